@@ -1,0 +1,98 @@
+use glam::{DMat3, DVec3, dvec3};
+
+use super::*;
+
+fn recipe(shape: Shape, pattern: Pattern, chunks: u32) -> BuiltIn {
+    BuiltIn { shape, size: shape.usual_size(), pattern, chunks }
+}
+
+fn every_kind(chunks: u32) -> impl Iterator<Item = BuiltIn> {
+    Shape::ALL.into_iter().flat_map(move |shape| Pattern::ALL.map(|it| recipe(shape, it, chunks)))
+}
+
+#[test]
+fn a_box_has_its_textbook_mass_properties() {
+    let solid = Solid::cuboid(Bounds { min: dvec3(1.0, 1.0, 1.0), max: dvec3(3.0, 4.0, 5.0) });
+    let found = solid.mass_properties();
+    assert!((found.mass - 24.0).abs() < 1e-12);
+    assert!(found.center.abs_diff_eq(dvec3(2.0, 2.5, 3.0), 1e-12));
+    // m (b² + c²) / 12 about each axis.
+    assert!(found.inertia.abs_diff_eq(DMat3::from_diagonal(dvec3(50.0, 40.0, 26.0)), 1e-10));
+}
+
+#[test]
+fn a_cut_through_three_corners_leaves_a_sixth_of_a_cube() {
+    let cube = Solid::cuboid(Bounds { min: DVec3::ZERO, max: DVec3::ONE });
+    let plane = Plane::through(DVec3::X, DVec3::ONE.normalize());
+    let corner = cube.within([plane], Surface::Cut).unwrap();
+    assert_eq!(corner.faces.len(), 4);
+    assert!((corner.mass_properties().mass - 1.0 / 6.0).abs() < 1e-12);
+}
+
+#[test]
+fn chunks_fill_the_shape_and_hold_together() {
+    for (seed, recipe) in (0..).zip(every_kind(300).chain(every_kind(40))) {
+        let asset = recipe.build(seed);
+        let blocks = match recipe.shape {
+            Shape::Wall => shapes::wall(recipe.size),
+            Shape::Tower => shapes::tower(recipe.size),
+            Shape::Bridge => shapes::bridge(recipe.size),
+        };
+        let volume: f64 = blocks.iter().map(shapes::Block::volume).sum();
+        assert!((asset.volume() / volume - 1.0).abs() < 1e-6, "{recipe:?}");
+        assert!(asset.bounds().size().abs_diff_eq(recipe.size, 1e-6), "{recipe:?}");
+        assert_eq!(asset.piece_count(), 1, "{recipe:?}");
+        assert!(asset.bonds().iter().any(|bond| bond.other.is_none()), "{recipe:?}");
+    }
+}
+
+#[test]
+fn the_chunk_count_is_near_the_one_asked_for() {
+    for recipe in every_kind(400).chain(every_kind(1500)) {
+        let made = recipe.build(1).chunks().len() as f64;
+        assert!((made / f64::from(recipe.chunks) - 1.0).abs() < 0.2, "{made} for {recipe:?}");
+    }
+}
+
+#[test]
+fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
+    for pattern in Pattern::ALL {
+        let asset = recipe(Shape::Wall, pattern, 200).build(7);
+        for bond in asset.bonds() {
+            for chunk in bond.chunks() {
+                assert!(asset.chunk(chunk).height_of(bond.centroid) < 1e-6, "{bond:?}");
+            }
+            assert!(bond.normal.dot(bond.centroid - asset.chunk(bond.chunk).centroid()) > 0.0);
+        }
+        let anchors = asset.bonds().iter().filter(|bond| bond.other.is_none());
+        let footprint: f64 = anchors.map(|bond| bond.area).sum();
+        assert!((footprint / (6.0 * 0.25) - 1.0).abs() < 0.01, "{footprint}");
+    }
+}
+
+#[test]
+fn the_seed_alone_decides_the_pattern() {
+    for pattern in Pattern::ALL {
+        let centroids = |seed| -> Vec<DVec3> {
+            let asset = recipe(Shape::Wall, pattern, 60).build(seed);
+            asset.chunks().iter().map(Chunk::centroid).collect()
+        };
+        assert_eq!(centroids(3), centroids(3));
+        assert_ne!(centroids(3), centroids(4));
+    }
+}
+
+#[test]
+fn extreme_proportions_still_give_one_sound_piece() {
+    let (thin, long) = (*BuiltIn::SIDE.start(), *BuiltIn::SIDE.end());
+    for corner in 0..8 {
+        let size = DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { thin } else { long }));
+        for recipe in every_kind(1).chain(every_kind(50)) {
+            let recipe = BuiltIn { size, ..recipe };
+            let asset = recipe.build(2);
+            assert_eq!(asset.piece_count(), 1, "{recipe:?}");
+            assert!(asset.chunks().len() < 500, "{} for {recipe:?}", asset.chunks().len());
+            assert!(asset.chunks().iter().all(|chunk| chunk.centroid().is_finite()), "{recipe:?}");
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The irregular fracture pattern: each chunk is what lies nearest to one of many random sites.
+
+use std::borrow::Cow;
+
+use glam::DVec3;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use rayon::prelude::*;
+use rstar::{PointDistance, RTree};
+
+use super::{PartId, Plane, Solid, Surface, assemble::Cell, shapes::Block};
+
+/// Each site is the loneliest of this many tries. One try gives slivers; many give a honeycomb.
+const TRIES_PER_SITE: usize = 3;
+
+/// Cuts each part on its own, into its share of `count` by volume.
+pub(super) fn cells(blocks: &[Block], count: u32, seed: u64) -> Vec<Cell> {
+    let mut random = Pcg64::seed_from_u64(seed);
+    let total: f64 = blocks.iter().map(Block::volume).sum();
+    let mut cells = Vec::new();
+    for part in blocks.chunk_by(|a, b| a.part == b.part) {
+        let share = part.iter().map(Block::volume).sum::<f64>() / total;
+        let sites =
+            scatter(part, ((f64::from(count) * share).round() as usize).max(1), &mut random);
+        let tree = RTree::bulk_load(sites.iter().map(DVec3::to_array).collect());
+        cells.par_extend(sites.par_iter().map(|&site| cell(site, &tree, part[0].part, part)));
+    }
+    cells
+}
+
+fn scatter(blocks: &[Block], count: usize, random: &mut Pcg64) -> Vec<DVec3> {
+    let mut volume = 0.0;
+    let running_volumes: Vec<f64> = (blocks.iter())
+        .map(|block| {
+            volume += block.volume();
+            volume
+        })
+        .collect();
+
+    let mut sites = Vec::with_capacity(count);
+    let mut tree: RTree<[f64; 3]> = RTree::new();
+    while sites.len() < count {
+        let mut best = (f64::MIN, DVec3::ZERO);
+        for _ in 0..TRIES_PER_SITE {
+            let pick = random.random::<f64>() * volume;
+            let block = running_volumes.partition_point(|&upto| upto < pick).min(blocks.len() - 1);
+            let point = point_in(&blocks[block].solid, random).to_array();
+            let room = tree.nearest_neighbor(point).map_or(0.0, |site| site.distance_2(&point));
+            if room > best.0 {
+                best = (room, point.into());
+            }
+        }
+        tree.insert(best.1.to_array());
+        sites.push(best.1);
+    }
+    sites
+}
+
+fn point_in(solid: &Solid, random: &mut Pcg64) -> DVec3 {
+    let bounds = solid.bounds();
+    loop {
+        let point = bounds.min + bounds.size() * DVec3::from([(); 3].map(|()| random.random()));
+        if solid.height_of(point) <= 0.0 {
+            return point;
+        }
+    }
+}
+
+fn cell(site: DVec3, sites: &RTree<[f64; 3]>, part: PartId, blocks: &[Block]) -> Cell {
+    let mut solids: Vec<Cow<'_, Solid>> =
+        blocks.iter().map(|block| Cow::Borrowed(&block.solid)).collect();
+    let mut reach = f64::INFINITY;
+    for neighbour in sites.nearest_neighbor_iter(site.to_array()).skip(1) {
+        let neighbour = DVec3::from(*neighbour);
+        if site.distance(neighbour) > 2.0 * reach {
+            break;
+        }
+        let plane = Plane::through(site.midpoint(neighbour), (neighbour - site).normalize());
+        solids.retain_mut(|solid| match solid.below(plane, Surface::Cut) {
+            Some(Cow::Owned(smaller)) => {
+                *solid = Cow::Owned(smaller);
+                true
+            }
+            kept => kept.is_some(),
+        });
+        let corners = solids.iter().flat_map(|solid| solid.corners());
+        reach = corners.map(|corner| corner.distance_squared(site)).fold(0.0, f64::max).sqrt();
+    }
+    Cell { part, solids: solids.into_iter().map(Cow::into_owned).collect() }
+}

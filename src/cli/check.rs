@@ -1,0 +1,86 @@
+use std::path::{Path, PathBuf};
+
+use super::output::{Failure, Status, complain, counted, print};
+use crate::formats::{self, Content, FileError, ProjectFolder, Samples, is_same_file, open_as};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Files, or folders in which every document is checked
+    #[arg(required = true)]
+    path: Vec<PathBuf>,
+}
+
+pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
+    let mut checker = Checker { checked: Vec::new(), problems: 0, status: Status::Fine };
+    for path in &arguments.path {
+        let files =
+            if path.is_dir() { ProjectFolder::at(path).documents() } else { vec![path.clone()] };
+        if files.is_empty() {
+            let error = FileError::new(path, "The folder has no .ron or .blastmaterial files");
+            checker.report([error], Status::Unusable);
+        }
+        files.iter().for_each(|file| checker.check(file));
+    }
+    let files = counted(checker.checked.len(), "file");
+    print(&format!("Checked {files}: {}", counted(checker.problems, "problem")))?;
+    Ok(checker.status)
+}
+
+struct Checker {
+    checked: Vec<PathBuf>,
+    problems: usize,
+    status: Status,
+}
+
+impl Checker {
+    fn report(&mut self, problems: impl IntoIterator<Item = FileError>, status: Status) {
+        for problem in problems {
+            complain("error", &problem);
+            self.problems += 1;
+            self.status = self.status.max(status);
+        }
+    }
+
+    /// Checks a file and those that it needs, each only once.
+    fn check(&mut self, path: &Path) {
+        if self.checked.iter().any(|checked| is_same_file(checked, path)) {
+            return;
+        }
+        self.checked.push(path.to_owned());
+        let opened = match formats::open(path) {
+            Ok(opened) => opened,
+            Err(error) => return self.report([error], Status::Unusable),
+        };
+        self.report(opened.problems(), Status::Failed);
+
+        match &opened.content {
+            Content::Library(_) => {}
+            Content::Configuration(configuration) => {
+                let project = ProjectFolder::at(path.parent().unwrap_or(Path::new("")));
+                let library = project.resolve(&configuration.library);
+                if library.is_file() {
+                    self.check(&library);
+                }
+                // A library that cannot be read was reported by its own check.
+                if !library.is_file() || formats::open(&library).is_ok() {
+                    let found = opened.narrow().and_then(|opened| project.open_library(&opened));
+                    self.report(found.err(), Status::Failed);
+                }
+            }
+            Content::Scenario(scenario) => {
+                let library = match ProjectFolder::containing(path) {
+                    Some(project) => {
+                        self.check(&project.configuration_path());
+                        open_as(&project.configuration_path())
+                            .and_then(|it| project.open_library(&it))
+                    }
+                    None => Samples::library(),
+                };
+                if let Ok(library) = library {
+                    let missing = opened.locate(scenario.missing_materials(&library.content));
+                    self.report(missing, Status::Failed);
+                }
+            }
+        }
+    }
+}

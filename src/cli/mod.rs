@@ -1,0 +1,62 @@
+//! The command line.
+
+mod check;
+mod edit;
+mod info;
+mod new;
+mod output;
+mod overrides;
+mod run;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use self::output::{Failure, Status, complain};
+
+/// Edit Blast destruction materials, and see what they do.
+#[derive(Parser)]
+#[command(name = "blastlab", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Arguments {
+    /// A project, library or scenario to open in the editor [default: the last project, or the samples]
+    path: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  blastlab new demo
+  blastlab demo
+  blastlab run demo/scenarios/wall.ron --material Glass --set health=50 --json
+
+Exit status: 0 fine; 1 a check or an expectation failed; 2 input that cannot be used.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a working project with the samples
+    New(new::Arguments),
+    /// Describe a library, configuration or scenario
+    Info(info::Arguments),
+    /// Validate libraries, configurations, scenarios or whole projects
+    Check(check::Arguments),
+    /// Simulate scenarios and check their expectations
+    Run(run::Arguments),
+}
+
+/// Runs the `blastlab` program with the arguments of this process.
+pub fn main() -> ExitCode {
+    let Arguments { path, command } = Arguments::parse();
+    let result = match command {
+        None => edit::execute(path.as_deref()),
+        Some(Command::New(arguments)) => new::execute(&arguments),
+        Some(Command::Info(arguments)) => info::execute(&arguments),
+        Some(Command::Check(arguments)) => check::execute(&arguments),
+        Some(Command::Run(arguments)) => run::execute(&arguments),
+    };
+    let status = result.unwrap_or_else(|failure: Failure| {
+        complain("error", &failure);
+        Status::Unusable
+    });
+    ExitCode::from(status as u8)
+}

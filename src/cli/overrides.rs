@@ -1,0 +1,89 @@
+//! `--set KEY=VALUE`.
+
+use std::str::FromStr;
+
+use crate::{
+    formats::nearest_name,
+    material::{Library, Material, Property},
+    project::{Configuration, RuleSet, Scenario},
+};
+
+const OTHER_KEYS: [&str; 4] = ["stress_solver_iterations", "rules", "duration", "seed"];
+
+/// A value that replaces the one in the files, for one run.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Override {
+    Property(Property, f32),
+    Iterations(u32),
+    Rules(RuleSet),
+    Duration(f64),
+    Seed(u64),
+}
+
+impl Override {
+    pub fn apply(
+        self,
+        scenario: &mut Scenario,
+        library: &mut Library,
+        configuration: &mut Configuration,
+    ) {
+        match self {
+            Self::Property(property, value) => {
+                library.materials.iter_mut().for_each(|material| material.set(property, value));
+            }
+            Self::Iterations(iterations) => configuration.stress_solver_iterations = iterations,
+            Self::Rules(rules) => configuration.rules = rules,
+            Self::Duration(duration) => scenario.duration = duration,
+            Self::Seed(seed) => scenario.seed = seed,
+        }
+    }
+}
+
+impl FromStr for Override {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (key, value) = text.split_once('=').ok_or("Write it as KEY=VALUE, as in health=500")?;
+        let (key, value) = (key.trim(), value.trim());
+        let not_a = |what: &str| format!("{value:?} is not {what}");
+
+        if let Some(&property) = Property::ALL.iter().find(|property| property.key() == key) {
+            let mut trial = Material::unnamed();
+            trial.set(property, value.parse().map_err(|_| not_a("a number"))?);
+            return match trial.faults().into_iter().find(|fault| fault.prevents_simulation()) {
+                Some(fault) => Err(fault.to_string()),
+                None => Ok(Self::Property(property, trial.get(property))),
+            };
+        }
+        let (parsed, flaw) = match key {
+            "stress_solver_iterations" => {
+                let count: u32 =
+                    value.parse().map_err(|_| not_a("a whole number from 0 to 50000"))?;
+                (Self::Iterations(count), Configuration::ITERATIONS.check_number(count.into()))
+            }
+            "duration" => {
+                let seconds = value.parse().map_err(|_| not_a("a number of seconds"))?;
+                (Self::Duration(seconds), Scenario::DURATION.check_number(seconds))
+            }
+            "seed" => (Self::Seed(value.parse().map_err(|_| not_a("a whole number"))?), None),
+            "rules" => {
+                let known = RuleSet::ALL.map(RuleSet::key).join(", ");
+                let rules = RuleSet::ALL.into_iter().find(|rules| rules.key() == value);
+                (
+                    Self::Rules(rules.ok_or_else(|| not_a(&format!("a rule set; use {known}")))?),
+                    None,
+                )
+            }
+            _ => return Err(unknown_key(key)),
+        };
+        flaw.map_or(Ok(parsed), |flaw| Err(flaw.message))
+    }
+}
+
+fn unknown_key(key: &str) -> String {
+    let keys: Vec<&str> = Property::ALL.iter().map(|it| it.key()).chain(OTHER_KEYS).collect();
+    match nearest_name(key, keys.iter().copied()) {
+        Some(nearest) => format!("There is no key `{key}`; did you mean `{nearest}`?"),
+        None => format!("There is no key `{key}`; use one of {}", keys.join(", ")),
+    }
+}

@@ -1,0 +1,58 @@
+//! The only code that reads or writes the bytes of a file.
+
+use std::{fs, io::Write, path::Path};
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::FileError;
+
+/// A library of 100 000 materials is about half of this.
+const LARGEST_FILE: u64 = 64 << 20;
+
+/// The text of a UTF-8 file, without its byte-order mark.
+pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
+    let unreadable = |error| FileError::io(path, "Cannot be read", &error);
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(FileError::new(path, "This is not a file"));
+    }
+    if metadata.len() > LARGEST_FILE {
+        let limit = LARGEST_FILE >> 20;
+        return Err(FileError::new(
+            path,
+            format!("The file is larger than the limit of {limit} MiB"),
+        ));
+    }
+    let text = String::from_utf8(fs::read(path).map_err(unreadable)?).map_err(|error| {
+        let readable = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = readable.split(|&byte| byte == b'\n').count();
+        FileError::new(path, "This is not UTF-8 text; save the file as UTF-8").on_line(line)
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// Replaces the file in one step, so that it holds either all of the old bytes or all of the new.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    // Renaming over a link would replace the link, and over a read-only file would succeed.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    if let Ok(existing) = fs::metadata(&target) {
+        if !existing.is_file() {
+            return Err(FileError::new(path, "Cannot be written: this is not a file"));
+        }
+        if existing.permissions().readonly() {
+            let cause = "The file is read-only; check it out or save under another name";
+            return Err(FileError::new(path, cause));
+        }
+    }
+    let write = || {
+        let mut file = AtomicWriteFile::open(&target)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().map_err(|error| FileError::io(path, "Cannot be written", &error))
+}
+
+/// Whether both paths lead to one existing file or folder.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}

@@ -1,0 +1,102 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use super::{FileError, Opened, native::is_ron, open_as};
+use crate::{
+    material::Library,
+    project::{Configuration, Flaw},
+};
+
+/// The file that makes a folder a project.
+pub(crate) const CONFIGURATION_FILE: &str = "blastlab.ron";
+const SCENARIO_FOLDER: &str = "scenarios";
+
+/// Where a project is on disk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct ProjectFolder(PathBuf);
+
+impl ProjectFolder {
+    /// The project in this very folder, which need not exist yet.
+    pub fn at(folder: &Path) -> Self {
+        Self(folder.to_owned())
+    }
+
+    /// The nearest project at or above `path`.
+    pub fn containing(path: &Path) -> Option<Self> {
+        let real = fs::canonicalize(path).ok()?;
+        let root = real.ancestors().find(|folder| folder.join(CONFIGURATION_FILE).is_file())?;
+        // Messages read better with the path as the user gave it.
+        let as_given = path.ancestors().find(|it| fs::canonicalize(it).is_ok_and(|it| it == root));
+        Some(Self::at(as_given.unwrap_or(root)))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn configuration_path(&self) -> PathBuf {
+        self.0.join(CONFIGURATION_FILE)
+    }
+
+    pub fn scenario_folder(&self) -> PathBuf {
+        self.0.join(SCENARIO_FOLDER)
+    }
+
+    /// Where a path in one of the project's files leads.
+    pub fn resolve(&self, stored: &str) -> PathBuf {
+        self.0.join(stored.replace('\\', "/"))
+    }
+
+    /// `path` as the project's files hold it: relative, with forward slashes.
+    pub fn store(&self, path: &Path) -> String {
+        let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let relative =
+            pathdiff::diff_paths(real(path), real(&self.0)).unwrap_or_else(|| real(path));
+        relative.to_string_lossy().replace('\\', "/")
+    }
+
+    /// Opens the library that `configuration` names. If it is not there, the error points at the
+    /// configuration, since that is where the remedy is.
+    pub fn open_library(
+        &self,
+        configuration: &Opened<Configuration>,
+    ) -> Result<Opened<Library>, FileError> {
+        let path = self.resolve(&configuration.content.library);
+        if !path.is_file() {
+            let cause = format!("There is no library at {}; correct the path", path.display());
+            configuration.refuse(vec![Flaw::at("library", cause)])?;
+        }
+        open_as(&path)
+    }
+
+    /// The RON files in the project's scenario folder, in order of their paths.
+    pub fn scenarios(&self) -> Vec<PathBuf> {
+        let mut files = Self::at(&self.scenario_folder()).documents();
+        files.retain(|file| is_ron(file));
+        files
+    }
+
+    /// Every file in or under the folder that has the extension of a document, in order of their
+    /// paths. Hidden folders and links to folders are not entered.
+    pub fn documents(&self) -> Vec<PathBuf> {
+        let (mut files, mut folders) = (Vec::new(), vec![self.0.clone()]);
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                let path = entry.path();
+                let is_o3de =
+                    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("blastmaterial"));
+                if entry.file_name().to_string_lossy().starts_with('.') {
+                    continue;
+                } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.push(path);
+                } else if is_ron(&path) || is_o3de {
+                    files.push(path);
+                }
+            }
+        }
+        files.sort();
+        files
+    }
+}

@@ -1,0 +1,235 @@
+//! Blastlab's own files: RON that names its kind and format version.
+
+use std::path::Path;
+
+use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{Content, FileError, locate::line_of, nearest_name, write_atomically};
+use crate::{
+    material::{Library, Material},
+    project::{Configuration, Expectation, Family, Force, RuleSet, Scenario, Step},
+};
+
+/// The format version that is written, and the newest that is read.
+const VERSION: u32 = 1;
+
+/// A document that has a RON form.
+pub(crate) trait Native: Sized {
+    const KIND: &'static str;
+
+    fn to_ron(&self) -> Result<String, ron::Error>;
+
+    /// The content, if it is of this kind.
+    fn from_content(content: Content) -> Option<Self>;
+
+    fn save(&self, path: &Path) -> Result<(), FileError> {
+        if !is_ron(path) {
+            return Err(FileError::new(path, format!("A {} is saved as a .ron file", Self::KIND)));
+        }
+        let text = self.to_ron().map_err(|error| FileError::new(path, error.to_string()))?;
+        write_atomically(path, text.as_bytes())
+    }
+}
+
+pub(super) fn is_ron(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+}
+
+#[derive(Deserialize)]
+struct Header {
+    kind: Option<String>,
+    version: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LibraryFile {
+    kind: String,
+    version: u32,
+    materials: Vec<Material>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConfigurationFile {
+    kind: String,
+    version: u32,
+    library: String,
+    #[serde(default = "default_iterations")]
+    stress_solver_iterations: u32,
+    #[serde(default)]
+    rules: RuleSet,
+}
+
+fn default_iterations() -> u32 {
+    Configuration::default().stress_solver_iterations
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ScenarioFile {
+    kind: String,
+    version: u32,
+    #[serde(default)]
+    description: String,
+    duration: f64,
+    #[serde(default)]
+    seed: u64,
+    #[serde(default = "default_self_weight")]
+    self_weight: bool,
+    family: Family,
+    #[serde(default)]
+    forces: Vec<Force>,
+    #[serde(default)]
+    expectations: Vec<Expectation>,
+}
+
+fn default_self_weight() -> bool {
+    true
+}
+
+impl Native for Library {
+    const KIND: &'static str = "library";
+
+    fn to_ron(&self) -> Result<String, ron::Error> {
+        let materials = self.materials.clone();
+        write(&LibraryFile { kind: Self::KIND.to_owned(), version: VERSION, materials })
+    }
+
+    fn from_content(content: Content) -> Option<Self> {
+        if let Content::Library(library) = content { Some(library) } else { None }
+    }
+}
+
+impl Native for Configuration {
+    const KIND: &'static str = "configuration";
+
+    fn to_ron(&self) -> Result<String, ron::Error> {
+        let Self { library, stress_solver_iterations, rules } = self.clone();
+        let (kind, version) = (Self::KIND.to_owned(), VERSION);
+        write(&ConfigurationFile { kind, version, library, stress_solver_iterations, rules })
+    }
+
+    fn from_content(content: Content) -> Option<Self> {
+        if let Content::Configuration(configuration) = content { Some(configuration) } else { None }
+    }
+}
+
+impl Native for Scenario {
+    const KIND: &'static str = "scenario";
+
+    fn to_ron(&self) -> Result<String, ron::Error> {
+        let Self { description, duration, seed, self_weight, family, forces, expectations } =
+            self.clone();
+        let (kind, version) = (Self::KIND.to_owned(), VERSION);
+        write(&ScenarioFile {
+            kind,
+            version,
+            description,
+            duration,
+            seed,
+            self_weight,
+            family,
+            forces,
+            expectations,
+        })
+    }
+
+    fn from_content(content: Content) -> Option<Self> {
+        if let Content::Scenario(scenario) = content { Some(scenario) } else { None }
+    }
+}
+
+/// Reads whichever kind of file `text` says that it is.
+pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
+    let at = |key, cause: String| {
+        FileError::new(path, cause).on_line(line_of(text, &[Step::Key(key)]).unwrap_or(1))
+    };
+    let Header { kind, version } = read(path, text)?;
+    let kinds = "\"library\", \"configuration\" or \"scenario\"";
+    let kind =
+        kind.ok_or_else(|| at("kind", format!("The file has no `kind`; it must be {kinds}")))?;
+    match version {
+        Some(1..=VERSION) => {}
+        Some(0) | None => {
+            return Err(at("version", format!("The file needs `version: {VERSION}`")));
+        }
+        Some(newer) => {
+            let cause = format!(
+                "The file has format version {newer}, and this Blastlab reads up to {VERSION}; \
+                 use a newer Blastlab"
+            );
+            return Err(at("version", cause));
+        }
+    }
+
+    Ok(match kind.as_str() {
+        Library::KIND => {
+            let LibraryFile { materials, .. } = read(path, text)?;
+            Content::Library(Library { materials })
+        }
+        Configuration::KIND => {
+            let ConfigurationFile { library, stress_solver_iterations, rules, .. } =
+                read(path, text)?;
+            Content::Configuration(Configuration { library, stress_solver_iterations, rules })
+        }
+        Scenario::KIND => {
+            let ScenarioFile {
+                description,
+                duration,
+                seed,
+                self_weight,
+                family,
+                forces,
+                expectations,
+                ..
+            } = read(path, text)?;
+            Content::Scenario(Scenario {
+                description,
+                duration,
+                seed,
+                self_weight,
+                family,
+                forces,
+                expectations,
+            })
+        }
+        other => return Err(at("kind", format!("The kind is {other:?}; it must be {kinds}"))),
+    })
+}
+
+fn options() -> Options {
+    Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+}
+
+fn write(file: &impl Serialize) -> Result<String, ron::Error> {
+    Ok(options().to_string_pretty(file, PrettyConfig::new().new_line("\n"))? + "\n")
+}
+
+fn read<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, FileError> {
+    options().from_str(text).map_err(|error| {
+        let line = error.span.end.line;
+        FileError::new(path, explain(&error, text.lines().nth(line.saturating_sub(1))))
+            .on_line(line)
+    })
+}
+
+fn explain(error: &SpannedError, line: Option<&str>) -> String {
+    use ron::Error::{NoSuchEnumVariant, NoSuchStructField};
+    let markers = ["<<<<<<<", "=======", ">>>>>>>"];
+    if line.is_some_and(|line| markers.iter().any(|marker| line.starts_with(marker))) {
+        return "This is a merge-conflict marker; resolve the conflict first".to_owned();
+    }
+    match &error.code {
+        NoSuchStructField { expected, found, .. } | NoSuchEnumVariant { expected, found, .. } => {
+            match nearest_name(found, expected.iter().copied()) {
+                Some(name) => format!("`{found}` is not known here; did you mean `{name}`?"),
+                None => format!("`{found}` is not known here; use one of {}", expected.join(", ")),
+            }
+        }
+        ron::Error::MissingStructField { field, .. } => format!("`{field}` is missing"),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,117 @@
+use std::path::{Path, PathBuf};
+
+use super::{FileError, Native, disk::read_text, locate, native, o3de};
+use crate::{
+    material::{Library, MaterialId, Problem},
+    project::{Configuration, Flaw, Scenario, Step},
+};
+
+/// Finding a line means parsing the file again, so only so many problems of a file are given one.
+const MOST_LOCATED: usize = 100;
+
+/// Whatever a file turned out to hold.
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    Library(Library),
+    Configuration(Configuration),
+    Scenario(Scenario),
+}
+
+impl Content {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Library(_) => Library::KIND,
+            Self::Configuration(_) => Configuration::KIND,
+            Self::Scenario(_) => Scenario::KIND,
+        }
+    }
+}
+
+/// A file that was read. It keeps the text, so that faults found later can be given a line.
+#[derive(Clone, Debug)]
+pub(crate) struct Opened<T> {
+    pub path: PathBuf,
+    pub content: T,
+    text: String,
+}
+
+/// Reads any file that the product knows, going by what is in it and not by its extension.
+pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
+    Opened::parse(path, read_text(path)?)
+}
+
+/// Reads a file that must be of one kind.
+pub(crate) fn open_as<T: Native>(path: &Path) -> Result<Opened<T>, FileError> {
+    open(path)?.narrow()
+}
+
+fn is_xml(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with('<') && !text.starts_with("<<")
+}
+
+impl Opened<Content> {
+    pub(super) fn parse(path: &Path, text: String) -> Result<Self, FileError> {
+        let mut content = if text.trim().is_empty() {
+            return Err(FileError::new(path, "The file is empty").on_line(1));
+        } else if is_xml(&text) {
+            Content::Library(o3de::parse(path, &text)?)
+        } else {
+            native::parse(path, &text)?
+        };
+        if let Content::Library(library) = &mut content {
+            for material in library.materials.iter_mut().filter(|material| material.id.is_nil()) {
+                material.id = MaterialId::from_name(&material.name);
+            }
+        }
+        Ok(Self { path: path.to_owned(), content, text })
+    }
+
+    pub fn narrow<T: Native>(self) -> Result<Opened<T>, FileError> {
+        let Self { path, content, text } = self;
+        let cause = format!("This is a {}, but a {} is needed here", content.kind(), T::KIND);
+        let content = T::from_content(content).ok_or_else(|| FileError::new(&path, cause))?;
+        Ok(Opened { path, content, text })
+    }
+
+    /// All that is wrong with the file on its own.
+    pub fn problems(&self) -> Vec<FileError> {
+        self.locate(match &self.content {
+            Content::Library(library) => flaws_of(library, library.problems()),
+            Content::Configuration(configuration) => configuration.flaws(),
+            Content::Scenario(scenario) => scenario.flaws(),
+        })
+    }
+}
+
+impl Opened<Library> {
+    pub fn locate_problems(&self, problems: Vec<Problem>) -> Vec<FileError> {
+        self.locate(flaws_of(&self.content, problems))
+    }
+}
+
+impl<T> Opened<T> {
+    /// Gives each flaw the name of this file and its line in it.
+    pub fn locate(&self, flaws: Vec<Flaw>) -> Vec<FileError> {
+        let line_of = if is_xml(&self.text) { o3de::line_of } else { locate::line_of };
+        let locate = |(count, flaw): (usize, Flaw)| {
+            let line = (count < MOST_LOCATED).then(|| line_of(&self.text, &flaw.path)).flatten();
+            FileError::new(&self.path, flaw.message).on_line(line)
+        };
+        flaws.into_iter().enumerate().map(locate).collect()
+    }
+
+    /// The first of `flaws`, located, as an error.
+    pub fn refuse(&self, mut flaws: Vec<Flaw>) -> Result<(), FileError> {
+        flaws.truncate(1);
+        self.locate(flaws).pop().map_or(Ok(()), Err)
+    }
+}
+
+fn flaws_of(library: &Library, problems: Vec<Problem>) -> Vec<Flaw> {
+    let flaw = |Problem { index, fault }| {
+        let message = format!("Material {:?}: {fault}", library.materials[index].name);
+        Flaw::at(fault.field().key(), message).inside(&[Step::Key("materials"), Step::Index(index)])
+    };
+    problems.into_iter().map(flaw).collect()
+}

@@ -1,0 +1,64 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use super::{FileError, Native, Opened, ProjectFolder, write_atomically};
+use crate::{
+    material::Library,
+    project::{Configuration, Scenario},
+};
+
+const LIBRARY: &str = include_str!("../../libraries/starter.ron");
+const SCENARIOS: &[(&str, &str)] = &[
+    ("wall", include_str!("../../assets/scenarios/wall.ron")),
+    ("tower", include_str!("../../assets/scenarios/tower.ron")),
+    ("bridge", include_str!("../../assets/scenarios/bridge.ron")),
+];
+
+/// The sample project, which is part of the program.
+pub(crate) struct Samples;
+
+impl Samples {
+    /// The scenario that is shown first.
+    pub const FIRST: &str = SCENARIOS[0].0;
+
+    pub fn library() -> Result<Opened<Library>, FileError> {
+        Opened::parse(Path::new("built-in starter library"), LIBRARY.to_owned())?.narrow()
+    }
+
+    pub fn scenario_names() -> impl Iterator<Item = &'static str> {
+        SCENARIOS.iter().map(|&(name, _)| name)
+    }
+
+    pub fn scenario(name: &str) -> Result<Opened<Scenario>, FileError> {
+        let path = Path::new(name);
+        let found = SCENARIOS.iter().find(|&&(sample, _)| sample == name);
+        let (_, text) = found.ok_or_else(|| FileError::new(path, "There is no such sample"))?;
+        Opened::parse(path, (*text).to_owned())?.narrow()
+    }
+
+    /// Writes the samples as a project. Nothing is written if any of the files exists.
+    pub fn write_project(project: &ProjectFolder) -> Result<(), FileError> {
+        let configuration = Configuration::default();
+        let mut files: Vec<(PathBuf, &str)> =
+            vec![(project.resolve(&configuration.library), LIBRARY)];
+        let scenario_path = |name| project.scenario_folder().join(format!("{name}.ron"));
+        files.extend(SCENARIOS.iter().map(|&(name, text)| (scenario_path(name), text)));
+
+        let configuration_path = project.configuration_path();
+        let mut paths =
+            std::iter::once(&configuration_path).chain(files.iter().map(|file| &file.0));
+        if let Some(taken) = paths.find(|path| fs::symlink_metadata(path).is_ok()) {
+            return Err(FileError::new(taken, "This file exists already; choose another folder"));
+        }
+        for (path, text) in &files {
+            let folder = path.parent().unwrap_or(project.root());
+            fs::create_dir_all(folder)
+                .map_err(|error| FileError::io(folder, "Cannot be made", &error))?;
+            write_atomically(path, text.as_bytes())?;
+        }
+        // Last, so that a folder is not a project until it is complete.
+        configuration.save(&configuration_path)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `blastlab` program.
+
+fn main() -> std::process::ExitCode {
+    blastlab::cli::main()
+}

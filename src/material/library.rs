@@ -1,0 +1,49 @@
+use super::{Material, MaterialId};
+
+/// An ordered list of materials.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Library {
+    /// The materials, in the order that the editor lists them.
+    pub materials: Vec<Material>,
+}
+
+impl Library {
+    /// The first material with this id.
+    pub fn by_id(&self, id: MaterialId) -> Option<&Material> {
+        self.materials.iter().find(|material| material.id == id)
+    }
+
+    /// The first material with this name, or failing that the first whose name differs only in
+    /// letter case and surrounding spaces.
+    pub fn by_name(&self, name: &str) -> Option<&Material> {
+        self.materials.iter().find(|material| material.name == name).or_else(|| {
+            let wanted = comparable_name(name);
+            self.materials.iter().find(|material| comparable_name(&material.name) == wanted)
+        })
+    }
+
+    /// `stem` if no material has that name, or else `stem` with the lowest free number.
+    pub(crate) fn unused_name(&self, stem: &str) -> String {
+        let mut name = stem.to_owned();
+        let mut number = 1;
+        while self.by_name(&name).is_some() {
+            number += 1;
+            name = format!("{stem} {number}");
+        }
+        name
+    }
+
+    /// Puts a copy with its own id and name right after the material at `index`.
+    pub(crate) fn duplicate(&mut self, index: usize) {
+        let original = &self.materials[index];
+        let name = self.unused_name(&format!("{} copy", original.name));
+        let copy = Material { id: MaterialId::random(), name, ..original.clone() };
+        self.materials.insert(index + 1, copy);
+    }
+}
+
+/// Names that people would take for the same one compare equal in this form.
+pub(super) fn comparable_name(name: &str) -> String {
+    name.trim().to_lowercase()
+}

@@ -1,0 +1,15 @@
+//! Materials, the table that describes their properties, and libraries of them.
+
+mod color;
+mod definition;
+mod id;
+mod library;
+mod property;
+mod validation;
+
+pub(crate) use color::Color;
+pub use definition::Material;
+pub use id::MaterialId;
+pub use library::Library;
+pub use property::Property;
+pub(crate) use validation::{Field, Problem};

@@ -1,0 +1,64 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Flaw, Parameter};
+
+/// Which account of Blast's damage model a run follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RuleSet {
+    /// The model that O3DE's user guide describes.
+    #[default]
+    Documented,
+}
+
+impl RuleSet {
+    pub const ALL: [Self; 1] = [Self::Documented];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Documented => "documented",
+        }
+    }
+}
+
+/// The settings that all scenarios of a project share.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Configuration {
+    /// The material library, relative to the project's folder and with forward slashes.
+    pub library: String,
+    /// The most iterations that the stress solver spends on a tick. 0 turns stress damage off.
+    pub stress_solver_iterations: u32,
+    pub(crate) rules: RuleSet,
+}
+
+impl Configuration {
+    pub(crate) const ITERATIONS: Parameter = Parameter {
+        key: "stress_solver_iterations",
+        label: "Stress solver iterations",
+        unit: "",
+        range: 0.0..=50_000.0,
+        step: 1.0,
+        help: "The most iterations that the stress solver spends on the impacts of one tick. It \
+               stops sooner when it has the answer.\n\
+               More: stress reaches all of a large asset.\n\
+               Less: stress stays near the impact. 0 turns stress damage off.",
+    };
+
+    pub(crate) fn flaws(&self) -> Vec<Flaw> {
+        let no_library = self.library.trim().is_empty();
+        let no_library = no_library.then(|| Flaw::at("library", "The library path is empty"));
+        let iterations = Self::ITERATIONS.check_number(self.stress_solver_iterations.into());
+        no_library.into_iter().chain(iterations).collect()
+    }
+}
+
+impl Default for Configuration {
+    fn default() -> Self {
+        Self {
+            library: "libraries/starter.ron".to_owned(),
+            stress_solver_iterations: 180,
+            rules: RuleSet::default(),
+        }
+    }
+}

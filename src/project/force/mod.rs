@@ -1,0 +1,186 @@
+//! The things that a scenario can do to its asset. Positions are in the world, in metres.
+
+mod parameters;
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Flaw, Parameter, Step};
+
+/// Something that happens to the asset at a moment of the timeline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Force {
+    /// Seconds from the start of the run.
+    pub time: f64,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Action {
+    ShockWave(ShockWave),
+    Capsule(Capsule),
+    Shear(Shear),
+    Triangle(Triangle),
+    ImpactSpread(ImpactSpread),
+    Projectile(Projectile),
+    Impulse(Impulse),
+    Wind(Wind),
+}
+
+/// Vector damage that falls off with the distance from a point, and throws what is loose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ShockWave {
+    pub center: DVec3,
+    pub damage: f64,
+    #[serde(default)]
+    pub inner_radius: f64,
+    pub outer_radius: f64,
+    /// N·s for each m² of a loose chunk's cross-section.
+    #[serde(default)]
+    pub push: f64,
+}
+
+/// Vector damage that falls off with the distance from a line segment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Capsule {
+    pub start: DVec3,
+    pub end: DVec3,
+    pub damage: f64,
+    #[serde(default)]
+    pub inner_radius: f64,
+    pub outer_radius: f64,
+}
+
+/// Vector damage to the bonds that would slide if a row of chunks were driven along `direction`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shear {
+    pub center: DVec3,
+    pub direction: DVec3,
+    pub damage: f64,
+    #[serde(default)]
+    pub inner_radius: f64,
+    pub outer_radius: f64,
+}
+
+/// Vector damage to the bonds that a flat blade passes through.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Triangle {
+    pub a: DVec3,
+    pub b: DVec3,
+    pub c: DVec3,
+    pub damage: f64,
+}
+
+/// Vector damage that falls off with the distance travelled through unbroken bonds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ImpactSpread {
+    pub center: DVec3,
+    pub damage: f64,
+    #[serde(default)]
+    pub inner_radius: f64,
+    pub outer_radius: f64,
+}
+
+/// A ball that is launched so as to reach `target` at the force's time.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Projectile {
+    pub target: DVec3,
+    pub direction: DVec3,
+    /// m/s
+    pub speed: f64,
+    /// kg
+    pub mass: f64,
+    pub radius: f64,
+}
+
+/// An impact of an exact size on the nearest chunk. It causes stress and moves nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Impulse {
+    pub point: DVec3,
+    pub direction: DVec3,
+    /// N·s
+    pub impulse: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Wind {
+    /// Where it blows to.
+    pub direction: DVec3,
+    /// m/s
+    pub speed: f64,
+    /// Seconds.
+    pub duration: f64,
+}
+
+impl Action {
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::ShockWave(_) => "Shock wave",
+            Self::Capsule(_) => "Capsule",
+            Self::Shear(_) => "Shear",
+            Self::Triangle(_) => "Triangle",
+            Self::ImpactSpread(_) => "Impact spread",
+            Self::Projectile(_) => "Projectile",
+            Self::Impulse(_) => "Impulse",
+            Self::Wind(_) => "Wind",
+        }
+    }
+
+    /// The inner and the outer radius of an action that has a falloff.
+    pub fn radii(&self) -> Option<[f64; 2]> {
+        match *self {
+            Self::ShockWave(ShockWave { inner_radius, outer_radius, .. })
+            | Self::Capsule(Capsule { inner_radius, outer_radius, .. })
+            | Self::Shear(Shear { inner_radius, outer_radius, .. })
+            | Self::ImpactSpread(ImpactSpread { inner_radius, outer_radius, .. }) => {
+                Some([inner_radius, outer_radius])
+            }
+            _ => None,
+        }
+    }
+
+    /// The place that stands for the action, if it happens at one.
+    pub fn focus(&self) -> Option<DVec3> {
+        match self {
+            Self::ShockWave(ShockWave { center: point, .. })
+            | Self::Shear(Shear { center: point, .. })
+            | Self::ImpactSpread(ImpactSpread { center: point, .. })
+            | Self::Projectile(Projectile { target: point, .. })
+            | Self::Impulse(Impulse { point, .. }) => Some(*point),
+            Self::Capsule(capsule) => Some(capsule.start.midpoint(capsule.end)),
+            Self::Triangle(blade) => Some((blade.a + blade.b + blade.c) / 3.0),
+            Self::Wind(_) => None,
+        }
+    }
+}
+
+impl Force {
+    pub const TIME: Parameter = Parameter {
+        key: "time",
+        label: "Time",
+        unit: "s",
+        range: 0.0..=super::Scenario::LONGEST,
+        step: 0.01,
+        help: "When it happens. A projectile arrives at this time.",
+    };
+
+    pub fn flaws(&self) -> Vec<Flaw> {
+        let mut action = self.action.clone();
+        let mut flaws: Vec<Flaw> =
+            action.parameters().iter().filter_map(|(about, slot)| about.check(slot)).collect();
+        if self.action.radii().is_some_and(|[inner, outer]| inner > outer) {
+            flaws.push(Flaw::at("inner_radius", "The inner radius is larger than the outer one"));
+        }
+        let flaws = flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("action")]));
+        Self::TIME.check_number(self.time).into_iter().chain(flaws).collect()
+    }
+}

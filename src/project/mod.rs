@@ -1,0 +1,20 @@
+//! What a run is made from, besides the library: the configuration and the scenario.
+
+mod configuration;
+mod expectation;
+mod family;
+mod flaw;
+mod force;
+mod parameter;
+mod scenario;
+
+pub use configuration::Configuration;
+pub(crate) use configuration::RuleSet;
+pub(crate) use expectation::Expectation;
+pub(crate) use family::{AssetSource, Family, MaterialRef, Part};
+pub(crate) use flaw::{Flaw, Step};
+pub(crate) use force::{
+    Action, Capsule, Force, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Triangle, Wind,
+};
+pub(crate) use parameter::{Parameter, Slot};
+pub use scenario::Scenario;

@@ -1,0 +1,105 @@
+use super::{AssetSource, Expectation, Family, Flaw, Force, MaterialRef, Parameter, Part, Step};
+use crate::{
+    asset::{BuiltIn, Pattern, Shape},
+    material::{Library, Material},
+};
+
+/// An asset with its materials, the forces on it over time, and what is expected of the outcome.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// A line on what it shows.
+    pub description: String,
+    /// How long the run lasts, in seconds.
+    pub duration: f64,
+    /// Picks one of the ways in which the asset can be fractured.
+    pub seed: u64,
+    /// Whether bonds carry the asset's weight. Loose pieces fall either way.
+    pub self_weight: bool,
+    pub(crate) family: Family,
+    pub(crate) forces: Vec<Force>,
+    pub(crate) expectations: Vec<Expectation>,
+}
+
+impl Scenario {
+    /// The longest run, in seconds.
+    pub(crate) const LONGEST: f64 = 600.0;
+    pub(crate) const DURATION: Parameter = Parameter {
+        key: "duration",
+        label: "Duration",
+        unit: "s",
+        range: 0.01..=Self::LONGEST,
+        step: 0.05,
+        help: "How long the run lasts.",
+    };
+
+    /// A wall of `material` to which nothing happens yet.
+    pub(crate) fn plain_wall(material: &Material) -> Self {
+        let shape = Shape::Wall;
+        let wall =
+            BuiltIn { shape, size: shape.usual_size(), pattern: Pattern::Voronoi, chunks: 400 };
+        let part = |name: &&str| Part {
+            name: (*name).to_owned(),
+            material: MaterialRef::to(material),
+            density: 2400.0,
+        };
+        let parts = shape.parts().iter().map(part).collect();
+        Self {
+            description: String::new(),
+            duration: 6.0,
+            seed: 1,
+            self_weight: true,
+            family: Family { asset: AssetSource::BuiltIn(wall), parts },
+            forces: Vec::new(),
+            expectations: Vec::new(),
+        }
+    }
+
+    /// Makes every part of the asset of `material`.
+    pub fn assign(&mut self, material: &Material) {
+        for part in &mut self.family.parts {
+            part.material = MaterialRef::to(material);
+        }
+    }
+
+    /// Brings the ids and names of its materials up to date with `library`.
+    pub(crate) fn refresh_references(&mut self, library: &Library) {
+        for part in &mut self.family.parts {
+            if let Some(material) = part.material.find(library) {
+                part.material = MaterialRef::to(material);
+            }
+        }
+    }
+
+    /// Everything that keeps it from being run, whatever the library.
+    pub(crate) fn flaws(&self) -> Vec<Flaw> {
+        let mut flaws: Vec<Flaw> = Self::DURATION.check_number(self.duration).into_iter().collect();
+        let mut add = |found: Vec<Flaw>, outer: &[Step]| {
+            flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
+        };
+        add(self.family.flaws(), &[Step::Key("family")]);
+        for (index, force) in self.forces.iter().enumerate() {
+            add(force.flaws(), &[Step::Key("forces"), Step::Index(index)]);
+        }
+        for (index, expectation) in self.expectations.iter().enumerate() {
+            add(expectation.flaws(), &[Step::Key("expectations"), Step::Index(index)]);
+        }
+        flaws
+    }
+
+    /// The parts whose material is not in `library`.
+    pub(crate) fn missing_materials(&self, library: &Library) -> Vec<Flaw> {
+        let parts = self.family.parts.iter().enumerate();
+        parts
+            .filter(|(_, part)| part.material.find(library).is_none())
+            .map(|(index, Part { name, material, .. })| {
+                let message = format!(
+                    "The library has no material {:?}, which the part {name:?} is made of",
+                    material.name
+                );
+                let part = [Step::Key("family"), Step::Key("parts"), Step::Index(index)];
+                Flaw::at("material", message).inside(&part)
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,80 @@
+//! Reads out of rapier what pushed on what in the last step.
+
+use glam::DVec3;
+use rapier3d::{geometry::NEW_CONTACT_BIT, prelude::ContactPair};
+
+use super::{Bodies, Body, Owner};
+use crate::asset::ChunkId;
+
+/// One of the two things in a contact.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Side {
+    pub body: Body,
+    pub chunk: Option<ChunkId>,
+    /// Where it is pushed, in the frame of its body.
+    pub point: DVec3,
+}
+
+/// The push between two colliders during one step. Friction is not part of it.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct Contact {
+    /// Names the pair of colliders from one step to the next.
+    pub key: [(u32, u32); 2],
+    pub sides: [Side; 2],
+    /// In the world, from the first side to the second.
+    pub normal: DVec3,
+    /// N·s
+    pub impulse: f64,
+    /// How fast the two were closing before the step, in m/s.
+    pub approach: f64,
+}
+
+impl Bodies {
+    pub(super) fn contacts(&self) -> Vec<Contact> {
+        let mut contacts: Vec<Contact> =
+            self.world.contact_pairs().filter_map(|pair| self.contact_in(pair)).collect();
+        contacts.sort_unstable_by_key(|contact| contact.key);
+        contacts
+    }
+
+    fn contact_in(&self, pair: &ContactPair) -> Option<Contact> {
+        // All shapes are convex, so a pair has one manifold at most.
+        let manifold = pair.solver_manifolds().first()?;
+        // A sleeping pair keeps the impulse of its last waking step.
+        let moves =
+            |body| self.world.bodies.get(body).is_some_and(|b| b.is_dynamic() && !b.is_sleeping());
+        if ![manifold.data.rigid_body1, manifold.data.rigid_body2].into_iter().flatten().any(moves)
+        {
+            return None;
+        }
+
+        let (mut impulse, mut points) = (0.0, [DVec3::ZERO; 2]);
+        for solved in &manifold.data.solver_contacts {
+            let point = manifold.points.get((solved.contact_id[0] & !NEW_CONTACT_BIT) as usize)?;
+            let share = f64::from(point.data.impulse).max(0.0);
+            impulse += share;
+            points[0] += point.local_p1.as_dvec3() * share;
+            points[1] += point.local_p2.as_dvec3() * share;
+        }
+        if !(impulse > 0.0 && impulse.is_finite()) {
+            return None;
+        }
+
+        let handles = [pair.collider1, pair.collider2];
+        let side = |index: usize| {
+            let collider = self.world.colliders.get(handles[index])?;
+            let Owner { body, chunk } = self.owners[collider.user_data as usize];
+            let offset =
+                collider.position_wrt_parent().map_or(glam::Vec3::ZERO, |at| at.translation);
+            Some(Side { body, chunk, point: offset.as_dvec3() + points[index] / impulse })
+        };
+        let sides = [side(0)?, side(1)?];
+        let [first, second] = sides.map(|side| {
+            let motion = self.motion_before_step(side.body);
+            motion.velocity_at(motion.pose.to_world(side.point))
+        });
+        let normal = manifold.data.normal.as_dvec3();
+        let key = handles.map(|handle| handle.into_raw_parts());
+        Some(Contact { key, sides, normal, impulse, approach: (first - second).dot(normal) })
+    }
+}

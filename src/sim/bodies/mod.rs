@@ -1,0 +1,297 @@
+//! The rigid bodies: pieces, projectiles and the ground. Only this module steps rapier.
+//!
+//! Every piece's body has the asset's frame as its own, so a chunk keeps its place in its body
+//! through any number of splits.
+
+mod contacts;
+mod pose;
+
+use glam::{DVec3, Vec3};
+use rapier3d::prelude::{
+    ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder,
+    RigidBodyHandle, RigidBodyType, SharedShape,
+};
+use rayon::prelude::*;
+
+pub(crate) use self::pose::Pose;
+pub(super) use self::{contacts::Contact, pose::Motion};
+use super::{
+    GRAVITY, PieceId, Tick,
+    frame::Ball,
+    pieces::{Piece, Pieces, Split},
+    setup::Model,
+};
+use crate::{
+    asset::{Chunk, ChunkId, Solid},
+    project::Projectile,
+};
+
+/// Colliders are smaller than their chunks by this share of a chunk's width. Chunks that fit
+/// exactly would be born touching on every side, and jam.
+const CLEARANCE: f64 = 0.01;
+const FRICTION: f32 = 0.6;
+/// Stands in for rolling resistance, without which a ball would never stop.
+const BALL_SPIN_DAMPING: f32 = 3.0;
+/// m/s; above the fastest projectile.
+const SPEED_LIMIT: f32 = 2500.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Body {
+    Ground,
+    Piece(PieceId),
+    /// Numbered in the order of launch.
+    Ball(usize),
+}
+
+/// What a collider belongs to.
+#[derive(Clone, Copy)]
+struct Owner {
+    body: Body,
+    chunk: Option<ChunkId>,
+}
+
+struct Tracked {
+    handle: RigidBodyHandle,
+    before_step: Motion,
+}
+
+pub(super) struct Bodies {
+    world: PhysicsWorld,
+    pieces: Vec<Tracked>,
+    /// Each with its radius.
+    balls: Vec<(Tracked, f32)>,
+    /// By chunk.
+    colliders: Vec<Vec<ColliderHandle>>,
+    /// By a collider's `user_data`: first the chunks, then the rest.
+    owners: Vec<Owner>,
+    /// Whether something was added or pushed that rapier has not seen yet.
+    disturbed: bool,
+}
+
+impl Bodies {
+    pub fn new(model: &Model, pieces: &Pieces) -> Self {
+        let mut world = PhysicsWorld::new();
+        world.gravity = GRAVITY.as_vec3();
+        world.integration_parameters.dt = Tick::SECONDS as f32;
+        world.integration_parameters.normalized_max_linear_velocity = SPEED_LIMIT;
+
+        let asset = &model.asset;
+        let owner_of = |chunk| Owner { body: Body::Piece(pieces.of(chunk)), chunk: Some(chunk) };
+        let mut bodies = Self {
+            world,
+            pieces: Vec::new(),
+            balls: Vec::new(),
+            colliders: Vec::new(),
+            owners: asset.chunk_ids().map(owner_of).collect(),
+            disturbed: true,
+        };
+        for (_, piece) in pieces.iter() {
+            bodies.add_piece(piece, Motion::default());
+        }
+        let shapes: Vec<_> = asset.chunks().par_iter().map(colliders_of).collect();
+        for (chunk, shapes) in asset.chunk_ids().zip(shapes) {
+            let parent = Some(bodies.pieces[pieces.of(chunk).index()].handle);
+            let insert = |shape: ColliderBuilder| {
+                bodies.world.insert_collider(shape.user_data(chunk.index() as u128), parent)
+            };
+            let handles = shapes.into_iter().map(insert).collect();
+            bodies.colliders.push(handles);
+        }
+        let ground = ColliderBuilder::new(SharedShape::halfspace(Vec3::Z));
+        bodies.add_collider(ground, Body::Ground, None);
+        bodies
+    }
+
+    fn add_collider(
+        &mut self,
+        shape: ColliderBuilder,
+        body: Body,
+        parent: Option<RigidBodyHandle>,
+    ) {
+        let shape = shape.friction(FRICTION).user_data(self.owners.len() as u128);
+        self.owners.push(Owner { body, chunk: None });
+        self.world.insert_collider(shape, parent);
+        self.disturbed = true;
+    }
+
+    /// Adds the body of the next piece, moving as a part of something with `motion` would.
+    fn add_piece(&mut self, piece: &Piece, motion: Motion) {
+        let pose = rapier3d::math::Pose::from_parts(motion.pose.translation, motion.pose.rotation);
+        let handle = self.world.insert_body(RigidBodyBuilder::fixed().pose(pose));
+        self.pieces.push(Tracked { handle, before_step: motion });
+        self.reshape(handle, piece, motion);
+    }
+
+    fn reshape(&mut self, handle: RigidBodyHandle, piece: &Piece, motion: Motion) {
+        if piece.anchored {
+            return;
+        }
+        let mass = piece.mass;
+        let mass = MassProperties::with_inertia_matrix(
+            mass.center.as_vec3(),
+            mass.mass as f32,
+            mass.inertia.as_mat3(),
+        );
+        let body = &mut self.world.bodies[handle];
+        body.set_body_type(RigidBodyType::Dynamic, true);
+        body.set_additional_mass_properties(mass, true);
+        body.recompute_mass_properties_from_colliders(&self.world.colliders);
+        body.set_linvel(
+            motion.velocity_at(motion.pose.to_world(piece.mass.center)).as_vec3(),
+            true,
+        );
+        body.set_angvel(motion.spin.as_vec3(), true);
+        self.disturbed = true;
+    }
+
+    /// Gives each new piece a body that carries on as the parent was moving.
+    pub fn split(&mut self, pieces: &Pieces, split: &Split) {
+        let parent = self.pieces[split.parent.index()].handle;
+        let mut motion = motion_of(&self.world.bodies[parent]);
+        motion.center = motion.pose.to_world(split.former_center);
+
+        for &child in &split.children {
+            self.add_piece(pieces.get(child), motion);
+            let body = Some(self.pieces[child.index()].handle);
+            for chunk in &pieces.get(child).chunks {
+                self.owners[chunk.index()].body = Body::Piece(child);
+                // Taken out and put back, so that it meets its former neighbours as new pairs.
+                for handle in &mut self.colliders[chunk.index()] {
+                    if let Some(collider) = self.world.remove_collider(*handle) {
+                        let offset = collider.position_wrt_parent().copied().unwrap_or_default();
+                        let mut collider = collider;
+                        collider.set_position(offset);
+                        *handle = self.world.insert_collider(collider, body);
+                    }
+                }
+            }
+        }
+        if !split.children.is_empty() || self.world.bodies[parent].is_fixed() {
+            self.reshape(parent, pieces.get(split.parent), motion);
+        }
+    }
+
+    /// Launches a ball that reaches its target after `flight` seconds.
+    pub fn launch(&mut self, ball: &Projectile, flight: f64) {
+        let direction = ball.direction.normalize();
+        let mut start = ball.target - direction * (ball.speed * flight + ball.radius);
+        start.z = start.z.max(ball.radius);
+        // Aimed high by as much as it will drop.
+        let velocity = direction * ball.speed - GRAVITY * (flight / 2.0);
+        let body = RigidBodyBuilder::dynamic()
+            .translation(start.as_vec3())
+            .linvel(velocity.as_vec3())
+            .angular_damping(BALL_SPIN_DAMPING)
+            .ccd_enabled(true);
+        let handle = self.world.insert_body(body);
+        let shape = ColliderBuilder::ball(ball.radius as f32).mass(ball.mass as f32);
+        self.add_collider(shape, Body::Ball(self.balls.len()), Some(handle));
+        self.balls.push((Tracked { handle, before_step: Motion::default() }, ball.radius as f32));
+    }
+
+    /// Gives a loose piece an impulse at a point of the world.
+    pub fn push(&mut self, piece: PieceId, point: DVec3, impulse: DVec3) {
+        let body = &mut self.world.bodies[self.pieces[piece.index()].handle];
+        body.apply_impulse_at_point(impulse.as_vec3(), point.as_vec3(), true);
+        self.disturbed = true;
+    }
+
+    /// Changes the velocity of a moving piece without keeping it awake.
+    pub fn drift(&mut self, piece: PieceId, change: DVec3) {
+        let body = &mut self.world.bodies[self.pieces[piece.index()].handle];
+        body.set_linvel(body.linvel() + change.as_vec3(), false);
+    }
+
+    /// Advances by a tick. `None` if everything was at rest and has stayed so.
+    pub fn step(&mut self) -> Option<Vec<Contact>> {
+        if !std::mem::take(&mut self.disturbed) && self.world.active_bodies().next().is_none() {
+            return None;
+        }
+        for tracked in self.pieces.iter_mut().chain(self.balls.iter_mut().map(|ball| &mut ball.0)) {
+            tracked.before_step = motion_of(&self.world.bodies[tracked.handle]);
+        }
+        self.world.step();
+        Some(self.contacts())
+    }
+
+    /// Takes back `share` of what the last step did to a body's velocity.
+    pub fn give_back(&mut self, body: Body, share: f64) {
+        let Some(&Tracked { handle, before_step }) = self.tracked(body) else { return };
+        let body = &mut self.world.bodies[handle];
+        body.set_linvel(body.linvel().lerp(before_step.velocity.as_vec3(), share as f32), true);
+        body.set_angvel(body.angvel().lerp(before_step.spin.as_vec3(), share as f32), true);
+    }
+
+    fn tracked(&self, body: Body) -> Option<&Tracked> {
+        match body {
+            Body::Ground => None,
+            Body::Piece(piece) => Some(&self.pieces[piece.index()]),
+            Body::Ball(ball) => Some(&self.balls[ball].0),
+        }
+    }
+
+    fn rigid_body(&self, body: Body) -> Option<&RigidBody> {
+        self.tracked(body).map(|tracked| &self.world.bodies[tracked.handle])
+    }
+
+    pub fn is_loose(&self, body: Body) -> bool {
+        self.rigid_body(body).is_some_and(RigidBody::is_dynamic)
+    }
+
+    pub fn is_moving(&self, body: Body) -> bool {
+        self.rigid_body(body).is_some_and(|body| body.is_dynamic() && !body.is_sleeping())
+    }
+
+    pub fn motion(&self, body: Body) -> Motion {
+        self.rigid_body(body).map(motion_of).unwrap_or_default()
+    }
+
+    pub fn motion_before_step(&self, body: Body) -> Motion {
+        self.tracked(body).map(|tracked| tracked.before_step).unwrap_or_default()
+    }
+
+    pub fn pose(&self, piece: PieceId) -> Pose {
+        self.motion(Body::Piece(piece)).pose
+    }
+
+    pub fn balls(&self) -> Vec<Ball> {
+        let center = |tracked: &Tracked| self.world.bodies[tracked.handle].translation();
+        self.balls
+            .iter()
+            .map(|(ball, radius)| Ball { center: center(ball), radius: *radius })
+            .collect()
+    }
+}
+
+fn motion_of(body: &RigidBody) -> Motion {
+    Motion {
+        pose: Pose { translation: body.translation(), rotation: *body.rotation() },
+        center: body.center_of_mass().as_dvec3(),
+        velocity: body.linvel().as_dvec3(),
+        spin: body.angvel().as_dvec3(),
+    }
+}
+
+/// The colliders weigh nothing: a body's mass comes from its chunks at their true size.
+fn colliders_of(chunk: &Chunk) -> Vec<ColliderBuilder> {
+    let clearance = CLEARANCE * chunk.width();
+    let hull = |solid: &Solid| {
+        // A hull thinner than the clearance is more trouble to the collision code than use.
+        solid.inset(1.5 * clearance)?;
+        let solid = solid.inset(clearance)?;
+        let center = solid.bounds().center();
+        let mut corners: Vec<Vec3> = Vec::new();
+        for corner in solid.corners().map(|corner| (corner - center).as_vec3()) {
+            if corners.iter().all(|kept| kept.distance(corner) > clearance as f32) {
+                corners.push(corner);
+            }
+        }
+        Some(ColliderBuilder::convex_hull(&corners)?.translation(center.as_vec3()))
+    };
+    let mut shapes: Vec<ColliderBuilder> = chunk.solids.iter().filter_map(hull).collect();
+    if shapes.is_empty() {
+        shapes
+            .push(ColliderBuilder::ball(clearance as f32).translation(chunk.centroid().as_vec3()));
+    }
+    shapes.into_iter().map(|shape| shape.density(0.0).friction(FRICTION)).collect()
+}

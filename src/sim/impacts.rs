@@ -1,0 +1,147 @@
+//! Tells impacts from resting contact, and lets bodies carry on through what they broke.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use super::{
+    Source,
+    bodies::{Bodies, Body, Contact},
+    stress::Blow,
+};
+use crate::asset::ChunkId;
+
+/// Things that close more slowly than this, in m/s, are resting on each other. It is about the
+/// speed after a drop of 1.3 cm.
+const IMPACT_SPEED: f64 = 0.5;
+/// A struck body passes the impact on where a contact pushes this much harder than it did at rest,
+/// as a share of what struck the body.
+const PASSED_ON: f64 = 0.05;
+
+/// The part of a contact's impulse that is an impact.
+pub(super) struct Impact {
+    contact: Contact,
+    impulse: f64,
+    /// What set the impact off, if it was passed on through loose bodies.
+    passed_on_from: Option<Source>,
+}
+
+impl Impact {
+    /// The blows on the chunks among its two sides.
+    pub fn blows<'a>(&'a self, bodies: &'a Bodies) -> impl Iterator<Item = Blow> + 'a {
+        [-1.0, 1.0].into_iter().zip(self.contact.sides).filter_map(|(sign, side)| {
+            let impulse = self.contact.normal * (sign * self.impulse);
+            let impulse = bodies.motion_before_step(side.body).pose.turn_to_asset(impulse);
+            Some(Blow { chunk: side.chunk?, point: side.point, impulse, source: self.source() })
+        })
+    }
+
+    fn source(&self) -> Source {
+        let bodies = self.contact.sides.map(|side| side.body);
+        match (self.passed_on_from, bodies) {
+            (_, [Body::Ball(_), _] | [_, Body::Ball(_)]) => Source::Projectile,
+            (Some(source), _) => source,
+            (_, [Body::Ground, _] | [_, Body::Ground]) => Source::Ground,
+            _ => Source::Debris,
+        }
+    }
+
+    fn loose_bodies<'a>(&self, bodies: &'a Bodies) -> impl Iterator<Item = Body> + use<'a> {
+        self.contact.sides.into_iter().map(|side| side.body).filter(|&body| bodies.is_loose(body))
+    }
+}
+
+/// Remembers what each contact carries at rest.
+#[derive(Default)]
+pub(super) struct ImpactFinder {
+    resting: HashMap<[(u32, u32); 2], f64>,
+}
+
+impl ImpactFinder {
+    /// A contact that closes fast is an impact. So is the extra push at the other contacts of a
+    /// loose body that it struck: a chunk wedged in a wall must not shield the wall.
+    pub fn find(&mut self, contacts: &[Contact], bodies: &Bodies) -> Vec<Impact> {
+        let mut impacts = Vec::new();
+        let mut impulses = vec![0.0; contacts.len()];
+        let mut slow_contacts: BTreeMap<Body, Vec<usize>> = BTreeMap::new();
+        for (index, &contact) in contacts.iter().enumerate() {
+            if contact.approach > IMPACT_SPEED {
+                impulses[index] = contact.impulse;
+                impacts.push(Impact { contact, impulse: contact.impulse, passed_on_from: None });
+            } else {
+                for side in contact.sides {
+                    slow_contacts.entry(side.body).or_default().push(index);
+                }
+            }
+        }
+
+        // Strongest first, so that each contact is put down to the largest impact that reaches it.
+        impacts.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
+        for first in 0..impacts.len() {
+            let (strength, source) = (impacts[first].impulse, impacts[first].source());
+            let mut struck: VecDeque<Body> = impacts[first].loose_bodies(bodies).collect();
+            while let Some(body) = struck.pop_front() {
+                for index in slow_contacts.remove(&body).unwrap_or_default() {
+                    let contact = contacts[index];
+                    let extra = contact.impulse - self.resting.get(&contact.key).unwrap_or(&0.0);
+                    if impulses[index] == 0.0 && extra > PASSED_ON * strength {
+                        impulses[index] = extra.min(strength);
+                        let impact = Impact {
+                            contact,
+                            impulse: impulses[index],
+                            passed_on_from: Some(source),
+                        };
+                        struck.extend(impact.loose_bodies(bodies));
+                        impacts.push(impact);
+                    }
+                }
+            }
+        }
+
+        let at_rest = |(contact, impact): (&Contact, f64)| (contact.key, contact.impulse - impact);
+        self.resting = contacts.iter().zip(impulses).map(at_rest).collect();
+        impacts
+    }
+}
+
+/// The step stopped bodies as if nothing would break. Where a struck chunk came away after holding
+/// only a share of the impact, the rest of the lost speed goes back to the bodies involved; they
+/// meet the loose chunk in the next step. Bodies that impacts link get the same share back, which
+/// keeps their momentum.
+pub(super) fn break_through(
+    impacts: &[Impact],
+    bodies: &mut Bodies,
+    held: impl Fn(ChunkId) -> f64,
+) {
+    let mut impacts_on: BTreeMap<Body, Vec<usize>> = BTreeMap::new();
+    for (index, impact) in impacts.iter().enumerate() {
+        impact
+            .loose_bodies(bodies)
+            .for_each(|body| impacts_on.entry(body).or_default().push(index));
+    }
+    let mut counted = vec![false; impacts.len()];
+    while let Some((first, mut pending)) = impacts_on.pop_first() {
+        let mut linked = vec![first];
+        let (mut driving, mut unresisted, mut most) = (0.0, 0.0, 0.0);
+        while let Some(index) = pending.pop() {
+            if std::mem::replace(&mut counted[index], true) {
+                continue;
+            }
+            let impact = &impacts[index];
+            let chunks = impact.contact.sides.iter().filter_map(|side| side.chunk);
+            let gave_way = 1.0 - chunks.map(&held).fold(1.0, f64::min);
+            most = gave_way.max(most);
+            unresisted += gave_way * impact.impulse;
+            driving += if impact.passed_on_from.is_none() { impact.impulse } else { 0.0 };
+            for body in impact.loose_bodies(bodies) {
+                if let Some(more) = impacts_on.remove(&body) {
+                    linked.push(body);
+                    pending.extend(more);
+                }
+            }
+        }
+        if unresisted > 0.0 {
+            linked
+                .into_iter()
+                .for_each(|body| bodies.give_back(body, most.min(unresisted / driving)));
+        }
+    }
+}

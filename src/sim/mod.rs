@@ -1,0 +1,32 @@
+//! The simulation: damage rules, the stress solver and rigid bodies.
+//!
+//! A run is a pure function of a scenario, a library and a configuration. Everything here goes
+//! through its lists in a fixed order, so the outcome does not depend on the number of threads.
+
+mod bodies;
+mod bonds;
+mod frame;
+mod impacts;
+mod pieces;
+mod setup;
+mod simulation;
+mod solver;
+mod stress;
+mod sustained;
+#[cfg(test)]
+mod tests;
+mod tick;
+mod vector;
+mod wind;
+
+pub(crate) use bodies::Pose;
+pub use frame::Totals;
+pub(crate) use frame::{Frame, SolverReport, Source};
+pub(crate) use pieces::PieceId;
+pub(crate) use setup::Setup;
+pub use setup::SetupError;
+pub use simulation::Simulation;
+pub(crate) use tick::Tick;
+
+/// m/s², with Z up.
+const GRAVITY: glam::DVec3 = glam::dvec3(0.0, 0.0, -9.81);

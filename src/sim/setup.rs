@@ -1,0 +1,125 @@
+use std::sync::Arc;
+
+use super::Tick;
+use crate::{
+    asset::{Asset, Bond, ChunkId, MassProperties},
+    material::{Library, Material},
+    project::{Configuration, Flaw, Force, Scenario},
+};
+
+/// Why a scenario cannot be run with a library and a configuration.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SetupError(String);
+
+impl From<Flaw> for SetupError {
+    fn from(flaw: Flaw) -> Self {
+        Self(flaw.message)
+    }
+}
+
+/// What one part of the asset is made of.
+#[derive(Clone, Debug)]
+pub(super) struct Substance {
+    pub material: Material,
+    /// kg/m³
+    pub density: f64,
+}
+
+impl PartialEq for Substance {
+    /// Names and colours do not change a run.
+    fn eq(&self, other: &Self) -> bool {
+        self.density == other.density && self.material.behaves_like(&other.material)
+    }
+}
+
+/// All that decides a run besides the asset's geometry, checked and with the materials looked up.
+/// Equal setups give equal runs.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setup {
+    /// By part id.
+    pub(super) substances: Vec<Substance>,
+    pub(super) forces: Vec<Force>,
+    pub(super) self_weight: bool,
+    pub(super) iteration_cap: u32,
+    pub last_tick: Tick,
+}
+
+impl Setup {
+    pub fn new(
+        scenario: &Scenario,
+        library: &Library,
+        configuration: &Configuration,
+    ) -> Result<Self, SetupError> {
+        let iteration_cap = configuration.stress_solver_iterations;
+        let mut flaws = (scenario.flaws().into_iter())
+            .chain(Configuration::ITERATIONS.check_number(iteration_cap.into()))
+            .chain(scenario.missing_materials(library));
+        if let Some(flaw) = flaws.next() {
+            return Err(flaw.into());
+        }
+
+        let family = &scenario.family;
+        let substance_of = |name: &&str| {
+            let part = family.parts.iter().find(|part| part.name == *name)?;
+            Some(Substance {
+                material: part.material.find(library)?.clone(),
+                density: part.density,
+            })
+        };
+        let substances: Vec<_> =
+            family.asset.part_names().iter().filter_map(substance_of).collect();
+        for Substance { material, .. } in &substances {
+            if let Some(fault) = material.faults().iter().find(|fault| fault.prevents_simulation())
+            {
+                return Err(SetupError(format!("{}: {fault}", material.name)));
+            }
+        }
+        Ok(Self {
+            substances,
+            forces: scenario.forces.clone(),
+            self_weight: scenario.self_weight,
+            iteration_cap,
+            last_tick: Tick::of_event(scenario.duration),
+        })
+    }
+}
+
+/// The asset together with its setup: everything about a run that never changes.
+pub(super) struct Model {
+    pub asset: Arc<Asset>,
+    pub setup: Setup,
+    /// The mean distance from a chunk to its bonds: the length that makes a moment comparable
+    /// with a force.
+    pub lever: f64,
+}
+
+impl Model {
+    pub fn new(asset: Arc<Asset>, setup: Setup) -> Self {
+        let distances: Vec<f64> = (asset.bonds().iter())
+            .flat_map(|bond| {
+                bond.chunks().map(|id| asset.chunk(id).centroid().distance(bond.centroid))
+            })
+            .collect();
+        let mean = distances.iter().sum::<f64>() / distances.len() as f64;
+        let lever = if mean > 0.0 { mean } else { asset.chunk_width() };
+        Self { asset, setup, lever }
+    }
+
+    fn substance(&self, chunk: ChunkId) -> &Substance {
+        &self.setup.substances[self.asset.chunk(chunk).part.index()]
+    }
+
+    pub fn mass_of(&self, chunk: ChunkId) -> MassProperties {
+        self.asset.chunk(chunk).unit_mass.scaled(self.substance(chunk).density)
+    }
+
+    /// Of the materials at a bond's ends, the one with the lower Health.
+    pub fn material_of(&self, bond: &Bond) -> &Material {
+        let near = &self.substance(bond.chunk).material;
+        match bond.other.map(|other| &self.substance(other).material) {
+            Some(far) if far.health < near.health => far,
+            _ => near,
+        }
+    }
+}

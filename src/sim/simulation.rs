@@ -1,0 +1,285 @@
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::DVec3;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{
+    Frame, PieceId, Pose, Setup, SetupError, SolverReport, Source, Tick, Totals,
+    bodies::{Bodies, Body},
+    bonds::Bonds,
+    impacts::{self, Impact, ImpactFinder},
+    pieces::Pieces,
+    setup::Model,
+    stress::{self, Blow, Verdict},
+    sustained::SustainedLoads,
+    vector::{Target, falloff},
+    wind,
+};
+use crate::{
+    asset::{Asset, ChunkId},
+    material::Library,
+    project::{Action, Configuration, Projectile, Scenario, ShockWave},
+};
+
+/// A projectile is launched up to this many ticks before it arrives, so that it is seen coming.
+const FLIGHT_TICKS: u32 = 12;
+/// It starts no further away than about this, in metres, so that little else is in its way.
+const FLIGHT_DISTANCE: f64 = 5.0;
+
+/// A run in progress, advanced one tick of 1/60 s at a time.
+pub struct Simulation {
+    model: Model,
+    bonds: Bonds,
+    pieces: Pieces,
+    bodies: Bodies,
+    sustained: SustainedLoads,
+    impacts: ImpactFinder,
+    tick: Tick,
+    totals: Totals,
+    poses: Arc<Vec<Pose>>,
+    digest: Xxh3,
+}
+
+impl Simulation {
+    /// Fractures the scenario's asset and stands it up, ready for the first tick.
+    pub fn new(
+        scenario: &Scenario,
+        library: &Library,
+        configuration: &Configuration,
+    ) -> Result<Self, SetupError> {
+        let setup = Setup::new(scenario, library, configuration)?;
+        Ok(Self::start(Arc::new(scenario.family.asset.build(scenario.seed)?), setup))
+    }
+
+    pub(crate) fn start(asset: Arc<Asset>, setup: Setup) -> Self {
+        let model = Model::new(asset, setup);
+        let mut bonds = Bonds::new(&model);
+        bonds.take_newly_broken();
+        let pieces = Pieces::new(&model, &bonds);
+        let mut sustained = SustainedLoads::default();
+        sustained.update(&model, &mut bonds, &pieces, DVec3::ZERO);
+        let mut simulation = Self {
+            bodies: Bodies::new(&model, &pieces),
+            model,
+            bonds,
+            pieces,
+            sustained,
+            impacts: ImpactFinder::default(),
+            tick: Tick(0),
+            totals: Totals::default(),
+            poses: Arc::default(),
+            digest: Xxh3::new(),
+        };
+        simulation.take_stock(true);
+        simulation
+    }
+
+    /// Whether the scenario's duration has been reached.
+    pub fn is_finished(&self) -> bool {
+        self.tick >= self.model.setup.last_tick
+    }
+
+    /// The state after the latest tick.
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    /// A digest of every bond's health and every body's place in every tick so far.
+    pub fn hash(&self) -> u64 {
+        self.digest.digest()
+    }
+
+    pub(crate) fn asset(&self) -> &Asset {
+        &self.model.asset
+    }
+
+    pub(crate) fn frame(&self) -> Frame {
+        Frame {
+            tick: self.tick,
+            totals: self.totals,
+            health: self.bonds.shares.clone(),
+            stress: self.bonds.stress.clone(),
+            load: self.bonds.load.clone(),
+            piece_of: self.pieces.piece_of.clone(),
+            poses: self.poses.clone(),
+            balls: self.bodies.balls(),
+        }
+    }
+
+    /// Advances by one tick: vector damage, then motion, then the stress from its impacts.
+    pub fn step(&mut self) {
+        self.tick.0 += 1;
+        let air = wind::velocity(&self.model.setup.forces, self.tick);
+        self.sustained.update(&self.model, &mut self.bonds, &self.pieces, air);
+        self.sustained.wear(&self.model, &mut self.bonds);
+        self.split();
+        let blows = self.apply_forces();
+        self.blow_loose_pieces(air);
+
+        let contacts = self.bodies.step();
+        let impacts = contacts.as_ref().map(|contacts| self.impacts.find(contacts, &self.bodies));
+        self.apply_stress(blows, &impacts.unwrap_or_default());
+        self.split();
+        self.take_stock(contacts.is_some());
+    }
+
+    fn target(&self) -> Target<'_> {
+        Target {
+            model: &self.model,
+            bonds: &self.bonds,
+            pieces: &self.pieces,
+            bodies: &self.bodies,
+        }
+    }
+
+    /// Sets off the forces of this tick, in the order of their list. Returns the direct blows.
+    fn apply_forces(&mut self) -> Vec<Blow> {
+        let mut blows = Vec::new();
+        for index in 0..self.model.setup.forces.len() {
+            let force = &self.model.setup.forces[index];
+            let due = Tick::of_event(force.time);
+            if let Action::Projectile(ball) = &force.action {
+                let ticks = flight_ticks(ball, due);
+                if self.tick.0 + ticks == due.0 {
+                    // It lands in the middle of one step, and the next one stops it.
+                    self.bodies.launch(ball, (f64::from(ticks) - 0.5).max(0.0) * Tick::SECONDS);
+                }
+            } else if due == self.tick {
+                blows.extend(self.strike(&force.action.clone()));
+            }
+        }
+        blows
+    }
+
+    fn strike(&mut self, action: &Action) -> Option<Blow> {
+        if let Some((source, amounts)) = self.target().amounts(action) {
+            for (bond, amount) in amounts {
+                self.bonds.wear(&self.model, bond, amount, source);
+            }
+            self.split();
+        }
+        match action {
+            Action::ShockWave(wave) => self.throw_loose_pieces(wave),
+            Action::Impulse(blow) => {
+                let reach = self.model.asset.chunk_width();
+                let (chunk, point) = self.target().chunk_near(blow.point, reach)?;
+                let pose = self.bodies.pose(self.pieces.of(chunk));
+                let impulse = pose.turn_to_asset(blow.direction.normalize()) * blow.impulse;
+                return Some(Blow { chunk, point, impulse, source: Source::Impulse });
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn throw_loose_pieces(&mut self, wave: &ShockWave) {
+        for (id, piece) in self.pieces.iter().filter(|(_, piece)| !piece.anchored) {
+            let pose = self.bodies.pose(id);
+            for chunk in piece.chunks.iter().map(|&chunk| self.model.asset.chunk(chunk)) {
+                let center = pose.to_world(chunk.centroid());
+                let (away, distance) = (center - wave.center).normalize_and_length();
+                let strength = wave.push * falloff(distance, wave.inner_radius, wave.outer_radius);
+                if strength > 0.0 {
+                    self.bodies.push(id, center, away * (strength * chunk.width().powi(2)));
+                }
+            }
+        }
+    }
+
+    fn blow_loose_pieces(&mut self, air: DVec3) {
+        if air == DVec3::ZERO {
+            return;
+        }
+        for (id, piece) in self.pieces.iter() {
+            if self.bodies.is_moving(Body::Piece(id)) {
+                let headwind = air - self.bodies.motion(Body::Piece(id)).velocity;
+                let area = wind::tumbling_area(&self.model, piece, &self.bonds);
+                let change = wind::pressure(headwind) * (area * Tick::SECONDS / piece.mass.mass);
+                // Drag can bring a piece up to the wind's speed, but not past it.
+                self.bodies.drift(id, change.clamp_length_max(headwind.length()));
+            }
+        }
+    }
+
+    fn apply_stress(&mut self, direct: Vec<Blow>, impacts: &[Impact]) {
+        if self.model.setup.iteration_cap == 0 {
+            return;
+        }
+        let mut blows_on: BTreeMap<PieceId, Vec<Blow>> = BTreeMap::new();
+        for blow in direct.into_iter().chain(impacts.iter().flat_map(|it| it.blows(&self.bodies))) {
+            if self.bonds.connected(blow.chunk) > 0 {
+                blows_on.entry(self.pieces.of(blow.chunk)).or_default().push(blow);
+            }
+        }
+        let (model, bonds, pieces) = (&self.model, &self.bonds, &self.pieces);
+        let verdicts: BTreeMap<PieceId, Verdict> = (blows_on.par_iter())
+            .filter_map(|(&id, blows)| {
+                Some((id, stress::judge(model, bonds, pieces.get(id), blows)?))
+            })
+            .collect();
+
+        let held = |chunk: ChunkId| {
+            let id = pieces.of(chunk);
+            verdicts.get(&id).map_or(1.0, |verdict| verdict.held[pieces.get(id).position_of(chunk)])
+        };
+        impacts::break_through(impacts, &mut self.bodies, held);
+
+        let SolverReport { iterations, residual, ticks_cut_short } = &mut self.totals.solver;
+        *ticks_cut_short += u32::from(verdicts.values().any(Verdict::was_cut_short));
+        for verdict in verdicts.values() {
+            *iterations = verdict.iterations.max(*iterations);
+            *residual = verdict.residual.max(*residual);
+            for &(bond, share) in &verdict.shares {
+                self.bonds.note_stress(bond, share);
+                if share > 1.0 {
+                    self.bonds.sever(&self.model, bond, verdict.source);
+                }
+            }
+        }
+    }
+
+    /// Makes a rigid body of whatever the bonds that just broke have set free.
+    fn split(&mut self) {
+        let broken = self.bonds.take_newly_broken();
+        for split in self.pieces.split(&self.model, &self.bonds, &broken) {
+            self.sustained.forget(split.parent);
+            self.bodies.split(&self.pieces, &split);
+        }
+    }
+
+    /// Brings the totals, the poses and the digest up to date, at no cost for what is unchanged.
+    fn take_stock(&mut self, moved: bool) {
+        self.totals.time = self.tick.seconds();
+        self.digest.update(&self.tick.0.to_le_bytes());
+        if std::mem::take(&mut self.bonds.changed) {
+            let shares = || self.bonds.shares.iter().map(|&share| f64::from(share));
+            let bonds = self.bonds.shares.len();
+            self.totals = Totals {
+                bonds,
+                bonds_broken: self.bonds.broken,
+                pieces: self.pieces.count(),
+                mean_health: shares().sum::<f64>() / bonds.max(1) as f64,
+                weakest_health: shares().filter(|&it| it > 0.0).reduce(f64::min).unwrap_or(0.0),
+                damage: self.bonds.damage,
+                ..self.totals
+            };
+            for bond in self.model.asset.bond_ids() {
+                self.digest.update(&self.bonds.health(bond).to_le_bytes());
+            }
+        }
+        if moved || self.poses.len() != self.pieces.count() {
+            self.poses = Arc::new(self.pieces.iter().map(|(id, _)| self.bodies.pose(id)).collect());
+            let pieces = (self.poses.iter()).flat_map(|pose| {
+                pose.translation.to_array().into_iter().chain(pose.rotation.to_array())
+            });
+            let balls = self.bodies.balls().into_iter().flat_map(|ball| ball.center.to_array());
+            pieces.chain(balls).for_each(|value| self.digest.update(&value.to_le_bytes()));
+        }
+    }
+}
+
+fn flight_ticks(ball: &Projectile, due: Tick) -> u32 {
+    let ticks = (FLIGHT_DISTANCE / (ball.speed * Tick::SECONDS)) as u32;
+    ticks.clamp(1, FLIGHT_TICKS).min(due.0 - 1)
+}

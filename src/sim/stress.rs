@@ -1,0 +1,150 @@
+//! Stress damage: what the impacts of one tick do to one piece.
+
+use glam::DVec3;
+use petgraph::unionfind::UnionFind;
+
+use super::{
+    Source,
+    bonds::Bonds,
+    pieces::Piece,
+    setup::Model,
+    solver::{Effort, Load},
+};
+use crate::asset::{BondId, ChunkId};
+
+/// The force residual at which the solver stops, as a share of the load.
+const TOLERANCE: f64 = 1e-3;
+
+/// An impulse on a chunk, in the asset's frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blow {
+    pub chunk: ChunkId,
+    pub point: DVec3,
+    pub impulse: DVec3,
+    pub source: Source,
+}
+
+pub(super) struct Verdict {
+    /// Each unbroken bond's stress as a share of its remaining health. Above 1 it breaks.
+    pub shares: Vec<(BondId, f32)>,
+    /// Of the strongest blow, which gets the blame for all that breaks.
+    pub source: Source,
+    /// For each chunk of the piece, the share of the blows that it held before it came away from
+    /// the rest; 1 if it stays.
+    pub held: Vec<f64>,
+    pub iterations: u32,
+    pub residual: f64,
+}
+
+impl Verdict {
+    pub fn was_cut_short(&self) -> bool {
+        self.residual >= TOLERANCE
+    }
+}
+
+/// Judges `blows`, which must all be on `piece`. `None` if there is nothing to break.
+pub(super) fn judge(
+    model: &Model,
+    bonds: &Bonds,
+    piece: &Piece,
+    blows: &[Blow],
+) -> Option<Verdict> {
+    piece.bonds(model, bonds).next()?;
+    let strongest =
+        blows.iter().max_by(|a, b| a.impulse.length().total_cmp(&b.impulse.length()))?;
+
+    let mut direct = vec![Load::default(); piece.chunks.len()];
+    for blow in blows {
+        let load = &mut direct[piece.position_of(blow.chunk)];
+        load.linear += blow.impulse;
+        load.angular += (blow.point - model.asset.chunk(blow.chunk).centroid()).cross(blow.impulse);
+    }
+    let loads =
+        if piece.anchored { direct.clone() } else { less_own_motion(model, piece, &direct) };
+    let structure = piece.structure(model, bonds);
+    let effort = Effort { tolerance: TOLERANCE, iteration_cap: model.setup.iteration_cap };
+    let solution = structure.solve(&loads, effort);
+
+    let share_of = |(&id, carried): (&BondId, &Load)| {
+        let bond = model.asset.bond(id);
+        let material = model.material_of(bond);
+        let seen_from = |chunk: ChunkId| {
+            [carried, &direct[piece.position_of(chunk)]].map(|Load { linear, angular }| {
+                material.stress_damage(linear.length(), angular.length(), bonds.connected(chunk))
+            })
+        };
+        let stress = bond.chunks().flat_map(seen_from).fold(0.0, f64::max);
+        // In the precision that Health is given in, so that a stress equal to it is not above it.
+        (id, ((stress / bonds.health(id)) as f32).min(f32::MAX))
+    };
+    let shares: Vec<_> = structure.bonds.iter().zip(&solution.carried).map(share_of).collect();
+    Some(Verdict {
+        held: shares_held(model, piece, &shares),
+        shares,
+        source: strongest.source,
+        iterations: solution.iterations,
+        residual: solution.residual,
+    })
+}
+
+/// What is left for the bonds of a free piece to carry, once each chunk has taken the impulse
+/// that it needs to follow the whole piece.
+fn less_own_motion(model: &Model, piece: &Piece, direct: &[Load]) -> Vec<Load> {
+    let chunks = || piece.chunks.iter().map(|&chunk| model.mass_of(chunk)).zip(direct);
+    let arm = |center: DVec3| center - piece.mass.center;
+    let impulse: DVec3 = direct.iter().map(|load| load.linear).sum();
+    let moment: DVec3 =
+        chunks().map(|(chunk, load)| load.angular + arm(chunk.center).cross(load.linear)).sum();
+    let (velocity, spin) = (impulse / piece.mass.mass, piece.mass.inertia.inverse() * moment);
+
+    let remainder = |(chunk, load): (crate::asset::MassProperties, &Load)| Load {
+        linear: load.linear - (velocity + spin.cross(arm(chunk.center))) * chunk.mass,
+        angular: load.angular - chunk.inertia * spin,
+    };
+    chunks().map(remainder).collect()
+}
+
+/// Lets the blows shrink from their full size, mending each bond when it would have held, and
+/// notes for each chunk the size at which it is joined to the main body again. The main body is
+/// the world for an anchored piece, and else whatever has more than half of the mass.
+fn shares_held(model: &Model, piece: &Piece, shares: &[(BondId, f32)]) -> Vec<f64> {
+    let world = piece.chunks.len();
+    if shares.iter().all(|&(_, share)| share <= 1.0) {
+        return vec![1.0; world];
+    }
+    let mut by_share = shares.to_vec();
+    by_share.sort_by(|a, b| a.1.total_cmp(&b.1));
+
+    let mut groups = UnionFind::<usize>::new(world + 1);
+    let mut members: Vec<Vec<usize>> = (0..=world).map(|node| vec![node]).collect();
+    let mut masses: Vec<f64> =
+        piece.chunks.iter().map(|&chunk| model.mass_of(chunk).mass).collect();
+    masses.push(f64::INFINITY);
+    let main_mass = if piece.anchored { f64::MAX } else { piece.mass.mass * (0.5 + 1e-9) };
+
+    let mut held = vec![1.0; world + 1];
+    for (id, share) in by_share {
+        let bond = model.asset.bond(id);
+        let far = bond.other.map_or(world, |other| piece.position_of(other));
+        let roots = [piece.position_of(bond.chunk), far].map(|node| groups.find_mut(node));
+        if !groups.union(roots[0], roots[1]) {
+            continue;
+        }
+        let mass = masses[roots[0]] + masses[roots[1]];
+        for root in roots.into_iter().filter(|&root| mass > main_mass && masses[root] <= main_mass)
+        {
+            for node in members[root].drain(..) {
+                held[node] = f64::from(share.max(1.0)).recip();
+            }
+        }
+        let [mut few, mut many] = roots.map(|root| std::mem::take(&mut members[root]));
+        if few.len() > many.len() {
+            std::mem::swap(&mut few, &mut many);
+        }
+        many.append(&mut few);
+        let root = groups.find_mut(far);
+        (members[root], masses[root]) = (many, mass);
+    }
+    held.truncate(world);
+    held
+}

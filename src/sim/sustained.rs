@@ -1,0 +1,109 @@
+//! Gravity and wind: loads that wear bonds down for as long as they last.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::DVec3;
+
+use super::{
+    GRAVITY, PieceId, Source, Tick,
+    bonds::Bonds,
+    pieces::{Piece, Pieces},
+    setup::Model,
+    solver::{Effort, Load},
+    wind::{self, Exposure},
+};
+use crate::asset::{BondId, ChunkId};
+
+/// The rules ask for equilibrium whatever the iteration setting; the cap only rules out a hang.
+const TO_EQUILIBRIUM: Effort = Effort { tolerance: 1e-6, iteration_cap: 10_000 };
+
+#[derive(Default)]
+pub(super) struct SustainedLoads {
+    /// The velocity of the air that the amounts were found for.
+    air: DVec3,
+    exposure: Option<Exposure>,
+    /// For each piece that has been solved and has not changed since, the amounts that are large
+    /// enough to do damage.
+    wearing: BTreeMap<PieceId, Vec<(BondId, f64)>>,
+    up_to_date: bool,
+}
+
+impl SustainedLoads {
+    /// To be called when a piece has lost bonds.
+    pub fn forget(&mut self, piece: PieceId) {
+        if self.wearing.remove(&piece).is_some() {
+            self.up_to_date = false;
+            if self.air != DVec3::ZERO {
+                // What fell may have been sheltering other pieces.
+                self.wearing.clear();
+            }
+        }
+    }
+
+    /// Finds the equilibrium again, if the bonds or the wind have changed.
+    pub fn update(&mut self, model: &Model, bonds: &mut Bonds, pieces: &Pieces, air: DVec3) {
+        if air != self.air {
+            (self.air, self.up_to_date) = (air, false);
+            self.wearing.clear();
+        }
+        if std::mem::replace(&mut self.up_to_date, true) {
+            return;
+        }
+        let areas = air.try_normalize().map(|direction| {
+            self.exposure.take_if(|exposure| exposure.direction != direction);
+            let exposure =
+                self.exposure.get_or_insert_with(|| Exposure::new(&model.asset, direction));
+            exposure.areas(&model.asset, |chunk| pieces.get(pieces.of(chunk)).anchored)
+        });
+        let force_on = |chunk: ChunkId| {
+            let mass = if model.setup.self_weight { model.mass_of(chunk).mass } else { 0.0 };
+            let area = areas.as_ref().map_or(0.0, |areas| areas[chunk.index()]);
+            GRAVITY * mass + wind::pressure(air) * area
+        };
+
+        let mut shares = Arc::unwrap_or_clone(std::mem::take(&mut bonds.load));
+        for (id, piece) in pieces.iter() {
+            if !piece.anchored {
+                piece.bonds(model, bonds).for_each(|bond| shares[bond.index()] = 0.0);
+                continue;
+            }
+            self.wearing.entry(id).or_insert_with(|| {
+                let mut amounts = amounts_in(model, bonds, piece, force_on);
+                amounts.retain(|&(bond, amount)| {
+                    let material = model.material_of(model.asset.bond(bond));
+                    let limit = material.min_damage_threshold.max(f32::MIN_POSITIVE);
+                    shares[bond.index()] = (amount as f32 / limit).min(f32::MAX);
+                    material.vector_damage(amount as f32) > 0.0
+                });
+                amounts
+            });
+        }
+        bonds.load = Arc::new(shares);
+    }
+
+    /// Does one tick's damage.
+    pub fn wear(&self, model: &Model, bonds: &mut Bonds) {
+        let source = if self.air == DVec3::ZERO { Source::Gravity } else { Source::Wind };
+        for &(bond, amount) in self.wearing.values().flatten() {
+            bonds.wear(model, bond, amount, source);
+        }
+    }
+}
+
+/// For each bond of an anchored piece, the force that it carries times the length of a tick.
+fn amounts_in(
+    model: &Model,
+    bonds: &Bonds,
+    piece: &Piece,
+    force_on: impl Fn(ChunkId) -> DVec3,
+) -> Vec<(BondId, f64)> {
+    let loads: Vec<Load> = piece
+        .chunks
+        .iter()
+        .map(|&id| Load { linear: force_on(id), angular: DVec3::ZERO })
+        .collect();
+    let structure = piece.structure(model, bonds);
+    let carried = structure.solve(&loads, TO_EQUILIBRIUM).carried;
+    let amounts = carried.iter().map(|load| load.linear.length() * Tick::SECONDS);
+    structure.bonds.iter().copied().zip(amounts).collect()
+}

@@ -1,0 +1,101 @@
+//! How hard the wind pushes on each chunk.
+
+use glam::DVec3;
+
+use super::{Tick, bonds::Bonds, pieces::Piece, setup::Model};
+use crate::{
+    asset::{Asset, ChunkId, Face, Locator, Ray, Surface},
+    project::{Action, Force},
+};
+
+/// kg/m³
+const AIR_DENSITY: f64 = 1.225;
+const DRAG_COEFFICIENT: f64 = 1.2;
+
+/// The velocity of the air in a tick: the sum of the winds that blow then.
+pub(super) fn velocity(forces: &[Force], tick: Tick) -> DVec3 {
+    let blowing = |force: &Force| {
+        let Action::Wind(wind) = &force.action else { return None };
+        let age = tick.0.checked_sub(Tick::of_event(force.time).0)?;
+        (age < Tick::nearest(wind.duration).0).then(|| wind.direction.normalize() * wind.speed)
+    };
+    forces.iter().filter_map(blowing).sum()
+}
+
+/// The force on each m² that faces air moving at `velocity`.
+pub(super) fn pressure(velocity: DVec3) -> DVec3 {
+    velocity * (0.5 * AIR_DENSITY * DRAG_COEFFICIENT * velocity.length())
+}
+
+/// The area that a tumbling piece shows on average: a quarter of its surface.
+pub(super) fn tumbling_area(model: &Model, piece: &Piece, bonds: &Bonds) -> f64 {
+    let faces = piece.chunks.iter().flat_map(|&chunk| visible_faces(&model.asset, chunk));
+    let bonded: f64 = piece.bonds(model, bonds).map(|bond| model.asset.bond(bond).area).sum();
+    (faces.map(Face::area).sum::<f64>() - 2.0 * bonded).max(0.0) / 4.0
+}
+
+fn visible_faces(asset: &Asset, chunk: ChunkId) -> impl Iterator<Item = &Face> {
+    let faces = asset.chunk(chunk).solids.iter().flat_map(|solid| &solid.faces);
+    faces.filter(|face| face.surface != Surface::Buried)
+}
+
+/// A triangle of a chunk's surface that faces the wind.
+struct Patch {
+    chunk: ChunkId,
+    /// From just off the triangle, towards where the wind comes from.
+    upwind: Ray,
+    /// As seen from upwind.
+    area: f64,
+    /// The chunk in whose lee it lies.
+    shelter: Option<ChunkId>,
+}
+
+/// The area that each standing chunk shows to a wind, less what others shelter.
+pub(super) struct Exposure {
+    pub direction: DVec3,
+    patches: Vec<Patch>,
+}
+
+impl Exposure {
+    pub fn new(asset: &Asset, direction: DVec3) -> Self {
+        let mut patches = Vec::new();
+        for chunk in asset.chunk_ids() {
+            for face in visible_faces(asset, chunk) {
+                let facing = -face.plane.normal.dot(direction);
+                patches.extend(face.patches().filter(|_| facing > 1e-6).map(|(area, center)| {
+                    Patch {
+                        chunk,
+                        upwind: Ray {
+                            origin: center + face.plane.normal * 1e-6,
+                            direction: -direction,
+                        },
+                        area: area * facing,
+                        shelter: None,
+                    }
+                }));
+            }
+        }
+        let locator = Locator::new(asset);
+        for patch in &mut patches {
+            patch.shelter = locator.first_along(patch.upwind, |_| true);
+        }
+        Self { direction, patches }
+    }
+
+    /// By chunk, in m². Chunks never come back to stand, so only lost shelters are looked at again.
+    pub fn areas(&mut self, asset: &Asset, stands: impl Fn(ChunkId) -> bool) -> Vec<f64> {
+        self.patches.retain(|patch| stands(patch.chunk));
+        let mut locator = None;
+        let mut areas = vec![0.0; asset.chunks().len()];
+        for patch in &mut self.patches {
+            if patch.shelter.is_some_and(|shelter| !stands(shelter)) {
+                let locator = locator.get_or_insert_with(|| Locator::new(asset));
+                patch.shelter = locator.first_along(patch.upwind, &stands);
+            }
+            if patch.shelter.is_none() {
+                areas[patch.chunk.index()] += patch.area;
+            }
+        }
+        areas
+    }
+}

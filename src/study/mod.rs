@@ -1,0 +1,5 @@
+//! Questions that are asked of a run.
+
+mod expectations;
+
+pub(crate) use expectations::{Finding, examine};
