@@ -34,6 +34,12 @@ mod study;
 
 pub mod formats;
 
+#[cfg(feature = "gui")]
+mod render;
+
 mod report;
+
+#[cfg(feature = "gui")]
+mod editor;
 
 pub mod cli;

@@ -35,7 +35,7 @@ impl Shape {
     pub fn usual_size(self) -> DVec3 {
         match self {
             Self::Wall => dvec3(6.0, 0.25, 3.0),
-            Self::Tower => dvec3(3.0, 3.0, 9.0),
+            Self::Tower => dvec3(2.4, 2.4, 9.0),
             Self::Bridge => dvec3(14.0, 2.4, 3.6),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::{DMat3, DVec3};
+use glam::{BVec3, DMat3, DVec3};
 
 use super::{MassProperties, mass::outer_square};
 
@@ -31,6 +31,11 @@ impl Bounds {
 
     pub fn center(&self) -> DVec3 {
         self.min.midpoint(self.max)
+    }
+
+    pub fn corners(self) -> impl Iterator<Item = DVec3> {
+        let high = |corner: u8| BVec3::from([1, 2, 4].map(|bit| corner & bit != 0));
+        (0..8).map(move |corner| DVec3::select(high(corner), self.max, self.min))
     }
 
     pub fn grown(&self, margin: f64) -> Self {

@@ -12,6 +12,8 @@ use super::{PartId, Plane, Solid, Surface, assemble::Cell, shapes::Block};
 
 /// Each site is the loneliest of this many tries. One try gives slivers; many give a honeycomb.
 const TRIES_PER_SITE: usize = 3;
+/// The share of a thin slab's thickness that its sites are spread over.
+const SLAB_SPREAD: f64 = 0.1;
 
 /// Cuts each part on its own, into its share of `count` by volume.
 pub(super) fn cells(blocks: &[Block], count: u32, seed: u64) -> Vec<Cell> {
@@ -37,6 +39,7 @@ fn scatter(blocks: &[Block], count: usize, random: &mut Pcg64) -> Vec<DVec3> {
         })
         .collect();
 
+    let cell_width = (volume / count as f64).cbrt();
     let mut sites = Vec::with_capacity(count);
     let mut tree: RTree<[f64; 3]> = RTree::new();
     while sites.len() < count {
@@ -44,7 +47,7 @@ fn scatter(blocks: &[Block], count: usize, random: &mut Pcg64) -> Vec<DVec3> {
         for _ in 0..TRIES_PER_SITE {
             let pick = random.random::<f64>() * volume;
             let block = running_volumes.partition_point(|&upto| upto < pick).min(blocks.len() - 1);
-            let point = point_in(&blocks[block].solid, random).to_array();
+            let point = point_in(&blocks[block].solid, cell_width, random).to_array();
             let room = tree.nearest_neighbor(point).map_or(0.0, |site| site.distance_2(&point));
             if room > best.0 {
                 best = (room, point.into());
@@ -56,10 +59,16 @@ fn scatter(blocks: &[Block], count: usize, random: &mut Pcg64) -> Vec<DVec3> {
     sites
 }
 
-fn point_in(solid: &Solid, random: &mut Pcg64) -> DVec3 {
-    let bounds = solid.bounds();
+fn point_in(solid: &Solid, cell_width: f64, random: &mut Pcg64) -> DVec3 {
+    let size = solid.bounds().size();
+    let mut spread = size;
+    // In a slab one chunk thick, sites at different depths give wedges that lock each other in.
+    if size.min_element() < 1.5 * cell_width {
+        spread[size.min_position()] *= SLAB_SPREAD;
+    }
+    let center = solid.bounds().center();
     loop {
-        let point = bounds.min + bounds.size() * DVec3::from([(); 3].map(|()| random.random()));
+        let point = center + spread * (DVec3::from([(); 3].map(|()| random.random())) - 0.5);
         if solid.height_of(point) <= 0.0 {
             return point;
         }

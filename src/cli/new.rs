@@ -10,7 +10,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    Samples::write_project(&ProjectFolder::at(&arguments.dir))?;
+    Samples::write_project(&ProjectFolder::at(&arguments.dir), &[])?;
     let folder = arguments.dir.display();
     print(&format!("Made a project in {folder}. Open it with: blastlab {folder}"))?;
     Ok(Status::Fine)

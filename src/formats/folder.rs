@@ -44,6 +44,21 @@ impl ProjectFolder {
         self.0.join(SCENARIO_FOLDER)
     }
 
+    /// Where a scenario of this name belongs.
+    pub fn scenario_path(&self, name: &str) -> PathBuf {
+        self.scenario_folder().join(format!("{name}.ron"))
+    }
+
+    /// Where a library of this name belongs.
+    pub fn library_path(&self, name: &str) -> PathBuf {
+        self.0.join("libraries").join(format!("{name}.ron"))
+    }
+
+    /// The same project, by a path that does not depend on the working folder.
+    pub fn absolute(&self) -> Self {
+        Self(std::path::absolute(self.0.join(".")).unwrap_or_else(|_| self.0.clone()))
+    }
+
     /// Where a path in one of the project's files leads.
     pub fn resolve(&self, stored: &str) -> PathBuf {
         self.0.join(stored.replace('\\', "/"))

@@ -17,7 +17,7 @@ pub(crate) use disk::{is_same_file, write_atomically};
 pub use error::FileError;
 pub(crate) use error::nearest_name;
 pub(crate) use folder::{CONFIGURATION_FILE, ProjectFolder};
-pub(crate) use native::Native;
+pub(crate) use native::{Native, is_ron};
 pub(crate) use opened::{Content, Opened, open, open_as};
 pub(crate) use samples::Samples;
 

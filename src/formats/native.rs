@@ -32,7 +32,7 @@ pub(crate) trait Native: Sized {
     }
 }
 
-pub(super) fn is_ron(path: &Path) -> bool {
+pub(crate) fn is_ron(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 

@@ -38,17 +38,17 @@ impl Samples {
         Opened::parse(path, (*text).to_owned())?.narrow()
     }
 
-    /// Writes the samples as a project. Nothing is written if any of the files exists.
-    pub fn write_project(project: &ProjectFolder) -> Result<(), FileError> {
+    /// Writes the samples as a project. Nothing is written if any of its files exists, or any
+    /// of those that the caller is about to add.
+    pub fn write_project(project: &ProjectFolder, to_follow: &[&PathBuf]) -> Result<(), FileError> {
         let configuration = Configuration::default();
         let mut files: Vec<(PathBuf, &str)> =
             vec![(project.resolve(&configuration.library), LIBRARY)];
-        let scenario_path = |name| project.scenario_folder().join(format!("{name}.ron"));
-        files.extend(SCENARIOS.iter().map(|&(name, text)| (scenario_path(name), text)));
+        files.extend(SCENARIOS.iter().map(|&(name, text)| (project.scenario_path(name), text)));
 
         let configuration_path = project.configuration_path();
-        let mut paths =
-            std::iter::once(&configuration_path).chain(files.iter().map(|file| &file.0));
+        let own = std::iter::once(&configuration_path).chain(files.iter().map(|file| &file.0));
+        let mut paths = own.chain(to_follow.iter().copied());
         if let Some(taken) = paths.find(|path| fs::symlink_metadata(path).is_ok()) {
             return Err(FileError::new(taken, "This file exists already; choose another folder"));
         }

@@ -120,7 +120,7 @@ impl Family {
         self.asset = asset;
     }
 
-    pub(super) fn flaws(&self) -> Vec<Flaw> {
+    pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws: Vec<Flaw> =
             self.asset.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("asset")])).collect();
         let names = self.asset.part_names();

@@ -62,6 +62,11 @@ impl Scenario {
         }
     }
 
+    /// The flaws that the editor's form has no way to mend.
+    pub(crate) fn family_flaws(&self) -> Vec<Flaw> {
+        self.family.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("family")])).collect()
+    }
+
     /// Brings the ids and names of its materials up to date with `library`.
     pub(crate) fn refresh_references(&mut self, library: &Library) {
         for part in &mut self.family.parts {
@@ -74,10 +79,10 @@ impl Scenario {
     /// Everything that keeps it from being run, whatever the library.
     pub(crate) fn flaws(&self) -> Vec<Flaw> {
         let mut flaws: Vec<Flaw> = Self::DURATION.check_number(self.duration).into_iter().collect();
+        flaws.extend(self.family_flaws());
         let mut add = |found: Vec<Flaw>, outer: &[Step]| {
             flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
         };
-        add(self.family.flaws(), &[Step::Key("family")]);
         for (index, force) in self.forces.iter().enumerate() {
             add(force.flaws(), &[Step::Key("forces"), Step::Index(index)]);
         }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{PieceId, Pose, Tick};
+use super::{PieceId, Pose};
 use crate::asset::ChunkId;
 
 /// What took health from a bond.
@@ -68,10 +68,6 @@ impl Damage {
         self.0[source as usize]
     }
 
-    pub fn total(&self) -> f64 {
-        self.0.iter().sum()
-    }
-
     pub(super) fn add(&mut self, source: Source, health: f64) {
         self.0[source as usize] += health;
     }
@@ -128,7 +124,6 @@ pub(crate) struct Ball {
 /// All that there is to see after one tick. Frames share the lists that did not change.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
-    pub tick: Tick,
     pub totals: Totals,
     /// By bond, as a share of full health.
     pub health: Arc<Vec<f32>>,
@@ -144,6 +139,20 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// The memory that it takes besides what it shares with `previous`.
+    pub fn bytes_beyond(&self, previous: &Self) -> usize {
+        fn unshared<T>(list: &Arc<Vec<T>>, other: &Arc<Vec<T>>) -> usize {
+            if Arc::ptr_eq(list, other) { 0 } else { size_of_val(list.as_slice()) }
+        }
+        size_of::<Self>()
+            + size_of_val(self.balls.as_slice())
+            + unshared(&self.health, &previous.health)
+            + unshared(&self.stress, &previous.stress)
+            + unshared(&self.load, &previous.load)
+            + unshared(&self.piece_of, &previous.piece_of)
+            + unshared(&self.poses, &previous.poses)
+    }
+
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
         self.poses[self.piece_of[chunk.index()].index()]
     }

@@ -78,22 +78,25 @@ impl ImpactFinder {
         for first in 0..impacts.len() {
             let (strength, source) = (impacts[first].impulse, impacts[first].source());
             let mut struck: VecDeque<Body> = impacts[first].loose_bodies(bodies).collect();
+            let mut passed_on = Vec::new();
             while let Some(body) = struck.pop_front() {
                 for index in slow_contacts.remove(&body).unwrap_or_default() {
                     let contact = contacts[index];
                     let extra = contact.impulse - self.resting.get(&contact.key).unwrap_or(&0.0);
                     if impulses[index] == 0.0 && extra > PASSED_ON * strength {
-                        impulses[index] = extra.min(strength);
-                        let impact = Impact {
-                            contact,
-                            impulse: impulses[index],
-                            passed_on_from: Some(source),
-                        };
+                        impulses[index] = extra;
+                        let impact =
+                            Impact { contact, impulse: extra, passed_on_from: Some(source) };
                         struck.extend(impact.loose_bodies(bodies));
-                        impacts.push(impact);
+                        passed_on.push(impact);
                     }
                 }
             }
+            // A pebble that lands on a rocking slab must not turn the slab's weight into an impact.
+            // All are scaled alike, so that pushes which balance each other still do.
+            let largest = passed_on.iter().map(|impact| impact.impulse).fold(strength, f64::max);
+            passed_on.iter_mut().for_each(|impact| impact.impulse *= strength / largest);
+            impacts.append(&mut passed_on);
         }
 
         let at_rest = |(contact, impact): (&Contact, f64)| (contact.key, contact.impulse - impact);

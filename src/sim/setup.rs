@@ -83,6 +83,11 @@ impl Setup {
             last_tick: Tick::of_event(scenario.duration),
         })
     }
+
+    /// By part id.
+    pub fn materials(&self) -> impl Iterator<Item = &Material> {
+        self.substances.iter().map(|substance| &substance.material)
+    }
 }
 
 /// The asset together with its setup: everything about a run that never changes.

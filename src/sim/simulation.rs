@@ -96,7 +96,6 @@ impl Simulation {
 
     pub(crate) fn frame(&self) -> Frame {
         Frame {
-            tick: self.tick,
             totals: self.totals,
             health: self.bonds.shares.clone(),
             stress: self.bonds.stress.clone(),
@@ -190,6 +189,9 @@ impl Simulation {
     fn blow_loose_pieces(&mut self, air: DVec3) {
         if air == DVec3::ZERO {
             return;
+        }
+        if air != wind::velocity(&self.model.setup.forces, Tick(self.tick.0 - 1)) {
+            self.bodies.wake_all();
         }
         for (id, piece) in self.pieces.iter() {
             if self.bodies.is_moving(Body::Piece(id)) {

@@ -10,7 +10,7 @@ use super::{
     setup::Model,
     solver::{Effort, Load},
 };
-use crate::asset::{BondId, ChunkId};
+use crate::asset::{BondId, ChunkId, MassProperties};
 
 /// The force residual at which the solver stops, as a share of the load.
 const TOLERANCE: f64 = 1e-3;
@@ -74,17 +74,39 @@ pub(super) fn judge(
             })
         };
         let stress = bond.chunks().flat_map(seen_from).fold(0.0, f64::max);
-        // In the precision that Health is given in, so that a stress equal to it is not above it.
-        (id, ((stress / bonds.health(id)) as f32).min(f32::MAX))
+        (id, stress / bonds.health(id))
     };
     let shares: Vec<_> = structure.bonds.iter().zip(&solution.carried).map(share_of).collect();
+
+    let mut held = shares_held(model, piece, &shares);
+    let delivered = share_delivered(piece, blows, &held);
+    held.iter_mut().filter(|held| **held >= delivered).for_each(|held| *held = 1.0);
     Some(Verdict {
-        held: shares_held(model, piece, &shares),
-        shares,
+        shares: shares.into_iter().map(|(id, share)| (id, rounded(share * delivered))).collect(),
+        held,
         source: strongest.source,
         iterations: solution.iterations,
         residual: solution.residual,
     })
+}
+
+/// In the precision that Health is given in, so that a stress equal to it is not above it.
+fn rounded(share: f64) -> f32 {
+    (share as f32).min(f32::MAX)
+}
+
+/// A contact's impulse is what it takes to stop the striker, but a chunk that gives way cannot pass
+/// all of that on. With the whole of it, any shot that pierces a wall would also fell it; with only
+/// what the chunk held, glass would get the same neat hole as steel. So the piece gets what the
+/// chunk held, times the cube root of the overload.
+fn share_delivered(piece: &Piece, blows: &[Blow], held: &[f64]) -> f64 {
+    let size = |blow: &Blow| blow.impulse.length();
+    let whole: f64 = blows.iter().map(size).sum();
+    if whole == 0.0 || blows.iter().any(|blow| blow.source == Source::Impulse) {
+        return 1.0;
+    }
+    let resisted: f64 = blows.iter().map(|it| size(it) * held[piece.position_of(it.chunk)]).sum();
+    (resisted / whole).cbrt().powi(2)
 }
 
 /// What is left for the bonds of a free piece to carry, once each chunk has taken the impulse
@@ -97,7 +119,7 @@ fn less_own_motion(model: &Model, piece: &Piece, direct: &[Load]) -> Vec<Load> {
         chunks().map(|(chunk, load)| load.angular + arm(chunk.center).cross(load.linear)).sum();
     let (velocity, spin) = (impulse / piece.mass.mass, piece.mass.inertia.inverse() * moment);
 
-    let remainder = |(chunk, load): (crate::asset::MassProperties, &Load)| Load {
+    let remainder = |(chunk, load): (MassProperties, &Load)| Load {
         linear: load.linear - (velocity + spin.cross(arm(chunk.center))) * chunk.mass,
         angular: load.angular - chunk.inertia * spin,
     };
@@ -107,9 +129,9 @@ fn less_own_motion(model: &Model, piece: &Piece, direct: &[Load]) -> Vec<Load> {
 /// Lets the blows shrink from their full size, mending each bond when it would have held, and
 /// notes for each chunk the size at which it is joined to the main body again. The main body is
 /// the world for an anchored piece, and else whatever has more than half of the mass.
-fn shares_held(model: &Model, piece: &Piece, shares: &[(BondId, f32)]) -> Vec<f64> {
+fn shares_held(model: &Model, piece: &Piece, shares: &[(BondId, f64)]) -> Vec<f64> {
     let world = piece.chunks.len();
-    if shares.iter().all(|&(_, share)| share <= 1.0) {
+    if shares.iter().all(|&(_, share)| rounded(share) <= 1.0) {
         return vec![1.0; world];
     }
     let mut by_share = shares.to_vec();
@@ -134,7 +156,7 @@ fn shares_held(model: &Model, piece: &Piece, shares: &[(BondId, f32)]) -> Vec<f6
         for root in roots.into_iter().filter(|&root| mass > main_mass && masses[root] <= main_mass)
         {
             for node in members[root].drain(..) {
-                held[node] = f64::from(share.max(1.0)).recip();
+                held[node] = if rounded(share) > 1.0 { share.recip() } else { 1.0 };
             }
         }
         let [mut few, mut many] = roots.map(|root| std::mem::take(&mut members[root]));

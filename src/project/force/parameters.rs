@@ -17,7 +17,7 @@ const DAMAGE: Parameter = Parameter {
     label: "Damage",
     unit: "",
     range: 0.0..=1e15,
-    step: 10.0,
+    step: 50.0,
     help: "The amount that reaches a bond at full strength, before the material's thresholds.",
 };
 const INNER_RADIUS: Parameter = Parameter {
@@ -72,7 +72,7 @@ const IMPULSE: Parameter = Parameter {
     label: "Impulse",
     unit: "N·s",
     range: 0.0..=1e15,
-    step: 10.0,
+    step: 50.0,
     help: "The size of the blow. It causes stress and moves nothing.",
 };
 const WIND_SPEED: Parameter = Parameter {

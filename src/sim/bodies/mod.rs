@@ -196,6 +196,11 @@ impl Bodies {
         self.disturbed = true;
     }
 
+    pub fn wake_all(&mut self) {
+        self.world.wake_up_all(true);
+        self.disturbed = true;
+    }
+
     /// Changes the velocity of a moving piece without keeping it awake.
     pub fn drift(&mut self, piece: PieceId, change: DVec3) {
         let body = &mut self.world.bodies[self.pieces[piece.index()].handle];

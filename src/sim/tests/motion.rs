@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     formats::Samples,
-    project::{Configuration, Projectile, Scenario},
+    project::{Configuration, Projectile, Scenario, Wind},
 };
 
 fn position_of(simulation: &Simulation, cube: usize) -> DVec3 {
@@ -86,7 +86,7 @@ fn a_heavy_projectile_passes_through_a_weak_wall_and_not_a_strong_one() {
             scenario.forces = vec![Force { time: 0.1, action: Action::Projectile(ball) }];
         });
         let mut depth_at = |tick| {
-            while simulation.frame().tick < Tick(tick) {
+            while simulation.totals().time < Tick(tick).seconds() {
                 simulation.step();
             }
             simulation.frame().balls[0].center.y
@@ -111,7 +111,8 @@ fn health_never_rises_and_all_of_its_loss_has_a_source() {
     let full = f64::from(Samples::library().unwrap().content.by_name("Brick").unwrap().health);
     let totals = before.totals;
     let lost = (1.0 - totals.mean_health) * totals.bonds as f64 * full;
-    assert!(lost > 0.0 && (totals.damage.total() / lost - 1.0).abs() < 1e-5);
+    let blamed: f64 = Source::ALL.iter().map(|&source| totals.damage.by(source)).sum();
+    assert!(lost > 0.0 && (blamed / lost - 1.0).abs() < 1e-5);
 }
 
 #[test]
@@ -130,4 +131,25 @@ fn the_hash_is_the_same_on_any_number_of_threads_and_follows_the_inputs() {
     let alone = hash(1, 1);
     assert_eq!([hash(2, 1), hash(5, 1)], [alone; 2]);
     assert_ne!(hash(1, 2), alone);
+}
+
+#[test]
+fn a_shot_that_pierces_a_wall_leaves_the_rest_of_it_standing() {
+    for seed in 1..=3 {
+        let mut simulation = wall_of("Concrete", |it| (it.duration, it.seed) = (2.0, seed));
+        while !simulation.is_finished() {
+            simulation.step();
+        }
+        assert!(simulation.frame().balls[0].center.y > 2.0, "seed {seed}");
+        assert!((1.0..15.0).contains(&simulation.totals().percent_broken()), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_gale_topples_a_piece_that_had_come_to_rest() {
+    let gale = Wind { direction: DVec3::X, speed: 120.0, duration: 9.0 };
+    let column = Cubes::row(DVec3::Z / 2.0, DVec3::Z, 4, material(1e9, 0.0, 1.0))
+        .with(200, Action::Wind(gale));
+    assert!(position_of(&column.run(199), 3).z > 3.4);
+    assert!(position_of(&column.run(400), 3).z < 1.5);
 }

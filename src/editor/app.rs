@@ -1,0 +1,183 @@
+use std::sync::{Arc, Mutex};
+
+use egui::{Context, Id, Key, Ui, ViewportCommand};
+
+use super::{
+    command::{Command, Consent, FileCommand},
+    dialogs::{self, Prompt},
+    panels::{self, Desk},
+    preferences::Preferences,
+    preview::Preview,
+    shortcuts, theme,
+    view::View,
+    workspace::{Gesture, Opening, Workspace},
+};
+use crate::{formats::FileError, render::Renderer};
+
+/// Playback takes no longer step than this, in seconds, however long a frame took.
+const LONGEST_FRAME: f64 = 0.25;
+
+/// The renderer, which paint callbacks share, or why there is none.
+pub(super) type Graphics = Result<Arc<Mutex<Renderer>>, String>;
+
+pub(super) struct Editor {
+    pub workspace: Workspace,
+    pub preview: Preview,
+    pub view: View,
+    pub preferences: Preferences,
+    pub prompt: Option<Prompt>,
+    /// Set once closing the window would lose nothing that the user wants.
+    pub may_close: bool,
+    graphics: Graphics,
+    /// The widget that is being dragged or typed in, and the gesture that this is.
+    held: Option<(Id, Gesture)>,
+    gestures_begun: u64,
+    /// The time of the last frame, if playback moved in it.
+    played_at: Option<f64>,
+    title: String,
+}
+
+impl Editor {
+    pub fn new(
+        creation: &eframe::CreationContext<'_>,
+        workspace: Option<Workspace>,
+    ) -> Result<Self, FileError> {
+        theme::install(&creation.egui_ctx);
+        let stored =
+            creation.storage.and_then(|storage| eframe::get_value(storage, Preferences::KEY));
+        let mut preferences: Preferences = stored.unwrap_or_default();
+
+        let last_project = preferences.last_project.as_deref().filter(|folder| folder.is_dir());
+        let (workspace, prompt) =
+            match workspace.map(Ok).or_else(|| last_project.map(Workspace::open)) {
+                Some(Ok(workspace)) => (workspace, None),
+                failed => (Workspace::samples()?, failed.and_then(Result::err).map(Prompt::Error)),
+            };
+        workspace.project.iter().for_each(|project| preferences.remember(project.root()));
+
+        let graphics = match creation.gl.clone().map(Renderer::new) {
+            Some(Ok(renderer)) => Ok(Arc::new(Mutex::new(renderer))),
+            Some(Err(error)) => Err(format!("The 3D view cannot be drawn: {error}")),
+            None => Err("The 3D view needs OpenGL 3.3.".to_owned()),
+        };
+        let mut editor = Self {
+            workspace,
+            preview: Preview::new(creation.egui_ctx.clone()),
+            view: View::default(),
+            preferences,
+            prompt,
+            may_close: false,
+            graphics,
+            held: None,
+            gestures_begun: 0,
+            played_at: None,
+            title: String::new(),
+        };
+        editor.show_afresh(true, true);
+        Ok(editor)
+    }
+
+    fn advance_playback(&mut self, context: &Context) {
+        self.preview.follow(&self.workspace, self.workspace.material(self.view.material));
+        self.preview.receive(self.view.playback.tick());
+
+        let now = context.input(|input| input.time);
+        let elapsed = self.played_at.take().map_or(0.0, |then| (now - then).min(LONGEST_FRAME));
+        let Some(run) = self.preview.current() else { return };
+        let end = if self.preview.failure.is_some() { run.latest_tick() } else { run.last_tick };
+        self.view.playback.advance(elapsed, run.latest_tick(), end);
+        if self.view.playback.playing {
+            self.played_at = Some(now);
+            context.request_repaint();
+        }
+    }
+
+    /// The commands that come from outside the panels.
+    fn commands_from_window(&self, context: &Context) -> Vec<Command> {
+        let mut commands = Vec::new();
+        if context.input(|input| input.viewport().close_requested())
+            && !self.may_close
+            && self.workspace.has_edits()
+        {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            commands.push(FileCommand::Quit(Consent::Ask).into());
+        }
+        if self.prompt.is_none() {
+            commands.extend(shortcuts::pressed(context));
+            let dropped =
+                context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
+            commands.extend(dropped.map(|path| Opening::Path(path).into()));
+        }
+        commands
+    }
+
+    /// The gesture that this frame's edits belong to. Escape takes back the one in progress.
+    fn track_gesture(&mut self, context: &Context) -> Option<Gesture> {
+        let ending = self.held.map(|(_, gesture)| gesture);
+        if let Some(gesture) =
+            ending.filter(|_| context.input(|input| input.key_pressed(Key::Escape)))
+        {
+            self.workspace.cancel(gesture);
+        }
+        let typing =
+            context.memory(|memory| memory.focused()).filter(|_| context.text_edit_focused());
+        self.held = context.dragged_id().or(typing).map(|widget| match self.held {
+            Some((same, gesture)) if same == widget => (widget, gesture),
+            _ => {
+                self.gestures_begun += 1;
+                (widget, Gesture(self.gestures_begun))
+            }
+        });
+        // The frame in which a widget is let go can still carry its last edit.
+        self.held.map(|(_, gesture)| gesture).or(ending)
+    }
+
+    fn update_title(&mut self, context: &Context) {
+        let marker = if self.workspace.has_edits() { "• " } else { "" };
+        let (scenario, project) = (&self.workspace.scenario.name, self.workspace.project_name());
+        let title = format!("{marker}{scenario} - {project} - Blastlab");
+        if title != self.title {
+            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        let context = ui.ctx().clone();
+        self.advance_playback(&context);
+
+        let from_window = self.commands_from_window(&context);
+        let mut desk = Desk {
+            workspace: &self.workspace,
+            preview: &self.preview,
+            preferences: &self.preferences,
+            graphics: &self.graphics,
+            view: &mut self.view,
+            commands: Vec::new(),
+        };
+        panels::show(ui, &mut desk);
+        dialogs::show(&context, &mut self.prompt, &mut desk);
+
+        // Edits come first, so that a Save in the same frame includes them.
+        let commands: Vec<Command> = desk.commands.into_iter().chain(from_window).collect();
+        let gesture = self.track_gesture(&context);
+        for command in commands {
+            self.execute(&context, command, gesture);
+            context.request_repaint();
+        }
+        self.update_title(&context);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.preferences.last_project =
+            self.workspace.project.as_ref().map(|it| it.root().to_owned());
+        eframe::set_value(storage, Preferences::KEY, &self.preferences);
+    }
+
+    fn on_exit(&mut self, _gl: Option<&eframe::glow::Context>) {
+        // GL objects must go while their context is still current.
+        self.graphics = Err(String::new());
+    }
+}

@@ -1,0 +1,140 @@
+//! Tools > Blast Configuration. It is not modal, so that a change can be watched in the preview.
+
+use egui::{Align2, Button, Context, Id, Key, RichText, Slider, TextEdit, Ui, Window, vec2};
+use lucide_icons::Icon;
+
+use super::PathPurpose;
+use crate::{
+    editor::{
+        command::{Command, FileCommand},
+        panels::Desk,
+        theme::{GAP, palette},
+        widgets::{
+            self,
+            form::{self, NumberField},
+            small_button, split_row,
+        },
+        workspace::Opening,
+    },
+    project::{Configuration, RuleSet},
+};
+
+pub(super) fn show(context: &Context, desk: &mut Desk<'_>) {
+    let mut open = desk.view.configuration_open;
+    Window::new(RichText::new("Blast Configuration").heading())
+        .open(&mut open)
+        .collapsible(false)
+        .resizable(false)
+        .pivot(Align2::CENTER_TOP)
+        .default_pos(context.content_rect().center_top() + vec2(0.0, 90.0))
+        .show(context, |ui| {
+            ui.set_width(360.0);
+            let sections: [fn(&mut Ui, &mut Desk<'_>); _] = [library, iterations, rules];
+            for (number, section) in sections.into_iter().enumerate() {
+                ui.push_id(number, |ui| section(ui, desk));
+                ui.add_space(2.0 * GAP);
+            }
+            saving(ui, desk);
+        });
+    desk.view.configuration_open = open;
+}
+
+fn library(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let workspace = desk.workspace;
+    let stored = &workspace.configuration.content.library;
+    let help = "The library that the project's scenarios take their materials from, relative to its folder.";
+    ui.weak("Blast material library").on_hover_text(help);
+
+    // What is typed counts only on Enter, since half a path is no library.
+    let draft = Id::unique("typed library path");
+    let mut text = ui.data(|data| data.get_temp::<String>(draft)).unwrap_or_else(|| stored.clone());
+    let (mut browse, mut entered) = (false, false);
+    let button = |ui: &mut Ui| {
+        browse = small_button(ui, Icon::FolderOpen, "Choose the library", true).clicked()
+    };
+    split_row(ui, button, |ui| {
+        let field =
+            TextEdit::singleline(&mut text).margin(vec2(6.0, 3.0)).desired_width(f32::INFINITY);
+        let field = ui.add(field).accessible_name("Library path").on_hover_text(help);
+        entered = field.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
+        match field.has_focus() {
+            true => ui.data_mut(|data| *data.get_temp_mut_or_default(draft) = text.clone()),
+            false => ui.data_mut(|data| data.remove::<String>(draft)),
+        }
+    });
+    if browse {
+        desk.send(PathPurpose::ChooseLibrary);
+    } else if entered && text.trim() != stored {
+        desk.send(Opening::ProjectLibrary(workspace.folder().resolve(text.trim())));
+    }
+    if workspace.project.is_some() && !workspace.folder().resolve(stored).is_file() {
+        widgets::problem(ui, "There is no library at this path. Choose its new place.");
+    }
+}
+
+fn iterations(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let about = Configuration::ITERATIONS;
+    let before = f64::from(desk.workspace.configuration.content.stress_solver_iterations);
+    let mut value = before;
+    ui.weak(about.label).on_hover_text(about.help);
+    ui.horizontal(|ui| {
+        const FIELD: f32 = 72.0;
+        ui.spacing_mut().slider_width = ui.available_width() - FIELD - 1.5 * GAP;
+        ui.visuals_mut().selection.bg_fill = palette(ui).accent.gamma_multiply(0.75);
+        let slider = Slider::new(&mut value, about.range.clone())
+            .integer()
+            .logarithmic(true)
+            .show_value(false);
+        let slider = slider.clamping(egui::SliderClamping::Edits).trailing_fill(true);
+        ui.add(slider).accessible_name("Iterations slider").on_hover_text(about.help);
+        let range = Some(about.range.clone());
+        let field = NumberField {
+            name: about.label,
+            unit: "",
+            range,
+            step: about.step,
+            whole: true,
+            width: FIELD,
+        };
+        field.show(ui, &mut value).on_hover_text(about.help);
+    });
+    if value != before {
+        desk.send(Command::SetIterations(value as u32));
+    }
+    match about.check_number(before) {
+        Some(flaw) => widgets::problem(ui, &flaw.message),
+        None => drop(
+            ui.label(
+                RichText::new("0 to 50000, and 180 by default. 0 turns stress damage off.")
+                    .small()
+                    .weak(),
+            ),
+        ),
+    }
+}
+
+fn rules(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let current = desk.workspace.configuration.content.rules;
+    ui.weak("Rule set").on_hover_text("The documented rules are those of O3DE's user guide.");
+    let options = || RuleSet::ALL.map(|rules| (rules, rules.key())).to_vec();
+    if let Some(rules) = form::choice(ui, "Rule set", current.key(), Some(current), options) {
+        desk.send(Command::SetRules(rules));
+    }
+}
+
+fn saving(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let workspace = desk.workspace;
+    let edited = workspace.configuration.has_edits();
+    let button = |ui: &mut Ui| {
+        if ui.add_enabled(edited, Button::new("Save project")).clicked() {
+            desk.send(FileCommand::Save { then: None });
+        }
+    };
+    split_row(ui, button, |ui| {
+        ui.weak(match (edited, &workspace.project) {
+            (true, _) => "In effect, but not saved yet",
+            (false, Some(_)) => "Saved in the project",
+            (false, None) => "These are the built-in samples",
+        });
+    });
+}

@@ -1,0 +1,143 @@
+//! Windows over the main one: the configuration, and the prompts that wait for an answer.
+
+mod configuration;
+mod controls;
+mod path;
+
+use egui::{
+    Align, Button, Context, Frame, Id, Label, Layout, Modal, RichText, ScrollArea, Ui, vec2,
+};
+
+pub(super) use self::path::{PathPrompt, PathPurpose};
+use super::{
+    command::{Command, Consent, FileCommand, LibraryCommand},
+    panels::Desk,
+    theme::{GAP, ROW, palette},
+};
+use crate::formats::FileError;
+
+const WIDTH: f32 = 440.0;
+
+/// A question that must be answered before anything else. There is one at a time.
+pub(super) enum Prompt {
+    Unsaved { documents: Vec<String>, confirmed: FileCommand },
+    DeleteUsed { name: String, uses: Vec<String> },
+    MissingLibrary(FileError),
+    Error(FileError),
+    Path(PathPrompt),
+    Controls,
+}
+
+/// How a prompt was closed.
+enum Answer {
+    Dismiss,
+    Do(Command),
+}
+
+pub(super) fn show(context: &Context, prompt: &mut Option<Prompt>, desk: &mut Desk<'_>) {
+    configuration::show(context, desk);
+    let Some(open) = prompt else { return };
+    let frame = Frame::window(&context.global_style());
+    let modal = Modal::new(Id::unique(("prompt", std::mem::discriminant(open)))).frame(frame).show(
+        context,
+        |ui| {
+            ui.set_width(WIDTH);
+            ui.spacing_mut().item_spacing.y = 2.0 * GAP;
+            open.show(ui)
+        },
+    );
+    // A stray click beside a prompt does not close it; Escape does.
+    let escaped = modal.should_close() && !modal.backdrop_response.clicked();
+    match modal.inner.or(escaped.then_some(Answer::Dismiss)) {
+        Some(Answer::Do(command)) => desk.send(command),
+        Some(Answer::Dismiss) => context.request_repaint(),
+        None => return,
+    }
+    *prompt = None;
+}
+
+impl Prompt {
+    fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+        match self {
+            Self::Unsaved { documents, confirmed } => {
+                ui.heading("Save your changes?");
+                ui.label(format!("There are unsaved changes to {}.", documents.join(" and ")));
+                let save = FileCommand::Save { then: Some(Box::new(confirmed.clone())) };
+                let discard = Answer::Do(confirmed.clone().into());
+                buttons(
+                    ui,
+                    [
+                        ("Save", Answer::Do(save.into())),
+                        ("Discard", discard),
+                        ("Cancel", Answer::Dismiss),
+                    ],
+                )
+            }
+            Self::DeleteUsed { name, uses } => {
+                ui.heading(format!("Delete “{name}”?"));
+                ui.label("It is in use. These will have no material until you give them another:");
+                ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = GAP;
+                    uses.iter().for_each(|place| drop(ui.weak(place)));
+                });
+                let delete = Answer::Do(LibraryCommand::Delete(Consent::Given).into());
+                buttons(ui, [("Keep it", Answer::Dismiss), ("Delete anyway", delete)])
+            }
+            Self::MissingLibrary(error) => {
+                ui.heading("Where is the project's library?");
+                describe(ui, error);
+                let locate = Answer::Do(PathPurpose::ChooseLibrary.into());
+                buttons(ui, [("Locate…", locate), ("Not now", Answer::Dismiss)])
+            }
+            Self::Error(error) => {
+                ui.heading("That did not work");
+                describe(ui, error);
+                ui.weak("Your open documents are as they were.");
+                buttons(ui, [("OK", Answer::Dismiss)])
+            }
+            Self::Path(prompt) => prompt.show(ui),
+            Self::Controls => {
+                controls::show(ui);
+                buttons(ui, [("Close", Answer::Dismiss)])
+            }
+        }
+    }
+}
+
+fn describe(ui: &mut Ui, error: &FileError) {
+    let line = error.line().map(|line| format!(", line {line}")).unwrap_or_default();
+    ui.add(
+        Label::new(RichText::new(format!("{}{line}", error.path().display())).weak())
+            .selectable(true),
+    );
+    ui.add(Label::new(error.cause()).selectable(true));
+}
+
+/// A row of buttons from the right. The first stands out, and Enter presses it.
+fn buttons<T, const COUNT: usize>(ui: &mut Ui, choices: [(&str, T); COUNT]) -> Option<T> {
+    ui.add_space(GAP);
+    let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+    let row = |ui: &mut Ui| {
+        let (mut clicked, mut default) = (None, None);
+        for (place, (label, choice)) in choices.into_iter().enumerate() {
+            let mut button = Button::new(label).min_size(vec2(76.0, ROW + GAP));
+            if place == 0 {
+                button = Button::new(RichText::new(label).color(palette(ui).well))
+                    .min_size(vec2(76.0, ROW + GAP))
+                    .fill(palette(ui).accent);
+            }
+            if ui.add(button).clicked() {
+                clicked = Some(choice);
+            } else if place == 0 && entered {
+                default = Some(choice);
+            }
+        }
+        clicked.or(default)
+    };
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), ROW + GAP),
+        Layout::right_to_left(Align::Center),
+        row,
+    )
+    .inner
+}

@@ -1,0 +1,226 @@
+//! Asks for a path: with the system's dialog, or in a text field where there is none.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc::{Receiver, TryRecvError, channel},
+    time::{Duration, Instant},
+};
+
+use egui::{
+    Context, TextEdit, Ui,
+    text::{CCursor, CCursorRange},
+    vec2,
+};
+use lucide_icons::Icon;
+
+use super::{Answer, buttons};
+use crate::{
+    editor::{
+        command::{Command, FileCommand},
+        theme::palette,
+        widgets,
+        workspace::{Opening, SaveTarget, Workspace},
+    },
+    formats::is_ron,
+};
+
+/// rfd reports a missing dialog service as a cancel. No person cancels this fast.
+const TOO_FAST_FOR_A_PERSON: Duration = Duration::from_millis(400);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::editor) enum PathPurpose {
+    OpenFile,
+    OpenProject,
+    NewProject,
+    ChooseLibrary,
+    SaveAs { target: SaveTarget, then: Option<Box<FileCommand>> },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    ExistingFile,
+    NewFile,
+    Folder,
+}
+
+impl PathPurpose {
+    /// The title, the label of the button, and the kind of path.
+    fn description(&self) -> (&'static str, &'static str, Wanted) {
+        match self {
+            Self::OpenFile => ("Open a library, scenario or project", "Open", Wanted::ExistingFile),
+            Self::OpenProject => ("Open a project's folder", "Open", Wanted::Folder),
+            Self::NewProject => ("Make a project in a folder", "Create", Wanted::Folder),
+            Self::ChooseLibrary => ("Choose the project's library", "Choose", Wanted::ExistingFile),
+            Self::SaveAs { target: SaveTarget::Library, .. } => {
+                ("Save the library as", "Save", Wanted::NewFile)
+            }
+            Self::SaveAs { target: SaveTarget::Scenario, .. } => {
+                ("Save the scenario as", "Save", Wanted::NewFile)
+            }
+            Self::SaveAs { target: SaveTarget::Project, .. } => {
+                ("Save as a project in a folder", "Save", Wanted::Folder)
+            }
+        }
+    }
+
+    fn command_for(&self, path: PathBuf) -> Command {
+        match self.clone() {
+            Self::OpenFile | Self::OpenProject => Opening::Path(path).into(),
+            Self::NewProject => FileCommand::NewProject(path).into(),
+            Self::ChooseLibrary => Opening::ProjectLibrary(path).into(),
+            Self::SaveAs { target, then } => FileCommand::SaveAs { target, path, then }.into(),
+        }
+    }
+}
+
+enum DialogResult {
+    Picked(PathBuf),
+    Cancelled,
+    Unavailable,
+}
+
+pub(in crate::editor) struct PathPrompt {
+    purpose: PathPurpose,
+    /// While the system's dialog is open.
+    dialog: Option<Receiver<DialogResult>>,
+    text: String,
+    /// The existing file that the user has been warned of.
+    about_to_replace: Option<PathBuf>,
+    has_had_focus: bool,
+}
+
+impl PathPrompt {
+    pub fn new(
+        context: &Context,
+        purpose: PathPurpose,
+        workspace: &Workspace,
+        typed: bool,
+    ) -> Self {
+        let library = workspace.suggested_path(SaveTarget::Library);
+        let start = match &purpose {
+            PathPurpose::SaveAs { target, .. } => workspace.suggested_path(*target),
+            PathPurpose::NewProject => workspace.suggested_path(SaveTarget::Project),
+            _ => library.parent().unwrap_or(&library).join(""),
+        };
+        let dialog = (!typed).then(|| open_dialog(context.clone(), &purpose, &start));
+        Self {
+            purpose,
+            dialog,
+            text: start.display().to_string(),
+            about_to_replace: None,
+            has_had_focus: false,
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+        ui.heading(self.purpose.description().0);
+        match self.dialog.as_ref().map(Receiver::try_recv) {
+            None => return self.typed(ui),
+            Some(Ok(DialogResult::Cancelled)) => return Some(Answer::Dismiss),
+            Some(Ok(DialogResult::Picked(picked))) => {
+                // The dialog has asked about replacing the file that it named, but about no other.
+                (self.dialog, self.text) = (None, picked.display().to_string());
+                self.about_to_replace = Some(picked.clone());
+                return self.choose(picked);
+            }
+            Some(Ok(DialogResult::Unavailable) | Err(TryRecvError::Disconnected)) => {
+                self.dialog = None
+            }
+            Some(Err(TryRecvError::Empty)) => {
+                ui.label("Waiting for the system's file dialog.");
+                if !buttons(ui, [("Type the path instead", true), ("Cancel", false)])? {
+                    return Some(Answer::Dismiss);
+                }
+                self.dialog = None;
+            }
+        }
+        ui.ctx().request_repaint();
+        None
+    }
+
+    fn typed(&mut self, ui: &mut Ui) -> Option<Answer> {
+        let field = TextEdit::singleline(&mut self.text)
+            .margin(vec2(6.0, 5.0))
+            .desired_width(f32::INFINITY);
+        let field = ui.add(field.return_key(None)).accessible_name("Path");
+        if !self.has_had_focus {
+            self.has_had_focus = field.has_focus();
+            field.request_focus();
+            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+            state.cursor.set_char_range(Some(CCursorRange::two(
+                CCursor::new(0),
+                CCursor::new(self.text.chars().count()),
+            )));
+            state.store(ui.ctx(), field.id);
+        }
+        if field.changed() {
+            (self.about_to_replace, self.has_had_focus) = (None, true);
+        }
+
+        let mut confirm = self.purpose.description().1;
+        if let Some(path) = &self.about_to_replace {
+            let warning = format!("{} exists already.", path.display());
+            widgets::note(ui, Icon::TriangleAlert, palette(ui).warning, &warning);
+            confirm = "Replace";
+        }
+        if !buttons(ui, [(confirm, true), ("Cancel", false)])? {
+            return Some(Answer::Dismiss);
+        }
+        // File managers copy paths in quotes.
+        let text = self.text.trim().trim_matches('"');
+        let path = match (text.strip_prefix("~/"), std::env::home_dir()) {
+            (Some(rest), Some(home)) => home.join(rest),
+            _ => PathBuf::from(text),
+        };
+        (!text.is_empty()).then_some(path).and_then(|path| self.choose(path))
+    }
+
+    /// The answer, unless the user must first agree to replace a file.
+    fn choose(&mut self, mut path: PathBuf) -> Option<Answer> {
+        if self.purpose.description().2 == Wanted::NewFile {
+            let is_foreign =
+                path.extension().is_some_and(|it| it.eq_ignore_ascii_case("blastmaterial"));
+            if !is_ron(&path) && !is_foreign && !path.is_dir() {
+                path.as_mut_os_string().push(".ron");
+            }
+            if path.is_file()
+                && is_ron(&path)
+                && self.about_to_replace.replace(path.clone()).as_ref() != Some(&path)
+            {
+                return None;
+            }
+        }
+        Some(Answer::Do(self.purpose.command_for(path)))
+    }
+}
+
+/// The dialog runs on a thread of its own, so that the window goes on drawing.
+fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receiver<DialogResult> {
+    let (title, _, wanted) = purpose.description();
+    let folder = start.ancestors().find(|folder| folder.is_dir()).unwrap_or(start);
+    let dialog = rfd::FileDialog::new().set_title(title).set_directory(folder);
+    let name = start.file_name().unwrap_or_default().to_string_lossy().into_owned();
+
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        let opened = Instant::now();
+        let picked = match wanted {
+            Wanted::ExistingFile => {
+                dialog.add_filter("Blastlab and O3DE files", &["ron", "blastmaterial"]).pick_file()
+            }
+            Wanted::NewFile => {
+                dialog.add_filter("Blastlab files", &["ron"]).set_file_name(name).save_file()
+            }
+            Wanted::Folder => dialog.pick_folder(),
+        };
+        let result = match picked {
+            Some(path) => DialogResult::Picked(path),
+            None if opened.elapsed() < TOO_FAST_FOR_A_PERSON => DialogResult::Unavailable,
+            None => DialogResult::Cancelled,
+        };
+        if sender.send(result).is_ok() {
+            context.request_repaint();
+        }
+    });
+    receiver
+}

@@ -1,0 +1,203 @@
+//! Carries out commands.
+
+use egui::Context;
+
+use super::{
+    app::Editor,
+    command::{Command, Consent, LibraryCommand, ScenarioCommand, ViewCommand},
+    dialogs::Prompt,
+    view::Selection,
+    workspace::Gesture,
+};
+use crate::{
+    material::Material,
+    project::{Action, Force, Scenario},
+    sim::Tick,
+};
+
+/// A run is made long enough to show this many seconds after a new force.
+const AFTERMATH: f64 = 3.0;
+
+impl Editor {
+    /// Edits that come with the same `gesture` become one undo step.
+    pub(super) fn execute(
+        &mut self,
+        context: &Context,
+        command: Command,
+        gesture: Option<Gesture>,
+    ) {
+        match command {
+            Command::File(command) => self.execute_file(context, command),
+            Command::Library(command) => self.execute_library(command, gesture),
+            Command::Scenario(command) => self.execute_scenario(command, gesture),
+            Command::View(command) => self.execute_view(context, command),
+            Command::SetIterations(iterations) => {
+                self.workspace
+                    .edit_configuration(gesture, |it| it.stress_solver_iterations = iterations);
+            }
+            Command::SetRules(rules) => {
+                self.workspace.edit_configuration(None, |it| it.rules = rules)
+            }
+            Command::Undo => self.workspace.undo(),
+            Command::Redo => self.workspace.redo(),
+        }
+        self.keep_selections_valid();
+    }
+
+    pub(super) fn keep_selections_valid(&mut self) {
+        let materials = self.workspace.library.content.materials.len();
+        self.view.material = self.view.material.min(materials.saturating_sub(1));
+        let scenario = &self.workspace.scenario.content;
+        self.view.selection = self.view.selection.filter(|selection| match *selection {
+            Selection::Force(index) => index < scenario.forces.len(),
+            Selection::Expectation(index) => index < scenario.expectations.len(),
+        });
+    }
+
+    fn execute_library(&mut self, command: LibraryCommand, gesture: Option<Gesture>) {
+        let (workspace, view) = (&mut self.workspace, &mut self.view);
+        let (selected, count) = (view.material, workspace.library.content.materials.len());
+        match command {
+            LibraryCommand::Select(index) => view.material = index,
+            LibraryCommand::Set(index, material) if index < count => {
+                workspace.edit_library(gesture, |library| library.materials[index] = material);
+            }
+            LibraryCommand::Add => {
+                workspace.edit_library(None, |it| {
+                    it.materials.push(Material::new(it.unused_name("Material")))
+                });
+                self.begin_naming(count);
+            }
+            LibraryCommand::Duplicate if selected < count => {
+                workspace.edit_library(None, |library| library.duplicate(selected));
+                self.begin_naming(selected + 1);
+            }
+            LibraryCommand::Rename => view.start_renaming = true,
+            LibraryCommand::Delete(consent) if selected < count => {
+                let uses =
+                    if consent == Consent::Ask { workspace.uses_of(selected) } else { Vec::new() };
+                if uses.is_empty() {
+                    workspace
+                        .edit_library(None, |library| drop(library.materials.remove(selected)));
+                } else {
+                    let name = workspace.library.content.materials[selected].name.clone();
+                    self.prompt = Some(Prompt::DeleteUsed { name, uses });
+                }
+            }
+            LibraryCommand::Move { from, to } if from < count && to < count => {
+                workspace.edit_library(None, |library| {
+                    let material = library.materials.remove(from);
+                    library.materials.insert(to, material);
+                });
+                (view.material, view.reveal_material) = (to, true);
+            }
+            LibraryCommand::Set(..)
+            | LibraryCommand::Duplicate
+            | LibraryCommand::Delete(_)
+            | LibraryCommand::Move { .. } => {}
+        }
+    }
+
+    fn begin_naming(&mut self, material: usize) {
+        self.view.filter.clear();
+        self.view.material = material;
+        (self.view.start_renaming, self.view.reveal_material) = (true, true);
+    }
+
+    fn execute_scenario(&mut self, command: ScenarioCommand, gesture: Option<Gesture>) {
+        let (workspace, view) = (&mut self.workspace, &mut self.view);
+        match command {
+            ScenarioCommand::AssignSelected => {
+                if let Some(material) = workspace.material(view.material).cloned() {
+                    workspace.edit_scenario(None, |scenario| scenario.assign(&material));
+                }
+            }
+            ScenarioCommand::SetFamily(family) => {
+                // Another shape has other parts, and wants the camera elsewhere.
+                view.framed &= family.asset.part_names()
+                    == workspace.scenario.content.family.asset.part_names();
+                workspace.edit_scenario(gesture, |it| it.family = family);
+            }
+            ScenarioCommand::SetSeed(seed) => workspace.edit_scenario(gesture, |it| it.seed = seed),
+            ScenarioCommand::SetDuration(time) => {
+                workspace.edit_scenario(gesture, |it| it.duration = time)
+            }
+            ScenarioCommand::SetSelfWeight(on) => {
+                workspace.edit_scenario(None, |it| it.self_weight = on)
+            }
+            ScenarioCommand::SetDescription(text) => {
+                workspace.edit_scenario(gesture, |it| it.description = text)
+            }
+            ScenarioCommand::Strike(action) => self.strike(action),
+            ScenarioCommand::SetForce(index, force) => {
+                workspace.edit_scenario(gesture, |it| replace_at(&mut it.forces, index, force));
+            }
+            ScenarioCommand::AddExpectation(expectation) => {
+                view.selection =
+                    Some(Selection::Expectation(workspace.scenario.content.expectations.len()));
+                workspace.edit_scenario(None, |it| it.expectations.push(expectation));
+            }
+            ScenarioCommand::SetExpectation(index, expectation) => {
+                workspace.edit_scenario(gesture, |it| {
+                    replace_at(&mut it.expectations, index, expectation)
+                });
+            }
+            ScenarioCommand::Select(selection) => view.selection = selection,
+            ScenarioCommand::RemoveSelected => {
+                workspace.edit_scenario(None, |it| match view.selection.take() {
+                    Some(Selection::Force(index)) => drop(it.forces.remove(index)),
+                    Some(Selection::Expectation(index)) => drop(it.expectations.remove(index)),
+                    None => {}
+                })
+            }
+        }
+    }
+
+    fn strike(&mut self, action: Action) {
+        // After what is on screen, so that the past stays as it was; a projectile needs its flight.
+        let delay = if matches!(action, Action::Projectile(_)) { 0.25 } else { 0.05 };
+        let time = ((self.view.playback.tick().seconds() + delay) * 100.0).round() / 100.0;
+        let time = time.min(Scenario::LONGEST);
+        self.view.selection = Some(Selection::Force(self.workspace.scenario.content.forces.len()));
+        self.workspace.edit_scenario(None, |scenario| {
+            scenario.forces.push(Force { time, action });
+            scenario.duration =
+                scenario.duration.max((time + AFTERMATH).floor().min(Scenario::LONGEST));
+        });
+        self.view.playback.playing = true;
+    }
+
+    fn execute_view(&mut self, context: &Context, command: ViewCommand) {
+        let end = Tick::of_event(self.workspace.scenario.content.duration);
+        let playback = &mut self.view.playback;
+        match command {
+            ViewCommand::PlayOrPause => {
+                if playback.tick() >= end {
+                    playback.seek(Tick(0));
+                }
+                playback.playing = !playback.playing;
+            }
+            ViewCommand::Step(ticks) => {
+                let tick = Tick(playback.tick().0.saturating_add_signed(ticks));
+                self.execute_view(context, ViewCommand::Seek(tick));
+            }
+            ViewCommand::Seek(tick) => {
+                playback.seek(tick.min(end));
+                playback.playing = false;
+            }
+            ViewCommand::SetSpeed(speed) => playback.speed = speed,
+            ViewCommand::Frame => self.view.framed = false,
+            ViewCommand::SetTool(tool) => self.view.tool = tool,
+            ViewCommand::SetOverlay(overlay) => self.view.overlay = overlay,
+            ViewCommand::SetTheme(theme) => context.set_theme(theme),
+            ViewCommand::ShowConfiguration => self.view.configuration_open = true,
+            ViewCommand::ShowControls => self.prompt = Some(Prompt::Controls),
+        }
+    }
+}
+
+fn replace_at<T>(list: &mut [T], index: usize, item: T) {
+    if let Some(place) = list.get_mut(index) {
+        *place = item;
+    }
+}

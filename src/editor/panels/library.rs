@@ -1,0 +1,170 @@
+//! The list of materials.
+
+use egui::{Label, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::Desk;
+use crate::editor::{
+    command::{Consent, LibraryCommand, ScenarioCommand},
+    dialogs::PathPurpose,
+    theme::{self, GAP, ROW, palette},
+    widgets::{self, ListRow, Mark, small_button, split_row},
+    workspace::Opening,
+};
+
+/// The position of a material that is being dragged to another place.
+struct Dragged(usize);
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    header(ui, desk);
+    whose_library(ui, desk);
+    let filter = TextEdit::singleline(&mut desk.view.filter)
+        .prefix(widgets::icon(Icon::Search).size(12.0).weak())
+        .id_salt("filter")
+        .hint_text("Filter")
+        .margin(vec2(6.0, 3.0))
+        .desired_width(f32::INFINITY);
+    ui.add(filter).accessible_name("Filter materials");
+
+    let materials = &desk.workspace.library.content.materials;
+    let wanted = desk.view.filter.trim().to_lowercase();
+    let matches = |index: &usize| {
+        wanted.is_empty() || materials[*index].name.to_lowercase().contains(&wanted)
+    };
+    let listed: Vec<usize> = (0..materials.len()).filter(matches).collect();
+    if listed.is_empty() {
+        ui.weak(if materials.is_empty() {
+            "No materials yet. Add one with +."
+        } else {
+            "No name matches the filter."
+        });
+    }
+
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let mut list = ScrollArea::vertical().auto_shrink(false);
+    if std::mem::take(&mut desk.view.reveal_material)
+        && let Ok(place) = listed.binary_search(&desk.view.material)
+    {
+        list = list
+            .vertical_scroll_offset(((place + 2) as f32 * ROW - ui.available_height()).max(0.0));
+    }
+    list.show_rows(ui, ROW, listed.len(), |ui, rows| {
+        for &index in &listed[rows] {
+            ui.push_id(index, |ui| row(ui, desk, index));
+        }
+    });
+}
+
+fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let library = &desk.workspace.library;
+    let any = !library.content.materials.is_empty();
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (icon, name, enabled, command) in [
+            (Icon::Plus, "Add material", true, LibraryCommand::Add),
+            (Icon::Copy, "Duplicate material", any, LibraryCommand::Duplicate),
+            (Icon::Trash2, "Delete material", any, LibraryCommand::Delete(Consent::Ask)),
+        ] {
+            if small_button(ui, icon, name, enabled).clicked() {
+                desk.send(command);
+            }
+        }
+        if library.has_edits() {
+            widgets::unsaved_marker(ui, "library");
+        }
+    };
+    split_row(ui, buttons, |ui| {
+        ui.spacing_mut().item_spacing.x = 1.5 * GAP;
+        ui.label(widgets::title_text(ui, "Library"));
+        let place = library.path.as_ref().map(|path| path.display().to_string());
+        let name = Label::new(RichText::new(&library.name).weak())
+            .truncate()
+            .show_tooltip_when_elided(false);
+        ui.add(name).on_hover_text(place.unwrap_or("Not saved in a file yet".to_owned()));
+    });
+}
+
+/// Says so if this is not the library that the project's runs use, and offers the ways back.
+fn whose_library(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let workspace = desk.workspace;
+    if workspace.library_is_the_projects || workspace.project.is_none() {
+        return;
+    }
+    widgets::note(ui, Icon::Info, palette(ui).warning, "This is not the project's library.");
+    ui.horizontal(|ui| {
+        if let Some(path) = &workspace.library.path
+            && ui.button("Use in project").clicked()
+        {
+            desk.send(Opening::ProjectLibrary(path.clone()));
+        }
+        if ui.button("Open the project's").clicked() {
+            match workspace.folder().resolve(&workspace.configuration.content.library) {
+                path if path.is_file() => desk.send(Opening::Path(path)),
+                _ => desk.send(PathPurpose::ChooseLibrary),
+            }
+        }
+    });
+}
+
+fn row(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
+    let library = &desk.workspace.library.content;
+    let material = &library.materials[index];
+    let in_use = desk
+        .scenario()
+        .family
+        .parts
+        .iter()
+        .any(|part| part.material.position_in(library) == Some(index));
+    let problem = desk.workspace.problems.iter().find(|problem| problem.index == index);
+    let mut response = ListRow {
+        mark: Mark::Swatch(theme::color(material.preview_color())),
+        text: if material.name.trim().is_empty() { "(no name)" } else { &material.name },
+        detail: match problem {
+            Some(_) => widgets::icon(Icon::TriangleAlert).color(palette(ui).error),
+            None => RichText::new(if in_use { "on the asset" } else { "" }).small().weak(),
+        },
+        selected: desk.view.material == index,
+        sense: Sense::click_and_drag(),
+    }
+    .show(ui);
+    if let Some(problem) = problem {
+        response = response.on_hover_text(problem.fault.to_string());
+    }
+
+    if response.clicked() || response.secondary_clicked() {
+        desk.send(LibraryCommand::Select(index));
+    }
+    if response.double_clicked() {
+        desk.send(ScenarioCommand::AssignSelected);
+    }
+    response.context_menu(|ui| material_menu(ui, desk));
+    reorder_by_drag(ui, desk, &response, index);
+}
+
+fn reorder_by_drag(ui: &Ui, desk: &mut Desk<'_>, row: &Response, index: usize) {
+    row.dnd_set_drag_payload(Dragged(index));
+    if let Some(dragged) = row.dnd_hover_payload::<Dragged>().filter(|dragged| dragged.0 != index) {
+        let edge = if dragged.0 < index { row.rect.bottom() } else { row.rect.top() };
+        ui.painter().hline(row.rect.x_range(), edge, Stroke::new(2.0, palette(ui).accent));
+    }
+    if let Some(dragged) = row.dnd_release_payload::<Dragged>() {
+        desk.send(LibraryCommand::Move { from: dragged.0, to: index });
+    }
+}
+
+/// What can be done to the selected material.
+pub(super) fn material_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let (from, count) = (desk.view.material, desk.workspace.library.content.materials.len());
+    let any = count > 0;
+    desk.menu_item(ui, "Put on the asset", any, ScenarioCommand::AssignSelected);
+    desk.menu_item(ui, "Rename", any, LibraryCommand::Rename);
+    desk.menu_item(ui, "Duplicate", any, LibraryCommand::Duplicate);
+    desk.menu_item(
+        ui,
+        "Move up",
+        from > 0,
+        LibraryCommand::Move { from, to: from.saturating_sub(1) },
+    );
+    desk.menu_item(ui, "Move down", from + 1 < count, LibraryCommand::Move { from, to: from + 1 });
+    desk.menu_item(ui, "Delete", any, LibraryCommand::Delete(Consent::Ask));
+}

@@ -1,0 +1,129 @@
+//! The parts of the window, one to a file, and how they are laid out.
+
+mod inspector;
+mod library;
+mod menu_bar;
+mod plots;
+mod properties;
+mod response_curve;
+mod scenario;
+mod status_bar;
+mod timeline;
+mod toolbar;
+mod viewport;
+
+use std::sync::Arc;
+
+use egui::{Button, CentralPanel, Frame, Margin, Panel, Ui};
+use lucide_icons::Icon;
+
+use super::{
+    app::Graphics, command::Command, preferences::Preferences, preview::Preview, shortcuts,
+    theme::palette, view::View, widgets::icon_button, workspace::Workspace,
+};
+use crate::{project::Scenario, sim};
+
+/// What a panel works with. Documents are read here, and changed only by commands.
+pub(super) struct Desk<'a> {
+    pub workspace: &'a Workspace,
+    pub preview: &'a Preview,
+    pub preferences: &'a Preferences,
+    pub graphics: &'a Graphics,
+    pub view: &'a mut View,
+    pub commands: Vec<Command>,
+}
+
+impl<'a> Desk<'a> {
+    pub fn send(&mut self, command: impl Into<Command>) {
+        self.commands.push(command.into());
+    }
+
+    pub fn scenario(&self) -> &'a Scenario {
+        &self.workspace.scenario.content
+    }
+
+    /// The frame at the time cursor.
+    pub fn frame(&self) -> Option<&'a Arc<sim::Frame>> {
+        Some(self.preview.shown.as_ref()?.frame(self.view.playback.tick()))
+    }
+
+    pub fn menu_item(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        enabled: bool,
+        command: impl Into<Command>,
+    ) {
+        let command = command.into();
+        let item = Button::new(label).shortcut_text(shortcuts::text_for(ui.ctx(), &command));
+        if ui.add_enabled(enabled, item).accessible_name(label).clicked() {
+            self.send(command);
+        }
+    }
+
+    /// A toolbar button, whose tooltip has its name, its keys and `help`.
+    pub fn tool_button(
+        &mut self,
+        ui: &mut Ui,
+        icon: Icon,
+        [name, help]: [&str; 2],
+        selected: bool,
+        command: impl Into<Command>,
+    ) {
+        let command = command.into();
+        let response = icon_button(ui, icon, name, selected, 26.0).on_hover_ui(|ui| {
+            ui.set_max_width(ui.spacing().tooltip_width);
+            ui.horizontal(|ui| {
+                ui.label(super::widgets::title_text(ui, name));
+                ui.weak(shortcuts::text_for(ui.ctx(), &command));
+            });
+            if !help.is_empty() {
+                ui.label(help);
+            }
+        });
+        if response.clicked() {
+            self.send(command);
+        }
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let palette = palette(ui);
+    let bar = Frame::new().fill(palette.bar).inner_margin(Margin::symmetric(8, 2));
+    let padded = Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(10, 6));
+    let strip = padded.inner_margin(Margin::symmetric(8, 4));
+    let bare = Frame::new().fill(palette.panel);
+    let height = ui.available_height();
+
+    Panel::top("menu").frame(bar).show(ui, |ui| menu_bar::show(ui, desk));
+    Panel::bottom("status").frame(bar).show(ui, |ui| status_bar::show(ui, desk));
+
+    Panel::left("materials").frame(bare).default_size(288.0).size_range(270.0..=440.0).show(
+        ui,
+        |ui| {
+            let list = Panel::top("library").frame(padded).resizable(true);
+            let list = list.default_size(300.0).size_range(120.0..=(height - 478.0).max(150.0));
+            list.show(ui, |ui| library::show(ui, desk));
+            CentralPanel::default().frame(padded).show(ui, |ui| properties::show(ui, desk));
+        },
+    );
+
+    Panel::right("scenario").frame(bare).default_size(280.0).size_range(270.0..=440.0).show(
+        ui,
+        |ui| {
+            if let Some(selection) = desk.view.selection {
+                Panel::bottom("inspector")
+                    .frame(padded)
+                    .show(ui, |ui| inspector::show(ui, desk, selection));
+            }
+            CentralPanel::default().frame(padded).show(ui, |ui| scenario::show(ui, desk));
+        },
+    );
+
+    let plots = Panel::bottom("plots").frame(padded).resizable(true);
+    let plots = plots.default_size((height * 0.26).min(260.0)).size_range(130.0..=height * 0.5);
+    plots.show(ui, |ui| plots::show(ui, desk));
+    Panel::bottom("timeline").frame(strip).show(ui, |ui| timeline::show(ui, desk));
+    Panel::top("tools").frame(strip).show(ui, |ui| toolbar::show(ui, desk));
+    CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, desk));
+}

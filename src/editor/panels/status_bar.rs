@@ -1,0 +1,88 @@
+//! Problems, progress, and how the solver fared.
+
+use egui::{Align, Button, Layout, ProgressBar, RichText, Ui};
+use lucide_icons::Icon;
+
+use super::Desk;
+use crate::{
+    editor::{
+        command::{LibraryCommand, ViewCommand},
+        preview::Run,
+        theme::palette,
+        widgets::icon,
+    },
+    sim::SolverReport,
+};
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    ui.spacing_mut().interact_size.y = 18.0;
+    ui.horizontal(|ui| {
+        problems(ui, desk);
+        if let Some(progress) = desk.preview.progress() {
+            ui.separator();
+            ui.weak("Simulating");
+            ui.add(
+                ProgressBar::new(progress)
+                    .desired_width(100.0)
+                    .desired_height(4.0)
+                    .fill(palette(ui).accent),
+            )
+            .accessible_name("Progress of the run");
+        }
+        let (Some(run), Some(frame)) = (&desk.preview.shown, desk.frame()) else { return };
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            solver(ui, desk, run);
+            ui.separator();
+            let (chunks, totals) = (run.stage.asset.chunks().len(), &frame.totals);
+            let counts = ui.weak(format!(
+                "Chunks {chunks}  ·  Bonds {}  ·  Pieces {}",
+                totals.bonds, totals.pieces
+            ));
+            if let Some(hash) = run.hash {
+                counts.on_hover_text(format!(
+                    "The run's hash, as `blastlab run` gives it: {hash:016x}"
+                ));
+            }
+        });
+    });
+}
+
+fn problems(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let (problems, palette) = (&desk.workspace.problems, palette(ui));
+    let Some(first) = problems.first() else {
+        ui.label(icon(Icon::CircleCheck).size(12.0).color(palette.good));
+        ui.weak("No problems in the library");
+        return;
+    };
+    ui.label(icon(Icon::TriangleAlert).size(12.0).color(palette.error));
+    let text =
+        RichText::new(format!("Problems in the library: {}", problems.len())).color(palette.error);
+    if ui.add(Button::new(text).frame(false)).on_hover_text("Go to the next one").clicked() {
+        let next =
+            problems.iter().find(|problem| problem.index > desk.view.material).unwrap_or(first);
+        desk.view.filter.clear();
+        desk.view.reveal_material = true;
+        desk.send(LibraryCommand::Select(next.index));
+    }
+}
+
+fn solver(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run) {
+    let cap = desk.workspace.configuration.content.stress_solver_iterations;
+    let SolverReport { iterations, residual, ticks_cut_short } =
+        run.frame(run.last_tick).totals.solver;
+    let effort = format!("{iterations} of {cap} iterations, residual {residual:.1e}");
+    let (text, color) = match (cap, ticks_cut_short) {
+        (0, _) => ("Stress damage is off: 0 iterations".to_owned(), palette(ui).warning),
+        (_, 0) => (format!("Stress solver: {effort}"), palette(ui).weak),
+        (_, ticks) => (
+            format!("Stress solver cut short in {ticks} of the ticks: {effort}"),
+            palette(ui).warning,
+        ),
+    };
+    let button = ui.add(Button::new(RichText::new(text).color(color)).frame(false));
+    if button.on_hover_text("The worst tick of the run. Click to change the iterations.").clicked()
+    {
+        desk.send(ViewCommand::ShowConfiguration);
+    }
+}

@@ -1,0 +1,115 @@
+//! The playback controls, and the track with the time cursor and the forces.
+
+use egui::{Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, emath::remap_clamp, pos2, vec2};
+use lucide_icons::Icon;
+
+use super::Desk;
+use crate::{
+    editor::{
+        command::{ScenarioCommand, ViewCommand},
+        playback::Playback,
+        theme::{GAP, ROW, palette},
+        tools::Tool,
+        view::Selection,
+        widgets::{compact, form, paint_icon},
+    },
+    project::{Action, Force},
+    sim::Tick,
+};
+
+const READOUT_WIDTH: f32 = 84.0;
+const MARKER: f32 = 18.0;
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let Playback { playing, speed, .. } = desk.view.playback;
+        let (icon, name) = if playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+        desk.tool_button(ui, Icon::SkipBack, ["Reset", ""], false, ViewCommand::Seek(Tick(0)));
+        desk.tool_button(ui, Icon::ChevronLeft, ["Step back", ""], false, ViewCommand::Step(-1));
+        desk.tool_button(ui, icon, [name, ""], true, ViewCommand::PlayOrPause);
+        desk.tool_button(ui, Icon::ChevronRight, ["Step forward", ""], false, ViewCommand::Step(1));
+        ui.add_space(GAP);
+
+        let speeds = || Playback::SPEEDS.map(|speed| (speed, format!("{speed}×"))).to_vec();
+        let list = |ui: &mut Ui| {
+            form::choice(ui, "Playback speed", format!("{speed}×"), Some(speed), speeds)
+        };
+        if let Some(speed) = ui.allocate_ui(vec2(72.0, ROW), list).inner {
+            desk.send(ViewCommand::SetSpeed(speed));
+        }
+        ui.add_space(GAP);
+
+        track(ui, desk, ui.available_width() - READOUT_WIDTH);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.weak(format!(" / {} s", compact(desk.scenario().duration)));
+            ui.label(format!("{:.2}", desk.view.playback.tick().seconds()));
+        });
+    });
+}
+
+/// Converts between seconds and places on the track.
+struct Ruler {
+    span: Rangef,
+    duration: f32,
+}
+
+impl Ruler {
+    fn place_of(&self, seconds: f64) -> f32 {
+        remap_clamp(seconds as f32, 0.0..=self.duration, self.span)
+    }
+
+    fn seconds_at(&self, place: f32) -> f64 {
+        remap_clamp(place, self.span, 0.0..=self.duration).into()
+    }
+}
+
+fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
+    let palette = palette(ui);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(width.max(40.0), 30.0), Sense::click_and_drag());
+    let now = desk.view.playback.tick().seconds();
+    response.widget_info(|| WidgetInfo::slider(true, now, "Timeline"));
+    let duration = Tick::of_event(desk.scenario().duration).seconds();
+    let ruler = Ruler { span: rect.x_range().shrink(MARKER / 2.0), duration: duration as f32 };
+    if let Some(pointer) = response.interact_pointer_pos() {
+        desk.send(ViewCommand::Seek(Tick::nearest(ruler.seconds_at(pointer.x))));
+    }
+
+    let level = rect.bottom() - 6.0;
+    let bar = |until: f64| {
+        Rect::from_x_y_ranges(ruler.span.min..=ruler.place_of(until), level - 2.0..=level + 2.0)
+    };
+    let recorded = desk.preview.progress().map_or(duration, |share| duration * f64::from(share));
+    ui.painter().rect_filled(bar(duration), 2.0, palette.well);
+    ui.painter().rect_filled(bar(recorded), 2.0, palette.control_hovered);
+    ui.painter().rect_filled(bar(now), 2.0, palette.accent.gamma_multiply(0.75));
+    ui.painter().circle_filled(pos2(ruler.place_of(now), level), 5.5, palette.accent);
+
+    for (index, force) in desk.scenario().forces.iter().enumerate() {
+        let center = pos2(ruler.place_of(force.time), rect.top() + MARKER / 2.0);
+        let selected = desk.view.selection == Some(Selection::Force(index));
+        let color = if selected { palette.accent } else { palette.weak };
+        if let Action::Wind(wind) = &force.action {
+            let blowing = center.x + MARKER / 2.0
+                ..=ruler.place_of(force.time + wind.duration).max(center.x + MARKER / 2.0);
+            ui.painter().hline(blowing, center.y, Stroke::new(1.5, color.gamma_multiply(0.6)));
+        }
+        let marker = Rect::from_center_size(center, vec2(MARKER, MARKER));
+        paint_icon(ui, marker, Tool::of(&force.action).icon(), 14.0, color);
+
+        let name = format!("{} at {:.2} s", force.action.label(), force.time);
+        let handle = ui.interact(marker, response.id.with(index), Sense::click_and_drag());
+        handle.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
+        if handle.clicked() || handle.drag_started() {
+            desk.send(ScenarioCommand::Select(Some(Selection::Force(index))));
+        }
+        if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
+            let time = (ruler.seconds_at(pointer.x) * 100.0).round() / 100.0;
+            desk.send(ScenarioCommand::SetForce(index, Force { time, ..force.clone() }));
+        }
+        handle
+            .on_hover_cursor(egui::CursorIcon::ResizeHorizontal)
+            .on_hover_text(format!("{name}. Drag to retime it."));
+    }
+}

@@ -1,0 +1,51 @@
+//! The force tools and the choice of overlay.
+
+use egui::{Label, Ui};
+use lucide_icons::Icon;
+
+use super::Desk;
+use crate::{
+    editor::{
+        command::ViewCommand,
+        theme::GAP,
+        tools::Tool,
+        widgets::{form, split_row},
+    },
+    render::Overlay,
+};
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let active = desk.view.tool;
+        for tool in Tool::ALL {
+            desk.tool_button(
+                ui,
+                tool.icon(),
+                [tool.label(), tool.help()],
+                tool == active,
+                ViewCommand::SetTool(tool),
+            );
+        }
+        ui.add_space(2.0 * GAP);
+
+        let view_options = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 1.5 * GAP;
+            desk.tool_button(ui, Icon::Focus, ["Frame the asset", ""], false, ViewCommand::Frame);
+            let overlay = desk.view.overlay;
+            let options = || Overlay::ALL.map(|it| (it, it.label())).to_vec();
+            let list =
+                |ui: &mut Ui| form::choice(ui, "Overlay", overlay.label(), Some(overlay), options);
+            if let Some(overlay) = ui.allocate_ui(egui::vec2(108.0, 22.0), list).inner {
+                desk.send(ViewCommand::SetOverlay(overlay));
+            }
+        };
+        split_row(ui, view_options, |ui| {
+            let hint = match active {
+                Tool::Select => "Pick a force, then click the asset".to_owned(),
+                tool => format!("{}: click the asset", tool.label()),
+            };
+            ui.add(Label::new(egui::RichText::new(hint).weak()).truncate());
+        });
+    });
+}

@@ -1,0 +1,148 @@
+//! The 3D view, and what the mouse does in it.
+
+mod gizmos;
+mod legend;
+mod notices;
+
+use std::sync::Arc;
+
+use egui::{
+    CursorIcon, PaintCallback, PaintCallbackInfo, PointerButton, Pos2, Rect, Response, Role, Sense,
+    Ui, WidgetInfo, vec2,
+};
+use glam::{DVec2, DVec3, dvec2};
+
+use super::Desk;
+use crate::{
+    asset::Ray,
+    editor::{command::ScenarioCommand, theme::palette, tools::Tool, view::Selection},
+    material::Color,
+    render::{Camera, Pick, Picture, pick},
+};
+
+/// The camera and the rectangle that it draws into.
+#[derive(Clone, Copy)]
+struct Lens {
+    camera: Camera,
+    rect: Rect,
+}
+
+impl Lens {
+    /// From points on screen to the camera's units.
+    fn scaled(&self, offset: egui::Vec2) -> DVec2 {
+        dvec2(offset.x.into(), (-offset.y).into()) / f64::from(self.rect.height() / 2.0)
+    }
+
+    fn ray_through(&self, pointer: Pos2) -> Ray {
+        self.camera.ray_through(self.scaled(pointer - self.rect.center()))
+    }
+
+    /// Where a point of the world is on screen, and how long a metre is there.
+    fn project(&self, point: DVec3) -> Option<(Pos2, f32)> {
+        let (place, scale) = self.camera.project(point)?;
+        let half = self.rect.height() / 2.0;
+        Some((
+            self.rect.center() + vec2(place.x as f32, -place.y as f32) * half,
+            scale as f32 * half,
+        ))
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "3D view"));
+    ui.set_clip_rect(rect);
+    ui.painter().rect_filled(rect, 0.0, palette(ui).well);
+
+    if let (Some(run), Some(frame), true) = (&desk.preview.shown, desk.frame(), rect.is_positive())
+    {
+        let asset = &run.stage.asset;
+        if !desk.view.framed {
+            desk.view.camera.frame(asset.bounds(), rect.aspect_ratio().into());
+            desk.view.framed = desk.preview.current().is_some() || desk.preview.obstacle.is_some();
+        }
+        desk.view.camera = steered(ui, &response, Lens { camera: desk.view.camera, rect });
+
+        // The run on show can be of an asset with more parts than the documents now have.
+        let color =
+            |part: usize| desk.preview.swatches.get(part).map_or(Color([170; 3]), |it| it.color);
+        let parts = asset.chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap_or(0);
+        let picture = Picture {
+            asset: asset.clone(),
+            meshes: run.stage.meshes.clone(),
+            frame: frame.clone(),
+            materials: (0..parts).map(color).collect(),
+            overlay: desk.view.overlay,
+            camera: desk.view.camera,
+            dark: ui.visuals().dark_mode,
+        };
+        paint(ui, desk, rect, picture.clone());
+
+        let lens = Lens { camera: desk.view.camera, rect };
+        gizmos::of_scenario(ui, desk, lens);
+        let pointer = response.hover_pos().filter(|_| !response.dragged());
+        let picked = pointer.and_then(|pointer| pick(asset, frame, lens.ray_through(pointer)));
+        use_tool(ui, desk, &response, lens, picked);
+        legend::show(ui, desk, rect, &picture, picked.map(|pick| pick.chunk));
+    }
+    notices::show(ui, desk, rect);
+}
+
+/// The camera after this frame's dragging and scrolling.
+fn steered(ui: &Ui, response: &Response, lens: Lens) -> Camera {
+    let (mut camera, drag) = (lens.camera, lens.scaled(response.drag_delta()));
+    if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+        camera.orbit(drag);
+    } else if response.dragged() {
+        camera.pan(drag);
+    }
+    if response.hovered() {
+        let factor =
+            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        camera.zoom(factor.into());
+    }
+    camera
+}
+
+fn paint(ui: &Ui, desk: &Desk<'_>, rect: Rect, picture: Picture) {
+    let Ok(renderer) = desk.graphics.clone() else { return };
+    let draw = move |info: PaintCallbackInfo, _: &eframe::egui_glow::Painter| {
+        let [viewport, clip] =
+            [info.viewport_in_pixels(), info.clip_rect_in_pixels()].map(|it| three_d::Viewport {
+                x: it.left_px,
+                y: it.from_bottom_px,
+                width: it.width_px.unsigned_abs(),
+                height: it.height_px.unsigned_abs(),
+            });
+        if let Ok(mut renderer) = renderer.lock() {
+            renderer.show(&picture, info.screen_size_px, viewport, clip.into());
+        }
+    };
+    ui.painter()
+        .add(PaintCallback { rect, callback: Arc::new(eframe::egui_glow::CallbackFn::new(draw)) });
+}
+
+fn use_tool(ui: &Ui, desk: &mut Desk<'_>, response: &Response, lens: Lens, picked: Option<Pick>) {
+    let forces = &desk.scenario().forces;
+    if desk.view.tool == Tool::Select {
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            let marker = gizmos::marker_at(forces, lens, pointer);
+            desk.send(ScenarioCommand::Select(marker.map(Selection::Force)));
+        }
+        return;
+    }
+
+    // The selected force comes last, so that it is the one that a new force is like.
+    let selected = match desk.view.selection {
+        Some(Selection::Force(index)) => forces.get(index),
+        _ => None,
+    };
+    let earlier = forces.iter().chain(selected).map(|force| &force.action);
+    if let Some(action) = picked.and_then(|pick| desk.view.tool.aim(earlier, &pick, &lens.camera)) {
+        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        gizmos::outline(ui, desk, lens, &action, palette(ui).text);
+        if response.clicked() {
+            desk.send(ScenarioCommand::Strike(action));
+        }
+    }
+}

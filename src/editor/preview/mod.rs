@@ -1,0 +1,163 @@
+//! The run that follows from the open documents. Any change to them starts it again.
+
+mod worker;
+
+use std::sync::{Arc, mpsc::Receiver};
+
+use self::worker::{Request, Stage, Update, Worker};
+use super::workspace::Workspace;
+use crate::{
+    material::{Color, Material},
+    project::{MaterialRef, Scenario},
+    sim::{Frame, Setup, Tick, Totals},
+};
+
+/// The frames of a run, as far as it has come. There is always at least one.
+pub(super) struct Run {
+    pub stage: Stage,
+    frames: Vec<Arc<Frame>>,
+    /// The totals of each frame.
+    pub history: Vec<Totals>,
+    /// Where it will end.
+    pub last_tick: Tick,
+    /// Known once it has ended.
+    pub hash: Option<u64>,
+}
+
+impl Run {
+    pub fn latest_tick(&self) -> Tick {
+        Tick(self.frames.len() as u32 - 1)
+    }
+
+    /// The frame of `tick`, or the latest if the run has not come that far.
+    pub fn frame(&self, tick: Tick) -> &Arc<Frame> {
+        &self.frames[tick.min(self.latest_tick()).0 as usize]
+    }
+
+    fn push(&mut self, frame: Frame) {
+        self.history.push(frame.totals);
+        self.frames.push(Arc::new(frame));
+    }
+}
+
+/// What one part is shown as.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Swatch {
+    pub name: String,
+    pub color: Color,
+}
+
+pub(super) struct Preview {
+    worker: Worker,
+    request: Option<Request>,
+    updates: Option<Receiver<Update>>,
+    /// A new run stays here until it has caught up with the time cursor, so that the picture does
+    /// not jump back to the start on every edit.
+    catching_up: Option<Run>,
+    /// Whether `shown` is the run of `request`.
+    is_current: bool,
+    pub shown: Option<Run>,
+    /// Why the documents cannot be run as they are.
+    pub obstacle: Option<String>,
+    /// Why the latest run stopped early.
+    pub failure: Option<String>,
+    /// The names of the scenario's materials that the library lacks.
+    pub missing: Vec<String>,
+    /// By part id.
+    pub swatches: Vec<Swatch>,
+}
+
+impl Preview {
+    pub fn new(context: egui::Context) -> Self {
+        Self {
+            worker: Worker::spawn(context),
+            request: None,
+            updates: None,
+            catching_up: None,
+            is_current: false,
+            shown: None,
+            obstacle: None,
+            failure: None,
+            missing: Vec::new(),
+            swatches: Vec::new(),
+        }
+    }
+
+    /// Starts a new run if the documents call for another than the latest. `stand_in` takes the
+    /// place of materials that the library lacks.
+    pub fn follow(&mut self, workspace: &Workspace, stand_in: Option<&Material>) {
+        let library = &workspace.library.content;
+        let mut scenario = Scenario::clone(&workspace.scenario.content);
+        self.missing.clear();
+        for part in
+            scenario.family.parts.iter_mut().filter(|part| part.material.find(library).is_none())
+        {
+            if !self.missing.contains(&part.material.name) {
+                self.missing.push(part.material.name.clone());
+            }
+            if let Some(material) = stand_in {
+                part.material = MaterialRef::to(material);
+            }
+        }
+
+        let setup = Setup::new(&scenario, library, &workspace.configuration.content);
+        self.obstacle = setup.as_ref().err().map(ToString::to_string);
+        let Ok(setup) = setup else { return };
+        let swatch = |material: &Material| Swatch {
+            name: material.name.clone(),
+            color: material.preview_color(),
+        };
+        self.swatches = setup.materials().map(swatch).collect();
+
+        let request = Request { source: scenario.family.asset, seed: scenario.seed, setup };
+        if self.request.as_ref() != Some(&request) {
+            self.updates = Some(self.worker.start(request.clone()));
+            (self.request, self.catching_up) = (Some(request), None);
+            (self.is_current, self.failure) = (false, None);
+        }
+    }
+
+    /// Takes in the frames that have arrived.
+    pub fn receive(&mut self, cursor: Tick) {
+        let updates: Vec<Update> = self.updates.iter().flat_map(Receiver::try_iter).collect();
+        for update in updates {
+            let newest = if self.is_current { &mut self.shown } else { &mut self.catching_up };
+            match update {
+                Update::Started(stage, frame) => {
+                    let last_tick = self.request.as_ref().map_or(Tick(0), |it| it.setup.last_tick);
+                    let run = Run {
+                        stage,
+                        frames: Vec::new(),
+                        history: Vec::new(),
+                        last_tick,
+                        hash: None,
+                    };
+                    newest.insert(run).push(frame);
+                }
+                Update::Stepped(frame) => newest.iter_mut().for_each(|run| run.push(frame.clone())),
+                Update::Finished { hash } => {
+                    newest.iter_mut().for_each(|run| run.hash = Some(hash));
+                    self.updates = None;
+                }
+                Update::Failed(cause) => (self.failure, self.updates) = (Some(cause), None),
+            }
+        }
+
+        let is_ready = |run: &mut Run| run.latest_tick() >= cursor || self.updates.is_none();
+        if let Some(run) = self.catching_up.take_if(is_ready) {
+            (self.shown, self.is_current) = (Some(run), true);
+        }
+    }
+
+    /// The run of the documents as they are now, if it is on show.
+    pub fn current(&self) -> Option<&Run> {
+        self.shown.as_ref().filter(|_| self.is_current && self.obstacle.is_none())
+    }
+
+    /// From 0 to 1 while a run is being simulated.
+    pub fn progress(&self) -> Option<f32> {
+        self.updates.as_ref()?;
+        let newest = if self.is_current { &self.shown } else { &self.catching_up };
+        Some(newest.as_ref().map_or(0.0, |run| run.latest_tick().0 as f32 / run.last_tick.0 as f32))
+    }
+}

@@ -1,0 +1,72 @@
+//! The one table of keys. Menus, tooltips and the help all read it.
+
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
+
+use super::{
+    command::{Command, Consent, FileCommand, LibraryCommand, ScenarioCommand, ViewCommand},
+    dialogs::PathPurpose,
+    tools::Tool,
+    workspace::{Opening, SaveTarget},
+};
+use crate::sim::Tick;
+
+pub(super) struct Shortcut {
+    pub keys: KeyboardShortcut,
+    pub purpose: &'static str,
+    pub command: Command,
+}
+
+pub(super) fn all() -> Vec<Shortcut> {
+    let (plain, control) = (Modifiers::NONE, Modifiers::COMMAND);
+    let both = control | Modifiers::SHIFT;
+    let save_library_as = PathPurpose::SaveAs { target: SaveTarget::Library, then: None };
+    let fixed: [(Modifiers, Key, &str, Command); _] = [
+        (control, Key::N, "New library", Opening::NewLibrary.into()),
+        (control, Key::O, "Open", PathPurpose::OpenFile.into()),
+        (control, Key::S, "Save", FileCommand::Save { then: None }.into()),
+        (both, Key::S, "Save library as", save_library_as.into()),
+        (control, Key::Q, "Quit", FileCommand::Quit(Consent::Ask).into()),
+        (control, Key::Z, "Undo", Command::Undo),
+        (both, Key::Z, "Redo", Command::Redo),
+        (control, Key::Y, "Redo", Command::Redo),
+        (control, Key::D, "Duplicate material", LibraryCommand::Duplicate.into()),
+        (plain, Key::F2, "Rename material", LibraryCommand::Rename.into()),
+        (plain, Key::Delete, "Remove force or expectation", ScenarioCommand::RemoveSelected.into()),
+        (control, Key::Comma, "Blast Configuration", ViewCommand::ShowConfiguration.into()),
+        (plain, Key::Space, "Play or pause", ViewCommand::PlayOrPause.into()),
+        (plain, Key::Home, "Reset", ViewCommand::Seek(Tick(0)).into()),
+        (plain, Key::Comma, "Step back", ViewCommand::Step(-1).into()),
+        (plain, Key::Period, "Step forward", ViewCommand::Step(1).into()),
+        (plain, Key::F, "Frame the asset", ViewCommand::Frame.into()),
+        (plain, Key::F1, "Controls", ViewCommand::ShowControls.into()),
+    ];
+    let digits = (1..=9).filter_map(|digit: u8| Key::from_name(&digit.to_string()));
+    let tools = digits
+        .zip(Tool::ALL)
+        .map(|(key, tool)| (plain, key, tool.label(), ViewCommand::SetTool(tool).into()));
+    let shortcut = |(modifiers, key, purpose, command)| Shortcut {
+        keys: KeyboardShortcut::new(modifiers, key),
+        purpose,
+        command,
+    };
+    fixed.into_iter().chain(tools).map(shortcut).collect()
+}
+
+/// The keys for `command` as people write them, or nothing.
+pub(super) fn text_for(context: &Context, command: &Command) -> String {
+    let shortcut = all().into_iter().find(|shortcut| shortcut.command == *command);
+    shortcut.map(|shortcut| context.format_shortcut(&shortcut.keys)).unwrap_or_default()
+}
+
+/// Takes the shortcuts that were pressed out of the input.
+pub(super) fn pressed(context: &Context) -> Vec<Command> {
+    let mut shortcuts = all();
+    // A plain key belongs to the widget that has the keyboard, if one has.
+    if context.egui_wants_keyboard_input() {
+        shortcuts.retain(|shortcut| shortcut.keys.modifiers.command);
+    }
+    // egui lets Ctrl+Z match Ctrl+Shift+Z too, so the longer one must be asked for first.
+    shortcuts.sort_by_key(|shortcut| !shortcut.keys.modifiers.shift);
+    shortcuts.retain(|shortcut| context.input_mut(|input| input.consume_shortcut(&shortcut.keys)));
+    shortcuts.into_iter().map(|shortcut| shortcut.command).collect()
+}

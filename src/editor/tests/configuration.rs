@@ -1,0 +1,62 @@
+use std::fs;
+
+use super::*;
+use crate::sim::Source;
+
+#[test]
+fn the_iterations_reach_the_preview_at_once_and_are_saved() {
+    let mut session = Session::on_new_project();
+    assert!(session.outcome().0.damage.by(Source::Projectile) > 0.0);
+    session.menu("Tools", "Blast Configuration");
+    session.fill("Stress solver iterations", "0");
+    assert_eq!(session.outcome().0.damage.by(Source::Projectile), 0.0);
+    assert!(session.shows("Stress damage is off"));
+
+    session.fill("Stress solver iterations", "2");
+    session.outcome();
+    assert!(session.shows("cut short"));
+
+    session.fill("Stress solver iterations", "60000");
+    session.click("Save project");
+    let saved = formats::load_configuration(session.path("blastlab.ron")).unwrap();
+    assert_eq!(saved.stress_solver_iterations, 50_000);
+}
+
+#[test]
+fn choosing_another_library_changes_the_list_and_the_preview_and_can_be_undone() {
+    let other = r#"(kind: "library", version: 1, materials: [(name: "Concrete", health: 1e9)])"#;
+    let mut session =
+        Session::on_project(|root| fs::write(root.join("libraries/hard.ron"), other).unwrap());
+    let (_, hash) = session.outcome();
+    session.menu("Tools", "Blast Configuration");
+    session.click("Choose the library");
+    session.give_path("libraries/hard.ron");
+    assert_eq!(session.names(), ["Concrete"]);
+    assert_eq!(session.outcome().0.bonds_broken, 0);
+
+    session.control(Key::Z);
+    assert_eq!(session.outcome().1, hash);
+    assert!(!session.editor().workspace.has_edits());
+
+    session.fill("Library path", "libraries/hard.ron");
+    session.control(Key::S);
+    assert_eq!(
+        formats::load_configuration(session.path("blastlab.ron")).unwrap().library,
+        "libraries/hard.ron"
+    );
+    assert_eq!(session.restart().names(), ["Concrete"]);
+}
+
+#[test]
+fn a_missing_library_asks_for_its_new_place() {
+    let mut session =
+        Session::on_project(|root| fs::rename(root.join("libraries"), root.join("moved")).unwrap());
+    assert!(session.shows("Where is the project's library?"));
+    session.click("Locate…");
+    session.give_path("moved/starter.ron");
+    assert!(session.outcome().0.bonds_broken > 0);
+
+    session.control(Key::S);
+    let session = session.restart();
+    assert!(session.editor().prompt.is_none() && session.names().contains(&"Steel"));
+}

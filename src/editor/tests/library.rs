@@ -1,0 +1,149 @@
+use super::*;
+
+#[test]
+fn a_material_is_created_edited_undone_saved_and_reopened() {
+    let mut session = Session::on_new_project();
+    assert!(!session.shows("unsaved changes"));
+    session.click("Add material");
+    session.enter("Slate");
+    session.fill("Health", "1234.5");
+    session.fill("Maximum damage threshold", "500");
+    assert!(session.shows("breaks in 3 hits") && session.shows("The library has unsaved changes"));
+
+    session.fill("Force divider", "0.25");
+    session.control(Key::Z);
+    assert_eq!(
+        (session.selected().force_divider, session.selected().max_damage_threshold),
+        (1.0, 500.0)
+    );
+    session.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    assert_eq!(session.selected().force_divider, 0.25);
+
+    session.control(Key::S);
+    assert!(!session.shows("unsaved changes"));
+    let saved = session.selected().clone();
+    let session = session.restart();
+    assert_eq!(session.editor().workspace.library.content.materials.last(), Some(&saved));
+    assert_eq!((saved.name.as_str(), saved.health), ("Slate", 1234.5));
+}
+
+#[test]
+fn a_drag_is_one_undo_step_and_escape_cancels_it() {
+    let mut session = Session::on_new_project();
+    let before = session.selected().health;
+    let slider = session.node("Health slider").rect();
+    session.drag_and_drop(slider.center(), slider.left_center() + vec2(60.0, 0.0));
+    let after_first = session.selected().health;
+    session.drag_and_drop(slider.center(), slider.right_center() - vec2(20.0, 0.0));
+    assert!(after_first < before && session.selected().health > before);
+
+    session.control(Key::Z);
+    assert_eq!(session.selected().health, after_first);
+    session.control(Key::Z);
+    assert_eq!(session.selected().health, before);
+    assert!(!session.editor().workspace.can_undo() && !session.shows("unsaved changes"));
+
+    session.drag(slider.center(), slider.left_center());
+    assert_ne!(session.selected().health, before);
+    session.press(Modifiers::NONE, Key::Escape);
+    session.harness.drop_at(slider.left_center());
+    session.settle();
+    assert_eq!(session.selected().health, before);
+}
+
+#[test]
+fn problems_show_at_the_field_and_go_with_an_undo() {
+    let mut session = Session::on_new_project();
+    for (field, typed, message) in [
+        ("Material name", "", "The name is empty"),
+        ("Material name", "Brick", "the same name"),
+        ("Health", "-5", "Health is negative"),
+        ("Health", "nan", "Health is not a finite number"),
+        ("Stress linear factor", "1e99", "Stress linear factor is not a finite number"),
+        ("Force divider", "0", "Force divider is zero"),
+        ("Minimum damage threshold", "99999", "is above the maximum"),
+    ] {
+        session.fill(field, typed);
+        let field_bottom = session.node(field).rect().bottom();
+        let is_just_below =
+            |node: Node<'_>| (0.0..30.0).contains(&(node.rect().top() - field_bottom));
+        assert!(
+            session.harness.query_all_by_label_contains(message).any(is_just_below),
+            "{message}"
+        );
+        session.control(Key::Z);
+        assert!(!session.shows(message) && !session.editor().workspace.has_edits(), "{message}");
+    }
+}
+
+#[test]
+fn a_property_is_reset_to_its_default() {
+    let mut session = Session::on_new_project();
+    session.click("Reset Minimum damage threshold to 0");
+    assert_eq!(session.selected().min_damage_threshold, 0.0);
+}
+
+#[test]
+fn materials_are_duplicated_reordered_filtered_and_deleted() {
+    let mut session = Session::on_new_project();
+    session.click("Glass");
+    let glass = session.selected().clone();
+    session.click("Duplicate material");
+    session.enter("Pane");
+    assert!(session.selected().behaves_like(&glass) && session.selected().id != glass.id);
+    assert_eq!(session.names()[..4], ["Glass", "Pane", "Plaster", "Wood"]);
+
+    session.menu("Edit", "Move up");
+    session
+        .drag_and_drop(session.node("Glass").rect().center(), session.node("Wood").rect().center());
+    assert_eq!(session.names()[..4], ["Pane", "Plaster", "Wood", "Glass"]);
+
+    session.fill("Filter materials", "ST");
+    assert!(session.shows("Plaster") && session.shows("Steel") && !session.shows("Wood"));
+    session.click("Plaster");
+    session.click("Delete material");
+    assert_eq!(session.names()[..3], ["Pane", "Wood", "Glass"]);
+}
+
+#[test]
+fn renaming_keeps_assignments_even_in_scenarios_that_are_not_saved_again() {
+    let mut session = Session::on_new_project();
+    let (_, hash) = session.outcome();
+    session.press(Modifiers::NONE, Key::F2);
+    session.enter("Béton");
+    session.control(Key::S);
+
+    let mut session = session.restart();
+    assert_eq!(session.selected().name, "Béton");
+    assert_eq!(session.outcome().1, hash);
+    assert!(session.editor().preview.missing.is_empty());
+}
+
+#[test]
+fn deleting_a_material_in_use_says_where() {
+    let mut session = Session::on_new_project();
+    session.click("Delete material");
+    assert!(
+        session.shows("Scenario “wall”, part Wall")
+            && session.shows("Scenario “bridge”, part Deck")
+    );
+    assert!(!session.shows("“tower”"));
+    session.click("Keep it");
+    assert!(session.names().contains(&"Concrete"));
+
+    session.click("Delete material");
+    session.click("Delete anyway");
+    assert!(
+        !session.names().contains(&"Concrete") && session.shows("This library has no Concrete")
+    );
+    session.control(Key::Z);
+    assert!(session.editor().preview.missing.is_empty());
+}
+
+#[test]
+fn the_whole_form_fits_a_small_screen() {
+    let session = Session::on_samples();
+    let caption = session.harness.get_by_label_contains("At full strength").rect();
+    let status = session.harness.get_by_label("No problems in the library").rect();
+    assert!(caption.bottom() < status.top() - 6.0, "{caption:?} {status:?}");
+}

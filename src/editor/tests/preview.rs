@@ -1,0 +1,179 @@
+use super::*;
+use crate::{
+    editor::tools::Tool,
+    project::Action,
+    render::Overlay,
+    sim::{Simulation, Source},
+};
+
+fn cursor(session: &Session) -> Tick {
+    session.editor().view.playback.tick()
+}
+
+#[test]
+fn editing_or_swapping_the_material_changes_the_run() {
+    let mut session = Session::on_new_project();
+    let (concrete, _) = session.outcome();
+    session.fill("Health", "1500");
+    assert!(session.outcome().0.bonds_broken > concrete.bonds_broken);
+
+    session.click("Steel");
+    session.click("Put on the asset");
+    assert_eq!(session.outcome().0.bonds_broken, 0);
+
+    session.click("Material of Wall");
+    session.click("Glass");
+    assert!(session.outcome().0.percent_broken() > 80.0);
+}
+
+#[test]
+fn the_window_gets_the_same_hash_as_a_run_from_the_saved_files() {
+    let mut session = Session::on_new_project();
+    session.fill("Density", "1800");
+    session.fill("Size Z", "2.5");
+    session.click("Next seed");
+    session.control(Key::S);
+
+    let scenario = formats::load_scenario(session.path("scenarios/wall.ron")).unwrap();
+    let library = formats::load_library(session.path("libraries/starter.ron")).unwrap();
+    let mut simulation = Simulation::new(&scenario, &library, &Default::default()).unwrap();
+    while !simulation.is_finished() {
+        simulation.step();
+    }
+    assert!((simulation.asset().volume() - 6.0 * 0.25 * 2.5).abs() < 1e-6);
+    assert_eq!((scenario.seed, scenario.family.parts[0].density), (2, 1800.0));
+    assert_eq!(session.outcome().1, simulation.hash());
+}
+
+#[test]
+fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
+    let mut session = Session::on_new_project();
+    session.menu("File", "New scenario");
+    assert_eq!(session.outcome().0.bonds_broken, 0);
+
+    session.click("Reset");
+    session.press(Modifiers::NONE, Key::Num2);
+    session.click("3D view");
+    let forces = |session: &Session| session.editor().workspace.scenario.content.forces.clone();
+    let Action::ShockWave(wave) = &forces(&session)[0].action else { panic!() };
+    // In front of the middle of the wall, which the camera looks at.
+    assert!(wave.center.distance(glam::dvec3(0.0, -0.4, 1.4)) < 0.3, "{wave:?}");
+    let (strong, _) = session.outcome();
+    assert!(strong.bonds_broken > 0);
+
+    session.fill("Damage", "3000");
+    let (weak, _) = session.outcome();
+    assert!(weak.damage.by(Source::ShockWave) < strong.damage.by(Source::ShockWave));
+
+    let marker = session.node("Shock wave at 0.05 s").rect().center();
+    session.drag_and_drop(marker, session.node("Timeline").rect().center());
+    assert!((forces(&session)[0].time - 3.0).abs() < 0.05);
+    session.fill("Time", "1.5");
+    session.outcome();
+    let history = &session.editor().preview.current().unwrap().history;
+    assert_eq!(history.iter().position(|totals| totals.mean_health < 1.0), Some(90));
+
+    session.control(Key::S);
+    session.give_path("scenarios/mine.ron");
+    assert_eq!(
+        formats::load_scenario(session.path("scenarios/mine.ron")).unwrap().forces,
+        forces(&session)
+    );
+    session.click("Remove force");
+    assert_eq!(session.outcome().0.mean_health, 1.0);
+}
+
+#[test]
+fn every_tool_damages_a_weak_wall_and_a_click_on_the_sky_does_nothing() {
+    let mut session = Session::on_new_project();
+    session.menu("File", "New scenario");
+    session.click("Glass");
+    session.click("Put on the asset");
+    session.click("Reset Minimum damage threshold to 0");
+    session.click("Self-weight");
+    session.fill("Chunks", "80");
+    session.fill("Duration", "0.1");
+    for tool in &Tool::ALL[1..] {
+        session.outcome();
+        session.click("Reset");
+        session.click(tool.label());
+        let sky = session.node("3D view").rect().right_top() + vec2(-20.0, 20.0);
+        session.drag_and_drop(sky, sky);
+        assert!(session.editor().workspace.scenario.content.forces.is_empty());
+
+        session.click("3D view");
+        let (totals, _) = session.outcome();
+        let source = Source::ALL.into_iter().find(|source| source.label() == tool.label()).unwrap();
+        assert!(totals.damage.by(source) > 0.0, "{tool:?}");
+        session.control(Key::Z);
+    }
+}
+
+#[test]
+fn playback_plays_pauses_steps_slows_and_resets() {
+    let mut session = Session::on_new_project();
+    session.outcome();
+    let ticks_in_a_second = |session: &mut Session| {
+        let before = cursor(session).0;
+        session.harness.run_steps(10);
+        cursor(session).0 - before
+    };
+    assert_eq!(ticks_in_a_second(&mut session), 0);
+    session.click("Play");
+    assert_eq!(ticks_in_a_second(&mut session), 60);
+    session.click("Pause");
+
+    let paused = cursor(&session);
+    session.click("Step forward");
+    session.press(Modifiers::NONE, Key::Period);
+    session.click("Step back");
+    assert_eq!(cursor(&session).0, paused.0 + 1);
+
+    session.click("Reset");
+    assert_eq!(cursor(&session), Tick(0));
+    assert!(session.shows("Mean 100%") && session.shows("Broken 0"));
+    session.menu("Playback speed", "0.1×");
+    session.press(Modifiers::NONE, Key::Space);
+    assert_eq!(ticks_in_a_second(&mut session), 6);
+}
+
+#[test]
+fn a_click_on_a_plot_moves_the_cursor_and_an_edit_keeps_it_and_the_camera() {
+    let mut session = Session::on_new_project();
+    session.outcome();
+    session.click("Bond health over time");
+    assert!((cursor(&session).seconds() - 1.5).abs() < 0.1);
+
+    let (view, framed) = (session.node("3D view").rect().center(), session.editor().view.camera);
+    session.drag_and_drop(view, view + vec2(80.0, 20.0));
+    let (tick, camera) = (cursor(&session), session.editor().view.camera);
+    assert_ne!(camera, framed);
+    session.fill("Health", "900");
+    session.outcome();
+    assert_eq!((cursor(&session), session.editor().view.camera), (tick, camera));
+}
+
+#[test]
+fn each_overlay_has_its_legend() {
+    let mut session = Session::on_new_project();
+    session.outcome();
+    let legends = [
+        "Mean health of",
+        "Highest stress",
+        "of the minimum threshold",
+        "Other pieces",
+        "thick bonds",
+    ];
+    for (overlay, legend) in Overlay::ALL[1..].iter().zip(legends) {
+        assert!(!session.shows(legend));
+        session.menu("Overlay", overlay.label());
+        assert!(session.shows(legend), "{overlay:?}");
+    }
+}
+
+#[test]
+fn a_window_at_rest_asks_for_no_frames() {
+    let mut session = Session::on_new_project();
+    session.outcome();
+    assert!(session.harness.try_run().is_ok());
+}

@@ -1,0 +1,184 @@
+//! The fonts, sizes and colours of the window, in light and dark.
+
+use std::sync::Arc;
+
+use egui::{
+    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak,
+    Margin, Stroke, Style, TextStyle, Theme, Ui, epaint::text::VariationCoords, vec2,
+};
+
+use crate::{material::Color, sim::Source};
+
+/// The unit of all spacing.
+pub(super) const GAP: f32 = 4.0;
+/// The height of a row in a list or form.
+pub(super) const ROW: f32 = 22.0;
+
+const BOLD: &str = "bold";
+const ICONS: &str = "icons";
+
+pub(super) struct Palette {
+    /// Behind the menu and the status bar.
+    pub bar: Color32,
+    pub panel: Color32,
+    /// Behind lists, plots and text fields.
+    pub well: Color32,
+    pub control: Color32,
+    pub control_hovered: Color32,
+    pub line: Color32,
+    pub text: Color32,
+    pub weak: Color32,
+    pub accent: Color32,
+    pub selection: Color32,
+    pub good: Color32,
+    pub warning: Color32,
+    pub error: Color32,
+    /// For plots; those of Okabe and Ito, which differ with any colour vision.
+    pub series: [Color32; 3],
+}
+
+const fn hex(rgb: u32) -> Color32 {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+const DARK: Palette = Palette {
+    bar: hex(0x15171b),
+    panel: hex(0x1e2126),
+    well: hex(0x15171b),
+    control: hex(0x2d3139),
+    control_hovered: hex(0x3a3f49),
+    line: hex(0x31353d),
+    text: hex(0xe0e3e8),
+    weak: hex(0x969daa),
+    accent: hex(0xf5a142),
+    selection: hex(0x54401f),
+    good: hex(0x5cc89a),
+    warning: hex(0xf0c24b),
+    error: hex(0xff7d70),
+    series: [hex(0x56b4e9), hex(0xcc79a7), hex(0x2fbf95)],
+};
+
+const LIGHT: Palette = Palette {
+    bar: hex(0xe6e8ec),
+    panel: hex(0xf4f5f7),
+    well: hex(0xffffff),
+    control: hex(0xe0e3e8),
+    control_hovered: hex(0xd0d4db),
+    line: hex(0xd2d6dc),
+    text: hex(0x1f232a),
+    weak: hex(0x5d6572),
+    accent: hex(0xb85c00),
+    selection: hex(0xfbd9ac),
+    good: hex(0x0b7d55),
+    warning: hex(0x946600),
+    error: hex(0xc4281c),
+    series: [hex(0x0072b2), hex(0xb8548c), hex(0x009e73)],
+};
+
+pub(super) fn palette(ui: &Ui) -> &'static Palette {
+    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+}
+
+pub(super) fn color(Color([red, green, blue]): Color) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+pub(super) fn source_color(source: Source) -> Color32 {
+    hex(match source {
+        Source::ShockWave => 0xe69f00,
+        Source::Projectile => 0x56b4e9,
+        Source::Ground => 0x009e73,
+        Source::Debris => 0xcc79a7,
+        Source::Gravity => 0xd55e00,
+        Source::Wind => 0x4f7fe0,
+        Source::Capsule => 0xc9bb2e,
+        Source::Shear => 0x9a7fd6,
+        Source::Triangle => 0x44aa99,
+        Source::ImpactSpread => 0xa9794f,
+        Source::Impulse => 0x8f98a3,
+    })
+}
+
+pub(super) fn bold(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(BOLD.into()))
+}
+
+pub(super) fn icon_font(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(ICONS.into()))
+}
+
+pub(super) fn install(context: &Context) {
+    context.set_fonts(fonts());
+    context.style_mut_of(Theme::Dark, |style| apply(style, &DARK));
+    context.style_mut_of(Theme::Light, |style| apply(style, &LIGHT));
+}
+
+fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts.families[&FontFamily::Proportional].clone();
+    let inter = |weight: f32| {
+        let tweak =
+            FontTweak { coords: VariationCoords::new([("wght", weight)]), ..FontTweak::default() };
+        FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
+    };
+    for (name, family, data) in [
+        ("text", FontFamily::Proportional, inter(420.0)),
+        (BOLD, bold(1.0).family, inter(620.0)),
+        (ICONS, icon_font(1.0).family, FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)),
+    ] {
+        fonts.font_data.insert(name.to_owned(), Arc::new(data));
+        fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
+    }
+    fonts
+}
+
+fn apply(style: &mut Style, palette: &Palette) {
+    style.text_styles.extend([
+        (TextStyle::Small, FontId::proportional(11.0)),
+        (TextStyle::Body, FontId::proportional(12.5)),
+        (TextStyle::Button, FontId::proportional(12.5)),
+        (TextStyle::Heading, bold(14.0)),
+    ]);
+    style.interaction.selectable_labels = false;
+    style.interaction.tooltip_delay = 0.35;
+
+    let spacing = &mut style.spacing;
+    spacing.item_spacing = vec2(1.5 * GAP, GAP);
+    spacing.button_padding = vec2(2.0 * GAP, 2.0);
+    spacing.interact_size = vec2(ROW, ROW);
+    spacing.window_margin = Margin::same(14);
+    spacing.slider_rail_height = GAP;
+    spacing.tooltip_width = 340.0;
+    spacing.combo_height = 320.0;
+    spacing.scroll.dormant_handle_opacity = 0.4;
+
+    let visuals = &mut style.visuals;
+    visuals.panel_fill = palette.panel;
+    visuals.window_fill = palette.panel;
+    visuals.window_stroke = Stroke::new(1.0, palette.control_hovered);
+    visuals.window_corner_radius = CornerRadius::same(8);
+    visuals.extreme_bg_color = palette.well;
+    visuals.weak_text_color = Some(palette.weak);
+    visuals.warn_fg_color = palette.warning;
+    visuals.error_fg_color = palette.error;
+    visuals.selection.bg_fill = palette.selection;
+    visuals.selection.stroke = Stroke::new(1.0, palette.accent);
+    visuals.text_cursor.stroke.color = palette.accent;
+    visuals.handle_shape = egui::style::HandleShape::Circle;
+
+    let widgets = &mut visuals.widgets;
+    for (widget, fill, outline) in [
+        (&mut widgets.noninteractive, palette.panel, palette.line),
+        (&mut widgets.inactive, palette.control, Color32::TRANSPARENT),
+        (&mut widgets.hovered, palette.control_hovered, Color32::TRANSPARENT),
+        (&mut widgets.active, palette.control_hovered, palette.accent),
+        (&mut widgets.open, palette.control, Color32::TRANSPARENT),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        widget.bg_stroke = Stroke::new(1.0, outline);
+        widget.fg_stroke = Stroke::new(1.0, palette.text);
+        widget.corner_radius = CornerRadius::same(4);
+        widget.expansion = 0.0;
+    }
+}

@@ -1,0 +1,181 @@
+//! Labelled fields in aligned rows.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align, ComboBox, DragValue, Label, Layout, Response, RichText, Ui, vec2};
+
+use super::problem;
+use crate::{
+    editor::theme::{ROW, palette},
+    project::{Flaw, Parameter, Slot, Step},
+};
+
+const LABEL_WIDTH: f32 = 78.0;
+
+/// A label, and `field` in the rest of the row.
+pub(in crate::editor) fn row<R>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    field: impl FnOnce(&mut Ui) -> R,
+) -> R {
+    let row = ui.horizontal(|ui| {
+        ui.allocate_ui_with_layout(
+            vec2(LABEL_WIDTH, ROW),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_min_width(LABEL_WIDTH);
+                ui.add(Label::new(RichText::new(label).color(palette(ui).weak)).truncate())
+                    .on_hover_text(help);
+            },
+        );
+        field(ui)
+    });
+    row.inner
+}
+
+/// A number that can be dragged or typed.
+pub(in crate::editor) struct NumberField<'a> {
+    pub name: &'a str,
+    pub unit: &'a str,
+    /// New values are kept within it. Without one, anything can be typed, even NaN.
+    pub range: Option<RangeInclusive<f64>>,
+    pub step: f64,
+    pub whole: bool,
+    pub width: f32,
+}
+
+impl NumberField<'_> {
+    /// The response says `changed` only if the value did.
+    pub fn show(self, ui: &mut Ui, value: &mut f64) -> Response {
+        let (before, limited) = (*value, self.range.is_some());
+        // The widget takes a NaN for a change in every frame, so it is given a stand-in.
+        let shown = if before.is_finite() { before } else { 0.0 };
+        let mut typed = None;
+        let parsed = std::cell::Cell::new(None);
+        let mut field = DragValue::from_get_set(|new| {
+            typed = new.or(typed);
+            typed.unwrap_or(shown)
+        })
+        .speed(self.step)
+        .clamp_existing_to_range(false)
+        .clip_text(true)
+        .min_size(vec2(self.width, ROW))
+        .custom_formatter(|number, _| exact(if number == shown { before } else { number }))
+        .custom_parser(|text| {
+            let number = parse(text).filter(|number| !limited || number.is_finite())?;
+            parsed.set(Some(number));
+            Some(if number.is_finite() { number } else { 0.0 })
+        });
+        if let Some(range) = self.range {
+            field = field.range(range);
+        }
+        if !self.unit.is_empty() {
+            field = field.suffix(format!(" {}", self.unit));
+        }
+        let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
+        let mut response =
+            ui.allocate_ui_with_layout(vec2(self.width, ROW), layout, |ui| ui.add(field)).inner;
+
+        let entered = parsed.get().filter(|number| !number.is_finite()).or(typed).unwrap_or(before);
+        *value = if self.whole { entered.round() } else { entered };
+        if response.dragged() && !limited {
+            *value = value.max(0.0);
+        }
+        response.flags.set(egui::response::Flags::CHANGED, value.to_bits() != before.to_bits());
+        response.accessible_name(self.name)
+    }
+}
+
+/// Every digit, since what is shown is what gets edited.
+fn exact(number: f64) -> String {
+    let plain = number.to_string();
+    if plain.len() > 12 { format!("{number:e}") } else { plain }
+}
+
+fn parse(text: &str) -> Option<f64> {
+    text.replace(char::is_whitespace, "").replace('−', "-").parse().ok()
+}
+
+/// The row for one setting. Returns whether it was changed.
+pub(in crate::editor) fn parameter(ui: &mut Ui, about: &Parameter, slot: Slot<'_>) -> bool {
+    let field = |ui: &mut Ui, value: &mut f64, name: &str, unit: &str, whole: bool, width: f32| {
+        let range = Some(about.range.clone());
+        let field = NumberField { name, unit, range, step: about.step, whole, width };
+        field.show(ui, value).on_hover_text(about.help).changed()
+    };
+    let is_vector = matches!(slot, Slot::Point(_) | Slot::Direction(_));
+    let with_unit = format!("{}, {}", about.label, about.unit);
+    let label = if is_vector && !about.unit.is_empty() { &with_unit } else { about.label };
+    row(ui, label, about.help, |ui| match slot {
+        Slot::Number(value) => {
+            field(ui, value, about.label, about.unit, false, ui.available_width())
+        }
+        Slot::Count(count) => {
+            let mut value = f64::from(*count);
+            let changed =
+                field(ui, &mut value, about.label, about.unit, true, ui.available_width());
+            *count = value as u32;
+            changed
+        }
+        Slot::Point(vector) | Slot::Direction(vector) => {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.spacing_mut().button_padding.x = 2.0;
+            let width = ((ui.available_width() - 6.0) / 3.0).floor();
+            let mut changed = false;
+            for (axis, letter) in ["X", "Y", "Z"].into_iter().enumerate() {
+                changed |= field(
+                    ui,
+                    &mut vector[axis],
+                    &format!("{} {letter}", about.label),
+                    "",
+                    false,
+                    width,
+                );
+            }
+            changed
+        }
+    })
+}
+
+/// The rows for several settings, each followed by its flaws. Returns whether any was changed.
+pub(in crate::editor) fn parameters(
+    ui: &mut Ui,
+    settings: Vec<(Parameter, Slot<'_>)>,
+    flaws: &[Flaw],
+) -> bool {
+    let mut changed = false;
+    for (about, slot) in settings {
+        // The scope keeps the ids of later fields steady as messages come and go.
+        ui.push_id(about.key, |ui| {
+            changed |= parameter(ui, &about, slot);
+            for flaw in flaws.iter().filter(|flaw| flaw.path.last() == Some(&Step::Key(about.key)))
+            {
+                problem(ui, &flaw.message);
+            }
+        });
+    }
+    changed
+}
+
+/// A drop-down list that fills the row. Returns the option that was picked.
+pub(in crate::editor) fn choice<T: PartialEq, L: Into<String>>(
+    ui: &mut Ui,
+    name: &str,
+    shown: impl Into<egui::WidgetText>,
+    current: Option<T>,
+    options: impl FnOnce() -> Vec<(T, L)>,
+) -> Option<T> {
+    let mut picked = None;
+    let list =
+        ComboBox::from_id_salt(name).selected_text(shown).width(ui.available_width()).truncate();
+    let list = list.show_ui(ui, |ui| {
+        for (option, label) in options() {
+            if ui.selectable_label(current.as_ref() == Some(&option), label.into()).clicked() {
+                picked = Some(option);
+            }
+        }
+    });
+    list.response.accessible_name(name);
+    picked
+}

@@ -1,0 +1,166 @@
+//! The small parts that panels are built from, so that they all look and behave alike.
+
+pub(super) mod form;
+pub(super) mod plot;
+
+use egui::{
+    Align, Align2, Button, Color32, Label, Layout, Rect, Response, RichText, Role, Sense,
+    TextStyle, Ui, UiBuilder, WidgetInfo, vec2,
+};
+use lucide_icons::Icon;
+
+use super::theme::{self, GAP, ROW, palette};
+
+pub(super) fn icon(icon: Icon) -> RichText {
+    RichText::new(char::from(icon)).font(theme::icon_font(14.0))
+}
+
+/// A button that shows only an icon. `name` is what screen readers call it.
+pub(super) fn icon_button(
+    ui: &mut Ui,
+    symbol: Icon,
+    name: &str,
+    selected: bool,
+    side: f32,
+) -> Response {
+    let response = ui.add(Button::selectable(selected, "").min_size(vec2(side, side)));
+    let color = match (selected, response.hovered()) {
+        (true, _) => palette(ui).accent,
+        (false, true) => palette(ui).text,
+        (false, false) => palette(ui).text.gamma_multiply(0.8),
+    };
+    paint_icon(ui, response.rect, symbol, (side * 0.62).round(), color);
+    response.accessible_name(name)
+}
+
+/// An [`icon_button`] of a row's height, with its name as the tooltip.
+pub(super) fn small_button(ui: &mut Ui, symbol: Icon, name: &str, enabled: bool) -> Response {
+    ui.add_enabled_ui(enabled, |ui| icon_button(ui, symbol, name, false, ROW))
+        .inner
+        .on_hover_text(name)
+}
+
+pub(super) fn paint_icon(ui: &Ui, rect: Rect, symbol: Icon, size: f32, color: Color32) {
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        char::from(symbol),
+        theme::icon_font(size),
+        color,
+    );
+}
+
+/// A row with `right` laid out from its right end, and `left` in the room that remains.
+pub(super) fn split_row(ui: &mut Ui, right: impl FnOnce(&mut Ui), left: impl FnOnce(&mut Ui)) {
+    let size = vec2(ui.available_width(), ROW);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        right(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), left);
+    });
+}
+
+/// The title of a section, with its buttons at the right.
+pub(super) fn heading(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        buttons(ui);
+    };
+    split_row(ui, buttons, |ui| drop(ui.add(Label::new(title_text(ui, title)).truncate())));
+}
+
+pub(super) fn title_text(ui: &Ui, title: &str) -> RichText {
+    RichText::new(title).font(theme::bold(12.5)).color(palette(ui).text)
+}
+
+/// The dot that marks a document with unsaved changes.
+pub(super) fn unsaved_marker(ui: &mut Ui, document: &str) {
+    let (rect, response) = ui.allocate_exact_size(vec2(3.0 * GAP, ROW), Sense::hover());
+    ui.painter().circle_filled(rect.center(), 3.5, palette(ui).accent);
+    let name = format!("The {document} has unsaved changes");
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &name));
+    response.on_hover_text(name);
+}
+
+/// A line of small text after an icon, for a problem or a hint.
+pub(super) fn note(ui: &mut Ui, symbol: Icon, color: Color32, text: &str) {
+    ui.horizontal_top(|ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(12.0, 14.0), Sense::hover());
+        paint_icon(ui, rect, symbol, 12.0, color);
+        ui.add(Label::new(RichText::new(text).small().color(color)).wrap());
+    });
+}
+
+pub(super) fn problem(ui: &mut Ui, text: &str) {
+    note(ui, Icon::TriangleAlert, palette(ui).error, text);
+}
+
+pub(super) fn swatch(ui: &mut Ui, color: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), Sense::hover());
+    ui.painter().rect_filled(rect, 2.0, color);
+}
+
+/// What stands at the start of a [`ListRow`].
+pub(super) enum Mark {
+    Swatch(Color32),
+    Icon(Icon, Color32),
+}
+
+/// One selectable line of a list.
+pub(super) struct ListRow<'a> {
+    pub mark: Mark,
+    pub text: &'a str,
+    /// Small, at the right end.
+    pub detail: RichText,
+    pub selected: bool,
+    pub sense: Sense,
+}
+
+impl ListRow<'_> {
+    pub fn show(self, ui: &mut Ui) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), self.sense);
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::ListBoxOption, true, self.selected, self.text)
+        });
+        let palette = palette(ui);
+        if self.selected {
+            ui.painter().rect_filled(rect, 4.0, palette.selection);
+        } else if response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(rect, 4.0, palette.control);
+        }
+        let start = Rect::from_min_size(rect.min + vec2(2.0, 0.0), vec2(ROW, ROW));
+        match self.mark {
+            Mark::Swatch(color) => drop(ui.painter().rect_filled(start.shrink(5.0), 3.0, color)),
+            Mark::Icon(symbol, color) => paint_icon(ui, start, symbol, 14.0, color),
+        }
+
+        let rest = rect.with_min_x(start.right() + GAP).with_max_x(rect.right() - 1.5 * GAP);
+        let mut ui = ui.new_child(
+            UiBuilder::new().max_rect(rest).layout(Layout::right_to_left(Align::Center)),
+        );
+        ui.label(self.detail);
+        let font = TextStyle::Body.resolve(ui.style());
+        let mut job =
+            egui::text::LayoutJob::simple_singleline(self.text.to_owned(), font, palette.text);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(ui.available_width());
+        let text = ui.painter().layout_job(job);
+        ui.painter().galley(
+            rest.left_center() - vec2(0.0, text.size().y / 2.0),
+            text,
+            palette.text,
+        );
+        response
+    }
+}
+
+/// Up to three figures, with k, M or G for large numbers.
+pub(super) fn compact(value: f64) -> String {
+    let (scaled, suffix) = match value.abs() {
+        size if size >= 1e12 || (size < 1e-3 && size > 0.0) => return format!("{value:.1e}"),
+        1e9.. => (value / 1e9, "G"),
+        1e6.. => (value / 1e6, "M"),
+        1e3.. => (value / 1e3, "k"),
+        _ => (value, ""),
+    };
+    let rounded: f64 = format!("{scaled:.2e}").parse().unwrap_or(scaled);
+    format!("{rounded}{suffix}")
+}

@@ -1,0 +1,70 @@
+//! The common look of all plots.
+
+use egui::{Color32, FontId, RichText, Ui, vec2};
+use egui_plot::{AxisHints, GridInput, GridMark, Plot};
+
+use super::{compact, swatch};
+use crate::editor::theme::{GAP, palette};
+
+/// A plot that fills the room left in `ui` and always shows all of its data.
+pub(in crate::editor) fn fixed<'a>(
+    ui: &Ui,
+    id: &str,
+    x_unit: &'a str,
+    y_unit: &'a str,
+) -> Plot<'a> {
+    let palette = palette(ui);
+    let axis = |hints: AxisHints<'a>, unit: &'a str| {
+        (hints.formatter(move |mark, _| format!("{}{unit}", compact(mark.value))))
+            .tick_label_font(FontId::proportional(10.0))
+            .tick_label_color(palette.weak)
+            .label_spacing(8.0..=10.0)
+    };
+    Plot::new(id)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .allow_double_click_reset(false)
+        .show_crosshair(false)
+        .min_size(vec2(40.0, 40.0))
+        .grid_color(palette.line)
+        .grid_fade(0.0)
+        .x_grid_spacer(|input| round_marks(&input, 6.0))
+        .y_grid_spacer(|input| round_marks(&input, 3.0))
+        .custom_x_axes(vec![axis(AxisHints::new_x(), x_unit)])
+        .custom_y_axes(vec![axis(AxisHints::new_y(), y_unit).min_thickness(32.0)])
+}
+
+/// Marks at a step of 1, 2 or 5 times a power of ten, at least `room` of the finest steps apart.
+fn round_marks(input: &GridInput, room: f64) -> Vec<GridMark> {
+    let least = input.base_step_size * room;
+    let power = 10_f64.powf(least.log10().floor());
+    let step_size = [1.0, 2.0, 5.0]
+        .map(|it| it * power)
+        .into_iter()
+        .find(|&it| it >= least)
+        .unwrap_or(10.0 * power);
+    let (first, last) = ((input.bounds.0 / step_size).ceil(), (input.bounds.1 / step_size).floor());
+    let marks = (0..100).map(|count| first + f64::from(count)).take_while(|&number| number <= last);
+    marks.map(|number| GridMark { value: number * step_size + 0.0, step_size }).collect()
+}
+
+/// The names and colours of a plot's series, wrapped over as many lines as they need.
+pub(in crate::editor) fn legend(ui: &mut Ui, entries: impl IntoIterator<Item = (Color32, String)>) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(GAP, 0.0);
+        ui.set_row_height(14.0);
+        for (color, text) in entries {
+            let text =
+                ui.painter().layout_no_wrap(text, FontId::proportional(11.0), palette(ui).weak);
+            if ui.available_size_before_wrap().x < text.size().x + 4.0 * GAP {
+                ui.end_row();
+            }
+            swatch(ui, color);
+            ui.label(RichText::new(text.text()).small().color(palette(ui).weak));
+            ui.add_space(GAP);
+        }
+    });
+}

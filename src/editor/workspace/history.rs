@@ -1,0 +1,51 @@
+use std::{mem::discriminant, sync::Arc};
+
+use super::Document;
+use crate::{
+    material::Library,
+    project::{Configuration, Scenario},
+};
+
+const MOST_STEPS: usize = 500;
+
+/// One drag, or one stay in a text field. Its edits are one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Gesture(pub u64);
+
+/// A document as it was on the other side of an edit. Undo and redo both swap it in.
+#[derive(Debug)]
+pub(super) enum Snapshot {
+    Library(Arc<Library>),
+    Scenario(Arc<Scenario>),
+    Configuration(Arc<Configuration>),
+    /// From pointing the configuration at another library, which also opens that library.
+    LibraryChoice(Arc<Configuration>, Document<Library>),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct History {
+    pub past: Vec<Snapshot>,
+    pub future: Vec<Snapshot>,
+    /// The gesture that made the latest step, while it may still add to it.
+    pub open: Option<Gesture>,
+}
+
+impl History {
+    pub fn record(&mut self, before: Snapshot, gesture: Option<Gesture>) {
+        let same_document =
+            self.past.last().is_some_and(|last| discriminant(last) == discriminant(&before));
+        if !(gesture.is_some() && gesture == self.open && same_document) {
+            self.past.push(before);
+            self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+        }
+        self.future.clear();
+        self.open = gesture;
+    }
+
+    /// Drops the steps of a document that has been closed.
+    pub fn forget(&mut self, is_stale: impl Fn(&Snapshot) -> bool) {
+        self.past.retain(|step| !is_stale(step));
+        self.future.retain(|step| !is_stale(step));
+        self.open = None;
+    }
+}

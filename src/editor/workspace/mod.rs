@@ -1,0 +1,172 @@
+//! The open documents, their undo history, and their files. Nothing here draws.
+
+mod document;
+mod history;
+mod opening;
+mod saving;
+
+use std::{mem::swap, sync::Arc};
+
+use self::history::{History, Snapshot};
+pub(super) use self::{
+    document::Document,
+    history::Gesture,
+    opening::{Incoming, Opening},
+    saving::SaveTarget,
+};
+use crate::{
+    formats::{FileError, ProjectFolder, is_same_file},
+    material::{Library, Material, Problem},
+    project::{Configuration, Scenario},
+};
+
+#[derive(Debug)]
+pub(crate) struct Workspace {
+    /// `None` while the built-in samples stand in for a project.
+    pub(super) project: Option<ProjectFolder>,
+    pub(super) configuration: Document<Configuration>,
+    /// The library that is edited and previewed. It need not be the project's.
+    pub(super) library: Document<Library>,
+    pub(super) scenario: Document<Scenario>,
+    /// Why the project's library could not be opened with the project.
+    pub(super) library_error: Option<FileError>,
+    // Derived, and kept up to date by `refresh`.
+    pub(super) problems: Vec<Problem>,
+    pub(super) library_is_the_projects: bool,
+    history: History,
+}
+
+impl Workspace {
+    pub(super) fn edit_library(
+        &mut self,
+        gesture: Option<Gesture>,
+        edit: impl FnOnce(&mut Library),
+    ) {
+        if let Some(before) = edited(&mut self.library, edit) {
+            self.history.record(Snapshot::Library(before), gesture);
+            self.problems = self.library.content.problems();
+        }
+    }
+
+    pub(super) fn edit_scenario(
+        &mut self,
+        gesture: Option<Gesture>,
+        edit: impl FnOnce(&mut Scenario),
+    ) {
+        if let Some(before) = edited(&mut self.scenario, edit) {
+            self.history.record(Snapshot::Scenario(before), gesture);
+        }
+    }
+
+    pub(super) fn edit_configuration(
+        &mut self,
+        gesture: Option<Gesture>,
+        edit: impl FnOnce(&mut Configuration),
+    ) {
+        if let Some(before) = edited(&mut self.configuration, edit) {
+            self.history.record(Snapshot::Configuration(before), gesture);
+        }
+    }
+
+    pub(super) fn can_undo(&self) -> bool {
+        !self.history.past.is_empty()
+    }
+
+    pub(super) fn can_redo(&self) -> bool {
+        !self.history.future.is_empty()
+    }
+
+    pub(super) fn undo(&mut self) {
+        let undone = self.history.past.pop().map(|step| self.swap_in(step));
+        self.history.future.extend(undone);
+    }
+
+    pub(super) fn redo(&mut self) {
+        let redone = self.history.future.pop().map(|step| self.swap_in(step));
+        self.history.past.extend(redone);
+    }
+
+    /// Takes back what `gesture` has done, leaving nothing to redo.
+    pub(super) fn cancel(&mut self, gesture: Gesture) {
+        if self.history.open == Some(gesture) {
+            self.undo();
+            self.history.future.clear();
+        }
+    }
+
+    fn swap_in(&mut self, mut step: Snapshot) -> Snapshot {
+        match &mut step {
+            Snapshot::Library(library) => swap(library, &mut self.library.content),
+            Snapshot::Scenario(scenario) => swap(scenario, &mut self.scenario.content),
+            Snapshot::Configuration(configuration) => {
+                swap(configuration, &mut self.configuration.content)
+            }
+            Snapshot::LibraryChoice(configuration, library) => {
+                swap(configuration, &mut self.configuration.content);
+                swap(library, &mut self.library);
+            }
+        }
+        self.history.open = None;
+        self.refresh();
+        step
+    }
+
+    fn refresh(&mut self) {
+        self.problems = self.library.content.problems();
+        let configured = self.folder().resolve(&self.configuration.content.library);
+        self.library_is_the_projects = match &self.library.path {
+            Some(path) => is_same_file(path, &configured),
+            None => self.project.is_none() && self.library.name == opening::SAMPLE_LIBRARY,
+        };
+    }
+
+    /// What paths in the configuration start from. Without a project they are absolute.
+    pub(super) fn folder(&self) -> ProjectFolder {
+        self.project.clone().unwrap_or_else(|| ProjectFolder::at("".as_ref()))
+    }
+
+    pub(super) fn project_name(&self) -> String {
+        let name = self.project.as_ref().and_then(|project| project.root().file_name());
+        name.map_or("Samples".to_owned(), |name| name.to_string_lossy().into_owned())
+    }
+
+    pub(super) fn has_edits(&self) -> bool {
+        self.library.has_edits() || self.scenario.has_edits() || self.configuration.has_edits()
+    }
+
+    pub(super) fn material(&self, index: usize) -> Option<&Material> {
+        self.library.content.materials.get(index)
+    }
+
+    /// Each part of a scenario, open or not, that is made of the material at `index`.
+    pub(super) fn uses_of(&self, index: usize) -> Vec<String> {
+        let mut scenarios = vec![self.scenario.clone()];
+        let others = self.scenarios().into_iter().filter(|entry| !entry.is_open);
+        if self.library_is_the_projects {
+            // A scenario that cannot be read cannot be said to use anything.
+            scenarios.extend(others.filter_map(|entry| match self.read(&entry.opening) {
+                Ok(Incoming::Scenario(document)) => Some(document),
+                _ => None,
+            }));
+        }
+        let library = &self.library.content;
+        let uses = |scenario: &Document<Scenario>| -> Vec<String> {
+            (scenario.content.family.parts.iter())
+                .filter(|part| part.material.position_in(library) == Some(index))
+                .map(|part| format!("Scenario “{}”, part {}", scenario.name, part.name))
+                .collect()
+        };
+        scenarios.iter().flat_map(uses).collect()
+    }
+}
+
+/// Makes the edit, and returns the former content if the edit changed it.
+fn edited<T: Clone + PartialEq>(
+    document: &mut Document<T>,
+    edit: impl FnOnce(&mut T),
+) -> Option<Arc<T>> {
+    let mut content = T::clone(&document.content);
+    edit(&mut content);
+    (content != *document.content)
+        .then(|| std::mem::replace(&mut document.content, Arc::new(content)))
+}

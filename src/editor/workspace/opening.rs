@@ -1,0 +1,253 @@
+//! Opening comes in two steps, so that a file that cannot be read changes nothing, and unsaved
+//! work can be asked about in between.
+
+use std::{
+    mem::replace,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{Document, History, Snapshot, Workspace};
+use crate::{
+    formats::{
+        self, CONFIGURATION_FILE, Content, FileError, Opened, ProjectFolder, Samples, is_same_file,
+        open_as,
+    },
+    material::{Library, Material},
+    project::{Configuration, Scenario},
+};
+
+pub(super) const SAMPLE_LIBRARY: &str = "starter";
+const UNTITLED: &str = "untitled";
+
+/// A request to replace one or all of the open documents.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Opening {
+    /// A project's folder, or a file of any kind.
+    Path(PathBuf),
+    /// A library that is also to become the project's.
+    ProjectLibrary(PathBuf),
+    SampleScenario(&'static str),
+    Samples,
+    NewLibrary,
+    NewScenario,
+}
+
+/// What an [`Opening`] brings.
+pub(crate) enum Incoming {
+    Project(Box<Workspace>),
+    Library(Document<Library>),
+    ProjectLibrary(Document<Library>),
+    Scenario(Document<Scenario>),
+}
+
+/// One of the project's scenarios.
+pub(crate) struct ScenarioEntry {
+    pub name: String,
+    pub opening: Opening,
+    pub is_open: bool,
+}
+
+impl Workspace {
+    pub fn samples() -> Result<Self, FileError> {
+        Ok(Self::new(
+            None,
+            Document::unfiled("blastlab", Configuration::default()),
+            Ok(Document::unfiled(SAMPLE_LIBRARY, Samples::library()?.content)),
+            sample_scenario(Samples::FIRST)?,
+        ))
+    }
+
+    /// Opens `path` together with the project that it is in.
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let mut workspace = Self::samples()?;
+        let incoming = workspace.read(&Opening::Path(path.to_owned()))?;
+        if let (Incoming::Library(_), Some(folder)) = (&incoming, ProjectFolder::containing(path)) {
+            workspace = Self::of_project(&folder, None)?;
+        }
+        workspace.accept(incoming);
+        Ok(workspace)
+    }
+
+    fn new(
+        project: Option<ProjectFolder>,
+        configuration: Document<Configuration>,
+        library: Result<Document<Library>, FileError>,
+        scenario: Document<Scenario>,
+    ) -> Self {
+        let mut workspace = Self {
+            project,
+            configuration,
+            library_error: library.as_ref().err().cloned(),
+            library: library.unwrap_or_else(|_| Document::unfiled(UNTITLED, Library::default())),
+            scenario,
+            problems: Vec::new(),
+            library_is_the_projects: false,
+            history: History::default(),
+        };
+        workspace.refresh();
+        workspace
+    }
+
+    /// Without a `scenario`, it opens on the project's wall, or else on the first that can be read.
+    pub(super) fn of_project(
+        folder: &ProjectFolder,
+        scenario: Option<Document<Scenario>>,
+    ) -> Result<Self, FileError> {
+        let configuration: Opened<Configuration> = open_as(&folder.configuration_path())?;
+        let library = folder.open_library(&configuration).map(Document::from_file);
+        let scenario = scenario.or_else(|| {
+            let mut paths = folder.scenarios();
+            paths.sort_by_key(|path| path.file_stem().is_none_or(|stem| stem != Samples::FIRST));
+            paths.iter().find_map(|path| scenario_document(open_as(path).ok()?).ok())
+        });
+        let scenario =
+            scenario.unwrap_or_else(|| new_scenario(library.as_ref().ok().map(|it| &*it.content)));
+        Ok(Self::new(
+            Some(folder.absolute()),
+            Document::from_file(configuration),
+            library,
+            scenario,
+        ))
+    }
+
+    pub(in crate::editor) fn read(&self, opening: &Opening) -> Result<Incoming, FileError> {
+        Ok(match opening {
+            Opening::Path(path) => self.read_path(path)?,
+            Opening::ProjectLibrary(path) => {
+                let library = Document::from_file(open_as(path)?);
+                let is_open =
+                    self.library.path.as_ref().is_some_and(|open| is_same_file(open, path));
+                Incoming::ProjectLibrary(if is_open { self.library.clone() } else { library })
+            }
+            Opening::SampleScenario(name) => Incoming::Scenario(sample_scenario(name)?),
+            Opening::Samples => Incoming::Project(Box::new(Self::samples()?)),
+            Opening::NewLibrary => {
+                let library = Library { materials: vec![Material::new("Material")] };
+                Incoming::Library(Document::unfiled(UNTITLED, library))
+            }
+            Opening::NewScenario => Incoming::Scenario(new_scenario(Some(&self.library.content))),
+        })
+    }
+
+    fn read_path(&self, path: &Path) -> Result<Incoming, FileError> {
+        let project = |folder, scenario| {
+            Ok(Incoming::Project(Box::new(Self::of_project(&folder, scenario)?)))
+        };
+        if path.is_dir() {
+            let cause = format!("This folder is in no project: there is no {CONFIGURATION_FILE}");
+            return project(
+                ProjectFolder::containing(path).ok_or_else(|| FileError::new(path, cause))?,
+                None,
+            );
+        }
+        let opened = formats::open(path)?;
+        match opened.content {
+            Content::Library(_) => Ok(Incoming::Library(Document::from_file(opened.narrow()?))),
+            Content::Configuration(_) => {
+                let folder = ProjectFolder::containing(path);
+                let cause = format!("A configuration must be named {CONFIGURATION_FILE}");
+                let folder =
+                    folder.filter(|folder| is_same_file(&folder.configuration_path(), path));
+                project(folder.ok_or_else(|| FileError::new(path, cause))?, None)
+            }
+            Content::Scenario(_) => {
+                let scenario = scenario_document(opened.narrow()?)?;
+                match ProjectFolder::containing(path) {
+                    Some(folder) if !is_same_file(folder.root(), self.folder().root()) => {
+                        project(folder, Some(scenario))
+                    }
+                    _ => Ok(Incoming::Scenario(scenario)),
+                }
+            }
+        }
+    }
+
+    /// The documents whose edits would be lost to `incoming`, or to closing the window.
+    pub(in crate::editor) fn at_stake(&self, incoming: Option<&Incoming>) -> Vec<String> {
+        let library = self.library.description_if_edited();
+        let scenario = self.scenario.description_if_edited();
+        let configuration =
+            self.configuration.has_edits().then(|| "the Blast configuration".to_owned());
+        let lost = match incoming {
+            None | Some(Incoming::Project(_)) => vec![library, scenario, configuration],
+            Some(Incoming::ProjectLibrary(new))
+                if Arc::ptr_eq(&new.content, &self.library.content) =>
+            {
+                vec![]
+            }
+            Some(Incoming::Library(_) | Incoming::ProjectLibrary(_)) => vec![library],
+            Some(Incoming::Scenario(_)) => vec![scenario],
+        };
+        lost.into_iter().flatten().collect()
+    }
+
+    pub(in crate::editor) fn accept(&mut self, incoming: Incoming) {
+        match incoming {
+            Incoming::Project(workspace) => *self = *workspace,
+            Incoming::Library(library) => {
+                self.library = library;
+                self.history.forget(|step| {
+                    matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..))
+                });
+            }
+            Incoming::ProjectLibrary(library) => {
+                let mut configuration = Configuration::clone(&self.configuration.content);
+                configuration.library =
+                    self.folder().store(library.path.as_deref().unwrap_or("".as_ref()));
+                let configuration =
+                    replace(&mut self.configuration.content, Arc::new(configuration));
+                let step = match Arc::ptr_eq(&library.content, &self.library.content) {
+                    true => Snapshot::Configuration(configuration),
+                    false => {
+                        Snapshot::LibraryChoice(configuration, replace(&mut self.library, library))
+                    }
+                };
+                self.history.record(step, None);
+            }
+            Incoming::Scenario(scenario) => {
+                self.scenario = scenario;
+                self.history.forget(|step| matches!(step, Snapshot::Scenario(_)));
+            }
+        }
+        self.refresh();
+    }
+
+    /// The project's scenarios, or the samples. It reads the folder, so it is not for every frame.
+    pub(in crate::editor) fn scenarios(&self) -> Vec<ScenarioEntry> {
+        let open = &self.scenario;
+        let Some(project) = &self.project else {
+            let entry = |name: &'static str| ScenarioEntry {
+                name: name.to_owned(),
+                opening: Opening::SampleScenario(name),
+                is_open: open.path.is_none() && open.name == name,
+            };
+            return Samples::scenario_names().map(entry).collect();
+        };
+        let entry = |path: PathBuf| ScenarioEntry {
+            name: ProjectFolder::at(&project.scenario_folder())
+                .store(&path)
+                .trim_end_matches(".ron")
+                .to_owned(),
+            is_open: open.path.as_ref().is_some_and(|open| is_same_file(open, &path)),
+            opening: Opening::Path(path),
+        };
+        project.scenarios().into_iter().map(entry).collect()
+    }
+}
+
+fn scenario_document(opened: Opened<Scenario>) -> Result<Document<Scenario>, FileError> {
+    opened.refuse(opened.content.family_flaws())?;
+    Ok(Document::from_file(opened))
+}
+
+fn sample_scenario(name: &str) -> Result<Document<Scenario>, FileError> {
+    Ok(Document::unfiled(name, Samples::scenario(name)?.content))
+}
+
+fn new_scenario(library: Option<&Library>) -> Document<Scenario> {
+    let material =
+        library.and_then(|library| library.by_name("Concrete").or(library.materials.first()));
+    let material = material.cloned().unwrap_or_else(|| Material::new("Concrete"));
+    Document::unfiled(UNTITLED, Scenario::plain_wall(&material))
+}

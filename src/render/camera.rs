@@ -1,0 +1,115 @@
+use glam::{DVec2, DVec3, dvec2, dvec3};
+
+use crate::asset::{Bounds, Ray};
+
+/// The vertical field of view, in radians.
+pub(super) const FIELD_OF_VIEW: f64 = 0.6;
+
+/// A camera that orbits a point. Places on screen are given from its centre, with Y up and in
+/// units of half its height.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    pub(super) target: DVec3,
+    pub(super) distance: f64,
+    /// Radians round Z; 0 looks along +Y.
+    yaw: f64,
+    /// Radians above the horizon.
+    pitch: f64,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { target: DVec3::Z, distance: 10.0, yaw: 0.48, pitch: 0.27 }
+    }
+}
+
+impl Camera {
+    /// Right, up, and back towards the viewer.
+    pub fn axes(&self) -> [DVec3; 3] {
+        let right = dvec3(self.yaw.cos(), self.yaw.sin(), 0.0);
+        let back = right.cross(DVec3::Z) * self.pitch.cos() + DVec3::Z * self.pitch.sin();
+        [right, back.cross(right), back]
+    }
+
+    pub fn eye(&self) -> DVec3 {
+        self.target + self.axes()[2] * self.distance
+    }
+
+    pub fn orbit(&mut self, drag: DVec2) {
+        self.yaw -= drag.x * 1.6;
+        self.pitch = (self.pitch - drag.y * 1.6).clamp(0.0, 1.55);
+    }
+
+    /// Moves so that the point at the target's depth follows the drag.
+    pub fn pan(&mut self, drag: DVec2) {
+        let [right, up, _] = self.axes();
+        self.target -= (right * drag.x + up * drag.y) * self.distance * half_height();
+        self.target.z = self.target.z.max(0.0);
+    }
+
+    /// A factor above 1 moves closer.
+    pub fn zoom(&mut self, factor: f64) {
+        self.distance = (self.distance / factor).clamp(0.02, 5000.0);
+    }
+
+    /// Fits `bounds` into a view that is `aspect` times as wide as it is high.
+    pub fn frame(&mut self, bounds: Bounds, aspect: f64) {
+        const MARGIN: f64 = 1.38;
+        let [right, up, back] = self.axes();
+        let needed = |corner: DVec3| {
+            let offset = corner - bounds.center();
+            let across = (offset.dot(right).abs() / aspect).max(offset.dot(up).abs());
+            offset.dot(back) + across * MARGIN / half_height()
+        };
+        self.target = bounds.center() - DVec3::Z * (0.06 * bounds.size().z);
+        self.distance = bounds.corners().map(needed).fold(0.02, f64::max);
+    }
+
+    pub fn ray_through(&self, place: DVec2) -> Ray {
+        let [right, up, back] = self.axes();
+        let direction = (right * place.x + up * place.y) * half_height() - back;
+        Ray { origin: self.eye(), direction: direction.normalize() }
+    }
+
+    /// Where `point` appears, and how large a metre appears there. `None` behind the camera.
+    pub fn project(&self, point: DVec3) -> Option<(DVec2, f64)> {
+        let [right, up, back] = self.axes();
+        let offset = point - self.eye();
+        let depth = -offset.dot(back);
+        let scale = 1.0 / (depth * half_height());
+        (depth > self.distance * 0.02)
+            .then(|| (dvec2(offset.dot(right), offset.dot(up)) * scale, scale))
+    }
+}
+
+fn half_height() -> f64 {
+    (FIELD_OF_VIEW / 2.0).tan()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ray_and_its_projection_agree() {
+        let mut camera = Camera::default();
+        camera.orbit(dvec2(0.7, -0.2));
+        camera.pan(dvec2(0.3, -0.1));
+        let place = dvec2(-0.8, 0.35);
+        let (found, _) = camera.project(camera.ray_through(place).at(7.0)).unwrap();
+        assert!(found.abs_diff_eq(place, 1e-12));
+    }
+
+    #[test]
+    fn framing_shows_all_of_the_bounds_and_fills_the_view() {
+        let bounds = Bounds { min: dvec3(-7.0, -1.0, 0.0), max: dvec3(7.0, 1.0, 4.0) };
+        for aspect in [0.5, 2.0] {
+            let mut camera = Camera::default();
+            camera.frame(bounds, aspect);
+            let reach = |corner| {
+                (camera.project(corner).unwrap().0 / dvec2(aspect, 1.0)).abs().max_element()
+            };
+            assert!((0.6..1.0).contains(&bounds.corners().map(reach).fold(0.0, f64::max)));
+        }
+    }
+}

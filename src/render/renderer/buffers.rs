@@ -1,0 +1,100 @@
+//! What the shaders read.
+
+use std::sync::Arc;
+
+use three_d::{Context, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport};
+
+use super::Picture;
+use crate::{
+    material::Color,
+    render::{Meshes, Overlay, mesh::Triangles, table::Table},
+};
+
+pub(super) struct TriangleBuffers {
+    positions: VertexBuffer<Vec3>,
+    normals: VertexBuffer<Vec3>,
+    details: VertexBuffer<Vec4>,
+}
+
+impl TriangleBuffers {
+    pub fn new(context: &Context, triangles: &Triangles) -> Self {
+        Self {
+            positions: VertexBuffer::new_with_data(context, &triangles.positions),
+            normals: VertexBuffer::new_with_data(context, &triangles.normals),
+            details: VertexBuffer::new_with_data(context, &triangles.details),
+        }
+    }
+
+    pub fn draw(&self, program: &Program, states: RenderStates, viewport: Viewport) {
+        program.use_vertex_attribute("position", &self.positions);
+        program.use_vertex_attribute("detail", &self.details);
+        if program.requires_attribute("normal") {
+            program.use_vertex_attribute("normal", &self.normals);
+        }
+        program.draw_arrays(states, viewport, self.positions.vertex_count());
+    }
+}
+
+pub(super) struct AssetBuffers {
+    pub meshes: Arc<Meshes>,
+    pub triangles: TriangleBuffers,
+    line_starts: VertexBuffer<Vec4>,
+    line_ends: VertexBuffer<Vec3>,
+    line_corners: VertexBuffer<Vec4>,
+    chunks: Table,
+    bonds: Table,
+}
+
+impl AssetBuffers {
+    pub fn new(context: &Context, Picture { asset, meshes, .. }: &Picture) -> Self {
+        Self {
+            meshes: meshes.clone(),
+            triangles: TriangleBuffers::new(context, &meshes.chunks),
+            line_starts: VertexBuffer::new_with_data(context, &meshes.bonds.starts),
+            line_ends: VertexBuffer::new_with_data(context, &meshes.bonds.ends),
+            line_corners: VertexBuffer::new_with_data(context, &meshes.bonds.corners),
+            chunks: Table::new(context, 3 * asset.chunks().len()),
+            bonds: Table::new(context, asset.bonds().len()),
+        }
+    }
+
+    pub fn update(&self, Picture { asset, frame, overlay, materials, .. }: &Picture) {
+        self.chunks.fill(asset.chunk_ids().flat_map(|chunk| {
+            let pose = frame.pose_of(chunk);
+            let color = shades(overlay.chunk_color(asset, frame, chunk, materials));
+            // No two stones are quite alike. The golden ratio spreads the tints evenly.
+            let unlike = (chunk.index() as f32 * 0.618_034).fract() - 0.5;
+            let tint = if *overlay == Overlay::Material { 1.0 + 0.09 * unlike } else { 1.0 };
+            [
+                pose.translation.extend(0.0).into(),
+                pose.rotation.into(),
+                (color * tint).extend(1.0).into(),
+            ]
+        }));
+        self.bonds.fill(frame.health.iter().map(|&health| {
+            let color =
+                if *overlay == Overlay::Bonds { overlay.color_of(health) } else { Color([0; 3]) };
+            shades(color).extend(health).into()
+        }));
+    }
+
+    pub fn use_tables(&self, program: &Program) {
+        for (name, table) in [("chunks", &self.chunks), ("bonds", &self.bonds)] {
+            if program.requires_uniform(name) {
+                program.use_texture(name, &table.0);
+            }
+        }
+    }
+
+    pub fn draw_lines(&self, program: &Program, states: RenderStates, viewport: Viewport) {
+        program.use_vertex_attribute("start", &self.line_starts);
+        program.use_vertex_attribute("end", &self.line_ends);
+        program.use_vertex_attribute("corner", &self.line_corners);
+        program.draw_arrays(states, viewport, self.line_starts.vertex_count());
+    }
+}
+
+/// Each channel from 0 to 1, still in sRGB.
+pub(super) fn shades(color: Color) -> Vec3 {
+    color.0.map(|channel| f32::from(channel) / 255.0).into()
+}

@@ -1,0 +1,167 @@
+//! The draw calls: the shadow map, then the asset, the ground and the bond graph.
+
+use std::convert::Infallible;
+
+use glam::{DVec3, dvec3};
+use three_d::{
+    ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Point3, Program,
+    RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, Zero, radians, vec2, vec3,
+};
+
+use super::{
+    Picture,
+    buffers::{AssetBuffers, TriangleBuffers, shades},
+};
+use crate::{
+    material::Color,
+    render::{Overlay, camera::FIELD_OF_VIEW, mesh::vector, props},
+};
+
+const SHADOW_MAP_SIZE: u32 = 1536;
+/// From the front left and above, so that the default view shows a lit and a shaded side.
+const TO_SUN: DVec3 = dvec3(-0.48, -0.6, 0.64);
+const BALL_COLOR: Color = Color([226, 112, 48]);
+const FIGURE_COLOR: Color = Color([104, 132, 170]);
+
+pub(super) fn sky_color(picture: &Picture) -> Vec3 {
+    shades(Color(if picture.dark { [31, 34, 40] } else { [226, 230, 236] }))
+}
+
+pub(super) struct Passes {
+    depth: Program,
+    solid: Program,
+    ground: Program,
+    bond: Program,
+    shadow_map: DepthTexture2D,
+    square: VertexBuffer<Vec2>,
+    ball: TriangleBuffers,
+    figure: TriangleBuffers,
+}
+
+impl Passes {
+    pub fn new(context: &Context) -> Result<Self, CoreError> {
+        macro_rules! source {
+            ($($file:literal),+) => { concat!($(include_str!(concat!("../shaders/", $file))),+) };
+        }
+        let program = |vertex, fragment| Program::from_source(context, vertex, fragment);
+        let square = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+        let (size, clamp) = (SHADOW_MAP_SIZE, Wrapping::ClampToEdge);
+        Ok(Self {
+            depth: program(source!("table.glsl", "solid.vert"), source!("depth.frag"))?,
+            solid: program(
+                source!("table.glsl", "solid.vert"),
+                source!("light.glsl", "solid.frag"),
+            )?,
+            ground: program(source!("ground.vert"), source!("light.glsl", "ground.frag"))?,
+            bond: program(source!("table.glsl", "bond.vert"), source!("bond.frag"))?,
+            shadow_map: DepthTexture2D::new::<f32>(context, size, size, clamp, clamp),
+            square: VertexBuffer::new_with_data(context, &square.map(Vec2::from)),
+            ball: TriangleBuffers::new(context, &props::ball()),
+            figure: TriangleBuffers::new(context, &props::figure()),
+        })
+    }
+
+    pub fn draw_shadows(&self, picture: &Picture, buffers: &AssetBuffers) {
+        let target = self.shadow_map.as_depth_target();
+        let Ok(_) = target.clear(ClearState::depth(1.0)).write::<Infallible>(|| {
+            self.depth.use_uniform("viewProjection", Sun::over(picture).view_projection);
+            self.draw_solids(&self.depth, picture, buffers, target.viewport());
+            Ok(())
+        });
+    }
+
+    pub fn draw_scene(&self, picture: &Picture, buffers: &AssetBuffers, viewport: Viewport) {
+        let camera = picture.camera;
+        let horizon = (camera.distance + picture.meshes.bounds.size().length()) * 2.2;
+        let aspect = viewport.aspect();
+        let (near, far) = (camera.distance as f32 * 0.02, horizon as f32 * 3.0);
+        let view_projection =
+            three_d::perspective(radians(FIELD_OF_VIEW as f32), aspect, near, far)
+                * looking(camera.eye(), camera.target);
+
+        let sun = Sun::over(picture);
+        let light = |program: &Program| {
+            program.use_uniform("viewProjection", view_projection);
+            program.use_uniform("sunViewProjection", sun.view_projection);
+            program.use_uniform("shadowTexel", sun.texel);
+            program.use_uniform_if_required("toSun", vector(TO_SUN));
+            program.use_depth_texture("shadowMap", &self.shadow_map);
+        };
+
+        light(&self.solid);
+        self.solid.use_uniform("eye", vector(camera.eye()));
+        self.solid.use_uniform("chunkWidth", picture.meshes.chunk_width);
+        self.solid.use_uniform("natural", f32::from(picture.overlay == Overlay::Material));
+        self.draw_solids(&self.solid, picture, buffers, viewport);
+
+        let [ground, grid] = match picture.dark {
+            true => [[70, 74, 82], [94, 99, 109]],
+            false => [[204, 207, 211], [168, 173, 181]],
+        };
+        light(&self.ground);
+        self.ground.use_uniform("disc", vector(camera.target.with_z(horizon)));
+        self.ground.use_uniform("gridStep", picture.grid_step() as f32);
+        self.ground.use_uniform("groundColor", shades(Color(ground)));
+        self.ground.use_uniform("gridColor", shades(Color(grid)));
+        self.ground.use_uniform("skyColor", sky_color(picture));
+        self.ground.use_vertex_attribute("corner", &self.square);
+        self.ground.draw_arrays(RenderStates::default(), viewport, self.square.vertex_count());
+
+        if picture.overlay == Overlay::Bonds && !picture.asset.bonds().is_empty() {
+            let half_width = (1.5 / viewport.height as f32).max(1.0 / 500.0);
+            self.bond.use_uniform("viewProjection", view_projection);
+            self.bond.use_uniform("halfWidth", vec2(half_width / aspect, half_width));
+            buffers.use_tables(&self.bond);
+            // Bonds are inside the chunks, so they are drawn through them.
+            let through = RenderStates { depth_test: DepthTest::Always, ..RenderStates::default() };
+            buffers.draw_lines(&self.bond, through, viewport);
+        }
+    }
+
+    fn draw_solids(
+        &self,
+        program: &Program,
+        picture: &Picture,
+        buffers: &AssetBuffers,
+        viewport: Viewport,
+    ) {
+        let states = RenderStates { cull: Cull::Back, ..RenderStates::default() };
+        let draw = |triangles: &TriangleBuffers, prop: Vec4, color: Color| {
+            buffers.use_tables(program);
+            program.use_uniform("prop", prop);
+            program.use_uniform_if_required("propColor", shades(color));
+            triangles.draw(program, states, viewport);
+        };
+        draw(&buffers.triangles, Vec4::zero(), Color([0; 3]));
+        for ball in &picture.frame.balls {
+            draw(&self.ball, ball.center.extend(ball.radius).to_array().into(), BALL_COLOR);
+        }
+        let beside = picture.meshes.bounds.min + dvec3(-0.7, -0.3, 0.0);
+        draw(&self.figure, vector(beside.with_z(0.0)).extend(1.0), FIGURE_COLOR);
+    }
+}
+
+struct Sun {
+    view_projection: Mat4,
+    /// The width of a shadow map texel, in metres.
+    texel: f32,
+}
+
+impl Sun {
+    /// Covers the asset and the ground round it. Debris that flies further casts no shadow, which
+    /// is better than blurring all shadows to take it in.
+    fn over(picture: &Picture) -> Self {
+        let bounds = picture.meshes.bounds;
+        let reach = (bounds.size().length() * 1.2 + 1.0) as f32;
+        let projection = three_d::ortho(-reach, reach, -reach, reach, -3.0 * reach, 3.0 * reach);
+        Self {
+            view_projection: projection * looking(bounds.center() + TO_SUN, bounds.center()),
+            texel: 2.0 * reach / SHADOW_MAP_SIZE as f32,
+        }
+    }
+}
+
+fn looking(from: DVec3, at: DVec3) -> Mat4 {
+    let point = |point: DVec3| Point3::from(point.as_vec3().to_array());
+    Mat4::look_at_rh(point(from), point(at), vec3(0.0, 0.0, 1.0))
+}

@@ -1,0 +1,33 @@
+//! Files as released versions saved them. They are never edited, and must always open whole.
+
+use blastlab::formats;
+
+use super::*;
+
+fn frozen(name: &str) -> String {
+    format!("{}/tests/frozen/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn a_version_1_project_opens_whole() {
+    let project = Project::new();
+    project.run(&["check", &frozen("v1")]).assert_ends(0, "");
+    let configuration = formats::load_configuration(frozen("v1/blastlab.ron")).unwrap();
+    assert_eq!(
+        (&*configuration.library, configuration.stress_solver_iterations),
+        ("libraries/masonry.ron", 250)
+    );
+
+    let library = project.run(&["info", &frozen("v1/libraries/masonry.ron"), "--json"]).json();
+    let expected = serde_json::json!({
+        "id": "5c1f0c52-8a3e-4b7d-9e21-0d6f4a7b3c90", "name": "Grès", "health": 4000.5,
+        "force_divider": 0.25, "min_damage_threshold": 900.0, "max_damage_threshold": 2500.0,
+        "stress_linear_factor": 1.5, "stress_angular_factor": 0.1, "color": "#c9a66b",
+    });
+    assert_eq!(library["materials"][0], expected);
+
+    let scenario = project.run(&["info", &frozen("v1/scenarios/every-force.ron"), "--json"]).json();
+    let count = |key: &str| scenario[key].as_array().unwrap().len();
+    assert_eq!((count("parts"), count("forces"), count("expectations")), (2, 8, 3));
+    project.run(&["run", &frozen("v1/scenarios/every-force.ron")]).assert_ends(0, "");
+}

@@ -1,0 +1,84 @@
+//! Tests of the program and the library from outside. They are one binary, to keep builds short.
+
+#![allow(clippy::unwrap_used)]
+
+mod commands;
+mod frozen;
+mod samples;
+mod third_party;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+struct Output {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Output {
+    #[track_caller]
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON: {}", self.stderr))
+    }
+
+    #[track_caller]
+    fn assert_ends(&self, status: i32, complaint: &str) {
+        assert!(
+            self.status == status && self.stderr.contains(complaint),
+            "{}: {}",
+            self.status,
+            self.stderr
+        );
+    }
+}
+
+/// A project from `blastlab new`, in which commands are run with no display.
+struct Project(TempDir);
+
+impl Project {
+    fn new() -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        project.run(&["new", "."]).assert_ends(0, "");
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn run(&self, arguments: &[&str]) -> Output {
+        self.run_with(&[], arguments)
+    }
+
+    fn run_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_blastlab"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        let output = command
+            .envs(variables.iter().copied())
+            .args(arguments)
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Output {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    /// Replaces the first `old` in a file, and returns the place as messages name it.
+    fn edit(&self, name: &str, old: &str, new: &str) -> String {
+        let text = fs::read_to_string(self.path(name)).unwrap();
+        let line = text[..text.find(old).unwrap()].split('\n').count();
+        fs::write(self.path(name), text.replacen(old, new, 1)).unwrap();
+        format!("{}:{line}: ", Path::new(name).file_name().unwrap().display())
+    }
+}
