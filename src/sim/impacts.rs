@@ -49,7 +49,7 @@ impl Impact {
     }
 }
 
-/// Remembers what each contact carries at rest.
+/// Remembers the force that each contact carries at rest.
 #[derive(Default)]
 pub(super) struct ImpactFinder {
     resting: HashMap<[(u32, u32); 2], f64>,
@@ -58,7 +58,7 @@ pub(super) struct ImpactFinder {
 impl ImpactFinder {
     /// A contact that closes fast is an impact. So is the extra push at the other contacts of a
     /// loose body that it struck: a chunk wedged in a wall must not shield the wall.
-    pub fn find(&mut self, contacts: &[Contact], bodies: &Bodies) -> Vec<Impact> {
+    pub fn find(&mut self, contacts: &[Contact], seconds: f64, bodies: &Bodies) -> Vec<Impact> {
         let mut impacts = Vec::new();
         let mut impulses = vec![0.0; contacts.len()];
         let mut slow_contacts: BTreeMap<Body, Vec<usize>> = BTreeMap::new();
@@ -82,7 +82,8 @@ impl ImpactFinder {
             while let Some(body) = struck.pop_front() {
                 for index in slow_contacts.remove(&body).unwrap_or_default() {
                     let contact = contacts[index];
-                    let extra = contact.impulse - self.resting.get(&contact.key).unwrap_or(&0.0);
+                    let extra =
+                        contact.impulse - self.resting.get(&contact.key).unwrap_or(&0.0) * seconds;
                     if impulses[index] == 0.0 && extra > PASSED_ON * strength {
                         impulses[index] = extra;
                         let impact =
@@ -99,52 +100,70 @@ impl ImpactFinder {
             impacts.append(&mut passed_on);
         }
 
-        let at_rest = |(contact, impact): (&Contact, f64)| (contact.key, contact.impulse - impact);
+        let at_rest = |(contact, impact): (&Contact, f64)| {
+            (contact.key, (contact.impulse - impact) / seconds)
+        };
         self.resting = contacts.iter().zip(impulses).map(at_rest).collect();
         impacts
     }
 }
 
-/// The step stopped bodies as if nothing would break. Where a struck chunk came away after holding
+/// The step stopped bodies as if nothing would break. Where struck chunks came away after holding
 /// only a share of the impact, the rest of the lost speed goes back to the bodies involved; they
-/// meet the loose chunk in the next step. Bodies that impacts link get the same share back, which
-/// keeps their momentum.
+/// meet the loose chunks in the next step. Bodies that impacts link get the same share back, which
+/// keeps their momentum. Returns the highest closing speed that was given back.
 pub(super) fn break_through(
     impacts: &[Impact],
     bodies: &mut Bodies,
     held: impl Fn(ChunkId) -> f64,
-) {
+) -> f64 {
+    let mut fastest: f64 = 0.0;
+    for (linked, impacts) in linked_groups(impacts, bodies) {
+        let (mut driving, mut broken, mut unresisted, mut approach) = (0.0, 0.0, 0.0, 0.0);
+        for impact in impacts {
+            let chunks = impact.contact.sides.iter().filter_map(|side| side.chunk);
+            let gave_way = 1.0 - chunks.map(&held).fold(1.0, f64::min);
+            unresisted += gave_way * impact.impulse;
+            broken += if gave_way > 0.0 { impact.impulse } else { 0.0 };
+            if impact.passed_on_from.is_none() {
+                driving += impact.impulse;
+                approach += impact.impulse * impact.contact.approach;
+            }
+        }
+        if unresisted > 0.0 {
+            // Once most of the support has given way, the rest of it has not yet had its turn.
+            let share = unresisted / broken.max(driving / 2.0);
+            linked.into_iter().for_each(|body| bodies.give_back(body, share));
+            fastest = fastest.max(share * approach / driving);
+        }
+    }
+    fastest
+}
+
+/// The sets of loose bodies that impacts join, each with its impacts.
+fn linked_groups<'a>(impacts: &'a [Impact], bodies: &Bodies) -> Vec<(Vec<Body>, Vec<&'a Impact>)> {
     let mut impacts_on: BTreeMap<Body, Vec<usize>> = BTreeMap::new();
     for (index, impact) in impacts.iter().enumerate() {
         impact
             .loose_bodies(bodies)
             .for_each(|body| impacts_on.entry(body).or_default().push(index));
     }
-    let mut counted = vec![false; impacts.len()];
+    let (mut groups, mut counted) = (Vec::new(), vec![false; impacts.len()]);
     while let Some((first, mut pending)) = impacts_on.pop_first() {
-        let mut linked = vec![first];
-        let (mut driving, mut unresisted, mut most) = (0.0, 0.0, 0.0);
+        let (mut linked, mut among) = (vec![first], Vec::new());
         while let Some(index) = pending.pop() {
             if std::mem::replace(&mut counted[index], true) {
                 continue;
             }
-            let impact = &impacts[index];
-            let chunks = impact.contact.sides.iter().filter_map(|side| side.chunk);
-            let gave_way = 1.0 - chunks.map(&held).fold(1.0, f64::min);
-            most = gave_way.max(most);
-            unresisted += gave_way * impact.impulse;
-            driving += if impact.passed_on_from.is_none() { impact.impulse } else { 0.0 };
-            for body in impact.loose_bodies(bodies) {
+            among.push(&impacts[index]);
+            for body in impacts[index].loose_bodies(bodies) {
                 if let Some(more) = impacts_on.remove(&body) {
                     linked.push(body);
                     pending.extend(more);
                 }
             }
         }
-        if unresisted > 0.0 {
-            linked
-                .into_iter()
-                .for_each(|body| bodies.give_back(body, most.min(unresisted / driving)));
-        }
+        groups.push((linked, among));
     }
+    groups
 }

@@ -27,6 +27,11 @@ const FLIGHT_TICKS: u32 = 12;
 /// It starts no further away than about this, in metres, so that little else is in its way.
 const FLIGHT_DISTANCE: f64 = 5.0;
 
+/// A step breaks only the chunks that a striker is touching. So that one which is faster than
+/// this, in m/s, does not hang in a wall, the ticks after a break-through take several steps.
+const PIERCING_SPEED: f64 = 3.0;
+const PIERCING_ROUNDS: u8 = 4;
+
 /// A run in progress, advanced one tick of 1/60 s at a time.
 pub struct Simulation {
     model: Model,
@@ -35,6 +40,8 @@ pub struct Simulation {
     bodies: Bodies,
     sustained: SustainedLoads,
     impacts: ImpactFinder,
+    /// Whether something broke through at speed in the latest tick.
+    piercing: bool,
     tick: Tick,
     totals: Totals,
     poses: Arc<Vec<Pose>>,
@@ -66,6 +73,7 @@ impl Simulation {
             pieces,
             sustained,
             impacts: ImpactFinder::default(),
+            piercing: false,
             tick: Tick(0),
             totals: Totals::default(),
             poses: Arc::default(),
@@ -113,14 +121,23 @@ impl Simulation {
         self.sustained.update(&self.model, &mut self.bonds, &self.pieces, air);
         self.sustained.wear(&self.model, &mut self.bonds);
         self.split();
-        let blows = self.apply_forces();
+        let mut blows = self.apply_forces();
         self.blow_loose_pieces(air);
 
-        let contacts = self.bodies.step();
-        let impacts = contacts.as_ref().map(|contacts| self.impacts.find(contacts, &self.bodies));
-        self.apply_stress(blows, &impacts.unwrap_or_default());
-        self.split();
-        self.take_stock(contacts.is_some());
+        let rounds = if std::mem::take(&mut self.piercing) { PIERCING_ROUNDS } else { 1 };
+        let seconds = Tick::SECONDS / f64::from(rounds);
+        let (mut moved, mut cut_short) = (false, false);
+        for _ in 0..rounds {
+            let contacts = self.bodies.step(seconds);
+            moved |= contacts.is_some();
+            let impacts =
+                contacts.map(|contacts| self.impacts.find(&contacts, seconds, &self.bodies));
+            cut_short |=
+                self.apply_stress(std::mem::take(&mut blows), &impacts.unwrap_or_default());
+            self.split();
+        }
+        self.totals.solver.ticks_cut_short += u32::from(cut_short);
+        self.take_stock(moved);
     }
 
     fn target(&self) -> Target<'_> {
@@ -204,9 +221,10 @@ impl Simulation {
         }
     }
 
-    fn apply_stress(&mut self, direct: Vec<Blow>, impacts: &[Impact]) {
+    /// Returns whether the iteration cap cut the solver short.
+    fn apply_stress(&mut self, direct: Vec<Blow>, impacts: &[Impact]) -> bool {
         if self.model.setup.iteration_cap == 0 {
-            return;
+            return false;
         }
         let mut blows_on: BTreeMap<PieceId, Vec<Blow>> = BTreeMap::new();
         for blow in direct.into_iter().chain(impacts.iter().flat_map(|it| it.blows(&self.bodies))) {
@@ -225,10 +243,9 @@ impl Simulation {
             let id = pieces.of(chunk);
             verdicts.get(&id).map_or(1.0, |verdict| verdict.held[pieces.get(id).position_of(chunk)])
         };
-        impacts::break_through(impacts, &mut self.bodies, held);
+        self.piercing |= impacts::break_through(impacts, &mut self.bodies, held) > PIERCING_SPEED;
 
-        let SolverReport { iterations, residual, ticks_cut_short } = &mut self.totals.solver;
-        *ticks_cut_short += u32::from(verdicts.values().any(Verdict::was_cut_short));
+        let SolverReport { iterations, residual, .. } = &mut self.totals.solver;
         for verdict in verdicts.values() {
             *iterations = verdict.iterations.max(*iterations);
             *residual = verdict.residual.max(*residual);
@@ -239,6 +256,7 @@ impl Simulation {
                 }
             }
         }
+        verdicts.values().any(Verdict::was_cut_short)
     }
 
     /// Makes a rigid body of whatever the bonds that just broke have set free.

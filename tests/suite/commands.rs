@@ -74,7 +74,7 @@ fn a_missing_library_or_material_is_reported_where_it_is_named() {
 #[test]
 fn run_refuses_values_that_the_rules_cannot_use() {
     let project = Project::new();
-    let place = project.edit(LIBRARY, "force_divider: 0.08", "force_divider: 0");
+    let place = project.edit(LIBRARY, "force_divider: 0.08,", "force_divider: 0,");
     let output = briefly(&project, &[]);
     output.assert_ends(2, &format!("{place}Material \"Concrete\": Force divider is zero"));
     assert_eq!(output.stdout, "");

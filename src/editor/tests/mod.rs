@@ -93,7 +93,8 @@ impl Session {
     /// The last one drawn, so that a prompt's button is found before a panel's of the same name.
     #[track_caller]
     fn node<'a>(&'a self, label: &'a str) -> Node<'a> {
-        let mut found = self.harness
+        let mut found = self
+            .harness
             .query_all_by_label(label)
             .filter(|it| it.accesskit_node().role() != Role::Label);
         found.next_back().unwrap_or_else(|| panic!("no control is called {label:?}"))

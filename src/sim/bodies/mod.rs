@@ -16,7 +16,7 @@ use rayon::prelude::*;
 pub(crate) use self::pose::Pose;
 pub(super) use self::{contacts::Contact, pose::Motion};
 use super::{
-    GRAVITY, PieceId, Tick,
+    GRAVITY, PieceId,
     frame::Ball,
     pieces::{Piece, Pieces, Split},
     setup::Model,
@@ -72,7 +72,7 @@ impl Bodies {
     pub fn new(model: &Model, pieces: &Pieces) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = GRAVITY.as_vec3();
-        world.integration_parameters.dt = Tick::SECONDS as f32;
+
         world.integration_parameters.normalized_max_linear_velocity = SPEED_LIMIT;
 
         let asset = &model.asset;
@@ -207,14 +207,15 @@ impl Bodies {
         body.set_linvel(body.linvel() + change.as_vec3(), false);
     }
 
-    /// Advances by a tick. `None` if everything was at rest and has stayed so.
-    pub fn step(&mut self) -> Option<Vec<Contact>> {
+    /// Advances by `seconds`. `None` if everything was at rest and has stayed so.
+    pub fn step(&mut self, seconds: f64) -> Option<Vec<Contact>> {
         if !std::mem::take(&mut self.disturbed) && self.world.active_bodies().next().is_none() {
             return None;
         }
         for tracked in self.pieces.iter_mut().chain(self.balls.iter_mut().map(|ball| &mut ball.0)) {
             tracked.before_step = motion_of(&self.world.bodies[tracked.handle]);
         }
+        self.world.integration_parameters.dt = seconds as f32;
         self.world.step();
         Some(self.contacts())
     }
