@@ -26,6 +26,8 @@ pub mod material;
 
 mod asset;
 
+pub mod sections;
+
 pub mod project;
 
 pub mod sim;

@@ -3,33 +3,77 @@ use std::ops::RangeInclusive;
 use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Asset, assemble::assemble, bricks, shapes, voronoi};
+use super::{
+    Asset, PartId,
+    assemble::assemble,
+    bricks,
+    shapes::{self, Block, vehicles},
+    voronoi,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Shape {
     Wall,
     Tower,
     Bridge,
+    Sedan,
+    Van,
+    Pickup,
 }
 
+/// A part of a shape, with the starter material and the density that suit it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct UsualPart {
+    pub name: &'static str,
+    pub material: &'static str,
+    pub density: f64,
+    /// How many chunks it gets for its volume, against the other parts.
+    fineness: f64,
+}
+
+const fn part(
+    name: &'static str,
+    material: &'static str,
+    density: f64,
+    fineness: f64,
+) -> UsualPart {
+    UsualPart { name, material, density, fineness }
+}
+
+/// A vehicle's blocks are solid where the real thing is mostly air, so its densities are low.
+const VEHICLE_PARTS: [UsualPart; 5] = [
+    part("Body", "Car body", 215.0, 1.0),
+    part("Frame", "Car frame", 520.0, 1.2),
+    part("Glass", "Car glass", 200.0, 3.0),
+    part("Bumpers", "Car bumper", 400.0, 5.0),
+    part("Wheels", "Car tyre", 280.0, 0.6),
+];
+
 impl Shape {
-    pub const ALL: [Self; 3] = [Self::Wall, Self::Tower, Self::Bridge];
+    pub const ALL: [Self; 6] =
+        [Self::Wall, Self::Tower, Self::Bridge, Self::Sedan, Self::Van, Self::Pickup];
 
     pub fn label(self) -> &'static str {
+        ["Wall", "Tower", "Bridge", "Sedan", "Van", "Pickup"][self as usize]
+    }
+
+    /// By part id.
+    pub fn parts(self) -> &'static [UsualPart] {
         match self {
-            Self::Wall => "Wall",
-            Self::Tower => "Tower",
-            Self::Bridge => "Bridge",
+            Self::Wall => const { &[part("Wall", "Concrete", 2400.0, 1.0)] },
+            Self::Tower => {
+                const { &[part("Shaft", "Brick", 1900.0, 1.0), part("Battlement", "Stone", 2600.0, 1.0)] }
+            }
+            Self::Bridge => {
+                const { &[part("Arches", "Stone", 2600.0, 1.0), part("Deck", "Concrete", 2400.0, 1.0)] }
+            }
+            Self::Sedan | Self::Van | Self::Pickup => &VEHICLE_PARTS,
         }
     }
 
-    /// The names of its parts, by part id.
-    pub fn parts(self) -> &'static [&'static str] {
-        match self {
-            Self::Wall => &["Wall"],
-            Self::Tower => &["Shaft", "Battlement"],
-            Self::Bridge => &["Arches", "Deck"],
-        }
+    /// Whether it is a vehicle. Those face -Y.
+    pub fn is_vehicle(self) -> bool {
+        matches!(self, Self::Sedan | Self::Van | Self::Pickup)
     }
 
     pub fn usual_size(self) -> DVec3 {
@@ -37,6 +81,20 @@ impl Shape {
             Self::Wall => dvec3(6.0, 0.25, 3.0),
             Self::Tower => dvec3(2.4, 2.4, 9.0),
             Self::Bridge => dvec3(14.0, 2.4, 3.6),
+            Self::Sedan => vehicles::SEDAN.size,
+            Self::Van => vehicles::VAN.size,
+            Self::Pickup => vehicles::PICKUP.size,
+        }
+    }
+
+    pub(super) fn blocks(self, size: DVec3) -> Vec<Block> {
+        match self {
+            Self::Wall => shapes::wall(size),
+            Self::Tower => shapes::tower(size),
+            Self::Bridge => shapes::bridge(size),
+            Self::Sedan => vehicles::SEDAN.blocks(size),
+            Self::Van => vehicles::VAN.blocks(size),
+            Self::Pickup => vehicles::PICKUP.blocks(size),
         }
     }
 }
@@ -79,13 +137,10 @@ impl BuiltIn {
 
     /// Fractures the shape. The size and the count must be within their ranges.
     pub fn build(&self, seed: u64) -> Asset {
-        let blocks = match self.shape {
-            Shape::Wall => shapes::wall(self.size),
-            Shape::Tower => shapes::tower(self.size),
-            Shape::Bridge => shapes::bridge(self.size),
-        };
+        let blocks = self.shape.blocks(self.size);
+        let fineness = |part: PartId| self.shape.parts()[part.index()].fineness;
         assemble(match self.pattern {
-            Pattern::Voronoi => voronoi::cells(&blocks, self.chunks, seed),
+            Pattern::Voronoi => voronoi::cells(&blocks, self.chunks, fineness, seed),
             Pattern::Bricks => bricks::cells(&blocks, self.chunks, seed),
         })
     }

@@ -111,6 +111,12 @@ impl Asset {
         Self { chunks, bonds, bonds_by_chunk, bounds }
     }
 
+    /// The same asset, standing free.
+    pub fn without_anchors(mut self) -> Self {
+        self.bonds.retain(|bond| bond.other.is_some());
+        Self::new(self.chunks, self.bonds)
+    }
+
     pub fn chunks(&self) -> &[Chunk] {
         &self.chunks
     }

@@ -14,7 +14,7 @@ mod solid;
 mod tests;
 mod voronoi;
 
-pub(crate) use built_in::{BuiltIn, Pattern, Shape};
+pub(crate) use built_in::{BuiltIn, Pattern, Shape, UsualPart};
 pub(crate) use graph::{Asset, Bond, BondId, Chunk, ChunkId, PartId, index_id};
 pub(crate) use locator::Locator;
 pub(crate) use mass::{MassProperties, point_inertia};

@@ -55,6 +55,10 @@ impl Plane {
         Self { normal, offset: normal.dot(point) }
     }
 
+    pub fn flipped(&self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset }
+    }
+
     pub fn height_of(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
@@ -222,6 +226,16 @@ impl Solid {
             }
         }
         Some(rest)
+    }
+
+    /// Shifted by `offset`, and then stretched by `scale` along each axis.
+    pub fn moved(mut self, offset: DVec3, scale: DVec3) -> Self {
+        for face in &mut self.faces {
+            face.corners.iter_mut().for_each(|corner| *corner = (*corner + offset) * scale);
+            let (normal, length) = (face.plane.normal / scale).normalize_and_length();
+            face.plane = Plane { normal, offset: -face.plane.height_of(-offset) / length };
+        }
+        self
     }
 
     /// The solid with every face moved inwards, unless that leaves nothing.

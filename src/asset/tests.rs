@@ -33,11 +33,7 @@ fn a_cut_through_three_corners_leaves_a_sixth_of_a_cube() {
 fn chunks_fill_the_shape_and_hold_together() {
     for (seed, recipe) in (0..).zip(every_kind(300).chain(every_kind(40))) {
         let asset = recipe.build(seed);
-        let blocks = match recipe.shape {
-            Shape::Wall => shapes::wall(recipe.size),
-            Shape::Tower => shapes::tower(recipe.size),
-            Shape::Bridge => shapes::bridge(recipe.size),
-        };
+        let blocks = recipe.shape.blocks(recipe.size);
         let volume: f64 = blocks.iter().map(shapes::Block::volume).sum();
         assert!((asset.volume() / volume - 1.0).abs() < 1e-6, "{recipe:?}");
         assert!(asset.bounds().size().abs_diff_eq(recipe.size, 1e-6), "{recipe:?}");

@@ -15,13 +15,19 @@ const TRIES_PER_SITE: usize = 3;
 /// The share of a thin slab's thickness that its sites are spread over.
 const SLAB_SPREAD: f64 = 0.1;
 
-/// Cuts each part on its own, into its share of `count` by volume.
-pub(super) fn cells(blocks: &[Block], count: u32, seed: u64) -> Vec<Cell> {
+/// Cuts each part on its own, into its share of `count` by volume times `fineness`.
+pub(super) fn cells(
+    blocks: &[Block],
+    count: u32,
+    fineness: impl Fn(PartId) -> f64,
+    seed: u64,
+) -> Vec<Cell> {
     let mut random = Pcg64::seed_from_u64(seed);
-    let total: f64 = blocks.iter().map(Block::volume).sum();
+    let weight = |block: &Block| block.volume() * fineness(block.part);
+    let total: f64 = blocks.iter().map(weight).sum();
     let mut cells = Vec::new();
     for part in blocks.chunk_by(|a, b| a.part == b.part) {
-        let share = part.iter().map(Block::volume).sum::<f64>() / total;
+        let share = part.iter().map(weight).sum::<f64>() / total;
         let sites =
             scatter(part, ((f64::from(count) * share).round() as usize).max(1), &mut random);
         let tree = RTree::bulk_load(sites.iter().map(DVec3::to_array).collect());

@@ -54,7 +54,7 @@ impl Checker {
         self.report(opened.problems(), Status::Failed);
 
         match &opened.content {
-            Content::Library(_) => {}
+            Content::Library(_) | Content::Snapshot(_) => {}
             Content::Configuration(configuration) => {
                 let project = ProjectFolder::at(path.parent().unwrap_or(Path::new("")));
                 let library = project.resolve(&configuration.library);

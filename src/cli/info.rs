@@ -7,6 +7,8 @@ use crate::{
     formats::{self, CONFIGURATION_FILE, Content},
     material::{Library, Material, Property},
     project::{Configuration, Flaw, Scenario},
+    report::{assessment_json, assessment_text},
+    sections::{Assessment, Channel, SeverityBands, Snapshot},
 };
 
 #[derive(clap::Args)]
@@ -31,6 +33,14 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let Description { text, mut json } = match &opened.content {
         Content::Library(library) => describe_library(library)?,
         Content::Configuration(configuration) => describe_configuration(configuration),
+        Content::Snapshot(snapshot) => {
+            let assessment =
+                Assessment::between(&Snapshot::default(), snapshot, Channel::Collision);
+            Description {
+                text: assessment_text(&assessment),
+                json: assessment_json(&assessment, None),
+            }
+        }
         Content::Scenario(scenario) => {
             opened.refuse(scenario.flaws())?;
             describe_scenario(scenario)?
@@ -64,26 +74,38 @@ fn describe_library(library: &Library) -> Result<Description, serde_json::Error>
 }
 
 fn describe_configuration(configuration: &Configuration) -> Description {
-    let Configuration { library, stress_solver_iterations: iterations, rules } = configuration;
-    let rules = rules.key();
-    Description {
-        text: format!(
-            "Configuration\n  library     {library}\n  iterations  {iterations}\n  rules       {rules}"
+    let Configuration { library, stress_solver_iterations: iterations, rules, severity_bands } =
+        configuration;
+    let (rules, SeverityBands { minor, moderate, severe }) = (rules.key(), severity_bands);
+    let lines = [
+        "Configuration".to_owned(),
+        format!("  library     {library}"),
+        format!("  iterations  {iterations}"),
+        format!("  rules       {rules}"),
+        format!(
+            "  severity    minor above {minor}, moderate from {moderate}, severe from {severe}"
         ),
-        json: json!({ "library": library, "stress_solver_iterations": iterations, "rules": rules }),
-    }
+    ];
+    let json = json!({
+        "library": library,
+        "stress_solver_iterations": iterations,
+        "rules": rules,
+        "severity_bands": severity_bands,
+    });
+    Description { text: lines.join("\n"), json }
 }
 
 fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw> {
-    let asset = scenario.family.asset.build(scenario.seed)?;
+    let asset = scenario.recipe().build()?;
     let (chunks, bonds, size) = (asset.chunks().len(), asset.bonds().len(), asset.bounds().size());
+    let mass = scenario.family.mass_of(&asset);
     let mut lines = vec![
         format!(
             "Scenario of {} s, seed {}. {}",
             scenario.duration, scenario.seed, scenario.description
         ),
         format!(
-            "  asset   {:.2} x {:.2} x {:.2} m, {}, {}",
+            "  asset   {:.2} x {:.2} x {:.2} m, {mass:.0} kg, {}, {}",
             size.x,
             size.y,
             size.z,
@@ -112,6 +134,8 @@ fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw> {
         "bonds": bonds,
         "pieces": asset.piece_count(),
         "volume": asset.volume(),
+        "mass": mass,
+        "vehicle": scenario.family.front.is_some(),
         "size": size,
         "parts": parts,
         "forces": forces,

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod assess;
 mod check;
 mod edit;
 mod info;
@@ -36,12 +37,14 @@ Exit status: 0 fine; 1 a check or an expectation failed; 2 input that cannot be 
 enum Command {
     /// Write a working project with the samples
     New(new::Arguments),
-    /// Describe a library, configuration or scenario
+    /// Describe a library, configuration, scenario or snapshot
     Info(info::Arguments),
     /// Validate libraries, configurations, scenarios or whole projects
     Check(check::Arguments),
     /// Simulate scenarios and check their expectations
     Run(run::Arguments),
+    /// Score a snapshot of a vehicle's 27 sections
+    Assess(assess::Arguments),
 }
 
 /// Runs the `blastlab` program with the arguments of this process.
@@ -53,6 +56,7 @@ pub fn main() -> ExitCode {
         Some(Command::Info(arguments)) => info::execute(&arguments),
         Some(Command::Check(arguments)) => check::execute(&arguments),
         Some(Command::Run(arguments)) => run::execute(&arguments),
+        Some(Command::Assess(arguments)) => assess::execute(&arguments),
     };
     let status = result.unwrap_or_else(|failure: Failure| {
         complain("error", &failure);

@@ -5,10 +5,10 @@ use std::str::FromStr;
 use crate::{
     formats::nearest_name,
     material::{Library, Material, Property},
-    project::{Configuration, RuleSet, Scenario},
+    project::{Action, Configuration, Crash, RuleSet, Scenario},
 };
 
-const OTHER_KEYS: [&str; 4] = ["stress_solver_iterations", "rules", "duration", "seed"];
+const OTHER_KEYS: [&str; 5] = ["stress_solver_iterations", "rules", "duration", "seed", "speed"];
 
 /// A value that replaces the one in the files, for one run.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ pub(super) enum Override {
     Rules(RuleSet),
     Duration(f64),
     Seed(u64),
+    /// Of every crash, in km/h.
+    Speed(f64),
 }
 
 impl Override {
@@ -26,7 +28,7 @@ impl Override {
         scenario: &mut Scenario,
         library: &mut Library,
         configuration: &mut Configuration,
-    ) {
+    ) -> Result<(), &'static str> {
         match self {
             Self::Property(property, value) => {
                 library.materials.iter_mut().for_each(|material| material.set(property, value));
@@ -35,7 +37,18 @@ impl Override {
             Self::Rules(rules) => configuration.rules = rules,
             Self::Duration(duration) => scenario.duration = duration,
             Self::Seed(seed) => scenario.seed = seed,
+            Self::Speed(speed) => {
+                let crashes =
+                    scenario.forces.iter_mut().filter_map(|force| match &mut force.action {
+                        Action::Crash(crash) => Some(crash),
+                        _ => None,
+                    });
+                let mut crashes = crashes.peekable();
+                crashes.peek().ok_or("--set speed needs a scenario with a vehicle and a crash")?;
+                crashes.for_each(|crash| crash.speed = speed);
+            }
         }
+        Ok(())
     }
 }
 
@@ -66,6 +79,10 @@ impl FromStr for Override {
                 (Self::Duration(seconds), Scenario::DURATION.check_number(seconds))
             }
             "seed" => (Self::Seed(value.parse().map_err(|_| not_a("a whole number"))?), None),
+            "speed" => {
+                let speed = value.parse().map_err(|_| not_a("a speed in km/h"))?;
+                (Self::Speed(speed), Crash::SPEED.check_number(speed))
+            }
             "rules" => {
                 let known = RuleSet::ALL.map(RuleSet::key).join(", ");
                 let rules = RuleSet::ALL.into_iter().find(|rules| rules.key() == value);

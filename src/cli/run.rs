@@ -15,12 +15,14 @@ use crate::{
     material::{Library, Material},
     project::{Configuration, Scenario},
     report::{Outcome, history_csv},
+    sections::Location,
     sim::{Simulation, Source, Tick},
+    study::impacts_in,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Scenario files
+    /// Scenario files, or projects whose scenarios are all run
     #[arg(required = true)]
     scenario: Vec<PathBuf>,
     /// Take the materials from this library instead of the project's
@@ -31,7 +33,7 @@ pub(super) struct Arguments {
     material: Option<String>,
     /// Override a material property (health, force_divider, min_damage_threshold,
     /// max_damage_threshold, stress_linear_factor, stress_angular_factor) or
-    /// stress_solver_iterations, rules, duration or seed
+    /// stress_solver_iterations, rules, duration, seed, or the speed of crashes in km/h
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Override>,
     /// Print one JSON value instead of text: an object, or a list of them for several scenarios
@@ -51,7 +53,12 @@ struct Inputs {
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     // All files are read first, so that a fault in the last does not waste the runs before it.
-    let runs = arguments.scenario.iter().map(|path| prepare(path, arguments));
+    let scenarios_at = |path: &PathBuf| match ProjectFolder::at(path).scenarios() {
+        none if none.is_empty() => vec![path.clone()],
+        scenarios => scenarios,
+    };
+    let runs =
+        arguments.scenario.iter().flat_map(scenarios_at).map(|path| prepare(&path, arguments));
     let runs: Vec<Inputs> = runs.collect::<Result<_, _>>()?;
 
     let ticks = runs.iter().map(|run| u64::from(Tick::of_event(run.scenario.content.duration).0));
@@ -61,7 +68,13 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         let simulation = Simulation::new(&scenario.content, &library.content, configuration)
             .map_err(|error| FileError::new(&scenario.path, error.to_string()))?;
         let name = scenario.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        outcomes.push(Outcome::of(name, &scenario.content, simulation, || progress.inc(1)));
+        outcomes.push(Outcome::of(
+            name,
+            &scenario.content,
+            configuration.severity_bands,
+            simulation,
+            || progress.inc(1),
+        ));
     }
     progress.finish_and_clear();
 
@@ -104,7 +117,9 @@ fn prepare(path: &Path, arguments: &Arguments) -> Result<Inputs, FileError> {
     }
     let mut configuration = project.as_ref().map(|(it, _)| it.content.clone()).unwrap_or_default();
     for change in &arguments.set {
-        change.apply(&mut scenario.content, &mut library.content, &mut configuration);
+        change
+            .apply(&mut scenario.content, &mut library.content, &mut configuration)
+            .map_err(|cause| FileError::new(path, cause))?;
     }
 
     if let Some((opened, _)) = &project {
@@ -114,7 +129,7 @@ fn prepare(path: &Path, arguments: &Arguments) -> Result<Inputs, FileError> {
     let mut missing = scenario.content.missing_materials(&library.content);
     missing.iter_mut().for_each(|flaw| flaw.message += "; choose one with --material");
     scenario.refuse(missing)?;
-    check_materials_in_use(&scenario.content, &library)?;
+    check_materials_in_use(&scenario.content, &library, &arguments.set)?;
     Ok(Inputs { scenario, library, configuration })
 }
 
@@ -130,19 +145,31 @@ fn material_named<'a>(library: &'a Opened<Library>, name: &str) -> Result<&'a Ma
 }
 
 /// Refuses materials that cannot be simulated, and warns of the other problems of those in use.
-fn check_materials_in_use(scenario: &Scenario, library: &Opened<Library>) -> Result<(), FileError> {
+fn check_materials_in_use(
+    scenario: &Scenario,
+    library: &Opened<Library>,
+    overrides: &[Override],
+) -> Result<(), FileError> {
     let parts = &scenario.family.parts;
     let used: Vec<_> =
         parts.iter().filter_map(|it| it.material.position_in(&library.content)).collect();
     let (fatal, lesser) = (library.content.problems().into_iter())
         .filter(|problem| used.contains(&problem.index))
         .partition(|problem| problem.fault.prevents_simulation());
-    library.locate_problems(lesser).iter().for_each(|problem| complain("warning", problem));
+    let is_overridden = overrides.iter().any(|change| matches!(change, Override::Property(..)));
+    for problem in library.locate_problems(lesser) {
+        if is_overridden {
+            complain("warning", &format!("With --set: {}", problem.cause()));
+        } else {
+            complain("warning", &problem);
+        }
+    }
     library.locate_problems(fatal).into_iter().next().map_or(Ok(()), Err)
 }
 
 fn summary(outcome: &Outcome) -> String {
     let end = &outcome.end;
+    let name_of = |location: Option<Location>| location.map_or("none", Location::name);
     let first = outcome.first_break().map(|time| format!(", the first at {time:.2} s"));
     let mut lines = vec![
         format!("{}: {:.2} s, {}", outcome.name, end.time, counted(outcome.chunks, "chunk")),
@@ -162,6 +189,16 @@ fn summary(outcome: &Outcome) -> String {
             end.damage.by(source),
             source.label().to_lowercase()
         ));
+    }
+    if let (Some(vehicle), Some(assessment)) = (end.vehicle, outcome.assessment()) {
+        let overall = vehicle.overall_damage();
+        let (severity, most) =
+            (outcome.bands.severity_of(overall).name(), name_of(assessment.most_damaged()));
+        lines.push(format!("  vehicle {severity} ({overall:.0}); most damaged: {most}"));
+    }
+    for impact in impacts_in(&outcome.history) {
+        let (time, place) = (impact.first.seconds(), name_of(impact.location()));
+        lines.push(format!("  impact  {time:.2} s, {:.0} km/h, {place}", impact.speed));
     }
     if end.solver.ticks_cut_short > 0 {
         let ticks = counted(end.solver.ticks_cut_short as usize, "tick");

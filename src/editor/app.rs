@@ -5,6 +5,7 @@ use egui::{Context, Id, Key, Ui, ViewportCommand};
 use super::{
     command::{Command, Consent, FileCommand},
     dialogs::{self, Prompt},
+    heatmap::Reading,
     panels::{self, Desk},
     preferences::Preferences,
     preview::Preview,
@@ -83,7 +84,11 @@ impl Editor {
 
         let now = context.input(|input| input.time);
         let elapsed = self.played_at.take().map_or(0.0, |then| (now - then).min(LONGEST_FRAME));
-        let Some(run) = self.preview.current() else { return };
+        let Some(run) = self.preview.current() else {
+            self.view.playback.playing &=
+                self.preview.shown.is_some() || self.preview.obstacle.is_none();
+            return;
+        };
         let end = if self.preview.failure.is_some() { run.latest_tick() } else { run.last_tick };
         self.view.playback.advance(elapsed, run.latest_tick(), end);
         if self.view.playback.playing {
@@ -149,7 +154,9 @@ impl eframe::App for Editor {
         self.advance_playback(&context);
 
         let from_window = self.commands_from_window(&context);
+        let reading = Reading::of(&self.workspace, &self.preview, &self.view);
         let mut desk = Desk {
+            reading: reading.as_ref(),
             workspace: &self.workspace,
             preview: &self.preview,
             preferences: &self.preferences,

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use super::{
     dialogs::PathPurpose,
+    heatmap::{Export, Since},
     tools::Tool,
     view::Selection,
     workspace::{Opening, SaveTarget},
@@ -10,6 +11,7 @@ use crate::{
     material::Material,
     project::{Action, Expectation, Family, Force, RuleSet},
     render::Overlay,
+    sections::SeverityBands,
     sim::Tick,
 };
 
@@ -22,6 +24,9 @@ pub(super) enum Command {
     View(ViewCommand),
     SetIterations(u32),
     SetRules(RuleSet),
+    SetSeverityBands(SeverityBands),
+    /// Deletes the material, force or expectation that was selected last.
+    Delete,
     Undo,
     Redo,
 }
@@ -40,6 +45,7 @@ pub(super) enum FileCommand {
     Quit(Consent),
     /// Saves every edited document, and if that works goes on with `then`.
     Save {
+        overwrite: Consent,
         then: Option<Box<FileCommand>>,
     },
     SaveAs {
@@ -49,17 +55,30 @@ pub(super) enum FileCommand {
     },
     AskForPath(PathPurpose),
     SetTypePaths(bool),
+    /// Counts a vehicle's damage from the snapshot in this file.
+    CompareWith(PathBuf),
+    CloseSnapshot,
+    Export(Export, PathBuf),
+}
+
+impl FileCommand {
+    pub const SAVE: Self = Self::Save { overwrite: Consent::Ask, then: None };
 }
 
 /// Those without a position act on the selected material.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum LibraryCommand {
     Select(usize),
+    /// Selects the next or the previous one in the list.
+    SelectBeside(isize),
     Add,
     Duplicate,
     Rename,
     Delete(Consent),
-    Move { from: usize, to: usize },
+    Move {
+        from: usize,
+        to: usize,
+    },
     Set(usize, Material),
 }
 
@@ -91,6 +110,7 @@ pub(super) enum ViewCommand {
     SetTool(Tool),
     SetOverlay(Overlay),
     SetTheme(egui::ThemePreference),
+    CountSince(Since),
     ShowConfiguration,
     ShowControls,
 }

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     material::Material,
     project::{Action, Force, Scenario},
+    render::Overlay,
     sim::Tick,
 };
 
@@ -38,6 +39,13 @@ impl Editor {
             Command::SetRules(rules) => {
                 self.workspace.edit_configuration(None, |it| it.rules = rules)
             }
+            Command::SetSeverityBands(bands) => {
+                self.workspace.edit_configuration(gesture, |it| it.severity_bands = bands)
+            }
+            Command::Delete if self.view.library_is_active => {
+                self.execute_library(LibraryCommand::Delete(Consent::Ask), None)
+            }
+            Command::Delete => self.execute_scenario(ScenarioCommand::RemoveSelected, None),
             Command::Undo => self.workspace.undo(),
             Command::Redo => self.workspace.redo(),
         }
@@ -48,6 +56,9 @@ impl Editor {
         let materials = self.workspace.library.content.materials.len();
         self.view.material = self.view.material.min(materials.saturating_sub(1));
         let scenario = &self.workspace.scenario.content;
+        if !Overlay::available(scenario.family.front.is_some()).contains(&self.view.overlay) {
+            self.view.overlay = Overlay::Material;
+        }
         self.view.selection = self.view.selection.filter(|selection| match *selection {
             Selection::Force(index) => index < scenario.forces.len(),
             Selection::Expectation(index) => index < scenario.expectations.len(),
@@ -58,7 +69,17 @@ impl Editor {
         let (workspace, view) = (&mut self.workspace, &mut self.view);
         let (selected, count) = (view.material, workspace.library.content.materials.len());
         match command {
-            LibraryCommand::Select(index) => view.material = index,
+            LibraryCommand::Select(index) => {
+                (view.material, view.library_is_active) = (index, true)
+            }
+            LibraryCommand::SelectBeside(step) => {
+                let listed = view.listed(&workspace.library.content);
+                let place = listed
+                    .binary_search(&selected)
+                    .map_or(0, |place| place.saturating_add_signed(step));
+                view.material = listed.get(place).copied().unwrap_or(selected);
+                (view.library_is_active, view.reveal_material) = (true, true);
+            }
             LibraryCommand::Set(index, material) if index < count => {
                 workspace.edit_library(gesture, |library| library.materials[index] = material);
             }
@@ -106,18 +127,19 @@ impl Editor {
 
     fn execute_scenario(&mut self, command: ScenarioCommand, gesture: Option<Gesture>) {
         let (workspace, view) = (&mut self.workspace, &mut self.view);
+        view.library_is_active &= command == ScenarioCommand::AssignSelected;
         match command {
             ScenarioCommand::AssignSelected => {
                 if let Some(material) = workspace.material(view.material).cloned() {
                     workspace.edit_scenario(None, |scenario| scenario.assign(&material));
                 }
             }
-            ScenarioCommand::SetFamily(family) => {
-                // Another shape has other parts, and wants the camera elsewhere.
-                view.framed &= family.asset.part_names()
-                    == workspace.scenario.content.family.asset.part_names();
-                workspace.edit_scenario(gesture, |it| it.family = family);
-            }
+            ScenarioCommand::SetFamily(family) => workspace.edit_scenario(gesture, |scenario| {
+                if family.front.is_none() {
+                    scenario.forces.retain(|force| !matches!(force.action, Action::Crash(_)));
+                }
+                scenario.family = family;
+            }),
             ScenarioCommand::SetSeed(seed) => workspace.edit_scenario(gesture, |it| it.seed = seed),
             ScenarioCommand::SetDuration(time) => {
                 workspace.edit_scenario(gesture, |it| it.duration = time)
@@ -154,8 +176,12 @@ impl Editor {
     }
 
     fn strike(&mut self, action: Action) {
-        // After what is on screen, so that the past stays as it was; a projectile needs its flight.
-        let delay = if matches!(action, Action::Projectile(_)) { 0.25 } else { 0.05 };
+        // After what is on screen, so that the past stays as it was; some need a flight or a run-up.
+        let delay = match action {
+            Action::Projectile(_) => 0.25,
+            Action::Crash(_) => 0.35,
+            _ => 0.05,
+        };
         let time = ((self.view.playback.tick().seconds() + delay) * 100.0).round() / 100.0;
         let time = time.min(Scenario::LONGEST);
         self.view.selection = Some(Selection::Force(self.workspace.scenario.content.forces.len()));
@@ -186,10 +212,11 @@ impl Editor {
                 playback.playing = false;
             }
             ViewCommand::SetSpeed(speed) => playback.speed = speed,
-            ViewCommand::Frame => self.view.framed = false,
+            ViewCommand::Frame => self.view.framed = None,
             ViewCommand::SetTool(tool) => self.view.tool = tool,
             ViewCommand::SetOverlay(overlay) => self.view.overlay = overlay,
             ViewCommand::SetTheme(theme) => context.set_theme(theme),
+            ViewCommand::CountSince(since) => self.view.heatmap.since = since,
             ViewCommand::ShowConfiguration => self.view.configuration_open = true,
             ViewCommand::ShowControls => self.prompt = Some(Prompt::Controls),
         }

@@ -6,10 +6,12 @@ use super::{
     app::Editor,
     command::{Consent, FileCommand},
     dialogs::{PathPrompt, PathPurpose, Prompt},
+    heatmap::{Reading, Since},
     playback::Playback,
-    workspace::{Incoming, Opening, SaveTarget},
+    workspace::{Incoming, Opening, SaveTarget, Unsaved},
 };
-use crate::formats::{FileError, ProjectFolder, Samples};
+use crate::formats::{FileError, ProjectFolder, Samples, load_snapshot, write_atomically};
+use crate::render::Overlay;
 
 impl Editor {
     pub(super) fn execute_file(&mut self, context: &Context, command: FileCommand) {
@@ -24,8 +26,13 @@ impl Editor {
                 let incoming = self.workspace.read(&opening)?;
                 let confirmed = FileCommand::Open(opening.clone(), Consent::Given);
                 if self.may_discard(Some(&incoming), consent, confirmed) {
+                    // The project's own scenarios are a click away, and would crowd out the rest.
+                    let is_listed =
+                        self.workspace.scenarios().iter().any(|entry| entry.opening == opening);
                     self.accept(incoming);
-                    if let Opening::Path(path) | Opening::ProjectLibrary(path) = &opening {
+                    if let (Opening::Path(path) | Opening::ProjectLibrary(path), false) =
+                        (&opening, is_listed)
+                    {
                         self.preferences.remember(path);
                     }
                 }
@@ -40,15 +47,20 @@ impl Editor {
                     context.send_viewport_cmd(ViewportCommand::Close);
                 }
             }
-            FileCommand::Save { then } => {
+            FileCommand::Save { overwrite, then } => {
                 // With nothing edited, Save can only mean a library that has no file yet.
                 let unfiled = then.is_none()
                     && !self.workspace.has_edits()
                     && self.workspace.library.path.is_none();
-                match (self.workspace.save()?.or(unfiled.then_some(SaveTarget::Library)), then) {
-                    (Some(target), then) => {
-                        let then = Some(Box::new(FileCommand::Save { then }));
+                let unfiled = unfiled.then_some(Unsaved::NeedsAPlace(SaveTarget::Library));
+                match (self.workspace.save(overwrite)?.or(unfiled), then) {
+                    (Some(Unsaved::NeedsAPlace(target)), then) => {
+                        let then = Some(Box::new(FileCommand::Save { overwrite, then }));
                         self.ask_for_path(context, PathPurpose::SaveAs { target, then });
+                    }
+                    (Some(Unsaved::ChangedOnDisk(files)), then) => {
+                        let confirmed = FileCommand::Save { overwrite: Consent::Given, then };
+                        self.prompt = Some(Prompt::ChangedOnDisk { files, confirmed });
                     }
                     (None, Some(then)) => self.try_file(context, *then)?,
                     (None, None) => {}
@@ -60,6 +72,20 @@ impl Editor {
                 if let Some(then) = then {
                     self.try_file(context, *then)?;
                 }
+            }
+            FileCommand::CompareWith(path) => {
+                let sections = load_snapshot(&path)?.into();
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                self.view.heatmap.since = Since::Snapshot { name, sections };
+            }
+            FileCommand::CloseSnapshot => self.workspace.snapshot = None,
+            FileCommand::Export(export, path) => {
+                let reading = Reading::of(&self.workspace, &self.preview, &self.view)
+                    .ok_or_else(|| FileError::new(&path, "There is no vehicle damage to export"))?;
+                let bytes = reading
+                    .export(export)
+                    .map_err(|error| FileError::new(&path, error.to_string()))?;
+                write_atomically(&path, &bytes)?;
             }
             FileCommand::AskForPath(purpose) => self.ask_for_path(context, purpose),
             FileCommand::SetTypePaths(typed) => self.preferences.type_paths = typed,
@@ -98,10 +124,16 @@ impl Editor {
         view.filter.clear();
         view.reveal_material = true;
         if new_scenario {
-            (view.selection, view.framed) = (None, false);
+            (view.selection, view.framed) = (None, None);
+            view.heatmap.since = Since::Start;
+            if view.overlay == Overlay::Material
+                && workspace.scenario.content.family.front.is_some()
+            {
+                view.overlay = Overlay::Sections;
+            }
             view.playback = Playback::default();
         }
-        if new_project && let Some(error) = workspace.library_error.take() {
+        if new_project && let Some(error) = workspace.library_error.clone() {
             self.prompt = Some(Prompt::MissingLibrary(error));
         }
     }

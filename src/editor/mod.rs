@@ -9,6 +9,7 @@ mod command;
 mod dialogs;
 mod dispatch;
 mod files;
+mod heatmap;
 mod panels;
 mod playback;
 mod preferences;

@@ -3,7 +3,7 @@
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use super::{
-    command::{Command, Consent, FileCommand, LibraryCommand, ScenarioCommand, ViewCommand},
+    command::{Command, Consent, FileCommand, LibraryCommand, ViewCommand},
     dialogs::PathPurpose,
     tools::Tool,
     workspace::{Opening, SaveTarget},
@@ -16,6 +16,12 @@ pub(super) struct Shortcut {
     pub command: Command,
 }
 
+impl Shortcut {
+    pub fn text(&self, context: &Context) -> String {
+        context.format_shortcut(&self.keys).replace("Comma", ",").replace("Period", ".")
+    }
+}
+
 pub(super) fn all() -> Vec<Shortcut> {
     let (plain, control) = (Modifiers::NONE, Modifiers::COMMAND);
     let both = control | Modifiers::SHIFT;
@@ -23,7 +29,7 @@ pub(super) fn all() -> Vec<Shortcut> {
     let fixed: [(Modifiers, Key, &str, Command); _] = [
         (control, Key::N, "New library", Opening::NewLibrary.into()),
         (control, Key::O, "Open", PathPurpose::OpenFile.into()),
-        (control, Key::S, "Save", FileCommand::Save { then: None }.into()),
+        (control, Key::S, "Save", FileCommand::SAVE.into()),
         (both, Key::S, "Save library as", save_library_as.into()),
         (control, Key::Q, "Quit", FileCommand::Quit(Consent::Ask).into()),
         (control, Key::Z, "Undo", Command::Undo),
@@ -31,7 +37,9 @@ pub(super) fn all() -> Vec<Shortcut> {
         (control, Key::Y, "Redo", Command::Redo),
         (control, Key::D, "Duplicate material", LibraryCommand::Duplicate.into()),
         (plain, Key::F2, "Rename material", LibraryCommand::Rename.into()),
-        (plain, Key::Delete, "Remove force or expectation", ScenarioCommand::RemoveSelected.into()),
+        (plain, Key::Delete, "Delete what was selected last", Command::Delete),
+        (plain, Key::ArrowDown, "Next material", LibraryCommand::SelectBeside(1).into()),
+        (plain, Key::ArrowUp, "Previous material", LibraryCommand::SelectBeside(-1).into()),
         (control, Key::Comma, "Blast Configuration", ViewCommand::ShowConfiguration.into()),
         (plain, Key::Space, "Play or pause", ViewCommand::PlayOrPause.into()),
         (plain, Key::Home, "Reset", ViewCommand::Seek(Tick(0)).into()),
@@ -55,7 +63,7 @@ pub(super) fn all() -> Vec<Shortcut> {
 /// The keys for `command` as people write them, or nothing.
 pub(super) fn text_for(context: &Context, command: &Command) -> String {
     let shortcut = all().into_iter().find(|shortcut| shortcut.command == *command);
-    shortcut.map(|shortcut| context.format_shortcut(&shortcut.keys)).unwrap_or_default()
+    shortcut.map(|shortcut| shortcut.text(context)).unwrap_or_default()
 }
 
 /// Takes the shortcuts that were pressed out of the input.

@@ -7,7 +7,7 @@ use egui::{
     Margin, Stroke, Style, TextStyle, Theme, Ui, epaint::text::VariationCoords, vec2,
 };
 
-use crate::{material::Color, sim::Source};
+use crate::{material::Color, sections::Severity, sim::Source};
 
 /// The unit of all spacing.
 pub(super) const GAP: f32 = 4.0;
@@ -92,12 +92,18 @@ pub(super) fn source_color(source: Source) -> Color32 {
         Source::Debris => 0xcc79a7,
         Source::Gravity => 0xd55e00,
         Source::Wind => 0x4f7fe0,
-        Source::Capsule => 0xc9bb2e,
+        Source::Barrier => 0xe0564f,
+        Source::Capsule => 0x9bd13b,
         Source::Shear => 0x9a7fd6,
-        Source::Triangle => 0x44aa99,
+        Source::Triangle => 0xf29fc5,
         Source::ImpactSpread => 0xa9794f,
         Source::Impulse => 0x8f98a3,
     })
+}
+
+pub(super) fn severity_color(ui: &Ui, severity: Severity) -> Color32 {
+    let palette = palette(ui);
+    [palette.good, palette.series[0], palette.warning, palette.error][usize::from(severity.level())]
 }
 
 pub(super) fn bold(size: f32) -> FontId {
@@ -152,6 +158,7 @@ fn apply(style: &mut Style, palette: &Palette) {
     spacing.tooltip_width = 340.0;
     spacing.combo_height = 320.0;
     spacing.scroll.dormant_handle_opacity = 0.4;
+    spacing.scroll.floating_allocated_width = 1.5 * GAP;
 
     let visuals = &mut style.visuals;
     visuals.panel_fill = palette.panel;

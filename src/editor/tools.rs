@@ -1,5 +1,7 @@
 //! What a click on the asset does.
 
+use std::mem::discriminant;
+
 use glam::DVec3;
 use lucide_icons::Icon;
 
@@ -37,17 +39,16 @@ impl Tool {
         Self::Wind,
     ];
 
-    pub fn of(action: &Action) -> Self {
-        match action {
-            Action::ShockWave(_) => Self::ShockWave,
-            Action::Projectile(_) => Self::Projectile,
-            Action::Capsule(_) => Self::Capsule,
-            Action::Shear(_) => Self::Shear,
-            Action::Triangle(_) => Self::Triangle,
-            Action::ImpactSpread(_) => Self::ImpactSpread,
-            Action::Impulse(_) => Self::Impulse,
-            Action::Wind(_) => Self::Wind,
-        }
+    /// The tool that makes such an action, if one does.
+    fn of(action: &Action) -> Option<Self> {
+        let makes = |tool: &Self| {
+            tool.first_action().is_some_and(|made| discriminant(&made) == discriminant(action))
+        };
+        Self::ALL.into_iter().find(makes)
+    }
+
+    pub fn icon_of(action: &Action) -> Icon {
+        Self::of(action).map_or(Icon::Car, Self::icon)
     }
 
     pub fn label(self) -> &'static str {
@@ -78,7 +79,9 @@ impl Tool {
             Self::Triangle => "Vector damage to the bonds that a flat blade passes through.",
             Self::ImpactSpread => "Vector damage that travels through the bonds from a chunk.",
             Self::Impulse => "A blow of an exact size. It causes stress damage and moves nothing.",
-            Self::Wind => "A steady wind from the camera's direction, which wears bonds down.",
+            Self::Wind => {
+                "A steady wind from the camera's direction, which wears bonds down. The Load overlay shows how near it comes to that."
+            }
         }
     }
 
@@ -113,7 +116,7 @@ impl Tool {
                 })
             }
             Self::Shear => {
-                Action::Shear(Shear { center, direction, damage, inner_radius, outer_radius })
+                Action::Shear(Shear { center, direction, damage, inner_radius, outer_radius: 0.6 })
             }
             Self::Triangle => Action::Triangle(Triangle {
                 a: -2.0 * DVec3::X,
@@ -125,7 +128,7 @@ impl Tool {
                 Action::ImpactSpread(ImpactSpread { center, damage, inner_radius, outer_radius })
             }
             Self::Impulse => {
-                Action::Impulse(Impulse { point: center, direction, impulse: 12_000.0 })
+                Action::Impulse(Impulse { point: center, direction, impulse: 18_000.0 })
             }
             Self::Wind => Action::Wind(Wind { direction, speed: 75.0, duration: 2.0 }),
         })
@@ -139,7 +142,7 @@ impl Tool {
         pick: &Pick,
         camera: &Camera,
     ) -> Option<Action> {
-        let like = earlier.rev().find(|action| Self::of(action) == self);
+        let like = earlier.rev().find(|action| Self::of(action) == Some(self));
         let mut action = like.cloned().or_else(|| self.first_action())?;
         // To the millimetre, so that files stay readable.
         let tidy = |vector: DVec3| (vector * 1000.0).round() / 1000.0 + 0.0;
@@ -167,6 +170,7 @@ impl Tool {
             Action::ImpactSpread(spread) => spread.center = tidy(point),
             Action::Impulse(blow) => (blow.point, blow.direction) = (tidy(point), direction),
             Action::Wind(wind) => wind.direction = tidy(DVec3::Z.cross(right)),
+            Action::Crash(_) => {}
         }
         Some(action)
     }

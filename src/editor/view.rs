@@ -1,5 +1,9 @@
-use super::{playback::Playback, tools::Tool};
-use crate::render::{Camera, Overlay};
+use super::{heatmap::HeatmapView, playback::Playback, tools::Tool};
+use crate::{
+    asset::Shape,
+    material::Library,
+    render::{Camera, Overlay},
+};
 
 /// What the inspector shows: a position in one of the scenario's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,11 +23,26 @@ pub(super) struct View {
     /// Asks the material list to scroll to the selected one.
     pub reveal_material: bool,
     pub selection: Option<Selection>,
+    /// Whether a material was selected later than any force or expectation.
+    pub library_is_active: bool,
+    pub heatmap: HeatmapView,
     pub tool: Tool,
     pub overlay: Overlay,
     pub camera: Camera,
-    /// Whether the camera has been pointed at the asset since it last changed.
-    pub framed: bool,
+    /// The shape that the camera was last pointed at. When it is another, the camera is again.
+    pub framed: Option<Shape>,
+    pub faces_a_vehicle: bool,
     pub playback: Playback,
     pub configuration_open: bool,
+}
+
+impl View {
+    /// The positions of the materials that pass the filter.
+    pub fn listed(&self, library: &Library) -> Vec<usize> {
+        let wanted = self.filter.trim().to_lowercase();
+        let passes = |index: &usize| {
+            wanted.is_empty() || library.materials[*index].name.to_lowercase().contains(&wanted)
+        };
+        (0..library.materials.len()).filter(passes).collect()
+    }
 }

@@ -25,6 +25,14 @@ pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
     }
     let text = String::from_utf8(fs::read(path).map_err(unreadable)?).map_err(|error| {
         let readable = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        if error.as_bytes().contains(&0)
+            && !matches!(error.as_bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+        {
+            return FileError::new(
+                path,
+                "This is a binary file, and of no kind that Blastlab reads",
+            );
+        }
         let line = readable.split(|&byte| byte == b'\n').count();
         FileError::new(path, "This is not UTF-8 text; save the file as UTF-8").on_line(line)
     })?;
@@ -55,4 +63,9 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileErro
 /// Whether both paths lead to one existing file or folder.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}
+
+/// In any letter case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{FileError, Opened, native::is_ron, open_as};
+use super::{FileError, Opened, has_extension, open_as};
 use crate::{
     material::Library,
     project::{Configuration, Flaw},
@@ -89,7 +89,7 @@ impl ProjectFolder {
     /// The RON files in the project's scenario folder, in order of their paths.
     pub fn scenarios(&self) -> Vec<PathBuf> {
         let mut files = Self::at(&self.scenario_folder()).documents();
-        files.retain(|file| is_ron(file));
+        files.retain(|file| has_extension(file, "ron"));
         files
     }
 
@@ -100,13 +100,12 @@ impl ProjectFolder {
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
                 let path = entry.path();
-                let is_o3de =
-                    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("blastmaterial"));
+
                 if entry.file_name().to_string_lossy().starts_with('.') {
                     continue;
                 } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     folders.push(path);
-                } else if is_ron(&path) || is_o3de {
+                } else if has_extension(&path, "ron") || has_extension(&path, "blastmaterial") {
                     files.push(path);
                 }
             }

@@ -8,22 +8,24 @@ mod native;
 mod o3de;
 mod opened;
 mod samples;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 
-pub(crate) use disk::{is_same_file, write_atomically};
+pub(crate) use disk::{has_extension, is_same_file, write_atomically};
 pub use error::FileError;
 pub(crate) use error::nearest_name;
 pub(crate) use folder::{CONFIGURATION_FILE, ProjectFolder};
-pub(crate) use native::{Native, is_ron};
-pub(crate) use opened::{Content, Opened, open, open_as};
+pub(crate) use native::Native;
+pub(crate) use opened::{Content, Kind, Opened, open, open_as};
 pub(crate) use samples::Samples;
 
 use crate::{
     material::Library,
     project::{Configuration, Scenario},
+    sections::Snapshot,
 };
 
 /// Reads a material library: Blastlab's RON, or an O3DE `.blastmaterial`. Values that the rules
@@ -39,6 +41,11 @@ pub fn load_scenario(path: impl AsRef<Path>) -> Result<Scenario, FileError> {
 
 /// Reads a project's `blastlab.ron`.
 pub fn load_configuration(path: impl AsRef<Path>) -> Result<Configuration, FileError> {
+    Ok(open_as(path.as_ref())?.content)
+}
+
+/// Reads the 27 sections of a vehicle from JSON: a list of cells, or an object keyed "0" to "26".
+pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Snapshot, FileError> {
     Ok(open_as(path.as_ref())?.content)
 }
 

@@ -5,35 +5,29 @@ use std::path::Path;
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Content, FileError, locate::line_of, nearest_name, write_atomically};
+use super::{
+    Content, FileError, Kind, has_extension, locate::line_of, nearest_name, write_atomically,
+};
 use crate::{
     material::{Library, Material},
     project::{Configuration, Expectation, Family, Force, RuleSet, Scenario, Step},
+    sections::SeverityBands,
 };
 
 /// The format version that is written, and the newest that is read.
 const VERSION: u32 = 1;
 
 /// A document that has a RON form.
-pub(crate) trait Native: Sized {
-    const KIND: &'static str;
-
+pub(crate) trait Native: Kind {
     fn to_ron(&self) -> Result<String, ron::Error>;
 
-    /// The content, if it is of this kind.
-    fn from_content(content: Content) -> Option<Self>;
-
     fn save(&self, path: &Path) -> Result<(), FileError> {
-        if !is_ron(path) {
+        if !has_extension(path, "ron") {
             return Err(FileError::new(path, format!("A {} is saved as a .ron file", Self::KIND)));
         }
         let text = self.to_ron().map_err(|error| FileError::new(path, error.to_string()))?;
         write_atomically(path, text.as_bytes())
     }
-}
-
-pub(crate) fn is_ron(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 
 #[derive(Deserialize)]
@@ -60,6 +54,8 @@ struct ConfigurationFile {
     stress_solver_iterations: u32,
     #[serde(default)]
     rules: RuleSet,
+    #[serde(default)]
+    severity_bands: SeverityBands,
 }
 
 fn default_iterations() -> u32 {
@@ -90,35 +86,28 @@ fn default_self_weight() -> bool {
 }
 
 impl Native for Library {
-    const KIND: &'static str = "library";
-
     fn to_ron(&self) -> Result<String, ron::Error> {
         let materials = self.materials.clone();
         write(&LibraryFile { kind: Self::KIND.to_owned(), version: VERSION, materials })
     }
-
-    fn from_content(content: Content) -> Option<Self> {
-        if let Content::Library(library) = content { Some(library) } else { None }
-    }
 }
 
 impl Native for Configuration {
-    const KIND: &'static str = "configuration";
-
     fn to_ron(&self) -> Result<String, ron::Error> {
-        let Self { library, stress_solver_iterations, rules } = self.clone();
+        let Self { library, stress_solver_iterations, rules, severity_bands } = self.clone();
         let (kind, version) = (Self::KIND.to_owned(), VERSION);
-        write(&ConfigurationFile { kind, version, library, stress_solver_iterations, rules })
-    }
-
-    fn from_content(content: Content) -> Option<Self> {
-        if let Content::Configuration(configuration) = content { Some(configuration) } else { None }
+        write(&ConfigurationFile {
+            kind,
+            version,
+            library,
+            stress_solver_iterations,
+            rules,
+            severity_bands,
+        })
     }
 }
 
 impl Native for Scenario {
-    const KIND: &'static str = "scenario";
-
     fn to_ron(&self) -> Result<String, ron::Error> {
         let Self { description, duration, seed, self_weight, family, forces, expectations } =
             self.clone();
@@ -134,10 +123,6 @@ impl Native for Scenario {
             forces,
             expectations,
         })
-    }
-
-    fn from_content(content: Content) -> Option<Self> {
-        if let Content::Scenario(scenario) = content { Some(scenario) } else { None }
     }
 }
 
@@ -167,12 +152,18 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
     Ok(match kind.as_str() {
         Library::KIND => {
             let LibraryFile { materials, .. } = read(path, text)?;
-            Content::Library(Library { materials })
+            Content::from(Library { materials })
         }
         Configuration::KIND => {
-            let ConfigurationFile { library, stress_solver_iterations, rules, .. } =
-                read(path, text)?;
-            Content::Configuration(Configuration { library, stress_solver_iterations, rules })
+            let ConfigurationFile {
+                library, stress_solver_iterations, rules, severity_bands, ..
+            } = read(path, text)?;
+            Content::from(Configuration {
+                library,
+                stress_solver_iterations,
+                rules,
+                severity_bands,
+            })
         }
         Scenario::KIND => {
             let ScenarioFile {
@@ -185,7 +176,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 expectations,
                 ..
             } = read(path, text)?;
-            Content::Scenario(Scenario {
+            Content::from(Scenario {
                 description,
                 duration,
                 seed,
@@ -230,6 +221,9 @@ fn explain(error: &SpannedError, line: Option<&str>) -> String {
             }
         }
         ron::Error::MissingStructField { field, .. } => format!("`{field}` is missing"),
-        other => other.to_string(),
+        other => match line.map(str::trim).filter(|line| (1..80).contains(&line.len())) {
+            Some(line) => format!("{other} in `{line}`"),
+            None => other.to_string(),
+        },
     }
 }

@@ -1,31 +1,55 @@
 use std::path::{Path, PathBuf};
 
-use super::{FileError, Native, disk::read_text, locate, native, o3de};
+use super::{FileError, disk::read_text, has_extension, locate, native, o3de, snapshot};
 use crate::{
     material::{Library, MaterialId, Problem},
     project::{Configuration, Flaw, Scenario, Step},
+    sections::Snapshot,
 };
 
 /// Finding a line means parsing the file again, so only so many problems of a file are given one.
 const MOST_LOCATED: usize = 100;
 
-/// Whatever a file turned out to hold.
-#[derive(Clone, Debug)]
-pub(crate) enum Content {
-    Library(Library),
-    Configuration(Configuration),
-    Scenario(Scenario),
+/// One of the things that a file can hold.
+pub(crate) trait Kind: Sized {
+    const KIND: &'static str;
+
+    /// The content, if it is of this kind.
+    fn from_content(content: Content) -> Option<Self>;
 }
 
-impl Content {
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::Library(_) => Library::KIND,
-            Self::Configuration(_) => Configuration::KIND,
-            Self::Scenario(_) => Scenario::KIND,
+macro_rules! kinds {
+    ($($variant:ident: $name:literal),+) => {
+        /// Whatever a file turned out to hold.
+        #[derive(Clone, Debug)]
+        pub(crate) enum Content {
+            $($variant(Box<$variant>)),+
         }
-    }
+
+        impl Content {
+            pub fn kind(&self) -> &'static str {
+                match self {
+                    $(Self::$variant(_) => $name),+
+                }
+            }
+        }
+
+        $(impl Kind for $variant {
+            const KIND: &'static str = $name;
+
+            fn from_content(content: Content) -> Option<Self> {
+                if let Content::$variant(inner) = content { Some(*inner) } else { None }
+            }
+        }
+
+        impl From<$variant> for Content {
+            fn from(inner: $variant) -> Self {
+                Self::$variant(Box::new(inner))
+            }
+        })+
+    };
 }
+kinds!(Library: "library", Configuration: "configuration", Scenario: "scenario", Snapshot: "snapshot");
 
 /// A file that was read. It keeps the text, so that faults found later can be given a line.
 #[derive(Clone, Debug)]
@@ -35,13 +59,13 @@ pub(crate) struct Opened<T> {
     text: String,
 }
 
-/// Reads any file that the product knows, going by what is in it and not by its extension.
+/// Reads any file that the product knows.
 pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     Opened::parse(path, read_text(path)?)
 }
 
 /// Reads a file that must be of one kind.
-pub(crate) fn open_as<T: Native>(path: &Path) -> Result<Opened<T>, FileError> {
+pub(crate) fn open_as<T: Kind>(path: &Path) -> Result<Opened<T>, FileError> {
     open(path)?.narrow()
 }
 
@@ -50,12 +74,19 @@ fn is_xml(text: &str) -> bool {
     text.starts_with('<') && !text.starts_with("<<")
 }
 
+fn is_json(path: &Path, text: &str) -> bool {
+    has_extension(path, "json")
+        || (text.trim_start().starts_with(['[', '{']) && !has_extension(path, "blastmaterial"))
+}
+
 impl Opened<Content> {
     pub(super) fn parse(path: &Path, text: String) -> Result<Self, FileError> {
         let mut content = if text.trim().is_empty() {
             return Err(FileError::new(path, "The file is empty").on_line(1));
         } else if is_xml(&text) {
-            Content::Library(o3de::parse(path, &text)?)
+            o3de::parse(path, &text)?.into()
+        } else if is_json(path, &text) {
+            snapshot::parse(path, &text)?.into()
         } else {
             native::parse(path, &text)?
         };
@@ -67,7 +98,7 @@ impl Opened<Content> {
         Ok(Self { path: path.to_owned(), content, text })
     }
 
-    pub fn narrow<T: Native>(self) -> Result<Opened<T>, FileError> {
+    pub fn narrow<T: Kind>(self) -> Result<Opened<T>, FileError> {
         let Self { path, content, text } = self;
         let cause = format!("This is a {}, but a {} is needed here", content.kind(), T::KIND);
         let content = T::from_content(content).ok_or_else(|| FileError::new(&path, cause))?;
@@ -80,6 +111,7 @@ impl Opened<Content> {
             Content::Library(library) => flaws_of(library, library.problems()),
             Content::Configuration(configuration) => configuration.flaws(),
             Content::Scenario(scenario) => scenario.flaws(),
+            Content::Snapshot(_) => Vec::new(),
         })
     }
 }

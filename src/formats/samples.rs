@@ -14,6 +14,12 @@ const SCENARIOS: &[(&str, &str)] = &[
     ("wall", include_str!("../../assets/scenarios/wall.ron")),
     ("tower", include_str!("../../assets/scenarios/tower.ron")),
     ("bridge", include_str!("../../assets/scenarios/bridge.ron")),
+    ("car-front", include_str!("../../assets/scenarios/car-front.ron")),
+    ("car-front-left", include_str!("../../assets/scenarios/car-front-left.ron")),
+    ("car-front-right", include_str!("../../assets/scenarios/car-front-right.ron")),
+    ("car-side-left", include_str!("../../assets/scenarios/car-side-left.ron")),
+    ("car-rear", include_str!("../../assets/scenarios/car-rear.ron")),
+    ("car-roof", include_str!("../../assets/scenarios/car-roof.ron")),
 ];
 
 /// The sample project, which is part of the program.
@@ -22,6 +28,9 @@ pub(crate) struct Samples;
 impl Samples {
     /// The scenario that is shown first.
     pub const FIRST: &str = SCENARIOS[0].0;
+
+    /// A scenario with a vehicle.
+    pub const VEHICLE: &str = "car-front";
 
     pub fn library() -> Result<Opened<Library>, FileError> {
         Opened::parse(Path::new("built-in starter library"), LIBRARY.to_owned())?.narrow()

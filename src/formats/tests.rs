@@ -73,6 +73,7 @@ fn the_shipped_files_are_as_the_editor_would_save_them() {
             Content::Library(it) => it.to_ron(),
             Content::Configuration(it) => it.to_ron(),
             Content::Scenario(it) => it.to_ron(),
+            Content::Snapshot(_) => continue,
         };
         assert_eq!(
             saved.unwrap(),

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Parameter};
+use super::{Flaw, Parameter, Slot, Step};
+use crate::sections::SeverityBands;
 
 /// Which account of Blast's damage model a run follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,6 +30,8 @@ pub struct Configuration {
     pub library: String,
     /// The most iterations that the stress solver spends on a tick. 0 turns stress damage off.
     pub stress_solver_iterations: u32,
+    /// Where each severity of a vehicle's overall damage begins.
+    pub severity_bands: SeverityBands,
     pub(crate) rules: RuleSet,
 }
 
@@ -49,7 +52,41 @@ impl Configuration {
         let no_library = self.library.trim().is_empty();
         let no_library = no_library.then(|| Flaw::at("library", "The library path is empty"));
         let iterations = Self::ITERATIONS.check_number(self.stress_solver_iterations.into());
-        no_library.into_iter().chain(iterations).collect()
+        let bands = self
+            .severity_flaws()
+            .into_iter()
+            .map(|flaw| flaw.inside(&[Step::Key("severity_bands")]));
+        no_library.into_iter().chain(iterations).chain(bands).collect()
+    }
+
+    pub(crate) fn severity_parameters(bands: &mut SeverityBands) -> Vec<(Parameter, Slot<'_>)> {
+        let help = "The overall damage, which is the health that a vehicle's bonds have lost, at which this severity begins.";
+        let band = |key, label, value| {
+            (
+                Parameter { key, label, unit: "", range: 0.0..=1e15, step: 50.0, help },
+                Slot::Number(value),
+            )
+        };
+        vec![
+            band("minor", "Minor", &mut bands.minor),
+            band("moderate", "Moderate", &mut bands.moderate),
+            band("severe", "Severe", &mut bands.severe),
+        ]
+    }
+
+    pub(crate) fn severity_flaws(&self) -> Vec<Flaw> {
+        let mut bands = self.severity_bands;
+        let mut flaws: Vec<Flaw> = Self::severity_parameters(&mut bands)
+            .iter()
+            .filter_map(|(about, slot)| about.check(slot))
+            .collect();
+        if bands.moderate < bands.minor {
+            flaws.push(Flaw::at("moderate", "Moderate must not begin below Minor"));
+        }
+        if bands.severe < bands.moderate {
+            flaws.push(Flaw::at("severe", "Severe must not begin below Moderate"));
+        }
+        flaws
     }
 }
 
@@ -58,6 +95,7 @@ impl Default for Configuration {
         Self {
             library: "libraries/starter.ron".to_owned(),
             stress_solver_iterations: 180,
+            severity_bands: SeverityBands::default(),
             rules: RuleSet::default(),
         }
     }

@@ -3,6 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Force, Parameter, Slot};
+use crate::sections::{Location, Severity};
 
 /// Something that must be true of a run. Times are in seconds, and ranges include their ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,10 @@ pub(crate) enum Expectation {
     BondsBroken { time: f64, min_percent: f64, max_percent: f64 },
     /// The number of pieces at `time`.
     Pieces { time: f64, min: u32, max: u32 },
+    /// A vehicle's severity at `time`.
+    Severity { time: f64, is: Severity },
+    /// A vehicle's most damaged location at `time`, by collision damage.
+    MostDamaged { time: f64, is: Location },
 }
 
 impl Expectation {
@@ -21,7 +26,9 @@ impl Expectation {
         match *self {
             Self::StandsUntil { time }
             | Self::BondsBroken { time, .. }
-            | Self::Pieces { time, .. } => time,
+            | Self::Pieces { time, .. }
+            | Self::Severity { time, .. }
+            | Self::MostDamaged { time, .. } => time,
         }
     }
 
@@ -37,7 +44,9 @@ impl Expectation {
             help: "The range includes this value.",
         };
         match self {
-            Self::StandsUntil { time } => vec![(when, Slot::Number(time))],
+            Self::StandsUntil { time }
+            | Self::Severity { time, .. }
+            | Self::MostDamaged { time, .. } => vec![(when, Slot::Number(time))],
             Self::BondsBroken { time, min_percent, max_percent } => vec![
                 (when, Slot::Number(time)),
                 (bound("min_percent", "At least", "%", 100.0), Slot::Number(min_percent)),
@@ -60,6 +69,10 @@ impl Expectation {
 impl fmt::Display for Expectation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Severity { time, is } => write!(formatter, "{} at {time} s", is.name()),
+            Self::MostDamaged { time, is } => {
+                write!(formatter, "{} most damaged at {time} s", is.name())
+            }
             Self::StandsUntil { time } => write!(formatter, "Stands until {time} s"),
             Self::BondsBroken { time, min_percent, max_percent } => {
                 write!(formatter, "{min_percent} to {max_percent} % of bonds broken at {time} s")

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Parameter, Slot, Step};
+use super::{Flaw, Front, Parameter, Slot, Step};
 use crate::{
-    asset::{Asset, BuiltIn},
+    asset::{Asset, BuiltIn, UsualPart},
     material::{Library, Material, MaterialId},
 };
 
@@ -83,15 +83,10 @@ impl AssetSource {
                longer to simulate.",
     };
 
-    pub fn part_names(&self) -> &'static [&'static str] {
+    /// By part id.
+    pub fn parts(&self) -> &'static [UsualPart] {
         let Self::BuiltIn(recipe) = self;
         recipe.shape.parts()
-    }
-
-    /// Fractures the asset, or says why it cannot be.
-    pub fn build(&self, seed: u64) -> Result<Asset, Flaw> {
-        let Self::BuiltIn(recipe) = self;
-        self.flaws().into_iter().next().map_or_else(|| Ok(recipe.build(seed)), Err)
     }
 
     fn flaws(&self) -> Vec<Flaw> {
@@ -101,29 +96,87 @@ impl AssetSource {
     }
 }
 
+/// All that decides an asset's chunks and bonds.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Recipe {
+    pub(super) source: AssetSource,
+    pub(super) seed: u64,
+    /// A vehicle is not bonded to the ground.
+    pub(super) anchored: bool,
+}
+
+impl Recipe {
+    /// Fractures the asset, or says why it cannot be.
+    pub fn build(&self) -> Result<Asset, Flaw> {
+        let AssetSource::BuiltIn(shape) = &self.source;
+        let asset = self
+            .source
+            .flaws()
+            .into_iter()
+            .next()
+            .map_or_else(|| Ok(shape.build(self.seed)), Err)?;
+        Ok(if self.anchored { asset } else { asset.without_anchors() })
+    }
+}
+
 /// An asset with a material and a density for each of its parts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Family {
     pub asset: AssetSource,
+    /// With a front, it is a vehicle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub front: Option<Front>,
     pub parts: Vec<Part>,
 }
 
 impl Family {
-    /// Swaps the asset. Parts that it does not share with the old one start as the first part.
-    pub fn set_asset(&mut self, asset: AssetSource) {
-        let carried_over = |name: &&str| {
-            let like = self.parts.iter().find(|part| part.name == *name).or(self.parts.first())?;
-            Some(Part { name: (*name).to_owned(), ..like.clone() })
+    /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
+    pub fn of(shape: BuiltIn, library: &Library, fallback: &MaterialRef) -> Self {
+        let part = |usual: &UsualPart| Part {
+            name: usual.name.to_owned(),
+            material: library
+                .by_name(usual.material)
+                .map_or_else(|| fallback.clone(), MaterialRef::to),
+            density: usual.density,
         };
-        self.parts = asset.part_names().iter().filter_map(carried_over).collect();
-        self.asset = asset;
+        Self {
+            front: shape.shape.is_vehicle().then_some(Front::MinusY),
+            parts: shape.shape.parts().iter().map(part).collect(),
+            asset: AssetSource::BuiltIn(shape),
+        }
+    }
+
+    /// In kg.
+    pub fn mass_of(&self, asset: &Asset) -> f64 {
+        let density =
+            |usual: &UsualPart| self.part_named(usual.name).map_or(0.0, |part| part.density);
+        let densities: Vec<f64> = self.asset.parts().iter().map(density).collect();
+        asset
+            .chunks()
+            .iter()
+            .map(|chunk| chunk.volume() * densities.get(chunk.part.index()).unwrap_or(&0.0))
+            .sum()
+    }
+
+    pub fn part_named(&self, name: &str) -> Option<&Part> {
+        self.parts.iter().find(|part| part.name == name)
+    }
+
+    /// Swaps the asset. Its materials stay if it has the same parts.
+    pub fn set_shape(&mut self, shape: BuiltIn, library: &Library) {
+        match self.parts.first() {
+            Some(first) if shape.shape.parts() != self.asset.parts() => {
+                *self = Self::of(shape, library, &first.material)
+            }
+            _ => self.asset = AssetSource::BuiltIn(shape),
+        }
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws: Vec<Flaw> =
             self.asset.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("asset")])).collect();
-        let names = self.asset.part_names();
+        let names: Vec<&str> = self.asset.parts().iter().map(|part| part.name).collect();
         for (index, part) in self.parts.iter().enumerate() {
             let complaint = if !names.contains(&part.name.as_str()) {
                 Some(format!("The asset has no part {:?}; it has {}", part.name, names.join(", ")))
@@ -136,7 +189,7 @@ impl Family {
             let found = found.chain(Part::DENSITY.check_number(part.density));
             flaws.extend(found.map(|flaw| flaw.inside(&[Step::Key("parts"), Step::Index(index)])));
         }
-        for name in names.iter().filter(|name| self.parts.iter().all(|part| part.name != **name)) {
+        for name in names.iter().filter(|name| self.part_named(name).is_none()) {
             flaws.push(Flaw::at("parts", format!("The part {name:?} has no material; add it")));
         }
         flaws

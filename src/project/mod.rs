@@ -7,14 +7,16 @@ mod flaw;
 mod force;
 mod parameter;
 mod scenario;
+mod vehicle;
 
 pub use configuration::Configuration;
 pub(crate) use configuration::RuleSet;
 pub(crate) use expectation::Expectation;
-pub(crate) use family::{AssetSource, Family, MaterialRef, Part};
+pub(crate) use family::{AssetSource, Family, MaterialRef, Part, Recipe};
 pub(crate) use flaw::{Flaw, Step};
 pub(crate) use force::{
     Action, Capsule, Force, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Triangle, Wind,
 };
 pub(crate) use parameter::{Parameter, Slot};
 pub use scenario::Scenario;
+pub(crate) use vehicle::{Crash, CrashKind, Front};

@@ -1,7 +1,7 @@
-use super::{AssetSource, Expectation, Family, Flaw, Force, MaterialRef, Parameter, Part, Step};
+use super::{Action, Expectation, Family, Flaw, Force, MaterialRef, Parameter, Part, Recipe, Step};
 use crate::{
     asset::{BuiltIn, Pattern, Shape},
-    material::{Library, Material},
+    material::{Library, Material, MaterialId},
 };
 
 /// An asset with its materials, the forces on it over time, and what is expected of the outcome.
@@ -33,25 +33,32 @@ impl Scenario {
         help: "How long the run lasts.",
     };
 
-    /// A wall of `material` to which nothing happens yet.
-    pub(crate) fn plain_wall(material: &Material) -> Self {
+    /// A wall to which nothing happens yet.
+    pub(crate) fn plain_wall(library: &Library) -> Self {
         let shape = Shape::Wall;
         let wall =
             BuiltIn { shape, size: shape.usual_size(), pattern: Pattern::Voronoi, chunks: 400 };
-        let part = |name: &&str| Part {
-            name: (*name).to_owned(),
-            material: MaterialRef::to(material),
-            density: 2400.0,
+        let unknown = || MaterialRef {
+            id: MaterialId::default(),
+            name: shape.parts()[0].material.to_owned(),
         };
-        let parts = shape.parts().iter().map(part).collect();
+        let fallback = library.materials.first().map_or_else(unknown, MaterialRef::to);
         Self {
             description: String::new(),
             duration: 6.0,
             seed: 1,
             self_weight: true,
-            family: Family { asset: AssetSource::BuiltIn(wall), parts },
+            family: Family::of(wall, library, &fallback),
             forces: Vec::new(),
             expectations: Vec::new(),
+        }
+    }
+
+    pub(crate) fn recipe(&self) -> Recipe {
+        Recipe {
+            source: self.family.asset.clone(),
+            seed: self.seed,
+            anchored: self.family.front.is_none(),
         }
     }
 
@@ -84,7 +91,14 @@ impl Scenario {
             flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
         };
         for (index, force) in self.forces.iter().enumerate() {
-            add(force.flaws(), &[Step::Key("forces"), Step::Index(index)]);
+            let mut found = force.flaws();
+            if matches!(force.action, Action::Crash(_)) && self.family.front.is_none() {
+                found.push(Flaw::at(
+                    "action",
+                    "A crash needs a vehicle; give the asset a front, or remove the crash",
+                ));
+            }
+            add(found, &[Step::Key("forces"), Step::Index(index)]);
         }
         for (index, expectation) in self.expectations.iter().enumerate() {
             add(expectation.flaws(), &[Step::Key("expectations"), Step::Index(index)]);

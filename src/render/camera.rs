@@ -35,6 +35,15 @@ impl Camera {
         self.target + self.axes()[2] * self.distance
     }
 
+    /// Looking from the side, as suits something that is long in Y.
+    pub fn side_on() -> Self {
+        Self { yaw: 1.02, pitch: 0.33, ..Self::default() }
+    }
+
+    pub fn shifted(self, offset: DVec3) -> Self {
+        Self { target: self.target + offset, ..self }
+    }
+
     pub fn orbit(&mut self, drag: DVec2) {
         self.yaw -= drag.x * 1.6;
         self.pitch = (self.pitch - drag.y * 1.6).clamp(0.0, 1.55);
@@ -61,7 +70,7 @@ impl Camera {
             let across = (offset.dot(right).abs() / aspect).max(offset.dot(up).abs());
             offset.dot(back) + across * MARGIN / half_height()
         };
-        self.target = bounds.center() - DVec3::Z * (0.06 * bounds.size().z);
+        self.target = bounds.center() - DVec3::Z * (0.1 * bounds.size().z);
         self.distance = bounds.corners().map(needed).fold(0.02, f64::max);
     }
 

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::Picture;
 use crate::{
     asset::{Asset, ChunkId},
     material::Color,
@@ -16,11 +17,24 @@ pub(crate) enum Overlay {
     Load,
     Pieces,
     Bonds,
+    /// Only for vehicles.
+    Sections,
 }
 
 impl Overlay {
-    pub const ALL: [Self; 6] =
-        [Self::Material, Self::Health, Self::Stress, Self::Load, Self::Pieces, Self::Bonds];
+    /// Those that there are for an asset.
+    pub fn available(is_vehicle: bool) -> &'static [Self] {
+        const ALL: [Overlay; 7] = [
+            Overlay::Material,
+            Overlay::Health,
+            Overlay::Stress,
+            Overlay::Load,
+            Overlay::Pieces,
+            Overlay::Bonds,
+            Overlay::Sections,
+        ];
+        &ALL[..ALL.len() - usize::from(!is_vehicle)]
+    }
 
     pub fn label(self) -> &'static str {
         match self {
@@ -30,23 +44,28 @@ impl Overlay {
             Self::Load => "Load",
             Self::Pieces => "Pieces",
             Self::Bonds => "Bond graph",
+            Self::Sections => "Sections",
         }
     }
 
     /// The number that a chunk is coloured by, from 0 to 1 and beyond.
     pub fn value(self, asset: &Asset, frame: &Frame, chunk: ChunkId) -> Option<f32> {
         let bonds = asset.bonds_of(chunk).iter().map(|bond| bond.index());
+        let highest = |values: &[f32], unbroken: bool| {
+            let bonds = bonds.clone().filter(|&bond| (frame.health[bond] > 0.0) == unbroken);
+            bonds.map(|bond| values[bond]).reduce(f32::max)
+        };
         match self {
             Self::Health => {
                 let count = bonds.len().max(1) as f32;
                 Some(bonds.map(|bond| frame.health[bond]).sum::<f32>() / count)
             }
-            Self::Stress => Some(bonds.map(|bond| frame.stress[bond]).fold(0.0, f32::max)),
-            Self::Load => {
-                let unbroken = bonds.filter(|&bond| frame.health[bond] > 0.0);
-                Some(unbroken.map(|bond| frame.load[bond]).fold(0.0, f32::max))
+            // While a chunk has bonds left, it shows how near those came to breaking.
+            Self::Stress => {
+                highest(&frame.stress, true).or(highest(&frame.stress, false)).or(Some(0.0))
             }
-            Self::Material | Self::Pieces | Self::Bonds => None,
+            Self::Load => highest(&frame.load, true).or(Some(0.0)),
+            Self::Material | Self::Pieces | Self::Bonds | Self::Sections => None,
         }
     }
 
@@ -54,20 +73,23 @@ impl Overlay {
     pub fn color_of(self, value: f32) -> Color {
         heat(if matches!(self, Self::Health | Self::Bonds) { 1.0 - value } else { value })
     }
+}
 
-    /// `materials` has the colour of each part.
-    pub(super) fn chunk_color(
-        self,
-        asset: &Asset,
-        frame: &Frame,
-        chunk: ChunkId,
-        materials: &[Color],
-    ) -> Color {
-        match (self, self.value(asset, frame, chunk)) {
-            (_, Some(value)) => self.color_of(value),
-            (Self::Pieces, _) => piece_color(frame.piece_of[chunk.index()]),
-            (Self::Bonds, _) => Color([74, 78, 86]),
-            _ => materials[asset.chunk(chunk).part.index()],
+impl Picture {
+    pub(super) fn chunk_color(&self, id: ChunkId) -> Color {
+        let Self { asset, frame, overlay, .. } = self;
+        let chunk = asset.chunk(id);
+        let material = self.materials[chunk.part.index()];
+        match (overlay, overlay.value(asset, frame, id), &self.sections) {
+            (_, Some(value), _) => overlay.color_of(value),
+            (Overlay::Pieces, ..) => piece_color(frame.piece_of[id.index()]),
+            (Overlay::Bonds, ..) => Color([196, 198, 202]),
+            (Overlay::Sections, _, Some((grid, colors))) => {
+                // Undamaged sections keep the parts' shades in grey, so the vehicle stays readable.
+                let grey = Color([material.0.into_iter().max().unwrap_or(0); 3]);
+                colors[grid.cell_at(chunk.centroid().into()).index()].unwrap_or(grey)
+            }
+            _ => material,
         }
     }
 }

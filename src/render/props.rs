@@ -5,11 +5,32 @@ use std::f64::consts::{PI, TAU};
 use glam::{DQuat, DVec3, dvec3};
 
 use super::mesh::Triangles;
+use crate::asset::{Bounds, Solid};
 
 /// A sphere of radius 1.
 pub(super) fn ball() -> Triangles {
     let mut triangles = Triangles::default();
     add_capsule(&mut triangles, [DVec3::ZERO; 2], [1.0; 2], 12);
+    triangles
+}
+
+/// A cube from -1 to 1.
+pub(super) fn block() -> Triangles {
+    let mut triangles = Triangles::default();
+    for face in Solid::cuboid(Bounds { min: DVec3::NEG_ONE, max: DVec3::ONE }).faces {
+        face.triangles()
+            .flatten()
+            .for_each(|corner| triangles.push_plain(corner, face.plane.normal));
+    }
+    triangles
+}
+
+/// An upright pole with round ends, that just fits in [`block`].
+pub(super) fn pole() -> Triangles {
+    let mut triangles = Triangles::default();
+    add_capsule(&mut triangles, [DVec3::Z * -30.0, DVec3::Z * 30.0], [1.0; 2], 6);
+    triangles.positions.iter_mut().for_each(|position| position.z /= 30.0);
+    triangles.normals.iter_mut().for_each(|normal| normal.z *= 30.0);
     triangles
 }
 

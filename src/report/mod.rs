@@ -1,7 +1,17 @@
-//! Runs, written out for other programs.
+//! Runs and assessments, written out for people and for other programs.
 
+mod assessment;
 mod history_csv;
 mod outcome;
 
+pub(crate) use assessment::{assessment_json, assessment_text, locations_csv, sections_csv};
 pub(crate) use history_csv::history_csv;
 pub(crate) use outcome::Outcome;
+
+fn csv_bytes(
+    write: impl FnOnce(&mut csv::Writer<Vec<u8>>) -> Result<(), csv::Error>,
+) -> Result<Vec<u8>, csv::Error> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    write(&mut writer)?;
+    writer.into_inner().map_err(|error| error.into_error().into())
+}

@@ -1,9 +1,11 @@
 use serde_json::{Map, Value, json};
 
+use super::assessment_json;
 use crate::{
     project::{Expectation, Scenario},
+    sections::{Assessment, Channel, SeverityBands, Snapshot},
     sim::{Simulation, Source, Tick, Totals},
-    study::{Finding, examine},
+    study::{Finding, Impact, examine, impacts_in},
 };
 
 /// A finished run.
@@ -15,6 +17,7 @@ pub(crate) struct Outcome {
     pub end: Totals,
     pub hash: u64,
     pub findings: Vec<(Expectation, Finding)>,
+    pub bands: SeverityBands,
 }
 
 impl Outcome {
@@ -22,6 +25,7 @@ impl Outcome {
     pub fn of(
         name: String,
         scenario: &Scenario,
+        bands: SeverityBands,
         mut simulation: Simulation,
         on_tick: impl Fn(),
     ) -> Self {
@@ -33,10 +37,12 @@ impl Outcome {
         }
         let end = simulation.totals();
         let findings = (scenario.expectations.iter())
-            .filter_map(|it| Some((it.clone(), examine(it, &history, Tick::nearest(end.time))?)))
+            .filter_map(|it| {
+                Some((it.clone(), examine(it, &history, Tick::nearest(end.time), &bands)?))
+            })
             .collect();
         let chunks = simulation.asset().chunks().len();
-        Self { name, chunks, history, end, hash: simulation.hash(), findings }
+        Self { name, chunks, history, end, hash: simulation.hash(), findings, bands }
     }
 
     pub fn passed(&self) -> bool {
@@ -45,6 +51,11 @@ impl Outcome {
 
     pub fn first_break(&self) -> Option<f64> {
         self.history.iter().find(|totals| totals.bonds_broken > 0).map(|totals| totals.time)
+    }
+
+    /// Of a vehicle, over the whole run.
+    pub fn assessment(&self) -> Option<Assessment> {
+        Some(Assessment::between(&Snapshot::default(), self.end.sections()?, Channel::Collision))
     }
 
     pub fn to_json(&self) -> Value {
@@ -60,8 +71,7 @@ impl Outcome {
                 "observed": finding.observed,
             })
         };
-        json!({
-            "scenario": self.name,
+        let mut json = json!({ "scenario": self.name,
             "chunks": self.chunks,
             "bonds": end.bonds,
             "bonds_broken": end.bonds_broken,
@@ -78,7 +88,20 @@ impl Outcome {
             },
             "hash": format!("{:016x}", self.hash),
             "passed": self.passed(),
-            "expectations": self.findings.iter().map(expectation).collect::<Vec<_>>(),
-        })
+            "expectations": self.findings.iter().map(expectation).collect::<Vec<_>>(), });
+        if let Some(assessment) = self.assessment() {
+            let impact = |impact: &Impact| {
+                json!({
+                    "time": impact.first.seconds(),
+                    "end": impact.last.seconds(),
+                    "speed": impact.speed,
+                    "location": impact.location().map(|location| location.name()),
+                    "overallDamage": impact.damage(),
+                })
+            };
+            json["assessment"] = assessment_json(&assessment, Some(&self.bands));
+            json["impacts"] = impacts_in(&self.history).iter().map(impact).collect();
+        }
+        json
     }
 }

@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{PieceId, Pose};
-use crate::asset::ChunkId;
+use super::{Barrier, PieceId, Pose, VehicleTotals};
+use crate::{asset::ChunkId, sections::Snapshot};
 
 /// What took health from a bond.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,10 +20,11 @@ pub(crate) enum Source {
     Impulse,
     Ground,
     Debris,
+    Barrier,
 }
 
 impl Source {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::ShockWave,
         Self::Capsule,
         Self::Shear,
@@ -35,6 +36,7 @@ impl Source {
         Self::Impulse,
         Self::Ground,
         Self::Debris,
+        Self::Barrier,
     ];
 
     /// Its name in JSON and CSV.
@@ -55,6 +57,7 @@ impl Source {
             Self::Impulse => "Impulse",
             Self::Ground => "Ground",
             Self::Debris => "Debris",
+            Self::Barrier => "Barrier",
         }
     }
 }
@@ -102,9 +105,15 @@ pub struct Totals {
     pub weakest_health: f64,
     pub(crate) damage: Damage,
     pub(crate) solver: SolverReport,
+    pub(crate) vehicle: Option<VehicleTotals>,
 }
 
 impl Totals {
+    /// The damage by section, if the asset is a vehicle.
+    pub fn sections(&self) -> Option<&Snapshot> {
+        self.vehicle.as_ref().map(|vehicle| &vehicle.sections)
+    }
+
     pub(crate) fn bonds_intact(&self) -> usize {
         self.bonds - self.bonds_broken
     }
@@ -136,6 +145,7 @@ pub(crate) struct Frame {
     /// By piece, the move from the asset's frame to the world.
     pub poses: Arc<Vec<Pose>>,
     pub balls: Vec<Ball>,
+    pub barrier: Option<Barrier>,
 }
 
 impl Frame {

@@ -22,6 +22,8 @@ pub(super) struct Impact {
     impulse: f64,
     /// What set the impact off, if it was passed on through loose bodies.
     passed_on_from: Option<Source>,
+    /// The share of the impulse that was not given back.
+    pub kept: f64,
 }
 
 impl Impact {
@@ -38,6 +40,7 @@ impl Impact {
         let bodies = self.contact.sides.map(|side| side.body);
         match (self.passed_on_from, bodies) {
             (_, [Body::Ball(_), _] | [_, Body::Ball(_)]) => Source::Projectile,
+            (_, [Body::Barrier, _] | [_, Body::Barrier]) => Source::Barrier,
             (Some(source), _) => source,
             (_, [Body::Ground, _] | [_, Body::Ground]) => Source::Ground,
             _ => Source::Debris,
@@ -65,7 +68,12 @@ impl ImpactFinder {
         for (index, &contact) in contacts.iter().enumerate() {
             if contact.approach > IMPACT_SPEED {
                 impulses[index] = contact.impulse;
-                impacts.push(Impact { contact, impulse: contact.impulse, passed_on_from: None });
+                impacts.push(Impact {
+                    contact,
+                    impulse: contact.impulse,
+                    passed_on_from: None,
+                    kept: 1.0,
+                });
             } else {
                 for side in contact.sides {
                     slow_contacts.entry(side.body).or_default().push(index);
@@ -86,8 +94,12 @@ impl ImpactFinder {
                         contact.impulse - self.resting.get(&contact.key).unwrap_or(&0.0) * seconds;
                     if impulses[index] == 0.0 && extra > PASSED_ON * strength {
                         impulses[index] = extra;
-                        let impact =
-                            Impact { contact, impulse: extra, passed_on_from: Some(source) };
+                        let impact = Impact {
+                            contact,
+                            impulse: extra,
+                            passed_on_from: Some(source),
+                            kept: 1.0,
+                        };
                         struck.extend(impact.loose_bodies(bodies));
                         passed_on.push(impact);
                     }
@@ -113,14 +125,14 @@ impl ImpactFinder {
 /// meet the loose chunks in the next step. Bodies that impacts link get the same share back, which
 /// keeps their momentum. Returns the highest closing speed that was given back.
 pub(super) fn break_through(
-    impacts: &[Impact],
+    impacts: &mut [Impact],
     bodies: &mut Bodies,
     held: impl Fn(ChunkId) -> f64,
 ) -> f64 {
     let mut fastest: f64 = 0.0;
-    for (linked, impacts) in linked_groups(impacts, bodies) {
+    for (linked, among) in linked_groups(impacts, bodies) {
         let (mut driving, mut broken, mut unresisted, mut approach) = (0.0, 0.0, 0.0, 0.0);
-        for impact in impacts {
+        for impact in among.iter().map(|&index| &impacts[index]) {
             let chunks = impact.contact.sides.iter().filter_map(|side| side.chunk);
             let gave_way = 1.0 - chunks.map(&held).fold(1.0, f64::min);
             unresisted += gave_way * impact.impulse;
@@ -134,14 +146,15 @@ pub(super) fn break_through(
             // Once most of the support has given way, the rest of it has not yet had its turn.
             let share = unresisted / broken.max(driving / 2.0);
             linked.into_iter().for_each(|body| bodies.give_back(body, share));
+            among.into_iter().for_each(|index| impacts[index].kept = 1.0 - share);
             fastest = fastest.max(share * approach / driving);
         }
     }
     fastest
 }
 
-/// The sets of loose bodies that impacts join, each with its impacts.
-fn linked_groups<'a>(impacts: &'a [Impact], bodies: &Bodies) -> Vec<(Vec<Body>, Vec<&'a Impact>)> {
+/// The sets of loose bodies that impacts join, each with the positions of its impacts.
+fn linked_groups(impacts: &[Impact], bodies: &Bodies) -> Vec<(Vec<Body>, Vec<usize>)> {
     let mut impacts_on: BTreeMap<Body, Vec<usize>> = BTreeMap::new();
     for (index, impact) in impacts.iter().enumerate() {
         impact
@@ -155,7 +168,7 @@ fn linked_groups<'a>(impacts: &'a [Impact], bodies: &Bodies) -> Vec<(Vec<Body>, 
             if std::mem::replace(&mut counted[index], true) {
                 continue;
             }
-            among.push(&impacts[index]);
+            among.push(index);
             for body in impacts[index].loose_bodies(bodies) {
                 if let Some(more) = impacts_on.remove(&body) {
                     linked.push(body);

@@ -17,6 +17,7 @@ mod sustained;
 mod tests;
 mod tick;
 mod vector;
+mod vehicle;
 mod wind;
 
 pub(crate) use bodies::Pose;
@@ -27,6 +28,7 @@ pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;
 pub(crate) use tick::Tick;
+pub(crate) use vehicle::{Barrier, VehicleTotals};
 
 /// m/s², with Z up.
 const GRAVITY: glam::DVec3 = glam::dvec3(0.0, 0.0, -9.81);

@@ -13,6 +13,11 @@ index_id!(
     PieceId
 );
 
+impl PieceId {
+    /// The piece that the asset started as: of a vehicle, its body.
+    pub const MAIN: Self = Self(0);
+}
+
 pub(super) struct Piece {
     /// In rising order.
     pub chunks: Vec<ChunkId>,
@@ -67,9 +72,9 @@ pub(super) struct Pieces {
 impl Pieces {
     pub fn new(model: &Model, bonds: &Bonds) -> Self {
         let chunks: Vec<ChunkId> = model.asset.chunk_ids().collect();
-        let piece_of = Arc::new(vec![PieceId::at(0); chunks.len()]);
+        let piece_of = Arc::new(vec![PieceId::MAIN; chunks.len()]);
         let mut pieces = Self { pieces: vec![Piece::new(model, bonds, chunks)], piece_of };
-        pieces.regroup(model, bonds, PieceId::at(0));
+        pieces.regroup(model, bonds, PieceId::MAIN);
         pieces
     }
 

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use super::Tick;
 use crate::{
-    asset::{Asset, Bond, ChunkId, MassProperties},
+    asset::{Asset, Bond, ChunkId, MassProperties, UsualPart},
     material::{Library, Material},
-    project::{Configuration, Flaw, Force, Scenario},
+    project::{Configuration, Flaw, Force, Front, Scenario},
 };
 
 /// Why a scenario cannot be run with a library and a configuration.
@@ -42,6 +42,7 @@ pub(crate) struct Setup {
     pub(super) forces: Vec<Force>,
     pub(super) self_weight: bool,
     pub(super) iteration_cap: u32,
+    pub front: Option<Front>,
     pub last_tick: Tick,
 }
 
@@ -60,15 +61,14 @@ impl Setup {
         }
 
         let family = &scenario.family;
-        let substance_of = |name: &&str| {
-            let part = family.parts.iter().find(|part| part.name == *name)?;
+        let substance_of = |usual: &UsualPart| {
+            let part = family.part_named(usual.name)?;
             Some(Substance {
                 material: part.material.find(library)?.clone(),
                 density: part.density,
             })
         };
-        let substances: Vec<_> =
-            family.asset.part_names().iter().filter_map(substance_of).collect();
+        let substances: Vec<_> = family.asset.parts().iter().filter_map(substance_of).collect();
         for Substance { material, .. } in &substances {
             if let Some(fault) = material.faults().iter().find(|fault| fault.prevents_simulation())
             {
@@ -80,6 +80,7 @@ impl Setup {
             forces: scenario.forces.clone(),
             self_weight: scenario.self_weight,
             iteration_cap,
+            front: family.front,
             last_tick: Tick::of_event(scenario.duration),
         })
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Frame, PieceId, Pose, Setup, SetupError, SolverReport, Source, Tick, Totals,
+    Frame, PieceId, Pose, Setup, SetupError, SolverReport, Source, Tick, Totals, VehicleTotals,
     bodies::{Bodies, Body},
     bonds::Bonds,
     impacts::{self, Impact, ImpactFinder},
@@ -14,6 +14,7 @@ use super::{
     stress::{self, Blow, Verdict},
     sustained::SustainedLoads,
     vector::{Target, falloff},
+    vehicle::{Rig, Tally},
     wind,
 };
 use crate::{
@@ -40,6 +41,7 @@ pub struct Simulation {
     bodies: Bodies,
     sustained: SustainedLoads,
     impacts: ImpactFinder,
+    vehicle: Option<(Rig, Tally)>,
     /// Whether something broke through at speed in the latest tick.
     piercing: bool,
     tick: Tick,
@@ -56,7 +58,7 @@ impl Simulation {
         configuration: &Configuration,
     ) -> Result<Self, SetupError> {
         let setup = Setup::new(scenario, library, configuration)?;
-        Ok(Self::start(Arc::new(scenario.family.asset.build(scenario.seed)?), setup))
+        Ok(Self::start(Arc::new(scenario.recipe().build()?), setup))
     }
 
     pub(crate) fn start(asset: Arc<Asset>, setup: Setup) -> Self {
@@ -66,8 +68,10 @@ impl Simulation {
         let pieces = Pieces::new(&model, &bonds);
         let mut sustained = SustainedLoads::default();
         sustained.update(&model, &mut bonds, &pieces, DVec3::ZERO);
+        let grid = model.setup.front.map(|front| front.grid(model.asset.bounds()));
         let mut simulation = Self {
             bodies: Bodies::new(&model, &pieces),
+            vehicle: grid.map(|grid| (Rig::new(grid), Tally::new(&model, grid))),
             model,
             bonds,
             pieces,
@@ -79,7 +83,7 @@ impl Simulation {
             poses: Arc::default(),
             digest: Xxh3::new(),
         };
-        simulation.take_stock(true);
+        simulation.take_stock(true, 0.0);
         simulation
     }
 
@@ -111,6 +115,7 @@ impl Simulation {
             piece_of: self.pieces.piece_of.clone(),
             poses: self.poses.clone(),
             balls: self.bodies.balls(),
+            barrier: self.vehicle.as_ref().and_then(|(rig, _)| rig.barrier),
         }
     }
 
@@ -123,6 +128,10 @@ impl Simulation {
         self.split();
         let mut blows = self.apply_forces();
         self.blow_loose_pieces(air);
+        if let Some((rig, _)) = &mut self.vehicle {
+            rig.drive(&self.model, &self.pieces, &mut self.bodies, self.tick);
+        }
+        let speed = self.bodies.motion(Body::Piece(PieceId::MAIN)).velocity.length();
 
         let rounds = if std::mem::take(&mut self.piercing) { PIERCING_ROUNDS } else { 1 };
         let seconds = Tick::SECONDS / f64::from(rounds);
@@ -132,12 +141,13 @@ impl Simulation {
             moved |= contacts.is_some();
             let impacts =
                 contacts.map(|contacts| self.impacts.find(&contacts, seconds, &self.bodies));
-            cut_short |=
-                self.apply_stress(std::mem::take(&mut blows), &impacts.unwrap_or_default());
+            let (direct, mut impacts) = (std::mem::take(&mut blows), impacts.unwrap_or_default());
+            cut_short |= self.apply_stress(&direct, &mut impacts);
+            self.count_collisions(&direct, &impacts);
             self.split();
         }
         self.totals.solver.ticks_cut_short += u32::from(cut_short);
-        self.take_stock(moved);
+        self.take_stock(moved, speed);
     }
 
     fn target(&self) -> Target<'_> {
@@ -222,12 +232,14 @@ impl Simulation {
     }
 
     /// Returns whether the iteration cap cut the solver short.
-    fn apply_stress(&mut self, direct: Vec<Blow>, impacts: &[Impact]) -> bool {
+    fn apply_stress(&mut self, direct: &[Blow], impacts: &mut [Impact]) -> bool {
         if self.model.setup.iteration_cap == 0 {
             return false;
         }
         let mut blows_on: BTreeMap<PieceId, Vec<Blow>> = BTreeMap::new();
-        for blow in direct.into_iter().chain(impacts.iter().flat_map(|it| it.blows(&self.bodies))) {
+        for blow in
+            direct.iter().copied().chain(impacts.iter().flat_map(|it| it.blows(&self.bodies)))
+        {
             if self.bonds.connected(blow.chunk) > 0 {
                 blows_on.entry(self.pieces.of(blow.chunk)).or_default().push(blow);
             }
@@ -259,6 +271,16 @@ impl Simulation {
         verdicts.values().any(Verdict::was_cut_short)
     }
 
+    fn count_collisions(&mut self, direct: &[Blow], impacts: &[Impact]) {
+        let Some((_, tally)) = &mut self.vehicle else { return };
+        direct.iter().for_each(|blow| tally.count_blow(&self.pieces, blow, 1.0));
+        for impact in impacts {
+            impact
+                .blows(&self.bodies)
+                .for_each(|blow| tally.count_blow(&self.pieces, &blow, impact.kept));
+        }
+    }
+
     /// Makes a rigid body of whatever the bonds that just broke have set free.
     fn split(&mut self) {
         let broken = self.bonds.take_newly_broken();
@@ -269,9 +291,15 @@ impl Simulation {
     }
 
     /// Brings the totals, the poses and the digest up to date, at no cost for what is unchanged.
-    fn take_stock(&mut self, moved: bool) {
+    fn take_stock(&mut self, moved: bool, speed: f64) {
         self.totals.time = self.tick.seconds();
         self.digest.update(&self.tick.0.to_le_bytes());
+        if let Some((_, tally)) = &mut self.vehicle {
+            if self.bonds.changed {
+                tally.count_bonds(&self.model, &self.bonds);
+            }
+            self.totals.vehicle = Some(VehicleTotals { sections: tally.snapshot(), speed });
+        }
         if std::mem::take(&mut self.bonds.changed) {
             let shares = || self.bonds.shares.iter().map(|&share| f64::from(share));
             let bonds = self.bonds.shares.len();

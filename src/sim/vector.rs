@@ -62,7 +62,9 @@ impl Target<'_> {
             }
             Action::Shear(shear) => (Source::Shear, self.shear(shear)),
             Action::ImpactSpread(spread) => (Source::ImpactSpread, self.spread(spread)),
-            Action::Projectile(_) | Action::Impulse(_) | Action::Wind(_) => return None,
+            Action::Projectile(_) | Action::Impulse(_) | Action::Wind(_) | Action::Crash(_) => {
+                return None;
+            }
         })
     }
 

@@ -1,5 +1,6 @@
 use crate::{
     project::Expectation,
+    sections::{Assessment, Channel, SeverityBands, Snapshot},
     sim::{Tick, Totals},
 };
 
@@ -16,6 +17,7 @@ pub(crate) fn examine(
     expectation: &Expectation,
     history: &[Totals],
     last_tick: Tick,
+    bands: &SeverityBands,
 ) -> Option<Finding> {
     let tick = Tick::nearest(expectation.time());
     if tick > last_tick {
@@ -23,6 +25,7 @@ pub(crate) fn examine(
         return Some(Finding { passed: false, observed });
     }
     let then = history.get(tick.0 as usize)?;
+    let no_vehicle = || (false, "the asset is not a vehicle".to_owned());
     let (passed, observed) = match *expectation {
         Expectation::StandsUntil { .. } if then.bonds_broken == 0 => {
             (true, "no bond broke".to_owned())
@@ -38,6 +41,17 @@ pub(crate) fn examine(
         Expectation::Pieces { min, max, .. } => {
             let passed = (min as usize..=max as usize).contains(&then.pieces);
             (passed, format!("{} in all", then.pieces))
+        }
+        Expectation::Severity { is, .. } => then.vehicle.map_or_else(no_vehicle, |vehicle| {
+            let found = bands.severity_of(vehicle.overall_damage());
+            (found == is, format!("{}, at {:.0}", found.name(), vehicle.overall_damage()))
+        }),
+        Expectation::MostDamaged { is, .. } => {
+            then.sections().map_or_else(no_vehicle, |sections| {
+                let found = Assessment::between(&Snapshot::default(), sections, Channel::Collision)
+                    .most_damaged();
+                (found == Some(is), found.map_or("nothing is damaged", |it| it.name()).to_owned())
+            })
         }
     };
     Some(Finding { passed, observed })
@@ -59,7 +73,7 @@ mod tests {
     }
 
     fn passes(expectation: Expectation) -> bool {
-        examine(&expectation, &history(60), Tick(60)).unwrap().passed
+        examine(&expectation, &history(60), Tick(60), &SeverityBands::default()).unwrap().passed
     }
 
     #[test]
@@ -83,6 +97,14 @@ mod tests {
     #[test]
     fn a_time_past_the_end_fails_and_one_not_yet_reached_is_open() {
         assert!(!passes(Expectation::Pieces { time: 2.0, min: 0, max: 9 }));
-        assert_eq!(examine(&Expectation::StandsUntil { time: 0.4 }, &history(5), Tick(60)), None);
+        assert_eq!(
+            examine(
+                &Expectation::StandsUntil { time: 0.4 },
+                &history(5),
+                Tick(60),
+                &SeverityBands::default()
+            ),
+            None
+        );
     }
 }

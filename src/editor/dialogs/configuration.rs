@@ -25,11 +25,12 @@ pub(super) fn show(context: &Context, desk: &mut Desk<'_>) {
         .open(&mut open)
         .collapsible(false)
         .resizable(false)
-        .pivot(Align2::CENTER_TOP)
-        .default_pos(context.content_rect().center_top() + vec2(0.0, 90.0))
+        // Over the scenario, which leaves the asset in view.
+        .pivot(Align2::RIGHT_TOP)
+        .default_pos(context.content_rect().right_top() + vec2(-8.0, 36.0))
         .show(context, |ui| {
-            ui.set_width(360.0);
-            let sections: [fn(&mut Ui, &mut Desk<'_>); _] = [library, iterations, rules];
+            ui.set_width(290.0);
+            let sections: [fn(&mut Ui, &mut Desk<'_>); _] = [library, iterations, rules, severity];
             for (number, section) in sections.into_iter().enumerate() {
                 ui.push_id(number, |ui| section(ui, desk));
                 ui.add_space(2.0 * GAP);
@@ -103,13 +104,9 @@ fn iterations(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     match about.check_number(before) {
         Some(flaw) => widgets::problem(ui, &flaw.message),
-        None => drop(
-            ui.label(
-                RichText::new("0 to 50000, and 180 by default. 0 turns stress damage off.")
-                    .small()
-                    .weak(),
-            ),
-        ),
+        None => {
+            drop(ui.label(RichText::new("0 to 50000. 0 turns stress damage off.").small().weak()))
+        }
     }
 }
 
@@ -122,12 +119,25 @@ fn rules(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
 }
 
+fn severity(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let configuration = &desk.workspace.configuration.content;
+    let mut bands = configuration.severity_bands;
+    ui.weak("A vehicle's severity begins at");
+    if form::parameters(
+        ui,
+        Configuration::severity_parameters(&mut bands),
+        &configuration.severity_flaws(),
+    ) {
+        desk.send(Command::SetSeverityBands(bands));
+    }
+}
+
 fn saving(ui: &mut Ui, desk: &mut Desk<'_>) {
     let workspace = desk.workspace;
     let edited = workspace.configuration.has_edits();
     let button = |ui: &mut Ui| {
         if ui.add_enabled(edited, Button::new("Save project")).clicked() {
-            desk.send(FileCommand::Save { then: None });
+            desk.send(FileCommand::SAVE);
         }
     };
     split_row(ui, button, |ui| {

@@ -1,37 +1,36 @@
 //! Help > Controls.
 
-use egui::{Grid, ScrollArea, Ui};
+use egui::Ui;
 
-use crate::editor::shortcuts;
+use crate::editor::{shortcuts, widgets::split_row};
 
 const MOUSE: [(&str, &str); 7] = [
     ("Orbit", "Drag"),
     ("Pan", "Right-drag, or Shift+drag"),
     ("Zoom", "Wheel"),
     ("Hit the asset", "Pick a force, then click"),
-    ("Put a material on the asset", "Double-click it"),
-    ("Reorder materials, retime forces", "Drag them"),
+    ("Put a material on the asset", "Double-click"),
+    ("Reorder materials, retime forces", "Drag"),
     ("Cancel a drag or typing", "Escape"),
 ];
 
 pub(super) fn show(ui: &mut Ui) {
+    ui.set_width(700.0);
     ui.heading("Controls");
-    let mouse = MOUSE.map(|(purpose, how)| (purpose, how.to_owned()));
-    let keys =
-        shortcuts::all().into_iter().map(|it| (it.purpose, ui.ctx().format_shortcut(&it.keys)));
-    let rows: Vec<(&str, String)> = mouse.into_iter().chain(keys).collect();
-    let height = ui.ctx().content_rect().height() - 200.0;
-    ScrollArea::vertical()
-        .min_scrolled_height(height)
-        .max_height(height)
-        .auto_shrink([false, true])
-        .show(ui, |ui| {
-            Grid::new("controls").min_row_height(16.0).spacing([24.0, 4.0]).show(ui, |ui| {
-                for (purpose, how) in rows {
-                    ui.label(purpose);
-                    ui.weak(how);
-                    ui.end_row();
-                }
-            });
-        });
+    let mut rows = MOUSE.map(|(purpose, how)| (purpose, how.to_owned())).to_vec();
+    rows.extend(
+        shortcuts::all().iter().map(|shortcut| (shortcut.purpose, shortcut.text(ui.ctx()))),
+    );
+    rows.dedup_by_key(|(purpose, _)| *purpose);
+
+    ui.spacing_mut().item_spacing.x = 40.0;
+    ui.columns(2, |columns| {
+        for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(2))) {
+            ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+            for (purpose, how) in rows {
+                split_row(ui, |ui| drop(ui.weak(how)), |ui| drop(ui.label(*purpose)));
+            }
+        }
+    });
+    ui.spacing_mut().item_spacing.x = 0.0;
 }

@@ -4,6 +4,8 @@ mod configuration;
 mod controls;
 mod path;
 
+use std::path::PathBuf;
+
 use egui::{
     Align, Button, Context, Frame, Id, Label, Layout, Modal, RichText, ScrollArea, Ui, vec2,
 };
@@ -22,6 +24,7 @@ const WIDTH: f32 = 440.0;
 pub(super) enum Prompt {
     Unsaved { documents: Vec<String>, confirmed: FileCommand },
     DeleteUsed { name: String, uses: Vec<String> },
+    ChangedOnDisk { files: Vec<PathBuf>, confirmed: FileCommand },
     MissingLibrary(FileError),
     Error(FileError),
     Path(PathPrompt),
@@ -62,7 +65,10 @@ impl Prompt {
             Self::Unsaved { documents, confirmed } => {
                 ui.heading("Save your changes?");
                 ui.label(format!("There are unsaved changes to {}.", documents.join(" and ")));
-                let save = FileCommand::Save { then: Some(Box::new(confirmed.clone())) };
+                let save = FileCommand::Save {
+                    overwrite: Consent::Ask,
+                    then: Some(Box::new(confirmed.clone())),
+                };
                 let discard = Answer::Do(confirmed.clone().into());
                 buttons(
                     ui,
@@ -82,6 +88,18 @@ impl Prompt {
                 });
                 let delete = Answer::Do(LibraryCommand::Delete(Consent::Given).into());
                 buttons(ui, [("Keep it", Answer::Dismiss), ("Delete anyway", delete)])
+            }
+            Self::ChangedOnDisk { files, confirmed } => {
+                ui.heading("Changed by someone else");
+                files.iter().for_each(|file| drop(ui.weak(file.display().to_string())));
+                ui.label("Saving would replace those changes with your version. To keep both, cancel and save under another name.");
+                buttons(
+                    ui,
+                    [
+                        ("Cancel", Answer::Dismiss),
+                        ("Overwrite", Answer::Do(confirmed.clone().into())),
+                    ],
+                )
             }
             Self::MissingLibrary(error) => {
                 ui.heading("Where is the project's library?");

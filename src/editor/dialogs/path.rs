@@ -6,22 +6,19 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::{
-    Context, TextEdit, Ui,
-    text::{CCursor, CCursorRange},
-    vec2,
-};
+use egui::{Context, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{Answer, buttons};
 use crate::{
     editor::{
         command::{Command, FileCommand},
+        heatmap::Export,
         theme::palette,
         widgets,
         workspace::{Opening, SaveTarget, Workspace},
     },
-    formats::is_ron,
+    formats::has_extension,
 };
 
 /// rfd reports a missing dialog service as a cancel. No person cancels this fast.
@@ -33,13 +30,16 @@ pub(in crate::editor) enum PathPurpose {
     OpenProject,
     NewProject,
     ChooseLibrary,
+    CompareWith,
+    Export(Export),
     SaveAs { target: SaveTarget, then: Option<Box<FileCommand>> },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wanted {
     ExistingFile,
-    NewFile,
+    /// With this extension.
+    NewFile(&'static str),
     Folder,
 }
 
@@ -47,15 +47,21 @@ impl PathPurpose {
     /// The title, the label of the button, and the kind of path.
     fn description(&self) -> (&'static str, &'static str, Wanted) {
         match self {
-            Self::OpenFile => ("Open a library, scenario or project", "Open", Wanted::ExistingFile),
+            Self::OpenFile => {
+                ("Open a library, scenario, project or snapshot", "Open", Wanted::ExistingFile)
+            }
+            Self::CompareWith => ("Compare with a snapshot", "Open", Wanted::ExistingFile),
+            Self::Export(export) => {
+                ("Export to", "Export", Wanted::NewFile(export.description().2))
+            }
             Self::OpenProject => ("Open a project's folder", "Open", Wanted::Folder),
             Self::NewProject => ("Make a project in a folder", "Create", Wanted::Folder),
             Self::ChooseLibrary => ("Choose the project's library", "Choose", Wanted::ExistingFile),
             Self::SaveAs { target: SaveTarget::Library, .. } => {
-                ("Save the library as", "Save", Wanted::NewFile)
+                ("Save the library as", "Save", Wanted::NewFile("ron"))
             }
             Self::SaveAs { target: SaveTarget::Scenario, .. } => {
-                ("Save the scenario as", "Save", Wanted::NewFile)
+                ("Save the scenario as", "Save", Wanted::NewFile("ron"))
             }
             Self::SaveAs { target: SaveTarget::Project, .. } => {
                 ("Save as a project in a folder", "Save", Wanted::Folder)
@@ -67,6 +73,8 @@ impl PathPurpose {
         match self.clone() {
             Self::OpenFile | Self::OpenProject => Opening::Path(path).into(),
             Self::NewProject => FileCommand::NewProject(path).into(),
+            Self::CompareWith => FileCommand::CompareWith(path).into(),
+            Self::Export(export) => FileCommand::Export(export, path).into(),
             Self::ChooseLibrary => Opening::ProjectLibrary(path).into(),
             Self::SaveAs { target, then } => FileCommand::SaveAs { target, path, then }.into(),
         }
@@ -86,6 +94,8 @@ pub(in crate::editor) struct PathPrompt {
     text: String,
     /// The existing file that the user has been warned of.
     about_to_replace: Option<PathBuf>,
+    /// What is wrong with the path that was last entered.
+    complaint: Option<String>,
     has_had_focus: bool,
 }
 
@@ -99,6 +109,14 @@ impl PathPrompt {
         let library = workspace.suggested_path(SaveTarget::Library);
         let start = match &purpose {
             PathPurpose::SaveAs { target, .. } => workspace.suggested_path(*target),
+            PathPurpose::Export(export) => {
+                let (_, what, extension) = export.description();
+                workspace
+                    .folder()
+                    .absolute()
+                    .root()
+                    .join(format!("{}-{what}.{extension}", workspace.scenario.name))
+            }
             PathPurpose::NewProject => workspace.suggested_path(SaveTarget::Project),
             _ => library.parent().unwrap_or(&library).join(""),
         };
@@ -108,6 +126,7 @@ impl PathPrompt {
             dialog,
             text: start.display().to_string(),
             about_to_replace: None,
+            complaint: None,
             has_had_focus: false,
         }
     }
@@ -145,17 +164,12 @@ impl PathPrompt {
         let field = ui.add(field.return_key(None)).accessible_name("Path");
         if !self.has_had_focus {
             self.has_had_focus = field.has_focus();
-            field.request_focus();
-            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::two(
-                CCursor::new(0),
-                CCursor::new(self.text.chars().count()),
-            )));
-            state.store(ui.ctx(), field.id);
+            widgets::focus_and_select(&field, &self.text);
         }
         if field.changed() {
-            (self.about_to_replace, self.has_had_focus) = (None, true);
+            (self.about_to_replace, self.complaint, self.has_had_focus) = (None, None, true);
         }
+        self.complaint.iter().for_each(|complaint| widgets::problem(ui, complaint));
 
         let mut confirm = self.purpose.description().1;
         if let Some(path) = &self.about_to_replace {
@@ -175,22 +189,32 @@ impl PathPrompt {
         (!text.is_empty()).then_some(path).and_then(|path| self.choose(path))
     }
 
-    /// The answer, unless the user must first agree to replace a file.
+    /// The answer, unless the path must be corrected or the user must agree to replace a file.
     fn choose(&mut self, mut path: PathBuf) -> Option<Answer> {
-        if self.purpose.description().2 == Wanted::NewFile {
-            let is_foreign =
-                path.extension().is_some_and(|it| it.eq_ignore_ascii_case("blastmaterial"));
-            if !is_ron(&path) && !is_foreign && !path.is_dir() {
-                path.as_mut_os_string().push(".ron");
+        let warned_of = self.about_to_replace.take();
+        self.complaint = None;
+        match self.purpose.description().2 {
+            Wanted::ExistingFile if !path.exists() => {
+                self.complaint = Some("There is no such file.".to_owned())
             }
-            if path.is_file()
-                && is_ron(&path)
-                && self.about_to_replace.replace(path.clone()).as_ref() != Some(&path)
-            {
-                return None;
+            Wanted::NewFile(_) if path.is_dir() => {
+                self.complaint = Some("That is a folder; add a file name.".to_owned())
             }
+            Wanted::NewFile(extension) if has_extension(&path, "blastmaterial") => {
+                self.complaint =
+                    Some(format!("O3DE's format cannot be written; use .{extension}."));
+            }
+            Wanted::NewFile(extension) => {
+                if !has_extension(&path, extension) {
+                    path.as_mut_os_string().push(format!(".{extension}"));
+                }
+                self.about_to_replace = Some(path.clone())
+                    .filter(|path| path.is_file() && warned_of.as_ref() != Some(path));
+            }
+            Wanted::ExistingFile | Wanted::Folder => {}
         }
-        Some(Answer::Do(self.purpose.command_for(path)))
+        let is_settled = self.complaint.is_none() && self.about_to_replace.is_none();
+        is_settled.then(|| Answer::Do(self.purpose.command_for(path)))
     }
 }
 
@@ -205,11 +229,11 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
     std::thread::spawn(move || {
         let opened = Instant::now();
         let picked = match wanted {
-            Wanted::ExistingFile => {
-                dialog.add_filter("Blastlab and O3DE files", &["ron", "blastmaterial"]).pick_file()
-            }
-            Wanted::NewFile => {
-                dialog.add_filter("Blastlab files", &["ron"]).set_file_name(name).save_file()
+            Wanted::ExistingFile => dialog
+                .add_filter("Blastlab and O3DE files", &["ron", "blastmaterial", "json"])
+                .pick_file(),
+            Wanted::NewFile(extension) => {
+                dialog.add_filter(extension, &[extension]).set_file_name(name).save_file()
             }
             Wanted::Folder => dialog.pick_folder(),
         };

@@ -10,7 +10,8 @@ use crate::{
         view::Selection,
         widgets::{form, heading, small_button},
     },
-    project::{Force, Slot},
+    project::{Action, CrashKind, Expectation, Force, Slot},
+    sections::{Location, Severity},
 };
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, selection: Selection) {
@@ -18,18 +19,33 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, selection: Selection) {
         Selection::Force(index) => {
             let mut force = desk.scenario().forces[index].clone();
             header(ui, desk, force.action.label(), "Remove force");
+            let picked = match &mut force.action {
+                Action::Crash(crash) => {
+                    pick(ui, "Crash", &mut crash.kind, &CrashKind::ALL, CrashKind::label)
+                }
+                _ => false,
+            };
             let flaws = force.flaws();
             let mut settings = force.action.parameters();
             settings.insert(0, (Force::TIME, Slot::Number(&mut force.time)));
-            if form::parameters(ui, settings, &flaws) {
+            if form::parameters(ui, settings, &flaws) || picked {
                 desk.send(ScenarioCommand::SetForce(index, force));
             }
         }
         Selection::Expectation(index) => {
             let mut expectation = desk.scenario().expectations[index].clone();
             header(ui, desk, &expectation.to_string(), "Remove expectation");
+            let picked = match &mut expectation {
+                Expectation::Severity { is, .. } => {
+                    pick(ui, "Severity", is, &Severity::ALL, Severity::name)
+                }
+                Expectation::MostDamaged { is, .. } => {
+                    pick(ui, "Location", is, &Location::ALL, Location::name)
+                }
+                _ => false,
+            };
             let flaws = expectation.flaws();
-            if form::parameters(ui, expectation.parameters(), &flaws) {
+            if form::parameters(ui, expectation.parameters(), &flaws) || picked {
                 desk.send(ScenarioCommand::SetExpectation(index, expectation));
             }
         }
@@ -45,4 +61,20 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>, title: &str, remove: &str) {
             desk.send(ScenarioCommand::RemoveSelected);
         }
     });
+}
+
+/// A row with a drop-down list. Returns whether an option was picked.
+fn pick<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut T,
+    options: &[T],
+    label: fn(T) -> &'static str,
+) -> bool {
+    let options = || options.iter().map(|&option| (option, label(option))).collect();
+    let picked = form::row(ui, name, name, |ui| {
+        form::choice(ui, name, label(*value), Some(*value), options)
+    });
+    *value = picked.unwrap_or(*value);
+    picked.is_some()
 }

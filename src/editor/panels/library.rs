@@ -27,11 +27,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.add(filter).accessible_name("Filter materials");
 
     let materials = &desk.workspace.library.content.materials;
-    let wanted = desk.view.filter.trim().to_lowercase();
-    let matches = |index: &usize| {
-        wanted.is_empty() || materials[*index].name.to_lowercase().contains(&wanted)
-    };
-    let listed: Vec<usize> = (0..materials.len()).filter(matches).collect();
+    let listed = desk.view.listed(&desk.workspace.library.content);
     if listed.is_empty() {
         ui.weak(if materials.is_empty() {
             "No materials yet. Add one with +."
@@ -90,6 +86,13 @@ fn whose_library(ui: &mut Ui, desk: &mut Desk<'_>) {
     if workspace.library_is_the_projects || workspace.project.is_none() {
         return;
     }
+    if workspace.library_error.is_some() {
+        widgets::problem(ui, "The project's library could not be opened.");
+        if ui.button("Locate it…").clicked() {
+            desk.send(PathPurpose::ChooseLibrary);
+        }
+        return;
+    }
     widgets::note(ui, Icon::Info, palette(ui).warning, "This is not the project's library.");
     ui.horizontal(|ui| {
         if let Some(path) = &workspace.library.path
@@ -97,7 +100,7 @@ fn whose_library(ui: &mut Ui, desk: &mut Desk<'_>) {
         {
             desk.send(Opening::ProjectLibrary(path.clone()));
         }
-        if ui.button("Open the project's").clicked() {
+        if ui.button("Go back").clicked() {
             match workspace.folder().resolve(&workspace.configuration.content.library) {
                 path if path.is_file() => desk.send(Opening::Path(path)),
                 _ => desk.send(PathPurpose::ChooseLibrary),

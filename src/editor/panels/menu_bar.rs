@@ -1,13 +1,10 @@
 use egui::{Align, Layout, MenuBar, ThemePreference, Ui};
 
 use super::Desk;
-use crate::{
-    editor::{
-        command::{Command, Consent, FileCommand, LibraryCommand, ScenarioCommand, ViewCommand},
-        dialogs::PathPurpose,
-        workspace::{Opening, SaveTarget},
-    },
-    render::Overlay,
+use crate::editor::{
+    command::{Command, Consent, FileCommand, LibraryCommand, ScenarioCommand, ViewCommand},
+    dialogs::PathPurpose,
+    workspace::{Opening, SaveTarget},
 };
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -57,7 +54,7 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
         })
     });
     ui.separator();
-    desk.menu_item(ui, "Save", true, FileCommand::Save { then: None });
+    desk.menu_item(ui, "Save", true, FileCommand::SAVE);
     desk.menu_item(ui, "Save library as…", true, save_as(SaveTarget::Library));
     desk.menu_item(ui, "Save scenario as…", true, save_as(SaveTarget::Scenario));
     if desk.workspace.project.is_none() {
@@ -89,7 +86,7 @@ fn edit(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn view(ui: &mut Ui, desk: &mut Desk<'_>) {
     desk.menu_item(ui, "Frame the asset", true, ViewCommand::Frame);
     ui.separator();
-    for overlay in Overlay::ALL {
+    for &overlay in desk.overlays() {
         if ui.radio(desk.view.overlay == overlay, overlay.label()).clicked() {
             desk.send(ViewCommand::SetOverlay(overlay));
         }

@@ -7,6 +7,7 @@ mod plots;
 mod properties;
 mod response_curve;
 mod scenario;
+mod sections;
 mod status_bar;
 mod timeline;
 mod toolbar;
@@ -18,16 +19,18 @@ use egui::{Button, CentralPanel, Frame, Margin, Panel, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    app::Graphics, command::Command, preferences::Preferences, preview::Preview, shortcuts,
-    theme::palette, view::View, widgets::icon_button, workspace::Workspace,
+    app::Graphics, command::Command, heatmap::Reading, preferences::Preferences, preview::Preview,
+    shortcuts, theme::palette, view::View, widgets::icon_button, workspace::Workspace,
 };
-use crate::{project::Scenario, sim};
+use crate::{project::Scenario, render::Overlay, sim};
 
 /// What a panel works with. Documents are read here, and changed only by commands.
 pub(super) struct Desk<'a> {
     pub workspace: &'a Workspace,
     pub preview: &'a Preview,
     pub preferences: &'a Preferences,
+    /// The damage by section, if there is a vehicle or a snapshot.
+    pub reading: Option<&'a Reading>,
     pub graphics: &'a Graphics,
     pub view: &'a mut View,
     pub commands: Vec<Command>,
@@ -45,6 +48,10 @@ impl<'a> Desk<'a> {
     /// The frame at the time cursor.
     pub fn frame(&self) -> Option<&'a Arc<sim::Frame>> {
         Some(self.preview.shown.as_ref()?.frame(self.view.playback.tick()))
+    }
+
+    pub fn overlays(&self) -> &'static [Overlay] {
+        Overlay::available(self.scenario().family.front.is_some())
     }
 
     pub fn menu_item(
@@ -122,7 +129,18 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
     let plots = Panel::bottom("plots").frame(padded).resizable(true);
     let plots = plots.default_size((height * 0.26).min(260.0)).size_range(130.0..=height * 0.5);
-    plots.show(ui, |ui| plots::show(ui, desk));
+    plots.show(ui, |ui| match desk.reading {
+        Some(reading) => sections::tables(ui, desk, reading),
+        None => plots::show(ui, desk),
+    });
+    if let Some(reading) = desk.reading {
+        let heatmap =
+            Panel::right("heatmap").frame(padded).default_size(268.0).size_range(250.0..=480.0);
+        heatmap.show(ui, |ui| {
+            sections::heatmap::show(ui, desk, reading);
+            ui.take_available_space();
+        });
+    }
     Panel::bottom("timeline").frame(strip).show(ui, |ui| timeline::show(ui, desk));
     Panel::top("tools").frame(strip).show(ui, |ui| toolbar::show(ui, desk));
     CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, desk));

@@ -1,7 +1,9 @@
 //! The plots of the run: health and bonds over time, damage by source, and a histogram.
 
 use egui::{Color32, Ui};
-use egui_plot::{Bar, BarChart, HoverPosition, Line, LineStyle, MarkerShape, Points, VLine};
+use egui_plot::{
+    AxisHints, Bar, BarChart, HoverPosition, Line, LineStyle, MarkerShape, Points, VLine,
+};
 
 use super::Desk;
 use crate::{
@@ -17,10 +19,12 @@ use crate::{
 
 /// A line has no more points than this, however long the run is.
 const MOST_POINTS: usize = 900;
-/// For the unbroken bonds, each a tenth of full health wide.
+/// For the worn bonds, each a tenth of full health wide.
 const BINS: usize = 10;
 /// The legends take two lines, so that the plots line up.
 const LEGEND_HEIGHT: f32 = 30.0;
+/// The largest sources. The rest are named when their lines are pointed at.
+const MOST_IN_LEGEND: usize = 4;
 
 struct Series<'a> {
     name: &'a str,
@@ -71,7 +75,9 @@ fn health(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
 
 fn damage(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
     let end = run.frame(run.last_tick).totals.damage;
-    let series: Vec<Series<'_>> = (Source::ALL.into_iter())
+    let mut sources = Source::ALL;
+    sources.sort_by(|&a, &b| end.by(b).total_cmp(&end.by(a)));
+    let series: Vec<Series<'_>> = (sources.into_iter())
         .filter(|&source| end.by(source) > 0.0)
         .map(|source| Series {
             name: source.label(),
@@ -82,7 +88,7 @@ fn damage(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
     let entry =
         |it: &Series<'_>| (it.color, format!("{} {}", it.name, compact((it.value)(&frame.totals))));
     let nothing = series.is_empty().then(|| (palette(ui).line, "No damage in this run".to_owned()));
-    header(ui, "Damage by source", series.iter().map(entry).chain(nothing));
+    header(ui, "Damage by source", series.iter().take(MOST_IN_LEGEND).map(entry).chain(nothing));
     let most = Source::ALL.map(|source| end.by(source)).into_iter().fold(0.0, f64::max);
     over_time(
         ui,
@@ -130,12 +136,14 @@ fn over_time(
                     .color(color),
             );
         }
-        for Series { name, color, value } in series {
+        for (place, Series { name, color, value }) in series.iter().enumerate() {
+            // The first is wider, so that it still shows where another lies on it.
+            let width = if place == 0 { 3.2 } else { 1.6 };
             for (part, color) in [(future, color.gamma_multiply(0.3)), (past, *color)] {
                 let samples = part.iter().step_by(stride).chain(part.last());
                 let points: Vec<[f64; 2]> =
                     samples.map(|totals| [totals.time, value(totals)]).collect();
-                plot.line(Line::new(*name, points).allow_band(false).color(color).width(1.8));
+                plot.line(Line::new(*name, points).allow_band(false).color(color).width(width));
             }
         }
         plot.vline(VLine::new("Now", cursor.seconds()).color(palette.text).allow_hover(false));
@@ -147,51 +155,41 @@ fn over_time(
 }
 
 fn histogram(ui: &mut Ui, frame: &Frame) {
-    let mut counts = [0_u32; BINS];
-    for &share in frame.health.iter().filter(|&&share| share > 0.0) {
-        counts[((share * BINS as f32).ceil() as usize).clamp(1, BINS) - 1] += 1;
+    let mut worn = [0_u32; BINS];
+    for &share in frame.health.iter().filter(|&&share| share > 0.0 && share < 1.0) {
+        worn[((share * BINS as f32) as usize).min(BINS - 1)] += 1;
     }
-    let (broken, broken_color) = (frame.totals.bonds_broken, palette(ui).error);
-    let untouched = frame.health.iter().filter(|&&share| share >= 1.0).count();
+    let (broken, all_worn) = (frame.totals.bonds_broken as u32, worn.iter().sum::<u32>());
+    let whole = frame.health.len() as u32 - broken - all_worn;
     let color = |share: f32| theme::color(Overlay::Health.color_of(share));
-    let worn = frame.health.len() - broken - untouched;
-    let entries = [
-        (broken_color, "Broken", broken),
-        (color(0.4), "Worn", worn),
-        (color(1.0), "Whole", untouched),
-    ];
+    let entries = [(0.0, "Broken", broken), (0.5, "Worn", all_worn), (1.0, "Whole", whole)];
     header(
         ui,
         "Bonds by health",
-        entries.map(|(color, name, count)| (color, format!("{name} {count}"))),
+        entries.map(|(share, name, count)| (color(share), format!("{name} {count}"))),
     );
 
+    // Heights are square roots, or the few worn bonds would vanish beside the many whole ones.
     let width = 100.0 / BINS as f64;
-    let bar = |center: f64, count: f64, name: String, color: Color32| {
-        Bar::new(center, count)
-            .width(0.86 * width)
-            .name(name)
-            .fill(color)
-            .stroke(egui::Stroke::NONE)
+    let bar = |center: f64, count: u32, name: &str| {
+        let bar = Bar::new(center, f64::from(count).sqrt()).name(format!("{name}: {count} bonds"));
+        bar.width(0.86 * width).fill(color(center as f32 / 100.0)).stroke(egui::Stroke::NONE)
     };
-    let mut bars = vec![bar(-0.7 * width, broken as f64, "Broken".to_owned(), broken_color)];
-    bars.extend((0_u8..).zip(counts).map(|(bin, count)| {
+    let mut bars =
+        vec![bar(-0.8 * width, broken, "Broken"), bar(100.0 + 0.8 * width, whole, "Whole")];
+    bars.extend((0_u8..).zip(worn).map(|(bin, count)| {
         let low = f64::from(bin) * width;
-        let center = low + width / 2.0;
-        bar(
-            center,
-            count.into(),
-            format!("{low} to {}%", low + width),
-            color(center as f32 / 100.0),
-        )
+        bar(low + width / 2.0, count, &format!("{low} to {}%", low + width))
     }));
-    let top = frame.health.len().max(1) as f64;
-    let chart = BarChart::new("Bonds", bars)
-        .element_formatter(Box::new(|bar, _| format!("{}: {} bonds", bar.name, bar.value)));
-    let shown = plot::fixed(ui, "histogram", "%", "").show(ui, |plot| {
-        plot.set_plot_bounds_x(-1.4 * width..=108.0);
-        plot.set_plot_bounds_y(-0.04 * top..=1.16 * top);
-        plot.bar_chart(chart);
-    });
+    let top = (frame.health.len().max(1) as f64).sqrt();
+    let chart = BarChart::new("Bonds", bars).element_formatter(Box::new(|bar, _| bar.name.clone()));
+    let counts =
+        plot::axis(ui, AxisHints::new_y(), |height| compact(height * height)).min_thickness(32.0);
+    let shown =
+        plot::fixed(ui, "histogram", "%", "").custom_y_axes(vec![counts]).show(ui, |plot| {
+            plot.set_plot_bounds_x(-1.5 * width..=100.0 + 1.5 * width);
+            plot.set_plot_bounds_y(-0.04 * top..=1.08 * top);
+            plot.bar_chart(chart);
+        });
     shown.response.accessible_name("Histogram of bond health");
 }

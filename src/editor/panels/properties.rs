@@ -1,10 +1,6 @@
 //! The form of the selected material.
 
-use egui::{
-    Label, RichText, ScrollArea, Slider, SliderClamping, TextEdit, Ui,
-    text::{CCursor, CCursorRange},
-    vec2,
-};
+use egui::{Label, RichText, ScrollArea, Slider, SliderClamping, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{Desk, response_curve};
@@ -82,12 +78,7 @@ fn name_and_color(ui: &mut Ui, material: &mut Material, take_keyboard: bool) {
             TextEdit::singleline(&mut material.name).margin(vec2(6.0, 3.0)).hint_text("Name");
         let response = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Material name");
         if take_keyboard {
-            response.request_focus();
-            let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
-            let all =
-                CCursorRange::two(CCursor::new(0), CCursor::new(material.name.chars().count()));
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), response.id);
+            widgets::focus_and_select(&response, &material.name);
         }
         response.on_hover_text("What people pick it by. Renaming keeps its assignments.");
     });

@@ -25,8 +25,8 @@ pub(super) fn show(ui: &mut Ui, material: &Material) {
     let curve =
         vec![[0.0, 0.0], [min, 0.0], [min, min.min(max)], [min.max(max), max], [widest, max]];
 
-    ui.label(RichText::new("Damage taken, by the amount of a hit").small().color(palette.weak));
-    let height = (ui.clip_rect().bottom() - ui.cursor().top() - 24.0).clamp(72.0, 200.0);
+    ui.label(RichText::new("Damage taken by amount; dashed: Health").small().color(palette.weak));
+    let height = (ui.clip_rect().bottom() - ui.cursor().top() - 24.0).clamp(44.0, 200.0);
     let shown = plot::fixed(ui, "response", "", "")
         .height(height)
         .show_x(false)
@@ -62,9 +62,8 @@ pub(super) fn show(ui: &mut Ui, material: &Material) {
         }
         None => format!("At full strength: {}", hits(material, f32::INFINITY)),
     };
-    ui.add(Label::new(caption).truncate()).on_hover_text(
-        "For a fresh bond. Point at the plot to read a weaker hit. The dashed line is the Health.",
-    );
+    ui.add(Label::new(caption).truncate())
+        .on_hover_text("For a fresh bond. Point at the plot to read a weaker hit. ");
 }
 
 fn hits(material: &Material, amount: f32) -> String {

@@ -1,6 +1,6 @@
 //! The scenario: its asset, parts, forces and expectations.
 
-use egui::{RichText, ScrollArea, Sense, TextEdit, Ui};
+use egui::{CollapsingHeader, Popup, RichText, ScrollArea, Sense, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use super::Desk;
@@ -17,7 +17,11 @@ use crate::{
             heading, small_button, split_row,
         },
     },
-    project::{AssetSource, Expectation, MaterialRef, Part, Scenario, Slot},
+    project::{
+        Action, AssetSource, Crash, CrashKind, Expectation, Family, Front, MaterialRef, Part,
+        Scenario, Slot,
+    },
+    sections::{Assessment, Channel, Location, Snapshot},
     sim::Tick,
     study::examine,
 };
@@ -88,7 +92,7 @@ fn asset(ui: &mut Ui, desk: &mut Desk<'_>) {
     form::parameter(ui, &AssetSource::CHUNKS, Slot::Count(&mut recipe.chunks));
     if recipe != *original {
         let mut family = scenario.family.clone();
-        family.set_asset(AssetSource::BuiltIn(recipe));
+        family.set_shape(recipe, &desk.workspace.library.content);
         desk.send(ScenarioCommand::SetFamily(family));
     }
 
@@ -104,9 +108,33 @@ fn asset(ui: &mut Ui, desk: &mut Desk<'_>) {
             desk.send(ScenarioCommand::SetSeed(scenario.seed.wrapping_add(1)));
         }
     });
+
+    let label = |front: Option<Front>| {
+        front.map_or("No".to_owned(), |it| format!("Front is {}", it.label()))
+    };
+    let options =
+        || std::iter::once(None).chain(Front::ALL.map(Some)).map(|it| (it, label(it))).collect();
+    let current = scenario.family.front;
+    let help = "A vehicle stands free, can be crashed, and has its damage counted in 27 sections.";
+    if let Some(front) = form::row(ui, "Vehicle", help, |ui| {
+        form::choice(ui, "Vehicle", label(current), Some(current), options)
+    }) {
+        desk.send(ScenarioCommand::SetFamily(Family { front, ..scenario.family.clone() }));
+    }
 }
 
 fn parts(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let family = &desk.scenario().family;
+    if family.parts.len() <= 2 {
+        return part_rows(ui, desk);
+    }
+    // So many would push the forces out of sight.
+    let mass = desk.preview.shown.as_ref().map_or(0.0, |run| family.mass_of(&run.stage.asset));
+    let title = widgets::title_text(ui, &format!("{} parts, {mass:.0} kg", family.parts.len()));
+    CollapsingHeader::new(title).id_salt("parts").show_unindented(ui, |ui| part_rows(ui, desk));
+}
+
+fn part_rows(ui: &mut Ui, desk: &mut Desk<'_>) {
     let library = &desk.workspace.library.content;
     let mut family = desk.scenario().family.clone();
     for part in &mut family.parts {
@@ -136,8 +164,21 @@ fn parts(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
-    heading(ui, "Forces", |_| ());
     let scenario = desk.scenario();
+    heading(ui, "Forces", |ui| {
+        if scenario.family.front.is_some() {
+            Popup::menu(&small_button(ui, Icon::Plus, "Add crash", true)).show(|ui| {
+                for kind in CrashKind::ALL {
+                    desk.menu_item(
+                        ui,
+                        kind.label(),
+                        true,
+                        ScenarioCommand::Strike(Action::Crash(Crash::of_kind(kind))),
+                    );
+                }
+            });
+        }
+    });
     if scenario.forces.is_empty() {
         ui.weak("Pick a force above the 3D view, then click the asset.");
     }
@@ -148,11 +189,15 @@ fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
     for (index, force) in forces {
         let palette = palette(ui);
         let mark = match force.flaws().is_empty() {
-            true => Mark::Icon(Tool::of(&force.action).icon(), palette.accent),
+            true => Mark::Icon(Tool::icon_of(&force.action), palette.accent),
             false => Mark::Icon(Icon::TriangleAlert, palette.error),
         };
         let late = if force.time > scenario.duration { "after the end, " } else { "" };
-        let detail = format!("{late}{:.2} s", force.time);
+        let speed = match &force.action {
+            Action::Crash(crash) => format!("{} km/h, ", crash.speed),
+            _ => String::new(),
+        };
+        let detail = format!("{speed}{late}{:.2} s", force.time);
         if row(ui, desk, Selection::Force(index), mark, force.action.label(), &detail)
             .double_clicked()
         {
@@ -162,9 +207,10 @@ fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let bands = &desk.workspace.configuration.content.severity_bands;
     heading(ui, "Expectations", |ui| {
         let button = small_button(ui, Icon::Plus, "Add expectation", true);
-        egui::Popup::menu(&button).show(|ui| {
+        Popup::menu(&button).show(|ui| {
             let now = desk.frame().map(|frame| frame.totals).unwrap_or_default();
             let time = (now.time * 100.0).round() / 100.0;
             let (percent, pieces) = (now.percent_broken().round(), now.pieces as u32);
@@ -183,6 +229,29 @@ fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
             ] {
                 desk.menu_item(ui, label, true, ScenarioCommand::AddExpectation(expectation));
             }
+            if let Some(vehicle) = now.vehicle {
+                let severity =
+                    Expectation::Severity { time, is: bands.severity_of(vehicle.overall_damage()) };
+                desk.menu_item(
+                    ui,
+                    "Severity by now",
+                    true,
+                    ScenarioCommand::AddExpectation(severity),
+                );
+                let most = Assessment::between(
+                    &Snapshot::default(),
+                    &vehicle.sections,
+                    Channel::Collision,
+                )
+                .most_damaged();
+                let most = Expectation::MostDamaged { time, is: most.unwrap_or(Location::Front) };
+                desk.menu_item(
+                    ui,
+                    "Most damaged location by now",
+                    true,
+                    ScenarioCommand::AddExpectation(most),
+                );
+            }
         });
     });
 
@@ -191,7 +260,7 @@ fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
         let finding = desk
             .preview
             .current()
-            .and_then(|run| examine(expectation, &run.history, run.last_tick));
+            .and_then(|run| examine(expectation, &run.history, run.last_tick, bands));
         let (mark, verdict) = match &finding {
             Some(finding) if finding.passed => {
                 (Mark::Icon(Icon::CircleCheck, palette(ui).good), "Holds")

@@ -50,6 +50,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn problems(ui: &mut Ui, desk: &mut Desk<'_>) {
     let (problems, palette) = (&desk.workspace.problems, palette(ui));
+    if desk.workspace.library_error.is_some() {
+        ui.colored_label(palette.error, "The project's library is not open");
+        return;
+    }
     let Some(first) = problems.first() else {
         ui.label(icon(Icon::CircleCheck).size(12.0).color(palette.good));
         ui.weak("No problems in the library");

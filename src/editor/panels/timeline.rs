@@ -96,7 +96,7 @@ fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
             ui.painter().hline(blowing, center.y, Stroke::new(1.5, color.gamma_multiply(0.6)));
         }
         let marker = Rect::from_center_size(center, vec2(MARKER, MARKER));
-        paint_icon(ui, marker, Tool::of(&force.action).icon(), 14.0, color);
+        paint_icon(ui, marker, Tool::icon_of(&force.action), 14.0, color);
 
         let name = format!("{} at {:.2} s", force.action.label(), force.time);
         let handle = ui.interact(marker, response.id.with(index), Sense::click_and_drag());

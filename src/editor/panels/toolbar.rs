@@ -4,14 +4,11 @@ use egui::{Label, Ui};
 use lucide_icons::Icon;
 
 use super::Desk;
-use crate::{
-    editor::{
-        command::ViewCommand,
-        theme::GAP,
-        tools::Tool,
-        widgets::{form, split_row},
-    },
-    render::Overlay,
+use crate::editor::{
+    command::ViewCommand,
+    theme::GAP,
+    tools::Tool,
+    widgets::{form, split_row},
 };
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -33,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui.spacing_mut().item_spacing.x = 1.5 * GAP;
             desk.tool_button(ui, Icon::Focus, ["Frame the asset", ""], false, ViewCommand::Frame);
             let overlay = desk.view.overlay;
-            let options = || Overlay::ALL.map(|it| (it, it.label())).to_vec();
+            let options = || desk.overlays().iter().map(|&it| (it, it.label())).collect();
             let list =
                 |ui: &mut Ui| form::choice(ui, "Overlay", overlay.label(), Some(overlay), options);
             if let Some(overlay) = ui.allocate_ui(egui::vec2(108.0, 22.0), list).inner {
@@ -45,7 +42,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 Tool::Select => "Pick a force, then click the asset".to_owned(),
                 tool => format!("{}: click the asset", tool.label()),
             };
-            ui.add(Label::new(egui::RichText::new(hint).weak()).truncate());
+            if ui.available_width() > 120.0 {
+                ui.add(Label::new(egui::RichText::new(hint).weak()).truncate());
+            }
         });
     });
 }

@@ -34,9 +34,9 @@ impl Run {
         &self.frames[tick.min(self.latest_tick()).0 as usize]
     }
 
-    fn push(&mut self, frame: Frame) {
+    fn push(&mut self, frame: Arc<Frame>) {
         self.history.push(frame.totals);
-        self.frames.push(Arc::new(frame));
+        self.frames.push(frame);
     }
 }
 
@@ -102,6 +102,11 @@ impl Preview {
 
         let setup = Setup::new(&scenario, library, &workspace.configuration.content);
         self.obstacle = setup.as_ref().err().map(ToString::to_string);
+        if let Some(error) = &workspace.library_error
+            && library.materials.is_empty()
+        {
+            self.obstacle = Some(format!("The project's library is not open: {}", error.cause()));
+        }
         let Ok(setup) = setup else { return };
         let swatch = |material: &Material| Swatch {
             name: material.name.clone(),
@@ -109,7 +114,7 @@ impl Preview {
         };
         self.swatches = setup.materials().map(swatch).collect();
 
-        let request = Request { source: scenario.family.asset, seed: scenario.seed, setup };
+        let request = Request { recipe: scenario.recipe(), setup };
         if self.request.as_ref() != Some(&request) {
             self.updates = Some(self.worker.start(request.clone()));
             (self.request, self.catching_up) = (Some(request), None);

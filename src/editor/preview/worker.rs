@@ -11,7 +11,8 @@ use std::{
 
 use crate::{
     asset::Asset,
-    project::AssetSource,
+    editor::heatmap::Contours,
+    project::Recipe,
     render::Meshes,
     sim::{Frame, Setup, Simulation},
 };
@@ -24,8 +25,7 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// All that decides a run.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Request {
-    pub source: AssetSource,
-    pub seed: u64,
+    pub recipe: Recipe,
     pub setup: Setup,
 }
 
@@ -34,11 +34,12 @@ pub(super) struct Request {
 pub(in crate::editor) struct Stage {
     pub asset: Arc<Asset>,
     pub meshes: Arc<Meshes>,
+    pub contours: Arc<Contours>,
 }
 
 pub(super) enum Update {
-    Started(Stage, Frame),
-    Stepped(Frame),
+    Started(Stage, Arc<Frame>),
+    Stepped(Arc<Frame>),
     Finished { hash: u64 },
     Failed(String),
 }
@@ -79,33 +80,34 @@ impl Worker {
 /// Returns the run's last update, or `None` if it was cancelled.
 fn simulate(
     request: &Request,
-    cache: &mut Option<(AssetSource, u64, Stage)>,
+    cache: &mut Option<(Recipe, Stage)>,
     updates: &Sender<Update>,
     context: &egui::Context,
 ) -> Option<Update> {
     let stage = match cache {
-        Some((source, seed, stage)) if (&*source, *seed) == (&request.source, request.seed) => {
-            stage.clone()
-        }
+        Some((recipe, stage)) if *recipe == request.recipe => stage.clone(),
         _ => {
-            let asset = match request.source.build(request.seed) {
+            let asset = match request.recipe.build() {
                 Ok(asset) => asset,
                 Err(flaw) => return Some(Update::Failed(flaw.message)),
             };
-            let stage = Stage { meshes: Arc::new(Meshes::new(&asset)), asset: Arc::new(asset) };
-            cache.insert((request.source.clone(), request.seed, stage)).2.clone()
+            let (meshes, contours) = (Meshes::new(&asset).into(), Contours::new(&asset).into());
+            cache
+                .insert((request.recipe.clone(), Stage { asset: asset.into(), meshes, contours }))
+                .1
+                .clone()
         }
     };
 
     let mut simulation = Simulation::start(stage.asset.clone(), request.setup.clone());
-    let mut previous = simulation.frame();
+    let mut previous = Arc::new(simulation.frame());
     updates.send(Update::Started(stage, previous.clone())).ok()?;
     context.request_repaint();
 
     let (mut bytes, mut reported) = (0, Instant::now());
     while !simulation.is_finished() {
         simulation.step();
-        let frame = simulation.frame();
+        let frame = Arc::new(simulation.frame());
         bytes += frame.bytes_beyond(&previous);
         if bytes > LARGEST_RECORDING {
             let cause = "The run is too large to record; use fewer chunks or a shorter duration.";

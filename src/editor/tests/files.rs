@@ -37,7 +37,7 @@ fn work_is_not_lost_without_a_question() {
     session.click("Save");
     assert_eq!((session.names(), on_disk(&session)), (vec!["Material"], 42.0));
 
-    session.click("Open the project's");
+    session.click("Go back");
     session.fill("Health", "43");
     session.control(Key::N);
     session.click("Discard");

@@ -4,12 +4,15 @@ pub(super) mod form;
 pub(super) mod plot;
 
 use egui::{
-    Align, Align2, Button, Color32, Label, Layout, Rect, Response, RichText, Role, Sense,
-    TextStyle, Ui, UiBuilder, WidgetInfo, vec2,
+    Align, Align2, Button, Color32, FontId, Label, Layout, Rect, Response, RichText, Role, Sense,
+    TextEdit, TextStyle, Ui, UiBuilder, WidgetInfo,
+    text::{CCursor, CCursorRange},
+    vec2,
 };
 use lucide_icons::Icon;
 
 use super::theme::{self, GAP, ROW, palette};
+use crate::render::Overlay;
 
 pub(super) fn icon(icon: Icon) -> RichText {
     RichText::new(char::from(icon)).font(theme::icon_font(14.0))
@@ -99,6 +102,45 @@ pub(super) fn swatch(ui: &mut Ui, color: Color32) {
     ui.painter().rect_filled(rect, 2.0, color);
 }
 
+/// An overlay's colours, with labels for the start, the middle and the end.
+pub(super) fn color_scale(ui: &mut Ui, overlay: Overlay, width: f32, labels: [&str; 3]) {
+    const STEPS: u8 = 16;
+    let (rect, _) = ui.allocate_exact_size(vec2(width, 22.0), Sense::hover());
+    let bar = rect.with_max_y(rect.top() + 8.0);
+    let mut ramp = egui::Mesh::default();
+    for step in 0..=STEPS {
+        let share = f32::from(step) / f32::from(STEPS);
+        for height in [0.0, 1.0] {
+            ramp.colored_vertex(
+                bar.lerp_inside(vec2(share, height)),
+                theme::color(overlay.color_of(share)),
+            );
+        }
+    }
+    (0..2 * u32::from(STEPS)).for_each(|first| ramp.add_triangle(first, first + 1, first + 2));
+    ui.painter().add(ramp);
+    for (align, text) in
+        [Align2::LEFT_BOTTOM, Align2::CENTER_BOTTOM, Align2::RIGHT_BOTTOM].into_iter().zip(labels)
+    {
+        ui.painter().text(
+            align.pos_in_rect(&rect),
+            align,
+            text,
+            FontId::proportional(10.0),
+            palette(ui).weak,
+        );
+    }
+}
+
+/// Selects all the text of a field and gives it the keyboard.
+pub(super) fn focus_and_select(field: &Response, text: &str) {
+    field.request_focus();
+    let mut state = TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    state.cursor.set_char_range(Some(all));
+    state.store(&field.ctx, field.id);
+}
+
 /// What stands at the start of a [`ListRow`].
 pub(super) enum Mark {
     Swatch(Color32),
@@ -154,6 +196,15 @@ impl ListRow<'_> {
 
 /// Up to three figures, with k, M or G for large numbers.
 pub(super) fn compact(value: f64) -> String {
+    with_figures(value, 3)
+}
+
+/// As [`compact`], but with two figures and nothing below 1, to fit in a cell.
+pub(super) fn brief(value: f64) -> String {
+    if value < 1.0 { "<1".to_owned() } else { with_figures(value, 2) }
+}
+
+fn with_figures(value: f64, figures: usize) -> String {
     let (scaled, suffix) = match value.abs() {
         size if size >= 1e12 || (size < 1e-3 && size > 0.0) => return format!("{value:.1e}"),
         1e9.. => (value / 1e9, "G"),
@@ -161,6 +212,6 @@ pub(super) fn compact(value: f64) -> String {
         1e3.. => (value / 1e3, "k"),
         _ => (value, ""),
     };
-    let rounded: f64 = format!("{scaled:.2e}").parse().unwrap_or(scaled);
+    let rounded: f64 = format!("{scaled:.0$e}", figures - 1).parse().unwrap_or(scaled);
     format!("{rounded}{suffix}")
 }

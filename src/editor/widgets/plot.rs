@@ -14,12 +14,7 @@ pub(in crate::editor) fn fixed<'a>(
     y_unit: &'a str,
 ) -> Plot<'a> {
     let palette = palette(ui);
-    let axis = |hints: AxisHints<'a>, unit: &'a str| {
-        (hints.formatter(move |mark, _| format!("{}{unit}", compact(mark.value))))
-            .tick_label_font(FontId::proportional(10.0))
-            .tick_label_color(palette.weak)
-            .label_spacing(8.0..=10.0)
-    };
+    let with = |unit: &'a str| move |value: f64| format!("{}{unit}", compact(value));
     Plot::new(id)
         .allow_drag(false)
         .allow_zoom(false)
@@ -31,10 +26,21 @@ pub(in crate::editor) fn fixed<'a>(
         .min_size(vec2(40.0, 40.0))
         .grid_color(palette.line)
         .grid_fade(0.0)
-        .x_grid_spacer(|input| round_marks(&input, 6.0))
+        .x_grid_spacer(|input| round_marks(&input, 4.5))
         .y_grid_spacer(|input| round_marks(&input, 3.0))
-        .custom_x_axes(vec![axis(AxisHints::new_x(), x_unit)])
-        .custom_y_axes(vec![axis(AxisHints::new_y(), y_unit).min_thickness(32.0)])
+        .custom_x_axes(vec![axis(ui, AxisHints::new_x(), with(x_unit))])
+        .custom_y_axes(vec![axis(ui, AxisHints::new_y(), with(y_unit)).min_thickness(32.0)])
+}
+
+pub(in crate::editor) fn axis<'a>(
+    ui: &Ui,
+    hints: AxisHints<'a>,
+    label: impl Fn(f64) -> String + 'a,
+) -> AxisHints<'a> {
+    (hints.formatter(move |mark, _| label(mark.value)))
+        .tick_label_font(FontId::proportional(10.0))
+        .tick_label_color(palette(ui).weak)
+        .label_spacing(8.0..=10.0)
 }
 
 /// Marks at a step of 1, 2 or 5 times a power of ten, at least `room` of the finest steps apart.

@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::formats::{FileError, Native, Opened, is_ron};
+use crate::formats::{FileError, Native, Opened, has_extension, open_as};
 
 /// Something that is edited and saved.
 #[derive(Clone, Debug)]
@@ -35,7 +35,15 @@ impl<T: Native + PartialEq> Document<T> {
 
     /// Its file, unless it has none or that is in a format which is only read.
     pub fn writable_path(&self) -> Option<PathBuf> {
-        self.path.clone().filter(|path| is_ron(path))
+        self.path.clone().filter(|path| has_extension(path, "ron"))
+    }
+
+    /// Whether its file now says something else than it did when it was last read or written here.
+    pub fn has_changed_on_disk(&self) -> bool {
+        let differs = |path: &PathBuf| {
+            open_as::<T>(path).map_or(path.is_file(), |it| it.content != *self.saved)
+        };
+        self.path.as_ref().is_some_and(differs)
     }
 
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {

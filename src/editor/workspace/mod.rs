@@ -12,13 +12,20 @@ pub(super) use self::{
     document::Document,
     history::Gesture,
     opening::{Incoming, Opening},
-    saving::SaveTarget,
+    saving::{SaveTarget, Unsaved},
 };
 use crate::{
     formats::{FileError, ProjectFolder, is_same_file},
     material::{Library, Material, Problem},
     project::{Configuration, Scenario},
+    sections,
 };
+
+#[derive(Debug)]
+pub(crate) struct OpenedSnapshot {
+    pub name: String,
+    pub sections: sections::Snapshot,
+}
 
 #[derive(Debug)]
 pub(crate) struct Workspace {
@@ -28,7 +35,9 @@ pub(crate) struct Workspace {
     /// The library that is edited and previewed. It need not be the project's.
     pub(super) library: Document<Library>,
     pub(super) scenario: Document<Scenario>,
-    /// Why the project's library could not be opened with the project.
+    /// A vehicle's sections from a file, shown in place of the run's.
+    pub(super) snapshot: Option<OpenedSnapshot>,
+    /// Why the project's library could not be opened, until another one is.
     pub(super) library_error: Option<FileError>,
     // Derived, and kept up to date by `refresh`.
     pub(super) problems: Vec<Problem>,

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, History, Snapshot, Workspace};
+use super::{Document, History, OpenedSnapshot, Snapshot, Workspace};
 use crate::{
     formats::{
         self, CONFIGURATION_FILE, Content, FileError, Opened, ProjectFolder, Samples, is_same_file,
@@ -39,6 +39,7 @@ pub(crate) enum Incoming {
     Library(Document<Library>),
     ProjectLibrary(Document<Library>),
     Scenario(Document<Scenario>),
+    Snapshot(Box<OpenedSnapshot>),
 }
 
 /// One of the project's scenarios.
@@ -65,6 +66,9 @@ impl Workspace {
         if let (Incoming::Library(_), Some(folder)) = (&incoming, ProjectFolder::containing(path)) {
             workspace = Self::of_project(&folder, None)?;
         }
+        if matches!(incoming, Incoming::Snapshot(_)) {
+            workspace.scenario = sample_scenario(Samples::VEHICLE)?;
+        }
         workspace.accept(incoming);
         Ok(workspace)
     }
@@ -81,6 +85,7 @@ impl Workspace {
             library_error: library.as_ref().err().cloned(),
             library: library.unwrap_or_else(|_| Document::unfiled(UNTITLED, Library::default())),
             scenario,
+            snapshot: None,
             problems: Vec::new(),
             library_is_the_projects: false,
             history: History::default(),
@@ -101,8 +106,9 @@ impl Workspace {
             paths.sort_by_key(|path| path.file_stem().is_none_or(|stem| stem != Samples::FIRST));
             paths.iter().find_map(|path| scenario_document(open_as(path).ok()?).ok())
         });
-        let scenario =
-            scenario.unwrap_or_else(|| new_scenario(library.as_ref().ok().map(|it| &*it.content)));
+        let scenario = scenario.unwrap_or_else(|| {
+            new_scenario(&library.as_ref().map(|it| it.content.clone()).unwrap_or_default())
+        });
         Ok(Self::new(
             Some(folder.absolute()),
             Document::from_file(configuration),
@@ -126,7 +132,7 @@ impl Workspace {
                 let library = Library { materials: vec![Material::new("Material")] };
                 Incoming::Library(Document::unfiled(UNTITLED, library))
             }
-            Opening::NewScenario => Incoming::Scenario(new_scenario(Some(&self.library.content))),
+            Opening::NewScenario => Incoming::Scenario(new_scenario(&self.library.content)),
         })
     }
 
@@ -144,6 +150,10 @@ impl Workspace {
         let opened = formats::open(path)?;
         match opened.content {
             Content::Library(_) => Ok(Incoming::Library(Document::from_file(opened.narrow()?))),
+            Content::Snapshot(sections) => {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                Ok(Incoming::Snapshot(Box::new(OpenedSnapshot { name, sections: *sections })))
+            }
             Content::Configuration(_) => {
                 let folder = ProjectFolder::containing(path);
                 let cause = format!("A configuration must be named {CONFIGURATION_FILE}");
@@ -178,6 +188,7 @@ impl Workspace {
             }
             Some(Incoming::Library(_) | Incoming::ProjectLibrary(_)) => vec![library],
             Some(Incoming::Scenario(_)) => vec![scenario],
+            Some(Incoming::Snapshot(_)) => vec![],
         };
         lost.into_iter().flatten().collect()
     }
@@ -186,7 +197,7 @@ impl Workspace {
         match incoming {
             Incoming::Project(workspace) => *self = *workspace,
             Incoming::Library(library) => {
-                self.library = library;
+                (self.library, self.library_error) = (library, None);
                 self.history.forget(|step| {
                     matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..))
                 });
@@ -204,9 +215,11 @@ impl Workspace {
                     }
                 };
                 self.history.record(step, None);
+                self.library_error = None;
             }
+            Incoming::Snapshot(snapshot) => self.snapshot = Some(*snapshot),
             Incoming::Scenario(scenario) => {
-                self.scenario = scenario;
+                (self.scenario, self.snapshot) = (scenario, None);
                 self.history.forget(|step| matches!(step, Snapshot::Scenario(_)));
             }
         }
@@ -245,9 +258,6 @@ fn sample_scenario(name: &str) -> Result<Document<Scenario>, FileError> {
     Ok(Document::unfiled(name, Samples::scenario(name)?.content))
 }
 
-fn new_scenario(library: Option<&Library>) -> Document<Scenario> {
-    let material =
-        library.and_then(|library| library.by_name("Concrete").or(library.materials.first()));
-    let material = material.cloned().unwrap_or_else(|| Material::new("Concrete"));
-    Document::unfiled(UNTITLED, Scenario::plain_wall(&material))
+fn new_scenario(library: &Library) -> Document<Scenario> {
+    Document::unfiled(UNTITLED, Scenario::plain_wall(library))
 }

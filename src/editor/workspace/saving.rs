@@ -3,9 +3,10 @@ use std::{
     sync::Arc,
 };
 
-use super::Workspace;
+use super::{Document, Snapshot, Workspace};
 use crate::{
-    formats::{FileError, ProjectFolder, Samples, is_same_file},
+    editor::command::Consent,
+    formats::{FileError, Native, ProjectFolder, Samples, is_same_file},
     project::Scenario,
 };
 
@@ -18,9 +19,33 @@ pub(crate) enum SaveTarget {
     Project,
 }
 
+/// What a save has left undone, and why.
+pub(crate) enum Unsaved {
+    NeedsAPlace(SaveTarget),
+    /// Someone else has changed these files, so nothing was written.
+    ChangedOnDisk(Vec<PathBuf>),
+}
+
+impl<T: Native + PartialEq> Document<T> {
+    fn path_in_conflict(&self) -> Option<PathBuf> {
+        self.writable_path().filter(|_| self.has_edits() && self.has_changed_on_disk())
+    }
+}
+
 impl Workspace {
-    /// Saves each edited document that has a file. Returns what still needs a place, if anything.
-    pub(in crate::editor) fn save(&mut self) -> Result<Option<SaveTarget>, FileError> {
+    /// Saves each edited document that has a file.
+    pub(in crate::editor) fn save(
+        &mut self,
+        overwrite: Consent,
+    ) -> Result<Option<Unsaved>, FileError> {
+        let conflicts = [
+            self.library.path_in_conflict(),
+            self.scenario.path_in_conflict(),
+            self.configuration.path_in_conflict(),
+        ];
+        if overwrite == Consent::Ask && conflicts.iter().any(Option::is_some) {
+            return Ok(Some(Unsaved::ChangedOnDisk(conflicts.into_iter().flatten().collect())));
+        }
         if let Some(path) = self.library.writable_path().filter(|_| self.library.has_edits()) {
             self.library.save_as(&path)?;
         }
@@ -33,13 +58,14 @@ impl Workspace {
             self.configuration.save_as(&path)?;
         }
         let needs_a_project = self.configuration.has_edits() || self.scenario.has_edits();
-        Ok(if self.project.is_none() && needs_a_project {
+        let homeless = if self.project.is_none() && needs_a_project {
             Some(SaveTarget::Project)
         } else if self.library.has_edits() {
             Some(SaveTarget::Library)
         } else {
             self.scenario.has_edits().then_some(SaveTarget::Scenario)
-        })
+        };
+        Ok(homeless.map(Unsaved::NeedsAPlace))
     }
 
     pub(in crate::editor) fn save_as(
@@ -97,9 +123,7 @@ impl Workspace {
         }
         Arc::make_mut(&mut self.configuration.content).library = folder.store(&library);
         // Earlier steps hold paths that were not relative to this folder.
-        self.history.forget(|step| {
-            !matches!(step, super::Snapshot::Library(_) | super::Snapshot::Scenario(_))
-        });
+        self.history.forget(|step| !matches!(step, Snapshot::Library(_) | Snapshot::Scenario(_)));
         self.configuration.save_as(&folder.configuration_path())
     }
 

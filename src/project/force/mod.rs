@@ -5,7 +5,7 @@ mod parameters;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Parameter, Step};
+use super::{Crash, Flaw, Parameter, Step};
 
 /// Something that happens to the asset at a moment of the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,7 @@ pub(crate) enum Action {
     Projectile(Projectile),
     Impulse(Impulse),
     Wind(Wind),
+    Crash(Crash),
 }
 
 /// Vector damage that falls off with the distance from a point, and throws what is loose.
@@ -132,6 +133,7 @@ impl Action {
             Self::Projectile(_) => "Projectile",
             Self::Impulse(_) => "Impulse",
             Self::Wind(_) => "Wind",
+            Self::Crash(crash) => crash.kind.label(),
         }
     }
 
@@ -158,7 +160,7 @@ impl Action {
             | Self::Impulse(Impulse { point, .. }) => Some(*point),
             Self::Capsule(capsule) => Some(capsule.start.midpoint(capsule.end)),
             Self::Triangle(blade) => Some((blade.a + blade.b + blade.c) / 3.0),
-            Self::Wind(_) => None,
+            Self::Wind(_) | Self::Crash(_) => None,
         }
     }
 }
@@ -170,7 +172,7 @@ impl Force {
         unit: "s",
         range: 0.0..=super::Scenario::LONGEST,
         step: 0.01,
-        help: "When it happens. A projectile arrives at this time.",
+        help: "When it happens. A projectile arrives, and a vehicle meets its obstacle, at this time.",
     };
 
     pub fn flaws(&self) -> Vec<Flaw> {

@@ -1,7 +1,7 @@
 //! The label, unit, range and help of every setting of a force.
 
 use super::Action;
-use crate::project::{Parameter, Scenario, Slot};
+use crate::project::{Crash, Parameter, Scenario, Slot};
 
 const fn point(key: &'static str, label: &'static str, help: &'static str) -> Parameter {
     Parameter { key, label, unit: "m", range: -1e4..=1e4, step: 0.01, help }
@@ -89,6 +89,25 @@ const WIND_DURATION: Parameter = Parameter {
     help: "How long it blows. Winds that overlap add their velocities.",
 };
 
+const CRASH_ANGLE: Parameter = Parameter {
+    key: "angle",
+    label: "Angle",
+    unit: "°",
+    range: -180.0..=180.0,
+    step: 0.25,
+    help: "Moves the obstacle round the vehicle, counter-clockwise seen from above: a pole at 90° \
+           meets the left side. For a roof drop, it is the roll.",
+};
+
+impl Crash {
+    pub const SPEED: Parameter = Parameter {
+        unit: "km/h",
+        range: 0.0..=2000.0,
+        help: "The vehicle's speed as it meets the obstacle. At 0 nothing happens.",
+        ..SPEED
+    };
+}
+
 impl Action {
     /// Its settings, in the order of the form.
     pub fn parameters(&mut self) -> Vec<(Parameter, Slot<'_>)> {
@@ -143,6 +162,10 @@ impl Action {
                 (IMPULSE, Number(&mut blow.impulse)),
                 (point("point", "Point", "Where the blow lands."), Point(&mut blow.point)),
                 (DIRECTION, Direction(&mut blow.direction)),
+            ],
+            Self::Crash(crash) => vec![
+                (Crash::SPEED, Number(&mut crash.speed)),
+                (CRASH_ANGLE, Number(&mut crash.angle)),
             ],
             Self::Wind(wind) => vec![
                 (WIND_SPEED, Number(&mut wind.speed)),

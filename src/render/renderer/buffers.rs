@@ -58,10 +58,11 @@ impl AssetBuffers {
         }
     }
 
-    pub fn update(&self, Picture { asset, frame, overlay, materials, .. }: &Picture) {
+    pub fn update(&self, picture: &Picture) {
+        let Picture { asset, frame, overlay, .. } = picture;
         self.chunks.fill(asset.chunk_ids().flat_map(|chunk| {
             let pose = frame.pose_of(chunk);
-            let color = shades(overlay.chunk_color(asset, frame, chunk, materials));
+            let color = shades(picture.chunk_color(chunk));
             // No two stones are quite alike. The golden ratio spreads the tints evenly.
             let unlike = (chunk.index() as f32 * 0.618_034).fract() - 0.5;
             let tint = if *overlay == Overlay::Material { 1.0 + 0.09 * unlike } else { 1.0 };

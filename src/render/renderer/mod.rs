@@ -5,6 +5,7 @@ mod passes;
 
 use std::{convert::Infallible, sync::Arc};
 
+use glam::DVec3;
 use three_d::{
     ClearState, ColorTexture, Context, CopyEffect, CoreError, Interpolation, RenderTarget,
     RenderTargetMultisample, ScissorBox, Texture2D, Viewport, Wrapping,
@@ -12,7 +13,12 @@ use three_d::{
 
 use self::{buffers::AssetBuffers, passes::Passes};
 use super::{Camera, Meshes, Overlay};
-use crate::{asset::Asset, material::Color, sim::Frame};
+use crate::{
+    asset::Asset,
+    material::Color,
+    sections::Grid,
+    sim::{Frame, PieceId},
+};
 
 /// The most that every OpenGL 3.3 driver must offer. Asking for more can fail without a word.
 const SAMPLES: u32 = 4;
@@ -26,6 +32,8 @@ pub(crate) struct Picture {
     /// By part.
     pub materials: Vec<Color>,
     pub overlay: Overlay,
+    /// A vehicle's grid, and by cell the colour of those that are damaged.
+    pub sections: Option<(Grid, Vec<Option<Color>>)>,
     pub camera: Camera,
     pub dark: bool,
 }
@@ -36,11 +44,23 @@ impl Picture {
         10_f64.powf((self.meshes.bounds.size().max_element() / 2.5).log10().floor())
     }
 
+    /// A vehicle gives the scale itself, and would run the figure over.
+    pub fn has_figure(&self) -> bool {
+        self.frame.totals.vehicle.is_none()
+    }
+
+    /// How far over the ground a vehicle has gone, which the camera and the shadows follow.
+    pub fn travel(asset: &Asset, frame: &Frame) -> DVec3 {
+        let start = asset.bounds().center();
+        let travel = frame.poses[PieceId::MAIN.index()].to_world(start) - start;
+        if frame.totals.vehicle.is_some() { travel.with_z(0.0) } else { DVec3::ZERO }
+    }
+
     /// Whether everything is in the same place.
     fn is_posed_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.meshes, &other.meshes)
             && Arc::ptr_eq(&self.frame.poses, &other.frame.poses)
-            && self.frame.balls == other.frame.balls
+            && (&self.frame.balls, self.frame.barrier) == (&other.frame.balls, other.frame.barrier)
     }
 
     fn looks_like(&self, other: &Self) -> bool {
@@ -48,7 +68,7 @@ impl Picture {
         self.is_posed_like(other)
             && lists(&self.frame) == lists(&other.frame)
             && (self.overlay, self.camera, self.dark) == (other.overlay, other.camera, other.dark)
-            && self.materials == other.materials
+            && (&self.materials, &self.sections) == (&other.materials, &other.sections)
     }
 }
 

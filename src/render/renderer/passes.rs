@@ -4,8 +4,8 @@ use std::convert::Infallible;
 
 use glam::{DVec3, dvec3};
 use three_d::{
-    ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Point3, Program,
-    RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, Zero, radians, vec2, vec3,
+    Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Point3, Program,
+    RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, radians, vec2, vec3,
 };
 
 use super::{
@@ -15,12 +15,14 @@ use super::{
 use crate::{
     material::Color,
     render::{Overlay, camera::FIELD_OF_VIEW, mesh::vector, props},
+    sim::{Barrier, Pose},
 };
 
 const SHADOW_MAP_SIZE: u32 = 1536;
 /// From the front left and above, so that the default view shows a lit and a shaded side.
 const TO_SUN: DVec3 = dvec3(-0.48, -0.6, 0.64);
 const BALL_COLOR: Color = Color([226, 112, 48]);
+const BARRIER_COLOR: Color = Color([190, 200, 215]);
 const FIGURE_COLOR: Color = Color([104, 132, 170]);
 
 pub(super) fn sky_color(picture: &Picture) -> Vec3 {
@@ -36,6 +38,8 @@ pub(super) struct Passes {
     square: VertexBuffer<Vec2>,
     ball: TriangleBuffers,
     figure: TriangleBuffers,
+    block: TriangleBuffers,
+    pole: TriangleBuffers,
 }
 
 impl Passes {
@@ -58,6 +62,8 @@ impl Passes {
             square: VertexBuffer::new_with_data(context, &square.map(Vec2::from)),
             ball: TriangleBuffers::new(context, &props::ball()),
             figure: TriangleBuffers::new(context, &props::figure()),
+            block: TriangleBuffers::new(context, &props::block()),
+            pole: TriangleBuffers::new(context, &props::pole()),
         })
     }
 
@@ -92,6 +98,12 @@ impl Passes {
         self.solid.use_uniform("eye", vector(camera.eye()));
         self.solid.use_uniform("chunkWidth", picture.meshes.chunk_width);
         self.solid.use_uniform("natural", f32::from(picture.overlay == Overlay::Material));
+        self.solid.use_uniform("opacity", 1.0_f32);
+        // Sheet metal has no joints to show.
+        self.solid.use_uniform(
+            "seams",
+            if picture.frame.totals.vehicle.is_some() { 0.12_f32 } else { 0.42 },
+        );
         self.draw_solids(&self.solid, picture, buffers, viewport);
 
         let [ground, grid] = match picture.dark {
@@ -107,8 +119,12 @@ impl Passes {
         self.ground.use_vertex_attribute("corner", &self.square);
         self.ground.draw_arrays(RenderStates::default(), viewport, self.square.vertex_count());
 
+        if let Some(barrier) = picture.frame.barrier {
+            light(&self.solid);
+            self.draw_barrier(barrier, buffers, viewport);
+        }
         if picture.overlay == Overlay::Bonds && !picture.asset.bonds().is_empty() {
-            let half_width = (1.5 / viewport.height as f32).max(1.0 / 500.0);
+            let half_width = (1.7 / viewport.height as f32).max(1.0 / 450.0);
             self.bond.use_uniform("viewProjection", view_projection);
             self.bond.use_uniform("halfWidth", vec2(half_width / aspect, half_width));
             buffers.use_tables(&self.bond);
@@ -126,19 +142,47 @@ impl Passes {
         viewport: Viewport,
     ) {
         let states = RenderStates { cull: Cull::Back, ..RenderStates::default() };
-        let draw = |triangles: &TriangleBuffers, prop: Vec4, color: Color| {
-            buffers.use_tables(program);
-            program.use_uniform("prop", prop);
-            program.use_uniform_if_required("propColor", shades(color));
-            triangles.draw(program, states, viewport);
-        };
-        draw(&buffers.triangles, Vec4::zero(), Color([0; 3]));
+        let draw =
+            |triangles: &TriangleBuffers, translation: glam::Vec3, scale: f32, color: Color| {
+                let pose = Pose { translation, ..Pose::default() };
+                use_prop(program, buffers, pose, glam::Vec3::splat(scale), color);
+                triangles.draw(program, states, viewport);
+            };
+        draw(&buffers.triangles, glam::Vec3::ZERO, 0.0, Color([0; 3]));
         for ball in &picture.frame.balls {
-            draw(&self.ball, ball.center.extend(ball.radius).to_array().into(), BALL_COLOR);
+            draw(&self.ball, ball.center, ball.radius, BALL_COLOR);
         }
-        let beside = picture.meshes.bounds.min + dvec3(-0.7, -0.3, 0.0);
-        draw(&self.figure, vector(beside.with_z(0.0)).extend(1.0), FIGURE_COLOR);
+        if picture.has_figure() {
+            let beside = picture.meshes.bounds.min + dvec3(-0.7, -0.3, 0.0);
+            draw(&self.figure, beside.with_z(0.0).as_vec3(), 1.0, FIGURE_COLOR);
+        }
     }
+
+    /// See-through, as it often stands between the camera and the damage.
+    fn draw_barrier(&self, barrier: Barrier, buffers: &AssetBuffers, viewport: Viewport) {
+        let states = RenderStates {
+            cull: Cull::Back,
+            blend: Blend::STANDARD_TRANSPARENCY,
+            ..RenderStates::default()
+        };
+        self.solid.use_uniform("opacity", if barrier.is_pole { 0.8_f32 } else { 0.25 });
+        use_prop(&self.solid, buffers, barrier.pose, barrier.half_size, BARRIER_COLOR);
+        if barrier.is_pole { &self.pole } else { &self.block }.draw(&self.solid, states, viewport);
+    }
+}
+
+fn use_prop(
+    program: &Program,
+    buffers: &AssetBuffers,
+    pose: Pose,
+    scale: glam::Vec3,
+    color: Color,
+) {
+    buffers.use_tables(program);
+    program.use_uniform("propPosition", Vec3::from(pose.translation.to_array()));
+    program.use_uniform("propRotation", Vec4::from(pose.rotation.to_array()));
+    program.use_uniform("propScale", Vec3::from(scale.to_array()));
+    program.use_uniform_if_required("propColor", shades(color));
 }
 
 struct Sun {
@@ -152,10 +196,11 @@ impl Sun {
     /// is better than blurring all shadows to take it in.
     fn over(picture: &Picture) -> Self {
         let bounds = picture.meshes.bounds;
+        let center = bounds.center() + Picture::travel(&picture.asset, &picture.frame);
         let reach = (bounds.size().length() * 1.2 + 1.0) as f32;
         let projection = three_d::ortho(-reach, reach, -reach, reach, -3.0 * reach, 3.0 * reach);
         Self {
-            view_projection: projection * looking(bounds.center() + TO_SUN, bounds.center()),
+            view_projection: projection * looking(center + TO_SUN, center),
             texel: 2.0 * reach / SHADOW_MAP_SIZE as f32,
         }
     }

@@ -1,5 +1,7 @@
-// A prop's position and scale. A scale of 0 means that chunks are being drawn.
-uniform vec4 prop;
+// A prop's place and colour. A scale of 0 means that chunks are being drawn.
+uniform vec3 propPosition;
+uniform vec4 propRotation;
+uniform vec3 propScale;
 uniform vec3 propColor;
 
 in vec3 position;
@@ -16,9 +18,9 @@ flat out float wear;
 flat out float cut;
 
 void main() {
-    if (prop.w > 0.0) {
-        world = prop.xyz + position * prop.w;
-        facing = normal;
+    if (propScale.x > 0.0) {
+        world = propPosition + turned(propRotation, position * propScale);
+        facing = turned(propRotation, normal / propScale);
         paint = propColor;
     } else {
         int chunk = int(detail.x);

@@ -4,6 +4,7 @@
 //! through any number of splits.
 
 mod contacts;
+mod crash;
 mod pose;
 
 use glam::{DVec3, Vec3};
@@ -38,6 +39,7 @@ const SPEED_LIMIT: f32 = 2500.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Body {
     Ground,
+    Barrier,
     Piece(PieceId),
     /// Numbered in the order of launch.
     Ball(usize),
@@ -64,6 +66,9 @@ pub(super) struct Bodies {
     colliders: Vec<Vec<ColliderHandle>>,
     /// By a collider's `user_data`: first the chunks, then the rest.
     owners: Vec<Owner>,
+    barrier: Option<ColliderHandle>,
+    /// Whether pieces that come off the main one pass through it; see [`crash`].
+    crumples: bool,
     /// Whether something was added or pushed that rapier has not seen yet.
     disturbed: bool,
 }
@@ -83,6 +88,8 @@ impl Bodies {
             balls: Vec::new(),
             colliders: Vec::new(),
             owners: asset.chunk_ids().map(owner_of).collect(),
+            barrier: None,
+            crumples: model.setup.front.is_some(),
             disturbed: true,
         };
         for (_, piece) in pieces.iter() {
@@ -91,13 +98,17 @@ impl Bodies {
         let shapes: Vec<_> = asset.chunks().par_iter().map(colliders_of).collect();
         for (chunk, shapes) in asset.chunk_ids().zip(shapes) {
             let parent = Some(bodies.pieces[pieces.of(chunk).index()].handle);
+            let groups = bodies.groups_of(pieces.of(chunk));
             let insert = |shape: ColliderBuilder| {
-                bodies.world.insert_collider(shape.user_data(chunk.index() as u128), parent)
+                bodies.world.insert_collider(
+                    shape.user_data(chunk.index() as u128).collision_groups(groups),
+                    parent,
+                )
             };
             let handles = shapes.into_iter().map(insert).collect();
             bodies.colliders.push(handles);
         }
-        let ground = ColliderBuilder::new(SharedShape::halfspace(Vec3::Z));
+        let ground = ColliderBuilder::new(SharedShape::halfspace(Vec3::Z)).friction(FRICTION);
         bodies.add_collider(ground, Body::Ground, None);
         bodies
     }
@@ -107,17 +118,16 @@ impl Bodies {
         shape: ColliderBuilder,
         body: Body,
         parent: Option<RigidBodyHandle>,
-    ) {
-        let shape = shape.friction(FRICTION).user_data(self.owners.len() as u128);
+    ) -> ColliderHandle {
+        let shape = shape.user_data(self.owners.len() as u128);
         self.owners.push(Owner { body, chunk: None });
-        self.world.insert_collider(shape, parent);
         self.disturbed = true;
+        self.world.insert_collider(shape, parent)
     }
 
     /// Adds the body of the next piece, moving as a part of something with `motion` would.
     fn add_piece(&mut self, piece: &Piece, motion: Motion) {
-        let pose = rapier3d::math::Pose::from_parts(motion.pose.translation, motion.pose.rotation);
-        let handle = self.world.insert_body(RigidBodyBuilder::fixed().pose(pose));
+        let handle = self.world.insert_body(RigidBodyBuilder::fixed().pose(motion.pose.into()));
         self.pieces.push(Tracked { handle, before_step: motion });
         self.reshape(handle, piece, motion);
     }
@@ -153,13 +163,14 @@ impl Bodies {
         for &child in &split.children {
             self.add_piece(pieces.get(child), motion);
             let body = Some(self.pieces[child.index()].handle);
+            let groups = self.groups_of(child);
             for chunk in &pieces.get(child).chunks {
                 self.owners[chunk.index()].body = Body::Piece(child);
                 // Taken out and put back, so that it meets its former neighbours as new pairs.
                 for handle in &mut self.colliders[chunk.index()] {
-                    if let Some(collider) = self.world.remove_collider(*handle) {
+                    if let Some(mut collider) = self.world.remove_collider(*handle) {
                         let offset = collider.position_wrt_parent().copied().unwrap_or_default();
-                        let mut collider = collider;
+                        collider.set_collision_groups(groups);
                         collider.set_position(offset);
                         *handle = self.world.insert_collider(collider, body);
                     }
@@ -184,7 +195,8 @@ impl Bodies {
             .angular_damping(BALL_SPIN_DAMPING)
             .ccd_enabled(true);
         let handle = self.world.insert_body(body);
-        let shape = ColliderBuilder::ball(ball.radius as f32).mass(ball.mass as f32);
+        let shape =
+            ColliderBuilder::ball(ball.radius as f32).mass(ball.mass as f32).friction(FRICTION);
         self.add_collider(shape, Body::Ball(self.balls.len()), Some(handle));
         self.balls.push((Tracked { handle, before_step: Motion::default() }, ball.radius as f32));
     }
@@ -230,7 +242,7 @@ impl Bodies {
 
     fn tracked(&self, body: Body) -> Option<&Tracked> {
         match body {
-            Body::Ground => None,
+            Body::Ground | Body::Barrier => None,
             Body::Piece(piece) => Some(&self.pieces[piece.index()]),
             Body::Ball(ball) => Some(&self.balls[ball].0),
         }

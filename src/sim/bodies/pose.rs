@@ -25,6 +25,12 @@ impl Pose {
     }
 }
 
+impl From<Pose> for rapier3d::math::Pose {
+    fn from(pose: Pose) -> Self {
+        Self::from_parts(pose.translation, pose.rotation)
+    }
+}
+
 /// How a body moves, in the world.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::sim) struct Motion {

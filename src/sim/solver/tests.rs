@@ -16,9 +16,9 @@ use crate::{
 
 fn model_of(shape: Shape, chunks: u32) -> Model {
     let library = Library { materials: vec![Material::new("Test")] };
-    let scenario = Scenario::plain_wall(&library.materials[0]);
+    let scenario = Scenario::plain_wall(&library);
     let mut setup = Setup::new(&scenario, &library, &Configuration::default()).unwrap();
-    setup.substances.push(setup.substances[0].clone());
+    setup.substances.resize(shape.parts().len(), setup.substances[0].clone());
     let recipe = BuiltIn { shape, size: shape.usual_size(), pattern: Pattern::Voronoi, chunks };
     Model::new(Arc::new(recipe.build(5)), setup)
 }

@@ -96,6 +96,7 @@ impl Cubes {
             forces: self.forces.clone(),
             self_weight: self.self_weight,
             iteration_cap: self.iteration_cap,
+            front: None,
             last_tick: Tick(ticks),
         };
         let mut simulation = Simulation::start(Arc::new(asset), setup);

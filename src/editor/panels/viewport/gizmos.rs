@@ -37,9 +37,10 @@ pub(super) fn of_scenario(ui: &Ui, desk: &Desk<'_>, lens: Lens) {
         }
         // Markers show what is still to come, and leave the picture of the outcome clear.
         if let Some(center) = marker(force, lens).filter(|_| selected || age < 0.0) {
-            ui.painter().circle_filled(center, MARKER_RADIUS, palette.bar.gamma_multiply(0.85));
+            let opacity = if age < 0.0 { 0.85 } else { 0.3 };
+            ui.painter().circle_filled(center, MARKER_RADIUS, palette.bar.gamma_multiply(opacity));
             let color = if selected { palette.accent } else { palette.text };
-            paint_icon(ui, Rect::from_pos(center), Tool::of(&force.action).icon(), 12.0, color);
+            paint_icon(ui, Rect::from_pos(center), Tool::icon_of(&force.action), 12.0, color);
         }
     }
 }
@@ -101,7 +102,7 @@ pub(super) fn outline(ui: &Ui, desk: &Desk<'_>, lens: Lens, action: &Action, col
             }
         }
         Action::Wind(wind) => streaks(ui, desk, lens, wind.direction, 0.0, color),
-        Action::ShockWave(_) | Action::Capsule(_) | Action::ImpactSpread(_) => {}
+        Action::ShockWave(_) | Action::Capsule(_) | Action::ImpactSpread(_) | Action::Crash(_) => {}
     }
 }
 

@@ -1,15 +1,13 @@
 //! What the colours of the 3D view mean, and the reading of the chunk under the pointer.
 
-use egui::{
-    Align, Align2, FontId, Frame, Layout, Margin, Rect, RichText, Sense, Ui, UiBuilder, vec2,
-};
+use egui::{Align, Align2, FontId, Frame, Layout, Margin, Rect, Ui, UiBuilder, vec2};
 
 use super::Desk;
 use crate::{
     asset::ChunkId,
     editor::{
         theme::{self, GAP, palette},
-        widgets::swatch,
+        widgets::{color_scale, swatch},
     },
     material::Color,
     render::{Overlay, Picture, piece_color},
@@ -28,13 +26,18 @@ pub(super) fn show(
     let palette = palette(ui);
     let inside = view.shrink(2.0 * GAP);
     let backing = palette.bar.gamma_multiply(0.85);
-    let scale_note = || format!("Grid {} m  ·  figure 1.8 m", picture.grid_step());
+    let figure = if picture.has_figure() { "  ·  figure 1.8 m" } else { "" };
+    let scale_note = || format!("Grid {} m{figure}", picture.grid_step());
     let text = pointed.map_or_else(scale_note, |chunk| reading(picture, chunk));
     let text = ui.painter().layout_no_wrap(text, FontId::proportional(11.0), palette.text);
     let place = Align2::RIGHT_BOTTOM.align_size_within_rect(text.size(), inside.shrink(GAP));
     ui.painter().rect_filled(place.expand2(vec2(1.5 * GAP, GAP)), 6.0, backing);
     ui.painter().galley(place.min, text, palette.text);
 
+    // The heatmap beside the view has the legend of the sections.
+    if picture.overlay == Overlay::Sections {
+        return;
+    }
     let mut ui =
         ui.new_child(UiBuilder::new().max_rect(inside).layout(Layout::top_down(Align::Min)));
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
@@ -42,19 +45,19 @@ pub(super) fn show(
     ui.spacing_mut().item_spacing.y = 2.0;
     let card = Frame::new().fill(backing).corner_radius(6).inner_margin(Margin::symmetric(8, 6));
     card.show(&mut ui, |ui| match picture.overlay {
-        Overlay::Material => {
+        Overlay::Material | Overlay::Sections => {
             let mut swatches = desk.preview.swatches.clone();
             swatches.dedup();
             swatches.iter().for_each(|it| entry(ui, &[it.color], &it.name));
         }
         Overlay::Pieces => {
-            entry(ui, &[piece_color(PieceId::at(0))], "The main piece");
+            entry(ui, &[piece_color(PieceId::MAIN)], "The main piece");
             let others = format!("Other pieces: {}", picture.frame.totals.pieces - 1);
             entry(ui, &[1, 2, 3].map(|index| piece_color(PieceId::at(index))), &others);
         }
         Overlay::Health => scale(ui, Overlay::Health, "Mean health of a chunk's bonds", "100%"),
         Overlay::Stress => {
-            scale(ui, Overlay::Stress, "Highest stress so far, of the limit", "100%: broke")
+            scale(ui, Overlay::Stress, "Highest stress so far, of the limit", "100%: breaks")
         }
         Overlay::Load => {
             scale(ui, Overlay::Load, "Gravity and wind, of the minimum threshold", "100%: wears")
@@ -71,33 +74,8 @@ fn entry(ui: &mut Ui, colors: &[Color], text: &str) {
 }
 
 fn scale(ui: &mut Ui, overlay: Overlay, title: &str, top: &str) {
-    const STEPS: u8 = 16;
-    let width = ui.label(RichText::new(title)).rect.width().max(SCALE_WIDTH);
-    let (rect, _) = ui.allocate_exact_size(vec2(width, 24.0), Sense::hover());
-    let bar = rect.with_max_y(rect.top() + 8.0);
-    let mut ramp = egui::Mesh::default();
-    for step in 0..=STEPS {
-        let share = f32::from(step) / f32::from(STEPS);
-        for height in [0.0, 1.0] {
-            ramp.colored_vertex(
-                bar.lerp_inside(vec2(share, height)),
-                theme::color(overlay.color_of(share)),
-            );
-        }
-    }
-    (0..2 * u32::from(STEPS)).for_each(|first| ramp.add_triangle(first, first + 1, first + 2));
-    ui.painter().add(ramp);
-    for (align, text) in
-        [(Align2::LEFT_BOTTOM, "0"), (Align2::CENTER_BOTTOM, "50%"), (Align2::RIGHT_BOTTOM, top)]
-    {
-        ui.painter().text(
-            align.pos_in_rect(&rect),
-            align,
-            text,
-            FontId::proportional(10.0),
-            palette(ui).weak,
-        );
-    }
+    let width = ui.label(title).rect.width().max(SCALE_WIDTH);
+    color_scale(ui, overlay, width, ["0", "50%", top]);
 }
 
 fn reading(Picture { asset, frame, .. }: &Picture, chunk: ChunkId) -> String {

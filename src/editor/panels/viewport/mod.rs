@@ -1,5 +1,6 @@
 //! The 3D view, and what the mouse does in it.
 
+mod cells;
 mod gizmos;
 mod legend;
 mod notices;
@@ -14,10 +15,13 @@ use glam::{DVec2, DVec3, dvec2};
 
 use super::Desk;
 use crate::{
-    asset::Ray,
+    asset::{Asset, BuiltIn, Ray},
     editor::{command::ScenarioCommand, theme::palette, tools::Tool, view::Selection},
     material::Color,
-    render::{Camera, Pick, Picture, pick},
+    project::AssetSource,
+    render::{Camera, Overlay, Pick, Picture, pick},
+    sections::Cell,
+    sim::PieceId,
 };
 
 /// The camera and the rectangle that it draws into.
@@ -57,11 +61,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     if let (Some(run), Some(frame), true) = (&desk.preview.shown, desk.frame(), rect.is_positive())
     {
         let asset = &run.stage.asset;
-        if !desk.view.framed {
-            desk.view.camera.frame(asset.bounds(), rect.aspect_ratio().into());
-            desk.view.framed = desk.preview.current().is_some() || desk.preview.obstacle.is_some();
-        }
+        frame_if_new(desk, asset, rect);
         desk.view.camera = steered(ui, &response, Lens { camera: desk.view.camera, rect });
+        let lens = Lens { camera: desk.view.camera.shifted(Picture::travel(asset, frame)), rect };
+        let sections = desk.reading.filter(|_| desk.view.overlay == Overlay::Sections);
+        let sections = sections.and_then(|reading| Some((reading, reading.vehicle.as_ref()?.0)));
 
         // The run on show can be of an asset with more parts than the documents now have.
         let color =
@@ -73,19 +77,45 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             frame: frame.clone(),
             materials: (0..parts).map(color).collect(),
             overlay: desk.view.overlay,
-            camera: desk.view.camera,
+            sections: sections.map(|(reading, grid)| {
+                (grid, Cell::all().map(|cell| reading.color(cell)).collect())
+            }),
+            camera: lens.camera,
             dark: ui.visuals().dark_mode,
         };
         paint(ui, desk, rect, picture.clone());
 
-        let lens = Lens { camera: desk.view.camera, rect };
         gizmos::of_scenario(ui, desk, lens);
         let pointer = response.hover_pos().filter(|_| !response.dragged());
         let picked = pointer.and_then(|pointer| pick(asset, frame, lens.ray_through(pointer)));
+        let pointed = sections.zip(picked).map(|((_, grid), pick)| {
+            grid.cell_at(frame.pose_of(pick.chunk).to_asset(pick.point).into())
+        });
+        if let Some((reading, grid)) = sections {
+            cells::show(ui, desk, lens, reading, grid, frame.poses[PieceId::MAIN.index()]);
+            if response.clicked() && desk.view.tool == Tool::Select {
+                desk.view.heatmap.selected = pointed;
+            }
+        }
+        // For the next frame, in which the flat heatmap is drawn first and may name a cell itself.
+        desk.view.heatmap.hovered = pointed;
         use_tool(ui, desk, &response, lens, picked);
         legend::show(ui, desk, rect, &picture, picked.map(|pick| pick.chunk));
     }
     notices::show(ui, desk, rect);
+}
+
+fn frame_if_new(desk: &mut Desk<'_>, asset: &Asset, view: Rect) {
+    let AssetSource::BuiltIn(BuiltIn { shape, .. }) = desk.scenario().family.asset;
+    let is_on_show = desk.preview.current().is_some() || desk.preview.obstacle.is_some();
+    if desk.view.framed != Some(shape) && is_on_show {
+        if desk.view.faces_a_vehicle != shape.is_vehicle() {
+            desk.view.camera =
+                if shape.is_vehicle() { Camera::side_on() } else { Camera::default() };
+        }
+        desk.view.camera.frame(asset.bounds(), view.aspect_ratio().into());
+        (desk.view.framed, desk.view.faces_a_vehicle) = (Some(shape), shape.is_vehicle());
+    }
 }
 
 /// The camera after this frame's dragging and scrolling.

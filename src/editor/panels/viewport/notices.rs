@@ -3,9 +3,9 @@
 use egui::{Align, Frame, Layout, Margin, Rect, Stroke, Ui, UiBuilder, vec2};
 
 use super::Desk;
-use crate::editor::{command::ScenarioCommand, theme::palette};
+use crate::editor::theme::palette;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) {
+pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, view: Rect) {
     let (preview, palette) = (desk.preview, palette(ui));
     let stand_in =
         desk.workspace.material(desk.view.material).filter(|_| !preview.missing.is_empty());
@@ -29,19 +29,15 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) {
         return;
     };
 
-    let width = (view.width() - 32.0).clamp(0.0, 380.0);
-    let place =
-        Rect::from_min_size(view.center_bottom() - vec2(width / 2.0, 116.0), vec2(width, 100.0));
+    // In the corner, where it hides nothing but sky.
+    let width = (view.width() * 0.45).min(280.0);
+    let place = Rect::from_min_size(view.right_top() + vec2(-width - 8.0, 8.0), vec2(width, 100.0));
     let mut ui =
-        ui.new_child(UiBuilder::new().max_rect(place).layout(Layout::top_down(Align::Center)));
+        ui.new_child(UiBuilder::new().max_rect(place).layout(Layout::top_down(Align::Min)));
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     let card = Frame::new().fill(palette.panel).stroke(Stroke::new(1.0, color)).corner_radius(6);
-    card.inner_margin(Margin::same(8)).show(&mut ui, |ui| {
+    card.inner_margin(Margin::same(6)).show(&mut ui, |ui| {
+        ui.take_available_width();
         ui.label(text);
-        if stand_in.is_some()
-            && preview.obstacle.is_none()
-            && ui.button("Assign it for good").clicked()
-        {
-            desk.send(ScenarioCommand::AssignSelected);
-        }
     });
 }

@@ -1,5 +1,7 @@
 //! The built-in shapes, as convex blocks that touch without overlapping.
 
+pub(super) mod vehicles;
+
 use std::f64::consts::PI;
 
 use glam::{DVec3, dvec3};

@@ -1,0 +1,167 @@
+//! A vehicle's damage by section, as the window shows and exports it.
+
+mod layers;
+mod picture;
+
+use std::sync::Arc;
+
+pub(super) use self::layers::{Contours, Layers};
+use super::{preview::Preview, view::View, workspace::Workspace};
+use crate::{
+    material::Color,
+    render::Overlay,
+    report,
+    sections::{Assessment, Cell, Channel, Grid, Reference, SeverityBands, Snapshot},
+    sim::Tick,
+    study::{Impact, impacts_in},
+};
+
+/// What the damage on show is counted from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) enum Since {
+    #[default]
+    Start,
+    /// It keeps its values through edits, so a run can be compared with an earlier one.
+    Snapshot { name: String, sections: Arc<Snapshot> },
+    /// One impact alone, by its place in the list.
+    Impact(usize),
+}
+
+/// How the sections are being looked at.
+#[derive(Default)]
+pub(super) struct HeatmapView {
+    pub channel: Channel,
+    pub reference: Reference,
+    pub since: Since,
+    /// The top of the colour scale, if it has been fixed.
+    pub locked: Option<f64>,
+    pub labels: bool,
+    pub selected: Option<Cell>,
+    pub hovered: Option<Cell>,
+    /// The column that the locations are sorted by, if not by rank, and whether it is reversed.
+    pub sorting: Option<(usize, bool)>,
+    /// Whether the health plots are shown in place of the locations.
+    pub plots_instead: bool,
+}
+
+/// The figures on show, worked out once a frame.
+pub(super) struct Reading {
+    pub old: Snapshot,
+    pub new: Snapshot,
+    pub assessment: Assessment,
+    /// The top of the colour scale.
+    pub top: f64,
+    /// `None` for a game's snapshot, whose units are its own.
+    pub bands: Option<SeverityBands>,
+    pub impacts: Vec<Impact>,
+    /// The vehicle in the preview, in its asset's frame.
+    pub vehicle: Option<(Grid, Arc<Contours>)>,
+    /// Says in a few words which damage this is.
+    pub caption: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Export {
+    SectionsCsv,
+    LocationsCsv,
+    Json,
+    Png,
+}
+
+impl Export {
+    pub const ALL: [Self; 4] = [Self::SectionsCsv, Self::LocationsCsv, Self::Json, Self::Png];
+
+    /// What the menu says, and the end of the suggested file name.
+    pub fn description(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::SectionsCsv => ("Sections as CSV…", "sections", "csv"),
+            Self::LocationsCsv => ("Locations as CSV…", "locations", "csv"),
+            Self::Json => ("Sections and locations as JSON…", "damage", "json"),
+            Self::Png => ("Heatmap as PNG…", "heatmap", "png"),
+        }
+    }
+}
+
+impl Reading {
+    /// Of the opened snapshot if there is one, and else of the vehicle in the preview.
+    pub fn of(workspace: &Workspace, preview: &Preview, view: &View) -> Option<Self> {
+        let HeatmapView { channel, reference, ref since, locked, .. } = view.heatmap;
+        let run = preview.shown.as_ref().zip(workspace.scenario.content.family.front);
+        let vehicle = run
+            .map(|(run, front)| (front.grid(run.stage.asset.bounds()), run.stage.contours.clone()));
+        let (mut new, mut last, impacts, mut caption) = match &workspace.snapshot {
+            Some(opened) => (opened.sections, opened.sections, Vec::new(), opened.name.clone()),
+            None => {
+                let (run, _) = run?;
+                let at = |tick: Tick| run.frame(tick).totals.sections().copied();
+                let now = view.playback.tick();
+                let caption = format!("{} at {:.2} s", workspace.scenario.name, now.seconds());
+                (at(now)?, at(run.last_tick)?, impacts_in(&run.history), caption)
+            }
+        };
+        let mut old = Snapshot::default();
+        match since {
+            Since::Snapshot { name, sections } => {
+                old = **sections;
+                caption += &format!(", since {name}");
+            }
+            Since::Impact(index) if let Some(impact) = impacts.get(*index) => {
+                (old, new, last) = (impact.before, impact.after, impact.after);
+                caption = format!("{}, impact {} alone", workspace.scenario.name, index + 1);
+            }
+            Since::Start | Since::Impact(_) => {}
+        }
+
+        // By the end of the run, so that the colours mean the same throughout.
+        let last = last.since(&old);
+        let highest = Cell::all().map(|cell| last.get(channel, cell)).fold(0.0, f64::max);
+        Some(Self {
+            assessment: Assessment::with_reference(&old, &new, channel, reference),
+            top: locked.unwrap_or(if highest > 0.0 { highest } else { 1.0 }),
+            bands: workspace
+                .snapshot
+                .is_none()
+                .then_some(workspace.configuration.content.severity_bands),
+            old,
+            new,
+            impacts,
+            vehicle,
+            caption,
+        })
+    }
+
+    pub fn value(&self, cell: Cell) -> f64 {
+        self.assessment.rises().get(self.assessment.channel(), cell)
+    }
+
+    /// `None` for an undamaged cell, which stays grey so that the least damage stands out.
+    pub fn color(&self, cell: Cell) -> Option<Color> {
+        (self.value(cell) > 0.0)
+            .then(|| Overlay::Sections.color_of((self.value(cell) / self.top) as f32))
+    }
+
+    pub fn overall_damage(&self) -> f64 {
+        self.assessment.rises().total(Channel::Beam)
+    }
+
+    pub fn scale_title(&self) -> &'static str {
+        match (self.assessment.channel(), self.bands) {
+            (Channel::Collision, Some(_)) => "Collision damage, N·s",
+            (Channel::Collision, None) => "Collision damage",
+            (Channel::Beam, Some(_)) => "Beam damage, health lost",
+            (Channel::Beam, None) => "Beam damage",
+        }
+    }
+
+    pub fn export(&self, export: Export) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+        Ok(match export {
+            Export::SectionsCsv => report::sections_csv(&self.assessment)?,
+            Export::LocationsCsv => report::locations_csv(&self.assessment)?,
+            Export::Json => {
+                format!("{:#}\n", report::assessment_json(&self.assessment, self.bands.as_ref()))
+                    .into()
+            }
+            Export::Png => picture::png(self)?,
+        })
+    }
+}

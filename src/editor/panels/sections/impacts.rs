@@ -1,0 +1,57 @@
+//! The list of a run's impacts.
+
+use egui::{RichText, ScrollArea, Sense, Ui};
+
+use crate::editor::{
+    command::ViewCommand,
+    heatmap::{Reading, Since},
+    panels::Desk,
+    theme::severity_color,
+    widgets::{ListRow, Mark, compact},
+};
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
+    ui.label(RichText::new("Impacts; click one to see it alone").small().weak());
+    let Some(bands) = reading.bands.filter(|_| !reading.impacts.is_empty()) else {
+        ui.weak(if reading.bands.is_some() {
+            "None. Add a crash with + under Forces."
+        } else {
+            "A snapshot has none."
+        });
+        return;
+    };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for (index, impact) in reading.impacts.iter().enumerate() {
+            let selected = desk.view.heatmap.since == Since::Impact(index);
+            let severity = bands.severity_of(impact.damage());
+            let row = ListRow {
+                mark: Mark::Swatch(severity_color(ui, severity)),
+                text: impact.location().map_or("Core", |location| location.name()),
+                detail: RichText::new(format!(
+                    "{:.2} s, {:.0} km/h",
+                    impact.first.seconds(),
+                    impact.speed
+                ))
+                .small()
+                .weak(),
+                selected,
+                sense: Sense::click(),
+            };
+            let summary = format!(
+                "{}: {} until {:.2} s",
+                severity.name(),
+                compact(impact.damage()),
+                impact.last.seconds()
+            );
+            if row.show(ui).on_hover_text(summary).clicked() {
+                desk.send(ViewCommand::CountSince(if selected {
+                    Since::Start
+                } else {
+                    Since::Impact(index)
+                }));
+                desk.send(ViewCommand::Seek(impact.last));
+            }
+        }
+    });
+}

@@ -1,0 +1,148 @@
+//! Sets up each crash: stands the vehicle level, puts an obstacle in its way and runs it in.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use glam::{DQuat, DVec3, dvec3};
+
+use crate::{
+    asset::{Bounds, Plane, Solid, Surface},
+    project::{Action, Crash, CrashKind},
+    sections::Grid,
+    sim::{PieceId, Pose, Tick, bodies::Bodies, pieces::Pieces, setup::Model},
+};
+
+/// The vehicle is on its way for up to this many ticks before a crash, so that it is seen coming.
+const RUN_UP_TICKS: u32 = 18;
+/// The share of the width that an offset crash covers, and the pole's radius in metres, are those
+/// of the IIHS and NHTSA tests.
+const OVERLAP: f64 = 0.4;
+const POLE_RADIUS: f64 = 0.127;
+/// A side barrier covers this share of the length, as another car's front would.
+const SIDE_OVERLAP: f64 = 0.45;
+const BARRIER_DEPTH: f64 = 0.8;
+
+/// A fixed obstacle: a box, or an upright pole that just fits in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Barrier {
+    pub pose: Pose,
+    pub half_size: glam::Vec3,
+    pub is_pole: bool,
+}
+
+pub(in crate::sim) struct Rig {
+    grid: Grid,
+    /// The tick of the crash that the vehicle is on its way to, and its velocity.
+    run_up: Option<(Tick, DVec3)>,
+    pub barrier: Option<Barrier>,
+}
+
+impl Rig {
+    pub fn new(grid: Grid) -> Self {
+        Self { grid, run_up: None, barrier: None }
+    }
+
+    /// Starts the crash whose time is near, and keeps the vehicle on its course until then.
+    pub fn drive(&mut self, model: &Model, pieces: &Pieces, bodies: &mut Bodies, tick: Tick) {
+        for force in &model.setup.forces {
+            let due = Tick::of_event(force.time);
+            let ticks = RUN_UP_TICKS.min(due.0 - 1);
+            if let Action::Crash(crash) = &force.action
+                && tick.0 + ticks == due.0
+                && crash.speed > 0.0
+            {
+                let velocity = self.set_up(model, pieces, bodies, crash, ticks);
+                self.run_up = Some((due, velocity));
+            }
+        }
+        if let Some((due, velocity)) = self.run_up {
+            bodies.carry(PieceId::MAIN, velocity, tick < due);
+            self.run_up.take_if(|_| tick >= due);
+        }
+    }
+
+    /// Returns the velocity at which the vehicle meets the obstacle after `ticks`.
+    fn set_up(
+        &mut self,
+        model: &Model,
+        pieces: &Pieces,
+        bodies: &mut Bodies,
+        crash: &Crash,
+        ticks: u32,
+    ) -> DVec3 {
+        let body = pieces.get(PieceId::MAIN);
+        let solids = || body.chunks.iter().flat_map(|&chunk| &model.asset.chunk(chunk).solids);
+        let distance = crash.metres_per_second() * Tick::SECONDS * f64::from(ticks);
+        let angle = crash.angle.to_radians();
+
+        // Level, but where it is and facing as it does, whatever an earlier crash left it like.
+        let now = bodies.pose(PieceId::MAIN);
+        let rear = self.grid.axes().y_axis;
+        let heading = rear
+            .truncate()
+            .angle_to(now.turn_to_world(rear).truncate().normalize_or(rear.truncate()));
+        let roll = if crash.kind == CrashKind::Roof { PI + angle } else { 0.0 };
+        let rotation = DQuat::from_rotation_z(heading) * DQuat::from_axis_angle(rear, roll);
+        let lowest = solids()
+            .flat_map(Solid::corners)
+            .map(|corner| (rotation * corner).z)
+            .fold(f64::MAX, f64::min);
+        let height = if crash.kind == CrashKind::Roof { distance } else { 0.0 } - lowest;
+        let translation =
+            (now.to_world(body.mass.center) - rotation * body.mass.center).with_z(height);
+        let pose = Pose { translation: translation.as_vec3(), rotation: rotation.as_quat() };
+        bodies.place(PieceId::MAIN, pose);
+
+        let bearing = match crash.kind {
+            CrashKind::Roof => {
+                self.raise(bodies, None);
+                return DVec3::NEG_Z * crash.metres_per_second();
+            }
+            CrashKind::Front | CrashKind::FrontLeft | CrashKind::FrontRight | CrashKind::Pole => {
+                0.0
+            }
+            CrashKind::SideLeft => FRAC_PI_2,
+            CrashKind::SideRight => -FRAC_PI_2,
+            CrashKind::Rear => PI,
+        };
+        // The rest is in the asset's frame, with the direction of travel as `ahead`.
+        let ahead = DQuat::from_rotation_z(bearing + angle) * -rear;
+        let left = DVec3::Z.cross(ahead);
+        let across = Bounds::around(
+            model.asset.bounds().corners().map(|corner| DVec3::splat(corner.dot(left))),
+        );
+        let (middle, width) = (across.center().x, across.size().x);
+        let [from, to] = match crash.kind {
+            CrashKind::FrontLeft => [0.5 - OVERLAP, 1.0].map(|share| middle + share * width),
+            CrashKind::FrontRight => [-1.0, OVERLAP - 0.5].map(|share| middle + share * width),
+            CrashKind::Pole => [middle - POLE_RADIUS, middle + POLE_RADIUS],
+            CrashKind::SideLeft | CrashKind::SideRight => {
+                [-0.5, 0.5].map(|it| middle + it * SIDE_OVERLAP * width)
+            }
+            _ => [middle - width, middle + width],
+        };
+        let lane = [Plane { normal: -left, offset: -from }, Plane { normal: left, offset: to }];
+        let in_lane: Vec<Solid> =
+            solids().filter_map(|solid| solid.within(lane, Surface::Cut)).collect();
+        let nose = in_lane
+            .iter()
+            .flat_map(Solid::corners)
+            .map(|corner| corner.dot(ahead))
+            .reduce(f64::max);
+
+        let is_pole = crash.kind == CrashKind::Pole;
+        let depth = if is_pole { POLE_RADIUS } else { BARRIER_DEPTH / 2.0 };
+        let half_size = dvec3(depth, (to - from) / 2.0, 0.6 * model.asset.bounds().size().z);
+        let center = ahead * (nose.unwrap_or(0.0) + distance + depth) + left * from.midpoint(to);
+        let (center, ahead) =
+            (pose.to_world(center).with_z(half_size.z), pose.turn_to_world(ahead));
+        let rotation = DQuat::from_rotation_z(ahead.y.atan2(ahead.x)).as_quat();
+        let pose = Pose { translation: center.as_vec3(), rotation };
+        self.raise(bodies, Some(Barrier { pose, half_size: half_size.as_vec3(), is_pole }));
+        ahead * crash.metres_per_second()
+    }
+
+    fn raise(&mut self, bodies: &mut Bodies, barrier: Option<Barrier>) {
+        bodies.set_barrier(barrier);
+        self.barrier = barrier;
+    }
+}

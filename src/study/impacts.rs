@@ -1,0 +1,98 @@
+use crate::{
+    sections::{Assessment, Channel, Location, Snapshot},
+    sim::{Tick, Totals},
+};
+
+/// An impact is over after this many seconds without damage.
+const QUIET: f64 = 0.3;
+
+/// A stretch of damage to a vehicle.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Impact {
+    /// The first and the last tick with damage.
+    pub first: Tick,
+    pub last: Tick,
+    /// On going into it, in km/h.
+    pub speed: f64,
+    pub before: Snapshot,
+    pub after: Snapshot,
+}
+
+impl Impact {
+    pub fn location(&self) -> Option<Location> {
+        locate(&self.before, &self.after)
+    }
+
+    /// The overall damage that it added.
+    pub fn damage(&self) -> f64 {
+        self.after.since(&self.before).total(Channel::Beam)
+    }
+}
+
+/// The most damaged location by collision damage. A blast leaves none of that, so beam damage
+/// decides where there is no other.
+fn locate(before: &Snapshot, after: &Snapshot) -> Option<Location> {
+    Channel::ALL
+        .into_iter()
+        .find_map(|channel| Assessment::between(before, after, channel).most_damaged())
+}
+
+/// The impacts in a run whose `history` has the totals of every tick from 0 on.
+pub(crate) fn impacts_in(history: &[Totals]) -> Vec<Impact> {
+    let mut impacts: Vec<Impact> = Vec::new();
+    for (tick, pair) in (1..).map(Tick).zip(history.windows(2)) {
+        let (Some(before), Some(after)) = (&pair[0].vehicle, &pair[1].vehicle) else { break };
+        if before.sections == after.sections {
+            continue;
+        }
+        match impacts.last_mut().filter(|open| tick.0 - open.last.0 <= Tick::nearest(QUIET).0) {
+            Some(open) => (open.last, open.after) = (tick, after.sections),
+            None => impacts.push(Impact {
+                first: tick,
+                last: tick,
+                speed: after.speed * 3.6,
+                before: before.sections,
+                after: after.sections,
+            }),
+        }
+    }
+    impacts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{sections::Cell, sim::VehicleTotals};
+
+    /// Each hit is a tick and the cell that takes 100 of beam damage in it.
+    fn impacts_of(hits: &[(u32, usize)]) -> Vec<Impact> {
+        let mut sections = Snapshot::default();
+        let totals = |tick: u32| {
+            for &(_, cell) in hits.iter().filter(|hit| hit.0 == tick) {
+                sections.add(Channel::Beam, Cell::new(cell).unwrap(), 100.0);
+            }
+            let mut totals = Totals::default();
+            totals.vehicle = Some(VehicleTotals { sections, speed: tick.into() });
+            totals
+        };
+        impacts_in(&(0..100).map(totals).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn an_impact_ends_after_18_quiet_ticks() {
+        assert_eq!(impacts_of(&[(10, 6), (28, 6)]).len(), 1);
+        assert_eq!(impacts_of(&[(10, 6), (29, 6)]).len(), 2);
+        assert_eq!(impacts_of(&[]), []);
+    }
+
+    #[test]
+    fn each_impact_has_only_its_own_damage_and_its_entry_speed() {
+        let impacts = impacts_of(&[(10, 6), (11, 7), (60, 18)]);
+        let summary = |it: &Impact| (it.first.0, it.last.0, it.speed, it.damage(), it.location());
+        let expected = [
+            (10, 11, 36.0, 200.0, Some(Location::FrontLeft)),
+            (60, 60, 216.0, 100.0, Some(Location::RearRight)),
+        ];
+        assert_eq!(impacts.iter().map(summary).collect::<Vec<_>>(), expected);
+    }
+}
