@@ -41,13 +41,15 @@ const fn part(
 }
 
 /// A vehicle's blocks are solid where the real thing is mostly air, so its densities are low.
-const VEHICLE_PARTS: [UsualPart; 5] = [
-    part("Body", "Car body", 215.0, 1.0),
-    part("Frame", "Car frame", 520.0, 1.2),
-    part("Glass", "Car glass", 200.0, 3.0),
-    part("Bumpers", "Car bumper", 400.0, 5.0),
-    part("Wheels", "Car tyre", 280.0, 0.6),
-];
+const fn vehicle_parts([body, bumpers]: [&'static str; 2], heaviness: f64) -> [UsualPart; 5] {
+    [
+        part("Body", body, 190.0 * heaviness, 1.0),
+        part("Frame", "Car frame", 300.0 * heaviness, 1.0),
+        part("Glass", "Car glass", 200.0 * heaviness, 2.0),
+        part("Bumpers", bumpers, 400.0 * heaviness, 5.0),
+        part("Wheels", "Car tyre", 280.0, 0.6),
+    ]
+}
 
 impl Shape {
     pub const ALL: [Self; 6] =
@@ -67,7 +69,10 @@ impl Shape {
             Self::Bridge => {
                 const { &[part("Arches", "Stone", 2600.0, 1.0), part("Deck", "Concrete", 2400.0, 1.0)] }
             }
-            Self::Sedan | Self::Van | Self::Pickup => &VEHICLE_PARTS,
+            Self::Sedan => const { &vehicle_parts(["Car body", "Car bumper"], 1.2) },
+            Self::Van | Self::Pickup => {
+                const { &vehicle_parts(["Truck body", "Truck bumper"], 1.0) }
+            }
         }
     }
 

@@ -3,7 +3,6 @@
 use std::{fmt, path::Path};
 
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::{Map, Value};
 
 use super::FileError;
 use crate::sections::{Cell, Channel, Snapshot};
@@ -14,11 +13,11 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Snapshot, FileError> {
     if let Err(error) = (&mut reader).deserialize(&mut json).and_then(|()| json.end()) {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-        let cause = match (reader.reading, error.is_data()) {
-            (Some(cell), true) => format!("Cell {cell}: {cause}"),
-            (Some(cell), false) => {
-                format!("Cell {cell} is not JSON, or holds something that is not a number: {cause}")
+        let cause = match (reader.cell, reader.channel) {
+            (Some(cell), Some(channel)) => {
+                format!("Cell {cell}: {} is not a usable number ({cause})", channel.key())
             }
+            (Some(cell), None) => format!("Cell {cell}: {cause}"),
             (None, _) => format!("This is not a snapshot of 27 sections: {cause}"),
         };
         return Err(FileError::new(path, cause).on_line(error.line().max(1)));
@@ -41,31 +40,60 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Snapshot, FileError> {
 struct Reader {
     snapshot: Snapshot,
     seen: [bool; Cell::COUNT],
-    reading: Option<usize>,
+    /// What is being read.
+    cell: Option<usize>,
+    channel: Option<Channel>,
 }
 
-impl Reader {
-    fn take(&mut self, index: usize, values: &Map<String, Value>) -> Result<(), String> {
-        let cell =
-            Cell::new(index).ok_or("there is no such cell; a snapshot has 27, from 0 to 26")?;
-        if std::mem::replace(&mut self.seen[index], true) {
-            return Err("it is given twice".to_owned());
-        }
-        for channel in Channel::ALL {
-            let key = channel.key();
-            let value = values.get(key).ok_or_else(|| format!("{key} is missing"))?;
-            let number =
-                value.as_f64().ok_or_else(|| format!("{key} is {value}, which is not a number"))?;
-            if number.abs() > Snapshot::LARGEST {
-                return Err(format!(
-                    "{key} is {number:e}, which is past the limit of {:e}",
-                    Snapshot::LARGEST
-                ));
-            }
-            self.snapshot.add(channel, cell, number);
-        }
-        self.reading = None;
+/// Reads the cell with this index.
+struct CellReader<'a>(&'a mut Reader, usize);
+
+impl<'de> DeserializeSeed<'de> for CellReader<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.0.cell = Some(self.1);
+        deserializer.deserialize_map(CellReader(self.0, self.1))?;
+        self.0.cell = None;
         Ok(())
+    }
+}
+
+impl<'de> Visitor<'de> for CellReader<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "an object with {}", Channel::ALL.map(Channel::key).join(" and "))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
+        let Self(reader, index) = self;
+        let cell = Cell::new(index).ok_or_else(|| {
+            de::Error::custom("there is no such cell; a snapshot has 27, from 0 to 26")
+        })?;
+        if std::mem::replace(&mut reader.seen[index], true) {
+            return Err(de::Error::custom("it is given twice"));
+        }
+        let mut missing = Channel::ALL.to_vec();
+        while let Some(key) = fields.next_key::<String>()? {
+            reader.channel = Channel::ALL.into_iter().find(|channel| channel.key() == key);
+            let Some(channel) = reader.channel else {
+                fields.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            let value: f64 = fields.next_value()?;
+            if value.abs() > Snapshot::LARGEST {
+                return Err(de::Error::custom(format_args!("it is past {:e}", Snapshot::LARGEST)));
+            }
+            reader.channel = None;
+            if missing.extract_if(.., |it| *it == channel).count() == 0 {
+                return Err(de::Error::custom(format_args!("{key} is given twice")));
+            }
+            reader.snapshot.add(channel, cell, value);
+        }
+        missing
+            .first()
+            .map_or(Ok(()), |it| Err(de::Error::custom(format_args!("{} is missing", it.key()))))
     }
 }
 
@@ -85,20 +113,17 @@ impl<'de> Visitor<'de> for &mut Reader {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut cells: A) -> Result<(), A::Error> {
-        for index in 0.. {
-            self.reading = Some(index);
-            let Some(values) = cells.next_element()? else { break };
-            self.take(index, &values).map_err(de::Error::custom)?;
+        let mut index = 0;
+        while cells.next_element_seed(CellReader(self, index))?.is_some() {
+            index += 1;
         }
-        self.reading = None;
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         while let Some(key) = entries.next_key::<String>()? {
             if let Ok(index) = key.parse() {
-                self.reading = Some(index);
-                self.take(index, &entries.next_value()?).map_err(de::Error::custom)?;
+                entries.next_value_seed(CellReader(self, index))?;
             } else if key == "sections" || key == "assessment" {
                 entries.next_value_seed(&mut *self)?;
             } else {

@@ -71,9 +71,10 @@ mod tests {
             for &(_, cell) in hits.iter().filter(|hit| hit.0 == tick) {
                 sections.add(Channel::Beam, Cell::new(cell).unwrap(), 100.0);
             }
-            let mut totals = Totals::default();
-            totals.vehicle = Some(VehicleTotals { sections, speed: tick.into() });
-            totals
+            Totals {
+                vehicle: Some(VehicleTotals { sections, speed: tick.into() }),
+                ..Totals::default()
+            }
         };
         impacts_in(&(0..100).map(totals).collect::<Vec<_>>())
     }

@@ -95,6 +95,7 @@ fn bad_flags_are_refused_with_a_remedy() {
         (["--set", "stress_solver_iterations=50001"], "0 to 50000"),
         (["--set", "duration=-1"], "Duration is -1"),
         (["--set", "rules=mine"], "documented"),
+        (["--set", "speed=50"], "needs a scenario with a vehicle"),
         (["--material", "Stele"], "did you mean \"Steel\""),
         (["--library", WALL], "a library is needed"),
         (["--csv", LIBRARY], "The run reads this file"),

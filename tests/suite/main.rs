@@ -5,7 +5,9 @@
 mod commands;
 mod frozen;
 mod samples;
+mod sections;
 mod third_party;
+mod vehicles;
 
 use std::{
     fs,

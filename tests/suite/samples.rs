@@ -9,7 +9,7 @@ fn every_sample_meets_its_expectations() {
         // The copy that `new` wrote, which shows that the sample is embedded too.
         let copy = format!("scenarios/{}", sample.unwrap().file_name().display());
         let output = project.run(&["run", &copy, "--json"]);
-        assert_eq!(output.status, 0, "{}{}", output.stdout, output.stderr);
+        assert_eq!(output.status, 0, "{copy}: {}{}", output.json()["expectations"], output.stderr);
         let run = output.json();
         assert!(run["expectations"].as_array().unwrap().len() >= 2, "{copy}");
         assert_eq!(run["solver"]["ticks_cut_short"], 0, "{copy}");

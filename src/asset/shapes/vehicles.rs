@@ -39,9 +39,9 @@ pub(in crate::asset) struct Design {
 }
 
 pub(in crate::asset) const SEDAN: Design = Design {
-    size: dvec3(1.8, 4.6, 1.44),
-    waist: 0.94,
-    nose_height: 0.78,
+    size: dvec3(1.8, 4.6, 1.42),
+    waist: 0.98,
+    nose_height: 0.8,
     cabin: [1.25, 2.0, 3.3, 3.95],
     windows: &[[1.0, 2.55], [2.65, 4.0]],
     bed: None,
@@ -50,10 +50,10 @@ pub(in crate::asset) const SEDAN: Design = Design {
 };
 
 pub(in crate::asset) const VAN: Design = Design {
-    size: dvec3(2.0, 5.2, 2.1),
-    waist: 1.2,
-    nose_height: 0.96,
-    cabin: [0.8, 1.55, 5.02, 5.1],
+    size: dvec3(1.95, 5.1, 1.92),
+    waist: 1.31,
+    nose_height: 1.0,
+    cabin: [0.8, 1.55, 4.9, 5.0],
     windows: &[[0.7, 2.3]],
     bed: None,
     axles: [0.95, 4.15],
@@ -61,9 +61,9 @@ pub(in crate::asset) const VAN: Design = Design {
 };
 
 pub(in crate::asset) const PICKUP: Design = Design {
-    size: dvec3(1.95, 5.3, 1.82),
-    waist: 1.2,
-    nose_height: 1.08,
+    size: dvec3(1.95, 5.3, 1.8),
+    waist: 1.24,
+    nose_height: 1.12,
     cabin: [1.35, 1.95, 3.25, 3.38],
     windows: &[[1.0, 2.6], [2.7, 3.4]],
     bed: Some(3.46),
@@ -178,7 +178,7 @@ impl Design {
         );
 
         // Mostly in the middle layer of sections, where a car meets a barrier.
-        let bumper = [0.3 * self.size.z, 0.3 * self.size.z + 0.17];
+        let bumper = [0.31 * self.size.z, 0.43 * self.size.z];
         for ends in [[0.0, nose], [tail, length]] {
             let sides = corners(0.03, length - 0.03).into_iter().map(|plane| inset(plane, 0.08));
             vehicle.add(Bumpers, &[cuboid(across, ends, bumper), sides.collect()].concat());
@@ -194,9 +194,17 @@ impl Design {
         }
 
         // The room for the passengers, between the wheel wells, and the load bed.
-        let room = [self.cabin[0] + 0.25, (self.cabin[3] - 0.2).min(self.axles[1] - 0.5)];
-        let inside = [SHELL * 1.5 - half, half - SHELL * 1.5];
+        let room = [self.axles[0] + 0.75, (self.cabin[3] - 0.2).min(self.axles[1] - 0.5)];
+        let inside = [SHELL * 2.0 - half, half - SHELL * 2.0];
         vehicle.carve(&cuboid(inside, room, [floor, 9.0]), &[Body], None);
+        // The engine and the rear subframe, which stiffen each end once its skin is crushed.
+        for ends in [[0.3, room[0]], [length - 0.3, room[1]]] {
+            vehicle.carve(
+                &cuboid([0.08 - half, half - 0.08], ends, [floor, 2.0 * self.wheel_radius + 0.08]),
+                &[Body],
+                Some(Frame),
+            );
+        }
         if let Some(start) = self.bed {
             let bed_floor = 2.0 * self.wheel_radius + 0.12;
             vehicle.carve(&cuboid(inside, [start, tail - SHELL], [bed_floor, 9.0]), &[Body], None);

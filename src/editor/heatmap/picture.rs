@@ -66,8 +66,13 @@ fn rasterize(paint: impl FnMut(&mut Ui)) -> ColorImage {
     let mut output = context.run_ui(input, paint);
 
     // A new context sends its one texture, which holds the glyphs, whole.
-    let glyphs =
-        output.textures_delta.set.values().flatten().find(|delta| delta.is_whole()).map(|delta| delta.image.clone());
+    let glyphs = output
+        .textures_delta
+        .set
+        .values()
+        .flatten()
+        .find(|delta| delta.is_whole())
+        .map(|delta| delta.image.clone());
     output.textures_delta.clear();
     let size = SIZE * PIXELS_PER_POINT;
     let mut image = ColorImage::filled([size.x as usize, size.y as usize], Color32::WHITE);

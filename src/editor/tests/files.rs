@@ -132,3 +132,32 @@ fn edited_samples_are_saved_as_a_project() {
     assert_eq!(session.selected().health, 42.0);
     assert!(session.shows("Chunks 50 "));
 }
+
+#[test]
+fn a_save_does_not_replace_someone_elses_change_unasked() {
+    let mut session = Session::on_new_project();
+    let file = session.path("libraries/starter.ron");
+    let theirs = fs::read_to_string(&file).unwrap().replace("Steel", "Iron");
+    fs::write(&file, &theirs).unwrap();
+    session.fill("Health", "42");
+    session.control(Key::S);
+    session.click("Cancel");
+    assert_eq!(fs::read_to_string(&file).unwrap(), theirs);
+
+    session.control(Key::S);
+    session.click("Overwrite");
+    assert_eq!(formats::load_library(&file).unwrap().by_name("Concrete").unwrap().health, 42.0);
+    session.fill("Health", "43");
+    session.control(Key::S);
+    assert!(!session.editor().workspace.has_edits());
+}
+
+#[test]
+fn a_mistyped_path_can_be_corrected() {
+    let mut session = Session::on_new_project();
+    session.control(Key::O);
+    session.give_path("scenarios/tower");
+    assert!(session.shows("There is no such file"));
+    session.enter(".ron");
+    assert_eq!(session.editor().workspace.scenario.name, "tower");
+}

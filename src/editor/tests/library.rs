@@ -147,3 +147,18 @@ fn the_whole_form_fits_a_small_screen() {
     let status = session.harness.get_by_label("No problems in the library").rect();
     assert!(caption.bottom() < status.top() - 6.0, "{caption:?} {status:?}");
 }
+
+#[test]
+fn the_delete_key_takes_what_was_selected_last() {
+    let mut session = Session::on_new_project();
+    let forces = |session: &Session| session.editor().workspace.scenario.content.forces.len();
+    session.click("Shock wave at 2.20 s");
+    session.click("Plaster");
+    session.press(Modifiers::NONE, Key::ArrowDown);
+    session.press(Modifiers::NONE, Key::Delete);
+    assert_eq!((&session.names()[..3], forces(&session)), (&["Glass", "Plaster", "Brick"][..], 2));
+
+    session.click("Shock wave at 2.20 s");
+    session.press(Modifiers::NONE, Key::Delete);
+    assert_eq!((&session.names()[..3], forces(&session)), (&["Glass", "Plaster", "Brick"][..], 1));
+}

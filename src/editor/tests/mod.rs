@@ -4,6 +4,7 @@ mod configuration;
 mod files;
 mod library;
 mod preview;
+mod vehicles;
 
 use std::{
     path::{Path, PathBuf},

@@ -65,7 +65,11 @@ impl AssetBuffers {
             let color = shades(picture.chunk_color(chunk));
             // No two stones are quite alike. The golden ratio spreads the tints evenly.
             let unlike = (chunk.index() as f32 * 0.618_034).fract() - 0.5;
-            let tint = if *overlay == Overlay::Material { 1.0 + 0.09 * unlike } else { 1.0 };
+            let tint = if *overlay == Overlay::Material && !picture.is_of_a_vehicle() {
+                1.0 + 0.09 * unlike
+            } else {
+                1.0
+            };
             [
                 pose.translation.extend(0.0).into(),
                 pose.rotation.into(),

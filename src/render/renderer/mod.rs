@@ -44,9 +44,8 @@ impl Picture {
         10_f64.powf((self.meshes.bounds.size().max_element() / 2.5).log10().floor())
     }
 
-    /// A vehicle gives the scale itself, and would run the figure over.
-    pub fn has_figure(&self) -> bool {
-        self.frame.totals.vehicle.is_none()
+    pub fn is_of_a_vehicle(&self) -> bool {
+        self.frame.totals.vehicle.is_some()
     }
 
     /// How far over the ground a vehicle has gone, which the camera and the shadows follow.

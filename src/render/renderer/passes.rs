@@ -19,8 +19,6 @@ use crate::{
 };
 
 const SHADOW_MAP_SIZE: u32 = 1536;
-/// From the front left and above, so that the default view shows a lit and a shaded side.
-const TO_SUN: DVec3 = dvec3(-0.48, -0.6, 0.64);
 const BALL_COLOR: Color = Color([226, 112, 48]);
 const BARRIER_COLOR: Color = Color([190, 200, 215]);
 const FIGURE_COLOR: Color = Color([104, 132, 170]);
@@ -90,7 +88,7 @@ impl Passes {
             program.use_uniform("viewProjection", view_projection);
             program.use_uniform("sunViewProjection", sun.view_projection);
             program.use_uniform("shadowTexel", sun.texel);
-            program.use_uniform_if_required("toSun", vector(TO_SUN));
+            program.use_uniform_if_required("toSun", vector(sun.direction));
             program.use_depth_texture("shadowMap", &self.shadow_map);
         };
 
@@ -100,10 +98,7 @@ impl Passes {
         self.solid.use_uniform("natural", f32::from(picture.overlay == Overlay::Material));
         self.solid.use_uniform("opacity", 1.0_f32);
         // Sheet metal has no joints to show.
-        self.solid.use_uniform(
-            "seams",
-            if picture.frame.totals.vehicle.is_some() { 0.12_f32 } else { 0.42 },
-        );
+        self.solid.use_uniform("seams", if picture.is_of_a_vehicle() { 0.12_f32 } else { 0.42 });
         self.draw_solids(&self.solid, picture, buffers, viewport);
 
         let [ground, grid] = match picture.dark {
@@ -152,7 +147,8 @@ impl Passes {
         for ball in &picture.frame.balls {
             draw(&self.ball, ball.center, ball.radius, BALL_COLOR);
         }
-        if picture.has_figure() {
+        // A vehicle gives the scale itself, and would run the figure over.
+        if !picture.is_of_a_vehicle() {
             let beside = picture.meshes.bounds.min + dvec3(-0.7, -0.3, 0.0);
             draw(&self.figure, beside.with_z(0.0).as_vec3(), 1.0, FIGURE_COLOR);
         }
@@ -186,6 +182,8 @@ fn use_prop(
 }
 
 struct Sun {
+    /// Towards it.
+    direction: DVec3,
     view_projection: Mat4,
     /// The width of a shadow map texel, in metres.
     texel: f32,
@@ -199,8 +197,15 @@ impl Sun {
         let center = bounds.center() + Picture::travel(&picture.asset, &picture.frame);
         let reach = (bounds.size().length() * 1.2 + 1.0) as f32;
         let projection = three_d::ortho(-reach, reach, -reach, reach, -3.0 * reach, 3.0 * reach);
+        // From the front, and so that the first view has a lit and a shaded side.
+        let direction = if picture.is_of_a_vehicle() {
+            dvec3(0.62, -0.25, 0.744)
+        } else {
+            dvec3(-0.48, -0.6, 0.64)
+        };
         Self {
-            view_projection: projection * looking(center + TO_SUN, center),
+            direction,
+            view_projection: projection * looking(center + direction, center),
             texel: 2.0 * reach / SHADOW_MAP_SIZE as f32,
         }
     }

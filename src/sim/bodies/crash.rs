@@ -29,10 +29,11 @@ impl Bodies {
         if let Some(former) = self.barrier.take() {
             self.world.remove_collider(former);
         }
-        self.barrier = barrier.map(|Barrier { pose, half_size, is_pole }| {
+        self.barrier = barrier.map(|Barrier { pose, half_size, rounding, is_pole }| {
+            let inner = half_size - rounding;
             let shape = match is_pole {
                 true => ColliderBuilder::capsule_z(half_size.z, half_size.x),
-                false => ColliderBuilder::cuboid(half_size.x, half_size.y, half_size.z),
+                false => ColliderBuilder::round_cuboid(inner.x, inner.y, inner.z, rounding),
             };
             self.add_collider(
                 shape.position(pose.into()).friction(BARRIER_FRICTION),

@@ -4,6 +4,7 @@ mod motion;
 mod shapes;
 mod stress;
 mod sustained;
+mod vehicles;
 
 use std::sync::Arc;
 

@@ -20,12 +20,17 @@ const POLE_RADIUS: f64 = 0.127;
 /// A side barrier covers this share of the length, as another car's front would.
 const SIDE_OVERLAP: f64 = 0.45;
 const BARRIER_DEPTH: f64 = 0.8;
+/// As a share of the vehicle's width. A rigid body pivots on a sharp edge, which would take the
+/// whole of an offset crash and put it at the vehicle's centre.
+const ROUNDING: f64 = 0.1;
 
 /// A fixed obstacle: a box, or an upright pole that just fits in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Barrier {
     pub pose: Pose,
     pub half_size: glam::Vec3,
+    /// The radius of a box's edges.
+    pub rounding: f32,
     pub is_pole: bool,
 }
 
@@ -137,7 +142,11 @@ impl Rig {
             (pose.to_world(center).with_z(half_size.z), pose.turn_to_world(ahead));
         let rotation = DQuat::from_rotation_z(ahead.y.atan2(ahead.x)).as_quat();
         let pose = Pose { translation: center.as_vec3(), rotation };
-        self.raise(bodies, Some(Barrier { pose, half_size: half_size.as_vec3(), is_pole }));
+        let rounding = (ROUNDING * width).min(0.9 * half_size.min_element()) as f32;
+        self.raise(
+            bodies,
+            Some(Barrier { pose, half_size: half_size.as_vec3(), rounding, is_pole }),
+        );
         ahead * crash.metres_per_second()
     }
 

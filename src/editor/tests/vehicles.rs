@@ -1,0 +1,167 @@
+use std::fs;
+
+use super::*;
+use crate::{
+    editor::heatmap::Reading,
+    sections::{Cell, Channel, Location},
+};
+
+impl Session {
+    /// On a sample crash, with the cursor at its end.
+    fn on_crash(sample: &str) -> Self {
+        let mut session = Self::on_new_project();
+        session.menu("Open scenario", sample);
+        session.finish();
+        session
+    }
+
+    fn finish(&mut self) {
+        self.outcome();
+        let end = self.node("Timeline").rect().right_bottom() - vec2(2.0, 4.0);
+        self.drag_and_drop(end, end);
+    }
+
+    fn reading(&self) -> Reading {
+        let Editor { workspace, preview, view, .. } = self.editor();
+        Reading::of(workspace, preview, view).unwrap()
+    }
+
+    fn first_row(&self) -> String {
+        self.harness.query_all_by_role(Role::Row).next().unwrap().accesskit_node().label().unwrap()
+    }
+}
+
+#[test]
+fn the_heatmap_has_the_drivers_left_on_the_left_and_reads_a_cell() {
+    let mut session = Session::on_crash("car-front-left");
+    assert!(session.shows("Severe") && session.first_row() == "1. Front Left");
+    let place = |cell: usize| session.node(&Cell::new(cell).unwrap().to_string()).rect().center();
+    assert!(place(7).x < place(1).x && place(7).y < place(25).y && place(12).x < place(13).x);
+
+    session.click("Cell 7 (front, left, middle)");
+    let collision = session.reading().value(Cell::new(7).unwrap());
+    assert!(
+        collision > 0.0
+            && session.shows(&format!("Collision {}", crate::editor::widgets::compact(collision)))
+    );
+    assert!(session.shows("The cell's damage over time"));
+
+    session.click("Beam");
+    assert!(session.shows("Beam damage, health lost"));
+    assert_eq!(session.reading().assessment.channel(), Channel::Beam);
+
+    session.click("Sort by Location");
+    assert!(session.first_row().ends_with("Bottom"));
+    session.click("Sort by Location");
+    assert!(session.first_row().ends_with("Top"));
+
+    session.click("Reset");
+    assert!(session.shows("No damage"));
+}
+
+#[test]
+fn a_second_crash_is_added_and_seen_alone_or_since_a_snapshot() {
+    let mut session = Session::on_crash("car-front");
+    session.click("Take a snapshot, and show the damage since");
+    assert_eq!(session.reading().assessment.total(), 0.0);
+
+    session.menu("Add crash", "Side right");
+    session.fill("Speed", "20");
+    session.finish();
+    assert_eq!(session.first_row(), "1. Right Center");
+    session.click("Show all of the damage");
+    assert_eq!(session.reading().impacts.len(), 2);
+    let both = session.reading().overall_damage();
+
+    let alone = ["Front", "Right Center"].map(|impact| {
+        session.harness.get_by_role_and_label(Role::ListBoxOption, impact).click();
+        session.settle();
+        assert_eq!(session.reading().assessment.most_damaged().unwrap().name(), impact);
+        session.reading().overall_damage()
+    });
+    assert_eq!(alone[0] + alone[1], both);
+}
+
+#[test]
+fn a_locked_scale_outlasts_an_edit_and_the_bands_are_configured() {
+    let mut session = Session::on_crash("car-front");
+    session.click("Lock the scale");
+    let top = session.reading().top;
+    session.click("Full frontal at 0.60 s");
+    session.fill("Speed", "15");
+    session.finish();
+    assert!(session.shows("Minor") && session.reading().top == top);
+    session.click("Lock the scale");
+    assert!(session.reading().top < top);
+
+    session.menu("Tools", "Blast Configuration");
+    session.fill("Moderate", "100");
+    session.click("Save project");
+    let bands = formats::load_configuration(session.path("blastlab.ron")).unwrap().severity_bands;
+    assert_eq!((bands.moderate, session.reading().bands), (100.0, Some(bands)));
+}
+
+#[test]
+fn the_damage_is_exported_and_its_json_opens_as_a_snapshot() {
+    let mut session = Session::on_crash("car-rear");
+    for (item, name) in [
+        ("Sections as CSV…", "sections"),
+        ("Locations as CSV…", "locations"),
+        ("Sections and locations as JSON…", "damage"),
+        ("Heatmap as PNG…", "heatmap"),
+    ] {
+        session.menu("Export", item);
+        session.give_path(name);
+    }
+    let reading = session.reading();
+    let lines = |name| {
+        fs::read_to_string(session.path(name))
+            .unwrap()
+            .lines()
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let (sections, locations) = (lines("sections.csv"), lines("locations.csv"));
+    assert_eq!((sections.len(), locations.len()), (28, 15));
+    let cell = Cell::new(22).unwrap();
+    let (beam, collision) = (reading.new.get(Channel::Beam, cell), reading.value(cell));
+    assert_eq!(sections[23], format!("22,rear,centre,middle,{beam:?},{collision:?}"));
+    assert!(locations[1].starts_with("1,Rear,collision,"));
+
+    // Each damaged cell's colour covers a good part of a cell in the picture.
+    let file = std::io::BufReader::new(fs::File::open(session.path("heatmap.png")).unwrap());
+    let mut picture = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; picture.output_buffer_size().unwrap()];
+    picture.next_frame(&mut pixels).unwrap();
+    for color in Cell::all().filter_map(|cell| reading.color(cell)) {
+        assert!(pixels.chunks(3).filter(|&pixel| pixel == color.0).count() > 3000, "{color:?}");
+    }
+
+    session.menu("Open scenario", "wall");
+    assert!(!session.shows("Lock the scale"));
+    session.control(Key::O);
+    session.give_path("damage.json");
+    assert_eq!((session.reading().new, session.first_row()), (reading.new, "1. Rear".to_owned()));
+    session.menu("More heatmap options", "Compare with a snapshot file…");
+    session.give_path("damage.json");
+    assert_eq!(session.reading().assessment.most_damaged(), None);
+}
+
+#[test]
+fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
+    let mut session = Session::on_new_project();
+    session.menu("File", "New scenario");
+    session.fill("Chunks", "60");
+    session.menu("Vehicle", "Front is +X");
+    session.outcome();
+    session.click("Reset");
+    session.menu("Add crash", "Pole");
+    session.finish();
+    assert_eq!(session.reading().impacts[0].location(), Some(Location::FrontCenter));
+
+    session.menu("Shape", "Van");
+    let parts = &session.editor().workspace.scenario.content.family.parts;
+    assert_eq!((parts.len(), parts[0].material.name.as_str()), (5, "Truck body"));
+    session.menu("Shape", "Tower");
+    assert!(session.outcome().0.vehicle.is_none());
+}

@@ -1,0 +1,267 @@
+//! Crashes of the built-in vehicles, with the starter library.
+
+use rayon::prelude::*;
+
+use super::*;
+use crate::{
+    asset::{BuiltIn, Pattern, Shape},
+    formats::Samples,
+    material::Library,
+    project::{Configuration, Crash, CrashKind, Family, Front, Projectile, Scenario},
+    sections::{Assessment, Cell, Channel, Location, Severity, SeverityBands, Snapshot},
+    sim::{PieceId, Totals, VehicleTotals},
+    study::impacts_in,
+};
+
+const VEHICLES: [Shape; 3] = [Shape::Sedan, Shape::Van, Shape::Pickup];
+
+fn library() -> Library {
+    Samples::library().unwrap().content
+}
+
+fn crash(kind: CrashKind, speed: f64, angle: f64) -> Action {
+    Action::Crash(Crash { kind, speed, angle })
+}
+
+/// The first action is at 0.1 s, and each further one 2 s later.
+fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario {
+    let plain = Scenario::plain_wall(&library());
+    let recipe =
+        BuiltIn { shape, size: shape.usual_size(), pattern: Pattern::Voronoi, chunks: 500 };
+    let force = |(count, action): (u8, &Action)| Force {
+        time: 0.1 + 2.0 * f64::from(count),
+        action: action.clone(),
+    };
+    Scenario {
+        family: Family::of(recipe, &library(), &plain.family.parts[0].material),
+        forces: (0..).zip(actions).map(force).collect(),
+        duration: 2.0 * actions.len().max(1) as f64 - 1.0,
+        seed,
+        ..plain
+    }
+}
+
+struct Crashed {
+    history: Vec<Totals>,
+    simulation: Simulation,
+}
+
+impl Crashed {
+    fn of(scenario: &Scenario) -> Self {
+        Self::with(scenario, &library())
+    }
+
+    fn with(scenario: &Scenario, library: &Library) -> Self {
+        let mut simulation = Simulation::new(scenario, library, &Configuration::default()).unwrap();
+        let mut history = vec![simulation.totals()];
+        while !simulation.is_finished() {
+            simulation.step();
+            history.push(simulation.totals());
+        }
+        Self { history, simulation }
+    }
+
+    fn end(&self) -> VehicleTotals {
+        self.simulation.totals().vehicle.unwrap()
+    }
+
+    fn location(&self) -> Option<Location> {
+        Assessment::between(&Snapshot::default(), &self.end().sections, Channel::Collision)
+            .most_damaged()
+    }
+}
+
+#[test]
+fn a_parked_vehicle_is_of_a_real_weight_stays_put_and_has_no_damage() {
+    for (shape, mass) in VEHICLES.into_iter().zip([1300.0..1700.0, 1700.0..2400.0, 1700.0..2400.0])
+    {
+        let scenario = Scenario { duration: 10.0, ..scenario(shape, 1, &[]) };
+        let parked = Crashed::of(&scenario);
+        assert_eq!(parked.end().sections, Snapshot::default(), "{shape:?}");
+        assert!(parked.simulation.frame().poses[0].translation.length() < 0.01, "{shape:?}");
+        assert!(mass.contains(&scenario.family.mass_of(parked.simulation.asset())), "{shape:?}");
+    }
+}
+
+#[test]
+fn a_wall_gives_minor_moderate_and_severe_damage_at_15_35_and_56() {
+    let cases: Vec<_> =
+        VEHICLES.into_iter().flat_map(|shape| [1, 2, 3].map(|seed| (shape, seed))).collect();
+    cases.into_par_iter().for_each(|(shape, seed)| {
+        let damage = [15.0, 35.0, 56.0, 80.0].map(|speed| {
+            let crashed =
+                Crashed::of(&scenario(shape, seed, &[crash(CrashKind::Front, speed, 0.0)]));
+            let name = crashed.location().unwrap().name();
+            assert!(name.starts_with("Front"), "{name} for {shape:?}, seed {seed}, {speed} km/h");
+            crashed.end().overall_damage()
+        });
+        let expected = [Severity::Minor, Severity::Moderate, Severity::Severe, Severity::Severe];
+        assert_eq!(
+            damage.map(|it| SeverityBands::default().severity_of(it)),
+            expected,
+            "{shape:?}, seed {seed}"
+        );
+        assert!(damage.is_sorted(), "{damage:?} for {shape:?}, seed {seed}");
+    });
+}
+
+#[test]
+fn each_crash_and_its_mirror_image_is_located_where_it_hit() {
+    let crashes = [
+        (CrashKind::FrontLeft, 0.0, Location::FrontLeft),
+        (CrashKind::FrontRight, 0.0, Location::FrontRight),
+        (CrashKind::Front, 30.0, Location::FrontLeft),
+        (CrashKind::Front, -30.0, Location::FrontRight),
+        (CrashKind::SideLeft, 0.0, Location::LeftCenter),
+        (CrashKind::SideRight, 0.0, Location::RightCenter),
+        (CrashKind::Pole, 0.0, Location::FrontCenter),
+        (CrashKind::Pole, 90.0, Location::LeftCenter),
+        (CrashKind::Rear, 0.0, Location::Rear),
+        (CrashKind::Roof, 0.0, Location::Top),
+    ];
+    crashes.into_par_iter().for_each(|(kind, angle, location)| {
+        for (shape, seed) in
+            [(Shape::Sedan, 1), (Shape::Sedan, 2), (Shape::Van, 3), (Shape::Pickup, 4)]
+        {
+            let damage = [25.0, 50.0].map(|speed| {
+                let crashed = Crashed::of(&scenario(shape, seed, &[crash(kind, speed, angle)]));
+                assert_eq!(
+                    crashed.location(),
+                    Some(location),
+                    "{shape:?} {kind:?} {angle}° {speed} km/h"
+                );
+                crashed.end().overall_damage()
+            });
+            assert!(damage[0] < damage[1], "{shape:?} {kind:?} {angle}°");
+        }
+    });
+}
+
+#[test]
+fn the_front_gives_way_over_several_ticks_and_deeper_with_speed() {
+    let depths = [35.0, 56.0, 90.0].map(|speed| {
+        let scenario = scenario(Shape::Sedan, 1, &[crash(CrashKind::Front, speed, 0.0)]);
+        let crashed = Crashed::of(&scenario);
+        let shares =
+            crashed.history.iter().map(|totals| totals.vehicle.unwrap().speed * 3.6 / speed);
+        assert!(shares.filter(|share| (0.1..0.95).contains(share)).count() >= 3, "at {speed} km/h");
+
+        let (asset, frame) = (crashed.simulation.asset(), crashed.simulation.frame());
+        let (body, lost): (Vec<_>, Vec<_>) =
+            asset.chunk_ids().partition(|it| frame.piece_of[it.index()] == PieceId::MAIN);
+        assert!(body.len() > 3 * lost.len(), "it burst at {speed} km/h");
+        let nose = body.iter().map(|&it| asset.chunk(it).centroid().y).fold(f64::MAX, f64::min);
+        let rear =
+            Location::Rear.cells().map(|cell| crashed.end().sections.get(Channel::Beam, cell));
+        assert_eq!(rear.sum::<f64>(), 0.0);
+        nose - asset.bounds().min.y
+    });
+    assert!(depths[0] < depths[1] && depths[1] < depths[2] && depths[1] < 1.0, "{depths:?}");
+}
+
+#[test]
+fn collision_damage_is_the_momentum_that_the_body_lost() {
+    let mut solid = library();
+    solid.materials.iter_mut().for_each(|material| material.health = 1e9);
+    let scenario = scenario(Shape::Sedan, 1, &[crash(CrashKind::Front, 36.0, 0.0)]);
+    for (library, least) in [(solid, 0.95), (library(), 0.8)] {
+        let crashed = Crashed::with(&scenario, &library);
+        let momentum = 10.0 * scenario.family.mass_of(crashed.simulation.asset());
+        let front: f64 = Location::Front
+            .cells()
+            .map(|it| crashed.end().sections.get(Channel::Collision, it))
+            .sum();
+        assert!((least..1.1).contains(&(front / momentum)), "{front} of {momentum}");
+    }
+}
+
+#[test]
+fn beam_damage_is_the_health_lost_and_follows_the_material() {
+    let scenario = scenario(Shape::Sedan, 1, &[crash(CrashKind::Front, 50.0, 0.0)]);
+    let crashed = Crashed::of(&scenario);
+    let lost: f64 =
+        Source::ALL.iter().map(|&source| crashed.simulation.totals().damage.by(source)).sum();
+    assert!((crashed.end().overall_damage() / lost - 1.0).abs() < 1e-9);
+
+    let mut harder = library();
+    harder
+        .materials
+        .iter_mut()
+        .filter(|it| it.name == "Car body")
+        .for_each(|it| it.force_divider *= 4.0);
+    assert!(Crashed::with(&scenario, &harder).end().overall_damage() < 0.7 * lost);
+}
+
+#[test]
+fn several_crashes_are_told_apart_wherever_the_first_left_the_vehicle() {
+    let crashes = [
+        (CrashKind::FrontLeft, 30.0),
+        (CrashKind::Rear, 25.0),
+        (CrashKind::Roof, 15.0),
+        (CrashKind::SideRight, 20.0),
+    ];
+    let crashed = Crashed::of(&scenario(
+        Shape::Sedan,
+        1,
+        &crashes.map(|(kind, speed)| crash(kind, speed, 0.0)),
+    ));
+    let mut impacts = impacts_in(&crashed.history);
+    // A vehicle may also tip over slowly after a crash.
+    impacts.retain(|impact| impact.speed > 10.0);
+    let found: Vec<_> = impacts
+        .iter()
+        .map(|it| ((it.first.seconds() * 10.0).round(), it.speed.round(), it.location().unwrap()))
+        .collect();
+    let expected = [
+        (1.0, 30.0, Location::FrontLeft),
+        (21.0, 25.0, Location::Rear),
+        (41.0, 15.0, Location::Top),
+        (61.0, 20.0, Location::RightCenter),
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn shock_waves_and_projectiles_damage_a_vehicle() {
+    let center = dvec3(0.9, 2.2, 0.7);
+    let wave = ShockWave { center, damage: 100.0, inner_radius: 0.2, outer_radius: 0.7, push: 0.0 };
+    let ball = Projectile {
+        target: dvec3(-0.9, 0.0, 0.7),
+        direction: DVec3::X,
+        speed: 30.0,
+        mass: 5.0,
+        radius: 0.1,
+    };
+    let crashed = Crashed::of(&scenario(
+        Shape::Sedan,
+        1,
+        &[Action::ShockWave(wave), Action::Projectile(ball)],
+    ));
+    let locations: Vec<_> =
+        impacts_in(&crashed.history).iter().map(|impact| impact.location()).collect();
+    assert_eq!(locations, [Some(Location::RearLeft), Some(Location::RightCenter)]);
+}
+
+#[test]
+fn any_asset_is_a_vehicle_once_it_has_a_front() {
+    for (front, nose) in
+        Front::ALL.into_iter().zip([DVec3::NEG_Y, DVec3::Y, DVec3::NEG_X, DVec3::X])
+    {
+        let mut block = scenario(Shape::Wall, 1, &[crash(CrashKind::FrontLeft, 20.0, 0.0)]);
+        let recipe = BuiltIn {
+            shape: Shape::Wall,
+            size: dvec3(2.0, 2.0, 1.0),
+            pattern: Pattern::Voronoi,
+            chunks: 100,
+        };
+        block.family.set_shape(recipe, &library());
+        block.family.front = Some(front);
+        let crashed = Crashed::of(&block);
+        assert_eq!(crashed.location(), Some(Location::FrontLeft), "{front:?}");
+
+        let front_left =
+            front.grid(crashed.simulation.asset().bounds()).center_of(Cell::new(7).unwrap());
+        let expected = (nose + DVec3::Z.cross(nose)) * (2.0 / 3.0) + DVec3::Z / 2.0;
+        assert!(DVec3::from(front_left).abs_diff_eq(expected, 1e-9), "{front:?}");
+    }
+}
