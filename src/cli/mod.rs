@@ -19,7 +19,7 @@ use self::output::{Failure, Status, complain};
 #[derive(Parser)]
 #[command(name = "blastlab", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
-    /// A project, library or scenario to open in the editor [default: the last project, or the samples]
+    /// A project, library, scenario or snapshot to open in the editor [default: the last project, or the samples]
     path: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,

@@ -138,6 +138,9 @@ impl Editor {
                 if family.front.is_none() {
                     scenario.forces.retain(|force| !matches!(force.action, Action::Crash(_)));
                 }
+                if family.front.is_some() && scenario.family.front.is_none() {
+                    view.overlay = Overlay::Sections;
+                }
                 scenario.family = family;
             }),
             ScenarioCommand::SetSeed(seed) => workspace.edit_scenario(gesture, |it| it.seed = seed),

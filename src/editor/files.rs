@@ -86,6 +86,7 @@ impl Editor {
                     .export(export)
                     .map_err(|error| FileError::new(&path, error.to_string()))?;
                 write_atomically(&path, &bytes)?;
+                self.view.exported = Some(path);
             }
             FileCommand::AskForPath(purpose) => self.ask_for_path(context, purpose),
             FileCommand::SetTypePaths(typed) => self.preferences.type_paths = typed,
@@ -132,6 +133,12 @@ impl Editor {
                 view.overlay = Overlay::Sections;
             }
             view.playback = Playback::default();
+        }
+        if workspace.snapshot.is_some() {
+            // The file's damage is shown on the whole vehicle, not on what the scenario's crash leaves.
+            view.heatmap.since = Since::Start;
+            view.playback = Playback::default();
+            view.playback.playing = false;
         }
         if new_project && let Some(error) = workspace.library_error.clone() {
             self.prompt = Some(Prompt::MissingLibrary(error));

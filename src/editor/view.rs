@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use super::{heatmap::HeatmapView, playback::Playback, tools::Tool};
 use crate::{
     asset::Shape,
@@ -34,6 +36,8 @@ pub(super) struct View {
     pub faces_a_vehicle: bool,
     pub playback: Playback,
     pub configuration_open: bool,
+    /// The file of the latest export, which the status bar confirms.
+    pub exported: Option<PathBuf>,
 }
 
 impl View {

@@ -46,7 +46,7 @@ pub fn load_configuration(path: impl AsRef<Path>) -> Result<Configuration, FileE
 
 /// Reads the 27 sections of a vehicle from JSON: a list of cells, or an object keyed "0" to "26".
 pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Snapshot, FileError> {
-    Ok(open_as(path.as_ref())?.content)
+    snapshot::parse(path.as_ref(), &disk::read_text(path.as_ref())?)
 }
 
 /// Writes a material library as RON. If that fails, the file is left as it was.

@@ -221,7 +221,10 @@ fn explain(error: &SpannedError, line: Option<&str>) -> String {
             }
         }
         ron::Error::MissingStructField { field, .. } => format!("`{field}` is missing"),
-        other => match line.map(str::trim).filter(|line| (1..80).contains(&line.len()) && !line.contains(char::is_control)) {
+        other => match line
+            .map(str::trim)
+            .filter(|line| (1..80).contains(&line.len()) && !line.contains(char::is_control))
+        {
             Some(line) => format!("{other} in `{line}`"),
             None => other.to_string(),
         },

@@ -15,10 +15,10 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Snapshot, FileError> {
         let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
         let cause = match (reader.cell, reader.channel) {
             (Some(cell), Some(channel)) => {
-                format!("Cell {cell}: {} is not a usable number ({cause})", channel.key())
+                format!("Cell {cell}: {} is not a usable number", channel.key())
             }
             (Some(cell), None) => format!("Cell {cell}: {cause}"),
-            (None, _) => format!("This is not a snapshot of 27 sections: {cause}"),
+            (None, _) => format!("This is not a JSON snapshot of 27 sections: {cause}"),
         };
         return Err(FileError::new(path, cause).on_line(error.line().max(1)));
     }
@@ -83,7 +83,7 @@ impl<'de> Visitor<'de> for CellReader<'_> {
             };
             let value: f64 = fields.next_value()?;
             if value.abs() > Snapshot::LARGEST {
-                return Err(de::Error::custom(format_args!("it is past {:e}", Snapshot::LARGEST)));
+                return Err(de::Error::custom("too large"));
             }
             reader.channel = None;
             if missing.extract_if(.., |it| *it == channel).count() == 0 {

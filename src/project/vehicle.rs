@@ -85,7 +85,7 @@ impl Crash {
         let speed = match kind {
             CrashKind::Front | CrashKind::FrontLeft | CrashKind::FrontRight => 56.0,
             CrashKind::SideLeft | CrashKind::SideRight | CrashKind::Rear | CrashKind::Pole => 35.0,
-            CrashKind::Roof => 20.0,
+            CrashKind::Roof => 25.0,
         };
         Self { kind, speed, angle: 0.0 }
     }

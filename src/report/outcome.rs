@@ -95,6 +95,7 @@ impl Outcome {
                     "time": impact.first.seconds(),
                     "end": impact.last.seconds(),
                     "speed": impact.speed,
+                    "cause": impact.cause.map(Source::key),
                     "location": impact.location().map(|location| location.name()),
                     "overallDamage": impact.damage(),
                 })

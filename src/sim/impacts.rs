@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
+use glam::DVec3;
+
 use super::{
     Source,
     bodies::{Bodies, Body, Contact},
@@ -52,6 +54,32 @@ impl Impact {
     }
 }
 
+/// Where a flat face meets the ground or a barrier, rapier puts the impulse on whichever few of the
+/// touching chunks it comes to first. Real things give a little, so it is shared here among all that
+/// are within `give` metres of the deepest, by their depth.
+pub(super) fn even_out(contacts: &mut [Contact], give: f64) {
+    let mut faces: BTreeMap<[Body; 2], Vec<&mut Contact>> = BTreeMap::new();
+    for contact in contacts.iter_mut().filter(|contact| contact.approach > IMPACT_SPEED) {
+        let mut bodies = contact.sides.map(|side| side.body);
+        bodies.sort_unstable();
+        if bodies[0].is_obstacle() {
+            faces.entry(bodies).or_default().push(contact);
+        }
+    }
+    for mut face in faces.into_values() {
+        let strongest = face
+            .iter()
+            .max_by(|a, b| a.impulse.total_cmp(&b.impulse))
+            .map_or(DVec3::ZERO, |it| it.normal);
+        face.retain(|contact| contact.normal.dot(strongest).abs() > 0.99);
+        let deepest = face.iter().map(|contact| contact.depth).fold(f64::MIN, f64::max);
+        let weight = |contact: &Contact| (contact.depth - deepest + give).max(0.0);
+        let per_weight = face.iter().map(|it| it.impulse).sum::<f64>()
+            / face.iter().map(|it| weight(it)).sum::<f64>();
+        face.into_iter().for_each(|contact| contact.impulse = weight(contact) * per_weight);
+    }
+}
+
 /// Remembers the force that each contact carries at rest.
 #[derive(Default)]
 pub(super) struct ImpactFinder {
@@ -65,7 +93,7 @@ impl ImpactFinder {
         let mut impacts = Vec::new();
         let mut impulses = vec![0.0; contacts.len()];
         let mut slow_contacts: BTreeMap<Body, Vec<usize>> = BTreeMap::new();
-        for (index, &contact) in contacts.iter().enumerate() {
+        for (index, &contact) in contacts.iter().enumerate().filter(|(_, it)| it.impulse > 0.0) {
             if contact.approach > IMPACT_SPEED {
                 impulses[index] = contact.impulse;
                 impacts.push(Impact {

@@ -32,6 +32,9 @@ const FLIGHT_DISTANCE: f64 = 5.0;
 /// this, in m/s, does not hang in a wall, the ticks after a break-through take several steps.
 const PIERCING_SPEED: f64 = 3.0;
 const PIERCING_ROUNDS: u8 = 4;
+/// How much a face gives when it meets an obstacle, as a share of the distance from a chunk to its
+/// bonds.
+const GIVE: f64 = 0.2;
 
 /// A run in progress, advanced one tick of 1/60 s at a time.
 pub struct Simulation {
@@ -139,8 +142,10 @@ impl Simulation {
         for _ in 0..rounds {
             let contacts = self.bodies.step(seconds);
             moved |= contacts.is_some();
-            let impacts =
-                contacts.map(|contacts| self.impacts.find(&contacts, seconds, &self.bodies));
+            let impacts = contacts.map(|mut contacts| {
+                impacts::even_out(&mut contacts, GIVE * self.model.lever);
+                self.impacts.find(&contacts, seconds, &self.bodies)
+            });
             let (direct, mut impacts) = (std::mem::take(&mut blows), impacts.unwrap_or_default());
             cut_short |= self.apply_stress(&direct, &mut impacts);
             self.count_collisions(&direct, &impacts);

@@ -1,6 +1,6 @@
 use crate::{
     sections::{Assessment, Channel, Location, Snapshot},
-    sim::{Tick, Totals},
+    sim::{Source, Tick, Totals},
 };
 
 /// An impact is over after this many seconds without damage.
@@ -12,29 +12,33 @@ pub(crate) struct Impact {
     /// The first and the last tick with damage.
     pub first: Tick,
     pub last: Tick,
-    /// On going into it, in km/h.
+    /// The vehicle's, on going into it, in km/h.
     pub speed: f64,
+    /// What did most of its damage to bonds, if it did any.
+    pub cause: Option<Source>,
     pub before: Snapshot,
     pub after: Snapshot,
 }
 
 impl Impact {
+    /// By collision damage, or by beam damage if it has none or is a blast, whose only collisions
+    /// are those of the vehicle rocking on its wheels.
     pub fn location(&self) -> Option<Location> {
-        locate(&self.before, &self.after)
+        let mut channels =
+            Channel::ALL.into_iter().filter(|&it| it == Channel::Beam || !self.is_blast());
+        channels.find_map(|it| Assessment::between(&self.before, &self.after, it).most_damaged())
+    }
+
+    /// Whether it was mainly vector damage.
+    pub fn is_blast(&self) -> bool {
+        use Source::{Capsule, ImpactSpread, Shear, ShockWave, Triangle};
+        matches!(self.cause, Some(ShockWave | Capsule | Shear | Triangle | ImpactSpread))
     }
 
     /// The overall damage that it added.
     pub fn damage(&self) -> f64 {
         self.after.since(&self.before).total(Channel::Beam)
     }
-}
-
-/// The most damaged location by collision damage. A blast leaves none of that, so beam damage
-/// decides where there is no other.
-fn locate(before: &Snapshot, after: &Snapshot) -> Option<Location> {
-    Channel::ALL
-        .into_iter()
-        .find_map(|channel| Assessment::between(before, after, channel).most_damaged())
 }
 
 /// The impacts in a run whose `history` has the totals of every tick from 0 on.
@@ -51,10 +55,20 @@ pub(crate) fn impacts_in(history: &[Totals]) -> Vec<Impact> {
                 first: tick,
                 last: tick,
                 speed: after.speed * 3.6,
+                cause: None,
                 before: before.sections,
                 after: after.sections,
             }),
         }
+    }
+    for impact in &mut impacts {
+        let [before, after] =
+            [impact.first.0 - 1, impact.last.0].map(|tick| history[tick as usize].damage);
+        let done = |source: &Source| after.by(*source) - before.by(*source);
+        impact.cause = Source::ALL
+            .into_iter()
+            .filter(|it| done(it) > 0.0)
+            .max_by(|a, b| done(a).total_cmp(&done(b)));
     }
     impacts
 }

@@ -240,7 +240,7 @@ fn a_bad_snapshot_is_refused_by_cell() {
         (list.replace("\n]", last), "Cell 27: there is no such cell"),
         (table.replace("\"0\":", "\"27\":"), "Cell 27: there is no such cell"),
         (table.replace("\"4\":", "\"3\":"), "Cell 3: it is given twice"),
-        ("42".to_owned(), "not a snapshot"),
+        ("42".to_owned(), "not a JSON snapshot"),
     ] {
         fs::write(project.path("bad.json"), text).unwrap();
         project.run(&["assess", "bad.json"]).assert_ends(2, complaint);

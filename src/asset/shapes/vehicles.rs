@@ -53,7 +53,7 @@ pub(in crate::asset) const VAN: Design = Design {
     size: dvec3(1.95, 5.1, 1.92),
     waist: 1.31,
     nose_height: 1.0,
-    cabin: [0.8, 1.55, 4.9, 5.0],
+    cabin: [0.8, 1.55, 4.86, 4.96],
     windows: &[[0.7, 2.3]],
     bed: None,
     axles: [0.95, 4.15],
@@ -75,6 +75,7 @@ pub(in crate::asset) const PICKUP: Design = Design {
 const SHELL: f64 = 0.08;
 /// How far the bumpers stand out from the body.
 const BUMPER: f64 = 0.1;
+const RAKE: f64 = 0.16;
 const WHEEL_WIDTH: f64 = 0.24;
 
 /// Solids that touch without overlapping, each of a part.
@@ -171,14 +172,23 @@ impl Design {
             let front = both_sides(dvec3(half - 0.1, front, 0.0), dvec3(1.0, -0.7, 0.0));
             [front, both_sides(dvec3(half - 0.08, back, 0.0), dvec3(1.0, 0.7, 0.0))].concat()
         };
-        let top = vec![edge((nose, self.nose_height), (self.cabin[0], self.waist))];
-        vehicle.add(
-            Body,
-            &[cuboid(across, [nose, tail], [sill, self.waist]), corners(nose, tail), top].concat(),
-        );
-
         // Mostly in the middle layer of sections, where a car meets a barrier.
         let bumper = [0.31 * self.size.z, 0.43 * self.size.z];
+        // Both ends fall away above and below the bumper. A flat end would meet a wall with all its chunks
+        // at once, and either hold or go entirely.
+        let profile = vec![
+            edge((nose + RAKE, sill), (nose, bumper[0])),
+            edge((nose, bumper[1]), (nose + RAKE / 2.0, self.nose_height)),
+            edge((nose + RAKE / 2.0, self.nose_height), (self.cabin[0], self.waist)),
+            edge((tail - RAKE / 4.0, self.waist), (tail, bumper[1])),
+            edge((tail, bumper[0]), (tail - RAKE, sill)),
+        ];
+        vehicle.add(
+            Body,
+            &[cuboid(across, [nose, tail], [sill, self.waist]), corners(nose, tail), profile]
+                .concat(),
+        );
+
         for ends in [[0.0, nose], [tail, length]] {
             let sides = corners(0.03, length - 0.03).into_iter().map(|plane| inset(plane, 0.08));
             vehicle.add(Bumpers, &[cuboid(across, ends, bumper), sides.collect()].concat());
@@ -187,7 +197,7 @@ impl Design {
         let floor = sill + 0.13;
         vehicle.carve(&between(2, 0.0, floor), &[Body], Some(Frame));
         let lamps = [bumper[1] + 0.03, self.nose_height - 0.03];
-        let face = [0.0, nose + 0.06];
+        let face = [0.0, nose + 0.75 * RAKE];
         vehicle.carve(&cuboid([-0.42, 0.42], face, lamps), &[Body], Some(Bumpers));
         for side in [-1.0, 1.0] {
             vehicle.carve(&cuboid([side * 0.48, side * half], face, lamps), &[Body], Some(Glass));

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::Reading;
 use crate::{
-    asset::{Asset, Surface},
+    asset::{Asset, Locator, Surface},
     editor::{
         theme::{self, palette},
         widgets::brief,
@@ -27,6 +27,7 @@ impl Contours {
     pub fn new(asset: &Asset) -> Self {
         // The heights of the layers do not depend on which end is the front.
         let grid = Front::MinusY.grid(asset.bounds());
+        let locator = Locator::new(asset);
         let solids = || asset.chunks().iter().flat_map(|chunk| &chunk.solids);
         Self([0, 1, 2].map(|layer| {
             let height = asset.bounds().center().z
@@ -39,7 +40,10 @@ impl Contours {
                     face.edges().filter(|[from, to]| (from.z < height) != (to.z < height));
                 let mut points =
                     crossing.map(|[from, to]| from.lerp(to, (height - from.z) / (to.z - from.z)));
-                Some([points.next()?, points.next()?])
+                let ends = [points.next()?, points.next()?];
+                // A face can be partly outside and partly against another block.
+                let outside = ends[0].midpoint(ends[1]) + face.plane.normal * 1e-4;
+                locator.chunk_at(outside).is_none().then_some(ends)
             });
             cut.collect()
         }))
@@ -118,8 +122,10 @@ impl<'a> Layers<'a> {
             let text =
                 painter.layout_no_wrap(brief(self.reading.value(cell)), theme::bold(9.5), ink);
             let place = Rect::from_center_size(rect.center(), text.size());
-            painter.rect_filled(place, 2.0, fill(cell));
-            painter.galley(place.min, text, ink);
+            if place.width() < rect.width() + 3.0 {
+                painter.rect_filled(place.intersect(rect), 2.0, fill(cell));
+                painter.galley(place.min, text, ink);
+            }
         }
         for &cell in marked {
             painter.rect_stroke(

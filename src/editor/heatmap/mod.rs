@@ -11,7 +11,7 @@ use crate::{
     material::Color,
     render::Overlay,
     report,
-    sections::{Assessment, Cell, Channel, Grid, Reference, SeverityBands, Snapshot},
+    sections::{Assessment, Cell, Channel, Grid, Location, Reference, SeverityBands, Snapshot},
     sim::Tick,
     study::{Impact, impacts_in},
 };
@@ -38,10 +38,19 @@ pub(super) struct HeatmapView {
     pub labels: bool,
     pub selected: Option<Cell>,
     pub hovered: Option<Cell>,
+    pub hovered_location: Option<Location>,
     /// The column that the locations are sorted by, if not by rank, and whether it is reversed.
     pub sorting: Option<(usize, bool)>,
     /// Whether the health plots are shown in place of the locations.
     pub plots_instead: bool,
+}
+
+impl HeatmapView {
+    /// Those to draw a frame round.
+    pub fn marked_cells(&self) -> Vec<Cell> {
+        let of_location = self.hovered_location.into_iter().flat_map(Location::cells);
+        of_location.chain(self.selected).chain(self.hovered).collect()
+    }
 }
 
 /// The figures on show, worked out once a frame.

@@ -115,7 +115,7 @@ fn asset(ui: &mut Ui, desk: &mut Desk<'_>) {
     let options =
         || std::iter::once(None).chain(Front::ALL.map(Some)).map(|it| (it, label(it))).collect();
     let current = scenario.family.front;
-    let help = "A vehicle stands free, can be crashed, and has its damage counted in 27 sections.";
+    let help = "A vehicle stands free, can be crashed, and has its damage counted in 27 sections. Choosing No removes the crashes.";
     if let Some(front) = form::row(ui, "Vehicle", help, |ui| {
         form::choice(ui, "Vehicle", label(current), Some(current), options)
     }) {

@@ -19,6 +19,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.spacing_mut().interact_size.y = 18.0;
     ui.horizontal(|ui| {
         problems(ui, desk);
+        if let Some(name) = desk.view.exported.as_ref().and_then(|path| path.file_name()) {
+            ui.separator();
+            ui.weak(format!("Exported {}", name.display()));
+        }
         if let Some(progress) = desk.preview.progress() {
             ui.separator();
             ui.weak("Simulating");

@@ -165,3 +165,16 @@ fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
     session.menu("Shape", "Tower");
     assert!(session.outcome().0.vehicle.is_none());
 }
+
+#[test]
+fn a_blast_points_to_the_beam_channel() {
+    let mut session = Session::on_crash("car-front");
+    session.click("Full frontal at 0.60 s");
+    session.click("Shock wave");
+    session.fill("Speed", "0");
+    session.finish();
+    session.click("3D view");
+    session.fill("Damage", "50");
+    session.finish();
+    assert!(session.shows("Choose Beam") && session.shows("shock wave"));
+}

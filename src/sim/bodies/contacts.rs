@@ -25,6 +25,8 @@ pub(in crate::sim) struct Contact {
     pub normal: DVec3,
     /// N·s
     pub impulse: f64,
+    /// How far the two overlapped before the step, in metres; negative for a gap.
+    pub depth: f64,
     /// How fast the two were closing before the step, in m/s.
     pub approach: f64,
 }
@@ -48,16 +50,23 @@ impl Bodies {
             return None;
         }
 
-        let (mut impulse, mut points) = (0.0, [DVec3::ZERO; 2]);
-        for solved in &manifold.data.solver_contacts {
-            let point = manifold.points.get((solved.contact_id[0] & !NEW_CONTACT_BIT) as usize)?;
+        let touching = || {
+            let ids = manifold
+                .data
+                .solver_contacts
+                .iter()
+                .map(|solved| solved.contact_id[0] & !NEW_CONTACT_BIT);
+            ids.filter_map(|id| manifold.points.get(id as usize))
+        };
+        let depth = touching().map(|point| f64::from(-point.dist)).reduce(f64::max)?;
+        let (mut impulse, mut weights, mut points) = (0.0, 0.0, [DVec3::ZERO; 2]);
+        for point in touching() {
             let share = f64::from(point.data.impulse).max(0.0);
-            impulse += share;
-            points[0] += point.local_p1.as_dvec3() * share;
-            points[1] += point.local_p2.as_dvec3() * share;
-        }
-        if !(impulse > 0.0 && impulse.is_finite()) {
-            return None;
+            // Where nothing pushes, the points count alike.
+            let weight = share.max(1e-30);
+            (impulse, weights) = (impulse + share, weights + weight);
+            points[0] += point.local_p1.as_dvec3() * weight;
+            points[1] += point.local_p2.as_dvec3() * weight;
         }
 
         let handles = [pair.collider1, pair.collider2];
@@ -66,15 +75,21 @@ impl Bodies {
             let Owner { body, chunk } = self.owners[collider.user_data as usize];
             let offset =
                 collider.position_wrt_parent().map_or(glam::Vec3::ZERO, |at| at.translation);
-            Some(Side { body, chunk, point: offset.as_dvec3() + points[index] / impulse })
+            Some(Side { body, chunk, point: offset.as_dvec3() + points[index] / weights })
         };
         let sides = [side(0)?, side(1)?];
+        // An obstacle's idle contacts may yet be given a share of an impact.
+        if !impulse.is_finite()
+            || (impulse == 0.0 && !sides.iter().any(|side| side.body.is_obstacle()))
+        {
+            return None;
+        }
         let [first, second] = sides.map(|side| {
             let motion = self.motion_before_step(side.body);
             motion.velocity_at(motion.pose.to_world(side.point))
         });
         let normal = manifold.data.normal.as_dvec3();
         let key = handles.map(|handle| handle.into_raw_parts());
-        Some(Contact { key, sides, normal, impulse, approach: (first - second).dot(normal) })
+        Some(Contact { key, sides, normal, impulse, depth, approach: (first - second).dot(normal) })
     }
 }

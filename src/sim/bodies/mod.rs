@@ -31,6 +31,8 @@ use crate::{
 /// exactly would be born touching on every side, and jam.
 const CLEARANCE: f64 = 0.01;
 const FRICTION: f32 = 0.6;
+/// The smallest chunk width, in metres, that rapier's tolerances suit as they are.
+const USUAL_CHUNK: f32 = 0.15;
 /// Stands in for rolling resistance, without which a ball would never stop.
 const BALL_SPIN_DAMPING: f32 = 3.0;
 /// m/s; above the fastest projectile.
@@ -43,6 +45,12 @@ pub(super) enum Body {
     Piece(PieceId),
     /// Numbered in the order of launch.
     Ball(usize),
+}
+
+impl Body {
+    pub fn is_obstacle(self) -> bool {
+        matches!(self, Self::Ground | Self::Barrier)
+    }
 }
 
 /// What a collider belongs to.
@@ -78,7 +86,10 @@ impl Bodies {
         let mut world = PhysicsWorld::new();
         world.gravity = GRAVITY.as_vec3();
 
-        world.integration_parameters.normalized_max_linear_velocity = SPEED_LIMIT;
+        // Rapier looks 2 cm ahead for contacts, which among tiny chunks would pair each with all.
+        let length_unit = (model.asset.chunk_width() as f32 / USUAL_CHUNK).min(1.0);
+        world.integration_parameters.length_unit = length_unit;
+        world.integration_parameters.normalized_max_linear_velocity = SPEED_LIMIT / length_unit;
 
         let asset = &model.asset;
         let owner_of = |chunk| Owner { body: Body::Piece(pieces.of(chunk)), chunk: Some(chunk) };

@@ -139,7 +139,7 @@ fn each_crash_and_its_mirror_image_is_located_where_it_hit() {
 
 #[test]
 fn the_front_gives_way_over_several_ticks_and_deeper_with_speed() {
-    let depths = [35.0, 56.0, 90.0].map(|speed| {
+    let depths = [30.0, 48.0, 64.0].map(|speed| {
         let scenario = scenario(Shape::Sedan, 1, &[crash(CrashKind::Front, speed, 0.0)]);
         let crashed = Crashed::of(&scenario);
         let shares =
@@ -224,12 +224,13 @@ fn several_crashes_are_told_apart_wherever_the_first_left_the_vehicle() {
 #[test]
 fn shock_waves_and_projectiles_damage_a_vehicle() {
     let center = dvec3(0.9, 2.2, 0.7);
-    let wave = ShockWave { center, damage: 100.0, inner_radius: 0.2, outer_radius: 0.7, push: 0.0 };
+    let wave =
+        ShockWave { center, damage: 100.0, inner_radius: 0.2, outer_radius: 0.7, push: 4000.0 };
     let ball = Projectile {
         target: dvec3(-0.9, 0.0, 0.7),
         direction: DVec3::X,
         speed: 30.0,
-        mass: 5.0,
+        mass: 12.0,
         radius: 0.1,
     };
     let crashed = Crashed::of(&scenario(
@@ -237,9 +238,12 @@ fn shock_waves_and_projectiles_damage_a_vehicle() {
         1,
         &[Action::ShockWave(wave), Action::Projectile(ball)],
     ));
-    let locations: Vec<_> =
-        impacts_in(&crashed.history).iter().map(|impact| impact.location()).collect();
-    assert_eq!(locations, [Some(Location::RearLeft), Some(Location::RightCenter)]);
+    let found: Vec<_> =
+        impacts_in(&crashed.history).iter().filter_map(|it| it.cause.zip(it.location())).collect();
+    assert_eq!(
+        found,
+        [(Source::ShockWave, Location::RearLeft), (Source::Projectile, Location::RightCenter)]
+    );
 }
 
 #[test]
@@ -263,5 +267,21 @@ fn any_asset_is_a_vehicle_once_it_has_a_front() {
             front.grid(crashed.simulation.asset().bounds()).center_of(Cell::new(7).unwrap());
         let expected = (nose + DVec3::Z.cross(nose)) * (2.0 / 3.0) + DVec3::Z / 2.0;
         assert!(DVec3::from(front_left).abs_diff_eq(expected, 1e-9), "{front:?}");
+    }
+}
+
+#[test]
+fn a_square_crash_that_breaks_nothing_is_not_put_at_a_corner() {
+    let mut solid = library();
+    solid.materials.iter_mut().for_each(|material| material.health = 1e9);
+    for seed in 1..=3 {
+        let crashed = Crashed::with(
+            &scenario(Shape::Sedan, seed, &[crash(CrashKind::Front, 50.0, 0.0)]),
+            &solid,
+        );
+        assert!(
+            matches!(crashed.location(), Some(Location::Front | Location::FrontCenter)),
+            "seed {seed}"
+        );
     }
 }

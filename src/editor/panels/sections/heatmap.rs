@@ -14,11 +14,13 @@ use crate::{
         panels::Desk,
         theme::{self, GAP, ROW, palette, severity_color},
         widgets::{
-            color_scale, compact, form::NumberField, icon_button, plot, small_button, split_row,
+            color_scale, compact, form::NumberField, icon_button, note, plot, small_button,
+            split_row,
         },
     },
     render::Overlay,
     sections::{Cell, Channel, Reference},
+    study::Impact,
 };
 
 /// What the scale and the pointed cell need under the layers.
@@ -32,6 +34,16 @@ pub(in crate::editor::panels) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading:
     scale(ui, desk, reading);
     match desk.view.heatmap.hovered.or(desk.view.heatmap.selected) {
         Some(cell) => details(ui, desk, reading, cell),
+        None if reading.assessment.channel() == Channel::Collision
+            && reading.impacts.iter().any(Impact::is_blast) =>
+        {
+            note(
+                ui,
+                Icon::Info,
+                palette(ui).warning,
+                "A blast is no collision. Choose Beam to see its damage.",
+            );
+        }
         None => drop(ui.weak("Point at a cell, or click one, for its values over time.")),
     }
 }
@@ -103,7 +115,10 @@ fn options(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
             }
         }
     });
-    desk.view.heatmap.channel = channel;
+    if std::mem::replace(&mut desk.view.heatmap.channel, channel) != channel {
+        // The other channel has another unit.
+        desk.view.heatmap.locked = None;
+    }
 }
 
 /// Says what is shown, with the way back to the plain damage of the run.
@@ -148,7 +163,7 @@ fn layers(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
             view.selected = Some(cell).filter(|_| view.selected != Some(cell));
         }
     }
-    layers.paint(ui, &[view.selected, view.hovered].into_iter().flatten().collect::<Vec<_>>());
+    layers.paint(ui, &view.marked_cells());
 }
 
 fn scale(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {

@@ -25,16 +25,19 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
         for (index, impact) in reading.impacts.iter().enumerate() {
             let selected = desk.view.heatmap.since == Since::Impact(index);
             let severity = bands.severity_of(impact.damage());
+            // A parked vehicle's speed says nothing about what hit it.
+            let how = match impact.cause {
+                Some(cause) if impact.speed < 0.5 || impact.is_blast() => {
+                    cause.label().to_lowercase()
+                }
+                _ => format!("{:.0} km/h", impact.speed),
+            };
             let row = ListRow {
                 mark: Mark::Swatch(severity_color(ui, severity)),
                 text: impact.location().map_or("Core", |location| location.name()),
-                detail: RichText::new(format!(
-                    "{:.2} s, {:.0} km/h",
-                    impact.first.seconds(),
-                    impact.speed
-                ))
-                .small()
-                .weak(),
+                detail: RichText::new(format!("{:.2} s, {how}", impact.first.seconds()))
+                    .small()
+                    .weak(),
                 selected,
                 sense: Sense::click(),
             };

@@ -66,6 +66,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
             let metrics = assessment.metrics(location);
             let name = format!("{rank}. {}", location.name());
             response.widget_info(|| WidgetInfo::labeled(Role::Row, true, &name));
+            if response.hovered() {
+                desk.view.heatmap.hovered_location = Some(location);
+            }
             let first = assessment.most_damaged() == Some(location);
             if first || place % 2 == 0 {
                 ui.painter().rect_filled(

@@ -9,7 +9,7 @@ use egui::{Button, Ui, UiBuilder};
 use super::{Desk, plots};
 use crate::editor::{heatmap::Reading, theme::GAP};
 
-const IMPACTS_WIDTH: f32 = 205.0;
+const IMPACTS_WIDTH: f32 = 220.0;
 
 /// The panel under the timeline: locations and impacts, or the health plots.
 pub(super) fn tables(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
@@ -21,6 +21,7 @@ pub(super) fn tables(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
             }
         }
     });
+    desk.view.heatmap.hovered_location = None;
     if desk.view.heatmap.plots_instead {
         return plots::show(ui, desk);
     }

@@ -1,10 +1,11 @@
 //! The 27 sections, drawn on the moving vehicle.
 
-use egui::{Align2, Color32, Rect, Stroke, Ui, vec2};
-use glam::{DVec3, dvec3};
+use egui::{Rect, Stroke, Ui, vec2};
+use glam::DVec3;
 
 use super::{Desk, Lens};
 use crate::{
+    asset::Bounds,
     editor::{
         heatmap::Reading,
         theme::{self, palette},
@@ -46,9 +47,9 @@ pub(super) fn show(
         }
     }
     let view = &desk.view.heatmap;
-    for cell in [view.selected, view.hovered].into_iter().flatten() {
+    for cell in view.marked_cells() {
         let [min, max] = grid.local_bounds(cell).map(DVec3::from);
-        for corner in (crate::asset::Bounds { min, max }).corners() {
+        for corner in (Bounds { min, max }).corners() {
             for axis in (0..3).filter(|&axis| corner[axis] == min[axis]) {
                 line(
                     [corner, corner + DVec3::AXES[axis] * (max - min)],
@@ -58,22 +59,34 @@ pub(super) fn show(
         }
     }
 
-    let tag = |local: DVec3, text: String, fill: Color32| {
+    // A tag that would cover an earlier one is left out.
+    let mut taken: Vec<Rect> = Vec::new();
+    let mut tag = |local: DVec3, text: String, opacity: f32| {
         let Some(center) = project(local) else { return };
-        let text = ui.painter().layout_no_wrap(text, theme::bold(10.5), palette.text);
-        let place = Align2::CENTER_CENTER.anchor_rect(Rect::from_min_size(center, text.size()));
-        ui.painter().rect_filled(place.expand2(vec2(4.0, 1.0)), 4.0, fill);
-        ui.painter().galley(place.min, text, palette.text);
+        let ink = palette.text.gamma_multiply(opacity);
+        let text = ui.painter().layout_no_wrap(text, theme::bold(10.5), ink);
+        let place = Rect::from_center_size(center, text.size());
+        let backing = place.expand2(vec2(4.0, 1.0));
+        if taken.iter().all(|other| !other.intersects(backing)) {
+            ui.painter().rect_filled(backing, 4.0, palette.bar.gamma_multiply(0.8 * opacity));
+            ui.painter().galley(place.min, text, ink);
+            taken.push(backing);
+        }
     };
-    let backing = palette.bar.gamma_multiply(0.8);
+    // On the ground beside their sides, whichever way up the vehicle is. Far sides are faint.
+    let down = grid.axes().transpose() * pose.turn_to_asset(DVec3::NEG_Z);
     for (name, outward) in
-        [("Front", DVec3::NEG_Y), ("Rear", DVec3::Y), ("Left", DVec3::X), ("Right", DVec3::NEG_X)]
+        [("Front", DVec3::NEG_Y), ("Left", DVec3::X), ("Right", DVec3::NEG_X), ("Rear", DVec3::Y)]
     {
-        // A side that faces away is named over the vehicle's top edge, where it can be seen.
-        let height = if eye.dot(outward) > 0.0 { -half.z } else { half.z };
-        tag(outward * (half + 0.35) + dvec3(0.0, 0.0, height), name.to_owned(), backing);
+        let is_near = eye.dot(outward) > 0.0;
+        let height = half.z.copysign(if is_near { down.z } else { -down.z });
+        let text = if is_near { name.to_owned() } else { format!("({name})") };
+        tag(outward * (half + 0.4) + DVec3::Z * height, text, if is_near { 1.0 } else { 0.55 });
     }
-    for cell in Cell::all().filter(|&cell| view.labels && reading.value(cell) > 0.0) {
-        tag(grid.to_local(grid.center_of(cell).into()), brief(reading.value(cell)), backing);
+    let mut damaged: Vec<Cell> =
+        Cell::all().filter(|&cell| view.labels && reading.value(cell) > 0.0).collect();
+    damaged.sort_by(|&a, &b| reading.value(b).total_cmp(&reading.value(a)));
+    for cell in damaged {
+        tag(grid.to_local(grid.center_of(cell).into()), brief(reading.value(cell)), 1.0);
     }
 }
