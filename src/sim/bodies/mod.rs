@@ -3,6 +3,7 @@
 //! Every piece's body has the asset's frame as its own, so a chunk keeps its place in its body
 //! through any number of splits.
 
+mod colliders;
 mod contacts;
 mod crash;
 mod pose;
@@ -22,14 +23,8 @@ use super::{
     pieces::{Piece, Pieces, Split},
     setup::Model,
 };
-use crate::{
-    asset::{Chunk, ChunkId, Solid},
-    project::Projectile,
-};
+use crate::{asset::ChunkId, project::Projectile};
 
-/// Colliders are smaller than their chunks by this share of a chunk's width. Chunks that fit
-/// exactly would be born touching on every side, and jam.
-const CLEARANCE: f64 = 0.01;
 const FRICTION: f32 = 0.6;
 /// The smallest chunk width, in metres, that rapier's tolerances suit as they are.
 const USUAL_CHUNK: f32 = 0.15;
@@ -106,7 +101,7 @@ impl Bodies {
         for (_, piece) in pieces.iter() {
             bodies.add_piece(piece, Motion::default());
         }
-        let shapes: Vec<_> = asset.chunks().par_iter().map(colliders_of).collect();
+        let shapes: Vec<_> = asset.chunks().par_iter().map(colliders::colliders_of).collect();
         for (chunk, shapes) in asset.chunk_ids().zip(shapes) {
             let parent = Some(bodies.pieces[pieces.of(chunk).index()].handle);
             let groups = bodies.groups_of(pieces.of(chunk));
@@ -299,28 +294,4 @@ fn motion_of(body: &RigidBody) -> Motion {
         velocity: body.linvel().as_dvec3(),
         spin: body.angvel().as_dvec3(),
     }
-}
-
-/// The colliders weigh nothing: a body's mass comes from its chunks at their true size.
-fn colliders_of(chunk: &Chunk) -> Vec<ColliderBuilder> {
-    let clearance = CLEARANCE * chunk.width();
-    let hull = |solid: &Solid| {
-        // A hull thinner than the clearance is more trouble to the collision code than use.
-        solid.inset(1.5 * clearance)?;
-        let solid = solid.inset(clearance)?;
-        let center = solid.bounds().center();
-        let mut corners: Vec<Vec3> = Vec::new();
-        for corner in solid.corners().map(|corner| (corner - center).as_vec3()) {
-            if corners.iter().all(|kept| kept.distance(corner) > clearance as f32) {
-                corners.push(corner);
-            }
-        }
-        Some(ColliderBuilder::convex_hull(&corners)?.translation(center.as_vec3()))
-    };
-    let mut shapes: Vec<ColliderBuilder> = chunk.solids.iter().filter_map(hull).collect();
-    if shapes.is_empty() {
-        shapes
-            .push(ColliderBuilder::ball(clearance as f32).translation(chunk.centroid().as_vec3()));
-    }
-    shapes.into_iter().map(|shape| shape.density(0.0).friction(FRICTION)).collect()
 }

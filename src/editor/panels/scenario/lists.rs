@@ -1,0 +1,149 @@
+//! The forces and the expectations, whose rows the inspector edits.
+
+use egui::{Popup, RichText, Sense, Ui};
+use lucide_icons::Icon;
+
+use crate::{
+    editor::{
+        command::{ScenarioCommand, ViewCommand},
+        panels::Desk,
+        theme::palette,
+        tools::Tool,
+        view::Selection,
+        widgets::{ListRow, Mark, heading, small_button},
+    },
+    project::{Action, Crash, CrashKind, Expectation},
+    sections::{Assessment, Channel, Location, Snapshot},
+    sim::Tick,
+    study::examine,
+};
+
+pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let scenario = desk.scenario();
+    heading(ui, "Forces", |ui| {
+        if scenario.family.front.is_some() {
+            Popup::menu(&small_button(ui, Icon::Plus, "Add crash", true)).show(|ui| {
+                for kind in CrashKind::ALL {
+                    desk.menu_item(
+                        ui,
+                        kind.label(),
+                        true,
+                        ScenarioCommand::Strike(Action::Crash(Crash::of_kind(kind))),
+                    );
+                }
+            });
+        }
+    });
+    if scenario.forces.is_empty() {
+        ui.weak("Pick a force above the 3D view, then click the asset.");
+    }
+    let mut forces: Vec<_> = scenario.forces.iter().enumerate().collect();
+    forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
+
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, force) in forces {
+        let palette = palette(ui);
+        let mark = match force.flaws().is_empty() {
+            true => Mark::Icon(Tool::icon_of(&force.action), palette.accent),
+            false => Mark::Icon(Icon::TriangleAlert, palette.error),
+        };
+        let late = if force.time > scenario.duration { "after the end, " } else { "" };
+        let speed = match &force.action {
+            Action::Crash(crash) => format!("{} km/h, ", crash.speed),
+            _ => String::new(),
+        };
+        let detail = format!("{speed}{late}{:.2} s", force.time);
+        if row(ui, desk, Selection::Force(index), mark, force.action.label(), &detail)
+            .double_clicked()
+        {
+            desk.send(ViewCommand::Seek(Tick::of_event(force.time)));
+        }
+    }
+}
+
+pub(super) fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let bands = &desk.workspace.configuration.content.severity_bands;
+    heading(ui, "Expectations", |ui| {
+        let button = small_button(ui, Icon::Plus, "Add expectation", true);
+        Popup::menu(&button).show(|ui| {
+            let now = desk.frame().map(|frame| frame.totals).unwrap_or_default();
+            let time = (now.time * 100.0).round() / 100.0;
+            let (percent, pieces) = (now.percent_broken().round(), now.pieces as u32);
+            let (min_percent, max_percent) =
+                ((percent - 10.0).max(0.0), (percent + 10.0).min(100.0));
+            for (label, expectation) in [
+                ("Stands until now", Expectation::StandsUntil { time }),
+                (
+                    "Bonds broken by now",
+                    Expectation::BondsBroken { time, min_percent, max_percent },
+                ),
+                (
+                    "Pieces by now",
+                    Expectation::Pieces { time, min: pieces.div_ceil(2), max: pieces + pieces / 2 },
+                ),
+            ] {
+                desk.menu_item(ui, label, true, ScenarioCommand::AddExpectation(expectation));
+            }
+            if let Some(vehicle) = now.vehicle {
+                let severity =
+                    Expectation::Severity { time, is: bands.severity_of(vehicle.overall_damage()) };
+                desk.menu_item(
+                    ui,
+                    "Severity by now",
+                    true,
+                    ScenarioCommand::AddExpectation(severity),
+                );
+                let most = Assessment::between(
+                    &Snapshot::default(),
+                    &vehicle.sections,
+                    Channel::Collision,
+                )
+                .most_damaged();
+                let most = Expectation::MostDamaged { time, is: most.unwrap_or(Location::Front) };
+                desk.menu_item(
+                    ui,
+                    "Most damaged location by now",
+                    true,
+                    ScenarioCommand::AddExpectation(most),
+                );
+            }
+        });
+    });
+
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, expectation) in desk.scenario().expectations.iter().enumerate() {
+        let finding = desk
+            .preview
+            .current()
+            .and_then(|run| examine(expectation, &run.history, run.last_tick, bands));
+        let (mark, verdict) = match &finding {
+            Some(finding) if finding.passed => {
+                (Mark::Icon(Icon::CircleCheck, palette(ui).good), "Holds")
+            }
+            Some(_) => (Mark::Icon(Icon::CircleX, palette(ui).error), "Fails"),
+            None => (Mark::Icon(Icon::CircleDashed, palette(ui).weak), "Not known yet"),
+        };
+        let observed = finding.map(|finding| format!(": {}", finding.observed)).unwrap_or_default();
+        row(ui, desk, Selection::Expectation(index), mark, &expectation.to_string(), "")
+            .on_hover_text(format!("{expectation}\n{verdict}{observed}"));
+    }
+}
+
+/// A row that the inspector shows when it is clicked.
+fn row(
+    ui: &mut Ui,
+    desk: &mut Desk<'_>,
+    this: Selection,
+    mark: Mark,
+    text: &str,
+    detail: &str,
+) -> egui::Response {
+    let selected = desk.view.selection == Some(this);
+    let detail = RichText::new(detail).small().weak();
+    let response = ListRow { mark, text, detail, selected, sense: Sense::click() }.show(ui);
+    if response.clicked() || response.secondary_clicked() {
+        desk.send(ScenarioCommand::Select(Some(this)));
+    }
+    response.context_menu(|ui| desk.menu_item(ui, "Remove", true, ScenarioCommand::RemoveSelected));
+    response
+}
