@@ -43,8 +43,8 @@ const fn part(
 /// A vehicle's blocks are solid where the real thing is mostly air, so its densities are low.
 const fn vehicle_parts([body, bumpers]: [&'static str; 2], heaviness: f64) -> [UsualPart; 5] {
     [
-        part("Body", body, 190.0 * heaviness, 1.0),
-        part("Frame", "Car frame", 300.0 * heaviness, 1.0),
+        part("Body", body, 180.0 * heaviness, 1.0),
+        part("Frame", "Car frame", 240.0 * heaviness, 1.0),
         part("Glass", "Car glass", 200.0 * heaviness, 2.0),
         part("Bumpers", bumpers, 400.0 * heaviness, 5.0),
         part("Wheels", "Car tyre", 280.0, 0.6),

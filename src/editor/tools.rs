@@ -80,7 +80,8 @@ impl Tool {
             Self::ImpactSpread => "Vector damage that travels through the bonds from a chunk.",
             Self::Impulse => "A blow of an exact size. It causes stress damage and moves nothing.",
             Self::Wind => {
-                "A steady wind from the camera's direction, which wears bonds down. The Load overlay shows how near it comes to that."
+                "A steady wind from the camera's direction, which wears bonds down. The Load \
+                 overlay shows how near it comes to that."
             }
         }
     }

@@ -60,7 +60,8 @@ impl Configuration {
     }
 
     pub(crate) fn severity_parameters(bands: &mut SeverityBands) -> Vec<(Parameter, Slot<'_>)> {
-        let help = "The overall damage, which is the health that a vehicle's bonds have lost, at which this severity begins.";
+        let help = "The overall damage, which is the health that a vehicle's bonds have lost, at \
+                    which this severity begins.";
         let band = |key, label, value| {
             (
                 Parameter { key, label, unit: "", range: 0.0..=1e15, step: 50.0, help },

@@ -138,7 +138,7 @@ impl Family {
             material: library
                 .by_name(usual.material)
                 .map_or_else(|| fallback.clone(), MaterialRef::to),
-            density: usual.density,
+            density: usual.density.round(),
         };
         Self {
             front: shape.shape.is_vehicle().then_some(Front::MinusY),

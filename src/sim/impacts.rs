@@ -56,7 +56,7 @@ impl Impact {
 
 /// Where a flat face meets the ground or a barrier, rapier puts the impulse on whichever few of the
 /// touching chunks it comes to first. Real things give a little, so it is shared here among all that
-/// are within `give` metres of the deepest, by their depth.
+/// are within `give` metres of the deepest, by their depth and area.
 pub(super) fn even_out(contacts: &mut [Contact], give: f64) {
     let mut faces: BTreeMap<[Body; 2], Vec<&mut Contact>> = BTreeMap::new();
     for contact in contacts.iter_mut().filter(|contact| contact.approach > IMPACT_SPEED) {
@@ -73,7 +73,9 @@ pub(super) fn even_out(contacts: &mut [Contact], give: f64) {
             .map_or(DVec3::ZERO, |it| it.normal);
         face.retain(|contact| contact.normal.dot(strongest).abs() > 0.99);
         let deepest = face.iter().map(|contact| contact.depth).fold(f64::MIN, f64::max);
-        let weight = |contact: &Contact| (contact.depth - deepest + give).max(0.0);
+        let weight = |contact: &Contact| {
+            (contact.depth - deepest + give).max(0.0) * (contact.area + give * give)
+        };
         let per_weight = face.iter().map(|it| it.impulse).sum::<f64>()
             / face.iter().map(|it| weight(it)).sum::<f64>();
         face.into_iter().for_each(|contact| contact.impulse = weight(contact) * per_weight);

@@ -45,7 +45,7 @@ pub(in crate::asset) const SEDAN: Design = Design {
     cabin: [1.25, 2.0, 3.3, 3.95],
     windows: &[[1.0, 2.55], [2.65, 4.0]],
     bed: None,
-    axles: [0.88, 3.62],
+    axles: [0.96, 3.64],
     wheel_radius: 0.33,
 };
 
@@ -203,18 +203,19 @@ impl Design {
             vehicle.carve(&cuboid([side * 0.48, side * half], face, lamps), &[Body], Some(Glass));
         }
 
+        // The chassis and engine, which stiffen each end once its skin is crushed, and keep the
+        // cabin from breaking in two.
+        let chassis = 2.0 * self.wheel_radius;
+        vehicle.carve(
+            &cuboid([0.08 - half, half - 0.08], [0.3, length - 0.3], [floor, chassis]),
+            &[Body],
+            Some(Frame),
+        );
+
         // The room for the passengers, between the wheel wells, and the load bed.
         let room = [self.axles[0] + 0.75, (self.cabin[3] - 0.2).min(self.axles[1] - 0.5)];
         let inside = [SHELL * 2.0 - half, half - SHELL * 2.0];
-        vehicle.carve(&cuboid(inside, room, [floor, 9.0]), &[Body], None);
-        // The engine and the rear subframe, which stiffen each end once its skin is crushed.
-        for ends in [[0.3, room[0]], [length - 0.3, room[1]]] {
-            vehicle.carve(
-                &cuboid([0.08 - half, half - 0.08], ends, [floor, 2.0 * self.wheel_radius + 0.08]),
-                &[Body],
-                Some(Frame),
-            );
-        }
+        vehicle.carve(&cuboid(inside, room, [chassis, 9.0]), &[Body], None);
         if let Some(start) = self.bed {
             let bed_floor = 2.0 * self.wheel_radius + 0.12;
             vehicle.carve(&cuboid(inside, [start, tail - SHELL], [bed_floor, 9.0]), &[Body], None);

@@ -92,7 +92,10 @@ impl Prompt {
             Self::ChangedOnDisk { files, confirmed } => {
                 ui.heading("Changed by someone else");
                 files.iter().for_each(|file| drop(ui.weak(file.display().to_string())));
-                ui.label("Saving would replace those changes with your version. To keep both, cancel and save under another name.");
+                ui.label(
+                    "Saving would replace those changes with your version. To keep both, \
+                     cancel and save under another name.",
+                );
                 buttons(
                     ui,
                     [

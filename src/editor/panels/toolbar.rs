@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 Tool::Select => "Pick a force, then click the asset".to_owned(),
                 tool => format!("{}: click the asset", tool.label()),
             };
-            if ui.available_width() > 120.0 {
+            if ui.available_width() > 200.0 {
                 ui.add(Label::new(egui::RichText::new(hint).weak()).truncate());
             }
         });

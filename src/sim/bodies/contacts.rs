@@ -27,6 +27,8 @@ pub(in crate::sim) struct Contact {
     pub impulse: f64,
     /// How far the two overlapped before the step, in metres; negative for a gap.
     pub depth: f64,
+    /// Roughly, in m²; 0 where only a corner or an edge touches.
+    pub area: f64,
     /// How fast the two were closing before the step, in m/s.
     pub approach: f64,
 }
@@ -84,12 +86,30 @@ impl Bodies {
         {
             return None;
         }
+        let area = match touching().map(|point| point.local_p1).collect::<Vec<_>>()[..] {
+            [a, b, c] => (b - a).cross(c - a).length() / 2.0,
+            // In whatever order the corners come, the diagonals span the most.
+            [a, b, c, d, ..] => [(b - a, d - c), (c - a, d - b), (d - a, c - b)]
+                .into_iter()
+                .map(|(u, v)| u.cross(v).length() / 2.0)
+                .fold(0.0, f32::max),
+            _ => 0.0,
+        }
+        .into();
         let [first, second] = sides.map(|side| {
             let motion = self.motion_before_step(side.body);
             motion.velocity_at(motion.pose.to_world(side.point))
         });
         let normal = manifold.data.normal.as_dvec3();
         let key = handles.map(|handle| handle.into_raw_parts());
-        Some(Contact { key, sides, normal, impulse, depth, approach: (first - second).dot(normal) })
+        Some(Contact {
+            key,
+            sides,
+            normal,
+            impulse,
+            depth,
+            area,
+            approach: (first - second).dot(normal),
+        })
     }
 }

@@ -285,3 +285,16 @@ fn a_square_crash_that_breaks_nothing_is_not_put_at_a_corner() {
         );
     }
 }
+
+#[test]
+fn the_cabin_stays_in_one_piece_in_an_offset_crash() {
+    let cases: Vec<_> =
+        VEHICLES.into_iter().flat_map(|shape| [1, 2, 3].map(|seed| (shape, seed))).collect();
+    cases.into_par_iter().for_each(|(shape, seed)| {
+        let crashed =
+            Crashed::of(&scenario(shape, seed, &[crash(CrashKind::FrontLeft, 64.0, 0.0)]));
+        let pieces = crashed.simulation.frame().piece_of;
+        let in_the_body = pieces.iter().filter(|&&piece| piece == PieceId::MAIN).count();
+        assert!(in_the_body > pieces.len() * 3 / 4, "{shape:?}, seed {seed}");
+    });
+}

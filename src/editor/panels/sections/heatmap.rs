@@ -226,9 +226,10 @@ fn details(ui: &mut Ui, desk: &Desk<'_>, reading: &Reading, cell: Cell) {
         .flat_map(|level| [level[0], level[level.len() - 1]])
         .collect();
     let (palette, now) = (palette(ui), desk.view.playback.tick().seconds());
+    ui.add_space(GAP);
     let shown = plot::fixed(ui, "cell", " s", "").show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=run.last_tick.seconds() * 1.06);
-        plot.set_plot_bounds_y(-0.06 * top..=1.15 * top);
+        plot.set_plot_bounds_y(-0.06 * top..=1.12 * top);
         plot.line(
             Line::new(channel.name(), points).allow_band(false).color(palette.accent).width(1.8),
         );
