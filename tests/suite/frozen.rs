@@ -17,6 +17,7 @@ fn a_version_1_project_opens_whole() {
         (&*configuration.library, configuration.stress_solver_iterations),
         ("libraries/masonry.ron", 250)
     );
+    assert_eq!(configuration.severity_bands.moderate, 2e7);
 
     let library = project.run(&["info", &frozen("v1/libraries/masonry.ron"), "--json"]).json();
     let expected = serde_json::json!({
@@ -29,5 +30,6 @@ fn a_version_1_project_opens_whole() {
     let scenario = project.run(&["info", &frozen("v1/scenarios/every-force.ron"), "--json"]).json();
     let count = |key: &str| scenario[key].as_array().unwrap().len();
     assert_eq!((count("parts"), count("forces"), count("expectations")), (2, 8, 3));
-    project.run(&["run", &frozen("v1/scenarios/every-force.ron")]).assert_ends(0, "");
+    // Their expectations hold only if the forces, and the vehicle's front and crash, were all read.
+    project.run(&["run", &frozen("v1")]).assert_ends(0, "");
 }
