@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{formats::FileError, render::Renderer};
 
-/// Playback takes no longer step than this, in seconds, however long a frame took.
+/// Playback moves on by at most this many seconds, however long a frame took.
 const LONGEST_FRAME: f64 = 0.25;
 
 /// The renderer, which paint callbacks share, or why there is none.

@@ -230,7 +230,7 @@ fn shock_waves_and_projectiles_damage_a_vehicle() {
         target: dvec3(-0.9, 0.0, 0.7),
         direction: DVec3::X,
         speed: 30.0,
-        mass: 12.0,
+        mass: 50.0,
         radius: 0.1,
     };
     let crashed = Crashed::of(&scenario(
