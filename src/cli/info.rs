@@ -8,7 +8,7 @@ use crate::{
     material::{Library, Material, Property},
     project::{Configuration, Flaw, Scenario},
     report::{assessment_json, assessment_text},
-    sections::{Assessment, Channel, SeverityBands, Snapshot},
+    sections::{Assessment, SeverityBands},
 };
 
 #[derive(clap::Args)]
@@ -34,8 +34,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         Content::Library(library) => describe_library(library)?,
         Content::Configuration(configuration) => describe_configuration(configuration),
         Content::Snapshot(snapshot) => {
-            let assessment =
-                Assessment::between(&Snapshot::default(), snapshot, Channel::Collision);
+            let assessment = Assessment::of_all_collisions(snapshot);
             Description {
                 text: assessment_text(&assessment),
                 json: assessment_json(&assessment, None),

@@ -77,10 +77,7 @@ impl Configuration {
 
     pub(crate) fn severity_flaws(&self) -> Vec<Flaw> {
         let mut bands = self.severity_bands;
-        let mut flaws: Vec<Flaw> = Self::severity_parameters(&mut bands)
-            .iter()
-            .filter_map(|(about, slot)| about.check(slot))
-            .collect();
+        let mut flaws = Parameter::check_all(&Self::severity_parameters(&mut bands));
         if bands.moderate < bands.minor {
             flaws.push(Flaw::at("moderate", "Moderate must not begin below Minor"));
         }

@@ -61,8 +61,7 @@ impl Expectation {
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
-        let mut copy = self.clone();
-        copy.parameters().iter().filter_map(|(about, slot)| about.check(slot)).collect()
+        Parameter::check_all(&self.clone().parameters())
     }
 }
 

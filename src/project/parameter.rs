@@ -27,6 +27,10 @@ pub(crate) enum Slot<'a> {
 }
 
 impl Parameter {
+    pub fn check_all(settings: &[(Self, Slot<'_>)]) -> Vec<Flaw> {
+        settings.iter().filter_map(|(about, slot)| about.check(slot)).collect()
+    }
+
     pub fn check(&self, slot: &Slot<'_>) -> Option<Flaw> {
         let values = match slot {
             Slot::Number(value) => vec![**value],

@@ -3,7 +3,7 @@ use serde_json::{Map, Value, json};
 use super::assessment_json;
 use crate::{
     project::{Expectation, Scenario},
-    sections::{Assessment, Channel, SeverityBands, Snapshot},
+    sections::{Assessment, SeverityBands},
     sim::{Simulation, Source, Tick, Totals},
     study::{Finding, Impact, examine, impacts_in},
 };
@@ -55,7 +55,7 @@ impl Outcome {
 
     /// Of a vehicle, over the whole run.
     pub fn assessment(&self) -> Option<Assessment> {
-        Some(Assessment::between(&Snapshot::default(), self.end.sections()?, Channel::Collision))
+        Some(Assessment::of_all_collisions(self.end.sections()?))
     }
 
     pub fn to_json(&self) -> Value {

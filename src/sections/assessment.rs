@@ -76,6 +76,11 @@ impl Assessment {
         Self::with_reference(old, new, channel, Reference::default())
     }
 
+    /// All the collision damage in a snapshot, which is what runs and expectations go by.
+    pub(crate) fn of_all_collisions(snapshot: &Snapshot) -> Self {
+        Self::between(&Snapshot::default(), snapshot, Channel::Collision)
+    }
+
     /// Compares two snapshots, measuring intensity against `reference`.
     pub fn with_reference(
         old: &Snapshot,

@@ -1,6 +1,6 @@
 use crate::{
     project::Expectation,
-    sections::{Assessment, Channel, SeverityBands, Snapshot},
+    sections::{Assessment, SeverityBands},
     sim::{Tick, Totals},
 };
 
@@ -48,8 +48,7 @@ pub(crate) fn examine(
         }),
         Expectation::MostDamaged { is, .. } => {
             then.sections().map_or_else(no_vehicle, |sections| {
-                let found = Assessment::between(&Snapshot::default(), sections, Channel::Collision)
-                    .most_damaged();
+                let found = Assessment::of_all_collisions(sections).most_damaged();
                 (found == Some(is), found.map_or("nothing is damaged", |it| it.name()).to_owned())
             })
         }

@@ -176,9 +176,7 @@ impl Force {
     };
 
     pub fn flaws(&self) -> Vec<Flaw> {
-        let mut action = self.action.clone();
-        let mut flaws: Vec<Flaw> =
-            action.parameters().iter().filter_map(|(about, slot)| about.check(slot)).collect();
+        let mut flaws = Parameter::check_all(&self.action.clone().parameters());
         if self.action.radii().is_some_and(|[inner, outer]| inner > outer) {
             flaws.push(Flaw::at("inner_radius", "The inner radius is larger than the outer one"));
         }

@@ -1,6 +1,6 @@
 //! Reads out of rapier what pushed on what in the last step.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use rapier3d::{geometry::NEW_CONTACT_BIT, prelude::ContactPair};
 
 use super::{Bodies, Body, Owner};
@@ -27,7 +27,8 @@ pub(in crate::sim) struct Contact {
     pub impulse: f64,
     /// How far the two overlapped before the step, in metres; negative for a gap.
     pub depth: f64,
-    /// Roughly, in m²; 0 where only a corner or an edge touches.
+    /// Roughly, in m². It is 0 where only a corner or an edge touches, and is worked out only for
+    /// the contacts of an obstacle.
     pub area: f64,
     /// How fast the two were closing before the step, in m/s.
     pub approach: f64,
@@ -75,27 +76,17 @@ impl Bodies {
         let side = |index: usize| {
             let collider = self.world.colliders.get(handles[index])?;
             let Owner { body, chunk } = self.owners[collider.user_data as usize];
-            let offset =
-                collider.position_wrt_parent().map_or(glam::Vec3::ZERO, |at| at.translation);
+            let offset = collider.position_wrt_parent().map_or(Vec3::ZERO, |at| at.translation);
             Some(Side { body, chunk, point: offset.as_dvec3() + points[index] / weights })
         };
         let sides = [side(0)?, side(1)?];
+        let on_obstacle = sides.iter().any(|side| side.body.is_obstacle());
         // An obstacle's idle contacts may yet be given a share of an impact.
-        if !impulse.is_finite()
-            || (impulse == 0.0 && !sides.iter().any(|side| side.body.is_obstacle()))
-        {
+        if !impulse.is_finite() || (impulse == 0.0 && !on_obstacle) {
             return None;
         }
-        let area = match touching().map(|point| point.local_p1).collect::<Vec<_>>()[..] {
-            [a, b, c] => (b - a).cross(c - a).length() / 2.0,
-            // In whatever order the corners come, the diagonals span the most.
-            [a, b, c, d, ..] => [(b - a, d - c), (c - a, d - b), (d - a, c - b)]
-                .into_iter()
-                .map(|(u, v)| u.cross(v).length() / 2.0)
-                .fold(0.0, f32::max),
-            _ => 0.0,
-        }
-        .into();
+        let area =
+            if on_obstacle { area_between(touching().map(|point| point.local_p1)) } else { 0.0 };
         let [first, second] = sides.map(|side| {
             let motion = self.motion_before_step(side.body);
             motion.velocity_at(motion.pose.to_world(side.point))
@@ -112,4 +103,19 @@ impl Bodies {
             approach: (first - second).dot(normal),
         })
     }
+}
+
+/// The area that the first four of a contact's points enclose.
+fn area_between(mut points: impl Iterator<Item = Vec3>) -> f64 {
+    let spanned = |(u, v): (Vec3, Vec3)| u.cross(v).length() / 2.0;
+    let area = match [(); 4].map(|()| points.next()) {
+        [Some(a), Some(b), Some(c), None] => spanned((b - a, c - a)),
+        // In whatever order the corners come, the diagonals span the most.
+        [Some(a), Some(b), Some(c), Some(d)] => [(b - a, d - c), (c - a, d - b), (d - a, c - b)]
+            .map(spanned)
+            .into_iter()
+            .fold(0.0, f32::max),
+        _ => 0.0,
+    };
+    area.into()
 }

@@ -13,7 +13,7 @@ use crate::{
         widgets::{ListRow, Mark, heading, small_button},
     },
     project::{Action, Crash, CrashKind, Expectation},
-    sections::{Assessment, Channel, Location, Snapshot},
+    sections::{Assessment, Location},
     sim::Tick,
     study::examine,
 };
@@ -93,12 +93,7 @@ pub(super) fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
                     true,
                     ScenarioCommand::AddExpectation(severity),
                 );
-                let most = Assessment::between(
-                    &Snapshot::default(),
-                    &vehicle.sections,
-                    Channel::Collision,
-                )
-                .most_damaged();
+                let most = Assessment::of_all_collisions(&vehicle.sections).most_damaged();
                 let most = Expectation::MostDamaged { time, is: most.unwrap_or(Location::Front) };
                 desk.menu_item(
                     ui,
