@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use rstar::{
@@ -10,15 +9,15 @@ use rstar::{
     primitives::{GeomWithData, Rectangle},
 };
 
-use super::{Asset, Bond, Chunk, ChunkId, Face, PartId, Solid, Surface};
+use super::{
+    Asset, Chunk, ChunkId, Face, PartId, Solid, Surface,
+    bonding::{Touch, join_into_bonds},
+};
 
 /// Faces nearer to each other than this, in metres, touch.
 const TOUCHING: f64 = 1e-7;
 /// A chunk with less than this share of its part's average cell joins a neighbour.
 pub(super) const SMALLEST_CHUNK: f64 = 0.12;
-/// Every bond has full health whatever its area, so a contact smaller than this share of the
-/// smaller chunk's cross-section gets none.
-const SMALLEST_BOND: f64 = 0.02;
 
 /// The fragments of one part that one cell of a pattern holds. They need not touch each other.
 pub(super) struct Cell {
@@ -69,7 +68,12 @@ pub(super) fn assemble(cells: Vec<Cell>) -> Asset {
     }
     let chunks: Vec<Chunk> =
         grouped.into_values().map(|(part, solids)| Chunk::new(part, solids)).collect();
-    let bonds = join_into_bonds(&chunks, &contacts, &chunk_of);
+    let touches = contacts.iter().map(|contact| Touch {
+        near: chunk_of[contact.near.fragment],
+        far: contact.far.map(|far| chunk_of[far.fragment]),
+        face: &contact.overlap,
+    });
+    let bonds = join_into_bonds(&chunks, touches);
     Asset::new(chunks, bonds)
 }
 
@@ -99,7 +103,8 @@ fn find_contacts(fragments: &[Fragment]) -> Vec<Contact> {
             }
             for &fragment in &neighbours {
                 let mut faces = fragments[fragment].solid.faces.iter().enumerate();
-                if let Some((index, facing)) = faces.find(|(_, other)| back_to_back(face, other))
+                if let Some((index, facing)) =
+                    faces.find(|(_, other)| face.is_back_to_back_with(other, TOUCHING))
                     && let Some(overlap) = face.overlap(facing)
                     && overlap.area() > TOUCHING.powi(2)
                 {
@@ -111,11 +116,6 @@ fn find_contacts(fragments: &[Fragment]) -> Vec<Contact> {
         contacts
     };
     (0..fragments.len()).into_par_iter().flat_map_iter(contacts_of).collect()
-}
-
-fn back_to_back(a: &Face, b: &Face) -> bool {
-    (a.plane.offset + b.plane.offset).abs() < TOUCHING
-        && a.plane.normal.abs_diff_eq(-b.plane.normal, 1e-9)
 }
 
 /// The chunk of each fragment: touching fragments of a cell are one, and crumbs join a neighbour.
@@ -178,44 +178,4 @@ fn mark_covered_faces(fragments: &mut [Fragment], contacts: &[Contact], chunk_of
             face.surface = Surface::Cut;
         }
     }
-}
-
-fn join_into_bonds(chunks: &[Chunk], contacts: &[Contact], chunk_of: &[ChunkId]) -> Vec<Bond> {
-    // Centroids and normals hold area-weighted sums until the end.
-    let mut bonds: BTreeMap<(ChunkId, Option<ChunkId>), Bond> = BTreeMap::new();
-    for contact in contacts {
-        let near = chunk_of[contact.near.fragment];
-        let (chunk, other, sign) = match contact.far.map(|far| chunk_of[far.fragment]) {
-            Some(far) if far == near => continue,
-            Some(far) if far < near => (far, Some(near), -1.0),
-            far => (near, far, 1.0),
-        };
-        let empty = Bond { chunk, other, centroid: DVec3::ZERO, normal: DVec3::ZERO, area: 0.0 };
-        let bond = bonds.entry((chunk, other)).or_insert(empty);
-        for (area, centroid) in contact.overlap.patches() {
-            bond.area += area;
-            bond.centroid += centroid * area;
-            bond.normal += contact.overlap.plane.normal * (area * sign);
-        }
-    }
-
-    // Widest first, so that a sliver is kept only where nothing else holds its chunks together.
-    let mut bonds: Vec<Bond> = bonds.into_values().collect();
-    bonds.sort_by(|a, b| b.area.total_cmp(&a.area));
-    let mut groups = UnionFind::<usize>::new(chunks.len());
-    let mut anchored = false;
-    bonds.retain(|bond| {
-        let width = bond.chunks().map(|id| chunks[id.index()].width()).fold(f64::MAX, f64::min);
-        let connects = match bond.other {
-            Some(other) => groups.union(bond.chunk.index(), other.index()),
-            None => !std::mem::replace(&mut anchored, true),
-        };
-        connects || bond.area >= SMALLEST_BOND * width * width
-    });
-    bonds.sort_by_key(|bond| (bond.chunk, bond.other));
-    for bond in &mut bonds {
-        bond.centroid /= bond.area;
-        bond.normal = bond.normal.normalize_or(DVec3::Z);
-    }
-    bonds
 }

@@ -114,3 +114,13 @@ fn slices(solid: &Solid, axis: usize, start: f64, step: f64) -> impl Iterator<It
         Some((number, solid.within([low, high], Surface::Cut)?))
     })
 }
+
+/// Fills `bounds` with bricks of about this volume.
+pub(super) fn fill(bounds: Bounds, volume: f64, seed: u64) -> Vec<Solid> {
+    let along = usize::from(bounds.size().y > bounds.size().x);
+    let lifted = Bounds { min: bounds.min.with_z(0.0), max: bounds.max.with_z(bounds.size().z) };
+    let block = Block { part: PartId::at(0), solid: Solid::cuboid(lifted), along };
+    let bricks = lay(&[block], (volume / (LENGTH * LENGTH)).cbrt(), lifted, seed);
+    let solids = bricks.into_iter().flat_map(|brick| brick.solids);
+    solids.map(|solid| solid.moved(DVec3::Z * bounds.min.z, DVec3::ONE)).collect()
+}

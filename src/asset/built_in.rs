@@ -4,7 +4,7 @@ use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Asset, PartId,
+    Anchors, Asset, Face, Fracture, FractureError, PartId, Pattern, Progress, Triangle,
     assemble::assemble,
     bricks,
     shapes::{self, Block, vehicles},
@@ -104,25 +104,6 @@ impl Shape {
     }
 }
 
-/// How a shape is cut into chunks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Pattern {
-    #[default]
-    Voronoi,
-    Bricks,
-}
-
-impl Pattern {
-    pub const ALL: [Self; 2] = [Self::Voronoi, Self::Bricks];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Voronoi => "Voronoi",
-            Self::Bricks => "Bricks",
-        }
-    }
-}
-
 /// The recipe for a built-in asset. It stands on the ground, centred on the origin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -134,19 +115,48 @@ pub(crate) struct BuiltIn {
     pub pattern: Pattern,
     /// How many chunks to aim for. Openings and whole courses make the real number differ a little.
     pub chunks: u32,
+    /// See [`Fracture::focus`].
+    #[serde(default = "Fracture::middle", skip_serializing_if = "Fracture::is_middle")]
+    pub focus: DVec3,
 }
 
 impl BuiltIn {
     pub const SIDE: RangeInclusive<f64> = 0.02..=200.0;
     pub const CHUNKS: RangeInclusive<u32> = 1..=20_000;
 
-    /// Fractures the shape. The size and the count must be within their ranges.
-    pub fn build(&self, seed: u64) -> Asset {
+    /// At its usual size.
+    pub fn new(shape: Shape, Fracture { pattern, chunks, focus }: Fracture) -> Self {
+        Self { shape, size: shape.usual_size(), pattern, chunks, focus }
+    }
+
+    pub fn fracture(&self) -> Fracture {
+        Fracture { pattern: self.pattern, chunks: self.chunks, focus: self.focus }
+    }
+
+    /// Fractures the shape, and anchors it where it stands. The size and the count must be within their ranges.
+    pub fn build(&self, seed: u64, progress: &Progress) -> Result<Asset, FractureError> {
         let blocks = self.shape.blocks(self.size);
         let fineness = |part: PartId| self.shape.parts()[part.index()].fineness;
-        assemble(match self.pattern {
-            Pattern::Voronoi => voronoi::cells(&blocks, self.chunks, fineness, seed),
-            Pattern::Bricks => bricks::cells(&blocks, self.chunks, seed),
+        // Two patterns know the blocks, and so lay bricks along each wall and cut each part by itself.
+        Ok(match self.pattern {
+            Pattern::Voronoi => assemble(voronoi::cells(&blocks, self.chunks, fineness, seed)),
+            Pattern::Bricks => assemble(bricks::cells(&blocks, self.chunks, seed)),
+            _ => {
+                let triangles = blocks.iter().flat_map(|Block { part, solid, .. }| {
+                    solid
+                        .faces
+                        .iter()
+                        .flat_map(Face::triangles)
+                        .map(|corners| Triangle { corners, part: *part })
+                });
+                let thickness = self.size.min_element() / 100.0;
+                Anchors::base().apply(&self.fracture().of_triangles(
+                    triangles.collect(),
+                    thickness,
+                    seed,
+                    progress,
+                )?)
+            }
         })
     }
 }

@@ -1,7 +1,9 @@
+use std::{collections::BTreeMap, sync::Arc};
+
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{Bounds, MassProperties, Solid};
+use super::{Bounds, Chunk};
 
 /// Declares an id that is a position in a list, and is not to be mixed up with other such ids.
 macro_rules! index_id {
@@ -30,41 +32,6 @@ index_id!(
     PartId
 );
 
-/// The smallest thing that can break off.
-#[derive(Clone, Debug)]
-pub(crate) struct Chunk {
-    pub part: PartId,
-    /// Convex solids that touch and together make up the chunk.
-    pub solids: Vec<Solid>,
-    /// At a density of 1.
-    pub unit_mass: MassProperties,
-}
-
-impl Chunk {
-    pub fn new(part: PartId, solids: Vec<Solid>) -> Self {
-        let each: Vec<_> = solids.iter().map(Solid::mass_properties).collect();
-        Self { part, solids, unit_mass: MassProperties::sum(each.iter().copied()) }
-    }
-
-    pub fn volume(&self) -> f64 {
-        self.unit_mass.mass
-    }
-
-    pub fn centroid(&self) -> DVec3 {
-        self.unit_mass.center
-    }
-
-    /// The side of a cube with the same volume.
-    pub fn width(&self) -> f64 {
-        self.volume().cbrt()
-    }
-
-    /// How far `point` is outside, or negative inside. Past an edge it is an underestimate.
-    pub fn height_of(&self, point: DVec3) -> f64 {
-        self.solids.iter().map(|solid| solid.height_of(point)).fold(f64::MAX, f64::min)
-    }
-}
-
 /// What holds a chunk to another one, or to the world.
 #[derive(Clone, Debug)]
 pub(crate) struct Bond {
@@ -90,9 +57,10 @@ impl Bond {
 }
 
 /// A fractured object: chunks, and the bonds between them and to the world.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Asset {
-    chunks: Vec<Chunk>,
+    /// Shared by the copies that differ only in their anchors.
+    chunks: Arc<[Chunk]>,
     bonds: Vec<Bond>,
     bonds_by_chunk: Vec<Vec<BondId>>,
     bounds: Bounds,
@@ -100,21 +68,28 @@ pub(crate) struct Asset {
 
 impl Asset {
     pub fn new(chunks: Vec<Chunk>, bonds: Vec<Bond>) -> Self {
-        let mut bonds_by_chunk = vec![Vec::new(); chunks.len()];
+        let bounds = Bounds::around(chunks.iter().flat_map(|it| [it.bounds.min, it.bounds.max]));
+        Self { chunks: chunks.into(), bonds: Vec::new(), bonds_by_chunk: Vec::new(), bounds }
+            .with_bonds(bonds)
+    }
+
+    /// The same chunks, held by other bonds.
+    pub(super) fn with_bonds(&self, bonds: Vec<Bond>) -> Self {
+        let mut bonds_by_chunk = vec![Vec::new(); self.chunks.len()];
         for (index, bond) in bonds.iter().enumerate() {
             for chunk in bond.chunks() {
                 bonds_by_chunk[chunk.index()].push(BondId::at(index));
             }
         }
-        let bounds =
-            Bounds::around(chunks.iter().flat_map(|chunk| &chunk.solids).flat_map(Solid::corners));
-        Self { chunks, bonds, bonds_by_chunk, bounds }
+        Self { chunks: self.chunks.clone(), bonds, bonds_by_chunk, bounds: self.bounds }
     }
 
-    /// The same asset, standing free.
-    pub fn without_anchors(mut self) -> Self {
-        self.bonds.retain(|bond| bond.other.is_some());
-        Self::new(self.chunks, self.bonds)
+    pub fn is_anchor(&self, chunk: ChunkId) -> bool {
+        self.bonds_of(chunk).iter().any(|&bond| self.bond(bond).other.is_none())
+    }
+
+    pub fn anchor_count(&self) -> usize {
+        self.bonds.iter().filter(|bond| bond.other.is_none()).count()
     }
 
     pub fn chunks(&self) -> &[Chunk] {
@@ -164,12 +139,30 @@ impl Asset {
         [self.chunk(bond.chunk).centroid(), far]
     }
 
-    /// How many groups of chunks are not connected to each other.
-    pub fn piece_count(&self) -> usize {
+    /// The groups of chunks that are not connected to each other, the largest volume first.
+    pub fn pieces(&self) -> Vec<Vec<ChunkId>> {
         let mut groups = UnionFind::<usize>::new(self.chunks.len());
-        let mut joins = |bond: &&Bond| {
-            bond.other.is_some_and(|other| groups.union(bond.chunk.index(), other.index()))
-        };
-        self.chunks.len() - self.bonds.iter().filter(&mut joins).count()
+        for bond in &self.bonds {
+            groups.union(bond.chunk.index(), bond.other.unwrap_or(bond.chunk).index());
+        }
+        let mut pieces: BTreeMap<usize, (f64, Vec<ChunkId>)> = BTreeMap::new();
+        for (chunk, root) in self.chunk_ids().zip(groups.into_labeling()) {
+            let (volume, chunks) = pieces.entry(root).or_default();
+            *volume += self.chunk(chunk).volume();
+            chunks.push(chunk);
+        }
+        let mut pieces: Vec<_> = pieces.into_values().collect();
+        pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
+        pieces.into_iter().map(|(_, chunks)| chunks).collect()
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.pieces().len()
+    }
+
+    /// The pieces, besides the largest, that neither touch it nor are anchored.
+    pub fn floating_pieces(&self) -> Vec<Vec<ChunkId>> {
+        let others = self.pieces().into_iter().skip(1);
+        others.filter(|piece| !piece.iter().any(|&chunk| self.is_anchor(chunk))).collect()
     }
 }

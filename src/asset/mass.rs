@@ -1,5 +1,7 @@
 use glam::{DMat3, DVec3};
 
+use super::Face;
+
 /// Mass, centre of mass, and inertia about that centre.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MassProperties {
@@ -9,6 +11,23 @@ pub(crate) struct MassProperties {
 }
 
 impl MassProperties {
+    /// Of what a closed surface holds, at a density of 1.
+    pub fn enclosed_by(faces: &[Face]) -> Self {
+        let apex = faces.first().map_or(DVec3::ZERO, |face| face.corners[0]);
+        let (mut volume, mut moment, mut spread) = (0.0, DVec3::ZERO, DMat3::ZERO);
+        for triangle in faces.iter().flat_map(Face::triangles) {
+            let [a, b, c] = triangle.map(|corner| corner - apex);
+            let share = a.dot(b.cross(c)) / 6.0;
+            volume += share;
+            moment += (a + b + c) * (share / 4.0);
+            spread += [a, b, c, a + b + c].map(outer_square).iter().sum::<DMat3>() * (share / 20.0);
+        }
+        let center = if volume > 0.0 { moment / volume } else { DVec3::ZERO };
+        let spread = spread - outer_square(center) * volume;
+        let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
+        Self { mass: volume, center: apex + center, inertia: DMat3::IDENTITY * trace - spread }
+    }
+
     pub fn scaled(self, factor: f64) -> Self {
         Self { mass: self.mass * factor, inertia: self.inertia * factor, ..self }
     }
@@ -28,6 +47,6 @@ pub(crate) fn point_inertia(offset: DVec3) -> DMat3 {
     DMat3::IDENTITY * offset.length_squared() - outer_square(offset)
 }
 
-pub(super) fn outer_square(vector: DVec3) -> DMat3 {
+fn outer_square(vector: DVec3) -> DMat3 {
     DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)
 }

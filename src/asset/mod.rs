@@ -1,21 +1,36 @@
-//! Chunks and the bonds between them, and the built-in shapes that are fractured into them.
+//! Chunks and the bonds between them, and the shapes and meshes that are fractured into them.
 //!
 //! All geometry is in metres in the asset's own frame, with Z up and the ground at Z = 0.
 
+mod anchors;
 mod assemble;
+mod bonding;
 mod bricks;
 mod built_in;
+mod chunk;
+mod face;
+mod fracture;
 mod graph;
 mod locator;
 mod mass;
+mod mesh;
+mod progress;
 mod shapes;
 mod solid;
+mod space;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod voronoi;
 
-pub(crate) use built_in::{BuiltIn, Pattern, Shape, UsualPart};
-pub(crate) use graph::{Asset, Bond, BondId, Chunk, ChunkId, PartId, index_id};
+pub(crate) use anchors::{AnchorPlane, Anchors};
+pub(crate) use built_in::{BuiltIn, Shape, UsualPart};
+pub(crate) use chunk::Chunk;
+pub(crate) use face::{Face, Surface};
+pub(crate) use fracture::{Fracture, FractureError, Pattern};
+pub(crate) use graph::{Asset, Bond, BondId, ChunkId, PartId, index_id};
 pub(crate) use locator::Locator;
 pub(crate) use mass::{MassProperties, point_inertia};
-pub(crate) use solid::{Bounds, Face, Plane, Ray, Solid, Surface};
+pub(crate) use mesh::{Import, Mesh, Triangle};
+pub(crate) use progress::Progress;
+pub(crate) use solid::Solid;
+pub(crate) use space::{Axis, Bounds, Plane, Ray};

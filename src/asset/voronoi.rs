@@ -11,9 +11,9 @@ use rstar::{PointDistance, RTree};
 use super::{PartId, Plane, Solid, Surface, assemble::Cell, shapes::Block};
 
 /// Each site is the loneliest of this many tries. One try gives slivers; many give a honeycomb.
-const TRIES_PER_SITE: usize = 3;
+pub(super) const TRIES_PER_SITE: usize = 3;
 /// The share of a thin slab's thickness that its sites are spread over.
-const SLAB_SPREAD: f64 = 0.1;
+pub(super) const SLAB_SPREAD: f64 = 0.1;
 
 /// Cuts each part on its own, into its share of `count` by volume times `fineness`.
 pub(super) fn cells(
@@ -37,13 +37,8 @@ pub(super) fn cells(
 }
 
 fn scatter(blocks: &[Block], count: usize, random: &mut Pcg64) -> Vec<DVec3> {
-    let mut volume = 0.0;
-    let running_volumes: Vec<f64> = (blocks.iter())
-        .map(|block| {
-            volume += block.volume();
-            volume
-        })
-        .collect();
+    let running_volumes = running_totals(blocks.iter().map(Block::volume));
+    let volume = running_volumes[blocks.len() - 1];
 
     let cell_width = (volume / count as f64).cbrt();
     let mut sites = Vec::with_capacity(count);
@@ -102,4 +97,12 @@ fn cell(site: DVec3, sites: &RTree<[f64; 3]>, part: PartId, blocks: &[Block]) ->
         reach = corners.map(|corner| corner.distance_squared(site)).fold(0.0, f64::max).sqrt();
     }
     Cell { part, solids: solids.into_iter().map(Cow::into_owned).collect() }
+}
+
+pub(super) fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let add = |total: &mut f64, value: f64| {
+        *total += value;
+        Some(*total)
+    };
+    values.scan(0.0, add).collect()
 }

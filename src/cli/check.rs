@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use super::output::{Failure, Status, complain, counted, print};
+use super::output::{Failure, Status, complain, print};
 use crate::formats::{self, Content, FileError, ProjectFolder, Samples, is_same_file, open_as};
+use crate::report::counted;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -48,13 +49,16 @@ impl Checker {
         }
         self.checked.push(path.to_owned());
         let opened = match formats::open(path) {
-            Ok(opened) => opened,
+            Ok(opened) => opened.with_links(),
             Err(error) => return self.report([error], Status::Unusable),
         };
         self.report(opened.problems(), Status::Failed);
 
         match &opened.content {
-            Content::Library(_) | Content::Snapshot(_) => {}
+            Content::Library(_)
+            | Content::Snapshot(_)
+            | Content::AssetFile(_)
+            | Content::Link(_) => {}
             Content::Configuration(configuration) => {
                 let project = ProjectFolder::at(path.parent().unwrap_or(Path::new("")));
                 let library = project.resolve(&configuration.library);

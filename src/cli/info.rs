@@ -2,18 +2,22 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::output::{Failure, Status, complain, counted, print};
+use super::output::{Failure, Status, complain, print, with_progress};
 use crate::{
+    asset::{Asset, Import, Mesh},
     formats::{self, CONFIGURATION_FILE, Content},
     material::{Library, Material, Property},
-    project::{Configuration, Flaw, Scenario},
-    report::{assessment_json, assessment_text},
+    project::{AssetFile, AssetSource, Configuration, Flaw, Scenario, Step, Target},
+    report::{
+        assessment_json, assessment_text, asset_json, asset_remarks, asset_text, counted,
+        mesh_json, mesh_text, size_remark, size_text,
+    },
     sections::{Assessment, SeverityBands},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A RON file, an O3DE .blastmaterial, or a project's folder
+    /// A RON file, a mesh, a file of O3DE's, a snapshot, or a project's folder
     file: PathBuf,
     /// Print one JSON value instead of text
     #[arg(long)]
@@ -21,15 +25,16 @@ pub(super) struct Arguments {
 }
 
 /// The same facts for people and for programs.
-struct Description {
-    text: String,
-    json: Value,
+pub(super) struct Description {
+    pub text: String,
+    pub json: Value,
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let file = &arguments.file;
     let opened =
-        formats::open(&if file.is_dir() { file.join(CONFIGURATION_FILE) } else { file.clone() })?;
+        formats::open(&if file.is_dir() { file.join(CONFIGURATION_FILE) } else { file.clone() })?
+            .with_links();
     let Description { text, mut json } = match &opened.content {
         Content::Library(library) => describe_library(library)?,
         Content::Configuration(configuration) => describe_configuration(configuration),
@@ -42,8 +47,14 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         }
         Content::Scenario(scenario) => {
             opened.refuse(scenario.flaws())?;
-            describe_scenario(scenario)?
+            describe_scenario(scenario).map_err(|flaw| opened.locate_one(flaw))?
         }
+        Content::AssetFile(file) => describe_asset(file)
+            .map_err(|flaw| opened.locate_one(flaw.inside(&[Step::Key("mesh")])))?,
+        Content::Link(link) => match link.target()? {
+            Target::Mesh(mesh) => describe_mesh(mesh, &Import::default()),
+            Target::Asset(file) => describe_asset(file)?,
+        },
     };
 
     let problems: Vec<String> = opened.problems().iter().map(ToString::to_string).collect();
@@ -94,9 +105,48 @@ fn describe_configuration(configuration: &Configuration) -> Description {
     Description { text: lines.join("\n"), json }
 }
 
+fn describe_mesh(mesh: &Mesh, import: &Import) -> Description {
+    size_remark(mesh, import).iter().for_each(|remark| complain("note", remark));
+    let mut text = format!(
+        "Mesh of {}, with {} up\n  has     {}",
+        size_text(import.size_of(mesh)),
+        import.up_of(mesh).label(),
+        mesh_text(mesh)
+    );
+    text.extend(mesh.parts.iter().map(|part| format!("\n  part    {part}")));
+    Description { text, json: mesh_json(mesh, import) }
+}
+
+pub(super) fn describe_asset(
+    AssetFile { mesh: source, seed }: &AssetFile,
+) -> Result<Description, Flaw> {
+    let asset = with_progress(|progress| source.build(*seed, progress))?;
+    let mesh = describe_mesh(source.mesh()?, &source.import);
+    let mut description = describe_chunks(&asset, &AssetSource::Mesh(source.clone()));
+    description.text += &format!(", seed {seed}\n{}", mesh.text);
+    (description.json["mesh"], description.json["seed"]) = (mesh.json, (*seed).into());
+    Ok(description)
+}
+
+fn describe_chunks(asset: &Asset, source: &AssetSource) -> Description {
+    let remarks = asset_remarks(asset, source);
+    remarks.iter().for_each(|remark| complain("warning", remark));
+    let mut json = asset_json(asset);
+    json["warnings"] = remarks.into();
+    let (size, pieces) = (size_text(asset.bounds().size()), counted(asset.piece_count(), "piece"));
+    Description {
+        text: format!(
+            "Asset of {size} and {:.4} m³ in {pieces}: {}",
+            asset.volume(),
+            asset_text(asset)
+        ),
+        json,
+    }
+}
+
 fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw> {
-    let asset = scenario.recipe().build()?;
-    let (chunks, bonds, size) = (asset.chunks().len(), asset.bonds().len(), asset.bounds().size());
+    let asset = with_progress(|progress| scenario.build_asset(progress))?;
+    let Description { mut json, .. } = describe_chunks(&asset, &scenario.family.asset);
     let mass = scenario.family.mass_of(&asset);
     let mut lines = vec![
         format!(
@@ -104,16 +154,13 @@ fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw> {
             scenario.duration, scenario.seed, scenario.description
         ),
         format!(
-            "  asset   {:.2} x {:.2} x {:.2} m, {mass:.0} kg, {}, {}",
-            size.x,
-            size.y,
-            size.z,
-            counted(chunks, "chunk"),
-            counted(bonds, "bond"),
+            "  asset   {}, {mass:.0} kg, {}",
+            size_text(asset.bounds().size()),
+            asset_text(&asset)
         ),
     ];
     let (mut parts, mut forces) = (Vec::new(), Vec::new());
-    for part in &scenario.family.parts {
+    for part in &scenario.family.parts_by_id() {
         let (name, material, density) = (&part.name, &part.material.name, part.density);
         lines.push(format!("  part    {name}: {material}, {density} kg/m³"));
         parts.push(json!({ "name": name, "material": material, "density": density }));
@@ -125,20 +172,16 @@ fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw> {
     let expectations: Vec<String> = scenario.expectations.iter().map(ToString::to_string).collect();
     lines.extend(expectations.iter().map(|expectation| format!("  expect  {expectation}")));
 
-    let json = json!({
-        "description": scenario.description,
-        "duration": scenario.duration,
-        "seed": scenario.seed,
-        "chunks": chunks,
-        "bonds": bonds,
-        "pieces": asset.piece_count(),
-        "volume": asset.volume(),
-        "mass": mass,
-        "vehicle": scenario.family.front.is_some(),
-        "size": size,
-        "parts": parts,
-        "forces": forces,
-        "expectations": expectations,
-    });
+    let own = [
+        ("description", json!(scenario.description)),
+        ("duration", json!(scenario.duration)),
+        ("seed", json!(scenario.seed)),
+        ("mass", json!(mass)),
+        ("vehicle", json!(scenario.family.front.is_some())),
+        ("parts", parts.into()),
+        ("forces", forces.into()),
+        ("expectations", expectations.into()),
+    ];
+    own.into_iter().for_each(|(key, value)| json[key] = value);
     Ok(Description { text: lines.join("\n"), json })
 }

@@ -3,6 +3,7 @@
 mod assess;
 mod check;
 mod edit;
+mod fracture;
 mod info;
 mod new;
 mod output;
@@ -19,7 +20,7 @@ use self::output::{Failure, Status, complain};
 #[derive(Parser)]
 #[command(name = "blastlab", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
-    /// A project, library, scenario or snapshot to open in the editor [default: the last project, or the samples]
+    /// A project, library, scenario, mesh, asset or snapshot to open in the editor [default: the last project, or the samples]
     path: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -29,6 +30,7 @@ const EXAMPLES: &str = "\
 Examples:
   blastlab new demo
   blastlab demo
+  blastlab fracture statue.glb --chunks 200 --size 3 -o statue.ron
   blastlab run demo/scenarios/wall.ron --material Glass --set health=50 --json
 
 Exit status: 0 fine; 1 a check or an expectation failed; 2 input that cannot be used.";
@@ -37,10 +39,12 @@ Exit status: 0 fine; 1 a check or an expectation failed; 2 input that cannot be 
 enum Command {
     /// Write a working project with the samples
     New(new::Arguments),
-    /// Describe a library, configuration, scenario or snapshot
+    /// Describe any file that Blastlab reads
     Info(info::Arguments),
     /// Validate libraries, configurations, scenarios or whole projects
     Check(check::Arguments),
+    /// Cut a mesh into chunks and bonds
+    Fracture(fracture::Arguments),
     /// Simulate scenarios and check their expectations
     Run(run::Arguments),
     /// Score a snapshot of a vehicle's 27 sections
@@ -55,6 +59,7 @@ pub fn main() -> ExitCode {
         Some(Command::New(arguments)) => new::execute(&arguments),
         Some(Command::Info(arguments)) => info::execute(&arguments),
         Some(Command::Check(arguments)) => check::execute(&arguments),
+        Some(Command::Fracture(arguments)) => fracture::execute(&arguments),
         Some(Command::Run(arguments)) => run::execute(&arguments),
         Some(Command::Assess(arguments)) => assess::execute(&arguments),
     };

@@ -3,7 +3,13 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    sync::mpsc::{RecvTimeoutError, channel},
+    time::Duration,
 };
+
+use indicatif::ProgressBar;
+
+use crate::asset::Progress;
 
 /// The exit status, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +37,22 @@ pub(super) fn complain(severity: &str, message: &impl Display) {
     let _ = writeln!(io::stderr().lock(), "{severity}: {message}");
 }
 
-/// As in "1 material" and "8 materials".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// Does `work`, and shows on a terminal how far it has come.
+pub(super) fn with_progress<T>(work: impl FnOnce(&Progress) -> T) -> T {
+    const STEPS: f32 = 100.0;
+    let (progress, bar) = (Progress::default(), ProgressBar::new(STEPS as u64));
+    let (done, waiting) = channel::<()>();
+    std::thread::scope(|scope| {
+        let progress = &progress;
+        scope.spawn(move || {
+            while waiting.recv_timeout(Duration::from_millis(150)) == Err(RecvTimeoutError::Timeout)
+            {
+                bar.set_position((progress.share() * STEPS) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        // Dropped when the work ends, however it does.
+        let _done = done;
+        work(progress)
+    })
 }

@@ -4,7 +4,7 @@ use indicatif::ProgressBar;
 use serde_json::Value;
 
 use super::{
-    output::{Failure, Status, complain, counted, print},
+    output::{Failure, Status, complain, print},
     overrides::Override,
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     },
     material::{Library, Material},
     project::{Configuration, Scenario},
-    report::{Outcome, history_csv},
+    report::{Outcome, counted, history_csv},
     sections::Location,
     sim::{Simulation, Source, Tick},
     study::impacts_in,
@@ -91,6 +91,10 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 
 fn prepare(path: &Path, arguments: &Arguments) -> Result<Inputs, FileError> {
     let mut scenario: Opened<Scenario> = open_as(path)?;
+    scenario.content.load_asset();
+    for remark in scenario.content.family.remarks() {
+        complain("warning", &FileError::new(path, remark));
+    }
     let project = match ProjectFolder::containing(path) {
         Some(folder) => Some((open_as::<Configuration>(&folder.configuration_path())?, folder)),
         None => None,

@@ -5,15 +5,17 @@ use egui::{Context, Id, Key, Ui, ViewportCommand};
 use super::{
     command::{Command, Consent, FileCommand},
     dialogs::{self, Prompt},
+    geometry::GeometryReader,
     heatmap::Reading,
     panels::{self, Desk},
     preferences::Preferences,
     preview::Preview,
     shortcuts, theme,
     view::View,
+    watcher::Watcher,
     workspace::{Gesture, Opening, Workspace},
 };
-use crate::{formats::FileError, render::Renderer};
+use crate::{formats::FileError, project::Link, render::Renderer};
 
 /// Playback moves on by at most this many seconds, however long a frame took.
 const LONGEST_FRAME: f64 = 0.25;
@@ -27,6 +29,8 @@ pub(super) struct Editor {
     pub view: View,
     pub preferences: Preferences,
     pub prompt: Option<Prompt>,
+    pub geometry: GeometryReader,
+    watcher: Watcher,
     /// Set once closing the window would lose nothing that the user wants.
     pub may_close: bool,
     graphics: Graphics,
@@ -67,6 +71,8 @@ impl Editor {
             view: View::default(),
             preferences,
             prompt,
+            geometry: GeometryReader::default(),
+            watcher: Watcher::spawn(creation.egui_ctx.clone()),
             may_close: false,
             graphics,
             held: None,
@@ -76,6 +82,12 @@ impl Editor {
         };
         editor.show_afresh(true, true);
         Ok(editor)
+    }
+
+    fn follow_files(&mut self, context: &Context) {
+        let link = self.workspace.scenario.content.family.asset.link();
+        let changed = self.watcher.has_news_of(link.into_iter().flat_map(Link::files));
+        self.refresh_geometry(context, changed);
     }
 
     fn advance_playback(&mut self, context: &Context) {
@@ -151,9 +163,13 @@ impl Editor {
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let context = ui.ctx().clone();
+        self.follow_files(&context);
         self.advance_playback(&context);
 
-        let from_window = self.commands_from_window(&context);
+        let mut from_window = self.commands_from_window(&context);
+        if self.prompt.is_none() {
+            from_window.extend(self.opened_geometry());
+        }
         let reading = Reading::of(&self.workspace, &self.preview, &self.view);
         let mut desk = Desk {
             reading: reading.as_ref(),
@@ -161,6 +177,7 @@ impl eframe::App for Editor {
             preview: &self.preview,
             preferences: &self.preferences,
             graphics: &self.graphics,
+            awaited: self.geometry.awaited(),
             view: &mut self.view,
             commands: Vec::new(),
         };

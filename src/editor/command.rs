@@ -42,6 +42,8 @@ pub(super) enum Consent {
 pub(super) enum FileCommand {
     Open(Opening, Consent),
     NewProject(PathBuf),
+    /// Puts a mesh or an asset in the place of the open scenario's.
+    ReplaceAsset(PathBuf),
     Quit(Consent),
     /// Saves every edited document, and if that works goes on with `then`.
     Save {
@@ -86,7 +88,7 @@ pub(super) enum LibraryCommand {
 pub(super) enum ScenarioCommand {
     /// Makes every part of the selected material.
     AssignSelected,
-    SetFamily(Family),
+    SetFamily(Box<Family>),
     SetSeed(u64),
     SetDuration(f64),
     SetSelfWeight(bool),
@@ -107,6 +109,9 @@ pub(super) enum ViewCommand {
     Seek(Tick),
     SetSpeed(f64),
     Frame,
+    /// Stops reading and fracturing.
+    CancelWork,
+    RunAgain,
     SetTool(Tool),
     SetOverlay(Overlay),
     SetTheme(egui::ThemePreference),
@@ -125,6 +130,12 @@ macro_rules! wrap {
     )+};
 }
 wrap!(File(FileCommand), Library(LibraryCommand), Scenario(ScenarioCommand), View(ViewCommand));
+
+impl From<Family> for Command {
+    fn from(family: Family) -> Self {
+        ScenarioCommand::SetFamily(family.into()).into()
+    }
+}
 
 impl From<Opening> for Command {
     fn from(opening: Opening) -> Self {

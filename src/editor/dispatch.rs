@@ -6,7 +6,7 @@ use super::{
     app::Editor,
     command::{Command, Consent, LibraryCommand, ScenarioCommand, ViewCommand},
     dialogs::Prompt,
-    view::Selection,
+    view::{Selection, Tab},
     workspace::Gesture,
 };
 use crate::{
@@ -141,7 +141,7 @@ impl Editor {
                 if family.front.is_some() && scenario.family.front.is_none() {
                     view.overlay = Overlay::Sections;
                 }
-                scenario.family = family;
+                scenario.family = *family;
             }),
             ScenarioCommand::SetSeed(seed) => workspace.edit_scenario(gesture, |it| it.seed = seed),
             ScenarioCommand::SetDuration(time) => {
@@ -167,7 +167,10 @@ impl Editor {
                     replace_at(&mut it.expectations, index, expectation)
                 });
             }
-            ScenarioCommand::Select(selection) => view.selection = selection,
+            ScenarioCommand::Select(selection) => {
+                view.selection = selection;
+                view.tab = selection.map_or(view.tab, |_| Tab::Forces);
+            }
             ScenarioCommand::RemoveSelected => {
                 workspace.edit_scenario(None, |it| match view.selection.take() {
                     Some(Selection::Force(index)) => drop(it.forces.remove(index)),
@@ -193,7 +196,7 @@ impl Editor {
             scenario.duration =
                 scenario.duration.max((time + AFTERMATH).floor().min(Scenario::LONGEST));
         });
-        self.view.playback.playing = true;
+        (self.view.playback.playing, self.view.tab) = (true, Tab::Forces);
     }
 
     fn execute_view(&mut self, context: &Context, command: ViewCommand) {
@@ -216,7 +219,12 @@ impl Editor {
             }
             ViewCommand::SetSpeed(speed) => playback.speed = speed,
             ViewCommand::Frame => self.view.framed = None,
-            ViewCommand::SetTool(tool) => self.view.tool = tool,
+            ViewCommand::CancelWork if self.geometry.awaited().is_some() => self.geometry.cancel(),
+            ViewCommand::CancelWork => self.preview.cancel(),
+            ViewCommand::RunAgain => self.preview.forget_request(),
+            ViewCommand::SetTool(tool) => {
+                (self.view.tool, self.view.picking_anchors) = (tool, false)
+            }
             ViewCommand::SetOverlay(overlay) => self.view.overlay = overlay,
             ViewCommand::SetTheme(theme) => context.set_theme(theme),
             ViewCommand::CountSince(since) => self.view.heatmap.since = since,

@@ -6,12 +6,16 @@ use super::{
     app::Editor,
     command::{Consent, FileCommand},
     dialogs::{PathPrompt, PathPurpose, Prompt},
+    geometry::Use,
     heatmap::{Reading, Since},
     playback::Playback,
-    workspace::{Incoming, Opening, SaveTarget, Unsaved},
+    view::Tab,
+    workspace::{Incoming, Opening, Unsaved},
 };
-use crate::formats::{FileError, ProjectFolder, Samples, load_snapshot, write_atomically};
-use crate::render::Overlay;
+use crate::formats::{
+    FileError, ProjectFolder, Samples, is_geometry, load_snapshot, write_atomically,
+};
+use crate::{project::Link, render::Overlay};
 
 impl Editor {
     pub(super) fn execute_file(&mut self, context: &Context, command: FileCommand) {
@@ -22,6 +26,10 @@ impl Editor {
 
     fn try_file(&mut self, context: &Context, command: FileCommand) -> Result<(), FileError> {
         match command {
+            FileCommand::Open(Opening::Path(path), _) if is_geometry(&path) => {
+                self.geometry.open(context, path, Use::NewScenario);
+            }
+            FileCommand::ReplaceAsset(path) => self.geometry.open(context, path, Use::Replacement),
             FileCommand::Open(opening, consent) => {
                 let incoming = self.workspace.read(&opening)?;
                 let confirmed = FileCommand::Open(opening.clone(), Consent::Given);
@@ -30,8 +38,12 @@ impl Editor {
                     let is_listed =
                         self.workspace.scenarios().iter().any(|entry| entry.opening == opening);
                     self.accept(incoming);
-                    if let (Opening::Path(path) | Opening::ProjectLibrary(path), false) =
-                        (&opening, is_listed)
+                    if let (
+                        Opening::Path(path)
+                        | Opening::ProjectLibrary(path)
+                        | Opening::Geometry(Link { path, .. }),
+                        false,
+                    ) = (&opening, is_listed)
                     {
                         self.preferences.remember(path);
                     }
@@ -48,11 +60,11 @@ impl Editor {
                 }
             }
             FileCommand::Save { overwrite, then } => {
-                // With nothing edited, Save can only mean a library that has no file yet.
-                let unfiled = then.is_none()
-                    && !self.workspace.has_edits()
-                    && self.workspace.library.path.is_none();
-                let unfiled = unfiled.then_some(Unsaved::NeedsAPlace(SaveTarget::Library));
+                let unfiled = self
+                    .workspace
+                    .never_saved()
+                    .filter(|_| then.is_none())
+                    .map(Unsaved::NeedsAPlace);
                 match (self.workspace.save(overwrite)?.or(unfiled), then) {
                     (Some(Unsaved::NeedsAPlace(target)), then) => {
                         let then = Some(Box::new(FileCommand::Save { overwrite, then }));
@@ -133,6 +145,11 @@ impl Editor {
                 view.overlay = Overlay::Sections;
             }
             view.playback = Playback::default();
+            (view.explosion, view.picking_anchors) = (0.0, false);
+            // An asset that has just come in is looked over before anything is done to it.
+            let is_new = workspace.scenario.content.forces.is_empty();
+            view.tab = if is_new { Tab::Asset } else { Tab::Forces };
+            view.playback.playing = !is_new;
         }
         if workspace.snapshot.is_some() {
             // The file's damage is shown on the whole vehicle, not on what the scenario's crash leaves.

@@ -9,7 +9,9 @@ mod command;
 mod dialogs;
 mod dispatch;
 mod files;
+mod geometry;
 mod heatmap;
+mod job;
 mod panels;
 mod playback;
 mod preferences;
@@ -20,6 +22,7 @@ mod tests;
 mod theme;
 mod tools;
 mod view;
+mod watcher;
 mod widgets;
 mod workspace;
 

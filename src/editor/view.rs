@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::{heatmap::HeatmapView, playback::Playback, tools::Tool};
 use crate::{
-    asset::Shape,
+    asset::Bounds,
     material::Library,
     render::{Camera, Overlay},
 };
@@ -12,6 +12,14 @@ use crate::{
 pub(super) enum Selection {
     Force(usize),
     Expectation(usize),
+}
+
+/// Which half of the scenario its panel shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Tab {
+    Asset,
+    #[default]
+    Forces,
 }
 
 /// How the documents are being looked at. None of it is saved with them, or undone.
@@ -31,8 +39,13 @@ pub(super) struct View {
     pub tool: Tool,
     pub overlay: Overlay,
     pub camera: Camera,
-    /// The shape that the camera was last pointed at. When it is another, the camera is again.
-    pub framed: Option<Shape>,
+    /// The bounds that the camera was last pointed at. When the asset's are far from them, it is again.
+    pub framed: Option<Bounds>,
+    pub tab: Tab,
+    /// See [`crate::render::Picture::explosion`]. It counts only while the asset's tab is shown.
+    pub explosion: f64,
+    /// Whether a click on a chunk anchors or frees it.
+    pub picking_anchors: bool,
     pub faces_a_vehicle: bool,
     pub playback: Playback,
     pub configuration_open: bool,
@@ -41,6 +54,10 @@ pub(super) struct View {
 }
 
 impl View {
+    pub fn shown_explosion(&self) -> f64 {
+        if self.tab == Tab::Asset { self.explosion } else { 0.0 }
+    }
+
     /// The positions of the materials that pass the filter.
     pub fn listed(&self, library: &Library) -> Vec<usize> {
         let wanted = self.filter.trim().to_lowercase();

@@ -5,25 +5,37 @@ use std::{fs, io::Write, path::Path};
 use atomic_write_file::AtomicWriteFile;
 
 use super::FileError;
+use crate::project::Stamp;
 
 /// A library of 100 000 materials is about half of this.
 const LARGEST_FILE: u64 = 64 << 20;
 
-/// The text of a UTF-8 file, without its byte-order mark.
-pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
+pub(super) const LARGEST_GEOMETRY: u64 = 1 << 30;
+
+pub(crate) fn stamp(path: &Path) -> Stamp {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// Refuses a file of more than `limit` bytes without reading it.
+pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let unreadable = |error| FileError::io(path, "Cannot be read", &error);
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
         return Err(FileError::new(path, "This is not a file"));
     }
-    if metadata.len() > LARGEST_FILE {
-        let limit = LARGEST_FILE >> 20;
+    if metadata.len() > limit {
         return Err(FileError::new(
             path,
-            format!("The file is larger than the limit of {limit} MiB"),
+            format!("The file is larger than the limit of {} MiB", limit >> 20),
         ));
     }
-    let text = String::from_utf8(fs::read(path).map_err(unreadable)?).map_err(|error| {
+    fs::read(path).map_err(unreadable)
+}
+
+/// The text of a UTF-8 file, without its byte-order mark.
+pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
+    let text = String::from_utf8(read_bytes(path, LARGEST_FILE)?).map_err(|error| {
         let readable = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         if error.as_bytes().contains(&0)
             && !matches!(error.as_bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..])

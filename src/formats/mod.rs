@@ -3,7 +3,9 @@
 mod disk;
 mod error;
 mod folder;
+mod links;
 mod locate;
+mod mesh;
 mod native;
 mod o3de;
 mod opened;
@@ -14,10 +16,12 @@ mod tests;
 
 use std::path::Path;
 
-pub(crate) use disk::{has_extension, is_same_file, write_atomically};
+pub(crate) use disk::{has_extension, is_same_file, stamp, write_atomically};
 pub use error::FileError;
 pub(crate) use error::nearest_name;
 pub(crate) use folder::{CONFIGURATION_FILE, ProjectFolder};
+pub(crate) use links::is_geometry;
+pub(crate) use mesh::{MESH_EXTENSIONS, is_mesh};
 pub(crate) use native::Native;
 pub(crate) use opened::{Content, Kind, Opened, open, open_as};
 pub(crate) use samples::Samples;
@@ -34,9 +38,12 @@ pub fn load_library(path: impl AsRef<Path>) -> Result<Library, FileError> {
     Ok(open_as(path.as_ref())?.content)
 }
 
-/// Reads a scenario.
+/// Reads a scenario, and the mesh or asset that it refers to. If only that cannot be read, the
+/// cause is given when the scenario is run.
 pub fn load_scenario(path: impl AsRef<Path>) -> Result<Scenario, FileError> {
-    Ok(open_as(path.as_ref())?.content)
+    let mut scenario: Scenario = open_as(path.as_ref())?.content;
+    scenario.load_asset();
+    Ok(scenario)
 }
 
 /// Reads a project's `blastlab.ron`.

@@ -10,7 +10,9 @@ use super::{
 };
 use crate::{
     material::{Library, Material},
-    project::{Configuration, Expectation, Family, Force, RuleSet, Scenario, Step},
+    project::{
+        AssetFile, Configuration, Expectation, Family, Force, MeshAsset, RuleSet, Scenario, Step,
+    },
     sections::SeverityBands,
 };
 
@@ -19,13 +21,17 @@ const VERSION: u32 = 1;
 
 /// A document that has a RON form.
 pub(crate) trait Native: Kind {
-    fn to_ron(&self) -> Result<String, ron::Error>;
+    /// The text of a file at `path`, which the paths in it are relative to.
+    fn to_ron(&self, path: &Path) -> Result<String, ron::Error>;
 
     fn save(&self, path: &Path) -> Result<(), FileError> {
         if !has_extension(path, "ron") {
-            return Err(FileError::new(path, format!("A {} is saved as a .ron file", Self::KIND)));
+            return Err(FileError::new(
+                path,
+                format!("The {} is saved as a .ron file", Self::KIND),
+            ));
         }
-        let text = self.to_ron().map_err(|error| FileError::new(path, error.to_string()))?;
+        let text = self.to_ron(path).map_err(|error| FileError::new(path, error.to_string()))?;
         write_atomically(path, text.as_bytes())
     }
 }
@@ -86,14 +92,14 @@ fn default_self_weight() -> bool {
 }
 
 impl Native for Library {
-    fn to_ron(&self) -> Result<String, ron::Error> {
+    fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
         let materials = self.materials.clone();
         write(&LibraryFile { kind: Self::KIND.to_owned(), version: VERSION, materials })
     }
 }
 
 impl Native for Configuration {
-    fn to_ron(&self) -> Result<String, ron::Error> {
+    fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
         let Self { library, stress_solver_iterations, rules, severity_bands } = self.clone();
         let (kind, version) = (Self::KIND.to_owned(), VERSION);
         write(&ConfigurationFile {
@@ -108,9 +114,10 @@ impl Native for Configuration {
 }
 
 impl Native for Scenario {
-    fn to_ron(&self) -> Result<String, ron::Error> {
-        let Self { description, duration, seed, self_weight, family, forces, expectations } =
+    fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
+        let Self { description, duration, seed, self_weight, mut family, forces, expectations } =
             self.clone();
+        family.asset.link_mut().into_iter().for_each(|link| link.store_for(path));
         let (kind, version) = (Self::KIND.to_owned(), VERSION);
         write(&ScenarioFile {
             kind,
@@ -126,13 +133,31 @@ impl Native for Scenario {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MeshAssetFile {
+    kind: String,
+    version: u32,
+    #[serde(default)]
+    seed: u64,
+    mesh: MeshAsset,
+}
+
+impl Native for AssetFile {
+    fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
+        let Self { mut mesh, seed } = self.clone();
+        mesh.file.store_for(path);
+        write(&MeshAssetFile { kind: Self::KIND.to_owned(), version: VERSION, seed, mesh })
+    }
+}
+
 /// Reads whichever kind of file `text` says that it is.
 pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
     let at = |key, cause: String| {
         FileError::new(path, cause).on_line(line_of(text, &[Step::Key(key)]).unwrap_or(1))
     };
     let Header { kind, version } = read(path, text)?;
-    let kinds = "\"library\", \"configuration\" or \"scenario\"";
+    let kinds = "\"library\", \"configuration\", \"scenario\" or \"asset\"";
     let kind =
         kind.ok_or_else(|| at("kind", format!("The file has no `kind`; it must be {kinds}")))?;
     match version {
@@ -171,11 +196,12 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 duration,
                 seed,
                 self_weight,
-                family,
+                mut family,
                 forces,
                 expectations,
                 ..
             } = read(path, text)?;
+            family.asset.link_mut().into_iter().for_each(|link| link.resolve_from(path));
             Content::from(Scenario {
                 description,
                 duration,
@@ -185,6 +211,11 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 forces,
                 expectations,
             })
+        }
+        AssetFile::KIND => {
+            let MeshAssetFile { seed, mut mesh, .. } = read(path, text)?;
+            mesh.file.resolve_from(path);
+            Content::from(AssetFile { mesh, seed })
         }
         other => return Err(at("kind", format!("The kind is {other:?}; it must be {kinds}"))),
     })

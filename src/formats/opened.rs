@@ -1,9 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use super::{FileError, disk::read_text, has_extension, locate, native, o3de, snapshot};
+use super::{
+    FileError, disk::read_text, has_extension, is_geometry, locate, native, o3de, snapshot,
+};
 use crate::{
     material::{Library, MaterialId, Problem},
-    project::{Configuration, Flaw, Scenario, Step},
+    project::{AssetFile, Configuration, Flaw, Link, Scenario, Step},
     sections::Snapshot,
 };
 
@@ -49,7 +51,14 @@ macro_rules! kinds {
         })+
     };
 }
-kinds!(Library: "library", Configuration: "configuration", Scenario: "scenario", Snapshot: "snapshot");
+kinds!(
+    Library: "library",
+    Configuration: "configuration",
+    Scenario: "scenario",
+    Snapshot: "snapshot",
+    AssetFile: "asset",
+    Link: "mesh"
+);
 
 /// A file that was read. It keeps the text, so that faults found later can be given a line.
 #[derive(Clone, Debug)]
@@ -59,8 +68,12 @@ pub(crate) struct Opened<T> {
     text: String,
 }
 
-/// Reads any file that the product knows.
+/// Reads any file that the product knows, but not the files that it refers to.
 pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
+    if is_geometry(path) {
+        let content = Link::open(path)?.into();
+        return Ok(Opened { path: path.to_owned(), content, text: String::new() });
+    }
     Opened::parse(path, read_text(path)?)
 }
 
@@ -100,9 +113,23 @@ impl Opened<Content> {
 
     pub fn narrow<T: Kind>(self) -> Result<Opened<T>, FileError> {
         let Self { path, content, text } = self;
-        let cause = format!("This is a {}, but a {} is needed here", content.kind(), T::KIND);
+        let cause = format!(
+            "This is {}, but {} is needed here",
+            with_article(content.kind()),
+            with_article(T::KIND)
+        );
         let content = T::from_content(content).ok_or_else(|| FileError::new(&path, cause))?;
         Ok(Opened { path, content, text })
+    }
+
+    /// Reads the mesh or the asset that it refers to.
+    pub fn with_links(mut self) -> Self {
+        match &mut self.content {
+            Content::Scenario(scenario) => scenario.load_asset(),
+            Content::AssetFile(asset) => asset.mesh.file.load(),
+            _ => {}
+        }
+        self
     }
 
     /// All that is wrong with the file on its own.
@@ -111,7 +138,13 @@ impl Opened<Content> {
             Content::Library(library) => flaws_of(library, library.problems()),
             Content::Configuration(configuration) => configuration.flaws(),
             Content::Scenario(scenario) => scenario.flaws(),
-            Content::Snapshot(_) => Vec::new(),
+            Content::AssetFile(asset) => asset
+                .mesh
+                .flaws()
+                .into_iter()
+                .map(|flaw| flaw.inside(&[Step::Key("mesh")]))
+                .collect(),
+            Content::Snapshot(_) | Content::Link(_) => Vec::new(),
         })
     }
 }
@@ -133,6 +166,10 @@ impl<T> Opened<T> {
         flaws.into_iter().enumerate().map(locate).collect()
     }
 
+    pub fn locate_one(&self, flaw: Flaw) -> FileError {
+        self.locate(vec![flaw]).remove(0)
+    }
+
     /// The first of `flaws`, located, as an error.
     pub fn refuse(&self, mut flaws: Vec<Flaw>) -> Result<(), FileError> {
         flaws.truncate(1);
@@ -146,4 +183,8 @@ fn flaws_of(library: &Library, problems: Vec<Problem>) -> Vec<Flaw> {
         Flaw::at(fault.field().key(), message).inside(&[Step::Key("materials"), Step::Index(index)])
     };
     problems.into_iter().map(flaw).collect()
+}
+
+fn with_article(kind: &str) -> String {
+    format!("{} {kind}", if kind.starts_with('a') { "an" } else { "a" })
 }

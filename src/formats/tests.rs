@@ -59,7 +59,7 @@ fn a_library_comes_back_bit_for_bit() {
         .zip(awkward)
         .for_each(|(&property, value)| materials[0].set(property, value));
     let library = Library { materials };
-    assert_eq!(library_from(&library.to_ron().unwrap()), library);
+    assert_eq!(library_from(&library.to_ron("x.ron".as_ref()).unwrap()), library);
 }
 
 #[test]
@@ -70,10 +70,10 @@ fn the_shipped_files_are_as_the_editor_would_save_them() {
     assert_eq!(files.len(), Samples::scenario_names().count() + 2);
     for file in files {
         let saved = match open(&file).unwrap().content {
-            Content::Library(it) => it.to_ron(),
-            Content::Configuration(it) => it.to_ron(),
-            Content::Scenario(it) => it.to_ron(),
-            Content::Snapshot(_) => continue,
+            Content::Library(it) => it.to_ron("x.ron".as_ref()),
+            Content::Configuration(it) => it.to_ron("x.ron".as_ref()),
+            Content::Scenario(it) => it.to_ron("x.ron".as_ref()),
+            Content::Snapshot(_) | Content::AssetFile(_) | Content::Link(_) => continue,
         };
         assert_eq!(
             saved.unwrap(),
@@ -86,9 +86,9 @@ fn the_shipped_files_are_as_the_editor_would_save_them() {
 #[test]
 fn one_edit_changes_one_line() {
     let mut library = Samples::library().unwrap().content;
-    let before = library.to_ron().unwrap();
+    let before = library.to_ron("x.ron".as_ref()).unwrap();
     library.materials[2].health += 1.0;
-    let after = library.to_ron().unwrap();
+    let after = library.to_ron("x.ron".as_ref()).unwrap();
     assert_eq!(before.lines().zip(after.lines()).filter(|(old, new)| old != new).count(), 1);
 }
 
@@ -126,7 +126,7 @@ fn bad_values_open_and_are_reported_at_their_line() {
         "test.ron:9: Material \"Hard\": Health is negative; use 0 or more"
     );
 
-    let wall = Samples::scenario("wall").unwrap().content.to_ron().unwrap();
+    let wall = Samples::scenario("wall").unwrap().content.to_ron("x.ron".as_ref()).unwrap();
     for key in ["duration", "chunks", "density", "mass", "outer_radius", "max_percent"] {
         let line = line_with(&wall, &format!(" {key}: "));
         let mut lines: Vec<String> = wall.lines().map(str::to_owned).collect();
@@ -157,7 +157,7 @@ fn faults_in_xml_are_named_with_their_line() {
 
 #[test]
 fn no_cut_off_file_is_taken_for_a_whole_one() {
-    let wall = Samples::scenario("wall").unwrap().content.to_ron().unwrap();
+    let wall = Samples::scenario("wall").unwrap().content.to_ron("x.ron".as_ref()).unwrap();
     for text in [BY_HAND, O3DE, wall.trim_end()] {
         assert!((0..text.len()).all(|end| parse(&text[..end]).is_err()));
     }

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Front, Parameter, Slot, Step};
+use super::{AssetSource, Flaw, Front, Parameter, Slot, Step};
 use crate::{
-    asset::{Asset, BuiltIn, UsualPart},
+    asset::{Anchors, Asset, BuiltIn, UsualPart},
     material::{Library, Material, MaterialId},
 };
 
@@ -58,68 +58,7 @@ impl Part {
     };
 }
 
-/// Where an asset's chunks come from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum AssetSource {
-    BuiltIn(BuiltIn),
-}
-
-impl AssetSource {
-    pub const SIZE: Parameter = Parameter {
-        key: "size",
-        label: "Size",
-        unit: "m",
-        range: BuiltIn::SIDE,
-        step: 0.02,
-        help: "Length (X), depth (Y) and height (Z).",
-    };
-    pub const CHUNKS: Parameter = Parameter {
-        key: "chunks",
-        label: "Chunks",
-        unit: "",
-        range: *BuiltIn::CHUNKS.start() as f64..=*BuiltIn::CHUNKS.end() as f64,
-        step: 2.0,
-        help: "How many chunks to aim for. More chunks share the load over more bonds, and take \
-               longer to simulate.",
-    };
-
-    /// By part id.
-    pub fn parts(&self) -> &'static [UsualPart] {
-        let Self::BuiltIn(recipe) = self;
-        recipe.shape.parts()
-    }
-
-    fn flaws(&self) -> Vec<Flaw> {
-        let Self::BuiltIn(recipe) = self;
-        let size = Self::SIZE.check(&Slot::Point(&mut { recipe.size }));
-        size.into_iter().chain(Self::CHUNKS.check_number(recipe.chunks.into())).collect()
-    }
-}
-
-/// All that decides an asset's chunks and bonds.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Recipe {
-    pub(super) source: AssetSource,
-    pub(super) seed: u64,
-    /// A vehicle is not bonded to the ground.
-    pub(super) anchored: bool,
-}
-
-impl Recipe {
-    /// Fractures the asset, or says why it cannot be.
-    pub fn build(&self) -> Result<Asset, Flaw> {
-        let AssetSource::BuiltIn(shape) = &self.source;
-        let asset = self
-            .source
-            .flaws()
-            .into_iter()
-            .next()
-            .map_or_else(|| Ok(shape.build(self.seed)), Err)?;
-        Ok(if self.anchored { asset } else { asset.without_anchors() })
-    }
-}
-
-/// An asset with a material and a density for each of its parts.
+/// An asset with its anchors, and a material and a density for each of its parts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Family {
@@ -127,10 +66,24 @@ pub(crate) struct Family {
     /// With a front, it is a vehicle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub front: Option<Front>,
+    /// Without them, the asset keeps those that it comes with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchors: Option<Anchors>,
     pub parts: Vec<Part>,
 }
 
 impl Family {
+    pub const ANCHOR_DEPTH: Parameter = Parameter {
+        key: "depth",
+        label: "Depth",
+        unit: "m",
+        range: 0.0..=10_000.0,
+        step: 0.005,
+        help: "Every chunk that comes this near to the side is bonded to the world.",
+    };
+    /// A mesh is solid where a real vehicle is mostly air.
+    const VEHICLE_DENSITY: f64 = 240.0;
+
     /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
     pub fn of(shape: BuiltIn, library: &Library, fallback: &MaterialRef) -> Self {
         let part = |usual: &UsualPart| Part {
@@ -142,43 +95,115 @@ impl Family {
         };
         Self {
             front: shape.shape.is_vehicle().then_some(Front::MinusY),
+            anchors: None,
             parts: shape.shape.parts().iter().map(part).collect(),
             asset: AssetSource::BuiltIn(shape),
         }
     }
 
-    /// In kg.
-    pub fn mass_of(&self, asset: &Asset) -> f64 {
-        let density =
-            |usual: &UsualPart| self.part_named(usual.name).map_or(0.0, |part| part.density);
-        let densities: Vec<f64> = self.asset.parts().iter().map(density).collect();
-        asset
-            .chunks()
-            .iter()
-            .map(|chunk| chunk.volume() * densities.get(chunk.part.index()).unwrap_or(&0.0))
-            .sum()
+    /// Another asset, made of what this one is.
+    pub fn with_asset(&self, asset: AssetSource) -> Self {
+        let mut family = Self { asset, ..self.clone() };
+        family.parts = family.parts_by_id();
+        family
     }
 
-    pub fn part_named(&self, name: &str) -> Option<&Part> {
+    /// A part that a file has gained since the scenario was saved is made like the first one listed.
+    pub fn parts_by_id(&self) -> Vec<Part> {
+        let part = |name: &str| {
+            let like = self.part_named(name).or(self.parts.first())?;
+            Some(Part { name: name.to_owned(), ..like.clone() })
+        };
+        self.asset.part_names().into_iter().filter_map(part).collect()
+    }
+
+    /// What takes the place of the asset's own anchors. A vehicle has none.
+    pub fn anchoring(&self) -> Option<Anchors> {
+        self.front.map(|_| Anchors::default()).or_else(|| self.anchors.clone())
+    }
+
+    /// In kg.
+    pub fn mass_of(&self, asset: &Asset) -> f64 {
+        let parts = self.parts_by_id();
+        let density = |part: usize| parts.get(part).map_or(0.0, |part| part.density);
+        asset.chunks().iter().map(|chunk| chunk.volume() * density(chunk.part.index())).sum()
+    }
+
+    fn part_named(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.name == name)
     }
 
     /// Swaps the asset. Its materials stay if it has the same parts.
     pub fn set_shape(&mut self, shape: BuiltIn, library: &Library) {
+        let is_alike = matches!(&self.asset, AssetSource::BuiltIn(own) if own.shape.parts() == shape.shape.parts());
         match self.parts.first() {
-            Some(first) if shape.shape.parts() != self.asset.parts() => {
-                *self = Self::of(shape, library, &first.material)
-            }
+            Some(first) if !is_alike => *self = Self::of(shape, library, &first.material),
             _ => self.asset = AssetSource::BuiltIn(shape),
         }
     }
 
+    /// Makes a vehicle of a mesh, with the starter materials that its parts' names call for.
+    pub fn make_vehicle(&mut self, library: &Library) {
+        const MATERIALS: [(&[&str], &str); 4] = [
+            (&["wheel", "tyre", "tire"], "Car tyre"),
+            (&["glass", "window", "windscreen", "windshield"], "Car glass"),
+            (&["bumper"], "Car bumper"),
+            (&[""], "Car body"),
+        ];
+        (self.front, self.parts) = (Some(Front::MinusY), self.parts_by_id());
+        for part in &mut self.parts {
+            let name = part.name.to_lowercase();
+            let mut suited =
+                MATERIALS.iter().filter(|(words, _)| words.iter().any(|word| name.contains(word)));
+            if let Some(material) = suited.find_map(|(_, material)| library.by_name(material)) {
+                (part.material, part.density) = (MaterialRef::to(material), Self::VEHICLE_DENSITY);
+            }
+        }
+    }
+
+    /// What has changed in the asset's file since the parts were listed.
+    pub fn remarks(&self) -> Vec<String> {
+        let (names, first) = (self.asset.part_names(), self.parts.first());
+        let unlisted = names.iter().filter(|name| self.part_named(name).is_none());
+        let remark = |name| {
+            Some(format!(
+                "The part {name:?} is not listed, so it is made of {}",
+                first?.material.name
+            ))
+        };
+        unlisted.filter_map(remark).collect()
+    }
+
     pub fn flaws(&self) -> Vec<Flaw> {
+        let asset = self.asset.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("asset")]));
+        asset.chain(self.anchor_flaws()).chain(self.part_flaws()).collect()
+    }
+
+    fn anchor_flaws(&self) -> Vec<Flaw> {
+        let Some(Anchors { plane, held, freed }) = self.anchors.clone() else { return Vec::new() };
+        let depth = plane.and_then(|plane| Self::ANCHOR_DEPTH.check_number(plane.depth));
         let mut flaws: Vec<Flaw> =
-            self.asset.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("asset")])).collect();
-        let names: Vec<&str> = self.asset.parts().iter().map(|part| part.name).collect();
+            depth.map(|flaw| flaw.inside(&[Step::Key("plane")])).into_iter().collect();
+        for (key, points) in [("held", held), ("freed", freed)] {
+            let about = Parameter {
+                key,
+                label: "An anchor's place",
+                range: -1e4..=1e4,
+                ..Self::ANCHOR_DEPTH
+            };
+            flaws.extend(
+                points.into_iter().find_map(|mut point| about.check(&Slot::Point(&mut point))),
+            );
+        }
+        flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("anchors")])).collect()
+    }
+
+    /// The parts of a file come and go as it is exported again, so only a shape's must all be listed.
+    pub fn part_flaws(&self) -> Vec<Flaw> {
+        let (names, is_shape) = (self.asset.part_names(), self.asset.link().is_none());
+        let mut flaws = Vec::new();
         for (index, part) in self.parts.iter().enumerate() {
-            let complaint = if !names.contains(&part.name.as_str()) {
+            let complaint = if is_shape && !names.contains(&part.name.as_str()) {
                 Some(format!("The asset has no part {:?}; it has {}", part.name, names.join(", ")))
             } else if self.parts[..index].iter().any(|earlier| earlier.name == part.name) {
                 Some(format!("The part {:?} is listed twice", part.name))
@@ -189,8 +214,14 @@ impl Family {
             let found = found.chain(Part::DENSITY.check_number(part.density));
             flaws.extend(found.map(|flaw| flaw.inside(&[Step::Key("parts"), Step::Index(index)])));
         }
-        for name in names.iter().filter(|name| self.part_named(name).is_none()) {
+        for name in names.iter().filter(|name| is_shape && self.part_named(name).is_none()) {
             flaws.push(Flaw::at("parts", format!("The part {name:?} has no material; add it")));
+        }
+        if self.parts.is_empty() && !is_shape {
+            flaws.push(Flaw::at(
+                "parts",
+                "No part is listed; add one with a material and a density",
+            ));
         }
         flaws
     }

@@ -5,18 +5,22 @@ mod expectation;
 mod family;
 mod flaw;
 mod force;
+mod link;
 mod parameter;
 mod scenario;
+mod source;
 mod vehicle;
 
 pub use configuration::Configuration;
 pub(crate) use configuration::RuleSet;
 pub(crate) use expectation::Expectation;
-pub(crate) use family::{AssetSource, Family, MaterialRef, Part, Recipe};
+pub(crate) use family::{Family, MaterialRef, Part};
 pub(crate) use flaw::{Flaw, Step};
 pub(crate) use force::{
     Action, Capsule, Force, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Triangle, Wind,
 };
+pub(crate) use link::{Link, Loaded, Stamp, Target};
 pub(crate) use parameter::{Parameter, Slot};
 pub use scenario::Scenario;
+pub(crate) use source::{AssetFile, AssetSource, MeshAsset, Recipe};
 pub(crate) use vehicle::{Crash, CrashKind, Front};

@@ -1,6 +1,9 @@
-use super::{Action, Expectation, Family, Flaw, Force, MaterialRef, Parameter, Part, Recipe, Step};
+use super::{
+    Action, AssetSource, Expectation, Family, Flaw, Force, MaterialRef, Parameter, Part, Recipe,
+    Step,
+};
 use crate::{
-    asset::{BuiltIn, Pattern, Shape},
+    asset::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape},
     material::{Library, Material, MaterialId},
 };
 
@@ -36,8 +39,7 @@ impl Scenario {
     /// A wall to which nothing happens yet.
     pub(crate) fn plain_wall(library: &Library) -> Self {
         let shape = Shape::Wall;
-        let wall =
-            BuiltIn { shape, size: shape.usual_size(), pattern: Pattern::Voronoi, chunks: 400 };
+        let wall = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 400));
         let unknown = || MaterialRef {
             id: MaterialId::default(),
             name: shape.parts()[0].material.to_owned(),
@@ -54,12 +56,24 @@ impl Scenario {
         }
     }
 
+    /// An asset to which nothing happens yet, made of what the first part of `like` is.
+    pub(crate) fn of_asset(asset: AssetSource, seed: u64, like: &Self, library: &Library) -> Self {
+        let plain = Self::plain_wall(library);
+        // What suits a car would make a building float away.
+        let model = if like.family.front.is_none() { &like.family } else { &plain.family };
+        let family = Family { anchors: None, ..model.with_asset(asset) };
+        Self { seed, family, ..plain }
+    }
+
     pub(crate) fn recipe(&self) -> Recipe {
-        Recipe {
-            source: self.family.asset.clone(),
-            seed: self.seed,
-            anchored: self.family.front.is_none(),
-        }
+        Recipe { source: self.family.asset.clone(), seed: self.seed }
+    }
+
+    /// Fractures and anchors the asset, or says why it cannot be.
+    pub(crate) fn build_asset(&self, progress: &Progress) -> Result<Asset, Flaw> {
+        let place = [Step::Key("family"), Step::Key("asset")];
+        let asset = self.recipe().build(progress).map_err(|flaw| flaw.inside(&place))?;
+        Ok(self.family.anchoring().map(|anchors| anchors.apply(&asset)).unwrap_or(asset))
     }
 
     /// Makes every part of the asset of `material`.
@@ -70,8 +84,12 @@ impl Scenario {
     }
 
     /// The flaws that the editor's form has no way to mend.
-    pub(crate) fn family_flaws(&self) -> Vec<Flaw> {
-        self.family.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("family")])).collect()
+    pub(crate) fn part_flaws(&self) -> Vec<Flaw> {
+        self.family
+            .part_flaws()
+            .into_iter()
+            .map(|flaw| flaw.inside(&[Step::Key("family")]))
+            .collect()
     }
 
     /// Brings the ids and names of its materials up to date with `library`.
@@ -86,10 +104,10 @@ impl Scenario {
     /// Everything that keeps it from being run, whatever the library.
     pub(crate) fn flaws(&self) -> Vec<Flaw> {
         let mut flaws: Vec<Flaw> = Self::DURATION.check_number(self.duration).into_iter().collect();
-        flaws.extend(self.family_flaws());
         let mut add = |found: Vec<Flaw>, outer: &[Step]| {
             flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
         };
+        add(self.family.flaws(), &[Step::Key("family")]);
         for (index, force) in self.forces.iter().enumerate() {
             let mut found = force.flaws();
             if matches!(force.action, Action::Crash(_)) && self.family.front.is_none() {

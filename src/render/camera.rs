@@ -44,6 +44,12 @@ impl Camera {
         Self { target: self.target + offset, ..self }
     }
 
+    /// Drawn back and up as far as an asset grows by this explosion.
+    pub fn following(self, explosion: f64) -> Self {
+        let growth = 1.0 + 0.85 * explosion;
+        Self { target: self.target * growth, distance: self.distance * growth, ..self }
+    }
+
     pub fn orbit(&mut self, drag: DVec2) {
         self.yaw -= drag.x * 1.6;
         self.pitch = (self.pitch - drag.y * 1.6).clamp(0.0, 1.55);

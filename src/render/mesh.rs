@@ -3,7 +3,7 @@
 use glam::DVec3;
 use three_d::{Vec3, Vec4, vec3, vec4};
 
-use crate::asset::{Asset, Bounds, ChunkId, Face, Locator, Surface};
+use crate::asset::{Asset, BondId, Bounds, ChunkId, Face, Locator, Plane, Surface};
 
 /// In place of a bond's number, for an edge that is no seam.
 const NO_BOND: f32 = -1.0;
@@ -34,9 +34,9 @@ impl Triangles {
 /// Two triangles for each bond, which the `bond` shader spreads into a line.
 #[derive(Default)]
 pub(super) struct Lines {
-    /// A point, and the chunk that it moves with.
+    /// Each is a point, and the chunk that it moves with.
     pub starts: Vec<Vec4>,
-    pub ends: Vec<Vec3>,
+    pub ends: Vec<Vec4>,
     /// The bond; 0 at the start and 1 at the end; the side; and the width as a factor.
     pub corners: Vec<Vec4>,
 }
@@ -47,6 +47,8 @@ pub(crate) struct Meshes {
     pub(super) bonds: Lines,
     pub(super) bounds: Bounds,
     pub(super) chunk_width: f32,
+    /// By chunk.
+    pub(super) floating: Vec<bool>,
 }
 
 impl Meshes {
@@ -54,9 +56,13 @@ impl Meshes {
         let locator = Locator::new(asset);
         let mut chunks = Triangles::default();
         for chunk in asset.chunk_ids() {
-            for face in asset.chunk(chunk).solids.iter().flat_map(|solid| &solid.faces) {
+            let joints = asset.chunk(chunk).has_skin().then(|| joints_of(asset, chunk));
+            for face in asset.chunk(chunk).faces() {
                 match face.surface {
-                    Surface::Outer => add_outer_face(&mut chunks, asset, &locator, chunk, face),
+                    Surface::Outer => match &joints {
+                        Some(joints) => add_skin_face(&mut chunks, asset, chunk, face, joints),
+                        None => add_outer_face(&mut chunks, asset, &locator, chunk, face),
+                    },
                     Surface::Cut => {
                         let detail = vec4(chunk.index() as f32, NO_BOND, 1.0, 1.0);
                         face.triangles()
@@ -68,7 +74,13 @@ impl Meshes {
             }
         }
         let chunk_width = asset.chunk_width() as f32;
-        Self { chunks, bonds: bond_lines(asset), bounds: asset.bounds(), chunk_width }
+        let mut floating = vec![false; asset.chunks().len()];
+        asset
+            .floating_pieces()
+            .into_iter()
+            .flatten()
+            .for_each(|chunk| floating[chunk.index()] = true);
+        Self { chunks, bonds: bond_lines(asset), bounds: asset.bounds(), chunk_width, floating }
     }
 }
 
@@ -82,7 +94,7 @@ fn add_outer_face(
     face: &Face,
 ) {
     let normal = face.plane.normal;
-    let middle = face.corners.iter().sum::<DVec3>() / face.corners.len() as f64;
+    let middle = face.middle();
     let nudge = asset.chunk(chunk).width() * 1e-3;
     for [start, end] in face.edges() {
         let outward = (end - start).cross(normal).normalize_or_zero();
@@ -99,6 +111,58 @@ fn add_outer_face(
     }
 }
 
+/// The bonds of a chunk that lie in a plane with all of the chunk behind it.
+fn joints_of(asset: &Asset, id: ChunkId) -> Vec<(BondId, Plane)> {
+    let chunk = asset.chunk(id);
+    let joint = |&bond_id: &BondId| {
+        let bond = asset.bond(bond_id);
+        let plane = Plane::through(
+            bond.centroid,
+            if bond.chunk == id { bond.normal } else { -bond.normal },
+        );
+        let mut corners = chunk.faces().flat_map(|face| &face.corners);
+        let is_behind = corners.all(|&corner| plane.height_of(corner) < 0.25 * chunk.width());
+        (is_behind && bond.other.is_some()).then_some((bond_id, plane))
+    };
+    asset.bonds_of(id).iter().filter_map(joint).collect()
+}
+
+/// A mesh's faces can be narrower than a crack, so each triangle is given its distance from the
+/// nearest joint, whether or not it has an edge there.
+fn add_skin_face(
+    triangles: &mut Triangles,
+    asset: &Asset,
+    chunk: ChunkId,
+    face: &Face,
+    joints: &[(BondId, Plane)],
+) {
+    let normal = face.plane.normal;
+    // Along the face, which a joint may meet at a shallow angle.
+    let distance = |plane: &Plane, point: DVec3| {
+        -plane.height_of(point) / plane.normal.cross(normal).length().max(0.3)
+    };
+    let mut add = |corners: [DVec3; 3], probe: DVec3| {
+        let gap = |joint: &&(BondId, Plane)| distance(&joint.1, probe).abs();
+        let nearest = joints.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let nearest = nearest.filter(|(_, plane)| {
+            corners.iter().all(|&it| distance(plane, it) > -1e-3 * asset.chunk(chunk).width())
+        });
+        for corner in corners {
+            let (bond, inset) = nearest.map_or((NO_BOND, 1.0), |(bond, plane)| {
+                (bond.index() as f32, distance(plane, corner) as f32)
+            });
+            triangles.push(corner, normal, vec4(chunk.index() as f32, bond, inset, 0.0));
+        }
+    };
+    let middle = face.middle();
+    if face.corners.iter().all(|corner| corner.distance(middle) < 0.1 * asset.chunk(chunk).width())
+    {
+        face.triangles().for_each(|corners| add(corners, middle));
+    } else {
+        face.edges().for_each(|[start, end]| add([start, end, middle], start.midpoint(end)));
+    }
+}
+
 fn bond_lines(asset: &Asset) -> Lines {
     const QUAD: [(f32, f32); 6] =
         [(0.0, -1.0), (1.0, -1.0), (1.0, 1.0), (0.0, -1.0), (1.0, 1.0), (0.0, 1.0)];
@@ -108,7 +172,7 @@ fn bond_lines(asset: &Asset) -> Lines {
         let width = if bond.other.is_some() { 1.0 } else { 2.6 };
         for (along, side) in QUAD {
             lines.starts.push(start.extend(bond.chunk.index() as f32));
-            lines.ends.push(end);
+            lines.ends.push(end.extend(bond.other.unwrap_or(bond.chunk).index() as f32));
             lines.corners.push(vec4(index as f32, along, side, width));
         }
     }

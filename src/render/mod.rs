@@ -4,12 +4,14 @@ mod camera;
 mod mesh;
 mod overlay;
 mod picking;
+mod picture;
 mod props;
 mod renderer;
 mod table;
 
 pub(crate) use camera::Camera;
 pub(crate) use mesh::Meshes;
-pub(crate) use overlay::{Overlay, piece_color};
-pub(crate) use picking::{Pick, pick};
-pub(crate) use renderer::{Picture, Renderer};
+pub(crate) use overlay::{ANCHOR_COLORS, Overlay, piece_color};
+pub(crate) use picking::Pick;
+pub(crate) use picture::Picture;
+pub(crate) use renderer::Renderer;

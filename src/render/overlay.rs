@@ -7,6 +7,13 @@ use crate::{
     sim::{Frame, PieceId},
 };
 
+/// The colours of the anchors overlay, and what they stand for.
+pub(crate) const ANCHOR_COLORS: [(Color, &str); 3] = [
+    (Color([56, 150, 230]), "Bonded to the world"),
+    (Color([196, 198, 202]), "Held by other chunks"),
+    (Color([240, 200, 60]), "Floating"),
+];
+
 /// What the colours of the picture mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Overlay {
@@ -17,6 +24,7 @@ pub(crate) enum Overlay {
     Load,
     Pieces,
     Bonds,
+    Anchors,
     /// Only for vehicles.
     Sections,
 }
@@ -24,13 +32,14 @@ pub(crate) enum Overlay {
 impl Overlay {
     /// Those that there are for an asset.
     pub fn available(is_vehicle: bool) -> &'static [Self] {
-        const ALL: [Overlay; 7] = [
+        const ALL: [Overlay; 8] = [
             Overlay::Material,
             Overlay::Health,
             Overlay::Stress,
             Overlay::Load,
             Overlay::Pieces,
             Overlay::Bonds,
+            Overlay::Anchors,
             Overlay::Sections,
         ];
         &ALL[..ALL.len() - usize::from(!is_vehicle)]
@@ -44,6 +53,7 @@ impl Overlay {
             Self::Load => "Load",
             Self::Pieces => "Pieces",
             Self::Bonds => "Bond graph",
+            Self::Anchors => "Anchors",
             Self::Sections => "Sections",
         }
     }
@@ -65,7 +75,7 @@ impl Overlay {
                 highest(&frame.stress, true).or(highest(&frame.stress, false)).or(Some(0.0))
             }
             Self::Load => highest(&frame.load, true).or(Some(0.0)),
-            Self::Material | Self::Pieces | Self::Bonds | Self::Sections => None,
+            Self::Material | Self::Pieces | Self::Bonds | Self::Anchors | Self::Sections => None,
         }
     }
 
@@ -84,6 +94,10 @@ impl Picture {
             (_, Some(value), _) => overlay.color_of(value),
             (Overlay::Pieces, ..) => piece_color(frame.piece_of[id.index()]),
             (Overlay::Bonds, ..) => Color([196, 198, 202]),
+            (Overlay::Anchors, ..) if asset.is_anchor(id) => ANCHOR_COLORS[0].0,
+            (Overlay::Anchors, ..) => {
+                ANCHOR_COLORS[1 + usize::from(self.meshes.floating[id.index()])].0
+            }
             (Overlay::Sections, _, Some((grid, colors))) => {
                 // Undamaged sections keep the parts' shades in grey, so the vehicle stays readable.
                 let grey = Color([material.0.into_iter().max().unwrap_or(0); 3]);

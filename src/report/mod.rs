@@ -1,10 +1,14 @@
 //! Runs and assessments, written out for people and for other programs.
 
 mod assessment;
+mod asset;
 mod history_csv;
 mod outcome;
 
 pub(crate) use assessment::{assessment_json, assessment_text, locations_csv, sections_csv};
+pub(crate) use asset::{
+    asset_json, asset_remarks, asset_text, mesh_json, mesh_text, size_remark, size_text,
+};
 pub(crate) use history_csv::history_csv;
 pub(crate) use outcome::Outcome;
 
@@ -14,4 +18,9 @@ fn csv_bytes(
     let mut writer = csv::Writer::from_writer(Vec::new());
     write(&mut writer)?;
     writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+/// As in "1 material" and "8 materials".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use super::Tick;
 use crate::{
-    asset::{Asset, Bond, ChunkId, MassProperties, UsualPart},
+    asset::{Asset, Bond, ChunkId, MassProperties},
     material::{Library, Material},
-    project::{Configuration, Flaw, Force, Front, Scenario},
+    project::{Configuration, Flaw, Force, Front, Part, Scenario},
 };
 
 /// Why a scenario cannot be run with a library and a configuration.
@@ -61,14 +61,11 @@ impl Setup {
         }
 
         let family = &scenario.family;
-        let substance_of = |usual: &UsualPart| {
-            let part = family.part_named(usual.name)?;
-            Some(Substance {
-                material: part.material.find(library)?.clone(),
-                density: part.density,
-            })
+        let substance_of = |Part { material, density, .. }| {
+            Some(Substance { material: material.find(library)?.clone(), density })
         };
-        let substances: Vec<_> = family.asset.parts().iter().filter_map(substance_of).collect();
+        let substances: Vec<_> =
+            family.parts_by_id().into_iter().filter_map(substance_of).collect();
         for Substance { material, .. } in &substances {
             if let Some(fault) = material.faults().iter().find(|fault| fault.prevents_simulation())
             {

@@ -18,7 +18,7 @@ use crate::{
         widgets,
         workspace::{Opening, SaveTarget, Workspace},
     },
-    formats::has_extension,
+    formats::{MESH_EXTENSIONS, has_extension},
 };
 
 /// rfd reports a missing dialog service as a cancel. No person cancels this fast.
@@ -27,6 +27,8 @@ const TOO_FAST_FOR_A_PERSON: Duration = Duration::from_millis(400);
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::editor) enum PathPurpose {
     OpenFile,
+    ImportMesh,
+    ReplaceAsset,
     OpenProject,
     NewProject,
     ChooseLibrary,
@@ -47,8 +49,16 @@ impl PathPurpose {
     /// The title, the label of the button, and the kind of path.
     fn description(&self) -> (&'static str, &'static str, Wanted) {
         match self {
-            Self::OpenFile => {
-                ("Open a library, scenario, project or snapshot", "Open", Wanted::ExistingFile)
+            Self::OpenFile => (
+                "Open a library, scenario, project, mesh or snapshot",
+                "Open",
+                Wanted::ExistingFile,
+            ),
+            Self::ImportMesh => {
+                ("Import a glTF, GLB, FBX, OBJ or STL mesh", "Import", Wanted::ExistingFile)
+            }
+            Self::ReplaceAsset => {
+                ("Choose the scenario's mesh or asset", "Choose", Wanted::ExistingFile)
             }
             Self::CompareWith => ("Compare with a snapshot", "Open", Wanted::ExistingFile),
             Self::Export(export) => {
@@ -71,7 +81,8 @@ impl PathPurpose {
 
     fn command_for(&self, path: PathBuf) -> Command {
         match self.clone() {
-            Self::OpenFile | Self::OpenProject => Opening::Path(path).into(),
+            Self::OpenFile | Self::ImportMesh | Self::OpenProject => Opening::Path(path).into(),
+            Self::ReplaceAsset => FileCommand::ReplaceAsset(path).into(),
             Self::NewProject => FileCommand::NewProject(path).into(),
             Self::CompareWith => FileCommand::CompareWith(path).into(),
             Self::Export(export) => FileCommand::Export(export, path).into(),
@@ -225,13 +236,21 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
     let dialog = rfd::FileDialog::new().set_title(title).set_directory(folder);
     let name = start.file_name().unwrap_or_default().to_string_lossy().into_owned();
 
+    let extensions = match purpose {
+        PathPurpose::ImportMesh => MESH_EXTENSIONS.to_vec(),
+        _ => [&["ron", "blastmaterial", "json"][..], &MESH_EXTENSIONS].concat(),
+    };
     let (sender, receiver) = channel();
     std::thread::spawn(move || {
         let opened = Instant::now();
         let picked = match wanted {
-            Wanted::ExistingFile => dialog
-                .add_filter("Blastlab and O3DE files", &["ron", "blastmaterial", "json"])
-                .pick_file(),
+            Wanted::ExistingFile => {
+                // Some systems match extensions in their own letter case only.
+                let upper = extensions.iter().map(|it| it.to_uppercase());
+                let extensions: Vec<String> =
+                    extensions.iter().map(|&it| it.to_owned()).chain(upper).collect();
+                dialog.add_filter("Files that Blastlab reads", &extensions).pick_file()
+            }
             Wanted::NewFile(extension) => {
                 dialog.add_filter(extension, &[extension]).set_file_name(name).save_file()
             }

@@ -28,23 +28,25 @@ impl Contours {
         // The heights of the layers do not depend on which end is the front.
         let grid = Front::MinusY.grid(asset.bounds());
         let locator = Locator::new(asset);
-        let solids = || asset.chunks().iter().flat_map(|chunk| &chunk.solids);
         Self([0, 1, 2].map(|layer| {
             let height = asset.bounds().center().z
                 + grid.planes(2)[layer].midpoint(grid.planes(2)[layer + 1]);
-            let outside = solids()
-                .flat_map(|solid| &solid.faces)
-                .filter(|face| face.surface == Surface::Outer);
-            let cut = outside.filter_map(|face| {
-                let crossing =
-                    face.edges().filter(|[from, to]| (from.z < height) != (to.z < height));
-                let mut points =
-                    crossing.map(|[from, to]| from.lerp(to, (height - from.z) / (to.z - from.z)));
-                let ends = [points.next()?, points.next()?];
-                // A face can be partly outside and partly against another block.
-                let outside = ends[0].midpoint(ends[1]) + face.plane.normal * 1e-4;
-                locator.chunk_at(outside).is_none().then_some(ends)
-            });
+            let faces = asset
+                .chunks()
+                .iter()
+                .flat_map(|chunk| chunk.faces().map(move |face| (chunk, face)));
+            let cut = faces.filter(|(_, face)| face.surface == Surface::Outer).filter_map(
+                |(chunk, face)| {
+                    let crossing =
+                        face.edges().filter(|[from, to]| (from.z < height) != (to.z < height));
+                    let mut points = crossing
+                        .map(|[from, to]| from.lerp(to, (height - from.z) / (to.z - from.z)));
+                    let ends = [points.next()?, points.next()?];
+                    // A face can be partly outside and partly against another block.
+                    let outside = ends[0].midpoint(ends[1]) + face.plane.normal * 1e-4;
+                    (chunk.has_skin() || locator.chunk_at(outside).is_none()).then_some(ends)
+                },
+            );
             cut.collect()
         }))
     }

@@ -20,9 +20,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, selection: Selection) {
             let mut force = desk.scenario().forces[index].clone();
             header(ui, desk, force.action.label(), "Remove force");
             let picked = match &mut force.action {
-                Action::Crash(crash) => {
-                    pick(ui, "Crash", &mut crash.kind, &CrashKind::ALL, CrashKind::label)
-                }
+                Action::Crash(crash) => form::pick(
+                    ui,
+                    ["Crash", "What the vehicle runs into."],
+                    &mut crash.kind,
+                    &CrashKind::ALL,
+                    CrashKind::label,
+                ),
                 _ => false,
             };
             let flaws = force.flaws();
@@ -36,12 +40,20 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, selection: Selection) {
             let mut expectation = desk.scenario().expectations[index].clone();
             header(ui, desk, &expectation.to_string(), "Remove expectation");
             let picked = match &mut expectation {
-                Expectation::Severity { is, .. } => {
-                    pick(ui, "Severity", is, &Severity::ALL, Severity::name)
-                }
-                Expectation::MostDamaged { is, .. } => {
-                    pick(ui, "Location", is, &Location::ALL, Location::name)
-                }
+                Expectation::Severity { is, .. } => form::pick(
+                    ui,
+                    ["Severity", "The band that the overall damage must be in."],
+                    is,
+                    &Severity::ALL,
+                    Severity::name,
+                ),
+                Expectation::MostDamaged { is, .. } => form::pick(
+                    ui,
+                    ["Location", "The location that must rank first."],
+                    is,
+                    &Location::ALL,
+                    Location::name,
+                ),
                 _ => false,
             };
             let flaws = expectation.flaws();
@@ -61,20 +73,4 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>, title: &str, remove: &str) {
             desk.send(ScenarioCommand::RemoveSelected);
         }
     });
-}
-
-/// A row with a drop-down list. Returns whether an option was picked.
-fn pick<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    name: &str,
-    value: &mut T,
-    options: &[T],
-    label: fn(T) -> &'static str,
-) -> bool {
-    let options = || options.iter().map(|&option| (option, label(option))).collect();
-    let picked = form::row(ui, name, name, |ui| {
-        form::choice(ui, name, label(*value), Some(*value), options)
-    });
-    *value = picked.unwrap_or(*value);
-    picked.is_some()
 }

@@ -42,6 +42,7 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
     desk.menu_item(ui, "New project…", true, PathPurpose::NewProject);
     ui.separator();
     desk.menu_item(ui, "Open…", true, PathPurpose::OpenFile);
+    desk.menu_item(ui, "Import mesh…", true, PathPurpose::ImportMesh);
     desk.menu_item(ui, "Open project…", true, PathPurpose::OpenProject);
     desk.menu_item(ui, "Open the samples", true, Opening::Samples);
     let recent = &desk.preferences.recent;

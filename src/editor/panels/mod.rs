@@ -19,8 +19,16 @@ use egui::{Button, CentralPanel, Frame, Margin, Panel, Ui};
 use lucide_icons::Icon;
 
 use super::{
-    app::Graphics, command::Command, heatmap::Reading, preferences::Preferences, preview::Preview,
-    shortcuts, theme::palette, view::View, widgets::icon_button, workspace::Workspace,
+    app::Graphics,
+    command::Command,
+    heatmap::Reading,
+    preferences::Preferences,
+    preview::Preview,
+    shortcuts,
+    theme::palette,
+    view::{Tab, View},
+    widgets::icon_button,
+    workspace::Workspace,
 };
 use crate::{project::Scenario, render::Overlay, sim};
 
@@ -32,6 +40,8 @@ pub(super) struct Desk<'a> {
     /// The damage by section, if there is a vehicle or a snapshot.
     pub reading: Option<&'a Reading>,
     pub graphics: &'a Graphics,
+    /// The name of a mesh that is being read.
+    pub awaited: Option<String>,
     pub view: &'a mut View,
     pub commands: Vec<Command>,
 }
@@ -118,7 +128,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     Panel::right("scenario").frame(bare).default_size(280.0).size_range(270.0..=440.0).show(
         ui,
         |ui| {
-            if let Some(selection) = desk.view.selection {
+            if let Some(selection) = desk.view.selection.filter(|_| desk.view.tab == Tab::Forces) {
                 Panel::bottom("inspector")
                     .frame(padded)
                     .show(ui, |ui| inspector::show(ui, desk, selection));

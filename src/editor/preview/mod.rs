@@ -2,9 +2,9 @@
 
 mod worker;
 
-use std::sync::{Arc, mpsc::Receiver};
+use std::sync::Arc;
 
-use self::worker::{Request, Stage, Update, Worker};
+use self::worker::{Request, Stage, Ticket, Update, Worker};
 use super::workspace::Workspace;
 use crate::{
     material::{Color, Material},
@@ -50,7 +50,7 @@ pub(super) struct Swatch {
 pub(super) struct Preview {
     worker: Worker,
     request: Option<Request>,
-    updates: Option<Receiver<Update>>,
+    ticket: Option<Ticket>,
     /// A new run stays here until it has caught up with the time cursor, so that the picture does
     /// not jump back to the start on every edit.
     catching_up: Option<Run>,
@@ -72,7 +72,7 @@ impl Preview {
         Self {
             worker: Worker::spawn(context),
             request: None,
-            updates: None,
+            ticket: None,
             catching_up: None,
             is_current: false,
             shown: None,
@@ -100,6 +100,12 @@ impl Preview {
             }
         }
 
+        if scenario.family.asset.link().is_some_and(|link| link.loaded.is_none()) {
+            // Its file is being read.
+            (self.request, self.ticket, self.catching_up, self.shown) = (None, None, None, None);
+            (self.obstacle, self.failure) = (None, None);
+            return;
+        }
         let setup = Setup::new(&scenario, library, &workspace.configuration.content);
         self.obstacle = setup.as_ref().err().map(ToString::to_string);
         if let Some(error) = &workspace.library_error
@@ -114,9 +120,10 @@ impl Preview {
         };
         self.swatches = setup.materials().map(swatch).collect();
 
-        let request = Request { recipe: scenario.recipe(), setup };
+        let request =
+            Request { recipe: scenario.recipe(), anchors: scenario.family.anchoring(), setup };
         if self.request.as_ref() != Some(&request) {
-            self.updates = Some(self.worker.start(request.clone()));
+            self.ticket = Some(self.worker.start(request.clone()));
             (self.request, self.catching_up) = (Some(request), None);
             (self.is_current, self.failure) = (false, None);
         }
@@ -124,7 +131,8 @@ impl Preview {
 
     /// Takes in the frames that have arrived.
     pub fn receive(&mut self, cursor: Tick) {
-        let updates: Vec<Update> = self.updates.iter().flat_map(Receiver::try_iter).collect();
+        let updates: Vec<Update> =
+            self.ticket.iter().flat_map(|it| it.updates.try_iter()).collect();
         for update in updates {
             let newest = if self.is_current { &mut self.shown } else { &mut self.catching_up };
             match update {
@@ -142,13 +150,13 @@ impl Preview {
                 Update::Stepped(frame) => newest.iter_mut().for_each(|run| run.push(frame.clone())),
                 Update::Finished { hash } => {
                     newest.iter_mut().for_each(|run| run.hash = Some(hash));
-                    self.updates = None;
+                    self.ticket = None;
                 }
-                Update::Failed(cause) => (self.failure, self.updates) = (Some(cause), None),
+                Update::Failed(cause) => (self.failure, self.ticket) = (Some(cause), None),
             }
         }
 
-        let is_ready = |run: &mut Run| run.latest_tick() >= cursor || self.updates.is_none();
+        let is_ready = |run: &mut Run| run.latest_tick() >= cursor || self.ticket.is_none();
         if let Some(run) = self.catching_up.take_if(is_ready) {
             (self.shown, self.is_current) = (Some(run), true);
         }
@@ -159,9 +167,25 @@ impl Preview {
         self.shown.as_ref().filter(|_| self.is_current && self.obstacle.is_none())
     }
 
+    /// From 0 to 1 while the asset is being fractured.
+    pub fn fracturing(&self) -> Option<f32> {
+        let share = self.ticket.as_ref()?.progress.share();
+        (!self.is_current && self.catching_up.is_none() && share > 0.0).then_some(share)
+    }
+
+    /// Stops the run until the documents change or it is asked for again.
+    pub fn cancel(&mut self) {
+        (self.ticket, self.catching_up) = (None, None);
+        self.failure = Some("Fracturing was cancelled.".to_owned());
+    }
+
+    pub fn forget_request(&mut self) {
+        self.request = None;
+    }
+
     /// From 0 to 1 while a run is being simulated.
     pub fn progress(&self) -> Option<f32> {
-        self.updates.as_ref()?;
+        self.ticket.as_ref()?;
         let newest = if self.is_current { &self.shown } else { &self.catching_up };
         Some(newest.as_ref().map_or(0.0, |run| run.latest_tick().0 as f32 / run.last_tick.0 as f32))
     }

@@ -1,7 +1,6 @@
 //! The thread that simulates, so that the window never waits for it.
 
 use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc,
         mpsc::{Receiver, Sender, channel},
@@ -10,10 +9,11 @@ use std::{
 };
 
 use crate::{
-    asset::Asset,
-    editor::heatmap::Contours,
-    project::Recipe,
+    asset::{Anchors, Asset, Progress},
+    editor::{heatmap::Contours, job::guarded},
+    project::{Flaw, Recipe},
     render::Meshes,
+    report::asset_remarks,
     sim::{Frame, Setup, Simulation},
 };
 
@@ -26,6 +26,7 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Request {
     pub recipe: Recipe,
+    pub anchors: Option<Anchors>,
     pub setup: Setup,
 }
 
@@ -35,6 +36,44 @@ pub(in crate::editor) struct Stage {
     pub asset: Arc<Asset>,
     pub meshes: Arc<Meshes>,
     pub contours: Arc<Contours>,
+    /// Where it is not what its maker would expect.
+    pub remarks: Arc<[String]>,
+}
+
+/// The latest asset, kept while only the setup or the anchors change.
+#[derive(Default)]
+struct Cache {
+    fractured: Option<(Recipe, Asset)>,
+    staged: Option<(Option<Anchors>, Stage)>,
+}
+
+impl Cache {
+    fn stage(
+        &mut self,
+        Request { recipe, anchors, .. }: &Request,
+        progress: &Progress,
+    ) -> Result<Stage, Flaw> {
+        let (_, asset) = match &mut self.fractured {
+            Some(known) if known.0 == *recipe => known,
+            slot => {
+                let asset = recipe.build(progress)?;
+                self.staged = None;
+                slot.insert((recipe.clone(), asset))
+            }
+        };
+        self.staged.take_if(|(known, _)| known != anchors);
+        let (_, stage) = self.staged.get_or_insert_with(|| {
+            let asset = anchors.as_ref().map_or_else(|| asset.clone(), |it| it.apply(asset));
+            let stage = Stage {
+                meshes: Meshes::new(&asset).into(),
+                contours: Contours::new(&asset).into(),
+                remarks: asset_remarks(&asset, &recipe.source).into(),
+                asset: asset.into(),
+            };
+            (anchors.clone(), stage)
+        });
+        Ok(stage.clone())
+    }
 }
 
 pub(super) enum Update {
@@ -44,21 +83,35 @@ pub(super) enum Update {
     Failed(String),
 }
 
-pub(super) struct Worker(Sender<(Request, Sender<Update>)>);
+/// A run that has been asked for. Dropping it cancels the run.
+pub(super) struct Ticket {
+    pub updates: Receiver<Update>,
+    /// Of the fracturing.
+    pub progress: Progress,
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+pub(super) struct Worker(Sender<(Request, Sender<Update>, Progress)>);
 
 impl Worker {
     /// The thread ends when the worker is dropped.
     pub fn spawn(context: egui::Context) -> Self {
-        let (requests, inbox) = channel::<(Request, Sender<Update>)>();
+        let (requests, inbox) = channel::<(Request, Sender<Update>, Progress)>();
         std::thread::spawn(move || {
-            let mut cache = None;
+            let mut cache = Cache::default();
             while let Ok(first) = inbox.recv() {
-                let (request, updates) = inbox.try_iter().last().unwrap_or(first);
-                let run = AssertUnwindSafe(|| simulate(&request, &mut cache, &updates, &context));
-                let crashed = Update::Failed(
-                    "The simulation crashed. Your documents are unharmed.".to_owned(),
-                );
-                if let Some(last) = catch_unwind(run).unwrap_or(Some(crashed))
+                let (request, updates, progress) = inbox.try_iter().last().unwrap_or(first);
+                let run = || match cache.stage(&request, &progress) {
+                    Ok(stage) => simulate(stage, &request, &updates, &context),
+                    Err(flaw) => Some(Update::Failed(format!("{flaw}."))),
+                };
+                if let Some(last) =
+                    guarded(run).unwrap_or_else(|crash| Some(Update::Failed(crash.to_string())))
                     && updates.send(last).is_ok()
                 {
                     context.request_repaint();
@@ -68,37 +121,21 @@ impl Worker {
         Self(requests)
     }
 
-    /// Starts a run. Dropping the receiver cancels it.
-    pub fn start(&self, request: Request) -> Receiver<Update> {
-        let (updates, receiver) = channel();
+    pub fn start(&self, request: Request) -> Ticket {
+        let ((sender, updates), progress) = (channel(), Progress::default());
         // The thread outlives every panic of a run, so it is there to receive.
-        let _ = self.0.send((request, updates));
-        receiver
+        let _ = self.0.send((request, sender, progress.clone()));
+        Ticket { updates, progress }
     }
 }
 
 /// Returns the run's last update, or `None` if it was cancelled.
 fn simulate(
+    stage: Stage,
     request: &Request,
-    cache: &mut Option<(Recipe, Stage)>,
     updates: &Sender<Update>,
     context: &egui::Context,
 ) -> Option<Update> {
-    let stage = match cache {
-        Some((recipe, stage)) if *recipe == request.recipe => stage.clone(),
-        _ => {
-            let asset = match request.recipe.build() {
-                Ok(asset) => asset,
-                Err(flaw) => return Some(Update::Failed(flaw.message)),
-            };
-            let (meshes, contours) = (Meshes::new(&asset).into(), Contours::new(&asset).into());
-            cache
-                .insert((request.recipe.clone(), Stage { asset: asset.into(), meshes, contours }))
-                .1
-                .clone()
-        }
-    };
-
     let mut simulation = Simulation::start(stage.asset.clone(), request.setup.clone());
     let mut previous = Arc::new(simulation.frame());
     updates.send(Update::Started(stage, previous.clone())).ok()?;

@@ -179,3 +179,17 @@ pub(in crate::editor) fn choice<T: PartialEq, L: Into<String>>(
     list.response.accessible_name(name);
     picked
 }
+
+/// A row with a drop-down list. Returns whether an option was picked.
+pub(in crate::editor) fn pick<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    [name, help]: [&str; 2],
+    value: &mut T,
+    options: &[T],
+    label: impl Fn(T) -> &'static str,
+) -> bool {
+    let options = || options.iter().map(|&option| (option, label(option))).collect();
+    let picked = row(ui, name, help, |ui| choice(ui, name, label(*value), Some(*value), options));
+    *value = picked.unwrap_or(*value);
+    picked.is_some()
+}

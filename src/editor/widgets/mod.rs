@@ -71,6 +71,41 @@ pub(super) fn heading(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
     split_row(ui, buttons, |ui| drop(ui.add(Label::new(title_text(ui, title)).truncate())));
 }
 
+/// A row of names, of which the chosen one is underlined.
+pub(super) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, tabs: &[(T, &str)]) {
+    let palette = palette(ui);
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.5 * GAP;
+        let mut mark = Rect::NOTHING;
+        for &(tab, name) in tabs {
+            let text =
+                RichText::new(name).color(if tab == *chosen { palette.text } else { palette.weak });
+            let response = ui.add(Button::new(text).frame(false).min_size(vec2(0.0, ROW)));
+            response.widget_info(|| WidgetInfo::selected(Role::Tab, true, tab == *chosen, name));
+            if response.clicked() {
+                *chosen = tab;
+            }
+            if tab == *chosen || response.has_focus() {
+                mark = response.rect;
+            }
+        }
+        mark
+    });
+    let level = row.response.rect.bottom();
+    ui.painter().hline(ui.max_rect().x_range(), level, (1.0, palette.line));
+    ui.painter().hline(row.inner.x_range(), level, (2.0, palette.accent));
+    ui.add_space(GAP / 2.0);
+}
+
+/// Small grey text that wraps.
+pub(super) fn remark(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Label::new(RichText::new(text).small().weak()).wrap())
+}
+
+pub(super) fn warning(ui: &mut Ui, text: &str) {
+    note(ui, Icon::TriangleAlert, palette(ui).warning, text);
+}
+
 pub(super) fn title_text(ui: &Ui, title: &str) -> RichText {
     RichText::new(title).font(theme::bold(12.5)).color(palette(ui).text)
 }

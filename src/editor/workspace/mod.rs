@@ -17,7 +17,7 @@ pub(super) use self::{
 use crate::{
     formats::{FileError, ProjectFolder, is_same_file},
     material::{Library, Material, Problem},
-    project::{Configuration, Scenario},
+    project::{Configuration, Link, Scenario},
     sections,
 };
 
@@ -74,6 +74,15 @@ impl Workspace {
     ) {
         if let Some(before) = edited(&mut self.configuration, edit) {
             self.history.record(Snapshot::Configuration(before), gesture);
+        }
+    }
+
+    /// Takes in a fresh reading of the scenario's file. That is no edit.
+    pub(super) fn relink(&mut self, fresh: Link) {
+        if self.scenario.content.family.asset.link() == Some(&fresh)
+            && let Some(link) = Arc::make_mut(&mut self.scenario.content).family.asset.link_mut()
+        {
+            *link = fresh;
         }
     }
 

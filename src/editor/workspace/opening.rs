@@ -14,7 +14,7 @@ use crate::{
         open_as,
     },
     material::{Library, Material},
-    project::{Configuration, Scenario},
+    project::{AssetFile, AssetSource, Configuration, Link, Scenario},
 };
 
 pub(super) const SAMPLE_LIBRARY: &str = "starter";
@@ -27,6 +27,8 @@ pub(crate) enum Opening {
     Path(PathBuf),
     /// A library that is also to become the project's.
     ProjectLibrary(PathBuf),
+    /// A mesh or an asset that has been read, and is to get a scenario of its own.
+    Geometry(Link),
     SampleScenario(&'static str),
     Samples,
     NewLibrary,
@@ -62,9 +64,14 @@ impl Workspace {
     /// Opens `path` together with the project that it is in.
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let mut workspace = Self::samples()?;
-        let incoming = workspace.read(&Opening::Path(path.to_owned()))?;
-        if let (Incoming::Library(_), Some(folder)) = (&incoming, ProjectFolder::containing(path)) {
+        let opening = Opening::Path(path.to_owned());
+        let mut incoming = workspace.read(&opening)?;
+        if let (Incoming::Library(_) | Incoming::Scenario(_), Some(folder)) =
+            (&incoming, ProjectFolder::containing(path))
+        {
             workspace = Self::of_project(&folder, None)?;
+            // What a mesh is made of comes from the project's library.
+            incoming = workspace.read(&opening)?;
         }
         if matches!(incoming, Incoming::Snapshot(_)) {
             workspace.scenario = sample_scenario(Samples::VEHICLE)?;
@@ -126,6 +133,7 @@ impl Workspace {
                     self.library.path.as_ref().is_some_and(|open| is_same_file(open, path));
                 Incoming::ProjectLibrary(if is_open { self.library.clone() } else { library })
             }
+            Opening::Geometry(link) => self.scenario_for(link.clone()),
             Opening::SampleScenario(name) => Incoming::Scenario(sample_scenario(name)?),
             Opening::Samples => Incoming::Project(Box::new(Self::samples()?)),
             Opening::NewLibrary => {
@@ -154,6 +162,14 @@ impl Workspace {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 Ok(Incoming::Snapshot(Box::new(OpenedSnapshot { name, sections: *sections })))
             }
+            Content::Link(link) => Ok(self.scenario_for(*link)),
+            Content::AssetFile(file) => {
+                // Its settings are copied, so that they can be changed.
+                let AssetFile { mut mesh, seed } = *file;
+                mesh.file.load();
+                mesh.mesh().map_err(|flaw| FileError::new(path, flaw.message))?;
+                Ok(self.scenario_of(path, AssetSource::Mesh(mesh), seed))
+            }
             Content::Configuration(_) => {
                 let folder = ProjectFolder::containing(path);
                 let cause = format!("A configuration must be named {CONFIGURATION_FILE}");
@@ -171,6 +187,20 @@ impl Workspace {
                 }
             }
         }
+    }
+
+    fn scenario_for(&self, file: Link) -> Incoming {
+        let (path, plain) = (file.path.clone(), Scenario::plain_wall(&self.library.content));
+        self.scenario_of(&path, AssetSource::of_file(file, &plain.family.asset), plain.seed)
+    }
+
+    fn scenario_of(&self, path: &Path, asset: AssetSource, seed: u64) -> Incoming {
+        let scenario =
+            Scenario::of_asset(asset, seed, &self.scenario.content, &self.library.content);
+        Incoming::Scenario(Document::unfiled(
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+            scenario,
+        ))
     }
 
     /// The documents whose edits would be lost to `incoming`, or to closing the window.
@@ -250,7 +280,7 @@ impl Workspace {
 }
 
 fn scenario_document(opened: Opened<Scenario>) -> Result<Document<Scenario>, FileError> {
-    opened.refuse(opened.content.family_flaws())?;
+    opened.refuse(opened.content.part_flaws())?;
     Ok(Document::from_file(opened))
 }
 

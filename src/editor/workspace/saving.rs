@@ -68,6 +68,18 @@ impl Workspace {
         Ok(homeless.map(Unsaved::NeedsAPlace))
     }
 
+    /// With nothing edited, Save can only mean a document that has no file yet.
+    pub(in crate::editor) fn never_saved(&self) -> Option<SaveTarget> {
+        let is_imported =
+            self.scenario.path.is_none() && self.scenario.content.family.asset.link().is_some();
+        let target = match (is_imported, &self.project) {
+            (true, Some(_)) => Some(SaveTarget::Scenario),
+            (true, None) => Some(SaveTarget::Project),
+            (false, _) => self.library.path.is_none().then_some(SaveTarget::Library),
+        };
+        target.filter(|_| !self.has_edits())
+    }
+
     pub(in crate::editor) fn save_as(
         &mut self,
         target: SaveTarget,

@@ -39,7 +39,7 @@ pub(super) struct AssetBuffers {
     pub meshes: Arc<Meshes>,
     pub triangles: TriangleBuffers,
     line_starts: VertexBuffer<Vec4>,
-    line_ends: VertexBuffer<Vec3>,
+    line_ends: VertexBuffer<Vec4>,
     line_corners: VertexBuffer<Vec4>,
     chunks: Table,
     bonds: Table,
@@ -61,7 +61,7 @@ impl AssetBuffers {
     pub fn update(&self, picture: &Picture) {
         let Picture { asset, frame, overlay, .. } = picture;
         self.chunks.fill(asset.chunk_ids().flat_map(|chunk| {
-            let pose = frame.pose_of(chunk);
+            let pose = picture.pose_of(chunk);
             let color = shades(picture.chunk_color(chunk));
             // No two stones are quite alike. The golden ratio spreads the tints evenly.
             let unlike = (chunk.index() as f32 * 0.618_034).fract() - 0.5;

@@ -5,71 +5,16 @@ mod passes;
 
 use std::{convert::Infallible, sync::Arc};
 
-use glam::DVec3;
 use three_d::{
     ClearState, ColorTexture, Context, CopyEffect, CoreError, Interpolation, RenderTarget,
     RenderTargetMultisample, ScissorBox, Texture2D, Viewport, Wrapping,
 };
 
 use self::{buffers::AssetBuffers, passes::Passes};
-use super::{Camera, Meshes, Overlay};
-use crate::{
-    asset::Asset,
-    material::Color,
-    sections::Grid,
-    sim::{Frame, PieceId},
-};
+use super::Picture;
 
 /// The most that every OpenGL 3.3 driver must offer. Asking for more can fail without a word.
 const SAMPLES: u32 = 4;
-
-/// Everything that decides what is drawn.
-#[derive(Clone)]
-pub(crate) struct Picture {
-    pub asset: Arc<Asset>,
-    pub meshes: Arc<Meshes>,
-    pub frame: Arc<Frame>,
-    /// By part.
-    pub materials: Vec<Color>,
-    pub overlay: Overlay,
-    /// A vehicle's grid, and by cell the colour of those that are damaged.
-    pub sections: Option<(Grid, Vec<Option<Color>>)>,
-    pub camera: Camera,
-    pub dark: bool,
-}
-
-impl Picture {
-    /// The side of a square of the ground's grid, in metres.
-    pub fn grid_step(&self) -> f64 {
-        10_f64.powf((self.meshes.bounds.size().max_element() / 2.5).log10().floor())
-    }
-
-    pub fn is_of_a_vehicle(&self) -> bool {
-        self.frame.totals.vehicle.is_some()
-    }
-
-    /// How far over the ground a vehicle has gone, which the camera and the shadows follow.
-    pub fn travel(asset: &Asset, frame: &Frame) -> DVec3 {
-        let start = asset.bounds().center();
-        let travel = frame.poses[PieceId::MAIN.index()].to_world(start) - start;
-        if frame.totals.vehicle.is_some() { travel.with_z(0.0) } else { DVec3::ZERO }
-    }
-
-    /// Whether everything is in the same place.
-    fn is_posed_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.meshes, &other.meshes)
-            && Arc::ptr_eq(&self.frame.poses, &other.frame.poses)
-            && (&self.frame.balls, self.frame.barrier) == (&other.frame.balls, other.frame.barrier)
-    }
-
-    fn looks_like(&self, other: &Self) -> bool {
-        let lists = |frame: &Frame| [&frame.health, &frame.stress, &frame.load].map(Arc::as_ptr);
-        self.is_posed_like(other)
-            && lists(&self.frame) == lists(&other.frame)
-            && (self.overlay, self.camera, self.dark) == (other.overlay, other.camera, other.dark)
-            && (&self.materials, &self.sections) == (&other.materials, &other.sections)
-    }
-}
 
 struct Canvas {
     multisampled: RenderTargetMultisample<[u8; 4], f32>,

@@ -149,8 +149,12 @@ impl Passes {
         }
         // A vehicle gives the scale itself, and would run the figure over.
         if !picture.is_of_a_vehicle() {
-            let beside = picture.meshes.bounds.min + dvec3(-0.7, -0.3, 0.0);
-            draw(&self.figure, beside.with_z(0.0).as_vec3(), 1.0, FIGURE_COLOR);
+            draw(
+                &self.figure,
+                Picture::figure_beside(picture.bounds()).as_vec3(),
+                1.0,
+                FIGURE_COLOR,
+            );
         }
     }
 
@@ -193,7 +197,7 @@ impl Sun {
     /// Covers the asset and the ground round it. Debris that flies further casts no shadow, which
     /// is better than blurring all shadows to take it in.
     fn over(picture: &Picture) -> Self {
-        let bounds = picture.meshes.bounds;
+        let bounds = picture.bounds();
         let center = bounds.center() + Picture::travel(&picture.asset, &picture.frame);
         let reach = (bounds.size().length() * 1.2 + 1.0) as f32;
         let projection = three_d::ortho(-reach, reach, -reach, reach, -3.0 * reach, 3.0 * reach);

@@ -2,16 +2,15 @@
 uniform vec2 halfWidth;
 
 in vec4 start;
-in vec3 end;
+in vec4 end;
 in vec4 corner;
 
 flat out vec3 paint;
 
 void main() {
     vec4 bond = entry(bonds, int(corner.x));
-    // An unbroken bond has both its ends on one piece.
     vec4 from = viewProjection * vec4(placed(int(start.w), start.xyz), 1.0);
-    vec4 to = viewProjection * vec4(placed(int(start.w), end), 1.0);
+    vec4 to = viewProjection * vec4(placed(int(end.w), end.xyz), 1.0);
     vec2 along = normalize((to.xy / to.w - from.xy / from.w) / halfWidth + 1e-6);
 
     vec4 place = mix(from, to, corner.y);

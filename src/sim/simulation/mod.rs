@@ -21,7 +21,7 @@ use super::{
     wind,
 };
 use crate::{
-    asset::{Asset, ChunkId},
+    asset::{Asset, ChunkId, Progress},
     material::Library,
     project::{Configuration, Scenario},
 };
@@ -59,7 +59,7 @@ impl Simulation {
         configuration: &Configuration,
     ) -> Result<Self, SetupError> {
         let setup = Setup::new(scenario, library, configuration)?;
-        Ok(Self::start(Arc::new(scenario.recipe().build()?), setup))
+        Ok(Self::start(Arc::new(scenario.build_asset(&Progress::default())?), setup))
     }
 
     pub(crate) fn start(asset: Arc<Asset>, setup: Setup) -> Self {

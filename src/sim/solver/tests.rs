@@ -5,7 +5,7 @@ use rapier3d::na::{DMatrix, DVector};
 
 use super::*;
 use crate::{
-    asset::{BuiltIn, Pattern, Shape},
+    asset::{BuiltIn, Fracture, Pattern, Shape},
     material::{Library, Material},
     project::{Configuration, Scenario},
     sim::{
@@ -19,8 +19,8 @@ fn model_of(shape: Shape, chunks: u32) -> Model {
     let scenario = Scenario::plain_wall(&library);
     let mut setup = Setup::new(&scenario, &library, &Configuration::default()).unwrap();
     setup.substances.resize(shape.parts().len(), setup.substances[0].clone());
-    let recipe = BuiltIn { shape, size: shape.usual_size(), pattern: Pattern::Voronoi, chunks };
-    Model::new(Arc::new(recipe.build(5)), setup)
+    let recipe = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, chunks));
+    Model::new(Arc::new(recipe.build(5, &Default::default()).unwrap()), setup)
 }
 
 /// Strikes the highest chunk, and returns the structure with the loads and the solution.

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::{
-    asset::{BuiltIn, Pattern, Shape},
+    asset::{BuiltIn, Fracture, Pattern, Shape},
     formats::Samples,
     material::Library,
     project::{Configuration, Crash, CrashKind, Family, Front, Projectile, Scenario},
@@ -26,8 +26,7 @@ fn crash(kind: CrashKind, speed: f64, angle: f64) -> Action {
 /// The first action is at 0.1 s, and each further one 2 s later.
 fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario {
     let plain = Scenario::plain_wall(&library());
-    let recipe =
-        BuiltIn { shape, size: shape.usual_size(), pattern: Pattern::Voronoi, chunks: 500 };
+    let recipe = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 500));
     let force = |(count, action): (u8, &Action)| Force {
         time: 0.1 + 2.0 * f64::from(count),
         action: action.clone(),
@@ -253,6 +252,7 @@ fn any_asset_is_a_vehicle_once_it_has_a_front() {
     {
         let mut block = scenario(Shape::Wall, 1, &[crash(CrashKind::FrontLeft, 20.0, 0.0)]);
         let recipe = BuiltIn {
+            focus: glam::DVec3::splat(0.5),
             shape: Shape::Wall,
             size: dvec3(2.0, 2.0, 1.0),
             pattern: Pattern::Voronoi,

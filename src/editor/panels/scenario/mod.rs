@@ -1,7 +1,10 @@
 //! The scenario: its asset, parts, forces and expectations.
 
-mod family;
+mod anchors;
+mod asset;
+mod fracture;
 mod lists;
+mod parts;
 
 use egui::{ScrollArea, TextEdit, Ui};
 
@@ -10,6 +13,7 @@ use crate::{
     editor::{
         command::ScenarioCommand,
         theme::{GAP, palette},
+        view::Tab,
         widgets::{self, form, split_row},
     },
     project::{Scenario, Slot},
@@ -17,11 +21,17 @@ use crate::{
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     header(ui, desk);
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let sections: [fn(&mut Ui, &mut Desk<'_>); _] =
-            [family::asset, family::parts, lists::forces, lists::expectations, run];
-        for (number, section) in sections.into_iter().enumerate() {
-            ui.separator();
+    let names = [(Tab::Asset, "Asset"), (Tab::Forces, "Forces and expectations")];
+    widgets::tabs(ui, &mut desk.view.tab, &names);
+    let sections: &[fn(&mut Ui, &mut Desk<'_>)] = match desk.view.tab {
+        Tab::Asset => &[asset::show, fracture::show, anchors::show, parts::show],
+        Tab::Forces => &[lists::forces, lists::expectations, run],
+    };
+    ScrollArea::vertical().id_salt(desk.view.tab as u8).auto_shrink(false).show(ui, |ui| {
+        for (number, section) in sections.iter().enumerate() {
+            if number > 0 {
+                ui.separator();
+            }
             ui.push_id(number, |ui| section(ui, desk));
         }
     });

@@ -10,11 +10,12 @@ use crate::{
         widgets::{color_scale, swatch},
     },
     material::Color,
-    render::{Overlay, Picture, piece_color},
+    render::{ANCHOR_COLORS, Overlay, Picture, piece_color},
     sim::PieceId,
 };
 
 const SCALE_WIDTH: f32 = 170.0;
+const MOST_MATERIALS: usize = 8;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -46,14 +47,20 @@ pub(super) fn show(
     let card = Frame::new().fill(backing).corner_radius(6).inner_margin(Margin::symmetric(8, 6));
     card.show(&mut ui, |ui| match picture.overlay {
         Overlay::Material | Overlay::Sections => {
-            let mut swatches = desk.preview.swatches.clone();
-            swatches.dedup();
-            swatches.iter().for_each(|it| entry(ui, &[it.color], &it.name));
+            let swatches = &desk.preview.swatches;
+            let firsts =
+                (0..swatches.len()).filter(|&part| !swatches[..part].contains(&swatches[part]));
+            firsts
+                .take(MOST_MATERIALS)
+                .for_each(|part| entry(ui, &[swatches[part].color], &swatches[part].name));
         }
         Overlay::Pieces => {
             entry(ui, &[piece_color(PieceId::MAIN)], "The main piece");
             let others = format!("Other pieces: {}", picture.frame.totals.pieces - 1);
             entry(ui, &[1, 2, 3].map(|index| piece_color(PieceId::at(index))), &others);
+        }
+        Overlay::Anchors => {
+            ANCHOR_COLORS.iter().for_each(|&(color, text)| entry(ui, &[color], text))
         }
         Overlay::Health => scale(ui, Overlay::Health, "Mean health of a chunk's bonds", "100%"),
         Overlay::Stress => {

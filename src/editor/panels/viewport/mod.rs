@@ -1,5 +1,6 @@
 //! The 3D view, and what the mouse does in it.
 
+mod asset;
 mod cells;
 mod gizmos;
 mod legend;
@@ -15,11 +16,15 @@ use glam::{DVec2, DVec3, dvec2};
 
 use super::Desk;
 use crate::{
-    asset::{Asset, BuiltIn, Ray},
-    editor::{command::ScenarioCommand, theme::palette, tools::Tool, view::Selection},
+    asset::{Asset, Bounds, Ray},
+    editor::{
+        command::ScenarioCommand,
+        theme::palette,
+        tools::Tool,
+        view::{Selection, Tab},
+    },
     material::Color,
-    project::AssetSource,
-    render::{Camera, Overlay, Pick, Picture, pick},
+    render::{Camera, Overlay, Pick, Picture},
     sections::Cell,
     sim::PieceId,
 };
@@ -63,7 +68,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         let asset = &run.stage.asset;
         frame_if_new(desk, asset, rect);
         desk.view.camera = steered(ui, &response, Lens { camera: desk.view.camera, rect });
-        let lens = Lens { camera: desk.view.camera.shifted(Picture::travel(asset, frame)), rect };
+        let camera = desk.view.camera.following(desk.view.shown_explosion());
+        let lens = Lens { camera: camera.shifted(Picture::travel(asset, frame)), rect };
         let sections = desk.reading.filter(|_| desk.view.overlay == Overlay::Sections);
         let sections = sections.and_then(|reading| Some((reading, reading.vehicle.as_ref()?.0)));
 
@@ -81,15 +87,19 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 (grid, Cell::all().map(|cell| reading.color(cell)).collect())
             }),
             camera: lens.camera,
+            explosion: desk.view.shown_explosion(),
             dark: ui.visuals().dark_mode,
         };
         paint(ui, desk, rect, picture.clone());
 
-        gizmos::of_scenario(ui, desk, lens);
+        match desk.view.tab {
+            Tab::Asset => asset::show(ui, desk, lens, &picture),
+            Tab::Forces => gizmos::of_scenario(ui, desk, lens),
+        }
         let pointer = response.hover_pos().filter(|_| !response.dragged());
-        let picked = pointer.and_then(|pointer| pick(asset, frame, lens.ray_through(pointer)));
+        let picked = pointer.and_then(|pointer| picture.pick(lens.ray_through(pointer)));
         let pointed = sections.zip(picked).map(|((_, grid), pick)| {
-            grid.cell_at(frame.pose_of(pick.chunk).to_asset(pick.point).into())
+            grid.cell_at(picture.pose_of(pick.chunk).to_asset(pick.point).into())
         });
         if let Some((reading, grid)) = sections {
             cells::show(ui, desk, lens, reading, grid, frame.poses[PieceId::MAIN.index()]);
@@ -99,22 +109,36 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
         // For the next frame, in which the flat heatmap is drawn first and may name a cell itself.
         desk.view.heatmap.hovered = pointed;
-        use_tool(ui, desk, &response, lens, picked);
+        if desk.view.picking_anchors && desk.view.tab == Tab::Asset {
+            asset::pick_anchor(ui, desk, &response, asset, picked);
+        } else {
+            // A force is aimed at where the chunk really is.
+            let real = |pick: Pick| Pick {
+                point: frame
+                    .pose_of(pick.chunk)
+                    .to_world(picture.pose_of(pick.chunk).to_asset(pick.point)),
+                ..pick
+            };
+            use_tool(ui, desk, &response, lens, picked.map(real));
+        }
         legend::show(ui, desk, rect, &picture, picked.map(|pick| pick.chunk));
     }
     notices::show(ui, desk, rect);
 }
 
 fn frame_if_new(desk: &mut Desk<'_>, asset: &Asset, view: Rect) {
-    let AssetSource::BuiltIn(BuiltIn { shape, .. }) = desk.scenario().family.asset;
+    let (bounds, is_vehicle) = (asset.bounds(), desk.scenario().family.front.is_some());
     let is_on_show = desk.preview.current().is_some() || desk.preview.obstacle.is_some();
-    if desk.view.framed != Some(shape) && is_on_show {
-        if desk.view.faces_a_vehicle != shape.is_vehicle() {
-            desk.view.camera =
-                if shape.is_vehicle() { Camera::side_on() } else { Camera::default() };
+    let fits =
+        |framed: Bounds| framed.size().distance(bounds.size()) < 0.2 * bounds.size().length();
+    if !desk.view.framed.is_some_and(fits) && is_on_show {
+        if desk.view.faces_a_vehicle != is_vehicle {
+            desk.view.camera = if is_vehicle { Camera::side_on() } else { Camera::default() };
         }
-        desk.view.camera.frame(asset.bounds(), view.aspect_ratio().into());
-        (desk.view.framed, desk.view.faces_a_vehicle) = (Some(shape), shape.is_vehicle());
+        desk.view
+            .camera
+            .frame(Picture::with_figure(bounds, is_vehicle), view.aspect_ratio().into());
+        (desk.view.framed, desk.view.faces_a_vehicle) = (Some(bounds), is_vehicle);
     }
 }
 

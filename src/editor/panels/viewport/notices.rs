@@ -1,33 +1,29 @@
 //! Says when the 3D view does not show what the documents say.
 
-use egui::{Align, Frame, Layout, Margin, Rect, Stroke, Ui, UiBuilder, vec2};
+use std::time::Duration;
+
+use egui::{Align, Color32, Frame, Layout, Margin, ProgressBar, Rect, Stroke, Ui, UiBuilder, vec2};
 
 use super::Desk;
-use crate::editor::theme::palette;
+use crate::editor::{command::ViewCommand, theme::palette};
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, view: Rect) {
-    let (preview, palette) = (desk.preview, palette(ui));
-    let stand_in =
-        desk.workspace.material(desk.view.material).filter(|_| !preview.missing.is_empty());
-    let (text, color) = if let Some(cause) = &preview.obstacle {
+struct Notice {
+    text: String,
+    color: Color32,
+    progress: Option<f32>,
+    button: Option<(&'static str, ViewCommand)>,
+}
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) {
+    let palette = palette(ui);
+    if desk.preview.obstacle.is_some() {
         // What is on show is an older run.
         ui.painter().rect_filled(view, 0.0, palette.well.gamma_multiply(0.6));
-        (format!("The preview cannot run. {cause}."), palette.error)
-    } else if let Some(cause) = &preview.failure {
-        (cause.clone(), palette.error)
-    } else if let Some(material) = stand_in {
-        let missing = preview.missing.join(" or ");
-        (
-            format!("This library has no {missing}, so the selected {} stands in.", material.name),
-            palette.warning,
-        )
-    } else if let Err(cause) = desk.graphics {
-        (cause.clone(), palette.error)
-    } else if preview.shown.is_none() {
-        ("Fracturing the asset…".to_owned(), palette.line)
-    } else {
-        return;
-    };
+    }
+    if desk.preview.progress().is_some() {
+        ui.ctx().request_repaint_after(Duration::from_millis(150));
+    }
+    let Some(Notice { text, color, progress, button }) = notice(ui, desk) else { return };
 
     // In the corner, where it hides nothing but sky.
     let width = (view.width() * 0.45).min(280.0);
@@ -39,5 +35,50 @@ pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, view: Rect) {
     card.inner_margin(Margin::same(6)).show(&mut ui, |ui| {
         ui.take_available_width();
         ui.label(text);
+        if let Some(share) = progress {
+            ui.add(ProgressBar::new(share).desired_height(4.0).fill(palette.accent))
+                .accessible_name("Progress of the fracturing");
+        }
+        if let Some((label, command)) = button
+            && ui.button(label).clicked()
+        {
+            desk.send(command);
+        }
     });
+}
+
+fn notice(ui: &Ui, desk: &Desk<'_>) -> Option<Notice> {
+    let (preview, palette) = (desk.preview, palette(ui));
+    let plain = |text: String, color: Color32| Notice { text, color, progress: None, button: None };
+    let cancel = Some(("Cancel", ViewCommand::CancelWork));
+    let stand_in =
+        desk.workspace.material(desk.view.material).filter(|_| !preview.missing.is_empty());
+    Some(if let Some(name) = &desk.awaited {
+        Notice { button: cancel, ..plain(format!("Reading {name}…"), palette.line) }
+    } else if let Some(cause) = &preview.obstacle {
+        plain(format!("The preview cannot run. {cause}."), palette.error)
+    } else if let Some(cause) = &preview.failure {
+        Notice {
+            button: Some(("Try again", ViewCommand::RunAgain)),
+            ..plain(cause.clone(), palette.error)
+        }
+    } else if let progress @ Some(_) = preview.fracturing() {
+        Notice {
+            progress,
+            button: cancel,
+            ..plain("Fracturing the asset…".to_owned(), palette.line)
+        }
+    } else if let Some(material) = stand_in {
+        let missing = preview.missing.join(" or ");
+        plain(
+            format!("This library has no {missing}, so the selected {} stands in.", material.name),
+            palette.warning,
+        )
+    } else if let Err(cause) = desk.graphics {
+        plain(cause.clone(), palette.error)
+    } else if preview.shown.is_none() {
+        plain("Preparing the asset…".to_owned(), palette.line)
+    } else {
+        return None;
+    })
 }

@@ -1,13 +1,15 @@
 use glam::{DMat3, DVec3, dvec3};
 
-use super::*;
+use crate::asset::{shapes::Block, *};
+
+const BLOCKWISE: [Pattern; 2] = [Pattern::Voronoi, Pattern::Bricks];
 
 fn recipe(shape: Shape, pattern: Pattern, chunks: u32) -> BuiltIn {
-    BuiltIn { shape, size: shape.usual_size(), pattern, chunks }
+    BuiltIn::new(shape, Fracture::new(pattern, chunks))
 }
 
 fn every_kind(chunks: u32) -> impl Iterator<Item = BuiltIn> {
-    Shape::ALL.into_iter().flat_map(move |shape| Pattern::ALL.map(|it| recipe(shape, it, chunks)))
+    Shape::ALL.into_iter().flat_map(move |shape| BLOCKWISE.map(|it| recipe(shape, it, chunks)))
 }
 
 #[test]
@@ -32,9 +34,9 @@ fn a_cut_through_three_corners_leaves_a_sixth_of_a_cube() {
 #[test]
 fn chunks_fill_the_shape_and_hold_together() {
     for (seed, recipe) in (0..).zip(every_kind(300).chain(every_kind(40))) {
-        let asset = recipe.build(seed);
+        let asset = recipe.build(seed, &Progress::default()).unwrap();
         let blocks = recipe.shape.blocks(recipe.size);
-        let volume: f64 = blocks.iter().map(shapes::Block::volume).sum();
+        let volume: f64 = blocks.iter().map(Block::volume).sum();
         assert!((asset.volume() / volume - 1.0).abs() < 1e-6, "{recipe:?}");
         assert!(asset.bounds().size().abs_diff_eq(recipe.size, 1e-6), "{recipe:?}");
         assert_eq!(asset.piece_count(), 1, "{recipe:?}");
@@ -45,15 +47,15 @@ fn chunks_fill_the_shape_and_hold_together() {
 #[test]
 fn the_chunk_count_is_near_the_one_asked_for() {
     for recipe in every_kind(400).chain(every_kind(1500)) {
-        let made = recipe.build(1).chunks().len() as f64;
+        let made = recipe.build(1, &Progress::default()).unwrap().chunks().len() as f64;
         assert!((made / f64::from(recipe.chunks) - 1.0).abs() < 0.2, "{made} for {recipe:?}");
     }
 }
 
 #[test]
 fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
-    for pattern in Pattern::ALL {
-        let asset = recipe(Shape::Wall, pattern, 200).build(7);
+    for pattern in BLOCKWISE {
+        let asset = recipe(Shape::Wall, pattern, 200).build(7, &Progress::default()).unwrap();
         for bond in asset.bonds() {
             for chunk in bond.chunks() {
                 assert!(asset.chunk(chunk).height_of(bond.centroid) < 1e-6, "{bond:?}");
@@ -68,9 +70,9 @@ fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
 
 #[test]
 fn the_seed_alone_decides_the_pattern() {
-    for pattern in Pattern::ALL {
+    for pattern in BLOCKWISE {
         let centroids = |seed| -> Vec<DVec3> {
-            let asset = recipe(Shape::Wall, pattern, 60).build(seed);
+            let asset = recipe(Shape::Wall, pattern, 60).build(seed, &Progress::default()).unwrap();
             asset.chunks().iter().map(Chunk::centroid).collect()
         };
         assert_eq!(centroids(3), centroids(3));
@@ -85,10 +87,22 @@ fn extreme_proportions_still_give_one_sound_piece() {
         let size = DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { thin } else { long }));
         for recipe in every_kind(1).chain(every_kind(50)) {
             let recipe = BuiltIn { size, ..recipe };
-            let asset = recipe.build(2);
+            let asset = recipe.build(2, &Progress::default()).unwrap();
             assert_eq!(asset.piece_count(), 1, "{recipe:?}");
             assert!(asset.chunks().len() < 500, "{} for {recipe:?}", asset.chunks().len());
             assert!(asset.chunks().iter().all(|chunk| chunk.centroid().is_finite()), "{recipe:?}");
         }
+    }
+}
+
+#[test]
+fn shapes_take_the_patterns_of_meshes_too() {
+    for (shape, pattern) in Shape::ALL.into_iter().zip(Pattern::ALL[1..5].iter().cycle()) {
+        let recipe = recipe(shape, *pattern, 120);
+        let asset = recipe.build(1, &Progress::default()).unwrap();
+        let volume: f64 = shape.blocks(recipe.size).iter().map(Block::volume).sum();
+        assert!((asset.volume() / volume - 1.0).abs() < 1e-3, "{recipe:?}");
+        assert_eq!(asset.piece_count(), 1, "{recipe:?}");
+        assert!(asset.anchor_count() > 0, "{recipe:?}");
     }
 }

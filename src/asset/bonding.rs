@@ -1,0 +1,62 @@
+//! Gathers the places where chunks touch into bonds.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use petgraph::unionfind::UnionFind;
+
+use super::{Bond, Chunk, ChunkId, Face};
+
+/// Every bond has full health whatever its area, so a contact smaller than this share of the
+/// smaller chunk's cross-section gets none.
+const SMALLEST_BOND: f64 = 0.02;
+
+/// A face of `near` that lies against `far`, or against the world.
+pub(super) struct Touch<'a> {
+    pub near: ChunkId,
+    pub far: Option<ChunkId>,
+    pub face: &'a Face,
+}
+
+/// Each place must be given once, from either side.
+pub(super) fn join_into_bonds<'a>(
+    chunks: &[Chunk],
+    touches: impl Iterator<Item = Touch<'a>>,
+) -> Vec<Bond> {
+    // Centroids and normals hold area-weighted sums until the end.
+    let mut bonds: BTreeMap<(ChunkId, Option<ChunkId>), Bond> = BTreeMap::new();
+    for Touch { near, far, face } in touches {
+        let (chunk, other, sign) = match far {
+            Some(far) if far == near => continue,
+            Some(far) if far < near => (far, Some(near), -1.0),
+            far => (near, far, 1.0),
+        };
+        let empty = Bond { chunk, other, centroid: DVec3::ZERO, normal: DVec3::ZERO, area: 0.0 };
+        let bond = bonds.entry((chunk, other)).or_insert(empty);
+        for (area, centroid) in face.patches() {
+            bond.area += area;
+            bond.centroid += centroid * area;
+            bond.normal += face.plane.normal * (area * sign);
+        }
+    }
+
+    // Widest first, so that a sliver is kept only where nothing else holds its chunks together.
+    let mut bonds: Vec<Bond> = bonds.into_values().filter(|bond| bond.area > 0.0).collect();
+    bonds.sort_by(|a, b| b.area.total_cmp(&a.area));
+    let mut groups = UnionFind::<usize>::new(chunks.len());
+    let mut anchored = false;
+    bonds.retain(|bond| {
+        let width = bond.chunks().map(|id| chunks[id.index()].width()).fold(f64::MAX, f64::min);
+        let connects = match bond.other {
+            Some(other) => groups.union(bond.chunk.index(), other.index()),
+            None => !std::mem::replace(&mut anchored, true),
+        };
+        connects || bond.area >= SMALLEST_BOND * width * width
+    });
+    bonds.sort_by_key(|bond| (bond.chunk, bond.other));
+    for bond in &mut bonds {
+        bond.centroid /= bond.area;
+        bond.normal = bond.normal.normalize_or(DVec3::Z);
+    }
+    bonds
+}

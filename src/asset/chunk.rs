@@ -1,0 +1,81 @@
+use glam::DVec3;
+
+use super::{Bounds, Face, MassProperties, PartId, Ray, Solid, Surface};
+
+/// The smallest thing that can break off.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub part: PartId,
+    /// Convex solids that make up the chunk, or that stand in for it if it has a skin.
+    pub solids: Vec<Solid>,
+    /// The exact, closed surface of a chunk of a mesh.
+    skin: Option<Vec<Face>>,
+    /// At a density of 1.
+    pub unit_mass: MassProperties,
+    pub bounds: Bounds,
+}
+
+impl Chunk {
+    pub fn new(part: PartId, solids: Vec<Solid>) -> Self {
+        let each: Vec<_> = solids.iter().map(Solid::mass_properties).collect();
+        let bounds = Bounds::around(solids.iter().flat_map(Solid::corners));
+        Self {
+            part,
+            solids,
+            skin: None,
+            unit_mass: MassProperties::sum(each.iter().copied()),
+            bounds,
+        }
+    }
+
+    pub(super) fn with_skin(part: PartId, skin: Vec<Face>, solids: Vec<Solid>) -> Self {
+        let bounds = Bounds::around(skin.iter().flat_map(|face| face.corners.iter().copied()));
+        Self {
+            part,
+            solids,
+            unit_mass: MassProperties::enclosed_by(&skin),
+            skin: Some(skin),
+            bounds,
+        }
+    }
+
+    pub fn has_skin(&self) -> bool {
+        self.skin.is_some()
+    }
+
+    /// All that can ever be seen of it.
+    pub fn faces(&self) -> impl Iterator<Item = &Face> {
+        let solids = self.solids.iter().filter(|_| !self.has_skin());
+        let faces = self.skin.iter().flatten().chain(solids.flat_map(|solid| &solid.faces));
+        faces.filter(|face| face.surface != Surface::Buried)
+    }
+
+    pub fn volume(&self) -> f64 {
+        self.unit_mass.mass
+    }
+
+    pub fn centroid(&self) -> DVec3 {
+        self.unit_mass.center
+    }
+
+    /// The side of a cube with the same volume.
+    pub fn width(&self) -> f64 {
+        self.volume().cbrt()
+    }
+
+    /// How far `point` is outside its solids, or negative inside. Past an edge it is an underestimate.
+    pub fn height_of(&self, point: DVec3) -> f64 {
+        self.solids.iter().map(|solid| solid.height_of(point)).fold(f64::MAX, f64::min)
+    }
+
+    /// The distance along `ray` at which it first meets the chunk, and the normal there.
+    pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
+        let offset = self.bounds.center() - ray.origin;
+        if offset.reject_from_normalized(ray.direction).length() > self.bounds.size().length() / 2.0
+        {
+            return None;
+        }
+        let hits = self.faces().filter_map(|face| Some((face.cast(ray)?, face.plane.normal)));
+        hits.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}

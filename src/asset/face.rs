@@ -1,0 +1,207 @@
+//! Convex polygons, and the cutting of them by planes.
+
+use glam::DVec3;
+
+use super::{Plane, Ray};
+
+/// Points nearer to a plane than this, in metres, lie on it.
+pub(super) const ON_PLANE: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Surface {
+    /// Seen on the intact asset.
+    Outer,
+    /// Seen once the chunk comes away from its neighbour.
+    Cut,
+    /// Between two solids of one chunk, so never seen.
+    Buried,
+}
+
+/// A convex polygon whose corners run counter-clockwise, seen from outside.
+#[derive(Clone, Debug)]
+pub(crate) struct Face {
+    pub corners: Vec<DVec3>,
+    pub plane: Plane,
+    pub surface: Surface,
+}
+
+impl Face {
+    pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
+        let count = self.corners.len();
+        (0..count).map(move |index| [self.corners[index], self.corners[(index + 1) % count]])
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.corners[1..].windows(2).map(|pair| [self.corners[0], pair[0], pair[1]])
+    }
+
+    /// The area and the centroid of each triangle.
+    pub fn patches(&self) -> impl Iterator<Item = (f64, DVec3)> {
+        self.triangles().map(|[a, b, c]| ((b - a).cross(c - a).length() / 2.0, (a + b + c) / 3.0))
+    }
+
+    pub fn area(&self) -> f64 {
+        self.patches().map(|(area, _)| area).sum()
+    }
+
+    /// `None` for a triangle with no area.
+    pub fn triangle([a, b, c]: [DVec3; 3], surface: Surface) -> Option<Self> {
+        let normal = (b - a).cross(c - a).try_normalize()?;
+        Some(Self { corners: vec![a, b, c], plane: Plane::through(a, normal), surface })
+    }
+
+    /// The mean of the corners.
+    pub fn middle(&self) -> DVec3 {
+        self.corners.iter().sum::<DVec3>() / self.corners.len() as f64
+    }
+
+    /// The same polygon, seen from behind.
+    pub fn flipped(mut self) -> Self {
+        self.corners.reverse();
+        Self { plane: self.plane.flipped(), ..self }
+    }
+
+    /// Shifts it by `offset`, and then stretches it by `scale` along each axis.
+    pub fn move_by(&mut self, offset: DVec3, scale: DVec3) {
+        self.corners.iter_mut().for_each(|corner| *corner = (*corner + offset) * scale);
+        let (normal, length) = (self.plane.normal / scale).normalize_and_length();
+        self.plane = Plane { normal, offset: -self.plane.height_of(-offset) / length };
+    }
+
+    pub fn is_back_to_back_with(&self, other: &Self, tolerance: f64) -> bool {
+        (self.plane.offset + other.plane.offset).abs() < tolerance
+            && self.plane.normal.abs_diff_eq(-other.plane.normal, 1e-9)
+    }
+
+    /// The distance along `ray` at which it meets the face from outside.
+    pub fn cast(&self, ray: Ray) -> Option<f64> {
+        let rise = self.plane.normal.dot(ray.direction);
+        let distance = -self.plane.height_of(ray.origin) / rise;
+        let point = ray.at(distance);
+        let is_within = |[start, end]: [DVec3; 2]| {
+            (end - start).cross(point - start).dot(self.plane.normal) >= 0.0
+        };
+        (rise < 0.0 && distance >= 0.0 && self.edges().all(is_within)).then_some(distance)
+    }
+
+    /// Cuts it in two, unless it reaches no further than `tolerance` past the plane.
+    pub(super) fn split(self, plane: Plane, tolerance: f64) -> Side {
+        let (mut lowest, mut highest) = (f64::MAX, f64::MIN);
+        for &corner in &self.corners {
+            let height = plane.height_of(corner);
+            (lowest, highest) = (lowest.min(height), highest.max(height));
+        }
+        match (lowest < -tolerance, highest > tolerance) {
+            (false, false) => return Side::On(self),
+            (false, true) => return Side::Above(self),
+            (true, false) => return Side::Below(self),
+            (true, true) => {}
+        }
+        let [mut above, mut below] = [(); 2].map(|()| Vec::with_capacity(self.corners.len() + 1));
+        for [start, end] in self.edges() {
+            let (from, to) = (plane.height_of(start), plane.height_of(end));
+            if from >= 0.0 {
+                above.push(start);
+            }
+            if from <= 0.0 {
+                below.push(start);
+            }
+            if from * to < 0.0 {
+                let crossing = start.lerp(end, from / (from - to));
+                above.push(crossing);
+                below.push(crossing);
+            }
+        }
+        Side::Both {
+            above: Self { corners: above, ..self },
+            below: Self { corners: below, ..self },
+        }
+    }
+
+    /// The part that is below all of `planes`. What lies on one of them is not.
+    pub(super) fn within(
+        self,
+        planes: impl IntoIterator<Item = Plane>,
+        tolerance: f64,
+    ) -> Option<Self> {
+        planes.into_iter().try_fold(self, |face, plane| match face.split(plane, tolerance) {
+            Side::Below(below) | Side::Both { below, .. } => Some(below),
+            Side::Above(_) | Side::On(_) => None,
+        })
+    }
+
+    /// The part that lies over `other`, which must be in the same plane.
+    pub fn overlap(&self, other: &Self) -> Option<Self> {
+        other.sides().try_fold(self.clone(), |overlap, side| overlap.below(side, &mut Vec::new()))
+    }
+
+    /// The part that lies over `other`, which is in the same plane, and the parts beside it.
+    pub(super) fn split_by_outline(self, other: &Self) -> (Option<Self>, Vec<Self>) {
+        let (mut over, mut beside) = (self.clone(), Vec::new());
+        for side in other.sides() {
+            match over.split(side, ON_PLANE) {
+                Side::Below(face) | Side::On(face) => over = face,
+                Side::Above(_) => return (None, vec![self]),
+                Side::Both { above, below } => {
+                    beside.push(above);
+                    over = below;
+                }
+            }
+        }
+        (Some(over), beside)
+    }
+
+    /// The planes that stand on its edges and face away from it.
+    fn sides(&self) -> impl Iterator<Item = Plane> {
+        // The direction of a very short edge is mostly rounding.
+        let edges = self.edges().filter(|[start, end]| start.distance(*end) > 100.0 * ON_PLANE);
+        edges.map(|[start, end]| {
+            Plane::through(start, (end - start).cross(self.plane.normal).normalize())
+        })
+    }
+
+    /// The part below `plane`. The corners that end up on the plane are added to `rim`.
+    pub(super) fn below(&self, plane: Plane, rim: &mut Vec<DVec3>) -> Option<Self> {
+        let mut corners = Vec::with_capacity(self.corners.len() + 1);
+        for [start, end] in self.edges() {
+            let (from, to) = (plane.height_of(start), plane.height_of(end));
+            if from <= ON_PLANE {
+                corners.push(start);
+            }
+            if from.abs() <= ON_PLANE {
+                rim.push(start);
+            } else if to.abs() > ON_PLANE && (from < 0.0) != (to < 0.0) {
+                let crossing = start.lerp(end, from / (from - to));
+                corners.push(crossing);
+                rim.push(crossing);
+            }
+        }
+        (corners.len() >= 3).then_some(Self { corners, ..*self })
+    }
+
+    /// The face through `points`, which lie on `plane` in any order and may repeat.
+    pub(super) fn spanning(points: Vec<DVec3>, plane: Plane, surface: Surface) -> Option<Self> {
+        let center = points.iter().sum::<DVec3>() / points.len() as f64;
+        let across = plane.normal.any_orthonormal_vector();
+        let up = plane.normal.cross(across);
+        let angle = |point: &DVec3| (*point - center).dot(up).atan2((*point - center).dot(across));
+        let mut points: Vec<(f64, DVec3)> = points.into_iter().map(|it| (angle(&it), it)).collect();
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let mut corners: Vec<DVec3> = Vec::new();
+        for (_, point) in points {
+            if corners.iter().all(|corner| corner.distance(point) > 10.0 * ON_PLANE) {
+                corners.push(point);
+            }
+        }
+        (corners.len() >= 3).then_some(Self { corners, plane, surface })
+    }
+}
+
+/// Where a face lies against a plane.
+pub(super) enum Side {
+    Above(Face),
+    Below(Face),
+    On(Face),
+    Both { above: Face, below: Face },
+}

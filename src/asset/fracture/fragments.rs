@@ -1,0 +1,177 @@
+//! The islands of all cells, and the faces with which they meet each other.
+
+use std::{
+    collections::BTreeMap,
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
+
+use super::{
+    FractureError,
+    carve::{Carved, NO_AREA},
+    partition::EXACT,
+};
+use crate::asset::{Bounds, Face, PartId, Progress, Solid, locator::BoxTree, mesh::Body};
+
+/// Things that are otherwise apart count as touching across the first of these gaps that finds
+/// something, as shares of the mesh's length.
+const GAPS: [f64; 3] = [2e-5, 3e-4, 2e-3];
+
+/// A position in [`Fragments::all`].
+pub(super) type FragmentId = usize;
+
+/// An island of one cell.
+pub(super) struct Fragment {
+    pub part: PartId,
+    pub volume: f64,
+    /// Its closed surface. Each face has the fragment that lies against it, if any.
+    pub faces: Vec<(Option<FragmentId>, Face)>,
+}
+
+pub(super) struct Fragments {
+    pub all: Vec<Fragment>,
+    /// The cells that hold anything, each with its first fragment.
+    pub cells: Vec<(FragmentId, Carved)>,
+    tree: BoxTree,
+    /// The area that each pair shares; the lower id comes first.
+    pub contacts: BTreeMap<[FragmentId; 2], f64>,
+}
+
+impl Fragments {
+    /// `report` is told the share of the cells that is done.
+    pub fn cut(
+        body: &Body,
+        cells: Vec<Solid>,
+        report: &(dyn Fn(f64) + Sync),
+        progress: &Progress,
+    ) -> Result<Self, FractureError> {
+        let (count, done) = (cells.len(), AtomicUsize::new(0));
+        let carve = |cell: Solid| {
+            report(done.fetch_add(1, Relaxed) as f64 / count as f64);
+            let carved = Carved::new(cell, body, progress);
+            carved.map(|it| (!it.islands.is_empty()).then_some(it)).transpose()
+        };
+        let carved: Vec<Carved> =
+            cells.into_par_iter().filter_map(carve).collect::<Result<_, _>>()?;
+
+        let (mut all, mut cells, mut walls) = (Vec::new(), Vec::new(), Vec::new());
+        for mut cell in carved {
+            let first = all.len();
+            all.extend(cell.islands.iter().map(|it| Fragment {
+                part: it.part,
+                volume: it.volume,
+                faces: Vec::new(),
+            }));
+            for (near, far, face) in std::mem::take(&mut cell.inner_faces) {
+                all[first + near].faces.push((far.map(|far| first + far), face));
+            }
+            walls.push(std::mem::take(&mut cell.wall_faces));
+            cells.push((first, cell));
+        }
+        let tree = BoxTree::new(cells.iter().map(|(_, it)| it.cell.bounds()), 1.0);
+        let mut fragments = Self { all, cells, tree, contacts: BTreeMap::new() };
+
+        let met = walls
+            .into_par_iter()
+            .enumerate()
+            .map(|(cell, faces)| fragments.across_walls(cell, faces));
+        for (near, far, face) in met.collect::<Vec<_>>().into_iter().flatten() {
+            fragments.all[near].faces.push((far, face));
+        }
+        for (near, fragment) in fragments.all.iter().enumerate() {
+            for (far, face) in &fragment.faces {
+                if let Some(far) = far.filter(|&far| far > near) {
+                    *fragments.contacts.entry([near, far]).or_default() += face.area();
+                }
+            }
+        }
+        fragments.contacts.retain(|_, area| *area > NO_AREA);
+        Ok(fragments)
+    }
+
+    /// Finds what lies beyond the faces that a cell's islands have on its walls.
+    fn across_walls(
+        &self,
+        cell: usize,
+        faces: Vec<(usize, usize, Face)>,
+    ) -> Vec<(FragmentId, Option<FragmentId>, Face)> {
+        let (first, carved) = &self.cells[cell];
+        let nearby = self.tree.touching(carved.cell.bounds());
+        let beyond = |wall: &Face| -> Vec<(usize, &Face)> {
+            let facing = |&other: &usize| {
+                let mut walls = self.cells[other].1.cell.faces.iter();
+                Some((other, walls.find(|it| it.is_back_to_back_with(wall, 1e-9))?))
+            };
+            nearby.iter().filter_map(facing).collect()
+        };
+        let beyond: Vec<_> = carved.cell.faces.iter().map(beyond).collect();
+
+        let mut met = Vec::new();
+        for (island, wall, face) in faces {
+            // What no cell with anything in it lies against is the outside.
+            let mut rest = vec![face];
+            for &(other, facing) in &beyond[wall] {
+                let (first_there, there) = &self.cells[other];
+                for face in std::mem::take(&mut rest) {
+                    let (over, beside) = face.split_by_outline(facing);
+                    rest.extend(beside);
+                    let pieces =
+                        over.into_iter().flat_map(|it| there.islands_on(it, -facing.plane.normal));
+                    met.extend(pieces.map(|(far, face)| {
+                        (first + island, far.map(|far| first_there + far), face)
+                    }));
+                }
+            }
+            met.extend(rest.into_iter().map(|face| (first + island, None, face)));
+        }
+        met
+    }
+
+    /// Where groups of fragments that do not touch come within a hair of each other.
+    pub fn near_misses(&self) -> Vec<(FragmentId, FragmentId, Face)> {
+        let mut groups = UnionFind::<usize>::new(self.all.len());
+        for &[a, b] in self.contacts.keys() {
+            groups.union(a, b);
+        }
+        let mut found = Vec::new();
+        for gap in GAPS {
+            let group_of = groups.clone().into_labeling();
+            let mut volumes = vec![0.0; self.all.len()];
+            self.all.iter().zip(&group_of).for_each(|(it, &group)| volumes[group] += it.volume);
+            let largest = volumes.iter().copied().fold(0.0, f64::max);
+            let rank = |fragment: FragmentId| (volumes[group_of[fragment]], group_of[fragment]);
+
+            // Each place is looked at from the smaller group only.
+            let from = |near: FragmentId| {
+                let outside = self.all[near].faces.iter().filter(|(far, _)| far.is_none());
+                let reached = outside.flat_map(move |(_, face)| self.in_front_of(face, gap));
+                reached
+                    .filter(move |&(far, _)| rank(far) > rank(near))
+                    .map(move |(far, face)| (near, far, face))
+            };
+            let smaller = (0..self.all.len()).into_par_iter().filter(|&it| rank(it).0 < largest);
+            for (near, far, face) in smaller.flat_map_iter(from).collect::<Vec<_>>() {
+                groups.union(near, far);
+                found.push((near, far, face));
+            }
+        }
+        found
+    }
+
+    /// The pieces of `face` that have a fragment `gap` in front of them, moved there.
+    fn in_front_of(&self, face: &Face, gap: f64) -> Vec<(FragmentId, Face)> {
+        let mut face = face.clone();
+        face.move_by(face.plane.normal * gap, glam::DVec3::ONE);
+        let mut found = Vec::new();
+        for cell in self.tree.touching(Bounds::around(face.corners.iter().copied())) {
+            let (first, carved) = &self.cells[cell];
+            let within = face.clone().within(carved.cell.planes(), EXACT);
+            let pieces = within.into_iter().flat_map(|it| carved.islands_on(it, face.plane.normal));
+            found.extend(pieces.filter_map(|(island, piece)| Some((first + island?, piece))));
+        }
+        found.retain(|(_, piece)| piece.area() > gap * gap);
+        found
+    }
+}

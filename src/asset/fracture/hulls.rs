@@ -1,0 +1,88 @@
+//! The few convex solids that stand in for an island when it collides.
+//!
+//! Each lies within its own branch of the cell's partition, so no two overlap, and chunks that come
+//! apart have nothing to push each other out of.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+
+use super::{
+    carve::{Carved, IslandId, Leaf},
+    partition::{NodeId, Partition},
+};
+use crate::asset::{Axis, Plane, Solid, Surface};
+
+/// A hull that is fuller than this is not split.
+const FULL: f64 = 0.72;
+/// Nor is one of an island that has been split this often.
+const MOST_SPLITS: usize = 11;
+/// Branches with less than this share of their smallest island get no hull.
+const CRUMB: f64 = 0.01;
+/// A hull follows this many of the directions in which the surface faces, no two of them closer
+/// than the angle with this cosine.
+const MOST_FACETS: usize = 10;
+const DISTINCT: f64 = 0.92;
+
+/// By island.
+pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
+    let mut hulls = vec![Vec::new(); carved.islands.len()];
+    let mut splits = vec![0; carved.islands.len()];
+    let mut pending = VecDeque::from([(Partition::ROOT, carved.cell.clone())]);
+    while let Some((start, region)) = pending.pop_front() {
+        let solid = |id: NodeId| carved.leaves[id].island.map(|island| (id, island));
+        let members: Vec<(NodeId, IslandId)> =
+            carved.partition.under(start).filter_map(solid).collect();
+        let (Some(&(first, island)), Some(&(last, _))) = (members.first(), members.last()) else {
+            continue;
+        };
+        let leaves: Vec<&Leaf> = members.iter().map(|&(id, _)| &carved.leaves[id]).collect();
+        let volume: f64 = leaves.iter().map(|leaf| leaf.volume).sum();
+        if members.iter().all(|&(_, island)| volume < CRUMB * carved.islands[island].volume) {
+            continue;
+        }
+
+        // The first split with something solid on both sides.
+        let mut split = carved.partition.nodes[start].split;
+        while let Some(idle) = split.filter(|it| first >= it.above || last < it.above) {
+            split = carved.partition.nodes[if last < idle.above { idle.below } else { idle.above }]
+                .split;
+        }
+        if members.iter().all(|&(_, other)| other == island) {
+            let Some(hull) = region.within(facets(&leaves), Surface::Outer) else { continue };
+            if split.is_none()
+                || splits[island] >= MOST_SPLITS
+                || volume >= FULL * hull.mass_properties().mass
+            {
+                hulls[island].push(hull);
+                continue;
+            }
+            splits[island] += 1;
+        }
+        for (side, plane) in
+            split.into_iter().flat_map(|it| [(it.below, it.plane), (it.above, it.plane.flipped())])
+        {
+            pending.extend(region.within([plane], Surface::Cut).map(|region| (side, region)));
+        }
+    }
+    hulls
+}
+
+/// Planes that just touch the leaves: along their largest outer faces, and across the axes, so
+/// that no hull reaches into the ground.
+fn facets(leaves: &[&Leaf]) -> Vec<Plane> {
+    let mut outside: Vec<DVec3> =
+        leaves.iter().flat_map(|leaf| leaf.outside.iter().copied()).collect();
+    outside.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+    let mut normals: Vec<DVec3> = Vec::new();
+    for normal in outside.into_iter().filter_map(DVec3::try_normalize) {
+        if normals.len() < MOST_FACETS && normals.iter().all(|known| known.dot(normal) < DISTINCT) {
+            normals.push(normal);
+        }
+    }
+    let touching = |normal: DVec3| {
+        let heights = leaves.iter().flat_map(|leaf| &leaf.corners).map(|it| it.dot(normal));
+        Plane { normal, offset: heights.fold(f64::MIN, f64::max) }
+    };
+    normals.into_iter().chain(Axis::ALL.map(Axis::vector)).map(touching).collect()
+}

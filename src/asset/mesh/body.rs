@@ -1,0 +1,135 @@
+//! Tells what is inside a mesh.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, dvec3};
+use rstar::{RTree, primitives::GeomWithData};
+
+use super::{Triangle, bounds_of, shells};
+use crate::asset::{Bounds, Face, PartId, Ray, Surface, locator::BoxTree};
+
+/// Has unit length, and lies along no edge that anyone would model.
+const SKEW: DVec3 = dvec3(0.181_537_260_913, 0.270_946_183_027, 0.945_321_314_188);
+
+/// Closed surfaces, about 1 long, that rays can be cast through.
+pub(super) struct Surfaces {
+    triangles: Vec<Triangle>,
+    tree: BoxTree,
+}
+
+impl Surfaces {
+    pub fn new(triangles: Vec<Triangle>) -> Self {
+        Self {
+            tree: BoxTree::new(triangles.iter().map(|it| Bounds::around(it.corners)), 1.0),
+            triangles,
+        }
+    }
+
+    /// Where `ray` passes through a triangle beyond `start`, with 1 for leaving and -1 for entering.
+    fn crossings(&self, ray: Ray, start: f64) -> impl Iterator<Item = (f64, PartId, i32)> {
+        self.tree.along(ray, start).filter_map(move |index| {
+            let triangle = &self.triangles[index];
+            let [a, b, c] = triangle.corners.map(|corner| corner - ray.origin);
+            // Neighbours get exactly opposite values for their shared edge, so no ray slips between.
+            let turns = [a.cross(b), b.cross(c), c.cross(a)].map(|it| it.dot(ray.direction));
+            let sign = [1, -1]
+                .into_iter()
+                .find(|&sign| turns.iter().all(|turn| turn * f64::from(sign) > 0.0))?;
+            let distance = a.dot(b.cross(c)) / turns.iter().sum::<f64>();
+            (distance > start).then_some((distance, triangle.part, sign))
+        })
+    }
+
+    /// The parts whose surfaces wind round `point`.
+    pub fn parts_round(&self, point: DVec3) -> Vec<PartId> {
+        let mut windings: Vec<(PartId, i32)> = Vec::new();
+        for (_, part, sign) in self.crossings(Ray { origin: point, direction: SKEW }, 0.0) {
+            match windings.iter_mut().find(|(known, _)| *known == part) {
+                Some((_, winding)) => *winding += sign,
+                None => windings.push((part, sign)),
+            }
+        }
+        windings.into_iter().filter_map(|(part, winding)| (winding > 0).then_some(part)).collect()
+    }
+}
+
+/// The solid that a mesh stands for, scaled to be about 1 long.
+pub(in crate::asset) struct Body {
+    surfaces: Surfaces,
+    pub bounds: Bounds,
+    volumes: BTreeMap<PartId, f64>,
+    /// For each part that a shell of several parts goes by: its triangles' places and own parts.
+    shared: BTreeMap<PartId, RTree<GeomWithData<[f64; 3], PartId>>>,
+}
+
+impl Body {
+    /// `triangles` must be 1 long. Single sheets get `thickness`.
+    pub fn new(triangles: &[Triangle], thickness: f64) -> Self {
+        let shells::Closed { triangles, shared } = shells::close(triangles, thickness);
+        let mut volumes: BTreeMap<PartId, f64> = BTreeMap::new();
+        triangles
+            .iter()
+            .for_each(|it| *volumes.entry(it.part).or_default() += it.volume_over(DVec3::ZERO));
+        let mut places: BTreeMap<PartId, Vec<_>> = BTreeMap::new();
+        for (host, triangle) in shared {
+            places
+                .entry(host)
+                .or_default()
+                .push(GeomWithData::new(triangle.centroid().to_array(), triangle.part));
+        }
+        Self {
+            bounds: bounds_of(&triangles),
+            surfaces: Surfaces::new(triangles),
+            volumes,
+            shared: places
+                .into_iter()
+                .map(|(host, places)| (host, RTree::bulk_load(places)))
+                .collect(),
+        }
+    }
+
+    /// Where parts overlap, the smaller one is taken to be set into the larger.
+    pub fn part_at(&self, point: DVec3) -> Option<PartId> {
+        let parts = self.surfaces.parts_round(point).into_iter();
+        parts.min_by(|a, b| self.volumes[a].total_cmp(&self.volumes[b]).then(a.cmp(b)))
+    }
+
+    /// Where one shell spans several parts, the one whose surface is nearest to `point`.
+    pub fn nearest_part(&self, part: PartId, point: DVec3) -> PartId {
+        let nearest =
+            self.shared.get(&part).and_then(|tree| tree.nearest_neighbor(point.to_array()));
+        nearest.map_or(part, |it| it.data)
+    }
+
+    /// The triangles that may reach into `bounds`.
+    pub fn faces_near(&self, bounds: Bounds) -> impl Iterator<Item = Face> {
+        let near = self.surfaces.tree.touching(bounds).into_iter();
+        near.filter_map(|index| {
+            Face::triangle(self.surfaces.triangles[index].corners, Surface::Outer)
+        })
+    }
+
+    /// Each triangle's corners, and its normal as long as its area.
+    pub fn triangles(&self) -> impl Iterator<Item = ([DVec3; 3], DVec3)> {
+        self.surfaces.triangles.iter().map(|it| (it.corners, it.area_vector()))
+    }
+
+    /// How far back and ahead along `ray` the solid reaches, if its origin is inside.
+    pub fn span(&self, ray: Ray) -> Option<[f64; 2]> {
+        let mut crossings: Vec<_> = self.surfaces.crossings(ray, -3.0).collect();
+        crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut winding, mut entry) = (0, 0.0);
+        for (distance, _, sign) in crossings {
+            let was_inside = winding > 0;
+            winding -= sign;
+            match (was_inside, winding > 0) {
+                (false, true) => entry = distance,
+                (true, false) if distance >= 0.0 => {
+                    return (entry <= 0.0).then_some([entry, distance]);
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+}

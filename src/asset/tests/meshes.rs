@@ -1,0 +1,286 @@
+//! What must hold of any fractured mesh, tried on generated ones.
+
+use glam::{DVec3, dvec3};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::models::*;
+use crate::asset::*;
+
+fn unit_cube() -> Soup {
+    cuboid([0.0; 3], [1.0; 3])
+}
+
+fn area(asset: &Asset, surface: Surface) -> f64 {
+    asset
+        .chunks()
+        .iter()
+        .flat_map(Chunk::faces)
+        .filter(|it| it.surface == surface)
+        .map(Face::area)
+        .sum()
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!((found / expected - 1.0).abs() < tolerance, "found {found}, expected {expected}");
+}
+
+#[track_caller]
+fn assert_solid(parts: &[Soup], volume: f64, pieces: usize) {
+    for pattern in Pattern::ALL {
+        let asset = cut(parts, pattern, 30, 1);
+        assert_near(asset.volume(), volume, 0.002);
+        assert_eq!(asset.piece_count(), pieces, "{pattern:?}");
+        assert_sound(&asset);
+    }
+}
+
+/// Chunks are closed, bonds lie on both their chunks, and no hull reaches into another chunk's.
+#[track_caller]
+fn assert_sound(asset: &Asset) {
+    let size = asset.bounds().size().max_element();
+    for chunk in asset.chunks() {
+        let flux: DVec3 = chunk.faces().map(|face| face.plane.normal * face.area()).sum();
+        assert!(chunk.volume() > 0.0 && flux.length() < 1e-3 * chunk.width().powi(2), "{flux}");
+    }
+    for bond in asset.bonds() {
+        assert!(bond.area > 0.0 && bond.normal.is_normalized(), "{bond:?}");
+        for bounds in bond.chunks().map(|id| asset.chunk(id).bounds.grown(0.003 * size)) {
+            assert_eq!(bounds.with(bond.centroid), bounds, "{bond:?}");
+        }
+    }
+    for (index, chunk) in asset.chunks().iter().enumerate() {
+        let corners: Vec<DVec3> = chunk.solids.iter().flat_map(Solid::corners).collect();
+        for other in asset.chunks().iter().enumerate().filter(|it| it.0 != index).map(|it| it.1) {
+            assert!(corners.iter().all(|&corner| other.height_of(corner) > -1e-5 * size));
+        }
+        assert!(corners.iter().all(|corner| corner.z > -1e-5 * size));
+    }
+}
+
+#[test]
+fn closed_shapes_keep_their_volume_surface_and_extents_in_every_pattern() {
+    let mut random = Pcg64::seed_from_u64(4);
+    for (seed, pattern) in (0..18).zip(Pattern::ALL.into_iter().cycle()) {
+        let (soup, chunks) = (blob(&mut random), random.random_range(5..120));
+        let asset = cut(std::slice::from_ref(&soup), pattern, chunks, seed);
+        assert_near(asset.volume(), volume_of(&soup), 1e-4);
+        let surface = soup.iter().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+        assert_near(area(&asset, Surface::Outer), surface, 1e-3);
+        assert_near(asset.chunks().len() as f64, chunks.into(), 0.2);
+        assert!(asset.bounds().size().abs_diff_eq(Bounds::around(soup.concat()).size(), 1e-3));
+        // Only slivers go without a bond, and each place has two faces.
+        assert_near(
+            asset.bonds().iter().map(|bond| 2.0 * bond.area).sum(),
+            area(&asset, Surface::Cut),
+            0.02,
+        );
+        assert_eq!(asset.piece_count(), 1);
+        assert_sound(&asset);
+    }
+}
+
+#[test]
+fn a_hole_stays_open_to_the_eye_and_to_collisions() {
+    for chunks in [1, 3, 40] {
+        let asset = cut(&[torus(2.0, 0.5)], Pattern::Voronoi, chunks, 1);
+        assert_eq!(asset.chunks().len(), chunks as usize);
+        let through = Ray { origin: dvec3(0.01, 0.02, 5.0), direction: DVec3::NEG_Z };
+        assert!(
+            asset
+                .chunks()
+                .iter()
+                .all(|it| it.cast(through).is_none() && it.height_of(DVec3::Z / 2.0) > 0.5)
+        );
+    }
+}
+
+#[test]
+fn islands_in_one_cell_are_chunks_of_their_own_with_no_bond() {
+    let apart = [unit_cube(), cuboid([1.1, 0.0, 0.0], [2.1, 1.0, 1.0])].concat();
+    let asset = cut(&[apart], Pattern::Voronoi, 1, 1);
+    assert_eq!((asset.chunks().len(), asset.bonds().len()), (2, 0));
+}
+
+#[test]
+fn overlapping_and_doubled_shells_count_once() {
+    assert_solid(&[[unit_cube(), cuboid([0.5; 3], [1.5; 3])].concat()], 1.875, 1);
+    assert_solid(&[[unit_cube(), unit_cube()].concat()], 1.0, 1);
+}
+
+#[test]
+fn open_shells_are_closed() {
+    assert_solid(&[unit_cube()[2..].to_vec()], 1.0, 1);
+    assert_solid(&[unit_cube()[..8].to_vec()], 1.0, 1);
+    assert_solid(&[[&unit_cube()[2..4], &unit_cube()[6..]].concat()], 1.0, 1);
+}
+
+#[test]
+fn faces_with_cracks_between_them_make_one_solid() {
+    let nudged =
+        |(index, triangle): (usize, [DVec3; 3])| triangle.map(|it| it + 1e-5 * (index / 2) as f64);
+    assert_solid(&[unit_cube().into_iter().enumerate().map(nudged).collect()], 1.0, 1);
+}
+
+#[test]
+fn inside_out_shells_are_solid_unless_they_are_cavities() {
+    let mut mixed = unit_cube();
+    mixed[3].swap(0, 1);
+    mixed[8].swap(0, 1);
+    assert_solid(&[mixed], 1.0, 1);
+    assert_solid(
+        &[[unit_cube(), inside_out(cuboid([0.5; 3], [1.4; 3]))].concat()],
+        1.0 + 0.729 - 0.125,
+        1,
+    );
+    let hollow = [unit_cube(), inside_out(cuboid([0.25; 3], [0.75; 3]))].concat();
+    assert_solid(std::slice::from_ref(&hollow), 0.875, 1);
+    assert_solid(&[inside_out(hollow)], 0.875, 1);
+}
+
+#[test]
+fn boxes_that_share_a_face_are_bonded_and_those_that_share_an_edge_are_not() {
+    assert_solid(&[[unit_cube(), cuboid([1.0, 0.0, 0.0], [2.0, 1.0, 1.0])].concat()], 2.0, 1);
+    assert_solid(&[[unit_cube(), cuboid([1.0, 1.0, 0.0], [2.0, 2.0, 1.0])].concat()], 2.0, 2);
+}
+
+#[test]
+fn sheets_get_a_hundredth_of_their_length_as_thickness() {
+    let pane = surface(3, |u, v| dvec3(2.0 * u, 0.0, v));
+    assert_solid(std::slice::from_ref(&pane), 2.0 * 0.02, 1);
+    assert_solid(&[[pane.clone(), inside_out(pane)].concat()], 2.0 * 0.02, 1);
+    let arch = surface(24, |u, v| dvec3((u - 0.5).sin(), (u - 0.5).cos(), v));
+    let asset = cut(&[arch], Pattern::Radial, 40, 1);
+    assert_near(asset.volume(), 0.01, 0.02);
+    assert_eq!(asset.piece_count(), 1);
+}
+
+#[test]
+fn parts_keep_their_chunks_and_are_bonded_where_they_touch() {
+    let set_in = cuboid([0.8, 0.25, 0.25], [1.3, 0.75, 0.75]);
+    let nearly_on_top = cuboid([0.0, 0.0, 1.0002], [0.5, 0.5, 1.5002]);
+    let floating = cuboid([-0.6, 0.0, 0.3], [-0.1, 0.5, 0.8]);
+    let asset = cut(&[unit_cube(), set_in, nearly_on_top, floating], Pattern::Voronoi, 40, 2);
+    let part_of = |chunk: ChunkId| asset.chunk(chunk).part.index();
+    for (part, volume) in [0.95, 0.125, 0.125, 0.125].into_iter().enumerate() {
+        assert_near(
+            asset
+                .chunk_ids()
+                .filter(|&it| part_of(it) == part)
+                .map(|it| asset.chunk(it).volume())
+                .sum(),
+            volume,
+            0.01,
+        );
+    }
+    let to_the_top =
+        asset.bonds().iter().filter(|it| it.chunks().filter(|&id| part_of(id) == 2).count() == 1);
+    assert_near(to_the_top.map(|bond| bond.area).sum(), 0.25, 0.03);
+    let floating = Anchors::base().apply(&asset).floating_pieces();
+    assert!(floating.len() == 1 && floating[0].iter().all(|&chunk| part_of(chunk) == 3));
+    assert_sound(&asset);
+}
+
+#[test]
+fn one_surface_in_two_parts_is_one_solid_of_both() {
+    let ring = torus(2.0, 0.5);
+    let (left, right) = ring.split_at(200);
+    let asset = cut(&[left.to_vec(), right.to_vec()], Pattern::Voronoi, 60, 1);
+    assert_near(asset.volume(), volume_of(&ring), 1e-4);
+    let of_left = asset.chunks().iter().filter(|it| it.part.index() == 0).map(Chunk::volume);
+    assert_near(of_left.sum(), volume_of(&ring) * 200.0 / 512.0, 0.15);
+}
+
+#[test]
+fn each_pattern_has_its_own_look() {
+    let slab = [cuboid([0.0; 3], [4.0, 0.1, 3.0])];
+    let focus = dvec3(0.0, 0.0, 1.5);
+    for pattern in [Pattern::Clustered, Pattern::Radial] {
+        let asset = cut(&slab, pattern, 200, 1);
+        // The circle is 6.5 % of the slab.
+        let near = asset.chunks().iter().filter(|it| it.centroid().distance(focus) < 0.5);
+        assert!(near.count() > 50, "{pattern:?}");
+    }
+    let shape = |pattern| {
+        cut(&slab, pattern, 200, 1).chunks().iter().map(|it| it.bounds.size()).sum::<DVec3>()
+    };
+    let [even, splinters, bricks] =
+        [Pattern::Voronoi, Pattern::Splinters, Pattern::Bricks].map(shape);
+    assert_near(even.x, even.z, 0.15);
+    assert!(splinters.x > 3.0 * splinters.z);
+    assert_near(bricks.x, 2.2 * bricks.z, 0.15);
+}
+
+#[test]
+fn the_seed_alone_decides_a_mesh_s_chunks() {
+    for pattern in Pattern::ALL {
+        let centroids = |seed| -> Vec<DVec3> {
+            cut(&[torus(2.0, 0.7)], pattern, 30, seed)
+                .chunks()
+                .iter()
+                .map(Chunk::centroid)
+                .collect()
+        };
+        assert_eq!(centroids(3), centroids(3));
+        assert_ne!(centroids(3), centroids(4));
+    }
+}
+
+#[test]
+fn size_up_and_front_stand_a_mesh_up() {
+    let mesh = mesh(&[cuboid([0.0; 3], [1.0, 2.0, 4.0]), cuboid([0.0, 0.0, 4.0], [1.0, 1.0, 5.0])]);
+    let import = Import {
+        size: Some(10.0),
+        up: Some(Axis::PlusY),
+        front: Some(Axis::PlusZ),
+        ..Import::default()
+    };
+    let asset = Fracture::new(Pattern::Voronoi, 2)
+        .of_mesh(&mesh, &import, 1, &Progress::default())
+        .unwrap();
+    assert!(asset.bounds().size().abs_diff_eq(dvec3(2.0, 10.0, 4.0), 1e-6));
+    let nose = asset.chunks().iter().find(|chunk| chunk.part.index() == 1).unwrap();
+    assert!(nose.centroid().abs_diff_eq(dvec3(0.0, -4.0, 1.0), 1e-6));
+    let without = Import { leave_out: vec!["Part 1".to_owned()], ..import };
+    assert!(without.size_of(&mesh).abs_diff_eq(dvec3(2.5, 10.0, 5.0), 1e-9));
+}
+
+#[test]
+fn anchors_follow_the_plane_and_the_picks() {
+    let asset = cut(&[cuboid([0.0; 3], [2.0, 1.0, 3.0])], Pattern::Voronoi, 60, 1);
+    let footprint = |anchors: &Anchors| -> f64 {
+        anchors.apply(&asset).bonds().iter().filter(|it| it.other.is_none()).map(|it| it.area).sum()
+    };
+    assert_near(footprint(&Anchors::base()), 2.0, 0.03);
+    let mut anchors = Anchors {
+        plane: Some(AnchorPlane { side: Axis::PlusX, depth: 0.0 }),
+        ..Anchors::default()
+    };
+    assert_near(footprint(&anchors), 3.0, 0.03);
+
+    let before = anchors.clone();
+    for chunk in asset.chunk_ids() {
+        let was = anchors.apply(&asset);
+        anchors.toggle(&was, chunk);
+        let now = anchors.apply(&asset);
+        assert!(
+            asset.chunk_ids().all(|it| (now.is_anchor(it) != was.is_anchor(it)) == (it == chunk))
+        );
+        anchors.toggle(&now, chunk);
+        assert_eq!(anchors, before);
+    }
+}
+
+#[test]
+fn a_cancelled_fracture_stops() {
+    let progress = Progress::default();
+    progress.cancel();
+    let result = Fracture::new(Pattern::Voronoi, 50).of_mesh(
+        &mesh(&[unit_cube()]),
+        &Import::default(),
+        1,
+        &progress,
+    );
+    assert_eq!(result.err(), Some(FractureError::Cancelled));
+}

@@ -1,0 +1,3 @@
+mod meshes;
+pub(crate) mod models;
+mod shapes;

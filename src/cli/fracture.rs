@@ -1,0 +1,117 @@
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use glam::DVec3;
+
+use super::{
+    info::describe_asset,
+    output::{Failure, Status, print},
+};
+use crate::{
+    asset::{Axis, Fracture, Import, Pattern},
+    formats::{self, Content, FileError, Native, nearest_name},
+    project::{AssetFile, AssetSource, Link, MeshAsset},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A glTF, GLB, FBX, OBJ or STL file
+    mesh: PathBuf,
+    /// How many chunks to aim for
+    #[arg(long, value_name = "N")]
+    chunks: u32,
+    /// Picks one of the ways to cut it
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// The longest side [default: the file's own scale]
+    #[arg(long, value_name = "METRES")]
+    size: Option<f64>,
+    #[arg(long, default_value = "voronoi", ignore_case = true, value_parser = patterns())]
+    pattern: Pattern,
+    /// The centre of a clustered or radial pattern, as shares of the length, depth and height
+    #[arg(long, value_name = "X,Y,Z", default_value = "0.5,0.5,0.5", value_parser = point)]
+    focus: DVec3,
+    /// The file's axis that points up, such as y or -z [default: as the file or its format has it]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = axis)]
+    up: Option<Axis>,
+    /// The file's axis that points to the front
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = axis)]
+    front: Option<Axis>,
+    /// The thickness of single sheets [default: 1 % of the longest side]
+    #[arg(long, value_name = "METRES")]
+    thickness: Option<f64>,
+    /// A part that is not to be in the asset
+    #[arg(long, value_name = "PART")]
+    leave_out: Vec<String>,
+    /// The asset file to write
+    #[arg(short, long, value_name = "ASSET.ron")]
+    output: PathBuf,
+    /// Print one JSON value instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
+    let Arguments { chunks, seed, size, pattern, focus, up, front, thickness, .. } = *arguments;
+    let (path, output) = (&arguments.mesh, &arguments.output);
+    if !formats::is_mesh(path) {
+        return Err(FileError::new(
+            path,
+            "This is no mesh; give a .gltf, .glb, .fbx, .obj or .stl file",
+        )
+        .into());
+    }
+    if output.exists()
+        && !formats::open(output).is_ok_and(|it| matches!(it.content, Content::AssetFile(_)))
+    {
+        return Err(FileError::new(
+            output,
+            "This file exists and is not an asset; give -o another name",
+        )
+        .into());
+    }
+    let mesh = MeshAsset {
+        file: Link::open(path)?,
+        import: Import { size, up, front, thickness, leave_out: arguments.leave_out.clone() },
+        fracture: Fracture { pattern, chunks, focus },
+    };
+    let source = AssetSource::Mesh(mesh.clone());
+    let parts = source.part_names();
+    if let Some(name) = arguments.leave_out.iter().find(|name| !parts.contains(&name.as_str())) {
+        let hint = nearest_name(name, parts)
+            .map_or("`blastlab info` lists them".to_owned(), |it| format!("did you mean {it:?}?"));
+        return Err(FileError::new(path, format!("There is no part {name:?}; {hint}")).into());
+    }
+
+    let file = AssetFile { mesh, seed };
+    let description = describe_asset(&file).map_err(|flaw| FileError::new(path, flaw.message))?;
+    file.save(output)?;
+    if arguments.json { print(&description.json) } else { print(&description.text) }?;
+    Ok(Status::Fine)
+}
+
+fn patterns() -> impl TypedValueParser<Value = Pattern> {
+    PossibleValuesParser::new(Pattern::ALL.map(Pattern::label)).map(|name| {
+        Pattern::ALL
+            .into_iter()
+            .find(|it| it.label().eq_ignore_ascii_case(&name))
+            .unwrap_or_default()
+    })
+}
+
+fn axis(text: &str) -> Result<Axis, &'static str> {
+    let signed =
+        if text.starts_with(['+', '-']) { text.replace('-', "−") } else { format!("+{text}") };
+    Axis::ALL
+        .into_iter()
+        .find(|it| it.label() == signed.to_uppercase())
+        .ok_or("Use x, y, z, -x, -y or -z")
+}
+
+fn point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
+    numbers
+        .and_then(|it| <[f64; 3]>::try_from(it).ok())
+        .map(DVec3::from)
+        .ok_or("Give three numbers, as in 0.5,0.5,0.8")
+}

@@ -1,0 +1,141 @@
+//! Which shape or file the asset is, and how it is stood up.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use crate::{
+    asset::{Axis, BuiltIn, Fracture, Mesh, Pattern, Shape},
+    editor::{
+        dialogs::PathPurpose,
+        panels::Desk,
+        theme::palette,
+        widgets::{self, form},
+    },
+    project::{AssetSource, Family, Front, Link, MeshAsset, Slot},
+    report::{mesh_text, size_remark, size_text},
+};
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let mut family = desk.scenario().family.clone();
+    source(ui, desk, &mut family);
+    match &mut family.asset {
+        AssetSource::BuiltIn(shape) => {
+            form::parameter(ui, &AssetSource::SIZE, Slot::Point(&mut shape.size));
+        }
+        AssetSource::Mesh(asset) => import(ui, asset),
+        AssetSource::File { .. } => {}
+    }
+    if let Some(Err(cause)) = family.asset.link().filter(|it| it.loaded.is_some()).map(Link::target)
+    {
+        widgets::problem(ui, &cause);
+        if ui.button("Locate it…").clicked() {
+            desk.send(PathPurpose::ReplaceAsset);
+        }
+    }
+    vehicle(ui, desk, &mut family);
+    if family != desk.scenario().family {
+        desk.send(family);
+    }
+}
+
+fn source(ui: &mut Ui, desk: &mut Desk<'_>, family: &mut Family) {
+    let (current, shown, fracture) = match &family.asset {
+        AssetSource::BuiltIn(own) => {
+            (Some(own.shape), own.shape.label().to_owned(), own.fracture())
+        }
+        other => (
+            None,
+            other.link().map(Link::name).unwrap_or_default(),
+            Fracture::new(Pattern::Voronoi, 400),
+        ),
+    };
+    let options = || {
+        let shapes = Shape::ALL.map(|it| (Some(it), it.label()));
+        shapes.into_iter().chain([(None, "A mesh or asset file…")]).collect()
+    };
+    let help = "A built-in shape, or a file. The scenario follows a file as it is exported again.";
+    match form::row(ui, "Shape", help, |ui| {
+        form::choice(ui, "Shape", shown, current.map(Some), options)
+    }) {
+        Some(Some(shape)) if Some(shape) != current => {
+            family.set_shape(BuiltIn::new(shape, fracture), &desk.workspace.library.content)
+        }
+        Some(None) => desk.send(PathPurpose::ReplaceAsset),
+        _ => {}
+    }
+}
+
+fn import(ui: &mut Ui, asset: &mut MeshAsset) {
+    let before = asset.clone();
+    let Ok(mesh) = before.mesh() else { return };
+    let (import, size) = (&mut asset.import, before.import.size_of(mesh));
+    widgets::remark(ui, &format!("{}\n{}", size_text(size), mesh_text(mesh)));
+
+    let rounded = |value: f64| format!("{value:.3e}").parse().unwrap_or(value);
+    let mut longest = import.size.unwrap_or_else(|| rounded(size.max_element()));
+    if form::parameter(ui, &MeshAsset::SIZE, Slot::Number(&mut longest)) {
+        import.size = Some(longest);
+    }
+    if let Some(remark) = size_remark(mesh, import) {
+        widgets::note(ui, Icon::Ruler, palette(ui).warning, &format!("{remark}."));
+    }
+    axes(ui, mesh, asset);
+    let mut thickness =
+        asset.import.thickness.unwrap_or_else(|| rounded(before.import.thickness_of(mesh)));
+    if mesh.open_shells > 0
+        && form::parameter(ui, &MeshAsset::THICKNESS, Slot::Number(&mut thickness))
+    {
+        asset.import.thickness = Some(thickness);
+    }
+}
+
+fn axes(ui: &mut Ui, mesh: &Mesh, MeshAsset { import, .. }: &mut MeshAsset) {
+    let (up, front) = (import.up_of(mesh), import.front_of(mesh));
+    let help = "The axes of the file that point up and to the front.";
+    form::row(ui, "Axes", help, |ui| {
+        ui.columns_const(|[left, right]| {
+            let all = || Axis::ALL.map(|it| (it, it.label())).to_vec();
+            if let Some(up) =
+                form::choice(left, "Up axis", format!("Up {}", up.label()), Some(up), all)
+            {
+                (import.up, import.front) = (Some(up), import.front.filter(|it| it.is_across(up)));
+            }
+            let level = || all().into_iter().filter(|(it, _)| it.is_across(up)).collect();
+            let picked = form::choice(
+                right,
+                "Front axis",
+                format!("Front {}", front.label()),
+                Some(front),
+                level,
+            );
+            import.front = picked.or(import.front);
+        });
+    });
+}
+
+fn vehicle(ui: &mut Ui, desk: &Desk<'_>, family: &mut Family) {
+    let is_mesh = matches!(family.asset, AssetSource::Mesh(_));
+    let label = |front: Option<Front>| match front {
+        None => "No".to_owned(),
+        Some(Front::MinusY) if is_mesh => "Yes".to_owned(),
+        Some(front) => format!("Front is {}", front.label()),
+    };
+    // A mesh has been turned to face -Y already.
+    let fronts = &Front::ALL[..if is_mesh { 1 } else { Front::ALL.len() }];
+    let options = || {
+        std::iter::once(None)
+            .chain(fronts.iter().copied().map(Some))
+            .map(|it| (it, label(it)))
+            .collect()
+    };
+    let help = "A vehicle stands free, can be crashed, and has its damage counted in 27 sections. A mesh gets the library's car materials. Choosing No removes the crashes.";
+    let current = family.front;
+    match form::row(ui, "Vehicle", help, |ui| {
+        form::choice(ui, "Vehicle", label(current), Some(current), options)
+    }) {
+        Some(Some(_)) if is_mesh && current.is_none() => {
+            family.make_vehicle(&desk.workspace.library.content)
+        }
+        picked => family.front = picked.unwrap_or(current),
+    }
+}

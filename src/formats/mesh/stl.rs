@@ -1,0 +1,90 @@
+//! STL, binary and text. It has no units, and CAD programs have Z up.
+
+use std::io::Cursor;
+
+use glam::{DAffine3, Vec3};
+
+use super::{Conventions, Soup};
+use crate::{asset::Axis, formats::FileError};
+
+const HEADER: usize = 84;
+const RECORD: usize = 50;
+
+pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, FileError> {
+    // Binary files may begin with "solid" too, but their count always has a zero byte.
+    let is_text = !bytes.iter().take(HEADER).any(|&byte| byte == 0);
+    if is_text { text(&String::from_utf8_lossy(bytes), soup) } else { binary(bytes, soup) }?;
+    Ok(Conventions { metres_per_unit: None, up: Axis::PlusZ })
+}
+
+fn binary(bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), FileError> {
+    let count = bytes.get(HEADER - 4..).and_then(|rest| rest.first_chunk().copied());
+    let count = count
+        .map(u32::from_le_bytes)
+        .ok_or_else(|| soup.error("The file is cut off in its header"))?;
+    let present = (bytes.len() - HEADER) / RECORD;
+    if present < count as usize {
+        return Err(soup.error(format!(
+            "The file is cut off: its header says {count} triangles, and it holds {present}"
+        )));
+    }
+    soup.expect(count as usize)?;
+    let mut bytes = bytes.to_vec();
+    bytes[0] = 0;
+    add("", &bytes, soup).map_err(|(_, error)| error)
+}
+
+/// A file may hold several solids, each of which becomes a part.
+fn text(text: &str, soup: &mut Soup<'_>) -> Result<(), FileError> {
+    let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+    let starts_with = |line: &str, word: &str| {
+        line.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
+    };
+    while let Some((first, title)) = lines.next() {
+        if !starts_with(title, "solid") {
+            return Err(soup
+                .error("This is not an STL file: `solid` was expected here")
+                .on_line(first));
+        }
+        let (mut solid, mut numbers) = ("solid \n".to_owned(), vec![first]);
+        for (number, line) in lines.by_ref() {
+            // Exporters write NaN for the normal of a flat triangle, and normals are not needed.
+            solid += &if starts_with(line, "facet ") {
+                "facet normal 0 0 0".to_owned()
+            } else {
+                line.to_ascii_lowercase()
+            };
+            solid.push('\n');
+            numbers.push(number);
+            if starts_with(line, "endsolid") {
+                break;
+            }
+        }
+        let last = numbers.last().copied();
+        if !solid.lines().last().is_some_and(|line| starts_with(line, "endsolid")) {
+            return Err(soup.error("The file is cut off: `endsolid` is missing").on_line(last));
+        }
+        // A facet takes seven lines.
+        let located = |(facets, error): (usize, FileError)| {
+            error.on_line(numbers.get(1 + 7 * facets).copied().or(last))
+        };
+        add(&title["solid".len()..], solid.as_bytes(), soup).map_err(located)?;
+    }
+    Ok(())
+}
+
+/// An error comes with the number of facets before it.
+fn add(name: &str, bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), (usize, FileError)> {
+    let (mut cursor, mut corners) = (Cursor::new(bytes), Vec::new());
+    let explain = |error: std::io::Error| match error.to_string() {
+        cause if cause.contains("finite") => {
+            soup.error("A coordinate of this facet is not a finite number")
+        }
+        cause => soup.error(format!("This facet cannot be read: {cause}")),
+    };
+    for facet in stl_io::create_stl_reader(&mut cursor).map_err(|error| (0, explain(error)))? {
+        let facet = facet.map_err(|error| (corners.len(), explain(error)))?;
+        corners.push(facet.vertices.map(|vertex| Vec3::from(vertex.0).as_dvec3()));
+    }
+    soup.add(name, DAffine3::IDENTITY, corners).map_err(|error| (0, error))
+}
