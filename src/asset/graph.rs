@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{Bounds, Chunk};
+use super::{Authored, Bounds, Chunk};
 
 /// Declares an id that is a position in a list, and is not to be mixed up with other such ids.
 macro_rules! index_id {
@@ -64,13 +64,20 @@ pub(crate) struct Asset {
     bonds: Vec<Bond>,
     bonds_by_chunk: Vec<Vec<BondId>>,
     bounds: Bounds,
+    authored: Option<Arc<Authored>>,
 }
 
 impl Asset {
     pub fn new(chunks: Vec<Chunk>, bonds: Vec<Bond>) -> Self {
         let bounds = Bounds::around(chunks.iter().flat_map(|it| [it.bounds.min, it.bounds.max]));
-        Self { chunks: chunks.into(), bonds: Vec::new(), bonds_by_chunk: Vec::new(), bounds }
-            .with_bonds(bonds)
+        Self {
+            chunks: chunks.into(),
+            bonds: Vec::new(),
+            bonds_by_chunk: Vec::new(),
+            bounds,
+            authored: None,
+        }
+        .with_bonds(bonds)
     }
 
     /// The same chunks, held by other bonds.
@@ -81,7 +88,13 @@ impl Asset {
                 bonds_by_chunk[chunk.index()].push(BondId::at(index));
             }
         }
-        Self { chunks: self.chunks.clone(), bonds, bonds_by_chunk, bounds: self.bounds }
+        Self {
+            chunks: self.chunks.clone(),
+            bonds,
+            bonds_by_chunk,
+            bounds: self.bounds,
+            authored: self.authored.clone(),
+        }
     }
 
     pub fn is_anchor(&self, chunk: ChunkId) -> bool {
@@ -92,8 +105,31 @@ impl Asset {
         self.bonds.iter().filter(|bond| bond.other.is_none()).count()
     }
 
+    pub fn with_authored(self, authored: Authored) -> Self {
+        Self { authored: Some(authored.into()), ..self }
+    }
+
+    pub fn authored(&self) -> Option<&Authored> {
+        self.authored.as_deref()
+    }
+
+    /// Those that bonds join.
     pub fn chunks(&self) -> &[Chunk] {
-        &self.chunks
+        &self.chunks[..self.authored().map_or(self.chunks.len(), |it| it.support_chunks)]
+    }
+
+    /// With those that come out only when the chunk round them is destroyed.
+    pub fn all_chunk_ids(&self) -> impl ExactSizeIterator<Item = ChunkId> + use<> {
+        (0..self.chunks.len()).map(ChunkId::at)
+    }
+
+    /// Where hits and the engine's solver take a chunk to be.
+    pub fn node_center(&self, id: ChunkId) -> DVec3 {
+        self.authored().map_or_else(|| self.chunk(id).centroid(), |it| it.nodes[id.index()].center)
+    }
+
+    pub fn children_of(&self, id: ChunkId) -> &[ChunkId] {
+        self.authored().map_or(&[], |it| &it.nodes[id.index()].children)
     }
 
     pub fn bonds(&self) -> &[Bond] {
@@ -109,7 +145,7 @@ impl Asset {
     }
 
     pub fn chunk_ids(&self) -> impl Iterator<Item = ChunkId> + use<> {
-        (0..self.chunks.len()).map(ChunkId::at)
+        (0..self.chunks().len()).map(ChunkId::at)
     }
 
     pub fn bond_ids(&self) -> impl Iterator<Item = BondId> + use<> {
@@ -125,18 +161,18 @@ impl Asset {
     }
 
     pub fn volume(&self) -> f64 {
-        self.chunks.iter().map(Chunk::volume).sum()
+        self.chunks().iter().map(Chunk::volume).sum()
     }
 
     /// The side of a cube with the volume of the average chunk.
     pub fn chunk_width(&self) -> f64 {
-        (self.volume() / self.chunks.len() as f64).cbrt()
+        (self.volume() / self.chunks().len() as f64).cbrt()
     }
 
     /// The centroids of a bond's two chunks. The world's end is the bond's own centroid.
     pub fn span(&self, bond: &Bond) -> [DVec3; 2] {
-        let far = bond.other.map_or(bond.centroid, |other| self.chunk(other).centroid());
-        [self.chunk(bond.chunk).centroid(), far]
+        let far = bond.other.map_or(bond.centroid, |other| self.node_center(other));
+        [self.node_center(bond.chunk), far]
     }
 
     /// The groups of chunks that are not connected to each other, the largest volume first.
@@ -160,9 +196,9 @@ impl Asset {
         self.pieces().len()
     }
 
-    /// The pieces, besides the largest, that neither touch it nor are anchored.
+    /// The pieces that no anchor holds; or, if there are no anchors at all, all but the largest.
     pub fn floating_pieces(&self) -> Vec<Vec<ChunkId>> {
-        let others = self.pieces().into_iter().skip(1);
-        others.filter(|piece| !piece.iter().any(|&chunk| self.is_anchor(chunk))).collect()
+        let pieces = self.pieces().into_iter().skip(usize::from(self.anchor_count() == 0));
+        pieces.filter(|piece| !piece.iter().any(|&chunk| self.is_anchor(chunk))).collect()
     }
 }

@@ -4,6 +4,7 @@
 
 mod anchors;
 mod assemble;
+mod authored;
 mod bonding;
 mod bricks;
 mod built_in;
@@ -23,6 +24,7 @@ pub(crate) mod tests;
 mod voronoi;
 
 pub(crate) use anchors::{AnchorPlane, Anchors};
+pub(crate) use authored::{Authored, Node};
 pub(crate) use built_in::{BuiltIn, Shape, UsualPart};
 pub(crate) use chunk::Chunk;
 pub(crate) use face::{Face, Surface};

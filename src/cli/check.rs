@@ -17,7 +17,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         let files =
             if path.is_dir() { ProjectFolder::at(path).documents() } else { vec![path.clone()] };
         if files.is_empty() {
-            let error = FileError::new(path, "The folder has no .ron or .blastmaterial files");
+            let error = FileError::new(path, "The folder has no .ron files, and none of O3DE's");
             checker.report([error], Status::Unusable);
         }
         files.iter().for_each(|file| checker.check(file));
@@ -60,13 +60,15 @@ impl Checker {
             | Content::AssetFile(_)
             | Content::Link(_) => {}
             Content::Configuration(configuration) => {
-                let project = ProjectFolder::at(path.parent().unwrap_or(Path::new("")));
+                let project = ProjectFolder::of_configuration(path);
                 let library = project.resolve(&configuration.library);
                 if library.is_file() {
                     self.check(&library);
                 }
                 // A library that cannot be read was reported by its own check.
-                if !library.is_file() || formats::open(&library).is_ok() {
+                // O3DE runs without a library, so a configuration of its may name none.
+                let is_wanted = !configuration.library.is_empty();
+                if is_wanted && (!library.is_file() || formats::open(&library).is_ok()) {
                     let found = opened.narrow().and_then(|opened| project.open_library(&opened));
                     self.report(found.err(), Status::Failed);
                 }

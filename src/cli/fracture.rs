@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     asset::{Axis, Fracture, Import, Pattern},
-    formats::{self, Content, FileError, Native, nearest_name},
+    formats::{self, Content, FileError, Savable, nearest_name},
     project::{AssetFile, AssetSource, Link, MeshAsset},
 };
 

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use super::output::{Failure, Status, complain, print, with_progress};
 use crate::{
     asset::{Asset, Import, Mesh},
-    formats::{self, CONFIGURATION_FILE, Content},
+    formats::{self, Content, ProjectFolder},
     material::{Library, Material, Property},
     project::{AssetFile, AssetSource, Configuration, Flaw, Scenario, Step, Target},
     report::{
         assessment_json, assessment_text, asset_json, asset_remarks, asset_text, counted,
-        mesh_json, mesh_text, size_remark, size_text,
+        hierarchy_text, mesh_json, mesh_text, size_remark, size_text,
     },
     sections::{Assessment, SeverityBands},
 };
@@ -31,10 +31,9 @@ pub(super) struct Description {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let file = &arguments.file;
-    let opened =
-        formats::open(&if file.is_dir() { file.join(CONFIGURATION_FILE) } else { file.clone() })?
-            .with_links();
+    let configuration =
+        Some(ProjectFolder::at(&arguments.file).configuration_path()).filter(|it| it.is_file());
+    let opened = formats::open(configuration.as_ref().unwrap_or(&arguments.file))?.with_links();
     let Description { text, mut json } = match &opened.content {
         Content::Library(library) => describe_library(library)?,
         Content::Configuration(configuration) => describe_configuration(configuration),
@@ -54,12 +53,17 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         Content::Link(link) => match link.target()? {
             Target::Mesh(mesh) => describe_mesh(mesh, &Import::default()),
             Target::Asset(file) => describe_asset(file)?,
+            Target::Blast(asset) => {
+                describe_chunks(asset, &AssetSource::File { file: *link.clone() })
+            }
         },
     };
 
     let problems: Vec<String> = opened.problems().iter().map(ToString::to_string).collect();
     problems.iter().for_each(|problem| complain("warning", problem));
-    json["kind"] = opened.content.kind().into();
+    if json["kind"].is_null() {
+        json["kind"] = opened.content.kind().into();
+    }
     json["problems"] = problems.into();
     if arguments.json { print(&json) } else { print(&text) }?;
     Ok(Status::Fine)
@@ -84,12 +88,14 @@ fn describe_library(library: &Library) -> Result<Description, serde_json::Error>
 }
 
 fn describe_configuration(configuration: &Configuration) -> Description {
-    let Configuration { library, stress_solver_iterations: iterations, rules, severity_bands } =
-        configuration;
+    let Configuration {
+        library, stress_solver_iterations: iterations, rules, severity_bands, ..
+    } = configuration;
+    let library = Some(library).filter(|it| !it.is_empty());
     let (rules, SeverityBands { minor, moderate, severe }) = (rules.key(), severity_bands);
     let lines = [
         "Configuration".to_owned(),
-        format!("  library     {library}"),
+        format!("  library     {}", library.map_or("none", String::as_str)),
         format!("  iterations  {iterations}"),
         format!("  rules       {rules}"),
         format!(
@@ -133,13 +139,14 @@ fn describe_chunks(asset: &Asset, source: &AssetSource) -> Description {
     remarks.iter().for_each(|remark| complain("warning", remark));
     let mut json = asset_json(asset);
     json["warnings"] = remarks.into();
+    json["kind"] = "asset".into();
     let (size, pieces) = (size_text(asset.bounds().size()), counted(asset.piece_count(), "piece"));
     Description {
         text: format!(
             "Asset of {size} and {:.4} m³ in {pieces}: {}",
             asset.volume(),
             asset_text(asset)
-        ),
+        ) + &hierarchy_text(asset).map(|it| format!("\n  {it}")).unwrap_or_default(),
         json,
     }
 }
@@ -173,6 +180,7 @@ fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw> {
     lines.extend(expectations.iter().map(|expectation| format!("  expect  {expectation}")));
 
     let own = [
+        ("kind", json!("scenario")),
         ("description", json!(scenario.description)),
         ("duration", json!(scenario.duration)),
         ("seed", json!(scenario.seed)),

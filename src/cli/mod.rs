@@ -2,6 +2,7 @@
 
 mod assess;
 mod check;
+mod convert;
 mod edit;
 mod fracture;
 mod info;
@@ -30,6 +31,7 @@ const EXAMPLES: &str = "\
 Examples:
   blastlab new demo
   blastlab demo
+  blastlab convert demo/libraries/starter.ron Assets/starter.blastmaterial
   blastlab fracture statue.glb --chunks 200 --size 3 -o statue.ron
   blastlab run demo/scenarios/wall.ron --material Glass --set health=50 --json
 
@@ -43,6 +45,8 @@ enum Command {
     Info(info::Arguments),
     /// Validate libraries, configurations, scenarios or whole projects
     Check(check::Arguments),
+    /// Convert between RON, O3DE's files and CSV
+    Convert(convert::Arguments),
     /// Cut a mesh into chunks and bonds
     Fracture(fracture::Arguments),
     /// Simulate scenarios and check their expectations
@@ -59,6 +63,7 @@ pub fn main() -> ExitCode {
         Some(Command::New(arguments)) => new::execute(&arguments),
         Some(Command::Info(arguments)) => info::execute(&arguments),
         Some(Command::Check(arguments)) => check::execute(&arguments),
+        Some(Command::Convert(arguments)) => convert::execute(&arguments),
         Some(Command::Fracture(arguments)) => fracture::execute(&arguments),
         Some(Command::Run(arguments)) => run::execute(&arguments),
         Some(Command::Assess(arguments)) => assess::execute(&arguments),

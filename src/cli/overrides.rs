@@ -63,7 +63,11 @@ impl FromStr for Override {
         if let Some(&property) = Property::ALL.iter().find(|property| property.key() == key) {
             let mut trial = Material::unnamed();
             trial.set(property, value.parse().map_err(|_| not_a("a number"))?);
-            return match trial.faults().into_iter().find(|fault| fault.prevents_simulation()) {
+            return match trial
+                .faults()
+                .into_iter()
+                .find(|&fault| RuleSet::ALL.iter().all(|it| it.refuses(fault)))
+            {
                 Some(fault) => Err(fault.to_string()),
                 None => Ok(Self::Property(property, trial.get(property))),
             };

@@ -13,7 +13,7 @@ use crate::{
         write_atomically,
     },
     material::{Library, Material},
-    project::{Configuration, Scenario},
+    project::{Configuration, RuleSet, Scenario},
     report::{Outcome, counted, history_csv},
     sections::Location,
     sim::{Simulation, Source, Tick},
@@ -133,7 +133,8 @@ fn prepare(path: &Path, arguments: &Arguments) -> Result<Inputs, FileError> {
     let mut missing = scenario.content.missing_materials(&library.content);
     missing.iter_mut().for_each(|flaw| flaw.message += "; choose one with --material");
     scenario.refuse(missing)?;
-    check_materials_in_use(&scenario.content, &library, &arguments.set)?;
+    library.doubts.iter().for_each(|doubt| complain("warning", doubt));
+    check_materials_in_use(&scenario.content, &library, configuration.rules, &arguments.set)?;
     Ok(Inputs { scenario, library, configuration })
 }
 
@@ -152,6 +153,7 @@ fn material_named<'a>(library: &'a Opened<Library>, name: &str) -> Result<&'a Ma
 fn check_materials_in_use(
     scenario: &Scenario,
     library: &Opened<Library>,
+    rules: RuleSet,
     overrides: &[Override],
 ) -> Result<(), FileError> {
     let parts = &scenario.family.parts;
@@ -159,7 +161,7 @@ fn check_materials_in_use(
         parts.iter().filter_map(|it| it.material.position_in(&library.content)).collect();
     let (fatal, lesser) = (library.content.problems().into_iter())
         .filter(|problem| used.contains(&problem.index))
-        .partition(|problem| problem.fault.prevents_simulation());
+        .partition(|problem| rules.refuses(problem.fault));
     let is_overridden = overrides.iter().any(|change| matches!(change, Override::Property(..)));
     for problem in library.locate_problems(lesser) {
         if is_overridden {
@@ -168,7 +170,12 @@ fn check_materials_in_use(
             complain("warning", &problem);
         }
     }
-    library.locate_problems(fatal).into_iter().next().map_or(Ok(()), Err)
+    match library.locate_problems(fatal).into_iter().next() {
+        Some(problem) if is_overridden => {
+            Err(FileError::new(problem.path(), format!("With --set: {}", problem.cause())))
+        }
+        first => first.map_or(Ok(()), Err),
+    }
 }
 
 fn summary(outcome: &Outcome) -> String {

@@ -55,6 +55,10 @@ pub(super) enum FileCommand {
         path: PathBuf,
         then: Option<Box<FileCommand>>,
     },
+    /// Agrees that these things may be lost, and tries again.
+    AcceptLosses(Vec<String>, Box<FileCommand>),
+    /// Writes a copy of the library, which stays where it is.
+    ExportLibrary(PathBuf),
     AskForPath(PathPurpose),
     SetTypePaths(bool),
     /// Counts a vehicle's damage from the snapshot in this file.

@@ -10,10 +10,11 @@ use super::{
     heatmap::{Reading, Since},
     playback::Playback,
     view::Tab,
-    workspace::{Incoming, Opening, Unsaved},
+    workspace::{Incoming, Opening, SaveTarget, Unsaved},
 };
 use crate::formats::{
-    FileError, ProjectFolder, Samples, is_geometry, load_snapshot, write_atomically,
+    FileError, ProjectFolder, Samples, Savable, is_geometry, is_same_file, load_snapshot,
+    write_atomically,
 };
 use crate::{project::Link, render::Overlay};
 
@@ -74,9 +75,37 @@ impl Editor {
                         let confirmed = FileCommand::Save { overwrite: Consent::Given, then };
                         self.prompt = Some(Prompt::ChangedOnDisk { files, confirmed });
                     }
+                    (Some(Unsaved::WouldLose(losses)), then) => {
+                        self.prompt = Some(Prompt::WouldLose {
+                            losses,
+                            confirmed: FileCommand::Save { overwrite, then },
+                        });
+                    }
                     (None, Some(then)) => self.try_file(context, *then)?,
                     (None, None) => {}
                 }
+            }
+            FileCommand::AcceptLosses(losses, command) => {
+                self.workspace.accepted_losses.extend(losses);
+                self.try_file(context, *command)?;
+            }
+            FileCommand::SaveAs { target: SaveTarget::Library, ref path, .. }
+            | FileCommand::ExportLibrary(ref path)
+                if let Some(losses) =
+                    self.workspace.unaccepted(self.workspace.library.losses_at(Some(path))) =>
+            {
+                self.prompt = Some(Prompt::WouldLose { losses, confirmed: command });
+            }
+            FileCommand::ExportLibrary(path) => {
+                if self.workspace.library.path.as_ref().is_some_and(|own| is_same_file(own, &path))
+                {
+                    return Err(FileError::new(
+                        &path,
+                        "This is the library's own file; use Save, or choose another name",
+                    ));
+                }
+                self.workspace.library.content.save(&path)?;
+                self.view.exported = Some(path);
             }
             FileCommand::SaveAs { target, path, then } => {
                 self.workspace.save_as(target, &path)?;

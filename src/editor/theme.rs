@@ -98,6 +98,7 @@ pub(super) fn source_color(source: Source) -> Color32 {
         Source::Triangle => 0xf29fc5,
         Source::ImpactSpread => 0xa9794f,
         Source::Impulse => 0x8f98a3,
+        Source::Spin => 0x3fc1c9,
     })
 }
 

@@ -7,7 +7,8 @@ use lucide_icons::Icon;
 
 use crate::{
     project::{
-        Action, Capsule, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Triangle, Wind,
+        Action, Capsule, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave, Triangle,
+        Wind,
     },
     render::{Camera, Pick},
 };
@@ -69,7 +70,12 @@ impl Tool {
         }
     }
 
-    pub fn help(self) -> &'static str {
+    pub fn help(self, rules: RuleSet) -> String {
+        let caveat = self.first_action().and_then(|action| rules.caveat(&action));
+        [Some(self.purpose()), caveat].into_iter().flatten().collect::<Vec<_>>().join("\n")
+    }
+
+    fn purpose(self) -> &'static str {
         match self {
             Self::Select => "Point at a chunk to read its bonds, or click the marker of a force.",
             Self::ShockWave => "Vector damage round a point. It throws what it frees.",

@@ -65,3 +65,16 @@ pub(crate) fn nearest_name<'a>(
     let nearest = names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
     (likeness(nearest) > 0.8).then_some(nearest)
 }
+
+/// The one of `names` that `typed` is within two slips of. Unlike [`nearest_name`], it is for
+/// places where other names are allowed too.
+pub(super) fn misspelt<'a>(
+    typed: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let slips = |name: &str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase());
+    names
+        .into_iter()
+        .min_by_key(|name| slips(name))
+        .filter(|name| slips(name) <= (name.len() / 4).min(2))
+}

@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{FileError, Opened, has_extension, open_as};
+use super::{FileError, Opened, has_extension, o3de, open_as};
 use crate::{
     material::Library,
     project::{Configuration, Flaw},
@@ -11,7 +11,11 @@ use crate::{
 
 /// The file that makes a folder a project.
 pub(crate) const CONFIGURATION_FILE: &str = "blastlab.ron";
+/// So does this one, if the other is not there.
+pub(crate) const O3DE_CONFIGURATION_FILE: &str = "default.blastconfiguration";
 const SCENARIO_FOLDER: &str = "scenarios";
+/// What O3DE makes in a project. The cache has a copy of every material.
+const GENERATED_FOLDERS: [&str; 3] = ["Cache", "build", "user"];
 
 /// Where a project is on disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,10 +30,19 @@ impl ProjectFolder {
     /// The nearest project at or above `path`.
     pub fn containing(path: &Path) -> Option<Self> {
         let real = fs::canonicalize(path).ok()?;
-        let root = real.ancestors().find(|folder| folder.join(CONFIGURATION_FILE).is_file())?;
+        let root =
+            real.ancestors().find(|folder| Self::at(folder).configuration_path().is_file())?;
         // Messages read better with the path as the user gave it.
         let as_given = path.ancestors().find(|it| fs::canonicalize(it).is_ok_and(|it| it == root));
         Some(Self::at(as_given.unwrap_or(root)))
+    }
+
+    pub fn of_configuration(file: &Path) -> Self {
+        Self::at(file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(".".as_ref()))
+    }
+
+    pub fn is_o3de(&self) -> bool {
+        !self.0.join(CONFIGURATION_FILE).exists() && self.0.join(O3DE_CONFIGURATION_FILE).is_file()
     }
 
     pub fn root(&self) -> &Path {
@@ -37,7 +50,7 @@ impl ProjectFolder {
     }
 
     pub fn configuration_path(&self) -> PathBuf {
-        self.0.join(CONFIGURATION_FILE)
+        self.0.join(if self.is_o3de() { O3DE_CONFIGURATION_FILE } else { CONFIGURATION_FILE })
     }
 
     pub fn scenario_folder(&self) -> PathBuf {
@@ -51,7 +64,10 @@ impl ProjectFolder {
 
     /// Where a library of this name belongs.
     pub fn library_path(&self, name: &str) -> PathBuf {
-        self.0.join("libraries").join(format!("{name}.ron"))
+        match self.is_o3de() {
+            true => self.0.join("Assets").join(format!("{name}.{}", o3de::MATERIAL_EXTENSION)),
+            false => self.0.join("libraries").join(format!("{name}.ron")),
+        }
     }
 
     /// The same project, by a path that does not depend on the working folder.
@@ -78,8 +94,12 @@ impl ProjectFolder {
         &self,
         configuration: &Opened<Configuration>,
     ) -> Result<Opened<Library>, FileError> {
-        let path = self.resolve(&configuration.content.library);
-        if !path.is_file() {
+        let (stored, path) =
+            (&configuration.content.library, self.resolve(&configuration.content.library));
+        if stored.is_empty() && !o3de::configuration::has_single_materials(&configuration.content) {
+            let cause = "The configuration names no library, so O3DE gives everything the default values; choose one";
+            configuration.refuse(vec![Flaw::at("library", cause)])?;
+        } else if !path.exists() {
             let cause = format!("There is no library at {}; correct the path", path.display());
             configuration.refuse(vec![Flaw::at("library", cause)])?;
         }
@@ -94,18 +114,26 @@ impl ProjectFolder {
     }
 
     /// Every file in or under the folder that has the extension of a document, in order of their
-    /// paths. Hidden folders and links to folders are not entered.
+    /// paths. Hidden folders, links to folders and those that O3DE generates are not entered.
     pub fn documents(&self) -> Vec<PathBuf> {
         let (mut files, mut folders) = (Vec::new(), vec![self.0.clone()]);
         while let Some(folder) = folders.pop() {
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let is_o3de = folder.join(O3DE_CONFIGURATION_FILE).is_file();
+            let listed =
+                if folder.as_os_str().is_empty() { ".".as_ref() } else { folder.as_path() };
+            for entry in fs::read_dir(listed).into_iter().flatten().flatten() {
                 let path = entry.path();
 
-                if entry.file_name().to_string_lossy().starts_with('.') {
+                let name = entry.file_name().to_string_lossy().into_owned();
+                if name.starts_with('.') || (is_o3de && GENERATED_FOLDERS.contains(&name.as_str()))
+                {
                     continue;
                 } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     folders.push(path);
-                } else if has_extension(&path, "ron") || has_extension(&path, "blastmaterial") {
+                } else if ["ron", o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
+                    .iter()
+                    .any(|it| has_extension(&path, it))
+                {
                     files.push(path);
                 }
             }

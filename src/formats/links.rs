@@ -6,12 +6,12 @@ use std::{
     sync::Arc,
 };
 
-use super::{FileError, disk, mesh, open_as};
+use super::{FileError, disk, has_extension, mesh, o3de::blast, open_as};
 use crate::project::{AssetFile, Link, Loaded, Scenario, Stamp, Target};
 
 /// Whether the extension is that of a mesh or of an engine's asset.
 pub(crate) fn is_geometry(path: &Path) -> bool {
-    mesh::is_mesh(path)
+    mesh::is_mesh(path) || has_extension(path, blast::EXTENSION)
 }
 
 /// Notes every file that is read for a link, so that a change to any of them is seen.
@@ -26,12 +26,22 @@ impl Sources {
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, FileError> {
         self.note(path);
-        disk::read_bytes(path, disk::LARGEST_GEOMETRY)
+        let bytes = disk::read_bytes(path, disk::LARGEST_GEOMETRY)?;
+        match bytes.as_slice() {
+            [] => Err(FileError::new(path, "The file is empty")),
+            _ if bytes.starts_with(b"version https://git-lfs") => Err(FileError::new(
+                path,
+                "This is a Git LFS pointer, not the file itself; run `git lfs pull`",
+            )),
+            _ => Ok(bytes),
+        }
     }
 
     fn target(&mut self, path: &Path) -> Result<Target, FileError> {
         if mesh::is_mesh(path) {
             return mesh::read(path, self).map(Target::Mesh);
+        } else if has_extension(path, blast::EXTENSION) {
+            return blast::parse(path, &self.read(path)?).map(Target::Blast);
         }
         self.note(path);
         let mut asset: AssetFile = open_as(path)?.content;

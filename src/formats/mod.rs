@@ -10,21 +10,27 @@ mod native;
 mod o3de;
 mod opened;
 mod samples;
+mod saving;
 mod snapshot;
+mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::path::Path;
 
-pub(crate) use disk::{has_extension, is_same_file, stamp, write_atomically};
+pub(crate) use disk::{fingerprint, has_extension, is_same_file, stamp, write_atomically};
 pub use error::FileError;
+use error::misspelt;
 pub(crate) use error::nearest_name;
-pub(crate) use folder::{CONFIGURATION_FILE, ProjectFolder};
+pub(crate) use folder::{CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE, ProjectFolder};
 pub(crate) use links::is_geometry;
 pub(crate) use mesh::{MESH_EXTENSIONS, is_mesh};
 pub(crate) use native::Native;
-pub(crate) use opened::{Content, Kind, Opened, open, open_as};
+pub(crate) use o3de::{MATERIAL_EXTENSION, escape};
+pub(crate) use opened::{Content, Kind, Opened, is_table, open, open_as};
 pub(crate) use samples::Samples;
+pub(crate) use saving::{Encoded, Savable};
+pub(crate) use table::{TABLE_EXTENSIONS, as_text, read_rows, rows_in, table_text};
 
 use crate::{
     material::Library,
@@ -32,7 +38,8 @@ use crate::{
     sections::Snapshot,
 };
 
-/// Reads a material library: Blastlab's RON, or an O3DE `.blastmaterial`. Values that the rules
+/// Reads a material library: Blastlab's RON, an O3DE `.blastmaterial`, a folder of single
+/// materials, or a CSV table. Values that the rules
 /// cannot use, such as a negative Health, are kept as they are, so that they can be corrected.
 pub fn load_library(path: impl AsRef<Path>) -> Result<Library, FileError> {
     Ok(open_as(path.as_ref())?.content)
@@ -46,17 +53,20 @@ pub fn load_scenario(path: impl AsRef<Path>) -> Result<Scenario, FileError> {
     Ok(scenario)
 }
 
-/// Reads a project's `blastlab.ron`.
+/// Reads a project's `blastlab.ron`, or O3DE's `default.blastconfiguration`.
 pub fn load_configuration(path: impl AsRef<Path>) -> Result<Configuration, FileError> {
     Ok(open_as(path.as_ref())?.content)
 }
 
 /// Reads the 27 sections of a vehicle from JSON: a list of cells, or an object keyed "0" to "26".
 pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Snapshot, FileError> {
-    snapshot::parse(path.as_ref(), &disk::read_text(path.as_ref())?)
+    let text = disk::read_text(path.as_ref())?;
+    disk::refuse_conflict(path.as_ref(), &text)?;
+    snapshot::parse(path.as_ref(), &text)
 }
 
-/// Writes a material library as RON. If that fails, the file is left as it was.
+/// Writes a material library as `.ron`, `.blastmaterial` or `.csv`, or into an existing folder as
+/// one `.blastmaterial` for each material. If that fails, the file is left as it was.
 pub fn save_library(path: impl AsRef<Path>, library: &Library) -> Result<(), FileError> {
     library.save(path.as_ref())
 }

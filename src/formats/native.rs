@@ -5,11 +5,9 @@ use std::path::Path;
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{
-    Content, FileError, Kind, has_extension, locate::line_of, nearest_name, write_atomically,
-};
+use super::{Content, FileError, Kind, locate::line_of, nearest_name};
 use crate::{
-    material::{Library, Material},
+    material::{Library, Material, Origin},
     project::{
         AssetFile, Configuration, Expectation, Family, Force, MeshAsset, RuleSet, Scenario, Step,
     },
@@ -23,17 +21,6 @@ const VERSION: u32 = 1;
 pub(crate) trait Native: Kind {
     /// The text of a file at `path`, which the paths in it are relative to.
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error>;
-
-    fn save(&self, path: &Path) -> Result<(), FileError> {
-        if !has_extension(path, "ron") {
-            return Err(FileError::new(
-                path,
-                format!("The {} is saved as a .ron file", Self::KIND),
-            ));
-        }
-        let text = self.to_ron(path).map_err(|error| FileError::new(path, error.to_string()))?;
-        write_atomically(path, text.as_bytes())
-    }
 }
 
 #[derive(Deserialize)]
@@ -47,6 +34,8 @@ struct Header {
 struct LibraryFile {
     kind: String,
     version: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    o3de: Option<Origin>,
     materials: Vec<Material>,
 }
 
@@ -62,6 +51,8 @@ struct ConfigurationFile {
     rules: RuleSet,
     #[serde(default)]
     severity_bands: SeverityBands,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    o3de: Option<Origin>,
 }
 
 fn default_iterations() -> u32 {
@@ -93,16 +84,18 @@ fn default_self_weight() -> bool {
 
 impl Native for Library {
     fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
-        let materials = self.materials.clone();
-        write(&LibraryFile { kind: Self::KIND.to_owned(), version: VERSION, materials })
+        let Self { materials, origin: o3de } = self.clone();
+        write(&LibraryFile { kind: Self::KIND.to_owned(), version: VERSION, o3de, materials })
     }
 }
 
 impl Native for Configuration {
     fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
-        let Self { library, stress_solver_iterations, rules, severity_bands } = self.clone();
+        let Self { library, stress_solver_iterations, rules, severity_bands, origin: o3de } =
+            self.clone();
         let (kind, version) = (Self::KIND.to_owned(), VERSION);
         write(&ConfigurationFile {
+            o3de,
             kind,
             version,
             library,
@@ -151,15 +144,50 @@ impl Native for AssetFile {
     }
 }
 
-/// Reads whichever kind of file `text` says that it is.
-pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
+/// Beside an O3DE project's configuration, for what that has no place for.
+pub(super) const SETTINGS_FILE: &str = ".blastlab.ron";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SettingsFile {
+    kind: String,
+    version: u32,
+    rules: RuleSet,
+    #[serde(default)]
+    severity_bands: SeverityBands,
+}
+
+pub(super) fn settings_text(
+    &Configuration { rules, severity_bands, .. }: &Configuration,
+) -> Result<String, ron::Error> {
+    write(&SettingsFile { kind: "settings".to_owned(), version: VERSION, rules, severity_bands })
+}
+
+pub(super) fn read_settings(
+    path: &Path,
+    text: &str,
+    configuration: &mut Configuration,
+) -> Result<(), FileError> {
+    kind_of(path, text)?;
+    SettingsFile { rules: configuration.rules, severity_bands: configuration.severity_bands, .. } =
+        read(path, text)?;
+    Ok(())
+}
+
+pub(super) fn newer_version(text: &str) -> Option<u32> {
+    options().from_str::<Header>(text).ok()?.version.filter(|&version| version > VERSION)
+}
+
+const KINDS: &str = "\"library\", \"configuration\", \"scenario\" or \"asset\"";
+
+/// The kind that `text` says it is, if its version is one that is read.
+fn kind_of(path: &Path, text: &str) -> Result<String, FileError> {
     let at = |key, cause: String| {
         FileError::new(path, cause).on_line(line_of(text, &[Step::Key(key)]).unwrap_or(1))
     };
     let Header { kind, version } = read(path, text)?;
-    let kinds = "\"library\", \"configuration\", \"scenario\" or \"asset\"";
     let kind =
-        kind.ok_or_else(|| at("kind", format!("The file has no `kind`; it must be {kinds}")))?;
+        kind.ok_or_else(|| at("kind", format!("The file has no `kind`; it must be {KINDS}")))?;
     match version {
         Some(1..=VERSION) => {}
         Some(0) | None => {
@@ -174,16 +202,27 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
         }
     }
 
-    Ok(match kind.as_str() {
+    Ok(kind)
+}
+
+/// Reads whichever kind of file `text` says that it is.
+pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
+    Ok(match kind_of(path, text)?.as_str() {
         Library::KIND => {
-            let LibraryFile { materials, .. } = read(path, text)?;
-            Content::from(Library { materials })
+            let LibraryFile { materials, o3de: origin, .. } = read(path, text)?;
+            Content::from(Library { materials, origin })
         }
         Configuration::KIND => {
             let ConfigurationFile {
-                library, stress_solver_iterations, rules, severity_bands, ..
+                library,
+                stress_solver_iterations,
+                rules,
+                severity_bands,
+                o3de: origin,
+                ..
             } = read(path, text)?;
             Content::from(Configuration {
+                origin,
                 library,
                 stress_solver_iterations,
                 rules,
@@ -217,7 +256,10 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
             mesh.file.resolve_from(path);
             Content::from(AssetFile { mesh, seed })
         }
-        other => return Err(at("kind", format!("The kind is {other:?}; it must be {kinds}"))),
+        other => {
+            let cause = format!("The kind is {other:?}; it must be {KINDS}");
+            return Err(FileError::new(path, cause).on_line(line_of(text, &[Step::Key("kind")])));
+        }
     })
 }
 
@@ -240,10 +282,6 @@ fn read<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, FileError> {
 
 fn explain(error: &SpannedError, line: Option<&str>) -> String {
     use ron::Error::{NoSuchEnumVariant, NoSuchStructField};
-    let markers = ["<<<<<<<", "=======", ">>>>>>>"];
-    if line.is_some_and(|line| markers.iter().any(|marker| line.starts_with(marker))) {
-        return "This is a merge-conflict marker; resolve the conflict first".to_owned();
-    }
     match &error.code {
         NoSuchStructField { expected, found, .. } | NoSuchEnumVariant { expected, found, .. } => {
             match nearest_name(found, expected.iter().copied()) {

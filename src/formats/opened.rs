@@ -1,16 +1,19 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    FileError, disk::read_text, has_extension, is_geometry, locate, native, o3de, snapshot,
+    FileError, O3DE_CONFIGURATION_FILE, ProjectFolder, TABLE_EXTENSIONS,
+    disk::{self, read_text},
+    has_extension, is_geometry, locate, native, o3de, snapshot, table,
 };
 use crate::{
-    material::{Library, MaterialId, Problem},
+    material::{Library, MaterialId, Problem, Row},
     project::{AssetFile, Configuration, Flaw, Link, Scenario, Step},
     sections::Snapshot,
 };
 
-/// Finding a line means parsing the file again, so only so many problems of a file are given one.
+/// Finding a line in RON means parsing the file again, so only so many problems of a file are given one.
 const MOST_LOCATED: usize = 100;
+const MOST_MATERIALS: usize = 100_000;
 
 /// One of the things that a file can hold.
 pub(crate) trait Kind: Sized {
@@ -65,16 +68,53 @@ kinds!(
 pub(crate) struct Opened<T> {
     pub path: PathBuf,
     pub content: T,
-    text: String,
+    /// Where an O3DE file is read otherwise than its author likely meant.
+    pub doubts: Vec<FileError>,
+    /// Of the file just before it was read; see [`disk::fingerprint`].
+    pub fingerprint: Option<u64>,
+    source: Source,
+}
+
+/// What a value's line can be found in.
+#[derive(Clone, Debug)]
+enum Source {
+    Ron(String),
+    Xml(String),
+    /// The line of each material.
+    Rows(Vec<usize>),
+    Other,
+}
+
+pub(crate) fn is_table(path: &Path) -> bool {
+    TABLE_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 /// Reads any file that the product knows, but not the files that it refers to.
 pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     if is_geometry(path) {
-        let content = Link::open(path)?.into();
-        return Ok(Opened { path: path.to_owned(), content, text: String::new() });
+        return Opened::new(path, Link::open(path)?.into(), Source::Other);
     }
-    Opened::parse(path, read_text(path)?)
+    let fingerprint = disk::fingerprint(path);
+    let mut opened = if path.is_dir() {
+        let (library, doubts) = o3de::folder::read(path)?;
+        Opened { doubts, ..Opened::new(path, library.into(), Source::Other)? }
+    } else if is_table(path) {
+        let rows = table::read_rows(path)?;
+        let library = Library::new(rows.iter().map(Row::material).collect());
+        Opened::new(path, library.into(), Source::Rows(rows.iter().map(|row| row.line).collect()))?
+    } else {
+        Opened::parse(path, read_text(path)?)?
+    };
+    if let (Content::Configuration(configuration), true) =
+        (&mut opened.content, path.ends_with(O3DE_CONFIGURATION_FILE))
+    {
+        o3de::configuration::find_library(configuration, &ProjectFolder::of_configuration(path));
+        let beside = path.with_file_name(native::SETTINGS_FILE);
+        if beside.exists() {
+            native::read_settings(&beside, &read_text(&beside)?, configuration)?;
+        }
+    }
+    Ok(Opened { fingerprint, ..opened })
 }
 
 /// Reads a file that must be of one kind.
@@ -82,44 +122,54 @@ pub(crate) fn open_as<T: Kind>(path: &Path) -> Result<Opened<T>, FileError> {
     open(path)?.narrow()
 }
 
-fn is_xml(text: &str) -> bool {
-    let text = text.trim_start();
-    text.starts_with('<') && !text.starts_with("<<")
-}
-
-fn is_json(path: &Path, text: &str) -> bool {
-    has_extension(path, "json")
-        || (text.trim_start().starts_with(['[', '{']) && !has_extension(path, "blastmaterial"))
-}
-
 impl Opened<Content> {
-    pub(super) fn parse(path: &Path, text: String) -> Result<Self, FileError> {
-        let mut content = if text.trim().is_empty() {
-            return Err(FileError::new(path, "The file is empty").on_line(1));
-        } else if is_xml(&text) {
-            o3de::parse(path, &text)?.into()
-        } else if is_json(path, &text) {
-            snapshot::parse(path, &text)?.into()
-        } else {
-            native::parse(path, &text)?
-        };
+    fn new(path: &Path, mut content: Content, source: Source) -> Result<Self, FileError> {
         if let Content::Library(library) = &mut content {
+            if library.materials.len() > MOST_MATERIALS {
+                return Err(FileError::new(
+                    path,
+                    format!("The library has more than the limit of {MOST_MATERIALS} materials"),
+                ));
+            }
             for material in library.materials.iter_mut().filter(|material| material.id.is_nil()) {
                 material.id = MaterialId::from_name(&material.name);
             }
         }
-        Ok(Self { path: path.to_owned(), content, text })
+        Ok(Self { path: path.to_owned(), content, doubts: Vec::new(), fingerprint: None, source })
+    }
+
+    pub(super) fn parse(path: &Path, text: String) -> Result<Self, FileError> {
+        disk::refuse_conflict(path, &text)?;
+        let start = text.trim_start();
+        let refuse = |cause: &str| Err(FileError::new(path, cause).on_line(1));
+        if start.is_empty() {
+            refuse("The file is empty")
+        } else if start.starts_with('<') {
+            let (content, doubts) = o3de::parse(path, &text)?;
+            Ok(Self { doubts, ..Self::new(path, content, Source::Xml(text))? })
+        } else if start.starts_with('{') && text.contains("\"ObjectStream\"") {
+            refuse("This is a JSON ObjectStream, which is not read; save it as XML")
+        } else if has_extension(path, "json") || start.starts_with(['[', '{']) {
+            Self::new(path, snapshot::parse(path, &text)?.into(), Source::Other)
+        } else if [o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
+            .iter()
+            .any(|it| has_extension(path, it))
+        {
+            refuse("This is not an O3DE file: it should begin with <ObjectStream")
+        } else {
+            Self::new(path, native::parse(path, &text)?, Source::Ron(text))
+        }
     }
 
     pub fn narrow<T: Kind>(self) -> Result<Opened<T>, FileError> {
-        let Self { path, content, text } = self;
+        let Self { path, content, doubts, fingerprint, source } = self;
         let cause = format!(
             "This is {}, but {} is needed here",
             with_article(content.kind()),
             with_article(T::KIND)
         );
         let content = T::from_content(content).ok_or_else(|| FileError::new(&path, cause))?;
-        Ok(Opened { path, content, text })
+        Ok(Opened { path, content, doubts, fingerprint, source })
     }
 
     /// Reads the mesh or the asset that it refers to.
@@ -134,7 +184,7 @@ impl Opened<Content> {
 
     /// All that is wrong with the file on its own.
     pub fn problems(&self) -> Vec<FileError> {
-        self.locate(match &self.content {
+        let flaws = self.locate(match &self.content {
             Content::Library(library) => flaws_of(library, library.problems()),
             Content::Configuration(configuration) => configuration.flaws(),
             Content::Scenario(scenario) => scenario.flaws(),
@@ -145,7 +195,8 @@ impl Opened<Content> {
                 .map(|flaw| flaw.inside(&[Step::Key("mesh")]))
                 .collect(),
             Content::Snapshot(_) | Content::Link(_) => Vec::new(),
-        })
+        });
+        [self.doubts.clone(), flaws].concat()
     }
 }
 
@@ -158,12 +209,26 @@ impl Opened<Library> {
 impl<T> Opened<T> {
     /// Gives each flaw the name of this file and its line in it.
     pub fn locate(&self, flaws: Vec<Flaw>) -> Vec<FileError> {
-        let line_of = if is_xml(&self.text) { o3de::line_of } else { locate::line_of };
-        let locate = |(count, flaw): (usize, Flaw)| {
-            let line = (count < MOST_LOCATED).then(|| line_of(&self.text, &flaw.path)).flatten();
-            FileError::new(&self.path, flaw.message).on_line(line)
+        let paths = flaws.iter().map(|flaw| flaw.path.as_slice());
+        let row_of = |path: &[Step]| {
+            if let [_, Step::Index(index), ..] = *path { Some(index) } else { None }
         };
-        flaws.into_iter().enumerate().map(locate).collect()
+        let lines: Vec<Option<usize>> = match &self.source {
+            Source::Ron(text) => {
+                paths.take(MOST_LOCATED).map(|path| locate::line_of(text, path)).collect()
+            }
+            Source::Xml(text) if !flaws.is_empty() => {
+                o3de::lines_of(text, paths.take(MOST_LOCATED))
+            }
+            Source::Rows(lines) => paths.map(|path| lines.get(row_of(path)?).copied()).collect(),
+            Source::Xml(_) | Source::Other => Vec::new(),
+        };
+        let lines = lines.into_iter().chain(std::iter::repeat(None));
+        flaws
+            .into_iter()
+            .zip(lines)
+            .map(|(flaw, line)| FileError::new(&self.path, flaw.message).on_line(line))
+            .collect()
     }
 
     pub fn locate_one(&self, flaw: Flaw) -> FileError {

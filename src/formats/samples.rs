@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{FileError, Native, Opened, ProjectFolder, write_atomically};
+use super::{FileError, Opened, ProjectFolder, Savable, write_atomically};
 use crate::{
     material::Library,
     project::{Configuration, Scenario},

@@ -1,3 +1,5 @@
+use std::{path::Path, sync::Arc};
+
 use serde::{Deserialize, Serialize};
 
 use super::{Color, MaterialId, Property};
@@ -25,6 +27,12 @@ pub struct Material {
     pub stress_angular_factor: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) color: Option<Color>,
+    /// Its XML in an O3DE file, if that holds anything that would not be written anyway.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) o3de: Option<Arc<str>>,
+    /// Its own file, in a library that is a folder of them.
+    #[serde(skip)]
+    pub(crate) file: Option<Arc<Path>>,
 }
 
 impl Material {
@@ -44,6 +52,8 @@ impl Material {
             stress_linear_factor: Property::StressLinearFactor.default_value(),
             stress_angular_factor: Property::StressAngularFactor.default_value(),
             color: None,
+            o3de: None,
+            file: None,
         }
     }
 
@@ -95,9 +105,13 @@ impl Material {
     /// The stress from the sizes of a linear and an angular impulse, on a chunk that has
     /// `connected_bonds` unbroken bonds.
     pub(crate) fn stress_damage(&self, linear: f64, angular: f64, connected_bonds: u32) -> f64 {
-        let impulse_force = f64::from(self.stress_linear_factor) * linear
-            + f64::from(self.stress_angular_factor) * angular;
-        impulse_force / (f64::from(self.force_divider) * f64::from(connected_bonds))
+        self.impulse_force(linear, angular)
+            / (f64::from(self.force_divider) * f64::from(connected_bonds))
+    }
+
+    pub(crate) fn impulse_force(&self, linear: f64, angular: f64) -> f64 {
+        f64::from(self.stress_linear_factor) * linear
+            + f64::from(self.stress_angular_factor) * angular
     }
 
     pub(crate) fn preview_color(&self) -> Color {
@@ -116,6 +130,7 @@ impl PartialEq for Material {
         self.id == other.id
             && self.name == other.name
             && self.color == other.color
+            && self.o3de == other.o3de
             && self.behaves_like(other)
     }
 }

@@ -1,4 +1,4 @@
-use super::{Material, MaterialId};
+use super::{Material, MaterialId, Origin};
 
 /// An ordered list of materials.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -6,9 +6,15 @@ use super::{Material, MaterialId};
 pub struct Library {
     /// The materials, in the order that the editor lists them.
     pub materials: Vec<Material>,
+    pub(crate) origin: Option<Origin>,
 }
 
 impl Library {
+    /// A library of these materials.
+    pub fn new(materials: Vec<Material>) -> Self {
+        Self { materials, origin: None }
+    }
+
     /// The first material with this id.
     pub fn by_id(&self, id: MaterialId) -> Option<&Material> {
         self.materials.iter().find(|material| material.id == id)
@@ -38,7 +44,7 @@ impl Library {
     pub(crate) fn duplicate(&mut self, index: usize) {
         let original = &self.materials[index];
         let name = self.unused_name(&format!("{} copy", original.name));
-        let copy = Material { id: MaterialId::random(), name, ..original.clone() };
+        let copy = Material { id: MaterialId::random(), name, file: None, ..original.clone() };
         self.materials.insert(index + 1, copy);
     }
 }

@@ -4,6 +4,8 @@ mod color;
 mod definition;
 mod id;
 mod library;
+mod merge;
+mod origin;
 mod property;
 mod validation;
 
@@ -11,5 +13,7 @@ pub(crate) use color::Color;
 pub use definition::Material;
 pub use id::MaterialId;
 pub use library::Library;
+pub(crate) use merge::{Change, Merge, Row};
+pub(crate) use origin::{Form, Origin};
 pub use property::Property;
-pub(crate) use validation::{Field, Problem};
+pub(crate) use validation::{Fault, Field, Problem};

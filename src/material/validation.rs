@@ -150,7 +150,7 @@ mod tests {
     fn names_and_ids_must_tell_materials_apart() {
         let mut materials = ["Stone", " ", "stone ", "Wood"].map(Material::new).to_vec();
         materials[3].id = materials[0].id;
-        let found: Vec<_> = Library { materials }.problems().iter().map(|p| p.fault).collect();
+        let found: Vec<_> = Library::new(materials).problems().iter().map(|p| p.fault).collect();
         let expected =
             [Fault::DuplicateName, Fault::EmptyName, Fault::DuplicateName, Fault::DuplicateId];
         assert_eq!(found, expected);

@@ -1,38 +1,19 @@
-use serde::{Deserialize, Serialize};
-
-use super::{Flaw, Parameter, Slot, Step};
-use crate::sections::SeverityBands;
-
-/// Which account of Blast's damage model a run follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum RuleSet {
-    /// The model that O3DE's user guide describes.
-    #[default]
-    Documented,
-}
-
-impl RuleSet {
-    pub const ALL: [Self; 1] = [Self::Documented];
-
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Documented => "documented",
-        }
-    }
-}
+use super::{Flaw, Parameter, RuleSet, Slot, Step};
+use crate::{material::Origin, sections::SeverityBands};
 
 /// The settings that all scenarios of a project share.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Configuration {
     /// The material library, relative to the project's folder and with forward slashes.
+    /// It is empty where an O3DE project names none.
     pub library: String,
     /// The most iterations that the stress solver spends on a tick. 0 turns stress damage off.
     pub stress_solver_iterations: u32,
     /// Where each severity of a vehicle's overall damage begins.
     pub severity_bands: SeverityBands,
     pub(crate) rules: RuleSet,
+    pub(crate) origin: Option<Origin>,
 }
 
 impl Configuration {
@@ -49,7 +30,7 @@ impl Configuration {
     };
 
     pub(crate) fn flaws(&self) -> Vec<Flaw> {
-        let no_library = self.library.trim().is_empty();
+        let no_library = self.library.trim().is_empty() && self.origin.is_none();
         let no_library = no_library.then(|| Flaw::at("library", "The library path is empty"));
         let iterations = Self::ITERATIONS.check_number(self.stress_solver_iterations.into());
         let bands = self
@@ -95,6 +76,7 @@ impl Default for Configuration {
             stress_solver_iterations: 180,
             severity_bands: SeverityBands::default(),
             rules: RuleSet::default(),
+            origin: None,
         }
     }
 }

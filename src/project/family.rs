@@ -47,6 +47,8 @@ pub(crate) struct Part {
 }
 
 impl Part {
+    /// Of O3DE's default physics material.
+    pub const ENGINE_DENSITY: f64 = 1000.0;
     pub const DENSITY: Parameter = Parameter {
         key: "density",
         label: "Density",

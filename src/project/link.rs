@@ -7,7 +7,7 @@ use std::{
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::AssetFile;
-use crate::asset::Mesh;
+use crate::asset::{Asset, Mesh};
 
 /// What tells one state of a file from the next: when it was written, and its length. `None`
 /// while there is no such file.
@@ -18,6 +18,7 @@ pub(crate) type Stamp = Option<(SystemTime, u64)>;
 pub(crate) enum Target {
     Mesh(Mesh),
     Asset(Box<AssetFile>),
+    Blast(Asset),
 }
 
 /// The outcome of reading a linked file.

@@ -7,20 +7,22 @@ mod flaw;
 mod force;
 mod link;
 mod parameter;
+mod rule_set;
 mod scenario;
 mod source;
 mod vehicle;
 
 pub use configuration::Configuration;
-pub(crate) use configuration::RuleSet;
 pub(crate) use expectation::Expectation;
 pub(crate) use family::{Family, MaterialRef, Part};
 pub(crate) use flaw::{Flaw, Step};
 pub(crate) use force::{
-    Action, Capsule, Force, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Triangle, Wind,
+    Action, Capsule, Force, ForceId, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Triangle,
+    Wind,
 };
 pub(crate) use link::{Link, Loaded, Stamp, Target};
 pub(crate) use parameter::{Parameter, Slot};
+pub(crate) use rule_set::RuleSet;
 pub use scenario::Scenario;
 pub(crate) use source::{AssetFile, AssetSource, MeshAsset, Recipe};
 pub(crate) use vehicle::{Crash, CrashKind, Front};

@@ -1,6 +1,6 @@
 use super::{
-    Action, AssetSource, Expectation, Family, Flaw, Force, MaterialRef, Parameter, Part, Recipe,
-    Step,
+    Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
+    Recipe, Step, Target,
 };
 use crate::{
     asset::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape},
@@ -61,7 +61,10 @@ impl Scenario {
         let plain = Self::plain_wall(library);
         // What suits a car would make a building float away.
         let model = if like.family.front.is_none() { &like.family } else { &plain.family };
-        let family = Family { anchors: None, ..model.with_asset(asset) };
+        let mut family = Family { anchors: None, ..model.with_asset(asset) };
+        if matches!(family.asset.link().map(Link::target), Some(Ok(Target::Blast(_)))) {
+            family.parts.iter_mut().for_each(|part| part.density = Part::ENGINE_DENSITY);
+        }
         Self { seed, family, ..plain }
     }
 

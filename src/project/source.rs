@@ -175,6 +175,7 @@ impl AssetSource {
     pub fn part_names(&self) -> Vec<&str> {
         match self {
             Self::BuiltIn(recipe) => recipe.shape.parts().iter().map(|part| part.name).collect(),
+            Self::File { file } if matches!(file.target(), Ok(Target::Blast(_))) => vec!["Asset"],
             _ => {
                 let mesh = self.mesh_asset().and_then(|asset| asset.mesh().ok());
                 mesh.iter().flat_map(|mesh| &mesh.parts).map(String::as_str).collect()
@@ -206,6 +207,7 @@ impl AssetSource {
                     Ok(Target::Asset(asset)) => {
                         asset.mesh.flaws().pop().map(|flaw| format!("{}: {flaw}", file.name()))
                     }
+                    Ok(Target::Blast(_)) => None,
                     Err(cause) => Some(cause),
                 };
                 cause.map(|cause| Flaw::at("file", cause)).into_iter().collect()
@@ -233,6 +235,7 @@ impl Recipe {
             AssetSource::File { file } => {
                 match file.target().map_err(|cause| Flaw::at("file", cause))? {
                     Target::Asset(file) => file.mesh.build(file.seed, progress),
+                    Target::Blast(asset) => Ok(asset.clone()),
                     Target::Mesh(_) => Err(Flaw::at("file", "A mesh needs fracture settings")),
                 }
             }

@@ -55,7 +55,7 @@ impl Meshes {
     pub fn new(asset: &Asset) -> Self {
         let locator = Locator::new(asset);
         let mut chunks = Triangles::default();
-        for chunk in asset.chunk_ids() {
+        for chunk in asset.all_chunk_ids() {
             let joints = asset.chunk(chunk).has_skin().then(|| joints_of(asset, chunk));
             for face in asset.chunk(chunk).faces() {
                 match face.surface {
@@ -74,7 +74,7 @@ impl Meshes {
             }
         }
         let chunk_width = asset.chunk_width() as f32;
-        let mut floating = vec![false; asset.chunks().len()];
+        let mut floating = vec![false; asset.all_chunk_ids().len()];
         asset
             .floating_pieces()
             .into_iter()

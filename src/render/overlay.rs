@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Picture;
 use crate::{
-    asset::{Asset, ChunkId},
+    asset::{Asset, BondId, ChunkId},
     material::Color,
     sim::{Frame, PieceId},
 };
@@ -61,9 +61,9 @@ impl Overlay {
     /// The number that a chunk is coloured by, from 0 to 1 and beyond.
     pub fn value(self, asset: &Asset, frame: &Frame, chunk: ChunkId) -> Option<f32> {
         let bonds = asset.bonds_of(chunk).iter().map(|bond| bond.index());
-        let highest = |values: &[f32], unbroken: bool| {
+        let highest = |value: &dyn Fn(usize) -> f32, unbroken: bool| {
             let bonds = bonds.clone().filter(|&bond| (frame.health[bond] > 0.0) == unbroken);
-            bonds.map(|bond| values[bond]).reduce(f32::max)
+            bonds.map(value).reduce(f32::max)
         };
         match self {
             Self::Health => {
@@ -72,9 +72,10 @@ impl Overlay {
             }
             // While a chunk has bonds left, it shows how near those came to breaking.
             Self::Stress => {
-                highest(&frame.stress, true).or(highest(&frame.stress, false)).or(Some(0.0))
+                let stress = |bond: usize| frame.stress[bond];
+                highest(&stress, true).or(highest(&stress, false)).or(Some(0.0))
             }
-            Self::Load => highest(&frame.load, true).or(Some(0.0)),
+            Self::Load => highest(&|bond| frame.load_share(BondId::at(bond)), true).or(Some(0.0)),
             Self::Material | Self::Pieces | Self::Bonds | Self::Anchors | Self::Sections => None,
         }
     }

@@ -24,7 +24,7 @@ impl Picture {
             let (distance, normal) = self.asset.chunk(chunk).cast(local)?;
             Some((distance, chunk, pose.turn_to_world(normal)))
         };
-        let hits = self.asset.chunk_ids().filter_map(hit);
+        let hits = self.asset.all_chunk_ids().filter(|&it| self.frame.has(it)).filter_map(hit);
         let (distance, chunk, normal) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
         Some(Pick { chunk, point: ray.at(distance), normal, direction: ray.direction })
     }

@@ -61,13 +61,21 @@ pub(crate) fn asset_text(asset: &Asset) -> String {
     format!("{chunks}, {bonds} ({} to the world)", asset.anchor_count())
 }
 
+/// Of an engine's asset.
+pub(crate) fn hierarchy_text(asset: &Asset) -> Option<String> {
+    let authored = asset.authored()?;
+    let depths: Vec<String> = authored.depths.iter().map(ToString::to_string).collect();
+    Some(format!("Chunks by depth: {}; {} static", depths.join(", "), authored.pinned.len()))
+}
+
 pub(crate) fn asset_json(asset: &Asset) -> Value {
     json!({
         "chunks": asset.chunks().len(),
         "bonds": asset.bonds().len(),
         "anchors": asset.anchor_count(),
         "pieces": asset.piece_count(),
-        "floating": asset.floating_pieces().len(),
+        "chunks_by_depth": asset.authored().map(|it| &it.depths),
+    "floating": asset.floating_pieces().len(),
         "volume": asset.volume(),
         "size": asset.bounds().size(),
     })

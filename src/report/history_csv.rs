@@ -1,5 +1,5 @@
 use super::{Outcome, csv_bytes};
-use crate::sim::Source;
+use crate::{formats::as_text, sim::Source};
 
 /// One row for each tick of each run.
 pub(crate) fn history_csv(outcomes: &[Outcome]) -> Result<Vec<u8>, csv::Error> {
@@ -26,10 +26,4 @@ pub(crate) fn history_csv(outcomes: &[Outcome]) -> Result<Vec<u8>, csv::Error> {
         }
         Ok(())
     })
-}
-
-/// Keeps a spreadsheet from taking the user's text for a formula.
-fn as_text(text: &str) -> String {
-    let formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']);
-    format!("{}{text}", if formula { "'" } else { "" })
 }

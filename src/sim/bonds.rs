@@ -1,41 +1,52 @@
 use std::sync::Arc;
 
-use super::{Source, frame::Damage, setup::Model};
+use super::{Arithmetic, Cause, Entry, Stress, frame::Damage, setup::Model};
 use crate::asset::{BondId, ChunkId};
+
+/// Stress that breaks nothing is entered in the ledger when it is at least this share of the
+/// bond's health, and this many times its highest so far.
+const NOTABLE_STRESS: f32 = 0.02;
+const NOTABLE_RISE: f32 = 1.05;
 
 /// The health of every bond, and what has become of the rest of it.
 pub(super) struct Bonds {
+    full: Vec<f64>,
     health: Vec<f64>,
     /// By chunk, how many of its bonds are unbroken.
     connected: Vec<u32>,
     newly_broken: Vec<BondId>,
     pub broken: usize,
     pub damage: Damage,
-    /// The three lists that frames share; see [`super::Frame`].
+    /// The lists that frames share; see [`super::Frame`].
     pub shares: Arc<Vec<f32>>,
     pub stress: Arc<Vec<f32>>,
     pub load: Arc<Vec<f32>>,
+    pub damage_by_force: Arc<Vec<f64>>,
+    /// The entries of this tick; `None` if no ledger is kept.
+    pub ledger: Option<Vec<Entry>>,
+    /// By bond, the share of its health that the stress last entered for it was.
+    entered_stress: Vec<f32>,
     /// Whether any health has changed since this was last cleared.
     pub changed: bool,
 }
 
 impl Bonds {
-    pub fn new(model: &Model) -> Self {
-        let asset = &model.asset;
-        let count = asset.bonds().len();
+    /// `full` is the health that each bond starts with.
+    pub fn new(model: &Model, full: Vec<f64>) -> Self {
+        let (asset, count) = (&model.asset, full.len());
         let mut bonds = Self {
-            health: asset
-                .bonds()
-                .iter()
-                .map(|bond| model.material_of(bond).health.into())
-                .collect(),
-            connected: asset.chunk_ids().map(|id| asset.bonds_of(id).len() as u32).collect(),
+            health: full.clone(),
+            full,
+            connected: asset.all_chunk_ids().map(|id| asset.bonds_of(id).len() as u32).collect(),
             newly_broken: Vec::new(),
             broken: 0,
             damage: Damage::default(),
             shares: Arc::new(vec![1.0; count]),
             stress: Arc::new(vec![0.0; count]),
             load: Arc::new(vec![0.0; count]),
+            damage_by_force: Arc::new(vec![0.0; model.setup.forces.len()]),
+            ledger: None,
+            entered_stress: vec![0.0; count],
             changed: true,
         };
         // A material with no Health at all starts in pieces.
@@ -44,11 +55,16 @@ impl Bonds {
                 bonds.mark_broken(model, id);
             }
         }
+        bonds.newly_broken.clear();
         bonds
     }
 
     pub fn health(&self, bond: BondId) -> f64 {
         self.health[bond.index()]
+    }
+
+    pub fn lost(&self, bond: BondId) -> f64 {
+        self.full[bond.index()] - self.health(bond)
     }
 
     pub fn holds(&self, bond: BondId) -> bool {
@@ -68,29 +84,76 @@ impl Bonds {
         model.asset.bonds_of(chunk).iter().copied().filter(|&bond| self.holds(bond))
     }
 
-    /// Passes an amount of vector damage through the thresholds and subtracts what is left.
-    pub fn wear(&mut self, model: &Model, bond: BondId, amount: f64, source: Source) {
-        let material = model.material_of(model.asset.bond(bond));
-        let damage = f64::from(material.vector_damage(amount as f32));
+    /// Subtracts `damage` from an unbroken bond, and enters how it came about.
+    pub fn wear(
+        &mut self,
+        model: &Model,
+        bond: BondId,
+        damage: f64,
+        cause: Cause,
+        arithmetic: Arithmetic,
+    ) {
+        let before = self.health(bond);
+        if self.holds(bond) {
+            self.wear_unentered(model, bond, damage, cause);
+            self.enter(bond, before, cause, arithmetic);
+        }
+    }
+
+    pub fn wear_unentered(&mut self, model: &Model, bond: BondId, damage: f64, cause: Cause) {
         if damage <= 0.0 || !self.holds(bond) {
             return;
         }
-        let left = self.health(bond) - damage;
-        if left <= material.negligible_health() {
-            return self.sever(model, bond, source);
+        let (before, full) = (self.health(bond), self.full[bond.index()]);
+        // What is only a rounding remainder counts as nothing; see `Material::negligible_health`.
+        let breaks = before - damage <= full * f64::from(f32::EPSILON);
+        let taken = if breaks { before } else { damage };
+        self.damage.add(cause.source, taken);
+        if let Some(force) = cause.force {
+            Arc::make_mut(&mut self.damage_by_force)[force.index()] += taken;
         }
-        self.damage.add(source, damage);
-        self.health[bond.index()] = left;
+        if breaks {
+            return self.mark_broken(model, bond);
+        }
+        self.health[bond.index()] = before - damage;
         // A share that rounded to 0 would read as broken.
-        let share = (left / f64::from(material.health)) as f32;
+        let share = (self.health(bond) / full) as f32;
         Arc::make_mut(&mut self.shares)[bond.index()] = share.max(f32::MIN_POSITIVE);
         self.changed = true;
     }
 
-    /// Breaks an unbroken bond outright.
-    pub fn sever(&mut self, model: &Model, bond: BondId, source: Source) {
-        self.damage.add(source, self.health(bond));
-        self.mark_broken(model, bond);
+    pub fn enter(&mut self, bond: BondId, before: f64, cause: Cause, arithmetic: Arithmetic) {
+        let after = self.health(bond);
+        if let Some(ledger) = &mut self.ledger {
+            ledger.push(Entry { bond, cause, arithmetic, before, after });
+        }
+    }
+
+    /// In the precision that Health is given in, so that a stress equal to it is not above it.
+    pub fn share_of(&self, bond: BondId, stress: f64) -> f32 {
+        ((stress / self.health(bond)) as f32).min(f32::MAX)
+    }
+
+    /// Breaks an unbroken bond whose stress is above its health. Other stress does no harm, and is
+    /// entered only if it is notable or `is_wanted`.
+    pub fn strain(
+        &mut self,
+        model: &Model,
+        bond: BondId,
+        stress: Stress,
+        cause: Cause,
+        is_wanted: bool,
+    ) {
+        let share = self.share_of(bond, stress.stress);
+        if share > self.stress[bond.index()] {
+            Arc::make_mut(&mut self.stress)[bond.index()] = share;
+        }
+        let entered = &mut self.entered_stress[bond.index()];
+        if share > 1.0 || is_wanted || share > NOTABLE_STRESS.max(*entered * NOTABLE_RISE) {
+            *entered = share.max(*entered);
+            let damage = if share > 1.0 { f64::INFINITY } else { 0.0 };
+            self.wear(model, bond, damage, cause, Arithmetic::Stress(stress));
+        }
     }
 
     fn mark_broken(&mut self, model: &Model, bond: BondId) {
@@ -102,12 +165,6 @@ impl Bonds {
         self.newly_broken.push(bond);
         self.broken += 1;
         self.changed = true;
-    }
-
-    pub fn note_stress(&mut self, bond: BondId, share_of_health: f32) {
-        if share_of_health > self.stress[bond.index()] {
-            Arc::make_mut(&mut self.stress)[bond.index()] = share_of_health;
-        }
     }
 
     /// The bonds that broke since the last call.

@@ -2,65 +2,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Barrier, PieceId, Pose, VehicleTotals};
-use crate::{asset::ChunkId, sections::Snapshot};
-
-/// What took health from a bond.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
-    ShockWave,
-    Capsule,
-    Shear,
-    Triangle,
-    ImpactSpread,
-    Gravity,
-    /// The load while wind blows. It includes the weight, as the thresholds see only their sum.
-    Wind,
-    Projectile,
-    Impulse,
-    Ground,
-    Debris,
-    Barrier,
-}
-
-impl Source {
-    pub const ALL: [Self; 12] = [
-        Self::ShockWave,
-        Self::Capsule,
-        Self::Shear,
-        Self::Triangle,
-        Self::ImpactSpread,
-        Self::Gravity,
-        Self::Wind,
-        Self::Projectile,
-        Self::Impulse,
-        Self::Ground,
-        Self::Debris,
-        Self::Barrier,
-    ];
-
-    /// Its name in JSON and CSV.
-    pub fn key(self) -> String {
-        self.label().to_lowercase().replace(' ', "_")
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::ShockWave => "Shock wave",
-            Self::Capsule => "Capsule",
-            Self::Shear => "Shear",
-            Self::Triangle => "Triangle",
-            Self::ImpactSpread => "Impact spread",
-            Self::Gravity => "Gravity",
-            Self::Wind => "Wind",
-            Self::Projectile => "Projectile",
-            Self::Impulse => "Impulse",
-            Self::Ground => "Ground",
-            Self::Debris => "Debris",
-            Self::Barrier => "Barrier",
-        }
-    }
-}
+use super::{Barrier, Entry, PieceId, Pose, Source, VehicleTotals};
+use crate::{
+    asset::{BondId, ChunkId},
+    sections::Snapshot,
+};
 
 /// The health lost to each source.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,8 +25,10 @@ impl Damage {
 /// How hard the stress solver has had to work so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SolverReport {
-    /// The most iterations in one tick.
+    /// The most iterations in one tick; under the engine's rules, the sweeps over the intact asset.
     pub iterations: u32,
+    /// How many bonds the engine's solver starts with.
+    pub bonds: usize,
     /// The largest force residual that was left, as a share of the load.
     pub residual: f64,
     /// The ticks in which the iteration cap stopped it before it had the answer.
@@ -138,8 +86,14 @@ pub(crate) struct Frame {
     pub health: Arc<Vec<f32>>,
     /// By bond, the highest stress so far as a share of the health that the bond had then.
     pub stress: Arc<Vec<f32>>,
-    /// By bond, the amount from gravity and wind as a share of the minimum damage threshold.
+    /// By bond, the load that lasts: the amount from gravity and wind in a tick, or the engine's stress.
     pub load: Arc<Vec<f32>>,
+    /// By bond, the load above which it is harmed. It is the same in every frame.
+    pub load_limit: Arc<Vec<f32>>,
+    /// What reached bonds in this tick, if the run keeps a ledger.
+    pub entries: Vec<Entry>,
+    /// By force, the health that it has taken so far.
+    pub damage_by_force: Arc<Vec<f64>>,
     /// By chunk.
     pub piece_of: Arc<Vec<PieceId>>,
     /// By piece, the move from the asset's frame to the world.
@@ -156,6 +110,7 @@ impl Frame {
         }
         size_of::<Self>()
             + size_of_val(self.balls.as_slice())
+            + size_of_val(self.entries.as_slice())
             + unshared(&self.health, &previous.health)
             + unshared(&self.stress, &previous.stress)
             + unshared(&self.load, &previous.load)
@@ -163,7 +118,17 @@ impl Frame {
             + unshared(&self.poses, &previous.poses)
     }
 
+    /// Not if it has fallen into smaller chunks, or is still inside a larger one.
+    pub fn has(&self, chunk: ChunkId) -> bool {
+        self.piece_of[chunk.index()] != PieceId::NONE
+    }
+
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
-        self.poses[self.piece_of[chunk.index()].index()]
+        self.poses.get(self.piece_of[chunk.index()].index()).copied().unwrap_or_default()
+    }
+
+    pub fn load_share(&self, bond: BondId) -> f32 {
+        (self.load[bond.index()] / self.load_limit[bond.index()].max(f32::MIN_POSITIVE))
+            .min(f32::MAX)
     }
 }

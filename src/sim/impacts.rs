@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use glam::DVec3;
 
 use super::{
-    Source,
+    Cause, Source,
     bodies::{Bodies, Body, Contact},
-    stress::Blow,
 };
 use crate::asset::ChunkId;
 
@@ -18,12 +17,21 @@ const IMPACT_SPEED: f64 = 0.5;
 /// as a share of what struck the body.
 const PASSED_ON: f64 = 0.05;
 
+/// An impulse on a chunk, in the asset's frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Blow {
+    pub chunk: ChunkId,
+    pub point: DVec3,
+    pub impulse: DVec3,
+    pub cause: Cause,
+}
+
 /// The part of a contact's impulse that is an impact.
 pub(super) struct Impact {
     contact: Contact,
     impulse: f64,
     /// What set the impact off, if it was passed on through loose bodies.
-    passed_on_from: Option<Source>,
+    pub passed_on_from: Option<Cause>,
     /// The share of the impulse that was not given back.
     pub kept: f64,
 }
@@ -34,18 +42,21 @@ impl Impact {
         [-1.0, 1.0].into_iter().zip(self.contact.sides).filter_map(|(sign, side)| {
             let impulse = self.contact.normal * (sign * self.impulse);
             let impulse = bodies.motion_before_step(side.body).pose.turn_to_asset(impulse);
-            Some(Blow { chunk: side.chunk?, point: side.point, impulse, source: self.source() })
+            Some(Blow { chunk: side.chunk?, point: side.point, impulse, cause: self.cause(bodies) })
         })
     }
 
-    fn source(&self) -> Source {
-        let bodies = self.contact.sides.map(|side| side.body);
-        match (self.passed_on_from, bodies) {
-            (_, [Body::Ball(_), _] | [_, Body::Ball(_)]) => Source::Projectile,
-            (_, [Body::Barrier, _] | [_, Body::Barrier]) => Source::Barrier,
-            (Some(source), _) => source,
-            (_, [Body::Ground, _] | [_, Body::Ground]) => Source::Ground,
-            _ => Source::Debris,
+    fn cause(&self, bodies: &Bodies) -> Cause {
+        let sides = self.contact.sides.map(|side| side.body);
+        let by = |source: Source, body: Body| Cause { source, force: bodies.force_behind(body) };
+        match (self.passed_on_from, sides) {
+            (_, [ball @ Body::Ball(_), _] | [_, ball @ Body::Ball(_)]) => {
+                by(Source::Projectile, ball)
+            }
+            (_, [Body::Barrier, _] | [_, Body::Barrier]) => by(Source::Barrier, Body::Barrier),
+            (Some(cause), _) => cause,
+            (_, [Body::Ground, _] | [_, Body::Ground]) => Source::Ground.into(),
+            _ => Source::Debris.into(),
         }
     }
 
@@ -114,7 +125,7 @@ impl ImpactFinder {
         // Strongest first, so that each contact is put down to the largest impact that reaches it.
         impacts.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
         for first in 0..impacts.len() {
-            let (strength, source) = (impacts[first].impulse, impacts[first].source());
+            let (strength, cause) = (impacts[first].impulse, impacts[first].cause(bodies));
             let mut struck: VecDeque<Body> = impacts[first].loose_bodies(bodies).collect();
             let mut passed_on = Vec::new();
             while let Some(body) = struck.pop_front() {
@@ -127,7 +138,7 @@ impl ImpactFinder {
                         let impact = Impact {
                             contact,
                             impulse: extra,
-                            passed_on_from: Some(source),
+                            passed_on_from: Some(cause),
                             kept: 1.0,
                         };
                         struck.extend(impact.loose_bodies(bodies));

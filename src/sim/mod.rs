@@ -6,27 +6,30 @@
 mod bodies;
 mod bonds;
 mod frame;
+mod hit;
 mod impacts;
+mod ledger;
 mod pieces;
+mod rules;
 mod setup;
 mod simulation;
 mod solver;
-mod stress;
-mod sustained;
+mod stand;
 #[cfg(test)]
 mod tests;
 mod tick;
-mod vector;
 mod vehicle;
-mod wind;
+mod world;
 
 pub(crate) use bodies::Pose;
 pub use frame::Totals;
-pub(crate) use frame::{Frame, SolverReport, Source};
+pub(crate) use frame::{Frame, SolverReport};
+pub(crate) use ledger::{Arithmetic, Cause, Entry, Source, Stress};
 pub(crate) use pieces::PieceId;
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;
+pub(crate) use stand::{Fate, Remedy, Stand};
 pub(crate) use tick::Tick;
 pub(crate) use vehicle::{Barrier, VehicleTotals};
 

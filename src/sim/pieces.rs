@@ -16,6 +16,8 @@ index_id!(
 impl PieceId {
     /// The piece that the asset started as: of a vehicle, its body.
     pub const MAIN: Self = Self(0);
+    /// For a chunk that is not in the world.
+    pub const NONE: Self = Self(u32::MAX);
 }
 
 pub(super) struct Piece {
@@ -23,18 +25,28 @@ pub(super) struct Piece {
     pub chunks: Vec<ChunkId>,
     /// Whether an unbroken bond holds it to the world.
     pub anchored: bool,
+    /// Whether it stays where it is: it is anchored, or pinned by the rules.
+    pub is_fixed: bool,
     /// In the asset's frame.
     pub mass: MassProperties,
     structure: OnceLock<Structure>,
 }
 
 impl Piece {
-    fn new(model: &Model, bonds: &Bonds, mut chunks: Vec<ChunkId>) -> Self {
+    fn new(
+        model: &Model,
+        bonds: &Bonds,
+        pinned: &[Vec<ChunkId>],
+        mut chunks: Vec<ChunkId>,
+    ) -> Self {
         chunks.sort_unstable();
         let anchored = (chunks.iter().flat_map(|&chunk| bonds.of_chunk(model, chunk)))
             .any(|bond| model.asset.bond(bond).other.is_none());
         let mass = MassProperties::sum(chunks.iter().map(|&chunk| model.mass_of(chunk)));
-        Self { chunks, anchored, mass, structure: OnceLock::new() }
+        let has_all =
+            |group: &Vec<ChunkId>| group.iter().all(|it| chunks.binary_search(it).is_ok());
+        let is_fixed = anchored || pinned.iter().any(has_all);
+        Self { chunks, anchored, is_fixed, mass, structure: OnceLock::new() }
     }
 
     /// Its unbroken bonds, each once.
@@ -65,15 +77,19 @@ pub(super) struct Split {
 
 pub(super) struct Pieces {
     pieces: Vec<Piece>,
+    /// A piece that has all the chunks of one of these does not move.
+    pinned: Vec<Vec<ChunkId>>,
     /// By chunk.
     pub piece_of: Arc<Vec<PieceId>>,
 }
 
 impl Pieces {
-    pub fn new(model: &Model, bonds: &Bonds) -> Self {
+    pub fn new(model: &Model, bonds: &Bonds, pinned: Vec<Vec<ChunkId>>) -> Self {
         let chunks: Vec<ChunkId> = model.asset.chunk_ids().collect();
-        let piece_of = Arc::new(vec![PieceId::MAIN; chunks.len()]);
-        let mut pieces = Self { pieces: vec![Piece::new(model, bonds, chunks)], piece_of };
+        let mut piece_of = vec![PieceId::MAIN; chunks.len()];
+        piece_of.resize(model.asset.all_chunk_ids().len(), PieceId::NONE);
+        let whole = Piece::new(model, bonds, &pinned, chunks);
+        let mut pieces = Self { pieces: vec![whole], pinned, piece_of: piece_of.into() };
         pieces.regroup(model, bonds, PieceId::MAIN);
         pieces
     }
@@ -103,7 +119,7 @@ impl Pieces {
 
     fn regroup(&mut self, model: &Model, bonds: &Bonds, parent: PieceId) -> Split {
         let former = self.get(parent);
-        let former_center = former.mass.center;
+
         let mut seen = vec![false; former.chunks.len()];
         let mut first_sight =
             |chunk: ChunkId| !std::mem::replace(&mut seen[former.position_of(chunk)], true);
@@ -120,8 +136,24 @@ impl Pieces {
                 group.extend(neighbours.filter(|&next| first_sight(next)));
                 visited += 1;
             }
-            groups.push(Piece::new(model, bonds, group));
+            groups.push(Piece::new(model, bonds, &self.pinned, group));
         }
+        self.replace(parent, groups)
+    }
+
+    /// Puts its children in the place of a chunk that is a piece by itself.
+    pub fn crumble(&mut self, model: &Model, bonds: &Bonds, chunk: ChunkId) -> Split {
+        let (parent, children) = (self.of(chunk), model.asset.children_of(chunk));
+        let piece_of = Arc::make_mut(&mut self.piece_of);
+        piece_of[chunk.index()] = PieceId::NONE;
+        children.iter().for_each(|child| piece_of[child.index()] = parent);
+        let groups = children.iter().map(|&it| Piece::new(model, bonds, &self.pinned, vec![it]));
+        self.replace(parent, groups.collect())
+    }
+
+    fn replace(&mut self, parent: PieceId, mut groups: Vec<Piece>) -> Split {
+        let former_center = self.get(parent).mass.center;
+
         groups.sort_by(|a, b| b.mass.mass.total_cmp(&a.mass.mass));
 
         let mut children = Vec::new();

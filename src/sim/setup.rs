@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use super::Tick;
 use crate::{
-    asset::{Asset, Bond, ChunkId, MassProperties},
+    asset::{Asset, Bond, BondId, ChunkId, MassProperties, PartId},
     material::{Library, Material},
-    project::{Configuration, Flaw, Force, Front, Part, Scenario},
+    project::{Configuration, Flaw, Force, ForceId, Front, Part, RuleSet, Scenario},
 };
 
 /// Why a scenario cannot be run with a library and a configuration.
@@ -42,6 +42,7 @@ pub(crate) struct Setup {
     pub(super) forces: Vec<Force>,
     pub(super) self_weight: bool,
     pub(super) iteration_cap: u32,
+    pub rules: RuleSet,
     pub front: Option<Front>,
     pub last_tick: Tick,
 }
@@ -67,7 +68,8 @@ impl Setup {
         let substances: Vec<_> =
             family.parts_by_id().into_iter().filter_map(substance_of).collect();
         for Substance { material, .. } in &substances {
-            if let Some(fault) = material.faults().iter().find(|fault| fault.prevents_simulation())
+            if let Some(fault) =
+                material.faults().iter().find(|&&fault| configuration.rules.refuses(fault))
             {
                 return Err(SetupError(format!("{}: {fault}", material.name)));
             }
@@ -77,6 +79,7 @@ impl Setup {
             forces: scenario.forces.clone(),
             self_weight: scenario.self_weight,
             iteration_cap,
+            rules: configuration.rules,
             front: family.front,
             last_tick: Tick::of_event(scenario.duration),
         })
@@ -85,6 +88,21 @@ impl Setup {
     /// By part id.
     pub fn materials(&self) -> impl Iterator<Item = &Material> {
         self.substances.iter().map(|substance| &substance.material)
+    }
+
+    pub(super) fn forces(&self) -> impl Iterator<Item = (ForceId, &Force)> {
+        self.forces.iter().enumerate().map(|(index, force)| (ForceId::at(index), force))
+    }
+
+    /// The part whose material a bond has: of those at its ends, the one with the lower Health.
+    pub fn part_of(&self, asset: &Asset, bond: &Bond) -> PartId {
+        let [near, far] =
+            [bond.chunk, bond.other.unwrap_or(bond.chunk)].map(|it| asset.chunk(it).part);
+        if self.material(far).health < self.material(near).health { far } else { near }
+    }
+
+    pub fn material(&self, part: PartId) -> &Material {
+        &self.substances[part.index()].material
     }
 }
 
@@ -95,6 +113,8 @@ pub(super) struct Model {
     /// The mean distance from a chunk to its bonds: the length that makes a moment comparable
     /// with a force.
     pub lever: f64,
+    /// See [`Setup::part_of`].
+    pub bond_parts: Vec<PartId>,
 }
 
 impl Model {
@@ -106,23 +126,25 @@ impl Model {
             .collect();
         let mean = distances.iter().sum::<f64>() / distances.len() as f64;
         let lever = if mean > 0.0 { mean } else { asset.chunk_width() };
-        Self { asset, setup, lever }
+        let bond_parts = asset.bonds().iter().map(|bond| setup.part_of(&asset, bond)).collect();
+        Self { asset, setup, lever, bond_parts }
     }
 
-    fn substance(&self, chunk: ChunkId) -> &Substance {
-        &self.setup.substances[self.asset.chunk(chunk).part.index()]
+    /// kg/m³
+    pub fn density_of(&self, chunk: ChunkId) -> f64 {
+        self.setup.substances[self.asset.chunk(chunk).part.index()].density
     }
 
     pub fn mass_of(&self, chunk: ChunkId) -> MassProperties {
-        self.asset.chunk(chunk).unit_mass.scaled(self.substance(chunk).density)
+        self.asset.chunk(chunk).unit_mass.scaled(self.density_of(chunk))
     }
 
-    /// Of the materials at a bond's ends, the one with the lower Health.
-    pub fn material_of(&self, bond: &Bond) -> &Material {
-        let near = &self.substance(bond.chunk).material;
-        match bond.other.map(|other| &self.substance(other).material) {
-            Some(far) if far.health < near.health => far,
-            _ => near,
-        }
+    pub fn material_of(&self, bond: BondId) -> &Material {
+        self.setup.material(self.bond_parts[bond.index()])
+    }
+
+    /// One number for each bond, from its material.
+    pub fn by_bond<T>(&self, value: impl Fn(&Material) -> T) -> Vec<T> {
+        self.asset.bond_ids().map(|bond| value(self.material_of(bond))).collect()
     }
 }

@@ -16,7 +16,7 @@ use crate::{
         },
         workspace::Opening,
     },
-    project::{Configuration, RuleSet},
+    project::{Configuration, Parameter, RuleSet},
 };
 
 pub(super) fn show(context: &Context, desk: &mut Desk<'_>) {
@@ -54,8 +54,14 @@ fn library(ui: &mut Ui, desk: &mut Desk<'_>) {
         browse = small_button(ui, Icon::FolderOpen, "Choose the library", true).clicked()
     };
     split_row(ui, button, |ui| {
-        let field =
-            TextEdit::singleline(&mut text).margin(vec2(6.0, 3.0)).desired_width(f32::INFINITY);
+        let field = TextEdit::singleline(&mut text)
+            .hint_text(if workspace.library_error.is_some() {
+                "None"
+            } else {
+                "Every single material in the project"
+            })
+            .margin(vec2(6.0, 3.0))
+            .desired_width(f32::INFINITY);
         let field = ui.add(field).accessible_name("Library path").on_hover_text(help);
         entered = field.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
         match field.has_focus() {
@@ -68,13 +74,14 @@ fn library(ui: &mut Ui, desk: &mut Desk<'_>) {
     } else if entered && text.trim() != stored {
         desk.send(Opening::ProjectLibrary(workspace.folder().resolve(text.trim())));
     }
-    if workspace.project.is_some() && !workspace.folder().resolve(stored).is_file() {
+    if workspace.project.is_some() && !workspace.folder().resolve(stored).exists() {
         widgets::problem(ui, "There is no library at this path. Choose its new place.");
     }
 }
 
 fn iterations(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let about = Configuration::ITERATIONS;
+    let rules = desk.workspace.configuration.content.rules;
+    let about = Parameter { help: rules.iterations_help(), ..Configuration::ITERATIONS };
     let before = f64::from(desk.workspace.configuration.content.stress_solver_iterations);
     let mut value = before;
     ui.weak(about.label).on_hover_text(about.help);
@@ -105,18 +112,20 @@ fn iterations(ui: &mut Ui, desk: &mut Desk<'_>) {
     match about.check_number(before) {
         Some(flaw) => widgets::problem(ui, &flaw.message),
         None => {
-            drop(ui.label(RichText::new("0 to 50000. 0 turns stress damage off.").small().weak()))
+            let bonds = desk.frame().map_or(0, |frame| frame.totals.solver.bonds);
+            widgets::remark(ui, &rules.iterations_hint(before as u32, bonds));
         }
     }
 }
 
 fn rules(ui: &mut Ui, desk: &mut Desk<'_>) {
     let current = desk.workspace.configuration.content.rules;
-    ui.weak("Rule set").on_hover_text("The documented rules are those of O3DE's user guide.");
+    ui.weak("Rule set");
     let options = || RuleSet::ALL.map(|rules| (rules, rules.key())).to_vec();
     if let Some(rules) = form::choice(ui, "Rule set", current.key(), Some(current), options) {
         desk.send(Command::SetRules(rules));
     }
+    widgets::remark(ui, current.summary());
 }
 
 fn severity(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -134,6 +143,12 @@ fn severity(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn saving(ui: &mut Ui, desk: &mut Desk<'_>) {
     let workspace = desk.workspace;
+    if workspace.configuration.content.origin.is_some() {
+        widgets::remark(
+            ui,
+            "Close O3DE before saving: it writes its own settings over the file as it quits.",
+        );
+    }
     let edited = workspace.configuration.has_edits();
     let button = |ui: &mut Ui| {
         if ui.add_enabled(edited, Button::new("Save project")).clicked() {

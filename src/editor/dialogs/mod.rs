@@ -15,16 +15,19 @@ use super::{
     command::{Command, Consent, FileCommand, LibraryCommand},
     panels::Desk,
     theme::{GAP, ROW, palette},
+    widgets,
 };
 use crate::formats::FileError;
 
 const WIDTH: f32 = 440.0;
+const MOST_LISTED: usize = 200;
 
 /// A question that must be answered before anything else. There is one at a time.
 pub(super) enum Prompt {
     Unsaved { documents: Vec<String>, confirmed: FileCommand },
     DeleteUsed { name: String, uses: Vec<String> },
     ChangedOnDisk { files: Vec<PathBuf>, confirmed: FileCommand },
+    WouldLose { losses: Vec<String>, confirmed: FileCommand },
     MissingLibrary(FileError),
     Error(FileError),
     Path(PathPrompt),
@@ -102,6 +105,21 @@ impl Prompt {
                         ("Cancel", Answer::Dismiss),
                         ("Overwrite", Answer::Do(confirmed.clone().into())),
                     ],
+                )
+            }
+            Self::WouldLose { losses, confirmed } => {
+                ui.heading("This format cannot hold everything");
+                ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+                    losses
+                        .iter()
+                        .take(MOST_LISTED)
+                        .for_each(|loss| widgets::warning(ui, &format!("{loss}.")));
+                });
+                ui.weak("What is open here stays whole. Save it as RON too to keep all of it.");
+                let accept = FileCommand::AcceptLosses(losses.clone(), confirmed.clone().into());
+                buttons(
+                    ui,
+                    [("Save anyway", Answer::Do(accept.into())), ("Cancel", Answer::Dismiss)],
                 )
             }
             Self::MissingLibrary(error) => {

@@ -18,7 +18,7 @@ use crate::{
         widgets,
         workspace::{Opening, SaveTarget, Workspace},
     },
-    formats::{MESH_EXTENSIONS, has_extension},
+    formats::{MATERIAL_EXTENSION, MESH_EXTENSIONS, has_extension},
 };
 
 /// rfd reports a missing dialog service as a cancel. No person cancels this fast.
@@ -34,15 +34,22 @@ pub(in crate::editor) enum PathPurpose {
     ChooseLibrary,
     CompareWith,
     Export(Export),
-    SaveAs { target: SaveTarget, then: Option<Box<FileCommand>> },
+    /// With this extension, or into a folder.
+    ExportLibrary(Option<&'static str>),
+    SaveAs {
+        target: SaveTarget,
+        then: Option<Box<FileCommand>>,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wanted {
     ExistingFile,
-    /// With this extension.
-    NewFile(&'static str),
+    /// With this extension, or one of the others.
+    NewFile(&'static str, &'static [&'static str]),
     Folder,
+    /// It is made if it is not there.
+    MadeFolder,
 }
 
 impl PathPurpose {
@@ -62,16 +69,22 @@ impl PathPurpose {
             }
             Self::CompareWith => ("Compare with a snapshot", "Open", Wanted::ExistingFile),
             Self::Export(export) => {
-                ("Export to", "Export", Wanted::NewFile(export.description().2))
+                ("Export to", "Export", Wanted::NewFile(export.description().2, &[]))
+            }
+            Self::ExportLibrary(Some(extension)) => {
+                ("Export the library to", "Export", Wanted::NewFile(extension, &[]))
+            }
+            Self::ExportLibrary(None) => {
+                ("Export each material to a file in", "Export", Wanted::MadeFolder)
             }
             Self::OpenProject => ("Open a project's folder", "Open", Wanted::Folder),
             Self::NewProject => ("Make a project in a folder", "Create", Wanted::Folder),
             Self::ChooseLibrary => ("Choose the project's library", "Choose", Wanted::ExistingFile),
             Self::SaveAs { target: SaveTarget::Library, .. } => {
-                ("Save the library as", "Save", Wanted::NewFile("ron"))
+                ("Save the library as", "Save", Wanted::NewFile("ron", &[MATERIAL_EXTENSION]))
             }
             Self::SaveAs { target: SaveTarget::Scenario, .. } => {
-                ("Save the scenario as", "Save", Wanted::NewFile("ron"))
+                ("Save the scenario as", "Save", Wanted::NewFile("ron", &[]))
             }
             Self::SaveAs { target: SaveTarget::Project, .. } => {
                 ("Save as a project in a folder", "Save", Wanted::Folder)
@@ -86,6 +99,7 @@ impl PathPurpose {
             Self::NewProject => FileCommand::NewProject(path).into(),
             Self::CompareWith => FileCommand::CompareWith(path).into(),
             Self::Export(export) => FileCommand::Export(export, path).into(),
+            Self::ExportLibrary(_) => FileCommand::ExportLibrary(path).into(),
             Self::ChooseLibrary => Opening::ProjectLibrary(path).into(),
             Self::SaveAs { target, then } => FileCommand::SaveAs { target, path, then }.into(),
         }
@@ -127,6 +141,9 @@ impl PathPrompt {
                     .absolute()
                     .root()
                     .join(format!("{}-{what}.{extension}", workspace.scenario.name))
+            }
+            PathPurpose::ExportLibrary(extension) => {
+                library.with_extension(extension.unwrap_or_default())
             }
             PathPurpose::NewProject => workspace.suggested_path(SaveTarget::Project),
             _ => library.parent().unwrap_or(&library).join(""),
@@ -208,15 +225,16 @@ impl PathPrompt {
             Wanted::ExistingFile if !path.exists() => {
                 self.complaint = Some("There is no such file.".to_owned())
             }
-            Wanted::NewFile(_) if path.is_dir() => {
+            Wanted::NewFile(..) if path.is_dir() => {
                 self.complaint = Some("That is a folder; add a file name.".to_owned())
             }
-            Wanted::NewFile(extension) if has_extension(&path, "blastmaterial") => {
-                self.complaint =
-                    Some(format!("O3DE's format cannot be written; use .{extension}."));
+            Wanted::MadeFolder => {
+                self.complaint = std::fs::create_dir_all(&path)
+                    .err()
+                    .map(|it| format!("The folder cannot be made: {it}."))
             }
-            Wanted::NewFile(extension) => {
-                if !has_extension(&path, extension) {
+            Wanted::NewFile(extension, others) => {
+                if !others.iter().chain([&extension]).any(|it| has_extension(&path, it)) {
                     path.as_mut_os_string().push(format!(".{extension}"));
                 }
                 self.about_to_replace = Some(path.clone())
@@ -238,7 +256,11 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
 
     let extensions = match purpose {
         PathPurpose::ImportMesh => MESH_EXTENSIONS.to_vec(),
-        _ => [&["ron", "blastmaterial", "json"][..], &MESH_EXTENSIONS].concat(),
+        _ => [
+            &["ron", MATERIAL_EXTENSION, "blastconfiguration", "blast", "csv", "json"][..],
+            &MESH_EXTENSIONS,
+        ]
+        .concat(),
     };
     let (sender, receiver) = channel();
     std::thread::spawn(move || {
@@ -251,10 +273,14 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
                     extensions.iter().map(|&it| it.to_owned()).chain(upper).collect();
                 dialog.add_filter("Files that Blastlab reads", &extensions).pick_file()
             }
-            Wanted::NewFile(extension) => {
-                dialog.add_filter(extension, &[extension]).set_file_name(name).save_file()
+            Wanted::NewFile(extension, others) => {
+                let extensions = std::iter::once(&extension).chain(others);
+                extensions
+                    .fold(dialog, |dialog, &it| dialog.add_filter(it, &[it]))
+                    .set_file_name(name)
+                    .save_file()
             }
-            Wanted::Folder => dialog.pick_folder(),
+            Wanted::MadeFolder | Wanted::Folder => dialog.pick_folder(),
         };
         let result = match picked {
             Some(path) => DialogResult::Picked(path),

@@ -8,7 +8,7 @@ use crate::{
     editor::{
         command::ScenarioCommand,
         view::Selection,
-        widgets::{form, heading, small_button},
+        widgets::{self, form, heading, small_button},
     },
     project::{Action, CrashKind, Expectation, Force, Slot},
     sections::{Location, Severity},
@@ -34,6 +34,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, selection: Selection) {
             settings.insert(0, (Force::TIME, Slot::Number(&mut force.time)));
             if form::parameters(ui, settings, &flaws) || picked {
                 desk.send(ScenarioCommand::SetForce(index, force));
+            }
+            if let Some(caveat) = desk.rules().caveat(&desk.scenario().forces[index].action) {
+                widgets::warning(ui, caveat);
             }
         }
         Selection::Expectation(index) => {

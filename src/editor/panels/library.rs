@@ -11,6 +11,7 @@ use crate::editor::{
     widgets::{self, ListRow, Mark, small_button, split_row},
     workspace::Opening,
 };
+use crate::formats::FileError;
 
 /// The position of a material that is being dragged to another place.
 struct Dragged(usize);
@@ -18,6 +19,7 @@ struct Dragged(usize);
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     header(ui, desk);
     whose_library(ui, desk);
+    doubts(ui, desk);
     let filter = TextEdit::singleline(&mut desk.view.filter)
         .prefix(widgets::icon(Icon::Search).size(12.0).weak())
         .id_salt("filter")
@@ -80,6 +82,26 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
+/// What O3DE makes of the faults in the file, which the values on show no longer tell.
+fn doubts(ui: &mut Ui, desk: &Desk<'_>) {
+    let doubts = &desk.workspace.library.doubts;
+    let Some(first) = doubts.first() else { return };
+    let text = |doubt: &FileError| match doubt.line() {
+        Some(line) => format!("Line {line}: {}.", doubt.cause()),
+        None => format!(
+            "{}: {}.",
+            doubt.path().file_name().unwrap_or_default().display(),
+            doubt.cause()
+        ),
+    };
+    let more =
+        if doubts.len() > 1 { format!(" And {} more.", doubts.len() - 1) } else { String::new() };
+    let all: Vec<String> = doubts.iter().take(30).map(text).collect();
+    ui.scope(|ui| widgets::warning(ui, &(text(first) + &more)))
+        .response
+        .on_hover_text(all.join("\n"));
+}
+
 /// Says so if this is not the library that the project's runs use, and offers the ways back.
 fn whose_library(ui: &mut Ui, desk: &mut Desk<'_>) {
     let workspace = desk.workspace;
@@ -102,7 +124,7 @@ fn whose_library(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
         if ui.button("Go back").clicked() {
             match workspace.folder().resolve(&workspace.configuration.content.library) {
-                path if path.is_file() => desk.send(Opening::Path(path)),
+                path if path.exists() => desk.send(Opening::Library(path)),
                 _ => desk.send(PathPurpose::ChooseLibrary),
             }
         }

@@ -6,6 +6,7 @@ use crate::editor::{
     dialogs::PathPurpose,
     workspace::{Opening, SaveTarget},
 };
+use crate::formats::MATERIAL_EXTENSION;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     MenuBar::new().ui(ui, |ui| {
@@ -57,6 +58,16 @@ fn file(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.separator();
     desk.menu_item(ui, "Save", true, FileCommand::SAVE);
     desk.menu_item(ui, "Save library as…", true, save_as(SaveTarget::Library));
+    ui.menu_button("Export library", |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for (label, extension) in [
+            ("As a CSV table…", Some("csv")),
+            ("For O3DE up to 22.05, as one file…", Some(MATERIAL_EXTENSION)),
+            ("For O3DE from 22.10, a file each…", None),
+        ] {
+            desk.menu_item(ui, label, true, PathPurpose::ExportLibrary(extension));
+        }
+    });
     desk.menu_item(ui, "Save scenario as…", true, save_as(SaveTarget::Scenario));
     if desk.workspace.project.is_none() {
         desk.menu_item(ui, "Save as a project…", true, save_as(SaveTarget::Project));

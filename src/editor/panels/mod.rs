@@ -30,7 +30,11 @@ use super::{
     widgets::icon_button,
     workspace::Workspace,
 };
-use crate::{project::Scenario, render::Overlay, sim};
+use crate::{
+    project::{RuleSet, Scenario},
+    render::Overlay,
+    sim,
+};
 
 /// What a panel works with. Documents are read here, and changed only by commands.
 pub(super) struct Desk<'a> {
@@ -53,6 +57,10 @@ impl<'a> Desk<'a> {
 
     pub fn scenario(&self) -> &'a Scenario {
         &self.workspace.scenario.content
+    }
+
+    pub fn rules(&self) -> RuleSet {
+        self.workspace.configuration.content.rules
     }
 
     /// The frame at the time cursor.

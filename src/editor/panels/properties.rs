@@ -11,6 +11,7 @@ use crate::{
         widgets::{self, form::NumberField, small_button, split_row},
     },
     material::{Color, Field, Material, Property},
+    project::RuleSet,
 };
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -34,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
     });
 
-    let mut material = original.clone();
+    let (mut material, rules) = (original.clone(), desk.rules());
     let problems = &desk.workspace.problems;
     let problems_at = |ui: &mut Ui, fields: &[Field]| {
         let faults =
@@ -51,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
         for &property in Property::ALL {
             ui.push_id((index, property), |ui| {
-                property_field(ui, &mut material, property);
+                property_field(ui, &mut material, property, rules);
                 problems_at(ui, &[Field::Property(property)]);
             });
         }
@@ -84,13 +85,13 @@ fn name_and_color(ui: &mut Ui, material: &mut Material, take_keyboard: bool) {
     });
 }
 
-fn property_field(ui: &mut Ui, material: &mut Material, property: Property) {
+fn property_field(ui: &mut Ui, material: &mut Material, property: Property, rules: RuleSet) {
     let (label, default, usual) =
         (property.label(), property.default_value(), property.usual_range());
     let least = if property == Property::ForceDivider { "above 0" } else { "0 or more" };
     let help = format!(
         "{}\n\nRange: {least}; the slider covers {} to {}. Default: {default}.",
-        property.help(),
+        rules.help_for(property),
         usual.start(),
         usual.end(),
     );

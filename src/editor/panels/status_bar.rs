@@ -11,6 +11,7 @@ use crate::{
         theme::palette,
         widgets::icon,
     },
+    report::counted,
     sim::SolverReport,
 };
 
@@ -77,10 +78,18 @@ fn problems(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn solver(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run) {
     let cap = desk.workspace.configuration.content.stress_solver_iterations;
-    let SolverReport { iterations, residual, ticks_cut_short } =
+    let SolverReport { iterations, residual, ticks_cut_short, bonds } =
         run.frame(run.last_tick).totals.solver;
     let effort = format!("{iterations} of {cap} iterations, residual {residual:.1e}");
     let (text, color) = match (cap, ticks_cut_short) {
+        // Only the engine's solver counts its bonds.
+        _ if bonds > 0 => (
+            format!(
+                "Stress solver: {cap} iterations give {} a tick",
+                counted(iterations as usize, "sweep")
+            ),
+            palette(ui).weak,
+        ),
         (0, _) => ("Stress damage is off: 0 iterations".to_owned(), palette(ui).warning),
         (_, 0) => (format!("Stress solver: {effort}"), palette(ui).weak),
         (_, ticks) => (

@@ -16,10 +16,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.spacing_mut().item_spacing.x = 2.0;
         let active = desk.view.tool;
         for tool in Tool::ALL {
+            let help = tool.help(desk.rules());
             desk.tool_button(
                 ui,
                 tool.icon(),
-                [tool.label(), tool.help()],
+                [tool.label(), &help],
                 tool == active,
                 ViewCommand::SetTool(tool),
             );

@@ -47,6 +47,7 @@ fn work_is_not_lost_without_a_question() {
 #[test]
 fn closing_the_window_asks_first() {
     let mut session = Session::on_new_project();
+    session.click("Asset");
     session.fill("Seed", "9");
     let window = session.harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default();
     window.events.push(egui::ViewportEvent::Close);
@@ -122,6 +123,7 @@ fn an_o3de_library_is_previewed_and_never_written_over() {
 fn edited_samples_are_saved_as_a_project() {
     let mut session = Session::on_samples();
     session.fill("Health", "42");
+    session.click("Asset");
     session.fill("Chunks", "50");
     session.control(Key::S);
     session.give_path("");

@@ -21,6 +21,7 @@ fn editing_or_swapping_the_material_changes_the_run() {
     session.click("Put on the asset");
     assert_eq!(session.outcome().0.bonds_broken, 0);
 
+    session.click("Asset");
     session.click("Material of Wall");
     session.click("Glass");
     assert!(session.outcome().0.percent_broken() > 80.0);
@@ -29,7 +30,7 @@ fn editing_or_swapping_the_material_changes_the_run() {
 #[test]
 fn the_window_gets_the_same_hash_as_a_run_from_the_saved_files() {
     let mut session = Session::on_new_project();
-    session.fill("Density", "1800");
+    session.fill("Density of Wall", "1800");
     session.fill("Size Z", "2.5");
     session.click("Next seed");
     session.control(Key::S);
@@ -91,6 +92,7 @@ fn every_tool_damages_a_weak_wall_and_a_click_on_the_sky_does_nothing() {
     session.click("Put on the asset");
     session.click("Reset Minimum damage threshold to 0");
     session.click("Self-weight");
+    session.click("Asset");
     session.fill("Chunks", "80");
     session.fill("Duration", "0.1");
     for tool in &Tool::ALL[1..] {

@@ -151,6 +151,7 @@ fn the_damage_is_exported_and_its_json_opens_as_a_snapshot() {
 fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
     let mut session = Session::on_new_project();
     session.menu("File", "New scenario");
+    session.click("Asset");
     session.fill("Chunks", "60");
     session.menu("Vehicle", "Front is +X");
     session.outcome();

@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::formats::{FileError, Native, Opened, has_extension, open_as};
+use crate::formats::{FileError, Opened, Savable, fingerprint};
 
 /// Something that is edited and saved.
 #[derive(Clone, Debug)]
@@ -15,16 +15,27 @@ pub(crate) struct Document<T> {
     pub path: Option<PathBuf>,
     /// The file's name without its extension, or what stands in for one.
     pub name: String,
+    /// See [`Opened::doubts`].
+    pub doubts: Vec<FileError>,
+    /// Of its file as it was last read or written here.
+    fingerprint: Option<u64>,
 }
 
-impl<T: Native + PartialEq> Document<T> {
+impl<T: Savable + PartialEq> Document<T> {
     pub fn unfiled(name: &str, content: T) -> Self {
         let content = Arc::new(content);
-        Self { saved: content.clone(), content, path: None, name: name.to_owned() }
+        Self {
+            saved: content.clone(),
+            content,
+            path: None,
+            name: name.to_owned(),
+            doubts: Vec::new(),
+            fingerprint: None,
+        }
     }
 
-    pub fn from_file(Opened { path, content, .. }: Opened<T>) -> Self {
-        let mut document = Self::unfiled("", content);
+    pub fn from_file(Opened { path, content, doubts, fingerprint, .. }: Opened<T>) -> Self {
+        let mut document = Self { doubts, fingerprint, ..Self::unfiled("", content) };
         document.file_at(&path);
         document
     }
@@ -33,22 +44,24 @@ impl<T: Native + PartialEq> Document<T> {
         !Arc::ptr_eq(&self.content, &self.saved) && self.content != self.saved
     }
 
-    /// Its file, unless it has none or that is in a format which is only read.
-    pub fn writable_path(&self) -> Option<PathBuf> {
-        self.path.clone().filter(|path| has_extension(path, "ron"))
+    /// Its file, if it has edits that are to go there.
+    pub fn path_to_save(&self) -> Option<PathBuf> {
+        self.path.clone().filter(|_| self.has_edits())
     }
 
-    /// Whether its file now says something else than it did when it was last read or written here.
+    /// Whether its file is there, and is not as it was when it was last read or written here.
     pub fn has_changed_on_disk(&self) -> bool {
-        let differs = |path: &PathBuf| {
-            open_as::<T>(path).map_or(path.is_file(), |it| it.content != *self.saved)
-        };
-        self.path.as_ref().is_some_and(differs)
+        self.path.as_deref().and_then(fingerprint).is_some_and(|now| Some(now) != self.fingerprint)
+    }
+
+    /// What saving it there would lose.
+    pub fn losses_at(&self, path: Option<&Path>) -> Vec<String> {
+        path.and_then(|path| self.content.encode(path).ok()).map(|it| it.losses).unwrap_or_default()
     }
 
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
         self.content.save(path)?;
-        self.saved = self.content.clone();
+        (self.saved, self.fingerprint) = (self.content.clone(), fingerprint(path));
         self.file_at(path);
         Ok(())
     }

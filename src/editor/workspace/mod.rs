@@ -5,7 +5,7 @@ mod history;
 mod opening;
 mod saving;
 
-use std::{mem::swap, sync::Arc};
+use std::{collections::HashSet, mem::swap, sync::Arc};
 
 use self::history::{History, Snapshot};
 pub(super) use self::{
@@ -39,6 +39,8 @@ pub(crate) struct Workspace {
     pub(super) snapshot: Option<OpenedSnapshot>,
     /// Why the project's library could not be opened, until another one is.
     pub(super) library_error: Option<FileError>,
+    /// What the user has agreed that saving may lose, so that it is asked only once.
+    pub(super) accepted_losses: HashSet<String>,
     // Derived, and kept up to date by `refresh`.
     pub(super) problems: Vec<Problem>,
     pub(super) library_is_the_projects: bool,

@@ -10,8 +10,8 @@ use std::{
 use super::{Document, History, OpenedSnapshot, Snapshot, Workspace};
 use crate::{
     formats::{
-        self, CONFIGURATION_FILE, Content, FileError, Opened, ProjectFolder, Samples, is_same_file,
-        open_as,
+        self, CONFIGURATION_FILE, Content, FileError, O3DE_CONFIGURATION_FILE, Opened,
+        ProjectFolder, Samples, is_same_file, open_as,
     },
     material::{Library, Material},
     project::{AssetFile, AssetSource, Configuration, Link, Scenario},
@@ -25,6 +25,8 @@ const UNTITLED: &str = "untitled";
 pub(crate) enum Opening {
     /// A project's folder, or a file of any kind.
     Path(PathBuf),
+    /// A library, even if it is a folder in a project.
+    Library(PathBuf),
     /// A library that is also to become the project's.
     ProjectLibrary(PathBuf),
     /// A mesh or an asset that has been read, and is to get a scenario of its own.
@@ -93,6 +95,7 @@ impl Workspace {
             library: library.unwrap_or_else(|_| Document::unfiled(UNTITLED, Library::default())),
             scenario,
             snapshot: None,
+            accepted_losses: Default::default(),
             problems: Vec::new(),
             library_is_the_projects: false,
             history: History::default(),
@@ -127,6 +130,7 @@ impl Workspace {
     pub(in crate::editor) fn read(&self, opening: &Opening) -> Result<Incoming, FileError> {
         Ok(match opening {
             Opening::Path(path) => self.read_path(path)?,
+            Opening::Library(path) => Incoming::Library(Document::from_file(open_as(path)?)),
             Opening::ProjectLibrary(path) => {
                 let library = Document::from_file(open_as(path)?);
                 let is_open =
@@ -137,7 +141,7 @@ impl Workspace {
             Opening::SampleScenario(name) => Incoming::Scenario(sample_scenario(name)?),
             Opening::Samples => Incoming::Project(Box::new(Self::samples()?)),
             Opening::NewLibrary => {
-                let library = Library { materials: vec![Material::new("Material")] };
+                let library = Library::new(vec![Material::new("Material")]);
                 Incoming::Library(Document::unfiled(UNTITLED, library))
             }
             Opening::NewScenario => Incoming::Scenario(new_scenario(&self.library.content)),
@@ -148,15 +152,17 @@ impl Workspace {
         let project = |folder, scenario| {
             Ok(Incoming::Project(Box::new(Self::of_project(&folder, scenario)?)))
         };
-        if path.is_dir() {
-            let cause = format!("This folder is in no project: there is no {CONFIGURATION_FILE}");
-            return project(
-                ProjectFolder::containing(path).ok_or_else(|| FileError::new(path, cause))?,
-                None,
-            );
+        if let Some(folder) = ProjectFolder::containing(path).filter(|_| path.is_dir()) {
+            return project(folder, None);
         }
         let opened = formats::open(path)?;
         match opened.content {
+            Content::Library(library) if path.is_dir() && library.materials.is_empty() => {
+                let cause = format!(
+                    "This folder has no materials and is in no project: there is no {CONFIGURATION_FILE} or {O3DE_CONFIGURATION_FILE}"
+                );
+                Err(FileError::new(path, cause))
+            }
             Content::Library(_) => Ok(Incoming::Library(Document::from_file(opened.narrow()?))),
             Content::Snapshot(sections) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -172,7 +178,9 @@ impl Workspace {
             }
             Content::Configuration(_) => {
                 let folder = ProjectFolder::containing(path);
-                let cause = format!("A configuration must be named {CONFIGURATION_FILE}");
+                let cause = format!(
+                    "A configuration must be named {CONFIGURATION_FILE} or {O3DE_CONFIGURATION_FILE}"
+                );
                 let folder =
                     folder.filter(|folder| is_same_file(&folder.configuration_path(), path));
                 project(folder.ok_or_else(|| FileError::new(path, cause))?, None)

@@ -6,7 +6,7 @@ use std::{
 use super::{Document, Snapshot, Workspace};
 use crate::{
     editor::command::Consent,
-    formats::{FileError, Native, ProjectFolder, Samples, is_same_file},
+    formats::{FileError, ProjectFolder, Samples, Savable, is_same_file},
     project::Scenario,
 };
 
@@ -24,11 +24,13 @@ pub(crate) enum Unsaved {
     NeedsAPlace(SaveTarget),
     /// Someone else has changed these files, so nothing was written.
     ChangedOnDisk(Vec<PathBuf>),
+    /// The formats cannot hold these things, so nothing was written.
+    WouldLose(Vec<String>),
 }
 
-impl<T: Native + PartialEq> Document<T> {
+impl<T: Savable + PartialEq> Document<T> {
     fn path_in_conflict(&self) -> Option<PathBuf> {
-        self.writable_path().filter(|_| self.has_edits() && self.has_changed_on_disk())
+        self.path_to_save().filter(|_| self.has_changed_on_disk())
     }
 }
 
@@ -46,15 +48,19 @@ impl Workspace {
         if overwrite == Consent::Ask && conflicts.iter().any(Option::is_some) {
             return Ok(Some(Unsaved::ChangedOnDisk(conflicts.into_iter().flatten().collect())));
         }
-        if let Some(path) = self.library.writable_path().filter(|_| self.library.has_edits()) {
+        let of_library = self.library.losses_at(self.library.path_to_save().as_deref());
+        let of_configuration =
+            self.configuration.losses_at(self.configuration.path_to_save().as_deref());
+        if let Some(losses) = self.unaccepted([of_library, of_configuration].concat()) {
+            return Ok(Some(Unsaved::WouldLose(losses)));
+        }
+        if let Some(path) = self.library.path_to_save() {
             self.library.save_as(&path)?;
         }
-        if let Some(path) = self.scenario.writable_path().filter(|_| self.scenario.has_edits()) {
+        if let Some(path) = self.scenario.path_to_save() {
             self.save_scenario_as(&path)?;
         }
-        if let Some(path) =
-            self.configuration.writable_path().filter(|_| self.configuration.has_edits())
-        {
+        if let Some(path) = self.configuration.path_to_save() {
             self.configuration.save_as(&path)?;
         }
         let needs_a_project = self.configuration.has_edits() || self.scenario.has_edits();
@@ -66,6 +72,12 @@ impl Workspace {
             self.scenario.has_edits().then_some(SaveTarget::Scenario)
         };
         Ok(homeless.map(Unsaved::NeedsAPlace))
+    }
+
+    /// Those of `losses` that the user has not agreed to yet, if any.
+    pub(in crate::editor) fn unaccepted(&self, mut losses: Vec<String>) -> Option<Vec<String>> {
+        losses.retain(|loss| !self.accepted_losses.contains(loss));
+        (!losses.is_empty()).then_some(losses)
     }
 
     /// With nothing edited, Save can only mean a document that has no file yet.
@@ -96,6 +108,14 @@ impl Workspace {
                 path,
                 "Another open document is in this file; choose another name",
             ));
+        }
+        // An O3DE project has no folder for scenarios until its first is saved.
+        let usual = self.suggested_path(target);
+        if let Some(folder) =
+            path.parent().filter(|&it| self.project.is_some() && Some(it) == usual.parent())
+        {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| FileError::io(folder, "Cannot be made", &error))?;
         }
         let saved = match target {
             SaveTarget::Library => self.library.save_as(path),
@@ -151,8 +171,8 @@ impl Workspace {
             SaveTarget::Library => project.library_path(name),
             _ => project.scenario_path(name),
         });
-        let in_project = in_project.filter(|path| path.parent().is_some_and(Path::is_dir));
-        let own = path.as_ref().map(|path| path.with_extension("ron"));
+
+        let own = path.clone().filter(|path| !path.is_dir());
         own.or(in_project).unwrap_or_else(|| here.join(format!("{name}.ron")))
     }
 }

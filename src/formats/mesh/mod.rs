@@ -26,14 +26,6 @@ pub(crate) fn is_mesh(path: &Path) -> bool {
 pub(super) fn read(path: &Path, sources: &mut Sources) -> Result<Mesh, FileError> {
     let bytes = sources.read(path)?;
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
-    if bytes.is_empty() {
-        return Err(FileError::new(path, "The file is empty"));
-    } else if bytes.starts_with(b"version https://git-lfs") {
-        return Err(FileError::new(
-            path,
-            "This is a Git LFS pointer, not the mesh; run `git lfs pull`",
-        ));
-    }
     let mut soup = Soup { path, parts: Vec::new(), ids: HashMap::new(), triangles: Vec::new() };
     let read =
         || match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
@@ -109,7 +101,7 @@ impl Soup<'_> {
             }
             self.expect(1)?;
             self.triangles.push(Triangle { corners, part });
-}
+        }
         if self.triangles.len() > before && self.ids.insert(name.to_owned(), part).is_none() {
             self.parts.push(name.to_owned());
         }

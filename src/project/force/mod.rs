@@ -6,6 +6,11 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Crash, Flaw, Parameter, Step};
+use crate::asset::index_id;
+
+index_id!(
+/// A position in a scenario's forces.
+ForceId);
 
 /// Something that happens to the asset at a moment of the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,6 +139,18 @@ impl Action {
             Self::Impulse(_) => "Impulse",
             Self::Wind(_) => "Wind",
             Self::Crash(crash) => crash.kind.label(),
+        }
+    }
+
+    /// The amount of a hit of vector damage, before any falloff.
+    pub fn damage(&self) -> Option<f64> {
+        match *self {
+            Self::ShockWave(ShockWave { damage, .. })
+            | Self::Capsule(Capsule { damage, .. })
+            | Self::Shear(Shear { damage, .. })
+            | Self::Triangle(Triangle { damage, .. })
+            | Self::ImpactSpread(ImpactSpread { damage, .. }) => Some(damage),
+            _ => None,
         }
     }
 

@@ -53,15 +53,16 @@ impl AssetBuffers {
             line_starts: VertexBuffer::new_with_data(context, &meshes.bonds.starts),
             line_ends: VertexBuffer::new_with_data(context, &meshes.bonds.ends),
             line_corners: VertexBuffer::new_with_data(context, &meshes.bonds.corners),
-            chunks: Table::new(context, 3 * asset.chunks().len()),
+            chunks: Table::new(context, 3 * asset.all_chunk_ids().len()),
             bonds: Table::new(context, asset.bonds().len()),
         }
     }
 
     pub fn update(&self, picture: &Picture) {
         let Picture { asset, frame, overlay, .. } = picture;
-        self.chunks.fill(asset.chunk_ids().flat_map(|chunk| {
-            let pose = picture.pose_of(chunk);
+        self.chunks.fill(asset.all_chunk_ids().flat_map(|chunk| {
+            // A chunk that is not there is drawn with no size.
+            let (pose, size) = (picture.pose_of(chunk), f32::from(frame.has(chunk)));
             let color = shades(picture.chunk_color(chunk));
             // No two stones are quite alike. The golden ratio spreads the tints evenly.
             let unlike = (chunk.index() as f32 * 0.618_034).fract() - 0.5;
@@ -71,7 +72,7 @@ impl AssetBuffers {
                 1.0
             };
             [
-                pose.translation.extend(0.0).into(),
+                pose.translation.extend(size).into(),
                 pose.rotation.into(),
                 (color * tint).extend(1.0).into(),
             ]

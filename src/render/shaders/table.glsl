@@ -1,4 +1,4 @@
-// For each chunk: its translation, its rotation and its colour.
+// For each chunk: its translation and size, its rotation and its colour.
 uniform sampler2D chunks;
 // For each bond: its colour and its health.
 uniform sampler2D bonds;
@@ -14,5 +14,6 @@ vec3 turned(vec4 rotation, vec3 vector) {
 }
 
 vec3 placed(int chunk, vec3 point) {
-    return entry(chunks, 3 * chunk).xyz + turned(entry(chunks, 3 * chunk + 1), point);
+    vec4 place = entry(chunks, 3 * chunk);
+    return place.xyz + turned(entry(chunks, 3 * chunk + 1), point) * place.w;
 }

@@ -23,7 +23,10 @@ use super::{
     pieces::{Piece, Pieces, Split},
     setup::Model,
 };
-use crate::{asset::ChunkId, project::Projectile};
+use crate::{
+    asset::ChunkId,
+    project::{ForceId, Projectile},
+};
 
 const FRICTION: f32 = 0.6;
 /// The smallest chunk width, in metres, that rapier's tolerances suit as they are.
@@ -63,8 +66,10 @@ struct Tracked {
 pub(super) struct Bodies {
     world: PhysicsWorld,
     pieces: Vec<Tracked>,
-    /// Each with its radius.
-    balls: Vec<(Tracked, f32)>,
+    /// Each with its radius and its force.
+    balls: Vec<(Tracked, f32, ForceId)>,
+    /// The latest crash, which the barrier belongs to.
+    pub crash: Option<ForceId>,
     /// By chunk.
     colliders: Vec<Vec<ColliderHandle>>,
     /// By a collider's `user_data`: first the chunks, then the rest.
@@ -92,8 +97,9 @@ impl Bodies {
             world,
             pieces: Vec::new(),
             balls: Vec::new(),
-            colliders: Vec::new(),
-            owners: asset.chunk_ids().map(owner_of).collect(),
+            crash: None,
+            colliders: vec![Vec::new(); asset.all_chunk_ids().len()],
+            owners: asset.all_chunk_ids().map(owner_of).collect(),
             barrier: None,
             crumples: model.setup.front.is_some(),
             disturbed: true,
@@ -103,20 +109,44 @@ impl Bodies {
         }
         let shapes: Vec<_> = asset.chunks().par_iter().map(colliders::colliders_of).collect();
         for (chunk, shapes) in asset.chunk_ids().zip(shapes) {
-            let parent = Some(bodies.pieces[pieces.of(chunk).index()].handle);
-            let groups = bodies.groups_of(pieces.of(chunk));
-            let insert = |shape: ColliderBuilder| {
-                bodies.world.insert_collider(
-                    shape.user_data(chunk.index() as u128).collision_groups(groups),
-                    parent,
-                )
-            };
-            let handles = shapes.into_iter().map(insert).collect();
-            bodies.colliders.push(handles);
+            bodies.attach(chunk, pieces.of(chunk), shapes);
         }
         let ground = ColliderBuilder::new(SharedShape::halfspace(Vec3::Z)).friction(FRICTION);
         bodies.add_collider(ground, Body::Ground, None);
         bodies
+    }
+
+    fn attach(&mut self, chunk: ChunkId, piece: PieceId, shapes: Vec<ColliderBuilder>) {
+        let (parent, groups) = (Some(self.pieces[piece.index()].handle), self.groups_of(piece));
+        let insert = |shape: ColliderBuilder| {
+            self.world.insert_collider(
+                shape.user_data(chunk.index() as u128).collision_groups(groups),
+                parent,
+            )
+        };
+        self.colliders[chunk.index()] = shapes.into_iter().map(insert).collect();
+        self.owners[chunk.index()].body = Body::Piece(piece);
+    }
+
+    /// After [`Pieces::crumble`].
+    pub fn crumble(&mut self, model: &Model, pieces: &Pieces, chunk: ChunkId, split: &Split) {
+        for handle in std::mem::take(&mut self.colliders[chunk.index()]) {
+            self.world.remove_collider(handle);
+        }
+        self.split(pieces, split);
+        for &child in model.asset.children_of(chunk) {
+            self.attach(child, pieces.of(child), colliders::colliders_of(model.asset.chunk(child)));
+        }
+        self.disturbed = true;
+    }
+
+    /// The force that put a ball or a barrier in the world.
+    pub fn force_behind(&self, body: Body) -> Option<ForceId> {
+        match body {
+            Body::Ball(ball) => Some(self.balls[ball].2),
+            Body::Barrier => self.crash,
+            Body::Ground | Body::Piece(_) => None,
+        }
     }
 
     fn add_collider(
@@ -139,7 +169,7 @@ impl Bodies {
     }
 
     fn reshape(&mut self, handle: RigidBodyHandle, piece: &Piece, motion: Motion) {
-        if piece.anchored {
+        if piece.is_fixed {
             return;
         }
         let mass = piece.mass;
@@ -189,7 +219,7 @@ impl Bodies {
     }
 
     /// Launches a ball that reaches its target after `flight` seconds.
-    pub fn launch(&mut self, ball: &Projectile, flight: f64) {
+    pub fn launch(&mut self, force: ForceId, ball: &Projectile, flight: f64) {
         let direction = ball.direction.normalize();
         let mut start = ball.target - direction * (ball.speed * flight + ball.radius);
         start.z = start.z.max(ball.radius);
@@ -204,7 +234,11 @@ impl Bodies {
         let shape =
             ColliderBuilder::ball(ball.radius as f32).mass(ball.mass as f32).friction(FRICTION);
         self.add_collider(shape, Body::Ball(self.balls.len()), Some(handle));
-        self.balls.push((Tracked { handle, before_step: Motion::default() }, ball.radius as f32));
+        self.balls.push((
+            Tracked { handle, before_step: Motion::default() },
+            ball.radius as f32,
+            force,
+        ));
     }
 
     /// Gives a loose piece an impulse at a point of the world.
@@ -282,7 +316,7 @@ impl Bodies {
         let center = |tracked: &Tracked| self.world.bodies[tracked.handle].translation();
         self.balls
             .iter()
-            .map(|(ball, radius)| Ball { center: center(ball), radius: *radius })
+            .map(|(ball, radius, _)| Ball { center: center(ball), radius: *radius })
             .collect()
     }
 }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 fn model_of(shape: Shape, chunks: u32) -> Model {
-    let library = Library { materials: vec![Material::new("Test")] };
+    let library = Library::new(vec![Material::new("Test")]);
     let scenario = Scenario::plain_wall(&library);
     let mut setup = Setup::new(&scenario, &library, &Configuration::default()).unwrap();
     setup.substances.resize(shape.parts().len(), setup.substances[0].clone());
@@ -25,8 +25,9 @@ fn model_of(shape: Shape, chunks: u32) -> Model {
 
 /// Strikes the highest chunk, and returns the structure with the loads and the solution.
 fn struck(model: &Model, tolerance: f64) -> (Structure, Vec<Load>, Solution) {
-    let bonds = Bonds::new(model);
-    let structure = Structure::new(model, Pieces::new(model, &bonds).get(PieceId::at(0)), &bonds);
+    let bonds = Bonds::new(model, model.by_bond(|_| 1.0));
+    let structure =
+        Structure::new(model, Pieces::new(model, &bonds, Vec::new()).get(PieceId::at(0)), &bonds);
     let heights = model.asset.chunks().iter().map(|chunk| chunk.centroid().z).enumerate();
     let (top, _) = heights.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
     let mut loads = vec![Load::default(); model.asset.chunks().len()];

@@ -1,6 +1,8 @@
 //! The rules, tried on structures small enough to work out by hand.
 
+mod engine;
 mod motion;
+mod recordings;
 mod shapes;
 mod stress;
 mod sustained;
@@ -14,7 +16,7 @@ use super::{Setup, Simulation, Source, Tick, setup::Substance};
 use crate::{
     asset::{Asset, Bond, Bounds, Chunk, ChunkId, PartId, Solid},
     material::Material,
-    project::{Action, Force, Impulse, ShockWave},
+    project::{Action, Force, Impulse, RuleSet, ShockWave},
 };
 
 /// Cubes of 1 m and 1000 kg. Those that touch are bonded, in the order in which they are listed;
@@ -29,6 +31,7 @@ struct Cubes {
     forces: Vec<Force>,
     self_weight: bool,
     iteration_cap: u32,
+    rules: RuleSet,
 }
 
 /// High enough that nothing reaches the ground in a short test.
@@ -43,6 +46,7 @@ impl Cubes {
             forces: Vec::new(),
             self_weight: false,
             iteration_cap: 180,
+            rules: RuleSet::Documented,
         }
     }
 
@@ -67,6 +71,10 @@ impl Cubes {
     }
 
     fn run(&self, ticks: u32) -> Simulation {
+        self.run_on(self.asset(), ticks)
+    }
+
+    fn asset(&self) -> Asset {
         let part_of = |cube: usize| PartId::at(cube.min(self.materials.len() - 1));
         let chunk = |(cube, &center): (usize, &DVec3)| {
             let bounds = Bounds { min: center - 0.5, max: center + 0.5 };
@@ -89,18 +97,25 @@ impl Cubes {
                 }
             }
         }
-        let asset = Asset::new(self.centers.iter().enumerate().map(chunk).collect(), bonds);
+        Asset::new(self.centers.iter().enumerate().map(chunk).collect(), bonds)
+    }
+
+    fn setup(&self, ticks: u32) -> Setup {
         let substance =
             |material: &Material| Substance { material: material.clone(), density: 1000.0 };
-        let setup = Setup {
+        Setup {
             substances: self.materials.iter().map(substance).collect(),
             forces: self.forces.clone(),
             self_weight: self.self_weight,
             iteration_cap: self.iteration_cap,
+            rules: self.rules,
             front: None,
             last_tick: Tick(ticks),
-        };
-        let mut simulation = Simulation::start(Arc::new(asset), setup);
+        }
+    }
+
+    fn run_on(&self, asset: Asset, ticks: u32) -> Simulation {
+        let mut simulation = Simulation::start(Arc::new(asset), self.setup(ticks)).with_ledger();
         while !simulation.is_finished() {
             simulation.step();
         }

@@ -4,7 +4,7 @@ mod rig;
 
 pub(crate) use self::rig::Barrier;
 pub(super) use self::rig::Rig;
-use super::{PieceId, bonds::Bonds, pieces::Pieces, setup::Model, stress::Blow};
+use super::{bonds::Bonds, impacts::Blow, setup::Model};
 use crate::sections::{Cell, Channel, Grid, Snapshot};
 
 /// The state of a vehicle at one moment.
@@ -30,19 +30,16 @@ impl Tally {
         Self { grid, cells, beam: [0.0; _], collision: [0.0; _] }
     }
 
-    /// Counts the share of a blow that was not given back, unless its chunk has been torn off.
-    pub fn count_blow(&mut self, pieces: &Pieces, blow: &Blow, kept: f64) {
-        if pieces.of(blow.chunk) == PieceId::MAIN {
-            self.collision[self.grid.cell_at(blow.point.into()).index()] +=
-                blow.impulse.length() * kept;
-        }
+    /// Counts the share of a blow that was not given back.
+    pub fn count_blow(&mut self, blow: &Blow, kept: f64) {
+        self.collision[self.grid.cell_at(blow.point.into()).index()] +=
+            blow.impulse.length() * kept;
     }
 
     pub fn count_bonds(&mut self, model: &Model, bonds: &Bonds) {
         self.beam = [0.0; _];
         for (id, cell) in model.asset.bond_ids().zip(&self.cells) {
-            let full = f64::from(model.material_of(model.asset.bond(id)).health);
-            self.beam[cell.index()] += full - bonds.health(id);
+            self.beam[cell.index()] += bonds.lost(id);
         }
     }
 

@@ -48,7 +48,7 @@ impl Rig {
 
     /// Starts the crash whose time is near, and keeps the vehicle on its course until then.
     pub fn drive(&mut self, model: &Model, pieces: &Pieces, bodies: &mut Bodies, tick: Tick) {
-        for force in &model.setup.forces {
+        for (id, force) in model.setup.forces() {
             let due = Tick::of_event(force.time);
             let ticks = RUN_UP_TICKS.min(due.0 - 1);
             if let Action::Crash(crash) = &force.action
@@ -57,6 +57,7 @@ impl Rig {
             {
                 let velocity = self.set_up(model, pieces, bodies, crash, ticks);
                 self.run_up = Some((due, velocity));
+                bodies.crash = Some(id);
             }
         }
         if let Some((due, velocity)) = self.run_up {

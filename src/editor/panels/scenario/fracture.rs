@@ -16,7 +16,7 @@ use crate::{
         },
     },
     project::{AssetSource, Slot},
-    report::asset_text,
+    report::{asset_text, hierarchy_text},
 };
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -41,7 +41,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             .accessible_name("Explode");
     });
     if let Some(run) = &desk.preview.shown {
-        widgets::remark(ui, &asset_text(&run.stage.asset));
+        let lines =
+            std::iter::once(asset_text(&run.stage.asset)).chain(hierarchy_text(&run.stage.asset));
+        widgets::remark(ui, &lines.collect::<Vec<_>>().join("\n"));
         run.stage.remarks.iter().for_each(|remark| widgets::warning(ui, &format!("{remark}.")));
     }
 }

@@ -1,14 +1,18 @@
 //! What the asset's parts are made of.
 
-use egui::{Checkbox, RichText, Ui};
+use egui::{Checkbox, Label, RichText, Ui};
 
 use crate::{
     editor::{
         panels::Desk,
-        theme::{GAP, ROW, palette},
-        widgets::{self, compact, form, split_row},
+        theme::{ROW, palette},
+        widgets::{
+            self, compact,
+            form::{self, NumberField},
+            split_row,
+        },
     },
-    project::{AssetSource, Family, MaterialRef, Part, Slot},
+    project::{AssetSource, Family, MaterialRef, Parameter, Part},
     report::counted,
 };
 
@@ -27,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let is_optional = parts.len() > 1;
     for (index, part) in parts.iter_mut().enumerate() {
         // A file can have thousands of parts.
-        let room = egui::vec2(ui.available_width(), 2.0 * ROW + GAP);
+        let room = egui::vec2(ui.available_width(), 2.0 * ROW);
         if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, room).expand(4.0 * ROW)) {
             ui.allocate_space(room);
             continue;
@@ -59,22 +63,27 @@ fn rows(
     let options =
         || library.materials.iter().map(|material| material.name.as_str()).enumerate().collect();
     let was_kept = left_out.as_ref().is_none_or(|names| !names.contains(&part.name));
-    let (mut is_kept, mut picked) = (was_kept, None);
-    form::row(ui, &part.name, &format!("The material of {}.", part.name), |ui| {
-        let keep = |ui: &mut Ui| {
-            if left_out.is_some() {
-                let tick = ui
-                    .add(Checkbox::without_text(&mut is_kept))
-                    .accessible_name(format!("Keep {}", part.name));
-                tick.on_hover_text("Untick to leave this part out of the asset");
-            }
+    let (mut is_kept, mut picked, mut is_resized) = (was_kept, None, false);
+    let keep = |ui: &mut Ui| {
+        if left_out.is_some() {
+            let tick = ui
+                .add(Checkbox::without_text(&mut is_kept))
+                .accessible_name(format!("Keep {}", part.name));
+            tick.on_hover_text("Untick to leave this part out of the asset");
+        }
+    };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    split_row(ui, keep, |ui| drop(ui.add(Label::new(RichText::new(&part.name).weak()).truncate())));
+    ui.add_enabled_ui(was_kept, |ui| {
+        let density = |ui: &mut Ui| {
+            let Parameter { unit, range, step, help, .. } = Part::DENSITY;
+            let name = &format!("Density of {}", part.name);
+            let field =
+                NumberField { name, unit, range: Some(range), step, whole: false, width: 92.0 };
+            is_resized = field.show(ui, &mut part.density).on_hover_text(help).changed();
         };
-        split_row(ui, keep, |ui| {
-            let name = format!("Material of {}", part.name);
-            picked = ui
-                .add_enabled_ui(was_kept, |ui| form::choice(ui, &name, shown, current, options))
-                .inner;
-        });
+        let name = format!("Material of {}", part.name);
+        split_row(ui, density, |ui| picked = form::choice(ui, &name, shown, current, options));
     });
     if let Some(index) = picked {
         (part.material, desk.view.material) = (MaterialRef::to(&library.materials[index]), index);
@@ -83,8 +92,5 @@ fn rows(
         names.retain(|name| *name != part.name);
         names.extend((!is_kept).then(|| part.name.clone()));
     }
-    let density = ui.add_enabled_ui(was_kept, |ui| {
-        form::parameter(ui, &Part::DENSITY, Slot::Number(&mut part.density))
-    });
-    density.inner || picked.is_some() || is_kept != was_kept
+    is_resized || picked.is_some() || is_kept != was_kept
 }

@@ -67,7 +67,8 @@ pub(super) fn show(
             scale(ui, Overlay::Stress, "Highest stress so far, of the limit", "100%: breaks")
         }
         Overlay::Load => {
-            scale(ui, Overlay::Load, "Gravity and wind, of the minimum threshold", "100%: wears")
+            let [title, top] = desk.rules().load_legend();
+            scale(ui, Overlay::Load, title, top)
         }
         Overlay::Bonds => scale(ui, Overlay::Bonds, "Bond health; thick bonds are anchors", "100%"),
     });

@@ -4,16 +4,21 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::DVec3;
 
-use super::{
-    GRAVITY, PieceId, Source, Tick,
-    bonds::Bonds,
-    pieces::{Piece, Pieces},
-    setup::Model,
-    solver::{Effort, Load},
-    wind::{self, Exposure},
+use super::wind::{self, Exposure};
+use crate::{
+    asset::{BondId, ChunkId},
+    sim::{
+        Arithmetic, Cause, GRAVITY, PieceId, Source, Tick,
+        bonds::Bonds,
+        pieces::{Piece, Pieces},
+        setup::Model,
+        solver::{Effort, Load},
+        world::World,
+    },
 };
-use crate::asset::{BondId, ChunkId};
 
+/// A wearing load is entered in the ledger again when it has changed by this share.
+const NOTABLE_CHANGE: f64 = 0.05;
 /// The rules ask for equilibrium whatever the iteration setting; the cap only rules out a hang.
 const TO_EQUILIBRIUM: Effort = Effort { tolerance: 1e-6, iteration_cap: 10_000 };
 
@@ -25,6 +30,8 @@ pub(super) struct SustainedLoads {
     /// For each piece that has been solved and has not changed since, the amounts that are large
     /// enough to do damage.
     wearing: BTreeMap<PieceId, Vec<(BondId, f64)>>,
+    /// The amount that was last entered in the ledger for each bond.
+    entered: BTreeMap<BondId, f64>,
     up_to_date: bool,
 }
 
@@ -61,31 +68,42 @@ impl SustainedLoads {
             GRAVITY * mass + wind::pressure(air) * area
         };
 
-        let mut shares = Arc::unwrap_or_clone(std::mem::take(&mut bonds.load));
+        let mut loads = Arc::unwrap_or_clone(std::mem::take(&mut bonds.load));
         for (id, piece) in pieces.iter() {
             if !piece.anchored {
-                piece.bonds(model, bonds).for_each(|bond| shares[bond.index()] = 0.0);
+                piece.bonds(model, bonds).for_each(|bond| loads[bond.index()] = 0.0);
                 continue;
             }
             self.wearing.entry(id).or_insert_with(|| {
                 let mut amounts = amounts_in(model, bonds, piece, force_on);
                 amounts.retain(|&(bond, amount)| {
-                    let material = model.material_of(model.asset.bond(bond));
-                    let limit = material.min_damage_threshold.max(f32::MIN_POSITIVE);
-                    shares[bond.index()] = (amount as f32 / limit).min(f32::MAX);
-                    material.vector_damage(amount as f32) > 0.0
+                    loads[bond.index()] = amount as f32;
+                    model.material_of(bond).vector_damage(amount as f32) > 0.0
                 });
                 amounts
             });
         }
-        bonds.load = Arc::new(shares);
+        bonds.load = Arc::new(loads);
     }
 
     /// Does one tick's damage.
-    pub fn wear(&self, model: &Model, bonds: &mut Bonds) {
-        let source = if self.air == DVec3::ZERO { Source::Gravity } else { Source::Wind };
+    pub fn wear(&mut self, World { model, bonds, tick, .. }: &mut World) {
+        let blowing = wind::blowing(&model.setup, *tick).next().filter(|_| self.air != DVec3::ZERO);
+        let cause = blowing.map_or(Source::Gravity.into(), |(force, _)| Cause {
+            source: Source::Wind,
+            force: Some(force),
+        });
         for &(bond, amount) in self.wearing.values().flatten() {
-            bonds.wear(model, bond, amount, source);
+            let (before, taken) =
+                (bonds.health(bond), model.material_of(bond).vector_damage(amount as f32).into());
+            bonds.wear_unentered(model, bond, taken, cause);
+            let is_news = |entered: &f64| (amount / entered - 1.0).abs() > NOTABLE_CHANGE;
+            if bonds.ledger.is_some()
+                && (!bonds.holds(bond) || self.entered.get(&bond).is_none_or(is_news))
+            {
+                self.entered.insert(bond, amount);
+                bonds.enter(bond, before, cause, Arithmetic::Sustained { amount, taken });
+            }
         }
     }
 }

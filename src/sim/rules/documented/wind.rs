@@ -2,24 +2,57 @@
 
 use glam::DVec3;
 
-use super::{Tick, bonds::Bonds, pieces::Piece, setup::Model};
 use crate::{
     asset::{Asset, ChunkId, Face, Locator, Ray, Surface},
-    project::{Action, Force},
+    project::{Action, ForceId},
+    sim::{Setup, Tick, bodies::Body, bonds::Bonds, pieces::Piece, setup::Model, world::World},
 };
 
 /// kg/m³
 const AIR_DENSITY: f64 = 1.225;
 const DRAG_COEFFICIENT: f64 = 1.2;
 
-/// The velocity of the air in a tick: the sum of the winds that blow then.
-pub(super) fn velocity(forces: &[Force], tick: Tick) -> DVec3 {
-    let blowing = |force: &Force| {
+/// Each wind, with the ticks in which it blows and its velocity.
+pub(super) fn winds(setup: &Setup) -> impl Iterator<Item = (ForceId, std::ops::Range<u32>, DVec3)> {
+    setup.forces().filter_map(|(id, force)| {
         let Action::Wind(wind) = &force.action else { return None };
-        let age = tick.0.checked_sub(Tick::of_event(force.time).0)?;
-        (age < Tick::nearest(wind.duration).0).then(|| wind.direction.normalize() * wind.speed)
-    };
-    forces.iter().filter_map(blowing).sum()
+        let start = Tick::of_event(force.time).0;
+        Some((
+            id,
+            start..start + Tick::nearest(wind.duration).0,
+            wind.direction.normalize() * wind.speed,
+        ))
+    })
+}
+
+pub(super) fn blowing(setup: &Setup, tick: Tick) -> impl Iterator<Item = (ForceId, DVec3)> {
+    winds(setup).filter(move |(_, ticks, _)| ticks.contains(&tick.0)).map(|(id, _, air)| (id, air))
+}
+
+/// The velocity of the air in a tick: the sum of the winds that blow then.
+pub(super) fn velocity(setup: &Setup, tick: Tick) -> DVec3 {
+    blowing(setup, tick).map(|(_, air)| air).sum()
+}
+
+pub(super) fn blow_loose_pieces(
+    World { model, bonds, pieces, bodies, tick, .. }: &mut World,
+    air: DVec3,
+) {
+    if air == DVec3::ZERO {
+        return;
+    }
+    if air != velocity(&model.setup, Tick(tick.0 - 1)) {
+        bodies.wake_all();
+    }
+    for (id, piece) in pieces.iter() {
+        if bodies.is_moving(Body::Piece(id)) {
+            let headwind = air - bodies.motion(Body::Piece(id)).velocity;
+            let area = tumbling_area(model, piece, bonds);
+            let change = pressure(headwind) * (area * Tick::SECONDS / piece.mass.mass);
+            // Drag can bring a piece up to the wind's speed, but not past it.
+            bodies.drift(id, change.clamp_length_max(headwind.length()));
+        }
+    }
 }
 
 /// The force on each m² that faces air moving at `velocity`.
@@ -28,7 +61,7 @@ pub(super) fn pressure(velocity: DVec3) -> DVec3 {
 }
 
 /// The area that a tumbling piece shows on average: a quarter of its surface.
-pub(super) fn tumbling_area(model: &Model, piece: &Piece, bonds: &Bonds) -> f64 {
+fn tumbling_area(model: &Model, piece: &Piece, bonds: &Bonds) -> f64 {
     let faces = piece.chunks.iter().flat_map(|&chunk| visible_faces(&model.asset, chunk));
     let bonded: f64 = piece.bonds(model, bonds).map(|bond| model.asset.bond(bond).area).sum();
     (faces.map(Face::area).sum::<f64>() - 2.0 * bonded).max(0.0) / 4.0

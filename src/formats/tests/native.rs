@@ -1,26 +1,4 @@
-use std::{fs, path::Path};
-
 use super::*;
-use crate::material::{Material, Property};
-
-fn parse(text: &str) -> Result<Opened<Content>, FileError> {
-    Opened::parse(Path::new("test.ron"), text.to_owned())
-}
-
-fn library_from(text: &str) -> Library {
-    parse(text).unwrap().narrow().unwrap().content
-}
-
-#[track_caller]
-fn assert_refused(text: &str, line: usize, cause: &str) {
-    let error = parse(text).unwrap_err();
-    assert!(error.line() == Some(line) && error.cause().contains(cause), "{error}");
-}
-
-/// The line of the first occurrence of `needle`.
-fn line_with(text: &str, needle: &str) -> usize {
-    1 + text.lines().position(|line| line.contains(needle)).unwrap()
-}
 
 const BY_HAND: &str = r#"// Typed, not saved.
 (
@@ -35,21 +13,6 @@ const BY_HAND: &str = r#"// Typed, not saved.
     ],
 )"#;
 
-const O3DE: &str = r#"<ObjectStream version="3">
-<Class type="{55f38c86-0767-4e7f-830a-a4bf624be4da}"><Class field="Properties">
-  <Class field="element">
-    <Class field="Configuration">
-      <Class field="MaterialName" value="Oak &amp; ash"/>
-      <Class field="Health" value="1"/>
-      <Class field="HEALTH" value="1.25e2"/>
-      <Class field="Flavour" value="nutty"/>
-      <Class field="ForceDivider" value="0.0000000"/>
-    </Class>
-    <Class field="UID"><Class field="BlastMaterialId" value="{0A1B2C3D-0000-4000-8000-00000000000F}"/></Class>
-  </Class>
-</Class></Class>
-</ObjectStream>"#;
-
 #[test]
 fn a_library_comes_back_bit_for_bit() {
     let mut materials = ["\"Quoted\" \\ \n 石", "", "=SUM(A1)"].map(Material::new).to_vec();
@@ -58,7 +21,7 @@ fn a_library_comes_back_bit_for_bit() {
         .iter()
         .zip(awkward)
         .for_each(|(&property, value)| materials[0].set(property, value));
-    let library = Library { materials };
+    let library = Library::new(materials);
     assert_eq!(library_from(&library.to_ron("x.ron".as_ref()).unwrap()), library);
 }
 
@@ -137,28 +100,9 @@ fn bad_values_open_and_are_reported_at_their_line() {
 }
 
 #[test]
-fn o3de_xml_is_read_as_the_engine_reads_it() {
-    let opened = parse(O3DE).unwrap();
-    assert_eq!(opened.problems()[0].line(), Some(line_with(O3DE, "ForceDivider")));
-    let material = &library_from(O3DE).materials[0];
-    assert_eq!((material.name.as_str(), material.health), ("Oak & ash", 125.0));
-    assert_eq!(material.max_damage_threshold, 1.0);
-    assert_eq!(material.id.to_string(), "0a1b2c3d-0000-4000-8000-00000000000f");
-}
-
-#[test]
-fn faults_in_xml_are_named_with_their_line() {
-    assert_refused(&O3DE.replace("1.25e2", "1,25"), 7, "not a number");
-    assert_refused(&O3DE.replace("0A1B2C3D", "nope"), 11, "not a UUID");
-    assert_refused(&O3DE.replace("55f38c86", "00000000"), 2, "not Blast materials");
-    assert_refused(&O3DE.replace("version=\"3\"", "version=\"4\""), 1, "version 4");
-    assert_refused(&O3DE[..O3DE.find("<Class field=\"UID\"").unwrap()], 11, "XML is broken");
-}
-
-#[test]
 fn no_cut_off_file_is_taken_for_a_whole_one() {
     let wall = Samples::scenario("wall").unwrap().content.to_ron("x.ron".as_ref()).unwrap();
-    for text in [BY_HAND, O3DE, wall.trim_end()] {
+    for text in [BY_HAND, super::o3de::BY_HAND, wall.trim_end()] {
         assert!((0..text.len()).all(|end| parse(&text[..end]).is_err()));
     }
 }
@@ -168,7 +112,7 @@ fn a_save_that_fails_leaves_the_file_alone() {
     let folder = tempfile::tempdir().unwrap();
     let library = library_from(BY_HAND);
     let locked = folder.path().join("locked.ron");
-    let foreign = folder.path().join("engine.blastmaterial");
+    let foreign = folder.path().join("engine.xlsx");
     [&locked, &foreign].iter().for_each(|path| fs::write(path, "old").unwrap());
     let mut permissions = fs::metadata(&locked).unwrap().permissions();
     permissions.set_readonly(true);

@@ -3,32 +3,28 @@
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{
-    Source,
-    bonds::Bonds,
-    pieces::Piece,
-    setup::Model,
-    solver::{Effort, Load},
+use crate::{
+    asset::{BondId, ChunkId, MassProperties},
+    sim::{
+        Cause, Source, Stress,
+        bonds::Bonds,
+        impacts::Blow,
+        pieces::Piece,
+        setup::Model,
+        solver::{Effort, Load},
+    },
 };
-use crate::asset::{BondId, ChunkId, MassProperties};
 
 /// The force residual at which the solver stops, as a share of the load.
 const TOLERANCE: f64 = 1e-3;
 
-/// An impulse on a chunk, in the asset's frame.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Blow {
-    pub chunk: ChunkId,
-    pub point: DVec3,
-    pub impulse: DVec3,
-    pub source: Source,
-}
-
 pub(super) struct Verdict {
-    /// Each unbroken bond's stress as a share of its remaining health. Above 1 it breaks.
-    pub shares: Vec<(BondId, f32)>,
+    /// Of each unbroken bond.
+    pub stresses: Vec<(BondId, Stress)>,
+    /// The bond whose stress is the largest share of its remaining health.
+    pub most_strained: BondId,
     /// Of the strongest blow, which gets the blame for all that breaks.
-    pub source: Source,
+    pub cause: Cause,
     /// For each chunk of the piece, the share of the blows that it held before it came away from
     /// the rest; 1 if it stays.
     pub held: Vec<f64>,
@@ -65,26 +61,44 @@ pub(super) fn judge(
     let effort = Effort { tolerance: TOLERANCE, iteration_cap: model.setup.iteration_cap };
     let solution = structure.solve(&loads, effort);
 
-    let share_of = |(&id, carried): (&BondId, &Load)| {
-        let bond = model.asset.bond(id);
-        let material = model.material_of(bond);
-        let seen_from = |chunk: ChunkId| {
-            [carried, &direct[piece.position_of(chunk)]].map(|Load { linear, angular }| {
-                material.stress_damage(linear.length(), angular.length(), bonds.connected(chunk))
-            })
+    let stress_of = |(&id, carried): (&BondId, &Load)| {
+        let material = model.material_of(id);
+        let terms = |load: &Load, is_direct: bool, chunk: ChunkId| {
+            let (linear, angular, connected) =
+                (load.linear.length(), load.angular.length(), bonds.connected(chunk));
+            let stress = material.stress_damage(linear, angular, connected);
+            Stress { linear, angular, is_direct, connected, delivered: 1.0, stress }
         };
-        let stress = bond.chunks().flat_map(seen_from).fold(0.0, f64::max);
-        (id, stress / bonds.health(id))
+        let bond = model.asset.bond(id);
+        let loneliest = bond.chunks().min_by_key(|&it| bonds.connected(it)).unwrap_or(bond.chunk);
+        let struck = bond
+            .chunks()
+            .map(|it| (&direct[piece.position_of(it)], it))
+            .filter(|(load, _)| **load != Load::default());
+        let larger = |a: Stress, b: Stress| if b.stress > a.stress { b } else { a };
+        (
+            id,
+            struck
+                .map(|(load, chunk)| terms(load, true, chunk))
+                .fold(terms(carried, false, loneliest), larger),
+        )
     };
-    let shares: Vec<_> = structure.bonds.iter().zip(&solution.carried).map(share_of).collect();
+    let mut stresses: Vec<_> =
+        structure.bonds.iter().zip(&solution.carried).map(stress_of).collect();
+    let shares: Vec<_> =
+        stresses.iter().map(|&(id, it)| (id, it.stress / bonds.health(id))).collect();
 
     let mut held = shares_held(model, piece, &shares);
     let delivered = share_delivered(piece, blows, &held);
     held.iter_mut().filter(|held| **held >= delivered).for_each(|held| *held = 1.0);
+    for (_, stress) in &mut stresses {
+        (stress.delivered, stress.stress) = (delivered, stress.stress * delivered);
+    }
     Some(Verdict {
-        shares: shares.into_iter().map(|(id, share)| (id, rounded(share * delivered))).collect(),
+        stresses,
+        most_strained: shares.iter().max_by(|a, b| a.1.total_cmp(&b.1))?.0,
         held,
-        source: strongest.source,
+        cause: strongest.cause,
         iterations: solution.iterations,
         residual: solution.residual,
     })
@@ -102,7 +116,7 @@ fn rounded(share: f64) -> f32 {
 fn share_delivered(piece: &Piece, blows: &[Blow], held: &[f64]) -> f64 {
     let size = |blow: &Blow| blow.impulse.length();
     let whole: f64 = blows.iter().map(size).sum();
-    if whole == 0.0 || blows.iter().any(|blow| blow.source == Source::Impulse) {
+    if whole == 0.0 || blows.iter().any(|blow| blow.cause.source == Source::Impulse) {
         return 1.0;
     }
     let resisted: f64 = blows.iter().map(|it| size(it) * held[piece.position_of(it.chunk)]).sum();

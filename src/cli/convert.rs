@@ -1,0 +1,81 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use super::output::{Failure, Status, complain, print};
+use crate::{
+    formats::{self, Content, FileError, Savable, is_same_file},
+    report::counted,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A library (.ron, .blastmaterial, .csv, or a folder of single materials), a configuration, a scenario or an asset
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// A file whose extension gives the format, or a folder for one .blastmaterial per material
+    #[arg(value_name = "OUT")]
+    output: PathBuf,
+}
+
+pub(super) fn execute(Arguments { input, output }: &Arguments) -> Result<Status, Failure> {
+    if is_same_file(input, output) {
+        return Err(
+            FileError::new(output, "This is the input; give the output another name").into()
+        );
+    }
+    let opened = formats::open(input)?;
+    opened.problems().iter().for_each(|problem| complain("warning", problem));
+    if let Some(other) = formats::open(output)
+        .ok()
+        .filter(|it| output.is_file() && it.content.kind() != opened.content.kind())
+    {
+        return Err(FileError::new(
+            output,
+            format!(
+                "This file holds another kind of document ({}); choose another name",
+                other.content.kind()
+            ),
+        )
+        .into());
+    }
+
+    let encoded = match &opened.content {
+        Content::Library(library) if input.is_dir() && library.materials.is_empty() => {
+            return Err(FileError::new(
+                input,
+                "The folder has no single-material .blastmaterial files",
+            )
+            .into());
+        }
+        Content::Library(library) => {
+            if is_folder(output) {
+                fs::create_dir_all(output)
+                    .map_err(|error| FileError::io(output, "Cannot be made", &error))?;
+            }
+            library.encode(output)
+        }
+        Content::Configuration(configuration) => configuration.encode(output),
+        Content::Scenario(scenario) => scenario.encode(output),
+        Content::AssetFile(asset) => asset.encode(output),
+        Content::Link(_) => Err(FileError::new(
+            input,
+            "Meshes and .blast assets are only read; `blastlab fracture` cuts a mesh",
+        )),
+        other => Err(FileError::new(input, format!("A {} has only one format", other.kind()))),
+    }?;
+    encoded.write()?;
+    encoded.losses.iter().for_each(|loss| complain("warning", &FileError::new(output, loss)));
+    let place = if output.is_dir() {
+        format!("{} in ", counted(encoded.files.len(), "file"))
+    } else {
+        String::new()
+    };
+    print(&format!("Wrote {place}{}", output.display()))?;
+    Ok(Status::Fine)
+}
+
+fn is_folder(path: &Path) -> bool {
+    path.extension().is_none() || path.to_string_lossy().ends_with(std::path::is_separator)
+}

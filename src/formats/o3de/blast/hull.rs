@@ -1,0 +1,81 @@
+//! The convex meshes that PhysX has cooked.
+
+use glam::{DAffine3, DMat3, DVec3, Vec3};
+
+use super::message::{Record, Refusal, damaged};
+use crate::asset::{Face, Plane, Solid, Surface};
+
+/// The versions of the mesh and of the hull in it that the layout below is known for.
+const VERSIONS: [u32; 2] = [13, 9];
+const VERTICES_AT: usize = 44;
+const POLYGON_BYTES: usize = 20;
+/// Metres.
+const FURTHEST: f64 = 1e4;
+
+pub(super) fn read(hull: Record<'_>) -> Result<Solid, Refusal> {
+    let (pose, geometry) = (hull.record(0)?, hull.record(1)?);
+    let (scale, bytes) = (geometry.record(0)?, geometry.bytes(1)?);
+    let axes = DMat3::from_quat(scale.record(1)?.rotation());
+    let factors =
+        Some(scale.record(0)?.vector()).filter(|it| *it != DVec3::ZERO).unwrap_or(DVec3::ONE);
+    let stretch = DAffine3::from_mat3(axes.transpose() * DMat3::from_diagonal(factors) * axes);
+    let transform =
+        DAffine3::from_rotation_translation(pose.record(0)?.rotation(), pose.record(1)?.vector())
+            * stretch;
+
+    if !bytes.starts_with(b"NXS\x01CVXM") {
+        return Err(Refusal(
+            "A hull is not a little-endian PhysX convex mesh (CVXM), the only kind that is read"
+                .to_owned(),
+        ));
+    }
+    let versions = [8, 24].map(|offset| whole_at(bytes, offset).unwrap_or(0));
+    if versions != VERSIONS {
+        return Err(Refusal(format!(
+            "A hull is cooked as CVXM version {}, hull version {}; only {} and {} are read",
+            versions[0], versions[1], VERSIONS[0], VERSIONS[1]
+        )));
+    }
+    let solid = faces(bytes, transform).map(|faces| Solid { faces });
+    solid
+        .filter(|it| it.faces.len() >= 4 && it.mass_properties().mass > 0.0)
+        .ok_or_else(|| damaged("a hull is cut off or has no volume"))
+}
+
+fn whole_at(bytes: &[u8], offset: usize) -> Option<u32> {
+    Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
+}
+
+fn faces(bytes: &[u8], transform: DAffine3) -> Option<Vec<Face>> {
+    let [vertices, polygons] =
+        [whole_at(bytes, 28)?, whole_at(bytes, 36)?].map(|count| count as usize);
+    let (vertices, rest) = bytes.get(VERTICES_AT..)?.split_at_checked(vertices.checked_mul(12)?)?;
+    let (polygons, indices) = rest.split_at_checked(polygons.checked_mul(POLYGON_BYTES)?)?;
+    let vertex = |&index: &u8| {
+        let [x, y, z] = [0, 4, 8]
+            .map(|offset| whole_at(vertices, 12 * usize::from(index) + offset).map(f32::from_bits));
+        Some(transform.transform_point3(Vec3::new(x?, y?, z?).as_dvec3()))
+            .filter(|it| it.length() < FURTHEST)
+    };
+
+    let mut faces = Vec::new();
+    for polygon in polygons.as_chunks::<POLYGON_BYTES>().0 {
+        let first = usize::from(u16::from_le_bytes([polygon[16], polygon[17]]));
+        let mut corners: Vec<DVec3> = indices
+            .get(first..first + usize::from(polygon[18]))?
+            .iter()
+            .map(vertex)
+            .collect::<Option<_>>()?;
+        if transform.matrix3.determinant() < 0.0 {
+            corners.reverse();
+        }
+        let start = *corners.first()?;
+        let area: DVec3 = corners.array_windows().map(|&[a, b]| (a - start).cross(b - start)).sum();
+        faces.extend(area.try_normalize().map(|normal| Face {
+            corners,
+            plane: Plane::through(start, normal),
+            surface: Surface::Outer,
+        }));
+    }
+    Some(faces)
+}

@@ -1,0 +1,165 @@
+//! The container of a `.blast` file: a text header, and a Cap'n Proto message.
+//!
+//! Fields are read by their places through the runtime's untyped readers, which is what generated
+//! code does, so no schema compiler is needed.
+
+use capnp::{
+    Word,
+    message::{Reader, ReaderOptions},
+    private::layout::{PointerReader, StructReader},
+    serialize::OwnedSegments,
+    struct_list,
+    traits::FromPointerReader,
+};
+use glam::{DQuat, DVec3};
+
+use super::any_struct::AnyStruct;
+
+const HEADER: usize = 128;
+const SIGNATURE: &[u8] = b"NVidia(r) GameWorks Blast(tm) v.";
+/// No list of a real asset is as long. Empty structs take no room, so a file could claim any number.
+const LONGEST_LIST: u32 = 2_000_000;
+
+/// Why a file cannot be used.
+pub(super) struct Refusal(pub String);
+
+impl From<capnp::Error> for Refusal {
+    fn from(error: capnp::Error) -> Self {
+        Self(format!("The asset's data is damaged: {error}"))
+    }
+}
+
+pub(super) fn damaged(what: &str) -> Refusal {
+    Refusal(format!("The asset's data is damaged: {what}"))
+}
+
+pub(super) fn open(bytes: &[u8]) -> Result<Reader<OwnedSegments>, Refusal> {
+    let refuse = |cause: &str| Err(Refusal(cause.to_owned()));
+    if !SIGNATURE.starts_with(&bytes[..bytes.len().min(SIGNATURE.len())]) {
+        return refuse("This is not a Blast asset: its header is missing");
+    }
+    let Some((header, payload)) = bytes.split_at_checked(HEADER) else {
+        return refuse("The file is cut off in its header");
+    };
+    let text = |from: usize, length: usize| {
+        String::from_utf8_lossy(&header[from..from + length]).trim().to_owned()
+    };
+    match (text(32, 64).as_str(), text(96, 4).as_str(), text(101, 4).as_str()) {
+        ("1", "PXAS", "CPNB") => {}
+        ("1", "PXAS", "RAW") => {
+            return refuse(
+                "The asset has the legacy RAW encoding, which is not read; export it again as CPNB (Cap'n Proto)",
+            );
+        }
+        ("1", "PXAS", other) => {
+            return refuse(&format!(
+                "The asset has the encoding {other:?}; only CPNB (Cap'n Proto) is read"
+            ));
+        }
+        ("1", object @ ("TKAS" | "LLAS"), _) => {
+            return refuse(&format!(
+                "This is a {object} asset, which has no collision hulls; like O3DE, Blastlab needs PXAS"
+            ));
+        }
+        ("1", "LLFA", _) => {
+            return refuse(
+                "This is an LLFA file, the saved state of a family; a PXAS asset is needed",
+            );
+        }
+        ("1", other, _) => {
+            return refuse(&format!("The file holds the object {other:?}; a PXAS asset is needed"));
+        }
+        (version, ..) => {
+            return refuse(&format!(
+                "The file has Blast format version {version:?}; only 1 is read"
+            ));
+        }
+    }
+    let length = usize::from_str_radix(&text(106, 16), 16)
+        .map_err(|_| damaged("its header has no length"))?;
+    if payload.len() < length {
+        return refuse(&format!(
+            "The file is cut off: it has {} of its {length} bytes of data",
+            payload.len()
+        ));
+    }
+    // Enough to read everything a few times over, but not to be led round in circles.
+    let options =
+        ReaderOptions { traversal_limit_in_words: Some(payload.len() / 8), nesting_limit: 16 };
+    let segments = capnp::serialize::read_message(payload, options)?.into_segments();
+    Ok(Reader::new(
+        segments,
+        ReaderOptions { traversal_limit_in_words: Some(payload.len()), ..options },
+    ))
+}
+
+/// A struct. What lies beyond its stated size reads as zero or as empty.
+#[derive(Clone, Copy)]
+pub(super) struct Record<'a>(pub StructReader<'a>);
+
+impl<'a> FromPointerReader<'a> for Record<'a> {
+    fn get_from_pointer(
+        reader: &PointerReader<'a>,
+        default: Option<&'a [Word]>,
+    ) -> capnp::Result<Self> {
+        reader.get_struct(default).map(Self)
+    }
+}
+
+impl<'a> Record<'a> {
+    /// `place` counts in steps of four bytes.
+    pub fn whole(self, place: usize) -> u32 {
+        self.0.get_data_field(place)
+    }
+
+    pub fn number(self, place: usize) -> f64 {
+        self.0.get_data_field::<f32>(place).into()
+    }
+
+    pub fn vector(self) -> DVec3 {
+        [0, 1, 2].map(|place| self.number(place)).into()
+    }
+
+    pub fn rotation(self) -> DQuat {
+        let quaternion = self.vector().extend(self.number(3)).try_normalize();
+        quaternion.map_or(DQuat::IDENTITY, DQuat::from_vec4)
+    }
+
+    pub fn record(self, pointer: usize) -> Result<Self, Refusal> {
+        Ok(Self(self.0.get_pointer_field(pointer).get_struct(None)?))
+    }
+
+    pub fn records(self, pointer: usize) -> Result<Vec<Self>, Refusal> {
+        let list = struct_list::Reader::<AnyStruct>::get_from_pointer(
+            &self.0.get_pointer_field(pointer),
+            None,
+        )?;
+        if list.len() > LONGEST_LIST {
+            return Err(damaged("a list is longer than any asset needs"));
+        }
+        Ok(list.iter().collect())
+    }
+
+    pub fn wholes(self, pointer: usize) -> Result<Vec<u32>, Refusal> {
+        let list = capnp::primitive_list::Reader::<u32>::get_from_pointer(
+            &self.0.get_pointer_field(pointer),
+            None,
+        )?;
+        Ok(list.iter().collect())
+    }
+
+    /// A list of three numbers.
+    pub fn point(self, pointer: usize) -> Result<DVec3, Refusal> {
+        let bits = <[u32; 3]>::try_from(self.wholes(pointer)?)
+            .map_err(|_| damaged("a point does not have three coordinates"))?;
+        let point = DVec3::from(bits.map(|bits| f64::from(f32::from_bits(bits))));
+        point
+            .is_finite()
+            .then_some(point)
+            .ok_or_else(|| damaged("a coordinate is not a finite number"))
+    }
+
+    pub fn bytes(self, pointer: usize) -> Result<&'a [u8], Refusal> {
+        Ok(self.0.get_pointer_field(pointer).get_data(None)?)
+    }
+}

@@ -1,0 +1,190 @@
+//! Reads a `.blast` asset: its hierarchy of chunks, its bonds and its hulls.
+
+mod any_struct;
+mod hull;
+mod message;
+#[cfg(test)]
+pub(crate) mod writer;
+
+use std::path::Path;
+
+use glam::DVec3;
+
+use self::message::{Record, Refusal, damaged};
+use crate::{
+    asset::{
+        Asset, Authored, Bond, Bounds, BuiltIn, Chunk, ChunkId, Locator, Node, PartId, Solid,
+        Surface,
+    },
+    formats::FileError,
+};
+
+pub(crate) const EXTENSION: &str = "blast";
+const NONE: u32 = u32::MAX;
+const DEEPEST: usize = 32;
+const MOST_HULLS_PER_CHUNK: usize = 256;
+
+pub(in crate::formats) fn parse(path: &Path, bytes: &[u8]) -> Result<Asset, FileError> {
+    let read = || asset_of(message::open(bytes)?.get_root()?);
+    read().map_err(|Refusal(cause)| FileError::new(path, cause))
+}
+
+/// The chunks of the file, in its order. Parents come before their children.
+struct Hierarchy<'a> {
+    chunks: Vec<Record<'a>>,
+    children: Vec<Vec<usize>>,
+    depths: Vec<usize>,
+}
+
+impl<'a> Hierarchy<'a> {
+    fn new(chunks: Vec<Record<'a>>) -> Result<Self, Refusal> {
+        let (mut children, mut depths) = (vec![Vec::new(); chunks.len()], Vec::<usize>::new());
+        for (index, chunk) in chunks.iter().enumerate() {
+            depths.push(match chunk.whole(1) {
+                NONE => 0,
+                parent => {
+                    let depth = depths.get(parent as usize).filter(|&&depth| depth < DEEPEST);
+                    let depth = depth.ok_or_else(|| {
+                        damaged("a chunk comes before its parent, or is nested too deep")
+                    })?;
+                    children[parent as usize].push(index);
+                    depth + 1
+                }
+            });
+        }
+        Ok(Self { chunks, children, depths })
+    }
+
+    /// The nearest chunks at or under `start` that have an id.
+    fn topmost(&self, start: usize, ids: &[Option<ChunkId>]) -> Vec<ChunkId> {
+        let below =
+            || self.children[start].iter().flat_map(|&child| self.topmost(child, ids)).collect();
+        ids[start].map_or_else(below, |id| vec![id])
+    }
+}
+
+fn asset_of(root: Record<'_>) -> Result<Asset, Refusal> {
+    let core = root.record(0)?.record(0)?;
+    let (hierarchy, graph) = (Hierarchy::new(core.records(3)?)?, core.record(2)?);
+    let (physics, hulls) = (root.records(1)?, root.records(2)?);
+
+    // The support chunks in the order of their nodes, and then what is inside them.
+    let node_chunks = graph.wholes(0)?;
+    let mut order: Vec<usize> =
+        node_chunks.iter().take_while(|&&it| it != NONE).map(|&it| it as usize).collect();
+    let support_chunks = order.len();
+    if support_chunks == 0
+        || node_chunks.len() > support_chunks + 1
+        || physics.len() != hierarchy.chunks.len()
+    {
+        return Err(damaged("it has no support chunks, or its lists disagree"));
+    } else if support_chunks > *BuiltIn::CHUNKS.end() as usize {
+        return Err(Refusal(format!(
+            "The asset has more than the limit of {} support chunks",
+            BuiltIn::CHUNKS.end()
+        )));
+    }
+    let mut ids: Vec<Option<ChunkId>> = vec![None; hierarchy.chunks.len()];
+    for place in 0.. {
+        let Some(&index) = order.get(place) else { break };
+        let slot = ids
+            .get_mut(index)
+            .filter(|id| id.is_none())
+            .ok_or_else(|| damaged("a node's chunk is missing or inside another's"))?;
+        *slot = Some(ChunkId::at(place));
+        order.extend(&hierarchy.children[index]);
+    }
+
+    let solids_of = |&index: &usize| -> Result<Vec<Solid>, Refusal> {
+        let (first, count) = (physics[index].whole(0) as usize, physics[index].whole(1) as usize);
+        let own = hulls
+            .get(first..first + count)
+            .filter(|own| (1..=MOST_HULLS_PER_CHUNK).contains(&own.len()));
+        own.ok_or_else(|| damaged(&format!("chunk {index} has no hull")))?
+            .iter()
+            .map(|&it| hull::read(it))
+            .collect()
+    };
+    let solids: Vec<Vec<Solid>> = order.iter().map(solids_of).collect::<Result<_, _>>()?;
+    let bounds = Bounds::around(solids.iter().flatten().flat_map(Solid::corners));
+    let offset = -bounds.center().with_z(bounds.min.z);
+    let placed = |solids: Vec<Solid>| {
+        Chunk::new(
+            PartId::at(0),
+            solids.into_iter().map(|it| it.moved(offset, DVec3::ONE)).collect(),
+        )
+    };
+    let chunks: Vec<Chunk> = solids.into_iter().map(placed).collect();
+
+    let mut nodes = Vec::new();
+    for (&index, chunk) in order.iter().zip(&chunks) {
+        let record = hierarchy.chunks[index];
+        let volume = Some(record.number(0))
+            .filter(|it| it.is_finite() && *it > 0.0)
+            .unwrap_or(chunk.volume());
+        let children = hierarchy.children[index].iter().filter_map(|&child| ids[child]).collect();
+        nodes.push(Node { center: record.point(0)? + offset, volume, children });
+    }
+    let statics = (0..physics.len()).filter(|&index| physics[index].whole(2) & 1 == 1);
+    let mut depths = vec![0; hierarchy.depths.iter().max().map_or(0, |deepest| deepest + 1)];
+    hierarchy.depths.iter().for_each(|&depth| depths[depth] += 1);
+    let [base_bond_health, base_chunk_health] = [0, 1].map(|place| root.number(place));
+    if ![base_bond_health, base_chunk_health].iter().all(|it| it.is_finite() && *it >= 0.0) {
+        return Err(damaged("a base health is negative or not a number"));
+    }
+    let pinned =
+        statics.map(|index| hierarchy.topmost(index, &ids)).filter(|it| !it.is_empty()).collect();
+    let authored =
+        Authored { support_chunks, nodes, depths, pinned, base_bond_health, base_chunk_health };
+    let bonds = bonds_of(graph, &core.records(4)?, support_chunks, offset)?;
+    Ok(Asset::new(with_cut_faces(chunks, support_chunks), bonds).with_authored(authored))
+}
+
+/// In the order of the engine's solver: by the lower node, and then as that node lists them.
+fn bonds_of(
+    graph: Record<'_>,
+    records: &[Record<'_>],
+    world: usize,
+    offset: DVec3,
+) -> Result<Vec<Bond>, Refusal> {
+    let (starts, neighbours, indices) = (graph.wholes(1)?, graph.wholes(2)?, graph.wholes(3)?);
+    if starts.len() <= world
+        || !starts.is_sorted()
+        || neighbours.len() != indices.len()
+        || neighbours.iter().any(|&it| it as usize > world)
+    {
+        return Err(damaged("its bond graph contradicts itself"));
+    }
+    let mut bonds = Vec::new();
+    for node in 0..world {
+        for place in starts[node] as usize..starts[node + 1] as usize {
+            let found = indices.get(place).and_then(|&index| records.get(index as usize));
+            let (record, other) =
+                (found.ok_or_else(|| damaged("a bond is missing"))?, neighbours[place] as usize);
+            if other > node {
+                bonds.push(Bond {
+                    chunk: ChunkId::at(node),
+                    other: (other < world).then(|| ChunkId::at(other)),
+                    centroid: record.point(1)? + offset,
+                    normal: record.point(0)?.normalize_or(DVec3::Z),
+                    area: Some(record.number(0)).filter(|it| it.is_finite()).unwrap_or(0.0),
+                });
+            }
+        }
+    }
+    Ok(bonds)
+}
+
+/// Hulls do not say which faces are cuts, so those with another support chunk in front are taken to be.
+fn with_cut_faces(mut chunks: Vec<Chunk>, support_chunks: usize) -> Vec<Chunk> {
+    let whole = Asset::new(chunks[..support_chunks].to_vec(), Vec::new());
+    let (locator, step) = (Locator::new(&whole), 0.03 * whole.chunk_width());
+    for face in
+        chunks.iter_mut().flat_map(|chunk| &mut chunk.solids).flat_map(|solid| &mut solid.faces)
+    {
+        if locator.chunk_at(face.middle() + face.plane.normal * step).is_some() {
+            face.surface = Surface::Cut;
+        }
+    }
+    chunks
+}

@@ -1,0 +1,199 @@
+//! Both generations of `default.blastconfiguration`.
+
+use std::path::Path;
+
+use uuid::Uuid;
+
+use super::{
+    Doubts, MATERIAL_EXTENSION, bytes_of, doubt_strangers, folder, kept, materials, read_number,
+    stream::{Class, Element},
+    template,
+};
+use crate::{
+    formats::{Encoded, ProjectFolder, has_extension},
+    material::{Form, Origin},
+    project::{Configuration, RuleSet},
+};
+
+pub(super) const CONFIGURATION: Class =
+    Class("BlastGlobalConfiguration", 1, "{0B9DB6DD-0008-4EF6-9D75-141061144353}");
+const LIBRARY: (&str, Class) =
+    ("BlastMaterialLibrary", Class("Asset", 2, "{77A19D40-8731-4D3C-9041-1B43047366A4}"));
+const ITERATIONS: (&str, Class) =
+    ("StressSolverIterations", Class("unsigned int", 0, "{43DA906B-7DEF-4CA8-9790-854106D3F983}"));
+
+/// The engine finds a library by its GUID. The path is only a hint.
+#[derive(Default)]
+struct Reference {
+    guid: Uuid,
+    hint: String,
+}
+
+impl Reference {
+    fn in_stream(stream: &Element) -> Option<Self> {
+        let text = stream.children.first()?.child(LIBRARY)?.value()?;
+        let braced = |key: &str| Some(text.split_once(key)?.1.split_once('}')?.0);
+        Some(Self {
+            guid: braced("id={")?.parse().ok()?,
+            hint: braced("hint={").unwrap_or_default().to_owned(),
+        })
+    }
+
+    /// `library` is relative to the project's `root`. A gem's files count from its Assets folder.
+    fn to(library: &str, root: Option<&Path>) -> Self {
+        let library = library.replace('\\', "/");
+        let mut folders = Path::new(&library)
+            .ancestors()
+            .skip(1)
+            .filter(|it| it.file_name().is_some_and(|it| it.eq_ignore_ascii_case("assets")));
+        let gem = folders.find(|assets| {
+            root.is_some_and(|root| root.join(assets).with_file_name("gem.json").is_file())
+        });
+        let start = gem.map_or(0, |assets| assets.as_os_str().len() + 1);
+        let hint = library.get(start..).unwrap_or(&library).to_ascii_lowercase();
+        Self { guid: if hint.is_empty() { Uuid::nil() } else { guid_of(&hint) }, hint }
+    }
+
+    fn text(&self, has_load_behaviour: bool) -> String {
+        let (guid, hint) = (self.guid.braced().to_string().to_uppercase(), &self.hint);
+        // 1 is queued, and 2 is not loaded.
+        let behaviour = format!(",loadBehavior={}", if self.guid.is_nil() { 2 } else { 1 });
+        format!(
+            "id={guid}:0,type={},hint={{{hint}}}{}",
+            materials::LIBRARY.2,
+            if has_load_behaviour { &behaviour } else { "" }
+        )
+    }
+}
+
+/// Like a version 5 UUID, but with no namespace, and with the engine's own masks.
+pub(in crate::formats) fn guid_of(path: &str) -> Uuid {
+    let digest =
+        sha1_smol::Sha1::from(path.to_ascii_lowercase().replace('\\', "/")).digest().bytes();
+    let mut bytes: [u8; 16] = std::array::from_fn(|index| digest[index]);
+    bytes[8] = bytes[8] & 0xbf | 0x80;
+    bytes[6] = bytes[6] & 0x5f | 0x50;
+    Uuid::from_bytes(bytes)
+}
+
+pub(super) fn read(stream: &Element, crlf: bool, doubts: &mut Doubts) -> Configuration {
+    let root = &stream.children[0];
+    doubt_strangers(root, &[LIBRARY, ITERATIONS], doubts);
+    let reference = Reference::in_stream(stream);
+    if let (Some(element), None) = (root.child(LIBRARY), &reference) {
+        doubts.push((
+            element.line,
+            "The library's reference cannot be read, so the engine loads none".to_owned(),
+        ));
+    }
+    let iterations = root
+        .child(ITERATIONS)
+        .and_then(|it| read_number(it, Configuration::ITERATIONS.label, doubts));
+    let is_old = root
+        .attribute("version")
+        .and_then(|it| it.parse::<u32>().ok())
+        .is_none_or(|version| version < 2);
+    let form = if is_old { Form::WithLibrary } else { Form::IterationsOnly };
+    let usual = Configuration::default();
+    let mut configuration = Configuration {
+        library: reference.filter(|it| is_old && !it.guid.is_nil()).unwrap_or_default().hint,
+        stress_solver_iterations: iterations.unwrap_or(usual.stress_solver_iterations),
+        rules: RuleSet::O3de,
+        origin: Some(Origin { form, crlf, kept: None }),
+        ..usual
+    };
+    configuration.origin =
+        Some(Origin { form, crlf, kept: kept(stream, &stream_of(&configuration, None)) });
+    configuration
+}
+
+fn form_of(configuration: &Configuration) -> Form {
+    configuration
+        .origin
+        .as_ref()
+        .map(|it| it.form)
+        .filter(|&it| it == Form::IterationsOnly)
+        .unwrap_or(Form::WithLibrary)
+}
+
+/// Whether the project's materials are the single files in it, as they are from 22.10 on.
+pub(in crate::formats) fn has_single_materials(configuration: &Configuration) -> bool {
+    form_of(configuration) == Form::IterationsOnly
+}
+
+fn stream_of(configuration: &Configuration, root: Option<&Path>) -> Element {
+    let form = form_of(configuration);
+    let former = template(configuration.origin.as_ref(), form);
+    let version = if form == Form::WithLibrary { 1 } else { 2 };
+    let mut stream = former
+        .clone()
+        .unwrap_or_else(|| Element::stream(Class(CONFIGURATION.0, version, CONFIGURATION.2)));
+
+    let wanted = Reference::to(&configuration.library, root);
+    let present = former.as_ref().map(|it| Reference::in_stream(it).unwrap_or_default());
+    if form == Form::WithLibrary
+        && !present.is_some_and(|it| {
+            it.guid == wanted.guid || (!it.guid.is_nil() && it.hint == configuration.library)
+        })
+    {
+        let element = stream.children[0].child_mut(LIBRARY);
+        // Lumberyard's references are of version 1.
+        element.set_value(wanted.text(element.attribute("version") != Some("1")));
+    }
+    let iterations = configuration.stress_solver_iterations;
+    let present =
+        stream.children[0].child(ITERATIONS).and_then(|it| read_number(it, "", &mut Doubts::new()));
+    if former.is_none()
+        || present.unwrap_or(Configuration::default().stress_solver_iterations) != iterations
+    {
+        stream.children[0].child_mut(ITERATIONS).set_value(iterations.to_string());
+    }
+    stream
+}
+
+pub(super) fn line_of(stream: &Element, key: &str) -> Option<usize> {
+    let root = stream.children.first()?;
+    Some(root.child(if key == "library" { LIBRARY } else { ITERATIONS }).unwrap_or(root).line)
+}
+
+/// Points a project's configuration at the file that the engine would load. The hint is in lower
+/// case, and may be stale.
+pub(in crate::formats) fn find_library(configuration: &mut Configuration, project: &ProjectFolder) {
+    let stream = stream_of(configuration, None);
+    let Some(Reference { guid, .. }) = Reference::in_stream(&stream)
+        .filter(|it| !it.guid.is_nil() && !has_single_materials(configuration))
+    else {
+        return;
+    };
+    let is_it = |stored: &String| Reference::to(stored, Some(project.root())).guid == guid;
+    if !(is_it(&configuration.library) && project.resolve(&configuration.library).is_file()) {
+        let mut stored =
+            folder::files_in(project.root()).into_iter().map(|path| project.store(&path));
+        configuration.library = stored.find(is_it).unwrap_or_else(|| configuration.library.clone());
+    }
+}
+
+/// The rule set and the severity bands are not the engine's, and are not written here.
+pub(in crate::formats) fn encode(configuration: &Configuration, path: &Path) -> Encoded {
+    let library = &configuration.library;
+    let loss = if library.is_empty() {
+        None
+    } else if has_single_materials(configuration) {
+        Some(format!(
+            "The library {library} is left out, as a configuration names none from O3DE 22.10 on"
+        ))
+    } else if !has_extension(library.as_ref(), MATERIAL_EXTENSION) {
+        Some(format!(
+            "O3DE cannot load the library {library}; save it as a .{MATERIAL_EXTENSION} and choose that"
+        ))
+    } else if library.starts_with("..") || Path::new(library).is_absolute() || library.contains('}')
+    {
+        Some(format!(
+            "O3DE cannot find the library {library}; it must be inside the project, with no }} in its path"
+        ))
+    } else {
+        None
+    };
+    let bytes = bytes_of(&stream_of(configuration, path.parent()), configuration.origin.as_ref());
+    Encoded { files: vec![(path.to_owned(), bytes)], losses: loss.into_iter().collect() }
+}

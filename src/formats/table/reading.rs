@@ -1,0 +1,234 @@
+//! Finds the header and the rows in whatever a spreadsheet has saved.
+
+use std::path::Path;
+
+use super::{from_text, numbers::Readings};
+use crate::{
+    formats::{FileError, disk, misspelt},
+    material::{Field, Property, Row},
+};
+
+const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+/// A title and notes may take this many rows above the header.
+const LONGEST_PREAMBLE: usize = 50;
+
+struct Record {
+    line: usize,
+    cells: Vec<String>,
+}
+
+pub(crate) fn read_rows(path: &Path) -> Result<Vec<Row>, FileError> {
+    rows_in(path, &disk::read_table_text(path)?, None)
+}
+
+/// Without a header, rows that were pasted are taken to have the columns `by_position`.
+pub(crate) fn rows_in(
+    path: &Path,
+    text: &str,
+    by_position: Option<&[Field]>,
+) -> Result<Vec<Row>, FileError> {
+    let at = |(line, cause): (usize, String)| FileError::new(path, cause).on_line(line);
+    disk::refuse_conflict(path, text)?;
+    let header_with = |delimiter: u8| {
+        let known =
+            |record: &Record| record.cells.iter().filter(|it| field_called(it).is_some()).count();
+        let candidates = records(text, delimiter).take(LONGEST_PREAMBLE).enumerate();
+        let best =
+            candidates.map(|(place, record)| (known(&record), std::cmp::Reverse(place))).max()?;
+        (best.0 >= 2).then_some((best, delimiter))
+    };
+    let Some(((_, std::cmp::Reverse(place)), delimiter)) =
+        DELIMITERS.into_iter().filter_map(header_with).max_by_key(|it| it.0)
+    else {
+        let cause =
+            "No header was found; a row must name the columns, as in name, health, force_divider";
+        let fields = by_position.ok_or_else(|| at((1, cause.to_owned())))?;
+        return pasted(records(text, b'\t').collect(), fields).map_err(at);
+    };
+    let mut rest = records(text, delimiter).skip(place);
+    let header = rest.next().unwrap_or(Record { line: 1, cells: Vec::new() });
+    let columns = columns_of(&header).map_err(at)?;
+    let rest: Vec<Record> = rest.filter(|record| record.cells != header.cells).collect();
+    rows_of(&rest, &columns, delimiter).map_err(at)
+}
+
+fn pasted(records: Vec<Record>, fields: &[Field]) -> Result<Vec<Row>, (usize, String)> {
+    let first = records.first().ok_or((1, "There are no rows in it".to_owned()))?;
+    let has_id = first.cells[0].parse::<crate::material::MaterialId>().is_ok();
+    let fields = has_id.then_some(Field::Id).into_iter().chain(fields.iter().copied());
+    let columns: Vec<Option<Field>> = fields.take(first.cells.len()).map(Some).collect();
+    if columns.len() < 2 {
+        return Err((
+            1,
+            "A row needs a name and at least one value, with tabs between them".to_owned(),
+        ));
+    }
+    rows_of(&records, &columns, b'\t')
+}
+
+/// The rows that are not blank, with their cells trimmed.
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let (mut line, mut counted) = (1, 0);
+    let record = move |record: csv::StringRecord| {
+        // The reader counts only line feeds, and puts a row's start before any blank lines.
+        let start = record.position().map_or(0, |it| it.byte() as usize).max(counted);
+        let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
+        let passed = &text[counted..start];
+        (line, counted) =
+            (line + passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count(), start);
+        Record { line, cells: record.iter().map(|cell| unquoted(cell).to_owned()).collect() }
+    };
+    reader
+        .into_records()
+        .map_while(Result::ok)
+        .map(record)
+        .filter(|it| it.cells.iter().any(|cell| !cell.is_empty()))
+}
+
+/// The reader leaves the quotes on a cell that has a space before them.
+fn unquoted(cell: &str) -> &str {
+    let inner = cell.trim().strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+    inner.filter(|_| cell.starts_with(' ')).unwrap_or(cell).trim()
+}
+
+fn letters_of(name: &str) -> String {
+    name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn fields() -> impl Iterator<Item = Field> {
+    [Field::Id, Field::Name].into_iter().chain(Property::ALL.iter().map(|&it| Field::Property(it)))
+}
+
+fn names_of(field: Field) -> Vec<&'static str> {
+    match field {
+        Field::Id => vec!["id", "uid", "uuid", "material id"],
+        Field::Name => vec!["name", "material name", "material"],
+        Field::Property(property) => vec![property.key(), property.label()],
+    }
+}
+
+fn field_called(title: &str) -> Option<Field> {
+    let title = letters_of(title);
+    fields().find(|&field| names_of(field).into_iter().any(|name| letters_of(name) == title))
+}
+
+/// As a spreadsheet calls it.
+fn column_letter(index: usize) -> String {
+    let letter = char::from(b'A' + (index % 26) as u8);
+    if index < 26 {
+        letter.to_string()
+    } else {
+        format!("{}{letter}", column_letter(index / 26 - 1))
+    }
+}
+
+fn columns_of(header: &Record) -> Result<Vec<Option<Field>>, (usize, String)> {
+    let columns: Vec<Option<Field>> = header.cells.iter().map(|it| field_called(it)).collect();
+    for (index, (title, column)) in header.cells.iter().zip(&columns).enumerate() {
+        let is_like = |&field: &Field| {
+            let names: Vec<String> = names_of(field).into_iter().map(letters_of).collect();
+            !columns.contains(&Some(field))
+                && misspelt(&letters_of(title), names.iter().map(String::as_str)).is_some()
+        };
+        let cause = match column {
+            Some(field) if columns[..index].contains(column) => {
+                format!("is a second column for `{}`; remove one", field.key())
+            }
+            None if let Some(field) = fields().find(is_like) => {
+                format!("is not known; did you mean `{}`?", field.key())
+            }
+            _ => continue,
+        };
+        return Err((header.line, format!("Column {}, {title:?}, {cause}", column_letter(index))));
+    }
+    let has_a_key = columns.contains(&Some(Field::Id)) || columns.contains(&Some(Field::Name));
+    has_a_key.then_some(columns).ok_or((
+        header.line,
+        "There is no `name` or `id` column to tell the materials by".to_owned(),
+    ))
+}
+
+fn rows_of(
+    records: &[Record],
+    columns: &[Option<Field>],
+    delimiter: u8,
+) -> Result<Vec<Row>, (usize, String)> {
+    let numeric = |record: &'_ Record| -> Vec<Readings> {
+        let cells = record
+            .cells
+            .iter()
+            .zip(columns)
+            .filter(|(_, it)| matches!(it, Some(Field::Property(_))));
+        cells.map(|(cell, _)| Readings::of(cell)).collect()
+    };
+    let mut evidence = records.iter().flat_map(numeric).filter_map(Readings::evidence);
+    let mark = evidence.next().filter(|&first| evidence.all(|other| other == first));
+    let needed = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+
+    let row_of = |Record { line, cells }: &Record| {
+        let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        if cells.len() < needed || used > columns.len() {
+            let hint = if used > columns.len() && delimiter == b',' {
+                "; a value with a comma in it needs quotes"
+            } else {
+                ""
+            };
+            return Err((
+                *line,
+                format!(
+                    "This row has {} cells, and the header has {}{hint}",
+                    cells.len(),
+                    columns.len()
+                ),
+            ));
+        }
+        let mut row = Row { line: *line, ..Row::default() };
+        for (index, (cell, &field)) in
+            cells.iter().zip(columns).enumerate().filter(|(_, (cell, _))| !cell.is_empty())
+        {
+            let Some(field) = field else { continue };
+            let fault = |cause: &str| {
+                (
+                    *line,
+                    format!(
+                        "Cell {}{line} ({}), {cell:?}, {cause}",
+                        column_letter(index),
+                        field.key()
+                    ),
+                )
+            };
+            match field {
+                Field::Id => {
+                    row.id = Some(
+                        cell.parse()
+                            .map_err(|_| fault("is not a UUID; clear it to match by name"))?,
+                    )
+                }
+                Field::Name => row.name = Some(from_text(cell).to_owned()),
+                Field::Property(property) => {
+                    // Where commas part the cells, a point that nothing speaks against is a decimal point.
+                    let mark = mark.or((delimiter == b',' && !cell.contains(',')).then_some(0));
+                    row.values.push((
+                        property,
+                        Readings::of(cell).value(mark).map_err(|cause| fault(&cause))?,
+                    ));
+                }
+            }
+        }
+        let is_named = row.id.is_some() || row.name.is_some();
+        is_named.then_some(row).ok_or((*line, "This row has neither a name nor an id".to_owned()))
+    };
+    let has_content = |record: &&Record| {
+        record
+            .cells
+            .iter()
+            .enumerate()
+            .any(|(index, cell)| !cell.is_empty() && columns.get(index) != Some(&None))
+    };
+    records.iter().filter(has_content).map(row_of).collect()
+}

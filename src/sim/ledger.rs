@@ -1,0 +1,154 @@
+//! The record of what reached each bond, with the figures that the rules used.
+
+use crate::{
+    asset::BondId,
+    project::{Action, ForceId},
+};
+
+/// What took health from a bond.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    ShockWave,
+    Capsule,
+    Shear,
+    Triangle,
+    ImpactSpread,
+    Gravity,
+    /// The load while wind blows. It includes the weight, as the thresholds see only their sum.
+    Wind,
+    Projectile,
+    Impulse,
+    Ground,
+    Debris,
+    Barrier,
+    /// The stress in a turning piece, under the engine's rules.
+    Spin,
+}
+
+impl Source {
+    pub const ALL: [Self; 13] = [
+        Self::ShockWave,
+        Self::Capsule,
+        Self::Shear,
+        Self::Triangle,
+        Self::ImpactSpread,
+        Self::Gravity,
+        Self::Wind,
+        Self::Projectile,
+        Self::Impulse,
+        Self::Ground,
+        Self::Debris,
+        Self::Barrier,
+        Self::Spin,
+    ];
+
+    /// Its name in JSON and CSV.
+    pub fn key(self) -> String {
+        self.label().to_lowercase().replace(' ', "_")
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::ShockWave => "Shock wave",
+            Self::Capsule => "Capsule",
+            Self::Shear => "Shear",
+            Self::Triangle => "Triangle",
+            Self::ImpactSpread => "Impact spread",
+            Self::Gravity => "Gravity",
+            Self::Wind => "Wind",
+            Self::Projectile => "Projectile",
+            Self::Impulse => "Impulse",
+            Self::Ground => "Ground",
+            Self::Debris => "Debris",
+            Self::Barrier => "Barrier",
+            Self::Spin => "Spin",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cause {
+    pub source: Source,
+    /// The scenario's force that it comes straight from, if any.
+    pub force: Option<ForceId>,
+}
+
+impl Cause {
+    pub fn of(force: ForceId, action: &Action) -> Self {
+        let source = match action {
+            Action::ShockWave(_) => Source::ShockWave,
+            Action::Capsule(_) => Source::Capsule,
+            Action::Shear(_) => Source::Shear,
+            Action::Triangle(_) => Source::Triangle,
+            Action::ImpactSpread(_) => Source::ImpactSpread,
+            Action::Projectile(_) => Source::Projectile,
+            Action::Impulse(_) => Source::Impulse,
+            Action::Wind(_) => Source::Wind,
+            Action::Crash(_) => Source::Barrier,
+        };
+        Self { source, force: Some(force) }
+    }
+}
+
+impl From<Source> for Cause {
+    fn from(source: Source) -> Self {
+        Self { source, force: None }
+    }
+}
+
+/// The terms of a bond's stress.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stress {
+    /// The sizes of the linear and the angular impulse.
+    pub linear: f64,
+    pub angular: f64,
+    /// Whether they are of the blows on one of its chunks, and not those that the bond carries.
+    pub is_direct: bool,
+    /// The number of bonds that it is divided by.
+    pub connected: u32,
+    /// The share of the blows that reached the piece; below 1 when what was struck gave way.
+    pub delivered: f64,
+    pub stress: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Arithmetic {
+    /// A hit whose `amount`, which is `damage` × `falloff`, met the thresholds.
+    Hit {
+        damage: f64,
+        falloff: f64,
+        amount: f64,
+        taken: f64,
+    },
+    /// A hit whose `damage` met the thresholds first, and left `passed` for the falloff.
+    GatedHit {
+        damage: f64,
+        passed: f64,
+        falloff: f64,
+        taken: f64,
+    },
+    /// The engine's impact spread, which deals its falloff and no more.
+    Spread {
+        falloff: f64,
+    },
+    /// Damage to one of its chunks, which cuts every bond of that chunk.
+    ChunkCut {
+        damage: f64,
+    },
+    /// Gravity and wind, in this tick and in each that follows until the load changes.
+    Sustained {
+        amount: f64,
+        taken: f64,
+    },
+    Stress(Stress),
+}
+
+/// One thing that reached one bond. It has broken if nothing is left `after`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Entry {
+    pub bond: BondId,
+    pub cause: Cause,
+    pub arithmetic: Arithmetic,
+    pub before: f64,
+    pub after: f64,
+}

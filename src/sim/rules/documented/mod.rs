@@ -1,0 +1,159 @@
+//! The rules that O3DE's user guide describes.
+
+mod stand;
+mod stress;
+mod sustained;
+mod wind;
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use self::{stress::Verdict, sustained::SustainedLoads};
+use super::{Rules, Settled, Terms};
+use crate::{
+    asset::{BondId, ChunkId, Progress},
+    project::{Action, ForceId, ShockWave},
+    sim::{
+        Arithmetic, Cause, PieceId, Stand,
+        hit::falloff,
+        impacts::{self, Blow, Impact},
+        setup::Model,
+        world::World,
+    },
+};
+
+/// A step breaks only the chunks that a striker is touching, so one which is faster than this, in
+/// m/s, would hang in a wall if its steps were not shortened.
+const PIERCING_SPEED: f64 = 3.0;
+
+#[derive(Default)]
+pub(super) struct Documented {
+    sustained: SustainedLoads,
+}
+
+impl Rules for Documented {
+    fn terms(&self, model: &Model) -> Terms {
+        Terms {
+            full_health: model.by_bond(|material| material.health.into()),
+            load_limit: model.by_bond(|material| material.min_damage_threshold),
+            pinned: Vec::new(),
+        }
+    }
+
+    fn prepare(&mut self, world: &mut World) {
+        self.sustained.update(&world.model, &mut world.bonds, &world.pieces, DVec3::ZERO);
+    }
+
+    fn before_motion(&mut self, world: &mut World, hits: &[ForceId]) {
+        let air = wind::velocity(&world.model.setup, world.tick);
+        self.sustained.update(&world.model, &mut world.bonds, &world.pieces, air);
+        self.sustained.wear(world);
+        self.split(world);
+        for &force in hits {
+            let action = world.model.setup.forces[force.index()].action.clone();
+            strike(world, force, &action);
+            self.split(world);
+            if let Action::ShockWave(wave) = &action {
+                throw_loose_pieces(world, wave);
+            }
+        }
+        wind::blow_loose_pieces(world, air);
+    }
+
+    fn after_motion(
+        &mut self,
+        world: &mut World,
+        direct: &[Blow],
+        impacts: &mut [Impact],
+    ) -> Settled {
+        let World { model, bonds, pieces, bodies, solver, .. } = world;
+        if model.setup.iteration_cap == 0 {
+            return Settled::default();
+        }
+        let mut blows_on: BTreeMap<PieceId, Vec<Blow>> = BTreeMap::new();
+        for blow in direct.iter().copied().chain(impacts.iter().flat_map(|it| it.blows(bodies))) {
+            if bonds.connected(blow.chunk) > 0 {
+                blows_on.entry(pieces.of(blow.chunk)).or_default().push(blow);
+            }
+        }
+        let verdicts: BTreeMap<PieceId, Verdict> = (blows_on.par_iter())
+            .filter_map(|(&id, blows)| {
+                Some((id, stress::judge(model, bonds, pieces.get(id), blows)?))
+            })
+            .collect();
+
+        let held = |chunk: ChunkId| {
+            let id = pieces.of(chunk);
+            verdicts.get(&id).map_or(1.0, |verdict| verdict.held[pieces.get(id).position_of(chunk)])
+        };
+        let is_piercing = impacts::break_through(impacts, bodies, held) > PIERCING_SPEED;
+        for verdict in verdicts.values() {
+            solver.iterations = verdict.iterations.max(solver.iterations);
+            solver.residual = verdict.residual.max(solver.residual);
+            for &(bond, stress) in &verdict.stresses {
+                let is_wanted = verdict.cause.force.is_some() && bond == verdict.most_strained;
+                bonds.strain(model, bond, stress, verdict.cause, is_wanted);
+            }
+        }
+        self.split(world);
+        Settled { is_piercing, was_cut_short: verdicts.values().any(Verdict::was_cut_short) }
+    }
+
+    fn stand(&self, model: &Model, progress: &Progress) -> Stand {
+        stand::forecast(model, self.terms(model), progress)
+    }
+}
+
+impl Documented {
+    fn split(&mut self, world: &mut World) {
+        world.split().into_iter().for_each(|piece| self.sustained.forget(piece));
+    }
+}
+
+/// Each amount that reaches a bond meets the thresholds on its own.
+fn strike(world: &mut World, force: ForceId, action: &Action) {
+    let (damage, cause) = (action.damage().unwrap_or(0.0), Cause::of(force, action));
+    for (bond, falloff) in reach_of(world, action) {
+        let amount = damage * falloff;
+        let taken = world.model.material_of(bond).vector_damage(amount as f32).into();
+        world.bonds.wear(
+            &world.model,
+            bond,
+            taken,
+            cause,
+            Arithmetic::Hit { damage, falloff, amount, taken },
+        );
+    }
+}
+
+fn reach_of(world: &World, action: &Action) -> Vec<(BondId, f64)> {
+    let start = |center: DVec3, reach: f64| Some(world.chunk_near(center, reach)?.0);
+    match action {
+        Action::Shear(shear) => {
+            // Only once, although the walk may see a bond from both ends.
+            let walked =
+                start(shear.center, shear.outer_radius).map(|it| world.shear_walk(shear, it));
+            BTreeMap::from_iter(walked.unwrap_or_default()).into_iter().collect()
+        }
+        Action::ImpactSpread(spread) => start(spread.center, spread.outer_radius)
+            .map(|it| world.spread(spread, it))
+            .unwrap_or_default(),
+        _ => world.in_reach(action),
+    }
+}
+
+fn throw_loose_pieces(World { model, pieces, bodies, .. }: &mut World, wave: &ShockWave) {
+    for (id, piece) in pieces.iter().filter(|(_, piece)| !piece.is_fixed) {
+        let pose = bodies.pose(id);
+        for chunk in piece.chunks.iter().map(|&chunk| model.asset.chunk(chunk)) {
+            let center = pose.to_world(chunk.centroid());
+            let (away, distance) = (center - wave.center).normalize_and_length();
+            let strength = wave.push * falloff(distance, wave.inner_radius, wave.outer_radius);
+            if strength > 0.0 {
+                bodies.push(id, center, away * (strength * chunk.width().powi(2)));
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The stress solver of Blast 1.1: half steps of sequential impulses, carried on from tick to tick.
+//!
+//! It does not converge to exact statics, and is not meant to: it gives the engine's answer.
+
+use glam::DVec3;
+
+use crate::{asset::BondId, project::RuleSet};
+
+#[derive(Clone, Copy, Default)]
+pub(in crate::sim) struct Node {
+    pub position: DVec3,
+    /// The inverses of its mass, and of the inertia of a ball of its volume. 0 for an anchor.
+    lightness: f64,
+    agility: f64,
+    velocity: DVec3,
+    spin: DVec3,
+}
+
+impl Node {
+    pub fn new(position: DVec3, mass: f64, volume: f64, is_anchor: bool) -> Self {
+        let radius = (3.0 * volume / (4.0 * std::f64::consts::PI)).cbrt();
+        let lightness = if is_anchor { 0.0 } else { mass.recip() };
+        Self {
+            position,
+            lightness,
+            agility: lightness / (0.4 * radius * radius),
+            ..Self::default()
+        }
+    }
+}
+
+pub(in crate::sim) struct Joint {
+    pub bond: BondId,
+    /// The lower node first.
+    pub nodes: [usize; 2],
+    /// Half the way from the first node to the second.
+    offset: DVec3,
+    /// The offset over its squared length.
+    lever: DVec3,
+    /// The impulses that it gives the first node.
+    pub linear: DVec3,
+    pub angular: DVec3,
+}
+
+pub(in crate::sim) struct Solver {
+    pub nodes: Vec<Node>,
+    pub joints: Vec<Joint>,
+}
+
+impl Solver {
+    /// Bonds between two anchors are left out, so stress never breaks them.
+    pub fn new(nodes: Vec<Node>, bonds: impl Iterator<Item = (BondId, [usize; 2])>) -> Self {
+        let joint = |(bond, [a, b]): (BondId, [usize; 2])| {
+            let offset = (nodes[b].position - nodes[a].position) / 2.0;
+            let lever = offset / offset.length_squared().max(f64::MIN_POSITIVE);
+            let joint = Joint {
+                bond,
+                nodes: [a, b],
+                offset,
+                lever,
+                linear: DVec3::ZERO,
+                angular: DVec3::ZERO,
+            };
+            (nodes[a].lightness + nodes[b].lightness > 0.0).then_some(joint)
+        };
+        Self { joints: bonds.filter_map(joint).collect(), nodes }
+    }
+
+    /// Takes out the broken bonds. The order that is left changes the result, so it is the engine's:
+    /// in rising order of the bonds, the last joint takes each one's place.
+    pub fn prune(&mut self, holds: impl Fn(BondId) -> bool) {
+        let slots = self.joints.iter().enumerate().filter(|(_, joint)| !holds(joint.bond));
+        let mut slot_of: std::collections::BTreeMap<BondId, usize> =
+            slots.map(|(slot, joint)| (joint.bond, slot)).collect();
+        while let Some((_, slot)) = slot_of.pop_first() {
+            self.joints.swap_remove(slot);
+            if let Some(moved) =
+                self.joints.get(slot).and_then(|joint| slot_of.get_mut(&joint.bond))
+            {
+                *moved = slot;
+            }
+        }
+    }
+
+    /// One tick under an impulse on each node. Returns the number of sweeps.
+    pub fn solve(&mut self, impulses: &[DVec3], iterations: u32) -> u32 {
+        for (node, &impulse) in self.nodes.iter_mut().zip(impulses) {
+            (node.velocity, node.spin) = (impulse * node.lightness, DVec3::ZERO);
+        }
+        for joint in &self.joints {
+            joint.push(&mut self.nodes, joint.linear, joint.angular);
+        }
+        let sweeps = RuleSet::sweeps(iterations, self.joints.len());
+        for _ in 0..sweeps {
+            for joint in &mut self.joints {
+                let [a, b] = joint.nodes.map(|node| &self.nodes[node]);
+                let [slip, twist] = joint.mismatch(&self.nodes);
+                let linear = slip * (-0.5 / (a.lightness + b.lightness));
+                let angular = twist * (-0.5 / (a.agility + b.agility));
+                (joint.linear, joint.angular) = (joint.linear + linear, joint.angular + angular);
+                joint.push(&mut self.nodes, linear, angular);
+            }
+        }
+        sweeps
+    }
+}
+
+impl Joint {
+    /// How its two nodes move and turn against each other.
+    #[inline]
+    pub fn mismatch(&self, nodes: &[Node]) -> [DVec3; 2] {
+        let [a, b] = self.nodes.map(|node| &nodes[node]);
+        [a.velocity - b.velocity - (a.spin + b.spin).cross(self.offset), a.spin - b.spin]
+    }
+
+    #[inline]
+    fn push(&self, nodes: &mut [Node], linear: DVec3, angular: DVec3) {
+        let turn = self.lever.cross(linear);
+        let a = &mut nodes[self.nodes[0]];
+        a.velocity += linear * a.lightness;
+        a.spin += angular * a.agility - turn * a.lightness;
+        let b = &mut nodes[self.nodes[1]];
+        b.velocity -= linear * b.lightness;
+        b.spin -= angular * b.agility + turn * b.lightness;
+    }
+}
+
+/// The load on a kilogram that is `arm` from the centre of a turning piece. It points inwards.
+pub(in crate::sim) fn spin_load(spin: DVec3, arm: DVec3) -> DVec3 {
+    spin.cross(spin.cross(arm))
+}

@@ -1,0 +1,91 @@
+//! The engine's stress creeps up as its solver converges, so a verdict takes that solver's own ticks.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::{full_health, gravity, mass_of, solver_for, stress_of};
+use crate::{
+    asset::{BondId, PartId, Progress},
+    material::Property,
+    project::{RuleSet, Scenario},
+    sim::{Fate, Remedy, Stand, Tick, bonds::Bonds, pieces::Pieces, setup::Model, stand::SAFETY},
+};
+
+/// It gives up after this many visits to bonds, which take a few seconds.
+const MOST_VISITS: usize = 150_000_000;
+/// It has settled once no stress has moved by more than this share of the highest in a second.
+const SETTLED: f64 = 1e-5;
+/// A remedy for a solve that has not settled leaves this much more room still.
+const UNSETTLED_SAFETY: f64 = 3.0;
+
+pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
+    let mut solver = solver_for(model);
+    let pieces = Pieces::new(model, &Bonds::new(model, model.by_bond(|_| 1.0)), Vec::new());
+    let weight = |chunk| {
+        if pieces.get(pieces.of(chunk)).anchored {
+            gravity(model) * mass_of(model, chunk)
+        } else {
+            DVec3::ZERO
+        }
+    };
+    let loads: Vec<DVec3> = model.asset.chunk_ids().map(weight).collect();
+    let (iterations, joints) = (model.setup.iteration_cap, solver.joints.len());
+    let visits = (RuleSet::sweeps(iterations, joints) as usize + 2) * (joints + 1);
+    let last = Tick::nearest(Scenario::LONGEST).0.min((MOST_VISITS / visits) as u32);
+
+    // By joint: its highest impulse force, and that of a second ago.
+    let (mut highest, mut earlier) = (vec![0.0; joints], vec![0.0; joints]);
+    let (mut first_break, mut checked): (Option<(Tick, BondId)>, _) = (None, Some(Tick(last)));
+    for tick in (1..=last).take_while(|_| !progress.is_cancelled()) {
+        solver.solve(&loads, iterations);
+        let (is_due, mut moved) = (tick % Tick::nearest(1.0).0 == 0, 0.0_f64);
+        for (index, joint) in solver.joints.iter().enumerate() {
+            let Some(stress) = stress_of(model, joint) else { continue };
+            let force = model.material_of(joint.bond).impulse_force(stress.linear, stress.angular);
+            highest[index] = force.max(highest[index]);
+            if first_break.is_none()
+                && (stress.stress / full_health(model, joint.bond)) as f32 > 1.0
+            {
+                first_break = Some((Tick(tick), joint.bond));
+            }
+            if is_due {
+                moved = moved.max((force - std::mem::replace(&mut earlier[index], force)).abs());
+            }
+        }
+        if is_due && moved <= SETTLED * highest.iter().copied().fold(0.0, f64::max) {
+            checked = None;
+            break;
+        }
+    }
+
+    // By part, the least divider that keeps every bond whole.
+    let mut needed: BTreeMap<PartId, f64> = BTreeMap::new();
+    let (mut margin, mut weakest) = (f64::INFINITY, None);
+    for (joint, force) in solver.joints.iter().zip(highest).filter(|(_, force)| *force > 0.0) {
+        let divider = force / full_health(model, joint.bond);
+        let known = needed.entry(model.bond_parts[joint.bond.index()]).or_default();
+        *known = divider.max(*known);
+        let own_margin = f64::from(model.material_of(joint.bond).force_divider) / divider;
+        if own_margin < margin {
+            (margin, weakest) = (own_margin, Some(joint.bond));
+        }
+    }
+    let Some((tick, bond)) = first_break else {
+        return Stand { fate: Fate::Stands { margin, checked }, weakest, remedies: Vec::new() };
+    };
+    let is_followed_to_the_end =
+        checked.is_none_or(|tick| tick >= Tick::nearest(Scenario::LONGEST));
+    let safety = if is_followed_to_the_end { SAFETY } else { UNSETTLED_SAFETY };
+    needed.retain(|&part, divider| {
+        *divider * safety > f64::from(model.setup.material(part).force_divider)
+    });
+    let remedies = needed
+        .into_iter()
+        .map(|(part, it)| Remedy::raising(part, Property::ForceDivider, safety * it));
+    Stand {
+        fate: Fate::Fails { time: tick.seconds() },
+        weakest: Some(bond),
+        remedies: remedies.collect(),
+    }
+}

@@ -1,0 +1,245 @@
+//! One tick after another.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{
+    Cause, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals, VehicleTotals,
+    bodies::{Bodies, Body},
+    bonds::Bonds,
+    impacts::{self, Blow, Impact, ImpactFinder},
+    pieces::Pieces,
+    rules::{self, Rules, Terms},
+    setup::Model,
+    vehicle::{Rig, Tally},
+    world::World,
+};
+use crate::{
+    asset::{Asset, Progress},
+    material::Library,
+    project::{Action, Configuration, ForceId, Projectile, Scenario},
+};
+
+/// The steps of a tick that follows a break-through.
+const PIERCING_ROUNDS: u8 = 4;
+/// How much a face gives when it meets an obstacle, as a share of the distance from a chunk to its
+/// bonds.
+const GIVE: f64 = 0.2;
+/// A projectile is launched up to this many ticks before it arrives, so that it is seen coming.
+const FLIGHT_TICKS: u32 = 12;
+/// It starts no further away than about this, in metres, so that little else is in its way.
+const FLIGHT_DISTANCE: f64 = 5.0;
+
+/// A run in progress, advanced one tick of 1/60 s at a time.
+pub struct Simulation {
+    pub(super) world: World,
+    rules: Box<dyn Rules>,
+    impacts: ImpactFinder,
+    vehicle: Option<(Rig, Tally)>,
+    /// Whether something broke through at speed in the latest tick.
+    piercing: bool,
+    totals: Totals,
+    poses: Arc<Vec<Pose>>,
+    load_limit: Arc<Vec<f32>>,
+    digest: Xxh3,
+}
+
+impl Simulation {
+    /// Fractures the scenario's asset and stands it up, ready for the first tick.
+    pub fn new(
+        scenario: &Scenario,
+        library: &Library,
+        configuration: &Configuration,
+    ) -> Result<Self, SetupError> {
+        let setup = Setup::new(scenario, library, configuration)?;
+        Ok(Self::start(Arc::new(scenario.build_asset(&Progress::default())?), setup))
+    }
+
+    pub(crate) fn start(asset: Arc<Asset>, setup: Setup) -> Self {
+        let model = Model::new(asset, setup);
+        let mut rules = rules::of(&model);
+        let Terms { full_health, load_limit, pinned } = rules.terms(&model);
+        let bonds = Bonds::new(&model, full_health);
+        let pieces = Pieces::new(&model, &bonds, pinned);
+        let grid = model.setup.front.map(|front| front.grid(model.asset.bounds()));
+        let vehicle = grid.map(|grid| (Rig::new(grid), Tally::new(&model, grid)));
+        let bodies = Bodies::new(&model, &pieces);
+        let mut world =
+            World { model, bonds, pieces, bodies, tick: Tick(0), solver: SolverReport::default() };
+        rules.prepare(&mut world);
+        let mut simulation = Self {
+            world,
+            rules,
+            impacts: ImpactFinder::default(),
+            vehicle,
+            piercing: false,
+            totals: Totals::default(),
+            poses: Arc::default(),
+            load_limit: load_limit.into(),
+            digest: Xxh3::new(),
+        };
+        simulation.take_stock(true, 0.0);
+        simulation
+    }
+
+    /// From now on each frame says what reached the bonds in its tick. The run is the same.
+    pub(crate) fn with_ledger(mut self) -> Self {
+        self.world.bonds.ledger = Some(Vec::new());
+        self
+    }
+
+    /// Whether the scenario's duration has been reached.
+    pub fn is_finished(&self) -> bool {
+        self.world.tick >= self.world.model.setup.last_tick
+    }
+
+    /// The state after the latest tick.
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    /// A digest of every bond's health and every body's place in every tick so far.
+    pub fn hash(&self) -> u64 {
+        self.digest.digest()
+    }
+
+    pub(crate) fn asset(&self) -> &Arc<Asset> {
+        &self.world.model.asset
+    }
+
+    pub(crate) fn frame(&self) -> Frame {
+        let World { bonds, pieces, bodies, .. } = &self.world;
+        Frame {
+            totals: self.totals,
+            health: bonds.shares.clone(),
+            stress: bonds.stress.clone(),
+            load: bonds.load.clone(),
+            load_limit: self.load_limit.clone(),
+            entries: bonds.ledger.clone().unwrap_or_default(),
+            damage_by_force: bonds.damage_by_force.clone(),
+            piece_of: pieces.piece_of.clone(),
+            poses: self.poses.clone(),
+            balls: bodies.balls(),
+            barrier: self.vehicle.as_ref().and_then(|(rig, _)| rig.barrier),
+        }
+    }
+
+    /// Advances by one tick: the forces that are due, then motion, then the stress from its impacts.
+    pub fn step(&mut self) {
+        self.world.tick.0 += 1;
+        self.world.bonds.ledger.iter_mut().for_each(Vec::clear);
+        let World { model, tick, .. } = &self.world;
+        let due = model.setup.forces().filter(|(_, force)| Tick::of_event(force.time) == *tick);
+        let hits: Vec<ForceId> =
+            due.filter(|(_, it)| it.action.damage().is_some()).map(|it| it.0).collect();
+        self.rules.before_motion(&mut self.world, &hits);
+        let mut blows = self.launch_and_strike();
+        let World { model, pieces, bodies, tick, .. } = &mut self.world;
+        if let Some((rig, _)) = &mut self.vehicle {
+            rig.drive(model, pieces, bodies, *tick);
+        }
+        let speed = bodies.motion(Body::Piece(PieceId::MAIN)).velocity.length();
+
+        let rounds = if std::mem::take(&mut self.piercing) { PIERCING_ROUNDS } else { 1 };
+        let seconds = Tick::SECONDS / f64::from(rounds);
+        let (mut moved, mut cut_short) = (false, false);
+        for _ in 0..rounds {
+            let contacts = self.world.bodies.step(seconds);
+            moved |= contacts.is_some();
+            let impacts = contacts.map(|mut contacts| {
+                impacts::even_out(&mut contacts, GIVE * self.world.model.lever);
+                self.impacts.find(&contacts, seconds, &self.world.bodies)
+            });
+            let (direct, mut impacts) = (std::mem::take(&mut blows), impacts.unwrap_or_default());
+            // What the rules are about to tear off was still part of the vehicle when it was struck.
+            let piece_of = self.vehicle.as_ref().map(|_| self.world.pieces.piece_of.clone());
+            let settled = self.rules.after_motion(&mut self.world, &direct, &mut impacts);
+            (self.piercing, cut_short) =
+                (self.piercing | settled.is_piercing, cut_short | settled.was_cut_short);
+            piece_of.iter().for_each(|piece_of| self.count_collisions(piece_of, &direct, &impacts));
+        }
+        self.world.solver.ticks_cut_short += u32::from(cut_short);
+        self.take_stock(moved, speed);
+    }
+
+    /// Launches the projectiles whose time is near, and returns this tick's blows of an exact size.
+    fn launch_and_strike(&mut self) -> Vec<Blow> {
+        let (world, mut blows) = (&mut self.world, Vec::new());
+        for index in 0..world.model.setup.forces.len() {
+            let (id, force) = (ForceId::at(index), &world.model.setup.forces[index]);
+            let due = Tick::of_event(force.time);
+            match &force.action {
+                Action::Projectile(ball) if world.tick.0 + flight_ticks(ball, due) == due.0 => {
+                    // It lands in the middle of one step, and the next one stops it.
+                    let ticks = (f64::from(flight_ticks(ball, due)) - 0.5).max(0.0);
+                    world.bodies.launch(id, ball, ticks * Tick::SECONDS);
+                }
+                Action::Impulse(blow) if due == world.tick => {
+                    let struck = world.chunk_near(blow.point, world.model.asset.chunk_width());
+                    blows.extend(struck.map(|(chunk, point)| {
+                        let pose = world.bodies.pose(world.pieces.of(chunk));
+                        let impulse = pose.turn_to_asset(blow.direction.normalize()) * blow.impulse;
+                        Blow { chunk, point, impulse, cause: Cause::of(id, &force.action) }
+                    }));
+                }
+                _ => {}
+            }
+        }
+        blows
+    }
+
+    fn count_collisions(&mut self, piece_of: &[PieceId], direct: &[Blow], impacts: &[Impact]) {
+        let Some((_, tally)) = &mut self.vehicle else { return };
+        let of_impacts =
+            impacts.iter().flat_map(|it| it.blows(&self.world.bodies).map(|blow| (blow, it.kept)));
+        for (blow, kept) in direct.iter().map(|&blow| (blow, 1.0)).chain(of_impacts) {
+            if piece_of[blow.chunk.index()] == PieceId::MAIN {
+                tally.count_blow(&blow, kept);
+            }
+        }
+    }
+
+    /// Brings the totals, the poses and the digest up to date, at no cost for what is unchanged.
+    fn take_stock(&mut self, moved: bool, speed: f64) {
+        let World { model, bonds, pieces, bodies, tick, solver } = &mut self.world;
+        (self.totals.time, self.totals.solver) = (tick.seconds(), *solver);
+        self.digest.update(&tick.0.to_le_bytes());
+        if let Some((_, tally)) = &mut self.vehicle {
+            if bonds.changed {
+                tally.count_bonds(model, bonds);
+            }
+            self.totals.vehicle = Some(VehicleTotals { sections: tally.snapshot(), speed });
+        }
+        if std::mem::take(&mut bonds.changed) {
+            let shares = || bonds.shares.iter().map(|&share| f64::from(share));
+            self.totals = Totals {
+                bonds: bonds.shares.len(),
+                bonds_broken: bonds.broken,
+                pieces: pieces.count(),
+                mean_health: shares().sum::<f64>() / bonds.shares.len().max(1) as f64,
+                weakest_health: shares().filter(|&it| it > 0.0).reduce(f64::min).unwrap_or(0.0),
+                damage: bonds.damage,
+                ..self.totals
+            };
+            let healths: Vec<[u8; 8]> =
+                model.asset.bond_ids().map(|it| bonds.health(it).to_le_bytes()).collect();
+            self.digest.update(healths.as_flattened());
+        }
+        if moved || self.poses.len() != pieces.count() {
+            self.poses = Arc::new(pieces.iter().map(|(id, _)| bodies.pose(id)).collect());
+            let pieces = self
+                .poses
+                .iter()
+                .flat_map(|it| it.translation.to_array().into_iter().chain(it.rotation.to_array()));
+            let balls = bodies.balls().into_iter().flat_map(|ball| ball.center.to_array());
+            let places: Vec<[u8; 4]> = pieces.chain(balls).map(f32::to_le_bytes).collect();
+            self.digest.update(places.as_flattened());
+        }
+    }
+}
+
+fn flight_ticks(ball: &Projectile, due: Tick) -> u32 {
+    let ticks = (FLIGHT_DISTANCE / (ball.speed * Tick::SECONDS)) as u32;
+    ticks.clamp(1, FLIGHT_TICKS).min(due.0 - 1)
+}
