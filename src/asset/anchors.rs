@@ -76,6 +76,15 @@ impl Anchors {
     }
 }
 
+impl std::fmt::Display for Anchors {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let plane = self
+            .plane
+            .map_or("no plane".to_owned(), |it| format!("{} m at {}", it.depth, it.side.label()));
+        write!(formatter, "{plane}, {} picked", self.held.len() + self.freed.len())
+    }
+}
+
 impl AnchorPlane {
     /// How far along its side's direction it stands.
     pub fn offset(&self, asset: &Asset) -> f64 {

@@ -5,30 +5,32 @@ use std::sync::{
 
 /// Shared by long work and whoever waits for it: how far it has come, and whether to give up.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Progress(Arc<State>);
-
-#[derive(Debug, Default)]
-struct State {
+pub(crate) struct Progress {
     /// The bits of an `f32` from 0 to 1, which sort as the numbers do.
-    share: AtomicU32,
-    cancelled: AtomicBool,
+    share: Arc<AtomicU32>,
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
+    /// For a step of the work, which is cancelled with it but does not count towards its share.
+    pub fn silent(&self) -> Self {
+        Self { share: Arc::default(), cancelled: self.cancelled.clone() }
+    }
+
     pub fn share(&self) -> f32 {
-        f32::from_bits(self.0.share.load(Relaxed))
+        f32::from_bits(self.share.load(Relaxed))
     }
 
     /// It never goes back, so threads can report in any order.
     pub fn reach(&self, share: f64) {
-        self.0.share.fetch_max((share as f32).clamp(0.0, 1.0).abs().to_bits(), Relaxed);
+        self.share.fetch_max((share as f32).clamp(0.0, 1.0).abs().to_bits(), Relaxed);
     }
 
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.cancelled.store(true, Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.cancelled.load(Relaxed)
     }
 }

@@ -57,6 +57,7 @@ impl Checker {
         match &opened.content {
             Content::Library(_)
             | Content::Snapshot(_)
+            | Content::Baseline(_)
             | Content::AssetFile(_)
             | Content::Link(_) => {}
             Content::Configuration(configuration) => {

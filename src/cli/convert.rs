@@ -1,7 +1,4 @@
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use super::output::{Failure, Status, complain, print};
 use crate::{
@@ -51,8 +48,7 @@ pub(super) fn execute(Arguments { input, output }: &Arguments) -> Result<Status,
         }
         Content::Library(library) => {
             if is_folder(output) {
-                fs::create_dir_all(output)
-                    .map_err(|error| FileError::io(output, "Cannot be made", &error))?;
+                formats::make_folder(output)?;
             }
             library.encode(output)
         }

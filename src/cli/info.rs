@@ -50,6 +50,13 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         }
         Content::AssetFile(file) => describe_asset(file)
             .map_err(|flaw| opened.locate_one(flaw.inside(&[Step::Key("mesh")])))?,
+        Content::Baseline(baseline) => {
+            let names: Vec<&str> = baseline.runs.iter().map(|run| run.scenario.as_str()).collect();
+            Description {
+                text: format!("Baseline of {}: {}", counted(names.len(), "run"), names.join(", ")),
+                json: json!({ "scenarios": names }),
+            }
+        }
         Content::Link(link) => match link.target()? {
             Target::Mesh(mesh) => describe_mesh(mesh, &Import::default()),
             Target::Asset(file) => describe_asset(file)?,

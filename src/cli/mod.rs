@@ -6,14 +6,17 @@ mod convert;
 mod edit;
 mod fracture;
 mod info;
+mod inputs;
 mod new;
 mod output;
 mod overrides;
+mod pictures;
 mod run;
+mod tune;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::{Failure, Status, complain};
 
@@ -34,6 +37,8 @@ Examples:
   blastlab convert demo/libraries/starter.ron Assets/starter.blastmaterial
   blastlab fracture statue.glb --chunks 200 --size 3 -o statue.ron
   blastlab run demo/scenarios/wall.ron --material Glass --set health=50 --json
+  blastlab run demo --junit results.xml --html report.html --baseline baseline.json
+  blastlab tune demo/scenarios/cover.ron --vary health
 
 Exit status: 0 fine; 1 a check or an expectation failed; 2 input that cannot be used.";
 
@@ -51,6 +56,10 @@ enum Command {
     Fracture(fracture::Arguments),
     /// Simulate scenarios and check their expectations
     Run(run::Arguments),
+    /// Find the values of a property at which a scenario's expectations hold
+    Tune(tune::Arguments),
+    /// Print the script that completes commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Score a snapshot of a vehicle's 27 sections
     Assess(assess::Arguments),
 }
@@ -66,6 +75,12 @@ pub fn main() -> ExitCode {
         Some(Command::Convert(arguments)) => convert::execute(&arguments),
         Some(Command::Fracture(arguments)) => fracture::execute(&arguments),
         Some(Command::Run(arguments)) => run::execute(&arguments),
+        Some(Command::Tune(arguments)) => tune::execute(&arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "blastlab", &mut script);
+            output::print(&String::from_utf8_lossy(&script)).map(|()| Status::Fine)
+        }
         Some(Command::Assess(arguments)) => assess::execute(&arguments),
     };
     let status = result.unwrap_or_else(|failure: Failure| {

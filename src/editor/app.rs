@@ -1,4 +1,7 @@
-use std::sync::{Arc, Mutex};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
 use egui::{Context, Id, Key, Ui, ViewportCommand};
 
@@ -10,12 +13,15 @@ use super::{
     panels::{self, Desk},
     preferences::Preferences,
     preview::Preview,
-    shortcuts, theme,
+    recovery::Recovery,
+    shortcuts,
+    studies::Studies,
+    theme,
     view::View,
     watcher::Watcher,
     workspace::{Gesture, Opening, Workspace},
 };
-use crate::{formats::FileError, project::Link, render::Renderer};
+use crate::{formats::FileError, render::Renderer};
 
 /// Playback moves on by at most this many seconds, however long a frame took.
 const LONGEST_FRAME: f64 = 0.25;
@@ -33,7 +39,11 @@ pub(super) struct Editor {
     watcher: Watcher,
     /// Set once closing the window would lose nothing that the user wants.
     pub may_close: bool,
-    graphics: Graphics,
+    pub graphics: Graphics,
+    pub studies: Studies,
+    pub recovery: Option<Recovery>,
+    /// Whether a file has changed while a prompt was open.
+    has_news: bool,
     /// The widget that is being dragged or typed in, and the gesture that this is.
     held: Option<(Id, Gesture)>,
     gestures_begun: u64,
@@ -43,13 +53,16 @@ pub(super) struct Editor {
 }
 
 impl Editor {
+    /// Copies of unsaved edits are kept in the folder `drafts`.
     pub fn new(
         creation: &eframe::CreationContext<'_>,
         workspace: Option<Workspace>,
+        drafts: Option<&Path>,
     ) -> Result<Self, FileError> {
         theme::install(&creation.egui_ctx);
         let stored =
             creation.storage.and_then(|storage| eframe::get_value(storage, Preferences::KEY));
+        let is_first_start = creation.storage.is_some() && stored.is_none() && workspace.is_none();
         let mut preferences: Preferences = stored.unwrap_or_default();
 
         let last_project = preferences.last_project.as_deref().filter(|folder| folder.is_dir());
@@ -71,6 +84,9 @@ impl Editor {
             view: View::default(),
             preferences,
             prompt,
+            studies: Studies::default(),
+            recovery: drafts.and_then(Recovery::start),
+            has_news: false,
             geometry: GeometryReader::default(),
             watcher: Watcher::spawn(creation.egui_ctx.clone()),
             may_close: false,
@@ -81,13 +97,24 @@ impl Editor {
             title: String::new(),
         };
         editor.show_afresh(true, true);
+        let offer = editor.recovery.as_ref().and_then(Recovery::offer);
+        editor.prompt = offer.or(editor.prompt.take()).or(is_first_start.then(Prompt::welcome));
         Ok(editor)
     }
 
     fn follow_files(&mut self, context: &Context) {
-        let link = self.workspace.scenario.content.family.asset.link();
-        let changed = self.watcher.has_news_of(link.into_iter().flat_map(Link::files));
+        let changed = self.watcher.has_news_of(self.workspace.files());
+        self.has_news |= changed;
+        if self.prompt.is_none() && std::mem::take(&mut self.has_news) {
+            self.reload_changed(false);
+        }
         self.refresh_geometry(context, changed);
+        if let Some(cause) =
+            self.recovery.as_mut().and_then(|it| it.follow(context, &self.workspace))
+        {
+            self.view.status =
+                Some(format!("No copy of your edits could be kept, so save often. {cause}"));
+        }
     }
 
     fn advance_playback(&mut self, context: &Context) {
@@ -165,6 +192,7 @@ impl eframe::App for Editor {
         let context = ui.ctx().clone();
         self.follow_files(&context);
         self.advance_playback(&context);
+        self.follow_studies(&context);
 
         let mut from_window = self.commands_from_window(&context);
         if self.prompt.is_none() {
@@ -177,6 +205,7 @@ impl eframe::App for Editor {
             preview: &self.preview,
             preferences: &self.preferences,
             graphics: &self.graphics,
+            studies: &self.studies,
             awaited: self.geometry.awaited(),
             view: &mut self.view,
             commands: Vec::new(),
@@ -203,5 +232,9 @@ impl eframe::App for Editor {
     fn on_exit(&mut self, _gl: Option<&eframe::glow::Context>) {
         // GL objects must go while their context is still current.
         self.graphics = Err(String::new());
+        // A logout or a lost display ends the window without asking.
+        if self.may_close || !self.workspace.has_edits() {
+            self.recovery.take().into_iter().for_each(Recovery::end);
+        }
     }
 }

@@ -3,13 +3,14 @@ use std::path::PathBuf;
 use super::{
     dialogs::PathPurpose,
     heatmap::{Export, Since},
+    studies::StudyCommand,
     tools::Tool,
-    view::Selection,
+    view::{Page, Selection},
     workspace::{Opening, SaveTarget},
 };
 use crate::{
-    material::Material,
-    project::{Action, Expectation, Family, Force, RuleSet},
+    material::{Library, Material, Property},
+    project::{Expectation, Family, Force, RuleSet},
     render::Overlay,
     sections::SeverityBands,
     sim::Tick,
@@ -22,6 +23,7 @@ pub(super) enum Command {
     Library(LibraryCommand),
     Scenario(ScenarioCommand),
     View(ViewCommand),
+    Study(StudyCommand),
     SetIterations(u32),
     SetRules(RuleSet),
     SetSeverityBands(SeverityBands),
@@ -64,6 +66,12 @@ pub(super) enum FileCommand {
     /// Counts a vehicle's damage from the snapshot in this file.
     CompareWith(PathBuf),
     CloseSnapshot,
+    /// Offers to merge rows from a spreadsheet into the library.
+    Paste(String),
+    /// Takes the files that someone else has changed, and loses the edits to them.
+    Reload,
+    /// Brings back, or gives up, the edits of an editor that ended without saving.
+    Recover(bool),
     Export(Export, PathBuf),
 }
 
@@ -86,6 +94,9 @@ pub(super) enum LibraryCommand {
         to: usize,
     },
     Set(usize, Material),
+    /// Gives each of these materials each of these values.
+    SetValues(Vec<usize>, Vec<(Property, f32)>),
+    Replace(Library),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,8 +108,14 @@ pub(super) enum ScenarioCommand {
     SetDuration(f64),
     SetSelfWeight(bool),
     SetDescription(String),
-    /// Adds a force at the time cursor, and plays on to show it.
-    Strike(Action),
+    /// Adds a force, moved to the time cursor, and plays on to show it.
+    Strike(Force),
+    /// Adds so many copies of a force, each this many seconds after the one before.
+    Repeat {
+        force: usize,
+        copies: u32,
+        interval: f64,
+    },
     SetForce(usize, Force),
     AddExpectation(Expectation),
     SetExpectation(usize, Expectation),
@@ -111,6 +128,10 @@ pub(super) enum ViewCommand {
     PlayOrPause,
     Step(i32),
     Seek(Tick),
+    /// To the next force or first break, or with `false` to the one before.
+    Jump(bool),
+    JumpToFirstBreak,
+    SetPage(Page),
     SetSpeed(f64),
     Frame,
     /// Stops reading and fracturing.
@@ -122,6 +143,8 @@ pub(super) enum ViewCommand {
     CountSince(Since),
     ShowConfiguration,
     ShowControls,
+    ShowPalette,
+    ShowWelcome,
 }
 
 macro_rules! wrap {
@@ -133,7 +156,13 @@ macro_rules! wrap {
         }
     )+};
 }
-wrap!(File(FileCommand), Library(LibraryCommand), Scenario(ScenarioCommand), View(ViewCommand));
+wrap!(
+    File(FileCommand),
+    Library(LibraryCommand),
+    Scenario(ScenarioCommand),
+    View(ViewCommand),
+    Study(StudyCommand)
+);
 
 impl From<Family> for Command {
     fn from(family: Family) -> Self {

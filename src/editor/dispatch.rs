@@ -6,6 +6,7 @@ use super::{
     app::Editor,
     command::{Command, Consent, LibraryCommand, ScenarioCommand, ViewCommand},
     dialogs::Prompt,
+    preview::Run,
     view::{Selection, Tab},
     workspace::Gesture,
 };
@@ -32,6 +33,7 @@ impl Editor {
             Command::Library(command) => self.execute_library(command, gesture),
             Command::Scenario(command) => self.execute_scenario(command, gesture),
             Command::View(command) => self.execute_view(context, command),
+            Command::Study(command) => self.execute_study(context, command),
             Command::SetIterations(iterations) => {
                 self.workspace
                     .edit_configuration(gesture, |it| it.stress_solver_iterations = iterations);
@@ -83,6 +85,16 @@ impl Editor {
             LibraryCommand::Set(index, material) if index < count => {
                 workspace.edit_library(gesture, |library| library.materials[index] = material);
             }
+            LibraryCommand::SetValues(materials, values) => {
+                workspace.edit_library(gesture, |library| {
+                    for index in materials.into_iter().filter(|&index| index < count) {
+                        values.iter().for_each(|&(property, value)| {
+                            library.materials[index].set(property, value)
+                        });
+                    }
+                })
+            }
+            LibraryCommand::Replace(new) => workspace.edit_library(None, |library| *library = new),
             LibraryCommand::Add => {
                 workspace.edit_library(None, |it| {
                     it.materials.push(Material::new(it.unused_name("Material")))
@@ -153,9 +165,23 @@ impl Editor {
             ScenarioCommand::SetDescription(text) => {
                 workspace.edit_scenario(gesture, |it| it.description = text)
             }
-            ScenarioCommand::Strike(action) => self.strike(action),
+            ScenarioCommand::Strike(force) => self.strike(force),
+            ScenarioCommand::Repeat { force, copies, interval } => {
+                workspace.edit_scenario(None, |scenario| {
+                    let Some(model) = scenario.forces.get(force).cloned() else { return };
+                    (1..=copies).for_each(|count| {
+                        add_force(
+                            scenario,
+                            Force {
+                                time: model.time + f64::from(count) * interval,
+                                ..model.clone()
+                            },
+                        )
+                    });
+                })
+            }
             ScenarioCommand::SetForce(index, force) => {
-                workspace.edit_scenario(gesture, |it| replace_at(&mut it.forces, index, force));
+                workspace.edit_scenario(gesture, |it| it.replace_force(index, force));
             }
             ScenarioCommand::AddExpectation(expectation) => {
                 view.selection =
@@ -169,6 +195,7 @@ impl Editor {
             }
             ScenarioCommand::Select(selection) => {
                 view.selection = selection;
+                view.inspect(None);
                 view.tab = selection.map_or(view.tab, |_| Tab::Forces);
             }
             ScenarioCommand::RemoveSelected => {
@@ -181,21 +208,17 @@ impl Editor {
         }
     }
 
-    fn strike(&mut self, action: Action) {
+    fn strike(&mut self, force: Force) {
         // After what is on screen, so that the past stays as it was; some need a flight or a run-up.
-        let delay = match action {
+        let delay = match force.action {
             Action::Projectile(_) => 0.25,
             Action::Crash(_) => 0.35,
             _ => 0.05,
         };
-        let time = ((self.view.playback.tick().seconds() + delay) * 100.0).round() / 100.0;
-        let time = time.min(Scenario::LONGEST);
+        let time = self.view.playback.tick().seconds() + delay;
         self.view.selection = Some(Selection::Force(self.workspace.scenario.content.forces.len()));
-        self.workspace.edit_scenario(None, |scenario| {
-            scenario.forces.push(Force { time, action });
-            scenario.duration =
-                scenario.duration.max((time + AFTERMATH).floor().min(Scenario::LONGEST));
-        });
+        self.view.inspect(None);
+        self.workspace.edit_scenario(None, |scenario| add_force(scenario, Force { time, ..force }));
         (self.view.playback.playing, self.view.tab) = (true, Tab::Forces);
     }
 
@@ -217,6 +240,32 @@ impl Editor {
                 playback.seek(tick.min(end));
                 playback.playing = false;
             }
+            ViewCommand::Jump(is_forward) => {
+                let (now, first_break) =
+                    (playback.tick(), self.preview.shown.as_ref().and_then(Run::first_break));
+                let forces = self
+                    .workspace
+                    .scenario
+                    .content
+                    .forces
+                    .iter()
+                    .map(|force| Tick::of_event(force.time));
+                let events = forces.chain(first_break).chain([Tick(0), end]);
+                let target = if is_forward {
+                    events.filter(|&it| it > now).min()
+                } else {
+                    events.filter(|&it| it < now).max()
+                };
+                self.execute_view(context, ViewCommand::Seek(target.unwrap_or(now)));
+            }
+            ViewCommand::JumpToFirstBreak => {
+                if let Some(tick) = self.preview.shown.as_ref().and_then(Run::first_break) {
+                    self.execute_view(context, ViewCommand::Seek(tick));
+                }
+            }
+            ViewCommand::SetPage(page) => self.view.page = page,
+            ViewCommand::ShowPalette => self.prompt = Some(Prompt::Palette(Default::default())),
+            ViewCommand::ShowWelcome => self.prompt = Some(Prompt::welcome()),
             ViewCommand::SetSpeed(speed) => playback.speed = speed,
             ViewCommand::Frame => self.view.framed = None,
             ViewCommand::CancelWork if self.geometry.awaited().is_some() => self.geometry.cancel(),
@@ -232,6 +281,12 @@ impl Editor {
             ViewCommand::ShowControls => self.prompt = Some(Prompt::Controls),
         }
     }
+}
+
+fn add_force(scenario: &mut Scenario, force: Force) {
+    let time = ((force.time * 100.0).round() / 100.0).min(Scenario::LONGEST);
+    scenario.forces.push(Force { time, ..force });
+    scenario.duration = scenario.duration.max((time + AFTERMATH).floor().min(Scenario::LONGEST));
 }
 
 fn replace_at<T>(list: &mut [T], index: usize, item: T) {

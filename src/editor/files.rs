@@ -1,5 +1,7 @@
 //! Carries out the commands that touch files, asking first where work would be lost.
 
+use std::path::Path;
+
 use egui::{Context, ViewportCommand};
 
 use super::{
@@ -10,13 +12,17 @@ use super::{
     heatmap::{Reading, Since},
     playback::Playback,
     view::Tab,
-    workspace::{Incoming, Opening, SaveTarget, Unsaved},
+    workspace::{Incoming, Opening, Reloaded, SaveTarget, Unsaved},
 };
 use crate::formats::{
-    FileError, ProjectFolder, Samples, Savable, is_geometry, is_same_file, load_snapshot,
-    write_atomically,
+    FileError, ProjectFolder, Samples, Savable, is_geometry, is_same_file, is_table, load_snapshot,
+    read_rows, rows_in, write_output,
 };
-use crate::{project::Link, render::Overlay};
+use crate::{
+    material::{Field, Merge, Property, Row},
+    project::Link,
+    render::Overlay,
+};
 
 impl Editor {
     pub(super) fn execute_file(&mut self, context: &Context, command: FileCommand) {
@@ -30,6 +36,19 @@ impl Editor {
             FileCommand::Open(Opening::Path(path), _) if is_geometry(&path) => {
                 self.geometry.open(context, path, Use::NewScenario);
             }
+            FileCommand::Open(Opening::Path(path), _) if is_table(&path) => {
+                self.offer_import(&path, &read_rows(&path)?)?
+            }
+            FileCommand::Paste(text) => {
+                let (source, values) = (
+                    "The pasted text".as_ref(),
+                    Property::ALL.iter().map(|&it| Field::Property(it)),
+                );
+                let columns: Vec<Field> = std::iter::once(Field::Name).chain(values).collect();
+                self.offer_import(source, &rows_in(source, &text, Some(&columns))?)?;
+            }
+            FileCommand::Reload => self.reload_changed(true),
+            FileCommand::Recover(restore) => self.recover(restore)?,
             FileCommand::ReplaceAsset(path) => self.geometry.open(context, path, Use::Replacement),
             FileCommand::Open(opening, consent) => {
                 let incoming = self.workspace.read(&opening)?;
@@ -105,7 +124,7 @@ impl Editor {
                     ));
                 }
                 self.workspace.library.content.save(&path)?;
-                self.view.exported = Some(path);
+                self.confirm_export(&path);
             }
             FileCommand::SaveAs { target, path, then } => {
                 self.workspace.save_as(target, &path)?;
@@ -126,13 +145,41 @@ impl Editor {
                 let bytes = reading
                     .export(export)
                     .map_err(|error| FileError::new(&path, error.to_string()))?;
-                write_atomically(&path, &bytes)?;
-                self.view.exported = Some(path);
+                write_output(&path, bytes)?;
+                self.confirm_export(&path);
             }
             FileCommand::AskForPath(purpose) => self.ask_for_path(context, purpose),
             FileCommand::SetTypePaths(typed) => self.preferences.type_paths = typed,
         }
         Ok(())
+    }
+
+    pub(super) fn confirm_export(&mut self, path: &Path) {
+        self.view.status =
+            Some(format!("Exported {}", path.file_name().unwrap_or_default().display()));
+    }
+
+    fn offer_import(&mut self, source: &Path, rows: &[Row]) -> Result<(), FileError> {
+        let merge = Merge::new(&self.workspace.library.content, rows);
+        self.prompt = Some(Prompt::Import(
+            merge.map_err(|(line, cause)| FileError::new(source, cause).on_line(line))?,
+        ));
+        Ok(())
+    }
+
+    /// Reads again each document that someone else has changed. One with edits of its own is asked
+    /// about, unless they are to be lost.
+    pub(super) fn reload_changed(&mut self, lose_edits: bool) {
+        let Reloaded { names, in_conflict, errors } = self.workspace.reload_changed(lose_edits);
+        let unreadable =
+            errors.first().map(|error| format!("Changed on disk, but not reloaded: {error}"));
+        let reloaded = (!names.is_empty())
+            .then(|| format!("Reloaded {}, as changed on disk", names.join(" and ")));
+        self.view.status = unreadable.or(reloaded).or(self.view.status.take());
+        if !in_conflict.is_empty() {
+            self.prompt = Some(Prompt::ChangedWhileEditing(in_conflict));
+        }
+        self.keep_selections_valid();
     }
 
     /// Whether to go on now. If not, the user has been asked, and a yes sends `confirmed`.
@@ -153,13 +200,18 @@ impl Editor {
     fn accept(&mut self, incoming: Incoming) {
         let new_project = matches!(incoming, Incoming::Project(_));
         let new_scenario = new_project || matches!(incoming, Incoming::Scenario(_));
+        let is_snapshot = matches!(incoming, Incoming::Snapshot(_));
         self.workspace.accept(incoming);
-        self.show_afresh(new_project, new_scenario);
+        if new_project {
+            self.studies = Default::default();
+        }
+        self.show_afresh(new_project, new_scenario || is_snapshot);
     }
 
     /// Points the view at documents that have just been opened.
     pub(super) fn show_afresh(&mut self, new_project: bool, new_scenario: bool) {
         let (workspace, view) = (&mut self.workspace, &mut self.view);
+        view.table = Default::default();
         let part = workspace.scenario.content.family.parts.first();
         view.material =
             part.and_then(|it| it.material.position_in(&workspace.library.content)).unwrap_or(0);
@@ -180,7 +232,7 @@ impl Editor {
             view.tab = if is_new { Tab::Asset } else { Tab::Forces };
             view.playback.playing = !is_new;
         }
-        if workspace.snapshot.is_some() {
+        if workspace.snapshot.is_some() && new_scenario {
             // The file's damage is shown on the whole vehicle, not on what the scenario's crash leaves.
             view.heatmap.since = Since::Start;
             view.playback = Playback::default();

@@ -39,6 +39,11 @@ impl<T: Send + 'static> Job<T> {
         Self { result, progress }
     }
 
+    /// Blocks until it has ended, whatever came of it.
+    pub fn wait(self) {
+        let _ = self.result.recv();
+    }
+
     /// Takes the job out of `slot` if it has ended, and returns what came of it.
     pub fn finish(slot: &mut Option<Self>) -> Option<Result<T, Crash>> {
         let result = slot.as_ref()?.result.try_recv().ok()?;

@@ -12,11 +12,14 @@ mod files;
 mod geometry;
 mod heatmap;
 mod job;
+mod menus;
 mod panels;
 mod playback;
 mod preferences;
 mod preview;
+mod recovery;
 mod shortcuts;
+mod studies;
 #[cfg(test)]
 mod tests;
 mod theme;
@@ -37,9 +40,12 @@ pub(crate) fn run(workspace: Option<Workspace>) -> eframe::Result {
         .with_inner_size([1440.0, 860.0])
         .with_min_inner_size([1000.0, 600.0]);
     let options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    let drafts = eframe::storage_dir("blastlab").map(|folder| folder.join("drafts"));
     eframe::run_native(
         "Blastlab",
         options,
-        Box::new(|creation| Ok(Box::new(app::Editor::new(creation, workspace)?))),
+        Box::new(|creation| {
+            Ok(Box::new(app::Editor::new(creation, workspace, drafts.as_deref())?))
+        }),
     )
 }

@@ -5,7 +5,9 @@ use egui::{Context, Key, KeyboardShortcut, Modifiers};
 use super::{
     command::{Command, Consent, FileCommand, LibraryCommand, ViewCommand},
     dialogs::PathPurpose,
+    studies::{Set, StudyCommand},
     tools::Tool,
+    view::Page,
     workspace::{Opening, SaveTarget},
 };
 use crate::sim::Tick;
@@ -18,7 +20,12 @@ pub(super) struct Shortcut {
 
 impl Shortcut {
     pub fn text(&self, context: &Context) -> String {
-        context.format_shortcut(&self.keys).replace("Comma", ",").replace("Period", ".")
+        let key = self.keys.logical_key;
+        let is_a_sign =
+            matches!(key, Key::Comma | Key::Period | Key::OpenBracket | Key::CloseBracket);
+        context
+            .format_shortcut(&self.keys)
+            .replace(key.name(), if is_a_sign { key.symbol_or_name() } else { key.name() })
     }
 }
 
@@ -46,6 +53,12 @@ pub(super) fn all() -> Vec<Shortcut> {
         (plain, Key::Home, "Reset", ViewCommand::Seek(Tick(0)).into()),
         (plain, Key::Comma, "Step back", ViewCommand::Step(-1).into()),
         (plain, Key::Period, "Step forward", ViewCommand::Step(1).into()),
+        (plain, Key::OpenBracket, "Go to the hit before", ViewCommand::Jump(false).into()),
+        (plain, Key::CloseBracket, "Go to the next hit", ViewCommand::Jump(true).into()),
+        (plain, Key::B, "Go to the first break", ViewCommand::JumpToFirstBreak.into()),
+        (plain, Key::P, "Pin this run", StudyCommand::Pin.into()),
+        (control, Key::P, "Search commands", ViewCommand::ShowPalette.into()),
+        (control, Key::R, "Run every scenario", StudyCommand::Compare(Set::Project).into()),
         (plain, Key::F, "Frame the asset", ViewCommand::Frame.into()),
         (plain, Key::F1, "Controls", ViewCommand::ShowControls.into()),
     ];
@@ -58,7 +71,10 @@ pub(super) fn all() -> Vec<Shortcut> {
         purpose,
         command,
     };
-    fixed.into_iter().chain(tools).map(shortcut).collect()
+    let pages = [Key::Num1, Key::Num2, Key::Num3, Key::Num4].into_iter().zip(Page::ALL);
+    let pages =
+        pages.map(|(key, (page, name))| (control, key, name, ViewCommand::SetPage(page).into()));
+    fixed.into_iter().chain(pages).chain(tools).map(shortcut).collect()
 }
 
 /// The keys for `command` as people write them, or nothing.

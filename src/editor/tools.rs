@@ -7,8 +7,8 @@ use lucide_icons::Icon;
 
 use crate::{
     project::{
-        Action, Capsule, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave, Triangle,
-        Wind,
+        Action, Capsule, Force, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave,
+        Triangle, Wind,
     },
     render::{Camera, Pick},
 };
@@ -77,7 +77,9 @@ impl Tool {
 
     fn purpose(self) -> &'static str {
         match self {
-            Self::Select => "Point at a chunk to read its bonds, or click the marker of a force.",
+            Self::Select => {
+                "Click a chunk, a bond of the bond graph or the marker of a force to read its history."
+            }
             Self::ShockWave => "Vector damage round a point. It throws what it frees.",
             Self::Projectile => "A ball from the camera's direction. It causes stress damage.",
             Self::Capsule => "Vector damage round a line.",
@@ -141,22 +143,22 @@ impl Tool {
         })
     }
 
-    /// The action for a click on `pick`. It has the strength and size of the last one of its kind
-    /// in `earlier`, so that a hit which has been tuned can be repeated.
+    /// The force for a click on `pick`. It has the name, strength and size of the last one of its
+    /// kind in `earlier`, so that a hit which has been tuned can be repeated.
     pub fn aim<'a>(
         self,
-        earlier: impl DoubleEndedIterator<Item = &'a Action>,
+        earlier: impl DoubleEndedIterator<Item = &'a Force>,
         pick: &Pick,
         camera: &Camera,
-    ) -> Option<Action> {
-        let like = earlier.rev().find(|action| Self::of(action) == Some(self));
-        let mut action = like.cloned().or_else(|| self.first_action())?;
+    ) -> Option<Force> {
+        let like = earlier.rev().find(|force| Self::of(&force.action) == Some(self));
+        let mut force = like.cloned().or_else(|| Some(Force::new(0.0, self.first_action()?)))?;
         // To the millimetre, so that files stay readable.
         let tidy = |vector: DVec3| (vector * 1000.0).round() / 1000.0 + 0.0;
         let (point, direction) = (pick.point, tidy(pick.direction));
         let right = camera.axes()[0];
         let along_surface = right.reject_from(pick.normal).normalize_or(right);
-        match &mut action {
+        match &mut force.action {
             // Off the surface, so that the push has a way to go: through the asset.
             Action::ShockWave(wave) => {
                 wave.center = tidy(point + pick.normal * (wave.outer_radius / 4.0))
@@ -179,6 +181,6 @@ impl Tool {
             Action::Wind(wind) => wind.direction = tidy(DVec3::Z.cross(right)),
             Action::Crash(_) => {}
         }
-        Some(action)
+        Some(force)
     }
 }

@@ -1,11 +1,49 @@
-use std::path::PathBuf;
+use std::sync::{Arc, Weak};
 
-use super::{heatmap::HeatmapView, playback::Playback, tools::Tool};
-use crate::{
-    asset::Bounds,
-    material::Library,
-    render::{Camera, Overlay},
+use super::{
+    heatmap::HeatmapView,
+    panels::TableView,
+    playback::Playback,
+    studies::{BatchSettings, FindSettings},
+    tools::Tool,
 };
+use crate::{
+    asset::{Asset, Bounds},
+    material::Library,
+    project::ForceId,
+    render::{Camera, Overlay, Picture},
+    study::Subject,
+};
+
+/// What fills the middle of the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Page {
+    #[default]
+    Preview,
+    Compare,
+    Find,
+    Table,
+}
+
+impl Page {
+    pub const ALL: [(Self, &str); 4] = [
+        (Self::Preview, "Preview"),
+        (Self::Compare, "Compare"),
+        (Self::Find, "Find the value"),
+        (Self::Table, "Table"),
+    ];
+}
+
+/// What the panel under the timeline shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Lower {
+    /// Of a vehicle; for anything else, the plots.
+    #[default]
+    Locations,
+    Plots,
+    Why,
+    Pinned,
+}
 
 /// What the inspector shows: a position in one of the scenario's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,11 +87,45 @@ pub(super) struct View {
     pub faces_a_vehicle: bool,
     pub playback: Playback,
     pub configuration_open: bool,
-    /// The file of the latest export, which the status bar confirms.
-    pub exported: Option<PathBuf>,
+    pub page: Page,
+    pub lower: Lower,
+    /// The bond or chunk whose history is shown, and the asset that it is of.
+    inspected: Option<(Subject, Weak<Asset>)>,
+    pub batch: BatchSettings,
+    /// The position of the batch's selected run.
+    pub entry: usize,
+    pub find: FindSettings,
+    pub table: TableView,
+    /// What the 3D view last showed.
+    pub picture: Option<Picture>,
+    /// The latest thing that was done without a prompt, which the status bar confirms.
+    pub status: Option<String>,
 }
 
 impl View {
+    /// Whose history is shown: a bond's or a chunk's, or else the selected force's.
+    pub fn subject(&self) -> Option<Subject> {
+        let hit = if let Some(Selection::Force(index)) = self.selection {
+            Some(Subject::Hit(ForceId::at(index)))
+        } else {
+            None
+        };
+        self.inspected.as_ref().map(|(subject, _)| *subject).or(hit)
+    }
+
+    pub fn inspect(&mut self, subject: Option<(Subject, &Arc<Asset>)>) {
+        self.inspected = subject.map(|(subject, asset)| (subject, Arc::downgrade(asset)));
+        if subject.is_some() {
+            self.lower = Lower::Why;
+        }
+    }
+
+    /// Another asset's bonds have other numbers.
+    pub fn forget_subject_unless_of(&mut self, asset: Option<&Arc<Asset>>) {
+        self.inspected
+            .take_if(|(_, of)| asset.is_none_or(|asset| of.as_ptr() != Arc::as_ptr(asset)));
+    }
+
     pub fn shown_explosion(&self) -> f64 {
         if self.tab == Tab::Asset { self.explosion } else { 0.0 }
     }

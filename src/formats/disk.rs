@@ -121,6 +121,10 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileErro
     write().map_err(|error| FileError::io(path, "Cannot be written", &error))
 }
 
+pub(crate) fn make_folder(folder: &Path) -> Result<(), FileError> {
+    fs::create_dir_all(folder).map_err(|error| FileError::io(folder, "Cannot be made", &error))
+}
+
 /// Whether both paths lead to one existing file or folder.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)

@@ -21,7 +21,7 @@ pub(super) struct Sources(Vec<(PathBuf, Stamp)>);
 impl Sources {
     /// Before the file is read, so that a change while it is being read shows as a newer stamp.
     fn note(&mut self, path: &Path) {
-        self.0.push((path.to_owned(), disk::stamp(path)));
+        self.0.push((absolute(path), disk::stamp(path)));
     }
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, FileError> {
@@ -63,8 +63,10 @@ impl Link {
     pub fn open(path: &Path) -> Result<Self, FileError> {
         let mut sources = Sources::default();
         let target = Ok(sources.target(path)?);
-        let files = sources.0.into_iter().map(|(file, stamp)| (absolute(&file), stamp)).collect();
-        Ok(Self { path: absolute(path), loaded: Some(Arc::new(Loaded { target, files })) })
+        Ok(Self {
+            path: absolute(path),
+            loaded: Some(Arc::new(Loaded { target, files: sources.0 })),
+        })
     }
 
     /// Reads the file afresh. If that fails, the link says why.

@@ -1,5 +1,6 @@
 //! Reading and writing files. No reader panics on bad input, and every save is atomic.
 
+mod baseline;
 mod disk;
 mod error;
 mod folder;
@@ -9,6 +10,7 @@ mod mesh;
 mod native;
 mod o3de;
 mod opened;
+mod reproduction;
 mod samples;
 mod saving;
 mod snapshot;
@@ -18,7 +20,10 @@ pub(crate) mod tests;
 
 use std::path::Path;
 
-pub(crate) use disk::{fingerprint, has_extension, is_same_file, stamp, write_atomically};
+pub(crate) use baseline::BASELINE_VERSION;
+pub(crate) use disk::{
+    fingerprint, has_extension, is_same_file, make_folder, stamp, write_atomically,
+};
 pub use error::FileError;
 use error::misspelt;
 pub(crate) use error::nearest_name;
@@ -28,8 +33,9 @@ pub(crate) use mesh::{MESH_EXTENSIONS, is_mesh};
 pub(crate) use native::Native;
 pub(crate) use o3de::{MATERIAL_EXTENSION, escape};
 pub(crate) use opened::{Content, Kind, Opened, is_table, open, open_as};
+pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::Samples;
-pub(crate) use saving::{Encoded, Savable};
+pub(crate) use saving::{Encoded, Savable, write_output};
 pub(crate) use table::{TABLE_EXTENSIONS, as_text, read_rows, rows_in, table_text};
 
 use crate::{
@@ -69,4 +75,10 @@ pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Snapshot, FileError> {
 /// one `.blastmaterial` for each material. If that fails, the file is left as it was.
 pub fn save_library(path: impl AsRef<Path>, library: &Library) -> Result<(), FileError> {
     library.save(path.as_ref())
+}
+
+pub(crate) fn load_baseline(path: &Path) -> Result<crate::study::Baseline, FileError> {
+    let text = disk::read_text(path)?;
+    disk::refuse_conflict(path, &text)?;
+    baseline::parse(path, &text)
 }

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    FileError, O3DE_CONFIGURATION_FILE, ProjectFolder, TABLE_EXTENSIONS,
+    FileError, O3DE_CONFIGURATION_FILE, ProjectFolder, TABLE_EXTENSIONS, baseline,
     disk::{self, read_text},
     has_extension, is_geometry, locate, native, o3de, snapshot, table,
 };
@@ -9,6 +9,7 @@ use crate::{
     material::{Library, MaterialId, Problem, Row},
     project::{AssetFile, Configuration, Flaw, Link, Scenario, Step},
     sections::Snapshot,
+    study::Baseline,
 };
 
 /// Finding a line in RON means parsing the file again, so only so many problems of a file are given one.
@@ -60,6 +61,7 @@ kinds!(
     Scenario: "scenario",
     Snapshot: "snapshot",
     AssetFile: "asset",
+    Baseline: "baseline",
     Link: "mesh"
 );
 
@@ -138,7 +140,7 @@ impl Opened<Content> {
         Ok(Self { path: path.to_owned(), content, doubts: Vec::new(), fingerprint: None, source })
     }
 
-    pub(super) fn parse(path: &Path, text: String) -> Result<Self, FileError> {
+    pub fn parse(path: &Path, text: String) -> Result<Self, FileError> {
         disk::refuse_conflict(path, &text)?;
         let start = text.trim_start();
         let refuse = |cause: &str| Err(FileError::new(path, cause).on_line(1));
@@ -149,6 +151,8 @@ impl Opened<Content> {
             Ok(Self { doubts, ..Self::new(path, content, Source::Xml(text))? })
         } else if start.starts_with('{') && text.contains("\"ObjectStream\"") {
             refuse("This is a JSON ObjectStream, which is not read; save it as XML")
+        } else if baseline::is_baseline(&text) {
+            Self::new(path, baseline::parse(path, &text)?.into(), Source::Other)
         } else if has_extension(path, "json") || start.starts_with(['[', '{']) {
             Self::new(path, snapshot::parse(path, &text)?.into(), Source::Other)
         } else if [o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
@@ -194,7 +198,7 @@ impl Opened<Content> {
                 .into_iter()
                 .map(|flaw| flaw.inside(&[Step::Key("mesh")]))
                 .collect(),
-            Content::Snapshot(_) | Content::Link(_) => Vec::new(),
+            Content::Snapshot(_) | Content::Baseline(_) | Content::Link(_) => Vec::new(),
         });
         [self.doubts.clone(), flaws].concat()
     }

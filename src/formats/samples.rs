@@ -14,6 +14,7 @@ const SCENARIOS: &[(&str, &str)] = &[
     ("wall", include_str!("../../assets/scenarios/wall.ron")),
     ("tower", include_str!("../../assets/scenarios/tower.ron")),
     ("bridge", include_str!("../../assets/scenarios/bridge.ron")),
+    ("cover", include_str!("../../assets/scenarios/cover.ron")),
     ("car-front", include_str!("../../assets/scenarios/car-front.ron")),
     ("car-front-left", include_str!("../../assets/scenarios/car-front-left.ron")),
     ("car-front-right", include_str!("../../assets/scenarios/car-front-right.ron")),
@@ -63,8 +64,7 @@ impl Samples {
         }
         for (path, text) in &files {
             let folder = path.parent().unwrap_or(project.root());
-            fs::create_dir_all(folder)
-                .map_err(|error| FileError::io(folder, "Cannot be made", &error))?;
+            super::make_folder(folder)?;
             write_atomically(path, text.as_bytes())?;
         }
         // Last, so that a folder is not a project until it is complete.

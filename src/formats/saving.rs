@@ -34,10 +34,27 @@ impl Encoded {
     }
 }
 
+/// Writes a report, a picture or a baseline, but never over one of the documents that people author.
+pub(crate) fn write_output(path: &Path, bytes: Vec<u8>) -> Result<(), FileError> {
+    let is_authored = ["ron", o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
+        .iter()
+        .any(|it| has_extension(path, it));
+    if path.exists() && (is_authored || super::is_geometry(path)) {
+        return Err(FileError::new(
+            path,
+            "This file is a document or a mesh; give the output another name",
+        ));
+    }
+    Encoded { files: vec![(path.to_owned(), bytes)], losses: Vec::new() }.write()
+}
+
 /// What a later version has written may hold more than can be seen here.
 fn refuse_newer(path: &Path) -> Result<(), FileError> {
     let text = super::disk::read_text(path).unwrap_or_default();
-    match native::newer_version(&text).or_else(|| o3de::newer_version(&text)) {
+    match native::newer_version(&text)
+        .or_else(|| o3de::newer_version(&text))
+        .or_else(|| super::baseline::newer_version(&text))
+    {
         Some(version) => Err(FileError::new(
             path,
             format!(

@@ -8,6 +8,26 @@ use super::MaterialId;
 pub(crate) struct Color(pub [u8; 3]);
 
 impl Color {
+    /// Viridis, which reads alike with any colour vision, less the end that is too dark to shade.
+    pub fn heat(share: f32) -> Self {
+        Self(
+            colorous::VIRIDIS
+                .eval_continuous(0.25 + 0.75 * f64::from(share.clamp(0.0, 1.0)))
+                .into_array(),
+        )
+    }
+
+    /// From blue at -1 by way of white to red at 1.
+    pub fn diverging(share: f64) -> Self {
+        Self(colorous::RED_BLUE.eval_continuous(0.5 - 0.42 * share.clamp(-1.0, 1.0)).into_array())
+    }
+
+    /// Whether dark text reads better on it than light.
+    pub fn is_light(self) -> bool {
+        let [red, green, blue] = self.0.map(f32::from);
+        0.3 * red + 0.59 * green + 0.11 * blue > 125.0
+    }
+
     /// A muted colour for a material that has none of its own, steady for as long as its id is.
     pub fn derived_from(id: MaterialId) -> Self {
         let bytes = id.as_bytes();

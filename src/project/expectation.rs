@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Force, Parameter, Slot};
-use crate::sections::{Location, Severity};
+use crate::sections::{Cell, Channel, Location, Severity};
 
 /// Something that must be true of a run. Times are in seconds, and ranges include their ends.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,16 +19,23 @@ pub(crate) enum Expectation {
     Severity { time: f64, is: Severity },
     /// A vehicle's most damaged location at `time`, by collision damage.
     MostDamaged { time: f64, is: Location },
+    /// No force with this title takes any health.
+    NoDamage { hit: String },
+    /// The damage in one of a vehicle's 27 cells at `time`.
+    Section { time: f64, cell: u32, channel: Channel, min: f64, max: f64 },
 }
 
 impl Expectation {
-    pub fn time(&self) -> f64 {
+    /// `None` for one that holds over the whole run.
+    pub fn time(&self) -> Option<f64> {
         match *self {
-            Self::StandsUntil { time }
+            Self::NoDamage { .. } => None,
+            Self::Section { time, .. }
+            | Self::StandsUntil { time }
             | Self::BondsBroken { time, .. }
             | Self::Pieces { time, .. }
             | Self::Severity { time, .. }
-            | Self::MostDamaged { time, .. } => time,
+            | Self::MostDamaged { time, .. } => Some(time),
         }
     }
 
@@ -52,6 +59,20 @@ impl Expectation {
                 (bound("min_percent", "At least", "%", 100.0), Slot::Number(min_percent)),
                 (bound("max_percent", "At most", "%", 100.0), Slot::Number(max_percent)),
             ],
+            Self::NoDamage { .. } => Vec::new(),
+            Self::Section { time, cell, min, max, .. } => {
+                let help = "Its number is 9 × lengthwise + 3 × across + height, each from 0: front, right, bottom.";
+                let damage = |key, label| Parameter { step: 20.0, ..bound(key, label, "", 1e15) };
+                vec![
+                    (when, Slot::Number(time)),
+                    (
+                        Parameter { help, ..bound("cell", "Cell", "", (Cell::COUNT - 1) as f64) },
+                        Slot::Count(cell),
+                    ),
+                    (damage("min", "At least"), Slot::Number(min)),
+                    (damage("max", "At most"), Slot::Number(max)),
+                ]
+            }
             Self::Pieces { time, min, max } => vec![
                 (when, Slot::Number(time)),
                 (bound("min", "At least", "", 1e6), Slot::Count(min)),
@@ -61,7 +82,19 @@ impl Expectation {
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
-        Parameter::check_all(&self.clone().parameters())
+        let mut flaws = Parameter::check_all(&self.clone().parameters());
+        let crossed = match *self {
+            Self::BondsBroken { min_percent, max_percent, .. } => {
+                (min_percent > max_percent).then_some("min_percent")
+            }
+            Self::Pieces { min, max, .. } => (min > max).then_some("min"),
+            Self::Section { min, max, .. } => (min > max).then_some("min"),
+            _ => None,
+        };
+        flaws.extend(
+            crossed.map(|key| Flaw::at(key, "The least is above the most, so nothing can meet it")),
+        );
+        flaws
     }
 }
 
@@ -72,6 +105,12 @@ impl fmt::Display for Expectation {
             Self::MostDamaged { time, is } => {
                 write!(formatter, "{} most damaged at {time} s", is.name())
             }
+            Self::NoDamage { hit } => write!(formatter, "{hit} does no damage"),
+            Self::Section { time, cell, channel, min, max } => write!(
+                formatter,
+                "Cell {cell} has {min} to {max} {} damage at {time} s",
+                channel.name()
+            ),
             Self::StandsUntil { time } => write!(formatter, "Stands until {time} s"),
             Self::BondsBroken { time, min_percent, max_percent } => {
                 write!(formatter, "{min_percent} to {max_percent} % of bonds broken at {time} s")

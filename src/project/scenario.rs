@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::{
     Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
     Recipe, Step, Target,
@@ -27,6 +29,7 @@ pub struct Scenario {
 impl Scenario {
     /// The longest run, in seconds.
     pub(crate) const LONGEST: f64 = 600.0;
+    pub(crate) const MOST_FORCES: usize = 10_000;
     pub(crate) const DURATION: Parameter = Parameter {
         key: "duration",
         label: "Duration",
@@ -95,6 +98,29 @@ impl Scenario {
             .collect()
     }
 
+    /// If that renames the last force with its title, expectations follow it.
+    pub(crate) fn replace_force(&mut self, index: usize, force: Force) {
+        let Some(place) = self.forces.get_mut(index) else { return };
+        let (former, title) = (std::mem::replace(place, force), place.title().to_owned());
+        let is_gone = self.forces.iter().all(|it| it.title() != former.title());
+        for expectation in &mut self.expectations {
+            if let Expectation::NoDamage { hit } = expectation
+                && is_gone
+                && hit == former.title()
+            {
+                hit.clone_from(&title);
+            }
+        }
+    }
+
+    /// The positions in `library` of the materials that it uses, each once.
+    pub(crate) fn materials_in(&self, library: &Library) -> Vec<usize> {
+        let parts = self.family.parts_by_id();
+        BTreeSet::from_iter(parts.iter().filter_map(|it| it.material.position_in(library)))
+            .into_iter()
+            .collect()
+    }
+
     /// Brings the ids and names of its materials up to date with `library`.
     pub(crate) fn refresh_references(&mut self, library: &Library) {
         for part in &mut self.family.parts {
@@ -104,8 +130,18 @@ impl Scenario {
         }
     }
 
-    /// Everything that keeps it from being run, whatever the library.
+    /// Everything that is wrong with it, whatever the library.
     pub(crate) fn flaws(&self) -> Vec<Flaw> {
+        let mut flaws = self.run_flaws();
+        for (index, expectation) in self.expectations.iter().enumerate() {
+            let place = [Step::Key("expectations"), Step::Index(index)];
+            flaws.extend(expectation.flaws().into_iter().map(|flaw| flaw.inside(&place)));
+        }
+        flaws
+    }
+
+    /// Those that keep it from being simulated at all.
+    pub(crate) fn run_flaws(&self) -> Vec<Flaw> {
         let mut flaws: Vec<Flaw> = Self::DURATION.check_number(self.duration).into_iter().collect();
         let mut add = |found: Vec<Flaw>, outer: &[Step]| {
             flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
@@ -121,8 +157,11 @@ impl Scenario {
             }
             add(found, &[Step::Key("forces"), Step::Index(index)]);
         }
-        for (index, expectation) in self.expectations.iter().enumerate() {
-            add(expectation.flaws(), &[Step::Key("expectations"), Step::Index(index)]);
+        if self.forces.len() > Self::MOST_FORCES {
+            flaws.push(Flaw::at(
+                "forces",
+                format!("There are more than the limit of {} forces", Self::MOST_FORCES),
+            ));
         }
         flaws
     }

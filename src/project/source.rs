@@ -183,6 +183,26 @@ impl AssetSource {
         }
     }
 
+    /// In a few words.
+    pub fn summary(&self) -> String {
+        let cut =
+            |fracture: &Fracture| format!("{} × {}", fracture.chunks, fracture.pattern.label());
+        match self {
+            Self::BuiltIn(shape) => {
+                format!("{} {}, {}", shape.shape.label(), shape.size, cut(&shape.fracture()))
+            }
+            Self::Mesh(MeshAsset { file, import, fracture }) => {
+                format!(
+                    "{}{}, {}",
+                    file.name(),
+                    import.size.map(|size| format!(" at {size} m")).unwrap_or_default(),
+                    cut(fracture)
+                )
+            }
+            Self::File { file } => file.name(),
+        }
+    }
+
     /// How many chunks are asked for, if that is up to the scenario.
     pub fn wanted_chunks(&self) -> Option<u32> {
         match self {

@@ -1,7 +1,9 @@
 //! The 3D picture of a frame, drawn with three-d.
 
 mod camera;
+mod image;
 mod mesh;
+mod offscreen;
 mod overlay;
 mod picking;
 mod picture;
@@ -10,7 +12,9 @@ mod renderer;
 mod table;
 
 pub(crate) use camera::Camera;
+pub(crate) use image::Image;
 pub(crate) use mesh::Meshes;
+pub(crate) use offscreen::Offscreen;
 pub(crate) use overlay::{ANCHOR_COLORS, Overlay, piece_color};
 pub(crate) use picking::Pick;
 pub(crate) use picture::Picture;

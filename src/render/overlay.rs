@@ -82,7 +82,7 @@ impl Overlay {
 
     /// The colour of a value on this overlay's scale. Yellow always means trouble.
     pub fn color_of(self, value: f32) -> Color {
-        heat(if matches!(self, Self::Health | Self::Bonds) { 1.0 - value } else { value })
+        Color::heat(if matches!(self, Self::Health | Self::Bonds) { 1.0 - value } else { value })
     }
 }
 
@@ -92,6 +92,7 @@ impl Picture {
         let chunk = asset.chunk(id);
         let material = self.materials[chunk.part.index()];
         match (overlay, overlay.value(asset, frame, id), &self.sections) {
+            _ if self.highlights.contains(&id) => Color([255, 170, 70]),
             (_, Some(value), _) => overlay.color_of(value),
             (Overlay::Pieces, ..) => piece_color(frame.piece_of[id.index()]),
             (Overlay::Bonds, ..) => Color([196, 198, 202]),
@@ -107,15 +108,6 @@ impl Picture {
             _ => material,
         }
     }
-}
-
-/// Viridis, which reads alike with any colour vision, less the end that is too dark to shade.
-fn heat(share: f32) -> Color {
-    Color(
-        colorous::VIRIDIS
-            .eval_continuous(0.25 + 0.75 * f64::from(share.clamp(0.0, 1.0)))
-            .into_array(),
-    )
 }
 
 /// The piece that the asset started as is grey. The others take turns at a palette.

@@ -7,7 +7,9 @@ use crate::{
     asset::{Asset, Bounds, ChunkId},
     material::Color,
     sections::Grid,
+    sections::{Cell, Channel},
     sim::{Frame, PieceId, Pose},
+    study::Outcome,
 };
 
 /// Everything that decides what is drawn.
@@ -25,9 +27,48 @@ pub(crate) struct Picture {
     /// How far the chunks are drawn apart: at 1 they are twice as far from the middle of the base.
     pub explosion: f64,
     pub dark: bool,
+    /// Chunks that are shown lit up.
+    pub highlights: Vec<ChunkId>,
 }
 
 impl Picture {
+    /// The first and the last frame of a run, for a view that is `aspect` times as wide as it is high.
+    /// A vehicle shows its collision damage by section.
+    pub fn of_outcome(outcome: &Outcome, aspect: f64, dark: bool) -> [Self; 2] {
+        let (asset, front) = (&outcome.asset, outcome.case.scenario.family.front);
+        let meshes = Arc::new(Meshes::new(asset));
+        let mut camera = if front.is_some() { Camera::side_on() } else { Camera::default() };
+        camera.frame(Self::with_figure(asset.bounds(), front.is_some()), aspect);
+        [&outcome.first, &outcome.last].map(|frame| {
+            let sections = front
+                .zip(frame.totals.sections().filter(|_| frame.totals.time > 0.0))
+                .map(|(front, sections)| {
+                    let damages = Cell::all().map(|cell| sections.get(Channel::Collision, cell));
+                    let top = damages.clone().fold(0.0, f64::max);
+                    (
+                        front.grid(asset.bounds()),
+                        damages
+                            .map(|it| {
+                                (it > 0.0).then(|| Overlay::Sections.color_of((it / top) as f32))
+                            })
+                            .collect(),
+                    )
+                });
+            Self {
+                asset: asset.clone(),
+                meshes: meshes.clone(),
+                frame: frame.clone(),
+                materials: outcome.materials.iter().map(|it| it.preview_color()).collect(),
+                overlay: if sections.is_some() { Overlay::Sections } else { Overlay::Material },
+                sections,
+                camera: camera.shifted(Self::travel(asset, frame)),
+                explosion: 0.0,
+                dark,
+                highlights: Vec::new(),
+            }
+        })
+    }
+
     /// The side of a square of the ground's grid, in metres.
     pub fn grid_step(&self) -> f64 {
         10_f64.powf((self.meshes.bounds.size().max_element() / 2.5).log10().floor())
@@ -91,6 +132,7 @@ impl Picture {
         self.is_posed_like(other)
             && lists(&self.frame) == lists(&other.frame)
             && (self.overlay, self.camera, self.dark) == (other.overlay, other.camera, other.dark)
-            && (&self.materials, &self.sections) == (&other.materials, &other.sections)
+            && (&self.materials, &self.sections, &self.highlights)
+                == (&other.materials, &other.sections, &other.highlights)
     }
 }

@@ -3,7 +3,11 @@
 mod assessment;
 mod asset;
 mod history_csv;
-mod outcome;
+mod html;
+mod junit;
+mod run_json;
+mod run_text;
+mod svg;
 
 pub(crate) use assessment::{assessment_json, assessment_text, locations_csv, sections_csv};
 pub(crate) use asset::{
@@ -11,7 +15,51 @@ pub(crate) use asset::{
     size_text,
 };
 pub(crate) use history_csv::history_csv;
-pub(crate) use outcome::Outcome;
+pub(crate) use html::html;
+pub(crate) use junit::junit;
+pub(crate) use run_json::{baseline_bytes, comparison_json, run_json};
+pub(crate) use run_text::{comparison_text, run_text};
+
+use crate::study::{Baseline, Comparison, Outcome};
+
+/// Runs that are reported on together.
+pub(crate) struct Report<'a> {
+    pub runs: Vec<(&'a Outcome, Option<Comparison>)>,
+    /// The names of the runs that could not be made, and why.
+    pub errors: Vec<(&'a str, String)>,
+    /// In percent.
+    pub tolerance: f64,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(
+        outcomes: impl Iterator<Item = &'a Outcome>,
+        baseline: Option<&Baseline>,
+        tolerance: f64,
+    ) -> Self {
+        Self {
+            runs: outcomes.map(|it| (it, baseline.map(|baseline| baseline.compare(it)))).collect(),
+            errors: Vec::new(),
+            tolerance,
+        }
+    }
+
+    pub fn outcomes(&self) -> Vec<&'a Outcome> {
+        self.runs.iter().map(|(outcome, _)| *outcome).collect()
+    }
+
+    pub fn passes(&self, (outcome, comparison): &(&Outcome, Option<Comparison>)) -> bool {
+        outcome.passed() && comparison.iter().all(|it| it.is_within(self.tolerance))
+    }
+
+    /// The positions of the runs, the largest change from the baseline first.
+    pub fn order(&self) -> Vec<usize> {
+        let change = |index: usize| self.runs[index].1.as_ref().map_or(0.0, Comparison::largest);
+        let mut order: Vec<usize> = (0..self.runs.len()).collect();
+        order.sort_by(|&a, &b| change(b).total_cmp(&change(a)));
+        order
+    }
+}
 
 fn csv_bytes(
     write: impl FnOnce(&mut csv::Writer<Vec<u8>>) -> Result<(), csv::Error>,

@@ -1,7 +1,7 @@
 use super::Cell;
 
 /// The two kinds of damage that each cell counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Channel {
     /// From contact. In a run, the impulse of impacts in N·s.
     #[default]

@@ -54,7 +54,7 @@ impl Setup {
         configuration: &Configuration,
     ) -> Result<Self, SetupError> {
         let iteration_cap = configuration.stress_solver_iterations;
-        let mut flaws = (scenario.flaws().into_iter())
+        let mut flaws = (scenario.run_flaws().into_iter())
             .chain(Configuration::ITERATIONS.check_number(iteration_cap.into()))
             .chain(scenario.missing_materials(library));
         if let Some(flaw) = flaws.next() {
@@ -76,7 +76,12 @@ impl Setup {
         }
         Ok(Self {
             substances,
-            forces: scenario.forces.clone(),
+            // Names do not change a run.
+            forces: scenario
+                .forces
+                .iter()
+                .map(|it| Force::new(it.time, it.action.clone()))
+                .collect(),
             self_weight: scenario.self_weight,
             iteration_cap,
             rules: configuration.rules,

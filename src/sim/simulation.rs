@@ -108,6 +108,10 @@ impl Simulation {
         &self.world.model.asset
     }
 
+    pub(crate) fn damage_by_force(&self) -> &[f64] {
+        &self.world.bonds.damage_by_force
+    }
+
     pub(crate) fn frame(&self) -> Frame {
         let World { bonds, pieces, bodies, .. } = &self.world;
         Frame {

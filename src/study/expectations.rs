@@ -1,64 +1,133 @@
+use std::cmp::Ordering;
+
 use crate::{
-    project::Expectation,
-    sections::{Assessment, SeverityBands},
+    project::{Expectation, Force},
+    sections::{Assessment, Cell, SeverityBands},
     sim::{Tick, Totals},
 };
+
+/// The way in which an expectation failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Miss {
+    TooMuchDamage,
+    TooLittleDamage,
+    Other,
+}
 
 /// Whether an expectation held, and what was there instead or in support.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Finding {
-    pub passed: bool,
+    pub miss: Option<Miss>,
     pub observed: String,
 }
 
-/// Checks an expectation against `history`, which has the totals of every tick from 0 on. `None`
-/// while a run that ends at `last_tick` has not come far enough to tell.
-pub(crate) fn examine(
-    expectation: &Expectation,
-    history: &[Totals],
-    last_tick: Tick,
-    bands: &SeverityBands,
-) -> Option<Finding> {
-    let tick = Tick::nearest(expectation.time());
-    if tick > last_tick {
-        let observed = format!("the run ends at {:.2} s", last_tick.seconds());
-        return Some(Finding { passed: false, observed });
+impl Finding {
+    pub fn passed(&self) -> bool {
+        self.miss.is_none()
     }
-    let then = history.get(tick.0 as usize)?;
-    let no_vehicle = || (false, "the asset is not a vehicle".to_owned());
-    let (passed, observed) = match *expectation {
-        Expectation::StandsUntil { .. } if then.bonds_broken == 0 => {
-            (true, "no bond broke".to_owned())
-        }
-        Expectation::StandsUntil { .. } => {
-            let first = history.iter().find(|totals| totals.bonds_broken > 0)?;
-            (false, format!("a bond broke at {:.2} s", first.time))
-        }
-        Expectation::BondsBroken { min_percent, max_percent, .. } => {
-            let percent = then.percent_broken();
-            ((min_percent..=max_percent).contains(&percent), format!("{percent:.1} % broken"))
-        }
-        Expectation::Pieces { min, max, .. } => {
-            let passed = (min as usize..=max as usize).contains(&then.pieces);
-            (passed, format!("{} in all", then.pieces))
-        }
-        Expectation::Severity { is, .. } => then.vehicle.map_or_else(no_vehicle, |vehicle| {
-            let found = bands.severity_of(vehicle.overall_damage());
-            (found == is, format!("{}, at {:.0}", found.name(), vehicle.overall_damage()))
-        }),
-        Expectation::MostDamaged { is, .. } => {
-            then.sections().map_or_else(no_vehicle, |sections| {
-                let found = Assessment::of_all_collisions(sections).most_damaged();
-                (found == Some(is), found.map_or("nothing is damaged", |it| it.name()).to_owned())
-            })
-        }
+}
+
+/// A run, as far as it has come.
+pub(crate) struct Evidence<'a> {
+    /// The totals of every tick from 0 on.
+    pub history: &'a [Totals],
+    /// Where it will end.
+    pub last_tick: Tick,
+    pub forces: &'a [Force],
+    pub damage_by_force: &'a [f64],
+    pub bands: SeverityBands,
+}
+
+/// `None` while the run has not come far enough to tell. Damage never heals, so too much of it is
+/// told as soon as it is there.
+pub(crate) fn examine(expectation: &Expectation, evidence: &Evidence<'_>) -> Option<Finding> {
+    let Evidence { history, last_tick, .. } = *evidence;
+    let tick = expectation.time().map_or(last_tick, Tick::nearest);
+    if tick > last_tick {
+        return Some(Finding {
+            miss: Some(Miss::Other),
+            observed: format!("the run ends at {:.2} s", last_tick.seconds()),
+        });
+    }
+    let then = history.get(tick.0 as usize);
+    let (miss, observed) = measure(expectation, then.or(history.last())?, evidence);
+    (then.is_some() || miss == Some(Miss::TooMuchDamage)).then_some(Finding { miss, observed })
+}
+
+fn measure(
+    expectation: &Expectation,
+    then: &Totals,
+    evidence: &Evidence<'_>,
+) -> (Option<Miss>, String) {
+    let outside = |value: f64, min: f64, max: f64| match value {
+        _ if value > max => Some(Miss::TooMuchDamage),
+        _ => (value < min).then_some(Miss::TooLittleDamage),
     };
-    Some(Finding { passed, observed })
+    match (expectation, then.vehicle) {
+        (Expectation::StandsUntil { .. }, _) if then.bonds_broken == 0 => {
+            (None, "no bond broke".to_owned())
+        }
+        (Expectation::StandsUntil { .. }, _) => {
+            let first =
+                evidence.history.iter().find(|totals| totals.bonds_broken > 0).unwrap_or(then);
+            (Some(Miss::TooMuchDamage), format!("a bond broke at {:.2} s", first.time))
+        }
+        (&Expectation::BondsBroken { min_percent, max_percent, .. }, _) => (
+            outside(then.percent_broken(), min_percent, max_percent),
+            format!("{:.1} % broken", then.percent_broken()),
+        ),
+        (&Expectation::Pieces { min, max, .. }, _) => {
+            (outside(then.pieces as f64, min.into(), max.into()), format!("{} in all", then.pieces))
+        }
+        (Expectation::NoDamage { hit }, _) => harm_by(hit, evidence),
+        (_, None) => (Some(Miss::Other), "the asset is not a vehicle".to_owned()),
+        (Expectation::Severity { is, .. }, Some(vehicle)) => {
+            let found = evidence.bands.severity_of(vehicle.overall_damage());
+            let miss = match found.level().cmp(&is.level()) {
+                Ordering::Less => Some(Miss::TooLittleDamage),
+                Ordering::Equal => None,
+                Ordering::Greater => Some(Miss::TooMuchDamage),
+            };
+            (miss, format!("{}, at {:.0}", found.name(), vehicle.overall_damage()))
+        }
+        (Expectation::MostDamaged { is, .. }, Some(vehicle)) => {
+            let found = Assessment::of_all_collisions(&vehicle.sections).most_damaged();
+            (
+                (found != Some(*is)).then_some(Miss::Other),
+                found.map_or("nothing is damaged", |it| it.name()).to_owned(),
+            )
+        }
+        (&Expectation::Section { cell, channel, min, max, .. }, Some(vehicle)) => {
+            let damage =
+                Cell::new(cell as usize).map_or(0.0, |cell| vehicle.sections.get(channel, cell));
+            (outside(damage, min, max), format!("{damage:.0}"))
+        }
+    }
+}
+
+fn harm_by(
+    title: &str,
+    Evidence { forces, damage_by_force, last_tick, .. }: &Evidence<'_>,
+) -> (Option<Miss>, String) {
+    let hits = forces.iter().zip(*damage_by_force).filter(|(force, _)| {
+        force.title() == title.trim() && Tick::of_event(force.time) <= *last_tick
+    });
+    let (count, harmful): (usize, Vec<_>) =
+        (hits.clone().count(), hits.filter(|(_, damage)| **damage > 0.0).collect());
+    match harmful.iter().map(|(force, _)| force.time).reduce(f64::min) {
+        None if count == 0 => (Some(Miss::Other), format!("no hit in the run is called {title:?}")),
+        None => (None, format!("{count} of {count} did nothing")),
+        Some(first) => (
+            Some(Miss::TooMuchDamage),
+            format!("{} of {count} did damage, the first at {first:.2} s", harmful.len()),
+        ),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::project::{Action, Crash, CrashKind};
 
     /// Ten bonds, of which two break in tick 30 and set one piece free.
     fn history(ticks: u32) -> Vec<Totals> {
@@ -71,8 +140,33 @@ mod tests {
         (0..=ticks).map(totals).collect()
     }
 
+    fn at(tick: u32, expectation: &Expectation) -> Option<Finding> {
+        let forces = ["Pistol", "Grenade"].map(|name| Force {
+            name: name.to_owned(),
+            ..Force::new(0.5, Action::Crash(Crash::of_kind(CrashKind::Rear)))
+        });
+        let evidence = Evidence {
+            history: &history(tick),
+            last_tick: Tick(60),
+            forces: &forces,
+            damage_by_force: &[0.0, 7.0],
+            bands: SeverityBands::default(),
+        };
+        examine(expectation, &evidence)
+    }
+
+    #[test]
+    fn a_hit_is_judged_by_its_own_damage() {
+        let harmless = |hit: &str| Expectation::NoDamage { hit: hit.to_owned() };
+        assert_eq!(
+            ["Pistol", "Grenade", "Rocket"].map(|hit| passes(harmless(hit))),
+            [true, false, false]
+        );
+        assert_eq!(at(40, &harmless("Pistol")), None);
+    }
+
     fn passes(expectation: Expectation) -> bool {
-        examine(&expectation, &history(60), Tick(60), &SeverityBands::default()).unwrap().passed
+        at(60, &expectation).unwrap().passed()
     }
 
     #[test]
@@ -96,14 +190,6 @@ mod tests {
     #[test]
     fn a_time_past_the_end_fails_and_one_not_yet_reached_is_open() {
         assert!(!passes(Expectation::Pieces { time: 2.0, min: 0, max: 9 }));
-        assert_eq!(
-            examine(
-                &Expectation::StandsUntil { time: 0.4 },
-                &history(5),
-                Tick(60),
-                &SeverityBands::default()
-            ),
-            None
-        );
+        assert_eq!(at(5, &Expectation::StandsUntil { time: 0.4 }), None);
     }
 }

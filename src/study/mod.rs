@@ -1,7 +1,19 @@
-//! Questions that are asked of a run.
+//! Questions that are asked of a run, or of many.
 
+mod baseline;
+mod batch;
 mod expectations;
+mod explanation;
 mod impacts;
+mod outcome;
+mod search;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use expectations::{Finding, examine};
+pub(crate) use baseline::{Baseline, Comparison, Difference, Figure, Record};
+pub(crate) use batch::{Case, run_all};
+pub(crate) use expectations::{Evidence, Finding, Miss, examine};
+pub(crate) use explanation::{Subject, explain, figure, stand_text};
 pub(crate) use impacts::{Impact, impacts_in};
+pub(crate) use outcome::Outcome;
+pub(crate) use search::{Found, Map, Search, Span};

@@ -2,7 +2,10 @@
 
 mod configuration;
 mod controls;
+mod import;
+mod palette;
 mod path;
+mod welcome;
 
 use std::path::PathBuf;
 
@@ -14,24 +17,42 @@ pub(super) use self::path::{PathPrompt, PathPurpose};
 use super::{
     command::{Command, Consent, FileCommand, LibraryCommand},
     panels::Desk,
-    theme::{GAP, ROW, palette},
+    theme::{GAP, ROW},
     widgets,
 };
-use crate::formats::FileError;
+use crate::{formats::FileError, material::Merge};
 
 const WIDTH: f32 = 440.0;
 const MOST_LISTED: usize = 200;
 
 /// A question that must be answered before anything else. There is one at a time.
 pub(super) enum Prompt {
-    Unsaved { documents: Vec<String>, confirmed: FileCommand },
-    DeleteUsed { name: String, uses: Vec<String> },
-    ChangedOnDisk { files: Vec<PathBuf>, confirmed: FileCommand },
-    WouldLose { losses: Vec<String>, confirmed: FileCommand },
+    Unsaved {
+        documents: Vec<String>,
+        confirmed: FileCommand,
+    },
+    DeleteUsed {
+        name: String,
+        uses: Vec<String>,
+    },
+    ChangedOnDisk {
+        files: Vec<PathBuf>,
+        confirmed: FileCommand,
+    },
+    WouldLose {
+        losses: Vec<String>,
+        confirmed: FileCommand,
+    },
     MissingLibrary(FileError),
     Error(FileError),
     Path(PathPrompt),
     Controls,
+    ChangedWhileEditing(Vec<PathBuf>),
+    /// With the documents whose edits were kept.
+    Recover(Vec<String>),
+    Import(Merge),
+    Palette(palette::Palette),
+    Welcome(welcome::Welcome),
 }
 
 /// How a prompt was closed.
@@ -49,7 +70,7 @@ pub(super) fn show(context: &Context, prompt: &mut Option<Prompt>, desk: &mut De
         |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing.y = 2.0 * GAP;
-            open.show(ui)
+            open.show(ui, desk)
         },
     );
     // A stray click beside a prompt does not close it; Escape does.
@@ -63,8 +84,43 @@ pub(super) fn show(context: &Context, prompt: &mut Option<Prompt>, desk: &mut De
 }
 
 impl Prompt {
-    fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+    pub fn welcome() -> Self {
+        Self::Welcome(welcome::Welcome::new())
+    }
+
+    fn show(&mut self, ui: &mut Ui, desk: &Desk<'_>) -> Option<Answer> {
         match self {
+            Self::Import(merge) => import::show(ui, merge),
+            Self::Palette(palette) => palette.show(ui, desk),
+            Self::Welcome(welcome) => welcome.show(ui),
+            Self::ChangedWhileEditing(files) => {
+                ui.heading("Changed on disk while you were editing");
+                files.iter().for_each(|file| drop(ui.weak(file.display().to_string())));
+                ui.label(
+                    "If you keep your edits, saving will ask before it replaces the other changes.",
+                );
+                buttons(
+                    ui,
+                    [
+                        ("Keep my edits", Answer::Dismiss),
+                        ("Reload and lose them", Answer::Do(FileCommand::Reload.into())),
+                    ],
+                )
+            }
+            Self::Recover(documents) => {
+                ui.heading("Bring back your unsaved edits?");
+                ui.label("Blastlab ended before these were saved:");
+                documents.iter().for_each(|name| drop(ui.weak(name)));
+                let answer = |restore: bool| Answer::Do(FileCommand::Recover(restore).into());
+                buttons(
+                    ui,
+                    [
+                        ("Restore", answer(true)),
+                        ("Discard", answer(false)),
+                        ("Ask next time", Answer::Dismiss),
+                    ],
+                )
+            }
             Self::Unsaved { documents, confirmed } => {
                 ui.heading("Save your changes?");
                 ui.label(format!("There are unsaved changes to {}.", documents.join(" and ")));
@@ -159,12 +215,8 @@ fn buttons<T, const COUNT: usize>(ui: &mut Ui, choices: [(&str, T); COUNT]) -> O
     let row = |ui: &mut Ui| {
         let (mut clicked, mut default) = (None, None);
         for (place, (label, choice)) in choices.into_iter().enumerate() {
-            let mut button = Button::new(label).min_size(vec2(76.0, ROW + GAP));
-            if place == 0 {
-                button = Button::new(RichText::new(label).color(palette(ui).well))
-                    .min_size(vec2(76.0, ROW + GAP))
-                    .fill(palette(ui).accent);
-            }
+            let plain = || Button::new(label).min_size(vec2(76.0, ROW + GAP));
+            let button = if place == 0 { widgets::main_button(ui, label) } else { plain() };
             if ui.add(button).clicked() {
                 clicked = Some(choice);
             } else if place == 0 && entered {

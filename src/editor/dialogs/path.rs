@@ -14,11 +14,12 @@ use crate::{
     editor::{
         command::{Command, FileCommand},
         heatmap::Export,
+        studies::{Output, StudyCommand},
         theme::palette,
         widgets,
         workspace::{Opening, SaveTarget, Workspace},
     },
-    formats::{MATERIAL_EXTENSION, MESH_EXTENSIONS, has_extension},
+    formats::{MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS, has_extension},
 };
 
 /// rfd reports a missing dialog service as a cancel. No person cancels this fast.
@@ -28,7 +29,10 @@ const TOO_FAST_FOR_A_PERSON: Duration = Duration::from_millis(400);
 pub(in crate::editor) enum PathPurpose {
     OpenFile,
     ImportMesh,
+    ImportTable,
     ReplaceAsset,
+    LoadBaseline,
+    Output(Output),
     OpenProject,
     NewProject,
     ChooseLibrary,
@@ -67,6 +71,15 @@ impl PathPurpose {
             Self::ReplaceAsset => {
                 ("Choose the scenario's mesh or asset", "Choose", Wanted::ExistingFile)
             }
+            Self::ImportTable => {
+                ("Import a CSV table into the library", "Import", Wanted::ExistingFile)
+            }
+            Self::LoadBaseline => ("Compare with a baseline", "Open", Wanted::ExistingFile),
+            Self::Output(output) => (
+                "Export to",
+                "Export",
+                output.description().2.map_or(Wanted::Folder, |it| Wanted::NewFile(it, &[])),
+            ),
             Self::CompareWith => ("Compare with a snapshot", "Open", Wanted::ExistingFile),
             Self::Export(export) => {
                 ("Export to", "Export", Wanted::NewFile(export.description().2, &[]))
@@ -94,7 +107,11 @@ impl PathPurpose {
 
     fn command_for(&self, path: PathBuf) -> Command {
         match self.clone() {
-            Self::OpenFile | Self::ImportMesh | Self::OpenProject => Opening::Path(path).into(),
+            Self::LoadBaseline => StudyCommand::LoadBaseline(path).into(),
+            Self::Output(output) => StudyCommand::Write(output, path).into(),
+            Self::OpenFile | Self::ImportTable | Self::ImportMesh | Self::OpenProject => {
+                Opening::Path(path).into()
+            }
             Self::ReplaceAsset => FileCommand::ReplaceAsset(path).into(),
             Self::NewProject => FileCommand::NewProject(path).into(),
             Self::CompareWith => FileCommand::CompareWith(path).into(),
@@ -145,6 +162,16 @@ impl PathPrompt {
             PathPurpose::ExportLibrary(extension) => {
                 library.with_extension(extension.unwrap_or_default())
             }
+            PathPurpose::Output(output) => {
+                let (_, name, extension) = output.description();
+                workspace
+                    .folder()
+                    .absolute()
+                    .root()
+                    .join(name)
+                    .with_extension(extension.unwrap_or_default())
+            }
+            PathPurpose::LoadBaseline => workspace.folder().absolute().root().join("baseline.json"),
             PathPurpose::NewProject => workspace.suggested_path(SaveTarget::Project),
             _ => library.parent().unwrap_or(&library).join(""),
         };
@@ -256,6 +283,7 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
 
     let extensions = match purpose {
         PathPurpose::ImportMesh => MESH_EXTENSIONS.to_vec(),
+        PathPurpose::ImportTable => TABLE_EXTENSIONS.to_vec(),
         _ => [
             &["ron", MATERIAL_EXTENSION, "blastconfiguration", "blast", "csv", "json"][..],
             &MESH_EXTENSIONS,

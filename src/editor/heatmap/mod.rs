@@ -13,7 +13,7 @@ use crate::{
     report,
     sections::{Assessment, Cell, Channel, Grid, Location, Reference, SeverityBands, Snapshot},
     sim::Tick,
-    study::{Impact, impacts_in},
+    study::Impact,
 };
 
 /// What the damage on show is counted from.
@@ -41,8 +41,6 @@ pub(super) struct HeatmapView {
     pub hovered_location: Option<Location>,
     /// The column that the locations are sorted by, if not by rank, and whether it is reversed.
     pub sorting: Option<(usize, bool)>,
-    /// Whether the health plots are shown in place of the locations.
-    pub plots_instead: bool,
 }
 
 impl HeatmapView {
@@ -105,7 +103,7 @@ impl Reading {
                 let at = |tick: Tick| run.frame(tick).totals.sections().copied();
                 let now = view.playback.tick();
                 let caption = format!("{} at {:.2} s", workspace.scenario.name, now.seconds());
-                (at(now)?, at(run.last_tick)?, impacts_in(&run.history), caption)
+                (at(now)?, at(run.last_tick)?, run.impacts.clone(), caption)
             }
         };
         let mut old = Snapshot::default();

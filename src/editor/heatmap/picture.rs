@@ -21,15 +21,8 @@ const PIXELS_PER_POINT: f32 = 3.0;
 
 pub(super) fn png(reading: &Reading) -> Result<Vec<u8>, png::EncodingError> {
     let image = rasterize(|ui| sheet(ui, reading));
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width() as u32, image.height() as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    let pixels: Vec<u8> =
-        image.pixels().iter().flat_map(|pixel| [pixel.r(), pixel.g(), pixel.b()]).collect();
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&pixels)?;
-    writer.finish()?;
-    Ok(bytes)
+    let pixels = image.pixels().iter().map(|pixel| pixel.to_array()).collect();
+    crate::render::Image { size: image.size().map(|side| side as u32), pixels }.to_png()
 }
 
 fn sheet(ui: &mut Ui, reading: &Reading) {

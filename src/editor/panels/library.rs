@@ -7,6 +7,7 @@ use super::Desk;
 use crate::editor::{
     command::{Consent, LibraryCommand, ScenarioCommand},
     dialogs::PathPurpose,
+    menus,
     theme::{self, GAP, ROW, palette},
     widgets::{self, ListRow, Mark, small_button, split_row},
     workspace::Opening,
@@ -140,7 +141,7 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         .parts
         .iter()
         .any(|part| part.material.position_in(library) == Some(index));
-    let problem = desk.workspace.problems.iter().find(|problem| problem.index == index);
+    let problem = desk.workspace.problems_of(index).first();
     let mut response = ListRow {
         mark: Mark::Swatch(theme::color(material.preview_color())),
         text: if material.name.trim().is_empty() { "(no name)" } else { &material.name },
@@ -162,7 +163,7 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     if response.double_clicked() {
         desk.send(ScenarioCommand::AssignSelected);
     }
-    response.context_menu(|ui| material_menu(ui, desk));
+    response.context_menu(|ui| super::menu_bar::items(ui, desk, menus::material(desk)));
     reorder_by_drag(ui, desk, &response, index);
 }
 
@@ -175,21 +176,4 @@ fn reorder_by_drag(ui: &Ui, desk: &mut Desk<'_>, row: &Response, index: usize) {
     if let Some(dragged) = row.dnd_release_payload::<Dragged>() {
         desk.send(LibraryCommand::Move { from: dragged.0, to: index });
     }
-}
-
-/// What can be done to the selected material.
-pub(super) fn material_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (from, count) = (desk.view.material, desk.workspace.library.content.materials.len());
-    let any = count > 0;
-    desk.menu_item(ui, "Put on the asset", any, ScenarioCommand::AssignSelected);
-    desk.menu_item(ui, "Rename", any, LibraryCommand::Rename);
-    desk.menu_item(ui, "Duplicate", any, LibraryCommand::Duplicate);
-    desk.menu_item(
-        ui,
-        "Move up",
-        from > 0,
-        LibraryCommand::Move { from, to: from.saturating_sub(1) },
-    );
-    desk.menu_item(ui, "Move down", from + 1 < count, LibraryCommand::Move { from, to: from + 1 });
-    desk.menu_item(ui, "Delete", any, LibraryCommand::Delete(Consent::Ask));
 }

@@ -1,23 +1,30 @@
 //! The parts of the window, one to a file, and how they are laid out.
 
+mod compare;
+mod find;
 mod inspector;
 mod library;
+mod lower;
 mod menu_bar;
+mod pinned;
 mod plots;
 mod properties;
 mod response_curve;
 mod scenario;
 mod sections;
 mod status_bar;
+mod table;
 mod timeline;
 mod toolbar;
 mod viewport;
+mod why;
 
 use std::sync::Arc;
 
 use egui::{Button, CentralPanel, Frame, Margin, Panel, Ui};
 use lucide_icons::Icon;
 
+pub(super) use self::table::TableView;
 use super::{
     app::Graphics,
     command::Command,
@@ -25,8 +32,9 @@ use super::{
     preferences::Preferences,
     preview::Preview,
     shortcuts,
+    studies::Studies,
     theme::palette,
-    view::{Tab, View},
+    view::{Page, Tab, View},
     widgets::icon_button,
     workspace::Workspace,
 };
@@ -44,6 +52,7 @@ pub(super) struct Desk<'a> {
     /// The damage by section, if there is a vehicle or a snapshot.
     pub reading: Option<&'a Reading>,
     pub graphics: &'a Graphics,
+    pub studies: &'a Studies,
     /// The name of a mesh that is being read.
     pub awaited: Option<String>,
     pub view: &'a mut View,
@@ -133,24 +142,36 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         },
     );
 
-    Panel::right("scenario").frame(bare).default_size(280.0).size_range(270.0..=440.0).show(
-        ui,
-        |ui| {
-            if let Some(selection) = desk.view.selection.filter(|_| desk.view.tab == Tab::Forces) {
-                Panel::bottom("inspector")
-                    .frame(padded)
-                    .show(ui, |ui| inspector::show(ui, desk, selection));
-            }
-            CentralPanel::default().frame(padded).show(ui, |ui| scenario::show(ui, desk));
-        },
-    );
+    // The table needs the room, and has nothing to do with the scenario.
+    if desk.view.page != Page::Table {
+        Panel::right("scenario").frame(bare).default_size(280.0).size_range(270.0..=440.0).show(
+            ui,
+            |ui| {
+                if let Some(selection) =
+                    desk.view.selection.filter(|_| desk.view.tab == Tab::Forces)
+                {
+                    Panel::bottom("inspector")
+                        .frame(padded)
+                        .show(ui, |ui| inspector::show(ui, desk, selection));
+                }
+                CentralPanel::default().frame(padded).show(ui, |ui| scenario::show(ui, desk));
+            },
+        );
+    }
 
-    let plots = Panel::bottom("plots").frame(padded).resizable(true);
-    let plots = plots.default_size((height * 0.26).min(260.0)).size_range(130.0..=height * 0.5);
-    plots.show(ui, |ui| match desk.reading {
-        Some(reading) => sections::tables(ui, desk, reading),
-        None => plots::show(ui, desk),
-    });
+    let page: fn(&mut Ui, &mut Desk<'_>) = match desk.view.page {
+        Page::Preview => return preview(ui, desk, height, [padded, strip]),
+        Page::Compare => compare::show,
+        Page::Find => find::show,
+        Page::Table => table::show,
+    };
+    CentralPanel::default().frame(padded).show(ui, |ui| page(ui, desk));
+}
+
+fn preview(ui: &mut Ui, desk: &mut Desk<'_>, height: f32, [padded, strip]: [Frame; 2]) {
+    let lower = Panel::bottom("plots").frame(padded).resizable(true);
+    let lower = lower.default_size((height * 0.28).min(280.0)).size_range(150.0..=height * 0.5);
+    lower.show(ui, |ui| lower::show(ui, desk));
     if let Some(reading) = desk.reading {
         let heatmap =
             Panel::right("heatmap").frame(padded).default_size(268.0).size_range(250.0..=480.0);

@@ -10,6 +10,7 @@ use crate::{
     editor::{
         command::ViewCommand,
         preview::Run,
+        studies::Pinned,
         theme::{self, palette, source_color},
         widgets::{compact, plot, title_text},
     },
@@ -22,7 +23,7 @@ const MOST_POINTS: usize = 900;
 /// For the worn bonds, each a tenth of full health wide.
 const BINS: usize = 10;
 /// The legends take two lines, so that the plots line up.
-const LEGEND_HEIGHT: f32 = 30.0;
+const LEGEND_HEIGHT: f32 = 28.0;
 /// The largest sources. The rest are named when their lines are pointed at.
 const MOST_IN_LEGEND: usize = 4;
 
@@ -74,11 +75,15 @@ fn health(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
 }
 
 fn damage(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
-    let end = run.frame(run.last_tick).totals.damage;
+    let (own, pinned) = (
+        run.frame(run.last_tick).totals.damage,
+        desk.studies.pinned.as_ref().and_then(|it| it.history.last()),
+    );
+    let end = |source: Source| own.by(source).max(pinned.map_or(0.0, |it| it.damage.by(source)));
     let mut sources = Source::ALL;
-    sources.sort_by(|&a, &b| end.by(b).total_cmp(&end.by(a)));
+    sources.sort_by(|&a, &b| end(b).total_cmp(&end(a)));
     let series: Vec<Series<'_>> = (sources.into_iter())
-        .filter(|&source| end.by(source) > 0.0)
+        .filter(|&source| end(source) > 0.0)
         .map(|source| Series {
             name: source.label(),
             color: source_color(source),
@@ -89,7 +94,7 @@ fn damage(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
         |it: &Series<'_>| (it.color, format!("{} {}", it.name, compact((it.value)(&frame.totals))));
     let nothing = series.is_empty().then(|| (palette(ui).line, "No damage in this run".to_owned()));
     header(ui, "Damage by source", series.iter().take(MOST_IN_LEGEND).map(entry).chain(nothing));
-    let most = Source::ALL.map(|source| end.by(source)).into_iter().fold(0.0, f64::max);
+    let most = Source::ALL.map(end).into_iter().fold(0.0, f64::max);
     over_time(
         ui,
         desk,
@@ -111,7 +116,9 @@ fn over_time(
     let cursor = desk.view.playback.tick().min(run.latest_tick());
     let (past, future) = (&run.history[..=cursor.0 as usize], &run.history[cursor.0 as usize..]);
     let stride = run.history.len().div_ceil(MOST_POINTS);
-    let forces = &desk.scenario().forces;
+    let (forces, pinned) = (&desk.scenario().forces, &desk.studies.pinned);
+    // Among many hits, lines would hide the plot.
+    let is_crowded = forces.len() > 8;
 
     let label = |hover: &HoverPosition<'_>| match hover {
         HoverPosition::NearDataPoint { plot_name, position, .. } if position.y > top => {
@@ -126,19 +133,36 @@ fn over_time(
         plot.set_plot_bounds_x(0.0..=run.last_tick.seconds() * 1.02);
         plot.set_plot_bounds_y(-0.04 * top..=1.16 * top);
         for force in forces {
-            let (label, color) = (force.action.label(), palette.weak);
+            let (label, color) = (force.title(), palette.weak);
             let line = VLine::new(label, force.time).color(color.gamma_multiply(0.6));
-            plot.vline(line.style(LineStyle::dashed_dense()).allow_hover(false));
+            if !is_crowded {
+                plot.vline(line.style(LineStyle::dashed_dense()).allow_hover(false));
+            }
             plot.points(
                 Points::new(label, [force.time, 1.1 * top])
                     .shape(MarkerShape::Down)
-                    .radius(4.5)
+                    .radius(if is_crowded { 2.5 } else { 4.5 })
                     .color(color),
             );
         }
         for (place, Series { name, color, value }) in series.iter().enumerate() {
             // The first is wider, so that it still shows where another lies on it.
             let width = if place == 0 { 3.2 } else { 1.6 };
+            if let Some(Pinned { history, .. }) = pinned {
+                let samples = history
+                    .iter()
+                    .step_by(history.len().div_ceil(MOST_POINTS))
+                    .chain(history.last());
+                let points: Vec<[f64; 2]> =
+                    samples.map(|totals| [totals.time, value(totals)]).collect();
+                plot.line(
+                    Line::new(format!("{name}, pinned"), points)
+                        .allow_band(false)
+                        .color(*color)
+                        .width(1.4)
+                        .style(LineStyle::Dashed { length: 5.0 }),
+                );
+            }
             for (part, color) in [(future, color.gamma_multiply(0.3)), (past, *color)] {
                 let samples = part.iter().step_by(stride).chain(part.last());
                 let points: Vec<[f64; 2]> =

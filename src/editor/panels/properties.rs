@@ -1,12 +1,13 @@
 //! The form of the selected material.
 
-use egui::{Label, RichText, ScrollArea, Slider, SliderClamping, TextEdit, Ui, vec2};
+use egui::{Label, Response, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{Desk, response_curve};
 use crate::{
     editor::{
         command::{LibraryCommand, ScenarioCommand},
+        studies::StudyCommand,
         theme::{GAP, ROW, palette},
         widgets::{self, form::NumberField, small_button, split_row},
     },
@@ -52,7 +53,16 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
         for &property in Property::ALL {
             ui.push_id((index, property), |ui| {
-                property_field(ui, &mut material, property, rules);
+                let slider = property_field(ui, &mut material, property, rules);
+                mark_ranges(
+                    ui,
+                    &slider,
+                    property,
+                    &desk.studies.finder.ranges_for(index, property),
+                );
+                slider.context_menu(|ui| {
+                    desk.menu_item(ui, "Find the value…", true, StudyCommand::PrepareFind(property))
+                });
                 problems_at(ui, &[Field::Property(property)]);
             });
         }
@@ -85,7 +95,12 @@ fn name_and_color(ui: &mut Ui, material: &mut Material, take_keyboard: bool) {
     });
 }
 
-fn property_field(ui: &mut Ui, material: &mut Material, property: Property, rules: RuleSet) {
+fn property_field(
+    ui: &mut Ui,
+    material: &mut Material,
+    property: Property,
+    rules: RuleSet,
+) -> Response {
     let (label, default, usual) =
         (property.label(), property.default_value(), property.usual_range());
     let least = if property == Property::ForceDivider { "above 0" } else { "0 or more" };
@@ -95,9 +110,8 @@ fn property_field(ui: &mut Ui, material: &mut Material, property: Property, rule
         usual.start(),
         usual.end(),
     );
-    // Through text, so that the f32 0.1 is edited as 0.1.
     let before = material.get(property);
-    let mut value: f64 = before.to_string().parse().unwrap_or_default();
+    let mut value = widgets::as_typed(before);
 
     ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
     let fields = |ui: &mut Ui| {
@@ -111,9 +125,7 @@ fn property_field(ui: &mut Ui, material: &mut Material, property: Property, rule
         {
             value = default.into();
         }
-        let step = if value.is_normal() { (value.abs() / 200.0).max(0.005) } else { 0.01 };
-        let field =
-            NumberField { name: label, unit: "", range: None, step, whole: false, width: 68.0 };
+        let field = NumberField::of_a_material(label, value, 68.0);
         field.show(ui, &mut value).on_hover_text(&help);
     };
     split_row(ui, fields, |ui| {
@@ -125,16 +137,63 @@ fn property_field(ui: &mut Ui, material: &mut Material, property: Property, rule
     ui.spacing_mut().interact_size.y = 12.0;
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     ui.visuals_mut().selection.bg_fill = palette(ui).accent.gamma_multiply(0.75);
-    let (low, high) = (f64::from(*usual.start()), f64::from(*usual.end()));
-    let mut position = if value.is_nan() { low } else { value.clamp(low, high) };
-    let slider = Slider::new(&mut position, low..=high)
-        .logarithmic(true)
-        .smallest_positive(if high > 1e3 { 0.1 } else { 0.01 })
-        .clamping(SliderClamping::Never)
+    let scale = Scale::of(property);
+    let mut position = scale.position_of(value);
+    let slider = Slider::new(&mut position, 0.0..=1.0)
+        .smart_aim(false)
         .show_value(false)
         .trailing_fill(true);
-    if ui.add(slider).accessible_name(format!("{label} slider")).changed() {
-        value = format!("{position:.2e}").parse().unwrap_or(position);
+    let slider = ui.add(slider).accessible_name(format!("{label} slider"));
+    if slider.changed() {
+        value = scale.value_at(position);
     }
     material.set(property, value as f32);
+    slider
+}
+
+/// Where a search found that the expectations hold.
+fn mark_ranges(ui: &Ui, slider: &Response, property: Property, ranges: &[[f32; 2]]) {
+    // The handle's middle stops short of the ends by its radius.
+    let (rail, scale) =
+        (slider.rect.x_range().shrink(slider.rect.height() / 2.5), Scale::of(property));
+    for range in ranges {
+        let [from, to] =
+            range.map(|value| egui::lerp(rail, scale.position_of(value.into()) as f32));
+        ui.painter().hline(
+            from - 1.5..=to + 1.5,
+            slider.rect.bottom() + 1.5,
+            (3.0, palette(ui).good),
+        );
+    }
+}
+
+/// A slider's steps are factors, with 0 at the very start for a property that can be 0.
+struct Scale {
+    least: f64,
+    most: f64,
+    start: f64,
+}
+
+impl Scale {
+    fn of(property: Property) -> Self {
+        let (start, most) = property.usual_range().into_inner();
+        Self {
+            least: if most > 1e4 { 0.1 } else { 0.01 },
+            most: most.into(),
+            start: if start > 0.0 { 0.01 } else { 0.0 },
+        }
+    }
+
+    fn position_of(&self, value: f64) -> f64 {
+        if value > self.least {
+            (value / self.least).log(self.most / self.least).min(1.0)
+        } else {
+            0.0
+        }
+    }
+
+    fn value_at(&self, position: f64) -> f64 {
+        let value = self.least * (self.most / self.least).powf(position);
+        if position > 0.0 { format!("{value:.2e}").parse().unwrap_or(value) } else { self.start }
+    }
 }

@@ -20,9 +20,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.spacing_mut().interact_size.y = 18.0;
     ui.horizontal(|ui| {
         problems(ui, desk);
-        if let Some(name) = desk.view.exported.as_ref().and_then(|path| path.file_name()) {
+        if let Some(status) = &desk.view.status {
             ui.separator();
-            ui.weak(format!("Exported {}", name.display()));
+            let room = egui::vec2((ui.available_width() - 640.0).max(120.0), 18.0);
+            ui.allocate_ui(room, |ui| {
+                ui.add(egui::Label::new(RichText::new(status).weak()).truncate())
+            });
         }
         if let Some(progress) = desk.preview.progress() {
             ui.separator();

@@ -86,8 +86,21 @@ fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
     ui.painter().rect_filled(bar(now), 2.0, palette.accent.gamma_multiply(0.75));
     ui.painter().circle_filled(pos2(ruler.place_of(now), level), 5.5, palette.accent);
 
+    if let Some(tick) = desk.preview.shown.as_ref().and_then(|run| run.first_break()) {
+        ui.painter().vline(
+            ruler.place_of(tick.seconds()),
+            level - 6.0..=level + 6.0,
+            Stroke::new(2.0, palette.error),
+        );
+    }
+    let mut places: Vec<f32> =
+        desk.scenario().forces.iter().map(|it| ruler.place_of(it.time)).collect();
+    places.sort_by(f32::total_cmp);
     for (index, force) in desk.scenario().forces.iter().enumerate() {
         let center = pos2(ruler.place_of(force.time), rect.top() + MARKER / 2.0);
+        let up_to =
+            |offset: f32| places.partition_point(|&it| it < center.x + offset * 0.8 * MARKER);
+        let is_crowded = up_to(1.0) - up_to(-1.0) > 1;
         let selected = desk.view.selection == Some(Selection::Force(index));
         let color = if selected { palette.accent } else { palette.weak };
         if let Action::Wind(wind) = &force.action {
@@ -95,14 +108,24 @@ fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
                 ..=ruler.place_of(force.time + wind.duration).max(center.x + MARKER / 2.0);
             ui.painter().hline(blowing, center.y, Stroke::new(1.5, color.gamma_multiply(0.6)));
         }
-        let marker = Rect::from_center_size(center, vec2(MARKER, MARKER));
-        paint_icon(ui, marker, Tool::icon_of(&force.action), 14.0, color);
+        let marker = Rect::from_center_size(
+            center,
+            vec2(if is_crowded && !selected { 6.0 } else { MARKER }, MARKER),
+        );
+        if is_crowded && !selected {
+            ui.painter().vline(center.x, marker.y_range().shrink(4.0), Stroke::new(1.5, color));
+        } else {
+            paint_icon(ui, marker, Tool::icon_of(&force.action), 14.0, color);
+        }
 
-        let name = format!("{} at {:.2} s", force.action.label(), force.time);
+        let name = format!("{} at {:.2} s", force.title(), force.time);
         let handle = ui.interact(marker, response.id.with(index), Sense::click_and_drag());
         handle.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         if handle.clicked() || handle.drag_started() {
             desk.send(ScenarioCommand::Select(Some(Selection::Force(index))));
+        }
+        if handle.clicked() {
+            desk.send(ViewCommand::Seek(Tick::of_event(force.time)));
         }
         if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
             let time = (ruler.seconds_at(pointer.x) * 100.0).round() / 100.0;
@@ -110,6 +133,6 @@ fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
         }
         handle
             .on_hover_cursor(egui::CursorIcon::ResizeHorizontal)
-            .on_hover_text(format!("{name}. Drag to retime it."));
+            .on_hover_text(format!("{name}. Click to go there, or drag to retime it."));
     }
 }

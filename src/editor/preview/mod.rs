@@ -7,14 +7,21 @@ use std::sync::Arc;
 use self::worker::{Request, Stage, Ticket, Update, Worker};
 use super::workspace::Workspace;
 use crate::{
-    material::{Color, Material},
-    project::{MaterialRef, Scenario},
+    material::{Color, Library, Material},
+    project::{Configuration, MaterialRef, Scenario},
+    sections::SeverityBands,
     sim::{Frame, Setup, Tick, Totals},
+    study::{Case, Evidence, Impact, Outcome, impacts_in},
 };
 
 /// The frames of a run, as far as it has come. There is always at least one.
 pub(super) struct Run {
     pub stage: Stage,
+    pub setup: Setup,
+    /// Tells it from the other runs.
+    pub number: u64,
+    /// Of a vehicle.
+    pub impacts: Vec<Impact>,
     frames: Vec<Arc<Frame>>,
     /// The totals of each frame.
     pub history: Vec<Totals>,
@@ -34,6 +41,23 @@ impl Run {
         &self.frames[tick.min(self.latest_tick()).0 as usize]
     }
 
+    pub fn first_break(&self) -> Option<Tick> {
+        let tick = self.history.partition_point(|totals| totals.bonds_broken == 0);
+        (tick < self.history.len()).then_some(Tick(tick as u32))
+    }
+
+    /// `scenario` must be the one that it is a run of.
+    pub fn evidence<'a>(&'a self, scenario: &'a Scenario, bands: SeverityBands) -> Evidence<'a> {
+        let damage_by_force = &self.frame(self.last_tick).damage_by_force;
+        Evidence {
+            history: &self.history,
+            last_tick: self.last_tick,
+            forces: &scenario.forces,
+            damage_by_force,
+            bands,
+        }
+    }
+
     fn push(&mut self, frame: Arc<Frame>) {
         self.history.push(frame.totals);
         self.frames.push(frame);
@@ -47,8 +71,15 @@ pub(super) struct Swatch {
     pub color: Color,
 }
 
+/// The documents that the preview was last derived from, and the material that stood in.
+struct Followed(Arc<Scenario>, Arc<Library>, Arc<Configuration>, Option<Material>);
+
 pub(super) struct Preview {
     worker: Worker,
+    followed: Option<Followed>,
+    runs_begun: u64,
+    /// The documents as they are run, unless there is an obstacle.
+    pub case: Option<Arc<Case>>,
     request: Option<Request>,
     ticket: Option<Ticket>,
     /// A new run stays here until it has caught up with the time cursor, so that the picture does
@@ -71,6 +102,9 @@ impl Preview {
     pub fn new(context: egui::Context) -> Self {
         Self {
             worker: Worker::spawn(context),
+            followed: None,
+            runs_begun: 0,
+            case: None,
             request: None,
             ticket: None,
             catching_up: None,
@@ -86,8 +120,29 @@ impl Preview {
     /// Starts a new run if the documents call for another than the latest. `stand_in` takes the
     /// place of materials that the library lacks.
     pub fn follow(&mut self, workspace: &Workspace, stand_in: Option<&Material>) {
-        let library = &workspace.library.content;
-        let mut scenario = Scenario::clone(&workspace.scenario.content);
+        let (scenario, library, configuration) = (
+            &workspace.scenario.content,
+            &workspace.library.content,
+            &workspace.configuration.content,
+        );
+        let is_same = |it: &Followed| {
+            Arc::ptr_eq(&it.0, scenario)
+                && Arc::ptr_eq(&it.1, library)
+                && Arc::ptr_eq(&it.2, configuration)
+                && (self.missing.is_empty() || it.3.as_ref() == stand_in)
+        };
+        if self.followed.as_ref().is_some_and(is_same) {
+            return;
+        }
+        self.followed = Some(Followed(
+            scenario.clone(),
+            library.clone(),
+            configuration.clone(),
+            stand_in.cloned(),
+        ));
+        self.case = None;
+
+        let mut scenario = Scenario::clone(scenario);
         self.missing.clear();
         for part in
             scenario.family.parts.iter_mut().filter(|part| part.material.find(library).is_none())
@@ -106,7 +161,7 @@ impl Preview {
             (self.obstacle, self.failure) = (None, None);
             return;
         }
-        let setup = Setup::new(&scenario, library, &workspace.configuration.content);
+        let setup = Setup::new(&scenario, library, configuration);
         self.obstacle = setup.as_ref().err().map(ToString::to_string);
         if let Some(error) = &workspace.library_error
             && library.materials.is_empty()
@@ -122,6 +177,9 @@ impl Preview {
 
         let request =
             Request { recipe: scenario.recipe(), anchors: scenario.family.anchoring(), setup };
+        let (name, configuration) =
+            (workspace.scenario.name.clone(), Configuration::clone(configuration));
+        self.case = Some(Case { name, scenario, library: library.clone(), configuration }.into());
         if self.request.as_ref() != Some(&request) {
             self.ticket = Some(self.worker.start(request.clone()));
             (self.request, self.catching_up) = (Some(request), None);
@@ -133,16 +191,21 @@ impl Preview {
     pub fn receive(&mut self, cursor: Tick) {
         let updates: Vec<Update> =
             self.ticket.iter().flat_map(|it| it.updates.try_iter()).collect();
+        let has_news = !updates.is_empty();
         for update in updates {
             let newest = if self.is_current { &mut self.shown } else { &mut self.catching_up };
             match update {
                 Update::Started(stage, frame) => {
-                    let last_tick = self.request.as_ref().map_or(Tick(0), |it| it.setup.last_tick);
+                    let Some(Request { setup, .. }) = &self.request else { continue };
+                    self.runs_begun += 1;
                     let run = Run {
                         stage,
+                        setup: setup.clone(),
+                        number: self.runs_begun,
+                        impacts: Vec::new(),
                         frames: Vec::new(),
                         history: Vec::new(),
-                        last_tick,
+                        last_tick: setup.last_tick,
                         hash: None,
                     };
                     newest.insert(run).push(frame);
@@ -160,11 +223,28 @@ impl Preview {
         if let Some(run) = self.catching_up.take_if(is_ready) {
             (self.shown, self.is_current) = (Some(run), true);
         }
+        if let Some(run) = self.shown.as_mut().filter(|run| has_news || run.impacts.is_empty()) {
+            run.impacts = impacts_in(&run.history);
+        }
     }
 
     /// The run of the documents as they are now, if it is on show.
     pub fn current(&self) -> Option<&Run> {
         self.shown.as_ref().filter(|_| self.is_current && self.obstacle.is_none())
+    }
+
+    /// Once the run of the documents as they are has ended.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let (run, case) = (self.current()?, self.case.as_ref()?);
+        let ends = [Tick(0), run.last_tick].map(|tick| run.frame(tick).clone());
+        Some(Outcome::recorded(
+            case,
+            run.stage.asset.clone(),
+            &run.setup,
+            run.history.clone(),
+            ends,
+            run.hash?,
+        ))
     }
 
     /// From 0 to 1 while the asset is being fractured.
@@ -180,7 +260,7 @@ impl Preview {
     }
 
     pub fn forget_request(&mut self) {
-        self.request = None;
+        (self.request, self.followed) = (None, None);
     }
 
     /// From 0 to 1 while a run is being simulated.

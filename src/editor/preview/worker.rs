@@ -136,7 +136,8 @@ fn simulate(
     updates: &Sender<Update>,
     context: &egui::Context,
 ) -> Option<Update> {
-    let mut simulation = Simulation::start(stage.asset.clone(), request.setup.clone());
+    let mut simulation =
+        Simulation::start(stage.asset.clone(), request.setup.clone()).with_ledger();
     let mut previous = Arc::new(simulation.frame());
     updates.send(Update::Started(stage, previous.clone())).ok()?;
     context.request_repaint();

@@ -101,7 +101,7 @@ fn save_as_asks_before_it_replaces_a_file() {
 }
 
 #[test]
-fn an_o3de_library_is_previewed_and_never_written_over() {
+fn an_o3de_library_is_previewed_and_saved_in_place() {
     let xml = r#"<ObjectStream version="3"><Class type="{55F38C86-0767-4E7F-830A-A4BF624BE4DA}">
         <Class field="Properties"><Class field="element"><Class field="Configuration">
         <Class field="MaterialName" value="Soft"/></Class></Class></Class></Class></ObjectStream>"#;
@@ -114,9 +114,10 @@ fn an_o3de_library_is_previewed_and_never_written_over() {
 
     session.fill("Health", "5");
     session.control(Key::S);
-    session.enter("");
-    assert_eq!(fs::read_to_string(session.path("game.blastmaterial")).unwrap(), xml);
-    assert_eq!(formats::load_library(session.path("game.ron")).unwrap().materials[0].health, 5.0);
+    assert_eq!(
+        formats::load_library(session.path("game.blastmaterial")).unwrap().materials[0].health,
+        5.0
+    );
 }
 
 #[test]

@@ -1,9 +1,13 @@
 //! Journeys through the whole window, with clicks and keys. They need no display.
 
 mod configuration;
+mod days;
 mod files;
 mod library;
+mod o3de;
 mod preview;
+mod safety;
+mod table;
 mod vehicles;
 
 use std::{
@@ -62,9 +66,11 @@ impl Session {
     }
 
     fn start(folder: TempDir, workspace: Option<Workspace>) -> Self {
+        // Only for the tests that have made the folder.
+        let drafts = Some(folder.path().join(".drafts")).filter(|it| it.is_dir());
         let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(0.1);
         let harness = builder.build_eframe(|creation| {
-            let mut editor = Editor::new(creation, workspace).unwrap();
+            let mut editor = Editor::new(creation, workspace, drafts.as_deref()).unwrap();
             editor.preferences.type_paths = true;
             editor.view.playback.playing = false;
             editor
@@ -178,6 +184,39 @@ impl Session {
 
     fn selected(&self) -> &Material {
         self.editor().workspace.material(self.editor().view.material).unwrap()
+    }
+
+    /// Lets background work go on until `is_done`. Work that never ends fails the test after minutes.
+    #[track_caller]
+    fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        for _ in 0..15_000 {
+            self.harness.step();
+            if is_done(self) {
+                return self.settle();
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        panic!("it never happened");
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, text: &str) {
+        self.wait_until(|it| it.shows(text));
+    }
+
+    /// Runs a command by way of the palette.
+    fn command(&mut self, words: &str) {
+        self.control(Key::P);
+        self.enter(words);
+    }
+
+    fn scenario(&self) -> &crate::project::Scenario {
+        &self.editor().workspace.scenario.content
+    }
+
+    fn finish_batch(&mut self) -> &[super::studies::Entry] {
+        self.wait_until(|it| it.editor().studies.batch.job.is_none());
+        &self.editor().studies.batch.entries
     }
 
     /// Waits for the run of the documents as they are, and returns its end and its hash.

@@ -30,6 +30,7 @@ fn editing_or_swapping_the_material_changes_the_run() {
 #[test]
 fn the_window_gets_the_same_hash_as_a_run_from_the_saved_files() {
     let mut session = Session::on_new_project();
+    session.click("Asset");
     session.fill("Density of Wall", "1800");
     session.fill("Size Z", "2.5");
     session.click("Next seed");
@@ -91,9 +92,9 @@ fn every_tool_damages_a_weak_wall_and_a_click_on_the_sky_does_nothing() {
     session.click("Glass");
     session.click("Put on the asset");
     session.click("Reset Minimum damage threshold to 0");
-    session.click("Self-weight");
-    session.click("Asset");
     session.fill("Chunks", "80");
+    session.click("Forces and expectations");
+    session.click("Self-weight");
     session.fill("Duration", "0.1");
     for tool in &Tool::ALL[1..] {
         session.outcome();

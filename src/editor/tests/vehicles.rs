@@ -156,10 +156,12 @@ fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
     session.menu("Vehicle", "Front is +X");
     session.outcome();
     session.click("Reset");
+    session.click("Forces and expectations");
     session.menu("Add crash", "Pole");
     session.finish();
     assert_eq!(session.reading().impacts[0].location(), Some(Location::FrontCenter));
 
+    session.click("Asset");
     session.menu("Shape", "Van");
     let parts = &session.editor().workspace.scenario.content.family.parts;
     assert_eq!((parts.len(), parts[0].material.name.as_str()), (5, "Truck body"));

@@ -45,6 +45,14 @@ pub(in crate::editor) struct NumberField<'a> {
     pub width: f32,
 }
 
+impl<'a> NumberField<'a> {
+    /// It takes anything, so that a wrong value is flagged and not changed behind the user's back.
+    pub fn of_a_material(name: &'a str, value: f64, width: f32) -> Self {
+        let step = if value.is_normal() { (value.abs() / 200.0).max(0.005) } else { 0.01 };
+        Self { name, unit: "", range: None, step, whole: false, width }
+    }
+}
+
 impl NumberField<'_> {
     /// The response says `changed` only if the value did.
     pub fn show(self, ui: &mut Ui, value: &mut f64) -> Response {
@@ -180,16 +188,15 @@ pub(in crate::editor) fn choice<T: PartialEq, L: Into<String>>(
     picked
 }
 
-/// A row with a drop-down list. Returns whether an option was picked.
+/// A row with a drop-down list.
 pub(in crate::editor) fn pick<T: Copy + PartialEq>(
     ui: &mut Ui,
     [name, help]: [&str; 2],
     value: &mut T,
     options: &[T],
     label: impl Fn(T) -> &'static str,
-) -> bool {
+) {
     let options = || options.iter().map(|&option| (option, label(option))).collect();
     let picked = row(ui, name, help, |ui| choice(ui, name, label(*value), Some(*value), options));
     *value = picked.unwrap_or(*value);
-    picked.is_some()
 }

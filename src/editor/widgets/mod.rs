@@ -12,7 +12,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::theme::{self, GAP, ROW, palette};
-use crate::render::Overlay;
+use crate::{material::Color, render::Overlay};
 
 pub(super) fn icon(icon: Icon) -> RichText {
     RichText::new(char::from(icon)).font(theme::icon_font(14.0))
@@ -139,6 +139,15 @@ pub(super) fn swatch(ui: &mut Ui, color: Color32) {
 
 /// An overlay's colours, with labels for the start, the middle and the end.
 pub(super) fn color_scale(ui: &mut Ui, overlay: Overlay, width: f32, labels: [&str; 3]) {
+    color_scale_of(ui, &|share| overlay.color_of(share), width, labels);
+}
+
+pub(super) fn color_scale_of(
+    ui: &mut Ui,
+    color: &dyn Fn(f32) -> Color,
+    width: f32,
+    labels: [&str; 3],
+) {
     const STEPS: u8 = 16;
     let (rect, _) = ui.allocate_exact_size(vec2(width, 22.0), Sense::hover());
     let bar = rect.with_max_y(rect.top() + 8.0);
@@ -146,10 +155,7 @@ pub(super) fn color_scale(ui: &mut Ui, overlay: Overlay, width: f32, labels: [&s
     for step in 0..=STEPS {
         let share = f32::from(step) / f32::from(STEPS);
         for height in [0.0, 1.0] {
-            ramp.colored_vertex(
-                bar.lerp_inside(vec2(share, height)),
-                theme::color(overlay.color_of(share)),
-            );
+            ramp.colored_vertex(bar.lerp_inside(vec2(share, height)), theme::color(color(share)));
         }
     }
     (0..2 * u32::from(STEPS)).for_each(|first| ramp.add_triangle(first, first + 1, first + 2));
@@ -174,6 +180,63 @@ pub(super) fn focus_and_select(field: &Response, text: &str) {
     let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
     state.cursor.set_char_range(Some(all));
     state.store(&field.ctx, field.id);
+}
+
+/// One line of a table. A width of 0 takes what the others leave.
+pub(super) fn cells<const COUNT: usize>(
+    ui: &mut Ui,
+    widths: [f32; COUNT],
+    mut cell: impl FnMut(&mut Ui, usize),
+) -> Rect {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+    let (rest, mut left) = (rect.width() - widths.iter().sum::<f32>(), rect.left());
+    for (index, width) in widths.into_iter().enumerate() {
+        let right = left + if width > 0.0 { width } else { rest.max(2.0 * ROW) };
+        let place = rect.with_min_x(left).with_max_x(right - GAP);
+        let mut ui = ui.new_child(
+            UiBuilder::new()
+                .id_salt(index)
+                .max_rect(place)
+                .layout(Layout::left_to_right(Align::Center)),
+        );
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        cell(&mut ui, index);
+        left = right;
+    }
+    rect
+}
+
+/// The button that a page or a prompt is there for.
+pub(super) fn main_button(ui: &Ui, label: &str) -> Button<'static> {
+    Button::new(RichText::new(label).color(palette(ui).well))
+        .min_size(vec2(76.0, ROW + GAP))
+        .fill(palette(ui).accent)
+}
+
+/// `main_button` while there is no work, and else its progress and a way to cancel it. Returns
+/// whether it is to start, or with `false` to stop.
+pub(super) fn work_button(
+    ui: &mut Ui,
+    label: &str,
+    enabled: bool,
+    progress: Option<f32>,
+) -> Option<bool> {
+    let Some(share) = progress else {
+        return ui.add_enabled(enabled, main_button(ui, label)).clicked().then_some(true);
+    };
+    ui.ctx().request_repaint_after(std::time::Duration::from_millis(150));
+    let cancelled = ui.add(Button::new("Cancel").min_size(vec2(76.0, ROW + GAP))).clicked();
+    let bar = egui::ProgressBar::new(share)
+        .desired_width(90.0)
+        .desired_height(GAP)
+        .fill(palette(ui).accent);
+    ui.add(bar).accessible_name("Progress");
+    cancelled.then_some(false)
+}
+
+/// The icon and the colour that say whether something holds.
+pub(super) fn verdict_mark(ui: &Ui, passed: bool) -> (Icon, Color32) {
+    if passed { (Icon::CircleCheck, palette(ui).good) } else { (Icon::CircleX, palette(ui).error) }
 }
 
 /// What stands at the start of a [`ListRow`].
@@ -227,6 +290,11 @@ impl ListRow<'_> {
         );
         response
     }
+}
+
+/// By way of text, so that the f32 0.1 is shown and edited as 0.1.
+pub(super) fn as_typed(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or_default()
 }
 
 /// Up to three figures, with k, M or G for large numbers.

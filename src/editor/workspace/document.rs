@@ -9,8 +9,8 @@ use crate::formats::{FileError, Opened, Savable, fingerprint};
 #[derive(Clone, Debug)]
 pub(crate) struct Document<T> {
     pub content: Arc<T>,
-    /// The content as it was last read or written.
-    saved: Arc<T>,
+    /// The content as it was last read or written; `None` if that is not known.
+    pub(super) saved: Option<Arc<T>>,
     /// `None` for a sample, and for a new document until it is saved.
     pub path: Option<PathBuf>,
     /// The file's name without its extension, or what stands in for one.
@@ -18,14 +18,17 @@ pub(crate) struct Document<T> {
     /// See [`Opened::doubts`].
     pub doubts: Vec<FileError>,
     /// Of its file as it was last read or written here.
-    fingerprint: Option<u64>,
+    pub(super) fingerprint: Option<u64>,
+    /// Of the changed file that the user has chosen to keep their edits against.
+    pub(super) asked_about: Option<u64>,
 }
 
 impl<T: Savable + PartialEq> Document<T> {
     pub fn unfiled(name: &str, content: T) -> Self {
         let content = Arc::new(content);
         Self {
-            saved: content.clone(),
+            saved: Some(content.clone()),
+            asked_about: None,
             content,
             path: None,
             name: name.to_owned(),
@@ -41,7 +44,9 @@ impl<T: Savable + PartialEq> Document<T> {
     }
 
     pub fn has_edits(&self) -> bool {
-        !Arc::ptr_eq(&self.content, &self.saved) && self.content != self.saved
+        self.saved
+            .as_ref()
+            .is_none_or(|saved| !Arc::ptr_eq(&self.content, saved) && self.content != *saved)
     }
 
     /// Its file, if it has edits that are to go there.
@@ -61,7 +66,7 @@ impl<T: Savable + PartialEq> Document<T> {
 
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
         self.content.save(path)?;
-        (self.saved, self.fingerprint) = (self.content.clone(), fingerprint(path));
+        (self.saved, self.fingerprint) = (Some(self.content.clone()), fingerprint(path));
         self.file_at(path);
         Ok(())
     }

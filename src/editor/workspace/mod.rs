@@ -1,8 +1,10 @@
 //! The open documents, their undo history, and their files. Nothing here draws.
 
 mod document;
+mod draft;
 mod history;
 mod opening;
+mod reloading;
 mod saving;
 
 use std::{collections::HashSet, mem::swap, sync::Arc};
@@ -10,8 +12,10 @@ use std::{collections::HashSet, mem::swap, sync::Arc};
 use self::history::{History, Snapshot};
 pub(super) use self::{
     document::Document,
+    draft::{Documents, Draft},
     history::Gesture,
     opening::{Incoming, Opening},
+    reloading::Reloaded,
     saving::{SaveTarget, Unsaved},
 };
 use crate::{
@@ -152,6 +156,12 @@ impl Workspace {
 
     pub(super) fn has_edits(&self) -> bool {
         self.library.has_edits() || self.scenario.has_edits() || self.configuration.has_edits()
+    }
+
+    pub(super) fn problems_of(&self, material: usize) -> &[Problem] {
+        let [start, end] = [material, material + 1]
+            .map(|index| self.problems.partition_point(|it| it.index < index));
+        &self.problems[start..end]
     }
 
     pub(super) fn material(&self, index: usize) -> Option<&Material> {

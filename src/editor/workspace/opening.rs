@@ -32,6 +32,8 @@ pub(crate) enum Opening {
     /// A mesh or an asset that has been read, and is to get a scenario of its own.
     Geometry(Link),
     SampleScenario(&'static str),
+    /// A scenario that a batch has made, with its name.
+    Variation(String, Box<Scenario>),
     Samples,
     NewLibrary,
     NewScenario,
@@ -82,7 +84,7 @@ impl Workspace {
         Ok(workspace)
     }
 
-    fn new(
+    pub(super) fn new(
         project: Option<ProjectFolder>,
         configuration: Document<Configuration>,
         library: Result<Document<Library>, FileError>,
@@ -139,6 +141,10 @@ impl Workspace {
             }
             Opening::Geometry(link) => self.scenario_for(link.clone()),
             Opening::SampleScenario(name) => Incoming::Scenario(sample_scenario(name)?),
+            Opening::Variation(name, scenario) => Incoming::Scenario(Document::unfiled(
+                &name.replace('/', " per "),
+                *scenario.clone(),
+            )),
             Opening::Samples => Incoming::Project(Box::new(Self::samples()?)),
             Opening::NewLibrary => {
                 let library = Library::new(vec![Material::new("Material")]);
@@ -163,11 +169,22 @@ impl Workspace {
                 );
                 Err(FileError::new(path, cause))
             }
+            // A table is a way in, not a place to keep a library.
+            Content::Library(library) if formats::is_table(path) => {
+                Ok(Incoming::Library(Document::unfiled(
+                    &path.file_stem().unwrap_or_default().to_string_lossy(),
+                    *library,
+                )))
+            }
             Content::Library(_) => Ok(Incoming::Library(Document::from_file(opened.narrow()?))),
             Content::Snapshot(sections) => {
                 let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
                 Ok(Incoming::Snapshot(Box::new(OpenedSnapshot { name, sections: *sections })))
             }
+            Content::Baseline(_) => Err(FileError::new(
+                path,
+                "This is a baseline; load it under Compare, after running a batch",
+            )),
             Content::Link(link) => Ok(self.scenario_for(*link)),
             Content::AssetFile(file) => {
                 // Its settings are copied, so that they can be changed.

@@ -6,7 +6,7 @@ use std::{
 use super::{Document, Snapshot, Workspace};
 use crate::{
     editor::command::Consent,
-    formats::{FileError, ProjectFolder, Samples, Savable, is_same_file},
+    formats::{FileError, ProjectFolder, Samples, Savable, is_same_file, make_folder},
     project::Scenario,
 };
 
@@ -114,8 +114,7 @@ impl Workspace {
         if let Some(folder) =
             path.parent().filter(|&it| self.project.is_some() && Some(it) == usual.parent())
         {
-            std::fs::create_dir_all(folder)
-                .map_err(|error| FileError::io(folder, "Cannot be made", &error))?;
+            make_folder(folder)?;
         }
         let saved = match target {
             SaveTarget::Library => self.library.save_as(path),

@@ -14,7 +14,7 @@ fn read(bytes: &[u8]) -> Result<Asset, FileError> {
 fn an_asset_has_its_hierarchy_bonds_and_hulls_and_is_stood_on_the_ground() {
     let asset = read(&two_cubes(true)).unwrap();
     assert_eq!((asset.chunks().len(), asset.bonds().len(), asset.anchor_count()), (2, 2, 1));
-    assert_eq!((asset.volume(), asset.bounds().min), (2.0, dvec3(-1.0, -0.5, 0.0)));
+    assert_eq!((asset.volume() as f32, asset.bounds().min), (2.0, dvec3(-1.0, -0.5, 0.0)));
     assert_eq!(asset.bonds()[0].centroid, dvec3(0.0, 0.0, 0.5));
     let authored = asset.authored().unwrap();
     assert_eq!((authored.depths.as_slice(), authored.pinned[0].len()), (&[1, 2, 2][..], 2));

@@ -36,7 +36,7 @@ fn the_shipped_files_are_as_the_editor_would_save_them() {
             Content::Library(it) => it.to_ron("x.ron".as_ref()),
             Content::Configuration(it) => it.to_ron("x.ron".as_ref()),
             Content::Scenario(it) => it.to_ron("x.ron".as_ref()),
-            Content::Snapshot(_) | Content::AssetFile(_) | Content::Link(_) => continue,
+            _ => continue,
         };
         assert_eq!(
             saved.unwrap(),

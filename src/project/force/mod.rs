@@ -18,6 +18,9 @@ ForceId);
 pub(crate) struct Force {
     /// Seconds from the start of the run.
     pub time: f64,
+    /// What people and expectations call it. Several forces may share one.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
     pub action: Action,
 }
 
@@ -191,6 +194,15 @@ impl Force {
         step: 0.01,
         help: "When it happens. A projectile arrives, and a vehicle meets its obstacle, at this time.",
     };
+
+    pub fn new(time: f64, action: Action) -> Self {
+        Self { time, name: String::new(), action }
+    }
+
+    /// Its name, or else its kind.
+    pub fn title(&self) -> &str {
+        Some(self.name.trim()).filter(|name| !name.is_empty()).unwrap_or(self.action.label())
+    }
 
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = Parameter::check_all(&self.action.clone().parameters());

@@ -11,7 +11,8 @@ use three_d::{
 };
 
 use self::{buffers::AssetBuffers, passes::Passes};
-use super::Picture;
+use super::{Image, Picture};
+use crate::study::Outcome;
 
 /// The most that every OpenGL 3.3 driver must offer. Asking for more can fail without a word.
 const SAMPLES: u32 = 4;
@@ -77,6 +78,23 @@ impl Renderer {
             Some(ColorTexture::Single(texture)),
             None,
         );
+    }
+
+    /// The PNGs of a run for the HTML report.
+    pub fn before_and_after(&mut self, outcome: &Outcome) -> Option<[Vec<u8>; 2]> {
+        const SIZE: [u32; 2] = [720, 400];
+        let pictures = Picture::of_outcome(outcome, f64::from(SIZE[0]) / f64::from(SIZE[1]), false);
+        let [before, after] = pictures.map(|picture| self.image(&picture, SIZE).to_png().ok());
+        Some([before?, after?])
+    }
+
+    pub fn image(&mut self, picture: &Picture, size @ [width, height]: [u32; 2]) -> Image {
+        let texture = self.draw(picture, Viewport::new_at_origo(width, height));
+        let image = Image { size, pixels: texture.as_color_target(None).read() };
+        // The window's own drawing expects its framebuffer to be the one that is bound.
+        let Ok(_) =
+            RenderTarget::screen(&self.context, width, height).write::<Infallible>(|| Ok(()));
+        image
     }
 
     fn draw(&mut self, picture: &Picture, size: Viewport) -> &Texture2D {

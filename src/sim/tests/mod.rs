@@ -66,7 +66,7 @@ impl Cubes {
     }
 
     fn with(mut self, tick: u32, action: Action) -> Self {
-        self.forces.push(Force { time: Tick(tick).seconds(), action });
+        self.forces.push(Force::new(Tick(tick).seconds(), action));
         self
     }
 

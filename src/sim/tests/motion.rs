@@ -83,7 +83,7 @@ fn a_heavy_projectile_passes_through_a_weak_wall_and_not_a_strong_one() {
         let ball =
             Projectile { target, direction: DVec3::Y, speed: 30.0, mass: 2000.0, radius: 0.4 };
         let mut simulation = wall_of(name, |scenario| {
-            scenario.forces = vec![Force { time: 0.1, action: Action::Projectile(ball) }];
+            scenario.forces = vec![Force::new(0.1, Action::Projectile(ball))];
         });
         let mut depth_at = |tick| {
             while simulation.totals().time < Tick(tick).seconds() {

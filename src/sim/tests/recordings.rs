@@ -166,8 +166,11 @@ fn the_solver_matches_every_recording() {
     }
 }
 
-/// What a call gives each bond, as a count and a sum, and the chunks that it damages.
-fn call(case: &Value, action: Action) -> (Vec<(i32, f64)>, Vec<(ChunkId, f64)>) {
+/// A count of commands, and their sum.
+type Given = (i32, f64);
+
+/// What a call gives each bond, and the chunks that it damages.
+fn call(case: &Value, action: Action) -> (Vec<Given>, Vec<(ChunkId, f64)>) {
     let chunk = |it: &Value| {
         Chunk::new(
             PartId::at(0),

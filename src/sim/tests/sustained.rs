@@ -26,7 +26,11 @@ fn gravity_does_not_depend_on_the_iteration_setting() {
 fn a_load_under_the_minimum_threshold_stands_for_ever() {
     let simulation = heavy_stack(500.0).run(36_000);
     assert_eq!(simulation.totals().mean_health, 1.0);
-    let load: Vec<f64> = simulation.frame().load.iter().map(|&share| share.into()).collect();
+    let load: Vec<f64> = simulation
+        .asset()
+        .bond_ids()
+        .map(|bond| simulation.frame().load_share(bond).into())
+        .collect();
     assert_close(&load, &[0.981, 0.654, 0.327]);
 }
 

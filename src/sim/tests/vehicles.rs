@@ -28,6 +28,7 @@ fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario {
     let plain = Scenario::plain_wall(&library());
     let recipe = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 500));
     let force = |(count, action): (u8, &Action)| Force {
+        name: String::new(),
         time: 0.1 + 2.0 * f64::from(count),
         action: action.clone(),
     };

@@ -1,22 +1,25 @@
 //! The forces and the expectations, whose rows the inspector edits.
 
-use egui::{Popup, RichText, Sense, Ui};
+use egui::{Popup, RichText, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
 
 use crate::{
     editor::{
         command::{ScenarioCommand, ViewCommand},
         panels::Desk,
-        theme::palette,
+        theme::{ROW, palette},
         tools::Tool,
         view::Selection,
-        widgets::{ListRow, Mark, heading, small_button},
+        widgets::{self, ListRow, Mark, heading, small_button},
     },
-    project::{Action, Crash, CrashKind, Expectation},
-    sections::{Assessment, Location},
+    project::{Action, Crash, CrashKind, Expectation, Force},
+    sections::{Assessment, Cell, Location},
     sim::Tick,
     study::examine,
 };
+
+/// More would push the expectations out of sight.
+const FORCES_IN_VIEW: f32 = 5.5;
 
 pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
     let scenario = desk.scenario();
@@ -28,7 +31,10 @@ pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
                         ui,
                         kind.label(),
                         true,
-                        ScenarioCommand::Strike(Action::Crash(Crash::of_kind(kind))),
+                        ScenarioCommand::Strike(Force::new(
+                            0.0,
+                            Action::Crash(Crash::of_kind(kind)),
+                        )),
                     );
                 }
             });
@@ -41,78 +47,51 @@ pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
     forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
 
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (index, force) in forces {
-        let palette = palette(ui);
-        let mark = match force.flaws().is_empty() {
-            true => Mark::Icon(Tool::icon_of(&force.action), palette.accent),
-            false => Mark::Icon(Icon::TriangleAlert, palette.error),
-        };
-        let late = if force.time > scenario.duration { "after the end, " } else { "" };
-        let speed = match &force.action {
-            Action::Crash(crash) => format!("{} km/h, ", crash.speed),
-            _ => String::new(),
-        };
-        let detail = format!("{speed}{late}{:.2} s", force.time);
-        if row(ui, desk, Selection::Force(index), mark, force.action.label(), &detail)
-            .double_clicked()
-        {
-            desk.send(ViewCommand::Seek(Tick::of_event(force.time)));
+    let list = ScrollArea::vertical().max_height(FORCES_IN_VIEW * ROW).auto_shrink([false, true]);
+    list.show_rows(ui, ROW, forces.len(), |ui, rows| {
+        for &(index, force) in &forces[rows] {
+            let palette = palette(ui);
+            let mark = match force.flaws().is_empty() {
+                true => Mark::Icon(Tool::icon_of(&force.action), palette.accent),
+                false => Mark::Icon(Icon::TriangleAlert, palette.error),
+            };
+            let late = if force.time > scenario.duration { "after the end, " } else { "" };
+            let speed = match &force.action {
+                Action::Crash(crash) => format!("{} km/h, ", crash.speed),
+                _ => String::new(),
+            };
+            let detail = format!("{speed}{late}{:.2} s", force.time);
+            if row(ui, desk, Selection::Force(index), mark, force.title(), &detail).double_clicked()
+            {
+                desk.send(ViewCommand::Seek(Tick::of_event(force.time)));
+            }
         }
-    }
+    });
 }
 
 pub(super) fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let bands = &desk.workspace.configuration.content.severity_bands;
+    let bands = desk.workspace.configuration.content.severity_bands;
     heading(ui, "Expectations", |ui| {
         let button = small_button(ui, Icon::Plus, "Add expectation", true);
         Popup::menu(&button).show(|ui| {
-            let now = desk.frame().map(|frame| frame.totals).unwrap_or_default();
-            let time = (now.time * 100.0).round() / 100.0;
-            let (percent, pieces) = (now.percent_broken().round(), now.pieces as u32);
-            let (min_percent, max_percent) =
-                ((percent - 10.0).max(0.0), (percent + 10.0).min(100.0));
-            for (label, expectation) in [
-                ("Stands until now", Expectation::StandsUntil { time }),
-                (
-                    "Bonds broken by now",
-                    Expectation::BondsBroken { time, min_percent, max_percent },
-                ),
-                (
-                    "Pieces by now",
-                    Expectation::Pieces { time, min: pieces.div_ceil(2), max: pieces + pieces / 2 },
-                ),
-            ] {
-                desk.menu_item(ui, label, true, ScenarioCommand::AddExpectation(expectation));
-            }
-            if let Some(vehicle) = now.vehicle {
-                let severity =
-                    Expectation::Severity { time, is: bands.severity_of(vehicle.overall_damage()) };
-                desk.menu_item(
-                    ui,
-                    "Severity by now",
-                    true,
-                    ScenarioCommand::AddExpectation(severity),
-                );
-                let most = Assessment::of_all_collisions(&vehicle.sections).most_damaged();
-                let most = Expectation::MostDamaged { time, is: most.unwrap_or(Location::Front) };
-                desk.menu_item(
-                    ui,
-                    "Most damaged location by now",
-                    true,
-                    ScenarioCommand::AddExpectation(most),
-                );
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            for (label, expectation) in suggestions(desk) {
+                desk.menu_item(ui, &label, true, ScenarioCommand::AddExpectation(expectation));
             }
         });
     });
+    if desk.scenario().expectations.is_empty() {
+        widgets::remark(ui, "Say with + what must hold. The search and the batch go by it.");
+    }
 
     ui.spacing_mut().item_spacing.y = 0.0;
     for (index, expectation) in desk.scenario().expectations.iter().enumerate() {
         let finding = desk
             .preview
             .current()
-            .and_then(|run| examine(expectation, &run.history, run.last_tick, bands));
+            .and_then(|run| examine(expectation, &run.evidence(desk.scenario(), bands)));
         let (mark, verdict) = match &finding {
-            Some(finding) if finding.passed => {
+            Some(finding) if finding.passed() => {
                 (Mark::Icon(Icon::CircleCheck, palette(ui).good), "Holds")
             }
             Some(_) => (Mark::Icon(Icon::CircleX, palette(ui).error), "Fails"),
@@ -122,6 +101,63 @@ pub(super) fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
         row(ui, desk, Selection::Expectation(index), mark, &expectation.to_string(), "")
             .on_hover_text(format!("{expectation}\n{verdict}{observed}"));
     }
+}
+
+/// One of each kind, set to what the run shows at the time cursor.
+fn suggestions(desk: &Desk<'_>) -> Vec<(String, Expectation)> {
+    let now = desk.frame().map(|frame| frame.totals).unwrap_or_default();
+    let (time, percent, pieces) =
+        ((now.time * 100.0).round() / 100.0, now.percent_broken().round(), now.pieces as u32);
+    let (min_percent, max_percent) = ((percent - 10.0).max(0.0), (percent + 10.0).min(100.0));
+    let mut all = vec![
+        ("Stands until now", Expectation::StandsUntil { time }),
+        ("Bonds broken by now", Expectation::BondsBroken { time, min_percent, max_percent }),
+        (
+            "Pieces by now",
+            Expectation::Pieces { time, min: pieces.div_ceil(2), max: pieces + pieces / 2 },
+        ),
+    ];
+    if let Some(vehicle) = now.vehicle {
+        let severity = desk
+            .workspace
+            .configuration
+            .content
+            .severity_bands
+            .severity_of(vehicle.overall_damage());
+        let most = Assessment::of_all_collisions(&vehicle.sections)
+            .most_damaged()
+            .unwrap_or(Location::Front);
+        let channel = desk.view.heatmap.channel;
+        let damage = |cell: &Cell| vehicle.sections.get(channel, *cell);
+        let cell = desk
+            .view
+            .heatmap
+            .selected
+            .or_else(|| Cell::all().max_by(|a, b| damage(a).total_cmp(&damage(b))));
+        let (cell, damage) = cell.map_or((0, 0.0), |cell| (cell.index() as u32, damage(&cell)));
+        all.extend([
+            ("Severity by now", Expectation::Severity { time, is: severity }),
+            ("Most damaged location by now", Expectation::MostDamaged { time, is: most }),
+            (
+                "A section's damage by now",
+                Expectation::Section {
+                    time,
+                    cell,
+                    channel,
+                    min: (0.8 * damage).floor(),
+                    max: (1.2 * damage).ceil(),
+                },
+            ),
+        ]);
+    }
+    let titles: std::collections::BTreeSet<&str> =
+        desk.scenario().forces.iter().map(Force::title).collect();
+    let harmless =
+        titles.into_iter().take(12).map(|hit| Expectation::NoDamage { hit: hit.to_owned() });
+    all.into_iter()
+        .map(|(label, it)| (label.to_owned(), it))
+        .chain(harmless.map(|it| (it.to_string(), it)))
+        .collect()
 }
 
 /// A row that the inspector shows when it is clicked.

@@ -12,11 +12,14 @@ use crate::{
 
 /// How long a hit stays lit after it lands, in seconds.
 const AFTERGLOW: f64 = 0.4;
+/// Among many forces, only those that are due within this many seconds get a marker.
+const SOON: f64 = 0.35;
 const MARKER_RADIUS: f32 = 10.0;
 const FLASH: Color32 = Color32::from_rgb(255, 176, 72);
 
 pub(super) fn of_scenario(ui: &Ui, desk: &Desk<'_>, lens: Lens) {
     let (now, palette) = (desk.view.playback.tick().seconds(), palette(ui));
+    let is_sparse = desk.scenario().forces.len() <= 8;
     for (index, force) in
         desk.scenario().forces.iter().enumerate().filter(|(_, it)| it.flaws().is_empty())
     {
@@ -36,7 +39,9 @@ pub(super) fn of_scenario(ui: &Ui, desk: &Desk<'_>, lens: Lens) {
             outline(ui, desk, lens, &force.action, palette.accent);
         }
         // Markers show what is still to come, and leave the picture of the outcome clear.
-        if let Some(center) = marker(force, lens).filter(|_| selected || age < 0.0) {
+        if let Some(center) =
+            marker(force, lens).filter(|_| selected || (age < 0.0 && (is_sparse || age > -SOON)))
+        {
             let opacity = if age < 0.0 { 0.85 } else { 0.3 };
             ui.painter().circle_filled(center, MARKER_RADIUS, palette.bar.gamma_multiply(opacity));
             let color = if selected { palette.accent } else { palette.text };

@@ -17,10 +17,12 @@ use crate::{
 const SCALE_WIDTH: f32 = 170.0;
 const MOST_MATERIALS: usize = 8;
 
+/// `taken` is where the verdict is.
 pub(super) fn show(
     ui: &mut Ui,
     desk: &Desk<'_>,
     view: Rect,
+    taken: Rect,
     picture: &Picture,
     pointed: Option<ChunkId>,
 ) {
@@ -32,6 +34,12 @@ pub(super) fn show(
     let text = pointed.map_or_else(scale_note, |chunk| reading(picture, chunk));
     let text = ui.painter().layout_no_wrap(text, FontId::proportional(11.0), palette.text);
     let place = Align2::RIGHT_BOTTOM.align_size_within_rect(text.size(), inside.shrink(GAP));
+    let is_in_the_way = place.expand(2.0 * GAP).intersects(taken);
+    let place = if is_in_the_way {
+        place.translate(vec2(0.0, taken.top() - 2.0 * GAP - place.bottom()))
+    } else {
+        place
+    };
     ui.painter().rect_filled(place.expand2(vec2(1.5 * GAP, GAP)), 6.0, backing);
     ui.painter().galley(place.min, text, palette.text);
 

@@ -4,7 +4,9 @@ mod asset;
 mod cells;
 mod gizmos;
 mod legend;
+mod marks;
 mod notices;
+mod verdict;
 
 use std::sync::Arc;
 
@@ -89,8 +91,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             camera: lens.camera,
             explosion: desk.view.shown_explosion(),
             dark: ui.visuals().dark_mode,
+            highlights: marks::highlights(desk, asset),
         };
         paint(ui, desk, rect, picture.clone());
+        desk.view.picture = Some(picture.clone());
+        marks::show(ui, desk, lens, &picture);
 
         match desk.view.tab {
             Tab::Asset => asset::show(ui, desk, lens, &picture),
@@ -119,9 +124,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                     .to_world(picture.pose_of(pick.chunk).to_asset(pick.point)),
                 ..pick
             };
-            use_tool(ui, desk, &response, lens, picked.map(real));
+            match desk.view.tool {
+                Tool::Select => marks::select(desk, &response, lens, &picture, picked),
+                _ => use_tool(ui, desk, &response, lens, picked.map(real)),
+            }
         }
-        legend::show(ui, desk, rect, &picture, picked.map(|pick| pick.chunk));
+        let taken = verdict::show(ui, desk, rect);
+        legend::show(ui, desk, rect, taken, &picture, picked.map(|pick| pick.chunk));
     }
     notices::show(ui, desk, rect);
 }
@@ -178,25 +187,18 @@ fn paint(ui: &Ui, desk: &Desk<'_>, rect: Rect, picture: Picture) {
 
 fn use_tool(ui: &Ui, desk: &mut Desk<'_>, response: &Response, lens: Lens, picked: Option<Pick>) {
     let forces = &desk.scenario().forces;
-    if desk.view.tool == Tool::Select {
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let marker = gizmos::marker_at(forces, lens, pointer);
-            desk.send(ScenarioCommand::Select(marker.map(Selection::Force)));
-        }
-        return;
-    }
 
     // The selected force comes last, so that it is the one that a new force is like.
     let selected = match desk.view.selection {
         Some(Selection::Force(index)) => forces.get(index),
         _ => None,
     };
-    let earlier = forces.iter().chain(selected).map(|force| &force.action);
-    if let Some(action) = picked.and_then(|pick| desk.view.tool.aim(earlier, &pick, &lens.camera)) {
+    let earlier = forces.iter().chain(selected);
+    if let Some(force) = picked.and_then(|pick| desk.view.tool.aim(earlier, &pick, &lens.camera)) {
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-        gizmos::outline(ui, desk, lens, &action, palette(ui).text);
+        gizmos::outline(ui, desk, lens, &force.action, palette(ui).text);
         if response.clicked() {
-            desk.send(ScenarioCommand::Strike(action));
+            desk.send(ScenarioCommand::Strike(force));
         }
     }
 }

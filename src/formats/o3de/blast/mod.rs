@@ -157,10 +157,14 @@ fn bonds_of(
     }
     let mut bonds = Vec::new();
     for node in 0..world {
-        for place in starts[node] as usize..starts[node + 1] as usize {
-            let found = indices.get(place).and_then(|&index| records.get(index as usize));
-            let (record, other) =
-                (found.ok_or_else(|| damaged("a bond is missing"))?, neighbours[place] as usize);
+        for place in (starts[node]..starts[node + 1]).map(|place| place as usize) {
+            let found = indices
+                .get(place)
+                .and_then(|&index| records.get(index as usize))
+                .zip(neighbours.get(place));
+            let (record, other) = found
+                .map(|(record, &other)| (record, other as usize))
+                .ok_or_else(|| damaged("a bond is missing"))?;
             if other > node {
                 bonds.push(Bond {
                     chunk: ChunkId::at(node),

@@ -1,0 +1,129 @@
+//! Reads a scenario with its project, and makes the command line's changes to them.
+
+use std::path::{Path, PathBuf};
+
+use super::{output::complain, overrides::Override};
+use crate::{
+    formats::{FileError, Opened, ProjectFolder, Samples, is_same_file, nearest_name, open_as},
+    material::{Library, Material},
+    project::{Configuration, RuleSet, Scenario},
+    study::Case,
+};
+
+#[derive(clap::Args)]
+pub(super) struct Changes {
+    /// Take the materials from this library instead of the project's
+    #[arg(long, value_name = "FILE")]
+    library: Option<PathBuf>,
+    /// Make every part of this material
+    #[arg(long, value_name = "NAME")]
+    material: Option<String>,
+    /// Override a material property (health, force_divider, min_damage_threshold,
+    /// max_damage_threshold, stress_linear_factor, stress_angular_factor) or
+    /// stress_solver_iterations, rules, duration, seed, or the speed of crashes in km/h
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Override>,
+}
+
+/// `outputs` are the files that the command is going to write.
+pub(super) fn prepare(
+    path: &Path,
+    arguments: &Changes,
+    outputs: &[&PathBuf],
+) -> Result<Case, FileError> {
+    let mut scenario: Opened<Scenario> = open_as(path)?;
+    scenario.content.load_asset();
+    for remark in scenario.content.family.remarks() {
+        complain("warning", &FileError::new(path, remark));
+    }
+    let project = match ProjectFolder::containing(path) {
+        Some(folder) => Some((open_as::<Configuration>(&folder.configuration_path())?, folder)),
+        None => None,
+    };
+    let mut library = match (&arguments.library, &project) {
+        (Some(path), _) => open_as(path)?,
+        (None, Some((configuration, folder))) => folder.open_library(configuration)?,
+        (None, None) => {
+            let note = "It is in no project, so the built-in starter library is used";
+            complain("note", &FileError::new(path, note));
+            Samples::library()?
+        }
+    };
+
+    let inputs = [path, &library.path].into_iter().chain(project.iter().map(|(it, _)| &*it.path));
+    let inputs = inputs
+        .chain(scenario.content.family.asset.link().into_iter().flat_map(|link| link.files()));
+    for input in inputs {
+        if let Some(output) = outputs.iter().find(|output| is_same_file(output, input)) {
+            return Err(FileError::new(
+                output,
+                "The run reads this file; give the output another one",
+            ));
+        }
+    }
+
+    if let Some(name) = &arguments.material {
+        scenario.content.assign(material_named(&library.content, name, &library.path)?);
+    }
+    let mut configuration = project.as_ref().map(|(it, _)| it.content.clone()).unwrap_or_default();
+    for change in &arguments.set {
+        change
+            .apply(&mut scenario.content, &mut library.content, &mut configuration)
+            .map_err(|cause| FileError::new(path, cause))?;
+    }
+
+    if let Some((opened, _)) = &project {
+        opened.refuse(configuration.flaws())?;
+    }
+    scenario.refuse(scenario.content.flaws())?;
+    let mut missing = scenario.content.missing_materials(&library.content);
+    missing.iter_mut().for_each(|flaw| flaw.message += "; choose one with --material");
+    scenario.refuse(missing)?;
+    library.doubts.iter().for_each(|doubt| complain("warning", doubt));
+    check_materials_in_use(&scenario.content, &library, configuration.rules, &arguments.set)?;
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(Case { name, scenario: scenario.content, library: library.content.into(), configuration })
+}
+
+/// An error names `path`.
+pub(super) fn material_named<'a>(
+    library: &'a Library,
+    name: &str,
+    path: &Path,
+) -> Result<&'a Material, FileError> {
+    library.by_name(name).ok_or_else(|| {
+        let names = library.materials.iter().map(|material| material.name.as_str());
+        let remedy = match nearest_name(name, names) {
+            Some(nearest) => format!("did you mean {nearest:?}?"),
+            None => "`blastlab info` lists the library's materials".to_owned(),
+        };
+        FileError::new(path, format!("There is no material {name:?}; {remedy}"))
+    })
+}
+
+/// Refuses materials that cannot be simulated, and warns of the other problems of those in use.
+fn check_materials_in_use(
+    scenario: &Scenario,
+    library: &Opened<Library>,
+    rules: RuleSet,
+    overrides: &[Override],
+) -> Result<(), FileError> {
+    let used = scenario.materials_in(&library.content);
+    let (fatal, lesser) = (library.content.problems().into_iter())
+        .filter(|problem| used.contains(&problem.index))
+        .partition(|problem| rules.refuses(problem.fault));
+    let is_overridden = overrides.iter().any(|change| matches!(change, Override::Property(..)));
+    for problem in library.locate_problems(lesser) {
+        if is_overridden {
+            complain("warning", &format!("With --set: {}", problem.cause()));
+        } else {
+            complain("warning", &problem);
+        }
+    }
+    match library.locate_problems(fatal).into_iter().next() {
+        Some(problem) if is_overridden => {
+            Err(FileError::new(problem.path(), format!("With --set: {}", problem.cause())))
+        }
+        first => first.map_or(Ok(()), Err),
+    }
+}

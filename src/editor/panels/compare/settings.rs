@@ -1,0 +1,178 @@
+//! What a batch runs, and what it is compared with.
+
+use egui::{Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::{
+    editor::{
+        dialogs::PathPurpose,
+        panels::Desk,
+        studies::{BatchSettings, Output, Set, StudyCommand},
+        theme::ROW,
+        widgets::{
+            self,
+            form::{self, NumberField},
+            small_button, split_row,
+        },
+    },
+    project::{Crash, CrashKind},
+    report::counted,
+    study::Search,
+};
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let (mut settings, is_vehicle) =
+        (desk.view.batch.clone(), desk.scenario().family.front.is_some());
+    if settings.set == Set::Crashes && !is_vehicle {
+        settings.set = Set::Project;
+    }
+    let progress = desk.studies.batch.job.as_ref().map(|job| job.progress.share());
+    let (can_run, mut wanted) = (desk.preview.case.is_some(), None);
+    split_row(
+        ui,
+        |ui| wanted = widgets::work_button(ui, "Run", can_run, progress),
+        |ui| {
+            let sets = || {
+                Set::ALL
+                    .into_iter()
+                    .filter(|&it| is_vehicle || it != Set::Crashes)
+                    .map(|it| (it, it.label()))
+                    .collect()
+            };
+            let picked = ui.allocate_ui(vec2(160.0, ROW), |ui| {
+                form::choice(ui, "What to run", settings.set.label(), Some(settings.set), sets)
+            });
+            settings.set = picked.inner.unwrap_or(settings.set);
+            options(ui, desk, &mut settings);
+        },
+    );
+    desk.preview.obstacle.iter().for_each(|cause| widgets::problem(ui, cause));
+    desk.view.batch = settings;
+    wanted.into_iter().for_each(|start| {
+        desk.send(if start { StudyCommand::RunBatch } else { StudyCommand::Cancel })
+    });
+}
+
+fn options(ui: &mut Ui, desk: &Desk<'_>, settings: &mut BatchSettings) {
+    let (materials, scenario) =
+        (&desk.workspace.library.content.materials, &desk.workspace.scenario.name);
+    match settings.set {
+        Set::Project => {
+            let name = materials.get(desk.view.material).map_or("", |it| &it.name);
+            ui.checkbox(&mut settings.only_users, format!("Only those with {name}"));
+        }
+        Set::Materials => {
+            let label = if settings.materials.is_empty() {
+                "Choose materials…".to_owned()
+            } else {
+                counted(settings.materials.len(), "other material")
+            };
+            checklist(ui, &label, &mut settings.materials, materials.len(), |index| {
+                (materials[index].id, &materials[index].name)
+            });
+        }
+        Set::Seeds => {
+            let (mut count, range) =
+                (f64::from(settings.seeds), Some(2.0..=f64::from(Search::MOST_SEEDS)));
+            NumberField {
+                name: "Number of seeds",
+                unit: "seeds",
+                range,
+                step: 0.05,
+                whole: true,
+                width: 80.0,
+            }
+            .show(ui, &mut count);
+            settings.seeds = count as u32;
+        }
+        Set::Crashes => {
+            checklist(
+                ui,
+                &counted(settings.crashes.len(), "kind"),
+                &mut settings.crashes,
+                CrashKind::ALL.len(),
+                |index| (CrashKind::ALL[index], CrashKind::ALL[index].label()),
+            );
+            for (number, speed) in (1..).zip(&mut settings.speeds) {
+                let field = NumberField {
+                    name: &format!("Speed {number}"),
+                    unit: "km/h",
+                    range: Some(Crash::SPEED.range),
+                    step: 0.2,
+                    whole: false,
+                    width: 70.0,
+                };
+                field.show(ui, speed).on_hover_text("0 leaves it out");
+            }
+        }
+        Set::Rules | Set::Iterations => drop(ui.weak(format!("on {scenario}"))),
+    }
+}
+
+/// A button that opens a list of `count` things to tick.
+fn checklist<'a, T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    chosen: &mut Vec<T>,
+    count: usize,
+    item: impl Fn(usize) -> (T, &'a str),
+) {
+    let popup =
+        Popup::menu(&ui.button(label)).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    popup.show(|ui| {
+        ui.set_width(200.0);
+        ScrollArea::vertical().max_height(14.5 * ROW).show_rows(ui, ROW, count, |ui, rows| {
+            for (value, name) in rows.map(&item) {
+                let mut is_ticked = chosen.contains(&value);
+                if ui.checkbox(&mut is_ticked, name).changed() {
+                    chosen.retain(|it| *it != value);
+                    chosen.extend(is_ticked.then_some(value));
+                }
+            }
+        });
+    });
+}
+
+/// The tally, the baseline and the exports.
+pub(super) fn baseline(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let (batch, tolerance) = (&desk.studies.batch, desk.view.batch.tolerance);
+    let failed = batch.entries.iter().filter(|entry| !entry.passes(tolerance)).count();
+    let buttons = |ui: &mut Ui| {
+        Popup::menu(&ui.button("Save results")).show(|ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            Output::OF_A_BATCH.into_iter().for_each(|it| {
+                desk.menu_item(ui, it.description().0, true, PathPurpose::Output(it))
+            });
+        });
+        let Some((name, _)) = &batch.baseline else {
+            if ui.button("Compare with a baseline…").clicked() {
+                desk.send(PathPurpose::LoadBaseline);
+            }
+            return;
+        };
+        if small_button(ui, Icon::X, "Close the baseline", true).clicked() {
+            desk.send(StudyCommand::CloseBaseline);
+        }
+        let field = NumberField {
+            name: "Tolerance",
+            unit: "%",
+            range: Some(0.0..=100.0),
+            step: 0.1,
+            whole: false,
+            width: 56.0,
+        };
+        field
+            .show(ui, &mut desk.view.batch.tolerance)
+            .on_hover_text("How far a figure may be from the baseline's");
+        ui.weak(format!("Against {name}, within"));
+    };
+    split_row(ui, buttons, |ui| {
+        let (icon, color) = widgets::verdict_mark(ui, failed == 0);
+        ui.label(widgets::icon(icon).color(color));
+        ui.label(format!(
+            "{} of {} pass",
+            batch.entries.len() - failed,
+            counted(batch.entries.len(), "run")
+        ));
+    });
+}

@@ -1,0 +1,101 @@
+//! Picks and marks bonds and chunks: the one whose history is shown, and the weakest.
+
+use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
+
+use super::{Desk, Lens, gizmos};
+use crate::{
+    asset::{Asset, BondId, ChunkId},
+    editor::{
+        command::ScenarioCommand,
+        theme::{self, palette},
+        view::{Lower, Selection},
+    },
+    render::{Overlay, Pick, Picture},
+    sim::Fate,
+    study::Subject,
+};
+
+pub(super) fn highlights(desk: &Desk<'_>, asset: &Asset) -> Vec<ChunkId> {
+    match desk.view.subject().filter(|_| desk.view.lower == Lower::Why) {
+        Some(Subject::Chunk(chunk)) => vec![chunk],
+        Some(Subject::Bond(bond)) => asset.bond(bond).chunks().collect(),
+        Some(Subject::Hit(_)) | None => Vec::new(),
+    }
+}
+
+fn place_of(lens: Lens, picture: &Picture, bond: BondId) -> Option<Pos2> {
+    let bond = picture.asset.bonds().get(bond.index())?;
+    Some(lens.project(picture.pose_of(bond.chunk).to_world(bond.centroid))?.0)
+}
+
+pub(super) fn show(ui: &Ui, desk: &Desk<'_>, lens: Lens, picture: &Picture) {
+    let palette = palette(ui);
+    let ring = |bond: BondId, color: Color32, name: &str| {
+        let Some(center) = place_of(lens, picture, bond) else { return };
+        ui.painter().circle_stroke(center, 7.0, Stroke::new(4.0, palette.bar.gamma_multiply(0.7)));
+        ui.painter().circle_stroke(center, 7.0, Stroke::new(2.0, color));
+        let text = ui.painter().layout_no_wrap(name.to_owned(), theme::bold(10.5), color);
+        let place = Align2::LEFT_CENTER.anchor_size(center + vec2(15.0, 0.0), text.size());
+        ui.painter().rect_filled(
+            place.expand2(vec2(4.0, 1.0)),
+            4.0,
+            palette.bar.gamma_multiply(0.85),
+        );
+        ui.painter().galley(place.min, text, color);
+    };
+    let inspected = desk.view.subject().filter(|_| desk.view.lower == Lower::Why);
+    if let Some(Subject::Bond(bond)) = inspected {
+        ring(bond, palette.accent, &format!("Bond {}", bond.index()));
+    }
+    let Some((stand, bond)) =
+        desk.studies.verdict.stand.as_ref().and_then(|it| Some((it, it.weakest?)))
+    else {
+        return;
+    };
+    let is_sound = matches!(stand.fate, Fate::Stands { .. });
+    let is_wanted = if is_sound {
+        picture.overlay == Overlay::Load
+    } else {
+        picture.frame.totals.percent_broken() < 5.0
+    };
+    if is_wanted && inspected != Some(Subject::Bond(bond)) {
+        ring(bond, if is_sound { palette.text } else { palette.error }, "Weakest bond");
+    }
+}
+
+/// A click takes a force's marker, else a bond where those are drawn, else a chunk.
+pub(super) fn select(
+    desk: &mut Desk<'_>,
+    response: &Response,
+    lens: Lens,
+    picture: &Picture,
+    picked: Option<Pick>,
+) {
+    let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else {
+        return;
+    };
+    let marker = gizmos::marker_at(&desk.scenario().forces, lens, pointer);
+    let bond = nearest_bond(lens, picture, pointer).map(Subject::Bond);
+    // With the sections on show, a click is for a cell.
+    let subject = bond
+        .or(picked.map(|it| Subject::Chunk(it.chunk)))
+        .filter(|_| picture.overlay != Overlay::Sections);
+    match subject.filter(|_| marker.is_none()) {
+        Some(subject) => desk.view.inspect(Some((subject, &picture.asset))),
+        None => desk.send(ScenarioCommand::Select(marker.map(Selection::Force))),
+    }
+}
+
+fn nearest_bond(lens: Lens, picture: &Picture, pointer: Pos2) -> Option<BondId> {
+    const REACH: f32 = 14.0;
+    let drawn = picture
+        .asset
+        .bond_ids()
+        .filter(|it| picture.overlay == Overlay::Bonds && picture.frame.health[it.index()] > 0.0);
+    let distances =
+        drawn.filter_map(|bond| Some((place_of(lens, picture, bond)?.distance(pointer), bond)));
+    distances
+        .filter(|(distance, _)| *distance < REACH)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, bond)| bond)
+}

@@ -1,0 +1,79 @@
+//! The line that says which rules are in force, and whether the asset stands under them.
+
+use egui::{Align, Button, Frame, Layout, Margin, Popup, Rect, RichText, Ui, UiBuilder};
+use lucide_icons::Icon;
+
+use super::Desk;
+use crate::{
+    asset::Anchors,
+    editor::{
+        menus,
+        panels::menu_bar,
+        studies::StudyCommand,
+        theme::{GAP, palette},
+        widgets,
+    },
+    project::Family,
+    sim::{Fate, Stand},
+    study::{Subject, stand_text},
+};
+
+/// Returns where it is.
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) -> Rect {
+    let inside = view.shrink(2.0 * GAP);
+    let place = inside.with_min_y(inside.bottom() - 24.0);
+    let mut ui =
+        ui.new_child(UiBuilder::new().max_rect(place).layout(Layout::left_to_right(Align::Center)));
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    ui.spacing_mut().interact_size.y = 18.0;
+    let card = Frame::new().fill(palette(&ui).bar.gamma_multiply(0.85)).corner_radius(6);
+    let card = card.inner_margin(Margin::symmetric(8, 3)).show(&mut ui, |ui| {
+        let rules = ui
+            .add(Button::new(format!("{} rules", desk.rules().key())).frame(false))
+            .accessible_name("Rules in force");
+        Popup::menu(&rules.on_hover_text(desk.rules().summary()))
+            .show(|ui| menu_bar::items(ui, desk, menus::rules(desk)));
+        if let Some(stand) =
+            desk.studies.verdict.stand.as_ref().filter(|_| desk.scenario().family.front.is_none())
+        {
+            ui.add_enabled_ui(desk.studies.verdict.is_current(), |ui| verdict(ui, desk, stand));
+        }
+    });
+    card.response.rect
+}
+
+fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
+    let (palette, Some(run)) = (palette(ui), &desk.preview.shown) else { return };
+    let (icon, color) = match stand.fate {
+        Fate::Stands { .. } => (Icon::CircleCheck, palette.good),
+        Fate::Unanchored | Fate::Worn { .. } => (Icon::TriangleAlert, palette.warning),
+        Fate::Fails { .. } => (Icon::CircleX, palette.error),
+    };
+    ui.label(widgets::icon(icon).size(12.0).color(color));
+    let help = "Under gravity and wind alone. The margin is how many times as large the load could be. Click for the weakest bond.";
+    if ui
+        .add(Button::new(RichText::new(stand_text(stand)).color(color)).frame(false))
+        .on_hover_text(help)
+        .clicked()
+    {
+        desk.view.inspect(stand.weakest.map(|bond| (Subject::Bond(bond), &run.stage.asset)));
+    }
+    if stand.fate == Fate::Unanchored
+        && ui.button("Anchor it").on_hover_text("Bond its base to the world").clicked()
+    {
+        desk.send(Family { anchors: Some(Anchors::base()), ..desk.scenario().family.clone() });
+    }
+    let describe = |it: &crate::sim::Remedy| {
+        format!(
+            "{}: raise {} to {}",
+            run.setup.material(it.part).name,
+            it.property.label(),
+            it.value
+        )
+    };
+    let changes: Vec<String> = stand.remedies.iter().map(describe).collect();
+    if !changes.is_empty() && ui.button("Make it stand").on_hover_text(changes.join("\n")).clicked()
+    {
+        desk.send(StudyCommand::MakeItStand);
+    }
+}

@@ -1,0 +1,292 @@
+use std::{path::PathBuf, sync::Arc};
+
+use egui::{ColorImage, Context, TextureHandle, TextureOptions};
+
+use crate::{
+    asset::Progress,
+    editor::{
+        app::Graphics,
+        job::Job,
+        workspace::{Opening, Workspace},
+    },
+    formats::{FileError, Samples, load_scenario},
+    material::MaterialId,
+    project::{Action, Crash, CrashKind, Force, RuleSet, Scenario},
+    render::Picture,
+    report::Report,
+    study::{Baseline, Case, Comparison, Outcome, run_all},
+};
+
+pub(in crate::editor) const THUMBNAIL: [u32; 2] = [560, 320];
+const ITERATIONS: [u32; 6] = [0, 20, 180, 1000, 10_000, 50_000];
+/// Seconds: when a crash of the matrix happens, and when its run ends.
+const CRASH_TIMES: [f64; 2] = [0.5, 2.5];
+
+/// What the runs of a batch differ in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::editor) enum Set {
+    #[default]
+    Project,
+    Materials,
+    Rules,
+    Seeds,
+    Iterations,
+    Crashes,
+}
+
+impl Set {
+    pub const ALL: [Self; 6] =
+        [Self::Project, Self::Materials, Self::Rules, Self::Seeds, Self::Iterations, Self::Crashes];
+
+    pub fn label(self) -> &'static str {
+        [
+            "Every scenario",
+            "Materials",
+            "Both rule sets",
+            "Fracture seeds",
+            "Solver iterations",
+            "Crashes and speeds",
+        ][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::editor) struct BatchSettings {
+    pub set: Set,
+    /// Whether to leave out the scenarios that do not use the selected material.
+    pub only_users: bool,
+    /// To compare with what the asset is made of now.
+    pub materials: Vec<MaterialId>,
+    pub seeds: u32,
+    pub crashes: Vec<CrashKind>,
+    /// km/h
+    pub speeds: [f64; 3],
+    /// Percent.
+    pub tolerance: f64,
+}
+
+impl Default for BatchSettings {
+    fn default() -> Self {
+        use CrashKind::{Front, FrontLeft, Rear, Roof, SideLeft};
+        Self {
+            set: Set::default(),
+            only_users: false,
+            materials: Vec::new(),
+            seeds: 6,
+            crashes: vec![Front, FrontLeft, SideLeft, Rear, Roof],
+            speeds: [15.0, 50.0, 80.0],
+            tolerance: Baseline::USUAL_TOLERANCE,
+        }
+    }
+}
+
+impl BatchSettings {
+    /// The open scenario in each of its variations.
+    fn variations(&self, open: &Case) -> Vec<Case> {
+        let vary = |name: String, change: &dyn Fn(&mut Case)| {
+            let mut case = Case { name, ..open.clone() };
+            change(&mut case);
+            case
+        };
+        match self.set {
+            Set::Project => vec![open.clone()],
+            Set::Materials => {
+                let used = open.scenario.materials_in(&open.library);
+                let own = if let [only] = *used {
+                    open.library.materials[only].name.clone()
+                } else {
+                    "As it is".to_owned()
+                };
+                let others = self
+                    .materials
+                    .iter()
+                    .filter_map(|&id| open.library.by_id(id))
+                    .filter(|it| it.name != own);
+                let others: Vec<Case> = others
+                    .map(|it| vary(it.name.clone(), &|case| case.scenario.assign(it)))
+                    .collect();
+                [vec![vary(own, &|_| ())], others].concat()
+            }
+            Set::Rules => RuleSet::ALL
+                .map(|rules| {
+                    vary(format!("{} rules", rules.key()), &|it| it.configuration.rules = rules)
+                })
+                .into(),
+            Set::Seeds => {
+                let seeds =
+                    (0..self.seeds).map(|step| open.scenario.seed.wrapping_add(step.into()));
+                seeds
+                    .map(|seed| vary(format!("Seed {seed}"), &|it| it.scenario.seed = seed))
+                    .collect()
+            }
+            Set::Iterations => ITERATIONS
+                .map(|count| {
+                    vary(format!("{count} iterations"), &|it| {
+                        it.configuration.stress_solver_iterations = count
+                    })
+                })
+                .into(),
+            Set::Crashes => {
+                let crashes = self.crashes.iter().flat_map(|&kind| {
+                    self.speeds.map(|speed| Crash { speed, ..Crash::of_kind(kind) })
+                });
+                let case = |crash: Crash| {
+                    vary(
+                        format!("{}, {} km/h", crash.kind.label(), crash.speed),
+                        &|Case { scenario, .. }| {
+                            scenario.forces =
+                                vec![Force::new(CRASH_TIMES[0], Action::Crash(crash.clone()))];
+                            (scenario.duration, scenario.expectations) =
+                                (CRASH_TIMES[1], Vec::new());
+                        },
+                    )
+                };
+                crashes.filter(|crash| crash.speed > 0.0).map(case).collect()
+            }
+        }
+    }
+}
+
+pub(in crate::editor) struct Entry {
+    pub name: String,
+    pub outcome: Result<Outcome, String>,
+    pub comparison: Option<Comparison>,
+    /// Until it has been drawn.
+    picture: Option<Picture>,
+    pub thumbnail: Option<TextureHandle>,
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Batch {
+    pub job: Option<Job<Vec<Entry>>>,
+    /// With a baseline, the largest change comes first.
+    pub entries: Vec<Entry>,
+    /// The documents as they were when it was run.
+    pub of: Option<Arc<Case>>,
+    /// With its name.
+    pub baseline: Option<(String, Baseline)>,
+}
+
+impl Batch {
+    /// `material` is the position of the selected one.
+    pub fn start(
+        &mut self,
+        context: &Context,
+        workspace: &Workspace,
+        open: Arc<Case>,
+        settings: BatchSettings,
+        material: usize,
+    ) {
+        let listed = if settings.set == Set::Project { workspace.scenarios() } else { Vec::new() };
+        let is_listed = listed.iter().any(|it| it.is_open);
+        let dark = context.global_style().visuals.dark_mode;
+        self.of = Some(open.clone());
+        let work = move |progress: &Progress| {
+            let mut cases = if is_listed { Vec::new() } else { settings.variations(&open) };
+            let mut unreadable = Vec::new();
+            for entry in listed {
+                match if entry.is_open { Ok(open.scenario.clone()) } else { read(&entry.opening) } {
+                    // Named as the command line names them, so that a baseline serves both.
+                    Ok(scenario) => cases.push(Case {
+                        name: stem_of(&entry.name),
+                        scenario,
+                        ..Case::clone(&open)
+                    }),
+                    Err(error) => unreadable.push((entry.name, Err(error.to_string()))),
+                }
+            }
+            Case::tell_apart(&mut cases);
+            cases.retain(|it| {
+                !(settings.only_users && settings.set == Set::Project)
+                    || it.scenario.materials_in(&it.library).contains(&material)
+            });
+            let outcomes = run_all(&cases, progress).unwrap_or_default();
+            let named = cases
+                .into_iter()
+                .zip(outcomes)
+                .map(|(case, it)| (case.name, it.map_err(|error| error.to_string())));
+            named.chain(unreadable).map(|(name, outcome)| Entry::new(name, outcome, dark)).collect()
+        };
+        self.job = Some(Job::spawn(context, work));
+    }
+
+    /// Takes in a batch that has ended, and draws one picture, so that no frame waits for them all.
+    pub fn follow(&mut self, context: &Context, graphics: &Graphics) {
+        if let Some(result) = Job::finish(&mut self.job) {
+            self.entries = result.unwrap_or_else(|crash| {
+                vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), true)]
+            });
+            self.compare();
+        }
+        let next = self.entries.iter_mut().find_map(|entry| Some((entry.picture.take()?, entry)));
+        if let (Some((picture, entry)), Ok(Ok(mut renderer))) =
+            (next, graphics.as_ref().map(|it| it.lock()))
+        {
+            let pixels: Vec<u8> = renderer
+                .image(&picture, THUMBNAIL)
+                .pixels
+                .iter()
+                .flat_map(|&[red, green, blue, _]| [red, green, blue])
+                .collect();
+            let image = ColorImage::from_rgb(THUMBNAIL.map(|side| side as usize), &pixels);
+            let options =
+                TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
+            entry.thumbnail = Some(context.load_texture(&entry.name, image, options));
+            context.request_repaint();
+        }
+    }
+
+    pub fn set_baseline(&mut self, baseline: Option<(String, Baseline)>) {
+        self.baseline = baseline;
+        self.compare();
+    }
+
+    fn compare(&mut self) {
+        for entry in &mut self.entries {
+            let pair = self.baseline.as_ref().zip(entry.outcome.as_ref().ok());
+            entry.comparison = pair.map(|((_, baseline), outcome)| baseline.compare(outcome));
+        }
+        let change = |entry: &Entry| entry.comparison.as_ref().map_or(0.0, Comparison::largest);
+        self.entries.sort_by(|a, b| change(b).total_cmp(&change(a)));
+    }
+
+    pub fn report(&self, tolerance: f64) -> Report<'_> {
+        let runs = self
+            .entries
+            .iter()
+            .filter_map(|it| Some((it.outcome.as_ref().ok()?, it.comparison.clone())));
+        let errors = self
+            .entries
+            .iter()
+            .filter_map(|it| Some((it.name.as_str(), it.outcome.as_ref().err()?.clone())));
+        Report { runs: runs.collect(), errors: errors.collect(), tolerance }
+    }
+}
+
+impl Entry {
+    fn new(name: String, outcome: Result<Outcome, String>, dark: bool) -> Self {
+        let aspect = f64::from(THUMBNAIL[0]) / f64::from(THUMBNAIL[1]);
+        let picture = outcome
+            .as_ref()
+            .ok()
+            .and_then(|it| Picture::of_outcome(it, aspect, dark).into_iter().next_back());
+        Self { name, outcome, comparison: None, picture, thumbnail: None }
+    }
+
+    pub fn passes(&self, tolerance: f64) -> bool {
+        self.outcome.as_ref().is_ok_and(Outcome::passed)
+            && self.comparison.iter().all(|it| it.is_within(tolerance))
+    }
+}
+
+fn stem_of(name: &str) -> String {
+    PathBuf::from(name).file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn read(opening: &Opening) -> Result<Scenario, FileError> {
+    match opening {
+        Opening::Path(path) => load_scenario(path),
+        Opening::SampleScenario(name) => Ok(Samples::scenario(name)?.content),
+        _ => Err(FileError::new("".as_ref(), "This is not a scenario")),
+    }
+}

@@ -1,0 +1,122 @@
+use std::sync::Arc;
+
+use egui::Context;
+
+use crate::{
+    editor::job::Job,
+    material::{Material, Property},
+    study::{Case, Found, Map, Search, Span},
+};
+
+/// What the next search is to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::editor) struct FindSettings {
+    pub property: Property,
+    /// With one, the search draws a map.
+    pub second: Option<Property>,
+    /// For each of the two, once the user has narrowed it.
+    pub limits: [Option<[f32; 2]>; 2],
+    pub seeds: u32,
+}
+
+impl Default for FindSettings {
+    fn default() -> Self {
+        Self { property: Property::Health, second: None, limits: [None; 2], seeds: 1 }
+    }
+}
+
+impl FindSettings {
+    pub fn spans(&self, material: &Material) -> Vec<Span> {
+        let usual = if self.second.is_some() { Span::around } else { Span::usual };
+        let span = |(property, limits): (Property, Option<[f32; 2]>)| {
+            limits.map_or_else(
+                || usual(property, material.get(property)),
+                |[low, high]| Span { property, low, high },
+            )
+        };
+        std::iter::once(self.property).chain(self.second).zip(self.limits).map(span).collect()
+    }
+}
+
+pub(in crate::editor) enum Result {
+    Found(Found),
+    Map(Map),
+    Failed(String),
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Finder {
+    pub job: Option<Job<Result>>,
+    /// What was searched: the case, the position of the material, and its properties.
+    asked: Option<(Arc<Case>, usize, Vec<Property>)>,
+    pub result: Option<Result>,
+    /// Whether nothing but the searched values has changed since.
+    pub is_current: bool,
+    /// The case that `is_current` was worked out for.
+    compared: Option<Arc<Case>>,
+}
+
+impl Finder {
+    pub fn start(
+        &mut self,
+        context: &Context,
+        case: Arc<Case>,
+        material: usize,
+        settings: FindSettings,
+    ) {
+        let spans = settings.spans(&case.library.materials[material]);
+        let asked = Some((case.clone(), material, spans.iter().map(|it| it.property).collect()));
+        let job = Job::spawn(context, move |progress| {
+            let search = Search::new(&case, vec![material], settings.seeds, progress);
+            let result = search.and_then(|search| match *spans {
+                [first, second] => search.across([first, second]).map(Result::Map),
+                _ => search.along(spans[0], settings.limits[0].is_none()).map(Result::Found),
+            });
+            result.unwrap_or_else(|error| Result::Failed(error.to_string()))
+        });
+        *self = Self { job: Some(job), asked, ..Self::default() };
+    }
+
+    pub fn follow(&mut self, now: Option<&Arc<Case>>) {
+        if let Some(result) = Job::finish(&mut self.job) {
+            self.result = Some(result.unwrap_or_else(|crash| Result::Failed(crash.to_string())));
+        }
+        let (Some((then, material, properties)), Some(now)) = (&self.asked, now) else { return };
+        if self.compared.replace(now.clone()).is_some_and(|known| Arc::ptr_eq(&known, now)) {
+            return;
+        }
+        let is_alike = |&index: &usize| {
+            let (Some(old), Some(new)) =
+                (then.library.materials.get(index), now.library.materials.get(index))
+            else {
+                return false;
+            };
+            let is_varied =
+                |property: &Property| index == *material && properties.contains(property);
+            old.id == new.id
+                && Property::ALL.iter().all(|it| is_varied(it) || old.get(*it) == new.get(*it))
+        };
+        self.is_current = (&then.scenario, &then.configuration)
+            == (&now.scenario, &now.configuration)
+            && then.scenario.materials_in(&then.library).iter().all(is_alike);
+    }
+
+    /// The position of the material that was searched.
+    pub fn material(&self) -> Option<usize> {
+        self.asked.as_ref().map(|(_, material, _)| *material)
+    }
+
+    /// Where the expectations hold, if that is known for this value as things are now.
+    pub fn ranges_for(&self, material: usize, property: Property) -> Vec<[f32; 2]> {
+        match &self.result {
+            Some(Result::Found(found))
+                if self.is_current
+                    && self.material() == Some(material)
+                    && found.span.property == property =>
+            {
+                found.ranges()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

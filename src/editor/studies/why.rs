@@ -1,0 +1,58 @@
+use crate::{
+    editor::preview::Run,
+    sim::{Arithmetic, Entry, Tick},
+    study::Subject,
+};
+
+/// The ledger's entries on what is selected, gathered as the run comes in.
+#[derive(Default)]
+pub(in crate::editor) struct Why {
+    /// The run, the subject, and the first tick that has not been looked through.
+    gathered: Option<(u64, Subject, u32)>,
+    /// In order of time; for a hit, the hardest first.
+    pub entries: Vec<(Tick, Entry)>,
+}
+
+impl Why {
+    pub fn follow(&mut self, run: Option<&Run>, subject: Option<Subject>) {
+        let Some((run, subject)) = run.zip(subject) else { return *self = Self::default() };
+        let known =
+            self.gathered.filter(|&(number, known, _)| (number, known) == (run.number, subject));
+        let start = known.map_or(0, |(.., next)| next);
+        self.entries.truncate(if known.is_some() { usize::MAX } else { 0 });
+        let count = self.entries.len();
+        for tick in (start..=run.latest_tick().0).map(Tick) {
+            let entries =
+                run.frame(tick).entries.iter().filter(|it| subject.concerns(it, &run.stage.asset));
+            self.entries.extend(entries.map(|entry| (tick, *entry)));
+        }
+        if matches!(subject, Subject::Hit(_)) && self.entries.len() > count {
+            self.entries.sort_by(|(_, a), (_, b)| hardness(b).total_cmp(&hardness(a)));
+        }
+        self.gathered = Some((run.number, subject, run.latest_tick().0 + 1));
+    }
+
+    pub fn subject(&self) -> Option<Subject> {
+        self.gathered.map(|(_, subject, _)| subject)
+    }
+
+    /// How many entries broke their bond, wore it, and left it as it was.
+    pub fn tally(&self) -> [usize; 3] {
+        let count = |is: &dyn Fn(&Entry) -> bool| {
+            self.entries.iter().filter(|(_, entry)| is(entry)).count()
+        };
+        let (broke, spared) = (count(&|it| it.after == 0.0), count(&|it| it.after == it.before));
+        [broke, self.entries.len().saturating_sub(broke + spared), spared]
+    }
+}
+
+fn hardness(entry: &Entry) -> f64 {
+    match entry.arithmetic {
+        Arithmetic::Hit { falloff, .. }
+        | Arithmetic::GatedHit { falloff, .. }
+        | Arithmetic::Spread { falloff } => falloff,
+        Arithmetic::ChunkCut { .. } => f64::INFINITY,
+        Arithmetic::Sustained { amount, .. } => amount,
+        Arithmetic::Stress(stress) => stress.stress / entry.before,
+    }
+}

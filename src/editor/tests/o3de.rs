@@ -1,0 +1,79 @@
+use std::fs;
+
+use super::*;
+use crate::{
+    formats::Savable,
+    material::{Form, Library, Origin},
+    project::{Configuration, RuleSet},
+};
+
+/// With Stone and Oak in a library or, for the later generation, in single files.
+fn o3de_project(form: Form) -> Session {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("Assets")).unwrap();
+    let place = if form == Form::WithLibrary { "Assets/Game.blastmaterial" } else { "Assets" };
+    Library::new(["Oak", "Stone"].map(Material::new).to_vec())
+        .save(&folder.path().join(place))
+        .unwrap();
+    let (library, origin) = (
+        if form == Form::WithLibrary { place } else { "" }.to_owned(),
+        Some(Origin { form, crlf: false, kept: None }),
+    );
+    let configuration =
+        Configuration { library, origin, rules: RuleSet::O3de, ..Configuration::default() };
+    configuration.save(&folder.path().join("default.blastconfiguration")).unwrap();
+    fs::write(folder.path().join("Assets/cubes.blast"), formats::tests::two_cubes(false)).unwrap();
+    let mut session = Session::start_in(folder);
+    session.control(Key::O);
+    session.give_path("Assets/cubes.blast");
+    session.wait_for("Chunks by depth: 1, 2, 2");
+    session
+}
+
+#[test]
+fn a_project_is_edited_in_place_and_what_would_be_lost_is_asked_about() {
+    for (form, file) in [
+        (Form::WithLibrary, "Assets/Game.blastmaterial"),
+        (Form::IterationsOnly, "Assets/Oak.blastmaterial"),
+    ] {
+        let mut session = o3de_project(form);
+        let read = |session: &Session, name: &str| fs::read_to_string(session.path(name)).unwrap();
+        let (before, configuration) =
+            (read(&session, file), read(&session, "default.blastconfiguration"));
+        assert_eq!(session.names(), ["Oak", "Stone"]);
+        session.fill("Health", "4e-8");
+        session.control(Key::Comma);
+        assert!(session.shows("180 iterations mean 90 sweeps"));
+        session.fill("Stress solver iterations", "3");
+        assert!(session.shows("a single sweep"));
+
+        session.control(Key::S);
+        assert!(session.shows("becomes 0") && read(&session, file) == before);
+        session.click("Save anyway");
+        assert_eq!(read(&session, file), before.replacen("\"1.0000000\"", "\"0.0000000\"", 1));
+        assert_eq!(
+            read(&session, "default.blastconfiguration"),
+            configuration.replace("\"180\"", "\"3\"")
+        );
+    }
+}
+
+#[test]
+fn an_asset_without_world_bonds_is_offered_anchors_and_runs_under_both_rules() {
+    let mut session = o3de_project(Form::WithLibrary);
+    session.wait_for("Not anchored");
+    assert_eq!(session.outcome().0.bonds, 1);
+    session.click("Anchor it");
+    assert_eq!(session.outcome().0.bonds, 3);
+
+    session.menu("Rules in force", "Compare both rule sets");
+    let broken = session
+        .finish_batch()
+        .iter()
+        .map(|it| (it.name.clone(), it.outcome.as_ref().unwrap().end().bonds_broken > 0));
+    // Their weight wears the documented anchors through. The engine's anchors take no stress.
+    assert_eq!(
+        broken.collect::<Vec<_>>(),
+        [("documented rules".to_owned(), true), ("o3de rules".to_owned(), false)]
+    );
+}

@@ -1,0 +1,167 @@
+//! Nothing is lost: to a crash, to someone else's save, or to any sequence of commands.
+
+use std::fs;
+
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::{
+    editor::{
+        command::{Command, Consent, LibraryCommand, ScenarioCommand},
+        job::Job,
+        view::Selection,
+        workspace::Gesture,
+    },
+    material::Property,
+    project::{Action, Expectation, Force, RuleSet, Wind},
+};
+
+const LIBRARY: &str = "libraries/starter.ron";
+
+fn change_on_disk(session: &Session, health: &str) {
+    let mut library = formats::load_library(session.path(LIBRARY)).unwrap();
+    library.materials[0].health = health.parse().unwrap();
+    formats::save_library(session.path(LIBRARY), &library).unwrap();
+}
+
+#[test]
+fn unsaved_edits_come_back_after_a_crash_and_only_once() {
+    let mut session = Session::on_project(|root| fs::create_dir(root.join(".drafts")).unwrap());
+    session.fill("Health", "4321");
+    session.fill("Duration", "1.25");
+    let holds_both = |file: fs::DirEntry| {
+        fs::read_to_string(file.path())
+            .is_ok_and(|it| it.contains("4321") && it.contains("duration: 1.25"))
+    };
+    session.wait_until(|it| fs::read_dir(it.path(".drafts")).unwrap().flatten().any(holds_both));
+
+    assert!(
+        crate::editor::recovery::Recovery::start(&session.path(".drafts"))
+            .unwrap()
+            .offer()
+            .is_none(),
+        "its editor still runs"
+    );
+
+    let Session { harness, folder } = session;
+    drop(harness);
+    let mut session = Session::start_in(folder);
+    session.click("Restore");
+    assert_eq!((session.selected().health, session.scenario().duration), (4321.0, 1.25));
+    session.control(Key::S);
+    assert_eq!(formats::load_scenario(session.path("scenarios/wall.ron")).unwrap().duration, 1.25);
+    session.wait_until(|it| !fs::read_dir(it.path(".drafts")).unwrap().flatten().any(holds_both));
+    let Session { harness, folder } = session;
+    drop(harness);
+    assert!(Session::start_in(folder).editor().prompt.is_none());
+}
+
+#[test]
+fn a_file_changed_by_someone_else_reloads_or_asks() {
+    let mut session = Session::on_new_project();
+    let first_health =
+        |session: &Session| session.editor().workspace.library.content.materials[0].health;
+    change_on_disk(&session, "11");
+    session.wait_for("Reloaded starter");
+    assert_eq!(first_health(&session), 11.0);
+
+    session.fill("Health", "42");
+    change_on_disk(&session, "222");
+    session.wait_for("while you were editing");
+    session.click("Keep my edits");
+    session.control(Key::S);
+    session.click("Cancel");
+    assert_eq!(
+        (
+            formats::load_library(session.path(LIBRARY)).unwrap().materials[0].health,
+            session.selected().health
+        ),
+        (222.0, 42.0)
+    );
+
+    change_on_disk(&session, "3333");
+    session.wait_for("while you were editing");
+    session.click("Reload and lose them");
+    assert!(first_health(&session) == 3333.0 && !session.editor().workspace.has_edits());
+
+    fs::write(session.path(LIBRARY), "(\n<<<<<<< ours\n").unwrap();
+    session.wait_for("merge-conflict marker");
+    assert_eq!(first_health(&session), 3333.0);
+}
+
+#[test]
+fn a_panic_in_a_job_is_reported_and_the_documents_can_be_saved() {
+    let mut session = Session::on_new_project();
+    session.fill("Health", "42");
+    session.click("Compare");
+    session.harness.state_mut().studies.batch.job =
+        Some(Job::spawn(&egui::Context::default(), |_| panic!("on purpose")));
+    session.wait_for("a fault of its own (on purpose)");
+    session.control(Key::S);
+    assert!(fs::read_to_string(session.path(LIBRARY)).unwrap().contains("health: 42.0"));
+}
+
+#[test]
+fn undo_takes_back_any_sequence_of_commands_and_redo_repeats_it() {
+    let mut session = Session::on_new_project();
+    let (context, editor) = (session.harness.ctx.clone(), session.harness.state_mut());
+    let documents = |it: &Editor| {
+        (
+            it.workspace.library.content.clone(),
+            it.workspace.scenario.content.clone(),
+            it.workspace.configuration.content.clone(),
+        )
+    };
+    for seed in 0..40 {
+        let (before, mut random) = (documents(editor), rand_pcg::Pcg64::seed_from_u64(seed));
+        for _ in 0..60 {
+            let (index, number) = (random.random_range(0..20), random.random_range(0.0..9.0));
+            let gale = Force::new(
+                number,
+                Action::Wind(Wind { direction: glam::DVec3::X, speed: number, duration: 1.0 }),
+            );
+            let commands: [Command; _] = [
+                LibraryCommand::Select(index).into(),
+                LibraryCommand::Add.into(),
+                LibraryCommand::Duplicate.into(),
+                LibraryCommand::Delete(Consent::Given).into(),
+                LibraryCommand::Move { from: index, to: number as usize }.into(),
+                LibraryCommand::SetValues(
+                    vec![index, 0],
+                    vec![(Property::Health, if index == 3 { f32::NAN } else { number as f32 })],
+                )
+                .into(),
+                ScenarioCommand::AssignSelected.into(),
+                ScenarioCommand::Strike(gale.clone()).into(),
+                ScenarioCommand::SetForce(index % 3, gale).into(),
+                ScenarioCommand::Repeat { force: index % 3, copies: 2, interval: number }.into(),
+                ScenarioCommand::AddExpectation(Expectation::NoDamage {
+                    hit: "Projectile".to_owned(),
+                })
+                .into(),
+                ScenarioCommand::Select(Some(Selection::Force(index % 4))).into(),
+                ScenarioCommand::RemoveSelected.into(),
+                ScenarioCommand::SetSeed(index as u64).into(),
+                Command::SetIterations(index as u32),
+                Command::SetRules(RuleSet::ALL[index % 2]),
+                Command::Undo,
+                Command::Redo,
+            ];
+            let gesture = random.random_bool(0.4).then_some(Gesture(seed));
+            editor.execute(
+                &context,
+                commands[random.random_range(0..commands.len())].clone(),
+                gesture,
+            );
+        }
+        let (after, mut steps) = (documents(editor), 0);
+        while editor.workspace.can_undo() {
+            editor.execute(&context, Command::Undo, None);
+            steps += 1;
+        }
+        assert_eq!(documents(editor), before, "seed {seed}");
+        (0..steps).for_each(|_| editor.execute(&context, Command::Redo, None));
+        assert_eq!(documents(editor), after, "seed {seed}");
+        (0..steps).for_each(|_| editor.execute(&context, Command::Undo, None));
+    }
+}

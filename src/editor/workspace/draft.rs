@@ -1,0 +1,132 @@
+//! The open documents with their unsaved edits, in a form that outlives the program.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Document, Workspace};
+use crate::{
+    formats::{FileError, Opened, ProjectFolder, Savable, open_as},
+    material::Library,
+    project::{Configuration, Scenario},
+};
+
+/// What a draft is made from. It is cheap to take, and can go to another thread.
+#[derive(Clone)]
+pub(crate) struct Documents(
+    Option<PathBuf>,
+    Document<Configuration>,
+    Document<Library>,
+    Document<Scenario>,
+);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Draft {
+    project: Option<PathBuf>,
+    configuration: Sheet,
+    library: Sheet,
+    scenario: Sheet,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sheet {
+    name: String,
+    path: Option<PathBuf>,
+    /// Of the file that the edits were made to, so that a later change to it is still noticed.
+    fingerprint: Option<u64>,
+    is_edited: bool,
+    ron: String,
+}
+
+impl Documents {
+    pub fn are_those_of(&self, workspace: &Workspace) -> bool {
+        let Self(_, configuration, library, scenario) = self;
+        configuration.is_as(&workspace.configuration)
+            && library.is_as(&workspace.library)
+            && scenario.is_as(&workspace.scenario)
+    }
+
+    /// Paths in it count from `file`.
+    pub fn draft(&self, file: &Path) -> Result<Draft, ron::Error> {
+        let Self(project, configuration, library, scenario) = self;
+        Ok(Draft {
+            project: project.clone(),
+            configuration: configuration.sheet(file)?,
+            library: library.sheet(file)?,
+            scenario: scenario.sheet(file)?,
+        })
+    }
+}
+
+impl Draft {
+    /// The names of the edited documents.
+    pub fn names(&self) -> Vec<String> {
+        let edited = [&self.library, &self.scenario, &self.configuration]
+            .into_iter()
+            .filter(|it| it.is_edited);
+        edited
+            .map(|it| it.path.as_ref().map_or(it.name.clone(), |path| path.display().to_string()))
+            .collect()
+    }
+}
+
+impl<T: Savable + PartialEq> Document<T> {
+    fn is_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.content, &other.content) && self.fingerprint == other.fingerprint
+    }
+
+    fn sheet(&self, file: &Path) -> Result<Sheet, ron::Error> {
+        let (name, path) = (self.name.clone(), self.path.clone());
+        Ok(Sheet {
+            name,
+            path,
+            fingerprint: self.fingerprint,
+            is_edited: self.has_edits(),
+            ron: self.content.to_ron(file)?,
+        })
+    }
+
+    fn restored(
+        Sheet { name, path, fingerprint, is_edited, ron }: &Sheet,
+        file: &Path,
+    ) -> Result<Self, FileError> {
+        let on_disk = path.as_deref().and_then(|path| open_as::<T>(path).ok()).map(Self::from_file);
+        match on_disk {
+            Some(document) if !is_edited => Ok(document),
+            _ => {
+                let content = Opened::parse(file, ron.clone())?.narrow()?.content;
+                let mut document = Self::unfiled(name, content);
+                (document.path, document.fingerprint) = (path.clone(), *fingerprint);
+                if *is_edited {
+                    document.saved = on_disk.and_then(|it| it.saved);
+                }
+                Ok(document)
+            }
+        }
+    }
+}
+
+impl Workspace {
+    pub(in crate::editor) fn documents(&self) -> Documents {
+        let project = self.project.as_ref().map(|it| it.root().to_owned());
+        Documents(project, self.configuration.clone(), self.library.clone(), self.scenario.clone())
+    }
+
+    /// `file` is where the draft was kept.
+    pub(in crate::editor) fn restored(draft: &Draft, file: &Path) -> Result<Self, FileError> {
+        let project = draft.project.as_deref().map(ProjectFolder::at);
+        let (configuration, library) = (
+            Document::restored(&draft.configuration, file)?,
+            Document::restored(&draft.library, file)?,
+        );
+        Ok(Self::new(
+            project,
+            configuration,
+            Ok(library),
+            Document::restored(&draft.scenario, file)?,
+        ))
+    }
+}

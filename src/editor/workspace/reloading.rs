@@ -1,0 +1,89 @@
+//! Follows changes that others make to the open documents' files.
+
+use std::path::{Path, PathBuf};
+
+use super::{Document, Snapshot, Workspace};
+use crate::formats::{FileError, Savable, fingerprint, open_as};
+
+#[derive(Default)]
+pub(crate) struct Reloaded {
+    pub names: Vec<String>,
+    /// Changed both here and there, and not asked about before.
+    pub in_conflict: Vec<PathBuf>,
+    /// Of files that cannot be read as they are now. Their documents stay as they were.
+    pub errors: Vec<FileError>,
+}
+
+impl<T: Savable + PartialEq> Document<T> {
+    /// Returns whether it was read again.
+    fn reload(&mut self, lose_edits: bool, outcome: &mut Reloaded) -> bool {
+        let Some(path) = self.path.clone().filter(|_| self.has_changed_on_disk()) else {
+            return false;
+        };
+        if self.has_edits() && !lose_edits {
+            let now = fingerprint(&path);
+            outcome
+                .in_conflict
+                .extend((std::mem::replace(&mut self.asked_about, now) != now).then_some(path));
+            return false;
+        }
+        match open_as(&path) {
+            Ok(opened) => {
+                *self = Self::from_file(opened);
+                outcome.names.push(self.name.clone());
+                return true;
+            }
+            Err(error) => outcome.errors.push(error),
+        }
+        false
+    }
+}
+
+impl Workspace {
+    /// The files whose changes matter.
+    pub(in crate::editor) fn files(&self) -> impl Iterator<Item = &Path> {
+        let own = [&self.library.path, &self.scenario.path, &self.configuration.path]
+            .into_iter()
+            .flatten();
+        let is_folder = self.library.content.materials.first().is_some_and(|it| it.file.is_some());
+        let singles = self
+            .library
+            .content
+            .materials
+            .iter()
+            .take_while(move |_| is_folder)
+            .filter_map(|it| it.file.as_deref());
+        let linked =
+            self.scenario.content.family.asset.link().into_iter().flat_map(|link| link.files());
+        own.map(PathBuf::as_path).chain(singles).chain(linked)
+    }
+
+    pub(in crate::editor) fn reload_changed(&mut self, lose_edits: bool) -> Reloaded {
+        let mut outcome = Reloaded::default();
+        let was_the_projects = self.library_is_the_projects;
+        if self.library.reload(lose_edits, &mut outcome) {
+            self.history
+                .forget(|step| matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..)));
+        }
+        if self.scenario.reload(lose_edits, &mut outcome) {
+            self.history.forget(|step| matches!(step, Snapshot::Scenario(_)));
+        }
+        if self.configuration.reload(lose_edits, &mut outcome) {
+            self.history.forget(|step| {
+                matches!(step, Snapshot::Configuration(_) | Snapshot::LibraryChoice(..))
+            });
+            self.refresh();
+            let named = open_as(&self.folder().resolve(&self.configuration.content.library));
+            if let (Ok(named), true) = (
+                named,
+                was_the_projects && !self.library_is_the_projects && !self.library.has_edits(),
+            ) {
+                self.accept(super::Incoming::Library(Document::from_file(named)));
+            }
+        }
+        if !outcome.names.is_empty() {
+            self.refresh();
+        }
+        outcome
+    }
+}

@@ -1,0 +1,58 @@
+//! Writes a run's inputs as a project of their own, which gives the same numbers anywhere.
+
+use std::{fs, path::Path};
+
+use super::{FileError, ProjectFolder, Savable, disk, write_atomically};
+use crate::{
+    material::Library,
+    project::{AssetSource, Configuration, Target},
+    study::Case,
+};
+
+pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileError> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(FileError::new(folder, "The folder is not empty; choose a new one"));
+    }
+    let project = ProjectFolder::at(folder);
+    disk::make_folder(&project.scenario_folder())?;
+    let home = fs::canonicalize(folder)
+        .map_err(|error| FileError::io(folder, "Cannot be read", &error))?;
+
+    let mut scenario = case.scenario.clone();
+    let source = &mut scenario.family.asset;
+    if let Some(Ok(Target::Asset(file))) = source.link().cloned().as_ref().map(|link| link.target())
+    {
+        (*source, scenario.seed) = (AssetSource::Mesh(file.mesh.clone()), file.seed);
+    }
+    if let Some(link) = source.link_mut() {
+        // A glTF names its buffers from where it is, so they keep their places beside it.
+        let files: Vec<&Path> = link.files().collect();
+        let base = link
+            .path
+            .ancestors()
+            .skip(1)
+            .find(|folder| files.iter().all(|it| it.starts_with(folder)))
+            .unwrap_or(&link.path);
+        let copy_of =
+            |file: &Path| home.join("asset").join(file.strip_prefix(base).unwrap_or(file));
+        for file in files.iter().filter(|file| file.starts_with(base)) {
+            disk::make_folder(copy_of(file).parent().unwrap_or(&home))?;
+            write_atomically(&copy_of(file), &disk::read_bytes(file, disk::LARGEST_GEOMETRY)?)?;
+        }
+        link.path = copy_of(&link.path);
+    }
+    scenario.save(&project.scenario_path(&case.name))?;
+
+    let used = case
+        .scenario
+        .materials_in(&case.library)
+        .into_iter()
+        .map(|it| case.library.materials[it].clone());
+    let configuration = Configuration {
+        library: "materials.ron".to_owned(),
+        origin: None,
+        ..case.configuration.clone()
+    };
+    Library::new(used.collect()).save(&project.resolve(&configuration.library))?;
+    configuration.save(&project.configuration_path())
+}

@@ -1,0 +1,83 @@
+use serde_json::{Map, Value, json};
+
+use super::assessment_json;
+use crate::{
+    formats::BASELINE_VERSION,
+    project::Expectation,
+    sim::Source,
+    study::{Comparison, Difference, Figure, Finding, Impact, Outcome, impacts_in},
+};
+
+/// The JSON of each run, under a kind and a version.
+pub(crate) fn baseline_bytes(outcomes: &[&Outcome]) -> Vec<u8> {
+    let runs: Value = outcomes.iter().map(|outcome| run_json(outcome)).collect();
+    format!("{:#}\n", json!({ "kind": "baseline", "version": BASELINE_VERSION, "runs": runs }))
+        .into_bytes()
+}
+
+pub(crate) fn comparison_json(comparison: &Comparison, tolerance: f64) -> Value {
+    let value = |figure: &Figure| match figure {
+        Figure::Number(number) => json!(number),
+        Figure::Text(text) => json!(text),
+    };
+    let difference = |Difference { what, old, new, change }: &Difference| json!({ "what": what, "old": value(old), "new": value(new), "change": change });
+    json!({
+        "found": comparison.is_identical.is_some(),
+        "identical": comparison.is_identical == Some(true),
+        "tolerance": tolerance,
+        "passed": comparison.is_within(tolerance),
+        "differences": comparison.differences.iter().map(difference).collect::<Value>(),
+    })
+}
+
+pub(crate) fn run_json(outcome: &Outcome) -> Value {
+    let (end, case) = (outcome.end(), &outcome.case);
+    let damage: Map<String, Value> =
+        Source::ALL.iter().map(|&source| (source.key(), end.damage.by(source).into())).collect();
+    let expectation = |(expectation, finding): &(Expectation, Finding)| {
+        json!({
+            "description": expectation.to_string(),
+            "passed": finding.passed(),
+            "observed": finding.observed,
+        })
+    };
+    let mut json = json!({
+        "scenario": case.name,
+        "blastlab": env!("CARGO_PKG_VERSION"),
+        "rules": case.configuration.rules.key(),
+        "stress_solver_iterations": case.configuration.stress_solver_iterations,
+        "seed": case.scenario.seed,
+        "chunks": outcome.asset.chunks().len(),
+        "bonds": end.bonds,
+        "bonds_broken": end.bonds_broken,
+        "pieces": end.pieces,
+        "duration": end.time,
+        "first_break": outcome.first_break(),
+        "mean_health": end.mean_health,
+        "weakest_health": end.weakest_health,
+        "damage": damage,
+        "solver": {
+            "iterations": end.solver.iterations,
+            "residual": end.solver.residual,
+            "ticks_cut_short": end.solver.ticks_cut_short,
+        },
+        "hash": format!("{:016x}", outcome.hash),
+        "passed": outcome.passed(),
+        "expectations": outcome.findings.iter().map(expectation).collect::<Vec<_>>(),
+    });
+    if let Some(assessment) = outcome.assessment() {
+        let impact = |impact: &Impact| {
+            json!({
+                "time": impact.first.seconds(),
+                "end": impact.last.seconds(),
+                "speed": impact.speed,
+                "cause": impact.cause.map(Source::key),
+                "location": impact.location().map(|location| location.name()),
+                "overallDamage": impact.damage(),
+            })
+        };
+        json["assessment"] = assessment_json(&assessment, Some(&case.configuration.severity_bands));
+        json["impacts"] = impacts_in(&outcome.history).iter().map(impact).collect();
+    }
+    json
+}

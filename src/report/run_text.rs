@@ -1,0 +1,68 @@
+use super::counted;
+use crate::{
+    sections::Location,
+    sim::Source,
+    study::{Comparison, Outcome, impacts_in},
+};
+
+/// More differences than this are left to the JSON and the HTML report.
+const MOST_DIFFERENCES: usize = 8;
+
+pub(crate) fn run_text(outcome: &Outcome) -> String {
+    let end = outcome.end();
+    let name_of = |location: Option<Location>| location.map_or("none", Location::name);
+    let first = outcome.first_break().map(|time| format!(", the first at {time:.2} s"));
+    let mut lines = vec![
+        format!(
+            "{}: {:.2} s, {}",
+            outcome.name(),
+            end.time,
+            counted(outcome.asset.chunks().len(), "chunk")
+        ),
+        format!(
+            "  broken  {} of {} ({:.1} %){}",
+            end.bonds_broken,
+            counted(end.bonds, "bond"),
+            end.percent_broken(),
+            first.unwrap_or_default(),
+        ),
+        format!("  pieces  {}", end.pieces),
+        format!("  health  {:.1} % on average", 100.0 * end.mean_health),
+    ];
+    for source in Source::ALL.into_iter().filter(|&source| end.damage.by(source) > 0.0) {
+        lines.push(format!(
+            "  damage  {:.0} from {}",
+            end.damage.by(source),
+            source.label().to_lowercase()
+        ));
+    }
+    if let (Some(vehicle), Some(assessment)) = (end.vehicle, outcome.assessment()) {
+        let overall = vehicle.overall_damage();
+        let (severity, most) =
+            (outcome.severity().map_or("", |it| it.name()), name_of(assessment.most_damaged()));
+        lines.push(format!("  vehicle {severity} ({overall:.0}); most damaged: {most}"));
+    }
+    for impact in impacts_in(&outcome.history) {
+        let (time, place) = (impact.first.seconds(), name_of(impact.location()));
+        lines.push(format!("  impact  {time:.2} s, {:.0} km/h, {place}", impact.speed));
+    }
+    if end.solver.ticks_cut_short > 0 {
+        let ticks = counted(end.solver.ticks_cut_short as usize, "tick");
+        lines.push(format!("  solver  cut short in {ticks}; raise stress_solver_iterations"));
+    }
+    lines.push(format!("  hash    {:016x}", outcome.hash));
+    for (expectation, finding) in &outcome.findings {
+        let verdict = if finding.passed() { "pass" } else { "FAIL" };
+        lines.push(format!("  {verdict}    {expectation}: {}", finding.observed));
+    }
+    lines.join("\n")
+}
+
+/// The summary, and under it the differences that are over the tolerance.
+pub(crate) fn comparison_text(comparison: &Comparison, tolerance: f64) -> String {
+    let over =
+        comparison.differences.iter().filter(|it| it.change > tolerance).take(MOST_DIFFERENCES);
+    let lines =
+        over.map(|it| format!("\n  {:5.1} %  {}: {} to {}", it.change, it.what, it.old, it.new));
+    comparison.summary(tolerance) + &lines.collect::<String>()
+}

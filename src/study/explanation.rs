@@ -1,0 +1,147 @@
+//! Puts the ledger's entries into words. Every number here is one that the rules used.
+
+use crate::{
+    asset::{Asset, BondId, ChunkId},
+    material::Material,
+    project::ForceId,
+    sim::{Arithmetic, Entry, Fate, Stand, Stress},
+};
+
+/// What a history is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Bond(BondId),
+    Chunk(ChunkId),
+    Hit(ForceId),
+}
+
+impl Subject {
+    pub fn concerns(self, entry: &Entry, asset: &Asset) -> bool {
+        match self {
+            Self::Bond(bond) => entry.bond == bond,
+            Self::Chunk(chunk) => asset.bond(entry.bond).chunks().any(|it| it == chunk),
+            Self::Hit(force) => entry.cause.force == Some(force),
+        }
+    }
+}
+
+/// To four figures.
+pub(crate) fn figure(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".to_owned(),
+        1e3..1e9 => format!("{value:.0}"),
+        1e-4..1e3 => format!("{value:.3e}").parse::<f64>().unwrap_or(value).to_string(),
+        _ => format!("{value:.2e}"),
+    }
+}
+
+/// `material` is the bond's.
+pub(crate) fn explain(entry: &Entry, material: &Material) -> String {
+    let [min, max] =
+        [material.min_damage_threshold, material.max_damage_threshold].map(|it| figure(it.into()));
+    let gate = |amount: f64, passed: f64| match passed {
+        0.0 if material.max_damage_threshold == 0.0 => "capped at the maximum of 0".to_owned(),
+        0.0 => format!("not above the minimum of {min}: ignored"),
+        _ if passed < f64::from(amount as f32) => format!("capped at the maximum of {max}"),
+        _ => "within the thresholds".to_owned(),
+    };
+    let takes =
+        |taken: f64| if taken > 0.0 { format!(": takes {}", figure(taken)) } else { String::new() };
+    match entry.arithmetic {
+        Arithmetic::Hit { damage, falloff, amount, taken } => {
+            format!(
+                "{} × falloff {} = {}, {}{}",
+                figure(damage),
+                figure(falloff),
+                figure(amount),
+                gate(amount, taken),
+                takes(taken)
+            )
+        }
+        Arithmetic::GatedHit { damage, passed, falloff, taken } => {
+            let (amount, counted) = if material.force_divider > 0.0 {
+                (damage, "")
+            } else {
+                (1.0, " counts as 1 with a divider of 0")
+            };
+            let then = if passed > 0.0 {
+                format!(", then × falloff {}", figure(falloff))
+            } else {
+                String::new()
+            };
+            format!("{}{counted}, {}{then}{}", figure(damage), gate(amount, passed), takes(taken))
+        }
+        Arithmetic::Spread { falloff } => {
+            format!("The engine's spread deals just its falloff{}", takes(falloff))
+        }
+        Arithmetic::ChunkCut { damage } => {
+            format!("Damage of {} to the nearest chunk cuts all of its bonds", figure(damage))
+        }
+        Arithmetic::Sustained { amount, taken } => format!(
+            "A load of {} a tick, {}{} each tick",
+            figure(amount),
+            gate(amount, taken),
+            takes(taken)
+        ),
+        Arithmetic::Stress(stress) => explain_stress(entry, stress, material),
+    }
+}
+
+fn explain_stress(
+    entry: &Entry,
+    Stress { linear, angular, is_direct, connected, delivered, stress }: Stress,
+    material: &Material,
+) -> String {
+    let [l, a, divider] =
+        [material.stress_linear_factor, material.stress_angular_factor, material.force_divider]
+            .map(|it| figure(it.into()));
+    let force = format!("({l} × {} + {a} × {})", figure(linear), figure(angular));
+    let divisor = if connected == 1 {
+        format!("divider {divider}")
+    } else {
+        format!("(divider {divider} × {connected} bonds)")
+    };
+    let share = if delivered < 1.0 {
+        format!(" × {} delivered", figure(delivered))
+    } else {
+        String::new()
+    };
+    let (whose, against) = (
+        if is_direct { "Blow" } else { "Impulse" },
+        if entry.after > 0.0 { "within" } else { "above" },
+    );
+    format!(
+        "{whose} {force} / {divisor}{share} = {}, {against} its health of {}",
+        figure(stress),
+        figure(entry.before)
+    )
+}
+
+pub(crate) fn stand_text(stand: &Stand) -> String {
+    match stand.fate {
+        Fate::Unanchored => "Not anchored, so its weight loads no bond".to_owned(),
+        Fate::Stands { margin: f64::INFINITY, .. } => {
+            "Stands: no load can harm its bonds".to_owned()
+        }
+        Fate::Stands { margin, checked } => {
+            let horizon = checked
+                .map(|tick| format!(" for at least {:.0} s", tick.seconds()))
+                .unwrap_or_default();
+            let margin = if margin < 100.0 {
+                format!("{:.1}", (margin * 10.0).floor() / 10.0)
+            } else {
+                figure(margin.floor())
+            };
+            format!("Stands{horizon}, with a margin of {margin}×")
+        }
+        Fate::Worn { left } => {
+            format!("Stands, but the wind wears a bond down to {:.0} %", 100.0 * left)
+        }
+        Fate::Fails { time } if time < 1000.0 => {
+            format!("Does not stand: a bond breaks at {time:.2} s")
+        }
+        Fate::Fails { time } => {
+            format!("Does not stand for ever: a bond breaks after {} s", figure(time))
+        }
+    }
+}

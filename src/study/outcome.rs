@@ -1,0 +1,114 @@
+use std::sync::Arc;
+
+use super::{Case, Evidence, Finding, examine};
+use crate::{
+    asset::Asset,
+    material::Material,
+    project::Expectation,
+    sections::{Assessment, Severity},
+    sim::{Frame, Setup, Simulation, Totals},
+};
+
+/// A finished run.
+pub(crate) struct Outcome {
+    pub case: Case,
+    pub asset: Arc<Asset>,
+    /// By part.
+    pub materials: Vec<Material>,
+    /// The totals of every tick from 0 on.
+    pub history: Vec<Totals>,
+    pub first: Arc<Frame>,
+    pub last: Arc<Frame>,
+    pub hash: u64,
+    pub findings: Vec<(Expectation, Finding)>,
+}
+
+impl Outcome {
+    /// `on_tick` is called before each step, and stops the run by returning false.
+    pub(super) fn of(
+        case: &Case,
+        asset: Arc<Asset>,
+        setup: Setup,
+        on_tick: impl Fn() -> bool,
+    ) -> Self {
+        let mut simulation = Simulation::start(asset.clone(), setup.clone());
+        let (first, mut history) = (simulation.frame().into(), vec![simulation.totals()]);
+        while !simulation.is_finished() && on_tick() {
+            simulation.step();
+            history.push(simulation.totals());
+        }
+        Self::recorded(
+            case,
+            asset,
+            &setup,
+            history,
+            [first, simulation.frame().into()],
+            simulation.hash(),
+        )
+    }
+
+    /// Of a run that has been made already.
+    pub fn recorded(
+        case: &Case,
+        asset: Arc<Asset>,
+        setup: &Setup,
+        history: Vec<Totals>,
+        [first, last]: [Arc<Frame>; 2],
+        hash: u64,
+    ) -> Self {
+        let (forces, bands) = (&case.scenario.forces, case.configuration.severity_bands);
+        let evidence = Evidence {
+            history: &history,
+            last_tick: setup.last_tick,
+            forces,
+            damage_by_force: &last.damage_by_force,
+            bands,
+        };
+        let findings = case
+            .scenario
+            .expectations
+            .iter()
+            .filter_map(|it| Some((it.clone(), examine(it, &evidence)?)))
+            .collect();
+        Self {
+            case: case.clone(),
+            asset,
+            materials: setup.materials().cloned().collect(),
+            history,
+            first,
+            last,
+            hash,
+            findings,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.case.name
+    }
+
+    pub fn end(&self) -> &Totals {
+        &self.last.totals
+    }
+
+    pub fn passed(&self) -> bool {
+        self.findings.iter().all(|(_, finding)| finding.passed())
+    }
+
+    pub fn first_break(&self) -> Option<f64> {
+        self.history.iter().find(|totals| totals.bonds_broken > 0).map(|totals| totals.time)
+    }
+
+    /// Of a vehicle, over the whole run.
+    pub fn assessment(&self) -> Option<Assessment> {
+        Some(Assessment::of_all_collisions(self.end().sections()?))
+    }
+
+    pub fn severity(&self) -> Option<Severity> {
+        Some(
+            self.case
+                .configuration
+                .severity_bands
+                .severity_of(self.end().vehicle?.overall_damage()),
+        )
+    }
+}
