@@ -44,4 +44,7 @@ mod report;
 #[cfg(feature = "gui")]
 mod editor;
 
+#[doc(hidden)]
+pub mod internals;
+
 pub mod cli;

@@ -1,6 +1,11 @@
+use std::sync::OnceLock;
+
 use glam::DVec3;
 
-use super::{Bounds, Face, MassProperties, PartId, Ray, Solid, Surface};
+use super::{
+    Bounds, Face, MassProperties, PartId, Ray, Solid, Surface,
+    collision::{Hull, hulls_of},
+};
 
 /// The smallest thing that can break off.
 #[derive(Clone, Debug)]
@@ -13,6 +18,7 @@ pub(crate) struct Chunk {
     /// At a density of 1.
     pub unit_mass: MassProperties,
     pub bounds: Bounds,
+    hulls: OnceLock<Vec<Hull>>,
 }
 
 impl Chunk {
@@ -25,6 +31,7 @@ impl Chunk {
             skin: None,
             unit_mass: MassProperties::sum(each.iter().copied()),
             bounds,
+            hulls: OnceLock::new(),
         }
     }
 
@@ -36,7 +43,13 @@ impl Chunk {
             unit_mass: MassProperties::enclosed_by(&skin),
             skin: Some(skin),
             bounds,
+            hulls: OnceLock::new(),
         }
+    }
+
+    /// What it collides with. They are made for the first run, and serve all later ones.
+    pub fn hulls(&self) -> &[Hull] {
+        self.hulls.get_or_init(|| hulls_of(self))
     }
 
     pub fn has_skin(&self) -> bool {

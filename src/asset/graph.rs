@@ -63,6 +63,8 @@ pub(crate) struct Asset {
     chunks: Arc<[Chunk]>,
     bonds: Vec<Bond>,
     bonds_by_chunk: Vec<Vec<BondId>>,
+    /// The same lists, with the chunk across each bond.
+    across_by_chunk: Vec<Vec<Option<ChunkId>>>,
     bounds: Bounds,
     authored: Option<Arc<Authored>>,
 }
@@ -74,6 +76,7 @@ impl Asset {
             chunks: chunks.into(),
             bonds: Vec::new(),
             bonds_by_chunk: Vec::new(),
+            across_by_chunk: Vec::new(),
             bounds,
             authored: None,
         }
@@ -83,22 +86,37 @@ impl Asset {
     /// The same chunks, held by other bonds.
     pub(super) fn with_bonds(&self, bonds: Vec<Bond>) -> Self {
         let mut bonds_by_chunk = vec![Vec::new(); self.chunks.len()];
+        let mut across_by_chunk = vec![Vec::new(); self.chunks.len()];
         for (index, bond) in bonds.iter().enumerate() {
             for chunk in bond.chunks() {
                 bonds_by_chunk[chunk.index()].push(BondId::at(index));
+                across_by_chunk[chunk.index()].push(bond.across_from(chunk));
             }
         }
         Self {
             chunks: self.chunks.clone(),
             bonds,
             bonds_by_chunk,
+            across_by_chunk,
             bounds: self.bounds,
             authored: self.authored.clone(),
         }
     }
 
     pub fn is_anchor(&self, chunk: ChunkId) -> bool {
-        self.bonds_of(chunk).iter().any(|&bond| self.bond(bond).other.is_none())
+        self.across_by_chunk[chunk.index()].contains(&None)
+    }
+
+    /// A chunk's bonds to the world.
+    pub fn anchors_of(&self, chunk: ChunkId) -> impl Iterator<Item = BondId> {
+        let ends = self.bonds_of(chunk).iter().zip(&self.across_by_chunk[chunk.index()]);
+        ends.filter(|(_, across)| across.is_none()).map(|(&bond, _)| bond)
+    }
+
+    /// Its other bonds, each with the chunk at the far end.
+    pub fn neighbours_of(&self, chunk: ChunkId) -> impl Iterator<Item = (BondId, ChunkId)> {
+        let ends = self.bonds_of(chunk).iter().zip(&self.across_by_chunk[chunk.index()]);
+        ends.filter_map(|(&bond, &across)| Some((bond, across?)))
     }
 
     pub fn anchor_count(&self) -> usize {

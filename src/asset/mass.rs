@@ -43,7 +43,7 @@ impl MassProperties {
 }
 
 /// The inertia of a unit mass at `offset`.
-pub(crate) fn point_inertia(offset: DVec3) -> DMat3 {
+fn point_inertia(offset: DVec3) -> DMat3 {
     DMat3::IDENTITY * offset.length_squared() - outer_square(offset)
 }
 

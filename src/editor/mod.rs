@@ -17,6 +17,7 @@ mod panels;
 mod playback;
 mod preferences;
 mod preview;
+mod probe;
 mod recovery;
 mod shortcuts;
 mod studies;
@@ -29,6 +30,7 @@ mod watcher;
 mod widgets;
 mod workspace;
 
+pub use probe::{Probe, Step};
 pub(crate) use workspace::Workspace;
 
 /// Opens the window and returns when it is closed. Without a workspace it opens on the last

@@ -81,8 +81,8 @@ impl Picture {
 
     /// What a camera should take in: the figure too, unless the asset would be a speck beside it.
     pub fn with_figure(bounds: Bounds, is_vehicle: bool) -> Bounds {
-        let head = Self::figure_beside(bounds).with_z(1.6);
-        if is_vehicle || !(0.4..3.0).contains(&bounds.size().max_element()) {
+        let head = Self::figure_beside(bounds).with_z(1.85);
+        if is_vehicle || bounds.size().max_element() < 0.4 || bounds.size().max_element() > 8.0 {
             bounds
         } else {
             bounds.with(head)
@@ -92,6 +92,9 @@ impl Picture {
     /// Where a chunk is drawn.
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
         let mut pose = self.frame.pose_of(chunk);
+        if self.explosion == 0.0 {
+            return pose;
+        }
         let middle =
             self.meshes.bounds.center().with_z(0.0) + Self::travel(&self.asset, &self.frame);
         let outward = pose.to_world(self.asset.chunk(chunk).centroid()) - middle;

@@ -1,4 +1,7 @@
-use three_d::{Context, Interpolation, Texture2D, Wrapping};
+use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
+
+use super::{Overlay, Picture};
+use crate::material::Color;
 
 /// Must match `entry` in `shaders/table.glsl`.
 const WIDTH: usize = 1024;
@@ -22,8 +25,57 @@ impl Table {
         ))
     }
 
-    pub fn fill(&self, entries: impl Iterator<Item = [f32; 4]>) {
-        let padded = entries.chain(std::iter::repeat([0.0; 4]));
-        self.0.fill(&padded.take(WIDTH * self.0.height() as usize).collect::<Vec<_>>());
+    pub fn fill(&self, mut entries: Vec<[f32; 4]>) {
+        entries.resize(WIDTH * self.0.height() as usize, [0.0; 4]);
+        self.0.fill(&entries);
     }
+}
+
+impl Picture {
+    /// For each chunk its place and size, its rotation, and its colour.
+    pub fn chunk_table(&self) -> Vec<[f32; 4]> {
+        let is_stone = self.overlay == Overlay::Material && !self.is_of_a_vehicle();
+        let mut entries = room_for(3 * self.asset.all_chunk_ids().len());
+        for chunk in self.asset.all_chunk_ids() {
+            // A chunk that is not there is drawn with no size.
+            let (pose, size) = (self.pose_of(chunk), f32::from(self.frame.has(chunk)));
+            // No two stones are quite alike. The golden ratio spreads the tints evenly.
+            let unlike =
+                if is_stone { (chunk.index() as f32 * 0.618_034).fract() - 0.5 } else { 0.0 };
+            let color = shades(self.chunk_color(chunk)) * (1.0 + 0.09 * unlike);
+            entries.extend::<[[f32; 4]; 3]>([
+                pose.translation.extend(size).into(),
+                pose.rotation.into(),
+                color.extend(1.0).into(),
+            ]);
+        }
+        entries
+    }
+
+    /// For each bond its colour and its health.
+    pub fn bond_table(&self) -> Vec<[f32; 4]> {
+        let color = |health: f32| {
+            if self.overlay == Overlay::Bonds {
+                self.overlay.color_of(health)
+            } else {
+                Color([0; 3])
+            }
+        };
+        let mut entries = room_for(self.frame.health.len());
+        // Most are alike.
+        let intact: [f32; 4] = shades(color(1.0)).extend(1.0).into();
+        entries.extend(self.frame.health.iter().map(|&health| {
+            if health == 1.0 { intact } else { shades(color(health)).extend(health).into() }
+        }));
+        entries
+    }
+}
+
+fn room_for(length: usize) -> Vec<[f32; 4]> {
+    Vec::with_capacity(length.next_multiple_of(WIDTH))
+}
+
+/// Each channel from 0 to 1, still in sRGB.
+pub(super) fn shades(color: Color) -> Vec3 {
+    color.0.map(|channel| f32::from(channel) / 255.0).into()
 }

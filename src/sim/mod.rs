@@ -9,11 +9,12 @@ mod frame;
 mod hit;
 mod impacts;
 mod ledger;
+pub(crate) mod network;
 mod pieces;
 mod rules;
 mod setup;
 mod simulation;
-mod solver;
+
 mod stand;
 #[cfg(test)]
 mod tests;

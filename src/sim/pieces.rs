@@ -1,11 +1,8 @@
 //! Which chunks still hold together.
 
-use std::{
-    collections::BTreeSet,
-    sync::{Arc, OnceLock},
-};
+use std::{collections::BTreeSet, sync::Arc};
 
-use super::{bonds::Bonds, setup::Model, solver::Structure};
+use super::{bonds::Bonds, setup::Model};
 use crate::asset::{BondId, ChunkId, MassProperties, index_id};
 
 index_id!(
@@ -29,24 +26,17 @@ pub(super) struct Piece {
     pub is_fixed: bool,
     /// In the asset's frame.
     pub mass: MassProperties,
-    structure: OnceLock<Structure>,
 }
 
 impl Piece {
-    fn new(
-        model: &Model,
-        bonds: &Bonds,
-        pinned: &[Vec<ChunkId>],
-        mut chunks: Vec<ChunkId>,
-    ) -> Self {
-        chunks.sort_unstable();
-        let anchored = (chunks.iter().flat_map(|&chunk| bonds.of_chunk(model, chunk)))
-            .any(|bond| model.asset.bond(bond).other.is_none());
+    fn new(model: &Model, bonds: &Bonds, pinned: &[Vec<ChunkId>], chunks: Vec<ChunkId>) -> Self {
+        let anchored =
+            chunks.iter().any(|&chunk| model.asset.anchors_of(chunk).any(|it| bonds.holds(it)));
         let mass = MassProperties::sum(chunks.iter().map(|&chunk| model.mass_of(chunk)));
         let has_all =
             |group: &Vec<ChunkId>| group.iter().all(|it| chunks.binary_search(it).is_ok());
         let is_fixed = anchored || pinned.iter().any(has_all);
-        Self { chunks, anchored, is_fixed, mass, structure: OnceLock::new() }
+        Self { chunks, anchored, is_fixed, mass }
     }
 
     /// Its unbroken bonds, each once.
@@ -54,16 +44,6 @@ impl Piece {
         self.chunks.iter().flat_map(move |&chunk| {
             bonds.of_chunk(model, chunk).filter(move |&bond| model.asset.bond(bond).chunk == chunk)
         })
-    }
-
-    /// Where one of its own chunks stands in `chunks`.
-    pub fn position_of(&self, chunk: ChunkId) -> usize {
-        self.chunks.partition_point(|&earlier| earlier < chunk)
-    }
-
-    /// The solver's view of it, built on first use and kept until one of its bonds breaks.
-    pub fn structure(&self, model: &Model, bonds: &Bonds) -> &Structure {
-        self.structure.get_or_init(|| Structure::new(model, self, bonds))
     }
 }
 
@@ -81,6 +61,8 @@ pub(super) struct Pieces {
     pinned: Vec<Vec<ChunkId>>,
     /// By chunk.
     pub piece_of: Arc<Vec<PieceId>>,
+    /// By chunk; room to work in while regrouping.
+    group_of: Vec<u32>,
 }
 
 impl Pieces {
@@ -89,7 +71,8 @@ impl Pieces {
         let mut piece_of = vec![PieceId::MAIN; chunks.len()];
         piece_of.resize(model.asset.all_chunk_ids().len(), PieceId::NONE);
         let whole = Piece::new(model, bonds, &pinned, chunks);
-        let mut pieces = Self { pieces: vec![whole], pinned, piece_of: piece_of.into() };
+        let group_of = vec![0; piece_of.len()];
+        let mut pieces = Self { pieces: vec![whole], pinned, group_of, piece_of: piece_of.into() };
         pieces.regroup(model, bonds, PieceId::MAIN);
         pieces
     }
@@ -118,27 +101,28 @@ impl Pieces {
     }
 
     fn regroup(&mut self, model: &Model, bonds: &Bonds, parent: PieceId) -> Split {
-        let former = self.get(parent);
-
-        let mut seen = vec![false; former.chunks.len()];
-        let mut first_sight =
-            |chunk: ChunkId| !std::mem::replace(&mut seen[former.position_of(chunk)], true);
-
-        let mut groups = Vec::new();
-        for &start in &former.chunks {
-            if !first_sight(start) {
-                continue;
+        const UNSEEN: u32 = u32::MAX;
+        let former = &self.pieces[parent.index()].chunks;
+        let (mut groups, mut pending) = (Vec::<Vec<ChunkId>>::new(), Vec::new());
+        former.iter().for_each(|chunk| self.group_of[chunk.index()] = UNSEEN);
+        for &start in former {
+            if self.group_of[start.index()] == UNSEEN {
+                self.group_of[start.index()] = groups.len() as u32;
+                pending.push(start);
+                while let Some(chunk) = pending.pop() {
+                    for (bond, next) in model.asset.neighbours_of(chunk) {
+                        if self.group_of[next.index()] == UNSEEN && bonds.holds(bond) {
+                            self.group_of[next.index()] = groups.len() as u32;
+                            pending.push(next);
+                        }
+                    }
+                }
+                groups.push(Vec::new());
             }
-            let (mut group, mut visited) = (vec![start], 0);
-            while let Some(&chunk) = group.get(visited) {
-                let neighbours = (bonds.of_chunk(model, chunk))
-                    .filter_map(|bond| model.asset.bond(bond).across_from(chunk));
-                group.extend(neighbours.filter(|&next| first_sight(next)));
-                visited += 1;
-            }
-            groups.push(Piece::new(model, bonds, &self.pinned, group));
+            groups[self.group_of[start.index()] as usize].push(start);
         }
-        self.replace(parent, groups)
+        let groups = groups.into_iter().map(|group| Piece::new(model, bonds, &self.pinned, group));
+        self.replace(parent, groups.collect())
     }
 
     /// Puts its children in the place of a chunk that is a piece by itself.

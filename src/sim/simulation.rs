@@ -104,6 +104,11 @@ impl Simulation {
         self.digest.digest()
     }
 
+    pub(crate) fn time_in_physics(&self) -> std::time::Duration {
+        self.world.bodies.time_in_steps
+    }
+
+    #[cfg(test)]
     pub(crate) fn asset(&self) -> &Arc<Asset> {
         &self.world.model.asset
     }

@@ -22,7 +22,7 @@ const PIXELS_PER_POINT: f32 = 3.0;
 pub(super) fn png(reading: &Reading) -> Result<Vec<u8>, png::EncodingError> {
     let image = rasterize(|ui| sheet(ui, reading));
     let pixels = image.pixels().iter().map(|pixel| pixel.to_array()).collect();
-    crate::render::Image { size: image.size().map(|side| side as u32), pixels }.to_png()
+    crate::render::Image { size: image.resolution().map(|side| side as u32), pixels }.to_png()
 }
 
 fn sheet(ui: &mut Ui, reading: &Reading) {

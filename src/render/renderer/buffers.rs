@@ -5,10 +5,7 @@ use std::sync::Arc;
 use three_d::{Context, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport};
 
 use super::Picture;
-use crate::{
-    material::Color,
-    render::{Meshes, Overlay, mesh::Triangles, table::Table},
-};
+use crate::render::{Meshes, mesh::Triangles, table::Table};
 
 pub(super) struct TriangleBuffers {
     positions: VertexBuffer<Vec3>,
@@ -59,29 +56,8 @@ impl AssetBuffers {
     }
 
     pub fn update(&self, picture: &Picture) {
-        let Picture { asset, frame, overlay, .. } = picture;
-        self.chunks.fill(asset.all_chunk_ids().flat_map(|chunk| {
-            // A chunk that is not there is drawn with no size.
-            let (pose, size) = (picture.pose_of(chunk), f32::from(frame.has(chunk)));
-            let color = shades(picture.chunk_color(chunk));
-            // No two stones are quite alike. The golden ratio spreads the tints evenly.
-            let unlike = (chunk.index() as f32 * 0.618_034).fract() - 0.5;
-            let tint = if *overlay == Overlay::Material && !picture.is_of_a_vehicle() {
-                1.0 + 0.09 * unlike
-            } else {
-                1.0
-            };
-            [
-                pose.translation.extend(size).into(),
-                pose.rotation.into(),
-                (color * tint).extend(1.0).into(),
-            ]
-        }));
-        self.bonds.fill(frame.health.iter().map(|&health| {
-            let color =
-                if *overlay == Overlay::Bonds { overlay.color_of(health) } else { Color([0; 3]) };
-            shades(color).extend(health).into()
-        }));
+        self.chunks.fill(picture.chunk_table());
+        self.bonds.fill(picture.bond_table());
     }
 
     pub fn use_tables(&self, program: &Program) {
@@ -98,9 +74,4 @@ impl AssetBuffers {
         program.use_vertex_attribute("corner", &self.line_corners);
         program.draw_arrays(states, viewport, self.line_starts.vertex_count());
     }
-}
-
-/// Each channel from 0 to 1, still in sRGB.
-pub(super) fn shades(color: Color) -> Vec3 {
-    color.0.map(|channel| f32::from(channel) / 255.0).into()
 }

@@ -10,11 +10,11 @@ use three_d::{
 
 use super::{
     Picture,
-    buffers::{AssetBuffers, TriangleBuffers, shades},
+    buffers::{AssetBuffers, TriangleBuffers},
 };
 use crate::{
     material::Color,
-    render::{Overlay, camera::FIELD_OF_VIEW, mesh::vector, props},
+    render::{Overlay, camera::FIELD_OF_VIEW, mesh::vector, props, table::shades},
     sim::{Barrier, Pose},
 };
 

@@ -3,10 +3,11 @@
 //! Every piece's body has the asset's frame as its own, so a chunk keeps its place in its body
 //! through any number of splits.
 
-mod colliders;
 mod contacts;
 mod crash;
 mod pose;
+
+use std::time::{Duration, Instant};
 
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::{
@@ -79,6 +80,8 @@ pub(super) struct Bodies {
     crumples: bool,
     /// Whether something was added or pushed that rapier has not seen yet.
     disturbed: bool,
+    /// Inside rapier. Only the benchmarks read it.
+    pub time_in_steps: Duration,
 }
 
 impl Bodies {
@@ -103,28 +106,35 @@ impl Bodies {
             barrier: None,
             crumples: model.setup.front.is_some(),
             disturbed: true,
+            time_in_steps: Duration::ZERO,
         };
         for (_, piece) in pieces.iter() {
             bodies.add_piece(piece, Motion::default());
         }
-        let shapes: Vec<_> = asset.chunks().par_iter().map(colliders::colliders_of).collect();
-        for (chunk, shapes) in asset.chunk_ids().zip(shapes) {
-            bodies.attach(chunk, pieces.of(chunk), shapes);
+        asset.chunks().par_iter().for_each(|chunk| _ = chunk.hulls());
+        for chunk in asset.chunk_ids() {
+            bodies.attach(model, chunk, pieces.of(chunk));
         }
         let ground = ColliderBuilder::new(SharedShape::halfspace(Vec3::Z)).friction(FRICTION);
         bodies.add_collider(ground, Body::Ground, None);
         bodies
     }
 
-    fn attach(&mut self, chunk: ChunkId, piece: PieceId, shapes: Vec<ColliderBuilder>) {
+    /// The colliders weigh nothing: a body's mass comes from its chunks at their true size.
+    fn attach(&mut self, model: &Model, chunk: ChunkId, piece: PieceId) {
         let (parent, groups) = (Some(self.pieces[piece.index()].handle), self.groups_of(piece));
-        let insert = |shape: ColliderBuilder| {
+        let insert = |(shape, origin): &(SharedShape, Vec3)| {
+            let collider = ColliderBuilder::new(shape.clone())
+                .translation(*origin)
+                .density(0.0)
+                .friction(FRICTION);
             self.world.insert_collider(
-                shape.user_data(chunk.index() as u128).collision_groups(groups),
+                collider.user_data(chunk.index() as u128).collision_groups(groups),
                 parent,
             )
         };
-        self.colliders[chunk.index()] = shapes.into_iter().map(insert).collect();
+        self.colliders[chunk.index()] =
+            model.asset.chunk(chunk).hulls().iter().map(insert).collect();
         self.owners[chunk.index()].body = Body::Piece(piece);
     }
 
@@ -135,7 +145,7 @@ impl Bodies {
         }
         self.split(pieces, split);
         for &child in model.asset.children_of(chunk) {
-            self.attach(child, pieces.of(child), colliders::colliders_of(model.asset.chunk(child)));
+            self.attach(model, child, pieces.of(child));
         }
         self.disturbed = true;
     }
@@ -268,7 +278,9 @@ impl Bodies {
             tracked.before_step = motion_of(&self.world.bodies[tracked.handle]);
         }
         self.world.integration_parameters.dt = seconds as f32;
+        let clock = Instant::now();
         self.world.step();
+        self.time_in_steps += clock.elapsed();
         Some(self.contacts())
     }
 

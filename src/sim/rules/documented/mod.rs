@@ -2,6 +2,7 @@
 
 mod stand;
 mod stress;
+mod structure;
 mod sustained;
 mod wind;
 
@@ -10,7 +11,11 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use self::{stress::Verdict, sustained::SustainedLoads};
+use self::{
+    stress::Verdict,
+    structure::{Structure, Structures},
+    sustained::SustainedLoads,
+};
 use super::{Rules, Settled, Terms};
 use crate::{
     asset::{BondId, ChunkId, Progress},
@@ -31,6 +36,7 @@ const PIERCING_SPEED: f64 = 3.0;
 #[derive(Default)]
 pub(super) struct Documented {
     sustained: SustainedLoads,
+    structures: Structures,
 }
 
 impl Rules for Documented {
@@ -43,12 +49,24 @@ impl Rules for Documented {
     }
 
     fn prepare(&mut self, world: &mut World) {
-        self.sustained.update(&world.model, &mut world.bonds, &world.pieces, DVec3::ZERO);
+        self.sustained.update(
+            &world.model,
+            &mut world.bonds,
+            &world.pieces,
+            &mut self.structures,
+            DVec3::ZERO,
+        );
     }
 
     fn before_motion(&mut self, world: &mut World, hits: &[ForceId]) {
         let air = wind::velocity(&world.model.setup, world.tick);
-        self.sustained.update(&world.model, &mut world.bonds, &world.pieces, air);
+        self.sustained.update(
+            &world.model,
+            &mut world.bonds,
+            &world.pieces,
+            &mut self.structures,
+            air,
+        );
         self.sustained.wear(world);
         self.split(world);
         for &force in hits {
@@ -78,16 +96,24 @@ impl Rules for Documented {
                 blows_on.entry(pieces.of(blow.chunk)).or_default().push(blow);
             }
         }
-        let verdicts: BTreeMap<PieceId, Verdict> = (blows_on.par_iter())
-            .filter_map(|(&id, blows)| {
-                Some((id, stress::judge(model, bonds, pieces.get(id), blows)?))
+        let struck: Vec<_> = blows_on
+            .into_iter()
+            .map(|(id, blows)| (id, blows, self.structures.remove(&id)))
+            .collect();
+        let judged: Vec<_> = (struck.into_par_iter())
+            .map(|(id, blows, kept)| {
+                let mut structure = Structure::of(id, kept, model, bonds, pieces);
+                (id, stress::judge(model, bonds, pieces.get(id), &mut structure, &blows), structure)
             })
             .collect();
+        let mut verdicts: BTreeMap<PieceId, Verdict> = BTreeMap::new();
+        for (id, verdict, structure) in judged {
+            verdicts.extend(verdict.map(|verdict| (id, verdict)));
+            self.structures.insert(id, structure);
+        }
 
-        let held = |chunk: ChunkId| {
-            let id = pieces.of(chunk);
-            verdicts.get(&id).map_or(1.0, |verdict| verdict.held[pieces.get(id).position_of(chunk)])
-        };
+        let held =
+            |chunk: ChunkId| verdicts.get(&pieces.of(chunk)).map_or(1.0, |it| it.held.by(chunk));
         let is_piercing = impacts::break_through(impacts, bodies, held) > PIERCING_SPEED;
         for verdict in verdicts.values() {
             solver.iterations = verdict.iterations.max(solver.iterations);

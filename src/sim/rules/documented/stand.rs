@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{sustained::SustainedLoads, wind};
+use super::{structure::Structures, sustained::SustainedLoads, wind};
 use crate::{
     asset::{BondId, PartId, Progress},
     material::Property,
@@ -21,10 +21,17 @@ pub(super) fn forecast(model: &Model, terms: Terms, progress: &Progress) -> Stan
     let starts: Vec<u32> = BTreeSet::from_iter(changes.chain([1])).into_iter().collect();
 
     let (mut loads, mut highest) = (SustainedLoads::default(), vec![0.0_f32; health.len()]);
+    let mut structures = Structures::new();
     let mut first_break =
         model.asset.bond_ids().find(|&bond| !bonds.holds(bond)).map(|bond| (0.0, bond));
     for (stretch, &start) in starts.iter().enumerate().take_while(|_| !progress.is_cancelled()) {
-        loads.update(model, &mut bonds, &pieces, wind::velocity(&model.setup, Tick(start)));
+        loads.update(
+            model,
+            &mut bonds,
+            &pieces,
+            &mut structures,
+            wind::velocity(&model.setup, Tick(start)),
+        );
         let ticks = starts.get(stretch + 1).map_or(f64::INFINITY, |end| f64::from(end - start));
         for bond in model.asset.bond_ids() {
             let (material, amount) = (model.material_of(bond), bonds.load[bond.index()]);

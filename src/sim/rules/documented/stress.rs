@@ -1,17 +1,20 @@
 //! Stress damage: what the impacts of one tick do to one piece.
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
+use super::structure::{Member, Structure};
 use crate::{
-    asset::{BondId, ChunkId, MassProperties},
+    asset::{BondId, ChunkId},
     sim::{
         Cause, Source, Stress,
         bonds::Bonds,
         impacts::Blow,
+        network::{Deflection, Effort, Load},
         pieces::Piece,
         setup::Model,
-        solver::{Effort, Load},
     },
 };
 
@@ -25,11 +28,20 @@ pub(super) struct Verdict {
     pub most_strained: BondId,
     /// Of the strongest blow, which gets the blame for all that breaks.
     pub cause: Cause,
-    /// For each chunk of the piece, the share of the blows that it held before it came away from
-    /// the rest; 1 if it stays.
-    pub held: Vec<f64>,
+    pub held: Held,
     pub iterations: u32,
     pub residual: f64,
+}
+
+/// For each chunk that comes away from the rest, the share of the blows that it held until then.
+#[derive(Default)]
+pub(super) struct Held(BTreeMap<ChunkId, f64>);
+
+impl Held {
+    /// 1 for a chunk that stays.
+    pub fn by(&self, chunk: ChunkId) -> f64 {
+        self.0.get(&chunk).copied().unwrap_or(1.0)
+    }
 }
 
 impl Verdict {
@@ -43,64 +55,56 @@ pub(super) fn judge(
     model: &Model,
     bonds: &Bonds,
     piece: &Piece,
+    structure: &mut Structure,
     blows: &[Blow],
 ) -> Option<Verdict> {
-    piece.bonds(model, bonds).next()?;
     let strongest =
         blows.iter().max_by(|a, b| a.impulse.length().total_cmp(&b.impulse.length()))?;
-
-    let mut direct = vec![Load::default(); piece.chunks.len()];
+    let mut direct = vec![Load::default(); structure.chunks.len()];
     for blow in blows {
-        let load = &mut direct[piece.position_of(blow.chunk)];
+        let load = &mut direct[structure.node_of(blow.chunk)];
         load.linear += blow.impulse;
         load.angular += (blow.point - model.asset.chunk(blow.chunk).centroid()).cross(blow.impulse);
     }
-    let loads =
-        if piece.anchored { direct.clone() } else { less_own_motion(model, piece, &direct) };
-    let structure = piece.structure(model, bonds);
+    let balanced = (!piece.anchored).then(|| less_own_motion(model, piece, structure, &direct));
     let effort = Effort { tolerance: TOLERANCE, iteration_cap: model.setup.iteration_cap };
-    let solution = structure.solve(&loads, effort);
+    let deflection =
+        structure.solve(balanced.as_ref().unwrap_or(&direct), Deflection::default(), effort);
 
-    let stress_of = |(&id, carried): (&BondId, &Load)| {
-        let material = model.material_of(id);
-        let terms = |load: &Load, is_direct: bool, chunk: ChunkId| {
-            let (linear, angular, connected) =
-                (load.linear.length(), load.angular.length(), bonds.connected(chunk));
+    let connected: Vec<u32> =
+        structure.chunks.iter().map(|&chunk| bonds.connected(chunk)).collect();
+    let is_struck: Vec<bool> = direct.iter().map(|load| *load != Load::default()).collect();
+    let stress_of = |&member: &Member| {
+        let material = model.material_of(member.bond);
+        let terms = |load: Load, is_direct: bool, connected: u32| {
+            let (linear, angular) = (load.linear.length(), load.angular.length());
             let stress = material.stress_damage(linear, angular, connected);
             Stress { linear, angular, is_direct, connected, delivered: 1.0, stress }
         };
-        let bond = model.asset.bond(id);
-        let loneliest = bond.chunks().min_by_key(|&it| bonds.connected(it)).unwrap_or(bond.chunk);
-        let struck = bond
-            .chunks()
-            .map(|it| (&direct[piece.position_of(it)], it))
-            .filter(|(load, _)| **load != Load::default());
-        let larger = |a: Stress, b: Stress| if b.stress > a.stress { b } else { a };
-        (
-            id,
-            struck
-                .map(|(load, chunk)| terms(load, true, chunk))
-                .fold(terms(carried, false, loneliest), larger),
-        )
+        let fewest = member.nodes().map(|node| connected[node]).min().unwrap_or(1);
+        let carried = terms(structure.carried(member, &deflection), false, fewest);
+        let struck = member
+            .nodes()
+            .filter(|&node| is_struck[node])
+            .map(|node| terms(direct[node], true, connected[node]));
+        (member.bond, struck.fold(carried, |a, b| if b.stress > a.stress { b } else { a }))
     };
-    let mut stresses: Vec<_> =
-        structure.bonds.iter().zip(&solution.carried).map(stress_of).collect();
-    let shares: Vec<_> =
-        stresses.iter().map(|&(id, it)| (id, it.stress / bonds.health(id))).collect();
+    let mut stresses: Vec<_> = structure.members.iter().map(stress_of).collect();
+    let shares: Vec<f64> = stresses.iter().map(|&(id, it)| it.stress / bonds.health(id)).collect();
 
-    let mut held = shares_held(model, piece, &shares);
-    let delivered = share_delivered(piece, blows, &held);
-    held.iter_mut().filter(|held| **held >= delivered).for_each(|held| *held = 1.0);
+    let mut held = shares_held(model, piece, structure, &shares);
+    let delivered = share_delivered(blows, &held);
+    held.0.retain(|_, held| *held < delivered);
     for (_, stress) in &mut stresses {
         (stress.delivered, stress.stress) = (delivered, stress.stress * delivered);
     }
     Some(Verdict {
+        most_strained: shares.iter().zip(&stresses).max_by(|a, b| a.0.total_cmp(b.0))?.1.0,
         stresses,
-        most_strained: shares.iter().max_by(|a, b| a.1.total_cmp(&b.1))?.0,
         held,
         cause: strongest.cause,
-        iterations: solution.iterations,
-        residual: solution.residual,
+        iterations: deflection.iterations,
+        residual: deflection.residual,
     })
 }
 
@@ -113,74 +117,89 @@ fn rounded(share: f64) -> f32 {
 /// all of that on. With the whole of it, any shot that pierces a wall would also fell it; with only
 /// what the chunk held, glass would get the same neat hole as steel. So the piece gets what the
 /// chunk held, times the cube root of the overload.
-fn share_delivered(piece: &Piece, blows: &[Blow], held: &[f64]) -> f64 {
+fn share_delivered(blows: &[Blow], held: &Held) -> f64 {
     let size = |blow: &Blow| blow.impulse.length();
     let whole: f64 = blows.iter().map(size).sum();
     if whole == 0.0 || blows.iter().any(|blow| blow.cause.source == Source::Impulse) {
         return 1.0;
     }
-    let resisted: f64 = blows.iter().map(|it| size(it) * held[piece.position_of(it.chunk)]).sum();
+    let resisted: f64 = blows.iter().map(|it| size(it) * held.by(it.chunk)).sum();
     (resisted / whole).cbrt().powi(2)
 }
 
 /// What is left for the bonds of a free piece to carry, once each chunk has taken the impulse
 /// that it needs to follow the whole piece.
-fn less_own_motion(model: &Model, piece: &Piece, direct: &[Load]) -> Vec<Load> {
-    let chunks = || piece.chunks.iter().map(|&chunk| model.mass_of(chunk)).zip(direct);
+fn less_own_motion(
+    model: &Model,
+    piece: &Piece,
+    structure: &Structure,
+    direct: &[Load],
+) -> Vec<Load> {
+    let chunks =
+        || piece.chunks.iter().map(|&chunk| (model.mass_of(chunk), structure.node_of(chunk)));
     let arm = |center: DVec3| center - piece.mass.center;
     let impulse: DVec3 = direct.iter().map(|load| load.linear).sum();
-    let moment: DVec3 =
-        chunks().map(|(chunk, load)| load.angular + arm(chunk.center).cross(load.linear)).sum();
+    let moment: DVec3 = chunks()
+        .map(|(chunk, node)| direct[node].angular + arm(chunk.center).cross(direct[node].linear))
+        .sum();
     let (velocity, spin) = (impulse / piece.mass.mass, piece.mass.inertia.inverse() * moment);
 
-    let remainder = |(chunk, load): (MassProperties, &Load)| Load {
-        linear: load.linear - (velocity + spin.cross(arm(chunk.center))) * chunk.mass,
-        angular: load.angular - chunk.inertia * spin,
-    };
-    chunks().map(remainder).collect()
+    let mut left = direct.to_vec();
+    for (chunk, node) in chunks() {
+        left[node].linear -= (velocity + spin.cross(arm(chunk.center))) * chunk.mass;
+        left[node].angular -= chunk.inertia * spin;
+    }
+    left
 }
 
 /// Lets the blows shrink from their full size, mending each bond when it would have held, and
 /// notes for each chunk the size at which it is joined to the main body again. The main body is
 /// the world for an anchored piece, and else whatever has more than half of the mass.
-fn shares_held(model: &Model, piece: &Piece, shares: &[(BondId, f64)]) -> Vec<f64> {
-    let world = piece.chunks.len();
-    if shares.iter().all(|&(_, share)| rounded(share) <= 1.0) {
-        return vec![1.0; world];
+fn shares_held(model: &Model, piece: &Piece, structure: &Structure, shares: &[f64]) -> Held {
+    let members = || structure.members.iter().zip(shares.iter().copied());
+    let mut breaking: Vec<_> = members().filter(|&(_, share)| rounded(share) > 1.0).collect();
+    let mut held = Held::default();
+    if breaking.is_empty() {
+        return held;
     }
-    let mut by_share = shares.to_vec();
-    by_share.sort_by(|a, b| a.1.total_cmp(&b.1));
+    breaking.sort_by(|a, b| a.1.total_cmp(&b.1));
 
+    let world = structure.chunks.len();
+    let ends = |member: &Member| {
+        let mut nodes = member.nodes();
+        [(); 2].map(|()| nodes.next().unwrap_or(world))
+    };
     let mut groups = UnionFind::<usize>::new(world + 1);
-    let mut members: Vec<Vec<usize>> = (0..=world).map(|node| vec![node]).collect();
-    let mut masses: Vec<f64> =
-        piece.chunks.iter().map(|&chunk| model.mass_of(chunk).mass).collect();
-    masses.push(f64::INFINITY);
-    let main_mass = if piece.anchored { f64::MAX } else { piece.mass.mass * (0.5 + 1e-9) };
+    for [near, far] in members().filter(|&(_, share)| rounded(share) <= 1.0).map(|it| ends(it.0)) {
+        groups.union(near, far);
+    }
+    // By the node that names a group.
+    let (mut chunks, mut masses) = (vec![Vec::new(); world + 1], vec![0.0; world + 1]);
+    masses[groups.find_mut(world)] = f64::INFINITY;
+    for (node, &chunk) in structure.chunks.iter().enumerate() {
+        let root = groups.find_mut(node);
+        chunks[root].push(chunk);
+        masses[root] += model.mass_of(chunk).mass;
+    }
 
-    let mut held = vec![1.0; world + 1];
-    for (id, share) in by_share {
-        let bond = model.asset.bond(id);
-        let far = bond.other.map_or(world, |other| piece.position_of(other));
-        let roots = [piece.position_of(bond.chunk), far].map(|node| groups.find_mut(node));
+    let main_mass = if piece.anchored { f64::MAX } else { piece.mass.mass * (0.5 + 1e-9) };
+    for (member, share) in breaking {
+        let roots = ends(member).map(|node| groups.find_mut(node));
         if !groups.union(roots[0], roots[1]) {
             continue;
         }
         let mass = masses[roots[0]] + masses[roots[1]];
         for root in roots.into_iter().filter(|&root| mass > main_mass && masses[root] <= main_mass)
         {
-            for node in members[root].drain(..) {
-                held[node] = if rounded(share) > 1.0 { share.recip() } else { 1.0 };
-            }
+            held.0.extend(chunks[root].drain(..).map(|chunk| (chunk, share.recip())));
         }
-        let [mut few, mut many] = roots.map(|root| std::mem::take(&mut members[root]));
+        let [mut few, mut many] = roots.map(|root| std::mem::take(&mut chunks[root]));
         if few.len() > many.len() {
             std::mem::swap(&mut few, &mut many);
         }
         many.append(&mut few);
-        let root = groups.find_mut(far);
-        (members[root], masses[root]) = (many, mass);
+        let root = groups.find_mut(roots[0]);
+        (chunks[root], masses[root]) = (many, mass);
     }
-    held.truncate(world);
     held
 }

@@ -4,15 +4,18 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::DVec3;
 
-use super::wind::{self, Exposure};
+use super::{
+    structure::{Structure, Structures},
+    wind::{self, Exposure},
+};
 use crate::{
     asset::{BondId, ChunkId},
     sim::{
         Arithmetic, Cause, GRAVITY, PieceId, Source, Tick,
         bonds::Bonds,
-        pieces::{Piece, Pieces},
+        network::{Effort, Load},
+        pieces::Pieces,
         setup::Model,
-        solver::{Effort, Load},
         world::World,
     },
 };
@@ -21,6 +24,8 @@ use crate::{
 const NOTABLE_CHANGE: f64 = 0.05;
 /// The rules ask for equilibrium whatever the iteration setting; the cap only rules out a hang.
 const TO_EQUILIBRIUM: Effort = Effort { tolerance: 1e-6, iteration_cap: 10_000 };
+/// After a change. What is left over is a hundredth of one chunk's weight among 10,000 chunks.
+const BACK_TO_EQUILIBRIUM: Effort = Effort { tolerance: 1e-4, ..TO_EQUILIBRIUM };
 
 #[derive(Default)]
 pub(super) struct SustainedLoads {
@@ -48,7 +53,14 @@ impl SustainedLoads {
     }
 
     /// Finds the equilibrium again, if the bonds or the wind have changed.
-    pub fn update(&mut self, model: &Model, bonds: &mut Bonds, pieces: &Pieces, air: DVec3) {
+    pub fn update(
+        &mut self,
+        model: &Model,
+        bonds: &mut Bonds,
+        pieces: &Pieces,
+        structures: &mut Structures,
+        air: DVec3,
+    ) {
         if air != self.air {
             (self.air, self.up_to_date) = (air, false);
             self.wearing.clear();
@@ -75,7 +87,12 @@ impl SustainedLoads {
                 continue;
             }
             self.wearing.entry(id).or_insert_with(|| {
-                let mut amounts = amounts_in(model, bonds, piece, force_on);
+                let mut structure = Structure::of(id, structures.remove(&id), model, bonds, pieces);
+                let own_force = |chunk: ChunkId| {
+                    if pieces.of(chunk) == id { force_on(chunk) } else { DVec3::ZERO }
+                };
+                let mut amounts = amounts_in(&mut structure, own_force);
+                structures.insert(id, structure);
                 amounts.retain(|&(bond, amount)| {
                     loads[bond.index()] = amount as f32;
                     model.material_of(bond).vector_damage(amount as f32) > 0.0
@@ -110,18 +127,19 @@ impl SustainedLoads {
 
 /// For each bond of an anchored piece, the force that it carries times the length of a tick.
 fn amounts_in(
-    model: &Model,
-    bonds: &Bonds,
-    piece: &Piece,
+    structure: &mut Structure,
     force_on: impl Fn(ChunkId) -> DVec3,
 ) -> Vec<(BondId, f64)> {
-    let loads: Vec<Load> = piece
-        .chunks
-        .iter()
-        .map(|&id| Load { linear: force_on(id), angular: DVec3::ZERO })
+    let load_on = |&chunk: &ChunkId| Load { linear: force_on(chunk), angular: DVec3::ZERO };
+    let loads: Vec<Load> = structure.chunks.iter().map(load_on).collect();
+    let effort = if structure.sag.is_some() { BACK_TO_EQUILIBRIUM } else { TO_EQUILIBRIUM };
+    let former = structure.sag.take().unwrap_or_default();
+    let sag = structure.solve(&loads, former, effort);
+    let amounts = (structure.members.iter())
+        .map(|&member| {
+            (member.bond, structure.carried(member, &sag).linear.length() * Tick::SECONDS)
+        })
         .collect();
-    let structure = piece.structure(model, bonds);
-    let carried = structure.solve(&loads, TO_EQUILIBRIUM).carried;
-    let amounts = carried.iter().map(|load| load.linear.length() * Tick::SECONDS);
-    structure.bonds.iter().copied().zip(amounts).collect()
+    structure.sag = Some(sag);
+    amounts
 }

@@ -1,17 +1,18 @@
 //! The shapes that chunks collide with.
 
 use glam::Vec3;
-use rapier3d::prelude::ColliderBuilder;
+use rapier3d::prelude::SharedShape;
 
-use super::FRICTION;
-use crate::asset::{Chunk, Solid};
+use super::{Chunk, Solid};
 
 /// Colliders are smaller than their chunks by this share of a chunk's width. Chunks that fit
 /// exactly would be born touching on every side, and jam.
 const CLEARANCE: f64 = 0.01;
 
-/// The colliders weigh nothing: a body's mass comes from its chunks at their true size.
-pub(super) fn colliders_of(chunk: &Chunk) -> Vec<ColliderBuilder> {
+/// A convex shape, and where its origin is in the asset.
+pub(crate) type Hull = (SharedShape, Vec3);
+
+pub(super) fn hulls_of(chunk: &Chunk) -> Vec<Hull> {
     let clearance = CLEARANCE * chunk.width();
     let hull = |solid: &Solid| {
         // A hull thinner than the clearance is more trouble to the collision code than use.
@@ -24,12 +25,11 @@ pub(super) fn colliders_of(chunk: &Chunk) -> Vec<ColliderBuilder> {
                 corners.push(corner);
             }
         }
-        Some(ColliderBuilder::convex_hull(&corners)?.translation(center.as_vec3()))
+        Some((SharedShape::convex_hull(&corners)?, center.as_vec3()))
     };
-    let mut shapes: Vec<ColliderBuilder> = chunk.solids.iter().filter_map(hull).collect();
-    if shapes.is_empty() {
-        shapes
-            .push(ColliderBuilder::ball(clearance as f32).translation(chunk.centroid().as_vec3()));
+    let mut hulls: Vec<Hull> = chunk.solids.iter().filter_map(hull).collect();
+    if hulls.is_empty() {
+        hulls.push((SharedShape::ball(clearance as f32), chunk.centroid().as_vec3()));
     }
-    shapes.into_iter().map(|shape| shape.density(0.0).friction(FRICTION)).collect()
+    hulls
 }

@@ -1,0 +1,136 @@
+//! Fracturing and whole runs: against Manifold, rapier's share, real time and their own size.
+
+#[allow(dead_code, reason = "each benchmark uses a part")]
+mod common;
+
+use std::{process::Command, time::Instant};
+
+use blastlab::{formats, internals::Fractured, project::Configuration};
+
+use self::common::Outcome;
+
+/// The least time of a few attempts, and the last one's result.
+fn timed<T>(attempts: u8, mut work: impl FnMut() -> Outcome<T>) -> Outcome<(f64, T)> {
+    let mut best = f64::MAX;
+    for left in (0..attempts).rev() {
+        let clock = Instant::now();
+        let result = work()?;
+        best = best.min(clock.elapsed().as_secs_f64());
+        if left == 0 {
+            return Ok((best, result));
+        }
+    }
+    Err("no attempt was made".into())
+}
+
+fn fracture() -> Outcome {
+    let Some(mesh) = common::real_mesh() else {
+        println!("fracture: spot.obj is not in BLASTLAB_TEST_DATA");
+        return Ok(());
+    };
+    let scenario = common::mesh_scenario(&mesh, 900)?;
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    let (seconds, asset) = timed(5, || Ok(one_thread.install(|| Fractured::new(&scenario))?))?;
+    let chunks = asset.centers().len();
+    println!(
+        "fracture of spot.obj, one thread: {seconds:.3} s for {chunks} chunks and {} bonds",
+        asset.links().len()
+    );
+
+    let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
+    let output =
+        Command::new(python).arg("benches/manifold.py").arg(mesh).arg(chunks.to_string()).output();
+    match output.ok().and_then(|it| String::from_utf8_lossy(&it.stdout).trim().parse::<f64>().ok())
+    {
+        Some(peer) => {
+            println!("  Manifold: {peer:.3} s of CPU time, {:.1} times as long", peer / seconds)
+        }
+        None => println!("  To compare, set PYTHON to one that has manifold3d and scipy."),
+    }
+    Ok(())
+}
+
+fn wall() -> Outcome {
+    let (library, scenario) = (
+        formats::load_library("libraries/starter.ron")?,
+        formats::load_scenario("assets/scenarios/wall.ron")?,
+    );
+    let mut physics = f64::MAX;
+    let (seconds, ()) = timed(7, || {
+        let mut run =
+            Fractured::new(&scenario)?.start(&scenario, &library, &Configuration::default())?;
+        while !run.simulation.is_finished() {
+            run.step();
+        }
+        physics = physics.min(run.time_in_physics().as_secs_f64());
+        Ok(())
+    })?;
+    println!(
+        "wall, fracture included: {seconds:.3} s, {:.2} times rapier's step, {:.1} times as fast as real time",
+        seconds / physics,
+        scenario.duration / seconds
+    );
+    Ok(())
+}
+
+fn growth() -> Outcome {
+    let library = common::library()?;
+    let times = |chunks: u32| -> Outcome<[f64; 3]> {
+        let mut scenario = common::building(chunks)?;
+        scenario.duration = 0.5;
+        let (fracture, asset) = timed(5, || Ok(Fractured::new(&scenario)?))?;
+        let (start, mut run) =
+            timed(5, || Ok(asset.start(&scenario, &library, &Configuration::default())?))?;
+        run.step();
+        let (quiet, ()) = timed(20, || {
+            run.step();
+            Ok(())
+        })?;
+        Ok([fracture, start, quiet])
+    };
+    let (small, large) = (times(1000)?, times(10_000)?);
+    println!("building of 1,000 and of 10,000 chunks:");
+    for (index, name) in
+        ["fracture", "start, with the first solve", "a quiet tick"].into_iter().enumerate()
+    {
+        let [small, large] = [small, large].map(|it| 1e3 * it[index]);
+        println!("  {name}: {small:.4} and {large:.4} ms, {:.1} times as long", large / small);
+    }
+    Ok(())
+}
+
+fn collapse() -> Outcome {
+    let (library, scenario) = (common::library()?, common::building(10_000)?);
+    let asset = Fractured::new(&scenario)?;
+    let (seconds, run) = timed(1, || {
+        let mut run = asset.start(&scenario, &library, &Configuration::default())?;
+        while !run.simulation.is_finished() {
+            run.step();
+        }
+        Ok(run)
+    })?;
+    let (totals, physics) = (run.simulation.totals(), run.time_in_physics().as_secs_f64());
+    println!(
+        "collapse, {} of {} bonds broken, {} pieces: {seconds:.2} s ({physics:.2} s in rapier), {:.2} times as fast as real time",
+        totals.bonds_broken,
+        totals.bonds,
+        totals.pieces,
+        scenario.duration / seconds
+    );
+    Ok(())
+}
+
+/// Names on the command line pick parts.
+fn main() -> Outcome {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let parts = [
+        ("fracture", fracture as fn() -> Outcome),
+        ("wall", wall),
+        ("growth", growth),
+        ("collapse", collapse),
+    ];
+    parts
+        .into_iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+        .try_for_each(|(_, part)| part())
+}

@@ -1,0 +1,88 @@
+//! Which nodes move as one in the next coarser copy of a network, and in what order nodes are kept.
+
+use super::{
+    level::{Edge, WORLD},
+    rows::Rows,
+    spring::{Elastic, Spring},
+};
+
+const FREE: u32 = u32::MAX;
+
+/// A group starts from a node with free neighbours: half of its own, or this many.
+const ENOUGH_FREE: usize = 3;
+
+/// Groups nodes with their free neighbours; those left over join the group that surrounds them
+/// most. Returns the number of groups, and each node's group.
+pub(super) fn gather<I: Iterator<Item = usize>>(
+    nodes: usize,
+    neighbours: impl Fn(usize) -> I,
+) -> (usize, Vec<u32>) {
+    let (mut group_of, mut groups) = (vec![FREE; nodes], 0);
+    for node in 0..nodes {
+        let free = || neighbours(node).filter(|&it| group_of[it] == FREE).count();
+        if group_of[node] == FREE && free() >= neighbours(node).count().div_ceil(2).min(ENOUGH_FREE)
+        {
+            for member in neighbours(node).chain([node]) {
+                group_of[member] = group_of[member].min(groups);
+            }
+            groups += 1;
+        }
+    }
+    let cores = group_of.clone();
+    for node in (0..nodes).filter(|&node| cores[node] == FREE) {
+        let around = || neighbours(node).map(|it| cores[it]).filter(|&it| it != FREE);
+        group_of[node] =
+            around().max_by_key(|&group| around().filter(|&it| it == group).count()).unwrap_or(0);
+    }
+    (groups as usize, group_of)
+}
+
+/// One spring for each pair of groups that edges join.
+pub(super) fn edges_between<E: Elastic>(
+    edges: &[Edge<E>],
+    groups: usize,
+    group_of: &[u32],
+) -> Vec<Edge<Spring>> {
+    let mut between: Vec<Edge<Spring>> = Vec::new();
+    let mut known: Vec<Vec<(u32, u32)>> = vec![Vec::new(); groups];
+    for edge in edges {
+        let ends @ [first, last] = edge.ends_among(group_of);
+        if first == last {
+            continue;
+        }
+        let known = &mut known[first as usize];
+        match known.iter().find(|it| it.0 == last) {
+            Some(&(_, at)) => between[at as usize].spring.add(&edge.spring.spring(), 1.0),
+            None => {
+                known.push((last, between.len() as u32));
+                between.push(Edge { ends, spring: edge.spring.spring() });
+            }
+        }
+    }
+    between
+}
+
+/// Each node's place in a breadth-first order, which keeps neighbours near each other in memory.
+pub(super) fn places(nodes: usize, ends: impl Iterator<Item = [u32; 2]> + Clone) -> Vec<u32> {
+    let both_ways = ends.filter(|it| it[1] != WORLD).flat_map(|[a, b]| [(a, b, ()), (b, a, ())]);
+    let rows = Rows::new(nodes, both_ways);
+    let (mut places, mut order) = (vec![FREE; nodes], Vec::with_capacity(nodes));
+    for start in 0..nodes {
+        if places[start] != FREE {
+            continue;
+        }
+        let mut visited = order.len();
+        places[start] = order.len() as u32;
+        order.push(start);
+        while let Some(&node) = order.get(visited) {
+            for &other in rows.neighbours(node) {
+                if places[other as usize] == FREE {
+                    places[other as usize] = order.len() as u32;
+                    order.push(other as usize);
+                }
+            }
+            visited += 1;
+        }
+    }
+    places
+}
