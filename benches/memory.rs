@@ -13,12 +13,9 @@ static HEAP: PeakAlloc = PeakAlloc;
 fn peaks(chunks: u32) -> common::Outcome<[f32; 2]> {
     let (library, scenario) = (common::library()?, common::building(chunks)?);
     HEAP.reset_peak_usage();
-    let mut run =
-        Fractured::new(&scenario)?.start(&scenario, &library, &Configuration::default())?;
+    let run = Fractured::new(&scenario)?.start(&scenario, &library, &Configuration::default())?;
     let started = HEAP.peak_usage_as_mb();
-    while !run.simulation.is_finished() {
-        run.step();
-    }
+    run.finish();
     Ok([started, HEAP.peak_usage_as_mb()])
 }
 

@@ -5,9 +5,18 @@ mod common;
 
 use std::{process::Command, time::Instant};
 
-use blastlab::{formats, internals::Fractured, project::Configuration};
+use blastlab::{
+    formats,
+    internals::{Deflection, Effort, Fractured, Load, Network},
+    project::Configuration,
+};
+use glam::DVec3;
 
 use self::common::Outcome;
+
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The least time of a few attempts, and the last one's result.
 fn timed<T>(attempts: u8, mut work: impl FnMut() -> Outcome<T>) -> Outcome<(f64, T)> {
@@ -55,43 +64,60 @@ fn wall() -> Outcome {
         formats::load_library("libraries/starter.ron")?,
         formats::load_scenario("assets/scenarios/wall.ron")?,
     );
-    let mut physics = f64::MAX;
-    let (seconds, ()) = timed(7, || {
-        let mut run =
-            Fractured::new(&scenario)?.start(&scenario, &library, &Configuration::default())?;
-        while !run.simulation.is_finished() {
-            run.step();
+    let (fracture, _) = timed(9, || Ok(Fractured::new(&scenario)?))?;
+    let mut best = (f64::MAX, 0.0);
+    for _ in 0..15 {
+        let asset = Fractured::new(&scenario)?;
+        let (seconds, run) =
+            timed(1, || Ok(asset.start(&scenario, &library, &Configuration::default())?.finish()))?;
+        if seconds < best.0 {
+            best = (seconds, run.time_in_physics().as_secs_f64());
         }
-        physics = physics.min(run.time_in_physics().as_secs_f64());
-        Ok(())
-    })?;
-    println!(
-        "wall, fracture included: {seconds:.3} s, {:.2} times rapier's step, {:.1} times as fast as real time",
-        seconds / physics,
-        scenario.duration / seconds
-    );
+    }
+    for (name, seconds) in [("wall", best.0), ("  with its fracture", best.0 + fracture)] {
+        println!(
+            "{name}: {seconds:.3} s, {:.2} times rapier's step, {:.1} times as fast as real time",
+            seconds / best.1,
+            scenario.duration / seconds
+        );
+    }
     Ok(())
 }
 
 fn growth() -> Outcome {
     let library = common::library()?;
-    let times = |chunks: u32| -> Outcome<[f64; 3]> {
+    let times = |chunks: u32| -> Outcome<[f64; 4]> {
         let mut scenario = common::building(chunks)?;
         scenario.duration = 0.5;
         let (fracture, asset) = timed(5, || Ok(Fractured::new(&scenario)?))?;
+        let (centers, links) = (asset.centers(), asset.links());
+        let weights = vec![Load { linear: DVec3::NEG_Z, angular: DVec3::ZERO }; centers.len()];
+        let lever = links.iter().map(|it| it.point.distance(centers[it.near])).sum::<f64>()
+            / links.len() as f64;
+        let (solve, ()) = timed(9, || {
+            let effort = Effort { tolerance: 1e-3, iteration_cap: 1000 };
+            Network::new(&centers, &links, lever).solve(
+                &weights,
+                &mut Deflection::default(),
+                effort,
+            );
+            Ok(())
+        })?;
         let (start, mut run) =
-            timed(5, || Ok(asset.start(&scenario, &library, &Configuration::default())?))?;
+            timed(9, || Ok(asset.start(&scenario, &library, &Configuration::default())?))?;
         run.step();
         let (quiet, ()) = timed(20, || {
             run.step();
             Ok(())
         })?;
-        Ok([fracture, start, quiet])
+        Ok([fracture, solve, start, quiet])
     };
     let (small, large) = (times(1000)?, times(10_000)?);
     println!("building of 1,000 and of 10,000 chunks:");
     for (index, name) in
-        ["fracture", "start, with the first solve", "a quiet tick"].into_iter().enumerate()
+        ["fracture", "first solve, with its set-up", "the whole start of a run", "a quiet tick"]
+            .into_iter()
+            .enumerate()
     {
         let [small, large] = [small, large].map(|it| 1e3 * it[index]);
         println!("  {name}: {small:.4} and {large:.4} ms, {:.1} times as long", large / small);
@@ -102,13 +128,8 @@ fn growth() -> Outcome {
 fn collapse() -> Outcome {
     let (library, scenario) = (common::library()?, common::building(10_000)?);
     let asset = Fractured::new(&scenario)?;
-    let (seconds, run) = timed(1, || {
-        let mut run = asset.start(&scenario, &library, &Configuration::default())?;
-        while !run.simulation.is_finished() {
-            run.step();
-        }
-        Ok(run)
-    })?;
+    let (seconds, run) =
+        timed(1, || Ok(asset.start(&scenario, &library, &Configuration::default())?.finish()))?;
     let (totals, physics) = (run.simulation.totals(), run.time_in_physics().as_secs_f64());
     println!(
         "collapse, {} of {} bonds broken, {} pieces: {seconds:.2} s ({physics:.2} s in rapier), {:.2} times as fast as real time",

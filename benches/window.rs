@@ -14,6 +14,10 @@ use blastlab::{
 
 use self::common::Outcome;
 
+/// As in the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn write_project(root: &Path) -> Outcome {
     let mut library = common::library()?;
     library.materials.extend((1..10_000).map(|number| Material::new(format!("Material {number}"))));

@@ -65,6 +65,14 @@ impl Recording {
         self.frames.push(self.simulation.frame());
     }
 
+    /// All the ticks that are left.
+    pub fn finish(mut self) -> Self {
+        while !self.simulation.is_finished() {
+            self.step();
+        }
+        self
+    }
+
     /// Inside rapier's step.
     pub fn time_in_physics(&self) -> Duration {
         self.simulation.time_in_physics()

@@ -84,7 +84,8 @@ impl Chunk {
     /// The distance along `ray` at which it first meets the chunk, and the normal there.
     pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
         let offset = self.bounds.center() - ray.origin;
-        if offset.reject_from_normalized(ray.direction).length() > self.bounds.size().length() / 2.0
+        if offset.reject_from_normalized(ray.direction).length_squared()
+            > self.bounds.size().length_squared() / 4.0
         {
             return None;
         }

@@ -16,7 +16,9 @@ pub(super) fn hulls_of(chunk: &Chunk) -> Vec<Hull> {
     let clearance = CLEARANCE * chunk.width();
     let hull = |solid: &Solid| {
         // A hull thinner than the clearance is more trouble to the collision code than use.
-        solid.inset(1.5 * clearance)?;
+        if solid.height_of(solid.bounds().center()) > -2.0 * clearance {
+            solid.inset(1.5 * clearance)?;
+        }
         let solid = solid.inset(clearance)?;
         let center = solid.bounds().center();
         let mut corners: Vec<Vec3> = Vec::new();

@@ -28,7 +28,9 @@ pub(crate) struct Face {
 impl Face {
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
         let count = self.corners.len();
-        (0..count).map(move |index| [self.corners[index], self.corners[(index + 1) % count]])
+        (0..count).map(move |index| {
+            [self.corners[index], self.corners[if index + 1 < count { index + 1 } else { 0 }]]
+        })
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
@@ -85,18 +87,23 @@ impl Face {
     }
 
     /// Cuts it in two, unless it reaches no further than `tolerance` past the plane.
+    #[inline]
     pub(super) fn split(self, plane: Plane, tolerance: f64) -> Side {
-        let (mut lowest, mut highest) = (f64::MAX, f64::MIN);
+        let (mut is_below, mut is_above) = (false, false);
         for &corner in &self.corners {
             let height = plane.height_of(corner);
-            (lowest, highest) = (lowest.min(height), highest.max(height));
+            (is_below, is_above) =
+                (is_below | (height < -tolerance), is_above | (height > tolerance));
         }
-        match (lowest < -tolerance, highest > tolerance) {
-            (false, false) => return Side::On(self),
-            (false, true) => return Side::Above(self),
-            (true, false) => return Side::Below(self),
-            (true, true) => {}
+        match (is_below, is_above) {
+            (false, false) => Side::On(self),
+            (false, true) => Side::Above(self),
+            (true, false) => Side::Below(self),
+            (true, true) => self.halves(plane),
         }
+    }
+
+    fn halves(self, plane: Plane) -> Side {
         let [mut above, mut below] = [(); 2].map(|()| Vec::with_capacity(self.corners.len() + 1));
         for [start, end] in self.edges() {
             let (from, to) = (plane.height_of(start), plane.height_of(end));

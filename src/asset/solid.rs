@@ -40,17 +40,19 @@ impl Solid {
         Bounds::around(self.corners())
     }
 
-    /// What is left below `plane`, closed by a new face. It is borrowed if nothing was cut off.
-    pub fn below(&self, plane: Plane, surface: Surface) -> Option<Cow<'_, Self>> {
-        if self.corners().all(|corner| plane.height_of(corner) <= ON_PLANE) {
-            return Some(Cow::Borrowed(self));
+    /// What is left of `solid` below `plane`, closed by a new face. It is copied only if it is cut.
+    pub fn cut(solid: Cow<'_, Self>, plane: Plane, surface: Surface) -> Option<Cow<'_, Self>> {
+        if solid.corners().all(|corner| plane.height_of(corner) <= ON_PLANE) {
+            return Some(solid);
         }
-        if self.corners().all(|corner| plane.height_of(corner) >= -ON_PLANE) {
+        if solid.corners().all(|corner| plane.height_of(corner) >= -ON_PLANE) {
             return None;
         }
-        let mut rim = Vec::new();
-        let mut faces: Vec<Face> =
-            self.faces.iter().filter_map(|face| face.below(plane, &mut rim)).collect();
+        let (mut faces, mut rim) = (solid.into_owned().faces, Vec::with_capacity(16));
+        faces.retain_mut(|face| {
+            face.corners.iter().all(|&corner| plane.height_of(corner) < -ON_PLANE)
+                || face.below(plane, &mut rim).map(|rest| *face = rest).is_some()
+        });
         faces.extend(Face::spanning(rim, plane, surface));
         (faces.len() >= 4).then_some(Cow::Owned(Self { faces }))
     }
@@ -61,13 +63,10 @@ impl Solid {
         planes: impl IntoIterator<Item = Plane>,
         surface: Surface,
     ) -> Option<Self> {
-        let mut rest = self.clone();
-        for plane in planes {
-            if let Cow::Owned(smaller) = rest.below(plane, surface)? {
-                rest = smaller;
-            }
-        }
-        Some(rest)
+        let rest = planes
+            .into_iter()
+            .try_fold(Cow::Borrowed(self), |rest, plane| Self::cut(rest, plane, surface));
+        rest.map(Cow::into_owned)
     }
 
     /// Shifted by `offset`, and then stretched by `scale` along each axis.

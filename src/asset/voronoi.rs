@@ -86,13 +86,8 @@ fn cell(site: DVec3, sites: &RTree<[f64; 3]>, part: PartId, blocks: &[Block]) ->
             break;
         }
         let plane = Plane::through(site.midpoint(neighbour), (neighbour - site).normalize());
-        solids.retain_mut(|solid| match solid.below(plane, Surface::Cut) {
-            Some(Cow::Owned(smaller)) => {
-                *solid = Cow::Owned(smaller);
-                true
-            }
-            kept => kept.is_some(),
-        });
+        solids =
+            solids.into_iter().filter_map(|solid| Solid::cut(solid, plane, Surface::Cut)).collect();
         let corners = solids.iter().flat_map(|solid| solid.corners());
         reach = corners.map(|corner| corner.distance_squared(site)).fold(0.0, f64::max).sqrt();
     }

@@ -52,6 +52,7 @@ impl Checker {
             Ok(opened) => opened.with_links(),
             Err(error) => return self.report([error], Status::Unusable),
         };
+        opened.remarks.iter().for_each(|remark| complain("warning", remark));
         self.report(opened.problems(), Status::Failed);
 
         match &opened.content {

@@ -23,7 +23,11 @@ pub(super) fn execute(Arguments { input, output }: &Arguments) -> Result<Status,
         );
     }
     let opened = formats::open(input)?;
-    opened.problems().iter().for_each(|problem| complain("warning", problem));
+    opened
+        .problems()
+        .iter()
+        .chain(&opened.remarks)
+        .for_each(|problem| complain("warning", problem));
     if let Some(other) = formats::open(output)
         .ok()
         .filter(|it| output.is_file() && it.content.kind() != opened.content.kind())
@@ -61,6 +65,7 @@ pub(super) fn execute(Arguments { input, output }: &Arguments) -> Result<Status,
         )),
         other => Err(FileError::new(input, format!("A {} has only one format", other.kind()))),
     }?;
+    let verb = if output.is_file() { "Replaced" } else { "Wrote" };
     encoded.write()?;
     encoded.losses.iter().for_each(|loss| complain("warning", &FileError::new(output, loss)));
     let place = if output.is_dir() {
@@ -68,7 +73,7 @@ pub(super) fn execute(Arguments { input, output }: &Arguments) -> Result<Status,
     } else {
         String::new()
     };
-    print(&format!("Wrote {place}{}", output.display()))?;
+    print(&format!("{verb} {place}{}", output.display()))?;
     Ok(Status::Fine)
 }
 

@@ -67,6 +67,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     };
 
     let problems: Vec<String> = opened.problems().iter().map(ToString::to_string).collect();
+    opened.remarks.iter().for_each(|remark| complain("warning", remark));
     problems.iter().for_each(|problem| complain("warning", problem));
     if json["kind"].is_null() {
         json["kind"] = opened.content.kind().into();

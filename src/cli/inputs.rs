@@ -79,10 +79,18 @@ pub(super) fn prepare(
     let mut missing = scenario.content.missing_materials(&library.content);
     missing.iter_mut().for_each(|flaw| flaw.message += "; choose one with --material");
     scenario.refuse(missing)?;
-    library.doubts.iter().for_each(|doubt| complain("warning", doubt));
+    library.doubts.iter().chain(&library.remarks).for_each(|doubt| complain("warning", doubt));
     check_materials_in_use(&scenario.content, &library, configuration.rules, &arguments.set)?;
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Case { name, scenario: scenario.content, library: library.content.into(), configuration })
+    Ok(Case {
+        name: name_of(path),
+        scenario: scenario.content,
+        library: library.content.into(),
+        configuration,
+    })
+}
+
+pub(super) fn name_of(scenario: &Path) -> String {
+    scenario.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// An error names `path`.

@@ -1,9 +1,12 @@
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use serde_json::Value;
 
 use super::{
-    inputs::{Changes, prepare},
+    inputs::{Changes, name_of, prepare},
     output::{Failure, Status, complain, print, with_progress},
     pictures::Darkroom,
 };
@@ -54,7 +57,6 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    // All files are read first, so that a fault in the last does not waste the runs before it.
     let Arguments { csv, png, html, junit, save_baseline, .. } = arguments;
     let outputs: Vec<&PathBuf> =
         [csv, png, html, junit, save_baseline].into_iter().flatten().collect();
@@ -65,25 +67,54 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             .unwrap_or_else(|| vec![path.clone()])
     };
     let paths: Vec<PathBuf> = arguments.scenario.iter().flat_map(scenarios_at).collect();
-    let mut cases: Vec<Case> = paths
-        .iter()
-        .map(|path| prepare(path, &arguments.changes, &outputs))
-        .collect::<Result<_, _>>()?;
+    let (mut cases, mut sources, mut broken) = (Vec::new(), Vec::new(), Vec::new());
+    for path in &paths {
+        match prepare(path, &arguments.changes, &outputs) {
+            Ok(case) => {
+                cases.push(case);
+                sources.push(path);
+            }
+            Err(error) if outputs.iter().any(|it| *it == error.path()) => return Err(error.into()),
+            Err(error) => broken.push((name_of(path), error)),
+        }
+    }
     Case::tell_apart(&mut cases);
     let baseline = arguments.baseline.as_deref().map(read_baseline).transpose()?;
 
-    let results = with_progress(|progress| run_all(&cases, progress)).unwrap_or_default();
-    let located = results
-        .into_iter()
-        .zip(&paths)
-        .map(|(result, path)| result.map_err(|error| FileError::new(path, error.to_string())));
-    let outcomes: Vec<Outcome> = located.collect::<Result<_, _>>()?;
-    let report = Report::new(outcomes.iter(), baseline.as_ref(), arguments.tolerance);
+    let mut outcomes: Vec<Outcome> = Vec::new();
+    for (result, path) in
+        with_progress(|progress| run_all(&cases, progress)).into_iter().flatten().zip(sources)
+    {
+        match result {
+            Ok(outcome) => outcomes.push(outcome),
+            Err(error) => broken.push((name_of(path), FileError::new(path, error.to_string()))),
+        }
+    }
+    // A fault in a library is met once for each scenario.
+    let errors: BTreeSet<String> = broken.iter().map(|(_, error)| error.to_string()).collect();
+    errors.iter().for_each(|error| complain("error", error));
+    if outcomes.is_empty() {
+        return Ok(Status::Unusable);
+    }
+
+    let mut report = Report::new(outcomes.iter(), baseline.as_ref(), arguments.tolerance);
+    report.errors = broken.iter().map(|(name, error)| (name.as_str(), error.to_string())).collect();
+    if let Some(baseline) = baseline.filter(|_| arguments.scenario.iter().any(|it| it.is_dir())) {
+        for run in
+            baseline.runs.iter().filter(|run| outcomes.iter().all(|it| it.name() != run.scenario))
+        {
+            complain("warning", &format!("The baseline has {:?}, which was not run", run.scenario));
+        }
+    }
+    let status = match report.runs.iter().all(|run| report.passes(run)) {
+        _ if !broken.is_empty() => Status::Unusable,
+        true => Status::Fine,
+        false => Status::Failed,
+    };
     // The results are shown even if a file cannot be written.
-    let written = write_files(arguments, &report);
+    let written = write_files(arguments, &report, status);
     if arguments.json { print(&json(&report)) } else { print(&text(&report)) }?;
-    written?;
-    Ok(if report.runs.iter().all(|run| report.passes(run)) { Status::Fine } else { Status::Failed })
+    written.map(|()| status)
 }
 
 fn refuse_clashes(arguments: &Arguments, outputs: &[&PathBuf]) -> Result<(), FileError> {
@@ -112,7 +143,7 @@ fn read_baseline(path: &Path) -> Result<Baseline, FileError> {
     load_baseline(path)
 }
 
-fn write_files(arguments: &Arguments, report: &Report<'_>) -> Result<(), Failure> {
+fn write_files(arguments: &Arguments, report: &Report<'_>, status: Status) -> Result<(), Failure> {
     let outcomes = report.outcomes();
     if let Some(path) = &arguments.csv {
         write_output(path, report::history_csv(&outcomes)?)?;
@@ -121,7 +152,20 @@ fn write_files(arguments: &Arguments, report: &Report<'_>) -> Result<(), Failure
         write_output(path, report::junit(report).into_bytes())?;
     }
     if let Some(path) = &arguments.save_baseline {
-        write_output(path, report::baseline_bytes(&outcomes))?;
+        // Or the next try would find no difference.
+        if status != Status::Fine
+            && arguments.baseline.as_ref().is_some_and(|it| is_same_file(it, path))
+        {
+            complain(
+                "note",
+                &FileError::new(
+                    path,
+                    "It is kept, as the run failed; to accept the change, leave out --baseline",
+                ),
+            );
+        } else {
+            write_output(path, report::baseline_bytes(&outcomes))?;
+        }
     }
     if arguments.html.is_none() && arguments.png.is_none() {
         return Ok(());
@@ -165,7 +209,7 @@ fn json(report: &Report<'_>) -> Value {
             .for_each(|it| json["baseline"] = report::comparison_json(it, report.tolerance));
         runs.push(json);
     }
-    if runs.len() == 1 { runs.remove(0) } else { runs.into() }
+    if runs.len() == 1 && report.errors.is_empty() { runs.remove(0) } else { runs.into() }
 }
 
 fn text(report: &Report<'_>) -> String {
@@ -180,11 +224,12 @@ fn text(report: &Report<'_>) -> String {
         ))
     });
     blocks.extend(Some(compared.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty()));
-    if report.runs.len() > 1 {
+    let count = report.runs.len() + report.errors.len();
+    if count > 1 {
         blocks.push(format!(
             "{} of {} passed",
             report.runs.iter().filter(|run| report.passes(run)).count(),
-            report.runs.len()
+            count
         ));
     }
     blocks.join("\n\n")

@@ -37,6 +37,7 @@ pub(super) struct Arguments {
 struct Wanted {
     property: Property,
     span: Option<Span>,
+    from_zero: bool,
 }
 
 fn wanted(text: &str) -> Result<Wanted, String> {
@@ -52,15 +53,15 @@ fn wanted(text: &str) -> Result<Wanted, String> {
                 ),
             },
         )?;
-    let span = |range: &str| {
+    let Some(range) = range else { return Ok(Wanted { property, span: None, from_zero: true }) };
+    let ranged = || {
         let (low, high) = range.split_once("..")?;
-        Some(Span { property, low: low.trim().parse().ok()?, high: high.trim().parse().ok()? })
-            .filter(Span::is_sound)
+        let (low, high): (f32, f32) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
+        // The steps are factors, so 0 is tried by itself.
+        let span = Span { property, low: if low == 0.0 { high / 1e4 } else { low }, high };
+        span.is_sound().then_some(Wanted { property, span: Some(span), from_zero: low == 0.0 })
     };
-    let span = range
-        .map(|it| span(it).ok_or("Write the range as LOW..HIGH, with LOW above 0 and below HIGH"))
-        .transpose()?;
-    Ok(Wanted { property, span })
+    Ok(ranged().ok_or("Write the range as LOW..HIGH, with LOW from 0 and below HIGH")?)
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
@@ -87,18 +88,14 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         let search = Search::new(&case, materials.clone(), arguments.seeds, progress)
             .map_err(|error| refuse(&error))?;
         match *arguments.vary.as_slice() {
-            [Wanted { property, span }] => {
+            [Wanted { property, span, from_zero }] => {
                 let found = search
-                    .along(
-                        span.unwrap_or(Span::usual(property, first.get(property))),
-                        span.is_none(),
-                    )
+                    .along(span.unwrap_or(Span::usual(property, first)), from_zero)
                     .map_err(|error| refuse(&error))?;
                 Ok((found_json(&found), found_text(&found), !found.ranges().is_empty()))
             }
             [a, b] if a.property != b.property => {
-                let spans = [a, b]
-                    .map(|it| it.span.unwrap_or(Span::around(it.property, first.get(it.property))));
+                let spans = [a, b].map(|it| it.span.unwrap_or(Span::around(it.property, first)));
                 let map = search.across(spans).map_err(|error| refuse(&error))?;
                 Ok((map_json(&map), map_text(&map), map.misses.contains(&None)))
             }
@@ -129,6 +126,9 @@ fn found_text(found: &Found) -> String {
     let (key, low) = (property.key(), found.samples.first().map_or(low, |it| it.0));
     let mut text =
         format!("Tried {} of {key} from {low} to {high}", counted(found.samples.len(), "value"));
+    if found.always_holds() {
+        return text + "\n  the expectations hold at all of them, so it can stay as it is";
+    }
     for ([from, to], choice) in found.ranges().into_iter().zip(found.choices()) {
         let beyond = if to == high { ", where the search ends" } else { "" };
         text += &format!("\n  holds from {from} to {to}{beyond}; try --set {key}={choice}");

@@ -15,11 +15,11 @@ use super::{
     workspace::{Incoming, Opening, Reloaded, SaveTarget, Unsaved},
 };
 use crate::formats::{
-    FileError, ProjectFolder, Samples, Savable, is_geometry, is_same_file, is_table, load_snapshot,
-    read_rows, rows_in, write_output,
+    FileError, ProjectFolder, Samples, Savable, Table, is_geometry, is_same_file, is_table,
+    load_snapshot, read_rows, rows_in, write_output,
 };
 use crate::{
-    material::{Field, Merge, Property, Row},
+    material::{Field, Merge, Property},
     project::Link,
     render::Overlay,
 };
@@ -37,7 +37,7 @@ impl Editor {
                 self.geometry.open(context, path, Use::NewScenario);
             }
             FileCommand::Open(Opening::Path(path), _) if is_table(&path) => {
-                self.offer_import(&path, &read_rows(&path)?)?
+                self.offer_import(&path, read_rows(&path)?)?
             }
             FileCommand::Paste(text) => {
                 let (source, values) = (
@@ -45,7 +45,7 @@ impl Editor {
                     Property::ALL.iter().map(|&it| Field::Property(it)),
                 );
                 let columns: Vec<Field> = std::iter::once(Field::Name).chain(values).collect();
-                self.offer_import(source, &rows_in(source, &text, Some(&columns))?)?;
+                self.offer_import(source, rows_in(source, &text, Some(&columns))?)?;
             }
             FileCommand::Reload => self.reload_changed(true),
             FileCommand::Recover(restore) => self.recover(restore)?,
@@ -159,10 +159,15 @@ impl Editor {
             Some(format!("Exported {}", path.file_name().unwrap_or_default().display()));
     }
 
-    fn offer_import(&mut self, source: &Path, rows: &[Row]) -> Result<(), FileError> {
-        let merge = Merge::new(&self.workspace.library.content, rows);
+    fn offer_import(
+        &mut self,
+        source: &Path,
+        Table { rows, remark }: Table,
+    ) -> Result<(), FileError> {
+        let merge = Merge::new(&self.workspace.library.content, &rows);
         self.prompt = Some(Prompt::Import(
             merge.map_err(|(line, cause)| FileError::new(source, cause).on_line(line))?,
+            remark,
         ));
         Ok(())
     }

@@ -1,9 +1,13 @@
 //! The only code that reads or writes the bytes of a file.
 
-use std::{fs, io::Write, path::Path};
+use std::{
+    fs,
+    io::{Read, Write},
+    path::Path,
+};
 
 use atomic_write_file::AtomicWriteFile;
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::FileError;
@@ -48,6 +52,13 @@ pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
 pub(super) fn read_table_text(path: &Path) -> Result<String, FileError> {
     let bytes = read_bytes(path, LARGEST_FILE)?;
     Ok(decode(path, &bytes)?.unwrap_or_else(|_| WINDOWS_1252.decode(&bytes).0.into_owned()))
+}
+
+/// Whether the file begins with a byte-order mark.
+pub(super) fn has_mark(path: &Path) -> bool {
+    let mut start = [0; 3];
+    fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && Encoding::for_bom(&start).is_some()
 }
 
 /// The inner error is how many bytes are good UTF-8.

@@ -100,7 +100,13 @@ impl ProjectFolder {
             let cause = "The configuration names no library, so O3DE gives everything the default values; choose one";
             configuration.refuse(vec![Flaw::at("library", cause)])?;
         } else if !path.exists() {
-            let cause = format!("There is no library at {}; correct the path", path.display());
+            let by_guid = if self.is_o3de() {
+                ", and no file of the project has the GUID that is given"
+            } else {
+                ""
+            };
+            let cause =
+                format!("There is no library at {}{by_guid}; correct the path", path.display());
             configuration.refuse(vec![Flaw::at("library", cause)])?;
         }
         open_as(&path)

@@ -36,7 +36,7 @@ pub(crate) use opened::{Content, Kind, Opened, is_table, open, open_as};
 pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::Samples;
 pub(crate) use saving::{Encoded, Savable, write_output};
-pub(crate) use table::{TABLE_EXTENSIONS, as_text, read_rows, rows_in, table_text};
+pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_rows, rows_in, table_text};
 
 use crate::{
     material::Library,

@@ -290,6 +290,13 @@ fn explain(error: &SpannedError, line: Option<&str>) -> String {
             }
         }
         ron::Error::MissingStructField { field, .. } => format!("`{field}` is missing"),
+        ron::Error::SuggestRawIdentifier(found)
+            if found.starts_with(|it: char| it.is_ascii_digit()) =>
+        {
+            format!(
+                "`{found}` stands where a name should; numbers take a decimal point and no commas"
+            )
+        }
         other => match line
             .map(str::trim)
             .filter(|line| (1..80).contains(&line.len()) && !line.contains(char::is_control))

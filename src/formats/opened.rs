@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    FileError, O3DE_CONFIGURATION_FILE, ProjectFolder, TABLE_EXTENSIONS, baseline,
+    FileError, O3DE_CONFIGURATION_FILE, ProjectFolder, TABLE_EXTENSIONS, Table, baseline,
     disk::{self, read_text},
     has_extension, is_geometry, locate, native, o3de, snapshot, table,
 };
 use crate::{
-    material::{Library, MaterialId, Problem, Row},
+    material::{Form, Library, MaterialId, Problem, Row},
     project::{AssetFile, Configuration, Flaw, Link, Scenario, Step},
     sections::Snapshot,
     study::Baseline,
@@ -72,6 +72,8 @@ pub(crate) struct Opened<T> {
     pub content: T,
     /// Where an O3DE file is read otherwise than its author likely meant.
     pub doubts: Vec<FileError>,
+    /// Worth a warning, but no fault.
+    pub remarks: Vec<FileError>,
     /// Of the file just before it was read; see [`disk::fingerprint`].
     pub fingerprint: Option<u64>,
     source: Source,
@@ -101,12 +103,21 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         let (library, doubts) = o3de::folder::read(path)?;
         Opened { doubts, ..Opened::new(path, library.into(), Source::Other)? }
     } else if is_table(path) {
-        let rows = table::read_rows(path)?;
+        let Table { rows, remark } = table::read_rows(path)?;
         let library = Library::new(rows.iter().map(Row::material).collect());
-        Opened::new(path, library.into(), Source::Rows(rows.iter().map(|row| row.line).collect()))?
+        let source = Source::Rows(rows.iter().map(|row| row.line).collect());
+        Opened {
+            remarks: Vec::from_iter(remark.map(|it| FileError::new(path, it))),
+            ..Opened::new(path, library.into(), source)?
+        }
     } else {
         Opened::parse(path, read_text(path)?)?
     };
+    if matches!(opened.source, Source::Xml(_)) && disk::has_mark(path) {
+        let remark =
+            "O3DE cannot load a file with a byte-order mark; saving it from Blastlab removes that";
+        opened.remarks.push(FileError::new(path, remark).on_line(1));
+    }
     if let (Content::Configuration(configuration), true) =
         (&mut opened.content, path.ends_with(O3DE_CONFIGURATION_FILE))
     {
@@ -126,6 +137,7 @@ pub(crate) fn open_as<T: Kind>(path: &Path) -> Result<Opened<T>, FileError> {
 
 impl Opened<Content> {
     fn new(path: &Path, mut content: Content, source: Source) -> Result<Self, FileError> {
+        let mut remarks = Vec::new();
         if let Content::Library(library) = &mut content {
             if library.materials.len() > MOST_MATERIALS {
                 return Err(FileError::new(
@@ -133,11 +145,27 @@ impl Opened<Content> {
                     format!("The library has more than the limit of {MOST_MATERIALS} materials"),
                 ));
             }
+            let is_the_engines = matches!(source, Source::Xml(_))
+                && library.origin.as_ref().is_some_and(|it| it.form == Form::Library);
             for material in library.materials.iter_mut().filter(|material| material.id.is_nil()) {
                 material.id = MaterialId::from_name(&material.name);
+                let remark = || {
+                    format!(
+                        "Material {:?} has no id, so nothing in O3DE can refer to it; saving gives it one",
+                        material.name
+                    )
+                };
+                remarks.extend(is_the_engines.then(|| FileError::new(path, remark())));
             }
         }
-        Ok(Self { path: path.to_owned(), content, doubts: Vec::new(), fingerprint: None, source })
+        Ok(Self {
+            path: path.to_owned(),
+            content,
+            doubts: Vec::new(),
+            remarks,
+            fingerprint: None,
+            source,
+        })
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self, FileError> {
@@ -166,20 +194,25 @@ impl Opened<Content> {
     }
 
     pub fn narrow<T: Kind>(self) -> Result<Opened<T>, FileError> {
-        let Self { path, content, doubts, fingerprint, source } = self;
+        let Self { path, content, doubts, remarks, fingerprint, source } = self;
         let cause = format!(
             "This is {}, but {} is needed here",
             with_article(content.kind()),
             with_article(T::KIND)
         );
         let content = T::from_content(content).ok_or_else(|| FileError::new(&path, cause))?;
-        Ok(Opened { path, content, doubts, fingerprint, source })
+        Ok(Opened { path, content, doubts, remarks, fingerprint, source })
     }
 
     /// Reads the mesh or the asset that it refers to.
     pub fn with_links(mut self) -> Self {
         match &mut self.content {
-            Content::Scenario(scenario) => scenario.load_asset(),
+            Content::Scenario(scenario) => {
+                scenario.load_asset();
+                self.remarks.extend(
+                    scenario.family.remarks().into_iter().map(|it| FileError::new(&self.path, it)),
+                );
+            }
             Content::AssetFile(asset) => asset.mesh.file.load(),
             _ => {}
         }
@@ -255,5 +288,9 @@ fn flaws_of(library: &Library, problems: Vec<Problem>) -> Vec<Flaw> {
 }
 
 fn with_article(kind: &str) -> String {
-    format!("{} {kind}", if kind.starts_with('a') { "an" } else { "a" })
+    match kind {
+        Link::KIND => "a mesh or an engine's asset".to_owned(),
+        AssetFile::KIND => format!("an {kind}"),
+        _ => format!("a {kind}"),
+    }
 }

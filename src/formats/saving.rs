@@ -39,7 +39,8 @@ pub(crate) fn write_output(path: &Path, bytes: Vec<u8>) -> Result<(), FileError>
     let is_authored = ["ron", o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
         .iter()
         .any(|it| has_extension(path, it));
-    if path.exists() && (is_authored || super::is_geometry(path)) {
+    let is_a_library = || is_table(path) && table::read_rows(path).is_ok();
+    if path.exists() && (is_authored || is_a_library() || super::is_geometry(path)) {
         return Err(FileError::new(
             path,
             "This file is a document or a mesh; give the output another name",

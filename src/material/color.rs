@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use super::MaterialId;
@@ -10,11 +12,17 @@ pub(crate) struct Color(pub [u8; 3]);
 impl Color {
     /// Viridis, which reads alike with any colour vision, less the end that is too dark to shade.
     pub fn heat(share: f32) -> Self {
-        Self(
-            colorous::VIRIDIS
-                .eval_continuous(0.25 + 0.75 * f64::from(share.clamp(0.0, 1.0)))
-                .into_array(),
-        )
+        // Looked up, as it is asked for once for each chunk in each frame.
+        static STEPS: LazyLock<[Color; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|step| {
+                Color(
+                    colorous::VIRIDIS
+                        .eval_continuous(0.25 + 0.75 * step as f64 / 255.0)
+                        .into_array(),
+                )
+            })
+        });
+        STEPS[(share.clamp(0.0, 1.0) * 255.0 + 0.5) as usize]
     }
 
     /// From blue at -1 by way of white to red at 1.

@@ -39,6 +39,8 @@ pub(crate) struct Merge {
     pub changes: Vec<Change>,
     /// How many rows say what the library says already.
     pub unchanged: usize,
+    /// What is wrong with the materials that the rows are for.
+    pub faults: Vec<String>,
 }
 
 impl Merge {
@@ -50,7 +52,8 @@ impl Merge {
             by_id.entry(material.id).or_insert(index);
             by_name.entry(comparable_name(&material.name)).or_default().push(index);
         }
-        let mut merge = Self { library: before.clone(), changes: Vec::new(), unchanged: 0 };
+        let mut merge =
+            Self { library: before.clone(), changes: Vec::new(), unchanged: 0, faults: Vec::new() };
         let mut line_for: HashMap<usize, usize> = HashMap::new();
         for row in rows {
             let name = row.name.as_deref().unwrap_or_default();
@@ -85,6 +88,11 @@ impl Merge {
             }
             merge.update(index, row, with_id.is_some());
         }
+        let problems =
+            merge.library.problems().into_iter().filter(|it| line_for.contains_key(&it.index));
+        merge.faults = problems
+            .map(|it| format!("{}: {}", merge.library.materials[it.index].name, it.fault))
+            .collect();
         Ok(merge)
     }
 

@@ -126,3 +126,17 @@ impl Property {
         self.description().usual_range
     }
 }
+
+impl Property {
+    /// For the head of a column.
+    pub(crate) fn short_label(self) -> &'static str {
+        [
+            "Health",
+            "Force divider",
+            "Min. threshold",
+            "Max. threshold",
+            "Linear factor",
+            "Angular factor",
+        ][self as usize]
+    }
+}

@@ -105,7 +105,10 @@ impl Library {
             } else if uses_of_name[name.as_str()] > 1 {
                 report(Fault::DuplicateName);
             }
-            if *first_with_id.entry(material.id).or_insert(index) != index {
+            // Single materials go by their files.
+            if material.file.is_none()
+                && *first_with_id.entry(material.id).or_insert(index) != index
+            {
                 report(Fault::DuplicateId);
             }
             material.faults().into_iter().for_each(report);

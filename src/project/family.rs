@@ -25,10 +25,12 @@ impl MaterialRef {
     /// The material's position in `library`. The name also settles which of several materials
     /// with one id is meant.
     pub fn position_in(&self, library: &Library) -> Option<usize> {
-        let position =
-            |matches: &dyn Fn(&Material) -> bool| library.materials.iter().position(matches);
-        position(&|material| material.id == self.id && material.name == self.name)
-            .or_else(|| position(&|material| material.id == self.id))
+        let materials = library.materials.iter().enumerate().take_while(|_| !self.id.is_nil());
+        let mut with_id = materials.filter(|(_, material)| material.id == self.id);
+        let exact = with_id.clone().find(|(_, material)| material.name == self.name);
+        exact
+            .or_else(|| with_id.next())
+            .map(|(index, _)| index)
             .or_else(|| library.materials.element_offset(library.by_name(&self.name)?))
     }
 
@@ -84,7 +86,7 @@ impl Family {
         help: "Every chunk that comes this near to the side is bonded to the world.",
     };
     /// A mesh is solid where a real vehicle is mostly air.
-    const VEHICLE_DENSITY: f64 = 240.0;
+    const VEHICLE_DENSITY: f64 = 160.0;
 
     /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
     pub fn of(shape: BuiltIn, library: &Library, fallback: &MaterialRef) -> Self {
@@ -150,7 +152,8 @@ impl Family {
             (&["wheel", "tyre", "tire"], "Car tyre"),
             (&["glass", "window", "windscreen", "windshield"], "Car glass"),
             (&["bumper"], "Car bumper"),
-            (&[""], "Car body"),
+            // A mesh has no chassis under its skin, so its body must hold as a frame does.
+            (&[""], "Car frame"),
         ];
         (self.front, self.parts) = (Some(Front::MinusY), self.parts_by_id());
         for part in &mut self.parts {

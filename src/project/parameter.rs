@@ -45,7 +45,20 @@ impl Parameter {
 
     pub fn check_number(&self, value: f64) -> Option<Flaw> {
         let (label, low, high) = (self.label, self.range.start(), self.range.end());
-        let message = format!("{label} is {value}; it must be from {low} to {high} {}", self.unit);
-        (!self.range.contains(&value)).then(|| Flaw::at(self.key, message.trim_end()))
+        let text = |it: f64| {
+            if it.to_string().len() > 12 && it.fract() == 0.0 || it.abs() < 1e-6 && it != 0.0 {
+                format!("{it:e}")
+            } else {
+                it.to_string()
+            }
+        };
+        (!self.range.contains(&value)).then(|| {
+            let [value, low, high] = [value, *low, *high].map(text);
+            Flaw::at(
+                self.key,
+                format!("{label} is {value}; it must be from {low} to {high} {}", self.unit)
+                    .trim_end(),
+            )
+        })
     }
 }

@@ -1,7 +1,10 @@
 use glam::DVec3;
 
 use super::Picture;
-use crate::asset::{ChunkId, Ray};
+use crate::{
+    asset::{ChunkId, Ray},
+    sim::{PieceId, Pose},
+};
 
 /// The place on the asset that a ray meets, in the world.
 #[derive(Clone, Copy, Debug)]
@@ -15,12 +18,16 @@ pub(crate) struct Pick {
 
 impl Picture {
     pub fn pick(&self, ray: Ray) -> Option<Pick> {
+        let seen_from = |pose: Pose| Ray {
+            origin: pose.to_asset(ray.origin),
+            direction: pose.turn_to_asset(ray.direction),
+        };
+        // Most chunks are in the main piece.
+        let main = self.frame.poses[PieceId::MAIN.index()];
+        let in_main = seen_from(main);
         let hit = |chunk: ChunkId| {
             let pose = self.pose_of(chunk);
-            let local = Ray {
-                origin: pose.to_asset(ray.origin),
-                direction: pose.turn_to_asset(ray.direction),
-            };
+            let local = if pose == main { in_main } else { seen_from(pose) };
             let (distance, normal) = self.asset.chunk(chunk).cast(local)?;
             Some((distance, chunk, pose.turn_to_world(normal)))
         };

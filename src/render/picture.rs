@@ -82,7 +82,11 @@ impl Picture {
     /// What a camera should take in: the figure too, unless the asset would be a speck beside it.
     pub fn with_figure(bounds: Bounds, is_vehicle: bool) -> Bounds {
         let head = Self::figure_beside(bounds).with_z(1.85);
-        if is_vehicle || bounds.size().max_element() < 0.4 || bounds.size().max_element() > 8.0 {
+        if is_vehicle
+            || bounds.size().max_element() < 0.4
+            || bounds.size().max_element() > 8.0
+            || bounds.size().z >= 3.0
+        {
             bounds
         } else {
             bounds.with(head)

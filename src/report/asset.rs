@@ -16,9 +16,7 @@ const MOST_NAMES: usize = 4;
 
 /// As in "4 × 1 × 4 m".
 pub(crate) fn size_text(size: glam::DVec3) -> String {
-    let decimals = (2.0 - size.max_element().log10().floor()).clamp(0.0, 9.0) as usize;
-    let [x, y, z] =
-        size.to_array().map(|side| format!("{side:.decimals$}").parse().unwrap_or(side));
+    let [x, y, z] = size.to_array().map(|side| format!("{side:.2e}").parse().unwrap_or(side));
     format!("{x} × {y} × {z} m")
 }
 
@@ -48,7 +46,10 @@ pub(crate) fn mesh_json(mesh: &Mesh, import: &Import) -> Value {
 pub(crate) fn size_remark(mesh: &Mesh, import: &Import) -> Option<String> {
     let is_likely = LIKELY_SIZE.contains(&import.size_of(mesh).max_element());
     let remark = match (mesh.metres_per_unit, is_likely) {
-        (None, _) => "The file has no units, so they are taken as metres",
+        (None, true) => "The file has no units, so they are taken as metres",
+        (None, false) => {
+            "The file has no units, and as metres this is an unusual size; CAD files are often in millimetres"
+        }
         (Some(_), false) => "That is an unusual size; the file's units may be wrong",
         (Some(_), true) => return None,
     };
@@ -75,7 +76,7 @@ pub(crate) fn asset_json(asset: &Asset) -> Value {
         "anchors": asset.anchor_count(),
         "pieces": asset.piece_count(),
         "chunks_by_depth": asset.authored().map(|it| &it.depths),
-    "floating": asset.floating_pieces().len(),
+            "floating": asset.floating_pieces().len(),
         "volume": asset.volume(),
         "size": asset.bounds().size(),
     })
@@ -106,4 +107,18 @@ pub(crate) fn asset_remarks(asset: &Asset, source: &AssetSource) -> Vec<String> 
         ));
     }
     remarks
+}
+
+/// The names of the parts of which everything floats.
+pub(crate) fn loose_parts(asset: &Asset, source: &AssetSource) -> Vec<String> {
+    let floating: BTreeSet<_> = asset.floating_pieces().into_iter().flatten().collect();
+    let parts = |is_floating: bool| -> BTreeSet<usize> {
+        let chunks = asset.chunk_ids().filter(|id| floating.contains(id) == is_floating);
+        chunks.map(|id| asset.chunk(id).part.index()).collect()
+    };
+    let names = source.part_names();
+    parts(true)
+        .difference(&parts(false))
+        .filter_map(|&part| Some((*names.get(part)?).to_owned()))
+        .collect()
 }

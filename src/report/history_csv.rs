@@ -1,5 +1,10 @@
 use super::csv_bytes;
-use crate::{formats::as_text, sim::Source, study::Outcome};
+use crate::{
+    formats::as_text,
+    sections::{Cell, Channel},
+    sim::Source,
+    study::Outcome,
+};
 
 /// One row for each tick of each run.
 pub(crate) fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, csv::Error> {
@@ -7,8 +12,22 @@ pub(crate) fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, csv::Error> 
         let columns =
             ["time", "mean_health", "weakest_health", "bonds_intact", "bonds_broken", "pieces"];
         let damage = Source::ALL.map(|source| format!("damage_{}", source.key()));
+        let has_vehicles = outcomes.iter().any(|it| it.end().vehicle.is_some());
+        let sections: Vec<(Channel, Cell)> = Channel::ALL
+            .into_iter()
+            .filter(|_| has_vehicles)
+            .flat_map(|channel| Cell::all().map(move |cell| (channel, cell)))
+            .collect();
+        let titles = sections
+            .iter()
+            .map(|(channel, cell)| format!("{}_{}", channel.name().to_lowercase(), cell.index()));
         writer.write_record(
-            columns.into_iter().chain(damage.iter().map(String::as_str)).chain(["scenario"]),
+            columns
+                .map(String::from)
+                .into_iter()
+                .chain(damage)
+                .chain(["scenario".to_owned()])
+                .chain(titles),
         )?;
 
         for outcome in outcomes {
@@ -21,6 +40,11 @@ pub(crate) fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, csv::Error> 
                     counts,
                     Source::ALL.map(|source| totals.damage.by(source)),
                     &name,
+                    Vec::from_iter(
+                        sections
+                            .iter()
+                            .map(|&(channel, cell)| Some(totals.sections()?.get(channel, cell))),
+                    ),
                 ))?;
             }
         }

@@ -11,8 +11,8 @@ mod svg;
 
 pub(crate) use assessment::{assessment_json, assessment_text, locations_csv, sections_csv};
 pub(crate) use asset::{
-    asset_json, asset_remarks, asset_text, hierarchy_text, mesh_json, mesh_text, size_remark,
-    size_text,
+    asset_json, asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_json, mesh_text,
+    size_remark, size_text,
 };
 pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;

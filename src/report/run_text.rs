@@ -14,10 +14,11 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
     let first = outcome.first_break().map(|time| format!(", the first at {time:.2} s"));
     let mut lines = vec![
         format!(
-            "{}: {:.2} s, {}",
+            "{}: {:.2} s, {}, {} rules",
             outcome.name(),
             end.time,
-            counted(outcome.asset.chunks().len(), "chunk")
+            counted(outcome.asset.chunks().len(), "chunk"),
+            outcome.case.configuration.rules.key()
         ),
         format!(
             "  broken  {} of {} ({:.1} %){}",

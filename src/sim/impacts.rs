@@ -1,6 +1,6 @@
 //! Tells impacts from resting contact, and lets bodies carry on through what they broke.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::DVec3;
 
@@ -96,7 +96,8 @@ pub(super) fn even_out(contacts: &mut [Contact], give: f64) {
 /// Remembers the force that each contact carries at rest.
 #[derive(Default)]
 pub(super) struct ImpactFinder {
-    resting: HashMap<[(u32, u32); 2], f64>,
+    /// In rising order of the contacts' keys.
+    resting: Vec<([(u32, u32); 2], f64)>,
 }
 
 impl ImpactFinder {
@@ -105,7 +106,7 @@ impl ImpactFinder {
     pub fn find(&mut self, contacts: &[Contact], seconds: f64, bodies: &Bodies) -> Vec<Impact> {
         let mut impacts = Vec::new();
         let mut impulses = vec![0.0; contacts.len()];
-        let mut slow_contacts: BTreeMap<Body, Vec<usize>> = BTreeMap::new();
+        let mut slow_contacts: Vec<(Body, usize)> = Vec::new();
         for (index, &contact) in contacts.iter().enumerate().filter(|(_, it)| it.impulse > 0.0) {
             if contact.approach > IMPACT_SPEED {
                 impulses[index] = contact.impulse;
@@ -116,11 +117,13 @@ impl ImpactFinder {
                     kept: 1.0,
                 });
             } else {
-                for side in contact.sides {
-                    slow_contacts.entry(side.body).or_default().push(index);
-                }
+                slow_contacts.extend(contact.sides.map(|side| (side.body, index)));
             }
         }
+
+        slow_contacts.retain(|_| !impacts.is_empty());
+        slow_contacts.sort_unstable();
+        let mut reached = BTreeSet::new();
 
         // Strongest first, so that each contact is put down to the largest impact that reaches it.
         impacts.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
@@ -129,10 +132,15 @@ impl ImpactFinder {
             let mut struck: VecDeque<Body> = impacts[first].loose_bodies(bodies).collect();
             let mut passed_on = Vec::new();
             while let Some(body) = struck.pop_front() {
-                for index in slow_contacts.remove(&body).unwrap_or_default() {
+                if !reached.insert(body) {
+                    continue;
+                }
+                let from = slow_contacts.partition_point(|&(earlier, _)| earlier < body);
+                for &(_, index) in slow_contacts[from..].iter().take_while(|it| it.0 == body) {
                     let contact = contacts[index];
+                    let known = self.resting.binary_search_by_key(&contact.key, |it| it.0);
                     let extra =
-                        contact.impulse - self.resting.get(&contact.key).unwrap_or(&0.0) * seconds;
+                        contact.impulse - known.map_or(0.0, |at| self.resting[at].1) * seconds;
                     if impulses[index] == 0.0 && extra > PASSED_ON * strength {
                         impulses[index] = extra;
                         let impact = Impact {

@@ -136,6 +136,11 @@ impl Simulation {
 
     /// Advances by one tick: the forces that are due, then motion, then the stress from its impacts.
     pub fn step(&mut self) {
+        // From outside the pool, each of a tick's many parallel passes would put this thread to sleep.
+        if self.world.bodies.is_at_rest() { self.tick() } else { rayon::scope(|_| self.tick()) }
+    }
+
+    fn tick(&mut self) {
         self.world.tick.0 += 1;
         self.world.bonds.ledger.iter_mut().for_each(Vec::clear);
         let World { model, tick, .. } = &self.world;

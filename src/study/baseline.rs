@@ -193,7 +193,7 @@ impl Baseline {
             let largest = old.into_iter().chain(new).fold(0.0, f64::max);
             for cell in Cell::all() {
                 add(
-                    format!("{cell}, {}", channel.name()),
+                    format!("{cell}, {} (of the largest cell)", channel.name()),
                     Figure::Number(old[cell.index()]),
                     Figure::Number(new[cell.index()]),
                     largest,

@@ -12,7 +12,7 @@ use std::sync::{
 use super::{Case, Evidence, Miss, batch::side_by_side, examine};
 use crate::{
     asset::{Asset, Progress},
-    material::{Library, Property},
+    material::{Library, Material, Property},
     sim::{Setup, SetupError, Simulation},
 };
 
@@ -34,28 +34,32 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    /// What its slider covers, and well beyond the value that it has now.
-    pub fn usual(property: Property, now: f32) -> Self {
-        let high = *property.usual_range().end();
+    /// What its slider covers, and well beyond the value that it has now, but not past the other
+    /// threshold.
+    pub fn usual(property: Property, material: &Material) -> Self {
+        let (now, high) = (material.get(property), *property.usual_range().end());
         let (low, now) = (
             if high > 1e3 { 0.01 } else { 0.001 },
-            Some(now).filter(|it| it.is_normal() && *it > 0.0).unwrap_or(1.0),
+            if now.is_normal() && now > 0.0 { now } else { 1.0 },
         );
-        Self {
+        let wide = Self {
             property,
             low: tidy(f64::from(now / 30.0).min(low)).max(f32::MIN_POSITIVE),
             high: tidy(f64::from(now) * 30.0).max(high),
-        }
+        };
+        let valid = match property {
+            Property::MinDamageThreshold => Self { high: material.max_damage_threshold, ..wide },
+            Property::MaxDamageThreshold => Self { low: material.min_damage_threshold, ..wide },
+            _ => wide,
+        };
+        if valid.is_sound() { valid } else { wide }
     }
 
     /// A decade each way, which suits the coarse steps of a map.
-    pub fn around(property: Property, now: f32) -> Self {
-        let usual = Self::usual(property, now);
-        if now.is_normal() && now > 0.0 {
-            Self { low: tidy(f64::from(now) / 10.0), high: tidy(f64::from(now) * 10.0), ..usual }
-        } else {
-            usual
-        }
+    pub fn around(property: Property, material: &Material) -> Self {
+        let now = f64::from(material.get(property));
+        let near = Self { property, low: tidy(now / 10.0), high: tidy(now * 10.0) };
+        if near.is_sound() { near } else { Self::usual(property, material) }
     }
 
     pub fn is_sound(&self) -> bool {
@@ -87,6 +91,11 @@ impl Found {
         self.samples
             .chunk_by(|a, b| a.1.is_none() == b.1.is_none())
             .filter(|run| run[0].1.is_none())
+    }
+
+    /// Whether the value makes no difference to the expectations.
+    pub fn always_holds(&self) -> bool {
+        self.samples.iter().all(|it| it.1.is_none())
     }
 
     /// Both ends of each were tried and passed, as did every value tried between them.
@@ -157,6 +166,11 @@ impl<'a> Search<'a> {
             .iter()
             .map(|&index| self.case.library.materials[index].get(span.property));
         values.extend(present.filter(|value| (span.low..span.high).contains(value)));
+        let has_a_minimum =
+            |&index: &usize| self.case.library.materials[index].min_damage_threshold > 0.0;
+        let from_zero = from_zero
+            && !(span.property == Property::MaxDamageThreshold
+                && self.materials.iter().any(has_a_minimum));
         values.extend((from_zero && self.setup(&[(span.property, 0.0)]).is_ok()).then_some(0.0));
 
         let mut found = Found { span, samples: Vec::new() };

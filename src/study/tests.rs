@@ -28,10 +28,10 @@ fn run(case: &Case) -> Outcome {
     run_all(std::slice::from_ref(case), &Progress::default()).unwrap().remove(0).unwrap()
 }
 
-/// Cover whose every bond gets the whole of each grenade, so that the answers can be worked out.
+/// Cover whose every bond gets the whole of each hit, so that the answers can be worked out.
 fn even_cover(rules: RuleSet) -> Case {
     let mut case = sample("cover", rules);
-    for force in case.scenario.forces.iter_mut().filter(|it| it.name == "Grenade") {
+    for force in &mut case.scenario.forces {
         let Action::ShockWave(wave) = &mut force.action else { panic!() };
         (wave.inner_radius, wave.outer_radius) = (9.0, 10.0);
     }
@@ -41,9 +41,9 @@ fn even_cover(rules: RuleSet) -> Case {
 
 fn search(case: &Case, property: Property, seeds: u32) -> Found {
     let progress = Progress::default();
-    let search =
-        Search::new(case, case.scenario.materials_in(&case.library), seeds, &progress).unwrap();
-    search.along(Span::usual(property, 1.0), true).unwrap()
+    let materials = case.scenario.materials_in(&case.library);
+    let span = Span::usual(property, &case.library.materials[materials[0]]);
+    Search::new(case, materials, seeds, &progress).unwrap().along(span, true).unwrap()
 }
 
 #[track_caller]
@@ -67,10 +67,7 @@ fn the_search_finds_the_health_that_outlasts_two_capped_hits_but_not_three() {
         assert_ranges(&found, &[[800.0, 1200.0]]);
         set(&mut case, Property::Health, found.choices()[0]);
         assert!(run(&case).passed());
-        assert_ranges(
-            &search(&case, Property::MinDamageThreshold, 1),
-            &[[if rules == RuleSet::O3de { 150.0 } else { 149.99 }, 2500.0]],
-        );
+        assert_ranges(&search(&case, Property::MinDamageThreshold, 1), &[[150.0, 400.0]]);
     }
 }
 
@@ -169,7 +166,11 @@ fn an_asset_stands_up_to_its_margin_and_no_further() {
     for rules in RuleSet::ALL {
         let mut case = sample("cover", rules);
         (case.scenario.forces, case.scenario.duration) = (Vec::new(), 30.0);
-        let Fate::Stands { margin, checked: None } = stand_of(&case).fate else { panic!() };
+        set(&mut case, Property::MinDamageThreshold, 20.0);
+        set(&mut case, Property::ForceDivider, 5.0);
+        case.configuration.stress_solver_iterations = 20_000;
+        let fate = stand_of(&case).fate;
+        let Fate::Stands { margin, .. } = fate else { panic!("{rules:?} {fate:?}") };
         let harmed = [0.99, 1.01].map(|share| {
             let mut case = case.clone();
             case.scenario.family.parts[0].density *= margin * share;

@@ -33,3 +33,29 @@ fn a_version_1_project_opens_whole() {
     // Their expectations hold only if the forces, and the vehicle's front and crash, were all read.
     project.run(&["run", &frozen("v1")]).assert_ends(0, "");
 }
+
+#[test]
+fn the_other_files_of_version_1_open_whole() {
+    let project = Project::new();
+    let info =
+        |name: &str| project.run(&["info", &frozen(&format!("v1/more/{name}")), "--json"]).json();
+    let volume = |name: &str| (info(name)["volume"].as_f64().unwrap() * 1e3).round() / 1e3;
+    assert_eq!(
+        (volume("asset.ron"), volume("of-an-asset.ron"), volume("of-a-mesh.ron")),
+        (8.0, 8.0, 1.0)
+    );
+    assert_eq!(info("baseline.json")["scenarios"], serde_json::json!(["every-force", "vehicle"]));
+    assert_eq!(
+        (&info("engine")["rules"], &info("engine")["stress_solver_iterations"]),
+        (&"documented".into(), &70.into())
+    );
+    project.run(&["run", &frozen("v1/more/of-a-mesh.ron")]).assert_ends(0, "");
+    project
+        .run(&["convert", &frozen("v1/more/from-o3de.ron"), "back.blastmaterial"])
+        .assert_ends(0, "");
+    assert!(
+        fs::read_to_string(project.path("back.blastmaterial"))
+            .unwrap()
+            .contains(r#"field="Flavour" value="nutty""#)
+    );
+}

@@ -4,7 +4,11 @@
 
 mod commands;
 mod frozen;
+mod meshes;
+mod qa;
 mod samples;
+#[cfg(unix)]
+mod saving;
 mod sections;
 mod third_party;
 mod vehicles;

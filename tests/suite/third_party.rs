@@ -73,3 +73,82 @@ fn the_wall_runs_with_an_o3de_library() {
     assert_eq!(broken("Indestructable_Default"), 0);
     assert!(broken("Brittle") > 1000);
 }
+
+#[test]
+#[ignore = "needs O3DE's files in BLASTLAB_TEST_DATA"]
+fn o3de_files_keep_their_bytes_also_by_way_of_ron() {
+    let project = Project::new();
+    let mut files: Vec<PathBuf> = fs::read_dir(data("o3de/SOURCES.tsv").parent().unwrap())
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .collect();
+    files.retain(|it| {
+        it.extension().is_some_and(|it| it == "blastmaterial" || it == "blastconfiguration")
+    });
+    assert_eq!(files.len(), 12);
+    for file in files {
+        let (original, name) =
+            (file.to_str().unwrap(), file.file_name().unwrap().to_str().unwrap());
+        let ron = format!("{name}.ron");
+        project.run(&["convert", original, &ron]).assert_ends(0, "");
+        for source in [original, &ron] {
+            project.run(&["convert", source, name]).assert_ends(0, "");
+            assert!(fs::read(project.path(name)).unwrap() == fs::read(&file).unwrap(), "{source}");
+            fs::remove_file(project.path(name)).unwrap();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the meshes in BLASTLAB_TEST_DATA"]
+fn real_meshes_keep_their_measurements_when_they_are_fractured() {
+    let (project, mut checked) = (Project::new(), std::collections::HashMap::new());
+    let mut truth =
+        csv::ReaderBuilder::new().delimiter(b'\t').from_path(data("meshes/truth.tsv")).unwrap();
+    for row in truth.deserialize::<std::collections::HashMap<String, String>>() {
+        let row = row.unwrap();
+        let (name, unit) = (&row["file"], row["metres_per_unit"].parse().unwrap_or(1.0_f64));
+        let number = |key: &str| row[key].parse::<f64>().unwrap();
+        let asset = project
+            .run(&[
+                "fracture",
+                data(&format!("meshes/{name}")).to_str().unwrap(),
+                "--chunks",
+                "100",
+                "-o",
+                "a.ron",
+                "--json",
+            ])
+            .json();
+        let found = |key: &str| asset[key].as_f64().unwrap();
+        assert!((80.0..=120.0).contains(&found("chunks")), "{name}");
+        assert_eq!(asset["mesh"]["triangles"].as_f64(), Some(number("triangles")), "{name}");
+
+        let (mut sides, mut extents) = (
+            [0, 1, 2].map(|axis| asset["size"][axis].as_f64().unwrap()),
+            ["extent_x", "extent_y", "extent_z"].map(number),
+        );
+        [&mut sides, &mut extents].into_iter().for_each(|it| it.sort_by(f64::total_cmp));
+        assert!(
+            sides
+                .iter()
+                .zip(extents)
+                .all(|(side, extent)| (side / (extent * unit) - 1.0).abs() < 0.05),
+            "{name}"
+        );
+        if row["volume_reliable"] == "yes" {
+            assert!(
+                (found("volume") / (number("volume") * unit.powi(3)) - 1.0).abs() < 0.005,
+                "{name}"
+            );
+        }
+        checked.insert(name.clone(), [sides[0], sides[1], sides[2], found("volume")]);
+    }
+    assert_eq!(checked.len(), 15);
+    assert!(
+        checked["car_sedan.fbx"]
+            .iter()
+            .zip(checked["car_sedan.gltf"])
+            .all(|(a, b)| (a / b - 1.0).abs() < 1e-3)
+    );
+}

@@ -167,16 +167,16 @@ fn peel(mut rest: Solid, planes: impl Iterator<Item = Plane>) -> Vec<Solid> {
 /// is checked corner by corner and not against every site within its reach.
 fn voronoi_cell(site: DVec3, sites: &RTree<[f64; 3]>, room: &Solid) -> Option<Solid> {
     const FIRST_NEIGHBOURS: usize = 18;
-    let cut = |cell: &mut Solid, other: DVec3| {
-        let plane = Plane::through(site.midpoint(other), (other - site).try_normalize()?);
-        if let Cow::Owned(smaller) = cell.below(plane, Surface::Cut)? {
-            *cell = smaller;
-        }
-        Some(())
+    let cut = |cell, other: DVec3| {
+        Solid::cut(
+            cell,
+            Plane::through(site.midpoint(other), (other - site).try_normalize()?),
+            Surface::Cut,
+        )
     };
-    let (mut cell, mut safe) = (room.clone(), 0.0);
+    let (mut cell, mut safe) = (Cow::Borrowed(room), 0.0);
     for &other in sites.nearest_neighbor_iter(site.to_array()).skip(1).take(FIRST_NEIGHBOURS) {
-        cut(&mut cell, other.into())?;
+        cell = cut(cell, other.into())?;
         safe = site.distance(other.into()) / 2.0;
     }
     let mut checked: Vec<DVec3> = Vec::new();
@@ -185,11 +185,11 @@ fn voronoi_cell(site: DVec3, sites: &RTree<[f64; 3]>, room: &Solid) -> Option<So
             corner.distance(site) > safe
                 && checked.iter().all(|it| it.distance_squared(*corner) > 1e-20)
         };
-        let Some(corner) = cell.corners().find(is_new) else { return Some(cell) };
+        let Some(corner) = cell.corners().find(is_new) else { return Some(cell.into_owned()) };
         checked.push(corner);
         let nearest = sites.nearest_neighbor(corner.to_array())?;
         if nearest.distance_2(&corner.to_array()) < corner.distance_squared(site) - 1e-13 {
-            cut(&mut cell, (*nearest).into())?;
+            cell = cut(cell, (*nearest).into())?;
         }
     }
 }

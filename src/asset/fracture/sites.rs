@@ -79,13 +79,22 @@ impl Pool {
         let mut tree: RTree<[f64; 3]> = RTree::new();
         let mut chosen = Vec::with_capacity(count);
         for _ in 0..count {
-            let mut best = (0.0, None);
+            let mut best: (f64, _) = (0.0, None);
             for _ in 0..TRIES_PER_SITE {
                 let sample = &self.samples[pick(&weights, random.random())];
                 let place = (sample.point * scale).to_array();
-                let room =
-                    tree.nearest_neighbor(place).map_or(1.0, |it| it.distance_2(&place).sqrt());
-                let room = room * density(sample.point).cbrt();
+                let closeness = density(sample.point).cbrt();
+                // Finding any site that rules it out is much quicker than finding the nearest.
+                if best.0 > 0.0
+                    && tree
+                        .locate_within_distance(place, (best.0 / closeness).powi(2))
+                        .next()
+                        .is_some()
+                {
+                    continue;
+                }
+                let room = closeness
+                    * tree.nearest_neighbor(place).map_or(1.0, |it| it.distance_2(&place).sqrt());
                 best = if room > best.0 { (room, Some(sample)) } else { best };
             }
             if let (_, Some(sample)) = best {

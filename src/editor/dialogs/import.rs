@@ -8,17 +8,26 @@ use crate::{
     editor::{
         command::LibraryCommand,
         theme::{ROW, palette},
-        widgets::{ListRow, Mark},
+        widgets::{self, ListRow, Mark},
     },
     material::{Change, Merge},
     report::counted,
 };
 
-pub(super) fn show(ui: &mut Ui, Merge { library, changes, unchanged }: &Merge) -> Option<Answer> {
+pub(super) fn show(
+    ui: &mut Ui,
+    Merge { library, changes, unchanged, faults }: &Merge,
+    remark: Option<&str>,
+) -> Option<Answer> {
     ui.set_width(520.0);
+    let warnings = |ui: &mut Ui| {
+        let faults = faults.iter().take(3).map(String::as_str);
+        remark.into_iter().chain(faults).for_each(|it| widgets::warning(ui, &format!("{it}.")));
+    };
     if changes.is_empty() {
         ui.heading("Nothing would change");
         ui.label(format!("The library has what is in the {} already.", counted(*unchanged, "row")));
+        warnings(ui);
         return buttons(ui, [("OK", Answer::Dismiss)]);
     }
     ui.heading(format!("Make {} to the library?", counted(changes.len(), "change")));
@@ -54,6 +63,7 @@ pub(super) fn show(ui: &mut Ui, Merge { library, changes, unchanged }: &Merge) -
             },
         );
     });
+    warnings(ui);
     ui.weak(format!(
         "{} the same. Nothing is deleted, and Undo takes all of it back.",
         counted(*unchanged, "row")

@@ -50,7 +50,8 @@ pub(super) enum Prompt {
     ChangedWhileEditing(Vec<PathBuf>),
     /// With the documents whose edits were kept.
     Recover(Vec<String>),
-    Import(Merge),
+    /// With a remark on the table.
+    Import(Merge, Option<String>),
     Palette(palette::Palette),
     Welcome(welcome::Welcome),
 }
@@ -90,7 +91,7 @@ impl Prompt {
 
     fn show(&mut self, ui: &mut Ui, desk: &Desk<'_>) -> Option<Answer> {
         match self {
-            Self::Import(merge) => import::show(ui, merge),
+            Self::Import(merge, remark) => import::show(ui, merge, remark.as_deref()),
             Self::Palette(palette) => palette.show(ui, desk),
             Self::Welcome(welcome) => welcome.show(ui),
             Self::ChangedWhileEditing(files) => {

@@ -41,15 +41,17 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut list = ScrollArea::vertical().auto_shrink(false);
-    if std::mem::take(&mut desk.view.reveal_material)
-        && let Ok(place) = listed.binary_search(&desk.view.material)
-    {
+    // The panels take a few frames to find their sizes.
+    if desk.view.reveal_material && ui.ctx().cumulative_frame_nr() > 2 {
+        desk.view.reveal_material = false;
+        let place = listed.binary_search(&desk.view.material).unwrap_or(0);
         list = list
             .vertical_scroll_offset(((place + 2) as f32 * ROW - ui.available_height()).max(0.0));
     }
+    let used = desk.scenario().materials_in(&desk.workspace.library.content);
     list.show_rows(ui, ROW, listed.len(), |ui, rows| {
         for &index in &listed[rows] {
-            ui.push_id(index, |ui| row(ui, desk, index));
+            ui.push_id(index, |ui| row(ui, desk, index, used.contains(&index)));
         }
     });
 }
@@ -132,15 +134,8 @@ fn whose_library(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-fn row(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let library = &desk.workspace.library.content;
-    let material = &library.materials[index];
-    let in_use = desk
-        .scenario()
-        .family
-        .parts
-        .iter()
-        .any(|part| part.material.position_in(library) == Some(index));
+fn row(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, in_use: bool) {
+    let material = &desk.workspace.library.content.materials[index];
     let problem = desk.workspace.problems_of(index).first();
     let mut response = ListRow {
         mark: Mark::Swatch(theme::color(material.preview_color())),

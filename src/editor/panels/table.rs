@@ -18,15 +18,9 @@ use crate::{
     report::counted,
 };
 
-const TITLES: [&str; 7] = [
-    "Name",
-    "Health",
-    "Force divider",
-    "Min. threshold",
-    "Max. threshold",
-    "Linear factor",
-    "Angular factor",
-];
+fn title_of(column: usize) -> &'static str {
+    Property::ALL.get(column.wrapping_sub(1)).map_or("Name", |it| it.short_label())
+}
 
 #[derive(Default)]
 pub(in crate::editor) struct TableView {
@@ -48,11 +42,14 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     cells(ui, widths, |ui, column| {
         let table = &mut desk.view.table;
         let reversed = table.sorting.filter(|it| it.0 == column).map(|it| it.1);
-        let title =
-            format!("{}{}", TITLES[column], reversed.map_or("", |it| if it { " ↓" } else { " ↑" }));
+        let title = format!(
+            "{}{}",
+            title_of(column),
+            reversed.map_or("", |it| if it { " ↓" } else { " ↑" })
+        );
         let button = ui.add(Button::new(widgets::title_text(ui, &title)).frame(false));
         if button
-            .accessible_name(format!("Sort by {}", TITLES[column]))
+            .accessible_name(format!("Sort by {}", title_of(column)))
             .on_hover_text("Sorts the view, not the library")
             .clicked()
         {

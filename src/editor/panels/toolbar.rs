@@ -8,6 +8,7 @@ use crate::editor::{
     command::ViewCommand,
     theme::GAP,
     tools::Tool,
+    view::Tab,
     widgets::{form, split_row},
 };
 
@@ -27,6 +28,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
         ui.add_space(2.0 * GAP);
 
+        let is_picking = desk.view.picking_anchors && desk.view.tab == Tab::Asset;
         let view_options = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.5 * GAP;
             desk.tool_button(ui, Icon::Focus, ["Frame the asset", ""], false, ViewCommand::Frame);
@@ -40,6 +42,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         };
         split_row(ui, view_options, |ui| {
             let hint = match active {
+                _ if is_picking => "Click chunks to anchor or free them".to_owned(),
                 Tool::Select => "Pick a force, then click the asset".to_owned(),
                 tool => format!("{}: click the asset", tool.label()),
             };

@@ -13,7 +13,7 @@ use crate::{
     editor::{heatmap::Contours, job::guarded},
     project::{Flaw, Recipe},
     render::Meshes,
-    report::asset_remarks,
+    report::{asset_remarks, loose_parts},
     sim::{Frame, Setup, Simulation},
 };
 
@@ -38,6 +38,8 @@ pub(in crate::editor) struct Stage {
     pub contours: Arc<Contours>,
     /// Where it is not what its maker would expect.
     pub remarks: Arc<[String]>,
+    /// The names of the parts of which everything floats.
+    pub loose_parts: Arc<[String]>,
 }
 
 /// The latest asset, kept while only the setup or the anchors change.
@@ -68,6 +70,7 @@ impl Cache {
                 meshes: Meshes::new(&asset).into(),
                 contours: Contours::new(&asset).into(),
                 remarks: asset_remarks(&asset, &recipe.source).into(),
+                loose_parts: loose_parts(&asset, &recipe.source).into(),
                 asset: asset.into(),
             };
             (anchors.clone(), stage)

@@ -17,7 +17,7 @@ use crate::{
     study::{Baseline, Case, Comparison, Outcome, run_all},
 };
 
-pub(in crate::editor) const THUMBNAIL: [u32; 2] = [560, 320];
+pub(in crate::editor) const THUMBNAIL: [u32; 2] = [448, 256];
 const ITERATIONS: [u32; 6] = [0, 20, 180, 1000, 10_000, 50_000];
 /// Seconds: when a crash of the matrix happens, and when its run ends.
 const CRASH_TIMES: [f64; 2] = [0.5, 2.5];
@@ -229,9 +229,9 @@ impl Batch {
                 .flat_map(|&[red, green, blue, _]| [red, green, blue])
                 .collect();
             let image = ColorImage::from_rgb(THUMBNAIL.map(|side| side as usize), &pixels);
-            let options =
-                TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
-            entry.thumbnail = Some(context.load_texture(&entry.name, image, options));
+
+            entry.thumbnail =
+                Some(context.load_texture(&entry.name, image, TextureOptions::LINEAR));
             context.request_repaint();
         }
     }
@@ -271,6 +271,11 @@ impl Entry {
             .ok()
             .and_then(|it| Picture::of_outcome(it, aspect, dark).into_iter().next_back());
         Self { name, outcome, comparison: None, picture, thumbnail: None }
+    }
+
+    /// Whether there is anything for it to pass or fail.
+    pub fn is_judged(&self) -> bool {
+        self.comparison.is_some() || !self.outcome.as_ref().is_ok_and(|it| it.findings.is_empty())
     }
 
     pub fn passes(&self, tolerance: f64) -> bool {

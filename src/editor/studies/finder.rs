@@ -30,7 +30,7 @@ impl FindSettings {
         let usual = if self.second.is_some() { Span::around } else { Span::usual };
         let span = |(property, limits): (Property, Option<[f32; 2]>)| {
             limits.map_or_else(
-                || usual(property, material.get(property)),
+                || usual(property, material),
                 |[low, high]| Span { property, low, high },
             )
         };

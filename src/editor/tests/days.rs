@@ -217,7 +217,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     session.give_path("yesterday.json");
     assert!(session.shows("5 of 5 runs pass") && session.shows("Identical to the baseline"));
 
-    session.command("material car body");
+    session.command("material car frame");
     session.fill("Health", "20");
     assert!(session.shows("The documents have changed"));
     session.click("Run");

@@ -141,8 +141,10 @@ fn a_save_does_not_replace_someone_elses_change_unasked() {
     let mut session = Session::on_new_project();
     let file = session.path("libraries/starter.ron");
     let theirs = fs::read_to_string(&file).unwrap().replace("Steel", "Iron");
-    fs::write(&file, &theirs).unwrap();
     session.fill("Health", "42");
+    fs::write(&file, &theirs).unwrap();
+    session.wait_for("while you were editing");
+    session.click("Keep my edits");
     session.control(Key::S);
     session.click("Cancel");
     assert_eq!(fs::read_to_string(&file).unwrap(), theirs);

@@ -37,7 +37,10 @@ impl<T: Savable + PartialEq> Document<T> {
         }
     }
 
-    pub fn from_file(Opened { path, content, doubts, fingerprint, .. }: Opened<T>) -> Self {
+    pub fn from_file(
+        Opened { path, content, doubts, remarks, fingerprint, .. }: Opened<T>,
+    ) -> Self {
+        let doubts = [doubts, remarks].concat();
         let mut document = Self { doubts, fingerprint, ..Self::unfiled("", content) };
         document.file_at(&path);
         document

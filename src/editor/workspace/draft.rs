@@ -97,7 +97,8 @@ impl<T: Savable + PartialEq> Document<T> {
         match on_disk {
             Some(document) if !is_edited => Ok(document),
             _ => {
-                let content = Opened::parse(file, ron.clone())?.narrow()?.content;
+                let content =
+                    Opened::parse(&file.with_extension("ron"), ron.clone())?.narrow()?.content;
                 let mut document = Self::unfiled(name, content);
                 (document.path, document.fingerprint) = (path.clone(), *fingerprint);
                 if *is_edited {

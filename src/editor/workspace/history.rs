@@ -7,6 +7,8 @@ use crate::{
 };
 
 const MOST_STEPS: usize = 500;
+/// Each step holds a whole library, so there are fewer of a very large one.
+const MOST_MATERIALS: usize = 3_000_000;
 
 /// One drag, or one stay in a text field. Its edits are one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +38,13 @@ impl History {
             self.past.last().is_some_and(|last| discriminant(last) == discriminant(&before));
         if !(gesture.is_some() && gesture == self.open && same_document) {
             self.past.push(before);
-            self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+            let mut materials = 0;
+            let fits = |step: &&Snapshot| {
+                materials += if let Snapshot::Library(it) = step { it.materials.len() } else { 0 };
+                materials <= MOST_MATERIALS
+            };
+            let kept = self.past.iter().rev().take(MOST_STEPS).take_while(fits).count();
+            self.past.drain(..self.past.len() - kept);
         }
         self.future.clear();
         self.open = gesture;

@@ -33,7 +33,7 @@ pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>
         if is_single(&opened.content) {
             let file = Some(std::path::absolute(&path).unwrap_or(path).into());
             materials.push(Material { file, ..opened.content.materials[0].clone() });
-            doubts.extend(opened.doubts);
+            doubts.extend(opened.doubts.into_iter().chain(opened.remarks));
         } else {
             doubts.push(FileError::new(
                 &path,

@@ -247,6 +247,9 @@ pub(in crate::formats) fn encode(library: &Library, path: &Path) -> Encoded {
                 ));
             }
         }
+        let mut ids = std::collections::HashSet::new();
+        let repeats = library.materials.iter().filter(|it| !ids.insert(it.id) && it.file.is_some());
+        losses.extend(repeats.map(|it| format!("{:?} has the id of an earlier material, so in a library O3DE cannot tell them apart", it.name)));
         let mut stream = template(origin, Form::Library).unwrap_or_else(empty_library);
         stream.children[0].child_mut(LIST).children.extend(library.materials.iter().map(entry_of));
         stream

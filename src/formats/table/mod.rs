@@ -5,7 +5,7 @@ mod reading;
 
 use std::path::Path;
 
-pub(crate) use self::reading::{read_rows, rows_in};
+pub(crate) use self::reading::{Table, read_rows, rows_in};
 use super::Encoded;
 use crate::material::{Library, Material, Property};
 

@@ -17,7 +17,13 @@ struct Record {
     cells: Vec<String>,
 }
 
-pub(crate) fn read_rows(path: &Path) -> Result<Vec<Row>, FileError> {
+pub(crate) struct Table {
+    pub rows: Vec<Row>,
+    /// Says which columns were not read, if any.
+    pub remark: Option<String>,
+}
+
+pub(crate) fn read_rows(path: &Path) -> Result<Table, FileError> {
     rows_in(path, &disk::read_table_text(path)?, None)
 }
 
@@ -26,12 +32,21 @@ pub(crate) fn rows_in(
     path: &Path,
     text: &str,
     by_position: Option<&[Field]>,
-) -> Result<Vec<Row>, FileError> {
+) -> Result<Table, FileError> {
     let at = |(line, cause): (usize, String)| FileError::new(path, cause).on_line(line);
     disk::refuse_conflict(path, text)?;
     let header_with = |delimiter: u8| {
-        let known =
-            |record: &Record| record.cells.iter().filter(|it| field_called(it).is_some()).count();
+        let known = |record: &Record| {
+            let count =
+                |is_one: &dyn Fn(&str) -> bool| record.cells.iter().filter(|it| is_one(it)).count();
+            let exact = count(&|title| field_called(title).is_some());
+            // One right name and misspelt ones still make a header, which is then refused with a hint.
+            if exact == 1 {
+                count(&|title| fields().any(|field| is_like(title, field)))
+            } else {
+                exact
+            }
+        };
         let candidates = records(text, delimiter).take(LONGEST_PREAMBLE).enumerate();
         let best =
             candidates.map(|(place, record)| (known(&record), std::cmp::Reverse(place))).max()?;
@@ -43,13 +58,24 @@ pub(crate) fn rows_in(
         let cause =
             "No header was found; a row must name the columns, as in name, health, force_divider";
         let fields = by_position.ok_or_else(|| at((1, cause.to_owned())))?;
-        return pasted(records(text, b'\t').collect(), fields).map_err(at);
+        return Ok(Table {
+            rows: pasted(records(text, b'\t').collect(), fields).map_err(at)?,
+            remark: None,
+        });
     };
     let mut rest = records(text, delimiter).skip(place);
     let header = rest.next().unwrap_or(Record { line: 1, cells: Vec::new() });
     let columns = columns_of(&header).map_err(at)?;
     let rest: Vec<Record> = rest.filter(|record| record.cells != header.cells).collect();
-    rows_of(&rest, &columns, delimiter).map_err(at)
+    let unread = header
+        .cells
+        .iter()
+        .zip(&columns)
+        .filter(|(title, field)| field.is_none() && !title.is_empty());
+    let unread: Vec<String> = unread.map(|(title, _)| format!("{title:?}")).collect();
+    let remark =
+        (!unread.is_empty()).then(|| format!("These columns are not read: {}", unread.join(", ")));
+    Ok(Table { rows: rows_of(&rest, &columns, delimiter).map_err(at)?, remark })
 }
 
 fn pasted(records: Vec<Record>, fields: &[Field]) -> Result<Vec<Row>, (usize, String)> {
@@ -108,13 +134,26 @@ fn names_of(field: Field) -> Vec<&'static str> {
     match field {
         Field::Id => vec!["id", "uid", "uuid", "material id"],
         Field::Name => vec!["name", "material name", "material"],
-        Field::Property(property) => vec![property.key(), property.label()],
+        Field::Property(property) => {
+            let others: &[&str] = match property {
+                Property::ForceDivider => &["divider"],
+                Property::MinDamageThreshold => &["min damage", "minimum threshold"],
+                Property::MaxDamageThreshold => &["max damage", "maximum threshold"],
+                _ => &[],
+            };
+            [&[property.key(), property.label(), property.short_label()], others].concat()
+        }
     }
 }
 
 fn field_called(title: &str) -> Option<Field> {
     let title = letters_of(title);
     fields().find(|&field| names_of(field).into_iter().any(|name| letters_of(name) == title))
+}
+
+fn is_like(title: &str, field: Field) -> bool {
+    let names: Vec<String> = names_of(field).into_iter().map(letters_of).collect();
+    misspelt(&letters_of(title), names.iter().map(String::as_str)).is_some()
 }
 
 /// As a spreadsheet calls it.
@@ -130,16 +169,12 @@ fn column_letter(index: usize) -> String {
 fn columns_of(header: &Record) -> Result<Vec<Option<Field>>, (usize, String)> {
     let columns: Vec<Option<Field>> = header.cells.iter().map(|it| field_called(it)).collect();
     for (index, (title, column)) in header.cells.iter().zip(&columns).enumerate() {
-        let is_like = |&field: &Field| {
-            let names: Vec<String> = names_of(field).into_iter().map(letters_of).collect();
-            !columns.contains(&Some(field))
-                && misspelt(&letters_of(title), names.iter().map(String::as_str)).is_some()
-        };
+        let is_meant = |&field: &Field| !columns.contains(&Some(field)) && is_like(title, field);
         let cause = match column {
             Some(field) if columns[..index].contains(column) => {
                 format!("is a second column for `{}`; remove one", field.key())
             }
-            None if let Some(field) = fields().find(is_like) => {
+            None if let Some(field) = fields().find(is_meant) => {
                 format!("is not known; did you mean `{}`?", field.key())
             }
             _ => continue,
@@ -175,15 +210,17 @@ fn rows_of(
         if cells.len() < needed || used > columns.len() {
             let hint = if used > columns.len() && delimiter == b',' {
                 "; a value with a comma in it needs quotes"
+            } else if cells.last().is_some_and(|it| it.contains([char::from(delimiter), '\n'])) {
+                "; a quote may not be closed"
             } else {
                 ""
             };
             return Err((
                 *line,
                 format!(
-                    "This row has {} cells, and the header has {}{hint}",
-                    cells.len(),
-                    columns.len()
+                    "The header has {} cells, and this row has {}{hint}",
+                    columns.len(),
+                    cells.len()
                 ),
             ));
         }

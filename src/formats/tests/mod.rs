@@ -1,7 +1,9 @@
 mod blast;
 mod meshes;
+mod mutations;
 mod native;
 mod o3de;
+mod round_trips;
 mod tables;
 
 use std::{

@@ -35,7 +35,7 @@ fn what_is_in_doubt_is_refused_with_its_cell() {
         ("name;health\nA;0.5\nB;0,5\nC;1,250", 4, "could be 1250 or 1.25"),
         ("name,health\nA,12 %", 2, "is not a number"),
         ("name,health\nA,1,5", 2, "needs quotes"),
-        ("name,health,force_divider\nA,1", 2, "2 cells"),
+        ("name,health,force_divider\nA,1", 2, "this row has 2"),
         ("id,name,helth\n,A,1", 1, "did you mean `health`"),
         ("name,health,Health\nA,1,2", 1, "second column"),
         ("id,name\n7,A", 2, "not a UUID"),
@@ -70,7 +70,7 @@ fn names_stay_text_and_come_back_unchanged() {
 #[test]
 fn an_import_merges_by_id_and_else_by_name() {
     let library = Library::new(["Stone", "Oak", "Glass"].map(Material::new).to_vec());
-    let merge = |text: &str| Merge::new(&library, &rows_in("x".as_ref(), text, None).unwrap());
+    let merge = |text: &str| Merge::new(&library, &rows_in("x".as_ref(), text, None).unwrap().rows);
     let merged = merge(&format!(
         "id,name,health\n{},Granite,\n, oak ,5\n,Glass,1\n,Ice,2",
         library.materials[0].id
@@ -84,4 +84,22 @@ fn an_import_merges_by_id_and_else_by_name() {
     assert_eq!((merged.changes.as_slice(), merged.unchanged), (&expected[..], 1));
     assert!(library.materials.iter().zip(&merged.library.materials).all(|(a, b)| a.id == b.id));
     assert_eq!(merge("name,health\nOak,1\nOAK,2").unwrap_err().0, 3);
+}
+
+#[test]
+fn the_table_views_headings_are_read_and_other_columns_are_named() {
+    let headings: Vec<&str> = Property::ALL.iter().map(|it| it.short_label()).collect();
+    let table = rows_in(
+        "x".as_ref(),
+        &format!("Name,{},Max dmg\nA,1,2,3,4,5,6,7", headings.join(",")),
+        None,
+    )
+    .unwrap();
+    assert_eq!(
+        Vec::from_iter(table.rows[0].values.iter().map(|it| it.1)),
+        [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]
+    );
+    assert_eq!(table.remark.unwrap(), "These columns are not read: \"Max dmg\"");
+    let misspelt = rows_in("x".as_ref(), "name,helth,force_divder\nA,1,2", None).err().unwrap();
+    assert!(misspelt.cause().contains("did you mean `health`"), "{misspelt}");
 }

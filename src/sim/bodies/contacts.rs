@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use rapier3d::{geometry::NEW_CONTACT_BIT, prelude::ContactPair};
+use rayon::prelude::*;
 
 use super::{Bodies, Body, Owner};
 use crate::asset::ChunkId;
@@ -35,24 +36,26 @@ pub(in crate::sim) struct Contact {
 }
 
 impl Bodies {
+    /// In rising order of their keys.
     pub(super) fn contacts(&self) -> Vec<Contact> {
-        let mut contacts: Vec<Contact> =
-            self.world.contact_pairs().filter_map(|pair| self.contact_in(pair)).collect();
-        contacts.sort_unstable_by_key(|contact| contact.key);
-        contacts
+        // A sleeping pair keeps the impulse of its last waking step.
+        let moves =
+            |body| self.world.bodies.get(body).is_some_and(|b| b.is_dynamic() && !b.is_sleeping());
+        let is_live = |pair: &&ContactPair| {
+            pair.solver_manifolds().first().is_some_and(|it| {
+                !it.data.solver_contacts.is_empty()
+                    && [it.data.rigid_body1, it.data.rigid_body2].into_iter().flatten().any(moves)
+            })
+        };
+        let mut pairs: Vec<_> =
+            self.world.contact_pairs().filter(is_live).map(|pair| (key_of(pair), pair)).collect();
+        pairs.sort_unstable_by_key(|&(key, _)| key);
+        pairs.par_iter().with_min_len(512).filter_map(|(_, pair)| self.contact_in(pair)).collect()
     }
 
     fn contact_in(&self, pair: &ContactPair) -> Option<Contact> {
         // All shapes are convex, so a pair has one manifold at most.
         let manifold = pair.solver_manifolds().first()?;
-        // A sleeping pair keeps the impulse of its last waking step.
-        let moves =
-            |body| self.world.bodies.get(body).is_some_and(|b| b.is_dynamic() && !b.is_sleeping());
-        if ![manifold.data.rigid_body1, manifold.data.rigid_body2].into_iter().flatten().any(moves)
-        {
-            return None;
-        }
-
         let touching = || {
             let ids = manifold
                 .data
@@ -92,9 +95,9 @@ impl Bodies {
             motion.velocity_at(motion.pose.to_world(side.point))
         });
         let normal = manifold.data.normal.as_dvec3();
-        let key = handles.map(|handle| handle.into_raw_parts());
+
         Some(Contact {
-            key,
+            key: key_of(pair),
             sides,
             normal,
             impulse,
@@ -103,6 +106,10 @@ impl Bodies {
             approach: (first - second).dot(normal),
         })
     }
+}
+
+fn key_of(pair: &ContactPair) -> [(u32, u32); 2] {
+    [pair.collider1, pair.collider2].map(|handle| handle.into_raw_parts())
 }
 
 /// The area that the first four of a contact's points enclose.

@@ -269,11 +269,16 @@ impl Bodies {
         body.set_linvel(body.linvel() + change.as_vec3(), false);
     }
 
+    pub fn is_at_rest(&self) -> bool {
+        !self.disturbed && self.world.active_bodies().next().is_none()
+    }
+
     /// Advances by `seconds`. `None` if everything was at rest and has stayed so.
     pub fn step(&mut self, seconds: f64) -> Option<Vec<Contact>> {
-        if !std::mem::take(&mut self.disturbed) && self.world.active_bodies().next().is_none() {
+        if self.is_at_rest() {
             return None;
         }
+        self.disturbed = false;
         for tracked in self.pieces.iter_mut().chain(self.balls.iter_mut().map(|ball| &mut ball.0)) {
             tracked.before_step = motion_of(&self.world.bodies[tracked.handle]);
         }

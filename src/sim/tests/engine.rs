@@ -196,3 +196,33 @@ fn a_loose_chunk_falls_into_its_children_when_its_own_health_is_used_up() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs O3DE's files in BLASTLAB_TEST_DATA"]
+fn the_engines_own_assets_give_the_reference_stresses() {
+    let peak = |name: &str, node: usize, impulse: DVec3, iteration_cap: u32| {
+        let folder = std::path::PathBuf::from(std::env::var_os("BLASTLAB_TEST_DATA").unwrap());
+        let link = crate::project::Link::open(&folder.join("o3de").join(name)).unwrap();
+        let Ok(crate::project::Target::Blast(asset)) = link.target() else { panic!() };
+        let cubes = Cubes {
+            iteration_cap,
+            self_weight: true,
+            ..engine(Cubes::stack(1, material(100.0, 0.0, 1.0)))
+        };
+        let run = cubes
+            .with(1, blow(asset.node_center(ChunkId::at(node)), impulse))
+            .run_on(Asset::clone(asset), 1);
+        let highest = run.frame().stress.iter().copied().fold(0.0, f32::max);
+        ((asset.chunks().len(), asset.bonds().len()), 100.0 * f64::from(highest))
+    };
+    for (node, stress) in [(0, 68.11), (1, 31.89)] {
+        assert_close(&[peak("box_2_chunks.blast", node, DVec3::Z * -100.0, 180).1], &[stress]);
+    }
+    for (iterations, stress) in
+        [(0, 23.25), (1053, 23.25), (1054, 24.84), (18_000, 26.24), (50_000, 26.23)]
+    {
+        let (counts, found) = peak("cinder_wall_complex.blast", 63, DVec3::Y * 100.0, iterations);
+        assert_eq!(counts, (135, 526));
+        assert_close(&[found], &[stress]);
+    }
+}

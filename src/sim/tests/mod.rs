@@ -2,6 +2,7 @@
 
 mod engine;
 mod motion;
+mod properties;
 mod recordings;
 mod shapes;
 mod stress;

@@ -59,13 +59,15 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, entry: &Entry, size: egu
             .paint_at(ui, picture);
     }
     let (icon, color) = widgets::verdict_mark(ui, entry.passes(tolerance));
-    widgets::paint_icon(
-        ui,
-        Rect::from_pos(caption.right_top() + vec2(-14.0, 13.0)),
-        icon,
-        14.0,
-        color,
-    );
+    if entry.is_judged() {
+        widgets::paint_icon(
+            ui,
+            Rect::from_pos(caption.right_top() + vec2(-14.0, 13.0)),
+            icon,
+            14.0,
+            color,
+        );
+    }
     let line = |number: f32, text: String, font: FontId, color: Color32| {
         let mut job = LayoutJob::simple_singleline(text, font, color);
         job.wrap = TextWrapping::truncate_at_width(

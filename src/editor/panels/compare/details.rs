@@ -31,7 +31,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             Some((_, changes)) => difference_heatmap(left, desk, changes),
             None => plot_of_all(left, desk),
         }
-        findings(right, desk, entry);
+        // Columns justify their text.
+        right.vertical(|ui| findings(ui, desk, entry));
     });
 }
 

@@ -168,6 +168,13 @@ pub(super) fn baseline(ui: &mut Ui, desk: &mut Desk<'_>) {
     };
     split_row(ui, buttons, |ui| {
         let (icon, color) = widgets::verdict_mark(ui, failed == 0);
+        if !batch.entries.iter().any(|entry| entry.is_judged()) {
+            ui.weak(format!(
+                "{}, with no expectations to check",
+                counted(batch.entries.len(), "run")
+            ));
+            return;
+        }
         ui.label(widgets::icon(icon).color(color));
         ui.label(format!(
             "{} of {} pass",

@@ -111,6 +111,10 @@ pub(super) fn ranges(ui: &mut Ui, desk: &mut Desk<'_>, found: &Found, material: 
             "The expectations hold at none of these values. Try another property, or two together.",
         );
     }
+    if found.always_holds() {
+        ui.label("The expectations hold at every value, so this one can stay as it is.");
+        return;
+    }
     egui::ScrollArea::vertical().show(ui, |ui| {
         for ([from, to], choice) in found.ranges().into_iter().zip(found.choices()) {
             let apply = |ui: &mut Ui| {

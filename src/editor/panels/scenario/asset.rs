@@ -91,26 +91,19 @@ fn import(ui: &mut Ui, asset: &mut MeshAsset) {
 
 fn axes(ui: &mut Ui, mesh: &Mesh, MeshAsset { import, .. }: &mut MeshAsset) {
     let (up, front) = (import.up_of(mesh), import.front_of(mesh));
-    let help = "The axes of the file that point up and to the front.";
-    form::row(ui, "Axes", help, |ui| {
-        ui.columns_const(|[left, right]| {
-            let all = || Axis::ALL.map(|it| (it, it.label())).to_vec();
-            if let Some(up) =
-                form::choice(left, "Up axis", format!("Up {}", up.label()), Some(up), all)
-            {
-                (import.up, import.front) = (Some(up), import.front.filter(|it| it.is_across(up)));
-            }
-            let level = || all().into_iter().filter(|(it, _)| it.is_across(up)).collect();
-            let picked = form::choice(
-                right,
-                "Front axis",
-                format!("Front {}", front.label()),
-                Some(front),
-                level,
-            );
-            import.front = picked.or(import.front);
-        });
-    });
+    let all = || Axis::ALL.map(|it| (it, it.label())).to_vec();
+    let help = "The axis of the file that points up.";
+    if let Some(up) =
+        form::row(ui, "Up", help, |ui| form::choice(ui, "Up axis", up.label(), Some(up), all))
+    {
+        (import.up, import.front) = (Some(up), import.front.filter(|it| it.is_across(up)));
+    }
+    let level = || all().into_iter().filter(|(it, _)| it.is_across(up)).collect();
+    let help = "The axis of the file that points to the front.";
+    import.front = form::row(ui, "Front", help, |ui| {
+        form::choice(ui, "Front axis", front.label(), Some(front), level)
+    })
+    .or(import.front);
 }
 
 fn vehicle(ui: &mut Ui, desk: &Desk<'_>, family: &mut Family) {

@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         AssetSource::File { .. } => {}
     }
     if family != desk.scenario().family {
-        desk.send(family);
+        desk.send(family.clone());
     }
 
     form::row(ui, "Explode", "Draws the chunks apart, to show their cut faces and bonds.", |ui| {
@@ -45,6 +45,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             std::iter::once(asset_text(&run.stage.asset)).chain(hierarchy_text(&run.stage.asset));
         widgets::remark(ui, &lines.collect::<Vec<_>>().join("\n"));
         run.stage.remarks.iter().for_each(|remark| widgets::warning(ui, &format!("{remark}.")));
+        if let (AssetSource::Mesh(mesh), true) =
+            (&mut family.asset, !run.stage.loose_parts.is_empty())
+            && ui.button("Leave out the floating parts").clicked()
+        {
+            mesh.import.leave_out.extend_from_slice(&run.stage.loose_parts);
+            desk.send(family);
+        }
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let mass = if mass < 1e4 {
         format!("{mass:.1} kg").replace(".0 ", " ")
     } else {
-        format!("{} t", compact(mass / 1e3))
+        format!("{} t", if mass < 1e6 { compact(mass / 1e3) } else { format!("{:.0}", mass / 1e3) })
     };
     widgets::heading(ui, &format!("{}, {mass}", counted(parts.len(), "part")), |_| ());
 
@@ -73,7 +73,12 @@ fn rows(
         }
     };
     ui.spacing_mut().item_spacing.y = 0.0;
-    split_row(ui, keep, |ui| drop(ui.add(Label::new(RichText::new(&part.name).weak()).truncate())));
+    split_row(ui, keep, |ui| {
+        drop(
+            ui.add(Label::new(RichText::new(both_ends(&part.name)).weak()).truncate())
+                .on_hover_text(&part.name),
+        )
+    });
     ui.add_enabled_ui(was_kept, |ui| {
         let density = |ui: &mut Ui| {
             let Parameter { unit, range, step, help, .. } = Part::DENSITY;
@@ -93,4 +98,14 @@ fn rows(
         names.extend((!is_kept).then(|| part.name.clone()));
     }
     is_resized || picked.is_some() || is_kept != was_kept
+}
+
+/// Exporters tell parts apart by the ends of long names.
+fn both_ends(name: &str) -> String {
+    const KEPT: usize = 14;
+    let letters: Vec<char> = name.chars().collect();
+    if letters.len() <= 2 * KEPT + 1 {
+        return name.to_owned();
+    }
+    letters[..KEPT].iter().chain(&['…']).chain(&letters[letters.len() - KEPT..]).collect()
 }

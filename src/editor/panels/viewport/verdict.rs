@@ -33,9 +33,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) -> Rect {
             .accessible_name("Rules in force");
         Popup::menu(&rules.on_hover_text(desk.rules().summary()))
             .show(|ui| menu_bar::items(ui, desk, menus::rules(desk)));
-        if let Some(stand) =
-            desk.studies.verdict.stand.as_ref().filter(|_| desk.scenario().family.front.is_none())
-        {
+        if desk.scenario().family.front.is_some() {
+            ui.label(widgets::icon(Icon::CircleCheck).size(12.0).color(palette(ui).good));
+            ui.colored_label(palette(ui).good, "Stands").on_hover_text(
+                "A vehicle has no anchors, so gravity and wind load none of its bonds.",
+            );
+        } else if let Some(stand) = &desk.studies.verdict.stand {
             ui.add_enabled_ui(desk.studies.verdict.is_current(), |ui| verdict(ui, desk, stand));
         }
     });

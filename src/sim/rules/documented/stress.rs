@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 
 use super::structure::{Member, Structure};
 use crate::{
@@ -89,7 +90,8 @@ pub(super) fn judge(
             .map(|node| terms(direct[node], true, connected[node]));
         (member.bond, struck.fold(carried, |a, b| if b.stress > a.stress { b } else { a }))
     };
-    let mut stresses: Vec<_> = structure.members.iter().map(stress_of).collect();
+    let mut stresses: Vec<_> =
+        structure.members.par_iter().with_min_len(4096).map(stress_of).collect();
     let shares: Vec<f64> = stresses.iter().map(|&(id, it)| it.stress / bonds.health(id)).collect();
 
     let mut held = shares_held(model, piece, structure, &shares);

@@ -104,6 +104,7 @@ impl Structure {
         start
     }
 
+    #[inline]
     pub fn carried(&self, member: Member, deflection: &Deflection) -> Load {
         self.network.carried(member.link as usize, deflection)
     }

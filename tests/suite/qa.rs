@@ -1,0 +1,129 @@
+//! Batches, baselines, reports and the search.
+
+use super::*;
+
+const COVER: &str = "scenarios/cover.ron";
+
+#[test]
+fn tune_finds_the_health_for_two_capped_hits_and_keeps_thresholds_in_order() {
+    let project = Project::new();
+    let found = project.run(&["tune", COVER, "--vary", "health=0..3000", "--json"]).json();
+    let [low, high] = [0, 1].map(|end| found["ranges"][0][end].as_f64().unwrap());
+    assert!(
+        (800.0..805.0).contains(&low) && low < 1000.0 && (1000.0..=1200.0).contains(&high),
+        "{low} {high}"
+    );
+    project
+        .run(&["run", COVER, "--set", &format!("health={}", found["suggested"][0])])
+        .assert_ends(0, "");
+    project.run(&["tune", COVER, "--vary", "health=10..20"]).assert_ends(1, "");
+    project.run(&["tune", COVER, "--vary", "helth"]).assert_ends(2, "did you mean `health`");
+}
+
+#[test]
+fn a_baseline_shows_the_largest_change_first_and_outlasts_a_failed_run() {
+    let project = Project::new();
+    let run = |more: &[&str]| {
+        project.run(&[&["run", COVER, "--json", "--baseline", "b.json"], more].concat())
+    };
+    run(&[]).assert_ends(2, "no such baseline");
+    project.run(&["run", COVER, "--save-baseline", "b.json"]).assert_ends(0, "");
+    assert_eq!(run(&[]).json()["baseline"]["identical"], true);
+
+    let changed = run(&["--set", "health=2000", "--save-baseline", "b.json"]);
+    changed.assert_ends(1, "It is kept");
+    let changes: Vec<f64> = changed.json()["baseline"]["differences"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["change"].as_f64().unwrap())
+        .collect();
+    assert!(
+        changes[0] == 100.0 && changes.len() > 2 && changes.is_sorted_by(|a, b| a >= b),
+        "{changes:?}"
+    );
+    run(&[]).assert_ends(0, "");
+}
+
+#[test]
+fn reports_keep_names_as_text_and_a_broken_scenario_stops_no_other() {
+    const NAME: &str = "<b a='1'>&amp;";
+    let project = Project::new();
+    let odd = format!("{NAME}.ron").replace(['<', '>'], if cfg!(windows) { "" } else { "<" });
+    fs::write(
+        project.path(&odd),
+        fs::read_to_string(project.path(COVER)).unwrap().replace("Pistol", NAME),
+    )
+    .unwrap();
+    fs::write(project.path("broken.ron"), "(kind: \"scenario\", version: 1, durration: 1)")
+        .unwrap();
+    let output = project.run(&[
+        "run",
+        "broken.ron",
+        &odd,
+        "--set",
+        "health=5000",
+        "--junit",
+        "j.xml",
+        "--html",
+        "r.html",
+    ]);
+    output.assert_ends(2, "broken.ron:1");
+    assert!(output.stdout.contains("0 of 2 passed"));
+
+    let junit = fs::read_to_string(project.path("j.xml")).unwrap();
+    let junit = roxmltree::Document::parse(&junit).unwrap();
+    let count = |tag: &str| junit.descendants().filter(|it| it.has_tag_name(tag)).count();
+    assert_eq!((count("testsuite"), count("error"), count("failure")), (2, 1, 1));
+    assert!(junit.descendants().any(|it| it.attribute("name").is_some_and(|it| it.contains(NAME))));
+    let html = fs::read_to_string(project.path("r.html")).unwrap();
+    assert!(
+        html.contains("&lt;b a=")
+            && html.contains("<svg")
+            && !html.contains("<b a=")
+            && !html.contains("src=\"http")
+    );
+}
+
+#[test]
+fn an_output_replaces_no_library_and_no_input() {
+    let project = Project::new();
+    project.run(&["convert", "libraries/starter.ron", "table.csv"]).assert_ends(0, "");
+    project.run(&["run", COVER, "--csv", "table.csv"]).assert_ends(2, "another name");
+    project.run(&["run", COVER, "--junit", COVER]).assert_ends(2, "reads this file");
+    project.run(&["convert", "table.csv", "./table.csv"]).assert_ends(2, "This is the input");
+    project.run(&["check", "table.csv", COVER]).assert_ends(0, "");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_gl_a_picture_is_refused_clearly() {
+    let project = Project::new();
+    let output = project.run_with(
+        &[("__EGL_VENDOR_LIBRARY_FILENAMES", "nowhere")],
+        &["run", COVER, "--png", "a.png"],
+    );
+    output.assert_ends(2, "Pictures need OpenGL");
+    assert!(output.stdout.contains("hash") && !project.path("a.png").exists());
+}
+
+#[test]
+#[cfg(feature = "gui")]
+#[ignore = "needs EGL"]
+fn a_picture_is_drawn_with_no_display_and_shows_the_outcome() {
+    let project = Project::new();
+    let [fallen, standing] = ["health=1000", "health=9000"].map(|health| {
+        project.run(&["run", COVER, "--set", health, "--png", "a.png"]);
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(fs::read(project.path("a.png")).unwrap()))
+                .read_info()
+                .unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        assert_eq!(reader.next_frame(&mut pixels).unwrap().width, 1280);
+        pixels
+    });
+    assert!(
+        fallen.iter().zip(&standing).filter(|(a, b)| a.abs_diff(**b) > 30).count()
+            > fallen.len() / 50
+    );
+}

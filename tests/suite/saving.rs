@@ -1,0 +1,51 @@
+//! A limit on the size of files stops a save at a chosen byte. By default the system then kills
+//! the process; where that signal is ignored, the write fails as it does on a full disk.
+
+use std::os::unix::process::ExitStatusExt;
+
+use super::*;
+
+/// Of 512 or 1024 bytes, as the shell has it.
+const BLOCKS: usize = 300;
+
+/// With a library in `new.csv` that is longer than all the blocks, and another in `old.ron`.
+fn prepared() -> (Project, Vec<u8>) {
+    let project = Project::new();
+    fs::write(project.path("new.csv"), format!("name,health\n{},5", "n".repeat(1024 * BLOCKS)))
+        .unwrap();
+    project.run(&["convert", "libraries/starter.ron", "old.ron"]).assert_ends(0, "");
+    let old = fs::read(project.path("old.ron")).unwrap();
+    (project, old)
+}
+
+fn save_up_to(project: &Project, blocks: usize, first: &str) -> std::process::Output {
+    let script =
+        format!("{first} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" convert new.csv old.ron");
+    Command::new("sh")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_blastlab")])
+        .current_dir(&project.0)
+        .output()
+        .unwrap()
+}
+
+#[test]
+fn a_process_killed_in_mid_save_leaves_the_old_file() {
+    let (project, old) = prepared();
+    for blocks in 0..BLOCKS {
+        assert!(save_up_to(&project, blocks, "").status.signal().is_some());
+        assert!(fs::read(project.path("old.ron")).unwrap() == old, "{blocks}");
+    }
+    project.run(&["check", "."]).assert_ends(0, "");
+    assert!(save_up_to(&project, 3 * BLOCKS, "").status.success());
+    assert_eq!(project.run(&["info", "old.ron", "--json"]).json()["materials"][0]["health"], 5.0);
+}
+
+#[test]
+fn a_save_with_no_room_says_so_and_leaves_nothing_behind() {
+    let (project, old) = prepared();
+    let files = || fs::read_dir(&project.0).unwrap().count();
+    let (before, output) = (files(), save_up_to(&project, 10, "trap '' XFSZ;"));
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("old.ron: Cannot be written"));
+    assert_eq!((fs::read(project.path("old.ron")).unwrap(), files()), (old, before));
+}
