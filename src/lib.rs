@@ -1,6 +1,34 @@
 //! Blastlab edits and simulates Blast destruction materials.
 //!
-//! The editor is behind the default `gui` feature. Everything here works without it:
+//! The editor is behind the default `gui` feature. Everything here works without it, so a game can
+//! use `default-features = false` and take only the rules and the scoring:
+//!
+//! ```
+//! use blastlab::{
+//!     formats,
+//!     sections::{Assessment, Channel, Grid, Location, Snapshot},
+//! };
+//!
+//! // RON, CSV or O3DE's `.blastmaterial`.
+//! let library = formats::load_library("libraries/starter.ron")?;
+//! let material = library.by_name("Car body").ok_or("no such material")?;
+//!
+//! // The game's own bonds, and the amount of a blast that reaches each of them.
+//! let car = Grid::new([0.0, 0.0, 0.7], [1.8, 4.5, 1.4]);
+//! let bonds = [([0.8, -2.1, 0.6], 70.0), ([0.8, -2.1, 0.2], 45.0), ([0.0, 1.9, 0.6], 10.0)];
+//! let mut damage = Snapshot::default();
+//! for (place, amount) in bonds {
+//!     let lost = material.vector_damage(amount).min(material.health);
+//!     damage.add(Channel::Beam, car.cell_at(place), lost.into());
+//! }
+//!
+//! let assessment = Assessment::between(&Snapshot::default(), &damage, Channel::Beam);
+//! assert_eq!(assessment.most_damaged(), Some(Location::FrontLeft));
+//! assert_eq!(assessment.total(), 115.0); // the amount of 10 is under the minimum threshold
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A whole scenario runs as it does in the editor:
 //!
 //! ```
 //! use blastlab::{formats, project::Configuration, sim::Simulation};

@@ -36,7 +36,10 @@ pub(crate) use workspace::Workspace;
 /// Opens the window and returns when it is closed. Without a workspace it opens on the last
 /// project, or on the samples.
 pub(crate) fn run(workspace: Option<Workspace>) -> eframe::Result {
+    let icon =
+        eframe::icon_data::from_png_bytes(include_bytes!("../../assets/desktop/blastlab.png"));
     let viewport = egui::ViewportBuilder::default()
+        .with_icon(icon.unwrap_or_default())
         .with_app_id("blastlab")
         .with_title("Blastlab")
         .with_inner_size([1440.0, 860.0])

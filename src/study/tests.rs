@@ -166,7 +166,7 @@ fn an_asset_stands_up_to_its_margin_and_no_further() {
     for rules in RuleSet::ALL {
         let mut case = sample("cover", rules);
         (case.scenario.forces, case.scenario.duration) = (Vec::new(), 30.0);
-        set(&mut case, Property::MinDamageThreshold, 20.0);
+
         set(&mut case, Property::ForceDivider, 5.0);
         case.configuration.stress_solver_iterations = 20_000;
         let fate = stand_of(&case).fate;
