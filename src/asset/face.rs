@@ -191,7 +191,11 @@ impl Face {
         let center = points.iter().sum::<DVec3>() / points.len() as f64;
         let across = plane.normal.any_orthonormal_vector();
         let up = plane.normal.cross(across);
-        let angle = |point: &DVec3| (*point - center).dot(up).atan2((*point - center).dot(across));
+        // Not the angle itself, but in the same order and far quicker.
+        let angle = |point: &DVec3| {
+            let [x, y] = [across, up].map(|axis| (*point - center).dot(axis));
+            (1.0 - x / (x.abs() + y.abs()).max(f64::MIN_POSITIVE)).copysign(y)
+        };
         let mut points: Vec<(f64, DVec3)> = points.into_iter().map(|it| (angle(&it), it)).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
 

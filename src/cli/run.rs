@@ -13,7 +13,7 @@ use super::{
 use crate::{
     formats::{FileError, ProjectFolder, is_same_file, load_baseline, write_output},
     report::{self, Report},
-    study::{Baseline, Case, Outcome, run_all},
+    study::{Baseline, Case, Crashes, Outcome, run_all},
 };
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
@@ -25,6 +25,9 @@ pub(super) struct Arguments {
     scenario: Vec<PathBuf>,
     #[command(flatten)]
     changes: Changes,
+    /// In place of a vehicle's own forces, run front, offset, side, rear and roof crashes at each speed [default: 15,50,80]
+    #[arg(long, value_name = "KM/H", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    crashes: Option<Vec<f64>>,
     /// Print one JSON value instead of text: an object, or a list of them for several scenarios
     #[arg(long)]
     json: bool,
@@ -71,8 +74,13 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     for path in &paths {
         match prepare(path, &arguments.changes, &outputs) {
             Ok(case) => {
-                cases.push(case);
-                sources.push(path);
+                cases.extend(
+                    arguments.crashes.as_deref().map_or_else(
+                        || vec![case.clone()],
+                        |speeds| crashes_at(speeds).cases(&case),
+                    ),
+                );
+                sources.resize(cases.len(), path);
             }
             Err(error) if outputs.iter().any(|it| *it == error.path()) => return Err(error.into()),
             Err(error) => broken.push((name_of(path), error)),
@@ -94,7 +102,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let errors: BTreeSet<String> = broken.iter().map(|(_, error)| error.to_string()).collect();
     errors.iter().for_each(|error| complain("error", error));
     if outcomes.is_empty() {
-        return Ok(Status::Unusable);
+        return if errors.is_empty() {
+            Err("There is nothing to run; give a speed above 0".into())
+        } else {
+            Ok(Status::Unusable)
+        };
     }
 
     let mut report = Report::new(outcomes.iter(), baseline.as_ref(), arguments.tolerance);
@@ -115,6 +127,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let written = write_files(arguments, &report, status);
     if arguments.json { print(&json(&report)) } else { print(&text(&report)) }?;
     written.map(|()| status)
+}
+
+fn crashes_at(speeds: &[f64]) -> Crashes {
+    let usual = Crashes::default();
+    if speeds.is_empty() { usual } else { Crashes { speeds: speeds.to_vec(), ..usual } }
 }
 
 fn refuse_clashes(arguments: &Arguments, outputs: &[&PathBuf]) -> Result<(), FileError> {
@@ -189,7 +206,7 @@ fn write_files(arguments: &Arguments, report: &Report<'_>, status: Status) -> Re
             let own = format!(
                 "{}-{}.png",
                 path.file_stem().unwrap_or_default().display(),
-                outcome.name()
+                outcome.name().replace('/', "-")
             );
             write_output(
                 &if outcomes.len() > 1 { path.with_file_name(own) } else { path.clone() },

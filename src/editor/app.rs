@@ -213,6 +213,8 @@ impl eframe::App for Editor {
         panels::show(ui, &mut desk);
         dialogs::show(&context, &mut self.prompt, &mut desk);
 
+        theme::ring_focus(&context);
+
         // Edits come first, so that a Save in the same frame includes them.
         let commands: Vec<Command> = desk.commands.into_iter().chain(from_window).collect();
         let gesture = self.track_gesture(&context);

@@ -117,6 +117,8 @@ pub(super) enum ScenarioCommand {
         interval: f64,
     },
     SetForce(usize, Force),
+    /// Also changes the strength and size of the others of its name.
+    SetForcesLike(usize, Force),
     AddExpectation(Expectation),
     SetExpectation(usize, Expectation),
     Select(Option<Selection>),

@@ -5,12 +5,13 @@ use egui::{Context, ThemePreference};
 use super::{
     command::{Command, Consent, FileCommand, LibraryCommand, ScenarioCommand, ViewCommand},
     dialogs::PathPurpose,
+    heatmap::Export,
     panels::Desk,
     studies::{Output, Set, StudyCommand},
-    view::Page,
+    view::{Page, Selection},
     workspace::{Opening, SaveTarget},
 };
-use crate::{formats::MATERIAL_EXTENSION, project::RuleSet};
+use crate::{formats::MATERIAL_EXTENSION, project::RuleSet, sim::Tick};
 
 pub(super) enum Item {
     Action { label: String, command: Command, enabled: bool, checked: Option<bool> },
@@ -60,6 +61,10 @@ fn file(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
     exports.extend(
         Output::OF_THE_PREVIEW.map(|it| action(it.description().0, PathPurpose::Output(it))),
     );
+    exports
+        .extend(Export::ALL.map(|it| {
+            only_if(desk.reading.is_some(), it.description().0, PathPurpose::Export(it))
+        }));
     let typed = desk.preferences.type_paths;
     vec![
         action("New library", Opening::NewLibrary),
@@ -125,19 +130,10 @@ fn view(context: &Context, desk: &Desk<'_>) -> Vec<Item> {
     let mut items: Vec<Item> = Page::ALL
         .map(|(page, name)| option(desk.view.page == page, name, ViewCommand::SetPage(page)))
         .into();
-    let overlays = desk
-        .overlays()
-        .iter()
-        .map(|&it| option(desk.view.overlay == it, it.label(), ViewCommand::SetOverlay(it)));
-    items.extend([
-        Separator,
-        Menu("Overlay", overlays.collect()),
-        action("Frame the asset", ViewCommand::Frame),
-        action("Go to the first break", ViewCommand::JumpToFirstBreak),
-        action("Go to the next hit", ViewCommand::Jump(true)),
-        action("Go to the hit before", ViewCommand::Jump(false)),
-        Separator,
-    ]);
+    items.push(Separator);
+    items.extend(scene(desk));
+    items.extend(time());
+    items.push(Separator);
     let current = context.options(|options| options.theme_preference);
     let themes = [
         (ThemePreference::Dark, "Dark theme"),
@@ -147,6 +143,43 @@ fn view(context: &Context, desk: &Desk<'_>) -> Vec<Item> {
     items.extend(
         themes.map(|(theme, label)| option(current == theme, label, ViewCommand::SetTheme(theme))),
     );
+    items
+}
+
+/// What can be done to the 3D view.
+pub(super) fn scene(desk: &Desk<'_>) -> Vec<Item> {
+    let overlays = desk
+        .overlays()
+        .iter()
+        .map(|&it| option(desk.view.overlay == it, it.label(), ViewCommand::SetOverlay(it)));
+    vec![Menu("Overlay", overlays.collect()), action("Frame the asset", ViewCommand::Frame)]
+}
+
+/// Where the time cursor can jump to.
+pub(super) fn time() -> Vec<Item> {
+    vec![
+        action("Go to the first break", ViewCommand::JumpToFirstBreak),
+        action("Go to the next hit", ViewCommand::Jump(true)),
+        action("Go to the hit before", ViewCommand::Jump(false)),
+    ]
+}
+
+/// What can be done to a force or an expectation once it is selected.
+pub(super) fn selection(desk: &Desk<'_>, selection: Selection) -> Vec<Item> {
+    let mut items = Vec::new();
+    if let Selection::Force(force) = selection {
+        items.extend([
+            action(
+                "Go to it",
+                ViewCommand::Seek(Tick::of_event(desk.scenario().forces[force].time)),
+            ),
+            action(
+                "Repeat it a second later",
+                ScenarioCommand::Repeat { force, copies: 1, interval: 1.0 },
+            ),
+        ]);
+    }
+    items.push(action("Remove", ScenarioCommand::RemoveSelected));
     items
 }
 

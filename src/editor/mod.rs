@@ -8,7 +8,7 @@ mod app;
 mod command;
 mod dialogs;
 mod dispatch;
-mod files;
+
 mod geometry;
 mod heatmap;
 mod job;

@@ -190,3 +190,20 @@ fn apply(style: &mut Style, palette: &Palette) {
         widget.expansion = 0.0;
     }
 }
+
+/// Marks whatever has the keyboard, from a press of Tab until the next click.
+pub(super) fn ring_focus(context: &egui::Context) {
+    let (id, (tabbed, clicked)) = (
+        egui::Id::unique("focus ring"),
+        context.input(|it| (it.key_pressed(egui::Key::Tab), it.pointer.any_pressed())),
+    );
+    let is_shown = tabbed || (!clicked && context.data(|data| data.get_temp(id)).unwrap_or(false));
+    context.data_mut(|data| data.insert_temp(id, is_shown));
+    let focused =
+        context.memory(|memory| memory.focused()).and_then(|it| context.read_response(it));
+    if let Some(widget) = focused.filter(|_| is_shown) {
+        let stroke = Stroke::new(1.5, context.global_style().visuals.strong_text_color());
+        let painter = context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, id));
+        painter.rect_stroke(widget.interact_rect, 4.0, stroke, egui::StrokeKind::Middle);
+    }
+}

@@ -161,7 +161,7 @@ impl Tool {
         match &mut force.action {
             // Off the surface, so that the push has a way to go: through the asset.
             Action::ShockWave(wave) => {
-                wave.center = tidy(point + pick.normal * (wave.outer_radius / 4.0))
+                wave.center = tidy(point + pick.normal * (wave.outer_radius / 4.0).min(0.1))
             }
             Action::Projectile(ball) => (ball.target, ball.direction) = (tidy(point), direction),
             Action::Capsule(capsule) => {

@@ -71,6 +71,9 @@ pub(super) struct View {
     /// Asks the material list to scroll to the selected one.
     pub reveal_material: bool,
     pub selection: Option<Selection>,
+    /// Whether an edit to a force leaves the others of its name alone.
+    pub edits_one_force: bool,
+    pub reveal_force: bool,
     /// Whether a material was selected later than any force or expectation.
     pub library_is_active: bool,
     pub heatmap: HeatmapView,

@@ -11,7 +11,6 @@ pub(crate) const BASELINE_VERSION: u32 = 1;
 
 #[derive(Default, Deserialize)]
 struct Header {
-    kind: Option<String>,
     version: Option<u32>,
     hash: Option<String>,
 }
@@ -25,9 +24,13 @@ fn header(text: &str) -> Header {
     serde_json::from_str(text).unwrap_or_default()
 }
 
-/// As against a snapshot, which is JSON too.
+/// As against a snapshot, which is JSON too. It need not be whole.
 pub(super) fn is_baseline(text: &str) -> bool {
-    header(text).kind.is_some_and(|kind| kind == "baseline")
+    let says_so = |rest: &str| {
+        rest.trim_start_matches(|it: char| it == ':' || it.is_whitespace())
+            .starts_with("\"baseline\"")
+    };
+    text.split("\"kind\"").skip(1).any(says_so)
 }
 
 pub(super) fn newer_version(text: &str) -> Option<u32> {
@@ -51,7 +54,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Baseline, FileError> {
         serde_json::from_str(text).map(|Saved { runs }| runs)
     };
     runs.map(|runs| Baseline { runs }).map_err(|error| {
-        FileError::new(path, format!("This is not a baseline: {error}"))
+        FileError::new(path, format!("This cannot be read as a baseline: {error}"))
             .on_line(error.line().max(1))
     })
 }

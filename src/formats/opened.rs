@@ -6,7 +6,7 @@ use super::{
     has_extension, is_geometry, locate, native, o3de, snapshot, table,
 };
 use crate::{
-    material::{Form, Library, MaterialId, Problem, Row},
+    material::{Form, Library, MaterialId, Problem, Property, Row},
     project::{AssetFile, Configuration, Flaw, Link, Scenario, Step},
     sections::Snapshot,
     study::Baseline,
@@ -106,8 +106,12 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         let Table { rows, remark } = table::read_rows(path)?;
         let library = Library::new(rows.iter().map(Row::material).collect());
         let source = Source::Rows(rows.iter().map(|row| row.line).collect());
+        let gap = rows.iter().find(|row| row.values.len() < Property::ALL.len());
+        let gap = gap.map(|row| {
+            FileError::new(path, "Values that are missing take their defaults").on_line(row.line)
+        });
         Opened {
-            remarks: Vec::from_iter(remark.map(|it| FileError::new(path, it))),
+            remarks: remark.map(|it| FileError::new(path, it)).into_iter().chain(gap).collect(),
             ..Opened::new(path, library.into(), source)?
         }
     } else {

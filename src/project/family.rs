@@ -87,6 +87,8 @@ impl Family {
     };
     /// A mesh is solid where a real vehicle is mostly air.
     const VEHICLE_DENSITY: f64 = 160.0;
+    /// With fewer, one chunk spans several sections, and damage is put in the wrong place.
+    const VEHICLE_CHUNKS: u32 = 500;
 
     /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
     pub fn of(shape: BuiltIn, library: &Library, fallback: &MaterialRef) -> Self {
@@ -156,6 +158,9 @@ impl Family {
             (&[""], "Car frame"),
         ];
         (self.front, self.parts) = (Some(Front::MinusY), self.parts_by_id());
+        if let AssetSource::Mesh(mesh) = &mut self.asset {
+            mesh.fracture.chunks = mesh.fracture.chunks.max(Self::VEHICLE_CHUNKS);
+        }
         for part in &mut self.parts {
             let name = part.name.to_lowercase();
             let mut suited =

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
-    Recipe, Step, Target,
+    Recipe, Slot, Step, Target,
 };
 use crate::{
     asset::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape},
@@ -111,6 +111,35 @@ impl Scenario {
                 hit.clone_from(&title);
             }
         }
+    }
+
+    /// The positions of the forces that have the name and the kind of this one, if it has a name.
+    pub(crate) fn forces_like(&self, index: usize) -> impl Iterator<Item = usize> {
+        let model = self.forces.get(index).filter(|it| !it.name.is_empty());
+        let is_like = move |other: &Force| {
+            model.is_some_and(|it| {
+                it.name == other.name && it.action.label() == other.action.label()
+            })
+        };
+        (0..self.forces.len()).filter(move |&other| is_like(&self.forces[other]))
+    }
+
+    /// Each single number that changes in this force changes in those like it too.
+    pub(crate) fn replace_forces_like(&mut self, index: usize, mut force: Force) {
+        let Some(mut former) = self.forces.get(index).cloned() else { return };
+        for other in Vec::from_iter(self.forces_like(index)) {
+            let changes = former.action.parameters().into_iter().zip(force.action.parameters());
+            for (((_, old), (_, new)), (_, own)) in
+                changes.zip(self.forces[other].action.parameters())
+            {
+                if let (Slot::Number(old), Slot::Number(new), Slot::Number(own)) = (old, new, own)
+                    && old != new
+                {
+                    *own = *new;
+                }
+            }
+        }
+        self.replace_force(index, force);
     }
 
     /// The positions in `library` of the materials that it uses, each once.

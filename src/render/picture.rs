@@ -33,8 +33,8 @@ pub(crate) struct Picture {
 
 impl Picture {
     /// The first and the last frame of a run, for a view that is `aspect` times as wide as it is high.
-    /// A vehicle shows its collision damage by section.
-    pub fn of_outcome(outcome: &Outcome, aspect: f64, dark: bool) -> [Self; 2] {
+    /// A vehicle shows its collision damage by section, on a scale up to `top`.
+    pub fn of_outcome(outcome: &Outcome, top: f64, aspect: f64, dark: bool) -> [Self; 2] {
         let (asset, front) = (&outcome.asset, outcome.case.scenario.family.front);
         let meshes = Arc::new(Meshes::new(asset));
         let mut camera = if front.is_some() { Camera::side_on() } else { Camera::default() };
@@ -44,7 +44,7 @@ impl Picture {
                 .zip(frame.totals.sections().filter(|_| frame.totals.time > 0.0))
                 .map(|(front, sections)| {
                     let damages = Cell::all().map(|cell| sections.get(Channel::Collision, cell));
-                    let top = damages.clone().fold(0.0, f64::max);
+
                     (
                         front.grid(asset.bounds()),
                         damages

@@ -54,9 +54,8 @@ impl<'a> Report<'a> {
 
     /// The positions of the runs, the largest change from the baseline first.
     pub fn order(&self) -> Vec<usize> {
-        let change = |index: usize| self.runs[index].1.as_ref().map_or(0.0, Comparison::largest);
         let mut order: Vec<usize> = (0..self.runs.len()).collect();
-        order.sort_by(|&a, &b| change(b).total_cmp(&change(a)));
+        order.sort_by(|&a, &b| Comparison::largest_first(&self.runs[a].1, &self.runs[b].1));
         order
     }
 }

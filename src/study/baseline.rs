@@ -1,6 +1,6 @@
 //! Compares runs with what they gave before.
 
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
 use serde::Deserialize;
 
@@ -141,6 +141,14 @@ impl Comparison {
         self.differences.first().map_or(0.0, |it| it.change)
     }
 
+    /// By the largest change; where those are alike, by the next largest.
+    pub fn largest_first(a: &Option<Self>, b: &Option<Self>) -> Ordering {
+        let changes = |it: &Option<Self>| {
+            Vec::from_iter(it.iter().flat_map(|it| &it.differences).map(|it| it.change))
+        };
+        changes(b).partial_cmp(&changes(a)).unwrap_or(Ordering::Equal)
+    }
+
     /// A run that the baseline lacks is not, as nothing says that it is right.
     pub fn is_within(&self, tolerance: f64) -> bool {
         self.is_identical.is_some() && self.largest() <= tolerance
@@ -193,7 +201,7 @@ impl Baseline {
             let largest = old.into_iter().chain(new).fold(0.0, f64::max);
             for cell in Cell::all() {
                 add(
-                    format!("{cell}, {} (of the largest cell)", channel.name()),
+                    format!("{} damage, {cell}, as a share of the largest", channel.name()),
                     Figure::Number(old[cell.index()]),
                     Figure::Number(new[cell.index()]),
                     largest,

@@ -129,8 +129,10 @@ pub(crate) fn stand_text(stand: &Stand) -> String {
                 .unwrap_or_default();
             let margin = if margin < 100.0 {
                 format!("{:.1}", (margin * 10.0).floor() / 10.0)
-            } else {
+            } else if margin < 1000.0 {
                 figure(margin.floor())
+            } else {
+                "over 1000".to_owned()
             };
             format!("Stands{horizon}, with a margin of {margin}×")
         }

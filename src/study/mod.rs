@@ -2,18 +2,22 @@
 
 mod baseline;
 mod batch;
+mod crashes;
 mod expectations;
 mod explanation;
 mod impacts;
 mod outcome;
 mod search;
+mod span;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use baseline::{Baseline, Comparison, Difference, Figure, Record};
 pub(crate) use batch::{Case, run_all};
+pub(crate) use crashes::Crashes;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
 pub(crate) use explanation::{Subject, explain, figure, stand_text};
 pub(crate) use impacts::{Impact, impacts_in};
 pub(crate) use outcome::Outcome;
-pub(crate) use search::{Found, Map, Search, Span};
+pub(crate) use search::{Found, Map, Search};
+pub(crate) use span::Span;

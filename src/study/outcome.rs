@@ -5,7 +5,7 @@ use crate::{
     asset::Asset,
     material::Material,
     project::Expectation,
-    sections::{Assessment, Severity},
+    sections::{Assessment, Cell, Channel, Severity},
     sim::{Frame, Setup, Simulation, Totals},
 };
 
@@ -92,6 +92,12 @@ impl Outcome {
 
     pub fn passed(&self) -> bool {
         self.findings.iter().all(|(_, finding)| finding.passed())
+    }
+
+    /// A vehicle's highest collision damage in any one cell, at the end.
+    pub fn worst_cell(&self) -> f64 {
+        let sections = self.end().sections().copied().unwrap_or_default();
+        Cell::all().map(|cell| sections.get(Channel::Collision, cell)).fold(0.0, f64::max)
     }
 
     pub fn first_break(&self) -> Option<f64> {

@@ -9,10 +9,10 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use super::{Case, Evidence, Miss, batch::side_by_side, examine};
+use super::{Case, Evidence, Miss, Span, batch::side_by_side, examine, span::tidy};
 use crate::{
     asset::{Asset, Progress},
-    material::{Library, Material, Property},
+    material::{Library, Property},
     sim::{Setup, SetupError, Simulation},
 };
 
@@ -24,60 +24,6 @@ const NARROW: f64 = 1.005;
 const SOLID: f64 = 1.5;
 /// A chaotic outcome has edges without end.
 const MOST_SAMPLES: usize = 240;
-
-/// The values of a property that are tried. Both ends are above 0, as the steps are factors.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Span {
-    pub property: Property,
-    pub low: f32,
-    pub high: f32,
-}
-
-impl Span {
-    /// What its slider covers, and well beyond the value that it has now, but not past the other
-    /// threshold.
-    pub fn usual(property: Property, material: &Material) -> Self {
-        let (now, high) = (material.get(property), *property.usual_range().end());
-        let (low, now) = (
-            if high > 1e3 { 0.01 } else { 0.001 },
-            if now.is_normal() && now > 0.0 { now } else { 1.0 },
-        );
-        let wide = Self {
-            property,
-            low: tidy(f64::from(now / 30.0).min(low)).max(f32::MIN_POSITIVE),
-            high: tidy(f64::from(now) * 30.0).max(high),
-        };
-        let valid = match property {
-            Property::MinDamageThreshold => Self { high: material.max_damage_threshold, ..wide },
-            Property::MaxDamageThreshold => Self { low: material.min_damage_threshold, ..wide },
-            _ => wide,
-        };
-        if valid.is_sound() { valid } else { wide }
-    }
-
-    /// A decade each way, which suits the coarse steps of a map.
-    pub fn around(property: Property, material: &Material) -> Self {
-        let now = f64::from(material.get(property));
-        let near = Self { property, low: tidy(now / 10.0), high: tidy(now * 10.0) };
-        if near.is_sound() { near } else { Self::usual(property, material) }
-    }
-
-    pub fn is_sound(&self) -> bool {
-        0.0 < self.low && self.low < self.high && self.high.is_finite()
-    }
-
-    fn grid(&self, points: usize) -> Vec<f32> {
-        let (low, high) = (f64::from(self.low), f64::from(self.high));
-        let inner = (1..points - 1)
-            .map(|step| tidy(low * (high / low).powf(step as f64 / (points - 1) as f64)));
-        std::iter::once(self.low).chain(inner).chain([self.high]).collect()
-    }
-}
-
-/// To four figures, so that the value which is shown is the one that was tried.
-fn tidy(value: f64) -> f32 {
-    format!("{value:.3e}").parse::<f32>().unwrap_or(f32::MAX).min(f32::MAX)
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Found {
@@ -190,6 +136,16 @@ impl<'a> Search<'a> {
                 .array_windows()
                 .filter_map(|&[below, above]| between(below, above))
                 .collect();
+            if values.is_empty() {
+                // So that the value which is offered is well away from the edges.
+                let middles = found
+                    .ranges()
+                    .into_iter()
+                    .map(|[low, high]| tidy((f64::from(low) * f64::from(high)).sqrt()));
+                values = middles
+                    .filter(|&middle| middle > 0.0 && found.samples.iter().all(|it| it.0 != middle))
+                    .collect();
+            }
         }
         Ok(found)
     }

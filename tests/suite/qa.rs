@@ -127,3 +127,16 @@ fn a_picture_is_drawn_with_no_display_and_shows_the_outcome() {
             > fallen.len() / 50
     );
 }
+
+#[test]
+fn crashes_run_as_a_batch_under_the_names_that_the_window_gives_them() {
+    let project = Project::new();
+    project.edit("scenarios/car-front.ron", "chunks: 500", "chunks: 60");
+    let runs = project.run(&["run", "scenarios/car-front.ron", "--crashes=30", "--json"]).json();
+    assert_eq!(
+        (runs.as_array().unwrap().len(), &runs[1]["scenario"]),
+        (5, &"Offset left, 30 km/h".into())
+    );
+    assert!((runs[1]["impacts"][0]["speed"].as_f64().unwrap() - 30.0).abs() < 1.0);
+    project.run(&["run", COVER, "--crashes"]).assert_ends(2, "A crash needs a vehicle");
+}

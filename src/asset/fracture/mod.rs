@@ -150,7 +150,7 @@ impl Fracture {
             }
             *if miss < 0.0 { &mut too_coarse } else { &mut too_fine } = fineness;
             // In thin things the count grows more slowly than the fineness.
-            fineness /= (miss + 1.0).max(0.2).powf(1.2);
+            fineness /= libm::pow((miss + 1.0).max(0.2), 1.2);
             if fineness <= too_coarse || fineness >= too_fine {
                 fineness = (too_coarse * too_fine).sqrt();
             }

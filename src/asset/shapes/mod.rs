@@ -111,8 +111,8 @@ pub(super) fn bridge(size: DVec3) -> Vec<Block> {
         blocks.push(Block::cuboid(0, X, [left, left + pier], width, [0.0, deck]));
         let underside = |step: u8| {
             let angle = PI * f64::from(step) / f64::from(SEGMENTS);
-            let x = left + pier + span * (1.0 - angle.cos()) / 2.0;
-            dvec3(x, 0.0, springing + (crown - springing) * angle.sin())
+            let x = left + pier + span * (1.0 - libm::cos(angle)) / 2.0;
+            dvec3(x, 0.0, springing + (crown - springing) * libm::sin(angle))
         };
         for step in (0..SEGMENTS).filter(|_| arch < ARCHES) {
             let (from, to) = (underside(step), underside(step + 1));

@@ -137,7 +137,7 @@ fn both_sides(point: DVec3, normal: DVec3) -> [Plane; 2] {
 /// A polygon with a flat bottom, round an axle.
 fn round(center: Side, radius: f64, sides: u8) -> Vec<Plane> {
     let side = |step: u8| {
-        let (sin, cos) = (TAU * f64::from(step) / f64::from(sides)).sin_cos();
+        let (sin, cos) = libm::sincos(TAU * f64::from(step) / f64::from(sides));
         let normal = dvec3(0.0, sin, -cos);
         Plane::through(dvec3(0.0, center.0, center.1) + normal * radius, normal)
     };

@@ -173,6 +173,11 @@ impl PathPrompt {
             }
             PathPurpose::LoadBaseline => workspace.folder().absolute().root().join("baseline.json"),
             PathPurpose::NewProject => workspace.suggested_path(SaveTarget::Project),
+            PathPurpose::ImportMesh | PathPurpose::ReplaceAsset => {
+                let beside =
+                    workspace.scenario.content.family.asset.link().and_then(|it| it.path.parent());
+                beside.unwrap_or(workspace.folder().absolute().root()).join("")
+            }
             _ => library.parent().unwrap_or(&library).join(""),
         };
         let dialog = (!typed).then(|| open_dialog(context.clone(), &purpose, &start));

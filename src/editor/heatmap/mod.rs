@@ -33,8 +33,8 @@ pub(super) struct HeatmapView {
     pub channel: Channel,
     pub reference: Reference,
     pub since: Since,
-    /// The top of the colour scale, if it has been fixed.
-    pub locked: Option<f64>,
+    /// The top of the colour scale, if it has been fixed; by channel, as each has its own unit.
+    pub locked: [Option<f64>; Channel::ALL.len()],
     pub labels: bool,
     pub selected: Option<Cell>,
     pub hovered: Option<Cell>,
@@ -124,7 +124,7 @@ impl Reading {
         let highest = Cell::all().map(|cell| last.get(channel, cell)).fold(0.0, f64::max);
         Some(Self {
             assessment: Assessment::with_reference(&old, &new, channel, reference),
-            top: locked.unwrap_or(if highest > 0.0 { highest } else { 1.0 }),
+            top: locked[channel as usize].unwrap_or(if highest > 0.0 { highest } else { 1.0 }),
             bands: workspace
                 .snapshot
                 .is_none()

@@ -67,8 +67,20 @@ fn force(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let mut settings = force.action.parameters();
     settings.insert(0, (Force::TIME, Slot::Number(&mut force.time)));
     form::parameters(ui, settings, &before.flaws());
+    let alike = desk.scenario().forces_like(index).count();
+    let is_for_all = alike > 1 && {
+        let mut is_for_all = !desk.view.edits_one_force;
+        ui.checkbox(&mut is_for_all, format!("Change all {alike} of this name"))
+            .on_hover_text("Their strength and size. Each keeps its time and its place.");
+        desk.view.edits_one_force = !is_for_all;
+        is_for_all
+    };
     if force != *before {
-        desk.send(ScenarioCommand::SetForce(index, force));
+        desk.send(if is_for_all {
+            ScenarioCommand::SetForcesLike(index, force)
+        } else {
+            ScenarioCommand::SetForce(index, force)
+        });
     }
     // Of a fixed height, so that the fields stay under the pointer as the run changes.
     ScrollArea::vertical().max_height(56.0).min_scrolled_height(56.0).auto_shrink(false).show(

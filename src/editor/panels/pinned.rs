@@ -9,7 +9,7 @@ use crate::editor::{
     widgets::{self, cells},
 };
 
-const WIDTHS: [f32; 3] = [0.0, 82.0, 82.0];
+const WIDTHS: [f32; 3] = [0.0, 66.0, 66.0];
 
 pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, pinned: &Pinned) {
     let (Some(run), Some(case)) = (&desk.preview.shown, &desk.preview.case) else { return };

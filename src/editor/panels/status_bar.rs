@@ -94,6 +94,7 @@ fn solver(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run) {
             palette(ui).weak,
         ),
         (0, _) => ("Stress damage is off: 0 iterations".to_owned(), palette(ui).warning),
+        (_, 0) if iterations == 0 => ("Stress solver: no impacts".to_owned(), palette(ui).weak),
         (_, 0) => (format!("Stress solver: {effort}"), palette(ui).weak),
         (_, ticks) => (
             format!("Stress solver cut short in {ticks} of the ticks: {effort}"),

@@ -3,10 +3,11 @@
 use egui::{Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, emath::remap_clamp, pos2, vec2};
 use lucide_icons::Icon;
 
-use super::Desk;
+use super::{Desk, menu_bar};
 use crate::{
     editor::{
         command::{ScenarioCommand, ViewCommand},
+        menus,
         playback::Playback,
         theme::{GAP, ROW, palette},
         tools::Tool,
@@ -72,6 +73,7 @@ fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
     response.widget_info(|| WidgetInfo::slider(true, now, "Timeline"));
     let duration = Tick::of_event(desk.scenario().duration).seconds();
     let ruler = Ruler { span: rect.x_range().shrink(MARKER / 2.0), duration: duration as f32 };
+    response.context_menu(|ui| menu_bar::items(ui, desk, menus::time()));
     if let Some(pointer) = response.interact_pointer_pos() {
         desk.send(ViewCommand::Seek(Tick::nearest(ruler.seconds_at(pointer.x))));
     }
@@ -121,8 +123,12 @@ fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
         let name = format!("{} at {:.2} s", force.title(), force.time);
         let handle = ui.interact(marker, response.id.with(index), Sense::click_and_drag());
         handle.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
-        if handle.clicked() || handle.drag_started() {
+        handle.context_menu(|ui| {
+            menu_bar::items(ui, desk, menus::selection(desk, Selection::Force(index)))
+        });
+        if handle.clicked() || handle.secondary_clicked() || handle.drag_started() {
             desk.send(ScenarioCommand::Select(Some(Selection::Force(index))));
+            desk.view.reveal_force = true;
         }
         if handle.clicked() {
             desk.send(ViewCommand::Seek(Tick::of_event(force.time)));

@@ -26,7 +26,7 @@ pub(super) fn material_of(run: &Run, bond: BondId) -> &Material {
 
 /// As in "broke 3 bonds, wore 10 and did nothing to 2".
 pub(super) fn tally_text(desk: &Desk<'_>) -> String {
-    match desk.studies.why.tally() {
+    match desk.studies.why.tally {
         [0, 0, 0] => "It reached no unbroken bond.".to_owned(),
         [0, 0, _] => "It did no damage.".to_owned(),
         [broke, wore, spared] => {

@@ -11,16 +11,14 @@ use crate::{
     },
     formats::{FileError, Samples, load_scenario},
     material::MaterialId,
-    project::{Action, Crash, CrashKind, Force, RuleSet, Scenario},
+    project::{RuleSet, Scenario},
     render::Picture,
     report::Report,
-    study::{Baseline, Case, Comparison, Outcome, run_all},
+    study::{Baseline, Case, Comparison, Crashes, Outcome, run_all},
 };
 
 pub(in crate::editor) const THUMBNAIL: [u32; 2] = [448, 256];
 const ITERATIONS: [u32; 6] = [0, 20, 180, 1000, 10_000, 50_000];
-/// Seconds: when a crash of the matrix happens, and when its run ends.
-const CRASH_TIMES: [f64; 2] = [0.5, 2.5];
 
 /// What the runs of a batch differ in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,23 +56,19 @@ pub(in crate::editor) struct BatchSettings {
     /// To compare with what the asset is made of now.
     pub materials: Vec<MaterialId>,
     pub seeds: u32,
-    pub crashes: Vec<CrashKind>,
-    /// km/h
-    pub speeds: [f64; 3],
+    pub crashes: Crashes,
     /// Percent.
     pub tolerance: f64,
 }
 
 impl Default for BatchSettings {
     fn default() -> Self {
-        use CrashKind::{Front, FrontLeft, Rear, Roof, SideLeft};
         Self {
             set: Set::default(),
             only_users: false,
             materials: Vec::new(),
             seeds: 6,
-            crashes: vec![Front, FrontLeft, SideLeft, Rear, Roof],
-            speeds: [15.0, 50.0, 80.0],
+            crashes: Crashes::default(),
             tolerance: Baseline::USUAL_TOLERANCE,
         }
     }
@@ -126,23 +120,7 @@ impl BatchSettings {
                     })
                 })
                 .into(),
-            Set::Crashes => {
-                let crashes = self.crashes.iter().flat_map(|&kind| {
-                    self.speeds.map(|speed| Crash { speed, ..Crash::of_kind(kind) })
-                });
-                let case = |crash: Crash| {
-                    vary(
-                        format!("{}, {} km/h", crash.kind.label(), crash.speed),
-                        &|Case { scenario, .. }| {
-                            scenario.forces =
-                                vec![Force::new(CRASH_TIMES[0], Action::Crash(crash.clone()))];
-                            (scenario.duration, scenario.expectations) =
-                                (CRASH_TIMES[1], Vec::new());
-                        },
-                    )
-                };
-                crashes.filter(|crash| crash.speed > 0.0).map(case).collect()
-            }
+            Set::Crashes => self.crashes.cases(open),
         }
     }
 }
@@ -201,11 +179,16 @@ impl Batch {
                     || it.scenario.materials_in(&it.library).contains(&material)
             });
             let outcomes = run_all(&cases, progress).unwrap_or_default();
+            // One scale for all, so that their colours can be compared.
+            let top = outcomes.iter().flatten().map(Outcome::worst_cell).fold(0.0, f64::max);
             let named = cases
                 .into_iter()
                 .zip(outcomes)
                 .map(|(case, it)| (case.name, it.map_err(|error| error.to_string())));
-            named.chain(unreadable).map(|(name, outcome)| Entry::new(name, outcome, dark)).collect()
+            named
+                .chain(unreadable)
+                .map(|(name, outcome)| Entry::new(name, outcome, top, dark))
+                .collect()
         };
         self.job = Some(Job::spawn(context, work));
     }
@@ -214,7 +197,7 @@ impl Batch {
     pub fn follow(&mut self, context: &Context, graphics: &Graphics) {
         if let Some(result) = Job::finish(&mut self.job) {
             self.entries = result.unwrap_or_else(|crash| {
-                vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), true)]
+                vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), 0.0, true)]
             });
             self.compare();
         }
@@ -246,8 +229,8 @@ impl Batch {
             let pair = self.baseline.as_ref().zip(entry.outcome.as_ref().ok());
             entry.comparison = pair.map(|((_, baseline), outcome)| baseline.compare(outcome));
         }
-        let change = |entry: &Entry| entry.comparison.as_ref().map_or(0.0, Comparison::largest);
-        self.entries.sort_by(|a, b| change(b).total_cmp(&change(a)));
+
+        self.entries.sort_by(|a, b| Comparison::largest_first(&a.comparison, &b.comparison));
     }
 
     pub fn report(&self, tolerance: f64) -> Report<'_> {
@@ -264,12 +247,12 @@ impl Batch {
 }
 
 impl Entry {
-    fn new(name: String, outcome: Result<Outcome, String>, dark: bool) -> Self {
+    fn new(name: String, outcome: Result<Outcome, String>, top: f64, dark: bool) -> Self {
         let aspect = f64::from(THUMBNAIL[0]) / f64::from(THUMBNAIL[1]);
         let picture = outcome
             .as_ref()
             .ok()
-            .and_then(|it| Picture::of_outcome(it, aspect, dark).into_iter().next_back());
+            .and_then(|it| Picture::of_outcome(it, top, aspect, dark).into_iter().next_back());
         Self { name, outcome, comparison: None, picture, thumbnail: None }
     }
 

@@ -117,7 +117,7 @@ impl Editor {
                 let listed = self.workspace.scenarios().into_iter().find(|it| it.name == name);
                 let opening = listed
                     .map_or_else(|| Opening::Variation(name, scenario.into()), |it| it.opening);
-                view.page = Page::Preview;
+
                 self.execute(context, opening.into(), None);
             }
             StudyCommand::LoadBaseline(path) => match load_baseline(&path) {

@@ -1,4 +1,5 @@
 use crate::{
+    asset::BondId,
     editor::preview::Run,
     sim::{Arithmetic, Entry, Tick},
     study::Subject,
@@ -11,6 +12,8 @@ pub(in crate::editor) struct Why {
     gathered: Option<(u64, Subject, u32)>,
     /// In order of time; for a hit, the hardest first.
     pub entries: Vec<(Tick, Entry)>,
+    /// How many bonds it broke, wore, and left as they were.
+    pub tally: [usize; 3],
 }
 
 impl Why {
@@ -29,6 +32,9 @@ impl Why {
         if matches!(subject, Subject::Hit(_)) && self.entries.len() > count {
             self.entries.sort_by(|(_, a), (_, b)| hardness(b).total_cmp(&hardness(a)));
         }
+        if known.is_none() || self.entries.len() > count {
+            self.tally = self.count();
+        }
         self.gathered = Some((run.number, subject, run.latest_tick().0 + 1));
     }
 
@@ -36,13 +42,25 @@ impl Why {
         self.gathered.map(|(_, subject, _)| subject)
     }
 
-    /// How many entries broke their bond, wore it, and left it as it was.
-    pub fn tally(&self) -> [usize; 3] {
-        let count = |is: &dyn Fn(&Entry) -> bool| {
-            self.entries.iter().filter(|(_, entry)| is(entry)).count()
-        };
-        let (broke, spared) = (count(&|it| it.after == 0.0), count(&|it| it.after == it.before));
-        [broke, self.entries.len().saturating_sub(broke + spared), spared]
+    fn count(&self) -> [usize; 3] {
+        let mut fates: Vec<(BondId, usize)> = (self.entries.iter())
+            .map(|(_, it)| {
+                (
+                    it.bond,
+                    if it.after == 0.0 {
+                        0
+                    } else if it.after < it.before {
+                        1
+                    } else {
+                        2
+                    },
+                )
+            })
+            .collect();
+        // A bond can be reached again and again, and counts by the worst.
+        fates.sort_unstable();
+        fates.dedup_by_key(|(bond, _)| *bond);
+        [0, 1, 2].map(|fate| fates.iter().filter(|it| it.1 == fate).count())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Journeys through the whole window, with clicks and keys. They need no display.
 
+mod access;
 mod configuration;
 mod days;
 mod files;

@@ -59,7 +59,7 @@ fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
     let forces = |session: &Session| session.editor().workspace.scenario.content.forces.clone();
     let Action::ShockWave(wave) = &forces(&session)[0].action else { panic!() };
     // In front of the middle of the wall, which the camera looks at.
-    assert!(wave.center.distance(glam::dvec3(0.0, -0.4, 1.4)) < 0.3, "{wave:?}");
+    assert!(wave.center.distance(glam::dvec3(0.0, -0.225, 1.4)) < 0.3, "{wave:?}");
     let (strong, _) = session.outcome();
     assert!(strong.bonds_broken > 0);
 
@@ -179,4 +179,23 @@ fn a_window_at_rest_asks_for_no_frames() {
     let mut session = Session::on_new_project();
     session.outcome();
     assert!(session.harness.try_run().is_ok());
+}
+
+#[test]
+fn hits_of_one_name_are_tuned_together_unless_that_is_turned_off() {
+    let mut session = Session::on_samples();
+    session.command("cover");
+    let damages = |session: &Session, damage| {
+        session.scenario().forces.iter().filter(|it| it.action.damage() == Some(damage)).count()
+    };
+    let places = |session: &Session| {
+        Vec::from_iter(session.scenario().forces.iter().map(|it| (it.time, it.action.focus())))
+    };
+    let before = places(&session);
+    session.click("Pistol at 0.20 s");
+    session.fill("Damage", "170");
+    assert_eq!((damages(&session, 170.0), places(&session)), (20, before));
+    session.click("Change all 20 of this name");
+    session.fill("Damage", "180");
+    assert_eq!((damages(&session, 170.0), damages(&session, 180.0)), (19, 1));
 }

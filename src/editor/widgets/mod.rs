@@ -1,5 +1,6 @@
 //! The small parts that panels are built from, so that they all look and behave alike.
 
+mod figures;
 pub(super) mod form;
 pub(super) mod plot;
 
@@ -11,6 +12,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
+pub(super) use self::figures::{as_typed, brief, compact};
 use super::theme::{self, GAP, ROW, palette};
 use crate::{material::Color, render::Overlay};
 
@@ -290,31 +292,4 @@ impl ListRow<'_> {
         );
         response
     }
-}
-
-/// By way of text, so that the f32 0.1 is shown and edited as 0.1.
-pub(super) fn as_typed(value: f32) -> f64 {
-    value.to_string().parse().unwrap_or_default()
-}
-
-/// Up to three figures, with k, M or G for large numbers.
-pub(super) fn compact(value: f64) -> String {
-    with_figures(value, 3)
-}
-
-/// As [`compact`], but with two figures and nothing below 1, to fit in a cell.
-pub(super) fn brief(value: f64) -> String {
-    if value < 1.0 { "<1".to_owned() } else { with_figures(value, 2) }
-}
-
-fn with_figures(value: f64, figures: usize) -> String {
-    let (scaled, suffix) = match value.abs() {
-        size if size >= 1e12 || (size < 1e-3 && size > 0.0) => return format!("{value:.1e}"),
-        1e9.. => (value / 1e9, "G"),
-        1e6.. => (value / 1e6, "M"),
-        1e3.. => (value / 1e3, "k"),
-        _ => (value, ""),
-    };
-    let rounded: f64 = format!("{scaled:.0$e}", figures - 1).parse().unwrap_or(scaled);
-    format!("{rounded}{suffix}")
 }

@@ -87,7 +87,10 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Pcg64) {
 fn use_file(path: &Path) -> bool {
     let opened = match open(path) {
         Ok(opened) => opened,
-        Err(error) => return error.cause().is_empty().then(|| panic!("no cause")).is_some(),
+        Err(error) => {
+            assert!(!error.cause().is_empty());
+            return false;
+        }
     };
     opened.problems();
     match &opened.content {
@@ -110,12 +113,14 @@ fn use_file(path: &Path) -> bool {
     true
 }
 
-/// `BLASTLAB_MUTATIONS` sets how many are tried of each file, to fuzz for longer.
+/// `BLASTLAB_MUTATIONS` sets how many are tried of each file, to fuzz for longer, and
+/// `BLASTLAB_MUTATED` picks the files by the end of their names.
 #[test]
 fn mutated_files_are_read_or_refused() {
     let rounds: u64 = std::env::var("BLASTLAB_MUTATIONS").map_or(150, |it| it.parse().unwrap());
     let (folder, mut panics) = (Scratch::new(), Vec::new());
-    for (name, original) in originals() {
+    let wanted = std::env::var("BLASTLAB_MUTATED").unwrap_or_default();
+    for (name, original) in originals().into_iter().filter(|it| it.0.ends_with(&wanted)) {
         assert!(use_file(&folder.write(name, &original)), "{name}");
         let mut refused = 0;
         for seed in 0..rounds {

@@ -141,7 +141,7 @@ impl Rig {
         let center = ahead * (nose.unwrap_or(0.0) + distance + depth) + left * from.midpoint(to);
         let (center, ahead) =
             (pose.to_world(center).with_z(half_size.z), pose.turn_to_world(ahead));
-        let rotation = DQuat::from_rotation_z(ahead.y.atan2(ahead.x)).as_quat();
+        let rotation = DQuat::from_rotation_z(libm::atan2(ahead.y, ahead.x)).as_quat();
         let pose = Pose { translation: center.as_vec3(), rotation };
         let rounding = (ROUNDING * width).min(0.9 * half_size.min_element()) as f32;
         self.raise(

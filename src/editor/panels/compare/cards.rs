@@ -14,6 +14,8 @@ use crate::{
         widgets,
     },
     report::counted,
+    sections::Severity,
+    study::Difference,
 };
 
 const NARROWEST: f32 = 200.0;
@@ -114,7 +116,10 @@ fn figures(entry: &Entry, tolerance: f64) -> [String; 2] {
     let broken = format!("{:.0} % broken, {}", end.percent_broken(), counted(end.pieces, "piece"));
     let place =
         outcome.assessment().and_then(|it| it.most_damaged()).map_or("nowhere", |it| it.name());
-    let vehicle = outcome.severity().map(|severity| format!("{}, {place}", severity.name()));
+    let vehicle = outcome.severity().map(|severity| match severity {
+        Severity::NoDamage => severity.name().to_owned(),
+        _ => format!("{}, {place}", severity.name()),
+    });
     let failed = outcome
         .findings
         .iter()
@@ -123,7 +128,12 @@ fn figures(entry: &Entry, tolerance: f64) -> [String; 2] {
     let first_break = outcome
         .first_break()
         .map_or("Nothing breaks".to_owned(), |time| format!("First break at {time:.2} s"));
-    let compared = entry.comparison.as_ref().map(|it| it.summary(tolerance));
+    let compared = entry.comparison.as_ref().map(|it| match it.differences.first() {
+        Some(Difference { what, old, new, change }) if *change > tolerance => {
+            format!("{what}: {old} → {new}")
+        }
+        _ => it.summary(tolerance),
+    });
     let plain = if vehicle.is_some() { broken.clone() } else { first_break };
     [vehicle.unwrap_or(broken), compared.or(failed).unwrap_or(plain)]
 }

@@ -77,7 +77,7 @@ fn difference_heatmap(ui: &mut Ui, desk: &mut Desk<'_>, changes: &[f64; Cell::CO
         }
     };
     split_row(ui, channels, |ui| {
-        drop(ui.label(widgets::title_text(ui, "Change by section, front up")))
+        drop(ui.label(widgets::title_text(ui, "Change by section, from above, front up")))
     });
     let top = changes.iter().map(|it| it.abs()).fold(f64::MIN_POSITIVE, f64::max);
     let (rect, whole) =

@@ -88,12 +88,12 @@ fn options(ui: &mut Ui, desk: &Desk<'_>, settings: &mut BatchSettings) {
         Set::Crashes => {
             checklist(
                 ui,
-                &counted(settings.crashes.len(), "kind"),
-                &mut settings.crashes,
+                &counted(settings.crashes.kinds.len(), "kind"),
+                &mut settings.crashes.kinds,
                 CrashKind::ALL.len(),
                 |index| (CrashKind::ALL[index], CrashKind::ALL[index].label()),
             );
-            for (number, speed) in (1..).zip(&mut settings.speeds) {
+            for (number, speed) in (1..).zip(&mut settings.crashes.speeds) {
                 let field = NumberField {
                     name: &format!("Speed {number}"),
                     unit: "km/h",

@@ -1,12 +1,13 @@
 //! The forces and the expectations, whose rows the inspector edits.
 
-use egui::{Popup, RichText, ScrollArea, Sense, Ui};
+use egui::{Id, Popup, RichText, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
 
 use crate::{
     editor::{
         command::{ScenarioCommand, ViewCommand},
-        panels::Desk,
+        menus,
+        panels::{Desk, menu_bar},
         theme::{ROW, palette},
         tools::Tool,
         view::Selection,
@@ -47,7 +48,12 @@ pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
     forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
 
     ui.spacing_mut().item_spacing.y = 0.0;
-    let list = ScrollArea::vertical().max_height(FORCES_IN_VIEW * ROW).auto_shrink([false, true]);
+    let mut list =
+        ScrollArea::vertical().max_height(FORCES_IN_VIEW * ROW).auto_shrink([false, true]);
+    let selected = forces.iter().position(|it| desk.view.selection == Some(Selection::Force(it.0)));
+    if let (true, Some(place)) = (std::mem::take(&mut desk.view.reveal_force), selected) {
+        list = list.vertical_scroll_offset((place as f32 + 2.0 - FORCES_IN_VIEW).max(0.0) * ROW);
+    }
     list.show_rows(ui, ROW, forces.len(), |ui, rows| {
         for &(index, force) in &forces[rows] {
             let palette = palette(ui);
@@ -175,6 +181,9 @@ fn row(
     if response.clicked() || response.secondary_clicked() {
         desk.send(ScenarioCommand::Select(Some(this)));
     }
-    response.context_menu(|ui| desk.menu_item(ui, "Remove", true, ScenarioCommand::RemoveSelected));
+    // By an id of its own, as the row's changes when the inspector opens.
+    Popup::context_menu(&response)
+        .id(Id::unique(("row menu", this)))
+        .show(|ui| menu_bar::items(ui, desk, menus::selection(desk, this)));
     response
 }

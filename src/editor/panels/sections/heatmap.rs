@@ -115,10 +115,7 @@ fn options(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
             }
         }
     });
-    if std::mem::replace(&mut desk.view.heatmap.channel, channel) != channel {
-        // The other channel has another unit.
-        desk.view.heatmap.locked = None;
-    }
+    desk.view.heatmap.channel = channel;
 }
 
 /// Says what is shown, with the way back to the plain damage of the run.
@@ -167,7 +164,7 @@ fn layers(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
 }
 
 fn scale(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
-    let locked = &mut desk.view.heatmap.locked;
+    let locked = &mut desk.view.heatmap.locked[desk.view.heatmap.channel as usize];
     let lock = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let icon = if locked.is_some() { Icon::Lock } else { Icon::LockOpen };

@@ -16,11 +16,12 @@ use egui::{
 };
 use glam::{DVec2, DVec3, dvec2};
 
-use super::Desk;
+use super::{Desk, menu_bar};
 use crate::{
     asset::{Asset, Bounds, Ray},
     editor::{
         command::ScenarioCommand,
+        menus,
         theme::palette,
         tools::Tool,
         view::{Selection, Tab},
@@ -62,6 +63,7 @@ impl Lens {
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "3D view"));
+    response.context_menu(|ui| menu_bar::items(ui, desk, menus::scene(desk)));
     ui.set_clip_rect(rect);
     ui.painter().rect_filled(rect, 0.0, palette(ui).well);
 

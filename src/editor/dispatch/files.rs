@@ -4,14 +4,14 @@ use std::path::Path;
 
 use egui::{Context, ViewportCommand};
 
-use super::{
+use crate::editor::{
     app::Editor,
     command::{Consent, FileCommand},
     dialogs::{PathPrompt, PathPurpose, Prompt},
     geometry::Use,
     heatmap::{Reading, Since},
     playback::Playback,
-    view::Tab,
+    view::{Page, Tab},
     workspace::{Incoming, Opening, Reloaded, SaveTarget, Unsaved},
 };
 use crate::formats::{
@@ -25,7 +25,7 @@ use crate::{
 };
 
 impl Editor {
-    pub(super) fn execute_file(&mut self, context: &Context, command: FileCommand) {
+    pub(in crate::editor) fn execute_file(&mut self, context: &Context, command: FileCommand) {
         if let Err(error) = self.try_file(context, command) {
             self.prompt = Some(Prompt::Error(error));
         }
@@ -154,7 +154,7 @@ impl Editor {
         Ok(())
     }
 
-    pub(super) fn confirm_export(&mut self, path: &Path) {
+    pub(in crate::editor) fn confirm_export(&mut self, path: &Path) {
         self.view.status =
             Some(format!("Exported {}", path.file_name().unwrap_or_default().display()));
     }
@@ -174,7 +174,7 @@ impl Editor {
 
     /// Reads again each document that someone else has changed. One with edits of its own is asked
     /// about, unless they are to be lost.
-    pub(super) fn reload_changed(&mut self, lose_edits: bool) {
+    pub(in crate::editor) fn reload_changed(&mut self, lose_edits: bool) {
         let Reloaded { names, in_conflict, errors } = self.workspace.reload_changed(lose_edits);
         let unreadable =
             errors.first().map(|error| format!("Changed on disk, but not reloaded: {error}"));
@@ -214,7 +214,7 @@ impl Editor {
     }
 
     /// Points the view at documents that have just been opened.
-    pub(super) fn show_afresh(&mut self, new_project: bool, new_scenario: bool) {
+    pub(in crate::editor) fn show_afresh(&mut self, new_project: bool, new_scenario: bool) {
         let (workspace, view) = (&mut self.workspace, &mut self.view);
         view.table = Default::default();
         let part = workspace.scenario.content.family.parts.first();
@@ -223,7 +223,8 @@ impl Editor {
         view.filter.clear();
         view.reveal_material = true;
         if new_scenario {
-            (view.selection, view.framed) = (None, None);
+            (view.selection, view.framed, view.page) = (None, None, Page::Preview);
+            self.studies.pinned = None;
             view.heatmap.since = Since::Start;
             if view.overlay == Overlay::Material
                 && workspace.scenario.content.family.front.is_some()

@@ -1,0 +1,81 @@
+use crate::{
+    editor::{
+        app::Editor,
+        command::{Consent, LibraryCommand},
+        dialogs::Prompt,
+        workspace::Gesture,
+    },
+    material::Material,
+};
+
+impl Editor {
+    pub(super) fn execute_library(&mut self, command: LibraryCommand, gesture: Option<Gesture>) {
+        let (workspace, view) = (&mut self.workspace, &mut self.view);
+        let (selected, count) = (view.material, workspace.library.content.materials.len());
+        match command {
+            LibraryCommand::Select(index) => {
+                (view.material, view.library_is_active) = (index, true)
+            }
+            LibraryCommand::SelectBeside(step) => {
+                let listed = view.listed(&workspace.library.content);
+                let place = listed
+                    .binary_search(&selected)
+                    .map_or(0, |place| place.saturating_add_signed(step));
+                view.material = listed.get(place).copied().unwrap_or(selected);
+                (view.library_is_active, view.reveal_material) = (true, true);
+            }
+            LibraryCommand::Set(index, material) if index < count => {
+                workspace.edit_library(gesture, |library| library.materials[index] = material);
+            }
+            LibraryCommand::SetValues(materials, values) => {
+                workspace.edit_library(gesture, |library| {
+                    for index in materials.into_iter().filter(|&index| index < count) {
+                        values.iter().for_each(|&(property, value)| {
+                            library.materials[index].set(property, value)
+                        });
+                    }
+                })
+            }
+            LibraryCommand::Replace(new) => workspace.edit_library(None, |library| *library = new),
+            LibraryCommand::Add => {
+                workspace.edit_library(None, |it| {
+                    it.materials.push(Material::new(it.unused_name("Material")))
+                });
+                self.begin_naming(count);
+            }
+            LibraryCommand::Duplicate if selected < count => {
+                workspace.edit_library(None, |library| library.duplicate(selected));
+                self.begin_naming(selected + 1);
+            }
+            LibraryCommand::Rename => view.start_renaming = true,
+            LibraryCommand::Delete(consent) if selected < count => {
+                let uses =
+                    if consent == Consent::Ask { workspace.uses_of(selected) } else { Vec::new() };
+                if uses.is_empty() {
+                    workspace
+                        .edit_library(None, |library| drop(library.materials.remove(selected)));
+                } else {
+                    let name = workspace.library.content.materials[selected].name.clone();
+                    self.prompt = Some(Prompt::DeleteUsed { name, uses });
+                }
+            }
+            LibraryCommand::Move { from, to } if from < count && to < count => {
+                workspace.edit_library(None, |library| {
+                    let material = library.materials.remove(from);
+                    library.materials.insert(to, material);
+                });
+                (view.material, view.reveal_material) = (to, true);
+            }
+            LibraryCommand::Set(..)
+            | LibraryCommand::Duplicate
+            | LibraryCommand::Delete(_)
+            | LibraryCommand::Move { .. } => {}
+        }
+    }
+
+    fn begin_naming(&mut self, material: usize) {
+        self.view.filter.clear();
+        self.view.material = material;
+        (self.view.start_renaming, self.view.reveal_material) = (true, true);
+    }
+}

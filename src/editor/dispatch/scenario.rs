@@ -1,0 +1,116 @@
+use crate::{
+    editor::{
+        app::Editor,
+        command::ScenarioCommand,
+        view::{Selection, Tab},
+        workspace::Gesture,
+    },
+    project::{Action, Force, Scenario},
+    render::Overlay,
+};
+
+/// A run is made long enough to show this many seconds after a new force.
+const AFTERMATH: f64 = 3.0;
+
+impl Editor {
+    pub(super) fn execute_scenario(&mut self, command: ScenarioCommand, gesture: Option<Gesture>) {
+        let (workspace, view) = (&mut self.workspace, &mut self.view);
+        view.library_is_active &= command == ScenarioCommand::AssignSelected;
+        match command {
+            ScenarioCommand::AssignSelected => {
+                if let Some(material) = workspace.material(view.material).cloned() {
+                    workspace.edit_scenario(None, |scenario| scenario.assign(&material));
+                }
+            }
+            ScenarioCommand::SetFamily(family) => workspace.edit_scenario(gesture, |scenario| {
+                if family.front.is_none() {
+                    scenario.forces.retain(|force| !matches!(force.action, Action::Crash(_)));
+                }
+                if family.front.is_some() && scenario.family.front.is_none() {
+                    view.overlay = Overlay::Sections;
+                }
+                scenario.family = *family;
+            }),
+            ScenarioCommand::SetSeed(seed) => workspace.edit_scenario(gesture, |it| it.seed = seed),
+            ScenarioCommand::SetDuration(time) => {
+                workspace.edit_scenario(gesture, |it| it.duration = time)
+            }
+            ScenarioCommand::SetSelfWeight(on) => {
+                workspace.edit_scenario(None, |it| it.self_weight = on)
+            }
+            ScenarioCommand::SetDescription(text) => {
+                workspace.edit_scenario(gesture, |it| it.description = text)
+            }
+            ScenarioCommand::Strike(force) => self.strike(force),
+            ScenarioCommand::Repeat { force, copies, interval } => {
+                workspace.edit_scenario(None, |scenario| {
+                    let Some(model) = scenario.forces.get(force).cloned() else { return };
+                    (1..=copies).for_each(|count| {
+                        add_force(
+                            scenario,
+                            Force {
+                                time: model.time + f64::from(count) * interval,
+                                ..model.clone()
+                            },
+                        )
+                    });
+                })
+            }
+            ScenarioCommand::SetForce(index, force) => {
+                workspace.edit_scenario(gesture, |it| it.replace_force(index, force));
+            }
+            ScenarioCommand::SetForcesLike(index, force) => {
+                workspace.edit_scenario(gesture, |it| it.replace_forces_like(index, force));
+            }
+            ScenarioCommand::AddExpectation(expectation) => {
+                view.selection =
+                    Some(Selection::Expectation(workspace.scenario.content.expectations.len()));
+                workspace.edit_scenario(None, |it| it.expectations.push(expectation));
+            }
+            ScenarioCommand::SetExpectation(index, expectation) => {
+                workspace.edit_scenario(gesture, |it| {
+                    replace_at(&mut it.expectations, index, expectation)
+                });
+            }
+            ScenarioCommand::Select(selection) => {
+                view.selection = selection;
+                view.inspect(None);
+                view.tab = selection.map_or(view.tab, |_| Tab::Forces);
+            }
+            ScenarioCommand::RemoveSelected => {
+                workspace.edit_scenario(None, |it| match view.selection.take() {
+                    Some(Selection::Force(index)) => drop(it.forces.remove(index)),
+                    Some(Selection::Expectation(index)) => drop(it.expectations.remove(index)),
+                    None => {}
+                })
+            }
+        }
+    }
+
+    fn strike(&mut self, force: Force) {
+        // After what is on screen, so that the past stays as it was; some need a flight or a run-up.
+        let delay = match force.action {
+            Action::Projectile(_) => 0.25,
+            Action::Crash(_) => 0.35,
+            _ => 0.05,
+        };
+        let time = self.view.playback.tick().seconds() + delay;
+        self.view.selection = Some(Selection::Force(self.workspace.scenario.content.forces.len()));
+        self.view.inspect(None);
+        self.workspace.edit_scenario(None, |scenario| add_force(scenario, Force { time, ..force }));
+        (self.view.playback.playing, self.view.tab) = (true, Tab::Forces);
+        self.view.reveal_force = true;
+    }
+}
+
+fn add_force(scenario: &mut Scenario, force: Force) {
+    let time = ((force.time * 100.0).round() / 100.0).min(Scenario::LONGEST);
+    scenario.forces.push(Force { time, ..force });
+    scenario.duration = scenario.duration.max((time + AFTERMATH).floor().min(Scenario::LONGEST));
+}
+
+fn replace_at<T>(list: &mut [T], index: usize, item: T) {
+    if let Some(place) = list.get_mut(index) {
+        *place = item;
+    }
+}

@@ -1,0 +1,54 @@
+use super::*;
+
+#[test]
+fn every_control_on_every_page_has_a_name() {
+    const CONTROLS: [Role; 8] = [
+        Role::Button,
+        Role::CheckBox,
+        Role::ComboBox,
+        Role::Slider,
+        Role::SpinButton,
+        Role::TextInput,
+        Role::MultilineTextInput,
+        Role::ColorWell,
+    ];
+    let (mut session, mut seen) = (Session::on_samples(), 0);
+    session.outcome();
+    let steps: [&dyn Fn(&mut Session); 8] = [
+        &|it| it.click("Projectile at 0.80 s"),
+        &|it| it.click("Asset"),
+        &|it| it.click("Compare"),
+        &|it| it.click("Find the value"),
+        &|it| it.click("Table"),
+        &|it| it.click("Preview"),
+        &|it| {
+            it.command("car-front-left");
+            it.outcome();
+        },
+        &|it| it.control(Key::Comma),
+    ];
+    for (index, step) in steps.into_iter().enumerate() {
+        step(&mut session);
+        session.settle();
+        for control in session.harness.query_all_by(|it| CONTROLS.contains(&it.role())) {
+            let node = control.accesskit_node();
+            assert!(
+                node.label().is_some_and(|it| it.chars().any(char::is_alphanumeric)),
+                "{:?} at {:?} in step {index}",
+                node.role(),
+                control.rect()
+            );
+            seen += 1;
+        }
+    }
+    assert!(seen > 300, "{seen}");
+}
+
+#[test]
+fn a_force_has_a_context_menu() {
+    let mut session = Session::on_new_project();
+    session.node("Projectile at 0.80 s").click_secondary();
+    session.settle();
+    session.click("Repeat it a second later");
+    assert_eq!(session.scenario().forces.last().unwrap().time, 1.8);
+}
