@@ -59,9 +59,13 @@ fn main() -> Outcome {
         probe.frame(first);
         report(name, (0..60_u8).map(|it| probe.frame(Step::SetHealth(4000.0 + f32::from(it)))));
     }
-    let edits = [Step::Duplicate, Step::Undo, Step::Reseed, Step::Undo];
+    probe.frame(Step::ShowPreview);
+    while_busy(&mut probe);
+    let reseeding = probe.frame(Step::Reseed);
+    report("a new seed, until it has run", while_busy(&mut probe).into_iter().chain([reseeding]));
+    let edits = [Step::Duplicate, Step::Undo];
     report(
-        "duplicate, new seed and undo",
+        "duplicating a material, and undo",
         edits.into_iter().cycle().take(20).map(|it| probe.frame(it)),
     );
     Ok(())

@@ -67,9 +67,11 @@ impl Recording {
 
     /// All the ticks that are left.
     pub fn finish(mut self) -> Self {
-        while !self.simulation.is_finished() {
-            self.step();
-        }
+        rayon::scope(|_| {
+            while !self.simulation.is_finished() {
+                self.step();
+            }
+        });
         self
     }
 

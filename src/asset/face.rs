@@ -86,55 +86,79 @@ impl Face {
         (rise < 0.0 && distance >= 0.0 && self.edges().all(is_within)).then_some(distance)
     }
 
+    /// Whether it reaches further than `tolerance` below the plane, and above it.
+    #[inline]
+    fn reach(&self, plane: Plane, tolerance: f64) -> (bool, bool) {
+        let heights = self.corners.iter().map(|&corner| plane.height_of(corner));
+        heights.fold((false, false), |(below, above), it| {
+            (below | (it < -tolerance), above | (it > tolerance))
+        })
+    }
+
     /// Cuts it in two, unless it reaches no further than `tolerance` past the plane.
     #[inline]
     pub(super) fn split(self, plane: Plane, tolerance: f64) -> Side {
-        let (mut is_below, mut is_above) = (false, false);
-        for &corner in &self.corners {
-            let height = plane.height_of(corner);
-            (is_below, is_above) =
-                (is_below | (height < -tolerance), is_above | (height > tolerance));
-        }
-        match (is_below, is_above) {
+        match self.reach(plane, tolerance) {
             (false, false) => Side::On(self),
             (false, true) => Side::Above(self),
             (true, false) => Side::Below(self),
-            (true, true) => self.halves(plane),
+            (true, true) => {
+                let [mut below, mut above] =
+                    [(); 2].map(|()| Vec::with_capacity(self.corners.len() + 1));
+                self.walk_across(plane, |it| below.push(it), |it| above.push(it));
+                Side::Both {
+                    above: Self { corners: above, ..self },
+                    below: Self { corners: below, ..self },
+                }
+            }
         }
     }
 
-    fn halves(self, plane: Plane) -> Side {
-        let [mut above, mut below] = [(); 2].map(|()| Vec::with_capacity(self.corners.len() + 1));
+    /// Gives the corners of its two halves, in order.
+    #[inline]
+    fn walk_across(
+        &self,
+        plane: Plane,
+        mut below: impl FnMut(DVec3),
+        mut above: impl FnMut(DVec3),
+    ) {
+        let mut to = plane.height_of(self.corners[0]);
         for [start, end] in self.edges() {
-            let (from, to) = (plane.height_of(start), plane.height_of(end));
+            let from = std::mem::replace(&mut to, plane.height_of(end));
             if from >= 0.0 {
-                above.push(start);
+                above(start);
             }
             if from <= 0.0 {
-                below.push(start);
+                below(start);
             }
             if from * to < 0.0 {
                 let crossing = start.lerp(end, from / (from - to));
-                above.push(crossing);
-                below.push(crossing);
+                above(crossing);
+                below(crossing);
             }
-        }
-        Side::Both {
-            above: Self { corners: above, ..self },
-            below: Self { corners: below, ..self },
         }
     }
 
     /// The part that is below all of `planes`. What lies on one of them is not.
     pub(super) fn within(
-        self,
+        mut self,
         planes: impl IntoIterator<Item = Plane>,
         tolerance: f64,
     ) -> Option<Self> {
-        planes.into_iter().try_fold(self, |face, plane| match face.split(plane, tolerance) {
-            Side::Below(below) | Side::Both { below, .. } => Some(below),
-            Side::Above(_) | Side::On(_) => None,
-        })
+        let mut rest = Vec::new();
+        for plane in planes {
+            match self.reach(plane, tolerance) {
+                (false, _) => return None,
+                (true, false) => {}
+                (true, true) => {
+                    rest.clear();
+                    rest.reserve(self.corners.len() + 1);
+                    self.walk_across(plane, |it| rest.push(it), drop);
+                    std::mem::swap(&mut self.corners, &mut rest);
+                }
+            }
+        }
+        Some(self)
     }
 
     /// The part that lies over `other`, which must be in the same plane.

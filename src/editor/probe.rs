@@ -26,6 +26,7 @@ pub enum Step {
     Wait,
     Seek(u32),
     ShowOverlay(&'static str),
+    ShowPreview,
     ShowTable,
     SetHealth(f32),
     Duplicate,
@@ -87,6 +88,7 @@ impl Probe {
                 *Overlay::available(false).iter().find(|it| it.label() == label)?,
             )
             .into(),
+            Step::ShowPreview => ViewCommand::SetPage(Page::Preview).into(),
             Step::ShowTable => ViewCommand::SetPage(Page::Table).into(),
             Step::SetHealth(health) => {
                 LibraryCommand::SetValues(vec![0], vec![(Property::Health, health)]).into()

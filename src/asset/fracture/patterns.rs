@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
-use rstar::{PointDistance, RTree};
+use rstar::RTree;
 
 use super::{Fracture, Pattern, sites::Pool};
 use crate::asset::{Bounds, Plane, Solid, Surface, bricks, mesh::Body};
@@ -187,9 +187,11 @@ fn voronoi_cell(site: DVec3, sites: &RTree<[f64; 3]>, room: &Solid) -> Option<So
         };
         let Some(corner) = cell.corners().find(is_new) else { return Some(cell.into_owned()) };
         checked.push(corner);
-        let nearest = sites.nearest_neighbor(corner.to_array())?;
-        if nearest.distance_2(&corner.to_array()) < corner.distance_squared(site) - 1e-13 {
-            cell = cut(cell, (*nearest).into())?;
+        // Most corners have no nearer site, which is quicker to find out than which one is nearest.
+        let mut nearer =
+            sites.locate_within_distance(corner.to_array(), corner.distance_squared(site) - 1e-13);
+        if nearer.next().is_some() {
+            cell = cut(cell, (*sites.nearest_neighbor(corner.to_array())?).into())?;
         }
     }
 }

@@ -221,7 +221,11 @@ impl Preview {
 
         let is_ready = |run: &mut Run| run.latest_tick() >= cursor || self.ticket.is_none();
         if let Some(run) = self.catching_up.take_if(is_ready) {
-            (self.shown, self.is_current) = (Some(run), true);
+            self.is_current = true;
+            if let Some(former) = self.shown.replace(run) {
+                // Freeing a large asset and its recording takes longer than a frame.
+                std::thread::spawn(move || drop(former));
+            }
         }
         if let Some(run) = self.shown.as_mut().filter(|run| has_news || run.impacts.is_empty()) {
             run.impacts = impacts_in(&run.history);

@@ -107,11 +107,17 @@ impl Worker {
         let (requests, inbox) = channel::<(Request, Sender<Update>, Progress)>();
         std::thread::spawn(move || {
             let mut cache = Cache::default();
+            // From outside a pool, every tick would have to wake a thread and wait for it.
+            let pool = rayon::ThreadPoolBuilder::new().build().ok();
             while let Ok(first) = inbox.recv() {
                 let (request, updates, progress) = inbox.try_iter().last().unwrap_or(first);
-                let run = || match cache.stage(&request, &progress) {
+                let mut run = || match cache.stage(&request, &progress) {
                     Ok(stage) => simulate(stage, &request, &updates, &context),
                     Err(flaw) => Some(Update::Failed(format!("{flaw}."))),
+                };
+                let run = || match &pool {
+                    Some(pool) => pool.install(run),
+                    None => run(),
                 };
                 if let Some(last) =
                     guarded(run).unwrap_or_else(|crash| Some(Update::Failed(crash.to_string())))

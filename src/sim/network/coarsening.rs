@@ -8,8 +8,11 @@ use super::{
 
 const FREE: u32 = u32::MAX;
 
-/// A group starts from a node with free neighbours: half of its own, or this many.
-const ENOUGH_FREE: usize = 3;
+/// How many of a node's neighbours must be free for it to start a group. Sheets converge only with
+/// small groups; in a solid those would leave a coarse copy that costs more than the original.
+fn enough_free(neighbours: usize) -> usize {
+    if neighbours <= 4 { neighbours.div_ceil(2) } else { (neighbours - 1).min(5) }
+}
 
 /// Groups nodes with their free neighbours; those left over join the group that surrounds them
 /// most. Returns the number of groups, and each node's group.
@@ -20,8 +23,7 @@ pub(super) fn gather<I: Iterator<Item = usize>>(
     let (mut group_of, mut groups) = (vec![FREE; nodes], 0);
     for node in 0..nodes {
         let free = || neighbours(node).filter(|&it| group_of[it] == FREE).count();
-        if group_of[node] == FREE && free() >= neighbours(node).count().div_ceil(2).min(ENOUGH_FREE)
-        {
+        if group_of[node] == FREE && free() >= enough_free(neighbours(node).count()) {
             for member in neighbours(node).chain([node]) {
                 group_of[member] = group_of[member].min(groups);
             }
