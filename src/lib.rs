@@ -50,6 +50,8 @@
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
 // Each module uses only those listed before it.
+mod figures;
+
 pub mod material;
 
 mod asset;

@@ -36,6 +36,18 @@ impl Anchors {
         Self { plane: Some(AnchorPlane { side: Axis::MinusZ, depth: 0.0 }), ..Self::default() }
     }
 
+    /// Those that hold the very chunks that `asset` has bonded to the world.
+    pub fn of(asset: &Asset) -> Self {
+        let (base, own) = (Self::base(), || asset.chunk_ids().filter(|&id| asset.is_anchor(id)));
+        let at_base =
+            asset.chunk_ids().filter(|&id| base.plane.is_some_and(|it| it.holds(asset, id)));
+        if at_base.eq(own()) {
+            base
+        } else {
+            Self { held: own().map(|id| point_for(asset.chunk(id))).collect(), ..Self::default() }
+        }
+    }
+
     /// The asset with these anchors in place of its own.
     pub fn apply(&self, asset: &Asset) -> Asset {
         let chunks_at = |points: &[DVec3]| -> Vec<ChunkId> {
@@ -66,8 +78,8 @@ impl Anchors {
         for points in [&mut self.held, &mut self.freed] {
             points.retain(|&point| nearest_chunk(asset, point) != Some(chunk));
         }
-        let by_plane = self.plane.is_some_and(|plane| plane.bond_of(asset, chunk).is_some());
-        let point = (asset.chunk(chunk).centroid() * 1e5).round() / 1e5 + 0.0;
+        let by_plane = self.plane.is_some_and(|plane| plane.holds(asset, chunk));
+        let point = point_for(asset.chunk(chunk));
         match (was_held, by_plane) {
             (true, true) => self.freed.push(point),
             (false, false) => self.held.push(point),
@@ -92,12 +104,19 @@ impl AnchorPlane {
         outward.dot(bounds.min).max(outward.dot(bounds.max)) - self.depth
     }
 
+    fn limit(&self, asset: &Asset) -> f64 {
+        self.offset(asset) - Anchors::SLACK * self.side.vector().dot(asset.bounds().size()).abs()
+    }
+
+    fn holds(&self, asset: &Asset, id: ChunkId) -> bool {
+        let (bounds, normal) = (asset.chunk(id).bounds, self.side.vector());
+        normal.dot(bounds.min).max(normal.dot(bounds.max)) >= self.limit(asset)
+    }
+
     fn bond_of(&self, asset: &Asset, id: ChunkId) -> Option<Bond> {
-        let (chunk, normal) = (asset.chunk(id), self.side.vector());
-        let limit = self.offset(asset) - Anchors::SLACK * normal.dot(asset.bounds().size()).abs();
-        let reach = normal.dot(chunk.bounds.min).max(normal.dot(chunk.bounds.max));
-        (reach >= limit).then(|| {
-            let (area, centroid) = footprint(chunk, normal, limit);
+        self.holds(asset, id).then(|| {
+            let normal = self.side.vector();
+            let (area, centroid) = footprint(asset.chunk(id), normal, self.limit(asset));
             Bond { chunk: id, other: None, centroid, normal, area }
         })
     }
@@ -114,6 +133,11 @@ fn footprint(chunk: &Chunk, normal: DVec3, limit: f64) -> (f64, DVec3) {
         }
     }
     if area > 0.0 { (area, moment / area) } else { (chunk.width().powi(2), chunk.centroid()) }
+}
+
+/// Rounded, so that it is short in a file, and never -0.
+fn point_for(chunk: &Chunk) -> DVec3 {
+    (chunk.centroid() * 1e5).round() / 1e5 + 0.0
 }
 
 fn nearest_chunk(asset: &Asset, point: DVec3) -> Option<ChunkId> {

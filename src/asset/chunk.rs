@@ -76,9 +76,16 @@ impl Chunk {
         self.volume().cbrt()
     }
 
-    /// How far `point` is outside its solids, or negative inside. Past an edge it is an underestimate.
-    pub fn height_of(&self, point: DVec3) -> f64 {
-        self.solids.iter().map(|solid| solid.height_of(point)).fold(f64::MAX, f64::min)
+    /// How far `point` is outside its solids, or negative inside, if that is less than `limit`.
+    pub fn distance_within(&self, point: DVec3, limit: f64) -> Option<f64> {
+        let distance = |solid: &Solid| match solid.height_of(point) {
+            // Over an edge the planes alone give too little.
+            height if 0.0 < height && height < limit => {
+                solid.faces.iter().map(|face| face.distance_to(point)).fold(f64::MAX, f64::min)
+            }
+            height => height,
+        };
+        self.solids.iter().map(distance).reduce(f64::min).filter(|&it| it < limit)
     }
 
     /// The distance along `ray` at which it first meets the chunk, and the normal there.

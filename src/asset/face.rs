@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Plane, Ray};
+use super::{Plane, Ray, distance_to_segment};
 
 /// Points nearer to a plane than this, in metres, lie on it.
 pub(super) const ON_PLANE: f64 = 1e-9;
@@ -40,6 +40,15 @@ impl Face {
     /// The area and the centroid of each triangle.
     pub fn patches(&self) -> impl Iterator<Item = (f64, DVec3)> {
         self.triangles().map(|[a, b, c]| ((b - a).cross(c - a).length() / 2.0, (a + b + c) / 3.0))
+    }
+
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        let is_over =
+            |[from, to]: [DVec3; 2]| (to - from).cross(point - from).dot(self.plane.normal) >= 0.0;
+        if self.edges().all(is_over) {
+            return self.plane.height_of(point).abs();
+        }
+        self.edges().map(|edge| distance_to_segment(edge, point)).fold(f64::MAX, f64::min)
     }
 
     pub fn area(&self) -> f64 {

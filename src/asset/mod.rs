@@ -36,4 +36,4 @@ pub(crate) use mass::MassProperties;
 pub(crate) use mesh::{Import, Mesh, Triangle};
 pub(crate) use progress::Progress;
 pub(crate) use solid::Solid;
-pub(crate) use space::{Axis, Bounds, Plane, Ray};
+pub(crate) use space::{Axis, Bounds, Plane, Ray, distance_to_segment};

@@ -100,3 +100,9 @@ impl Axis {
         self.vector().dot(other.vector()) == 0.0
     }
 }
+
+pub(crate) fn distance_to_segment([from, to]: [DVec3; 2], point: DVec3) -> f64 {
+    let (axis, offset) = (to - from, point - from);
+    let share = offset.dot(axis) / axis.length_squared().max(f64::MIN_POSITIVE);
+    offset.distance(axis * share.clamp(0.0, 1.0))
+}

@@ -1,7 +1,10 @@
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use super::output::{Failure, Status, complain, print};
-use crate::formats::{self, Content, FileError, ProjectFolder, Samples, is_same_file, open_as};
+use crate::formats::{self, Content, FileError, ProjectFolder, Samples, open_as};
 use crate::report::counted;
 
 #[derive(clap::Args)]
@@ -12,15 +15,19 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let mut checker = Checker { checked: Vec::new(), problems: 0, status: Status::Fine };
+    let mut checker = Checker { checked: HashSet::new(), problems: 0, status: Status::Fine };
     for path in &arguments.path {
-        let files =
-            if path.is_dir() { ProjectFolder::at(path).documents() } else { vec![path.clone()] };
-        if files.is_empty() {
+        if !path.is_dir() {
+            checker.check(path);
+            continue;
+        }
+        let listing = ProjectFolder::at(path).documents();
+        if listing.is_empty() {
             let error = FileError::new(path, "The folder has no .ron files, and none of O3DE's");
             checker.report([error], Status::Unusable);
         }
-        files.iter().for_each(|file| checker.check(file));
+        checker.report(listing.unreadable, Status::Unusable);
+        listing.files.iter().for_each(|file| checker.check(file));
     }
     let files = counted(checker.checked.len(), "file");
     print(&format!("Checked {files}: {}", counted(checker.problems, "problem")))?;
@@ -28,7 +35,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 }
 
 struct Checker {
-    checked: Vec<PathBuf>,
+    checked: HashSet<PathBuf>,
     problems: usize,
     status: Status,
 }
@@ -44,10 +51,9 @@ impl Checker {
 
     /// Checks a file and those that it needs, each only once.
     fn check(&mut self, path: &Path) {
-        if self.checked.iter().any(|checked| is_same_file(checked, path)) {
+        if !self.checked.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
             return;
         }
-        self.checked.push(path.to_owned());
         let opened = match formats::open(path) {
             Ok(opened) => opened.with_links(),
             Err(error) => return self.report([error], Status::Unusable),

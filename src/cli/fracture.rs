@@ -4,7 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
 
 use super::{
-    info::describe_asset,
+    description::describe_asset,
     output::{Failure, Status, print},
 };
 use crate::{

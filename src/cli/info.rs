@@ -1,18 +1,20 @@
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::output::{Failure, Status, complain, print, with_progress};
-use crate::{
-    asset::{Asset, Import, Mesh},
-    formats::{self, Content, ProjectFolder},
-    material::{Library, Material, Property},
-    project::{AssetFile, AssetSource, Configuration, Flaw, Scenario, Step, Target},
-    report::{
-        assessment_json, assessment_text, asset_json, asset_remarks, asset_text, counted,
-        hierarchy_text, mesh_json, mesh_text, size_remark, size_text,
+use super::{
+    description::{
+        Description, describe_asset, describe_chunks, describe_configuration, describe_library,
+        describe_mesh, describe_scenario,
     },
-    sections::{Assessment, SeverityBands},
+    output::{Failure, Status, complain, print},
+};
+use crate::{
+    asset::Import,
+    formats::{self, Content, ProjectFolder},
+    project::{AssetSource, Step, Target},
+    report::{assessment_json, assessment_text, counted},
+    sections::Assessment,
 };
 
 #[derive(clap::Args)]
@@ -24,19 +26,26 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-/// The same facts for people and for programs.
-pub(super) struct Description {
-    pub text: String,
-    pub json: Value,
-}
-
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let configuration =
         Some(ProjectFolder::at(&arguments.file).configuration_path()).filter(|it| it.is_file());
     let opened = formats::open(configuration.as_ref().unwrap_or(&arguments.file))?.with_links();
     let Description { text, mut json } = match &opened.content {
         Content::Library(library) => describe_library(library)?,
-        Content::Configuration(configuration) => describe_configuration(configuration),
+        Content::Configuration(configuration) => {
+            let mut description = describe_configuration(configuration);
+            if arguments.file.is_dir() {
+                match ProjectFolder::at(&arguments.file).open_library(&opened.clone().narrow()?) {
+                    Ok(library) => {
+                        let Description { text, mut json } = describe_library(&library.content)?;
+                        description.text += &format!("\n{text}");
+                        description.json["materials"] = json["materials"].take();
+                    }
+                    Err(error) => complain("warning", &error),
+                }
+            }
+            description
+        }
         Content::Snapshot(snapshot) => {
             let assessment = Assessment::of_all_collisions(snapshot);
             Description {
@@ -75,129 +84,4 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     json["problems"] = problems.into();
     if arguments.json { print(&json) } else { print(&text) }?;
     Ok(Status::Fine)
-}
-
-fn describe_library(library: &Library) -> Result<Description, serde_json::Error> {
-    let names = library.materials.iter().map(|material| material.name.chars().count());
-    let width = names.max().unwrap_or(0).clamp("name".len(), 64);
-    let row = |name: &str, cell: &dyn Fn(Property) -> String| {
-        let cells =
-            Property::ALL.iter().map(|&it| format!("  {:>1$}", cell(it), it.key().len().max(8)));
-        format!("\n{name:width$}{}", cells.collect::<String>())
-    };
-    let mut text = format!("Library of {}", counted(library.materials.len(), "material"));
-    text += &row("name", &|property| property.key().to_owned());
-    let of_material = |it: &Material| row(&it.name, &|property| it.get(property).to_string());
-    text.extend(library.materials.iter().map(of_material));
-
-    // By way of text, so that the f32 0.1 is printed as 0.1 and not as the f64 nearest to it.
-    let materials: Value = serde_json::from_str(&serde_json::to_string(&library.materials)?)?;
-    Ok(Description { text, json: json!({ "materials": materials }) })
-}
-
-fn describe_configuration(configuration: &Configuration) -> Description {
-    let Configuration {
-        library, stress_solver_iterations: iterations, rules, severity_bands, ..
-    } = configuration;
-    let library = Some(library).filter(|it| !it.is_empty());
-    let (rules, SeverityBands { minor, moderate, severe }) = (rules.key(), severity_bands);
-    let lines = [
-        "Configuration".to_owned(),
-        format!("  library     {}", library.map_or("none", String::as_str)),
-        format!("  iterations  {iterations}"),
-        format!("  rules       {rules}"),
-        format!(
-            "  severity    minor above {minor}, moderate from {moderate}, severe from {severe}"
-        ),
-    ];
-    let json = json!({
-        "library": library,
-        "stress_solver_iterations": iterations,
-        "rules": rules,
-        "severity_bands": severity_bands,
-    });
-    Description { text: lines.join("\n"), json }
-}
-
-fn describe_mesh(mesh: &Mesh, import: &Import) -> Description {
-    size_remark(mesh, import).iter().for_each(|remark| complain("note", remark));
-    let mut text = format!(
-        "Mesh of {}, with {} up\n  has     {}",
-        size_text(import.size_of(mesh)),
-        import.up_of(mesh).label(),
-        mesh_text(mesh)
-    );
-    text.extend(mesh.parts.iter().map(|part| format!("\n  part    {part}")));
-    Description { text, json: mesh_json(mesh, import) }
-}
-
-pub(super) fn describe_asset(
-    AssetFile { mesh: source, seed }: &AssetFile,
-) -> Result<Description, Flaw> {
-    let asset = with_progress(|progress| source.build(*seed, progress))?;
-    let mesh = describe_mesh(source.mesh()?, &source.import);
-    let mut description = describe_chunks(&asset, &AssetSource::Mesh(source.clone()));
-    description.text += &format!(", seed {seed}\n{}", mesh.text);
-    (description.json["mesh"], description.json["seed"]) = (mesh.json, (*seed).into());
-    Ok(description)
-}
-
-fn describe_chunks(asset: &Asset, source: &AssetSource) -> Description {
-    let remarks = asset_remarks(asset, source);
-    remarks.iter().for_each(|remark| complain("warning", remark));
-    let mut json = asset_json(asset);
-    json["warnings"] = remarks.into();
-    json["kind"] = "asset".into();
-    let (size, pieces) = (size_text(asset.bounds().size()), counted(asset.piece_count(), "piece"));
-    Description {
-        text: format!(
-            "Asset of {size} and {:.4} m³ in {pieces}: {}",
-            asset.volume(),
-            asset_text(asset)
-        ) + &hierarchy_text(asset).map(|it| format!("\n  {it}")).unwrap_or_default(),
-        json,
-    }
-}
-
-fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw> {
-    let asset = with_progress(|progress| scenario.build_asset(progress))?;
-    let Description { mut json, .. } = describe_chunks(&asset, &scenario.family.asset);
-    let mass = scenario.family.mass_of(&asset);
-    let mut lines = vec![
-        format!(
-            "Scenario of {} s, seed {}. {}",
-            scenario.duration, scenario.seed, scenario.description
-        ),
-        format!(
-            "  asset   {}, {mass:.0} kg, {}",
-            size_text(asset.bounds().size()),
-            asset_text(&asset)
-        ),
-    ];
-    let (mut parts, mut forces) = (Vec::new(), Vec::new());
-    for part in &scenario.family.parts_by_id() {
-        let (name, material, density) = (&part.name, &part.material.name, part.density);
-        lines.push(format!("  part    {name}: {material}, {density} kg/m³"));
-        parts.push(json!({ "name": name, "material": material, "density": density }));
-    }
-    for force in &scenario.forces {
-        lines.push(format!("  force   {} at {} s", force.action.label(), force.time));
-        forces.push(json!({ "time": force.time, "action": force.action.label() }));
-    }
-    let expectations: Vec<String> = scenario.expectations.iter().map(ToString::to_string).collect();
-    lines.extend(expectations.iter().map(|expectation| format!("  expect  {expectation}")));
-
-    let own = [
-        ("kind", json!("scenario")),
-        ("description", json!(scenario.description)),
-        ("duration", json!(scenario.duration)),
-        ("seed", json!(scenario.seed)),
-        ("mass", json!(mass)),
-        ("vehicle", json!(scenario.family.front.is_some())),
-        ("parts", parts.into()),
-        ("forces", forces.into()),
-        ("expectations", expectations.into()),
-    ];
-    own.into_iter().for_each(|(key, value)| json[key] = value);
-    Ok(Description { text: lines.join("\n"), json })
 }

@@ -10,6 +10,9 @@ use crate::{
     study::Case,
 };
 
+pub(super) const FIXED_CHUNKS: &str =
+    "A .blast asset is fractured already, so seeds change nothing";
+
 #[derive(clap::Args)]
 pub(super) struct Changes {
     /// Take the materials from this library instead of the project's
@@ -22,7 +25,7 @@ pub(super) struct Changes {
     /// max_damage_threshold, stress_linear_factor, stress_angular_factor) or
     /// stress_solver_iterations, rules, duration, seed, or the speed of crashes in km/h
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<Override>,
+    pub set: Vec<Override>,
 }
 
 /// `outputs` are the files that the command is going to write.
@@ -64,6 +67,11 @@ pub(super) fn prepare(
 
     if let Some(name) = &arguments.material {
         scenario.content.assign(material_named(&library.content, name, &library.path)?);
+    }
+    if scenario.content.family.asset.is_authored()
+        && arguments.set.iter().any(|it| matches!(it, Override::Seed(_)))
+    {
+        complain("warning", &FileError::new(path, FIXED_CHUNKS));
     }
     let mut configuration = project.as_ref().map(|(it, _)| it.content.clone()).unwrap_or_default();
     for change in &arguments.set {

@@ -3,6 +3,7 @@
 mod assess;
 mod check;
 mod convert;
+mod description;
 mod edit;
 mod fracture;
 mod info;

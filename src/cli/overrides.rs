@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::{
-    formats::nearest_name,
+    formats::correction,
     material::{Library, Material, Property},
     project::{Action, Configuration, Crash, RuleSet, Scenario},
 };
@@ -36,7 +36,7 @@ impl Override {
             Self::Iterations(iterations) => configuration.stress_solver_iterations = iterations,
             Self::Rules(rules) => configuration.rules = rules,
             Self::Duration(duration) => scenario.duration = duration,
-            Self::Seed(seed) => scenario.seed = seed,
+            Self::Seed(seed) => *scenario = Scenario { seed, ..scenario.with_own_fracture() },
             Self::Speed(speed) => {
                 let crashes =
                     scenario.forces.iter_mut().filter_map(|force| match &mut force.action {
@@ -103,8 +103,5 @@ impl FromStr for Override {
 
 fn unknown_key(key: &str) -> String {
     let keys: Vec<&str> = Property::ALL.iter().map(|it| it.key()).chain(OTHER_KEYS).collect();
-    match nearest_name(key, keys.iter().copied()) {
-        Some(nearest) => format!("There is no key `{key}`; did you mean `{nearest}`?"),
-        None => format!("There is no key `{key}`; use one of {}", keys.join(", ")),
-    }
+    format!("There is no key `{key}`; {}", correction(key, &keys))
 }

@@ -8,12 +8,16 @@ use serde_json::Value;
 use super::{
     inputs::{Changes, name_of, prepare},
     output::{Failure, Status, complain, print, with_progress},
+    overrides::Override,
     pictures::Darkroom,
 };
 use crate::{
-    formats::{FileError, ProjectFolder, is_same_file, load_baseline, write_output},
+    formats::{
+        Content, FileError, Listing, ProjectFolder, has_extension, is_same_file, load_baseline,
+        open, write_output,
+    },
     report::{self, Report},
-    study::{Baseline, Case, Crashes, Outcome, run_all},
+    study::{Baseline, Case, Crashes, Outcome, run_all, tell_apart},
 };
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
@@ -64,53 +68,50 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let outputs: Vec<&PathBuf> =
         [csv, png, html, junit, save_baseline].into_iter().flatten().collect();
     refuse_clashes(arguments, &outputs)?;
-    let scenarios_at = |path: &PathBuf| {
-        Some(ProjectFolder::at(path).scenarios())
-            .filter(|it| !it.is_empty())
-            .unwrap_or_else(|| vec![path.clone()])
-    };
-    let paths: Vec<PathBuf> = arguments.scenario.iter().flat_map(scenarios_at).collect();
-    let (mut cases, mut sources, mut broken) = (Vec::new(), Vec::new(), Vec::new());
-    for path in &paths {
+    let (mut paths, mut broken) = (Vec::new(), Vec::new());
+    for argument in &arguments.scenario {
+        let Listing { files, unreadable } = scenarios_at(argument);
+        paths.extend(files);
+        broken.extend(unreadable.into_iter().map(|error| (name_of(error.path()), error)));
+    }
+    // Before any is read, so that one which cannot be does not shift the others' names.
+    let mut names: Vec<String> = paths.iter().map(|path| name_of(path)).collect();
+    tell_apart(&mut names);
+    let (mut cases, mut sources) = (Vec::new(), Vec::new());
+    for (path, name) in paths.iter().zip(names) {
         match prepare(path, &arguments.changes, &outputs) {
             Ok(case) => {
-                cases.extend(
-                    arguments.crashes.as_deref().map_or_else(
-                        || vec![case.clone()],
-                        |speeds| crashes_at(speeds).cases(&case),
-                    ),
-                );
+                cases.extend(variations(Case { name, ..case }, arguments, paths.len() > 1));
                 sources.resize(cases.len(), path);
             }
             Err(error) if outputs.iter().any(|it| *it == error.path()) => return Err(error.into()),
-            Err(error) => broken.push((name_of(path), error)),
+            Err(error) => broken.push((name, error)),
         }
     }
-    Case::tell_apart(&mut cases);
+    tell_apart(cases.iter_mut().map(|case| &mut case.name));
     let baseline = arguments.baseline.as_deref().map(read_baseline).transpose()?;
 
     let mut outcomes: Vec<Outcome> = Vec::new();
-    for (result, path) in
-        with_progress(|progress| run_all(&cases, progress)).into_iter().flatten().zip(sources)
-    {
+    let results = with_progress(|progress| run_all(&cases, progress)).unwrap_or_default();
+    for ((result, case), path) in results.into_iter().zip(&cases).zip(sources) {
         match result {
             Ok(outcome) => outcomes.push(outcome),
-            Err(error) => broken.push((name_of(path), FileError::new(path, error.to_string()))),
+            Err(error) => broken.push((case.name.clone(), FileError::new(path, error.to_string()))),
         }
     }
     // A fault in a library is met once for each scenario.
     let errors: BTreeSet<String> = broken.iter().map(|(_, error)| error.to_string()).collect();
     errors.iter().for_each(|error| complain("error", error));
-    if outcomes.is_empty() {
-        return if errors.is_empty() {
-            Err("There is nothing to run; give a speed above 0".into())
-        } else {
-            Ok(Status::Unusable)
-        };
+    if outcomes.is_empty() && broken.is_empty() {
+        return Err("There is nothing to run; give a speed above 0".into());
     }
 
     let mut report = Report::new(outcomes.iter(), baseline.as_ref(), arguments.tolerance);
     report.errors = broken.iter().map(|(name, error)| (name.as_str(), error.to_string())).collect();
+    if outcomes.is_empty() {
+        // Or a build would go on showing the reports of the last run that worked.
+        return write_files(arguments, &report, Status::Unusable).map(|()| Status::Unusable);
+    }
     if let Some(baseline) = baseline.filter(|_| arguments.scenario.iter().any(|it| it.is_dir())) {
         for run in
             baseline.runs.iter().filter(|run| outcomes.iter().all(|it| it.name() != run.scenario))
@@ -129,9 +130,45 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     written.map(|()| status)
 }
 
-fn crashes_at(speeds: &[f64]) -> Crashes {
+/// A file stands for itself, and a folder for its scenarios.
+fn scenarios_at(path: &Path) -> Listing {
+    if !path.is_dir() {
+        return Listing { files: vec![path.to_owned()], unreadable: Vec::new() };
+    }
+    let folder = ProjectFolder::at(path);
+    let mut listing = folder.scenarios();
+    if listing.is_empty() && !folder.configuration_path().is_file() {
+        listing = folder.documents();
+        let is_another_kind =
+            |file: &Path| open(file).is_ok_and(|it| !matches!(it.content, Content::Scenario(_)));
+        listing.files.retain(|file| has_extension(file, "ron") && !is_another_kind(file));
+    }
+    if listing.is_empty() {
+        listing.unreadable.push(FileError::new(path, "This folder has no scenarios"));
+    }
+    listing
+}
+
+/// The runs that a scenario stands for. Those of one among several begin with its name.
+fn variations(case: Case, arguments: &Arguments, is_one_of_several: bool) -> Vec<Case> {
+    let Some(speeds) = &arguments.crashes else { return vec![case] };
+    let is_set = |is_it: fn(&Override) -> bool| arguments.changes.set.iter().any(is_it);
+    if is_set(|it| matches!(it, Override::Speed(_))) {
+        complain("warning", &"--set speed is passed over; write --crashes=SPEED,SPEED");
+    }
     let usual = Crashes::default();
-    if speeds.is_empty() { usual } else { Crashes { speeds: speeds.to_vec(), ..usual } }
+    let crashes =
+        if speeds.is_empty() { usual } else { Crashes { speeds: speeds.clone(), ..usual } };
+    let mut cases = crashes.cases(&case);
+    for crash in &mut cases {
+        if is_one_of_several {
+            crash.name = format!("{}, {}", case.name, crash.name);
+        }
+        if is_set(|it| matches!(it, Override::Duration(_))) {
+            crash.scenario.duration = case.scenario.duration;
+        }
+    }
+    cases
 }
 
 fn refuse_clashes(arguments: &Arguments, outputs: &[&PathBuf]) -> Result<(), FileError> {
@@ -162,13 +199,14 @@ fn read_baseline(path: &Path) -> Result<Baseline, FileError> {
 
 fn write_files(arguments: &Arguments, report: &Report<'_>, status: Status) -> Result<(), Failure> {
     let outcomes = report.outcomes();
-    if let Some(path) = &arguments.csv {
+    let if_any_ran = |path: &Option<PathBuf>| path.clone().filter(|_| !outcomes.is_empty());
+    if let Some(path) = &if_any_ran(&arguments.csv) {
         write_output(path, report::history_csv(&outcomes)?)?;
     }
     if let Some(path) = &arguments.junit {
         write_output(path, report::junit(report).into_bytes())?;
     }
-    if let Some(path) = &arguments.save_baseline {
+    if let Some(path) = &if_any_ran(&arguments.save_baseline) {
         // Or the next try would find no difference.
         if status != Status::Fine
             && arguments.baseline.as_ref().is_some_and(|it| is_same_file(it, path))
@@ -200,7 +238,7 @@ fn write_files(arguments: &Arguments, report: &Report<'_>, status: Status) -> Re
             report::html(report, |it| darkroom.as_mut().ok()?.before_and_after(it)).into_bytes(),
         )?;
     }
-    if let Some(path) = &arguments.png {
+    if let Some(path) = &if_any_ran(&arguments.png) {
         let mut darkroom = darkroom.map_err(|cause| FileError::new(path, cause))?;
         for outcome in &outcomes {
             let own = format!(

@@ -1,16 +1,14 @@
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
-
 use super::{
-    inputs::{Changes, material_named, prepare},
-    output::{Failure, Status, print, with_progress},
+    inputs::{Changes, FIXED_CHUNKS, material_named, prepare},
+    output::{Failure, Status, complain, print, with_progress},
 };
 use crate::{
-    formats::{FileError, nearest_name},
+    formats::{FileError, correction},
     material::Property,
-    report::counted,
-    study::{Found, Map, Miss, Search, Span},
+    report::{found_json, found_text, map_json, map_text},
+    study::{Search, Span},
 };
 
 #[derive(clap::Args)]
@@ -42,17 +40,10 @@ struct Wanted {
 
 fn wanted(text: &str) -> Result<Wanted, String> {
     let (key, range) = text.split_once('=').map_or((text, None), |(key, range)| (key, Some(range)));
-    let keys = || Property::ALL.iter().map(|it| it.key());
-    let property =
-        *Property::ALL.iter().find(|it| it.key() == key.trim()).ok_or_else(
-            || match nearest_name(key, keys()) {
-                Some(nearest) => format!("There is no property `{key}`; did you mean `{nearest}`?"),
-                None => format!(
-                    "There is no property `{key}`; use one of {}",
-                    keys().collect::<Vec<_>>().join(", ")
-                ),
-            },
-        )?;
+    let property = *Property::ALL.iter().find(|it| it.key() == key.trim()).ok_or_else(|| {
+        let keys: Vec<&str> = Property::ALL.iter().map(|it| it.key()).collect();
+        format!("There is no property `{key}`; {}", correction(key, &keys))
+    })?;
     let Some(range) = range else { return Ok(Wanted { property, span: None, from_zero: true }) };
     let ranged = || {
         let (low, high) = range.split_once("..")?;
@@ -84,6 +75,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         .first()
         .ok_or_else(|| refuse(&"No part of the asset is made of that material"))?];
 
+    let only = arguments.of.as_ref().map(|_| first.name.as_str());
+    if arguments.seeds > 1 && case.scenario.family.asset.is_authored() {
+        complain("warning", &refuse(&FIXED_CHUNKS));
+    }
+
     let (json, text, any_holds) = with_progress(|progress| -> Result<_, Failure> {
         let search = Search::new(&case, materials.clone(), arguments.seeds, progress)
             .map_err(|error| refuse(&error))?;
@@ -92,7 +88,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
                 let found = search
                     .along(span.unwrap_or(Span::usual(property, first)), from_zero)
                     .map_err(|error| refuse(&error))?;
-                Ok((found_json(&found), found_text(&found), !found.ranges().is_empty()))
+                Ok((found_json(&found), found_text(&found, only), !found.ranges().is_empty()))
             }
             [a, b] if a.property != b.property => {
                 let spans = [a, b].map(|it| it.span.unwrap_or(Span::around(it.property, first)));
@@ -104,66 +100,4 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     })?;
     if arguments.json { print(&json) } else { print(&text) }?;
     Ok(if any_holds { Status::Fine } else { Status::Failed })
-}
-
-/// By way of text, so that the f32 0.1 is printed as 0.1.
-fn number(value: f32) -> Value {
-    value.to_string().parse::<f64>().unwrap_or_default().into()
-}
-
-fn found_json(found: &Found) -> Value {
-    json!({
-        "property": found.span.property.key(),
-        "searched": ([found.samples.first().map_or(found.span.low, |it| it.0), found.span.high].map(number)),
-        "ranges": found.ranges().into_iter().map(|range| json!(range.map(number))).collect::<Value>(),
-        "suggested": found.choices().into_iter().map(number).collect::<Value>(),
-        "samples": found.samples.iter().map(|&(value, miss)| json!({ "value": number(value), "passed": miss.is_none() })).collect::<Value>(),
-    })
-}
-
-fn found_text(found: &Found) -> String {
-    let Span { property, low, high } = found.span;
-    let (key, low) = (property.key(), found.samples.first().map_or(low, |it| it.0));
-    let mut text =
-        format!("Tried {} of {key} from {low} to {high}", counted(found.samples.len(), "value"));
-    if found.always_holds() {
-        return text + "\n  the expectations hold at all of them, so it can stay as it is";
-    }
-    for ([from, to], choice) in found.ranges().into_iter().zip(found.choices()) {
-        let beyond = if to == high { ", where the search ends" } else { "" };
-        text += &format!("\n  holds from {from} to {to}{beyond}; try --set {key}={choice}");
-    }
-    if found.ranges().is_empty() {
-        text + "\n  the expectations hold at none of them"
-    } else {
-        text
-    }
-}
-
-fn map_json(Map { properties, values, misses }: &Map) -> Value {
-    json!({
-        "properties": properties.map(Property::key),
-        "values": values.iter().map(|it| it.iter().map(|&value| number(value)).collect::<Value>()).collect::<Value>(),
-        "passed": misses.chunks(values[0].len()).map(|row| row.iter().map(Option::is_none).collect::<Value>()).collect::<Value>(),
-    })
-}
-
-fn map_text(Map { properties: [across, up], values, misses }: &Map) -> String {
-    let sign = |miss: &Option<Miss>| match miss {
-        None => " #",
-        Some(Miss::TooMuchDamage) => " +",
-        Some(Miss::TooLittleDamage) => " -",
-        Some(Miss::Other) => " ?",
-    };
-    let rows = values[1].iter().zip(misses.chunks(values[0].len())).rev();
-    let rows: String = rows
-        .map(|(value, row)| format!("\n{value:>12}{}", row.iter().map(sign).collect::<String>()))
-        .collect();
-    let columns: Vec<String> = values[0].iter().map(f32::to_string).collect();
-    format!(
-        "{}{rows}\n{} from left to right: {}\n# holds, + too much damage, - too little, ? fails otherwise",
-        up.key(),
-        across.key(),
-        columns.join(", ")
-    )
 }

@@ -1,14 +1,12 @@
-use std::{
-    path::Path,
-    sync::{Arc, Mutex},
-};
+use std::path::Path;
 
 use egui::{Context, Id, Key, Ui, ViewportCommand};
 
 use super::{
-    command::{Command, Consent, FileCommand},
+    command::{Command, FileCommand},
     dialogs::{self, Prompt},
     geometry::GeometryReader,
+    graphics::{self, Graphics},
     heatmap::Reading,
     panels::{self, Desk},
     preferences::Preferences,
@@ -19,15 +17,12 @@ use super::{
     theme,
     view::View,
     watcher::Watcher,
-    workspace::{Gesture, Opening, Workspace},
+    workspace::{Consent, Gesture, Opening, Workspace},
 };
-use crate::{formats::FileError, render::Renderer};
+use crate::formats::FileError;
 
 /// Playback moves on by at most this many seconds, however long a frame took.
 const LONGEST_FRAME: f64 = 0.25;
-
-/// The renderer, which paint callbacks share, or why there is none.
-pub(super) type Graphics = Result<Arc<Mutex<Renderer>>, String>;
 
 pub(super) struct Editor {
     pub workspace: Workspace,
@@ -73,11 +68,8 @@ impl Editor {
             };
         workspace.project.iter().for_each(|project| preferences.remember(project.root()));
 
-        let graphics = match creation.gl.clone().map(Renderer::new) {
-            Some(Ok(renderer)) => Ok(Arc::new(Mutex::new(renderer))),
-            Some(Err(error)) => Err(format!("The 3D view cannot be drawn: {error}")),
-            None => Err("The 3D view needs OpenGL 3.3.".to_owned()),
-        };
+        let recovery = drafts.map(Recovery::start).transpose();
+        let warning = recovery.as_ref().err().map(|error| unprotected(&error.to_string()));
         let mut editor = Self {
             workspace,
             preview: Preview::new(creation.egui_ctx.clone()),
@@ -85,18 +77,19 @@ impl Editor {
             preferences,
             prompt,
             studies: Studies::default(),
-            recovery: drafts.and_then(Recovery::start),
+            recovery: recovery.unwrap_or_default(),
             has_news: false,
             geometry: GeometryReader::default(),
             watcher: Watcher::spawn(creation.egui_ctx.clone()),
             may_close: false,
-            graphics,
+            graphics: graphics::start(creation),
             held: None,
             gestures_begun: 0,
             played_at: None,
             title: String::new(),
         };
         editor.show_afresh(true, true);
+        editor.view.status = warning;
         let offer = editor.recovery.as_ref().and_then(Recovery::offer);
         editor.prompt = offer.or(editor.prompt.take()).or(is_first_start.then(Prompt::welcome));
         Ok(editor)
@@ -106,14 +99,13 @@ impl Editor {
         let changed = self.watcher.has_news_of(self.workspace.files());
         self.has_news |= changed;
         if self.prompt.is_none() && std::mem::take(&mut self.has_news) {
-            self.reload_changed(false);
+            self.reload_changed(&[]);
         }
         self.refresh_geometry(context, changed);
         if let Some(cause) =
             self.recovery.as_mut().and_then(|it| it.follow(context, &self.workspace))
         {
-            self.view.status =
-                Some(format!("No copy of your edits could be kept, so save often. {cause}"));
+            self.view.status = Some(unprotected(&cause));
         }
     }
 
@@ -134,6 +126,15 @@ impl Editor {
             self.played_at = Some(now);
             context.request_repaint();
         }
+    }
+
+    fn follow_studies(&mut self, context: &Context) {
+        let (studies, run) = (&mut self.studies, self.preview.shown.as_ref());
+        self.view.forget_subject_unless_of(run.map(|run| &run.stage.asset));
+        studies.verdict.follow(context, &self.preview);
+        studies.why.follow(run, self.view.subject());
+        studies.finder.follow(self.preview.case.as_ref());
+        studies.batch.follow(context, &self.graphics);
     }
 
     /// The commands that come from outside the panels.
@@ -185,6 +186,10 @@ impl Editor {
             self.title = title;
         }
     }
+}
+
+fn unprotected(cause: &str) -> String {
+    format!("No copy of your edits can be kept, so save often. {cause}")
 }
 
 impl eframe::App for Editor {

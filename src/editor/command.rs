@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 
 use super::{
-    dialogs::PathPurpose,
     heatmap::{Export, Since},
-    studies::StudyCommand,
+    studies::{Output, StudyCommand},
     tools::Tool,
     view::{Page, Selection},
-    workspace::{Opening, SaveTarget},
+    workspace::{Consent, Opening, SaveTarget},
 };
 use crate::{
     material::{Library, Material, Property},
@@ -31,13 +30,6 @@ pub(super) enum Command {
     Delete,
     Undo,
     Redo,
-}
-
-/// Whether to ask before work is lost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Consent {
-    Ask,
-    Given,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,8 +60,8 @@ pub(super) enum FileCommand {
     CloseSnapshot,
     /// Offers to merge rows from a spreadsheet into the library.
     Paste(String),
-    /// Takes the files that someone else has changed, and loses the edits to them.
-    Reload,
+    /// Takes these files as someone else has changed them, and loses the edits to them.
+    Reload(Vec<PathBuf>),
     /// Brings back, or gives up, the edits of an editor that ended without saving.
     Recover(bool),
     Export(Export, PathBuf),
@@ -77,6 +69,28 @@ pub(super) enum FileCommand {
 
 impl FileCommand {
     pub const SAVE: Self = Self::Save { overwrite: Consent::Ask, then: None };
+}
+
+/// What a path is asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum PathPurpose {
+    OpenFile,
+    ImportMesh,
+    ImportTable,
+    ReplaceAsset,
+    LoadBaseline,
+    Output(Output),
+    OpenProject,
+    NewProject,
+    ChooseLibrary,
+    CompareWith,
+    Export(Export),
+    /// With this extension, or into a folder.
+    ExportLibrary(Option<&'static str>),
+    SaveAs {
+        target: SaveTarget,
+        then: Option<Box<FileCommand>>,
+    },
 }
 
 /// Those without a position act on the selected material.

@@ -42,6 +42,13 @@ impl GeometryReader {
         (self.wanted, self.opening) = (None, None);
     }
 
+    /// For when the scenario that it was meant for has been closed.
+    pub fn cancel_replacement(&mut self) {
+        if matches!(self.wanted, Some((_, Use::Replacement))) {
+            self.cancel();
+        }
+    }
+
     /// The name of the file that the user is waiting for.
     pub fn awaited(&self) -> Option<String> {
         Some(self.wanted.as_ref()?.0.file_name()?.to_string_lossy().into_owned())

@@ -3,13 +3,12 @@
 use egui::{Context, ThemePreference};
 
 use super::{
-    command::{Command, Consent, FileCommand, LibraryCommand, ScenarioCommand, ViewCommand},
-    dialogs::PathPurpose,
+    command::{Command, FileCommand, LibraryCommand, PathPurpose, ScenarioCommand, ViewCommand},
     heatmap::Export,
     panels::Desk,
     studies::{Output, Set, StudyCommand},
     view::{Page, Selection},
-    workspace::{Opening, SaveTarget},
+    workspace::{Consent, Opening, SaveTarget},
 };
 use crate::{formats::MATERIAL_EXTENSION, project::RuleSet, sim::Tick};
 
@@ -198,8 +197,7 @@ pub(super) fn rules(desk: &Desk<'_>) -> Vec<Item> {
 }
 
 fn tools(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
-    let can_be_helped =
-        desk.studies.verdict.stand.as_ref().is_some_and(|it| !it.remedies.is_empty());
+    let can_be_helped = !desk.studies.verdict.remedies(desk.preview).is_empty();
     let mut items = vec![action("Blast Configuration", ViewCommand::ShowConfiguration)];
     items.extend(rules(desk));
     items.extend([

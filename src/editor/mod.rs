@@ -8,8 +8,8 @@ mod app;
 mod command;
 mod dialogs;
 mod dispatch;
-
 mod geometry;
+mod graphics;
 mod heatmap;
 mod job;
 mod menus;
@@ -19,6 +19,7 @@ mod preferences;
 mod preview;
 mod probe;
 mod recovery;
+mod rule_help;
 mod shortcuts;
 mod studies;
 #[cfg(test)]

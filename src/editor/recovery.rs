@@ -42,11 +42,11 @@ fn remove(draft: &Path) {
 }
 
 impl Recovery {
-    /// `None` if nothing can be written in `folder`.
-    pub fn start(folder: &Path) -> Option<Self> {
-        make_folder(folder).ok()?;
-        let locks =
-            fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path().with_extension("json"));
+    pub fn start(folder: &Path) -> Result<Self, FileError> {
+        make_folder(folder)?;
+        let entries = fs::read_dir(folder)
+            .map_err(|error| FileError::io(folder, "Cannot be listed", &error))?;
+        let locks = entries.flatten().map(|entry| entry.path().with_extension("json"));
         let orphan =
             locks.collect::<std::collections::BTreeSet<_>>().into_iter().find_map(|file| {
                 let lock = lock(&file)?;
@@ -56,8 +56,9 @@ impl Recovery {
                 }
             });
         let file = folder.join(format!("{}.json", uuid::Uuid::new_v4()));
-        Some(Self {
-            _lock: lock(&file)?,
+        Ok(Self {
+            _lock: lock(&file)
+                .ok_or_else(|| FileError::new(folder, "No file can be locked in it"))?,
             file,
             written: None,
             written_at: f64::MIN,

@@ -3,12 +3,11 @@
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use super::{
-    command::{Command, Consent, FileCommand, LibraryCommand, ViewCommand},
-    dialogs::PathPurpose,
+    command::{Command, FileCommand, LibraryCommand, PathPurpose, ViewCommand},
     studies::{Set, StudyCommand},
     tools::Tool,
     view::Page,
-    workspace::{Opening, SaveTarget},
+    workspace::{Consent, Opening, SaveTarget},
 };
 use crate::sim::Tick;
 

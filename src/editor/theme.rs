@@ -207,3 +207,8 @@ pub(super) fn ring_focus(context: &egui::Context) {
         painter.rect_stroke(widget.interact_rect, 4.0, stroke, egui::StrokeKind::Middle);
     }
 }
+
+/// For text on a fill of this colour.
+pub(super) fn ink_on(fill: crate::material::Color) -> Color32 {
+    if fill.is_light() { Color32::BLACK } else { Color32::WHITE }
+}

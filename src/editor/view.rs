@@ -1,8 +1,10 @@
-use std::sync::{Arc, Weak};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, Weak},
+};
 
 use super::{
     heatmap::HeatmapView,
-    panels::TableView,
     playback::Playback,
     studies::{BatchSettings, FindSettings},
     tools::Tool,
@@ -58,6 +60,18 @@ pub(super) enum Tab {
     Asset,
     #[default]
     Forces,
+}
+
+/// How the Table page lists the library.
+#[derive(Default)]
+pub(super) struct TableView {
+    /// The column, and whether it is reversed. Without it the order is the library's.
+    pub sorting: Option<(usize, bool)>,
+    /// Positions in the library.
+    pub selected: BTreeSet<usize>,
+    /// The rows in order, and the library and the filter that they were listed for.
+    pub order: Vec<usize>,
+    pub listed_for: Option<(Arc<Library>, String)>,
 }
 
 /// How the documents are being looked at. None of it is saved with them, or undone.

@@ -8,13 +8,12 @@ use std::{
 
 use atomic_write_file::AtomicWriteFile;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::FileError;
 use crate::project::Stamp;
 
 /// A library of 100 000 materials is about half of this.
-const LARGEST_FILE: u64 = 64 << 20;
+pub(super) const LARGEST_FILE: u64 = 64 << 20;
 
 pub(super) const LARGEST_GEOMETRY: u64 = 1 << 30;
 
@@ -98,32 +97,23 @@ pub(super) fn refuse_conflict(path: &Path, text: &str) -> Result<(), FileError> 
         .map_or(Ok(()), |index| Err(FileError::new(path, cause).on_line(index + 1)))
 }
 
-/// Tells one content of a document's file, or of a folder of materials, from another.
-pub(crate) fn fingerprint(path: &Path) -> Option<u64> {
-    if path.is_dir() {
-        let each: Vec<_> = super::o3de::folder::files_in(path)
-            .iter()
-            .filter_map(|it| fingerprint(it))
-            .map(u64::to_le_bytes)
-            .collect();
-        return Some(xxh3_64(each.as_flattened()));
-    }
-    read_bytes(path, LARGEST_FILE).ok().map(|bytes| xxh3_64(&bytes))
+/// Renaming over a read-only file would succeed, so that is looked at first.
+pub(super) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
+    let cause = match fs::metadata(path) {
+        Ok(existing) if !existing.is_file() => "Cannot be written: this is not a file",
+        Ok(existing) if existing.permissions().readonly() => {
+            "The file is read-only; check it out or save under another name"
+        }
+        _ => return Ok(()),
+    };
+    Err(FileError::new(path, cause))
 }
 
 /// Replaces the file in one step, so that it holds either all of the old bytes or all of the new.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    // Renaming over a link would replace the link, and over a read-only file would succeed.
+    refuse_unwritable(path)?;
+    // Renaming over a link would replace the link.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    if let Ok(existing) = fs::metadata(&target) {
-        if !existing.is_file() {
-            return Err(FileError::new(path, "Cannot be written: this is not a file"));
-        }
-        if existing.permissions().readonly() {
-            let cause = "The file is read-only; check it out or save under another name";
-            return Err(FileError::new(path, cause));
-        }
-    }
     let write = || {
         let mut file = AtomicWriteFile::open(&target)?;
         file.write_all(bytes)?;

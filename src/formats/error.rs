@@ -66,6 +66,14 @@ pub(crate) fn nearest_name<'a>(
     (likeness(nearest) > 0.8).then_some(nearest)
 }
 
+/// What to say of a word that is none of a few `names`.
+pub(crate) fn correction(typed: &str, names: &[&str]) -> String {
+    match nearest_name(typed, names.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("use one of {}", names.join(", ")),
+    }
+}
+
 /// The one of `names` that `typed` is within two slips of. Unlike [`nearest_name`], it is for
 /// places where other names are allowed too.
 pub(super) fn misspelt<'a>(

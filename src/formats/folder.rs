@@ -1,5 +1,6 @@
 use std::{
     fs,
+    io::ErrorKind,
     path::{Path, PathBuf},
 };
 
@@ -16,6 +17,27 @@ pub(crate) const O3DE_CONFIGURATION_FILE: &str = "default.blastconfiguration";
 const SCENARIO_FOLDER: &str = "scenarios";
 /// What O3DE makes in a project. The cache has a copy of every material.
 const GENERATED_FOLDERS: [&str; 3] = ["Cache", "build", "user"];
+
+/// What was found under a folder.
+#[derive(Default)]
+pub(crate) struct Listing {
+    /// In order of their paths.
+    pub files: Vec<PathBuf>,
+    /// The folders that could not be looked into.
+    pub unreadable: Vec<FileError>,
+}
+
+impl Listing {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.unreadable.is_empty()
+    }
+}
+
+/// Whether it has the extension of something that people author.
+pub(super) fn is_document(path: &Path) -> bool {
+    let extensions = ["ron", o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION];
+    extensions.iter().any(|it| has_extension(path, it))
+}
 
 /// Where a project is on disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,39 +134,39 @@ impl ProjectFolder {
         open_as(&path)
     }
 
-    /// The RON files in the project's scenario folder, in order of their paths.
-    pub fn scenarios(&self) -> Vec<PathBuf> {
-        let mut files = Self::at(&self.scenario_folder()).documents();
-        files.retain(|file| has_extension(file, "ron"));
-        files
+    /// The RON files in the project's scenario folder.
+    pub fn scenarios(&self) -> Listing {
+        let mut listing = Self::at(&self.scenario_folder()).documents();
+        listing.files.retain(|file| has_extension(file, "ron"));
+        listing
     }
 
-    /// Every file in or under the folder that has the extension of a document, in order of their
-    /// paths. Hidden folders, links to folders and those that O3DE generates are not entered.
-    pub fn documents(&self) -> Vec<PathBuf> {
-        let (mut files, mut folders) = (Vec::new(), vec![self.0.clone()]);
+    /// Every document in or under the folder. Hidden folders, links to folders and those that O3DE
+    /// generates are not entered.
+    pub fn documents(&self) -> Listing {
+        let (mut listing, mut folders) = (Listing::default(), vec![self.0.clone()]);
         while let Some(folder) = folders.pop() {
             let is_o3de = folder.join(O3DE_CONFIGURATION_FILE).is_file();
             let listed =
                 if folder.as_os_str().is_empty() { ".".as_ref() } else { folder.as_path() };
-            for entry in fs::read_dir(listed).into_iter().flatten().flatten() {
-                let path = entry.path();
-
-                let name = entry.file_name().to_string_lossy().into_owned();
+            let entries = fs::read_dir(listed).and_then(Iterator::collect::<Result<Vec<_>, _>>);
+            let fault = entries.as_ref().err().filter(|it| it.kind() != ErrorKind::NotFound);
+            listing
+                .unreadable
+                .extend(fault.map(|it| FileError::io(listed, "Cannot be listed", it)));
+            for entry in entries.unwrap_or_default() {
+                let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
                 if name.starts_with('.') || (is_o3de && GENERATED_FOLDERS.contains(&name.as_str()))
                 {
                     continue;
                 } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     folders.push(path);
-                } else if ["ron", o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
-                    .iter()
-                    .any(|it| has_extension(&path, it))
-                {
-                    files.push(path);
+                } else if is_document(&path) {
+                    listing.files.push(path);
                 }
             }
         }
-        files.sort();
-        files
+        listing.files.sort();
+        listing
     }
 }

@@ -3,6 +3,7 @@
 mod baseline;
 mod disk;
 mod error;
+mod fingerprint;
 mod folder;
 mod links;
 mod locate;
@@ -17,26 +18,27 @@ mod snapshot;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod xml;
 
 use std::path::Path;
 
 pub(crate) use baseline::BASELINE_VERSION;
-pub(crate) use disk::{
-    fingerprint, has_extension, is_same_file, make_folder, stamp, write_atomically,
-};
+pub(crate) use disk::{has_extension, is_same_file, make_folder, stamp, write_atomically};
 pub use error::FileError;
 use error::misspelt;
-pub(crate) use error::nearest_name;
-pub(crate) use folder::{CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE, ProjectFolder};
+pub(crate) use error::{correction, nearest_name};
+pub(crate) use fingerprint::{fingerprint, settings_beside};
+pub(crate) use folder::{CONFIGURATION_FILE, Listing, O3DE_CONFIGURATION_FILE, ProjectFolder};
 pub(crate) use links::is_geometry;
 pub(crate) use mesh::{MESH_EXTENSIONS, is_mesh};
 pub(crate) use native::Native;
-pub(crate) use o3de::{MATERIAL_EXTENSION, escape};
+pub(crate) use o3de::MATERIAL_EXTENSION;
 pub(crate) use opened::{Content, Kind, Opened, is_table, open, open_as};
 pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::Samples;
 pub(crate) use saving::{Encoded, Savable, write_output};
 pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_rows, rows_in, table_text};
+pub(crate) use xml::escape;
 
 use crate::{
     material::Library,

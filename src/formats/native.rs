@@ -5,7 +5,7 @@ use std::path::Path;
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Content, FileError, Kind, locate::line_of, nearest_name};
+use super::{Content, FileError, Kind, correction, locate::line_of};
 use crate::{
     material::{Library, Material, Origin},
     project::{
@@ -284,10 +284,7 @@ fn explain(error: &SpannedError, line: Option<&str>) -> String {
     use ron::Error::{NoSuchEnumVariant, NoSuchStructField};
     match &error.code {
         NoSuchStructField { expected, found, .. } | NoSuchEnumVariant { expected, found, .. } => {
-            match nearest_name(found, expected.iter().copied()) {
-                Some(name) => format!("`{found}` is not known here; did you mean `{name}`?"),
-                None => format!("`{found}` is not known here; use one of {}", expected.join(", ")),
-            }
+            format!("`{found}` is not known here; {}", correction(found, expected))
         }
         ron::Error::MissingStructField { field, .. } => format!("`{field}` is missing"),
         ron::Error::SuggestRawIdentifier(found)

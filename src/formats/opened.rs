@@ -1,9 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    FileError, O3DE_CONFIGURATION_FILE, ProjectFolder, TABLE_EXTENSIONS, Table, baseline,
+    FileError, ProjectFolder, TABLE_EXTENSIONS, Table, baseline,
     disk::{self, read_text},
-    has_extension, is_geometry, locate, native, o3de, snapshot, table,
+    fingerprint, has_extension, is_geometry, locate, native, o3de, settings_beside, snapshot,
+    table,
 };
 use crate::{
     material::{Form, Library, MaterialId, Problem, Property, Row},
@@ -74,7 +75,7 @@ pub(crate) struct Opened<T> {
     pub doubts: Vec<FileError>,
     /// Worth a warning, but no fault.
     pub remarks: Vec<FileError>,
-    /// Of the file just before it was read; see [`disk::fingerprint`].
+    /// Of the file just before it was read; see [`fingerprint()`].
     pub fingerprint: Option<u64>,
     source: Source,
 }
@@ -98,7 +99,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     if is_geometry(path) {
         return Opened::new(path, Link::open(path)?.into(), Source::Other);
     }
-    let fingerprint = disk::fingerprint(path);
+    let fingerprint = fingerprint(path);
     let mut opened = if path.is_dir() {
         let (library, doubts) = o3de::folder::read(path)?;
         Opened { doubts, ..Opened::new(path, library.into(), Source::Other)? }
@@ -122,11 +123,16 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
             "O3DE cannot load a file with a byte-order mark; saving it from Blastlab removes that";
         opened.remarks.push(FileError::new(path, remark).on_line(1));
     }
-    if let (Content::Configuration(configuration), true) =
-        (&mut opened.content, path.ends_with(O3DE_CONFIGURATION_FILE))
+    if let Source::Xml(text) = &opened.source
+        && let Some(index) = text.lines().position(|line| line.contains("<!--"))
+    {
+        let remark = "Comments are not kept when the file is saved, by Blastlab or by O3DE";
+        opened.remarks.push(FileError::new(path, remark).on_line(index + 1));
+    }
+    if let (Content::Configuration(configuration), Some(beside)) =
+        (&mut opened.content, settings_beside(path))
     {
         o3de::configuration::find_library(configuration, &ProjectFolder::of_configuration(path));
-        let beside = path.with_file_name(native::SETTINGS_FILE);
         if beside.exists() {
             native::read_settings(&beside, &read_text(&beside)?, configuration)?;
         }

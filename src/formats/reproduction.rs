@@ -3,11 +3,7 @@
 use std::{fs, path::Path};
 
 use super::{FileError, ProjectFolder, Savable, disk, write_atomically};
-use crate::{
-    material::Library,
-    project::{AssetSource, Configuration, Target},
-    study::Case,
-};
+use crate::{material::Library, project::Configuration, study::Case};
 
 pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileError> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
@@ -18,13 +14,10 @@ pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileE
     let home = fs::canonicalize(folder)
         .map_err(|error| FileError::io(folder, "Cannot be read", &error))?;
 
-    let mut scenario = case.scenario.clone();
-    let source = &mut scenario.family.asset;
-    if let Some(Ok(Target::Asset(file))) = source.link().cloned().as_ref().map(|link| link.target())
-    {
-        (*source, scenario.seed) = (AssetSource::Mesh(file.mesh.clone()), file.seed);
-    }
-    if let Some(link) = source.link_mut() {
+    let mut scenario = case.scenario.with_own_fracture();
+    // The materials of parts that the mesh has lost are not passed on.
+    scenario.family.parts = scenario.family.parts_by_id();
+    if let Some(link) = scenario.family.asset.link_mut() {
         // A glTF names its buffers from where it is, so they keep their places beside it.
         let files: Vec<&Path> = link.files().collect();
         let base = link

@@ -6,8 +6,8 @@ use std::{
 };
 
 use super::{
-    FileError, Native, O3DE_CONFIGURATION_FILE, has_extension, is_table, native, o3de, table,
-    write_atomically,
+    FileError, Native, disk::refuse_unwritable, folder::is_document, has_extension, is_table,
+    native, o3de, settings_beside, table, write_atomically,
 };
 use crate::{
     material::Library,
@@ -29,18 +29,19 @@ impl Encoded {
             super::stamp(path).is_none_or(|(_, length)| length != bytes.len() as u64)
                 || fs::read(path).ok().as_ref() != Some(bytes)
         });
-        changed.iter().try_for_each(|(path, _)| refuse_newer(path))?;
+        // Before any is written, so that a refusal leaves all of them as they were.
+        for (path, _) in &changed {
+            refuse_unwritable(path)?;
+            refuse_newer(path)?;
+        }
         changed.into_iter().try_for_each(|(path, bytes)| write_atomically(path, bytes))
     }
 }
 
 /// Writes a report, a picture or a baseline, but never over one of the documents that people author.
 pub(crate) fn write_output(path: &Path, bytes: Vec<u8>) -> Result<(), FileError> {
-    let is_authored = ["ron", o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
-        .iter()
-        .any(|it| has_extension(path, it));
-    let is_a_library = || is_table(path) && table::read_rows(path).is_ok();
-    if path.exists() && (is_authored || is_a_library() || super::is_geometry(path)) {
+    let is_a_library = || is_table(path) && table::has_materials(path);
+    if path.exists() && (is_document(path) || is_a_library() || super::is_geometry(path)) {
         return Err(FileError::new(
             path,
             "This file is a document or a mesh; give the output another name",
@@ -111,17 +112,18 @@ impl Savable for Configuration {
             return as_ron(self, path, ".ron or .blastconfiguration");
         }
         let mut encoded = o3de::configuration::encode(self, path);
-        let beside = path.with_file_name(native::SETTINGS_FILE);
         let has_own_settings =
             self.rules != RuleSet::O3de || self.severity_bands != Default::default();
-        if self.origin.is_none() || !path.ends_with(O3DE_CONFIGURATION_FILE) {
-            encoded.losses.extend(has_own_settings.then(|| {
+        match settings_beside(path).filter(|_| self.origin.is_some()) {
+            None => encoded.losses.extend(has_own_settings.then(|| {
                 "The rule set and the severity bands are left out, as O3DE has neither".to_owned()
-            }));
-        } else if has_own_settings || beside.exists() {
-            let text = native::settings_text(self)
-                .map_err(|error| FileError::new(&beside, error.to_string()))?;
-            encoded.files.push((beside, text.into_bytes()));
+            })),
+            Some(beside) if has_own_settings || beside.exists() => {
+                let text = native::settings_text(self)
+                    .map_err(|error| FileError::new(&beside, error.to_string()))?;
+                encoded.files.push((beside, text.into_bytes()));
+            }
+            Some(_) => {}
         }
         Ok(encoded)
     }

@@ -48,9 +48,13 @@ impl Merge {
     /// An error has the line of the row and the cause.
     pub fn new(before: &Library, rows: &[Row]) -> Result<Self, (usize, String)> {
         let (mut by_id, mut by_name) = (HashMap::new(), HashMap::<String, Vec<usize>>::new());
+        let mut renames: HashMap<MaterialId, &String> =
+            rows.iter().filter_map(|row| row.id.zip(row.name.as_ref())).collect();
         for (index, material) in before.materials.iter().enumerate() {
             by_id.entry(material.id).or_insert(index);
-            by_name.entry(comparable_name(&material.name)).or_default().push(index);
+            // A name that the table takes from one material is free for another.
+            let name = renames.remove(&material.id).unwrap_or(&material.name);
+            by_name.entry(comparable_name(name)).or_default().push(index);
         }
         let mut merge =
             Self { library: before.clone(), changes: Vec::new(), unchanged: 0, faults: Vec::new() };

@@ -65,10 +65,27 @@ impl Scenario {
         // What suits a car would make a building float away.
         let model = if like.family.front.is_none() { &like.family } else { &plain.family };
         let mut family = Family { anchors: None, ..model.with_asset(asset) };
-        if matches!(family.asset.link().map(Link::target), Some(Ok(Target::Blast(_)))) {
+        if family.asset.is_authored() {
             family.parts.iter_mut().for_each(|part| part.density = Part::ENGINE_DENSITY);
         }
         Self { seed, family, ..plain }
+    }
+
+    /// The same, with an asset file's settings and seed copied in, so that they can be changed.
+    pub(crate) fn with_own_fracture(&self) -> Self {
+        let mut own = self.clone();
+        if let Some(Ok(Target::Asset(file))) = self.family.asset.link().map(Link::target) {
+            (own.family.asset, own.seed) = (AssetSource::Mesh(file.mesh.clone()), file.seed);
+        }
+        own
+    }
+
+    /// Itself, and then with each seed that follows its own. A `.blast` has only the one fracture.
+    pub(crate) fn reseeded(&self, count: u32) -> Vec<Self> {
+        let own = self.with_own_fracture();
+        let count = if own.family.asset.is_authored() { 1 } else { count };
+        let with = |step: u32| Self { seed: own.seed.wrapping_add(step.into()), ..own.clone() };
+        (0..count).map(with).collect()
     }
 
     pub(crate) fn recipe(&self) -> Recipe {

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Link, Parameter, Slot, Step, Target};
-use crate::asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, Pattern, Progress};
+use crate::{
+    asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, Pattern, Progress},
+    figures::rounded,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,6 +56,9 @@ impl MeshAsset {
         help: "The thickness that is put behind surfaces which enclose nothing.",
     };
 
+    /// As a share of the longest side. The two sides of a thinner sheet would count as one plane.
+    const THINNEST: f64 = 1e-5;
+
     pub fn mesh(&self) -> Result<&Mesh, Flaw> {
         match self.file.target().map_err(|cause| Flaw::at("file", cause))? {
             Target::Mesh(mesh) => Ok(mesh),
@@ -82,6 +88,13 @@ impl MeshAsset {
                     format!(
                         "In its file's units the mesh is {longest:e} m long; set its real size"
                     ),
+                ));
+            } else if thickness.is_some_and(|it| !(Self::THINNEST..=1.0).contains(&(it / longest)))
+            {
+                let [least, most] = [Self::THINNEST * longest, longest].map(|it| rounded(it, 3));
+                flaws.push(Flaw::at(
+                    "thickness",
+                    format!("At this size the sheets must be from {least} to {most} m thick"),
                 ));
             }
         }
@@ -162,6 +175,11 @@ impl AssetSource {
         }
     }
 
+    /// Whether its chunks come as they are in a `.blast`, so that no seed changes them.
+    pub fn is_authored(&self) -> bool {
+        matches!(self.link().map(Link::target), Some(Ok(Target::Blast(_))))
+    }
+
     /// The mesh that it is cut from, directly or by way of an asset file.
     pub fn mesh_asset(&self) -> Option<&MeshAsset> {
         match (self, self.link()?.target()) {
@@ -175,7 +193,7 @@ impl AssetSource {
     pub fn part_names(&self) -> Vec<&str> {
         match self {
             Self::BuiltIn(recipe) => recipe.shape.parts().iter().map(|part| part.name).collect(),
-            Self::File { file } if matches!(file.target(), Ok(Target::Blast(_))) => vec!["Asset"],
+            _ if self.is_authored() => vec!["Asset"],
             _ => {
                 let mesh = self.mesh_asset().and_then(|asset| asset.mesh().ok());
                 mesh.iter().flat_map(|mesh| &mesh.parts).map(String::as_str).collect()

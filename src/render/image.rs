@@ -5,13 +5,15 @@ pub(crate) struct Image {
 }
 
 impl Image {
+    pub fn rgb(&self) -> Vec<u8> {
+        self.pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect()
+    }
+
     pub fn to_png(&self) -> Result<Vec<u8>, png::EncodingError> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
-        let colors: Vec<u8> =
-            self.pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
-        encoder.write_header()?.write_image_data(&colors)?;
+        encoder.write_header()?.write_image_data(&self.rgb())?;
         Ok(bytes)
     }
 }

@@ -23,7 +23,14 @@ pub(crate) struct Offscreen {
 impl Offscreen {
     pub fn new() -> Result<Self, String> {
         Self::open().map_err(|cause| {
-            format!("Pictures need OpenGL 3.3 through EGL, and there is none here ({cause}). On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri")
+            let remedy = if cfg!(any(windows, target_os = "macos")) {
+                "This system comes without EGL; export the picture or the report from the window"
+            } else {
+                "On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri"
+            };
+            format!(
+                "Pictures need OpenGL 3.3 through EGL, and there is none here ({cause}). {remedy}"
+            )
         })
     }
 

@@ -1,5 +1,3 @@
-use serde::{Deserialize, Serialize};
-
 use super::Picture;
 use crate::{
     asset::{Asset, BondId, ChunkId},
@@ -15,7 +13,7 @@ pub(crate) const ANCHOR_COLORS: [(Color, &str); 3] = [
 ];
 
 /// What the colours of the picture mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Overlay {
     #[default]
     Material,

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::counted;
 use crate::{
     asset::{Asset, Import, Mesh},
+    figures::rounded,
     project::AssetSource,
 };
 
@@ -16,7 +17,7 @@ const MOST_NAMES: usize = 4;
 
 /// As in "4 × 1 × 4 m".
 pub(crate) fn size_text(size: glam::DVec3) -> String {
-    let [x, y, z] = size.to_array().map(|side| format!("{side:.2e}").parse().unwrap_or(side));
+    let [x, y, z] = size.to_array().map(|side| rounded(side, 3));
     format!("{x} × {y} × {z} m")
 }
 

@@ -7,6 +7,7 @@ mod html;
 mod junit;
 mod run_json;
 mod run_text;
+mod search;
 mod svg;
 
 pub(crate) use assessment::{assessment_json, assessment_text, locations_csv, sections_csv};
@@ -19,6 +20,7 @@ pub(crate) use html::html;
 pub(crate) use junit::junit;
 pub(crate) use run_json::{baseline_bytes, comparison_json, run_json};
 pub(crate) use run_text::{comparison_text, run_text};
+pub(crate) use search::{found_json, found_text, map_json, map_text};
 
 use crate::study::{Baseline, Comparison, Outcome};
 

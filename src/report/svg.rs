@@ -6,10 +6,6 @@ use crate::{formats::escape, material::Color, sections::Cell, study::figure};
 const SERIES: [&str; 6] = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
 const MOST_POINTS: usize = 400;
 
-fn hex(Color([red, green, blue]): Color) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
 /// Each series has a value for every tick. `marks` are the times of forces, with their titles.
 pub(super) fn plot(
     title: &str,
@@ -88,7 +84,7 @@ pub(super) fn heatmap(title: &str, values: &[f64; Cell::COUNT], is_signed: bool)
         let fill = if value == 0.0 { Color([232, 234, 238]) } else { color(value / top) };
         svg += &format!(
             r#"<rect x="{x}" y="{y}" width="47" height="44" rx="3" fill="{}"><title>{cell}: {}</title></rect>"#,
-            hex(fill),
+            String::from(fill),
             figure(value)
         );
         if value != 0.0 {
@@ -105,7 +101,7 @@ pub(super) fn heatmap(title: &str, values: &[f64; Cell::COUNT], is_signed: bool)
     }
     let lowest = if is_signed { -1.0 } else { 0.0 };
     for step in 0..40 {
-        let fill = hex(color(lowest + (1.0 - lowest) * f64::from(step) / 39.0));
+        let fill = String::from(color(lowest + (1.0 - lowest) * f64::from(step) / 39.0));
         svg += &format!(
             r#"<rect x="{}" y="163" width="6" height="9" fill="{fill}"/>"#,
             130 + 5 * step

@@ -129,9 +129,8 @@ impl Bonds {
         }
     }
 
-    /// In the precision that Health is given in, so that a stress equal to it is not above it.
     pub fn share_of(&self, bond: BondId, stress: f64) -> f32 {
-        ((stress / self.health(bond)) as f32).min(f32::MAX)
+        as_compared(stress / self.health(bond))
     }
 
     /// Breaks an unbroken bond whose stress is above its health. Other stress does no harm, and is
@@ -171,4 +170,10 @@ impl Bonds {
     pub fn take_newly_broken(&mut self) -> Vec<BondId> {
         std::mem::take(&mut self.newly_broken)
     }
+}
+
+/// A stress as a share of health, in the precision that Health is given in, so that a stress equal
+/// to it is not above it.
+pub(super) fn as_compared(share: f64) -> f32 {
+    (share as f32).min(f32::MAX)
 }

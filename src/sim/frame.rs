@@ -114,6 +114,7 @@ impl Frame {
             + unshared(&self.health, &previous.health)
             + unshared(&self.stress, &previous.stress)
             + unshared(&self.load, &previous.load)
+            + unshared(&self.damage_by_force, &previous.damage_by_force)
             + unshared(&self.piece_of, &previous.piece_of)
             + unshared(&self.poses, &previous.poses)
     }

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{PieceId, world::World};
 use crate::{
-    asset::{BondId, ChunkId},
+    asset::{BondId, ChunkId, distance_to_segment},
     project::{Action, Capsule, ImpactSpread, Shear, Triangle},
 };
 
@@ -24,7 +24,9 @@ pub(super) fn falloff(distance: f64, inner_radius: f64, outer_radius: f64) -> f6
 /// The falloff of a hit at a point of the world; 0 for the kinds that have no reach.
 pub(super) fn falloff_at(action: &Action, point: DVec3) -> f64 {
     let distance = match action {
-        Action::Capsule(capsule) => Some(distance_to_axis(capsule, point)),
+        Action::Capsule(Capsule { start, end, .. }) => {
+            Some(distance_to_segment([*start, *end], point))
+        }
         other => other.focus().map(|focus| focus.distance(point)),
     };
     distance
@@ -45,11 +47,14 @@ impl World {
     pub fn nearest_of(&self, piece: PieceId, point: DVec3) -> (f64, ChunkId, DVec3) {
         let (local, chunks) =
             (self.bodies.pose(piece).to_asset(point), &self.pieces.get(piece).chunks);
-        let heights =
-            chunks.iter().map(|&chunk| (self.model.asset.chunk(chunk).height_of(local), chunk));
-        let (height, chunk) =
-            heights.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::MAX, ChunkId::at(0)));
-        (height, chunk, local)
+        let mut nearest = (f64::MAX, chunks[0], local);
+        for &chunk in chunks {
+            if let Some(distance) = self.model.asset.chunk(chunk).distance_within(local, nearest.0)
+            {
+                nearest = (distance, chunk, local);
+            }
+        }
+        nearest
     }
 
     /// The unbroken bonds that a shock wave, a capsule or a triangle reaches.
@@ -117,12 +122,6 @@ impl World {
         }
         reached
     }
-}
-
-fn distance_to_axis(capsule: &Capsule, point: DVec3) -> f64 {
-    let (axis, offset) = (capsule.end - capsule.start, point - capsule.start);
-    let share = offset.dot(axis) / axis.length_squared().max(f64::MIN_POSITIVE);
-    offset.distance(axis * share.clamp(0.0, 1.0))
 }
 
 /// Whether the segment passes through the triangle's interior.

@@ -27,6 +27,7 @@ pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport};
 pub(crate) use ledger::{Arithmetic, Cause, Entry, Source, Stress};
 pub(crate) use pieces::PieceId;
+pub(crate) use rules::o3de::engine_sweeps;
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;

@@ -99,11 +99,13 @@ impl Setup {
         self.forces.iter().enumerate().map(|(index, force)| (ForceId::at(index), force))
     }
 
-    /// The part whose material a bond has: of those at its ends, the one with the lower Health.
+    /// The part whose material a bond has: of those at its ends, the one with the lower Health, or
+    /// else the first.
     pub fn part_of(&self, asset: &Asset, bond: &Bond) -> PartId {
         let [near, far] =
             [bond.chunk, bond.other.unwrap_or(bond.chunk)].map(|it| asset.chunk(it).part);
-        if self.material(far).health < self.material(near).health { far } else { near }
+        let rank = |part: PartId| (self.material(part).health, part);
+        if rank(far) < rank(near) { far } else { near }
     }
 
     pub fn material(&self, part: PartId) -> &Material {

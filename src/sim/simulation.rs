@@ -254,6 +254,9 @@ impl Simulation {
 }
 
 fn flight_ticks(ball: &Projectile, due: Tick) -> u32 {
-    let ticks = (FLIGHT_DISTANCE / (ball.speed * Tick::SECONDS)) as u32;
+    // One that is shot upwards cannot start from under the ground.
+    let (rise, height) = (ball.direction.normalize().z, ball.target.z - ball.radius);
+    let room = if rise > 0.0 { height / rise - ball.radius } else { f64::MAX };
+    let ticks = (FLIGHT_DISTANCE.min(room) / (ball.speed * Tick::SECONDS)) as u32;
     ticks.clamp(1, FLIGHT_TICKS).min(due.0 - 1)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Setup, Tick, rules, setup::Model};
 use crate::{
     asset::{Asset, BondId, PartId, Progress},
+    figures::rounded,
     material::Property,
     project::Action,
 };
@@ -55,7 +56,7 @@ impl Remedy {
     /// With `least` rounded up to two figures.
     pub(super) fn raising(part: PartId, property: Property, least: f64) -> Self {
         let step = 10_f64.powf(least.log10().floor() - 1.0);
-        let value = format!("{:.1e}", (least / step).ceil() * step).parse().unwrap_or(f32::MAX);
+        let value = rounded((least / step).ceil() * step, 2) as f32;
         Self { part, property, value: value.min(f32::MAX) }
     }
 }

@@ -23,19 +23,19 @@ pub(crate) struct Case {
     pub configuration: Configuration,
 }
 
-impl Case {
-    /// Numbers those whose names an earlier one has, as baselines and reports go by name.
-    pub fn tell_apart(cases: &mut [Self]) {
-        let mut seen: HashMap<String, usize> = HashMap::new();
-        for case in cases {
-            let count = seen.entry(case.name.clone()).or_default();
-            *count += 1;
-            if *count > 1 {
-                case.name += &format!(" ({count})");
-            }
+/// Numbers the names that an earlier one has, as baselines and reports go by name.
+pub(crate) fn tell_apart<'a>(names: impl IntoIterator<Item = &'a mut String>) {
+    let mut seen: HashMap<String, usize> = HashMap::new();
+    for name in names {
+        let count = seen.entry(name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            *name += &format!(" ({count})");
         }
     }
+}
 
+impl Case {
     pub(super) fn setup(&self) -> Result<Setup, SetupError> {
         Setup::new(&self.scenario, &self.library, &self.configuration)
     }

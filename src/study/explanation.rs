@@ -2,6 +2,7 @@
 
 use crate::{
     asset::{Asset, BondId, ChunkId},
+    figures::rounded,
     material::Material,
     project::ForceId,
     sim::{Arithmetic, Entry, Fate, Stand, Stress},
@@ -30,7 +31,7 @@ pub(crate) fn figure(value: f64) -> String {
     match value.abs() {
         0.0 => "0".to_owned(),
         1e3..1e9 => format!("{value:.0}"),
-        1e-4..1e3 => format!("{value:.3e}").parse::<f64>().unwrap_or(value).to_string(),
+        1e-4..1e3 => rounded(value, 4).to_string(),
         _ => format!("{value:.2e}"),
     }
 }

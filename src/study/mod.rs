@@ -13,7 +13,7 @@ mod span;
 mod tests;
 
 pub(crate) use baseline::{Baseline, Comparison, Difference, Figure, Record};
-pub(crate) use batch::{Case, run_all};
+pub(crate) use batch::{Case, run_all, tell_apart};
 pub(crate) use crashes::Crashes;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
 pub(crate) use explanation::{Subject, explain, figure, stand_text};

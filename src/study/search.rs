@@ -92,10 +92,9 @@ impl<'a> Search<'a> {
         seeds: u32,
         progress: &'a Progress,
     ) -> Result<Self, SetupError> {
-        let mut reseeded = vec![case.clone(); seeds.clamp(1, Self::MOST_SEEDS) as usize];
-        (0..)
-            .zip(&mut reseeded)
-            .for_each(|(step, it)| it.scenario.seed = it.scenario.seed.wrapping_add(step));
+        let reseeded = case.scenario.reseeded(seeds.clamp(1, Self::MOST_SEEDS)).into_iter();
+        let reseeded: Vec<Case> =
+            reseeded.map(|scenario| Case { scenario, ..case.clone() }).collect();
         let assets = side_by_side(&reseeded, |case| case.asset(progress))
             .into_iter()
             .collect::<Result<_, _>>()?;

@@ -1,4 +1,7 @@
-use crate::material::{Material, Property};
+use crate::{
+    figures::rounded,
+    material::{Material, Property},
+};
 
 /// The values of a property that are tried. Both ends are above 0, as the steps are factors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,5 +54,5 @@ impl Span {
 
 /// To four figures, so that the value which is shown is the one that was tried.
 pub(super) fn tidy(value: f64) -> f32 {
-    format!("{value:.3e}").parse::<f32>().unwrap_or(f32::MAX).min(f32::MAX)
+    (rounded(value, 4) as f32).min(f32::MAX)
 }

@@ -23,6 +23,14 @@ fn a_fractured_mesh_is_described_run_and_follows_its_file() {
         project.run(&["run", "scenarios/step.ron", "--json"]).json()["chunks"],
         asset["chunks"]
     );
+    let hash = |seed: &str| {
+        project.run(&["run", "scenarios/step.ron", "--json", "--set", seed]).json()["hash"].take()
+    };
+    let plain = project.run(&["run", "scenarios/step.ron", "--json"]).json()["hash"].take();
+    assert!(hash("seed=1") == plain && hash("seed=2") != plain);
+    let thick = ["thick.ron", "--thickness", "5"];
+    project.run(&[&fracture[..], &thick].concat()).assert_ends(2, "from 0.00004 to 4 m thick");
+
     fs::write(project.path("step.obj"), STEP.replace("0.5", "1")).unwrap();
     assert!(
         (project.run(&["info", "scenarios/step.ron", "--json"]).json()["volume"].as_f64().unwrap()

@@ -93,6 +93,8 @@ fn an_output_replaces_no_library_and_no_input() {
     project.run(&["run", COVER, "--junit", COVER]).assert_ends(2, "reads this file");
     project.run(&["convert", "table.csv", "./table.csv"]).assert_ends(2, "This is the input");
     project.run(&["check", "table.csv", COVER]).assert_ends(0, "");
+    fs::write(project.path("faulty.csv"), "name,health\nOak,lots").unwrap();
+    project.run(&["run", COVER, "--csv", "faulty.csv"]).assert_ends(2, "another name");
 }
 
 #[test]
@@ -139,4 +141,50 @@ fn crashes_run_as_a_batch_under_the_names_that_the_window_gives_them() {
     );
     assert!((runs[1]["impacts"][0]["speed"].as_f64().unwrap() - 30.0).abs() < 1.0);
     project.run(&["run", COVER, "--crashes"]).assert_ends(2, "A crash needs a vehicle");
+
+    fs::copy(project.path("scenarios/car-front.ron"), project.path("van.ron")).unwrap();
+    let both = ["run", "scenarios/car-front.ron", "van.ron", "--crashes=30", "--json"];
+    let runs = project.run(&[&both[..], &["--set", "duration=0.75"]].concat()).json();
+    assert_eq!(
+        (&runs[6]["scenario"], &runs[6]["duration"]),
+        (&"van, Offset left, 30 km/h".into(), &0.75.into())
+    );
+}
+
+#[test]
+fn the_reports_say_so_when_no_scenario_can_run() {
+    let project = Project::new();
+    let run = ["run", COVER, "--junit", "j.xml", "--html", "r.html", "--save-baseline", "b.json"];
+    project.run(&run).assert_ends(0, "");
+    let read = |name: &str| fs::read_to_string(project.path(name)).unwrap();
+    let baseline = read("b.json");
+    project.edit("libraries/starter.ron", "health", "helth");
+    project.run(&run).assert_ends(2, "helth");
+    assert!(read("j.xml").contains("<error") && read("r.html").contains("helth"));
+    assert_eq!(read("b.json"), baseline);
+}
+
+#[test]
+fn a_folder_stands_for_its_scenarios_whose_names_do_not_depend_on_each_other() {
+    let project = Project::new();
+    for folder in ["more/a", "more/b", "empty"] {
+        fs::create_dir_all(project.path(folder)).unwrap();
+    }
+    fs::write(project.path("more/a/cover.ron"), "(").unwrap();
+    fs::copy(project.path(COVER), project.path("more/b/cover.ron")).unwrap();
+    fs::copy(project.path("libraries/starter.ron"), project.path("more/spare.ron")).unwrap();
+    let output = project.run(&["run", "more", "--json"]);
+    assert!(output.json()[0]["scenario"] == "cover (2)" && !output.stderr.contains("spare"));
+    project.run(&["run", "empty"]).assert_ends(2, "no scenarios");
+
+    fs::write(project.path("empty/scenarios"), "").unwrap();
+    project.run(&["run", "empty"]).assert_ends(2, "Cannot be listed");
+}
+
+#[test]
+fn tune_of_one_material_does_not_advise_setting_all() {
+    let project = Project::new();
+    let tune = ["tune", COVER, "--vary", "health=700..1400", "--of", "Cover"];
+    let text = project.run(&tune).stdout;
+    assert!(text.contains("set health of \"Cover\" to") && !text.contains("--set"), "{text}");
 }

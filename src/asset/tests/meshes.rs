@@ -53,7 +53,9 @@ fn assert_sound(asset: &Asset) {
     for (index, chunk) in asset.chunks().iter().enumerate() {
         let corners: Vec<DVec3> = chunk.solids.iter().flat_map(Solid::corners).collect();
         for other in asset.chunks().iter().enumerate().filter(|it| it.0 != index).map(|it| it.1) {
-            assert!(corners.iter().all(|&corner| other.height_of(corner) > -1e-5 * size));
+            assert!(
+                corners.iter().all(|&corner| other.distance_within(corner, -1e-5 * size).is_none())
+            );
         }
         assert!(corners.iter().all(|corner| corner.z > -1e-5 * size));
     }
@@ -88,10 +90,8 @@ fn a_hole_stays_open_to_the_eye_and_to_collisions() {
         assert_eq!(asset.chunks().len(), chunks as usize);
         let through = Ray { origin: dvec3(0.01, 0.02, 5.0), direction: DVec3::NEG_Z };
         assert!(
-            asset
-                .chunks()
-                .iter()
-                .all(|it| it.cast(through).is_none() && it.height_of(DVec3::Z / 2.0) > 0.5)
+            asset.chunks().iter().all(|it| it.cast(through).is_none()
+                && it.distance_within(DVec3::Z / 2.0, 0.5).is_none())
         );
     }
 }
@@ -258,6 +258,10 @@ fn anchors_follow_the_plane_and_the_picks() {
         ..Anchors::default()
     };
     assert_near(footprint(&anchors), 3.0, 0.03);
+    for own in [Anchors::base(), Anchors::default(), anchors.clone()].map(|it| it.apply(&asset)) {
+        let again = Anchors::of(&own).apply(&own);
+        assert!(asset.chunk_ids().all(|it| again.is_anchor(it) == own.is_anchor(it)));
+    }
 
     let before = anchors.clone();
     for chunk in asset.chunk_ids() {

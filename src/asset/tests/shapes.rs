@@ -58,7 +58,10 @@ fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
         let asset = recipe(Shape::Wall, pattern, 200).build(7, &Progress::default()).unwrap();
         for bond in asset.bonds() {
             for chunk in bond.chunks() {
-                assert!(asset.chunk(chunk).height_of(bond.centroid) < 1e-6, "{bond:?}");
+                assert!(
+                    asset.chunk(chunk).distance_within(bond.centroid, 1e-6).is_some(),
+                    "{bond:?}"
+                );
             }
             assert!(bond.normal.dot(bond.centroid - asset.chunk(bond.chunk).centroid()) > 0.0);
         }

@@ -3,10 +3,9 @@
 use egui::{Align2, Button, Context, Id, Key, RichText, Slider, TextEdit, Ui, Window, vec2};
 use lucide_icons::Icon;
 
-use super::PathPurpose;
 use crate::{
     editor::{
-        command::{Command, FileCommand},
+        command::{Command, FileCommand, PathPurpose},
         panels::Desk,
         theme::{GAP, palette},
         widgets::{
@@ -63,7 +62,7 @@ fn library(ui: &mut Ui, desk: &mut Desk<'_>) {
             .margin(vec2(6.0, 3.0))
             .desired_width(f32::INFINITY);
         let field = ui.add(field).accessible_name("Library path").on_hover_text(help);
-        entered = field.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
+        entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         match field.has_focus() {
             true => ui.data_mut(|data| *data.get_temp_mut_or_default(draft) = text.clone()),
             false => ui.data_mut(|data| data.remove::<String>(draft)),

@@ -13,12 +13,13 @@ use egui::{
     Align, Button, Context, Frame, Id, Label, Layout, Modal, RichText, ScrollArea, Ui, vec2,
 };
 
-pub(super) use self::path::{PathPrompt, PathPurpose};
+pub(super) use self::path::PathPrompt;
 use super::{
-    command::{Command, Consent, FileCommand, LibraryCommand},
+    command::{Command, FileCommand, LibraryCommand, PathPurpose},
     panels::Desk,
     theme::{GAP, ROW},
     widgets,
+    workspace::Consent,
 };
 use crate::{formats::FileError, material::Merge};
 
@@ -104,7 +105,10 @@ impl Prompt {
                     ui,
                     [
                         ("Keep my edits", Answer::Dismiss),
-                        ("Reload and lose them", Answer::Do(FileCommand::Reload.into())),
+                        (
+                            "Reload and lose them",
+                            Answer::Do(FileCommand::Reload(files.clone()).into()),
+                        ),
                     ],
                 )
             }

@@ -12,39 +12,19 @@ use lucide_icons::Icon;
 use super::{Answer, buttons};
 use crate::{
     editor::{
-        command::{Command, FileCommand},
-        heatmap::Export,
-        studies::{Output, StudyCommand},
+        command::{Command, FileCommand, PathPurpose},
+        studies::StudyCommand,
         theme::palette,
         widgets,
         workspace::{Opening, SaveTarget, Workspace},
     },
-    formats::{MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS, has_extension},
+    formats::{
+        MATERIAL_EXTENSION, MESH_EXTENSIONS, ProjectFolder, TABLE_EXTENSIONS, has_extension,
+    },
 };
 
 /// rfd reports a missing dialog service as a cancel. No person cancels this fast.
 const TOO_FAST_FOR_A_PERSON: Duration = Duration::from_millis(400);
-
-#[derive(Clone, Debug, PartialEq)]
-pub(in crate::editor) enum PathPurpose {
-    OpenFile,
-    ImportMesh,
-    ImportTable,
-    ReplaceAsset,
-    LoadBaseline,
-    Output(Output),
-    OpenProject,
-    NewProject,
-    ChooseLibrary,
-    CompareWith,
-    Export(Export),
-    /// With this extension, or into a folder.
-    ExportLibrary(Option<&'static str>),
-    SaveAs {
-        target: SaveTarget,
-        then: Option<Box<FileCommand>>,
-    },
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Wanted {
@@ -199,7 +179,7 @@ impl PathPrompt {
             Some(Ok(DialogResult::Picked(picked))) => {
                 // The dialog has asked about replacing the file that it named, but about no other.
                 (self.dialog, self.text) = (None, picked.display().to_string());
-                self.about_to_replace = Some(picked.clone());
+                self.about_to_replace = Some(picked.clone()).filter(|it| it.is_file());
                 return self.choose(picked);
             }
             Some(Ok(DialogResult::Unavailable) | Err(TryRecvError::Disconnected)) => {
@@ -233,7 +213,10 @@ impl PathPrompt {
 
         let mut confirm = self.purpose.description().1;
         if let Some(path) = &self.about_to_replace {
-            let warning = format!("{} exists already.", path.display());
+            let warning = match self.purpose.description().2 {
+                Wanted::MadeFolder => "The folder has materials already. Those with the ids of this library's are replaced.".to_owned(),
+                _ => format!("{} exists already.", path.display()),
+            };
             widgets::note(ui, Icon::TriangleAlert, palette(ui).warning, &warning);
             confirm = "Replace";
         }
@@ -263,7 +246,11 @@ impl PathPrompt {
             Wanted::MadeFolder => {
                 self.complaint = std::fs::create_dir_all(&path)
                     .err()
-                    .map(|it| format!("The folder cannot be made: {it}."))
+                    .map(|it| format!("The folder cannot be made: {it}."));
+                let files = ProjectFolder::at(&path).documents().files;
+                let has_materials = files.iter().any(|it| has_extension(it, MATERIAL_EXTENSION));
+                self.about_to_replace = Some(path.clone())
+                    .filter(|path| has_materials && warned_of.as_ref() != Some(path));
             }
             Wanted::NewFile(extension, others) => {
                 if !others.iter().chain([&extension]).any(|it| has_extension(&path, it)) {

@@ -3,9 +3,10 @@
 use egui::{Label, RichText, Sense, Ui};
 use lucide_icons::Icon;
 
-use super::{Answer, PathPurpose, buttons};
+use super::{Answer, buttons};
 use crate::{
     editor::{
+        command::PathPurpose,
         theme::palette,
         widgets::{ListRow, Mark},
         workspace::Opening,

@@ -1,18 +1,18 @@
 //! Carries out the commands that touch files, asking first where work would be lost.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
 
 use crate::editor::{
     app::Editor,
-    command::{Consent, FileCommand},
-    dialogs::{PathPrompt, PathPurpose, Prompt},
+    command::{FileCommand, PathPurpose},
+    dialogs::{PathPrompt, Prompt},
     geometry::Use,
     heatmap::{Reading, Since},
     playback::Playback,
     view::{Page, Tab},
-    workspace::{Incoming, Opening, Reloaded, SaveTarget, Unsaved},
+    workspace::{Consent, Incoming, Opening, Reloaded, SaveTarget, Unsaved},
 };
 use crate::formats::{
     FileError, ProjectFolder, Samples, Savable, Table, is_geometry, is_same_file, is_table,
@@ -47,7 +47,7 @@ impl Editor {
                 let columns: Vec<Field> = std::iter::once(Field::Name).chain(values).collect();
                 self.offer_import(source, rows_in(source, &text, Some(&columns))?)?;
             }
-            FileCommand::Reload => self.reload_changed(true),
+            FileCommand::Reload(files) => self.reload_changed(&files),
             FileCommand::Recover(restore) => self.recover(restore)?,
             FileCommand::ReplaceAsset(path) => self.geometry.open(context, path, Use::Replacement),
             FileCommand::Open(opening, consent) => {
@@ -80,12 +80,10 @@ impl Editor {
                 }
             }
             FileCommand::Save { overwrite, then } => {
-                let unfiled = self
-                    .workspace
-                    .never_saved()
-                    .filter(|_| then.is_none())
-                    .map(Unsaved::NeedsAPlace);
-                match (self.workspace.save(overwrite)?.or(unfiled), then) {
+                let had_edits = self.workspace.has_edits();
+                let unsaved = self.workspace.save(overwrite)?;
+                let unfiled = self.workspace.never_saved(had_edits).filter(|_| then.is_none());
+                match (unsaved.or(unfiled.map(Unsaved::NeedsAPlace)), then) {
                     (Some(Unsaved::NeedsAPlace(target)), then) => {
                         let then = Some(Box::new(FileCommand::Save { overwrite, then }));
                         self.ask_for_path(context, PathPurpose::SaveAs { target, then });
@@ -129,7 +127,13 @@ impl Editor {
             FileCommand::SaveAs { target, path, then } => {
                 self.workspace.save_as(target, &path)?;
                 self.preferences.remember(&path);
-                if let Some(then) = then {
+                // The rest of a Save has nothing to do once every edit is in a file.
+                let is_done = |it: &FileCommand| {
+                    matches!(it, FileCommand::Save { then: None, .. })
+                        && !self.workspace.has_edits()
+                        && self.workspace.never_saved(true).is_none()
+                };
+                if let Some(then) = then.filter(|it| !is_done(it)) {
                     self.try_file(context, *then)?;
                 }
             }
@@ -142,6 +146,10 @@ impl Editor {
             FileCommand::Export(export, path) => {
                 let reading = Reading::of(&self.workspace, &self.preview, &self.view)
                     .ok_or_else(|| FileError::new(&path, "There is no vehicle damage to export"))?;
+                if self.workspace.snapshot.is_none() && self.preview.current().is_none() {
+                    let cause = "The heatmap is of an earlier run; try again when the preview runs";
+                    return Err(FileError::new(&path, cause));
+                }
                 let bytes = reading
                     .export(export)
                     .map_err(|error| FileError::new(&path, error.to_string()))?;
@@ -173,9 +181,9 @@ impl Editor {
     }
 
     /// Reads again each document that someone else has changed. One with edits of its own is asked
-    /// about, unless they are to be lost.
-    pub(in crate::editor) fn reload_changed(&mut self, lose_edits: bool) {
-        let Reloaded { names, in_conflict, errors } = self.workspace.reload_changed(lose_edits);
+    /// about, unless its file is `given_up`.
+    pub(in crate::editor) fn reload_changed(&mut self, given_up: &[PathBuf]) {
+        let Reloaded { names, in_conflict, errors } = self.workspace.reload_changed(given_up);
         let unreadable =
             errors.first().map(|error| format!("Changed on disk, but not reloaded: {error}"));
         let reloaded = (!names.is_empty())
@@ -207,6 +215,9 @@ impl Editor {
         let new_scenario = new_project || matches!(incoming, Incoming::Scenario(_));
         let is_snapshot = matches!(incoming, Incoming::Snapshot(_));
         self.workspace.accept(incoming);
+        if new_scenario {
+            self.geometry.cancel_replacement();
+        }
         if new_project {
             self.studies = Default::default();
         }

@@ -1,9 +1,9 @@
 use crate::{
     editor::{
         app::Editor,
-        command::{Consent, LibraryCommand},
+        command::LibraryCommand,
         dialogs::Prompt,
-        workspace::Gesture,
+        workspace::{Consent, Gesture},
     },
     material::Material,
 };
@@ -12,17 +12,20 @@ impl Editor {
     pub(super) fn execute_library(&mut self, command: LibraryCommand, gesture: Option<Gesture>) {
         let (workspace, view) = (&mut self.workspace, &mut self.view);
         let (selected, count) = (view.material, workspace.library.content.materials.len());
+        // So that Delete acts on what the user was last busy with.
+        view.library_is_active |= !matches!(
+            command,
+            LibraryCommand::Set(..) | LibraryCommand::SetValues(..) | LibraryCommand::Replace(_)
+        );
         match command {
-            LibraryCommand::Select(index) => {
-                (view.material, view.library_is_active) = (index, true)
-            }
+            LibraryCommand::Select(index) => view.material = index,
             LibraryCommand::SelectBeside(step) => {
                 let listed = view.listed(&workspace.library.content);
                 let place = listed
                     .binary_search(&selected)
                     .map_or(0, |place| place.saturating_add_signed(step));
                 view.material = listed.get(place).copied().unwrap_or(selected);
-                (view.library_is_active, view.reveal_material) = (true, true);
+                view.reveal_material = true;
             }
             LibraryCommand::Set(index, material) if index < count => {
                 workspace.edit_library(gesture, |library| library.materials[index] = material);

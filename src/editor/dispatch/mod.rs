@@ -2,16 +2,18 @@
 
 mod files;
 mod library;
+mod outputs;
 mod scenario;
+mod studies;
 mod view;
 
 use egui::Context;
 
 use super::{
     app::Editor,
-    command::{Command, Consent, LibraryCommand, ScenarioCommand},
+    command::{Command, LibraryCommand, ScenarioCommand},
     view::Selection,
-    workspace::Gesture,
+    workspace::{Consent, Gesture},
 };
 use crate::render::Overlay;
 

@@ -1,6 +1,6 @@
 //! The three layers of cells, flat and seen from above, so that the core shows too.
 
-use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 use glam::DVec3;
 
 use super::Reading;
@@ -120,7 +120,7 @@ impl<'a> Layers<'a> {
         }
         for cell in Cell::all().filter(|&cell| self.reading.value(cell) > 0.0) {
             let rect = self.rect_of(cell);
-            let ink = if fill(cell).intensity() > 0.45 { Color32::BLACK } else { Color32::WHITE };
+            let ink = self.reading.color(cell).map_or(palette.text, theme::ink_on);
             let text =
                 painter.layout_no_wrap(brief(self.reading.value(cell)), theme::bold(9.5), ink);
             let place = Rect::from_center_size(rect.center(), text.size());

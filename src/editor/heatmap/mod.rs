@@ -96,13 +96,17 @@ impl Reading {
         let run = preview.shown.as_ref().zip(workspace.scenario.content.family.front);
         let vehicle = run
             .map(|(run, front)| (front.grid(run.stage.asset.bounds()), run.stage.contours.clone()));
+        let name = match preview.obstacle {
+            Some(_) => "An earlier run",
+            None => &workspace.scenario.name,
+        };
         let (mut new, mut last, impacts, mut caption) = match &workspace.snapshot {
             Some(opened) => (opened.sections, opened.sections, Vec::new(), opened.name.clone()),
             None => {
                 let (run, _) = run?;
                 let at = |tick: Tick| run.frame(tick).totals.sections().copied();
                 let now = view.playback.tick();
-                let caption = format!("{} at {:.2} s", workspace.scenario.name, now.seconds());
+                let caption = format!("{name} at {:.2} s", now.seconds());
                 (at(now)?, at(run.last_tick)?, run.impacts.clone(), caption)
             }
         };
@@ -114,7 +118,7 @@ impl Reading {
             }
             Since::Impact(index) if let Some(impact) = impacts.get(*index) => {
                 (old, new, last) = (impact.before, impact.after, impact.after);
-                caption = format!("{}, impact {} alone", workspace.scenario.name, index + 1);
+                caption = format!("{name}, impact {} alone", index + 1);
             }
             Since::Start | Since::Impact(_) => {}
         }

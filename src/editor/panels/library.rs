@@ -5,12 +5,11 @@ use lucide_icons::Icon;
 
 use super::Desk;
 use crate::editor::{
-    command::{Consent, LibraryCommand, ScenarioCommand},
-    dialogs::PathPurpose,
+    command::{LibraryCommand, PathPurpose, ScenarioCommand},
     menus,
     theme::{self, GAP, ROW, palette},
     widgets::{self, ListRow, Mark, small_button, split_row},
-    workspace::Opening,
+    workspace::{Consent, Opening},
 };
 use crate::formats::FileError;
 

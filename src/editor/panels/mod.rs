@@ -24,10 +24,9 @@ use std::sync::Arc;
 use egui::{Button, CentralPanel, Frame, Margin, Panel, Ui};
 use lucide_icons::Icon;
 
-pub(super) use self::table::TableView;
 use super::{
-    app::Graphics,
     command::Command,
+    graphics::Graphics,
     heatmap::Reading,
     preferences::Preferences,
     preview::Preview,

@@ -149,12 +149,7 @@ fn over_time(
             // The first is wider, so that it still shows where another lies on it.
             let width = if place == 0 { 3.2 } else { 1.6 };
             if let Some(Pinned { history, .. }) = pinned {
-                let samples = history
-                    .iter()
-                    .step_by(history.len().div_ceil(MOST_POINTS))
-                    .chain(history.last());
-                let points: Vec<[f64; 2]> =
-                    samples.map(|totals| [totals.time, value(totals)]).collect();
+                let points = plot::thinned(history, history.len().div_ceil(MOST_POINTS), value);
                 plot.line(
                     Line::new(format!("{name}, pinned"), points)
                         .allow_band(false)
@@ -164,9 +159,7 @@ fn over_time(
                 );
             }
             for (part, color) in [(future, color.gamma_multiply(0.3)), (past, *color)] {
-                let samples = part.iter().step_by(stride).chain(part.last());
-                let points: Vec<[f64; 2]> =
-                    samples.map(|totals| [totals.time, value(totals)]).collect();
+                let points = plot::thinned(part, stride, value);
                 plot.line(Line::new(*name, points).allow_band(false).color(color).width(width));
             }
         }

@@ -11,6 +11,7 @@ use crate::{
         theme::{GAP, ROW, palette},
         widgets::{self, form::NumberField, small_button, split_row},
     },
+    figures::{as_typed, rounded},
     material::{Color, Field, Material, Property},
     project::RuleSet,
 };
@@ -111,7 +112,7 @@ fn property_field(
         usual.end(),
     );
     let before = material.get(property);
-    let mut value = widgets::as_typed(before);
+    let mut value = as_typed(before);
 
     ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
     let fields = |ui: &mut Ui| {
@@ -194,6 +195,6 @@ impl Scale {
 
     fn value_at(&self, position: f64) -> f64 {
         let value = self.least * (self.most / self.least).powf(position);
-        if position > 0.0 { format!("{value:.2e}").parse().unwrap_or(value) } else { self.start }
+        if position > 0.0 { rounded(value, 3) } else { self.start }
     }
 }

@@ -1,6 +1,6 @@
 //! The whole library as a table, which trades rows with a spreadsheet.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use egui::{Button, Event, Key, RichText, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
@@ -8,11 +8,11 @@ use lucide_icons::Icon;
 use super::Desk;
 use crate::{
     editor::{
-        command::{FileCommand, LibraryCommand},
-        dialogs::PathPurpose,
+        command::{FileCommand, LibraryCommand, PathPurpose},
         theme::{self, ROW, palette},
         widgets::{self, ListRow, Mark, cells, form::NumberField, split_row},
     },
+    figures::as_typed,
     formats::table_text,
     material::{Field, Library, Property},
     report::counted,
@@ -20,17 +20,6 @@ use crate::{
 
 fn title_of(column: usize) -> &'static str {
     Property::ALL.get(column.wrapping_sub(1)).map_or("Name", |it| it.short_label())
-}
-
-#[derive(Default)]
-pub(in crate::editor) struct TableView {
-    /// The column, and whether it is reversed. Without it the order is the library's.
-    sorting: Option<(usize, bool)>,
-    /// Positions in the library.
-    selected: BTreeSet<usize>,
-    /// The rows in order, and the library and the filter that they were listed for.
-    order: Vec<usize>,
-    listed_for: Option<(Arc<Library>, String)>,
 }
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -183,7 +172,7 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, place: usize, widths: [f32; 7]) {
         let response = if let Some(&property) = Property::ALL.get(column.wrapping_sub(1)) {
             let (name, mut value) = (
                 format!("{} of {}", property.label(), material.name),
-                widgets::as_typed(material.get(property)),
+                as_typed(material.get(property)),
             );
             ui.visuals_mut().override_text_color =
                 faults[column].as_ref().map(|_| palette(ui).error);

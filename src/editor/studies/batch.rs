@@ -5,7 +5,7 @@ use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use crate::{
     asset::Progress,
     editor::{
-        app::Graphics,
+        graphics::Graphics,
         job::Job,
         workspace::{Opening, Workspace},
     },
@@ -14,7 +14,7 @@ use crate::{
     project::{RuleSet, Scenario},
     render::Picture,
     report::Report,
-    study::{Baseline, Case, Comparison, Crashes, Outcome, run_all},
+    study::{Baseline, Case, Comparison, Crashes, Outcome, run_all, tell_apart},
 };
 
 pub(in crate::editor) const THUMBNAIL: [u32; 2] = [448, 256];
@@ -107,11 +107,14 @@ impl BatchSettings {
                 })
                 .into(),
             Set::Seeds => {
-                let seeds =
-                    (0..self.seeds).map(|step| open.scenario.seed.wrapping_add(step.into()));
-                seeds
-                    .map(|seed| vary(format!("Seed {seed}"), &|it| it.scenario.seed = seed))
-                    .collect()
+                let case = |scenario: Scenario| {
+                    let name = match scenario.family.asset.is_authored() {
+                        true => "The asset's only fracture".to_owned(),
+                        false => format!("Seed {}", scenario.seed),
+                    };
+                    Case { name, scenario, ..open.clone() }
+                };
+                open.scenario.reseeded(self.seeds).into_iter().map(case).collect()
             }
             Set::Iterations => ITERATIONS
                 .map(|count| {
@@ -141,6 +144,10 @@ pub(in crate::editor) struct Batch {
     pub entries: Vec<Entry>,
     /// The documents as they were when it was run.
     pub of: Option<Arc<Case>>,
+    /// The project's scenarios in it, by the names of their entries.
+    listed: Vec<(String, Opening)>,
+    /// What takes the place of those two when the job ends.
+    pending: (Option<Arc<Case>>, Vec<(String, Opening)>),
     /// With its name.
     pub baseline: Option<(String, Baseline)>,
 }
@@ -155,25 +162,28 @@ impl Batch {
         settings: BatchSettings,
         material: usize,
     ) {
-        let listed = if settings.set == Set::Project { workspace.scenarios() } else { Vec::new() };
+        let mut listed =
+            if settings.set == Set::Project { workspace.scenarios() } else { Vec::new() };
         let is_listed = listed.iter().any(|it| it.is_open);
+        let mut cases = if is_listed { Vec::new() } else { settings.variations(&open) };
+        // Named as the command line names them, so that a baseline serves both.
+        listed.iter_mut().for_each(|it| it.name = stem_of(&it.name));
+        let names = listed.iter_mut().map(|it| &mut it.name);
+        tell_apart(names.chain(cases.iter_mut().map(|it| &mut it.name)));
+        let openings = listed.iter().map(|it| (it.name.clone(), it.opening.clone()));
+        self.pending = (Some(open.clone()), openings.collect());
+
         let dark = context.global_style().visuals.dark_mode;
-        self.of = Some(open.clone());
         let work = move |progress: &Progress| {
-            let mut cases = if is_listed { Vec::new() } else { settings.variations(&open) };
             let mut unreadable = Vec::new();
             for entry in listed {
                 match if entry.is_open { Ok(open.scenario.clone()) } else { read(&entry.opening) } {
-                    // Named as the command line names them, so that a baseline serves both.
-                    Ok(scenario) => cases.push(Case {
-                        name: stem_of(&entry.name),
-                        scenario,
-                        ..Case::clone(&open)
-                    }),
+                    Ok(scenario) => {
+                        cases.push(Case { name: entry.name, scenario, ..Case::clone(&open) })
+                    }
                     Err(error) => unreadable.push((entry.name, Err(error.to_string()))),
                 }
             }
-            Case::tell_apart(&mut cases);
             cases.retain(|it| {
                 !(settings.only_users && settings.set == Set::Project)
                     || it.scenario.materials_in(&it.library).contains(&material)
@@ -196,6 +206,7 @@ impl Batch {
     /// Takes in a batch that has ended, and draws one picture, so that no frame waits for them all.
     pub fn follow(&mut self, context: &Context, graphics: &Graphics) {
         if let Some(result) = Job::finish(&mut self.job) {
+            (self.of, self.listed) = std::mem::take(&mut self.pending);
             self.entries = result.unwrap_or_else(|crash| {
                 vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), 0.0, true)]
             });
@@ -205,18 +216,23 @@ impl Batch {
         if let (Some((picture, entry)), Ok(Ok(mut renderer))) =
             (next, graphics.as_ref().map(|it| it.lock()))
         {
-            let pixels: Vec<u8> = renderer
-                .image(&picture, THUMBNAIL)
-                .pixels
-                .iter()
-                .flat_map(|&[red, green, blue, _]| [red, green, blue])
-                .collect();
+            let pixels = renderer.image(&picture, THUMBNAIL).rgb();
             let image = ColorImage::from_rgb(THUMBNAIL.map(|side| side as usize), &pixels);
-
             entry.thumbnail =
                 Some(context.load_texture(&entry.name, image, TextureOptions::LINEAR));
             context.request_repaint();
         }
+    }
+
+    /// What shows an entry in the preview: its file, or else a scenario without one.
+    pub fn opening_of(&self, entry: usize) -> Option<Opening> {
+        let Case { name, scenario, .. } = &self.entries.get(entry)?.outcome.as_ref().ok()?.case;
+        if let Some((_, opening)) = self.listed.iter().find(|it| it.0 == *name) {
+            return Some(opening.clone());
+        }
+        let of = &self.of.as_ref()?.name;
+        let name = if of == name { name.clone() } else { format!("{of}, {name}") };
+        Some(Opening::Variation(name, scenario.clone().into()))
     }
 
     pub fn set_baseline(&mut self, baseline: Option<(String, Baseline)>) {

@@ -4,7 +4,8 @@ use egui::Context;
 
 use crate::{
     editor::job::Job,
-    material::{Material, Property},
+    material::{Library, Material, Property},
+    project::MaterialRef,
     study::{Case, Found, Map, Search, Span},
 };
 
@@ -101,9 +102,10 @@ impl Finder {
             && then.scenario.materials_in(&then.library).iter().all(is_alike);
     }
 
-    /// The position of the material that was searched.
-    pub fn material(&self) -> Option<usize> {
-        self.asked.as_ref().map(|(_, material, _)| *material)
+    /// Where the material that was searched is in `library` now.
+    pub fn material_in(&self, library: &Library) -> Option<usize> {
+        let (case, material, _) = self.asked.as_ref()?;
+        MaterialRef::to(&case.library.materials[*material]).position_in(library)
     }
 
     /// Where the expectations hold, if that is known for this value as things are now.
@@ -111,7 +113,7 @@ impl Finder {
         match &self.result {
             Some(Result::Found(found))
                 if self.is_current
-                    && self.material() == Some(material)
+                    && self.asked.as_ref().is_some_and(|it| it.1 == material)
                     && found.span.property == property =>
             {
                 found.ranges()

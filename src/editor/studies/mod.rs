@@ -1,7 +1,7 @@
 //! What is worked out beside the preview: the verdict, the pinned run, batches and searches.
 
 mod batch;
-mod commands;
+mod command;
 mod finder;
 mod pinned;
 mod verdict;
@@ -9,7 +9,7 @@ mod why;
 
 pub(super) use self::{
     batch::{Batch, BatchSettings, Entry, Set, THUMBNAIL},
-    commands::{Output, StudyCommand},
+    command::{Output, StudyCommand},
     finder::{FindSettings, Finder, Result as FindResult},
     pinned::Pinned,
     verdict::Verdict,

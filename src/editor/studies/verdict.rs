@@ -5,7 +5,7 @@ use egui::Context;
 use crate::{
     asset::Asset,
     editor::{job::Job, preview::Preview},
-    sim::{Setup, Stand},
+    sim::{Remedy, Setup, Stand},
 };
 
 /// Whether the previewed asset stands, kept up to date in the background.
@@ -38,5 +38,12 @@ impl Verdict {
 
     pub fn is_current(&self) -> bool {
         self.job.is_none()
+    }
+
+    /// What would make the asset stand. There are none while the verdict is of another run.
+    pub fn remedies(&self, preview: &Preview) -> &[Remedy] {
+        let stand =
+            self.stand.as_ref().filter(|_| self.is_current() && preview.current().is_some());
+        stand.map_or(&[], |it| &it.remedies)
     }
 }

@@ -60,3 +60,20 @@ fn a_missing_library_asks_for_its_new_place() {
     let session = session.restart();
     assert!(session.editor().prompt.is_none() && session.names().contains(&"Steel"));
 }
+
+#[test]
+fn undo_never_puts_one_librarys_materials_into_another() {
+    let other = r#"(kind: "library", version: 1, materials: [(name: "Concrete", health: 1e9)])"#;
+    let mut session = Session::on_samples();
+    fs::write(session.path("hard.ron"), other).unwrap();
+    session.fill("Health", "42");
+    session.menu("Tools", "Blast Configuration");
+    session.click("Choose the library");
+    session.give_path("hard.ron");
+    session.click("Discard");
+    session.fill("Health", "7");
+    session.control(Key::S);
+    session.give_path("project");
+    (0..3).for_each(|_| session.control(Key::Z));
+    assert_eq!((session.names(), session.selected().health), (vec!["Concrete"], 1e9));
+}

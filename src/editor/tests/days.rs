@@ -238,7 +238,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     fs::remove_file(session.path("car.obj")).unwrap();
     let folder = ProjectFolder::at(&session.path("bug"));
     let (scenario, library) = (
-        formats::load_scenario(&folder.scenarios()[0]).unwrap(),
+        formats::load_scenario(&folder.scenarios().files[0]).unwrap(),
         formats::load_library(folder.resolve("materials.ron")).unwrap(),
     );
     let mut simulation = Simulation::new(

@@ -8,6 +8,7 @@ mod library;
 mod o3de;
 mod preview;
 mod safety;
+mod studies;
 mod table;
 mod vehicles;
 
@@ -68,7 +69,7 @@ impl Session {
 
     fn start(folder: TempDir, workspace: Option<Workspace>) -> Self {
         // Only for the tests that have made the folder.
-        let drafts = Some(folder.path().join(".drafts")).filter(|it| it.is_dir());
+        let drafts = Some(folder.path().join(".drafts")).filter(|it| it.exists());
         let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(0.1);
         let harness = builder.build_eframe(|creation| {
             let mut editor = Editor::new(creation, workspace, drafts.as_deref()).unwrap();

@@ -50,6 +50,8 @@ fn a_project_is_edited_in_place_and_what_would_be_lost_is_asked_about() {
         session.control(Key::S);
         assert!(session.shows("becomes 0") && read(&session, file) == before);
         session.click("Save anyway");
+        session.give_path("cubes");
+        assert!(session.path("cubes.ron").is_file(), "the imported asset's scenario is saved too");
         assert_eq!(read(&session, file), before.replacen("\"1.0000000\"", "\"0.0000000\"", 1));
         assert_eq!(
             read(&session, "default.blastconfiguration"),
@@ -76,4 +78,30 @@ fn an_asset_without_world_bonds_is_offered_anchors_and_runs_under_both_rules() {
         broken.collect::<Vec<_>>(),
         [("documented rules".to_owned(), true), ("o3de rules".to_owned(), false)]
     );
+}
+
+#[test]
+fn a_change_to_the_settings_beside_the_engines_configuration_is_noticed() {
+    let mut session = o3de_project(Form::WithLibrary);
+    let file = session.path("default.blastconfiguration");
+    let theirs =
+        Configuration { rules: RuleSet::Documented, ..formats::load_configuration(&file).unwrap() };
+    theirs.save(&file).unwrap();
+    session
+        .wait_until(|it| it.editor().workspace.configuration.content.rules == RuleSet::Documented);
+}
+
+#[test]
+fn an_export_to_a_folder_asks_before_it_replaces_materials() {
+    let mut session = o3de_project(Form::WithLibrary);
+    let exported =
+        |it: &Session| formats::load_library(it.path("out")).unwrap().materials[0].health;
+    session.command("a file each");
+    session.give_path("out");
+    session.fill("Health", "5");
+    session.command("a file each");
+    session.give_path("out");
+    assert_eq!(exported(&session), 1.0);
+    session.click("Replace");
+    assert_eq!(exported(&session), 5.0);
 }

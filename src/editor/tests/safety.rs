@@ -7,10 +7,10 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::{
     editor::{
-        command::{Command, Consent, LibraryCommand, ScenarioCommand},
+        command::{Command, LibraryCommand, ScenarioCommand},
         job::Job,
         view::Selection,
-        workspace::Gesture,
+        workspace::{Consent, Gesture},
     },
     material::Property,
     project::{Action, Expectation, Force, RuleSet, Wind},
@@ -87,6 +87,29 @@ fn a_file_changed_by_someone_else_reloads_or_asks() {
     fs::write(session.path(LIBRARY), "(\n<<<<<<< ours\n").unwrap();
     session.wait_for("merge-conflict marker");
     assert_eq!(first_health(&session), 3333.0);
+}
+
+#[test]
+fn a_reload_loses_only_the_edits_that_it_asked_about() {
+    let mut session = Session::on_new_project();
+    session.fill("Health", "42");
+    session.fill("Duration", "1.25");
+    change_on_disk(&session, "222");
+    session.wait_for("while you were editing");
+    session.click("Keep my edits");
+    let wall = session.path("scenarios/wall.ron");
+    fs::write(&wall, fs::read_to_string(&wall).unwrap().replace("duration: 3.0", "duration: 2.25"))
+        .unwrap();
+    session.wait_for("while you were editing");
+    session.click("Reload and lose them");
+    assert_eq!((session.selected().health, session.scenario().duration), (42.0, 2.25));
+}
+
+#[test]
+fn the_user_is_told_when_no_copy_of_edits_can_be_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join(".drafts"), "not a folder").unwrap();
+    assert!(Session::start(folder, None).shows("No copy of your edits can be kept"));
 }
 
 #[test]

@@ -1,9 +1,6 @@
 //! Numbers as the window writes them.
 
-/// By way of text, so that the f32 0.1 is shown and edited as 0.1.
-pub(in crate::editor) fn as_typed(value: f32) -> f64 {
-    value.to_string().parse().unwrap_or_default()
-}
+use crate::figures::rounded;
 
 /// Up to three figures, with k, M or G for large numbers.
 pub(in crate::editor) fn compact(value: f64) -> String {
@@ -23,6 +20,5 @@ fn with_figures(value: f64, figures: usize) -> String {
         1e3.. => (value / 1e3, "k"),
         _ => (value, ""),
     };
-    let rounded: f64 = format!("{scaled:.0$e}", figures - 1).parse().unwrap_or(scaled);
-    format!("{rounded}{suffix}")
+    format!("{}{suffix}", rounded(scaled, figures))
 }

@@ -3,6 +3,7 @@
 mod figures;
 pub(super) mod form;
 pub(super) mod plot;
+mod tag;
 
 use egui::{
     Align, Align2, Button, Color32, FontId, Label, Layout, Rect, Response, RichText, Role, Sense,
@@ -12,7 +13,10 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-pub(super) use self::figures::{as_typed, brief, compact};
+pub(super) use self::{
+    figures::{brief, compact},
+    tag::Tag,
+};
 use super::theme::{self, GAP, ROW, palette};
 use crate::{material::Color, render::Overlay};
 

@@ -4,7 +4,10 @@ use egui::{Color32, FontId, RichText, Ui, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 
 use super::{compact, swatch};
-use crate::editor::theme::{GAP, palette};
+use crate::{
+    editor::theme::{GAP, palette},
+    sim::Totals,
+};
 
 /// A plot that fills the room left in `ui` and always shows all of its data.
 pub(in crate::editor) fn fixed<'a>(
@@ -73,4 +76,14 @@ pub(in crate::editor) fn legend(ui: &mut Ui, entries: impl IntoIterator<Item = (
             ui.add_space(GAP);
         }
     });
+}
+
+/// A curve over time through every `stride`-th tick and the last.
+pub(in crate::editor) fn thinned(
+    history: &[Totals],
+    stride: usize,
+    value: impl Fn(&Totals) -> f64,
+) -> Vec<[f64; 2]> {
+    let samples = history.iter().step_by(stride).chain(history.last());
+    samples.map(|totals| [totals.time, value(totals)]).collect()
 }

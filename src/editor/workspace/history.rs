@@ -52,8 +52,15 @@ impl History {
 
     /// Drops the steps of a document that has been closed.
     pub fn forget(&mut self, is_stale: impl Fn(&Snapshot) -> bool) {
-        self.past.retain(|step| !is_stale(step));
-        self.future.retain(|step| !is_stale(step));
+        for steps in [&mut self.past, &mut self.future] {
+            // Library steps beyond a choice are of another library, which only that choice opens.
+            let is_cut =
+                |step: &Snapshot| matches!(step, Snapshot::LibraryChoice(..)) && is_stale(step);
+            let near = steps.split_off(steps.iter().rposition(is_cut).unwrap_or(0));
+            steps.retain(|step| !matches!(step, Snapshot::Library(_)));
+            steps.extend(near);
+            steps.retain(|step| !is_stale(step));
+        }
         self.open = None;
     }
 }

@@ -7,7 +7,7 @@ mod opening;
 mod reloading;
 mod saving;
 
-use std::{collections::HashSet, mem::swap, sync::Arc};
+use std::{collections::HashSet, mem::swap, path::PathBuf, sync::Arc};
 
 use self::history::{History, Snapshot};
 pub(super) use self::{
@@ -16,10 +16,10 @@ pub(super) use self::{
     history::Gesture,
     opening::{Incoming, Opening},
     reloading::Reloaded,
-    saving::{SaveTarget, Unsaved},
+    saving::{Consent, SaveTarget, Unsaved},
 };
 use crate::{
-    formats::{FileError, ProjectFolder, is_same_file},
+    formats::{FileError, ProjectFolder, is_same_file, settings_beside},
     material::{Library, Material, Problem},
     project::{Configuration, Link, Scenario},
     sections,
@@ -48,6 +48,8 @@ pub(crate) struct Workspace {
     // Derived, and kept up to date by `refresh`.
     pub(super) problems: Vec<Problem>,
     pub(super) library_is_the_projects: bool,
+    /// The second file of an O3DE project's configuration.
+    settings_file: Option<PathBuf>,
     history: History,
 }
 
@@ -136,6 +138,7 @@ impl Workspace {
     }
 
     fn refresh(&mut self) {
+        self.settings_file = self.configuration.path.as_deref().and_then(settings_beside);
         self.problems = self.library.content.problems();
         let configured = self.folder().resolve(&self.configuration.content.library);
         self.library_is_the_projects = match &self.library.path {

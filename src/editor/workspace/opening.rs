@@ -100,6 +100,7 @@ impl Workspace {
             accepted_losses: Default::default(),
             problems: Vec::new(),
             library_is_the_projects: false,
+            settings_file: None,
             history: History::default(),
         };
         workspace.refresh();
@@ -114,7 +115,7 @@ impl Workspace {
         let configuration: Opened<Configuration> = open_as(&folder.configuration_path())?;
         let library = folder.open_library(&configuration).map(Document::from_file);
         let scenario = scenario.or_else(|| {
-            let mut paths = folder.scenarios();
+            let mut paths = folder.scenarios().files;
             paths.sort_by_key(|path| path.file_stem().is_none_or(|stem| stem != Samples::FIRST));
             paths.iter().find_map(|path| scenario_document(open_as(path).ok()?).ok())
         });
@@ -300,7 +301,7 @@ impl Workspace {
             is_open: open.path.as_ref().is_some_and(|open| is_same_file(open, &path)),
             opening: Opening::Path(path),
         };
-        project.scenarios().into_iter().map(entry).collect()
+        project.scenarios().files.into_iter().map(entry).collect()
     }
 }
 

@@ -16,11 +16,11 @@ pub(crate) struct Reloaded {
 
 impl<T: Savable + PartialEq> Document<T> {
     /// Returns whether it was read again.
-    fn reload(&mut self, lose_edits: bool, outcome: &mut Reloaded) -> bool {
+    fn reload(&mut self, given_up: &[PathBuf], outcome: &mut Reloaded) -> bool {
         let Some(path) = self.path.clone().filter(|_| self.has_changed_on_disk()) else {
             return false;
         };
-        if self.has_edits() && !lose_edits {
+        if self.has_edits() && !given_up.contains(&path) {
             let now = fingerprint(&path);
             outcome
                 .in_conflict
@@ -42,9 +42,14 @@ impl<T: Savable + PartialEq> Document<T> {
 impl Workspace {
     /// The files whose changes matter.
     pub(in crate::editor) fn files(&self) -> impl Iterator<Item = &Path> {
-        let own = [&self.library.path, &self.scenario.path, &self.configuration.path]
-            .into_iter()
-            .flatten();
+        let own = [
+            &self.library.path,
+            &self.scenario.path,
+            &self.configuration.path,
+            &self.settings_file,
+        ]
+        .into_iter()
+        .flatten();
         let is_folder = self.library.content.materials.first().is_some_and(|it| it.file.is_some());
         let singles = self
             .library
@@ -58,17 +63,18 @@ impl Workspace {
         own.map(PathBuf::as_path).chain(singles).chain(linked)
     }
 
-    pub(in crate::editor) fn reload_changed(&mut self, lose_edits: bool) -> Reloaded {
+    /// Edits to the files that are `given_up` are lost.
+    pub(in crate::editor) fn reload_changed(&mut self, given_up: &[PathBuf]) -> Reloaded {
         let mut outcome = Reloaded::default();
         let was_the_projects = self.library_is_the_projects;
-        if self.library.reload(lose_edits, &mut outcome) {
+        if self.library.reload(given_up, &mut outcome) {
             self.history
                 .forget(|step| matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..)));
         }
-        if self.scenario.reload(lose_edits, &mut outcome) {
+        if self.scenario.reload(given_up, &mut outcome) {
             self.history.forget(|step| matches!(step, Snapshot::Scenario(_)));
         }
-        if self.configuration.reload(lose_edits, &mut outcome) {
+        if self.configuration.reload(given_up, &mut outcome) {
             self.history.forget(|step| {
                 matches!(step, Snapshot::Configuration(_) | Snapshot::LibraryChoice(..))
             });

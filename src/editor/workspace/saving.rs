@@ -5,10 +5,16 @@ use std::{
 
 use super::{Document, Snapshot, Workspace};
 use crate::{
-    editor::command::Consent,
     formats::{FileError, ProjectFolder, Samples, Savable, is_same_file, make_folder},
     project::Scenario,
 };
+
+/// Whether to ask before work is lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Consent {
+    Ask,
+    Given,
+}
 
 /// Something that can be given a new place on disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,16 +86,18 @@ impl Workspace {
         (!losses.is_empty()).then_some(losses)
     }
 
-    /// With nothing edited, Save can only mean a document that has no file yet.
-    pub(in crate::editor) fn never_saved(&self) -> Option<SaveTarget> {
-        let is_imported =
-            self.scenario.path.is_none() && self.scenario.content.family.asset.link().is_some();
-        let target = match (is_imported, &self.project) {
-            (true, Some(_)) => Some(SaveTarget::Scenario),
-            (true, None) => Some(SaveTarget::Project),
-            (false, _) => self.library.path.is_none().then_some(SaveTarget::Library),
-        };
-        target.filter(|_| !self.has_edits())
+    /// A document without edits that Save still finds a file for. An imported mesh always counts;
+    /// a new document does when there is nothing else that Save could mean.
+    pub(in crate::editor) fn never_saved(&self, had_edits: bool) -> Option<SaveTarget> {
+        let is_unfiled = self.scenario.path.is_none();
+        let is_imported = is_unfiled && self.scenario.content.family.asset.link().is_some();
+        match (is_imported, self.project.is_some()) {
+            (true, true) => Some(SaveTarget::Scenario),
+            (true, false) => Some(SaveTarget::Project),
+            _ if had_edits => None,
+            _ if self.library.path.is_none() => Some(SaveTarget::Library),
+            (_, in_project) => (in_project && is_unfiled).then_some(SaveTarget::Scenario),
+        }
     }
 
     pub(in crate::editor) fn save_as(

@@ -16,7 +16,7 @@ const RESERVED: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 const LONGEST_STEM: usize = 120;
 
 pub(in crate::formats) fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let mut files = ProjectFolder::at(folder).documents();
+    let mut files = ProjectFolder::at(folder).documents().files;
     files.retain(|file| has_extension(file, MATERIAL_EXTENSION));
     files
 }
@@ -27,7 +27,8 @@ fn is_single(library: &Library) -> bool {
 
 /// The single materials in and under `folder`, in order of their paths, and the doubts about them.
 pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>), FileError> {
-    let (mut materials, mut doubts) = (Vec::new(), Vec::new());
+    let (mut materials, mut doubts) =
+        (Vec::new(), ProjectFolder::at(folder).documents().unreadable);
     for path in files_in(folder) {
         let opened: Opened<Library> = open_as(&path)?;
         if is_single(&opened.content) {

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use super::{
     Doubts, bytes_of, doubt_strangers, kept, read_number,
-    stream::{Class, Element, is_xml_char},
+    stream::{Class, Element},
     template,
 };
 use crate::{
     formats::Encoded,
+    formats::xml::is_xml_char,
     material::{Form, Library, Material, MaterialId, Origin, Property},
 };
 

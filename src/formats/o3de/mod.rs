@@ -8,7 +8,6 @@ mod stream;
 
 use std::path::Path;
 
-pub(crate) use self::stream::escape;
 use self::stream::{Class, Element};
 use super::{Content, FileError};
 use crate::{

@@ -5,6 +5,7 @@ mod reading;
 
 use std::path::Path;
 
+pub(super) use self::reading::has_materials;
 pub(crate) use self::reading::{Table, read_rows, rows_in};
 use super::Encoded;
 use crate::material::{Library, Material, Property};

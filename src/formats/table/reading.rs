@@ -12,9 +12,12 @@ const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// A title and notes may take this many rows above the header.
 const LONGEST_PREAMBLE: usize = 50;
 
+#[derive(Default)]
 struct Record {
     line: usize,
     cells: Vec<String>,
+    /// Whether a cell has run on into the rows below.
+    has_open_quote: bool,
 }
 
 pub(crate) struct Table {
@@ -35,6 +38,37 @@ pub(crate) fn rows_in(
 ) -> Result<Table, FileError> {
     let at = |(line, cause): (usize, String)| FileError::new(path, cause).on_line(line);
     disk::refuse_conflict(path, text)?;
+    let Some((place, delimiter)) = find_header(text) else {
+        let cause =
+            "No header was found; a row must name the columns, as in name, health, force_divider";
+        let fields = by_position.ok_or_else(|| at((1, cause.to_owned())))?;
+        return Ok(Table {
+            rows: pasted(records(text, b'\t').collect(), fields).map_err(at)?,
+            remark: None,
+        });
+    };
+    let mut rest = records(text, delimiter).skip(place);
+    let header = rest.next().unwrap_or_default();
+    let columns = columns_of(&header).map_err(at)?;
+    let rest: Vec<Record> = rest.filter(|record| record.cells != header.cells).collect();
+    let unread = header
+        .cells
+        .iter()
+        .zip(&columns)
+        .filter(|(title, field)| field.is_none() && !title.is_empty());
+    let unread: Vec<String> = unread.map(|(title, _)| format!("{title:?}")).collect();
+    let remark =
+        (!unread.is_empty()).then(|| format!("These columns are not read: {}", unread.join(", ")));
+    Ok(Table { rows: rows_of(&rest, &columns, delimiter).map_err(at)?, remark })
+}
+
+/// Whether it is meant as a library, whatever faults its rows have.
+pub(in crate::formats) fn has_materials(path: &Path) -> bool {
+    disk::read_table_text(path).is_ok_and(|text| find_header(&text).is_some())
+}
+
+/// Its place among the records, and the delimiter.
+fn find_header(text: &str) -> Option<(usize, u8)> {
     let header_with = |delimiter: u8| {
         let known = |record: &Record| {
             let count =
@@ -52,30 +86,8 @@ pub(crate) fn rows_in(
             candidates.map(|(place, record)| (known(&record), std::cmp::Reverse(place))).max()?;
         (best.0 >= 2).then_some((best, delimiter))
     };
-    let Some(((_, std::cmp::Reverse(place)), delimiter)) =
-        DELIMITERS.into_iter().filter_map(header_with).max_by_key(|it| it.0)
-    else {
-        let cause =
-            "No header was found; a row must name the columns, as in name, health, force_divider";
-        let fields = by_position.ok_or_else(|| at((1, cause.to_owned())))?;
-        return Ok(Table {
-            rows: pasted(records(text, b'\t').collect(), fields).map_err(at)?,
-            remark: None,
-        });
-    };
-    let mut rest = records(text, delimiter).skip(place);
-    let header = rest.next().unwrap_or(Record { line: 1, cells: Vec::new() });
-    let columns = columns_of(&header).map_err(at)?;
-    let rest: Vec<Record> = rest.filter(|record| record.cells != header.cells).collect();
-    let unread = header
-        .cells
-        .iter()
-        .zip(&columns)
-        .filter(|(title, field)| field.is_none() && !title.is_empty());
-    let unread: Vec<String> = unread.map(|(title, _)| format!("{title:?}")).collect();
-    let remark =
-        (!unread.is_empty()).then(|| format!("These columns are not read: {}", unread.join(", ")));
-    Ok(Table { rows: rows_of(&rest, &columns, delimiter).map_err(at)?, remark })
+    let best = DELIMITERS.into_iter().filter_map(header_with).max_by_key(|it| it.0);
+    best.map(|((_, std::cmp::Reverse(place)), delimiter)| (place, delimiter))
 }
 
 fn pasted(records: Vec<Record>, fields: &[Field]) -> Result<Vec<Row>, (usize, String)> {
@@ -107,13 +119,25 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
         let passed = &text[counted..start];
         (line, counted) =
             (line + passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count(), start);
-        Record { line, cells: record.iter().map(|cell| unquoted(cell).to_owned()).collect() }
+        // At most, every letter of it was a doubled quote.
+        let end = text.floor_char_boundary(start + 2 * record.as_slice().len() + 3 * record.len());
+        Record {
+            line,
+            cells: record.iter().map(|cell| unquoted(cell).to_owned()).collect(),
+            has_open_quote: record.iter().any(|cell| is_left_open(cell, &text[start..end])),
+        }
     };
     reader
         .into_records()
         .map_while(Result::ok)
         .map(record)
         .filter(|it| it.cells.iter().any(|cell| !cell.is_empty()))
+}
+
+/// The reader takes a quote that is never closed to hold all up to the next one, or to the end.
+fn is_left_open(cell: &str, source: &str) -> bool {
+    let is_quoted = |cell: &str| source.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+    cell.trim().contains(['\r', '\n']) && !is_quoted(cell) && !is_quoted(cell.trim_end_matches(' '))
 }
 
 /// The reader leaves the quotes on a cell that has a space before them.
@@ -193,6 +217,12 @@ fn rows_of(
     columns: &[Option<Field>],
     delimiter: u8,
 ) -> Result<Vec<Row>, (usize, String)> {
+    if let Some(record) = records.iter().find(|it| it.has_open_quote) {
+        return Err((
+            record.line,
+            "A quote is not closed, so its cell takes in the rows below".to_owned(),
+        ));
+    }
     let numeric = |record: &'_ Record| -> Vec<Readings> {
         let cells = record
             .cells
@@ -205,12 +235,12 @@ fn rows_of(
     let mark = evidence.next().filter(|&first| evidence.all(|other| other == first));
     let needed = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
 
-    let row_of = |Record { line, cells }: &Record| {
+    let row_of = |Record { line, cells, .. }: &Record| {
         let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if cells.len() < needed || used > columns.len() {
             let hint = if used > columns.len() && delimiter == b',' {
                 "; a value with a comma in it needs quotes"
-            } else if cells.last().is_some_and(|it| it.contains([char::from(delimiter), '\n'])) {
+            } else if cells.last().is_some_and(|it| it.contains(char::from(delimiter))) {
                 "; a quote may not be closed"
             } else {
                 ""

@@ -162,7 +162,7 @@ fn a_library_goes_to_single_files_and_back_with_its_ids() {
 fn a_single_material_without_an_id_is_not_given_one() {
     let folder = Scratch::new();
     oak().save(folder.0.path()).unwrap();
-    let file = ProjectFolder::at(folder.0.path()).documents().remove(0);
+    let file = ProjectFolder::at(folder.0.path()).documents().files.remove(0);
     let xml = fs::read_to_string(&file)
         .unwrap()
         .replace("0A1B2C3D-0000-4000-8000-00000000000F", "00000000-0000-0000-0000-000000000000");
@@ -239,4 +239,28 @@ fn a_project_s_library_is_found_by_its_guid_and_our_settings_go_beside_the_engin
     assert!(
         fs::read_to_string(&file).unwrap().contains("id={B672F03A-04BE-53F0-B39A-6B1C68FED409}:0,")
     );
+}
+
+#[test]
+fn a_folder_is_saved_whole_or_not_at_all_and_a_renamed_file_changes_it() {
+    let (folder, mut library) =
+        (Scratch::new(), Library::new(["A", "B"].map(Material::new).to_vec()));
+    library.save(folder.0.path()).unwrap();
+    let (before, second) = (fingerprint(folder.0.path()), folder.path("B.blastmaterial"));
+    let mut permissions = fs::metadata(&second).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&second, permissions).unwrap();
+    library.materials.iter_mut().for_each(|it| it.health = 7.0);
+    assert!(library.save(folder.0.path()).unwrap_err().cause().contains("read-only"));
+    assert_eq!(fingerprint(folder.0.path()), before);
+
+    fs::rename(folder.path("A.blastmaterial"), folder.path("A2.blastmaterial")).unwrap();
+    assert_ne!(fingerprint(folder.0.path()), before);
+}
+
+#[test]
+fn a_comment_in_xml_is_remarked_on() {
+    let xml = text_of(&oak(), "x.blastmaterial").0.replacen('\n', "\n<!-- Keep it soft. -->\n", 1);
+    let remarks = open(&Scratch::new().write("x.blastmaterial", xml)).unwrap().remarks;
+    assert!(remarks[0].cause().contains("Comments") && remarks[0].line() == Some(2));
 }

@@ -22,6 +22,7 @@ fn a_table_is_read_however_it_was_saved() {
         utf16(u16::to_le_bytes, &format!("\u{feff}{german}")),
         utf16(u16::to_be_bytes, german),
         "name,health,force_divider\nBéton,\"12,500\",.5\n\"Oak, old\",1E+03,1".into(),
+        "name,health,divider,notes\nBéton,12500,.5,\"a \"\"b\"\"\r\nc\" \n\"Oak, old\",1000,1,\"d\ne\"".into(),
     ] {
         assert_eq!(read(&bytes), expected, "{}", String::from_utf8_lossy(&bytes));
     }
@@ -42,6 +43,8 @@ fn what_is_in_doubt_is_refused_with_its_cell() {
         ("name,health\n,4", 2, "neither a name nor an id"),
         ("name,health\n<<<<<<< HEAD\nA,4", 2, "merge-conflict"),
         ("A,1,2\nB,3,4", 1, "No header"),
+        ("name,health,notes\nA,1,\"rough\nB,2,x\nC,3,y", 2, "quote is not closed"),
+        ("name,health,notes\nA,1,\nB,2,\"rough\nC,3,\"y\"\nD,4,", 3, "quote is not closed"),
     ] {
         assert_eq!(folder.assert_refused("a.csv", text, cause).line(), Some(line), "{text}");
     }
@@ -84,6 +87,10 @@ fn an_import_merges_by_id_and_else_by_name() {
     assert_eq!((merged.changes.as_slice(), merged.unchanged), (&expected[..], 1));
     assert!(library.materials.iter().zip(&merged.library.materials).all(|(a, b)| a.id == b.id));
     assert_eq!(merge("name,health\nOak,1\nOAK,2").unwrap_err().0, 3);
+
+    let reused = merge(&format!("id,name\n,Stone\n{},Old stone", library.materials[0].id)).unwrap();
+    let names: Vec<&str> = reused.library.materials.iter().map(|it| it.name.as_str()).collect();
+    assert_eq!(names, ["Old stone", "Oak", "Glass", "Stone"]);
 }
 
 #[test]

@@ -122,6 +122,25 @@ fn spread_and_shear_cut_the_nearest_chunk_loose_whatever_its_health() {
 }
 
 #[test]
+fn calls_in_one_tick_cut_both_ends_loose_in_either_order() {
+    let shear = |x: f64| {
+        let center = ALOFT + dvec3(x, 0.1, 0.0);
+        Action::Shear(Shear {
+            center,
+            direction: DVec3::Y,
+            damage: 2.0,
+            inner_radius: 0.0,
+            outer_radius: 0.2,
+        })
+    };
+    for [first, second] in [[0.0, 4.0], [4.0, 0.0]] {
+        let row = engine(Cubes::row(ALOFT, DVec3::X, 5, material(1000.0, 0.0, 100.0)));
+        let lost = row.with(1, shear(first)).with(1, shear(second)).lost(1);
+        assert_close(&lost, &[1000.0, 0.0, 0.0, 1000.0]);
+    }
+}
+
+#[test]
 fn a_turning_piece_is_stressed_by_its_spin() {
     let mut run = engine(Cubes::row(ALOFT, DVec3::X, 2, material(5000.0, 0.0, 1.0))).run(1);
     run.world.bodies.push(PieceId::MAIN, ALOFT, DVec3::Y * 5000.0);

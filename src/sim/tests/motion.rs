@@ -153,3 +153,17 @@ fn a_gale_topples_a_piece_that_had_come_to_rest() {
     assert!(position_of(&column.run(199), 3).z > 3.4);
     assert!(position_of(&column.run(400), 3).z < 1.5);
 }
+
+#[test]
+fn a_projectile_that_is_shot_upwards_arrives_at_its_target() {
+    let target = dvec3(0.0, -9.0, 1.5);
+    let ball =
+        Projectile { target, direction: dvec3(0.0, 1.0, 1.0), speed: 45.0, radius: 0.3, mass: 5.0 };
+    let frame =
+        Cubes::stack(1, material(1.0, 0.0, 0.0)).with(48, Action::Projectile(ball)).run(47).frame();
+    // Half a tick before it lands.
+    let expected = target - dvec3(0.0, 1.0, 1.0).normalize() * (0.3 + 45.0 / 120.0);
+    let found = frame.balls[0].center.as_dvec3();
+    assert!(found.distance(expected) < 0.8 && (found - target).x.abs() < 1e-3, "{found}");
+    assert!(((found - target).y - (found - target).z).abs() < 0.02, "{found} is off its line");
+}

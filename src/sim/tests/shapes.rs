@@ -109,6 +109,9 @@ fn impact_spread_travels_through_bonds_and_detaches_nothing() {
     };
     assert_close(&lost_to(spread(ALOFT)), &[75.0, 75.0, 50.0, 25.0, 0.0]);
     assert_close(&lost_to(spread(ALOFT + DVec3::Y * 9.0)), &[0.0; 5]);
+    // From a distance it starts at the cube that is straight ahead. Past a corner the way is longer.
+    assert_close(&lost_to(spread(ALOFT + dvec3(2.0, 2.0, 0.0))), &[25.0, 50.0, 75.0, 75.0, 50.0]);
+    assert_close(&lost_to(spread(ALOFT + dvec3(2.0, 3.5, 3.5))), &[0.0; 5]);
 
     // Round a corner the way is longer than the straight line.
     let mut hook = Cubes::cantilever(2, material(1000.0, 0.0, 1000.0)).with(1, spread(ALOFT));
@@ -139,5 +142,22 @@ fn a_bond_between_two_materials_is_of_the_one_with_less_health() {
             Cubes::row(ALOFT, DVec3::X, 2, material(900.0, 0.0, 1.0)).with(1, everywhere(50.0));
         pair.materials.insert(weak_cube, material(100.0, 0.0, 30.0));
         assert_close(&[pair.run(1).totals().mean_health], &[0.7]);
+    }
+}
+
+#[test]
+fn with_equal_health_a_bond_is_of_the_first_part_whichever_chunk_that_is() {
+    let mut pair =
+        Cubes::row(ALOFT, DVec3::X, 2, material(100.0, 0.0, 30.0)).with(1, everywhere(50.0));
+    pair.materials.push(material(100.0, 0.0, 1.0));
+    let plain = pair.asset();
+    let swapped = Bond {
+        chunk: ChunkId::at(1),
+        other: Some(ChunkId::at(0)),
+        normal: DVec3::NEG_X,
+        ..plain.bonds()[0]
+    };
+    for asset in [Asset::new(plain.chunks().to_vec(), vec![swapped]), plain] {
+        assert_close(&[pair.run_on(asset, 1).totals().mean_health], &[0.7]);
     }
 }

@@ -299,3 +299,16 @@ fn the_cabin_stays_in_one_piece_in_an_offset_crash() {
         assert!(in_the_body > pieces.len() * 3 / 4, "{shape:?}, seed {seed}");
     });
 }
+
+#[test]
+fn a_crash_still_happens_when_another_follows_closely() {
+    let crashes = [CrashKind::Front, CrashKind::Rear].map(|kind| crash(kind, 50.0, 0.0));
+    let mut scenario = scenario(Shape::Sedan, 1, &crashes);
+    (scenario.forces[0].time, scenario.forces[1].time, scenario.duration) = (1.0, 1.2, 1.4);
+    let run = Crashed::of(&scenario);
+    let location = |from: usize, to: usize| {
+        let [old, new] = [from, to].map(|tick| run.history[tick].vehicle.unwrap().sections);
+        Assessment::between(&old, &new, Channel::Collision).most_damaged().unwrap().name()
+    };
+    assert!(location(0, 66).contains("Front") && location(70, 84).contains("Rear"));
+}

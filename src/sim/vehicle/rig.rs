@@ -48,13 +48,21 @@ impl Rig {
 
     /// Starts the crash whose time is near, and keeps the vehicle on its course until then.
     pub fn drive(&mut self, model: &Model, pieces: &Pieces, bodies: &mut Bodies, tick: Tick) {
-        for (id, force) in model.setup.forces() {
-            let due = Tick::of_event(force.time);
-            let ticks = RUN_UP_TICKS.min(due.0 - 1);
-            if let Action::Crash(crash) = &force.action
-                && tick.0 + ticks == due.0
-                && crash.speed > 0.0
-            {
+        let crashes = || {
+            model.setup.forces().filter_map(|(id, force)| match &force.action {
+                Action::Crash(crash) if crash.speed > 0.0 => {
+                    Some((id, crash, Tick::of_event(force.time)))
+                }
+                _ => None,
+            })
+        };
+        for (id, crash, due) in
+            crashes().filter(|it| (tick.0..=tick.0 + RUN_UP_TICKS).contains(&it.2.0))
+        {
+            // The crash before it gets at least half of the time between them.
+            let previous = crashes().map(|it| it.2).filter(|&it| it < due).max();
+            let ticks = RUN_UP_TICKS.min(previous.map_or(due.0 - 1, |it| (due.0 - it.0 - 1) / 2));
+            if tick.0 + ticks == due.0 {
                 let velocity = self.set_up(model, pieces, bodies, crash, ticks);
                 self.run_up = Some((due, velocity));
                 bodies.crash = Some(id);

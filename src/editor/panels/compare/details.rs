@@ -1,6 +1,6 @@
 //! The selected run of a batch: beside the others, or against its baseline.
 
-use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align2, FontId, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 use egui_plot::Line;
 
 use crate::{
@@ -53,13 +53,8 @@ fn plot_of_all(ui: &mut Ui, desk: &Desk<'_>) {
         plot.set_plot_bounds_x(0.0..=longest * 1.02);
         plot.set_plot_bounds_y(-4.0..=108.0);
         for (is_selected, outcome) in runs {
-            let samples = outcome
-                .history
-                .iter()
-                .step_by(outcome.history.len().div_ceil(MOST_POINTS))
-                .chain(outcome.history.last());
-            let points: Vec<[f64; 2]> =
-                samples.map(|it| [it.time, 100.0 - it.percent_broken()]).collect();
+            let stride = outcome.history.len().div_ceil(MOST_POINTS);
+            let points = plot::thinned(&outcome.history, stride, |it| 100.0 - it.percent_broken());
             let (color, width) =
                 if is_selected { (palette.accent, 2.4) } else { (palette.weak, 1.2) };
             plot.line(
@@ -108,13 +103,12 @@ fn difference_heatmap(ui: &mut Ui, desk: &mut Desk<'_>, changes: &[f64; Cell::CO
         );
         let sign = if change < 0.0 { "−" } else { "+" };
         if change != 0.0 {
-            let ink = if fill.is_light() { Color32::BLACK } else { Color32::WHITE };
             ui.painter().text(
                 square.center(),
                 Align2::CENTER_CENTER,
                 format!("{sign}{}", brief(change.abs())),
                 theme::bold(9.5),
-                ink,
+                theme::ink_on(fill),
             );
         }
         ui.interact(square, whole.id.with(cell), Sense::hover())

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use crate::{
     editor::{
-        dialogs::PathPurpose,
+        command::PathPurpose,
         panels::Desk,
         studies::{BatchSettings, Output, Set, StudyCommand},
         theme::ROW,

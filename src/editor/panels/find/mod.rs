@@ -12,6 +12,7 @@ use crate::{
         theme::GAP,
         widgets::{self, form, split_row},
     },
+    figures::as_typed,
     material::Property,
     project::{Parameter, Slot},
     report::counted,
@@ -83,10 +84,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             "Other things have changed since this search. Search again to be sure.",
         );
     }
-    match (&finder.result, finder.material()) {
+    match (&finder.result, finder.material_in(library)) {
         (Some(FindResult::Found(found)), Some(material)) => results::ranges(ui, desk, found, material),
         (Some(FindResult::Map(map)), Some(material)) => results::map(ui, desk, map, material),
         (Some(FindResult::Failed(cause)), _) => widgets::problem(ui, cause),
+        (Some(_), None) => drop(ui.weak("The material that was searched is no longer in the library.")),
         _ if finder.job.is_some() => drop(ui.weak("Running the scenario with one value after another…")),
         _ => drop(ui.weak("The scenario is run across the whole range, and again more closely wherever the outcome turns. With a second property it draws a map.")),
     }
@@ -112,7 +114,9 @@ fn column(ui: &mut Ui, desk: &mut Desk<'_>, axis: usize, used: &[usize], span: O
             Property::label,
         );
     } else {
-        form::parameter(ui, &SEEDS, Slot::Count(&mut settings.seeds));
+        ui.add_enabled_ui(!desk.scenario().family.asset.is_authored(), |ui| {
+            form::parameter(ui, &SEEDS, Slot::Count(&mut settings.seeds))
+        });
         let others: Vec<Option<Property>> = std::iter::once(None)
             .chain(Property::ALL.iter().filter(|&&it| it != settings.property).map(|&it| Some(it)))
             .collect();
@@ -130,7 +134,7 @@ fn column(ui: &mut Ui, desk: &mut Desk<'_>, axis: usize, used: &[usize], span: O
     } else if let Some(span) = span {
         form::row(ui, "From, to", "The values that are tried.", |ui| {
             let (mut limits, width) =
-                ([span.low, span.high].map(widgets::as_typed), ui.available_width() / 2.0 - GAP);
+                ([span.low, span.high].map(as_typed), ui.available_width() / 2.0 - GAP);
             for (name, limit) in ["from", "to"].into_iter().zip(&mut limits) {
                 form::NumberField::of_a_material(
                     &format!("{} {name}", span.property.label()),

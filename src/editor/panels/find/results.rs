@@ -12,6 +12,7 @@ use crate::{
         theme::{GAP, palette},
         widgets::{self, compact, plot, split_row},
     },
+    figures::as_typed,
     report::counted,
     study::{Found, Map, Miss},
 };
@@ -91,12 +92,7 @@ pub(super) fn ranges(ui: &mut Ui, desk: &mut Desk<'_>, found: &Found, material: 
         labels.iter().copied().step_by(labels.len().div_ceil(12)).collect()
     };
     labels.into_iter().for_each(|it| {
-        caption(
-            ui,
-            pos2(place(it), bar.bottom() + 7.0),
-            Align2::CENTER_TOP,
-            &compact(widgets::as_typed(it)),
-        )
+        caption(ui, pos2(place(it), bar.bottom() + 7.0), Align2::CENTER_TOP, &compact(as_typed(it)))
     });
     if let Some(now) = now.filter(|it| it.is_finite()) {
         ui.painter().vline(place(now), bar.y_range().expand(2.0), (2.0, palette.text));
@@ -192,7 +188,7 @@ pub(super) fn map(
                 properties.iter().copied().zip(pair).collect(),
             ));
         }
-        let [across, up] = pair.map(|it| compact(widgets::as_typed(it)));
+        let [across, up] = pair.map(|it| compact(as_typed(it)));
         if row == 0 {
             caption(ui, square.center_bottom() + vec2(0.0, GAP), Align2::CENTER_TOP, &across);
         }

@@ -33,7 +33,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         return;
     }
     let is_held = desk.preview.shown.as_ref().is_none_or(|run| run.stage.asset.anchor_count() > 0);
-    let own = || if is_held { Anchors::base() } else { Anchors::default() };
+    let own = || {
+        desk.preview.shown.as_ref().map_or_else(Anchors::base, |run| Anchors::of(&run.stage.asset))
+    };
     let before = family.anchors.clone().unwrap_or_else(own);
     let mut anchors = before.clone();
 

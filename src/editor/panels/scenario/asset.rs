@@ -6,11 +6,12 @@ use lucide_icons::Icon;
 use crate::{
     asset::{Axis, BuiltIn, Fracture, Mesh, Pattern, Shape},
     editor::{
-        dialogs::PathPurpose,
+        command::PathPurpose,
         panels::Desk,
         theme::palette,
         widgets::{self, form},
     },
+    figures,
     project::{AssetSource, Family, Front, Link, MeshAsset, Slot},
     report::{mesh_text, size_remark, size_text},
 };
@@ -71,7 +72,7 @@ fn import(ui: &mut Ui, asset: &mut MeshAsset) {
     let (import, size) = (&mut asset.import, before.import.size_of(mesh));
     widgets::remark(ui, &format!("{}\n{}", size_text(size), mesh_text(mesh)));
 
-    let rounded = |value: f64| format!("{value:.3e}").parse().unwrap_or(value);
+    let rounded = |value: f64| figures::rounded(value, 4);
     let mut longest = import.size.unwrap_or_else(|| rounded(size.max_element()));
     if form::parameter(ui, &MeshAsset::SIZE, Slot::Number(&mut longest)) {
         import.size = Some(longest);

@@ -8,8 +8,7 @@ use lucide_icons::Icon;
 
 use crate::{
     editor::{
-        command::{FileCommand, ViewCommand},
-        dialogs::PathPurpose,
+        command::{FileCommand, PathPurpose, ViewCommand},
         heatmap::{Export, Layers, Reading, Since},
         panels::Desk,
         theme::{self, GAP, ROW, palette, severity_color},

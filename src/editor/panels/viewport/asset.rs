@@ -1,6 +1,6 @@
 //! What the 3D view adds while the asset is being set up: its measures, its front and its anchors.
 
-use egui::{CursorIcon, Pos2, Rect, Response, Shape, Stroke, Ui, vec2};
+use egui::{CursorIcon, Pos2, Response, Shape, Stroke, Ui, vec2};
 use glam::DVec3;
 
 use super::{Desk, Lens};
@@ -8,7 +8,7 @@ use crate::{
     asset::{AnchorPlane, Anchors, Asset},
     editor::{
         theme::{self, palette},
-        widgets::compact,
+        widgets::{Tag, compact},
     },
     project::Family,
     render::{ANCHOR_COLORS, Overlay, Pick, Picture},
@@ -29,16 +29,6 @@ pub(super) fn show(ui: &Ui, desk: &Desk<'_>, lens: Lens, picture: &Picture) {
 
 fn measures(ui: &Ui, lens: Lens, asset: &Asset) {
     let (palette, bounds) = (palette(ui), asset.bounds());
-    let tag = |center: Pos2, text: String| {
-        let text = ui.painter().layout_no_wrap(text, theme::bold(10.5), palette.text);
-        let place = Rect::from_center_size(center, text.size());
-        ui.painter().rect_filled(
-            place.expand2(vec2(4.0, 1.0)),
-            4.0,
-            palette.bar.gamma_multiply(0.85),
-        );
-        ui.painter().galley(place.min, text, palette.text);
-    };
     // The lengths run along the ground on the near sides, and the height up a corner of the outline.
     let (eye, half) = (lens.camera.eye() - bounds.center(), bounds.size() / 2.0);
     let out = (half + 0.04 * bounds.size().max_element()).copysign(eye);
@@ -66,7 +56,8 @@ fn measures(ui: &Ui, lens: Lens, asset: &Asset) {
         }
         if from.distance(to) > 8.0 {
             let aside = if from.distance(to) < 60.0 { vec2(28.0, 8.0) } else { vec2(0.0, 0.0) };
-            tag(from.lerp(to, 0.5) + aside, format!("{name}{} m", compact(2.0 * reach.length())));
+            let text = format!("{name}{} m", compact(2.0 * reach.length()));
+            Tag::centered(ui, from.lerp(to, 0.5) + aside, text).paint(ui, &[]);
         }
     }
 }
@@ -95,8 +86,7 @@ pub(super) fn pick_anchor(
     ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     if response.clicked() {
         let family = &desk.scenario().family;
-        let own = || if asset.anchor_count() > 0 { Anchors::base() } else { Anchors::default() };
-        let mut anchors = family.anchors.clone().unwrap_or_else(own);
+        let mut anchors = family.anchors.clone().unwrap_or_else(|| Anchors::of(asset));
         anchors.toggle(asset, pick.chunk);
         desk.send(Family { anchors: Some(anchors), ..family.clone() });
     }

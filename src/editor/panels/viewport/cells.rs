@@ -1,16 +1,13 @@
 //! The 27 sections, drawn on the moving vehicle.
 
-use egui::{Rect, Stroke, Ui, vec2};
+use egui::{Rect, Stroke, Ui};
 use glam::DVec3;
 
 use super::{Desk, Lens};
 use crate::{
     asset::Bounds,
-    editor::{
-        heatmap::Reading,
-        theme::{self, palette},
-        widgets::brief,
-    },
+    editor::widgets::Tag,
+    editor::{heatmap::Reading, theme::palette, widgets::brief},
     sections::{Cell, Grid},
     sim::Pose,
 };
@@ -59,19 +56,10 @@ pub(super) fn show(
         }
     }
 
-    // A tag that would cover an earlier one is left out.
     let mut taken: Vec<Rect> = Vec::new();
     let mut tag = |local: DVec3, text: String, opacity: f32| {
         let Some(center) = project(local) else { return };
-        let ink = palette.text.gamma_multiply(opacity);
-        let text = ui.painter().layout_no_wrap(text, theme::bold(10.5), ink);
-        let place = Rect::from_center_size(center, text.size());
-        let backing = place.expand2(vec2(4.0, 1.0));
-        if taken.iter().all(|other| !other.intersects(backing)) {
-            ui.painter().rect_filled(backing, 4.0, palette.bar.gamma_multiply(0.8 * opacity));
-            ui.painter().galley(place.min, text, ink);
-            taken.push(backing);
-        }
+        taken.extend(Tag { opacity, ..Tag::centered(ui, center, text) }.paint(ui, &taken));
     };
     // On the ground beside their sides, whichever way up the vehicle is. Far sides are faint.
     let down = grid.axes().transpose() * pose.turn_to_asset(DVec3::NEG_Z);

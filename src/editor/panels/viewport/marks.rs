@@ -5,9 +5,10 @@ use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
 use super::{Desk, Lens, gizmos};
 use crate::{
     asset::{Asset, BondId, ChunkId},
+    editor::widgets::Tag,
     editor::{
         command::ScenarioCommand,
-        theme::{self, palette},
+        theme::palette,
         view::{Lower, Selection},
     },
     render::{Overlay, Pick, Picture},
@@ -34,14 +35,8 @@ pub(super) fn show(ui: &Ui, desk: &Desk<'_>, lens: Lens, picture: &Picture) {
         let Some(center) = place_of(lens, picture, bond) else { return };
         ui.painter().circle_stroke(center, 7.0, Stroke::new(4.0, palette.bar.gamma_multiply(0.7)));
         ui.painter().circle_stroke(center, 7.0, Stroke::new(2.0, color));
-        let text = ui.painter().layout_no_wrap(name.to_owned(), theme::bold(10.5), color);
-        let place = Align2::LEFT_CENTER.anchor_size(center + vec2(15.0, 0.0), text.size());
-        ui.painter().rect_filled(
-            place.expand2(vec2(4.0, 1.0)),
-            4.0,
-            palette.bar.gamma_multiply(0.85),
-        );
-        ui.painter().galley(place.min, text, color);
+        let tag = Tag::centered(ui, center + vec2(15.0, 0.0), name.to_owned());
+        Tag { align: Align2::LEFT_CENTER, ink: color, ..tag }.paint(ui, &[]);
     };
     let inspected = desk.view.subject().filter(|_| desk.view.lower == Lower::Why);
     if let Some(Subject::Bond(bond)) = inspected {

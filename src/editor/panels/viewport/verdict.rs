@@ -75,7 +75,12 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
         )
     };
     let changes: Vec<String> = stand.remedies.iter().map(describe).collect();
-    if !changes.is_empty() && ui.button("Make it stand").on_hover_text(changes.join("\n")).clicked()
+    let is_due = !desk.studies.verdict.remedies(desk.preview).is_empty();
+    if !changes.is_empty()
+        && ui
+            .add_enabled(is_due, Button::new("Make it stand"))
+            .on_hover_text(changes.join("\n"))
+            .clicked()
     {
         desk.send(StudyCommand::MakeItStand);
     }

@@ -1,5 +1,6 @@
 //! The rules that O3DE's user guide describes.
 
+mod piercing;
 mod stand;
 mod stress;
 mod structure;
@@ -23,7 +24,7 @@ use crate::{
     sim::{
         Arithmetic, Cause, PieceId, Stand,
         hit::falloff,
-        impacts::{self, Blow, Impact},
+        impacts::{Blow, Impact},
         setup::Model,
         world::World,
     },
@@ -114,7 +115,7 @@ impl Rules for Documented {
 
         let held =
             |chunk: ChunkId| verdicts.get(&pieces.of(chunk)).map_or(1.0, |it| it.held.by(chunk));
-        let is_piercing = impacts::break_through(impacts, bodies, held) > PIERCING_SPEED;
+        let is_piercing = piercing::break_through(impacts, bodies, held) > PIERCING_SPEED;
         for verdict in verdicts.values() {
             solver.iterations = verdict.iterations.max(solver.iterations);
             solver.residual = verdict.residual.max(solver.residual);

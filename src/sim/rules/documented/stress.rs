@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::structure::{Member, Structure};
 use crate::{
     asset::{BondId, ChunkId},
+    sim::bonds::as_compared,
     sim::{
         Cause, Source, Stress,
         bonds::Bonds,
@@ -110,11 +111,6 @@ pub(super) fn judge(
     })
 }
 
-/// In the precision that Health is given in, so that a stress equal to it is not above it.
-fn rounded(share: f64) -> f32 {
-    (share as f32).min(f32::MAX)
-}
-
 /// A contact's impulse is what it takes to stop the striker, but a chunk that gives way cannot pass
 /// all of that on. With the whole of it, any shot that pierces a wall would also fell it; with only
 /// what the chunk held, glass would get the same neat hole as steel. So the piece gets what the
@@ -159,7 +155,7 @@ fn less_own_motion(
 /// the world for an anchored piece, and else whatever has more than half of the mass.
 fn shares_held(model: &Model, piece: &Piece, structure: &Structure, shares: &[f64]) -> Held {
     let members = || structure.members.iter().zip(shares.iter().copied());
-    let mut breaking: Vec<_> = members().filter(|&(_, share)| rounded(share) > 1.0).collect();
+    let mut breaking: Vec<_> = members().filter(|&(_, share)| as_compared(share) > 1.0).collect();
     let mut held = Held::default();
     if breaking.is_empty() {
         return held;
@@ -172,7 +168,9 @@ fn shares_held(model: &Model, piece: &Piece, structure: &Structure, shares: &[f6
         [(); 2].map(|()| nodes.next().unwrap_or(world))
     };
     let mut groups = UnionFind::<usize>::new(world + 1);
-    for [near, far] in members().filter(|&(_, share)| rounded(share) <= 1.0).map(|it| ends(it.0)) {
+    for [near, far] in
+        members().filter(|&(_, share)| as_compared(share) <= 1.0).map(|it| ends(it.0))
+    {
         groups.union(near, far);
     }
     // By the node that names a group.

@@ -62,11 +62,12 @@ pub(super) fn pressure(velocity: DVec3) -> DVec3 {
 
 /// The area that a tumbling piece shows on average: a quarter of its surface.
 fn tumbling_area(model: &Model, piece: &Piece, bonds: &Bonds) -> f64 {
-    let faces = piece.chunks.iter().flat_map(|&chunk| visible_faces(&model.asset, chunk));
+    let faces = piece.chunks.iter().flat_map(|&chunk| model.asset.chunk(chunk).faces());
     let bonded: f64 = piece.bonds(model, bonds).map(|bond| model.asset.bond(bond).area).sum();
     (faces.map(Face::area).sum::<f64>() - 2.0 * bonded).max(0.0) / 4.0
 }
 
+/// Of the solids, which for a mesh are far fewer than those of its skin.
 fn visible_faces(asset: &Asset, chunk: ChunkId) -> impl Iterator<Item = &Face> {
     let faces = asset.chunk(chunk).solids.iter().flat_map(|solid| &solid.faces);
     faces.filter(|face| face.surface != Surface::Buried)

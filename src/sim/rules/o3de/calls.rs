@@ -58,7 +58,9 @@ pub(in crate::sim) fn effects(world: &World, force: ForceId) -> Effects {
                 .zip(action.radii())
                 .is_some_and(|(focus, [_, outer])| world.nearest_of(id, focus).0 <= outer)
         };
-        let (first, is_single) = (piece.chunks[0], world.bonds.connected(piece.chunks[0]) == 0);
+        // Pieces split only after all calls, so an earlier one may have cut any chunk's bonds.
+        let first = piece.chunks[0];
+        let is_single = piece.chunks.len() == 1 && world.bonds.connected(first) == 0;
         let (chunk, share) = match action {
             Action::Shear(shear) if !is_single && is_in_range() => {
                 let start = nearest_node(world, id, shear.center);

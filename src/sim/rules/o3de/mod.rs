@@ -5,6 +5,7 @@ pub(in crate::sim) mod calls;
 pub(in crate::sim) mod solver;
 mod stand;
 
+pub(crate) use self::solver::engine_sweeps;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -15,7 +16,7 @@ use crate::{
     asset::{BondId, ChunkId, Progress},
     project::ForceId,
     sim::{
-        Arithmetic, Cause, GRAVITY, Source, Stand, Stress,
+        Arithmetic, Cause, GRAVITY, PieceId, Source, Stand, Stress,
         bodies::Body,
         impacts::{Blow, Impact},
         setup::Model,
@@ -210,7 +211,8 @@ impl Rules for O3de {
             queued.into_iter().flat_map(|it| self.call(world, it)).collect();
         world.split();
         for chunk in destroyed {
-            if world.bonds.connected(chunk) == 0 {
+            // A chunk that is still inside a larger one has no bonds either.
+            if world.bonds.connected(chunk) == 0 && world.pieces.of(chunk) != PieceId::NONE {
                 world.crumble(chunk);
             }
         }

@@ -4,7 +4,12 @@
 
 use glam::DVec3;
 
-use crate::{asset::BondId, project::RuleSet};
+use crate::asset::BondId;
+
+/// How often the engine's solver goes over `bonds` in a tick.
+pub(crate) fn engine_sweeps(iterations: u32, bonds: usize) -> u32 {
+    (iterations as usize / (bonds + 1)).max(1) as u32
+}
 
 #[derive(Clone, Copy, Default)]
 pub(in crate::sim) struct Node {
@@ -90,7 +95,7 @@ impl Solver {
         for joint in &self.joints {
             joint.push(&mut self.nodes, joint.linear, joint.angular);
         }
-        let sweeps = RuleSet::sweeps(iterations, self.joints.len());
+        let sweeps = engine_sweeps(iterations, self.joints.len());
         for _ in 0..sweeps {
             for joint in &mut self.joints {
                 let [a, b] = joint.nodes.map(|node| &self.nodes[node]);

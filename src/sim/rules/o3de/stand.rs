@@ -8,7 +8,9 @@ use super::{full_health, gravity, mass_of, solver_for, stress_of};
 use crate::{
     asset::{BondId, PartId, Progress},
     material::Property,
-    project::{RuleSet, Scenario},
+    project::Scenario,
+    sim::bonds::as_compared,
+    sim::engine_sweeps,
     sim::{Fate, Remedy, Stand, Tick, bonds::Bonds, pieces::Pieces, setup::Model, stand::SAFETY},
 };
 
@@ -31,7 +33,7 @@ pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
     };
     let loads: Vec<DVec3> = model.asset.chunk_ids().map(weight).collect();
     let (iterations, joints) = (model.setup.iteration_cap, solver.joints.len());
-    let visits = (RuleSet::sweeps(iterations, joints) as usize + 2) * (joints + 1);
+    let visits = (engine_sweeps(iterations, joints) as usize + 2) * (joints + 1);
     let last = Tick::nearest(Scenario::LONGEST).0.min((MOST_VISITS / visits) as u32);
 
     // By joint: its highest impulse force, and that of a second ago.
@@ -45,7 +47,7 @@ pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
             let force = model.material_of(joint.bond).impulse_force(stress.linear, stress.angular);
             highest[index] = force.max(highest[index]);
             if first_break.is_none()
-                && (stress.stress / full_health(model, joint.bond)) as f32 > 1.0
+                && as_compared(stress.stress / full_health(model, joint.bond)) > 1.0
             {
                 first_break = Some((Tick(tick), joint.bond));
             }

@@ -1,0 +1,43 @@
+//! Writes the reports, pictures and tables of the preview and the batch.
+
+use std::{error::Error, path::Path};
+
+use crate::{
+    editor::{app::Editor, studies::Output},
+    formats::{write_output, write_reproduction},
+    report,
+};
+
+const PICTURE_SIZE: [u32; 2] = [1920, 1080];
+
+impl Editor {
+    pub(super) fn write(&self, output: Output, path: &Path) -> Result<(), Box<dyn Error>> {
+        let report = self.studies.batch.report(self.view.batch.tolerance);
+        let renderer = || {
+            self.graphics.as_ref().map_err(Clone::clone)?.lock().map_err(|error| error.to_string())
+        };
+        let outcome =
+            || self.preview.outcome().ok_or("The run has not ended yet; try again when it has");
+        let bytes = match output {
+            Output::Baseline => report::baseline_bytes(&report.outcomes()),
+            Output::Html => {
+                report::html(&report, |it| renderer().ok()?.before_and_after(it)).into_bytes()
+            }
+            Output::Junit => report::junit(&report).into_bytes(),
+            Output::BatchCsv => report::history_csv(&report.outcomes())?,
+            Output::Picture => renderer()?
+                .image(self.view.picture.as_ref().ok_or("There is no picture yet")?, PICTURE_SIZE)
+                .to_png()?,
+            Output::RunCsv => report::history_csv(&[&outcome()?])?,
+            Output::Reproduction => {
+                let outcome = outcome()?;
+                write_reproduction(path, &outcome.case)?;
+                return Ok(write_output(
+                    &path.join("baseline.json"),
+                    report::baseline_bytes(&[&outcome]),
+                )?);
+            }
+        };
+        Ok(write_output(path, bytes)?)
+    }
+}

@@ -1,0 +1,105 @@
+//! Results of searches, batches and runs stay tied to what they were worked out from.
+
+use std::fs;
+
+use super::*;
+use crate::editor::{
+    command::{Command, LibraryCommand, ScenarioCommand},
+    studies::StudyCommand,
+    view::Selection,
+};
+
+impl Session {
+    fn send(&mut self, command: impl Into<Command>) {
+        let context = self.harness.ctx.clone();
+        self.harness.state_mut().execute(&context, command.into(), None);
+    }
+}
+
+/// With these scenarios alone, each a short copy of the wall with a seed of its own.
+fn on_walls(names: &[&str]) -> Session {
+    Session::on_project(|root| {
+        let wall = fs::read_to_string(root.join("scenarios/wall.ron")).unwrap();
+        fs::remove_dir_all(root.join("scenarios")).unwrap();
+        for (seed, name) in (10..).zip(names) {
+            let path = root.join(format!("scenarios/{name}.ron"));
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&path, &wall).unwrap();
+            let mut scenario = formats::load_scenario(&path).unwrap();
+            (scenario.seed, scenario.duration) = (seed, 0.2);
+            formats::Savable::save(&scenario, &path).unwrap();
+        }
+    })
+}
+
+#[test]
+fn a_card_opens_its_own_file_among_scenarios_of_one_name() {
+    let mut session = on_walls(&["a/wall", "wall"]);
+    session.control(Key::R);
+    let names: Vec<String> = session.finish_batch().iter().map(|it| it.name.clone()).collect();
+    assert_eq!(names, ["wall", "wall (2)"]);
+    for (entry, seed) in [(1, 11), (0, 10)] {
+        session.send(StudyCommand::OpenEntry(entry));
+        assert!(
+            session.scenario().seed == seed && session.editor().workspace.scenario.path.is_some()
+        );
+    }
+}
+
+#[test]
+fn a_cancelled_batch_leaves_the_former_results_marked_as_old() {
+    let mut session = on_walls(&["wall"]);
+    session.control(Key::R);
+    session.finish_batch();
+    session.fill("Health", "20");
+    session.send(StudyCommand::RunBatch);
+    session.send(StudyCommand::Cancel);
+    session.settle();
+    assert!(session.shows("The documents have changed"));
+}
+
+#[test]
+fn a_found_value_goes_to_its_material_wherever_that_has_moved() {
+    let mut session = Session::on_new_project();
+    session.control(Key::O);
+    session.give_path("scenarios/cover.ron");
+    let (searched, from) = (session.selected().id, session.editor().view.material);
+    session.fill("Health", "5000");
+    session.click("Find the value");
+    session.fill("Health from", "700");
+    session.fill("Health to", "1400");
+    session.click("Search");
+    session.wait_for("Holds from");
+    session.send(LibraryCommand::Move { from, to: usize::from(from == 0) });
+    session.settle();
+    let before = session.editor().workspace.library.content.clone();
+    session.harness.get_by_label_contains("Use ").click();
+    session.settle();
+    let pairs = before.materials.iter().zip(&session.editor().workspace.library.content.materials);
+    let changed: Vec<_> = pairs.filter(|(old, new)| old != new).map(|(old, _)| old.id).collect();
+    assert_eq!(changed, [searched]);
+}
+
+#[test]
+fn the_heatmap_of_an_earlier_run_is_called_that_and_is_not_exported() {
+    let mut session = Session::on_new_project();
+    session.control(Key::O);
+    session.give_path("scenarios/car-front.ron");
+    session.outcome();
+    session.fill("Health", "-1");
+    assert!(session.shows("An earlier run at"));
+    session.command("sections as csv");
+    session.give_path("sections.csv");
+    assert!(session.shows("of an earlier run") && !session.path("sections.csv").exists());
+}
+
+#[test]
+fn delete_takes_the_material_that_was_just_added_and_not_the_force_selected_before() {
+    let mut session = Session::on_new_project();
+    let (forces, materials) = (session.scenario().forces.len(), session.names().len());
+    session.send(ScenarioCommand::Select(Some(Selection::Force(0))));
+    session.click("Add material");
+    session.enter("");
+    session.press(Modifiers::NONE, Key::Delete);
+    assert_eq!((session.scenario().forces.len(), session.names().len()), (forces, materials));
+}

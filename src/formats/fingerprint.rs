@@ -1,0 +1,31 @@
+//! Tells one content of a document on disk from another.
+
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::{O3DE_CONFIGURATION_FILE, disk, native::SETTINGS_FILE, o3de};
+
+/// Where Blastlab's own settings go, if this is the configuration of an O3DE project.
+pub(crate) fn settings_beside(path: &Path) -> Option<PathBuf> {
+    path.ends_with(O3DE_CONFIGURATION_FILE).then(|| path.with_file_name(SETTINGS_FILE))
+}
+
+/// Of all the files that the document at `path` is kept in. `None` if it cannot be read.
+pub(crate) fn fingerprint(path: &Path) -> Option<u64> {
+    if path.is_dir() {
+        let mut hash = Xxh3::new();
+        for file in o3de::folder::files_in(path) {
+            // A single material is named by its file.
+            hash.update(file.strip_prefix(path).unwrap_or(&file).as_os_str().as_encoded_bytes());
+            hash.update(&of_file(&file).unwrap_or_default().to_le_bytes());
+        }
+        return Some(hash.digest());
+    }
+    let settings = settings_beside(path).and_then(|it| of_file(&it));
+    Some(of_file(path)? ^ settings.unwrap_or_default())
+}
+
+fn of_file(path: &Path) -> Option<u64> {
+    disk::read_bytes(path, disk::LARGEST_FILE).ok().map(|bytes| xxh3_64(&bytes))
+}
