@@ -1,9 +1,9 @@
 use std::path::Path;
 
-use egui::{Context, Id, Key, Ui, ViewportCommand};
+use egui::{Context, Id, Key, Popup, Ui, ViewportCommand};
 
 use super::{
-    command::{Command, FileCommand},
+    command::{Command, FileCommand, ViewCommand},
     dialogs::{self, Prompt},
     geometry::GeometryReader,
     graphics::{self, Graphics},
@@ -15,6 +15,7 @@ use super::{
     shortcuts,
     studies::Studies,
     theme,
+    tools::Tool,
     view::View,
     watcher::Watcher,
     workspace::{Consent, Gesture, Opening, Workspace},
@@ -149,6 +150,13 @@ impl Editor {
         }
         if self.prompt.is_none() {
             commands.extend(shortcuts::pressed(context));
+            // Not a shortcut, as a drag, a text field or a menu has the first claim on the key.
+            if context.input(|input| input.key_pressed(Key::Escape))
+                && self.held.is_none()
+                && !Popup::is_any_open(context)
+            {
+                commands.push(ViewCommand::SetTool(Tool::Select).into());
+            }
             let dropped =
                 context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
             commands.extend(dropped.map(|path| Opening::Path(path).into()));

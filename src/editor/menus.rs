@@ -197,7 +197,7 @@ pub(super) fn rules(desk: &Desk<'_>) -> Vec<Item> {
 }
 
 fn tools(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
-    let can_be_helped = !desk.studies.verdict.remedies(desk.preview).is_empty();
+    let can_be_helped = !desk.studies.verdict.changes(desk.preview).is_empty();
     let mut items = vec![action("Blast Configuration", ViewCommand::ShowConfiguration)];
     items.extend(rules(desk));
     items.extend([

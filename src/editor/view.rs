@@ -10,7 +10,7 @@ use super::{
     tools::Tool,
 };
 use crate::{
-    asset::{Asset, Bounds},
+    asset::{Asset, Bounds, ChunkId},
     material::Library,
     project::ForceId,
     render::{Camera, Overlay, Picture},
@@ -101,6 +101,8 @@ pub(super) struct View {
     pub explosion: f64,
     /// Whether a click on a chunk anchors or frees it.
     pub picking_anchors: bool,
+    /// The chunk that was under the pointer in the last frame.
+    pub pointed_chunk: Option<ChunkId>,
     pub faces_a_vehicle: bool,
     pub playback: Playback,
     pub configuration_open: bool,

@@ -49,7 +49,7 @@ impl Property {
                 help: "What each bond starts with. Blasts, wind and gravity wear it down; an \
                        impact must exceed what is left of it in one tick.\n\
                        More: survives more and harder hits.\n\
-                       Less: breaks sooner from everything.",
+                       Less: breaks sooner. Whether it stands for ever is up to the minimum threshold.",
             },
             Self::ForceDivider => Description {
                 key: "force_divider",

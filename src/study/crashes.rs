@@ -29,6 +29,7 @@ impl Crashes {
             case.scenario.forces =
                 vec![Force::new(TIMES[0], Action::Crash(Crash { speed, ..Crash::of_kind(kind) }))];
             (case.scenario.duration, case.scenario.expectations) = (TIMES[1], Vec::new());
+            case.scenario.description.clear();
             case
         };
         let speeds = self.speeds.iter().filter(|&&speed| speed != 0.0);

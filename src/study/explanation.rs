@@ -122,7 +122,7 @@ pub(crate) fn stand_text(stand: &Stand) -> String {
     match stand.fate {
         Fate::Unanchored => "Not anchored, so its weight loads no bond".to_owned(),
         Fate::Stands { margin: f64::INFINITY, .. } => {
-            "Stands: no load can harm its bonds".to_owned()
+            "Stands on its own: no load can harm its bonds".to_owned()
         }
         Fate::Stands { margin, checked } => {
             let horizon = checked
@@ -135,7 +135,7 @@ pub(crate) fn stand_text(stand: &Stand) -> String {
             } else {
                 "over 1000".to_owned()
             };
-            format!("Stands{horizon}, with a margin of {margin}×")
+            format!("Stands on its own{horizon}, with a margin of {margin}×")
         }
         Fate::Worn { left } => {
             format!("Stands, but the wind wears a bond down to {:.0} %", 100.0 * left)

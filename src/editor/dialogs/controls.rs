@@ -11,7 +11,7 @@ const MOUSE: [(&str, &str); 7] = [
     ("Hit the asset", "Pick a force, then click"),
     ("Put a material on the asset", "Double-click"),
     ("Reorder materials, retime forces", "Drag"),
-    ("Cancel a drag or typing", "Escape"),
+    ("Cancel a drag, typing or a tool", "Escape"),
 ];
 
 pub(super) fn show(ui: &mut Ui) {

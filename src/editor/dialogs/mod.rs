@@ -30,6 +30,8 @@ const MOST_LISTED: usize = 200;
 pub(super) enum Prompt {
     Unsaved {
         documents: Vec<String>,
+        /// Edited too, and so written by the same Save, but not about to be closed.
+        others: Vec<String>,
         confirmed: FileCommand,
     },
     DeleteUsed {
@@ -126,9 +128,12 @@ impl Prompt {
                     ],
                 )
             }
-            Self::Unsaved { documents, confirmed } => {
+            Self::Unsaved { documents, others, confirmed } => {
                 ui.heading("Save your changes?");
                 ui.label(format!("There are unsaved changes to {}.", documents.join(" and ")));
+                if !others.is_empty() {
+                    ui.label(format!("Save also writes your changes to {}.", others.join(" and ")));
+                }
                 let save = FileCommand::Save {
                     overwrite: Consent::Ask,
                     then: Some(Box::new(confirmed.clone())),

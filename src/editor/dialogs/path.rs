@@ -214,7 +214,10 @@ impl PathPrompt {
         let mut confirm = self.purpose.description().1;
         if let Some(path) = &self.about_to_replace {
             let warning = match self.purpose.description().2 {
-                Wanted::MadeFolder => "The folder has materials already. Those with the ids of this library's are replaced.".to_owned(),
+                Wanted::MadeFolder => {
+                    "The folder has materials already. Earlier exports of these will be replaced."
+                        .to_owned()
+                }
                 _ => format!("{} exists already.", path.display()),
             };
             widgets::note(ui, Icon::TriangleAlert, palette(ui).warning, &warning);

@@ -11,7 +11,7 @@ use crate::editor::{
     geometry::Use,
     heatmap::{Reading, Since},
     playback::Playback,
-    view::{Page, Tab},
+    view::{Lower, Page, Tab},
     workspace::{Consent, Incoming, Opening, Reloaded, SaveTarget, Unsaved},
 };
 use crate::formats::{
@@ -163,8 +163,7 @@ impl Editor {
     }
 
     pub(in crate::editor) fn confirm_export(&mut self, path: &Path) {
-        self.view.status =
-            Some(format!("Exported {}", path.file_name().unwrap_or_default().display()));
+        self.view.status = Some(format!("Exported to {}", path.display()));
     }
 
     fn offer_import(
@@ -205,7 +204,9 @@ impl Editor {
         let documents = self.workspace.at_stake(incoming);
         let go_on = consent == Consent::Given || documents.is_empty();
         if !go_on {
-            self.prompt = Some(Prompt::Unsaved { documents, confirmed });
+            let mut others = self.workspace.at_stake(None);
+            others.retain(|it| !documents.contains(it));
+            self.prompt = Some(Prompt::Unsaved { documents, others, confirmed });
         }
         go_on
     }
@@ -237,6 +238,13 @@ impl Editor {
             (view.selection, view.framed, view.page) = (None, None, Page::Preview);
             self.studies.pinned = None;
             view.heatmap.since = Since::Start;
+            // These two are about something in the former scenario.
+            if view.overlay == Overlay::Anchors {
+                view.overlay = Overlay::Material;
+            }
+            if view.lower == Lower::Why {
+                view.lower = Lower::default();
+            }
             if view.overlay == Overlay::Material
                 && workspace.scenario.content.family.front.is_some()
             {

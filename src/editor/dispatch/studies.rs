@@ -83,20 +83,17 @@ impl Editor {
     }
 
     fn make_it_stand(&mut self) {
-        let Some(case) = &self.preview.case else { return };
-        let parts = case.scenario.family.parts_by_id();
+        let raises = self.studies.verdict.changes(&self.preview);
+        let Some(first) = raises.first() else { return };
         self.workspace.edit_library(None, |library| {
-            for remedy in self.studies.verdict.remedies(&self.preview) {
-                let Some(index) =
-                    parts.get(remedy.part.index()).and_then(|it| it.material.position_in(library))
-                else {
-                    continue;
-                };
-                // Several parts may be of one material.
-                let material = &mut library.materials[index];
-                material.set(remedy.property, remedy.value.max(material.get(remedy.property)));
-                self.view.material = index;
+            for raise in &raises {
+                if let Some(material) = library.materials.get_mut(raise.material) {
+                    material.set(raise.property, raise.value);
+                }
             }
         });
+        let told: Vec<String> = raises.iter().map(ToString::to_string).collect();
+        (self.view.material, self.view.status) =
+            (first.material, Some(format!("Raised {}", told.join(", and "))));
     }
 }

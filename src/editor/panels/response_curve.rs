@@ -60,7 +60,7 @@ pub(super) fn show(ui: &mut Ui, material: &Material) {
             let taken = compact(material.vector_damage(amount).into());
             format!("{} takes {taken}: {}", compact(amount.into()), hits(material, amount))
         }
-        None => format!("At full strength: {}", hits(material, f32::INFINITY)),
+        None => format!("At the maximum: {}", hits(material, f32::INFINITY)),
     };
     ui.add(Label::new(caption).truncate())
         .on_hover_text("For a fresh bond. Point at the plot to read a weaker hit. ");

@@ -89,7 +89,10 @@ fn summary(desk: &Desk<'_>, run: &Run, subject: Subject) -> (String, String) {
                 .bond(id)
                 .other
                 .map_or("the world".to_owned(), |it| format!("chunk {}", it.index()));
-            let (near, material) = (asset.bond(id).chunk.index(), &material_of(run, id).name);
+            // A run outlasts a change of name, so its own setup may hold an old one.
+            let swatch =
+                desk.preview.swatches.get(run.setup.part_of(asset, asset.bond(id)).index());
+            let (near, material) = (asset.bond(id).chunk.index(), swatch.map_or("", |it| &it.name));
             (
                 format!("Bond {}", id.index()),
                 format!("{material}, from chunk {near} to {far}. {}", load_of(id)),

@@ -143,11 +143,13 @@ pub(in crate::editor) struct Batch {
     /// With a baseline, the largest change comes first.
     pub entries: Vec<Entry>,
     /// The documents as they were when it was run.
-    pub of: Option<Arc<Case>>,
+    of: Option<Arc<Case>>,
     /// The project's scenarios in it, by the names of their entries.
     listed: Vec<(String, Opening)>,
     /// What takes the place of those two when the job ends.
     pending: (Option<Arc<Case>>, Vec<(String, Opening)>),
+    /// Counts the batches that have ended.
+    pub number: u64,
     /// With its name.
     pub baseline: Option<(String, Baseline)>,
 }
@@ -207,6 +209,7 @@ impl Batch {
     pub fn follow(&mut self, context: &Context, graphics: &Graphics) {
         if let Some(result) = Job::finish(&mut self.job) {
             (self.of, self.listed) = std::mem::take(&mut self.pending);
+            self.number += 1;
             self.entries = result.unwrap_or_else(|crash| {
                 vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), 0.0, true)]
             });
@@ -222,6 +225,17 @@ impl Batch {
                 Some(context.load_texture(&entry.name, image, TextureOptions::LINEAR));
             context.request_repaint();
         }
+    }
+
+    /// Whether the documents have changed since it was run. Opening one of its runs is no change.
+    pub fn is_older_than(&self, now: &Arc<Case>) -> bool {
+        let Some(then) = self.of.as_ref().filter(|then| !Arc::ptr_eq(then, now)) else {
+            return false;
+        };
+        let runs = self.entries.iter().filter_map(|it| it.outcome.as_ref().ok());
+        let mut scenarios = runs.map(|it| &it.case.scenario).chain([&then.scenario]);
+        (&then.library, &then.configuration) != (&now.library, &now.configuration)
+            || scenarios.all(|it| *it != now.scenario)
     }
 
     /// What shows an entry in the preview: its file, or else a scenario without one.

@@ -28,8 +28,10 @@ fn work_is_not_lost_without_a_question() {
         library.by_name("Concrete").unwrap().health
     };
     session.fill("Health", "42");
+    session.fill("Duration", "2");
     session.control(Key::N);
     assert!(session.shows("unsaved changes to the library “starter”"));
+    assert!(session.shows("Save also writes your changes to the scenario “wall”"));
     session.click("Cancel");
     assert_eq!(session.selected().health, 42.0);
 

@@ -143,7 +143,7 @@ fn deleting_a_material_in_use_says_where() {
 #[test]
 fn the_whole_form_fits_a_small_screen() {
     let session = Session::on_samples();
-    let caption = session.harness.get_by_label_contains("At full strength").rect();
+    let caption = session.harness.get_by_label_contains("At the maximum").rect();
     let status = session.harness.get_by_label("No problems in the library").rect();
     assert!(caption.bottom() < status.top() - 6.0, "{caption:?} {status:?}");
 }

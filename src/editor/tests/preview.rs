@@ -199,3 +199,13 @@ fn hits_of_one_name_are_tuned_together_unless_that_is_turned_off() {
     session.fill("Damage", "180");
     assert_eq!((damages(&session, 170.0), damages(&session, 180.0)), (19, 1));
 }
+
+#[test]
+fn escape_puts_a_tool_down() {
+    let mut session = Session::on_new_project();
+    session.click("Asset");
+    session.click("Pick anchors");
+    assert!(session.editor().view.picking_anchors);
+    session.press(Modifiers::NONE, Key::Escape);
+    assert!(!session.editor().view.picking_anchors);
+}

@@ -40,6 +40,8 @@ fn a_card_opens_its_own_file_among_scenarios_of_one_name() {
     assert_eq!(names, ["wall", "wall (2)"]);
     for (entry, seed) in [(1, 11), (0, 10)] {
         session.send(StudyCommand::OpenEntry(entry));
+        session.click("Compare");
+        assert!(!session.shows("The documents have changed"));
         assert!(
             session.scenario().seed == seed && session.editor().workspace.scenario.path.is_some()
         );

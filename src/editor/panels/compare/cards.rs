@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         ((ui.available_width() / (NARROWEST + 2.0 * GAP)) as usize).clamp(1, entries.len().max(2));
     let width = (ui.available_width() - 2.0 * GAP * columns as f32) / columns as f32;
     let size = vec2(width, width * THUMBNAIL[1] as f32 / THUMBNAIL[0] as f32 + CAPTION_HEIGHT);
-    ScrollArea::vertical().auto_shrink(false).show_rows(
+    ScrollArea::vertical().id_salt(desk.studies.batch.number).auto_shrink(false).show_rows(
         ui,
         size.y,
         entries.len().div_ceil(columns),

@@ -4,8 +4,6 @@ mod cards;
 mod details;
 mod settings;
 
-use std::sync::Arc;
-
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::Desk;
@@ -23,12 +21,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
         return;
     }
-    let is_stale = batch
-        .of
-        .as_ref()
-        .zip(desk.preview.case.as_ref())
-        .is_some_and(|(then, now)| !Arc::ptr_eq(then, now) && then != now);
-    if is_stale && batch.job.is_none() {
+    if batch.job.is_some() {
+        ui.weak("Running. These are still the former results.");
+    } else if desk.preview.case.as_ref().is_some_and(|now| batch.is_older_than(now)) {
         widgets::warning(ui, "The documents have changed since these runs.");
     }
     settings::baseline(ui, desk);

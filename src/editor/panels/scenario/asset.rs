@@ -70,7 +70,7 @@ fn import(ui: &mut Ui, asset: &mut MeshAsset) {
     let before = asset.clone();
     let Ok(mesh) = before.mesh() else { return };
     let (import, size) = (&mut asset.import, before.import.size_of(mesh));
-    widgets::remark(ui, &format!("{}\n{}", size_text(size), mesh_text(mesh)));
+    widgets::remark(ui, &format!("{} high\n{}", size_text(size), mesh_text(mesh)));
 
     let rounded = |value: f64| figures::rounded(value, 4);
     let mut longest = import.size.unwrap_or_else(|| rounded(size.max_element()));

@@ -81,6 +81,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         let color =
             |part: usize| desk.preview.swatches.get(part).map_or(Color([170; 3]), |it| it.color);
         let parts = asset.chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap_or(0);
+        let is_picking = desk.view.picking_anchors && desk.view.tab == Tab::Asset;
+        let lit =
+            desk.view.pointed_chunk.filter(|it| is_picking && it.index() < asset.chunks().len());
         let picture = Picture {
             asset: asset.clone(),
             meshes: run.stage.meshes.clone(),
@@ -93,7 +96,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             camera: lens.camera,
             explosion: desk.view.shown_explosion(),
             dark: ui.visuals().dark_mode,
-            highlights: marks::highlights(desk, asset),
+            highlights: marks::highlights(desk, asset).into_iter().chain(lit).collect(),
         };
         paint(ui, desk, rect, picture.clone());
         desk.view.picture = Some(picture.clone());
@@ -116,7 +119,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
         // For the next frame, in which the flat heatmap is drawn first and may name a cell itself.
         desk.view.heatmap.hovered = pointed;
-        if desk.view.picking_anchors && desk.view.tab == Tab::Asset {
+        desk.view.pointed_chunk = picked.map(|pick| pick.chunk);
+        if is_picking {
+            if desk.view.pointed_chunk != lit {
+                ui.ctx().request_repaint();
+            }
             asset::pick_anchor(ui, desk, &response, asset, picked);
         } else {
             // A force is aimed at where the chunk really is.

@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) -> Rect {
             .show(|ui| menu_bar::items(ui, desk, menus::rules(desk)));
         if desk.scenario().family.front.is_some() {
             ui.label(widgets::icon(Icon::CircleCheck).size(12.0).color(palette(ui).good));
-            ui.colored_label(palette(ui).good, "Stands").on_hover_text(
+            ui.colored_label(palette(ui).good, "Stands on its own").on_hover_text(
                 "A vehicle has no anchors, so gravity and wind load none of its bonds.",
             );
         } else if let Some(stand) = &desk.studies.verdict.stand {
@@ -66,20 +66,13 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
     {
         desk.send(Family { anchors: Some(Anchors::base()), ..desk.scenario().family.clone() });
     }
-    let describe = |it: &crate::sim::Remedy| {
-        format!(
-            "{}: raise {} to {}",
-            run.setup.material(it.part).name,
-            it.property.label(),
-            it.value
-        )
-    };
-    let changes: Vec<String> = stand.remedies.iter().map(describe).collect();
-    let is_due = !desk.studies.verdict.remedies(desk.preview).is_empty();
-    if !changes.is_empty()
+    let changes = desk.studies.verdict.changes(desk.preview);
+    let help = changes.iter().map(|it| format!("Raises {it}.\n")).collect::<String>()
+        + "Other scenarios with the material change too; duplicate it first to spare them.";
+    if !stand.remedies.is_empty()
         && ui
-            .add_enabled(is_due, Button::new("Make it stand"))
-            .on_hover_text(changes.join("\n"))
+            .add_enabled(!changes.is_empty(), Button::new("Make it stand"))
+            .on_hover_text(help)
             .clicked()
     {
         desk.send(StudyCommand::MakeItStand);
