@@ -36,12 +36,16 @@ impl Anchors {
         Self { plane: Some(AnchorPlane { side: Axis::MinusZ, depth: 0.0 }), ..Self::default() }
     }
 
-    /// Those that hold the very chunks that `asset` has bonded to the world.
+    /// Those that stand for the bonds which `asset` has to the world.
     pub fn of(asset: &Asset) -> Self {
         let (base, own) = (Self::base(), || asset.chunk_ids().filter(|&id| asset.is_anchor(id)));
-        let at_base =
-            asset.chunk_ids().filter(|&id| base.plane.is_some_and(|it| it.holds(asset, id)));
-        if at_base.eq(own()) {
+        let is_at_base = |&id: &ChunkId| base.plane.is_some_and(|it| it.holds(asset, id));
+        let is_base = match asset.authored() {
+            Some(_) => asset.chunk_ids().filter(is_at_base).eq(own()),
+            // A built-in shape stands on its base, less the chunks that barely touch the ground.
+            None => asset.anchor_count() > 0 && own().all(|id| is_at_base(&id)),
+        };
+        if is_base {
             base
         } else {
             Self { held: own().map(|id| point_for(asset.chunk(id))).collect(), ..Self::default() }

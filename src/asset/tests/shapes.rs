@@ -107,5 +107,6 @@ fn shapes_take_the_patterns_of_meshes_too() {
         assert!((asset.volume() / volume - 1.0).abs() < 1e-3, "{recipe:?}");
         assert_eq!(asset.piece_count(), 1, "{recipe:?}");
         assert!(asset.anchor_count() > 0, "{recipe:?}");
+        assert_eq!(Anchors::of(&asset), Anchors::base(), "{recipe:?}");
     }
 }

@@ -105,3 +105,22 @@ fn delete_takes_the_material_that_was_just_added_and_not_the_force_selected_befo
     session.press(Modifiers::NONE, Key::Delete);
     assert_eq!((session.scenario().forces.len(), session.names().len()), (forces, materials));
 }
+
+#[test]
+fn a_run_that_is_passed_on_needs_no_material_of_a_part_that_its_mesh_has_lost() {
+    let scenario = r#"(kind: "scenario", version: 1, duration: 0.1, family: (
+        asset: Mesh(file: "../step.obj", fracture: (pattern: Voronoi, chunks: 8)), parts: [
+        (name: "Step", material: (name: "Stone"), density: 1000),
+        (name: "Plinth", material: (name: "Steel"), density: 1000)]))"#;
+    let mut session = Session::on_project(|root| {
+        fs::write(root.join("step.obj"), include_str!("../../../tests/frozen/v1/more/step.obj"))
+            .unwrap();
+        fs::write(root.join("scenarios/wall.ron"), scenario).unwrap();
+    });
+    session.outcome();
+    session.command("project to pass on");
+    session.give_path("bug");
+    let library = formats::load_library(session.path("bug/materials.ron")).unwrap();
+    let scenario = formats::load_scenario(session.path("bug/scenarios/wall.ron")).unwrap();
+    assert!(library.materials.len() == 1 && scenario.missing_materials(&library).is_empty());
+}

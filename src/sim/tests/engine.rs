@@ -217,6 +217,19 @@ fn a_loose_chunk_falls_into_its_children_when_its_own_health_is_used_up() {
 }
 
 #[test]
+fn a_chunk_inside_one_that_dead_bonds_still_hold_does_not_crumble() {
+    let center = ALOFT + DVec3::X;
+    let spread = ImpactSpread { center, damage: 100.0, inner_radius: 0.0, outer_radius: 4.0 };
+    let cubes = engine(Cubes::row(ALOFT, DVec3::X, 2, material(10.0, 0.0, 100.0)))
+        .with(1, Action::ImpactSpread(spread));
+    let asset = authored(&cubes);
+    let mut deep = Authored { base_bond_health: 0.0, ..asset.authored().unwrap().clone() };
+    (deep.nodes[1].children, deep.nodes[2].children) = (vec![ChunkId::at(2)], vec![ChunkId::at(3)]);
+    let frame = cubes.run_on(asset.with_authored(deep), 2).frame();
+    assert_eq!([0, 1, 2, 3].map(|it| frame.has(ChunkId::at(it))), [true, true, false, false]);
+}
+
+#[test]
 #[ignore = "needs O3DE's files in BLASTLAB_TEST_DATA"]
 fn the_engines_own_assets_give_the_reference_stresses() {
     let peak = |name: &str, node: usize, impulse: DVec3, iteration_cap: u32| {
