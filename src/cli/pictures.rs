@@ -17,12 +17,8 @@ impl Darkroom {
     }
 
     pub fn end_of(&mut self, outcome: &Outcome, size: [u32; 2]) -> Result<Vec<u8>, Failure> {
-        let [_, end] = crate::render::Picture::of_outcome(
-            outcome,
-            outcome.worst_cell(),
-            f64::from(size[0]) / f64::from(size[1]),
-            true,
-        );
+        let [_, end] =
+            crate::render::Picture::of_outcome(outcome, outcome.worst_cell(), size, true);
         Ok(self.0.renderer.image(&end, size).to_png()?)
     }
 }

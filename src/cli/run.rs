@@ -13,8 +13,7 @@ use super::{
 };
 use crate::{
     formats::{
-        Content, FileError, Listing, ProjectFolder, has_extension, is_same_file, load_baseline,
-        open, write_output,
+        Content, FileError, Listing, ProjectFolder, is_same_file, load_baseline, open, write_output,
     },
     report::{self, Report},
     study::{Baseline, Case, Crashes, Outcome, run_all, tell_apart},
@@ -88,6 +87,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             Err(error) => broken.push((name, error)),
         }
     }
+    // A speed can be given twice.
     tell_apart(cases.iter_mut().map(|case| &mut case.name));
     let baseline = arguments.baseline.as_deref().map(read_baseline).transpose()?;
 
@@ -138,10 +138,10 @@ fn scenarios_at(path: &Path) -> Listing {
     let folder = ProjectFolder::at(path);
     let mut listing = folder.scenarios();
     if listing.is_empty() && !folder.configuration_path().is_file() {
-        listing = folder.documents();
+        listing = folder.documents().with_extension("ron");
         let is_another_kind =
             |file: &Path| open(file).is_ok_and(|it| !matches!(it.content, Content::Scenario(_)));
-        listing.files.retain(|file| has_extension(file, "ron") && !is_another_kind(file));
+        listing.files.retain(|file| !is_another_kind(file));
     }
     if listing.is_empty() {
         listing.unreadable.push(FileError::new(path, "This folder has no scenarios"));

@@ -145,6 +145,10 @@ impl View {
             .take_if(|(_, of)| asset.is_none_or(|asset| of.as_ptr() != Arc::as_ptr(asset)));
     }
 
+    pub fn is_picking_anchors(&self) -> bool {
+        self.picking_anchors && self.tab == Tab::Asset
+    }
+
     pub fn shown_explosion(&self) -> f64 {
         if self.tab == Tab::Asset { self.explosion } else { 0.0 }
     }

@@ -15,7 +15,7 @@ pub(crate) fn settings_beside(path: &Path) -> Option<PathBuf> {
 pub(crate) fn fingerprint(path: &Path) -> Option<u64> {
     if path.is_dir() {
         let mut hash = Xxh3::new();
-        for file in o3de::folder::files_in(path) {
+        for file in o3de::folder::files_in(path).files {
             // A single material is named by its file.
             hash.update(file.strip_prefix(path).unwrap_or(&file).as_os_str().as_encoded_bytes());
             hash.update(&of_file(&file).unwrap_or_default().to_le_bytes());

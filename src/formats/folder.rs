@@ -28,6 +28,11 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
+    pub fn with_extension(mut self, extension: &str) -> Self {
+        self.files.retain(|file| has_extension(file, extension));
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.unreadable.is_empty()
     }
@@ -136,9 +141,7 @@ impl ProjectFolder {
 
     /// The RON files in the project's scenario folder.
     pub fn scenarios(&self) -> Listing {
-        let mut listing = Self::at(&self.scenario_folder()).documents();
-        listing.files.retain(|file| has_extension(file, "ron"));
-        listing
+        Self::at(&self.scenario_folder()).documents().with_extension("ron")
     }
 
     /// Every document in or under the folder. Hidden folders, links to folders and those that O3DE

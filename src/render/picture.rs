@@ -32,13 +32,16 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    /// The first and the last frame of a run, for a view that is `aspect` times as wide as it is high.
+    /// The first and the last frame of a run, for an image of `size` pixels.
     /// A vehicle shows its collision damage by section, on a scale up to `top`.
-    pub fn of_outcome(outcome: &Outcome, top: f64, aspect: f64, dark: bool) -> [Self; 2] {
+    pub fn of_outcome(outcome: &Outcome, top: f64, size: [u32; 2], dark: bool) -> [Self; 2] {
         let (asset, front) = (&outcome.asset, outcome.case.scenario.family.front);
         let meshes = Arc::new(Meshes::new(asset));
         let mut camera = if front.is_some() { Camera::side_on() } else { Camera::default() };
-        camera.frame(Self::with_figure(asset.bounds(), front.is_some()), aspect);
+        camera.frame(
+            Self::with_figure(asset.bounds(), front.is_some()),
+            f64::from(size[0]) / f64::from(size[1]),
+        );
         [&outcome.first, &outcome.last].map(|frame| {
             let sections = front
                 .zip(frame.totals.sections().filter(|_| frame.totals.time > 0.0))

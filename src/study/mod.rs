@@ -18,6 +18,6 @@ pub(crate) use crashes::Crashes;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
 pub(crate) use explanation::{Subject, explain, figure, stand_text};
 pub(crate) use impacts::{Impact, impacts_in};
-pub(crate) use outcome::Outcome;
+pub(crate) use outcome::{Outcome, first_break};
 pub(crate) use search::{Found, Map, Search};
 pub(crate) use span::Span;

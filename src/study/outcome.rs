@@ -6,7 +6,7 @@ use crate::{
     material::Material,
     project::Expectation,
     sections::{Assessment, Cell, Channel, Severity},
-    sim::{Frame, Setup, Simulation, Totals},
+    sim::{Frame, Setup, Simulation, Tick, Totals},
 };
 
 /// A finished run.
@@ -101,7 +101,7 @@ impl Outcome {
     }
 
     pub fn first_break(&self) -> Option<f64> {
-        self.history.iter().find(|totals| totals.bonds_broken > 0).map(|totals| totals.time)
+        first_break(&self.history).map(Tick::seconds)
     }
 
     /// Of a vehicle, over the whole run.
@@ -117,4 +117,10 @@ impl Outcome {
                 .severity_of(self.end().vehicle?.overall_damage()),
         )
     }
+}
+
+/// `history` has the totals of every tick from 0 on.
+pub(crate) fn first_break(history: &[Totals]) -> Option<Tick> {
+    let tick = history.partition_point(|totals| totals.bonds_broken == 0);
+    (tick < history.len()).then_some(Tick(tick as u32))
 }

@@ -129,34 +129,26 @@ impl PathPrompt {
         typed: bool,
     ) -> Self {
         let library = workspace.suggested_path(SaveTarget::Library);
+        let project = workspace.folder().absolute();
         let start = match &purpose {
             PathPurpose::SaveAs { target, .. } => workspace.suggested_path(*target),
             PathPurpose::Export(export) => {
                 let (_, what, extension) = export.description();
-                workspace
-                    .folder()
-                    .absolute()
-                    .root()
-                    .join(format!("{}-{what}.{extension}", workspace.scenario.name))
+                project.root().join(format!("{}-{what}.{extension}", workspace.scenario.name))
             }
             PathPurpose::ExportLibrary(extension) => {
                 library.with_extension(extension.unwrap_or_default())
             }
             PathPurpose::Output(output) => {
                 let (_, name, extension) = output.description();
-                workspace
-                    .folder()
-                    .absolute()
-                    .root()
-                    .join(name)
-                    .with_extension(extension.unwrap_or_default())
+                project.root().join(name).with_extension(extension.unwrap_or_default())
             }
-            PathPurpose::LoadBaseline => workspace.folder().absolute().root().join("baseline.json"),
+            PathPurpose::LoadBaseline => project.root().join("baseline.json"),
             PathPurpose::NewProject => workspace.suggested_path(SaveTarget::Project),
             PathPurpose::ImportMesh | PathPurpose::ReplaceAsset => {
                 let beside =
                     workspace.scenario.content.family.asset.link().and_then(|it| it.path.parent());
-                beside.unwrap_or(workspace.folder().absolute().root()).join("")
+                beside.unwrap_or(project.root()).join("")
             }
             _ => library.parent().unwrap_or(&library).join(""),
         };
@@ -250,8 +242,9 @@ impl PathPrompt {
                 self.complaint = std::fs::create_dir_all(&path)
                     .err()
                     .map(|it| format!("The folder cannot be made: {it}."));
-                let files = ProjectFolder::at(&path).documents().files;
-                let has_materials = files.iter().any(|it| has_extension(it, MATERIAL_EXTENSION));
+                let materials =
+                    ProjectFolder::at(&path).documents().with_extension(MATERIAL_EXTENSION);
+                let has_materials = !materials.files.is_empty();
                 self.about_to_replace = Some(path.clone())
                     .filter(|path| has_materials && warned_of.as_ref() != Some(path));
             }

@@ -80,10 +80,9 @@ impl Editor {
                 }
             }
             FileCommand::Save { overwrite, then } => {
-                let had_edits = self.workspace.has_edits();
-                let unsaved = self.workspace.save(overwrite)?;
-                let unfiled = self.workspace.never_saved(had_edits).filter(|_| then.is_none());
-                match (unsaved.or(unfiled.map(Unsaved::NeedsAPlace)), then) {
+                let unfiled = self.workspace.unsaved_import().or(self.workspace.never_saved());
+                let unfiled = unfiled.filter(|_| then.is_none()).map(Unsaved::NeedsAPlace);
+                match (self.workspace.save(overwrite)?.or(unfiled), then) {
                     (Some(Unsaved::NeedsAPlace(target)), then) => {
                         let then = Some(Box::new(FileCommand::Save { overwrite, then }));
                         self.ask_for_path(context, PathPurpose::SaveAs { target, then });
@@ -131,7 +130,7 @@ impl Editor {
                 let is_done = |it: &FileCommand| {
                     matches!(it, FileCommand::Save { then: None, .. })
                         && !self.workspace.has_edits()
-                        && self.workspace.never_saved(true).is_none()
+                        && self.workspace.unsaved_import().is_none()
                 };
                 if let Some(then) = then.filter(|it| !is_done(it)) {
                     self.try_file(context, *then)?;

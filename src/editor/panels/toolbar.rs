@@ -8,7 +8,6 @@ use crate::editor::{
     command::ViewCommand,
     theme::GAP,
     tools::Tool,
-    view::Tab,
     widgets::{form, split_row},
 };
 
@@ -28,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
         ui.add_space(2.0 * GAP);
 
-        let is_picking = desk.view.picking_anchors && desk.view.tab == Tab::Asset;
+        let is_picking = desk.view.is_picking_anchors();
         let view_options = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.5 * GAP;
             desk.tool_button(ui, Icon::Focus, ["Frame the asset", ""], false, ViewCommand::Frame);

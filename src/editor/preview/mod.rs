@@ -11,7 +11,7 @@ use crate::{
     project::{Configuration, MaterialRef, Scenario},
     sections::SeverityBands,
     sim::{Frame, Setup, Tick, Totals},
-    study::{Case, Evidence, Impact, Outcome, impacts_in},
+    study::{self, Case, Evidence, Impact, Outcome, impacts_in},
 };
 
 /// The frames of a run, as far as it has come. There is always at least one.
@@ -42,8 +42,7 @@ impl Run {
     }
 
     pub fn first_break(&self) -> Option<Tick> {
-        let tick = self.history.partition_point(|totals| totals.bonds_broken == 0);
-        (tick < self.history.len()).then_some(Tick(tick as u32))
+        study::first_break(&self.history)
     }
 
     /// `scenario` must be the one that it is a run of.

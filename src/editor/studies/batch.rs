@@ -132,6 +132,8 @@ pub(in crate::editor) struct Entry {
     pub name: String,
     pub outcome: Result<Outcome, String>,
     pub comparison: Option<Comparison>,
+    /// If it is one of the project's scenarios.
+    listed_as: Option<Opening>,
     /// Until it has been drawn.
     picture: Option<Picture>,
     pub thumbnail: Option<TextureHandle>,
@@ -139,15 +141,12 @@ pub(in crate::editor) struct Entry {
 
 #[derive(Default)]
 pub(in crate::editor) struct Batch {
-    pub job: Option<Job<Vec<Entry>>>,
+    /// It gives what becomes `of` and `entries`.
+    pub job: Option<Job<(Arc<Case>, Vec<Entry>)>>,
     /// With a baseline, the largest change comes first.
     pub entries: Vec<Entry>,
     /// The documents as they were when it was run.
     of: Option<Arc<Case>>,
-    /// The project's scenarios in it, by the names of their entries.
-    listed: Vec<(String, Opening)>,
-    /// What takes the place of those two when the job ends.
-    pending: (Option<Arc<Case>>, Vec<(String, Opening)>),
     /// Counts the batches that have ended.
     pub number: u64,
     /// With its name.
@@ -166,24 +165,20 @@ impl Batch {
     ) {
         let mut listed =
             if settings.set == Set::Project { workspace.scenarios() } else { Vec::new() };
-        let is_listed = listed.iter().any(|it| it.is_open);
-        let mut cases = if is_listed { Vec::new() } else { settings.variations(&open) };
-        // Named as the command line names them, so that a baseline serves both.
-        listed.iter_mut().for_each(|it| it.name = stem_of(&it.name));
-        let names = listed.iter_mut().map(|it| &mut it.name);
-        tell_apart(names.chain(cases.iter_mut().map(|it| &mut it.name)));
-        let openings = listed.iter().map(|it| (it.name.clone(), it.opening.clone()));
-        self.pending = (Some(open.clone()), openings.collect());
-
         let dark = context.global_style().visuals.dark_mode;
         let work = move |progress: &Progress| {
+            let is_listed = listed.iter().any(|it| it.is_open);
+            let mut cases = if is_listed { Vec::new() } else { settings.variations(&open) };
+            // Named as the command line names them, so that a baseline serves both.
+            listed.iter_mut().for_each(|it| it.name = stem_of(&it.name));
+            let names = listed.iter_mut().map(|it| &mut it.name);
+            tell_apart(names.chain(cases.iter_mut().map(|it| &mut it.name)));
             let mut unreadable = Vec::new();
-            for entry in listed {
+            for entry in &listed {
+                let name = entry.name.clone();
                 match if entry.is_open { Ok(open.scenario.clone()) } else { read(&entry.opening) } {
-                    Ok(scenario) => {
-                        cases.push(Case { name: entry.name, scenario, ..Case::clone(&open) })
-                    }
-                    Err(error) => unreadable.push((entry.name, Err(error.to_string()))),
+                    Ok(scenario) => cases.push(Case { name, scenario, ..Case::clone(&open) }),
+                    Err(error) => unreadable.push((name, Err(error.to_string()))),
                 }
             }
             cases.retain(|it| {
@@ -197,10 +192,11 @@ impl Batch {
                 .into_iter()
                 .zip(outcomes)
                 .map(|(case, it)| (case.name, it.map_err(|error| error.to_string())));
-            named
-                .chain(unreadable)
-                .map(|(name, outcome)| Entry::new(name, outcome, top, dark))
-                .collect()
+            let entry = |(name, outcome): (String, _)| Entry {
+                listed_as: listed.iter().find(|it| it.name == name).map(|it| it.opening.clone()),
+                ..Entry::new(name, outcome, top, dark)
+            };
+            (open, named.chain(unreadable).map(entry).collect())
         };
         self.job = Some(Job::spawn(context, work));
     }
@@ -208,11 +204,14 @@ impl Batch {
     /// Takes in a batch that has ended, and draws one picture, so that no frame waits for them all.
     pub fn follow(&mut self, context: &Context, graphics: &Graphics) {
         if let Some(result) = Job::finish(&mut self.job) {
-            (self.of, self.listed) = std::mem::take(&mut self.pending);
+            (self.of, self.entries) = match result {
+                Ok((of, entries)) => (Some(of), entries),
+                Err(crash) => (
+                    None,
+                    vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), 0.0, true)],
+                ),
+            };
             self.number += 1;
-            self.entries = result.unwrap_or_else(|crash| {
-                vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), 0.0, true)]
-            });
             self.compare();
         }
         let next = self.entries.iter_mut().find_map(|entry| Some((entry.picture.take()?, entry)));
@@ -240,8 +239,9 @@ impl Batch {
 
     /// What shows an entry in the preview: its file, or else a scenario without one.
     pub fn opening_of(&self, entry: usize) -> Option<Opening> {
-        let Case { name, scenario, .. } = &self.entries.get(entry)?.outcome.as_ref().ok()?.case;
-        if let Some((_, opening)) = self.listed.iter().find(|it| it.0 == *name) {
+        let entry = self.entries.get(entry)?;
+        let Case { name, scenario, .. } = &entry.outcome.as_ref().ok()?.case;
+        if let Some(opening) = &entry.listed_as {
             return Some(opening.clone());
         }
         let of = &self.of.as_ref()?.name;
@@ -278,12 +278,11 @@ impl Batch {
 
 impl Entry {
     fn new(name: String, outcome: Result<Outcome, String>, top: f64, dark: bool) -> Self {
-        let aspect = f64::from(THUMBNAIL[0]) / f64::from(THUMBNAIL[1]);
         let picture = outcome
             .as_ref()
             .ok()
-            .and_then(|it| Picture::of_outcome(it, top, aspect, dark).into_iter().next_back());
-        Self { name, outcome, comparison: None, picture, thumbnail: None }
+            .and_then(|it| Picture::of_outcome(it, top, THUMBNAIL, dark).into_iter().next_back());
+        Self { name, outcome, comparison: None, listed_as: None, picture, thumbnail: None }
     }
 
     /// Whether there is anything for it to pass or fail.

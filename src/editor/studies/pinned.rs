@@ -4,7 +4,7 @@ use crate::{
     material::Property,
     project::{Force, Slot},
     sim::{Source, Totals},
-    study::{Case, figure},
+    study::{Case, figure, first_break},
 };
 
 /// A run that later ones are compared with.
@@ -44,10 +44,7 @@ impl Pinned {
             [name.to_owned(), old, new]
         };
         let [old, new] = [&self.history[..], now].map(|history| {
-            history
-                .iter()
-                .find(|it| it.bonds_broken > 0)
-                .map_or("never".to_owned(), |it| format!("{:.2} s", it.time))
+            first_break(history).map_or("never".to_owned(), |it| format!("{:.2} s", it.seconds()))
         });
         let mut rows = vec![
             ["First break".to_owned(), old, new],

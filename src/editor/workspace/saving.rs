@@ -86,17 +86,22 @@ impl Workspace {
         (!losses.is_empty()).then_some(losses)
     }
 
-    /// A document without edits that Save still finds a file for. An imported mesh always counts;
-    /// a new document does when there is nothing else that Save could mean.
-    pub(in crate::editor) fn never_saved(&self, had_edits: bool) -> Option<SaveTarget> {
-        let is_unfiled = self.scenario.path.is_none();
-        let is_imported = is_unfiled && self.scenario.content.family.asset.link().is_some();
-        match (is_imported, self.project.is_some()) {
-            (true, true) => Some(SaveTarget::Scenario),
-            (true, false) => Some(SaveTarget::Project),
-            _ if had_edits => None,
-            _ if self.library.path.is_none() => Some(SaveTarget::Library),
-            (_, in_project) => (in_project && is_unfiled).then_some(SaveTarget::Scenario),
+    /// Where the scenario of a mesh that has just come in is to go. Save writes it, edited or not.
+    pub(in crate::editor) fn unsaved_import(&self) -> Option<SaveTarget> {
+        let target =
+            if self.project.is_some() { SaveTarget::Scenario } else { SaveTarget::Project };
+        (self.scenario.path.is_none() && self.scenario.content.family.asset.link().is_some())
+            .then_some(target)
+    }
+
+    /// With nothing edited, Save can only mean a document that has no file yet.
+    pub(in crate::editor) fn never_saved(&self) -> Option<SaveTarget> {
+        if self.has_edits() {
+            None
+        } else if self.library.path.is_none() {
+            Some(SaveTarget::Library)
+        } else {
+            (self.project.is_some() && self.scenario.path.is_none()).then_some(SaveTarget::Scenario)
         }
     }
 

@@ -168,7 +168,7 @@ pub(in crate::formats) fn find_library(configuration: &mut Configuration, projec
     let is_it = |stored: &String| Reference::to(stored, Some(project.root())).guid == guid;
     if !(is_it(&configuration.library) && project.resolve(&configuration.library).is_file()) {
         let mut stored =
-            folder::files_in(project.root()).into_iter().map(|path| project.store(&path));
+            folder::files_in(project.root()).files.into_iter().map(|path| project.store(&path));
         configuration.library = stored.find(is_it).unwrap_or_else(|| configuration.library.clone());
     }
 }

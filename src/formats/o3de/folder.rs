@@ -7,7 +7,7 @@ use std::{
 
 use super::{MATERIAL_EXTENSION, bytes_of, materials};
 use crate::{
-    formats::{Encoded, FileError, Opened, ProjectFolder, has_extension, open_as},
+    formats::{Encoded, FileError, Listing, Opened, ProjectFolder, open_as},
     material::{Form, Library, Material, Origin},
 };
 
@@ -15,10 +15,8 @@ use crate::{
 const RESERVED: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 const LONGEST_STEM: usize = 120;
 
-pub(in crate::formats) fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let mut files = ProjectFolder::at(folder).documents().files;
-    files.retain(|file| has_extension(file, MATERIAL_EXTENSION));
-    files
+pub(in crate::formats) fn files_in(folder: &Path) -> Listing {
+    ProjectFolder::at(folder).documents().with_extension(MATERIAL_EXTENSION)
 }
 
 fn is_single(library: &Library) -> bool {
@@ -27,9 +25,8 @@ fn is_single(library: &Library) -> bool {
 
 /// The single materials in and under `folder`, in order of their paths, and the doubts about them.
 pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>), FileError> {
-    let (mut materials, mut doubts) =
-        (Vec::new(), ProjectFolder::at(folder).documents().unreadable);
-    for path in files_in(folder) {
+    let (mut materials, Listing { files, unreadable: mut doubts }) = (Vec::new(), files_in(folder));
+    for path in files {
         let opened: Opened<Library> = open_as(&path)?;
         if is_single(&opened.content) {
             let file = Some(std::path::absolute(&path).unwrap_or(path).into());
@@ -49,7 +46,7 @@ pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>
 /// to that file. No other file is replaced or removed.
 pub(crate) fn encode(library: &Library, folder: &Path) -> Encoded {
     let folder = &std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-    let existing = files_in(folder);
+    let existing = files_in(folder).files;
     let mut taken: HashSet<String> =
         existing.iter().map(|path| path.to_string_lossy().to_lowercase()).collect();
     let opened = existing.iter().filter_map(|path| open_as::<Library>(path).ok());

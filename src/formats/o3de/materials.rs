@@ -8,8 +8,7 @@ use super::{
     template,
 };
 use crate::{
-    formats::Encoded,
-    formats::xml::is_xml_char,
+    formats::{Encoded, xml::is_xml_char},
     material::{Form, Library, Material, MaterialId, Origin, Property},
 };
 

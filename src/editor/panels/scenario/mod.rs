@@ -40,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     let workspace = desk.workspace;
     let marker = |ui: &mut Ui| {
-        if workspace.scenario.has_edits() || workspace.never_saved(true).is_some() {
+        if workspace.scenario.has_edits() || workspace.unsaved_import().is_some() {
             widgets::unsaved_marker(ui, "scenario");
         }
     };

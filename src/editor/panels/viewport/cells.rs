@@ -6,8 +6,11 @@ use glam::DVec3;
 use super::{Desk, Lens};
 use crate::{
     asset::Bounds,
-    editor::widgets::Tag,
-    editor::{heatmap::Reading, theme::palette, widgets::brief},
+    editor::{
+        heatmap::Reading,
+        theme::palette,
+        widgets::{Tag, brief},
+    },
     sections::{Cell, Grid},
     sim::Pose,
 };

@@ -5,11 +5,11 @@ use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
 use super::{Desk, Lens, gizmos};
 use crate::{
     asset::{Asset, BondId, ChunkId},
-    editor::widgets::Tag,
     editor::{
         command::ScenarioCommand,
         theme::palette,
         view::{Lower, Selection},
+        widgets::Tag,
     },
     render::{Overlay, Pick, Picture},
     sim::Fate,

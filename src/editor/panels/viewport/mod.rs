@@ -81,7 +81,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         let color =
             |part: usize| desk.preview.swatches.get(part).map_or(Color([170; 3]), |it| it.color);
         let parts = asset.chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap_or(0);
-        let is_picking = desk.view.picking_anchors && desk.view.tab == Tab::Asset;
+        let is_picking = desk.view.is_picking_anchors();
         let lit =
             desk.view.pointed_chunk.filter(|it| is_picking && it.index() < asset.chunks().len());
         let picture = Picture {

@@ -66,14 +66,16 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
     {
         desk.send(Family { anchors: Some(Anchors::base()), ..desk.scenario().family.clone() });
     }
+    if stand.remedies.is_empty() {
+        return;
+    }
     let changes = desk.studies.verdict.changes(desk.preview);
     let help = changes.iter().map(|it| format!("Raises {it}.\n")).collect::<String>()
         + "Other scenarios with the material change too; duplicate it first to spare them.";
-    if !stand.remedies.is_empty()
-        && ui
-            .add_enabled(!changes.is_empty(), Button::new("Make it stand"))
-            .on_hover_text(help)
-            .clicked()
+    if ui
+        .add_enabled(!changes.is_empty(), Button::new("Make it stand"))
+        .on_hover_text(help)
+        .clicked()
     {
         desk.send(StudyCommand::MakeItStand);
     }

@@ -9,10 +9,9 @@ use rayon::prelude::*;
 use super::structure::{Member, Structure};
 use crate::{
     asset::{BondId, ChunkId},
-    sim::bonds::as_compared,
     sim::{
         Cause, Source, Stress,
-        bonds::Bonds,
+        bonds::{Bonds, as_compared},
         impacts::Blow,
         network::{Deflection, Effort, Load},
         pieces::Piece,

@@ -9,9 +9,14 @@ use crate::{
     asset::{BondId, PartId, Progress},
     material::Property,
     project::Scenario,
-    sim::bonds::as_compared,
-    sim::engine_sweeps,
-    sim::{Fate, Remedy, Stand, Tick, bonds::Bonds, pieces::Pieces, setup::Model, stand::SAFETY},
+    sim::{
+        Fate, Remedy, Stand, Tick,
+        bonds::{Bonds, as_compared},
+        engine_sweeps,
+        pieces::Pieces,
+        setup::Model,
+        stand::SAFETY,
+    },
 };
 
 /// It gives up after this many visits to bonds, which take a few seconds.
