@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, RigidBody, RigidBodyBuilder,
-    RigidBodyHandle, RigidBodyType, SharedShape,
+    BroadPhaseBvh, BvhOptimizationStrategy, ColliderBuilder, ColliderHandle, MassProperties,
+    PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SharedShape,
 };
 use rayon::prelude::*;
 
@@ -88,6 +88,12 @@ impl Bodies {
     pub fn new(model: &Model, pieces: &Pieces) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = GRAVITY.as_vec3();
+
+        // Rapier hands this optimiser to another of rayon's threads and blocks until it is done.
+        // That never ends if the others are all in steps too, or are not woken (rapier issue 1008).
+        // Each split puts its colliders into the tree anew, which keeps it in good enough shape.
+        world.broad_phase =
+            BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
 
         // Rapier looks 2 cm ahead for contacts, which among tiny chunks would pair each with all.
         let length_unit = (model.asset.chunk_width() as f32 / USUAL_CHUNK).min(1.0);

@@ -134,6 +134,22 @@ fn the_hash_is_the_same_on_any_number_of_threads_and_follows_the_inputs() {
 }
 
 #[test]
+fn runs_that_share_a_pool_do_not_wait_for_each_other_for_ever() {
+    let hash = || Cubes::row(DVec3::Z * 2.0, DVec3::Z, 4, material(1.0, 0.0, 1.0)).run(120).hash();
+    let (alone, (sender, hashes)) = (hash(), std::sync::mpsc::channel());
+    // Each of the pool's threads is inside a run, so none is free for work that another waits for.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    for _ in 0..40 {
+        let sender = sender.clone();
+        pool.spawn(move || sender.send(hash()).unwrap());
+    }
+    for _ in 0..40 {
+        let patience = std::time::Duration::from_secs(120);
+        assert_eq!(hashes.recv_timeout(patience), Ok(alone), "the runs are stuck or differ");
+    }
+}
+
+#[test]
 fn a_shot_that_pierces_a_wall_leaves_the_rest_of_it_standing() {
     for seed in 1..=3 {
         let mut simulation = wall_of("Concrete", |it| (it.duration, it.seed) = (2.0, seed));
