@@ -226,24 +226,22 @@ fn shock_waves_and_projectiles_damage_a_vehicle() {
     let center = dvec3(0.9, 2.2, 0.7);
     let wave =
         ShockWave { center, damage: 100.0, inner_radius: 0.2, outer_radius: 0.7, push: 4000.0 };
+    // The door stops it. At twice the speed it may go through, and strike the far side as hard.
     let ball = Projectile {
         target: dvec3(-0.9, 0.0, 0.7),
         direction: DVec3::X,
-        speed: 30.0,
+        speed: 15.0,
         mass: 50.0,
         radius: 0.1,
     };
-    let crashed = Crashed::of(&scenario(
-        Shape::Sedan,
-        1,
-        &[Action::ShockWave(wave), Action::Projectile(ball)],
-    ));
-    let found: Vec<_> =
-        impacts_in(&crashed.history).iter().filter_map(|it| it.cause.zip(it.location())).collect();
-    assert_eq!(
-        found,
-        [(Source::ShockWave, Location::RearLeft), (Source::Projectile, Location::RightCenter)]
-    );
+    let actions = [Action::ShockWave(wave), Action::Projectile(ball)];
+    for seed in 1..=4 {
+        let impacts = impacts_in(&Crashed::of(&scenario(Shape::Sedan, seed, &actions)).history);
+        let found: Vec<_> = impacts.iter().filter_map(|it| it.cause.zip(it.location())).collect();
+        let expected =
+            [(Source::ShockWave, Location::RearLeft), (Source::Projectile, Location::RightCenter)];
+        assert_eq!(found, expected, "seed {seed}");
+    }
 }
 
 #[test]
