@@ -2,7 +2,7 @@
 
 use base64::Engine;
 
-use super::{Report, counted, svg};
+use super::{Report, counted, crash_summary, svg};
 use crate::{
     formats::escape,
     material::Property,
@@ -24,16 +24,12 @@ pub(crate) fn html(
     for &index in &order {
         let run @ (outcome, comparison) = &report.runs[index];
         let end = outcome.end();
-        let vehicle = outcome.severity().map(|severity| {
-            let most = outcome.assessment().and_then(|it| it.most_damaged());
-            format!("{}, {}", severity.name(), most.map_or("nowhere", |it| it.name()))
-        });
         rows.push(vec![
             verdict(report.passes(run)),
             format!("<a href=\"#run{index}\">{}</a>", escape(outcome.name())),
             format!("{:.1} %", end.percent_broken()),
             end.pieces.to_string(),
-            vehicle.unwrap_or_default(),
+            crash_summary(outcome).unwrap_or_default(),
             comparison.as_ref().map(|it| it.summary(report.tolerance)).unwrap_or_default(),
         ]);
         sections += &format!(

@@ -19,7 +19,7 @@ pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;
 pub(crate) use junit::junit;
 pub(crate) use run_json::{baseline_bytes, comparison_json, run_json};
-pub(crate) use run_text::{comparison_text, run_text};
+pub(crate) use run_text::{comparison_text, crash_summary, run_text};
 pub(crate) use search::{found_json, found_text, map_json, map_text};
 
 use crate::study::{Baseline, Comparison, Outcome};
@@ -51,7 +51,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn passes(&self, (outcome, comparison): &(&Outcome, Option<Comparison>)) -> bool {
-        outcome.passed() && comparison.iter().all(|it| it.is_within(self.tolerance))
+        outcome.is_accepted(comparison.as_ref(), self.tolerance)
     }
 
     /// The positions of the runs, the largest change from the baseline first.

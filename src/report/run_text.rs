@@ -1,6 +1,6 @@
 use super::counted;
 use crate::{
-    sections::Location,
+    sections::{Location, Severity},
     sim::Source,
     study::{Comparison, Outcome, impacts_in},
 };
@@ -10,7 +10,6 @@ const MOST_DIFFERENCES: usize = 8;
 
 pub(crate) fn run_text(outcome: &Outcome) -> String {
     let end = outcome.end();
-    let name_of = |location: Option<Location>| location.map_or("none", Location::name);
     let first = outcome.first_break().map(|time| format!(", the first at {time:.2} s"));
     let mut lines = vec![
         format!(
@@ -66,4 +65,16 @@ pub(crate) fn comparison_text(comparison: &Comparison, tolerance: f64) -> String
     let lines =
         over.map(|it| format!("\n  {:5.1} %  {}: {} to {}", it.change, it.what, it.old, it.new));
     comparison.summary(tolerance) + &lines.collect::<String>()
+}
+
+/// A vehicle's severity, and where it is damaged most.
+pub(crate) fn crash_summary(outcome: &Outcome) -> Option<String> {
+    Some(match (outcome.severity()?, outcome.assessment()?.most_damaged()) {
+        (severity @ Severity::NoDamage, _) => severity.name().to_owned(),
+        (severity, most) => format!("{}, {}", severity.name(), name_of(most)),
+    })
+}
+
+fn name_of(location: Option<Location>) -> &'static str {
+    location.map_or("none", Location::name)
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Case, Evidence, Finding, examine};
+use super::{Case, Comparison, Evidence, Finding, examine};
 use crate::{
     asset::Asset,
     material::Material,
@@ -92,6 +92,11 @@ impl Outcome {
 
     pub fn passed(&self) -> bool {
         self.findings.iter().all(|(_, finding)| finding.passed())
+    }
+
+    /// Whether its expectations hold, and it is within `tolerance` percent of any baseline.
+    pub fn is_accepted(&self, comparison: Option<&Comparison>, tolerance: f64) -> bool {
+        self.passed() && comparison.is_none_or(|it| it.is_within(tolerance))
     }
 
     /// A vehicle's highest collision damage in any one cell, at the end.

@@ -291,8 +291,7 @@ impl Entry {
     }
 
     pub fn passes(&self, tolerance: f64) -> bool {
-        self.outcome.as_ref().is_ok_and(Outcome::passed)
-            && self.comparison.iter().all(|it| it.is_within(tolerance))
+        self.outcome.as_ref().is_ok_and(|it| it.is_accepted(self.comparison.as_ref(), tolerance))
     }
 }
 

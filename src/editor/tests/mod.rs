@@ -224,16 +224,13 @@ impl Session {
     /// Waits for the run of the documents as they are, and returns its end and its hash.
     fn outcome(&mut self) -> (Totals, u64) {
         self.settle();
-        loop {
-            let preview = &self.editor().preview;
+        let end = |session: &Self| {
+            let preview = &session.editor().preview;
             assert_eq!((&preview.obstacle, &preview.failure), (&None, &None));
-            if let Some(run) = preview.current()
-                && let Some(hash) = run.hash
-            {
-                return (run.frame(run.last_tick).totals, hash);
-            }
-            std::thread::sleep(Duration::from_millis(20));
-            self.harness.step();
-        }
+            let run = preview.current()?;
+            run.hash.map(|hash| (run.frame(run.last_tick).totals, hash))
+        };
+        self.wait_until(|it| end(it).is_some());
+        end(self).unwrap()
     }
 }

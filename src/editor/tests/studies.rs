@@ -4,9 +4,10 @@ use std::fs;
 
 use super::*;
 use crate::editor::{
-    command::{Command, LibraryCommand, ScenarioCommand},
+    command::{Command, FileCommand, LibraryCommand, ScenarioCommand},
     studies::StudyCommand,
     view::Selection,
+    workspace::Opening,
 };
 
 impl Session {
@@ -123,4 +124,23 @@ fn a_run_that_is_passed_on_needs_no_material_of_a_part_that_its_mesh_has_lost() 
     let library = formats::load_library(session.path("bug/materials.ron")).unwrap();
     let scenario = formats::load_scenario(session.path("bug/scenarios/wall.ron")).unwrap();
     assert!(library.materials.len() == 1 && scenario.missing_materials(&library).is_empty());
+}
+
+#[test]
+fn a_mesh_that_is_still_being_read_does_not_replace_the_asset_of_the_next_scenario() {
+    let mut session = on_walls(&["first", "second"]);
+    let mesh = session.path("step.obj");
+    fs::write(&mesh, include_str!("../../../tests/frozen/v1/more/step.obj")).unwrap();
+    let has_the_mesh = |session: &mut Session| {
+        session.wait_until(|it| it.editor().geometry.awaited().is_none());
+        session.scenario().family.asset.link().is_some()
+    };
+
+    // No frame comes between the two, so the mesh cannot have arrived.
+    session.send(FileCommand::ReplaceAsset(mesh.clone()));
+    session.send(Opening::Path(session.path("scenarios/second.ron")));
+    assert!(!has_the_mesh(&mut session));
+
+    session.send(FileCommand::ReplaceAsset(mesh));
+    assert!(has_the_mesh(&mut session));
 }

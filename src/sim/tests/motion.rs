@@ -4,6 +4,7 @@ use super::*;
 use crate::{
     formats::Samples,
     project::{Configuration, Projectile, Scenario, Wind},
+    sim::{Entry, Frame},
 };
 
 fn position_of(simulation: &Simulation, cube: usize) -> DVec3 {
@@ -182,4 +183,18 @@ fn a_projectile_that_is_shot_upwards_arrives_at_its_target() {
     let found = frame.balls[0].center.as_dvec3();
     assert!(found.distance(expected) < 0.8 && (found - target).x.abs() < 1e-3, "{found}");
     assert!(((found - target).y - (found - target).z).abs() < 0.02, "{found} is off its line");
+}
+
+#[test]
+fn a_recording_counts_only_the_lists_that_a_tick_changed() {
+    let stack = Cubes::stack(3, material(1000.0, 0.0, 1000.0)).with(3, everywhere(10.0));
+    let mut simulation = stack.run(1);
+    let mut bytes_of_a_tick = || {
+        let before = simulation.frame();
+        simulation.step();
+        simulation.frame().bytes_beyond(&before) - size_of::<Frame>()
+    };
+    // The hit gives three entries and three healths, and changes its own sum.
+    let of_the_hit = 3 * size_of::<Entry>() + 3 * size_of::<f32>() + size_of::<f64>();
+    assert_eq!([(); 3].map(|()| bytes_of_a_tick()), [0, of_the_hit, 0]);
 }

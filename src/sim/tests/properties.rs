@@ -8,6 +8,7 @@ use crate::{
     asset::{BuiltIn, Fracture, Pattern, Progress, Shape, tests::models},
     material::Property,
     project::{Crash, CrashKind, Front, Projectile, Wind},
+    sim::{PieceId, bodies::Body},
 };
 
 fn setup_of(
@@ -129,4 +130,23 @@ fn the_chunks_of_a_mesh_do_not_push_each_other_apart_when_it_splits() {
             assert!(moved.length() < 1.2 * fall && moved.z < 0.1 * fall, "{pattern:?}: {moved}");
         }
     }
+}
+
+#[test]
+fn wind_drags_a_loose_piece_of_a_mesh_by_a_quarter_of_its_surface() {
+    let soup = models::torus(1.0, 0.4);
+    let surface: f64 = soup.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
+    let mass = 1000.0 * models::volume_of(&soup).abs();
+    let asset = models::cut(&[soup], Pattern::Voronoi, 1, 0);
+
+    // From below, and strong enough to lift it off the ground.
+    let gale = Action::Wind(Wind { direction: DVec3::Z, speed: 300.0, duration: 1.0 });
+    let forces = vec![Force::new(0.0, gale)];
+    let setup = setup_of(&asset, material(1e9, 1e8, 1e9), RuleSet::Documented, forces, 1);
+    let mut simulation = Simulation::start(asset.into(), setup);
+    simulation.step();
+
+    let drag = 0.5 * 1.225 * 1.2 * 300.0 * 300.0 * surface / 4.0;
+    let rise = simulation.world.bodies.motion(Body::Piece(PieceId::MAIN)).velocity.z;
+    assert_close(&[rise], &[(drag / mass - 9.81) / 60.0]);
 }

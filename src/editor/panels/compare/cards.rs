@@ -13,8 +13,7 @@ use crate::{
         theme::{self, GAP, palette},
         widgets,
     },
-    report::counted,
-    sections::Severity,
+    report::{counted, crash_summary},
     study::Difference,
 };
 
@@ -114,12 +113,7 @@ fn figures(entry: &Entry, tolerance: f64) -> [String; 2] {
     };
     let end = outcome.end();
     let broken = format!("{:.0} % broken, {}", end.percent_broken(), counted(end.pieces, "piece"));
-    let place =
-        outcome.assessment().and_then(|it| it.most_damaged()).map_or("nowhere", |it| it.name());
-    let vehicle = outcome.severity().map(|severity| match severity {
-        Severity::NoDamage => severity.name().to_owned(),
-        _ => format!("{}, {place}", severity.name()),
-    });
+    let vehicle = crash_summary(outcome);
     let failed = outcome
         .findings
         .iter()

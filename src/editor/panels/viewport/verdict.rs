@@ -53,7 +53,9 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
         Fate::Fails { .. } => (Icon::CircleX, palette.error),
     };
     ui.label(widgets::icon(icon).size(12.0).color(color));
-    let help = "Under gravity and wind alone. The margin is how many times as large the load could be. Click for the weakest bond.";
+    let help = "Under gravity and wind alone. The margin is how many times as large the load could be.\n\
+        A bond's strength does not follow its area, so more chunks share the load and give a wider margin.\n\
+        Click for the weakest bond.";
     if ui
         .add(Button::new(RichText::new(stand_text(stand)).color(color)).frame(false))
         .on_hover_text(help)
