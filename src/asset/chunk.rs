@@ -90,12 +90,6 @@ impl Chunk {
 
     /// The distance along `ray` at which it first meets the chunk, and the normal there.
     pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
-        let offset = self.bounds.center() - ray.origin;
-        if offset.reject_from_normalized(ray.direction).length_squared()
-            > self.bounds.size().length_squared() / 4.0
-        {
-            return None;
-        }
         let hits = self.faces().filter_map(|face| Some((face.cast(ray)?, face.plane.normal)));
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }

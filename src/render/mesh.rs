@@ -3,7 +3,7 @@
 use glam::DVec3;
 use three_d::{Vec3, Vec4, vec3, vec4};
 
-use crate::asset::{Asset, BondId, Bounds, ChunkId, Face, Locator, Plane, Surface};
+use crate::asset::{Asset, BondId, Bounds, Chunk, ChunkId, Face, Locator, PartId, Plane, Surface};
 
 /// In place of a bond's number, for an edge that is no seam.
 const NO_BOND: f32 = -1.0;
@@ -41,6 +41,24 @@ pub(super) struct Lines {
     pub corners: Vec<Vec4>,
 }
 
+/// What each frame asks of every chunk. Whole chunks are too large to go through that often.
+pub(super) struct Sketch {
+    pub part: PartId,
+    /// Of a sphere that holds the chunk.
+    pub center: DVec3,
+    pub radius: f64,
+}
+
+impl Sketch {
+    fn of(chunk: &Chunk) -> Self {
+        Self {
+            part: chunk.part,
+            center: chunk.bounds.center(),
+            radius: chunk.bounds.size().length() / 2.0,
+        }
+    }
+}
+
 /// All that the renderer needs of an asset. It takes a while to make, but needs no GL context.
 pub(crate) struct Meshes {
     pub(super) chunks: Triangles,
@@ -49,6 +67,8 @@ pub(crate) struct Meshes {
     pub(super) chunk_width: f32,
     /// By chunk.
     pub(super) floating: Vec<bool>,
+    /// By chunk.
+    pub(super) sketches: Vec<Sketch>,
 }
 
 impl Meshes {
@@ -80,7 +100,14 @@ impl Meshes {
             .into_iter()
             .flatten()
             .for_each(|chunk| floating[chunk.index()] = true);
-        Self { chunks, bonds: bond_lines(asset), bounds: asset.bounds(), chunk_width, floating }
+        Self {
+            sketches: asset.all_chunk_ids().map(|it| Sketch::of(asset.chunk(it))).collect(),
+            chunks,
+            bonds: bond_lines(asset),
+            bounds: asset.bounds(),
+            chunk_width,
+            floating,
+        }
     }
 }
 

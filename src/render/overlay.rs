@@ -58,22 +58,18 @@ impl Overlay {
 
     /// The number that a chunk is coloured by, from 0 to 1 and beyond.
     pub fn value(self, asset: &Asset, frame: &Frame, chunk: ChunkId) -> Option<f32> {
-        let bonds = asset.bonds_of(chunk).iter().map(|bond| bond.index());
-        let highest = |value: &dyn Fn(usize) -> f32, unbroken: bool| {
-            let bonds = bonds.clone().filter(|&bond| (frame.health[bond] > 0.0) == unbroken);
-            bonds.map(value).reduce(f32::max)
-        };
+        let bonds = || asset.bonds_of(chunk).iter().copied();
+        let health = |bond: BondId| frame.health[bond.index()];
+        let unbroken = || bonds().filter(|&bond| health(bond) > 0.0);
         match self {
-            Self::Health => {
-                let count = bonds.len().max(1) as f32;
-                Some(bonds.map(|bond| frame.health[bond]).sum::<f32>() / count)
-            }
+            Self::Health => Some(bonds().map(health).sum::<f32>() / bonds().len().max(1) as f32),
             // While a chunk has bonds left, it shows how near those came to breaking.
             Self::Stress => {
-                let stress = |bond: usize| frame.stress[bond];
-                highest(&stress, true).or(highest(&stress, false)).or(Some(0.0))
+                let stress = |bond: BondId| frame.stress[bond.index()];
+                let of_all = || bonds().map(stress).fold(0.0, f32::max);
+                Some(unbroken().map(stress).reduce(f32::max).unwrap_or_else(of_all))
             }
-            Self::Load => highest(&|bond| frame.load_share(BondId::at(bond)), true).or(Some(0.0)),
+            Self::Load => Some(unbroken().map(|bond| frame.load_share(bond)).fold(0.0, f32::max)),
             Self::Material | Self::Pieces | Self::Bonds | Self::Anchors | Self::Sections => None,
         }
     }
@@ -87,8 +83,7 @@ impl Overlay {
 impl Picture {
     pub(super) fn chunk_color(&self, id: ChunkId) -> Color {
         let Self { asset, frame, overlay, .. } = self;
-        let chunk = asset.chunk(id);
-        let material = self.materials[chunk.part.index()];
+        let material = self.materials[self.meshes.sketches[id.index()].part.index()];
         match (overlay, overlay.value(asset, frame, id), &self.sections) {
             _ if self.highlights.contains(&id) => Color([255, 170, 70]),
             (_, Some(value), _) => overlay.color_of(value),
@@ -101,7 +96,7 @@ impl Picture {
             (Overlay::Sections, _, Some((grid, colors))) => {
                 // Undamaged sections keep the parts' shades in grey, so the vehicle stays readable.
                 let grey = Color([material.0.into_iter().max().unwrap_or(0); 3]);
-                colors[grid.cell_at(chunk.centroid().into()).index()].unwrap_or(grey)
+                colors[grid.cell_at(asset.chunk(id).centroid().into()).index()].unwrap_or(grey)
             }
             _ => material,
         }

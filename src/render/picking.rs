@@ -25,14 +25,78 @@ impl Picture {
         // Most chunks are in the main piece.
         let main = self.frame.poses[PieceId::MAIN.index()];
         let in_main = seen_from(main);
-        let hit = |chunk: ChunkId| {
-            let pose = self.pose_of(chunk);
+        let near_the_ray = |chunk: ChunkId| {
+            let (pose, sketch) = (self.pose_of(chunk), &self.meshes.sketches[chunk.index()]);
             let local = if pose == main { in_main } else { seen_from(pose) };
-            let (distance, normal) = self.asset.chunk(chunk).cast(local)?;
-            Some((distance, chunk, pose.turn_to_world(normal)))
+            let offset = sketch.center - local.origin;
+            let aside = offset.reject_from_normalized(local.direction).length_squared();
+            (aside <= sketch.radius * sketch.radius)
+                .then(|| (offset.dot(local.direction) - sketch.radius, chunk))
         };
-        let hits = self.asset.all_chunk_ids().filter(|&it| self.frame.has(it)).filter_map(hit);
-        let (distance, chunk, normal) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Pick { chunk, point: ray.at(distance), normal, direction: ray.direction })
+        let present = self.asset.all_chunk_ids().filter(|&it| self.frame.has(it));
+        let mut candidates: Vec<(f64, ChunkId)> = present.filter_map(near_the_ray).collect();
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        let (mut nearest, mut pick) = (f64::MAX, None);
+        for (least_distance, chunk) in candidates {
+            if least_distance > nearest {
+                break;
+            }
+            let pose = self.pose_of(chunk);
+            if let Some((distance, normal)) = self.asset.chunk(chunk).cast(seen_from(pose))
+                && distance < nearest
+            {
+                let (point, normal) = (ray.at(distance), pose.turn_to_world(normal));
+                (nearest, pick) =
+                    (distance, Some(Pick { chunk, point, normal, direction: ray.direction }));
+            }
+        }
+        pick
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::{
+        asset::Progress,
+        formats::Samples,
+        study::{Case, run_all},
+    };
+
+    #[test]
+    fn a_ray_picks_the_nearest_of_all_chunks_in_a_broken_and_exploded_wall() {
+        let mut scenario = Samples::scenario("wall").unwrap().content;
+        scenario.duration = 3.0;
+        let library = Samples::library().unwrap().content.into();
+        let case =
+            Case { name: String::new(), scenario, library, configuration: Default::default() };
+        let outcome = run_all(&[case], &Progress::default()).unwrap().remove(0).unwrap();
+        assert!(outcome.end().pieces > 5);
+        let [_, mut picture] = Picture::of_outcome(&outcome, 1.0, [4, 3], true);
+
+        let (random, mut hits) = (&mut rand_pcg::Pcg64::seed_from_u64(1), 0);
+        for explosion in [0.0, 0.5].repeat(100) {
+            picture.explosion = explosion;
+            let mut within =
+                |reach: f64| DVec3::from([(); 3].map(|()| random.random_range(-reach..reach)));
+            let (origin, target) = (within(9.0), picture.bounds().center() + within(1.5));
+            let ray = Ray { origin, direction: (target - origin).normalize() };
+            let distance = |chunk: ChunkId| {
+                let pose = picture.pose_of(chunk);
+                let local = Ray {
+                    origin: pose.to_asset(origin),
+                    direction: pose.turn_to_asset(ray.direction),
+                };
+                Some((picture.asset.chunk(chunk).cast(local)?.0, chunk))
+            };
+            let nearest =
+                picture.asset.chunk_ids().filter_map(distance).min_by(|a, b| a.0.total_cmp(&b.0));
+            assert_eq!(picture.pick(ray).map(|it| it.chunk), nearest.map(|it| it.1));
+            hits += usize::from(nearest.is_some());
+        }
+        assert!((50..200).contains(&hits), "{hits}");
     }
 }
