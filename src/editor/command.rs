@@ -39,8 +39,10 @@ pub(super) enum FileCommand {
     /// Puts a mesh or an asset in the place of the open scenario's.
     ReplaceAsset(PathBuf),
     Quit(Consent),
+    /// Saves the edits, or with none a document that has no file yet.
+    Save,
     /// Saves every edited document, and if that works goes on with `then`.
-    Save {
+    SaveEdits {
         overwrite: Consent,
         then: Option<Box<FileCommand>>,
     },
@@ -65,10 +67,6 @@ pub(super) enum FileCommand {
     /// Brings back, or gives up, the edits of an editor that ended without saving.
     Recover(bool),
     Export(Export, PathBuf),
-}
-
-impl FileCommand {
-    pub const SAVE: Self = Self::Save { overwrite: Consent::Ask, then: None };
 }
 
 /// What a path is asked for.

@@ -79,7 +79,7 @@ fn file(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
         action("Import CSV into the library…", PathPurpose::ImportTable),
         Menu("Export", exports),
         Separator,
-        action("Save", FileCommand::SAVE),
+        action("Save", FileCommand::Save),
         action("Save library as…", save_as(SaveTarget::Library)),
         action("Save scenario as…", save_as(SaveTarget::Scenario)),
         only_if(

@@ -36,7 +36,7 @@ pub(super) fn all() -> Vec<Shortcut> {
         (control, Key::N, "New library", Opening::NewLibrary.into()),
         (control, Key::O, "Open", PathPurpose::OpenFile.into()),
         (control, Key::I, "Import mesh", PathPurpose::ImportMesh.into()),
-        (control, Key::S, "Save", FileCommand::SAVE.into()),
+        (control, Key::S, "Save", FileCommand::Save.into()),
         (both, Key::S, "Save library as", save_library_as.into()),
         (control, Key::Q, "Quit", FileCommand::Quit(Consent::Ask).into()),
         (control, Key::Z, "Undo", Command::Undo),

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::csv_bytes;
-use crate::sections::{Assessment, Cell, Channel, Metrics, SeverityBands};
+use crate::sections::{Assessment, Cell, Channel, Location, Metrics, SeverityBands};
 
 /// With `bands`, it also has the overall damage and its severity, which only a run's units allow.
 pub(crate) fn assessment_json(assessment: &Assessment, bands: Option<&SeverityBands>) -> Value {
@@ -56,9 +56,13 @@ pub(crate) fn locations_csv(assessment: &Assessment) -> Result<Vec<u8>, csv::Err
     })
 }
 
+pub(crate) fn location_name(location: Option<Location>) -> &'static str {
+    location.map_or("none", Location::name)
+}
+
 pub(crate) fn assessment_text(assessment: &Assessment) -> String {
     let (channel, total) = (assessment.channel().name(), assessment.total());
-    let most = assessment.most_damaged().map_or("none", |location| location.name());
+    let most = location_name(assessment.most_damaged());
     let mut lines =
         vec![format!("Most damaged: {most}"), format!("Total {channel} damage: {total:.1}")];
 

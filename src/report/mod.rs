@@ -10,7 +10,9 @@ mod run_text;
 mod search;
 mod svg;
 
-pub(crate) use assessment::{assessment_json, assessment_text, locations_csv, sections_csv};
+pub(crate) use assessment::{
+    assessment_json, assessment_text, location_name, locations_csv, sections_csv,
+};
 pub(crate) use asset::{
     asset_json, asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_json, mesh_text,
     size_remark, size_text,

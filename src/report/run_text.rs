@@ -1,6 +1,6 @@
-use super::counted;
+use super::{counted, location_name};
 use crate::{
-    sections::{Location, Severity},
+    sections::Severity,
     sim::Source,
     study::{Comparison, Outcome, impacts_in},
 };
@@ -38,12 +38,14 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
     }
     if let (Some(vehicle), Some(assessment)) = (end.vehicle, outcome.assessment()) {
         let overall = vehicle.overall_damage();
-        let (severity, most) =
-            (outcome.severity().map_or("", |it| it.name()), name_of(assessment.most_damaged()));
+        let (severity, most) = (
+            outcome.severity().map_or("", |it| it.name()),
+            location_name(assessment.most_damaged()),
+        );
         lines.push(format!("  vehicle {severity} ({overall:.0}); most damaged: {most}"));
     }
     for impact in impacts_in(&outcome.history) {
-        let (time, place) = (impact.first.seconds(), name_of(impact.location()));
+        let (time, place) = (impact.first.seconds(), location_name(impact.location()));
         lines.push(format!("  impact  {time:.2} s, {:.0} km/h, {place}", impact.speed));
     }
     if end.solver.ticks_cut_short > 0 {
@@ -71,10 +73,6 @@ pub(crate) fn comparison_text(comparison: &Comparison, tolerance: f64) -> String
 pub(crate) fn crash_summary(outcome: &Outcome) -> Option<String> {
     Some(match (outcome.severity()?, outcome.assessment()?.most_damaged()) {
         (severity @ Severity::NoDamage, _) => severity.name().to_owned(),
-        (severity, most) => format!("{}, {}", severity.name(), name_of(most)),
+        (severity, most) => format!("{}, {}", severity.name(), location_name(most)),
     })
-}
-
-fn name_of(location: Option<Location>) -> &'static str {
-    location.map_or("none", Location::name)
 }

@@ -151,7 +151,7 @@ fn saving(ui: &mut Ui, desk: &mut Desk<'_>) {
     let edited = workspace.configuration.has_edits();
     let button = |ui: &mut Ui| {
         if ui.add_enabled(edited, Button::new("Save project")).clicked() {
-            desk.send(FileCommand::SAVE);
+            desk.send(FileCommand::Save);
         }
     };
     split_row(ui, button, |ui| {

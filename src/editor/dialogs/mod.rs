@@ -134,7 +134,7 @@ impl Prompt {
                 if !others.is_empty() {
                     ui.label(format!("Save also writes your changes to {}.", others.join(" and ")));
                 }
-                let save = FileCommand::Save {
+                let save = FileCommand::SaveEdits {
                     overwrite: Consent::Ask,
                     then: Some(Box::new(confirmed.clone())),
                 };

@@ -79,22 +79,35 @@ impl Editor {
                     context.send_viewport_cmd(ViewportCommand::Close);
                 }
             }
-            FileCommand::Save { overwrite, then } => {
-                let unfiled = self.workspace.unsaved_import().or(self.workspace.never_saved());
-                let unfiled = unfiled.filter(|_| then.is_none()).map(Unsaved::NeedsAPlace);
+            FileCommand::Save => {
+                let edits = FileCommand::SaveEdits { overwrite: Consent::Ask, then: None };
+                match self.workspace.never_saved() {
+                    Some(target) => self.ask_for_path(
+                        context,
+                        PathPurpose::SaveAs { target, then: Some(edits.into()) },
+                    ),
+                    None => self.try_file(context, edits)?,
+                }
+            }
+            FileCommand::SaveEdits { overwrite, then } => {
+                let unfiled = self
+                    .workspace
+                    .unsaved_import()
+                    .filter(|_| then.is_none())
+                    .map(Unsaved::NeedsAPlace);
                 match (self.workspace.save(overwrite)?.or(unfiled), then) {
                     (Some(Unsaved::NeedsAPlace(target)), then) => {
-                        let then = Some(Box::new(FileCommand::Save { overwrite, then }));
+                        let then = Some(Box::new(FileCommand::SaveEdits { overwrite, then }));
                         self.ask_for_path(context, PathPurpose::SaveAs { target, then });
                     }
                     (Some(Unsaved::ChangedOnDisk(files)), then) => {
-                        let confirmed = FileCommand::Save { overwrite: Consent::Given, then };
+                        let confirmed = FileCommand::SaveEdits { overwrite: Consent::Given, then };
                         self.prompt = Some(Prompt::ChangedOnDisk { files, confirmed });
                     }
                     (Some(Unsaved::WouldLose(losses)), then) => {
                         self.prompt = Some(Prompt::WouldLose {
                             losses,
-                            confirmed: FileCommand::Save { overwrite, then },
+                            confirmed: FileCommand::SaveEdits { overwrite, then },
                         });
                     }
                     (None, Some(then)) => self.try_file(context, *then)?,
@@ -126,13 +139,7 @@ impl Editor {
             FileCommand::SaveAs { target, path, then } => {
                 self.workspace.save_as(target, &path)?;
                 self.preferences.remember(&path);
-                // The rest of a Save has nothing to do once every edit is in a file.
-                let is_done = |it: &FileCommand| {
-                    matches!(it, FileCommand::Save { then: None, .. })
-                        && !self.workspace.has_edits()
-                        && self.workspace.unsaved_import().is_none()
-                };
-                if let Some(then) = then.filter(|it| !is_done(it)) {
+                if let Some(then) = then {
                     self.try_file(context, *then)?;
                 }
             }

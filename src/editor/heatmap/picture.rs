@@ -14,6 +14,7 @@ use crate::{
         widgets::{color_scale, compact},
     },
     render::Overlay,
+    report::location_name,
 };
 
 const SIZE: Vec2 = vec2(400.0, 460.0);
@@ -29,7 +30,7 @@ fn sheet(ui: &mut Ui, reading: &Reading) {
     ui.painter().rect_filled(ui.max_rect().expand(1.0), 0.0, palette(ui).well);
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect().shrink(18.0)));
     ui.add(egui::Label::new(egui::RichText::new(&reading.caption).heading()).truncate());
-    let most = reading.assessment.most_damaged().map_or("none", |location| location.name());
+    let most = location_name(reading.assessment.most_damaged());
     let overall = reading.overall_damage();
     let severity = reading
         .bands

@@ -94,9 +94,9 @@ impl Workspace {
             .then_some(target)
     }
 
-    /// With nothing edited, Save can only mean a document that has no file yet.
+    /// With nothing edited or imported, Save can only mean a document that has no file yet.
     pub(in crate::editor) fn never_saved(&self) -> Option<SaveTarget> {
-        if self.has_edits() {
+        if self.has_edits() || self.unsaved_import().is_some() {
             None
         } else if self.library.path.is_none() {
             Some(SaveTarget::Library)

@@ -90,7 +90,8 @@ impl Bodies {
         world.gravity = GRAVITY.as_vec3();
 
         // Rapier hands this optimiser to another of rayon's threads and blocks until it is done.
-        // That never ends if the others are all in steps too, or are not woken (rapier issue 1008).
+        // That never ends if the others are all in steps too, or are not woken:
+        // https://github.com/dimforge/rapier/issues/1008
         // Each split puts its colliders into the tree anew, which keeps it in good enough shape.
         world.broad_phase =
             BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
