@@ -17,39 +17,58 @@ const LENGTH: f64 = 2.2;
 /// How far the seed may shift a course from an exact half lap, in brick lengths.
 const STAGGER: f64 = 0.12;
 
+/// Bricks are made longer or shorter if no size comes within this share of the count.
+const CLOSE_ENOUGH: f64 = 0.1;
+
 /// Lays bricks of the size that comes nearest to `count` of them.
 pub(super) fn cells(blocks: &[Block], count: u32, seed: u64) -> Vec<Cell> {
-    const ROUNDS: usize = 10;
     let shape = Bounds::around(blocks.iter().flat_map(|block| block.solid.corners()));
-    let lay = |height: f64| lay(blocks, height, shape, seed);
-    let is_enough = |cells: &[Cell]| whole_bricks(cells) >= count as usize;
+    let count = count as usize;
+    let of_height = |height: f64| lay(blocks, height, LENGTH * height, shape, seed);
 
     // Coming down from the largest size never lays many times more bricks than are wanted.
-    let mut large = shape.size().max_element();
-    let mut nearest = lay(large);
-    while !is_enough(&nearest) {
-        large /= 2.0;
-        nearest = lay(large);
+    let mut height = shape.size().max_element();
+    let mut cells = of_height(height);
+    while whole_bricks(&cells) < count {
+        height /= 2.0;
+        cells = of_height(height);
     }
-    let mut small = large;
-    large *= 2.0;
-    let miss = |cells: &[Cell]| whole_bricks(cells).abs_diff(count as usize);
+    let (height, cells) = nearest_to(count, (height, cells), height..2.0 * height, of_height);
+    if whole_bricks(&cells).abs_diff(count) as f64 <= CLOSE_ENOUGH * count as f64 {
+        return cells;
+    }
+    // One more course, or one more leaf in the wall's depth, makes the count jump. Length does not.
+    let of_length = |length: f64| lay(blocks, height, length, shape, seed);
+    let length = LENGTH * height;
+    nearest_to(count, (length, cells), length / 2.0..2.0 * length, of_length).1
+}
+
+/// Halves `sizes` in search of `count` bricks. Returns the best size with its bricks, which is
+/// `best` if none is better.
+fn nearest_to(
+    count: usize,
+    mut best: (f64, Vec<Cell>),
+    mut sizes: Range<f64>,
+    lay: impl Fn(f64) -> Vec<Cell>,
+) -> (f64, Vec<Cell>) {
+    const ROUNDS: usize = 10;
+    let miss = |cells: &[Cell]| whole_bricks(cells).abs_diff(count);
     for _ in 0..ROUNDS {
-        if miss(&nearest) <= count as usize / 50 {
+        if miss(&best.1) <= count / 50 {
             break;
         }
-        let height = small.midpoint(large);
-        let cells = lay(height);
-        if is_enough(&cells) {
-            small = height
+        let size = sizes.start.midpoint(sizes.end);
+        let cells = lay(size);
+        if whole_bricks(&cells) >= count {
+            sizes.start = size
         } else {
-            large = height
+            sizes.end = size
         }
-        if miss(&cells) < miss(&nearest) {
-            nearest = cells;
+        if miss(&cells) < miss(&best.1) {
+            best = (size, cells);
         }
     }
-    nearest
+    best
 }
 
 /// The bricks that are not crumbs, which will be joined to a neighbour.
@@ -71,14 +90,13 @@ struct Brick {
     sides: [i64; 2],
 }
 
-fn lay(blocks: &[Block], nominal_height: f64, shape: Bounds, seed: u64) -> Vec<Cell> {
-    let length = LENGTH * nominal_height;
+fn lay(blocks: &[Block], nominal_height: f64, length: f64, shape: Bounds, seed: u64) -> Vec<Cell> {
     let height = fitted(nominal_height, shape.size().z);
     let mut bricks: BTreeMap<Brick, Vec<Solid>> = BTreeMap::new();
     for block in blocks {
         let (along, across) = (block.along, 1 - block.along);
         let bounds = block.solid.bounds();
-        let depth = fitted(length, bounds.size()[across]);
+        let depth = fitted(LENGTH * nominal_height, bounds.size()[across]);
 
         for (course, row) in slices(&block.solid, 2, 0.0, height) {
             let shift = Pcg64::seed_from_u64(seed ^ (course as u64).rotate_left(32))
@@ -120,7 +138,8 @@ pub(super) fn fill(bounds: Bounds, volume: f64, seed: u64) -> Vec<Solid> {
     let along = usize::from(bounds.size().y > bounds.size().x);
     let lifted = Bounds { min: bounds.min.with_z(0.0), max: bounds.max.with_z(bounds.size().z) };
     let block = Block { part: PartId::at(0), solid: Solid::cuboid(lifted), along };
-    let bricks = lay(&[block], (volume / (LENGTH * LENGTH)).cbrt(), lifted, seed);
+    let height = (volume / (LENGTH * LENGTH)).cbrt();
+    let bricks = lay(&[block], height, LENGTH * height, lifted, seed);
     let solids = bricks.into_iter().flat_map(|brick| brick.solids);
     solids.map(|solid| solid.moved(DVec3::Z * bounds.min.z, DVec3::ONE)).collect()
 }

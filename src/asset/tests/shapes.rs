@@ -53,6 +53,18 @@ fn the_chunk_count_is_near_the_one_asked_for() {
 }
 
 #[test]
+fn bricks_reach_the_count_where_one_more_leaf_would_double_it() {
+    for (depth, chunks) in [(0.25, 2000), (0.25, 2300), (0.5, 500), (1.0, 130), (0.25, 7)] {
+        let wall = BuiltIn {
+            size: dvec3(6.0, depth, 3.0),
+            ..recipe(Shape::Wall, Pattern::Bricks, chunks)
+        };
+        let made = wall.build(1, &Progress::default()).unwrap().chunks().len() as f64;
+        assert!((made / f64::from(chunks) - 1.0).abs() < 0.2, "{made} for {wall:?}");
+    }
+}
+
+#[test]
 fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
     for pattern in BLOCKWISE {
         let asset = recipe(Shape::Wall, pattern, 200).build(7, &Progress::default()).unwrap();
