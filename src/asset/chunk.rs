@@ -19,6 +19,7 @@ pub(crate) struct Chunk {
     pub unit_mass: MassProperties,
     pub bounds: Bounds,
     hulls: OnceLock<Vec<Hull>>,
+    thickness: OnceLock<f64>,
 }
 
 impl Chunk {
@@ -32,6 +33,7 @@ impl Chunk {
             unit_mass: MassProperties::sum(each.iter().copied()),
             bounds,
             hulls: OnceLock::new(),
+            thickness: OnceLock::new(),
         }
     }
 
@@ -44,6 +46,7 @@ impl Chunk {
             skin: Some(skin),
             bounds,
             hulls: OnceLock::new(),
+            thickness: OnceLock::new(),
         }
     }
 
@@ -74,6 +77,11 @@ impl Chunk {
     /// The side of a cube with the same volume.
     pub fn width(&self) -> f64 {
         self.volume().cbrt()
+    }
+
+    /// That of its thickest solid. For a shard of a pane it is far less than the width.
+    pub fn thickness(&self) -> f64 {
+        *self.thickness.get_or_init(|| self.solids.iter().map(Solid::thickness).fold(0.0, f64::max))
     }
 
     /// How far `point` is outside its solids, or negative inside, if that is less than `limit`.

@@ -8,12 +8,17 @@ use super::{Chunk, Solid};
 /// Colliders are smaller than their chunks by this share of a chunk's width. Chunks that fit
 /// exactly would be born touching on every side, and jam.
 const CLEARANCE: f64 = 0.01;
+/// But by no more than this share of its thickness, or nothing would be left of a thin shard.
+const THIN_CLEARANCE: f64 = 0.04;
 
 /// A convex shape, and where its origin is in the asset.
 pub(crate) type Hull = (SharedShape, Vec3);
 
 pub(super) fn hulls_of(chunk: &Chunk) -> Vec<Hull> {
-    let clearance = CLEARANCE * chunk.width();
+    let clearance = match THIN_CLEARANCE * chunk.thickness() {
+        0.0 => CLEARANCE * chunk.width(),
+        of_thickness => of_thickness.min(CLEARANCE * chunk.width()),
+    };
     let hull = |solid: &Solid| {
         // A hull thinner than the clearance is more trouble to the collision code than use.
         if solid.height_of(solid.bounds().center()) > -2.0 * clearance {

@@ -81,6 +81,13 @@ impl Solid {
         self.within(self.faces.iter().map(moved), Surface::Cut)
     }
 
+    /// Its least extent at a right angle to a face.
+    pub fn thickness(&self) -> f64 {
+        let depth =
+            |plane: Plane| self.corners().map(|it| -plane.height_of(it)).fold(0.0, f64::max);
+        self.planes().map(depth).fold(f64::MAX, f64::min)
+    }
+
     /// How far `point` is above the face that it is furthest above; negative inside.
     pub fn height_of(&self, point: DVec3) -> f64 {
         self.faces.iter().map(|face| face.plane.height_of(point)).fold(f64::MIN, f64::max)

@@ -5,17 +5,24 @@
 
 mod contacts;
 mod crash;
+mod manifolds;
 mod pose;
+mod tolerances;
 
 use std::time::{Duration, Instant};
 
 use glam::{DVec3, Vec3};
-use rapier3d::prelude::{
-    BroadPhaseBvh, BvhOptimizationStrategy, ColliderBuilder, ColliderHandle, MassProperties,
-    PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SharedShape,
+use rapier3d::{
+    parry::query::{DefaultQueryDispatcher, QueryDispatcher},
+    prelude::{
+        BroadPhaseBvh, BvhOptimizationStrategy, ColliderBuilder, ColliderHandle, MassProperties,
+        NarrowPhase, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+        SharedShape,
+    },
 };
 use rayon::prelude::*;
 
+use self::manifolds::HullContacts;
 pub(crate) use self::pose::Pose;
 pub(super) use self::{contacts::Contact, pose::Motion};
 use super::{
@@ -30,12 +37,8 @@ use crate::{
 };
 
 const FRICTION: f32 = 0.6;
-/// The smallest chunk width, in metres, that rapier's tolerances suit as they are.
-const USUAL_CHUNK: f32 = 0.15;
 /// Stands in for rolling resistance, without which a ball would never stop.
 const BALL_SPIN_DAMPING: f32 = 3.0;
-/// m/s; above the fastest projectile.
-const SPEED_LIMIT: f32 = 2500.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Body {
@@ -96,12 +99,12 @@ impl Bodies {
         world.broad_phase =
             BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
 
-        // Rapier looks 2 cm ahead for contacts, which among tiny chunks would pair each with all.
-        let length_unit = (model.asset.chunk_width() as f32 / USUAL_CHUNK).min(1.0);
-        world.integration_parameters.length_unit = length_unit;
-        world.integration_parameters.normalized_max_linear_velocity = SPEED_LIMIT / length_unit;
-
         let asset = &model.asset;
+        asset.chunks().par_iter().for_each(|chunk| _ = chunk.hulls());
+        world.narrow_phase =
+            NarrowPhase::with_query_dispatcher(HullContacts.chain(DefaultQueryDispatcher));
+        world.integration_parameters = tolerances::suited_to(asset);
+
         let owner_of = |chunk| Owner { body: Body::Piece(pieces.of(chunk)), chunk: Some(chunk) };
         let mut bodies = Self {
             world,
@@ -118,7 +121,6 @@ impl Bodies {
         for (_, piece) in pieces.iter() {
             bodies.add_piece(piece, Motion::default());
         }
-        asset.chunks().par_iter().for_each(|chunk| _ = chunk.hulls());
         for chunk in asset.chunk_ids() {
             bodies.attach(model, chunk, pieces.of(chunk));
         }

@@ -1,0 +1,40 @@
+//! Suits rapier's tolerances, which are made for things of about a metre, to an asset's chunks.
+
+use rapier3d::prelude::IntegrationParameters;
+
+use crate::asset::{Asset, Chunk};
+
+/// The smallest chunk width and thickness, in metres, that the tolerances suit as they are.
+const USUAL_WIDTH: f64 = 0.15;
+const USUAL_THICKNESS: f64 = 0.1;
+/// m/s; above the fastest projectile.
+const SPEED_LIMIT: f32 = 2500.0;
+/// Chunks are shards if they are thinner than this, in metres, or than this share of their width.
+const SHARD_THICKNESS: f64 = 0.06;
+const SHARD_PROPORTION: f64 = 0.25;
+/// A contact gives as a spring does. At rapier's own stiffness, a fifth of a heap of shards lies
+/// inside other shards. A stiffer spring needs shorter steps.
+const SHARD_STIFFENING: f32 = 8.0;
+const SHARD_SUBSTEPS: usize = 8;
+
+pub(super) fn suited_to(asset: &Asset) -> IntegrationParameters {
+    let mut thicknesses: Vec<f64> = asset.chunks().iter().map(Chunk::thickness).collect();
+    let middle = thicknesses.len() / 2;
+    let thickness = *thicknesses.select_nth_unstable_by(middle, f64::total_cmp).1;
+    let width = asset.chunk_width();
+
+    // Rapier looks 2 cm ahead for contacts, which among tiny chunks would pair each with all.
+    let length_unit =
+        (width / USUAL_WIDTH).min(thickness / USUAL_THICKNESS).clamp(1e-5, 1.0) as f32;
+    let mut parameters = IntegrationParameters {
+        length_unit,
+        normalized_max_linear_velocity: SPEED_LIMIT / length_unit,
+        ..IntegrationParameters::default()
+    };
+    if thickness < SHARD_THICKNESS.max(SHARD_PROPORTION * width) {
+        parameters.num_solver_iterations = SHARD_SUBSTEPS;
+        parameters.contact_softness.natural_frequency *= SHARD_STIFFENING;
+        parameters.static_contact_softness.natural_frequency *= SHARD_STIFFENING;
+    }
+    parameters
+}
