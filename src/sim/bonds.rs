@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
-use super::{Arithmetic, Cause, Entry, Stress, frame::Damage, setup::Model};
-use crate::asset::{BondId, ChunkId};
+use super::{Arithmetic, Effect, Entry, Stress, blame::Blame, frame::Damage, setup::Model};
+use crate::{
+    asset::{BondId, ChunkId},
+    project::ForceId,
+};
 
 /// Stress that breaks nothing is entered in the ledger when it is at least this share of the
 /// bond's health, and this many times its highest so far.
@@ -14,14 +17,15 @@ pub(super) struct Bonds {
     health: Vec<f64>,
     /// By chunk, how many of its bonds are unbroken.
     connected: Vec<u32>,
-    newly_broken: Vec<BondId>,
+    /// Each with the force that is most to blame.
+    newly_broken: Vec<(BondId, Option<ForceId>)>,
     pub broken: usize,
     pub damage: Damage,
     /// The lists that frames share; see [`super::Frame`].
     pub shares: Arc<Vec<f32>>,
     pub stress: Arc<Vec<f32>>,
     pub load: Arc<Vec<f32>>,
-    pub damage_by_force: Arc<Vec<f64>>,
+    pub effects: Arc<Vec<Effect>>,
     /// The entries of this tick; `None` if no ledger is kept.
     pub ledger: Option<Vec<Entry>>,
     /// By bond, the share of its health that the stress last entered for it was.
@@ -44,7 +48,7 @@ impl Bonds {
             shares: Arc::new(vec![1.0; count]),
             stress: Arc::new(vec![0.0; count]),
             load: Arc::new(vec![0.0; count]),
-            damage_by_force: Arc::new(vec![0.0; model.setup.forces.len()]),
+            effects: Arc::new(vec![Effect::default(); model.setup.forces.len()]),
             ledger: None,
             entered_stress: vec![0.0; count],
             changed: true,
@@ -55,7 +59,6 @@ impl Bonds {
                 bonds.mark_broken(model, id);
             }
         }
-        bonds.newly_broken.clear();
         bonds
     }
 
@@ -84,23 +87,30 @@ impl Bonds {
         model.asset.bonds_of(chunk).iter().copied().filter(|&bond| self.holds(bond))
     }
 
+    /// Notes that a force has reached the asset, whether or not it does harm.
+    pub fn land(&mut self, force: ForceId) {
+        if !self.effects[force.index()].has_landed {
+            Arc::make_mut(&mut self.effects)[force.index()].has_landed = true;
+        }
+    }
+
     /// Subtracts `damage` from an unbroken bond, and enters how it came about.
     pub fn wear(
         &mut self,
         model: &Model,
         bond: BondId,
         damage: f64,
-        cause: Cause,
+        blame: &Blame,
         arithmetic: Arithmetic,
     ) {
         let before = self.health(bond);
         if self.holds(bond) {
-            self.wear_unentered(model, bond, damage, cause);
-            self.enter(bond, before, cause, arithmetic);
+            self.wear_unentered(model, bond, damage, blame);
+            self.enter(bond, before, blame, arithmetic);
         }
     }
 
-    pub fn wear_unentered(&mut self, model: &Model, bond: BondId, damage: f64, cause: Cause) {
+    pub fn wear_unentered(&mut self, model: &Model, bond: BondId, damage: f64, blame: &Blame) {
         if damage <= 0.0 || !self.holds(bond) {
             return;
         }
@@ -108,11 +118,14 @@ impl Bonds {
         // What is only a rounding remainder counts as nothing; see `Material::negligible_health`.
         let breaks = before - damage <= full * f64::from(f32::EPSILON);
         let taken = if breaks { before } else { damage };
-        self.damage.add(cause.source, taken);
-        if let Some(force) = cause.force {
-            Arc::make_mut(&mut self.damage_by_force)[force.index()] += taken;
+        for &(cause, share) in blame.shares() {
+            self.damage.add(cause.source, taken * share);
+            if let Some(force) = cause.force {
+                Arc::make_mut(&mut self.effects)[force.index()].damage += taken * share;
+            }
         }
         if breaks {
+            self.newly_broken.push((bond, blame.main().force));
             return self.mark_broken(model, bond);
         }
         self.health[bond.index()] = before - damage;
@@ -122,10 +135,11 @@ impl Bonds {
         self.changed = true;
     }
 
-    pub fn enter(&mut self, bond: BondId, before: f64, cause: Cause, arithmetic: Arithmetic) {
+    pub fn enter(&mut self, bond: BondId, before: f64, blame: &Blame, arithmetic: Arithmetic) {
         let after = self.health(bond);
         if let Some(ledger) = &mut self.ledger {
-            ledger.push(Entry { bond, cause, arithmetic, before, after });
+            let entry = |&(cause, share)| Entry { bond, cause, share, arithmetic, before, after };
+            ledger.extend(blame.shares().iter().map(entry));
         }
     }
 
@@ -134,14 +148,14 @@ impl Bonds {
     }
 
     /// Breaks an unbroken bond whose stress is above its health. Other stress does no harm, and is
-    /// entered only if it is notable or `is_wanted`.
+    /// entered only if it is notable or `is_wanted`. `blame` is given the bond's health.
     pub fn strain(
         &mut self,
         model: &Model,
         bond: BondId,
         stress: Stress,
-        cause: Cause,
         is_wanted: bool,
+        blame: impl FnOnce(f64) -> Blame,
     ) {
         let share = self.share_of(bond, stress.stress);
         if share > self.stress[bond.index()] {
@@ -151,7 +165,7 @@ impl Bonds {
         if share > 1.0 || is_wanted || share > NOTABLE_STRESS.max(*entered * NOTABLE_RISE) {
             *entered = share.max(*entered);
             let damage = if share > 1.0 { f64::INFINITY } else { 0.0 };
-            self.wear(model, bond, damage, cause, Arithmetic::Stress(stress));
+            self.wear(model, bond, damage, &blame(self.health(bond)), Arithmetic::Stress(stress));
         }
     }
 
@@ -161,13 +175,12 @@ impl Bonds {
         for chunk in model.asset.bond(bond).chunks() {
             self.connected[chunk.index()] -= 1;
         }
-        self.newly_broken.push(bond);
         self.broken += 1;
         self.changed = true;
     }
 
     /// The bonds that broke since the last call.
-    pub fn take_newly_broken(&mut self) -> Vec<BondId> {
+    pub fn take_newly_broken(&mut self) -> Vec<(BondId, Option<ForceId>)> {
         std::mem::take(&mut self.newly_broken)
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Barrier, Entry, PieceId, Pose, Source, VehicleTotals};
+use super::{Barrier, Effect, Entry, PieceId, Pose, Source, VehicleTotals};
 use crate::{
     asset::{BondId, ChunkId},
     sections::Snapshot,
@@ -15,6 +15,10 @@ pub(crate) struct Damage([f64; Source::ALL.len()]);
 impl Damage {
     pub fn by(&self, source: Source) -> f64 {
         self.0[source as usize]
+    }
+
+    pub fn total(&self) -> f64 {
+        self.0.iter().sum()
     }
 
     pub(super) fn add(&mut self, source: Source, health: f64) {
@@ -92,8 +96,8 @@ pub(crate) struct Frame {
     pub load_limit: Arc<Vec<f32>>,
     /// What reached bonds in this tick, if the run keeps a ledger.
     pub entries: Vec<Entry>,
-    /// By force, the health that it has taken so far.
-    pub damage_by_force: Arc<Vec<f64>>,
+    /// By force.
+    pub effects: Arc<Vec<Effect>>,
     /// By chunk.
     pub piece_of: Arc<Vec<PieceId>>,
     /// By piece, the move from the asset's frame to the world.
@@ -114,7 +118,7 @@ impl Frame {
             + unshared(&self.health, &previous.health)
             + unshared(&self.stress, &previous.stress)
             + unshared(&self.load, &previous.load)
-            + unshared(&self.damage_by_force, &previous.damage_by_force)
+            + unshared(&self.effects, &previous.effects)
             + unshared(&self.piece_of, &previous.piece_of)
             + unshared(&self.poses, &previous.poses)
     }

@@ -57,6 +57,19 @@ impl World {
         nearest
     }
 
+    /// Whether any chunk is within a hit's reach, although no bond may be.
+    pub fn is_touched_by(&self, action: &Action) -> bool {
+        const STEPS: u8 = 32;
+        let reach = action.radii().map_or(0.0, |[_, outer]| outer);
+        let touches = |point: DVec3| self.chunk_near(point, reach).is_some();
+        match *action {
+            Action::Capsule(Capsule { start, end, .. }) => {
+                (0..=STEPS).any(|step| touches(start.lerp(end, f64::from(step) / f64::from(STEPS))))
+            }
+            _ => action.focus().is_some_and(touches),
+        }
+    }
+
     /// The unbroken bonds that a shock wave, a capsule or a triangle reaches.
     pub fn in_reach(&self, action: &Action) -> Vec<(BondId, f64)> {
         let mut reached = Vec::new();

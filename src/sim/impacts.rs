@@ -7,12 +7,13 @@ use glam::DVec3;
 use super::{
     Cause, Source,
     bodies::{Bodies, Body, Contact},
+    movers::Movers,
 };
 use crate::asset::ChunkId;
 
 /// Things that close more slowly than this, in m/s, are resting on each other. It is about the
 /// speed after a drop of 1.3 cm.
-const IMPACT_SPEED: f64 = 0.5;
+pub(super) const IMPACT_SPEED: f64 = 0.5;
 /// A struck body passes the impact on where a contact pushes this much harder than it did at rest,
 /// as a share of what struck the body.
 const PASSED_ON: f64 = 0.05;
@@ -26,12 +27,20 @@ pub(super) struct Blow {
     pub cause: Cause,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// The two sides close fast.
+    Strike,
+    /// A strike that loose bodies have passed on.
+    PassedOn,
+}
+
 /// The part of a contact's impulse that is an impact.
 pub(super) struct Impact {
     pub contact: Contact,
     pub impulse: f64,
-    /// What set the impact off, if it was passed on through loose bodies.
-    pub passed_on_from: Option<Cause>,
+    pub cause: Cause,
+    pub kind: Kind,
     /// The share of the impulse that was not given back.
     pub kept: f64,
 }
@@ -42,26 +51,28 @@ impl Impact {
         [-1.0, 1.0].into_iter().zip(self.contact.sides).filter_map(|(sign, side)| {
             let impulse = self.contact.normal * (sign * self.impulse);
             let impulse = bodies.motion_before_step(side.body).pose.turn_to_asset(impulse);
-            Some(Blow { chunk: side.chunk?, point: side.point, impulse, cause: self.cause(bodies) })
+            Some(Blow { chunk: side.chunk?, point: side.point, impulse, cause: self.cause })
         })
-    }
-
-    fn cause(&self, bodies: &Bodies) -> Cause {
-        let sides = self.contact.sides.map(|side| side.body);
-        let by = |source: Source, body: Body| Cause { source, force: bodies.force_behind(body) };
-        match (self.passed_on_from, sides) {
-            (_, [ball @ Body::Ball(_), _] | [_, ball @ Body::Ball(_)]) => {
-                by(Source::Projectile, ball)
-            }
-            (_, [Body::Barrier, _] | [_, Body::Barrier]) => by(Source::Barrier, Body::Barrier),
-            (Some(cause), _) => cause,
-            (_, [Body::Ground, _] | [_, Body::Ground]) => Source::Ground.into(),
-            _ => Source::Debris.into(),
-        }
     }
 
     pub fn loose_bodies<'a>(&self, bodies: &'a Bodies) -> impl Iterator<Item = Body> + use<'a> {
         self.contact.sides.into_iter().map(|side| side.body).filter(|&body| bodies.is_loose(body))
+    }
+}
+
+/// It is the doing of whichever side brings more of the closing speed, and of the force behind that.
+fn cause_of(contact: &Contact, bodies: &Bodies, movers: &Movers) -> Cause {
+    let [first, second] = contact.sides.map(|side| side.body);
+    let is_first_faster = contact.speeds[0] >= contact.speeds[1];
+    let striker = if is_first_faster && !first.is_obstacle() || second.is_obstacle() { first } else { second };
+    let touches = |body: Body| first == body || second == body;
+    match striker {
+        Body::Ball(ball) => Cause { source: Source::Projectile, force: Some(bodies.force_of_ball(ball)) },
+        Body::Piece(piece) if !touches(Body::Barrier) => {
+            let source = if touches(Body::Ground) { Source::Ground } else { Source::Debris };
+            Cause { source, force: movers.behind(piece) }
+        }
+        _ => Cause { source: Source::Barrier, force: bodies.crash },
     }
 }
 
@@ -70,7 +81,7 @@ impl Impact {
 /// are within `give` metres of the deepest, by their depth and area.
 pub(super) fn even_out(contacts: &mut [Contact], give: f64) {
     let mut faces: BTreeMap<[Body; 2], Vec<&mut Contact>> = BTreeMap::new();
-    for contact in contacts.iter_mut().filter(|contact| contact.approach > IMPACT_SPEED) {
+    for contact in contacts.iter_mut().filter(|contact| contact.approach() > IMPACT_SPEED) {
         let mut bodies = contact.sides.map(|side| side.body);
         bodies.sort_unstable();
         if bodies[0].is_obstacle() {
@@ -103,17 +114,18 @@ pub(super) struct ImpactFinder {
 impl ImpactFinder {
     /// A contact that closes fast is an impact. So is the extra push at the other contacts of a
     /// loose body that it struck: a chunk wedged in a wall must not shield the wall.
-    pub fn find(&mut self, contacts: &[Contact], seconds: f64, bodies: &Bodies) -> Vec<Impact> {
+    pub fn find(&mut self, contacts: &[Contact], seconds: f64, bodies: &Bodies, movers: &Movers) -> Vec<Impact> {
         let mut impacts = Vec::new();
         let mut impulses = vec![0.0; contacts.len()];
         let mut slow_contacts: Vec<(Body, usize)> = Vec::new();
         for (index, &contact) in contacts.iter().enumerate().filter(|(_, it)| it.impulse > 0.0) {
-            if contact.approach > IMPACT_SPEED {
+            if contact.approach() > IMPACT_SPEED {
                 impulses[index] = contact.impulse;
                 impacts.push(Impact {
                     contact,
                     impulse: contact.impulse,
-                    passed_on_from: None,
+                    cause: cause_of(&contact, bodies, movers),
+                    kind: Kind::Strike,
                     kept: 1.0,
                 });
             } else {
@@ -128,7 +140,7 @@ impl ImpactFinder {
         // Strongest first, so that each contact is put down to the largest impact that reaches it.
         impacts.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
         for first in 0..impacts.len() {
-            let (strength, cause) = (impacts[first].impulse, impacts[first].cause(bodies));
+            let (strength, cause) = (impacts[first].impulse, impacts[first].cause);
             let mut struck: VecDeque<Body> = impacts[first].loose_bodies(bodies).collect();
             let mut passed_on = Vec::new();
             while let Some(body) = struck.pop_front() {
@@ -146,7 +158,8 @@ impl ImpactFinder {
                         let impact = Impact {
                             contact,
                             impulse: extra,
-                            passed_on_from: Some(cause),
+                            cause,
+                            kind: Kind::PassedOn,
                             kept: 1.0,
                         };
                         struck.extend(impact.loose_bodies(bodies));

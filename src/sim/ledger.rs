@@ -14,7 +14,7 @@ pub(crate) enum Source {
     Triangle,
     ImpactSpread,
     Gravity,
-    /// The load while wind blows. It includes the weight, as the thresholds see only their sum.
+    /// It includes any weight that the bond could bear alone, as the thresholds see only their sum.
     Wind,
     Projectile,
     Impulse,
@@ -69,7 +69,7 @@ impl Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cause {
     pub source: Source,
-    /// The scenario's force that it comes straight from, if any.
+    /// The scenario's force that it goes back to, straight or by way of a piece that it set moving.
     pub force: Option<ForceId>,
 }
 
@@ -88,12 +88,27 @@ impl Cause {
         };
         Self { source, force: Some(force) }
     }
+
+    /// Whether it is a force's own blow, and not that of a piece which it set moving.
+    pub fn is_first_hand(self) -> bool {
+        self.force.is_some()
+            && !matches!(self.source, Source::Ground | Source::Debris | Source::Spin)
+    }
 }
 
 impl From<Source> for Cause {
     fn from(source: Source) -> Self {
         Self { source, force: None }
     }
+}
+
+/// What one of the scenario's forces has done so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Effect {
+    /// The health that it is blamed for.
+    pub damage: f64,
+    /// Whether it has reached the asset at all.
+    pub has_landed: bool,
 }
 
 /// The terms of a bond's stress.
@@ -148,6 +163,8 @@ pub(crate) enum Arithmetic {
 pub(crate) struct Entry {
     pub bond: BondId,
     pub cause: Cause,
+    /// Its share of the blame. Each of the other causes has an entry too.
+    pub share: f64,
     pub arithmetic: Arithmetic,
     pub before: f64,
     pub after: f64,

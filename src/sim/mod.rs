@@ -3,12 +3,14 @@
 //! A run is a pure function of a scenario, a library and a configuration. Everything here goes
 //! through its lists in a fixed order, so the outcome does not depend on the number of threads.
 
+mod blame;
 mod bodies;
 mod bonds;
 mod frame;
 mod hit;
 mod impacts;
 mod ledger;
+mod movers;
 pub(crate) mod network;
 mod pieces;
 mod rules;
@@ -25,7 +27,7 @@ mod world;
 pub(crate) use bodies::Pose;
 pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport};
-pub(crate) use ledger::{Arithmetic, Cause, Entry, Source, Stress};
+pub(crate) use ledger::{Arithmetic, Cause, Effect, Entry, Source, Stress};
 pub(crate) use pieces::PieceId;
 pub(crate) use rules::o3de::engine_sweeps;
 pub(crate) use setup::Setup;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Cause, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals, VehicleTotals,
+    Cause, Effect, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals, VehicleTotals,
     bodies::{Bodies, Body},
     bonds::Bonds,
     impacts::{self, Blow, Impact, ImpactFinder},
+    movers::Movers,
     pieces::Pieces,
     rules::{self, Rules, Terms},
     setup::Model,
@@ -65,8 +66,12 @@ impl Simulation {
         let grid = model.setup.front.map(|front| front.grid(model.asset.bounds()));
         let vehicle = grid.map(|grid| (Rig::new(grid), Tally::new(&model, grid)));
         let bodies = Bodies::new(&model, &pieces);
+        let mut movers = Movers::default();
+        for piece in model.asset.floating_pieces() {
+            movers.set(pieces.of(piece[0]), None);
+        }
         let mut world =
-            World { model, bonds, pieces, bodies, tick: Tick(0), solver: SolverReport::default() };
+            World { model, bonds, pieces, bodies, movers, tick: Tick(0), solver: SolverReport::default() };
         rules.prepare(&mut world);
         let mut simulation = Self {
             world,
@@ -113,8 +118,9 @@ impl Simulation {
         &self.world.model.asset
     }
 
-    pub(crate) fn damage_by_force(&self) -> &[f64] {
-        &self.world.bonds.damage_by_force
+    /// By force.
+    pub(crate) fn effects(&self) -> &[Effect] {
+        &self.world.bonds.effects
     }
 
     pub(crate) fn frame(&self) -> Frame {
@@ -126,7 +132,7 @@ impl Simulation {
             load: bonds.load.clone(),
             load_limit: self.load_limit.clone(),
             entries: bonds.ledger.clone().unwrap_or_default(),
-            damage_by_force: bonds.damage_by_force.clone(),
+            effects: bonds.effects.clone(),
             piece_of: pieces.piece_of.clone(),
             poses: self.poses.clone(),
             balls: bodies.balls(),
@@ -147,13 +153,17 @@ impl Simulation {
         let due = model.setup.forces().filter(|(_, force)| Tick::of_event(force.time) == *tick);
         let hits: Vec<ForceId> =
             due.filter(|(_, it)| it.action.damage().is_some()).map(|it| it.0).collect();
+        for &hit in &hits {
+            if self.world.is_touched_by(&self.world.model.setup.forces[hit.index()].action) {
+                self.world.bonds.land(hit);
+            }
+        }
         self.rules.before_motion(&mut self.world, &hits);
         let mut blows = self.launch_and_strike();
-        let World { model, pieces, bodies, tick, .. } = &mut self.world;
         if let Some((rig, _)) = &mut self.vehicle {
-            rig.drive(model, pieces, bodies, *tick);
+            rig.drive(&mut self.world);
         }
-        let speed = bodies.motion(Body::Piece(PieceId::MAIN)).velocity.length();
+        let speed = self.world.bodies.motion(Body::Piece(PieceId::MAIN)).velocity.length();
 
         let rounds = if std::mem::take(&mut self.piercing) { PIERCING_ROUNDS } else { 1 };
         let seconds = Tick::SECONDS / f64::from(rounds);
@@ -163,9 +173,10 @@ impl Simulation {
             moved |= contacts.is_some();
             let impacts = contacts.map(|mut contacts| {
                 impacts::even_out(&mut contacts, GIVE * self.world.model.lever);
-                self.impacts.find(&contacts, seconds, &self.world.bodies)
+                self.impacts.find(&contacts, seconds, &self.world.bodies, &self.world.movers)
             });
             let (direct, mut impacts) = (std::mem::take(&mut blows), impacts.unwrap_or_default());
+            self.follow_forces(&direct, &impacts);
             // What the rules are about to tear off was still part of the vehicle when it was struck.
             let piece_of = self.vehicle.as_ref().map(|_| self.world.pieces.piece_of.clone());
             let settled = self.rules.after_motion(&mut self.world, &direct, &mut impacts);
@@ -174,7 +185,26 @@ impl Simulation {
             piece_of.iter().for_each(|piece_of| self.count_collisions(piece_of, &direct, &impacts));
         }
         self.world.solver.ticks_cut_short += u32::from(cut_short);
+        self.world.movers.forget_those_at_rest(&self.world.bodies);
         self.take_stock(moved, speed);
+    }
+
+    /// Notes which forces have reached the asset, and which pieces they have set moving.
+    fn follow_forces(&mut self, direct: &[Blow], impacts: &[Impact]) {
+        let World { bonds, pieces, bodies, movers, .. } = &mut self.world;
+        direct.iter().filter_map(|blow| blow.cause.force).for_each(|force| bonds.land(force));
+        for impact in impacts {
+            for side in impact.contact.sides {
+                let (Some(force), Body::Piece(piece)) = (impact.cause.force, side.body) else {
+                    continue;
+                };
+                bonds.land(force);
+                if !pieces.get(piece).is_fixed {
+                    let speed = bodies.motion_before_step(side.body).velocity.length();
+                    movers.push(piece, force, impact.impulse / pieces.get(piece).mass.mass, speed);
+                }
+            }
+        }
     }
 
     /// Launches the projectiles whose time is near, and returns this tick's blows of an exact size.
@@ -216,7 +246,7 @@ impl Simulation {
 
     /// Brings the totals, the poses and the digest up to date, at no cost for what is unchanged.
     fn take_stock(&mut self, moved: bool, speed: f64) {
-        let World { model, bonds, pieces, bodies, tick, solver } = &mut self.world;
+        let World { model, bonds, pieces, bodies, tick, solver, .. } = &mut self.world;
         (self.totals.time, self.totals.solver) = (tick.seconds(), *solver);
         self.digest.update(&tick.0.to_le_bytes());
         if let Some((_, tally)) = &mut self.vehicle {

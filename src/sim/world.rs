@@ -1,7 +1,8 @@
 use super::{
-    PieceId, SolverReport, Tick, bodies::Bodies, bonds::Bonds, pieces::Pieces, setup::Model,
+    PieceId, SolverReport, Tick, bodies::Bodies, bonds::Bonds, movers::Movers, pieces::Pieces,
+    setup::Model,
 };
-use crate::asset::ChunkId;
+use crate::asset::{BondId, ChunkId};
 
 /// What the rules act on, whichever they are.
 pub(super) struct World {
@@ -9,6 +10,7 @@ pub(super) struct World {
     pub bonds: Bonds,
     pub pieces: Pieces,
     pub bodies: Bodies,
+    pub movers: Movers,
     pub tick: Tick,
     pub solver: SolverReport,
 }
@@ -18,8 +20,17 @@ impl World {
     /// that lost bonds.
     pub fn split(&mut self) -> Vec<PieceId> {
         let broken = self.bonds.take_newly_broken();
-        let splits = self.pieces.split(&self.model, &self.bonds, &broken);
+        let bonds: Vec<BondId> = broken.iter().map(|&(bond, _)| bond).collect();
+        let splits = self.pieces.split(&self.model, &self.bonds, &bonds);
         splits.iter().for_each(|split| self.bodies.split(&self.pieces, split));
+        // The last bond to go is the one that set a piece free.
+        for &(bond, force) in broken.iter().rev() {
+            for piece in self.model.asset.bond(bond).chunks().map(|chunk| self.pieces.of(chunk)) {
+                if !self.pieces.get(piece).is_fixed {
+                    self.movers.set_if_at_rest(piece, force);
+                }
+            }
+        }
         splits.iter().map(|split| split.parent).collect()
     }
 
@@ -27,6 +38,8 @@ impl World {
     pub fn crumble(&mut self, chunk: ChunkId) {
         let split = self.pieces.crumble(&self.model, &self.bonds, chunk);
         self.bodies.crumble(&self.model, &self.pieces, chunk, &split);
+        let force = self.movers.behind(split.parent);
+        split.children.iter().for_each(|&child| self.movers.set(child, force));
         self.bonds.changed = true;
     }
 }

@@ -1,9 +1,9 @@
 use std::cmp::Ordering;
 
 use crate::{
-    project::{Expectation, Force},
+    project::{Action, Expectation, Force, ForceId, RuleSet, Scenario},
     sections::{Assessment, Cell, SeverityBands},
-    sim::{Tick, Totals},
+    sim::{Effect, Setup, Tick, Totals},
 };
 
 /// The way in which an expectation failed.
@@ -31,17 +31,34 @@ impl Finding {
 pub(crate) struct Evidence<'a> {
     /// The totals of every tick from 0 on.
     pub history: &'a [Totals],
-    /// Where it will end.
-    pub last_tick: Tick,
-    pub forces: &'a [Force],
-    pub damage_by_force: &'a [f64],
+    pub scenario: &'a Scenario,
+    pub setup: &'a Setup,
+    /// By force.
+    pub effects: &'a [Effect],
     pub bands: SeverityBands,
+}
+
+impl Evidence<'_> {
+    /// Why a force has not put the asset to the test, once the run has ended without that.
+    pub fn why_untried(&self, id: ForceId) -> Option<&'static str> {
+        let (force, effect) = (self.scenario.forces.get(id.index())?, self.effects.get(id.index())?);
+        if effect.has_landed || self.history.len() <= self.setup.last_tick.0 as usize {
+            return None;
+        }
+        Some(match force.action {
+            _ if Tick::of_event(force.time) > self.setup.last_tick => "comes after the run's end",
+            Action::Wind(_) if self.setup.rules == RuleSet::O3de => "is no part of the o3de rules",
+            Action::Wind(_) => "does not blow for a whole tick",
+            Action::Crash(_) => "brought no impact",
+            _ => "missed the asset",
+        })
+    }
 }
 
 /// `None` while the run has not come far enough to tell. Damage never heals, so too much of it is
 /// told as soon as it is there.
 pub(crate) fn examine(expectation: &Expectation, evidence: &Evidence<'_>) -> Option<Finding> {
-    let Evidence { history, last_tick, .. } = *evidence;
+    let (history, last_tick) = (evidence.history, evidence.setup.last_tick);
     let tick = expectation.time().map_or(last_tick, Tick::nearest);
     if tick > last_tick {
         return Some(Finding {
@@ -105,29 +122,37 @@ fn measure(
     }
 }
 
-fn harm_by(
-    title: &str,
-    Evidence { forces, damage_by_force, last_tick, .. }: &Evidence<'_>,
-) -> (Option<Miss>, String) {
-    let hits = forces.iter().zip(*damage_by_force).filter(|(force, _)| {
-        force.title() == title.trim() && Tick::of_event(force.time) <= *last_tick
-    });
-    let (count, harmful): (usize, Vec<_>) =
-        (hits.clone().count(), hits.filter(|(_, damage)| **damage > 0.0).collect());
-    match harmful.iter().map(|(force, _)| force.time).reduce(f64::min) {
-        None if count == 0 => (Some(Miss::Other), format!("no hit in the run is called {title:?}")),
-        None => (None, format!("{count} of {count} did nothing")),
-        Some(first) => (
-            Some(Miss::TooMuchDamage),
-            format!("{} of {count} did damage, the first at {first:.2} s", harmful.len()),
-        ),
+fn harm_by(title: &str, evidence: &Evidence<'_>) -> (Option<Miss>, String) {
+    let forces = evidence.scenario.forces.iter().enumerate();
+    let hits: Vec<(ForceId, &Force)> = forces
+        .filter(|(_, force)| force.title() == title.trim())
+        .map(|(index, force)| (ForceId::at(index), force))
+        .collect();
+    let count = hits.len();
+    let harmful = hits.iter().filter(|(id, _)| evidence.effects[id.index()].damage > 0.0);
+    if let Some(first) = harmful.clone().map(|(_, force)| force.time).reduce(f64::min) {
+        let observed = format!("{} of {count} did damage, the first at {first:.2} s", harmful.count());
+        return (Some(Miss::TooMuchDamage), observed);
+    }
+    // A burst may go on past the end of the run, as long as some of it is seen.
+    let is_due = |force: &Force| Tick::of_event(force.time) <= evidence.setup.last_tick;
+    let due = hits.iter().filter(|(_, force)| is_due(force)).count();
+    let untried = (hits.iter().filter(|(_, force)| due == 0 || is_due(force)))
+        .find_map(|&(id, force)| Some((force.time, evidence.why_untried(id)?)));
+    match untried {
+        _ if count == 0 => (Some(Miss::Other), format!("no hit in the run is called {title:?}")),
+        Some((time, why)) => (Some(Miss::Other), format!("not checked: the one at {time:.2} s {why}")),
+        None => (None, format!("{due} of {due} did nothing")),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::project::{Action, Crash, CrashKind};
+    use crate::{
+        formats::Samples,
+        project::{Configuration, Impulse},
+    };
 
     /// Ten bonds, of which two break in tick 30 and set one piece free.
     fn history(ticks: u32) -> Vec<Totals> {
@@ -141,15 +166,19 @@ mod tests {
     }
 
     fn at(tick: u32, expectation: &Expectation) -> Option<Finding> {
-        let forces = ["Pistol", "Grenade"].map(|name| Force {
+        let blow = Impulse { point: glam::DVec3::ZERO, direction: glam::DVec3::Y, impulse: 1.0 };
+        let forces = ["Pistol", "Grenade", "Wide"].map(|name| Force {
             name: name.to_owned(),
-            ..Force::new(0.5, Action::Crash(Crash::of_kind(CrashKind::Rear)))
+            ..Force::new(0.5, Action::Impulse(blow))
         });
+        let library = Samples::library().unwrap().content;
+        let scenario = Scenario { duration: 1.0, forces: forces.into(), ..Scenario::plain_wall(&library) };
+        let effects = [(0.0, true), (7.0, true), (0.0, false)];
         let evidence = Evidence {
             history: &history(tick),
-            last_tick: Tick(60),
-            forces: &forces,
-            damage_by_force: &[0.0, 7.0],
+            scenario: &scenario,
+            setup: &Setup::new(&scenario, &library, &Configuration::default()).unwrap(),
+            effects: &effects.map(|(damage, has_landed)| Effect { damage, has_landed }),
             bands: SeverityBands::default(),
         };
         examine(expectation, &evidence)
@@ -163,6 +192,9 @@ mod tests {
             [true, false, false]
         );
         assert_eq!(at(40, &harmless("Pistol")), None);
+        let wide = at(60, &harmless("Wide")).unwrap();
+        assert_eq!(wide.observed, "not checked: the one at 0.50 s missed the asset");
+        assert!(!wide.passed());
     }
 
     fn passes(expectation: Expectation) -> bool {

@@ -38,6 +38,14 @@ pub(crate) fn figure(value: f64) -> String {
 
 /// `material` is the bond's.
 pub(crate) fn explain(entry: &Entry, material: &Material) -> String {
+    let share = match entry.share {
+        1.0.. => String::new(),
+        share => format!("{:.0} % of it: ", 100.0 * share),
+    };
+    share + &explain_arithmetic(entry, material)
+}
+
+fn explain_arithmetic(entry: &Entry, material: &Material) -> String {
     let [min, max] =
         [material.min_damage_threshold, material.max_damage_threshold].map(|it| figure(it.into()));
     let gate = |amount: f64, passed: f64| match passed {

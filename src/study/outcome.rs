@@ -56,13 +56,12 @@ impl Outcome {
         [first, last]: [Arc<Frame>; 2],
         hash: u64,
     ) -> Self {
-        let (forces, bands) = (&case.scenario.forces, case.configuration.severity_bands);
         let evidence = Evidence {
             history: &history,
-            last_tick: setup.last_tick,
-            forces,
-            damage_by_force: &last.damage_by_force,
-            bands,
+            scenario: &case.scenario,
+            setup,
+            effects: &last.effects,
+            bands: case.configuration.severity_bands,
         };
         let findings = case
             .scenario

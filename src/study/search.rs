@@ -196,9 +196,9 @@ impl<'a> Search<'a> {
         while !open.is_empty() && !self.progress.is_cancelled() {
             let evidence = Evidence {
                 history: &history,
-                last_tick: setup.last_tick,
-                forces: &scenario.forces,
-                damage_by_force: simulation.damage_by_force(),
+                scenario,
+                setup,
+                effects: simulation.effects(),
                 bands,
             };
             let mut miss = None;

@@ -47,14 +47,8 @@ impl Run {
 
     /// `scenario` must be the one that it is a run of.
     pub fn evidence<'a>(&'a self, scenario: &'a Scenario, bands: SeverityBands) -> Evidence<'a> {
-        let damage_by_force = &self.frame(self.last_tick).damage_by_force;
-        Evidence {
-            history: &self.history,
-            last_tick: self.last_tick,
-            forces: &scenario.forces,
-            damage_by_force,
-            bands,
-        }
+        let effects = &self.frame(self.last_tick).effects;
+        Evidence { history: &self.history, scenario, setup: &self.setup, effects, bands }
     }
 
     fn push(&mut self, frame: Arc<Frame>) {

@@ -31,8 +31,15 @@ pub(in crate::sim) struct Contact {
     /// Roughly, in m². It is 0 where only a corner or an edge touches, and is worked out only for
     /// the contacts of an obstacle.
     pub area: f64,
-    /// How fast the two were closing before the step, in m/s.
-    pub approach: f64,
+    /// How fast each side was moving towards the other before the step, in m/s.
+    pub speeds: [f64; 2],
+}
+
+impl Contact {
+    /// How fast the two were closing.
+    pub fn approach(&self) -> f64 {
+        self.speeds[0] + self.speeds[1]
+    }
 }
 
 impl Bodies {
@@ -103,7 +110,7 @@ impl Bodies {
             impulse,
             depth,
             area,
-            approach: (first - second).dot(normal),
+            speeds: [first.dot(normal), -second.dot(normal)],
         })
     }
 }

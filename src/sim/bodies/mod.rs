@@ -159,13 +159,8 @@ impl Bodies {
         self.disturbed = true;
     }
 
-    /// The force that put a ball or a barrier in the world.
-    pub fn force_behind(&self, body: Body) -> Option<ForceId> {
-        match body {
-            Body::Ball(ball) => Some(self.balls[ball].2),
-            Body::Barrier => self.crash,
-            Body::Ground | Body::Piece(_) => None,
-        }
+    pub fn force_of_ball(&self, ball: usize) -> ForceId {
+        self.balls[ball].2
     }
 
     fn add_collider(

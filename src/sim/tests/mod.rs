@@ -1,5 +1,6 @@
 //! The rules, tried on structures small enough to work out by hand.
 
+mod blame;
 mod collisions;
 mod engine;
 mod motion;

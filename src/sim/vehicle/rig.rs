@@ -8,7 +8,7 @@ use crate::{
     asset::{Bounds, Plane, Solid, Surface},
     project::{Action, Crash, CrashKind},
     sections::Grid,
-    sim::{PieceId, Pose, Tick, bodies::Bodies, pieces::Pieces, setup::Model},
+    sim::{PieceId, Pose, Tick, bodies::Bodies, pieces::Pieces, setup::Model, world::World},
 };
 
 /// The vehicle is on its way for up to this many ticks before a crash, so that it is seen coming.
@@ -47,7 +47,8 @@ impl Rig {
     }
 
     /// Starts the crash whose time is near, and keeps the vehicle on its course until then.
-    pub fn drive(&mut self, model: &Model, pieces: &Pieces, bodies: &mut Bodies, tick: Tick) {
+    pub fn drive(&mut self, world: &mut World) {
+        let &mut World { ref model, ref pieces, ref mut bodies, ref mut movers, tick, .. } = world;
         let crashes = || {
             model.setup.forces().filter_map(|(id, force)| match &force.action {
                 Action::Crash(crash) if crash.speed > 0.0 => {
@@ -70,6 +71,7 @@ impl Rig {
         }
         if let Some((due, velocity)) = self.run_up {
             bodies.carry(PieceId::MAIN, velocity, tick < due);
+            movers.set(PieceId::MAIN, bodies.crash);
             self.run_up.take_if(|_| tick >= due);
         }
     }

@@ -9,13 +9,13 @@ mod wind;
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
 use rayon::prelude::*;
 
 use self::{
     stress::Verdict,
     structure::{Structure, Structures},
     sustained::SustainedLoads,
+    wind::Air,
 };
 use super::{Rules, Settled, Terms};
 use crate::{
@@ -23,6 +23,7 @@ use crate::{
     project::{Action, ForceId, ShockWave},
     sim::{
         Arithmetic, Cause, PieceId, Stand,
+        bodies::Body,
         hit::falloff,
         impacts::{Blow, Impact},
         setup::Model,
@@ -55,18 +56,19 @@ impl Rules for Documented {
             &mut world.bonds,
             &world.pieces,
             &mut self.structures,
-            DVec3::ZERO,
+            &Air::default(),
         );
     }
 
     fn before_motion(&mut self, world: &mut World, hits: &[ForceId]) {
-        let air = wind::velocity(&world.model.setup, world.tick);
+        let air = Air::at(&world.model.setup, world.tick);
+        air.winds.iter().for_each(|&(force, _)| world.bonds.land(force));
         self.sustained.update(
             &world.model,
             &mut world.bonds,
             &world.pieces,
             &mut self.structures,
-            air,
+            &air,
         );
         self.sustained.wear(world);
         self.split(world);
@@ -75,10 +77,10 @@ impl Rules for Documented {
             strike(world, force, &action);
             self.split(world);
             if let Action::ShockWave(wave) = &action {
-                throw_loose_pieces(world, wave);
+                throw_loose_pieces(world, force, wave);
             }
         }
-        wind::blow_loose_pieces(world, air);
+        wind::blow_loose_pieces(world, &air);
     }
 
     fn after_motion(
@@ -119,9 +121,9 @@ impl Rules for Documented {
         for verdict in verdicts.values() {
             solver.iterations = verdict.iterations.max(solver.iterations);
             solver.residual = verdict.residual.max(solver.residual);
-            for &(bond, stress) in &verdict.stresses {
-                let is_wanted = verdict.cause.force.is_some() && bond == verdict.most_strained;
-                bonds.strain(model, bond, stress, verdict.cause, is_wanted);
+            for (index, &(bond, stress)) in verdict.stresses.iter().enumerate() {
+                let blame = |health: f64| verdict.blame(index, health);
+                bonds.strain(model, bond, stress, verdict.to_enter == Some(bond), blame);
             }
         }
         self.split(world);
@@ -141,22 +143,23 @@ impl Documented {
 
 /// Each amount that reaches a bond meets the thresholds on its own.
 fn strike(world: &mut World, force: ForceId, action: &Action) {
-    let (damage, cause) = (action.damage().unwrap_or(0.0), Cause::of(force, action));
+    let (damage, blame) = (action.damage().unwrap_or(0.0), Cause::of(force, action).into());
     for (bond, falloff) in reach_of(world, action) {
+        world.bonds.land(force);
         let amount = damage * falloff;
         let taken = world.model.material_of(bond).vector_damage(amount as f32).into();
         world.bonds.wear(
             &world.model,
             bond,
             taken,
-            cause,
+            &blame,
             Arithmetic::Hit { damage, falloff, amount, taken },
         );
     }
 }
 
 fn reach_of(world: &World, action: &Action) -> Vec<(BondId, f64)> {
-    let start = |center: DVec3, reach: f64| Some(world.chunk_near(center, reach)?.0);
+    let start = |center: glam::DVec3, reach: f64| Some(world.chunk_near(center, reach)?.0);
     match action {
         Action::Shear(shear) => {
             // Only once, although the walk may see a bond from both ends.
@@ -171,9 +174,9 @@ fn reach_of(world: &World, action: &Action) -> Vec<(BondId, f64)> {
     }
 }
 
-fn throw_loose_pieces(World { model, pieces, bodies, .. }: &mut World, wave: &ShockWave) {
+fn throw_loose_pieces(World { model, pieces, bodies, movers, .. }: &mut World, force: ForceId, wave: &ShockWave) {
     for (id, piece) in pieces.iter().filter(|(_, piece)| !piece.is_fixed) {
-        let pose = bodies.pose(id);
+        let (pose, before) = (bodies.pose(id), bodies.motion(Body::Piece(id)).velocity);
         for chunk in piece.chunks.iter().map(|&chunk| model.asset.chunk(chunk)) {
             let center = pose.to_world(chunk.centroid());
             let (away, distance) = (center - wave.center).normalize_and_length();
@@ -181,6 +184,10 @@ fn throw_loose_pieces(World { model, pieces, bodies, .. }: &mut World, wave: &Sh
             if strength > 0.0 {
                 bodies.push(id, center, away * (strength * chunk.width().powi(2)));
             }
+        }
+        let change = bodies.motion(Body::Piece(id)).velocity.distance(before);
+        if change > 0.0 {
+            movers.push(id, force, change, before.length());
         }
     }
 }

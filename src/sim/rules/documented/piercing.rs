@@ -6,7 +6,7 @@ use crate::{
     asset::ChunkId,
     sim::{
         bodies::{Bodies, Body},
-        impacts::Impact,
+        impacts::{Impact, Kind},
     },
 };
 
@@ -27,9 +27,9 @@ pub(super) fn break_through(
             let gave_way = 1.0 - chunks.map(&held).fold(1.0, f64::min);
             unresisted += gave_way * impact.impulse;
             broken += if gave_way > 0.0 { impact.impulse } else { 0.0 };
-            if impact.passed_on_from.is_none() {
+            if impact.kind == Kind::Strike {
                 driving += impact.impulse;
-                approach += impact.impulse * impact.contact.approach;
+                approach += impact.impulse * impact.contact.approach();
             }
         }
         if unresisted > 0.0 {

@@ -30,7 +30,7 @@ pub(super) fn forecast(model: &Model, terms: Terms, progress: &Progress) -> Stan
             &mut bonds,
             &pieces,
             &mut structures,
-            wind::velocity(&model.setup, Tick(start)),
+            &wind::Air::at(&model.setup, Tick(start)),
         );
         let ticks = starts.get(stretch + 1).map_or(f64::INFINITY, |end| f64::from(end - start));
         for bond in model.asset.bond_ids() {

@@ -9,8 +9,10 @@ use rayon::prelude::*;
 use super::structure::{Member, Structure};
 use crate::{
     asset::{BondId, ChunkId},
+    project::ForceId,
     sim::{
         Cause, Source, Stress,
+        blame::{Blame, Suspect},
         bonds::{Bonds, as_compared},
         impacts::Blow,
         network::{Deflection, Effort, Load},
@@ -25,10 +27,13 @@ const TOLERANCE: f64 = 1e-3;
 pub(super) struct Verdict {
     /// Of each unbroken bond.
     pub stresses: Vec<(BondId, Stress)>,
-    /// The bond whose stress is the largest share of its remaining health.
-    pub most_strained: BondId,
-    /// Of the strongest blow, which gets the blame for all that breaks.
-    pub cause: Cause,
+    /// If a force struck the piece itself, the bond that came nearest to breaking, so that the
+    /// ledger can say why it held.
+    pub to_enter: Option<BondId>,
+    /// Of the strongest blow.
+    cause: Cause,
+    /// Where several forces are behind the blows, the verdict on those of each alone.
+    alone: Vec<Self>,
     pub held: Held,
     pub iterations: u32,
     pub residual: f64,
@@ -48,6 +53,19 @@ impl Held {
 impl Verdict {
     pub fn was_cut_short(&self) -> bool {
         self.residual >= TOLERANCE
+    }
+
+    /// For the bond at `index` in `stresses`, which has `health` left.
+    pub fn blame(&self, index: usize, health: f64) -> Blame {
+        let suspect = |alone: &Self| {
+            let load = alone.stresses[index].1.stress;
+            Suspect { cause: alone.cause, load, suffices: as_compared(load / health) > 1.0 }
+        };
+        if self.alone.is_empty() {
+            self.cause.into()
+        } else {
+            Blame::among(self.alone.iter().map(suspect))
+        }
     }
 }
 
@@ -100,8 +118,19 @@ pub(super) fn judge(
     for (_, stress) in &mut stresses {
         (stress.delivered, stress.stress) = (delivered, stress.stress * delivered);
     }
+    let (&highest, &(most_strained, _)) =
+        shares.iter().zip(&stresses).max_by(|a, b| a.0.total_cmp(b.0))?;
+    let is_first_hand = blows.iter().any(|blow| blow.cause.is_first_hand());
+
+    let mut by_force: BTreeMap<Option<ForceId>, Vec<Blow>> = BTreeMap::new();
+    let is_shared = blows.iter().any(|blow| blow.cause.force != strongest.cause.force);
+    if is_shared && (is_first_hand || as_compared(highest * delivered) > 1.0) {
+        blows.iter().for_each(|&blow| by_force.entry(blow.cause.force).or_default().push(blow));
+    }
+    let alone = by_force.values().filter_map(|blows| judge(model, bonds, piece, structure, blows));
     Some(Verdict {
-        most_strained: shares.iter().zip(&stresses).max_by(|a, b| a.0.total_cmp(b.0))?.1.0,
+        alone: alone.collect(),
+        to_enter: is_first_hand.then_some(most_strained),
         stresses,
         held,
         cause: strongest.cause,

@@ -45,6 +45,8 @@ pub(super) struct Structure {
     network: Network,
     /// Under gravity and wind, where they have been solved for.
     pub sag: Option<Deflection>,
+    /// Under gravity alone, where that has been solved for while a wind blows.
+    pub calm_sag: Option<Deflection>,
 }
 
 impl Structure {
@@ -90,6 +92,7 @@ impl Structure {
             members,
             links: links.len(),
             sag: None,
+            calm_sag: None,
         }
     }
 

@@ -25,32 +25,51 @@ pub(super) fn winds(setup: &Setup) -> impl Iterator<Item = (ForceId, std::ops::R
     })
 }
 
-pub(super) fn blowing(setup: &Setup, tick: Tick) -> impl Iterator<Item = (ForceId, DVec3)> {
-    winds(setup).filter(move |(_, ticks, _)| ticks.contains(&tick.0)).map(|(id, _, air)| (id, air))
+/// The winds that blow in one tick.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Air {
+    /// Each with its own velocity.
+    pub winds: Vec<(ForceId, DVec3)>,
+    /// Their sum.
+    pub velocity: DVec3,
 }
 
-/// The velocity of the air in a tick: the sum of the winds that blow then.
-pub(super) fn velocity(setup: &Setup, tick: Tick) -> DVec3 {
-    blowing(setup, tick).map(|(_, air)| air).sum()
+impl Air {
+    pub fn at(setup: &Setup, tick: Tick) -> Self {
+        let blowing = winds(setup).filter(|(_, ticks, _)| ticks.contains(&tick.0));
+        let winds: Vec<_> = blowing.map(|(force, _, velocity)| (force, velocity)).collect();
+        Self { velocity: winds.iter().map(|&(_, velocity)| velocity).sum(), winds }
+    }
+
+    pub fn is_calm(&self) -> bool {
+        self.velocity == DVec3::ZERO
+    }
+
+    /// The winds that add to the air's speed, each with the share of it that it brings.
+    pub fn shares(&self) -> impl Iterator<Item = (ForceId, f64)> {
+        let share = |own: DVec3| own.dot(self.velocity) / self.velocity.length_squared();
+        self.winds.iter().map(move |&(force, own)| (force, share(own))).filter(|it| it.1 > 0.0)
+    }
 }
 
 pub(super) fn blow_loose_pieces(
-    World { model, bonds, pieces, bodies, tick, .. }: &mut World,
-    air: DVec3,
+    World { model, bonds, pieces, bodies, movers, tick, .. }: &mut World,
+    air: &Air,
 ) {
-    if air == DVec3::ZERO {
-        return;
-    }
-    if air != velocity(&model.setup, Tick(tick.0 - 1)) {
+    let Some((strongest, _)) = air.shares().max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+    if air.velocity != Air::at(&model.setup, Tick(tick.0 - 1)).velocity {
         bodies.wake_all();
     }
     for (id, piece) in pieces.iter() {
         if bodies.is_moving(Body::Piece(id)) {
-            let headwind = air - bodies.motion(Body::Piece(id)).velocity;
-            let area = tumbling_area(model, piece, bonds);
+            let velocity = bodies.motion(Body::Piece(id)).velocity;
+            let (headwind, area) = (air.velocity - velocity, tumbling_area(model, piece, bonds));
             let change = pressure(headwind) * (area * Tick::SECONDS / piece.mass.mass);
             // Drag can bring a piece up to the wind's speed, but not past it.
             bodies.drift(id, change.clamp_length_max(headwind.length()));
+            // A wind goes on pushing, so it counts with what it does in a second.
+            let in_a_second = pressure(air.velocity).length() * area / piece.mass.mass;
+            movers.push(id, strongest, in_a_second, velocity.length());
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What O3DE's Blast gem computes. Each tick it solves for stress, breaks what is overstressed,
 //! applies the queued damage calls, and only then splits.
 
+mod blows;
 pub(in crate::sim) mod calls;
 pub(in crate::sim) mod solver;
 mod stand;
@@ -10,7 +11,10 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use self::solver::{Joint, Node, Solver, spin_load};
+use self::{
+    blows::RecentBlows,
+    solver::{Joint, Node, Solver, spin_load},
+};
 use super::{Rules, Settled, Terms};
 use crate::{
     asset::{BondId, ChunkId, Progress},
@@ -18,7 +22,7 @@ use crate::{
     sim::{
         Arithmetic, Cause, GRAVITY, PieceId, Source, Stand, Stress,
         bodies::Body,
-        impacts::{Blow, Impact},
+        impacts::{Blow, Impact, Kind},
         setup::Model,
         world::World,
     },
@@ -34,12 +38,8 @@ pub(super) struct O3de {
     queued: Vec<ForceId>,
     /// How many pieces there were when the solver was last pruned.
     pieces: usize,
-    /// By piece, what last struck it, and in which tick.
-    blamed: Vec<Option<(Cause, u32)>>,
+    recent: RecentBlows,
 }
-
-/// A blow is blamed for what breaks in its piece for this many ticks.
-const BLAME_TICKS: u32 = 30;
 
 impl O3de {
     pub fn new(model: &Model) -> Self {
@@ -52,7 +52,7 @@ impl O3de {
             chunk_health: asset.all_chunk_ids().map(health).collect(),
             queued: Vec::new(),
             pieces: asset.piece_count(),
-            blamed: Vec::new(),
+            recent: RecentBlows::default(),
         }
     }
 
@@ -70,22 +70,19 @@ impl O3de {
             }
         }
 
-        self.blamed.resize(pieces.count(), None);
-        let first_contacts = impacts.iter().filter(|impact| impact.passed_on_from.is_none());
+        let first_contacts = impacts.iter().filter(|impact| impact.kind != Kind::PassedOn);
         let mut blows: Vec<Blow> =
             direct.iter().copied().chain(first_contacts.flat_map(|it| it.blows(bodies))).collect();
         blows.retain(|blow| pieces.get(pieces.of(blow.chunk)).chunks.len() > 1);
-        // The strongest comes last, and gets the blame.
-        blows.sort_by(|a, b| a.impulse.length().total_cmp(&b.impulse.length()));
-        for blow in blows {
-            let piece = pieces.of(blow.chunk);
-            loads[calls::nearest_center(world, piece, blow.point).index()] += blow.impulse;
-            self.blamed[piece.index()] = Some((blow.cause, world.tick.0));
+        for blow in &mut blows {
+            blow.chunk = calls::nearest_center(world, pieces.of(blow.chunk), blow.point);
+            loads[blow.chunk.index()] += blow.impulse;
         }
+        self.recent.add(world.tick, pieces, &blows);
         loads
     }
 
-    fn break_overstressed(&self, World { model, bonds, pieces, tick, .. }: &mut World) {
+    fn break_overstressed(&self, World { model, bonds, pieces, movers, tick, .. }: &mut World) {
         let stresses: Vec<_> = self
             .solver
             .joints
@@ -102,25 +99,29 @@ impl O3de {
             stresses.iter().for_each(|(bond, it)| loads[bond.index()] = it.stress as f32);
         }
 
-        let blame = |bond: BondId| {
-            let id = pieces.of(model.asset.bond(bond).chunk);
-            let steady = if pieces.get(id).is_fixed { Source::Gravity } else { Source::Spin };
-            self.blamed[id.index()]
-                .filter(|(_, struck)| tick.0 - struck <= BLAME_TICKS)
-                .unwrap_or((steady.into(), 0))
-        };
+        let piece_of = |bond: BondId| pieces.of(model.asset.bond(bond).chunk);
         let share = |(bond, it): &&(BondId, Stress)| bonds.share_of(*bond, it.stress);
-        let just_hit = stresses.iter().filter(|(bond, _)| matches!(blame(*bond), (cause, struck) if cause.force.is_some() && struck == tick.0));
+        let just_hit = stresses.iter().filter(|it| self.recent.has_just_hit(piece_of(it.0), *tick));
         let most_strained = just_hit.max_by(|a, b| share(a).total_cmp(&share(b))).map(|it| it.0);
+        let mut inquiry = self.recent.inquiry(model, &self.solver);
         for &(bond, stress) in &stresses {
-            bonds.strain(model, bond, stress, blame(bond).0, Some(bond) == most_strained);
+            let piece = piece_of(bond);
+            let steady = match pieces.get(piece).is_fixed {
+                true => Source::Gravity.into(),
+                false => Cause { source: Source::Spin, force: movers.behind(piece) },
+            };
+            let blame = |health: f64| inquiry.blame(piece, bond, health).unwrap_or(steady.into());
+            bonds.strain(model, bond, stress, Some(bond) == most_strained, blame);
         }
     }
 
     /// Returns the chunks whose own health it used up.
     fn call(&mut self, world: &mut World, force: ForceId) -> Vec<ChunkId> {
         let calls::Effects { cause, chunks, bonds } = calls::effects(world, force);
-        let (model, mut destroyed) = (&world.model, Vec::new());
+        let (model, blame, mut destroyed) = (&world.model, cause.into(), Vec::new());
+        if !bonds.is_empty() {
+            world.bonds.land(force);
+        }
         for (chunk, damage) in chunks {
             if self.chunk_health[chunk.index()] > 0.0 {
                 for &bond in
@@ -130,7 +131,7 @@ impl O3de {
                         model,
                         bond,
                         f64::INFINITY,
-                        cause,
+                        &blame,
                         Arithmetic::ChunkCut { damage },
                     );
                 }
@@ -140,7 +141,7 @@ impl O3de {
         for (bond, taken, arithmetic) in
             bonds.into_iter().filter(|&(bond, ..)| is_alive(model, bond))
         {
-            world.bonds.wear(model, bond, taken, cause, arithmetic);
+            world.bonds.wear(model, bond, taken, &blame, arithmetic);
         }
         destroyed
     }

@@ -34,6 +34,7 @@ impl Node {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(in crate::sim) struct Joint {
     pub bond: BondId,
     /// The lower node first.
@@ -85,6 +86,12 @@ impl Solver {
                 *moved = slot;
             }
         }
+    }
+
+    /// The same nodes and joints, with nothing carried over from earlier ticks.
+    pub fn unloaded(&self) -> Self {
+        let slack = |&joint: &Joint| Joint { linear: DVec3::ZERO, angular: DVec3::ZERO, ..joint };
+        Self { nodes: self.nodes.clone(), joints: self.joints.iter().map(slack).collect() }
     }
 
     /// One tick under an impulse on each node. Returns the number of sweeps.

@@ -1,0 +1,130 @@
+//! Whose damage it is.
+
+use super::*;
+use crate::project::{Projectile, Wind};
+
+/// By force.
+fn damage(cubes: &Cubes, ticks: u32) -> Vec<f64> {
+    cubes.run(ticks).effects().iter().map(|effect| effect.damage).collect()
+}
+
+fn wind(speed: f64) -> Action {
+    Action::Wind(Wind { direction: DVec3::X, speed, duration: 9.0 })
+}
+
+/// One cube on one bond, which holds a blow of 100 N·s.
+fn post() -> Cubes {
+    Cubes::cantilever(1, Material { stress_angular_factor: 0.0, ..material(100.0, 0.0, 1.0) })
+}
+
+#[test]
+fn blows_in_one_tick_share_a_bond_as_each_would_load_it() {
+    let struck = |first: f64, second: f64| {
+        damage(
+            &post().with(1, blow(ALOFT, DVec3::Y * first)).with(1, blow(ALOFT, DVec3::Y * second)),
+            1,
+        )
+    };
+    assert_close(&struck(900.0, 300.0), &[75.0, 25.0]);
+    assert_close(&struck(900.0, 99.0), &[100.0, 0.0]);
+    assert_close(&struck(90.0, 60.0), &[60.0, 40.0]);
+    assert_close(&struck(99.0, 2.0), &[100.0, 0.0]);
+}
+
+#[test]
+fn blows_on_the_two_ends_of_a_piece_each_answer_for_their_own_end() {
+    for rules in [RuleSet::Documented, RuleSet::O3de] {
+        let beam = Cubes::row(ALOFT, DVec3::X, 3, material(100.0, 0.0, 1.0)).anchored(1, DVec3::Z);
+        let pulled = |left: f64, right: f64| {
+            let beam = Cubes { rules, ..beam.clone() }.with(1, blow(ALOFT, DVec3::NEG_X * left));
+            damage(&beam.with(1, blow(ALOFT + DVec3::X * 2.0, DVec3::X * right)), 3)
+        };
+        assert_close(&pulled(151.0, 150.0), &[100.0, 100.0]);
+        assert_close(&pulled(20.0, 110.0), &[0.0, 100.0]);
+    }
+}
+
+#[test]
+fn a_breeze_is_not_blamed_for_a_gale_nor_for_the_weight() {
+    let cube = Cubes::stack(1, material(1e4, 10.0, 1e4));
+    // 31 m/s gives 11.772 a tick, and 40 m/s 19.6.
+    assert_close(&damage(&cube.clone().with(1, wind(1.0)).with(1, wind(30.0)), 1), &[0.0, 11.772]);
+    assert_close(&damage(&cube.clone().with(1, wind(20.0)).with(1, wind(20.0)), 1), &[9.8, 9.8]);
+
+    let sagging = Cubes { self_weight: true, ..cube }.with(1, wind(1.0)).run(1);
+    assert_eq!(sagging.effects()[0].damage, 0.0);
+    assert_close(&[sagging.totals().damage.by(Source::Gravity)], &[163.5]);
+}
+
+#[test]
+fn a_hit_answers_for_what_its_debris_breaks() {
+    // The lamp's one bond is cut, and it falls on a shelf with two. A pellet grazes it on the way.
+    let lamp = ALOFT + dvec3(1.0, 0.0, 3.0);
+    let mut room = Cubes::cantilever(2, material(1000.0, 0.0, 1000.0));
+    room.centers.push(lamp);
+    let cut = ShockWave {
+        center: lamp + DVec3::Z / 2.0,
+        damage: 1e3,
+        inner_radius: 0.1,
+        outer_radius: 0.1,
+        push: 0.0,
+    };
+    let pellet = Projectile {
+        target: lamp - dvec3(0.0, 0.5, 0.5),
+        direction: DVec3::Y,
+        speed: 90.0,
+        mass: 0.01,
+        radius: 0.01,
+    };
+    let run = room
+        .anchored(2, DVec3::Z)
+        .with(1, Action::ShockWave(cut))
+        .with(20, Action::Projectile(pellet))
+        .run(60);
+    assert_eq!(run.totals().damage.by(Source::Debris), 2000.0);
+    assert_eq!(
+        run.effects().iter().map(|it| (it.damage, it.has_landed)).collect::<Vec<_>>(),
+        [(3000.0, true), (0.0, true)]
+    );
+}
+
+#[test]
+fn a_push_that_harms_nothing_answers_for_the_fall_that_follows() {
+    let column = Cubes::row(DVec3::Z / 2.0, DVec3::Z, 4, material(1000.0, 1e6, 1e6));
+    let center = dvec3(-1.0, 0.0, 3.5);
+    let shove =
+        ShockWave { center, damage: 1.0, inner_radius: 1.2, outer_radius: 1.3, push: 4000.0 };
+    for force in [Action::ShockWave(shove), wind(120.0)] {
+        let run = column.clone().with(200, force).run(420);
+        let all = run.totals().damage;
+        assert!(all.by(Source::Ground) > 0.0);
+        assert_eq!(run.effects()[0].damage, all.total());
+    }
+}
+
+#[test]
+fn a_force_has_landed_only_if_it_reached_a_chunk() {
+    for rules in [RuleSet::Documented, RuleSet::O3de] {
+        for (aside, has_landed) in [(0.0, true), (9.0, false)] {
+            let point = ALOFT + dvec3(aside, -0.5, 0.0);
+            let wave = ShockWave {
+                center: point,
+                damage: 1.0,
+                inner_radius: 0.0,
+                outer_radius: 0.1,
+                push: 0.0,
+            };
+            let ball = Projectile {
+                target: point,
+                direction: DVec3::Y,
+                speed: 9.0,
+                mass: 1.0,
+                radius: 0.1,
+            };
+            let cubes = Cubes { rules, ..post() }.with(1, Action::ShockWave(wave));
+            let run =
+                cubes.with(1, blow(point, DVec3::Y)).with(5, Action::Projectile(ball)).run(20);
+            assert!(run.effects().iter().all(|it| (it.damage, it.has_landed) == (0.0, has_landed)));
+        }
+    }
+}
