@@ -108,6 +108,8 @@ pub(super) struct View {
     pub configuration_open: bool,
     pub page: Page,
     pub lower: Lower,
+    /// Whether the damage plot has a line for each source, and not for each force.
+    pub plots_by_source: bool,
     /// The bond or chunk whose history is shown, and the asset that it is of.
     inspected: Option<(Subject, Weak<Asset>)>,
     pub batch: BatchSettings,

@@ -17,7 +17,9 @@ impl Editor {
             StudyCommand::Pin => {
                 match self.preview.current().filter(|run| run.hash.is_some()).zip(case) {
                     Some((run, case)) => {
-                        studies.pinned = Some(Pinned { case, history: run.history.clone() })
+                        let effects = run.effects();
+                        studies.pinned =
+                            Some(Pinned { case, history: run.history.clone(), effects })
                     }
                     None => view.status = Some("A run can be pinned once it has ended".to_owned()),
                 }

@@ -38,7 +38,7 @@ use super::{
     workspace::Workspace,
 };
 use crate::{
-    project::{RuleSet, Scenario},
+    project::{ForceId, RuleSet, Scenario},
     render::Overlay,
     sim,
 };
@@ -74,6 +74,12 @@ impl<'a> Desk<'a> {
     /// The frame at the time cursor.
     pub fn frame(&self) -> Option<&'a Arc<sim::Frame>> {
         Some(self.preview.shown.as_ref()?.frame(self.view.playback.tick()))
+    }
+
+    /// Why a force has not put the asset to the test, if the run of the documents shows that.
+    pub fn why_untried(&self, force: ForceId) -> Option<&'static str> {
+        let bands = self.workspace.configuration.content.severity_bands;
+        self.preview.current()?.evidence(self.scenario(), bands).why_untried(force)
     }
 
     pub fn overlays(&self) -> &'static [Overlay] {

@@ -1,6 +1,8 @@
-//! The plots of the run: health and bonds over time, damage by source, and a histogram.
+//! The plots of the run: health and bonds over time, damage by its cause, and a histogram.
 
-use egui::{Color32, Ui};
+use std::{collections::BTreeMap, sync::Arc};
+
+use egui::{Button, Color32, RichText, Ui};
 use egui_plot::{
     AxisHints, Bar, BarChart, HoverPosition, Line, LineStyle, MarkerShape, Points, VLine,
 };
@@ -14,8 +16,9 @@ use crate::{
         theme::{self, palette, source_color},
         widgets::{compact, plot, title_text},
     },
+    project::{Force, ForceId},
     render::Overlay,
-    sim::{Frame, Source, Tick, Totals},
+    sim::{Cause, Effect, Frame, Source, Tick, Totals},
 };
 
 /// A line has no more points than this, however long the run is.
@@ -27,10 +30,27 @@ const LEGEND_HEIGHT: f32 = 28.0;
 /// The largest sources. The rest are named when their lines are pointed at.
 const MOST_IN_LEGEND: usize = 4;
 
+/// More lines than this cannot be told apart.
+const MOST_LINES: usize = 12;
+
+type Value<'a> = Box<dyn Fn(&Totals) -> f64 + 'a>;
+
 struct Series<'a> {
     name: &'a str,
     color: Color32,
-    value: Box<dyn Fn(&Totals) -> f64>,
+    value: Value<'a>,
+    /// For the pinned run, where it is found in another way.
+    pinned: Option<Value<'a>>,
+}
+
+impl<'a> Series<'a> {
+    fn new(name: &'a str, color: Color32, value: impl Fn(&Totals) -> f64 + 'a) -> Self {
+        Self { name, color, value: Box::new(value), pinned: None }
+    }
+
+    fn of_pinned(&self) -> &Value<'a> {
+        self.pinned.as_ref().unwrap_or(&self.value)
+    }
 }
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -50,6 +70,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn header(ui: &mut Ui, title: &str, entries: impl IntoIterator<Item = (Color32, String)>) {
     ui.label(title_text(ui, title));
+    legend(ui, entries);
+}
+
+fn legend(ui: &mut Ui, entries: impl IntoIterator<Item = (Color32, String)>) {
     ui.vertical(|ui| {
         ui.set_min_height(LEGEND_HEIGHT);
         plot::legend(ui, entries);
@@ -59,13 +83,9 @@ fn header(ui: &mut Ui, title: &str, entries: impl IntoIterator<Item = (Color32, 
 fn health(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
     let [mean, weakest, intact] = palette(ui).series;
     let series = [
-        Series { name: "Mean", color: mean, value: Box::new(|it| 100.0 * it.mean_health) },
-        Series { name: "Weakest", color: weakest, value: Box::new(|it| 100.0 * it.weakest_health) },
-        Series {
-            name: "Bonds intact",
-            color: intact,
-            value: Box::new(|it| 100.0 - it.percent_broken()),
-        },
+        Series::new("Mean", mean, |it| 100.0 * it.mean_health),
+        Series::new("Weakest", weakest, |it| 100.0 * it.weakest_health),
+        Series::new("Bonds intact", intact, |it| 100.0 - it.percent_broken()),
     ];
     let now = &frame.totals;
     let entry = |it: &Series<'_>| (it.color, format!("{} {:.0}%", it.name, (it.value)(now)));
@@ -75,33 +95,88 @@ fn health(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
 }
 
 fn damage(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
-    let (own, pinned) = (
-        run.frame(run.last_tick).totals.damage,
-        desk.studies.pinned.as_ref().and_then(|it| it.history.last()),
-    );
-    let end = |source: Source| own.by(source).max(pinned.map_or(0.0, |it| it.damage.by(source)));
-    let mut sources = Source::ALL;
-    sources.sort_by(|&a, &b| end(b).total_cmp(&end(a)));
-    let series: Vec<Series<'_>> = (sources.into_iter())
-        .filter(|&source| end(source) > 0.0)
-        .map(|source| Series {
-            name: source.label(),
-            color: source_color(source),
-            value: Box::new(move |it| it.damage.by(source)),
-        })
-        .collect();
+    let [shown, other] =
+        if desk.view.plots_by_source { ["source", "force"] } else { ["force", "source"] };
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        ui.label(title_text(ui, &format!("Damage by {shown}")));
+        let link = RichText::new(format!("by {other}")).small().color(palette(ui).accent);
+        desk.view.plots_by_source ^= ui.add(Button::new(link).frame(false)).clicked();
+    });
+
+    let (effects, pinned) = (run.effects(), desk.studies.pinned.as_ref());
+    let of_source = |source: Source| {
+        Series::new(source.label(), source_color(source), move |it| it.damage.by(source))
+    };
+    let mut series = match desk.view.plots_by_source {
+        true => Source::ALL.map(of_source).into(),
+        false => by_force(&desk.scenario().forces, &effects, pinned),
+    };
+    let end = |it: &Series<'_>| {
+        let pinned = pinned.and_then(|run| run.history.last()).map_or(0.0, it.of_pinned());
+        (it.value)(&run.frame(run.last_tick).totals).max(pinned)
+    };
+    series.retain(|it| end(it) > 0.0);
+    series.sort_by(|a, b| end(b).total_cmp(&end(a)));
+    series.truncate(MOST_LINES);
+    // Forces of one kind would all have its colour.
+    for index in 1..series.len() {
+        let is_free = |color: &Color32| series[..index].iter().all(|it| it.color != *color);
+        let mut choices = [series[index].color].into_iter().chain(Source::ALL.map(source_color));
+        series[index].color = choices.find(is_free).unwrap_or(series[index].color);
+    }
+
     let entry =
         |it: &Series<'_>| (it.color, format!("{} {}", it.name, compact((it.value)(&frame.totals))));
     let nothing = series.is_empty().then(|| (palette(ui).line, "No damage in this run".to_owned()));
-    header(ui, "Damage by source", series.iter().take(MOST_IN_LEGEND).map(entry).chain(nothing));
-    let most = Source::ALL.map(end).into_iter().fold(0.0, f64::max);
-    over_time(
-        ui,
-        desk,
-        run,
-        ("Damage by source over time", "", if most > 0.0 { most } else { 1.0 }),
-        &series,
-    );
+    legend(ui, series.iter().take(MOST_IN_LEGEND).map(entry).chain(nothing));
+    let top = series.first().map_or(1.0, end);
+    over_time(ui, desk, run, (&format!("Damage by {shown} over time"), "", top), &series);
+}
+
+/// A line for the forces of each name, as `NoDamage` counts them, and one for all that is left.
+fn by_force<'a>(
+    forces: &'a [Force],
+    effects: &'a [Arc<Vec<Effect>>],
+    pinned: Option<&'a Pinned>,
+) -> Vec<Series<'a>> {
+    let by_title = |forces: &'a [Force]| {
+        let mut ids: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        forces.iter().enumerate().for_each(|(id, it)| ids.entry(it.title()).or_default().push(id));
+        ids
+    };
+    let then = |effects: &'a [Arc<Vec<Effect>>], totals: &Totals| {
+        effects.get(Tick::nearest(totals.time).0 as usize).map_or(&[][..], |it| it.as_slice())
+    };
+    let done_by = |effects: &'a [Arc<Vec<Effect>>], ids: Vec<usize>| -> Value<'a> {
+        Box::new(move |it| {
+            ids.iter().filter_map(|&id| then(effects, it).get(id)).map(|it| it.damage).sum()
+        })
+    };
+    let rest = |effects: &'a [Arc<Vec<Effect>>]| -> Value<'a> {
+        Box::new(move |it| {
+            let rest =
+                it.damage.total() - then(effects, it).iter().map(|it| it.damage).sum::<f64>();
+            // The two sums round differently.
+            if rest > 1e-9 * it.damage.total() { rest } else { 0.0 }
+        })
+    };
+
+    let pinned_ids = pinned.map(|it| by_title(&it.case.scenario.forces)).unwrap_or_default();
+    let of_title = |(name, ids): (&'a str, Vec<usize>)| Series {
+        name,
+        color: source_color(Cause::of(ForceId::at(ids[0]), &forces[ids[0]].action).source),
+        value: done_by(effects, ids),
+        pinned: pinned
+            .map(|it| done_by(&it.effects, pinned_ids.get(name).cloned().unwrap_or_default())),
+    };
+    let weight = Series {
+        name: "Own weight",
+        color: source_color(Source::Gravity),
+        value: rest(effects),
+        pinned: pinned.map(|it| rest(&it.effects)),
+    };
+    by_title(forces).into_iter().map(of_title).chain([weight]).collect()
 }
 
 /// What is past the time cursor is drawn faintly. A click or a drag moves the cursor.
@@ -145,11 +220,12 @@ fn over_time(
                     .color(color),
             );
         }
-        for (place, Series { name, color, value }) in series.iter().enumerate() {
+        for (place, line @ Series { name, color, value, .. }) in series.iter().enumerate() {
             // The first is wider, so that it still shows where another lies on it.
             let width = if place == 0 { 3.2 } else { 1.6 };
             if let Some(Pinned { history, .. }) = pinned {
-                let points = plot::thinned(history, history.len().div_ceil(MOST_POINTS), value);
+                let points =
+                    plot::thinned(history, history.len().div_ceil(MOST_POINTS), line.of_pinned());
                 plot.line(
                     Line::new(format!("{name}, pinned"), points)
                         .allow_band(false)

@@ -26,8 +26,12 @@ pub(super) fn material_of(run: &Run, bond: BondId) -> &Material {
 
 /// As in "broke 3 bonds, wore 10 and did nothing to 2".
 pub(super) fn tally_text(desk: &Desk<'_>) -> String {
+    if let Some(Subject::Hit(force)) = desk.studies.why.subject()
+        && let Some(why) = desk.why_untried(force)
+    {
+        return format!("It {why}.");
+    }
     match desk.studies.why.tally {
-        [0, 0, 0] => "It reached no unbroken bond.".to_owned(),
         [0, 0, _] => "It did no damage.".to_owned(),
         [broke, wore, spared] => {
             format!("It broke {}, wore {wore} and spared {spared}.", counted(broke, "bond"))
@@ -137,7 +141,11 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, tick: Tick, entry: &Entry) {
             2 if link(ui, entry.bond.index().to_string(), "Read this bond's own history") => {
                 desk.view.inspect(Some((Subject::Bond(entry.bond), &run.stage.asset)))
             }
-            3 => drop(ui.label(explain(entry, material_of(run, entry.bond)))),
+            3 => {
+                let is_second_hand = entry.cause.force.is_some() && !entry.cause.is_first_hand();
+                let way = is_second_hand.then(|| format!("{}: ", entry.cause.source.label()));
+                ui.label(way.unwrap_or_default() + &explain(entry, material_of(run, entry.bond)));
+            }
             4 if entry.after == 0.0 => drop(ui.colored_label(palette.error, "broken")),
             4 => drop(ui.label(figure(entry.after))),
             _ => {}

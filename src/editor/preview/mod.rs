@@ -10,7 +10,7 @@ use crate::{
     material::{Color, Library, Material},
     project::{Configuration, MaterialRef, Scenario},
     sections::SeverityBands,
-    sim::{Frame, Setup, Tick, Totals},
+    sim::{Effect, Frame, Setup, Tick, Totals},
     study::{self, Case, Evidence, Impact, Outcome, impacts_in},
 };
 
@@ -39,6 +39,11 @@ impl Run {
     /// The frame of `tick`, or the latest if the run has not come that far.
     pub fn frame(&self, tick: Tick) -> &Arc<Frame> {
         &self.frames[tick.min(self.latest_tick()).0 as usize]
+    }
+
+    /// By tick and by force.
+    pub fn effects(&self) -> Vec<Arc<Vec<Effect>>> {
+        self.frames.iter().map(|frame| frame.effects.clone()).collect()
     }
 
     pub fn first_break(&self) -> Option<Tick> {

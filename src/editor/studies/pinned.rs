@@ -3,7 +3,7 @@ use std::sync::Arc;
 use crate::{
     material::Property,
     project::{Force, Slot},
-    sim::{Source, Totals},
+    sim::{Effect, Source, Totals},
     study::{Case, figure, first_break},
 };
 
@@ -11,6 +11,8 @@ use crate::{
 pub(in crate::editor) struct Pinned {
     pub case: Arc<Case>,
     pub history: Vec<Totals>,
+    /// By tick and by force.
+    pub effects: Vec<Arc<Vec<Effect>>>,
 }
 
 /// What is compared, its pinned value, and its value now.

@@ -13,7 +13,7 @@ use crate::{
         view::Selection,
         widgets::{self, ListRow, Mark, heading, small_button},
     },
-    project::{Action, Crash, CrashKind, Expectation, Force},
+    project::{Action, Crash, CrashKind, Expectation, Force, ForceId},
     sections::{Assessment, Cell, Location},
     sim::Tick,
     study::examine,
@@ -57,18 +57,29 @@ pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
     list.show_rows(ui, ROW, forces.len(), |ui, rows| {
         for &(index, force) in &forces[rows] {
             let palette = palette(ui);
-            let mark = match force.flaws().is_empty() {
-                true => Mark::Icon(Tool::icon_of(&force.action), palette.accent),
-                false => Mark::Icon(Icon::TriangleAlert, palette.error),
+            let untried = desk.why_untried(ForceId::at(index));
+            let mark = match (force.flaws().is_empty(), untried) {
+                (true, None) => Mark::Icon(Tool::icon_of(&force.action), palette.accent),
+                (true, Some(_)) => Mark::Icon(Icon::CircleOff, palette.warning),
+                (false, _) => Mark::Icon(Icon::TriangleAlert, palette.error),
             };
-            let late = if force.time > scenario.duration { "after the end, " } else { "" };
+            let late = match untried {
+                _ if force.time > scenario.duration => "after the end, ",
+                Some(_) if force.action.focus().is_some() => "misses, ",
+                Some(_) => "no effect, ",
+                None => "",
+            };
             let speed = match &force.action {
                 Action::Crash(crash) => format!("{} km/h, ", crash.speed),
                 _ => String::new(),
             };
             let detail = format!("{speed}{late}{:.2} s", force.time);
-            if row(ui, desk, Selection::Force(index), mark, force.title(), &detail).double_clicked()
-            {
+            let mut response = row(ui, desk, Selection::Force(index), mark, force.title(), &detail);
+            if let Some(why) = untried {
+                response = response
+                    .on_hover_text(format!("It {why}, so it shows nothing of the material."));
+            }
+            if response.double_clicked() {
                 desk.send(ViewCommand::Seek(Tick::of_event(force.time)));
             }
         }
