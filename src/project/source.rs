@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Link, Parameter, Slot, Step, Target};
 use crate::{
-    asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, Pattern, Progress},
+    asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, PartId, Pattern, Progress},
     figures::rounded,
 };
 
@@ -199,6 +199,10 @@ impl AssetSource {
                 mesh.iter().flat_map(|mesh| &mesh.parts).map(String::as_str).collect()
             }
         }
+    }
+
+    pub fn part_name(&self, part: PartId) -> &str {
+        self.part_names().get(part.index()).copied().unwrap_or("A part")
     }
 
     /// In a few words.

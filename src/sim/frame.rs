@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Barrier, Effect, Entry, PieceId, Pose, Source, VehicleTotals};
 use crate::{
-    asset::{BondId, ChunkId},
+    asset::{BondId, ChunkId, PartId},
     sections::Snapshot,
 };
 
@@ -55,6 +55,8 @@ pub struct Totals {
     pub mean_health: f64,
     /// Of the weakest unbroken bond, as a share of full health; 0 if none is left.
     pub weakest_health: f64,
+    /// The first part that has fallen although no bond had broken.
+    pub(crate) fallen: Option<PartId>,
     pub(crate) damage: Damage,
     pub(crate) solver: SolverReport,
     pub(crate) vehicle: Option<VehicleTotals>,

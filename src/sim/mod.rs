@@ -6,6 +6,7 @@
 mod blame;
 mod bodies;
 mod bonds;
+mod falling;
 mod frame;
 mod hit;
 mod impacts;
@@ -33,7 +34,7 @@ pub(crate) use rules::o3de::engine_sweeps;
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;
-pub(crate) use stand::{Fate, Remedy, Stand};
+pub(crate) use stand::{Fate, Remedy, Stand, falling_part};
 pub(crate) use tick::Tick;
 pub(crate) use vehicle::{Barrier, VehicleTotals};
 

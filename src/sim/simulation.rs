@@ -8,6 +8,7 @@ use super::{
     Cause, Effect, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals, VehicleTotals,
     bodies::{Bodies, Body},
     bonds::Bonds,
+    falling::Unheld,
     impacts::{self, Blow, Impact, ImpactFinder},
     movers::Movers,
     pieces::Pieces,
@@ -37,6 +38,7 @@ pub struct Simulation {
     pub(super) world: World,
     rules: Box<dyn Rules>,
     impacts: ImpactFinder,
+    unheld: Unheld,
     vehicle: Option<(Rig, Tally)>,
     /// Whether something broke through at speed in the latest tick.
     piercing: bool,
@@ -74,6 +76,7 @@ impl Simulation {
             World { model, bonds, pieces, bodies, movers, tick: Tick(0), solver: SolverReport::default() };
         rules.prepare(&mut world);
         let mut simulation = Self {
+            unheld: Unheld::in_world(&world),
             world,
             rules,
             impacts: ImpactFinder::default(),
@@ -246,6 +249,9 @@ impl Simulation {
 
     /// Brings the totals, the poses and the digest up to date, at no cost for what is unchanged.
     fn take_stock(&mut self, moved: bool, speed: f64) {
+        if moved && self.totals.fallen.is_none() {
+            self.totals.fallen = self.unheld.fallen(&self.world);
+        }
         let World { model, bonds, pieces, bodies, tick, solver, .. } = &mut self.world;
         (self.totals.time, self.totals.solver) = (tick.seconds(), *solver);
         self.digest.update(&tick.0.to_le_bytes());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Setup, Tick, rules, setup::Model};
+use super::{Setup, Simulation, Tick, rules, setup::Model};
 use crate::{
     asset::{Asset, BondId, PartId, Progress},
     figures::rounded,
@@ -12,6 +12,9 @@ use crate::{
 
 /// A remedy leaves this much more strength than is needed.
 pub(super) const SAFETY: f64 = 1.25;
+
+/// Whatever is going to fall or tip over has begun to within this many seconds.
+const SETTLING_TIME: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fate {
@@ -23,6 +26,8 @@ pub(crate) enum Fate {
     Worn { left: f64 },
     /// A bond breaks after this many seconds.
     Fails { time: f64 },
+    /// Nothing holds some of this part up.
+    Falls { part: PartId },
 }
 
 /// A change to a part's material.
@@ -44,12 +49,34 @@ pub(crate) struct Stand {
 
 impl Stand {
     pub fn of(asset: Arc<Asset>, setup: Setup, progress: &Progress) -> Self {
-        if asset.anchor_count() == 0 {
-            return Self { fate: Fate::Unanchored, weakest: None, remedies: Vec::new() };
+        let bare = |fate: Fate| Self { fate, weakest: None, remedies: Vec::new() };
+        if let Some(part) = falling_part(&asset, &setup, progress) {
+            return bare(Fate::Falls { part });
+        } else if asset.anchor_count() == 0 {
+            return bare(Fate::Unanchored);
         }
         let model = Model::new(asset, setup);
         rules::of(&model).stand(&model, progress)
     }
+}
+
+/// A piece that is bonded to nothing may well lie on something, so it takes a run to tell.
+pub(crate) fn falling_part(
+    asset: &Arc<Asset>,
+    setup: &Setup,
+    progress: &Progress,
+) -> Option<PartId> {
+    asset.floating_pieces().first()?;
+    let last_tick = Tick::nearest(SETTLING_TIME);
+    let undisturbed = Setup { forces: Vec::new(), self_weight: false, last_tick, ..setup.clone() };
+    let mut simulation = Simulation::start(asset.clone(), undisturbed);
+    while !simulation.is_finished()
+        && simulation.totals().fallen.is_none()
+        && !progress.is_cancelled()
+    {
+        simulation.step();
+    }
+    simulation.totals().fallen
 }
 
 impl Remedy {

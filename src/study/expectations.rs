@@ -1,5 +1,6 @@
 use std::cmp::Ordering;
 
+use super::fall_text;
 use crate::{
     project::{Action, Expectation, Force, ForceId, RuleSet, Scenario},
     sections::{Assessment, Cell, SeverityBands},
@@ -41,7 +42,8 @@ pub(crate) struct Evidence<'a> {
 impl Evidence<'_> {
     /// Why a force has not put the asset to the test, once the run has ended without that.
     pub fn why_untried(&self, id: ForceId) -> Option<&'static str> {
-        let (force, effect) = (self.scenario.forces.get(id.index())?, self.effects.get(id.index())?);
+        let (force, effect) =
+            (self.scenario.forces.get(id.index())?, self.effects.get(id.index())?);
         if effect.has_landed || self.history.len() <= self.setup.last_tick.0 as usize {
             return None;
         }
@@ -81,6 +83,9 @@ fn measure(
         _ => (value < min).then_some(Miss::TooLittleDamage),
     };
     match (expectation, then.vehicle) {
+        (Expectation::StandsUntil { .. }, _) if let Some(part) = then.fallen => {
+            (Some(Miss::TooMuchDamage), fall_text(&evidence.scenario.family.asset, part))
+        }
         (Expectation::StandsUntil { .. }, _) if then.bonds_broken == 0 => {
             (None, "no bond broke".to_owned())
         }
@@ -131,7 +136,8 @@ fn harm_by(title: &str, evidence: &Evidence<'_>) -> (Option<Miss>, String) {
     let count = hits.len();
     let harmful = hits.iter().filter(|(id, _)| evidence.effects[id.index()].damage > 0.0);
     if let Some(first) = harmful.clone().map(|(_, force)| force.time).reduce(f64::min) {
-        let observed = format!("{} of {count} did damage, the first at {first:.2} s", harmful.count());
+        let observed =
+            format!("{} of {count} did damage, the first at {first:.2} s", harmful.count());
         return (Some(Miss::TooMuchDamage), observed);
     }
     // A burst may go on past the end of the run, as long as some of it is seen.
@@ -141,7 +147,9 @@ fn harm_by(title: &str, evidence: &Evidence<'_>) -> (Option<Miss>, String) {
         .find_map(|&(id, force)| Some((force.time, evidence.why_untried(id)?)));
     match untried {
         _ if count == 0 => (Some(Miss::Other), format!("no hit in the run is called {title:?}")),
-        Some((time, why)) => (Some(Miss::Other), format!("not checked: the one at {time:.2} s {why}")),
+        Some((time, why)) => {
+            (Some(Miss::Other), format!("not checked: the one at {time:.2} s {why}"))
+        }
         None => (None, format!("{due} of {due} did nothing")),
     }
 }
@@ -169,10 +177,11 @@ mod tests {
         let blow = Impulse { point: glam::DVec3::ZERO, direction: glam::DVec3::Y, impulse: 1.0 };
         let forces = ["Pistol", "Grenade", "Wide"].map(|name| Force {
             name: name.to_owned(),
-            ..Force::new(0.5, Action::Impulse(blow))
+            ..Force::new(0.5, Action::Impulse(blow.clone()))
         });
         let library = Samples::library().unwrap().content;
-        let scenario = Scenario { duration: 1.0, forces: forces.into(), ..Scenario::plain_wall(&library) };
+        let scenario =
+            Scenario { duration: 1.0, forces: forces.into(), ..Scenario::plain_wall(&library) };
         let effects = [(0.0, true), (7.0, true), (0.0, false)];
         let evidence = Evidence {
             history: &history(tick),

@@ -1,10 +1,10 @@
 //! Puts the ledger's entries into words. Every number here is one that the rules used.
 
 use crate::{
-    asset::{Asset, BondId, ChunkId},
+    asset::{Asset, BondId, ChunkId, PartId},
     figures::rounded,
     material::Material,
-    project::ForceId,
+    project::{AssetSource, Family, ForceId},
     sim::{Arithmetic, Entry, Fate, Stand, Stress},
 };
 
@@ -126,8 +126,16 @@ fn explain_stress(
     )
 }
 
-pub(crate) fn stand_text(stand: &Stand) -> String {
+pub(crate) fn fall_text(source: &AssetSource, part: PartId) -> String {
+    format!("nothing holds up {:?}, which falls", source.part_name(part))
+}
+
+pub(crate) fn stand_text(stand: &Stand, family: &Family) -> String {
     match stand.fate {
+        Fate::Falls { part } => format!("Does not stand: {}", fall_text(&family.asset, part)),
+        Fate::Unanchored if family.front.is_some() => {
+            "No standing verdict: weight loads no bond of a vehicle".to_owned()
+        }
         Fate::Unanchored => "Not anchored, so its weight loads no bond".to_owned(),
         Fate::Stands { margin: f64::INFINITY, .. } => {
             "Stands on its own: no load can harm its bonds".to_owned()

@@ -85,3 +85,23 @@ fn a_chunk_is_sheltered_until_the_one_upwind_comes_loose() {
     assert_close(&posts.lost(2), &[20.0, 0.0]);
     assert_close(&posts.lost(3), &[20.0, 11.025]);
 }
+
+#[test]
+fn a_part_that_nothing_holds_up_falls_and_one_that_lies_on_something_does_not() {
+    use crate::sim::{Fate, Stand};
+    let sturdy = material(1e9, 1e9, 1e9);
+    // On the ground, on the plinth with a gap too wide for a bond, and in the air.
+    for (center, falls) in [
+        (dvec3(3.0, 0.0, 0.5), false),
+        (dvec3(0.0, 0.0, 1.501), false),
+        (dvec3(3.0, 0.0, 0.6), true),
+    ] {
+        let mut cubes =
+            Cubes { materials: vec![sturdy.clone(); 2], ..Cubes::stack(1, sturdy.clone()) };
+        cubes.centers.push(center);
+        let fallen = falls.then_some(PartId::at(1));
+        assert_eq!(cubes.run(120).totals().fallen, fallen);
+        let stand = Stand::of(cubes.asset().into(), cubes.setup(0), &Default::default());
+        assert_eq!(stand.fate == Fate::Falls { part: PartId::at(1) }, falls);
+    }
+}

@@ -33,13 +33,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) -> Rect {
             .accessible_name("Rules in force");
         Popup::menu(&rules.on_hover_text(desk.rules().summary()))
             .show(|ui| menu_bar::items(ui, desk, menus::rules(desk)));
-        if desk.scenario().family.front.is_some() {
-            ui.label(widgets::icon(Icon::CircleCheck).size(12.0).color(palette(ui).good));
-            ui.colored_label(palette(ui).good, "Stands on its own").on_hover_text(
-                "A vehicle has no anchors, so gravity and wind load none of its bonds.",
-            );
-        } else if let Some(stand) = &desk.studies.verdict.stand {
-            ui.add_enabled_ui(desk.studies.verdict.is_current(), |ui| verdict(ui, desk, stand));
+        if let Some(stand) = &desk.studies.verdict.stand {
+            let is_current = desk.studies.verdict.is_current() && desk.preview.current().is_some();
+            ui.add_enabled_ui(is_current, |ui| verdict(ui, desk, stand));
         }
     });
     card.response.rect
@@ -47,17 +43,22 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) -> Rect {
 
 fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
     let (palette, Some(run)) = (palette(ui), &desk.preview.shown) else { return };
+    let family = &desk.scenario().family;
+    if stand.fate == Fate::Unanchored && family.front.is_some() {
+        ui.weak(stand_text(stand, family));
+        return;
+    }
     let (icon, color) = match stand.fate {
         Fate::Stands { .. } => (Icon::CircleCheck, palette.good),
         Fate::Unanchored | Fate::Worn { .. } => (Icon::TriangleAlert, palette.warning),
-        Fate::Fails { .. } => (Icon::CircleX, palette.error),
+        Fate::Fails { .. } | Fate::Falls { .. } => (Icon::CircleX, palette.error),
     };
     ui.label(widgets::icon(icon).size(12.0).color(color));
     let help = "Under gravity and wind alone. The margin is how many times as large the load could be.\n\
         A bond's strength does not follow its area, so more chunks share the load and give a wider margin.\n\
         Click for the weakest bond.";
     if ui
-        .add(Button::new(RichText::new(stand_text(stand)).color(color)).frame(false))
+        .add(Button::new(RichText::new(stand_text(stand, family)).color(color)).frame(false))
         .on_hover_text(help)
         .clicked()
     {
