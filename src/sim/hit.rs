@@ -10,6 +10,14 @@ use crate::{
     project::{Action, Capsule, ImpactSpread, Shear, Triangle},
 };
 
+/// What a walk does when it takes a bond to the world.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum AtTheWorld {
+    Stops,
+    /// The world is one more chunk, which all such bonds lead to.
+    GoesOn,
+}
+
 /// 1 inside the inner radius, falling evenly to 0 at the outer one.
 pub(super) fn falloff(distance: f64, inner_radius: f64, outer_radius: f64) -> f64 {
     if distance >= outer_radius {
@@ -89,15 +97,27 @@ impl World {
 
     /// Walks from `start` along the direction. A bond is worn by how far its face lies along the
     /// direction, and is listed once for each of its ends that the walk comes to.
-    pub fn shear_walk(&self, shear: &Shear, start: ChunkId) -> Vec<(BondId, f64)> {
+    pub fn shear_walk(
+        &self,
+        shear: &Shear,
+        start: ChunkId,
+        at_the_world: AtTheWorld,
+    ) -> Vec<(BondId, f64)> {
         let pose = self.bodies.pose(self.pieces.of(start));
         let (center, direction) =
             (pose.to_asset(shear.center), pose.turn_to_asset(shear.direction.normalize()));
         let mut reached = Vec::new();
-        let (mut next, mut furthest) = (Some(start), 0.0);
-        while let Some(chunk) = next.take() {
-            for id in self.bonds.of_chunk(&self.model, chunk) {
-                let bond = self.model.asset.bond(id);
+        let asset = &self.model.asset;
+        // As at the far end of a bond, no chunk stands for the world.
+        let (mut next, mut furthest) = (Some(Some(start)), 0.0);
+        while let Some(node) = next.take() {
+            let bonds: Vec<BondId> = match node {
+                Some(chunk) => asset.bonds_of(chunk).to_vec(),
+                None if at_the_world == AtTheWorld::Stops => break,
+                None => asset.bond_ids().filter(|&id| asset.bond(id).other.is_none()).collect(),
+            };
+            for id in bonds.into_iter().filter(|&id| self.bonds.holds(id)) {
+                let bond = asset.bond(id);
                 let near =
                     falloff(bond.centroid.distance(center), shear.inner_radius, shear.outer_radius);
                 reached.extend(
@@ -106,7 +126,8 @@ impl World {
                 );
                 let along = (bond.centroid - center).dot(direction);
                 if along > furthest {
-                    (next, furthest) = (bond.across_from(chunk), along);
+                    let across = node.map_or(Some(bond.chunk), |chunk| bond.across_from(chunk));
+                    (next, furthest) = (Some(across), along);
                 }
             }
         }

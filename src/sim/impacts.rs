@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{
     Cause, Source,
-    bodies::{Bodies, Body, Contact},
+    bodies::{Bodies, Body, Contact, ContactKey},
     movers::Movers,
 };
 use crate::asset::ChunkId;
@@ -33,6 +33,8 @@ pub(super) enum Kind {
     Strike,
     /// A strike that loose bodies have passed on.
     PassedOn,
+    /// They have just met, but slowly.
+    Touch,
 }
 
 /// The part of a contact's impulse that is an impact.
@@ -64,10 +66,16 @@ impl Impact {
 fn cause_of(contact: &Contact, bodies: &Bodies, movers: &Movers) -> Cause {
     let [first, second] = contact.sides.map(|side| side.body);
     let is_first_faster = contact.speeds[0] >= contact.speeds[1];
-    let striker = if is_first_faster && !first.is_obstacle() || second.is_obstacle() { first } else { second };
+    let striker = if is_first_faster && !first.is_obstacle() || second.is_obstacle() {
+        first
+    } else {
+        second
+    };
     let touches = |body: Body| first == body || second == body;
     match striker {
-        Body::Ball(ball) => Cause { source: Source::Projectile, force: Some(bodies.force_of_ball(ball)) },
+        Body::Ball(ball) => {
+            Cause { source: Source::Projectile, force: Some(bodies.force_of_ball(ball)) }
+        }
         Body::Piece(piece) if !touches(Body::Barrier) => {
             let source = if touches(Body::Ground) { Source::Ground } else { Source::Debris };
             Cause { source, force: movers.behind(piece) }
@@ -105,27 +113,58 @@ pub(super) fn even_out(contacts: &mut [Contact], give: f64) {
 }
 
 /// Remembers the force that each contact carries at rest.
-#[derive(Default)]
 pub(super) struct ImpactFinder {
     /// In rising order of the contacts' keys.
-    resting: Vec<([(u32, u32); 2], f64)>,
+    resting: Vec<(ContactKey, f64)>,
+    /// If touches are impacts: the bodies of each contact, and for how many steps it has pushed.
+    touching: Option<BTreeMap<ContactKey, ([Body; 2], u32)>>,
 }
 
 impl ImpactFinder {
+    pub fn new(feels_touches: bool) -> Self {
+        Self { resting: Vec::new(), touching: feels_touches.then(BTreeMap::new) }
+    }
+
+    fn follow_touches(&mut self, contacts: &[Contact], bodies: &Bodies) {
+        let Some(touching) = &mut self.touching else { return };
+        // The contacts of sleeping bodies are not reported, but they have not ended.
+        touching.retain(|key, (sides, _)| {
+            contacts.binary_search_by_key(key, |it| it.key).is_ok()
+                || !sides.iter().any(|&body| bodies.is_moving(body))
+        });
+        for contact in contacts.iter().filter(|it| it.impulse > 0.0) {
+            touching.entry(contact.key).or_insert((contact.sides.map(|side| side.body), 0)).1 += 1;
+        }
+    }
+
+    /// Rapier spreads the stop over two steps: the one in which the gap closes, and the next.
+    fn is_touch(&self, contact: &Contact) -> bool {
+        let steps = self.touching.as_ref().and_then(|it| it.get(&contact.key));
+        steps.is_some_and(|&(_, steps)| steps <= 2)
+    }
+
     /// A contact that closes fast is an impact. So is the extra push at the other contacts of a
     /// loose body that it struck: a chunk wedged in a wall must not shield the wall.
-    pub fn find(&mut self, contacts: &[Contact], seconds: f64, bodies: &Bodies, movers: &Movers) -> Vec<Impact> {
+    pub fn find(
+        &mut self,
+        contacts: &[Contact],
+        seconds: f64,
+        bodies: &Bodies,
+        movers: &Movers,
+    ) -> Vec<Impact> {
+        self.follow_touches(contacts, bodies);
         let mut impacts = Vec::new();
         let mut impulses = vec![0.0; contacts.len()];
         let mut slow_contacts: Vec<(Body, usize)> = Vec::new();
         for (index, &contact) in contacts.iter().enumerate().filter(|(_, it)| it.impulse > 0.0) {
-            if contact.approach() > IMPACT_SPEED {
+            let is_strike = contact.approach() > IMPACT_SPEED;
+            if is_strike || self.is_touch(&contact) {
                 impulses[index] = contact.impulse;
                 impacts.push(Impact {
                     contact,
                     impulse: contact.impulse,
                     cause: cause_of(&contact, bodies, movers),
-                    kind: Kind::Strike,
+                    kind: if is_strike { Kind::Strike } else { Kind::Touch },
                     kept: 1.0,
                 });
             } else {

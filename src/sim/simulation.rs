@@ -5,11 +5,12 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Cause, Effect, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals, VehicleTotals,
+    Cause, Effect, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals,
+    VehicleTotals,
     bodies::{Bodies, Body},
     bonds::Bonds,
     falling::Unheld,
-    impacts::{self, Blow, Impact, ImpactFinder},
+    impacts::{self, Blow, Impact, ImpactFinder, Kind},
     movers::Movers,
     pieces::Pieces,
     rules::{self, Rules, Terms},
@@ -62,24 +63,31 @@ impl Simulation {
     pub(crate) fn start(asset: Arc<Asset>, setup: Setup) -> Self {
         let model = Model::new(asset, setup);
         let mut rules = rules::of(&model);
-        let Terms { full_health, load_limit, pinned } = rules.terms(&model);
+        let Terms { full_health, load_limit, pinned, bounces, feels_touches } = rules.terms(&model);
         let bonds = Bonds::new(&model, full_health);
         let pieces = Pieces::new(&model, &bonds, pinned);
         let grid = model.setup.front.map(|front| front.grid(model.asset.bounds()));
         let vehicle = grid.map(|grid| (Rig::new(grid), Tally::new(&model, grid)));
-        let bodies = Bodies::new(&model, &pieces);
+        let bodies = Bodies::new(&model, &pieces, bounces);
         let mut movers = Movers::default();
         for piece in model.asset.floating_pieces() {
             movers.set(pieces.of(piece[0]), None);
         }
-        let mut world =
-            World { model, bonds, pieces, bodies, movers, tick: Tick(0), solver: SolverReport::default() };
+        let mut world = World {
+            model,
+            bonds,
+            pieces,
+            bodies,
+            movers,
+            tick: Tick(0),
+            solver: SolverReport::default(),
+        };
         rules.prepare(&mut world);
         let mut simulation = Self {
             unheld: Unheld::in_world(&world),
             world,
             rules,
-            impacts: ImpactFinder::default(),
+            impacts: ImpactFinder::new(feels_touches),
             vehicle,
             piercing: false,
             totals: Totals::default(),
@@ -238,8 +246,8 @@ impl Simulation {
 
     fn count_collisions(&mut self, piece_of: &[PieceId], direct: &[Blow], impacts: &[Impact]) {
         let Some((_, tally)) = &mut self.vehicle else { return };
-        let of_impacts =
-            impacts.iter().flat_map(|it| it.blows(&self.world.bodies).map(|blow| (blow, it.kept)));
+        let of_impacts = (impacts.iter().filter(|it| it.kind != Kind::Touch))
+            .flat_map(|it| it.blows(&self.world.bodies).map(|blow| (blow, it.kept)));
         for (blow, kept) in direct.iter().map(|&blow| (blow, 1.0)).chain(of_impacts) {
             if piece_of[blow.chunk.index()] == PieceId::MAIN {
                 tally.count_blow(&blow, kept);

@@ -232,6 +232,7 @@ fn an_entry_reads_as_its_arithmetic() {
             &Entry {
                 bond: crate::asset::BondId::at(0),
                 cause: Source::Debris.into(),
+                share: 1.0,
                 arithmetic,
                 before: 600.0,
                 after,

@@ -7,6 +7,9 @@ use rayon::prelude::*;
 use super::{Bodies, Body, Owner};
 use crate::asset::ChunkId;
 
+/// Names a pair of colliders from one step to the next.
+pub(in crate::sim) type ContactKey = [(u32, u32); 2];
+
 /// One of the two things in a contact.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::sim) struct Side {
@@ -19,8 +22,7 @@ pub(in crate::sim) struct Side {
 /// The push between two colliders during one step. Friction is not part of it.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::sim) struct Contact {
-    /// Names the pair of colliders from one step to the next.
-    pub key: [(u32, u32); 2],
+    pub key: ContactKey,
     pub sides: [Side; 2],
     /// In the world, from the first side to the second.
     pub normal: DVec3,
@@ -115,7 +117,7 @@ impl Bodies {
     }
 }
 
-fn key_of(pair: &ContactPair) -> [(u32, u32); 2] {
+fn key_of(pair: &ContactPair) -> ContactKey {
     [pair.collider1, pair.collider2].map(|handle| handle.into_raw_parts())
 }
 

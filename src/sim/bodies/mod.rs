@@ -3,6 +3,7 @@
 //! Every piece's body has the asset's frame as its own, so a chunk keeps its place in its body
 //! through any number of splits.
 
+mod bounce;
 mod contacts;
 mod crash;
 mod manifolds;
@@ -15,16 +16,19 @@ use glam::{DVec3, Vec3};
 use rapier3d::{
     parry::query::{DefaultQueryDispatcher, QueryDispatcher},
     prelude::{
-        BroadPhaseBvh, BvhOptimizationStrategy, ColliderBuilder, ColliderHandle, MassProperties,
-        NarrowPhase, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
-        SharedShape,
+        ActiveHooks, BroadPhaseBvh, BvhOptimizationStrategy, ColliderBuilder, ColliderHandle,
+        MassProperties, NarrowPhase, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+        RigidBodyType, SharedShape,
     },
 };
 use rayon::prelude::*;
 
-use self::manifolds::HullContacts;
 pub(crate) use self::pose::Pose;
-pub(super) use self::{contacts::Contact, pose::Motion};
+use self::{bounce::Bounce, manifolds::HullContacts};
+pub(super) use self::{
+    contacts::{Contact, ContactKey},
+    pose::Motion,
+};
 use super::{
     GRAVITY, PieceId,
     frame::Ball,
@@ -81,6 +85,8 @@ pub(super) struct Bodies {
     barrier: Option<ColliderHandle>,
     /// Whether pieces that come off the main one pass through it; see [`crash`].
     crumples: bool,
+    /// Those of every collider. With none, nothing bounces.
+    hooks: ActiveHooks,
     /// Whether something was added or pushed that rapier has not seen yet.
     disturbed: bool,
     /// Inside rapier. Only the benchmarks read it.
@@ -88,7 +94,7 @@ pub(super) struct Bodies {
 }
 
 impl Bodies {
-    pub fn new(model: &Model, pieces: &Pieces) -> Self {
+    pub fn new(model: &Model, pieces: &Pieces, bounces: bool) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = GRAVITY.as_vec3();
 
@@ -115,6 +121,7 @@ impl Bodies {
             owners: asset.all_chunk_ids().map(owner_of).collect(),
             barrier: None,
             crumples: model.setup.front.is_some(),
+            hooks: if bounces { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() },
             disturbed: true,
             time_in_steps: Duration::ZERO,
         };
@@ -136,6 +143,7 @@ impl Bodies {
             let collider = ColliderBuilder::new(shape.clone())
                 .translation(*origin)
                 .density(0.0)
+                .active_hooks(self.hooks)
                 .friction(FRICTION);
             self.world.insert_collider(
                 collider.user_data(chunk.index() as u128).collision_groups(groups),
@@ -169,7 +177,7 @@ impl Bodies {
         body: Body,
         parent: Option<RigidBodyHandle>,
     ) -> ColliderHandle {
-        let shape = shape.user_data(self.owners.len() as u128);
+        let shape = shape.user_data(self.owners.len() as u128).active_hooks(self.hooks);
         self.owners.push(Owner { body, chunk: None });
         self.disturbed = true;
         self.world.insert_collider(shape, parent)
@@ -288,7 +296,7 @@ impl Bodies {
         }
         self.world.integration_parameters.dt = seconds as f32;
         let clock = Instant::now();
-        self.world.step();
+        self.world.step_with_events(&Bounce, &());
         self.time_in_steps += clock.elapsed();
         Some(self.contacts())
     }

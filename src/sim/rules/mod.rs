@@ -23,6 +23,10 @@ pub(super) struct Terms {
     pub load_limit: Vec<f32>,
     /// A piece that has all the chunks of one of these does not move.
     pub pinned: Vec<Vec<ChunkId>>,
+    /// Whether things that meet fast part again.
+    pub bounces: bool,
+    /// Whether every new contact is an impact, however slowly it closes.
+    pub feels_touches: bool,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     asset::{Authored, Node},
-    project::{ImpactSpread, Shear, Triangle, Wind},
+    project::{ImpactSpread, Projectile, Shear, Triangle, Wind},
     sim::PieceId,
 };
 
@@ -147,6 +147,64 @@ fn a_turning_piece_is_stressed_by_its_spin() {
     run.step();
     // Inertia 2000 × (4 + 1) / 12, so 3 rad/s; each cube needs 1000 × 3² × 0.5.
     assert!((run.frame().load[0] / 4500.0 - 1.0).abs() < 0.01);
+}
+
+/// A cube on an anchored one, whose bond carries all of a blow along the row. Returns the sum of its
+/// stress over the ticks.
+fn load_from(arm: Cubes, ticks: u32) -> f64 {
+    let mut run = arm.run(1);
+    (0..ticks)
+        .map(|_| {
+            run.step();
+            f64::from(run.frame().load[1])
+        })
+        .sum()
+}
+
+#[test]
+fn a_ball_loads_with_its_bounce_and_however_slow_it_is() {
+    // Above 2 m/s it comes back at half its speed.
+    for (mass, speed, load) in [(10.0, 10.0, 150.0), (100.0, 1.5, 150.0), (1e5, 0.45, 45_000.0)] {
+        let target = ALOFT + DVec3::X * 1.5;
+        let ball = Projectile { target, direction: DVec3::NEG_X, speed, mass, radius: 0.1 };
+        let material =
+            Material { stress_angular_factor: 0.0, ..material(10.0 * load as f32, 0.0, 1.0) };
+        let found =
+            load_from(engine(Cubes::cantilever(2, material)).with(3, Action::Projectile(ball)), 6);
+        assert!((found / load - 1.0).abs() < 0.03, "{found} at {speed} m/s");
+    }
+}
+
+#[test]
+fn debris_loads_its_own_family_twice() {
+    // 1000 kg falls 1.27 m, and so lands at 5 m/s: 7500 N·s with its bounce.
+    let mut column = engine(Cubes::stack(2, material(1e5, 0.0, 1.0)));
+    column.centers.push(DVec3::Z * (2.5 + 1.254));
+    let found = load_from(column, 40);
+    assert!((found / 15_000.0 - 1.0).abs() < 0.06, "{found}");
+}
+
+#[test]
+fn all_that_is_anchored_is_one_actor_so_a_spread_at_a_cut_frees_one_chunk() {
+    let center = ALOFT + DVec3::X * 2.5;
+    let cut = ShockWave { center, damage: 1e3, inner_radius: 0.1, outer_radius: 0.1, push: 0.0 };
+    let spread = ImpactSpread { center, damage: 100.0, inner_radius: 0.0, outer_radius: 0.9 };
+    let beam = engine(Cubes::cantilever(6, material(1000.0, 0.0, 1e3))).anchored(5, DVec3::X);
+    let run = beam.with(1, Action::ShockWave(cut)).with(3, Action::ImpactSpread(spread)).run(3);
+    assert_eq!(run.totals().pieces, 3);
+}
+
+#[test]
+fn a_shear_walk_goes_on_through_the_world() {
+    let center = ALOFT - DVec3::X * 0.1;
+    let shear =
+        Shear { center, direction: DVec3::X, damage: 7.0, inner_radius: 9.0, outer_radius: 9.0 };
+    // The first cube's bond to the world lies ahead, and the second cube is joined only by the world.
+    let mut posts = Cubes::row(ALOFT, DVec3::X * 3.0, 2, material(100.0, 0.0, 100.0));
+    posts = posts.anchored(0, DVec3::X).anchored(1, DVec3::Z).with(1, Action::Shear(shear));
+    assert_close(&posts.lost(1)[1..], &[0.0]);
+    // Once from the world, and once from the second cube.
+    assert_close(&engine(posts).lost(1)[1..], &[14.0]);
 }
 
 /// Two cubes under a static root. The second has two halves inside it, which come after it.

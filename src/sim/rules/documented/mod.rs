@@ -24,7 +24,7 @@ use crate::{
     sim::{
         Arithmetic, Cause, PieceId, Stand,
         bodies::Body,
-        hit::falloff,
+        hit::{AtTheWorld, falloff},
         impacts::{Blow, Impact},
         setup::Model,
         world::World,
@@ -47,6 +47,8 @@ impl Rules for Documented {
             full_health: model.by_bond(|material| material.health.into()),
             load_limit: model.by_bond(|material| material.min_damage_threshold),
             pinned: Vec::new(),
+            bounces: false,
+            feels_touches: false,
         }
     }
 
@@ -163,8 +165,8 @@ fn reach_of(world: &World, action: &Action) -> Vec<(BondId, f64)> {
     match action {
         Action::Shear(shear) => {
             // Only once, although the walk may see a bond from both ends.
-            let walked =
-                start(shear.center, shear.outer_radius).map(|it| world.shear_walk(shear, it));
+            let walked = start(shear.center, shear.outer_radius)
+                .map(|it| world.shear_walk(shear, it, AtTheWorld::Stops));
             BTreeMap::from_iter(walked.unwrap_or_default()).into_iter().collect()
         }
         Action::ImpactSpread(spread) => start(spread.center, spread.outer_radius)
@@ -174,7 +176,11 @@ fn reach_of(world: &World, action: &Action) -> Vec<(BondId, f64)> {
     }
 }
 
-fn throw_loose_pieces(World { model, pieces, bodies, movers, .. }: &mut World, force: ForceId, wave: &ShockWave) {
+fn throw_loose_pieces(
+    World { model, pieces, bodies, movers, .. }: &mut World,
+    force: ForceId,
+    wave: &ShockWave,
+) {
     for (id, piece) in pieces.iter().filter(|(_, piece)| !piece.is_fixed) {
         let (pose, before) = (bodies.pose(id), bodies.motion(Body::Piece(id)).velocity);
         for chunk in piece.chunks.iter().map(|&chunk| model.asset.chunk(chunk)) {

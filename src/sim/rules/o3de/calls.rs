@@ -1,14 +1,13 @@
 //! Damage calls, as the engine applies them.
 
-use glam::DVec3;
-
+use super::actors::Actor;
 use crate::{
     asset::{BondId, ChunkId},
     material::Material,
     project::{Action, ForceId},
     sim::{
-        Arithmetic, Cause, PieceId,
-        hit::{cuts, falloff_at},
+        Arithmetic, Cause,
+        hit::{AtTheWorld, cuts, falloff_at},
         world::World,
     },
 };
@@ -49,26 +48,28 @@ pub(in crate::sim) fn effects(world: &World, force: ForceId) -> Effects {
         effects.bonds.extend(world.in_reach(action).into_iter().map(hit));
     }
 
-    for (id, piece) in world.pieces.iter() {
-        let pose = world.bodies.pose(id);
+    for actor in Actor::all(&world.pieces) {
+        let pose = actor.pose(world);
         let place = |chunk: ChunkId| pose.to_world(asset.node_center(chunk));
         let is_in_range = || {
             action
                 .focus()
                 .zip(action.radii())
-                .is_some_and(|(focus, [_, outer])| world.nearest_of(id, focus).0 <= outer)
+                .is_some_and(|(focus, [_, outer])| actor.is_within(world, focus, outer))
         };
         // Pieces split only after all calls, so an earlier one may have cut any chunk's bonds.
-        let first = piece.chunks[0];
-        let is_single = piece.chunks.len() == 1 && world.bonds.connected(first) == 0;
+        let Some(first) = actor.chunks(world).next() else { continue };
+        let is_single = actor.chunks(world).nth(1).is_none() && world.bonds.connected(first) == 0;
         let (chunk, share) = match action {
             Action::Shear(shear) if !is_single && is_in_range() => {
-                let start = nearest_node(world, id, shear.center);
-                effects.bonds.extend(world.shear_walk(shear, start).into_iter().map(hit));
+                let start = actor.nearest_node(world, shear.center);
+                effects.bonds.extend(
+                    world.shear_walk(shear, start, AtTheWorld::GoesOn).into_iter().map(hit),
+                );
                 (start, falloff_at(action, place(start)))
             }
             Action::ImpactSpread(spread) if is_in_range() => {
-                let start = nearest_node(world, id, spread.center);
+                let start = actor.nearest_node(world, spread.center);
                 effects.bonds.extend(world.spread(spread, start).into_iter().map(hit));
                 (start, 1.0)
             }
@@ -84,26 +85,4 @@ pub(in crate::sim) fn effects(world: &World, force: ForceId) -> Effects {
         effects.chunks.extend((amount > 0.0).then_some((chunk, amount)));
     }
     effects
-}
-
-/// The chunk of a piece whose centre is nearest to a point in the asset's frame.
-pub(super) fn nearest_center(world: &World, piece: PieceId, point: DVec3) -> ChunkId {
-    let distance =
-        |chunk: &&ChunkId| world.model.asset.node_center(**chunk).distance_squared(point);
-    let chunks = &world.pieces.get(piece).chunks;
-    *chunks.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(&chunks[0])
-}
-
-/// From the nearest centre, on to whichever side of that chunk's nearest bond a point of the world is on.
-fn nearest_node(world: &World, piece: PieceId, point: DVec3) -> ChunkId {
-    let point = world.bodies.pose(piece).to_asset(point);
-    let nearest = nearest_center(world, piece, point);
-    let bonds = world.bonds.of_chunk(&world.model, nearest).map(|id| world.model.asset.bond(id));
-    let bond = (bonds.filter(|bond| bond.other.is_some())).min_by(|a, b| {
-        a.centroid.distance_squared(point).total_cmp(&b.centroid.distance_squared(point))
-    });
-    let side = bond.and_then(|it| {
-        if (point - it.centroid).dot(it.normal) < 0.0 { Some(it.chunk) } else { it.other }
-    });
-    side.unwrap_or(nearest)
 }

@@ -1,6 +1,7 @@
 //! What O3DE's Blast gem computes. Each tick it solves for stress, breaks what is overstressed,
 //! applies the queued damage calls, and only then splits.
 
+mod actors;
 mod blows;
 pub(in crate::sim) mod calls;
 pub(in crate::sim) mod solver;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use self::{
+    actors::Actor,
     blows::RecentBlows,
     solver::{Joint, Node, Solver, spin_load},
 };
@@ -36,8 +38,8 @@ pub(super) struct O3de {
     /// By chunk.
     chunk_health: Vec<f64>,
     queued: Vec<ForceId>,
-    /// How many pieces there were when the solver was last pruned.
-    pieces: usize,
+    /// How many actors there were when the solver was last pruned.
+    actors: usize,
     recent: RecentBlows,
 }
 
@@ -51,7 +53,7 @@ impl O3de {
             solver: solver_for(model),
             chunk_health: asset.all_chunk_ids().map(health).collect(),
             queued: Vec::new(),
-            pieces: asset.piece_count(),
+            actors: 0,
             recent: RecentBlows::default(),
         }
     }
@@ -71,11 +73,21 @@ impl O3de {
         }
 
         let first_contacts = impacts.iter().filter(|impact| impact.kind != Kind::PassedOn);
+        let as_felt = |impact: &Impact| {
+            // The engine tells each of the two bodies, and each of them loads both.
+            let times = impact.contact.sides.iter().filter_map(|side| side.chunk).count() as f64;
+            impact
+                .blows(bodies)
+                .map(|it| Blow { impulse: it.impulse * times, ..it })
+                .collect::<Vec<_>>()
+        };
         let mut blows: Vec<Blow> =
-            direct.iter().copied().chain(first_contacts.flat_map(|it| it.blows(bodies))).collect();
+            direct.iter().copied().chain(first_contacts.flat_map(as_felt)).collect();
         blows.retain(|blow| pieces.get(pieces.of(blow.chunk)).chunks.len() > 1);
+        let standing = Actor::standing(pieces);
         for blow in &mut blows {
-            blow.chunk = calls::nearest_center(world, pieces.of(blow.chunk), blow.point);
+            let own = Actor::of(pieces, pieces.of(blow.chunk), &standing);
+            blow.chunk = own.nearest_center(world, blow.point);
             loads[blow.chunk.index()] += blow.impulse;
         }
         self.recent.add(world.tick, pieces, &blows);
@@ -179,11 +191,14 @@ impl Rules for O3de {
             load_limit: full_health.iter().map(|&health| health as f32).collect(),
             full_health,
             pinned: pinned.map(|it| it.pinned.clone()).unwrap_or_default(),
+            bounces: true,
+            feels_touches: true,
         }
     }
 
     fn prepare(&mut self, world: &mut World) {
         world.solver.bonds = self.solver.joints.len();
+        self.actors = Actor::all(&world.pieces).count();
     }
 
     fn before_motion(&mut self, _: &mut World, hits: &[ForceId]) {
@@ -197,7 +212,8 @@ impl Rules for O3de {
         impacts: &mut [Impact],
     ) -> Settled {
         // Until something splits off, broken bonds go on carrying load.
-        if std::mem::replace(&mut self.pieces, world.pieces.count()) < world.pieces.count() {
+        let actors = Actor::all(&world.pieces).count();
+        if std::mem::replace(&mut self.actors, actors) < actors {
             self.solver.prune(|bond| world.bonds.holds(bond));
         }
         let loads = self.loads(world, direct, impacts);
