@@ -41,7 +41,7 @@ impl Configuration {
     }
 
     pub(crate) fn severity_parameters(bands: &mut SeverityBands) -> Vec<(Parameter, Slot<'_>)> {
-        let help = "The overall damage, which is the health that a vehicle's bonds have lost, at \
+        let help = "The overall damage, which is how much of a vehicle's structure is used up, at \
                     which this severity begins.";
         let band = |key, label, value| {
             (

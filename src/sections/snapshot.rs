@@ -6,7 +6,7 @@ pub enum Channel {
     /// From contact. In a run, the impulse of impacts in N·s.
     #[default]
     Collision,
-    /// From deformation. In a run, the health that bonds lost.
+    /// From deformation. In a run, how much of the structure is used up.
     Beam,
 }
 

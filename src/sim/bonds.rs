@@ -66,10 +66,6 @@ impl Bonds {
         self.health[bond.index()]
     }
 
-    pub fn lost(&self, bond: BondId) -> f64 {
-        self.full[bond.index()] - self.health(bond)
-    }
-
     pub fn holds(&self, bond: BondId) -> bool {
         self.health(bond) > 0.0
     }

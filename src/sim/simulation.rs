@@ -265,7 +265,7 @@ impl Simulation {
         self.digest.update(&tick.0.to_le_bytes());
         if let Some((_, tally)) = &mut self.vehicle {
             if bonds.changed {
-                tally.count_bonds(model, bonds);
+                tally.count_bonds(bonds);
             }
             self.totals.vehicle = Some(VehicleTotals { sections: tally.snapshot(), speed });
         }

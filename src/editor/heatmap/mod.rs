@@ -159,7 +159,7 @@ impl Reading {
         match (self.assessment.channel(), self.bands) {
             (Channel::Collision, Some(_)) => "Collision damage, N·s",
             (Channel::Collision, None) => "Collision damage",
-            (Channel::Beam, Some(_)) => "Beam damage, health lost",
+            (Channel::Beam, Some(_)) => "Beam damage, structure used up",
             (Channel::Beam, None) => "Beam damage",
         }
     }

@@ -47,7 +47,7 @@ fn the_heatmap_has_the_drivers_left_on_the_left_and_reads_a_cell() {
     assert!(session.shows("The cell's damage over time"));
 
     session.click("Beam");
-    assert!(session.shows("Beam damage, health lost"));
+    assert!(session.shows("Beam damage, structure used up"));
     assert_eq!(session.reading().assessment.channel(), Channel::Beam);
 
     session.click("Sort by Location");
@@ -80,6 +80,38 @@ fn a_second_crash_is_added_and_seen_alone_or_since_a_snapshot() {
         session.reading().overall_damage()
     });
     assert_eq!(alone[0] + alone[1], both);
+}
+
+#[test]
+fn an_isolated_impact_follows_its_crash_and_a_harmless_one_looks_small() {
+    use crate::editor::{
+        command::{LibraryCommand, ScenarioCommand},
+        heatmap::Since,
+        view::Selection,
+    };
+    let mut session = Session::on_crash("car-front");
+    assert!(session.shows("No standing verdict") && !session.shows("Stands on its own"));
+    session.menu("Add crash", "Side right");
+    session.fill("Speed", "20");
+    session.finish();
+    session.harness.get_by_role_and_label(Role::ListBoxOption, "Right Center").click();
+    session.settle();
+    let remove = |session: &mut Session| {
+        session.send(ScenarioCommand::Select(Some(Selection::Force(0))));
+        session.send(ScenarioCommand::RemoveSelected);
+        session.finish();
+    };
+    remove(&mut session);
+    assert_eq!(session.reading().isolated, Some(0));
+
+    let all = (0..session.names().len()).collect();
+    session.send(LibraryCommand::SetValues(all, vec![(crate::material::Property::Health, 1e9)]));
+    session.finish();
+    let reading = session.reading();
+    let highest = Cell::all().map(|cell| reading.value(cell)).fold(0.0, f64::max);
+    assert!(session.shows("but struck") && highest > 0.0 && highest <= reading.top / 4.0);
+    remove(&mut session);
+    assert_eq!(session.editor().view.heatmap.since, Since::Start);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::{
     material::Library,
     project::{Configuration, Crash, CrashKind, Family, Front, Projectile, Scenario},
     sections::{Assessment, Cell, Channel, Location, Severity, SeverityBands, Snapshot},
-    sim::{PieceId, Totals, VehicleTotals},
+    sim::{PieceId, Totals, VehicleTotals, vehicle::WHOLE_STRUCTURE},
     study::impacts_in,
 };
 
@@ -176,20 +176,37 @@ fn collision_damage_is_the_momentum_that_the_body_lost() {
 }
 
 #[test]
-fn beam_damage_is_the_health_lost_and_follows_the_material() {
-    let scenario = scenario(Shape::Sedan, 1, &[crash(CrashKind::Front, 50.0, 0.0)]);
-    let crashed = Crashed::of(&scenario);
-    let lost: f64 =
-        Source::ALL.iter().map(|&source| crashed.simulation.totals().damage.by(source)).sum();
-    assert!((crashed.end().overall_damage() / lost - 1.0).abs() < 1e-9);
+fn overall_damage_is_the_share_of_the_structure_whatever_its_health_and_chunks() {
+    for (health, count) in [(1.0, 3), (1e6, 3), (1e6, 9)] {
+        let cubes = Cubes::row(DVec3::Z / 2.0, DVec3::Y, count, material(health, 0.0, health));
+        let cubes = cubes.with(1, everywhere(0.25 * f64::from(health)));
+        let setup = Setup { front: Some(Front::MinusY), ..cubes.setup(1) };
+        let mut simulation = Simulation::start(cubes.asset().into(), setup);
+        simulation.step();
+        assert_eq!(simulation.totals().vehicle.unwrap().overall_damage(), 0.25 * WHOLE_STRUCTURE);
+    }
+}
 
-    let mut harder = library();
-    harder
-        .materials
-        .iter_mut()
-        .filter(|it| it.name == "Car body")
-        .for_each(|it| it.force_divider *= 4.0);
-    assert!(Crashed::with(&scenario, &harder).end().overall_damage() < 0.7 * lost);
+#[test]
+fn a_stronger_car_does_not_rate_worse() {
+    let cases = [
+        (Shape::Sedan, 1, 500),
+        (Shape::Sedan, 2, 250),
+        (Shape::Van, 3, 900),
+        (Shape::Pickup, 4, 500),
+    ];
+    cases.into_par_iter().for_each(|(shape, seed, chunks)| {
+        let mut scenario = scenario(shape, seed, &[crash(CrashKind::Front, 50.0, 0.0)]);
+        scenario
+            .family
+            .set_shape(BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, chunks)), &library());
+        let damage = [1.0, 2.0, 4.0, 16.0].map(|times| {
+            let mut stronger = library();
+            stronger.materials.iter_mut().for_each(|it| it.health *= times);
+            Crashed::with(&scenario, &stronger).end().overall_damage()
+        });
+        assert!(damage.is_sorted_by(|a, b| a > b), "{damage:?} for {shape:?} of {chunks} chunks");
+    });
 }
 
 #[test]

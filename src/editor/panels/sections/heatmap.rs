@@ -107,7 +107,7 @@ fn options(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (option, name, help) in [
             (Channel::Collision, "Collision", "The impulse of impacts on each cell"),
-            (Channel::Beam, "Beam", "The health that each cell's bonds have lost"),
+            (Channel::Beam, "Beam", "How much of the structure in each cell is used up"),
         ] {
             if ui.add(Button::selectable(channel == option, name)).on_hover_text(help).clicked() {
                 channel = option;
