@@ -18,6 +18,7 @@ mod snapshot;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod text;
 mod xml;
 
 use std::path::Path;
@@ -68,8 +69,8 @@ pub fn load_configuration(path: impl AsRef<Path>) -> Result<Configuration, FileE
 
 /// Reads the 27 sections of a vehicle from JSON: a list of cells, or an object keyed "0" to "26".
 pub fn load_snapshot(path: impl AsRef<Path>) -> Result<Snapshot, FileError> {
-    let text = disk::read_text(path.as_ref())?;
-    disk::refuse_conflict(path.as_ref(), &text)?;
+    let text = text::read_text(path.as_ref())?;
+    text::refuse_conflict(path.as_ref(), &text)?;
     snapshot::parse(path.as_ref(), &text)
 }
 
@@ -80,7 +81,7 @@ pub fn save_library(path: impl AsRef<Path>, library: &Library) -> Result<(), Fil
 }
 
 pub(crate) fn load_baseline(path: &Path) -> Result<crate::study::Baseline, FileError> {
-    let text = disk::read_text(path)?;
-    disk::refuse_conflict(path, &text)?;
+    let text = text::read_text(path)?;
+    text::refuse_conflict(path, &text)?;
     baseline::parse(path, &text)
 }

@@ -1,10 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    FileError, ProjectFolder, TABLE_EXTENSIONS, Table, baseline,
-    disk::{self, read_text},
-    fingerprint, has_extension, is_geometry, locate, native, o3de, settings_beside, snapshot,
-    table,
+    FileError, ProjectFolder, TABLE_EXTENSIONS, Table, baseline, fingerprint, has_extension,
+    is_geometry, locate, native, o3de, settings_beside, snapshot, table,
+    text::{Text, read_text, refuse_conflict},
 };
 use crate::{
     material::{Form, Library, MaterialId, Problem, Property, Row},
@@ -116,13 +115,25 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
             ..Opened::new(path, library.into(), source)?
         }
     } else {
-        Opened::parse(path, read_text(path)?)?
+        let text = Text::read(path)?.with_line_feeds();
+        // The engine tells the three kinds of stream apart by the very first byte.
+        let start = match text.has_mark {
+            true => Some("a byte-order mark"),
+            false => {
+                text.text.starts_with(char::is_whitespace).then_some("a blank line or a space")
+            }
+        };
+        let remark = text.remark().map(|it| FileError::new(path, it));
+        let mut opened = Opened::parse(path, text.text.into_owned())?;
+        opened.remarks.extend(remark);
+        if let (Source::Xml(_), Some(start)) = (&opened.source, start) {
+            let cause = format!(
+                "O3DE cannot load a file that begins with {start}; saving it from Blastlab removes that"
+            );
+            opened.doubts.push(FileError::new(path, cause).on_line(1));
+        }
+        opened
     };
-    if matches!(opened.source, Source::Xml(_)) && disk::has_mark(path) {
-        let remark =
-            "O3DE cannot load a file with a byte-order mark; saving it from Blastlab removes that";
-        opened.remarks.push(FileError::new(path, remark).on_line(1));
-    }
     if let Source::Xml(text) = &opened.source
         && let Some(index) = text.lines().position(|line| line.contains("<!--"))
     {
@@ -179,7 +190,7 @@ impl Opened<Content> {
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self, FileError> {
-        disk::refuse_conflict(path, &text)?;
+        refuse_conflict(path, &text)?;
         let start = text.trim_start();
         let refuse = |cause: &str| Err(FileError::new(path, cause).on_line(1));
         if start.is_empty() {

@@ -52,7 +52,7 @@ pub(crate) fn write_output(path: &Path, bytes: Vec<u8>) -> Result<(), FileError>
 
 /// What a later version has written may hold more than can be seen here.
 fn refuse_newer(path: &Path) -> Result<(), FileError> {
-    let text = super::disk::read_text(path).unwrap_or_default();
+    let text = super::text::read_text(path).unwrap_or_default();
     match native::newer_version(&text)
         .or_else(|| o3de::newer_version(&text))
         .or_else(|| super::baseline::newer_version(&text))

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use super::{from_text, numbers::Readings};
 use crate::{
-    formats::{FileError, disk, misspelt},
+    formats::{
+        FileError, misspelt,
+        text::{Text, refuse_conflict},
+    },
     material::{Field, Property, Row},
 };
 
@@ -22,12 +25,15 @@ struct Record {
 
 pub(crate) struct Table {
     pub rows: Vec<Row>,
-    /// Says which columns were not read, if any.
+    /// Says which columns were not read, and whether the encoding is a guess.
     pub remark: Option<String>,
 }
 
 pub(crate) fn read_rows(path: &Path) -> Result<Table, FileError> {
-    rows_in(path, &disk::read_table_text(path)?, None)
+    let text = Text::read(path)?;
+    let Table { rows, remark } = rows_in(path, &text.text, None)?;
+    let remark = remark.into_iter().chain(text.remark()).reduce(|a, b| format!("{a}. {b}"));
+    Ok(Table { rows, remark })
 }
 
 /// Without a header, rows that were pasted are taken to have the columns `by_position`.
@@ -37,7 +43,7 @@ pub(crate) fn rows_in(
     by_position: Option<&[Field]>,
 ) -> Result<Table, FileError> {
     let at = |(line, cause): (usize, String)| FileError::new(path, cause).on_line(line);
-    disk::refuse_conflict(path, text)?;
+    refuse_conflict(path, text)?;
     let Some((place, delimiter)) = find_header(text) else {
         let cause =
             "No header was found; a row must name the columns, as in name, health, force_divider";
@@ -64,7 +70,7 @@ pub(crate) fn rows_in(
 
 /// Whether it is meant as a library, whatever faults its rows have.
 pub(in crate::formats) fn has_materials(path: &Path) -> bool {
-    disk::read_table_text(path).is_ok_and(|text| find_header(&text).is_some())
+    Text::read(path).is_ok_and(|it| find_header(&it.text).is_some())
 }
 
 /// Its place among the records, and the delimiter.
