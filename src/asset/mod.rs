@@ -33,7 +33,7 @@ pub(crate) use fracture::{Fracture, FractureError, Pattern};
 pub(crate) use graph::{Asset, Bond, BondId, ChunkId, PartId, index_id};
 pub(crate) use locator::Locator;
 pub(crate) use mass::MassProperties;
-pub(crate) use mesh::{Import, Mesh, Triangle};
+pub(crate) use mesh::{Import, Mesh, MeshPart, Role, Triangle, settle_roles};
 pub(crate) use progress::Progress;
 pub(crate) use solid::Solid;
 pub(crate) use space::{Axis, Bounds, Plane, Ray, distance_to_segment};

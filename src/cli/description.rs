@@ -71,7 +71,13 @@ pub(super) fn describe_mesh(mesh: &Mesh, import: &Import) -> Description {
         import.up_of(mesh).label(),
         mesh_text(mesh)
     );
-    text.extend(mesh.parts.iter().map(|part| format!("\n  part    {part}")));
+    for part in &mesh.parts {
+        text += &format!(
+            "\n  part    {}{}",
+            part.name,
+            if import.keeps(part) { "" } else { ", left out" }
+        );
+    }
     Description { text, json: mesh_json(mesh, import) }
 }
 

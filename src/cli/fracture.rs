@@ -43,6 +43,9 @@ pub(super) struct Arguments {
     /// A part that is not to be in the asset
     #[arg(long, value_name = "PART")]
     leave_out: Vec<String>,
+    /// A part that is to be in the asset, although it is hidden, a collision mesh or a lower level of detail
+    #[arg(long, value_name = "PART")]
+    keep: Vec<String>,
     /// The asset file to write
     #[arg(short, long, value_name = "ASSET.ron")]
     output: PathBuf,
@@ -72,12 +75,25 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     }
     let mesh = MeshAsset {
         file: Link::open(path)?,
-        import: Import { size, up, front, thickness, leave_out: arguments.leave_out.clone() },
+        import: Import {
+            size,
+            up,
+            front,
+            thickness,
+            leave_out: arguments.leave_out.clone(),
+            keep: arguments.keep.clone(),
+            is_plain: false,
+        },
         fracture: Fracture { pattern, chunks, focus },
     };
     let source = AssetSource::Mesh(mesh.clone());
     let parts = source.part_names();
-    if let Some(name) = arguments.leave_out.iter().find(|name| !parts.contains(&name.as_str())) {
+    if let Some(name) = arguments
+        .leave_out
+        .iter()
+        .chain(&arguments.keep)
+        .find(|name| !parts.contains(&name.as_str()))
+    {
         let hint = nearest_name(name, parts)
             .map_or("`blastlab info` lists them".to_owned(), |it| format!("did you mean {it:?}?"));
         return Err(FileError::new(path, format!("There is no part {name:?}; {hint}")).into());

@@ -13,7 +13,7 @@ use crate::{
     asset::Import,
     formats::{self, Content, ProjectFolder},
     project::{AssetSource, Step, Target},
-    report::{assessment_json, assessment_text, counted},
+    report::{assessment_json, assessment_text, counted, mesh_remarks},
     sections::Assessment,
 };
 
@@ -67,7 +67,12 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             }
         }
         Content::Link(link) => match link.target()? {
-            Target::Mesh(mesh) => describe_mesh(mesh, &Import::default()),
+            Target::Mesh(mesh) => {
+                mesh_remarks(mesh, &Import::default())
+                    .iter()
+                    .for_each(|it| complain("warning", it));
+                describe_mesh(mesh, &Import::default())
+            }
             Target::Asset(file) => describe_asset(file)?,
             Target::Blast(asset) => {
                 describe_chunks(asset, &AssetSource::File { file: *link.clone() })

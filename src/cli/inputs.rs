@@ -7,6 +7,7 @@ use crate::{
     formats::{FileError, Opened, ProjectFolder, Samples, is_same_file, nearest_name, open_as},
     material::{Library, Material},
     project::{Configuration, RuleSet, Scenario},
+    report::mesh_remarks,
     study::Case,
 };
 
@@ -36,7 +37,10 @@ pub(super) fn prepare(
 ) -> Result<Case, FileError> {
     let mut scenario: Opened<Scenario> = open_as(path)?;
     scenario.content.load_asset();
-    for remark in scenario.content.family.remarks() {
+    let family = &scenario.content.family;
+    let of_mesh =
+        family.asset.mesh_asset().and_then(|it| Some(mesh_remarks(it.mesh().ok()?, &it.import)));
+    for remark in family.remarks().into_iter().chain(of_mesh.into_iter().flatten()) {
         complain("warning", &FileError::new(path, remark));
     }
     let project = match ProjectFolder::containing(path) {
@@ -87,7 +91,16 @@ pub(super) fn prepare(
     let mut missing = scenario.content.missing_materials(&library.content);
     missing.iter_mut().for_each(|flaw| flaw.message += "; choose one with --material");
     scenario.refuse(missing)?;
-    library.doubts.iter().chain(&library.remarks).for_each(|doubt| complain("warning", doubt));
+    let of_configuration = project.iter().flat_map(|(opened, _)| &opened.doubts);
+    of_configuration
+        .chain(&library.doubts)
+        .chain(&library.remarks)
+        .for_each(|it| complain("warning", it));
+    if configuration.rules == RuleSet::O3de
+        && let Some(remark) = scenario.content.family.engine_remark(&library.content)
+    {
+        complain("warning", &FileError::new(path, remark));
+    }
     check_materials_in_use(&scenario.content, &library, configuration.rules, &arguments.set)?;
     Ok(Case {
         name: name_of(path),

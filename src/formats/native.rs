@@ -9,13 +9,25 @@ use super::{Content, FileError, Kind, correction, locate::line_of};
 use crate::{
     material::{Library, Material, Origin},
     project::{
-        AssetFile, Configuration, Expectation, Family, Force, MeshAsset, RuleSet, Scenario, Step,
+        AssetFile, AssetSource, Configuration, Expectation, Family, Force, MeshAsset, RuleSet,
+        Scenario, Step,
     },
     sections::SeverityBands,
 };
 
-/// The format version that is written, and the newest that is read.
+/// The format version of libraries and configurations, and of scenarios without a mesh.
 const VERSION: u32 = 1;
+/// Of scenarios and assets whose mesh is read by the engines' conventions. Each file is written in
+/// the oldest version that can say what it holds, so that older releases open all that they can.
+const CONVENTIONS_VERSION: u32 = 2;
+
+fn newest_version(kind: &str) -> u32 {
+    if [Scenario::KIND, AssetFile::KIND].contains(&kind) { CONVENTIONS_VERSION } else { VERSION }
+}
+
+fn version_for(mesh: &MeshAsset) -> u32 {
+    if mesh.import.is_plain { VERSION } else { CONVENTIONS_VERSION }
+}
 
 /// A document that has a RON form.
 pub(crate) trait Native: Kind {
@@ -111,9 +123,10 @@ impl Native for Scenario {
         let Self { description, duration, seed, self_weight, mut family, forces, expectations } =
             self.clone();
         family.asset.link_mut().into_iter().for_each(|link| link.store_for(path));
-        let (kind, version) = (Self::KIND.to_owned(), VERSION);
+        let version =
+            if let AssetSource::Mesh(mesh) = &family.asset { version_for(mesh) } else { VERSION };
         write(&ScenarioFile {
-            kind,
+            kind: Self::KIND.to_owned(),
             version,
             description,
             duration,
@@ -140,7 +153,12 @@ impl Native for AssetFile {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
         let Self { mut mesh, seed } = self.clone();
         mesh.file.store_for(path);
-        write(&MeshAssetFile { kind: Self::KIND.to_owned(), version: VERSION, seed, mesh })
+        write(&MeshAssetFile {
+            kind: Self::KIND.to_owned(),
+            version: version_for(&mesh),
+            seed,
+            mesh,
+        })
     }
 }
 
@@ -175,7 +193,8 @@ pub(super) fn read_settings(
 }
 
 pub(super) fn newer_version(text: &str) -> Option<u32> {
-    options().from_str::<Header>(text).ok()?.version.filter(|&version| version > VERSION)
+    let Header { kind, version, .. } = options().from_str(text).ok()?;
+    version.filter(|&version| version > newest_version(&kind.unwrap_or_default()))
 }
 
 const KINDS: &str = "\"library\", \"configuration\", \"scenario\" or \"asset\"";
@@ -188,14 +207,15 @@ fn kind_of(path: &Path, text: &str) -> Result<String, FileError> {
     let Header { kind, version } = read(path, text)?;
     let kind =
         kind.ok_or_else(|| at("kind", format!("The file has no `kind`; it must be {KINDS}")))?;
+    let newest = newest_version(&kind);
     match version {
-        Some(1..=VERSION) => {}
+        Some(known) if (1..=newest).contains(&known) => {}
         Some(0) | None => {
-            return Err(at("version", format!("The file needs `version: {VERSION}`")));
+            return Err(at("version", format!("The file needs `version: {newest}`")));
         }
         Some(newer) => {
             let cause = format!(
-                "The file has format version {newer}, and this Blastlab reads up to {VERSION}; \
+                "The file has format version {newer}, and this Blastlab reads up to {newest}; \
                  use a newer Blastlab"
             );
             return Err(at("version", cause));
@@ -238,8 +258,12 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 mut family,
                 forces,
                 expectations,
+                version,
                 ..
             } = read(path, text)?;
+            if let AssetSource::Mesh(mesh) = &mut family.asset {
+                mesh.import.is_plain = version < CONVENTIONS_VERSION;
+            }
             family.asset.link_mut().into_iter().for_each(|link| link.resolve_from(path));
             Content::from(Scenario {
                 description,
@@ -252,7 +276,8 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
             })
         }
         AssetFile::KIND => {
-            let MeshAssetFile { seed, mut mesh, .. } = read(path, text)?;
+            let MeshAssetFile { seed, mut mesh, version, .. } = read(path, text)?;
+            mesh.import.is_plain = version < CONVENTIONS_VERSION;
             mesh.file.resolve_from(path);
             Content::from(AssetFile { mesh, seed })
         }

@@ -174,7 +174,10 @@ impl Family {
     /// What has changed in the asset's file since the parts were listed.
     pub fn remarks(&self) -> Vec<String> {
         let (names, first) = (self.asset.part_names(), self.parts.first());
-        let unlisted = names.iter().filter(|name| self.part_named(name).is_none());
+        let mesh = self.asset.mesh_asset().and_then(|it| Some((it.mesh().ok()?, &it.import)));
+        let is_kept = |id: usize| mesh.is_none_or(|(mesh, import)| import.keeps(&mesh.parts[id]));
+        let kept = names.iter().enumerate().filter(|&(id, _)| is_kept(id)).map(|(_, name)| name);
+        let unlisted = kept.filter(|name| self.part_named(name).is_none());
         let remark = |name| {
             Some(format!(
                 "The part {name:?} is not listed, so it is made of {}",
@@ -182,6 +185,19 @@ impl Family {
             ))
         };
         unlisted.filter_map(remark).collect()
+    }
+
+    /// Says so if the asset is of more than the engine can give one family.
+    pub fn engine_remark(&self, library: &Library) -> Option<String> {
+        let mesh = self.asset.mesh_asset().and_then(|it| Some((it.mesh().ok()?, &it.import)));
+        let parts = self.parts_by_id();
+        let mut kept = (parts.iter().enumerate())
+            .filter(|&(id, _)| mesh.is_none_or(|(mesh, import)| import.keeps(&mesh.parts[id])))
+            .map(|(_, part)| (part.material.position_in(library), part.density));
+        let first = kept.next()?;
+        kept.any(|other| other != first).then(|| {
+            "The parts differ in material or density, but O3DE gives a whole asset one of each, so it will not behave like this there".to_owned()
+        })
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {

@@ -61,12 +61,18 @@ impl MeshAsset {
 
     pub fn mesh(&self) -> Result<&Mesh, Flaw> {
         match self.file.target().map_err(|cause| Flaw::at("file", cause))? {
-            Target::Mesh(mesh) => Ok(mesh),
+            Target::Mesh(mesh) => Ok(if self.import.is_plain { mesh.plain() } else { mesh }),
             _ => Err(Flaw::at(
                 "file",
                 format!("{} is not a mesh; refer to it with `File`", self.file.name()),
             )),
         }
+    }
+
+    /// Whether it is read as in format version 1, and would be another asset if it were not.
+    pub fn is_held_back(&self) -> bool {
+        self.import.is_plain
+            && matches!(self.file.target(), Ok(Target::Mesh(it)) if it.follows_conventions())
     }
 
     /// The flaws of the settings, and of the file once it has been read.
@@ -80,7 +86,7 @@ impl MeshAsset {
         }
         if let (Ok(mesh), true) = (self.mesh(), flaws.is_empty()) {
             let longest = self.import.size_of(mesh).max_element();
-            if mesh.parts.iter().all(|part| self.import.leave_out.contains(part)) {
+            if !mesh.parts.iter().any(|part| self.import.keeps(part)) {
                 flaws.push(Flaw::at("leave_out", "Every part of the mesh is left out"));
             } else if size.is_none() && !Self::SIZE.range.contains(&longest) {
                 flaws.push(Flaw::at(
@@ -151,7 +157,11 @@ impl AssetSource {
         const USUAL_CHUNKS: u32 = 150;
         match (file.target(), former) {
             (Ok(Target::Mesh(_)), Self::Mesh(former)) => {
-                Self::Mesh(MeshAsset { file, ..former.clone() })
+                let import = Import {
+                    is_plain: former.import.is_plain && file == former.file,
+                    ..former.import.clone()
+                };
+                Self::Mesh(MeshAsset { file, import, fracture: former.fracture.clone() })
             }
             (Ok(Target::Mesh(_)), _) => {
                 let fracture = Fracture::new(Pattern::Voronoi, USUAL_CHUNKS);
@@ -196,7 +206,7 @@ impl AssetSource {
             _ if self.is_authored() => vec!["Asset"],
             _ => {
                 let mesh = self.mesh_asset().and_then(|asset| asset.mesh().ok());
-                mesh.iter().flat_map(|mesh| &mesh.parts).map(String::as_str).collect()
+                mesh.iter().flat_map(|mesh| &mesh.parts).map(|part| part.name.as_str()).collect()
             }
         }
     }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::counted;
 use crate::{
-    asset::{Asset, Import, Mesh},
+    asset::{Asset, Import, Mesh, Role},
     figures::rounded,
     project::AssetSource,
 };
@@ -14,6 +14,7 @@ use crate::{
 /// A mesh that is shorter or longer than this, in metres, is likely in other units than it says.
 const LIKELY_SIZE: std::ops::Range<f64> = 0.25..100.0;
 const MOST_NAMES: usize = 4;
+const MOST_LEFT_OUT: usize = 12;
 
 /// As in "4 × 1 × 4 m".
 pub(crate) fn size_text(size: glam::DVec3) -> String {
@@ -35,12 +36,28 @@ pub(crate) fn mesh_json(mesh: &Mesh, import: &Import) -> Value {
     json!({
         "size": import.size_of(mesh),
         "triangles": mesh.triangles.len(),
-        "parts": mesh.parts,
+        "parts": mesh.parts.iter().map(|part| &part.name).collect::<Vec<_>>(),
+        "left_out": mesh.parts.iter().filter(|it| !import.keeps(it)).map(|it| &it.name).collect::<Vec<_>>(),
+        "warnings": mesh_remarks(mesh, import),
         "shells": mesh.shells,
         "open_shells": mesh.open_shells,
         "metres_per_unit": mesh.metres_per_unit,
         "up": import.up_of(mesh).label().replace('−', "-"),
     })
+}
+
+/// What was odd about the file, and what is left out that the user did not ask for.
+pub(crate) fn mesh_remarks(mesh: &Mesh, import: &Import) -> Vec<String> {
+    let extras = mesh.parts.iter().filter(|it| it.role != Role::Drawn && !import.keeps(it));
+    let mut named: Vec<String> =
+        extras.map(|it| format!("{} ({})", it.name, it.role.label())).collect();
+    if named.len() > MOST_LEFT_OUT {
+        let more = named.split_off(MOST_LEFT_OUT).len();
+        named.push(format!("and {more} more"));
+    }
+    let left_out = (!named.is_empty())
+        .then(|| format!("Left out, as a game would not draw them: {}", named.join(", ")));
+    mesh.remarks.iter().cloned().chain(left_out).collect()
 }
 
 /// Why the size may be wrong, until the user has set it.
@@ -86,7 +103,8 @@ pub(crate) fn asset_json(asset: &Asset) -> Value {
 /// Where the asset is not what its maker would expect.
 pub(crate) fn asset_remarks(asset: &Asset, source: &AssetSource) -> Vec<String> {
     let (floating, names) = (asset.floating_pieces(), source.part_names());
-    let mut remarks = Vec::new();
+    let mesh = source.mesh_asset().and_then(|it| Some(mesh_remarks(it.mesh().ok()?, &it.import)));
+    let mut remarks = mesh.unwrap_or_default();
     if !floating.is_empty() {
         let parts: BTreeSet<usize> =
             floating.iter().flatten().map(|&id| asset.chunk(id).part.index()).collect();

@@ -14,8 +14,8 @@ pub(crate) use assessment::{
     assessment_json, assessment_text, location_name, locations_csv, sections_csv,
 };
 pub(crate) use asset::{
-    asset_json, asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_json, mesh_text,
-    size_remark, size_text,
+    asset_json, asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_json, mesh_remarks,
+    mesh_text, size_remark, size_text,
 };
 pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;

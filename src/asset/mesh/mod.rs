@@ -2,14 +2,21 @@
 
 mod body;
 mod caps;
+mod import;
+mod role;
 mod shells;
 mod welded;
 
-use glam::{DMat3, DVec3};
-use serde::{Deserialize, Serialize};
+use std::{collections::HashMap, sync::OnceLock};
+
+use glam::DVec3;
 
 pub(super) use self::body::Body;
 use self::welded::Welded;
+pub(crate) use self::{
+    import::Import,
+    role::{Role, settle_roles},
+};
 use super::{Axis, Bounds, PartId};
 
 /// Its corners run counter-clockwise, seen from outside, if the artist took care.
@@ -45,27 +52,47 @@ pub(super) fn bounds_of(triangles: &[Triangle]) -> Bounds {
     Bounds::around(triangles.iter().flat_map(|triangle| triangle.corners))
 }
 
+/// The objects of one name and role in a file, or one of an object's groups.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct MeshPart {
+    pub name: String,
+    pub role: Role,
+    /// The name of the part that it is, or is in, in [`Mesh::plain`].
+    pub plain_name: String,
+}
+
+impl MeshPart {
+    pub fn drawn(name: &str) -> Self {
+        Self { name: name.to_owned(), role: Role::Drawn, plain_name: name.to_owned() }
+    }
+}
+
 /// The triangles of a file, in its own units and axes and with its node transforms applied.
 #[derive(Debug)]
 pub(crate) struct Mesh {
-    /// Their names, by id.
-    pub parts: Vec<String>,
+    /// By id.
+    pub parts: Vec<MeshPart>,
     pub triangles: Vec<Triangle>,
     /// `None` if the format has no units. They are then taken as metres.
     pub metres_per_unit: Option<f64>,
     /// As the file declares it, or as is usual for its format.
     pub up: Axis,
+    /// If the file declares one.
+    pub front: Option<Axis>,
+    /// Where the file was not as it should be.
+    pub remarks: Vec<String>,
     /// The groups of triangles that share corners, and how many of those have holes.
     pub shells: usize,
     pub open_shells: usize,
     /// By part.
     bounds: Vec<Bounds>,
+    plain: OnceLock<Option<Box<Self>>>,
 }
 
 impl Mesh {
     /// The corners must be finite, and not all in one place.
     pub fn new(
-        parts: Vec<String>,
+        parts: Vec<MeshPart>,
         triangles: Vec<Triangle>,
         metres_per_unit: Option<f64>,
         up: Axis,
@@ -76,80 +103,48 @@ impl Mesh {
                 corners.iter().fold(bounds[part.index()], |it, &corner| it.with(corner));
         }
         let (shells, open_shells) = Welded::new(&triangles).count_shells();
-        Self { parts, triangles, metres_per_unit, up, shells, open_shells, bounds }
-    }
-}
-
-/// How a mesh is stood up. What is not set is as the file has it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Import {
-    /// The longest side, in metres.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub size: Option<f64>,
-    /// In the file's axes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub up: Option<Axis>,
-    /// In the file's axes. It is turned to face -Y.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub front: Option<Axis>,
-    /// Of single sheets, in metres.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub thickness: Option<f64>,
-    /// The names of parts that are not to be in the asset, such as markers and collision shapes.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub leave_out: Vec<String>,
-}
-
-impl Import {
-    /// Unless it is set, a sheet's thickness is this share of the longest side.
-    const THICKNESS: f64 = 0.01;
-
-    pub fn up_of(&self, mesh: &Mesh) -> Axis {
-        self.up.unwrap_or(mesh.up)
+        let (front, remarks, plain) = Default::default();
+        Self {
+            parts,
+            triangles,
+            metres_per_unit,
+            up,
+            front,
+            remarks,
+            shells,
+            open_shells,
+            bounds,
+            plain,
+        }
     }
 
-    /// By default +Z, which is glTF's front, or -Y where Z is upright.
-    pub fn front_of(&self, mesh: &Mesh) -> Axis {
-        let fronts = self.front.into_iter().chain([Axis::PlusZ]);
-        fronts.into_iter().find(|front| front.is_across(self.up_of(mesh))).unwrap_or(Axis::MinusY)
+    /// Whether [`Self::plain`] is any different.
+    pub fn follows_conventions(&self) -> bool {
+        let usual_front = if Axis::PlusZ.is_across(self.up) { Axis::PlusZ } else { Axis::MinusY };
+        self.front.is_some_and(|front| front != usual_front)
+            || self
+                .parts
+                .iter()
+                .any(|part| part.role != Role::Drawn || part.name != part.plain_name)
     }
 
-    pub fn thickness_of(&self, mesh: &Mesh) -> f64 {
-        self.thickness.unwrap_or(Self::THICKNESS * self.size_of(mesh).max_element())
-    }
-
-    /// Length, depth and height in metres. It is not finite if every part is left out.
-    pub fn size_of(&self, mesh: &Mesh) -> DVec3 {
-        (self.transform_of(mesh) * self.extent_of(mesh)).abs()
-    }
-
-    fn keeps(&self, part: &String) -> bool {
-        !self.leave_out.contains(part)
-    }
-
-    /// Of the parts that are kept, in the file's units and axes.
-    fn extent_of(&self, mesh: &Mesh) -> DVec3 {
-        let kept = mesh.parts.iter().zip(&mesh.bounds).filter(|(name, _)| self.keeps(name));
-        Bounds::around(kept.flat_map(|(_, bounds)| [bounds.min, bounds.max])).size()
-    }
-
-    fn transform_of(&self, mesh: &Mesh) -> DMat3 {
-        let (up, rear) = (self.up_of(mesh).vector(), -self.front_of(mesh).vector());
-        let own_scale = mesh.metres_per_unit.unwrap_or(1.0);
-        let scale = self.size.map_or(own_scale, |size| size / self.extent_of(mesh).max_element());
-        DMat3::from_cols(rear.cross(up), rear, up).transpose() * scale
-    }
-
-    /// The triangles that are kept, in metres and upright.
-    pub(super) fn triangles_of(&self, mesh: &Mesh) -> Vec<Triangle> {
-        let transform = self.transform_of(mesh);
-        let kept: Vec<bool> = mesh.parts.iter().map(|name| self.keeps(name)).collect();
-        (mesh.triangles.iter().filter(|triangle| kept[triangle.part.index()]))
-            .map(|triangle| Triangle {
-                corners: triangle.corners.map(|it| transform * it),
-                ..*triangle
-            })
-            .collect()
+    /// As scenarios and assets of format version 1 have it: every object counts, an object's groups
+    /// are one part, names are taken for UTF-8, and the file's front axis is not heeded.
+    pub fn plain(&self) -> &Self {
+        let plain = || {
+            let (mut parts, mut ids) = (Vec::new(), HashMap::new());
+            let id_of = |part: &MeshPart| {
+                *ids.entry(part.plain_name.clone()).or_insert_with(|| {
+                    parts.push(MeshPart::drawn(&part.plain_name));
+                    PartId::at(parts.len() - 1)
+                })
+            };
+            let ids: Vec<PartId> = self.parts.iter().map(id_of).collect();
+            let moved = |it: &Triangle| Triangle { part: ids[it.part.index()], ..*it };
+            let triangles = self.triangles.iter().map(moved).collect();
+            let plain = Self::new(parts, triangles, self.metres_per_unit, self.up);
+            Box::new(Self { remarks: self.remarks.clone(), ..plain })
+        };
+        self.plain.get_or_init(|| self.follows_conventions().then(plain)).as_deref().unwrap_or(self)
     }
 }

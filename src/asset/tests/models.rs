@@ -59,7 +59,13 @@ pub(crate) fn mesh(parts: &[Soup]) -> Mesh {
         soup.iter().map(|&corners| Triangle { corners, part: PartId::at(part) }).collect()
     };
     let names = (0..parts.len()).map(|part| format!("Part {part}")).collect();
-    Mesh::new(names, parts.iter().enumerate().flat_map(of_part).collect(), Some(1.0), Axis::PlusZ)
+    let names: Vec<String> = names;
+    Mesh::new(
+        names.iter().map(|it| crate::asset::MeshPart::drawn(it)).collect(),
+        parts.iter().enumerate().flat_map(of_part).collect(),
+        Some(1.0),
+        Axis::PlusZ,
+    )
 }
 
 pub(crate) fn cut(parts: &[Soup], pattern: Pattern, chunks: u32, seed: u64) -> Asset {

@@ -1,75 +1,166 @@
-//! FBX, binary and text, and OBJ, which the same library reads. OBJ has no units, and usually Y up.
+//! FBX, binary and text, in the pose that the file shows.
+
+use std::collections::HashSet;
 
 use glam::{DAffine3, DVec3, dvec3};
-use ufbx::{AllocatorOpts, CoordinateAxis, ErrorType, FileFormat, IndexErrorHandling, LoadOpts};
+use ufbx::{
+    AllocatorOpts, CoordinateAxis, ElementType, ErrorType, FileFormat, IndexErrorHandling,
+    LoadOpts, Node, SceneRoot,
+};
 
 use super::{Conventions, Soup};
 use crate::{
-    asset::Axis,
-    formats::{FileError, has_extension},
+    asset::{Axis, MeshPart, Role},
+    formats::{FileError, text::Text},
 };
 
 /// Bytes. A damaged count or a compressed array could otherwise ask for any amount.
 const MEMORY_LIMIT: usize = 2 << 30;
 const DEEPEST_NODE: u32 = 256;
+const MISSING_VERTEX: &str =
+    "A face refers to a vertex that is not there; the file is damaged or cut off";
 
 pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, FileError> {
-    let is_obj = has_extension(soup.path, "obj");
-    if is_obj {
-        check_obj(&String::from_utf8_lossy(bytes), soup)?;
-    }
-    let limited = || AllocatorOpts { memory_limit: MEMORY_LIMIT, ..AllocatorOpts::default() };
-    let options = LoadOpts {
-        file_format: if is_obj { FileFormat::Obj } else { FileFormat::Fbx },
-        temp_allocator: limited(),
-        result_allocator: limited(),
-        node_depth_limit: DEEPEST_NODE,
-        index_error_handling: IndexErrorHandling::AbortLoading,
-        ignore_animation: true,
-        ignore_embedded: true,
-        ..LoadOpts::default()
-    };
-    let scene = ufbx::load_memory(bytes, options).map_err(|error| soup.error(explain(&error)))?;
+    let scene = if bytes.starts_with(b"Kaydara FBX Binary") {
+        load(bytes, FileFormat::Fbx, soup)
+    } else {
+        // Its names stay bytes until they are decoded together, as those of a binary file are.
+        let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        let text: Vec<u8> = text.iter().map(|&it| if it == b'\r' { b'\n' } else { it }).collect();
+        load(&text, FileFormat::Fbx, soup)
+    }?;
+    let names = scene.nodes.iter().map(|node| raw_name(node)).collect::<Vec<_>>().join(&b'\n');
+    let names = Text::of(&names);
+    soup.remarks.extend(names.remark());
 
-    for node in &scene.nodes {
+    let layers = scene.display_layers.iter().filter(|layer| !layer.visible);
+    let on_hidden_layers: HashSet<u32> =
+        layers.flat_map(|layer| layer.nodes.iter().map(|node| node.element.typed_id)).collect();
+    // Parents come before their children.
+    let mut roles = vec![Role::Drawn; scene.nodes.len()];
+    for (node, name) in scene.nodes.iter().zip(names.text.split('\n')) {
+        let id = node.element.typed_id;
+        let own = match level_of_detail(node) {
+            _ if !node.visible || on_hidden_layers.contains(&id) => Role::Hidden,
+            Some(level) => Role::Detail(level),
+            None => Role::by_name(name),
+        };
+        let parent =
+            node.parent.as_ref().map_or(Role::Drawn, |it| roles[it.element.typed_id as usize]);
+        roles[id as usize] = own.inside(parent);
+
         let Some(mesh) = &node.mesh else { continue };
         soup.expect(mesh.num_triangles)?;
-        let (mut corners, mut indices) = (Vec::with_capacity(mesh.num_triangles), Vec::new());
+        let mut corners = Vec::with_capacity(mesh.num_triangles);
         for &face in &mesh.faces {
-            ufbx::triangulate_face_vec(&mut indices, mesh, face);
-            let place = |index: u32| point(mesh.vertex_position[index as usize]);
-            corners.extend(indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(place)));
+            corners.extend(triangles_of(mesh, face, soup)?);
         }
         let m = &node.geometry_to_world;
         let columns =
             [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
-        soup.add(&node.element.name, DAffine3::from_cols_array(&columns), corners)?;
+        let transform = if mesh.skinned_is_local {
+            DAffine3::from_cols_array(&columns)
+        } else {
+            DAffine3::IDENTITY
+        };
+        let part = MeshPart {
+            name: name.to_owned(),
+            role: roles[id as usize],
+            plain_name: node.element.name.to_string(),
+        };
+        soup.add(&part, transform, corners)?;
     }
 
-    let up = match scene.settings.axes.up {
+    let settings = &scene.settings;
+    Ok(Conventions {
+        metres_per_unit: Some(settings.unit_meters).filter(|&unit| unit.is_finite() && unit > 0.0),
+        up: axis(settings.axes.up).unwrap_or(Axis::PlusY),
+        front: axis(settings.axes.front),
+    })
+}
+
+pub(super) fn load(
+    bytes: &[u8],
+    file_format: FileFormat,
+    soup: &Soup<'_>,
+) -> Result<SceneRoot, FileError> {
+    let limited = || AllocatorOpts { memory_limit: MEMORY_LIMIT, ..AllocatorOpts::default() };
+    let options = LoadOpts {
+        file_format,
+        temp_allocator: limited(),
+        result_allocator: limited(),
+        node_depth_limit: DEEPEST_NODE,
+        // A bad index of a normal or a UV does not matter. One of a position is caught later.
+        index_error_handling: IndexErrorHandling::NoIndex,
+        evaluate_skinning: true,
+        retain_dom: file_format == FileFormat::Fbx,
+        ignore_animation: true,
+        ignore_embedded: true,
+        ..LoadOpts::default()
+    };
+    ufbx::load_memory(bytes, options).map_err(|error| soup.error(explain(&error)))
+}
+
+pub(super) fn triangles_of(
+    mesh: &ufbx::Mesh,
+    face: ufbx::Face,
+    soup: &Soup<'_>,
+) -> Result<Vec<[DVec3; 3]>, FileError> {
+    let positions = &mesh.skinned_position;
+    let place = |corner: u32| {
+        let point = positions.values.get(*positions.indices.get(corner as usize)? as usize)?;
+        Some(dvec3(point.x, point.y, point.z))
+    };
+    if (face.index_begin..face.index_begin + face.num_indices).any(|corner| place(corner).is_none())
+    {
+        return Err(soup.error(MISSING_VERTEX));
+    }
+    let mut corners = Vec::new();
+    if face.num_indices >= 3 {
+        ufbx::triangulate_face_vec(&mut corners, mesh, face);
+    }
+    Ok(corners
+        .as_chunks::<3>()
+        .0
+        .iter()
+        .map(|it| it.map(|it| place(it).unwrap_or_default()))
+        .collect())
+}
+
+/// The library has put a stand-in for each byte of a name that is not UTF-8, but keeps the record.
+fn raw_name(node: &Node) -> Vec<u8> {
+    let values = node.element.dom_node.iter().flat_map(|record| record.values.iter());
+    let raw = values.map(|it| &it.value_blob[..]).find_map(|text| {
+        text.strip_suffix(b"\0\x01Model").or_else(|| text.strip_prefix(b"Model::"))
+    });
+    let name = raw.filter(|it| !it.is_ascii()).unwrap_or(node.element.name.as_bytes());
+    name.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }).collect()
+}
+
+/// The children of a group of levels are its levels, in their order.
+fn level_of_detail(node: &Node) -> Option<u32> {
+    let group = node.parent.as_ref().filter(|it| it.attrib_type == ElementType::LodGroup)?;
+    let is_it = |child: &ufbx::Ref<Node>| child.element.typed_id == node.element.typed_id;
+    group.children.iter().position(is_it).map(|level| level as u32)
+}
+
+fn axis(axis: CoordinateAxis) -> Option<Axis> {
+    Some(match axis {
         CoordinateAxis::PositiveX => Axis::PlusX,
         CoordinateAxis::NegativeX => Axis::MinusX,
-        CoordinateAxis::PositiveY | CoordinateAxis::Unknown => Axis::PlusY,
+        CoordinateAxis::PositiveY => Axis::PlusY,
         CoordinateAxis::NegativeY => Axis::MinusY,
         CoordinateAxis::PositiveZ => Axis::PlusZ,
         CoordinateAxis::NegativeZ => Axis::MinusZ,
-    };
-    let unit =
-        Some(scene.settings.unit_meters).filter(|&unit| !is_obj && unit.is_finite() && unit > 0.0);
-    Ok(Conventions { metres_per_unit: unit, up })
-}
-
-fn point(vector: ufbx::Vec3) -> DVec3 {
-    dvec3(vector.x, vector.y, vector.z)
+        CoordinateAxis::Unknown => return None,
+    })
 }
 
 fn explain(error: &ufbx::Error) -> String {
     match error.type_ {
         ErrorType::TruncatedFile => "The file is cut off".to_owned(),
-        ErrorType::BadIndex => {
-            "A face refers to a vertex that is not there; the file is damaged or cut off".to_owned()
-        }
-        ErrorType::MemoryLimit => {
+        ErrorType::BadIndex => MISSING_VERTEX.to_owned(),
+        ErrorType::MemoryLimit | ErrorType::OutOfMemory => {
             format!("Reading it would take more than the limit of {} GiB", MEMORY_LIMIT >> 30)
         }
         ErrorType::NodeDepthLimit => {
@@ -77,34 +168,4 @@ fn explain(error: &ufbx::Error) -> String {
         }
         _ => format!("The file is damaged, cut off or of another format: {}", error.description),
     }
-}
-
-/// The library passes over some faults of an OBJ and gives no line for the others.
-fn check_obj(text: &str, soup: &Soup<'_>) -> Result<(), FileError> {
-    let vertices = text.lines().filter(|line| line.split_whitespace().next() == Some("v")).count();
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.ends_with('\\')) {
-        let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
-        let (keyword, words): (_, Vec<&str>) = (words.next(), words.collect());
-        let is_known = |word: &&str| {
-            let index = word.split('/').next().and_then(|index| index.parse::<isize>().ok());
-            index.is_some_and(|index| (1..=vertices).contains(&index.unsigned_abs()))
-        };
-        let cause = match keyword {
-            Some("v" | "f") if words.len() < 3 => {
-                "This line is cut off: it needs at least three values".to_owned()
-            }
-            Some("v")
-                if let Some(word) =
-                    words[..3].iter().find(|it| !it.parse().is_ok_and(f64::is_finite)) =>
-            {
-                format!("The coordinate {word:?} is not a finite number")
-            }
-            Some("f") if let Some(word) = words.iter().find(|it| !is_known(it)) => {
-                format!("The face refers to the vertex {word:?}, and there are {vertices}")
-            }
-            _ => continue,
-        };
-        return Err(soup.error(cause).on_line(number));
-    }
-    Ok(())
 }

@@ -4,8 +4,11 @@ use std::io::Cursor;
 
 use glam::{DAffine3, Vec3};
 
-use super::{Conventions, Soup};
-use crate::{asset::Axis, formats::FileError};
+use super::{Conventions, Soup, soup::part_in};
+use crate::{
+    asset::{Axis, MeshPart},
+    formats::{FileError, text::Text},
+};
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;
@@ -13,8 +16,12 @@ const RECORD: usize = 50;
 pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, FileError> {
     // Binary files may begin with "solid" too, but their count always has a zero byte.
     let is_text = !bytes.iter().take(HEADER).any(|&byte| byte == 0);
-    if is_text { text(&String::from_utf8_lossy(bytes), soup) } else { binary(bytes, soup) }?;
-    Ok(Conventions { metres_per_unit: None, up: Axis::PlusZ })
+    if is_text || encoding_rs::Encoding::for_bom(bytes).is_some() {
+        text(&Text::of(bytes).with_line_feeds(), soup)
+    } else {
+        binary(bytes, soup)
+    }?;
+    Ok(Conventions { metres_per_unit: None, up: Axis::PlusZ, front: None })
 }
 
 fn binary(bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), FileError> {
@@ -28,15 +35,33 @@ fn binary(bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), FileError> {
             "The file is cut off: its header says {count} triangles, and it holds {present}"
         )));
     }
-    soup.expect(count as usize)?;
-    let mut bytes = bytes.to_vec();
-    bytes[0] = 0;
-    add("", &bytes, soup).map_err(|(_, error)| error)
+    // Some exporters never go back to fill in the count, and some pad the file with zeros.
+    let (records, rest) = bytes[HEADER..].as_chunks::<RECORD>();
+    let filled = records.iter().rposition(|it| *it != [0; RECORD]).map_or(0, |last| last + 1);
+    let mut count = count as usize;
+    if filled > count {
+        soup.remarks.push(match rest {
+            [] => format!(
+                "Its header says {count} triangles, but it holds {filled}, which are all read"
+            ),
+            _ => {
+                format!("Its header says {count} triangles, and the bytes after those are not read")
+            }
+        });
+        count = if rest.is_empty() { filled } else { count };
+    }
+    soup.expect(count)?;
+    let whole =
+        [&[0; HEADER - 4][..], &(count as u32).to_le_bytes(), records[..count].as_flattened()];
+    add(&MeshPart::drawn(""), &whole.concat(), soup).map_err(|(_, error)| error)
 }
 
 /// A file may hold several solids, each of which becomes a part.
-fn text(text: &str, soup: &mut Soup<'_>) -> Result<(), FileError> {
-    let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
+fn text(text: &Text<'_>, soup: &mut Soup<'_>) -> Result<(), FileError> {
+    soup.remarks.extend(text.remark());
+    // C programs leave a zero at the end, and DOS its own mark.
+    let lines = text.text.trim_end_matches(|it: char| it.is_control() || it == ' ').lines();
+    let mut lines = (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty());
     let starts_with = |line: &str, word: &str| {
         line.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
     };
@@ -47,7 +72,8 @@ fn text(text: &str, soup: &mut Soup<'_>) -> Result<(), FileError> {
                 .on_line(first));
         }
         let (mut solid, mut numbers) = ("solid \n".to_owned(), vec![first]);
-        for (number, line) in lines.by_ref() {
+        for (number, line) in lines.by_ref().filter(|(_, line)| !starts_with(line, "color")) {
+            soup.expect(numbers.len() / 7)?;
             // Exporters write NaN for the normal of a flat triangle, and normals are not needed.
             solid += &if starts_with(line, "facet ") {
                 "facet normal 0 0 0".to_owned()
@@ -68,13 +94,14 @@ fn text(text: &str, soup: &mut Soup<'_>) -> Result<(), FileError> {
         let located = |(facets, error): (usize, FileError)| {
             error.on_line(numbers.get(1 + 7 * facets).copied().or(last))
         };
-        add(&title["solid".len()..], solid.as_bytes(), soup).map_err(located)?;
+        add(&part_in(text, title["solid".len()..].trim()), solid.as_bytes(), soup)
+            .map_err(located)?;
     }
     Ok(())
 }
 
 /// An error comes with the number of facets before it.
-fn add(name: &str, bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), (usize, FileError)> {
+fn add(part: &MeshPart, bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), (usize, FileError)> {
     let (mut cursor, mut corners) = (Cursor::new(bytes), Vec::new());
     let explain = |error: std::io::Error| match error.to_string() {
         cause if cause.contains("finite") => {
@@ -86,5 +113,5 @@ fn add(name: &str, bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), (usize, File
         let facet = facet.map_err(|error| (corners.len(), explain(error)))?;
         corners.push(facet.vertices.map(|vertex| Vec3::from(vertex.0).as_dvec3()));
     }
-    soup.add(name, DAffine3::IDENTITY, corners).map_err(|error| (0, error))
+    soup.add(part, DAffine3::IDENTITY, corners).map_err(|error| (0, error))
 }

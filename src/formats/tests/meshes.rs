@@ -105,7 +105,10 @@ fn assert_mesh(path: &Path, part: &str, size: DVec3) {
     let Ok(Target::Mesh(mesh @ Mesh { shells: 1, open_shells: 0, .. })) = link.target() else {
         panic!("{link:?}")
     };
-    assert_eq!((mesh.parts.as_slice(), mesh.triangles.len()), (&[part.to_owned()][..], 12));
+    assert_eq!(
+        (mesh.parts.as_slice(), mesh.triangles.len()),
+        (&[crate::asset::MeshPart::drawn(part)][..], 12)
+    );
     assert!(
         Import::default().size_of(mesh).abs_diff_eq(size, 1e-9),
         "{}",
@@ -157,6 +160,13 @@ fn a_mesh_that_cannot_be_used_is_refused_with_its_cause() {
     );
     folder.assert_refused("a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 9\n", "vertex \"9\"");
     folder.assert_refused("a.obj", "v 0 0 0\nv 1 0", "cut off");
+    folder.assert_refused("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 3 2", "cut off");
+    folder.assert_refused(
+        "a.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nsurf 0 1 0 1 1 2 3\n",
+        "curved",
+    );
+    folder.assert_refused("a.fbx", FBX.replace("a: 0,3,2", "a: 0,30,2"), "damaged");
     folder.assert_refused("a.fbx", "version https://git-lfs.github.com/spec/v1\n", "Git LFS");
     folder.assert_refused("a.fbx", &FBX[..FBX.find("300,100").unwrap()], "cut off");
     folder.assert_refused("a.stl", &binary_stl()[..300], "says 12 triangles, and it holds 4");
@@ -186,9 +196,57 @@ fn a_mesh_that_cannot_be_used_is_refused_with_its_cause() {
         ("/accessors/0/count", json!(4_000_000_000_u64), "limit of 2000000 triangles"),
         ("/accessors/0/count", json!(99), "past the end"),
         ("/extensionsRequired/0", json!("KHR_draco_mesh_compression"), "KHR_draco"),
+        ("/extensionsRequired/0", json!("ACME_displacement"), "requires ACME_displacement"),
     ] {
         let mut changed = beside.clone();
         *changed.pointer_mut(place).unwrap() = value;
         folder.assert_refused("a.gltf", changed.to_string(), cause);
     }
+}
+
+#[test]
+fn text_meshes_read_alike_in_any_encoding_and_with_any_line_ends() {
+    let folder = Scratch::new();
+    let name = "Кирпичная стена";
+    let files = [
+        ("a.obj", models::obj(&[(name, brick())])),
+        ("a.stl", text_stl().replacen("solid", &format!("solid {name}"), 1)),
+        ("a.fbx", FBX.replace("::Box", &format!("::{name}"))),
+    ];
+    for (file, text) in files {
+        let russian = encoding_rs::WINDOWS_1251.encode(&text).0.into_owned();
+        for bytes in [russian, text.replace('\n', "\r").into_bytes()] {
+            let link = Link::open(&folder.write(file, bytes)).unwrap();
+            let Ok(Target::Mesh(mesh)) = link.target() else { panic!() };
+            assert_eq!((mesh.parts[0].name.as_str(), mesh.triangles.len()), (name, 12), "{file}");
+        }
+    }
+}
+
+#[test]
+fn quantized_and_sparse_positions_are_read() {
+    // Signed shorts padded to 8 bytes, where 32767 is 1; the brick's sides become 0.25, 0.5 and 0.75.
+    let short = |value: f64| ((value / 4.0 * 32767.0).round() as i16).to_le_bytes();
+    let mut bytes: Vec<u8> = brick()
+        .concat()
+        .iter()
+        .flat_map(|it| it.extend(0.0).to_array().map(short))
+        .flatten()
+        .collect();
+    let first: Vec<u8> = bytes.splice(..6, [9; 6]).collect();
+    bytes.extend([&[0; 4][..], &first, &[0; 134]].concat());
+    let (folder, mut file) = (Scratch::new(), gltf(Some("a.bin".to_owned())));
+    folder.write("a.bin", bytes);
+    file["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
+    file["bufferViews"] = json!([
+        {"buffer": 0, "byteLength": 288, "byteStride": 8},
+        {"buffer": 0, "byteOffset": 288, "byteLength": 10},
+    ]);
+    file["accessors"] = json!([{
+        "bufferView": 0, "componentType": 5122, "normalized": true, "count": 36, "type": "VEC3",
+        "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5125}, "values": {"bufferView": 1, "byteOffset": 4}},
+    }]);
+    let link = Link::open(&folder.write("a.gltf", file.to_string())).unwrap();
+    let Ok(Target::Mesh(mesh @ Mesh { open_shells: 0, .. })) = link.target() else { panic!() };
+    assert!(Import::default().size_of(mesh).abs_diff_eq(dvec3(1.0, 1.5, 1.0) / 4.0, 1e-4));
 }

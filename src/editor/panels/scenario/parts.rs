@@ -3,6 +3,7 @@
 use egui::{Checkbox, Label, RichText, Ui};
 
 use crate::{
+    asset::{Import, MeshPart, Role},
     editor::{
         panels::Desk,
         theme::{ROW, palette},
@@ -12,7 +13,7 @@ use crate::{
             split_row,
         },
     },
-    project::{AssetSource, Family, MaterialRef, Parameter, Part},
+    project::{AssetSource, Family, MaterialRef, Parameter, Part, RuleSet},
     report::counted,
 };
 
@@ -28,7 +29,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::heading(ui, &format!("{}, {mass}", counted(parts.len(), "part")), |_| ());
 
     let (mut asset, mut changed) = (before.asset.clone(), false);
-    let is_optional = parts.len() > 1;
+    let (is_optional, mesh) =
+        (parts.len() > 1, before.asset.mesh_asset().and_then(|it| it.mesh().ok()));
     for (index, part) in parts.iter_mut().enumerate() {
         // A file can have thousands of parts.
         let room = egui::vec2(ui.available_width(), 2.0 * ROW);
@@ -36,11 +38,17 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui.allocate_space(room);
             continue;
         }
-        let left_out = match &mut asset {
-            AssetSource::Mesh(mesh) if is_optional => Some(&mut mesh.import.leave_out),
+        let mesh_part = mesh.filter(|_| is_optional).and_then(|it| it.parts.get(index));
+        let tick = match &mut asset {
+            AssetSource::Mesh(own) => mesh_part.map(|it| (it, &mut own.import)),
             _ => None,
         };
-        changed |= ui.push_id(index, |ui| rows(ui, desk, part, left_out)).inner;
+        changed |= ui.push_id(index, |ui| rows(ui, desk, part, tick)).inner;
+    }
+    if desk.rules() == RuleSet::O3de
+        && let Some(remark) = before.engine_remark(&desk.workspace.library.content)
+    {
+        widgets::warning(ui, &format!("{remark}."));
     }
     if changed {
         desk.send(Family { asset, parts, ..before.clone() });
@@ -52,7 +60,7 @@ fn rows(
     ui: &mut Ui,
     desk: &mut Desk<'_>,
     part: &mut Part,
-    left_out: Option<&mut Vec<String>>,
+    of_a_mesh: Option<(&MeshPart, &mut Import)>,
 ) -> bool {
     let library = &desk.workspace.library.content;
     let current = part.material.position_in(library);
@@ -62,14 +70,16 @@ fn rows(
     };
     let options =
         || library.materials.iter().map(|material| material.name.as_str()).enumerate().collect();
-    let was_kept = left_out.as_ref().is_none_or(|names| !names.contains(&part.name));
+    let was_kept = of_a_mesh.as_ref().is_none_or(|(part, import)| import.keeps(part));
+    let role = of_a_mesh.as_ref().map(|(part, _)| part.role).filter(|&role| role != Role::Drawn);
     let (mut is_kept, mut picked, mut is_resized) = (was_kept, None, false);
     let keep = |ui: &mut Ui| {
-        if left_out.is_some() {
+        if of_a_mesh.is_some() {
             let tick = ui
                 .add(Checkbox::without_text(&mut is_kept))
                 .accessible_name(format!("Keep {}", part.name));
-            tick.on_hover_text("Untick to leave this part out of the asset");
+            tick.on_hover_text("Whether this part is in the asset");
+            role.iter().for_each(|role| drop(ui.label(RichText::new(role.label()).small().weak())));
         }
     };
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -93,9 +103,8 @@ fn rows(
     if let Some(index) = picked {
         (part.material, desk.view.material) = (MaterialRef::to(&library.materials[index]), index);
     }
-    if let Some(names) = left_out.filter(|_| is_kept != was_kept) {
-        names.retain(|name| *name != part.name);
-        names.extend((!is_kept).then(|| part.name.clone()));
+    if let Some((part, import)) = of_a_mesh.filter(|_| is_kept != was_kept) {
+        import.set_kept(part, is_kept);
     }
     is_resized || picked.is_some() || is_kept != was_kept
 }

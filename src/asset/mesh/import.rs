@@ -1,0 +1,98 @@
+//! How a mesh is stood up, and which of its parts are the asset.
+
+use glam::{DMat3, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::{Mesh, MeshPart, Role, Triangle};
+use crate::asset::{Axis, Bounds};
+
+/// What is not set is as the file has it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Import {
+    /// The longest side, in metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<f64>,
+    /// In the file's axes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub up: Option<Axis>,
+    /// In the file's axes. It is turned to face -Y.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub front: Option<Axis>,
+    /// Of single sheets, in metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thickness: Option<f64>,
+    /// The names of parts that are not to be in the asset.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub leave_out: Vec<String>,
+    /// The names of parts that are to be in it, although a game would not draw them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keep: Vec<String>,
+    /// Whether it is of [`Mesh::plain`], as in a file of format version 1.
+    #[serde(skip)]
+    pub is_plain: bool,
+}
+
+impl Import {
+    /// Unless it is set, a sheet's thickness is this share of the longest side.
+    const THICKNESS: f64 = 0.01;
+
+    pub fn up_of(&self, mesh: &Mesh) -> Axis {
+        self.up.unwrap_or(mesh.up)
+    }
+
+    /// Where the file names none it is +Z, which is glTF's front, or -Y where Z is upright.
+    pub fn front_of(&self, mesh: &Mesh) -> Axis {
+        let mut fronts = self.front.into_iter().chain(mesh.front).chain([Axis::PlusZ]);
+        fronts.find(|front| front.is_across(self.up_of(mesh))).unwrap_or(Axis::MinusY)
+    }
+
+    pub fn thickness_of(&self, mesh: &Mesh) -> f64 {
+        self.thickness.unwrap_or(Self::THICKNESS * self.size_of(mesh).max_element())
+    }
+
+    /// Length, depth and height in metres. It is not finite if every part is left out.
+    pub fn size_of(&self, mesh: &Mesh) -> DVec3 {
+        (self.transform_of(mesh) * self.extent_of(mesh)).abs()
+    }
+
+    pub fn keeps(&self, part: &MeshPart) -> bool {
+        !self.leave_out.contains(&part.name)
+            && (part.role == Role::Drawn || self.keep.contains(&part.name))
+    }
+
+    pub fn set_kept(&mut self, part: &MeshPart, is_kept: bool) {
+        self.leave_out.retain(|name| *name != part.name);
+        self.keep.retain(|name| *name != part.name);
+        match (is_kept, part.role == Role::Drawn) {
+            (true, false) => self.keep.push(part.name.clone()),
+            (false, true) => self.leave_out.push(part.name.clone()),
+            _ => {}
+        }
+    }
+
+    /// Of the parts that are kept, in the file's units and axes.
+    fn extent_of(&self, mesh: &Mesh) -> DVec3 {
+        let kept = mesh.parts.iter().zip(&mesh.bounds).filter(|(part, _)| self.keeps(part));
+        Bounds::around(kept.flat_map(|(_, bounds)| [bounds.min, bounds.max])).size()
+    }
+
+    fn transform_of(&self, mesh: &Mesh) -> DMat3 {
+        let (up, rear) = (self.up_of(mesh).vector(), -self.front_of(mesh).vector());
+        let own_scale = mesh.metres_per_unit.unwrap_or(1.0);
+        let scale = self.size.map_or(own_scale, |size| size / self.extent_of(mesh).max_element());
+        DMat3::from_cols(rear.cross(up), rear, up).transpose() * scale
+    }
+
+    /// The triangles that are kept, in metres and upright.
+    pub(in crate::asset) fn triangles_of(&self, mesh: &Mesh) -> Vec<Triangle> {
+        let transform = self.transform_of(mesh);
+        let kept: Vec<bool> = mesh.parts.iter().map(|part| self.keeps(part)).collect();
+        (mesh.triangles.iter().filter(|triangle| kept[triangle.part.index()]))
+            .map(|triangle| Triangle {
+                corners: triangle.corners.map(|it| transform * it),
+                ..*triangle
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,137 @@
+//! Tells the objects that a game draws from those that ride along in the same file.
+
+use std::collections::HashSet;
+
+use super::MeshPart;
+
+/// What an object in a file is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    #[default]
+    Drawn,
+    /// One of several versions of an object. Level 0 has the most detail.
+    Detail(u32),
+    Collision,
+    /// A navigation mesh, an occluder, or something marked as not to be imported.
+    Helper,
+    Hidden,
+}
+
+/// Unreal's boxes, capsules, spheres and convex hulls.
+const COLLISION_PREFIXES: [&str; 5] = ["ubx", "ucp", "usp", "ucx", "mcdcx"];
+/// Godot's. Objects that end in its `col`, `convcol` and `occ` are drawn too.
+const COLLISION_WORDS: [&str; 2] = ["colonly", "convcolonly"];
+const HELPER_WORDS: [&str; 3] = ["navmesh", "occonly", "noimp"];
+
+impl Role {
+    /// By the conventions of Unreal, Unity, Godot and O3DE.
+    pub fn by_name(name: &str) -> Self {
+        // Maya puts a namespace in front, and Blender a number behind.
+        let name = name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
+        let mut words: Vec<&str> = name.split(['_', '-', '$', '.', ' ']).collect();
+        words.pop_if(|last| last.bytes().all(|it| it.is_ascii_digit()));
+        let is_prefix =
+            |prefix: &&str| name.strip_prefix(prefix).is_some_and(|it| it.starts_with('_'));
+        let has_one_of = |known: &[&str]| words.iter().skip(1).any(|word| known.contains(word));
+        if COLLISION_PREFIXES.iter().any(is_prefix)
+            || has_one_of(&COLLISION_WORDS)
+            || name.ends_with("_phys")
+        {
+            Self::Collision
+        } else if has_one_of(&HELPER_WORDS) || name.ends_with("_ignore") {
+            Self::Helper
+        } else {
+            let level = words.iter().find_map(|word| word.strip_prefix("lod")?.parse().ok());
+            level.map_or(Self::Drawn, Self::Detail)
+        }
+    }
+
+    /// The role of an object whose own is `self`, inside one whose role is `parent`.
+    pub fn inside(self, parent: Self) -> Self {
+        match (parent, self) {
+            (Self::Hidden | Self::Helper, _) | (Self::Detail(_), Self::Drawn) => parent,
+            _ => self,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Drawn => "drawn",
+            Self::Detail(_) => "lower detail",
+            Self::Collision => "collision",
+            Self::Helper => "helper",
+            Self::Hidden => "hidden",
+        }
+    }
+}
+
+/// Makes `Drawn` the role of all that is the asset: the finest level of detail, and everything in
+/// a file that has nothing else.
+pub(crate) fn settle_roles(parts: &mut [MeshPart]) {
+    let stem = |name: &str| {
+        let name = name.to_lowercase();
+        name[..name.rfind("lod").unwrap_or(name.len())]
+            .trim_end_matches(['_', '-', '.', ' '])
+            .to_owned()
+    };
+    // O3DE gives the finest level no suffix.
+    let plain: HashSet<String> =
+        parts.iter().filter(|it| it.role == Role::Drawn).map(|it| it.name.to_lowercase()).collect();
+    let has_a_plain_twin =
+        |it: &MeshPart| it.role != Role::Detail(0) && plain.contains(&stem(&it.name));
+    let level = |it: &MeshPart| if let Role::Detail(level) = it.role { Some(level) } else { None };
+    let finest = parts.iter().filter_map(level).min().map(Role::Detail);
+    for part in parts.iter_mut().filter(|it| Some(it.role) == finest && !has_a_plain_twin(it)) {
+        part.role = Role::Drawn;
+    }
+    if parts.iter().all(|it| it.role != Role::Drawn) {
+        parts.iter_mut().for_each(|it| it.role = Role::Drawn);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn drawn<'a>(names: &[&'a str]) -> Vec<&'a str> {
+        let mut parts: Vec<_> = names
+            .iter()
+            .map(|&it| MeshPart { role: Role::by_name(it), ..MeshPart::drawn(it) })
+            .collect();
+        settle_roles(&mut parts);
+        names
+            .iter()
+            .zip(parts)
+            .filter(|(_, part)| part.role == Role::Drawn)
+            .map(|it| *it.0)
+            .collect()
+    }
+
+    #[test]
+    fn each_engines_names_are_known() {
+        let extras = [
+            "UCX_Wall_01",
+            "ubx_Wall",
+            "kit:USP_Wall",
+            "Wall-colonly",
+            "Wall-convcolonly.001",
+            "Wall_phys",
+            "Floor-navmesh",
+            "Wall-noimp",
+            "Wall_ignore",
+            "Wall_lod1",
+            "Wall_LOD2_Cube.003",
+        ];
+        assert_eq!(drawn(&[&["Wall"], &extras[..]].concat()), ["Wall"]);
+        let own =
+            ["Wall-col", "Wall-convcol", "Lodge", "USPS_Van", "Physics", "Exploded1", "Column"];
+        assert_eq!(drawn(&own), own);
+    }
+
+    #[test]
+    fn the_finest_level_that_is_there_stays_and_a_file_is_never_emptied() {
+        assert_eq!(drawn(&["Wall_LOD1", "Wall_LOD0", "Door"]), ["Wall_LOD0", "Door"]);
+        assert_eq!(drawn(&["Wall_LOD2", "Wall_LOD3", "Door"]), ["Wall_LOD2", "Door"]);
+        assert_eq!(drawn(&["UCX_A", "UCX_B"]), ["UCX_A", "UCX_B"]);
+    }
+}

@@ -1,0 +1,119 @@
+//! OBJ, which has no units, and usually Y up. The FBX library reads it too.
+
+use std::collections::HashSet;
+
+use glam::DAffine3;
+use ufbx::FileFormat;
+
+use super::{
+    Conventions, Soup, fbx,
+    soup::{MOST_TRIANGLES, part_in},
+};
+use crate::{
+    asset::{Axis, MeshPart, Role},
+    formats::{FileError, text::Text},
+};
+
+pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, FileError> {
+    let text = Text::of(bytes).with_line_feeds();
+    let scene = fbx::load(shape_only(&text.text, soup)?.as_bytes(), FileFormat::Obj, soup)?;
+    soup.remarks.extend(text.remark());
+    for node in &scene.nodes {
+        let Some(mesh) = &node.mesh else { continue };
+        let object = part_in(&text, &node.element.name);
+        // Blender gives each object a single group, with a name that nobody chose.
+        let has_groups = mesh.face_group.iter().collect::<HashSet<_>>().len() > 1;
+        let faces: Vec<_> = mesh.faces.iter().enumerate().collect();
+        let group_of = |index: usize| mesh.face_group.get(index).filter(|_| has_groups);
+        for run in faces.chunk_by(|a, b| group_of(a.0) == group_of(b.0)) {
+            let name =
+                group_of(run[0].0).map(|&group| mesh.face_groups[group as usize].name.as_ref());
+            let part = name.filter(|name| !name.is_empty()).map_or(object.clone(), |name: &str| {
+                MeshPart {
+                    name: name.to_owned(),
+                    role: if object.role == Role::Drawn {
+                        Role::by_name(name)
+                    } else {
+                        object.role
+                    },
+                    ..object.clone()
+                }
+            });
+            let mut corners = Vec::new();
+            for &(_, &face) in run {
+                corners.extend(fbx::triangles_of(mesh, face, soup)?);
+            }
+            soup.add(&part, DAffine3::IDENTITY, corners)?;
+        }
+    }
+    Ok(Conventions { metres_per_unit: None, up: Axis::PlusY, front: None })
+}
+
+/// Checks the statements that make the shape, and leaves out all others. The library refuses a file
+/// for faults that do not matter, passes over some that do, and gives no line for any.
+fn shape_only(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
+    let all_vertices = text.lines().filter(|it| it.split_whitespace().next() == Some("v")).count();
+    if all_vertices > 3 * MOST_TRIANGLES {
+        soup.expect(all_vertices)?;
+    }
+    let (mut shape, mut vertices, mut triangles) = (String::new(), 0, 0);
+    let mut lines = (1..).zip(text.lines()).peekable();
+    while let Some((number, line)) = lines.next() {
+        let mut line = std::borrow::Cow::from(line);
+        // A path in a comment may end in a backslash too.
+        while line.ends_with('\\')
+            && !line.contains('#')
+            && let Some((_, more)) = lines.next()
+        {
+            line.to_mut().pop();
+            line.to_mut().extend([" ", more]);
+        }
+        let refuse = |cause: String| Err(soup.error(cause).on_line(number));
+        let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
+        let is_unfinished = lines.peek().is_none() && !text.ends_with('\n');
+        match (words.next(), words.clone().count()) {
+            (Some("v"), ..3) => return refuse(CUT_OFF.to_owned()),
+            (Some("f"), ..3) if is_unfinished => return refuse(CUT_OFF.to_owned()),
+            (Some("v"), _) => {
+                shape.push('v');
+                for word in words.take(3) {
+                    if !word.parse().is_ok_and(f64::is_finite) {
+                        return refuse(format!("The coordinate {word:?} is not a finite number"));
+                    }
+                    shape.extend([" ", word]);
+                }
+                vertices += 1;
+            }
+            // With fewer corners it is an edge or a point, which has no volume.
+            (Some("f"), corners @ 3..) => {
+                triangles += corners - 2;
+                soup.expect(triangles)?;
+                shape.push('f');
+                for word in words {
+                    let position = word.split('/').next().unwrap_or_default();
+                    let count = if position.starts_with('-') { vertices } else { all_vertices };
+                    if !position
+                        .parse()
+                        .is_ok_and(|it: isize| (1..=count).contains(&it.unsigned_abs()))
+                    {
+                        return refuse(format!(
+                            "The face refers to the vertex {word:?}, and there are {count}"
+                        ));
+                    }
+                    shape.extend([" ", position.trim_start_matches('+')]);
+                }
+            }
+            (Some("o" | "g"), _) => shape.push_str(&line),
+            (Some("surf"), _) => {
+                return refuse(
+                    "This is a curved surface, which is not read; export it as polygons".to_owned(),
+                );
+            }
+            _ => continue,
+        }
+        shape.push('\n');
+    }
+    Ok(shape + "\n")
+}
+
+const CUT_OFF: &str = "This line is cut off: it needs at least three values";
