@@ -21,7 +21,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             checker.check(path);
             continue;
         }
-        let listing = ProjectFolder::at(path).documents();
+        let listing = formats::Listing::of(path);
         if listing.is_empty() {
             let error = FileError::new(path, "The folder has no .ron files, and none of O3DE's");
             checker.report([error], Status::Unusable);

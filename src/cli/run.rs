@@ -138,7 +138,7 @@ fn scenarios_at(path: &Path) -> Listing {
     let folder = ProjectFolder::at(path);
     let mut listing = folder.scenarios();
     if listing.is_empty() && !folder.configuration_path().is_file() {
-        listing = folder.documents().with_extension("ron");
+        listing = Listing::of(path).with_extension("ron");
         let is_another_kind =
             |file: &Path| open(file).is_ok_and(|it| !matches!(it.content, Content::Scenario(_)));
         listing.files.retain(|file| !is_another_kind(file));

@@ -4,7 +4,7 @@ use std::{fs, io::Write, path::Path};
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::FileError;
+use super::{FileError, paths::resolved};
 use crate::project::Stamp;
 
 /// A library of 100 000 materials is about half of this.
@@ -33,12 +33,18 @@ pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> 
     fs::read(path).map_err(unreadable)
 }
 
-/// Renaming over a read-only file would succeed, so that is looked at first.
+/// Renaming over a file needs no right to that file, so its rights are looked at first.
 pub(super) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
     let cause = match fs::metadata(path) {
         Ok(existing) if !existing.is_file() => "Cannot be written: this is not a file",
         Ok(existing) if existing.permissions().readonly() => {
             "The file is read-only; check it out or save under another name"
+        }
+        Ok(_) if fs::File::options().append(true).open(path).is_err() => {
+            "You may not change this file; save under another name"
+        }
+        Err(_) if !resolved(path).parent().is_some_and(Path::is_dir) => {
+            "Cannot be written: no such file or folder"
         }
         _ => return Ok(()),
     };
@@ -48,26 +54,28 @@ pub(super) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
 /// Replaces the file in one step, so that it holds either all of the old bytes or all of the new.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     refuse_unwritable(path)?;
-    // Renaming over a link would replace the link.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let write = || {
-        let mut file = AtomicWriteFile::open(&target)?;
+        // Renaming over a link would replace the link.
+        let mut file = AtomicWriteFile::open(resolved(path))?;
+        #[cfg(unix)]
+        keep_group(path, file.as_file())?;
         file.write_all(bytes)?;
         file.commit()
     };
     write().map_err(|error| FileError::io(path, "Cannot be written", &error))
 }
 
+/// The crate keeps owner and group together or not at all, and only root may give a file away. A
+/// team that shares a file through its group would be locked out.
+#[cfg(unix)]
+fn keep_group(old: &Path, new: &fs::File) -> std::io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let Ok(old) = fs::metadata(old) else { return Ok(()) };
+    let [of_group, of_others] = [3, 0].map(|shift| (old.mode() >> shift) & 0o7);
+    fchown(new, None, Some(old.gid()))
+        .or_else(|error| if of_group == of_others { Ok(()) } else { Err(error) })
+}
+
 pub(crate) fn make_folder(folder: &Path) -> Result<(), FileError> {
     fs::create_dir_all(folder).map_err(|error| FileError::io(folder, "Cannot be made", &error))
-}
-
-/// Whether both paths lead to one existing file or folder.
-pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
-}
-
-/// In any letter case.
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -1,10 +1,9 @@
 use std::{
     fs,
-    io::ErrorKind,
     path::{Path, PathBuf},
 };
 
-use super::{FileError, Opened, has_extension, o3de, open_as};
+use super::{FileError, Listing, Opened, o3de, open_as, paths::as_named};
 use crate::{
     material::Library,
     project::{Configuration, Flaw},
@@ -15,34 +14,6 @@ pub(crate) const CONFIGURATION_FILE: &str = "blastlab.ron";
 /// So does this one, if the other is not there.
 pub(crate) const O3DE_CONFIGURATION_FILE: &str = "default.blastconfiguration";
 const SCENARIO_FOLDER: &str = "scenarios";
-/// What O3DE makes in a project. The cache has a copy of every material.
-const GENERATED_FOLDERS: [&str; 3] = ["Cache", "build", "user"];
-
-/// What was found under a folder.
-#[derive(Default)]
-pub(crate) struct Listing {
-    /// In order of their paths.
-    pub files: Vec<PathBuf>,
-    /// The folders that could not be looked into.
-    pub unreadable: Vec<FileError>,
-}
-
-impl Listing {
-    pub fn with_extension(mut self, extension: &str) -> Self {
-        self.files.retain(|file| has_extension(file, extension));
-        self
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.unreadable.is_empty()
-    }
-}
-
-/// Whether it has the extension of something that people author.
-pub(super) fn is_document(path: &Path) -> bool {
-    let extensions = ["ron", o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION];
-    extensions.iter().any(|it| has_extension(path, it))
-}
 
 /// Where a project is on disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,13 +25,15 @@ impl ProjectFolder {
         Self(folder.to_owned())
     }
 
-    /// The nearest project at or above `path`.
+    /// The nearest project at or above `path`. A link belongs to the project in which it is named, and
+    /// only outside any to that of its target.
     pub fn containing(path: &Path) -> Option<Self> {
-        let real = fs::canonicalize(path).ok()?;
-        let root =
-            real.ancestors().find(|folder| Self::at(folder).configuration_path().is_file())?;
+        let places = [as_named(path), fs::canonicalize(path).ok()?];
+        let is_root = |folder: &&Path| Self::at(folder).configuration_path().is_file();
+        let root = places.iter().flat_map(|place| place.ancestors()).find(is_root)?;
         // Messages read better with the path as the user gave it.
-        let as_given = path.ancestors().find(|it| fs::canonicalize(it).is_ok_and(|it| it == root));
+        let as_given =
+            path.ancestors().find(|it| !it.as_os_str().is_empty() && as_named(it) == root);
         Some(Self::at(as_given.unwrap_or(root)))
     }
 
@@ -110,8 +83,15 @@ impl ProjectFolder {
     /// `path` as the project's files hold it: relative, with forward slashes.
     pub fn store(&self, path: &Path) -> String {
         let real = |path: &Path| fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let relative =
-            pathdiff::diff_paths(real(path), real(&self.0)).unwrap_or_else(|| real(path));
+        let is_a_project = !self.0.as_os_str().is_empty();
+        let inside = as_named(path)
+            .strip_prefix(as_named(&self.0))
+            .ok()
+            .filter(|_| is_a_project)
+            .map(Path::to_owned);
+        let relative = inside
+            .or_else(|| pathdiff::diff_paths(real(path), real(&self.0)))
+            .unwrap_or_else(|| real(path));
         relative.to_string_lossy().replace('\\', "/")
     }
 
@@ -141,35 +121,6 @@ impl ProjectFolder {
 
     /// The RON files in the project's scenario folder.
     pub fn scenarios(&self) -> Listing {
-        Self::at(&self.scenario_folder()).documents().with_extension("ron")
-    }
-
-    /// Every document in or under the folder. Hidden folders, links to folders and those that O3DE
-    /// generates are not entered.
-    pub fn documents(&self) -> Listing {
-        let (mut listing, mut folders) = (Listing::default(), vec![self.0.clone()]);
-        while let Some(folder) = folders.pop() {
-            let is_o3de = folder.join(O3DE_CONFIGURATION_FILE).is_file();
-            let listed =
-                if folder.as_os_str().is_empty() { ".".as_ref() } else { folder.as_path() };
-            let entries = fs::read_dir(listed).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-            let fault = entries.as_ref().err().filter(|it| it.kind() != ErrorKind::NotFound);
-            listing
-                .unreadable
-                .extend(fault.map(|it| FileError::io(listed, "Cannot be listed", it)));
-            for entry in entries.unwrap_or_default() {
-                let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-                if name.starts_with('.') || (is_o3de && GENERATED_FOLDERS.contains(&name.as_str()))
-                {
-                    continue;
-                } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push(path);
-                } else if is_document(&path) {
-                    listing.files.push(path);
-                }
-            }
-        }
-        listing.files.sort();
-        listing
+        Listing::of(&self.scenario_folder()).with_extension("ron")
     }
 }

@@ -1,12 +1,16 @@
 //! Finds and reads the files that documents refer to.
 
 use std::{
-    fs,
     path::{Component, Path, PathBuf},
     sync::Arc,
 };
 
-use super::{FileError, disk, has_extension, mesh, o3de::blast, open_as};
+use super::{
+    FileError, disk, has_extension, mesh,
+    o3de::blast,
+    open_as,
+    paths::{in_real_folder, resolved},
+};
 use crate::project::{AssetFile, Link, Loaded, Scenario, Stamp, Target};
 
 /// Whether the extension is that of a mesh or of an engine's asset.
@@ -21,7 +25,7 @@ pub(super) struct Sources(Vec<(PathBuf, Stamp)>);
 impl Sources {
     /// Before the file is read, so that a change while it is being read shows as a newer stamp.
     fn note(&mut self, path: &Path) {
-        self.0.push((absolute(path), disk::stamp(path)));
+        self.0.push((in_real_folder(path), disk::stamp(path)));
     }
 
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, FileError> {
@@ -64,7 +68,7 @@ impl Link {
         let mut sources = Sources::default();
         let target = Ok(sources.target(path)?);
         Ok(Self {
-            path: absolute(path),
+            path: in_real_folder(path),
             loaded: Some(Arc::new(Loaded { target, files: sources.0 })),
         })
     }
@@ -84,22 +88,26 @@ impl Link {
 
     /// From the form that it has in the file of `document` to the one that it has in memory.
     pub(super) fn resolve_from(&mut self, document: &Path) {
-        let mut path = absolute(document);
-        path.pop();
-        for step in self.path.components() {
-            match step {
-                Component::ParentDir => drop(path.pop()),
-                Component::CurDir => {}
-                step => path.push(step),
+        let from = |mut path: PathBuf| {
+            path.pop();
+            for step in self.path.components() {
+                match step {
+                    Component::ParentDir => drop(path.pop()),
+                    Component::CurDir => {}
+                    step => path.push(step),
+                }
             }
-        }
-        self.path = path;
+            path
+        };
+        // It counts from the file itself. Release 0.1 counted from a link to it, and saved it so.
+        let [own, beside_link] = [resolved(document), in_real_folder(document)].map(from);
+        self.path = if !own.exists() && beside_link.exists() { beside_link } else { own };
     }
 
     /// The other way. A file on another drive keeps its absolute path.
     pub(super) fn store_for(&mut self, document: &Path) {
         let relative =
-            absolute(document).parent().and_then(|it| pathdiff::diff_paths(&self.path, it));
+            resolved(document).parent().and_then(|it| pathdiff::diff_paths(&self.path, it));
         self.path = relative.unwrap_or_else(|| self.path.clone());
     }
 }
@@ -109,11 +117,4 @@ impl Scenario {
     pub(crate) fn load_asset(&mut self) {
         self.family.asset.link_mut().into_iter().for_each(Link::load);
     }
-}
-
-/// By way of its real folder, so that `..` from it leads where the system says.
-fn absolute(file: &Path) -> PathBuf {
-    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    let folder = file.parent().and_then(|folder| fs::canonicalize(folder).ok());
-    folder.zip(file.file_name()).map(|(folder, name)| folder.join(name)).unwrap_or(file)
 }

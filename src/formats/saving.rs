@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    FileError, Native, disk::refuse_unwritable, folder::is_document, has_extension, is_table,
+    FileError, Native, disk::refuse_unwritable, has_extension, is_table, listing::is_document,
     native, o3de, settings_beside, table, write_atomically,
 };
 use crate::{

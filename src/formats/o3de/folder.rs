@@ -16,7 +16,7 @@ const RESERVED: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 const LONGEST_STEM: usize = 120;
 
 pub(in crate::formats) fn files_in(folder: &Path) -> Listing {
-    ProjectFolder::at(folder).documents().with_extension(MATERIAL_EXTENSION)
+    Listing::of(folder).with_extension(MATERIAL_EXTENSION)
 }
 
 fn is_single(library: &Library) -> bool {

@@ -3,6 +3,7 @@
 pub(crate) mod blast;
 pub(super) mod configuration;
 pub(super) mod folder;
+pub(super) mod ignored;
 pub(super) mod materials;
 mod stream;
 
