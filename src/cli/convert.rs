@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::output::{Failure, Status, complain, print};
 use crate::{
-    formats::{self, Content, FileError, Savable, is_same_file},
+    formats::{self, Content, FileError, Guard, Savable, files_of},
     report::counted,
 };
 
@@ -17,30 +17,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(Arguments { input, output }: &Arguments) -> Result<Status, Failure> {
-    if is_same_file(input, output) {
-        return Err(
-            FileError::new(output, "This is the input; give the output another name").into()
-        );
-    }
     let opened = formats::open(input)?;
     opened
         .problems()
         .iter()
         .chain(&opened.remarks)
         .for_each(|problem| complain("warning", problem));
-    if let Some(other) = formats::open(output)
-        .ok()
-        .filter(|it| output.is_file() && it.content.kind() != opened.content.kind())
-    {
-        return Err(FileError::new(
-            output,
-            format!(
-                "This file holds another kind of document ({}); choose another name",
-                other.content.kind()
-            ),
-        )
-        .into());
-    }
 
     let encoded = match &opened.content {
         Content::Library(library) if input.is_dir() && library.materials.is_empty() => {
@@ -65,9 +47,11 @@ pub(super) fn execute(Arguments { input, output }: &Arguments) -> Result<Status,
         )),
         other => Err(FileError::new(input, format!("A {} has only one format", other.kind()))),
     }?;
+    let guard = Guard { inputs: files_of(input), ..Guard::default() };
+    guard.check_all(&encoded, opened.content.kind())?;
     let verb = if output.is_file() { "Replaced" } else { "Wrote" };
-    encoded.write()?;
     encoded.losses.iter().for_each(|loss| complain("warning", &FileError::new(output, loss)));
+    encoded.write()?;
     let place = if output.is_dir() {
         format!("{} in ", counted(encoded.files.len(), "file"))
     } else {

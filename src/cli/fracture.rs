@@ -5,11 +5,11 @@ use glam::DVec3;
 
 use super::{
     description::describe_asset,
-    output::{Failure, Status, print},
+    output::{Failure, Status, complain, print},
 };
 use crate::{
     asset::{Axis, Fracture, Import, Pattern},
-    formats::{self, Content, FileError, Savable, nearest_name},
+    formats::{self, FileError, Guard, Kind, Savable, Writing, nearest_name},
     project::{AssetFile, AssetSource, Link, MeshAsset},
 };
 
@@ -64,17 +64,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         )
         .into());
     }
-    if output.exists()
-        && !formats::open(output).is_ok_and(|it| matches!(it.content, Content::AssetFile(_)))
-    {
-        return Err(FileError::new(
-            output,
-            "This file exists and is not an asset; give -o another name",
-        )
-        .into());
-    }
+    let file = Link::open(path)?;
+    let guard = Guard { inputs: file.files().map(PathBuf::from).collect(), ..Guard::default() };
+    guard.check(output, Writing::Document(AssetFile::KIND))?;
     let mesh = MeshAsset {
-        file: Link::open(path)?,
+        file,
         import: Import {
             size,
             up,
@@ -101,7 +95,9 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 
     let file = AssetFile { mesh, seed };
     let description = describe_asset(&file).map_err(|flaw| FileError::new(path, flaw.message))?;
-    file.save(output)?;
+    let encoded = file.encode(output)?;
+    encoded.losses.iter().for_each(|loss| complain("warning", &FileError::new(output, loss)));
+    encoded.write()?;
     if arguments.json { print(&description.json) } else { print(&description.text) }?;
     Ok(Status::Fine)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{output::complain, overrides::Override};
 use crate::{
-    formats::{FileError, Opened, ProjectFolder, Samples, is_same_file, nearest_name, open_as},
+    formats::{FileError, Opened, ProjectFolder, Samples, files_of, nearest_name, open_as},
     material::{Library, Material},
     project::{Configuration, RuleSet, Scenario},
     report::mesh_remarks,
@@ -29,11 +29,11 @@ pub(super) struct Changes {
     pub set: Vec<Override>,
 }
 
-/// `outputs` are the files that the command is going to write.
+/// Adds the files that it reads to `inputs`.
 pub(super) fn prepare(
     path: &Path,
     arguments: &Changes,
-    outputs: &[&PathBuf],
+    inputs: &mut Vec<PathBuf>,
 ) -> Result<Case, FileError> {
     let mut scenario: Opened<Scenario> = open_as(path)?;
     scenario.content.load_asset();
@@ -57,17 +57,11 @@ pub(super) fn prepare(
         }
     };
 
-    let inputs = [path, &library.path].into_iter().chain(project.iter().map(|(it, _)| &*it.path));
-    let inputs = inputs
-        .chain(scenario.content.family.asset.link().into_iter().flat_map(|link| link.files()));
-    for input in inputs {
-        if let Some(output) = outputs.iter().find(|output| is_same_file(output, input)) {
-            return Err(FileError::new(
-                output,
-                "The run reads this file; give the output another one",
-            ));
-        }
-    }
+    inputs.extend(
+        project.iter().flat_map(|(it, _)| files_of(&it.path)).chain(files_of(&library.path)),
+    );
+    inputs
+        .extend(family.asset.link().into_iter().flat_map(|link| link.files()).map(Path::to_owned));
 
     if let Some(name) = &arguments.material {
         scenario.content.assign(material_named(&library.content, name, &library.path)?);

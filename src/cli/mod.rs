@@ -13,6 +13,7 @@ mod output;
 mod overrides;
 mod pictures;
 mod run;
+mod run_outputs;
 mod tune;
 
 use std::{path::PathBuf, process::ExitCode};

@@ -9,17 +9,13 @@ use super::{
     inputs::{Changes, name_of, prepare},
     output::{Failure, Status, complain, print, with_progress},
     overrides::Override,
-    pictures::Darkroom,
+    run_outputs::Outputs,
 };
 use crate::{
-    formats::{
-        Content, FileError, Listing, ProjectFolder, is_same_file, load_baseline, open, write_output,
-    },
+    formats::{Content, FileError, Listing, ProjectFolder, load_baseline, open},
     report::{self, Report},
     study::{Baseline, Case, Crashes, Outcome, run_all, tell_apart},
 };
-
-const PICTURE_SIZE: [u32; 2] = [1280, 720];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -34,27 +30,14 @@ pub(super) struct Arguments {
     /// Print one JSON value instead of text: an object, or a list of them for several scenarios
     #[arg(long)]
     json: bool,
-    /// Write the health, bonds and damage of every tick to this file
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Write a picture of the end of the run; with several scenarios, each adds its name to the file's
-    #[arg(long, value_name = "FILE")]
-    png: Option<PathBuf>,
-    /// Write a report with plots, heatmaps and pictures, all in one page
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Write the expectations' results as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
     /// Compare with a saved baseline, or with what --json printed; a change beyond the tolerance fails
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// How far a figure may be from the baseline's
     #[arg(long, value_name = "PERCENT", default_value_t = Baseline::USUAL_TOLERANCE, value_parser = percent)]
     tolerance: f64,
-    /// Write the results as a baseline
-    #[arg(long, value_name = "FILE")]
-    save_baseline: Option<PathBuf>,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -63,10 +46,6 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let Arguments { csv, png, html, junit, save_baseline, .. } = arguments;
-    let outputs: Vec<&PathBuf> =
-        [csv, png, html, junit, save_baseline].into_iter().flatten().collect();
-    refuse_clashes(arguments, &outputs)?;
     let (mut paths, mut broken) = (Vec::new(), Vec::new());
     for argument in &arguments.scenario {
         let Listing { files, unreadable } = scenarios_at(argument);
@@ -76,20 +55,33 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     // Before any is read, so that one which cannot be does not shift the others' names.
     let mut names: Vec<String> = paths.iter().map(|path| name_of(path)).collect();
     tell_apart(&mut names);
-    let (mut cases, mut sources) = (Vec::new(), Vec::new());
+    let (mut cases, mut sources, mut inputs) = (Vec::new(), Vec::new(), paths.clone());
     for (path, name) in paths.iter().zip(names) {
-        match prepare(path, &arguments.changes, &outputs) {
+        match prepare(path, &arguments.changes, &mut inputs) {
             Ok(case) => {
                 cases.extend(variations(Case { name, ..case }, arguments, paths.len() > 1));
                 sources.resize(cases.len(), path);
             }
-            Err(error) if outputs.iter().any(|it| *it == error.path()) => return Err(error.into()),
+
             Err(error) => broken.push((name, error)),
         }
     }
     // A speed can be given twice.
     tell_apart(cases.iter_mut().map(|case| &mut case.name));
-    let baseline = arguments.baseline.as_deref().map(read_baseline).transpose()?;
+
+    // What would spoil the results is found before any time is spent on them.
+    let (mut outputs, baseline_path) = (arguments.outputs.clone(), arguments.baseline.as_deref());
+    let mut obstacles = outputs.drop_refused(inputs, baseline_path, &cases);
+    let baseline =
+        baseline_path.and_then(|it| read_baseline(it).map_err(|it| obstacles.push(it)).ok());
+    if cases.is_empty() && broken.is_empty() {
+        obstacles.push(FileError::new(
+            &arguments.scenario[0],
+            "There is nothing to run; give a speed above 0",
+        ));
+    }
+    cases.retain(|_| obstacles.is_empty());
+    broken.extend(obstacles.into_iter().map(|error| (name_of(error.path()), error)));
 
     let mut outcomes: Vec<Outcome> = Vec::new();
     let results = with_progress(|progress| run_all(&cases, progress)).unwrap_or_default();
@@ -102,15 +94,12 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     // A fault in a library is met once for each scenario.
     let errors: BTreeSet<String> = broken.iter().map(|(_, error)| error.to_string()).collect();
     errors.iter().for_each(|error| complain("error", error));
-    if outcomes.is_empty() && broken.is_empty() {
-        return Err("There is nothing to run; give a speed above 0".into());
-    }
 
     let mut report = Report::new(outcomes.iter(), baseline.as_ref(), arguments.tolerance);
     report.errors = broken.iter().map(|(name, error)| (name.as_str(), error.to_string())).collect();
+    let write = |status: Status| outputs.write(&report, cases.len(), baseline_path, status);
     if outcomes.is_empty() {
-        // Or a build would go on showing the reports of the last run that worked.
-        return write_files(arguments, &report, Status::Unusable).map(|()| Status::Unusable);
+        return write(Status::Unusable).map(|()| Status::Unusable);
     }
     if let Some(baseline) = baseline.filter(|_| arguments.scenario.iter().any(|it| it.is_dir())) {
         for run in
@@ -125,7 +114,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         false => Status::Failed,
     };
     // The results are shown even if a file cannot be written.
-    let written = write_files(arguments, &report, status);
+    let written = write(status);
     if arguments.json { print(&json(&report)) } else { print(&text(&report)) }?;
     written.map(|()| status)
 }
@@ -171,22 +160,6 @@ fn variations(case: Case, arguments: &Arguments, is_one_of_several: bool) -> Vec
     cases
 }
 
-fn refuse_clashes(arguments: &Arguments, outputs: &[&PathBuf]) -> Result<(), FileError> {
-    for (index, &output) in outputs.iter().enumerate() {
-        let is_the_baseline =
-            arguments.baseline.as_ref().is_some_and(|it| is_same_file(it, output));
-        if outputs[..index].contains(&output)
-            || (is_the_baseline && arguments.save_baseline.as_ref() != Some(output))
-        {
-            return Err(FileError::new(
-                output,
-                "This file is named twice; give each output its own",
-            ));
-        }
-    }
-    Ok(())
-}
-
 fn read_baseline(path: &Path) -> Result<Baseline, FileError> {
     if !path.exists() {
         return Err(FileError::new(
@@ -195,64 +168,6 @@ fn read_baseline(path: &Path) -> Result<Baseline, FileError> {
         ));
     }
     load_baseline(path)
-}
-
-fn write_files(arguments: &Arguments, report: &Report<'_>, status: Status) -> Result<(), Failure> {
-    let outcomes = report.outcomes();
-    let if_any_ran = |path: &Option<PathBuf>| path.clone().filter(|_| !outcomes.is_empty());
-    if let Some(path) = &if_any_ran(&arguments.csv) {
-        write_output(path, report::history_csv(&outcomes)?)?;
-    }
-    if let Some(path) = &arguments.junit {
-        write_output(path, report::junit(report).into_bytes())?;
-    }
-    if let Some(path) = &if_any_ran(&arguments.save_baseline) {
-        // Or the next try would find no difference.
-        if status != Status::Fine
-            && arguments.baseline.as_ref().is_some_and(|it| is_same_file(it, path))
-        {
-            complain(
-                "note",
-                &FileError::new(
-                    path,
-                    "It is kept, as the run failed; to accept the change, leave out --baseline",
-                ),
-            );
-        } else {
-            write_output(path, report::baseline_bytes(&outcomes))?;
-        }
-    }
-    if arguments.html.is_none() && arguments.png.is_none() {
-        return Ok(());
-    }
-    let mut darkroom = Darkroom::open();
-    if let Some(path) = &arguments.html {
-        if let Err(cause) = &darkroom {
-            complain(
-                "warning",
-                &FileError::new(path, format!("The report has no pictures. {cause}")),
-            );
-        }
-        write_output(
-            path,
-            report::html(report, |it| darkroom.as_mut().ok()?.before_and_after(it)).into_bytes(),
-        )?;
-    }
-    if let Some(path) = &if_any_ran(&arguments.png) {
-        let mut darkroom = darkroom.map_err(|cause| FileError::new(path, cause))?;
-        for outcome in &outcomes {
-            let own = format!(
-                "{}-{}.png",
-                path.file_stem().unwrap_or_default().display(),
-                outcome.name().replace('/', "-")
-            );
-            write_output(
-                &if outcomes.len() > 1 { path.with_file_name(own) } else { path.clone() },
-                darkroom.end_of(outcome, PICTURE_SIZE)?,
-            )?;
-        }
-    }
-    Ok(())
 }
 
 fn json(report: &Report<'_>) -> Value {

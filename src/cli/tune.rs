@@ -58,7 +58,7 @@ fn wanted(text: &str) -> Result<Wanted, String> {
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let path = &arguments.scenario;
     let refuse = |cause: &dyn std::fmt::Display| FileError::new(path, cause.to_string());
-    let case = prepare(path, &arguments.changes, &[])?;
+    let case = prepare(path, &arguments.changes, &mut Vec::new())?;
     if case.scenario.expectations.is_empty() {
         return Err(refuse(
             &"The scenario has no expectations, so there is nothing to tune for; add some",

@@ -11,11 +11,19 @@ pub(crate) fn settings_beside(path: &Path) -> Option<PathBuf> {
     path.ends_with(O3DE_CONFIGURATION_FILE).then(|| path.with_file_name(SETTINGS_FILE))
 }
 
+/// The files that the document at `path` is kept in.
+pub(crate) fn files_of(path: &Path) -> Vec<PathBuf> {
+    match path.is_dir() {
+        true => o3de::folder::files_in(path).files,
+        false => std::iter::once(path.to_owned()).chain(settings_beside(path)).collect(),
+    }
+}
+
 /// Of all the files that the document at `path` is kept in. `None` if it cannot be read.
 pub(crate) fn fingerprint(path: &Path) -> Option<u64> {
     if path.is_dir() {
         let mut hash = Xxh3::new();
-        for file in o3de::folder::files_in(path).files {
+        for file in files_of(path) {
             // A single material is named by its file.
             hash.update(file.strip_prefix(path).unwrap_or(&file).as_os_str().as_encoded_bytes());
             hash.update(&of_file(&file).unwrap_or_default().to_le_bytes());

@@ -5,6 +5,7 @@ mod disk;
 mod error;
 mod fingerprint;
 mod folder;
+mod guard;
 mod links;
 mod listing;
 mod locate;
@@ -17,6 +18,7 @@ mod reproduction;
 mod samples;
 mod saving;
 mod snapshot;
+mod streams;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -25,13 +27,14 @@ mod xml;
 
 use std::path::Path;
 
-pub(crate) use baseline::BASELINE_VERSION;
+pub(crate) use baseline::save_baseline;
 pub(crate) use disk::{make_folder, stamp, write_atomically};
 pub use error::FileError;
 use error::misspelt;
 pub(crate) use error::{correction, nearest_name};
-pub(crate) use fingerprint::{fingerprint, settings_beside};
+pub(crate) use fingerprint::{files_of, fingerprint, settings_beside};
 pub(crate) use folder::{CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE, ProjectFolder};
+pub(crate) use guard::{Guard, Writing};
 pub(crate) use links::is_geometry;
 pub(crate) use listing::Listing;
 pub(crate) use mesh::{MESH_EXTENSIONS, is_mesh};

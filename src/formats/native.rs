@@ -197,6 +197,29 @@ pub(super) fn newer_version(text: &str) -> Option<u32> {
     version.filter(|&version| version > newest_version(&kind.unwrap_or_default()))
 }
 
+/// The kind that `text` says it is, even if it cannot be parsed.
+pub(super) fn claimed_kind(text: &str) -> Option<&'static str> {
+    let claim = text
+        .split("kind")
+        .skip(1)
+        .find_map(|it| it.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"'))?;
+    let kinds = [Library::KIND, Configuration::KIND, Scenario::KIND, AssetFile::KIND];
+    kinds.into_iter().find(|&kind| claim.split('"').next() == Some(kind))
+}
+
+pub(super) fn has_comments(text: &str) -> bool {
+    let (mut is_in_string, mut bytes) = (false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' if is_in_string => _ = bytes.next(),
+            b'/' if !is_in_string => return true,
+            _ => {}
+        }
+    }
+    false
+}
+
 const KINDS: &str = "\"library\", \"configuration\", \"scenario\" or \"asset\"";
 
 /// The kind that `text` says it is, if its version is one that is read.

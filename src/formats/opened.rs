@@ -308,7 +308,7 @@ fn flaws_of(library: &Library, problems: Vec<Problem>) -> Vec<Flaw> {
     problems.into_iter().map(flaw).collect()
 }
 
-fn with_article(kind: &str) -> String {
+pub(super) fn with_article(kind: &str) -> String {
     match kind {
         Link::KIND => "a mesh or an engine's asset".to_owned(),
         AssetFile::KIND => format!("an {kind}"),

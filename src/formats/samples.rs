@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -62,12 +63,20 @@ impl Samples {
         if let Some(taken) = paths.find(|path| fs::symlink_metadata(path).is_ok()) {
             return Err(FileError::new(taken, "This file exists already; choose another folder"));
         }
-        for (path, text) in &files {
-            let folder = path.parent().unwrap_or(project.root());
-            super::make_folder(folder)?;
-            write_atomically(path, text.as_bytes())?;
-        }
-        // Last, so that a folder is not a project until it is complete.
-        configuration.save(&configuration_path)
+        let folders = files.iter().flat_map(|(path, _)| path.ancestors().skip(1));
+        let new_folders: BTreeSet<&Path> = folders.filter(|it| !it.exists()).collect();
+        let write = || {
+            for (path, text) in &files {
+                super::make_folder(path.parent().unwrap_or(project.root()))?;
+                write_atomically(path, text.as_bytes())?;
+            }
+            // Last, so that a folder is not a project until it is complete.
+            configuration.save(&configuration_path)
+        };
+        // None of these was there before, and what is left would block the next try.
+        write().inspect_err(|_| {
+            files.iter().for_each(|(path, _)| _ = fs::remove_file(path));
+            new_folders.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
+        })
     }
 }

@@ -6,8 +6,13 @@ use std::{
 };
 
 use super::{
-    FileError, Native, disk::refuse_unwritable, has_extension, is_table, listing::is_document,
-    native, o3de, settings_beside, table, write_atomically,
+    FileError, Native,
+    disk::{LARGEST_FILE, refuse_unwritable},
+    has_extension, is_table, native, o3de,
+    opened::{MOST_MATERIALS, too_many_materials},
+    settings_beside, streams, table,
+    text::read_text,
+    write_atomically,
 };
 use crate::{
     material::Library,
@@ -24,35 +29,48 @@ pub(crate) struct Encoded {
 impl Encoded {
     /// Files that would stay the same are not touched, so they need not be checked out.
     pub fn write(&self) -> Result<(), FileError> {
-        let mut changed: Vec<_> = self.files.iter().collect();
-        changed.retain(|(path, bytes)| {
+        let has_changed = |(path, bytes): &&(PathBuf, Vec<u8>)| {
             super::stamp(path).is_none_or(|(_, length)| length != bytes.len() as u64)
                 || fs::read(path).ok().as_ref() != Some(bytes)
-        });
-        // Before any is written, so that a refusal leaves all of them as they were.
-        for (path, _) in &changed {
-            refuse_unwritable(path)?;
-            refuse_newer(path)?;
-        }
-        changed.into_iter().try_for_each(|(path, bytes)| write_atomically(path, bytes))
+        };
+        write_documents(self.files.iter().filter(has_changed).collect())
+    }
+
+    /// Also those that stay the same.
+    pub(super) fn rewrite(&self) -> Result<(), FileError> {
+        write_documents(self.files.iter().collect())
     }
 }
 
-/// Writes a report, a picture or a baseline, but never over one of the documents that people author.
-pub(crate) fn write_output(path: &Path, bytes: Vec<u8>) -> Result<(), FileError> {
-    let is_a_library = || is_table(path) && table::has_materials(path);
-    if path.exists() && (is_document(path) || is_a_library() || super::is_geometry(path)) {
-        return Err(FileError::new(
-            path,
-            "This file is a document or a mesh; give the output another name",
-        ));
+fn write_documents(files: Vec<&(PathBuf, Vec<u8>)>) -> Result<(), FileError> {
+    // Before any is written, so that a refusal leaves all of them as they were.
+    for (path, bytes) in &files {
+        refuse_unwritable(path)?;
+        refuse_newer(path)?;
+        if bytes.len() as u64 > LARGEST_FILE {
+            let (size, limit) = (bytes.len() >> 20, LARGEST_FILE >> 20);
+            let cause = format!(
+                "It would be {size} MiB, which is past the limit of {limit} MiB that can be read; split it"
+            );
+            return Err(FileError::new(path, cause));
+        }
     }
-    Encoded { files: vec![(path.to_owned(), bytes)], losses: Vec::new() }.write()
+    files.into_iter().try_for_each(|(path, bytes)| write_atomically(path, bytes))
+}
+
+/// Writes a report or a picture that the [`super::Guard`] has passed. It is written even if it is
+/// the same as before, as build servers go by its date.
+pub(crate) fn write_output(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    if streams::is_stream(path) {
+        streams::append(path, bytes)
+    } else {
+        write_atomically(path, bytes)
+    }
 }
 
 /// What a later version has written may hold more than can be seen here.
 fn refuse_newer(path: &Path) -> Result<(), FileError> {
-    let text = super::text::read_text(path).unwrap_or_default();
+    let text = read_text(path).unwrap_or_default();
     match native::newer_version(&text)
         .or_else(|| o3de::newer_version(&text))
         .or_else(|| super::baseline::newer_version(&text))
@@ -83,7 +101,13 @@ fn as_ron<T: Native>(document: &T, path: &Path, choices: &str) -> Result<Encoded
         return Err(FileError::new(path, format!("The {} is saved as a {choices} file", T::KIND)));
     }
     let text = document.to_ron(path).map_err(|error| FileError::new(path, error.to_string()))?;
-    Ok(Encoded { files: vec![(path.to_owned(), text.into_bytes())], losses: Vec::new() })
+    let loss = read_text(path).is_ok_and(|former| native::has_comments(&former)).then(|| {
+        format!("The comments in {} are not kept", path.file_name().unwrap_or_default().display())
+    });
+    Ok(Encoded {
+        files: vec![(path.to_owned(), text.into_bytes())],
+        losses: loss.into_iter().collect(),
+    })
 }
 
 impl Savable for Scenario {}
@@ -93,12 +117,14 @@ impl Savable for AssetFile {}
 impl Savable for Library {
     /// In a folder, each material gets a file of its own.
     fn encode(&self, path: &Path) -> Result<Encoded, FileError> {
-        if has_extension(path, o3de::MATERIAL_EXTENSION) {
-            Ok(o3de::materials::encode(self, path))
+        if self.materials.len() > MOST_MATERIALS {
+            Err(FileError::new(path, too_many_materials()))
+        } else if has_extension(path, o3de::MATERIAL_EXTENSION) {
+            o3de::materials::encode(self, path)
         } else if is_table(path) {
             Ok(table::encode(self, path))
         } else if path.is_dir() && !has_extension(path, "ron") {
-            Ok(o3de::folder::encode(self, path))
+            o3de::folder::encode(self, path)
         } else {
             as_ron(self, path, ".ron, .blastmaterial or .csv")
         }

@@ -20,7 +20,7 @@ pub(crate) use asset::{
 pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;
 pub(crate) use junit::junit;
-pub(crate) use run_json::{baseline_bytes, comparison_json, run_json};
+pub(crate) use run_json::{comparison_json, run_json};
 pub(crate) use run_text::{comparison_text, crash_summary, run_text};
 pub(crate) use search::{found_json, found_text, map_json, map_text};
 

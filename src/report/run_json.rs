@@ -2,19 +2,12 @@ use serde_json::{Map, Value, json};
 
 use super::assessment_json;
 use crate::{
-    formats::BASELINE_VERSION,
     project::Expectation,
     sim::Source,
     study::{Comparison, Difference, Figure, Finding, Impact, Outcome, impacts_in},
 };
 
 /// The JSON of each run, under a kind and a version.
-pub(crate) fn baseline_bytes(outcomes: &[&Outcome]) -> Vec<u8> {
-    let runs: Value = outcomes.iter().map(|outcome| run_json(outcome)).collect();
-    format!("{:#}\n", json!({ "kind": "baseline", "version": BASELINE_VERSION, "runs": runs }))
-        .into_bytes()
-}
-
 pub(crate) fn comparison_json(comparison: &Comparison, tolerance: f64) -> Value {
     let value = |figure: &Figure| match figure {
         Figure::Number(number) => json!(number),

@@ -9,19 +9,20 @@ use crate::editor::{
     command::{FileCommand, PathPurpose},
     dialogs::{PathPrompt, Prompt},
     geometry::Use,
-    heatmap::{Reading, Since},
+    heatmap::{Export, Reading, Since},
     playback::Playback,
     view::{Lower, Page, Tab},
     workspace::{Consent, Incoming, Opening, Reloaded, SaveTarget, Unsaved},
 };
 use crate::formats::{
-    FileError, ProjectFolder, Samples, Savable, Table, is_geometry, is_same_file, is_table,
+    FileError, Kind, ProjectFolder, Samples, Savable, Table, Writing, is_geometry, is_table,
     load_snapshot, read_rows, rows_in, write_output,
 };
 use crate::{
-    material::{Field, Merge, Property},
+    material::{Field, Library, Merge, Property},
     project::Link,
     render::Overlay,
+    sections::Snapshot,
 };
 
 impl Editor {
@@ -118,6 +119,12 @@ impl Editor {
                 self.workspace.accepted_losses.extend(losses);
                 self.try_file(context, *command)?;
             }
+            FileCommand::SaveAs { target: SaveTarget::Scenario, ref path, .. }
+                if let Some(losses) =
+                    self.workspace.unaccepted(self.workspace.scenario.losses_at(Some(path))) =>
+            {
+                self.prompt = Some(Prompt::WouldLose { losses, confirmed: command });
+            }
             FileCommand::SaveAs { target: SaveTarget::Library, ref path, .. }
             | FileCommand::ExportLibrary(ref path)
                 if let Some(losses) =
@@ -126,14 +133,9 @@ impl Editor {
                 self.prompt = Some(Prompt::WouldLose { losses, confirmed: command });
             }
             FileCommand::ExportLibrary(path) => {
-                if self.workspace.library.path.as_ref().is_some_and(|own| is_same_file(own, &path))
-                {
-                    return Err(FileError::new(
-                        &path,
-                        "This is the library's own file; use Save, or choose another name",
-                    ));
-                }
-                self.workspace.library.content.save(&path)?;
+                let encoded = self.workspace.library.content.encode(&path)?;
+                self.workspace.guard().check_all(&encoded, Library::KIND)?;
+                encoded.write()?;
                 self.confirm_export(&path);
             }
             FileCommand::SaveAs { target, path, then } => {
@@ -159,7 +161,13 @@ impl Editor {
                 let bytes = reading
                     .export(export)
                     .map_err(|error| FileError::new(&path, error.to_string()))?;
-                write_output(&path, bytes)?;
+                let writing = if export == Export::Json {
+                    Writing::Document(Snapshot::KIND)
+                } else {
+                    Writing::Report
+                };
+                self.workspace.guard().check(&path, writing)?;
+                write_output(&path, &bytes)?;
                 self.confirm_export(&path);
             }
             FileCommand::AskForPath(purpose) => self.ask_for_path(context, purpose),

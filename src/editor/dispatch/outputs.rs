@@ -4,14 +4,22 @@ use std::{error::Error, path::Path};
 
 use crate::{
     editor::{app::Editor, studies::Output},
-    formats::{write_output, write_reproduction},
+    formats::{Kind, Writing, save_baseline, write_output, write_reproduction},
     report,
+    study::Baseline,
 };
 
 const PICTURE_SIZE: [u32; 2] = [1920, 1080];
 
 impl Editor {
     pub(super) fn write(&self, output: Output, path: &Path) -> Result<(), Box<dyn Error>> {
+        if output != Output::Reproduction {
+            let is_baseline = output == Output::Baseline;
+            self.workspace.guard().check(
+                path,
+                if is_baseline { Writing::Document(Baseline::KIND) } else { Writing::Report },
+            )?;
+        }
         let report = self.studies.batch.report(self.view.batch.tolerance);
         let renderer = || {
             self.graphics.as_ref().map_err(Clone::clone)?.lock().map_err(|error| error.to_string())
@@ -19,7 +27,10 @@ impl Editor {
         let outcome =
             || self.preview.outcome().ok_or("The run has not ended yet; try again when it has");
         let bytes = match output {
-            Output::Baseline => report::baseline_bytes(&report.outcomes()),
+            Output::Baseline => {
+                save_baseline(path, report.outcomes().into_iter().map(report::run_json).collect())?;
+                return Ok(());
+            }
             Output::Html => {
                 report::html(&report, |it| renderer().ok()?.before_and_after(it)).into_bytes()
             }
@@ -32,12 +43,10 @@ impl Editor {
             Output::Reproduction => {
                 let outcome = outcome()?;
                 write_reproduction(path, &outcome.case)?;
-                return Ok(write_output(
-                    &path.join("baseline.json"),
-                    report::baseline_bytes(&[&outcome]),
-                )?);
+                save_baseline(&path.join("baseline.json"), vec![report::run_json(&outcome)])?;
+                return Ok(());
             }
         };
-        Ok(write_output(path, bytes)?)
+        Ok(write_output(path, &bytes)?)
     }
 }

@@ -5,7 +5,7 @@ use std::{
 
 use super::{Document, Snapshot, Workspace};
 use crate::{
-    formats::{FileError, ProjectFolder, Samples, Savable, is_same_file, make_folder},
+    formats::{FileError, Guard, ProjectFolder, Samples, Savable, is_same_file, make_folder},
     project::Scenario,
 };
 
@@ -37,6 +37,14 @@ pub(crate) enum Unsaved {
 impl<T: Savable + PartialEq> Document<T> {
     fn path_in_conflict(&self) -> Option<PathBuf> {
         self.path_to_save().filter(|_| self.has_changed_on_disk())
+    }
+
+    /// Its own file is always a place for it.
+    fn check_new_place(&self, path: &Path, guard: Guard) -> Result<(), FileError> {
+        match self.path.as_ref().is_some_and(|own| is_same_file(own, path)) {
+            true => Ok(()),
+            false => guard.check_all(&self.content.encode(path)?, T::KIND),
+        }
     }
 }
 
@@ -80,6 +88,11 @@ impl Workspace {
         Ok(homeless.map(Unsaved::NeedsAPlace))
     }
 
+    /// Keeps every output off the files that are open.
+    pub(in crate::editor) fn guard(&self) -> Guard {
+        Guard { inputs: self.files().map(Path::to_owned).collect(), ..Guard::default() }
+    }
+
     /// Those of `losses` that the user has not agreed to yet, if any.
     pub(in crate::editor) fn unaccepted(&self, mut losses: Vec<String>) -> Option<Vec<String>> {
         losses.retain(|loss| !self.accepted_losses.contains(loss));
@@ -110,18 +123,6 @@ impl Workspace {
         target: SaveTarget,
         path: &Path,
     ) -> Result<(), FileError> {
-        let (library, scenario) = (&self.library.path, &self.scenario.path);
-        let other = if target == SaveTarget::Library { scenario } else { library };
-        if [other, &self.configuration.path]
-            .into_iter()
-            .flatten()
-            .any(|open| is_same_file(open, path))
-        {
-            return Err(FileError::new(
-                path,
-                "Another open document is in this file; choose another name",
-            ));
-        }
         // An O3DE project has no folder for scenarios until its first is saved.
         let usual = self.suggested_path(target);
         if let Some(folder) =
@@ -129,6 +130,11 @@ impl Workspace {
         {
             make_folder(folder)?;
         }
+        match target {
+            SaveTarget::Library => self.library.check_new_place(path, self.guard()),
+            SaveTarget::Scenario => self.scenario.check_new_place(path, self.guard()),
+            SaveTarget::Project => Ok(()),
+        }?;
         let saved = match target {
             SaveTarget::Library => self.library.save_as(path),
             SaveTarget::Scenario => self.save_scenario_as(path),
