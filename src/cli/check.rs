@@ -1,11 +1,18 @@
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use super::output::{Failure, Status, complain, print};
-use crate::formats::{self, Content, FileError, ProjectFolder, Samples, open_as};
-use crate::report::counted;
+use super::output::{Failure, Status, complain, print, with_progress};
+use crate::{
+    formats::{self, Content, FileError, Listing, Opened, ProjectFolder, Samples},
+    material::Library,
+    project::{Configuration, Expectation, Flaw, RuleSet, Scenario, Step},
+    report::{asset_remarks, counted},
+    sim::{Setup, falling_part},
+    study::fall_text,
+};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -15,13 +22,14 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let mut checker = Checker { checked: HashSet::new(), problems: 0, status: Status::Fine };
+    let (checked, libraries, projects) = Default::default();
+    let mut checker = Checker { checked, libraries, projects, problems: 0, status: Status::Fine };
     for path in &arguments.path {
         if !path.is_dir() {
             checker.check(path);
             continue;
         }
-        let listing = formats::Listing::of(path);
+        let listing = Listing::of(path);
         if listing.is_empty() {
             let error = FileError::new(path, "The folder has no .ron files, and none of O3DE's");
             checker.report([error], Status::Unusable);
@@ -35,9 +43,18 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 }
 
 struct Checker {
-    checked: HashSet<PathBuf>,
+    /// Each with the project that it was checked in, as a link can put it into another.
+    checked: HashSet<(PathBuf, Option<PathBuf>)>,
+    /// Those that could be read, so that none is read twice.
+    libraries: HashMap<PathBuf, Arc<Library>>,
+    /// By the file of the configuration.
+    projects: HashMap<PathBuf, (Configuration, Arc<Library>)>,
     problems: usize,
     status: Status,
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 impl Checker {
@@ -51,7 +68,8 @@ impl Checker {
 
     /// Checks a file and those that it needs, each only once.
     fn check(&mut self, path: &Path) {
-        if !self.checked.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
+        let project = ProjectFolder::containing(path);
+        if !self.checked.insert((real(path), project.as_ref().map(|it| real(it.root())))) {
             return;
         }
         let opened = match formats::open(path) {
@@ -61,40 +79,82 @@ impl Checker {
         opened.remarks.iter().for_each(|remark| complain("warning", remark));
         self.report(opened.problems(), Status::Failed);
 
-        match &opened.content {
-            Content::Library(_)
-            | Content::Snapshot(_)
+        match opened.content {
+            Content::Library(library) => _ = self.libraries.insert(real(path), library.into()),
+            Content::Configuration(_) => {
+                opened.narrow().into_iter().for_each(|it| self.check_library_of(it))
+            }
+            Content::Scenario(_) => opened
+                .narrow()
+                .into_iter()
+                .for_each(|it| self.check_scenario(&it, project.as_ref())),
+            Content::Snapshot(_)
             | Content::Baseline(_)
             | Content::AssetFile(_)
             | Content::Link(_) => {}
-            Content::Configuration(configuration) => {
-                let project = ProjectFolder::of_configuration(path);
-                let library = project.resolve(&configuration.library);
-                if library.is_file() {
-                    self.check(&library);
-                }
-                // A library that cannot be read was reported by its own check.
+        }
+    }
+
+    fn check_library_of(&mut self, configuration: Opened<Configuration>) {
+        let project = ProjectFolder::of_configuration(&configuration.path);
+        let path = project.resolve(&configuration.content.library);
+        let mut library = None;
+        if path.is_file() {
+            self.check(&path);
+            library = self.libraries.get(&real(&path)).cloned();
+        }
+        // A file that cannot be read was reported by its own check.
+        if library.is_none() && (!path.is_file() || formats::open(&path).is_ok()) {
+            match project.open_library(&configuration) {
+                Ok(opened) => library = Some(opened.content.into()),
                 // O3DE runs without a library, so a configuration of its may name none.
-                let is_wanted = !configuration.library.is_empty();
-                if is_wanted && (!library.is_file() || formats::open(&library).is_ok()) {
-                    let found = opened.narrow().and_then(|opened| project.open_library(&opened));
-                    self.report(found.err(), Status::Failed);
-                }
-            }
-            Content::Scenario(scenario) => {
-                let library = match ProjectFolder::containing(path) {
-                    Some(project) => {
-                        self.check(&project.configuration_path());
-                        open_as(&project.configuration_path())
-                            .and_then(|it| project.open_library(&it))
-                    }
-                    None => Samples::library(),
-                };
-                if let Ok(library) = library {
-                    let missing = opened.locate(scenario.missing_materials(&library.content));
-                    self.report(missing, Status::Failed);
-                }
+                Err(_) if configuration.content.library.is_empty() => {}
+                Err(error) => self.report([error], Status::Failed),
             }
         }
+        self.projects
+            .extend(library.map(|it| (real(&configuration.path), (configuration.content, it))));
+    }
+
+    fn check_scenario(&mut self, opened: &Opened<Scenario>, project: Option<&ProjectFolder>) {
+        let found = match project {
+            Some(project) => {
+                self.check(&project.configuration_path());
+                self.projects.get(&real(&project.configuration_path())).cloned()
+            }
+            None => Samples::library().ok().map(|it| (Configuration::default(), it.content.into())),
+        };
+        let (Some((configuration, library)), scenario) = (found, &opened.content) else { return };
+        self.report(opened.locate(scenario.missing_materials(&library)), Status::Failed);
+
+        let warn = |remark: String| complain("warning", &FileError::new(&opened.path, remark));
+        if configuration.rules == RuleSet::O3de {
+            scenario.family.engine_remark(&library).into_iter().for_each(warn);
+        }
+        // A built-in shape is all of one piece.
+        let source = &scenario.family.asset;
+        let Some(setup) =
+            source.link().and_then(|_| Setup::new(scenario, &library, &configuration).ok())
+        else {
+            return;
+        };
+        let falling = with_progress(|progress| {
+            let asset = Arc::new(scenario.build_asset(progress)?);
+            asset_remarks(&asset, source).into_iter().for_each(warn);
+            Ok(falling_part(&asset, &setup, progress))
+        });
+        let stands = scenario
+            .expectations
+            .iter()
+            .position(|it| matches!(it, Expectation::StandsUntil { .. }));
+        let flaw = match (falling, stands) {
+            (Ok(Some(part)), Some(index)) => {
+                Flaw::at("time", format!("It cannot stand: {}", fall_text(source, part)))
+                    .inside(&[Step::Key("expectations"), Step::Index(index)])
+            }
+            (Err(flaw), _) => flaw,
+            _ => return,
+        };
+        self.report([opened.locate_one(flaw)], Status::Failed);
     }
 }

@@ -3,9 +3,16 @@
 use std::path::Path;
 
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{DeserializeOwned, IgnoredAny, SeqAccess, Visitor},
+};
 
-use super::{Content, FileError, Kind, correction, locate::line_of};
+use super::{
+    Content, FileError, Kind, correction,
+    locate::line_of,
+    opened::{MOST_MATERIALS, too_many_materials},
+};
 use crate::{
     material::{Library, Material, Origin},
     project::{
@@ -39,6 +46,31 @@ pub(crate) trait Native: Kind {
 struct Header {
     kind: Option<String>,
     version: Option<u32>,
+    /// Passed over like the rest, but only up to the limit.
+    #[serde(default, rename = "materials", deserialize_with = "count_materials")]
+    _materials: (),
+}
+
+fn count_materials<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+    struct Counter;
+
+    impl<'de> Visitor<'de> for Counter {
+        type Value = ();
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            formatter.write_str("a list of materials")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut materials: A) -> Result<(), A::Error> {
+            for _ in 0..=MOST_MATERIALS {
+                if materials.next_element::<IgnoredAny>()?.is_none() {
+                    return Ok(());
+                }
+            }
+            Err(serde::de::Error::custom(too_many_materials()))
+        }
+    }
+    deserializer.deserialize_any(Counter)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -227,7 +259,7 @@ fn kind_of(path: &Path, text: &str) -> Result<String, FileError> {
     let at = |key, cause: String| {
         FileError::new(path, cause).on_line(line_of(text, &[Step::Key(key)]).unwrap_or(1))
     };
-    let Header { kind, version } = read(path, text)?;
+    let Header { kind, version, .. } = read(path, text)?;
     let kind =
         kind.ok_or_else(|| at("kind", format!("The file has no `kind`; it must be {KINDS}")))?;
     let newest = newest_version(&kind);

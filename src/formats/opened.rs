@@ -12,9 +12,11 @@ use crate::{
     study::Baseline,
 };
 
-/// Finding a line in RON means parsing the file again, so only so many problems of a file are given one.
-const MOST_LOCATED: usize = 100;
-const MOST_MATERIALS: usize = 100_000;
+pub(super) const MOST_MATERIALS: usize = 100_000;
+
+pub(super) fn too_many_materials() -> String {
+    format!("The library has more than the limit of {MOST_MATERIALS} materials")
+}
 
 /// One of the things that a file can hold.
 pub(crate) trait Kind: Sized {
@@ -161,10 +163,7 @@ impl Opened<Content> {
         let mut remarks = Vec::new();
         if let Content::Library(library) = &mut content {
             if library.materials.len() > MOST_MATERIALS {
-                return Err(FileError::new(
-                    path,
-                    format!("The library has more than the limit of {MOST_MATERIALS} materials"),
-                ));
+                return Err(FileError::new(path, too_many_materials()));
             }
             let is_the_engines = matches!(source, Source::Xml(_))
                 && library.origin.as_ref().is_some_and(|it| it.form == Form::Library);
@@ -272,14 +271,11 @@ impl<T> Opened<T> {
             if let [_, Step::Index(index), ..] = *path { Some(index) } else { None }
         };
         let lines: Vec<Option<usize>> = match &self.source {
-            Source::Ron(text) => {
-                paths.take(MOST_LOCATED).map(|path| locate::line_of(text, path)).collect()
-            }
-            Source::Xml(text) if !flaws.is_empty() => {
-                o3de::lines_of(text, paths.take(MOST_LOCATED))
-            }
+            _ if flaws.is_empty() => Vec::new(),
+            Source::Ron(text) => locate::lines_of(text, paths),
+            Source::Xml(text) => o3de::lines_of(text, paths),
             Source::Rows(lines) => paths.map(|path| lines.get(row_of(path)?).copied()).collect(),
-            Source::Xml(_) | Source::Other => Vec::new(),
+            Source::Other => Vec::new(),
         };
         let lines = lines.into_iter().chain(std::iter::repeat(None));
         flaws

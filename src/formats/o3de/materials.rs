@@ -30,13 +30,15 @@ const NAME: Field =
 const UUID: Field =
     ("BlastMaterialId", Class("AZ::Uuid", 0, "{E152C105-A133-4D03-BBF8-3D4B2FBA3E2A}"));
 
+/// What every item of a list is called.
+const ENTRY_FIELD: &str = "element";
 /// What the engine calls a material whose file gives it no name.
 const DEFAULT_NAME: &str = "Default";
 const LONGEST_NAME: usize = 64;
 
 /// Where a material's parts are, under the element that stands for it.
 #[derive(Clone, Copy)]
-struct Layout {
+pub(super) struct Layout {
     values: Field,
     id: Field,
     has_name: bool,
@@ -132,12 +134,12 @@ impl Layout {
 
 fn entry_of(material: &Material) -> Element {
     match material.o3de.as_deref().and_then(|xml| Element::parse(xml).ok()) {
-        Some(mut entry) if entry.tag == "Class" => {
+        Some(mut entry) if is_entry(&entry) => {
             IN_LIBRARY.write(material, &mut entry, false);
             entry
         }
         other => {
-            let mut entry = Element::new(ENTRY, "element");
+            let mut entry = Element::new(ENTRY, ENTRY_FIELD);
             IN_LIBRARY.write(material, &mut entry, true);
             let former = other.as_ref().and_then(|stream| stream.children.first());
             carry_over(former, ALONE, &mut entry, IN_LIBRARY);
@@ -191,7 +193,14 @@ pub(super) fn read_library(mut stream: Element, crlf: bool, doubts: &mut Doubts)
         let material = IN_LIBRARY.read(&entry, doubts);
         Material { o3de: kept(&entry, &entry_of(&material)).map(Into::into), ..material }
     };
-    let materials = list.extract_if(.., |it| it.may_be(ENTRY)).map(read).collect();
+    let materials = list.extract_if(.., |it| is_entry(it)).map(read).collect();
+    doubts.extend(list.iter().map(|stranger| {
+        let cause = format!(
+            "The engine skips this entry: its field must be `{ENTRY_FIELD}`, and its type {}",
+            ENTRY.2
+        );
+        (stranger.line, cause)
+    }));
     Library {
         materials,
         origin: Some(Origin { form: Form::Library, crlf, kept: kept(&stream, &empty_library()) }),
@@ -215,15 +224,25 @@ pub(super) fn read_single(
     Library { materials, origin: Some(Origin { form: Form::Single, crlf, kept: None }) }
 }
 
-pub(super) fn line_of(stream: &Element, index: usize, key: &str) -> Option<usize> {
-    let root = stream.children.first()?;
-    let (holder, layout) = match root.child(LIST) {
-        Some(list) => (list.children.iter().filter(|it| it.may_be(ENTRY)).nth(index)?, IN_LIBRARY),
-        None => (root, ALONE),
-    };
+/// The element that stands for each material.
+pub(super) fn holders_in(stream: &Element) -> Vec<(&Element, Layout)> {
+    let Some(root) = stream.children.first() else { return Vec::new() };
+    match root.child(LIST) {
+        Some(list) => {
+            list.children.iter().filter(|it| is_entry(it)).map(|it| (it, IN_LIBRARY)).collect()
+        }
+        None => vec![(root, ALONE)],
+    }
+}
+
+fn is_entry(element: &Element) -> bool {
+    element.is_a(ENTRY) && element.field().eq_ignore_ascii_case(ENTRY_FIELD)
+}
+
+pub(super) fn line_of((holder, layout): (&Element, Layout), key: &str) -> usize {
     let field = Property::ALL.iter().find(|it| it.key() == key).map_or(NAME, |&it| field_of(it));
     let (group, field) = if key == "id" { (layout.id, UUID) } else { (layout.values, field) };
-    Some(holder.child(group).and_then(|it| it.child(field)).unwrap_or(holder).line)
+    holder.child(group).and_then(|it| it.child(field)).unwrap_or(holder).line
 }
 
 /// One file, of the kind that the library came from. That is a library unless it came as a single

@@ -76,8 +76,11 @@ pub(super) fn lines_of<'a>(
     paths: impl Iterator<Item = &'a [Step]>,
 ) -> Vec<Option<usize>> {
     let stream = Element::parse(text).unwrap_or_default();
+    let holders = materials::holders_in(&stream);
     let line_of = |path: &[Step]| match *path {
-        [_, Step::Index(index), Step::Key(key)] => materials::line_of(&stream, index, key),
+        [_, Step::Index(index), Step::Key(key)] => {
+            Some(materials::line_of(*holders.get(index)?, key))
+        }
         [Step::Key(key)] => configuration::line_of(&stream, key),
         _ => None,
     };

@@ -9,6 +9,11 @@ use crate::formats::escape;
 
 /// Real files are six deep.
 const DEEPEST: usize = 64;
+/// The largest file that is read holds about 600 000 of the engine's elements, with up to six attributes.
+const MOST_ELEMENTS: usize = 1_000_000;
+const MOST_ATTRIBUTES: usize = 12;
+
+pub(super) const SPECIALIZATION: &str = "specializationTypeId";
 
 /// One of the engine's types: its name, its version (0 for none), and its UUID.
 #[derive(Clone, Copy)]
@@ -47,13 +52,26 @@ impl Element {
     pub fn parse(text: &str) -> Result<Self, (usize, String)> {
         let mut reader = Reader::from_str(text);
         let (mut open, mut line, mut counted): (Vec<Self>, _, _) = (Vec::new(), 1, 0);
+        let mut elements = 0;
         loop {
             let start = (reader.buffer_position() as usize).min(text.len());
             line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
             counted = start;
             let broken =
                 |cause: &dyn std::fmt::Display| (line, format!("The XML is broken: {cause}"));
-            let closed = match reader.read_event().map_err(|error| broken(&error))? {
+            let event = reader.read_event().map_err(|error| broken(&error))?;
+            if let Event::Start(tag) | Event::Empty(tag) = &event {
+                elements += 1;
+                if elements > MOST_ELEMENTS || tag.attributes().nth(MOST_ATTRIBUTES).is_some() {
+                    return Err((
+                        line,
+                        format!(
+                            "The XML is past the limit of {MOST_ELEMENTS} elements with {MOST_ATTRIBUTES} attributes each"
+                        ),
+                    ));
+                }
+            }
+            let closed = match event {
                 Event::Start(_) if open.len() >= DEEPEST => {
                     return Err((
                         line,
@@ -111,10 +129,19 @@ impl Element {
         self.attributes.insert(place, ("value".to_owned(), value));
     }
 
-    /// One that names no type is given the benefit of the doubt.
-    pub fn may_be(&self, Class(_, _, uuid): Class) -> bool {
+    /// Streams of version 2 give a list the type of all lists, and its own beside that.
+    pub fn is_a(&self, Class(_, _, uuid): Class) -> bool {
         let bare = |uuid: &str| uuid.replace(['{', '}', '-'], "").to_uppercase();
-        self.attribute("type").is_none_or(|own| own == uuid || bare(own) == bare(uuid))
+        self.attribute(SPECIALIZATION)
+            .or(self.attribute("type"))
+            .is_some_and(|own| own == uuid || bare(own) == bare(uuid))
+    }
+
+    /// Itself or the first under it, in the order of the file.
+    pub fn find(&self, is_it: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        Some(self)
+            .filter(|it| is_it(it))
+            .or_else(|| self.children.iter().find_map(|it| it.find(is_it)))
     }
 
     pub fn field(&self) -> &str {
@@ -125,7 +152,7 @@ impl Element {
     fn position(&self, field: &str, class: Class) -> Option<usize> {
         self.children
             .iter()
-            .rposition(|it| it.field().eq_ignore_ascii_case(field) && it.may_be(class))
+            .rposition(|it| it.field().eq_ignore_ascii_case(field) && it.is_a(class))
     }
 
     pub fn child(&self, (field, class): (&str, Class)) -> Option<&Self> {

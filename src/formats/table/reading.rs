@@ -6,6 +6,7 @@ use super::{from_text, numbers::Readings};
 use crate::{
     formats::{
         FileError, misspelt,
+        opened::{MOST_MATERIALS, too_many_materials},
         text::{Text, refuse_conflict},
     },
     material::{Field, Property, Row},
@@ -14,6 +15,9 @@ use crate::{
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// A title and notes may take this many rows above the header.
 const LONGEST_PREAMBLE: usize = 50;
+/// As many as Excel has.
+const MOST_COLUMNS: usize = 16_384;
+const MOST_CELLS: usize = 10_000_000;
 
 #[derive(Default)]
 struct Record {
@@ -49,14 +53,16 @@ pub(crate) fn rows_in(
             "No header was found; a row must name the columns, as in name, health, force_divider";
         let fields = by_position.ok_or_else(|| at((1, cause.to_owned())))?;
         return Ok(Table {
-            rows: pasted(records(text, b'\t').collect(), fields).map_err(at)?,
+            rows: within_limits(records(text, b'\t'))
+                .and_then(|it| pasted(it, fields))
+                .map_err(at)?,
             remark: None,
         });
     };
     let mut rest = records(text, delimiter).skip(place);
     let header = rest.next().unwrap_or_default();
     let columns = columns_of(&header).map_err(at)?;
-    let rest: Vec<Record> = rest.filter(|record| record.cells != header.cells).collect();
+    let rest = within_limits(rest.filter(|record| record.cells != header.cells)).map_err(at)?;
     let unread = header
         .cells
         .iter()
@@ -66,6 +72,27 @@ pub(crate) fn rows_in(
     let remark =
         (!unread.is_empty()).then(|| format!("These columns are not read: {}", unread.join(", ")));
     Ok(Table { rows: rows_of(&rest, &columns, delimiter).map_err(at)?, remark })
+}
+
+/// Stops at the first record that is past a limit.
+fn within_limits(records: impl Iterator<Item = Record>) -> Result<Vec<Record>, (usize, String)> {
+    let mut cells = 0;
+    let checked = |(index, record): (usize, Record)| {
+        cells += record.cells.len();
+        if index >= MOST_MATERIALS {
+            Err((record.line, too_many_materials()))
+        } else if cells > MOST_CELLS || record.cells.len() > MOST_COLUMNS {
+            Err((
+                record.line,
+                format!(
+                    "The table is past the limit of {MOST_CELLS} cells in {MOST_COLUMNS} columns"
+                ),
+            ))
+        } else {
+            Ok(record)
+        }
+    };
+    records.enumerate().map(checked).collect()
 }
 
 /// Whether it is meant as a library, whatever faults its rows have.
@@ -129,7 +156,11 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
         let end = text.floor_char_boundary(start + 2 * record.as_slice().len() + 3 * record.len());
         Record {
             line,
-            cells: record.iter().map(|cell| unquoted(cell).to_owned()).collect(),
+            cells: record
+                .iter()
+                .take(MOST_COLUMNS + 1)
+                .map(|cell| unquoted(cell).to_owned())
+                .collect(),
             has_open_quote: record.iter().any(|cell| is_left_open(cell, &text[start..end])),
         }
     };
