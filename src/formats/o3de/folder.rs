@@ -1,17 +1,22 @@
 //! A library as O3DE has it from 22.10 on: a folder with one file for each material.
+//!
+//! The engine knows such a material by its file. The id in that file is left over from a library,
+//! and is often missing or copied. Where it does not tell the material from the others, an id made
+//! from the file's path stands in for it everywhere but in that file.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
 use super::{MATERIAL_EXTENSION, bytes_of, materials};
 use crate::{
     formats::{Encoded, FileError, Listing, Opened, ProjectFolder, open_as},
-    material::{Form, Library, Material, Origin},
+    material::{Form, Library, Material, MaterialId},
 };
 
-/// Windows, where the engine runs, allows no file of these names, whatever its extension.
+/// Windows, where the engine runs, allows no file with one of these before its first dot, nor
+/// with a digit after the last two.
 const RESERVED: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 const LONGEST_STEM: usize = 120;
 
@@ -19,19 +24,50 @@ pub(in crate::formats) fn files_in(folder: &Path) -> Listing {
     Listing::of(folder).with_extension(MATERIAL_EXTENSION)
 }
 
-fn is_single(library: &Library) -> bool {
+pub(super) fn is_single(library: &Library) -> bool {
     library.origin.as_ref().is_some_and(|it| it.form == Form::Single)
+}
+
+/// A file with one material.
+struct Single {
+    file: Opened<Library>,
+    /// What the folder knows it by.
+    id: MaterialId,
+}
+
+impl Single {
+    fn all(folder: &Path, files: Vec<Opened<Library>>) -> Vec<Self> {
+        let mut uses: HashMap<MaterialId, usize> = HashMap::new();
+        files.iter().for_each(|it| *uses.entry(it.content.materials[0].id).or_default() += 1);
+        // From the project, so that it is the same whichever of its folders is opened.
+        let root = ProjectFolder::containing(folder).unwrap_or_else(|| ProjectFolder::at(folder));
+        let single = |file: Opened<Library>| {
+            let own = file.content.materials[0].id;
+            Self {
+                id: if uses[&own] == 1 {
+                    own
+                } else {
+                    MaterialId::from_name(&root.store(&file.path))
+                },
+                file,
+            }
+        };
+        files.into_iter().map(single).collect()
+    }
+
+    fn material(&self) -> &Material {
+        &self.file.content.materials[0]
+    }
 }
 
 /// The single materials in and under `folder`, in order of their paths, and the doubts about them.
 pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>), FileError> {
-    let (mut materials, Listing { files, unreadable: mut doubts }) = (Vec::new(), files_in(folder));
+    let (mut singles, Listing { files, unreadable: mut doubts }) = (Vec::new(), files_in(folder));
     for path in files {
         let opened: Opened<Library> = open_as(&path)?;
         if is_single(&opened.content) {
-            let file = Some(std::path::absolute(&path).unwrap_or(path).into());
-            materials.push(Material { file, ..opened.content.materials[0].clone() });
-            doubts.extend(opened.doubts.into_iter().chain(opened.remarks));
+            doubts.extend(opened.doubts.iter().chain(&opened.remarks).cloned());
+            singles.push(opened);
         } else {
             doubts.push(FileError::new(
                 &path,
@@ -39,44 +75,88 @@ pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>
             ));
         }
     }
-    Ok((Library::new(materials), doubts))
+    let material = |single: Single| {
+        let file = std::path::absolute(&single.file.path).ok().map(Into::into);
+        Material { id: single.id, file, ..single.material().clone() }
+    };
+    Ok((Library::new(Single::all(folder, singles).into_iter().map(material).collect()), doubts))
 }
 
 /// A material goes to the file in `folder` that it came from, or that has its id, as entities refer
 /// to that file. No other file is replaced or removed.
-pub(crate) fn encode(library: &Library, folder: &Path) -> Encoded {
+pub(crate) fn encode(library: &Library, folder: &Path) -> Result<Encoded, FileError> {
     let folder = &std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
     let existing = files_in(folder).files;
     let mut taken: HashSet<String> =
         existing.iter().map(|path| path.to_string_lossy().to_lowercase()).collect();
     let opened = existing.iter().filter_map(|path| open_as::<Library>(path).ok());
-    let mut singles: Vec<Opened<Library>> = opened.filter(|it| is_single(&it.content)).collect();
-    let home = singles.first().and_then(|it| it.path.parent()).unwrap_or(folder).to_owned();
+    let singles = Single::all(folder, opened.filter(|it| is_single(&it.content)).collect());
+    let places = places_for(library, &singles).map_err(|cause| FileError::new(folder, cause))?;
+    // A library that is edited in place grows beside its first material.
+    let own_files = || {
+        library
+            .materials
+            .iter()
+            .filter_map(|it| it.file.as_deref().filter(|it| it.starts_with(folder)))
+    };
+    let home = own_files().find_map(|it| it.parent().filter(|it| it.is_dir()));
 
     let mut encoded = Encoded { files: Vec::new(), losses: materials::value_losses(library) };
-    for material in &library.materials {
-        let own = singles.iter().position(|it| material.file.as_deref() == Some(&it.path));
-        let own =
-            own.or_else(|| singles.iter().position(|it| it.content.materials[0].id == material.id));
-        let (path, origin): (_, Option<Origin>) = match own.map(|index| singles.swap_remove(index))
-        {
-            Some(single) => (single.path, single.content.origin),
-            None => (unused_path(&home, &material.name, &mut taken), None),
+    for (material, place) in library.materials.iter().zip(&places) {
+        let (path, bytes) = match place.map(|index| &singles[index].file) {
+            Some(file) => (file.path.clone(), materials::single_over(&file.content, material)),
+            None => {
+                let path = unused_path(home.unwrap_or(folder), &material.name, &mut taken);
+                let bytes = bytes_of(&materials::new_single(material, &path), None);
+                (path, bytes)
+            }
         };
         encoded.losses.extend(materials::name_loss(material, &path));
-        encoded.files.push((path, bytes_of(&materials::single_of(material), origin.as_ref())));
+        encoded.files.push((path, bytes));
     }
-    let is_in_place = library
-        .materials
-        .iter()
-        .any(|it| it.file.as_ref().is_some_and(|file| file.starts_with(folder)));
-    let left = singles.iter().filter(|_| is_in_place);
-    encoded.losses.extend(
-        left.map(|it| {
-            format!("{} stays; delete the file to remove its material", it.path.display())
-        }),
-    );
-    encoded
+    if own_files().next().is_some() {
+        let used: HashSet<usize> = places.into_iter().flatten().collect();
+        let left = singles.iter().enumerate().filter(|(index, _)| !used.contains(index));
+        encoded.losses.extend(left.map(|(_, it)| {
+            format!("{} stays; delete the file to remove its material", it.file.path.display())
+        }));
+    }
+    Ok(encoded)
+}
+
+/// For each material, which of the `singles` it is. An error says which cannot be told.
+fn places_for(library: &Library, singles: &[Single]) -> Result<Vec<Option<usize>>, String> {
+    let mut by_id: HashMap<MaterialId, Vec<usize>> = HashMap::new();
+    let mut by_path: HashMap<&Path, usize> = HashMap::new();
+    for (index, single) in singles.iter().enumerate() {
+        by_path.insert(&single.file.path, index);
+        for id in HashSet::from([single.id, single.material().id]) {
+            by_id.entry(id).or_default().push(index);
+        }
+    }
+    let mut places: Vec<Option<usize>> =
+        library.materials.iter().map(|it| by_path.get(it.file.as_deref()?).copied()).collect();
+    let mut claimed: HashSet<usize> = places.iter().flatten().copied().collect();
+    let mut uses: HashMap<MaterialId, usize> = HashMap::new();
+    library.materials.iter().for_each(|it| *uses.entry(it.id).or_default() += 1);
+
+    for (material, place) in library.materials.iter().zip(&mut places).filter(|it| it.1.is_none()) {
+        let mut found = by_id.get(&material.id).cloned().unwrap_or_default();
+        let is_shared = found.len() > 1 || uses[&material.id] > 1;
+        found.retain(|&index| !is_shared || singles[index].material().name == material.name);
+        *place = match *found {
+            [] => None,
+            [only] if claimed.insert(only) => Some(only),
+            _ => {
+                return Err(format!(
+                    "Several materials have the name and the id of {:?}, so it is not known which belongs in {}; convert the folder afresh",
+                    material.name,
+                    singles[found[0]].file.path.display()
+                ));
+            }
+        };
+    }
+    Ok(places)
 }
 
 /// With `_1`, `_2` and so on after a name that is taken, as the engine's own converter did.
@@ -86,10 +166,11 @@ fn unused_path(folder: &Path, name: &str, taken: &mut HashSet<String>) -> PathBu
     };
     let stem: String = name[..name.floor_char_boundary(LONGEST_STEM)].chars().map(safe).collect();
     let mut stem = stem.trim_matches(['.', ' ']).to_owned();
-    if stem.is_empty()
-        || RESERVED.contains(&stem.to_lowercase().trim_end_matches(|it: char| it.is_ascii_digit()))
+    let first = stem.split('.').next().unwrap_or_default().trim_end();
+    if first.is_empty()
+        || RESERVED.contains(&first.to_lowercase().trim_end_matches(char::is_numeric))
     {
-        stem += "_material";
+        stem.insert_str(first.len(), "_material");
     }
     let mut path = folder.join(format!("{stem}.{MATERIAL_EXTENSION}"));
     for number in 1.. {

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::{
-    Doubts, bytes_of, doubt_strangers, kept, read_number,
+    Doubts, bytes_of, doubt_strangers,
+    folder::is_single,
+    kept, read_number,
     stream::{Class, Element},
     template,
 };
 use crate::{
-    formats::{Encoded, xml::is_xml_char},
+    formats::{Encoded, FileError, open_as, xml::is_xml_char},
     material::{Form, Library, Material, MaterialId, Origin, Property},
 };
 
@@ -124,11 +126,12 @@ impl Layout {
         }
         // A single material that never was in a library has no id, and is not given one.
         if is_new || (present.id != material.id && (self.has_name || !present.id.is_nil())) {
-            holder
-                .child_mut(self.id)
-                .child_mut(UUID)
-                .set_value(format!("{{{}}}", material.id).to_uppercase());
+            self.write_id(material.id, holder);
         }
+    }
+
+    fn write_id(self, id: MaterialId, holder: &mut Element) {
+        holder.child_mut(self.id).child_mut(UUID).set_value(format!("{{{id}}}").to_uppercase());
     }
 }
 
@@ -148,7 +151,26 @@ fn entry_of(material: &Material) -> Element {
     }
 }
 
-pub(super) fn single_of(material: &Material) -> Element {
+/// The file of the single material `present`, with the values of `material`. Its id stays, as do
+/// the fields that are not known.
+pub(super) fn single_over(present: &Library, material: &Material) -> Vec<u8> {
+    let mut changed = present.materials[0].clone();
+    Property::ALL.iter().for_each(|&it| changed.set(it, material.get(it)));
+    bytes_of(&single_of(&changed), present.origin.as_ref())
+}
+
+/// For a new file at `path`. It is given the material's id unless its name leads to that anyway, so
+/// that the next save finds it again.
+pub(super) fn new_single(material: &Material, path: &Path) -> Element {
+    let mut stream = single_of(material);
+    if material.id != MaterialId::from_name(&path.file_stem().unwrap_or_default().to_string_lossy())
+    {
+        ALONE.write_id(material.id, &mut stream.children[0]);
+    }
+    stream
+}
+
+fn single_of(material: &Material) -> Element {
     match material.o3de.as_deref().and_then(|xml| Element::parse(xml).ok()) {
         Some(mut stream) if stream.tag != "Class" && !stream.children.is_empty() => {
             ALONE.write(material, &mut stream.children[0], false);
@@ -245,11 +267,29 @@ pub(super) fn line_of((holder, layout): (&Element, Layout), key: &str) -> usize 
     holder.child(group).and_then(|it| it.child(field)).unwrap_or(holder).line
 }
 
-/// One file, of the kind that the library came from. That is a library unless it came as a single
-/// material and still is one.
-pub(in crate::formats) fn encode(library: &Library, path: &Path) -> Encoded {
+/// One file, of the kind that is at `path` already, as its project's engine loads only that. A new
+/// file is a library, unless that came as a single material and still is one.
+pub(in crate::formats) fn encode(library: &Library, path: &Path) -> Result<Encoded, FileError> {
     let (origin, mut losses) = (library.origin.as_ref(), value_losses(library));
-    let was_single = origin.is_some_and(|it| it.form == Form::Single);
+    let present = open_as::<Library>(path).ok().map(|it| it.content);
+    let was_single = is_single(present.as_ref().unwrap_or(library));
+    match (present.filter(is_single), library.materials.as_slice()) {
+        (Some(present), [only]) => {
+            losses.extend(name_loss(only, path));
+            return Ok(Encoded {
+                files: vec![(path.to_owned(), single_over(&present, only))],
+                losses,
+            });
+        }
+        (Some(_), several) if !is_single(library) => {
+            let cause = format!(
+                "This file holds a single material, and cannot take {}; choose a folder",
+                several.len()
+            );
+            return Err(FileError::new(path, cause));
+        }
+        _ => {}
+    }
     let stream = if let ([only], true) = (library.materials.as_slice(), was_single) {
         losses.extend(name_loss(only, path));
         single_of(only)
@@ -266,14 +306,11 @@ pub(in crate::formats) fn encode(library: &Library, path: &Path) -> Encoded {
                 ));
             }
         }
-        let mut ids = std::collections::HashSet::new();
-        let repeats = library.materials.iter().filter(|it| !ids.insert(it.id) && it.file.is_some());
-        losses.extend(repeats.map(|it| format!("{:?} has the id of an earlier material, so in a library O3DE cannot tell them apart", it.name)));
         let mut stream = template(origin, Form::Library).unwrap_or_else(empty_library);
         stream.children[0].child_mut(LIST).children.extend(library.materials.iter().map(entry_of));
         stream
     };
-    Encoded { files: vec![(path.to_owned(), bytes_of(&stream, origin))], losses }
+    Ok(Encoded { files: vec![(path.to_owned(), bytes_of(&stream, origin))], losses })
 }
 
 pub(super) fn name_loss(material: &Material, file: &Path) -> Option<String> {
