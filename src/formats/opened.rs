@@ -145,10 +145,14 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     if let (Content::Configuration(configuration), Some(beside)) =
         (&mut opened.content, settings_beside(path))
     {
-        o3de::configuration::find_library(configuration, &ProjectFolder::of_configuration(path));
+        let flaw = o3de::configuration::find_library(
+            configuration,
+            &ProjectFolder::of_configuration(path),
+        );
         if beside.exists() {
             native::read_settings(&beside, &read_text(&beside)?, configuration)?;
         }
+        opened.doubts.extend(opened.locate(flaw.into_iter().collect()));
     }
     Ok(Opened { fingerprint, ..opened })
 }

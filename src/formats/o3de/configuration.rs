@@ -5,14 +5,15 @@ use std::path::Path;
 use uuid::Uuid;
 
 use super::{
-    Doubts, MATERIAL_EXTENSION, bytes_of, doubt_strangers, folder, kept, materials, read_number,
+    Doubts, MATERIAL_EXTENSION, bytes_of, doubt_strangers, folder, ignored, kept, materials,
+    read_number,
     stream::{Class, Element},
     template,
 };
 use crate::{
     formats::{Encoded, ProjectFolder, has_extension},
     material::{Form, Origin},
-    project::{Configuration, RuleSet},
+    project::{Configuration, Flaw, RuleSet},
 };
 
 pub(super) const CONFIGURATION: Class =
@@ -26,6 +27,8 @@ const ITERATIONS: (&str, Class) =
 #[derive(Default)]
 struct Reference {
     guid: Uuid,
+    /// Which of a source file's products it is. A library is its file's first, which is 0.
+    is_first_product: bool,
     hint: String,
 }
 
@@ -35,6 +38,9 @@ impl Reference {
         let braced = |key: &str| Some(text.split_once(key)?.1.split_once('}')?.0);
         Some(Self {
             guid: braced("id={")?.parse().ok()?,
+            is_first_product: text.split_once("}:").is_none_or(|(_, rest)| {
+                rest.split(',').next().unwrap_or_default().trim().bytes().all(|it| it == b'0')
+            }),
             hint: braced("hint={").unwrap_or_default().to_owned(),
         })
     }
@@ -51,7 +57,11 @@ impl Reference {
         });
         let start = gem.map_or(0, |assets| assets.as_os_str().len() + 1);
         let hint = library.get(start..).unwrap_or(&library).to_ascii_lowercase();
-        Self { guid: if hint.is_empty() { Uuid::nil() } else { guid_of(&hint) }, hint }
+        Self {
+            guid: if hint.is_empty() { Uuid::nil() } else { guid_of(&hint) },
+            is_first_product: true,
+            hint,
+        }
     }
 
     fn text(&self, has_load_behaviour: bool) -> String {
@@ -86,9 +96,7 @@ pub(super) fn read(stream: &Element, crlf: bool, doubts: &mut Doubts) -> Configu
             "The library's reference cannot be read, so the engine loads none".to_owned(),
         ));
     }
-    let iterations = root
-        .child(ITERATIONS)
-        .and_then(|it| read_number(it, Configuration::ITERATIONS.label, doubts));
+    let iterations = iterations_in(root, doubts);
     let is_old = root
         .attribute("version")
         .and_then(|it| it.parse::<u32>().ok())
@@ -105,6 +113,20 @@ pub(super) fn read(stream: &Element, crlf: bool, doubts: &mut Doubts) -> Configu
     configuration.origin =
         Some(Origin { form, crlf, kept: kept(stream, &stream_of(&configuration, None)) });
     configuration
+}
+
+/// The engine reads a negative number as C does, by counting down from the largest.
+fn iterations_in(root: &Element, doubts: &mut Doubts) -> Option<u32> {
+    let (element, label) = (root.child(ITERATIONS)?, Configuration::ITERATIONS.label);
+    let written: i64 = read_number(element, label, doubts)?;
+    let read = written as u32;
+    if i64::from(read) != written {
+        doubts.push((
+            element.line,
+            format!("{label} is {written}, which the engine reads as {read}"),
+        ));
+    }
+    Some(read)
 }
 
 fn form_of(configuration: &Configuration) -> Form {
@@ -131,18 +153,19 @@ fn stream_of(configuration: &Configuration, root: Option<&Path>) -> Element {
 
     let wanted = Reference::to(&configuration.library, root);
     let present = former.as_ref().map(|it| Reference::in_stream(it).unwrap_or_default());
-    if form == Form::WithLibrary
-        && !present.is_some_and(|it| {
-            it.guid == wanted.guid || (!it.guid.is_nil() && it.hint == configuration.library)
-        })
-    {
+    // A reference to a file that is not here may be right where the project is whole.
+    let is_here = root.is_some_and(|root| root.join(&configuration.library).is_file());
+    let is_right = |it: Reference| {
+        let is_untouched = !it.guid.is_nil() && it.hint == configuration.library && !is_here;
+        is_untouched || it.guid == wanted.guid && (it.is_first_product || !is_here)
+    };
+    if form == Form::WithLibrary && !present.is_some_and(is_right) {
         let element = stream.children[0].child_mut(LIBRARY);
         // Lumberyard's references are of version 1.
         element.set_value(wanted.text(element.attribute("version") != Some("1")));
     }
     let iterations = configuration.stress_solver_iterations;
-    let present =
-        stream.children[0].child(ITERATIONS).and_then(|it| read_number(it, "", &mut Doubts::new()));
+    let present = iterations_in(&stream.children[0], &mut Doubts::new());
     if former.is_none()
         || present.unwrap_or(Configuration::default().stress_solver_iterations) != iterations
     {
@@ -157,20 +180,42 @@ pub(super) fn line_of(stream: &Element, key: &str) -> Option<usize> {
 }
 
 /// Points a project's configuration at the file that the engine would load. The hint is in lower
-/// case, and may be stale.
-pub(in crate::formats) fn find_library(configuration: &mut Configuration, project: &ProjectFolder) {
-    let stream = stream_of(configuration, None);
-    let Some(Reference { guid, .. }) = Reference::in_stream(&stream)
-        .filter(|it| !it.guid.is_nil() && !has_single_materials(configuration))
-    else {
-        return;
-    };
+/// case, and may be stale. Returns why the engine would load no library although the file is there.
+pub(in crate::formats) fn find_library(
+    configuration: &mut Configuration,
+    project: &ProjectFolder,
+) -> Option<Flaw> {
+    let Reference { guid, is_first_product, .. } =
+        Reference::in_stream(&stream_of(configuration, None))
+            .filter(|it| !it.guid.is_nil() && !has_single_materials(configuration))?;
     let is_it = |stored: &String| Reference::to(stored, Some(project.root())).guid == guid;
     if !(is_it(&configuration.library) && project.resolve(&configuration.library).is_file()) {
-        let mut stored =
-            folder::files_in(project.root()).files.into_iter().map(|path| project.store(&path));
-        configuration.library = stored.find(is_it).unwrap_or_else(|| configuration.library.clone());
+        let stored: Vec<String> =
+            folder::files_in(project.root()).files.iter().map(|path| project.store(path)).collect();
+        let is_hinted = |it: &&String| it.eq_ignore_ascii_case(&configuration.library);
+        if let Some(found) = stored.iter().find(|it| is_it(it)).or(stored.iter().find(is_hinted)) {
+            configuration.library = found.clone();
+        }
     }
+
+    let (library, file) = (&configuration.library, project.resolve(&configuration.library));
+    let cause = if !file.is_file() {
+        return None;
+    } else if !is_it(library) {
+        format!("No file has the library's GUID; {library} is only its hint")
+    } else if !is_first_product {
+        "The number after the library's GUID is not 0".to_owned()
+    } else if ignored::is_ignored(library.as_ref()) {
+        format!("{library} is in a folder that O3DE ignores")
+    } else if materials::holds_a_single(&file) {
+        format!("{library} is a single material, not a library")
+    } else {
+        return None;
+    };
+    Some(Flaw::at(
+        "library",
+        format!("{cause}, so the engine loads none and everything has Health 1"),
+    ))
 }
 
 /// The rule set and the severity bands are not the engine's, and are not written here.

@@ -137,7 +137,11 @@ impl Layout {
 
 fn entry_of(material: &Material) -> Element {
     match material.o3de.as_deref().and_then(|xml| Element::parse(xml).ok()) {
-        Some(mut entry) if is_entry(&entry) => {
+        Some(former) if former.tag == "Class" => {
+            // A RON library may have kept one with a name or a type that the engine would skip.
+            let mut entry =
+                if is_entry(&former) { former.clone() } else { Element::new(ENTRY, ENTRY_FIELD) };
+            entry.children = former.children;
             IN_LIBRARY.write(material, &mut entry, false);
             entry
         }
@@ -311,6 +315,14 @@ pub(in crate::formats) fn encode(library: &Library, path: &Path) -> Result<Encod
         stream
     };
     Ok(Encoded { files: vec![(path.to_owned(), bytes_of(&stream, origin))], losses })
+}
+
+/// A library can be large, so only what is small enough to be a single material is parsed.
+pub(super) fn holds_a_single(file: &Path) -> bool {
+    const LARGEST_SINGLE: u64 = 1 << 16;
+    crate::formats::stamp(file).is_some_and(|(_, length)| length < LARGEST_SINGLE)
+        && crate::formats::has_extension(file, super::MATERIAL_EXTENSION)
+        && open_as::<Library>(file).is_ok_and(|it| is_single(&it.content))
 }
 
 pub(super) fn name_loss(material: &Material, file: &Path) -> Option<String> {

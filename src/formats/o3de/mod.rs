@@ -9,7 +9,7 @@ mod stream;
 
 use std::path::Path;
 
-use self::stream::{Class, Element};
+use self::stream::{Class, Element, SPECIALIZATION};
 use super::{Content, FileError};
 use crate::{
     material::{Form, Origin},
@@ -38,8 +38,16 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<(Content, Vec<FileError>)
         )));
     }
 
-    let is = |class: Class| root.attribute("type").is_some() && root.may_be(class);
+    let is = |class: Class| root.is_a(class);
     let (mut doubts, crlf) = (Doubts::new(), text.contains("\r\n"));
+    if stream.attribute("version") == Some("2")
+        && let Some(bare) = root.find(&|it| it.attribute(SPECIALIZATION).is_none())
+    {
+        let cause = format!(
+            "In a stream of version 2 the engine goes by {SPECIALIZATION}, which is missing here; make the version 3"
+        );
+        doubts.push((bare.line, cause));
+    }
     let content = if is(materials::LIBRARY) {
         materials::read_library(stream, crlf, &mut doubts).into()
     } else if is(materials::SINGLE) {
@@ -130,7 +138,7 @@ fn doubt_strangers(parent: &Element, known: &[(&str, Class)], doubts: &mut Doubt
         let missing = known.iter().filter(|&&field| parent.child(field).is_none()).map(|it| it.0);
         let cause = match super::misspelt(name, missing) {
             Some(field) if field.eq_ignore_ascii_case(name) => {
-                format!("{name} has the wrong type, so the engine uses its default")
+                format!("{name} has the wrong type or none, so the engine uses its default")
             }
             Some(field) => format!("The engine ignores `{name}`; did you mean `{field}`?"),
             None => continue,

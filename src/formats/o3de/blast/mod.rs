@@ -97,13 +97,16 @@ fn asset_of(root: Record<'_>) -> Result<Asset, Refusal> {
 
     let solids_of = |&index: &usize| -> Result<Vec<Solid>, Refusal> {
         let (first, count) = (physics[index].whole(0) as usize, physics[index].whole(1) as usize);
-        let own = hulls
-            .get(first..first + count)
-            .filter(|own| (1..=MOST_HULLS_PER_CHUNK).contains(&own.len()));
-        own.ok_or_else(|| damaged(&format!("chunk {index} has no hull")))?
-            .iter()
-            .map(|&it| hull::read(it))
-            .collect()
+        if count == 0 {
+            return Ok(vec![stand_in_for(hierarchy.chunks[index])?]);
+        }
+        let own = hulls.get(first..first + count).filter(|own| own.len() <= MOST_HULLS_PER_CHUNK);
+        own.ok_or_else(|| {
+            damaged(&format!("chunk {index} has hulls that are missing, or too many"))
+        })?
+        .iter()
+        .map(|&it| hull::read(it))
+        .collect()
     };
     let solids: Vec<Vec<Solid>> = order.iter().map(solids_of).collect::<Result<_, _>>()?;
     let bounds = Bounds::around(solids.iter().flatten().flat_map(Solid::corners));
@@ -138,6 +141,15 @@ fn asset_of(root: Record<'_>) -> Result<Asset, Refusal> {
         Authored { support_chunks, nodes, depths, pinned, base_bond_health, base_chunk_health };
     let bonds = bonds_of(graph, &core.records(4)?, support_chunks, offset)?;
     Ok(Asset::new(with_cut_faces(chunks, support_chunks), bonds).with_authored(authored))
+}
+
+/// For a chunk without a hull, which the engine keeps in the graph with its mass. Every chunk here
+/// needs a shape, so it is a cube at its centre that is too small to be in the way.
+fn stand_in_for(chunk: Record<'_>) -> Result<Solid, Refusal> {
+    const SHARE_OF_ITS_WIDTH: f64 = 0.2;
+    let volume = Some(chunk.number(0)).filter(|it| it.is_finite() && *it > 0.0).unwrap_or(1e-3);
+    let (center, half) = (chunk.point(0)?, SHARE_OF_ITS_WIDTH * volume.cbrt() / 2.0);
+    Ok(Solid::cuboid(Bounds { min: center - half, max: center + half }))
 }
 
 /// In the order of the engine's solver: by the lower node, and then as that node lists them.
