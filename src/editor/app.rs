@@ -141,13 +141,6 @@ impl Editor {
     /// The commands that come from outside the panels.
     fn commands_from_window(&self, context: &Context) -> Vec<Command> {
         let mut commands = Vec::new();
-        if context.input(|input| input.viewport().close_requested())
-            && !self.may_close
-            && self.workspace.has_edits()
-        {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            commands.push(FileCommand::Quit(Consent::Ask).into());
-        }
         if self.prompt.is_none() {
             commands.extend(shortcuts::pressed(context));
             // Not a shortcut, as a drag, a text field or a menu has the first claim on the key.
@@ -201,6 +194,24 @@ fn unprotected(cause: &str) -> String {
 }
 
 impl eframe::App for Editor {
+    /// Unlike `ui`, this is called while the window is minimised too.
+    fn logic(&mut self, context: &Context, _frame: &mut eframe::Frame) {
+        if context.input(|input| input.viewport().close_requested())
+            && !self.may_close
+            && self.workspace.has_edits()
+        {
+            for command in [
+                ViewportCommand::CancelClose,
+                ViewportCommand::Minimized(false),
+                ViewportCommand::Focus,
+            ] {
+                context.send_viewport_cmd(command);
+            }
+            self.execute(context, FileCommand::Quit(Consent::Ask).into(), None);
+            context.request_repaint();
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let context = ui.ctx().clone();
         self.follow_files(&context);

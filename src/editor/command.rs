@@ -43,7 +43,8 @@ pub(super) enum FileCommand {
     Save,
     /// Saves every edited document, and if that works goes on with `then`.
     SaveEdits {
-        overwrite: Consent,
+        /// The files that may be replaced although someone else has changed them.
+        overwrite: Vec<PathBuf>,
         then: Option<Box<FileCommand>>,
     },
     SaveAs {
@@ -64,8 +65,11 @@ pub(super) enum FileCommand {
     Paste(String),
     /// Takes these files as someone else has changed them, and loses the edits to them.
     Reload(Vec<PathBuf>),
-    /// Brings back, or gives up, the edits of an editor that ended without saving.
-    Recover(bool),
+    /// Lists the edits of editors that ended without saving.
+    OfferDrafts,
+    /// Brings back the edits in this draft.
+    Restore(PathBuf, Consent),
+    Discard(PathBuf),
     Export(Export, PathBuf),
 }
 

@@ -74,6 +74,7 @@ fn file(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
         action("Open project…", PathPurpose::OpenProject),
         action("Open the samples", Opening::Samples),
         Menu("Recent", recent.collect()),
+        action("Bring back unsaved edits…", FileCommand::OfferDrafts),
         Separator,
         action("Import mesh…", PathPurpose::ImportMesh),
         action("Import CSV into the library…", PathPurpose::ImportTable),

@@ -4,6 +4,7 @@
 //! did not end properly.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     path::{Path, PathBuf},
     time::Duration,
@@ -28,8 +29,14 @@ pub(super) struct Recovery {
     written: Option<Documents>,
     written_at: f64,
     job: Option<Job<Result<(), String>>>,
-    /// A draft that another editor left, its file, and the lock that keeps a third from taking it.
-    orphan: Option<(Draft, PathBuf, File)>,
+}
+
+/// A draft that another editor has left.
+pub(super) struct Orphan {
+    pub file: PathBuf,
+    /// The documents whose edits it holds.
+    pub names: Vec<String>,
+    pub age: Duration,
 }
 
 fn lock(draft: &Path) -> Option<File> {
@@ -44,17 +51,6 @@ fn remove(draft: &Path) {
 impl Recovery {
     pub fn start(folder: &Path) -> Result<Self, FileError> {
         make_folder(folder)?;
-        let entries = fs::read_dir(folder)
-            .map_err(|error| FileError::io(folder, "Cannot be listed", &error))?;
-        let locks = entries.flatten().map(|entry| entry.path().with_extension("json"));
-        let orphan =
-            locks.collect::<std::collections::BTreeSet<_>>().into_iter().find_map(|file| {
-                let lock = lock(&file)?;
-                match fs::read(&file) {
-                    Ok(bytes) => Some((serde_json::from_slice(&bytes).ok()?, file, lock)),
-                    Err(_) => fs::remove_file(file.with_extension("lock")).ok().and(None),
-                }
-            });
         let file = folder.join(format!("{}.json", uuid::Uuid::new_v4()));
         Ok(Self {
             _lock: lock(&file)
@@ -63,12 +59,29 @@ impl Recovery {
             written: None,
             written_at: f64::MIN,
             job: None,
-            orphan,
         })
     }
 
     pub fn offer(&self) -> Option<Prompt> {
-        self.orphan.as_ref().map(|(draft, ..)| Prompt::Recover(draft.names()))
+        let entries = fs::read_dir(self.file.parent()?).ok()?.flatten();
+        let files: BTreeSet<PathBuf> =
+            entries.map(|entry| entry.path().with_extension("json")).collect();
+        let orphan = |file: PathBuf| {
+            let _lock = lock(&file)?;
+            let Ok(written) = fs::metadata(&file).and_then(|it| it.modified()) else {
+                remove(&file);
+                return None;
+            };
+            Some(Orphan {
+                names: read(&file).ok()?.names(),
+                age: written.elapsed().unwrap_or_default(),
+                file,
+            })
+        };
+        let mut orphans: Vec<Orphan> =
+            files.into_iter().filter(|it| *it != self.file).filter_map(orphan).collect();
+        orphans.sort_by_key(|orphan| orphan.age);
+        (!orphans.is_empty()).then_some(Prompt::Recover(orphans))
     }
 
     /// Returns why a draft could not be written, when that has just happened.
@@ -109,18 +122,32 @@ fn write(documents: &Documents, file: &Path) -> Result<(), Box<dyn std::error::E
     Ok(write_atomically(file, &serde_json::to_vec(&documents.draft(file)?)?)?)
 }
 
+fn read(file: &Path) -> Result<Draft, FileError> {
+    let bytes = fs::read(file).map_err(|error| FileError::io(file, "Cannot be read", &error))?;
+    serde_json::from_slice(&bytes).map_err(|error| FileError::new(file, error.to_string()))
+}
+
+/// Unless another editor is taking it just now.
+pub(super) fn discard(draft: &Path) {
+    lock(draft).into_iter().for_each(|_lock| remove(draft));
+}
+
 impl Editor {
-    pub(super) fn recover(&mut self, restore: bool) -> Result<(), FileError> {
+    pub(super) fn restore(&mut self, file: &Path) -> Result<(), FileError> {
         let Some(recovery) = &mut self.recovery else { return Ok(()) };
-        let Some((draft, file, _lock)) = recovery.orphan.take() else { return Ok(()) };
-        if restore {
-            self.workspace = Workspace::restored(&draft, &file)?;
-            // It becomes this editor's own, so there is no moment without a copy.
-            fs::rename(&file, &recovery.file)
-                .map_err(|error| FileError::io(&file, "Cannot be taken over", &error))?;
-            self.show_afresh(true, true);
+        let _lock = lock(file)
+            .ok_or_else(|| FileError::new(file, "Another editor has taken these edits"))?;
+        self.workspace = Workspace::restored(&read(file)?, file)?;
+        // It becomes this editor's own, so there is no moment without a copy.
+        recovery.job.take().into_iter().for_each(Job::wait);
+        fs::rename(file, &recovery.file)
+            .map_err(|error| FileError::io(file, "Cannot be taken over", &error))?;
+        remove(file);
+        if recovery.offer().is_some() {
+            self.view.status =
+                Some("More unsaved edits wait under File > Bring back unsaved edits".to_owned());
         }
-        remove(&file);
+        self.show_afresh(true, true);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod configuration;
 mod controls;
+mod drafts;
 mod import;
 mod palette;
 mod path;
@@ -17,6 +18,7 @@ pub(super) use self::path::PathPrompt;
 use super::{
     command::{Command, FileCommand, LibraryCommand, PathPurpose},
     panels::Desk,
+    recovery::Orphan,
     theme::{GAP, ROW},
     widgets,
     workspace::Consent,
@@ -51,8 +53,8 @@ pub(super) enum Prompt {
     Path(PathPrompt),
     Controls,
     ChangedWhileEditing(Vec<PathBuf>),
-    /// With the documents whose edits were kept.
-    Recover(Vec<String>),
+    /// The drafts, the newest first.
+    Recover(Vec<Orphan>),
     /// With a remark on the table.
     Import(Merge, Option<String>),
     Palette(palette::Palette),
@@ -114,20 +116,7 @@ impl Prompt {
                     ],
                 )
             }
-            Self::Recover(documents) => {
-                ui.heading("Bring back your unsaved edits?");
-                ui.label("Blastlab ended before these were saved:");
-                documents.iter().for_each(|name| drop(ui.weak(name)));
-                let answer = |restore: bool| Answer::Do(FileCommand::Recover(restore).into());
-                buttons(
-                    ui,
-                    [
-                        ("Restore", answer(true)),
-                        ("Discard", answer(false)),
-                        ("Ask next time", Answer::Dismiss),
-                    ],
-                )
-            }
+            Self::Recover(orphans) => drafts::show(ui, orphans),
             Self::Unsaved { documents, others, confirmed } => {
                 ui.heading("Save your changes?");
                 ui.label(format!("There are unsaved changes to {}.", documents.join(" and ")));
@@ -135,7 +124,7 @@ impl Prompt {
                     ui.label(format!("Save also writes your changes to {}.", others.join(" and ")));
                 }
                 let save = FileCommand::SaveEdits {
-                    overwrite: Consent::Ask,
+                    overwrite: Vec::new(),
                     then: Some(Box::new(confirmed.clone())),
                 };
                 let discard = Answer::Do(confirmed.clone().into());
@@ -174,14 +163,16 @@ impl Prompt {
                 )
             }
             Self::WouldLose { losses, confirmed } => {
-                ui.heading("This format cannot hold everything");
+                ui.heading("Saving would lose something");
                 ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
                     losses
                         .iter()
                         .take(MOST_LISTED)
                         .for_each(|loss| widgets::warning(ui, &format!("{loss}.")));
                 });
-                ui.weak("What is open here stays whole. Save it as RON too to keep all of it.");
+                ui.weak(
+                    "Nothing has been written yet. Saving as RON under a new name loses nothing.",
+                );
                 let accept = FileCommand::AcceptLosses(losses.clone(), confirmed.clone().into());
                 buttons(
                     ui,

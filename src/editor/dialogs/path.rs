@@ -243,7 +243,7 @@ impl PathPrompt {
                     .err()
                     .map(|it| format!("The folder cannot be made: {it}."));
                 let materials =
-                    ProjectFolder::at(&path).documents().with_extension(MATERIAL_EXTENSION);
+                    crate::formats::Listing::of(&path).with_extension(MATERIAL_EXTENSION);
                 let has_materials = !materials.files.is_empty();
                 self.about_to_replace = Some(path.clone())
                     .filter(|path| has_materials && warned_of.as_ref() != Some(path));

@@ -11,6 +11,7 @@ use crate::editor::{
     geometry::Use,
     heatmap::{Export, Reading, Since},
     playback::Playback,
+    recovery::{self, Recovery},
     view::{Lower, Page, Tab},
     workspace::{Consent, Incoming, Opening, Reloaded, SaveTarget, Unsaved},
 };
@@ -49,7 +50,25 @@ impl Editor {
                 self.offer_import(source, rows_in(source, &text, Some(&columns))?)?;
             }
             FileCommand::Reload(files) => self.reload_changed(&files),
-            FileCommand::Recover(restore) => self.recover(restore)?,
+            FileCommand::OfferDrafts => {
+                self.prompt = self.recovery.as_ref().and_then(Recovery::offer);
+                if self.prompt.is_none() {
+                    self.view.status = Some("There are no unsaved edits to bring back".to_owned());
+                }
+            }
+            FileCommand::Restore(draft, consent) => {
+                if self.may_discard(
+                    None,
+                    consent,
+                    FileCommand::Restore(draft.clone(), Consent::Given),
+                ) {
+                    self.restore(&draft)?;
+                }
+            }
+            FileCommand::Discard(draft) => {
+                recovery::discard(&draft);
+                self.prompt = self.recovery.as_ref().and_then(Recovery::offer);
+            }
             FileCommand::ReplaceAsset(path) => self.geometry.open(context, path, Use::Replacement),
             FileCommand::Open(opening, consent) => {
                 let incoming = self.workspace.read(&opening)?;
@@ -81,7 +100,7 @@ impl Editor {
                 }
             }
             FileCommand::Save => {
-                let edits = FileCommand::SaveEdits { overwrite: Consent::Ask, then: None };
+                let edits = FileCommand::SaveEdits { overwrite: Vec::new(), then: None };
                 match self.workspace.never_saved() {
                     Some(target) => self.ask_for_path(
                         context,
@@ -96,13 +115,20 @@ impl Editor {
                     .unsaved_import()
                     .filter(|_| then.is_none())
                     .map(Unsaved::NeedsAPlace);
-                match (self.workspace.save(overwrite)?.or(unfiled), then) {
+                match (
+                    self.workspace
+                        .save(&overwrite)
+                        .inspect(|_| self.keep_selections_valid())?
+                        .or(unfiled),
+                    then,
+                ) {
                     (Some(Unsaved::NeedsAPlace(target)), then) => {
                         let then = Some(Box::new(FileCommand::SaveEdits { overwrite, then }));
                         self.ask_for_path(context, PathPurpose::SaveAs { target, then });
                     }
                     (Some(Unsaved::ChangedOnDisk(files)), then) => {
-                        let confirmed = FileCommand::SaveEdits { overwrite: Consent::Given, then };
+                        let overwrite = [overwrite, files.clone()].concat();
+                        let confirmed = FileCommand::SaveEdits { overwrite, then };
                         self.prompt = Some(Prompt::ChangedOnDisk { files, confirmed });
                     }
                     (Some(Unsaved::WouldLose(losses)), then) => {
@@ -196,12 +222,14 @@ impl Editor {
     /// Reads again each document that someone else has changed. One with edits of its own is asked
     /// about, unless its file is `given_up`.
     pub(in crate::editor) fn reload_changed(&mut self, given_up: &[PathBuf]) {
-        let Reloaded { names, in_conflict, errors } = self.workspace.reload_changed(given_up);
+        let Reloaded { names, gone, in_conflict, errors } = self.workspace.reload_changed(given_up);
         let unreadable =
             errors.first().map(|error| format!("Changed on disk, but not reloaded: {error}"));
         let reloaded = (!names.is_empty())
             .then(|| format!("Reloaded {}, as changed on disk", names.join(" and ")));
-        self.view.status = unreadable.or(reloaded).or(self.view.status.take());
+        let gone = (!gone.is_empty())
+            .then(|| format!("The file of {} is gone; Save writes it again", gone.join(" and ")));
+        self.view.status = gone.or(unreadable).or(reloaded).or(self.view.status.take());
         if !in_conflict.is_empty() {
             self.prompt = Some(Prompt::ChangedWhileEditing(in_conflict));
         }

@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::formats::{FileError, Opened, Savable, fingerprint};
+use crate::formats::{FileError, Opened, Savable, fingerprint, make_folder};
 
 /// Something that is edited and saved.
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub(crate) struct Document<T> {
     pub(super) fingerprint: Option<u64>,
     /// Of the changed file that the user has chosen to keep their edits against.
     pub(super) asked_about: Option<u64>,
+    /// Whether its file has been deleted, which leaves this as the only copy.
+    pub(super) is_missing: bool,
 }
 
 impl<T: Savable + PartialEq> Document<T> {
@@ -29,6 +31,7 @@ impl<T: Savable + PartialEq> Document<T> {
         Self {
             saved: Some(content.clone()),
             asked_about: None,
+            is_missing: false,
             content,
             path: None,
             name: name.to_owned(),
@@ -47,9 +50,17 @@ impl<T: Savable + PartialEq> Document<T> {
     }
 
     pub fn has_edits(&self) -> bool {
-        self.saved
-            .as_ref()
-            .is_none_or(|saved| !Arc::ptr_eq(&self.content, saved) && self.content != *saved)
+        self.is_missing
+            || self
+                .saved
+                .as_ref()
+                .is_none_or(|saved| !Arc::ptr_eq(&self.content, saved) && self.content != *saved)
+    }
+
+    /// Returns whether its file has just gone.
+    pub(super) fn look_for_file(&mut self) -> bool {
+        let is_missing = self.path.as_ref().is_some_and(|path| !path.exists());
+        !std::mem::replace(&mut self.is_missing, is_missing) && is_missing
     }
 
     /// Its file, if it has edits that are to go there.
@@ -68,7 +79,13 @@ impl<T: Savable + PartialEq> Document<T> {
     }
 
     pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+        if self.is_missing && self.path.as_deref() == Some(path) {
+            // Its folder may have gone with it, or it may have been a folder of materials.
+            let is_folder = path.extension().is_none();
+            make_folder(if is_folder { path } else { path.parent().unwrap_or(path) })?;
+        }
         self.content.save(path)?;
+        self.is_missing = false;
         (self.saved, self.fingerprint) = (Some(self.content.clone()), fingerprint(path));
         self.file_at(path);
         Ok(())

@@ -39,6 +39,9 @@ struct Sheet {
     fingerprint: Option<u64>,
     is_edited: bool,
     ron: String,
+    /// Of a folder of materials: what it held before the edits, to tell them from later changes to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    base: Option<String>,
 }
 
 impl Documents {
@@ -80,7 +83,9 @@ impl<T: Savable + PartialEq> Document<T> {
 
     fn sheet(&self, file: &Path) -> Result<Sheet, ron::Error> {
         let (name, path) = (self.name.clone(), self.path.clone());
+        let base = self.saved.as_ref().filter(|_| path.as_deref().is_some_and(Path::is_dir));
         Ok(Sheet {
+            base: base.map(|it| it.to_ron(file)).transpose()?,
             name,
             path,
             fingerprint: self.fingerprint,
@@ -90,19 +95,23 @@ impl<T: Savable + PartialEq> Document<T> {
     }
 
     fn restored(
-        Sheet { name, path, fingerprint, is_edited, ron }: &Sheet,
+        Sheet { name, path, fingerprint, is_edited, ron, base }: &Sheet,
         file: &Path,
     ) -> Result<Self, FileError> {
         let on_disk = path.as_deref().and_then(|path| open_as::<T>(path).ok()).map(Self::from_file);
         match on_disk {
             Some(document) if !is_edited => Ok(document),
             _ => {
-                let content =
-                    Opened::parse(&file.with_extension("ron"), ron.clone())?.narrow()?.content;
-                let mut document = Self::unfiled(name, content);
+                let parse = |ron: &String| -> Result<T, FileError> {
+                    Ok(Opened::parse(&file.with_extension("ron"), ron.clone())?.narrow()?.content)
+                };
+                let mut document = Self::unfiled(name, parse(ron)?);
                 (document.path, document.fingerprint) = (path.clone(), *fingerprint);
                 if *is_edited {
-                    document.saved = on_disk.and_then(|it| it.saved);
+                    let unchanged =
+                        on_disk.filter(|it| it.fingerprint == *fingerprint).and_then(|it| it.saved);
+                    document.saved =
+                        unchanged.or(base.as_ref().map(parse).transpose()?.map(Arc::new));
                 }
                 Ok(document)
             }
@@ -119,10 +128,16 @@ impl Workspace {
     /// `file` is where the draft was kept.
     pub(in crate::editor) fn restored(draft: &Draft, file: &Path) -> Result<Self, FileError> {
         let project = draft.project.as_deref().map(ProjectFolder::at);
-        let (configuration, library) = (
-            Document::restored(&draft.configuration, file)?,
-            Document::restored(&draft.library, file)?,
-        );
+        let configuration = Document::restored(&draft.configuration, file)?;
+        let mut library: Document<Library> = Document::restored(&draft.library, file)?;
+        // A draft does not say which file each material of a folder is in.
+        if let Some(Ok(folder)) =
+            library.path.as_deref().filter(|it| it.is_dir()).map(open_as::<Library>)
+        {
+            for material in &mut Arc::make_mut(&mut library.content).materials {
+                material.file = folder.content.by_id(material.id).and_then(|it| it.file.clone());
+            }
+        }
         Ok(Self::new(
             project,
             configuration,

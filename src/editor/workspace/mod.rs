@@ -3,6 +3,7 @@
 mod document;
 mod draft;
 mod history;
+mod merging;
 mod opening;
 mod reloading;
 mod saving;
@@ -21,7 +22,7 @@ pub(super) use self::{
 use crate::{
     formats::{FileError, ProjectFolder, is_same_file, settings_beside},
     material::{Library, Material, Problem},
-    project::{Configuration, Link, Scenario},
+    project::{Configuration, Link, Part, Scenario},
     sections,
 };
 
@@ -59,9 +60,25 @@ impl Workspace {
         gesture: Option<Gesture>,
         edit: impl FnOnce(&mut Library),
     ) {
+        self.pin_materials();
         if let Some(before) = edited(&mut self.library, edit) {
             self.history.record(Snapshot::Library(before), gesture);
             self.problems = self.library.content.problems();
+        }
+    }
+
+    /// Gives the scenario the ids of the materials that it only names, so that it follows a rename.
+    /// That is no edit.
+    fn pin_materials(&mut self) {
+        let library = &self.library.content;
+        let lacks_an_id =
+            |part: &Part| part.material.id.is_nil() && part.material.find(library).is_some();
+        for scenario in
+            [Some(&mut self.scenario.content), self.scenario.saved.as_mut()].into_iter().flatten()
+        {
+            if self.library_is_the_projects && scenario.family.parts.iter().any(lacks_an_id) {
+                Arc::make_mut(scenario).refresh_references(library);
+            }
         }
     }
 

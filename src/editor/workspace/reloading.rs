@@ -8,6 +8,8 @@ use crate::formats::{FileError, Savable, fingerprint, open_as};
 #[derive(Default)]
 pub(crate) struct Reloaded {
     pub names: Vec<String>,
+    /// The names of the documents whose files have just been deleted.
+    pub gone: Vec<String>,
     /// Changed both here and there, and not asked about before.
     pub in_conflict: Vec<PathBuf>,
     /// Of files that cannot be read as they are now. Their documents stay as they were.
@@ -17,6 +19,7 @@ pub(crate) struct Reloaded {
 impl<T: Savable + PartialEq> Document<T> {
     /// Returns whether it was read again.
     fn reload(&mut self, given_up: &[PathBuf], outcome: &mut Reloaded) -> bool {
+        outcome.gone.extend(self.look_for_file().then(|| self.name.clone()));
         let Some(path) = self.path.clone().filter(|_| self.has_changed_on_disk()) else {
             return false;
         };
@@ -67,7 +70,9 @@ impl Workspace {
     pub(in crate::editor) fn reload_changed(&mut self, given_up: &[PathBuf]) -> Reloaded {
         let mut outcome = Reloaded::default();
         let was_the_projects = self.library_is_the_projects;
-        if self.library.reload(given_up, &mut outcome) {
+        let is_merged = self.library.merge_from_disk();
+        outcome.names.extend(is_merged.then(|| self.library.name.clone()));
+        if self.library.reload(given_up, &mut outcome) || is_merged {
             self.history
                 .forget(|step| matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..)));
         }

@@ -5,7 +5,10 @@ use std::{
 
 use super::{Document, Snapshot, Workspace};
 use crate::{
-    formats::{FileError, Guard, ProjectFolder, Samples, Savable, is_same_file, make_folder},
+    formats::{
+        FileError, Guard, Opened, ProjectFolder, Samples, Savable, is_same_file, make_folder,
+        open_as,
+    },
     project::Scenario,
 };
 
@@ -49,34 +52,51 @@ impl<T: Savable + PartialEq> Document<T> {
 }
 
 impl Workspace {
-    /// Saves each edited document that has a file.
+    /// Saves each edited document that has a file. Of the files that someone else has changed, only
+    /// those in `overwrite` are replaced.
     pub(in crate::editor) fn save(
         &mut self,
-        overwrite: Consent,
+        overwrite: &[PathBuf],
     ) -> Result<Option<Unsaved>, FileError> {
-        let conflicts = [
+        let _ = [
+            self.library.look_for_file(),
+            self.scenario.look_for_file(),
+            self.configuration.look_for_file(),
+        ];
+        if self.library.merge_from_disk() {
+            // Undoing an earlier step would take the other changes back out.
+            self.history
+                .forget(|step| matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..)));
+            self.refresh();
+        }
+        let mut conflicts: Vec<PathBuf> = [
             self.library.path_in_conflict(),
             self.scenario.path_in_conflict(),
             self.configuration.path_in_conflict(),
-        ];
-        if overwrite == Consent::Ask && conflicts.iter().any(Option::is_some) {
-            return Ok(Some(Unsaved::ChangedOnDisk(conflicts.into_iter().flatten().collect())));
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        conflicts.retain(|path| !overwrite.contains(path));
+        if !conflicts.is_empty() {
+            return Ok(Some(Unsaved::ChangedOnDisk(conflicts)));
         }
-        let of_library = self.library.losses_at(self.library.path_to_save().as_deref());
-        let of_configuration =
-            self.configuration.losses_at(self.configuration.path_to_save().as_deref());
-        if let Some(losses) = self.unaccepted([of_library, of_configuration].concat()) {
+        let losses = [
+            self.library.losses_at(self.library.path_to_save().as_deref()),
+            self.scenario.losses_at(self.scenario.path_to_save().as_deref()),
+            self.configuration.losses_at(self.configuration.path_to_save().as_deref()),
+            self.broken_by_renames(),
+        ];
+        if let Some(losses) = self.unaccepted(losses.concat()) {
             return Ok(Some(Unsaved::WouldLose(losses)));
         }
-        if let Some(path) = self.library.path_to_save() {
-            self.library.save_as(&path)?;
-        }
-        if let Some(path) = self.scenario.path_to_save() {
-            self.save_scenario_as(&path)?;
-        }
-        if let Some(path) = self.configuration.path_to_save() {
-            self.configuration.save_as(&path)?;
-        }
+        // One that cannot be written must not keep the others from being saved.
+        let results = [
+            self.library.path_to_save().map(|path| self.library.save_as(&path)),
+            self.scenario.path_to_save().map(|path| self.save_scenario_as(&path)),
+            self.configuration.path_to_save().map(|path| self.configuration.save_as(&path)),
+        ];
+        results.into_iter().flatten().collect::<Result<(), _>>()?;
         let needs_a_project = self.configuration.has_edits() || self.scenario.has_edits();
         let homeless = if self.project.is_none() && needs_a_project {
             Some(SaveTarget::Project)
@@ -88,9 +108,39 @@ impl Workspace {
         Ok(homeless.map(Unsaved::NeedsAPlace))
     }
 
+    /// The project's scenarios that know a material only by a name which it no longer has.
+    fn broken_by_renames(&self) -> Vec<String> {
+        let (Some(project), Some(before), true) = (
+            &self.project,
+            &self.library.saved,
+            self.library_is_the_projects && self.library.has_edits(),
+        ) else {
+            return Vec::new();
+        };
+        let (now, rewritten) = (&self.library.content, self.scenario.path_to_save());
+        let mut files = project.scenarios().files;
+        files.retain(|file| !rewritten.as_ref().is_some_and(|it| is_same_file(it, file)));
+        let broken = |Opened { path, content, .. }: Opened<Scenario>| {
+            let mut lost = content.family.parts.iter().filter(|it| it.material.find(now).is_none());
+            let (old, new) = lost.find_map(|it| {
+                Some((&it.material.name, now.by_id(it.material.find(before)?.id)?))
+            })?;
+            Some(format!(
+                "{} knows {:?} only as {old:?}, and will not find it",
+                project.store(&path),
+                new.name
+            ))
+        };
+        files.iter().filter_map(|file| open_as(file).ok()).filter_map(broken).collect()
+    }
+
     /// Keeps every output off the files that are open.
     pub(in crate::editor) fn guard(&self) -> Guard {
-        Guard { inputs: self.files().map(Path::to_owned).collect(), ..Guard::default() }
+        Guard {
+            inputs: self.files().map(Path::to_owned).collect(),
+            outputs: Vec::new(),
+            has_asked: true,
+        }
     }
 
     /// Those of `losses` that the user has not agreed to yet, if any.

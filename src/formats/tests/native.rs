@@ -29,7 +29,7 @@ fn a_library_comes_back_bit_for_bit() {
 fn the_shipped_files_are_as_the_editor_would_save_them() {
     let folder = tempfile::tempdir().unwrap();
     Samples::write_project(&ProjectFolder::at(folder.path()), &[]).unwrap();
-    let files = ProjectFolder::at(folder.path()).documents().files;
+    let files = Listing::of(folder.path()).files;
     assert_eq!(files.len(), Samples::scenario_names().count() + 2);
     for file in files {
         let saved = match open(&file).unwrap().content {

@@ -162,7 +162,7 @@ fn a_library_goes_to_single_files_and_back_with_its_ids() {
 fn a_single_material_without_an_id_is_not_given_one() {
     let folder = Scratch::new();
     oak().save(folder.0.path()).unwrap();
-    let file = ProjectFolder::at(folder.0.path()).documents().files.remove(0);
+    let file = Listing::of(folder.0.path()).files.remove(0);
     let xml = fs::read_to_string(&file)
         .unwrap()
         .replace("0A1B2C3D-0000-4000-8000-00000000000F", "00000000-0000-0000-0000-000000000000");
