@@ -9,3 +9,31 @@ pub(crate) fn as_typed(value: f32) -> f64 {
 pub(crate) fn rounded(value: f64, figures: usize) -> f64 {
     format!("{value:.0$e}", figures - 1).parse().unwrap_or(value)
 }
+
+/// `text` as a number in which `decimal` is the decimal mark, and `group` or a space may part the
+/// thousands. `None` if it makes no sense so.
+pub(crate) fn read_with_marks<T: std::str::FromStr>(
+    text: &str,
+    decimal: char,
+    group: char,
+) -> Option<T> {
+    let text = text.replace('−', "-");
+    let (whole, fraction) =
+        text.split_once(decimal).map_or((&*text, None), |(whole, rest)| (whole, Some(rest)));
+    let groups: Vec<&str> = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
+    let is_digits = |text: &str, count: std::ops::RangeInclusive<usize>| {
+        count.contains(&text.len()) && text.bytes().all(|it| it.is_ascii_digit())
+    };
+    if let [first, middle @ .., last] = groups.as_slice() {
+        let first = first.trim_start_matches(['+', '-']);
+        // India groups by two, except at the end.
+        let is_grouped =
+            is_digits(first, 1..=3) && !first.starts_with('0') && is_digits(last, 3..=3);
+        if !(is_grouped && middle.iter().all(|it| is_digits(it, 2..=3))) {
+            return None;
+        }
+    }
+    format!("{}{}", groups.concat(), fraction.map(|it| format!(".{it}")).unwrap_or_default())
+        .parse()
+        .ok()
+}

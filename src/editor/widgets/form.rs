@@ -1,9 +1,8 @@
 //! Labelled fields in aligned rows.
 
-use std::ops::RangeInclusive;
+use egui::{Align, ComboBox, Label, Layout, RichText, Ui, vec2};
 
-use egui::{Align, ComboBox, DragValue, Label, Layout, Response, RichText, Ui, vec2};
-
+pub(in crate::editor) use super::number::NumberField;
 use super::problem;
 use crate::{
     editor::theme::{ROW, palette},
@@ -32,77 +31,6 @@ pub(in crate::editor) fn row<R>(
         field(ui)
     });
     row.inner
-}
-
-/// A number that can be dragged or typed.
-pub(in crate::editor) struct NumberField<'a> {
-    pub name: &'a str,
-    pub unit: &'a str,
-    /// New values are kept within it. Without one, anything can be typed, even NaN.
-    pub range: Option<RangeInclusive<f64>>,
-    pub step: f64,
-    pub whole: bool,
-    pub width: f32,
-}
-
-impl<'a> NumberField<'a> {
-    /// It takes anything, so that a wrong value is flagged and not changed behind the user's back.
-    pub fn of_a_material(name: &'a str, value: f64, width: f32) -> Self {
-        let step = if value.is_normal() { (value.abs() / 200.0).max(0.005) } else { 0.01 };
-        Self { name, unit: "", range: None, step, whole: false, width }
-    }
-}
-
-impl NumberField<'_> {
-    /// The response says `changed` only if the value did.
-    pub fn show(self, ui: &mut Ui, value: &mut f64) -> Response {
-        let (before, limited) = (*value, self.range.is_some());
-        // The widget takes a NaN for a change in every frame, so it is given a stand-in.
-        let shown = if before.is_finite() { before } else { 0.0 };
-        let mut typed = None;
-        let parsed = std::cell::Cell::new(None);
-        let mut field = DragValue::from_get_set(|new| {
-            typed = new.or(typed);
-            typed.unwrap_or(shown)
-        })
-        .speed(self.step)
-        .clamp_existing_to_range(false)
-        .clip_text(true)
-        .min_size(vec2(self.width, ROW))
-        .custom_formatter(|number, _| exact(if number == shown { before } else { number }))
-        .custom_parser(|text| {
-            let number = parse(text).filter(|number| !limited || number.is_finite())?;
-            parsed.set(Some(number));
-            Some(if number.is_finite() { number } else { 0.0 })
-        });
-        if let Some(range) = self.range {
-            field = field.range(range);
-        }
-        if !self.unit.is_empty() {
-            field = field.suffix(format!(" {}", self.unit));
-        }
-        let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
-        let mut response =
-            ui.allocate_ui_with_layout(vec2(self.width, ROW), layout, |ui| ui.add(field)).inner;
-
-        let entered = parsed.get().filter(|number| !number.is_finite()).or(typed).unwrap_or(before);
-        *value = if self.whole { entered.round() } else { entered };
-        if response.dragged() && !limited {
-            *value = value.max(0.0);
-        }
-        response.flags.set(egui::response::Flags::CHANGED, value.to_bits() != before.to_bits());
-        response.accessible_name(self.name)
-    }
-}
-
-/// Every digit, since what is shown is what gets edited.
-fn exact(number: f64) -> String {
-    let plain = number.to_string();
-    if plain.len() > 12 { format!("{number:e}") } else { plain }
-}
-
-fn parse(text: &str) -> Option<f64> {
-    text.replace(char::is_whitespace, "").replace('−', "-").parse().ok()
 }
 
 /// The row for one setting. Returns whether it was changed.

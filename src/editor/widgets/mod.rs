@@ -2,8 +2,10 @@
 
 mod figures;
 pub(super) mod form;
+mod number;
 pub(super) mod plot;
 mod tag;
+mod typed;
 
 use egui::{
     Align, Align2, Button, Color32, FontId, Label, Layout, Rect, Response, RichText, Role, Sense,

@@ -1,13 +1,14 @@
 //! Numbers as spreadsheets in any country write them.
 
+use crate::figures::read_with_marks;
+
 /// A cell's value if the point is its decimal mark, and if the comma is.
 #[derive(Clone, Copy)]
 pub(super) struct Readings([Option<f32>; 2]);
 
 impl Readings {
     pub fn of(cell: &str) -> Self {
-        let cell = cell.replace('−', "-");
-        Self([('.', ','), (',', '.')].map(|(decimal, group)| read(&cell, decimal, group)))
+        Self([('.', ','), (',', '.')].map(|(decimal, group)| read_with_marks(cell, decimal, group)))
     }
 
     /// Which mark the cell must have, if only one makes sense of it.
@@ -28,27 +29,6 @@ impl Readings {
             ([None, None], _) => Err("is not a number".to_owned()),
         }
     }
-}
-
-fn read(cell: &str, decimal: char, group: char) -> Option<f32> {
-    let (whole, fraction) =
-        cell.split_once(decimal).map_or((cell, None), |(whole, rest)| (whole, Some(rest)));
-    let groups: Vec<&str> = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
-    let is_digits = |text: &str, count: std::ops::RangeInclusive<usize>| {
-        count.contains(&text.len()) && text.bytes().all(|it| it.is_ascii_digit())
-    };
-    if let [first, middle @ .., last] = groups.as_slice() {
-        let first = first.trim_start_matches(['+', '-']);
-        // India groups by two, except at the end.
-        let is_grouped =
-            is_digits(first, 1..=3) && !first.starts_with('0') && is_digits(last, 3..=3);
-        if !(is_grouped && middle.iter().all(|it| is_digits(it, 2..=3))) {
-            return None;
-        }
-    }
-    format!("{}{}", groups.concat(), fraction.map(|it| format!(".{it}")).unwrap_or_default())
-        .parse()
-        .ok()
 }
 
 /// Never with exactly three decimals, which could be read as a thousands separator.
