@@ -142,7 +142,8 @@ impl Editor {
     fn commands_from_window(&self, context: &Context) -> Vec<Command> {
         let mut commands = Vec::new();
         if self.prompt.is_none() {
-            commands.extend(shortcuts::pressed(context));
+            commands
+                .extend(shortcuts::pressed(context).into_iter().map(|it| self.view.redirect(it)));
             // Not a shortcut, as a drag, a text field or a menu has the first claim on the key.
             if context.input(|input| input.key_pressed(Key::Escape))
                 && self.held.is_none()

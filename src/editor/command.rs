@@ -138,6 +138,10 @@ pub(super) enum ScenarioCommand {
     AddExpectation(Expectation),
     SetExpectation(usize, Expectation),
     Select(Option<Selection>),
+    /// Selects the next or the previous one in its list.
+    SelectBeside(isize),
+    DuplicateSelected,
+    RenameSelected,
     RemoveSelected,
 }
 

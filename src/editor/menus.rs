@@ -179,6 +179,7 @@ pub(super) fn selection(desk: &Desk<'_>, selection: Selection) -> Vec<Item> {
             ),
         ]);
     }
+    items.push(action("Duplicate", ScenarioCommand::DuplicateSelected));
     items.push(action("Remove", ScenarioCommand::RemoveSelected));
     items
 }

@@ -4,6 +4,7 @@ use std::{
 };
 
 use super::{
+    command::{Command, LibraryCommand, ScenarioCommand},
     heatmap::HeatmapView,
     playback::Playback,
     studies::{BatchSettings, FindSettings},
@@ -88,6 +89,8 @@ pub(super) struct View {
     /// Whether an edit to a force leaves the others of its name alone.
     pub edits_one_force: bool,
     pub reveal_force: bool,
+    /// Asks the force's name field to take the keyboard.
+    pub start_renaming_force: bool,
     /// Whether a material was selected later than any force or expectation.
     pub library_is_active: bool,
     pub heatmap: HeatmapView,
@@ -145,6 +148,21 @@ impl View {
     pub fn forget_subject_unless_of(&mut self, asset: Option<&Arc<Asset>>) {
         self.inspected
             .take_if(|(_, of)| asset.is_none_or(|asset| of.as_ptr() != Arc::as_ptr(asset)));
+    }
+
+    /// What a key that is listed for materials does, which depends on what was selected last.
+    pub fn redirect(&self, command: Command) -> Command {
+        match command {
+            _ if self.library_is_active || self.selection.is_none() => command,
+            Command::Library(LibraryCommand::Duplicate) => {
+                ScenarioCommand::DuplicateSelected.into()
+            }
+            Command::Library(LibraryCommand::SelectBeside(step)) => {
+                ScenarioCommand::SelectBeside(step).into()
+            }
+            Command::Library(LibraryCommand::Rename) => ScenarioCommand::RenameSelected.into(),
+            _ => command,
+        }
     }
 
     pub fn is_picking_anchors(&self) -> bool {

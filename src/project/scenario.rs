@@ -80,6 +80,13 @@ impl Scenario {
         own
     }
 
+    /// Each with its position in the list.
+    pub(crate) fn forces_in_time(&self) -> Vec<(usize, &Force)> {
+        let mut forces: Vec<_> = self.forces.iter().enumerate().collect();
+        forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
+        forces
+    }
+
     /// Itself, and then with each seed that follows its own. A `.blast` has only the one fracture.
     pub(crate) fn reseeded(&self, count: u32) -> Vec<Self> {
         let own = self.with_own_fracture();

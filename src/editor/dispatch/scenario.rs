@@ -77,6 +77,32 @@ impl Editor {
                 view.inspect(None);
                 view.tab = selection.map_or(view.tab, |_| Tab::Forces);
             }
+            ScenarioCommand::SelectBeside(step) => {
+                let scenario = &workspace.scenario.content;
+                let list: Vec<Selection> = match view.selection {
+                    Some(Selection::Force(_)) => {
+                        scenario.forces_in_time().iter().map(|it| Selection::Force(it.0)).collect()
+                    }
+                    _ => (0..scenario.expectations.len()).map(Selection::Expectation).collect(),
+                };
+                let place = list.iter().position(|&it| Some(it) == view.selection);
+                let beside =
+                    place.and_then(|place| list.get(place.saturating_add_signed(step)).copied());
+                (view.selection, view.reveal_force) = (beside.or(view.selection), true);
+                view.inspect(None);
+            }
+            ScenarioCommand::DuplicateSelected => {
+                workspace.edit_scenario(None, |it| match &mut view.selection {
+                    Some(Selection::Force(index)) => duplicate_at(&mut it.forces, index),
+                    Some(Selection::Expectation(index)) => {
+                        duplicate_at(&mut it.expectations, index)
+                    }
+                    None => {}
+                })
+            }
+            ScenarioCommand::RenameSelected => {
+                view.start_renaming_force = matches!(view.selection, Some(Selection::Force(_)));
+            }
             ScenarioCommand::RemoveSelected => {
                 workspace.edit_scenario(None, |it| match view.selection.take() {
                     Some(Selection::Force(index)) => drop(it.forces.remove(index)),
@@ -107,6 +133,12 @@ fn add_force(scenario: &mut Scenario, force: Force) {
     let time = ((force.time * 100.0).round() / 100.0).min(Scenario::LONGEST);
     scenario.forces.push(Force { time, ..force });
     scenario.duration = scenario.duration.max((time + AFTERMATH).floor().min(Scenario::LONGEST));
+}
+
+/// Moves `index` on to the copy.
+fn duplicate_at<T: Clone>(list: &mut Vec<T>, index: &mut usize) {
+    list.insert(*index + 1, list[*index].clone());
+    *index += 1;
 }
 
 fn replace_at<T>(list: &mut [T], index: usize, item: T) {

@@ -44,8 +44,7 @@ pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
     if scenario.forces.is_empty() {
         ui.weak("Pick a force above the 3D view, then click the asset.");
     }
-    let mut forces: Vec<_> = scenario.forces.iter().enumerate().collect();
-    forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
+    let forces = scenario.forces_in_time();
 
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut list =
