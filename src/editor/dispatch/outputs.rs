@@ -13,7 +13,10 @@ const PICTURE_SIZE: [u32; 2] = [1920, 1080];
 
 impl Editor {
     pub(super) fn write(&self, output: Output, path: &Path) -> Result<(), Box<dyn Error>> {
-        if output != Output::Reproduction {
+        let out_of_date = self.studies.batch.why_out_of_date(self.preview.case.as_ref());
+        if let Some(why) = out_of_date.filter(|_| Output::OF_A_BATCH.contains(&output)) {
+            return Err(format!("There is nothing to save, as {why}; run the batch again").into());
+        } else if output != Output::Reproduction {
             let is_baseline = output == Output::Baseline;
             self.workspace.guard().check(
                 path,

@@ -32,6 +32,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         desk.view.lower = chosen;
     }
 
+    let is_of_a_file = shown == Lower::Locations && desk.workspace.snapshot.is_some();
+    widgets::fade_unless(ui, desk.shows_the_documents() || is_of_a_file);
     desk.view.heatmap.hovered_location = None;
     match (shown, desk.reading, &desk.studies.pinned) {
         (Lower::Locations, Some(reading), _) => sections::tables(ui, desk, reading),

@@ -34,7 +34,7 @@ use super::{
     studies::Studies,
     theme::palette,
     view::{Page, Tab, View},
-    widgets::icon_button,
+    widgets::{fade_unless, icon_button},
     workspace::Workspace,
 };
 use crate::{
@@ -74,6 +74,11 @@ impl<'a> Desk<'a> {
     /// The frame at the time cursor.
     pub fn frame(&self) -> Option<&'a Arc<sim::Frame>> {
         Some(self.preview.shown.as_ref()?.frame(self.view.playback.tick()))
+    }
+
+    /// Whether the run on show, if any, is that of the documents as they are.
+    pub fn shows_the_documents(&self) -> bool {
+        self.preview.shown.is_none() || self.preview.current().is_some()
     }
 
     /// Why a force has not put the asset to the test, if the run of the documents shows that.
@@ -181,6 +186,7 @@ fn preview(ui: &mut Ui, desk: &mut Desk<'_>, height: f32, [padded, strip]: [Fram
         let heatmap =
             Panel::right("heatmap").frame(padded).default_size(268.0).size_range(250.0..=480.0);
         heatmap.show(ui, |ui| {
+            fade_unless(ui, desk.shows_the_documents() || desk.workspace.snapshot.is_some());
             sections::heatmap::show(ui, desk, reading);
             ui.take_available_space();
         });

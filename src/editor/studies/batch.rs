@@ -9,9 +9,9 @@ use crate::{
         job::Job,
         workspace::{Opening, Workspace},
     },
-    formats::{FileError, Samples, load_scenario},
+    formats::{FileError, Samples, load_scenario, stamp},
     material::MaterialId,
-    project::{RuleSet, Scenario},
+    project::{RuleSet, Scenario, Stamp},
     render::Picture,
     report::Report,
     study::{Baseline, Case, Comparison, Crashes, Outcome, run_all, tell_apart},
@@ -134,6 +134,8 @@ pub(in crate::editor) struct Entry {
     pub comparison: Option<Comparison>,
     /// If it is one of the project's scenarios.
     listed_as: Option<Opening>,
+    /// Of that scenario's file, before it was read.
+    stamp: Stamp,
     /// Until it has been drawn.
     picture: Option<Picture>,
     pub thumbnail: Option<TextureHandle>,
@@ -147,6 +149,8 @@ pub(in crate::editor) struct Batch {
     pub entries: Vec<Entry>,
     /// The documents as they were when it was run.
     of: Option<Arc<Case>>,
+    /// What was last asked for: the set, and the scenario that it varies.
+    subject: Option<(Set, Option<String>)>,
     /// Counts the batches that have ended.
     pub number: u64,
     /// With its name.
@@ -163,6 +167,11 @@ impl Batch {
         settings: BatchSettings,
         material: usize,
     ) {
+        // A baseline is for the runs that it was loaded with, and for those again after an edit.
+        let subject = (settings.set, (settings.set != Set::Project).then(|| open.name.clone()));
+        if self.subject.replace(subject.clone()) != Some(subject) {
+            self.set_baseline(None);
+        }
         let mut listed =
             if settings.set == Set::Project { workspace.scenarios() } else { Vec::new() };
         let dark = context.global_style().visuals.dark_mode;
@@ -173,6 +182,7 @@ impl Batch {
             listed.iter_mut().for_each(|it| it.name = stem_of(&it.name));
             let names = listed.iter_mut().map(|it| &mut it.name);
             tell_apart(names.chain(cases.iter_mut().map(|it| &mut it.name)));
+            let stamps: Vec<Stamp> = listed.iter().map(|it| stamp_of(&it.opening)).collect();
             let mut unreadable = Vec::new();
             for entry in &listed {
                 let name = entry.name.clone();
@@ -192,9 +202,13 @@ impl Batch {
                 .into_iter()
                 .zip(outcomes)
                 .map(|(case, it)| (case.name, it.map_err(|error| error.to_string())));
-            let entry = |(name, outcome): (String, _)| Entry {
-                listed_as: listed.iter().find(|it| it.name == name).map(|it| it.opening.clone()),
-                ..Entry::new(name, outcome, top, dark)
+            let entry = |(name, outcome): (String, _)| {
+                let place = listed.iter().position(|it| it.name == name);
+                Entry {
+                    listed_as: place.map(|it| listed[it].opening.clone()),
+                    stamp: place.and_then(|it| stamps[it]),
+                    ..Entry::new(name, outcome, top, dark)
+                }
             };
             (open, named.chain(unreadable).map(entry).collect())
         };
@@ -226,15 +240,30 @@ impl Batch {
         }
     }
 
-    /// Whether the documents have changed since it was run. Opening one of its runs is no change.
-    pub fn is_older_than(&self, now: &Arc<Case>) -> bool {
-        let Some(then) = self.of.as_ref().filter(|then| !Arc::ptr_eq(then, now)) else {
-            return false;
+    /// Why its results say nothing of the documents as they are `now`, if they do not. Opening one of
+    /// its runs is no change.
+    pub fn why_out_of_date(&self, now: Option<&Arc<Case>>) -> Option<&'static str> {
+        if self.job.is_some() {
+            return Some("these are still the former results");
+        }
+        let (then, Some(now)) = (self.of.as_ref()?, now) else {
+            return Some("the documents cannot be run as they are now");
         };
-        let runs = self.entries.iter().filter_map(|it| it.outcome.as_ref().ok());
-        let mut scenarios = runs.map(|it| &it.case.scenario).chain([&then.scenario]);
-        (&then.library, &then.configuration) != (&now.library, &now.configuration)
-            || scenarios.all(|it| *it != now.scenario)
+
+        let is_open =
+            |entry: &Entry| entry.outcome.as_ref().is_ok_and(|it| it.case.scenario == now.scenario);
+        let is_edited = !Arc::ptr_eq(then, now)
+            && ((&then.library, &then.configuration) != (&now.library, &now.configuration)
+                || then.scenario != now.scenario && !self.entries.iter().any(is_open));
+        let has_changed = |entry: &Entry| {
+            let is_saved_anew =
+                entry.listed_as.as_ref().is_some_and(|it| stamp_of(it) != entry.stamp);
+            let link =
+                entry.outcome.as_ref().ok().and_then(|it| it.case.scenario.family.asset.link());
+            is_saved_anew && !is_open(entry) || link.is_some_and(|it| !it.is_fresh())
+        };
+        (is_edited || self.entries.iter().any(has_changed))
+            .then_some("the documents have changed since these runs")
     }
 
     /// What shows an entry in the preview: its file, or else a scenario without one.
@@ -282,7 +311,15 @@ impl Entry {
             .as_ref()
             .ok()
             .and_then(|it| Picture::of_outcome(it, top, THUMBNAIL, dark).into_iter().next_back());
-        Self { name, outcome, comparison: None, listed_as: None, picture, thumbnail: None }
+        Self {
+            name,
+            outcome,
+            comparison: None,
+            listed_as: None,
+            stamp: None,
+            picture,
+            thumbnail: None,
+        }
     }
 
     /// Whether there is anything for it to pass or fail.
@@ -293,6 +330,10 @@ impl Entry {
     pub fn passes(&self, tolerance: f64) -> bool {
         self.outcome.as_ref().is_ok_and(|it| it.is_accepted(self.comparison.as_ref(), tolerance))
     }
+}
+
+fn stamp_of(opening: &Opening) -> Stamp {
+    if let Opening::Path(path) = opening { stamp(path) } else { None }
 }
 
 fn stem_of(name: &str) -> String {

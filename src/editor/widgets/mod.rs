@@ -242,9 +242,21 @@ pub(super) fn work_button(
     cancelled.then_some(false)
 }
 
-/// The icon and the colour that say whether something holds.
-pub(super) fn verdict_mark(ui: &Ui, passed: bool) -> (Icon, Color32) {
-    if passed { (Icon::CircleCheck, palette(ui).good) } else { (Icon::CircleX, palette(ui).error) }
+/// The icon and the colour that say whether something holds, or with `None` that this is not known.
+pub(super) fn verdict_mark(ui: &Ui, passed: impl Into<Option<bool>>) -> (Icon, Color32) {
+    match passed.into() {
+        Some(true) => (Icon::CircleCheck, palette(ui).good),
+        Some(false) => (Icon::CircleX, palette(ui).error),
+        None => (Icon::CircleDashed, palette(ui).weak),
+    }
+}
+
+/// Dims all that follows while it is out of date. It takes a moment, so a quick rerun does not flicker.
+pub(super) fn fade_unless(ui: &mut Ui, is_current: bool) {
+    const SECONDS: f32 = 0.25;
+    let faded =
+        ui.ctx().animate_bool_with_time(ui.make_persistent_id("out of date"), !is_current, SECONDS);
+    ui.multiply_opacity(1.0 - 0.65 * faded);
 }
 
 /// What stands at the start of a [`ListRow`].

@@ -20,7 +20,7 @@ use crate::{
 const NARROWEST: f32 = 200.0;
 const CAPTION_HEIGHT: f32 = 56.0;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_current: bool) {
     let entries = &desk.studies.batch.entries;
     ui.spacing_mut().item_spacing = vec2(2.0 * GAP, 2.0 * GAP);
     let columns =
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                     for (index, entry) in
                         entries.iter().enumerate().skip(row * columns).take(columns)
                     {
-                        card(ui, desk, index, entry, size);
+                        card(ui, desk, index, entry, size, is_current);
                     }
                 });
             }
@@ -45,7 +45,14 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     );
 }
 
-fn card(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, entry: &Entry, size: egui::Vec2) {
+fn card(
+    ui: &mut Ui,
+    desk: &mut Desk<'_>,
+    index: usize,
+    entry: &Entry,
+    size: egui::Vec2,
+    is_current: bool,
+) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let (palette, selected, tolerance) =
         (palette(ui), desk.view.entry == index, desk.view.batch.tolerance);
@@ -59,7 +66,7 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, entry: &Entry, size: egu
             .corner_radius(egui::CornerRadius { nw: 6, ne: 6, sw: 0, se: 0 })
             .paint_at(ui, picture);
     }
-    let (icon, color) = widgets::verdict_mark(ui, entry.passes(tolerance));
+    let (icon, color) = widgets::verdict_mark(ui, is_current.then(|| entry.passes(tolerance)));
     if entry.is_judged() {
         widgets::paint_icon(
             ui,

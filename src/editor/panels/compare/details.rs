@@ -17,7 +17,7 @@ use crate::{
 
 const MOST_POINTS: usize = 300;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_current: bool) {
     ui.take_available_space();
     let entry = &desk.studies.batch.entries[desk.view.entry];
     ui.spacing_mut().item_spacing.x = 4.0 * GAP;
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             None => plot_of_all(left, desk),
         }
         // Columns justify their text.
-        right.vertical(|ui| findings(ui, desk, entry));
+        right.vertical(|ui| findings(ui, desk, entry, is_current));
     });
 }
 
@@ -123,7 +123,7 @@ fn difference_heatmap(ui: &mut Ui, desk: &mut Desk<'_>, changes: &[f64; Cell::CO
     );
 }
 
-fn findings(ui: &mut Ui, desk: &mut Desk<'_>, entry: &Entry) {
+fn findings(ui: &mut Ui, desk: &mut Desk<'_>, entry: &Entry, is_current: bool) {
     let (index, tolerance) = (desk.view.entry, desk.view.batch.tolerance);
     let open = |ui: &mut Ui| {
         if entry.outcome.is_ok()
@@ -143,9 +143,13 @@ fn findings(ui: &mut Ui, desk: &mut Desk<'_>, entry: &Entry) {
             Ok(outcome) => outcome,
             Err(cause) => return widgets::problem(ui, cause),
         };
-        entry.comparison.iter().for_each(|it| differences(ui, it, tolerance));
+        entry
+            .comparison
+            .iter()
+            .filter(|_| is_current)
+            .for_each(|it| differences(ui, it, tolerance));
         for (expectation, finding) in &outcome.findings {
-            let (icon, color) = widgets::verdict_mark(ui, finding.passed());
+            let (icon, color) = widgets::verdict_mark(ui, is_current.then(|| finding.passed()));
             widgets::note(ui, icon, color, &format!("{expectation}: {}", finding.observed));
         }
         let (scenario, configuration) = (&outcome.case.scenario, &outcome.case.configuration);

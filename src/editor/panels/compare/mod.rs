@@ -21,12 +21,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
         return;
     }
-    if batch.job.is_some() {
-        ui.weak("Running. These are still the former results.");
-    } else if desk.preview.case.as_ref().is_some_and(|now| batch.is_older_than(now)) {
-        widgets::warning(ui, "The documents have changed since these runs.");
+    let out_of_date = batch.why_out_of_date(desk.preview.case.as_ref());
+    match out_of_date {
+        Some(why) => settings::no_verdict(ui, why),
+        None => settings::baseline(ui, desk),
     }
-    settings::baseline(ui, desk);
+    let is_current = out_of_date.is_none();
+    widgets::fade_unless(ui, is_current);
     desk.view.entry = desk.view.entry.min(batch.entries.len() - 1);
     let lower = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
     let lower = Panel::bottom("run of the batch")
@@ -34,6 +35,6 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         .resizable(true)
         .default_size(200.0)
         .size_range(140.0..=420.0);
-    lower.show(ui, |ui| details::show(ui, desk));
-    CentralPanel::no_frame().show(ui, |ui| cards::show(ui, desk));
+    lower.show(ui, |ui| details::show(ui, desk, is_current));
+    CentralPanel::no_frame().show(ui, |ui| cards::show(ui, desk, is_current));
 }

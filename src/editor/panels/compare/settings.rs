@@ -8,7 +8,7 @@ use crate::{
         command::PathPurpose,
         panels::Desk,
         studies::{BatchSettings, Output, Set, StudyCommand},
-        theme::ROW,
+        theme::{ROW, palette},
         widgets::{
             self,
             form::{self, NumberField},
@@ -130,6 +130,18 @@ fn checklist<'a, T: PartialEq>(
                 }
             }
         });
+    });
+}
+
+/// In place of the tally, while the results are out of date.
+pub(super) fn no_verdict(ui: &mut Ui, why: &str) {
+    let save = |ui: &mut Ui| {
+        ui.add_enabled(false, egui::Button::new("Save results"))
+            .on_disabled_hover_text("Run it again first");
+    };
+    split_row(ui, save, |ui| {
+        ui.label(widgets::icon(Icon::CircleDashed).color(palette(ui).warning));
+        ui.colored_label(palette(ui).warning, format!("No verdict: {why}"));
     });
 }
 
