@@ -7,7 +7,7 @@ use super::{
     dialogs::{self, Prompt},
     geometry::GeometryReader,
     graphics::{self, Graphics},
-    heatmap::Reading,
+    heatmap::{Reading, Since},
     panels::{self, Desk},
     preferences::Preferences,
     preview::Preview,
@@ -224,6 +224,11 @@ impl eframe::App for Editor {
             from_window.extend(self.opened_geometry());
         }
         let reading = Reading::of(&self.workspace, &self.preview, &self.view);
+        let has_ended = self.preview.current().is_some_and(|run| run.hash.is_some());
+        let is_gone = has_ended && reading.as_ref().is_none_or(|it| it.isolated.is_none());
+        if is_gone && matches!(self.view.heatmap.since, Since::Impact(_)) {
+            self.view.heatmap.since = Since::Start;
+        }
         let mut desk = Desk {
             reading: reading.as_ref(),
             workspace: &self.workspace,

@@ -29,6 +29,11 @@ impl Impact {
         channels.find_map(|it| Assessment::between(&self.before, &self.after, it).most_damaged())
     }
 
+    /// Whether it is the one that began at `tick` in a run of slightly other documents.
+    pub fn begins_near(&self, tick: Tick) -> bool {
+        self.first.0.abs_diff(tick.0) <= Tick::nearest(QUIET / 2.0).0
+    }
+
     /// Whether it was mainly vector damage.
     pub fn is_blast(&self) -> bool {
         use Source::{Capsule, ImpactSpread, Shear, ShockWave, Triangle};

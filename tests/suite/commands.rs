@@ -98,7 +98,7 @@ fn bad_flags_are_refused_with_a_remedy() {
         (["--set", "speed=50"], "needs a scenario with a vehicle"),
         (["--material", "Stele"], "did you mean \"Steel\""),
         (["--library", WALL], "a library is needed"),
-        (["--csv", LIBRARY], "The run reads this file"),
+        (["--csv", LIBRARY], "is an input"),
     ] {
         briefly(&project, &flags).assert_ends(2, complaint);
     }

@@ -59,3 +59,8 @@ fn the_other_files_of_version_1_open_whole() {
             .contains(r#"field="Flavour" value="nutty""#)
     );
 }
+
+#[test]
+fn the_samples_of_the_first_release_still_meet_their_expectations() {
+    Project::new().run(&["run", &frozen("release-0.1")]).assert_ends(0, "");
+}

@@ -2,9 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod cases;
 mod commands;
+mod engine_files;
 mod frozen;
 mod meshes;
+#[cfg(unix)]
+mod outputs;
 mod qa;
 mod samples;
 #[cfg(unix)]
@@ -57,6 +61,15 @@ impl Project {
 
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
     }
 
     fn run(&self, arguments: &[&str]) -> Output {

@@ -14,7 +14,7 @@ fn a_fractured_mesh_is_described_run_and_follows_its_file() {
     assert_eq!(project.run(&["info", "step.ron", "--json"]).json()["bonds"], asset["bonds"]);
     project
         .run(&[&fracture[..], &["libraries/starter.ron"]].concat())
-        .assert_ends(2, "not an asset");
+        .assert_ends(2, "holds a library");
 
     let scenario = r#"(kind: "scenario", version: 1, duration: 0.1, family: (asset: File(file: "..\\step.ron"),
         parts: [(name: "Step", material: (name: "Steel"), density: 1000)]))"#;

@@ -90,8 +90,8 @@ fn an_output_replaces_no_library_and_no_input() {
     let project = Project::new();
     project.run(&["convert", "libraries/starter.ron", "table.csv"]).assert_ends(0, "");
     project.run(&["run", COVER, "--csv", "table.csv"]).assert_ends(2, "another name");
-    project.run(&["run", COVER, "--junit", COVER]).assert_ends(2, "reads this file");
-    project.run(&["convert", "table.csv", "./table.csv"]).assert_ends(2, "This is the input");
+    project.run(&["run", COVER, "--junit", COVER]).assert_ends(2, "is an input");
+    project.run(&["convert", "table.csv", "./table.csv"]).assert_ends(2, "is an input");
     project.run(&["check", "table.csv", COVER]).assert_ends(0, "");
     fs::write(project.path("faulty.csv"), "name,health\nOak,lots").unwrap();
     project.run(&["run", COVER, "--csv", "faulty.csv"]).assert_ends(2, "another name");

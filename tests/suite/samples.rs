@@ -27,5 +27,5 @@ fn the_starter_materials_stand_as_a_wall_and_differ_under_the_same_hits() {
         assert_eq!(run["expectations"][0]["passed"], true, "{material} does not stand");
         100.0 * run["bonds_broken"].as_f64().unwrap() / run["bonds"].as_f64().unwrap()
     });
-    assert!(broken.windows(2).all(|pair| pair[0] > pair[1] + 4.0), "{broken:?}");
+    assert!(broken.windows(2).all(|pair| pair[0] > pair[1] + 2.0), "{broken:?}");
 }

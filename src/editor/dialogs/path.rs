@@ -18,9 +18,7 @@ use crate::{
         widgets,
         workspace::{Opening, SaveTarget, Workspace},
     },
-    formats::{
-        MATERIAL_EXTENSION, MESH_EXTENSIONS, ProjectFolder, TABLE_EXTENSIONS, has_extension,
-    },
+    formats::{Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS, has_extension},
 };
 
 /// rfd reports a missing dialog service as a cancel. No person cancels this fast.
@@ -242,8 +240,7 @@ impl PathPrompt {
                 self.complaint = std::fs::create_dir_all(&path)
                     .err()
                     .map(|it| format!("The folder cannot be made: {it}."));
-                let materials =
-                    crate::formats::Listing::of(&path).with_extension(MATERIAL_EXTENSION);
+                let materials = Listing::of(&path).with_extension(MATERIAL_EXTENSION);
                 let has_materials = !materials.files.is_empty();
                 self.about_to_replace = Some(path.clone())
                     .filter(|path| has_materials && warned_of.as_ref() != Some(path));

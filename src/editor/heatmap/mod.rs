@@ -23,8 +23,8 @@ pub(super) enum Since {
     Start,
     /// It keeps its values through edits, so a run can be compared with an earlier one.
     Snapshot { name: String, sections: Arc<Snapshot> },
-    /// One impact alone, by its place in the list.
-    Impact(usize),
+    /// One impact alone, by the tick in which it begins. An edit may add or remove others before it.
+    Impact(Tick),
 }
 
 /// How the sections are being looked at.
@@ -61,6 +61,8 @@ pub(super) struct Reading {
     /// `None` for a game's snapshot, whose units are its own.
     pub bands: Option<SeverityBands>,
     pub impacts: Vec<Impact>,
+    /// The position of the one that is shown alone.
+    pub isolated: Option<usize>,
     /// The vehicle in the preview, in its asset's frame.
     pub vehicle: Option<(Grid, Arc<Contours>)>,
     /// Says in a few words which damage this is.
@@ -89,6 +91,28 @@ impl Export {
     }
 }
 
+/// The top of the scale for a run whose worst cell ends at `highest`. It is never so low that a
+/// scratch gets the colour of a wreck.
+fn scale_for(
+    end: &Snapshot,
+    channel: Channel,
+    highest: f64,
+    bands: SeverityBands,
+    mass: f64,
+) -> f64 {
+    /// m/s. One cell takes about this change of speed in a moderate crash.
+    const LEAST_BLOW: f64 = 2.5;
+    /// Impacts that harm nothing stay in this share of the scale.
+    const HARMLESS: f64 = 0.25;
+    match channel {
+        Channel::Beam => highest.max(bands.moderate / 3.0),
+        Channel::Collision if end.total(Channel::Beam) <= bands.minor => {
+            (highest / HARMLESS).max(LEAST_BLOW * mass)
+        }
+        Channel::Collision => highest.max(LEAST_BLOW * mass),
+    }
+}
+
 impl Reading {
     /// Of the opened snapshot if there is one, and else of the vehicle in the preview.
     pub fn of(workspace: &Workspace, preview: &Preview, view: &View) -> Option<Self> {
@@ -96,10 +120,7 @@ impl Reading {
         let run = preview.shown.as_ref().zip(workspace.scenario.content.family.front);
         let vehicle = run
             .map(|(run, front)| (front.grid(run.stage.asset.bounds()), run.stage.contours.clone()));
-        let name = match preview.obstacle {
-            Some(_) => "An earlier run",
-            None => &workspace.scenario.name,
-        };
+        let name = preview.current().map_or("An earlier run", |_| &workspace.scenario.name);
         let (mut new, mut last, impacts, mut caption) = match &workspace.snapshot {
             Some(opened) => (opened.sections, opened.sections, Vec::new(), opened.name.clone()),
             None => {
@@ -110,13 +131,17 @@ impl Reading {
                 (at(now)?, at(run.last_tick)?, run.impacts.clone(), caption)
             }
         };
-        let mut old = Snapshot::default();
+        let (mut old, mut isolated) = (Snapshot::default(), None);
         match since {
             Since::Snapshot { name, sections } => {
                 old = **sections;
                 caption += &format!(", since {name}");
             }
-            Since::Impact(index) if let Some(impact) = impacts.get(*index) => {
+            &Since::Impact(tick)
+                if let Some(index) = impacts.iter().position(|it| it.begins_near(tick)) =>
+            {
+                let impact = &impacts[index];
+                isolated = Some(index);
                 (old, new, last) = (impact.before, impact.after, impact.after);
                 caption = format!("{name}, impact {} alone", index + 1);
             }
@@ -126,13 +151,20 @@ impl Reading {
         // By the end of the run, so that the colours mean the same throughout.
         let last = last.since(&old);
         let highest = Cell::all().map(|cell| last.get(channel, cell)).fold(0.0, f64::max);
+        let bands =
+            workspace.snapshot.is_none().then_some(workspace.configuration.content.severity_bands);
+        let top = match bands.zip(run) {
+            Some((bands, (run, _))) => {
+                let mass = workspace.scenario.content.family.mass_of(&run.stage.asset);
+                scale_for(&last, channel, highest, bands, mass)
+            }
+            None => highest,
+        };
         Some(Self {
             assessment: Assessment::with_reference(&old, &new, channel, reference),
-            top: locked[channel as usize].unwrap_or(if highest > 0.0 { highest } else { 1.0 }),
-            bands: workspace
-                .snapshot
-                .is_none()
-                .then_some(workspace.configuration.content.severity_bands),
+            top: locked[channel as usize].unwrap_or(if top > 0.0 { top } else { 1.0 }),
+            bands,
+            isolated,
             old,
             new,
             impacts,

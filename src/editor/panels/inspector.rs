@@ -40,6 +40,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, selection: Selection) {
 fn force(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let before = &desk.scenario().forces[index];
     let mut force = before.clone();
+    let start_renaming = std::mem::take(&mut desk.view.start_renaming_force);
     let buttons = |ui: &mut Ui| {
         buttons(ui, desk, "Remove force");
         repeat(ui, desk, index);
@@ -51,6 +52,9 @@ fn force(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         let name = ui
             .add(name.desired_width(ui.available_width() - 18.0))
             .accessible_name("Name of the force");
+        if start_renaming {
+            widgets::focus_and_select(&name, &force.name);
+        }
         name.on_hover_text(
             "What it is called, such as Pistol. Expectations refer to hits by name.",
         );

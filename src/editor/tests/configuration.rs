@@ -16,6 +16,7 @@ fn the_iterations_reach_the_preview_at_once_and_are_saved() {
     session.outcome();
     assert!(session.shows("cut short"));
 
+    session.fill("Stress solver iterations", "50,000");
     session.fill("Stress solver iterations", "60000");
     session.click("Save project");
     let saved = formats::load_configuration(session.path("blastlab.ron")).unwrap();

@@ -220,7 +220,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
 
     session.command("material car frame");
     session.fill("Health", "20");
-    assert!(session.shows("The documents have changed"));
+    assert!(session.shows("the documents have changed"));
     session.click("Run");
     let changes: Vec<f64> =
         session.finish_batch().iter().map(|it| it.comparison.as_ref().unwrap().largest()).collect();

@@ -84,10 +84,11 @@ fn a_failed_open_names_the_line_and_changes_nothing() {
 fn a_failed_save_keeps_the_edits_and_the_window() {
     let mut session = Session::on_new_project();
     fs::remove_dir_all(session.path("libraries")).unwrap();
+    fs::write(session.path("libraries"), "a file in the folder's place").unwrap();
     session.fill("Health", "42");
     session.control(Key::Q);
     session.click("Save");
-    assert!(session.shows("Cannot be written") && !session.editor().may_close);
+    assert!(session.shows("Cannot be made") && !session.editor().may_close);
     assert!(session.editor().workspace.has_edits());
 }
 
@@ -104,11 +105,10 @@ fn save_as_asks_before_it_replaces_a_file() {
 
 #[test]
 fn an_o3de_library_is_previewed_and_saved_in_place() {
-    let xml = r#"<ObjectStream version="3"><Class type="{55F38C86-0767-4E7F-830A-A4BF624BE4DA}">
-        <Class field="Properties"><Class field="element"><Class field="Configuration">
-        <Class field="MaterialName" value="Soft"/></Class></Class></Class></Class></ObjectStream>"#;
-    let mut session =
-        Session::on_project(|root| fs::write(root.join("game.blastmaterial"), xml).unwrap());
+    let mut session = Session::on_project(|root| {
+        let library = crate::material::Library::new(vec![Material::new("Soft")]);
+        formats::save_library(root.join("game.blastmaterial"), &library).unwrap();
+    });
     session.control(Key::O);
     session.give_path("game.blastmaterial");
     assert!(session.shows("the selected Soft stands in"));

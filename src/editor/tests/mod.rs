@@ -10,6 +10,7 @@ mod preview;
 mod safety;
 mod studies;
 mod table;
+mod truth;
 mod vehicles;
 
 use std::{

@@ -105,3 +105,31 @@ fn an_export_to_a_folder_asks_before_it_replaces_materials() {
     session.click("Replace");
     assert_eq!(exported(&session), 5.0);
 }
+
+#[test]
+fn edits_to_one_material_of_a_folder_and_changes_to_another_are_both_kept() {
+    let mut session = o3de_project(Form::IterationsOnly);
+    let healths = |it: &Session| -> Vec<f32> {
+        formats::load_library(it.path("Assets"))
+            .unwrap()
+            .materials
+            .iter()
+            .map(|it| it.health)
+            .collect()
+    };
+    session.fill("Health", "5");
+    session.control(Key::D);
+    session.enter("Pine");
+    let stone = session.path("Assets/Stone.blastmaterial");
+    fs::write(&stone, fs::read_to_string(&stone).unwrap().replacen("1.0000000", "77.000000", 1))
+        .unwrap();
+    for health in ["6", "7", "8"] {
+        session.fill("Health", health);
+        session.send(crate::editor::command::FileCommand::SaveEdits {
+            overwrite: Vec::new(),
+            then: Some(crate::editor::command::FileCommand::CloseSnapshot.into()),
+        });
+        assert!(session.editor().prompt.is_none());
+    }
+    assert_eq!(healths(&session), [5.0, 8.0, 77.0]);
+}

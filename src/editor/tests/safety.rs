@@ -106,6 +106,77 @@ fn a_reload_loses_only_the_edits_that_it_asked_about() {
 }
 
 #[test]
+fn the_drafts_of_two_editors_are_both_offered() {
+    let mut session = Session::on_project(|root| fs::create_dir(root.join(".drafts")).unwrap());
+    for health in ["4321", "8765"] {
+        session.fill("Health", health);
+        let holds_it = |file: fs::DirEntry| {
+            fs::read_to_string(file.path()).is_ok_and(|it| it.contains(health))
+        };
+        session.wait_until(|it| fs::read_dir(it.path(".drafts")).unwrap().flatten().any(holds_it));
+        let Session { harness, folder } = session;
+        drop(harness);
+        session = Session::start_in(folder);
+        session.click("Ask next time");
+    }
+    session.command("bring back");
+    assert_eq!(session.harness.query_all_by_label("Restore").count(), 2);
+    session.click("Discard");
+    session.click("Restore");
+    assert_eq!(session.selected().health, 8765.0);
+}
+
+#[test]
+fn overwrite_covers_only_the_file_that_was_named() {
+    let mut session = Session::on_new_project();
+    session.fill("Health", "42");
+    session.fill("Duration", "1.25");
+    change_on_disk(&session, "222");
+    session.wait_for("while you were editing");
+    session.click("Keep my edits");
+    session.control(Key::S);
+    let wall = session.path("scenarios/wall.ron");
+    fs::write(&wall, fs::read_to_string(&wall).unwrap().replace("duration: 3.0", "duration: 2.25"))
+        .unwrap();
+    session.click("Overwrite");
+    assert!(session.shows("wall.ron") && formats::load_scenario(&wall).unwrap().duration == 2.25);
+}
+
+#[test]
+fn a_deleted_file_is_saved_again_even_if_the_library_is_read_only() {
+    let mut session = Session::on_new_project();
+    let mut permissions = fs::metadata(session.path(LIBRARY)).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(session.path(LIBRARY), permissions).unwrap();
+    fs::remove_dir_all(session.path("scenarios")).unwrap();
+    session.wait_for("The scenario has unsaved changes");
+    session.fill("Health", "42");
+    session.control(Key::S);
+    assert!(session.shows("read-only") && session.path("scenarios/wall.ron").is_file());
+}
+
+#[test]
+fn a_save_first_lists_the_comments_and_the_scenarios_that_it_would_lose() {
+    let by_name = "(kind: \"scenario\", version: 1, duration: 0.1, family: (asset: BuiltIn(shape: Wall, size: (1, 1, 1), \
+        chunks: 2), parts: [(name: \"Wall\", material: (name: \"Brick\"), density: 900)]))";
+    let mut session = Session::on_project(|root| {
+        fs::write(root.join("scenarios/wall.ron"), by_name).unwrap();
+        fs::write(root.join("scenarios/yard.ron"), by_name).unwrap();
+        let library = fs::read_to_string(root.join(LIBRARY)).unwrap();
+        fs::write(root.join(LIBRARY), format!("// Ours\n{library}")).unwrap();
+    });
+    session.press(Modifiers::NONE, Key::F2);
+    session.enter("Clay");
+    assert!(session.editor().preview.missing.is_empty());
+    session.control(Key::S);
+    assert!(
+        session.shows("The comments in starter.ron")
+            && session.shows("yard.ron knows \"Clay\" only as \"Brick\"")
+    );
+    assert!(fs::read_to_string(session.path(LIBRARY)).unwrap().starts_with("// Ours"));
+}
+
+#[test]
 fn the_user_is_told_when_no_copy_of_edits_can_be_kept() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(".drafts"), "not a folder").unwrap();

@@ -5,13 +5,13 @@ use std::fs;
 use super::*;
 use crate::editor::{
     command::{Command, FileCommand, LibraryCommand, ScenarioCommand},
-    studies::StudyCommand,
+    studies::{Output, Set, StudyCommand},
     view::Selection,
     workspace::Opening,
 };
 
 impl Session {
-    fn send(&mut self, command: impl Into<Command>) {
+    pub(super) fn send(&mut self, command: impl Into<Command>) {
         let context = self.harness.ctx.clone();
         self.harness.state_mut().execute(&context, command.into(), None);
     }
@@ -42,7 +42,7 @@ fn a_card_opens_its_own_file_among_scenarios_of_one_name() {
     for (entry, seed) in [(1, 11), (0, 10)] {
         session.send(StudyCommand::OpenEntry(entry));
         session.click("Compare");
-        assert!(!session.shows("The documents have changed"));
+        assert!(!session.shows("the documents have changed"));
         assert!(
             session.scenario().seed == seed && session.editor().workspace.scenario.path.is_some()
         );
@@ -58,7 +58,31 @@ fn a_cancelled_batch_leaves_the_former_results_marked_as_old() {
     session.send(StudyCommand::RunBatch);
     session.send(StudyCommand::Cancel);
     session.settle();
-    assert!(session.shows("The documents have changed"));
+    assert!(session.shows("the documents have changed"));
+}
+
+#[test]
+fn a_batch_that_is_out_of_date_gives_no_verdict_and_a_baseline_goes_with_its_batch() {
+    let mut session = on_walls(&["wall", "other"]);
+    session.control(Key::R);
+    session.finish_batch();
+    let baseline = session.path("baseline.json");
+    session.send(StudyCommand::Write(Output::Baseline, baseline.clone()));
+    session.send(StudyCommand::LoadBaseline(baseline));
+    session.fill("Health", "20");
+    assert!(session.shows("No verdict") && !session.shows("runs pass"));
+    session.send(StudyCommand::Write(Output::Html, session.path("report.html")));
+    session.settle();
+    assert!(!session.path("report.html").exists());
+    session.click("OK");
+
+    session.control(Key::R);
+    assert!(session.finish_batch().iter().all(|it| it.comparison.is_some()));
+    assert!(session.shows("of 2 runs pass"));
+    fs::write(session.path("scenarios/other.ron"), "").unwrap();
+    session.wait_for("No verdict");
+    session.send(StudyCommand::Compare(Set::Rules));
+    assert!(session.finish_batch().iter().all(|it| it.comparison.is_none()));
 }
 
 #[test]

@@ -37,3 +37,11 @@ fn other_encodings_and_objects_are_refused_by_name() {
             .all(|end| read(&bytes[..end]).unwrap_err().cause().contains("cut off"))
     );
 }
+
+#[test]
+fn a_chunk_without_a_hull_keeps_its_place_and_its_mass_in_the_graph() {
+    let asset = read(&blast::writer::two_cubes_with(true, [1, 0, 1, 1, 0])).unwrap();
+    assert_eq!((asset.chunks().len(), asset.bonds().len()), (2, 2));
+    assert_eq!(asset.authored().unwrap().nodes[0].volume, 1.0);
+    assert_eq!(asset.node_center(ChunkId::at(0)).distance(asset.node_center(ChunkId::at(1))), 1.0);
+}

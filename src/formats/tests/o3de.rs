@@ -2,16 +2,16 @@ use super::*;
 use crate::{formats::o3de::configuration::guid_of, project::RuleSet};
 
 pub(super) const BY_HAND: &str = r#"<ObjectStream version="3">
-<Class type="{55f38c86-0767-4e7f-830a-a4bf624be4da}"><Class field="Properties">
-  <Class field="element">
-    <Class field="Configuration">
-      <Class field="MaterialName" value="Oak &amp; ash"/>
-      <Class field="Health" value="1"/>
-      <Class field="HEALTH" value="1.25e2"/>
+<Class type="{55f38c86-0767-4e7f-830a-a4bf624be4da}"><Class field="Properties" type="{918D446F-117B-5C7E-B5EE-9BAFAF9625BF}">
+  <Class field="element" type="{E380E174-BCA3-4BBB-AA39-8FAD39005B12}">
+    <Class field="Configuration" type="{BEC875B1-26E4-4A4A-805E-0E880372720D}">
+      <Class field="MaterialName" value="Oak &amp; ash" type="{03AAAB3F-5C47-5A66-9EBC-D5FA4DB353C9}"/>
+      <Class field="Health" value="1" type="{EA2C3E90-AFBE-44D4-A90D-FAAF79BAF93D}"/>
+      <Class field="HEALTH" value="1.25e2" type="{EA2C3E90-AFBE-44D4-A90D-FAAF79BAF93D}"/>
       <Class field="Flavour" value="nutty"/>
-      <Class field="ForceDivider" value="0.0000000"/>
+      <Class field="ForceDivider" value="0.0000000" type="{EA2C3E90-AFBE-44D4-A90D-FAAF79BAF93D}"/>
     </Class>
-    <Class field="UID"><Class field="BlastMaterialId" value="{0A1B2C3D-0000-4000-8000-00000000000F}"/></Class>
+    <Class field="UID" type="{BDB30505-C93E-4A83-BDD7-41027802DE0A}"><Class field="BlastMaterialId" value="{0A1B2C3D-0000-4000-8000-00000000000F}" type="{E152C105-A133-4D03-BBF8-3D4B2FBA3E2A}"/></Class>
   </Class>
 </Class></Class>
 </ObjectStream>"#;
@@ -59,13 +59,14 @@ fn xml_is_read_as_the_engine_reads_it() {
 
 #[test]
 fn what_the_engine_would_misread_opens_as_it_would_with_the_problem_listed() {
-    let wrong_type = "\"HEALTH\" type=\"{43DA906B-7DEF-4CA8-9790-854106D3F983}\"";
-    let alone = BY_HAND.replace("<Class field=\"Health\" value=\"1\"/>", "");
+    let float = "{EA2C3E90-AFBE-44D4-A90D-FAAF79BAF93D}";
+    let alone =
+        BY_HAND.replace(&format!("<Class field=\"Health\" value=\"1\" type=\"{float}\"/>"), "");
     for (old, new, health, line, cause) in [
         ("1.25e2", "12,5", 12.0, 7, "reads it as 12"),
         ("1.25e2", "lots", 0.0, 7, "reads it as 0"),
         ("HEALTH", "Helth", 1.0, 7, "did you mean `Health`"),
-        ("\"HEALTH\"", wrong_type, 1.0, 7, "wrong type"),
+        ("e2\" type=\"{EA2C3E90", "e2\" type=\"{43DA906B", 1.0, 7, "wrong type"),
         ("0A1B2C3D", "nope", 125.0, 11, "not a UUID"),
     ] {
         let text = alone.replace(old, new);

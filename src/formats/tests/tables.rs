@@ -20,7 +20,7 @@ fn a_table_is_read_however_it_was_saved() {
         german.replace("\r\n", "\r").replace(';', "\t").replace('.', "\u{a0}").into_bytes(),
         encoding_rs::WINDOWS_1252.encode(german).0.into_owned(),
         utf16(u16::to_le_bytes, &format!("\u{feff}{german}")),
-        utf16(u16::to_be_bytes, german),
+        utf16(u16::to_be_bytes, &format!("\u{feff}{german}")),
         "name,health,force_divider\nBéton,\"12,500\",.5\n\"Oak, old\",1E+03,1".into(),
         "name,health,divider,notes\nBéton,12500,.5,\"a \"\"b\"\"\r\nc\" \n\"Oak, old\",1000,1,\"d\ne\"".into(),
     ] {

@@ -18,7 +18,7 @@ use crate::{
         },
     },
     render::Overlay,
-    sections::{Cell, Channel, Reference},
+    sections::{Cell, Channel, Reference, Severity},
     study::Impact,
 };
 
@@ -56,8 +56,8 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
         });
     };
     split_row(ui, export, |ui| {
-        if let Some(bands) = reading.bands {
-            let severity = bands.severity_of(reading.overall_damage());
+        let severity = reading.bands.map(|bands| bands.severity_of(reading.overall_damage()));
+        if let Some(severity) = severity {
             let badge = Frame::new()
                 .fill(severity_color(ui, severity))
                 .corner_radius(9)
@@ -68,6 +68,16 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
                 .show(ui, |ui| ui.label(text))
                 .inner
                 .on_hover_text("The bands are set in Tools > Blast Configuration.");
+            if severity == Severity::NoDamage && reading.assessment.channel() == Channel::Collision
+            {
+                let struck = reading
+                    .assessment
+                    .most_damaged()
+                    .map(|it| format!("but struck: {}", it.name()));
+                ui.add(Label::new(RichText::new(struck.unwrap_or_default()).weak()).truncate())
+                    .on_hover_text("The map shows the impacts, which have harmed nothing.");
+                return;
+            }
             ui.weak(compact(reading.overall_damage()))
                 .on_hover_text("Overall damage: the sum of beam damage");
         }

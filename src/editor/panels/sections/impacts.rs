@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (index, impact) in reading.impacts.iter().enumerate() {
-            let selected = desk.view.heatmap.since == Since::Impact(index);
+            let selected = reading.isolated == Some(index);
             let severity = bands.severity_of(impact.damage());
             // A parked vehicle's speed says nothing about what hit it.
             let how = match impact.cause {
@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
                 desk.send(ViewCommand::CountSince(if selected {
                     Since::Start
                 } else {
-                    Since::Impact(index)
+                    Since::Impact(impact.first)
                 }));
                 desk.send(ViewCommand::Seek(impact.last));
             }

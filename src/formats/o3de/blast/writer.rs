@@ -96,6 +96,11 @@ fn hull(bounds: Bounds) -> Value {
 
 /// A static root of two unit cubes side by side along X, the second in two halves.
 pub(crate) fn two_cubes(is_anchored: bool) -> Vec<u8> {
+    two_cubes_with(is_anchored, [1; 5])
+}
+
+/// `hulls` says by chunk whether it has one.
+pub(crate) fn two_cubes_with(is_anchored: bool, hulls: [u32; 5]) -> Vec<u8> {
     let none = u32::MAX;
     let boxes = [
         (none, [0.0, 0.0], [2.0, 1.0]),
@@ -130,7 +135,9 @@ pub(crate) fn two_cubes(is_anchored: bool) -> Vec<u8> {
         vec![Null, Null, graph, Records(boxes.iter().map(chunk).collect()), bonds],
     );
     let physics = Records(
-        (0..5).map(|index| Record(vec![index, 1, u32::from(index == 0)], vec![])).collect(),
+        (0..5)
+            .map(|index| Record(vec![index, hulls[index as usize], u32::from(index == 0)], vec![]))
+            .collect(),
     );
     let root = Record(
         vec![1_f32.to_bits(); 2],

@@ -1,0 +1,142 @@
+//! O3DE's files: what `check` fails, and what a conversion keeps.
+
+use super::{cases::case, *};
+
+/// A single material of this Health, whose id is `id` or else nil.
+fn single(project: &Project, health: u32, id: Option<&str>) -> String {
+    const ID: &str = "0A1B2C3D-0000-4000-8000-00000000000F";
+    project.write("one.csv", format!("id,name,health\n{ID},One,{health}\n"));
+    project.run(&["convert", "one.csv", "one"]).assert_ends(0, "");
+    project
+        .read("one/One.blastmaterial")
+        .replace(ID, id.unwrap_or("00000000-0000-0000-0000-000000000000"))
+}
+
+#[test]
+fn materials_with_a_missing_or_a_copied_id_come_back_to_their_own_files() {
+    for id in [None, Some("11111111-2222-4333-8444-555555555555")] {
+        for way in ["m.csv", "m.ron", "m.blastmaterial"] {
+            let project = Project::new();
+            let files = [("Cave/Stone", 10), ("City/Stone", 20), ("Wood", 30), ("Yard/Stone", 40)]
+                .map(|(name, health)| {
+                    (format!("Assets/{name}.blastmaterial"), single(&project, health, id))
+                });
+            files.iter().for_each(|(name, text)| project.write(name, text));
+            project.run(&["convert", "Assets", way]).assert_ends(0, "");
+            project.run(&["convert", way, "Assets"]).assert_ends(0, "");
+            assert!(files.iter().all(|(name, text)| project.read(name) == *text), "{way}");
+            assert_eq!(fs::read_dir(project.path("Assets")).unwrap().count(), 4);
+        }
+    }
+}
+
+#[test]
+fn rows_that_could_be_either_of_two_files_are_refused() {
+    let (project, id) = (Project::new(), "11111111-2222-4333-8444-555555555555");
+    for folder in ["Cave", "City"] {
+        project.write(&format!("A/{folder}/Stone.blastmaterial"), single(&project, 1, Some(id)));
+    }
+    project.write("m.csv", format!("id,name,health\n{id},Stone,5\n{id},Stone,6\n"));
+    project.run(&["convert", "m.csv", "A"]).assert_ends(2, "not known which");
+}
+
+#[test]
+fn a_target_keeps_its_form_and_new_files_go_where_they_were_asked_for() {
+    let project = Project::new();
+    let hard = single(&project, 9, None);
+    project.write("A/Old/Hard.blastmaterial", &hard);
+    project.run(&["convert", "A/Old/Hard.blastmaterial", "h.csv"]).assert_ends(0, "");
+    project.run(&["convert", "h.csv", "A/Old/Hard.blastmaterial"]).assert_ends(0, "");
+    assert_eq!(project.read("A/Old/Hard.blastmaterial"), hard);
+
+    project.run(&["convert", &case("files/reserved-names.ron"), "A/"]).assert_ends(0, "");
+    let mut names: Vec<_> = fs::read_dir(project.path("A"))
+        .unwrap()
+        .map(|it| it.unwrap().path().file_stem().unwrap().to_owned())
+        .collect();
+    names.sort();
+    assert_eq!(
+        names,
+        ["Aux_material. wall", "Con_material", "Nul 2", "Old", "con1_material", "con_material.old"]
+    );
+}
+
+/// A project of the earlier generation in `game`, whose library is in this folder.
+fn game(library: &str) -> Project {
+    let project = Project::new();
+    fs::create_dir_all(project.path(&format!("game/{library}"))).unwrap();
+    let library = format!("{library}/m.blastmaterial");
+    project
+        .run(&["convert", "libraries/starter.ron", &format!("game/{library}")])
+        .assert_ends(0, "");
+    project.write(
+        "c.ron",
+        format!("(kind: \"configuration\", version: 1, library: {library:?}, rules: o3de)"),
+    );
+    project.run(&["convert", "c.ron", CONFIGURATION]).assert_ends(0, "");
+    project
+}
+
+const CONFIGURATION: &str = "game/default.blastconfiguration";
+const LIBRARY: &str = "game/assets/m.blastmaterial";
+
+#[test]
+fn check_fails_what_the_engine_would_not_load() {
+    game("assets").run(&["check", "game"]).assert_ends(0, "");
+    game("user").run(&["check", "game"]).assert_ends(1, "a folder that O3DE ignores");
+    for (file, old, new, cause) in [
+        (CONFIGURATION, "}:0,", "}:1,", "is not 0"),
+        (
+            CONFIGURATION,
+            "id={",
+            "id={11111111-2222-4333-8444-555555555555}:0,was={",
+            "only its hint",
+        ),
+        (CONFIGURATION, "\"180\"", "\"-1\"", "reads as 4294967295"),
+        (LIBRARY, "field=\"element\"", "field=\"item\"", "skips this entry"),
+        (LIBRARY, "version=\"3\"", "version=\"2\"", "specializationTypeId"),
+        (LIBRARY, "<ObjectStream", "\u{feff}<ObjectStream", "byte-order mark"),
+    ] {
+        let project = game("assets");
+        project.edit(file, old, new);
+        project.run(&["check", "game"]).assert_ends(1, cause);
+    }
+    let project = game("assets");
+    project.write(LIBRARY, single(&project, 5, None));
+    project.run(&["check", "game"]).assert_ends(1, "a single material, not a library");
+    project
+        .run(&["check", &case("files/leading-blank-line.blastmaterial")])
+        .assert_ends(1, "a blank line");
+    let typeless = case("files/health-without-type.blastmaterial");
+    project.run(&["check", &typeless]).assert_ends(1, "Health has the wrong type or none");
+    assert_eq!(project.run(&["info", &typeless, "--json"]).json()["materials"][0]["health"], 1.0);
+}
+
+#[test]
+fn materials_where_the_engine_does_not_look_are_no_part_of_the_project() {
+    let project = game("assets");
+    let places = [
+        "Build",
+        "User",
+        "install",
+        "a/WIP",
+        "ArtSource/b",
+        "CONTENT_SOURCE",
+        "Gem/Code",
+        "a/Build",
+    ];
+    places.iter().for_each(|it| project.write(&format!("game/{it}/x.blastmaterial"), "broken"));
+    let checked = project.run(&["check", "game"]);
+    assert!(checked.stdout.contains("3 files: 1 problem") && checked.stderr.contains("a/Build"));
+}
+
+#[test]
+fn several_materials_in_one_asset_get_a_warning_under_the_engines_rules() {
+    let run = |name: &str| {
+        Project::new().run(&["run", name, "--set", "rules=o3de", "--set", "duration=0.05"]).stderr
+    };
+    assert!(
+        run("scenarios/car-front.ron").contains("one of each")
+            && !run("scenarios/wall.ron").contains("one of each")
+    );
+}
