@@ -64,3 +64,10 @@ fn the_other_files_of_version_1_open_whole() {
 fn the_samples_of_the_first_release_still_meet_their_expectations() {
     Project::new().run(&["run", &frozen("release-0.1")]).assert_ends(0, "");
 }
+
+#[test]
+fn the_files_of_version_2_open_whole() {
+    let info = |name: &str| Project::new().run(&["info", &frozen(name), "--json"]).json();
+    assert!((info("v2/asset.ron")["volume"].as_f64().unwrap() - 3.6).abs() < 1e-6);
+    assert!((info("v2/of-a-mesh.ron")["size"][0].as_f64().unwrap() - 4.0).abs() < 1e-6);
+}
