@@ -100,7 +100,7 @@ fn damage(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.label(title_text(ui, &format!("Damage by {shown}")));
-        let link = RichText::new(format!("by {other}")).small().color(palette(ui).accent);
+        let link = RichText::new(format!("Show {other}s")).small().color(palette(ui).accent);
         desk.view.plots_by_source ^= ui.add(Button::new(link).frame(false)).clicked();
     });
 

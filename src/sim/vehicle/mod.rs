@@ -5,7 +5,10 @@ mod rig;
 pub(crate) use self::rig::Barrier;
 pub(super) use self::rig::Rig;
 use super::{bonds::Bonds, impacts::Blow, setup::Model};
-use crate::{asset::Bond, sections::{Cell, Channel, Grid, Snapshot}};
+use crate::{
+    asset::Bond,
+    sections::{Cell, Channel, Grid, Snapshot},
+};
 
 /// The overall damage of a vehicle with every bond broken. On this scale the built-in vehicles
 /// reach the default severity bands at the speeds that the manual gives.
@@ -39,7 +42,8 @@ impl Tally {
         let asset = &model.asset;
         // The bonds of an engine's asset may have no area, and then count alike.
         let weight = |bond: &Bond| {
-            let is_seam = bond.chunks().any(|it| asset.chunk(it).part != asset.chunk(bond.chunk).part);
+            let is_seam =
+                bond.chunks().any(|it| asset.chunk(it).part != asset.chunk(bond.chunk).part);
             bond.area.max(1e-12) * if is_seam { SEAM } else { 1.0 }
         };
         let whole: f64 = asset.bonds().iter().map(weight).sum();

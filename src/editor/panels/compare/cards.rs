@@ -88,7 +88,7 @@ fn card(
         );
     };
     line(0.0, entry.name.clone(), theme::bold(12.0), palette.text);
-    let [first, second] = figures(entry, tolerance);
+    let [first, second] = figures(entry, tolerance, is_current);
     line(1.0, first, FontId::proportional(11.0), palette.weak);
     line(
         2.0,
@@ -113,7 +113,7 @@ fn card(
     }
 }
 
-fn figures(entry: &Entry, tolerance: f64) -> [String; 2] {
+fn figures(entry: &Entry, tolerance: f64, is_current: bool) -> [String; 2] {
     let outcome = match &entry.outcome {
         Ok(outcome) => outcome,
         Err(cause) => return ["It cannot be run".to_owned(), cause.clone()],
@@ -136,5 +136,5 @@ fn figures(entry: &Entry, tolerance: f64) -> [String; 2] {
         _ => it.summary(tolerance),
     });
     let plain = if vehicle.is_some() { broken.clone() } else { first_break };
-    [vehicle.unwrap_or(broken), compared.or(failed).unwrap_or(plain)]
+    [vehicle.unwrap_or(broken), compared.or(failed).filter(|_| is_current).unwrap_or(plain)]
 }
