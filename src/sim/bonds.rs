@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Arithmetic, Effect, Entry, Stress, blame::Blame, frame::Damage, setup::Model};
+use super::{Arithmetic, Effect, Entry, Reach, Stress, blame::Blame, frame::Damage, setup::Model};
 use crate::{
     asset::{BondId, ChunkId},
     project::ForceId,
@@ -83,11 +83,15 @@ impl Bonds {
         model.asset.bonds_of(chunk).iter().copied().filter(|&bond| self.holds(bond))
     }
 
-    /// Notes that a force has reached the asset, whether or not it does harm.
-    pub fn land(&mut self, force: ForceId) {
-        if !self.effects[force.index()].has_landed {
-            Arc::make_mut(&mut self.effects)[force.index()].has_landed = true;
+    /// Notes how far a force has come, whether or not it does harm.
+    pub fn land(&mut self, force: ForceId, reach: Reach) {
+        if self.effects[force.index()].reach < reach {
+            Arc::make_mut(&mut self.effects)[force.index()].reach = reach;
         }
+    }
+
+    pub fn land_on(&mut self, force: ForceId, chunk: ChunkId) {
+        self.land(force, if self.connected(chunk) > 0 { Reach::Bonds } else { Reach::Rubble });
     }
 
     /// Subtracts `damage` from an unbroken bond, and enters how it came about.
@@ -158,7 +162,8 @@ impl Bonds {
             Arc::make_mut(&mut self.stress)[bond.index()] = share;
         }
         let entered = &mut self.entered_stress[bond.index()];
-        if share > 1.0 || is_wanted || share > NOTABLE_STRESS.max(*entered * NOTABLE_RISE) {
+        let is_notable = is_wanted || share > NOTABLE_STRESS.max(*entered * NOTABLE_RISE);
+        if share > 1.0 || is_notable && self.ledger.is_some() {
             *entered = share.max(*entered);
             let damage = if share > 1.0 { f64::INFINITY } else { 0.0 };
             self.wear(model, bond, damage, &blame(self.health(bond)), Arithmetic::Stress(stress));

@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, VecDeque};
 
 use glam::DVec3;
 
-use super::{PieceId, world::World};
+use super::{PieceId, Reach, world::World};
 use crate::{
     asset::{BondId, ChunkId, distance_to_segment},
-    project::{Action, Capsule, ImpactSpread, Shear, Triangle},
+    project::{Action, Capsule, ForceId, ImpactSpread, Shear, Triangle},
 };
 
 /// What a walk does when it takes a bond to the world.
@@ -65,16 +65,23 @@ impl World {
         nearest
     }
 
-    /// Whether any chunk is within a hit's reach, although no bond may be.
-    pub fn is_touched_by(&self, action: &Action) -> bool {
+    /// Notes whether a hit has any chunk within its reach, although it may have no bond.
+    pub fn land_hit(&mut self, force: ForceId) {
         const STEPS: u8 = 32;
+        let action = &self.model.setup.forces[force.index()].action;
         let reach = action.radii().map_or(0.0, |[_, outer]| outer);
-        let touches = |point: DVec3| self.chunk_near(point, reach).is_some();
-        match *action {
-            Action::Capsule(Capsule { start, end, .. }) => {
-                (0..=STEPS).any(|step| touches(start.lerp(end, f64::from(step) / f64::from(STEPS))))
+        let points: Vec<DVec3> = match *action {
+            Action::Capsule(Capsule { start, end, .. }) => (0..=STEPS)
+                .map(|step| start.lerp(end, f64::from(step) / f64::from(STEPS)))
+                .collect(),
+            _ => action.focus().into_iter().collect(),
+        };
+        for point in points {
+            if self.bonds.effects[force.index()].reach < Reach::Bonds
+                && let Some((chunk, _)) = self.chunk_near(point, reach)
+            {
+                self.bonds.land_on(force, chunk);
             }
-            _ => action.focus().is_some_and(touches),
         }
     }
 

@@ -107,8 +107,17 @@ impl From<Source> for Cause {
 pub(crate) struct Effect {
     /// The health that it is blamed for.
     pub damage: f64,
-    /// Whether it has reached the asset at all.
-    pub has_landed: bool,
+    pub reach: Reach,
+}
+
+/// How far a force has come towards putting a material to the test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    #[default]
+    Nothing,
+    /// Only chunks that have no bonds left.
+    Rubble,
+    Bonds,
 }
 
 /// The terms of a bond's stress.

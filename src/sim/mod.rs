@@ -28,7 +28,7 @@ mod world;
 pub(crate) use bodies::Pose;
 pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport};
-pub(crate) use ledger::{Arithmetic, Cause, Effect, Entry, Source, Stress};
+pub(crate) use ledger::{Arithmetic, Cause, Effect, Entry, Reach, Source, Stress};
 pub(crate) use pieces::PieceId;
 pub(crate) use rules::o3de::engine_sweeps;
 pub(crate) use setup::Setup;

@@ -164,11 +164,6 @@ impl Simulation {
         let due = model.setup.forces().filter(|(_, force)| Tick::of_event(force.time) == *tick);
         let hits: Vec<ForceId> =
             due.filter(|(_, it)| it.action.damage().is_some()).map(|it| it.0).collect();
-        for &hit in &hits {
-            if self.world.is_touched_by(&self.world.model.setup.forces[hit.index()].action) {
-                self.world.bonds.land(hit);
-            }
-        }
         self.rules.before_motion(&mut self.world, &hits);
         let mut blows = self.launch_and_strike();
         if let Some((rig, _)) = &mut self.vehicle {
@@ -203,13 +198,17 @@ impl Simulation {
     /// Notes which forces have reached the asset, and which pieces they have set moving.
     fn follow_forces(&mut self, direct: &[Blow], impacts: &[Impact]) {
         let World { bonds, pieces, bodies, movers, .. } = &mut self.world;
-        direct.iter().filter_map(|blow| blow.cause.force).for_each(|force| bonds.land(force));
+        for blow in direct {
+            blow.cause.force.into_iter().for_each(|force| bonds.land_on(force, blow.chunk));
+        }
         for impact in impacts {
             for side in impact.contact.sides {
-                let (Some(force), Body::Piece(piece)) = (impact.cause.force, side.body) else {
+                let (Some(force), Body::Piece(piece), Some(chunk)) =
+                    (impact.cause.force, side.body, side.chunk)
+                else {
                     continue;
                 };
-                bonds.land(force);
+                bonds.land_on(force, chunk);
                 if !pieces.get(piece).is_fixed {
                     let speed = bodies.motion_before_step(side.body).velocity.length();
                     movers.push(piece, force, impact.impulse / pieces.get(piece).mass.mass, speed);

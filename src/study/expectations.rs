@@ -4,7 +4,7 @@ use super::fall_text;
 use crate::{
     project::{Action, Expectation, Force, ForceId, RuleSet, Scenario},
     sections::{Assessment, Cell, SeverityBands},
-    sim::{Effect, Setup, Tick, Totals},
+    sim::{Effect, Reach, Setup, Tick, Totals},
 };
 
 /// The way in which an expectation failed.
@@ -44,14 +44,15 @@ impl Evidence<'_> {
     pub fn why_untried(&self, id: ForceId) -> Option<&'static str> {
         let (force, effect) =
             (self.scenario.forces.get(id.index())?, self.effects.get(id.index())?);
-        if effect.has_landed || self.history.len() <= self.setup.last_tick.0 as usize {
+        if effect.reach == Reach::Bonds || self.history.len() <= self.setup.last_tick.0 as usize {
             return None;
         }
         Some(match force.action {
             _ if Tick::of_event(force.time) > self.setup.last_tick => "comes after the run's end",
+            _ if effect.reach == Reach::Rubble => "found no unbroken bond",
             Action::Wind(_) if self.setup.rules == RuleSet::O3de => "is no part of the o3de rules",
             Action::Wind(_) => "does not blow for a whole tick",
-            Action::Crash(_) => "brought no impact",
+            Action::Crash(_) => "was too slow to be an impact, or gave way to another crash",
             _ => "missed the asset",
         })
     }
@@ -182,12 +183,12 @@ mod tests {
         let library = Samples::library().unwrap().content;
         let scenario =
             Scenario { duration: 1.0, forces: forces.into(), ..Scenario::plain_wall(&library) };
-        let effects = [(0.0, true), (7.0, true), (0.0, false)];
+        let effects = [(0.0, Reach::Bonds), (7.0, Reach::Bonds), (0.0, Reach::Nothing)];
         let evidence = Evidence {
             history: &history(tick),
             scenario: &scenario,
             setup: &Setup::new(&scenario, &library, &Configuration::default()).unwrap(),
-            effects: &effects.map(|(damage, has_landed)| Effect { damage, has_landed }),
+            effects: &effects.map(|(damage, reach)| Effect { damage, reach }),
             bands: SeverityBands::default(),
         };
         examine(expectation, &evidence)

@@ -1,7 +1,10 @@
 //! Whose damage it is.
 
 use super::*;
-use crate::project::{Projectile, Wind};
+use crate::{
+    project::{Projectile, Wind},
+    sim::Reach,
+};
 
 /// By force.
 fn damage(cubes: &Cubes, ticks: u32) -> Vec<f64> {
@@ -83,8 +86,8 @@ fn a_hit_answers_for_what_its_debris_breaks() {
         .run(60);
     assert_eq!(run.totals().damage.by(Source::Debris), 2000.0);
     assert_eq!(
-        run.effects().iter().map(|it| (it.damage, it.has_landed)).collect::<Vec<_>>(),
-        [(3000.0, true), (0.0, true)]
+        run.effects().iter().map(|it| (it.damage, it.reach)).collect::<Vec<_>>(),
+        [(3000.0, Reach::Bonds), (0.0, Reach::Rubble)]
     );
 }
 
@@ -105,7 +108,7 @@ fn a_push_that_harms_nothing_answers_for_the_fall_that_follows() {
 #[test]
 fn a_force_has_landed_only_if_it_reached_a_chunk() {
     for rules in [RuleSet::Documented, RuleSet::O3de] {
-        for (aside, has_landed) in [(0.0, true), (9.0, false)] {
+        for (aside, reach) in [(0.0, Reach::Bonds), (9.0, Reach::Nothing)] {
             let point = ALOFT + dvec3(aside, -0.5, 0.0);
             let wave = ShockWave {
                 center: point,
@@ -124,7 +127,33 @@ fn a_force_has_landed_only_if_it_reached_a_chunk() {
             let cubes = Cubes { rules, ..post() }.with(1, Action::ShockWave(wave));
             let run =
                 cubes.with(1, blow(point, DVec3::Y)).with(5, Action::Projectile(ball)).run(20);
-            assert!(run.effects().iter().all(|it| (it.damage, it.has_landed) == (0.0, has_landed)));
+            assert!(run.effects().iter().all(|it| (it.damage, it.reach) == (0.0, reach)));
         }
     }
+}
+
+#[test]
+fn a_hit_that_finds_every_bond_broken_has_tested_nothing() {
+    let run = post()
+        .with(1, blow(ALOFT, DVec3::Y * 900.0))
+        .with(2, everywhere(9.0))
+        .with(2, blow(ALOFT, DVec3::Y))
+        .run(2);
+    assert_eq!(
+        run.effects().iter().map(|it| it.reach).collect::<Vec<_>>(),
+        [Reach::Bonds, Reach::Rubble, Reach::Rubble]
+    );
+}
+
+#[test]
+fn the_engines_late_break_under_weight_is_not_blamed_on_a_tap() {
+    // With one sweep the stress creeps past 8000 in tick 3.
+    let stack = Cubes {
+        self_weight: true,
+        iteration_cap: 0,
+        rules: RuleSet::O3de,
+        ..Cubes::stack(2, material(8000.0, 0.0, 1.0))
+    };
+    let run = stack.with(2, blow(DVec3::Z * 1.5, DVec3::X)).run(3);
+    assert_eq!((run.totals().damage.by(Source::Gravity), run.effects()[0].damage), (8000.0, 0.0));
 }

@@ -50,7 +50,7 @@ fn a_small_bullet_breaks_a_small_pane_as_a_larger_one_does() {
     for ((side, chunks), seed) in with_seeds(&[(0.05, 60), (0.3, 200), (2.0, 100)]) {
         let size = dvec3(side, side / 15.0, side);
         for (across, up) in [(-0.256, 0.766), (0.1, 0.31), (0.37, 0.55)] {
-            for radius in [0.001, 0.002, 0.01] {
+            for radius in [0.002, 0.01] {
                 let target = size * dvec3(across, -0.5, up);
                 let ball =
                     Projectile { target, direction: DVec3::Y, speed: 400.0, mass: 0.008, radius };

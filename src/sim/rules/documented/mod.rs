@@ -22,7 +22,7 @@ use crate::{
     asset::{BondId, ChunkId, Progress},
     project::{Action, ForceId, ShockWave},
     sim::{
-        Arithmetic, Cause, PieceId, Stand,
+        Arithmetic, Cause, PieceId, Reach, Stand,
         bodies::Body,
         hit::{AtTheWorld, falloff},
         impacts::{Blow, Impact},
@@ -64,7 +64,10 @@ impl Rules for Documented {
 
     fn before_motion(&mut self, world: &mut World, hits: &[ForceId]) {
         let air = Air::at(&world.model.setup, world.tick);
-        air.winds.iter().for_each(|&(force, _)| world.bonds.land(force));
+        let is_rubble = world.bonds.broken == world.model.asset.bonds().len();
+        for &(force, _) in &air.winds {
+            world.bonds.land(force, if is_rubble { Reach::Rubble } else { Reach::Bonds });
+        }
         self.sustained.update(
             &world.model,
             &mut world.bonds,
@@ -146,8 +149,13 @@ impl Documented {
 /// Each amount that reaches a bond meets the thresholds on its own.
 fn strike(world: &mut World, force: ForceId, action: &Action) {
     let (damage, blame) = (action.damage().unwrap_or(0.0), Cause::of(force, action).into());
-    for (bond, falloff) in reach_of(world, action) {
-        world.bonds.land(force);
+    let reached = reach_of(world, action);
+    if reached.is_empty() {
+        world.land_hit(force)
+    } else {
+        world.bonds.land(force, Reach::Bonds)
+    }
+    for (bond, falloff) in reached {
         let amount = damage * falloff;
         let taken = world.model.material_of(bond).vector_damage(amount as f32).into();
         world.bonds.wear(

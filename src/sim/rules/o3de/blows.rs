@@ -21,6 +21,9 @@ use crate::{
 /// A blow is suspected of what breaks in its piece for this many ticks.
 const SUSPECT_TICKS: u32 = 30;
 
+/// Blows that nowhere bring this share of a bond's health have no part in its break.
+const TRIFLING: f64 = 0.01;
+
 /// What one force did to one piece in one tick.
 struct Volley {
     tick: Tick,
@@ -75,22 +78,30 @@ pub(super) struct Inquiry<'a> {
     recent: &'a RecentBlows,
     model: &'a Model,
     solver: &'a Solver,
-    /// For each force that has been asked about, the stress that its blows alone give each bond.
-    alone: BTreeMap<Option<ForceId>, Vec<f64>>,
+    /// For each force that has been asked about, the stress that its blows alone give each bond,
+    /// and the highest of those.
+    alone: BTreeMap<Option<ForceId>, (Vec<f64>, f64)>,
 }
 
 impl Inquiry<'_> {
-    /// `None` if nothing has struck the bond's piece of late.
+    /// `None` if nothing to speak of has struck the bond's piece of late.
     pub fn blame(&mut self, piece: PieceId, bond: BondId, health: f64) -> Option<Blame> {
         let volleys = self.recent.0.get(&piece)?;
         let suspect = |(&force, volley): (&Option<ForceId>, &Volley)| {
-            let load = if volleys.len() > 1 { self.stresses_of(force)[bond.index()] } else { 1.0 };
-            Suspect { cause: volley.blows[0].cause, load, suffices: load > health }
+            let (stresses, highest) = self.stresses_of(force);
+            let load = stresses[bond.index()];
+            // With few iterations a blow takes ticks to reach a far bond, so none is cleared by its own load.
+            (*highest >= TRIFLING * health).then_some(Suspect {
+                cause: volley.blows[0].cause,
+                load,
+                suffices: load > health,
+            })
         };
-        Some(Blame::among(volleys.iter().map(suspect)))
+        let suspects: Vec<Suspect> = volleys.iter().filter_map(suspect).collect();
+        (!suspects.is_empty()).then(|| Blame::among(suspects))
     }
 
-    fn stresses_of(&mut self, force: Option<ForceId>) -> &[f64] {
+    fn stresses_of(&mut self, force: Option<ForceId>) -> &(Vec<f64>, f64) {
         self.alone.entry(force).or_insert_with(|| {
             let mut solver = self.solver.unloaded();
             let mut loads = vec![DVec3::ZERO; solver.nodes.len()];
@@ -104,7 +115,8 @@ impl Inquiry<'_> {
                 stresses[joint.bond.index()] =
                     stress_of(self.model, joint).map_or(0.0, |it| it.stress);
             }
-            stresses
+            let highest = stresses.iter().copied().fold(0.0, f64::max);
+            (stresses, highest)
         })
     }
 }

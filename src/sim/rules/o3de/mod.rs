@@ -22,7 +22,7 @@ use crate::{
     asset::{BondId, ChunkId, Progress},
     project::ForceId,
     sim::{
-        Arithmetic, Cause, GRAVITY, PieceId, Source, Stand, Stress,
+        Arithmetic, Cause, GRAVITY, PieceId, Reach, Source, Stand, Stress,
         bodies::Body,
         impacts::{Blow, Impact, Kind},
         setup::Model,
@@ -130,10 +130,12 @@ impl O3de {
     /// Returns the chunks whose own health it used up.
     fn call(&mut self, world: &mut World, force: ForceId) -> Vec<ChunkId> {
         let calls::Effects { cause, chunks, bonds } = calls::effects(world, force);
-        let (model, blame, mut destroyed) = (&world.model, cause.into(), Vec::new());
-        if !bonds.is_empty() {
-            world.bonds.land(force);
+        if bonds.is_empty() {
+            world.land_hit(force)
+        } else {
+            world.bonds.land(force, Reach::Bonds)
         }
+        let (model, blame, mut destroyed) = (&world.model, cause.into(), Vec::new());
         for (chunk, damage) in chunks {
             if self.chunk_health[chunk.index()] > 0.0 {
                 for &bond in
