@@ -2,31 +2,51 @@
 
 use glam::DVec3;
 
-use super::{PieceId, world::World};
-use crate::asset::PartId;
+use super::{PieceId, pieces::Piece, world::World};
+use crate::asset::{Asset, Bounds, Chunk, PartId};
 
-/// A piece has fallen once it is lower by this share of a chunk's width. One that only settles
-/// into the clearance between hulls goes down by half as much.
+/// A piece has fallen once it is lower by this share of the width of its chunks, or of those under
+/// it. One that only settles into the clearance between their hulls goes down by half as much.
 const FALL: f64 = 0.04;
 
-/// The pieces that are loose from the start, each with the place of its centre of mass then.
-pub(super) struct Unheld(Vec<(PieceId, DVec3)>);
+/// A piece that is loose from the start.
+struct Loose {
+    id: PieceId,
+    /// Its centre of mass, in the asset's frame.
+    center: DVec3,
+    /// The height of that below which it has fallen.
+    lowest: f64,
+}
+
+pub(super) struct Unheld(Vec<Loose>);
 
 impl Unheld {
     pub fn in_world(World { model, pieces, .. }: &World) -> Self {
         // A crash may turn a vehicle over.
         let is_vehicle = |id: PieceId| id == PieceId::MAIN && model.setup.front.is_some();
         let loose = pieces.iter().filter(|&(id, piece)| !piece.is_fixed && !is_vehicle(id));
-        Self(loose.map(|(id, piece)| (id, piece.mass.center)).collect())
+        let watched = |(id, piece): (PieceId, &Piece)| {
+            let center = piece.mass.center;
+            Loose { id, center, lowest: center.z - FALL * widest_in_or_under(&model.asset, piece) }
+        };
+        Self(loose.map(watched).collect())
     }
 
     /// The part of one that has fallen. It is known only while no bond has broken.
     pub fn fallen(&self, World { model, bonds, pieces, bodies, .. }: &World) -> Option<PartId> {
-        let least =
-            (!self.0.is_empty() && bonds.broken == 0).then(|| FALL * model.asset.chunk_width())?;
-        let has_fallen =
-            |&&(id, start): &&(PieceId, DVec3)| start.z - bodies.pose(id).to_world(start).z > least;
-        let &(id, _) = self.0.iter().find(has_fallen)?;
-        Some(model.asset.chunk(pieces.get(id).chunks[0]).part)
+        let has_fallen = |it: &&Loose| bodies.pose(it.id).to_world(it.center).z < it.lowest;
+        let loose = self.0.iter().take_while(|_| bonds.broken == 0).find(has_fallen)?;
+        Some(model.asset.chunk(pieces.get(loose.id).chunks[0]).part)
     }
+}
+
+fn widest_in_or_under(asset: &Asset, piece: &Piece) -> f64 {
+    let corners =
+        piece.chunks.iter().map(|&it| asset.chunk(it).bounds).flat_map(|it| [it.min, it.max]);
+    let own = Bounds::around(corners);
+    let is_near = |chunk: &&Chunk| {
+        chunk.bounds.min.cmplt(own.max).all()
+            && chunk.bounds.max.truncate().cmpgt(own.min.truncate()).all()
+    };
+    asset.chunks().iter().filter(is_near).map(Chunk::volume).fold(0.0, f64::max).cbrt()
 }

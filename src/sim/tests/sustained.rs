@@ -105,3 +105,15 @@ fn a_part_that_nothing_holds_up_falls_and_one_that_lies_on_something_does_not() 
         assert_eq!(stand.fate == Fate::Falls { part: PartId::at(1) }, falls);
     }
 }
+
+#[test]
+fn a_small_part_falls_beside_a_large_one_and_lies_on_top_of_it() {
+    for (corner, falls) in [(dvec3(11.0, 0.0, 0.2), true), (dvec3(4.0, 4.0, 10.001), false)] {
+        let cube = |min: DVec3, side: f64| {
+            Chunk::new(PartId::at(0), vec![Solid::cuboid(Bounds { min, max: min + side })])
+        };
+        let asset = Asset::new(vec![cube(DVec3::ZERO, 10.0), cube(corner, 1.0)], Vec::new());
+        let run = Cubes::stack(1, material(1.0, 0.0, 1.0)).run_on(asset, 60);
+        assert_eq!(run.totals().fallen.is_some(), falls);
+    }
+}
