@@ -31,6 +31,19 @@ fn materials_with_a_missing_or_a_copied_id_come_back_to_their_own_files() {
 }
 
 #[test]
+fn a_table_of_one_subfolder_goes_back_to_that_subfolder() {
+    let (project, outside) = (Project::new(), tempfile::tempdir().unwrap());
+    let at = |name: &str| outside.path().join(name).display().to_string();
+    let files = [("Stone", 1), ("Old/Stone", 2), ("City/Stone", 3), ("City/Old/Stone", 4)].map(
+        |(name, health)| (at(&format!("{name}.blastmaterial")), single(&project, health, None)),
+    );
+    files.iter().for_each(|(name, text)| project.write(name, text));
+    project.run(&["convert", &at("City"), "k.csv"]).assert_ends(0, "");
+    project.run(&["convert", "k.csv", &at("")]).assert_ends(0, "");
+    assert!(files.iter().all(|(name, text)| project.read(name) == *text));
+}
+
+#[test]
 fn rows_that_could_be_either_of_two_files_are_refused() {
     let (project, id) = (Project::new(), "11111111-2222-4333-8444-555555555555");
     for folder in ["Cave", "City"] {
@@ -93,6 +106,20 @@ fn check_fails_what_the_engine_would_not_load() {
             "only its hint",
         ),
         (CONFIGURATION, "\"180\"", "\"-1\"", "reads as 4294967295"),
+        (
+            CONFIGURATION,
+            "\"BlastMaterialLibrary\"",
+            "\"Lib\"",
+            "did you mean `BlastMaterialLibrary`",
+        ),
+        (
+            CONFIGURATION,
+            "id={",
+            "id={00000000-0000-0000-0000-000000000000}:0,was={",
+            "GUID is all zeros",
+        ),
+        (LIBRARY, "field=\"Configuration\"", "field=\"Values\"", "did you mean `Configuration`"),
+        (LIBRARY, "\"Health\" value", "\"Health\" amount", "Health has no value"),
         (LIBRARY, "field=\"element\"", "field=\"item\"", "skips this entry"),
         (LIBRARY, "version=\"3\"", "version=\"2\"", "specializationTypeId"),
         (LIBRARY, "<ObjectStream", "\u{feff}<ObjectStream", "byte-order mark"),

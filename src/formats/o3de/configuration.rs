@@ -96,6 +96,15 @@ pub(super) fn read(stream: &Element, crlf: bool, doubts: &mut Doubts) -> Configu
             "The library's reference cannot be read, so the engine loads none".to_owned(),
         ));
     }
+    if let (Some(element), Some(Reference { guid, hint, .. })) = (root.child(LIBRARY), &reference)
+        && guid.is_nil()
+        && !hint.is_empty()
+    {
+        doubts.push((
+            element.line,
+            format!("The library's GUID is all zeros, so the engine does not load {hint}"),
+        ));
+    }
     let iterations = iterations_in(root, doubts);
     let is_old = root
         .attribute("version")

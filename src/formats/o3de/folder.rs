@@ -11,7 +11,7 @@ use std::{
 
 use super::{MATERIAL_EXTENSION, bytes_of, materials};
 use crate::{
-    formats::{Encoded, FileError, Listing, Opened, ProjectFolder, open_as},
+    formats::{Encoded, FileError, Listing, Opened, ProjectFolder, open_as, paths::in_real_folder},
     material::{Form, Library, Material, MaterialId},
 };
 
@@ -39,16 +39,16 @@ impl Single {
     fn all(folder: &Path, files: Vec<Opened<Library>>) -> Vec<Self> {
         let mut uses: HashMap<MaterialId, usize> = HashMap::new();
         files.iter().for_each(|it| *uses.entry(it.content.materials[0].id).or_default() += 1);
-        // From the project, so that it is the same whichever of its folders is opened.
-        let root = ProjectFolder::containing(folder).unwrap_or_else(|| ProjectFolder::at(folder));
+        // From the project or from the top, so that it is the same whichever folder is opened.
+        let project = ProjectFolder::containing(folder);
+        let place = |file: &Path| match &project {
+            Some(project) => project.store(file),
+            None => in_real_folder(file).display().to_string(),
+        };
         let single = |file: Opened<Library>| {
             let own = file.content.materials[0].id;
             Self {
-                id: if uses[&own] == 1 {
-                    own
-                } else {
-                    MaterialId::from_name(&root.store(&file.path))
-                },
+                id: if uses[&own] == 1 { own } else { MaterialId::from_name(&place(&file.path)) },
                 file,
             }
         };

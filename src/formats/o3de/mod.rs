@@ -119,7 +119,11 @@ fn read_number<T: std::str::FromStr + Default + std::fmt::Display>(
 ) -> Option<T> {
     /// No number of the engine's is as long.
     const LONGEST: usize = 400;
-    let text = element.value()?.trim();
+    let Some(text) = element.value().map(str::trim) else {
+        doubts
+            .push((element.line, format!("{label} has no value, so the engine uses its default")));
+        return None;
+    };
     text.parse().ok().or_else(|| {
         let mut prefixes = (1..text.len().min(LONGEST)).rev().filter_map(|end| text.get(..end));
         let number: T = prefixes.find_map(|prefix| prefix.parse().ok()).unwrap_or_default();
@@ -135,8 +139,11 @@ fn read_number<T: std::str::FromStr + Default + std::fmt::Display>(
 fn doubt_strangers(parent: &Element, known: &[(&str, Class)], doubts: &mut Doubts) {
     for stranger in &parent.children {
         let name = stranger.field();
-        let missing = known.iter().filter(|&&field| parent.child(field).is_none()).map(|it| it.0);
-        let cause = match super::misspelt(name, missing) {
+        let missing = known.iter().filter(|&&field| parent.child(field).is_none());
+        let is_unknown = !known.iter().any(|it| it.0.eq_ignore_ascii_case(name));
+        let of_its_type =
+            missing.clone().find(|it| is_unknown && stranger.is_a(it.1)).map(|it| it.0);
+        let cause = match super::misspelt(name, missing.map(|it| it.0)).or(of_its_type) {
             Some(field) if field.eq_ignore_ascii_case(name) => {
                 format!("{name} has the wrong type or none, so the engine uses its default")
             }
