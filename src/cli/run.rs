@@ -1,5 +1,5 @@
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
 };
 
@@ -12,7 +12,7 @@ use super::{
     run_outputs::Outputs,
 };
 use crate::{
-    formats::{Content, FileError, Listing, ProjectFolder, load_baseline, open},
+    formats::{Content, FileError, Listing, ProjectFolder, is_same_file, load_baseline, open},
     report::{self, Report},
     study::{Baseline, Case, Crashes, Outcome, run_all, tell_apart},
 };
@@ -52,9 +52,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         paths.extend(files);
         broken.extend(unreadable.into_iter().map(|error| (name_of(error.path()), error)));
     }
-    // Before any is read, so that one which cannot be does not shift the others' names.
-    let mut names: Vec<String> = paths.iter().map(|path| name_of(path)).collect();
-    tell_apart(&mut names);
+    let names = names_of(&paths);
     let (mut cases, mut sources, mut inputs) = (Vec::new(), Vec::new(), paths.clone());
     for (path, name) in paths.iter().zip(names) {
         match prepare(path, &arguments.changes, &mut inputs) {
@@ -117,6 +115,28 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let written = write(status);
     if arguments.json { print(&json(&report)) } else { print(&text(&report)) }?;
     written.map(|()| status)
+}
+
+/// Baselines go by name, so a project's scenario has the same one whichever others are run with it,
+/// and whether or not they can be read.
+fn names_of(paths: &[PathBuf]) -> Vec<String> {
+    let mut listings: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
+    let in_project = |path: &PathBuf| {
+        let listed = ProjectFolder::containing(path).map(|it| {
+            &*listings.entry(it.root().to_owned()).or_insert_with(|| it.scenarios().files)
+        });
+        let namesakes: Vec<&PathBuf> =
+            listed.into_iter().flatten().filter(|it| name_of(it) == name_of(path)).collect();
+        let mut names = vec![
+            name_of(path);
+            namesakes.iter().position(|it| is_same_file(it, path)).unwrap_or(0) + 1
+        ];
+        tell_apart(&mut names);
+        names.pop().unwrap_or_default()
+    };
+    let mut names: Vec<String> = paths.iter().map(in_project).collect();
+    tell_apart(&mut names);
+    names
 }
 
 /// A file stands for itself, and a folder for its scenarios.

@@ -29,7 +29,10 @@ impl ProjectFolder {
     /// only outside any to that of its target.
     pub fn containing(path: &Path) -> Option<Self> {
         let places = [as_named(path), fs::canonicalize(path).ok()?];
-        let is_root = |folder: &&Path| Self::at(folder).configuration_path().is_file();
+        let is_root = |folder: &&Path| {
+            let file = Self::at(folder).configuration_path();
+            file.is_file() || file.is_symlink()
+        };
         let root = places.iter().flat_map(|place| place.ancestors()).find(is_root)?;
         // Messages read better with the path as the user gave it.
         let as_given =

@@ -75,11 +75,15 @@ impl Guard {
                     with_article(kind)
                 )
             }
-            (Held::Other, Writing::Document(kind)) if !self.has_asked && kind != Baseline::KIND => {
+            (Held::Other, Writing::Document(kind)) if !self.has_asked => {
                 format!("This file exists and is not {}; choose another name", with_article(kind))
             }
             (Held::Other, _) if !self.has_asked && is_document(&real) => {
                 "This file is a document, if a damaged one; choose another name".to_owned()
+            }
+            // Its other runs are to be kept, so it must be whole.
+            (Held::Known(Baseline::KIND), _) => {
+                return load_baseline(path).and_then(|_| disk::refuse_unwritable(path));
             }
             _ => return disk::refuse_unwritable(path),
         };

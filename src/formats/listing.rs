@@ -35,8 +35,9 @@ impl Listing {
                     && (real.starts_with(&real_start) || real_start.starts_with(&real));
                 !is_detour && !o3de::ignored::is_generated(entry.path()) && entered.insert(real)
             };
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            entry.depth() == 0 || !is_hidden && (!entry.file_type().is_dir() || is_new_folder())
+
+            entry.depth() == 0
+                || !is_hidden(entry.path()) && (!entry.file_type().is_dir() || is_new_folder())
         };
 
         let mut listing = Self::default();
@@ -62,6 +63,7 @@ impl Listing {
         {
             match found {
                 Ok(entry) if entry.file_type().is_dir() => {}
+                Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => {}
                 Ok(entry) if entry.depth() == 0 => {
                     listing
                         .unreadable
@@ -69,6 +71,12 @@ impl Listing {
                 }
                 Ok(entry) => add(entry.path()),
                 Err(error) => match (error.path(), error.io_error()) {
+                    // It may have been a folder on a drive that is not there, with scenarios that would go unrun.
+                    (Some(path), Some(_))
+                        if path.is_symlink() && !path.exists() && path.extension().is_none() =>
+                    {
+                        listing.unreadable.push(FileError::new(path, "This link leads nowhere"));
+                    }
                     // A link to a document that is gone is reported when it is opened.
                     (Some(path), Some(fault)) if fault.kind() == ErrorKind::NotFound => add(path),
                     (Some(path), Some(fault)) if path.is_dir() => {
@@ -90,6 +98,10 @@ impl Listing {
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.unreadable.is_empty()
     }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Whether it has the extension of something that people author.

@@ -28,7 +28,11 @@ pub(super) fn in_real_folder(file: &Path) -> PathBuf {
 
 /// Absolute and without `..`, but still by way of the links that it names.
 pub(super) fn as_named(path: &Path) -> PathBuf {
-    let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
+    // Only the shell knows by which links the working folder was reached.
+    let here =
+        std::env::var_os("PWD").map(PathBuf::from).filter(|it| is_same_file(it, ".".as_ref()));
+    let path = std::path::absolute(here.unwrap_or(".".into()).join(path))
+        .unwrap_or_else(|_| path.to_owned());
     let mut named = PathBuf::new();
     for step in path.components() {
         named.push(step);

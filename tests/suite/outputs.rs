@@ -71,6 +71,24 @@ fn a_baseline_keeps_the_runs_that_were_not_made() {
 }
 
 #[test]
+fn a_scenario_has_the_same_name_alone_as_among_its_namesakes() {
+    let project = Project::new();
+    project.write("scenarios/old/cover.ron", project.read("scenarios/cover.ron"));
+    let run = project.run(&["run", "scenarios/old/cover.ron", "--set", "duration=0.1", "--json"]);
+    assert_eq!(run.json()["scenario"], "cover (2)");
+}
+
+#[test]
+fn a_link_that_leads_nowhere_is_not_passed_over() {
+    let project = Project::new();
+    symlink("gone", project.path("scenarios/share")).unwrap();
+    project.run(&["check", "."]).assert_ends(2, "leads nowhere");
+    fs::remove_file(project.path("blastlab.ron")).unwrap();
+    symlink("gone.ron", project.path("blastlab.ron")).unwrap();
+    quick(&project, &[]).assert_ends(2, "blastlab.ron");
+}
+
+#[test]
 fn standard_output_is_appended_to() {
     let project = Project::new();
     project.write("log", "before\n");
