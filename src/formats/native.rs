@@ -366,6 +366,7 @@ fn explain(error: &SpannedError, line: Option<&str>) -> String {
         NoSuchStructField { expected, found, .. } | NoSuchEnumVariant { expected, found, .. } => {
             format!("`{found}` is not known here; {}", correction(found, expected))
         }
+        ron::Error::ExceededRecursionLimit => "Its brackets are nested too deep".to_owned(),
         ron::Error::MissingStructField { field, .. } => format!("`{field}` is missing"),
         ron::Error::SuggestRawIdentifier(found)
             if found.starts_with(|it: char| it.is_ascii_digit()) =>

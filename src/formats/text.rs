@@ -18,9 +18,18 @@ pub(super) struct Text<'a> {
 impl<'a> Text<'a> {
     /// A byte-order mark settles the encoding. Without one it is the likeliest.
     pub fn of(bytes: &'a [u8]) -> Self {
+        Self::going_by(bytes, |_| true)
+    }
+
+    /// For a format of which only some lines are used. An exporter's own comment is often in
+    /// another encoding than the names that it was given.
+    pub fn going_by(bytes: &'a [u8], is_used: impl Fn(&[u8]) -> bool) -> Self {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         // Only these lines say anything, and a mesh has millions of others.
-        for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        for line in bytes
+            .split_inclusive(|byte| b"\r\n".contains(byte))
+            .filter(|line| !line.is_ascii() && is_used(line))
+        {
             detector.feed(line, false);
         }
         let (text, encoding, is_damaged) = detector.guess(None, Utf8Detection::Allow).decode(bytes);

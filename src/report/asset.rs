@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::counted;
 use crate::{
-    asset::{Asset, Import, Mesh, Role},
+    asset::{Asset, Import, Mesh, MeshPart, Role},
     figures::rounded,
     project::AssetSource,
 };
@@ -48,9 +48,12 @@ pub(crate) fn mesh_json(mesh: &Mesh, import: &Import) -> Value {
 
 /// What was odd about the file, and what is left out that the user did not ask for.
 pub(crate) fn mesh_remarks(mesh: &Mesh, import: &Import) -> Vec<String> {
+    let with_role = |part: &MeshPart| {
+        let role = format!(" ({})", part.role.label());
+        part.name.trim_end_matches(&role).to_owned() + &role
+    };
     let extras = mesh.parts.iter().filter(|it| it.role != Role::Drawn && !import.keeps(it));
-    let mut named: Vec<String> =
-        extras.map(|it| format!("{} ({})", it.name, it.role.label())).collect();
+    let mut named: Vec<String> = extras.map(with_role).collect();
     if named.len() > MOST_LEFT_OUT {
         let more = named.split_off(MOST_LEFT_OUT).len();
         named.push(format!("and {more} more"));

@@ -1,6 +1,6 @@
 //! Tells the objects that a game draws from those that ride along in the same file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap};
 
 use super::MeshPart;
 
@@ -20,25 +20,24 @@ pub(crate) enum Role {
 /// Unreal's boxes, capsules, spheres and convex hulls.
 const COLLISION_PREFIXES: [&str; 5] = ["ubx", "ucp", "usp", "ucx", "mcdcx"];
 /// Godot's. Objects that end in its `col`, `convcol` and `occ` are drawn too.
-const COLLISION_WORDS: [&str; 2] = ["colonly", "convcolonly"];
-const HELPER_WORDS: [&str; 3] = ["navmesh", "occonly", "noimp"];
+/// The last of each is O3DE's.
+const COLLISION_WORDS: [&str; 3] = ["colonly", "convcolonly", "phys"];
+const HELPER_WORDS: [&str; 4] = ["navmesh", "occonly", "noimp", "ignore"];
 
 impl Role {
     /// By the conventions of Unreal, Unity, Godot and O3DE.
     pub fn by_name(name: &str) -> Self {
         // Maya puts a namespace in front, and Blender a number behind.
-        let name = name.rsplit([':', '|']).next().unwrap_or(name).to_lowercase();
-        let mut words: Vec<&str> = name.split(['_', '-', '$', '.', ' ']).collect();
+        let name = name.rsplit([':', '|']).next().unwrap_or(name);
+        let name = name.replace("LOD", "_lod").to_lowercase().replace("lod_", "lod");
+        let mut words: Vec<&str> = name.split(['_', '-', '$', '.']).collect();
         words.pop_if(|last| last.bytes().all(|it| it.is_ascii_digit()));
         let is_prefix =
             |prefix: &&str| name.strip_prefix(prefix).is_some_and(|it| it.starts_with('_'));
         let has_one_of = |known: &[&str]| words.iter().skip(1).any(|word| known.contains(word));
-        if COLLISION_PREFIXES.iter().any(is_prefix)
-            || has_one_of(&COLLISION_WORDS)
-            || name.ends_with("_phys")
-        {
+        if COLLISION_PREFIXES.iter().any(is_prefix) || has_one_of(&COLLISION_WORDS) {
             Self::Collision
-        } else if has_one_of(&HELPER_WORDS) || name.ends_with("_ignore") {
+        } else if has_one_of(&HELPER_WORDS) {
             Self::Helper
         } else {
             let level = words.iter().find_map(|word| word.strip_prefix("lod")?.parse().ok());
@@ -74,15 +73,25 @@ pub(crate) fn settle_roles(parts: &mut [MeshPart]) {
             .trim_end_matches(['_', '-', '.', ' '])
             .to_owned()
     };
+    let level = |it: &MeshPart| match it.role {
+        Role::Detail(level) => Some(level),
+        _ => None,
+    };
+    let finest_of_all = parts.iter().filter_map(level).min();
     // O3DE gives the finest level no suffix.
-    let plain: HashSet<String> =
-        parts.iter().filter(|it| it.role == Role::Drawn).map(|it| it.name.to_lowercase()).collect();
-    let has_a_plain_twin =
-        |it: &MeshPart| it.role != Role::Detail(0) && plain.contains(&stem(&it.name));
-    let level = |it: &MeshPart| if let Role::Detail(level) = it.role { Some(level) } else { None };
-    let finest = parts.iter().filter_map(level).min().map(Role::Detail);
-    for part in parts.iter_mut().filter(|it| Some(it.role) == finest && !has_a_plain_twin(it)) {
-        part.role = Role::Drawn;
+    let mut levels: HashMap<String, BTreeSet<u32>> = HashMap::new();
+    for part in parts.iter().filter(|it| matches!(it.role, Role::Drawn | Role::Detail(_))) {
+        let object =
+            if part.role == Role::Drawn { part.name.to_lowercase() } else { stem(&part.name) };
+        levels.entry(object).or_default().insert(level(part).unwrap_or(0));
+    }
+    for part in parts.iter_mut().filter(|it| level(it).is_some()) {
+        // An object with only one level may stand in for several finer ones.
+        let own = &levels[&stem(&part.name)];
+        let finest = if own.len() > 1 { own.first().copied() } else { finest_of_all };
+        if level(part) == finest {
+            part.role = Role::Drawn;
+        }
     }
     if parts.iter().all(|it| it.role != Role::Drawn) {
         parts.iter_mut().for_each(|it| it.role = Role::Drawn);
@@ -116,6 +125,9 @@ mod tests {
             "Wall-colonly",
             "Wall-convcolonly.001",
             "Wall_phys",
+            "Wall_phys_Cube.002",
+            "WallLOD3",
+            "Wall_LOD_4",
             "Floor-navmesh",
             "Wall-noimp",
             "Wall_ignore",
@@ -132,6 +144,8 @@ mod tests {
     fn the_finest_level_that_is_there_stays_and_a_file_is_never_emptied() {
         assert_eq!(drawn(&["Wall_LOD1", "Wall_LOD0", "Door"]), ["Wall_LOD0", "Door"]);
         assert_eq!(drawn(&["Wall_LOD2", "Wall_LOD3", "Door"]), ["Wall_LOD2", "Door"]);
+        let levels = ["Wall_LOD0", "Wall_LOD1", "Door_LOD1", "Door_LOD2", "Both_LOD3"];
+        assert_eq!(drawn(&levels), ["Wall_LOD0", "Door_LOD1"]);
         assert_eq!(drawn(&["UCX_A", "UCX_B"]), ["UCX_A", "UCX_B"]);
     }
 }

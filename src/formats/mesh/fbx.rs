@@ -25,7 +25,11 @@ pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, Fil
         load(bytes, FileFormat::Fbx, soup)
     } else {
         // Its names stay bytes until they are decoded together, as those of a binary file are.
-        let text = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        let marked = encoding_rs::Encoding::for_bom(bytes).map(|_| Text::of(bytes).text);
+        let text = marked.as_ref().map_or(bytes, |it| it.as_bytes());
+        if is_left_open(text) {
+            return Err(soup.error("The file is cut off"));
+        }
         let text: Vec<u8> = text.iter().map(|&it| if it == b'\r' { b'\n' } else { it }).collect();
         load(&text, FileFormat::Fbx, soup)
     }?;
@@ -41,13 +45,16 @@ pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, Fil
     for (node, name) in scene.nodes.iter().zip(names.text.split('\n')) {
         let id = node.element.typed_id;
         let own = match level_of_detail(node) {
-            _ if !node.visible || on_hidden_layers.contains(&id) => Role::Hidden,
+            _ if !node.visible || is_off(node, "Show") || on_hidden_layers.contains(&id) => {
+                Role::Hidden
+            }
             Some(level) => Role::Detail(level),
             None => Role::by_name(name),
         };
         let parent =
             node.parent.as_ref().map_or(Role::Drawn, |it| roles[it.element.typed_id as usize]);
-        roles[id as usize] = own.inside(parent);
+        let is_shown_alone = parent == Role::Hidden && is_off(node, "Visibility Inheritance");
+        roles[id as usize] = if is_shown_alone { own } else { own.inside(parent) };
 
         let Some(mesh) = &node.mesh else { continue };
         soup.expect(mesh.num_triangles)?;
@@ -135,6 +142,19 @@ fn raw_name(node: &Node) -> Vec<u8> {
     });
     let name = raw.filter(|it| !it.is_ascii()).unwrap_or(node.element.name.as_bytes());
     name.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }).collect()
+}
+
+/// The library takes the end of the text for the end of every open block.
+fn is_left_open(text: &[u8]) -> bool {
+    let lines = text
+        .split(|byte| b"\r\n".contains(byte))
+        .filter(|it| !it.trim_ascii_start().starts_with(b";"));
+    let unquoted = lines.flat_map(|line| line.split(|&byte| byte == b'"').step_by(2)).flatten();
+    unquoted.map(|&byte| isize::from(byte == b'{') - isize::from(byte == b'}')).sum::<isize>() > 0
+}
+
+fn is_off(node: &Node, property: &str) -> bool {
+    ufbx::find_prop(&node.element.props, property).is_some_and(|it| it.value_int == 0)
 }
 
 /// The children of a group of levels are its levels, in their order.

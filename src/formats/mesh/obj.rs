@@ -15,14 +15,20 @@ use crate::{
 };
 
 pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, FileError> {
-    let text = Text::of(bytes).with_line_feeds();
+    let is_a_name = |line: &[u8]| matches!(line.trim_ascii_start(), [b'o' | b'g', ..]);
+    let text = Text::going_by(bytes, is_a_name).with_line_feeds();
     let scene = fbx::load(shape_only(&text.text, soup)?.as_bytes(), FileFormat::Obj, soup)?;
     soup.remarks.extend(text.remark());
     for node in &scene.nodes {
         let Some(mesh) = &node.mesh else { continue };
-        let object = part_in(&text, &node.element.name);
+        let mut object = part_in(&text, &node.element.name);
         // Blender gives each object a single group, with a name that nobody chose.
         let has_groups = mesh.face_group.iter().collect::<HashSet<_>>().len() > 1;
+        if let (false, Role::Drawn, Some(&only)) =
+            (has_groups, object.role, mesh.face_group.first())
+        {
+            object.role = Role::by_name(&mesh.face_groups[only as usize].name);
+        }
         let faces: Vec<_> = mesh.faces.iter().enumerate().collect();
         let group_of = |index: usize| mesh.face_group.get(index).filter(|_| has_groups);
         for run in faces.chunk_by(|a, b| group_of(a.0) == group_of(b.0)) {
@@ -57,6 +63,7 @@ fn shape_only(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
         soup.expect(all_vertices)?;
     }
     let (mut shape, mut vertices, mut triangles) = (String::new(), 0, 0);
+    let mut names = HashSet::new();
     let mut lines = (1..).zip(text.lines()).peekable();
     while let Some((number, line)) = lines.next() {
         let mut line = std::borrow::Cow::from(line);
@@ -73,7 +80,7 @@ fn shape_only(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
         let is_unfinished = lines.peek().is_none() && !text.ends_with('\n');
         match (words.next(), words.clone().count()) {
             (Some("v"), ..3) => return refuse(CUT_OFF.to_owned()),
-            (Some("f"), ..3) if is_unfinished => return refuse(CUT_OFF.to_owned()),
+            (Some("f" | "fo"), ..3) if is_unfinished => return refuse(CUT_OFF.to_owned()),
             (Some("v"), _) => {
                 shape.push('v');
                 for word in words.take(3) {
@@ -85,7 +92,7 @@ fn shape_only(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
                 vertices += 1;
             }
             // With fewer corners it is an edge or a point, which has no volume.
-            (Some("f"), corners @ 3..) => {
+            (Some("f" | "fo"), corners @ 3..) => {
                 triangles += corners - 2;
                 soup.expect(triangles)?;
                 shape.push('f');
@@ -103,7 +110,12 @@ fn shape_only(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
                     shape.extend([" ", position.trim_start_matches('+')]);
                 }
             }
-            (Some("o" | "g"), _) => shape.push_str(&line),
+            (Some("o" | "g"), _) => {
+                // An object and its one group may have two names.
+                names.insert(line.to_string());
+                soup.expect_parts(names.len() / 2)?;
+                shape.push_str(&line);
+            }
             (Some("surf"), _) => {
                 return refuse(
                     "This is a curved surface, which is not read; export it as polygons".to_owned(),

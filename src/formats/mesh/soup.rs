@@ -48,6 +48,15 @@ impl<'a> Soup<'a> {
         }
     }
 
+    pub fn expect_parts(&self, parts: usize) -> Result<(), FileError> {
+        match parts {
+            ..=MOST_PARTS => Ok(()),
+            _ => Err(self.error(format!(
+                "The mesh has more than the limit of {MOST_PARTS} parts; join some"
+            ))),
+        }
+    }
+
     pub fn add(
         &mut self,
         part: &MeshPart,
@@ -71,12 +80,7 @@ impl<'a> Soup<'a> {
         if self.triangles.len() > before && self.ids.insert(key, id).is_none() {
             self.parts.push(MeshPart { name, role: part.role, plain_name });
         }
-        if self.parts.len() > MOST_PARTS {
-            return Err(self.error(format!(
-                "The mesh has more than the limit of {MOST_PARTS} parts; join some"
-            )));
-        }
-        Ok(())
+        self.expect_parts(self.parts.len())
     }
 
     pub fn into_mesh(mut self, conventions: Conventions) -> Result<Mesh, FileError> {

@@ -35,9 +35,10 @@ fn binary(bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), FileError> {
             "The file is cut off: its header says {count} triangles, and it holds {present}"
         )));
     }
-    // Some exporters never go back to fill in the count, and some pad the file with zeros.
+    // Some exporters never go back to fill in the count, and some pad the file.
     let (records, rest) = bytes[HEADER..].as_chunks::<RECORD>();
-    let filled = records.iter().rposition(|it| *it != [0; RECORD]).map_or(0, |last| last + 1);
+    let has_two_corners = |record: &[u8; RECORD]| record[12..24] != record[24..36];
+    let filled = records.iter().rposition(has_two_corners).map_or(0, |last| last + 1);
     let mut count = count as usize;
     if filled > count {
         soup.remarks.push(match rest {

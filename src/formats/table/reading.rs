@@ -15,9 +15,7 @@ use crate::{
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 /// A title and notes may take this many rows above the header.
 const LONGEST_PREAMBLE: usize = 50;
-/// As many as Excel has.
-const MOST_COLUMNS: usize = 16_384;
-const MOST_CELLS: usize = 10_000_000;
+const MOST_CELLS: usize = 5_000_000;
 
 #[derive(Default)]
 struct Record {
@@ -48,6 +46,12 @@ pub(crate) fn rows_in(
 ) -> Result<Table, FileError> {
     let at = |(line, cause): (usize, String)| FileError::new(path, cause).on_line(line);
     refuse_conflict(path, text)?;
+    if has_too_many_cells(text) {
+        let cause = format!(
+            "The table is past the limit of {MOST_MATERIALS} materials, or of {MOST_CELLS} cells"
+        );
+        return Err(FileError::new(path, cause));
+    }
     let Some((place, delimiter)) = find_header(text) else {
         let cause =
             "No header was found; a row must name the columns, as in name, health, force_divider";
@@ -76,28 +80,21 @@ pub(crate) fn rows_in(
 
 /// Stops at the first record that is past a limit.
 fn within_limits(records: impl Iterator<Item = Record>) -> Result<Vec<Record>, (usize, String)> {
-    let mut cells = 0;
     let checked = |(index, record): (usize, Record)| {
-        cells += record.cells.len();
-        if index >= MOST_MATERIALS {
-            Err((record.line, too_many_materials()))
-        } else if cells > MOST_CELLS || record.cells.len() > MOST_COLUMNS {
-            Err((
-                record.line,
-                format!(
-                    "The table is past the limit of {MOST_CELLS} cells in {MOST_COLUMNS} columns"
-                ),
-            ))
-        } else {
-            Ok(record)
-        }
+        if index < MOST_MATERIALS { Ok(record) } else { Err((record.line, too_many_materials())) }
     };
     records.enumerate().map(checked).collect()
 }
 
+/// A cell takes tens of times the memory of its delimiter, so they are counted before any is read.
+fn has_too_many_cells(text: &str) -> bool {
+    text.bytes().filter(|byte| DELIMITERS.contains(byte)).nth(MOST_CELLS).is_some()
+}
+
 /// Whether it is meant as a library, whatever faults its rows have.
 pub(in crate::formats) fn has_materials(path: &Path) -> bool {
-    Text::read(path).is_ok_and(|it| find_header(&it.text).is_some())
+    Text::read(path)
+        .is_ok_and(|it| !has_too_many_cells(&it.text) && find_header(&it.text).is_some())
 }
 
 /// Its place among the records, and the delimiter.
@@ -156,11 +153,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
         let end = text.floor_char_boundary(start + 2 * record.as_slice().len() + 3 * record.len());
         Record {
             line,
-            cells: record
-                .iter()
-                .take(MOST_COLUMNS + 1)
-                .map(|cell| unquoted(cell).to_owned())
-                .collect(),
+            cells: record.iter().map(|cell| unquoted(cell).to_owned()).collect(),
             has_open_quote: record.iter().any(|cell| is_left_open(cell, &text[start..end])),
         }
     };

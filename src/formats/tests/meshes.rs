@@ -224,6 +224,15 @@ fn text_meshes_read_alike_in_any_encoding_and_with_any_line_ends() {
 }
 
 #[test]
+fn padding_and_a_foreign_comment_change_nothing_and_a_missing_end_is_noticed() {
+    let (folder, size) = (Scratch::new(), dvec3(1.0, 2.0, 3.0));
+    assert_mesh(&folder.write("a.stl", [binary_stl(), vec![b' '; 100]].concat()), "Mesh", size);
+    let obj = models::obj(&[("Tür", brick())]);
+    assert_mesh(&folder.write("a.obj", [b"# Cr\xe9\xe9\n", obj.as_bytes()].concat()), "Tür", size);
+    folder.assert_refused("a.fbx", FBX.trim_end().trim_end_matches('}'), "cut off");
+}
+
+#[test]
 fn quantized_and_sparse_positions_are_read() {
     // Signed shorts padded to 8 bytes, where 32767 is 1; the brick's sides become 0.25, 0.5 and 0.75.
     let short = |value: f64| ((value / 4.0 * 32767.0).round() as i16).to_le_bytes();

@@ -12,7 +12,8 @@ use super::Soup;
 use crate::formats::{FileError, text::Text};
 
 /// A file may require these: they are understood, or have no bearing on the shape at rest.
-const HARMLESS_EXTENSIONS: [&str; 14] = [
+const HARMLESS_EXTENSIONS: [&str; 15] = [
+    "MSFT_lod",
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
     "KHR_node_visibility",
@@ -28,6 +29,10 @@ const HARMLESS_EXTENSIONS: [&str; 14] = [
     "_lights_",
     "KHR_physics_",
 ];
+
+/// In the JSON. Each takes hundreds of bytes once it is parsed.
+const MOST_OBJECTS: usize = 500_000;
+const MOST_VALUES: usize = 5_000_000;
 
 /// The binary buffer of a GLB.
 pub(super) type Blob<'a> = Option<Cow<'a, [u8]>>;
@@ -51,6 +56,13 @@ pub(super) fn parse<'a>(
         }
         None => (bytes.into(), None),
     };
+    let has_more =
+        |marks: &[u8], most: usize| json.iter().filter(|it| marks.contains(it)).nth(most).is_some();
+    if has_more(b"{", MOST_OBJECTS) || has_more(b",[", MOST_VALUES) {
+        return Err(soup.error(format!(
+            "Its JSON is past the limit of {MOST_OBJECTS} objects or {MOST_VALUES} values"
+        )));
+    }
     let text = Text::of(&json);
     soup.remarks.extend(text.remark());
     // Some exporters pad the JSON with zeros.

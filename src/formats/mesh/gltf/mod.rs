@@ -5,7 +5,7 @@ mod document;
 mod primitives;
 
 use ::gltf::{Document, Node};
-use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4, Mat4};
+use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, DVec4, Mat4};
 
 use self::{accessors::Accessors, primitives::Pose};
 use super::{Conventions, Soup};
@@ -38,13 +38,16 @@ pub(super) fn read(
         let name = node.name().or(node.mesh().and_then(|it| it.name())).unwrap_or_default();
         let visible =
             node.extension_value("KHR_node_visibility").and_then(|it| it["visible"].as_bool());
+        // Scaling a node to nothing is how things were hidden before there was an extension for it.
+        let has_no_size = places[node.index()].matrix3 == DMat3::ZERO && node.skin().is_none();
         let role =
-            if visible == Some(false) { Role::Hidden } else { Role::by_name(name) }.inside(parent);
+            if visible == Some(false) || has_no_size { Role::Hidden } else { Role::by_name(name) }
+                .inside(parent);
         if let Some(mesh) = node.mesh() {
             let joints = joints_of(&node, &places, &mut accessors)?;
             let pose =
                 Pose { weights: node.weights().or(mesh.weights()).unwrap_or_default(), joints };
-            let instances = instances_of(&node, &mut accessors)?;
+            let instances = instances_of(&node, &mut accessors, soup)?;
             for primitive in mesh.primitives() {
                 let triangles = primitives::triangles_of(&primitive, &pose, &mut accessors, soup)?;
                 // Its joints alone place a skinned mesh.
@@ -112,6 +115,7 @@ fn joints_of(
 fn instances_of(
     node: &Node<'_>,
     accessors: &mut Accessors<'_>,
+    soup: &Soup<'_>,
 ) -> Result<Vec<DAffine3>, FileError> {
     let Some(extension) = node.extension_value("EXT_mesh_gpu_instancing") else {
         return Ok(vec![DAffine3::IDENTITY]);
@@ -129,5 +133,12 @@ fn instances_of(
             places.get(index).map_or(DVec3::ZERO, |&it| it.into()),
         )
     };
-    Ok((0..places.len().max(turns.len()).max(scales.len()).max(1)).map(instance).collect())
+    let counts = [places.len(), turns.len(), scales.len()];
+    let count = counts.into_iter().fold(1, usize::max);
+    if counts.iter().any(|&it| it != 0 && it != count) {
+        return Err(
+            soup.error(format!("The lists of node {}'s instances differ in length", node.index()))
+        );
+    }
+    Ok((0..count).map(instance).collect())
 }
