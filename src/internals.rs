@@ -5,13 +5,15 @@ use std::{sync::Arc, time::Duration};
 
 use glam::DVec3;
 
-pub use crate::sim::network::{Deflection, Effort, Link, Load, Network};
 use crate::{
-    asset::{self, Progress},
+    asset,
     material::Library,
+    progress::Progress,
     project::{Configuration, Scenario},
     sim::{Frame, Setup, SetupError, Simulation},
 };
+
+pub use crate::sim::network::{Deflection, Effort, Link, Load, Network};
 
 /// The asset of a scenario.
 pub struct Fractured(Arc<asset::Asset>);

@@ -52,6 +52,8 @@
 // Each module uses only those listed before it.
 mod figures;
 
+mod progress;
+
 pub mod material;
 
 mod asset;

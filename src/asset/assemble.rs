@@ -11,7 +11,7 @@ use rstar::{
 
 use super::{
     Asset, Chunk, ChunkId, Face, PartId, Solid, Surface,
-    bonding::{Touch, join_into_bonds},
+    bonding::{Interface, join_into_bonds},
 };
 
 /// Faces nearer to each other than this, in metres, touch.
@@ -68,7 +68,7 @@ pub(super) fn assemble(cells: Vec<Cell>) -> Asset {
     }
     let chunks: Vec<Chunk> =
         grouped.into_values().map(|(part, solids)| Chunk::new(part, solids)).collect();
-    let touches = contacts.iter().map(|contact| Touch {
+    let touches = contacts.iter().map(|contact| Interface {
         near: chunk_of[contact.near.fragment],
         far: contact.far.map(|far| chunk_of[far.fragment]),
         face: &contact.overlap,

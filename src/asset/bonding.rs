@@ -12,7 +12,7 @@ use super::{Bond, Chunk, ChunkId, Face};
 const SMALLEST_BOND: f64 = 0.02;
 
 /// A face of `near` that lies against `far`, or against the world.
-pub(super) struct Touch<'a> {
+pub(super) struct Interface<'a> {
     pub near: ChunkId,
     pub far: Option<ChunkId>,
     pub face: &'a Face,
@@ -21,11 +21,11 @@ pub(super) struct Touch<'a> {
 /// Each place must be given once, from either side.
 pub(super) fn join_into_bonds<'a>(
     chunks: &[Chunk],
-    touches: impl Iterator<Item = Touch<'a>>,
+    touches: impl Iterator<Item = Interface<'a>>,
 ) -> Vec<Bond> {
     // Centroids and normals hold area-weighted sums until the end.
     let mut bonds: BTreeMap<(ChunkId, Option<ChunkId>), Bond> = BTreeMap::new();
-    for Touch { near, far, face } in touches {
+    for Interface { near, far, face } in touches {
         let (chunk, other, sign) = match far {
             Some(far) if far == near => continue,
             Some(far) if far < near => (far, Some(near), -1.0),

@@ -4,12 +4,13 @@ use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchors, Asset, Face, Fracture, FractureError, PartId, Pattern, Progress, Triangle,
+    Anchors, Asset, Face, Fracture, FractureError, PartId, Pattern, Triangle,
     assemble::assemble,
     bricks,
     shapes::{self, Block, vehicles},
     voronoi,
 };
+use crate::progress::Progress;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Shape {

@@ -52,7 +52,8 @@ impl Chunk {
 
     /// What it collides with. They are made for the first run, and serve all later ones.
     pub fn hulls(&self) -> &[Hull] {
-        self.hulls.get_or_init(|| hulls_of(self))
+        self.hulls
+            .get_or_init(|| hulls_of(&self.solids, self.centroid(), self.width(), self.thickness()))
     }
 
     pub fn has_skin(&self) -> bool {

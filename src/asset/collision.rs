@@ -1,9 +1,9 @@
 //! The shapes that chunks collide with.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rapier3d::prelude::SharedShape;
 
-use super::{Chunk, Solid};
+use super::Solid;
 
 /// Colliders are smaller than their chunks by this share of a chunk's width. Chunks that fit
 /// exactly would be born touching on every side, and jam.
@@ -14,10 +14,10 @@ const THIN_CLEARANCE: f64 = 0.04;
 /// A convex shape, and where its origin is in the asset.
 pub(crate) type Hull = (SharedShape, Vec3);
 
-pub(super) fn hulls_of(chunk: &Chunk) -> Vec<Hull> {
-    let clearance = match THIN_CLEARANCE * chunk.thickness() {
-        0.0 => CLEARANCE * chunk.width(),
-        of_thickness => of_thickness.min(CLEARANCE * chunk.width()),
+pub(super) fn hulls_of(solids: &[Solid], centroid: DVec3, width: f64, thickness: f64) -> Vec<Hull> {
+    let clearance = match THIN_CLEARANCE * thickness {
+        0.0 => CLEARANCE * width,
+        of_thickness => of_thickness.min(CLEARANCE * width),
     };
     let hull = |solid: &Solid| {
         // A hull thinner than the clearance is more trouble to the collision code than use.
@@ -34,9 +34,9 @@ pub(super) fn hulls_of(chunk: &Chunk) -> Vec<Hull> {
         }
         Some((SharedShape::convex_hull(&corners)?, center.as_vec3()))
     };
-    let mut hulls: Vec<Hull> = chunk.solids.iter().filter_map(hull).collect();
+    let mut hulls: Vec<Hull> = solids.iter().filter_map(hull).collect();
     if hulls.is_empty() {
-        hulls.push((SharedShape::ball(clearance as f32), chunk.centroid().as_vec3()));
+        hulls.push((SharedShape::ball(clearance as f32), centroid.as_vec3()));
     }
     hulls
 }

@@ -106,16 +106,16 @@ impl Face {
 
     /// Cuts it in two, unless it reaches no further than `tolerance` past the plane.
     #[inline]
-    pub(super) fn split(self, plane: Plane, tolerance: f64) -> Side {
+    pub(super) fn split(self, plane: Plane, tolerance: f64) -> Clipped {
         match self.reach(plane, tolerance) {
-            (false, false) => Side::On(self),
-            (false, true) => Side::Above(self),
-            (true, false) => Side::Below(self),
+            (false, false) => Clipped::On(self),
+            (false, true) => Clipped::Above(self),
+            (true, false) => Clipped::Below(self),
             (true, true) => {
                 let [mut below, mut above] =
                     [(); 2].map(|()| Vec::with_capacity(self.corners.len() + 1));
                 self.walk_across(plane, |it| below.push(it), |it| above.push(it));
-                Side::Both {
+                Clipped::Both {
                     above: Self { corners: above, ..self },
                     below: Self { corners: below, ..self },
                 }
@@ -180,9 +180,9 @@ impl Face {
         let (mut over, mut beside) = (self.clone(), Vec::new());
         for side in other.sides() {
             match over.split(side, ON_PLANE) {
-                Side::Below(face) | Side::On(face) => over = face,
-                Side::Above(_) => return (None, vec![self]),
-                Side::Both { above, below } => {
+                Clipped::Below(face) | Clipped::On(face) => over = face,
+                Clipped::Above(_) => return (None, vec![self]),
+                Clipped::Both { above, below } => {
                     beside.push(above);
                     over = below;
                 }
@@ -243,7 +243,7 @@ impl Face {
 }
 
 /// Where a face lies against a plane.
-pub(super) enum Side {
+pub(super) enum Clipped {
     Above(Face),
     Below(Face),
     On(Face),

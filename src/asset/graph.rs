@@ -3,34 +3,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{Authored, Bounds, Chunk};
-
-/// Declares an id that is a position in a list, and is not to be mixed up with other such ids.
-macro_rules! index_id {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub(crate) struct $name(u32);
-
-        impl $name {
-            pub fn at(index: usize) -> Self {
-                Self(index as u32)
-            }
-
-            pub fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    };
-}
-pub(crate) use index_id;
-
-index_id!(ChunkId);
-index_id!(BondId);
-index_id!(
-    /// A named region of an asset that takes one material and one density.
-    PartId
-);
+use super::{Authored, BondId, Bounds, Chunk, ChunkId};
 
 /// What holds a chunk to another one, or to the world.
 #[derive(Clone, Debug)]

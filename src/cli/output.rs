@@ -9,7 +9,7 @@ use std::{
 
 use indicatif::ProgressBar;
 
-use crate::asset::Progress;
+use crate::progress::Progress;
 
 /// The exit status, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,7 +7,7 @@ use std::{
 
 use egui::Context;
 
-use crate::asset::Progress;
+use crate::progress::Progress;
 
 /// The message of a panic in a job. The documents are not the job's, so they are unharmed.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -5,8 +5,9 @@ use super::{
     Recipe, Slot, Step, Target,
 };
 use crate::{
-    asset::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape},
+    asset::{Asset, BuiltIn, Fracture, Pattern, Shape},
     material::{Library, Material, MaterialId},
+    progress::Progress,
 };
 
 /// An asset with its materials, the forces on it over time, and what is expected of the outcome.

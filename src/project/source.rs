@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Link, Parameter, Slot, Step, Target};
 use crate::{
-    asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, PartId, Pattern, Progress},
+    asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, PartId, Pattern},
     figures::rounded,
+    progress::Progress,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

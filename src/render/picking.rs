@@ -61,8 +61,8 @@ mod tests {
 
     use super::*;
     use crate::{
-        asset::Progress,
         formats::Samples,
+        progress::Progress,
         study::{Case, run_all},
     };
 

@@ -19,8 +19,9 @@ use super::{
     world::World,
 };
 use crate::{
-    asset::{Asset, Progress},
+    asset::Asset,
     material::Library,
+    progress::Progress,
     project::{Action, Configuration, ForceId, Projectile, Scenario},
 };
 

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::{Setup, Simulation, Tick, rules, setup::Model};
 use crate::{
-    asset::{Asset, BondId, PartId, Progress},
+    asset::{Asset, BondId, PartId},
     figures::rounded,
     material::Property,
+    progress::Progress,
     project::Action,
 };
 

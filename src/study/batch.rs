@@ -1,15 +1,18 @@
 //! Many runs at once.
 
-use std::collections::HashMap;
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
 };
 
 use super::Outcome;
 use crate::{
-    asset::{Asset, Progress},
+    asset::Asset,
     material::Library,
+    progress::Progress,
     project::{Configuration, Scenario},
     sim::{Setup, SetupError, Tick},
 };

@@ -11,8 +11,9 @@ use std::sync::{
 
 use super::{Case, Evidence, Miss, Span, batch::side_by_side, examine, span::tidy};
 use crate::{
-    asset::{Asset, Progress},
+    asset::Asset,
     material::{Library, Property},
+    progress::Progress,
     sim::{Setup, SetupError, Simulation},
 };
 

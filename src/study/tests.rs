@@ -2,9 +2,10 @@ use std::sync::Arc;
 
 use super::*;
 use crate::{
-    asset::{BuiltIn, Fracture, Pattern, Progress, Shape},
+    asset::{BuiltIn, Fracture, Pattern, Shape},
     formats::Samples,
     material::Property,
+    progress::Progress,
     project::{Action, Configuration, Expectation, Force, RuleSet, Wind},
     sim::{Arithmetic, Entry, Fate, Setup, Simulation, Source, Stand, Tick},
 };

@@ -5,9 +5,12 @@ use petgraph::unionfind::UnionFind;
 
 use super::{
     FractureError,
-    partition::{NodeId, Partition},
+    bsp::{BspTree, NodeId},
 };
-use crate::asset::{Face, PartId, Progress, Solid, mesh::Body};
+use crate::{
+    asset::{Face, PartId, Solid, mesh::SolidMesh},
+    progress::Progress,
+};
 
 /// Leaves that share less area than this meet only by rounding.
 pub(super) const NO_AREA: f64 = 1e-14;
@@ -34,7 +37,7 @@ pub(super) struct Leaf {
 
 pub(super) struct Carved {
     pub cell: Solid,
-    pub partition: Partition,
+    pub bsp: BspTree,
     /// By node; only those of solid leaves are filled in.
     pub leaves: Vec<Leaf>,
     pub islands: Vec<Island>,
@@ -45,11 +48,11 @@ pub(super) struct Carved {
 }
 
 impl Carved {
-    pub fn new(cell: Solid, body: &Body, progress: &Progress) -> Result<Self, FractureError> {
-        let mut partition = Partition::new(&cell, body.faces_near(cell.bounds()), progress)?;
+    pub fn new(cell: Solid, body: &SolidMesh, progress: &Progress) -> Result<Self, FractureError> {
+        let mut bsp = BspTree::new(&cell, body.faces_near(cell.bounds()), progress)?;
         let portals: Vec<Option<Face>> =
-            (0..partition.nodes.len()).map(|id| partition.portal(&cell, id)).collect();
-        let parts = prune(&mut partition, &cell, &portals, body);
+            (0..bsp.nodes.len()).map(|id| bsp.portal(&cell, id)).collect();
+        let parts = prune(&mut bsp, &cell, &portals, body);
 
         let mut leaves = vec![Leaf::default(); parts.len()];
         let apex = cell.faces[0].corners[0];
@@ -61,7 +64,7 @@ impl Carved {
         };
         let mut groups = UnionFind::<usize>::new(parts.len());
         let mut inner_faces: Vec<(NodeId, NodeId, Face)> = Vec::new();
-        for (below, above, face) in faces_between(&partition, portals) {
+        for (below, above, face) in faces_between(&bsp, portals) {
             let is_within_a_part = parts[below] == parts[above];
             if is_within_a_part && face.area() > NO_AREA {
                 groups.union(below, above);
@@ -82,7 +85,7 @@ impl Carved {
         }
         let mut wall_faces: Vec<(NodeId, usize, Face)> = Vec::new();
         for (index, wall) in cell.faces.iter().enumerate() {
-            partition.share_out(Partition::ROOT, wall.clone(), -wall.plane.normal, |leaf, face| {
+            bsp.share_out(BspTree::ROOT, wall.clone(), -wall.plane.normal, |leaf, face| {
                 if parts[leaf].is_some() {
                     enclose(leaf, &face, false);
                     wall_faces.push((leaf, index, face));
@@ -112,7 +115,7 @@ impl Carved {
                 .filter_map(|(leaf, wall, face)| Some((island(leaf)?, wall, face)))
                 .collect(),
             cell,
-            partition,
+            bsp,
             leaves,
             islands,
         })
@@ -121,7 +124,7 @@ impl Carved {
     /// Cuts a face that is in or on the cell by the islands that lie just `towards` it.
     pub fn islands_on(&self, face: Face, towards: DVec3) -> Vec<(Option<IslandId>, Face)> {
         let mut pieces = Vec::new();
-        self.partition.share_out(Partition::ROOT, face.clone(), towards, |leaf, piece| {
+        self.bsp.share_out(BspTree::ROOT, face.clone(), towards, |leaf, piece| {
             pieces.push((self.leaves[leaf].island, piece));
         });
         // Slivers at its rim come from rounding, and would only add to the faces.
@@ -135,10 +138,10 @@ impl Carved {
 
 /// Finds the part that each leaf is in, and makes a leaf of every node that is all of one kind.
 fn prune(
-    partition: &mut Partition,
+    bsp: &mut BspTree,
     cell: &Solid,
     portals: &[Option<Face>],
-    body: &Body,
+    body: &SolidMesh,
 ) -> Vec<Option<PartId>> {
     // The centroid of a leaf's surface is well inside it.
     let mut surfaces = vec![(0.0, DVec3::ZERO); portals.len()];
@@ -148,12 +151,12 @@ fn prune(
         }
     };
     for wall in &cell.faces {
-        partition.share_out(Partition::ROOT, wall.clone(), -wall.plane.normal, &mut add);
+        bsp.share_out(BspTree::ROOT, wall.clone(), -wall.plane.normal, &mut add);
     }
-    for (node, portal) in partition.nodes.iter().zip(portals) {
+    for (node, portal) in bsp.nodes.iter().zip(portals) {
         if let (Some(split), Some(portal)) = (node.split, portal) {
-            partition.share_out(split.below, portal.clone(), -split.plane.normal, &mut add);
-            partition.share_out(split.above, portal.clone(), split.plane.normal, &mut add);
+            bsp.share_out(split.below, portal.clone(), -split.plane.normal, &mut add);
+            bsp.share_out(split.above, portal.clone(), split.plane.normal, &mut add);
         }
     }
 
@@ -163,29 +166,25 @@ fn prune(
         .map(|(area, moment)| (area > 0.0).then(|| body.part_at(moment / area)))
         .collect();
     for id in (0..kinds.len()).rev() {
-        let Some(split) = partition.nodes[id].split else { continue };
-        let are_leaves =
-            [split.below, split.above].iter().all(|&it| partition.nodes[it].split.is_none());
+        let Some(split) = bsp.nodes[id].split else { continue };
+        let are_leaves = [split.below, split.above].iter().all(|&it| bsp.nodes[it].split.is_none());
         let (below, above) = (kinds[split.below], kinds[split.above]);
         if are_leaves && (below == above || below.is_none() || above.is_none()) {
-            (kinds[id], partition.nodes[id].split) = (below.or(above), None);
+            (kinds[id], bsp.nodes[id].split) = (below.or(above), None);
         }
     }
     kinds.into_iter().map(Option::flatten).collect()
 }
 
 /// Every face between two leaves: the leaf below, the leaf above, and the face, which faces above.
-fn faces_between(
-    partition: &Partition,
-    mut portals: Vec<Option<Face>>,
-) -> Vec<(NodeId, NodeId, Face)> {
+fn faces_between(bsp: &BspTree, mut portals: Vec<Option<Face>>) -> Vec<(NodeId, NodeId, Face)> {
     let mut faces = Vec::new();
-    for id in partition.under(Partition::ROOT) {
-        let (Some(split), Some(portal)) = (partition.nodes[id].split, portals[id].take()) else {
+    for id in bsp.under(BspTree::ROOT) {
+        let (Some(split), Some(portal)) = (bsp.nodes[id].split, portals[id].take()) else {
             continue;
         };
-        partition.share_out(split.below, portal, -split.plane.normal, |below, face| {
-            partition.share_out(split.above, face, split.plane.normal, |above, face| {
+        bsp.share_out(split.below, portal, -split.plane.normal, |below, face| {
+            bsp.share_out(split.above, face, split.plane.normal, |above, face| {
                 faces.push((below, above, face))
             });
         });

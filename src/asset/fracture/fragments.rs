@@ -10,10 +10,13 @@ use rayon::prelude::*;
 
 use super::{
     FractureError,
+    bsp::EXACT,
     carve::{Carved, NO_AREA},
-    partition::EXACT,
 };
-use crate::asset::{Bounds, Face, PartId, Progress, Solid, locator::BoxTree, mesh::Body};
+use crate::{
+    asset::{Bounds, Face, PartId, Solid, box_tree::BoxTree, mesh::SolidMesh},
+    progress::Progress,
+};
 
 /// Things that are otherwise apart count as touching across the first of these gaps that finds
 /// something, as shares of the mesh's length.
@@ -42,7 +45,7 @@ pub(super) struct Fragments {
 impl Fragments {
     /// `report` is told the share of the cells that is done.
     pub fn cut(
-        body: &Body,
+        body: &SolidMesh,
         cells: Vec<Solid>,
         report: &(dyn Fn(f64) + Sync),
         progress: &Progress,

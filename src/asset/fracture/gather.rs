@@ -13,8 +13,8 @@ use super::{
 use crate::asset::{
     Asset, Bounds, Chunk, ChunkId, Face, PartId, Solid, Surface,
     assemble::SMALLEST_CHUNK,
-    bonding::{Touch, join_into_bonds},
-    mesh::Body,
+    bonding::{Interface, join_into_bonds},
+    mesh::SolidMesh,
 };
 
 /// A chunk with less than this share of the mean volume may join a chunk of another part.
@@ -80,7 +80,7 @@ impl Fragments {
     }
 
     /// Scales it all up to `length` metres and stands it on the ground. `None` if nothing is solid.
-    pub fn into_asset(self, body: &Body, most: usize, length: f64) -> Option<Asset> {
+    pub fn into_asset(self, body: &SolidMesh, most: usize, length: f64) -> Option<Asset> {
         let chunk_of = self.group(most);
         let count = chunk_of.iter().flatten().max()?.index() + 1;
         let mut touches: Vec<(ChunkId, ChunkId, Face)> = (self.near_misses().into_iter())
@@ -121,8 +121,11 @@ impl Fragments {
         for chunk in &mut chunks {
             chunk.part = body.nearest_part(chunk.part, chunk.centroid() / length - offset);
         }
-        let touches =
-            touches.iter().map(|(near, far, face)| Touch { near: *near, far: Some(*far), face });
+        let touches = touches.iter().map(|(near, far, face)| Interface {
+            near: *near,
+            far: Some(*far),
+            face,
+        });
         let bonds = join_into_bonds(&chunks, touches);
         Some(Asset::new(chunks, bonds))
     }

@@ -1,6 +1,6 @@
 //! The few convex solids that stand in for an island when it collides.
 //!
-//! Each lies within its own branch of the cell's partition, so no two overlap, and chunks that come
+//! Each lies within its own branch of the cell's BSP tree, so no two overlap, and chunks that come
 //! apart have nothing to push each other out of.
 
 use std::collections::VecDeque;
@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use glam::DVec3;
 
 use super::{
+    bsp::{BspTree, NodeId},
     carve::{Carved, IslandId, Leaf},
-    partition::{NodeId, Partition},
 };
 use crate::asset::{Axis, Plane, Solid, Surface};
 
@@ -28,11 +28,10 @@ const DISTINCT: f64 = 0.92;
 pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
     let mut hulls = vec![Vec::new(); carved.islands.len()];
     let mut splits = vec![0; carved.islands.len()];
-    let mut pending = VecDeque::from([(Partition::ROOT, carved.cell.clone())]);
+    let mut pending = VecDeque::from([(BspTree::ROOT, carved.cell.clone())]);
     while let Some((start, region)) = pending.pop_front() {
         let solid = |id: NodeId| carved.leaves[id].island.map(|island| (id, island));
-        let members: Vec<(NodeId, IslandId)> =
-            carved.partition.under(start).filter_map(solid).collect();
+        let members: Vec<(NodeId, IslandId)> = carved.bsp.under(start).filter_map(solid).collect();
         let (Some(&(first, island)), Some(&(last, _))) = (members.first(), members.last()) else {
             continue;
         };
@@ -43,10 +42,9 @@ pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
         }
 
         // The first split with something solid on both sides.
-        let mut split = carved.partition.nodes[start].split;
+        let mut split = carved.bsp.nodes[start].split;
         while let Some(idle) = split.filter(|it| first >= it.above || last < it.above) {
-            split = carved.partition.nodes[if last < idle.above { idle.below } else { idle.above }]
-                .split;
+            split = carved.bsp.nodes[if last < idle.above { idle.below } else { idle.above }].split;
         }
         if members.iter().all(|&(_, other)| other == island) {
             let Some(hull) = region.within(facets(&leaves), Surface::Outer) else { continue };

@@ -4,22 +4,23 @@
 //! every piece of it is wholly inside or wholly outside, so the chunks are closed whatever state
 //! the mesh is in. The work is done on a copy that is 1 long, which keeps the tolerances fixed.
 
+mod bsp;
 mod carve;
 mod fragments;
 mod gather;
 mod hulls;
-mod partition;
 mod patterns;
 mod sites;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use self::{fragments::Fragments, patterns::Layout};
+use self::{fragments::Fragments, patterns::CellPattern};
 use super::{
-    Asset, Import, Mesh, Progress, Triangle,
-    mesh::{Body, bounds_of},
+    Asset, Import, Mesh, Triangle,
+    mesh::{SolidMesh, bounds_of},
 };
+use crate::progress::Progress;
 
 /// How a shape is cut into chunks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,10 +111,10 @@ impl Fracture {
         for triangle in &mut triangles {
             triangle.corners = triangle.corners.map(|it| (it - bounds.center()) / length);
         }
-        let body = Body::new(&triangles, thickness / length);
-        let layout = Layout::new(&body, self, seed).ok_or(FractureError::NothingSolid)?;
+        let body = SolidMesh::new(&triangles, thickness / length);
+        let pattern = CellPattern::new(&body, self, seed).ok_or(FractureError::NothingSolid)?;
         let wanted = self.chunks as usize;
-        let fragments = self.search(&layout, &body, progress)?;
+        let fragments = self.search(&pattern, &body, progress)?;
         let most = if self.miss(fragments.chunk_count()) > TOO_MANY { wanted } else { usize::MAX };
         fragments.into_asset(&body, most, length).ok_or(FractureError::NothingSolid)
     }
@@ -126,8 +127,8 @@ impl Fracture {
     /// coarser patterns are tried until it is right.
     fn search(
         &self,
-        layout: &Layout<'_>,
-        body: &Body,
+        pattern: &CellPattern<'_>,
+        body: &SolidMesh,
         progress: &Progress,
     ) -> Result<Fragments, FractureError> {
         // Too many can be mended by joining chunks; too few cannot.
@@ -138,7 +139,7 @@ impl Fracture {
         let attempt = |fineness: f64| {
             let start = f64::from(progress.share());
             let report = |share: f64| progress.reach(start + 0.7 * (1.0 - start) * share);
-            Fragments::cut(body, layout.cells(fineness), &report, progress)
+            Fragments::cut(body, pattern.cells(fineness), &report, progress)
         };
         let mut fineness = f64::from(self.chunks);
         let (mut too_coarse, mut too_fine) = (0.0, f64::INFINITY);

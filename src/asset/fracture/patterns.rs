@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rstar::RTree;
 
 use super::{Fracture, Pattern, sites::Pool};
-use crate::asset::{Bounds, Plane, Solid, Surface, bricks, mesh::Body};
+use crate::asset::{Bounds, Plane, Solid, Surface, bricks, mesh::SolidMesh};
 
 /// A splinter is this many times as long as it is wide.
 const GRAIN: f64 = 6.0;
@@ -21,8 +21,8 @@ const SLICE_LEAN: f64 = 0.12;
 /// Bricks and slices fill the empty parts of the box too, and get no finer than this many cells.
 const MOST_CELLS: f64 = 250_000.0;
 
-pub(super) struct Layout<'a> {
-    body: &'a Body,
+pub(super) struct CellPattern<'a> {
+    body: &'a SolidMesh,
     pattern: Pattern,
     focus: DVec3,
     /// A little larger than the body, so that no face of the mesh lies on it.
@@ -31,9 +31,9 @@ pub(super) struct Layout<'a> {
     seed: u64,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> CellPattern<'a> {
     /// `None` if the body has no inside.
-    pub fn new(body: &'a Body, fracture: &Fracture, seed: u64) -> Option<Self> {
+    pub fn new(body: &'a SolidMesh, fracture: &Fracture, seed: u64) -> Option<Self> {
         let chords_per_chunk = match fracture.pattern {
             Pattern::Clustered => 20,
             Pattern::Voronoi | Pattern::Splinters => 4,

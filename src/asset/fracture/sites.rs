@@ -10,7 +10,7 @@ use rstar::{PointDistance, RTree};
 
 use crate::asset::{
     Ray,
-    mesh::Body,
+    mesh::SolidMesh,
     voronoi::{SLAB_SPREAD, TRIES_PER_SITE, running_totals},
 };
 
@@ -33,7 +33,7 @@ pub(super) struct Pool {
 
 impl Pool {
     /// `None` if no chord finds anything solid.
-    pub fn new(body: &Body, chords: usize, seed: u64) -> Option<Self> {
+    pub fn new(body: &SolidMesh, chords: usize, seed: u64) -> Option<Self> {
         let triangles: Vec<_> = body.triangles().collect();
         let areas = running_totals(triangles.iter().map(|(_, area)| area.length()));
         let area = *areas.last()?;
@@ -65,7 +65,7 @@ impl Pool {
     /// are multiplied by `scale`.
     pub fn scatter(
         &self,
-        body: &Body,
+        body: &SolidMesh,
         count: usize,
         density: impl Fn(DVec3) -> f64,
         scale: DVec3,

@@ -6,12 +6,13 @@ mod import;
 mod role;
 mod shells;
 mod welded;
+mod winding;
 
 use std::{collections::HashMap, sync::OnceLock};
 
 use glam::DVec3;
 
-pub(super) use self::body::Body;
+pub(super) use self::body::SolidMesh;
 use self::welded::Welded;
 pub(crate) use self::{
     import::Import,

@@ -8,10 +8,9 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::{
-    Triangle,
-    body::Surfaces,
-    caps,
+    Triangle, caps,
     welded::{Vertex, Welded},
+    winding::Surfaces,
 };
 use crate::asset::PartId;
 

@@ -19,7 +19,7 @@ enum Part {
 use Part::{Body, Bumpers, Frame, Glass, Wheels};
 
 /// A place seen from the side: metres behind the nose, and above the ground.
-type Side = (f64, f64);
+type ProfilePoint = (f64, f64);
 
 pub(in crate::asset) struct Design {
     pub size: DVec3,
@@ -120,7 +120,7 @@ fn cuboid(x: [f64; 2], y: [f64; 2], z: [f64; 2]) -> Vec<Plane> {
 }
 
 /// The plane through an edge of a side view that is drawn clockwise with the nose to the left.
-fn edge(from: Side, to: Side) -> Plane {
+fn edge(from: ProfilePoint, to: ProfilePoint) -> Plane {
     Plane::through(dvec3(0.0, from.0, from.1), dvec3(0.0, from.1 - to.1, to.0 - from.0).normalize())
 }
 
@@ -135,7 +135,7 @@ fn both_sides(point: DVec3, normal: DVec3) -> [Plane; 2] {
 }
 
 /// A polygon with a flat bottom, round an axle.
-fn round(center: Side, radius: f64, sides: u8) -> Vec<Plane> {
+fn round(center: ProfilePoint, radius: f64, sides: u8) -> Vec<Plane> {
     let side = |step: u8| {
         let (sin, cos) = libm::sincos(TAU * f64::from(step) / f64::from(sides));
         let normal = dvec3(0.0, sin, -cos);

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::models::*;
-use crate::asset::*;
+use crate::{asset::*, progress::Progress};
 
 fn unit_cube() -> Soup {
     cuboid([0.0; 3], [1.0; 3])

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, dvec3};
 use rand::RngExt;
 use rand_pcg::Pcg64;
 
-use crate::asset::*;
+use crate::{asset::*, progress::Progress};
 
 pub(crate) type Soup = Vec<[DVec3; 3]>;
 

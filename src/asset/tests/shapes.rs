@@ -1,6 +1,9 @@
 use glam::{DMat3, DVec3, dvec3};
 
-use crate::asset::{shapes::Block, *};
+use crate::{
+    asset::{shapes::Block, *},
+    progress::Progress,
+};
 
 const BLOCKWISE: [Pattern; 2] = [Pattern::Voronoi, Pattern::Bricks];
 

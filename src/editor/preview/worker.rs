@@ -9,8 +9,9 @@ use std::{
 };
 
 use crate::{
-    asset::{Anchors, Asset, Progress},
+    asset::{Anchors, Asset},
     editor::{heatmap::Contours, job::guarded},
+    progress::Progress,
     project::{Flaw, Recipe},
     render::Meshes,
     report::{asset_remarks, loose_parts},

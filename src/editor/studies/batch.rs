@@ -3,7 +3,6 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
 use crate::{
-    asset::Progress,
     editor::{
         graphics::Graphics,
         job::Job,
@@ -11,6 +10,7 @@ use crate::{
     },
     formats::{FileError, Samples, load_scenario, stamp},
     material::MaterialId,
+    progress::Progress,
     project::{RuleSet, Scenario, Stamp},
     render::Picture,
     report::Report,

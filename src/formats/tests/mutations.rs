@@ -5,7 +5,8 @@ use rand_pcg::Pcg64;
 
 use super::{meshes, *};
 use crate::{
-    asset::{Fracture, Import, Pattern, Progress, tests::models},
+    asset::{Fracture, Import, Pattern, tests::models},
+    progress::Progress,
     project::Target,
 };
 

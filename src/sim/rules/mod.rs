@@ -11,7 +11,8 @@ use super::{
     world::World,
 };
 use crate::{
-    asset::{ChunkId, Progress},
+    asset::ChunkId,
+    progress::Progress,
     project::{ForceId, RuleSet},
 };
 

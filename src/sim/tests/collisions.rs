@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::{
-    asset::{BuiltIn, Fracture, Pattern, Progress, Shape},
+    asset::{BuiltIn, Fracture, Pattern, Shape},
+    progress::Progress,
     project::Projectile,
 };
 

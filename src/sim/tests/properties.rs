@@ -5,8 +5,9 @@ use rand_pcg::Pcg64;
 
 use super::*;
 use crate::{
-    asset::{BuiltIn, Fracture, Pattern, Progress, Shape, tests::models},
+    asset::{BuiltIn, Fracture, Pattern, Shape, tests::models},
     material::Property,
+    progress::Progress,
     project::{Crash, CrashKind, Front, Projectile, Wind},
     sim::{PieceId, bodies::Body},
 };

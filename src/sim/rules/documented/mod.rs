@@ -19,7 +19,8 @@ use self::{
 };
 use super::{Rules, Settled, Terms};
 use crate::{
-    asset::{BondId, ChunkId, Progress},
+    asset::{BondId, ChunkId},
+    progress::Progress,
     project::{Action, ForceId, ShockWave},
     sim::{
         Arithmetic, Cause, PieceId, Reach, Stand,

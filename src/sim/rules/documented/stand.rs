@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{structure::Structures, sustained::SustainedLoads, wind};
 use crate::{
-    asset::{BondId, PartId, Progress},
+    asset::{BondId, PartId},
     material::Property,
+    progress::Progress,
     sim::{
         Fate, Remedy, Stand, Tick, bonds::Bonds, pieces::Pieces, rules::Terms, setup::Model,
         stand::SAFETY,

@@ -6,8 +6,9 @@ use glam::DVec3;
 
 use super::{full_health, gravity, mass_of, solver_for, stress_of};
 use crate::{
-    asset::{BondId, PartId, Progress},
+    asset::{BondId, PartId},
     material::Property,
+    progress::Progress,
     project::Scenario,
     sim::{
         Fate, Remedy, Stand, Tick,

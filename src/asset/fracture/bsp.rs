@@ -1,9 +1,12 @@
-//! Splits a convex cell until no triangle passes through any piece of it.
+//! A BSP tree, which splits a convex cell until no triangle passes through any piece of it.
 
 use glam::DVec3;
 
 use super::FractureError;
-use crate::asset::{Bounds, Face, Plane, Progress, Solid, Surface, face::Side};
+use crate::{
+    asset::{Bounds, Face, Plane, Solid, Surface, face::Clipped},
+    progress::Progress,
+};
 
 /// A triangle this near to a plane lies in it. Files hold single precision, which is a tenth of this.
 const COPLANAR: f64 = 1e-6;
@@ -15,27 +18,27 @@ const CROWD: usize = 12;
 /// Triangles that cross each other can ask for the cube of their number in splits.
 const MOST_NODES_PER_FACE: usize = 300;
 
-/// A position in [`Partition::nodes`]. A node's descendants come right after it.
+/// A position in [`BspTree::nodes`]. A node's descendants come right after it.
 pub(super) type NodeId = usize;
 
-pub(super) struct Node {
+pub(super) struct BspNode {
     /// Its parent, and the plane that it is below.
     parent: Option<(NodeId, Plane)>,
-    pub split: Option<Split>,
+    pub split: Option<BspSplit>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Split {
+pub(super) struct BspSplit {
     pub plane: Plane,
     pub below: NodeId,
     pub above: NodeId,
 }
 
-pub(super) struct Partition {
-    pub nodes: Vec<Node>,
+pub(super) struct BspTree {
+    pub nodes: Vec<BspNode>,
 }
 
-impl Partition {
+impl BspTree {
     pub const ROOT: NodeId = 0;
 
     pub fn new(
@@ -46,7 +49,7 @@ impl Partition {
         let faces: Vec<Face> =
             faces.filter_map(|face| face.within(cell.planes(), COPLANAR)).collect();
         let most_nodes = MOST_NODES_PER_FACE * (faces.len() + 1);
-        let mut nodes: Vec<Node> = Vec::new();
+        let mut nodes: Vec<BspNode> = Vec::new();
         let mut pending = vec![(None, faces)];
         while let Some((parent, faces)) = pending.pop() {
             let id = nodes.len();
@@ -62,9 +65,9 @@ impl Partition {
                 split.above = id;
             }
             let plane = halving(&faces).or_else(|| largest(&faces));
-            nodes.push(Node {
+            nodes.push(BspNode {
                 parent,
-                split: plane.map(|plane| Split { plane, below: id + 1, above: id }),
+                split: plane.map(|plane| BspSplit { plane, below: id + 1, above: id }),
             });
             let Some(plane) = plane else { continue };
 
@@ -72,10 +75,10 @@ impl Partition {
             // By its plane too, as the corners of a sliver can be further off it than the tolerance.
             for face in faces.into_iter().filter(|face| face.plane != plane) {
                 match face.split(plane, COPLANAR) {
-                    Side::Above(face) => above.push(face),
-                    Side::Below(face) => below.push(face),
-                    Side::On(_) => {}
-                    Side::Both { above: upper, below: lower } => {
+                    Clipped::Above(face) => above.push(face),
+                    Clipped::Below(face) => below.push(face),
+                    Clipped::On(_) => {}
+                    Clipped::Both { above: upper, below: lower } => {
                         above.push(upper);
                         below.push(lower);
                     }
@@ -113,10 +116,10 @@ impl Partition {
                 continue;
             };
             next = Some(match face.split(split.plane, EXACT) {
-                Side::On(face) if split.plane.normal.dot(towards) > 0.0 => (split.above, face),
-                Side::Below(face) | Side::On(face) => (split.below, face),
-                Side::Above(face) => (split.above, face),
-                Side::Both { above, below } => {
+                Clipped::On(face) if split.plane.normal.dot(towards) > 0.0 => (split.above, face),
+                Clipped::Below(face) | Clipped::On(face) => (split.below, face),
+                Clipped::Above(face) => (split.above, face),
+                Clipped::Both { above, below } => {
                     pending.push((split.above, above));
                     (split.below, below)
                 }
