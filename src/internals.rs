@@ -26,7 +26,7 @@ impl Fractured {
 
     /// Of the chunks.
     pub fn centers(&self) -> Vec<DVec3> {
-        self.0.chunks().iter().map(asset::Chunk::centroid).collect()
+        self.0.support_chunks().iter().map(asset::Chunk::centroid).collect()
     }
 
     /// The bonds.

@@ -38,10 +38,10 @@ impl Anchors {
 
     /// Those that stand for the bonds which `asset` has to the world.
     pub fn of(asset: &Asset) -> Self {
-        let (base, own) = (Self::base(), || asset.chunk_ids().filter(|&id| asset.is_anchor(id)));
+        let (base, own) = (Self::base(), || asset.support_ids().filter(|&id| asset.is_anchor(id)));
         let is_at_base = |&id: &ChunkId| base.plane.is_some_and(|it| it.holds(asset, id));
-        let is_base = match asset.authored() {
-            Some(_) => asset.chunk_ids().filter(is_at_base).eq(own()),
+        let is_base = match asset.base_health {
+            Some(_) => asset.support_ids().filter(is_at_base).eq(own()),
             // A built-in shape stands on its base, less the chunks that barely touch the ground.
             None => asset.anchor_count() > 0 && own().all(|id| is_at_base(&id)),
         };
@@ -60,7 +60,7 @@ impl Anchors {
         let (held, freed) = (chunks_at(&self.held), chunks_at(&self.freed));
         let mut bonds: Vec<Bond> =
             asset.bonds().iter().filter(|bond| bond.other.is_some()).cloned().collect();
-        for id in asset.chunk_ids() {
+        for id in asset.support_ids() {
             let chunk = asset.chunk(id);
             let by_plane = self.plane.filter(|_| !freed.contains(&id));
             let by_plane = by_plane.and_then(|plane| plane.bond_of(asset, id));
@@ -146,5 +146,5 @@ fn point_for(chunk: &Chunk) -> DVec3 {
 
 fn nearest_chunk(asset: &Asset, point: DVec3) -> Option<ChunkId> {
     let distance = |id: &ChunkId| asset.chunk(*id).centroid().distance_squared(point);
-    asset.chunk_ids().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    asset.support_ids().min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

@@ -74,7 +74,7 @@ pub(super) fn assemble(cells: Vec<Cell>) -> Asset {
         face: &contact.overlap,
     });
     let bonds = join_into_bonds(&chunks, touches);
-    Asset::new(chunks, bonds)
+    Asset::under_one_root(chunks, bonds)
 }
 
 fn find_contacts(fragments: &[Fragment]) -> Vec<Contact> {

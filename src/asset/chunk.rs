@@ -3,14 +3,23 @@ use std::sync::OnceLock;
 use glam::DVec3;
 
 use super::{
-    Bounds, Face, MassProperties, PartId, Ray, Solid, Surface,
+    Bounds, ChunkId, Face, MassProperties, PartId, Ray, Solid, Surface,
     collision::{Hull, hulls_of},
 };
 
-/// The smallest thing that can break off.
+/// A node of an asset's tree. Its children fill it.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
     pub part: PartId,
+    pub parent: Option<ChunkId>,
+    /// Whether bonds join it. On every way from a root to a leaf, exactly one chunk is.
+    pub is_support: bool,
+    /// In the engine, a piece that has all of a static chunk does not move.
+    pub is_static: bool,
+    /// Where hits and the engine's solver take it to be, and how large. An engine's asset states
+    /// them roughly; otherwise they are the true ones.
+    pub node_center: DVec3,
+    pub node_volume: f64,
     /// Convex solids that make up the chunk, or that stand in for it if it has a skin.
     pub solids: Vec<Solid>,
     /// The exact, closed surface of a chunk of a mesh.
@@ -26,24 +35,41 @@ impl Chunk {
     pub fn new(part: PartId, solids: Vec<Solid>) -> Self {
         let each: Vec<_> = solids.iter().map(Solid::mass_properties).collect();
         let bounds = Bounds::around(solids.iter().flat_map(Solid::corners));
-        Self {
-            part,
-            solids,
-            skin: None,
-            unit_mass: MassProperties::sum(each.iter().copied()),
-            bounds,
-            hulls: OnceLock::new(),
-            thickness: OnceLock::new(),
-        }
+        Self::of(part, solids, None, MassProperties::sum(each.iter().copied()), bounds)
     }
 
     pub(super) fn with_skin(part: PartId, skin: Vec<Face>, solids: Vec<Solid>) -> Self {
         let bounds = Bounds::around(skin.iter().flat_map(|face| face.corners.iter().copied()));
+        let unit_mass = MassProperties::enclosed_by(&skin);
+        Self::of(part, solids, Some(skin), unit_mass, bounds)
+    }
+
+    /// A chunk above the support chunks. Those are drawn and collide in its place, so it has no
+    /// shape of its own. There must be at least one.
+    pub fn above<'a>(members: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let bounds = Bounds::around(members.clone().flat_map(|it| [it.bounds.min, it.bounds.max]));
+        let unit_mass = MassProperties::sum(members.clone().map(|it| it.unit_mass));
+        let part = members.map(|it| it.part).min().unwrap_or(PartId::at(0));
+        Self { is_support: false, ..Self::of(part, Vec::new(), None, unit_mass, bounds) }
+    }
+
+    fn of(
+        part: PartId,
+        solids: Vec<Solid>,
+        skin: Option<Vec<Face>>,
+        unit_mass: MassProperties,
+        bounds: Bounds,
+    ) -> Self {
         Self {
             part,
+            parent: None,
+            is_support: true,
+            is_static: false,
+            node_center: unit_mass.center,
+            node_volume: unit_mass.mass,
             solids,
-            unit_mass: MassProperties::enclosed_by(&skin),
-            skin: Some(skin),
+            skin,
+            unit_mass,
             bounds,
             hulls: OnceLock::new(),
             thickness: OnceLock::new(),

@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{Authored, BondId, Bounds, Chunk, ChunkId};
+use super::{BondId, Bounds, Chunk, ChunkId};
 
 /// What holds a chunk to another one, or to the world.
 #[derive(Clone, Debug)]
@@ -29,31 +29,56 @@ impl Bond {
     }
 }
 
-/// A fractured object: chunks, and the bonds between them and to the world.
+/// What an engine's asset multiplies a material's Health by.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BaseHealth {
+    pub bond: f64,
+    pub chunk: f64,
+}
+
+/// A fractured object: a tree of chunks, and the bonds between the support chunks and to the world.
 #[derive(Clone, Debug)]
 pub(crate) struct Asset {
-    /// Shared by the copies that differ only in their anchors.
+    /// The support chunks come first, so that a list by support chunk has no gaps. Copies that
+    /// differ only in their anchors share them.
     chunks: Arc<[Chunk]>,
+    support_count: usize,
+    /// By chunk.
+    children: Arc<[Vec<ChunkId>]>,
     bonds: Vec<Bond>,
     bonds_by_chunk: Vec<Vec<BondId>>,
     /// The same lists, with the chunk across each bond.
     across_by_chunk: Vec<Vec<Option<ChunkId>>>,
     bounds: Bounds,
-    authored: Option<Arc<Authored>>,
+    /// `None` for an asset that was fractured here.
+    pub base_health: Option<BaseHealth>,
 }
 
 impl Asset {
     pub fn new(chunks: Vec<Chunk>, bonds: Vec<Bond>) -> Self {
-        let bounds = Bounds::around(chunks.iter().flat_map(|it| [it.bounds.min, it.bounds.max]));
+        let mut children = vec![Vec::new(); chunks.len()];
+        for (index, chunk) in chunks.iter().enumerate() {
+            chunk.parent.inspect(|parent| children[parent.index()].push(ChunkId::at(index)));
+        }
         Self {
+            support_count: chunks.partition_point(|chunk| chunk.is_support),
+            bounds: Bounds::around(chunks.iter().flat_map(|it| [it.bounds.min, it.bounds.max])),
             chunks: chunks.into(),
+            children: children.into(),
             bonds: Vec::new(),
             bonds_by_chunk: Vec::new(),
             across_by_chunk: Vec::new(),
-            bounds,
-            authored: None,
+            base_health: None,
         }
         .with_bonds(bonds)
+    }
+
+    /// Support chunks that are the children of one root.
+    pub fn under_one_root(mut chunks: Vec<Chunk>, bonds: Vec<Bond>) -> Self {
+        let root = ChunkId::at(chunks.len());
+        chunks.iter_mut().for_each(|chunk| chunk.parent = Some(root));
+        chunks.push(Chunk::above(chunks.iter()));
+        Self::new(chunks, bonds)
     }
 
     /// The same chunks, held by other bonds.
@@ -68,11 +93,11 @@ impl Asset {
         }
         Self {
             chunks: self.chunks.clone(),
+            children: self.children.clone(),
             bonds,
             bonds_by_chunk,
             across_by_chunk,
-            bounds: self.bounds,
-            authored: self.authored.clone(),
+            ..*self
         }
     }
 
@@ -96,31 +121,49 @@ impl Asset {
         self.bonds.iter().filter(|bond| bond.other.is_none()).count()
     }
 
-    pub fn with_authored(self, authored: Authored) -> Self {
-        Self { authored: Some(authored.into()), ..self }
+    pub fn support_chunks(&self) -> &[Chunk] {
+        &self.chunks[..self.support_count]
     }
 
-    pub fn authored(&self) -> Option<&Authored> {
-        self.authored.as_deref()
-    }
-
-    /// Those that bonds join.
-    pub fn chunks(&self) -> &[Chunk] {
-        &self.chunks[..self.authored().map_or(self.chunks.len(), |it| it.support_chunks)]
-    }
-
-    /// With those that come out only when the chunk round them is destroyed.
-    pub fn all_chunk_ids(&self) -> impl ExactSizeIterator<Item = ChunkId> + use<> {
+    /// Of the whole tree.
+    pub fn chunk_ids(&self) -> impl ExactSizeIterator<Item = ChunkId> + use<> {
         (0..self.chunks.len()).map(ChunkId::at)
     }
 
-    /// Where hits and the engine's solver take a chunk to be.
     pub fn node_center(&self, id: ChunkId) -> DVec3 {
-        self.authored().map_or_else(|| self.chunk(id).centroid(), |it| it.nodes[id.index()].center)
+        self.chunk(id).node_center
     }
 
     pub fn children_of(&self, id: ChunkId) -> &[ChunkId] {
-        self.authored().map_or(&[], |it| &it.nodes[id.index()].children)
+        &self.children[id.index()]
+    }
+
+    /// The chunk itself, its parent, and so on up to its root.
+    pub fn lineage(&self, id: ChunkId) -> impl Iterator<Item = ChunkId> {
+        std::iter::successors(Some(id), |&id| self.chunk(id).parent)
+    }
+
+    /// How many chunks there are at each depth, from the roots down.
+    pub fn depths(&self) -> Vec<usize> {
+        let mut counts = Vec::new();
+        for depth in self.chunk_ids().map(|id| self.lineage(id).count()) {
+            counts.resize(counts.len().max(depth), 0);
+            counts[depth - 1] += 1;
+        }
+        counts
+    }
+
+    /// For each static chunk, the support chunks under it, or itself if it has none.
+    pub fn static_groups(&self) -> Vec<Vec<ChunkId>> {
+        let statics = self.chunk_ids().filter(|&id| self.chunk(id).is_static);
+        statics.map(|id| self.movable_in(id)).collect()
+    }
+
+    fn movable_in(&self, id: ChunkId) -> Vec<ChunkId> {
+        if self.lineage(id).any(|it| self.chunk(it).is_support) {
+            return vec![id];
+        }
+        self.children_of(id).iter().flat_map(|&child| self.movable_in(child)).collect()
     }
 
     pub fn bonds(&self) -> &[Bond] {
@@ -135,8 +178,8 @@ impl Asset {
         &self.bonds[id.index()]
     }
 
-    pub fn chunk_ids(&self) -> impl Iterator<Item = ChunkId> + use<> {
-        (0..self.chunks().len()).map(ChunkId::at)
+    pub fn support_ids(&self) -> impl Iterator<Item = ChunkId> + use<> {
+        (0..self.support_chunks().len()).map(ChunkId::at)
     }
 
     pub fn bond_ids(&self) -> impl Iterator<Item = BondId> + use<> {
@@ -152,12 +195,12 @@ impl Asset {
     }
 
     pub fn volume(&self) -> f64 {
-        self.chunks().iter().map(Chunk::volume).sum()
+        self.support_chunks().iter().map(Chunk::volume).sum()
     }
 
     /// The side of a cube with the volume of the average chunk.
     pub fn chunk_width(&self) -> f64 {
-        (self.volume() / self.chunks().len() as f64).cbrt()
+        (self.volume() / self.support_chunks().len() as f64).cbrt()
     }
 
     /// The centroids of a bond's two chunks. The world's end is the bond's own centroid.
@@ -173,7 +216,7 @@ impl Asset {
             groups.union(bond.chunk.index(), bond.other.unwrap_or(bond.chunk).index());
         }
         let mut pieces: BTreeMap<usize, (f64, Vec<ChunkId>)> = BTreeMap::new();
-        for (chunk, root) in self.chunk_ids().zip(groups.into_labeling()) {
+        for (chunk, root) in self.support_ids().zip(groups.into_labeling()) {
             let (volume, chunks) = pieces.entry(root).or_default();
             *volume += self.chunk(chunk).volume();
             chunks.push(chunk);

@@ -12,7 +12,7 @@ pub(crate) struct Locator<'a> {
 impl<'a> Locator<'a> {
     pub fn new(asset: &'a Asset) -> Self {
         let solids: Vec<_> = asset
-            .chunk_ids()
+            .support_ids()
             .flat_map(|id| asset.chunk(id).solids.iter().map(move |solid| (id, solid)))
             .collect();
         let boxes = solids.iter().map(|(_, solid)| solid.bounds());

@@ -4,7 +4,7 @@
 
 mod anchors;
 mod assemble;
-mod authored;
+
 mod bonding;
 mod box_tree;
 mod bricks;
@@ -26,12 +26,12 @@ pub(crate) mod tests;
 mod voronoi;
 
 pub(crate) use anchors::{AnchorPlane, Anchors};
-pub(crate) use authored::{Authored, Node};
+
 pub(crate) use built_in::{BuiltIn, Shape, UsualPart};
 pub(crate) use chunk::Chunk;
 pub(crate) use face::{Face, Surface};
 pub(crate) use fracture::{Fracture, FractureError, Pattern};
-pub(crate) use graph::{Asset, Bond};
+pub(crate) use graph::{Asset, BaseHealth, Bond};
 pub(crate) use ids::{BondId, ChunkId, PartId, index_id};
 pub(crate) use locator::Locator;
 pub(crate) use mass::MassProperties;

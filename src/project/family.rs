@@ -132,7 +132,11 @@ impl Family {
     pub fn mass_of(&self, asset: &Asset) -> f64 {
         let parts = self.parts_by_id();
         let density = |part: usize| parts.get(part).map_or(0.0, |part| part.density);
-        asset.chunks().iter().map(|chunk| chunk.volume() * density(chunk.part.index())).sum()
+        asset
+            .support_chunks()
+            .iter()
+            .map(|chunk| chunk.volume() * density(chunk.part.index()))
+            .sum()
     }
 
     fn part_named(&self, name: &str) -> Option<&Part> {

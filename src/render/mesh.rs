@@ -75,7 +75,7 @@ impl Meshes {
     pub fn new(asset: &Asset) -> Self {
         let locator = Locator::new(asset);
         let mut chunks = Triangles::default();
-        for chunk in asset.all_chunk_ids() {
+        for chunk in asset.chunk_ids() {
             let joints = asset.chunk(chunk).has_skin().then(|| joints_of(asset, chunk));
             for face in asset.chunk(chunk).faces() {
                 match face.surface {
@@ -94,14 +94,14 @@ impl Meshes {
             }
         }
         let chunk_width = asset.chunk_width() as f32;
-        let mut floating = vec![false; asset.all_chunk_ids().len()];
+        let mut floating = vec![false; asset.chunk_ids().len()];
         asset
             .floating_pieces()
             .into_iter()
             .flatten()
             .for_each(|chunk| floating[chunk.index()] = true);
         Self {
-            sketches: asset.all_chunk_ids().map(|it| Sketch::of(asset.chunk(it))).collect(),
+            sketches: asset.chunk_ids().map(|it| Sketch::of(asset.chunk(it))).collect(),
             chunks,
             bonds: bond_lines(asset),
             bounds: asset.bounds(),

@@ -33,7 +33,7 @@ impl Picture {
             (aside <= sketch.radius * sketch.radius)
                 .then(|| (offset.dot(local.direction) - sketch.radius, chunk))
         };
-        let present = self.asset.all_chunk_ids().filter(|&it| self.frame.has(it));
+        let present = self.asset.chunk_ids().filter(|&it| self.frame.has(it));
         let mut candidates: Vec<(f64, ChunkId)> = present.filter_map(near_the_ray).collect();
         candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
 
@@ -93,7 +93,7 @@ mod tests {
                 Some((picture.asset.chunk(chunk).cast(local)?.0, chunk))
             };
             let nearest =
-                picture.asset.chunk_ids().filter_map(distance).min_by(|a, b| a.0.total_cmp(&b.0));
+                picture.asset.support_ids().filter_map(distance).min_by(|a, b| a.0.total_cmp(&b.0));
             assert_eq!(picture.pick(ray).map(|it| it.chunk), nearest.map(|it| it.1));
             hits += usize::from(nearest.is_some());
         }

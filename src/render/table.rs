@@ -35,8 +35,8 @@ impl Picture {
     /// For each chunk its place and size, its rotation, and its colour.
     pub fn chunk_table(&self) -> Vec<[f32; 4]> {
         let is_stone = self.overlay == Overlay::Material && !self.is_of_a_vehicle();
-        let mut entries = room_for(3 * self.asset.all_chunk_ids().len());
-        for chunk in self.asset.all_chunk_ids() {
+        let mut entries = room_for(3 * self.asset.chunk_ids().len());
+        for chunk in self.asset.chunk_ids() {
             // A chunk that is not there is drawn with no size.
             let (pose, size) = (self.pose_of(chunk), f32::from(self.frame.has(chunk)));
             // No two stones are quite alike. The golden ratio spreads the tints evenly.

@@ -79,25 +79,25 @@ pub(crate) fn size_remark(mesh: &Mesh, import: &Import) -> Option<String> {
 
 pub(crate) fn asset_text(asset: &Asset) -> String {
     let (chunks, bonds) =
-        (counted(asset.chunks().len(), "chunk"), counted(asset.bonds().len(), "bond"));
+        (counted(asset.support_chunks().len(), "chunk"), counted(asset.bonds().len(), "bond"));
     format!("{chunks}, {bonds} ({} to the world)", asset.anchor_count())
 }
 
 /// Of an engine's asset.
 pub(crate) fn hierarchy_text(asset: &Asset) -> Option<String> {
-    let authored = asset.authored()?;
-    let depths: Vec<String> = authored.depths.iter().map(ToString::to_string).collect();
-    Some(format!("Chunks by depth: {}; {} static", depths.join(", "), authored.pinned.len()))
+    asset.base_health?;
+    let depths: Vec<String> = asset.depths().iter().map(ToString::to_string).collect();
+    Some(format!("Chunks by depth: {}; {} static", depths.join(", "), asset.static_groups().len()))
 }
 
 pub(crate) fn asset_json(asset: &Asset) -> Value {
     json!({
-        "chunks": asset.chunks().len(),
+        "chunks": asset.support_chunks().len(),
         "bonds": asset.bonds().len(),
         "anchors": asset.anchor_count(),
         "pieces": asset.piece_count(),
-        "chunks_by_depth": asset.authored().map(|it| &it.depths),
-            "floating": asset.floating_pieces().len(),
+        "chunks_by_depth": asset.base_health.map(|_| asset.depths()),
+        "floating": asset.floating_pieces().len(),
         "volume": asset.volume(),
         "size": asset.bounds().size(),
     })
@@ -122,7 +122,7 @@ pub(crate) fn asset_remarks(asset: &Asset, source: &AssetSource) -> Vec<String> 
         ));
     }
     if let Some(wanted) = source.wanted_chunks()
-        && asset.chunks().len() as f64 > 1.2 * f64::from(wanted)
+        && asset.support_chunks().len() as f64 > 1.2 * f64::from(wanted)
     {
         remarks.push(format!(
             "Its parts and separate pieces need more chunks than the {wanted} asked for"
@@ -135,7 +135,7 @@ pub(crate) fn asset_remarks(asset: &Asset, source: &AssetSource) -> Vec<String> 
 pub(crate) fn loose_parts(asset: &Asset, source: &AssetSource) -> Vec<String> {
     let floating: BTreeSet<_> = asset.floating_pieces().into_iter().flatten().collect();
     let parts = |is_floating: bool| -> BTreeSet<usize> {
-        let chunks = asset.chunk_ids().filter(|id| floating.contains(id) == is_floating);
+        let chunks = asset.support_ids().filter(|id| floating.contains(id) == is_floating);
         chunks.map(|id| asset.chunk(id).part.index()).collect()
     };
     let names = source.part_names();

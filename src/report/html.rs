@@ -85,7 +85,7 @@ fn details(outcome: &Outcome) -> String {
         configuration.rules.key(),
         configuration.stress_solver_iterations,
         scenario.seed,
-        counted(outcome.asset.chunks().len(), "chunk"),
+        counted(outcome.asset.support_chunks().len(), "chunk"),
         counted(end.bonds, "bond"),
         outcome.hash,
     );

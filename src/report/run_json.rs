@@ -40,7 +40,7 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
         "rules": case.configuration.rules.key(),
         "stress_solver_iterations": case.configuration.stress_solver_iterations,
         "seed": case.scenario.seed,
-        "chunks": outcome.asset.chunks().len(),
+        "chunks": outcome.asset.support_chunks().len(),
         "bonds": end.bonds,
         "bonds_broken": end.bonds_broken,
         "pieces": end.pieces,

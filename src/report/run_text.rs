@@ -16,7 +16,7 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
             "{}: {:.2} s, {}, {} rules",
             outcome.name(),
             end.time,
-            counted(outcome.asset.chunks().len(), "chunk"),
+            counted(outcome.asset.support_chunks().len(), "chunk"),
             outcome.case.configuration.rules.key()
         ),
         format!(

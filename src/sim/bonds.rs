@@ -41,7 +41,7 @@ impl Bonds {
         let mut bonds = Self {
             health: full.clone(),
             full,
-            connected: asset.all_chunk_ids().map(|id| asset.bonds_of(id).len() as u32).collect(),
+            connected: asset.chunk_ids().map(|id| asset.bonds_of(id).len() as u32).collect(),
             newly_broken: Vec::new(),
             broken: 0,
             damage: Damage::default(),

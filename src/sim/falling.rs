@@ -48,5 +48,5 @@ fn widest_in_or_under(asset: &Asset, piece: &Piece) -> f64 {
         chunk.bounds.min.cmplt(own.max).all()
             && chunk.bounds.max.truncate().cmpgt(own.min.truncate()).all()
     };
-    asset.chunks().iter().filter(is_near).map(Chunk::volume).fold(0.0, f64::max).cbrt()
+    asset.support_chunks().iter().filter(is_near).map(Chunk::volume).fold(0.0, f64::max).cbrt()
 }

@@ -67,9 +67,9 @@ pub(super) struct Pieces {
 
 impl Pieces {
     pub fn new(model: &Model, bonds: &Bonds, pinned: Vec<Vec<ChunkId>>) -> Self {
-        let chunks: Vec<ChunkId> = model.asset.chunk_ids().collect();
+        let chunks: Vec<ChunkId> = model.asset.support_ids().collect();
         let mut piece_of = vec![PieceId::MAIN; chunks.len()];
-        piece_of.resize(model.asset.all_chunk_ids().len(), PieceId::NONE);
+        piece_of.resize(model.asset.chunk_ids().len(), PieceId::NONE);
         let whole = Piece::new(model, bonds, &pinned, chunks);
         let group_of = vec![0; piece_of.len()];
         let mut pieces = Self { pieces: vec![whole], pinned, group_of, piece_of: piece_of.into() };

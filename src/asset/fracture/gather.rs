@@ -127,7 +127,7 @@ impl Fragments {
             face,
         });
         let bonds = join_into_bonds(&chunks, touches);
-        Some(Asset::new(chunks, bonds))
+        Some(Asset::under_one_root(chunks, bonds))
     }
 }
 

@@ -13,7 +13,7 @@ fn unit_cube() -> Soup {
 
 fn area(asset: &Asset, surface: Surface) -> f64 {
     asset
-        .chunks()
+        .support_chunks()
         .iter()
         .flat_map(Chunk::faces)
         .filter(|it| it.surface == surface)
@@ -40,7 +40,7 @@ fn assert_solid(parts: &[Soup], volume: f64, pieces: usize) {
 #[track_caller]
 fn assert_sound(asset: &Asset) {
     let size = asset.bounds().size().max_element();
-    for chunk in asset.chunks() {
+    for chunk in asset.support_chunks() {
         let flux: DVec3 = chunk.faces().map(|face| face.plane.normal * face.area()).sum();
         assert!(chunk.volume() > 0.0 && flux.length() < 1e-3 * chunk.width().powi(2), "{flux}");
     }
@@ -50,9 +50,11 @@ fn assert_sound(asset: &Asset) {
             assert_eq!(bounds.with(bond.centroid), bounds, "{bond:?}");
         }
     }
-    for (index, chunk) in asset.chunks().iter().enumerate() {
+    for (index, chunk) in asset.support_chunks().iter().enumerate() {
         let corners: Vec<DVec3> = chunk.solids.iter().flat_map(Solid::corners).collect();
-        for other in asset.chunks().iter().enumerate().filter(|it| it.0 != index).map(|it| it.1) {
+        for other in
+            asset.support_chunks().iter().enumerate().filter(|it| it.0 != index).map(|it| it.1)
+        {
             assert!(
                 corners.iter().all(|&corner| other.distance_within(corner, -1e-5 * size).is_none())
             );
@@ -70,7 +72,7 @@ fn closed_shapes_keep_their_volume_surface_and_extents_in_every_pattern() {
         assert_near(asset.volume(), volume_of(&soup), 1e-4);
         let surface = soup.iter().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
         assert_near(area(&asset, Surface::Outer), surface, 1e-3);
-        assert_near(asset.chunks().len() as f64, chunks.into(), 0.2);
+        assert_near(asset.support_chunks().len() as f64, chunks.into(), 0.2);
         assert!(asset.bounds().size().abs_diff_eq(Bounds::around(soup.concat()).size(), 1e-3));
         // Only slivers go without a bond, and each place has two faces.
         assert_near(
@@ -87,10 +89,10 @@ fn closed_shapes_keep_their_volume_surface_and_extents_in_every_pattern() {
 fn a_hole_stays_open_to_the_eye_and_to_collisions() {
     for chunks in [1, 3, 40] {
         let asset = cut(&[torus(2.0, 0.5)], Pattern::Voronoi, chunks, 1);
-        assert_eq!(asset.chunks().len(), chunks as usize);
+        assert_eq!(asset.support_chunks().len(), chunks as usize);
         let through = Ray { origin: dvec3(0.01, 0.02, 5.0), direction: DVec3::NEG_Z };
         assert!(
-            asset.chunks().iter().all(|it| it.cast(through).is_none()
+            asset.support_chunks().iter().all(|it| it.cast(through).is_none()
                 && it.distance_within(DVec3::Z / 2.0, 0.5).is_none())
         );
     }
@@ -100,7 +102,7 @@ fn a_hole_stays_open_to_the_eye_and_to_collisions() {
 fn islands_in_one_cell_are_chunks_of_their_own_with_no_bond() {
     let apart = [unit_cube(), cuboid([1.1, 0.0, 0.0], [2.1, 1.0, 1.0])].concat();
     let asset = cut(&[apart], Pattern::Voronoi, 1, 1);
-    assert_eq!((asset.chunks().len(), asset.bonds().len()), (2, 0));
+    assert_eq!((asset.support_chunks().len(), asset.bonds().len()), (2, 0));
 }
 
 #[test]
@@ -166,7 +168,7 @@ fn parts_keep_their_chunks_and_are_bonded_where_they_touch() {
     for (part, volume) in [0.95, 0.125, 0.125, 0.125].into_iter().enumerate() {
         assert_near(
             asset
-                .chunk_ids()
+                .support_ids()
                 .filter(|&it| part_of(it) == part)
                 .map(|it| asset.chunk(it).volume())
                 .sum(),
@@ -188,7 +190,8 @@ fn one_surface_in_two_parts_is_one_solid_of_both() {
     let (left, right) = ring.split_at(200);
     let asset = cut(&[left.to_vec(), right.to_vec()], Pattern::Voronoi, 60, 1);
     assert_near(asset.volume(), volume_of(&ring), 1e-4);
-    let of_left = asset.chunks().iter().filter(|it| it.part.index() == 0).map(Chunk::volume);
+    let of_left =
+        asset.support_chunks().iter().filter(|it| it.part.index() == 0).map(Chunk::volume);
     assert_near(of_left.sum(), volume_of(&ring) * 200.0 / 512.0, 0.15);
 }
 
@@ -199,11 +202,15 @@ fn each_pattern_has_its_own_look() {
     for pattern in [Pattern::Clustered, Pattern::Radial] {
         let asset = cut(&slab, pattern, 200, 1);
         // The circle is 6.5 % of the slab.
-        let near = asset.chunks().iter().filter(|it| it.centroid().distance(focus) < 0.5);
+        let near = asset.support_chunks().iter().filter(|it| it.centroid().distance(focus) < 0.5);
         assert!(near.count() > 50, "{pattern:?}");
     }
     let shape = |pattern| {
-        cut(&slab, pattern, 200, 1).chunks().iter().map(|it| it.bounds.size()).sum::<DVec3>()
+        cut(&slab, pattern, 200, 1)
+            .support_chunks()
+            .iter()
+            .map(|it| it.bounds.size())
+            .sum::<DVec3>()
     };
     let [even, splinters, bricks] =
         [Pattern::Voronoi, Pattern::Splinters, Pattern::Bricks].map(shape);
@@ -217,7 +224,7 @@ fn the_seed_alone_decides_a_mesh_s_chunks() {
     for pattern in Pattern::ALL {
         let centroids = |seed| -> Vec<DVec3> {
             cut(&[torus(2.0, 0.7)], pattern, 30, seed)
-                .chunks()
+                .support_chunks()
                 .iter()
                 .map(Chunk::centroid)
                 .collect()
@@ -240,7 +247,7 @@ fn size_up_and_front_stand_a_mesh_up() {
         .of_mesh(&mesh, &import, 1, &Progress::default())
         .unwrap();
     assert!(asset.bounds().size().abs_diff_eq(dvec3(2.0, 10.0, 4.0), 1e-6));
-    let nose = asset.chunks().iter().find(|chunk| chunk.part.index() == 1).unwrap();
+    let nose = asset.support_chunks().iter().find(|chunk| chunk.part.index() == 1).unwrap();
     assert!(nose.centroid().abs_diff_eq(dvec3(0.0, -4.0, 1.0), 1e-6));
     let without = Import { leave_out: vec!["Part 1".to_owned()], ..import };
     assert!(without.size_of(&mesh).abs_diff_eq(dvec3(2.5, 10.0, 5.0), 1e-9));
@@ -260,16 +267,16 @@ fn anchors_follow_the_plane_and_the_picks() {
     assert_near(footprint(&anchors), 3.0, 0.03);
     for own in [Anchors::base(), Anchors::default(), anchors.clone()].map(|it| it.apply(&asset)) {
         let again = Anchors::of(&own).apply(&own);
-        assert!(asset.chunk_ids().all(|it| again.is_anchor(it) == own.is_anchor(it)));
+        assert!(asset.support_ids().all(|it| again.is_anchor(it) == own.is_anchor(it)));
     }
 
     let before = anchors.clone();
-    for chunk in asset.chunk_ids() {
+    for chunk in asset.support_ids() {
         let was = anchors.apply(&asset);
         anchors.toggle(&was, chunk);
         let now = anchors.apply(&asset);
         assert!(
-            asset.chunk_ids().all(|it| (now.is_anchor(it) != was.is_anchor(it)) == (it == chunk))
+            asset.support_ids().all(|it| (now.is_anchor(it) != was.is_anchor(it)) == (it == chunk))
         );
         anchors.toggle(&now, chunk);
         assert_eq!(anchors, before);

@@ -50,7 +50,7 @@ fn chunks_fill_the_shape_and_hold_together() {
 #[test]
 fn the_chunk_count_is_near_the_one_asked_for() {
     for recipe in every_kind(400).chain(every_kind(1500)) {
-        let made = recipe.build(1, &Progress::default()).unwrap().chunks().len() as f64;
+        let made = recipe.build(1, &Progress::default()).unwrap().support_chunks().len() as f64;
         assert!((made / f64::from(recipe.chunks) - 1.0).abs() < 0.2, "{made} for {recipe:?}");
     }
 }
@@ -62,7 +62,7 @@ fn bricks_reach_the_count_where_one_more_leaf_would_double_it() {
             size: dvec3(6.0, depth, 3.0),
             ..recipe(Shape::Wall, Pattern::Bricks, chunks)
         };
-        let made = wall.build(1, &Progress::default()).unwrap().chunks().len() as f64;
+        let made = wall.build(1, &Progress::default()).unwrap().support_chunks().len() as f64;
         assert!((made / f64::from(chunks) - 1.0).abs() < 0.2, "{made} for {wall:?}");
     }
 }
@@ -91,7 +91,7 @@ fn the_seed_alone_decides_the_pattern() {
     for pattern in BLOCKWISE {
         let centroids = |seed| -> Vec<DVec3> {
             let asset = recipe(Shape::Wall, pattern, 60).build(seed, &Progress::default()).unwrap();
-            asset.chunks().iter().map(Chunk::centroid).collect()
+            asset.support_chunks().iter().map(Chunk::centroid).collect()
         };
         assert_eq!(centroids(3), centroids(3));
         assert_ne!(centroids(3), centroids(4));
@@ -107,8 +107,15 @@ fn extreme_proportions_still_give_one_sound_piece() {
             let recipe = BuiltIn { size, ..recipe };
             let asset = recipe.build(2, &Progress::default()).unwrap();
             assert_eq!(asset.piece_count(), 1, "{recipe:?}");
-            assert!(asset.chunks().len() < 500, "{} for {recipe:?}", asset.chunks().len());
-            assert!(asset.chunks().iter().all(|chunk| chunk.centroid().is_finite()), "{recipe:?}");
+            assert!(
+                asset.support_chunks().len() < 500,
+                "{} for {recipe:?}",
+                asset.support_chunks().len()
+            );
+            assert!(
+                asset.support_chunks().iter().all(|chunk| chunk.centroid().is_finite()),
+                "{recipe:?}"
+            );
         }
     }
 }

@@ -32,7 +32,7 @@ impl Contours {
             let height = asset.bounds().center().z
                 + grid.planes(2)[layer].midpoint(grid.planes(2)[layer + 1]);
             let faces = asset
-                .chunks()
+                .support_chunks()
                 .iter()
                 .flat_map(|chunk| chunk.faces().map(move |face| (chunk, face)));
             let cut = faces.filter(|(_, face)| face.surface == Surface::Outer).filter_map(

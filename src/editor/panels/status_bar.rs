@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             solver(ui, desk, run);
             ui.separator();
-            let (chunks, totals) = (run.stage.asset.chunks().len(), &frame.totals);
+            let (chunks, totals) = (run.stage.asset.support_chunks().len(), &frame.totals);
             let counts = ui.weak(format!(
                 "Chunks {chunks}  ·  Bonds {}  ·  Pieces {}",
                 totals.bonds, totals.pieces

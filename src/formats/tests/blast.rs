@@ -13,11 +13,13 @@ fn read(bytes: &[u8]) -> Result<Asset, FileError> {
 #[test]
 fn an_asset_has_its_hierarchy_bonds_and_hulls_and_is_stood_on_the_ground() {
     let asset = read(&two_cubes(true)).unwrap();
-    assert_eq!((asset.chunks().len(), asset.bonds().len(), asset.anchor_count()), (2, 2, 1));
+    assert_eq!(
+        (asset.support_chunks().len(), asset.bonds().len(), asset.anchor_count()),
+        (2, 2, 1)
+    );
     assert_eq!((asset.volume() as f32, asset.bounds().min), (2.0, dvec3(-1.0, -0.5, 0.0)));
     assert_eq!(asset.bonds()[0].centroid, dvec3(0.0, 0.0, 0.5));
-    let authored = asset.authored().unwrap();
-    assert_eq!((authored.depths.as_slice(), authored.pinned[0].len()), (&[1, 2, 2][..], 2));
+    assert_eq!((asset.depths(), asset.static_groups()[0].len()), (vec![1, 2, 2], 2));
     let halves = asset.children_of(ChunkId::at(1)).iter().map(|&it| asset.node_center(it).z);
     assert_eq!(halves.collect::<Vec<_>>(), [0.25, 0.75]);
     assert_eq!(read(&two_cubes(false)).unwrap().anchor_count(), 0);
@@ -41,7 +43,7 @@ fn other_encodings_and_objects_are_refused_by_name() {
 #[test]
 fn a_chunk_without_a_hull_keeps_its_place_and_its_mass_in_the_graph() {
     let asset = read(&blast::writer::two_cubes_with(true, [1, 0, 1, 1, 0])).unwrap();
-    assert_eq!((asset.chunks().len(), asset.bonds().len()), (2, 2));
-    assert_eq!(asset.authored().unwrap().nodes[0].volume, 1.0);
+    assert_eq!((asset.support_chunks().len(), asset.bonds().len()), (2, 2));
+    assert_eq!(asset.support_chunks()[0].node_volume, 1.0);
     assert_eq!(asset.node_center(ChunkId::at(0)).distance(asset.node_center(ChunkId::at(1))), 1.0);
 }

@@ -50,7 +50,7 @@ impl AssetBuffers {
             line_starts: VertexBuffer::new_with_data(context, &meshes.bonds.starts),
             line_ends: VertexBuffer::new_with_data(context, &meshes.bonds.ends),
             line_corners: VertexBuffer::new_with_data(context, &meshes.bonds.corners),
-            chunks: Table::new(context, 3 * asset.all_chunk_ids().len()),
+            chunks: Table::new(context, 3 * asset.chunk_ids().len()),
             bonds: Table::new(context, asset.bonds().len()),
         }
     }

@@ -106,7 +106,7 @@ impl Bodies {
             BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
 
         let asset = &model.asset;
-        asset.chunks().par_iter().for_each(|chunk| _ = chunk.hulls());
+        asset.support_chunks().par_iter().for_each(|chunk| _ = chunk.hulls());
         world.narrow_phase =
             NarrowPhase::with_query_dispatcher(HullContacts.chain(DefaultQueryDispatcher));
         world.integration_parameters = tolerances::suited_to(asset);
@@ -117,8 +117,8 @@ impl Bodies {
             pieces: Vec::new(),
             balls: Vec::new(),
             crash: None,
-            colliders: vec![Vec::new(); asset.all_chunk_ids().len()],
-            owners: asset.all_chunk_ids().map(owner_of).collect(),
+            colliders: vec![Vec::new(); asset.chunk_ids().len()],
+            owners: asset.chunk_ids().map(owner_of).collect(),
             barrier: None,
             crumples: model.setup.front.is_some(),
             hooks: if bounces { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() },
@@ -128,7 +128,7 @@ impl Bodies {
         for (_, piece) in pieces.iter() {
             bodies.add_piece(piece, Motion::default());
         }
-        for chunk in asset.chunk_ids() {
+        for chunk in asset.support_ids() {
             bodies.attach(model, chunk, pieces.of(chunk));
         }
         let ground = ColliderBuilder::new(SharedShape::halfspace(Vec3::Z)).friction(FRICTION);

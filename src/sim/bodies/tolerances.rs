@@ -18,7 +18,7 @@ const SHARD_STIFFENING: f32 = 8.0;
 const SHARD_SUBSTEPS: usize = 8;
 
 pub(super) fn suited_to(asset: &Asset) -> IntegrationParameters {
-    let mut thicknesses: Vec<f64> = asset.chunks().iter().map(Chunk::thickness).collect();
+    let mut thicknesses: Vec<f64> = asset.support_chunks().iter().map(Chunk::thickness).collect();
     let middle = thicknesses.len() / 2;
     let thickness = *thicknesses.select_nth_unstable_by(middle, f64::total_cmp).1;
     let width = asset.chunk_width();

@@ -21,7 +21,7 @@ impl Problem {
         let asset = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, chunks))
             .build(5, &Default::default())
             .unwrap();
-        let centers: Vec<DVec3> = asset.chunks().iter().map(|it| it.centroid()).collect();
+        let centers: Vec<DVec3> = asset.support_chunks().iter().map(|it| it.centroid()).collect();
         let links = asset.bonds().iter().map(|it| Link {
             near: it.chunk.index(),
             far: it.other.map(|it| it.index()),

@@ -26,7 +26,7 @@ fn shattered(size: DVec3, chunks: u32, seed: u64, seconds: f64) -> Simulation {
 fn share_sunk(simulation: &Simulation) -> f64 {
     let (asset, frame) = (simulation.asset(), simulation.frame());
     let (mut samples, mut sunk) = (0.0, 0.0);
-    for id in asset.chunk_ids() {
+    for id in asset.support_ids() {
         let chunk = asset.chunk(id);
         for corner in chunk.solids[0].corners().step_by(3) {
             let point = frame.pose_of(id).to_world(chunk.centroid().lerp(corner, 0.6));
@@ -36,7 +36,7 @@ fn share_sunk(simulation: &Simulation) -> f64 {
                     && asset.chunk(other).solids[0].planes().all(|it| it.height_of(point) < 0.0)
             };
             samples += 1.0;
-            sunk += f64::from(point.z < 0.0 || asset.chunk_ids().any(holds));
+            sunk += f64::from(point.z < 0.0 || asset.support_ids().any(holds));
         }
     }
     sunk / samples
@@ -69,8 +69,8 @@ fn a_shattered_slab_stays_at_rest() {
     for ((side, thickness, chunks), seed) in with_seeds(&slabs) {
         let simulation = shattered(dvec3(side, side, thickness), chunks, seed, 1.0);
         let (asset, frame) = (simulation.asset(), simulation.frame());
-        assert_eq!(frame.totals.pieces, asset.chunks().len());
-        let moves = asset.chunk_ids().flat_map(|id| {
+        assert_eq!(frame.totals.pieces, asset.support_chunks().len());
+        let moves = asset.support_ids().flat_map(|id| {
             let pose = frame.pose_of(id);
             asset.chunk(id).solids[0].corners().map(move |it| pose.to_world(it).distance(it))
         });

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    asset::{Authored, Node},
+    asset::BaseHealth,
     project::{ImpactSpread, Projectile, Shear, Triangle, Wind},
     sim::PieceId,
 };
@@ -209,6 +209,10 @@ fn a_shear_walk_goes_on_through_the_world() {
 
 /// Two cubes under a static root. The second has two halves inside it, which come after it.
 fn authored(cubes: &Cubes) -> Asset {
+    authored_with(cubes, [1, 1], 0.5)
+}
+
+fn authored_with(cubes: &Cubes, parents_of_halves: [usize; 2], bond_health: f64) -> Asset {
     let plain = cubes.asset();
     let half = |low: f64| {
         let min = ALOFT + dvec3(0.5, -0.5, low);
@@ -217,23 +221,15 @@ fn authored(cubes: &Cubes) -> Asset {
             vec![Solid::cuboid(Bounds { min, max: min + dvec3(1.0, 1.0, 0.5) })],
         )
     };
-    let chunks: Vec<Chunk> =
-        plain.chunks().iter().cloned().chain([half(-0.5), half(0.0)]).collect();
-    let mut nodes: Vec<Node> = chunks
-        .iter()
-        .map(|it| Node { center: it.centroid(), volume: it.volume(), children: Vec::new() })
-        .collect();
-    nodes[1].children = vec![ChunkId::at(2), ChunkId::at(3)];
-    let pinned = vec![plain.chunk_ids().collect()];
-    let authored = Authored {
-        support_chunks: 2,
-        nodes,
-        depths: vec![1, 2, 2],
-        pinned,
-        base_bond_health: 0.5,
-        base_chunk_health: 2.0,
-    };
-    Asset::new(chunks, plain.bonds().to_vec()).with_authored(authored)
+    let mut chunks = plain.support_chunks().to_vec();
+    chunks.extend([half(-0.5), half(0.0), Chunk::above(plain.support_chunks().iter())]);
+    for (index, parent) in [4, 4].into_iter().chain(parents_of_halves).enumerate() {
+        (chunks[index].parent, chunks[index].is_support) = (Some(ChunkId::at(parent)), index < 2);
+    }
+    chunks[4].is_static = true;
+    let mut asset = Asset::new(chunks, plain.bonds().to_vec());
+    asset.base_health = Some(BaseHealth { bond: bond_health, chunk: 2.0 });
+    asset
 }
 
 #[test]
@@ -280,10 +276,7 @@ fn a_chunk_inside_one_that_dead_bonds_still_hold_does_not_crumble() {
     let spread = ImpactSpread { center, damage: 100.0, inner_radius: 0.0, outer_radius: 4.0 };
     let cubes = engine(Cubes::row(ALOFT, DVec3::X, 2, material(10.0, 0.0, 100.0)))
         .with(1, Action::ImpactSpread(spread));
-    let asset = authored(&cubes);
-    let mut deep = Authored { base_bond_health: 0.0, ..asset.authored().unwrap().clone() };
-    (deep.nodes[1].children, deep.nodes[2].children) = (vec![ChunkId::at(2)], vec![ChunkId::at(3)]);
-    let frame = cubes.run_on(asset.with_authored(deep), 2).frame();
+    let frame = cubes.run_on(authored_with(&cubes, [1, 2], 0.0), 2).frame();
     assert_eq!([0, 1, 2, 3].map(|it| frame.has(ChunkId::at(it))), [true, true, false, false]);
 }
 
@@ -303,7 +296,7 @@ fn the_engines_own_assets_give_the_reference_stresses() {
             .with(1, blow(asset.node_center(ChunkId::at(node)), impulse))
             .run_on(Asset::clone(asset), 1);
         let highest = run.frame().stress.iter().copied().fold(0.0, f32::max);
-        ((asset.chunks().len(), asset.bonds().len()), 100.0 * f64::from(highest))
+        ((asset.support_chunks().len(), asset.bonds().len()), 100.0 * f64::from(highest))
     };
     for (node, stress) in [(0, 68.11), (1, 31.89)] {
         assert_close(&[peak("box_2_chunks.blast", node, DVec3::Z * -100.0, 180).1], &[stress]);

@@ -19,7 +19,7 @@ fn setup_of(
     forces: Vec<Force>,
     ticks: u32,
 ) -> Setup {
-    let parts = asset.chunks().iter().map(|it| it.part.index() + 1).max().unwrap();
+    let parts = asset.support_chunks().iter().map(|it| it.part.index() + 1).max().unwrap();
     Setup {
         forces,
         rules,
@@ -118,7 +118,7 @@ fn the_chunks_of_a_mesh_do_not_push_each_other_apart_when_it_splits() {
             vec![Force::new(0.0, everywhere(5.0))],
             6,
         );
-        let centers: Vec<DVec3> = asset.chunks().iter().map(Chunk::centroid).collect();
+        let centers: Vec<DVec3> = asset.support_chunks().iter().map(Chunk::centroid).collect();
         let mut simulation = Simulation::start(asset.into(), setup);
         while !simulation.is_finished() {
             simulation.step();

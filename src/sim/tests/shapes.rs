@@ -157,7 +157,7 @@ fn with_equal_health_a_bond_is_of_the_first_part_whichever_chunk_that_is() {
         normal: DVec3::NEG_X,
         ..plain.bonds()[0]
     };
-    for asset in [Asset::new(plain.chunks().to_vec(), vec![swapped]), plain] {
+    for asset in [Asset::new(plain.support_chunks().to_vec(), vec![swapped]), plain] {
         assert_close(&[pair.run_on(asset, 1).totals().mean_health], &[0.7]);
     }
 }

@@ -148,7 +148,7 @@ fn the_front_gives_way_over_several_ticks_and_deeper_with_speed() {
 
         let (asset, frame) = (crashed.simulation.asset(), crashed.simulation.frame());
         let (body, lost): (Vec<_>, Vec<_>) =
-            asset.chunk_ids().partition(|it| frame.piece_of[it.index()] == PieceId::MAIN);
+            asset.support_ids().partition(|it| frame.piece_of[it.index()] == PieceId::MAIN);
         assert!(body.len() > 3 * lost.len(), "it burst at {speed} km/h");
         let nose = body.iter().map(|&it| asset.chunk(it).centroid().y).fold(f64::MAX, f64::min);
         let rear =

@@ -80,10 +80,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         // The run on show can be of an asset with more parts than the documents now have.
         let color =
             |part: usize| desk.preview.swatches.get(part).map_or(Color([170; 3]), |it| it.color);
-        let parts = asset.chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap_or(0);
+        let parts =
+            asset.support_chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap_or(0);
         let is_picking = desk.view.is_picking_anchors();
-        let lit =
-            desk.view.pointed_chunk.filter(|it| is_picking && it.index() < asset.chunks().len());
+        let lit = desk
+            .view
+            .pointed_chunk
+            .filter(|it| is_picking && it.index() < asset.support_chunks().len());
         let picture = Picture {
             asset: asset.clone(),
             meshes: run.stage.meshes.clone(),

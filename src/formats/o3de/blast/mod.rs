@@ -13,8 +13,7 @@ use glam::DVec3;
 use self::message::{Record, Refusal, damaged};
 use crate::{
     asset::{
-        Asset, Authored, Bond, Bounds, BuiltIn, Chunk, ChunkId, Locator, Node, PartId, Solid,
-        Surface,
+        Asset, BaseHealth, Bond, Bounds, BuiltIn, Chunk, ChunkId, Locator, PartId, Solid, Surface,
     },
     formats::FileError,
 };
@@ -33,7 +32,6 @@ pub(in crate::formats) fn parse(path: &Path, bytes: &[u8]) -> Result<Asset, File
 struct Hierarchy<'a> {
     chunks: Vec<Record<'a>>,
     children: Vec<Vec<usize>>,
-    depths: Vec<usize>,
 }
 
 impl<'a> Hierarchy<'a> {
@@ -52,7 +50,7 @@ impl<'a> Hierarchy<'a> {
                 }
             });
         }
-        Ok(Self { chunks, children, depths })
+        Ok(Self { chunks, children })
     }
 
     /// The nearest chunks at or under `start` that have an id.
@@ -117,37 +115,45 @@ fn asset_of(root: Record<'_>) -> Result<Asset, Refusal> {
             solids.into_iter().map(|it| it.moved(offset, DVec3::ONE)).collect(),
         )
     };
-    let chunks: Vec<Chunk> = solids.into_iter().map(placed).collect();
+    let mut chunks = with_cut_faces(solids.into_iter().map(placed).collect(), support_chunks);
 
-    let mut nodes = Vec::new();
-    for (&index, chunk) in order.iter().zip(&chunks) {
-        let record = hierarchy.chunks[index];
-        let volume = Some(record.number(0))
-            .filter(|it| it.is_finite() && *it > 0.0)
-            .unwrap_or(chunk.volume());
-        let children = hierarchy.children[index].iter().filter_map(|&child| ids[child]).collect();
-        nodes.push(Node { center: record.point(0)? + offset, volume, children });
+    // Then those above them, children first. One with nothing under it is no part of the asset.
+    for index in (0..ids.len()).rev() {
+        let members = hierarchy.topmost(index, &ids);
+        if ids[index].is_none() && !members.is_empty() {
+            ids[index] = Some(ChunkId::at(order.len()));
+            order.push(index);
+            chunks.push(Chunk::above(members.iter().map(|it| &chunks[it.index()])));
+        }
     }
-    let statics = (0..physics.len()).filter(|&index| physics[index].whole(2) & 1 == 1);
-    let mut depths = vec![0; hierarchy.depths.iter().max().map_or(0, |deepest| deepest + 1)];
-    hierarchy.depths.iter().for_each(|&depth| depths[depth] += 1);
-    let [base_bond_health, base_chunk_health] = [0, 1].map(|place| root.number(place));
-    if ![base_bond_health, base_chunk_health].iter().all(|it| it.is_finite() && *it >= 0.0) {
+    for (place, (&index, chunk)) in order.iter().zip(&mut chunks).enumerate() {
+        let record = hierarchy.chunks[index];
+        chunk.parent = ids.get(record.whole(1) as usize).copied().flatten();
+        chunk.is_support = place < support_chunks;
+        chunk.is_static = physics[index].whole(2) & 1 == 1;
+        if !chunk.solids.is_empty() {
+            chunk.node_center = record.point(0)? + offset;
+            chunk.node_volume = volume_of(record).unwrap_or(chunk.volume());
+        }
+    }
+    let [bond, chunk] = [0, 1].map(|place| root.number(place));
+    if ![bond, chunk].iter().all(|it| it.is_finite() && *it >= 0.0) {
         return Err(damaged("a base health is negative or not a number"));
     }
-    let pinned =
-        statics.map(|index| hierarchy.topmost(index, &ids)).filter(|it| !it.is_empty()).collect();
-    let authored =
-        Authored { support_chunks, nodes, depths, pinned, base_bond_health, base_chunk_health };
-    let bonds = bonds_of(graph, &core.records(4)?, support_chunks, offset)?;
-    Ok(Asset::new(with_cut_faces(chunks, support_chunks), bonds).with_authored(authored))
+    let mut asset = Asset::new(chunks, bonds_of(graph, &core.records(4)?, support_chunks, offset)?);
+    asset.base_health = Some(BaseHealth { bond, chunk });
+    Ok(asset)
+}
+
+fn volume_of(chunk: Record<'_>) -> Option<f64> {
+    Some(chunk.number(0)).filter(|it| it.is_finite() && *it > 0.0)
 }
 
 /// For a chunk without a hull, which the engine keeps in the graph with its mass. Every chunk here
 /// needs a shape, so it is a cube at its centre that is too small to be in the way.
 fn stand_in_for(chunk: Record<'_>) -> Result<Solid, Refusal> {
     const SHARE_OF_ITS_WIDTH: f64 = 0.2;
-    let volume = Some(chunk.number(0)).filter(|it| it.is_finite() && *it > 0.0).unwrap_or(1e-3);
+    let volume = volume_of(chunk).unwrap_or(1e-3);
     let (center, half) = (chunk.point(0)?, SHARE_OF_ITS_WIDTH * volume.cbrt() / 2.0);
     Ok(Solid::cuboid(Bounds { min: center - half, max: center + half }))
 }

@@ -112,7 +112,7 @@ pub(super) struct Exposure {
 impl Exposure {
     pub fn new(asset: &Asset, direction: DVec3) -> Self {
         let mut patches = Vec::new();
-        for chunk in asset.chunk_ids() {
+        for chunk in asset.support_ids() {
             for face in visible_faces(asset, chunk) {
                 let facing = -face.plane.normal.dot(direction);
                 patches.extend(face.patches().filter(|_| facing > 1e-6).map(|(area, center)| {
@@ -139,7 +139,7 @@ impl Exposure {
     pub fn areas(&mut self, asset: &Asset, stands: impl Fn(ChunkId) -> bool) -> Vec<f64> {
         self.patches.retain(|patch| stands(patch.chunk));
         let mut locator = None;
-        let mut areas = vec![0.0; asset.chunks().len()];
+        let mut areas = vec![0.0; asset.support_chunks().len()];
         for patch in &mut self.patches {
             if patch.shelter.is_some_and(|shelter| !stands(shelter)) {
                 let locator = locator.get_or_insert_with(|| Locator::new(asset));

@@ -47,12 +47,12 @@ pub(super) struct O3de {
 impl O3de {
     pub fn new(model: &Model) -> Self {
         let asset = &model.asset;
-        let base = asset.authored().map_or(1.0, |it| it.base_chunk_health);
+        let base = asset.base_health.map_or(1.0, |it| it.chunk);
         let health =
             |chunk: ChunkId| base * f64::from(model.setup.material(asset.chunk(chunk).part).health);
         Self {
             solver: solver_for(model),
-            chunk_health: asset.all_chunk_ids().map(health).collect(),
+            chunk_health: asset.chunk_ids().map(health).collect(),
             queued: Vec::new(),
             actors: 0,
             recent: RecentBlows::default(),
@@ -189,11 +189,11 @@ impl Rules for O3de {
             .bond_ids()
             .map(|it| full_health(model, it).max(f64::MIN_POSITIVE))
             .collect();
-        let pinned = model.asset.authored().filter(|_| model.setup.front.is_none());
+        let pinned = model.setup.front.is_none().then(|| model.asset.static_groups());
         Terms {
             load_limit: full_health.iter().map(|&health| health as f32).collect(),
             full_health,
-            pinned: pinned.map(|it| it.pinned.clone()).unwrap_or_default(),
+            pinned: pinned.unwrap_or_default(),
             bounces: true,
             feels_touches: true,
         }
@@ -244,13 +244,8 @@ impl Rules for O3de {
     }
 }
 
-fn volume_of(model: &Model, chunk: ChunkId) -> f64 {
-    let authored = model.asset.authored().map(|it| it.nodes[chunk.index()].volume);
-    authored.unwrap_or_else(|| model.asset.chunk(chunk).volume())
-}
-
 fn mass_of(model: &Model, chunk: ChunkId) -> f64 {
-    volume_of(model, chunk) * model.density_of(chunk)
+    model.asset.chunk(chunk).node_volume * model.density_of(chunk)
 }
 
 fn gravity(model: &Model) -> DVec3 {
@@ -258,8 +253,7 @@ fn gravity(model: &Model) -> DVec3 {
 }
 
 fn full_health(model: &Model, bond: BondId) -> f64 {
-    model.asset.authored().map_or(1.0, |it| it.base_bond_health)
-        * f64::from(model.material_of(bond).health)
+    model.asset.base_health.map_or(1.0, |it| it.bond) * f64::from(model.material_of(bond).health)
 }
 
 fn is_alive(model: &Model, bond: BondId) -> bool {
@@ -273,13 +267,13 @@ fn solver_for(model: &Model) -> Solver {
         Node::new(
             asset.node_center(id),
             mass_of(model, id),
-            volume_of(model, id),
+            asset.chunk(id).node_volume,
             asset.is_anchor(id),
         )
     };
     let ends =
         |id: BondId| Some((id, [asset.bond(id).chunk, asset.bond(id).other?].map(ChunkId::index)));
-    Solver::new(asset.chunk_ids().map(node).collect(), asset.bond_ids().filter_map(ends))
+    Solver::new(asset.support_ids().map(node).collect(), asset.bond_ids().filter_map(ends))
 }
 
 /// `None` where there is none, or it cannot harm the bond.

@@ -37,7 +37,7 @@ pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
             DVec3::ZERO
         }
     };
-    let loads: Vec<DVec3> = model.asset.chunk_ids().map(weight).collect();
+    let loads: Vec<DVec3> = model.asset.support_ids().map(weight).collect();
     let (iterations, joints) = (model.setup.iteration_cap, solver.joints.len());
     let visits = (engine_sweeps(iterations, joints) as usize + 2) * (joints + 1);
     let last = Tick::nearest(Scenario::LONGEST).0.min((MOST_VISITS / visits) as u32);
