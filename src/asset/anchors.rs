@@ -40,12 +40,7 @@ impl Anchors {
     pub fn of(asset: &Asset) -> Self {
         let (base, own) = (Self::base(), || asset.support_ids().filter(|&id| asset.is_anchor(id)));
         let is_at_base = |&id: &ChunkId| base.plane.is_some_and(|it| it.holds(asset, id));
-        let is_base = match asset.base_health {
-            Some(_) => asset.support_ids().filter(is_at_base).eq(own()),
-            // A built-in shape stands on its base, less the chunks that barely touch the ground.
-            None => asset.anchor_count() > 0 && own().all(|id| is_at_base(&id)),
-        };
-        if is_base {
+        if asset.support_ids().filter(is_at_base).eq(own()) {
             base
         } else {
             Self { held: own().map(|id| point_for(asset.chunk(id))).collect(), ..Self::default() }
@@ -130,7 +125,8 @@ impl AnchorPlane {
 fn footprint(chunk: &Chunk, normal: DVec3, limit: f64) -> (f64, DVec3) {
     let beyond = super::Plane { normal: -normal, offset: -limit };
     let (mut area, mut moment) = (0.0, DVec3::ZERO);
-    for face in chunk.faces().filter_map(|face| face.below(beyond, &mut Vec::new())) {
+    let faces = chunk.surface.polygons.iter().map(|it| chunk.surface.face_of(it));
+    for face in faces.filter_map(|face| face.below(beyond, &mut Vec::new())) {
         for (patch, centroid) in face.patches() {
             let shown = patch * face.plane.normal.dot(normal).max(0.0);
             (area, moment) = (area + shown, moment + centroid * shown);

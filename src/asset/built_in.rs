@@ -4,11 +4,9 @@ use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchors, Asset, Face, Fracture, FractureError, PartId, Pattern, Triangle,
-    assemble::assemble,
-    bricks,
+    Anchors, Asset, Axis, Face, Fracture, FractureError, Import, Mesh, MeshPart, Pattern, Triangle,
+    fracture::PartSettings,
     shapes::{self, Block, vehicles},
-    voronoi,
 };
 use crate::progress::Progress;
 
@@ -136,28 +134,27 @@ impl BuiltIn {
 
     /// Fractures the shape, and anchors it where it stands. The size and the count must be within their ranges.
     pub fn build(&self, seed: u64, progress: &Progress) -> Result<Asset, FractureError> {
+        let settings = |(part, usual): (usize, &UsualPart)| PartSettings {
+            fineness: usual.fineness,
+            walls: match self.shape {
+                Shape::Tower => shapes::tower_walls(self.size, part),
+                _ => Vec::new(),
+            },
+        };
+        // A pattern with a focus spreads from there across all the parts.
+        let parts = self.shape.parts().iter().enumerate().filter(|_| !self.pattern.has_focus());
+        let parts: Vec<PartSettings> = parts.map(settings).collect();
+        let asset =
+            self.fracture().by_parts(&self.mesh(), &Import::default(), &parts, seed, progress)?;
+        Ok(Anchors::base().apply(&asset))
+    }
+
+    fn mesh(&self) -> Mesh {
         let blocks = self.shape.blocks(self.size);
-        let fineness = |part: PartId| self.shape.parts()[part.index()].fineness;
-        // Two patterns know the blocks, and so lay bricks along each wall and cut each part by itself.
-        Ok(match self.pattern {
-            Pattern::Voronoi => assemble(voronoi::cells(&blocks, self.chunks, fineness, seed)),
-            Pattern::Bricks => assemble(bricks::cells(&blocks, self.chunks, seed)),
-            _ => {
-                let triangles = blocks.iter().flat_map(|Block { part, solid, .. }| {
-                    solid
-                        .faces
-                        .iter()
-                        .flat_map(Face::triangles)
-                        .map(|corners| Triangle { corners, part: *part })
-                });
-                let thickness = self.size.min_element() / 100.0;
-                Anchors::base().apply(&self.fracture().of_triangles(
-                    triangles.collect(),
-                    thickness,
-                    seed,
-                    progress,
-                )?)
-            }
-        })
+        let triangles = blocks.iter().flat_map(|Block { part, solid }| {
+            solid.faces.iter().flat_map(Face::triangles).map(|it| Triangle::new(it, *part))
+        });
+        let parts = self.shape.parts().iter().map(|part| MeshPart::drawn(part.name));
+        Mesh::new(parts.collect(), triangles.collect(), Some(1.0), Axis::PlusZ)
     }
 }

@@ -3,8 +3,9 @@ use std::sync::OnceLock;
 use glam::DVec3;
 
 use super::{
-    Bounds, ChunkId, Face, MassProperties, PartId, Ray, Solid, Surface,
+    Bounds, ChunkId, MassProperties, PartId, Solid, Surface,
     collision::{Hull, hulls_of},
+    surface::Origin,
 };
 
 /// A node of an asset's tree. Its children fill it.
@@ -20,10 +21,9 @@ pub(crate) struct Chunk {
     /// them roughly; otherwise they are the true ones.
     pub node_center: DVec3,
     pub node_volume: f64,
-    /// Convex solids that make up the chunk, or that stand in for it if it has a skin.
+    /// The convex solids that stand in for it in hits, wind and collisions.
     pub solids: Vec<Solid>,
-    /// The exact, closed surface of a chunk of a mesh.
-    skin: Option<Vec<Face>>,
+    pub surface: Surface,
     /// At a density of 1.
     pub unit_mass: MassProperties,
     pub bounds: Bounds,
@@ -32,16 +32,12 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
+    /// A chunk whose solids are all that is known of it.
     pub fn new(part: PartId, solids: Vec<Solid>) -> Self {
-        let each: Vec<_> = solids.iter().map(Solid::mass_properties).collect();
-        let bounds = Bounds::around(solids.iter().flat_map(Solid::corners));
-        Self::of(part, solids, None, MassProperties::sum(each.iter().copied()), bounds)
-    }
-
-    pub(super) fn with_skin(part: PartId, skin: Vec<Face>, solids: Vec<Solid>) -> Self {
-        let bounds = Bounds::around(skin.iter().flat_map(|face| face.corners.iter().copied()));
-        let unit_mass = MassProperties::enclosed_by(&skin);
-        Self::of(part, solids, Some(skin), unit_mass, bounds)
+        let unit_mass = MassProperties::sum(solids.iter().map(Solid::mass_properties));
+        let faces = solids.iter().flat_map(|solid| solid.faces.clone());
+        let surface = Surface::new(&Vec::from_iter(faces.map(|it| (it, Origin::Outside(None)))));
+        Self::with_surface(part, solids, surface, unit_mass)
     }
 
     /// A chunk above the support chunks. Those are drawn and collide in its place, so it has no
@@ -50,15 +46,15 @@ impl Chunk {
         let bounds = Bounds::around(members.clone().flat_map(|it| [it.bounds.min, it.bounds.max]));
         let unit_mass = MassProperties::sum(members.clone().map(|it| it.unit_mass));
         let part = members.map(|it| it.part).min().unwrap_or(PartId::at(0));
-        Self { is_support: false, ..Self::of(part, Vec::new(), None, unit_mass, bounds) }
+        let bare = Self::with_surface(part, Vec::new(), Surface::default(), unit_mass);
+        Self { is_support: false, bounds, ..bare }
     }
 
-    fn of(
+    pub(super) fn with_surface(
         part: PartId,
         solids: Vec<Solid>,
-        skin: Option<Vec<Face>>,
+        surface: Surface,
         unit_mass: MassProperties,
-        bounds: Bounds,
     ) -> Self {
         Self {
             part,
@@ -68,9 +64,9 @@ impl Chunk {
             node_center: unit_mass.center,
             node_volume: unit_mass.mass,
             solids,
-            skin,
+            bounds: Bounds::around(surface.positions.iter().copied()),
+            surface,
             unit_mass,
-            bounds,
             hulls: OnceLock::new(),
             thickness: OnceLock::new(),
         }
@@ -80,17 +76,6 @@ impl Chunk {
     pub fn hulls(&self) -> &[Hull] {
         self.hulls
             .get_or_init(|| hulls_of(&self.solids, self.centroid(), self.width(), self.thickness()))
-    }
-
-    pub fn has_skin(&self) -> bool {
-        self.skin.is_some()
-    }
-
-    /// All that can ever be seen of it.
-    pub fn faces(&self) -> impl Iterator<Item = &Face> {
-        let solids = self.solids.iter().filter(|_| !self.has_skin());
-        let faces = self.skin.iter().flatten().chain(solids.flat_map(|solid| &solid.faces));
-        faces.filter(|face| face.surface != Surface::Buried)
     }
 
     pub fn volume(&self) -> f64 {
@@ -121,11 +106,5 @@ impl Chunk {
             height => height,
         };
         self.solids.iter().map(distance).reduce(f64::min).filter(|&it| it < limit)
-    }
-
-    /// The distance along `ray` at which it first meets the chunk, and the normal there.
-    pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
-        let hits = self.faces().filter_map(|face| Some((face.cast(ray)?, face.plane.normal)));
-        hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 }

@@ -2,30 +2,25 @@
 
 use glam::DVec3;
 
-use super::{Plane, Ray, distance_to_segment};
+use super::{Plane, distance_to_segment, ids::TriangleId};
 
 /// Points nearer to a plane than this, in metres, lie on it.
 pub(super) const ON_PLANE: f64 = 1e-9;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Surface {
-    /// Seen on the intact asset.
-    Outer,
-    /// Seen once the chunk comes away from its neighbour.
-    Cut,
-    /// Between two solids of one chunk, so never seen.
-    Buried,
-}
 
 /// A convex polygon whose corners run counter-clockwise, seen from outside.
 #[derive(Clone, Debug)]
 pub(crate) struct Face {
     pub corners: Vec<DVec3>,
     pub plane: Plane,
-    pub surface: Surface,
+    /// The triangle that it is a piece of, where that is known.
+    pub triangle: Option<TriangleId>,
 }
 
 impl Face {
+    pub fn new(corners: Vec<DVec3>, plane: Plane) -> Self {
+        Self { corners, plane, triangle: None }
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
         let count = self.corners.len();
         (0..count).map(move |index| {
@@ -55,12 +50,6 @@ impl Face {
         self.patches().map(|(area, _)| area).sum()
     }
 
-    /// `None` for a triangle with no area.
-    pub fn triangle([a, b, c]: [DVec3; 3], surface: Surface) -> Option<Self> {
-        let normal = (b - a).cross(c - a).try_normalize()?;
-        Some(Self { corners: vec![a, b, c], plane: Plane::through(a, normal), surface })
-    }
-
     /// The mean of the corners.
     pub fn middle(&self) -> DVec3 {
         self.corners.iter().sum::<DVec3>() / self.corners.len() as f64
@@ -82,17 +71,6 @@ impl Face {
     pub fn is_back_to_back_with(&self, other: &Self, tolerance: f64) -> bool {
         (self.plane.offset + other.plane.offset).abs() < tolerance
             && self.plane.normal.abs_diff_eq(-other.plane.normal, 1e-9)
-    }
-
-    /// The distance along `ray` at which it meets the face from outside.
-    pub fn cast(&self, ray: Ray) -> Option<f64> {
-        let rise = self.plane.normal.dot(ray.direction);
-        let distance = -self.plane.height_of(ray.origin) / rise;
-        let point = ray.at(distance);
-        let is_within = |[start, end]: [DVec3; 2]| {
-            (end - start).cross(point - start).dot(self.plane.normal) >= 0.0
-        };
-        (rise < 0.0 && distance >= 0.0 && self.edges().all(is_within)).then_some(distance)
     }
 
     /// Whether it reaches further than `tolerance` below the plane, and above it.
@@ -220,7 +198,7 @@ impl Face {
     }
 
     /// The face through `points`, which lie on `plane` in any order and may repeat.
-    pub(super) fn spanning(points: Vec<DVec3>, plane: Plane, surface: Surface) -> Option<Self> {
+    pub(super) fn spanning(points: Vec<DVec3>, plane: Plane) -> Option<Self> {
         let center = points.iter().sum::<DVec3>() / points.len() as f64;
         let across = plane.normal.any_orthonormal_vector();
         let up = plane.normal.cross(across);
@@ -238,7 +216,7 @@ impl Face {
                 corners.push(point);
             }
         }
-        (corners.len() >= 3).then_some(Self { corners, plane, surface })
+        (corners.len() >= 3).then_some(Self::new(corners, plane))
     }
 }
 

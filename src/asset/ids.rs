@@ -23,6 +23,10 @@ pub(crate) use index_id;
 index_id!(ChunkId);
 index_id!(BondId);
 index_id!(
+    /// A triangle of a mesh that has been closed.
+    TriangleId
+);
+index_id!(
     /// A named region of an asset that takes one material and one density.
     PartId
 );

@@ -12,10 +12,11 @@ pub(crate) struct MassProperties {
 
 impl MassProperties {
     /// Of what a closed surface holds, at a density of 1.
-    pub fn enclosed_by(faces: &[Face]) -> Self {
-        let apex = faces.first().map_or(DVec3::ZERO, |face| face.corners[0]);
+    pub fn enclosed_by<'a>(faces: impl IntoIterator<Item = &'a Face>) -> Self {
+        let mut faces = faces.into_iter().peekable();
+        let apex = faces.peek().map_or(DVec3::ZERO, |face| face.corners[0]);
         let (mut volume, mut moment, mut spread) = (0.0, DVec3::ZERO, DMat3::ZERO);
-        for triangle in faces.iter().flat_map(Face::triangles) {
+        for triangle in faces.flat_map(Face::triangles) {
             let [a, b, c] = triangle.map(|corner| corner - apex);
             let share = a.dot(b.cross(c)) / 6.0;
             volume += share;
@@ -26,6 +27,12 @@ impl MassProperties {
         let spread = spread - outer_square(center) * volume;
         let trace = spread.x_axis.x + spread.y_axis.y + spread.z_axis.z;
         Self { mass: volume, center: apex + center, inertia: DMat3::IDENTITY * trace - spread }
+    }
+
+    /// Of the same shape, shifted by `offset` and then made `scale` times as large.
+    pub fn moved(self, offset: DVec3, scale: f64) -> Self {
+        let (center, inertia) = ((self.center + offset) * scale, self.inertia * (scale * scale));
+        Self { center, inertia, ..self }.scaled(scale * scale * scale)
     }
 
     pub fn scaled(self, factor: f64) -> Self {

@@ -3,11 +3,8 @@
 //! All geometry is in metres in the asset's own frame, with Z up and the ground at Z = 0.
 
 mod anchors;
-mod assemble;
 
-mod bonding;
 mod box_tree;
-mod bricks;
 mod built_in;
 mod chunk;
 mod collision;
@@ -21,15 +18,15 @@ mod mesh;
 mod shapes;
 mod solid;
 mod space;
+mod surface;
 #[cfg(test)]
 pub(crate) mod tests;
-mod voronoi;
 
 pub(crate) use anchors::{AnchorPlane, Anchors};
 
 pub(crate) use built_in::{BuiltIn, Shape, UsualPart};
 pub(crate) use chunk::Chunk;
-pub(crate) use face::{Face, Surface};
+pub(crate) use face::Face;
 pub(crate) use fracture::{Fracture, FractureError, Pattern};
 pub(crate) use graph::{Asset, BaseHealth, Bond};
 pub(crate) use ids::{BondId, ChunkId, PartId, index_id};
@@ -38,3 +35,4 @@ pub(crate) use mass::MassProperties;
 pub(crate) use mesh::{Import, Mesh, MeshPart, Role, Triangle, settle_roles};
 pub(crate) use solid::Solid;
 pub(crate) use space::{Axis, Bounds, Plane, Ray, distance_to_segment};
+pub(crate) use surface::{MaterialSlot, Polygon, Shading, Surface};

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::DVec3;
 
-use super::{Bounds, Face, MassProperties, Plane, Ray, Surface, face::ON_PLANE};
+use super::{Bounds, Face, MassProperties, Plane, Ray, face::ON_PLANE};
 
 /// A closed convex polyhedron.
 #[derive(Clone, Debug)]
@@ -21,11 +21,8 @@ impl Solid {
             for (start, normal, first, second) in
                 [(bounds.min, -normal, up, across), (bounds.max, normal, -across, -up)]
             {
-                faces.push(Face {
-                    corners: vec![start, start + first, start + first + second, start + second],
-                    plane: Plane::through(start, normal),
-                    surface: Surface::Outer,
-                });
+                let corners = vec![start, start + first, start + first + second, start + second];
+                faces.push(Face::new(corners, Plane::through(start, normal)));
             }
         }
         Self { faces }
@@ -41,7 +38,7 @@ impl Solid {
     }
 
     /// What is left of `solid` below `plane`, closed by a new face. It is copied only if it is cut.
-    pub fn cut(solid: Cow<'_, Self>, plane: Plane, surface: Surface) -> Option<Cow<'_, Self>> {
+    pub fn cut(solid: Cow<'_, Self>, plane: Plane) -> Option<Cow<'_, Self>> {
         if solid.corners().all(|corner| plane.height_of(corner) <= ON_PLANE) {
             return Some(solid);
         }
@@ -53,19 +50,14 @@ impl Solid {
             face.corners.iter().all(|&corner| plane.height_of(corner) < -ON_PLANE)
                 || face.below(plane, &mut rim).map(|rest| *face = rest).is_some()
         });
-        faces.extend(Face::spanning(rim, plane, surface));
+        faces.extend(Face::spanning(rim, plane));
         (faces.len() >= 4).then_some(Cow::Owned(Self { faces }))
     }
 
     /// What is left below all of `planes`.
-    pub fn within(
-        &self,
-        planes: impl IntoIterator<Item = Plane>,
-        surface: Surface,
-    ) -> Option<Self> {
-        let rest = planes
-            .into_iter()
-            .try_fold(Cow::Borrowed(self), |rest, plane| Self::cut(rest, plane, surface));
+    pub fn within(&self, planes: impl IntoIterator<Item = Plane>) -> Option<Self> {
+        let rest =
+            planes.into_iter().try_fold(Cow::Borrowed(self), |rest, plane| Self::cut(rest, plane));
         rest.map(Cow::into_owned)
     }
 
@@ -78,7 +70,7 @@ impl Solid {
     /// The solid with every face moved inwards, unless that leaves nothing.
     pub fn inset(&self, distance: f64) -> Option<Self> {
         let moved = |face: &Face| Plane { offset: face.plane.offset - distance, ..face.plane };
-        self.within(self.faces.iter().map(moved), Surface::Cut)
+        self.within(self.faces.iter().map(moved))
     }
 
     /// Its least extent at a right angle to a face.

@@ -34,6 +34,11 @@ impl Bounds {
         (0..8).map(move |corner| DVec3::select(high(corner), self.max, self.min))
     }
 
+    /// It is 0 inside.
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        point.distance(point.max(self.min).min(self.max))
+    }
+
     pub fn grown(&self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }

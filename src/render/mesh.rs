@@ -3,7 +3,7 @@
 use glam::DVec3;
 use three_d::{Vec3, Vec4, vec3, vec4};
 
-use crate::asset::{Asset, BondId, Bounds, Chunk, ChunkId, Face, Locator, PartId, Plane, Surface};
+use crate::asset::{Asset, BondId, Bounds, Chunk, ChunkId, MaterialSlot, PartId, Plane, Polygon};
 
 /// In place of a bond's number, for an edge that is no seam.
 const NO_BOND: f32 = -1.0;
@@ -73,26 +73,8 @@ pub(crate) struct Meshes {
 
 impl Meshes {
     pub fn new(asset: &Asset) -> Self {
-        let locator = Locator::new(asset);
         let mut chunks = Triangles::default();
-        for chunk in asset.chunk_ids() {
-            let joints = asset.chunk(chunk).has_skin().then(|| joints_of(asset, chunk));
-            for face in asset.chunk(chunk).faces() {
-                match face.surface {
-                    Surface::Outer => match &joints {
-                        Some(joints) => add_skin_face(&mut chunks, asset, chunk, face, joints),
-                        None => add_outer_face(&mut chunks, asset, &locator, chunk, face),
-                    },
-                    Surface::Cut => {
-                        let detail = vec4(chunk.index() as f32, NO_BOND, 1.0, 1.0);
-                        face.triangles()
-                            .flatten()
-                            .for_each(|it| chunks.push(it, face.plane.normal, detail));
-                    }
-                    Surface::Buried => {}
-                }
-            }
-        }
+        asset.chunk_ids().for_each(|chunk| add_chunk(&mut chunks, asset, chunk));
         let chunk_width = asset.chunk_width() as f32;
         let mut floating = vec![false; asset.chunk_ids().len()];
         asset
@@ -111,82 +93,75 @@ impl Meshes {
     }
 }
 
-/// A fan from the face's middle, so that each triangle has one edge of the face, along which the
-/// shader can draw the crack of the bond that is there.
-fn add_outer_face(
-    triangles: &mut Triangles,
-    asset: &Asset,
-    locator: &Locator<'_>,
-    chunk: ChunkId,
-    face: &Face,
-) {
-    let normal = face.plane.normal;
-    let middle = face.middle();
-    let nudge = asset.chunk(chunk).width() * 1e-3;
-    for [start, end] in face.edges() {
-        let outward = (end - start).cross(normal).normalize_or_zero();
-        // Off the edge's middle, where running bond has a joint of its own.
-        let beyond = start.lerp(end, 0.4) + outward * nudge - normal * (nudge / 10.0);
-        let bond = locator.chunk_at(beyond).and_then(|neighbour| {
-            let mut bonds = asset.bonds_of(chunk).iter();
-            bonds.find(|&&bond| asset.bond(bond).across_from(chunk) == Some(neighbour))
-        });
-        let bond = bond.map_or(NO_BOND, |bond| bond.index() as f32);
-        for (corner, inset) in [(start, 0.0), (end, 0.0), (middle, (start - middle).dot(outward))] {
-            triangles.push(corner, normal, vec4(chunk.index() as f32, bond, inset as f32, 0.0));
+/// A flat stretch of a chunk's cuts, along whose edge the shader draws the crack of a bond.
+struct Seam {
+    bond: BondId,
+    plane: Plane,
+    bounds: Bounds,
+}
+
+fn seams_of(asset: &Asset, chunk: ChunkId) -> Vec<Seam> {
+    let (surface, mut seams) = (&asset.chunk(chunk).surface, Vec::<Seam>::new());
+    for polygon @ Polygon { plane, neighbour, .. } in &surface.polygons {
+        let bond = asset.neighbours_of(chunk).find(|&(_, other)| Some(other) == *neighbour);
+        let Some((bond, _)) = bond else { continue };
+        let is_same = |it: &&mut Seam| {
+            it.bond == bond
+                && it.plane.normal.dot(plane.normal) > 0.9999
+                && (it.plane.offset - plane.offset).abs() < 1e-3 * asset.chunk(chunk).width()
+        };
+        let points = surface.points_of(polygon);
+        match seams.iter_mut().find(is_same) {
+            Some(seam) => seam.bounds = points.fold(seam.bounds, Bounds::with),
+            None => seams.push(Seam { bond, plane: *plane, bounds: Bounds::around(points) }),
         }
     }
+    seams
 }
 
-/// The bonds of a chunk that lie in a plane with all of the chunk behind it.
-fn joints_of(asset: &Asset, id: ChunkId) -> Vec<(BondId, Plane)> {
-    let chunk = asset.chunk(id);
-    let joint = |&bond_id: &BondId| {
-        let bond = asset.bond(bond_id);
-        let plane = Plane::through(
-            bond.centroid,
-            if bond.chunk == id { bond.normal } else { -bond.normal },
-        );
-        let mut corners = chunk.faces().flat_map(|face| &face.corners);
-        let is_behind = corners.all(|&corner| plane.height_of(corner) < 0.25 * chunk.width());
-        (is_behind && bond.other.is_some()).then_some((bond_id, plane))
-    };
-    asset.bonds_of(id).iter().filter_map(joint).collect()
-}
-
-/// A mesh's faces can be narrower than a crack, so each triangle is given its distance from the
-/// nearest joint, whether or not it has an edge there.
-fn add_skin_face(
-    triangles: &mut Triangles,
-    asset: &Asset,
-    chunk: ChunkId,
-    face: &Face,
-    joints: &[(BondId, Plane)],
-) {
-    let normal = face.plane.normal;
-    // Along the face, which a joint may meet at a shallow angle.
-    let distance = |plane: &Plane, point: DVec3| {
-        -plane.height_of(point) / plane.normal.cross(normal).length().max(0.3)
-    };
-    let mut add = |corners: [DVec3; 3], probe: DVec3| {
-        let gap = |joint: &&(BondId, Plane)| distance(&joint.1, probe).abs();
-        let nearest = joints.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        let nearest = nearest.filter(|(_, plane)| {
-            corners.iter().all(|&it| distance(plane, it) > -1e-3 * asset.chunk(chunk).width())
-        });
-        for corner in corners {
-            let (bond, inset) = nearest.map_or((NO_BOND, 1.0), |(bond, plane)| {
-                (bond.index() as f32, distance(plane, corner) as f32)
+/// A mesh's polygons can be narrower than a crack, so each triangle is given its distance from the
+/// nearest seam, whether or not it has an edge there.
+fn add_chunk(triangles: &mut Triangles, asset: &Asset, chunk: ChunkId) {
+    let (surface, width, seams) =
+        (&asset.chunk(chunk).surface, asset.chunk(chunk).width(), seams_of(asset, chunk));
+    for polygon in &surface.polygons {
+        let (facing, is_cut) = (polygon.plane.normal, polygon.slot == MaterialSlot::Interior);
+        // Along the polygon, which a seam may meet at a shallow angle.
+        let inset = |seam: &Seam, point: DVec3| {
+            -seam.plane.height_of(point) / seam.plane.normal.cross(facing).length().max(0.3)
+        };
+        let mut add = |vertices: [(DVec3, DVec3); 3], probe: DVec3| {
+            let gap = |seam: &&Seam| inset(seam, probe).abs().max(seam.bounds.distance_to(probe));
+            let crossing =
+                seams.iter().filter(|it| !is_cut && it.plane.normal.dot(facing).abs() < 0.999);
+            let nearest = crossing.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|seam| {
+                gap(seam) < inset(seam, probe).abs() + 0.05 * width
+                    && vertices.iter().all(|&(point, _)| inset(seam, point) > -1e-3 * width)
             });
-            triangles.push(corner, normal, vec4(chunk.index() as f32, bond, inset, 0.0));
+            for (point, normal) in vertices {
+                let (bond, inset) = nearest
+                    .map_or((NO_BOND, 1.0), |it| (it.bond.index() as f32, inset(it, point) as f32));
+                triangles.push(
+                    point,
+                    normal,
+                    vec4(chunk.index() as f32, bond, inset, is_cut.into()),
+                );
+            }
+        };
+        let normals = surface.corners_of(polygon).iter().map(|corner| corner.normal.as_dvec3());
+        let vertices: Vec<(DVec3, DVec3)> = surface.points_of(polygon).zip(normals).collect();
+        let (points, normals) = vertices
+            .iter()
+            .fold((DVec3::ZERO, DVec3::ZERO), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let middle = (points / vertices.len() as f64, normals.normalize_or(facing));
+        if is_cut || vertices.iter().all(|it| it.0.distance(middle.0) < 0.1 * width) {
+            vertices[1..].array_windows().for_each(|&[b, c]| add([vertices[0], b, c], middle.0));
+        } else {
+            // A fan from the middle, so that each edge can have a seam of its own.
+            for (&start, &end) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
+                add([start, end, middle], start.0.midpoint(end.0));
+            }
         }
-    };
-    let middle = face.middle();
-    if face.corners.iter().all(|corner| corner.distance(middle) < 0.1 * asset.chunk(chunk).width())
-    {
-        face.triangles().for_each(|corners| add(corners, middle));
-    } else {
-        face.edges().for_each(|[start, end]| add([start, end, middle], start.midpoint(end)));
     }
 }
 

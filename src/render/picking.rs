@@ -43,7 +43,7 @@ impl Picture {
                 break;
             }
             let pose = self.pose_of(chunk);
-            if let Some((distance, normal)) = self.asset.chunk(chunk).cast(seen_from(pose))
+            if let Some((distance, normal)) = self.asset.chunk(chunk).surface.cast(seen_from(pose))
                 && distance < nearest
             {
                 let (point, normal) = (ray.at(distance), pose.turn_to_world(normal));
@@ -90,7 +90,7 @@ mod tests {
                     origin: pose.to_asset(origin),
                     direction: pose.turn_to_asset(ray.direction),
                 };
-                Some((picture.asset.chunk(chunk).cast(local)?.0, chunk))
+                Some((picture.asset.chunk(chunk).surface.cast(local)?.0, chunk))
             };
             let nearest =
                 picture.asset.support_ids().filter_map(distance).min_by(|a, b| a.0.total_cmp(&b.0));

@@ -4,12 +4,12 @@ use glam::DVec3;
 
 use super::FractureError;
 use crate::{
-    asset::{Bounds, Face, Plane, Solid, Surface, face::Clipped},
+    asset::{Bounds, Face, Plane, Solid, face::Clipped, ids::TriangleId},
     progress::Progress,
 };
 
 /// A triangle this near to a plane lies in it. Files hold single precision, which is a tenth of this.
-const COPLANAR: f64 = 1e-6;
+pub(super) const COPLANAR: f64 = 1e-6;
 /// The same, for the faces between the pieces, which are exact but for rounding.
 pub(super) const EXACT: f64 = 1e-11;
 /// Splitting along the triangles of a smooth surface peels off one at a time, so more than this
@@ -32,6 +32,8 @@ pub(super) struct BspSplit {
     pub plane: Plane,
     pub below: NodeId,
     pub above: NodeId,
+    /// The triangle that lies in its plane, if there is just one.
+    triangle: Option<TriangleId>,
 }
 
 pub(super) struct BspTree {
@@ -65,25 +67,28 @@ impl BspTree {
                 split.above = id;
             }
             let plane = halving(&faces).or_else(|| largest(&faces));
-            nodes.push(BspNode {
-                parent,
-                split: plane.map(|plane| BspSplit { plane, below: id + 1, above: id }),
-            });
+            nodes.push(BspNode { parent, split: None });
             let Some(plane) = plane else { continue };
 
-            let (mut above, mut below) = (Vec::new(), Vec::new());
-            // By its plane too, as the corners of a sliver can be further off it than the tolerance.
-            for face in faces.into_iter().filter(|face| face.plane != plane) {
-                match face.split(plane, COPLANAR) {
+            let (mut above, mut below, mut on) = (Vec::new(), Vec::new(), (0, None));
+            for face in faces {
+                // By its plane too, as the corners of a sliver can be further off it than the tolerance.
+                match if face.plane == plane {
+                    Clipped::On(face)
+                } else {
+                    face.split(plane, COPLANAR)
+                } {
                     Clipped::Above(face) => above.push(face),
                     Clipped::Below(face) => below.push(face),
-                    Clipped::On(_) => {}
+                    Clipped::On(face) => on = (on.0 + 1, face.triangle),
                     Clipped::Both { above: upper, below: lower } => {
                         above.push(upper);
                         below.push(lower);
                     }
                 }
             }
+            let triangle = on.1.filter(|_| on.0 == 1);
+            nodes[id].split = Some(BspSplit { plane, below: id + 1, above: id, triangle });
             pending.extend([(Some((id, plane.flipped())), above), (Some((id, plane)), below)]);
         }
         Ok(Self { nodes })
@@ -91,12 +96,12 @@ impl BspTree {
 
     /// The face between the two sides of a node, which faces the side above.
     pub fn portal(&self, cell: &Solid, id: NodeId) -> Option<Face> {
-        let plane = self.nodes[id].split?.plane;
+        let BspSplit { plane, triangle, .. } = self.nodes[id].split?;
         let (across, up) = plane.normal.any_orthonormal_pair();
         let corners = [across, up, -across, -up].map(|it| plane.normal * plane.offset + it * 4.0);
         let ancestors =
             std::iter::successors(self.nodes[id].parent, |&(it, _)| self.nodes[it].parent);
-        Face { corners: corners.to_vec(), plane, surface: Surface::Outer }
+        Face { corners: corners.to_vec(), plane, triangle }
             .within(ancestors.map(|(_, plane)| plane).chain(cell.planes()), EXACT)
     }
 

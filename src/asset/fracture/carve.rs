@@ -1,4 +1,4 @@
-//! Finds what one cell holds of the body.
+//! Finds what one cell holds of the mesh.
 
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
@@ -31,12 +31,14 @@ pub(super) struct Leaf {
     pub volume: f64,
     /// Its corners, with repeats.
     pub corners: Vec<DVec3>,
-    /// The normals of its faces on the outside of the body, each as long as its face's area.
+    /// The normals of its faces on the outside of the mesh, each as long as its face's area.
     pub outside: Vec<DVec3>,
 }
 
 pub(super) struct Carved {
     pub cell: Solid,
+    /// The part that it takes, if it takes only one.
+    pub only: Option<PartId>,
     pub bsp: BspTree,
     /// By node; only those of solid leaves are filled in.
     pub leaves: Vec<Leaf>,
@@ -48,11 +50,18 @@ pub(super) struct Carved {
 }
 
 impl Carved {
-    pub fn new(cell: Solid, body: &SolidMesh, progress: &Progress) -> Result<Self, FractureError> {
-        let mut bsp = BspTree::new(&cell, body.faces_near(cell.bounds()), progress)?;
+    pub fn new(
+        cell: Solid,
+        only: Option<PartId>,
+        mesh: &SolidMesh,
+        progress: &Progress,
+    ) -> Result<Self, FractureError> {
+        let mut bsp = BspTree::new(&cell, mesh.faces_near(cell.bounds(), only), progress)?;
         let portals: Vec<Option<Face>> =
             (0..bsp.nodes.len()).map(|id| bsp.portal(&cell, id)).collect();
-        let parts = prune(&mut bsp, &cell, &portals, body);
+        let parts = prune(&mut bsp, &cell, &portals, |point| {
+            mesh.part_at(point).filter(|&part| only.is_none_or(|it| it == part))
+        });
 
         let mut leaves = vec![Leaf::default(); parts.len()];
         let apex = cell.faces[0].corners[0];
@@ -115,6 +124,7 @@ impl Carved {
                 .filter_map(|(leaf, wall, face)| Some((island(leaf)?, wall, face)))
                 .collect(),
             cell,
+            only,
             bsp,
             leaves,
             islands,
@@ -141,7 +151,7 @@ fn prune(
     bsp: &mut BspTree,
     cell: &Solid,
     portals: &[Option<Face>],
-    body: &SolidMesh,
+    part_at: impl Fn(DVec3) -> Option<PartId>,
 ) -> Vec<Option<PartId>> {
     // The centroid of a leaf's surface is well inside it.
     let mut surfaces = vec![(0.0, DVec3::ZERO); portals.len()];
@@ -163,7 +173,7 @@ fn prune(
     // The outer `None` is a leaf with no room in it, which goes along with any other.
     let mut kinds: Vec<Option<Option<PartId>>> = surfaces
         .into_iter()
-        .map(|(area, moment)| (area > 0.0).then(|| body.part_at(moment / area)))
+        .map(|(area, moment)| (area > 0.0).then(|| part_at(moment / area)))
         .collect();
     for id in (0..kinds.len()).rev() {
         let Some(split) = bsp.nodes[id].split else { continue };

@@ -22,6 +22,9 @@ use crate::{
 /// something, as shares of the mesh's length.
 const GAPS: [f64; 3] = [2e-5, 3e-4, 2e-3];
 
+/// Parts with cells of their own touch across this gap, which is only for rounding.
+const SEAM: f64 = 1e-8;
+
 /// A position in [`Fragments::all`].
 pub(super) type FragmentId = usize;
 
@@ -29,6 +32,8 @@ pub(super) type FragmentId = usize;
 pub(super) struct Fragment {
     pub part: PartId,
     pub volume: f64,
+    /// A position in [`Fragments::cells`].
+    pub cell: usize,
     /// Its closed surface. Each face has the fragment that lies against it, if any.
     pub faces: Vec<(Option<FragmentId>, Face)>,
 }
@@ -43,17 +48,17 @@ pub(super) struct Fragments {
 }
 
 impl Fragments {
-    /// `report` is told the share of the cells that is done.
+    /// Each cell takes one part, or all. `report` is told the share of them that is done.
     pub fn cut(
-        body: &SolidMesh,
-        cells: Vec<Solid>,
+        mesh: &SolidMesh,
+        cells: Vec<(Solid, Option<PartId>)>,
         report: &(dyn Fn(f64) + Sync),
         progress: &Progress,
     ) -> Result<Self, FractureError> {
         let (count, done) = (cells.len(), AtomicUsize::new(0));
-        let carve = |cell: Solid| {
+        let carve = |(cell, only): (Solid, Option<PartId>)| {
             report(done.fetch_add(1, Relaxed) as f64 / count as f64);
-            let carved = Carved::new(cell, body, progress);
+            let carved = Carved::new(cell, only, mesh, progress);
             carved.map(|it| (!it.islands.is_empty()).then_some(it)).transpose()
         };
         let carved: Vec<Carved> =
@@ -65,6 +70,7 @@ impl Fragments {
             all.extend(cell.islands.iter().map(|it| Fragment {
                 part: it.part,
                 volume: it.volume,
+                cell: cells.len(),
                 faces: Vec::new(),
             }));
             for (near, far, face) in std::mem::take(&mut cell.inner_faces) {
@@ -82,6 +88,17 @@ impl Fragments {
             .map(|(cell, faces)| fragments.across_walls(cell, faces));
         for (near, far, face) in met.collect::<Vec<_>>().into_iter().flatten() {
             fragments.all[near].faces.push((far, face));
+        }
+        if fragments.cells.array_windows().any(|[a, b]| a.1.only != b.1.only) {
+            let faces: Vec<_> =
+                fragments.all.iter_mut().map(|it| std::mem::take(&mut it.faces)).collect();
+            let met = faces
+                .into_par_iter()
+                .zip(&fragments.all)
+                .map(|(faces, it)| fragments.across_parts(it.part, faces));
+            for (faces, fragment) in met.collect::<Vec<_>>().into_iter().zip(&mut fragments.all) {
+                fragment.faces = faces;
+            }
         }
         for (near, fragment) in fragments.all.iter().enumerate() {
             for (far, face) in &fragment.faces {
@@ -101,7 +118,8 @@ impl Fragments {
         faces: Vec<(usize, usize, Face)>,
     ) -> Vec<(FragmentId, Option<FragmentId>, Face)> {
         let (first, carved) = &self.cells[cell];
-        let nearby = self.tree.touching(carved.cell.bounds());
+        let mut nearby = self.tree.touching(carved.cell.bounds());
+        nearby.retain(|&other| self.cells[other].1.only == carved.only);
         let beyond = |wall: &Face| -> Vec<(usize, &Face)> {
             let facing = |&other: &usize| {
                 let mut walls = self.cells[other].1.cell.faces.iter();
@@ -132,6 +150,28 @@ impl Fragments {
         met
     }
 
+    /// Finds what lies against the faces that a part's own cells take for its outside.
+    fn across_parts(
+        &self,
+        part: PartId,
+        faces: Vec<(Option<FragmentId>, Face)>,
+    ) -> Vec<(Option<FragmentId>, Face)> {
+        let (mut met, outside): (Vec<_>, Vec<_>) = faces.into_iter().partition(|it| it.0.is_some());
+        for (_, face) in outside {
+            let covers = self.in_front_of(&face, SEAM, Some(part));
+            let mut rest = vec![face];
+            for (far, cover) in covers.iter().filter(|(_, cover)| cover.area() > SEAM) {
+                for face in std::mem::take(&mut rest) {
+                    let (over, beside) = face.split_by_outline(cover);
+                    met.extend(over.map(|face| (Some(*far), face)));
+                    rest.extend(beside.into_iter().filter(|it| it.area() > NO_AREA));
+                }
+            }
+            met.extend(rest.into_iter().map(|face| (None, face)));
+        }
+        met
+    }
+
     /// Where groups of fragments that do not touch come within a hair of each other.
     pub fn near_misses(&self) -> Vec<(FragmentId, FragmentId, Face)> {
         let mut groups = UnionFind::<usize>::new(self.all.len());
@@ -149,7 +189,7 @@ impl Fragments {
             // Each place is looked at from the smaller group only.
             let from = |near: FragmentId| {
                 let outside = self.all[near].faces.iter().filter(|(far, _)| far.is_none());
-                let reached = outside.flat_map(move |(_, face)| self.in_front_of(face, gap));
+                let reached = outside.flat_map(move |(_, face)| self.in_front_of(face, gap, None));
                 reached
                     .filter(move |&(far, _)| rank(far) > rank(near))
                     .map(move |(far, face)| (near, far, face))
@@ -163,13 +203,17 @@ impl Fragments {
         found
     }
 
-    /// The pieces of `face` that have a fragment `gap` in front of them, moved there.
-    fn in_front_of(&self, face: &Face, gap: f64) -> Vec<(FragmentId, Face)> {
+    /// The pieces of `face` that have a fragment `gap` in front of them, moved there. The cells that
+    /// take only the part `but` are passed over.
+    fn in_front_of(&self, face: &Face, gap: f64, but: Option<PartId>) -> Vec<(FragmentId, Face)> {
         let mut face = face.clone();
         face.move_by(face.plane.normal * gap, glam::DVec3::ONE);
         let mut found = Vec::new();
         for cell in self.tree.touching(Bounds::around(face.corners.iter().copied())) {
             let (first, carved) = &self.cells[cell];
+            if but.is_some() && carved.only == but {
+                continue;
+            }
             let within = face.clone().within(carved.cell.planes(), EXACT);
             let pieces = within.into_iter().flat_map(|it| carved.islands_on(it, face.plane.normal));
             found.extend(pieces.filter_map(|(island, piece)| Some((first + island?, piece))));

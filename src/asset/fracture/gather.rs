@@ -2,21 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::{
-    fragments::{FragmentId, Fragments},
+    bonding::join_into_bonds,
+    carve::Carved,
+    fragments::{Fragment, FragmentId, Fragments},
     hulls::hulls,
+    outside::clip_from_triangles,
 };
 use crate::asset::{
-    Asset, Bounds, Chunk, ChunkId, Face, PartId, Solid, Surface,
-    assemble::SMALLEST_CHUNK,
-    bonding::{Interface, join_into_bonds},
-    mesh::SolidMesh,
+    Asset, Bounds, Chunk, ChunkId, Face, MassProperties, PartId, Shading, Solid, Surface,
+    mesh::SolidMesh, surface::Origin,
 };
 
+/// A fragment with less than this share of a usual one's volume joins a neighbour of its part.
+const SMALLEST_CHUNK: f64 = 0.12;
 /// A chunk with less than this share of the mean volume may join a chunk of another part.
 const SPECK: f64 = 0.004;
 /// What is left with less than this share of the mean volume is an error of rounding.
@@ -80,73 +83,104 @@ impl Fragments {
     }
 
     /// Scales it all up to `length` metres and stands it on the ground. `None` if nothing is solid.
-    pub fn into_asset(self, body: &SolidMesh, most: usize, length: f64) -> Option<Asset> {
+    /// `shading_of` gives the mesh's shadings where it is 1 long.
+    pub fn into_asset(
+        self,
+        mesh: &SolidMesh,
+        shading_of: &(dyn Fn(u32) -> Shading + Sync),
+        most: usize,
+        length: f64,
+    ) -> Option<Asset> {
         let chunk_of = self.group(most);
         let count = chunk_of.iter().flatten().max()?.index() + 1;
-        let mut touches: Vec<(ChunkId, ChunkId, Face)> = (self.near_misses().into_iter())
+        let mut interfaces: Vec<(ChunkId, ChunkId, Face)> = (self.near_misses().into_iter())
             .filter_map(|(near, far, face)| Some((chunk_of[near]?, chunk_of[far]?, face)))
             .collect();
         let hulls: Vec<Vec<Solid>> =
             self.cells.par_iter().flat_map_iter(|(_, cell)| hulls(cell)).collect();
 
-        let mut drafts = vec![Draft::default(); count];
+        let mut members: Vec<Vec<(Fragment, Vec<Solid>)>> =
+            (0..count).map(|_| Vec::new()).collect();
+        let mut bounds = Bounds::around([]);
         for ((fragment, hulls), &chunk) in self.all.into_iter().zip(hulls).zip(&chunk_of) {
             let Some(chunk) = chunk else { continue };
-            let draft = &mut drafts[chunk.index()];
-            if draft.largest.is_none_or(|(volume, _)| fragment.volume > volume) {
-                draft.largest = Some((fragment.volume, fragment.part));
-            }
-            draft.hulls.extend(hulls);
-            for (far, face) in fragment.faces {
+            for (far, face) in &fragment.faces {
                 match far.and_then(|far| chunk_of[far]) {
-                    Some(far) if far == chunk => {}
                     Some(far) => {
-                        touches.extend((far > chunk).then(|| (chunk, far, face.clone())));
-                        draft.skin.push(Face { surface: Surface::Cut, ..face });
+                        interfaces.extend((far > chunk).then(|| (chunk, far, face.clone())))
                     }
-                    None => draft.skin.push(Face { surface: Surface::Outer, ..face }),
+                    None => {
+                        bounds = face.corners.iter().fold(bounds, |it, &corner| it.with(corner))
+                    }
                 }
             }
+            members[chunk.index()].push((fragment, hulls));
         }
 
-        let corners =
-            drafts.iter().flat_map(|it| &it.skin).flat_map(|face| face.corners.iter().copied());
-        let bounds = Bounds::around(corners);
-        let (offset, scale) = (-bounds.center().with_z(bounds.min.z), DVec3::splat(length));
-        touches.iter_mut().for_each(|(.., face)| face.move_by(offset, scale));
-        let mut chunks: Vec<Chunk> = drafts
-            .into_par_iter()
-            .map(|draft| draft.finish(offset, scale))
-            .collect::<Option<_>>()?;
-        for chunk in &mut chunks {
-            chunk.part = body.nearest_part(chunk.part, chunk.centroid() / length - offset);
-        }
-        let touches = touches.iter().map(|(near, far, face)| Interface {
-            near: *near,
-            far: Some(*far),
-            face,
-        });
-        let bonds = join_into_bonds(&chunks, touches);
+        let offset = -bounds.center().with_z(bounds.min.z);
+        let maker = ChunkMaker {
+            mesh,
+            shading_of,
+            cells: &self.cells,
+            chunk_of: &chunk_of,
+            offset,
+            length,
+        };
+        let chunks =
+            members.into_par_iter().enumerate().map(|(id, it)| maker.chunk(ChunkId::at(id), it));
+        let chunks: Vec<Chunk> = chunks.collect::<Option<_>>()?;
+        interfaces.iter_mut().for_each(|(.., face)| face.move_by(offset, DVec3::splat(length)));
+        let bonds = join_into_bonds(&chunks, &interfaces);
         Some(Asset::under_one_root(chunks, bonds))
     }
 }
 
-#[derive(Clone, Default)]
-struct Draft {
-    /// The volume and the part of its largest fragment.
-    largest: Option<(f64, PartId)>,
-    skin: Vec<Face>,
-    hulls: Vec<Solid>,
+struct ChunkMaker<'a> {
+    mesh: &'a SolidMesh,
+    shading_of: &'a (dyn Fn(u32) -> Shading + Sync),
+    cells: &'a [(FragmentId, Carved)],
+    /// By fragment.
+    chunk_of: &'a [Option<ChunkId>],
+    /// A point goes into the asset shifted by `offset` and then multiplied by `length`.
+    offset: DVec3,
+    length: f64,
 }
 
-impl Draft {
-    fn finish(mut self, offset: DVec3, scale: DVec3) -> Option<Chunk> {
-        self.skin.iter_mut().for_each(|face| face.move_by(offset, scale));
-        let mut hulls: Vec<(f64, Solid)> =
-            self.hulls.into_iter().map(|hull| (hull.mass_properties().mass, hull)).collect();
-        hulls.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let hulls = hulls.into_iter().take(MOST_HULLS).map(|(_, hull)| hull.moved(offset, scale));
-        let mut chunk = Chunk::with_skin(self.largest?.1, self.skin, hulls.collect());
+impl ChunkMaker<'_> {
+    /// Each fragment comes with its hulls.
+    fn chunk(&self, id: ChunkId, members: Vec<(Fragment, Vec<Solid>)>) -> Option<Chunk> {
+        let scale = DVec3::splat(self.length);
+        let placing = DAffine3::from_scale(scale) * DAffine3::from_translation(self.offset);
+        let largest =
+            members.iter().map(|it| &it.0).max_by(|a, b| a.volume.total_cmp(&b.volume))?.part;
+        let (mut masses, mut faces, mut solids) = (Vec::new(), Vec::new(), Vec::new());
+        for (fragment, hulls) in members {
+            masses.push(MassProperties::enclosed_by(fragment.faces.iter().map(|it| &it.1)));
+            solids.extend(hulls.into_iter().map(|hull| (hull.mass_properties().mass, hull)));
+            let mut outside = Vec::new();
+            for (far, face) in fragment.faces {
+                match far.and_then(|far| self.chunk_of[far]) {
+                    Some(neighbour) if neighbour == id => {}
+                    Some(neighbour) => faces.push((face, Origin::Cut { neighbour })),
+                    None => outside.push(face),
+                }
+            }
+            for face in clip_from_triangles(self.mesh, &self.cells[fragment.cell].1.cell, outside) {
+                let shading = face.triangle.and_then(|it| self.mesh.triangle(it).shading);
+                let shading = shading.map(|it| (self.shading_of)(it).transformed(placing));
+                faces.push((face, Origin::Outside(shading)));
+            }
+        }
+        faces.iter_mut().for_each(|(face, _)| face.move_by(self.offset, scale));
+        solids.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let solids = solids.into_iter().take(MOST_HULLS).map(|it| it.1.moved(self.offset, scale));
+        let mass = MassProperties::sum(masses.into_iter());
+        let mut chunk = Chunk::with_surface(
+            self.mesh.nearest_part(largest, mass.center),
+            solids.collect(),
+            Surface::new(&faces),
+            mass.moved(self.offset, self.length),
+        );
         if chunk.solids.is_empty() {
             let speck = Bounds::around([chunk.centroid()]).grown(chunk.width() / 20.0);
             chunk.solids.push(Solid::cuboid(speck));

@@ -11,10 +11,12 @@ use super::{
     bsp::{BspTree, NodeId},
     carve::{Carved, IslandId, Leaf},
 };
-use crate::asset::{Axis, Plane, Solid, Surface};
+use crate::asset::{Axis, Plane, Solid};
 
 /// A hull that is fuller than this is not split.
 const FULL: f64 = 0.72;
+/// The same for a part with cells of its own, where no plane keeps a hull out of other parts.
+const TIGHT: f64 = 0.98;
 /// Nor is one of an island that has been split this often.
 const MOST_SPLITS: usize = 11;
 /// Branches with less than this share of their smallest island get no hull.
@@ -27,6 +29,7 @@ const DISTINCT: f64 = 0.92;
 /// By island.
 pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
     let mut hulls = vec![Vec::new(); carved.islands.len()];
+    let full = if carved.only.is_some() { TIGHT } else { FULL };
     let mut splits = vec![0; carved.islands.len()];
     let mut pending = VecDeque::from([(BspTree::ROOT, carved.cell.clone())]);
     while let Some((start, region)) = pending.pop_front() {
@@ -47,10 +50,10 @@ pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
             split = carved.bsp.nodes[if last < idle.above { idle.below } else { idle.above }].split;
         }
         if members.iter().all(|&(_, other)| other == island) {
-            let Some(hull) = region.within(facets(&leaves), Surface::Outer) else { continue };
+            let Some(hull) = region.within(facets(&leaves)) else { continue };
             if split.is_none()
                 || splits[island] >= MOST_SPLITS
-                || volume >= FULL * hull.mass_properties().mass
+                || volume >= full * hull.mass_properties().mass
             {
                 hulls[island].push(hull);
                 continue;
@@ -60,7 +63,7 @@ pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
         for (side, plane) in
             split.into_iter().flat_map(|it| [(it.below, it.plane), (it.above, it.plane.flipped())])
         {
-            pending.extend(region.within([plane], Surface::Cut).map(|region| (side, region)));
+            pending.extend(region.within([plane]).map(|region| (side, region)));
         }
     }
     hulls

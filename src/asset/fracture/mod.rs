@@ -4,20 +4,27 @@
 //! every piece of it is wholly inside or wholly outside, so the chunks are closed whatever state
 //! the mesh is in. The work is done on a copy that is 1 long, which keeps the tolerances fixed.
 
+mod bonding;
+mod bricks;
 mod bsp;
 mod carve;
 mod fragments;
 mod gather;
 mod hulls;
+mod outside;
 mod patterns;
 mod sites;
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::{fragments::Fragments, patterns::CellPattern};
+use self::{
+    fragments::Fragments,
+    patterns::{CellPattern, Zone},
+};
 use super::{
-    Asset, Import, Mesh, Triangle,
+    Asset, Bounds, Import, Mesh, PartId,
     mesh::{SolidMesh, bounds_of},
 };
 use crate::progress::Progress;
@@ -69,6 +76,14 @@ pub(crate) struct Fracture {
     pub focus: DVec3,
 }
 
+/// For a part that has a pattern to itself, so that its chunks end where it does.
+pub(super) struct PartSettings {
+    /// How many chunks it gets for its volume, against the other parts.
+    pub fineness: f64,
+    /// Boxes that hold the part and do not overlap. Bricks run along each; without any, along the part.
+    pub walls: Vec<Bounds>,
+}
+
 /// A count this near to the one asked for, as a share of it, is not improved on.
 const CLOSE_ENOUGH: f64 = 0.08;
 /// Beyond this share over it, the smallest chunks are joined to their neighbours.
@@ -96,27 +111,52 @@ impl Fracture {
         seed: u64,
         progress: &Progress,
     ) -> Result<Asset, FractureError> {
-        self.of_triangles(import.triangles_of(mesh), import.thickness_of(mesh), seed, progress)
+        self.by_parts(mesh, import, &[], seed, progress)
     }
 
-    pub(super) fn of_triangles(
+    /// `parts` is by part id. If it is empty, one pattern runs through them all.
+    pub(super) fn by_parts(
         &self,
-        mut triangles: Vec<Triangle>,
-        thickness: f64,
+        source: &Mesh,
+        import: &Import,
+        parts: &[PartSettings],
         seed: u64,
         progress: &Progress,
     ) -> Result<Asset, FractureError> {
+        let mut triangles = import.triangles_of(source);
         let bounds = bounds_of(&triangles);
         let length = bounds.size().max_element();
-        for triangle in &mut triangles {
-            triangle.corners = triangle.corners.map(|it| (it - bounds.center()) / length);
+        let shrunk = |point: DVec3| (point - bounds.center()) / length;
+        triangles.iter_mut().for_each(|triangle| triangle.corners = triangle.corners.map(shrunk));
+        let mesh = SolidMesh::new(&triangles, import.thickness_of(source) / length);
+
+        let weight = |(part, volume): (&PartId, &f64)| volume * parts[part.index()].fineness;
+        let zone = |of_part @ (&part, _): (&PartId, &f64)| Zone {
+            part: Some(part),
+            share: weight(of_part) / mesh.volumes.iter().map(weight).sum::<f64>(),
+            walls: (parts[part.index()].walls.iter())
+                .map(|wall| Bounds::around([wall.min, wall.max].map(shrunk)))
+                .collect(),
+        };
+        let zones = match parts {
+            [] => vec![Zone { part: None, share: 1.0, walls: Vec::new() }],
+            _ => mesh.volumes.iter().map(zone).collect(),
+        };
+        let patterns: Vec<CellPattern<'_>> = zones
+            .into_par_iter()
+            .filter_map(|it| CellPattern::new(&mesh, self, it, seed))
+            .collect();
+        if patterns.is_empty() {
+            return Err(FractureError::NothingSolid);
         }
-        let body = SolidMesh::new(&triangles, thickness / length);
-        let pattern = CellPattern::new(&body, self, seed).ok_or(FractureError::NothingSolid)?;
-        let wanted = self.chunks as usize;
-        let fragments = self.search(&pattern, &body, progress)?;
-        let most = if self.miss(fragments.chunk_count()) > TOO_MANY { wanted } else { usize::MAX };
-        fragments.into_asset(&body, most, length).ok_or(FractureError::NothingSolid)
+        let fragments = self.search(&patterns, &mesh, progress)?;
+
+        let is_too_many = self.miss(fragments.chunk_count()) > TOO_MANY;
+        let most = if is_too_many { self.chunks as usize } else { usize::MAX };
+        let from_file = import.transform_of(source) / length;
+        let from_file = DAffine3::from_mat3_translation(from_file, shrunk(DVec3::ZERO));
+        let shading_of = |index: u32| source.shadings[index as usize].transformed(from_file);
+        fragments.into_asset(&mesh, &shading_of, most, length).ok_or(FractureError::NothingSolid)
     }
 
     fn miss(&self, count: usize) -> f64 {
@@ -127,8 +167,8 @@ impl Fracture {
     /// coarser patterns are tried until it is right.
     fn search(
         &self,
-        pattern: &CellPattern<'_>,
-        body: &SolidMesh,
+        patterns: &[CellPattern<'_>],
+        mesh: &SolidMesh,
         progress: &Progress,
     ) -> Result<Fragments, FractureError> {
         // Too many can be mended by joining chunks; too few cannot.
@@ -136,14 +176,17 @@ impl Fracture {
             miss if miss < -TOO_MANY => 1e9 - miss,
             miss => miss.abs(),
         };
-        let attempt = |fineness: f64| {
+        let attempt = |fineness: f64, stretch: f64| {
             let start = f64::from(progress.share());
             let report = |share: f64| progress.reach(start + 0.7 * (1.0 - start) * share);
-            Fragments::cut(body, pattern.cells(fineness), &report, progress)
+            let cells = patterns.par_iter().flat_map_iter(|pattern| {
+                pattern.cells(fineness, stretch).into_iter().map(|cell| (cell, pattern.zone.part))
+            });
+            Fragments::cut(mesh, cells.collect(), &report, progress)
         };
         let mut fineness = f64::from(self.chunks);
         let (mut too_coarse, mut too_fine) = (0.0, f64::INFINITY);
-        let mut best = attempt(fineness)?;
+        let (mut best, mut best_fineness) = (attempt(fineness, 1.0)?, fineness);
         let mut miss = self.miss(best.chunk_count());
         for _ in 1..MOST_ATTEMPTS {
             if miss.abs() <= CLOSE_ENOUGH || (miss > 0.0 && fineness <= 1.0) {
@@ -155,11 +198,17 @@ impl Fracture {
             if fineness <= too_coarse || fineness >= too_fine {
                 fineness = (too_coarse * too_fine).sqrt();
             }
-            let fragments = attempt(fineness)?;
+            let fragments = attempt(fineness, 1.0)?;
             miss = self.miss(fragments.chunk_count());
             if badness(&fragments) < badness(&best) {
-                best = fragments;
+                (best, best_fineness) = (fragments, fineness);
             }
+        }
+        // One more course, or one more leaf in a wall's depth, makes the count jump. Length does not.
+        let miss = self.miss(best.chunk_count());
+        if self.pattern == Pattern::Bricks && miss.abs() > TOO_MANY {
+            let stretched = attempt(best_fineness, (1.0 + miss).clamp(0.5, 2.0))?;
+            best = std::cmp::min_by(best, stretched, |a, b| badness(a).total_cmp(&badness(b)));
         }
         Ok(best)
     }

@@ -8,8 +8,8 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 use rstar::RTree;
 
-use super::{Fracture, Pattern, sites::Pool};
-use crate::asset::{Bounds, Plane, Solid, Surface, bricks, mesh::SolidMesh};
+use super::{Fracture, Pattern, bricks, sites::Pool};
+use crate::asset::{Bounds, PartId, Plane, Solid, mesh::SolidMesh};
 
 /// A splinter is this many times as long as it is wide.
 const GRAIN: f64 = 6.0;
@@ -21,40 +21,60 @@ const SLICE_LEAN: f64 = 0.12;
 /// Bricks and slices fill the empty parts of the box too, and get no finer than this many cells.
 const MOST_CELLS: f64 = 250_000.0;
 
+/// The cells reach this far beyond the mesh, so that none of its faces lies on their outside.
+const MARGIN: f64 = 1e-4;
+
+/// What one pattern cuts: a part, or the whole mesh.
+pub(super) struct Zone {
+    pub part: Option<PartId>,
+    /// Its share of the chunks.
+    pub share: f64,
+    /// See [`PartSettings::walls`](super::PartSettings::walls).
+    pub walls: Vec<Bounds>,
+}
+
 pub(super) struct CellPattern<'a> {
-    body: &'a SolidMesh,
+    mesh: &'a SolidMesh,
+    pub zone: Zone,
     pattern: Pattern,
     focus: DVec3,
-    /// A little larger than the body, so that no face of the mesh lies on it.
+
     bounds: Bounds,
     pool: Pool,
     seed: u64,
 }
 
 impl<'a> CellPattern<'a> {
-    /// `None` if the body has no inside.
-    pub fn new(body: &'a SolidMesh, fracture: &Fracture, seed: u64) -> Option<Self> {
+    /// `None` if the zone has no inside.
+    pub fn new(mesh: &'a SolidMesh, fracture: &Fracture, zone: Zone, seed: u64) -> Option<Self> {
         let chords_per_chunk = match fracture.pattern {
-            Pattern::Clustered => 20,
-            Pattern::Voronoi | Pattern::Splinters => 4,
-            Pattern::Radial | Pattern::Slices | Pattern::Bricks => 0,
+            Pattern::Clustered => 20.0,
+            Pattern::Voronoi | Pattern::Splinters => 4.0,
+            Pattern::Radial | Pattern::Slices | Pattern::Bricks => 0.0,
         };
+        let chords =
+            zone.share.sqrt() * 2000.0 + zone.share * chords_per_chunk * f64::from(fracture.chunks);
+        let seed = seed ^ (zone.part.map_or(0, PartId::index) as u64).rotate_left(48);
         Some(Self {
-            pool: Pool::new(body, 2000 + chords_per_chunk * fracture.chunks as usize, seed)?,
-            body,
+            pool: Pool::new(mesh, zone.part, chords.max(200.0) as usize, seed)?,
+            mesh,
             pattern: fracture.pattern,
-            focus: body.bounds.min + body.bounds.size() * fracture.focus,
-            bounds: body.bounds.grown(1e-4),
+            focus: mesh.bounds.min + mesh.bounds.size() * fracture.focus,
+            bounds: Bounds::around(mesh.triangles(zone.part).flat_map(|it| it.corners))
+                .grown(MARGIN),
+            zone,
             seed,
         })
     }
 
-    /// Cells of which about `fineness` would hold the body.
-    pub fn cells(&self, fineness: f64) -> Vec<Solid> {
+    /// Its share of the cells of which about `fineness` would hold the mesh. Bricks are `stretch`
+    /// times as long as usual.
+    pub fn cells(&self, fineness: f64, stretch: f64) -> Vec<Solid> {
         let random = &mut Pcg64::seed_from_u64(!self.seed);
-        let size = self.bounds.size();
+        let (size, fineness) = (self.bounds.size(), fineness * self.zone.share);
         let count = fineness.min(MOST_CELLS).round() as usize;
-        let cell_volume = (self.pool.volume / fineness).max(size.element_product() / MOST_CELLS);
+        let least_volume = size.element_product() / MOST_CELLS;
+        let cell_volume = (self.pool.volume / fineness).max(least_volume);
         match self.pattern {
             _ if fineness <= 1.0 => vec![Solid::cuboid(self.bounds)],
             Pattern::Voronoi => self.voronoi(count, |_| 1.0, DVec3::ONE, random),
@@ -69,7 +89,17 @@ impl<'a> CellPattern<'a> {
             }
             Pattern::Radial => self.radial(count, random),
             Pattern::Slices => self.slices(cell_volume.cbrt(), random),
-            Pattern::Bricks => bricks::fill(self.bounds, cell_volume, self.seed),
+            Pattern::Bricks => {
+                // The parts of one building have bricks of one size.
+                let of_all = self.mesh.volumes.values().sum::<f64>() * self.zone.share / fineness;
+                let volume = self.zone.part.map_or(cell_volume, |_| of_all.max(least_volume));
+                let building = self.mesh.bounds.grown(MARGIN);
+                let whole = self.zone.walls.is_empty().then_some(&self.bounds);
+                let walls = self.zone.walls.iter().chain(whole);
+                walls
+                    .flat_map(|&it| bricks::lay(building, it, volume, stretch, self.seed))
+                    .collect()
+            }
         }
     }
 
@@ -81,7 +111,7 @@ impl<'a> CellPattern<'a> {
         scale: DVec3,
         random: &mut Pcg64,
     ) -> Vec<Solid> {
-        let sites = self.pool.scatter(self.body, count, density, scale, random);
+        let sites = self.pool.scatter(self.mesh, count, density, scale, random);
         let sites: Vec<[f64; 3]> = sites.iter().map(|&site| (site * scale).to_array()).collect();
         let tree = RTree::bulk_load(sites.clone());
         let room = Solid::cuboid(self.bounds).moved(DVec3::ZERO, scale);
@@ -107,7 +137,7 @@ impl<'a> CellPattern<'a> {
         let mut cells = Vec::new();
         for (spoke, angle) in angles.iter().enumerate() {
             let sides = [crack(spoke).flipped(), crack(spoke + 1)];
-            let Some(wedge) = Solid::cuboid(self.bounds).within(sides, Surface::Cut) else {
+            let Some(wedge) = Solid::cuboid(self.bounds).within(sides) else {
                 continue;
             };
             let outward = (heading(*angle) + heading(angles[(spoke + 1) % spokes])).normalize();
@@ -153,8 +183,8 @@ impl<'a> CellPattern<'a> {
 fn peel(mut rest: Solid, planes: impl Iterator<Item = Plane>) -> Vec<Solid> {
     let mut cells = Vec::new();
     for plane in planes {
-        cells.extend(rest.within([plane], Surface::Cut));
-        match rest.within([plane.flipped()], Surface::Cut) {
+        cells.extend(rest.within([plane]));
+        match rest.within([plane.flipped()]) {
             Some(above) => rest = above,
             None => return cells,
         }
@@ -168,11 +198,7 @@ fn peel(mut rest: Solid, planes: impl Iterator<Item = Plane>) -> Vec<Solid> {
 fn voronoi_cell(site: DVec3, sites: &RTree<[f64; 3]>, room: &Solid) -> Option<Solid> {
     const FIRST_NEIGHBOURS: usize = 18;
     let cut = |cell, other: DVec3| {
-        Solid::cut(
-            cell,
-            Plane::through(site.midpoint(other), (other - site).try_normalize()?),
-            Surface::Cut,
-        )
+        Solid::cut(cell, Plane::through(site.midpoint(other), (other - site).try_normalize()?))
     };
     let (mut cell, mut safe) = (Cow::Borrowed(room), 0.0);
     for &other in sites.nearest_neighbor_iter(site.to_array()).skip(1).take(FIRST_NEIGHBOURS) {

@@ -8,33 +8,37 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 use rstar::{PointDistance, RTree};
 
-use crate::asset::{
-    Ray,
-    mesh::SolidMesh,
-    voronoi::{SLAB_SPREAD, TRIES_PER_SITE, running_totals},
-};
+use crate::asset::{PartId, Ray, mesh::SolidMesh};
 
-/// A point inside the body.
+/// Each site is the loneliest of this many tries. One try gives slivers; many give a honeycomb.
+const TRIES_PER_SITE: usize = 3;
+/// The share of a thin slab's thickness that its sites are spread over.
+const SLAB_SPREAD: f64 = 0.1;
+
+/// A point inside the mesh.
 struct Sample {
     point: DVec3,
-    /// How much of the body it stands for.
+    /// How much of the mesh it stands for.
     weight: f64,
     /// Across the surface that it was reached from.
     across: DVec3,
 }
 
-/// Points on chords that enter the body at random. Unlike points thrown into its bounds, they find
+/// Points on chords that enter the mesh at random. Unlike points thrown into its bounds, they find
 /// a thin sheet as quickly as a block.
 pub(super) struct Pool {
     samples: Vec<Sample>,
+    /// The part that they are in, if they are all in one.
+    part: Option<PartId>,
     /// An estimate.
     pub volume: f64,
 }
 
 impl Pool {
     /// `None` if no chord finds anything solid.
-    pub fn new(body: &SolidMesh, chords: usize, seed: u64) -> Option<Self> {
-        let triangles: Vec<_> = body.triangles().collect();
+    pub fn new(mesh: &SolidMesh, part: Option<PartId>, chords: usize, seed: u64) -> Option<Self> {
+        let triangles: Vec<_> =
+            mesh.triangles(part).map(|it| (it.corners, it.area_vector())).collect();
         let areas = running_totals(triangles.iter().map(|(_, area)| area.length()));
         let area = *areas.last()?;
         let mut random = Pcg64::seed_from_u64(seed);
@@ -52,20 +56,20 @@ impl Pool {
                     + inward * (1.0 - spread).sqrt(),
             };
             // A triangle that is buried in the solid is no way into it.
-            let [_, length] = body.span(ray).filter(|[entry, _]| *entry > -1e-6)?;
+            let [_, length] = mesh.span(ray, part).filter(|[entry, _]| *entry > -1e-6)?;
             Some(Sample { point: ray.at(length * along), weight: length, across: inward })
         };
         let samples: Vec<Sample> = draws.into_par_iter().filter_map(sample).collect();
         // The mean chord of any solid is four times its volume over its area.
         let volume = samples.iter().map(|it| it.weight).sum::<f64>() / chords as f64 * area / 4.0;
-        (volume > 0.0).then_some(Self { samples, volume })
+        (volume > 0.0).then_some(Self { samples, part, volume })
     }
 
     /// About `count` sites, closer together where `density` is higher, and evenly spaced once they
     /// are multiplied by `scale`.
     pub fn scatter(
         &self,
-        body: &SolidMesh,
+        mesh: &SolidMesh,
         count: usize,
         density: impl Fn(DVec3) -> f64,
         scale: DVec3,
@@ -106,7 +110,7 @@ impl Pool {
         // In a slab one chunk thick, sites at different depths give wedges that lock each other in.
         let centred = |sample: &Sample| {
             let ray = Ray { origin: sample.point, direction: sample.across };
-            match body.span(ray) {
+            match mesh.span(ray, self.part) {
                 Some([back, ahead]) if ahead - back < 1.5 * cell_volume(sample.point).cbrt() => {
                     ray.at(back.midpoint(ahead) * (1.0 - SLAB_SPREAD))
                 }
@@ -121,4 +125,12 @@ impl Pool {
 fn pick(totals: &[f64], share: f64) -> usize {
     let wanted = share * totals[totals.len() - 1];
     totals.partition_point(|&upto| upto < wanted).min(totals.len() - 1)
+}
+
+fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let add = |total: &mut f64, value: f64| {
+        *total += value;
+        Some(*total)
+    };
+    values.scan(0.0, add).collect()
 }

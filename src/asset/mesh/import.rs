@@ -77,7 +77,8 @@ impl Import {
         Bounds::around(kept.flat_map(|(_, bounds)| [bounds.min, bounds.max])).size()
     }
 
-    fn transform_of(&self, mesh: &Mesh) -> DMat3 {
+    /// From the file's units and axes to metres and upright.
+    pub(in crate::asset) fn transform_of(&self, mesh: &Mesh) -> DMat3 {
         let (up, rear) = (self.up_of(mesh).vector(), -self.front_of(mesh).vector());
         let own_scale = mesh.metres_per_unit.unwrap_or(1.0);
         let scale = self.size.map_or(own_scale, |size| size / self.extent_of(mesh).max_element());

@@ -1,10 +1,10 @@
 //! An artist's mesh, and the solid that it is meant to be.
 
-mod body;
 mod caps;
 mod import;
 mod role;
 mod shells;
+mod solid_mesh;
 mod welded;
 mod winding;
 
@@ -12,22 +12,29 @@ use std::{collections::HashMap, sync::OnceLock};
 
 use glam::DVec3;
 
-pub(super) use self::body::SolidMesh;
 use self::welded::Welded;
+use super::{Axis, Bounds, PartId, Shading};
+
+pub(super) use self::solid_mesh::SolidMesh;
 pub(crate) use self::{
     import::Import,
     role::{Role, settle_roles},
 };
-use super::{Axis, Bounds, PartId};
 
 /// Its corners run counter-clockwise, seen from outside, if the artist took care.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Triangle {
     pub corners: [DVec3; 3],
     pub part: PartId,
+    /// An index into [`Mesh::shadings`].
+    pub shading: Option<u32>,
 }
 
 impl Triangle {
+    pub fn new(corners: [DVec3; 3], part: PartId) -> Self {
+        Self { corners, part, shading: None }
+    }
+
     /// The normal, as long as the triangle's area.
     pub fn area_vector(&self) -> DVec3 {
         let [a, b, c] = self.corners;
@@ -74,6 +81,8 @@ pub(crate) struct Mesh {
     /// By id.
     pub parts: Vec<MeshPart>,
     pub triangles: Vec<Triangle>,
+    /// A triangle without one is flat, and has the first material slot.
+    pub shadings: Vec<Shading>,
     /// `None` if the format has no units. They are then taken as metres.
     pub metres_per_unit: Option<f64>,
     /// As the file declares it, or as is usual for its format.
@@ -99,13 +108,14 @@ impl Mesh {
         up: Axis,
     ) -> Self {
         let mut bounds = vec![Bounds::around([]); parts.len()];
-        for Triangle { corners, part } in &triangles {
+        for Triangle { corners, part, .. } in &triangles {
             bounds[part.index()] =
                 corners.iter().fold(bounds[part.index()], |it, &corner| it.with(corner));
         }
         let (shells, open_shells) = Welded::new(&triangles).count_shells();
-        let (front, remarks, plain) = Default::default();
+        let (shadings, front, remarks, plain) = Default::default();
         Self {
+            shadings,
             parts,
             triangles,
             metres_per_unit,
@@ -144,7 +154,11 @@ impl Mesh {
             let moved = |it: &Triangle| Triangle { part: ids[it.part.index()], ..*it };
             let triangles = self.triangles.iter().map(moved).collect();
             let plain = Self::new(parts, triangles, self.metres_per_unit, self.up);
-            Box::new(Self { remarks: self.remarks.clone(), ..plain })
+            Box::new(Self {
+                remarks: self.remarks.clone(),
+                shadings: self.shadings.clone(),
+                ..plain
+            })
         };
         self.plain.get_or_init(|| self.follows_conventions().then(plain)).as_deref().unwrap_or(self)
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{
     Triangle, caps,
-    welded::{Vertex, Welded},
+    welded::{Facet, Vertex, Welded},
     winding::Surfaces,
 };
 use crate::asset::PartId;
@@ -93,7 +93,7 @@ impl Shell {
         for hole in &holes {
             let corners: Vec<DVec3> = hole.iter().map(|&vertex| welded.vertices[vertex]).collect();
             let cap: Vec<Triangle> =
-                caps::cap(&corners).into_iter().map(|corners| Triangle { corners, part }).collect();
+                caps::cap(&corners).into_iter().map(|it| Triangle::new(it, part)).collect();
             cap_area += cap.iter().map(area_of).sum::<f64>();
             flat_area += cap.iter().map(Triangle::area_vector).sum::<DVec3>().length();
             closed.extend(cap);
@@ -188,15 +188,16 @@ fn slab(
     facets.sort_by_key(|&facet| welded.facets[facet].part);
     let mut triangles = Vec::new();
     for of_part in facets.chunk_by(|&a, &b| welded.facets[a].part == welded.facets[b].part) {
-        let mut add =
-            |corners| triangles.push(Triangle { corners, part: welded.facets[of_part[0]].part });
-        for [a, b, c] in of_part.iter().map(|&facet| welded.facets[facet].corners) {
-            add([a, b, c].map(|vertex| place(vertex, 0)));
-            add([a, c, b].map(|vertex| place(vertex, 1)));
+        let part = welded.facets[of_part[0]].part;
+        let mut add = |corners, shading| triangles.push(Triangle { corners, part, shading });
+        for Facet { corners: [a, b, c], shading, .. } in of_part.iter().map(|&it| welded.facets[it])
+        {
+            add([a, b, c].map(|vertex| place(vertex, 0)), shading);
+            add([a, c, b].map(|vertex| place(vertex, 1)), shading);
         }
         for [from, to] in welded.rim(of_part) {
-            add([place(to, 0), place(from, 0), place(from, 1)]);
-            add([place(to, 0), place(from, 1), place(to, 1)]);
+            add([place(to, 0), place(from, 0), place(from, 1)], None);
+            add([place(to, 0), place(from, 1), place(to, 1)], None);
         }
     }
     triangles

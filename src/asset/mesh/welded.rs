@@ -20,6 +20,7 @@ pub(super) type Vertex = usize;
 pub(super) struct Facet {
     pub corners: [Vertex; 3],
     pub part: PartId,
+    pub shading: Option<u32>,
 }
 
 impl Facet {
@@ -46,7 +47,11 @@ impl Welded {
         };
         let facets = triangles
             .iter()
-            .map(|it| Facet { corners: it.corners.map(&mut vertex_at), part: it.part })
+            .map(|it| Facet {
+                corners: it.corners.map(&mut vertex_at),
+                part: it.part,
+                shading: it.shading,
+            })
             .collect();
         let mut welded = Self { vertices, facets, diagonal: bounds_of(triangles).size().length() };
         let all: Vec<Vertex> = (0..welded.vertices.len()).collect();
@@ -76,8 +81,8 @@ impl Welded {
     }
 
     pub fn triangle(&self, facet: usize) -> Triangle {
-        let Facet { corners, part } = self.facets[facet];
-        Triangle { corners: corners.map(|corner| self.vertices[corner]), part }
+        let Facet { corners, part, shading } = self.facets[facet];
+        Triangle { corners: corners.map(|corner| self.vertices[corner]), part, shading }
     }
 
     /// Joins rims that nearly meet, makes neighbours agree on their outside, and returns the
@@ -156,7 +161,7 @@ impl Welded {
         let mut groups = UnionFind::<usize>::new(patches.len());
         let mut first_at: HashMap<(Vertex, PartId), usize> = HashMap::new();
         for (number, patch) in patches.iter().enumerate() {
-            for &Facet { corners, part } in patch.iter().map(|&facet| &self.facets[facet]) {
+            for &Facet { corners, part, .. } in patch.iter().map(|&facet| &self.facets[facet]) {
                 for corner in corners {
                     groups.union(*first_at.entry((corner, part)).or_insert(number), number);
                 }

@@ -6,17 +6,15 @@ use std::f64::consts::PI;
 
 use glam::{DVec3, dvec3};
 
-use super::{Bounds, PartId, Plane, Solid, Surface};
+use super::{Bounds, PartId, Plane, Solid};
 
 const X: usize = 0;
 const Y: usize = 1;
 
-/// One convex block of a shape. A shape lists its blocks part by part.
+/// One convex block of a shape.
 pub(super) struct Block {
     pub part: PartId,
     pub solid: Solid,
-    /// The level axis that bricks run along.
-    pub along: usize,
 }
 
 impl Block {
@@ -31,11 +29,7 @@ impl Block {
     ) -> Self {
         let (x, y) = if along == X { (length, depth) } else { (depth, length) };
         let bounds = Bounds::around([0, 1].map(|end| dvec3(x[end], y[end], height[end])));
-        Self { part: PartId::at(part), solid: Solid::cuboid(bounds), along }
-    }
-
-    pub fn volume(&self) -> f64 {
-        self.solid.mass_properties().mass
+        Self { part: PartId::at(part), solid: Solid::cuboid(bounds) }
     }
 }
 
@@ -47,26 +41,32 @@ pub(super) fn wall(size: DVec3) -> Vec<Block> {
     vec![Block::cuboid(0, X, centered(size.x), centered(size.y), [0.0, size.z])]
 }
 
+/// The shares of the tower's height at which its shaft and its battlement begin and end.
+const TOWER_LEVELS: [[f64; 2]; 2] = [[0.0, 0.86], [0.86, 1.0]];
+
+/// The four walls of the tower's shaft or battlement, each as its axis, its length, and where its
+/// two sides are. Those along X own the corners.
+fn ring(size: DVec3, part: usize) -> [(usize, f64, [f64; 2]); 4] {
+    let [inset, thickness] = [[0.05, 0.15], [0.0, 0.2]][part].map(|it| it * size.x.min(size.y));
+    [(X, -1.0), (X, 1.0), (Y, -1.0), (Y, 1.0)].map(|(along, side)| {
+        let corners = if along == X { 0.0 } else { 2.0 * thickness };
+        let outside = size[1 - along] / 2.0 - inset;
+        (along, size[along] - 2.0 * inset - corners, [side * outside, side * (outside - thickness)])
+    })
+}
+
+pub(super) fn tower_walls(size: DVec3, part: usize) -> Vec<Bounds> {
+    let height = TOWER_LEVELS[part].map(|share| share * size.z);
+    let wall = |(along, length, depth)| Block::cuboid(part, along, centered(length), depth, height);
+    ring(size, part).map(|it| wall(it).solid.bounds()).into()
+}
+
 /// A hollow keep with a door and windows, under an overhanging battlement.
 pub(super) fn tower(size: DVec3) -> Vec<Block> {
-    let narrowest = size.x.min(size.y);
-    let (thickness, overhang) = (0.15 * narrowest, 0.05 * narrowest);
+    let (narrowest, [_, [eaves, top]]) = (size.x.min(size.y), TOWER_LEVELS);
     let level = |shares: [f64; 2]| shares.map(|share| share * size.z);
-    // The four walls of a ring set in by `inset`. Those along X own the corners.
-    let ring = |inset: f64, thickness: f64| {
-        [(X, -1.0), (X, 1.0), (Y, -1.0), (Y, 1.0)].map(|(along, side)| {
-            let corners = if along == X { 0.0 } else { 2.0 * thickness };
-            let outside = size[1 - along] / 2.0 - inset;
-            (
-                along,
-                size[along] - 2.0 * inset - corners,
-                [side * outside, side * (outside - thickness)],
-            )
-        })
-    };
-
     let mut blocks = Vec::new();
-    for (index, (along, length, depth)) in ring(overhang, thickness).into_iter().enumerate() {
+    for (index, (along, length, depth)) in ring(size, 0).into_iter().enumerate() {
         let mut add = |length: [f64; 2], height: [f64; 2]| {
             blocks.push(Block::cuboid(0, along, length, depth, level(height)));
         };
@@ -82,15 +82,15 @@ pub(super) fn tower(size: DVec3) -> Vec<Block> {
             }
             built = lintel;
         }
-        add(centered(length), [built, 0.86]);
+        add(centered(length), [built, eaves]);
     }
 
-    for (along, length, depth) in ring(0.0, thickness + overhang) {
-        blocks.push(Block::cuboid(1, along, centered(length), depth, level([0.86, 0.94])));
+    for (along, length, depth) in ring(size, 1) {
+        blocks.push(Block::cuboid(1, along, centered(length), depth, level([eaves, 0.94])));
         let places: &[f64] = if along == X { &[-0.4, 0.0, 0.4] } else { &[0.0] };
         for place in places {
             let merlon = centered(0.2).map(|end| (place + end) * size[along]);
-            blocks.push(Block::cuboid(1, along, merlon, depth, level([0.94, 1.0])));
+            blocks.push(Block::cuboid(1, along, merlon, depth, level([0.94, top])));
         }
     }
     blocks
@@ -118,7 +118,7 @@ pub(super) fn bridge(size: DVec3) -> Vec<Block> {
             let (from, to) = (underside(step), underside(step + 1));
             let block = Block::cuboid(0, X, [from.x, to.x], width, [0.0, deck]);
             let soffit = Plane::through(from, DVec3::Y.cross(to - from).normalize());
-            let solid = block.solid.within([soffit], Surface::Outer);
+            let solid = block.solid.within([soffit]);
             blocks.extend(solid.map(|solid| Block { solid, ..block }));
         }
     }

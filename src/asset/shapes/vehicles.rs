@@ -2,10 +2,11 @@
 
 use std::f64::consts::TAU;
 
+use Part::{Body, Bumpers, Frame, Glass, Wheels};
 use glam::{DVec3, dvec3};
 
-use super::{Block, Y};
-use crate::asset::{Bounds, PartId, Plane, Solid, Surface};
+use super::Block;
+use crate::asset::{Bounds, PartId, Plane, Solid};
 
 /// In the order of their ids.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +17,6 @@ enum Part {
     Bumpers,
     Wheels,
 }
-use Part::{Body, Bumpers, Frame, Glass, Wheels};
 
 /// A place seen from the side: metres behind the nose, and above the ground.
 type ProfilePoint = (f64, f64);
@@ -85,17 +85,13 @@ struct Sculpture(Vec<(Part, Solid)>);
 impl Sculpture {
     fn add(&mut self, part: Part, within: &[Plane]) {
         let space = Solid::cuboid(Bounds { min: DVec3::splat(-10.0), max: DVec3::splat(10.0) });
-        self.0.extend(
-            space.within(within.iter().copied(), Surface::Outer).map(|solid| (part, solid)),
-        );
+        self.0.extend(space.within(within.iter().copied()).map(|solid| (part, solid)));
     }
 
     /// What there is of `from` inside the region becomes `to`, or is taken away.
     fn carve(&mut self, region: &[Plane], from: &[Part], to: Option<Part>) {
         for (part, solid) in std::mem::take(&mut self.0) {
-            let inside = solid
-                .within(region.iter().copied(), Surface::Outer)
-                .filter(|_| from.contains(&part));
+            let inside = solid.within(region.iter().copied()).filter(|_| from.contains(&part));
             let Some(inside) = inside else {
                 self.0.push((part, solid));
                 continue;
@@ -103,7 +99,7 @@ impl Sculpture {
             self.0.extend(to.map(|to| (to, inside)));
             for (done, plane) in region.iter().enumerate() {
                 let beyond = region[..done].iter().copied().chain([plane.flipped()]);
-                self.0.extend(solid.within(beyond, Surface::Outer).map(|outside| (part, outside)));
+                self.0.extend(solid.within(beyond).map(|outside| (part, outside)));
             }
         }
     }
@@ -156,7 +152,6 @@ impl Design {
         let block = |(part, solid): (Part, Solid)| Block {
             part: PartId::at(part as usize),
             solid: solid.moved(-center, size / self.size),
-            along: Y,
         };
         vehicle.0.into_iter().map(block).collect()
     }

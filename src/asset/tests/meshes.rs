@@ -11,14 +11,12 @@ fn unit_cube() -> Soup {
     cuboid([0.0; 3], [1.0; 3])
 }
 
-fn area(asset: &Asset, surface: Surface) -> f64 {
-    asset
-        .support_chunks()
-        .iter()
-        .flat_map(Chunk::faces)
-        .filter(|it| it.surface == surface)
-        .map(Face::area)
-        .sum()
+fn area(asset: &Asset, slot: MaterialSlot) -> f64 {
+    let of_chunk = |Chunk { surface, .. }: &Chunk| -> f64 {
+        let polygons = surface.polygons.iter().filter(|it| it.slot == slot);
+        polygons.map(|it| surface.face_of(it).area()).sum()
+    };
+    asset.support_chunks().iter().map(of_chunk).sum()
 }
 
 #[track_caller]
@@ -36,20 +34,11 @@ fn assert_solid(parts: &[Soup], volume: f64, pieces: usize) {
     }
 }
 
-/// Chunks are closed, bonds lie on both their chunks, and no hull reaches into another chunk's.
+/// It is valid, and no hull reaches into another chunk's.
 #[track_caller]
 fn assert_sound(asset: &Asset) {
     let size = asset.bounds().size().max_element();
-    for chunk in asset.support_chunks() {
-        let flux: DVec3 = chunk.faces().map(|face| face.plane.normal * face.area()).sum();
-        assert!(chunk.volume() > 0.0 && flux.length() < 1e-3 * chunk.width().powi(2), "{flux}");
-    }
-    for bond in asset.bonds() {
-        assert!(bond.area > 0.0 && bond.normal.is_normalized(), "{bond:?}");
-        for bounds in bond.chunks().map(|id| asset.chunk(id).bounds.grown(0.003 * size)) {
-            assert_eq!(bounds.with(bond.centroid), bounds, "{bond:?}");
-        }
-    }
+    super::validator::assert_valid(asset);
     for (index, chunk) in asset.support_chunks().iter().enumerate() {
         let corners: Vec<DVec3> = chunk.solids.iter().flat_map(Solid::corners).collect();
         for other in
@@ -71,13 +60,13 @@ fn closed_shapes_keep_their_volume_surface_and_extents_in_every_pattern() {
         let asset = cut(std::slice::from_ref(&soup), pattern, chunks, seed);
         assert_near(asset.volume(), volume_of(&soup), 1e-4);
         let surface = soup.iter().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
-        assert_near(area(&asset, Surface::Outer), surface, 1e-3);
+        assert_near(area(&asset, MaterialSlot::Source(0)), surface, 1e-3);
         assert_near(asset.support_chunks().len() as f64, chunks.into(), 0.2);
         assert!(asset.bounds().size().abs_diff_eq(Bounds::around(soup.concat()).size(), 1e-3));
         // Only slivers go without a bond, and each place has two faces.
         assert_near(
             asset.bonds().iter().map(|bond| 2.0 * bond.area).sum(),
-            area(&asset, Surface::Cut),
+            area(&asset, MaterialSlot::Interior),
             0.02,
         );
         assert_eq!(asset.piece_count(), 1);
@@ -91,10 +80,8 @@ fn a_hole_stays_open_to_the_eye_and_to_collisions() {
         let asset = cut(&[torus(2.0, 0.5)], Pattern::Voronoi, chunks, 1);
         assert_eq!(asset.support_chunks().len(), chunks as usize);
         let through = Ray { origin: dvec3(0.01, 0.02, 5.0), direction: DVec3::NEG_Z };
-        assert!(
-            asset.support_chunks().iter().all(|it| it.cast(through).is_none()
-                && it.distance_within(DVec3::Z / 2.0, 0.5).is_none())
-        );
+        assert!(asset.support_chunks().iter().all(|it| it.surface.cast(through).is_none()
+            && it.distance_within(DVec3::Z / 2.0, 0.5).is_none()));
     }
 }
 
@@ -294,4 +281,55 @@ fn a_cancelled_fracture_stops() {
         &progress,
     );
     assert_eq!(result.err(), Some(FractureError::Cancelled));
+    for pattern in Pattern::ALL {
+        let result = BuiltIn::new(Shape::Tower, Fracture::new(pattern, 50)).build(1, &progress);
+        assert_eq!(result.err(), Some(FractureError::Cancelled));
+    }
+}
+
+#[test]
+fn normals_uvs_and_slots_survive_the_cutting_and_the_standing_up() {
+    // A ball's normals, and UVs and slots that follow from the place, in a file with Y up.
+    let cube = cuboid([-1.0; 3], [1.0; 3]);
+    let ball = surface(10, |u, v| {
+        let (around, down) = (u * std::f64::consts::TAU, v * std::f64::consts::PI);
+        dvec3(around.cos() * down.sin(), around.sin() * down.sin(), -down.cos())
+    });
+    for (soup, pattern) in [cube.clone(), inside_out(cube), ball].into_iter().zip(Pattern::ALL) {
+        let mut mesh = mesh(&[soup]);
+        for (index, triangle) in (0..).zip(&mut mesh.triangles) {
+            let corners = triangle.corners;
+            triangle.shading = Some(index);
+            mesh.shadings.push(Shading {
+                corners,
+                normals: corners.map(|it| it.as_vec3()),
+                uvs: corners.map(|it| glam::dvec2(it.x + 2.0 * it.y, it.z).as_vec2()),
+                slot: index,
+            });
+        }
+        let import = Import { size: Some(6.0), up: Some(Axis::PlusY), ..Import::default() };
+        let asset =
+            Fracture::new(pattern, 12).of_mesh(&mesh, &import, 1, &Progress::default()).unwrap();
+        let mut areas = vec![0.0; mesh.triangles.len()];
+        for Chunk { surface, .. } in asset.support_chunks() {
+            for polygon in surface.outside().filter(|it| surface.face_of(it).area() > 1e-6) {
+                let MaterialSlot::Source(slot) = polygon.slot else { panic!() };
+                areas[slot as usize] += surface.face_of(polygon).area() / 9.0;
+                for (corner, point) in
+                    surface.corners_of(polygon).iter().zip(surface.points_of(polygon))
+                {
+                    let out = (point - asset.bounds().center()).as_vec3() / 3.0;
+                    assert!(corner.normal.distance(out.normalize()) < 1e-3, "{corner:?} at {out}");
+                    assert!(corner.uv.distance(glam::vec2(out.x + 2.0 * out.z, -out.y)) < 1e-3);
+                }
+            }
+            // Each position of a closed surface is on several polygons.
+            let corners: usize =
+                surface.polygons.iter().map(|it| surface.corners_of(it).len()).sum();
+            assert!(corners >= 2 * surface.positions.len());
+        }
+        for (area, triangle) in areas.iter().zip(&mesh.triangles) {
+            assert!((area - triangle.area_vector().length()).abs() < 1e-4);
+        }
+    }
 }

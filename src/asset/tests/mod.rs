@@ -1,3 +1,4 @@
 mod meshes;
 pub(crate) mod models;
 mod shapes;
+pub(crate) mod validator;

@@ -56,12 +56,10 @@ pub(crate) fn volume_of(soup: &Soup) -> f64 {
 
 pub(crate) fn mesh(parts: &[Soup]) -> Mesh {
     let of_part = |(part, soup): (usize, &Soup)| -> Vec<Triangle> {
-        soup.iter().map(|&corners| Triangle { corners, part: PartId::at(part) }).collect()
+        soup.iter().map(|&corners| Triangle::new(corners, PartId::at(part))).collect()
     };
-    let names = (0..parts.len()).map(|part| format!("Part {part}")).collect();
-    let names: Vec<String> = names;
     Mesh::new(
-        names.iter().map(|it| crate::asset::MeshPart::drawn(it)).collect(),
+        (0..parts.len()).map(|part| MeshPart::drawn(&format!("Part {part}"))).collect(),
         parts.iter().enumerate().flat_map(of_part).collect(),
         Some(1.0),
         Axis::PlusZ,

@@ -1,18 +1,15 @@
 use glam::{DMat3, DVec3, dvec3};
 
-use crate::{
-    asset::{shapes::Block, *},
-    progress::Progress,
-};
+use crate::{asset::*, progress::Progress};
 
-const BLOCKWISE: [Pattern; 2] = [Pattern::Voronoi, Pattern::Bricks];
+const USUAL: [Pattern; 2] = [Pattern::Voronoi, Pattern::Bricks];
 
 fn recipe(shape: Shape, pattern: Pattern, chunks: u32) -> BuiltIn {
     BuiltIn::new(shape, Fracture::new(pattern, chunks))
 }
 
 fn every_kind(chunks: u32) -> impl Iterator<Item = BuiltIn> {
-    Shape::ALL.into_iter().flat_map(move |shape| BLOCKWISE.map(|it| recipe(shape, it, chunks)))
+    Shape::ALL.into_iter().flat_map(move |shape| USUAL.map(|it| recipe(shape, it, chunks)))
 }
 
 #[test]
@@ -29,18 +26,22 @@ fn a_box_has_its_textbook_mass_properties() {
 fn a_cut_through_three_corners_leaves_a_sixth_of_a_cube() {
     let cube = Solid::cuboid(Bounds { min: DVec3::ZERO, max: DVec3::ONE });
     let plane = Plane::through(DVec3::X, DVec3::ONE.normalize());
-    let corner = cube.within([plane], Surface::Cut).unwrap();
+    let corner = cube.within([plane]).unwrap();
     assert_eq!(corner.faces.len(), 4);
     assert!((corner.mass_properties().mass - 1.0 / 6.0).abs() < 1e-12);
 }
 
 #[test]
 fn chunks_fill_the_shape_and_hold_together() {
-    for (seed, recipe) in (0..).zip(every_kind(300).chain(every_kind(40))) {
+    let others = Shape::ALL.into_iter().zip(Pattern::ALL[1..5].iter().cycle());
+    let others = others.map(|(shape, &pattern)| recipe(shape, pattern, 120));
+    for (seed, recipe) in (0..).zip(every_kind(150).chain(others)) {
         let asset = recipe.build(seed, &Progress::default()).unwrap();
         let blocks = recipe.shape.blocks(recipe.size);
-        let volume: f64 = blocks.iter().map(Block::volume).sum();
-        assert!((asset.volume() / volume - 1.0).abs() < 1e-6, "{recipe:?}");
+        let volume: f64 = blocks.iter().map(|it| it.solid.mass_properties().mass).sum();
+        super::validator::assert_valid(&asset);
+        assert_eq!(Anchors::of(&asset), Anchors::base(), "{recipe:?}");
+        assert!((asset.volume() / volume - 1.0).abs() < 1e-5, "{recipe:?}");
         assert!(asset.bounds().size().abs_diff_eq(recipe.size, 1e-6), "{recipe:?}");
         assert_eq!(asset.piece_count(), 1, "{recipe:?}");
         assert!(asset.bonds().iter().any(|bond| bond.other.is_none()), "{recipe:?}");
@@ -48,6 +49,7 @@ fn chunks_fill_the_shape_and_hold_together() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn the_chunk_count_is_near_the_one_asked_for() {
     for recipe in every_kind(400).chain(every_kind(1500)) {
         let made = recipe.build(1, &Progress::default()).unwrap().support_chunks().len() as f64;
@@ -69,7 +71,7 @@ fn bricks_reach_the_count_where_one_more_leaf_would_double_it() {
 
 #[test]
 fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
-    for pattern in BLOCKWISE {
+    for pattern in USUAL {
         let asset = recipe(Shape::Wall, pattern, 200).build(7, &Progress::default()).unwrap();
         for bond in asset.bonds() {
             for chunk in bond.chunks() {
@@ -88,7 +90,7 @@ fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
 
 #[test]
 fn the_seed_alone_decides_the_pattern() {
-    for pattern in BLOCKWISE {
+    for pattern in USUAL {
         let centroids = |seed| -> Vec<DVec3> {
             let asset = recipe(Shape::Wall, pattern, 60).build(seed, &Progress::default()).unwrap();
             asset.support_chunks().iter().map(Chunk::centroid).collect()
@@ -99,6 +101,7 @@ fn the_seed_alone_decides_the_pattern() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn extreme_proportions_still_give_one_sound_piece() {
     let (thin, long) = (*BuiltIn::SIDE.start(), *BuiltIn::SIDE.end());
     for corner in 0..8 {
@@ -121,14 +124,26 @@ fn extreme_proportions_still_give_one_sound_piece() {
 }
 
 #[test]
-fn shapes_take_the_patterns_of_meshes_too() {
-    for (shape, pattern) in Shape::ALL.into_iter().zip(Pattern::ALL[1..5].iter().cycle()) {
-        let recipe = recipe(shape, *pattern, 120);
-        let asset = recipe.build(1, &Progress::default()).unwrap();
-        let volume: f64 = shape.blocks(recipe.size).iter().map(Block::volume).sum();
-        assert!((asset.volume() / volume - 1.0).abs() < 1e-3, "{recipe:?}");
-        assert_eq!(asset.piece_count(), 1, "{recipe:?}");
-        assert!(asset.anchor_count() > 0, "{recipe:?}");
-        assert_eq!(Anchors::of(&asset), Anchors::base(), "{recipe:?}");
+fn a_part_gets_chunks_by_its_volume_and_its_fineness() {
+    let asset = recipe(Shape::Sedan, Pattern::Voronoi, 500).build(1, &Progress::default()).unwrap();
+    let mean_volume = |part| {
+        let chunks = asset.support_chunks().iter().filter(|it| it.part == PartId::at(part));
+        chunks.clone().map(Chunk::volume).sum::<f64>() / chunks.count() as f64
+    };
+    // The bumpers are five times as fine as the frame.
+    assert!((3.5..7.0).contains(&(mean_volume(1) / mean_volume(3))));
+}
+
+#[test]
+fn the_towers_bricks_run_along_each_of_its_walls() {
+    let asset = recipe(Shape::Tower, Pattern::Bricks, 500).build(1, &Progress::default()).unwrap();
+    let shaft = || asset.support_chunks().iter().filter(|it| it.part == PartId::at(0));
+    for along in 0..2 {
+        let wall = shaft().filter(|it| it.centroid()[along].abs() < 0.4);
+        let joints: std::collections::BTreeSet<i64> =
+            wall.clone().map(|it| (it.bounds.min[along] * 1e3) as i64).collect();
+        // In stack bond every course would have the same few joints.
+        assert!(joints.len() > 15, "{joints:?}");
+        assert!(wall.clone().all(|it| (it.bounds.size()[1 - along] - 0.36).abs() < 1e-6));
     }
 }

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::Reading;
 use crate::{
-    asset::{Asset, Locator, Surface},
+    asset::{Asset, Surface},
     editor::{
         theme::{self, palette},
         widgets::brief,
@@ -27,27 +27,18 @@ impl Contours {
     pub fn new(asset: &Asset) -> Self {
         // The heights of the layers do not depend on which end is the front.
         let grid = Front::MinusY.grid(asset.bounds());
-        let locator = Locator::new(asset);
+
         Self([0, 1, 2].map(|layer| {
             let height = asset.bounds().center().z
                 + grid.planes(2)[layer].midpoint(grid.planes(2)[layer + 1]);
-            let faces = asset
-                .support_chunks()
-                .iter()
-                .flat_map(|chunk| chunk.faces().map(move |face| (chunk, face)));
-            let cut = faces.filter(|(_, face)| face.surface == Surface::Outer).filter_map(
-                |(chunk, face)| {
-                    let crossing =
-                        face.edges().filter(|[from, to]| (from.z < height) != (to.z < height));
-                    let mut points = crossing
-                        .map(|[from, to]| from.lerp(to, (height - from.z) / (to.z - from.z)));
-                    let ends = [points.next()?, points.next()?];
-                    // A face can be partly outside and partly against another block.
-                    let outside = ends[0].midpoint(ends[1]) + face.plane.normal * 1e-4;
-                    (chunk.has_skin() || locator.chunk_at(outside).is_none()).then_some(ends)
-                },
-            );
-            cut.collect()
+            let cut = |surface: &Surface, polygon| {
+                let edges = surface.edges_of(polygon);
+                let mut points = (edges.filter(|[from, to]| (from.z < height) != (to.z < height)))
+                    .map(|[from, to]| from.lerp(to, (height - from.z) / (to.z - from.z)));
+                Some([points.next()?, points.next()?])
+            };
+            let surfaces = asset.support_chunks().iter().map(|chunk| &chunk.surface);
+            surfaces.flat_map(|it| it.outside().filter_map(|polygon| cut(it, polygon))).collect()
         }))
     }
 }

@@ -75,7 +75,7 @@ impl<'a> Soup<'a> {
                 return Err(self.error(format!("A coordinate of {name:?} is not a finite number")));
             }
             self.expect(1)?;
-            self.triangles.push(Triangle { corners, part: id });
+            self.triangles.push(Triangle::new(corners, id));
         }
         if self.triangles.len() > before && self.ids.insert(key, id).is_none() {
             self.parts.push(MeshPart { name, role: part.role, plain_name });

@@ -13,6 +13,7 @@ fn read(bytes: &[u8]) -> Result<Asset, FileError> {
 #[test]
 fn an_asset_has_its_hierarchy_bonds_and_hulls_and_is_stood_on_the_ground() {
     let asset = read(&two_cubes(true)).unwrap();
+    crate::asset::tests::validator::assert_valid(&asset);
     assert_eq!(
         (asset.support_chunks().len(), asset.bonds().len(), asset.anchor_count()),
         (2, 2, 1)

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::{DQuat, DVec3, dvec3};
 
 use crate::{
-    asset::{Bounds, Plane, Solid, Surface},
+    asset::{Bounds, Plane, Solid},
     project::{Action, Crash, CrashKind},
     sections::Grid,
     sim::{PieceId, Pose, Tick, bodies::Bodies, pieces::Pieces, setup::Model, world::World},
@@ -137,8 +137,7 @@ impl Rig {
             _ => [middle - width, middle + width],
         };
         let lane = [Plane { normal: -left, offset: -from }, Plane { normal: left, offset: to }];
-        let in_lane: Vec<Solid> =
-            solids().filter_map(|solid| solid.within(lane, Surface::Cut)).collect();
+        let in_lane: Vec<Solid> = solids().filter_map(|solid| solid.within(lane)).collect();
         let nose = in_lane
             .iter()
             .flat_map(Solid::corners)

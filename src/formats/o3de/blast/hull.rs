@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use super::message::{Record, Refusal, damaged};
-use crate::asset::{Face, Plane, Solid, Surface};
+use crate::asset::{Face, Plane, Solid};
 
 /// The versions of the mesh and of the hull in it that the layout below is known for.
 const VERSIONS: [u32; 2] = [13, 9];
@@ -71,11 +71,9 @@ fn faces(bytes: &[u8], transform: DAffine3) -> Option<Vec<Face>> {
         }
         let start = *corners.first()?;
         let area: DVec3 = corners.array_windows().map(|&[a, b]| (a - start).cross(b - start)).sum();
-        faces.extend(area.try_normalize().map(|normal| Face {
-            corners,
-            plane: Plane::through(start, normal),
-            surface: Surface::Outer,
-        }));
+        faces.extend(
+            area.try_normalize().map(|normal| Face::new(corners, Plane::through(start, normal))),
+        );
     }
     Some(faces)
 }

@@ -13,7 +13,8 @@ use glam::DVec3;
 use self::message::{Record, Refusal, damaged};
 use crate::{
     asset::{
-        Asset, BaseHealth, Bond, Bounds, BuiltIn, Chunk, ChunkId, Locator, PartId, Solid, Surface,
+        Asset, BaseHealth, Bond, Bounds, BuiltIn, Chunk, ChunkId, Locator, MaterialSlot, PartId,
+        Solid,
     },
     formats::FileError,
 };
@@ -201,11 +202,13 @@ fn bonds_of(
 fn with_cut_faces(mut chunks: Vec<Chunk>, support_chunks: usize) -> Vec<Chunk> {
     let whole = Asset::new(chunks[..support_chunks].to_vec(), Vec::new());
     let (locator, step) = (Locator::new(&whole), 0.03 * whole.chunk_width());
-    for face in
-        chunks.iter_mut().flat_map(|chunk| &mut chunk.solids).flat_map(|solid| &mut solid.faces)
-    {
-        if locator.chunk_at(face.middle() + face.plane.normal * step).is_some() {
-            face.surface = Surface::Cut;
+    for Chunk { surface, .. } in &mut chunks {
+        for index in 0..surface.polygons.len() {
+            let face = surface.face_of(&surface.polygons[index]);
+            if let Some(neighbour) = locator.chunk_at(face.middle() + face.plane.normal * step) {
+                let polygon = &mut surface.polygons[index];
+                (polygon.slot, polygon.neighbour) = (MaterialSlot::Interior, Some(neighbour));
+            }
         }
     }
     chunks

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use crate::{
-    asset::{Asset, ChunkId, Face, Locator, Ray, Surface},
+    asset::{Asset, ChunkId, Locator, Ray},
     project::{Action, ForceId},
     sim::{Setup, Tick, bodies::Body, bonds::Bonds, pieces::Piece, setup::Model, world::World},
 };
@@ -81,15 +81,9 @@ pub(super) fn pressure(velocity: DVec3) -> DVec3 {
 
 /// The area that a tumbling piece shows on average: a quarter of its surface.
 fn tumbling_area(model: &Model, piece: &Piece, bonds: &Bonds) -> f64 {
-    let faces = piece.chunks.iter().flat_map(|&chunk| model.asset.chunk(chunk).faces());
+    let whole: f64 = piece.chunks.iter().map(|&it| model.asset.chunk(it).surface.area).sum();
     let bonded: f64 = piece.bonds(model, bonds).map(|bond| model.asset.bond(bond).area).sum();
-    (faces.map(Face::area).sum::<f64>() - 2.0 * bonded).max(0.0) / 4.0
-}
-
-/// Of the solids, which for a mesh are far fewer than those of its skin.
-fn visible_faces(asset: &Asset, chunk: ChunkId) -> impl Iterator<Item = &Face> {
-    let faces = asset.chunk(chunk).solids.iter().flat_map(|solid| &solid.faces);
-    faces.filter(|face| face.surface != Surface::Buried)
+    (whole - 2.0 * bonded).max(0.0) / 4.0
 }
 
 /// A triangle of a chunk's surface that faces the wind.
@@ -113,7 +107,8 @@ impl Exposure {
     pub fn new(asset: &Asset, direction: DVec3) -> Self {
         let mut patches = Vec::new();
         for chunk in asset.support_ids() {
-            for face in visible_faces(asset, chunk) {
+            // The solids have far fewer faces than the surface of a mesh.
+            for face in asset.chunk(chunk).solids.iter().flat_map(|solid| &solid.faces) {
                 let facing = -face.plane.normal.dot(direction);
                 patches.extend(face.patches().filter(|_| facing > 1e-6).map(|(area, center)| {
                     Patch {

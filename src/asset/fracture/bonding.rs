@@ -5,32 +5,22 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{Bond, Chunk, ChunkId, Face};
+use crate::asset::{Bond, Chunk, ChunkId, Face};
 
 /// Every bond has full health whatever its area, so a contact smaller than this share of the
 /// smaller chunk's cross-section gets none.
 const SMALLEST_BOND: f64 = 0.02;
 
-/// A face of `near` that lies against `far`, or against the world.
-pub(super) struct Interface<'a> {
-    pub near: ChunkId,
-    pub far: Option<ChunkId>,
-    pub face: &'a Face,
-}
-
-/// Each place must be given once, from either side.
-pub(super) fn join_into_bonds<'a>(
+/// Each interface is a face of the first chunk that lies against the second, and is given once.
+pub(super) fn join_into_bonds(
     chunks: &[Chunk],
-    touches: impl Iterator<Item = Interface<'a>>,
+    interfaces: &[(ChunkId, ChunkId, Face)],
 ) -> Vec<Bond> {
     // Centroids and normals hold area-weighted sums until the end.
     let mut bonds: BTreeMap<(ChunkId, Option<ChunkId>), Bond> = BTreeMap::new();
-    for Interface { near, far, face } in touches {
-        let (chunk, other, sign) = match far {
-            Some(far) if far == near => continue,
-            Some(far) if far < near => (far, Some(near), -1.0),
-            far => (near, far, 1.0),
-        };
+    for (near, far, face) in interfaces.iter().filter(|(near, far, _)| near != far) {
+        let (chunk, other) = (*near.min(far), Some(*near.max(far)));
+        let sign = if near < far { 1.0 } else { -1.0 };
         let empty = Bond { chunk, other, centroid: DVec3::ZERO, normal: DVec3::ZERO, area: 0.0 };
         let bond = bonds.entry((chunk, other)).or_insert(empty);
         for (area, centroid) in face.patches() {
@@ -44,13 +34,10 @@ pub(super) fn join_into_bonds<'a>(
     let mut bonds: Vec<Bond> = bonds.into_values().filter(|bond| bond.area > 0.0).collect();
     bonds.sort_by(|a, b| b.area.total_cmp(&a.area));
     let mut groups = UnionFind::<usize>::new(chunks.len());
-    let mut anchored = false;
+
     bonds.retain(|bond| {
         let width = bond.chunks().map(|id| chunks[id.index()].width()).fold(f64::MAX, f64::min);
-        let connects = match bond.other {
-            Some(other) => groups.union(bond.chunk.index(), other.index()),
-            None => !std::mem::replace(&mut anchored, true),
-        };
+        let connects = bond.other.is_some_and(|it| groups.union(bond.chunk.index(), it.index()));
         connects || bond.area >= SMALLEST_BOND * width * width
     });
     bonds.sort_by_key(|bond| (bond.chunk, bond.other));

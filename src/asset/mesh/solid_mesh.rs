@@ -6,13 +6,13 @@ use glam::DVec3;
 use rstar::{RTree, primitives::GeomWithData};
 
 use super::{Triangle, bounds_of, shells, winding::Surfaces};
-use crate::asset::{Bounds, Face, PartId, Ray, Surface};
+use crate::asset::{Bounds, Face, PartId, Plane, Ray, ids::TriangleId};
 
 /// The solid that a mesh stands for, scaled to be about 1 long.
 pub(in crate::asset) struct SolidMesh {
     surfaces: Surfaces,
     pub bounds: Bounds,
-    volumes: BTreeMap<PartId, f64>,
+    pub volumes: BTreeMap<PartId, f64>,
     /// For each part that a shell of several parts goes by: its triangles' places and own parts.
     shared: BTreeMap<PartId, RTree<GeomWithData<[f64; 3], PartId>>>,
 }
@@ -56,22 +56,35 @@ impl SolidMesh {
         nearest.map_or(part, |it| it.data)
     }
 
-    /// The triangles that may reach into `bounds`.
-    pub fn faces_near(&self, bounds: Bounds) -> impl Iterator<Item = Face> {
-        let near = self.surfaces.tree.touching(bounds).into_iter();
-        near.filter_map(|index| {
-            Face::triangle(self.surfaces.triangles[index].corners, Surface::Outer)
-        })
+    /// The triangles that may reach into `bounds`. With `only`, those that can bound that part.
+    pub fn faces_near(&self, bounds: Bounds, only: Option<PartId>) -> impl Iterator<Item = Face> {
+        let near = self.surfaces.tree.touching(bounds).into_iter().map(TriangleId::at);
+        let can_bound = move |&id: &TriangleId| {
+            only.is_none_or(|part| self.volumes[&self.triangle(id).part] <= self.volumes[&part])
+        };
+        near.filter(can_bound).filter_map(|id| self.face(id))
     }
 
-    /// Each triangle's corners, and its normal as long as its area.
-    pub fn triangles(&self) -> impl Iterator<Item = ([DVec3; 3], DVec3)> {
-        self.surfaces.triangles.iter().map(|it| (it.corners, it.area_vector()))
+    pub fn triangle(&self, id: TriangleId) -> &Triangle {
+        &self.surfaces.triangles[id.index()]
     }
 
-    /// How far back and ahead along `ray` the solid reaches, if its origin is inside.
-    pub fn span(&self, ray: Ray) -> Option<[f64; 2]> {
+    /// `None` for a triangle with no area.
+    pub fn face(&self, id: TriangleId) -> Option<Face> {
+        let [a, b, c] = self.triangle(id).corners;
+        let plane = Plane::through(a, (b - a).cross(c - a).try_normalize()?);
+        Some(Face { corners: vec![a, b, c], plane, triangle: Some(id) })
+    }
+
+    /// Those of one part, or of all.
+    pub fn triangles(&self, only: Option<PartId>) -> impl Iterator<Item = &Triangle> {
+        self.surfaces.triangles.iter().filter(move |it| only.is_none_or(|part| it.part == part))
+    }
+
+    /// How far back and ahead along `ray` the solid, or one part, reaches, if its origin is inside.
+    pub fn span(&self, ray: Ray, only: Option<PartId>) -> Option<[f64; 2]> {
         let mut crossings: Vec<_> = self.surfaces.crossings(ray, -3.0).collect();
+        crossings.retain(|&(_, part, _)| only.is_none_or(|it| it == part));
         crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut winding, mut entry) = (0, 0.0);
         for (distance, _, sign) in crossings {
