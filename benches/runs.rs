@@ -7,7 +7,7 @@ use std::{process::Command, time::Instant};
 
 use blastlab::{
     formats,
-    internals::{Deflection, Effort, Fractured, Load, Network},
+    internals::{Deflection, Effort, Fractured, Load, StressSolver},
     project::Configuration,
 };
 use glam::DVec3;
@@ -96,7 +96,7 @@ fn growth() -> Outcome {
             / links.len() as f64;
         let (solve, ()) = timed(9, || {
             let effort = Effort { tolerance: 1e-3, iteration_cap: 1000 };
-            Network::new(&centers, &links, lever).solve(
+            StressSolver::new(&centers, &links, lever).solve(
                 &weights,
                 &mut Deflection::default(),
                 effort,

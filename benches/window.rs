@@ -8,7 +8,7 @@ use std::{fs, path::Path, time::Duration};
 
 use blastlab::{
     formats,
-    internals::{Probe, Step},
+    internals::{Probe, ProbeStep},
     material::Material,
 };
 
@@ -42,28 +42,35 @@ fn main() -> Outcome {
     let project = tempfile::tempdir()?;
     write_project(project.path())?;
     let mut probe = Probe::open(project.path())?;
-    probe.frame(Step::Wait);
+    probe.frame(ProbeStep::Wait);
 
     println!("{:<36} {:>8} {:>8} {:>8}", "ms in a frame", "median", "95 %", "worst");
     let while_busy = |probe: &mut Probe| {
-        Vec::from_iter(std::iter::from_fn(|| probe.is_busy().then(|| probe.frame(Step::Wait))))
+        Vec::from_iter(std::iter::from_fn(|| probe.is_busy().then(|| probe.frame(ProbeStep::Wait))))
     };
     report("while it fractures and simulates", while_busy(&mut probe).into_iter());
     for overlay in Probe::overlays() {
-        probe.frame(Step::ShowOverlay(overlay));
-        report(&format!("playing, {overlay}"), (60..240).map(|tick| probe.frame(Step::Seek(tick))));
+        probe.frame(ProbeStep::ShowOverlay(overlay));
+        report(
+            &format!("playing, {overlay}"),
+            (60..240).map(|tick| probe.frame(ProbeStep::Seek(tick))),
+        );
     }
-    for (name, first) in
-        [("dragging a value", Step::Wait), ("dragging a value in the table", Step::ShowTable)]
-    {
+    for (name, first) in [
+        ("dragging a value", ProbeStep::Wait),
+        ("dragging a value in the table", ProbeStep::ShowTable),
+    ] {
         probe.frame(first);
-        report(name, (0..60_u8).map(|it| probe.frame(Step::SetHealth(4000.0 + f32::from(it)))));
+        report(
+            name,
+            (0..60_u8).map(|it| probe.frame(ProbeStep::SetHealth(4000.0 + f32::from(it)))),
+        );
     }
-    probe.frame(Step::ShowPreview);
+    probe.frame(ProbeStep::ShowPreview);
     while_busy(&mut probe);
-    let reseeding = probe.frame(Step::Reseed);
+    let reseeding = probe.frame(ProbeStep::Reseed);
     report("a new seed, until it has run", while_busy(&mut probe).into_iter().chain([reseeding]));
-    let edits = [Step::Duplicate, Step::Undo];
+    let edits = [ProbeStep::Duplicate, ProbeStep::Undo];
     report(
         "duplicating a material, and undo",
         edits.into_iter().cycle().take(20).map(|it| probe.frame(it)),

@@ -13,7 +13,7 @@ use crate::{
     sim::{Frame, Setup, SetupError, Simulation},
 };
 
-pub use crate::sim::network::{Deflection, Effort, Link, Load, Network};
+pub use crate::sim::stress_solver::{Deflection, Effort, Load, SolverBond, StressSolver};
 
 /// The asset of a scenario.
 pub struct Fractured(Arc<asset::Asset>);
@@ -30,8 +30,8 @@ impl Fractured {
     }
 
     /// The bonds.
-    pub fn links(&self) -> Vec<Link> {
-        let link = |bond: &asset::Bond| Link {
+    pub fn links(&self) -> Vec<SolverBond> {
+        let link = |bond: &asset::Bond| SolverBond {
             near: bond.chunk.index(),
             far: bond.other.map(|it| it.index()),
             point: bond.centroid,
@@ -84,4 +84,4 @@ impl Recording {
 }
 
 #[cfg(feature = "gui")]
-pub use crate::editor::{Probe, Step};
+pub use crate::editor::{Probe, ProbeStep};

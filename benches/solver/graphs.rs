@@ -1,6 +1,6 @@
 //! The structures that both solvers get, and the measure that both are judged by.
 
-use blastlab::internals::{Link, Load};
+use blastlab::internals::{Load, SolverBond};
 use glam::{DVec3, IVec3, dvec3};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_pcg::Pcg64;
@@ -11,7 +11,7 @@ pub const WEIGHT: DVec3 = dvec3(0.0, 0.0, -9.81);
 pub struct Graph {
     pub name: &'static str,
     pub centers: Vec<DVec3>,
-    pub links: Vec<Link>,
+    pub links: Vec<SolverBond>,
 }
 
 impl Graph {
@@ -34,7 +34,7 @@ impl Graph {
                 [1, size.x, size.x * size.y].into_iter().enumerate().filter(|it| cell[it.0] > 0)
             {
                 let other = index - stride as usize;
-                links.push(Link {
+                links.push(SolverBond {
                     near,
                     far: nodes[other],
                     point: points[index].midpoint(points[other]),
@@ -89,6 +89,6 @@ impl Graph {
     }
 }
 
-fn ends(link: &Link) -> impl Iterator<Item = usize> + Clone + use<> {
+fn ends(link: &SolverBond) -> impl Iterator<Item = usize> + Clone + use<> {
     std::iter::once(link.near).chain(link.far)
 }

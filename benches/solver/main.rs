@@ -10,7 +10,7 @@ mod peer;
 
 use std::time::Instant;
 
-use blastlab::internals::{Deflection, Effort, Fractured, Load, Network};
+use blastlab::internals::{Deflection, Effort, Fractured, Load, StressSolver};
 use glam::{DVec3, ivec3};
 
 use self::graphs::{Graph, WEIGHT};
@@ -40,7 +40,7 @@ fn measure(graph: &Graph, broken: &[usize]) -> Measured {
     let loads = vec![Load { linear: WEIGHT, angular: DVec3::ZERO }; graph.centers.len()];
     let effort = Effort { tolerance: GOAL, iteration_cap: 1000 };
     let (mut intact, mut sag) =
-        (Network::new(&graph.centers, &graph.links, graph.lever()), Deflection::default());
+        (StressSolver::new(&graph.centers, &graph.links, graph.lever()), Deflection::default());
     intact.solve(&loads, &mut sag, effort);
     let whole: Vec<usize> =
         (0..graph.links.len()).filter(|link| broken.binary_search(link).is_err()).collect();

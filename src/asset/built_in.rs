@@ -4,7 +4,8 @@ use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Anchors, Asset, Axis, Face, Fracture, FractureError, Import, Mesh, MeshPart, Pattern, Triangle,
+    Anchors, Asset, Axis, Face, Fracture, FractureError, Import, Mesh, MeshPart, MeshTriangle,
+    Pattern,
     fracture::PartSettings,
     shapes::{self, Block, vehicles},
 };
@@ -152,7 +153,7 @@ impl BuiltIn {
     fn mesh(&self) -> Mesh {
         let blocks = self.shape.blocks(self.size);
         let triangles = blocks.iter().flat_map(|Block { part, solid }| {
-            solid.faces.iter().flat_map(Face::triangles).map(|it| Triangle::new(it, *part))
+            solid.faces.iter().flat_map(Face::triangles).map(|it| MeshTriangle::new(it, *part))
         });
         let parts = self.shape.parts().iter().map(|part| MeshPart::drawn(part.name));
         Mesh::new(parts.collect(), triangles.collect(), Some(1.0), Axis::PlusZ)

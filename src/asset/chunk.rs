@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{
     Bounds, ChunkId, MassProperties, PartId, Solid, Surface,
     collision::{Hull, hulls_of},
-    surface::Origin,
+    surface::PolygonSource,
 };
 
 /// A node of an asset's tree. Its children fill it.
@@ -36,7 +36,8 @@ impl Chunk {
     pub fn new(part: PartId, solids: Vec<Solid>) -> Self {
         let unit_mass = MassProperties::sum(solids.iter().map(Solid::mass_properties));
         let faces = solids.iter().flat_map(|solid| solid.faces.clone());
-        let surface = Surface::new(&Vec::from_iter(faces.map(|it| (it, Origin::Outside(None)))));
+        let surface =
+            Surface::new(&Vec::from_iter(faces.map(|it| (it, PolygonSource::Outside(None)))));
         Self::with_surface(part, solids, surface, unit_mass)
     }
 

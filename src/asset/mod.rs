@@ -32,7 +32,7 @@ pub(crate) use graph::{Asset, BaseHealth, Bond};
 pub(crate) use ids::{BondId, ChunkId, PartId, index_id};
 pub(crate) use locator::Locator;
 pub(crate) use mass::MassProperties;
-pub(crate) use mesh::{Import, Mesh, MeshPart, Role, Triangle, settle_roles};
+pub(crate) use mesh::{Import, Mesh, MeshPart, MeshTriangle, Role, settle_roles};
 pub(crate) use solid::Solid;
 pub(crate) use space::{Axis, Bounds, Plane, Ray, distance_to_segment};
 pub(crate) use surface::{MaterialSlot, Polygon, Shading, Surface};

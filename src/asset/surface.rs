@@ -50,7 +50,7 @@ impl Shading {
 }
 
 /// What a polygon is made from.
-pub(super) enum Origin {
+pub(super) enum PolygonSource {
     /// A piece of the source mesh, or of what closes it.
     Outside(Option<Shading>),
     Cut {
@@ -87,16 +87,16 @@ pub(crate) struct Surface {
 }
 
 impl Surface {
-    pub(super) fn new(faces: &[(Face, Origin)]) -> Self {
+    pub(super) fn new(faces: &[(Face, PolygonSource)]) -> Self {
         let bounds = Bounds::around(faces.iter().flat_map(|(it, _)| it.corners.iter().copied()));
         let step = SAME_POSITION * bounds.size().max_element();
         let (mut surface, mut known) = (Self::default(), HashMap::with_hasher(Xxh3DefaultBuilder));
         for (face, origin) in faces {
             let (slot, neighbour, shading) = match *origin {
-                Origin::Outside(shading) => {
+                PolygonSource::Outside(shading) => {
                     (MaterialSlot::Source(shading.map_or(0, |it| it.slot)), None, shading)
                 }
-                Origin::Cut { neighbour } => (MaterialSlot::Interior, Some(neighbour), None),
+                PolygonSource::Cut { neighbour } => (MaterialSlot::Interior, Some(neighbour), None),
             };
             let (flat, (across, up)) =
                 (face.plane.normal.as_vec3(), face.plane.normal.any_orthonormal_pair());

@@ -15,12 +15,12 @@ use crate::{
 };
 
 /// The same facts for people and for programs.
-pub(super) struct Description {
+pub(super) struct FileDescription {
     pub text: String,
     pub json: Value,
 }
 
-pub(super) fn describe_library(library: &Library) -> Result<Description, serde_json::Error> {
+pub(super) fn describe_library(library: &Library) -> Result<FileDescription, serde_json::Error> {
     let names = library.materials.iter().map(|material| material.name.chars().count());
     let width = names.max().unwrap_or(0).clamp("name".len(), 64);
     let row = |name: &str, cell: &dyn Fn(Property) -> String| {
@@ -36,10 +36,10 @@ pub(super) fn describe_library(library: &Library) -> Result<Description, serde_j
     // By way of text, so that the f32 0.1 is printed as 0.1 and not as the f64 nearest to it.
     let plain = library.materials.iter().map(|it| Material { o3de: None, ..it.clone() });
     let materials: Value = serde_json::from_str(&serde_json::to_string(&Vec::from_iter(plain))?)?;
-    Ok(Description { text, json: json!({ "materials": materials }) })
+    Ok(FileDescription { text, json: json!({ "materials": materials }) })
 }
 
-pub(super) fn describe_configuration(configuration: &Configuration) -> Description {
+pub(super) fn describe_configuration(configuration: &Configuration) -> FileDescription {
     let Configuration {
         library, stress_solver_iterations: iterations, rules, severity_bands, ..
     } = configuration;
@@ -60,10 +60,10 @@ pub(super) fn describe_configuration(configuration: &Configuration) -> Descripti
         "rules": rules,
         "severity_bands": severity_bands,
     });
-    Description { text: lines.join("\n"), json }
+    FileDescription { text: lines.join("\n"), json }
 }
 
-pub(super) fn describe_mesh(mesh: &Mesh, import: &Import) -> Description {
+pub(super) fn describe_mesh(mesh: &Mesh, import: &Import) -> FileDescription {
     size_remark(mesh, import).iter().for_each(|remark| complain("note", remark));
     let mut text = format!(
         "Mesh of {}, with {} up\n  has     {}",
@@ -78,12 +78,12 @@ pub(super) fn describe_mesh(mesh: &Mesh, import: &Import) -> Description {
             if import.keeps(part) { "" } else { ", left out" }
         );
     }
-    Description { text, json: mesh_json(mesh, import) }
+    FileDescription { text, json: mesh_json(mesh, import) }
 }
 
 pub(super) fn describe_asset(
     AssetFile { mesh: source, seed }: &AssetFile,
-) -> Result<Description, Flaw> {
+) -> Result<FileDescription, Flaw> {
     let asset = with_progress(|progress| source.build(*seed, progress))?;
     let mesh = describe_mesh(source.mesh()?, &source.import);
     let mut description = describe_chunks(&asset, &AssetSource::Mesh(source.clone()));
@@ -92,14 +92,14 @@ pub(super) fn describe_asset(
     Ok(description)
 }
 
-pub(super) fn describe_chunks(asset: &Asset, source: &AssetSource) -> Description {
+pub(super) fn describe_chunks(asset: &Asset, source: &AssetSource) -> FileDescription {
     let remarks = asset_remarks(asset, source);
     remarks.iter().for_each(|remark| complain("warning", remark));
     let mut json = asset_json(asset);
     json["warnings"] = remarks.into();
     json["kind"] = "asset".into();
     let (size, pieces) = (size_text(asset.bounds().size()), counted(asset.piece_count(), "piece"));
-    Description {
+    FileDescription {
         text: format!(
             "Asset of {size} and {:.4} m³ in {pieces}: {}",
             asset.volume(),
@@ -109,9 +109,9 @@ pub(super) fn describe_chunks(asset: &Asset, source: &AssetSource) -> Descriptio
     }
 }
 
-pub(super) fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw> {
+pub(super) fn describe_scenario(scenario: &Scenario) -> Result<FileDescription, Flaw> {
     let asset = with_progress(|progress| scenario.build_asset(progress))?;
-    let Description { mut json, .. } = describe_chunks(&asset, &scenario.family.asset);
+    let FileDescription { mut json, .. } = describe_chunks(&asset, &scenario.family.asset);
     let mass = scenario.family.mass_of(&asset);
     let mut lines = vec![
         format!(
@@ -149,5 +149,5 @@ pub(super) fn describe_scenario(scenario: &Scenario) -> Result<Description, Flaw
         ("expectations", expectations.into()),
     ];
     own.into_iter().for_each(|(key, value)| json[key] = value);
-    Ok(Description { text: lines.join("\n"), json })
+    Ok(FileDescription { text: lines.join("\n"), json })
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     asset::{Axis, Fracture, Import, Pattern},
-    formats::{self, FileError, Guard, Kind, Savable, Writing, nearest_name},
+    formats::{self, FileError, FileKind, Guard, Savable, Writing, nearest_name},
     project::{AssetFile, AssetSource, Link, MeshAsset},
 };
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     description::{
-        Description, describe_asset, describe_chunks, describe_configuration, describe_library,
+        FileDescription, describe_asset, describe_chunks, describe_configuration, describe_library,
         describe_mesh, describe_scenario,
     },
     output::{Failure, Status, complain, print},
@@ -30,14 +30,15 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let configuration =
         Some(ProjectFolder::at(&arguments.file).configuration_path()).filter(|it| it.is_file());
     let opened = formats::open(configuration.as_ref().unwrap_or(&arguments.file))?.with_links();
-    let Description { text, mut json } = match &opened.content {
+    let FileDescription { text, mut json } = match &opened.content {
         Content::Library(library) => describe_library(library)?,
         Content::Configuration(configuration) => {
             let mut description = describe_configuration(configuration);
             if arguments.file.is_dir() {
                 match ProjectFolder::at(&arguments.file).open_library(&opened.clone().narrow()?) {
                     Ok(library) => {
-                        let Description { text, mut json } = describe_library(&library.content)?;
+                        let FileDescription { text, mut json } =
+                            describe_library(&library.content)?;
                         description.text += &format!("\n{text}");
                         description.json["materials"] = json["materials"].take();
                     }
@@ -48,7 +49,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         }
         Content::Snapshot(snapshot) => {
             let assessment = Assessment::of_all_collisions(snapshot);
-            Description {
+            FileDescription {
                 text: assessment_text(&assessment),
                 json: assessment_json(&assessment, None),
             }
@@ -61,7 +62,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             .map_err(|flaw| opened.locate_one(flaw.inside(&[Step::Key("mesh")])))?,
         Content::Baseline(baseline) => {
             let names: Vec<&str> = baseline.runs.iter().map(|run| run.scenario.as_str()).collect();
-            Description {
+            FileDescription {
                 text: format!("Baseline of {}: {}", counted(names.len(), "run"), names.join(", ")),
                 json: json!({ "scenarios": names }),
             }

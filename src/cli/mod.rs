@@ -29,7 +29,7 @@ struct Arguments {
     /// A project, library, scenario, mesh, asset or snapshot to open in the editor [default: the last project, or the samples]
     path: Option<PathBuf>,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Task>,
 }
 
 const EXAMPLES: &str = "\
@@ -45,7 +45,7 @@ Examples:
 Exit status: 0 fine; 1 a check or an expectation failed; 2 input that cannot be used.";
 
 #[derive(Subcommand)]
-enum Command {
+enum Task {
     /// Write a working project with the samples
     New(new::Arguments),
     /// Describe any file that Blastlab reads
@@ -71,19 +71,19 @@ pub fn main() -> ExitCode {
     let Arguments { path, command } = Arguments::parse();
     let result = match command {
         None => edit::execute(path.as_deref()),
-        Some(Command::New(arguments)) => new::execute(&arguments),
-        Some(Command::Info(arguments)) => info::execute(&arguments),
-        Some(Command::Check(arguments)) => check::execute(&arguments),
-        Some(Command::Convert(arguments)) => convert::execute(&arguments),
-        Some(Command::Fracture(arguments)) => fracture::execute(&arguments),
-        Some(Command::Run(arguments)) => run::execute(&arguments),
-        Some(Command::Tune(arguments)) => tune::execute(&arguments),
-        Some(Command::Completions { shell }) => {
+        Some(Task::New(arguments)) => new::execute(&arguments),
+        Some(Task::Info(arguments)) => info::execute(&arguments),
+        Some(Task::Check(arguments)) => check::execute(&arguments),
+        Some(Task::Convert(arguments)) => convert::execute(&arguments),
+        Some(Task::Fracture(arguments)) => fracture::execute(&arguments),
+        Some(Task::Run(arguments)) => run::execute(&arguments),
+        Some(Task::Tune(arguments)) => tune::execute(&arguments),
+        Some(Task::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "blastlab", &mut script);
             output::print(&String::from_utf8_lossy(&script)).map(|()| Status::Fine)
         }
-        Some(Command::Assess(arguments)) => assess::execute(&arguments),
+        Some(Task::Assess(arguments)) => assess::execute(&arguments),
     };
     let status = result.unwrap_or_else(|failure: Failure| {
         complain("error", &failure);

@@ -4,10 +4,10 @@ use super::output::Failure;
 use crate::study::Outcome;
 
 #[cfg(feature = "gui")]
-pub(super) struct Darkroom(crate::render::Offscreen);
+pub(super) struct OffscreenRenderer(crate::render::Offscreen);
 
 #[cfg(feature = "gui")]
-impl Darkroom {
+impl OffscreenRenderer {
     pub fn open() -> Result<Self, String> {
         crate::render::Offscreen::new().map(Self)
     }
@@ -23,12 +23,12 @@ impl Darkroom {
     }
 }
 
-/// There is never one.
+/// A build without OpenGL cannot make one, so the type has no values.
 #[cfg(not(feature = "gui"))]
-pub(super) enum Darkroom {}
+pub(super) enum OffscreenRenderer {}
 
 #[cfg(not(feature = "gui"))]
-impl Darkroom {
+impl OffscreenRenderer {
     pub fn open() -> Result<Self, String> {
         Err("Pictures need OpenGL, and this build lacks the `gui` feature that brings it"
             .to_owned())

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::{
     output::{Failure, Status, complain},
-    pictures::Darkroom,
+    pictures::OffscreenRenderer,
 };
 use crate::{
-    formats::{FileError, Guard, Kind, Writing, is_same_file, save_baseline, write_output},
+    formats::{FileError, FileKind, Guard, Writing, is_same_file, save_baseline, write_output},
     report::{self, Report, counted},
     study::{Baseline, Case},
 };
@@ -94,15 +94,16 @@ impl Outputs {
             write_output(path, &report::junit(report).into_bytes())?;
         }
         let outcomes = report.outcomes();
-        let mut darkroom = (self.html.is_some() || self.png.is_some()).then(Darkroom::open);
-        if let (Some(path), Some(darkroom)) = (&self.html, &mut darkroom) {
-            if let (Err(cause), false) = (&darkroom, outcomes.is_empty()) {
+        let mut renderer =
+            (self.html.is_some() || self.png.is_some()).then(OffscreenRenderer::open);
+        if let (Some(path), Some(renderer)) = (&self.html, &mut renderer) {
+            if let (Err(cause), false) = (&renderer, outcomes.is_empty()) {
                 complain(
                     "warning",
                     &FileError::new(path, format!("The report has no pictures. {cause}")),
                 );
             }
-            let page = report::html(report, |it| darkroom.as_mut().ok()?.before_and_after(it));
+            let page = report::html(report, |it| renderer.as_mut().ok()?.before_and_after(it));
             write_output(path, page.as_bytes())?;
         }
         if outcomes.is_empty() {
@@ -131,12 +132,12 @@ impl Outputs {
             note.into_iter().for_each(|note| complain("note", &FileError::new(path, note)));
         }
         for outcome in outcomes {
-            if let (Some(path), Some(darkroom)) =
-                (self.picture_of(outcome.name(), cases), &mut darkroom)
+            if let (Some(path), Some(renderer)) =
+                (self.picture_of(outcome.name(), cases), &mut renderer)
             {
-                let darkroom =
-                    darkroom.as_mut().map_err(|cause| FileError::new(&path, cause.clone()))?;
-                write_output(&path, &darkroom.end_of(outcome, PICTURE_SIZE)?)?;
+                let renderer =
+                    renderer.as_mut().map_err(|cause| FileError::new(&path, cause.clone()))?;
+                write_output(&path, &renderer.end_of(outcome, PICTURE_SIZE)?)?;
             }
         }
         Ok(())

@@ -17,7 +17,7 @@ pub(super) struct Arguments {
     scenario: PathBuf,
     /// The property to search, as in health or health=100..5000; give two for a pass/fail map
     #[arg(long, value_name = "PROPERTY", required = true, value_parser = wanted)]
-    vary: Vec<Wanted>,
+    vary: Vec<VariedProperty>,
     /// Vary only this material [default: each one that the scenario uses]
     #[arg(long, value_name = "NAME")]
     of: Option<String>,
@@ -32,25 +32,31 @@ pub(super) struct Arguments {
 }
 
 #[derive(Clone, Copy)]
-struct Wanted {
+struct VariedProperty {
     property: Property,
     span: Option<Span>,
     from_zero: bool,
 }
 
-fn wanted(text: &str) -> Result<Wanted, String> {
+fn wanted(text: &str) -> Result<VariedProperty, String> {
     let (key, range) = text.split_once('=').map_or((text, None), |(key, range)| (key, Some(range)));
     let property = *Property::ALL.iter().find(|it| it.key() == key.trim()).ok_or_else(|| {
         let keys: Vec<&str> = Property::ALL.iter().map(|it| it.key()).collect();
         format!("There is no property `{key}`; {}", correction(key, &keys))
     })?;
-    let Some(range) = range else { return Ok(Wanted { property, span: None, from_zero: true }) };
+    let Some(range) = range else {
+        return Ok(VariedProperty { property, span: None, from_zero: true });
+    };
     let ranged = || {
         let (low, high) = range.split_once("..")?;
         let (low, high): (f32, f32) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
         // The steps are factors, so 0 is tried by itself.
         let span = Span { property, low: if low == 0.0 { high / 1e4 } else { low }, high };
-        span.is_sound().then_some(Wanted { property, span: Some(span), from_zero: low == 0.0 })
+        span.is_sound().then_some(VariedProperty {
+            property,
+            span: Some(span),
+            from_zero: low == 0.0,
+        })
     };
     Ok(ranged().ok_or("Write the range as LOW..HIGH, with LOW from 0 and below HIGH")?)
 }
@@ -84,7 +90,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         let search = Search::new(&case, materials.clone(), arguments.seeds, progress)
             .map_err(|error| refuse(&error))?;
         match *arguments.vary.as_slice() {
-            [Wanted { property, span, from_zero }] => {
+            [VariedProperty { property, span, from_zero }] => {
                 let found = search
                     .along(span.unwrap_or(Span::usual(property, first)), from_zero)
                     .map_err(|error| refuse(&error))?;

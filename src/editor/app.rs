@@ -8,7 +8,7 @@ use super::{
     geometry::GeometryReader,
     graphics::{self, Graphics},
     heatmap::{Reading, Since},
-    panels::{self, Desk},
+    panels::{self, PanelContext},
     preferences::Preferences,
     preview::Preview,
     recovery::Recovery,
@@ -229,7 +229,7 @@ impl eframe::App for Editor {
         if is_gone && matches!(self.view.heatmap.since, Since::Impact(_)) {
             self.view.heatmap.since = Since::Start;
         }
-        let mut desk = Desk {
+        let mut panel = PanelContext {
             reading: reading.as_ref(),
             workspace: &self.workspace,
             preview: &self.preview,
@@ -240,13 +240,13 @@ impl eframe::App for Editor {
             view: &mut self.view,
             commands: Vec::new(),
         };
-        panels::show(ui, &mut desk);
-        dialogs::show(&context, &mut self.prompt, &mut desk);
+        panels::show(ui, &mut panel);
+        dialogs::show(&context, &mut self.prompt, &mut panel);
 
         theme::ring_focus(&context);
 
         // Edits come first, so that a Save in the same frame includes them.
-        let commands: Vec<Command> = desk.commands.into_iter().chain(from_window).collect();
+        let commands: Vec<Command> = panel.commands.into_iter().chain(from_window).collect();
         let gesture = self.track_gesture(&context);
         for command in commands {
             self.execute(&context, command, gesture);

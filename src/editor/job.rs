@@ -12,18 +12,18 @@ use crate::progress::Progress;
 /// The message of a panic in a job. The documents are not the job's, so they are unharmed.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("Blastlab hit a fault of its own ({0}). Your documents are unharmed, and can be saved.")]
-pub(super) struct Crash(String);
+pub(super) struct Panic(String);
 
-pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Crash> {
+pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
-        Crash(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned())
+        Panic(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message").to_owned())
     })
 }
 
 /// Dropping it cancels the work.
 pub(super) struct Job<T> {
-    result: Receiver<Result<T, Crash>>,
+    result: Receiver<Result<T, Panic>>,
     pub progress: Progress,
 }
 
@@ -45,7 +45,7 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Takes the job out of `slot` if it has ended, and returns what came of it.
-    pub fn finish(slot: &mut Option<Self>) -> Option<Result<T, Crash>> {
+    pub fn finish(slot: &mut Option<Self>) -> Option<Result<T, Panic>> {
         let result = slot.as_ref()?.result.try_recv().ok()?;
         *slot = None;
         Some(result)

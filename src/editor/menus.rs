@@ -5,7 +5,7 @@ use egui::{Context, ThemePreference};
 use super::{
     command::{Command, FileCommand, LibraryCommand, PathPurpose, ScenarioCommand, ViewCommand},
     heatmap::Export,
-    panels::Desk,
+    panels::PanelContext,
     studies::{Output, Set, StudyCommand},
     view::{Page, Selection},
     workspace::{Consent, Opening, SaveTarget},
@@ -36,14 +36,14 @@ fn option(checked: bool, label: &str, command: impl Into<Command>) -> Item {
     }
 }
 
-type Contents = fn(&Context, &Desk<'_>) -> Vec<Item>;
+type Contents = fn(&Context, &PanelContext<'_>) -> Vec<Item>;
 
 pub(super) const MENUS: [(&str, Contents); 5] =
     [("File", file), ("Edit", edit), ("View", view), ("Tools", tools), ("Help", help)];
 
-fn file(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
+fn file(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
     let save_as = |target| PathPurpose::SaveAs { target, then: None };
-    let recent = desk
+    let recent = panel
         .preferences
         .recent
         .iter()
@@ -60,11 +60,12 @@ fn file(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
     exports.extend(
         Output::OF_THE_PREVIEW.map(|it| action(it.description().0, PathPurpose::Output(it))),
     );
-    exports
-        .extend(Export::ALL.map(|it| {
-            only_if(desk.reading.is_some(), it.description().0, PathPurpose::Export(it))
-        }));
-    let typed = desk.preferences.type_paths;
+    exports.extend(
+        Export::ALL.map(|it| {
+            only_if(panel.reading.is_some(), it.description().0, PathPurpose::Export(it))
+        }),
+    );
+    let typed = panel.preferences.type_paths;
     vec![
         action("New library", Opening::NewLibrary),
         action("New scenario", Opening::NewScenario),
@@ -84,7 +85,7 @@ fn file(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
         action("Save library as…", save_as(SaveTarget::Library)),
         action("Save scenario as…", save_as(SaveTarget::Scenario)),
         only_if(
-            desk.workspace.project.is_none(),
+            panel.workspace.project.is_none(),
             "Save as a project…",
             save_as(SaveTarget::Project),
         ),
@@ -94,18 +95,18 @@ fn file(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
     ]
 }
 
-fn edit(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
+fn edit(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
     let mut items = vec![
-        only_if(desk.workspace.can_undo(), "Undo", Command::Undo),
-        only_if(desk.workspace.can_redo(), "Redo", Command::Redo),
+        only_if(panel.workspace.can_undo(), "Undo", Command::Undo),
+        only_if(panel.workspace.can_redo(), "Redo", Command::Redo),
         Separator,
         action("New material", LibraryCommand::Add),
     ];
-    items.extend(material(desk));
+    items.extend(material(panel));
     items.extend([
         Separator,
         only_if(
-            desk.view.selection.is_some(),
+            panel.view.selection.is_some(),
             "Remove force or expectation",
             ScenarioCommand::RemoveSelected,
         ),
@@ -114,8 +115,8 @@ fn edit(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
 }
 
 /// What can be done to the selected material.
-pub(super) fn material(desk: &Desk<'_>) -> Vec<Item> {
-    let (from, count) = (desk.view.material, desk.workspace.library.content.materials.len());
+pub(super) fn material(panel: &PanelContext<'_>) -> Vec<Item> {
+    let (from, count) = (panel.view.material, panel.workspace.library.content.materials.len());
     vec![
         only_if(count > 0, "Put on the asset", ScenarioCommand::AssignSelected),
         only_if(count > 0, "Rename", LibraryCommand::Rename),
@@ -126,12 +127,12 @@ pub(super) fn material(desk: &Desk<'_>) -> Vec<Item> {
     ]
 }
 
-fn view(context: &Context, desk: &Desk<'_>) -> Vec<Item> {
+fn view(context: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
     let mut items: Vec<Item> = Page::ALL
-        .map(|(page, name)| option(desk.view.page == page, name, ViewCommand::SetPage(page)))
+        .map(|(page, name)| option(panel.view.page == page, name, ViewCommand::SetPage(page)))
         .into();
     items.push(Separator);
-    items.extend(scene(desk));
+    items.extend(scene(panel));
     items.extend(time());
     items.push(Separator);
     let current = context.options(|options| options.theme_preference);
@@ -147,11 +148,11 @@ fn view(context: &Context, desk: &Desk<'_>) -> Vec<Item> {
 }
 
 /// What can be done to the 3D view.
-pub(super) fn scene(desk: &Desk<'_>) -> Vec<Item> {
-    let overlays = desk
+pub(super) fn scene(panel: &PanelContext<'_>) -> Vec<Item> {
+    let overlays = panel
         .overlays()
         .iter()
-        .map(|&it| option(desk.view.overlay == it, it.label(), ViewCommand::SetOverlay(it)));
+        .map(|&it| option(panel.view.overlay == it, it.label(), ViewCommand::SetOverlay(it)));
     vec![Menu("Overlay", overlays.collect()), action("Frame the asset", ViewCommand::Frame)]
 }
 
@@ -165,13 +166,13 @@ pub(super) fn time() -> Vec<Item> {
 }
 
 /// What can be done to a force or an expectation once it is selected.
-pub(super) fn selection(desk: &Desk<'_>, selection: Selection) -> Vec<Item> {
+pub(super) fn selection(panel: &PanelContext<'_>, selection: Selection) -> Vec<Item> {
     let mut items = Vec::new();
     if let Selection::Force(force) = selection {
         items.extend([
             action(
                 "Go to it",
-                ViewCommand::Seek(Tick::of_event(desk.scenario().forces[force].time)),
+                ViewCommand::Seek(Tick::of_event(panel.scenario().forces[force].time)),
             ),
             action(
                 "Repeat it a second later",
@@ -184,11 +185,11 @@ pub(super) fn selection(desk: &Desk<'_>, selection: Selection) -> Vec<Item> {
     items
 }
 
-pub(super) fn rules(desk: &Desk<'_>) -> Vec<Item> {
+pub(super) fn rules(panel: &PanelContext<'_>) -> Vec<Item> {
     let mut items: Vec<Item> = RuleSet::ALL
         .map(|it| {
             option(
-                desk.rules() == it,
+                panel.rules() == it,
                 &format!("Use the {} rules", it.key()),
                 Command::SetRules(it),
             )
@@ -198,10 +199,10 @@ pub(super) fn rules(desk: &Desk<'_>) -> Vec<Item> {
     items
 }
 
-fn tools(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
-    let can_be_helped = !desk.studies.verdict.changes(desk.preview).is_empty();
+fn tools(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
+    let can_be_helped = !panel.studies.verdict.changes(panel.preview).is_empty();
     let mut items = vec![action("Blast Configuration", ViewCommand::ShowConfiguration)];
-    items.extend(rules(desk));
+    items.extend(rules(panel));
     items.extend([
         Separator,
         action("Pin this run", StudyCommand::Pin),
@@ -213,7 +214,7 @@ fn tools(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
         action("Compare fracture seeds", StudyCommand::Compare(Set::Seeds)),
         action("Compare solver iterations", StudyCommand::Compare(Set::Iterations)),
         only_if(
-            desk.scenario().family.front.is_some(),
+            panel.scenario().family.front.is_some(),
             "Run crashes at several speeds…",
             StudyCommand::Compare(Set::Crashes),
         ),
@@ -221,7 +222,7 @@ fn tools(_: &Context, desk: &Desk<'_>) -> Vec<Item> {
     items
 }
 
-fn help(_: &Context, _: &Desk<'_>) -> Vec<Item> {
+fn help(_: &Context, _: &PanelContext<'_>) -> Vec<Item> {
     vec![
         action("Search commands…", ViewCommand::ShowPalette),
         action("Controls", ViewCommand::ShowControls),

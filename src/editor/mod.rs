@@ -31,7 +31,7 @@ mod watcher;
 mod widgets;
 mod workspace;
 
-pub use probe::{Probe, Step};
+pub use probe::{Probe, ProbeStep};
 pub(crate) use workspace::Workspace;
 
 /// Opens the window and returns when it is closed. Without a workspace it opens on the last

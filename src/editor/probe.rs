@@ -22,7 +22,7 @@ const FRAME: Duration = Duration::from_millis(16);
 /// What the user does in a frame.
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "the names say it")]
-pub enum Step {
+pub enum ProbeStep {
     Wait,
     Seek(u32),
     ShowOverlay(&'static str),
@@ -59,7 +59,7 @@ impl Probe {
     }
 
     /// Takes as long as a frame on screen does, and returns how much of that was work.
-    pub fn frame(&mut self, step: Step) -> Duration {
+    pub fn frame(&mut self, step: ProbeStep) -> Duration {
         let clock = Instant::now();
         if let Some(command) = self.command_for(step) {
             self.editor.execute(&self.context, command, None);
@@ -80,24 +80,24 @@ impl Probe {
         work
     }
 
-    fn command_for(&self, step: Step) -> Option<Command> {
+    fn command_for(&self, step: ProbeStep) -> Option<Command> {
         Some(match step {
-            Step::Wait => return None,
-            Step::Seek(tick) => ViewCommand::Seek(Tick(tick)).into(),
-            Step::ShowOverlay(label) => ViewCommand::SetOverlay(
+            ProbeStep::Wait => return None,
+            ProbeStep::Seek(tick) => ViewCommand::Seek(Tick(tick)).into(),
+            ProbeStep::ShowOverlay(label) => ViewCommand::SetOverlay(
                 *Overlay::available(false).iter().find(|it| it.label() == label)?,
             )
             .into(),
-            Step::ShowPreview => ViewCommand::SetPage(Page::Preview).into(),
-            Step::ShowTable => ViewCommand::SetPage(Page::Table).into(),
-            Step::SetHealth(health) => {
+            ProbeStep::ShowPreview => ViewCommand::SetPage(Page::Preview).into(),
+            ProbeStep::ShowTable => ViewCommand::SetPage(Page::Table).into(),
+            ProbeStep::SetHealth(health) => {
                 LibraryCommand::SetValues(vec![0], vec![(Property::Health, health)]).into()
             }
-            Step::Duplicate => LibraryCommand::Duplicate.into(),
-            Step::Reseed => {
+            ProbeStep::Duplicate => LibraryCommand::Duplicate.into(),
+            ProbeStep::Reseed => {
                 ScenarioCommand::SetSeed(self.editor.workspace.scenario.content.seed + 1).into()
             }
-            Step::Undo => Command::Undo,
+            ProbeStep::Undo => Command::Undo,
         })
     }
 }

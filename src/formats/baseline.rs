@@ -7,22 +7,22 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Encoded, FileError, load_baseline, streams, text::read_text};
-use crate::study::{Baseline, Record};
+use crate::study::{Baseline, RunRecord};
 
 const BASELINE_VERSION: u32 = 1;
 
 #[derive(Default, Deserialize)]
-struct Header {
+struct BaselineHeader {
     version: Option<u32>,
     hash: Option<String>,
 }
 
 #[derive(Deserialize)]
 struct Saved {
-    runs: Vec<Record>,
+    runs: Vec<RunRecord>,
 }
 
-fn header(text: &str) -> Header {
+fn header(text: &str) -> BaselineHeader {
     serde_json::from_str(text).unwrap_or_default()
 }
 

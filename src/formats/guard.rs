@@ -7,9 +7,9 @@ use std::{
 };
 
 use super::{
-    Encoded, FileError, Kind, baseline, disk, has_extension, is_geometry, is_same_file, is_table,
-    listing::is_document, load_baseline, load_snapshot, native, o3de, opened::with_article,
-    paths::resolved, streams::is_stream, table, text::read_text,
+    Encoded, FileError, FileKind, baseline, disk, has_extension, is_geometry, is_same_file,
+    is_table, listing::is_document, load_baseline, load_snapshot, native, o3de,
+    opened::with_article, paths::resolved, streams::is_stream, table, text::read_text,
 };
 use crate::{
     material::Library,
@@ -21,7 +21,7 @@ use crate::{
 /// What is about to be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Writing {
-    /// Something that Blastlab reads, of this [`Kind`]. It may replace another of its kind only.
+    /// Something that Blastlab reads, of this [`FileKind`]. It may replace another of its kind only.
     Document(&'static str),
     /// It may replace anything that Blastlab does not read.
     Report,
@@ -40,7 +40,7 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
-    /// For a document of this [`Kind`], which may be kept in many files.
+    /// For a document of this [`FileKind`], which may be kept in many files.
     pub fn check_all(&self, encoded: &Encoded, kind: &'static str) -> Result<(), FileError> {
         // A folder of materials has thousands, so they are looked up and not compared in pairs.
         let inputs: HashSet<PathBuf> = self.inputs.iter().map(|it| resolved(it)).collect();
@@ -69,20 +69,20 @@ impl Guard {
             _ if self.outputs.iter().filter(is_it).count() > 1 => {
                 "This file is named twice; give each output its own".to_owned()
             }
-            (Held::Known(kind), _) if writing != Writing::Document(kind) => {
+            (GuardedFile::Known(kind), _) if writing != Writing::Document(kind) => {
                 format!(
                     "This file holds {}, which would be lost; choose another name",
                     with_article(kind)
                 )
             }
-            (Held::Other, Writing::Document(kind)) if !self.has_asked => {
+            (GuardedFile::Other, Writing::Document(kind)) if !self.has_asked => {
                 format!("This file exists and is not {}; choose another name", with_article(kind))
             }
-            (Held::Other, _) if !self.has_asked && is_document(&real) => {
+            (GuardedFile::Other, _) if !self.has_asked && is_document(&real) => {
                 "This file is a document, if a damaged one; choose another name".to_owned()
             }
             // Its other runs are to be kept, so it must be whole.
-            (Held::Known(Baseline::KIND), _) => {
+            (GuardedFile::Known(Baseline::KIND), _) => {
                 return load_baseline(path).and_then(|_| disk::refuse_unwritable(path));
             }
             _ => return disk::refuse_unwritable(path),
@@ -91,16 +91,16 @@ impl Guard {
     }
 }
 
-enum Held {
+enum GuardedFile {
     Nothing,
-    /// Of this [`Kind`], whatever faults it has.
+    /// Of this [`FileKind`], whatever faults it has.
     Known(&'static str),
     Other,
 }
 
-fn held_by(file: &Path) -> Held {
+fn held_by(file: &Path) -> GuardedFile {
     if !fs::metadata(file).is_ok_and(|it| it.is_file() && it.len() > 0) {
-        return Held::Nothing;
+        return GuardedFile::Nothing;
     }
     let kind = if is_geometry(file) {
         Some(Link::KIND)
@@ -121,5 +121,5 @@ fn held_by(file: &Path) -> Held {
         };
         native::claimed_kind(&text).or_else(of_json)
     };
-    kind.map_or(Held::Other, Held::Known)
+    kind.map_or(GuardedFile::Other, GuardedFile::Known)
 }

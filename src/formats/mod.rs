@@ -40,7 +40,7 @@ pub(crate) use listing::Listing;
 pub(crate) use mesh::{MESH_EXTENSIONS, is_mesh};
 pub(crate) use native::Native;
 pub(crate) use o3de::MATERIAL_EXTENSION;
-pub(crate) use opened::{Content, Kind, Opened, is_table, open, open_as};
+pub(crate) use opened::{Content, FileKind, Opened, is_table, open, open_as};
 pub(crate) use paths::{has_extension, is_same_file};
 pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::Samples;

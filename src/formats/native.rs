@@ -9,7 +9,7 @@ use serde::{
 };
 
 use super::{
-    Content, FileError, Kind, correction,
+    Content, FileError, FileKind, correction,
     locate::line_of,
     opened::{MOST_MATERIALS, too_many_materials},
 };
@@ -37,7 +37,7 @@ fn version_for(mesh: &MeshAsset) -> u32 {
 }
 
 /// A document that has a RON form.
-pub(crate) trait Native: Kind {
+pub(crate) trait Native: FileKind {
     /// The text of a file at `path`, which the paths in it are relative to.
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error>;
 }

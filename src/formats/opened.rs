@@ -6,7 +6,7 @@ use super::{
     text::{Text, read_text, refuse_conflict},
 };
 use crate::{
-    material::{Form, Library, MaterialId, Problem, Property, Row},
+    material::{Form, Library, MaterialId, MergeRow, Problem, Property},
     project::{AssetFile, Configuration, Flaw, Link, Scenario, Step},
     sections::Snapshot,
     study::Baseline,
@@ -19,7 +19,7 @@ pub(super) fn too_many_materials() -> String {
 }
 
 /// One of the things that a file can hold.
-pub(crate) trait Kind: Sized {
+pub(crate) trait FileKind: Sized {
     const KIND: &'static str;
 
     /// The content, if it is of this kind.
@@ -42,7 +42,7 @@ macro_rules! kinds {
             }
         }
 
-        $(impl Kind for $variant {
+        $(impl FileKind for $variant {
             const KIND: &'static str = $name;
 
             fn from_content(content: Content) -> Option<Self> {
@@ -78,12 +78,12 @@ pub(crate) struct Opened<T> {
     pub remarks: Vec<FileError>,
     /// Of the file just before it was read; see [`fingerprint()`].
     pub fingerprint: Option<u64>,
-    source: Source,
+    source: SourceText,
 }
 
 /// What a value's line can be found in.
 #[derive(Clone, Debug)]
-enum Source {
+enum SourceText {
     Ron(String),
     Xml(String),
     /// The line of each material.
@@ -98,16 +98,16 @@ pub(crate) fn is_table(path: &Path) -> bool {
 /// Reads any file that the product knows, but not the files that it refers to.
 pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     if is_geometry(path) {
-        return Opened::new(path, Link::open(path)?.into(), Source::Other);
+        return Opened::new(path, Link::open(path)?.into(), SourceText::Other);
     }
     let fingerprint = fingerprint(path);
     let mut opened = if path.is_dir() {
         let (library, doubts) = o3de::folder::read(path)?;
-        Opened { doubts, ..Opened::new(path, library.into(), Source::Other)? }
+        Opened { doubts, ..Opened::new(path, library.into(), SourceText::Other)? }
     } else if is_table(path) {
         let Table { rows, remark } = table::read_rows(path)?;
-        let library = Library::new(rows.iter().map(Row::material).collect());
-        let source = Source::Rows(rows.iter().map(|row| row.line).collect());
+        let library = Library::new(rows.iter().map(MergeRow::material).collect());
+        let source = SourceText::Rows(rows.iter().map(|row| row.line).collect());
         let gap = rows.iter().find(|row| row.values.len() < Property::ALL.len());
         let gap = gap.map(|row| {
             FileError::new(path, "Values that are missing take their defaults").on_line(row.line)
@@ -128,7 +128,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         let remark = text.remark().map(|it| FileError::new(path, it));
         let mut opened = Opened::parse(path, text.text.into_owned())?;
         opened.remarks.extend(remark);
-        if let (Source::Xml(_), Some(start)) = (&opened.source, start) {
+        if let (SourceText::Xml(_), Some(start)) = (&opened.source, start) {
             let cause = format!(
                 "O3DE cannot load a file that begins with {start}; saving it from Blastlab removes that"
             );
@@ -136,7 +136,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         }
         opened
     };
-    if let Source::Xml(text) = &opened.source
+    if let SourceText::Xml(text) = &opened.source
         && let Some(index) = text.lines().position(|line| line.contains("<!--"))
     {
         let remark = "Comments are not kept when the file is saved, by Blastlab or by O3DE";
@@ -158,18 +158,18 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
 }
 
 /// Reads a file that must be of one kind.
-pub(crate) fn open_as<T: Kind>(path: &Path) -> Result<Opened<T>, FileError> {
+pub(crate) fn open_as<T: FileKind>(path: &Path) -> Result<Opened<T>, FileError> {
     open(path)?.narrow()
 }
 
 impl Opened<Content> {
-    fn new(path: &Path, mut content: Content, source: Source) -> Result<Self, FileError> {
+    fn new(path: &Path, mut content: Content, source: SourceText) -> Result<Self, FileError> {
         let mut remarks = Vec::new();
         if let Content::Library(library) = &mut content {
             if library.materials.len() > MOST_MATERIALS {
                 return Err(FileError::new(path, too_many_materials()));
             }
-            let is_the_engines = matches!(source, Source::Xml(_))
+            let is_the_engines = matches!(source, SourceText::Xml(_))
                 && library.origin.as_ref().is_some_and(|it| it.form == Form::Library);
             for material in library.materials.iter_mut().filter(|material| material.id.is_nil()) {
                 material.id = MaterialId::from_name(&material.name);
@@ -200,24 +200,24 @@ impl Opened<Content> {
             refuse("The file is empty")
         } else if start.starts_with('<') {
             let (content, doubts) = o3de::parse(path, &text)?;
-            Ok(Self { doubts, ..Self::new(path, content, Source::Xml(text))? })
+            Ok(Self { doubts, ..Self::new(path, content, SourceText::Xml(text))? })
         } else if start.starts_with('{') && text.contains("\"ObjectStream\"") {
             refuse("This is a JSON ObjectStream, which is not read; save it as XML")
         } else if baseline::is_baseline(&text) {
-            Self::new(path, baseline::parse(path, &text)?.into(), Source::Other)
+            Self::new(path, baseline::parse(path, &text)?.into(), SourceText::Other)
         } else if has_extension(path, "json") || start.starts_with(['[', '{']) {
-            Self::new(path, snapshot::parse(path, &text)?.into(), Source::Other)
+            Self::new(path, snapshot::parse(path, &text)?.into(), SourceText::Other)
         } else if [o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
             .iter()
             .any(|it| has_extension(path, it))
         {
             refuse("This is not an O3DE file: it should begin with <ObjectStream")
         } else {
-            Self::new(path, native::parse(path, &text)?, Source::Ron(text))
+            Self::new(path, native::parse(path, &text)?, SourceText::Ron(text))
         }
     }
 
-    pub fn narrow<T: Kind>(self) -> Result<Opened<T>, FileError> {
+    pub fn narrow<T: FileKind>(self) -> Result<Opened<T>, FileError> {
         let Self { path, content, doubts, remarks, fingerprint, source } = self;
         let cause = format!(
             "This is {}, but {} is needed here",
@@ -276,10 +276,12 @@ impl<T> Opened<T> {
         };
         let lines: Vec<Option<usize>> = match &self.source {
             _ if flaws.is_empty() => Vec::new(),
-            Source::Ron(text) => locate::lines_of(text, paths),
-            Source::Xml(text) => o3de::lines_of(text, paths),
-            Source::Rows(lines) => paths.map(|path| lines.get(row_of(path)?).copied()).collect(),
-            Source::Other => Vec::new(),
+            SourceText::Ron(text) => locate::lines_of(text, paths),
+            SourceText::Xml(text) => o3de::lines_of(text, paths),
+            SourceText::Rows(lines) => {
+                paths.map(|path| lines.get(row_of(path)?).copied()).collect()
+            }
+            SourceText::Other => Vec::new(),
         };
         let lines = lines.into_iter().chain(std::iter::repeat(None));
         flaws

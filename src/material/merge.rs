@@ -6,14 +6,14 @@ use super::{Library, Material, MaterialId, Property, library::comparable_name};
 
 /// What a table says of one material. What it leaves empty stays as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Row {
+pub(crate) struct MergeRow {
     pub line: usize,
     pub id: Option<MaterialId>,
     pub name: Option<String>,
     pub values: Vec<(Property, f32)>,
 }
 
-impl Row {
+impl MergeRow {
     /// As a new material. Its id is nil if the row has none.
     pub fn material(&self) -> Material {
         let mut material = Material {
@@ -46,7 +46,7 @@ pub(crate) struct Merge {
 impl Merge {
     /// Each row goes to the material with its id, else to the one with its name, else to a new one.
     /// An error has the line of the row and the cause.
-    pub fn new(before: &Library, rows: &[Row]) -> Result<Self, (usize, String)> {
+    pub fn new(before: &Library, rows: &[MergeRow]) -> Result<Self, (usize, String)> {
         let (mut by_id, mut by_name) = (HashMap::new(), HashMap::<String, Vec<usize>>::new());
         let mut renames: HashMap<MaterialId, &String> =
             rows.iter().filter_map(|row| row.id.zip(row.name.as_ref())).collect();
@@ -100,7 +100,7 @@ impl Merge {
         Ok(merge)
     }
 
-    fn update(&mut self, index: usize, row: &Row, may_rename: bool) {
+    fn update(&mut self, index: usize, row: &MergeRow, may_rename: bool) {
         let (material, count) = (&mut self.library.materials[index], self.changes.len());
         if let Some(to) = row.name.clone().filter(|name| may_rename && *name != material.name) {
             self.changes.push(Change::Renamed {

@@ -13,7 +13,7 @@ pub(crate) use color::Color;
 pub use definition::Material;
 pub use id::MaterialId;
 pub use library::Library;
-pub(crate) use merge::{Change, Merge, Row};
+pub(crate) use merge::{Change, Merge, MergeRow};
 pub(crate) use origin::{Form, Origin};
 pub use property::Property;
 pub(crate) use validation::{Fault, Field, Problem};

@@ -42,14 +42,14 @@ pub(super) struct Lines {
 }
 
 /// What each frame asks of every chunk. Whole chunks are too large to go through that often.
-pub(super) struct Sketch {
+pub(super) struct ChunkBounds {
     pub part: PartId,
     /// Of a sphere that holds the chunk.
     pub center: DVec3,
     pub radius: f64,
 }
 
-impl Sketch {
+impl ChunkBounds {
     fn of(chunk: &Chunk) -> Self {
         Self {
             part: chunk.part,
@@ -68,7 +68,7 @@ pub(crate) struct Meshes {
     /// By chunk.
     pub(super) floating: Vec<bool>,
     /// By chunk.
-    pub(super) sketches: Vec<Sketch>,
+    pub(super) chunk_bounds: Vec<ChunkBounds>,
 }
 
 impl Meshes {
@@ -83,7 +83,7 @@ impl Meshes {
             .flatten()
             .for_each(|chunk| floating[chunk.index()] = true);
         Self {
-            sketches: asset.chunk_ids().map(|it| Sketch::of(asset.chunk(it))).collect(),
+            chunk_bounds: asset.chunk_ids().map(|it| ChunkBounds::of(asset.chunk(it))).collect(),
             chunks,
             bonds: bond_lines(asset),
             bounds: asset.bounds(),

@@ -83,7 +83,7 @@ impl Overlay {
 impl Picture {
     pub(super) fn chunk_color(&self, id: ChunkId) -> Color {
         let Self { asset, frame, overlay, .. } = self;
-        let material = self.materials[self.meshes.sketches[id.index()].part.index()];
+        let material = self.materials[self.meshes.chunk_bounds[id.index()].part.index()];
         match (overlay, overlay.value(asset, frame, id), &self.sections) {
             _ if self.highlights.contains(&id) => Color([255, 170, 70]),
             (_, Some(value), _) => overlay.color_of(value),

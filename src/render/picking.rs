@@ -26,7 +26,7 @@ impl Picture {
         let main = self.frame.poses[PieceId::MAIN.index()];
         let in_main = seen_from(main);
         let near_the_ray = |chunk: ChunkId| {
-            let (pose, sketch) = (self.pose_of(chunk), &self.meshes.sketches[chunk.index()]);
+            let (pose, sketch) = (self.pose_of(chunk), &self.meshes.chunk_bounds[chunk.index()]);
             let local = if pose == main { in_main } else { seen_from(pose) };
             let offset = sketch.center - local.origin;
             let aside = offset.reject_from_normalized(local.direction).length_squared();

@@ -7,9 +7,9 @@ use crate::material::Color;
 const WIDTH: usize = 1024;
 
 /// A list of four-number entries that shaders can look up, held in a texture.
-pub(super) struct Table(pub Texture2D);
+pub(super) struct DataTexture(pub Texture2D);
 
-impl Table {
+impl DataTexture {
     pub fn new(context: &Context, length: usize) -> Self {
         let (nearest, clamp) = (Interpolation::Nearest, Wrapping::ClampToEdge);
         let rows = length.div_ceil(WIDTH).max(1) as u32;

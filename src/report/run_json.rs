@@ -4,7 +4,7 @@ use super::assessment_json;
 use crate::{
     project::Expectation,
     sim::Source,
-    study::{Comparison, Difference, Figure, Finding, Impact, Outcome, impacts_in},
+    study::{Comparison, Difference, Figure, Finding, Outcome, VehicleImpact, impacts_in},
 };
 
 /// The JSON of each run, under a kind and a version.
@@ -59,7 +59,7 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
         "expectations": outcome.findings.iter().map(expectation).collect::<Vec<_>>(),
     });
     if let Some(assessment) = outcome.assessment() {
-        let impact = |impact: &Impact| {
+        let impact = |impact: &VehicleImpact| {
             json!({
                 "time": impact.first.seconds(),
                 "end": impact.last.seconds(),

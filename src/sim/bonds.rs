@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use super::{Arithmetic, Effect, Entry, Reach, Stress, blame::Blame, frame::Damage, setup::Model};
+use super::{
+    Arithmetic, Effect, LedgerEntry, Reach, Stress, blame::Blame, frame::Damage, setup::Model,
+};
 use crate::{
     asset::{BondId, ChunkId},
     project::ForceId,
@@ -27,7 +29,7 @@ pub(super) struct Bonds {
     pub load: Arc<Vec<f32>>,
     pub effects: Arc<Vec<Effect>>,
     /// The entries of this tick; `None` if no ledger is kept.
-    pub ledger: Option<Vec<Entry>>,
+    pub ledger: Option<Vec<LedgerEntry>>,
     /// By bond, the share of its health that the stress last entered for it was.
     entered_stress: Vec<f32>,
     /// Whether any health has changed since this was last cleared.
@@ -138,7 +140,8 @@ impl Bonds {
     pub fn enter(&mut self, bond: BondId, before: f64, blame: &Blame, arithmetic: Arithmetic) {
         let after = self.health(bond);
         if let Some(ledger) = &mut self.ledger {
-            let entry = |&(cause, share)| Entry { bond, cause, share, arithmetic, before, after };
+            let entry =
+                |&(cause, share)| LedgerEntry { bond, cause, share, arithmetic, before, after };
             ledger.extend(blame.shares().iter().map(entry));
         }
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Barrier, Effect, Entry, PieceId, Pose, Source, VehicleTotals};
+use super::{Barrier, Effect, LedgerEntry, PieceId, Pose, Source, VehicleTotals};
 use crate::{
     asset::{BondId, ChunkId, PartId},
     sections::Snapshot,
@@ -97,7 +97,7 @@ pub(crate) struct Frame {
     /// By bond, the load above which it is harmed. It is the same in every frame.
     pub load_limit: Arc<Vec<f32>>,
     /// What reached bonds in this tick, if the run keeps a ledger.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LedgerEntry>,
     /// By force.
     pub effects: Arc<Vec<Effect>>,
     /// By chunk.

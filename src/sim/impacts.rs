@@ -28,7 +28,7 @@ pub(super) struct Blow {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ImpactKind {
     /// The two sides close fast.
     Strike,
     /// A strike that loose bodies have passed on.
@@ -42,7 +42,7 @@ pub(super) struct Impact {
     pub contact: Contact,
     pub impulse: f64,
     pub cause: Cause,
-    pub kind: Kind,
+    pub kind: ImpactKind,
     /// The share of the impulse that was not given back.
     pub kept: f64,
 }
@@ -164,7 +164,7 @@ impl ImpactFinder {
                     contact,
                     impulse: contact.impulse,
                     cause: cause_of(&contact, bodies, movers),
-                    kind: if is_strike { Kind::Strike } else { Kind::Touch },
+                    kind: if is_strike { ImpactKind::Strike } else { ImpactKind::Touch },
                     kept: 1.0,
                 });
             } else {
@@ -198,7 +198,7 @@ impl ImpactFinder {
                             contact,
                             impulse: extra,
                             cause,
-                            kind: Kind::PassedOn,
+                            kind: ImpactKind::PassedOn,
                             kept: 1.0,
                         };
                         struck.extend(impact.loose_bodies(bodies));

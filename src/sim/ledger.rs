@@ -169,7 +169,7 @@ pub(crate) enum Arithmetic {
 
 /// One thing that reached one bond. It has broken if nothing is left `after`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Entry {
+pub(crate) struct LedgerEntry {
     pub bond: BondId,
     pub cause: Cause,
     /// Its share of the blame. Each of the other causes has an entry too.

@@ -12,11 +12,11 @@ mod hit;
 mod impacts;
 mod ledger;
 mod movers;
-pub(crate) mod network;
 mod pieces;
 mod rules;
 mod setup;
 mod simulation;
+pub(crate) mod stress_solver;
 
 mod stand;
 #[cfg(test)]
@@ -28,7 +28,7 @@ mod world;
 pub(crate) use bodies::Pose;
 pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport};
-pub(crate) use ledger::{Arithmetic, Cause, Effect, Entry, Reach, Source, Stress};
+pub(crate) use ledger::{Arithmetic, Cause, Effect, LedgerEntry, Reach, Source, Stress};
 pub(crate) use pieces::PieceId;
 pub(crate) use rules::o3de::engine_sweeps;
 pub(crate) use setup::Setup;

@@ -10,7 +10,7 @@ use super::{
     bodies::{Bodies, Body},
     bonds::Bonds,
     falling::Unheld,
-    impacts::{self, Blow, Impact, ImpactFinder, Kind},
+    impacts::{self, Blow, Impact, ImpactFinder, ImpactKind},
     movers::Movers,
     pieces::Pieces,
     rules::{self, Rules, Terms},
@@ -246,7 +246,7 @@ impl Simulation {
 
     fn count_collisions(&mut self, piece_of: &[PieceId], direct: &[Blow], impacts: &[Impact]) {
         let Some((_, tally)) = &mut self.vehicle else { return };
-        let of_impacts = (impacts.iter().filter(|it| it.kind != Kind::Touch))
+        let of_impacts = (impacts.iter().filter(|it| it.kind != ImpactKind::Touch))
             .flat_map(|it| it.blows(&self.world.bodies).map(|blow| (blow, it.kept)));
         for (blow, kept) in direct.iter().map(|&blow| (blow, 1.0)).chain(of_impacts) {
             if piece_of[blow.chunk.index()] == PieceId::MAIN {

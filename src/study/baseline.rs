@@ -9,7 +9,7 @@ use crate::sections::{Cell, Channel};
 
 /// What is compared of a run. It is read from the run's JSON.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct RunRecord {
     pub scenario: String,
     pub hash: String,
     bonds_broken: f64,
@@ -35,7 +35,7 @@ struct SectionRecord {
     section_collision_damage: f64,
 }
 
-impl Record {
+impl RunRecord {
     fn of(outcome: &Outcome) -> Self {
         let end = outcome.end();
         let vehicle = end.vehicle.zip(outcome.severity()).map(|(vehicle, severity)| {
@@ -166,7 +166,7 @@ impl Comparison {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Baseline {
-    pub runs: Vec<Record>,
+    pub runs: Vec<RunRecord>,
 }
 
 impl Baseline {
@@ -179,7 +179,7 @@ impl Baseline {
         let Some(old) = self.runs.iter().find(|it| it.scenario == outcome.name()) else {
             return comparison;
         };
-        let new = Record::of(outcome);
+        let new = RunRecord::of(outcome);
         comparison.is_identical = Some(old.hash == new.hash);
         let mut add = |what: String, old: Figure, new: Figure, largest: f64| {
             let change = match (&old, &new) {

@@ -5,7 +5,7 @@ use crate::{
     figures::rounded,
     material::Material,
     project::{AssetSource, Family, ForceId},
-    sim::{Arithmetic, Entry, Fate, Stand, Stress},
+    sim::{Arithmetic, Fate, LedgerEntry, Stand, Stress},
 };
 
 /// What a history is asked for.
@@ -17,7 +17,7 @@ pub(crate) enum Subject {
 }
 
 impl Subject {
-    pub fn concerns(self, entry: &Entry, asset: &Asset) -> bool {
+    pub fn concerns(self, entry: &LedgerEntry, asset: &Asset) -> bool {
         match self {
             Self::Bond(bond) => entry.bond == bond,
             Self::Chunk(chunk) => asset.bond(entry.bond).chunks().any(|it| it == chunk),
@@ -37,7 +37,7 @@ pub(crate) fn figure(value: f64) -> String {
 }
 
 /// `material` is the bond's.
-pub(crate) fn explain(entry: &Entry, material: &Material) -> String {
+pub(crate) fn explain(entry: &LedgerEntry, material: &Material) -> String {
     let share = match entry.share {
         1.0.. => String::new(),
         share => format!("{:.0} % of it: ", 100.0 * share),
@@ -45,7 +45,7 @@ pub(crate) fn explain(entry: &Entry, material: &Material) -> String {
     share + &explain_arithmetic(entry, material)
 }
 
-fn explain_arithmetic(entry: &Entry, material: &Material) -> String {
+fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
     let [min, max] =
         [material.min_damage_threshold, material.max_damage_threshold].map(|it| figure(it.into()));
     let gate = |amount: f64, passed: f64| match passed {
@@ -97,7 +97,7 @@ fn explain_arithmetic(entry: &Entry, material: &Material) -> String {
 }
 
 fn explain_stress(
-    entry: &Entry,
+    entry: &LedgerEntry,
     Stress { linear, angular, is_direct, connected, delivered, stress }: Stress,
     material: &Material,
 ) -> String {

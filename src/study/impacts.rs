@@ -8,7 +8,7 @@ const QUIET: f64 = 0.3;
 
 /// A stretch of damage to a vehicle.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Impact {
+pub(crate) struct VehicleImpact {
     /// The first and the last tick with damage.
     pub first: Tick,
     pub last: Tick,
@@ -20,7 +20,7 @@ pub(crate) struct Impact {
     pub after: Snapshot,
 }
 
-impl Impact {
+impl VehicleImpact {
     /// By collision damage, or by beam damage if it has none or is a blast, whose only collisions
     /// are those of the vehicle rocking on its wheels.
     pub fn location(&self) -> Option<Location> {
@@ -47,8 +47,8 @@ impl Impact {
 }
 
 /// The impacts in a run whose `history` has the totals of every tick from 0 on.
-pub(crate) fn impacts_in(history: &[Totals]) -> Vec<Impact> {
-    let mut impacts: Vec<Impact> = Vec::new();
+pub(crate) fn impacts_in(history: &[Totals]) -> Vec<VehicleImpact> {
+    let mut impacts: Vec<VehicleImpact> = Vec::new();
     for (tick, pair) in (1..).map(Tick).zip(history.windows(2)) {
         let (Some(before), Some(after)) = (&pair[0].vehicle, &pair[1].vehicle) else { break };
         if before.sections == after.sections {
@@ -56,7 +56,7 @@ pub(crate) fn impacts_in(history: &[Totals]) -> Vec<Impact> {
         }
         match impacts.last_mut().filter(|open| tick.0 - open.last.0 <= Tick::nearest(QUIET).0) {
             Some(open) => (open.last, open.after) = (tick, after.sections),
-            None => impacts.push(Impact {
+            None => impacts.push(VehicleImpact {
                 first: tick,
                 last: tick,
                 speed: after.speed * 3.6,
@@ -84,7 +84,7 @@ mod tests {
     use crate::{sections::Cell, sim::VehicleTotals};
 
     /// Each hit is a tick and the cell that takes 100 of beam damage in it.
-    fn impacts_of(hits: &[(u32, usize)]) -> Vec<Impact> {
+    fn impacts_of(hits: &[(u32, usize)]) -> Vec<VehicleImpact> {
         let mut sections = Snapshot::default();
         let totals = |tick: u32| {
             for &(_, cell) in hits.iter().filter(|hit| hit.0 == tick) {
@@ -108,7 +108,8 @@ mod tests {
     #[test]
     fn each_impact_has_only_its_own_damage_and_its_entry_speed() {
         let impacts = impacts_of(&[(10, 6), (11, 7), (60, 18)]);
-        let summary = |it: &Impact| (it.first.0, it.last.0, it.speed, it.damage(), it.location());
+        let summary =
+            |it: &VehicleImpact| (it.first.0, it.last.0, it.speed, it.damage(), it.location());
         let expected = [
             (10, 11, 36.0, 200.0, Some(Location::FrontLeft)),
             (60, 60, 216.0, 100.0, Some(Location::RearRight)),

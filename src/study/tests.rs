@@ -7,7 +7,7 @@ use crate::{
     material::Property,
     progress::Progress,
     project::{Action, Configuration, Expectation, Force, RuleSet, Wind},
-    sim::{Arithmetic, Entry, Fate, Setup, Simulation, Source, Stand, Tick},
+    sim::{Arithmetic, Fate, LedgerEntry, Setup, Simulation, Source, Stand, Tick},
 };
 
 fn sample(name: &str, rules: RuleSet) -> Case {
@@ -193,7 +193,7 @@ fn the_ledger_accounts_for_every_break_and_does_not_change_the_run() {
         set(&mut case, Property::ForceDivider, if rules == RuleSet::O3de { 3.0 } else { 0.08 });
         let (plain, setup) = (run(&case), case.setup().unwrap());
         let mut simulation = Simulation::start(plain.asset.clone(), setup.clone()).with_ledger();
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut entries: Vec<LedgerEntry> = Vec::new();
         while !simulation.is_finished() {
             simulation.step();
             entries.extend(simulation.frame().entries);
@@ -230,7 +230,7 @@ fn an_entry_reads_as_its_arithmetic() {
     let material = Samples::library().unwrap().content.by_name("Cover").unwrap().clone();
     let text = |arithmetic, after| {
         explain(
-            &Entry {
+            &LedgerEntry {
                 bond: crate::asset::BondId::at(0),
                 cause: Source::Debris.into(),
                 share: 1.0,

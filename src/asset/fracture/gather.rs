@@ -15,7 +15,7 @@ use super::{
 };
 use crate::asset::{
     Asset, Bounds, Chunk, ChunkId, Face, MassProperties, PartId, Shading, Solid, Surface,
-    mesh::SolidMesh, surface::Origin,
+    mesh::SolidMesh, surface::PolygonSource,
 };
 
 /// A fragment with less than this share of a usual one's volume joins a neighbour of its part.
@@ -161,14 +161,14 @@ impl ChunkMaker<'_> {
             for (far, face) in fragment.faces {
                 match far.and_then(|far| self.chunk_of[far]) {
                     Some(neighbour) if neighbour == id => {}
-                    Some(neighbour) => faces.push((face, Origin::Cut { neighbour })),
+                    Some(neighbour) => faces.push((face, PolygonSource::Cut { neighbour })),
                     None => outside.push(face),
                 }
             }
             for face in clip_from_triangles(self.mesh, &self.cells[fragment.cell].1.cell, outside) {
                 let shading = face.triangle.and_then(|it| self.mesh.triangle(it).shading);
                 let shading = shading.map(|it| (self.shading_of)(it).transformed(placing));
-                faces.push((face, Origin::Outside(shading)));
+                faces.push((face, PolygonSource::Outside(shading)));
             }
         }
         faces.iter_mut().for_each(|(face, _)| face.move_by(self.offset, scale));

@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Mesh, MeshPart, Role, Triangle};
+use super::{Mesh, MeshPart, MeshTriangle, Role};
 use crate::asset::{Axis, Bounds};
 
 /// What is not set is as the file has it.
@@ -86,11 +86,11 @@ impl Import {
     }
 
     /// The triangles that are kept, in metres and upright.
-    pub(in crate::asset) fn triangles_of(&self, mesh: &Mesh) -> Vec<Triangle> {
+    pub(in crate::asset) fn triangles_of(&self, mesh: &Mesh) -> Vec<MeshTriangle> {
         let transform = self.transform_of(mesh);
         let kept: Vec<bool> = mesh.parts.iter().map(|part| self.keeps(part)).collect();
         (mesh.triangles.iter().filter(|triangle| kept[triangle.part.index()]))
-            .map(|triangle| Triangle {
+            .map(|triangle| MeshTriangle {
                 corners: triangle.corners.map(|it| transform * it),
                 ..*triangle
             })

@@ -23,14 +23,14 @@ pub(crate) use self::{
 
 /// Its corners run counter-clockwise, seen from outside, if the artist took care.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Triangle {
+pub(crate) struct MeshTriangle {
     pub corners: [DVec3; 3],
     pub part: PartId,
     /// An index into [`Mesh::shadings`].
     pub shading: Option<u32>,
 }
 
-impl Triangle {
+impl MeshTriangle {
     pub fn new(corners: [DVec3; 3], part: PartId) -> Self {
         Self { corners, part, shading: None }
     }
@@ -56,7 +56,7 @@ impl Triangle {
     }
 }
 
-pub(super) fn bounds_of(triangles: &[Triangle]) -> Bounds {
+pub(super) fn bounds_of(triangles: &[MeshTriangle]) -> Bounds {
     Bounds::around(triangles.iter().flat_map(|triangle| triangle.corners))
 }
 
@@ -80,7 +80,7 @@ impl MeshPart {
 pub(crate) struct Mesh {
     /// By id.
     pub parts: Vec<MeshPart>,
-    pub triangles: Vec<Triangle>,
+    pub triangles: Vec<MeshTriangle>,
     /// A triangle without one is flat, and has the first material slot.
     pub shadings: Vec<Shading>,
     /// `None` if the format has no units. They are then taken as metres.
@@ -103,12 +103,12 @@ impl Mesh {
     /// The corners must be finite, and not all in one place.
     pub fn new(
         parts: Vec<MeshPart>,
-        triangles: Vec<Triangle>,
+        triangles: Vec<MeshTriangle>,
         metres_per_unit: Option<f64>,
         up: Axis,
     ) -> Self {
         let mut bounds = vec![Bounds::around([]); parts.len()];
-        for Triangle { corners, part, .. } in &triangles {
+        for MeshTriangle { corners, part, .. } in &triangles {
             bounds[part.index()] =
                 corners.iter().fold(bounds[part.index()], |it, &corner| it.with(corner));
         }
@@ -151,7 +151,7 @@ impl Mesh {
                 })
             };
             let ids: Vec<PartId> = self.parts.iter().map(id_of).collect();
-            let moved = |it: &Triangle| Triangle { part: ids[it.part.index()], ..*it };
+            let moved = |it: &MeshTriangle| MeshTriangle { part: ids[it.part.index()], ..*it };
             let triangles = self.triangles.iter().map(moved).collect();
             let plain = Self::new(parts, triangles, self.metres_per_unit, self.up);
             Box::new(Self {

@@ -8,7 +8,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::{
-    Triangle, caps,
+    MeshTriangle, caps,
     welded::{Facet, Vertex, Welded},
     winding::Surfaces,
 };
@@ -23,7 +23,7 @@ const MOST_CAP: f64 = 0.7;
 struct Shell {
     facets: Vec<usize>,
     /// All carry the part that has most of the shell's area.
-    closed: Vec<Triangle>,
+    closed: Vec<MeshTriangle>,
     volume: f64,
     is_sheet: bool,
     /// Whether it has neither holes nor two-sided sheets, and so has solid behind every triangle.
@@ -31,19 +31,19 @@ struct Shell {
 }
 
 pub(super) struct Closed {
-    pub triangles: Vec<Triangle>,
+    pub triangles: Vec<MeshTriangle>,
     /// The triangles of shells that span several parts, with the part that the shell goes by.
-    pub shared: Vec<(PartId, Triangle)>,
+    pub shared: Vec<(PartId, MeshTriangle)>,
 }
 
 /// `triangles` must be 1 long. Single sheets get `thickness`.
-pub(super) fn close(triangles: &[Triangle], thickness: f64) -> Closed {
+pub(super) fn close(triangles: &[MeshTriangle], thickness: f64) -> Closed {
     let mut welded = Welded::new(triangles);
     let shells = welded.mend().into_par_iter().map(|facets| Shell::new(&welded, facets, thickness));
     let (sheets, mut solids): (Vec<Shell>, Vec<Shell>) = shells.partition(|shell| shell.is_sheet);
     face_outwards(&mut solids);
 
-    let mut triangles: Vec<Triangle> = solids.iter().flat_map(|it| it.closed.clone()).collect();
+    let mut triangles: Vec<MeshTriangle> = solids.iter().flat_map(|it| it.closed.clone()).collect();
     let doubtful: Vec<usize> =
         solids.iter().filter(|it| !it.is_sound).flat_map(|it| it.facets.clone()).collect();
     if !doubtful.is_empty() {
@@ -78,8 +78,8 @@ pub(super) fn close(triangles: &[Triangle], thickness: f64) -> Closed {
 
 impl Shell {
     fn new(welded: &Welded, facets: Vec<usize>, thickness: f64) -> Self {
-        let area_of = |triangle: &Triangle| triangle.area_vector().length();
-        let mut closed: Vec<Triangle> =
+        let area_of = |triangle: &MeshTriangle| triangle.area_vector().length();
+        let mut closed: Vec<MeshTriangle> =
             facets.iter().map(|&facet| welded.triangle(facet)).collect();
         let mut areas: BTreeMap<PartId, f64> = BTreeMap::new();
         closed.iter().for_each(|it| *areas.entry(it.part).or_default() += area_of(it));
@@ -92,10 +92,10 @@ impl Shell {
         let holes = caps::loops(&welded.rim(&facets));
         for hole in &holes {
             let corners: Vec<DVec3> = hole.iter().map(|&vertex| welded.vertices[vertex]).collect();
-            let cap: Vec<Triangle> =
-                caps::cap(&corners).into_iter().map(|it| Triangle::new(it, part)).collect();
+            let cap: Vec<MeshTriangle> =
+                caps::cap(&corners).into_iter().map(|it| MeshTriangle::new(it, part)).collect();
             cap_area += cap.iter().map(area_of).sum::<f64>();
-            flat_area += cap.iter().map(Triangle::area_vector).sum::<DVec3>().length();
+            flat_area += cap.iter().map(MeshTriangle::area_vector).sum::<DVec3>().length();
             closed.extend(cap);
         }
         let volume: f64 = closed.iter().map(|it| it.volume_over(closed[0].corners[0])).sum();
@@ -182,14 +182,14 @@ fn slab(
     welded: &Welded,
     facets: &[usize],
     offsets: impl Fn(Vertex) -> [DVec3; 2],
-) -> Vec<Triangle> {
+) -> Vec<MeshTriangle> {
     let place = |vertex: Vertex, side: usize| welded.vertices[vertex] + offsets(vertex)[side];
     let mut facets = facets.to_vec();
     facets.sort_by_key(|&facet| welded.facets[facet].part);
     let mut triangles = Vec::new();
     for of_part in facets.chunk_by(|&a, &b| welded.facets[a].part == welded.facets[b].part) {
         let part = welded.facets[of_part[0]].part;
-        let mut add = |corners, shading| triangles.push(Triangle { corners, part, shading });
+        let mut add = |corners, shading| triangles.push(MeshTriangle { corners, part, shading });
         for Facet { corners: [a, b, c], shading, .. } in of_part.iter().map(|&it| welded.facets[it])
         {
             add([a, b, c].map(|vertex| place(vertex, 0)), shading);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use rstar::{RTree, primitives::GeomWithData};
 
-use super::{Triangle, bounds_of, shells, winding::Surfaces};
+use super::{MeshTriangle, bounds_of, shells, winding::Surfaces};
 use crate::asset::{Bounds, Face, PartId, Plane, Ray, ids::TriangleId};
 
 /// The solid that a mesh stands for, scaled to be about 1 long.
@@ -19,7 +19,7 @@ pub(in crate::asset) struct SolidMesh {
 
 impl SolidMesh {
     /// `triangles` must be 1 long. Single sheets get `thickness`.
-    pub fn new(triangles: &[Triangle], thickness: f64) -> Self {
+    pub fn new(triangles: &[MeshTriangle], thickness: f64) -> Self {
         let shells::Closed { triangles, shared } = shells::close(triangles, thickness);
         let mut volumes: BTreeMap<PartId, f64> = BTreeMap::new();
         triangles
@@ -65,7 +65,7 @@ impl SolidMesh {
         near.filter(can_bound).filter_map(|id| self.face(id))
     }
 
-    pub fn triangle(&self, id: TriangleId) -> &Triangle {
+    pub fn triangle(&self, id: TriangleId) -> &MeshTriangle {
         &self.surfaces.triangles[id.index()]
     }
 
@@ -77,7 +77,7 @@ impl SolidMesh {
     }
 
     /// Those of one part, or of all.
-    pub fn triangles(&self, only: Option<PartId>) -> impl Iterator<Item = &Triangle> {
+    pub fn triangles(&self, only: Option<PartId>) -> impl Iterator<Item = &MeshTriangle> {
         self.surfaces.triangles.iter().filter(move |it| only.is_none_or(|part| it.part == part))
     }
 

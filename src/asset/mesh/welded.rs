@@ -6,7 +6,7 @@ use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 use rstar::{RTree, primitives::GeomWithData};
 
-use super::{Triangle, bounds_of};
+use super::{MeshTriangle, bounds_of};
 use crate::asset::PartId;
 
 /// Corners within this share of the mesh's diagonal are one.
@@ -37,7 +37,7 @@ pub(super) struct Welded {
 }
 
 impl Welded {
-    pub fn new(triangles: &[Triangle]) -> Self {
+    pub fn new(triangles: &[MeshTriangle]) -> Self {
         let (mut vertices, mut known) = (Vec::new(), HashMap::new());
         let mut vertex_at = |point: DVec3| {
             *known.entry(point.to_array().map(f64::to_bits)).or_insert_with(|| {
@@ -80,9 +80,9 @@ impl Welded {
         });
     }
 
-    pub fn triangle(&self, facet: usize) -> Triangle {
+    pub fn triangle(&self, facet: usize) -> MeshTriangle {
         let Facet { corners, part, shading } = self.facets[facet];
-        Triangle { corners: corners.map(|corner| self.vertices[corner]), part, shading }
+        MeshTriangle { corners: corners.map(|corner| self.vertices[corner]), part, shading }
     }
 
     /// Joins rims that nearly meet, makes neighbours agree on their outside, and returns the

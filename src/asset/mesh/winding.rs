@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use super::Triangle;
+use super::MeshTriangle;
 use crate::asset::{Bounds, PartId, Ray, box_tree::BoxTree};
 
 /// Has unit length, and lies along no edge that anyone would model.
@@ -10,12 +10,12 @@ const SKEW: DVec3 = dvec3(0.181_537_260_913, 0.270_946_183_027, 0.945_321_314_18
 
 /// Closed surfaces, about 1 long, that rays can be cast through.
 pub(super) struct Surfaces {
-    pub triangles: Vec<Triangle>,
+    pub triangles: Vec<MeshTriangle>,
     pub tree: BoxTree,
 }
 
 impl Surfaces {
-    pub fn new(triangles: Vec<Triangle>) -> Self {
+    pub fn new(triangles: Vec<MeshTriangle>) -> Self {
         Self {
             tree: BoxTree::new(triangles.iter().map(|it| Bounds::around(it.corners)), 1.0),
             triangles,

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use Part::{Body, Bumpers, Frame, Glass, Wheels};
+use VehiclePart::{Body, Bumpers, Frame, Glass, Wheels};
 use glam::{DVec3, dvec3};
 
 use super::Block;
@@ -10,7 +10,7 @@ use crate::asset::{Bounds, PartId, Plane, Solid};
 
 /// In the order of their ids.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum VehiclePart {
     Body,
     Frame,
     Glass,
@@ -80,16 +80,16 @@ const WHEEL_WIDTH: f64 = 0.24;
 
 /// Solids that touch without overlapping, each of a part.
 #[derive(Default)]
-struct Sculpture(Vec<(Part, Solid)>);
+struct Sculpture(Vec<(VehiclePart, Solid)>);
 
 impl Sculpture {
-    fn add(&mut self, part: Part, within: &[Plane]) {
+    fn add(&mut self, part: VehiclePart, within: &[Plane]) {
         let space = Solid::cuboid(Bounds { min: DVec3::splat(-10.0), max: DVec3::splat(10.0) });
         self.0.extend(space.within(within.iter().copied()).map(|solid| (part, solid)));
     }
 
     /// What there is of `from` inside the region becomes `to`, or is taken away.
-    fn carve(&mut self, region: &[Plane], from: &[Part], to: Option<Part>) {
+    fn carve(&mut self, region: &[Plane], from: &[VehiclePart], to: Option<VehiclePart>) {
         for (part, solid) in std::mem::take(&mut self.0) {
             let inside = solid.within(region.iter().copied()).filter(|_| from.contains(&part));
             let Some(inside) = inside else {
@@ -149,7 +149,7 @@ impl Design {
 
         vehicle.0.sort_by_key(|&(part, _)| part);
         let center = DVec3::Y * self.size.y / 2.0;
-        let block = |(part, solid): (Part, Solid)| Block {
+        let block = |(part, solid): (VehiclePart, Solid)| Block {
             part: PartId::at(part as usize),
             solid: solid.moved(-center, size / self.size),
         };

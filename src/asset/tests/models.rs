@@ -55,8 +55,8 @@ pub(crate) fn volume_of(soup: &Soup) -> f64 {
 }
 
 pub(crate) fn mesh(parts: &[Soup]) -> Mesh {
-    let of_part = |(part, soup): (usize, &Soup)| -> Vec<Triangle> {
-        soup.iter().map(|&corners| Triangle::new(corners, PartId::at(part))).collect()
+    let of_part = |(part, soup): (usize, &Soup)| -> Vec<MeshTriangle> {
+        soup.iter().map(|&corners| MeshTriangle::new(corners, PartId::at(part))).collect()
     };
     Mesh::new(
         (0..parts.len()).map(|part| MeshPart::drawn(&format!("Part {part}"))).collect(),

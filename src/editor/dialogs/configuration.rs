@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use crate::{
     editor::{
         command::{Command, FileCommand, PathPurpose},
-        panels::Desk,
+        panels::PanelContext,
         theme::{GAP, palette},
         widgets::{
             self,
@@ -18,8 +18,8 @@ use crate::{
     project::{Configuration, Parameter, RuleSet},
 };
 
-pub(super) fn show(context: &Context, desk: &mut Desk<'_>) {
-    let mut open = desk.view.configuration_open;
+pub(super) fn show(context: &Context, panel: &mut PanelContext<'_>) {
+    let mut open = panel.view.configuration_open;
     Window::new(RichText::new("Blast Configuration").heading())
         .open(&mut open)
         .collapsible(false)
@@ -29,18 +29,19 @@ pub(super) fn show(context: &Context, desk: &mut Desk<'_>) {
         .default_pos(context.content_rect().right_top() + vec2(-8.0, 36.0))
         .show(context, |ui| {
             ui.set_width(290.0);
-            let sections: [fn(&mut Ui, &mut Desk<'_>); _] = [library, iterations, rules, severity];
+            let sections: [fn(&mut Ui, &mut PanelContext<'_>); _] =
+                [library, iterations, rules, severity];
             for (number, section) in sections.into_iter().enumerate() {
-                ui.push_id(number, |ui| section(ui, desk));
+                ui.push_id(number, |ui| section(ui, panel));
                 ui.add_space(2.0 * GAP);
             }
-            saving(ui, desk);
+            saving(ui, panel);
         });
-    desk.view.configuration_open = open;
+    panel.view.configuration_open = open;
 }
 
-fn library(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let workspace = desk.workspace;
+fn library(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let workspace = panel.workspace;
     let stored = &workspace.configuration.content.library;
     let help = "The library that the project's scenarios take their materials from, relative to its folder.";
     ui.weak("Blast material library").on_hover_text(help);
@@ -69,19 +70,19 @@ fn library(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
     });
     if browse {
-        desk.send(PathPurpose::ChooseLibrary);
+        panel.send(PathPurpose::ChooseLibrary);
     } else if entered && text.trim() != stored {
-        desk.send(Opening::ProjectLibrary(workspace.folder().resolve(text.trim())));
+        panel.send(Opening::ProjectLibrary(workspace.folder().resolve(text.trim())));
     }
     if workspace.project.is_some() && !workspace.folder().resolve(stored).exists() {
         widgets::problem(ui, "There is no library at this path. Choose its new place.");
     }
 }
 
-fn iterations(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let rules = desk.workspace.configuration.content.rules;
+fn iterations(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let rules = panel.workspace.configuration.content.rules;
     let about = Parameter { help: rules.iterations_help(), ..Configuration::ITERATIONS };
-    let before = f64::from(desk.workspace.configuration.content.stress_solver_iterations);
+    let before = f64::from(panel.workspace.configuration.content.stress_solver_iterations);
     let mut value = before;
     ui.weak(about.label).on_hover_text(about.help);
     ui.horizontal(|ui| {
@@ -106,29 +107,29 @@ fn iterations(ui: &mut Ui, desk: &mut Desk<'_>) {
         field.show(ui, &mut value).on_hover_text(about.help);
     });
     if value != before {
-        desk.send(Command::SetIterations(value as u32));
+        panel.send(Command::SetIterations(value as u32));
     }
     match about.check_number(before) {
         Some(flaw) => widgets::problem(ui, &flaw.message),
         None => {
-            let bonds = desk.frame().map_or(0, |frame| frame.totals.solver.bonds);
+            let bonds = panel.frame().map_or(0, |frame| frame.totals.solver.bonds);
             widgets::remark(ui, &rules.iterations_hint(before as u32, bonds));
         }
     }
 }
 
-fn rules(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let current = desk.workspace.configuration.content.rules;
+fn rules(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let current = panel.workspace.configuration.content.rules;
     ui.weak("Rule set");
     let options = || RuleSet::ALL.map(|rules| (rules, rules.key())).to_vec();
     if let Some(rules) = form::choice(ui, "Rule set", current.key(), Some(current), options) {
-        desk.send(Command::SetRules(rules));
+        panel.send(Command::SetRules(rules));
     }
     widgets::remark(ui, current.summary());
 }
 
-fn severity(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let configuration = &desk.workspace.configuration.content;
+fn severity(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let configuration = &panel.workspace.configuration.content;
     let mut bands = configuration.severity_bands;
     ui.weak("A vehicle's severity begins at");
     if form::parameters(
@@ -136,12 +137,12 @@ fn severity(ui: &mut Ui, desk: &mut Desk<'_>) {
         Configuration::severity_parameters(&mut bands),
         &configuration.severity_flaws(),
     ) {
-        desk.send(Command::SetSeverityBands(bands));
+        panel.send(Command::SetSeverityBands(bands));
     }
 }
 
-fn saving(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let workspace = desk.workspace;
+fn saving(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let workspace = panel.workspace;
     if workspace.configuration.content.origin.is_some() {
         widgets::remark(
             ui,
@@ -151,7 +152,7 @@ fn saving(ui: &mut Ui, desk: &mut Desk<'_>) {
     let edited = workspace.configuration.has_edits();
     let button = |ui: &mut Ui| {
         if ui.add_enabled(edited, Button::new("Save project")).clicked() {
-            desk.send(FileCommand::Save);
+            panel.send(FileCommand::Save);
         }
     };
     split_row(ui, button, |ui| {

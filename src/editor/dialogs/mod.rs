@@ -17,7 +17,7 @@ use egui::{
 pub(super) use self::path::PathPrompt;
 use super::{
     command::{Command, FileCommand, LibraryCommand, PathPurpose},
-    panels::Desk,
+    panels::PanelContext,
     recovery::Orphan,
     theme::{GAP, ROW},
     widgets,
@@ -67,8 +67,8 @@ enum Answer {
     Do(Command),
 }
 
-pub(super) fn show(context: &Context, prompt: &mut Option<Prompt>, desk: &mut Desk<'_>) {
-    configuration::show(context, desk);
+pub(super) fn show(context: &Context, prompt: &mut Option<Prompt>, panel: &mut PanelContext<'_>) {
+    configuration::show(context, panel);
     let Some(open) = prompt else { return };
     let frame = Frame::window(&context.global_style());
     let modal = Modal::new(Id::unique(("prompt", std::mem::discriminant(open)))).frame(frame).show(
@@ -76,13 +76,13 @@ pub(super) fn show(context: &Context, prompt: &mut Option<Prompt>, desk: &mut De
         |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing.y = 2.0 * GAP;
-            open.show(ui, desk)
+            open.show(ui, panel)
         },
     );
     // A stray click beside a prompt does not close it; Escape does.
     let escaped = modal.should_close() && !modal.backdrop_response.clicked();
     match modal.inner.or(escaped.then_some(Answer::Dismiss)) {
-        Some(Answer::Do(command)) => desk.send(command),
+        Some(Answer::Do(command)) => panel.send(command),
         Some(Answer::Dismiss) => context.request_repaint(),
         None => return,
     }
@@ -94,10 +94,10 @@ impl Prompt {
         Self::Welcome(welcome::Welcome::new())
     }
 
-    fn show(&mut self, ui: &mut Ui, desk: &Desk<'_>) -> Option<Answer> {
+    fn show(&mut self, ui: &mut Ui, panel: &PanelContext<'_>) -> Option<Answer> {
         match self {
             Self::Import(merge, remark) => import::show(ui, merge, remark.as_deref()),
-            Self::Palette(palette) => palette.show(ui, desk),
+            Self::Palette(palette) => palette.show(ui, panel),
             Self::Welcome(welcome) => welcome.show(ui),
             Self::ChangedWhileEditing(files) => {
                 ui.heading("Changed on disk while you were editing");

@@ -7,7 +7,7 @@ use super::Answer;
 use crate::editor::{
     command::{Command, LibraryCommand},
     menus::{Item, MENUS},
-    panels::Desk,
+    panels::PanelContext,
     shortcuts,
     theme::palette,
     widgets::{ListRow, Mark},
@@ -25,9 +25,9 @@ pub(in crate::editor) struct Palette {
 }
 
 impl Palette {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &Desk<'_>) -> Option<Answer> {
+    pub(super) fn show(&mut self, ui: &mut Ui, panel: &PanelContext<'_>) -> Option<Answer> {
         if self.entries.is_empty() {
-            self.entries = entries(ui, desk);
+            self.entries = entries(ui, panel);
         }
         let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let (down, up, entered) =
@@ -69,10 +69,10 @@ impl Palette {
     }
 }
 
-fn entries(ui: &Ui, desk: &Desk<'_>) -> Vec<(Icon, String, Command)> {
+fn entries(ui: &Ui, panel: &PanelContext<'_>) -> Vec<(Icon, String, Command)> {
     let mut pending: Vec<(&str, Item)> = MENUS
         .iter()
-        .map(|(name, contents)| (*name, Item::Menu(name, contents(ui.ctx(), desk))))
+        .map(|(name, contents)| (*name, Item::Menu(name, contents(ui.ctx(), panel))))
         .rev()
         .collect();
     let mut entries = Vec::new();
@@ -94,12 +94,13 @@ fn entries(ui: &Ui, desk: &Desk<'_>) -> Vec<(Icon, String, Command)> {
         );
     }
     entries.extend(
-        desk.workspace
+        panel
+            .workspace
             .scenarios()
             .into_iter()
             .map(|it| (Icon::Clapperboard, format!("Scenario: {}", it.name), it.opening.into())),
     );
-    let materials = desk.workspace.library.content.materials.iter().enumerate();
+    let materials = panel.workspace.library.content.materials.iter().enumerate();
     entries.extend(materials.map(|(index, it)| {
         (Icon::Layers, format!("Material: {}", it.name), LibraryCommand::Select(index).into())
     }));

@@ -16,7 +16,7 @@ use crate::editor::{
     workspace::{Consent, Incoming, Opening, Reloaded, SaveTarget, Unsaved},
 };
 use crate::formats::{
-    FileError, Kind, ProjectFolder, Samples, Savable, Table, Writing, is_geometry, is_table,
+    FileError, FileKind, ProjectFolder, Samples, Savable, Table, Writing, is_geometry, is_table,
     load_snapshot, read_rows, rows_in, write_output,
 };
 use crate::{

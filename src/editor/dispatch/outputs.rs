@@ -4,7 +4,7 @@ use std::{error::Error, path::Path};
 
 use crate::{
     editor::{app::Editor, studies::Output},
-    formats::{Kind, Writing, save_baseline, write_output, write_reproduction},
+    formats::{FileKind, Writing, save_baseline, write_output, write_reproduction},
     report,
     study::Baseline,
 };

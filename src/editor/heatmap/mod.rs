@@ -13,7 +13,7 @@ use crate::{
     report,
     sections::{Assessment, Cell, Channel, Grid, Location, Reference, SeverityBands, Snapshot},
     sim::Tick,
-    study::Impact,
+    study::VehicleImpact,
 };
 
 /// What the damage on show is counted from.
@@ -60,7 +60,7 @@ pub(super) struct Reading {
     pub top: f64,
     /// `None` for a game's snapshot, whose units are its own.
     pub bands: Option<SeverityBands>,
-    pub impacts: Vec<Impact>,
+    pub impacts: Vec<VehicleImpact>,
     /// The position of the one that is shown alone.
     pub isolated: Option<usize>,
     /// The vehicle in the preview, in its asset's frame.

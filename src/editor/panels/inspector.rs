@@ -3,7 +3,7 @@
 use egui::{Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Desk, why};
+use super::{PanelContext, why};
 use crate::{
     editor::{
         command::ScenarioCommand,
@@ -30,20 +30,20 @@ const INTERVAL: Parameter = Parameter {
     ..Force::TIME
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, selection: Selection) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, selection: Selection) {
     ui.push_id(selection, |ui| match selection {
-        Selection::Force(index) => force(ui, desk, index),
-        Selection::Expectation(index) => expectation(ui, desk, index),
+        Selection::Force(index) => force(ui, panel, index),
+        Selection::Expectation(index) => expectation(ui, panel, index),
     });
 }
 
-fn force(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let before = &desk.scenario().forces[index];
+fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
+    let before = &panel.scenario().forces[index];
     let mut force = before.clone();
-    let start_renaming = std::mem::take(&mut desk.view.start_renaming_force);
+    let start_renaming = std::mem::take(&mut panel.view.start_renaming_force);
     let buttons = |ui: &mut Ui| {
-        buttons(ui, desk, "Remove force");
-        repeat(ui, desk, index);
+        buttons(ui, panel, "Remove force");
+        repeat(ui, panel, index);
     };
     split_row(ui, buttons, |ui| {
         let name = TextEdit::singleline(&mut force.name)
@@ -71,16 +71,16 @@ fn force(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let mut settings = force.action.parameters();
     settings.insert(0, (Force::TIME, Slot::Number(&mut force.time)));
     form::parameters(ui, settings, &before.flaws());
-    let alike = desk.scenario().forces_like(index).count();
+    let alike = panel.scenario().forces_like(index).count();
     let is_for_all = alike > 1 && {
-        let mut is_for_all = !desk.view.edits_one_force;
+        let mut is_for_all = !panel.view.edits_one_force;
         ui.checkbox(&mut is_for_all, format!("Change all {alike} of this name"))
             .on_hover_text("Their strength and size. Each keeps its time and its place.");
-        desk.view.edits_one_force = !is_for_all;
+        panel.view.edits_one_force = !is_for_all;
         is_for_all
     };
     if force != *before {
-        desk.send(if is_for_all {
+        panel.send(if is_for_all {
             ScenarioCommand::SetForcesLike(index, force)
         } else {
             ScenarioCommand::SetForce(index, force)
@@ -91,27 +91,28 @@ fn force(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         ui,
         |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            desk.rules()
+            panel
+                .rules()
                 .caveat(&before.action)
                 .into_iter()
                 .for_each(|caveat| widgets::warning(ui, caveat));
-            result(ui, desk);
+            result(ui, panel);
         },
     );
 }
 
 /// What the selected hit did, and its arithmetic at the bond that it reached hardest.
-fn result(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some(run) = &desk.preview.shown else { return };
-    let is_shown = matches!(desk.studies.why.subject(), Some(Subject::Hit(_)));
-    let hardest = desk
+fn result(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let Some(run) = &panel.preview.shown else { return };
+    let is_shown = matches!(panel.studies.why.subject(), Some(Subject::Hit(_)));
+    let hardest = panel
         .studies
         .why
         .entries
         .first()
         .map(|(_, it)| format!(" At most: {}.", explain(it, why::material_of(run, it.bond))));
     let text = if is_shown {
-        why::tally_text(desk) + &hardest.unwrap_or_default()
+        why::tally_text(panel) + &hardest.unwrap_or_default()
     } else {
         "Click to read what it did.".to_owned()
     };
@@ -123,12 +124,12 @@ fn result(ui: &mut Ui, desk: &mut Desk<'_>) {
         .on_hover_text("Click for every bond that it reached")
         .clicked()
     {
-        desk.view.inspect(None);
-        desk.view.lower = Lower::Why;
+        panel.view.inspect(None);
+        panel.view.lower = Lower::Why;
     }
 }
 
-fn repeat(ui: &mut Ui, desk: &mut Desk<'_>, force: usize) {
+fn repeat(ui: &mut Ui, panel: &mut PanelContext<'_>, force: usize) {
     let button = small_button(ui, Icon::Repeat, "Repeat force", true);
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(170.0);
@@ -138,17 +139,18 @@ fn repeat(ui: &mut Ui, desk: &mut Desk<'_>, force: usize) {
         form::parameter(ui, &INTERVAL, Slot::Number(&mut interval));
         ui.data_mut(|data| data.insert_temp(button.id, (copies, interval)));
         if ui.add(widgets::main_button(ui, "Add them")).clicked() {
-            desk.send(ScenarioCommand::Repeat { force, copies, interval });
+            panel.send(ScenarioCommand::Repeat { force, copies, interval });
             ui.close();
         }
     });
 }
 
-fn expectation(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let (scenario, bands) = (desk.scenario(), desk.workspace.configuration.content.severity_bands);
+fn expectation(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
+    let (scenario, bands) =
+        (panel.scenario(), panel.workspace.configuration.content.severity_bands);
     let before = &scenario.expectations[index];
     let mut expectation = before.clone();
-    widgets::heading(ui, &before.to_string(), |ui| buttons(ui, desk, "Remove expectation"));
+    widgets::heading(ui, &before.to_string(), |ui| buttons(ui, panel, "Remove expectation"));
     match &mut expectation {
         Expectation::Severity { is, .. } => form::pick(
             ui,
@@ -188,9 +190,9 @@ fn expectation(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     }
     form::parameters(ui, expectation.parameters(), &before.flaws());
     if expectation != *before {
-        desk.send(ScenarioCommand::SetExpectation(index, expectation));
+        panel.send(ScenarioCommand::SetExpectation(index, expectation));
     }
-    match desk.preview.current().and_then(|run| examine(before, &run.evidence(scenario, bands))) {
+    match panel.preview.current().and_then(|run| examine(before, &run.evidence(scenario, bands))) {
         Some(finding) => {
             let (icon, color) = widgets::verdict_mark(ui, finding.passed());
             widgets::note(
@@ -210,12 +212,12 @@ fn expectation(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     }
 }
 
-fn buttons(ui: &mut Ui, desk: &mut Desk<'_>, remove: &str) {
+fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>, remove: &str) {
     ui.spacing_mut().item_spacing.x = 0.0;
     if small_button(ui, Icon::X, "Close the inspector", true).clicked() {
-        desk.send(ScenarioCommand::Select(None));
+        panel.send(ScenarioCommand::Select(None));
     }
     if small_button(ui, Icon::Trash2, remove, true).clicked() {
-        desk.send(ScenarioCommand::RemoveSelected);
+        panel.send(ScenarioCommand::RemoveSelected);
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Label, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::Desk;
+use super::PanelContext;
 use crate::editor::{
     command::{LibraryCommand, PathPurpose, ScenarioCommand},
     menus,
@@ -16,11 +16,11 @@ use crate::formats::FileError;
 /// The position of a material that is being dragged to another place.
 struct Dragged(usize);
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    header(ui, desk);
-    whose_library(ui, desk);
-    doubts(ui, desk);
-    let filter = TextEdit::singleline(&mut desk.view.filter)
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    header(ui, panel);
+    whose_library(ui, panel);
+    doubts(ui, panel);
+    let filter = TextEdit::singleline(&mut panel.view.filter)
         .prefix(widgets::icon(Icon::Search).size(12.0).weak())
         .id_salt("filter")
         .hint_text("Filter")
@@ -28,8 +28,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         .desired_width(f32::INFINITY);
     ui.add(filter).accessible_name("Filter materials");
 
-    let materials = &desk.workspace.library.content.materials;
-    let listed = desk.view.listed(&desk.workspace.library.content);
+    let materials = &panel.workspace.library.content.materials;
+    let listed = panel.view.listed(&panel.workspace.library.content);
     if listed.is_empty() {
         ui.weak(if materials.is_empty() {
             "No materials yet. Add one with +."
@@ -41,22 +41,22 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut list = ScrollArea::vertical().auto_shrink(false);
     // The panels take a few frames to find their sizes.
-    if desk.view.reveal_material && ui.ctx().cumulative_frame_nr() > 2 {
-        desk.view.reveal_material = false;
-        let place = listed.binary_search(&desk.view.material).unwrap_or(0);
+    if panel.view.reveal_material && ui.ctx().cumulative_frame_nr() > 2 {
+        panel.view.reveal_material = false;
+        let place = listed.binary_search(&panel.view.material).unwrap_or(0);
         list = list
             .vertical_scroll_offset(((place + 2) as f32 * ROW - ui.available_height()).max(0.0));
     }
-    let used = desk.scenario().materials_in(&desk.workspace.library.content);
+    let used = panel.scenario().materials_in(&panel.workspace.library.content);
     list.show_rows(ui, ROW, listed.len(), |ui, rows| {
         for &index in &listed[rows] {
-            ui.push_id(index, |ui| row(ui, desk, index, used.contains(&index)));
+            ui.push_id(index, |ui| row(ui, panel, index, used.contains(&index)));
         }
     });
 }
 
-fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let library = &desk.workspace.library;
+fn header(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let library = &panel.workspace.library;
     let any = !library.content.materials.is_empty();
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -66,7 +66,7 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             (Icon::Trash2, "Delete material", any, LibraryCommand::Delete(Consent::Ask)),
         ] {
             if small_button(ui, icon, name, enabled).clicked() {
-                desk.send(command);
+                panel.send(command);
             }
         }
         if library.has_edits() {
@@ -85,8 +85,8 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 /// What O3DE makes of the faults in the file, which the values on show no longer tell.
-fn doubts(ui: &mut Ui, desk: &Desk<'_>) {
-    let doubts = &desk.workspace.library.doubts;
+fn doubts(ui: &mut Ui, panel: &PanelContext<'_>) {
+    let doubts = &panel.workspace.library.doubts;
     let Some(first) = doubts.first() else { return };
     let text = |doubt: &FileError| match doubt.line() {
         Some(line) => format!("Line {line}: {}.", doubt.cause()),
@@ -105,15 +105,15 @@ fn doubts(ui: &mut Ui, desk: &Desk<'_>) {
 }
 
 /// Says so if this is not the library that the project's runs use, and offers the ways back.
-fn whose_library(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let workspace = desk.workspace;
+fn whose_library(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let workspace = panel.workspace;
     if workspace.library_is_the_projects || workspace.project.is_none() {
         return;
     }
     if workspace.library_error.is_some() {
         widgets::problem(ui, "The project's library could not be opened.");
         if ui.button("Locate it…").clicked() {
-            desk.send(PathPurpose::ChooseLibrary);
+            panel.send(PathPurpose::ChooseLibrary);
         }
         return;
     }
@@ -122,20 +122,20 @@ fn whose_library(ui: &mut Ui, desk: &mut Desk<'_>) {
         if let Some(path) = &workspace.library.path
             && ui.button("Use in project").clicked()
         {
-            desk.send(Opening::ProjectLibrary(path.clone()));
+            panel.send(Opening::ProjectLibrary(path.clone()));
         }
         if ui.button("Go back").clicked() {
             match workspace.folder().resolve(&workspace.configuration.content.library) {
-                path if path.exists() => desk.send(Opening::Library(path)),
-                _ => desk.send(PathPurpose::ChooseLibrary),
+                path if path.exists() => panel.send(Opening::Library(path)),
+                _ => panel.send(PathPurpose::ChooseLibrary),
             }
         }
     });
 }
 
-fn row(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, in_use: bool) {
-    let material = &desk.workspace.library.content.materials[index];
-    let problem = desk.workspace.problems_of(index).first();
+fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize, in_use: bool) {
+    let material = &panel.workspace.library.content.materials[index];
+    let problem = panel.workspace.problems_of(index).first();
     let mut response = ListRow {
         mark: Mark::Swatch(theme::color(material.preview_color())),
         text: if material.name.trim().is_empty() { "(no name)" } else { &material.name },
@@ -143,7 +143,7 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, in_use: bool) {
             Some(_) => widgets::icon(Icon::TriangleAlert).color(palette(ui).error),
             None => RichText::new(if in_use { "on the asset" } else { "" }).small().weak(),
         },
-        selected: desk.view.material == index,
+        selected: panel.view.material == index,
         sense: Sense::click_and_drag(),
     }
     .show(ui);
@@ -152,22 +152,22 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, in_use: bool) {
     }
 
     if response.clicked() || response.secondary_clicked() {
-        desk.send(LibraryCommand::Select(index));
+        panel.send(LibraryCommand::Select(index));
     }
     if response.double_clicked() {
-        desk.send(ScenarioCommand::AssignSelected);
+        panel.send(ScenarioCommand::AssignSelected);
     }
-    response.context_menu(|ui| super::menu_bar::items(ui, desk, menus::material(desk)));
-    reorder_by_drag(ui, desk, &response, index);
+    response.context_menu(|ui| super::menu_bar::items(ui, panel, menus::material(panel)));
+    reorder_by_drag(ui, panel, &response, index);
 }
 
-fn reorder_by_drag(ui: &Ui, desk: &mut Desk<'_>, row: &Response, index: usize) {
+fn reorder_by_drag(ui: &Ui, panel: &mut PanelContext<'_>, row: &Response, index: usize) {
     row.dnd_set_drag_payload(Dragged(index));
     if let Some(dragged) = row.dnd_hover_payload::<Dragged>().filter(|dragged| dragged.0 != index) {
         let edge = if dragged.0 < index { row.rect.bottom() } else { row.rect.top() };
         ui.painter().hline(row.rect.x_range(), edge, Stroke::new(2.0, palette(ui).accent));
     }
     if let Some(dragged) = row.dnd_release_payload::<Dragged>() {
-        desk.send(LibraryCommand::Move { from: dragged.0, to: index });
+        panel.send(LibraryCommand::Move { from: dragged.0, to: index });
     }
 }

@@ -3,20 +3,20 @@
 use egui::{Align, Layout, Ui, UiBuilder};
 use lucide_icons::Icon;
 
-use super::{Desk, pinned, plots, sections, why};
+use super::{PanelContext, pinned, plots, sections, why};
 use crate::editor::{
     command::ViewCommand, preview::Run, studies::StudyCommand, theme::ROW, view::Lower, widgets,
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let tabs = [
-        desk.reading.map(|_| (Lower::Locations, "Locations and impacts")),
+        panel.reading.map(|_| (Lower::Locations, "Locations and impacts")),
         Some((Lower::Plots, "Health plots")),
         Some((Lower::Why, "Why")),
-        desk.studies.pinned.as_ref().map(|_| (Lower::Pinned, "Against the pinned run")),
+        panel.studies.pinned.as_ref().map(|_| (Lower::Pinned, "Against the pinned run")),
     ];
     let tabs: Vec<(Lower, &str)> = tabs.into_iter().flatten().collect();
-    let shown = Some(desk.view.lower)
+    let shown = Some(panel.view.lower)
         .filter(|&lower| tabs.iter().any(|it| it.0 == lower))
         .unwrap_or(Lower::Plots);
     let row = ui.available_rect_before_wrap();
@@ -24,46 +24,46 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     buttons(
         &mut ui
             .new_child(UiBuilder::new().max_rect(row).layout(Layout::right_to_left(Align::Center))),
-        desk,
+        panel,
     );
     let mut chosen = shown;
     widgets::tabs(ui, &mut chosen, &tabs);
     if chosen != shown {
-        desk.view.lower = chosen;
+        panel.view.lower = chosen;
     }
 
-    let is_of_a_file = shown == Lower::Locations && desk.workspace.snapshot.is_some();
-    widgets::fade_unless(ui, desk.shows_the_documents() || is_of_a_file);
-    desk.view.heatmap.hovered_location = None;
-    match (shown, desk.reading, &desk.studies.pinned) {
-        (Lower::Locations, Some(reading), _) => sections::tables(ui, desk, reading),
-        (Lower::Why, ..) => why::show(ui, desk),
-        (Lower::Pinned, _, Some(run)) => pinned::show(ui, desk, run),
-        _ => plots::show(ui, desk),
+    let is_of_a_file = shown == Lower::Locations && panel.workspace.snapshot.is_some();
+    widgets::fade_unless(ui, panel.shows_the_documents() || is_of_a_file);
+    panel.view.heatmap.hovered_location = None;
+    match (shown, panel.reading, &panel.studies.pinned) {
+        (Lower::Locations, Some(reading), _) => sections::tables(ui, panel, reading),
+        (Lower::Why, ..) => why::show(ui, panel),
+        (Lower::Pinned, _, Some(run)) => pinned::show(ui, panel, run),
+        _ => plots::show(ui, panel),
     }
     ui.take_available_space();
 }
 
-fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.spacing_mut().item_spacing.x = 0.0;
-    if desk.studies.pinned.is_some() {
-        desk.tool_button(ui, Icon::PinOff, ["Unpin", ""], false, StudyCommand::Unpin);
+    if panel.studies.pinned.is_some() {
+        panel.tool_button(ui, Icon::PinOff, ["Unpin", ""], false, StudyCommand::Unpin);
     }
-    ui.add_enabled_ui(desk.preview.current().is_some_and(|run| run.hash.is_some()), |ui| {
+    ui.add_enabled_ui(panel.preview.current().is_some_and(|run| run.hash.is_some()), |ui| {
         let help =
             "Keeps it as dashed lines in the plots, with a table of what changes from here on.";
-        desk.tool_button(ui, Icon::Pin, ["Pin this run", help], false, StudyCommand::Pin);
+        panel.tool_button(ui, Icon::Pin, ["Pin this run", help], false, StudyCommand::Pin);
     });
     ui.add_space(10.0);
-    desk.tool_button(
+    panel.tool_button(
         ui,
         Icon::ArrowRightToLine,
         ["Go to the next hit", ""],
         false,
         ViewCommand::Jump(true),
     );
-    ui.add_enabled_ui(desk.preview.shown.as_ref().and_then(Run::first_break).is_some(), |ui| {
-        desk.tool_button(
+    ui.add_enabled_ui(panel.preview.shown.as_ref().and_then(Run::first_break).is_some(), |ui| {
+        panel.tool_button(
             ui,
             Icon::Unlink,
             ["Go to the first break", ""],
@@ -71,7 +71,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
             ViewCommand::JumpToFirstBreak,
         );
     });
-    desk.tool_button(
+    panel.tool_button(
         ui,
         Icon::ArrowLeftToLine,
         ["Go to the hit before", ""],

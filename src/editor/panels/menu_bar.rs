@@ -1,6 +1,6 @@
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
-use super::Desk;
+use super::PanelContext;
 use crate::editor::{
     command::ViewCommand,
     menus::{Item, MENUS},
@@ -10,24 +10,24 @@ use crate::editor::{
     widgets,
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 6.0;
         for (name, contents) in MENUS {
             ui.menu_button(name, |ui| {
-                let all = contents(ui.ctx(), desk);
-                items(ui, desk, all)
+                let all = contents(ui.ctx(), panel);
+                items(ui, panel, all)
             });
         }
         ui.add_space(12.0 * GAP);
         ui.spacing_mut().button_padding.x = 2.5 * GAP;
         for (page, name) in Page::ALL {
-            if ui.add(Button::selectable(desk.view.page == page, name)).clicked() {
-                desk.send(ViewCommand::SetPage(page));
+            if ui.add(Button::selectable(panel.view.page == page, name)).clicked() {
+                panel.send(ViewCommand::SetPage(page));
             }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let workspace = desk.workspace;
+            let workspace = panel.workspace;
             if workspace.configuration.has_edits() {
                 widgets::unsaved_marker(ui, "configuration");
             }
@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             let text = RichText::new(format!(
                 "{}  ·  {} rules",
                 workspace.project_name(),
-                desk.rules().key()
+                panel.rules().key()
             ));
             ui.add(Label::new(text.weak()).truncate()).on_hover_text(
                 place.unwrap_or("The built-in samples. Save them to make a project.".to_owned()),
@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-pub(super) fn items(ui: &mut Ui, desk: &mut Desk<'_>, all: Vec<Item>) {
+pub(super) fn items(ui: &mut Ui, panel: &mut PanelContext<'_>, all: Vec<Item>) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     for item in all {
         match item {
@@ -53,11 +53,11 @@ pub(super) fn items(ui: &mut Ui, desk: &mut Desk<'_>, all: Vec<Item>) {
                 let button = Button::selectable(checked == Some(true), &label)
                     .shortcut_text(shortcuts::text_for(ui.ctx(), &command));
                 if ui.add_enabled(enabled, button).accessible_name(&label).clicked() {
-                    desk.send(command);
+                    panel.send(command);
                 }
             }
             Item::Menu(name, inner) => drop(ui.add_enabled_ui(!inner.is_empty(), |ui| {
-                ui.menu_button(name, |ui| items(ui, desk, inner))
+                ui.menu_button(name, |ui| items(ui, panel, inner))
             })),
             Item::Separator => drop(ui.separator()),
         }

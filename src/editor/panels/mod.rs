@@ -44,7 +44,7 @@ use crate::{
 };
 
 /// What a panel works with. Documents are read here, and changed only by commands.
-pub(super) struct Desk<'a> {
+pub(super) struct PanelContext<'a> {
     pub workspace: &'a Workspace,
     pub preview: &'a Preview,
     pub preferences: &'a Preferences,
@@ -58,7 +58,7 @@ pub(super) struct Desk<'a> {
     pub commands: Vec<Command>,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> PanelContext<'a> {
     pub fn send(&mut self, command: impl Into<Command>) {
         self.commands.push(command.into());
     }
@@ -131,7 +131,7 @@ impl<'a> Desk<'a> {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let palette = palette(ui);
     let bar = Frame::new().fill(palette.bar).inner_margin(Margin::symmetric(8, 2));
     let padded = Frame::new().fill(palette.panel).inner_margin(Margin::symmetric(10, 6));
@@ -139,59 +139,59 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let bare = Frame::new().fill(palette.panel);
     let height = ui.available_height();
 
-    Panel::top("menu").frame(bar).show(ui, |ui| menu_bar::show(ui, desk));
-    Panel::bottom("status").frame(bar).show(ui, |ui| status_bar::show(ui, desk));
+    Panel::top("menu").frame(bar).show(ui, |ui| menu_bar::show(ui, panel));
+    Panel::bottom("status").frame(bar).show(ui, |ui| status_bar::show(ui, panel));
 
     Panel::left("materials").frame(bare).default_size(288.0).size_range(270.0..=440.0).show(
         ui,
         |ui| {
             let list = Panel::top("library").frame(padded).resizable(true);
             let list = list.default_size(300.0).size_range(120.0..=(height - 478.0).max(150.0));
-            list.show(ui, |ui| library::show(ui, desk));
-            CentralPanel::default().frame(padded).show(ui, |ui| properties::show(ui, desk));
+            list.show(ui, |ui| library::show(ui, panel));
+            CentralPanel::default().frame(padded).show(ui, |ui| properties::show(ui, panel));
         },
     );
 
     // The table needs the room, and has nothing to do with the scenario.
-    if desk.view.page != Page::Table {
+    if panel.view.page != Page::Table {
         Panel::right("scenario").frame(bare).default_size(280.0).size_range(270.0..=440.0).show(
             ui,
             |ui| {
                 if let Some(selection) =
-                    desk.view.selection.filter(|_| desk.view.tab == Tab::Forces)
+                    panel.view.selection.filter(|_| panel.view.tab == Tab::Forces)
                 {
                     Panel::bottom("inspector")
                         .frame(padded)
-                        .show(ui, |ui| inspector::show(ui, desk, selection));
+                        .show(ui, |ui| inspector::show(ui, panel, selection));
                 }
-                CentralPanel::default().frame(padded).show(ui, |ui| scenario::show(ui, desk));
+                CentralPanel::default().frame(padded).show(ui, |ui| scenario::show(ui, panel));
             },
         );
     }
 
-    let page: fn(&mut Ui, &mut Desk<'_>) = match desk.view.page {
-        Page::Preview => return preview(ui, desk, height, [padded, strip]),
+    let page: fn(&mut Ui, &mut PanelContext<'_>) = match panel.view.page {
+        Page::Preview => return preview(ui, panel, height, [padded, strip]),
         Page::Compare => compare::show,
         Page::Find => find::show,
         Page::Table => table::show,
     };
-    CentralPanel::default().frame(padded).show(ui, |ui| page(ui, desk));
+    CentralPanel::default().frame(padded).show(ui, |ui| page(ui, panel));
 }
 
-fn preview(ui: &mut Ui, desk: &mut Desk<'_>, height: f32, [padded, strip]: [Frame; 2]) {
+fn preview(ui: &mut Ui, panel: &mut PanelContext<'_>, height: f32, [padded, strip]: [Frame; 2]) {
     let lower = Panel::bottom("plots").frame(padded).resizable(true);
     let lower = lower.default_size((height * 0.28).min(280.0)).size_range(150.0..=height * 0.5);
-    lower.show(ui, |ui| lower::show(ui, desk));
-    if let Some(reading) = desk.reading {
+    lower.show(ui, |ui| lower::show(ui, panel));
+    if let Some(reading) = panel.reading {
         let heatmap =
             Panel::right("heatmap").frame(padded).default_size(268.0).size_range(250.0..=480.0);
         heatmap.show(ui, |ui| {
-            fade_unless(ui, desk.shows_the_documents() || desk.workspace.snapshot.is_some());
-            sections::heatmap::show(ui, desk, reading);
+            fade_unless(ui, panel.shows_the_documents() || panel.workspace.snapshot.is_some());
+            sections::heatmap::show(ui, panel, reading);
             ui.take_available_space();
         });
     }
-    Panel::bottom("timeline").frame(strip).show(ui, |ui| timeline::show(ui, desk));
-    Panel::top("tools").frame(strip).show(ui, |ui| toolbar::show(ui, desk));
-    CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, desk));
+    Panel::bottom("timeline").frame(strip).show(ui, |ui| timeline::show(ui, panel));
+    Panel::top("tools").frame(strip).show(ui, |ui| toolbar::show(ui, panel));
+    CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, panel));
 }

@@ -2,7 +2,7 @@
 
 use egui::{RichText, ScrollArea, Ui};
 
-use super::Desk;
+use super::PanelContext;
 use crate::editor::{
     studies::Pinned,
     theme::palette,
@@ -11,8 +11,8 @@ use crate::editor::{
 
 const WIDTHS: [f32; 3] = [0.0, 66.0, 66.0];
 
-pub(super) fn show(ui: &mut Ui, desk: &Desk<'_>, pinned: &Pinned) {
-    let (Some(run), Some(case)) = (&desk.preview.shown, &desk.preview.case) else { return };
+pub(super) fn show(ui: &mut Ui, panel: &PanelContext<'_>, pinned: &Pinned) {
+    let (Some(run), Some(case)) = (&panel.preview.shown, &panel.preview.case) else { return };
     ui.spacing_mut().item_spacing.x = 20.0;
     ui.columns_const(|[left, right]| {
         table(left, "Changed", &pinned.changes(case));

@@ -7,7 +7,7 @@ use egui_plot::{
     AxisHints, Bar, BarChart, HoverPosition, Line, LineStyle, MarkerShape, Points, VLine,
 };
 
-use super::Desk;
+use super::PanelContext;
 use crate::{
     editor::{
         command::ViewCommand,
@@ -53,17 +53,17 @@ impl<'a> Series<'a> {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.take_available_space();
-    let (Some(run), Some(frame)) = (&desk.preview.shown, desk.frame()) else {
+    let (Some(run), Some(frame)) = (&panel.preview.shown, panel.frame()) else {
         ui.weak("The plots appear when there is a run.");
         return;
     };
     ui.spacing_mut().item_spacing = egui::vec2(12.0, 2.0);
     ui.spacing_mut().interact_size.y = 14.0;
     ui.columns_const(|[left, middle, right]| {
-        health(left, desk, run, frame);
-        damage(middle, desk, run, frame);
+        health(left, panel, run, frame);
+        damage(middle, panel, run, frame);
         histogram(right, frame);
     });
 }
@@ -80,7 +80,7 @@ fn legend(ui: &mut Ui, entries: impl IntoIterator<Item = (Color32, String)>) {
     });
 }
 
-fn health(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
+fn health(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, frame: &Frame) {
     let [mean, weakest, intact] = palette(ui).series;
     let series = [
         Series::new("Mean", mean, |it| 100.0 * it.mean_health),
@@ -91,26 +91,26 @@ fn health(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
     let entry = |it: &Series<'_>| (it.color, format!("{} {:.0}%", it.name, (it.value)(now)));
     let count = (intact, format!("Bonds intact {} of {}", now.bonds_intact(), now.bonds));
     header(ui, "Bond health", series[..2].iter().map(entry).chain([count]));
-    over_time(ui, desk, run, ("Bond health over time", "%", 100.0), &series);
+    over_time(ui, panel, run, ("Bond health over time", "%", 100.0), &series);
 }
 
-fn damage(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
+fn damage(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, frame: &Frame) {
     let [shown, other] =
-        if desk.view.plots_by_source { ["source", "force"] } else { ["force", "source"] };
+        if panel.view.plots_by_source { ["source", "force"] } else { ["force", "source"] };
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.label(title_text(ui, &format!("Damage by {shown}")));
         let link = RichText::new(format!("Show {other}s")).small().color(palette(ui).accent);
-        desk.view.plots_by_source ^= ui.add(Button::new(link).frame(false)).clicked();
+        panel.view.plots_by_source ^= ui.add(Button::new(link).frame(false)).clicked();
     });
 
-    let (effects, pinned) = (run.effects(), desk.studies.pinned.as_ref());
+    let (effects, pinned) = (run.effects(), panel.studies.pinned.as_ref());
     let of_source = |source: Source| {
         Series::new(source.label(), source_color(source), move |it| it.damage.by(source))
     };
-    let mut series = match desk.view.plots_by_source {
+    let mut series = match panel.view.plots_by_source {
         true => Source::ALL.map(of_source).into(),
-        false => by_force(&desk.scenario().forces, &effects, pinned),
+        false => by_force(&panel.scenario().forces, &effects, pinned),
     };
     let end = |it: &Series<'_>| {
         let pinned = pinned.and_then(|run| run.history.last()).map_or(0.0, it.of_pinned());
@@ -131,7 +131,7 @@ fn damage(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, frame: &Frame) {
     let nothing = series.is_empty().then(|| (palette(ui).line, "No damage in this run".to_owned()));
     legend(ui, series.iter().take(MOST_IN_LEGEND).map(entry).chain(nothing));
     let top = series.first().map_or(1.0, end);
-    over_time(ui, desk, run, (&format!("Damage by {shown} over time"), "", top), &series);
+    over_time(ui, panel, run, (&format!("Damage by {shown} over time"), "", top), &series);
 }
 
 /// A line for the forces of each name, as `NoDamage` counts them, and one for all that is left.
@@ -182,16 +182,16 @@ fn by_force<'a>(
 /// What is past the time cursor is drawn faintly. A click or a drag moves the cursor.
 fn over_time(
     ui: &mut Ui,
-    desk: &mut Desk<'_>,
+    panel: &mut PanelContext<'_>,
     run: &Run,
     (name, unit, top): (&str, &str, f64),
     series: &[Series<'_>],
 ) {
     let palette = palette(ui);
-    let cursor = desk.view.playback.tick().min(run.latest_tick());
+    let cursor = panel.view.playback.tick().min(run.latest_tick());
     let (past, future) = (&run.history[..=cursor.0 as usize], &run.history[cursor.0 as usize..]);
     let stride = run.history.len().div_ceil(MOST_POINTS);
-    let (forces, pinned) = (&desk.scenario().forces, &desk.studies.pinned);
+    let (forces, pinned) = (&panel.scenario().forces, &panel.studies.pinned);
     // Among many hits, lines would hide the plot.
     let is_crowded = forces.len() > 8;
 
@@ -242,7 +242,8 @@ fn over_time(
         plot.vline(VLine::new("Now", cursor.seconds()).color(palette.text).allow_hover(false));
     });
     if let Some(pointer) = shown.response.interact_pointer_pos() {
-        desk.send(ViewCommand::Seek(Tick::nearest(shown.transform.value_from_position(pointer).x)));
+        panel
+            .send(ViewCommand::Seek(Tick::nearest(shown.transform.value_from_position(pointer).x)));
     }
     shown.response.accessible_name(name);
 }

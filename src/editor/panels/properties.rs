@@ -3,7 +3,7 @@
 use egui::{Label, Response, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Desk, response_curve};
+use super::{PanelContext, response_curve};
 use crate::{
     editor::{
         command::{LibraryCommand, ScenarioCommand},
@@ -16,29 +16,29 @@ use crate::{
     project::RuleSet,
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let index = desk.view.material;
-    let Some(original) = desk.workspace.material(index) else {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let index = panel.view.material;
+    let Some(original) = panel.workspace.material(index) else {
         widgets::heading(ui, "Properties", |_| ());
         ui.weak("Add a material to edit it here.");
         return;
     };
     widgets::heading(ui, "Properties", |ui| {
-        let library = &desk.workspace.library.content;
-        let parts = &desk.scenario().family.parts;
+        let library = &panel.workspace.library.content;
+        let parts = &panel.scenario().family.parts;
         if parts.iter().all(|part| part.material.position_in(library) != Some(index)) {
             let button = ui.button(RichText::new("Put on the asset").color(palette(ui).accent));
             if button
                 .on_hover_text("Make every part of the previewed asset of this material")
                 .clicked()
             {
-                desk.send(ScenarioCommand::AssignSelected);
+                panel.send(ScenarioCommand::AssignSelected);
             }
         }
     });
 
-    let (mut material, rules) = (original.clone(), desk.rules());
-    let problems = &desk.workspace.problems;
+    let (mut material, rules) = (original.clone(), panel.rules());
+    let problems = &panel.workspace.problems;
     let problems_at = |ui: &mut Ui, fields: &[Field]| {
         let faults =
             problems.iter().filter(|problem| problem.index == index).map(|problem| problem.fault);
@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         // Each field has a scope of its own, so that it keeps the keyboard as messages come and go.
         ui.push_id((index, "name"), |ui| {
-            name_and_color(ui, &mut material, std::mem::take(&mut desk.view.start_renaming));
+            name_and_color(ui, &mut material, std::mem::take(&mut panel.view.start_renaming));
             problems_at(ui, &[Field::Name, Field::Id]);
         });
         for &property in Property::ALL {
@@ -59,10 +59,15 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                     ui,
                     &slider,
                     property,
-                    &desk.studies.finder.ranges_for(index, property),
+                    &panel.studies.finder.ranges_for(index, property),
                 );
                 slider.context_menu(|ui| {
-                    desk.menu_item(ui, "Find the value…", true, StudyCommand::PrepareFind(property))
+                    panel.menu_item(
+                        ui,
+                        "Find the value…",
+                        true,
+                        StudyCommand::PrepareFind(property),
+                    )
                 });
                 problems_at(ui, &[Field::Property(property)]);
             });
@@ -71,7 +76,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         response_curve::show(ui, &material);
     });
     if material != *original {
-        desk.send(LibraryCommand::Set(index, material));
+        panel.send(LibraryCommand::Set(index, material));
     }
 }
 

@@ -3,7 +3,7 @@
 use egui::{Align, Button, Layout, ProgressBar, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::Desk;
+use super::PanelContext;
 use crate::{
     editor::{
         command::{LibraryCommand, ViewCommand},
@@ -15,19 +15,19 @@ use crate::{
     sim::SolverReport,
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     ui.spacing_mut().interact_size.y = 18.0;
     ui.horizontal(|ui| {
-        problems(ui, desk);
-        if let Some(status) = &desk.view.status {
+        problems(ui, panel);
+        if let Some(status) = &panel.view.status {
             ui.separator();
             let room = egui::vec2((ui.available_width() - 640.0).max(120.0), 18.0);
             ui.allocate_ui(room, |ui| {
                 ui.add(egui::Label::new(RichText::new(status).weak()).truncate())
             });
         }
-        if let Some(progress) = desk.preview.progress() {
+        if let Some(progress) = panel.preview.progress() {
             ui.separator();
             ui.weak("Simulating");
             ui.add(
@@ -38,9 +38,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             )
             .accessible_name("Progress of the run");
         }
-        let (Some(run), Some(frame)) = (&desk.preview.shown, desk.frame()) else { return };
+        let (Some(run), Some(frame)) = (&panel.preview.shown, panel.frame()) else { return };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            solver(ui, desk, run);
+            solver(ui, panel, run);
             ui.separator();
             let (chunks, totals) = (run.stage.asset.support_chunks().len(), &frame.totals);
             let counts = ui.weak(format!(
@@ -56,9 +56,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-fn problems(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (problems, palette) = (&desk.workspace.problems, palette(ui));
-    if desk.workspace.library_error.is_some() {
+fn problems(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let (problems, palette) = (&panel.workspace.problems, palette(ui));
+    if panel.workspace.library_error.is_some() {
         ui.colored_label(palette.error, "The project's library is not open");
         return;
     }
@@ -72,15 +72,15 @@ fn problems(ui: &mut Ui, desk: &mut Desk<'_>) {
         RichText::new(format!("Problems in the library: {}", problems.len())).color(palette.error);
     if ui.add(Button::new(text).frame(false)).on_hover_text("Go to the next one").clicked() {
         let next =
-            problems.iter().find(|problem| problem.index > desk.view.material).unwrap_or(first);
-        desk.view.filter.clear();
-        desk.view.reveal_material = true;
-        desk.send(LibraryCommand::Select(next.index));
+            problems.iter().find(|problem| problem.index > panel.view.material).unwrap_or(first);
+        panel.view.filter.clear();
+        panel.view.reveal_material = true;
+        panel.send(LibraryCommand::Select(next.index));
     }
 }
 
-fn solver(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run) {
-    let cap = desk.workspace.configuration.content.stress_solver_iterations;
+fn solver(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run) {
+    let cap = panel.workspace.configuration.content.stress_solver_iterations;
     let SolverReport { iterations, residual, ticks_cut_short, bonds } =
         run.frame(run.last_tick).totals.solver;
     let effort = format!("{iterations} of {cap} iterations, residual {residual:.1e}");
@@ -104,6 +104,6 @@ fn solver(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run) {
     let button = ui.add(Button::new(RichText::new(text).color(color)).frame(false));
     if button.on_hover_text("The worst tick of the run. Click to change the iterations.").clicked()
     {
-        desk.send(ViewCommand::ShowConfiguration);
+        panel.send(ViewCommand::ShowConfiguration);
     }
 }

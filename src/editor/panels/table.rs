@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Button, Event, Key, RichText, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
 
-use super::Desk;
+use super::PanelContext;
 use crate::{
     editor::{
         command::{FileCommand, LibraryCommand, PathPurpose},
@@ -22,14 +22,14 @@ fn title_of(column: usize) -> &'static str {
     Property::ALL.get(column.wrapping_sub(1)).map_or("Name", |it| it.short_label())
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    list(ui, desk);
-    header(ui, desk);
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    list(ui, panel);
+    header(ui, panel);
     let width = ((ui.available_width() - 190.0) / 6.0).clamp(60.0, 130.0);
     let widths: [f32; 7] = std::array::from_fn(|column| if column == 0 { 0.0 } else { width });
     ui.spacing_mut().item_spacing.y = 2.0;
     cells(ui, widths, |ui, column| {
-        let table = &mut desk.view.table;
+        let table = &mut panel.view.table;
         let reversed = table.sorting.filter(|it| it.0 == column).map(|it| it.1);
         let title = format!(
             "{}{}",
@@ -49,29 +49,29 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     ScrollArea::vertical().auto_shrink(false).show_rows(
         ui,
         ROW,
-        desk.view.table.order.len(),
+        panel.view.table.order.len(),
         |ui, rows| {
             for place in rows {
-                ui.push_id(desk.view.table.order[place], |ui| row(ui, desk, place, widths));
+                ui.push_id(panel.view.table.order[place], |ui| row(ui, panel, place, widths));
             }
         },
     );
 }
 
 /// Rows keep their places while a value is dragged or typed.
-fn list(ui: &Ui, desk: &mut Desk<'_>) {
-    let (library, filter) = (&desk.workspace.library.content, &desk.view.filter);
+fn list(ui: &Ui, panel: &mut PanelContext<'_>) {
+    let (library, filter) = (&panel.workspace.library.content, &panel.view.filter);
     let is_busy = ui.ctx().dragged_id().is_some() || ui.ctx().text_edit_focused();
     let is_listed = |(known, with): &(Arc<Library>, String)| {
         with == filter
             && (Arc::ptr_eq(known, library)
                 || (is_busy && known.materials.len() == library.materials.len()))
     };
-    if desk.view.table.listed_for.as_ref().is_some_and(is_listed) {
+    if panel.view.table.listed_for.as_ref().is_some_and(is_listed) {
         return;
     }
-    let (mut order, materials) = (desk.view.listed(library), &library.materials);
-    let table = &mut desk.view.table;
+    let (mut order, materials) = (panel.view.listed(library), &library.materials);
+    let table = &mut panel.view.table;
     // Positions mean nothing once materials have come, gone or moved.
     if !table.listed_for.as_ref().is_none_or(|(known, _)| {
         known.materials.iter().map(|it| it.id).eq(materials.iter().map(|it| it.id))
@@ -91,20 +91,20 @@ fn list(ui: &Ui, desk: &mut Desk<'_>) {
     if table.sorting.is_some_and(|(_, reversed)| reversed) {
         order.reverse();
     }
-    (table.order, table.listed_for) = (order, Some((library.clone(), desk.view.filter.clone())));
+    (table.order, table.listed_for) = (order, Some((library.clone(), panel.view.filter.clone())));
 }
 
-fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn header(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let is_ours =
         !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
     let events: Vec<Event> =
         if is_ours { ui.input(|input| input.events.clone()) } else { Vec::new() };
-    let (mut copy, count) = (events.contains(&Event::Copy), desk.view.table.selected.len());
+    let (mut copy, count) = (events.contains(&Event::Copy), panel.view.table.selected.len());
     for event in events {
         match event {
-            Event::Paste(text) => desk.send(FileCommand::Paste(text)),
+            Event::Paste(text) => panel.send(FileCommand::Paste(text)),
             Event::Key { key: Key::A, pressed: true, modifiers, .. } if modifiers.command => {
-                desk.view.table.selected = desk.view.table.order.iter().copied().collect();
+                panel.view.table.selected = panel.view.table.order.iter().copied().collect();
             }
             _ => {}
         }
@@ -115,7 +115,7 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             ("Import CSV…", PathPurpose::ImportTable),
         ] {
             if ui.button(label).clicked() {
-                desk.send(purpose);
+                panel.send(purpose);
             }
         }
         if ui
@@ -140,7 +140,7 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 
     if copy {
-        let (table, materials) = (&desk.view.table, &desk.workspace.library.content.materials);
+        let (table, materials) = (&panel.view.table, &panel.workspace.library.content.materials);
         let rows: Vec<usize> = table
             .order
             .iter()
@@ -148,18 +148,19 @@ fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             .filter(|it| table.selected.is_empty() || table.selected.contains(it))
             .collect();
         ui.ctx().copy_text(table_text(rows.iter().map(|&index| &materials[index]), b'\t'));
-        desk.view.status = Some(format!("Copied {}", counted(rows.len(), "row")));
+        panel.view.status = Some(format!("Copied {}", counted(rows.len(), "row")));
     }
 }
 
-fn row(ui: &mut Ui, desk: &mut Desk<'_>, place: usize, widths: [f32; 7]) {
-    let index = desk.view.table.order[place];
+fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, place: usize, widths: [f32; 7]) {
+    let index = panel.view.table.order[place];
     let (material, selected) = (
-        &desk.workspace.library.content.materials[index],
-        desk.view.table.selected.contains(&index),
+        &panel.workspace.library.content.materials[index],
+        panel.view.table.selected.contains(&index),
     );
     let fault_at = |fields: &[Field]| {
-        desk.workspace
+        panel
+            .workspace
             .problems_of(index)
             .iter()
             .find(|it| fields.contains(&it.fault.field()))
@@ -180,11 +181,11 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, place: usize, widths: [f32; 7]) {
                 NumberField::of_a_material(&name, value, ui.available_width()).show(ui, &mut value);
             if field.changed() {
                 let materials = if selected {
-                    desk.view.table.selected.iter().copied().collect()
+                    panel.view.table.selected.iter().copied().collect()
                 } else {
                     vec![index]
                 };
-                desk.send(LibraryCommand::SetValues(materials, vec![(property, value as f32)]));
+                panel.send(LibraryCommand::SetValues(materials, vec![(property, value as f32)]));
             }
             field
         } else {
@@ -196,7 +197,7 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, place: usize, widths: [f32; 7]) {
                 ListRow { mark, text: &material.name, detail, selected, sense: Sense::click() }
                     .show(ui);
             if name.clicked() {
-                select(ui, desk, place);
+                select(ui, panel, place);
             }
             name
         };
@@ -204,11 +205,11 @@ fn row(ui: &mut Ui, desk: &mut Desk<'_>, place: usize, widths: [f32; 7]) {
     });
 }
 
-fn select(ui: &Ui, desk: &mut Desk<'_>, place: usize) {
-    let (table, modifiers) = (&mut desk.view.table, ui.input(|input| input.modifiers));
+fn select(ui: &Ui, panel: &mut PanelContext<'_>, place: usize) {
+    let (table, modifiers) = (&mut panel.view.table, ui.input(|input| input.modifiers));
     let index = table.order[place];
     if let Some(from) =
-        table.order.iter().position(|&it| it == desk.view.material).filter(|_| modifiers.shift)
+        table.order.iter().position(|&it| it == panel.view.material).filter(|_| modifiers.shift)
     {
         table.selected = table.order[from.min(place)..=from.max(place)].iter().copied().collect();
         return;
@@ -219,5 +220,5 @@ fn select(ui: &Ui, desk: &mut Desk<'_>, place: usize) {
     if !table.selected.remove(&index) {
         table.selected.insert(index);
     }
-    desk.send(LibraryCommand::Select(index));
+    panel.send(LibraryCommand::Select(index));
 }

@@ -3,7 +3,7 @@
 use egui::{Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, emath::remap_clamp, pos2, vec2};
 use lucide_icons::Icon;
 
-use super::{Desk, menu_bar};
+use super::{PanelContext, menu_bar};
 use crate::{
     editor::{
         command::{ScenarioCommand, ViewCommand},
@@ -21,15 +21,21 @@ use crate::{
 const READOUT_WIDTH: f32 = 84.0;
 const MARKER: f32 = 18.0;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let Playback { playing, speed, .. } = desk.view.playback;
+        let Playback { playing, speed, .. } = panel.view.playback;
         let (icon, name) = if playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
-        desk.tool_button(ui, Icon::SkipBack, ["Reset", ""], false, ViewCommand::Seek(Tick(0)));
-        desk.tool_button(ui, Icon::ChevronLeft, ["Step back", ""], false, ViewCommand::Step(-1));
-        desk.tool_button(ui, icon, [name, ""], true, ViewCommand::PlayOrPause);
-        desk.tool_button(ui, Icon::ChevronRight, ["Step forward", ""], false, ViewCommand::Step(1));
+        panel.tool_button(ui, Icon::SkipBack, ["Reset", ""], false, ViewCommand::Seek(Tick(0)));
+        panel.tool_button(ui, Icon::ChevronLeft, ["Step back", ""], false, ViewCommand::Step(-1));
+        panel.tool_button(ui, icon, [name, ""], true, ViewCommand::PlayOrPause);
+        panel.tool_button(
+            ui,
+            Icon::ChevronRight,
+            ["Step forward", ""],
+            false,
+            ViewCommand::Step(1),
+        );
         ui.add_space(GAP);
 
         let speeds = || Playback::SPEEDS.map(|speed| (speed, format!("{speed}×"))).to_vec();
@@ -37,14 +43,14 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             form::choice(ui, "Playback speed", format!("{speed}×"), Some(speed), speeds)
         };
         if let Some(speed) = ui.allocate_ui(vec2(72.0, ROW), list).inner {
-            desk.send(ViewCommand::SetSpeed(speed));
+            panel.send(ViewCommand::SetSpeed(speed));
         }
         ui.add_space(GAP);
 
-        track(ui, desk, ui.available_width() - READOUT_WIDTH);
+        track(ui, panel, ui.available_width() - READOUT_WIDTH);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            ui.weak(format!(" / {} s", compact(desk.scenario().duration)));
-            ui.label(format!("{:.2}", desk.view.playback.tick().seconds()));
+            ui.weak(format!(" / {} s", compact(panel.scenario().duration)));
+            ui.label(format!("{:.2}", panel.view.playback.tick().seconds()));
         });
     });
 }
@@ -65,30 +71,30 @@ impl Ruler {
     }
 }
 
-fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
+fn track(ui: &mut Ui, panel: &mut PanelContext<'_>, width: f32) {
     let palette = palette(ui);
     let (rect, response) =
         ui.allocate_exact_size(vec2(width.max(40.0), 30.0), Sense::click_and_drag());
-    let now = desk.view.playback.tick().seconds();
+    let now = panel.view.playback.tick().seconds();
     response.widget_info(|| WidgetInfo::slider(true, now, "Timeline"));
-    let duration = Tick::of_event(desk.scenario().duration).seconds();
+    let duration = Tick::of_event(panel.scenario().duration).seconds();
     let ruler = Ruler { span: rect.x_range().shrink(MARKER / 2.0), duration: duration as f32 };
-    response.context_menu(|ui| menu_bar::items(ui, desk, menus::time()));
+    response.context_menu(|ui| menu_bar::items(ui, panel, menus::time()));
     if let Some(pointer) = response.interact_pointer_pos() {
-        desk.send(ViewCommand::Seek(Tick::nearest(ruler.seconds_at(pointer.x))));
+        panel.send(ViewCommand::Seek(Tick::nearest(ruler.seconds_at(pointer.x))));
     }
 
     let level = rect.bottom() - 6.0;
     let bar = |until: f64| {
         Rect::from_x_y_ranges(ruler.span.min..=ruler.place_of(until), level - 2.0..=level + 2.0)
     };
-    let recorded = desk.preview.progress().map_or(duration, |share| duration * f64::from(share));
+    let recorded = panel.preview.progress().map_or(duration, |share| duration * f64::from(share));
     ui.painter().rect_filled(bar(duration), 2.0, palette.well);
     ui.painter().rect_filled(bar(recorded), 2.0, palette.control_hovered);
     ui.painter().rect_filled(bar(now), 2.0, palette.accent.gamma_multiply(0.75));
     ui.painter().circle_filled(pos2(ruler.place_of(now), level), 5.5, palette.accent);
 
-    if let Some(tick) = desk.preview.shown.as_ref().and_then(|run| run.first_break()) {
+    if let Some(tick) = panel.preview.shown.as_ref().and_then(|run| run.first_break()) {
         ui.painter().vline(
             ruler.place_of(tick.seconds()),
             level - 6.0..=level + 6.0,
@@ -96,14 +102,14 @@ fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
         );
     }
     let mut places: Vec<f32> =
-        desk.scenario().forces.iter().map(|it| ruler.place_of(it.time)).collect();
+        panel.scenario().forces.iter().map(|it| ruler.place_of(it.time)).collect();
     places.sort_by(f32::total_cmp);
-    for (index, force) in desk.scenario().forces.iter().enumerate() {
+    for (index, force) in panel.scenario().forces.iter().enumerate() {
         let center = pos2(ruler.place_of(force.time), rect.top() + MARKER / 2.0);
         let up_to =
             |offset: f32| places.partition_point(|&it| it < center.x + offset * 0.8 * MARKER);
         let is_crowded = up_to(1.0) - up_to(-1.0) > 1;
-        let selected = desk.view.selection == Some(Selection::Force(index));
+        let selected = panel.view.selection == Some(Selection::Force(index));
         let color = if selected { palette.accent } else { palette.weak };
         if let Action::Wind(wind) = &force.action {
             let blowing = center.x + MARKER / 2.0
@@ -124,18 +130,18 @@ fn track(ui: &mut Ui, desk: &mut Desk<'_>, width: f32) {
         let handle = ui.interact(marker, response.id.with(index), Sense::click_and_drag());
         handle.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         handle.context_menu(|ui| {
-            menu_bar::items(ui, desk, menus::selection(desk, Selection::Force(index)))
+            menu_bar::items(ui, panel, menus::selection(panel, Selection::Force(index)))
         });
         if handle.clicked() || handle.secondary_clicked() || handle.drag_started() {
-            desk.send(ScenarioCommand::Select(Some(Selection::Force(index))));
-            desk.view.reveal_force = true;
+            panel.send(ScenarioCommand::Select(Some(Selection::Force(index))));
+            panel.view.reveal_force = true;
         }
         if handle.clicked() {
-            desk.send(ViewCommand::Seek(Tick::of_event(force.time)));
+            panel.send(ViewCommand::Seek(Tick::of_event(force.time)));
         }
         if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
             let time = (ruler.seconds_at(pointer.x) * 100.0).round() / 100.0;
-            desk.send(ScenarioCommand::SetForce(index, Force { time, ..force.clone() }));
+            panel.send(ScenarioCommand::SetForce(index, Force { time, ..force.clone() }));
         }
         handle
             .on_hover_cursor(egui::CursorIcon::ResizeHorizontal)

@@ -3,7 +3,7 @@
 use egui::{Label, Ui};
 use lucide_icons::Icon;
 
-use super::Desk;
+use super::PanelContext;
 use crate::editor::{
     command::ViewCommand,
     theme::GAP,
@@ -11,13 +11,13 @@ use crate::editor::{
     widgets::{form, split_row},
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let active = desk.view.tool;
+        let active = panel.view.tool;
         for tool in Tool::ALL {
-            let help = tool.help(desk.rules());
-            desk.tool_button(
+            let help = tool.help(panel.rules());
+            panel.tool_button(
                 ui,
                 tool.icon(),
                 [tool.label(), &help],
@@ -27,16 +27,16 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
         ui.add_space(2.0 * GAP);
 
-        let is_picking = desk.view.is_picking_anchors();
+        let is_picking = panel.view.is_picking_anchors();
         let view_options = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.5 * GAP;
-            desk.tool_button(ui, Icon::Focus, ["Frame the asset", ""], false, ViewCommand::Frame);
-            let overlay = desk.view.overlay;
-            let options = || desk.overlays().iter().map(|&it| (it, it.label())).collect();
+            panel.tool_button(ui, Icon::Focus, ["Frame the asset", ""], false, ViewCommand::Frame);
+            let overlay = panel.view.overlay;
+            let options = || panel.overlays().iter().map(|&it| (it, it.label())).collect();
             let list =
                 |ui: &mut Ui| form::choice(ui, "Overlay", overlay.label(), Some(overlay), options);
             if let Some(overlay) = ui.allocate_ui(egui::vec2(108.0, 22.0), list).inner {
-                desk.send(ViewCommand::SetOverlay(overlay));
+                panel.send(ViewCommand::SetOverlay(overlay));
             }
         };
         split_row(ui, view_options, |ui| {

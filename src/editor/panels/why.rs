@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, ScrollArea, Ui};
 
-use super::Desk;
+use super::PanelContext;
 use crate::{
     asset::BondId,
     editor::{
@@ -13,7 +13,7 @@ use crate::{
     },
     material::Material,
     report::counted,
-    sim::{Entry, Tick},
+    sim::{LedgerEntry, Tick},
     study::{Subject, explain, figure},
 };
 
@@ -25,13 +25,13 @@ pub(super) fn material_of(run: &Run, bond: BondId) -> &Material {
 }
 
 /// As in "broke 3 bonds, wore 10 and did nothing to 2".
-pub(super) fn tally_text(desk: &Desk<'_>) -> String {
-    if let Some(Subject::Hit(force)) = desk.studies.why.subject()
-        && let Some(why) = desk.why_untried(force)
+pub(super) fn tally_text(panel: &PanelContext<'_>) -> String {
+    if let Some(Subject::Hit(force)) = panel.studies.why.subject()
+        && let Some(why) = panel.why_untried(force)
     {
         return format!("It {why}.");
     }
-    match desk.studies.why.tally {
+    match panel.studies.why.tally {
         [0, 0, _] => "It did no damage.".to_owned(),
         [broke, wore, spared] => {
             format!("It broke {}, wore {wore} and spared {spared}.", counted(broke, "bond"))
@@ -39,14 +39,14 @@ pub(super) fn tally_text(desk: &Desk<'_>) -> String {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let why = &desk.studies.why;
-    let (Some(run), Some(subject)) = (&desk.preview.shown, why.subject()) else {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let why = &panel.studies.why;
+    let (Some(run), Some(subject)) = (&panel.preview.shown, why.subject()) else {
         ui.weak("Select a hit, or click a chunk in the 3D view, to read what reached its bonds. In the bond graph overlay, a click picks one bond.");
         return;
     };
     ui.spacing_mut().item_spacing.y = 0.0;
-    let (title, detail) = summary(desk, run, subject);
+    let (title, detail) = summary(panel, run, subject);
     cells(ui, [0.0], |ui, _| {
         ui.label(widgets::title_text(ui, &title));
         ui.label(RichText::new(&detail).small().weak());
@@ -64,13 +64,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, why.entries.len(), |ui, rows| {
         for (index, (tick, entry)) in rows.clone().zip(&why.entries[rows]) {
-            ui.push_id(index, |ui| row(ui, desk, run, *tick, entry));
+            ui.push_id(index, |ui| row(ui, panel, run, *tick, entry));
         }
     });
 }
 
-fn summary(desk: &Desk<'_>, run: &Run, subject: Subject) -> (String, String) {
-    let (asset, frame) = (&run.stage.asset, run.frame(desk.view.playback.tick()));
+fn summary(panel: &PanelContext<'_>, run: &Run, subject: Subject) -> (String, String) {
+    let (asset, frame) = (&run.stage.asset, run.frame(panel.view.playback.tick()));
     let [load, _] = run.setup.rules.load_legend();
     let load_of = |bond: BondId| {
         format!(
@@ -81,12 +81,12 @@ fn summary(desk: &Desk<'_>, run: &Run, subject: Subject) -> (String, String) {
     };
     match subject {
         Subject::Hit(force) => {
-            let title = desk
+            let title = panel
                 .scenario()
                 .forces
                 .get(force.index())
                 .map(|it| format!("{} at {} s", it.title(), it.time));
-            (title.unwrap_or_default(), tally_text(desk))
+            (title.unwrap_or_default(), tally_text(panel))
         }
         Subject::Bond(id) => {
             let far = asset
@@ -95,7 +95,7 @@ fn summary(desk: &Desk<'_>, run: &Run, subject: Subject) -> (String, String) {
                 .map_or("the world".to_owned(), |it| format!("chunk {}", it.index()));
             // A run outlasts a change of name, so its own setup may hold an old one.
             let swatch =
-                desk.preview.swatches.get(run.setup.part_of(asset, asset.bond(id)).index());
+                panel.preview.swatches.get(run.setup.part_of(asset, asset.bond(id)).index());
             let (near, material) = (asset.bond(id).chunk.index(), swatch.map_or("", |it| &it.name));
             (
                 format!("Bond {}", id.index()),
@@ -119,27 +119,28 @@ fn summary(desk: &Desk<'_>, run: &Run, subject: Subject) -> (String, String) {
     }
 }
 
-fn row(ui: &mut Ui, desk: &mut Desk<'_>, run: &Run, tick: Tick, entry: &Entry) {
+fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, tick: Tick, entry: &LedgerEntry) {
     let palette = palette(ui);
     let link = |ui: &mut Ui, text: String, help: &str| {
         ui.add(Button::new(RichText::new(text).color(palette.accent)).frame(false))
             .on_hover_text(help)
             .clicked()
     };
-    let is_to_come = tick > desk.view.playback.tick();
+    let is_to_come = tick > panel.view.playback.tick();
     cells(ui, WIDTHS, |ui, column| {
         ui.multiply_opacity(if is_to_come { 0.65 } else { 1.0 });
         match column {
             0 if link(ui, format!("{:.2} s", tick.seconds()), "Go to this moment") => {
-                desk.send(ViewCommand::Seek(tick))
+                panel.send(ViewCommand::Seek(tick))
             }
             1 => {
                 widgets::swatch(ui, source_color(entry.cause.source));
-                let force = entry.cause.force.and_then(|it| desk.scenario().forces.get(it.index()));
+                let force =
+                    entry.cause.force.and_then(|it| panel.scenario().forces.get(it.index()));
                 ui.label(force.map_or(entry.cause.source.label(), |it| it.title()));
             }
             2 if link(ui, entry.bond.index().to_string(), "Read this bond's own history") => {
-                desk.view.inspect(Some((Subject::Bond(entry.bond), &run.stage.asset)))
+                panel.view.inspect(Some((Subject::Bond(entry.bond), &run.stage.asset)))
             }
             3 => {
                 let is_second_hand = entry.cause.force.is_some() && !entry.cause.is_first_hand();

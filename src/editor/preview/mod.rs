@@ -11,7 +11,7 @@ use crate::{
     project::{Configuration, MaterialRef, Scenario},
     sections::SeverityBands,
     sim::{Effect, Frame, Setup, Tick, Totals},
-    study::{self, Case, Evidence, Impact, Outcome, impacts_in},
+    study::{self, Case, Evidence, Outcome, VehicleImpact, impacts_in},
 };
 
 /// The frames of a run, as far as it has come. There is always at least one.
@@ -21,7 +21,7 @@ pub(super) struct Run {
     /// Tells it from the other runs.
     pub number: u64,
     /// Of a vehicle.
-    pub impacts: Vec<Impact>,
+    pub impacts: Vec<VehicleImpact>,
     frames: Vec<Arc<Frame>>,
     /// The totals of each frame.
     pub history: Vec<Totals>,

@@ -1,7 +1,7 @@
 use crate::{
     asset::BondId,
     editor::preview::Run,
-    sim::{Arithmetic, Entry, Tick},
+    sim::{Arithmetic, LedgerEntry, Tick},
     study::Subject,
 };
 
@@ -11,7 +11,7 @@ pub(in crate::editor) struct Why {
     /// The run, the subject, and the first tick that has not been looked through.
     gathered: Option<(u64, Subject, u32)>,
     /// In order of time; for a hit, the hardest first.
-    pub entries: Vec<(Tick, Entry)>,
+    pub entries: Vec<(Tick, LedgerEntry)>,
     /// How many bonds it broke, wore, and left as they were.
     pub tally: [usize; 3],
 }
@@ -64,7 +64,7 @@ impl Why {
     }
 }
 
-fn hardness(entry: &Entry) -> f64 {
+fn hardness(entry: &LedgerEntry) -> f64 {
     match entry.arithmetic {
         Arithmetic::Hit { falloff, .. }
         | Arithmetic::GatedHit { falloff, .. }

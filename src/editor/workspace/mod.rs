@@ -10,7 +10,7 @@ mod saving;
 
 use std::{collections::HashSet, mem::swap, path::PathBuf, sync::Arc};
 
-use self::history::{History, Snapshot};
+use self::history::{History, UndoState};
 pub(super) use self::{
     document::Document,
     draft::{Documents, Draft},
@@ -62,7 +62,7 @@ impl Workspace {
     ) {
         self.pin_materials();
         if let Some(before) = edited(&mut self.library, edit) {
-            self.history.record(Snapshot::Library(before), gesture);
+            self.history.record(UndoState::Library(before), gesture);
             self.problems = self.library.content.problems();
         }
     }
@@ -88,7 +88,7 @@ impl Workspace {
         edit: impl FnOnce(&mut Scenario),
     ) {
         if let Some(before) = edited(&mut self.scenario, edit) {
-            self.history.record(Snapshot::Scenario(before), gesture);
+            self.history.record(UndoState::Scenario(before), gesture);
         }
     }
 
@@ -98,7 +98,7 @@ impl Workspace {
         edit: impl FnOnce(&mut Configuration),
     ) {
         if let Some(before) = edited(&mut self.configuration, edit) {
-            self.history.record(Snapshot::Configuration(before), gesture);
+            self.history.record(UndoState::Configuration(before), gesture);
         }
     }
 
@@ -137,14 +137,14 @@ impl Workspace {
         }
     }
 
-    fn swap_in(&mut self, mut step: Snapshot) -> Snapshot {
+    fn swap_in(&mut self, mut step: UndoState) -> UndoState {
         match &mut step {
-            Snapshot::Library(library) => swap(library, &mut self.library.content),
-            Snapshot::Scenario(scenario) => swap(scenario, &mut self.scenario.content),
-            Snapshot::Configuration(configuration) => {
+            UndoState::Library(library) => swap(library, &mut self.library.content),
+            UndoState::Scenario(scenario) => swap(scenario, &mut self.scenario.content),
+            UndoState::Configuration(configuration) => {
                 swap(configuration, &mut self.configuration.content)
             }
-            Snapshot::LibraryChoice(configuration, library) => {
+            UndoState::LibraryChoice(configuration, library) => {
                 swap(configuration, &mut self.configuration.content);
                 swap(library, &mut self.library);
             }

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, History, OpenedSnapshot, Snapshot, Workspace};
+use super::{Document, History, OpenedSnapshot, UndoState, Workspace};
 use crate::{
     formats::{
         self, CONFIGURATION_FILE, Content, FileError, O3DE_CONFIGURATION_FILE, Opened,
@@ -255,7 +255,7 @@ impl Workspace {
             Incoming::Library(library) => {
                 (self.library, self.library_error) = (library, None);
                 self.history.forget(|step| {
-                    matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..))
+                    matches!(step, UndoState::Library(_) | UndoState::LibraryChoice(..))
                 });
             }
             Incoming::ProjectLibrary(library) => {
@@ -265,9 +265,9 @@ impl Workspace {
                 let configuration =
                     replace(&mut self.configuration.content, Arc::new(configuration));
                 let step = match Arc::ptr_eq(&library.content, &self.library.content) {
-                    true => Snapshot::Configuration(configuration),
+                    true => UndoState::Configuration(configuration),
                     false => {
-                        Snapshot::LibraryChoice(configuration, replace(&mut self.library, library))
+                        UndoState::LibraryChoice(configuration, replace(&mut self.library, library))
                     }
                 };
                 self.history.record(step, None);
@@ -276,7 +276,7 @@ impl Workspace {
             Incoming::Snapshot(snapshot) => self.snapshot = Some(*snapshot),
             Incoming::Scenario(scenario) => {
                 (self.scenario, self.snapshot) = (scenario, None);
-                self.history.forget(|step| matches!(step, Snapshot::Scenario(_)));
+                self.history.forget(|step| matches!(step, UndoState::Scenario(_)));
             }
         }
         self.refresh();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Document, Snapshot, Workspace};
+use super::{Document, UndoState, Workspace};
 use crate::formats::{FileError, Savable, fingerprint, open_as};
 
 #[derive(Default)]
@@ -73,15 +73,16 @@ impl Workspace {
         let is_merged = self.library.merge_from_disk();
         outcome.names.extend(is_merged.then(|| self.library.name.clone()));
         if self.library.reload(given_up, &mut outcome) || is_merged {
-            self.history
-                .forget(|step| matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..)));
+            self.history.forget(|step| {
+                matches!(step, UndoState::Library(_) | UndoState::LibraryChoice(..))
+            });
         }
         if self.scenario.reload(given_up, &mut outcome) {
-            self.history.forget(|step| matches!(step, Snapshot::Scenario(_)));
+            self.history.forget(|step| matches!(step, UndoState::Scenario(_)));
         }
         if self.configuration.reload(given_up, &mut outcome) {
             self.history.forget(|step| {
-                matches!(step, Snapshot::Configuration(_) | Snapshot::LibraryChoice(..))
+                matches!(step, UndoState::Configuration(_) | UndoState::LibraryChoice(..))
             });
             self.refresh();
             let named = open_as(&self.folder().resolve(&self.configuration.content.library));

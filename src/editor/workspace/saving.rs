@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, Snapshot, Workspace};
+use super::{Document, UndoState, Workspace};
 use crate::{
     formats::{
         FileError, Guard, Opened, ProjectFolder, Samples, Savable, is_same_file, make_folder,
@@ -65,8 +65,9 @@ impl Workspace {
         ];
         if self.library.merge_from_disk() {
             // Undoing an earlier step would take the other changes back out.
-            self.history
-                .forget(|step| matches!(step, Snapshot::Library(_) | Snapshot::LibraryChoice(..)));
+            self.history.forget(|step| {
+                matches!(step, UndoState::Library(_) | UndoState::LibraryChoice(..))
+            });
             self.refresh();
         }
         let mut conflicts: Vec<PathBuf> = [
@@ -223,7 +224,7 @@ impl Workspace {
         }
         Arc::make_mut(&mut self.configuration.content).library = folder.store(&library);
         // Earlier steps hold paths that were not relative to this folder.
-        self.history.forget(|step| !matches!(step, Snapshot::Library(_) | Snapshot::Scenario(_)));
+        self.history.forget(|step| !matches!(step, UndoState::Library(_) | UndoState::Scenario(_)));
         self.configuration.save_as(&folder.configuration_path())
     }
 

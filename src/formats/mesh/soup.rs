@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 
 use super::Conventions;
 use crate::{
-    asset::{Bounds, Mesh, MeshPart, PartId, Role, Triangle, settle_roles},
+    asset::{Bounds, Mesh, MeshPart, MeshTriangle, PartId, Role, settle_roles},
     formats::{FileError, text::Text},
 };
 
@@ -19,7 +19,7 @@ pub(super) struct Soup<'a> {
     pub remarks: Vec<String>,
     parts: Vec<MeshPart>,
     ids: HashMap<(String, Role, String), PartId>,
-    triangles: Vec<Triangle>,
+    triangles: Vec<MeshTriangle>,
 }
 
 /// A part for an object called `name` in `text`.
@@ -75,7 +75,7 @@ impl<'a> Soup<'a> {
                 return Err(self.error(format!("A coordinate of {name:?} is not a finite number")));
             }
             self.expect(1)?;
-            self.triangles.push(Triangle::new(corners, id));
+            self.triangles.push(MeshTriangle::new(corners, id));
         }
         if self.triangles.len() > before && self.ids.insert(key, id).is_none() {
             self.parts.push(MeshPart { name, role: part.role, plain_name });

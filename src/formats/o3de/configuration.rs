@@ -25,14 +25,14 @@ const ITERATIONS: (&str, Class) =
 
 /// The engine finds a library by its GUID. The path is only a hint.
 #[derive(Default)]
-struct Reference {
+struct LibraryReference {
     guid: Uuid,
     /// Which of a source file's products it is. A library is its file's first, which is 0.
     is_first_product: bool,
     hint: String,
 }
 
-impl Reference {
+impl LibraryReference {
     fn in_stream(stream: &Element) -> Option<Self> {
         let text = stream.children.first()?.child(LIBRARY)?.value()?;
         let braced = |key: &str| Some(text.split_once(key)?.1.split_once('}')?.0);
@@ -89,14 +89,15 @@ pub(in crate::formats) fn guid_of(path: &str) -> Uuid {
 pub(super) fn read(stream: &Element, crlf: bool, doubts: &mut Doubts) -> Configuration {
     let root = &stream.children[0];
     doubt_strangers(root, &[LIBRARY, ITERATIONS], doubts);
-    let reference = Reference::in_stream(stream);
+    let reference = LibraryReference::in_stream(stream);
     if let (Some(element), None) = (root.child(LIBRARY), &reference) {
         doubts.push((
             element.line,
             "The library's reference cannot be read, so the engine loads none".to_owned(),
         ));
     }
-    if let (Some(element), Some(Reference { guid, hint, .. })) = (root.child(LIBRARY), &reference)
+    if let (Some(element), Some(LibraryReference { guid, hint, .. })) =
+        (root.child(LIBRARY), &reference)
         && guid.is_nil()
         && !hint.is_empty()
     {
@@ -160,11 +161,11 @@ fn stream_of(configuration: &Configuration, root: Option<&Path>) -> Element {
         .clone()
         .unwrap_or_else(|| Element::stream(Class(CONFIGURATION.0, version, CONFIGURATION.2)));
 
-    let wanted = Reference::to(&configuration.library, root);
-    let present = former.as_ref().map(|it| Reference::in_stream(it).unwrap_or_default());
+    let wanted = LibraryReference::to(&configuration.library, root);
+    let present = former.as_ref().map(|it| LibraryReference::in_stream(it).unwrap_or_default());
     // A reference to a file that is not here may be right where the project is whole.
     let is_here = root.is_some_and(|root| root.join(&configuration.library).is_file());
-    let is_right = |it: Reference| {
+    let is_right = |it: LibraryReference| {
         let is_untouched = !it.guid.is_nil() && it.hint == configuration.library && !is_here;
         is_untouched || it.guid == wanted.guid && (it.is_first_product || !is_here)
     };
@@ -194,10 +195,10 @@ pub(in crate::formats) fn find_library(
     configuration: &mut Configuration,
     project: &ProjectFolder,
 ) -> Option<Flaw> {
-    let Reference { guid, is_first_product, .. } =
-        Reference::in_stream(&stream_of(configuration, None))
+    let LibraryReference { guid, is_first_product, .. } =
+        LibraryReference::in_stream(&stream_of(configuration, None))
             .filter(|it| !it.guid.is_nil() && !has_single_materials(configuration))?;
-    let is_it = |stored: &String| Reference::to(stored, Some(project.root())).guid == guid;
+    let is_it = |stored: &String| LibraryReference::to(stored, Some(project.root())).guid == guid;
     if !(is_it(&configuration.library) && project.resolve(&configuration.library).is_file()) {
         let stored: Vec<String> =
             folder::files_in(project.root()).files.iter().map(|path| project.store(path)).collect();

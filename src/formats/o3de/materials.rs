@@ -14,7 +14,7 @@ use crate::{
     material::{Form, Library, Material, MaterialId, Origin, Property},
 };
 
-type Field = (&'static str, Class);
+type EngineField = (&'static str, Class);
 
 pub(super) const LIBRARY: Class =
     Class("BlastMaterialLibraryAsset", 1, "{55F38C86-0767-4E7F-830A-A4BF624BE4DA}");
@@ -24,12 +24,13 @@ const ENTRY: Class =
     Class("BlastMaterialFromAssetConfiguration", 1, "{E380E174-BCA3-4BBB-AA39-8FAD39005B12}");
 const ID: Class = Class("BlastMaterialId", 1, "{BDB30505-C93E-4A83-BDD7-41027802DE0A}");
 const FLOAT: Class = Class("float", 0, "{EA2C3E90-AFBE-44D4-A90D-FAAF79BAF93D}");
-const LIST: Field =
+const LIST: EngineField =
     ("Properties", Class("AZStd::vector", 0, "{918D446F-117B-5C7E-B5EE-9BAFAF9625BF}"));
-const BASE: Field = ("BaseClass1", Class("AssetData", 1, "{AF3F7D32-1536-422A-89F3-A11E1F5B5A9C}"));
-const NAME: Field =
+const BASE: EngineField =
+    ("BaseClass1", Class("AssetData", 1, "{AF3F7D32-1536-422A-89F3-A11E1F5B5A9C}"));
+const NAME: EngineField =
     ("MaterialName", Class("AZStd::string", 0, "{03AAAB3F-5C47-5A66-9EBC-D5FA4DB353C9}"));
-const UUID: Field =
+const UUID: EngineField =
     ("BlastMaterialId", Class("AZ::Uuid", 0, "{E152C105-A133-4D03-BBF8-3D4B2FBA3E2A}"));
 
 /// What every item of a list is called.
@@ -41,8 +42,8 @@ const LONGEST_NAME: usize = 64;
 /// Where a material's parts are, under the element that stands for it.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    values: Field,
-    id: Field,
+    values: EngineField,
+    id: EngineField,
     has_name: bool,
 }
 
@@ -63,7 +64,7 @@ const ALONE: Layout = Layout {
     has_name: false,
 };
 
-fn field_of(property: Property) -> Field {
+fn field_of(property: Property) -> EngineField {
     let name = match property {
         Property::Health => "Health",
         Property::ForceDivider => "ForceDivider",
@@ -75,7 +76,7 @@ fn field_of(property: Property) -> Field {
     (name, FLOAT)
 }
 
-fn known_values() -> Vec<Field> {
+fn known_values() -> Vec<EngineField> {
     Property::ALL.iter().map(|&it| field_of(it)).chain([NAME]).collect()
 }
 
@@ -192,7 +193,7 @@ fn single_of(material: &Material) -> Element {
 
 /// Takes the fields that are not known from a material's element of one kind to one of the other.
 fn carry_over(former: Option<&Element>, from: Layout, holder: &mut Element, to: Layout) {
-    let strangers = |parent: Option<&Element>, known: &[Field]| -> Vec<Element> {
+    let strangers = |parent: Option<&Element>, known: &[EngineField]| -> Vec<Element> {
         let children = parent.into_iter().flat_map(|it| &it.children);
         children
             .filter(|it| !known.iter().any(|(name, _)| it.field().eq_ignore_ascii_case(name)))

@@ -9,7 +9,7 @@ use crate::{
         opened::{MOST_MATERIALS, too_many_materials},
         text::{Text, refuse_conflict},
     },
-    material::{Field, Property, Row},
+    material::{Field, MergeRow, Property},
 };
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
@@ -18,7 +18,7 @@ const LONGEST_PREAMBLE: usize = 50;
 const MOST_CELLS: usize = 5_000_000;
 
 #[derive(Default)]
-struct Record {
+struct TableRow {
     line: usize,
     cells: Vec<String>,
     /// Whether a cell has run on into the rows below.
@@ -26,7 +26,7 @@ struct Record {
 }
 
 pub(crate) struct Table {
-    pub rows: Vec<Row>,
+    pub rows: Vec<MergeRow>,
     /// Says which columns were not read, and whether the encoding is a guess.
     pub remark: Option<String>,
 }
@@ -79,8 +79,10 @@ pub(crate) fn rows_in(
 }
 
 /// Stops at the first record that is past a limit.
-fn within_limits(records: impl Iterator<Item = Record>) -> Result<Vec<Record>, (usize, String)> {
-    let checked = |(index, record): (usize, Record)| {
+fn within_limits(
+    records: impl Iterator<Item = TableRow>,
+) -> Result<Vec<TableRow>, (usize, String)> {
+    let checked = |(index, record): (usize, TableRow)| {
         if index < MOST_MATERIALS { Ok(record) } else { Err((record.line, too_many_materials())) }
     };
     records.enumerate().map(checked).collect()
@@ -100,7 +102,7 @@ pub(in crate::formats) fn has_materials(path: &Path) -> bool {
 /// Its place among the records, and the delimiter.
 fn find_header(text: &str) -> Option<(usize, u8)> {
     let header_with = |delimiter: u8| {
-        let known = |record: &Record| {
+        let known = |record: &TableRow| {
             let count =
                 |is_one: &dyn Fn(&str) -> bool| record.cells.iter().filter(|it| is_one(it)).count();
             let exact = count(&|title| field_called(title).is_some());
@@ -120,7 +122,7 @@ fn find_header(text: &str) -> Option<(usize, u8)> {
     best.map(|((_, std::cmp::Reverse(place)), delimiter)| (place, delimiter))
 }
 
-fn pasted(records: Vec<Record>, fields: &[Field]) -> Result<Vec<Row>, (usize, String)> {
+fn pasted(records: Vec<TableRow>, fields: &[Field]) -> Result<Vec<MergeRow>, (usize, String)> {
     let first = records.first().ok_or((1, "There are no rows in it".to_owned()))?;
     let has_id = first.cells[0].parse::<crate::material::MaterialId>().is_ok();
     let fields = has_id.then_some(Field::Id).into_iter().chain(fields.iter().copied());
@@ -135,7 +137,7 @@ fn pasted(records: Vec<Record>, fields: &[Field]) -> Result<Vec<Row>, (usize, St
 }
 
 /// The rows that are not blank, with their cells trimmed.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = TableRow> {
     let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -151,7 +153,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Record> {
             (line + passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count(), start);
         // At most, every letter of it was a doubled quote.
         let end = text.floor_char_boundary(start + 2 * record.as_slice().len() + 3 * record.len());
-        Record {
+        TableRow {
             line,
             cells: record.iter().map(|cell| unquoted(cell).to_owned()).collect(),
             has_open_quote: record.iter().any(|cell| is_left_open(cell, &text[start..end])),
@@ -220,7 +222,7 @@ fn column_letter(index: usize) -> String {
     }
 }
 
-fn columns_of(header: &Record) -> Result<Vec<Option<Field>>, (usize, String)> {
+fn columns_of(header: &TableRow) -> Result<Vec<Option<Field>>, (usize, String)> {
     let columns: Vec<Option<Field>> = header.cells.iter().map(|it| field_called(it)).collect();
     for (index, (title, column)) in header.cells.iter().zip(&columns).enumerate() {
         let is_meant = |&field: &Field| !columns.contains(&Some(field)) && is_like(title, field);
@@ -243,17 +245,17 @@ fn columns_of(header: &Record) -> Result<Vec<Option<Field>>, (usize, String)> {
 }
 
 fn rows_of(
-    records: &[Record],
+    records: &[TableRow],
     columns: &[Option<Field>],
     delimiter: u8,
-) -> Result<Vec<Row>, (usize, String)> {
+) -> Result<Vec<MergeRow>, (usize, String)> {
     if let Some(record) = records.iter().find(|it| it.has_open_quote) {
         return Err((
             record.line,
             "A quote is not closed, so its cell takes in the rows below".to_owned(),
         ));
     }
-    let numeric = |record: &'_ Record| -> Vec<Readings> {
+    let numeric = |record: &'_ TableRow| -> Vec<Readings> {
         let cells = record
             .cells
             .iter()
@@ -265,7 +267,7 @@ fn rows_of(
     let mark = evidence.next().filter(|&first| evidence.all(|other| other == first));
     let needed = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
 
-    let row_of = |Record { line, cells, .. }: &Record| {
+    let row_of = |TableRow { line, cells, .. }: &TableRow| {
         let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         if cells.len() < needed || used > columns.len() {
             let hint = if used > columns.len() && delimiter == b',' {
@@ -284,7 +286,7 @@ fn rows_of(
                 ),
             ));
         }
-        let mut row = Row { line: *line, ..Row::default() };
+        let mut row = MergeRow { line: *line, ..MergeRow::default() };
         for (index, (cell, &field)) in
             cells.iter().zip(columns).enumerate().filter(|(_, (cell, _))| !cell.is_empty())
         {
@@ -320,7 +322,7 @@ fn rows_of(
         let is_named = row.id.is_some() || row.name.is_some();
         is_named.then_some(row).ok_or((*line, "This row has neither a name nor an id".to_owned()))
     };
-    let has_content = |record: &&Record| {
+    let has_content = |record: &&TableRow| {
         record
             .cells
             .iter()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use three_d::{Context, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport};
 
 use super::Picture;
-use crate::render::{Meshes, mesh::Triangles, table::Table};
+use crate::render::{Meshes, mesh::Triangles, table::DataTexture};
 
 pub(super) struct TriangleBuffers {
     positions: VertexBuffer<Vec3>,
@@ -38,8 +38,8 @@ pub(super) struct AssetBuffers {
     line_starts: VertexBuffer<Vec4>,
     line_ends: VertexBuffer<Vec4>,
     line_corners: VertexBuffer<Vec4>,
-    chunks: Table,
-    bonds: Table,
+    chunks: DataTexture,
+    bonds: DataTexture,
 }
 
 impl AssetBuffers {
@@ -50,8 +50,8 @@ impl AssetBuffers {
             line_starts: VertexBuffer::new_with_data(context, &meshes.bonds.starts),
             line_ends: VertexBuffer::new_with_data(context, &meshes.bonds.ends),
             line_corners: VertexBuffer::new_with_data(context, &meshes.bonds.corners),
-            chunks: Table::new(context, 3 * asset.chunk_ids().len()),
-            bonds: Table::new(context, asset.bonds().len()),
+            chunks: DataTexture::new(context, 3 * asset.chunk_ids().len()),
+            bonds: DataTexture::new(context, asset.bonds().len()),
         }
     }
 

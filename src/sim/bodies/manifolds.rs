@@ -116,7 +116,7 @@ struct Touch {
 fn with_ground(hull: &ConvexPolyhedron, origin: Vec3, up: Vec3) -> Touch {
     // Of a thin hull the upper corners are within reach too, but would crowd out the lower ones.
     let mut corners: Vec<Vec3> =
-        facing(hull, -up).iter().flat_map(Polygon::edges).map(|[corner, _]| corner).collect();
+        facing(hull, -up).iter().flat_map(HullFace::edges).map(|[corner, _]| corner).collect();
     let lowest = hull.local_support_point(-up);
     corners.extend((!corners.contains(&lowest)).then_some(lowest));
     let points = corners.into_iter().map(|corner| (corner, (corner - origin).dot(up)));
@@ -124,7 +124,7 @@ fn with_ground(hull: &ConvexPolyhedron, origin: Vec3, up: Vec3) -> Touch {
 }
 
 fn with_ball(hull: &ConvexPolyhedron, center: Vec3, radius: f32) -> Touch {
-    let height = |face: &Polygon<'_>| (center - face.corner(0)).dot(face.normal);
+    let height = |face: &HullFace<'_>| (center - face.corner(0)).dot(face.normal);
     let Some(highest) = faces_of(hull).max_by(|a, b| height(a).total_cmp(&height(b))) else {
         return Touch::default();
     };
@@ -197,14 +197,14 @@ impl SupportMap for Magnified<'_> {
 }
 
 /// A face of a hull. Its corners go anticlockwise, seen from outside.
-struct Polygon<'a> {
+struct HullFace<'a> {
     normal: Vec3,
     corners: &'a [u32],
     points: &'a [Vec3],
 }
 
-fn faces_of(hull: &ConvexPolyhedron) -> impl Iterator<Item = Polygon<'_>> {
-    hull.faces().iter().map(|face| Polygon {
+fn faces_of(hull: &ConvexPolyhedron) -> impl Iterator<Item = HullFace<'_>> {
+    hull.faces().iter().map(|face| HullFace {
         normal: face.normal,
         corners: &hull.vertices_adj_to_face()[face.first_vertex_or_edge as usize..]
             [..face.num_vertices_or_edges as usize],
@@ -212,13 +212,13 @@ fn faces_of(hull: &ConvexPolyhedron) -> impl Iterator<Item = Polygon<'_>> {
     })
 }
 
-fn facing(hull: &ConvexPolyhedron, direction: Vec3) -> Option<Polygon<'_>> {
+fn facing(hull: &ConvexPolyhedron, direction: Vec3) -> Option<HullFace<'_>> {
     faces_of(hull)
         .max_by(|a, b| a.normal.dot(direction).total_cmp(&b.normal.dot(direction)))
         .filter(|face| face.normal.dot(direction) > EDGE_ON)
 }
 
-impl Polygon<'_> {
+impl HullFace<'_> {
     fn corner(&self, index: usize) -> Vec3 {
         self.points[self.corners[index % self.corners.len()] as usize]
     }

@@ -4,7 +4,7 @@ use super::*;
 use crate::{
     formats::Samples,
     project::{Configuration, Projectile, Scenario, Wind},
-    sim::{Effect, Entry, Frame},
+    sim::{Effect, Frame, LedgerEntry},
 };
 
 fn position_of(simulation: &Simulation, cube: usize) -> DVec3 {
@@ -195,6 +195,6 @@ fn a_recording_counts_only_the_lists_that_a_tick_changed() {
         simulation.frame().bytes_beyond(&before) - size_of::<Frame>()
     };
     // The hit gives three entries and three healths, and changes its own sum.
-    let of_the_hit = 3 * size_of::<Entry>() + 3 * size_of::<f32>() + size_of::<Effect>();
+    let of_the_hit = 3 * size_of::<LedgerEntry>() + 3 * size_of::<f32>() + size_of::<Effect>();
     assert_eq!([(); 3].map(|()| bytes_of_a_tick()), [0, of_the_hit, 0]);
 }

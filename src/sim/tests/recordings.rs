@@ -9,7 +9,7 @@ use crate::{
     project::{Capsule, ForceId, Shear},
     sim::rules::o3de::{
         calls,
-        solver::{Node, Solver, spin_load},
+        solver::{EngineSolver, SolverNode, spin_load},
     },
 };
 
@@ -87,7 +87,7 @@ fn the_solver_matches_every_recording() {
     for case in cases {
         let (name, settings, ticks) = (&case["name"], &case["settings"], list(&case["ticks"]));
         let node = |it: &Value| {
-            Node::new(
+            SolverNode::new(
                 vector(&it["position"]),
                 number(&it["mass"]),
                 number(&it["volume"]),
@@ -98,7 +98,7 @@ fn the_solver_matches_every_recording() {
             .iter()
             .enumerate()
             .map(|(index, it)| (BondId::at(index), ends(it)));
-        let mut solver = Solver::new(list(&case["nodes"]).iter().map(node).collect(), bonds);
+        let mut solver = EngineSolver::new(list(&case["nodes"]).iter().map(node).collect(), bonds);
         let mut material = material(1.0, 0.0, 1.0);
         [material.force_divider, material.stress_linear_factor, material.stress_angular_factor] =
             ["hardness", "linear_factor", "angular_factor"]

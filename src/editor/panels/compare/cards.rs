@@ -8,7 +8,7 @@ use egui::{
 
 use crate::{
     editor::{
-        panels::Desk,
+        panels::PanelContext,
         studies::{Entry, StudyCommand, THUMBNAIL},
         theme::{self, GAP, palette},
         widgets,
@@ -20,14 +20,14 @@ use crate::{
 const NARROWEST: f32 = 200.0;
 const CAPTION_HEIGHT: f32 = 56.0;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_current: bool) {
-    let entries = &desk.studies.batch.entries;
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, is_current: bool) {
+    let entries = &panel.studies.batch.entries;
     ui.spacing_mut().item_spacing = vec2(2.0 * GAP, 2.0 * GAP);
     let columns =
         ((ui.available_width() / (NARROWEST + 2.0 * GAP)) as usize).clamp(1, entries.len().max(2));
     let width = (ui.available_width() - 2.0 * GAP * columns as f32) / columns as f32;
     let size = vec2(width, width * THUMBNAIL[1] as f32 / THUMBNAIL[0] as f32 + CAPTION_HEIGHT);
-    ScrollArea::vertical().id_salt(desk.studies.batch.number).auto_shrink(false).show_rows(
+    ScrollArea::vertical().id_salt(panel.studies.batch.number).auto_shrink(false).show_rows(
         ui,
         size.y,
         entries.len().div_ceil(columns),
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_current: bool) {
                     for (index, entry) in
                         entries.iter().enumerate().skip(row * columns).take(columns)
                     {
-                        card(ui, desk, index, entry, size, is_current);
+                        card(ui, panel, index, entry, size, is_current);
                     }
                 });
             }
@@ -47,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_current: bool) {
 
 fn card(
     ui: &mut Ui,
-    desk: &mut Desk<'_>,
+    panel: &mut PanelContext<'_>,
     index: usize,
     entry: &Entry,
     size: egui::Vec2,
@@ -55,7 +55,7 @@ fn card(
 ) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let (palette, selected, tolerance) =
-        (palette(ui), desk.view.entry == index, desk.view.batch.tolerance);
+        (palette(ui), panel.view.entry == index, panel.view.batch.tolerance);
     response.widget_info(|| {
         WidgetInfo::selected(Role::ListBoxOption, true, selected, format!("Run {}", entry.name))
     });
@@ -106,10 +106,10 @@ fn card(
         );
     }
     if response.clicked() {
-        desk.view.entry = index;
+        panel.view.entry = index;
     }
     if response.double_clicked() {
-        desk.send(StudyCommand::OpenEntry(index));
+        panel.send(StudyCommand::OpenEntry(index));
     }
 }
 

@@ -5,7 +5,7 @@ use egui_plot::Line;
 
 use crate::{
     editor::{
-        panels::Desk,
+        panels::PanelContext,
         studies::{Entry, StudyCommand},
         theme::{self, GAP, palette},
         widgets::{self, brief, cells, color_scale_of, compact, plot, split_row},
@@ -17,35 +17,35 @@ use crate::{
 
 const MOST_POINTS: usize = 300;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, is_current: bool) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, is_current: bool) {
     ui.take_available_space();
-    let entry = &desk.studies.batch.entries[desk.view.entry];
+    let entry = &panel.studies.batch.entries[panel.view.entry];
     ui.spacing_mut().item_spacing.x = 4.0 * GAP;
     ui.columns_const(|[left, right]| {
         left.spacing_mut().item_spacing.x = 1.5 * GAP;
         right.spacing_mut().item_spacing.x = 1.5 * GAP;
         let changed = entry.comparison.as_ref().filter(|it| !it.differences.is_empty());
         match changed.and_then(|it| {
-            it.sections.iter().find(|(channel, _)| *channel == desk.view.heatmap.channel)
+            it.sections.iter().find(|(channel, _)| *channel == panel.view.heatmap.channel)
         }) {
-            Some((_, changes)) => difference_heatmap(left, desk, changes),
-            None => plot_of_all(left, desk),
+            Some((_, changes)) => difference_heatmap(left, panel, changes),
+            None => plot_of_all(left, panel),
         }
         // Columns justify their text.
-        right.vertical(|ui| findings(ui, desk, entry, is_current));
+        right.vertical(|ui| findings(ui, panel, entry, is_current));
     });
 }
 
-fn plot_of_all(ui: &mut Ui, desk: &Desk<'_>) {
+fn plot_of_all(ui: &mut Ui, panel: &PanelContext<'_>) {
     ui.label(widgets::title_text(ui, "Bonds intact, with the selected run in colour"));
     let palette = palette(ui);
-    let mut runs: Vec<_> = desk
+    let mut runs: Vec<_> = panel
         .studies
         .batch
         .entries
         .iter()
         .enumerate()
-        .filter_map(|(index, it)| Some((index == desk.view.entry, it.outcome.as_ref().ok()?)))
+        .filter_map(|(index, it)| Some((index == panel.view.entry, it.outcome.as_ref().ok()?)))
         .collect();
     runs.sort_by_key(|(is_selected, _)| *is_selected);
     let longest = runs.iter().map(|(_, it)| it.end().time).fold(0.1, f64::max);
@@ -65,10 +65,10 @@ fn plot_of_all(ui: &mut Ui, desk: &Desk<'_>) {
     shown.response.accessible_name("Bonds intact in each run");
 }
 
-fn difference_heatmap(ui: &mut Ui, desk: &mut Desk<'_>, changes: &[f64; Cell::COUNT]) {
+fn difference_heatmap(ui: &mut Ui, panel: &mut PanelContext<'_>, changes: &[f64; Cell::COUNT]) {
     let channels = |ui: &mut Ui| {
         for channel in Channel::ALL {
-            ui.selectable_value(&mut desk.view.heatmap.channel, channel, channel.name());
+            ui.selectable_value(&mut panel.view.heatmap.channel, channel, channel.name());
         }
     };
     split_row(ui, channels, |ui| {
@@ -123,8 +123,8 @@ fn difference_heatmap(ui: &mut Ui, desk: &mut Desk<'_>, changes: &[f64; Cell::CO
     );
 }
 
-fn findings(ui: &mut Ui, desk: &mut Desk<'_>, entry: &Entry, is_current: bool) {
-    let (index, tolerance) = (desk.view.entry, desk.view.batch.tolerance);
+fn findings(ui: &mut Ui, panel: &mut PanelContext<'_>, entry: &Entry, is_current: bool) {
+    let (index, tolerance) = (panel.view.entry, panel.view.batch.tolerance);
     let open = |ui: &mut Ui| {
         if entry.outcome.is_ok()
             && ui
@@ -132,7 +132,7 @@ fn findings(ui: &mut Ui, desk: &mut Desk<'_>, entry: &Entry, is_current: bool) {
                 .on_hover_text("Show its scenario in the preview, under the project's settings")
                 .clicked()
         {
-            desk.send(StudyCommand::OpenEntry(index));
+            panel.send(StudyCommand::OpenEntry(index));
         }
     };
     split_row(ui, open, |ui| {

@@ -6,13 +6,13 @@ mod settings;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use super::Desk;
+use super::PanelContext;
 use crate::editor::widgets;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    settings::show(ui, desk);
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    settings::show(ui, panel);
     ui.separator();
-    let batch = &desk.studies.batch;
+    let batch = &panel.studies.batch;
     if batch.entries.is_empty() {
         ui.weak(if batch.job.is_some() {
             "Running…"
@@ -21,20 +21,20 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
         return;
     }
-    let out_of_date = batch.why_out_of_date(desk.preview.case.as_ref());
+    let out_of_date = batch.why_out_of_date(panel.preview.case.as_ref());
     match out_of_date {
         Some(why) => settings::no_verdict(ui, why),
-        None => settings::baseline(ui, desk),
+        None => settings::baseline(ui, panel),
     }
     let is_current = out_of_date.is_none();
     widgets::fade_unless(ui, is_current);
-    desk.view.entry = desk.view.entry.min(batch.entries.len() - 1);
+    panel.view.entry = panel.view.entry.min(batch.entries.len() - 1);
     let lower = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
     let lower = Panel::bottom("run of the batch")
         .frame(lower)
         .resizable(true)
         .default_size(200.0)
         .size_range(140.0..=420.0);
-    lower.show(ui, |ui| details::show(ui, desk, is_current));
-    CentralPanel::no_frame().show(ui, |ui| cards::show(ui, desk, is_current));
+    lower.show(ui, |ui| details::show(ui, panel, is_current));
+    CentralPanel::no_frame().show(ui, |ui| cards::show(ui, panel, is_current));
 }

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use crate::{
     editor::{
         command::PathPurpose,
-        panels::Desk,
+        panels::PanelContext,
         studies::{BatchSettings, Output, Set, StudyCommand},
         theme::{ROW, palette},
         widgets::{
@@ -20,14 +20,14 @@ use crate::{
     study::Search,
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (mut settings, is_vehicle) =
-        (desk.view.batch.clone(), desk.scenario().family.front.is_some());
+        (panel.view.batch.clone(), panel.scenario().family.front.is_some());
     if settings.set == Set::Crashes && !is_vehicle {
         settings.set = Set::Project;
     }
-    let progress = desk.studies.batch.job.as_ref().map(|job| job.progress.share());
-    let (can_run, mut wanted) = (desk.preview.case.is_some(), None);
+    let progress = panel.studies.batch.job.as_ref().map(|job| job.progress.share());
+    let (can_run, mut wanted) = (panel.preview.case.is_some(), None);
     split_row(
         ui,
         |ui| wanted = widgets::work_button(ui, "Run", can_run, progress),
@@ -43,22 +43,22 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                 form::choice(ui, "What to run", settings.set.label(), Some(settings.set), sets)
             });
             settings.set = picked.inner.unwrap_or(settings.set);
-            options(ui, desk, &mut settings);
+            options(ui, panel, &mut settings);
         },
     );
-    desk.preview.obstacle.iter().for_each(|cause| widgets::problem(ui, cause));
-    desk.view.batch = settings;
+    panel.preview.obstacle.iter().for_each(|cause| widgets::problem(ui, cause));
+    panel.view.batch = settings;
     wanted.into_iter().for_each(|start| {
-        desk.send(if start { StudyCommand::RunBatch } else { StudyCommand::Cancel })
+        panel.send(if start { StudyCommand::RunBatch } else { StudyCommand::Cancel })
     });
 }
 
-fn options(ui: &mut Ui, desk: &Desk<'_>, settings: &mut BatchSettings) {
+fn options(ui: &mut Ui, panel: &PanelContext<'_>, settings: &mut BatchSettings) {
     let (materials, scenario) =
-        (&desk.workspace.library.content.materials, &desk.workspace.scenario.name);
+        (&panel.workspace.library.content.materials, &panel.workspace.scenario.name);
     match settings.set {
         Set::Project => {
-            let name = materials.get(desk.view.material).map_or("", |it| &it.name);
+            let name = materials.get(panel.view.material).map_or("", |it| &it.name);
             ui.checkbox(&mut settings.only_users, format!("Only those with {name}"));
         }
         Set::Materials => {
@@ -146,24 +146,24 @@ pub(super) fn no_verdict(ui: &mut Ui, why: &str) {
 }
 
 /// The tally, the baseline and the exports.
-pub(super) fn baseline(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (batch, tolerance) = (&desk.studies.batch, desk.view.batch.tolerance);
+pub(super) fn baseline(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let (batch, tolerance) = (&panel.studies.batch, panel.view.batch.tolerance);
     let failed = batch.entries.iter().filter(|entry| !entry.passes(tolerance)).count();
     let buttons = |ui: &mut Ui| {
         Popup::menu(&ui.button("Save results")).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             Output::OF_A_BATCH.into_iter().for_each(|it| {
-                desk.menu_item(ui, it.description().0, true, PathPurpose::Output(it))
+                panel.menu_item(ui, it.description().0, true, PathPurpose::Output(it))
             });
         });
         let Some((name, _)) = &batch.baseline else {
             if ui.button("Compare with a baseline…").clicked() {
-                desk.send(PathPurpose::LoadBaseline);
+                panel.send(PathPurpose::LoadBaseline);
             }
             return;
         };
         if small_button(ui, Icon::X, "Close the baseline", true).clicked() {
-            desk.send(StudyCommand::CloseBaseline);
+            panel.send(StudyCommand::CloseBaseline);
         }
         let field = NumberField {
             name: "Tolerance",
@@ -174,7 +174,7 @@ pub(super) fn baseline(ui: &mut Ui, desk: &mut Desk<'_>) {
             width: 56.0,
         };
         field
-            .show(ui, &mut desk.view.batch.tolerance)
+            .show(ui, &mut panel.view.batch.tolerance)
             .on_hover_text("How far a figure may be from the baseline's");
         ui.weak(format!("Against {name}, within"));
     };

@@ -4,7 +4,7 @@ mod results;
 
 use egui::Ui;
 
-use super::Desk;
+use super::PanelContext;
 use crate::{
     editor::{
         command::LibraryCommand,
@@ -29,15 +29,17 @@ const SEEDS: Parameter = Parameter {
     help: "A value must hold for this many fractures of the asset, from the scenario's seed on.",
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (scenario, library, finder) =
-        (desk.scenario(), &desk.workspace.library.content, &desk.studies.finder);
+        (panel.scenario(), &panel.workspace.library.content, &panel.studies.finder);
     let used =
-        desk.preview.case.as_ref().map(|it| it.scenario.materials_in(library)).unwrap_or_default();
-    let material =
-        desk.workspace.material(desk.view.material).filter(|_| used.contains(&desk.view.material));
-    let spans = material.map(|it| desk.view.find.spans(it)).unwrap_or_default();
-    let obstacle = match (&desk.preview.obstacle, material) {
+        panel.preview.case.as_ref().map(|it| it.scenario.materials_in(library)).unwrap_or_default();
+    let material = panel
+        .workspace
+        .material(panel.view.material)
+        .filter(|_| used.contains(&panel.view.material));
+    let spans = material.map(|it| panel.view.find.spans(it)).unwrap_or_default();
+    let obstacle = match (&panel.preview.obstacle, material) {
         (Some(cause), _) => Some(format!("{cause}.")),
         _ if scenario.expectations.is_empty() => Some("Add expectations to the scenario first, with + on the right. They say what to look for.".to_owned()),
         (_, None) => Some("Choose one of the materials that the asset is made of.".to_owned()),
@@ -50,8 +52,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         obstacle.is_none(),
         finder.job.as_ref().map(|it| it.progress.share()),
     ) {
-        Some(true) => desk.send(StudyCommand::Find),
-        Some(false) => desk.send(StudyCommand::Cancel),
+        Some(true) => panel.send(StudyCommand::Find),
+        Some(false) => panel.send(StudyCommand::Cancel),
         None => {}
     };
     let title = format!(
@@ -70,7 +72,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         for axis in 0..2 {
             ui.vertical(|ui| {
                 ui.set_width(width);
-                ui.push_id(axis, |ui| column(ui, desk, axis, &used, spans.get(axis)));
+                ui.push_id(axis, |ui| column(ui, panel, axis, &used, spans.get(axis)));
             });
             ui.add_space(3.0 * GAP);
         }
@@ -85,8 +87,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         );
     }
     match (&finder.result, finder.material_in(library)) {
-        (Some(FindResult::Found(found)), Some(material)) => results::ranges(ui, desk, found, material),
-        (Some(FindResult::Map(map)), Some(material)) => results::map(ui, desk, map, material),
+        (Some(FindResult::Found(found)), Some(material)) => results::ranges(ui, panel, found, material),
+        (Some(FindResult::Map(map)), Some(material)) => results::map(ui, panel, map, material),
         (Some(FindResult::Failed(cause)), _) => widgets::problem(ui, cause),
         (Some(_), None) => drop(ui.weak("The material that was searched is no longer in the library.")),
         _ if finder.job.is_some() => drop(ui.weak("Running the scenario with one value after another…")),
@@ -94,18 +96,24 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
 }
 
-fn column(ui: &mut Ui, desk: &mut Desk<'_>, axis: usize, used: &[usize], span: Option<&Span>) {
-    let (materials, before) = (&desk.workspace.library.content.materials, desk.view.find);
+fn column(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    axis: usize,
+    used: &[usize],
+    span: Option<&Span>,
+) {
+    let (materials, before) = (&panel.workspace.library.content.materials, panel.view.find);
     let mut settings = before;
     if axis == 0 {
         let options =
             || used.iter().map(|&index| (index, materials[index].name.as_str())).collect();
-        let shown = materials.get(desk.view.material).map_or("", |it| &it.name);
+        let shown = materials.get(panel.view.material).map_or("", |it| &it.name);
         let help = "The material whose value is searched. The others stay as they are.";
         let picked = form::row(ui, "Material", help, |ui| {
-            form::choice(ui, "Material to search", shown, Some(desk.view.material), options)
+            form::choice(ui, "Material to search", shown, Some(panel.view.material), options)
         });
-        picked.into_iter().for_each(|index| desk.send(LibraryCommand::Select(index)));
+        picked.into_iter().for_each(|index| panel.send(LibraryCommand::Select(index)));
         form::pick(
             ui,
             ["Property", "The value that is searched."],
@@ -114,7 +122,7 @@ fn column(ui: &mut Ui, desk: &mut Desk<'_>, axis: usize, used: &[usize], span: O
             Property::label,
         );
     } else {
-        ui.add_enabled_ui(!desk.scenario().family.asset.is_authored(), |ui| {
+        ui.add_enabled_ui(!panel.scenario().family.asset.is_authored(), |ui| {
             form::parameter(ui, &SEEDS, Slot::Count(&mut settings.seeds))
         });
         let others: Vec<Option<Property>> = std::iter::once(None)
@@ -148,5 +156,5 @@ fn column(ui: &mut Ui, desk: &mut Desk<'_>, axis: usize, used: &[usize], span: O
                 (limits != [span.low, span.high]).then_some(limits).or(settings.limits[axis]);
         });
     }
-    desk.view.find = settings;
+    panel.view.find = settings;
 }

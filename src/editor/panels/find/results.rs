@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use crate::{
     editor::{
         command::LibraryCommand,
-        panels::Desk,
+        panels::PanelContext,
         theme::{GAP, palette},
         widgets::{self, compact, plot, split_row},
     },
@@ -52,9 +52,9 @@ fn caption(ui: &Ui, place: egui::Pos2, align: Align2, text: &str) {
     ui.painter().text(place, align, text, FontId::proportional(10.5), palette(ui).weak);
 }
 
-pub(super) fn ranges(ui: &mut Ui, desk: &mut Desk<'_>, found: &Found, material: usize) {
+pub(super) fn ranges(ui: &mut Ui, panel: &mut PanelContext<'_>, found: &Found, material: usize) {
     let (span, palette) = (found.span, palette(ui));
-    let now = desk.workspace.material(material).map(|it| it.get(span.property));
+    let now = panel.workspace.material(material).map(|it| it.get(span.property));
     ui.label(widgets::title_text(
         ui,
         &format!("{}: {} tried", span.property.label(), counted(found.samples.len(), "value")),
@@ -118,7 +118,7 @@ pub(super) fn ranges(ui: &mut Ui, desk: &mut Desk<'_>, found: &Found, material: 
                     .add_enabled(now != Some(choice), egui::Button::new(format!("Use {choice}")))
                     .clicked()
                 {
-                    desk.send(LibraryCommand::SetValues(
+                    panel.send(LibraryCommand::SetValues(
                         vec![material],
                         vec![(span.property, choice)],
                     ));
@@ -137,7 +137,7 @@ pub(super) fn ranges(ui: &mut Ui, desk: &mut Desk<'_>, found: &Found, material: 
 
 pub(super) fn map(
     ui: &mut Ui,
-    desk: &mut Desk<'_>,
+    panel: &mut PanelContext<'_>,
     Map { properties, values, misses }: &Map,
     material: usize,
 ) {
@@ -154,7 +154,7 @@ pub(super) fn map(
     let area = Rect::from_min_max(rect.min + vec2(48.0, GAP), rect.max - vec2(GAP, 20.0));
     let size = area.size() / vec2(values[0].len() as f32, values[1].len() as f32);
     let now =
-        desk.workspace.material(material).map(|it| properties.map(|property| it.get(property)));
+        panel.workspace.material(material).map(|it| properties.map(|property| it.get(property)));
     for (index, &miss) in misses.iter().enumerate() {
         let (column, row) = (index % values[0].len(), index / values[0].len());
         let pair = [values[0][column], values[1][row]];
@@ -183,7 +183,7 @@ pub(super) fn map(
             );
         }
         if response.on_hover_text(name).clicked() {
-            desk.send(LibraryCommand::SetValues(
+            panel.send(LibraryCommand::SetValues(
                 vec![material],
                 properties.iter().copied().zip(pair).collect(),
             ));

@@ -7,7 +7,7 @@ use crate::{
     asset::{AnchorPlane, Anchors, Axis},
     editor::{
         command::ViewCommand,
-        panels::Desk,
+        panels::PanelContext,
         theme::ROW,
         widgets::{self, form, icon_button, split_row},
     },
@@ -26,20 +26,20 @@ const SIDES: [(Option<Axis>, &str); 7] = [
     (None, "No plane"),
 ];
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let family = &desk.scenario().family;
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let family = &panel.scenario().family;
     if family.front.is_some() {
         widgets::remark(ui, "A vehicle has no anchors.");
         return;
     }
-    let is_held = desk.preview.shown.as_ref().is_none_or(|run| run.stage.asset.anchor_count() > 0);
+    let is_held = panel.preview.shown.as_ref().is_none_or(|run| run.stage.asset.anchor_count() > 0);
     let own = || {
-        desk.preview.shown.as_ref().map_or_else(Anchors::base, |run| Anchors::of(&run.stage.asset))
+        panel.preview.shown.as_ref().map_or_else(Anchors::base, |run| Anchors::of(&run.stage.asset))
     };
     let before = family.anchors.clone().unwrap_or_else(own);
     let mut anchors = before.clone();
 
-    let mut picking = desk.view.picking_anchors;
+    let mut picking = panel.view.picking_anchors;
     form::row(ui, "Anchors", "The side at which the asset is bonded to the world.", |ui| {
         let pick = |ui: &mut Ui| {
             let button = icon_button(ui, Icon::Anchor, "Pick anchors", picking, ROW);
@@ -83,14 +83,14 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
     }
 
-    if picking != desk.view.picking_anchors && !picking {
-        desk.send(ViewCommand::SetOverlay(Overlay::Material));
-    } else if anchors != before || picking != desk.view.picking_anchors {
-        desk.send(ViewCommand::SetOverlay(Overlay::Anchors));
-        desk.send(ViewCommand::Seek(Tick(0)));
+    if picking != panel.view.picking_anchors && !picking {
+        panel.send(ViewCommand::SetOverlay(Overlay::Material));
+    } else if anchors != before || picking != panel.view.picking_anchors {
+        panel.send(ViewCommand::SetOverlay(Overlay::Anchors));
+        panel.send(ViewCommand::Seek(Tick(0)));
     }
-    desk.view.picking_anchors = picking;
+    panel.view.picking_anchors = picking;
     if anchors != before {
-        desk.send(Family { anchors: Some(anchors), ..family.clone() });
+        panel.send(Family { anchors: Some(anchors), ..family.clone() });
     }
 }

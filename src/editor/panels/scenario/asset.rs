@@ -7,7 +7,7 @@ use crate::{
     asset::{Axis, BuiltIn, Fracture, Mesh, Pattern, Shape},
     editor::{
         command::PathPurpose,
-        panels::Desk,
+        panels::PanelContext,
         theme::palette,
         widgets::{self, form},
     },
@@ -16,9 +16,9 @@ use crate::{
     report::{mesh_text, size_remark, size_text},
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let mut family = desk.scenario().family.clone();
-    source(ui, desk, &mut family);
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let mut family = panel.scenario().family.clone();
+    source(ui, panel, &mut family);
     match &mut family.asset {
         AssetSource::BuiltIn(shape) => {
             form::parameter(ui, &AssetSource::SIZE, Slot::Point(&mut shape.size));
@@ -30,16 +30,16 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     {
         widgets::problem(ui, &cause);
         if ui.button("Locate it…").clicked() {
-            desk.send(PathPurpose::ReplaceAsset);
+            panel.send(PathPurpose::ReplaceAsset);
         }
     }
-    vehicle(ui, desk, &mut family);
-    if family != desk.scenario().family {
-        desk.send(family);
+    vehicle(ui, panel, &mut family);
+    if family != panel.scenario().family {
+        panel.send(family);
     }
 }
 
-fn source(ui: &mut Ui, desk: &mut Desk<'_>, family: &mut Family) {
+fn source(ui: &mut Ui, panel: &mut PanelContext<'_>, family: &mut Family) {
     let (current, shown, fracture) = match &family.asset {
         AssetSource::BuiltIn(own) => {
             (Some(own.shape), own.shape.label().to_owned(), own.fracture())
@@ -59,9 +59,9 @@ fn source(ui: &mut Ui, desk: &mut Desk<'_>, family: &mut Family) {
         form::choice(ui, "Shape", shown, current.map(Some), options)
     }) {
         Some(Some(shape)) if Some(shape) != current => {
-            family.set_shape(BuiltIn::new(shape, fracture), &desk.workspace.library.content)
+            family.set_shape(BuiltIn::new(shape, fracture), &panel.workspace.library.content)
         }
-        Some(None) => desk.send(PathPurpose::ReplaceAsset),
+        Some(None) => panel.send(PathPurpose::ReplaceAsset),
         _ => {}
     }
 }
@@ -117,7 +117,7 @@ fn axes(ui: &mut Ui, mesh: &Mesh, MeshAsset { import, .. }: &mut MeshAsset) {
     .or(import.front);
 }
 
-fn vehicle(ui: &mut Ui, desk: &Desk<'_>, family: &mut Family) {
+fn vehicle(ui: &mut Ui, panel: &PanelContext<'_>, family: &mut Family) {
     let is_mesh = matches!(family.asset, AssetSource::Mesh(_));
     let label = |front: Option<Front>| match front {
         None => "No".to_owned(),
@@ -138,7 +138,7 @@ fn vehicle(ui: &mut Ui, desk: &Desk<'_>, family: &mut Family) {
         form::choice(ui, "Vehicle", label(current), Some(current), options)
     }) {
         Some(Some(_)) if is_mesh && current.is_none() => {
-            family.make_vehicle(&desk.workspace.library.content)
+            family.make_vehicle(&panel.workspace.library.content)
         }
         picked => family.front = picked.unwrap_or(current),
     }

@@ -7,7 +7,7 @@ use crate::{
     asset::{Fracture, Pattern},
     editor::{
         command::ScenarioCommand,
-        panels::Desk,
+        panels::PanelContext,
         theme::{GAP, ROW},
         widgets::{
             self,
@@ -19,28 +19,28 @@ use crate::{
     report::{asset_text, hierarchy_text},
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let mut family = desk.scenario().family.clone();
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let mut family = panel.scenario().family.clone();
     match &mut family.asset {
         AssetSource::BuiltIn(shape) => {
             let mut fracture = shape.fracture();
-            settings(ui, desk, &mut fracture);
+            settings(ui, panel, &mut fracture);
             Fracture { pattern: shape.pattern, chunks: shape.chunks, focus: shape.focus } =
                 fracture;
         }
-        AssetSource::Mesh(asset) => settings(ui, desk, &mut asset.fracture),
+        AssetSource::Mesh(asset) => settings(ui, panel, &mut asset.fracture),
         AssetSource::File { .. } => {}
     }
-    if family != desk.scenario().family {
-        desk.send(family.clone());
+    if family != panel.scenario().family {
+        panel.send(family.clone());
     }
 
     form::row(ui, "Explode", "Draws the chunks apart, to show their cut faces and bonds.", |ui| {
         ui.spacing_mut().slider_width = ui.available_width();
-        ui.add(Slider::new(&mut desk.view.explosion, 0.0..=1.0).show_value(false))
+        ui.add(Slider::new(&mut panel.view.explosion, 0.0..=1.0).show_value(false))
             .accessible_name("Explode");
     });
-    if let Some(run) = &desk.preview.shown {
+    if let Some(run) = &panel.preview.shown {
         let lines =
             std::iter::once(asset_text(&run.stage.asset)).chain(hierarchy_text(&run.stage.asset));
         widgets::remark(ui, &lines.collect::<Vec<_>>().join("\n"));
@@ -50,12 +50,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             && ui.button("Leave out the floating parts").clicked()
         {
             mesh.import.leave_out.extend_from_slice(&run.stage.loose_parts);
-            desk.send(family);
+            panel.send(family);
         }
     }
 }
 
-fn settings(ui: &mut Ui, desk: &mut Desk<'_>, fracture: &mut Fracture) {
+fn settings(ui: &mut Ui, panel: &mut PanelContext<'_>, fracture: &mut Fracture) {
     let help = "Voronoi: stone and concrete. Clustered: small chunks round a point. Radial: glass. \
                 Splinters: wood, with the grain along the longest side. Slices: blocks. Bricks: masonry.";
     form::pick(ui, ["Pattern", help], &mut fracture.pattern, &Pattern::ALL, Pattern::label);
@@ -64,17 +64,17 @@ fn settings(ui: &mut Ui, desk: &mut Desk<'_>, fracture: &mut Fracture) {
     }
     form::parameter(ui, &AssetSource::CHUNKS, Slot::Count(&mut fracture.chunks));
 
-    let scenario = desk.scenario();
+    let scenario = panel.scenario();
     form::row(ui, "Seed", "Each seed gives another fracture of the same shape.", |ui| {
         let mut seed = scenario.seed as f64;
         let (range, width) =
             (Some(0.0..=f64::from(u32::MAX)), ui.available_width() - ROW - 1.5 * GAP);
         let field = NumberField { name: "Seed", unit: "", range, step: 0.1, whole: true, width };
         if field.show(ui, &mut seed).changed() {
-            desk.send(ScenarioCommand::SetSeed(seed as u64));
+            panel.send(ScenarioCommand::SetSeed(seed as u64));
         }
         if small_button(ui, Icon::Dices, "Next seed", true).clicked() {
-            desk.send(ScenarioCommand::SetSeed(scenario.seed.wrapping_add(1)));
+            panel.send(ScenarioCommand::SetSeed(scenario.seed.wrapping_add(1)));
         }
     });
 }

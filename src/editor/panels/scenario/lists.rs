@@ -7,7 +7,7 @@ use crate::{
     editor::{
         command::{ScenarioCommand, ViewCommand},
         menus,
-        panels::{Desk, menu_bar},
+        panels::{PanelContext, menu_bar},
         theme::{ROW, palette},
         tools::Tool,
         view::Selection,
@@ -22,13 +22,13 @@ use crate::{
 /// More would push the expectations out of sight.
 const FORCES_IN_VIEW: f32 = 5.5;
 
-pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let scenario = desk.scenario();
+pub(super) fn forces(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let scenario = panel.scenario();
     heading(ui, "Forces", |ui| {
         if scenario.family.front.is_some() {
             Popup::menu(&small_button(ui, Icon::Plus, "Add crash", true)).show(|ui| {
                 for kind in CrashKind::ALL {
-                    desk.menu_item(
+                    panel.menu_item(
                         ui,
                         kind.label(),
                         true,
@@ -49,14 +49,15 @@ pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let mut list =
         ScrollArea::vertical().max_height(FORCES_IN_VIEW * ROW).auto_shrink([false, true]);
-    let selected = forces.iter().position(|it| desk.view.selection == Some(Selection::Force(it.0)));
-    if let (true, Some(place)) = (std::mem::take(&mut desk.view.reveal_force), selected) {
+    let selected =
+        forces.iter().position(|it| panel.view.selection == Some(Selection::Force(it.0)));
+    if let (true, Some(place)) = (std::mem::take(&mut panel.view.reveal_force), selected) {
         list = list.vertical_scroll_offset((place as f32 + 2.0 - FORCES_IN_VIEW).max(0.0) * ROW);
     }
     list.show_rows(ui, ROW, forces.len(), |ui, rows| {
         for &(index, force) in &forces[rows] {
             let palette = palette(ui);
-            let untried = desk.why_untried(ForceId::at(index));
+            let untried = panel.why_untried(ForceId::at(index));
             let mark = match (force.flaws().is_empty(), untried) {
                 (true, None) => Mark::Icon(Tool::icon_of(&force.action), palette.accent),
                 (true, Some(_)) => Mark::Icon(Icon::CircleOff, palette.warning),
@@ -73,39 +74,40 @@ pub(super) fn forces(ui: &mut Ui, desk: &mut Desk<'_>) {
                 _ => String::new(),
             };
             let detail = format!("{speed}{late}{:.2} s", force.time);
-            let mut response = row(ui, desk, Selection::Force(index), mark, force.title(), &detail);
+            let mut response =
+                row(ui, panel, Selection::Force(index), mark, force.title(), &detail);
             if let Some(why) = untried {
                 response = response
                     .on_hover_text(format!("It {why}, so it shows nothing of the material."));
             }
             if response.double_clicked() {
-                desk.send(ViewCommand::Seek(Tick::of_event(force.time)));
+                panel.send(ViewCommand::Seek(Tick::of_event(force.time)));
             }
         }
     });
 }
 
-pub(super) fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let bands = desk.workspace.configuration.content.severity_bands;
+pub(super) fn expectations(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let bands = panel.workspace.configuration.content.severity_bands;
     heading(ui, "Expectations", |ui| {
         let button = small_button(ui, Icon::Plus, "Add expectation", true);
         Popup::menu(&button).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            for (label, expectation) in suggestions(desk) {
-                desk.menu_item(ui, &label, true, ScenarioCommand::AddExpectation(expectation));
+            for (label, expectation) in suggestions(panel) {
+                panel.menu_item(ui, &label, true, ScenarioCommand::AddExpectation(expectation));
             }
         });
     });
-    if desk.scenario().expectations.is_empty() {
+    if panel.scenario().expectations.is_empty() {
         widgets::remark(ui, "Say with + what must hold. The search and the batch go by it.");
     }
 
     ui.spacing_mut().item_spacing.y = 0.0;
-    for (index, expectation) in desk.scenario().expectations.iter().enumerate() {
-        let finding = desk
+    for (index, expectation) in panel.scenario().expectations.iter().enumerate() {
+        let finding = panel
             .preview
             .current()
-            .and_then(|run| examine(expectation, &run.evidence(desk.scenario(), bands)));
+            .and_then(|run| examine(expectation, &run.evidence(panel.scenario(), bands)));
         let (mark, verdict) = match &finding {
             Some(finding) if finding.passed() => {
                 (Mark::Icon(Icon::CircleCheck, palette(ui).good), "Holds")
@@ -114,14 +116,14 @@ pub(super) fn expectations(ui: &mut Ui, desk: &mut Desk<'_>) {
             None => (Mark::Icon(Icon::CircleDashed, palette(ui).weak), "Not known yet"),
         };
         let observed = finding.map(|finding| format!(": {}", finding.observed)).unwrap_or_default();
-        row(ui, desk, Selection::Expectation(index), mark, &expectation.to_string(), "")
+        row(ui, panel, Selection::Expectation(index), mark, &expectation.to_string(), "")
             .on_hover_text(format!("{expectation}\n{verdict}{observed}"));
     }
 }
 
 /// One of each kind, set to what the run shows at the time cursor.
-fn suggestions(desk: &Desk<'_>) -> Vec<(String, Expectation)> {
-    let now = desk.frame().map(|frame| frame.totals).unwrap_or_default();
+fn suggestions(panel: &PanelContext<'_>) -> Vec<(String, Expectation)> {
+    let now = panel.frame().map(|frame| frame.totals).unwrap_or_default();
     let (time, percent, pieces) =
         ((now.time * 100.0).round() / 100.0, now.percent_broken().round(), now.pieces as u32);
     let (min_percent, max_percent) = ((percent - 10.0).max(0.0), (percent + 10.0).min(100.0));
@@ -134,7 +136,7 @@ fn suggestions(desk: &Desk<'_>) -> Vec<(String, Expectation)> {
         ),
     ];
     if let Some(vehicle) = now.vehicle {
-        let severity = desk
+        let severity = panel
             .workspace
             .configuration
             .content
@@ -143,9 +145,9 @@ fn suggestions(desk: &Desk<'_>) -> Vec<(String, Expectation)> {
         let most = Assessment::of_all_collisions(&vehicle.sections)
             .most_damaged()
             .unwrap_or(Location::Front);
-        let channel = desk.view.heatmap.channel;
+        let channel = panel.view.heatmap.channel;
         let damage = |cell: &Cell| vehicle.sections.get(channel, *cell);
-        let cell = desk
+        let cell = panel
             .view
             .heatmap
             .selected
@@ -167,7 +169,7 @@ fn suggestions(desk: &Desk<'_>) -> Vec<(String, Expectation)> {
         ]);
     }
     let titles: std::collections::BTreeSet<&str> =
-        desk.scenario().forces.iter().map(Force::title).collect();
+        panel.scenario().forces.iter().map(Force::title).collect();
     let harmless =
         titles.into_iter().take(12).map(|hit| Expectation::NoDamage { hit: hit.to_owned() });
     all.into_iter()
@@ -179,21 +181,21 @@ fn suggestions(desk: &Desk<'_>) -> Vec<(String, Expectation)> {
 /// A row that the inspector shows when it is clicked.
 fn row(
     ui: &mut Ui,
-    desk: &mut Desk<'_>,
+    panel: &mut PanelContext<'_>,
     this: Selection,
     mark: Mark,
     text: &str,
     detail: &str,
 ) -> egui::Response {
-    let selected = desk.view.selection == Some(this);
+    let selected = panel.view.selection == Some(this);
     let detail = RichText::new(detail).small().weak();
     let response = ListRow { mark, text, detail, selected, sense: Sense::click() }.show(ui);
     if response.clicked() || response.secondary_clicked() {
-        desk.send(ScenarioCommand::Select(Some(this)));
+        panel.send(ScenarioCommand::Select(Some(this)));
     }
     // By an id of its own, as the row's changes when the inspector opens.
     Popup::context_menu(&response)
         .id(Id::unique(("row menu", this)))
-        .show(|ui| menu_bar::items(ui, desk, menus::selection(desk, this)));
+        .show(|ui| menu_bar::items(ui, panel, menus::selection(panel, this)));
     response
 }

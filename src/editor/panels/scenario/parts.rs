@@ -5,7 +5,7 @@ use egui::{Checkbox, Label, RichText, Ui};
 use crate::{
     asset::{Import, MeshPart, Role},
     editor::{
-        panels::Desk,
+        panels::PanelContext,
         theme::{ROW, palette},
         widgets::{
             self, compact,
@@ -17,10 +17,10 @@ use crate::{
     report::counted,
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let before = &desk.scenario().family;
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let before = &panel.scenario().family;
     let mut parts = before.parts_by_id();
-    let mass = desk.preview.shown.as_ref().map_or(0.0, |run| before.mass_of(&run.stage.asset));
+    let mass = panel.preview.shown.as_ref().map_or(0.0, |run| before.mass_of(&run.stage.asset));
     let mass = if mass < 1e4 {
         format!("{mass:.1} kg").replace(".0 ", " ")
     } else {
@@ -43,26 +43,26 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             AssetSource::Mesh(own) => mesh_part.map(|it| (it, &mut own.import)),
             _ => None,
         };
-        changed |= ui.push_id(index, |ui| rows(ui, desk, part, tick)).inner;
+        changed |= ui.push_id(index, |ui| rows(ui, panel, part, tick)).inner;
     }
-    if desk.rules() == RuleSet::O3de
-        && let Some(remark) = before.engine_remark(&desk.workspace.library.content)
+    if panel.rules() == RuleSet::O3de
+        && let Some(remark) = before.engine_remark(&panel.workspace.library.content)
     {
         widgets::warning(ui, &format!("{remark}."));
     }
     if changed {
-        desk.send(Family { asset, parts, ..before.clone() });
+        panel.send(Family { asset, parts, ..before.clone() });
     }
 }
 
 /// Returns whether anything was changed.
 fn rows(
     ui: &mut Ui,
-    desk: &mut Desk<'_>,
+    panel: &mut PanelContext<'_>,
     part: &mut Part,
     of_a_mesh: Option<(&MeshPart, &mut Import)>,
 ) -> bool {
-    let library = &desk.workspace.library.content;
+    let library = &panel.workspace.library.content;
     let current = part.material.position_in(library);
     let shown = match current {
         Some(index) => RichText::new(&library.materials[index].name),
@@ -101,7 +101,7 @@ fn rows(
         split_row(ui, density, |ui| picked = form::choice(ui, &name, shown, current, options));
     });
     if let Some(index) = picked {
-        (part.material, desk.view.material) = (MaterialRef::to(&library.materials[index]), index);
+        (part.material, panel.view.material) = (MaterialRef::to(&library.materials[index]), index);
     }
     if let Some((part, import)) = of_a_mesh.filter(|_| is_kept != was_kept) {
         import.set_kept(part, is_kept);

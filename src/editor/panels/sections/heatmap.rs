@@ -10,7 +10,7 @@ use crate::{
     editor::{
         command::{FileCommand, PathPurpose, ViewCommand},
         heatmap::{Export, Layers, Reading, Since},
-        panels::Desk,
+        panels::PanelContext,
         theme::{self, GAP, ROW, palette, severity_color},
         widgets::{
             color_scale, compact, form::NumberField, icon_button, note, plot, small_button,
@@ -19,22 +19,26 @@ use crate::{
     },
     render::Overlay,
     sections::{Cell, Channel, Reference, Severity},
-    study::Impact,
+    study::VehicleImpact,
 };
 
 /// What the scale and the pointed cell need under the layers.
 const BELOW_LAYERS: f32 = 168.0;
 
-pub(in crate::editor::panels) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
-    verdict(ui, desk, reading);
-    options(ui, desk, reading);
-    basis(ui, desk, reading);
-    layers(ui, desk, reading);
-    scale(ui, desk, reading);
-    match desk.view.heatmap.hovered.or(desk.view.heatmap.selected) {
-        Some(cell) => details(ui, desk, reading, cell),
+pub(in crate::editor::panels) fn show(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    reading: &Reading,
+) {
+    verdict(ui, panel, reading);
+    options(ui, panel, reading);
+    basis(ui, panel, reading);
+    layers(ui, panel, reading);
+    scale(ui, panel, reading);
+    match panel.view.heatmap.hovered.or(panel.view.heatmap.selected) {
+        Some(cell) => details(ui, panel, reading, cell),
         None if reading.assessment.channel() == Channel::Collision
-            && reading.impacts.iter().any(Impact::is_blast) =>
+            && reading.impacts.iter().any(VehicleImpact::is_blast) =>
         {
             note(
                 ui,
@@ -47,11 +51,11 @@ pub(in crate::editor::panels) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading:
     }
 }
 
-fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
+fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     let export = |ui: &mut Ui| {
         Popup::menu(&small_button(ui, Icon::Download, "Export", true)).show(|ui| {
             for export in Export::ALL {
-                desk.menu_item(ui, export.description().0, true, PathPurpose::Export(export));
+                panel.menu_item(ui, export.description().0, true, PathPurpose::Export(export));
             }
         });
     };
@@ -87,28 +91,28 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
     });
 }
 
-fn options(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
-    let mut channel = desk.view.heatmap.channel;
+fn options(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let mut channel = panel.view.heatmap.channel;
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         Popup::menu(&small_button(ui, Icon::Ellipsis, "More heatmap options", true)).show(|ui| {
-            desk.menu_item(ui, "Compare with a snapshot file…", true, PathPurpose::CompareWith);
-            let mut global = desk.view.heatmap.reference == Reference::GlobalMaximum;
+            panel.menu_item(ui, "Compare with a snapshot file…", true, PathPurpose::CompareWith);
+            let mut global = panel.view.heatmap.reference == Reference::GlobalMaximum;
             ui.checkbox(&mut global, "Intensity against the worst of all cells")
                 .on_hover_text("Instead of each location's own worst cell");
-            desk.view.heatmap.reference =
+            panel.view.heatmap.reference =
                 if global { Reference::GlobalMaximum } else { Reference::OwnMaximum };
         });
         if small_button(ui, Icon::Camera, "Take a snapshot, and show the damage since", true)
             .clicked()
         {
-            let name = format!("{:.2} s", desk.view.playback.tick().seconds());
-            desk.send(ViewCommand::CountSince(Since::Snapshot {
+            let name = format!("{:.2} s", panel.view.playback.tick().seconds());
+            panel.send(ViewCommand::CountSince(Since::Snapshot {
                 name,
                 sections: Arc::new(reading.new),
             }));
         }
-        let labels = &mut desk.view.heatmap.labels;
+        let labels = &mut panel.view.heatmap.labels;
         *labels ^= icon_button(ui, Icon::Tag, "Values in the 3D view", *labels, ROW)
             .on_hover_text("Values in the 3D view")
             .clicked();
@@ -124,21 +128,21 @@ fn options(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
             }
         }
     });
-    desk.view.heatmap.channel = channel;
+    panel.view.heatmap.channel = channel;
 }
 
 /// Says what is shown, with the way back to the plain damage of the run.
-fn basis(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
-    let is_plain = desk.view.heatmap.since == Since::Start;
-    let from_file = desk.workspace.snapshot.is_some();
+fn basis(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let is_plain = panel.view.heatmap.since == Since::Start;
+    let from_file = panel.workspace.snapshot.is_some();
     let back = |ui: &mut Ui| {
         if !is_plain && small_button(ui, Icon::X, "Show all of the damage", true).clicked() {
-            desk.send(ViewCommand::CountSince(Since::Start));
+            panel.send(ViewCommand::CountSince(Since::Start));
         } else if is_plain
             && from_file
             && small_button(ui, Icon::X, "Close the snapshot", true).clicked()
         {
-            desk.send(FileCommand::CloseSnapshot);
+            panel.send(FileCommand::CloseSnapshot);
         }
     };
     split_row(ui, back, |ui| {
@@ -147,7 +151,7 @@ fn basis(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
     });
 }
 
-fn layers(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
+fn layers(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     let room = ui.available_rect_before_wrap();
     let layers = Layers::new(
         reading,
@@ -155,7 +159,7 @@ fn layers(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
     );
     ui.allocate_space(vec2(room.width(), layers.bottom() - room.top()));
 
-    let view = &mut desk.view.heatmap;
+    let view = &mut panel.view.heatmap;
     for cell in Cell::all() {
         let response =
             ui.interact(layers.rect_of(cell), ui.make_persistent_id(cell), Sense::click());
@@ -172,8 +176,8 @@ fn layers(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
     layers.paint(ui, &view.marked_cells());
 }
 
-fn scale(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
-    let locked = &mut desk.view.heatmap.locked[desk.view.heatmap.channel as usize];
+fn scale(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let locked = &mut panel.view.heatmap.locked[panel.view.heatmap.channel as usize];
     let lock = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let icon = if locked.is_some() { Icon::Lock } else { Icon::LockOpen };
@@ -204,7 +208,7 @@ fn scale(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
     color_scale(ui, Overlay::Sections, ui.available_width(), labels.each_ref().map(String::as_str));
 }
 
-fn details(ui: &mut Ui, desk: &Desk<'_>, reading: &Reading, cell: Cell) {
+fn details(ui: &mut Ui, panel: &PanelContext<'_>, reading: &Reading, cell: Cell) {
     ui.spacing_mut().item_spacing.y = GAP / 2.0;
     ui.label(RichText::new(cell.to_string()).font(theme::bold(11.5)));
     let values =
@@ -219,7 +223,9 @@ fn details(ui: &mut Ui, desk: &Desk<'_>, reading: &Reading, cell: Cell) {
         });
     ui.add(Label::new(RichText::new(values.join("  ·  ")).small()).truncate());
 
-    let Some(run) = desk.preview.shown.as_ref().filter(|_| reading.bands.is_some()) else { return };
+    let Some(run) = panel.preview.shown.as_ref().filter(|_| reading.bands.is_some()) else {
+        return;
+    };
     let channel = reading.assessment.channel();
     let mut points: Vec<[f64; 2]> = run
         .history
@@ -231,7 +237,7 @@ fn details(ui: &mut Ui, desk: &Desk<'_>, reading: &Reading, cell: Cell) {
         .chunk_by(|a, b| a[1] == b[1])
         .flat_map(|level| [level[0], level[level.len() - 1]])
         .collect();
-    let (palette, now) = (palette(ui), desk.view.playback.tick().seconds());
+    let (palette, now) = (palette(ui), panel.view.playback.tick().seconds());
     ui.add_space(GAP);
     let shown = plot::fixed(ui, "cell", " s", "").show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=run.last_tick.seconds() * 1.06);

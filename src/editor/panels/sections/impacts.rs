@@ -5,12 +5,12 @@ use egui::{RichText, ScrollArea, Sense, Ui};
 use crate::editor::{
     command::ViewCommand,
     heatmap::{Reading, Since},
-    panels::Desk,
+    panels::PanelContext,
     theme::severity_color,
     widgets::{ListRow, Mark, compact},
 };
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     ui.label(RichText::new("Impacts; click one to see it alone").small().weak());
     let Some(bands) = reading.bands.filter(|_| !reading.impacts.is_empty()) else {
         ui.weak(if reading.bands.is_some() {
@@ -48,12 +48,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
                 impact.last.seconds()
             );
             if row.show(ui).on_hover_text(summary).clicked() {
-                desk.send(ViewCommand::CountSince(if selected {
+                panel.send(ViewCommand::CountSince(if selected {
                     Since::Start
                 } else {
                     Since::Impact(impact.first)
                 }));
-                desk.send(ViewCommand::Seek(impact.last));
+                panel.send(ViewCommand::Seek(impact.last));
             }
         }
     });

@@ -5,7 +5,7 @@ use egui::{Align2, Button, FontId, Rect, RichText, Role, ScrollArea, Sense, Ui, 
 use crate::{
     editor::{
         heatmap::Reading,
-        panels::Desk,
+        panels::PanelContext,
         theme::{self, palette},
         widgets::compact,
     },
@@ -24,7 +24,7 @@ const COLUMNS: [(&str, f32, &str); 7] = [
     ("Score", 0.125, "Intensity × total × average / 1 000 000"),
 ];
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     let width = ui.available_width() - ui.spacing().scroll.allocated_width();
     let columns = |row: Rect| {
         let mut left = row.left();
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
         })
     };
     ui.spacing_mut().item_spacing.y = 0.0;
-    let sorting = &mut desk.view.heatmap.sorting;
+    let sorting = &mut panel.view.heatmap.sorting;
     let (header, _) = ui.allocate_exact_size(vec2(width, LINE), Sense::hover());
     for (column, (rect, (name, _, help))) in columns(header).into_iter().zip(COLUMNS).enumerate() {
         let direction =
@@ -67,7 +67,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
             let name = format!("{rank}. {}", location.name());
             response.widget_info(|| WidgetInfo::labeled(Role::Row, true, &name));
             if response.hovered() {
-                desk.view.heatmap.hovered_location = Some(location);
+                panel.view.heatmap.hovered_location = Some(location);
             }
             let first = assessment.most_damaged() == Some(location);
             if first || place % 2 == 0 {

@@ -6,24 +6,24 @@ mod locations;
 
 use egui::{Ui, UiBuilder};
 
-use super::Desk;
+use super::PanelContext;
 use crate::editor::{heatmap::Reading, theme::GAP};
 
 const IMPACTS_WIDTH: f32 = 220.0;
 
 /// Locations and impacts, side by side.
-pub(super) fn tables(ui: &mut Ui, desk: &mut Desk<'_>, reading: &Reading) {
+pub(super) fn tables(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     let room = ui.available_rect_before_wrap();
     let (left, right) = room.split_left_right_at_x(room.right() - IMPACTS_WIDTH);
     let left = left.with_max_x(left.right() - 3.0 * GAP);
     locations::show(
         &mut ui.new_child(UiBuilder::new().id_salt("locations").max_rect(left)),
-        desk,
+        panel,
         reading,
     );
     impacts::show(
         &mut ui.new_child(UiBuilder::new().id_salt("impacts").max_rect(right)),
-        desk,
+        panel,
         reading,
     );
     ui.take_available_space();

@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Pos2, Response, Shape, Stroke, Ui, vec2};
 use glam::DVec3;
 
-use super::{Desk, Lens};
+use super::{Lens, PanelContext};
 use crate::{
     asset::{AnchorPlane, Anchors, Asset},
     editor::{
@@ -14,14 +14,14 @@ use crate::{
     render::{ANCHOR_COLORS, Overlay, Pick, Picture},
 };
 
-pub(super) fn show(ui: &Ui, desk: &Desk<'_>, lens: Lens, picture: &Picture) {
+pub(super) fn show(ui: &Ui, panel: &PanelContext<'_>, lens: Lens, picture: &Picture) {
     let is_intact = picture.frame.totals.bonds_broken == 0
         && Picture::travel(&picture.asset, &picture.frame).length() < 0.05;
     if picture.explosion > 0.0 || !is_intact || picture.overlay == Overlay::Sections {
         return;
     }
     measures(ui, lens, &picture.asset);
-    let plane = desk.scenario().family.anchoring().and_then(|anchors| anchors.plane);
+    let plane = panel.scenario().family.anchoring().and_then(|anchors| anchors.plane);
     if let Some(plane) = plane.filter(|_| picture.overlay == Overlay::Anchors) {
         anchor_plane(ui, lens, &picture.asset, plane);
     }
@@ -77,7 +77,7 @@ fn anchor_plane(ui: &Ui, lens: Lens, asset: &Asset, plane: AnchorPlane) {
 
 pub(super) fn pick_anchor(
     ui: &Ui,
-    desk: &mut Desk<'_>,
+    panel: &mut PanelContext<'_>,
     response: &Response,
     asset: &Asset,
     picked: Option<Pick>,
@@ -85,9 +85,9 @@ pub(super) fn pick_anchor(
     let Some(pick) = picked else { return };
     ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     if response.clicked() {
-        let family = &desk.scenario().family;
+        let family = &panel.scenario().family;
         let mut anchors = family.anchors.clone().unwrap_or_else(|| Anchors::of(asset));
         anchors.toggle(asset, pick.chunk);
-        desk.send(Family { anchors: Some(anchors), ..family.clone() });
+        panel.send(Family { anchors: Some(anchors), ..family.clone() });
     }
 }

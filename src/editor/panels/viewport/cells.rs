@@ -3,7 +3,7 @@
 use egui::{Rect, Stroke, Ui};
 use glam::DVec3;
 
-use super::{Desk, Lens};
+use super::{Lens, PanelContext};
 use crate::{
     asset::Bounds,
     editor::{
@@ -18,7 +18,7 @@ use crate::{
 /// `pose` is that of the vehicle's body.
 pub(super) fn show(
     ui: &Ui,
-    desk: &Desk<'_>,
+    panel: &PanelContext<'_>,
     lens: Lens,
     reading: &Reading,
     grid: Grid,
@@ -46,7 +46,7 @@ pub(super) fn show(
             }
         }
     }
-    let view = &desk.view.heatmap;
+    let view = &panel.view.heatmap;
     for cell in view.marked_cells() {
         let [min, max] = grid.local_bounds(cell).map(DVec3::from);
         for corner in (Bounds { min, max }).corners() {

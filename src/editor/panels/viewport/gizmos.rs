@@ -3,7 +3,7 @@
 use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, vec2};
 use glam::DVec3;
 
-use super::{Desk, Lens};
+use super::{Lens, PanelContext};
 use crate::{
     editor::{theme::palette, tools::Tool, view::Selection, widgets::paint_icon},
     project::{Action, Force},
@@ -17,26 +17,26 @@ const SOON: f64 = 0.35;
 const MARKER_RADIUS: f32 = 10.0;
 const FLASH: Color32 = Color32::from_rgb(255, 176, 72);
 
-pub(super) fn of_scenario(ui: &Ui, desk: &Desk<'_>, lens: Lens) {
-    let (now, palette) = (desk.view.playback.tick().seconds(), palette(ui));
-    let is_sparse = desk.scenario().forces.len() <= 8;
+pub(super) fn of_scenario(ui: &Ui, panel: &PanelContext<'_>, lens: Lens) {
+    let (now, palette) = (panel.view.playback.tick().seconds(), palette(ui));
+    let is_sparse = panel.scenario().forces.len() <= 8;
     for (index, force) in
-        desk.scenario().forces.iter().enumerate().filter(|(_, it)| it.flaws().is_empty())
+        panel.scenario().forces.iter().enumerate().filter(|(_, it)| it.flaws().is_empty())
     {
         let age = now - Tick::of_event(force.time).seconds();
-        let selected = desk.view.selection == Some(Selection::Force(index));
+        let selected = panel.view.selection == Some(Selection::Force(index));
         match &force.action {
             Action::Wind(wind) if (0.0..wind.duration).contains(&age) => {
-                streaks(ui, desk, lens, wind.direction, age * wind.speed / 4.0, palette.text);
+                streaks(ui, panel, lens, wind.direction, age * wind.speed / 4.0, palette.text);
             }
             Action::Wind(_) | Action::Projectile(_) => {}
             action if (0.0..AFTERGLOW).contains(&age) => {
-                flash(ui, desk, lens, action, (age / AFTERGLOW) as f32)
+                flash(ui, panel, lens, action, (age / AFTERGLOW) as f32)
             }
             _ => {}
         }
         if selected {
-            outline(ui, desk, lens, &force.action, palette.accent);
+            outline(ui, panel, lens, &force.action, palette.accent);
         }
         // Markers show what is still to come, and leave the picture of the outcome clear.
         if let Some(center) =
@@ -62,7 +62,13 @@ pub(super) fn marker_at(forces: &[Force], lens: Lens, pointer: Pos2) -> Option<u
 }
 
 /// The reach and the direction of an action.
-pub(super) fn outline(ui: &Ui, desk: &Desk<'_>, lens: Lens, action: &Action, color: Color32) {
+pub(super) fn outline(
+    ui: &Ui,
+    panel: &PanelContext<'_>,
+    lens: Lens,
+    action: &Action,
+    color: Color32,
+) {
     let stroke = Stroke::new(1.5, color);
     let ends = match action {
         Action::Capsule(capsule) => Some([capsule.start, capsule.end]),
@@ -106,7 +112,7 @@ pub(super) fn outline(ui: &Ui, desk: &Desk<'_>, lens: Lens, action: &Action, col
                 }
             }
         }
-        Action::Wind(wind) => streaks(ui, desk, lens, wind.direction, 0.0, color),
+        Action::Wind(wind) => streaks(ui, panel, lens, wind.direction, 0.0, color),
         Action::ShockWave(_) | Action::Capsule(_) | Action::ImpactSpread(_) | Action::Crash(_) => {}
     }
 }
@@ -128,9 +134,9 @@ fn capsule(lens: Lens, ends: [DVec3; 2], radius: f64) -> Option<Vec<Pos2>> {
 }
 
 /// A hit as it lands. `progress` goes from 0 to 1.
-fn flash(ui: &Ui, desk: &Desk<'_>, lens: Lens, action: &Action, progress: f32) {
+fn flash(ui: &Ui, panel: &PanelContext<'_>, lens: Lens, action: &Action, progress: f32) {
     let fading = FLASH.gamma_multiply((1.0 - progress).powi(2));
-    let Action::ShockWave(wave) = action else { return outline(ui, desk, lens, action, fading) };
+    let Action::ShockWave(wave) = action else { return outline(ui, panel, lens, action, fading) };
     let Some((center, scale)) = lens.project(wave.center) else { return };
     let radius = wave.outer_radius as f32 * scale * (1.0 - 0.7 * (1.0 - progress).powi(4));
 
@@ -150,8 +156,15 @@ fn flash(ui: &Ui, desk: &Desk<'_>, lens: Lens, action: &Action, progress: f32) {
 }
 
 /// Dashes that drift through the asset's bounds, by `travelled` metres.
-fn streaks(ui: &Ui, desk: &Desk<'_>, lens: Lens, direction: DVec3, travelled: f64, color: Color32) {
-    let Some(run) = &desk.preview.shown else { return };
+fn streaks(
+    ui: &Ui,
+    panel: &PanelContext<'_>,
+    lens: Lens,
+    direction: DVec3,
+    travelled: f64,
+    color: Color32,
+) {
+    let Some(run) = &panel.preview.shown else { return };
     let bounds = run.stage.asset.bounds();
     let (direction, reach) = (direction.normalize_or_zero(), bounds.size().length());
     for streak in 0..36_u8 {

@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, FontId, Frame, Layout, Margin, Rect, Ui, UiBuilder, vec2};
 
-use super::Desk;
+use super::PanelContext;
 use crate::{
     asset::ChunkId,
     editor::{
@@ -20,7 +20,7 @@ const MOST_MATERIALS: usize = 8;
 /// `taken` is where the verdict is.
 pub(super) fn show(
     ui: &mut Ui,
-    desk: &Desk<'_>,
+    panel: &PanelContext<'_>,
     view: Rect,
     taken: Rect,
     picture: &Picture,
@@ -55,7 +55,7 @@ pub(super) fn show(
     let card = Frame::new().fill(backing).corner_radius(6).inner_margin(Margin::symmetric(8, 6));
     card.show(&mut ui, |ui| match picture.overlay {
         Overlay::Material | Overlay::Sections => {
-            let swatches = &desk.preview.swatches;
+            let swatches = &panel.preview.swatches;
             let firsts =
                 (0..swatches.len()).filter(|&part| !swatches[..part].contains(&swatches[part]));
             firsts
@@ -75,7 +75,7 @@ pub(super) fn show(
             scale(ui, Overlay::Stress, "Highest stress so far, of the limit", "100%: breaks")
         }
         Overlay::Load => {
-            let [title, top] = desk.rules().load_legend();
+            let [title, top] = panel.rules().load_legend();
             scale(ui, Overlay::Load, title, top)
         }
         Overlay::Bonds => scale(ui, Overlay::Bonds, "Bond health; thick bonds are anchors", "100%"),

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
 
-use super::{Desk, Lens, gizmos};
+use super::{Lens, PanelContext, gizmos};
 use crate::{
     asset::{Asset, BondId, ChunkId},
     editor::{
@@ -16,8 +16,8 @@ use crate::{
     study::Subject,
 };
 
-pub(super) fn highlights(desk: &Desk<'_>, asset: &Asset) -> Vec<ChunkId> {
-    match desk.view.subject().filter(|_| desk.view.lower == Lower::Why) {
+pub(super) fn highlights(panel: &PanelContext<'_>, asset: &Asset) -> Vec<ChunkId> {
+    match panel.view.subject().filter(|_| panel.view.lower == Lower::Why) {
         Some(Subject::Chunk(chunk)) => vec![chunk],
         Some(Subject::Bond(bond)) => asset.bond(bond).chunks().collect(),
         Some(Subject::Hit(_)) | None => Vec::new(),
@@ -29,7 +29,7 @@ fn place_of(lens: Lens, picture: &Picture, bond: BondId) -> Option<Pos2> {
     Some(lens.project(picture.pose_of(bond.chunk).to_world(bond.centroid))?.0)
 }
 
-pub(super) fn show(ui: &Ui, desk: &Desk<'_>, lens: Lens, picture: &Picture) {
+pub(super) fn show(ui: &Ui, panel: &PanelContext<'_>, lens: Lens, picture: &Picture) {
     let palette = palette(ui);
     let ring = |bond: BondId, color: Color32, name: &str| {
         let Some(center) = place_of(lens, picture, bond) else { return };
@@ -38,12 +38,12 @@ pub(super) fn show(ui: &Ui, desk: &Desk<'_>, lens: Lens, picture: &Picture) {
         let tag = Tag::centered(ui, center + vec2(15.0, 0.0), name.to_owned());
         Tag { align: Align2::LEFT_CENTER, ink: color, ..tag }.paint(ui, &[]);
     };
-    let inspected = desk.view.subject().filter(|_| desk.view.lower == Lower::Why);
+    let inspected = panel.view.subject().filter(|_| panel.view.lower == Lower::Why);
     if let Some(Subject::Bond(bond)) = inspected {
         ring(bond, palette.accent, &format!("Bond {}", bond.index()));
     }
     let Some((stand, bond)) =
-        desk.studies.verdict.stand.as_ref().and_then(|it| Some((it, it.weakest?)))
+        panel.studies.verdict.stand.as_ref().and_then(|it| Some((it, it.weakest?)))
     else {
         return;
     };
@@ -60,7 +60,7 @@ pub(super) fn show(ui: &Ui, desk: &Desk<'_>, lens: Lens, picture: &Picture) {
 
 /// A click takes a force's marker, else a bond where those are drawn, else a chunk.
 pub(super) fn select(
-    desk: &mut Desk<'_>,
+    panel: &mut PanelContext<'_>,
     response: &Response,
     lens: Lens,
     picture: &Picture,
@@ -69,15 +69,15 @@ pub(super) fn select(
     let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else {
         return;
     };
-    let marker = gizmos::marker_at(&desk.scenario().forces, lens, pointer);
+    let marker = gizmos::marker_at(&panel.scenario().forces, lens, pointer);
     let bond = nearest_bond(lens, picture, pointer).map(Subject::Bond);
     // With the sections on show, a click is for a cell.
     let subject = bond
         .or(picked.map(|it| Subject::Chunk(it.chunk)))
         .filter(|_| picture.overlay != Overlay::Sections);
     match subject.filter(|_| marker.is_none()) {
-        Some(subject) => desk.view.inspect(Some((subject, &picture.asset))),
-        None => desk.send(ScenarioCommand::Select(marker.map(Selection::Force))),
+        Some(subject) => panel.view.inspect(Some((subject, &picture.asset))),
+        None => panel.send(ScenarioCommand::Select(marker.map(Selection::Force))),
     }
 }
 

@@ -16,7 +16,7 @@ use egui::{
 };
 use glam::{DVec2, DVec3, dvec2};
 
-use super::{Desk, menu_bar};
+use super::{PanelContext, menu_bar};
 use crate::{
     asset::{Asset, Bounds, Ray},
     editor::{
@@ -60,30 +60,31 @@ impl Lens {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "3D view"));
-    response.context_menu(|ui| menu_bar::items(ui, desk, menus::scene(desk)));
+    response.context_menu(|ui| menu_bar::items(ui, panel, menus::scene(panel)));
     ui.set_clip_rect(rect);
     ui.painter().rect_filled(rect, 0.0, palette(ui).well);
 
-    if let (Some(run), Some(frame), true) = (&desk.preview.shown, desk.frame(), rect.is_positive())
+    if let (Some(run), Some(frame), true) =
+        (&panel.preview.shown, panel.frame(), rect.is_positive())
     {
         let asset = &run.stage.asset;
-        frame_if_new(desk, asset, rect);
-        desk.view.camera = steered(ui, &response, Lens { camera: desk.view.camera, rect });
-        let camera = desk.view.camera.following(desk.view.shown_explosion());
+        frame_if_new(panel, asset, rect);
+        panel.view.camera = steered(ui, &response, Lens { camera: panel.view.camera, rect });
+        let camera = panel.view.camera.following(panel.view.shown_explosion());
         let lens = Lens { camera: camera.shifted(Picture::travel(asset, frame)), rect };
-        let sections = desk.reading.filter(|_| desk.view.overlay == Overlay::Sections);
+        let sections = panel.reading.filter(|_| panel.view.overlay == Overlay::Sections);
         let sections = sections.and_then(|reading| Some((reading, reading.vehicle.as_ref()?.0)));
 
         // The run on show can be of an asset with more parts than the documents now have.
         let color =
-            |part: usize| desk.preview.swatches.get(part).map_or(Color([170; 3]), |it| it.color);
+            |part: usize| panel.preview.swatches.get(part).map_or(Color([170; 3]), |it| it.color);
         let parts =
             asset.support_chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap_or(0);
-        let is_picking = desk.view.is_picking_anchors();
-        let lit = desk
+        let is_picking = panel.view.is_picking_anchors();
+        let lit = panel
             .view
             .pointed_chunk
             .filter(|it| is_picking && it.index() < asset.support_chunks().len());
@@ -92,22 +93,22 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             meshes: run.stage.meshes.clone(),
             frame: frame.clone(),
             materials: (0..parts).map(color).collect(),
-            overlay: desk.view.overlay,
+            overlay: panel.view.overlay,
             sections: sections.map(|(reading, grid)| {
                 (grid, Cell::all().map(|cell| reading.color(cell)).collect())
             }),
             camera: lens.camera,
-            explosion: desk.view.shown_explosion(),
+            explosion: panel.view.shown_explosion(),
             dark: ui.visuals().dark_mode,
-            highlights: marks::highlights(desk, asset).into_iter().chain(lit).collect(),
+            highlights: marks::highlights(panel, asset).into_iter().chain(lit).collect(),
         };
-        paint(ui, desk, rect, picture.clone());
-        desk.view.picture = Some(picture.clone());
-        marks::show(ui, desk, lens, &picture);
+        paint(ui, panel, rect, picture.clone());
+        panel.view.picture = Some(picture.clone());
+        marks::show(ui, panel, lens, &picture);
 
-        match desk.view.tab {
-            Tab::Asset => asset::show(ui, desk, lens, &picture),
-            Tab::Forces => gizmos::of_scenario(ui, desk, lens),
+        match panel.view.tab {
+            Tab::Asset => asset::show(ui, panel, lens, &picture),
+            Tab::Forces => gizmos::of_scenario(ui, panel, lens),
         }
         let pointer = response.hover_pos().filter(|_| !response.dragged());
         let picked = pointer.and_then(|pointer| picture.pick(lens.ray_through(pointer)));
@@ -115,19 +116,19 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             grid.cell_at(picture.pose_of(pick.chunk).to_asset(pick.point).into())
         });
         if let Some((reading, grid)) = sections {
-            cells::show(ui, desk, lens, reading, grid, frame.poses[PieceId::MAIN.index()]);
-            if response.clicked() && desk.view.tool == Tool::Select {
-                desk.view.heatmap.selected = pointed;
+            cells::show(ui, panel, lens, reading, grid, frame.poses[PieceId::MAIN.index()]);
+            if response.clicked() && panel.view.tool == Tool::Select {
+                panel.view.heatmap.selected = pointed;
             }
         }
         // For the next frame, in which the flat heatmap is drawn first and may name a cell itself.
-        desk.view.heatmap.hovered = pointed;
-        desk.view.pointed_chunk = picked.map(|pick| pick.chunk);
+        panel.view.heatmap.hovered = pointed;
+        panel.view.pointed_chunk = picked.map(|pick| pick.chunk);
         if is_picking {
-            if desk.view.pointed_chunk != lit {
+            if panel.view.pointed_chunk != lit {
                 ui.ctx().request_repaint();
             }
-            asset::pick_anchor(ui, desk, &response, asset, picked);
+            asset::pick_anchor(ui, panel, &response, asset, picked);
         } else {
             // A force is aimed at where the chunk really is.
             let real = |pick: Pick| Pick {
@@ -136,30 +137,31 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
                     .to_world(picture.pose_of(pick.chunk).to_asset(pick.point)),
                 ..pick
             };
-            match desk.view.tool {
-                Tool::Select => marks::select(desk, &response, lens, &picture, picked),
-                _ => use_tool(ui, desk, &response, lens, picked.map(real)),
+            match panel.view.tool {
+                Tool::Select => marks::select(panel, &response, lens, &picture, picked),
+                _ => use_tool(ui, panel, &response, lens, picked.map(real)),
             }
         }
-        let taken = verdict::show(ui, desk, rect);
-        legend::show(ui, desk, rect, taken, &picture, picked.map(|pick| pick.chunk));
+        let taken = verdict::show(ui, panel, rect);
+        legend::show(ui, panel, rect, taken, &picture, picked.map(|pick| pick.chunk));
     }
-    notices::show(ui, desk, rect);
+    notices::show(ui, panel, rect);
 }
 
-fn frame_if_new(desk: &mut Desk<'_>, asset: &Asset, view: Rect) {
-    let (bounds, is_vehicle) = (asset.bounds(), desk.scenario().family.front.is_some());
-    let is_on_show = desk.preview.current().is_some() || desk.preview.obstacle.is_some();
+fn frame_if_new(panel: &mut PanelContext<'_>, asset: &Asset, view: Rect) {
+    let (bounds, is_vehicle) = (asset.bounds(), panel.scenario().family.front.is_some());
+    let is_on_show = panel.preview.current().is_some() || panel.preview.obstacle.is_some();
     let fits =
         |framed: Bounds| framed.size().distance(bounds.size()) < 0.2 * bounds.size().length();
-    if !desk.view.framed.is_some_and(fits) && is_on_show {
-        if desk.view.faces_a_vehicle != is_vehicle {
-            desk.view.camera = if is_vehicle { Camera::side_on() } else { Camera::default() };
+    if !panel.view.framed.is_some_and(fits) && is_on_show {
+        if panel.view.faces_a_vehicle != is_vehicle {
+            panel.view.camera = if is_vehicle { Camera::side_on() } else { Camera::default() };
         }
-        desk.view
+        panel
+            .view
             .camera
             .frame(Picture::with_figure(bounds, is_vehicle), view.aspect_ratio().into());
-        (desk.view.framed, desk.view.faces_a_vehicle) = (Some(bounds), is_vehicle);
+        (panel.view.framed, panel.view.faces_a_vehicle) = (Some(bounds), is_vehicle);
     }
 }
 
@@ -179,8 +181,8 @@ fn steered(ui: &Ui, response: &Response, lens: Lens) -> Camera {
     camera
 }
 
-fn paint(ui: &Ui, desk: &Desk<'_>, rect: Rect, picture: Picture) {
-    let Ok(renderer) = desk.graphics.clone() else { return };
+fn paint(ui: &Ui, panel: &PanelContext<'_>, rect: Rect, picture: Picture) {
+    let Ok(renderer) = panel.graphics.clone() else { return };
     let draw = move |info: PaintCallbackInfo, _: &eframe::egui_glow::Painter| {
         let [viewport, clip] =
             [info.viewport_in_pixels(), info.clip_rect_in_pixels()].map(|it| three_d::Viewport {
@@ -197,20 +199,26 @@ fn paint(ui: &Ui, desk: &Desk<'_>, rect: Rect, picture: Picture) {
         .add(PaintCallback { rect, callback: Arc::new(eframe::egui_glow::CallbackFn::new(draw)) });
 }
 
-fn use_tool(ui: &Ui, desk: &mut Desk<'_>, response: &Response, lens: Lens, picked: Option<Pick>) {
-    let forces = &desk.scenario().forces;
+fn use_tool(
+    ui: &Ui,
+    panel: &mut PanelContext<'_>,
+    response: &Response,
+    lens: Lens,
+    picked: Option<Pick>,
+) {
+    let forces = &panel.scenario().forces;
 
     // The selected force comes last, so that it is the one that a new force is like.
-    let selected = match desk.view.selection {
+    let selected = match panel.view.selection {
         Some(Selection::Force(index)) => forces.get(index),
         _ => None,
     };
     let earlier = forces.iter().chain(selected);
-    if let Some(force) = picked.and_then(|pick| desk.view.tool.aim(earlier, &pick, &lens.camera)) {
+    if let Some(force) = picked.and_then(|pick| panel.view.tool.aim(earlier, &pick, &lens.camera)) {
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-        gizmos::outline(ui, desk, lens, &force.action, palette(ui).text);
+        gizmos::outline(ui, panel, lens, &force.action, palette(ui).text);
         if response.clicked() {
-            desk.send(ScenarioCommand::Strike(force));
+            panel.send(ScenarioCommand::Strike(force));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Align, Color32, Frame, Layout, Margin, ProgressBar, Rect, Stroke, Ui, UiBuilder, vec2};
 
-use super::Desk;
+use super::PanelContext;
 use crate::editor::{command::ViewCommand, theme::palette};
 
 struct Notice {
@@ -14,16 +14,16 @@ struct Notice {
     button: Option<(&'static str, ViewCommand)>,
 }
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: Rect) {
     let palette = palette(ui);
-    if desk.preview.obstacle.is_some() {
+    if panel.preview.obstacle.is_some() {
         // What is on show is an older run.
         ui.painter().rect_filled(view, 0.0, palette.well.gamma_multiply(0.6));
     }
-    if desk.preview.progress().is_some() {
+    if panel.preview.progress().is_some() {
         ui.ctx().request_repaint_after(Duration::from_millis(150));
     }
-    let Some(Notice { text, color, progress, button }) = notice(ui, desk) else { return };
+    let Some(Notice { text, color, progress, button }) = notice(ui, panel) else { return };
 
     // In the corner, where it hides nothing but sky.
     let width = (view.width() * 0.45).min(280.0);
@@ -42,18 +42,18 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) {
         if let Some((label, command)) = button
             && ui.button(label).clicked()
         {
-            desk.send(command);
+            panel.send(command);
         }
     });
 }
 
-fn notice(ui: &Ui, desk: &Desk<'_>) -> Option<Notice> {
-    let (preview, palette) = (desk.preview, palette(ui));
+fn notice(ui: &Ui, panel: &PanelContext<'_>) -> Option<Notice> {
+    let (preview, palette) = (panel.preview, palette(ui));
     let plain = |text: String, color: Color32| Notice { text, color, progress: None, button: None };
     let cancel = Some(("Cancel", ViewCommand::CancelWork));
     let stand_in =
-        desk.workspace.material(desk.view.material).filter(|_| !preview.missing.is_empty());
-    Some(if let Some(name) = &desk.awaited {
+        panel.workspace.material(panel.view.material).filter(|_| !preview.missing.is_empty());
+    Some(if let Some(name) = &panel.awaited {
         Notice { button: cancel, ..plain(format!("Reading {name}…"), palette.line) }
     } else if let Some(cause) = &preview.obstacle {
         plain(format!("The preview cannot run. {cause}."), palette.error)
@@ -74,7 +74,7 @@ fn notice(ui: &Ui, desk: &Desk<'_>) -> Option<Notice> {
             format!("This library has no {missing}, so the selected {} stands in.", material.name),
             palette.warning,
         )
-    } else if let Err(cause) = desk.graphics {
+    } else if let Err(cause) = panel.graphics {
         plain(cause.clone(), palette.error)
     } else if preview.shown.is_none() {
         plain("Preparing the asset…".to_owned(), palette.line)

@@ -3,7 +3,7 @@
 use egui::{Align, Button, Frame, Layout, Margin, Popup, Rect, RichText, Ui, UiBuilder};
 use lucide_icons::Icon;
 
-use super::Desk;
+use super::PanelContext;
 use crate::{
     asset::Anchors,
     editor::{
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Returns where it is.
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) -> Rect {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: Rect) -> Rect {
     let inside = view.shrink(2.0 * GAP);
     let place = inside.with_min_y(inside.bottom() - 24.0);
     let mut ui =
@@ -29,21 +29,22 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>, view: Rect) -> Rect {
     let card = Frame::new().fill(palette(&ui).bar.gamma_multiply(0.85)).corner_radius(6);
     let card = card.inner_margin(Margin::symmetric(8, 3)).show(&mut ui, |ui| {
         let rules = ui
-            .add(Button::new(format!("{} rules", desk.rules().key())).frame(false))
+            .add(Button::new(format!("{} rules", panel.rules().key())).frame(false))
             .accessible_name("Rules in force");
-        Popup::menu(&rules.on_hover_text(desk.rules().summary()))
-            .show(|ui| menu_bar::items(ui, desk, menus::rules(desk)));
-        if let Some(stand) = &desk.studies.verdict.stand {
-            let is_current = desk.studies.verdict.is_current() && desk.preview.current().is_some();
-            ui.add_enabled_ui(is_current, |ui| verdict(ui, desk, stand));
+        Popup::menu(&rules.on_hover_text(panel.rules().summary()))
+            .show(|ui| menu_bar::items(ui, panel, menus::rules(panel)));
+        if let Some(stand) = &panel.studies.verdict.stand {
+            let is_current =
+                panel.studies.verdict.is_current() && panel.preview.current().is_some();
+            ui.add_enabled_ui(is_current, |ui| verdict(ui, panel, stand));
         }
     });
     card.response.rect
 }
 
-fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
-    let (palette, Some(run)) = (palette(ui), &desk.preview.shown) else { return };
-    let family = &desk.scenario().family;
+fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, stand: &Stand) {
+    let (palette, Some(run)) = (palette(ui), &panel.preview.shown) else { return };
+    let family = &panel.scenario().family;
     if stand.fate == Fate::Unanchored && family.front.is_some() {
         ui.weak(stand_text(stand, family));
         return;
@@ -62,17 +63,17 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
         .on_hover_text(help)
         .clicked()
     {
-        desk.view.inspect(stand.weakest.map(|bond| (Subject::Bond(bond), &run.stage.asset)));
+        panel.view.inspect(stand.weakest.map(|bond| (Subject::Bond(bond), &run.stage.asset)));
     }
     if stand.fate == Fate::Unanchored
         && ui.button("Anchor it").on_hover_text("Bond its base to the world").clicked()
     {
-        desk.send(Family { anchors: Some(Anchors::base()), ..desk.scenario().family.clone() });
+        panel.send(Family { anchors: Some(Anchors::base()), ..panel.scenario().family.clone() });
     }
     if stand.remedies.is_empty() {
         return;
     }
-    let changes = desk.studies.verdict.changes(desk.preview);
+    let changes = panel.studies.verdict.changes(panel.preview);
     let help = changes.iter().map(|it| format!("Raises {it}.\n")).collect::<String>()
         + "Other scenarios with the material change too; duplicate it first to spare them.";
     if ui
@@ -80,6 +81,6 @@ fn verdict(ui: &mut Ui, desk: &mut Desk<'_>, stand: &Stand) {
         .on_hover_text(help)
         .clicked()
     {
-        desk.send(StudyCommand::MakeItStand);
+        panel.send(StudyCommand::MakeItStand);
     }
 }

@@ -7,7 +7,7 @@ mod primitives;
 use ::gltf::{Document, Node};
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, DVec4, Mat4};
 
-use self::{accessors::Accessors, primitives::Pose};
+use self::{accessors::Accessors, primitives::NodePose};
 use super::{Conventions, Soup};
 use crate::{
     asset::{Axis, MeshPart, Role},
@@ -46,7 +46,7 @@ pub(super) fn read(
         if let Some(mesh) = node.mesh() {
             let joints = joints_of(&node, &places, &mut accessors)?;
             let pose =
-                Pose { weights: node.weights().or(mesh.weights()).unwrap_or_default(), joints };
+                NodePose { weights: node.weights().or(mesh.weights()).unwrap_or_default(), joints };
             let instances = instances_of(&node, &mut accessors, soup)?;
             for primitive in mesh.primitives() {
                 let triangles = primitives::triangles_of(&primitive, &pose, &mut accessors, soup)?;

@@ -7,14 +7,14 @@ use super::{Accessors, Soup, document::packed_with};
 use crate::formats::FileError;
 
 /// How a node bends its mesh.
-pub(super) struct Pose<'a> {
+pub(super) struct NodePose<'a> {
     /// By morph target.
     pub weights: &'a [f32],
     /// By joint, if it has a skin.
     pub joints: Vec<DAffine3>,
 }
 
-impl Pose<'_> {
+impl NodePose<'_> {
     /// Whether its joints move this primitive.
     pub fn moves(&self, primitive: &Primitive<'_>) -> bool {
         !self.joints.is_empty() && influences_of(primitive).next().is_some()
@@ -23,7 +23,7 @@ impl Pose<'_> {
 
 pub(super) fn triangles_of(
     primitive: &Primitive<'_>,
-    pose: &Pose<'_>,
+    pose: &NodePose<'_>,
     accessors: &mut Accessors<'_>,
     soup: &Soup<'_>,
 ) -> Result<Vec<[DVec3; 3]>, FileError> {

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use self::{
-    stress::Verdict,
+    stress::Judgement,
     structure::{Structure, Structures},
     sustained::SustainedLoads,
     wind::Air,
@@ -115,7 +115,7 @@ impl Rules for Documented {
                 (id, stress::judge(model, bonds, pieces.get(id), &mut structure, &blows), structure)
             })
             .collect();
-        let mut verdicts: BTreeMap<PieceId, Verdict> = BTreeMap::new();
+        let mut verdicts: BTreeMap<PieceId, Judgement> = BTreeMap::new();
         for (id, verdict, structure) in judged {
             verdicts.extend(verdict.map(|verdict| (id, verdict)));
             self.structures.insert(id, structure);
@@ -133,7 +133,7 @@ impl Rules for Documented {
             }
         }
         self.split(world);
-        Settled { is_piercing, was_cut_short: verdicts.values().any(Verdict::was_cut_short) }
+        Settled { is_piercing, was_cut_short: verdicts.values().any(Judgement::was_cut_short) }
     }
 
     fn stand(&self, model: &Model, progress: &Progress) -> Stand {

@@ -6,7 +6,7 @@ use crate::{
     asset::ChunkId,
     sim::{
         bodies::{Bodies, Body},
-        impacts::{Impact, Kind},
+        impacts::{Impact, ImpactKind},
     },
 };
 
@@ -27,7 +27,7 @@ pub(super) fn break_through(
             let gave_way = 1.0 - chunks.map(&held).fold(1.0, f64::min);
             unresisted += gave_way * impact.impulse;
             broken += if gave_way > 0.0 { impact.impulse } else { 0.0 };
-            if impact.kind == Kind::Strike {
+            if impact.kind == ImpactKind::Strike {
                 driving += impact.impulse;
                 approach += impact.impulse * impact.contact.approach();
             }

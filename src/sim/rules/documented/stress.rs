@@ -15,16 +15,16 @@ use crate::{
         blame::{Blame, Suspect},
         bonds::{Bonds, as_compared},
         impacts::Blow,
-        network::{Deflection, Effort, Load},
         pieces::Piece,
         setup::Model,
+        stress_solver::{Deflection, Effort, Load},
     },
 };
 
 /// The force residual at which the solver stops, as a share of the load.
 const TOLERANCE: f64 = 1e-3;
 
-pub(super) struct Verdict {
+pub(super) struct Judgement {
     /// Of each unbroken bond.
     pub stresses: Vec<(BondId, Stress)>,
     /// If a force struck the piece itself, the bond that came nearest to breaking, so that the
@@ -34,23 +34,23 @@ pub(super) struct Verdict {
     cause: Cause,
     /// Where several forces are behind the blows, the verdict on those of each alone.
     alone: Vec<Self>,
-    pub held: Held,
+    pub held: HeldShares,
     pub iterations: u32,
     pub residual: f64,
 }
 
 /// For each chunk that comes away from the rest, the share of the blows that it held until then.
 #[derive(Default)]
-pub(super) struct Held(BTreeMap<ChunkId, f64>);
+pub(super) struct HeldShares(BTreeMap<ChunkId, f64>);
 
-impl Held {
+impl HeldShares {
     /// 1 for a chunk that stays.
     pub fn by(&self, chunk: ChunkId) -> f64 {
         self.0.get(&chunk).copied().unwrap_or(1.0)
     }
 }
 
-impl Verdict {
+impl Judgement {
     pub fn was_cut_short(&self) -> bool {
         self.residual >= TOLERANCE
     }
@@ -76,7 +76,7 @@ pub(super) fn judge(
     piece: &Piece,
     structure: &mut Structure,
     blows: &[Blow],
-) -> Option<Verdict> {
+) -> Option<Judgement> {
     let strongest =
         blows.iter().max_by(|a, b| a.impulse.length().total_cmp(&b.impulse.length()))?;
     let mut direct = vec![Load::default(); structure.chunks.len()];
@@ -128,7 +128,7 @@ pub(super) fn judge(
         blows.iter().for_each(|&blow| by_force.entry(blow.cause.force).or_default().push(blow));
     }
     let alone = by_force.values().filter_map(|blows| judge(model, bonds, piece, structure, blows));
-    Some(Verdict {
+    Some(Judgement {
         alone: alone.collect(),
         to_enter: is_first_hand.then_some(most_strained),
         stresses,
@@ -143,7 +143,7 @@ pub(super) fn judge(
 /// all of that on. With the whole of it, any shot that pierces a wall would also fell it; with only
 /// what the chunk held, glass would get the same neat hole as steel. So the piece gets what the
 /// chunk held, times the cube root of the overload.
-fn share_delivered(blows: &[Blow], held: &Held) -> f64 {
+fn share_delivered(blows: &[Blow], held: &HeldShares) -> f64 {
     let size = |blow: &Blow| blow.impulse.length();
     let whole: f64 = blows.iter().map(size).sum();
     if whole == 0.0 || blows.iter().any(|blow| blow.cause.source == Source::Impulse) {
@@ -181,10 +181,10 @@ fn less_own_motion(
 /// Lets the blows shrink from their full size, mending each bond when it would have held, and
 /// notes for each chunk the size at which it is joined to the main body again. The main body is
 /// the world for an anchored piece, and else whatever has more than half of the mass.
-fn shares_held(model: &Model, piece: &Piece, structure: &Structure, shares: &[f64]) -> Held {
+fn shares_held(model: &Model, piece: &Piece, structure: &Structure, shares: &[f64]) -> HeldShares {
     let members = || structure.members.iter().zip(shares.iter().copied());
     let mut breaking: Vec<_> = members().filter(|&(_, share)| as_compared(share) > 1.0).collect();
-    let mut held = Held::default();
+    let mut held = HeldShares::default();
     if breaking.is_empty() {
         return held;
     }

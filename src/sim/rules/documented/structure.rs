@@ -10,9 +10,9 @@ use crate::{
     sim::{
         PieceId,
         bonds::Bonds,
-        network::{Deflection, Effort, Link, Load, Network},
         pieces::Pieces,
         setup::Model,
+        stress_solver::{Deflection, Effort, Load, SolverBond, StressSolver},
     },
 };
 
@@ -42,7 +42,7 @@ pub(super) struct Structure {
     pub chunks: Vec<ChunkId>,
     pub members: Vec<Member>,
     links: usize,
-    network: Network,
+    network: StressSolver,
     /// Under gravity and wind, where they have been solved for.
     pub sag: Option<Deflection>,
     /// Under gravity alone, where that has been solved for while a wind blows.
@@ -73,21 +73,21 @@ impl Structure {
     fn new(piece: PieceId, model: &Model, bonds: &Bonds, pieces: &Pieces) -> Self {
         let chunks = pieces.get(piece).chunks.clone();
         let node_of = |chunk: ChunkId| chunks.partition_point(|&earlier| earlier < chunk);
-        let (members, links): (Vec<Member>, Vec<Link>) =
+        let (members, links): (Vec<Member>, Vec<SolverBond>) =
             (pieces.get(piece).bonds(model, bonds).zip(0..))
                 .map(|(id, link)| {
                     let bond = model.asset.bond(id);
                     let (near, far) = (node_of(bond.chunk), bond.other.map(node_of));
                     (
                         Member { bond: id, link, near: near as u32, far: far.map(|it| it as u32) },
-                        Link { near, far, point: bond.centroid },
+                        SolverBond { near, far, point: bond.centroid },
                     )
                 })
                 .unzip();
         let centers: Vec<DVec3> =
             chunks.iter().map(|&id| model.asset.chunk(id).centroid()).collect();
         Self {
-            network: Network::new(&centers, &links, model.lever),
+            network: StressSolver::new(&centers, &links, model.lever),
             chunks,
             members,
             links: links.len(),

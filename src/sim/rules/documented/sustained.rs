@@ -15,9 +15,9 @@ use crate::{
         Arithmetic, Cause, GRAVITY, PieceId, Source, Tick,
         blame::{Blame, JOINT_SHARE, Suspect},
         bonds::Bonds,
-        network::{Deflection, Effort, Load},
         pieces::Pieces,
         setup::Model,
+        stress_solver::{Deflection, Effort, Load},
         world::World,
     },
 };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::{solver::Solver, stress_of};
+use super::{solver::EngineSolver, stress_of};
 use crate::{
     asset::BondId,
     project::ForceId,
@@ -68,7 +68,7 @@ impl RecentBlows {
         self.0.get(&piece).is_some_and(|volleys| volleys.values().any(is_fresh))
     }
 
-    pub fn inquiry<'a>(&'a self, model: &'a Model, solver: &'a Solver) -> Inquiry<'a> {
+    pub fn inquiry<'a>(&'a self, model: &'a Model, solver: &'a EngineSolver) -> Inquiry<'a> {
         Inquiry { recent: self, model, solver, alone: BTreeMap::new() }
     }
 }
@@ -77,7 +77,7 @@ impl RecentBlows {
 pub(super) struct Inquiry<'a> {
     recent: &'a RecentBlows,
     model: &'a Model,
-    solver: &'a Solver,
+    solver: &'a EngineSolver,
     /// For each force that has been asked about, the stress that its blows alone give each bond,
     /// and the highest of those.
     alone: BTreeMap<Option<ForceId>, (Vec<f64>, f64)>,

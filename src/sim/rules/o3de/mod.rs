@@ -15,7 +15,7 @@ use glam::DVec3;
 use self::{
     actors::Actor,
     blows::RecentBlows,
-    solver::{Joint, Node, Solver, spin_load},
+    solver::{EngineSolver, Joint, SolverNode, spin_load},
 };
 use super::{Rules, Settled, Terms};
 use crate::{
@@ -25,7 +25,7 @@ use crate::{
     sim::{
         Arithmetic, Cause, GRAVITY, PieceId, Reach, Source, Stand, Stress,
         bodies::Body,
-        impacts::{Blow, Impact, Kind},
+        impacts::{Blow, Impact, ImpactKind},
         setup::Model,
         world::World,
     },
@@ -35,7 +35,7 @@ use crate::{
 const VISIBLE_CHANGE: f64 = 1e-3;
 
 pub(super) struct O3de {
-    solver: Solver,
+    solver: EngineSolver,
     /// By chunk.
     chunk_health: Vec<f64>,
     queued: Vec<ForceId>,
@@ -73,7 +73,7 @@ impl O3de {
             }
         }
 
-        let first_contacts = impacts.iter().filter(|impact| impact.kind != Kind::PassedOn);
+        let first_contacts = impacts.iter().filter(|impact| impact.kind != ImpactKind::PassedOn);
         let as_felt = |impact: &Impact| {
             // The engine tells each of the two bodies, and each of them loads both.
             let times = impact.contact.sides.iter().filter_map(|side| side.chunk).count() as f64;
@@ -261,10 +261,10 @@ fn is_alive(model: &Model, bond: BondId) -> bool {
 }
 
 /// A chunk that is bonded to the world at the start is an anchor for good.
-fn solver_for(model: &Model) -> Solver {
+fn solver_for(model: &Model) -> EngineSolver {
     let asset = &model.asset;
     let node = |id: ChunkId| {
-        Node::new(
+        SolverNode::new(
             asset.node_center(id),
             mass_of(model, id),
             asset.chunk(id).node_volume,
@@ -273,7 +273,7 @@ fn solver_for(model: &Model) -> Solver {
     };
     let ends =
         |id: BondId| Some((id, [asset.bond(id).chunk, asset.bond(id).other?].map(ChunkId::index)));
-    Solver::new(asset.support_ids().map(node).collect(), asset.bond_ids().filter_map(ends))
+    EngineSolver::new(asset.support_ids().map(node).collect(), asset.bond_ids().filter_map(ends))
 }
 
 /// `None` where there is none, or it cannot harm the bond.

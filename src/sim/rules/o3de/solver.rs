@@ -12,23 +12,23 @@ pub(crate) fn engine_sweeps(iterations: u32, bonds: usize) -> u32 {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(in crate::sim) struct Node {
+pub(in crate::sim) struct SolverNode {
     pub position: DVec3,
-    /// The inverses of its mass, and of the inertia of a ball of its volume. 0 for an anchor.
-    lightness: f64,
-    agility: f64,
+    /// Both are 0 for an anchor. The inertia is that of a ball of its volume.
+    inverse_mass: f64,
+    inverse_inertia: f64,
     velocity: DVec3,
     spin: DVec3,
 }
 
-impl Node {
+impl SolverNode {
     pub fn new(position: DVec3, mass: f64, volume: f64, is_anchor: bool) -> Self {
         let radius = (3.0 * volume / (4.0 * std::f64::consts::PI)).cbrt();
-        let lightness = if is_anchor { 0.0 } else { mass.recip() };
+        let inverse_mass = if is_anchor { 0.0 } else { mass.recip() };
         Self {
             position,
-            lightness,
-            agility: lightness / (0.4 * radius * radius),
+            inverse_mass,
+            inverse_inertia: inverse_mass / (0.4 * radius * radius),
             ..Self::default()
         }
     }
@@ -48,14 +48,14 @@ pub(in crate::sim) struct Joint {
     pub angular: DVec3,
 }
 
-pub(in crate::sim) struct Solver {
-    pub nodes: Vec<Node>,
+pub(in crate::sim) struct EngineSolver {
+    pub nodes: Vec<SolverNode>,
     pub joints: Vec<Joint>,
 }
 
-impl Solver {
+impl EngineSolver {
     /// Bonds between two anchors are left out, so stress never breaks them.
-    pub fn new(nodes: Vec<Node>, bonds: impl Iterator<Item = (BondId, [usize; 2])>) -> Self {
+    pub fn new(nodes: Vec<SolverNode>, bonds: impl Iterator<Item = (BondId, [usize; 2])>) -> Self {
         let joint = |(bond, [a, b]): (BondId, [usize; 2])| {
             let offset = (nodes[b].position - nodes[a].position) / 2.0;
             let lever = offset / offset.length_squared().max(f64::MIN_POSITIVE);
@@ -67,7 +67,7 @@ impl Solver {
                 linear: DVec3::ZERO,
                 angular: DVec3::ZERO,
             };
-            (nodes[a].lightness + nodes[b].lightness > 0.0).then_some(joint)
+            (nodes[a].inverse_mass + nodes[b].inverse_mass > 0.0).then_some(joint)
         };
         Self { joints: bonds.filter_map(joint).collect(), nodes }
     }
@@ -97,7 +97,7 @@ impl Solver {
     /// One tick under an impulse on each node. Returns the number of sweeps.
     pub fn solve(&mut self, impulses: &[DVec3], iterations: u32) -> u32 {
         for (node, &impulse) in self.nodes.iter_mut().zip(impulses) {
-            (node.velocity, node.spin) = (impulse * node.lightness, DVec3::ZERO);
+            (node.velocity, node.spin) = (impulse * node.inverse_mass, DVec3::ZERO);
         }
         for joint in &self.joints {
             joint.push(&mut self.nodes, joint.linear, joint.angular);
@@ -107,8 +107,8 @@ impl Solver {
             for joint in &mut self.joints {
                 let [a, b] = joint.nodes.map(|node| &self.nodes[node]);
                 let [slip, twist] = joint.mismatch(&self.nodes);
-                let linear = slip * (-0.5 / (a.lightness + b.lightness));
-                let angular = twist * (-0.5 / (a.agility + b.agility));
+                let linear = slip * (-0.5 / (a.inverse_mass + b.inverse_mass));
+                let angular = twist * (-0.5 / (a.inverse_inertia + b.inverse_inertia));
                 (joint.linear, joint.angular) = (joint.linear + linear, joint.angular + angular);
                 joint.push(&mut self.nodes, linear, angular);
             }
@@ -120,20 +120,20 @@ impl Solver {
 impl Joint {
     /// How its two nodes move and turn against each other.
     #[inline]
-    pub fn mismatch(&self, nodes: &[Node]) -> [DVec3; 2] {
+    pub fn mismatch(&self, nodes: &[SolverNode]) -> [DVec3; 2] {
         let [a, b] = self.nodes.map(|node| &nodes[node]);
         [a.velocity - b.velocity - (a.spin + b.spin).cross(self.offset), a.spin - b.spin]
     }
 
     #[inline]
-    fn push(&self, nodes: &mut [Node], linear: DVec3, angular: DVec3) {
+    fn push(&self, nodes: &mut [SolverNode], linear: DVec3, angular: DVec3) {
         let turn = self.lever.cross(linear);
         let a = &mut nodes[self.nodes[0]];
-        a.velocity += linear * a.lightness;
-        a.spin += angular * a.agility - turn * a.lightness;
+        a.velocity += linear * a.inverse_mass;
+        a.spin += angular * a.inverse_inertia - turn * a.inverse_mass;
         let b = &mut nodes[self.nodes[1]];
-        b.velocity -= linear * b.lightness;
-        b.spin -= angular * b.agility + turn * b.lightness;
+        b.velocity -= linear * b.inverse_mass;
+        b.spin -= angular * b.inverse_inertia + turn * b.inverse_mass;
     }
 }
 

@@ -6,10 +6,10 @@
 //! gradients with a multigrid preconditioner.
 
 mod coarsening;
-mod descent;
+mod conjugate_gradients;
+mod csr;
 mod lanes;
-mod level;
-mod rows;
+mod multigrid;
 mod screw;
 mod spring;
 #[cfg(test)]
@@ -18,9 +18,9 @@ mod tests;
 use glam::DVec3;
 
 use self::{
-    descent::Descent,
+    conjugate_gradients::ConjugateGradients,
     lanes::{AnyCpu, Cpu, Lanes, Packed},
-    level::{Edge, Level, WORLD},
+    multigrid::{Edge, Level, WORLD},
     screw::Screw,
     spring::UnitSpring,
 };
@@ -36,7 +36,7 @@ pub struct Load {
 
 /// What holds one node to another.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct SolverBond {
     /// The node that the link's load is taken from.
     pub near: usize,
     /// `None` is the world, which does not move.
@@ -66,7 +66,7 @@ pub struct Deflection {
 
 /// Nodes and links, ready to be solved for any load.
 #[derive(Clone)]
-pub struct Network {
+pub struct StressSolver {
     lever: f64,
     /// For each of the caller's nodes, its number here.
     places: Vec<u32>,
@@ -76,17 +76,17 @@ pub struct Network {
     /// By link, whether its near end is the edge's second.
     is_reversed: Vec<bool>,
     level: Level<UnitSpring>,
-    descent: Descent,
+    solver: ConjugateGradients,
     /// Whether to use the wide instructions where the processor has them. The answer is the same.
     pub is_wide: bool,
 }
 
-impl Network {
+impl StressSolver {
     /// `lever` is the length ℓ that makes a moment comparable with a force.
-    pub fn new(centers: &[DVec3], links: &[Link], lever: f64) -> Self {
+    pub fn new(centers: &[DVec3], links: &[SolverBond], lever: f64) -> Self {
         let middle = centers.iter().sum::<DVec3>() / centers.len() as f64;
         let scaled = |point: DVec3| Packed::from((point - middle) / lever);
-        let ends = |link: &Link| [link.near as u32, link.far.map_or(WORLD, |far| far as u32)];
+        let ends = |link: &SolverBond| [link.near as u32, link.far.map_or(WORLD, |far| far as u32)];
         let places = coarsening::places(centers.len(), links.iter().map(ends));
         let (edges, is_reversed): (Vec<_>, Vec<bool>) = (links.iter())
             .map(|link| {
@@ -100,8 +100,9 @@ impl Network {
             .iter()
             .zip(centers)
             .for_each(|(&place, &center)| placed[place as usize] = scaled(center));
-        let (level, descent) = (Level::new(centers.len(), &edges), Descent::new(centers.len()));
-        Self { lever, places, centers: placed, edges, is_reversed, level, descent, is_wide: true }
+        let (level, solver) =
+            (Level::new(centers.len(), &edges), ConjugateGradients::new(centers.len()));
+        Self { lever, places, centers: placed, edges, is_reversed, level, solver, is_wide: true }
     }
 
     /// Takes out a link that has not been cut yet. What is left must be one connected network,
@@ -134,7 +135,7 @@ impl Network {
         let Deflection { motion, iterations, residual } = deflection;
         for (load, &place) in loads.iter().zip(&self.places) {
             let force = Screw { linear: load.linear.zxy(), angular: load.angular / self.lever };
-            self.descent.imbalance[place as usize] =
+            self.solver.residual[place as usize] =
                 force.force_about(-self.centers[place as usize].vector()).pack();
         }
         let load = self.imbalance(cpu);
@@ -142,18 +143,18 @@ impl Network {
             motion.clear();
         }
         if !motion.is_empty() {
-            for (node, left) in self.descent.imbalance.iter_mut().enumerate() {
+            for (node, left) in self.solver.residual.iter_mut().enumerate() {
                 *left = (left.on(cpu) - self.level.reaction(cpu, node, motion)).pack();
             }
         }
         motion.resize(self.centers.len() + 1, Screw::default());
 
-        self.descent.restart();
+        self.solver.restart();
         *iterations = 0;
         loop {
             *residual = if load > 0.0 { self.imbalance(cpu) / load } else { 0.0 };
             let is_wanted = *residual >= effort.tolerance && *iterations < effort.iteration_cap;
-            if !(is_wanted && self.descent.step(cpu, &mut self.level, motion)) {
+            if !(is_wanted && self.solver.step(cpu, &mut self.level, motion)) {
                 return;
             }
             *iterations += 1;
@@ -164,7 +165,7 @@ impl Network {
     #[inline(always)]
     fn imbalance<C: Cpu>(&self, cpu: C) -> f64 {
         let mut squares = cpu.splat(0.0);
-        for (force, center) in self.descent.imbalance.iter().zip(&self.centers) {
+        for (force, center) in self.solver.residual.iter().zip(&self.centers) {
             let force = force.on(cpu).force_about(cpu.load(center));
             squares = squares + force.times(force);
         }

@@ -1,8 +1,8 @@
 //! Which nodes move as one in the next coarser copy of a network, and in what order nodes are kept.
 
 use super::{
-    level::{Edge, WORLD},
-    rows::Rows,
+    csr::CsrMatrix,
+    multigrid::{Edge, WORLD},
     spring::{Elastic, Spring},
 };
 
@@ -67,7 +67,7 @@ pub(super) fn edges_between<E: Elastic>(
 /// Each node's place in a breadth-first order, which keeps neighbours near each other in memory.
 pub(super) fn places(nodes: usize, ends: impl Iterator<Item = [u32; 2]> + Clone) -> Vec<u32> {
     let both_ways = ends.filter(|it| it[1] != WORLD).flat_map(|[a, b]| [(a, b, ()), (b, a, ())]);
-    let rows = Rows::new(nodes, both_ways);
+    let rows = CsrMatrix::new(nodes, both_ways);
     let (mut places, mut order) = (vec![FREE; nodes], Vec::with_capacity(nodes));
     for start in 0..nodes {
         if places[start] != FREE {

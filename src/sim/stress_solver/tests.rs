@@ -8,11 +8,11 @@ const LEVER: f64 = 0.3;
 
 struct Problem {
     centers: Vec<DVec3>,
-    links: Vec<Link>,
+    links: Vec<SolverBond>,
     /// Those that are not cut.
     whole: Vec<usize>,
     loads: Vec<Load>,
-    network: Network,
+    network: StressSolver,
 }
 
 impl Problem {
@@ -22,7 +22,7 @@ impl Problem {
             .build(5, &Default::default())
             .unwrap();
         let centers: Vec<DVec3> = asset.support_chunks().iter().map(|it| it.centroid()).collect();
-        let links = asset.bonds().iter().map(|it| Link {
+        let links = asset.bonds().iter().map(|it| SolverBond {
             near: it.chunk.index(),
             far: it.other.map(|it| it.index()),
             point: it.centroid,
@@ -40,9 +40,9 @@ impl Problem {
         Self::of(centers, links.collect(), loads)
     }
 
-    fn of(centers: Vec<DVec3>, links: Vec<Link>, loads: Vec<Load>) -> Self {
+    fn of(centers: Vec<DVec3>, links: Vec<SolverBond>, loads: Vec<Load>) -> Self {
         Self {
-            network: Network::new(&centers, &links, LEVER),
+            network: StressSolver::new(&centers, &links, LEVER),
             whole: (0..links.len()).collect(),
             centers,
             links,
@@ -54,7 +54,7 @@ impl Problem {
     fn damage(&mut self) {
         let mut joined = petgraph::unionfind::UnionFind::new(self.centers.len() + 1);
         self.whole.retain(|&link| {
-            let Link { near, far, .. } = self.links[link];
+            let SolverBond { near, far, .. } = self.links[link];
             let stays = joined.union(near, far.unwrap_or(self.centers.len())) || link % 7 != 0;
             if !stays {
                 self.network.cut(link);
@@ -149,7 +149,7 @@ fn large_assets_take_few_iterations_and_give_the_same_bits_without_wide_instruct
 #[test]
 fn a_long_cantilever_converges_on_the_statics() {
     let at = |node: usize| dvec3((node / 4 + 1) as f64, (node % 2) as f64, (node / 2 % 2) as f64);
-    let link = |near: usize, far: Option<usize>, step: DVec3| Link {
+    let link = |near: usize, far: Option<usize>, step: DVec3| SolverBond {
         near,
         far,
         point: at(near) - step / 2.0,

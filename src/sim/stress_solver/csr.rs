@@ -6,16 +6,16 @@ use super::{
     spring::{Elastic, Pull, UnitSpring},
 };
 
-/// For each node, the springs to some of its neighbours, all in one list for the sake of the cache.
+/// A matrix in compressed sparse rows: for each node, the springs to some of its neighbours.
 #[derive(Clone)]
-pub(super) struct Rows<E> {
+pub(super) struct CsrMatrix<E> {
     starts: Vec<u32>,
     /// A spring that is cut leads to the node past the last, which never moves.
     others: Vec<u32>,
     springs: Vec<E>,
 }
 
-impl<E: Copy + Default> Rows<E> {
+impl<E: Copy + Default> CsrMatrix<E> {
     /// From each node to the other, with the spring between them.
     pub fn new(nodes: usize, entries: impl Iterator<Item = (u32, u32, E)> + Clone) -> Self {
         let mut starts = vec![0; nodes + 2];
@@ -42,7 +42,7 @@ impl<E: Copy + Default> Rows<E> {
     }
 }
 
-impl<E: Elastic> Rows<E> {
+impl<E: Elastic> CsrMatrix<E> {
     /// Adds the force on `node`, were it held still while its neighbours move.
     #[inline(always)]
     pub fn add_pull<C: Cpu>(

@@ -3,9 +3,9 @@
 
 use super::{
     coarsening,
-    descent::Descent,
+    conjugate_gradients::ConjugateGradients,
+    csr::CsrMatrix,
     lanes::Cpu,
-    rows::Rows,
     screw::Screw,
     spring::{Compliance, Elastic, Pull, Spring, UnitSpring},
 };
@@ -32,8 +32,8 @@ impl<E> Edge<E> {
 
 #[derive(Clone)]
 pub(super) struct Level<E> {
-    earlier: Rows<E>,
-    later: Rows<E>,
+    earlier: CsrMatrix<E>,
+    later: CsrMatrix<E>,
     /// By node: all its springs side by side, and the inverse of that.
     support: Vec<Spring>,
     compliance: Vec<Compliance>,
@@ -45,7 +45,7 @@ struct Coarser {
     /// For each node of the finer level, the one that stands for it here.
     group_of: Vec<u32>,
     level: Level<Spring>,
-    descent: Descent,
+    solver: ConjugateGradients,
     motion: Vec<Screw>,
     steps: u32,
 }
@@ -53,8 +53,9 @@ struct Coarser {
 impl<E: Elastic> Level<E> {
     pub fn new(nodes: usize, edges: &[Edge<E>]) -> Self {
         let inner = edges.iter().filter(|edge| edge.ends[1] != WORLD);
-        let earlier = Rows::new(nodes, inner.clone().map(|it| (it.ends[1], it.ends[0], it.spring)));
-        let later = Rows::new(nodes, inner.map(|it| (it.ends[0], it.ends[1], it.spring)));
+        let earlier =
+            CsrMatrix::new(nodes, inner.clone().map(|it| (it.ends[1], it.ends[0], it.spring)));
+        let later = CsrMatrix::new(nodes, inner.map(|it| (it.ends[0], it.ends[1], it.spring)));
         let mut support = vec![Spring::default(); nodes];
         for edge in edges {
             for end in edge.ends.into_iter().filter(|&end| end != WORLD) {
@@ -69,11 +70,11 @@ impl<E: Elastic> Level<E> {
             let between = coarsening::edges_between(edges, groups, &group_of);
             // A second step costs little only where the copy is much smaller.
             let steps = if 2 * between.len() <= edges.len() && groups > 1 { 2 } else { 1 };
-            let (level, descent) = (Level::new(groups, &between), Descent::new(groups));
+            let (level, solver) = (Level::new(groups, &between), ConjugateGradients::new(groups));
             Box::new(Coarser {
                 group_of,
                 level,
-                descent,
+                solver,
                 motion: vec![Screw::default(); groups],
                 steps,
             })
@@ -117,9 +118,10 @@ impl<E: Elastic> Level<E> {
         pull.total()
     }
 
-    /// Finds roughly how the nodes move under `forces`, and exactly what `reaction` holds them there.
+    /// One multigrid cycle, with a Gauss-Seidel sweep before and after the coarse correction. It
+    /// finds roughly how the nodes move under `forces`, and exactly what `reaction` holds them there.
     #[inline(always)]
-    pub fn estimate<C: Cpu>(
+    pub fn cycle<C: Cpu>(
         &mut self,
         cpu: C,
         forces: &[Screw],
@@ -133,9 +135,9 @@ impl<E: Elastic> Level<E> {
 
         if let Some(coarser) = &mut self.coarser {
             // Each node was balanced before the later ones moved, so their pull is all that is left.
-            coarser.descent.imbalance.fill(Screw::default());
+            coarser.solver.residual.fill(Screw::default());
             for (node, &group) in coarser.group_of.iter().enumerate() {
-                let left = &mut coarser.descent.imbalance[group as usize];
+                let left = &mut coarser.solver.residual[group as usize];
                 *left = (left.on(cpu) + self.later.pull_on(cpu, node, motion)).pack();
             }
             coarser.solve(cpu);
@@ -161,9 +163,9 @@ impl<E: Elastic> Level<E> {
 impl Coarser {
     fn solve<C: Cpu>(&mut self, cpu: C) {
         self.motion.fill(Screw::default());
-        self.descent.restart();
+        self.solver.restart();
         for _ in 0..self.steps {
-            if !self.descent.step(cpu, &mut self.level, &mut self.motion) {
+            if !self.solver.step(cpu, &mut self.level, &mut self.motion) {
                 break;
             }
         }
