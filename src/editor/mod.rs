@@ -19,7 +19,6 @@ mod preferences;
 mod preview;
 mod probe;
 mod recovery;
-mod rule_help;
 mod shortcuts;
 mod studies;
 #[cfg(test)]

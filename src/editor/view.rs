@@ -14,7 +14,7 @@ use crate::{
     asset::{Asset, Bounds, ChunkId},
     material::Library,
     project::ForceId,
-    render::{Camera, Overlay, Picture},
+    render::{Camera, Overlay, Picture, Staging},
     study::Subject,
 };
 
@@ -106,7 +106,7 @@ pub(super) struct View {
     pub picking_anchors: bool,
     /// The chunk that was under the pointer in the last frame.
     pub pointed_chunk: Option<ChunkId>,
-    pub faces_a_vehicle: bool,
+    pub staging: Option<Staging>,
     pub playback: Playback,
     pub configuration_open: bool,
     pub page: Page,

@@ -102,18 +102,6 @@ impl Material {
         f64::from(self.health) * f64::from(f32::EPSILON)
     }
 
-    /// The stress from the sizes of a linear and an angular impulse, on a chunk that has
-    /// `connected_bonds` unbroken bonds.
-    pub(crate) fn stress_damage(&self, linear: f64, angular: f64, connected_bonds: u32) -> f64 {
-        self.impulse_force(linear, angular)
-            / (f64::from(self.force_divider) * f64::from(connected_bonds))
-    }
-
-    pub(crate) fn impulse_force(&self, linear: f64, angular: f64) -> f64 {
-        f64::from(self.stress_linear_factor) * linear
-            + f64::from(self.stress_angular_factor) * angular
-    }
-
     pub(crate) fn preview_color(&self) -> Color {
         self.color.unwrap_or_else(|| Color::derived_from(self.id))
     }

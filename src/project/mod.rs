@@ -21,8 +21,8 @@ pub(crate) use force::{
     Wind,
 };
 pub(crate) use link::{Link, Loaded, Stamp, Target};
-pub(crate) use parameter::{Parameter, Slot};
-pub(crate) use rule_set::RuleSet;
+pub(crate) use parameter::{LONGEST_RUN, Parameter, Slot};
+pub(crate) use rule_set::{RuleSet, engine_sweeps};
 pub use scenario::Scenario;
 pub(crate) use source::{AssetFile, AssetSource, MeshAsset, Recipe};
 pub(crate) use vehicle::{Crash, CrashKind, Front};

@@ -4,6 +4,9 @@ use glam::DVec3;
 
 use super::Flaw;
 
+/// Seconds.
+pub(crate) const LONGEST_RUN: f64 = 600.0;
+
 /// Describes one setting of a scenario, for the form and for the checks alike.
 #[derive(Clone, Debug)]
 pub(crate) struct Parameter {

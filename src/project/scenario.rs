@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use super::{
     Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
-    Recipe, Slot, Step, Target,
+    Recipe, Slot, Step, Target, parameter::LONGEST_RUN,
 };
 use crate::{
     asset::{Asset, BuiltIn, Fracture, Pattern, Shape},
@@ -28,14 +28,12 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// The longest run, in seconds.
-    pub(crate) const LONGEST: f64 = 600.0;
     pub(crate) const MOST_FORCES: usize = 10_000;
     pub(crate) const DURATION: Parameter = Parameter {
         key: "duration",
         label: "Duration",
         unit: "s",
-        range: 0.01..=Self::LONGEST,
+        range: 0.01..=LONGEST_RUN,
         step: 0.05,
         help: "How long the run lasts.",
     };

@@ -9,6 +9,7 @@ mod picking;
 mod picture;
 mod props;
 mod renderer;
+mod staging;
 mod table;
 
 pub(crate) use camera::Camera;
@@ -19,3 +20,4 @@ pub(crate) use overlay::{ANCHOR_COLORS, Overlay, piece_color};
 pub(crate) use picking::Pick;
 pub(crate) use picture::Picture;
 pub(crate) use renderer::Renderer;
+pub(crate) use staging::Staging;

@@ -1,4 +1,3 @@
-use super::Picture;
 use crate::{
     asset::{Asset, BondId, ChunkId},
     material::Color,
@@ -77,29 +76,6 @@ impl Overlay {
     /// The colour of a value on this overlay's scale. Yellow always means trouble.
     pub fn color_of(self, value: f32) -> Color {
         Color::heat(if matches!(self, Self::Health | Self::Bonds) { 1.0 - value } else { value })
-    }
-}
-
-impl Picture {
-    pub(super) fn chunk_color(&self, id: ChunkId) -> Color {
-        let Self { asset, frame, overlay, .. } = self;
-        let material = self.materials[self.meshes.chunk_bounds[id.index()].part.index()];
-        match (overlay, overlay.value(asset, frame, id), &self.sections) {
-            _ if self.highlights.contains(&id) => Color([255, 170, 70]),
-            (_, Some(value), _) => overlay.color_of(value),
-            (Overlay::Pieces, ..) => piece_color(frame.piece_of[id.index()]),
-            (Overlay::Bonds, ..) => Color([196, 198, 202]),
-            (Overlay::Anchors, ..) if asset.is_anchor(id) => ANCHOR_COLORS[0].0,
-            (Overlay::Anchors, ..) => {
-                ANCHOR_COLORS[1 + usize::from(self.meshes.floating[id.index()])].0
-            }
-            (Overlay::Sections, _, Some((grid, colors))) => {
-                // Undamaged sections keep the parts' shades in grey, so the vehicle stays readable.
-                let grey = Color([material.0.into_iter().max().unwrap_or(0); 3]);
-                colors[grid.cell_at(asset.chunk(id).centroid().into()).index()].unwrap_or(grey)
-            }
-            _ => material,
-        }
     }
 }
 

@@ -2,12 +2,11 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Camera, Meshes, Overlay};
+use super::{ANCHOR_COLORS, Camera, Meshes, Overlay, Staging, piece_color};
 use crate::{
     asset::{Asset, Bounds, ChunkId},
     material::Color,
-    sections::Grid,
-    sections::{Cell, Channel},
+    sections::{Cell, Channel, Grid},
     sim::{Frame, PieceId, Pose},
     study::Outcome,
 };
@@ -37,11 +36,9 @@ impl Picture {
     pub fn of_outcome(outcome: &Outcome, top: f64, size: [u32; 2], dark: bool) -> [Self; 2] {
         let (asset, front) = (&outcome.asset, outcome.case.scenario.family.front);
         let meshes = Arc::new(Meshes::new(asset));
-        let mut camera = if front.is_some() { Camera::side_on() } else { Camera::default() };
-        camera.frame(
-            Self::with_figure(asset.bounds(), front.is_some()),
-            f64::from(size[0]) / f64::from(size[1]),
-        );
+        let staging = Staging::of(&outcome.first);
+        let mut camera = staging.camera;
+        camera.frame(staging.to_frame(asset.bounds()), f64::from(size[0]) / f64::from(size[1]));
         [&outcome.first, &outcome.last].map(|frame| {
             let sections = front
                 .zip(frame.totals.sections().filter(|_| frame.totals.time > 0.0))
@@ -77,22 +74,24 @@ impl Picture {
         10_f64.powf((self.meshes.bounds.size().max_element() / 2.5).log10().floor())
     }
 
-    /// Where the figure that gives the scale stands.
-    pub(super) fn figure_beside(bounds: Bounds) -> DVec3 {
-        (bounds.min + glam::dvec3(-0.7, -0.3, 0.0)).with_z(0.0)
-    }
-
-    /// What a camera should take in: the figure too, unless the asset would be a speck beside it.
-    pub fn with_figure(bounds: Bounds, is_vehicle: bool) -> Bounds {
-        let head = Self::figure_beside(bounds).with_z(1.85);
-        if is_vehicle
-            || bounds.size().max_element() < 0.4
-            || bounds.size().max_element() > 8.0
-            || bounds.size().z >= 3.0
-        {
-            bounds
-        } else {
-            bounds.with(head)
+    pub(super) fn chunk_color(&self, id: ChunkId) -> Color {
+        let Self { asset, frame, overlay, .. } = self;
+        let material = self.materials[self.meshes.chunk_bounds[id.index()].part.index()];
+        match (overlay, overlay.value(asset, frame, id), &self.sections) {
+            _ if self.highlights.contains(&id) => Color([255, 170, 70]),
+            (_, Some(value), _) => overlay.color_of(value),
+            (Overlay::Pieces, ..) => piece_color(frame.piece_of[id.index()]),
+            (Overlay::Bonds, ..) => Color([196, 198, 202]),
+            (Overlay::Anchors, ..) if asset.is_anchor(id) => ANCHOR_COLORS[0].0,
+            (Overlay::Anchors, ..) => {
+                ANCHOR_COLORS[1 + usize::from(self.meshes.floating[id.index()])].0
+            }
+            (Overlay::Sections, _, Some((grid, colors))) => {
+                // Undamaged sections keep the parts' shades in grey, so the vehicle stays readable.
+                let grey = Color([material.0.into_iter().max().unwrap_or(0); 3]);
+                colors[grid.cell_at(asset.chunk(id).centroid().into()).index()].unwrap_or(grey)
+            }
+            _ => material,
         }
     }
 
@@ -118,15 +117,15 @@ impl Picture {
         )
     }
 
-    pub fn is_of_a_vehicle(&self) -> bool {
-        self.frame.totals.vehicle.is_some()
+    pub fn staging(&self) -> Staging {
+        Staging::of(&self.frame)
     }
 
     /// How far over the ground a vehicle has gone, which the camera and the shadows follow.
     pub fn travel(asset: &Asset, frame: &Frame) -> DVec3 {
         let start = asset.bounds().center();
         let travel = frame.poses[PieceId::MAIN.index()].to_world(start) - start;
-        if frame.totals.vehicle.is_some() { travel.with_z(0.0) } else { DVec3::ZERO }
+        if Staging::of(frame).follows { travel.with_z(0.0) } else { DVec3::ZERO }
     }
 
     /// Whether everything is in the same place.

@@ -34,7 +34,7 @@ impl DataTexture {
 impl Picture {
     /// For each chunk its place and size, its rotation, and its colour.
     pub fn chunk_table(&self) -> Vec<[f32; 4]> {
-        let is_stone = self.overlay == Overlay::Material && !self.is_of_a_vehicle();
+        let is_stone = self.overlay == Overlay::Material && self.staging().is_stone;
         let mut entries = room_for(3 * self.asset.chunk_ids().len());
         for chunk in self.asset.chunk_ids() {
             // A chunk that is not there is drawn with no size.

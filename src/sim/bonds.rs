@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    Arithmetic, Effect, LedgerEntry, Reach, Stress, blame::Blame, frame::Damage, setup::Model,
+    Arithmetic, Effect, LedgerEntry, Reach, Stress, blame::Blame, ledger::Damage, setup::Model,
 };
 use crate::{
     asset::{BondId, ChunkId},

@@ -21,10 +21,8 @@ struct Loose {
 pub(super) struct Unheld(Vec<Loose>);
 
 impl Unheld {
-    pub fn in_world(World { model, pieces, .. }: &World) -> Self {
-        // A crash may turn a vehicle over.
-        let is_vehicle = |id: PieceId| id == PieceId::MAIN && model.setup.front.is_some();
-        let loose = pieces.iter().filter(|&(id, piece)| !piece.is_fixed && !is_vehicle(id));
+    pub fn in_world(World { model, pieces, driven, .. }: &World) -> Self {
+        let loose = pieces.iter().filter(|&(id, piece)| !piece.is_fixed && Some(id) != *driven);
         let watched = |(id, piece): (PieceId, &Piece)| {
             let center = piece.mass.center;
             Loose { id, center, lowest: center.z - FALL * widest_in_or_under(&model.asset, piece) }

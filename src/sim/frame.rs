@@ -1,30 +1,10 @@
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::{Barrier, Effect, LedgerEntry, PieceId, Pose, Source, VehicleTotals};
+use super::{Barrier, Effect, LedgerEntry, PieceId, Pose, bodies::Ball, ledger::Damage};
 use crate::{
     asset::{BondId, ChunkId, PartId},
-    sections::Snapshot,
+    sections::{Channel, Snapshot},
 };
-
-/// The health lost to each source.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Damage([f64; Source::ALL.len()]);
-
-impl Damage {
-    pub fn by(&self, source: Source) -> f64 {
-        self.0[source as usize]
-    }
-
-    pub fn total(&self) -> f64 {
-        self.0.iter().sum()
-    }
-
-    pub(super) fn add(&mut self, source: Source, health: f64) {
-        self.0[source as usize] += health;
-    }
-}
 
 /// How hard the stress solver has had to work so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +17,20 @@ pub(crate) struct SolverReport {
     pub residual: f64,
     /// The ticks in which the iteration cap stopped it before it had the answer.
     pub ticks_cut_short: u32,
+}
+
+/// The state of a vehicle at one moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct VehicleTotals {
+    pub sections: Snapshot,
+    /// Of the main body as it went into the tick, in m/s.
+    pub speed: f64,
+}
+
+impl VehicleTotals {
+    pub fn overall_damage(&self) -> f64 {
+        self.sections.total(Channel::Beam)
+    }
 }
 
 /// The state of the whole asset at one moment, in a few numbers.
@@ -75,13 +69,6 @@ impl Totals {
     pub(crate) fn percent_broken(&self) -> f64 {
         100.0 * self.bonds_broken as f64 / self.bonds.max(1) as f64
     }
-}
-
-/// A projectile in flight or lying about.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Ball {
-    pub center: Vec3,
-    pub radius: f32,
 }
 
 /// All that there is to see after one tick. Frames share the lists that did not change.

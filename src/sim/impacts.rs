@@ -8,15 +8,9 @@ use super::{
     Cause, Source,
     bodies::{Bodies, Body, Contact, ContactKey},
     movers::Movers,
+    tuning::{IMPACT_SPEED, PASSED_ON},
 };
 use crate::asset::ChunkId;
-
-/// Things that close more slowly than this, in m/s, are resting on each other. It is about the
-/// speed after a drop of 1.3 cm.
-pub(super) const IMPACT_SPEED: f64 = 0.5;
-/// A struck body passes the impact on where a contact pushes this much harder than it did at rest,
-/// as a share of what struck the body.
-const PASSED_ON: f64 = 0.05;
 
 /// An impulse on a chunk, in the asset's frame.
 #[derive(Clone, Copy, Debug)]

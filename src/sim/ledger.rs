@@ -178,3 +178,21 @@ pub(crate) struct LedgerEntry {
     pub before: f64,
     pub after: f64,
 }
+
+/// The health lost to each source.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Damage([f64; Source::ALL.len()]);
+
+impl Damage {
+    pub fn by(&self, source: Source) -> f64 {
+        self.0[source as usize]
+    }
+
+    pub fn total(&self) -> f64 {
+        self.0.iter().sum()
+    }
+
+    pub(super) fn add(&mut self, source: Source, health: f64) {
+        self.0[source as usize] += health;
+    }
+}

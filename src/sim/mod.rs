@@ -3,6 +3,7 @@
 //! A run is a pure function of a scenario, a library and a configuration. Everything here goes
 //! through its lists in a fixed order, so the outcome does not depend on the number of threads.
 
+mod attachment;
 mod blame;
 mod bodies;
 mod bonds;
@@ -17,6 +18,7 @@ mod rules;
 mod setup;
 mod simulation;
 pub(crate) mod stress_solver;
+mod tuning;
 
 mod stand;
 #[cfg(test)]
@@ -25,18 +27,16 @@ mod tick;
 mod vehicle;
 mod world;
 
-pub(crate) use bodies::Pose;
+pub(crate) use bodies::{Barrier, Pose};
 pub use frame::Totals;
-pub(crate) use frame::{Frame, SolverReport};
+pub(crate) use frame::{Frame, SolverReport, VehicleTotals};
 pub(crate) use ledger::{Arithmetic, Cause, Effect, LedgerEntry, Reach, Source, Stress};
 pub(crate) use pieces::PieceId;
-pub(crate) use rules::o3de::engine_sweeps;
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;
 pub(crate) use stand::{Fate, Remedy, Stand, falling_part};
 pub(crate) use tick::Tick;
-pub(crate) use vehicle::{Barrier, VehicleTotals};
 
 /// m/s², with Z up.
 const GRAVITY: glam::DVec3 = glam::dvec3(0.0, 0.0, -9.81);

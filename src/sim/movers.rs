@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{
     PieceId,
     bodies::{Bodies, Body},
-    impacts::IMPACT_SPEED,
+    tuning::IMPACT_SPEED,
 };
 use crate::project::ForceId;
 

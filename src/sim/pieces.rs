@@ -77,6 +77,15 @@ impl Pieces {
         pieces
     }
 
+    /// Returns the pieces that were fixed and are no longer.
+    pub fn unpin_all(&mut self) -> Vec<PieceId> {
+        self.pinned.clear();
+        let pinned = self.iter().filter(|(_, piece)| piece.is_fixed && !piece.anchored);
+        let freed: Vec<PieceId> = pinned.map(|(id, _)| id).collect();
+        freed.iter().for_each(|id| self.pieces[id.index()].is_fixed = false);
+        freed
+    }
+
     pub fn get(&self, id: PieceId) -> &Piece {
         &self.pieces[id.index()]
     }

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Cause, Effect, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals,
-    VehicleTotals,
+    Cause, Effect, Frame, Pose, Setup, SetupError, SolverReport, Tick, Totals,
+    attachment::Attachment,
     bodies::{Bodies, Body},
     bonds::Bonds,
     falling::Unheld,
-    impacts::{self, Blow, Impact, ImpactFinder, ImpactKind},
+    impacts::{self, Blow, Impact, ImpactFinder},
     movers::Movers,
     pieces::Pieces,
     rules::{self, Rules, Terms},
     setup::Model,
-    vehicle::{Rig, Tally},
+    tuning::{GIVE, PIERCING_ROUNDS},
+    vehicle,
     world::World,
 };
 use crate::{
@@ -25,11 +26,6 @@ use crate::{
     project::{Action, Configuration, ForceId, Projectile, Scenario},
 };
 
-/// The steps of a tick that follows a break-through.
-const PIERCING_ROUNDS: u8 = 4;
-/// How much a face gives when it meets an obstacle, as a share of the distance from a chunk to its
-/// bonds.
-const GIVE: f64 = 0.2;
 /// A projectile is launched up to this many ticks before it arrives, so that it is seen coming.
 const FLIGHT_TICKS: u32 = 12;
 /// It starts no further away than about this, in metres, so that little else is in its way.
@@ -41,7 +37,7 @@ pub struct Simulation {
     rules: Box<dyn Rules>,
     impacts: ImpactFinder,
     unheld: Unheld,
-    vehicle: Option<(Rig, Tally)>,
+    attachments: Vec<Box<dyn Attachment>>,
     /// Whether something broke through at speed in the latest tick.
     piercing: bool,
     totals: Totals,
@@ -67,8 +63,7 @@ impl Simulation {
         let Terms { full_health, load_limit, pinned, bounces, feels_touches } = rules.terms(&model);
         let bonds = Bonds::new(&model, full_health);
         let pieces = Pieces::new(&model, &bonds, pinned);
-        let grid = model.setup.front.map(|front| front.grid(model.asset.bounds()));
-        let vehicle = grid.map(|grid| (Rig::new(grid), Tally::new(&model, grid)));
+        let mut attachments = vehicle::attachments(&model);
         let bodies = Bodies::new(&model, &pieces, bounces);
         let mut movers = Movers::default();
         for piece in model.asset.floating_pieces() {
@@ -80,23 +75,25 @@ impl Simulation {
             pieces,
             bodies,
             movers,
+            driven: None,
             tick: Tick(0),
             solver: SolverReport::default(),
         };
+        attachments.iter_mut().for_each(|it| it.attach(&mut world));
         rules.prepare(&mut world);
         let mut simulation = Self {
             unheld: Unheld::in_world(&world),
             world,
             rules,
             impacts: ImpactFinder::new(feels_touches),
-            vehicle,
+            attachments,
             piercing: false,
             totals: Totals::default(),
             poses: Arc::default(),
             load_limit: load_limit.into(),
             digest: Xxh3::new(),
         };
-        simulation.take_stock(true, 0.0);
+        simulation.take_stock(true);
         simulation
     }
 
@@ -148,7 +145,7 @@ impl Simulation {
             piece_of: pieces.piece_of.clone(),
             poses: self.poses.clone(),
             balls: bodies.balls(),
-            barrier: self.vehicle.as_ref().and_then(|(rig, _)| rig.barrier),
+            barrier: bodies.barrier(),
         }
     }
 
@@ -167,10 +164,7 @@ impl Simulation {
             due.filter(|(_, it)| it.action.damage().is_some()).map(|it| it.0).collect();
         self.rules.before_motion(&mut self.world, &hits);
         let mut blows = self.launch_and_strike();
-        if let Some((rig, _)) = &mut self.vehicle {
-            rig.drive(&mut self.world);
-        }
-        let speed = self.world.bodies.motion(Body::Piece(PieceId::MAIN)).velocity.length();
+        self.attachments.iter_mut().for_each(|it| it.before_motion(&mut self.world));
 
         let rounds = if std::mem::take(&mut self.piercing) { PIERCING_ROUNDS } else { 1 };
         let seconds = Tick::SECONDS / f64::from(rounds);
@@ -184,16 +178,17 @@ impl Simulation {
             });
             let (direct, mut impacts) = (std::mem::take(&mut blows), impacts.unwrap_or_default());
             self.follow_forces(&direct, &impacts);
-            // What the rules are about to tear off was still part of the vehicle when it was struck.
-            let piece_of = self.vehicle.as_ref().map(|_| self.world.pieces.piece_of.clone());
+
             let settled = self.rules.after_motion(&mut self.world, &direct, &mut impacts);
             (self.piercing, cut_short) =
                 (self.piercing | settled.is_piercing, cut_short | settled.was_cut_short);
-            piece_of.iter().for_each(|piece_of| self.count_collisions(piece_of, &direct, &impacts));
+            self.attachments
+                .iter_mut()
+                .for_each(|it| it.after_motion(&self.world, &direct, &impacts));
         }
         self.world.solver.ticks_cut_short += u32::from(cut_short);
         self.world.movers.forget_those_at_rest(&self.world.bodies);
-        self.take_stock(moved, speed);
+        self.take_stock(moved);
     }
 
     /// Notes which forces have reached the asset, and which pieces they have set moving.
@@ -244,31 +239,16 @@ impl Simulation {
         blows
     }
 
-    fn count_collisions(&mut self, piece_of: &[PieceId], direct: &[Blow], impacts: &[Impact]) {
-        let Some((_, tally)) = &mut self.vehicle else { return };
-        let of_impacts = (impacts.iter().filter(|it| it.kind != ImpactKind::Touch))
-            .flat_map(|it| it.blows(&self.world.bodies).map(|blow| (blow, it.kept)));
-        for (blow, kept) in direct.iter().map(|&blow| (blow, 1.0)).chain(of_impacts) {
-            if piece_of[blow.chunk.index()] == PieceId::MAIN {
-                tally.count_blow(&blow, kept);
-            }
-        }
-    }
-
     /// Brings the totals, the poses and the digest up to date, at no cost for what is unchanged.
-    fn take_stock(&mut self, moved: bool, speed: f64) {
+    fn take_stock(&mut self, moved: bool) {
+        self.attachments.iter_mut().for_each(|it| it.report(&self.world, &mut self.totals));
         if moved && self.totals.fallen.is_none() {
             self.totals.fallen = self.unheld.fallen(&self.world);
         }
         let World { model, bonds, pieces, bodies, tick, solver, .. } = &mut self.world;
         (self.totals.time, self.totals.solver) = (tick.seconds(), *solver);
         self.digest.update(&tick.0.to_le_bytes());
-        if let Some((_, tally)) = &mut self.vehicle {
-            if bonds.changed {
-                tally.count_bonds(bonds);
-            }
-            self.totals.vehicle = Some(VehicleTotals { sections: tally.snapshot(), speed });
-        }
+
         if std::mem::take(&mut bonds.changed) {
             let shares = || bonds.shares.iter().map(|&share| f64::from(share));
             self.totals = Totals {

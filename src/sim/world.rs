@@ -11,11 +11,20 @@ pub(super) struct World {
     pub pieces: Pieces,
     pub bodies: Bodies,
     pub movers: Movers,
+    /// The piece that an attachment moves as it likes.
+    pub driven: Option<PieceId>,
     pub tick: Tick,
     pub solver: SolverReport,
 }
 
 impl World {
+    /// Lets an attachment drive a piece, whatever the rules have pinned.
+    pub fn hand_over(&mut self, piece: PieceId) {
+        self.driven = Some(piece);
+        let freed = self.pieces.unpin_all();
+        self.bodies.hand_over(&self.pieces, piece, &freed);
+    }
+
     /// Makes a rigid body of whatever the bonds that just broke have set free. Returns the pieces
     /// that lost bonds.
     pub fn split(&mut self) -> Vec<PieceId> {

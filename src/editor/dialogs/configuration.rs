@@ -81,7 +81,10 @@ fn library(ui: &mut Ui, panel: &mut PanelContext<'_>) {
 
 fn iterations(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let rules = panel.workspace.configuration.content.rules;
-    let about = Parameter { help: rules.iterations_help(), ..Configuration::ITERATIONS };
+    let about = Parameter {
+        help: rules.iterations_help(Configuration::ITERATIONS.help),
+        ..Configuration::ITERATIONS
+    };
     let before = f64::from(panel.workspace.configuration.content.stress_solver_iterations);
     let mut value = before;
     ui.weak(about.label).on_hover_text(about.help);

@@ -5,7 +5,7 @@ use crate::{
         view::{Selection, Tab},
         workspace::Gesture,
     },
-    project::{Action, Force, Scenario},
+    project::{Action, Force, LONGEST_RUN, Scenario},
     render::Overlay,
 };
 
@@ -130,9 +130,9 @@ impl Editor {
 }
 
 fn add_force(scenario: &mut Scenario, force: Force) {
-    let time = ((force.time * 100.0).round() / 100.0).min(Scenario::LONGEST);
+    let time = ((force.time * 100.0).round() / 100.0).min(LONGEST_RUN);
     scenario.forces.push(Force { time, ..force });
-    scenario.duration = scenario.duration.max((time + AFTERMATH).floor().min(Scenario::LONGEST));
+    scenario.duration = scenario.duration.max((time + AFTERMATH).floor().min(LONGEST_RUN));
 }
 
 /// Moves `index` on to the copy.

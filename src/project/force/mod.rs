@@ -5,7 +5,7 @@ mod parameters;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Crash, Flaw, Parameter, Step};
+use super::{Crash, Flaw, Parameter, Step, parameter::LONGEST_RUN};
 use crate::asset::index_id;
 
 index_id!(
@@ -190,7 +190,7 @@ impl Force {
         key: "time",
         label: "Time",
         unit: "s",
-        range: 0.0..=super::Scenario::LONGEST,
+        range: 0.0..=LONGEST_RUN,
         step: 0.01,
         help: "When it happens. A projectile arrives, and a vehicle meets its obstacle, at this time.",
     };

@@ -1,7 +1,7 @@
 //! The label, unit, range and help of every setting of a force.
 
 use super::Action;
-use crate::project::{Crash, Parameter, Scenario, Slot};
+use crate::project::{Crash, Parameter, Slot, parameter::LONGEST_RUN};
 
 const fn point(key: &'static str, label: &'static str, help: &'static str) -> Parameter {
     Parameter { key, label, unit: "m", range: -1e4..=1e4, step: 0.01, help }
@@ -84,7 +84,7 @@ const WIND_DURATION: Parameter = Parameter {
     key: "duration",
     label: "Lasts",
     unit: "s",
-    range: 0.0..=Scenario::LONGEST,
+    range: 0.0..=LONGEST_RUN,
     step: 0.02,
     help: "How long it blows. Winds that overlap add their velocities.",
 };

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use glam::{DVec3, dvec3};
+use glam::DVec3;
 use three_d::{
     Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Point3, Program,
     RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, radians, vec2, vec3,
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     material::Color,
-    render::{Overlay, camera::FIELD_OF_VIEW, mesh::vector, props, table::shades},
+    render::{Overlay, Staging, camera::FIELD_OF_VIEW, mesh::vector, props, table::shades},
     sim::{Barrier, Pose},
 };
 
@@ -97,8 +97,7 @@ impl Passes {
         self.solid.use_uniform("chunkWidth", picture.meshes.chunk_width);
         self.solid.use_uniform("natural", f32::from(picture.overlay == Overlay::Material));
         self.solid.use_uniform("opacity", 1.0_f32);
-        // Sheet metal has no joints to show.
-        self.solid.use_uniform("seams", if picture.is_of_a_vehicle() { 0.12_f32 } else { 0.42 });
+        self.solid.use_uniform("seams", picture.staging().seams);
         self.draw_solids(&self.solid, picture, buffers, viewport);
 
         let [ground, grid] = match picture.dark {
@@ -147,11 +146,10 @@ impl Passes {
         for ball in &picture.frame.balls {
             draw(&self.ball, ball.center, ball.radius, BALL_COLOR);
         }
-        // A vehicle gives the scale itself, and would run the figure over.
-        if !picture.is_of_a_vehicle() {
+        if picture.staging().has_figure {
             draw(
                 &self.figure,
-                Picture::figure_beside(picture.bounds()).as_vec3(),
+                Staging::figure_beside(picture.bounds()).as_vec3(),
                 1.0,
                 FIGURE_COLOR,
             );
@@ -201,12 +199,7 @@ impl Sun {
         let center = bounds.center() + Picture::travel(&picture.asset, &picture.frame);
         let reach = (bounds.size().length() * 1.2 + 1.0) as f32;
         let projection = three_d::ortho(-reach, reach, -reach, reach, -3.0 * reach, 3.0 * reach);
-        // From the front, and so that the first view has a lit and a shaded side.
-        let direction = if picture.is_of_a_vehicle() {
-            dvec3(0.62, -0.25, 0.744)
-        } else {
-            dvec3(-0.48, -0.6, 0.64)
-        };
+        let direction = picture.staging().to_sun;
         Self {
             direction,
             view_projection: projection * looking(center + direction, center),

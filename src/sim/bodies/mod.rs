@@ -5,7 +5,7 @@
 
 mod bounce;
 mod contacts;
-mod crash;
+mod driving;
 mod manifolds;
 mod pose;
 mod tolerances;
@@ -23,26 +23,23 @@ use rapier3d::{
 };
 use rayon::prelude::*;
 
-pub(crate) use self::pose::Pose;
 use self::{bounce::Bounce, manifolds::HullContacts};
-pub(super) use self::{
-    contacts::{Contact, ContactKey},
-    pose::Motion,
-};
 use super::{
     GRAVITY, PieceId,
-    frame::Ball,
     pieces::{Piece, Pieces, Split},
     setup::Model,
+    tuning::{BALL_SPIN_DAMPING, FRICTION},
 };
 use crate::{
     asset::ChunkId,
     project::{ForceId, Projectile},
 };
 
-const FRICTION: f32 = 0.6;
-/// Stands in for rolling resistance, without which a ball would never stop.
-const BALL_SPIN_DAMPING: f32 = 3.0;
+pub(super) use self::{
+    contacts::{Contact, ContactKey},
+    pose::Motion,
+};
+pub(crate) use self::{driving::Barrier, pose::Pose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Body {
@@ -57,6 +54,13 @@ impl Body {
     pub fn is_obstacle(self) -> bool {
         matches!(self, Self::Ground | Self::Barrier)
     }
+}
+
+/// A projectile in flight or lying about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ball {
+    pub center: Vec3,
+    pub radius: f32,
 }
 
 /// What a collider belongs to.
@@ -82,9 +86,9 @@ pub(super) struct Bodies {
     colliders: Vec<Vec<ColliderHandle>>,
     /// By a collider's `user_data`: first the chunks, then the rest.
     owners: Vec<Owner>,
-    barrier: Option<ColliderHandle>,
-    /// Whether pieces that come off the main one pass through it; see [`crash`].
-    crumples: bool,
+    barrier: Option<(Barrier, ColliderHandle)>,
+    /// The piece that all others pass through; see [`driving`].
+    driven: Option<PieceId>,
     /// Those of every collider. With none, nothing bounces.
     hooks: ActiveHooks,
     /// Whether something was added or pushed that rapier has not seen yet.
@@ -120,7 +124,7 @@ impl Bodies {
             colliders: vec![Vec::new(); asset.chunk_ids().len()],
             owners: asset.chunk_ids().map(owner_of).collect(),
             barrier: None,
-            crumples: model.setup.front.is_some(),
+            driven: None,
             hooks: if bounces { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() },
             disturbed: true,
             time_in_steps: Duration::ZERO,

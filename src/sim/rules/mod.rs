@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     asset::ChunkId,
+    material::Material,
     progress::Progress,
     project::{ForceId, RuleSet},
 };
@@ -64,4 +65,16 @@ pub(super) fn of(model: &Model) -> Box<dyn Rules> {
         RuleSet::Documented => Box::new(documented::Documented::default()),
         RuleSet::O3de => Box::new(o3de::O3de::new(model)),
     }
+}
+
+/// The stress from the sizes of a linear and an angular impulse. The documented rules share it among
+/// a chunk's `connected` bonds; the engine's count 1.
+pub(super) fn stress_damage(material: &Material, linear: f64, angular: f64, connected: u32) -> f64 {
+    impulse_force(material, linear, angular)
+        / (f64::from(material.force_divider) * f64::from(connected))
+}
+
+fn impulse_force(material: &Material, linear: f64, angular: f64) -> f64 {
+    f64::from(material.stress_linear_factor) * linear
+        + f64::from(material.stress_angular_factor) * angular
 }

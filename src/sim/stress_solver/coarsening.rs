@@ -2,7 +2,7 @@
 
 use super::{
     csr::CsrMatrix,
-    multigrid::{Edge, WORLD},
+    edge::{Edge, WORLD},
     spring::{Elastic, Spring},
 };
 

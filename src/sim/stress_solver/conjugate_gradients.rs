@@ -2,14 +2,23 @@
 
 use super::{
     lanes::{Cpu, Lanes},
-    multigrid::Level,
     screw::Screw,
-    spring::Elastic,
 };
 
 /// The step length alpha is near 1. One far beyond that only chases rounding errors along the ways
 /// in which a free piece can drift.
 const LARGEST_ALPHA: f64 = 1e6;
+
+pub(super) trait Preconditioner {
+    /// Finds roughly how the nodes move under `forces`, and exactly what `reaction` holds them there.
+    fn cycle<C: Cpu>(
+        &mut self,
+        cpu: C,
+        forces: &[Screw],
+        motion: &mut [Screw],
+        reaction: &mut [Screw],
+    );
+}
 
 #[derive(Clone)]
 pub(super) struct ConjugateGradients {
@@ -45,16 +54,16 @@ impl ConjugateGradients {
     }
 
     /// Adds to `motion`. Returns whether there was anything to gain.
-    pub fn step<C: Cpu, E: Elastic>(
+    pub fn step<C: Cpu>(
         &mut self,
         cpu: C,
-        level: &mut Level<E>,
+        preconditioner: &mut impl Preconditioner,
         motion: &mut [Screw],
     ) -> bool {
         cpu.run(
             #[inline(always)]
             || {
-                level.cycle(
+                preconditioner.cycle(
                     cpu,
                     &self.residual,
                     &mut self.preconditioned.motion,

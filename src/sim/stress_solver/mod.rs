@@ -8,6 +8,7 @@
 mod coarsening;
 mod conjugate_gradients;
 mod csr;
+mod edge;
 mod lanes;
 mod multigrid;
 mod screw;
@@ -19,8 +20,9 @@ use glam::DVec3;
 
 use self::{
     conjugate_gradients::ConjugateGradients,
+    edge::{Edge, WORLD},
     lanes::{AnyCpu, Cpu, Lanes, Packed},
-    multigrid::{Edge, Level, WORLD},
+    multigrid::Level,
     screw::Screw,
     spring::UnitSpring,
 };

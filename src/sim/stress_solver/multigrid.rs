@@ -3,8 +3,9 @@
 
 use super::{
     coarsening,
-    conjugate_gradients::ConjugateGradients,
+    conjugate_gradients::{ConjugateGradients, Preconditioner},
     csr::CsrMatrix,
+    edge::{Edge, WORLD},
     lanes::Cpu,
     screw::Screw,
     spring::{Compliance, Elastic, Pull, Spring, UnitSpring},
@@ -12,24 +13,6 @@ use super::{
 
 /// A coarse copy is stiffer than what it stands for, so its motion is scaled up by this.
 const COARSE_GAIN: f64 = 1.1;
-/// In the place of a node, for what does not move.
-pub(super) const WORLD: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-pub(super) struct Edge<E> {
-    /// In rising order.
-    pub ends: [u32; 2],
-    pub spring: E,
-}
-
-impl<E> Edge<E> {
-    /// Its ends when the nodes are numbered anew.
-    pub fn ends_among(&self, numbers: &[u32]) -> [u32; 2] {
-        let [a, b] = self.ends.map(|end| numbers.get(end as usize).copied().unwrap_or(WORLD));
-        [a.min(b), a.max(b)]
-    }
-}
-
 #[derive(Clone)]
 pub(super) struct Level<E> {
     earlier: CsrMatrix<E>,
@@ -117,11 +100,12 @@ impl<E: Elastic> Level<E> {
         self.later.add_pull(cpu, node, motion, &mut pull);
         pull.total()
     }
+}
 
-    /// One multigrid cycle, with a Gauss-Seidel sweep before and after the coarse correction. It
-    /// finds roughly how the nodes move under `forces`, and exactly what `reaction` holds them there.
+impl<E: Elastic> Preconditioner for Level<E> {
+    /// One multigrid cycle, with a Gauss-Seidel sweep before and after the coarse correction.
     #[inline(always)]
-    pub fn cycle<C: Cpu>(
+    fn cycle<C: Cpu>(
         &mut self,
         cpu: C,
         forces: &[Screw],

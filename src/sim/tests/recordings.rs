@@ -7,9 +7,12 @@ use super::*;
 use crate::{
     asset::BondId,
     project::{Capsule, ForceId, Shear},
-    sim::rules::o3de::{
-        calls,
-        solver::{EngineSolver, SolverNode, spin_load},
+    sim::rules::{
+        o3de::{
+            calls,
+            solver::{EngineSolver, SolverNode, spin_load},
+        },
+        stress_damage,
     },
 };
 
@@ -133,7 +136,7 @@ fn the_solver_matches_every_recording() {
             for joint in &solver.joints {
                 let (bond, stress) = (
                     joint.bond.index(),
-                    material.stress_damage(joint.linear.length(), joint.angular.length(), 1),
+                    stress_damage(&material, joint.linear.length(), joint.angular.length(), 1),
                 );
                 assert_eq!(tick["in_solver"][bond], true, "{name}");
                 assert!(

@@ -9,7 +9,7 @@ use crate::{
     material::Library,
     project::{Configuration, Crash, CrashKind, Family, Front, Projectile, Scenario},
     sections::{Assessment, Cell, Channel, Location, Severity, SeverityBands, Snapshot},
-    sim::{PieceId, Totals, VehicleTotals, vehicle::WHOLE_STRUCTURE},
+    sim::{PieceId, Totals, VehicleTotals, vehicle::tally::WHOLE_STRUCTURE},
     study::impacts_in,
 };
 

@@ -8,7 +8,10 @@ use crate::{
     asset::{Bounds, Plane, Solid},
     project::{Action, Crash, CrashKind},
     sections::Grid,
-    sim::{PieceId, Pose, Tick, bodies::Bodies, pieces::Pieces, setup::Model, world::World},
+    sim::{
+        Barrier, PieceId, Pose, Tick, attachment::Attachment, bodies::Bodies, pieces::Pieces,
+        setup::Model, world::World,
+    },
 };
 
 /// The vehicle is on its way for up to this many ticks before a crash, so that it is seen coming.
@@ -24,30 +27,19 @@ const BARRIER_DEPTH: f64 = 0.8;
 /// whole of an offset crash and put it at the vehicle's centre.
 const ROUNDING: f64 = 0.1;
 
-/// A fixed obstacle: a box, or an upright pole that just fits in it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Barrier {
-    pub pose: Pose,
-    pub half_size: glam::Vec3,
-    /// The radius of a box's edges.
-    pub rounding: f32,
-    pub is_pole: bool,
-}
-
-pub(in crate::sim) struct Rig {
+pub(super) struct Rig {
     grid: Grid,
     /// The tick of the crash that the vehicle is on its way to, and its velocity.
     run_up: Option<(Tick, DVec3)>,
-    pub barrier: Option<Barrier>,
 }
 
-impl Rig {
-    pub fn new(grid: Grid) -> Self {
-        Self { grid, run_up: None, barrier: None }
+impl Attachment for Rig {
+    fn attach(&mut self, world: &mut World) {
+        world.hand_over(PieceId::MAIN);
     }
 
     /// Starts the crash whose time is near, and keeps the vehicle on its course until then.
-    pub fn drive(&mut self, world: &mut World) {
+    fn before_motion(&mut self, world: &mut World) {
         let &mut World { ref model, ref pieces, ref mut bodies, ref mut movers, tick, .. } = world;
         let crashes = || {
             model.setup.forces().filter_map(|(id, force)| match &force.action {
@@ -75,10 +67,16 @@ impl Rig {
             self.run_up.take_if(|_| tick >= due);
         }
     }
+}
+
+impl Rig {
+    pub fn new(grid: Grid) -> Self {
+        Self { grid, run_up: None }
+    }
 
     /// Returns the velocity at which the vehicle meets the obstacle after `ticks`.
     fn set_up(
-        &mut self,
+        &self,
         model: &Model,
         pieces: &Pieces,
         bodies: &mut Bodies,
@@ -110,7 +108,7 @@ impl Rig {
 
         let bearing = match crash.kind {
             CrashKind::Roof => {
-                self.raise(bodies, None);
+                bodies.set_barrier(None);
                 return DVec3::NEG_Z * crash.metres_per_second();
             }
             CrashKind::Front | CrashKind::FrontLeft | CrashKind::FrontRight | CrashKind::Pole => {
@@ -153,15 +151,12 @@ impl Rig {
         let rotation = DQuat::from_rotation_z(libm::atan2(ahead.y, ahead.x)).as_quat();
         let pose = Pose { translation: center.as_vec3(), rotation };
         let rounding = (ROUNDING * width).min(0.9 * half_size.min_element()) as f32;
-        self.raise(
-            bodies,
-            Some(Barrier { pose, half_size: half_size.as_vec3(), rounding, is_pole }),
-        );
+        bodies.set_barrier(Some(Barrier {
+            pose,
+            half_size: half_size.as_vec3(),
+            rounding,
+            is_pole,
+        }));
         ahead * crash.metres_per_second()
-    }
-
-    fn raise(&mut self, bodies: &mut Bodies, barrier: Option<Barrier>) {
-        bodies.set_barrier(barrier);
-        self.barrier = barrier;
     }
 }

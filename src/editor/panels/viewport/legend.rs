@@ -29,7 +29,7 @@ pub(super) fn show(
     let palette = palette(ui);
     let inside = view.shrink(2.0 * GAP);
     let backing = palette.bar.gamma_multiply(0.85);
-    let figure = if picture.is_of_a_vehicle() { "" } else { "  ·  figure 1.8 m" };
+    let figure = if picture.staging().has_figure { "  ·  figure 1.8 m" } else { "" };
     let scale_note = || format!("Grid {} m{figure}", picture.grid_step());
     let text = pointed.map_or_else(scale_note, |chunk| reading(picture, chunk));
     let text = ui.painter().layout_no_wrap(text, FontId::proportional(11.0), palette.text);

@@ -27,7 +27,7 @@ use crate::{
         view::{Selection, Tab},
     },
     material::Color,
-    render::{Camera, Overlay, Pick, Picture},
+    render::{Camera, Overlay, Pick, Picture, Staging},
     sections::Cell,
     sim::PieceId,
 };
@@ -71,7 +71,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         (&panel.preview.shown, panel.frame(), rect.is_positive())
     {
         let asset = &run.stage.asset;
-        frame_if_new(panel, asset, rect);
+        frame_if_new(panel, asset, Staging::of(frame), rect);
         panel.view.camera = steered(ui, &response, Lens { camera: panel.view.camera, rect });
         let camera = panel.view.camera.following(panel.view.shown_explosion());
         let lens = Lens { camera: camera.shifted(Picture::travel(asset, frame)), rect };
@@ -148,20 +148,17 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     notices::show(ui, panel, rect);
 }
 
-fn frame_if_new(panel: &mut PanelContext<'_>, asset: &Asset, view: Rect) {
-    let (bounds, is_vehicle) = (asset.bounds(), panel.scenario().family.front.is_some());
+fn frame_if_new(panel: &mut PanelContext<'_>, asset: &Asset, staging: Staging, view: Rect) {
+    let bounds = asset.bounds();
     let is_on_show = panel.preview.current().is_some() || panel.preview.obstacle.is_some();
     let fits =
         |framed: Bounds| framed.size().distance(bounds.size()) < 0.2 * bounds.size().length();
     if !panel.view.framed.is_some_and(fits) && is_on_show {
-        if panel.view.faces_a_vehicle != is_vehicle {
-            panel.view.camera = if is_vehicle { Camera::side_on() } else { Camera::default() };
+        if panel.view.staging.replace(staging) != Some(staging) {
+            panel.view.camera = staging.camera;
         }
-        panel
-            .view
-            .camera
-            .frame(Picture::with_figure(bounds, is_vehicle), view.aspect_ratio().into());
-        (panel.view.framed, panel.view.faces_a_vehicle) = (Some(bounds), is_vehicle);
+        panel.view.camera.frame(staging.to_frame(bounds), view.aspect_ratio().into());
+        panel.view.framed = Some(bounds);
     }
 }
 

@@ -28,13 +28,10 @@ use crate::{
         hit::{AtTheWorld, falloff},
         impacts::{Blow, Impact},
         setup::Model,
+        tuning::PIERCING_SPEED,
         world::World,
     },
 };
-
-/// A step breaks only the chunks that a striker is touching, so one which is faster than this, in
-/// m/s, would hang in a wall if its steps were not shortened.
-const PIERCING_SPEED: f64 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Documented {

@@ -16,8 +16,10 @@ use crate::{
         bonds::{Bonds, as_compared},
         impacts::Blow,
         pieces::Piece,
+        rules::stress_damage,
         setup::Model,
         stress_solver::{Deflection, Effort, Load},
+        tuning::share_past_broken_chunks,
     },
 };
 
@@ -97,7 +99,7 @@ pub(super) fn judge(
         let material = model.material_of(member.bond);
         let terms = |load: Load, is_direct: bool, connected: u32| {
             let (linear, angular) = (load.linear.length(), load.angular.length());
-            let stress = material.stress_damage(linear, angular, connected);
+            let stress = stress_damage(material, linear, angular, connected);
             Stress { linear, angular, is_direct, connected, delivered: 1.0, stress }
         };
         let fewest = member.nodes().map(|node| connected[node]).min().unwrap_or(1);
@@ -139,10 +141,7 @@ pub(super) fn judge(
     })
 }
 
-/// A contact's impulse is what it takes to stop the striker, but a chunk that gives way cannot pass
-/// all of that on. With the whole of it, any shot that pierces a wall would also fell it; with only
-/// what the chunk held, glass would get the same neat hole as steel. So the piece gets what the
-/// chunk held, times the cube root of the overload.
+/// The share of the blows that reaches the piece. A blow of an exact size reaches it whole.
 fn share_delivered(blows: &[Blow], held: &HeldShares) -> f64 {
     let size = |blow: &Blow| blow.impulse.length();
     let whole: f64 = blows.iter().map(size).sum();
@@ -150,7 +149,7 @@ fn share_delivered(blows: &[Blow], held: &HeldShares) -> f64 {
         return 1.0;
     }
     let resisted: f64 = blows.iter().map(|it| size(it) * held.by(it.chunk)).sum();
-    (resisted / whole).cbrt().powi(2)
+    share_past_broken_chunks(resisted / whole)
 }
 
 /// What is left for the bonds of a free piece to carry, once each chunk has taken the impulse

@@ -7,7 +7,6 @@ pub(in crate::sim) mod calls;
 pub(in crate::sim) mod solver;
 mod stand;
 
-pub(crate) use self::solver::engine_sweeps;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -17,7 +16,7 @@ use self::{
     blows::RecentBlows,
     solver::{EngineSolver, Joint, SolverNode, spin_load},
 };
-use super::{Rules, Settled, Terms};
+use super::{Rules, Settled, Terms, stress_damage};
 use crate::{
     asset::{BondId, ChunkId},
     progress::Progress,
@@ -189,11 +188,11 @@ impl Rules for O3de {
             .bond_ids()
             .map(|it| full_health(model, it).max(f64::MIN_POSITIVE))
             .collect();
-        let pinned = model.setup.front.is_none().then(|| model.asset.static_groups());
+
         Terms {
             load_limit: full_health.iter().map(|&health| health as f32).collect(),
             full_health,
-            pinned: pinned.unwrap_or_default(),
+            pinned: model.asset.static_groups(),
             bounces: true,
             feels_touches: true,
         }
@@ -279,7 +278,7 @@ fn solver_for(model: &Model) -> EngineSolver {
 /// `None` where there is none, or it cannot harm the bond.
 fn stress_of(model: &Model, joint: &Joint) -> Option<Stress> {
     let (linear, angular) = (joint.linear.length(), joint.angular.length());
-    let stress = model.material_of(joint.bond).stress_damage(linear, angular, 1);
+    let stress = stress_damage(model.material_of(joint.bond), linear, angular, 1);
     let terms = Stress { linear, angular, is_direct: false, connected: 1, delivered: 1.0, stress };
     // With a divider of 0, no load at all gives NaN.
     (stress >= 0.0 && is_alive(model, joint.bond)).then_some(terms)

@@ -4,12 +4,7 @@
 
 use glam::DVec3;
 
-use crate::asset::BondId;
-
-/// How often the engine's solver goes over `bonds` in a tick.
-pub(crate) fn engine_sweeps(iterations: u32, bonds: usize) -> u32 {
-    (iterations as usize / (bonds + 1)).max(1) as u32
-}
+use crate::{asset::BondId, project::engine_sweeps};
 
 #[derive(Clone, Copy, Default)]
 pub(in crate::sim) struct SolverNode {

@@ -9,12 +9,12 @@ use crate::{
     asset::{BondId, PartId},
     material::Property,
     progress::Progress,
-    project::Scenario,
+    project::{LONGEST_RUN, engine_sweeps},
     sim::{
         Fate, Remedy, Stand, Tick,
         bonds::{Bonds, as_compared},
-        engine_sweeps,
         pieces::Pieces,
+        rules::impulse_force,
         setup::Model,
         stand::SAFETY,
     },
@@ -40,7 +40,7 @@ pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
     let loads: Vec<DVec3> = model.asset.support_ids().map(weight).collect();
     let (iterations, joints) = (model.setup.iteration_cap, solver.joints.len());
     let visits = (engine_sweeps(iterations, joints) as usize + 2) * (joints + 1);
-    let last = Tick::nearest(Scenario::LONGEST).0.min((MOST_VISITS / visits) as u32);
+    let last = Tick::nearest(LONGEST_RUN).0.min((MOST_VISITS / visits) as u32);
 
     // By joint: its highest impulse force, and that of a second ago.
     let (mut highest, mut earlier) = (vec![0.0; joints], vec![0.0; joints]);
@@ -50,7 +50,7 @@ pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
         let (is_due, mut moved) = (tick % Tick::nearest(1.0).0 == 0, 0.0_f64);
         for (index, joint) in solver.joints.iter().enumerate() {
             let Some(stress) = stress_of(model, joint) else { continue };
-            let force = model.material_of(joint.bond).impulse_force(stress.linear, stress.angular);
+            let force = impulse_force(model.material_of(joint.bond), stress.linear, stress.angular);
             highest[index] = force.max(highest[index]);
             if first_break.is_none()
                 && as_compared(stress.stress / full_health(model, joint.bond)) > 1.0
@@ -82,8 +82,7 @@ pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
     let Some((tick, bond)) = first_break else {
         return Stand { fate: Fate::Stands { margin, checked }, weakest, remedies: Vec::new() };
     };
-    let is_followed_to_the_end =
-        checked.is_none_or(|tick| tick >= Tick::nearest(Scenario::LONGEST));
+    let is_followed_to_the_end = checked.is_none_or(|tick| tick >= Tick::nearest(LONGEST_RUN));
     let safety = if is_followed_to_the_end { SAFETY } else { UNSETTLED_SAFETY };
     needed.retain(|&part, divider| {
         *divider * safety > f64::from(model.setup.material(part).force_divider)

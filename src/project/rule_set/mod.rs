@@ -1,5 +1,8 @@
 //! The two accounts of Blast's damage model.
 
+#[cfg(feature = "gui")]
+mod help;
+
 use serde::{Deserialize, Serialize};
 
 use crate::material::Fault;
@@ -28,4 +31,9 @@ impl RuleSet {
     pub fn refuses(self, fault: Fault) -> bool {
         fault.prevents_simulation() && (self, fault) != (Self::O3de, Fault::ZeroDivider)
     }
+}
+
+/// How often the engine's solver goes over `bonds` in a tick.
+pub(crate) fn engine_sweeps(iterations: u32, bonds: usize) -> u32 {
+    (iterations as usize / (bonds + 1)).max(1) as u32
 }

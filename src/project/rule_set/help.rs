@@ -2,12 +2,11 @@
 
 use crate::{
     material::Property,
-    project::{Action, Configuration, RuleSet},
-    sim::engine_sweeps,
+    project::{Action, RuleSet, engine_sweeps},
 };
 
 impl RuleSet {
-    pub(super) fn summary(self) -> &'static str {
+    pub fn summary(self) -> &'static str {
         match self {
             Self::Documented => "The model that O3DE's user guide describes.",
             Self::O3de => {
@@ -16,9 +15,10 @@ impl RuleSet {
         }
     }
 
-    pub(super) fn iterations_help(self) -> &'static str {
+    /// `documented` is what the setting says of itself.
+    pub fn iterations_help(self, documented: &'static str) -> &'static str {
         match self {
-            Self::Documented => Configuration::ITERATIONS.help,
+            Self::Documented => documented,
             Self::O3de => {
                 "A budget of bond visits for each tick, so the sweeps are this divided by the bonds. One sweep always runs, even at 0.\n\
                  More: stress reaches its full value sooner.\n\
@@ -28,7 +28,7 @@ impl RuleSet {
     }
 
     /// What the setting comes to on an asset with this many bonds in the solver.
-    pub(super) fn iterations_hint(self, iterations: u32, bonds: usize) -> String {
+    pub fn iterations_hint(self, iterations: u32, bonds: usize) -> String {
         match (self, engine_sweeps(iterations, bonds)) {
             (Self::Documented, _) => "0 to 50000. 0 turns stress damage off.".to_owned(),
             (Self::O3de, 1) => format!(
@@ -41,7 +41,7 @@ impl RuleSet {
         }
     }
 
-    pub(super) fn help_for(self, property: Property) -> &'static str {
+    pub fn help_for(self, property: Property) -> &'static str {
         match (self, property) {
             (Self::Documented, _) => property.help(),
             (Self::O3de, Property::Health) => {
@@ -78,7 +78,7 @@ impl RuleSet {
     }
 
     /// Where a force does something else under these rules than its name suggests.
-    pub(super) fn caveat(self, action: &Action) -> Option<&'static str> {
+    pub fn caveat(self, action: &Action) -> Option<&'static str> {
         let caveat = match action {
             Action::ShockWave(_) => "In O3DE damage pushes nothing, so what it frees only falls.",
             Action::Shear(_) => {
@@ -97,7 +97,7 @@ impl RuleSet {
     }
 
     /// The title of the load overlay's scale, and the label of its top.
-    pub(super) fn load_legend(self) -> [&'static str; 2] {
+    pub fn load_legend(self) -> [&'static str; 2] {
         match self {
             Self::Documented => ["Gravity and wind, of the minimum threshold", "100%: wears"],
             Self::O3de => ["Stress now, of full health", "100%: breaks"],

@@ -1,0 +1,38 @@
+//! The numbers that no rule or source fixes, and that were chosen by how runs look.
+//!
+//! A change to any of them changes the hashes and may move the samples' figures.
+
+/// Things that close more slowly than this, in m/s, are resting on each other. It is about the
+/// speed after a drop of 1.3 cm.
+pub(super) const IMPACT_SPEED: f64 = 0.5;
+
+/// A struck body passes the impact on where a contact pushes this much harder than it did at rest,
+/// as a share of what struck the body. Less, and every pile trembles with impacts.
+pub(super) const PASSED_ON: f64 = 0.05;
+
+/// How much a face gives when it meets an obstacle, as a share of the distance from a chunk to its
+/// bonds. With none, whichever corner touches first takes the whole impact.
+pub(super) const GIVE: f64 = 0.2;
+
+/// A step breaks only the chunks that a striker is touching, so one which is faster than this, in
+/// m/s, would hang in a wall if its steps were not shortened.
+pub(super) const PIERCING_SPEED: f64 = 3.0;
+
+/// The steps of a tick that follows such a break-through.
+pub(super) const PIERCING_ROUNDS: u8 = 4;
+
+/// The share of a blow that reaches a piece, where the struck chunks came away after holding only
+/// `held` of it. With all of it a pebble would shatter a wall; with only what was held, glass would
+/// get the same neat hole as steel. The power of ⅔ lies between.
+pub(super) fn share_past_broken_chunks(held: f64) -> f64 {
+    held.cbrt().powi(2)
+}
+
+/// Of chunks, projectiles and the ground; about that of dry stone.
+pub(super) const FRICTION: f32 = 0.6;
+
+/// A vehicle's rigid chunks would catch on a rougher barrier, where its panels slide.
+pub(super) const BARRIER_FRICTION: f32 = 0.2;
+
+/// Stands in for rolling resistance, without which a ball would never stop.
+pub(super) const BALL_SPIN_DAMPING: f32 = 3.0;
