@@ -3,7 +3,7 @@
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
 
-use blastlab::{internals::Fractured, project::Configuration};
+use blastlab::internals::Fractured;
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -13,10 +13,10 @@ static HEAP: PeakAlloc = PeakAlloc;
 fn peaks(chunks: u32) -> common::Outcome<[f32; 2]> {
     let (library, scenario) = (common::library()?, common::building(chunks)?);
     HEAP.reset_peak_usage();
-    let run = Fractured::new(&scenario)?.start(&scenario, &library, &Configuration::default())?;
-    let started = HEAP.peak_usage_as_mb();
-    run.finish();
-    Ok([started, HEAP.peak_usage_as_mb()])
+    let mut started = None;
+    let on_tick = || _ = started.get_or_insert_with(|| HEAP.peak_usage_as_mb());
+    Fractured::new(&scenario)?.run(&scenario, &library, on_tick)?;
+    Ok([started.unwrap_or_default(), HEAP.peak_usage_as_mb()])
 }
 
 fn main() -> common::Outcome {

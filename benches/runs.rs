@@ -8,7 +8,6 @@ use std::{process::Command, time::Instant};
 use blastlab::{
     formats,
     internals::{Deflection, Effort, Fractured, Load, StressSolver},
-    project::Configuration,
 };
 use glam::DVec3;
 
@@ -68,8 +67,7 @@ fn wall() -> Outcome {
     let mut best = (f64::MAX, 0.0);
     for _ in 0..15 {
         let asset = Fractured::new(&scenario)?;
-        let (seconds, run) =
-            timed(1, || Ok(asset.start(&scenario, &library, &Configuration::default())?.finish()))?;
+        let (seconds, run) = timed(1, || Ok(asset.run(&scenario, &library, || ())?))?;
         if seconds < best.0 {
             best = (seconds, run.time_in_physics().as_secs_f64());
         }
@@ -103,13 +101,14 @@ fn growth() -> Outcome {
             );
             Ok(())
         })?;
-        let (start, mut run) =
-            timed(9, || Ok(asset.start(&scenario, &library, &Configuration::default())?))?;
-        run.step();
-        let (quiet, ()) = timed(20, || {
-            run.step();
-            Ok(())
-        })?;
+        let (mut start, mut quiet) = (f64::MAX, f64::MAX);
+        for _ in 0..9 {
+            let mut clocks = vec![Instant::now()];
+            asset.run(&scenario, &library, || clocks.push(Instant::now()))?;
+            let mut spans = clocks.array_windows().map(|&[from, to]| (to - from).as_secs_f64());
+            start = spans.next().map_or(start, |it| it.min(start));
+            quiet = spans.fold(quiet, f64::min);
+        }
         Ok([fracture, solve, start, quiet])
     };
     let (small, large) = (times(1000)?, times(10_000)?);
@@ -128,9 +127,8 @@ fn growth() -> Outcome {
 fn collapse() -> Outcome {
     let (library, scenario) = (common::library()?, common::building(10_000)?);
     let asset = Fractured::new(&scenario)?;
-    let (seconds, run) =
-        timed(1, || Ok(asset.start(&scenario, &library, &Configuration::default())?.finish()))?;
-    let (totals, physics) = (run.simulation.totals(), run.time_in_physics().as_secs_f64());
+    let (seconds, run) = timed(1, || Ok(asset.run(&scenario, &library, || ())?))?;
+    let (totals, physics) = (run.totals(), run.time_in_physics().as_secs_f64());
     println!(
         "collapse, {} of {} bonds broken, {} pieces: {seconds:.2} s ({physics:.2} s in rapier), {:.2} times as fast as real time",
         totals.bonds_broken,

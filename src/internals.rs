@@ -1,7 +1,7 @@
 //! What the benchmarks need of the crate's insides. None of it is part of the public interface, and
 //! any release may change it.
 
-use std::{sync::Arc, time::Duration};
+use std::{ops::ControlFlow, sync::Arc, time::Duration};
 
 use glam::DVec3;
 
@@ -10,7 +10,7 @@ use crate::{
     material::Library,
     progress::Progress,
     project::{Configuration, Scenario},
-    sim::{Frame, Setup, SetupError, Simulation},
+    sim::{Keep, Recording, Setup, SetupError, Totals},
 };
 
 pub use crate::sim::stress_solver::{Deflection, Effort, Load, SolverBond, StressSolver};
@@ -39,47 +39,34 @@ impl Fractured {
         self.0.bonds().iter().map(link).collect()
     }
 
-    /// Starts a run as the editor does.
-    pub fn start(
+    /// Runs it as the editor does. `on_tick` is called at the start and after each tick.
+    pub fn run(
         &self,
         scenario: &Scenario,
         library: &Library,
-        configuration: &Configuration,
-    ) -> Result<Recording, SetupError> {
-        let simulation =
-            Simulation::start(self.0.clone(), Setup::new(scenario, library, configuration)?)
-                .with_ledger();
-        Ok(Recording { frames: vec![simulation.frame()], simulation })
+        mut on_tick: impl FnMut() + Send,
+    ) -> Result<Recorded, SetupError> {
+        let setup = Setup::new(scenario, library, &Configuration::default())?;
+        let watch = |_: &Recording| {
+            on_tick();
+            ControlFlow::<()>::Continue(())
+        };
+        Ok(Recorded(Recording::run(self.0.clone(), setup, Keep::Every, watch).0))
     }
 }
 
-/// A run that keeps all its frames.
-pub struct Recording {
-    /// At the latest frame.
-    pub simulation: Simulation,
-    frames: Vec<Frame>,
-}
+/// A finished run with all its frames.
+pub struct Recorded(Recording);
 
-impl Recording {
-    /// One tick.
-    pub fn step(&mut self) {
-        self.simulation.step();
-        self.frames.push(self.simulation.frame());
-    }
-
-    /// All the ticks that are left.
-    pub fn finish(mut self) -> Self {
-        rayon::scope(|_| {
-            while !self.simulation.is_finished() {
-                self.step();
-            }
-        });
-        self
+impl Recorded {
+    /// At the end.
+    pub fn totals(&self) -> Totals {
+        self.0.latest().totals
     }
 
     /// Inside rapier's step.
     pub fn time_in_physics(&self) -> Duration {
-        self.simulation.time_in_physics()
+        self.0.latest().time_in_physics
     }
 }
 

@@ -26,11 +26,31 @@ impl Progress {
         self.share.fetch_max((share as f32).clamp(0.0, 1.0).abs().to_bits(), Relaxed);
     }
 
+    /// For work of `count` equal steps, which make up `share` of what is left.
+    pub fn steps(&self, count: usize, share: f64) -> Steps<'_> {
+        let start = f64::from(self.share());
+        Steps { progress: self, start, each: (1.0 - start) * share / count as f64, taken: 0.into() }
+    }
+
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
+    }
+}
+
+pub(crate) struct Steps<'a> {
+    progress: &'a Progress,
+    start: f64,
+    each: f64,
+    taken: AtomicU32,
+}
+
+impl Steps<'_> {
+    pub fn take_one(&self) {
+        self.progress
+            .reach(self.start + self.each * f64::from(self.taken.fetch_add(1, Relaxed) + 1));
     }
 }

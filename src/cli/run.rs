@@ -14,7 +14,10 @@ use super::{
 use crate::{
     formats::{Content, FileError, Listing, ProjectFolder, is_same_file, load_baseline, open},
     report::{self, Report},
-    study::{Baseline, Case, Crashes, Outcome, run_all, tell_apart},
+    study::{
+        Baseline, Case, Crashes, Experiment, ExperimentAxis, Outcome, Runner, Trial, TrialError,
+        tell_apart,
+    },
 };
 
 #[derive(clap::Args)]
@@ -50,47 +53,44 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     for argument in &arguments.scenario {
         let Listing { files, unreadable } = scenarios_at(argument);
         paths.extend(files);
-        broken.extend(unreadable.into_iter().map(|error| (name_of(error.path()), error)));
+        broken.extend(unreadable);
     }
-    let names = names_of(&paths);
-    let (mut cases, mut sources, mut inputs) = (Vec::new(), Vec::new(), paths.clone());
-    for (path, name) in paths.iter().zip(names) {
-        match prepare(path, &arguments.changes, &mut inputs) {
-            Ok(case) => {
-                cases.extend(variations(Case { name, ..case }, arguments, paths.len() > 1));
-                sources.resize(cases.len(), path);
-            }
-
-            Err(error) => broken.push((name, error)),
-        }
-    }
-    // A speed can be given twice.
-    tell_apart(cases.iter_mut().map(|case| &mut case.name));
+    let mut inputs = paths.clone();
+    let prepare = |path: &PathBuf| {
+        prepare(path, &arguments.changes, &mut inputs).map_err(|it| it.to_string())
+    };
+    let subjects = names_of(&paths).into_iter().zip(paths.iter().map(prepare)).collect();
+    let mut experiment = Experiment::new(subjects, crashes(arguments).as_slice());
+    let cases: Vec<Case> = experiment.cases().cloned().collect();
 
     // What would spoil the results is found before any time is spent on them.
     let (mut outputs, baseline_path) = (arguments.outputs.clone(), arguments.baseline.as_deref());
     let mut obstacles = outputs.drop_refused(inputs, baseline_path, &cases);
     let baseline =
         baseline_path.and_then(|it| read_baseline(it).map_err(|it| obstacles.push(it)).ok());
-    if cases.is_empty() && broken.is_empty() {
-        obstacles.push(FileError::new(
-            &arguments.scenario[0],
-            "There is nothing to run; give a speed above 0",
-        ));
-    }
-    cases.retain(|_| obstacles.is_empty());
-    broken.extend(obstacles.into_iter().map(|error| (name_of(error.path()), error)));
+    experiment.retain(|_| obstacles.is_empty());
+    let mut broken: Vec<(String, String)> = (broken.into_iter().chain(obstacles))
+        .map(|error: FileError| (name_of(error.path()), error.to_string()))
+        .collect();
 
     let mut outcomes: Vec<Outcome> = Vec::new();
-    let results = with_progress(|progress| run_all(&cases, progress)).unwrap_or_default();
-    for ((result, case), path) in results.into_iter().zip(&cases).zip(sources) {
+    let trials = with_progress(|progress| experiment.run(&Runner::new(progress)));
+    for Trial { name, subject, result } in trials.unwrap_or_default() {
         match result {
             Ok(outcome) => outcomes.push(outcome),
-            Err(error) => broken.push((case.name.clone(), FileError::new(path, error.to_string()))),
+            Err(TrialError::Unreadable(message)) => broken.push((name, message)),
+            Err(error) => {
+                broken.push((name, FileError::new(&paths[subject], error.to_string()).to_string()))
+            }
         }
     }
+    if outcomes.is_empty() && broken.is_empty() {
+        let path = &arguments.scenario[0];
+        let error = FileError::new(path, "There is nothing to run; give a speed above 0");
+        broken.push((name_of(path), error.to_string()));
+    }
     // A fault in a library is met once for each scenario.
-    let errors: BTreeSet<String> = broken.iter().map(|(_, error)| error.to_string()).collect();
+    let errors: BTreeSet<&String> = broken.iter().map(|(_, error)| error).collect();
     errors.iter().for_each(|error| complain("error", error));
 
     let mut report = Report::new(outcomes.iter(), baseline.as_ref(), arguments.tolerance);
@@ -158,26 +158,21 @@ fn scenarios_at(path: &Path) -> Listing {
     listing
 }
 
-/// The runs that a scenario stands for. Those of one among several begin with its name.
-fn variations(case: Case, arguments: &Arguments, is_one_of_several: bool) -> Vec<Case> {
-    let Some(speeds) = &arguments.crashes else { return vec![case] };
+fn crashes(arguments: &Arguments) -> Option<ExperimentAxis> {
+    let speeds = arguments.crashes.clone()?;
     let is_set = |is_it: fn(&Override) -> bool| arguments.changes.set.iter().any(is_it);
     if is_set(|it| matches!(it, Override::Speed(_))) {
         complain("warning", &"--set speed is passed over; write --crashes=SPEED,SPEED");
     }
-    let usual = Crashes::default();
-    let crashes =
-        if speeds.is_empty() { usual } else { Crashes { speeds: speeds.clone(), ..usual } };
-    let mut cases = crashes.cases(&case);
-    for crash in &mut cases {
-        if is_one_of_several {
-            crash.name = format!("{}, {}", case.name, crash.name);
-        }
-        if is_set(|it| matches!(it, Override::Duration(_))) {
-            crash.scenario.duration = case.scenario.duration;
-        }
-    }
-    cases
+    let usual = Crashes {
+        keep_duration: is_set(|it| matches!(it, Override::Duration(_))),
+        ..Crashes::default()
+    };
+    Some(ExperimentAxis::Crashes(if speeds.is_empty() {
+        usual
+    } else {
+        Crashes { speeds, ..usual }
+    }))
 }
 
 fn read_baseline(path: &Path) -> Result<Baseline, FileError> {

@@ -87,8 +87,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     }
 
     let (json, text, any_holds) = with_progress(|progress| -> Result<_, Failure> {
-        let search = Search::new(&case, materials.clone(), arguments.seeds, progress)
-            .map_err(|error| refuse(&error))?;
+        let search = Search::new(&case, materials.clone(), arguments.seeds, progress);
         match *arguments.vary.as_slice() {
             [VariedProperty { property, span, from_zero }] => {
                 let found = search

@@ -121,7 +121,8 @@ impl Editor {
                 self.preview.shown.is_some() || self.preview.obstacle.is_none();
             return;
         };
-        let end = if self.preview.failure.is_some() { run.latest_tick() } else { run.last_tick };
+        let end =
+            if self.preview.failure.is_some() { run.latest_tick() } else { run.setup.last_tick };
         self.view.playback.advance(elapsed, run.latest_tick(), end);
         if self.view.playback.playing {
             self.played_at = Some(now);
@@ -131,7 +132,7 @@ impl Editor {
 
     fn follow_studies(&mut self, context: &Context) {
         let (studies, run) = (&mut self.studies, self.preview.shown.as_ref());
-        self.view.forget_subject_unless_of(run.map(|run| &run.stage.asset));
+        self.view.forget_subject_unless_of(run.map(|run| &run.asset));
         studies.verdict.follow(context, &self.preview);
         studies.why.follow(run, self.view.subject());
         studies.finder.follow(self.preview.case.as_ref());
@@ -224,7 +225,7 @@ impl eframe::App for Editor {
             from_window.extend(self.opened_geometry());
         }
         let reading = Reading::of(&self.workspace, &self.preview, &self.view);
-        let has_ended = self.preview.current().is_some_and(|run| run.hash.is_some());
+        let has_ended = self.preview.current().is_some_and(|run| run.is_finished());
         let is_gone = has_ended && reading.as_ref().is_none_or(|it| it.isolated.is_none());
         if is_gone && matches!(self.view.heatmap.since, Since::Impact(_)) {
             self.view.heatmap.since = Since::Start;

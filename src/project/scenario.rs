@@ -86,14 +86,6 @@ impl Scenario {
         forces
     }
 
-    /// Itself, and then with each seed that follows its own. A `.blast` has only the one fracture.
-    pub(crate) fn reseeded(&self, count: u32) -> Vec<Self> {
-        let own = self.with_own_fracture();
-        let count = if own.family.asset.is_authored() { 1 } else { count };
-        let with = |step: u32| Self { seed: own.seed.wrapping_add(step.into()), ..own.clone() };
-        (0..count).map(with).collect()
-    }
-
     pub(crate) fn recipe(&self) -> Recipe {
         Recipe { source: self.family.asset.clone(), seed: self.seed }
     }

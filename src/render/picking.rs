@@ -63,7 +63,7 @@ mod tests {
     use crate::{
         formats::Samples,
         progress::Progress,
-        study::{Case, run_all},
+        study::{Case, Experiment, Runner},
     };
 
     #[test]
@@ -73,7 +73,12 @@ mod tests {
         let library = Samples::library().unwrap().content.into();
         let case =
             Case { name: String::new(), scenario, library, configuration: Default::default() };
-        let outcome = run_all(&[case], &Progress::default()).unwrap().remove(0).unwrap();
+        let outcome = Experiment::of(&case, &[])
+            .run(&Runner::new(&Progress::default()))
+            .unwrap()
+            .remove(0)
+            .result
+            .unwrap();
         assert!(outcome.end().pieces > 5);
         let [_, mut picture] = Picture::of_outcome(&outcome, 1.0, [4, 3], true);
 

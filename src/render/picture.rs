@@ -7,7 +7,7 @@ use crate::{
     asset::{Asset, Bounds, ChunkId},
     material::Color,
     sections::{Cell, Channel, Grid},
-    sim::{Frame, PieceId, Pose},
+    sim::{Frame, PieceId, Pose, Tick},
     study::Outcome,
 };
 
@@ -36,10 +36,10 @@ impl Picture {
     pub fn of_outcome(outcome: &Outcome, top: f64, size: [u32; 2], dark: bool) -> [Self; 2] {
         let (asset, front) = (&outcome.asset, outcome.case.scenario.family.front);
         let meshes = Arc::new(Meshes::new(asset));
-        let staging = Staging::of(&outcome.first);
+        let staging = Staging::of(outcome.frame(Tick(0)));
         let mut camera = staging.camera;
         camera.frame(staging.to_frame(asset.bounds()), f64::from(size[0]) / f64::from(size[1]));
-        [&outcome.first, &outcome.last].map(|frame| {
+        [outcome.frame(Tick(0)), outcome.latest()].map(|frame| {
             let sections = front
                 .zip(frame.totals.sections().filter(|_| frame.totals.time > 0.0))
                 .map(|(front, sections)| {
@@ -58,7 +58,7 @@ impl Picture {
                 asset: asset.clone(),
                 meshes: meshes.clone(),
                 frame: frame.clone(),
-                materials: outcome.materials.iter().map(|it| it.preview_color()).collect(),
+                materials: outcome.setup.materials().map(|it| it.preview_color()).collect(),
                 overlay: if sections.is_some() { Overlay::Sections } else { Overlay::Material },
                 sections,
                 camera: camera.shifted(Self::travel(asset, frame)),

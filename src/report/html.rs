@@ -87,13 +87,13 @@ fn details(outcome: &Outcome) -> String {
         scenario.seed,
         counted(outcome.asset.support_chunks().len(), "chunk"),
         counted(end.bonds, "bond"),
-        outcome.hash,
+        outcome.latest().hash,
     );
     let findings = outcome.findings.iter().map(|(it, finding)| {
         vec![verdict(finding.passed()), escape(&it.to_string()), escape(&finding.observed)]
     });
     let mut materials = Vec::new();
-    for material in &outcome.materials {
+    for material in outcome.setup.materials() {
         let row: Vec<String> = std::iter::once(escape(&material.name))
             .chain(Property::ALL.iter().map(|&it| material.get(it).to_string()))
             .collect();

@@ -24,7 +24,7 @@ pub(crate) use run_json::{comparison_json, run_json};
 pub(crate) use run_text::{comparison_text, crash_summary, run_text};
 pub(crate) use search::{found_json, found_text, map_json, map_text};
 
-use crate::study::{Baseline, Comparison, Outcome};
+use crate::study::{Baseline, Comparison, Outcome, is_accepted};
 
 /// Runs that are reported on together.
 pub(crate) struct Report<'a> {
@@ -53,7 +53,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn passes(&self, (outcome, comparison): &(&Outcome, Option<Comparison>)) -> bool {
-        outcome.is_accepted(comparison.as_ref(), self.tolerance)
+        is_accepted(outcome, comparison.as_ref(), self.tolerance)
     }
 
     /// The positions of the runs, the largest change from the baseline first.

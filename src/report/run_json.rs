@@ -3,7 +3,7 @@ use serde_json::{Map, Value, json};
 use super::assessment_json;
 use crate::{
     project::Expectation,
-    sim::Source,
+    sim::{Source, Tick},
     study::{Comparison, Difference, Figure, Finding, Outcome, VehicleImpact, impacts_in},
 };
 
@@ -45,7 +45,7 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
         "bonds_broken": end.bonds_broken,
         "pieces": end.pieces,
         "duration": end.time,
-        "first_break": outcome.first_break(),
+        "first_break": outcome.first_break().map(Tick::seconds),
         "mean_health": end.mean_health,
         "weakest_health": end.weakest_health,
         "damage": damage,
@@ -54,7 +54,7 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
             "residual": end.solver.residual,
             "ticks_cut_short": end.solver.ticks_cut_short,
         },
-        "hash": format!("{:016x}", outcome.hash),
+        "hash": format!("{:016x}", outcome.latest().hash),
         "passed": outcome.passed(),
         "expectations": outcome.findings.iter().map(expectation).collect::<Vec<_>>(),
     });

@@ -1,7 +1,7 @@
 use super::{counted, location_name};
 use crate::{
     sections::Severity,
-    sim::Source,
+    sim::{Source, Tick},
     study::{Comparison, Outcome, impacts_in},
 };
 
@@ -10,7 +10,8 @@ const MOST_DIFFERENCES: usize = 8;
 
 pub(crate) fn run_text(outcome: &Outcome) -> String {
     let end = outcome.end();
-    let first = outcome.first_break().map(|time| format!(", the first at {time:.2} s"));
+    let first =
+        outcome.first_break().map(Tick::seconds).map(|time| format!(", the first at {time:.2} s"));
     let mut lines = vec![
         format!(
             "{}: {:.2} s, {}, {} rules",
@@ -52,7 +53,7 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
         let ticks = counted(end.solver.ticks_cut_short as usize, "tick");
         lines.push(format!("  solver  cut short in {ticks}; raise stress_solver_iterations"));
     }
-    lines.push(format!("  hash    {:016x}", outcome.hash));
+    lines.push(format!("  hash    {:016x}", outcome.latest().hash));
     for (expectation, finding) in &outcome.findings {
         let verdict = if finding.passed() { "pass" } else { "FAIL" };
         lines.push(format!("  {verdict}    {expectation}: {}", finding.observed));

@@ -75,6 +75,10 @@ impl Totals {
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
     pub totals: Totals,
+    /// See [`super::Simulation::hash`].
+    pub hash: u64,
+    /// Spent inside rapier so far. Only the benchmarks read it.
+    pub time_in_physics: std::time::Duration,
     /// By bond, as a share of full health.
     pub health: Arc<Vec<f32>>,
     /// By bond, the highest stress so far as a share of the health that the bond had then.

@@ -20,7 +20,9 @@ mod simulation;
 pub(crate) mod stress_solver;
 mod tuning;
 
+mod recording;
 mod stand;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod tick;
@@ -32,10 +34,12 @@ pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport, VehicleTotals};
 pub(crate) use ledger::{Arithmetic, Cause, Effect, LedgerEntry, Reach, Source, Stress};
 pub(crate) use pieces::PieceId;
+pub(crate) use recording::{Keep, Recording, first_break};
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;
-pub(crate) use stand::{Fate, Remedy, Stand, falling_part};
+pub(crate) use stand::{Fate, Remedy, Stand};
+pub(crate) use standing::{falling_part, stand_of};
 pub(crate) use tick::Tick;
 
 /// m/s², with Z up.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Cause, Effect, Frame, Pose, Setup, SetupError, SolverReport, Tick, Totals,
+    Cause, Frame, Pose, Setup, SetupError, SolverReport, Tick, Totals,
     attachment::Attachment,
     bodies::{Bodies, Body},
     bonds::Bonds,
@@ -118,24 +118,17 @@ impl Simulation {
         self.digest.digest()
     }
 
-    pub(crate) fn time_in_physics(&self) -> std::time::Duration {
-        self.world.bodies.time_in_steps
-    }
-
     #[cfg(test)]
     pub(crate) fn asset(&self) -> &Arc<Asset> {
         &self.world.model.asset
-    }
-
-    /// By force.
-    pub(crate) fn effects(&self) -> &[Effect] {
-        &self.world.bonds.effects
     }
 
     pub(crate) fn frame(&self) -> Frame {
         let World { bonds, pieces, bodies, .. } = &self.world;
         Frame {
             totals: self.totals,
+            hash: self.hash(),
+            time_in_physics: bodies.time_in_steps,
             health: bonds.shares.clone(),
             stress: bonds.stress.clone(),
             load: bonds.load.clone(),

@@ -1,21 +1,15 @@
 //! Whether an asset stands under gravity and wind alone.
 
-use std::sync::Arc;
-
-use super::{Setup, Simulation, Tick, rules, setup::Model};
+use super::{Setup, Tick};
 use crate::{
-    asset::{Asset, BondId, PartId},
+    asset::{BondId, PartId},
     figures::rounded,
     material::Property,
-    progress::Progress,
     project::Action,
 };
 
 /// A remedy leaves this much more strength than is needed.
 pub(super) const SAFETY: f64 = 1.25;
-
-/// Whatever is going to fall or tip over has begun to within this many seconds.
-const SETTLING_TIME: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fate {
@@ -46,38 +40,6 @@ pub(crate) struct Stand {
     pub weakest: Option<BondId>,
     /// Together they make it stand unharmed.
     pub remedies: Vec<Remedy>,
-}
-
-impl Stand {
-    pub fn of(asset: Arc<Asset>, setup: Setup, progress: &Progress) -> Self {
-        let bare = |fate: Fate| Self { fate, weakest: None, remedies: Vec::new() };
-        if let Some(part) = falling_part(&asset, &setup, progress) {
-            return bare(Fate::Falls { part });
-        } else if asset.anchor_count() == 0 {
-            return bare(Fate::Unanchored);
-        }
-        let model = Model::new(asset, setup);
-        rules::of(&model).stand(&model, progress)
-    }
-}
-
-/// A piece that is bonded to nothing may well lie on something, so it takes a run to tell.
-pub(crate) fn falling_part(
-    asset: &Arc<Asset>,
-    setup: &Setup,
-    progress: &Progress,
-) -> Option<PartId> {
-    asset.floating_pieces().first()?;
-    let last_tick = Tick::nearest(SETTLING_TIME);
-    let undisturbed = Setup { forces: Vec::new(), self_weight: false, last_tick, ..setup.clone() };
-    let mut simulation = Simulation::start(asset.clone(), undisturbed);
-    while !simulation.is_finished()
-        && simulation.totals().fallen.is_none()
-        && !progress.is_cancelled()
-    {
-        simulation.step();
-    }
-    simulation.totals().fallen
 }
 
 impl Remedy {

@@ -5,7 +5,10 @@ use std::{cmp::Ordering, fmt};
 use serde::Deserialize;
 
 use super::Outcome;
-use crate::sections::{Cell, Channel};
+use crate::{
+    sections::{Cell, Channel},
+    sim::Tick,
+};
 
 /// What is compared of a run. It is read from the run's JSON.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -35,6 +38,15 @@ struct SectionRecord {
     section_collision_damage: f64,
 }
 
+/// Whether a run's expectations hold, and it is within `tolerance` percent of any baseline.
+pub(crate) fn is_accepted(
+    outcome: &Outcome,
+    comparison: Option<&Comparison>,
+    tolerance: f64,
+) -> bool {
+    outcome.passed() && comparison.is_none_or(|it| it.is_within(tolerance))
+}
+
 impl RunRecord {
     fn of(outcome: &Outcome) -> Self {
         let end = outcome.end();
@@ -57,11 +69,11 @@ impl RunRecord {
         });
         Self {
             scenario: outcome.name().to_owned(),
-            hash: format!("{:016x}", outcome.hash),
+            hash: format!("{:016x}", outcome.latest().hash),
             bonds_broken: end.bonds_broken as f64,
             pieces: end.pieces as f64,
             mean_health: end.mean_health,
-            first_break: outcome.first_break(),
+            first_break: outcome.first_break().map(Tick::seconds),
             assessment: vehicle,
         }
     }

@@ -4,7 +4,7 @@ use super::fall_text;
 use crate::{
     project::{Action, Expectation, Force, ForceId, RuleSet, Scenario},
     sections::{Assessment, Cell, SeverityBands},
-    sim::{Effect, Reach, Setup, Tick, Totals},
+    sim::{Effect, Reach, Recording, Setup, Tick, Totals},
 };
 
 /// The way in which an expectation failed.
@@ -39,7 +39,13 @@ pub(crate) struct Evidence<'a> {
     pub bands: SeverityBands,
 }
 
-impl Evidence<'_> {
+impl<'a> Evidence<'a> {
+    /// `scenario` must be the one that it is a recording of.
+    pub fn of(recording: &'a Recording, scenario: &'a Scenario, bands: SeverityBands) -> Self {
+        let Recording { history, setup, .. } = recording;
+        Self { history, scenario, setup, effects: &recording.latest().effects, bands }
+    }
+
     /// Why a force has not put the asset to the test, once the run has ended without that.
     pub fn why_untried(&self, id: ForceId) -> Option<&'static str> {
         let (force, effect) =

@@ -1,23 +1,27 @@
 //! Questions that are asked of a run, or of many.
 
+mod axis;
 mod baseline;
-mod batch;
-mod crashes;
+mod case;
 mod expectations;
+mod experiment;
 mod explanation;
 mod impacts;
 mod outcome;
+mod runner;
 mod search;
 mod span;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use baseline::{Baseline, Comparison, Difference, Figure, RunRecord};
-pub(crate) use batch::{Case, run_all, tell_apart};
-pub(crate) use crashes::Crashes;
+pub(crate) use axis::{Crashes, ExperimentAxis};
+pub(crate) use baseline::{Baseline, Comparison, Difference, Figure, RunRecord, is_accepted};
+pub(crate) use case::Case;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
+pub(crate) use experiment::{Experiment, Trial, TrialError, tell_apart};
 pub(crate) use explanation::{Subject, explain, fall_text, figure, stand_text};
 pub(crate) use impacts::{VehicleImpact, impacts_in};
-pub(crate) use outcome::{Outcome, first_break};
+pub(crate) use outcome::Outcome;
+pub(crate) use runner::Runner;
 pub(crate) use search::{Found, Map, Search};
 pub(crate) use span::Span;

@@ -4,18 +4,8 @@
 //! whole span, and every gap whose two ends do not fail alike is halved until it is narrow. That
 //! also finds a thin window between "too weak" and "too strong" that no grid point fell into.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
-};
-
-use super::{Case, Evidence, Miss, Span, batch::side_by_side, examine, span::tidy};
-use crate::{
-    asset::Asset,
-    material::{Library, Property},
-    progress::Progress,
-    sim::{Setup, SetupError, Simulation},
-};
+use super::{Case, Experiment, ExperimentAxis, Miss, Runner, Span, span::tidy};
+use crate::{material::Property, progress::Progress, sim::SetupError};
 
 const POINTS_PER_DECADE: f64 = 4.0;
 const FEWEST_POINTS: usize = 17;
@@ -77,9 +67,9 @@ pub(crate) struct Search<'a> {
     case: &'a Case,
     /// The positions of the materials that take the values.
     materials: Vec<usize>,
-    /// One for each seed. A value must hold for all.
-    assets: Vec<Arc<Asset>>,
-    progress: &'a Progress,
+    /// A value must hold for all of these.
+    seeds: ExperimentAxis,
+    runner: Runner<'a>,
 }
 
 impl<'a> Search<'a> {
@@ -87,19 +77,18 @@ impl<'a> Search<'a> {
     pub const MAP_STEPS: usize = 13;
 
     /// It uses the scenario's seed, and those that follow it.
-    pub fn new(
-        case: &'a Case,
-        materials: Vec<usize>,
-        seeds: u32,
-        progress: &'a Progress,
-    ) -> Result<Self, SetupError> {
-        let reseeded = case.scenario.reseeded(seeds.clamp(1, Self::MOST_SEEDS)).into_iter();
-        let reseeded: Vec<Case> =
-            reseeded.map(|scenario| Case { scenario, ..case.clone() }).collect();
-        let assets = side_by_side(&reseeded, |case| case.asset(progress))
-            .into_iter()
-            .collect::<Result<_, _>>()?;
-        Ok(Self { case, materials, assets, progress })
+    pub fn new(case: &'a Case, materials: Vec<usize>, seeds: u32, progress: &'a Progress) -> Self {
+        let seeds = ExperimentAxis::Seeds(seeds.clamp(1, Self::MOST_SEEDS));
+        Self { case, materials, seeds, runner: Runner::new(progress) }
+    }
+
+    fn experiment(&self, axes: &[(Property, &[f32])]) -> Experiment {
+        let axis = |&(property, values): &(Property, &[f32])| ExperimentAxis::Property {
+            materials: self.materials.clone(),
+            property,
+            values: values.to_vec(),
+        };
+        Experiment::of(self.case, &Vec::from_iter(axes.iter().map(axis)))
     }
 
     /// With `from_zero`, 0 is tried too if the rules allow it.
@@ -117,17 +106,18 @@ impl<'a> Search<'a> {
         let from_zero = from_zero
             && !(span.property == Property::MaxDamageThreshold
                 && self.materials.iter().any(has_a_minimum));
-        values.extend((from_zero && self.setup(&[(span.property, 0.0)]).is_ok()).then_some(0.0));
+        let can_be_zero =
+            self.experiment(&[(span.property, &[0.0])]).cases().all(|it| it.setup().is_ok());
+        values.extend((from_zero && can_be_zero).then_some(0.0));
 
         let mut found = Found { span, samples: Vec::new() };
         while !values.is_empty()
             && found.samples.len() < MOST_SAMPLES
-            && !self.progress.is_cancelled()
+            && !self.runner.progress.is_cancelled()
         {
-            let changes: Vec<_> =
-                values.iter().map(|&value| vec![(span.property, value)]).collect();
-            let misses =
-                self.try_all(&changes, if found.samples.is_empty() { 0.5 } else { 0.25 })?;
+            let share = if found.samples.is_empty() { 0.5 } else { 0.25 };
+            let experiment = self.experiment(&[(span.property, &values)]);
+            let misses = experiment.misses(&self.seeds, &self.runner, share)?;
             found.samples.extend(values.into_iter().zip(misses));
             found.samples.sort_by(|a, b| a.0.total_cmp(&b.0));
             found.samples.dedup_by_key(|it| it.0);
@@ -153,66 +143,9 @@ impl<'a> Search<'a> {
     pub fn across(&self, spans: [Span; 2]) -> Result<Map, SetupError> {
         let ([first, second], values) =
             (spans.map(|it| it.property), spans.map(|it| it.grid(Self::MAP_STEPS)));
-        let row = |&y: &f32| values[0].iter().map(move |&x| vec![(first, x), (second, y)]);
-        let changes: Vec<_> = values[1].iter().flat_map(row).collect();
-        Ok(Map { properties: [first, second], misses: self.try_all(&changes, 1.0)?, values })
-    }
-
-    /// They count for `share` of the progress that is left.
-    fn try_all(
-        &self,
-        changes: &[Vec<(Property, f32)>],
-        share: f64,
-    ) -> Result<Vec<Option<Miss>>, SetupError> {
-        let (start, done, count) =
-            (f64::from(self.progress.share()), AtomicUsize::new(0), changes.len() as f64);
-        let try_one = |changes: &Vec<(Property, f32)>| {
-            let setup = self.setup(changes)?;
-            let miss = self.assets.iter().find_map(|asset| self.first_miss(asset, &setup));
-            self.progress.reach(
-                start + (1.0 - start) * share * (done.fetch_add(1, Relaxed) + 1) as f64 / count,
-            );
-            Ok(miss)
-        };
-        side_by_side(changes, try_one).into_iter().collect()
-    }
-
-    fn setup(&self, changes: &[(Property, f32)]) -> Result<Setup, SetupError> {
-        let mut library = Library::clone(&self.case.library);
-        for (&index, &(property, value)) in
-            self.materials.iter().flat_map(|it| changes.iter().map(move |change| (it, change)))
-        {
-            library.materials[index].set(property, value);
-        }
-        Setup::new(&self.case.scenario, &library, &self.case.configuration)
-    }
-
-    /// The run stops as soon as anything fails, which spares the long collapses of weak values.
-    fn first_miss(&self, asset: &Arc<Asset>, setup: &Setup) -> Option<Miss> {
-        let (scenario, bands) = (&self.case.scenario, self.case.configuration.severity_bands);
-        let mut open: Vec<_> = scenario.expectations.iter().collect();
-        let mut simulation = (!self.progress.is_cancelled())
-            .then(|| Simulation::start(asset.clone(), setup.clone()))?;
-        let mut history = vec![simulation.totals()];
-        while !open.is_empty() && !self.progress.is_cancelled() {
-            let evidence = Evidence {
-                history: &history,
-                scenario,
-                setup,
-                effects: simulation.effects(),
-                bands,
-            };
-            let mut miss = None;
-            open.retain(|it| {
-                examine(it, &evidence).inspect(|finding| miss = miss.or(finding.miss)).is_none()
-            });
-            if miss.is_some() {
-                return miss;
-            }
-            simulation.step();
-            history.push(simulation.totals());
-        }
-        None
+        let experiment = self.experiment(&[(second, &values[1]), (first, &values[0])]);
+        let misses = experiment.misses(&self.seeds, &self.runner, 1.0)?;
+        Ok(Map { properties: [first, second], misses, values })
     }
 }
 

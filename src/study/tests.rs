@@ -26,7 +26,12 @@ fn set(case: &mut Case, property: Property, value: f32) {
 }
 
 fn run(case: &Case) -> Outcome {
-    run_all(std::slice::from_ref(case), &Progress::default()).unwrap().remove(0).unwrap()
+    Experiment::of(case, &[])
+        .run(&Runner::new(&Progress::default()))
+        .unwrap()
+        .remove(0)
+        .result
+        .unwrap()
 }
 
 /// Cover whose every bond gets the whole of each hit, so that the answers can be worked out.
@@ -44,7 +49,7 @@ fn search(case: &Case, property: Property, seeds: u32) -> Found {
     let progress = Progress::default();
     let materials = case.scenario.materials_in(&case.library);
     let span = Span::usual(property, &case.library.materials[materials[0]]);
-    Search::new(case, materials, seeds, &progress).unwrap().along(span, true).unwrap()
+    Search::new(case, materials, seeds, &progress).along(span, true).unwrap()
 }
 
 #[track_caller]
@@ -90,8 +95,7 @@ fn the_search_finds_a_window_between_two_grid_points_and_none_where_there_is_non
 #[test]
 fn a_map_passes_where_health_is_between_two_and_three_times_the_cap() {
     let (case, progress) = (even_cover(RuleSet::Documented), Progress::default());
-    let search =
-        Search::new(&case, case.scenario.materials_in(&case.library), 1, &progress).unwrap();
+    let search = Search::new(&case, case.scenario.materials_in(&case.library), 1, &progress);
     let spans = [(Property::Health, 310.0, 4000.0), (Property::MaxDamageThreshold, 200.0, 2000.0)];
     let map =
         search.across(spans.map(|(property, low, high)| Span { property, low, high })).unwrap();
@@ -105,8 +109,8 @@ fn a_map_passes_where_health_is_between_two_and_three_times_the_cap() {
 }
 
 fn stand_of(case: &Case) -> Stand {
-    Stand::of(
-        case.asset(&Progress::default()).unwrap(),
+    crate::sim::stand_of(
+        Arc::new(case.scenario.build_asset(&Progress::default()).unwrap()),
         case.setup().unwrap().at_rest(),
         &Progress::default(),
     )
@@ -135,7 +139,7 @@ fn the_verdict_is_what_long_runs_show_and_its_remedy_makes_the_asset_stand() {
         set(&mut case, Property::MinDamageThreshold, min);
         set(&mut case, Property::MaxDamageThreshold, max);
         set(&mut case, Property::ForceDivider, divider);
-        let asset = case.asset(&Progress::default()).unwrap();
+        let asset = Arc::new(case.scenario.build_asset(&Progress::default()).unwrap());
         let first_break = |setup: Setup| {
             let mut simulation = Simulation::start(asset.clone(), setup);
             while !simulation.is_finished() && simulation.totals().bonds_broken == 0 {
@@ -198,7 +202,7 @@ fn the_ledger_accounts_for_every_break_and_does_not_change_the_run() {
             simulation.step();
             entries.extend(simulation.frame().entries);
         }
-        assert_eq!(simulation.hash(), plain.hash);
+        assert_eq!(simulation.hash(), plain.latest().hash);
         assert_eq!(entries.iter().filter(|it| it.after == 0.0).count(), plain.end().bonds_broken);
         assert!([Source::Projectile, Source::ShockWave].iter().all(|&source| {
             entries.iter().any(|it| it.cause.source == source && it.cause.force.is_some())

@@ -1,9 +1,6 @@
 //! The islands of all cells, and the faces with which they meet each other.
 
-use std::{
-    collections::BTreeMap,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::collections::BTreeMap;
 
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
@@ -48,16 +45,17 @@ pub(super) struct Fragments {
 }
 
 impl Fragments {
-    /// Each cell takes one part, or all. `report` is told the share of them that is done.
+    /// Each cell takes one part, or all.
     pub fn cut(
         mesh: &SolidMesh,
         cells: Vec<(Solid, Option<PartId>)>,
-        report: &(dyn Fn(f64) + Sync),
+
         progress: &Progress,
     ) -> Result<Self, FractureError> {
-        let (count, done) = (cells.len(), AtomicUsize::new(0));
+        // The rest is for the attempts that may follow.
+        let steps = progress.steps(cells.len(), 0.7);
         let carve = |(cell, only): (Solid, Option<PartId>)| {
-            report(done.fetch_add(1, Relaxed) as f64 / count as f64);
+            steps.take_one();
             let carved = Carved::new(cell, only, mesh, progress);
             carved.map(|it| (!it.islands.is_empty()).then_some(it)).transpose()
         };

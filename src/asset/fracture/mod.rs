@@ -177,12 +177,10 @@ impl Fracture {
             miss => miss.abs(),
         };
         let attempt = |fineness: f64, stretch: f64| {
-            let start = f64::from(progress.share());
-            let report = |share: f64| progress.reach(start + 0.7 * (1.0 - start) * share);
             let cells = patterns.par_iter().flat_map_iter(|pattern| {
                 pattern.cells(fineness, stretch).into_iter().map(|cell| (cell, pattern.zone.part))
             });
-            Fragments::cut(mesh, cells.collect(), &report, progress)
+            Fragments::cut(mesh, cells.collect(), progress)
         };
         let mut fineness = f64::from(self.chunks);
         let (mut too_coarse, mut too_fine) = (0.0, f64::INFINITY);

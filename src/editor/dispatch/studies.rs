@@ -15,7 +15,7 @@ impl Editor {
         let (studies, view, case) = (&mut self.studies, &mut self.view, self.preview.case.clone());
         match command {
             StudyCommand::Pin => {
-                match self.preview.current().filter(|run| run.hash.is_some()).zip(case) {
+                match self.preview.current().filter(|run| run.is_finished()).zip(case) {
                     Some((run, case)) => {
                         let effects = run.effects();
                         studies.pinned =

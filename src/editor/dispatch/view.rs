@@ -1,7 +1,7 @@
 use egui::Context;
 
 use crate::{
-    editor::{app::Editor, command::ViewCommand, dialogs::Prompt, preview::Run},
+    editor::{app::Editor, command::ViewCommand, dialogs::Prompt},
     sim::Tick,
 };
 
@@ -25,8 +25,10 @@ impl Editor {
                 playback.playing = false;
             }
             ViewCommand::Jump(is_forward) => {
-                let (now, first_break) =
-                    (playback.tick(), self.preview.shown.as_ref().and_then(Run::first_break));
+                let (now, first_break) = (
+                    playback.tick(),
+                    self.preview.shown.as_ref().and_then(|run| run.first_break()),
+                );
                 let forces = self
                     .workspace
                     .scenario
@@ -43,7 +45,7 @@ impl Editor {
                 self.execute_view(context, ViewCommand::Seek(target.unwrap_or(now)));
             }
             ViewCommand::JumpToFirstBreak => {
-                if let Some(tick) = self.preview.shown.as_ref().and_then(Run::first_break) {
+                if let Some(tick) = self.preview.shown.as_ref().and_then(|run| run.first_break()) {
                     self.execute_view(context, ViewCommand::Seek(tick));
                 }
             }

@@ -118,8 +118,8 @@ impl Reading {
     pub fn of(workspace: &Workspace, preview: &Preview, view: &View) -> Option<Self> {
         let HeatmapView { channel, reference, ref since, locked, .. } = view.heatmap;
         let run = preview.shown.as_ref().zip(workspace.scenario.content.family.front);
-        let vehicle = run
-            .map(|(run, front)| (front.grid(run.stage.asset.bounds()), run.stage.contours.clone()));
+        let vehicle =
+            run.map(|(run, front)| (front.grid(run.asset.bounds()), run.stage.contours.clone()));
         let name = preview.current().map_or("An earlier run", |_| &workspace.scenario.name);
         let (mut new, mut last, impacts, mut caption) = match &workspace.snapshot {
             Some(opened) => (opened.sections, opened.sections, Vec::new(), opened.name.clone()),
@@ -128,7 +128,7 @@ impl Reading {
                 let at = |tick: Tick| run.frame(tick).totals.sections().copied();
                 let now = view.playback.tick();
                 let caption = format!("{name} at {:.2} s", now.seconds());
-                (at(now)?, at(run.last_tick)?, run.impacts.clone(), caption)
+                (at(now)?, at(run.setup.last_tick)?, run.impacts.clone(), caption)
             }
         };
         let (mut old, mut isolated) = (Snapshot::default(), None);
@@ -155,7 +155,7 @@ impl Reading {
             workspace.snapshot.is_none().then_some(workspace.configuration.content.severity_bands);
         let top = match bands.zip(run) {
             Some((bands, (run, _))) => {
-                let mass = workspace.scenario.content.family.mass_of(&run.stage.asset);
+                let mass = workspace.scenario.content.family.mass_of(&run.asset);
                 scale_for(&last, channel, highest, bands, mass)
             }
             None => highest,

@@ -12,7 +12,7 @@ use crate::{
     },
     project::{Action, CrashKind, Expectation, Force, Parameter, Slot},
     sections::{Channel, Location, Severity},
-    study::{Subject, examine, explain},
+    study::{Evidence, Subject, examine, explain},
 };
 
 const COPIES: Parameter = Parameter {
@@ -192,7 +192,11 @@ fn expectation(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
     if expectation != *before {
         panel.send(ScenarioCommand::SetExpectation(index, expectation));
     }
-    match panel.preview.current().and_then(|run| examine(before, &run.evidence(scenario, bands))) {
+    match panel
+        .preview
+        .current()
+        .and_then(|run| examine(before, &Evidence::of(run, scenario, bands)))
+    {
         Some(finding) => {
             let (icon, color) = widgets::verdict_mark(ui, finding.passed());
             widgets::note(

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::{PanelContext, pinned, plots, sections, why};
 use crate::editor::{
-    command::ViewCommand, preview::Run, studies::StudyCommand, theme::ROW, view::Lower, widgets,
+    command::ViewCommand, studies::StudyCommand, theme::ROW, view::Lower, widgets,
 };
 
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
@@ -49,7 +49,7 @@ fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     if panel.studies.pinned.is_some() {
         panel.tool_button(ui, Icon::PinOff, ["Unpin", ""], false, StudyCommand::Unpin);
     }
-    ui.add_enabled_ui(panel.preview.current().is_some_and(|run| run.hash.is_some()), |ui| {
+    ui.add_enabled_ui(panel.preview.current().is_some_and(|run| run.is_finished()), |ui| {
         let help =
             "Keeps it as dashed lines in the plots, with a table of what changes from here on.";
         panel.tool_button(ui, Icon::Pin, ["Pin this run", help], false, StudyCommand::Pin);
@@ -62,15 +62,18 @@ fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         false,
         ViewCommand::Jump(true),
     );
-    ui.add_enabled_ui(panel.preview.shown.as_ref().and_then(Run::first_break).is_some(), |ui| {
-        panel.tool_button(
-            ui,
-            Icon::Unlink,
-            ["Go to the first break", ""],
-            false,
-            ViewCommand::JumpToFirstBreak,
-        );
-    });
+    ui.add_enabled_ui(
+        panel.preview.shown.as_ref().and_then(|run| run.first_break()).is_some(),
+        |ui| {
+            panel.tool_button(
+                ui,
+                Icon::Unlink,
+                ["Go to the first break", ""],
+                false,
+                ViewCommand::JumpToFirstBreak,
+            );
+        },
+    );
     panel.tool_button(
         ui,
         Icon::ArrowLeftToLine,

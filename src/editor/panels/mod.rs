@@ -41,6 +41,7 @@ use crate::{
     project::{ForceId, RuleSet, Scenario},
     render::Overlay,
     sim,
+    study::Evidence,
 };
 
 /// What a panel works with. Documents are read here, and changed only by commands.
@@ -84,7 +85,7 @@ impl<'a> PanelContext<'a> {
     /// Why a force has not put the asset to the test, if the run of the documents shows that.
     pub fn why_untried(&self, force: ForceId) -> Option<&'static str> {
         let bands = self.workspace.configuration.content.severity_bands;
-        self.preview.current()?.evidence(self.scenario(), bands).why_untried(force)
+        Evidence::of(self.preview.current()?, self.scenario(), bands).why_untried(force)
     }
 
     pub fn overlays(&self) -> &'static [Overlay] {

@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, panel: &PanelContext<'_>, pinned: &Pinned) {
         table(left, "Changed", &pinned.changes(case));
         table(
             right,
-            if run.hash.is_some() { "At the end" } else { "So far" },
+            if run.is_finished() { "At the end" } else { "So far" },
             &pinned.results(&run.history),
         );
     });

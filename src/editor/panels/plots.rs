@@ -114,7 +114,7 @@ fn damage(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, frame: &Frame) {
     };
     let end = |it: &Series<'_>| {
         let pinned = pinned.and_then(|run| run.history.last()).map_or(0.0, it.of_pinned());
-        (it.value)(&run.frame(run.last_tick).totals).max(pinned)
+        (it.value)(&run.frame(run.setup.last_tick).totals).max(pinned)
     };
     series.retain(|it| end(it) > 0.0);
     series.sort_by(|a, b| end(b).total_cmp(&end(a)));
@@ -205,7 +205,7 @@ fn over_time(
         HoverPosition::Elsewhere { .. } => None,
     };
     let shown = plot::fixed(ui, name, " s", unit).label_formatter(label).show(ui, |plot| {
-        plot.set_plot_bounds_x(0.0..=run.last_tick.seconds() * 1.02);
+        plot.set_plot_bounds_x(0.0..=run.setup.last_tick.seconds() * 1.02);
         plot.set_plot_bounds_y(-0.04 * top..=1.16 * top);
         for force in forces {
             let (label, color) = (force.title(), palette.weak);

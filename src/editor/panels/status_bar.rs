@@ -42,12 +42,13 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             solver(ui, panel, run);
             ui.separator();
-            let (chunks, totals) = (run.stage.asset.support_chunks().len(), &frame.totals);
+            let (chunks, totals) = (run.asset.support_chunks().len(), &frame.totals);
             let counts = ui.weak(format!(
                 "Chunks {chunks}  ·  Bonds {}  ·  Pieces {}",
                 totals.bonds, totals.pieces
             ));
-            if let Some(hash) = run.hash {
+            if run.is_finished() {
+                let hash = run.latest().hash;
                 counts.on_hover_text(format!(
                     "The run's hash, as `blastlab run` gives it: {hash:016x}"
                 ));
@@ -82,7 +83,7 @@ fn problems(ui: &mut Ui, panel: &mut PanelContext<'_>) {
 fn solver(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run) {
     let cap = panel.workspace.configuration.content.stress_solver_iterations;
     let SolverReport { iterations, residual, ticks_cut_short, bonds } =
-        run.frame(run.last_tick).totals.solver;
+        run.frame(run.setup.last_tick).totals.solver;
     let effort = format!("{iterations} of {cap} iterations, residual {residual:.1e}");
     let (text, color) = match (cap, ticks_cut_short) {
         // Only the engine's solver counts its bonds.

@@ -20,7 +20,7 @@ use crate::{
 const WIDTHS: [f32; 5] = [46.0, 92.0, 52.0, 0.0, 64.0];
 
 pub(super) fn material_of(run: &Run, bond: BondId) -> &Material {
-    let asset = &run.stage.asset;
+    let asset = &run.asset;
     run.setup.material(run.setup.part_of(asset, asset.bond(bond)))
 }
 
@@ -70,7 +70,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
 }
 
 fn summary(panel: &PanelContext<'_>, run: &Run, subject: Subject) -> (String, String) {
-    let (asset, frame) = (&run.stage.asset, run.frame(panel.view.playback.tick()));
+    let (asset, frame) = (&run.asset, run.frame(panel.view.playback.tick()));
     let [load, _] = run.setup.rules.load_legend();
     let load_of = |bond: BondId| {
         format!(
@@ -140,7 +140,7 @@ fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, tick: Tick, entry: 
                 ui.label(force.map_or(entry.cause.source.label(), |it| it.title()));
             }
             2 if link(ui, entry.bond.index().to_string(), "Read this bond's own history") => {
-                panel.view.inspect(Some((Subject::Bond(entry.bond), &run.stage.asset)))
+                panel.view.inspect(Some((Subject::Bond(entry.bond), &run.asset)))
             }
             3 => {
                 let is_second_hand = entry.cause.force.is_some() && !entry.cause.is_first_hand();

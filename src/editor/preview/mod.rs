@@ -9,56 +9,32 @@ use super::workspace::Workspace;
 use crate::{
     material::{Color, Library, Material},
     project::{Configuration, MaterialRef, Scenario},
-    sections::SeverityBands,
-    sim::{Effect, Frame, Setup, Tick, Totals},
-    study::{self, Case, Evidence, Outcome, VehicleImpact, impacts_in},
+    sim::{Effect, Recording, Setup, Tick},
+    study::{Case, Outcome, VehicleImpact, impacts_in},
 };
 
-/// The frames of a run, as far as it has come. There is always at least one.
+/// The recording of the preview, with what is needed to show it.
 pub(super) struct Run {
     pub stage: Stage,
-    pub setup: Setup,
+    recording: Recording,
     /// Tells it from the other runs.
     pub number: u64,
     /// Of a vehicle.
     pub impacts: Vec<VehicleImpact>,
-    frames: Vec<Arc<Frame>>,
-    /// The totals of each frame.
-    pub history: Vec<Totals>,
-    /// Where it will end.
-    pub last_tick: Tick,
-    /// Known once it has ended.
-    pub hash: Option<u64>,
 }
 
 impl Run {
-    pub fn latest_tick(&self) -> Tick {
-        Tick(self.frames.len() as u32 - 1)
-    }
-
-    /// The frame of `tick`, or the latest if the run has not come that far.
-    pub fn frame(&self, tick: Tick) -> &Arc<Frame> {
-        &self.frames[tick.min(self.latest_tick()).0 as usize]
-    }
-
     /// By tick and by force.
     pub fn effects(&self) -> Vec<Arc<Vec<Effect>>> {
-        self.frames.iter().map(|frame| frame.effects.clone()).collect()
+        (0..=self.latest_tick().0).map(|tick| self.frame(Tick(tick)).effects.clone()).collect()
     }
+}
 
-    pub fn first_break(&self) -> Option<Tick> {
-        study::first_break(&self.history)
-    }
+impl std::ops::Deref for Run {
+    type Target = Recording;
 
-    /// `scenario` must be the one that it is a run of.
-    pub fn evidence<'a>(&'a self, scenario: &'a Scenario, bands: SeverityBands) -> Evidence<'a> {
-        let effects = &self.frame(self.last_tick).effects;
-        Evidence { history: &self.history, scenario, setup: &self.setup, effects, bands }
-    }
-
-    fn push(&mut self, frame: Arc<Frame>) {
-        self.history.push(frame.totals);
-        self.frames.push(frame);
+    fn deref(&self) -> &Recording {
+        &self.recording
     }
 }
 
@@ -193,26 +169,15 @@ impl Preview {
         for update in updates {
             let newest = if self.is_current { &mut self.shown } else { &mut self.catching_up };
             match update {
-                Update::Started(stage, frame) => {
-                    let Some(Request { setup, .. }) = &self.request else { continue };
+                Update::Started(stage, recording) => {
                     self.runs_begun += 1;
-                    let run = Run {
-                        stage,
-                        setup: setup.clone(),
-                        number: self.runs_begun,
-                        impacts: Vec::new(),
-                        frames: Vec::new(),
-                        history: Vec::new(),
-                        last_tick: setup.last_tick,
-                        hash: None,
-                    };
-                    newest.insert(run).push(frame);
+                    let (number, impacts) = (self.runs_begun, Vec::new());
+                    *newest = Some(Run { stage, recording: *recording, number, impacts });
                 }
-                Update::Stepped(frame) => newest.iter_mut().for_each(|run| run.push(frame.clone())),
-                Update::Finished { hash } => {
-                    newest.iter_mut().for_each(|run| run.hash = Some(hash));
-                    self.ticket = None;
+                Update::Stepped(frame) => {
+                    newest.iter_mut().for_each(|run| run.recording.push(frame.clone()))
                 }
+                Update::Finished => self.ticket = None,
                 Update::Failed(cause) => (self.failure, self.ticket) = (Some(cause), None),
             }
         }
@@ -238,15 +203,7 @@ impl Preview {
     /// Once the run of the documents as they are has ended.
     pub fn outcome(&self) -> Option<Outcome> {
         let (run, case) = (self.current()?, self.case.as_ref()?);
-        let ends = [Tick(0), run.last_tick].map(|tick| run.frame(tick).clone());
-        Some(Outcome::recorded(
-            case,
-            run.stage.asset.clone(),
-            &run.setup,
-            run.history.clone(),
-            ends,
-            run.hash?,
-        ))
+        run.is_finished().then(|| Outcome::new(Case::clone(case), run.recording.clone()))
     }
 
     /// From 0 to 1 while the asset is being fractured.
@@ -269,6 +226,10 @@ impl Preview {
     pub fn progress(&self) -> Option<f32> {
         self.ticket.as_ref()?;
         let newest = if self.is_current { &self.shown } else { &self.catching_up };
-        Some(newest.as_ref().map_or(0.0, |run| run.latest_tick().0 as f32 / run.last_tick.0 as f32))
+        Some(
+            newest
+                .as_ref()
+                .map_or(0.0, |run| run.latest_tick().0 as f32 / run.setup.last_tick.0 as f32),
+        )
     }
 }

@@ -1,6 +1,7 @@
 //! The thread that simulates, so that the window never waits for it.
 
 use std::{
+    ops::ControlFlow,
     sync::{
         Arc,
         mpsc::{Receiver, Sender, channel},
@@ -15,7 +16,7 @@ use crate::{
     project::{Flaw, Recipe},
     render::Meshes,
     report::{asset_remarks, loose_parts},
-    sim::{Frame, Setup, Simulation},
+    sim::{Frame, Keep, Recording, Setup, Tick},
 };
 
 /// A run stops when its frames take this many bytes.
@@ -81,9 +82,9 @@ impl Cache {
 }
 
 pub(super) enum Update {
-    Started(Stage, Arc<Frame>),
+    Started(Stage, Box<Recording>),
     Stepped(Arc<Frame>),
-    Finished { hash: u64 },
+    Finished,
     Failed(String),
 }
 
@@ -108,7 +109,7 @@ impl Worker {
         let (requests, inbox) = channel::<(Request, Sender<Update>, Progress)>();
         std::thread::spawn(move || {
             let mut cache = Cache::default();
-            // From outside a pool, every tick would have to wake a thread and wait for it.
+            // Of its own, so that no other work holds up the preview.
             let pool = rayon::ThreadPoolBuilder::new().build().ok();
             while let Ok(first) = inbox.recv() {
                 let (request, updates, progress) = inbox.try_iter().last().unwrap_or(first);
@@ -146,27 +147,27 @@ fn simulate(
     updates: &Sender<Update>,
     context: &egui::Context,
 ) -> Option<Update> {
-    let mut simulation =
-        Simulation::start(stage.asset.clone(), request.setup.clone()).with_ledger();
-    let mut previous = Arc::new(simulation.frame());
-    updates.send(Update::Started(stage, previous.clone())).ok()?;
-    context.request_repaint();
-
     let (mut bytes, mut reported) = (0, Instant::now());
-    while !simulation.is_finished() {
-        simulation.step();
-        let frame = Arc::new(simulation.frame());
-        bytes += frame.bytes_beyond(&previous);
+    let watch = |recording: &Recording| {
+        let update = match recording.latest_tick() {
+            Tick(0) => Update::Started(stage.clone(), recording.clone().into()),
+            Tick(tick) => {
+                bytes += recording.latest().bytes_beyond(recording.frame(Tick(tick - 1)));
+                Update::Stepped(recording.latest().clone())
+            }
+        };
         if bytes > LARGEST_RECORDING {
             let cause = "The run is too large to record; use fewer chunks or a shorter duration.";
-            return Some(Update::Failed(cause.to_owned()));
+            return ControlFlow::Break(Some(Update::Failed(cause.to_owned())));
+        } else if updates.send(update).is_err() {
+            return ControlFlow::Break(None);
         }
-        updates.send(Update::Stepped(frame.clone())).ok()?;
-        previous = frame;
-        if reported.elapsed() > REPORT_EVERY {
+        if recording.latest_tick() == Tick(0) || reported.elapsed() > REPORT_EVERY {
             reported = Instant::now();
             context.request_repaint();
         }
-    }
-    Some(Update::Finished { hash: simulation.hash() })
+        ControlFlow::Continue(())
+    };
+    let (_, stop) = Recording::run(stage.asset.clone(), request.setup.clone(), Keep::Every, watch);
+    stop.unwrap_or(Some(Update::Finished))
 }

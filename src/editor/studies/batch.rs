@@ -11,10 +11,13 @@ use crate::{
     formats::{FileError, Samples, load_scenario, stamp},
     material::MaterialId,
     progress::Progress,
-    project::{RuleSet, Scenario, Stamp},
+    project::{Scenario, Stamp},
     render::Picture,
     report::Report,
-    study::{Baseline, Case, Comparison, Crashes, Outcome, run_all, tell_apart},
+    study::{
+        Baseline, Case, Comparison, Crashes, Experiment, ExperimentAxis, Outcome, Runner, Trial,
+        is_accepted,
+    },
 };
 
 pub(in crate::editor) const THUMBNAIL: [u32; 2] = [448, 256];
@@ -75,56 +78,15 @@ impl Default for BatchSettings {
 }
 
 impl BatchSettings {
-    /// The open scenario in each of its variations.
-    fn variations(&self, open: &Case) -> Vec<Case> {
-        let vary = |name: String, change: &dyn Fn(&mut Case)| {
-            let mut case = Case { name, ..open.clone() };
-            change(&mut case);
-            case
-        };
-        match self.set {
-            Set::Project => vec![open.clone()],
-            Set::Materials => {
-                let used = open.scenario.materials_in(&open.library);
-                let own = if let [only] = *used {
-                    open.library.materials[only].name.clone()
-                } else {
-                    "As it is".to_owned()
-                };
-                let others = self
-                    .materials
-                    .iter()
-                    .filter_map(|&id| open.library.by_id(id))
-                    .filter(|it| it.name != own);
-                let others: Vec<Case> = others
-                    .map(|it| vary(it.name.clone(), &|case| case.scenario.assign(it)))
-                    .collect();
-                [vec![vary(own, &|_| ())], others].concat()
-            }
-            Set::Rules => RuleSet::ALL
-                .map(|rules| {
-                    vary(format!("{} rules", rules.key()), &|it| it.configuration.rules = rules)
-                })
-                .into(),
-            Set::Seeds => {
-                let case = |scenario: Scenario| {
-                    let name = match scenario.family.asset.is_authored() {
-                        true => "The asset's only fracture".to_owned(),
-                        false => format!("Seed {}", scenario.seed),
-                    };
-                    Case { name, scenario, ..open.clone() }
-                };
-                open.scenario.reseeded(self.seeds).into_iter().map(case).collect()
-            }
-            Set::Iterations => ITERATIONS
-                .map(|count| {
-                    vary(format!("{count} iterations"), &|it| {
-                        it.configuration.stress_solver_iterations = count
-                    })
-                })
-                .into(),
-            Set::Crashes => self.crashes.cases(open),
-        }
+    fn axis(&self) -> Option<ExperimentAxis> {
+        Some(match self.set {
+            Set::Project => return None,
+            Set::Materials => ExperimentAxis::Materials(self.materials.clone()),
+            Set::Rules => ExperimentAxis::Rules,
+            Set::Seeds => ExperimentAxis::Seeds(self.seeds),
+            Set::Iterations => ExperimentAxis::Iterations(ITERATIONS.into()),
+            Set::Crashes => ExperimentAxis::Crashes(self.crashes.clone()),
+        })
     }
 }
 
@@ -172,45 +134,38 @@ impl Batch {
         if self.subject.replace(subject.clone()) != Some(subject) {
             self.set_baseline(None);
         }
-        let mut listed =
-            if settings.set == Set::Project { workspace.scenarios() } else { Vec::new() };
+        let listed = if settings.set == Set::Project { workspace.scenarios() } else { Vec::new() };
         let dark = context.global_style().visuals.dark_mode;
         let work = move |progress: &Progress| {
-            let is_listed = listed.iter().any(|it| it.is_open);
-            let mut cases = if is_listed { Vec::new() } else { settings.variations(&open) };
-            // Named as the command line names them, so that a baseline serves both.
-            listed.iter_mut().for_each(|it| it.name = stem_of(&it.name));
-            let names = listed.iter_mut().map(|it| &mut it.name);
-            tell_apart(names.chain(cases.iter_mut().map(|it| &mut it.name)));
             let stamps: Vec<Stamp> = listed.iter().map(|it| stamp_of(&it.opening)).collect();
-            let mut unreadable = Vec::new();
+            let mut subjects = Vec::new();
             for entry in &listed {
-                let name = entry.name.clone();
-                match if entry.is_open { Ok(open.scenario.clone()) } else { read(&entry.opening) } {
-                    Ok(scenario) => cases.push(Case { name, scenario, ..Case::clone(&open) }),
-                    Err(error) => unreadable.push((name, Err(error.to_string()))),
-                }
+                let scenario =
+                    if entry.is_open { Ok(open.scenario.clone()) } else { read(&entry.opening) };
+                let case = scenario.map(|scenario| Case { scenario, ..Case::clone(&open) });
+                // Named as the command line names them, so that a baseline serves both.
+                subjects.push((stem_of(&entry.name), case.map_err(|error| error.to_string())));
             }
-            cases.retain(|it| {
-                !(settings.only_users && settings.set == Set::Project)
-                    || it.scenario.materials_in(&it.library).contains(&material)
-            });
-            let outcomes = run_all(&cases, progress).unwrap_or_default();
+            if listed.iter().all(|it| !it.is_open) {
+                subjects.push((open.name.clone(), Ok(Case::clone(&open))));
+            }
+            let mut experiment = Experiment::new(subjects, settings.axis().as_slice());
+            if settings.only_users && settings.set == Set::Project {
+                experiment.retain(|it| it.scenario.materials_in(&it.library).contains(&material));
+            }
+            let trials = experiment.run(&Runner::new(progress)).unwrap_or_default();
             // One scale for all, so that their colours can be compared.
-            let top = outcomes.iter().flatten().map(Outcome::worst_cell).fold(0.0, f64::max);
-            let named = cases
-                .into_iter()
-                .zip(outcomes)
-                .map(|(case, it)| (case.name, it.map_err(|error| error.to_string())));
-            let entry = |(name, outcome): (String, _)| {
-                let place = listed.iter().position(|it| it.name == name);
-                Entry {
-                    listed_as: place.map(|it| listed[it].opening.clone()),
-                    stamp: place.and_then(|it| stamps[it]),
-                    ..Entry::new(name, outcome, top, dark)
-                }
+            let top = trials
+                .iter()
+                .flat_map(|it| &it.result)
+                .map(Outcome::worst_cell)
+                .fold(0.0, f64::max);
+            let entry = |Trial { name, subject, result }: Trial<Outcome>| Entry {
+                listed_as: listed.get(subject).map(|it| it.opening.clone()),
+                stamp: stamps.get(subject).copied().flatten(),
+                ..Entry::new(name, result.map_err(|error| error.to_string()), top, dark)
             };
-            (open, named.chain(unreadable).map(entry).collect())
+            (open, trials.into_iter().map(entry).collect())
         };
         self.job = Some(Job::spawn(context, work));
     }
@@ -328,7 +283,7 @@ impl Entry {
     }
 
     pub fn passes(&self, tolerance: f64) -> bool {
-        self.outcome.as_ref().is_ok_and(|it| it.is_accepted(self.comparison.as_ref(), tolerance))
+        self.outcome.as_ref().is_ok_and(|it| is_accepted(it, self.comparison.as_ref(), tolerance))
     }
 }
 

@@ -69,10 +69,10 @@ impl Finder {
         let asked = Some((case.clone(), material, spans.iter().map(|it| it.property).collect()));
         let job = Job::spawn(context, move |progress| {
             let search = Search::new(&case, vec![material], settings.seeds, progress);
-            let result = search.and_then(|search| match *spans {
+            let result = match *spans {
                 [first, second] => search.across([first, second]).map(Result::Map),
                 _ => search.along(spans[0], settings.limits[0].is_none()).map(Result::Found),
-            });
+            };
             result.unwrap_or_else(|error| Result::Failed(error.to_string()))
         });
         *self = Self { job: Some(job), asked, ..Self::default() };

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use crate::{
     material::Property,
     project::{Force, Slot},
-    sim::{Effect, Source, Totals},
-    study::{Case, figure, first_break},
+    sim::{Effect, Source, Totals, first_break},
+    study::{Case, figure},
 };
 
 /// A run that later ones are compared with.

@@ -6,7 +6,7 @@ use crate::{
     asset::Asset,
     editor::{job::Job, preview::Preview},
     material::Property,
-    sim::{Remedy, Setup, Stand},
+    sim::{Remedy, Setup, Stand, stand_of},
 };
 
 /// Whether the previewed asset stands, kept up to date in the background.
@@ -28,12 +28,12 @@ impl Verdict {
         if self.asked.as_ref().is_some_and(|(number, ..)| *number == run.number) {
             return;
         }
-        let (asset, setup) = (run.stage.asset.clone(), run.setup.at_rest());
+        let (asset, setup) = (run.asset.clone(), run.setup.at_rest());
         let before = self.asked.replace((run.number, asset.clone(), setup.clone()));
         let before = before.filter(|(_, known, _)| Arc::ptr_eq(known, &asset));
         self.stand.take_if(|_| before.is_none());
         if before.is_none_or(|(.., known)| known != setup) {
-            self.job = Some(Job::spawn(context, move |progress| Stand::of(asset, setup, progress)));
+            self.job = Some(Job::spawn(context, move |progress| stand_of(asset, setup, progress)));
         }
     }
 

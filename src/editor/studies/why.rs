@@ -26,7 +26,7 @@ impl Why {
         let count = self.entries.len();
         for tick in (start..=run.latest_tick().0).map(Tick) {
             let entries =
-                run.frame(tick).entries.iter().filter(|it| subject.concerns(it, &run.stage.asset));
+                run.frame(tick).entries.iter().filter(|it| subject.concerns(it, &run.asset));
             self.entries.extend(entries.map(|entry| (tick, *entry)));
         }
         if matches!(subject, Subject::Hit(_)) && self.entries.len() > count {

@@ -229,7 +229,7 @@ impl Session {
             let preview = &session.editor().preview;
             assert_eq!((&preview.obstacle, &preview.failure), (&None, &None));
             let run = preview.current()?;
-            run.hash.map(|hash| (run.frame(run.last_tick).totals, hash))
+            run.is_finished().then(|| (run.latest().totals, run.latest().hash))
         };
         self.wait_until(|it| end(it).is_some());
         end(self).unwrap()

@@ -8,7 +8,7 @@ use crate::{
 
 /// By force.
 fn damage(cubes: &Cubes, ticks: u32) -> Vec<f64> {
-    cubes.run(ticks).effects().iter().map(|effect| effect.damage).collect()
+    cubes.run(ticks).frame().effects.iter().map(|effect| effect.damage).collect()
 }
 
 fn wind(speed: f64) -> Action {
@@ -55,7 +55,7 @@ fn a_breeze_is_not_blamed_for_a_gale_nor_for_the_weight() {
     assert_close(&damage(&cube.clone().with(1, wind(20.0)).with(1, wind(20.0)), 1), &[9.8, 9.8]);
 
     let sagging = Cubes { self_weight: true, ..cube }.with(1, wind(1.0)).run(1);
-    assert_eq!(sagging.effects()[0].damage, 0.0);
+    assert_eq!(sagging.frame().effects[0].damage, 0.0);
     assert_close(&[sagging.totals().damage.by(Source::Gravity)], &[163.5]);
 }
 
@@ -86,7 +86,7 @@ fn a_hit_answers_for_what_its_debris_breaks() {
         .run(60);
     assert_eq!(run.totals().damage.by(Source::Debris), 2000.0);
     assert_eq!(
-        run.effects().iter().map(|it| (it.damage, it.reach)).collect::<Vec<_>>(),
+        run.frame().effects.iter().map(|it| (it.damage, it.reach)).collect::<Vec<_>>(),
         [(3000.0, Reach::Bonds), (0.0, Reach::Rubble)]
     );
 }
@@ -101,7 +101,7 @@ fn a_push_that_harms_nothing_answers_for_the_fall_that_follows() {
         let run = column.clone().with(200, force).run(420);
         let all = run.totals().damage;
         assert!(all.by(Source::Ground) > 0.0);
-        assert_eq!(run.effects()[0].damage, all.total());
+        assert_eq!(run.frame().effects[0].damage, all.total());
     }
 }
 
@@ -127,7 +127,7 @@ fn a_force_has_landed_only_if_it_reached_a_chunk() {
             let cubes = Cubes { rules, ..post() }.with(1, Action::ShockWave(wave));
             let run =
                 cubes.with(1, blow(point, DVec3::Y)).with(5, Action::Projectile(ball)).run(20);
-            assert!(run.effects().iter().all(|it| (it.damage, it.reach) == (0.0, reach)));
+            assert!(run.frame().effects.iter().all(|it| (it.damage, it.reach) == (0.0, reach)));
         }
     }
 }
@@ -140,7 +140,7 @@ fn a_hit_that_finds_every_bond_broken_has_tested_nothing() {
         .with(2, blow(ALOFT, DVec3::Y))
         .run(2);
     assert_eq!(
-        run.effects().iter().map(|it| it.reach).collect::<Vec<_>>(),
+        run.frame().effects.iter().map(|it| it.reach).collect::<Vec<_>>(),
         [Reach::Bonds, Reach::Rubble, Reach::Rubble]
     );
 }
@@ -155,5 +155,8 @@ fn the_engines_late_break_under_weight_is_not_blamed_on_a_tap() {
         ..Cubes::stack(2, material(8000.0, 0.0, 1.0))
     };
     let run = stack.with(2, blow(DVec3::Z * 1.5, DVec3::X)).run(3);
-    assert_eq!((run.totals().damage.by(Source::Gravity), run.effects()[0].damage), (8000.0, 0.0));
+    assert_eq!(
+        (run.totals().damage.by(Source::Gravity), run.frame().effects[0].damage),
+        (8000.0, 0.0)
+    );
 }

@@ -1,7 +1,7 @@
 //! Gravity and wind.
 
 use super::*;
-use crate::project::Wind;
+use crate::{project::Wind, sim::stand_of};
 
 fn heavy_stack(min: f32) -> Cubes {
     Cubes { self_weight: true, ..Cubes::stack(3, material(5000.0, min, 1000.0)) }
@@ -88,7 +88,7 @@ fn a_chunk_is_sheltered_until_the_one_upwind_comes_loose() {
 
 #[test]
 fn a_part_that_nothing_holds_up_falls_and_one_that_lies_on_something_does_not() {
-    use crate::sim::{Fate, Stand};
+    use crate::sim::Fate;
     let sturdy = material(1e9, 1e9, 1e9);
     // On the ground, on the plinth with a gap too wide for a bond, and in the air.
     for (center, falls) in [
@@ -101,7 +101,7 @@ fn a_part_that_nothing_holds_up_falls_and_one_that_lies_on_something_does_not() 
         cubes.centers.push(center);
         let fallen = falls.then_some(PartId::at(1));
         assert_eq!(cubes.run(120).totals().fallen, fallen);
-        let stand = Stand::of(cubes.asset().into(), cubes.setup(0), &Default::default());
+        let stand = stand_of(cubes.asset().into(), cubes.setup(0), &Default::default());
         assert_eq!(stand.fate == Fate::Falls { part: PartId::at(1) }, falls);
     }
 }

@@ -126,9 +126,9 @@ fn figures(entry: &Entry, tolerance: f64, is_current: bool) -> [String; 2] {
         .iter()
         .find(|(_, finding)| !finding.passed())
         .map(|(it, _)| format!("Fails: {it}"));
-    let first_break = outcome
-        .first_break()
-        .map_or("Nothing breaks".to_owned(), |time| format!("First break at {time:.2} s"));
+    let first_break = outcome.first_break().map_or("Nothing breaks".to_owned(), |tick| {
+        format!("First break at {:.2} s", tick.seconds())
+    });
     let compared = entry.comparison.as_ref().map(|it| match it.differences.first() {
         Some(Difference { what, old, new, change }) if *change > tolerance => {
             format!("{what}: {old} → {new}")

@@ -160,7 +160,7 @@ fn findings(ui: &mut Ui, panel: &mut PanelContext<'_>, entry: &Entry, is_current
                 configuration.rules.key(),
                 configuration.stress_solver_iterations,
                 scenario.seed,
-                outcome.hash
+                outcome.latest().hash
             ),
         );
     });

@@ -32,10 +32,9 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         widgets::remark(ui, "A vehicle has no anchors.");
         return;
     }
-    let is_held = panel.preview.shown.as_ref().is_none_or(|run| run.stage.asset.anchor_count() > 0);
-    let own = || {
-        panel.preview.shown.as_ref().map_or_else(Anchors::base, |run| Anchors::of(&run.stage.asset))
-    };
+    let is_held = panel.preview.shown.as_ref().is_none_or(|run| run.asset.anchor_count() > 0);
+    let own =
+        || panel.preview.shown.as_ref().map_or_else(Anchors::base, |run| Anchors::of(&run.asset));
     let before = family.anchors.clone().unwrap_or_else(own);
     let mut anchors = before.clone();
 

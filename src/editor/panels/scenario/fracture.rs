@@ -41,8 +41,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             .accessible_name("Explode");
     });
     if let Some(run) = &panel.preview.shown {
-        let lines =
-            std::iter::once(asset_text(&run.stage.asset)).chain(hierarchy_text(&run.stage.asset));
+        let lines = std::iter::once(asset_text(&run.asset)).chain(hierarchy_text(&run.asset));
         widgets::remark(ui, &lines.collect::<Vec<_>>().join("\n"));
         run.stage.remarks.iter().for_each(|remark| widgets::warning(ui, &format!("{remark}.")));
         if let (AssetSource::Mesh(mesh), true) =

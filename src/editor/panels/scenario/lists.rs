@@ -16,7 +16,7 @@ use crate::{
     project::{Action, Crash, CrashKind, Expectation, Force, ForceId},
     sections::{Assessment, Cell, Location},
     sim::Tick,
-    study::examine,
+    study::{Evidence, examine},
 };
 
 /// More would push the expectations out of sight.
@@ -107,7 +107,7 @@ pub(super) fn expectations(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         let finding = panel
             .preview
             .current()
-            .and_then(|run| examine(expectation, &run.evidence(panel.scenario(), bands)));
+            .and_then(|run| examine(expectation, &Evidence::of(run, panel.scenario(), bands)));
         let (mark, verdict) = match &finding {
             Some(finding) if finding.passed() => {
                 (Mark::Icon(Icon::CircleCheck, palette(ui).good), "Holds")

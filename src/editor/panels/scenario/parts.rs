@@ -20,7 +20,7 @@ use crate::{
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let before = &panel.scenario().family;
     let mut parts = before.parts_by_id();
-    let mass = panel.preview.shown.as_ref().map_or(0.0, |run| before.mass_of(&run.stage.asset));
+    let mass = panel.preview.shown.as_ref().map_or(0.0, |run| before.mass_of(&run.asset));
     let mass = if mass < 1e4 {
         format!("{mass:.1} kg").replace(".0 ", " ")
     } else {

@@ -240,7 +240,7 @@ fn details(ui: &mut Ui, panel: &PanelContext<'_>, reading: &Reading, cell: Cell)
     let (palette, now) = (palette(ui), panel.view.playback.tick().seconds());
     ui.add_space(GAP);
     let shown = plot::fixed(ui, "cell", " s", "").show(ui, |plot| {
-        plot.set_plot_bounds_x(0.0..=run.last_tick.seconds() * 1.06);
+        plot.set_plot_bounds_x(0.0..=run.setup.last_tick.seconds() * 1.06);
         plot.set_plot_bounds_y(-0.06 * top..=1.12 * top);
         plot.line(
             Line::new(channel.name(), points).allow_band(false).color(palette.accent).width(1.8),

@@ -165,7 +165,7 @@ fn streaks(
     color: Color32,
 ) {
     let Some(run) = &panel.preview.shown else { return };
-    let bounds = run.stage.asset.bounds();
+    let bounds = run.asset.bounds();
     let (direction, reach) = (direction.normalize_or_zero(), bounds.size().length());
     for streak in 0..36_u8 {
         // Multiples of these numbers fill a box evenly.

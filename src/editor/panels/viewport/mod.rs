@@ -70,7 +70,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     if let (Some(run), Some(frame), true) =
         (&panel.preview.shown, panel.frame(), rect.is_positive())
     {
-        let asset = &run.stage.asset;
+        let asset = &run.asset;
         frame_if_new(panel, asset, Staging::of(frame), rect);
         panel.view.camera = steered(ui, &response, Lens { camera: panel.view.camera, rect });
         let camera = panel.view.camera.following(panel.view.shown_explosion());

@@ -63,7 +63,7 @@ fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, stand: &Stand) {
         .on_hover_text(help)
         .clicked()
     {
-        panel.view.inspect(stand.weakest.map(|bond| (Subject::Bond(bond), &run.stage.asset)));
+        panel.view.inspect(stand.weakest.map(|bond| (Subject::Bond(bond), &run.asset)));
     }
     if stand.fate == Fate::Unanchored
         && ui.button("Anchor it").on_hover_text("Bond its base to the world").clicked()

@@ -1,0 +1,39 @@
+//! Works out whether an asset stands.
+
+use std::{ops::ControlFlow, sync::Arc};
+
+use super::{Fate, Keep, Recording, Setup, Stand, Tick, rules, setup::Model};
+use crate::{
+    asset::{Asset, PartId},
+    progress::Progress,
+};
+
+/// Whatever is going to fall or tip over has begun to within this many seconds.
+const SETTLING_TIME: f64 = 2.0;
+
+pub(crate) fn stand_of(asset: Arc<Asset>, setup: Setup, progress: &Progress) -> Stand {
+    let bare = |fate: Fate| Stand { fate, weakest: None, remedies: Vec::new() };
+    if let Some(part) = falling_part(&asset, &setup, progress) {
+        return bare(Fate::Falls { part });
+    } else if asset.anchor_count() == 0 {
+        return bare(Fate::Unanchored);
+    }
+    let model = Model::new(asset, setup);
+    rules::of(&model).stand(&model, progress)
+}
+
+/// A piece that is bonded to nothing may well lie on something, so it takes a run to tell.
+pub(crate) fn falling_part(
+    asset: &Arc<Asset>,
+    setup: &Setup,
+    progress: &Progress,
+) -> Option<PartId> {
+    asset.floating_pieces().first()?;
+    let last_tick = Tick::nearest(SETTLING_TIME);
+    let undisturbed = Setup { forces: Vec::new(), self_weight: false, last_tick, ..setup.clone() };
+    let watch = |run: &Recording| match run.latest().totals.fallen {
+        None if !progress.is_cancelled() => ControlFlow::Continue(()),
+        fallen => ControlFlow::Break(fallen),
+    };
+    Recording::run(asset.clone(), undisturbed, Keep::FirstAndLatest, watch).1?
+}

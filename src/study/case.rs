@@ -1,0 +1,22 @@
+use std::sync::Arc;
+
+use crate::{
+    material::Library,
+    project::{Configuration, Scenario},
+    sim::{Setup, SetupError},
+};
+
+/// All that a run is made from, and what to call it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Case {
+    pub name: String,
+    pub scenario: Scenario,
+    pub library: Arc<Library>,
+    pub configuration: Configuration,
+}
+
+impl Case {
+    pub fn setup(&self) -> Result<Setup, SetupError> {
+        Setup::new(&self.scenario, &self.library, &self.configuration)
+    }
+}
