@@ -6,7 +6,7 @@ use std::{
 
 use super::output::{Failure, Status, complain, print, with_progress};
 use crate::{
-    formats::{self, Content, FileError, Listing, Opened, ProjectFolder, Samples},
+    formats::{self, Content, FileError, GeometryStore, Listing, Opened, ProjectFolder, Samples},
     material::Library,
     project::{Configuration, Expectation, Flaw, RuleSet, Scenario, Step},
     report::{asset_remarks, counted},
@@ -22,8 +22,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let (checked, libraries, projects) = Default::default();
-    let mut checker = Checker { checked, libraries, projects, problems: 0, status: Status::Fine };
+    let (checked, libraries, projects, geometry) = Default::default();
+    let mut checker =
+        Checker { checked, libraries, projects, geometry, problems: 0, status: Status::Fine };
     for path in &arguments.path {
         if !path.is_dir() {
             checker.check(path);
@@ -49,6 +50,7 @@ struct Checker {
     libraries: HashMap<PathBuf, Arc<Library>>,
     /// By the file of the configuration.
     projects: HashMap<PathBuf, (Configuration, Arc<Library>)>,
+    geometry: GeometryStore,
     problems: usize,
     status: Status,
 }
@@ -73,7 +75,7 @@ impl Checker {
             return;
         }
         let opened = match formats::open(path) {
-            Ok(opened) => opened.with_links(),
+            Ok(opened) => opened.with_links(&mut self.geometry),
             Err(error) => return self.report([error], Status::Unusable),
         };
         opened.remarks.iter().for_each(|remark| complain("warning", remark));
@@ -105,7 +107,7 @@ impl Checker {
         }
         // A file that cannot be read was reported by its own check.
         if library.is_none() && (!path.is_file() || formats::open(&path).is_ok()) {
-            match project.open_library(&configuration) {
+            match configuration.open_library(&project) {
                 Ok(opened) => library = Some(opened.content.into()),
                 // O3DE runs without a library, so a configuration of its may name none.
                 Err(_) if configuration.content.library.is_empty() => {}

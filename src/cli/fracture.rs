@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     asset::{Axis, Fracture, Import, Pattern},
-    formats::{self, FileError, FileKind, Guard, Savable, Writing, nearest_name},
-    project::{AssetFile, AssetSource, Link, MeshAsset},
+    formats::{self, FileError, FileKind, Guard, Savable, Writing, nearest_name, open_geometry},
+    project::{AssetFile, AssetSource, MeshAsset},
 };
 
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         )
         .into());
     }
-    let file = Link::open(path)?;
+    let file = open_geometry(path)?;
     let guard = Guard { inputs: file.files().map(PathBuf::from).collect(), ..Guard::default() };
     guard.check(output, Writing::Document(AssetFile::KIND))?;
     let mesh = MeshAsset {

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     asset::Import,
-    formats::{self, Content, ProjectFolder},
-    project::{AssetSource, Step, Target},
+    formats::{self, Content, GeometryStore, ProjectFolder},
+    project::{AssetSource, Configuration, Step, Target},
     report::{assessment_json, assessment_text, counted, mesh_remarks},
     sections::Assessment,
 };
@@ -29,13 +29,18 @@ pub(super) struct Arguments {
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let configuration =
         Some(ProjectFolder::at(&arguments.file).configuration_path()).filter(|it| it.is_file());
-    let opened = formats::open(configuration.as_ref().unwrap_or(&arguments.file))?.with_links();
+    let opened = formats::open(configuration.as_ref().unwrap_or(&arguments.file))?
+        .with_links(&mut GeometryStore::default());
     let FileDescription { text, mut json } = match &opened.content {
         Content::Library(library) => describe_library(library)?,
         Content::Configuration(configuration) => {
             let mut description = describe_configuration(configuration);
             if arguments.file.is_dir() {
-                match ProjectFolder::at(&arguments.file).open_library(&opened.clone().narrow()?) {
+                match opened
+                    .clone()
+                    .narrow::<Configuration>()?
+                    .open_library(&ProjectFolder::at(&arguments.file))
+                {
                     Ok(library) => {
                         let FileDescription { text, mut json } =
                             describe_library(&library.content)?;

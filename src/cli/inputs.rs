@@ -1,10 +1,15 @@
 //! Reads a scenario with its project, and makes the command line's changes to them.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    path::{Path, PathBuf},
+};
 
 use super::{output::complain, overrides::Override};
 use crate::{
-    formats::{FileError, Opened, ProjectFolder, Samples, files_of, nearest_name, open_as},
+    formats::{
+        FileError, GeometryStore, Opened, ProjectFolder, Samples, files_of, nearest_name, open_as,
+    },
     material::{Library, Material},
     project::{Configuration, RuleSet, Scenario},
     report::mesh_remarks,
@@ -29,14 +34,34 @@ pub(super) struct Changes {
     pub set: Vec<Override>,
 }
 
-/// Adds the files that it reads to `inputs`.
+/// What has been read so far, so that scenarios which share a library or a mesh read it once.
+#[derive(Default)]
+pub(super) struct Inputs {
+    pub files: Vec<PathBuf>,
+    libraries: HashMap<PathBuf, Opened<Library>>,
+    geometry: GeometryStore,
+}
+
+impl Inputs {
+    fn library(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce() -> Result<Opened<Library>, FileError>,
+    ) -> Result<Opened<Library>, FileError> {
+        Ok(match self.libraries.entry(path.to_owned()) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => place.insert(read()?).clone(),
+        })
+    }
+}
+
 pub(super) fn prepare(
     path: &Path,
     arguments: &Changes,
-    inputs: &mut Vec<PathBuf>,
+    inputs: &mut Inputs,
 ) -> Result<Case, FileError> {
     let mut scenario: Opened<Scenario> = open_as(path)?;
-    scenario.content.load_asset();
+    scenario.content.family.asset.link_mut().into_iter().for_each(|it| inputs.geometry.load(it));
     let family = &scenario.content.family;
     let of_mesh =
         family.asset.mesh_asset().and_then(|it| Some(mesh_remarks(it.mesh().ok()?, &it.import)));
@@ -48,8 +73,10 @@ pub(super) fn prepare(
         None => None,
     };
     let mut library = match (&arguments.library, &project) {
-        (Some(path), _) => open_as(path)?,
-        (None, Some((configuration, folder))) => folder.open_library(configuration)?,
+        (Some(path), _) => inputs.library(path, || open_as(path))?,
+        (None, Some((configuration, folder))) => {
+            inputs.library(&configuration.path, || configuration.open_library(folder))?
+        }
         (None, None) => {
             let note = "It is in no project, so the built-in starter library is used";
             complain("note", &FileError::new(path, note));
@@ -57,11 +84,9 @@ pub(super) fn prepare(
         }
     };
 
-    inputs.extend(
-        project.iter().flat_map(|(it, _)| files_of(&it.path)).chain(files_of(&library.path)),
-    );
-    inputs
-        .extend(family.asset.link().into_iter().flat_map(|link| link.files()).map(Path::to_owned));
+    let linked = family.asset.link().into_iter().flat_map(|link| link.files()).map(Path::to_owned);
+    let of_project = project.iter().flat_map(|(it, _)| files_of(&it.path));
+    inputs.files.extend(of_project.chain(files_of(&library.path)).chain(linked));
 
     if let Some(name) = &arguments.material {
         scenario.content.assign(material_named(&library.content, name, &library.path)?);

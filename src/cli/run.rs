@@ -6,7 +6,7 @@ use std::{
 use serde_json::Value;
 
 use super::{
-    inputs::{Changes, name_of, prepare},
+    inputs::{Changes, Inputs, name_of, prepare},
     output::{Failure, Status, complain, print, with_progress},
     overrides::Override,
     run_outputs::Outputs,
@@ -55,7 +55,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         paths.extend(files);
         broken.extend(unreadable);
     }
-    let mut inputs = paths.clone();
+    let mut inputs = Inputs::default();
     let prepare = |path: &PathBuf| {
         prepare(path, &arguments.changes, &mut inputs).map_err(|it| it.to_string())
     };
@@ -65,7 +65,8 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 
     // What would spoil the results is found before any time is spent on them.
     let (mut outputs, baseline_path) = (arguments.outputs.clone(), arguments.baseline.as_deref());
-    let mut obstacles = outputs.drop_refused(inputs, baseline_path, &cases);
+    let mut obstacles =
+        outputs.drop_refused([paths.clone(), inputs.files].concat(), baseline_path, &cases);
     let baseline =
         baseline_path.and_then(|it| read_baseline(it).map_err(|it| obstacles.push(it)).ok());
     experiment.retain(|_| obstacles.is_empty());

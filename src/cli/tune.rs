@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::{
-    inputs::{Changes, FIXED_CHUNKS, material_named, prepare},
+    inputs::{Changes, FIXED_CHUNKS, Inputs, material_named, prepare},
     output::{Failure, Status, complain, print, with_progress},
 };
 use crate::{
@@ -64,7 +64,7 @@ fn wanted(text: &str) -> Result<VariedProperty, String> {
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let path = &arguments.scenario;
     let refuse = |cause: &dyn std::fmt::Display| FileError::new(path, cause.to_string());
-    let case = prepare(path, &arguments.changes, &mut Vec::new())?;
+    let case = prepare(path, &arguments.changes, &mut Inputs::default())?;
     if case.scenario.expectations.is_empty() {
         return Err(refuse(
             &"The scenario has no expectations, so there is nothing to tune for; add some",

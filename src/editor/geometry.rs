@@ -1,17 +1,14 @@
 //! Reads meshes and assets in the background: those that are opened, and the scenario's own when
 //! its file changes.
 
-use std::{
-    path::PathBuf,
-    sync::{Arc, Weak},
-};
+use std::path::PathBuf;
 
 use egui::Context;
 
 use super::{app::Editor, command::Command, dialogs::Prompt, job::Job, workspace::Opening};
 use crate::{
-    formats::FileError,
-    project::{AssetSource, Link, Scenario},
+    formats::{FileError, GeometryStore, is_fresh, open_geometry},
+    project::{AssetSource, Link},
 };
 
 /// What a file that has been read is for.
@@ -28,14 +25,14 @@ pub(super) struct GeometryReader {
     wanted: Option<(PathBuf, Use)>,
     opening: Option<Job<Result<Link, FileError>>>,
     refreshing: Option<Job<Link>>,
-    /// The state of the scenario whose link was last found to be fresh. Undo can bring back a stale one.
-    checked: Weak<Scenario>,
+    /// Whether a file has changed since the link was last looked at.
+    is_in_doubt: bool,
 }
 
 impl GeometryReader {
     pub fn open(&mut self, context: &Context, path: PathBuf, purpose: Use) {
         self.wanted = Some((path.clone(), purpose));
-        self.opening = Some(Job::spawn(context, move |_| Link::open(&path)));
+        self.opening = Some(Job::spawn(context, move |_| open_geometry(&path)));
     }
 
     pub fn cancel(&mut self) {
@@ -75,22 +72,21 @@ impl Editor {
     pub(super) fn refresh_geometry(&mut self, context: &Context, files_changed: bool) {
         let reader = &mut self.geometry;
         match Job::finish(&mut reader.refreshing) {
-            Some(Ok(link)) => {
-                self.workspace.relink(link);
-                reader.checked = Weak::new();
-            }
-            Some(Err(crash)) => self.preview.failure = Some(crash.to_string()),
-            None if files_changed => reader.checked = Weak::new(),
+            Some(Ok(link)) => self.workspace.keep_geometry(link),
+
+            Some(Err(panic)) => self.preview.failure = Some(panic.to_string()),
             None => {}
         }
-        let scenario = &self.workspace.scenario.content;
-        if reader.refreshing.is_some() || reader.checked.as_ptr() == Arc::as_ptr(scenario) {
-            return;
-        }
-        reader.checked = Arc::downgrade(scenario);
-        if let Some(mut link) = scenario.family.asset.link().filter(|it| !it.is_fresh()).cloned() {
+        reader.is_in_doubt |= files_changed;
+        let link = self.workspace.scenario.content.family.asset.link();
+        let is_unread =
+            link.is_some_and(|it| it.loaded.is_none()) && self.preview.failure.is_none();
+        if reader.refreshing.is_none()
+            && (std::mem::take(&mut reader.is_in_doubt) || is_unread)
+            && let Some(mut link) = link.filter(|it| !is_fresh(it)).cloned()
+        {
             reader.refreshing = Some(Job::spawn(context, move |_| {
-                link.load();
+                GeometryStore::default().load(&mut link);
                 link
             }));
         }

@@ -4,12 +4,10 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use serde_json::{Value, json};
-
-use super::{Encoded, FileError, load_baseline, streams, text::read_text};
+use super::FileError;
 use crate::study::{Baseline, RunRecord};
 
-const BASELINE_VERSION: u32 = 1;
+pub(super) const BASELINE_VERSION: u32 = 1;
 
 #[derive(Default, Deserialize)]
 struct BaselineHeader {
@@ -59,33 +57,4 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Baseline, FileError> {
         FileError::new(path, format!("This cannot be read as a baseline: {error}"))
             .on_line(error.line().max(1))
     })
-}
-
-/// Puts `runs` in the place of those of the same names, and returns how many others it has kept.
-pub(crate) fn save_baseline(path: &Path, mut runs: Vec<Value>) -> Result<usize, FileError> {
-    let (is_stream, mut all) = (streams::is_stream(path), Vec::new());
-    let text = if is_stream { String::new() } else { read_text(path).unwrap_or_default() };
-    // One that cannot be read is refused, as its runs would be lost.
-    if is_baseline(&text) || !is_stream && load_baseline(path).is_ok() {
-        parse(path, &text)?;
-        all = match serde_json::from_str(&text).unwrap_or_default() {
-            Value::Array(runs) => runs,
-            saved => saved["runs"].as_array().cloned().unwrap_or_else(|| vec![saved]),
-        };
-    }
-    let mut kept = all.len();
-    for old in &mut all {
-        if let Some(index) = runs.iter().position(|new| new["scenario"] == old["scenario"]) {
-            (*old, kept) = (runs.remove(index), kept - 1);
-        }
-    }
-    all.append(&mut runs);
-    let text =
-        format!("{:#}\n", json!({ "kind": "baseline", "version": BASELINE_VERSION, "runs": all }));
-    match is_stream {
-        true => streams::append(path, text.as_bytes()),
-        false => Encoded { files: vec![(path.to_owned(), text.into_bytes())], losses: Vec::new() }
-            .rewrite(),
-    }?;
-    Ok(kept)
 }

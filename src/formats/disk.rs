@@ -1,4 +1,4 @@
-//! The only code that reads or writes the bytes of a file.
+//! Reads a file within a limit, and replaces one atomically.
 
 use std::{fs, io::Write, path::Path};
 

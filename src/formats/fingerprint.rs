@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::{O3DE_CONFIGURATION_FILE, disk, native::SETTINGS_FILE, o3de};
+use super::{Listing, O3DE_CONFIGURATION_FILE, disk, names::SETTINGS_FILE};
 
 /// Where Blastlab's own settings go, if this is the configuration of an O3DE project.
 pub(crate) fn settings_beside(path: &Path) -> Option<PathBuf> {
@@ -14,7 +14,7 @@ pub(crate) fn settings_beside(path: &Path) -> Option<PathBuf> {
 /// The files that the document at `path` is kept in.
 pub(crate) fn files_of(path: &Path) -> Vec<PathBuf> {
     match path.is_dir() {
-        true => o3de::folder::files_in(path).files,
+        true => Listing::of_materials(path).files,
         false => std::iter::once(path.to_owned()).chain(settings_beside(path)).collect(),
     }
 }

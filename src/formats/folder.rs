@@ -3,16 +3,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{FileError, Listing, Opened, o3de, open_as, paths::as_named};
-use crate::{
-    material::Library,
-    project::{Configuration, Flaw},
+use super::{
+    CONFIGURATION_FILE, Listing, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, paths::as_named,
 };
 
-/// The file that makes a folder a project.
-pub(crate) const CONFIGURATION_FILE: &str = "blastlab.ron";
-/// So does this one, if the other is not there.
-pub(crate) const O3DE_CONFIGURATION_FILE: &str = "default.blastconfiguration";
 const SCENARIO_FOLDER: &str = "scenarios";
 
 /// Where a project is on disk.
@@ -68,7 +62,7 @@ impl ProjectFolder {
     /// Where a library of this name belongs.
     pub fn library_path(&self, name: &str) -> PathBuf {
         match self.is_o3de() {
-            true => self.0.join("Assets").join(format!("{name}.{}", o3de::MATERIAL_EXTENSION)),
+            true => self.0.join("Assets").join(format!("{name}.{}", MATERIAL_EXTENSION)),
             false => self.0.join("libraries").join(format!("{name}.ron")),
         }
     }
@@ -96,30 +90,6 @@ impl ProjectFolder {
             .or_else(|| pathdiff::diff_paths(real(path), real(&self.0)))
             .unwrap_or_else(|| real(path));
         relative.to_string_lossy().replace('\\', "/")
-    }
-
-    /// Opens the library that `configuration` names. If it is not there, the error points at the
-    /// configuration, since that is where the remedy is.
-    pub fn open_library(
-        &self,
-        configuration: &Opened<Configuration>,
-    ) -> Result<Opened<Library>, FileError> {
-        let (stored, path) =
-            (&configuration.content.library, self.resolve(&configuration.content.library));
-        if stored.is_empty() && !o3de::configuration::has_single_materials(&configuration.content) {
-            let cause = "The configuration names no library, so O3DE gives everything the default values; choose one";
-            configuration.refuse(vec![Flaw::at("library", cause)])?;
-        } else if !path.exists() {
-            let by_guid = if self.is_o3de() {
-                ", and no file of the project has the GUID that is given"
-            } else {
-                ""
-            };
-            let cause =
-                format!("There is no library at {}{by_guid}; correct the path", path.display());
-            configuration.refuse(vec![Flaw::at("library", cause)])?;
-        }
-        open_as(&path)
     }
 
     /// The RON files in the project's scenario folder.

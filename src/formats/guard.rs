@@ -7,9 +7,17 @@ use std::{
 };
 
 use super::{
-    Encoded, FileError, FileKind, baseline, disk, has_extension, is_geometry, is_same_file,
-    is_table, listing::is_document, load_baseline, load_snapshot, native, o3de,
-    opened::with_article, paths::resolved, streams::is_stream, table, text::read_text,
+    Encoded, FileError, FileKind, MATERIAL_EXTENSION, baseline,
+    content::with_article,
+    disk, has_extension, is_geometry, is_same_file, is_table,
+    listing::is_document,
+    load_baseline, load_snapshot,
+    names::{self, CONFIGURATION_EXTENSION},
+    native,
+    paths::resolved,
+    streams::is_stream,
+    table,
+    text::read_text,
 };
 use crate::{
     material::Library,
@@ -104,13 +112,11 @@ fn held_by(file: &Path) -> GuardedFile {
     }
     let kind = if is_geometry(file) {
         Some(Link::KIND)
-    } else if has_extension(file, o3de::MATERIAL_EXTENSION)
+    } else if has_extension(file, MATERIAL_EXTENSION)
         || is_table(file) && table::has_materials(file)
     {
         Some(Library::KIND)
-    } else if has_extension(file, o3de::CONFIGURATION_EXTENSION)
-        || file.ends_with(native::SETTINGS_FILE)
-    {
+    } else if has_extension(file, CONFIGURATION_EXTENSION) || file.ends_with(names::SETTINGS_FILE) {
         Some(Configuration::KIND)
     } else {
         let text = read_text(file).unwrap_or_default();

@@ -9,7 +9,10 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{FileError, O3DE_CONFIGURATION_FILE, has_extension, o3de, paths::as_named};
+use super::{
+    FileError, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, has_extension,
+    names::CONFIGURATION_EXTENSION, o3de::ignored, paths::as_named,
+};
 
 /// What was found under a folder.
 #[derive(Default)]
@@ -33,7 +36,7 @@ impl Listing {
                 // What is under the start is reached by its own name, and what is above it leads back.
                 let is_detour = entry.path_is_symlink()
                     && (real.starts_with(&real_start) || real_start.starts_with(&real));
-                !is_detour && !o3de::ignored::is_generated(entry.path()) && entered.insert(real)
+                !is_detour && !ignored::is_generated(entry.path()) && entered.insert(real)
             };
 
             entry.depth() == 0
@@ -47,9 +50,7 @@ impl Listing {
         let mut add = |path: &Path| {
             let inside = path.strip_prefix(start).unwrap_or(path);
             let is_ignored = || {
-                !has_extension(path, "ron")
-                    && o3de::ignored::is_source_only(inside)
-                    && is_in_o3de(path)
+                !has_extension(path, "ron") && ignored::is_source_only(inside) && is_in_o3de(path)
             };
             if is_document(path) && !is_ignored() {
                 listing.files.push(folder.join(inside));
@@ -90,6 +91,11 @@ impl Listing {
         listing
     }
 
+    /// O3DE's material files in or under `folder`.
+    pub(super) fn of_materials(folder: &Path) -> Self {
+        Self::of(folder).with_extension(MATERIAL_EXTENSION)
+    }
+
     pub fn with_extension(mut self, extension: &str) -> Self {
         self.files.retain(|file| has_extension(file, extension));
         self
@@ -106,6 +112,6 @@ fn is_hidden(path: &Path) -> bool {
 
 /// Whether it has the extension of something that people author.
 pub(super) fn is_document(path: &Path) -> bool {
-    let extensions = ["ron", o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION];
+    let extensions = ["ron", MATERIAL_EXTENSION, CONFIGURATION_EXTENSION];
     extensions.iter().any(|it| has_extension(path, it))
 }

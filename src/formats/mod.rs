@@ -1,23 +1,29 @@
 //! Reading and writing files. No reader panics on bad input, and every save is atomic.
 
 mod baseline;
+mod content;
 mod disk;
+mod encoded;
 mod error;
 mod fingerprint;
 mod folder;
+mod geometry;
 mod guard;
-mod links;
+mod link_paths;
 mod listing;
 mod locate;
 mod mesh;
+mod names;
 mod native;
 mod o3de;
 mod opened;
+mod opening;
 mod paths;
 mod reproduction;
 mod samples;
 mod saving;
 mod snapshot;
+mod sources;
 mod streams;
 mod table;
 #[cfg(test)]
@@ -27,24 +33,26 @@ mod xml;
 
 use std::path::Path;
 
-pub(crate) use baseline::save_baseline;
+pub(crate) use content::{Content, FileKind};
 pub(crate) use disk::{make_folder, stamp, write_atomically};
+pub(crate) use encoded::Encoded;
 pub use error::FileError;
 use error::misspelt;
 pub(crate) use error::{correction, nearest_name};
 pub(crate) use fingerprint::{files_of, fingerprint, settings_beside};
-pub(crate) use folder::{CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE, ProjectFolder};
+pub(crate) use folder::ProjectFolder;
+pub(crate) use geometry::{GeometryStore, is_fresh, is_geometry, open_geometry};
 pub(crate) use guard::{Guard, Writing};
-pub(crate) use links::is_geometry;
 pub(crate) use listing::Listing;
 pub(crate) use mesh::{MESH_EXTENSIONS, is_mesh};
+pub(crate) use names::{CONFIGURATION_FILE, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE};
 pub(crate) use native::Native;
-pub(crate) use o3de::MATERIAL_EXTENSION;
-pub(crate) use opened::{Content, FileKind, Opened, is_table, open, open_as};
+pub(crate) use opened::{Opened, is_table};
+pub(crate) use opening::{open, open_as};
 pub(crate) use paths::{has_extension, is_same_file};
 pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::Samples;
-pub(crate) use saving::{Encoded, Savable, write_output};
+pub(crate) use saving::{Savable, save_baseline, write_output};
 pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_rows, rows_in, table_text};
 pub(crate) use xml::escape;
 
@@ -64,9 +72,7 @@ pub fn load_library(path: impl AsRef<Path>) -> Result<Library, FileError> {
 /// Reads a scenario, and the mesh or asset that it refers to. If only that cannot be read, the
 /// cause is given when the scenario is run.
 pub fn load_scenario(path: impl AsRef<Path>) -> Result<Scenario, FileError> {
-    let mut scenario: Scenario = open_as(path.as_ref())?.content;
-    scenario.load_asset();
-    Ok(scenario)
+    Ok(open(path.as_ref())?.with_links(&mut GeometryStore::default()).narrow()?.content)
 }
 
 /// Reads a project's `blastlab.ron`, or O3DE's `default.blastconfiguration`.

@@ -9,9 +9,11 @@ use serde::{
 };
 
 use super::{
-    Content, FileError, FileKind, correction,
+    Content, FileError, FileKind,
+    content::{MOST_MATERIALS, too_many_materials},
+    correction,
+    link_paths::{resolve_from, store_for},
     locate::line_of,
-    opened::{MOST_MATERIALS, too_many_materials},
 };
 use crate::{
     material::{Library, Material, Origin},
@@ -154,7 +156,7 @@ impl Native for Scenario {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
         let Self { description, duration, seed, self_weight, mut family, forces, expectations } =
             self.clone();
-        family.asset.link_mut().into_iter().for_each(|link| link.store_for(path));
+        family.asset.link_mut().into_iter().for_each(|link| store_for(link, path));
         let version =
             if let AssetSource::Mesh(mesh) = &family.asset { version_for(mesh) } else { VERSION };
         write(&ScenarioFile {
@@ -184,7 +186,7 @@ struct MeshAssetFile {
 impl Native for AssetFile {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
         let Self { mut mesh, seed } = self.clone();
-        mesh.file.store_for(path);
+        store_for(&mut mesh.file, path);
         write(&MeshAssetFile {
             kind: Self::KIND.to_owned(),
             version: version_for(&mesh),
@@ -193,9 +195,6 @@ impl Native for AssetFile {
         })
     }
 }
-
-/// Beside an O3DE project's configuration, for what that has no place for.
-pub(super) const SETTINGS_FILE: &str = ".blastlab.ron";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -319,7 +318,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
             if let AssetSource::Mesh(mesh) = &mut family.asset {
                 mesh.import.is_plain = version < CONVENTIONS_VERSION;
             }
-            family.asset.link_mut().into_iter().for_each(|link| link.resolve_from(path));
+            family.asset.link_mut().into_iter().for_each(|link| resolve_from(link, path));
             Content::from(Scenario {
                 description,
                 duration,
@@ -333,7 +332,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
         AssetFile::KIND => {
             let MeshAssetFile { seed, mut mesh, version, .. } = read(path, text)?;
             mesh.import.is_plain = version < CONVENTIONS_VERSION;
-            mesh.file.resolve_from(path);
+            resolve_from(&mut mesh.file, path);
             Content::from(AssetFile { mesh, seed })
         }
         other => {

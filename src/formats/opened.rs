@@ -1,71 +1,17 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    FileError, ProjectFolder, TABLE_EXTENSIONS, Table, baseline, fingerprint, has_extension,
-    is_geometry, locate, native, o3de, settings_beside, snapshot, table,
-    text::{Text, read_text, refuse_conflict},
+    Content, FileError, FileKind, MATERIAL_EXTENSION, TABLE_EXTENSIONS, Table, baseline,
+    content::{MOST_MATERIALS, too_many_materials, with_article},
+    has_extension, locate,
+    names::CONFIGURATION_EXTENSION,
+    native, o3de, snapshot, table,
+    text::{Text, refuse_conflict},
 };
 use crate::{
     material::{Form, Library, MaterialId, MergeRow, Problem, Property},
-    project::{AssetFile, Configuration, Flaw, Link, Scenario, Step},
-    sections::Snapshot,
-    study::Baseline,
+    project::{Flaw, Step},
 };
-
-pub(super) const MOST_MATERIALS: usize = 100_000;
-
-pub(super) fn too_many_materials() -> String {
-    format!("The library has more than the limit of {MOST_MATERIALS} materials")
-}
-
-/// One of the things that a file can hold.
-pub(crate) trait FileKind: Sized {
-    const KIND: &'static str;
-
-    /// The content, if it is of this kind.
-    fn from_content(content: Content) -> Option<Self>;
-}
-
-macro_rules! kinds {
-    ($($variant:ident: $name:literal),+) => {
-        /// Whatever a file turned out to hold.
-        #[derive(Clone, Debug)]
-        pub(crate) enum Content {
-            $($variant(Box<$variant>)),+
-        }
-
-        impl Content {
-            pub fn kind(&self) -> &'static str {
-                match self {
-                    $(Self::$variant(_) => $name),+
-                }
-            }
-        }
-
-        $(impl FileKind for $variant {
-            const KIND: &'static str = $name;
-
-            fn from_content(content: Content) -> Option<Self> {
-                if let Content::$variant(inner) = content { Some(*inner) } else { None }
-            }
-        }
-
-        impl From<$variant> for Content {
-            fn from(inner: $variant) -> Self {
-                Self::$variant(Box::new(inner))
-            }
-        })+
-    };
-}
-kinds!(
-    Library: "library",
-    Configuration: "configuration",
-    Scenario: "scenario",
-    Snapshot: "snapshot",
-    AssetFile: "asset",
-    Baseline: "baseline",
-    Link: "mesh"
-);
 
 /// A file that was read. It keeps the text, so that faults found later can be given a line.
 #[derive(Clone, Debug)]
@@ -78,12 +24,12 @@ pub(crate) struct Opened<T> {
     pub remarks: Vec<FileError>,
     /// Of the file just before it was read; see [`fingerprint()`].
     pub fingerprint: Option<u64>,
-    source: SourceText,
+    pub(super) source: SourceText,
 }
 
 /// What a value's line can be found in.
 #[derive(Clone, Debug)]
-enum SourceText {
+pub(super) enum SourceText {
     Ron(String),
     Xml(String),
     /// The line of each material.
@@ -95,16 +41,9 @@ pub(crate) fn is_table(path: &Path) -> bool {
     TABLE_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
-/// Reads any file that the product knows, but not the files that it refers to.
-pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
-    if is_geometry(path) {
-        return Opened::new(path, Link::open(path)?.into(), SourceText::Other);
-    }
-    let fingerprint = fingerprint(path);
-    let mut opened = if path.is_dir() {
-        let (library, doubts) = o3de::folder::read(path)?;
-        Opened { doubts, ..Opened::new(path, library.into(), SourceText::Other)? }
-    } else if is_table(path) {
+/// Reads one table or document, with no regard to the files round it.
+pub(super) fn open_file(path: &Path) -> Result<Opened<Content>, FileError> {
+    let mut opened = if is_table(path) {
         let Table { rows, remark } = table::read_rows(path)?;
         let library = Library::new(rows.iter().map(MergeRow::material).collect());
         let source = SourceText::Rows(rows.iter().map(|row| row.line).collect());
@@ -142,28 +81,15 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         let remark = "Comments are not kept when the file is saved, by Blastlab or by O3DE";
         opened.remarks.push(FileError::new(path, remark).on_line(index + 1));
     }
-    if let (Content::Configuration(configuration), Some(beside)) =
-        (&mut opened.content, settings_beside(path))
-    {
-        let flaw = o3de::configuration::find_library(
-            configuration,
-            &ProjectFolder::of_configuration(path),
-        );
-        if beside.exists() {
-            native::read_settings(&beside, &read_text(&beside)?, configuration)?;
-        }
-        opened.doubts.extend(opened.locate(flaw.into_iter().collect()));
-    }
-    Ok(Opened { fingerprint, ..opened })
-}
-
-/// Reads a file that must be of one kind.
-pub(crate) fn open_as<T: FileKind>(path: &Path) -> Result<Opened<T>, FileError> {
-    open(path)?.narrow()
+    Ok(opened)
 }
 
 impl Opened<Content> {
-    fn new(path: &Path, mut content: Content, source: SourceText) -> Result<Self, FileError> {
+    pub(super) fn new(
+        path: &Path,
+        mut content: Content,
+        source: SourceText,
+    ) -> Result<Self, FileError> {
         let mut remarks = Vec::new();
         if let Content::Library(library) = &mut content {
             if library.materials.len() > MOST_MATERIALS {
@@ -207,7 +133,7 @@ impl Opened<Content> {
             Self::new(path, baseline::parse(path, &text)?.into(), SourceText::Other)
         } else if has_extension(path, "json") || start.starts_with(['[', '{']) {
             Self::new(path, snapshot::parse(path, &text)?.into(), SourceText::Other)
-        } else if [o3de::MATERIAL_EXTENSION, o3de::CONFIGURATION_EXTENSION]
+        } else if [MATERIAL_EXTENSION, CONFIGURATION_EXTENSION]
             .iter()
             .any(|it| has_extension(path, it))
         {
@@ -226,21 +152,6 @@ impl Opened<Content> {
         );
         let content = T::from_content(content).ok_or_else(|| FileError::new(&path, cause))?;
         Ok(Opened { path, content, doubts, remarks, fingerprint, source })
-    }
-
-    /// Reads the mesh or the asset that it refers to.
-    pub fn with_links(mut self) -> Self {
-        match &mut self.content {
-            Content::Scenario(scenario) => {
-                scenario.load_asset();
-                self.remarks.extend(
-                    scenario.family.remarks().into_iter().map(|it| FileError::new(&self.path, it)),
-                );
-            }
-            Content::AssetFile(asset) => asset.mesh.file.load(),
-            _ => {}
-        }
-        self
     }
 
     /// All that is wrong with the file on its own.
@@ -308,12 +219,4 @@ fn flaws_of(library: &Library, problems: Vec<Problem>) -> Vec<Flaw> {
         Flaw::at(fault.field().key(), message).inside(&[Step::Key("materials"), Step::Index(index)])
     };
     problems.into_iter().map(flaw).collect()
-}
-
-pub(super) fn with_article(kind: &str) -> String {
-    match kind {
-        Link::KIND => "a mesh or an engine's asset".to_owned(),
-        AssetFile::KIND => format!("an {kind}"),
-        _ => format!("a {kind}"),
-    }
 }

@@ -5,12 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use serde_json::{Value, json};
+
 use super::{
-    FileError, Native,
+    Encoded, FileError, MATERIAL_EXTENSION, Native, baseline,
+    content::{MOST_MATERIALS, too_many_materials},
     disk::{LARGEST_FILE, refuse_unwritable},
-    has_extension, is_table, native, o3de,
-    opened::{MOST_MATERIALS, too_many_materials},
-    settings_beside, streams, table,
+    has_extension, is_table, load_baseline,
+    names::CONFIGURATION_EXTENSION,
+    native, o3de, settings_beside, streams, table,
     text::read_text,
     write_atomically,
 };
@@ -18,13 +21,6 @@ use crate::{
     material::Library,
     project::{AssetFile, Configuration, RuleSet, Scenario},
 };
-
-/// A document as the bytes of its files, before anything is written.
-pub(crate) struct Encoded {
-    pub files: Vec<(PathBuf, Vec<u8>)>,
-    /// What the format cannot hold, or the engine cannot use.
-    pub losses: Vec<String>,
-}
 
 impl Encoded {
     /// Files that would stay the same are not touched, so they need not be checked out.
@@ -73,7 +69,7 @@ fn refuse_newer(path: &Path) -> Result<(), FileError> {
     let text = read_text(path).unwrap_or_default();
     match native::newer_version(&text)
         .or_else(|| o3de::newer_version(&text))
-        .or_else(|| super::baseline::newer_version(&text))
+        .or_else(|| baseline::newer_version(&text))
     {
         Some(version) => Err(FileError::new(
             path,
@@ -119,8 +115,12 @@ impl Savable for Library {
     fn encode(&self, path: &Path) -> Result<Encoded, FileError> {
         if self.materials.len() > MOST_MATERIALS {
             Err(FileError::new(path, too_many_materials()))
-        } else if has_extension(path, o3de::MATERIAL_EXTENSION) {
-            o3de::materials::encode(self, path)
+        } else if has_extension(path, MATERIAL_EXTENSION) {
+            o3de::materials::encode(
+                self,
+                path,
+                o3de::folder::open_materials(path).ok().map(|it| it.content),
+            )
         } else if is_table(path) {
             Ok(table::encode(self, path))
         } else if path.is_dir() && !has_extension(path, "ron") {
@@ -134,7 +134,7 @@ impl Savable for Library {
 impl Savable for Configuration {
     /// In an O3DE project, the settings that are only Blastlab's go to a file beside the engine's.
     fn encode(&self, path: &Path) -> Result<Encoded, FileError> {
-        if !has_extension(path, o3de::CONFIGURATION_EXTENSION) {
+        if !has_extension(path, CONFIGURATION_EXTENSION) {
             return as_ron(self, path, ".ron or .blastconfiguration");
         }
         let mut encoded = o3de::configuration::encode(self, path);
@@ -153,4 +153,35 @@ impl Savable for Configuration {
         }
         Ok(encoded)
     }
+}
+
+/// Puts `runs` in the place of those of the same names, and returns how many others it has kept.
+pub(crate) fn save_baseline(path: &Path, mut runs: Vec<Value>) -> Result<usize, FileError> {
+    let (is_stream, mut all) = (streams::is_stream(path), Vec::new());
+    let text = if is_stream { String::new() } else { read_text(path).unwrap_or_default() };
+    // One that cannot be read is refused, as its runs would be lost.
+    if baseline::is_baseline(&text) || !is_stream && load_baseline(path).is_ok() {
+        baseline::parse(path, &text)?;
+        all = match serde_json::from_str(&text).unwrap_or_default() {
+            Value::Array(runs) => runs,
+            saved => saved["runs"].as_array().cloned().unwrap_or_else(|| vec![saved]),
+        };
+    }
+    let mut kept = all.len();
+    for old in &mut all {
+        if let Some(index) = runs.iter().position(|new| new["scenario"] == old["scenario"]) {
+            (*old, kept) = (runs.remove(index), kept - 1);
+        }
+    }
+    all.append(&mut runs);
+    let text = format!(
+        "{:#}\n",
+        json!({ "kind": "baseline", "version": baseline::BASELINE_VERSION, "runs": all })
+    );
+    match is_stream {
+        true => streams::append(path, text.as_bytes()),
+        false => Encoded { files: vec![(path.to_owned(), text.into_bytes())], losses: Vec::new() }
+            .rewrite(),
+    }?;
+    Ok(kept)
 }

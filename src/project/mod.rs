@@ -5,7 +5,6 @@ mod expectation;
 mod family;
 mod flaw;
 mod force;
-mod link;
 mod parameter;
 mod rule_set;
 mod scenario;
@@ -20,9 +19,8 @@ pub(crate) use force::{
     Action, Capsule, Force, ForceId, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Triangle,
     Wind,
 };
-pub(crate) use link::{Link, Loaded, Stamp, Target};
 pub(crate) use parameter::{LONGEST_RUN, Parameter, Slot};
 pub(crate) use rule_set::{RuleSet, engine_sweeps};
 pub use scenario::Scenario;
-pub(crate) use source::{AssetFile, AssetSource, MeshAsset, Recipe};
+pub(crate) use source::{AssetFile, AssetSource, Link, Loaded, MeshAsset, Recipe, Stamp, Target};
 pub(crate) use vehicle::{Crash, CrashKind, Front};

@@ -8,7 +8,7 @@ use crate::{
         job::Job,
         workspace::{Opening, Workspace},
     },
-    formats::{FileError, Samples, load_scenario, stamp},
+    formats::{FileError, GeometryStore, Samples, is_fresh, stamp},
     material::MaterialId,
     progress::Progress,
     project::{Scenario, Stamp},
@@ -138,10 +138,13 @@ impl Batch {
         let dark = context.global_style().visuals.dark_mode;
         let work = move |progress: &Progress| {
             let stamps: Vec<Stamp> = listed.iter().map(|it| stamp_of(&it.opening)).collect();
-            let mut subjects = Vec::new();
+            let (mut subjects, mut geometry) = (Vec::new(), GeometryStore::default());
             for entry in &listed {
-                let scenario =
-                    if entry.is_open { Ok(open.scenario.clone()) } else { read(&entry.opening) };
+                let scenario = if entry.is_open {
+                    Ok(open.scenario.clone())
+                } else {
+                    read(&entry.opening, &mut geometry)
+                };
                 let case = scenario.map(|scenario| Case { scenario, ..Case::clone(&open) });
                 // Named as the command line names them, so that a baseline serves both.
                 subjects.push((stem_of(&entry.name), case.map_err(|error| error.to_string())));
@@ -215,7 +218,7 @@ impl Batch {
                 entry.listed_as.as_ref().is_some_and(|it| stamp_of(it) != entry.stamp);
             let link =
                 entry.outcome.as_ref().ok().and_then(|it| it.case.scenario.family.asset.link());
-            is_saved_anew && !is_open(entry) || link.is_some_and(|it| !it.is_fresh())
+            is_saved_anew && !is_open(entry) || link.is_some_and(|it| !is_fresh(it))
         };
         (is_edited || self.entries.iter().any(has_changed))
             .then_some("the documents have changed since these runs")
@@ -295,9 +298,11 @@ fn stem_of(name: &str) -> String {
     PathBuf::from(name).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn read(opening: &Opening) -> Result<Scenario, FileError> {
+fn read(opening: &Opening, geometry: &mut GeometryStore) -> Result<Scenario, FileError> {
     match opening {
-        Opening::Path(path) => load_scenario(path),
+        Opening::Path(path) => {
+            Ok(crate::formats::open(path)?.with_links(geometry).narrow()?.content)
+        }
         Opening::SampleScenario(name) => Ok(Samples::scenario(name)?.content),
         _ => Err(FileError::new("".as_ref(), "This is not a scenario")),
     }

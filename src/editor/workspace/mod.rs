@@ -11,6 +11,13 @@ mod saving;
 use std::{collections::HashSet, mem::swap, path::PathBuf, sync::Arc};
 
 use self::history::{History, UndoState};
+use crate::{
+    formats::{FileError, GeometryStore, ProjectFolder, is_same_file, settings_beside},
+    material::{Library, Material, Problem},
+    project::{Configuration, Link, Part, Scenario},
+    sections,
+};
+
 pub(super) use self::{
     document::Document,
     draft::{Documents, Draft},
@@ -18,12 +25,6 @@ pub(super) use self::{
     opening::{Incoming, Opening},
     reloading::Reloaded,
     saving::{Consent, SaveTarget, Unsaved},
-};
-use crate::{
-    formats::{FileError, ProjectFolder, is_same_file, settings_beside},
-    material::{Library, Material, Problem},
-    project::{Configuration, Link, Part, Scenario},
-    sections,
 };
 
 #[derive(Debug)]
@@ -52,6 +53,8 @@ pub(crate) struct Workspace {
     /// The second file of an O3DE project's configuration.
     settings_file: Option<PathBuf>,
     history: History,
+    /// What the scenario's links led to, here and in its undo steps, which hold only the paths.
+    geometry: GeometryStore,
 }
 
 impl Workspace {
@@ -87,7 +90,8 @@ impl Workspace {
         gesture: Option<Gesture>,
         edit: impl FnOnce(&mut Scenario),
     ) {
-        if let Some(before) = edited(&mut self.scenario, edit) {
+        if let Some(mut before) = edited(&mut self.scenario, edit) {
+            self.put_geometry_away(&mut before);
             self.history.record(UndoState::Scenario(before), gesture);
         }
     }
@@ -102,13 +106,24 @@ impl Workspace {
         }
     }
 
-    /// Takes in a fresh reading of the scenario's file. That is no edit.
-    pub(super) fn relink(&mut self, fresh: Link) {
-        if self.scenario.content.family.asset.link() == Some(&fresh)
-            && let Some(link) = Arc::make_mut(&mut self.scenario.content).family.asset.link_mut()
-        {
-            *link = fresh;
+    /// Takes in a fresh reading of a file. That is no edit.
+    pub(super) fn keep_geometry(&mut self, fresh: Link) {
+        let is_on_show = self.scenario.content.family.asset.link() == Some(&fresh);
+        self.geometry.keep(fresh);
+        if is_on_show {
+            self.lend_geometry();
         }
+    }
+
+    fn put_geometry_away(&mut self, scenario: &mut Arc<Scenario>) {
+        if let Some(link) = Arc::make_mut(scenario).family.asset.link_mut() {
+            self.geometry.keep(Link { path: link.path.clone(), loaded: link.loaded.take() });
+        }
+    }
+
+    fn lend_geometry(&mut self) {
+        let link = Arc::make_mut(&mut self.scenario.content).family.asset.link_mut();
+        link.into_iter().for_each(|link| self.geometry.lend(link));
     }
 
     pub(super) fn can_undo(&self) -> bool {
@@ -140,7 +155,11 @@ impl Workspace {
     fn swap_in(&mut self, mut step: UndoState) -> UndoState {
         match &mut step {
             UndoState::Library(library) => swap(library, &mut self.library.content),
-            UndoState::Scenario(scenario) => swap(scenario, &mut self.scenario.content),
+            UndoState::Scenario(scenario) => {
+                swap(scenario, &mut self.scenario.content);
+                self.put_geometry_away(scenario);
+                self.lend_geometry();
+            }
             UndoState::Configuration(configuration) => {
                 swap(configuration, &mut self.configuration.content)
             }

@@ -10,8 +10,8 @@ use std::{
 use super::{Document, History, OpenedSnapshot, UndoState, Workspace};
 use crate::{
     formats::{
-        self, CONFIGURATION_FILE, Content, FileError, O3DE_CONFIGURATION_FILE, Opened,
-        ProjectFolder, Samples, is_same_file, open_as,
+        self, CONFIGURATION_FILE, Content, FileError, GeometryStore, O3DE_CONFIGURATION_FILE,
+        Opened, ProjectFolder, Samples, is_same_file, open_as,
     },
     material::{Library, Material},
     project::{AssetFile, AssetSource, Configuration, Link, Scenario},
@@ -102,6 +102,7 @@ impl Workspace {
             library_is_the_projects: false,
             settings_file: None,
             history: History::default(),
+            geometry: GeometryStore::default(),
         };
         workspace.refresh();
         workspace
@@ -113,7 +114,7 @@ impl Workspace {
         scenario: Option<Document<Scenario>>,
     ) -> Result<Self, FileError> {
         let configuration: Opened<Configuration> = open_as(&folder.configuration_path())?;
-        let library = folder.open_library(&configuration).map(Document::from_file);
+        let library = configuration.open_library(folder).map(Document::from_file);
         let scenario = scenario.or_else(|| {
             let mut paths = folder.scenarios().files;
             paths.sort_by_key(|path| path.file_stem().is_none_or(|stem| stem != Samples::FIRST));
@@ -190,7 +191,7 @@ impl Workspace {
             Content::AssetFile(file) => {
                 // Its settings are copied, so that they can be changed.
                 let AssetFile { mut mesh, seed } = *file;
-                mesh.file.load();
+                GeometryStore::default().load(&mut mesh.file);
                 mesh.mesh().map_err(|flaw| FileError::new(path, flaw.message))?;
                 Ok(self.scenario_of(path, AssetSource::Mesh(mesh), seed))
             }
@@ -275,7 +276,8 @@ impl Workspace {
             }
             Incoming::Snapshot(snapshot) => self.snapshot = Some(*snapshot),
             Incoming::Scenario(scenario) => {
-                (self.scenario, self.snapshot) = (scenario, None);
+                (self.scenario, self.snapshot, self.geometry) =
+                    (scenario, None, Default::default());
                 self.history.forget(|step| matches!(step, UndoState::Scenario(_)));
             }
         }

@@ -12,7 +12,7 @@ use std::{
 };
 
 use self::soup::Soup;
-use super::{FileError, has_extension, links::Sources};
+use super::{FileError, has_extension, sources::Sources};
 use crate::asset::{Axis, Mesh};
 
 pub(crate) const MESH_EXTENSIONS: [&str; 5] = ["gltf", "glb", "fbx", "obj", "stl"];

@@ -5,13 +5,12 @@ use std::path::Path;
 use uuid::Uuid;
 
 use super::{
-    Doubts, MATERIAL_EXTENSION, bytes_of, doubt_strangers, folder, ignored, kept, materials,
-    read_number,
+    Doubts, bytes_of, doubt_strangers, ignored, kept, materials, read_number,
     stream::{Class, Element},
     template,
 };
 use crate::{
-    formats::{Encoded, ProjectFolder, has_extension},
+    formats::{Encoded, Listing, MATERIAL_EXTENSION, ProjectFolder, has_extension},
     material::{Form, Origin},
     project::{Configuration, Flaw, RuleSet},
 };
@@ -194,14 +193,18 @@ pub(super) fn line_of(stream: &Element, key: &str) -> Option<usize> {
 pub(in crate::formats) fn find_library(
     configuration: &mut Configuration,
     project: &ProjectFolder,
+    holds_a_single: fn(&Path) -> bool,
 ) -> Option<Flaw> {
     let LibraryReference { guid, is_first_product, .. } =
         LibraryReference::in_stream(&stream_of(configuration, None))
             .filter(|it| !it.guid.is_nil() && !has_single_materials(configuration))?;
     let is_it = |stored: &String| LibraryReference::to(stored, Some(project.root())).guid == guid;
     if !(is_it(&configuration.library) && project.resolve(&configuration.library).is_file()) {
-        let stored: Vec<String> =
-            folder::files_in(project.root()).files.iter().map(|path| project.store(path)).collect();
+        let stored: Vec<String> = Listing::of_materials(project.root())
+            .files
+            .iter()
+            .map(|path| project.store(path))
+            .collect();
         let is_hinted = |it: &&String| it.eq_ignore_ascii_case(&configuration.library);
         if let Some(found) = stored.iter().find(|it| is_it(it)).or(stored.iter().find(is_hinted)) {
             configuration.library = found.clone();
@@ -217,7 +220,7 @@ pub(in crate::formats) fn find_library(
         "The number after the library's GUID is not 0".to_owned()
     } else if ignored::is_ignored(library.as_ref()) {
         format!("{library} is in a folder that O3DE ignores")
-    } else if materials::holds_a_single(&file) {
+    } else if holds_a_single(&file) {
         format!("{library} is a single material, not a library")
     } else {
         return None;

@@ -9,24 +9,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{MATERIAL_EXTENSION, bytes_of, materials};
+use super::{
+    bytes_of,
+    materials::{self, is_single},
+};
 use crate::{
-    formats::{Encoded, FileError, Listing, Opened, ProjectFolder, open_as, paths::in_real_folder},
-    material::{Form, Library, Material, MaterialId},
+    formats::{
+        Encoded, FileError, Listing, MATERIAL_EXTENSION, Opened, ProjectFolder, opened::open_file,
+        paths::in_real_folder,
+    },
+    material::{Library, Material, MaterialId},
 };
 
 /// Windows, where the engine runs, allows no file with one of these before its first dot, nor
 /// with a digit after the last two.
 const RESERVED: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
 const LONGEST_STEM: usize = 120;
-
-pub(in crate::formats) fn files_in(folder: &Path) -> Listing {
-    Listing::of(folder).with_extension(MATERIAL_EXTENSION)
-}
-
-pub(super) fn is_single(library: &Library) -> bool {
-    library.origin.as_ref().is_some_and(|it| it.form == Form::Single)
-}
 
 /// A file with one material.
 struct Single {
@@ -62,9 +60,10 @@ impl Single {
 
 /// The single materials in and under `folder`, in order of their paths, and the doubts about them.
 pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>), FileError> {
-    let (mut singles, Listing { files, unreadable: mut doubts }) = (Vec::new(), files_in(folder));
+    let (mut singles, Listing { files, unreadable: mut doubts }) =
+        (Vec::new(), Listing::of_materials(folder));
     for path in files {
-        let opened: Opened<Library> = open_as(&path)?;
+        let opened = open_materials(&path)?;
         if is_single(&opened.content) {
             doubts.extend(opened.doubts.iter().chain(&opened.remarks).cloned());
             singles.push(opened);
@@ -86,10 +85,10 @@ pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>
 /// to that file. No other file is replaced or removed.
 pub(crate) fn encode(library: &Library, folder: &Path) -> Result<Encoded, FileError> {
     let folder = &std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-    let existing = files_in(folder).files;
+    let existing = Listing::of_materials(folder).files;
     let mut taken: HashSet<String> =
         existing.iter().map(|path| path.to_string_lossy().to_lowercase()).collect();
-    let opened = existing.iter().filter_map(|path| open_as::<Library>(path).ok());
+    let opened = existing.iter().filter_map(|path| open_materials(path).ok());
     let singles = Single::all(folder, opened.filter(|it| is_single(&it.content)).collect());
     let places = places_for(library, &singles).map_err(|cause| FileError::new(folder, cause))?;
     // A library that is edited in place grows beside its first material.
@@ -180,4 +179,16 @@ fn unused_path(folder: &Path, name: &str, taken: &mut HashSet<String>) -> PathBu
         path = folder.join(format!("{stem}_{number}.{MATERIAL_EXTENSION}"));
     }
     path
+}
+
+/// A library can be large, so only what is small enough to be a single material is parsed.
+pub(in crate::formats) fn holds_a_single(file: &Path) -> bool {
+    const LARGEST_SINGLE: u64 = 1 << 16;
+    crate::formats::stamp(file).is_some_and(|(_, length)| length < LARGEST_SINGLE)
+        && crate::formats::has_extension(file, MATERIAL_EXTENSION)
+        && open_materials(file).is_ok_and(|it| is_single(&it.content))
+}
+
+pub(in crate::formats) fn open_materials(file: &Path) -> Result<Opened<Library>, FileError> {
+    open_file(file)?.narrow()
 }

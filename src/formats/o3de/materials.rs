@@ -3,14 +3,12 @@
 use std::path::Path;
 
 use super::{
-    Doubts, bytes_of, doubt_strangers,
-    folder::is_single,
-    kept, read_number,
+    Doubts, bytes_of, doubt_strangers, kept, read_number,
     stream::{Class, Element},
     template,
 };
 use crate::{
-    formats::{Encoded, FileError, open_as, xml::is_xml_char},
+    formats::{Encoded, FileError, xml::is_xml_char},
     material::{Form, Library, Material, MaterialId, Origin, Property},
 };
 
@@ -272,11 +270,14 @@ pub(super) fn line_of((holder, layout): (&Element, Layout), key: &str) -> usize 
     holder.child(group).and_then(|it| it.child(field)).unwrap_or(holder).line
 }
 
-/// One file, of the kind that is at `path` already, as its project's engine loads only that. A new
+/// One file, of the kind that is `present` there, as its project's engine loads only that. A new
 /// file is a library, unless that came as a single material and still is one.
-pub(in crate::formats) fn encode(library: &Library, path: &Path) -> Result<Encoded, FileError> {
+pub(in crate::formats) fn encode(
+    library: &Library,
+    path: &Path,
+    present: Option<Library>,
+) -> Result<Encoded, FileError> {
     let (origin, mut losses) = (library.origin.as_ref(), value_losses(library));
-    let present = open_as::<Library>(path).ok().map(|it| it.content);
     let was_single = is_single(present.as_ref().unwrap_or(library));
     match (present.filter(is_single), library.materials.as_slice()) {
         (Some(present), [only]) => {
@@ -318,12 +319,8 @@ pub(in crate::formats) fn encode(library: &Library, path: &Path) -> Result<Encod
     Ok(Encoded { files: vec![(path.to_owned(), bytes_of(&stream, origin))], losses })
 }
 
-/// A library can be large, so only what is small enough to be a single material is parsed.
-pub(super) fn holds_a_single(file: &Path) -> bool {
-    const LARGEST_SINGLE: u64 = 1 << 16;
-    crate::formats::stamp(file).is_some_and(|(_, length)| length < LARGEST_SINGLE)
-        && crate::formats::has_extension(file, super::MATERIAL_EXTENSION)
-        && open_as::<Library>(file).is_ok_and(|it| is_single(&it.content))
+pub(super) fn is_single(library: &Library) -> bool {
+    library.origin.as_ref().is_some_and(|it| it.form == Form::Single)
 }
 
 pub(super) fn name_loss(material: &Material, file: &Path) -> Option<String> {

@@ -16,8 +16,6 @@ use crate::{
     project::Step,
 };
 
-pub(crate) const MATERIAL_EXTENSION: &str = "blastmaterial";
-pub(crate) const CONFIGURATION_EXTENSION: &str = "blastconfiguration";
 const NEWEST_STREAM_VERSION: u32 = 3;
 
 /// Where the engine would read a file otherwise than its author likely meant: a line and a cause.

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::{from_text, numbers::Readings};
 use crate::{
     formats::{
-        FileError, misspelt,
-        opened::{MOST_MATERIALS, too_many_materials},
+        FileError,
+        content::{MOST_MATERIALS, too_many_materials},
+        misspelt,
         text::{Text, refuse_conflict},
     },
     material::{Field, MergeRow, Property},

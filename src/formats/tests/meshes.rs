@@ -5,7 +5,7 @@ use serde_json::json;
 use super::*;
 use crate::{
     asset::{Import, Mesh, tests::models},
-    project::{Link, Target},
+    project::Target,
 };
 
 fn brick() -> models::Soup {
@@ -101,7 +101,7 @@ Connections:  {
 
 #[track_caller]
 fn assert_mesh(path: &Path, part: &str, size: DVec3) {
-    let link = Link::open(path).unwrap();
+    let link = open_geometry(path).unwrap();
     let Ok(Target::Mesh(mesh @ Mesh { shells: 1, open_shells: 0, .. })) = link.target() else {
         panic!("{link:?}")
     };
@@ -216,7 +216,7 @@ fn text_meshes_read_alike_in_any_encoding_and_with_any_line_ends() {
     for (file, text) in files {
         let russian = encoding_rs::WINDOWS_1251.encode(&text).0.into_owned();
         for bytes in [russian, text.replace('\n', "\r").into_bytes()] {
-            let link = Link::open(&folder.write(file, bytes)).unwrap();
+            let link = open_geometry(&folder.write(file, bytes)).unwrap();
             let Ok(Target::Mesh(mesh)) = link.target() else { panic!() };
             assert_eq!((mesh.parts[0].name.as_str(), mesh.triangles.len()), (name, 12), "{file}");
         }
@@ -255,7 +255,7 @@ fn quantized_and_sparse_positions_are_read() {
         "bufferView": 0, "componentType": 5122, "normalized": true, "count": 36, "type": "VEC3",
         "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5125}, "values": {"bufferView": 1, "byteOffset": 4}},
     }]);
-    let link = Link::open(&folder.write("a.gltf", file.to_string())).unwrap();
+    let link = open_geometry(&folder.write("a.gltf", file.to_string())).unwrap();
     let Ok(Target::Mesh(mesh @ Mesh { open_shells: 0, .. })) = link.target() else { panic!() };
     assert!(Import::default().size_of(mesh).abs_diff_eq(dvec3(1.0, 1.5, 1.0) / 4.0, 1e-4));
 }

@@ -9,7 +9,7 @@ use ::gltf::{
 };
 use base64::Engine;
 
-use crate::formats::{FileError, links::Sources, mesh::soup::MOST_TRIANGLES};
+use crate::formats::{FileError, mesh::soup::MOST_TRIANGLES, sources::Sources};
 
 pub(super) struct Accessors<'a> {
     path: &'a Path,

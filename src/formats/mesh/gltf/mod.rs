@@ -11,7 +11,7 @@ use self::{accessors::Accessors, primitives::NodePose};
 use super::{Conventions, Soup};
 use crate::{
     asset::{Axis, MeshPart, Role},
-    formats::{FileError, links::Sources},
+    formats::{FileError, sources::Sources},
 };
 
 pub(super) fn read(

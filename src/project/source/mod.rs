@@ -1,15 +1,17 @@
 //! Where an asset's chunks come from.
 
-use std::sync::Arc;
+mod link;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Link, Parameter, Slot, Step, Target};
+use super::{Flaw, Parameter, Slot, Step};
 use crate::{
     asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, PartId, Pattern},
     figures::rounded,
     progress::Progress,
 };
+
+pub(crate) use self::link::{Link, Loaded, Stamp, Target};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -297,9 +299,9 @@ impl Recipe {
 }
 
 impl PartialEq for Recipe {
-    /// Unlike documents, recipes differ once their file has been read again.
+    /// Unlike documents, recipes differ once a file of theirs has changed.
     fn eq(&self, other: &Self) -> bool {
-        let reading = |recipe: &Self| recipe.source.link()?.loaded.as_ref().map(Arc::as_ptr);
-        (&self.source, self.seed, reading(self)) == (&other.source, other.seed, reading(other))
+        let [own, others] = [self, other].map(|it| Some(&it.source.link()?.loaded.as_ref()?.files));
+        (&self.source, self.seed, own) == (&other.source, other.seed, others)
     }
 }

@@ -1,0 +1,79 @@
+//! Reads the meshes and assets that documents refer to, and keeps them.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    FileError, disk, has_extension, mesh, o3de::blast, opened::open_file, paths::in_real_folder,
+    sources::Sources,
+};
+use crate::project::{AssetFile, Link, Loaded, Stamp, Target};
+
+/// Whether the extension is that of a mesh or of an engine's asset.
+pub(crate) fn is_geometry(path: &Path) -> bool {
+    mesh::is_mesh(path) || has_extension(path, blast::EXTENSION)
+}
+
+/// Reads a mesh or an asset.
+pub(crate) fn open_geometry(path: &Path) -> Result<Link, FileError> {
+    let mut sources = Sources::default();
+    let target = Ok(GeometryStore::default().read(path, &mut sources)?);
+    Ok(Link {
+        path: in_real_folder(path),
+        loaded: Some(Arc::new(Loaded { target, files: sources.0 })),
+    })
+}
+
+/// Whether it has been read, and none of its files has changed since.
+pub(crate) fn is_fresh(link: &Link) -> bool {
+    let is_same = |(path, stamp): &(PathBuf, Stamp)| disk::stamp(path) == *stamp;
+    link.loaded.as_ref().is_some_and(|loaded| loaded.files.iter().all(is_same))
+}
+
+/// The latest reading of each file, by its path.
+#[derive(Debug, Default)]
+pub(crate) struct GeometryStore(HashMap<PathBuf, Arc<Loaded>>);
+
+impl GeometryStore {
+    /// Gives the link what its file holds now, or why that cannot be read. The file is read only if
+    /// it is new here or its stamp has changed.
+    pub fn load(&mut self, link: &mut Link) {
+        self.lend(link);
+        if !is_fresh(link) {
+            let mut sources = Sources::default();
+            let target = self.read(&link.path, &mut sources).map_err(|error| error.to_string());
+            link.loaded = Some(Arc::new(Loaded { target, files: sources.0 }));
+            self.keep(link.clone());
+        }
+    }
+
+    pub fn keep(&mut self, Link { path, loaded }: Link) {
+        self.0.extend(loaded.map(|loaded| (path, loaded)));
+    }
+
+    /// Gives the link the latest reading of its file, if there is one.
+    pub fn lend(&self, link: &mut Link) {
+        link.loaded = self.0.get(&link.path).cloned();
+    }
+
+    fn read(&mut self, path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
+        if mesh::is_mesh(path) {
+            return mesh::read(path, sources).map(Target::Mesh);
+        } else if has_extension(path, blast::EXTENSION) {
+            return blast::parse(path, &sources.read(path)?).map(Target::Blast);
+        }
+        sources.note(path);
+        let mut asset: AssetFile = open_file(path)?.narrow()?.content;
+        // Checked here, or an asset that names itself would be read for ever.
+        if !mesh::is_mesh(&asset.mesh.file.path) {
+            let cause = format!("{} is of no mesh format that is read", asset.mesh.file.name());
+            return Err(FileError::new(path, cause));
+        }
+        self.load(&mut asset.mesh.file);
+        sources.0.extend(asset.mesh.file.loaded.iter().flat_map(|it| it.files.clone()));
+        Ok(Target::Asset(Box::new(asset)))
+    }
+}
