@@ -1,8 +1,11 @@
 //! The convex meshes that PhysX has cooked.
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 
-use super::message::{Record, Refusal, damaged};
+use super::{
+    blast_capnp::{hull, vector},
+    message::{Refusal, damaged},
+};
 use crate::asset::{Face, Plane, Solid};
 
 /// The versions of the mesh and of the hull in it that the layout below is known for.
@@ -12,16 +15,23 @@ const POLYGON_BYTES: usize = 20;
 /// Metres.
 const FURTHEST: f64 = 1e4;
 
-pub(super) fn read(hull: Record<'_>) -> Result<Solid, Refusal> {
-    let (pose, geometry) = (hull.record(0)?, hull.record(1)?);
-    let (scale, bytes) = (geometry.record(0)?, geometry.bytes(1)?);
-    let axes = DMat3::from_quat(scale.record(1)?.rotation());
+fn vector(of: vector::Reader<'_>) -> DVec3 {
+    Vec3::new(of.get_x(), of.get_y(), of.get_z()).as_dvec3()
+}
+
+fn rotation(of: vector::Reader<'_>) -> DQuat {
+    vector(of).extend(of.get_w().into()).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
+}
+
+pub(super) fn read(hull: hull::Reader<'_>) -> Result<Solid, Refusal> {
+    let (pose, geometry) = (hull.get_pose()?, hull.get_geometry()?);
+    let (scale, bytes) = (geometry.get_scale()?, geometry.get_cooked()?);
+    let axes = DMat3::from_quat(rotation(scale.get_axes()?));
     let factors =
-        Some(scale.record(0)?.vector()).filter(|it| *it != DVec3::ZERO).unwrap_or(DVec3::ONE);
+        Some(vector(scale.get_factors()?)).filter(|it| *it != DVec3::ZERO).unwrap_or(DVec3::ONE);
     let stretch = DAffine3::from_mat3(axes.transpose() * DMat3::from_diagonal(factors) * axes);
-    let transform =
-        DAffine3::from_rotation_translation(pose.record(0)?.rotation(), pose.record(1)?.vector())
-            * stretch;
+    let (turn, place) = (rotation(pose.get_rotation()?), vector(pose.get_position()?));
+    let transform = DAffine3::from_rotation_translation(turn, place) * stretch;
 
     if !bytes.starts_with(b"NXS\x01CVXM") {
         return Err(Refusal(
@@ -29,7 +39,7 @@ pub(super) fn read(hull: Record<'_>) -> Result<Solid, Refusal> {
                 .to_owned(),
         ));
     }
-    let versions = [8, 24].map(|offset| whole_at(bytes, offset).unwrap_or(0));
+    let versions = [8, 24].map(|offset| read_u32(bytes, offset).unwrap_or(0));
     if versions != VERSIONS {
         return Err(Refusal(format!(
             "A hull is cooked as CVXM version {}, hull version {}; only {} and {} are read",
@@ -42,18 +52,18 @@ pub(super) fn read(hull: Record<'_>) -> Result<Solid, Refusal> {
         .ok_or_else(|| damaged("a hull is cut off or has no volume"))
 }
 
-fn whole_at(bytes: &[u8], offset: usize) -> Option<u32> {
+fn read_u32(bytes: &[u8], offset: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
 }
 
 fn faces(bytes: &[u8], transform: DAffine3) -> Option<Vec<Face>> {
     let [vertices, polygons] =
-        [whole_at(bytes, 28)?, whole_at(bytes, 36)?].map(|count| count as usize);
+        [read_u32(bytes, 28)?, read_u32(bytes, 36)?].map(|count| count as usize);
     let (vertices, rest) = bytes.get(VERTICES_AT..)?.split_at_checked(vertices.checked_mul(12)?)?;
     let (polygons, indices) = rest.split_at_checked(polygons.checked_mul(POLYGON_BYTES)?)?;
     let vertex = |&index: &u8| {
         let [x, y, z] = [0, 4, 8]
-            .map(|offset| whole_at(vertices, 12 * usize::from(index) + offset).map(f32::from_bits));
+            .map(|offset| read_u32(vertices, 12 * usize::from(index) + offset).map(f32::from_bits));
         Some(transform.transform_point3(Vec3::new(x?, y?, z?).as_dvec3()))
             .filter(|it| it.length() < FURTHEST)
     };

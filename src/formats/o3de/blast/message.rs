@@ -1,19 +1,13 @@
 //! The container of a `.blast` file: a text header, and a Cap'n Proto message.
-//!
-//! Fields are read by their places through the runtime's untyped readers, which is what generated
-//! code does, so no schema compiler is needed.
 
 use capnp::{
-    Word,
     message::{Reader, ReaderOptions},
-    private::layout::{PointerReader, StructReader},
+    primitive_list,
     serialize::OwnedSegments,
     struct_list,
-    traits::FromPointerReader,
+    traits::OwnedStruct,
 };
-use glam::{DQuat, DVec3};
-
-use super::any_struct::AnyStruct;
+use glam::DVec3;
 
 const HEADER: usize = 128;
 const SIGNATURE: &[u8] = b"NVidia(r) GameWorks Blast(tm) v.";
@@ -93,73 +87,19 @@ pub(super) fn open(bytes: &[u8]) -> Result<Reader<OwnedSegments>, Refusal> {
     ))
 }
 
-/// A struct. What lies beyond its stated size reads as zero or as empty.
-#[derive(Clone, Copy)]
-pub(super) struct Record<'a>(pub StructReader<'a>);
-
-impl<'a> FromPointerReader<'a> for Record<'a> {
-    fn get_from_pointer(
-        reader: &PointerReader<'a>,
-        default: Option<&'a [Word]>,
-    ) -> capnp::Result<Self> {
-        reader.get_struct(default).map(Self)
+pub(super) fn items<'a, T: OwnedStruct>(
+    list: struct_list::Reader<'a, T>,
+) -> Result<Vec<T::Reader<'a>>, Refusal> {
+    if list.len() > LONGEST_LIST {
+        return Err(damaged("a list is longer than any asset needs"));
     }
+    Ok(list.iter().collect())
 }
 
-impl<'a> Record<'a> {
-    /// `place` counts in steps of four bytes.
-    pub fn whole(self, place: usize) -> u32 {
-        self.0.get_data_field(place)
+pub(super) fn point(list: primitive_list::Reader<'_, f32>) -> Result<DVec3, Refusal> {
+    if list.len() != 3 {
+        return Err(damaged("a point does not have three coordinates"));
     }
-
-    pub fn number(self, place: usize) -> f64 {
-        self.0.get_data_field::<f32>(place).into()
-    }
-
-    pub fn vector(self) -> DVec3 {
-        [0, 1, 2].map(|place| self.number(place)).into()
-    }
-
-    pub fn rotation(self) -> DQuat {
-        let quaternion = self.vector().extend(self.number(3)).try_normalize();
-        quaternion.map_or(DQuat::IDENTITY, DQuat::from_vec4)
-    }
-
-    pub fn record(self, pointer: usize) -> Result<Self, Refusal> {
-        Ok(Self(self.0.get_pointer_field(pointer).get_struct(None)?))
-    }
-
-    pub fn records(self, pointer: usize) -> Result<Vec<Self>, Refusal> {
-        let list = struct_list::Reader::<AnyStruct>::get_from_pointer(
-            &self.0.get_pointer_field(pointer),
-            None,
-        )?;
-        if list.len() > LONGEST_LIST {
-            return Err(damaged("a list is longer than any asset needs"));
-        }
-        Ok(list.iter().collect())
-    }
-
-    pub fn wholes(self, pointer: usize) -> Result<Vec<u32>, Refusal> {
-        let list = capnp::primitive_list::Reader::<u32>::get_from_pointer(
-            &self.0.get_pointer_field(pointer),
-            None,
-        )?;
-        Ok(list.iter().collect())
-    }
-
-    /// A list of three numbers.
-    pub fn point(self, pointer: usize) -> Result<DVec3, Refusal> {
-        let bits = <[u32; 3]>::try_from(self.wholes(pointer)?)
-            .map_err(|_| damaged("a point does not have three coordinates"))?;
-        let point = DVec3::from(bits.map(|bits| f64::from(f32::from_bits(bits))));
-        point
-            .is_finite()
-            .then_some(point)
-            .ok_or_else(|| damaged("a coordinate is not a finite number"))
-    }
-
-    pub fn bytes(self, pointer: usize) -> Result<&'a [u8], Refusal> {
-        Ok(self.0.get_pointer_field(pointer).get_data(None)?)
-    }
+    let point = DVec3::from([0, 1, 2].map(|axis| f64::from(list.get(axis))));
+    point.is_finite().then_some(point).ok_or_else(|| damaged("a coordinate is not a finite number"))
 }

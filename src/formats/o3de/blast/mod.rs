@@ -1,6 +1,9 @@
 //! Reads a `.blast` asset: its hierarchy of chunks, its bonds and its hulls.
 
-mod any_struct;
+#[rustfmt::skip]
+#[allow(clippy::all, dead_code, reason = "it is generated")]
+#[path = "../../../../assets/schema/blast_capnp.rs"]
+mod blast_capnp;
 mod hull;
 mod message;
 #[cfg(test)]
@@ -10,7 +13,10 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use self::message::{Record, Refusal, damaged};
+use self::{
+    blast_capnp::{bond, chunk, graph, physics_asset},
+    message::{Refusal, damaged, items, point},
+};
 use crate::{
     asset::{
         Asset, BaseHealth, Bond, Bounds, BuiltIn, Chunk, ChunkId, Locator, MaterialSlot, PartId,
@@ -31,15 +37,15 @@ pub(in crate::formats) fn parse(path: &Path, bytes: &[u8]) -> Result<Asset, File
 
 /// The chunks of the file, in its order. Parents come before their children.
 struct Hierarchy<'a> {
-    chunks: Vec<Record<'a>>,
+    chunks: Vec<chunk::Reader<'a>>,
     children: Vec<Vec<usize>>,
 }
 
 impl<'a> Hierarchy<'a> {
-    fn new(chunks: Vec<Record<'a>>) -> Result<Self, Refusal> {
+    fn new(chunks: Vec<chunk::Reader<'a>>) -> Result<Self, Refusal> {
         let (mut children, mut depths) = (vec![Vec::new(); chunks.len()], Vec::<usize>::new());
         for (index, chunk) in chunks.iter().enumerate() {
-            depths.push(match chunk.whole(1) {
+            depths.push(match chunk.get_parent() {
                 NONE => 0,
                 parent => {
                     let depth = depths.get(parent as usize).filter(|&&depth| depth < DEEPEST);
@@ -62,13 +68,13 @@ impl<'a> Hierarchy<'a> {
     }
 }
 
-fn asset_of(root: Record<'_>) -> Result<Asset, Refusal> {
-    let core = root.record(0)?.record(0)?;
-    let (hierarchy, graph) = (Hierarchy::new(core.records(3)?)?, core.record(2)?);
-    let (physics, hulls) = (root.records(1)?, root.records(2)?);
+fn asset_of(root: physics_asset::Reader<'_>) -> Result<Asset, Refusal> {
+    let core = root.get_toolkit()?.get_core()?;
+    let (hierarchy, graph) = (Hierarchy::new(items(core.get_chunks()?)?)?, core.get_graph()?);
+    let (physics, hulls) = (items(root.get_chunks()?)?, items(root.get_hulls()?)?);
 
     // The support chunks in the order of their nodes, and then what is inside them.
-    let node_chunks = graph.wholes(0)?;
+    let node_chunks = Vec::from_iter(graph.get_chunks()?);
     let mut order: Vec<usize> =
         node_chunks.iter().take_while(|&&it| it != NONE).map(|&it| it as usize).collect();
     let support_chunks = order.len();
@@ -95,7 +101,8 @@ fn asset_of(root: Record<'_>) -> Result<Asset, Refusal> {
     }
 
     let solids_of = |&index: &usize| -> Result<Vec<Solid>, Refusal> {
-        let (first, count) = (physics[index].whole(0) as usize, physics[index].whole(1) as usize);
+        let (first, count) =
+            (physics[index].get_first_hull() as usize, physics[index].get_hull_count() as usize);
         if count == 0 {
             return Ok(vec![stand_in_for(hierarchy.chunks[index])?]);
         }
@@ -129,44 +136,46 @@ fn asset_of(root: Record<'_>) -> Result<Asset, Refusal> {
     }
     for (place, (&index, chunk)) in order.iter().zip(&mut chunks).enumerate() {
         let record = hierarchy.chunks[index];
-        chunk.parent = ids.get(record.whole(1) as usize).copied().flatten();
+        chunk.parent = ids.get(record.get_parent() as usize).copied().flatten();
         chunk.is_support = place < support_chunks;
-        chunk.is_static = physics[index].whole(2) & 1 == 1;
+        chunk.is_static = physics[index].get_is_static();
         if !chunk.solids.is_empty() {
-            chunk.node_center = record.point(0)? + offset;
+            chunk.node_center = point(record.get_centroid()?)? + offset;
             chunk.node_volume = volume_of(record).unwrap_or(chunk.volume());
         }
     }
-    let [bond, chunk] = [0, 1].map(|place| root.number(place));
+    let [bond, chunk] = [root.get_base_bond_health(), root.get_base_chunk_health()].map(f64::from);
     if ![bond, chunk].iter().all(|it| it.is_finite() && *it >= 0.0) {
         return Err(damaged("a base health is negative or not a number"));
     }
-    let mut asset = Asset::new(chunks, bonds_of(graph, &core.records(4)?, support_chunks, offset)?);
+    let mut asset =
+        Asset::new(chunks, bonds_of(graph, &items(core.get_bonds()?)?, support_chunks, offset)?);
     asset.base_health = Some(BaseHealth { bond, chunk });
     Ok(asset)
 }
 
-fn volume_of(chunk: Record<'_>) -> Option<f64> {
-    Some(chunk.number(0)).filter(|it| it.is_finite() && *it > 0.0)
+fn volume_of(chunk: chunk::Reader<'_>) -> Option<f64> {
+    Some(f64::from(chunk.get_volume())).filter(|it| it.is_finite() && *it > 0.0)
 }
 
 /// For a chunk without a hull, which the engine keeps in the graph with its mass. Every chunk here
 /// needs a shape, so it is a cube at its centre that is too small to be in the way.
-fn stand_in_for(chunk: Record<'_>) -> Result<Solid, Refusal> {
+fn stand_in_for(chunk: chunk::Reader<'_>) -> Result<Solid, Refusal> {
     const SHARE_OF_ITS_WIDTH: f64 = 0.2;
     let volume = volume_of(chunk).unwrap_or(1e-3);
-    let (center, half) = (chunk.point(0)?, SHARE_OF_ITS_WIDTH * volume.cbrt() / 2.0);
+    let (center, half) = (point(chunk.get_centroid()?)?, SHARE_OF_ITS_WIDTH * volume.cbrt() / 2.0);
     Ok(Solid::cuboid(Bounds { min: center - half, max: center + half }))
 }
 
 /// In the order of the engine's solver: by the lower node, and then as that node lists them.
 fn bonds_of(
-    graph: Record<'_>,
-    records: &[Record<'_>],
+    graph: graph::Reader<'_>,
+    records: &[bond::Reader<'_>],
     world: usize,
     offset: DVec3,
 ) -> Result<Vec<Bond>, Refusal> {
-    let (starts, neighbours, indices) = (graph.wholes(1)?, graph.wholes(2)?, graph.wholes(3)?);
+    let [starts, neighbours, indices] =
+        [graph.get_starts()?, graph.get_neighbours()?, graph.get_bonds()?].map(Vec::from_iter);
     if starts.len() <= world
         || !starts.is_sorted()
         || neighbours.len() != indices.len()
@@ -188,9 +197,11 @@ fn bonds_of(
                 bonds.push(Bond {
                     chunk: ChunkId::at(node),
                     other: (other < world).then(|| ChunkId::at(other)),
-                    centroid: record.point(1)? + offset,
-                    normal: record.point(0)?.normalize_or(DVec3::Z),
-                    area: Some(record.number(0)).filter(|it| it.is_finite()).unwrap_or(0.0),
+                    centroid: point(record.get_centroid()?)? + offset,
+                    normal: point(record.get_normal()?)?.normalize_or(DVec3::Z),
+                    area: Some(f64::from(record.get_area()))
+                        .filter(|it| it.is_finite())
+                        .unwrap_or(0.0),
                 });
             }
         }
