@@ -91,7 +91,7 @@ impl Outputs {
         status: Status,
     ) -> Result<(), Failure> {
         if let Some(path) = &self.junit {
-            write_output(path, &report::junit(report).into_bytes())?;
+            write_output(path, &report::junit(report)?.into_bytes())?;
         }
         let outcomes = report.outcomes();
         let mut renderer =

@@ -54,7 +54,7 @@ pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::Samples;
 pub(crate) use saving::{Savable, save_baseline, write_output};
 pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_rows, rows_in, table_text};
-pub(crate) use xml::escape;
+pub(crate) use xml::xml_text;
 
 use crate::{
     material::Library,

@@ -5,9 +5,13 @@ pub(super) fn is_xml_char(letter: char) -> bool {
     matches!(letter, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }
 
-/// Text for XML or HTML, in an attribute or between tags. What XML cannot hold becomes a space.
-pub(crate) fn escape(text: &str) -> String {
-    let text: String = text.chars().map(|it| if is_xml_char(it) { it } else { ' ' }).collect();
-    let text = quick_xml::escape::partial_escape(text).replace('"', "&quot;");
+/// With a space for each character that XML cannot hold.
+pub(crate) fn xml_text(text: &str) -> String {
+    text.replace(|it| !is_xml_char(it), " ")
+}
+
+/// Text for an attribute.
+pub(super) fn escape(text: &str) -> String {
+    let text = quick_xml::escape::partial_escape(xml_text(text)).replace('"', "&quot;");
     text.replace('\t', "&#9;").replace('\n', "&#10;").replace('\r', "&#13;")
 }

@@ -1,11 +1,12 @@
 //! One page with everything in it: it has no scripts, and refers to no other file.
 
-use base64::Engine;
+use base64::{Engine, engine::general_purpose::STANDARD};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Report, counted, crash_summary, svg};
+use super::{Heatmap, Report, counted, crash_summary, plot::plot};
 use crate::{
-    formats::escape,
-    material::Property,
+    formats::xml_text,
+    material::{Material, Property},
     sections::{Cell, Channel},
     sim::{Source, Totals},
     study::{Comparison, Outcome},
@@ -18,156 +19,144 @@ pub(crate) fn html(
     report: &Report<'_>,
     mut pictures: impl FnMut(&Outcome) -> Option<[Vec<u8>; 2]>,
 ) -> String {
-    let order = report.order();
+    let runs = || report.order().into_iter().map(|index| (index, &report.runs[index]));
     let failed = report.runs.iter().filter(|run| !report.passes(run)).count() + report.errors.len();
-    let (mut rows, mut sections) = (Vec::new(), String::new());
-    for &index in &order {
-        let run @ (outcome, comparison) = &report.runs[index];
-        let end = outcome.end();
-        rows.push(vec![
-            verdict(report.passes(run)),
-            format!("<a href=\"#run{index}\">{}</a>", escape(outcome.name())),
-            format!("{:.1} %", end.percent_broken()),
-            end.pieces.to_string(),
-            crash_summary(outcome).unwrap_or_default(),
-            comparison.as_ref().map(|it| it.summary(report.tolerance)).unwrap_or_default(),
-        ]);
-        sections += &format!(
-            "<section id=\"run{index}\">{}{}",
-            details(outcome),
-            comparison.as_ref().map(|it| differences(it, report.tolerance)).unwrap_or_default()
-        );
-        sections += &format!(
-            "<div class=\"figures\">{}</div></section>\n",
-            figures(outcome, comparison.as_ref(), pictures(outcome))
-        );
-    }
-    rows.extend(
-        report.errors.iter().map(|(name, cause)| vec![verdict(false), escape(name), escape(cause)]),
-    );
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"/><title>Blastlab report</title><style>{}</style></head>\n\
-         <body><h1>Blastlab report</h1><p class=\"weak\">{}, {failed} failed. Blastlab {}.</p>\n<section>{}</section>\n{sections}</body></html>\n",
-        include_str!("report.css"),
-        counted(rows.len(), "run"),
-        env!("CARGO_PKG_VERSION"),
-        table(&["", "Scenario", "Bonds broken", "Pieces", "Vehicle", "Baseline"], &rows),
-    )
-}
-
-fn verdict(passed: bool) -> String {
-    if passed {
-        "<span class=\"pass\">✓ Pass</span>"
-    } else {
-        "<span class=\"fail\">✗ Fail</span>"
-    }
-    .to_owned()
-}
-
-/// The cells are HTML already.
-fn table(titles: &[&str], rows: &[Vec<String>]) -> String {
-    let row = |cells: &Vec<String>| {
-        format!("<tr>{}</tr>", cells.iter().map(|it| format!("<td>{it}</td>")).collect::<String>())
+    let summary = html! {
+        (titles(["", "Scenario", "Bonds broken", "Pieces", "Vehicle", "Baseline"]))
+        @for (index, run) in runs() {
+            @let (outcome, comparison) = run;
+            tr {
+                (verdict(report.passes(run)))
+                td { a href={ "#run" (index) } { (outcome.name()) } }
+                td { (format!("{:.1} %", outcome.end().percent_broken())) }
+                td { (outcome.end().pieces) }
+                td { (crash_summary(outcome).unwrap_or_default()) }
+                td { @if let Some(it) = comparison { (it.summary(report.tolerance)) } }
+            }
+        }
+        @for (name, cause) in &report.errors { tr { (verdict(false)) td { (name) } td { (cause) } } }
     };
-    let titles: String = titles.iter().map(|title| format!("<th>{title}</th>")).collect();
-    if rows.is_empty() {
-        String::new()
-    } else {
-        format!("<table><tr>{titles}</tr>{}</table>", rows.iter().map(row).collect::<String>())
-    }
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                title { "Blastlab report" }
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body {
+                h1 { "Blastlab report" }
+                p.weak {
+                    (counted(report.runs.len() + report.errors.len(), "run")) ", " (failed)
+                    " failed. Blastlab " (env!("CARGO_PKG_VERSION")) "."
+                }
+                section { table { (summary) } }
+                @for (index, (outcome, comparison)) in runs() {
+                    section id={ "run" (index) } {
+                        (details(outcome))
+                        @if let Some(it) = comparison { (differences(it, report.tolerance)) }
+                        div.figures { (figures(outcome, comparison.as_ref(), pictures(outcome))) }
+                    }
+                }
+            }
+        }
+    };
+    xml_text(&page.0) + "\n"
 }
 
-fn details(outcome: &Outcome) -> String {
-    let (scenario, configuration, end) =
-        (&outcome.case.scenario, &outcome.case.configuration, outcome.end());
-    let settings = format!(
-        "{} rules, {} iterations, seed {}, {}, {}, hash {:016x}",
-        configuration.rules.key(),
-        configuration.stress_solver_iterations,
-        scenario.seed,
-        counted(outcome.asset.support_chunks().len(), "chunk"),
-        counted(end.bonds, "bond"),
-        outcome.latest().hash,
-    );
-    let findings = outcome.findings.iter().map(|(it, finding)| {
-        vec![verdict(finding.passed()), escape(&it.to_string()), escape(&finding.observed)]
-    });
-    let mut materials = Vec::new();
+fn verdict(passed: bool) -> Markup {
+    html! { td { @if passed { span.pass { "✓ Pass" } } @else { span.fail { "✗ Fail" } } } }
+}
+
+fn titles<'a>(titles: impl IntoIterator<Item = &'a str>) -> Markup {
+    html! { tr { @for title in titles { th { (title) } } } }
+}
+
+fn details(outcome: &Outcome) -> Markup {
+    let (scenario, configuration) = (&outcome.case.scenario, &outcome.case.configuration);
+    let mut materials: Vec<&Material> = Vec::new();
     for material in outcome.setup.materials() {
-        let row: Vec<String> = std::iter::once(escape(&material.name))
-            .chain(Property::ALL.iter().map(|&it| material.get(it).to_string()))
-            .collect();
-        materials.extend((!materials.contains(&row)).then_some(row));
+        materials.extend((!materials.contains(&material)).then_some(material));
     }
-    let titles: Vec<&str> =
-        std::iter::once("Material").chain(Property::ALL.iter().map(|it| it.label())).collect();
-    format!(
-        "<h2>{}</h2><p>{}</p><p class=\"weak\">{settings}</p>{}{}",
-        escape(outcome.name()),
-        escape(&scenario.description),
-        table(&["", "Expectation", "Observed"], &findings.collect::<Vec<_>>()),
-        table(&titles, &materials),
-    )
+    html! {
+        h2 { (outcome.name()) }
+        p { (scenario.description) }
+        p.weak {
+            (configuration.rules.key()) " rules, " (configuration.stress_solver_iterations)
+            " iterations, seed " (scenario.seed) ", "
+            (counted(outcome.asset.support_chunks().len(), "chunk")) ", "
+            (counted(outcome.end().bonds, "bond")) (format!(", hash {:016x}", outcome.latest().hash))
+        }
+        @if !outcome.findings.is_empty() {
+            table {
+                (titles(["", "Expectation", "Observed"]))
+                @for (expectation, finding) in &outcome.findings {
+                    tr { (verdict(finding.passed())) td { (expectation) } td { (finding.observed) } }
+                }
+            }
+        }
+        table {
+            (titles(["Material"].into_iter().chain(Property::ALL.iter().map(|it| it.label()))))
+            @for material in materials {
+                tr { td { (material.name) } @for &it in Property::ALL { td { (material.get(it).to_string()) } } }
+            }
+        }
+    }
 }
 
-fn differences(comparison: &Comparison, tolerance: f64) -> String {
-    let rows = comparison.differences.iter().take(MOST_DIFFERENCES).map(|it| {
-        vec![
-            verdict(it.change <= tolerance),
-            escape(&it.what),
-            escape(&it.old.to_string()),
-            escape(&it.new.to_string()),
-            format!("{:.1} %", it.change),
-        ]
-    });
-    table(&["", "Against the baseline", "Was", "Is", "Change"], &rows.collect::<Vec<_>>())
+fn differences(comparison: &Comparison, tolerance: f64) -> Markup {
+    html! {
+        @if !comparison.differences.is_empty() {
+            table {
+                (titles(["", "Against the baseline", "Was", "Is", "Change"]))
+                @for it in comparison.differences.iter().take(MOST_DIFFERENCES) {
+                    tr {
+                        (verdict(it.change <= tolerance))
+                        td { (it.what) } td { (it.old) } td { (it.new) }
+                        td { (format!("{:.1} %", it.change)) }
+                    }
+                }
+            }
+        }
+    }
 }
 
 fn figures(
     outcome: &Outcome,
     comparison: Option<&Comparison>,
     pictures: Option<[Vec<u8>; 2]>,
-) -> String {
-    let (mut html, end) = (String::new(), outcome.end());
-    for (caption, png) in
-        ["At the start", "At the end"].into_iter().zip(pictures.into_iter().flatten())
-    {
-        let data = base64::engine::general_purpose::STANDARD.encode(png);
-        html += &format!(
-            "<figure><figcaption>{caption}</figcaption><img alt=\"{caption}\" src=\"data:image/png;base64,{data}\"/></figure>"
-        );
-    }
+) -> Markup {
+    let end = outcome.end();
     let over_time =
-        |value: &dyn Fn(&Totals) -> f64| outcome.history.iter().map(value).collect::<Vec<_>>();
-    let marks: Vec<(f64, &str)> =
-        outcome.case.scenario.forces.iter().map(|it| (it.time, it.title())).collect();
+        |value: &dyn Fn(&Totals) -> f64| Vec::from_iter(outcome.history.iter().map(value));
+    let marks = Vec::from_iter(outcome.case.scenario.forces.iter().map(|it| (it.time, it.title())));
     let health = [
         ("Mean", over_time(&|it| 100.0 * it.mean_health)),
         ("Weakest", over_time(&|it| 100.0 * it.weakest_health)),
         ("Bonds intact", over_time(&|it| 100.0 - it.percent_broken())),
     ];
-    html += &svg::plot("Bond health, %", end.time, &health, &marks);
     let sources = Source::ALL.into_iter().filter(|&source| end.damage.by(source) > 0.0);
-    let damage: Vec<_> =
-        sources.map(|source| (source.label(), over_time(&|it| it.damage.by(source)))).collect();
-    html += &svg::plot("Damage by source", end.time, &damage, &marks);
-
-    for (sections, channel) in
-        end.sections().into_iter().flat_map(|it| Channel::ALL.map(|channel| (it, channel)))
-    {
-        let values = std::array::from_fn(|index| {
-            Cell::new(index).map_or(0.0, |cell| sections.get(channel, cell))
-        });
-        html += &svg::heatmap(&format!("Sections: {} damage", channel.name()), &values, false);
+    let damage = Vec::from_iter(sources.map(|of| (of.label(), over_time(&|it| it.damage.by(of)))));
+    let figure =
+        |caption: &str, content: Markup| html! { figure { figcaption { (caption) } (content) } };
+    let heatmap = |caption: &str, channel: Channel, values: Vec<f64>, is_signed: bool| {
+        let top = values.iter().map(|it| it.abs()).fold(0.0, f64::max);
+        let svg = Heatmap { values, top, is_signed, ..Heatmap::default() }.svg([460.0, 200.0]);
+        figure(&format!("{caption}: {} damage", channel.name()), svg)
+    };
+    html! {
+        @for (caption, png) in ["At the start", "At the end"].into_iter().zip(pictures.into_iter().flatten()) {
+            (figure(caption, html! { img alt=(caption) src={ "data:image/png;base64," (STANDARD.encode(png)) }; }))
+        }
+        (figure("Bond health, %", plot(end.time, &health, &marks)))
+        (figure("Damage by source", plot(end.time, &damage, &marks)))
+        @if let Some(sections) = end.sections() {
+            @for channel in Channel::ALL {
+                (heatmap("Sections", channel, Cell::all().map(|it| sections.get(channel, it)).collect(), false))
+            }
+        }
+        @for (channel, values) in comparison.iter().filter(|it| !it.differences.is_empty()).flat_map(|it| &it.sections) {
+            (heatmap("Change from the baseline", *channel, values.to_vec(), true))
+        }
     }
-    for (channel, values) in
-        comparison.iter().filter(|it| !it.differences.is_empty()).flat_map(|it| &it.sections)
-    {
-        html += &svg::heatmap(
-            &format!("Change from the baseline: {} damage", channel.name()),
-            values,
-            true,
-        );
-    }
-    html
 }

@@ -2,13 +2,14 @@
 
 mod assessment;
 mod asset;
+mod heatmap;
 mod history_csv;
 mod html;
 mod junit;
+mod plot;
 mod run_json;
 mod run_text;
 mod search;
-mod svg;
 
 pub(crate) use assessment::{
     assessment_json, assessment_text, location_name, locations_csv, sections_csv,
@@ -17,6 +18,7 @@ pub(crate) use asset::{
     asset_json, asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_json, mesh_remarks,
     mesh_text, size_remark, size_text,
 };
+pub(crate) use heatmap::{Caption, Contours, Heatmap, HeatmapLayout};
 pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;
 pub(crate) use junit::junit;

@@ -37,7 +37,7 @@ impl Editor {
             Output::Html => {
                 report::html(&report, |it| renderer().ok()?.before_and_after(it)).into_bytes()
             }
-            Output::Junit => report::junit(&report).into_bytes(),
+            Output::Junit => report::junit(&report)?.into_bytes(),
             Output::BatchCsv => report::history_csv(&report.outcomes())?,
             Output::Picture => renderer()?
                 .image(self.view.picture.as_ref().ok_or("There is no picture yet")?, PICTURE_SIZE)

@@ -1,20 +1,21 @@
 //! A vehicle's damage by section, as the window shows and exports it.
 
 mod layers;
-mod picture;
 
 use std::sync::Arc;
 
-pub(super) use self::layers::{Contours, Layers};
 use super::{preview::Preview, view::View, workspace::Workspace};
 use crate::{
+    figures::compact,
     material::Color,
     render::Overlay,
-    report,
+    report::{self, Contours, Heatmap},
     sections::{Assessment, Cell, Channel, Grid, Location, Reference, SeverityBands, Snapshot},
     sim::Tick,
     study::VehicleImpact,
 };
+
+pub(super) use self::layers::Layers;
 
 /// What the damage on show is counted from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -204,7 +205,26 @@ impl Reading {
                 format!("{:#}\n", report::assessment_json(&self.assessment, self.bands.as_ref()))
                     .into()
             }
-            Export::Png => picture::png(self)?,
+            Export::Png => self.sheet().png()?,
         })
+    }
+
+    pub fn vehicle(&self) -> Option<(Grid, &Contours)> {
+        self.vehicle.as_ref().map(|(grid, contours)| (*grid, &**contours))
+    }
+
+    fn sheet(&self) -> Heatmap<'_> {
+        let (overall, most) =
+            (self.overall_damage(), report::location_name(self.assessment.most_damaged()));
+        let severity = (self.bands.map(|it| it.severity_of(overall).name()))
+            .map(|name| format!("{name} ({})  ·  ", compact(overall)));
+        let summary = format!("{}Most damaged: {most}", severity.unwrap_or_default());
+        Heatmap {
+            values: Cell::all().map(|cell| self.value(cell)).collect(),
+            top: self.top,
+            is_signed: false,
+            vehicle: self.vehicle(),
+            heading: vec![self.caption.clone(), summary, self.scale_title().to_owned()],
+        }
     }
 }

@@ -4,10 +4,8 @@ use egui::{Label, RichText, Ui};
 use egui_plot::{HLine, Line, LineStyle, Points};
 
 use crate::{
-    editor::{
-        theme::palette,
-        widgets::{compact, plot},
-    },
+    editor::{theme::palette, widgets::plot},
+    figures::compact,
     material::Material,
 };
 

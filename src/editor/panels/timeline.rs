@@ -12,8 +12,9 @@ use crate::{
         theme::{GAP, ROW, palette},
         tools::Tool,
         view::Selection,
-        widgets::{compact, form, paint_icon},
+        widgets::{form, paint_icon},
     },
+    figures::compact,
     project::{Action, Force},
     sim::Tick,
 };

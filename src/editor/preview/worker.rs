@@ -11,11 +11,11 @@ use std::{
 
 use crate::{
     asset::{Anchors, Asset},
-    editor::{heatmap::Contours, job::guarded},
+    editor::job::guarded,
     progress::Progress,
     project::{Flaw, Recipe},
     render::Meshes,
-    report::{asset_remarks, loose_parts},
+    report::{Contours, asset_remarks, loose_parts},
     sim::{Frame, Keep, Recording, Setup, Tick},
 };
 

@@ -42,7 +42,7 @@ fn the_heatmap_has_the_drivers_left_on_the_left_and_reads_a_cell() {
     let collision = session.reading().value(Cell::new(7).unwrap());
     assert!(
         collision > 0.0
-            && session.shows(&format!("Collision {}", crate::editor::widgets::compact(collision)))
+            && session.shows(&format!("Collision {}", crate::figures::compact(collision)))
     );
     assert!(session.shows("The cell's damage over time"));
 

@@ -1,6 +1,5 @@
 //! The small parts that panels are built from, so that they all look and behave alike.
 
-mod figures;
 pub(super) mod form;
 mod number;
 pub(super) mod plot;
@@ -15,10 +14,7 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-pub(super) use self::{
-    figures::{brief, compact},
-    tag::Tag,
-};
+pub(super) use self::tag::Tag;
 use super::theme::{self, GAP, ROW, palette};
 use crate::{material::Color, render::Overlay};
 

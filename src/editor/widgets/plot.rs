@@ -3,9 +3,10 @@
 use egui::{Color32, FontId, RichText, Ui, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 
-use super::{compact, swatch};
+use super::swatch;
 use crate::{
     editor::theme::{GAP, palette},
+    figures::compact,
     sim::Totals,
 };
 

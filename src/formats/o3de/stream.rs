@@ -5,7 +5,7 @@ use quick_xml::{
     events::{BytesStart, Event},
 };
 
-use crate::formats::escape;
+use crate::formats::xml::escape;
 
 /// Real files are six deep.
 const DEEPEST: usize = 64;

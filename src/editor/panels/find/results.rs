@@ -10,9 +10,9 @@ use crate::{
         command::LibraryCommand,
         panels::PanelContext,
         theme::{GAP, palette},
-        widgets::{self, compact, plot, split_row},
+        widgets::{self, plot, split_row},
     },
-    figures::as_typed,
+    figures::{as_typed, compact},
     report::counted,
     study::{Found, Map, Miss},
 };

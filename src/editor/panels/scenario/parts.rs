@@ -8,11 +8,12 @@ use crate::{
         panels::PanelContext,
         theme::{ROW, palette},
         widgets::{
-            self, compact,
+            self,
             form::{self, NumberField},
             split_row,
         },
     },
+    figures::compact,
     project::{AssetSource, Family, MaterialRef, Parameter, Part, RuleSet},
     report::counted,
 };

@@ -13,10 +13,10 @@ use crate::{
         panels::PanelContext,
         theme::{self, GAP, ROW, palette, severity_color},
         widgets::{
-            color_scale, compact, form::NumberField, icon_button, note, plot, small_button,
-            split_row,
+            color_scale, form::NumberField, icon_button, note, plot, small_button, split_row,
         },
     },
+    figures::compact,
     render::Overlay,
     sections::{Cell, Channel, Reference, Severity},
     study::VehicleImpact,
@@ -157,7 +157,7 @@ fn layers(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
         reading,
         room.with_max_y(room.top() + (room.height() - BELOW_LAYERS).max(150.0)),
     );
-    ui.allocate_space(vec2(room.width(), layers.bottom() - room.top()));
+    ui.allocate_space(vec2(room.width(), layers.layout.bottom() - room.top()));
 
     let view = &mut panel.view.heatmap;
     for cell in Cell::all() {

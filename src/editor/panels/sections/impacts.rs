@@ -2,12 +2,15 @@
 
 use egui::{RichText, ScrollArea, Sense, Ui};
 
-use crate::editor::{
-    command::ViewCommand,
-    heatmap::{Reading, Since},
-    panels::PanelContext,
-    theme::severity_color,
-    widgets::{ListRow, Mark, compact},
+use crate::{
+    editor::{
+        command::ViewCommand,
+        heatmap::{Reading, Since},
+        panels::PanelContext,
+        theme::severity_color,
+        widgets::{ListRow, Mark},
+    },
+    figures::compact,
 };
 
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {

@@ -7,8 +7,8 @@ use crate::{
         heatmap::Reading,
         panels::PanelContext,
         theme::{self, palette},
-        widgets::compact,
     },
+    figures::compact,
     sections::Location,
 };
 

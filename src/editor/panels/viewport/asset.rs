@@ -8,8 +8,9 @@ use crate::{
     asset::{AnchorPlane, Anchors, Asset},
     editor::{
         theme::{self, palette},
-        widgets::{Tag, compact},
+        widgets::Tag,
     },
+    figures::compact,
     project::Family,
     render::{ANCHOR_COLORS, Overlay, Pick, Picture},
 };

@@ -6,11 +6,8 @@ use glam::DVec3;
 use super::{Lens, PanelContext};
 use crate::{
     asset::Bounds,
-    editor::{
-        heatmap::Reading,
-        theme::palette,
-        widgets::{Tag, brief},
-    },
+    editor::{heatmap::Reading, theme::palette, widgets::Tag},
+    figures::brief,
     sections::{Cell, Grid},
     sim::Pose,
 };
