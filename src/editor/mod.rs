@@ -3,34 +3,31 @@
 //! Three kinds of state are kept apart: the [`Workspace`] holds the documents and their undo
 //! history, the preview holds the run that is derived from them, and the view holds what is
 //! selected and shown. Panels read all three and ask for changes with a command.
+//!
+//! Each feature has a folder with its state, its commands, their handler and its panel.
 
-mod app;
-mod command;
-mod dialogs;
-mod dispatch;
-mod geometry;
-mod graphics;
+mod compare;
+mod configuration;
+mod files;
+mod find;
 mod heatmap;
 mod job;
-mod menus;
-mod panels;
-mod playback;
-mod preferences;
+mod library;
+mod plots;
 mod preview;
-mod probe;
-mod recovery;
-mod shortcuts;
-mod studies;
+mod scenario;
+mod shell;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod tools;
-mod view;
-mod watcher;
+mod timeline;
+mod verdict;
+mod viewport;
+mod why;
 mod widgets;
 mod workspace;
 
-pub use probe::{Probe, ProbeStep};
+pub use shell::probe::{Probe, ProbeStep};
 pub(crate) use workspace::Workspace;
 
 /// Opens the window and returns when it is closed. Without a workspace it opens on the last
@@ -50,7 +47,7 @@ pub(crate) fn run(workspace: Option<Workspace>) -> eframe::Result {
         "Blastlab",
         options,
         Box::new(|creation| {
-            Ok(Box::new(app::Editor::new(creation, workspace, drafts.as_deref())?))
+            Ok(Box::new(shell::editor::Editor::new(creation, workspace, drafts.as_deref())?))
         }),
     )
 }

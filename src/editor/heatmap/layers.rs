@@ -2,7 +2,7 @@
 
 use egui::{Align2, FontId, Pos2, Rect, Stroke, StrokeKind, Ui};
 
-use super::Reading;
+use super::reading::Reading;
 use crate::{
     editor::theme::{self, palette},
     figures::brief,

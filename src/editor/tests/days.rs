@@ -161,7 +161,7 @@ fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
         .editor()
         .studies
         .finder
-        .ranges_for(session.editor().view.material, crate::material::Property::Health)
+        .ranges_for(session.editor().view.library.material, crate::material::Property::Health)
     else {
         panic!()
     };
@@ -202,7 +202,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
         session.fill(field, speed);
     }
     session.click("Run");
-    let place = |entry: &crate::editor::studies::Entry| {
+    let place = |entry: &crate::editor::compare::batch::Entry| {
         entry.outcome.as_ref().unwrap().assessment().unwrap().most_damaged().unwrap()
     };
     let places: Vec<Location> = session.finish_batch().iter().map(place).collect();

@@ -25,7 +25,7 @@ use egui_kittest::{
 };
 use tempfile::TempDir;
 
-use super::{Workspace, app::Editor};
+use super::{shell::editor::Editor, workspace::Workspace};
 use crate::{
     formats::{self, ProjectFolder, Samples},
     material::Material,
@@ -186,7 +186,7 @@ impl Session {
     }
 
     fn selected(&self) -> &Material {
-        self.editor().workspace.material(self.editor().view.material).unwrap()
+        self.editor().workspace.material(self.editor().view.library.material).unwrap()
     }
 
     /// Lets background work go on until `is_done`. Work that never ends fails the test after minutes.
@@ -217,7 +217,7 @@ impl Session {
         &self.editor().workspace.scenario.content
     }
 
-    fn finish_batch(&mut self) -> &[super::studies::Entry] {
+    fn finish_batch(&mut self) -> &[super::compare::batch::Entry] {
         self.wait_until(|it| it.editor().studies.batch.job.is_none());
         &self.editor().studies.batch.entries
     }

@@ -2,6 +2,7 @@ use std::fs;
 
 use super::*;
 use crate::{
+    editor::files::command::FileCommand,
     formats::Savable,
     material::{Form, Library, Origin},
     project::{Configuration, RuleSet},
@@ -125,9 +126,9 @@ fn edits_to_one_material_of_a_folder_and_changes_to_another_are_both_kept() {
         .unwrap();
     for health in ["6", "7", "8"] {
         session.fill("Health", health);
-        session.send(crate::editor::command::FileCommand::SaveEdits {
+        session.send(FileCommand::SaveEdits {
             overwrite: Vec::new(),
-            then: Some(crate::editor::command::FileCommand::CloseSnapshot.into()),
+            then: Some(FileCommand::SetTypePaths(true).into()),
         });
         assert!(session.editor().prompt.is_none());
     }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    editor::tools::Tool,
+    editor::scenario::tools::Tool,
     project::Action,
     render::Overlay,
     sim::{Simulation, Source},
@@ -147,13 +147,14 @@ fn a_click_on_a_plot_moves_the_cursor_and_an_edit_keeps_it_and_the_camera() {
     session.click("Bond health over time");
     assert!((cursor(&session).seconds() - 1.5).abs() < 0.1);
 
-    let (view, framed) = (session.node("3D view").rect().center(), session.editor().view.camera);
+    let (view, framed) =
+        (session.node("3D view").rect().center(), session.editor().view.scene.camera);
     session.drag_and_drop(view, view + vec2(80.0, 20.0));
-    let (tick, camera) = (cursor(&session), session.editor().view.camera);
+    let (tick, camera) = (cursor(&session), session.editor().view.scene.camera);
     assert_ne!(camera, framed);
     session.fill("Health", "900");
     session.outcome();
-    assert_eq!((cursor(&session), session.editor().view.camera), (tick, camera));
+    assert_eq!((cursor(&session), session.editor().view.scene.camera), (tick, camera));
 }
 
 #[test]
@@ -205,7 +206,7 @@ fn escape_puts_a_tool_down() {
     let mut session = Session::on_new_project();
     session.click("Asset");
     session.click("Pick anchors");
-    assert!(session.editor().view.picking_anchors);
+    assert!(session.editor().view.scenario.picking_anchors);
     session.press(Modifiers::NONE, Key::Escape);
-    assert!(!session.editor().view.picking_anchors);
+    assert!(!session.editor().view.scenario.picking_anchors);
 }

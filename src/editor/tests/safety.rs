@@ -7,9 +7,11 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::{
     editor::{
-        command::{Command, LibraryCommand, ScenarioCommand},
+        configuration::command::ConfigurationCommand,
         job::Job,
-        view::Selection,
+        library::command::LibraryCommand,
+        scenario::{command::ScenarioCommand, state::Selection},
+        shell::{command::Command, editor::Editor},
         workspace::{Consent, Gesture},
     },
     material::Property,
@@ -36,7 +38,7 @@ fn unsaved_edits_come_back_after_a_crash_and_only_once() {
     session.wait_until(|it| fs::read_dir(it.path(".drafts")).unwrap().flatten().any(holds_both));
 
     assert!(
-        crate::editor::recovery::Recovery::start(&session.path(".drafts"))
+        crate::editor::files::recovery::Recovery::start(&session.path(".drafts"))
             .unwrap()
             .offer()
             .is_none(),
@@ -236,8 +238,8 @@ fn undo_takes_back_any_sequence_of_commands_and_redo_repeats_it() {
                 ScenarioCommand::Select(Some(Selection::Force(index % 4))).into(),
                 ScenarioCommand::RemoveSelected.into(),
                 ScenarioCommand::SetSeed(index as u64).into(),
-                Command::SetIterations(index as u32),
-                Command::SetRules(RuleSet::ALL[index % 2]),
+                ConfigurationCommand::SetIterations(index as u32).into(),
+                ConfigurationCommand::SetRules(RuleSet::ALL[index % 2]).into(),
                 Command::Undo,
                 Command::Redo,
             ];

@@ -4,9 +4,14 @@ use std::fs;
 
 use super::*;
 use crate::editor::{
-    command::{Command, FileCommand, LibraryCommand, ScenarioCommand},
-    studies::{Output, Set, StudyCommand},
-    view::Selection,
+    compare::{
+        batch::Set,
+        command::{CompareCommand, Output},
+    },
+    files::command::FileCommand,
+    library::command::LibraryCommand,
+    scenario::{command::ScenarioCommand, state::Selection},
+    shell::command::Command,
     workspace::Opening,
 };
 
@@ -40,7 +45,7 @@ fn a_card_opens_its_own_file_among_scenarios_of_one_name() {
     let names: Vec<String> = session.finish_batch().iter().map(|it| it.name.clone()).collect();
     assert_eq!(names, ["wall", "wall (2)"]);
     for (entry, seed) in [(1, 11), (0, 10)] {
-        session.send(StudyCommand::OpenEntry(entry));
+        session.send(CompareCommand::OpenEntry(entry));
         session.click("Compare");
         assert!(!session.shows("the documents have changed"));
         assert!(
@@ -55,8 +60,8 @@ fn a_cancelled_batch_leaves_the_former_results_marked_as_old() {
     session.control(Key::R);
     session.finish_batch();
     session.fill("Health", "20");
-    session.send(StudyCommand::RunBatch);
-    session.send(StudyCommand::Cancel);
+    session.send(CompareCommand::RunBatch);
+    session.send(CompareCommand::Cancel);
     session.settle();
     assert!(session.shows("the documents have changed"));
 }
@@ -67,11 +72,11 @@ fn a_batch_that_is_out_of_date_gives_no_verdict_and_a_baseline_goes_with_its_bat
     session.control(Key::R);
     session.finish_batch();
     let baseline = session.path("baseline.json");
-    session.send(StudyCommand::Write(Output::Baseline, baseline.clone()));
-    session.send(StudyCommand::LoadBaseline(baseline));
+    session.send(CompareCommand::Write(Output::Baseline, baseline.clone()));
+    session.send(CompareCommand::LoadBaseline(baseline));
     session.fill("Health", "20");
     assert!(session.shows("No verdict") && !session.shows("runs pass"));
-    session.send(StudyCommand::Write(Output::Html, session.path("report.html")));
+    session.send(CompareCommand::Write(Output::Html, session.path("report.html")));
     session.settle();
     assert!(!session.path("report.html").exists());
     session.click("OK");
@@ -81,7 +86,7 @@ fn a_batch_that_is_out_of_date_gives_no_verdict_and_a_baseline_goes_with_its_bat
     assert!(session.shows("of 2 runs pass"));
     fs::write(session.path("scenarios/other.ron"), "").unwrap();
     session.wait_for("No verdict");
-    session.send(StudyCommand::Compare(Set::Rules));
+    session.send(CompareCommand::Compare(Set::Rules));
     assert!(session.finish_batch().iter().all(|it| it.comparison.is_none()));
 }
 
@@ -90,7 +95,7 @@ fn a_found_value_goes_to_its_material_wherever_that_has_moved() {
     let mut session = Session::on_new_project();
     session.control(Key::O);
     session.give_path("scenarios/cover.ron");
-    let (searched, from) = (session.selected().id, session.editor().view.material);
+    let (searched, from) = (session.selected().id, session.editor().view.library.material);
     session.fill("Health", "5000");
     session.click("Find the value");
     session.fill("Health from", "700");

@@ -2,7 +2,12 @@ use std::fs;
 
 use super::*;
 use crate::{
-    editor::heatmap::Reading,
+    editor::{
+        heatmap::reading::{Reading, Since},
+        library::command::LibraryCommand,
+        scenario::{command::ScenarioCommand, state::Selection},
+        shell::editor::Editor,
+    },
     sections::{Cell, Channel, Location},
 };
 
@@ -23,7 +28,7 @@ impl Session {
 
     fn reading(&self) -> Reading {
         let Editor { workspace, preview, view, .. } = self.editor();
-        Reading::of(workspace, preview, view).unwrap()
+        Reading::of(workspace, preview, &view.heatmap, view.playback.tick()).unwrap()
     }
 
     fn first_row(&self) -> String {
@@ -84,11 +89,6 @@ fn a_second_crash_is_added_and_seen_alone_or_since_a_snapshot() {
 
 #[test]
 fn an_isolated_impact_follows_its_crash_and_a_harmless_one_looks_small() {
-    use crate::editor::{
-        command::{LibraryCommand, ScenarioCommand},
-        heatmap::Since,
-        view::Selection,
-    };
     let mut session = Session::on_crash("car-front");
     assert!(session.shows("No standing verdict") && !session.shows("Stands on its own"));
     session.menu("Add crash", "Side right");

@@ -1,0 +1,59 @@
+//! Writes the reports, pictures and tables of the preview and the batch.
+
+use std::{error::Error, path::Path};
+
+use super::command::Output;
+use crate::{
+    editor::shell::editor::Editor,
+    formats::{FileKind, Writing, save_baseline, write_output, write_reproduction},
+    report,
+    study::Baseline,
+};
+
+const PICTURE_SIZE: [u32; 2] = [1920, 1080];
+
+impl Editor {
+    pub fn write(&self, output: Output, path: &Path) -> Result<(), Box<dyn Error>> {
+        let out_of_date = self.studies.batch.why_out_of_date(self.preview.case.as_ref());
+        if let Some(why) = out_of_date.filter(|_| Output::OF_A_BATCH.contains(&output)) {
+            return Err(format!("There is nothing to save, as {why}; run the batch again").into());
+        } else if output != Output::Reproduction {
+            let is_baseline = output == Output::Baseline;
+            self.workspace.guard().check(
+                path,
+                if is_baseline { Writing::Document(Baseline::KIND) } else { Writing::Report },
+            )?;
+        }
+        let report = self.studies.batch.report(self.view.batch.tolerance);
+        let renderer = || {
+            self.graphics.as_ref().map_err(Clone::clone)?.lock().map_err(|error| error.to_string())
+        };
+        let outcome =
+            || self.preview.outcome().ok_or("The run has not ended yet; try again when it has");
+        let bytes = match output {
+            Output::Baseline => {
+                save_baseline(path, report.outcomes().into_iter().map(report::run_json).collect())?;
+                return Ok(());
+            }
+            Output::Html => {
+                report::html(&report, |it| renderer().ok()?.before_and_after(it)).into_bytes()
+            }
+            Output::Junit => report::junit(&report)?.into_bytes(),
+            Output::BatchCsv => report::history_csv(&report.outcomes())?,
+            Output::Picture => renderer()?
+                .image(
+                    self.view.scene.picture.as_ref().ok_or("There is no picture yet")?,
+                    PICTURE_SIZE,
+                )
+                .to_png()?,
+            Output::RunCsv => report::history_csv(&[&outcome()?])?,
+            Output::Reproduction => {
+                let outcome = outcome()?;
+                write_reproduction(path, &outcome.case)?;
+                save_baseline(&path.join("baseline.json"), vec![report::run_json(&outcome)])?;
+                return Ok(());
+            }
+        };
+        Ok(write_output(path, &bytes)?)
+    }
+}

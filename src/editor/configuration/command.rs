@@ -1,0 +1,9 @@
+use crate::{project::RuleSet, sections::SeverityBands};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ConfigurationCommand {
+    Show,
+    SetIterations(u32),
+    SetRules(RuleSet),
+    SetSeverityBands(SeverityBands),
+}

@@ -1,0 +1,66 @@
+use std::path::PathBuf;
+
+use crate::editor::{
+    compare::command::Output,
+    heatmap::reading::Export,
+    workspace::{Consent, Opening, SaveTarget},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum FileCommand {
+    Open(Opening, Consent),
+    NewProject(PathBuf),
+    /// Puts a mesh or an asset in the place of the open scenario's.
+    ReplaceAsset(PathBuf),
+    Quit(Consent),
+    /// Saves the edits, or with none a document that has no file yet.
+    Save,
+    /// Saves every edited document, and if that works goes on with `then`.
+    SaveEdits {
+        /// The files that may be replaced although someone else has changed them.
+        overwrite: Vec<PathBuf>,
+        then: Option<Box<FileCommand>>,
+    },
+    SaveAs {
+        target: SaveTarget,
+        path: PathBuf,
+        then: Option<Box<FileCommand>>,
+    },
+    /// Agrees that these things may be lost, and tries again.
+    AcceptLosses(Vec<String>, Box<FileCommand>),
+    /// Writes a copy of the library, which stays where it is.
+    ExportLibrary(PathBuf),
+    AskForPath(PathPurpose),
+    SetTypePaths(bool),
+    /// Offers to merge rows from a spreadsheet into the library.
+    Paste(String),
+    /// Takes these files as someone else has changed them, and loses the edits to them.
+    Reload(Vec<PathBuf>),
+    /// Lists the edits of editors that ended without saving.
+    OfferDrafts,
+    /// Brings back the edits in this draft.
+    Restore(PathBuf, Consent),
+    Discard(PathBuf),
+}
+
+/// What a path is asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum PathPurpose {
+    OpenFile,
+    ImportMesh,
+    ImportTable,
+    ReplaceAsset,
+    LoadBaseline,
+    Output(Output),
+    OpenProject,
+    NewProject,
+    ChooseLibrary,
+    CompareWith,
+    Export(Export),
+    /// With this extension, or into a folder.
+    ExportLibrary(Option<&'static str>),
+    SaveAs {
+        target: SaveTarget,
+        then: Option<Box<FileCommand>>,
+    },
+}

@@ -1,0 +1,68 @@
+//! Takes in what has been read in the background, and drafts that are brought back.
+
+use std::path::Path;
+
+use egui::Context;
+
+use super::geometry::Use;
+use crate::{
+    editor::{
+        job::Job,
+        shell::{command::Command, editor::Editor, prompt::Prompt},
+        workspace::Opening,
+    },
+    formats::{FileError, GeometryStore, is_fresh},
+    project::AssetSource,
+};
+
+impl Editor {
+    /// What is to be done with a file that has just been read.
+    pub fn opened_geometry(&mut self) -> Option<Command> {
+        let result = Job::finish(&mut self.geometry.opening)?;
+        let (path, purpose) = self.geometry.wanted.take()?;
+        let link = result.unwrap_or_else(|crash| Err(FileError::new(&path, crash.to_string())));
+        let link = link.map_err(|error| self.prompt = Some(Prompt::Error(error))).ok()?;
+        Some(match purpose {
+            Use::NewScenario => Opening::Geometry(link).into(),
+            Use::Replacement => {
+                let family = &self.workspace.scenario.content.family;
+                family.with_asset(AssetSource::of_file(link, &family.asset)).into()
+            }
+        })
+    }
+
+    /// Reads the scenario's file if it has not been read, or has changed since.
+    pub fn refresh_geometry(&mut self, context: &Context, files_changed: bool) {
+        let reader = &mut self.geometry;
+        match Job::finish(&mut reader.refreshing) {
+            Some(Ok(link)) => self.workspace.keep_geometry(link),
+
+            Some(Err(panic)) => self.preview.failure = Some(panic.to_string()),
+            None => {}
+        }
+        reader.is_in_doubt |= files_changed;
+        let link = self.workspace.scenario.content.family.asset.link();
+        let is_unread =
+            link.is_some_and(|it| it.loaded.is_none()) && self.preview.failure.is_none();
+        if reader.refreshing.is_none()
+            && (std::mem::take(&mut reader.is_in_doubt) || is_unread)
+            && let Some(mut link) = link.filter(|it| !is_fresh(it)).cloned()
+        {
+            reader.refreshing = Some(Job::spawn(context, move |_| {
+                GeometryStore::default().load(&mut link);
+                link
+            }));
+        }
+    }
+
+    pub fn restore(&mut self, file: &Path) -> Result<(), FileError> {
+        let Some(recovery) = &mut self.recovery else { return Ok(()) };
+        self.workspace = recovery.take_over(file)?;
+        if recovery.offer().is_some() {
+            self.view.status =
+                Some("More unsaved edits wait under File > Bring back unsaved edits".to_owned());
+        }
+        self.show_afresh(true, true);
+        Ok(())
+    }
+}

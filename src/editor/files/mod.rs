@@ -1,0 +1,11 @@
+//! Opening, saving and watching files, and bringing back unsaved edits.
+
+pub(super) mod command;
+pub(super) mod drafts;
+mod following;
+pub(super) mod geometry;
+mod handler;
+pub(super) mod path;
+pub(super) mod recovery;
+pub(super) mod watcher;
+pub(super) mod welcome;

@@ -1,0 +1,251 @@
+//! The flat heatmap beside the 3D view, with its severity, its scale and the pointed cell.
+
+use std::sync::Arc;
+
+use egui::{Button, Frame, Label, Margin, Popup, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use egui_plot::{Line, VLine};
+use lucide_icons::Icon;
+
+use super::{
+    command::HeatmapCommand,
+    layers::Layers,
+    reading::{Export, Reading, Since},
+};
+use crate::{
+    editor::{
+        files::command::PathPurpose,
+        shell::context::PanelContext,
+        theme::{self, GAP, ROW, palette, severity_color},
+        widgets::{
+            color_scale, form::NumberField, icon_button, note, plot, small_button, split_row,
+        },
+    },
+    figures::compact,
+    render::Overlay,
+    sections::{Cell, Channel, Reference, Severity},
+    study::VehicleImpact,
+};
+
+/// What the scale and the pointed cell need under the layers.
+const BELOW_LAYERS: f32 = 168.0;
+
+pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    verdict(ui, panel, reading);
+    options(ui, panel, reading);
+    basis(ui, panel, reading);
+    layers(ui, panel, reading);
+    scale(ui, panel, reading);
+    match panel.view.heatmap.hovered.or(panel.view.heatmap.selected) {
+        Some(cell) => details(ui, panel, reading, cell),
+        None if reading.assessment.channel() == Channel::Collision
+            && reading.impacts.iter().any(VehicleImpact::is_blast) =>
+        {
+            note(
+                ui,
+                Icon::Info,
+                palette(ui).warning,
+                "A blast is no collision. Choose Beam to see its damage.",
+            );
+        }
+        None => drop(ui.weak("Point at a cell, or click one, for its values over time.")),
+    }
+}
+
+fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let export = |ui: &mut Ui| {
+        Popup::menu(&small_button(ui, Icon::Download, "Export", true)).show(|ui| {
+            for export in Export::ALL {
+                panel.menu_item(ui, export.description().0, true, PathPurpose::Export(export));
+            }
+        });
+    };
+    split_row(ui, export, |ui| {
+        let severity = reading.bands.map(|bands| bands.severity_of(reading.overall_damage()));
+        if let Some(severity) = severity {
+            let badge = Frame::new()
+                .fill(severity_color(ui, severity))
+                .corner_radius(9)
+                .inner_margin(Margin::symmetric(8, 1));
+            let text =
+                RichText::new(severity.name()).font(theme::bold(12.0)).color(palette(ui).well);
+            badge
+                .show(ui, |ui| ui.label(text))
+                .inner
+                .on_hover_text("The bands are set in Tools > Blast Configuration.");
+            if severity == Severity::NoDamage && reading.assessment.channel() == Channel::Collision
+            {
+                let struck = reading
+                    .assessment
+                    .most_damaged()
+                    .map(|it| format!("but struck: {}", it.name()));
+                ui.add(Label::new(RichText::new(struck.unwrap_or_default()).weak()).truncate())
+                    .on_hover_text("The map shows the impacts, which have harmed nothing.");
+                return;
+            }
+            ui.weak(compact(reading.overall_damage()))
+                .on_hover_text("Overall damage: the sum of beam damage");
+        }
+        let most = reading.assessment.most_damaged().map_or("", |location| location.name());
+        ui.add(Label::new(RichText::new(most).font(theme::bold(12.5))).truncate())
+            .on_hover_text("The most damaged location");
+    });
+}
+
+fn options(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let mut channel = panel.view.heatmap.channel;
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        Popup::menu(&small_button(ui, Icon::Ellipsis, "More heatmap options", true)).show(|ui| {
+            panel.menu_item(ui, "Compare with a snapshot file…", true, PathPurpose::CompareWith);
+            let mut global = panel.view.heatmap.reference == Reference::GlobalMaximum;
+            ui.checkbox(&mut global, "Intensity against the worst of all cells")
+                .on_hover_text("Instead of each location's own worst cell");
+            panel.view.heatmap.reference =
+                if global { Reference::GlobalMaximum } else { Reference::OwnMaximum };
+        });
+        if small_button(ui, Icon::Camera, "Take a snapshot, and show the damage since", true)
+            .clicked()
+        {
+            let name = format!("{:.2} s", panel.view.playback.tick().seconds());
+            panel.send(HeatmapCommand::CountSince(Since::Snapshot {
+                name,
+                sections: Arc::new(reading.new),
+            }));
+        }
+        let labels = &mut panel.view.heatmap.labels;
+        *labels ^= icon_button(ui, Icon::Tag, "Values in the 3D view", *labels, ROW)
+            .on_hover_text("Values in the 3D view")
+            .clicked();
+    };
+    split_row(ui, buttons, |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (option, name, help) in [
+            (Channel::Collision, "Collision", "The impulse of impacts on each cell"),
+            (Channel::Beam, "Beam", "How much of the structure in each cell is used up"),
+        ] {
+            if ui.add(Button::selectable(channel == option, name)).on_hover_text(help).clicked() {
+                channel = option;
+            }
+        }
+    });
+    panel.view.heatmap.channel = channel;
+}
+
+/// Says what is shown, with the way back to the plain damage of the run.
+fn basis(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let is_plain = panel.view.heatmap.since == Since::Start;
+    let from_file = panel.workspace.snapshot.is_some();
+    let back = |ui: &mut Ui| {
+        if !is_plain && small_button(ui, Icon::X, "Show all of the damage", true).clicked() {
+            panel.send(HeatmapCommand::CountSince(Since::Start));
+        } else if is_plain
+            && from_file
+            && small_button(ui, Icon::X, "Close the snapshot", true).clicked()
+        {
+            panel.send(HeatmapCommand::CloseSnapshot);
+        }
+    };
+    split_row(ui, back, |ui| {
+        let color = if is_plain && !from_file { palette(ui).weak } else { palette(ui).accent };
+        ui.add(Label::new(RichText::new(&reading.caption).small().color(color)).truncate());
+    });
+}
+
+fn layers(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let room = ui.available_rect_before_wrap();
+    let layers = Layers::new(
+        reading,
+        room.with_max_y(room.top() + (room.height() - BELOW_LAYERS).max(150.0)),
+    );
+    ui.allocate_space(vec2(room.width(), layers.layout.bottom() - room.top()));
+
+    let view = &mut panel.view.heatmap;
+    for cell in Cell::all() {
+        let response =
+            ui.interact(layers.rect_of(cell), ui.make_persistent_id(cell), Sense::click());
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Button, true, view.selected == Some(cell), cell)
+        });
+        if response.hovered() {
+            view.hovered = Some(cell);
+        }
+        if response.clicked() {
+            view.selected = Some(cell).filter(|_| view.selected != Some(cell));
+        }
+    }
+    layers.paint(ui, &view.marked_cells());
+}
+
+fn scale(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let locked = &mut panel.view.heatmap.locked[panel.view.heatmap.channel as usize];
+    let lock = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let icon = if locked.is_some() { Icon::Lock } else { Icon::LockOpen };
+        let button = icon_button(ui, icon, "Lock the scale", locked.is_some(), ROW);
+        if button
+            .on_hover_text("Lock the scale, so that colours can be compared between runs")
+            .clicked()
+        {
+            *locked = locked.is_none().then_some(reading.top.ceil());
+        }
+        if let Some(top) = locked {
+            let (range, step) = (Some(1e-6..=1e100), *top / 200.0);
+            NumberField {
+                name: "Top of the scale",
+                unit: "",
+                range,
+                step,
+                whole: false,
+                width: 60.0,
+            }
+            .show(ui, top);
+        }
+    };
+    split_row(ui, lock, |ui| {
+        drop(ui.add(Label::new(RichText::new(reading.scale_title()).small()).truncate()))
+    });
+    let labels = [0.0, 0.5, 1.0].map(|share| compact(share * reading.top));
+    color_scale(ui, Overlay::Sections, ui.available_width(), labels.each_ref().map(String::as_str));
+}
+
+fn details(ui: &mut Ui, panel: &PanelContext<'_>, reading: &Reading, cell: Cell) {
+    ui.spacing_mut().item_spacing.y = GAP / 2.0;
+    ui.label(RichText::new(cell.to_string()).font(theme::bold(11.5)));
+    let values =
+        [(Channel::Collision, "Collision"), (Channel::Beam, "Beam")].map(|(channel, name)| match [
+            &reading.old,
+            &reading.new,
+        ]
+        .map(|snapshot| snapshot.get(channel, cell))
+        {
+            [0.0, new] => format!("{name} {}", compact(new)),
+            [old, new] => format!("{name} {} → {}", compact(old), compact(new)),
+        });
+    ui.add(Label::new(RichText::new(values.join("  ·  ")).small()).truncate());
+
+    let Some(run) = panel.preview.shown.as_ref().filter(|_| reading.bands.is_some()) else {
+        return;
+    };
+    let channel = reading.assessment.channel();
+    let mut points: Vec<[f64; 2]> = run
+        .history
+        .iter()
+        .filter_map(|totals| Some([totals.time, totals.sections()?.get(channel, cell)]))
+        .collect();
+    let top = points.last().map_or(1.0, |[_, value]| value.max(1.0));
+    points = points
+        .chunk_by(|a, b| a[1] == b[1])
+        .flat_map(|level| [level[0], level[level.len() - 1]])
+        .collect();
+    let (palette, now) = (palette(ui), panel.view.playback.tick().seconds());
+    ui.add_space(GAP);
+    let shown = plot::fixed(ui, "cell", " s", "").show(ui, |plot| {
+        plot.set_plot_bounds_x(0.0..=run.setup.last_tick.seconds() * 1.06);
+        plot.set_plot_bounds_y(-0.06 * top..=1.12 * top);
+        plot.line(
+            Line::new(channel.name(), points).allow_band(false).color(palette.accent).width(1.8),
+        );
+        plot.vline(VLine::new("Now", now).color(palette.text).allow_hover(false));
+    });
+    shown.response.accessible_name("The cell's damage over time");
+}

@@ -1,0 +1,230 @@
+//! A vehicle's damage by section, as the window shows and exports it.
+
+use std::sync::Arc;
+
+use crate::{
+    editor::{preview::Preview, workspace::Workspace},
+    figures::compact,
+    material::Color,
+    render::Overlay,
+    report::{self, Contours, Heatmap},
+    sections::{Assessment, Cell, Channel, Grid, Location, Reference, SeverityBands, Snapshot},
+    sim::Tick,
+    study::VehicleImpact,
+};
+
+/// What the damage on show is counted from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Since {
+    #[default]
+    Start,
+    /// It keeps its values through edits, so a run can be compared with an earlier one.
+    Snapshot { name: String, sections: Arc<Snapshot> },
+    /// One impact alone, by the tick in which it begins. An edit may add or remove others before it.
+    Impact(Tick),
+}
+
+/// How the sections are being looked at.
+#[derive(Default)]
+pub(crate) struct HeatmapView {
+    pub channel: Channel,
+    pub reference: Reference,
+    pub since: Since,
+    /// The top of the colour scale, if it has been fixed; by channel, as each has its own unit.
+    pub locked: [Option<f64>; Channel::ALL.len()],
+    pub labels: bool,
+    pub selected: Option<Cell>,
+    pub hovered: Option<Cell>,
+    pub hovered_location: Option<Location>,
+    /// The column that the locations are sorted by, if not by rank, and whether it is reversed.
+    pub sorting: Option<(usize, bool)>,
+}
+
+impl HeatmapView {
+    /// Those to draw a frame round.
+    pub fn marked_cells(&self) -> Vec<Cell> {
+        let of_location = self.hovered_location.into_iter().flat_map(Location::cells);
+        of_location.chain(self.selected).chain(self.hovered).collect()
+    }
+}
+
+/// The figures on show, worked out once a frame.
+pub(crate) struct Reading {
+    pub old: Snapshot,
+    pub new: Snapshot,
+    pub assessment: Assessment,
+    /// The top of the colour scale.
+    pub top: f64,
+    /// `None` for a game's snapshot, whose units are its own.
+    pub bands: Option<SeverityBands>,
+    pub impacts: Vec<VehicleImpact>,
+    /// The position of the one that is shown alone.
+    pub isolated: Option<usize>,
+    /// The vehicle in the preview, in its asset's frame.
+    pub vehicle: Option<(Grid, Arc<Contours>)>,
+    /// Says in a few words which damage this is.
+    pub caption: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Export {
+    SectionsCsv,
+    LocationsCsv,
+    Json,
+    Png,
+}
+
+impl Export {
+    pub const ALL: [Self; 4] = [Self::SectionsCsv, Self::LocationsCsv, Self::Json, Self::Png];
+
+    /// What the menu says, and the end of the suggested file name.
+    pub fn description(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::SectionsCsv => ("Sections as CSV…", "sections", "csv"),
+            Self::LocationsCsv => ("Locations as CSV…", "locations", "csv"),
+            Self::Json => ("Sections and locations as JSON…", "damage", "json"),
+            Self::Png => ("Heatmap as PNG…", "heatmap", "png"),
+        }
+    }
+}
+
+/// The top of the scale for a run whose worst cell ends at `highest`. It is never so low that a
+/// scratch gets the colour of a wreck.
+fn scale_for(
+    end: &Snapshot,
+    channel: Channel,
+    highest: f64,
+    bands: SeverityBands,
+    mass: f64,
+) -> f64 {
+    /// m/s. One cell takes about this change of speed in a moderate crash.
+    const LEAST_BLOW: f64 = 2.5;
+    /// Impacts that harm nothing stay in this share of the scale.
+    const HARMLESS: f64 = 0.25;
+    match channel {
+        Channel::Beam => highest.max(bands.moderate / 3.0),
+        Channel::Collision if end.total(Channel::Beam) <= bands.minor => {
+            (highest / HARMLESS).max(LEAST_BLOW * mass)
+        }
+        Channel::Collision => highest.max(LEAST_BLOW * mass),
+    }
+}
+
+impl Reading {
+    /// Of the opened snapshot if there is one, and else of the vehicle in the preview.
+    pub fn of(
+        workspace: &Workspace,
+        preview: &Preview,
+        view: &HeatmapView,
+        now: Tick,
+    ) -> Option<Self> {
+        let HeatmapView { channel, reference, ref since, locked, .. } = *view;
+        let run = preview.shown.as_ref().zip(workspace.scenario.content.family.front);
+        let vehicle =
+            run.map(|(run, front)| (front.grid(run.asset.bounds()), run.stage.contours.clone()));
+        let name = preview.current().map_or("An earlier run", |_| &workspace.scenario.name);
+        let (mut new, mut last, impacts, mut caption) = match &workspace.snapshot {
+            Some(opened) => (opened.sections, opened.sections, Vec::new(), opened.name.clone()),
+            None => {
+                let (run, _) = run?;
+                let at = |tick: Tick| run.frame(tick).totals.sections().copied();
+                let caption = format!("{name} at {:.2} s", now.seconds());
+                (at(now)?, at(run.setup.last_tick)?, run.impacts.clone(), caption)
+            }
+        };
+        let (mut old, mut isolated) = (Snapshot::default(), None);
+        match since {
+            Since::Snapshot { name, sections } => {
+                old = **sections;
+                caption += &format!(", since {name}");
+            }
+            &Since::Impact(tick)
+                if let Some(index) = impacts.iter().position(|it| it.begins_near(tick)) =>
+            {
+                let impact = &impacts[index];
+                isolated = Some(index);
+                (old, new, last) = (impact.before, impact.after, impact.after);
+                caption = format!("{name}, impact {} alone", index + 1);
+            }
+            Since::Start | Since::Impact(_) => {}
+        }
+
+        // By the end of the run, so that the colours mean the same throughout.
+        let last = last.since(&old);
+        let highest = Cell::all().map(|cell| last.get(channel, cell)).fold(0.0, f64::max);
+        let bands =
+            workspace.snapshot.is_none().then_some(workspace.configuration.content.severity_bands);
+        let top = match bands.zip(run) {
+            Some((bands, (run, _))) => {
+                let mass = workspace.scenario.content.family.mass_of(&run.asset);
+                scale_for(&last, channel, highest, bands, mass)
+            }
+            None => highest,
+        };
+        Some(Self {
+            assessment: Assessment::with_reference(&old, &new, channel, reference),
+            top: locked[channel as usize].unwrap_or(if top > 0.0 { top } else { 1.0 }),
+            bands,
+            isolated,
+            old,
+            new,
+            impacts,
+            vehicle,
+            caption,
+        })
+    }
+
+    pub fn value(&self, cell: Cell) -> f64 {
+        self.assessment.rises().get(self.assessment.channel(), cell)
+    }
+
+    /// `None` for an undamaged cell, which stays grey so that the least damage stands out.
+    pub fn color(&self, cell: Cell) -> Option<Color> {
+        (self.value(cell) > 0.0)
+            .then(|| Overlay::Sections.color_of((self.value(cell) / self.top) as f32))
+    }
+
+    pub fn overall_damage(&self) -> f64 {
+        self.assessment.rises().total(Channel::Beam)
+    }
+
+    pub fn scale_title(&self) -> &'static str {
+        match (self.assessment.channel(), self.bands) {
+            (Channel::Collision, Some(_)) => "Collision damage, N·s",
+            (Channel::Collision, None) => "Collision damage",
+            (Channel::Beam, Some(_)) => "Beam damage, structure used up",
+            (Channel::Beam, None) => "Beam damage",
+        }
+    }
+
+    pub fn export(&self, export: Export) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+        Ok(match export {
+            Export::SectionsCsv => report::sections_csv(&self.assessment)?,
+            Export::LocationsCsv => report::locations_csv(&self.assessment)?,
+            Export::Json => {
+                format!("{:#}\n", report::assessment_json(&self.assessment, self.bands.as_ref()))
+                    .into()
+            }
+            Export::Png => self.sheet().png()?,
+        })
+    }
+
+    pub fn vehicle(&self) -> Option<(Grid, &Contours)> {
+        self.vehicle.as_ref().map(|(grid, contours)| (*grid, &**contours))
+    }
+
+    fn sheet(&self) -> Heatmap<'_> {
+        let (overall, most) =
+            (self.overall_damage(), report::location_name(self.assessment.most_damaged()));
+        let severity = (self.bands.map(|it| it.severity_of(overall).name()))
+            .map(|name| format!("{name} ({})  ·  ", compact(overall)));
+        let summary = format!("{}Most damaged: {most}", severity.unwrap_or_default());
+        Heatmap {
+            values: Cell::all().map(|cell| self.value(cell)).collect(),
+            top: self.top,
+            is_signed: false,
+            vehicle: self.vehicle(),
+            heading: vec![self.caption.clone(), summary, self.scale_title().to_owned()],
+        }
+    }
+}

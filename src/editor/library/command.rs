@@ -1,0 +1,24 @@
+use crate::{
+    editor::workspace::Consent,
+    material::{Library, Material, Property},
+};
+
+/// Those without a position act on the selected material.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum LibraryCommand {
+    Select(usize),
+    /// Selects the next or the previous one in the list.
+    SelectBeside(isize),
+    Add,
+    Duplicate,
+    Rename,
+    Delete(Consent),
+    Move {
+        from: usize,
+        to: usize,
+    },
+    Set(usize, Material),
+    /// Gives each of these materials each of these values.
+    SetValues(Vec<usize>, Vec<(Property, f32)>),
+    Replace(Library),
+}

@@ -1,0 +1,83 @@
+use super::command::LibraryCommand;
+use crate::{
+    editor::{
+        shell::{editor::Editor, prompt::Prompt},
+        workspace::{Consent, Gesture},
+    },
+    material::Material,
+};
+
+impl Editor {
+    pub fn execute_library(&mut self, command: LibraryCommand, gesture: Option<Gesture>) {
+        let (workspace, view) = (&mut self.workspace, &mut self.view);
+        let (selected, count) = (view.library.material, workspace.library.content.materials.len());
+        // So that Delete acts on what the user was last busy with.
+        view.library_is_active |= !matches!(
+            command,
+            LibraryCommand::Set(..) | LibraryCommand::SetValues(..) | LibraryCommand::Replace(_)
+        );
+        match command {
+            LibraryCommand::Select(index) => view.library.material = index,
+            LibraryCommand::SelectBeside(step) => {
+                let listed = view.library.listed(&workspace.library.content);
+                let place = listed
+                    .binary_search(&selected)
+                    .map_or(0, |place| place.saturating_add_signed(step));
+                view.library.material = listed.get(place).copied().unwrap_or(selected);
+                view.library.reveal_material = true;
+            }
+            LibraryCommand::Set(index, material) if index < count => {
+                workspace.edit_library(gesture, |library| library.materials[index] = material);
+            }
+            LibraryCommand::SetValues(materials, values) => {
+                workspace.edit_library(gesture, |library| {
+                    for index in materials.into_iter().filter(|&index| index < count) {
+                        values.iter().for_each(|&(property, value)| {
+                            library.materials[index].set(property, value)
+                        });
+                    }
+                })
+            }
+            LibraryCommand::Replace(new) => workspace.edit_library(None, |library| *library = new),
+            LibraryCommand::Add => {
+                workspace.edit_library(None, |it| {
+                    it.materials.push(Material::new(it.unused_name("Material")))
+                });
+                self.begin_naming(count);
+            }
+            LibraryCommand::Duplicate if selected < count => {
+                workspace.edit_library(None, |library| library.duplicate(selected));
+                self.begin_naming(selected + 1);
+            }
+            LibraryCommand::Rename => view.library.start_renaming = true,
+            LibraryCommand::Delete(consent) if selected < count => {
+                let uses =
+                    if consent == Consent::Ask { workspace.uses_of(selected) } else { Vec::new() };
+                if uses.is_empty() {
+                    workspace
+                        .edit_library(None, |library| drop(library.materials.remove(selected)));
+                } else {
+                    let name = workspace.library.content.materials[selected].name.clone();
+                    self.prompt = Some(Prompt::DeleteUsed { name, uses });
+                }
+            }
+            LibraryCommand::Move { from, to } if from < count && to < count => {
+                workspace.edit_library(None, |library| {
+                    let material = library.materials.remove(from);
+                    library.materials.insert(to, material);
+                });
+                (view.library.material, view.library.reveal_material) = (to, true);
+            }
+            LibraryCommand::Set(..)
+            | LibraryCommand::Duplicate
+            | LibraryCommand::Delete(_)
+            | LibraryCommand::Move { .. } => {}
+        }
+    }
+
+    fn begin_naming(&mut self, material: usize) {
+        self.view.library.filter.clear();
+        self.view.library.material = material;
+        (self.view.library.start_renaming, self.view.library.reveal_material) = (true, true);
+    }
+}

@@ -1,0 +1,205 @@
+//! The form of the selected material.
+
+use egui::{Label, Response, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::{command::LibraryCommand, response_curve};
+use crate::{
+    editor::{
+        find::command::FindCommand,
+        scenario::command::ScenarioCommand,
+        shell::context::PanelContext,
+        theme::{GAP, ROW, palette},
+        widgets::{self, form::NumberField, small_button, split_row},
+    },
+    figures::{as_typed, rounded},
+    material::{Color, Field, Material, Property},
+    project::RuleSet,
+};
+
+pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let index = panel.view.library.material;
+    let Some(original) = panel.workspace.material(index) else {
+        widgets::heading(ui, "Properties", |_| ());
+        ui.weak("Add a material to edit it here.");
+        return;
+    };
+    widgets::heading(ui, "Properties", |ui| {
+        let library = &panel.workspace.library.content;
+        let parts = &panel.scenario().family.parts;
+        if parts.iter().all(|part| part.material.position_in(library) != Some(index)) {
+            let button = ui.button(RichText::new("Put on the asset").color(palette(ui).accent));
+            if button
+                .on_hover_text("Make every part of the previewed asset of this material")
+                .clicked()
+            {
+                panel.send(ScenarioCommand::AssignSelected);
+            }
+        }
+    });
+
+    let (mut material, rules) = (original.clone(), panel.rules());
+    let problems = &panel.workspace.problems;
+    let problems_at = |ui: &mut Ui, fields: &[Field]| {
+        let faults =
+            problems.iter().filter(|problem| problem.index == index).map(|problem| problem.fault);
+        faults
+            .filter(|fault| fields.contains(&fault.field()))
+            .for_each(|it| widgets::problem(ui, &it.to_string()));
+    };
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        // Each field has a scope of its own, so that it keeps the keyboard as messages come and go.
+        ui.push_id((index, "name"), |ui| {
+            name_and_color(
+                ui,
+                &mut material,
+                std::mem::take(&mut panel.view.library.start_renaming),
+            );
+            problems_at(ui, &[Field::Name, Field::Id]);
+        });
+        for &property in Property::ALL {
+            ui.push_id((index, property), |ui| {
+                let slider = property_field(ui, &mut material, property, rules);
+                mark_ranges(
+                    ui,
+                    &slider,
+                    property,
+                    &panel.studies.finder.ranges_for(index, property),
+                );
+                slider.context_menu(|ui| {
+                    panel.menu_item(ui, "Find the value…", true, FindCommand::Prepare(property))
+                });
+                problems_at(ui, &[Field::Property(property)]);
+            });
+        }
+        ui.add_space(GAP);
+        response_curve::show(ui, &material);
+    });
+    if material != *original {
+        panel.send(LibraryCommand::Set(index, material));
+    }
+}
+
+fn name_and_color(ui: &mut Ui, material: &mut Material, take_keyboard: bool) {
+    let mut rgb = material.preview_color().0;
+    let color = |ui: &mut Ui| {
+        ui.spacing_mut().interact_size.x = 1.5 * ROW;
+        let button = ui.color_edit_button_srgb(&mut rgb).accessible_name("Preview colour");
+        if button.on_hover_text("Its colour in the preview. It has no effect on damage.").changed()
+        {
+            material.color = Some(Color(rgb));
+        }
+    };
+    split_row(ui, color, |ui| {
+        let field =
+            TextEdit::singleline(&mut material.name).margin(vec2(6.0, 3.0)).hint_text("Name");
+        let response = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Material name");
+        if take_keyboard {
+            widgets::focus_and_select(&response, &material.name);
+        }
+        response.on_hover_text("What people pick it by. Renaming keeps its assignments.");
+    });
+}
+
+fn property_field(
+    ui: &mut Ui,
+    material: &mut Material,
+    property: Property,
+    rules: RuleSet,
+) -> Response {
+    let (label, default, usual) =
+        (property.label(), property.default_value(), property.usual_range());
+    let least = if property == Property::ForceDivider { "above 0" } else { "0 or more" };
+    let help = format!(
+        "{}\n\nRange: {least}; the slider covers {} to {}. Default: {default}.",
+        rules.help_for(property),
+        usual.start(),
+        usual.end(),
+    );
+    let before = material.get(property);
+    let mut value = as_typed(before);
+
+    ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
+    let fields = |ui: &mut Ui| {
+        if small_button(
+            ui,
+            Icon::RotateCcw,
+            &format!("Reset {label} to {default}"),
+            before != default,
+        )
+        .clicked()
+        {
+            value = default.into();
+        }
+        let field = NumberField::of_a_material(label, value, 68.0);
+        field.show(ui, &mut value).on_hover_text(&help);
+    };
+    split_row(ui, fields, |ui| {
+        let text = Label::new(RichText::new(label).color(palette(ui).weak));
+        ui.add(text.truncate().show_tooltip_when_elided(false)).on_hover_text(&help);
+    });
+
+    ui.spacing_mut().slider_width = ui.available_width();
+    ui.spacing_mut().interact_size.y = 12.0;
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    ui.visuals_mut().selection.bg_fill = palette(ui).accent.gamma_multiply(0.75);
+    let scale = Scale::of(property);
+    let mut position = scale.position_of(value);
+    let slider = Slider::new(&mut position, 0.0..=1.0)
+        .smart_aim(false)
+        .show_value(false)
+        .trailing_fill(true);
+    let slider = ui.add(slider).accessible_name(format!("{label} slider"));
+    if slider.changed() {
+        value = scale.value_at(position);
+    }
+    material.set(property, value as f32);
+    slider
+}
+
+/// Where a search found that the expectations hold.
+fn mark_ranges(ui: &Ui, slider: &Response, property: Property, ranges: &[[f32; 2]]) {
+    // The handle's middle stops short of the ends by its radius.
+    let (rail, scale) =
+        (slider.rect.x_range().shrink(slider.rect.height() / 2.5), Scale::of(property));
+    for range in ranges {
+        let [from, to] =
+            range.map(|value| egui::lerp(rail, scale.position_of(value.into()) as f32));
+        ui.painter().hline(
+            from - 1.5..=to + 1.5,
+            slider.rect.bottom() + 1.5,
+            (3.0, palette(ui).good),
+        );
+    }
+}
+
+/// A slider's steps are factors, with 0 at the very start for a property that can be 0.
+struct Scale {
+    least: f64,
+    most: f64,
+    start: f64,
+}
+
+impl Scale {
+    fn of(property: Property) -> Self {
+        let (start, most) = property.usual_range().into_inner();
+        Self {
+            least: if most > 1e4 { 0.1 } else { 0.01 },
+            most: most.into(),
+            start: if start > 0.0 { 0.01 } else { 0.0 },
+        }
+    }
+
+    fn position_of(&self, value: f64) -> f64 {
+        if value > self.least {
+            (value / self.least).log(self.most / self.least).min(1.0)
+        } else {
+            0.0
+        }
+    }
+
+    fn value_at(&self, position: f64) -> f64 {
+        let value = self.least * (self.most / self.least).powf(position);
+        if position > 0.0 { rounded(value, 3) } else { self.start }
+    }
+}

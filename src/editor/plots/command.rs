@@ -1,0 +1,5 @@
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum PlotCommand {
+    Pin,
+    Unpin,
+}

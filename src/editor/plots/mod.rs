@@ -1,0 +1,9 @@
+//! The health plots, and the pinned run that they compare with.
+
+pub(super) mod command;
+mod handler;
+mod panel;
+pub(super) mod pinned;
+pub(super) mod pinned_table;
+
+pub(super) use panel::show;

@@ -1,0 +1,32 @@
+use super::state::Selection;
+use crate::project::{Expectation, Family, Force};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ScenarioCommand {
+    /// Makes every part of the selected material.
+    AssignSelected,
+    SetFamily(Box<Family>),
+    SetSeed(u64),
+    SetDuration(f64),
+    SetSelfWeight(bool),
+    SetDescription(String),
+    /// Adds a force, moved to the time cursor, and plays on to show it.
+    Strike(Force),
+    /// Adds so many copies of a force, each this many seconds after the one before.
+    Repeat {
+        force: usize,
+        copies: u32,
+        interval: f64,
+    },
+    SetForce(usize, Force),
+    /// Also changes the strength and size of the others of its name.
+    SetForcesLike(usize, Force),
+    AddExpectation(Expectation),
+    SetExpectation(usize, Expectation),
+    Select(Option<Selection>),
+    /// Selects the next or the previous one in its list.
+    SelectBeside(isize),
+    DuplicateSelected,
+    RenameSelected,
+    RemoveSelected,
+}

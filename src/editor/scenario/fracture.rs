@@ -1,0 +1,79 @@
+//! How the asset is cut into chunks, and what came of it.
+
+use egui::{Slider, Ui};
+use lucide_icons::Icon;
+
+use super::command::ScenarioCommand;
+use crate::{
+    asset::{Fracture, Pattern},
+    editor::{
+        shell::context::PanelContext,
+        theme::{GAP, ROW},
+        widgets::{
+            self,
+            form::{self, NumberField},
+            small_button,
+        },
+    },
+    project::{AssetSource, Slot},
+    report::{asset_text, hierarchy_text},
+};
+
+pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let mut family = panel.scenario().family.clone();
+    match &mut family.asset {
+        AssetSource::BuiltIn(shape) => {
+            let mut fracture = shape.fracture();
+            settings(ui, panel, &mut fracture);
+            Fracture { pattern: shape.pattern, chunks: shape.chunks, focus: shape.focus } =
+                fracture;
+        }
+        AssetSource::Mesh(asset) => settings(ui, panel, &mut asset.fracture),
+        AssetSource::File { .. } => {}
+    }
+    if family != panel.scenario().family {
+        panel.send(family.clone());
+    }
+
+    form::row(ui, "Explode", "Draws the chunks apart, to show their cut faces and bonds.", |ui| {
+        ui.spacing_mut().slider_width = ui.available_width();
+        ui.add(Slider::new(&mut panel.view.scenario.explosion, 0.0..=1.0).show_value(false))
+            .accessible_name("Explode");
+    });
+    if let Some(run) = &panel.preview.shown {
+        let lines = std::iter::once(asset_text(&run.asset)).chain(hierarchy_text(&run.asset));
+        widgets::remark(ui, &lines.collect::<Vec<_>>().join("\n"));
+        run.stage.remarks.iter().for_each(|remark| widgets::warning(ui, &format!("{remark}.")));
+        if let (AssetSource::Mesh(mesh), true) =
+            (&mut family.asset, !run.stage.loose_parts.is_empty())
+            && ui.button("Leave out the floating parts").clicked()
+        {
+            mesh.import.leave_out.extend_from_slice(&run.stage.loose_parts);
+            panel.send(family);
+        }
+    }
+}
+
+fn settings(ui: &mut Ui, panel: &mut PanelContext<'_>, fracture: &mut Fracture) {
+    let help = "Voronoi: stone and concrete. Clustered: small chunks round a point. Radial: glass. \
+                Splinters: wood, with the grain along the longest side. Slices: blocks. Bricks: masonry.";
+    form::pick(ui, ["Pattern", help], &mut fracture.pattern, &Pattern::ALL, Pattern::label);
+    if fracture.pattern.has_focus() {
+        form::parameter(ui, &AssetSource::FOCUS, Slot::Point(&mut fracture.focus));
+    }
+    form::parameter(ui, &AssetSource::CHUNKS, Slot::Count(&mut fracture.chunks));
+
+    let scenario = panel.scenario();
+    form::row(ui, "Seed", "Each seed gives another fracture of the same shape.", |ui| {
+        let mut seed = scenario.seed as f64;
+        let (range, width) =
+            (Some(0.0..=f64::from(u32::MAX)), ui.available_width() - ROW - 1.5 * GAP);
+        let field = NumberField { name: "Seed", unit: "", range, step: 0.1, whole: true, width };
+        if field.show(ui, &mut seed).changed() {
+            panel.send(ScenarioCommand::SetSeed(seed as u64));
+        }
+        if small_button(ui, Icon::Dices, "Next seed", true).clicked() {
+            panel.send(ScenarioCommand::SetSeed(scenario.seed.wrapping_add(1)));
+        }
+    });
+}

@@ -1,0 +1,150 @@
+use super::{
+    command::ScenarioCommand,
+    state::{Selection, Tab},
+};
+use crate::{
+    editor::{shell::editor::Editor, workspace::Gesture},
+    project::{Action, Force, LONGEST_RUN, Scenario},
+    render::Overlay,
+};
+
+/// A run is made long enough to show this many seconds after a new force.
+const AFTERMATH: f64 = 3.0;
+
+impl Editor {
+    pub fn execute_scenario(&mut self, command: ScenarioCommand, gesture: Option<Gesture>) {
+        let (workspace, view) = (&mut self.workspace, &mut self.view);
+        view.library_is_active &= command == ScenarioCommand::AssignSelected;
+        match command {
+            ScenarioCommand::AssignSelected => {
+                if let Some(material) = workspace.material(view.library.material).cloned() {
+                    workspace.edit_scenario(None, |scenario| scenario.assign(&material));
+                }
+            }
+            ScenarioCommand::SetFamily(family) => workspace.edit_scenario(gesture, |scenario| {
+                if family.front.is_none() {
+                    scenario.forces.retain(|force| !matches!(force.action, Action::Crash(_)));
+                }
+                if family.front.is_some() && scenario.family.front.is_none() {
+                    view.scene.overlay = Overlay::Sections;
+                }
+                scenario.family = *family;
+            }),
+            ScenarioCommand::SetSeed(seed) => workspace.edit_scenario(gesture, |it| it.seed = seed),
+            ScenarioCommand::SetDuration(time) => {
+                workspace.edit_scenario(gesture, |it| it.duration = time)
+            }
+            ScenarioCommand::SetSelfWeight(on) => {
+                workspace.edit_scenario(None, |it| it.self_weight = on)
+            }
+            ScenarioCommand::SetDescription(text) => {
+                workspace.edit_scenario(gesture, |it| it.description = text)
+            }
+            ScenarioCommand::Strike(force) => self.strike(force),
+            ScenarioCommand::Repeat { force, copies, interval } => {
+                workspace.edit_scenario(None, |scenario| {
+                    let Some(model) = scenario.forces.get(force).cloned() else { return };
+                    (1..=copies).for_each(|count| {
+                        add_force(
+                            scenario,
+                            Force {
+                                time: model.time + f64::from(count) * interval,
+                                ..model.clone()
+                            },
+                        )
+                    });
+                })
+            }
+            ScenarioCommand::SetForce(index, force) => {
+                workspace.edit_scenario(gesture, |it| it.replace_force(index, force));
+            }
+            ScenarioCommand::SetForcesLike(index, force) => {
+                workspace.edit_scenario(gesture, |it| it.replace_forces_like(index, force));
+            }
+            ScenarioCommand::AddExpectation(expectation) => {
+                view.scenario.selection =
+                    Some(Selection::Expectation(workspace.scenario.content.expectations.len()));
+                workspace.edit_scenario(None, |it| it.expectations.push(expectation));
+            }
+            ScenarioCommand::SetExpectation(index, expectation) => {
+                workspace.edit_scenario(gesture, |it| {
+                    replace_at(&mut it.expectations, index, expectation)
+                });
+            }
+            ScenarioCommand::Select(selection) => {
+                view.scenario.selection = selection;
+                view.inspect(None);
+                view.scenario.tab = selection.map_or(view.scenario.tab, |_| Tab::Forces);
+            }
+            ScenarioCommand::SelectBeside(step) => {
+                let scenario = &workspace.scenario.content;
+                let list: Vec<Selection> = match view.scenario.selection {
+                    Some(Selection::Force(_)) => {
+                        scenario.forces_in_time().iter().map(|it| Selection::Force(it.0)).collect()
+                    }
+                    _ => (0..scenario.expectations.len()).map(Selection::Expectation).collect(),
+                };
+                let place = list.iter().position(|&it| Some(it) == view.scenario.selection);
+                let beside =
+                    place.and_then(|place| list.get(place.saturating_add_signed(step)).copied());
+                (view.scenario.selection, view.scenario.reveal_force) =
+                    (beside.or(view.scenario.selection), true);
+                view.inspect(None);
+            }
+            ScenarioCommand::DuplicateSelected => {
+                workspace.edit_scenario(None, |it| match &mut view.scenario.selection {
+                    Some(Selection::Force(index)) => duplicate_at(&mut it.forces, index),
+                    Some(Selection::Expectation(index)) => {
+                        duplicate_at(&mut it.expectations, index)
+                    }
+                    None => {}
+                })
+            }
+            ScenarioCommand::RenameSelected => {
+                view.scenario.start_renaming_force =
+                    matches!(view.scenario.selection, Some(Selection::Force(_)));
+            }
+            ScenarioCommand::RemoveSelected => {
+                workspace.edit_scenario(None, |it| match view.scenario.selection.take() {
+                    Some(Selection::Force(index)) => drop(it.forces.remove(index)),
+                    Some(Selection::Expectation(index)) => drop(it.expectations.remove(index)),
+                    None => {}
+                })
+            }
+        }
+    }
+
+    fn strike(&mut self, force: Force) {
+        // After what is on screen, so that the past stays as it was; some need a flight or a run-up.
+        let delay = match force.action {
+            Action::Projectile(_) => 0.25,
+            Action::Crash(_) => 0.35,
+            _ => 0.05,
+        };
+        let time = self.view.playback.tick().seconds() + delay;
+        self.view.scenario.selection =
+            Some(Selection::Force(self.workspace.scenario.content.forces.len()));
+        self.view.inspect(None);
+        self.workspace.edit_scenario(None, |scenario| add_force(scenario, Force { time, ..force }));
+        (self.view.playback.playing, self.view.scenario.tab) = (true, Tab::Forces);
+        self.view.scenario.reveal_force = true;
+    }
+}
+
+fn add_force(scenario: &mut Scenario, force: Force) {
+    let time = ((force.time * 100.0).round() / 100.0).min(LONGEST_RUN);
+    scenario.forces.push(Force { time, ..force });
+    scenario.duration = scenario.duration.max((time + AFTERMATH).floor().min(LONGEST_RUN));
+}
+
+/// Moves `index` on to the copy.
+fn duplicate_at<T: Clone>(list: &mut Vec<T>, index: &mut usize) {
+    list.insert(*index + 1, list[*index].clone());
+    *index += 1;
+}
+
+fn replace_at<T>(list: &mut [T], index: usize, item: T) {
+    if let Some(place) = list.get_mut(index) {
+        *place = item;
+    }
+}

@@ -1,0 +1,227 @@
+//! The settings of the selected force or expectation.
+
+use egui::{Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::{command::ScenarioCommand, state::Selection};
+use crate::{
+    editor::{
+        shell::{context::PanelContext, view::Lower},
+        why,
+        widgets::{self, form, small_button, split_row},
+    },
+    project::{Action, CrashKind, Expectation, Force, Parameter, Slot},
+    sections::{Channel, Location, Severity},
+    study::{Evidence, Subject, examine, explain},
+};
+
+const COPIES: Parameter = Parameter {
+    key: "copies",
+    label: "Copies",
+    unit: "",
+    range: 1.0..=500.0,
+    step: 0.1,
+    help: "How many more of this force to add.",
+};
+const INTERVAL: Parameter = Parameter {
+    key: "interval",
+    label: "Every",
+    help: "The time from each to the next.",
+    ..Force::TIME
+};
+
+pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, selection: Selection) {
+    ui.push_id(selection, |ui| match selection {
+        Selection::Force(index) => force(ui, panel, index),
+        Selection::Expectation(index) => expectation(ui, panel, index),
+    });
+}
+
+fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
+    let before = &panel.scenario().forces[index];
+    let mut force = before.clone();
+    let start_renaming = std::mem::take(&mut panel.view.scenario.start_renaming_force);
+    let buttons = |ui: &mut Ui| {
+        buttons(ui, panel, "Remove force");
+        repeat(ui, panel, index);
+    };
+    split_row(ui, buttons, |ui| {
+        let name = TextEdit::singleline(&mut force.name)
+            .hint_text(before.action.label())
+            .margin(vec2(6.0, 3.0));
+        let name = ui
+            .add(name.desired_width(ui.available_width() - 18.0))
+            .accessible_name("Name of the force");
+        if start_renaming {
+            widgets::focus_and_select(&name, &force.name);
+        }
+        name.on_hover_text(
+            "What it is called, such as Pistol. Expectations refer to hits by name.",
+        );
+    });
+    if let Action::Crash(crash) = &mut force.action {
+        form::pick(
+            ui,
+            ["Crash", "What the vehicle runs into."],
+            &mut crash.kind,
+            &CrashKind::ALL,
+            CrashKind::label,
+        );
+    }
+    let mut settings = force.action.parameters();
+    settings.insert(0, (Force::TIME, Slot::Number(&mut force.time)));
+    form::parameters(ui, settings, &before.flaws());
+    let alike = panel.scenario().forces_like(index).count();
+    let is_for_all = alike > 1 && {
+        let mut is_for_all = !panel.view.scenario.edits_one_force;
+        ui.checkbox(&mut is_for_all, format!("Change all {alike} of this name"))
+            .on_hover_text("Their strength and size. Each keeps its time and its place.");
+        panel.view.scenario.edits_one_force = !is_for_all;
+        is_for_all
+    };
+    if force != *before {
+        panel.send(if is_for_all {
+            ScenarioCommand::SetForcesLike(index, force)
+        } else {
+            ScenarioCommand::SetForce(index, force)
+        });
+    }
+    // Of a fixed height, so that the fields stay under the pointer as the run changes.
+    ScrollArea::vertical().max_height(56.0).min_scrolled_height(56.0).auto_shrink(false).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            panel
+                .rules()
+                .caveat(&before.action)
+                .into_iter()
+                .for_each(|caveat| widgets::warning(ui, caveat));
+            result(ui, panel);
+        },
+    );
+}
+
+/// What the selected hit did, and its arithmetic at the bond that it reached hardest.
+fn result(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let Some(run) = &panel.preview.shown else { return };
+    let is_shown = matches!(panel.studies.why.subject(), Some(Subject::Hit(_)));
+    let hardest = panel
+        .studies
+        .why
+        .entries
+        .first()
+        .map(|(_, it)| format!(" At most: {}.", explain(it, why::material_of(run, it.bond))));
+    let text = if is_shown {
+        why::tally_text(panel) + &hardest.unwrap_or_default()
+    } else {
+        "Click to read what it did.".to_owned()
+    };
+    let label =
+        egui::Label::new(egui::RichText::new(text).small()).wrap().sense(egui::Sense::click());
+    if ui
+        .add(label)
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .on_hover_text("Click for every bond that it reached")
+        .clicked()
+    {
+        panel.view.inspect(None);
+        panel.view.lower = Lower::Why;
+    }
+}
+
+fn repeat(ui: &mut Ui, panel: &mut PanelContext<'_>, force: usize) {
+    let button = small_button(ui, Icon::Repeat, "Repeat force", true);
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(170.0);
+        let (mut copies, mut interval) =
+            ui.data(|data| data.get_temp(button.id)).unwrap_or((2_u32, 1.0));
+        form::parameter(ui, &COPIES, Slot::Count(&mut copies));
+        form::parameter(ui, &INTERVAL, Slot::Number(&mut interval));
+        ui.data_mut(|data| data.insert_temp(button.id, (copies, interval)));
+        if ui.add(widgets::main_button(ui, "Add them")).clicked() {
+            panel.send(ScenarioCommand::Repeat { force, copies, interval });
+            ui.close();
+        }
+    });
+}
+
+fn expectation(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
+    let (scenario, bands) =
+        (panel.scenario(), panel.workspace.configuration.content.severity_bands);
+    let before = &scenario.expectations[index];
+    let mut expectation = before.clone();
+    widgets::heading(ui, &before.to_string(), |ui| buttons(ui, panel, "Remove expectation"));
+    match &mut expectation {
+        Expectation::Severity { is, .. } => form::pick(
+            ui,
+            ["Severity", "The band that the overall damage must be in."],
+            is,
+            &Severity::ALL,
+            Severity::name,
+        ),
+        Expectation::MostDamaged { is, .. } => form::pick(
+            ui,
+            ["Location", "The location that must rank first."],
+            is,
+            &Location::ALL,
+            Location::name,
+        ),
+        Expectation::Section { channel, .. } => form::pick(
+            ui,
+            ["Damage", "Which of a section's two figures."],
+            channel,
+            &Channel::ALL,
+            Channel::name,
+        ),
+        Expectation::NoDamage { hit } => {
+            form::row(ui, "Hit", "Every force of this name counts.", |ui| {
+                let titles = || {
+                    std::collections::BTreeSet::from_iter(scenario.forces.iter().map(Force::title))
+                        .into_iter()
+                        .map(|it| (it, it))
+                        .collect()
+                };
+                *hit = form::choice(ui, "Hit", hit.as_str(), Some(hit.as_str()), titles)
+                    .unwrap_or(hit)
+                    .to_owned();
+            })
+        }
+        _ => {}
+    }
+    form::parameters(ui, expectation.parameters(), &before.flaws());
+    if expectation != *before {
+        panel.send(ScenarioCommand::SetExpectation(index, expectation));
+    }
+    match panel
+        .preview
+        .current()
+        .and_then(|run| examine(before, &Evidence::of(run, scenario, bands)))
+    {
+        Some(finding) => {
+            let (icon, color) = widgets::verdict_mark(ui, finding.passed());
+            widgets::note(
+                ui,
+                icon,
+                color,
+                &format!(
+                    "{}: {}",
+                    if finding.passed() { "Holds" } else { "Fails" },
+                    finding.observed
+                ),
+            );
+        }
+        None => {
+            widgets::note(ui, Icon::CircleDashed, ui.visuals().weak_text_color(), "Not known yet")
+        }
+    }
+}
+
+fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>, remove: &str) {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    if small_button(ui, Icon::X, "Close the inspector", true).clicked() {
+        panel.send(ScenarioCommand::Select(None));
+    }
+    if small_button(ui, Icon::Trash2, remove, true).clicked() {
+        panel.send(ScenarioCommand::RemoveSelected);
+    }
+}

@@ -1,0 +1,15 @@
+//! Editing the scenario: its asset, parts, forces and expectations.
+
+pub(super) mod anchors;
+pub(super) mod asset;
+pub(super) mod command;
+pub(super) mod fracture;
+mod handler;
+pub(super) mod inspector;
+pub(super) mod lists;
+mod panel;
+pub(super) mod parts;
+pub(super) mod state;
+pub(super) mod tools;
+
+pub(super) use panel::show;

@@ -1,0 +1,74 @@
+//! The scenario: its asset, parts, forces and expectations.
+
+use egui::{ScrollArea, TextEdit, Ui};
+
+use super::{anchors, asset, command::ScenarioCommand, fracture, lists, parts, state::Tab};
+use crate::{
+    editor::{
+        shell::context::PanelContext,
+        theme::{GAP, palette},
+        widgets::{self, form, split_row},
+    },
+    project::{Scenario, Slot},
+};
+
+pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    header(ui, panel);
+    let names = [(Tab::Asset, "Asset"), (Tab::Forces, "Forces and expectations")];
+    widgets::tabs(ui, &mut panel.view.scenario.tab, &names);
+    let sections: &[fn(&mut Ui, &mut PanelContext<'_>)] = match panel.view.scenario.tab {
+        Tab::Asset => &[asset::show, fracture::show, anchors::show, parts::show],
+        Tab::Forces => &[lists::forces, lists::expectations, run],
+    };
+    ScrollArea::vertical().id_salt(panel.view.scenario.tab as u8).auto_shrink(false).show(
+        ui,
+        |ui| {
+            for (number, section) in sections.iter().enumerate() {
+                if number > 0 {
+                    ui.separator();
+                }
+                ui.push_id(number, |ui| section(ui, panel));
+            }
+        },
+    );
+}
+
+fn header(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let workspace = panel.workspace;
+    let marker = |ui: &mut Ui| {
+        if workspace.scenario.has_edits() || workspace.unsaved_import().is_some() {
+            widgets::unsaved_marker(ui, "scenario");
+        }
+    };
+    split_row(ui, marker, |ui| {
+        ui.label(widgets::title_text(ui, "Scenario"));
+        ui.add_space(5.0 * GAP);
+        let options = || {
+            let entries = workspace.scenarios().into_iter();
+            entries.map(|entry| ((!entry.is_open).then_some(entry.opening), entry.name)).collect()
+        };
+        if let Some(Some(opening)) =
+            form::choice(ui, "Open scenario", &workspace.scenario.name, Some(None), options)
+        {
+            panel.send(opening);
+        }
+    });
+}
+
+fn run(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let Scenario { mut duration, mut self_weight, .. } = *panel.scenario();
+    if form::parameter(ui, &Scenario::DURATION, Slot::Number(&mut duration)) {
+        panel.send(ScenarioCommand::SetDuration(duration));
+    }
+    let help = "Whether the asset's weight wears its bonds. Loose pieces fall either way.";
+    if form::row(ui, "Gravity", help, |ui| ui.checkbox(&mut self_weight, "Self-weight")).changed() {
+        panel.send(ScenarioCommand::SetSelfWeight(self_weight));
+    }
+    let mut description = panel.scenario().description.clone();
+    let field =
+        TextEdit::multiline(&mut description).hint_text("What this scenario shows").desired_rows(2);
+    let field = field.text_color(palette(ui).weak).desired_width(f32::INFINITY);
+    if ui.add(field).accessible_name("Description").changed() {
+        panel.send(ScenarioCommand::SetDescription(description));
+    }
+}

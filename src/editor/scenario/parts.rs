@@ -1,0 +1,122 @@
+//! What the asset's parts are made of.
+
+use egui::{Checkbox, Label, RichText, Ui};
+
+use crate::{
+    asset::{Import, MeshPart, Role},
+    editor::{
+        shell::context::PanelContext,
+        theme::{ROW, palette},
+        widgets::{
+            self,
+            form::{self, NumberField},
+            split_row,
+        },
+    },
+    figures::compact,
+    project::{AssetSource, Family, MaterialRef, Parameter, Part, RuleSet},
+    report::counted,
+};
+
+pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let before = &panel.scenario().family;
+    let mut parts = before.parts_by_id();
+    let mass = panel.preview.shown.as_ref().map_or(0.0, |run| before.mass_of(&run.asset));
+    let mass = if mass < 1e4 {
+        format!("{mass:.1} kg").replace(".0 ", " ")
+    } else {
+        format!("{} t", if mass < 1e6 { compact(mass / 1e3) } else { format!("{:.0}", mass / 1e3) })
+    };
+    widgets::heading(ui, &format!("{}, {mass}", counted(parts.len(), "part")), |_| ());
+
+    let (mut asset, mut changed) = (before.asset.clone(), false);
+    let (is_optional, mesh) =
+        (parts.len() > 1, before.asset.mesh_asset().and_then(|it| it.mesh().ok()));
+    for (index, part) in parts.iter_mut().enumerate() {
+        // A file can have thousands of parts.
+        let room = egui::vec2(ui.available_width(), 2.0 * ROW);
+        if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, room).expand(4.0 * ROW)) {
+            ui.allocate_space(room);
+            continue;
+        }
+        let mesh_part = mesh.filter(|_| is_optional).and_then(|it| it.parts.get(index));
+        let tick = match &mut asset {
+            AssetSource::Mesh(own) => mesh_part.map(|it| (it, &mut own.import)),
+            _ => None,
+        };
+        changed |= ui.push_id(index, |ui| rows(ui, panel, part, tick)).inner;
+    }
+    if panel.rules() == RuleSet::O3de
+        && let Some(remark) = before.engine_remark(&panel.workspace.library.content)
+    {
+        widgets::warning(ui, &format!("{remark}."));
+    }
+    if changed {
+        panel.send(Family { asset, parts, ..before.clone() });
+    }
+}
+
+/// Returns whether anything was changed.
+fn rows(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    part: &mut Part,
+    of_a_mesh: Option<(&MeshPart, &mut Import)>,
+) -> bool {
+    let library = &panel.workspace.library.content;
+    let current = part.material.position_in(library);
+    let shown = match current {
+        Some(index) => RichText::new(&library.materials[index].name),
+        None => RichText::new(format!("{} (missing)", part.material.name)).color(palette(ui).error),
+    };
+    let options =
+        || library.materials.iter().map(|material| material.name.as_str()).enumerate().collect();
+    let was_kept = of_a_mesh.as_ref().is_none_or(|(part, import)| import.keeps(part));
+    let role = of_a_mesh.as_ref().map(|(part, _)| part.role).filter(|&role| role != Role::Drawn);
+    let (mut is_kept, mut picked, mut is_resized) = (was_kept, None, false);
+    let keep = |ui: &mut Ui| {
+        if of_a_mesh.is_some() {
+            let tick = ui
+                .add(Checkbox::without_text(&mut is_kept))
+                .accessible_name(format!("Keep {}", part.name));
+            tick.on_hover_text("Whether this part is in the asset");
+            role.iter().for_each(|role| drop(ui.label(RichText::new(role.label()).small().weak())));
+        }
+    };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    split_row(ui, keep, |ui| {
+        drop(
+            ui.add(Label::new(RichText::new(both_ends(&part.name)).weak()).truncate())
+                .on_hover_text(&part.name),
+        )
+    });
+    ui.add_enabled_ui(was_kept, |ui| {
+        let density = |ui: &mut Ui| {
+            let Parameter { unit, range, step, help, .. } = Part::DENSITY;
+            let name = &format!("Density of {}", part.name);
+            let field =
+                NumberField { name, unit, range: Some(range), step, whole: false, width: 92.0 };
+            is_resized = field.show(ui, &mut part.density).on_hover_text(help).changed();
+        };
+        let name = format!("Material of {}", part.name);
+        split_row(ui, density, |ui| picked = form::choice(ui, &name, shown, current, options));
+    });
+    if let Some(index) = picked {
+        (part.material, panel.view.library.material) =
+            (MaterialRef::to(&library.materials[index]), index);
+    }
+    if let Some((part, import)) = of_a_mesh.filter(|_| is_kept != was_kept) {
+        import.set_kept(part, is_kept);
+    }
+    is_resized || picked.is_some() || is_kept != was_kept
+}
+
+/// Exporters tell parts apart by the ends of long names.
+fn both_ends(name: &str) -> String {
+    const KEPT: usize = 14;
+    let letters: Vec<char> = name.chars().collect();
+    if letters.len() <= 2 * KEPT + 1 {
+        return name.to_owned();
+    }
+    letters[..KEPT].iter().chain(&['…']).chain(&letters[letters.len() - KEPT..]).collect()
+}

@@ -1,0 +1,186 @@
+//! What a click on the asset does.
+
+use std::mem::discriminant;
+
+use glam::DVec3;
+use lucide_icons::Icon;
+
+use crate::{
+    project::{
+        Action, Capsule, Force, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave,
+        Triangle, Wind,
+    },
+    render::{Camera, Pick},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tool {
+    #[default]
+    Select,
+    ShockWave,
+    Projectile,
+    Capsule,
+    Shear,
+    Triangle,
+    ImpactSpread,
+    Impulse,
+    Wind,
+}
+
+impl Tool {
+    pub const ALL: [Self; 9] = [
+        Self::Select,
+        Self::ShockWave,
+        Self::Projectile,
+        Self::Capsule,
+        Self::Shear,
+        Self::Triangle,
+        Self::ImpactSpread,
+        Self::Impulse,
+        Self::Wind,
+    ];
+
+    /// The tool that makes such an action, if one does.
+    fn of(action: &Action) -> Option<Self> {
+        let makes = |tool: &Self| {
+            tool.first_action().is_some_and(|made| discriminant(&made) == discriminant(action))
+        };
+        Self::ALL.into_iter().find(makes)
+    }
+
+    pub fn icon_of(action: &Action) -> Icon {
+        Self::of(action).map_or(Icon::Car, Self::icon)
+    }
+
+    pub fn label(self) -> &'static str {
+        self.first_action().map_or("Select", |action| action.label())
+    }
+
+    pub fn icon(self) -> Icon {
+        match self {
+            Self::Select => Icon::MousePointer2,
+            Self::ShockWave => Icon::Bomb,
+            Self::Projectile => Icon::Crosshair,
+            Self::Capsule => Icon::Pill,
+            Self::Shear => Icon::ArrowRightLeft,
+            Self::Triangle => Icon::Triangle,
+            Self::ImpactSpread => Icon::Waypoints,
+            Self::Impulse => Icon::Hammer,
+            Self::Wind => Icon::Wind,
+        }
+    }
+
+    pub fn help(self, rules: RuleSet) -> String {
+        let caveat = self.first_action().and_then(|action| rules.caveat(&action));
+        [Some(self.purpose()), caveat].into_iter().flatten().collect::<Vec<_>>().join("\n")
+    }
+
+    fn purpose(self) -> &'static str {
+        match self {
+            Self::Select => {
+                "Click a chunk, a bond of the bond graph or the marker of a force to read its history."
+            }
+            Self::ShockWave => "Vector damage round a point. It throws what it frees.",
+            Self::Projectile => "A ball from the camera's direction. It causes stress damage.",
+            Self::Capsule => "Vector damage round a line.",
+            Self::Shear => "Vector damage to the bonds that would slide if a chunk were driven in.",
+            Self::Triangle => "Vector damage to the bonds that a flat blade passes through.",
+            Self::ImpactSpread => "Vector damage that travels through the bonds from a chunk.",
+            Self::Impulse => "A blow of an exact size. It causes stress damage and moves nothing.",
+            Self::Wind => {
+                "A steady wind from the camera's direction, which wears bonds down. The Load \
+                 overlay shows how near it comes to that."
+            }
+        }
+    }
+
+    /// The settings of a tool's first use, sized to damage the starter library's masonry.
+    fn first_action(self) -> Option<Action> {
+        let (center, direction, damage) = (DVec3::ZERO, DVec3::Y, 14_000.0);
+        let (inner_radius, outer_radius) = (0.3, 1.2);
+        Some(match self {
+            Self::Select => return None,
+            Self::ShockWave => Action::ShockWave(ShockWave {
+                center,
+                damage,
+                inner_radius,
+                outer_radius,
+                push: 4000.0,
+            }),
+            Self::Projectile => Action::Projectile(Projectile {
+                target: center,
+                direction,
+                speed: 45.0,
+                mass: 1200.0,
+                radius: 0.3,
+            }),
+            Self::Capsule => {
+                let (start, end) = (-DVec3::X, DVec3::X);
+                Action::Capsule(Capsule {
+                    start,
+                    end,
+                    damage,
+                    inner_radius: 0.1,
+                    outer_radius: 0.5,
+                })
+            }
+            Self::Shear => {
+                Action::Shear(Shear { center, direction, damage, inner_radius, outer_radius: 0.6 })
+            }
+            Self::Triangle => Action::Triangle(Triangle {
+                a: -2.0 * DVec3::X,
+                b: 2.0 * DVec3::X,
+                c: direction,
+                damage,
+            }),
+            Self::ImpactSpread => {
+                Action::ImpactSpread(ImpactSpread { center, damage, inner_radius, outer_radius })
+            }
+            Self::Impulse => {
+                Action::Impulse(Impulse { point: center, direction, impulse: 18_000.0 })
+            }
+            Self::Wind => Action::Wind(Wind { direction, speed: 75.0, duration: 2.0 }),
+        })
+    }
+
+    /// The force for a click on `pick`. It has the name, strength and size of the last one of its
+    /// kind in `earlier`, so that a hit which has been tuned can be repeated.
+    pub fn aim<'a>(
+        self,
+        earlier: impl DoubleEndedIterator<Item = &'a Force>,
+        pick: &Pick,
+        camera: &Camera,
+    ) -> Option<Force> {
+        let like = earlier.rev().find(|force| Self::of(&force.action) == Some(self));
+        let mut force = like.cloned().or_else(|| Some(Force::new(0.0, self.first_action()?)))?;
+        // To the millimetre, so that files stay readable.
+        let tidy = |vector: DVec3| (vector * 1000.0).round() / 1000.0 + 0.0;
+        let (point, direction) = (pick.point, tidy(pick.direction));
+        let right = camera.axes()[0];
+        let along_surface = right.reject_from(pick.normal).normalize_or(right);
+        match &mut force.action {
+            // Off the surface, so that the push has a way to go: through the asset.
+            Action::ShockWave(wave) => {
+                wave.center = tidy(point + pick.normal * (wave.outer_radius / 4.0).min(0.1))
+            }
+            Action::Projectile(ball) => (ball.target, ball.direction) = (tidy(point), direction),
+            Action::Capsule(capsule) => {
+                let half = along_surface * (capsule.start.distance(capsule.end) / 2.0);
+                (capsule.start, capsule.end) = (tidy(point - half), tidy(point + half));
+            }
+            Action::Shear(shear) => (shear.center, shear.direction) = (tidy(point), direction),
+            Action::Triangle(blade) => {
+                let half = blade.a.distance(blade.b) / 2.0;
+                let base = point + pick.normal * (half / 10.0);
+                (blade.a, blade.b) =
+                    (tidy(base - along_surface * half), tidy(base + along_surface * half));
+                blade.c = tidy(point - pick.normal * (2.0 * half));
+            }
+            Action::ImpactSpread(spread) => spread.center = tidy(point),
+            Action::Impulse(blow) => (blow.point, blow.direction) = (tidy(point), direction),
+            Action::Wind(wind) => wind.direction = tidy(DVec3::Z.cross(right)),
+            Action::Crash(_) => {}
+        }
+        Some(force)
+    }
+}

@@ -1,0 +1,83 @@
+use super::view::Page;
+use crate::{
+    editor::{
+        compare::command::CompareCommand,
+        configuration::command::ConfigurationCommand,
+        files::command::{FileCommand, PathPurpose},
+        find::command::FindCommand,
+        heatmap::command::HeatmapCommand,
+        library::command::LibraryCommand,
+        plots::command::PlotCommand,
+        scenario::command::ScenarioCommand,
+        timeline::command::TimelineCommand,
+        viewport::command::SceneCommand,
+        workspace::{Consent, Opening},
+    },
+    project::Family,
+};
+
+/// Everything that menus, shortcuts, panels and dialogs can ask for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    Compare(CompareCommand),
+    Configuration(ConfigurationCommand),
+    File(FileCommand),
+    Find(FindCommand),
+    Heatmap(HeatmapCommand),
+    Library(LibraryCommand),
+    Plot(PlotCommand),
+    Scenario(ScenarioCommand),
+    Scene(SceneCommand),
+    Timeline(TimelineCommand),
+    /// Makes the changes that the standing verdict offers.
+    MakeItStand,
+    SetPage(Page),
+    SetTheme(egui::ThemePreference),
+    ShowControls,
+    ShowPalette,
+    ShowWelcome,
+    /// Deletes the material, force or expectation that was selected last.
+    Delete,
+    Undo,
+    Redo,
+}
+
+macro_rules! wrap {
+    ($($variant:ident($inner:ty)),+) => {$(
+        impl From<$inner> for Command {
+            fn from(command: $inner) -> Self {
+                Self::$variant(command)
+            }
+        }
+    )+};
+}
+wrap!(
+    Compare(CompareCommand),
+    Configuration(ConfigurationCommand),
+    File(FileCommand),
+    Find(FindCommand),
+    Heatmap(HeatmapCommand),
+    Library(LibraryCommand),
+    Plot(PlotCommand),
+    Scenario(ScenarioCommand),
+    Scene(SceneCommand),
+    Timeline(TimelineCommand)
+);
+
+impl From<Family> for Command {
+    fn from(family: Family) -> Self {
+        ScenarioCommand::SetFamily(family.into()).into()
+    }
+}
+
+impl From<Opening> for Command {
+    fn from(opening: Opening) -> Self {
+        FileCommand::Open(opening, Consent::Ask).into()
+    }
+}
+
+impl From<PathPurpose> for Command {
+    fn from(purpose: PathPurpose) -> Self {
+        FileCommand::AskForPath(purpose).into()
+    }
+}

@@ -1,0 +1,115 @@
+//! Hands each command to its feature.
+
+use egui::Context;
+
+use super::{
+    command::Command,
+    editor::Editor,
+    prompt::Prompt,
+    view::{Lower, Page},
+};
+use crate::{
+    editor::{
+        heatmap::reading::Since,
+        library::command::LibraryCommand,
+        scenario::{
+            command::ScenarioCommand,
+            state::{Selection, Tab},
+        },
+        timeline::playback::Playback,
+        workspace::{Consent, Gesture},
+    },
+    render::Overlay,
+};
+
+impl Editor {
+    /// Edits that come with the same `gesture` become one undo step.
+    pub fn execute(&mut self, context: &Context, command: Command, gesture: Option<Gesture>) {
+        match command {
+            Command::File(command) => self.execute_file(context, command),
+            Command::Library(command) => self.execute_library(command, gesture),
+            Command::Scenario(command) => self.execute_scenario(command, gesture),
+            Command::Compare(command) => self.execute_compare(context, command),
+            Command::Configuration(command) => self.execute_configuration(command, gesture),
+            Command::Find(command) => self.execute_find(context, command),
+            Command::Heatmap(command) => {
+                if let Err(error) = self.execute_heatmap(command) {
+                    self.prompt = Some(Prompt::Error(error));
+                }
+            }
+            Command::Plot(command) => self.execute_plot(command),
+            Command::Scene(command) => self.execute_scene(command),
+            Command::Timeline(command) => self.execute_timeline(command),
+            Command::MakeItStand => self.make_it_stand(),
+            Command::SetPage(page) => self.view.page = page,
+            Command::SetTheme(theme) => context.set_theme(theme),
+            Command::ShowControls => self.prompt = Some(Prompt::Controls),
+            Command::ShowPalette => self.prompt = Some(Prompt::Palette(Default::default())),
+            Command::ShowWelcome => self.prompt = Some(Prompt::welcome()),
+            Command::Delete if self.view.library_is_active => {
+                self.execute_library(LibraryCommand::Delete(Consent::Ask), None)
+            }
+            Command::Delete => self.execute_scenario(ScenarioCommand::RemoveSelected, None),
+            Command::Undo => self.workspace.undo(),
+            Command::Redo => self.workspace.redo(),
+        }
+        self.keep_selections_valid();
+    }
+
+    pub fn keep_selections_valid(&mut self) {
+        let materials = self.workspace.library.content.materials.len();
+        self.view.library.material = self.view.library.material.min(materials.saturating_sub(1));
+        let scenario = &self.workspace.scenario.content;
+        if !Overlay::available(scenario.family.front.is_some()).contains(&self.view.scene.overlay) {
+            self.view.scene.overlay = Overlay::Material;
+        }
+        self.view.scenario.selection =
+            self.view.scenario.selection.filter(|selection| match *selection {
+                Selection::Force(index) => index < scenario.forces.len(),
+                Selection::Expectation(index) => index < scenario.expectations.len(),
+            });
+    }
+
+    /// Points the view at documents that have just been opened.
+    pub fn show_afresh(&mut self, new_project: bool, new_scenario: bool) {
+        let (workspace, view) = (&mut self.workspace, &mut self.view);
+        view.library.table = Default::default();
+        let part = workspace.scenario.content.family.parts.first();
+        view.library.material =
+            part.and_then(|it| it.material.position_in(&workspace.library.content)).unwrap_or(0);
+        view.library.filter.clear();
+        view.library.reveal_material = true;
+        if new_scenario {
+            (view.scenario.selection, view.scene.framed, view.page) = (None, None, Page::Preview);
+            self.studies.pinned = None;
+            view.heatmap.since = Since::Start;
+            // These two are about something in the former scenario.
+            if view.scene.overlay == Overlay::Anchors {
+                view.scene.overlay = Overlay::Material;
+            }
+            if view.lower == Lower::Why {
+                view.lower = Lower::default();
+            }
+            if view.scene.overlay == Overlay::Material
+                && workspace.scenario.content.family.front.is_some()
+            {
+                view.scene.overlay = Overlay::Sections;
+            }
+            view.playback = Playback::default();
+            (view.scenario.explosion, view.scenario.picking_anchors) = (0.0, false);
+            // An asset that has just come in is looked over before anything is done to it.
+            let is_new = workspace.scenario.content.forces.is_empty();
+            view.scenario.tab = if is_new { Tab::Asset } else { Tab::Forces };
+            view.playback.playing = !is_new;
+        }
+        if workspace.snapshot.is_some() && new_scenario {
+            // The file's damage is shown on the whole vehicle, not on what the scenario's crash leaves.
+            view.heatmap.since = Since::Start;
+            view.playback = Playback::default();
+            view.playback.playing = false;
+        }
+        if new_project && let Some(error) = workspace.library_error.clone() {
+            self.prompt = Some(Prompt::MissingLibrary(error));
+        }
+    }
+}

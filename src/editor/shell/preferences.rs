@@ -1,0 +1,27 @@
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+const MOST_RECENT: usize = 10;
+
+/// What is remembered from one start to the next, besides the window's layout.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Preferences {
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+    pub last_project: Option<PathBuf>,
+    /// Asks for paths in a text field even where the system has file dialogs.
+    pub type_paths: bool,
+}
+
+impl Preferences {
+    pub const KEY: &str = "preferences";
+
+    pub fn remember(&mut self, path: &Path) {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        self.recent.retain(|known| *known != path);
+        self.recent.insert(0, path);
+        self.recent.truncate(MOST_RECENT);
+    }
+}

@@ -1,0 +1,205 @@
+//! The prompts that wait for an answer.
+
+use std::path::PathBuf;
+
+use egui::{Context, Frame, Id, Label, Modal, RichText, ScrollArea, Ui};
+
+use super::{
+    answer::{Answer, buttons},
+    context::PanelContext,
+    controls, palette,
+};
+use crate::{
+    editor::{
+        files::{
+            command::{FileCommand, PathPurpose},
+            drafts,
+            path::PathPrompt,
+            recovery::Orphan,
+            welcome,
+        },
+        library::{command::LibraryCommand, import},
+        theme::GAP,
+        widgets,
+        workspace::Consent,
+    },
+    formats::FileError,
+    material::Merge,
+};
+
+const WIDTH: f32 = 440.0;
+const MOST_LISTED: usize = 200;
+
+/// A question that must be answered before anything else. There is one at a time.
+pub(crate) enum Prompt {
+    Unsaved {
+        documents: Vec<String>,
+        /// Edited too, and so written by the same Save, but not about to be closed.
+        others: Vec<String>,
+        confirmed: FileCommand,
+    },
+    DeleteUsed {
+        name: String,
+        uses: Vec<String>,
+    },
+    ChangedOnDisk {
+        files: Vec<PathBuf>,
+        confirmed: FileCommand,
+    },
+    WouldLose {
+        losses: Vec<String>,
+        confirmed: FileCommand,
+    },
+    MissingLibrary(FileError),
+    Error(FileError),
+    Path(PathPrompt),
+    Controls,
+    ChangedWhileEditing(Vec<PathBuf>),
+    /// The drafts, the newest first.
+    Recover(Vec<Orphan>),
+    /// With a remark on the table.
+    Import(Merge, Option<String>),
+    Palette(palette::CommandPalette),
+    Welcome(welcome::Welcome),
+}
+
+pub(crate) fn show(context: &Context, prompt: &mut Option<Prompt>, panel: &mut PanelContext<'_>) {
+    let Some(open) = prompt else { return };
+    let frame = Frame::window(&context.global_style());
+    let modal = Modal::new(Id::unique(("prompt", std::mem::discriminant(open)))).frame(frame).show(
+        context,
+        |ui| {
+            ui.set_width(WIDTH);
+            ui.spacing_mut().item_spacing.y = 2.0 * GAP;
+            open.show(ui, panel)
+        },
+    );
+    // A stray click beside a prompt does not close it; Escape does.
+    let escaped = modal.should_close() && !modal.backdrop_response.clicked();
+    match modal.inner.or(escaped.then_some(Answer::Dismiss)) {
+        Some(Answer::Do(command)) => panel.send(command),
+        Some(Answer::Dismiss) => context.request_repaint(),
+        None => return,
+    }
+    *prompt = None;
+}
+
+impl Prompt {
+    pub fn welcome() -> Self {
+        Self::Welcome(welcome::Welcome::new())
+    }
+
+    fn show(&mut self, ui: &mut Ui, panel: &PanelContext<'_>) -> Option<Answer> {
+        match self {
+            Self::Import(merge, remark) => import::show(ui, merge, remark.as_deref()),
+            Self::Palette(palette) => palette.show(ui, panel),
+            Self::Welcome(welcome) => welcome.show(ui),
+            Self::ChangedWhileEditing(files) => {
+                ui.heading("Changed on disk while you were editing");
+                files.iter().for_each(|file| drop(ui.weak(file.display().to_string())));
+                ui.label(
+                    "If you keep your edits, saving will ask before it replaces the other changes.",
+                );
+                buttons(
+                    ui,
+                    [
+                        ("Keep my edits", Answer::Dismiss),
+                        (
+                            "Reload and lose them",
+                            Answer::Do(FileCommand::Reload(files.clone()).into()),
+                        ),
+                    ],
+                )
+            }
+            Self::Recover(orphans) => drafts::show(ui, orphans),
+            Self::Unsaved { documents, others, confirmed } => {
+                ui.heading("Save your changes?");
+                ui.label(format!("There are unsaved changes to {}.", documents.join(" and ")));
+                if !others.is_empty() {
+                    ui.label(format!("Save also writes your changes to {}.", others.join(" and ")));
+                }
+                let save = FileCommand::SaveEdits {
+                    overwrite: Vec::new(),
+                    then: Some(Box::new(confirmed.clone())),
+                };
+                let discard = Answer::Do(confirmed.clone().into());
+                buttons(
+                    ui,
+                    [
+                        ("Save", Answer::Do(save.into())),
+                        ("Discard", discard),
+                        ("Cancel", Answer::Dismiss),
+                    ],
+                )
+            }
+            Self::DeleteUsed { name, uses } => {
+                ui.heading(format!("Delete “{name}”?"));
+                ui.label("It is in use. These will have no material until you give them another:");
+                ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = GAP;
+                    uses.iter().for_each(|place| drop(ui.weak(place)));
+                });
+                let delete = Answer::Do(LibraryCommand::Delete(Consent::Given).into());
+                buttons(ui, [("Keep it", Answer::Dismiss), ("Delete anyway", delete)])
+            }
+            Self::ChangedOnDisk { files, confirmed } => {
+                ui.heading("Changed by someone else");
+                files.iter().for_each(|file| drop(ui.weak(file.display().to_string())));
+                ui.label(
+                    "Saving would replace those changes with your version. To keep both, \
+                     cancel and save under another name.",
+                );
+                buttons(
+                    ui,
+                    [
+                        ("Cancel", Answer::Dismiss),
+                        ("Overwrite", Answer::Do(confirmed.clone().into())),
+                    ],
+                )
+            }
+            Self::WouldLose { losses, confirmed } => {
+                ui.heading("Saving would lose something");
+                ScrollArea::vertical().max_height(240.0).show(ui, |ui| {
+                    losses
+                        .iter()
+                        .take(MOST_LISTED)
+                        .for_each(|loss| widgets::warning(ui, &format!("{loss}.")));
+                });
+                ui.weak(
+                    "Nothing has been written yet. Saving as RON under a new name loses nothing.",
+                );
+                let accept = FileCommand::AcceptLosses(losses.clone(), confirmed.clone().into());
+                buttons(
+                    ui,
+                    [("Save anyway", Answer::Do(accept.into())), ("Cancel", Answer::Dismiss)],
+                )
+            }
+            Self::MissingLibrary(error) => {
+                ui.heading("Where is the project's library?");
+                describe(ui, error);
+                let locate = Answer::Do(PathPurpose::ChooseLibrary.into());
+                buttons(ui, [("Locate…", locate), ("Not now", Answer::Dismiss)])
+            }
+            Self::Error(error) => {
+                ui.heading("That did not work");
+                describe(ui, error);
+                ui.weak("Your open documents are as they were.");
+                buttons(ui, [("OK", Answer::Dismiss)])
+            }
+            Self::Path(prompt) => prompt.show(ui),
+            Self::Controls => {
+                controls::show(ui);
+                buttons(ui, [("Close", Answer::Dismiss)])
+            }
+        }
+    }
+}
+
+fn describe(ui: &mut Ui, error: &FileError) {
+    let line = error.line().map(|line| format!(", line {line}")).unwrap_or_default();
+    ui.add(
+        Label::new(RichText::new(format!("{}{line}", error.path().display())).weak())
+            .selectable(true),
+    );
+    ui.add(Label::new(error.cause()).selectable(true));
+}

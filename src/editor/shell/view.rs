@@ -1,0 +1,96 @@
+use std::sync::{Arc, Weak};
+
+use crate::{
+    asset::Asset,
+    editor::{
+        compare::batch::BatchSettings,
+        find::finder::FindSettings,
+        heatmap::reading::HeatmapView,
+        library::state::LibraryView,
+        scenario::state::{ScenarioView, Selection},
+        timeline::playback::Playback,
+        viewport::state::SceneView,
+    },
+    project::ForceId,
+    study::Subject,
+};
+
+/// What fills the middle of the window.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Page {
+    #[default]
+    Preview,
+    Compare,
+    Find,
+    Table,
+}
+
+impl Page {
+    pub const ALL: [(Self, &str); 4] = [
+        (Self::Preview, "Preview"),
+        (Self::Compare, "Compare"),
+        (Self::Find, "Find the value"),
+        (Self::Table, "Table"),
+    ];
+}
+
+/// What the panel under the timeline shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Lower {
+    /// Of a vehicle; for anything else, the plots.
+    #[default]
+    Locations,
+    Plots,
+    Why,
+    Pinned,
+}
+
+/// How the documents are being looked at. None of it is saved with them, or undone.
+#[derive(Default)]
+pub(crate) struct View {
+    pub library: LibraryView,
+    pub scenario: ScenarioView,
+    pub scene: SceneView,
+    /// Whether a material was selected later than any force or expectation.
+    pub library_is_active: bool,
+    pub heatmap: HeatmapView,
+    pub playback: Playback,
+    pub configuration_open: bool,
+    pub page: Page,
+    pub lower: Lower,
+    /// Whether the damage plot has a line for each source, and not for each force.
+    pub plots_by_source: bool,
+    /// The bond or chunk whose history is shown, and the asset that it is of.
+    inspected: Option<(Subject, Weak<Asset>)>,
+    pub batch: BatchSettings,
+    /// The position of the batch's selected run.
+    pub entry: usize,
+    pub find: FindSettings,
+    /// The latest thing that was done without a prompt, which the status bar confirms.
+    pub status: Option<String>,
+}
+
+impl View {
+    /// Whose history is shown: a bond's or a chunk's, or else the selected force's.
+    pub fn subject(&self) -> Option<Subject> {
+        let hit = if let Some(Selection::Force(index)) = self.scenario.selection {
+            Some(Subject::Hit(ForceId::at(index)))
+        } else {
+            None
+        };
+        self.inspected.as_ref().map(|(subject, _)| *subject).or(hit)
+    }
+
+    pub fn inspect(&mut self, subject: Option<(Subject, &Arc<Asset>)>) {
+        self.inspected = subject.map(|(subject, asset)| (subject, Arc::downgrade(asset)));
+        if subject.is_some() {
+            self.lower = Lower::Why;
+        }
+    }
+
+    /// Another asset's bonds have other numbers.
+    pub fn forget_subject_unless_of(&mut self, asset: Option<&Arc<Asset>>) {
+        self.inspected
+            .take_if(|(_, of)| asset.is_none_or(|asset| of.as_ptr() != Arc::as_ptr(asset)));
+    }
+}

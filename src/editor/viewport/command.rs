@@ -1,0 +1,11 @@
+use crate::{editor::scenario::tools::Tool, render::Overlay};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum SceneCommand {
+    Frame,
+    /// Stops reading and fracturing.
+    CancelWork,
+    RunAgain,
+    SetTool(Tool),
+    SetOverlay(Overlay),
+}

@@ -1,0 +1,19 @@
+use crate::{
+    asset::{Bounds, ChunkId},
+    editor::scenario::tools::Tool,
+    render::{Camera, Overlay, Picture, Staging},
+};
+
+#[derive(Default)]
+pub(crate) struct SceneView {
+    pub tool: Tool,
+    pub overlay: Overlay,
+    pub camera: Camera,
+    /// The bounds that the camera was last pointed at. When the asset's are far from them, it is again.
+    pub framed: Option<Bounds>,
+    /// The chunk that was under the pointer in the last frame.
+    pub pointed_chunk: Option<ChunkId>,
+    pub staging: Option<Staging>,
+    /// What the 3D view last showed.
+    pub picture: Option<Picture>,
+}
