@@ -46,9 +46,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Parts of the lower layers serve only the editor.
-#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
-
 // Each module uses only those listed before it.
 mod figures;
 

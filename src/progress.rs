@@ -32,6 +32,7 @@ impl Progress {
         Steps { progress: self, start, each: (1.0 - start) * share / count as f64, taken: 0.into() }
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }

@@ -37,6 +37,7 @@ impl Anchors {
     }
 
     /// Those that stand for the bonds which `asset` has to the world.
+    #[cfg(any(feature = "gui", test))]
     pub fn of(asset: &Asset) -> Self {
         let (base, own) = (Self::base(), || asset.support_ids().filter(|&id| asset.is_anchor(id)));
         let is_at_base = |&id: &ChunkId| base.plane.is_some_and(|it| it.holds(asset, id));
@@ -72,6 +73,7 @@ impl Anchors {
     }
 
     /// Frees a chunk of `asset` that is held, and holds one that is free.
+    #[cfg(any(feature = "gui", test))]
     pub fn toggle(&mut self, asset: &Asset, chunk: ChunkId) {
         let was_held = asset.is_anchor(chunk);
         for points in [&mut self.held, &mut self.freed] {
@@ -136,6 +138,7 @@ fn footprint(chunk: &Chunk, normal: DVec3, limit: f64) -> (f64, DVec3) {
 }
 
 /// Rounded, so that it is short in a file, and never -0.
+#[cfg(any(feature = "gui", test))]
 fn point_for(chunk: &Chunk) -> DVec3 {
     (chunk.centroid() * 1e5).round() / 1e5 + 0.0
 }

@@ -1,6 +1,8 @@
 use std::ops::RangeInclusive;
 
-use glam::{DVec3, dvec3};
+use glam::DVec3;
+#[cfg(any(feature = "gui", test))]
+use glam::dvec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -52,9 +54,11 @@ const fn vehicle_parts([body, bumpers]: [&'static str; 2], heaviness: f64) -> [U
 }
 
 impl Shape {
+    #[cfg(any(feature = "gui", test))]
     pub const ALL: [Self; 6] =
         [Self::Wall, Self::Tower, Self::Bridge, Self::Sedan, Self::Van, Self::Pickup];
 
+    #[cfg(any(feature = "gui", test))]
     pub fn label(self) -> &'static str {
         ["Wall", "Tower", "Bridge", "Sedan", "Van", "Pickup"][self as usize]
     }
@@ -77,10 +81,12 @@ impl Shape {
     }
 
     /// Whether it is a vehicle. Those face -Y.
+    #[cfg(any(feature = "gui", test))]
     pub fn is_vehicle(self) -> bool {
         matches!(self, Self::Sedan | Self::Van | Self::Pickup)
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub fn usual_size(self) -> DVec3 {
         match self {
             Self::Wall => dvec3(6.0, 0.25, 3.0),
@@ -125,6 +131,7 @@ impl BuiltIn {
     pub const CHUNKS: RangeInclusive<u32> = 1..=20_000;
 
     /// At its usual size.
+    #[cfg(any(feature = "gui", test))]
     pub fn new(shape: Shape, Fracture { pattern, chunks, focus }: Fracture) -> Self {
         Self { shape, size: shape.usual_size(), pattern, chunks, focus }
     }

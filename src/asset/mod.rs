@@ -22,9 +22,13 @@ mod surface;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use anchors::{AnchorPlane, Anchors};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use anchors::AnchorPlane;
+pub(crate) use anchors::Anchors;
 
-pub(crate) use built_in::{BuiltIn, Shape, UsualPart};
+pub(crate) use built_in::BuiltIn;
+#[cfg(any(feature = "gui", test))]
+pub(crate) use built_in::{Shape, UsualPart};
 pub(crate) use chunk::Chunk;
 pub(crate) use face::Face;
 pub(crate) use fracture::{Fracture, FractureError, Pattern};
@@ -35,4 +39,6 @@ pub(crate) use mass::MassProperties;
 pub(crate) use mesh::{Import, Mesh, MeshPart, MeshTriangle, Role, settle_roles};
 pub(crate) use solid::Solid;
 pub(crate) use space::{Axis, Bounds, Plane, Ray, distance_to_segment};
-pub(crate) use surface::{MaterialSlot, Polygon, Shading, Surface};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use surface::Polygon;
+pub(crate) use surface::{MaterialSlot, Shading, Surface};

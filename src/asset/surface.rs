@@ -5,7 +5,9 @@ use std::{collections::HashMap, ops::Range};
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 
-use super::{Bounds, ChunkId, Face, Plane, Ray};
+#[cfg(any(feature = "gui", test))]
+use super::Ray;
+use super::{Bounds, ChunkId, Face, Plane};
 
 /// Corners within this share of a chunk's size have one position.
 const SAME_POSITION: f64 = 1e-7;
@@ -62,6 +64,7 @@ pub(super) enum PolygonSource {
 pub(crate) struct Corner {
     /// An index into [`Surface::positions`].
     pub position: u32,
+    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub normal: Vec3,
     /// The source triangle's, or else metres along the polygon's plane.
     #[cfg_attr(not(test), expect(dead_code, reason = "no textures are drawn"))]
@@ -128,6 +131,7 @@ impl Surface {
         self.corners_of(polygon).iter().map(|corner| self.positions[corner.position as usize])
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub fn edges_of(&self, polygon: &Polygon) -> impl Iterator<Item = [DVec3; 2]> {
         let points = self.points_of(polygon);
         points.clone().zip(points.cycle().skip(1)).map(Into::into)
@@ -138,11 +142,13 @@ impl Surface {
     }
 
     /// The polygons that are seen on the intact asset.
+    #[cfg(any(feature = "gui", test))]
     pub fn outside(&self) -> impl Iterator<Item = &Polygon> {
         self.polygons.iter().filter(|polygon| polygon.slot != MaterialSlot::Interior)
     }
 
     /// The distance along `ray` at which it first meets the surface from outside, and the normal there.
+    #[cfg(any(feature = "gui", test))]
     pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
         let hit = |polygon: &Polygon| {
             let normal = polygon.plane.normal;

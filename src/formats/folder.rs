@@ -3,9 +3,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{
-    CONFIGURATION_FILE, Listing, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, paths::as_named,
-};
+#[cfg(any(feature = "gui", test))]
+use super::MATERIAL_EXTENSION;
+use super::{CONFIGURATION_FILE, Listing, O3DE_CONFIGURATION_FILE, paths::as_named};
 
 const SCENARIO_FOLDER: &str = "scenarios";
 
@@ -60,6 +60,7 @@ impl ProjectFolder {
     }
 
     /// Where a library of this name belongs.
+    #[cfg(any(feature = "gui", test))]
     pub fn library_path(&self, name: &str) -> PathBuf {
         match self.is_o3de() {
             true => self.0.join("Assets").join(format!("{name}.{}", MATERIAL_EXTENSION)),
@@ -68,6 +69,7 @@ impl ProjectFolder {
     }
 
     /// The same project, by a path that does not depend on the working folder.
+    #[cfg(any(feature = "gui", test))]
     pub fn absolute(&self) -> Self {
         Self(std::path::absolute(self.0.join(".")).unwrap_or_else(|_| self.0.clone()))
     }

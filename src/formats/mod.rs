@@ -19,6 +19,7 @@ mod o3de;
 mod opened;
 mod opening;
 mod paths;
+#[cfg(any(feature = "gui", test))]
 mod reproduction;
 mod samples;
 mod saving;
@@ -41,19 +42,26 @@ use error::misspelt;
 pub(crate) use error::{correction, nearest_name};
 pub(crate) use fingerprint::{files_of, fingerprint, settings_beside};
 pub(crate) use folder::ProjectFolder;
-pub(crate) use geometry::{GeometryStore, is_fresh, is_geometry, open_geometry};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use geometry::is_fresh;
+pub(crate) use geometry::{GeometryStore, is_geometry, open_geometry};
 pub(crate) use guard::{Guard, Writing};
 pub(crate) use listing::Listing;
-pub(crate) use mesh::{MESH_EXTENSIONS, is_mesh};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use mesh::MESH_EXTENSIONS;
+pub(crate) use mesh::is_mesh;
 pub(crate) use names::{CONFIGURATION_FILE, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE};
 pub(crate) use native::Native;
 pub(crate) use opened::{Opened, is_table};
 pub(crate) use opening::{open, open_as};
 pub(crate) use paths::{has_extension, is_same_file};
+#[cfg(any(feature = "gui", test))]
 pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::Samples;
 pub(crate) use saving::{Savable, save_baseline, write_output};
-pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_rows, rows_in, table_text};
+pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use table::{read_rows, rows_in, table_text};
 pub(crate) use xml::xml_text;
 
 use crate::{

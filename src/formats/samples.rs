@@ -5,10 +5,9 @@ use std::{
 };
 
 use super::{FileError, Opened, ProjectFolder, Savable, write_atomically};
-use crate::{
-    material::Library,
-    project::{Configuration, Scenario},
-};
+#[cfg(any(feature = "gui", test))]
+use crate::project::Scenario;
+use crate::{material::Library, project::Configuration};
 
 const LIBRARY: &str = include_str!("../../libraries/starter.ron");
 const SCENARIOS: &[(&str, &str)] = &[
@@ -29,19 +28,23 @@ pub(crate) struct Samples;
 
 impl Samples {
     /// The scenario that is shown first.
+    #[cfg(any(feature = "gui", test))]
     pub const FIRST: &str = SCENARIOS[0].0;
 
     /// A scenario with a vehicle.
+    #[cfg(any(feature = "gui", test))]
     pub const VEHICLE: &str = "car-front";
 
     pub fn library() -> Result<Opened<Library>, FileError> {
         Opened::parse(Path::new("built-in starter library"), LIBRARY.to_owned())?.narrow()
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub fn scenario_names() -> impl Iterator<Item = &'static str> {
         SCENARIOS.iter().map(|&(name, _)| name)
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub fn scenario(name: &str) -> Result<Opened<Scenario>, FileError> {
         let path = Path::new(name);
         let found = SCENARIOS.iter().find(|&&(sample, _)| sample == name);

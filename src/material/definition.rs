@@ -102,6 +102,7 @@ impl Material {
         f64::from(self.health) * f64::from(f32::EPSILON)
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn preview_color(&self) -> Color {
         self.color.unwrap_or_else(|| Color::derived_from(self.id))
     }

@@ -30,6 +30,7 @@ impl Library {
     }
 
     /// `stem` if no material has that name, or else `stem` with the lowest free number.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn unused_name(&self, stem: &str) -> String {
         let mut name = stem.to_owned();
         let mut number = 1;
@@ -41,6 +42,7 @@ impl Library {
     }
 
     /// Puts a copy with its own id and name right after the material at `index`.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn duplicate(&mut self, index: usize) {
         let original = &self.materials[index];
         let name = self.unused_name(&format!("{} copy", original.name));

@@ -1,8 +1,11 @@
 //! Brings rows from a spreadsheet into a library.
 
+#[cfg(any(feature = "gui", test))]
 use std::collections::HashMap;
 
-use super::{Library, Material, MaterialId, Property, library::comparable_name};
+#[cfg(any(feature = "gui", test))]
+use super::{Library, library::comparable_name};
+use super::{Material, MaterialId, Property};
 
 /// What a table says of one material. What it leaves empty stays as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +30,7 @@ impl MergeRow {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg(any(feature = "gui", test))]
 pub(crate) enum Change {
     Added { name: String },
     Renamed { from: String, to: String },
@@ -34,6 +38,7 @@ pub(crate) enum Change {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg(any(feature = "gui", test))]
 pub(crate) struct Merge {
     pub library: Library,
     pub changes: Vec<Change>,
@@ -43,6 +48,7 @@ pub(crate) struct Merge {
     pub faults: Vec<String>,
 }
 
+#[cfg(any(feature = "gui", test))]
 impl Merge {
     /// Each row goes to the material with its id, else to the one with its name, else to a new one.
     /// An error has the line of the row and the cause.

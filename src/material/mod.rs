@@ -13,7 +13,9 @@ pub(crate) use color::Color;
 pub use definition::Material;
 pub use id::MaterialId;
 pub use library::Library;
-pub(crate) use merge::{Change, Merge, MergeRow};
+pub(crate) use merge::MergeRow;
+#[cfg(any(feature = "gui", test))]
+pub(crate) use merge::{Change, Merge};
 pub(crate) use origin::{Form, Origin};
 pub use property::Property;
 pub(crate) use validation::{Fault, Field, Problem};

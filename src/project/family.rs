@@ -1,8 +1,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{AssetSource, Flaw, Front, Parameter, Slot, Step};
+#[cfg(any(feature = "gui", test))]
+use crate::asset::{BuiltIn, UsualPart};
 use crate::{
-    asset::{Anchors, Asset, BuiltIn, UsualPart},
+    asset::{Anchors, Asset},
     material::{Library, Material, MaterialId},
 };
 
@@ -50,6 +52,7 @@ pub(crate) struct Part {
 
 impl Part {
     /// Of O3DE's default physics material.
+    #[cfg(any(feature = "gui", test))]
     pub const ENGINE_DENSITY: f64 = 1000.0;
     pub const DENSITY: Parameter = Parameter {
         key: "density",
@@ -86,11 +89,14 @@ impl Family {
         help: "Every chunk that comes this near to the side is bonded to the world.",
     };
     /// A mesh is solid where a real vehicle is mostly air.
+    #[cfg(any(feature = "gui", test))]
     const VEHICLE_DENSITY: f64 = 160.0;
     /// With fewer, one chunk spans several sections, and damage is put in the wrong place.
+    #[cfg(any(feature = "gui", test))]
     const VEHICLE_CHUNKS: u32 = 500;
 
     /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
+    #[cfg(any(feature = "gui", test))]
     pub fn of(shape: BuiltIn, library: &Library, fallback: &MaterialRef) -> Self {
         let part = |usual: &UsualPart| Part {
             name: usual.name.to_owned(),
@@ -108,6 +114,7 @@ impl Family {
     }
 
     /// Another asset, made of what this one is.
+    #[cfg(any(feature = "gui", test))]
     pub fn with_asset(&self, asset: AssetSource) -> Self {
         let mut family = Self { asset, ..self.clone() };
         family.parts = family.parts_by_id();
@@ -144,6 +151,7 @@ impl Family {
     }
 
     /// Swaps the asset. Its materials stay if it has the same parts.
+    #[cfg(any(feature = "gui", test))]
     pub fn set_shape(&mut self, shape: BuiltIn, library: &Library) {
         let is_alike = matches!(&self.asset, AssetSource::BuiltIn(own) if own.shape.parts() == shape.shape.parts());
         match self.parts.first() {
@@ -153,6 +161,7 @@ impl Family {
     }
 
     /// Makes a vehicle of a mesh, with the starter materials that its parts' names call for.
+    #[cfg(any(feature = "gui", test))]
     pub fn make_vehicle(&mut self, library: &Library) {
         const MATERIALS: [(&[&str], &str); 4] = [
             (&["wheel", "tyre", "tire"], "Car tyre"),

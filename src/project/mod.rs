@@ -16,10 +16,13 @@ pub(crate) use expectation::Expectation;
 pub(crate) use family::{Family, MaterialRef, Part};
 pub(crate) use flaw::{Flaw, Step};
 pub(crate) use force::{
-    Action, Capsule, Force, ForceId, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Triangle,
-    Wind,
+    Action, Capsule, Force, ForceId, ImpactSpread, Projectile, Shear, ShockWave, Triangle,
 };
-pub(crate) use parameter::{LONGEST_RUN, Parameter, Slot};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use force::{Impulse, Wind};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use parameter::LONGEST_RUN;
+pub(crate) use parameter::{Parameter, Slot};
 pub(crate) use rule_set::{RuleSet, engine_sweeps};
 pub use scenario::Scenario;
 pub(crate) use source::{AssetFile, AssetSource, Link, Loaded, MeshAsset, Recipe, Stamp, Target};

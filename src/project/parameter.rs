@@ -16,7 +16,9 @@ pub(crate) struct Parameter {
     /// For a vector, the range of each component.
     pub range: RangeInclusive<f64>,
     /// How much one pixel of dragging changes it.
+    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub step: f64,
+    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub help: &'static str,
 }
 

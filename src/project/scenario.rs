@@ -1,13 +1,20 @@
 use std::collections::BTreeSet;
 
+#[cfg(any(feature = "gui", test))]
+use super::Slot;
 use super::{
     Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
-    Recipe, Slot, Step, Target, parameter::LONGEST_RUN,
+    Recipe, Step, Target, parameter::LONGEST_RUN,
 };
 use crate::{
-    asset::{Asset, BuiltIn, Fracture, Pattern, Shape},
-    material::{Library, Material, MaterialId},
+    asset::Asset,
+    material::{Library, Material},
     progress::Progress,
+};
+#[cfg(any(feature = "gui", test))]
+use crate::{
+    asset::{BuiltIn, Fracture, Pattern, Shape},
+    material::MaterialId,
 };
 
 /// An asset with its materials, the forces on it over time, and what is expected of the outcome.
@@ -39,6 +46,7 @@ impl Scenario {
     };
 
     /// A wall to which nothing happens yet.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn plain_wall(library: &Library) -> Self {
         let shape = Shape::Wall;
         let wall = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 400));
@@ -59,6 +67,7 @@ impl Scenario {
     }
 
     /// An asset to which nothing happens yet, made of what the first part of `like` is.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn of_asset(asset: AssetSource, seed: u64, like: &Self, library: &Library) -> Self {
         let plain = Self::plain_wall(library);
         // What suits a car would make a building float away.
@@ -80,6 +89,7 @@ impl Scenario {
     }
 
     /// Each with its position in the list.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn forces_in_time(&self) -> Vec<(usize, &Force)> {
         let mut forces: Vec<_> = self.forces.iter().enumerate().collect();
         forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
@@ -105,6 +115,7 @@ impl Scenario {
     }
 
     /// The flaws that the editor's form has no way to mend.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn part_flaws(&self) -> Vec<Flaw> {
         self.family
             .part_flaws()
@@ -114,6 +125,7 @@ impl Scenario {
     }
 
     /// If that renames the last force with its title, expectations follow it.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn replace_force(&mut self, index: usize, force: Force) {
         let Some(place) = self.forces.get_mut(index) else { return };
         let (former, title) = (std::mem::replace(place, force), place.title().to_owned());
@@ -129,6 +141,7 @@ impl Scenario {
     }
 
     /// The positions of the forces that have the name and the kind of this one, if it has a name.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn forces_like(&self, index: usize) -> impl Iterator<Item = usize> {
         let model = self.forces.get(index).filter(|it| !it.name.is_empty());
         let is_like = move |other: &Force| {
@@ -140,6 +153,7 @@ impl Scenario {
     }
 
     /// Each single number that changes in this force changes in those like it too.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn replace_forces_like(&mut self, index: usize, mut force: Force) {
         let Some(mut former) = self.forces.get(index).cloned() else { return };
         for other in Vec::from_iter(self.forces_like(index)) {
@@ -166,6 +180,7 @@ impl Scenario {
     }
 
     /// Brings the ids and names of its materials up to date with `library`.
+    #[cfg(any(feature = "gui", test))]
     pub(crate) fn refresh_references(&mut self, library: &Library) {
         for part in &mut self.family.parts {
             if let Some(material) = part.material.find(library) {

@@ -13,8 +13,10 @@ pub(crate) enum Front {
 }
 
 impl Front {
+    #[cfg(any(feature = "gui", test))]
     pub const ALL: [Self; 4] = [Self::MinusY, Self::PlusY, Self::MinusX, Self::PlusX];
 
+    #[cfg(any(feature = "gui", test))]
     pub fn label(self) -> &'static str {
         ["−Y", "+Y", "−X", "+X"][self as usize]
     }
@@ -54,6 +56,7 @@ pub(crate) enum CrashKind {
 }
 
 impl CrashKind {
+    #[cfg(any(feature = "gui", test))]
     pub const ALL: [Self; 8] = [
         Self::Front,
         Self::FrontLeft,

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+#[cfg(any(feature = "gui", test))]
 use super::csv_bytes;
 use crate::sections::{Assessment, Cell, Channel, Location, Metrics, SeverityBands};
 
@@ -31,6 +32,7 @@ pub(crate) fn assessment_json(assessment: &Assessment, bands: Option<&SeverityBa
     json
 }
 
+#[cfg(any(feature = "gui", test))]
 pub(crate) fn sections_csv(assessment: &Assessment) -> Result<Vec<u8>, csv::Error> {
     csv_bytes(|writer| {
         let channels = [Channel::Beam, Channel::Collision];
@@ -46,6 +48,7 @@ pub(crate) fn sections_csv(assessment: &Assessment) -> Result<Vec<u8>, csv::Erro
     })
 }
 
+#[cfg(any(feature = "gui", test))]
 pub(crate) fn locations_csv(assessment: &Assessment) -> Result<Vec<u8>, csv::Error> {
     csv_bytes(|writer| {
         writer.serialize((["rank", "location", "channel"], Metrics::KEYS))?;

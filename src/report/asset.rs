@@ -132,6 +132,7 @@ pub(crate) fn asset_remarks(asset: &Asset, source: &AssetSource) -> Vec<String> 
 }
 
 /// The names of the parts of which everything floats.
+#[cfg(any(feature = "gui", test))]
 pub(crate) fn loose_parts(asset: &Asset, source: &AssetSource) -> Vec<String> {
     let floating: BTreeSet<_> = asset.floating_pieces().into_iter().flatten().collect();
     let parts = |is_floating: bool| -> BTreeSet<usize> {

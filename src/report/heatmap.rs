@@ -3,11 +3,14 @@
 use glam::{DVec3, Vec2, vec2};
 use maud::{Markup, html};
 
+#[cfg(any(feature = "gui", test))]
 use crate::{
     asset::{Asset, Surface},
+    project::Front,
+};
+use crate::{
     figures::{brief, compact},
     material::Color,
-    project::Front,
     sections::{Cell, Grid},
     study::figure,
 };

@@ -11,14 +11,18 @@ mod run_json;
 mod run_text;
 mod search;
 
-pub(crate) use assessment::{
-    assessment_json, assessment_text, location_name, locations_csv, sections_csv,
-};
+pub(crate) use assessment::{assessment_json, assessment_text, location_name};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use assessment::{locations_csv, sections_csv};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use asset::loose_parts;
 pub(crate) use asset::{
-    asset_json, asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_json, mesh_remarks,
-    mesh_text, size_remark, size_text,
+    asset_json, asset_remarks, asset_text, hierarchy_text, mesh_json, mesh_remarks, mesh_text,
+    size_remark, size_text,
 };
-pub(crate) use heatmap::{Caption, Contours, Heatmap, HeatmapLayout};
+pub(crate) use heatmap::Heatmap;
+#[cfg(any(feature = "gui", test))]
+pub(crate) use heatmap::{Caption, Contours, HeatmapLayout};
 pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;
 pub(crate) use junit::junit;

@@ -11,6 +11,7 @@ pub enum Severity {
 }
 
 impl Severity {
+    #[cfg(any(feature = "gui", test))]
     pub(crate) const ALL: [Self; 4] = [Self::NoDamage, Self::Minor, Self::Moderate, Self::Severe];
 
     /// As BeamNG spells it.

@@ -188,6 +188,7 @@ impl Damage {
         self.0[source as usize]
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub fn total(&self) -> f64 {
         self.0.iter().sum()
     }

@@ -21,6 +21,7 @@ pub(crate) mod stress_solver;
 mod tuning;
 
 mod recording;
+#[cfg(any(feature = "gui", test))]
 mod stand;
 mod standing;
 #[cfg(test)]
@@ -34,12 +35,17 @@ pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport, VehicleTotals};
 pub(crate) use ledger::{Arithmetic, Cause, Effect, LedgerEntry, Reach, Source, Stress};
 pub(crate) use pieces::PieceId;
-pub(crate) use recording::{Keep, Recording, first_break};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use recording::first_break;
+pub(crate) use recording::{Keep, Recording};
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;
+#[cfg(any(feature = "gui", test))]
 pub(crate) use stand::{Fate, Remedy, Stand};
-pub(crate) use standing::{falling_part, stand_of};
+pub(crate) use standing::falling_part;
+#[cfg(any(feature = "gui", test))]
+pub(crate) use standing::stand_of;
 pub(crate) use tick::Tick;
 
 /// m/s², with Z up.

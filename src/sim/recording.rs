@@ -77,6 +77,7 @@ impl Recording {
         first_break(&self.history)
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub fn is_finished(&self) -> bool {
         self.latest_tick() >= self.setup.last_tick
     }

@@ -2,7 +2,9 @@
 
 use std::{ops::ControlFlow, sync::Arc};
 
-use super::{Fate, Keep, Recording, Setup, Stand, Tick, rules, setup::Model};
+#[cfg(any(feature = "gui", test))]
+use super::{Fate, Stand, rules, setup::Model};
+use super::{Keep, Recording, Setup, Tick};
 use crate::{
     asset::{Asset, PartId},
     progress::Progress,
@@ -11,6 +13,7 @@ use crate::{
 /// Whatever is going to fall or tip over has begun to within this many seconds.
 const SETTLING_TIME: f64 = 2.0;
 
+#[cfg(any(feature = "gui", test))]
 pub(crate) fn stand_of(asset: Arc<Asset>, setup: Setup, progress: &Progress) -> Stand {
     let bare = |fate: Fate| Stand { fate, weakest: None, remedies: Vec::new() };
     if let Some(part) = falling_part(&asset, &setup, progress) {

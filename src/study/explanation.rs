@@ -1,21 +1,24 @@
 //! Puts the ledger's entries into words. Every number here is one that the rules used.
 
+use crate::{asset::PartId, figures::rounded, project::AssetSource};
+#[cfg(any(feature = "gui", test))]
 use crate::{
-    asset::{Asset, BondId, ChunkId, PartId},
-    figures::rounded,
+    asset::{Asset, BondId, ChunkId},
     material::Material,
-    project::{AssetSource, Family, ForceId},
+    project::{Family, ForceId},
     sim::{Arithmetic, Fate, LedgerEntry, Stand, Stress},
 };
 
 /// What a history is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg(any(feature = "gui", test))]
 pub(crate) enum Subject {
     Bond(BondId),
     Chunk(ChunkId),
     Hit(ForceId),
 }
 
+#[cfg(any(feature = "gui", test))]
 impl Subject {
     pub fn concerns(self, entry: &LedgerEntry, asset: &Asset) -> bool {
         match self {
@@ -37,6 +40,7 @@ pub(crate) fn figure(value: f64) -> String {
 }
 
 /// `material` is the bond's.
+#[cfg(any(feature = "gui", test))]
 pub(crate) fn explain(entry: &LedgerEntry, material: &Material) -> String {
     let share = match entry.share {
         1.0.. => String::new(),
@@ -45,6 +49,7 @@ pub(crate) fn explain(entry: &LedgerEntry, material: &Material) -> String {
     share + &explain_arithmetic(entry, material)
 }
 
+#[cfg(any(feature = "gui", test))]
 fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
     let [min, max] =
         [material.min_damage_threshold, material.max_damage_threshold].map(|it| figure(it.into()));
@@ -96,6 +101,7 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
     }
 }
 
+#[cfg(any(feature = "gui", test))]
 fn explain_stress(
     entry: &LedgerEntry,
     Stress { linear, angular, is_direct, connected, delivered, stress }: Stress,
@@ -130,6 +136,7 @@ pub(crate) fn fall_text(source: &AssetSource, part: PartId) -> String {
     format!("nothing holds up {:?}, which falls", source.part_name(part))
 }
 
+#[cfg(any(feature = "gui", test))]
 pub(crate) fn stand_text(stand: &Stand, family: &Family) -> String {
     match stand.fate {
         Fate::Falls { part } => format!("Does not stand: {}", fall_text(&family.asset, part)),

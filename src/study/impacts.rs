@@ -30,6 +30,7 @@ impl VehicleImpact {
     }
 
     /// Whether it is the one that began at `tick` in a run of slightly other documents.
+    #[cfg(any(feature = "gui", test))]
     pub fn begins_near(&self, tick: Tick) -> bool {
         self.first.0.abs_diff(tick.0) <= Tick::nearest(QUIET / 2.0).0
     }

@@ -19,7 +19,11 @@ pub(crate) use baseline::{Baseline, Comparison, Difference, Figure, RunRecord, i
 pub(crate) use case::Case;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
 pub(crate) use experiment::{Experiment, Trial, TrialError, tell_apart};
-pub(crate) use explanation::{Subject, explain, fall_text, figure, stand_text};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use explanation::stand_text;
+#[cfg(any(feature = "gui", test))]
+pub(crate) use explanation::{Subject, explain};
+pub(crate) use explanation::{fall_text, figure};
 pub(crate) use impacts::{VehicleImpact, impacts_in};
 pub(crate) use outcome::Outcome;
 pub(crate) use runner::Runner;

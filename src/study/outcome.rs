@@ -1,7 +1,9 @@
 use super::{Case, Evidence, Finding, examine};
+#[cfg(any(feature = "gui", test))]
+use crate::sections::{Cell, Channel};
 use crate::{
     project::Expectation,
-    sections::{Assessment, Cell, Channel, Severity},
+    sections::{Assessment, Severity},
     sim::{Recording, Totals},
 };
 
@@ -41,6 +43,7 @@ impl Outcome {
     }
 
     /// A vehicle's highest collision damage in any one cell, at the end.
+    #[cfg(any(feature = "gui", test))]
     pub fn worst_cell(&self) -> f64 {
         let sections = self.end().sections().copied().unwrap_or_default();
         Cell::all().map(|cell| sections.get(Channel::Collision, cell)).fold(0.0, f64::max)

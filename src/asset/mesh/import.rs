@@ -61,6 +61,7 @@ impl Import {
             && (part.role == Role::Drawn || self.keep.contains(&part.name))
     }
 
+    #[cfg(any(feature = "gui", test))]
     pub fn set_kept(&mut self, part: &MeshPart, is_kept: bool) {
         self.leave_out.retain(|name| *name != part.name);
         self.keep.retain(|name| *name != part.name);

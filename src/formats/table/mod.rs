@@ -6,7 +6,9 @@ mod reading;
 use std::path::Path;
 
 pub(super) use self::reading::has_materials;
-pub(crate) use self::reading::{Table, read_rows, rows_in};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use self::reading::rows_in;
+pub(crate) use self::reading::{Table, read_rows};
 use super::Encoded;
 use crate::material::{Library, Material, Property};
 

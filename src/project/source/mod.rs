@@ -5,8 +5,10 @@ mod link;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Parameter, Slot, Step};
+#[cfg(any(feature = "gui", test))]
+use crate::asset::Pattern;
 use crate::{
-    asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, PartId, Pattern},
+    asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, PartId},
     figures::rounded,
     progress::Progress,
 };
@@ -73,6 +75,7 @@ impl MeshAsset {
     }
 
     /// Whether it is read as in format version 1, and would be another asset if it were not.
+    #[cfg(any(feature = "gui", test))]
     pub fn is_held_back(&self) -> bool {
         self.import.is_plain
             && matches!(self.file.target(), Ok(Target::Mesh(it)) if it.follows_conventions())
@@ -156,6 +159,7 @@ impl AssetSource {
     };
 
     /// The source for a file that has been read. A mesh is cut as `former` is, if that is a mesh too.
+    #[cfg(any(feature = "gui", test))]
     pub fn of_file(file: Link, former: &Self) -> Self {
         const USUAL_CHUNKS: u32 = 150;
         match (file.target(), former) {
@@ -219,6 +223,7 @@ impl AssetSource {
     }
 
     /// In a few words.
+    #[cfg(any(feature = "gui", test))]
     pub fn summary(&self) -> String {
         let cut =
             |fracture: &Fracture| format!("{} × {}", fracture.chunks, fracture.pattern.label());

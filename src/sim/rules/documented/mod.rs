@@ -1,6 +1,7 @@
 //! The rules that O3DE's user guide describes.
 
 mod piercing;
+#[cfg(any(feature = "gui", test))]
 mod stand;
 mod stress;
 mod structure;
@@ -20,10 +21,9 @@ use self::{
 use super::{Rules, Settled, Terms};
 use crate::{
     asset::{BondId, ChunkId},
-    progress::Progress,
     project::{Action, ForceId, ShockWave},
     sim::{
-        Arithmetic, Cause, PieceId, Reach, Stand,
+        Arithmetic, Cause, PieceId, Reach,
         bodies::Body,
         hit::{AtTheWorld, falloff},
         impacts::{Blow, Impact},
@@ -32,6 +32,8 @@ use crate::{
         world::World,
     },
 };
+#[cfg(any(feature = "gui", test))]
+use crate::{progress::Progress, sim::Stand};
 
 #[derive(Default)]
 pub(super) struct Documented {
@@ -133,6 +135,7 @@ impl Rules for Documented {
         Settled { is_piercing, was_cut_short: verdicts.values().any(Judgement::was_cut_short) }
     }
 
+    #[cfg(any(feature = "gui", test))]
     fn stand(&self, model: &Model, progress: &Progress) -> Stand {
         stand::forecast(model, self.terms(model), progress)
     }
