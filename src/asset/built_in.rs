@@ -1,17 +1,18 @@
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
-#[cfg(any(feature = "gui", test))]
-use glam::dvec3;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Anchors, Asset, Axis, Face, Fracture, FractureError, Import, Mesh, MeshPart, MeshTriangle,
-    Pattern,
+    PartId, Pattern,
     fracture::PartSettings,
-    shapes::{self, Block, vehicles},
+    shapes::{self, Block, sites::sites, vehicles},
 };
 use crate::progress::Progress;
+
+#[cfg(any(feature = "gui", test))]
+use glam::dvec3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Shape {
@@ -142,8 +143,14 @@ impl BuiltIn {
 
     /// Fractures the shape, and anchors it where it stands. The size and the count must be within their ranges.
     pub fn build(&self, seed: u64, progress: &Progress) -> Result<Asset, FractureError> {
+        let blocks = self.shape.blocks(self.size);
+        let fineness = |part: PartId| self.shape.parts()[part.index()].fineness;
+        let sites =
+            (self.pattern == Pattern::Voronoi).then(|| sites(&blocks, self.chunks, fineness, seed));
+        let mut sites = sites.into_iter().flatten();
         let settings = |(part, usual): (usize, &UsualPart)| PartSettings {
             fineness: usual.fineness,
+            sites: sites.next().unwrap_or_default(),
             walls: match self.shape {
                 Shape::Tower => shapes::tower_walls(self.size, part),
                 _ => Vec::new(),
@@ -152,13 +159,17 @@ impl BuiltIn {
         // A pattern with a focus spreads from there across all the parts.
         let parts = self.shape.parts().iter().enumerate().filter(|_| !self.pattern.has_focus());
         let parts: Vec<PartSettings> = parts.map(settings).collect();
-        let asset =
-            self.fracture().by_parts(&self.mesh(), &Import::default(), &parts, seed, progress)?;
+        let asset = self.fracture().by_parts(
+            &self.mesh(&blocks),
+            &Import::default(),
+            &parts,
+            seed,
+            progress,
+        )?;
         Ok(Anchors::base().apply(&asset))
     }
 
-    fn mesh(&self) -> Mesh {
-        let blocks = self.shape.blocks(self.size);
+    fn mesh(&self, blocks: &[Block]) -> Mesh {
         let triangles = blocks.iter().flat_map(|Block { part, solid }| {
             solid.faces.iter().flat_map(Face::triangles).map(|it| MeshTriangle::new(it, *part))
         });

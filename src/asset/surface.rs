@@ -2,12 +2,13 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use foldhash::fast::FixedState;
 use glam::{DAffine3, DVec3, Vec2, Vec3};
-use xxhash_rust::xxh3::Xxh3DefaultBuilder;
+
+use super::{Bounds, ChunkId, Face, Plane};
 
 #[cfg(any(feature = "gui", test))]
 use super::Ray;
-use super::{Bounds, ChunkId, Face, Plane};
 
 /// Corners within this share of a chunk's size have one position.
 const SAME_POSITION: f64 = 1e-7;
@@ -93,7 +94,12 @@ impl Surface {
     pub(super) fn new(faces: &[(Face, PolygonSource)]) -> Self {
         let bounds = Bounds::around(faces.iter().flat_map(|(it, _)| it.corners.iter().copied()));
         let step = SAME_POSITION * bounds.size().max_element();
-        let (mut surface, mut known) = (Self::default(), HashMap::with_hasher(Xxh3DefaultBuilder));
+        let (mut surface, mut known) = (
+            Self::default(),
+            HashMap::with_capacity_and_hasher(2 * faces.len(), FixedState::default()),
+        );
+        surface.polygons.reserve_exact(faces.len());
+        surface.corners.reserve_exact(faces.iter().map(|(face, _)| face.corners.len()).sum());
         for (face, origin) in faces {
             let (slot, neighbour, shading) = match *origin {
                 PolygonSource::Outside(shading) => {

@@ -11,23 +11,41 @@ use crate::asset::{Bond, Chunk, ChunkId, Face};
 /// smaller chunk's cross-section gets none.
 const SMALLEST_BOND: f64 = 0.02;
 
-/// Each interface is a face of the first chunk that lies against the second, and is given once.
-pub(super) fn join_into_bonds(
-    chunks: &[Chunk],
-    interfaces: &[(ChunkId, ChunkId, Face)],
-) -> Vec<Bond> {
-    // Centroids and normals hold area-weighted sums until the end.
-    let mut bonds: BTreeMap<(ChunkId, Option<ChunkId>), Bond> = BTreeMap::new();
-    for (near, far, face) in interfaces.iter().filter(|(near, far, _)| near != far) {
-        let (chunk, other) = (*near.min(far), Some(*near.max(far)));
-        let sign = if near < far { 1.0 } else { -1.0 };
-        let empty = Bond { chunk, other, centroid: DVec3::ZERO, normal: DVec3::ZERO, area: 0.0 };
-        let bond = bonds.entry((chunk, other)).or_insert(empty);
-        for (area, centroid) in face.patches() {
+/// The places where chunks lie against each other. Centroids and normals hold area-weighted sums.
+#[derive(Default)]
+pub(super) struct Interfaces(BTreeMap<(ChunkId, ChunkId), Bond>);
+
+impl Interfaces {
+    /// `face` is of `near`. Each place must be given once, from either side.
+    pub fn add(&mut self, near: ChunkId, far: ChunkId, face: &Face) {
+        let (chunk, other, sign) = if near < far { (near, far, 1.0) } else { (far, near, -1.0) };
+        let empty = Bond {
+            chunk,
+            other: Some(other),
+            centroid: DVec3::ZERO,
+            normal: DVec3::ZERO,
+            area: 0.0,
+        };
+        let bond = self.0.entry((chunk, other)).or_insert(empty);
+        for (area, centroid) in face.patches().filter(|_| near != far) {
             bond.area += area;
             bond.centroid += centroid * area;
             bond.normal += face.plane.normal * (area * sign);
         }
+    }
+}
+
+/// The interfaces are shifted by `offset` and made `scale` times as large, as the chunks have been.
+pub(super) fn join_into_bonds(
+    chunks: &[Chunk],
+    Interfaces(mut bonds): Interfaces,
+    offset: DVec3,
+    scale: f64,
+) -> Vec<Bond> {
+    for bond in bonds.values_mut() {
+        bond.centroid = (bond.centroid / bond.area + offset) * scale;
+        bond.normal = bond.normal.normalize_or(DVec3::Z);
+        bond.area *= scale * scale;
     }
 
     // Widest first, so that a sliver is kept only where nothing else holds its chunks together.
@@ -41,9 +59,5 @@ pub(super) fn join_into_bonds(
         connects || bond.area >= SMALLEST_BOND * width * width
     });
     bonds.sort_by_key(|bond| (bond.chunk, bond.other));
-    for bond in &mut bonds {
-        bond.centroid /= bond.area;
-        bond.normal = bond.normal.normalize_or(DVec3::Z);
-    }
     bonds
 }

@@ -48,6 +48,12 @@ pub(super) fn lay(
     bricks
 }
 
+/// How large a whole brick must be for a wall of this thickness to hold `volume` of it.
+pub(super) fn uncut_volume(volume: f64, thickness: f64) -> f64 {
+    let height = (volume / (LENGTH * thickness)).sqrt();
+    volume.max(LENGTH * LENGTH * height * height * height)
+}
+
 /// The equal stretches, of about `size`, that fill `wall` along an axis.
 fn divided(wall: Bounds, axis: usize, size: f64) -> Vec<[f64; 2]> {
     let count = (wall.size()[axis] / size).round().max(1.0);

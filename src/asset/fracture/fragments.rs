@@ -129,6 +129,16 @@ impl Fragments {
 
         let mut met = Vec::new();
         for (island, wall, face) in faces {
+            // Most walls are shared whole with one cell that is solid throughout.
+            if let [(other, facing)] = *beyond[wall]
+                && let (far, Carved { leaves, .. }) = &self.cells[other]
+                && leaves.len() == 1
+                && facing.middle().abs_diff_eq(carved.cell.faces[wall].middle(), EXACT)
+                && (facing.area() - carved.cell.faces[wall].area()).abs() < NO_AREA
+            {
+                met.push((first + island, Some(*far), face));
+                continue;
+            }
             // What no cell with anything in it lies against is the outside.
             let mut rest = vec![face];
             for &(other, facing) in &beyond[wall] {

@@ -7,14 +7,13 @@ use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::{
-    bonding::join_into_bonds,
-    carve::Carved,
+    bonding::{Interfaces, join_into_bonds},
     fragments::{Fragment, FragmentId, Fragments},
     hulls::hulls,
     outside::clip_from_triangles,
 };
 use crate::asset::{
-    Asset, Bounds, Chunk, ChunkId, Face, MassProperties, PartId, Shading, Solid, Surface,
+    Asset, Bounds, Chunk, ChunkId, MassProperties, PartId, Shading, Solid, Surface,
     mesh::SolidMesh, surface::PolygonSource,
 };
 
@@ -93,11 +92,15 @@ impl Fragments {
     ) -> Option<Asset> {
         let chunk_of = self.group(most);
         let count = chunk_of.iter().flatten().max()?.index() + 1;
-        let mut interfaces: Vec<(ChunkId, ChunkId, Face)> = (self.near_misses().into_iter())
-            .filter_map(|(near, far, face)| Some((chunk_of[near]?, chunk_of[far]?, face)))
-            .collect();
+        let mut interfaces = Interfaces::default();
+        for (near, far, face) in self.near_misses() {
+            chunk_of[near]
+                .zip(chunk_of[far])
+                .inspect(|&(near, far)| interfaces.add(near, far, &face));
+        }
         let hulls: Vec<Vec<Solid>> =
             self.cells.par_iter().flat_map_iter(|(_, cell)| hulls(cell)).collect();
+        let cells: Vec<Solid> = self.cells.into_par_iter().map(|(_, carved)| carved.cell).collect();
 
         let mut members: Vec<Vec<(Fragment, Vec<Solid>)>> =
             (0..count).map(|_| Vec::new()).collect();
@@ -106,9 +109,8 @@ impl Fragments {
             let Some(chunk) = chunk else { continue };
             for (far, face) in &fragment.faces {
                 match far.and_then(|far| chunk_of[far]) {
-                    Some(far) => {
-                        interfaces.extend((far > chunk).then(|| (chunk, far, face.clone())))
-                    }
+                    Some(far) if far > chunk => interfaces.add(chunk, far, face),
+                    Some(_) => {}
                     None => {
                         bounds = face.corners.iter().fold(bounds, |it, &corner| it.with(corner))
                     }
@@ -118,19 +120,12 @@ impl Fragments {
         }
 
         let offset = -bounds.center().with_z(bounds.min.z);
-        let maker = ChunkMaker {
-            mesh,
-            shading_of,
-            cells: &self.cells,
-            chunk_of: &chunk_of,
-            offset,
-            length,
-        };
+        let maker =
+            ChunkMaker { mesh, shading_of, cells: &cells, chunk_of: &chunk_of, offset, length };
         let chunks =
             members.into_par_iter().enumerate().map(|(id, it)| maker.chunk(ChunkId::at(id), it));
         let chunks: Vec<Chunk> = chunks.collect::<Option<_>>()?;
-        interfaces.iter_mut().for_each(|(.., face)| face.move_by(offset, DVec3::splat(length)));
-        let bonds = join_into_bonds(&chunks, &interfaces);
+        let bonds = join_into_bonds(&chunks, interfaces, offset, length);
         Some(Asset::under_one_root(chunks, bonds))
     }
 }
@@ -138,7 +133,7 @@ impl Fragments {
 struct ChunkMaker<'a> {
     mesh: &'a SolidMesh,
     shading_of: &'a (dyn Fn(u32) -> Shading + Sync),
-    cells: &'a [(FragmentId, Carved)],
+    cells: &'a [Solid],
     /// By fragment.
     chunk_of: &'a [Option<ChunkId>],
     /// A point goes into the asset shifted by `offset` and then multiplied by `length`.
@@ -165,7 +160,7 @@ impl ChunkMaker<'_> {
                     None => outside.push(face),
                 }
             }
-            for face in clip_from_triangles(self.mesh, &self.cells[fragment.cell].1.cell, outside) {
+            for face in clip_from_triangles(self.mesh, &self.cells[fragment.cell], outside) {
                 let shading = face.triangle.and_then(|it| self.mesh.triangle(it).shading);
                 let shading = shading.map(|it| (self.shading_of)(it).transformed(placing));
                 faces.push((face, PolygonSource::Outside(shading)));

@@ -29,6 +29,9 @@ const DISTINCT: f64 = 0.92;
 /// By island.
 pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
     let mut hulls = vec![Vec::new(); carved.islands.len()];
+    if carved.leaves.len() == 1 {
+        return vec![vec![carved.cell.clone()]];
+    }
     let full = if carved.only.is_some() { TIGHT } else { FULL };
     let mut splits = vec![0; carved.islands.len()];
     let mut pending = VecDeque::from([(BspTree::ROOT, carved.cell.clone())]);

@@ -19,6 +19,7 @@ use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::sites::{SLAB_SPREAD, TRIES_PER_SITE, running_totals};
 use self::{
     fragments::Fragments,
     patterns::{CellPattern, Zone},
@@ -82,6 +83,8 @@ pub(super) struct PartSettings {
     pub fineness: f64,
     /// Boxes that hold the part and do not overlap. Bricks run along each; without any, along the part.
     pub walls: Vec<Bounds>,
+    /// Those of its Voronoi pattern. Without any, they are scattered through it.
+    pub sites: Vec<DVec3>,
 }
 
 /// A count this near to the one asked for, as a share of it, is not improved on.
@@ -138,9 +141,10 @@ impl Fracture {
             walls: (parts[part.index()].walls.iter())
                 .map(|wall| Bounds::around([wall.min, wall.max].map(shrunk)))
                 .collect(),
+            sites: parts[part.index()].sites.iter().copied().map(shrunk).collect(),
         };
         let zones = match parts {
-            [] => vec![Zone { part: None, share: 1.0, walls: Vec::new() }],
+            [] => vec![Zone { part: None, share: 1.0, ..Zone::default() }],
             _ => mesh.volumes.iter().map(zone).collect(),
         };
         let patterns: Vec<CellPattern<'_>> = zones
@@ -188,7 +192,8 @@ impl Fracture {
         let (mut best, mut best_fineness) = (attempt(fineness, 1.0)?, fineness);
         let mut miss = self.miss(best.chunk_count());
         for _ in 1..MOST_ATTEMPTS {
-            if miss.abs() <= CLOSE_ENOUGH || (miss > 0.0 && fineness <= 1.0) {
+            let is_given = patterns.iter().all(|it| !it.zone.sites.is_empty());
+            if is_given || miss.abs() <= CLOSE_ENOUGH || (miss > 0.0 && fineness <= 1.0) {
                 break;
             }
             *if miss < 0.0 { &mut too_coarse } else { &mut too_fine } = fineness;

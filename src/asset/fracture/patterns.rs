@@ -25,12 +25,15 @@ const MOST_CELLS: f64 = 250_000.0;
 const MARGIN: f64 = 1e-4;
 
 /// What one pattern cuts: a part, or the whole mesh.
+#[derive(Default)]
 pub(super) struct Zone {
     pub part: Option<PartId>,
     /// Its share of the chunks.
     pub share: f64,
     /// See [`PartSettings::walls`](super::PartSettings::walls).
     pub walls: Vec<Bounds>,
+    /// See [`PartSettings::sites`](super::PartSettings::sites).
+    pub sites: Vec<DVec3>,
 }
 
 pub(super) struct CellPattern<'a> {
@@ -54,6 +57,7 @@ impl<'a> CellPattern<'a> {
         };
         let chords =
             zone.share.sqrt() * 2000.0 + zone.share * chords_per_chunk * f64::from(fracture.chunks);
+        let chords = if zone.sites.is_empty() { chords } else { 0.0 };
         let seed = seed ^ (zone.part.map_or(0, PartId::index) as u64).rotate_left(48);
         Some(Self {
             pool: Pool::new(mesh, zone.part, chords.max(200.0) as usize, seed)?,
@@ -76,6 +80,7 @@ impl<'a> CellPattern<'a> {
         let least_volume = size.element_product() / MOST_CELLS;
         let cell_volume = (self.pool.volume / fineness).max(least_volume);
         match self.pattern {
+            _ if !self.zone.sites.is_empty() => self.cells_round(&self.zone.sites, DVec3::ONE),
             _ if fineness <= 1.0 => vec![Solid::cuboid(self.bounds)],
             Pattern::Voronoi => self.voronoi(count, |_| 1.0, DVec3::ONE, random),
             Pattern::Clustered => {
@@ -91,8 +96,13 @@ impl<'a> CellPattern<'a> {
             Pattern::Slices => self.slices(cell_volume.cbrt(), random),
             Pattern::Bricks => {
                 // The parts of one building have bricks of one size.
-                let of_all = self.mesh.volumes.values().sum::<f64>() * self.zone.share / fineness;
-                let volume = self.zone.part.map_or(cell_volume, |_| of_all.max(least_volume));
+                let of_all = || {
+                    let whole: f64 = self.mesh.volumes.values().sum();
+                    let area: f64 =
+                        self.mesh.triangles(None).map(|it| it.area_vector().length()).sum();
+                    bricks::uncut_volume(whole * self.zone.share / fineness, 2.0 * whole / area)
+                };
+                let volume = self.zone.part.map_or(cell_volume, |_| of_all().max(least_volume));
                 let building = self.mesh.bounds.grown(MARGIN);
                 let whole = self.zone.walls.is_empty().then_some(&self.bounds);
                 let walls = self.zone.walls.iter().chain(whole);
@@ -107,11 +117,14 @@ impl<'a> CellPattern<'a> {
     fn voronoi(
         &self,
         count: usize,
-        density: impl Fn(DVec3) -> f64,
+        density: impl Fn(DVec3) -> f64 + Sync,
         scale: DVec3,
         random: &mut Pcg64,
     ) -> Vec<Solid> {
-        let sites = self.pool.scatter(self.mesh, count, density, scale, random);
+        self.cells_round(&self.pool.scatter(self.mesh, count, density, scale, random), scale)
+    }
+
+    fn cells_round(&self, sites: &[DVec3], scale: DVec3) -> Vec<Solid> {
         let sites: Vec<[f64; 3]> = sites.iter().map(|&site| (site * scale).to_array()).collect();
         let tree = RTree::bulk_load(sites.clone());
         let room = Solid::cuboid(self.bounds).moved(DVec3::ZERO, scale);

@@ -11,9 +11,9 @@ use rstar::{PointDistance, RTree};
 use crate::asset::{PartId, Ray, mesh::SolidMesh};
 
 /// Each site is the loneliest of this many tries. One try gives slivers; many give a honeycomb.
-const TRIES_PER_SITE: usize = 3;
+pub(in crate::asset) const TRIES_PER_SITE: usize = 3;
 /// The share of a thin slab's thickness that its sites are spread over.
-const SLAB_SPREAD: f64 = 0.1;
+pub(in crate::asset) const SLAB_SPREAD: f64 = 0.1;
 
 /// A point inside the mesh.
 struct Sample {
@@ -71,7 +71,7 @@ impl Pool {
         &self,
         mesh: &SolidMesh,
         count: usize,
-        density: impl Fn(DVec3) -> f64,
+        density: impl Fn(DVec3) -> f64 + Sync,
         scale: DVec3,
         random: &mut Pcg64,
     ) -> Vec<DVec3> {
@@ -117,7 +117,7 @@ impl Pool {
                 _ => sample.point,
             }
         };
-        chosen.into_iter().map(centred).collect()
+        chosen.into_par_iter().map(centred).collect()
     }
 }
 
@@ -127,7 +127,7 @@ fn pick(totals: &[f64], share: f64) -> usize {
     totals.partition_point(|&upto| upto < wanted).min(totals.len() - 1)
 }
 
-fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
+pub(in crate::asset) fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let add = |total: &mut f64, value: f64| {
         *total += value;
         Some(*total)

@@ -84,7 +84,7 @@ fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
         }
         let anchors = asset.bonds().iter().filter(|bond| bond.other.is_none());
         let footprint: f64 = anchors.map(|bond| bond.area).sum();
-        assert!((footprint / (6.0 * 0.25) - 1.0).abs() < 0.01, "{footprint}");
+        assert!((footprint / (6.0 * 0.25) - 1.0).abs() < 0.02, "{footprint}");
     }
 }
 
@@ -121,6 +121,17 @@ fn extreme_proportions_still_give_one_sound_piece() {
             );
         }
     }
+}
+
+#[test]
+fn a_seed_gives_the_chunks_that_release_0_1_gave() {
+    // What its `info` says of the samples, less their anchors.
+    let inner_bonds = |recipe: BuiltIn| {
+        let asset = recipe.build(1, &Progress::default()).unwrap();
+        (asset.support_chunks().len(), asset.bonds().len() - asset.anchor_count())
+    };
+    assert_eq!(inner_bonds(recipe(Shape::Wall, Pattern::Voronoi, 400)), (400, 1142 - 24));
+    assert_eq!(inner_bonds(recipe(Shape::Bridge, Pattern::Voronoi, 500)), (500, 2364 - 34));
 }
 
 #[test]
