@@ -1,18 +1,24 @@
 //! The engine's rules against figures recorded from the Blast library; see tests/recordings.
 
-use petgraph::unionfind::UnionFind;
+use glam::DQuat;
 use serde_json::Value;
 
 use super::*;
 use crate::{
     asset::BondId,
-    project::{Capsule, ForceId, Shear},
-    sim::rules::{
-        o3de::{
-            calls,
-            solver::{EngineSolver, SolverNode, spin_load},
+    project::{Capsule, ForceId, Shear, engine_sweeps},
+    sim::{
+        GRAVITY,
+        bonds::Bonds,
+        impacts::Blow,
+        rules::{
+            Rules,
+            o3de::{
+                O3de, calls,
+                solver::{EngineSolver, spin_load},
+            },
+            stress_damage,
         },
-        stress_damage,
     },
 };
 
@@ -41,130 +47,136 @@ fn ends(bond: &Value) -> [usize; 2] {
     [0, 1].map(|end| number(&bond["nodes"][end]) as usize)
 }
 
-/// For each node, a number that it shares with the nodes of its piece.
-fn pieces(case: &Value, health: &[f64]) -> Vec<usize> {
-    let mut groups = UnionFind::<usize>::new(list(&case["nodes"]).len());
-    for (bond, _) in list(&case["bonds"]).iter().zip(health).filter(|(_, health)| **health > 0.0) {
-        groups.union(ends(bond)[0], ends(bond)[1]);
-    }
-    groups.into_labeling()
-}
-
-fn loads(case: &Value, tick: &Value, pieces: &[usize]) -> Vec<DVec3> {
-    let nodes = list(&case["nodes"]);
-    let place = |node: usize| vector(&nodes[node]["position"]);
-    let on = |node: usize, load: &Value| {
-        let (mass, value) = (number(&nodes[node]["mass"]), vector(&load["value"]));
-        let fellows: Vec<usize> =
-            (0..nodes.len()).filter(|&it| pieces[it] == pieces[node]).collect();
-        let nearest = || {
-            (0..nodes.len()).min_by(|&a, &b| {
-                let [a, b] = [a, b].map(|it| place(it).distance(vector(&load["position"])));
-                a.total_cmp(&b)
-            })
-        };
-        match load["type"].as_str().unwrap() {
-            "gravity"
-                if fellows.len() > 1 && fellows.iter().any(|&it| nodes[it]["fixed"] == true) =>
-            {
-                value * mass
-            }
-            "node_impulse" if load["node"] == node => value,
-            "node_velocity" if load["node"] == node => value * mass,
-            "point_impulse" if nearest() == Some(node) => value,
-            "spin" if fellows.len() > 1 => {
-                spin_load(value, place(node) - vector(&load["center"])) * mass
-            }
-            _ => DVec3::ZERO,
+/// The recorded nodes as cubes and their bonds, turned by `turn`. Each node is a part of its own.
+fn asset_of(case: &Value, turn: DQuat) -> Asset {
+    let chunk = |(index, node): (usize, &Value)| {
+        let half = node["volume"].as_f64().unwrap_or(1.0).cbrt() / 2.0;
+        let cube = Bounds::around([turn * vector(&node["position"])]).grown(half);
+        Chunk::new(PartId::at(index), vec![Solid::cuboid(cube)])
+    };
+    let bond = |[a, b]: [Option<usize>; 2], of: &Value| {
+        let [centroid, normal] =
+            ["centroid", "normal"].map(|key| of.get(key).map_or(DVec3::Z, vector));
+        Bond {
+            chunk: ChunkId::at(a.unwrap()),
+            other: b.map(ChunkId::at),
+            centroid,
+            normal,
+            area: 1.0,
         }
     };
-    (0..nodes.len())
-        .map(|node| list(&tick["loads"]).iter().map(|load| on(node, load)).sum())
-        .collect()
+    let nodes = list(&case["nodes"]).iter().enumerate();
+    let fixed = nodes.clone().filter(|(_, it)| case["kind"] == "stress" && it["fixed"] == true);
+    let anchors = fixed.map(|(index, it)| bond([Some(index), None], it));
+    let bonds = list(&case["bonds"]).iter().map(|it| bond(ends(it).map(Some), it));
+    Asset::new(nodes.map(chunk).collect(), bonds.chain(anchors).collect())
+}
+
+/// A tick's loads other than gravity, as blows in the recording's own axes.
+fn blows(case: &Value, tick: &Value) -> Vec<(DVec3, DVec3)> {
+    let nodes = list(&case["nodes"]);
+    let of_load = |load: &Value| {
+        let value = vector(&load["value"]);
+        let at = |node: &Value, impulse| (vector(&node["position"]), impulse);
+        let node = || &nodes[number(&load["node"]) as usize];
+        let spun = |it: &Value| spin_load(value, vector(&it["position"]) - vector(&load["center"]));
+        match load["type"].as_str().unwrap() {
+            "gravity" => Vec::new(),
+            "node_impulse" => vec![at(node(), value)],
+            "node_velocity" => vec![at(node(), value * number(&node()["mass"]))],
+            "point_impulse" => vec![(vector(&load["position"]), value)],
+            _ => nodes.iter().map(|it| at(it, spun(it) * number(&it["mass"]))).collect(),
+        }
+    };
+    list(&tick["loads"]).iter().flat_map(of_load).collect()
 }
 
 #[test]
-fn the_solver_matches_every_recording() {
+fn the_rules_load_break_and_prune_as_in_every_recording() {
     let cases = recordings("stress");
     assert_eq!(cases.len(), 12);
     for case in cases {
         let (name, settings, ticks) = (&case["name"], &case["settings"], list(&case["ticks"]));
-        let node = |it: &Value| {
-            SolverNode::new(
-                vector(&it["position"]),
-                number(&it["mass"]),
-                number(&it["volume"]),
-                it["fixed"] == true,
-            )
-        };
-        let bonds = list(&case["bonds"])
-            .iter()
-            .enumerate()
-            .map(|(index, it)| (BondId::at(index), ends(it)));
-        let mut solver = EngineSolver::new(list(&case["nodes"]).iter().map(node).collect(), bonds);
+        // Our gravity is fixed, so the structure is turned to it and its masses make up the strength.
+        let gravity = list(&ticks[0]["loads"]).iter().find(|it| it["type"] == "gravity");
+        let pull = gravity.map_or(GRAVITY, |it| vector(&it["value"]));
+        let turn = DQuat::from_rotation_arc(pull.normalize(), DVec3::NEG_Z);
         let mut material = material(1.0, 0.0, 1.0);
         [material.force_divider, material.stress_linear_factor, material.stress_angular_factor] =
             ["hardness", "linear_factor", "angular_factor"]
                 .map(|key| number(&settings[key]) as f32);
-        let impulses =
-            ticks.iter().flat_map(|tick| [list(&tick["linear"]), list(&tick["angular"])].concat());
-        let impulse_limit =
-            2e-4 * impulses.map(|it| vector(&it).abs().max_element()).fold(0.0, f64::max);
-        let stress_limit = 2e-4
-            * ticks.iter().flat_map(|tick| list(&tick["stress"])).map(number).fold(0.0, f64::max);
+        let substance = |node: &Value| Substance {
+            material: material.clone(),
+            density: number(&node["mass"]) / number(&node["volume"]) * pull.length()
+                / GRAVITY.length(),
+        };
+        let setup = Setup {
+            substances: list(&case["nodes"]).iter().map(substance).collect(),
+            self_weight: gravity.is_some(),
+            iteration_cap: number(&settings["iterations"]) as u32,
+            rules: RuleSet::O3de,
+            ..Cubes::stack(1, material.clone()).setup(0)
+        };
+        let world = &mut Simulation::start(asset_of(&case, turn).into(), setup).world;
+        let health = |bond: BondId| case["bonds"][bond.index()]["health"].as_f64().unwrap_or(1.0);
+        world.bonds = Bonds::new(&world.model, world.model.asset.bond_ids().map(health).collect());
+        let mut rules = O3de::new(&world.model);
+        rules.prepare(world);
 
-        let mut health: Vec<f64> =
-            list(&case["bonds"]).iter().map(|it| number(&it["health"])).collect();
-        let count =
-            |health: &[f64]| std::collections::BTreeSet::from_iter(pieces(&case, health)).len();
+        let all = |key| ticks.iter().flat_map(move |tick: &Value| list(&tick[key]));
+        let impulses = all("linear").chain(all("angular")).map(|it| vector(it).abs().max_element());
+        let impulse_limit = 2e-4 * impulses.fold(0.0, f64::max);
+        let stress_limit = 2e-4 * all("stress").map(number).fold(0.0, f64::max);
         for tick in ticks {
             if tick["reset"] == true {
-                solver
-                    .joints
-                    .iter_mut()
-                    .for_each(|it| (it.linear, it.angular) = Default::default());
+                rules.solver = rules.solver.unloaded();
             }
-            let sweeps = solver.solve(
-                &loads(&case, tick, &pieces(&case, &health)),
-                number(&settings["iterations"]) as u32,
+            let blow = |(point, impulse): (DVec3, DVec3)| {
+                let away = |it: &ChunkId| world.model.asset.node_center(*it).distance(turn * point);
+                let chunk =
+                    world.model.asset.support_ids().min_by(|a, b| away(a).total_cmp(&away(b)));
+                Blow {
+                    chunk: chunk.unwrap(),
+                    point: turn * point,
+                    impulse: turn * impulse,
+                    cause: Source::Impulse.into(),
+                }
+            };
+            let direct: Vec<Blow> = blows(&case, tick).into_iter().map(blow).collect();
+            world.tick.0 += 1;
+            rules.after_motion(world, &direct, &mut []);
+
+            let EngineSolver { joints, nodes } = &rules.solver;
+            assert_eq!(tick["solver_bonds"], joints.len(), "{name}");
+            assert_eq!(
+                tick["sweeps"],
+                engine_sweeps(world.model.setup.iteration_cap, joints.len())
             );
-            assert!(
-                tick["sweeps"] == sweeps && tick["solver_bonds"] == solver.joints.len(),
-                "{name}"
-            );
-            let (before, mut errors) = (count(&health), [0.0; 2]);
-            for joint in &solver.joints {
-                let (bond, stress) = (
-                    joint.bond.index(),
-                    stress_damage(&material, joint.linear.length(), joint.angular.length(), 1),
-                );
+            let mut errors = [0.0; 2];
+            for joint in joints {
+                let bond = joint.bond.index();
                 assert_eq!(tick["in_solver"][bond], true, "{name}");
-                assert!(
-                    joint.linear.abs_diff_eq(vector(&tick["linear"][bond]), impulse_limit),
-                    "{name}"
-                );
-                assert!(
-                    joint.angular.abs_diff_eq(vector(&tick["angular"][bond]), impulse_limit),
-                    "{name}"
-                );
+                for (key, impulse) in [("linear", joint.linear), ("angular", joint.angular)] {
+                    let recorded = vector(&tick[key][bond]);
+                    assert!(
+                        (turn.inverse() * impulse).abs_diff_eq(recorded, impulse_limit),
+                        "{name}"
+                    );
+                }
+                let stress =
+                    stress_damage(&material, joint.linear.length(), joint.angular.length(), 1);
                 assert!((stress - number(&tick["stress"][bond])).abs() <= stress_limit, "{name}");
-                health[bond] = if stress > health[bond] { 0.0 } else { health[bond] };
-                errors = [0, 1].map(|it| errors[it] + joint.mismatch(&solver.nodes)[it].length());
+                errors = [0, 1].map(|it| errors[it] + joint.mismatch(nodes)[it].length());
             }
             for (error, key) in errors.into_iter().zip(["error_linear", "error_angular"]) {
+                // They are velocities, so they go with the strength of gravity.
+                let error = error * pull.length() / GRAVITY.length();
                 assert!((error - number(&tick[key])).abs() <= impulse_limit, "{name}");
             }
-            assert!(
-                list(&tick["health"])
-                    .iter()
-                    .zip(&health)
-                    .all(|(it, own)| (number(it) - own).abs() < 1e-5),
-                "{name}"
-            );
-            assert_eq!(tick["pieces"], count(&health), "{name}");
-            if count(&health) > before {
-                solver.prune(|bond| health[bond.index()] > 0.0);
+            for (bond, recorded) in world.model.asset.bond_ids().zip(list(&tick["health"])) {
+                assert!((number(recorded) - world.bonds.health(bond)).abs() < 1e-5, "{name}");
             }
+            assert_eq!(tick["pieces"], world.pieces.count(), "{name}");
         }
     }
 }
@@ -174,28 +186,10 @@ type Given = (i32, f64);
 
 /// What a call gives each bond, and the chunks that it damages.
 fn call(case: &Value, action: Action) -> (Vec<Given>, Vec<(ChunkId, f64)>) {
-    let chunk = |it: &Value| {
-        Chunk::new(
-            PartId::at(0),
-            vec![Solid::cuboid(Bounds::around([vector(&it["position"])]).grown(0.5))],
-        )
-    };
-    let bond = |it: &Value| {
-        let [a, b] = ends(it).map(ChunkId::at);
-        Bond {
-            chunk: a,
-            other: Some(b),
-            centroid: vector(&it["centroid"]),
-            normal: vector(&it["normal"]),
-            area: 1.0,
-        }
-    };
-    let asset = Asset::new(
-        list(&case["nodes"]).iter().map(chunk).collect(),
-        list(&case["bonds"]).iter().map(bond).collect(),
-    );
-    let cubes =
+    let mut cubes =
         Cubes { rules: RuleSet::O3de, ..Cubes::stack(1, material(1.0, 0.0, 1e6)) }.with(1, action);
+    cubes.materials = vec![cubes.materials[0].clone(); list(&case["nodes"]).len()];
+    let asset = asset_of(case, DQuat::IDENTITY);
     let effects = calls::effects(&cubes.run_on(asset, 0).world, ForceId::at(0));
     let mut given = vec![(0, 0.0); list(&case["bonds"]).len()];
     for (bond, amount, _) in effects.bonds {

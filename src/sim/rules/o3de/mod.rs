@@ -35,8 +35,8 @@ use crate::{progress::Progress, sim::Stand};
 /// Frames share their list of loads until one has changed by this share of its bond's health.
 const VISIBLE_CHANGE: f64 = 1e-3;
 
-pub(super) struct O3de {
-    solver: EngineSolver,
+pub(in crate::sim) struct O3de {
+    pub solver: EngineSolver,
     /// By chunk.
     chunk_health: Vec<f64>,
     queued: Vec<ForceId>,
