@@ -1,5 +1,7 @@
 //! No damage to a file makes a reader panic, nor what is done with whatever it has read.
 
+use std::cell::Cell;
+
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 
@@ -114,12 +116,31 @@ fn use_file(path: &Path) -> bool {
     true
 }
 
+thread_local! {
+    static OWN_PANICS: Cell<u32> = const { Cell::new(0) };
+}
+
+/// The mesh readers turn a parser's panic into an error, which would hide one of our own as well.
+fn count_own_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let file = panic.location().map_or("", |it| it.file());
+        if !["gltf-", "stl_io-", "ufbx-"].iter().any(|parser| file.contains(parser)) {
+            OWN_PANICS.set(OWN_PANICS.get() + 1);
+        }
+        usual(panic);
+    }));
+}
+
 /// `BLASTLAB_MUTATIONS` sets how many are tried of each file, to fuzz for longer, and
 /// `BLASTLAB_MUTATED` picks the files by the end of their names.
 #[test]
 fn mutated_files_are_read_or_refused() {
     let rounds: u64 = std::env::var("BLASTLAB_MUTATIONS").map_or(150, |it| it.parse().unwrap());
     let (folder, mut panics) = (Scratch::new(), Vec::new());
+    count_own_panics();
+    assert!(std::panic::catch_unwind(|| panic!("to see it counted")).is_err());
+    assert_eq!(OWN_PANICS.take(), 1);
     let wanted = std::env::var("BLASTLAB_MUTATED").unwrap_or_default();
     for (name, original) in originals().into_iter().filter(|it| it.0.ends_with(&wanted)) {
         assert!(use_file(&folder.write(name, &original)), "{name}");
@@ -129,8 +150,8 @@ fn mutated_files_are_read_or_refused() {
             (0..random.random_range(1..4)).for_each(|_| mutate(&mut bytes, random));
             let path = folder.write(name, bytes);
             match std::panic::catch_unwind(|| use_file(&path)) {
-                Ok(is_read) => refused += u64::from(!is_read),
-                Err(_) => panics.push((name, seed)),
+                Ok(is_read) if OWN_PANICS.take() == 0 => refused += u64::from(!is_read),
+                _ => panics.push((name, seed)),
             }
         }
         assert!(refused > 0, "{name}");
