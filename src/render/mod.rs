@@ -11,6 +11,8 @@ mod props;
 mod renderer;
 mod staging;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use camera::Camera;
 pub(crate) use image::Image;

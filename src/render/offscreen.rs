@@ -1,8 +1,5 @@
 //! An OpenGL context with no window and no display, by way of EGL.
 
-// Loading a driver and taking its function pointers cannot be checked by the compiler.
-#![allow(unsafe_code)]
-
 use std::{error::Error, sync::Arc};
 
 use khronos_egl as egl;
@@ -34,6 +31,7 @@ impl Offscreen {
         })
     }
 
+    #[expect(unsafe_code, reason = "the compiler cannot check a driver or its function pointers")]
     fn open() -> Result<Self, Box<dyn Error>> {
         // SAFETY: this is the system's EGL library, whose functions are as the crate declares them.
         let driver = Box::new(unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }?);

@@ -60,25 +60,10 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::{
-        formats::Samples,
-        progress::Progress,
-        study::{Case, Experiment, Runner},
-    };
 
     #[test]
     fn a_ray_picks_the_nearest_of_all_chunks_in_a_broken_and_exploded_wall() {
-        let mut scenario = Samples::scenario("wall").unwrap().content;
-        scenario.duration = 3.0;
-        let library = Samples::library().unwrap().content.into();
-        let case =
-            Case { name: String::new(), scenario, library, configuration: Default::default() };
-        let outcome = Experiment::of(&case, &[])
-            .run(&Runner::new(&Progress::default()))
-            .unwrap()
-            .remove(0)
-            .result
-            .unwrap();
+        let outcome = crate::render::tests::outcome_of("wall", 3.0);
         assert!(outcome.end().pieces > 5);
         let [_, mut picture] = Picture::of_outcome(&outcome, 1.0, [4, 3], true);
 

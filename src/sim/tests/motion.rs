@@ -134,6 +134,27 @@ fn the_hash_is_the_same_on_any_number_of_threads_and_follows_the_inputs() {
     assert_ne!(hash(1, 2), alone);
 }
 
+/// They come from this program, so they say only that nothing has changed, on any machine. After a
+/// change that is meant to alter runs, put in the new ones and tell users to save baselines again.
+#[test]
+fn the_hashes_are_pinned() {
+    let hash = |(sample, rules)| {
+        let scenario = crate::formats::Samples::scenario(sample).unwrap().content;
+        let library = crate::formats::Samples::library().unwrap().content;
+        let configuration = crate::project::Configuration { rules, ..Default::default() };
+        let mut simulation = Simulation::new(&scenario, &library, &configuration).unwrap();
+        (0..66).for_each(|_| simulation.step());
+        assert!(simulation.totals().bonds_broken > 0);
+        format!("{:016x}", simulation.hash())
+    };
+    let runs = [
+        ("wall", RuleSet::Documented),
+        ("wall", RuleSet::O3de),
+        ("car-front", RuleSet::Documented),
+    ];
+    assert_eq!(runs.map(hash), ["b5aad6ff72098d39", "e428e3e2e5a3566a", "efd5ffa7693d70c5"]);
+}
+
 #[test]
 fn runs_that_share_a_pool_do_not_wait_for_each_other_for_ever() {
     let hash = || Cubes::row(DVec3::Z * 2.0, DVec3::Z, 4, material(1.0, 0.0, 1.0)).run(120).hash();
