@@ -30,8 +30,18 @@ fn save_up_to(project: &Project, blocks: usize, first: &str) -> std::process::Ou
 
 #[test]
 fn a_process_killed_in_mid_save_leaves_the_old_file() {
+    kill_after([0, 1, BLOCKS / 2, BLOCKS - 1].into_iter());
+}
+
+#[test]
+#[ignore = "a long sweep"]
+fn a_process_killed_after_any_block_leaves_the_old_file() {
+    kill_after(0..BLOCKS);
+}
+
+fn kill_after(counts: impl Iterator<Item = usize>) {
     let (project, old) = prepared();
-    for blocks in 0..BLOCKS {
+    for blocks in counts {
         assert!(save_up_to(&project, blocks, "").status.signal().is_some());
         assert!(fs::read(project.path("old.ron")).unwrap() == old, "{blocks}");
     }

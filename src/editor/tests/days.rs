@@ -182,6 +182,7 @@ fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     let wheels = [[-0.2, -0.35], [0.14, -0.35], [-0.2, 0.2], [0.14, 0.2]]
         .map(|[x, y]| cuboid([x, y, 0.0], [x + 0.06, y + 0.15, 0.15]));

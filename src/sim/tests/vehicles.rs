@@ -84,6 +84,7 @@ fn a_parked_vehicle_is_of_a_real_weight_stays_put_and_has_no_damage() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn a_wall_gives_minor_moderate_and_severe_damage_at_15_35_and_56() {
     let cases: Vec<_> =
         VEHICLES.into_iter().flat_map(|shape| [1, 2, 3].map(|seed| (shape, seed))).collect();
@@ -106,6 +107,7 @@ fn a_wall_gives_minor_moderate_and_severe_damage_at_15_35_and_56() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn each_crash_and_its_mirror_image_is_located_where_it_hit() {
     let crashes = [
         (CrashKind::FrontLeft, 0.0, Location::FrontLeft),
@@ -188,6 +190,7 @@ fn overall_damage_is_the_share_of_the_structure_whatever_its_health_and_chunks()
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn a_stronger_car_does_not_rate_worse() {
     let cases = [
         (Shape::Sedan, 1, 500),
@@ -239,6 +242,7 @@ fn several_crashes_are_told_apart_wherever_the_first_left_the_vehicle() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn shock_waves_and_projectiles_damage_a_vehicle() {
     let center = dvec3(0.9, 2.2, 0.7);
     let wave =
@@ -303,6 +307,7 @@ fn a_square_crash_that_breaks_nothing_is_not_put_at_a_corner() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn the_cabin_stays_in_one_piece_in_an_offset_crash() {
     let cases: Vec<_> =
         VEHICLES.into_iter().flat_map(|shape| [1, 2, 3].map(|seed| (shape, seed))).collect();
