@@ -27,6 +27,45 @@ mod why;
 mod widgets;
 mod workspace;
 
+use self::{
+    compare::{
+        batch::Set,
+        command::{CompareCommand, Output},
+    },
+    configuration::command::ConfigurationCommand,
+    files::{
+        command::{FileCommand, PathPurpose},
+        geometry::GeometryReader,
+        recovery::Recovery,
+        watcher::Watcher,
+    },
+    find::command::FindCommand,
+    heatmap::{
+        command::HeatmapCommand,
+        reading::{Export, Reading, Since},
+    },
+    job::Job,
+    library::command::LibraryCommand,
+    plots::command::PlotCommand,
+    preview::{Preview, Run},
+    scenario::{
+        command::ScenarioCommand,
+        state::{Selection, Tab},
+        tools::Tool,
+    },
+    shell::{
+        answer::Answer,
+        command::Command,
+        context::PanelContext,
+        editor::Editor,
+        prompt::Prompt,
+        view::{Lower, Page},
+    },
+    timeline::{command::TimelineCommand, playback::Playback},
+    viewport::command::SceneCommand,
+    workspace::{Consent, Gesture, Opening, SaveTarget},
+};
+
 pub use shell::probe::{Probe, ProbeStep};
 pub(crate) use workspace::Workspace;
 
@@ -46,8 +85,6 @@ pub(crate) fn run(workspace: Option<Workspace>) -> eframe::Result {
     eframe::run_native(
         "Blastlab",
         options,
-        Box::new(|creation| {
-            Ok(Box::new(shell::editor::Editor::new(creation, workspace, drafts.as_deref())?))
-        }),
+        Box::new(|creation| Ok(Box::new(Editor::new(creation, workspace, drafts.as_deref())?))),
     )
 }

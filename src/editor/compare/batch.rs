@@ -3,11 +3,7 @@ use std::{path::PathBuf, sync::Arc};
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
 use crate::{
-    editor::{
-        job::Job,
-        shell::graphics::Graphics,
-        workspace::{Opening, Workspace},
-    },
+    editor::{Job, Opening, Workspace, shell::graphics::Graphics},
     formats::{FileError, GeometryStore, Samples, is_fresh, stamp},
     material::MaterialId,
     progress::Progress,

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     editor::{
-        shell::context::PanelContext,
+        PanelContext,
         theme::{self, GAP, palette},
         widgets,
     },

@@ -6,7 +6,7 @@ use egui_plot::Line;
 use super::{batch::Entry, command::CompareCommand};
 use crate::{
     editor::{
-        shell::context::PanelContext,
+        PanelContext,
         theme::{self, GAP, palette},
         widgets::{self, cells, color_scale_of, plot, split_row},
     },

@@ -2,7 +2,7 @@ use egui::Context;
 
 use super::{batch::Set, command::CompareCommand};
 use crate::{
-    editor::shell::{editor::Editor, prompt::Prompt, view::Page},
+    editor::{Editor, Page, Prompt},
     formats::{FileError, load_baseline},
 };
 

@@ -4,7 +4,7 @@ use std::{error::Error, path::Path};
 
 use super::command::Output;
 use crate::{
-    editor::shell::editor::Editor,
+    editor::Editor,
     formats::{FileKind, Writing, save_baseline, write_output, write_reproduction},
     report,
     study::Baseline,

@@ -3,7 +3,7 @@
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::{cards, details, settings};
-use crate::editor::{shell::context::PanelContext, widgets};
+use crate::editor::{PanelContext, widgets};
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     settings::show(ui, panel);

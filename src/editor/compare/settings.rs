@@ -9,8 +9,7 @@ use super::{
 };
 use crate::{
     editor::{
-        files::command::PathPurpose,
-        shell::context::PanelContext,
+        PanelContext, PathPurpose,
         theme::{ROW, palette},
         widgets::{
             self,

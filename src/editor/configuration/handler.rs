@@ -1,5 +1,5 @@
 use super::command::ConfigurationCommand;
-use crate::editor::{shell::editor::Editor, workspace::Gesture};
+use crate::editor::{Editor, Gesture};
 
 impl Editor {
     pub fn execute_configuration(

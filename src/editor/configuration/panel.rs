@@ -6,15 +6,13 @@ use lucide_icons::Icon;
 use super::command::ConfigurationCommand;
 use crate::{
     editor::{
-        files::command::{FileCommand, PathPurpose},
-        shell::context::PanelContext,
+        FileCommand, Opening, PanelContext, PathPurpose,
         theme::{GAP, palette},
         widgets::{
             self,
             form::{self, NumberField},
             small_button, split_row,
         },
-        workspace::Opening,
     },
     project::{Configuration, Parameter, RuleSet},
 };

@@ -1,10 +1,6 @@
 use std::path::PathBuf;
 
-use crate::editor::{
-    compare::command::Output,
-    heatmap::reading::Export,
-    workspace::{Consent, Opening, SaveTarget},
-};
+use crate::editor::{Consent, Export, Opening, Output, SaveTarget};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileCommand {

@@ -6,11 +6,7 @@ use egui::{ScrollArea, Ui};
 
 use super::{command::FileCommand, recovery::Orphan};
 use crate::{
-    editor::{
-        shell::answer::{Answer, buttons},
-        widgets,
-        workspace::Consent,
-    },
+    editor::{Answer, Consent, shell::answer::buttons, widgets},
     report::counted,
 };
 

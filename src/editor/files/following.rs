@@ -6,11 +6,7 @@ use egui::Context;
 
 use super::geometry::Use;
 use crate::{
-    editor::{
-        job::Job,
-        shell::{command::Command, editor::Editor, prompt::Prompt},
-        workspace::Opening,
-    },
+    editor::{Command, Editor, Job, Opening, Prompt},
     formats::{FileError, GeometryStore, is_fresh},
     project::AssetSource,
 };

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use egui::Context;
 
 use crate::{
-    editor::job::Job,
+    editor::Job,
     formats::{FileError, open_geometry},
     project::Link,
 };

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     editor::{
-        shell::{editor::Editor, prompt::Prompt},
-        workspace::{Consent, Incoming, Opening, Reloaded, SaveTarget, Unsaved},
+        Consent, Editor, Opening, Prompt, SaveTarget,
+        workspace::{Incoming, Reloaded, Unsaved},
     },
     formats::{
         FileError, FileKind, ProjectFolder, Samples, Savable, Table, is_geometry, is_table,

@@ -12,15 +12,8 @@ use lucide_icons::Icon;
 use super::command::{FileCommand, PathPurpose};
 use crate::{
     editor::{
-        compare::command::CompareCommand,
-        heatmap::command::HeatmapCommand,
-        shell::{
-            answer::{Answer, buttons},
-            command::Command,
-        },
-        theme::palette,
-        widgets,
-        workspace::{Opening, SaveTarget, Workspace},
+        Answer, Command, CompareCommand, HeatmapCommand, Opening, SaveTarget, Workspace,
+        shell::answer::buttons, theme::palette, widgets,
     },
     formats::{Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS, has_extension},
 };

@@ -14,8 +14,8 @@ use egui::Context;
 
 use crate::{
     editor::{
-        job::Job,
-        workspace::{Documents, Draft, Workspace},
+        Job, Workspace,
+        workspace::{Documents, Draft},
     },
     formats::{FileError, make_folder, write_atomically},
 };

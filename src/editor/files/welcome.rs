@@ -6,10 +6,10 @@ use lucide_icons::Icon;
 use super::command::PathPurpose;
 use crate::{
     editor::{
-        shell::answer::{Answer, buttons},
+        Answer, Opening,
+        shell::answer::buttons,
         theme::palette,
         widgets::{ListRow, Mark},
-        workspace::Opening,
     },
     formats::Samples,
 };

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use egui::Context;
 
 use crate::{
-    editor::job::Job,
+    editor::Job,
     material::{Library, Material, Property},
     project::MaterialRef,
     study::{Case, Found, Map, Search, Span},

@@ -1,7 +1,7 @@
 use egui::Context;
 
 use super::command::FindCommand;
-use crate::editor::shell::{editor::Editor, view::Page};
+use crate::editor::{Editor, Page};
 
 impl Editor {
     pub fn execute_find(&mut self, context: &Context, command: FindCommand) {

@@ -5,8 +5,7 @@ use egui::Ui;
 use super::{command::FindCommand, finder::FindResult, results};
 use crate::{
     editor::{
-        library::command::LibraryCommand,
-        shell::context::PanelContext,
+        LibraryCommand, PanelContext,
         theme::GAP,
         widgets::{self, form, split_row},
     },

@@ -7,8 +7,7 @@ use lucide_icons::Icon;
 
 use crate::{
     editor::{
-        library::command::LibraryCommand,
-        shell::context::PanelContext,
+        LibraryCommand, PanelContext,
         theme::{GAP, palette},
         widgets::{self, plot, split_row},
     },

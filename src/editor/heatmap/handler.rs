@@ -3,7 +3,7 @@ use super::{
     reading::{Export, Reading, Since},
 };
 use crate::{
-    editor::shell::editor::Editor,
+    editor::Editor,
     formats::{FileError, FileKind, Writing, load_snapshot, write_output},
     sections::Snapshot,
 };

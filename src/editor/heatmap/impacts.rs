@@ -8,9 +8,8 @@ use super::{
 };
 use crate::{
     editor::{
-        shell::context::PanelContext,
+        PanelContext, TimelineCommand,
         theme::severity_color,
-        timeline::command::TimelineCommand,
         widgets::{ListRow, Mark},
     },
     figures::compact,

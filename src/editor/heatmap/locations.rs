@@ -5,7 +5,7 @@ use egui::{Align2, Button, FontId, Rect, RichText, Role, ScrollArea, Sense, Ui, 
 use super::reading::Reading;
 use crate::{
     editor::{
-        shell::context::PanelContext,
+        PanelContext,
         theme::{self, palette},
     },
     figures::compact,

@@ -13,8 +13,7 @@ use super::{
 };
 use crate::{
     editor::{
-        files::command::PathPurpose,
-        shell::context::PanelContext,
+        PanelContext, PathPurpose,
         theme::{self, GAP, ROW, palette, severity_color},
         widgets::{
             color_scale, form::NumberField, icon_button, note, plot, small_button, split_row,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    editor::{preview::Preview, workspace::Workspace},
+    editor::{Preview, Workspace},
     figures::compact,
     material::Color,
     render::Overlay,

@@ -1,7 +1,7 @@
 use egui::{Ui, UiBuilder};
 
 use super::{impacts, locations, reading::Reading};
-use crate::editor::{shell::context::PanelContext, theme::GAP};
+use crate::editor::{PanelContext, theme::GAP};
 
 const IMPACTS_WIDTH: f32 = 220.0;
 

@@ -1,5 +1,5 @@
 use crate::{
-    editor::workspace::Consent,
+    editor::Consent,
     material::{Library, Material, Property},
 };
 

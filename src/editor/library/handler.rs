@@ -1,9 +1,6 @@
 use super::command::LibraryCommand;
 use crate::{
-    editor::{
-        shell::{editor::Editor, prompt::Prompt},
-        workspace::{Consent, Gesture},
-    },
+    editor::{Consent, Editor, Gesture, Prompt},
     material::Material,
 };
 

@@ -6,7 +6,8 @@ use lucide_icons::Icon;
 use super::command::LibraryCommand;
 use crate::{
     editor::{
-        shell::answer::{Answer, buttons},
+        Answer,
+        shell::answer::buttons,
         theme::{ROW, palette},
         widgets::{self, ListRow, Mark},
     },

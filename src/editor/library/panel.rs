@@ -6,12 +6,10 @@ use lucide_icons::Icon;
 use super::command::LibraryCommand;
 use crate::{
     editor::{
-        files::command::PathPurpose,
-        scenario::command::ScenarioCommand,
-        shell::{context::PanelContext, menus},
+        Consent, Opening, PanelContext, PathPurpose, ScenarioCommand,
+        shell::menus,
         theme::{self, GAP, ROW, palette},
         widgets::{self, ListRow, Mark, small_button, split_row},
-        workspace::{Consent, Opening},
     },
     formats::FileError,
 };

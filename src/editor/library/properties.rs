@@ -6,9 +6,7 @@ use lucide_icons::Icon;
 use super::{command::LibraryCommand, response_curve};
 use crate::{
     editor::{
-        find::command::FindCommand,
-        scenario::command::ScenarioCommand,
-        shell::context::PanelContext,
+        FindCommand, PanelContext, ScenarioCommand,
         theme::{GAP, ROW, palette},
         widgets::{self, form::NumberField, small_button, split_row},
     },

@@ -8,8 +8,7 @@ use lucide_icons::Icon;
 use super::command::LibraryCommand;
 use crate::{
     editor::{
-        files::command::{FileCommand, PathPurpose},
-        shell::context::PanelContext,
+        FileCommand, PanelContext, PathPurpose,
         theme::{self, ROW, palette},
         widgets::{self, ListRow, Mark, cells, form::NumberField, split_row},
     },

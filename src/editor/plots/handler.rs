@@ -1,5 +1,5 @@
 use super::{command::PlotCommand, pinned::Pinned};
-use crate::editor::shell::editor::Editor;
+use crate::editor::Editor;
 
 impl Editor {
     pub fn execute_plot(&mut self, command: PlotCommand) {

@@ -10,10 +10,8 @@ use egui_plot::{
 use super::pinned::Pinned;
 use crate::{
     editor::{
-        preview::Run,
-        shell::context::PanelContext,
+        PanelContext, Run, TimelineCommand,
         theme::{self, palette, source_color},
-        timeline::command::TimelineCommand,
         widgets::{plot, title_text},
     },
     figures::compact,

@@ -4,7 +4,7 @@ use egui::{RichText, ScrollArea, Ui};
 
 use super::pinned::Pinned;
 use crate::editor::{
-    shell::context::PanelContext,
+    PanelContext,
     theme::palette,
     widgets::{self, cells},
 };

@@ -5,7 +5,7 @@ mod worker;
 use std::sync::Arc;
 
 use self::worker::{Request, Stage, Ticket, Update, Worker};
-use super::workspace::Workspace;
+use super::Workspace;
 use crate::{
     material::{Color, Library, Material},
     project::{Configuration, MaterialRef, Scenario},

@@ -6,10 +6,8 @@ use lucide_icons::Icon;
 use crate::{
     asset::{AnchorPlane, Anchors, Axis},
     editor::{
-        shell::context::PanelContext,
+        PanelContext, SceneCommand, TimelineCommand,
         theme::ROW,
-        timeline::command::TimelineCommand,
-        viewport::command::SceneCommand,
         widgets::{self, form, icon_button, split_row},
     },
     project::{Family, Slot},

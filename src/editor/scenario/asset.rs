@@ -6,8 +6,7 @@ use lucide_icons::Icon;
 use crate::{
     asset::{Axis, BuiltIn, Fracture, Mesh, Pattern, Shape},
     editor::{
-        files::command::PathPurpose,
-        shell::context::PanelContext,
+        PanelContext, PathPurpose,
         theme::palette,
         widgets::{self, form},
     },

@@ -7,7 +7,7 @@ use super::command::ScenarioCommand;
 use crate::{
     asset::{Fracture, Pattern},
     editor::{
-        shell::context::PanelContext,
+        PanelContext,
         theme::{GAP, ROW},
         widgets::{
             self,

@@ -3,7 +3,7 @@ use super::{
     state::{Selection, Tab},
 };
 use crate::{
-    editor::{shell::editor::Editor, workspace::Gesture},
+    editor::{Editor, Gesture},
     project::{Action, Force, LONGEST_RUN, Scenario},
     render::Overlay,
 };

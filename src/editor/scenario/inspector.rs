@@ -6,8 +6,7 @@ use lucide_icons::Icon;
 use super::{command::ScenarioCommand, state::Selection};
 use crate::{
     editor::{
-        shell::{context::PanelContext, view::Lower},
-        why,
+        Lower, PanelContext, why,
         widgets::{self, form, small_button, split_row},
     },
     project::{Action, CrashKind, Expectation, Force, Parameter, Slot},

@@ -6,9 +6,9 @@ use lucide_icons::Icon;
 use super::{command::ScenarioCommand, state::Selection, tools::Tool};
 use crate::{
     editor::{
-        shell::{context::PanelContext, menus},
+        PanelContext, TimelineCommand,
+        shell::menus,
         theme::{ROW, palette},
-        timeline::command::TimelineCommand,
         widgets::{self, ListRow, Mark, heading, small_button},
     },
     project::{Action, Crash, CrashKind, Expectation, Force, ForceId},

@@ -5,7 +5,7 @@ use egui::{ScrollArea, TextEdit, Ui};
 use super::{anchors, asset, command::ScenarioCommand, fracture, lists, parts, state::Tab};
 use crate::{
     editor::{
-        shell::context::PanelContext,
+        PanelContext,
         theme::{GAP, palette},
         widgets::{self, form, split_row},
     },

@@ -5,7 +5,7 @@ use egui::{Checkbox, Label, RichText, Ui};
 use crate::{
     asset::{Import, MeshPart, Role},
     editor::{
-        shell::context::PanelContext,
+        PanelContext,
         theme::{ROW, palette},
         widgets::{
             self,

@@ -15,16 +15,8 @@ use super::{
 };
 use crate::{
     editor::{
-        configuration,
-        files::{
-            command::FileCommand, geometry::GeometryReader, recovery::Recovery, watcher::Watcher,
-        },
-        heatmap::reading::{Reading, Since},
-        preview::Preview,
-        scenario::tools::Tool,
-        theme,
-        viewport::command::SceneCommand,
-        workspace::{Consent, Gesture, Opening, Workspace},
+        Consent, FileCommand, GeometryReader, Gesture, Opening, Preview, Reading, Recovery,
+        SceneCommand, Since, Tool, Watcher, Workspace, configuration, theme,
     },
     formats::FileError,
 };

@@ -1,17 +1,9 @@
 use super::view::Page;
 use crate::{
     editor::{
-        compare::command::CompareCommand,
-        configuration::command::ConfigurationCommand,
-        files::command::{FileCommand, PathPurpose},
-        find::command::FindCommand,
-        heatmap::command::HeatmapCommand,
-        library::command::LibraryCommand,
-        plots::command::PlotCommand,
-        scenario::command::ScenarioCommand,
-        timeline::command::TimelineCommand,
-        viewport::command::SceneCommand,
-        workspace::{Consent, Opening},
+        CompareCommand, ConfigurationCommand, Consent, FileCommand, FindCommand, HeatmapCommand,
+        LibraryCommand, Opening, PathPurpose, PlotCommand, ScenarioCommand, SceneCommand,
+        TimelineCommand,
     },
     project::Family,
 };

@@ -9,10 +9,8 @@ use super::{
 };
 use crate::{
     editor::{
-        heatmap::reading::Reading,
-        preview::Preview,
+        Preview, Reading, Workspace,
         widgets::{self, icon_button},
-        workspace::Workspace,
     },
     project::{ForceId, RuleSet, Scenario},
     render::Overlay,

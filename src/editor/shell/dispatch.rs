@@ -9,16 +9,7 @@ use super::{
     view::{Lower, Page},
 };
 use crate::{
-    editor::{
-        heatmap::reading::Since,
-        library::command::LibraryCommand,
-        scenario::{
-            command::ScenarioCommand,
-            state::{Selection, Tab},
-        },
-        timeline::playback::Playback,
-        workspace::{Consent, Gesture},
-    },
+    editor::{Consent, Gesture, LibraryCommand, Playback, ScenarioCommand, Selection, Since, Tab},
     render::Overlay,
 };
 

@@ -3,11 +3,7 @@ use egui::Id;
 use super::{
     graphics::Graphics, preferences::Preferences, prompt::Prompt, studies::Studies, view::View,
 };
-use crate::editor::{
-    files::{geometry::GeometryReader, recovery::Recovery, watcher::Watcher},
-    preview::Preview,
-    workspace::{Gesture, Workspace},
-};
+use crate::editor::{GeometryReader, Gesture, Preview, Recovery, Watcher, Workspace};
 
 pub(crate) struct Editor {
     pub workspace: Workspace,

@@ -4,9 +4,9 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::{context::PanelContext, lower, menu_bar, status_bar, view::Page};
 use crate::editor::{
-    compare, find, heatmap,
+    Tab, compare, find, heatmap,
     library::{self, properties, table},
-    scenario::{self, inspector, state::Tab},
+    scenario::{self, inspector},
     theme::palette,
     timeline,
     viewport::{self, toolbar},

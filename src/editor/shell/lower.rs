@@ -5,10 +5,10 @@ use lucide_icons::Icon;
 
 use super::{context::PanelContext, view::Lower};
 use crate::editor::{
+    PlotCommand, TimelineCommand,
     heatmap::tables,
-    plots::{self, command::PlotCommand, pinned_table},
+    plots::{self, pinned_table},
     theme::ROW,
-    timeline::command::TimelineCommand,
     why, widgets,
 };
 

@@ -6,19 +6,9 @@ use egui::{Button, Context, ThemePreference, Ui};
 use super::{command::Command, context::PanelContext, shortcuts, view::Page};
 use crate::{
     editor::{
-        compare::{
-            batch::Set,
-            command::{CompareCommand, Output},
-        },
-        configuration::command::ConfigurationCommand,
-        files::command::{FileCommand, PathPurpose},
-        heatmap::reading::Export,
-        library::command::LibraryCommand,
-        plots::command::PlotCommand,
-        scenario::{command::ScenarioCommand, state::Selection},
-        timeline::command::TimelineCommand,
-        viewport::command::SceneCommand,
-        workspace::{Consent, Opening, SaveTarget},
+        CompareCommand, ConfigurationCommand, Consent, Export, FileCommand, LibraryCommand,
+        Opening, Output, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand,
+        Selection, Set, TimelineCommand,
     },
     formats::MATERIAL_EXTENSION,
     project::RuleSet,

@@ -11,7 +11,7 @@ use super::{
     shortcuts,
 };
 use crate::editor::{
-    library::command::LibraryCommand,
+    LibraryCommand,
     theme::palette,
     widgets::{ListRow, Mark},
 };

@@ -11,10 +11,7 @@ use egui::{Context, Event, Pos2, RawInput, Rect, vec2};
 
 use super::{command::Command, editor::Editor, view::Page};
 use crate::{
-    editor::{
-        library::command::LibraryCommand, scenario::command::ScenarioCommand,
-        timeline::command::TimelineCommand, viewport::command::SceneCommand, workspace::Workspace,
-    },
+    editor::{LibraryCommand, ScenarioCommand, SceneCommand, TimelineCommand, Workspace},
     formats::FileError,
     material::Property,
     render::Overlay,

@@ -11,17 +11,11 @@ use super::{
 };
 use crate::{
     editor::{
-        files::{
-            command::{FileCommand, PathPurpose},
-            drafts,
-            path::PathPrompt,
-            recovery::Orphan,
-            welcome,
-        },
-        library::{command::LibraryCommand, import},
+        Consent, FileCommand, LibraryCommand, PathPurpose,
+        files::{drafts, path::PathPrompt, recovery::Orphan, welcome},
+        library::import,
         theme::GAP,
         widgets,
-        workspace::Consent,
     },
     formats::FileError,
     material::Merge,

@@ -8,15 +8,9 @@ use super::{
 };
 use crate::{
     editor::{
-        compare::{batch::Set, command::CompareCommand},
-        configuration::command::ConfigurationCommand,
-        files::command::{FileCommand, PathPurpose},
-        library::command::LibraryCommand,
-        plots::command::PlotCommand,
-        scenario::{command::ScenarioCommand, tools::Tool},
-        timeline::command::TimelineCommand,
-        viewport::command::SceneCommand,
-        workspace::{Consent, Opening, SaveTarget},
+        CompareCommand, ConfigurationCommand, Consent, FileCommand, LibraryCommand, Opening,
+        PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand, Set, TimelineCommand,
+        Tool,
     },
     sim::Tick,
 };

@@ -5,10 +5,7 @@ use lucide_icons::Icon;
 
 use super::context::PanelContext;
 use crate::{
-    editor::{
-        configuration::command::ConfigurationCommand, library::command::LibraryCommand,
-        preview::Run, theme::palette, widgets::icon,
-    },
+    editor::{ConfigurationCommand, LibraryCommand, Run, theme::palette, widgets::icon},
     report::counted,
     sim::SolverReport,
 };

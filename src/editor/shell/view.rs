@@ -3,12 +3,8 @@ use std::sync::{Arc, Weak};
 use crate::{
     asset::Asset,
     editor::{
-        compare::batch::BatchSettings,
-        find::finder::FindSettings,
-        heatmap::reading::HeatmapView,
-        library::state::LibraryView,
-        scenario::state::{ScenarioView, Selection},
-        timeline::playback::Playback,
+        Playback, Selection, compare::batch::BatchSettings, find::finder::FindSettings,
+        heatmap::reading::HeatmapView, library::state::LibraryView, scenario::state::ScenarioView,
         viewport::state::SceneView,
     },
     project::ForceId,

@@ -25,7 +25,7 @@ use egui_kittest::{
 };
 use tempfile::TempDir;
 
-use super::{shell::editor::Editor, workspace::Workspace};
+use super::{Editor, Workspace};
 use crate::{
     formats::{self, ProjectFolder, Samples},
     material::Material,

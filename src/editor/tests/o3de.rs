@@ -2,7 +2,7 @@ use std::fs;
 
 use super::*;
 use crate::{
-    editor::files::command::FileCommand,
+    editor::FileCommand,
     formats::Savable,
     material::{Form, Library, Origin},
     project::{Configuration, RuleSet},

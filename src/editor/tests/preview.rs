@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    editor::scenario::tools::Tool,
+    editor::Tool,
     project::Action,
     render::Overlay,
     sim::{Simulation, Source},

@@ -7,12 +7,8 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::{
     editor::{
-        configuration::command::ConfigurationCommand,
-        job::Job,
-        library::command::LibraryCommand,
-        scenario::{command::ScenarioCommand, state::Selection},
-        shell::{command::Command, editor::Editor},
-        workspace::{Consent, Gesture},
+        Command, ConfigurationCommand, Consent, Editor, Gesture, Job, LibraryCommand,
+        ScenarioCommand, Selection,
     },
     material::Property,
     project::{Action, Expectation, Force, RuleSet, Wind},

@@ -4,15 +4,8 @@ use std::fs;
 
 use super::*;
 use crate::editor::{
-    compare::{
-        batch::Set,
-        command::{CompareCommand, Output},
-    },
-    files::command::FileCommand,
-    library::command::LibraryCommand,
-    scenario::{command::ScenarioCommand, state::Selection},
-    shell::command::Command,
-    workspace::Opening,
+    Command, CompareCommand, FileCommand, LibraryCommand, Opening, Output, ScenarioCommand,
+    Selection, Set,
 };
 
 impl Session {

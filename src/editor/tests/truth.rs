@@ -1,7 +1,7 @@
 //! The window does what was typed, and shows no pass for what was not checked.
 
 use super::*;
-use crate::editor::scenario::{command::ScenarioCommand, state::Selection};
+use crate::editor::{ScenarioCommand, Selection};
 
 fn on_case(name: &str) -> Session {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);

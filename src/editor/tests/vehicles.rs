@@ -2,12 +2,7 @@ use std::fs;
 
 use super::*;
 use crate::{
-    editor::{
-        heatmap::reading::{Reading, Since},
-        library::command::LibraryCommand,
-        scenario::{command::ScenarioCommand, state::Selection},
-        shell::editor::Editor,
-    },
+    editor::{Editor, LibraryCommand, Reading, ScenarioCommand, Selection, Since},
     sections::{Cell, Channel, Location},
 };
 

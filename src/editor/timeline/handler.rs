@@ -1,5 +1,5 @@
 use super::command::TimelineCommand;
-use crate::{editor::shell::editor::Editor, sim::Tick};
+use crate::{editor::Editor, sim::Tick};
 
 impl Editor {
     pub fn execute_timeline(&mut self, command: TimelineCommand) {

@@ -6,8 +6,8 @@ use lucide_icons::Icon;
 use super::{command::TimelineCommand, playback::Playback};
 use crate::{
     editor::{
-        scenario::{command::ScenarioCommand, state::Selection, tools::Tool},
-        shell::{context::PanelContext, menus},
+        PanelContext, ScenarioCommand, Selection, Tool,
+        shell::menus,
         theme::{GAP, ROW, palette},
         widgets::{form, paint_icon},
     },

@@ -1,4 +1,4 @@
-use crate::editor::shell::editor::Editor;
+use crate::editor::Editor;
 
 impl Editor {
     pub fn make_it_stand(&mut self) {

@@ -6,7 +6,8 @@ use lucide_icons::Icon;
 use crate::{
     asset::Anchors,
     editor::{
-        shell::{command::Command, context::PanelContext, menus},
+        Command, PanelContext,
+        shell::menus,
         theme::{GAP, palette},
         widgets,
     },

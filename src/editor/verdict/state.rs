@@ -4,7 +4,7 @@ use egui::Context;
 
 use crate::{
     asset::Asset,
-    editor::{job::Job, preview::Preview},
+    editor::{Job, Preview},
     material::Property,
     sim::{Remedy, Setup, Stand, stand_of},
 };

@@ -7,7 +7,7 @@ use super::Lens;
 use crate::{
     asset::{AnchorPlane, Anchors, Asset},
     editor::{
-        shell::context::PanelContext,
+        PanelContext,
         theme::{self, palette},
         widgets::Tag,
     },

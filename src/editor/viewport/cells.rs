@@ -6,9 +6,7 @@ use glam::DVec3;
 use super::Lens;
 use crate::{
     asset::Bounds,
-    editor::{
-        heatmap::reading::Reading, shell::context::PanelContext, theme::palette, widgets::Tag,
-    },
+    editor::{PanelContext, Reading, theme::palette, widgets::Tag},
     figures::brief,
     sections::{Cell, Grid},
     sim::Pose,

@@ -1,4 +1,4 @@
-use crate::{editor::scenario::tools::Tool, render::Overlay};
+use crate::{editor::Tool, render::Overlay};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum SceneCommand {

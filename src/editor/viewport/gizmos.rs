@@ -5,12 +5,7 @@ use glam::DVec3;
 
 use super::Lens;
 use crate::{
-    editor::{
-        scenario::{state::Selection, tools::Tool},
-        shell::context::PanelContext,
-        theme::palette,
-        widgets::paint_icon,
-    },
+    editor::{PanelContext, Selection, Tool, theme::palette, widgets::paint_icon},
     project::{Action, Force},
     sim::Tick,
 };

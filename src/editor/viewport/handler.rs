@@ -1,5 +1,5 @@
 use super::command::SceneCommand;
-use crate::editor::shell::editor::Editor;
+use crate::editor::Editor;
 
 impl Editor {
     pub fn execute_scene(&mut self, command: SceneCommand) {

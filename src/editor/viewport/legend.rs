@@ -5,7 +5,7 @@ use egui::{Align, Align2, FontId, Frame, Layout, Margin, Rect, Ui, UiBuilder, ve
 use crate::{
     asset::ChunkId,
     editor::{
-        shell::context::PanelContext,
+        PanelContext,
         theme::{self, GAP, palette},
         widgets::{color_scale, swatch},
     },

@@ -5,12 +5,7 @@ use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
 use super::{Lens, gizmos};
 use crate::{
     asset::{Asset, BondId, ChunkId},
-    editor::{
-        scenario::{command::ScenarioCommand, state::Selection},
-        shell::{context::PanelContext, view::Lower},
-        theme::palette,
-        widgets::Tag,
-    },
+    editor::{Lower, PanelContext, ScenarioCommand, Selection, theme::palette, widgets::Tag},
     render::{Overlay, Pick, Picture},
     sim::Fate,
     study::Subject,

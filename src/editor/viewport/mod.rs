@@ -20,14 +20,7 @@ use egui::{
 use glam::{DVec2, DVec3, dvec2};
 
 use super::{
-    scenario::{
-        command::ScenarioCommand,
-        state::{Selection, Tab},
-        tools::Tool,
-    },
-    shell::{context::PanelContext, menus},
-    theme::palette,
-    verdict,
+    PanelContext, ScenarioCommand, Selection, Tab, Tool, shell::menus, theme::palette, verdict,
 };
 use crate::{
     asset::{Asset, Bounds, Ray},

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Align, Color32, Frame, Layout, Margin, ProgressBar, Rect, Stroke, Ui, UiBuilder, vec2};
 
 use super::command::SceneCommand;
-use crate::editor::{shell::context::PanelContext, theme::palette};
+use crate::editor::{PanelContext, theme::palette};
 
 struct Notice {
     text: String,

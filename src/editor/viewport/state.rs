@@ -1,6 +1,6 @@
 use crate::{
     asset::{Bounds, ChunkId},
-    editor::scenario::tools::Tool,
+    editor::Tool,
     render::{Camera, Overlay, Picture, Staging},
 };
 

@@ -5,8 +5,7 @@ use lucide_icons::Icon;
 
 use super::command::SceneCommand;
 use crate::editor::{
-    scenario::tools::Tool,
-    shell::context::PanelContext,
+    PanelContext, Tool,
     theme::GAP,
     widgets::{form, split_row},
 };

@@ -5,10 +5,8 @@ use egui::{Button, RichText, ScrollArea, Ui};
 use crate::{
     asset::BondId,
     editor::{
-        preview::Run,
-        shell::context::PanelContext,
+        PanelContext, Run, TimelineCommand,
         theme::{ROW, palette, source_color},
-        timeline::command::TimelineCommand,
         widgets::{self, cells},
     },
     material::Material,

@@ -1,6 +1,6 @@
 use crate::{
     asset::BondId,
-    editor::preview::Run,
+    editor::Run,
     sim::{Arithmetic, LedgerEntry, Tick},
     study::Subject,
 };
