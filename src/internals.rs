@@ -24,12 +24,12 @@ impl Fractured {
         Ok(Self(scenario.build_asset(&Progress::default())?.into()))
     }
 
-    /// Of the chunks.
+    /// The centroid of each support chunk.
     pub fn centers(&self) -> Vec<DVec3> {
         self.0.support_chunks().iter().map(asset::Chunk::centroid).collect()
     }
 
-    /// The bonds.
+    /// The bonds, as the stress solver takes them.
     pub fn links(&self) -> Vec<SolverBond> {
         let link = |bond: &asset::Bond| SolverBond {
             near: bond.chunk.index(),
@@ -59,12 +59,12 @@ impl Fractured {
 pub struct Recorded(Recording);
 
 impl Recorded {
-    /// At the end.
+    /// The state after the last tick.
     pub fn totals(&self) -> Totals {
         self.0.latest().totals
     }
 
-    /// Inside rapier's step.
+    /// The time that was spent inside rapier's step.
     pub fn time_in_physics(&self) -> Duration {
         self.0.latest().time_in_physics
     }

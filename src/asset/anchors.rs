@@ -36,7 +36,7 @@ impl Anchors {
         Self { plane: Some(AnchorPlane { side: Axis::MinusZ, depth: 0.0 }), ..Self::default() }
     }
 
-    /// Those that stand for the bonds which `asset` has to the world.
+    /// The anchors that stand for the bonds which `asset` has to the world.
     #[cfg(any(feature = "gui", test))]
     pub fn of(asset: &Asset) -> Self {
         let (base, own) = (Self::base(), || asset.support_ids().filter(|&id| asset.is_anchor(id)));

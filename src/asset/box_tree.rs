@@ -26,7 +26,7 @@ impl BoxTree {
         found
     }
 
-    /// Those that `ray` passes through beyond `start`, in no set order.
+    /// The boxes that `ray` passes through beyond `start`, in no set order.
     pub fn along(&self, ray: Ray, start: f64) -> impl Iterator<Item = usize> {
         let (origin, inverse) = (ray.at(start).as_vec3(), ray.direction.as_vec3().recip());
         let found = self.0.leaves(move |node| {

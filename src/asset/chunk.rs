@@ -92,7 +92,7 @@ impl Chunk {
         self.volume().cbrt()
     }
 
-    /// That of its thickest solid. For a shard of a pane it is far less than the width.
+    /// The thickness of its thickest solid. For a shard of a pane it is far less than the width.
     pub fn thickness(&self) -> f64 {
         *self.thickness.get_or_init(|| self.solids.iter().map(Solid::thickness).fold(0.0, f64::max))
     }

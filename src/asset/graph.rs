@@ -125,7 +125,7 @@ impl Asset {
         &self.chunks[..self.support_count]
     }
 
-    /// Of the whole tree.
+    /// Every chunk of the tree, above and below the support chunks too.
     pub fn chunk_ids(&self) -> impl ExactSizeIterator<Item = ChunkId> + use<> {
         (0..self.chunks.len()).map(ChunkId::at)
     }

@@ -11,7 +11,7 @@ pub(crate) struct MassProperties {
 }
 
 impl MassProperties {
-    /// Of what a closed surface holds, at a density of 1.
+    /// The properties of what a closed surface holds, at a density of 1.
     pub fn enclosed_by<'a>(faces: impl IntoIterator<Item = &'a Face>) -> Self {
         let mut faces = faces.into_iter().peekable();
         let apex = faces.peek().map_or(DVec3::ZERO, |face| face.corners[0]);
@@ -29,7 +29,7 @@ impl MassProperties {
         Self { mass: volume, center: apex + center, inertia: DMat3::IDENTITY * trace - spread }
     }
 
-    /// Of the same shape, shifted by `offset` and then made `scale` times as large.
+    /// The properties of the same shape, shifted by `offset` and then made `scale` times as large.
     pub fn moved(self, offset: DVec3, scale: f64) -> Self {
         let (center, inertia) = ((self.center + offset) * scale, self.inertia * (scale * scale));
         Self { center, inertia, ..self }.scaled(scale * scale * scale)

@@ -46,7 +46,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 struct Checker {
     /// Each with the project that it was checked in, as a link can put it into another.
     checked: HashSet<(PathBuf, Option<PathBuf>)>,
-    /// Those that could be read, so that none is read twice.
+    /// The libraries that could be read, so that none is read twice.
     libraries: HashMap<PathBuf, Arc<Library>>,
     /// By the file of the configuration.
     projects: HashMap<PathBuf, (Configuration, Arc<Library>)>,

@@ -18,7 +18,7 @@ pub(super) enum Override {
     Rules(RuleSet),
     Duration(f64),
     Seed(u64),
-    /// Of every crash, in km/h.
+    /// The speed of every crash, in km/h.
     Speed(f64),
 }
 

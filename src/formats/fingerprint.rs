@@ -19,7 +19,7 @@ pub(crate) fn files_of(path: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// Of all the files that the document at `path` is kept in. `None` if it cannot be read.
+/// A hash of all the files that the document at `path` is kept in. `None` if it cannot be read.
 pub(crate) fn fingerprint(path: &Path) -> Option<u64> {
     if path.is_dir() {
         let mut hash = Xxh3::new();

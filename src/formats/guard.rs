@@ -101,7 +101,7 @@ impl Guard {
 
 enum GuardedFile {
     Nothing,
-    /// Of this [`FileKind`], whatever faults it has.
+    /// A document of this [`FileKind`], whatever faults it has.
     Known(&'static str),
     Other,
 }

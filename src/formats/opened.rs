@@ -22,7 +22,7 @@ pub(crate) struct Opened<T> {
     pub doubts: Vec<FileError>,
     /// Worth a warning, but no fault.
     pub remarks: Vec<FileError>,
-    /// Of the file just before it was read; see [`fingerprint()`].
+    /// The hash of the file just before it was read.
     pub fingerprint: Option<u64>,
     pub(super) source: SourceText,
 }

@@ -52,7 +52,7 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
         && same_file::is_same_file(a, b).unwrap_or_else(|_| resolved(a) == resolved(b))
 }
 
-/// In any letter case.
+/// Letter case is ignored.
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

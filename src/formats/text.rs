@@ -55,7 +55,7 @@ impl<'a> Text<'a> {
 }
 
 impl Text<'static> {
-    /// Of a document or a table. A binary file is refused.
+    /// Reads a document or a table. A binary file is refused.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let bytes = disk::read_bytes(path, disk::LARGEST_FILE)?;
         let cause = match bytes.as_slice() {
@@ -84,7 +84,6 @@ impl Text<'static> {
     }
 }
 
-/// Of a document.
 pub(super) fn read_text(path: &Path) -> Result<String, FileError> {
     Ok(Text::read(path)?.with_line_feeds().text.into_owned())
 }

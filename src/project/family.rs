@@ -51,7 +51,7 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    /// Of O3DE's default physics material.
+    /// The density of O3DE's default physics material.
     #[cfg(any(feature = "gui", test))]
     pub const ENGINE_DENSITY: f64 = 1000.0;
     pub const DENSITY: Parameter = Parameter {
@@ -135,7 +135,7 @@ impl Family {
         self.front.map(|_| Anchors::default()).or_else(|| self.anchors.clone())
     }
 
-    /// In kg.
+    /// The asset's mass in kg.
     pub fn mass_of(&self, asset: &Asset) -> f64 {
         let parts = self.parts_by_id();
         let density = |part: usize| parts.get(part).map_or(0.0, |part| part.density);

@@ -199,7 +199,7 @@ impl Scenario {
         flaws
     }
 
-    /// Those that keep it from being simulated at all.
+    /// The flaws that keep it from being simulated at all.
     pub(crate) fn run_flaws(&self) -> Vec<Flaw> {
         let mut flaws: Vec<Flaw> = Self::DURATION.check_number(self.duration).into_iter().collect();
         let mut add = |found: Vec<Flaw>, outer: &[Step]| {

@@ -44,7 +44,7 @@ pub(super) struct Lines {
 /// What each frame asks of every chunk. Whole chunks are too large to go through that often.
 pub(super) struct ChunkBounds {
     pub part: PartId,
-    /// Of a sphere that holds the chunk.
+    /// The centre and radius of a sphere that holds the chunk.
     pub center: DVec3,
     pub radius: f64,
 }

@@ -27,7 +27,7 @@ pub(crate) enum Overlay {
 }
 
 impl Overlay {
-    /// Those that there are for an asset.
+    /// The overlays that an asset can be shown with.
     pub fn available(is_vehicle: bool) -> &'static [Self] {
         const ALL: [Overlay; 8] = [
             Overlay::Material,

@@ -12,7 +12,7 @@ pub(crate) struct Pick {
     pub chunk: ChunkId,
     pub point: DVec3,
     pub normal: DVec3,
-    /// Of the ray.
+    /// The direction of the ray that picked it.
     pub direction: DVec3,
 }
 

@@ -108,7 +108,7 @@ impl Picture {
         pose
     }
 
-    /// Of the intact asset as it is drawn.
+    /// The bounds of the intact asset as it is drawn.
     pub fn bounds(&self) -> Bounds {
         let bounds = self.meshes.bounds;
         let middle = bounds.center().with_z(0.0);

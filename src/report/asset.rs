@@ -83,7 +83,7 @@ pub(crate) fn asset_text(asset: &Asset) -> String {
     format!("{chunks}, {bonds} ({} to the world)", asset.anchor_count())
 }
 
-/// Of an engine's asset.
+/// `None` unless the asset is an engine's own.
 pub(crate) fn hierarchy_text(asset: &Asset) -> Option<String> {
     asset.base_health?;
     let depths: Vec<String> = asset.depths().iter().map(ToString::to_string).collect();

@@ -73,7 +73,7 @@ impl<'a> HeatmapLayout<'a> {
         Self { grid, contours: vehicle.map(|it| it.1), origin: corner + Vec2::Y * 2.0 * LINE, size }
     }
 
-    /// With its captions.
+    /// Where the captions under the layers end.
     pub fn bottom(&self) -> f32 {
         self.origin.y + self.size.y + LINE
     }
@@ -126,7 +126,7 @@ impl<'a> HeatmapLayout<'a> {
 pub(crate) struct Heatmap<'a> {
     /// By cell.
     pub values: Vec<f64>,
-    /// Of the colour scale.
+    /// The value at the top of the colour scale.
     pub top: f64,
     /// Values of both signs get a diverging scale.
     pub is_signed: bool,

@@ -37,7 +37,7 @@ pub(crate) struct Report<'a> {
     pub runs: Vec<(&'a Outcome, Option<Comparison>)>,
     /// The names of the runs that could not be made, and why.
     pub errors: Vec<(&'a str, String)>,
-    /// In percent.
+    /// How far a figure may be from the baseline, in percent.
     pub tolerance: f64,
 }
 

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::study::figure;
 
-/// Those of Okabe and Ito, which differ with any colour vision.
+/// The palette of Okabe and Ito, whose colours differ with any colour vision.
 const COLORS: [&str; 6] = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
 const MOST_POINTS: usize = 400;
 

@@ -25,7 +25,7 @@ pub(crate) struct SolverReport {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct VehicleTotals {
     pub sections: Snapshot,
-    /// Of the main body as it went into the tick, in m/s.
+    /// How fast the main body was as it went into the tick, in m/s.
     pub speed: f64,
 }
 
@@ -49,7 +49,7 @@ pub struct Totals {
     pub pieces: usize,
     /// Over all bonds, as a share of full health. A broken bond counts as 0.
     pub mean_health: f64,
-    /// Of the weakest unbroken bond, as a share of full health; 0 if none is left.
+    /// The health of the weakest unbroken bond, as a share of full health; 0 if none is left.
     pub weakest_health: f64,
     /// The first part that has fallen although no bond had broken.
     pub(crate) fallen: Option<PartId>,

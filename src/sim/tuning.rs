@@ -28,7 +28,7 @@ pub(super) fn share_past_broken_chunks(held: f64) -> f64 {
     held.cbrt().powi(2)
 }
 
-/// Of chunks, projectiles and the ground; about that of dry stone.
+/// Chunks, projectiles and the ground all grip about as dry stone does.
 pub(super) const FRICTION: f32 = 0.6;
 
 /// A vehicle's rigid chunks would catch on a rougher barrier, where its panels slide.

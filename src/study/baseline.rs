@@ -141,9 +141,9 @@ pub(crate) struct Difference {
 pub(crate) struct Comparison {
     /// `None` if the baseline has no run of that name.
     pub is_identical: Option<bool>,
-    /// The largest first.
+    /// The figures that differ, the largest change first.
     pub differences: Vec<Difference>,
-    /// Of a vehicle: new less old, by channel and by cell.
+    /// A vehicle's new damage less its old, by channel and by cell.
     pub sections: Vec<(Channel, [f64; Cell::COUNT])>,
 }
 

@@ -49,7 +49,7 @@ impl Outcome {
         Cell::all().map(|cell| sections.get(Channel::Collision, cell)).fold(0.0, f64::max)
     }
 
-    /// Of a vehicle, over the whole run.
+    /// A vehicle's collision damage over the whole run.
     pub fn assessment(&self) -> Option<Assessment> {
         Some(Assessment::of_all_collisions(self.end().sections()?))
     }

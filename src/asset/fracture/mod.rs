@@ -83,7 +83,7 @@ pub(super) struct PartSettings {
     pub fineness: f64,
     /// Boxes that hold the part and do not overlap. Bricks run along each; without any, along the part.
     pub walls: Vec<Bounds>,
-    /// Those of its Voronoi pattern. Without any, they are scattered through it.
+    /// The sites of its Voronoi pattern. Without any, they are scattered through it.
     pub sites: Vec<DVec3>,
 }
 

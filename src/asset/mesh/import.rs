@@ -13,13 +13,13 @@ pub(crate) struct Import {
     /// The longest side, in metres.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<f64>,
-    /// In the file's axes.
+    /// The axis of the file that points up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub up: Option<Axis>,
-    /// In the file's axes. It is turned to face -Y.
+    /// The axis of the file that points to the front. It is turned to face -Y.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub front: Option<Axis>,
-    /// Of single sheets, in metres.
+    /// The thickness that single sheets are given, in metres.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub thickness: Option<f64>,
     /// The names of parts that are not to be in the asset.
@@ -72,7 +72,7 @@ impl Import {
         }
     }
 
-    /// Of the parts that are kept, in the file's units and axes.
+    /// The size of the parts that are kept, in the file's units and axes.
     fn extent_of(&self, mesh: &Mesh) -> DVec3 {
         let kept = mesh.parts.iter().zip(&mesh.bounds).filter(|(part, _)| self.keeps(part));
         Bounds::around(kept.flat_map(|(_, bounds)| [bounds.min, bounds.max])).size()

@@ -76,7 +76,7 @@ impl SolidMesh {
         Some(Face { corners: vec![a, b, c], plane, triangle: Some(id) })
     }
 
-    /// Those of one part, or of all.
+    /// The triangles of one part, or of all parts.
     pub fn triangles(&self, only: Option<PartId>) -> impl Iterator<Item = &MeshTriangle> {
         self.surfaces.triangles.iter().filter(move |it| only.is_none_or(|part| it.part == part))
     }

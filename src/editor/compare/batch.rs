@@ -92,7 +92,7 @@ pub(crate) struct Entry {
     pub comparison: Option<Comparison>,
     /// If it is one of the project's scenarios.
     listed_as: Option<Opening>,
-    /// Of that scenario's file, before it was read.
+    /// The state of that scenario's file before it was read.
     stamp: Stamp,
     /// Until it has been drawn.
     picture: Option<Picture>,
@@ -111,7 +111,7 @@ pub(crate) struct Batch {
     subject: Option<(Set, Option<String>)>,
     /// Counts the batches that have ended.
     pub number: u64,
-    /// With its name.
+    /// The baseline that the runs are compared with, and the name of its file.
     pub baseline: Option<(String, Baseline)>,
 }
 

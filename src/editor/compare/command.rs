@@ -21,7 +21,7 @@ pub(crate) enum Output {
     Html,
     Junit,
     BatchCsv,
-    /// Of the preview.
+    /// The 3D view of the preview.
     Picture,
     RunCsv,
     /// A project of its own that gives the same numbers anywhere.

@@ -41,7 +41,7 @@ pub(crate) struct HeatmapView {
 }
 
 impl HeatmapView {
-    /// Those to draw a frame round.
+    /// The cells to draw a frame round.
     pub fn marked_cells(&self) -> Vec<Cell> {
         let of_location = self.hovered_location.into_iter().flat_map(Location::cells);
         of_location.chain(self.selected).chain(self.hovered).collect()
@@ -111,7 +111,7 @@ fn scale_for(
 }
 
 impl Reading {
-    /// Of the opened snapshot if there is one, and else of the vehicle in the preview.
+    /// Reads the opened snapshot if there is one, and else the vehicle in the preview.
     pub fn of(
         workspace: &Workspace,
         preview: &Preview,

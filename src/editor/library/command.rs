@@ -3,7 +3,7 @@ use crate::{
     material::{Library, Material, Property},
 };
 
-/// Those without a position act on the selected material.
+/// A command without a position acts on the selected material.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum LibraryCommand {
     Select(usize),

@@ -19,7 +19,7 @@ pub(super) struct Run {
     recording: Recording,
     /// Tells it from the other runs.
     pub number: u64,
-    /// Of a vehicle.
+    /// Empty unless the asset is a vehicle.
     pub impacts: Vec<VehicleImpact>,
 }
 

@@ -91,7 +91,7 @@ pub(super) enum Update {
 /// A run that has been asked for. Dropping it cancels the run.
 pub(super) struct Ticket {
     pub updates: Receiver<Update>,
-    /// Of the fracturing.
+    /// How far the asset has been fractured.
     pub progress: Progress,
 }
 

@@ -51,7 +51,7 @@ pub(crate) enum Prompt {
     ChangedWhileEditing(Vec<PathBuf>),
     /// The drafts, the newest first.
     Recover(Vec<Orphan>),
-    /// With a remark on the table.
+    /// What a table would change in the library, and any remark on how it was read.
     Import(Merge, Option<String>),
     Palette(palette::CommandPalette),
     Welcome(welcome::Welcome),

@@ -33,7 +33,7 @@ impl Page {
 /// What the panel under the timeline shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Lower {
-    /// Of a vehicle; for anything else, the plots.
+    /// Only a vehicle has locations. Anything else shows the plots instead.
     #[default]
     Locations,
     Plots,

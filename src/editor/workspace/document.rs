@@ -17,9 +17,9 @@ pub(crate) struct Document<T> {
     pub name: String,
     /// See [`Opened::doubts`].
     pub doubts: Vec<FileError>,
-    /// Of its file as it was last read or written here.
+    /// The hash of its file as it was last read or written here.
     pub(super) fingerprint: Option<u64>,
-    /// Of the changed file that the user has chosen to keep their edits against.
+    /// The hash of the changed file that the user has chosen to keep their edits against.
     pub(super) asked_about: Option<u64>,
     /// Whether its file has been deleted, which leaves this as the only copy.
     pub(super) is_missing: bool,

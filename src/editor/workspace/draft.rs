@@ -35,11 +35,11 @@ pub(crate) struct Draft {
 struct Sheet {
     name: String,
     path: Option<PathBuf>,
-    /// Of the file that the edits were made to, so that a later change to it is still noticed.
+    /// The hash of the file that the edits were made to, so that a later change is still noticed.
     fingerprint: Option<u64>,
     is_edited: bool,
     ron: String,
-    /// Of a folder of materials: what it held before the edits, to tell them from later changes to it.
+    /// What a folder of materials held before the edits, to tell them from later changes to it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     base: Option<String>,
 }

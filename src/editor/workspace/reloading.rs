@@ -12,7 +12,7 @@ pub(crate) struct Reloaded {
     pub gone: Vec<String>,
     /// Changed both here and there, and not asked about before.
     pub in_conflict: Vec<PathBuf>,
-    /// Of files that cannot be read as they are now. Their documents stay as they were.
+    /// Why some files cannot be read as they are now. Their documents stay as they were.
     pub errors: Vec<FileError>,
 }
 

@@ -222,7 +222,7 @@ impl AssetSource {
         self.part_names().get(part.index()).copied().unwrap_or("A part")
     }
 
-    /// In a few words.
+    /// Names the source and its settings in a few words.
     #[cfg(any(feature = "gui", test))]
     pub fn summary(&self) -> String {
         let cut =

@@ -89,7 +89,7 @@ pub(super) struct Bodies {
     barrier: Option<(Barrier, ColliderHandle)>,
     /// The piece that all others pass through; see [`driving`].
     driven: Option<PieceId>,
-    /// Those of every collider. With none, nothing bounces.
+    /// Every collider has these. With none, nothing bounces.
     hooks: ActiveHooks,
     /// Whether something was added or pushed that rapier has not seen yet.
     disturbed: bool,

@@ -26,7 +26,7 @@ pub(super) struct ConjugateGradients {
     pub residual: Vec<Screw>,
     preconditioned: Direction,
     direction: Direction,
-    /// Of `direction`: its motion times its reaction.
+    /// The motion of `direction` times its reaction.
     energy: Option<f64>,
 }
 

@@ -32,7 +32,7 @@ use self::{
 pub struct Load {
     /// N or N·s.
     pub linear: DVec3,
-    /// The same times metres.
+    /// N·m or N·m·s.
     pub angular: DVec3,
 }
 
@@ -60,7 +60,7 @@ pub struct Effort {
 #[derive(Clone, Default)]
 pub struct Deflection {
     motion: Vec<Screw>,
-    /// Those of the latest solve.
+    /// How many the latest solve took.
     pub iterations: u32,
     /// The imbalance left on the nodes, as a share of the load.
     pub residual: f64,

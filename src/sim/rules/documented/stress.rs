@@ -27,12 +27,12 @@ use crate::{
 const TOLERANCE: f64 = 1e-3;
 
 pub(super) struct Judgement {
-    /// Of each unbroken bond.
+    /// The stress in each unbroken bond.
     pub stresses: Vec<(BondId, Stress)>,
     /// If a force struck the piece itself, the bond that came nearest to breaking, so that the
     /// ledger can say why it held.
     pub to_enter: Option<BondId>,
-    /// Of the strongest blow.
+    /// What is behind the strongest blow.
     cause: Cause,
     /// Where several forces are behind the blows, the verdict on those of each alone.
     alone: Vec<Self>,

@@ -96,7 +96,7 @@ impl Structure {
         }
     }
 
-    /// Of a chunk of the piece.
+    /// The chunk must be in the piece.
     pub fn node_of(&self, chunk: ChunkId) -> usize {
         self.chunks.partition_point(|&earlier| earlier < chunk)
     }
