@@ -40,6 +40,8 @@ pub(super) struct Fragments {
     /// The cells that hold anything, each with its first fragment.
     pub cells: Vec<(FragmentId, Carved)>,
     tree: BoxTree,
+    /// The shortest side of the mesh's bounds.
+    thinnest: f64,
     /// The area that each pair shares; the lower id comes first.
     pub contacts: BTreeMap<[FragmentId; 2], f64>,
 }
@@ -49,7 +51,6 @@ impl Fragments {
     pub fn cut(
         mesh: &SolidMesh,
         cells: Vec<(Solid, Option<PartId>)>,
-
         progress: &Progress,
     ) -> Result<Self, FractureError> {
         // The rest is for the attempts that may follow.
@@ -78,7 +79,8 @@ impl Fragments {
             cells.push((first, cell));
         }
         let tree = BoxTree::new(cells.iter().map(|(_, it)| it.cell.bounds()), 1.0);
-        let mut fragments = Self { all, cells, tree, contacts: BTreeMap::new() };
+        let thinnest = mesh.bounds.size().min_element();
+        let mut fragments = Self { all, cells, tree, thinnest, contacts: BTreeMap::new() };
 
         let met = walls
             .into_par_iter()
@@ -226,7 +228,9 @@ impl Fragments {
             let pieces = within.into_iter().flat_map(|it| carved.islands_on(it, face.plane.normal));
             found.extend(pieces.filter_map(|(island, piece)| Some((first + island?, piece))));
         }
-        found.retain(|(_, piece)| piece.area() > gap * gap);
+        // A needle's whole cross-section can be narrower than the gap.
+        let sliver = gap.min(self.thinnest / 100.0);
+        found.retain(|(_, piece)| piece.area() > sliver * sliver);
         found
     }
 }
