@@ -24,18 +24,22 @@ use crate::{
     sections::SeverityBands,
 };
 
-/// The format version of libraries and configurations, and of scenarios without a mesh.
-const VERSION: u32 = 1;
-/// Of scenarios and assets whose mesh is read by the engines' conventions. Each file is written in
-/// the oldest version that can say what it holds, so that older releases open all that they can.
-const CONVENTIONS_VERSION: u32 = 2;
+/// The newest format version. Each file is written in the oldest that can say what it holds, so that
+/// older releases open all that they can.
+const VERSION: u32 = 2;
 
-fn newest_version(kind: &str) -> u32 {
-    if [Scenario::KIND, AssetFile::KIND].contains(&kind) { CONVENTIONS_VERSION } else { VERSION }
+fn version_if(needs_the_newest: bool) -> u32 {
+    if needs_the_newest { VERSION } else { 1 }
 }
 
-fn version_for(mesh: &MeshAsset) -> u32 {
-    if mesh.import.is_plain { VERSION } else { CONVENTIONS_VERSION }
+/// Whether a scenario has anything that version 1 has no words for.
+fn is_past_version_1(scenario: &Scenario) -> bool {
+    let has_a_new_asset = match &scenario.family.asset {
+        AssetSource::Mesh(mesh) => !mesh.import.is_plain,
+        AssetSource::BuiltIn(_) | AssetSource::File { .. } => false,
+    };
+    has_a_new_asset
+        || scenario.expectations.iter().any(|it| matches!(it, Expectation::MassLoose { .. }))
 }
 
 /// A document that has a RON form.
@@ -117,6 +121,9 @@ struct ScenarioFile {
     seed: u64,
     #[serde(default = "default_self_weight")]
     self_weight: bool,
+    /// Whether its mesh is read as in version 1, which that version need not say.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    plain_mesh: bool,
     family: Family,
     #[serde(default)]
     forces: Vec<Force>,
@@ -131,7 +138,7 @@ fn default_self_weight() -> bool {
 impl Native for Library {
     fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
         let Self { materials, origin: o3de } = self.clone();
-        write(&LibraryFile { kind: Self::KIND.to_owned(), version: VERSION, o3de, materials })
+        write(&LibraryFile { kind: Self::KIND.to_owned(), version: 1, o3de, materials })
     }
 }
 
@@ -139,7 +146,7 @@ impl Native for Configuration {
     fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
         let Self { library, stress_solver_iterations, rules, severity_bands, origin: o3de } =
             self.clone();
-        let (kind, version) = (Self::KIND.to_owned(), VERSION);
+        let (kind, version) = (Self::KIND.to_owned(), 1);
         write(&ConfigurationFile {
             o3de,
             kind,
@@ -157,9 +164,10 @@ impl Native for Scenario {
         let Self { description, duration, seed, self_weight, mut family, forces, expectations } =
             self.clone();
         family.asset.link_mut().into_iter().for_each(|link| store_for(link, path));
-        let version =
-            if let AssetSource::Mesh(mesh) = &family.asset { version_for(mesh) } else { VERSION };
+        let version = version_if(is_past_version_1(self));
+        let is_plain = matches!(&family.asset, AssetSource::Mesh(mesh) if mesh.import.is_plain);
         write(&ScenarioFile {
+            plain_mesh: is_plain && version > 1,
             kind: Self::KIND.to_owned(),
             version,
             description,
@@ -189,7 +197,7 @@ impl Native for AssetFile {
         store_for(&mut mesh.file, path);
         write(&MeshAssetFile {
             kind: Self::KIND.to_owned(),
-            version: version_for(&mesh),
+            version: version_if(!mesh.import.is_plain),
             seed,
             mesh,
         })
@@ -209,7 +217,7 @@ struct SettingsFile {
 pub(super) fn settings_text(
     &Configuration { rules, severity_bands, .. }: &Configuration,
 ) -> Result<String, ron::Error> {
-    write(&SettingsFile { kind: "settings".to_owned(), version: VERSION, rules, severity_bands })
+    write(&SettingsFile { kind: "settings".to_owned(), version: 1, rules, severity_bands })
 }
 
 pub(super) fn read_settings(
@@ -224,8 +232,7 @@ pub(super) fn read_settings(
 }
 
 pub(super) fn newer_version(text: &str) -> Option<u32> {
-    let Header { kind, version, .. } = options().from_str(text).ok()?;
-    version.filter(|&version| version > newest_version(&kind.unwrap_or_default()))
+    options().from_str::<Header>(text).ok()?.version.filter(|&version| version > VERSION)
 }
 
 /// The kind that `text` says it is, even if it cannot be parsed.
@@ -261,15 +268,14 @@ fn kind_of(path: &Path, text: &str) -> Result<String, FileError> {
     let Header { kind, version, .. } = read(path, text)?;
     let kind =
         kind.ok_or_else(|| at("kind", format!("The file has no `kind`; it must be {KINDS}")))?;
-    let newest = newest_version(&kind);
     match version {
-        Some(known) if (1..=newest).contains(&known) => {}
+        Some(known) if (1..=VERSION).contains(&known) => {}
         Some(0) | None => {
-            return Err(at("version", format!("The file needs `version: {newest}`")));
+            return Err(at("version", format!("The file needs `version: {VERSION}`")));
         }
         Some(newer) => {
             let cause = format!(
-                "The file has format version {newer}, and this Blastlab reads up to {newest}; \
+                "The file has format version {newer}, and this Blastlab reads up to {VERSION}; \
                  use a newer Blastlab"
             );
             return Err(at("version", cause));
@@ -313,10 +319,11 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 forces,
                 expectations,
                 version,
+                plain_mesh,
                 ..
             } = read(path, text)?;
             if let AssetSource::Mesh(mesh) = &mut family.asset {
-                mesh.import.is_plain = version < CONVENTIONS_VERSION;
+                mesh.import.is_plain = plain_mesh || version == 1;
             }
             family.asset.link_mut().into_iter().for_each(|link| resolve_from(link, path));
             Content::from(Scenario {
@@ -331,7 +338,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
         }
         AssetFile::KIND => {
             let MeshAssetFile { seed, mut mesh, version, .. } = read(path, text)?;
-            mesh.import.is_plain = version < CONVENTIONS_VERSION;
+            mesh.import.is_plain = version == 1;
             resolve_from(&mut mesh.file, path);
             Content::from(AssetFile { mesh, seed })
         }

@@ -13,6 +13,8 @@ pub(crate) enum Expectation {
     StandsUntil { time: f64 },
     /// The percentage of bonds that are broken at `time`.
     BondsBroken { time: f64, min_percent: f64, max_percent: f64 },
+    /// The percentage of the mass that is loose at `time`.
+    MassLoose { time: f64, min_percent: f64, max_percent: f64 },
     /// The number of pieces at `time`.
     Pieces { time: f64, min: u32, max: u32 },
     /// A vehicle's severity at `time`.
@@ -33,6 +35,7 @@ impl Expectation {
             Self::Section { time, .. }
             | Self::StandsUntil { time }
             | Self::BondsBroken { time, .. }
+            | Self::MassLoose { time, .. }
             | Self::Pieces { time, .. }
             | Self::Severity { time, .. }
             | Self::MostDamaged { time, .. } => Some(time),
@@ -54,7 +57,8 @@ impl Expectation {
             Self::StandsUntil { time }
             | Self::Severity { time, .. }
             | Self::MostDamaged { time, .. } => vec![(when, Slot::Number(time))],
-            Self::BondsBroken { time, min_percent, max_percent } => vec![
+            Self::BondsBroken { time, min_percent, max_percent }
+            | Self::MassLoose { time, min_percent, max_percent } => vec![
                 (when, Slot::Number(time)),
                 (bound("min_percent", "At least", "%", 100.0), Slot::Number(min_percent)),
                 (bound("max_percent", "At most", "%", 100.0), Slot::Number(max_percent)),
@@ -84,7 +88,8 @@ impl Expectation {
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = Parameter::check_all(&self.clone().parameters());
         let crossed = match *self {
-            Self::BondsBroken { min_percent, max_percent, .. } => {
+            Self::BondsBroken { min_percent, max_percent, .. }
+            | Self::MassLoose { min_percent, max_percent, .. } => {
                 (min_percent > max_percent).then_some("min_percent")
             }
             Self::Pieces { min, max, .. } => (min > max).then_some("min"),
@@ -114,6 +119,9 @@ impl fmt::Display for Expectation {
             Self::StandsUntil { time } => write!(formatter, "Stands until {time} s"),
             Self::BondsBroken { time, min_percent, max_percent } => {
                 write!(formatter, "{min_percent} to {max_percent} % of bonds broken at {time} s")
+            }
+            Self::MassLoose { time, min_percent, max_percent } => {
+                write!(formatter, "{min_percent} to {max_percent} % of mass loose at {time} s")
             }
             Self::Pieces { time, min, max } => {
                 write!(formatter, "{min} to {max} pieces at {time} s")

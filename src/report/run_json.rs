@@ -44,6 +44,7 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
         "bonds": end.bonds,
         "bonds_broken": end.bonds_broken,
         "pieces": end.pieces,
+        "mass_loose": end.mass_loose,
         "duration": end.time,
         "first_break": outcome.first_break().map(Tick::seconds),
         "mean_health": end.mean_health,

@@ -27,7 +27,7 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
             end.percent_broken(),
             first.unwrap_or_default(),
         ),
-        format!("  pieces  {}", end.pieces),
+        format!("  pieces  {}, with {:.1} % of the mass loose", end.pieces, 100.0 * end.mass_loose),
         format!("  health  {:.1} % on average", 100.0 * end.mean_health),
     ];
     for source in Source::ALL.into_iter().filter(|&source| end.damage.by(source) > 0.0) {

@@ -51,6 +51,9 @@ pub struct Totals {
     pub mean_health: f64,
     /// The health of the weakest unbroken bond, as a share of full health; 0 if none is left.
     pub weakest_health: f64,
+    /// The share of the mass that is no longer held to the world, from 0 to 1. Of an asset that was
+    /// never anchored, it is the share outside the heaviest piece.
+    pub mass_loose: f64,
     /// The first part that has fallen although no bond had broken.
     pub(crate) fallen: Option<PartId>,
     pub(crate) damage: Damage,

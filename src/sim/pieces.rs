@@ -59,6 +59,8 @@ pub(super) struct Pieces {
     pieces: Vec<Piece>,
     /// A piece that has all the chunks of one of these does not move.
     pinned: Vec<Vec<ChunkId>>,
+    /// Whether anything was meant to stay where it is.
+    was_held: bool,
     /// By chunk.
     pub piece_of: Arc<Vec<PieceId>>,
     /// By chunk; room to work in while regrouping.
@@ -72,7 +74,9 @@ impl Pieces {
         piece_of.resize(model.asset.chunk_ids().len(), PieceId::NONE);
         let whole = Piece::new(model, bonds, &pinned, chunks);
         let group_of = vec![0; piece_of.len()];
-        let mut pieces = Self { pieces: vec![whole], pinned, group_of, piece_of: piece_of.into() };
+        let was_held = model.asset.anchor_count() > 0 || !pinned.is_empty();
+        let mut pieces =
+            Self { pieces: vec![whole], pinned, was_held, group_of, piece_of: piece_of.into() };
         pieces.regroup(model, bonds, PieceId::MAIN);
         pieces
     }
@@ -80,6 +84,7 @@ impl Pieces {
     /// Returns the pieces that were fixed and are no longer.
     pub fn unpin_all(&mut self) -> Vec<PieceId> {
         self.pinned.clear();
+        self.was_held = self.pieces.iter().any(|piece| piece.anchored);
         let pinned = self.iter().filter(|(_, piece)| piece.is_fixed && !piece.anchored);
         let freed: Vec<PieceId> = pinned.map(|(id, _)| id).collect();
         freed.iter().for_each(|id| self.pieces[id.index()].is_fixed = false);
@@ -92,6 +97,17 @@ impl Pieces {
 
     pub fn of(&self, chunk: ChunkId) -> PieceId {
         self.piece_of[chunk.index()]
+    }
+
+    /// See [`super::Totals::mass_loose`].
+    pub fn loose_share(&self) -> f64 {
+        let masses = || self.pieces.iter().map(|piece| (piece.mass.mass, piece.is_fixed));
+        let whole: f64 = masses().map(|(mass, _)| mass).sum();
+        let held = match self.was_held {
+            true => masses().filter(|&(_, is_fixed)| is_fixed).map(|(mass, _)| mass).sum(),
+            false => masses().map(|(mass, _)| mass).fold(0.0, f64::max),
+        };
+        (1.0 - held / whole).clamp(0.0, 1.0)
     }
 
     pub fn count(&self) -> usize {

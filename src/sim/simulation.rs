@@ -248,6 +248,7 @@ impl Simulation {
                 bonds: bonds.shares.len(),
                 bonds_broken: bonds.broken,
                 pieces: pieces.count(),
+                mass_loose: pieces.loose_share(),
                 mean_health: shares().sum::<f64>() / bonds.shares.len().max(1) as f64,
                 weakest_health: shares().filter(|&it| it > 0.0).reduce(f64::min).unwrap_or(0.0),
                 damage: bonds.damage,

@@ -105,6 +105,10 @@ fn measure(
             outside(then.percent_broken(), min_percent, max_percent),
             format!("{:.1} % broken", then.percent_broken()),
         ),
+        (&Expectation::MassLoose { min_percent, max_percent, .. }, _) => (
+            outside(100.0 * then.mass_loose, min_percent, max_percent),
+            format!("{:.1} % loose", 100.0 * then.mass_loose),
+        ),
         (&Expectation::Pieces { min, max, .. }, _) => {
             (outside(then.pieces as f64, min.into(), max.into()), format!("{} in all", then.pieces))
         }

@@ -124,9 +124,15 @@ fn suggestions(panel: &PanelContext<'_>) -> Vec<(String, Expectation)> {
     let now = panel.frame().map(|frame| frame.totals).unwrap_or_default();
     let (time, percent, pieces) =
         ((now.time * 100.0).round() / 100.0, now.percent_broken().round(), now.pieces as u32);
-    let (min_percent, max_percent) = ((percent - 10.0).max(0.0), (percent + 10.0).min(100.0));
+    let round = |percent: f64| ((percent - 10.0).max(0.0), (percent + 10.0).min(100.0));
+    let ((min_percent, max_percent), loose) =
+        (round(percent), round((100.0 * now.mass_loose).round()));
     let mut all = vec![
         ("Stands until now", Expectation::StandsUntil { time }),
+        (
+            "Mass loose by now",
+            Expectation::MassLoose { time, min_percent: loose.0, max_percent: loose.1 },
+        ),
         ("Bonds broken by now", Expectation::BondsBroken { time, min_percent, max_percent }),
         (
             "Pieces by now",
