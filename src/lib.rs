@@ -51,9 +51,9 @@ mod figures;
 
 mod progress;
 
-pub mod material;
-
 mod asset;
+
+pub mod material;
 
 pub mod sections;
 

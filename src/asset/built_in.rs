@@ -128,7 +128,9 @@ pub(crate) struct BuiltIn {
 }
 
 impl BuiltIn {
-    pub const SIDE: RangeInclusive<f64> = 0.02..=200.0;
+    pub const SIDE: RangeInclusive<f64> = 0.004..=200.0;
+    /// The longest side over the shortest. Beyond it, details are finer than fracture's tolerances.
+    pub const MOST_SLENDER: f64 = 10_000.0;
     pub const CHUNKS: RangeInclusive<u32> = 1..=20_000;
 
     /// At its usual size.

@@ -27,6 +27,8 @@ use crate::{
 /// The newest format version. Each file is written in the oldest that can say what it holds, so that
 /// older releases open all that they can.
 const VERSION: u32 = 2;
+/// Metres.
+const SHORTEST_SIDE_OF_VERSION_1: f64 = 0.02;
 
 fn version_if(needs_the_newest: bool) -> u32 {
     if needs_the_newest { VERSION } else { 1 }
@@ -36,7 +38,8 @@ fn version_if(needs_the_newest: bool) -> u32 {
 fn is_past_version_1(scenario: &Scenario) -> bool {
     let has_a_new_asset = match &scenario.family.asset {
         AssetSource::Mesh(mesh) => !mesh.import.is_plain,
-        AssetSource::BuiltIn(_) | AssetSource::File { .. } => false,
+        AssetSource::BuiltIn(shape) => shape.size.min_element() < SHORTEST_SIDE_OF_VERSION_1,
+        AssetSource::File { .. } => false,
     };
     has_a_new_asset
         || scenario.expectations.iter().any(|it| matches!(it, Expectation::MassLoose { .. }))
@@ -138,7 +141,8 @@ fn default_self_weight() -> bool {
 impl Native for Library {
     fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
         let Self { materials, origin: o3de } = self.clone();
-        write(&LibraryFile { kind: Self::KIND.to_owned(), version: 1, o3de, materials })
+        let version = version_if(materials.iter().any(Material::has_notes));
+        write(&LibraryFile { kind: Self::KIND.to_owned(), version, o3de, materials })
     }
 }
 

@@ -2,7 +2,8 @@ use std::{path::Path, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, MaterialId, Property};
+use super::{Color, Density, MaterialId, Property};
+use crate::asset::Pattern;
 
 /// How bonds take damage. The numbers are `f32`, as they are in the engine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +28,12 @@ pub struct Material {
     pub stress_angular_factor: f32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) color: Option<Color>,
+    /// What a part takes when it is made of this material.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) density: Option<Density>,
+    /// How an asset of this material is usually cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) pattern: Option<Pattern>,
     /// Its XML in an O3DE file, if that holds anything that would not be written anyway.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) o3de: Option<Arc<str>>,
@@ -52,6 +59,8 @@ impl Material {
             stress_linear_factor: Property::StressLinearFactor.default_value(),
             stress_angular_factor: Property::StressAngularFactor.default_value(),
             color: None,
+            density: None,
+            pattern: None,
             o3de: None,
             file: None,
         }
@@ -107,6 +116,11 @@ impl Material {
         self.color.unwrap_or_else(|| Color::derived_from(self.id))
     }
 
+    /// Whether it has more than its six properties and a colour, which engines have no place for.
+    pub(crate) fn has_notes(&self) -> bool {
+        self.density.is_some() || self.pattern.is_some()
+    }
+
     /// Whether the two behave alike in a simulation. Bits are compared, so that a material
     /// holding a NaN still equals itself.
     pub(crate) fn behaves_like(&self, other: &Self) -> bool {
@@ -119,6 +133,7 @@ impl PartialEq for Material {
         self.id == other.id
             && self.name == other.name
             && self.color == other.color
+            && (self.density, self.pattern) == (other.density, other.pattern)
             && self.o3de == other.o3de
             && self.behaves_like(other)
     }

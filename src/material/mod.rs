@@ -2,15 +2,18 @@
 
 mod color;
 mod definition;
+mod density;
 mod id;
 mod library;
 mod merge;
 mod origin;
 mod property;
+mod rule_set;
 mod validation;
 
 pub(crate) use color::Color;
 pub use definition::Material;
+pub(crate) use density::Density;
 pub use id::MaterialId;
 pub use library::Library;
 pub(crate) use merge::MergeRow;
@@ -18,4 +21,5 @@ pub(crate) use merge::MergeRow;
 pub(crate) use merge::{Change, Merge};
 pub(crate) use origin::{Form, Origin};
 pub use property::Property;
+pub(crate) use rule_set::RuleSet;
 pub(crate) use validation::{Fault, Field, Problem};

@@ -55,7 +55,7 @@ impl Property {
                 key: "force_divider",
                 label: "Force divider",
                 default: 1.0,
-                usual_range: 0.01..=1e4,
+                usual_range: 1e-4..=1e4,
                 help: "Hardness against impacts: their stress is divided by it. It has no effect \
                        on blasts, wind or gravity.\n\
                        More: shrugs off projectiles and lands in one piece.\n\

@@ -2,10 +2,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{AssetSource, Flaw, Front, Parameter, Slot, Step};
 #[cfg(any(feature = "gui", test))]
-use crate::asset::{BuiltIn, UsualPart};
+use crate::asset::{BuiltIn, Fracture, UsualPart};
 use crate::{
     asset::{Anchors, Asset},
-    material::{Library, Material, MaterialId},
+    material::{Density, Library, Material, MaterialId},
 };
 
 /// Names a material by id, so that renaming keeps the assignment, and by name, so that the
@@ -58,7 +58,7 @@ impl Part {
         key: "density",
         label: "Density",
         unit: "kg/m³",
-        range: 1.0..=30_000.0,
+        range: Density::RANGE,
         step: 5.0,
         help: "Heavier chunks load their bonds more, fly less far and land harder.\n\
                Wood is about 600, brick 1900, concrete 2400 and steel 7850.",
@@ -91,6 +91,9 @@ impl Family {
     /// A mesh is solid where a real vehicle is mostly air.
     #[cfg(any(feature = "gui", test))]
     const VEHICLE_DENSITY: f64 = 160.0;
+    /// kg for each m² of ground that it covers. Cars and vans have from 150 to 250.
+    #[cfg(any(feature = "gui", test))]
+    const VEHICLE_LOAD: f64 = 220.0;
     /// With fewer, one chunk spans several sections, and damage is put in the wrong place.
     #[cfg(any(feature = "gui", test))]
     const VEHICLE_CHUNKS: u32 = 500;
@@ -130,6 +133,31 @@ impl Family {
         self.asset.part_names().into_iter().filter_map(part).collect()
     }
 
+    /// Makes the part with this name, or every part, of `material` and its density. A vehicle keeps
+    /// its densities, as it is solid where the real thing is mostly air.
+    pub fn assign(&mut self, material: &Material, only: Option<&str>) {
+        if only.is_some() {
+            self.parts = self.parts_by_id();
+        }
+        let density = material.density.filter(|_| self.front.is_none());
+        for part in self.parts.iter_mut().filter(|it| only.is_none_or(|name| it.name == name)) {
+            part.material = MaterialRef::to(material);
+            part.density = density.map_or(part.density, f64::from);
+        }
+    }
+
+    /// Makes every part of `material`, and cuts the asset in its pattern, unless the user has chosen
+    /// another pattern than the former material brought.
+    #[cfg(any(feature = "gui", test))]
+    pub fn remake_of(&mut self, material: &Material, library: &Library) {
+        let former = self.parts.first().and_then(|part| part.material.find(library)?.pattern);
+        let cut = self.asset.fracture().filter(|it| it.pattern == former.unwrap_or_default());
+        if let (Some(cut), Some(pattern), None) = (cut, material.pattern, self.front) {
+            self.asset.set_fracture(Fracture { pattern, ..cut });
+        }
+        self.assign(material, None);
+    }
+
     /// What takes the place of the asset's own anchors. A vehicle has none.
     pub fn anchoring(&self) -> Option<Anchors> {
         self.front.map(|_| Anchors::default()).or_else(|| self.anchors.clone())
@@ -161,8 +189,9 @@ impl Family {
     }
 
     /// Makes a vehicle of a mesh, with the starter materials that its parts' names call for.
+    /// With its `asset`, a tall one is kept from weighing more than its length and width suggest.
     #[cfg(any(feature = "gui", test))]
-    pub fn make_vehicle(&mut self, library: &Library) {
+    pub fn make_vehicle(&mut self, library: &Library, asset: Option<&Asset>) {
         const MATERIALS: [(&[&str], &str); 4] = [
             (&["wheel", "tyre", "tire"], "Car tyre"),
             (&["glass", "window", "windscreen", "windshield"], "Car glass"),
@@ -170,6 +199,11 @@ impl Family {
             // A mesh has no chassis under its skin, so its body must hold as a frame does.
             (&[""], "Car frame"),
         ];
+        let most = asset.map(|it| {
+            Self::VEHICLE_LOAD * it.bounds().size().truncate().element_product() / it.volume()
+        });
+        let density =
+            most.map_or(Self::VEHICLE_DENSITY, |it| it.round().clamp(1.0, Self::VEHICLE_DENSITY));
         (self.front, self.parts) = (Some(Front::MinusY), self.parts_by_id());
         if let AssetSource::Mesh(mesh) = &mut self.asset {
             mesh.fracture.chunks = mesh.fracture.chunks.max(Self::VEHICLE_CHUNKS);
@@ -179,8 +213,9 @@ impl Family {
             let mut suited =
                 MATERIALS.iter().filter(|(words, _)| words.iter().any(|word| name.contains(word)));
             if let Some(material) = suited.find_map(|(_, material)| library.by_name(material)) {
-                (part.material, part.density) = (MaterialRef::to(material), Self::VEHICLE_DENSITY);
+                part.material = MaterialRef::to(material);
             }
+            part.density = density;
         }
     }
 
@@ -200,13 +235,18 @@ impl Family {
         unlisted.filter_map(remark).collect()
     }
 
+    /// Those of [`Self::parts_by_id`] that are not left out.
+    pub fn kept_parts(&self) -> Vec<Part> {
+        let mesh = self.asset.mesh_asset().and_then(|it| Some((it.mesh().ok()?, &it.import)));
+        let is_kept = |id: usize| mesh.is_none_or(|(mesh, import)| import.keeps(&mesh.parts[id]));
+        let parts = self.parts_by_id().into_iter().enumerate();
+        parts.filter(|&(id, _)| is_kept(id)).map(|(_, part)| part).collect()
+    }
+
     /// Says so if the asset is of more than the engine can give one family.
     pub fn engine_remark(&self, library: &Library) -> Option<String> {
-        let mesh = self.asset.mesh_asset().and_then(|it| Some((it.mesh().ok()?, &it.import)));
-        let parts = self.parts_by_id();
-        let mut kept = (parts.iter().enumerate())
-            .filter(|&(id, _)| mesh.is_none_or(|(mesh, import)| import.keeps(&mesh.parts[id])))
-            .map(|(_, part)| (part.material.position_in(library), part.density));
+        let parts = self.kept_parts().into_iter();
+        let mut kept = parts.map(|part| (part.material.position_in(library), part.density));
         let first = kept.next()?;
         kept.any(|other| other != first).then(|| {
             "The parts differ in material or density, but O3DE gives a whole asset one of each, so it will not behave like this there".to_owned()

@@ -55,24 +55,26 @@ impl Scenario {
             name: shape.parts()[0].material.to_owned(),
         };
         let fallback = library.materials.first().map_or_else(unknown, MaterialRef::to);
+        let mut family = Family::of(wall, library, &fallback);
+        if let Some(material) = family.parts[0].material.find(library) {
+            family.assign(material, None);
+        }
         Self {
             description: String::new(),
             duration: 6.0,
             seed: 1,
             self_weight: true,
-            family: Family::of(wall, library, &fallback),
+            family,
             forces: Vec::new(),
             expectations: Vec::new(),
         }
     }
 
-    /// An asset to which nothing happens yet, made of what the first part of `like` is.
+    /// An asset to which nothing happens yet, made of what a plain wall is.
     #[cfg(any(feature = "gui", test))]
-    pub(crate) fn of_asset(asset: AssetSource, seed: u64, like: &Self, library: &Library) -> Self {
+    pub(crate) fn of_asset(asset: AssetSource, seed: u64, library: &Library) -> Self {
         let plain = Self::plain_wall(library);
-        // What suits a car would make a building float away.
-        let model = if like.family.front.is_none() { &like.family } else { &plain.family };
-        let mut family = Family { anchors: None, ..model.with_asset(asset) };
+        let mut family = plain.family.with_asset(asset);
         if family.asset.is_authored() {
             family.parts.iter_mut().for_each(|part| part.density = Part::ENGINE_DENSITY);
         }
@@ -107,11 +109,10 @@ impl Scenario {
         Ok(self.family.anchoring().map(|anchors| anchors.apply(&asset)).unwrap_or(asset))
     }
 
-    /// Makes every part of the asset of `material`.
+    /// Makes every part of the asset of `material`. If that has a density, they take it too, unless
+    /// the asset is a vehicle.
     pub fn assign(&mut self, material: &Material) {
-        for part in &mut self.family.parts {
-            part.material = MaterialRef::to(material);
-        }
+        self.family.assign(material, None);
     }
 
     /// The flaws that the editor's form has no way to mend.

@@ -103,7 +103,8 @@ fn the_seed_alone_decides_the_pattern() {
 #[test]
 #[ignore = "a long sweep"]
 fn extreme_proportions_still_give_one_sound_piece() {
-    let (thin, long) = (*BuiltIn::SIDE.start(), *BuiltIn::SIDE.end());
+    let long = *BuiltIn::SIDE.end();
+    let thin = long / BuiltIn::MOST_SLENDER;
     for corner in 0..8 {
         let size = DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { thin } else { long }));
         for recipe in every_kind(1).chain(every_kind(50)) {

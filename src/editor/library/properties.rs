@@ -1,18 +1,23 @@
 //! The form of the selected material.
 
-use egui::{Label, Response, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
+use egui::{Checkbox, Label, Response, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{command::LibraryCommand, response_curve};
 use crate::{
+    asset::Pattern,
     editor::{
         FindCommand, PanelContext, ScenarioCommand,
         theme::{GAP, ROW, palette},
-        widgets::{self, form::NumberField, small_button, split_row},
+        widgets::{
+            self,
+            form::{self, NumberField},
+            small_button, split_row,
+        },
     },
     figures::{as_typed, rounded},
     material::{Color, Field, Material, Property},
-    project::RuleSet,
+    project::{Parameter, Part, RuleSet},
 };
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
@@ -28,7 +33,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         if parts.iter().all(|part| part.material.position_in(library) != Some(index)) {
             let button = ui.button(RichText::new("Put on the asset").color(palette(ui).accent));
             if button
-                .on_hover_text("Make every part of the previewed asset of this material")
+                .on_hover_text("Make the asset, or one of its parts, of this material")
                 .clicked()
             {
                 panel.send(ScenarioCommand::AssignSelected);
@@ -37,6 +42,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     });
 
     let (mut material, rules) = (original.clone(), panel.rules());
+    let former = panel.workspace.library.saved().and_then(|it| it.by_id(original.id));
     let problems = &panel.workspace.problems;
     let problems_at = |ui: &mut Ui, fields: &[Field]| {
         let faults =
@@ -57,7 +63,8 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         });
         for &property in Property::ALL {
             ui.push_id((index, property), |ui| {
-                let slider = property_field(ui, &mut material, property, rules);
+                let former = former.map_or(property.default_value(), |it| it.get(property));
+                let slider = property_field(ui, &mut material, property, former, rules);
                 mark_ranges(
                     ui,
                     &slider,
@@ -72,6 +79,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         }
         ui.add_space(GAP);
         response_curve::show(ui, &material);
+        ui.push_id((index, "brought"), |ui| what_it_brings(ui, &mut material));
     });
     if material != *original {
         panel.send(LibraryCommand::Set(index, material));
@@ -99,10 +107,34 @@ fn name_and_color(ui: &mut Ui, material: &mut Material, take_keyboard: bool) {
     });
 }
 
+/// What an asset takes from it, besides the six properties.
+fn what_it_brings(ui: &mut Ui, material: &mut Material) {
+    let help =
+        "What a part takes when this material is put on it. It is not written to engines' files.";
+    form::row(ui, "Density", help, |ui| {
+        let Parameter { unit, range, step, .. } = Part::DENSITY;
+        let mut density = material.density.map_or(Part::ENGINE_DENSITY, f64::from);
+        let mut has_one = material.density.is_some();
+        ui.add(Checkbox::without_text(&mut has_one)).accessible_name("It brings a density");
+        let (name, width) = ("Density of the material", ui.available_width());
+        let field = NumberField { name, unit, range: Some(range), step, whole: false, width };
+        ui.add_enabled_ui(has_one, |ui| field.show(ui, &mut density));
+        material.density = density.try_into().ok().filter(|_| has_one);
+    });
+    let help = "How an asset is cut when it is made of this material throughout, unless you have chosen its pattern yourself.";
+    let patterns: Vec<Option<Pattern>> =
+        std::iter::once(None).chain(Pattern::ALL.map(Some)).collect();
+    form::pick(ui, ["Breaks as", help], &mut material.pattern, &patterns, |it| {
+        it.map_or("The asset does", Pattern::label)
+    });
+}
+
+/// Its arrow goes back to `former`.
 fn property_field(
     ui: &mut Ui,
     material: &mut Material,
     property: Property,
+    former: f32,
     rules: RuleSet,
 ) -> Response {
     let (label, default, usual) =
@@ -122,12 +154,12 @@ fn property_field(
         if small_button(
             ui,
             Icon::RotateCcw,
-            &format!("Reset {label} to {default}"),
-            before != default,
+            &format!("Reset {label} to {former}"),
+            before.to_bits() != former.to_bits(),
         )
         .clicked()
         {
-            value = default.into();
+            value = as_typed(former);
         }
         let field = NumberField::of_a_material(label, value, 68.0);
         field.show(ui, &mut value).on_hover_text(&help);
@@ -182,9 +214,15 @@ impl Scale {
     fn of(property: Property) -> Self {
         let (start, most) = property.usual_range().into_inner();
         Self {
-            least: if most > 1e4 { 0.1 } else { 0.01 },
+            least: if start > 0.0 {
+                as_typed(start)
+            } else if most > 1e4 {
+                0.1
+            } else {
+                0.01
+            },
             most: most.into(),
-            start: if start > 0.0 { 0.01 } else { 0.0 },
+            start: as_typed(start),
         }
     }
 

@@ -137,7 +137,8 @@ fn vehicle(ui: &mut Ui, panel: &PanelContext<'_>, family: &mut Family) {
         form::choice(ui, "Vehicle", label(current), Some(current), options)
     }) {
         Some(Some(_)) if is_mesh && current.is_none() => {
-            family.make_vehicle(&panel.workspace.library.content)
+            let asset = panel.preview.current().map(|run| &*run.asset);
+            family.make_vehicle(&panel.workspace.library.content, asset)
         }
         picked => family.front = picked.unwrap_or(current),
     }

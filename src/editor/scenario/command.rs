@@ -3,8 +3,10 @@ use crate::project::{Expectation, Family, Force};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ScenarioCommand {
-    /// Makes every part of the selected material.
+    /// Puts the selected material on the asset, and asks on which part if it has several.
     AssignSelected,
+    /// Puts it on the part of this name, or on all.
+    AssignSelectedTo(Option<String>),
     SetFamily(Box<Family>),
     SetSeed(u64),
     SetDuration(f64),

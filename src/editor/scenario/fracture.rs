@@ -21,15 +21,9 @@ use crate::{
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let mut family = panel.scenario().family.clone();
-    match &mut family.asset {
-        AssetSource::BuiltIn(shape) => {
-            let mut fracture = shape.fracture();
-            settings(ui, panel, &mut fracture);
-            Fracture { pattern: shape.pattern, chunks: shape.chunks, focus: shape.focus } =
-                fracture;
-        }
-        AssetSource::Mesh(asset) => settings(ui, panel, &mut asset.fracture),
-        AssetSource::File { .. } => {}
+    if let Some(mut fracture) = family.asset.fracture() {
+        settings(ui, panel, &mut fracture);
+        family.asset.set_fracture(fracture);
     }
     if family != panel.scenario().family {
         panel.send(family.clone());

@@ -3,7 +3,7 @@ use super::{
     state::{Selection, Tab},
 };
 use crate::{
-    editor::{Editor, Gesture},
+    editor::{Editor, Gesture, Prompt},
     project::{Action, Force, LONGEST_RUN, Scenario},
     render::Overlay,
 };
@@ -14,13 +14,18 @@ const AFTERMATH: f64 = 3.0;
 impl Editor {
     pub fn execute_scenario(&mut self, command: ScenarioCommand, gesture: Option<Gesture>) {
         let (workspace, view) = (&mut self.workspace, &mut self.view);
-        view.library_is_active &= command == ScenarioCommand::AssignSelected;
+        view.library_is_active &= matches!(
+            command,
+            ScenarioCommand::AssignSelected | ScenarioCommand::AssignSelectedTo(_)
+        );
         match command {
-            ScenarioCommand::AssignSelected => {
-                if let Some(material) = workspace.material(view.library.material).cloned() {
-                    workspace.edit_scenario(None, |scenario| scenario.assign(&material));
-                }
+            ScenarioCommand::AssignSelected
+                if workspace.scenario.content.family.kept_parts().len() > 1 =>
+            {
+                self.prompt = workspace.material(view.library.material).map(|_| Prompt::ChoosePart);
             }
+            ScenarioCommand::AssignSelected => self.assign_selected(None),
+            ScenarioCommand::AssignSelectedTo(part) => self.assign_selected(part.as_deref()),
             ScenarioCommand::SetFamily(family) => workspace.edit_scenario(gesture, |scenario| {
                 if family.front.is_none() {
                     scenario.forces.retain(|force| !matches!(force.action, Action::Crash(_)));
@@ -112,6 +117,25 @@ impl Editor {
                 })
             }
         }
+    }
+
+    fn assign_selected(&mut self, part: Option<&str>) {
+        let library = self.workspace.library.content.clone();
+        let Some(material) = library.materials.get(self.view.library.material) else { return };
+        let before = self.workspace.scenario.content.family.asset.fracture();
+        self.workspace.edit_scenario(None, |scenario| match part {
+            Some(_) => scenario.family.assign(material, part),
+            None => scenario.family.remake_of(material, &library),
+        });
+        let family = &self.workspace.scenario.content.family;
+        let mut told = format!("{} is now {}", part.unwrap_or("The asset"), material.name);
+        if let Some(density) = material.density.filter(|_| family.front.is_none()) {
+            told += &format!(", at {} kg/m³", f64::from(density));
+        }
+        if let Some(now) = family.asset.fracture().filter(|now| Some(now) != before.as_ref()) {
+            told += &format!(", cut as {}", now.pattern.label());
+        }
+        self.view.status = Some(told);
     }
 
     fn strike(&mut self, force: Force) {

@@ -1,20 +1,22 @@
 //! What the asset's parts are made of.
 
-use egui::{Checkbox, Label, RichText, Ui};
+use egui::{Checkbox, Label, RichText, ScrollArea, Sense, Ui};
 
+use super::command::ScenarioCommand;
 use crate::{
     asset::{Import, MeshPart, Role},
     editor::{
-        PanelContext,
-        theme::{ROW, palette},
+        Answer, PanelContext,
+        shell::answer::buttons,
+        theme::{self, ROW, palette},
         widgets::{
-            self,
+            self, ListRow, Mark,
             form::{self, NumberField},
             split_row,
         },
     },
     figures::compact,
-    project::{AssetSource, Family, MaterialRef, Parameter, Part, RuleSet},
+    project::{AssetSource, Family, Parameter, Part, RuleSet},
     report::counted,
 };
 
@@ -29,7 +31,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     };
     widgets::heading(ui, &format!("{}, {mass}", counted(parts.len(), "part")), |_| ());
 
-    let (mut asset, mut changed) = (before.asset.clone(), false);
+    let (mut asset, mut changed, mut assigned) = (before.asset.clone(), false, None);
     let (is_optional, mesh) =
         (parts.len() > 1, before.asset.mesh_asset().and_then(|it| it.mesh().ok()));
     for (index, part) in parts.iter_mut().enumerate() {
@@ -44,7 +46,9 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             AssetSource::Mesh(own) => mesh_part.map(|it| (it, &mut own.import)),
             _ => None,
         };
-        changed |= ui.push_id(index, |ui| rows(ui, panel, part, tick)).inner;
+        let (is_changed, picked) = ui.push_id(index, |ui| rows(ui, panel, part, tick)).inner;
+        changed |= is_changed;
+        assigned = assigned.or(picked.map(|material| (material, part.name.clone())));
     }
     if panel.rules() == RuleSet::O3de
         && let Some(remark) = before.engine_remark(&panel.workspace.library.content)
@@ -54,15 +58,52 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     if changed {
         panel.send(Family { asset, parts, ..before.clone() });
     }
+    if let Some((material, part)) = assigned {
+        panel.view.library.material = material;
+        panel.send(ScenarioCommand::AssignSelectedTo(Some(part)));
+    }
 }
 
-/// Returns whether anything was changed.
+/// The prompt that asks which part the selected material goes on.
+pub(crate) fn choose(ui: &mut Ui, panel: &PanelContext<'_>) -> Option<Answer> {
+    let Some(material) = panel.workspace.material(panel.view.library.material) else {
+        return Some(Answer::Dismiss);
+    };
+    let put_on = |part: Option<String>| Answer::Do(ScenarioCommand::AssignSelectedTo(part).into());
+    ui.heading(format!("Put “{}” on which part?", material.name));
+    let (parts, mut chosen) = (panel.scenario().family.kept_parts(), None);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().max_height(12.0 * ROW).show_rows(ui, ROW, parts.len(), |ui, rows| {
+            for part in &parts[rows] {
+                let now = part.material.find(&panel.workspace.library.content);
+                let row = ListRow {
+                    mark: Mark::Swatch(
+                        now.map_or(palette(ui).error, |it| theme::color(it.preview_color())),
+                    ),
+                    text: &part.name,
+                    detail: RichText::new(now.map_or(&part.material.name, |it| &it.name))
+                        .small()
+                        .weak(),
+                    selected: false,
+                    sense: Sense::click(),
+                };
+                if row.show(ui).clicked() {
+                    chosen = Some(put_on(Some(part.name.clone())));
+                }
+            }
+        })
+    });
+    buttons(ui, [("All parts", put_on(None)), ("Cancel", Answer::Dismiss)]).or(chosen)
+}
+
+/// Returns whether its settings were changed, and the position of any material that was picked.
 fn rows(
     ui: &mut Ui,
-    panel: &mut PanelContext<'_>,
+    panel: &PanelContext<'_>,
     part: &mut Part,
     of_a_mesh: Option<(&MeshPart, &mut Import)>,
-) -> bool {
+) -> (bool, Option<usize>) {
     let library = &panel.workspace.library.content;
     let current = part.material.position_in(library);
     let shown = match current {
@@ -101,14 +142,10 @@ fn rows(
         let name = format!("Material of {}", part.name);
         split_row(ui, density, |ui| picked = form::choice(ui, &name, shown, current, options));
     });
-    if let Some(index) = picked {
-        (part.material, panel.view.library.material) =
-            (MaterialRef::to(&library.materials[index]), index);
-    }
     if let Some((part, import)) = of_a_mesh.filter(|_| is_kept != was_kept) {
         import.set_kept(part, is_kept);
     }
-    is_resized || picked.is_some() || is_kept != was_kept
+    (is_resized || is_kept != was_kept, picked)
 }
 
 /// Exporters tell parts apart by the ends of long names.

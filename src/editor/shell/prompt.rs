@@ -14,6 +14,7 @@ use crate::{
         Consent, FileCommand, LibraryCommand, PathPurpose,
         files::{drafts, path::PathPrompt, recovery::Orphan, welcome},
         library::import,
+        scenario::parts,
         theme::GAP,
         widgets,
     },
@@ -44,6 +45,8 @@ pub(crate) enum Prompt {
         losses: Vec<String>,
         confirmed: FileCommand,
     },
+    /// Which part the selected material goes on.
+    ChoosePart,
     MissingLibrary(FileError),
     Error(FileError),
     Path(PathPrompt),
@@ -86,6 +89,7 @@ impl Prompt {
     fn show(&mut self, ui: &mut Ui, panel: &PanelContext<'_>) -> Option<Answer> {
         match self {
             Self::Import(merge, remark) => import::show(ui, merge, remark.as_deref()),
+            Self::ChoosePart => parts::choose(ui, panel),
             Self::Palette(palette) => palette.show(ui, panel),
             Self::Welcome(welcome) => welcome.show(ui),
             Self::ChangedWhileEditing(files) => {

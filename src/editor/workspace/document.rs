@@ -49,6 +49,11 @@ impl<T: Savable + PartialEq> Document<T> {
         document
     }
 
+    /// The content as it was last read or written, if that is known.
+    pub fn saved(&self) -> Option<&T> {
+        self.saved.as_deref()
+    }
+
     pub fn has_edits(&self) -> bool {
         self.is_missing
             || self

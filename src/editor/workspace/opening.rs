@@ -222,8 +222,7 @@ impl Workspace {
     }
 
     fn scenario_of(&self, path: &Path, asset: AssetSource, seed: u64) -> Incoming {
-        let scenario =
-            Scenario::of_asset(asset, seed, &self.scenario.content, &self.library.content);
+        let scenario = Scenario::of_asset(asset, seed, &self.library.content);
         Incoming::Scenario(Document::unfiled(
             &path.file_stem().unwrap_or_default().to_string_lossy(),
             scenario,

@@ -43,9 +43,12 @@ pub(super) fn encode(library: &Library, path: &Path) -> Encoded {
     );
     // Without the mark, Excel takes other letters for those of the system's code page.
     let mark = if text.is_ascii() { "" } else { "\u{feff}" };
-    let has_more = library.materials.iter().any(|it| it.color.is_some() || it.o3de.is_some());
+    let has_more = library
+        .materials
+        .iter()
+        .any(|it| it.color.is_some() || it.has_notes() || it.o3de.is_some());
     let loss = has_more
-        .then(|| "A table leaves out preview colours and fields that only O3DE knows".to_owned());
+        .then(|| "A table leaves out preview colours, and all else but the ids, the names and the six properties".to_owned());
     Encoded {
         files: vec![(path.to_owned(), format!("{mark}{text}").into_bytes())],
         losses: loss.into_iter().collect(),

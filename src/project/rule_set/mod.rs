@@ -1,37 +1,9 @@
-//! The two accounts of Blast's damage model.
+//! What the rule sets mean for a project's settings.
 
 #[cfg(feature = "gui")]
 mod help;
 
-use serde::{Deserialize, Serialize};
-
-use crate::material::Fault;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum RuleSet {
-    /// The model that O3DE's user guide describes.
-    #[default]
-    Documented,
-    /// What the engine computes.
-    O3de,
-}
-
-impl RuleSet {
-    pub const ALL: [Self; 2] = [Self::Documented, Self::O3de];
-
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Documented => "documented",
-            Self::O3de => "o3de",
-        }
-    }
-
-    /// Whether these rules give no answer for a material with this fault.
-    pub fn refuses(self, fault: Fault) -> bool {
-        fault.prevents_simulation() && (self, fault) != (Self::O3de, Fault::ZeroDivider)
-    }
-}
+pub(crate) use crate::material::RuleSet;
 
 /// How often the engine's solver goes over `bonds` in a tick.
 pub(crate) fn engine_sweeps(iterations: u32, bonds: usize) -> u32 {

@@ -243,6 +243,26 @@ impl AssetSource {
         }
     }
 
+    /// How it is cut, if that is up to the scenario.
+    pub fn fracture(&self) -> Option<Fracture> {
+        match self {
+            Self::BuiltIn(shape) => Some(shape.fracture()),
+            Self::Mesh(asset) => Some(asset.fracture.clone()),
+            Self::File { .. } => None,
+        }
+    }
+
+    pub fn set_fracture(&mut self, fracture: Fracture) {
+        match self {
+            Self::BuiltIn(shape) => {
+                Fracture { pattern: shape.pattern, chunks: shape.chunks, focus: shape.focus } =
+                    fracture;
+            }
+            Self::Mesh(asset) => asset.fracture = fracture,
+            Self::File { .. } => {}
+        }
+    }
+
     /// How many chunks are asked for, if that is up to the scenario.
     pub fn wanted_chunks(&self) -> Option<u32> {
         match self {
@@ -255,6 +275,15 @@ impl AssetSource {
         match self {
             Self::BuiltIn(recipe) => {
                 let size = Self::SIZE.check(&Slot::Point(&mut { recipe.size }));
+                let is_slender =
+                    recipe.size.max_element() > BuiltIn::MOST_SLENDER * recipe.size.min_element();
+                let cause = || {
+                    format!(
+                        "The longest side is more than {} times the shortest",
+                        BuiltIn::MOST_SLENDER
+                    )
+                };
+                let size = size.or_else(|| is_slender.then(|| Flaw::at("size", cause())));
                 size.into_iter().chain(fracture_flaws(&recipe.fracture())).collect()
             }
             Self::Mesh(asset) => asset.flaws(),
