@@ -128,6 +128,10 @@ impl Checker {
         };
         let (Some((configuration, library)), scenario) = (found, &opened.content) else { return };
         self.report(opened.locate(scenario.missing_materials(&library)), Status::Failed);
+        self.report(
+            opened.locate(scenario.missing_weapons(configuration.weapons())),
+            Status::Failed,
+        );
 
         let warn = |remark: String| complain("warning", &FileError::new(&opened.path, remark));
         if configuration.rules == RuleSet::O3de {

@@ -53,12 +53,17 @@ pub(super) fn describe_configuration(configuration: &Configuration) -> FileDescr
         format!(
             "  severity    minor above {minor}, moderate from {moderate}, severe from {severe}"
         ),
+        format!(
+            "  weapons     {}",
+            Vec::from_iter(configuration.weapons().iter().map(|it| &*it.name)).join(", ")
+        ),
     ];
     let json = json!({
         "library": library,
         "stress_solver_iterations": iterations,
         "rules": rules,
         "severity_bands": severity_bands,
+        "weapons": configuration.weapons(),
     });
     FileDescription { text: lines.join("\n"), json }
 }
@@ -131,8 +136,10 @@ pub(super) fn describe_scenario(scenario: &Scenario) -> Result<FileDescription, 
         parts.push(json!({ "name": name, "material": material, "density": density }));
     }
     for force in &scenario.forces {
-        lines.push(format!("  force   {} at {} s", force.action.label(), force.time));
-        forces.push(json!({ "time": force.time, "action": force.action.label() }));
+        lines.push(format!("  force   {} at {} s", force.title(), force.time));
+        forces.push(
+            json!({ "time": force.time, "name": force.title(), "action": force.action.label() }),
+        );
     }
     let expectations: Vec<String> = scenario.expectations.iter().map(ToString::to_string).collect();
     lines.extend(expectations.iter().map(|expectation| format!("  expect  {expectation}")));

@@ -107,6 +107,7 @@ pub(super) fn prepare(
         opened.refuse(configuration.flaws())?;
     }
     scenario.refuse(scenario.content.flaws())?;
+    scenario.refuse(scenario.content.missing_weapons(configuration.weapons()))?;
     let mut missing = scenario.content.missing_materials(&library.content);
     missing.iter_mut().for_each(|flaw| flaw.message += "; choose one with --material");
     scenario.refuse(missing)?;

@@ -23,6 +23,7 @@ mod theme;
 mod timeline;
 mod verdict;
 mod viewport;
+mod weapons;
 mod why;
 mod widgets;
 mod workspace;
@@ -63,6 +64,7 @@ use self::{
     },
     timeline::{command::TimelineCommand, playback::Playback},
     viewport::command::SceneCommand,
+    weapons::command::WeaponCommand,
     workspace::{Consent, Gesture, Opening, SaveTarget},
 };
 

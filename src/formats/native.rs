@@ -18,8 +18,8 @@ use super::{
 use crate::{
     material::{Library, Material, Origin},
     project::{
-        AssetFile, AssetSource, Configuration, Expectation, Family, Force, MeshAsset, RuleSet,
-        Scenario, Step,
+        Action, AssetFile, AssetSource, Configuration, Expectation, Family, Force, MeshAsset,
+        RuleSet, Scenario, Step, Weapon,
     },
     sections::SeverityBands,
 };
@@ -42,6 +42,7 @@ fn is_past_version_1(scenario: &Scenario) -> bool {
         AssetSource::File { .. } => false,
     };
     has_a_new_asset
+        || scenario.forces.iter().any(|it| matches!(it.action, Action::Weapon(_)))
         || scenario.expectations.iter().any(|it| matches!(it, Expectation::MassLoose { .. }))
 }
 
@@ -105,6 +106,8 @@ struct ConfigurationFile {
     #[serde(default)]
     severity_bands: SeverityBands,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    weapons: Option<Vec<Weapon>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     o3de: Option<Origin>,
 }
 
@@ -148,9 +151,15 @@ impl Native for Library {
 
 impl Native for Configuration {
     fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
-        let Self { library, stress_solver_iterations, rules, severity_bands, origin: o3de } =
-            self.clone();
-        let (kind, version) = (Self::KIND.to_owned(), 1);
+        let Self {
+            library,
+            stress_solver_iterations,
+            rules,
+            severity_bands,
+            weapons,
+            origin: o3de,
+        } = self.clone();
+        let (kind, version) = (Self::KIND.to_owned(), version_if(weapons.is_some()));
         write(&ConfigurationFile {
             o3de,
             kind,
@@ -159,6 +168,7 @@ impl Native for Configuration {
             stress_solver_iterations,
             rules,
             severity_bands,
+            weapons,
         })
     }
 }
@@ -216,12 +226,14 @@ struct SettingsFile {
     rules: RuleSet,
     #[serde(default)]
     severity_bands: SeverityBands,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weapons: Option<Vec<Weapon>>,
 }
 
-pub(super) fn settings_text(
-    &Configuration { rules, severity_bands, .. }: &Configuration,
-) -> Result<String, ron::Error> {
-    write(&SettingsFile { kind: "settings".to_owned(), version: 1, rules, severity_bands })
+pub(super) fn settings_text(configuration: &Configuration) -> Result<String, ron::Error> {
+    let Configuration { rules, severity_bands, weapons, .. } = configuration.clone();
+    let (kind, version) = ("settings".to_owned(), version_if(weapons.is_some()));
+    write(&SettingsFile { kind, version, rules, severity_bands, weapons })
 }
 
 pub(super) fn read_settings(
@@ -230,8 +242,12 @@ pub(super) fn read_settings(
     configuration: &mut Configuration,
 ) -> Result<(), FileError> {
     kind_of(path, text)?;
-    SettingsFile { rules: configuration.rules, severity_bands: configuration.severity_bands, .. } =
-        read(path, text)?;
+    SettingsFile {
+        rules: configuration.rules,
+        severity_bands: configuration.severity_bands,
+        weapons: configuration.weapons,
+        ..
+    } = read(path, text)?;
     Ok(())
 }
 
@@ -302,6 +318,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 stress_solver_iterations,
                 rules,
                 severity_bands,
+                weapons,
                 o3de: origin,
                 ..
             } = read(path, text)?;
@@ -311,6 +328,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 stress_solver_iterations,
                 rules,
                 severity_bands,
+                weapons,
             })
         }
         Scenario::KIND => {

@@ -7,7 +7,10 @@ use std::{
 use super::{FileError, Opened, ProjectFolder, Savable, write_atomically};
 #[cfg(any(feature = "gui", test))]
 use crate::project::Scenario;
-use crate::{material::Library, project::Configuration};
+use crate::{
+    material::Library,
+    project::{Configuration, Weapon},
+};
 
 const LIBRARY: &str = include_str!("../../libraries/starter.ron");
 const SCENARIOS: &[(&str, &str)] = &[
@@ -55,7 +58,8 @@ impl Samples {
     /// Writes the samples as a project. Nothing is written if any of its files exists, or any
     /// of those that the caller is about to add.
     pub fn write_project(project: &ProjectFolder, to_follow: &[&PathBuf]) -> Result<(), FileError> {
-        let configuration = Configuration::default();
+        let weapons = Some(Weapon::standard().to_vec());
+        let configuration = Configuration { weapons, ..Configuration::default() };
         let mut files: Vec<(PathBuf, &str)> =
             vec![(project.resolve(&configuration.library), LIBRARY)];
         files.extend(SCENARIOS.iter().map(|&(name, text)| (project.scenario_path(name), text)));

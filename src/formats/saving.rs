@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     material::Library,
-    project::{AssetFile, Configuration, RuleSet, Scenario},
+    project::{AssetFile, Configuration, RuleSet, Scenario, Weapon},
 };
 
 impl Encoded {
@@ -138,11 +138,12 @@ impl Savable for Configuration {
             return as_ron(self, path, ".ron or .blastconfiguration");
         }
         let mut encoded = o3de::configuration::encode(self, path);
-        let has_own_settings =
-            self.rules != RuleSet::O3de || self.severity_bands != Default::default();
+        let has_own_settings = self.rules != RuleSet::O3de
+            || self.severity_bands != Default::default()
+            || self.weapons() != Weapon::standard();
         match settings_beside(path).filter(|_| self.origin.is_some()) {
             None => encoded.losses.extend(has_own_settings.then(|| {
-                "The rule set and the severity bands are left out, as O3DE has neither".to_owned()
+                "The rule set, the severity bands and the weapons are left out, as O3DE has none".to_owned()
             })),
             Some(beside) if has_own_settings || beside.exists() => {
                 let text = native::settings_text(self)

@@ -1,4 +1,4 @@
-use super::{Flaw, Parameter, RuleSet, Slot, Step};
+use super::{Flaw, Parameter, RuleSet, Slot, Step, Weapon};
 use crate::{material::Origin, sections::SeverityBands};
 
 /// The settings that all scenarios of a project share.
@@ -13,6 +13,8 @@ pub struct Configuration {
     /// Where each severity of a vehicle's overall damage begins.
     pub severity_bands: SeverityBands,
     pub(crate) rules: RuleSet,
+    /// Without a list, it has the standard ones.
+    pub(crate) weapons: Option<Vec<Weapon>>,
     pub(crate) origin: Option<Origin>,
 }
 
@@ -29,6 +31,10 @@ impl Configuration {
                Less: stress stays near the impact. 0 turns stress damage off.",
     };
 
+    pub(crate) fn weapons(&self) -> &[Weapon] {
+        self.weapons.as_deref().unwrap_or(Weapon::standard())
+    }
+
     pub(crate) fn flaws(&self) -> Vec<Flaw> {
         let no_library = self.library.trim().is_empty() && self.origin.is_none();
         let no_library = no_library.then(|| Flaw::at("library", "The library path is empty"));
@@ -37,7 +43,12 @@ impl Configuration {
             .severity_flaws()
             .into_iter()
             .map(|flaw| flaw.inside(&[Step::Key("severity_bands")]));
-        no_library.into_iter().chain(iterations).chain(bands).collect()
+        no_library
+            .into_iter()
+            .chain(iterations)
+            .chain(bands)
+            .chain(Weapon::flaws_of(self.weapons()))
+            .collect()
     }
 
     pub(crate) fn severity_parameters(bands: &mut SeverityBands) -> Vec<(Parameter, Slot<'_>)> {
@@ -76,6 +87,7 @@ impl Default for Configuration {
             stress_solver_iterations: 180,
             severity_bands: SeverityBands::default(),
             rules: RuleSet::default(),
+            weapons: None,
             origin: None,
         }
     }

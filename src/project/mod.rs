@@ -10,13 +10,14 @@ mod rule_set;
 mod scenario;
 mod source;
 mod vehicle;
+mod weapon;
 
 pub use configuration::Configuration;
 pub(crate) use expectation::Expectation;
 pub(crate) use family::{Family, MaterialRef, Part};
 pub(crate) use flaw::{Flaw, Step};
 pub(crate) use force::{
-    Action, Capsule, Force, ForceId, ImpactSpread, Projectile, Shear, ShockWave, Triangle,
+    Action, Capsule, Force, ForceId, ImpactSpread, Projectile, Shear, ShockWave, Shot, Triangle,
 };
 #[cfg(any(feature = "gui", test))]
 pub(crate) use force::{Impulse, Wind};
@@ -27,3 +28,4 @@ pub(crate) use rule_set::{RuleSet, engine_sweeps};
 pub use scenario::Scenario;
 pub(crate) use source::{AssetFile, AssetSource, Link, Loaded, MeshAsset, Recipe, Stamp, Target};
 pub(crate) use vehicle::{Crash, CrashKind, Front};
+pub(crate) use weapon::{Weapon, WeaponForce, WeaponIcon};

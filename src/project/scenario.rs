@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use super::Slot;
 use super::{
     Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
-    Recipe, Step, Target, parameter::LONGEST_RUN,
+    Recipe, Step, Target, Weapon, parameter::LONGEST_RUN,
 };
 use crate::{
     asset::Asset,
@@ -224,6 +224,19 @@ impl Scenario {
             ));
         }
         flaws
+    }
+
+    /// The shots whose weapon is not among `weapons`.
+    pub(crate) fn missing_weapons(&self, weapons: &[Weapon]) -> Vec<Flaw> {
+        let is_lost = |force: &Force| matches!(force.action_with(weapons), Action::Weapon(_));
+        let lost = self.forces.iter().enumerate().filter(|(_, force)| is_lost(force));
+        let known: Vec<&str> = weapons.iter().map(|it| it.name.as_str()).collect();
+        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        lost.map(|(index, Force { name, .. })| {
+            Flaw::at("name", format!("The project has no weapon {name:?}; it has {known}"))
+                .inside(&[Step::Key("forces"), Step::Index(index)])
+        })
+        .collect()
     }
 
     /// The parts whose material is not in `library`.

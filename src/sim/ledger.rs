@@ -76,7 +76,8 @@ pub(crate) struct Cause {
 impl Cause {
     pub fn of(force: ForceId, action: &Action) -> Self {
         let source = match action {
-            Action::ShockWave(_) => Source::ShockWave,
+            // A setup has put what each weapon does in its place.
+            Action::ShockWave(_) | Action::Weapon(_) => Source::ShockWave,
             Action::Capsule(_) => Source::Capsule,
             Action::Shear(_) => Source::Shear,
             Action::Triangle(_) => Source::Triangle,

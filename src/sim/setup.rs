@@ -4,7 +4,7 @@ use super::Tick;
 use crate::{
     asset::{Asset, Bond, BondId, ChunkId, MassProperties, PartId},
     material::{Library, Material},
-    project::{Configuration, Flaw, Force, ForceId, Front, Part, RuleSet, Scenario},
+    project::{Configuration, Flaw, Force, ForceId, Front, Part, RuleSet, Scenario, Weapon},
 };
 
 /// Why a scenario cannot be run with a library and a configuration.
@@ -39,7 +39,8 @@ impl PartialEq for Substance {
 pub(crate) struct Setup {
     /// By part id.
     pub(super) substances: Vec<Substance>,
-    pub(super) forces: Vec<Force>,
+    /// With what each weapon does in its place.
+    pub forces: Vec<Force>,
     pub(super) self_weight: bool,
     pub(super) iteration_cap: u32,
     pub rules: RuleSet,
@@ -54,9 +55,12 @@ impl Setup {
         configuration: &Configuration,
     ) -> Result<Self, SetupError> {
         let iteration_cap = configuration.stress_solver_iterations;
+        let weapons = configuration.weapons();
         let mut flaws = (scenario.run_flaws().into_iter())
             .chain(Configuration::ITERATIONS.check_number(iteration_cap.into()))
-            .chain(scenario.missing_materials(library));
+            .chain(scenario.missing_materials(library))
+            .chain(Weapon::flaws_of(weapons))
+            .chain(scenario.missing_weapons(weapons));
         if let Some(flaw) = flaws.next() {
             return Err(flaw.into());
         }
@@ -80,7 +84,7 @@ impl Setup {
             forces: scenario
                 .forces
                 .iter()
-                .map(|it| Force::new(it.time, it.action.clone()))
+                .map(|it| Force::new(it.time, it.action_with(weapons)))
                 .collect(),
             self_weight: scenario.self_weight,
             iteration_cap,

@@ -15,7 +15,7 @@ use crate::{
         widgets::{plot, title_text},
     },
     figures::compact,
-    project::{Force, ForceId},
+    project::{Force, ForceId, Weapon},
     render::Overlay,
     sim::{Cause, Effect, Frame, Source, Tick, Totals},
 };
@@ -109,7 +109,7 @@ fn damage(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, frame: &Frame) {
     };
     let mut series = match panel.view.plots_by_source {
         true => Source::ALL.map(of_source).into(),
-        false => by_force(&panel.scenario().forces, &effects, pinned),
+        false => by_force(&panel.scenario().forces, panel.weapons(), &effects, pinned),
     };
     let end = |it: &Series<'_>| {
         let pinned = pinned.and_then(|run| run.history.last()).map_or(0.0, it.of_pinned());
@@ -136,6 +136,7 @@ fn damage(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, frame: &Frame) {
 /// A line for the forces of each name, as `NoDamage` counts them, and one for all that is left.
 fn by_force<'a>(
     forces: &'a [Force],
+    weapons: &[Weapon],
     effects: &'a [Arc<Vec<Effect>>],
     pinned: Option<&'a Pinned>,
 ) -> Vec<Series<'a>> {
@@ -164,7 +165,10 @@ fn by_force<'a>(
     let pinned_ids = pinned.map(|it| by_title(&it.case.scenario.forces)).unwrap_or_default();
     let of_title = |(name, ids): (&'a str, Vec<usize>)| Series {
         name,
-        color: source_color(Cause::of(ForceId::at(ids[0]), &forces[ids[0]].action).source),
+        color: forces[ids[0]].weapon_in(weapons).map_or_else(
+            || source_color(Cause::of(ForceId::at(ids[0]), &forces[ids[0]].action).source),
+            |weapon| weapon.icon.color(),
+        ),
         value: done_by(effects, ids),
         pinned: pinned
             .map(|it| done_by(&it.effects, pinned_ids.get(name).cloned().unwrap_or_default())),

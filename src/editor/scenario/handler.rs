@@ -140,7 +140,7 @@ impl Editor {
 
     fn strike(&mut self, force: Force) {
         // After what is on screen, so that the past stays as it was; some need a flight or a run-up.
-        let delay = match force.action {
+        let delay = match force.action_with(self.workspace.configuration.content.weapons()) {
             Action::Projectile(_) => 0.25,
             Action::Crash(_) => 0.35,
             _ => 0.05,

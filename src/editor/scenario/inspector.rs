@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{command::ScenarioCommand, state::Selection};
 use crate::{
     editor::{
-        Lower, PanelContext, why,
+        Lower, PanelContext, WeaponCommand, why,
         widgets::{self, form, small_button, split_row},
     },
     project::{Action, CrashKind, Expectation, Force, Parameter, Slot},
@@ -44,7 +44,11 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
         buttons(ui, panel, "Remove force");
         repeat(ui, panel, index);
     };
+    let is_a_shot = matches!(before.action, Action::Weapon(_));
     split_row(ui, buttons, |ui| {
+        if is_a_shot {
+            return drop(ui.label(widgets::title_text(ui, "Shot")));
+        }
         let name = TextEdit::singleline(&mut force.name)
             .hint_text(before.action.label())
             .margin(vec2(6.0, 3.0));
@@ -58,6 +62,9 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
             "What it is called, such as Pistol. Expectations refer to hits by name.",
         );
     });
+    if is_a_shot {
+        weapon(ui, panel, &mut force);
+    }
     if let Action::Crash(crash) = &mut force.action {
         form::pick(
             ui,
@@ -71,7 +78,7 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
     settings.insert(0, (Force::TIME, Slot::Number(&mut force.time)));
     form::parameters(ui, settings, &before.flaws());
     let alike = panel.scenario().forces_like(index).count();
-    let is_for_all = alike > 1 && {
+    let is_for_all = alike > 1 && !is_a_shot && {
         let mut is_for_all = !panel.view.scenario.edits_one_force;
         ui.checkbox(&mut is_for_all, format!("Change all {alike} of this name"))
             .on_hover_text("Their strength and size. Each keeps its time and its place.");
@@ -92,12 +99,31 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
             ui.spacing_mut().item_spacing.y = 2.0;
             panel
                 .rules()
-                .caveat(&before.action)
+                .caveat(&before.action_with(panel.weapons()))
                 .into_iter()
                 .for_each(|caveat| widgets::warning(ui, caveat));
             result(ui, panel);
         },
     );
+}
+
+/// Which weapon a shot is of, and the way to its settings.
+fn weapon(ui: &mut Ui, panel: &mut PanelContext<'_>, shot: &mut Force) {
+    let weapons = panel.weapons();
+    let current = weapons.iter().position(|it| it.is_called(&shot.name));
+    let edit = |ui: &mut Ui| {
+        if small_button(ui, Icon::Settings2, "Edit the weapon", true).clicked() {
+            panel.send(WeaponCommand::Edit(current.unwrap_or(0)));
+        }
+    };
+    form::row(ui, "Weapon", "Its strength and size are the project's.", |ui| {
+        split_row(ui, edit, |ui| {
+            let options = || weapons.iter().map(|it| it.name.as_str()).enumerate().collect();
+            if let Some(index) = form::choice(ui, "Weapon", &shot.name, current, options) {
+                shot.name.clone_from(&weapons[index].name);
+            }
+        });
+    });
 }
 
 /// What the selected hit did, and its arithmetic at the bond that it reached hardest.

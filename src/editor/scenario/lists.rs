@@ -3,7 +3,7 @@
 use egui::{Id, Popup, RichText, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
 
-use super::{command::ScenarioCommand, state::Selection, tools::Tool};
+use super::{command::ScenarioCommand, state::Selection};
 use crate::{
     editor::{
         PanelContext, TimelineCommand,
@@ -57,7 +57,7 @@ pub(crate) fn forces(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             let palette = palette(ui);
             let untried = panel.why_untried(ForceId::at(index));
             let mark = match (force.flaws().is_empty(), untried) {
-                (true, None) => Mark::Icon(Tool::icon_of(&force.action), palette.accent),
+                (true, None) => Mark::Icon(panel.icon_of(force), palette.accent),
                 (true, Some(_)) => Mark::Icon(Icon::CircleOff, palette.warning),
                 (false, _) => Mark::Icon(Icon::TriangleAlert, palette.error),
             };

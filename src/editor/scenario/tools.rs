@@ -7,8 +7,8 @@ use lucide_icons::Icon;
 
 use crate::{
     project::{
-        Action, Capsule, Force, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave,
-        Triangle, Wind,
+        Action, Capsule, Force, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave, Shot,
+        Triangle, Weapon, Wind,
     },
     render::{Camera, Pick},
 };
@@ -25,9 +25,12 @@ pub(crate) enum Tool {
     ImpactSpread,
     Impulse,
     Wind,
+    /// By its position in the project's list.
+    Weapon(usize),
 }
 
 impl Tool {
+    /// All but the weapons.
     pub const ALL: [Self; 9] = [
         Self::Select,
         Self::ShockWave,
@@ -49,7 +52,9 @@ impl Tool {
     }
 
     pub fn icon_of(action: &Action) -> Icon {
-        Self::of(action).map_or(Icon::Car, Self::icon)
+        let other =
+            if matches!(action, Action::Crash(_)) { Icon::Car } else { Icon::CircleQuestionMark };
+        Self::of(action).map_or(other, Self::icon)
     }
 
     pub fn label(self) -> &'static str {
@@ -59,8 +64,8 @@ impl Tool {
     pub fn icon(self) -> Icon {
         match self {
             Self::Select => Icon::MousePointer2,
-            Self::ShockWave => Icon::Bomb,
-            Self::Projectile => Icon::Crosshair,
+            Self::ShockWave => Icon::Radio,
+            Self::Projectile | Self::Weapon(_) => Icon::Crosshair,
             Self::Capsule => Icon::Pill,
             Self::Shear => Icon::ArrowRightLeft,
             Self::Triangle => Icon::Triangle,
@@ -80,6 +85,7 @@ impl Tool {
             Self::Select => {
                 "Click a chunk, a bond of the bond graph or the marker of a force to read its history."
             }
+            Self::Weapon(_) => "One of the project's weapons.",
             Self::ShockWave => "Vector damage round a point. It throws what it frees.",
             Self::Projectile => "A ball from the camera's direction. It causes stress damage.",
             Self::Capsule => "Vector damage round a line.",
@@ -99,7 +105,7 @@ impl Tool {
         let (center, direction, damage) = (DVec3::ZERO, DVec3::Y, 14_000.0);
         let (inner_radius, outer_radius) = (0.3, 1.2);
         Some(match self {
-            Self::Select => return None,
+            Self::Select | Self::Weapon(_) => return None,
             Self::ShockWave => Action::ShockWave(ShockWave {
                 center,
                 damage,
@@ -148,11 +154,17 @@ impl Tool {
     pub fn aim<'a>(
         self,
         earlier: impl DoubleEndedIterator<Item = &'a Force>,
+        weapons: &[Weapon],
         pick: &Pick,
         camera: &Camera,
     ) -> Option<Force> {
         let like = earlier.rev().find(|force| Self::of(&force.action) == Some(self));
-        let mut force = like.cloned().or_else(|| Some(Force::new(0.0, self.first_action()?)))?;
+        let mut force = match self {
+            Self::Weapon(index) => weapons
+                .get(index)?
+                .fired(0.0, Shot { point: pick.point, direction: pick.direction }),
+            _ => like.cloned().or_else(|| Some(Force::new(0.0, self.first_action()?)))?,
+        };
         // To the millimetre, so that files stay readable.
         let tidy = |vector: DVec3| (vector * 1000.0).round() / 1000.0 + 0.0;
         let (point, direction) = (pick.point, tidy(pick.direction));
@@ -179,6 +191,7 @@ impl Tool {
             Action::ImpactSpread(spread) => spread.center = tidy(point),
             Action::Impulse(blow) => (blow.point, blow.direction) = (tidy(point), direction),
             Action::Wind(wind) => wind.direction = tidy(DVec3::Z.cross(right)),
+            Action::Weapon(shot) => *shot = Shot { point: tidy(point), direction },
             Action::Crash(_) => {}
         }
         Some(force)

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     editor::{
         Consent, FileCommand, GeometryReader, Gesture, Opening, Preview, Reading, Recovery,
-        SceneCommand, Since, Tool, Watcher, Workspace, configuration, theme,
+        SceneCommand, Since, Tool, Watcher, Workspace, configuration, theme, weapons,
     },
     formats::FileError,
 };
@@ -227,6 +227,7 @@ impl eframe::App for Editor {
         };
         layout::show(ui, &mut panel);
         configuration::show(&context, &mut panel);
+        weapons::show(&context, &mut panel);
         prompt::show(&context, &mut self.prompt, &mut panel);
 
         theme::ring_focus(&context);

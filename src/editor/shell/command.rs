@@ -3,7 +3,7 @@ use crate::{
     editor::{
         CompareCommand, ConfigurationCommand, Consent, FileCommand, FindCommand, HeatmapCommand,
         LibraryCommand, Opening, PathPurpose, PlotCommand, ScenarioCommand, SceneCommand,
-        TimelineCommand,
+        TimelineCommand, WeaponCommand,
     },
     project::Family,
 };
@@ -21,6 +21,7 @@ pub(crate) enum Command {
     Scenario(ScenarioCommand),
     Scene(SceneCommand),
     Timeline(TimelineCommand),
+    Weapon(WeaponCommand),
     /// Makes the changes that the standing verdict offers.
     MakeItStand,
     SetPage(Page),
@@ -53,7 +54,8 @@ wrap!(
     Plot(PlotCommand),
     Scenario(ScenarioCommand),
     Scene(SceneCommand),
-    Timeline(TimelineCommand)
+    Timeline(TimelineCommand),
+    Weapon(WeaponCommand)
 );
 
 impl From<Family> for Command {

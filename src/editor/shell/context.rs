@@ -9,10 +9,10 @@ use super::{
 };
 use crate::{
     editor::{
-        Preview, Reading, Workspace,
+        Preview, Reading, Tool, Workspace,
         widgets::{self, icon_button},
     },
-    project::{ForceId, RuleSet, Scenario},
+    project::{Force, ForceId, RuleSet, Scenario, Weapon},
     render::Overlay,
     sim,
     study::Evidence,
@@ -44,6 +44,16 @@ impl<'a> PanelContext<'a> {
 
     pub fn rules(&self) -> RuleSet {
         self.workspace.configuration.content.rules
+    }
+
+    pub fn weapons(&self) -> &'a [Weapon] {
+        self.workspace.configuration.content.weapons()
+    }
+
+    pub fn icon_of(&self, force: &Force) -> Icon {
+        force
+            .weapon_in(self.weapons())
+            .map_or_else(|| Tool::icon_of(&force.action), |it| it.icon.picture())
     }
 
     /// The frame at the time cursor.

@@ -31,6 +31,7 @@ impl Editor {
             Command::Plot(command) => self.execute_plot(command),
             Command::Scene(command) => self.execute_scene(command),
             Command::Timeline(command) => self.execute_timeline(command),
+            Command::Weapon(command) => self.execute_weapon(command, gesture),
             Command::MakeItStand => self.make_it_stand(),
             Command::SetPage(page) => self.view.page = page,
             Command::SetTheme(theme) => context.set_theme(theme),
@@ -41,8 +42,14 @@ impl Editor {
                 self.execute_library(LibraryCommand::Delete(Consent::Ask), None)
             }
             Command::Delete => self.execute_scenario(ScenarioCommand::RemoveSelected, None),
-            Command::Undo => self.workspace.undo(),
-            Command::Redo => self.workspace.redo(),
+            Command::Undo => {
+                self.view.status = self.workspace.next_steps()[0].map(|it| format!("Undone: {it}"));
+                self.workspace.undo();
+            }
+            Command::Redo => {
+                self.view.status = self.workspace.next_steps()[1].map(|it| format!("Redone: {it}"));
+                self.workspace.redo();
+            }
         }
         self.keep_selections_valid();
     }

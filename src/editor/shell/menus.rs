@@ -8,7 +8,7 @@ use crate::{
     editor::{
         CompareCommand, ConfigurationCommand, Consent, Export, FileCommand, LibraryCommand,
         Opening, Output, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand,
-        Selection, Set, TimelineCommand,
+        Selection, Set, TimelineCommand, WeaponCommand,
     },
     formats::MATERIAL_EXTENSION,
     project::RuleSet,
@@ -98,9 +98,14 @@ fn file(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
 }
 
 fn edit(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
+    let [undone, redone] = panel.workspace.next_steps();
+    let step = |verb: &str, name: Option<&str>, command: Command| {
+        let label = name.map_or(verb.to_owned(), |name| format!("{verb}: {name}"));
+        only_if(name.is_some(), &label, command)
+    };
     let mut items = vec![
-        only_if(panel.workspace.can_undo(), "Undo", Command::Undo),
-        only_if(panel.workspace.can_redo(), "Redo", Command::Redo),
+        step("Undo", undone, Command::Undo),
+        step("Redo", redone, Command::Redo),
         Separator,
         action("New material", LibraryCommand::Add),
     ];
@@ -203,7 +208,10 @@ pub(crate) fn rules(panel: &PanelContext<'_>) -> Vec<Item> {
 
 fn tools(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
     let can_be_helped = !panel.studies.verdict.changes(panel.preview).is_empty();
-    let mut items = vec![action("Blast Configuration", ConfigurationCommand::Show)];
+    let mut items = vec![
+        action("Blast Configuration", ConfigurationCommand::Show),
+        action("Weapons", WeaponCommand::Edit(0)),
+    ];
     items.extend(rules(panel));
     items.extend([
         Separator,

@@ -52,6 +52,8 @@ pub(crate) struct View {
     pub heatmap: HeatmapView,
     pub playback: Playback,
     pub configuration_open: bool,
+    /// The position of the weapon that the Weapons window shows, while that is open.
+    pub edited_weapon: Option<usize>,
     pub page: Page,
     pub lower: Lower,
     /// Whether the damage plot has a line for each source, and not for each force.

@@ -77,7 +77,7 @@ fn a_failed_open_names_the_line_and_changes_nothing() {
     assert!(session.shows("bad.ron, line 3") && session.shows("did you mean `health`"));
     session.click("OK");
     assert_eq!(session.selected().health, 42.0);
-    assert!(session.editor().workspace.can_undo());
+    assert!(session.editor().workspace.next_steps()[0].is_some());
 }
 
 #[test]

@@ -41,7 +41,9 @@ fn a_drag_is_one_undo_step_and_escape_cancels_it() {
     assert_eq!(session.selected().health, after_first);
     session.control(Key::Z);
     assert_eq!(session.selected().health, before);
-    assert!(!session.editor().workspace.can_undo() && !session.shows("unsaved changes"));
+    assert!(
+        session.editor().workspace.next_steps()[0].is_none() && !session.shows("unsaved changes")
+    );
 
     session.drag(slider.center(), slider.left_center());
     assert_ne!(session.selected().health, before);

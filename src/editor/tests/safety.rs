@@ -247,7 +247,7 @@ fn undo_takes_back_any_sequence_of_commands_and_redo_repeats_it() {
             );
         }
         let (after, mut steps) = (documents(editor), 0);
-        while editor.workspace.can_undo() {
+        while editor.workspace.next_steps()[0].is_some() {
             editor.execute(&context, Command::Undo, None);
             steps += 1;
         }

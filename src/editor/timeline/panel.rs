@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{command::TimelineCommand, playback::Playback};
 use crate::{
     editor::{
-        PanelContext, ScenarioCommand, Selection, Tool,
+        PanelContext, ScenarioCommand, Selection,
         shell::menus,
         theme::{GAP, ROW, palette},
         widgets::{form, paint_icon},
@@ -127,7 +127,7 @@ fn track(ui: &mut Ui, panel: &mut PanelContext<'_>, width: f32) {
         if is_crowded && !selected {
             ui.painter().vline(center.x, marker.y_range().shrink(4.0), Stroke::new(1.5, color));
         } else {
-            paint_icon(ui, marker, Tool::icon_of(&force.action), 14.0, color);
+            paint_icon(ui, marker, panel.icon_of(force), 14.0, color);
         }
 
         let name = format!("{} at {:.2} s", force.title(), force.time);

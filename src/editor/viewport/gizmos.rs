@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::Lens;
 use crate::{
-    editor::{PanelContext, Selection, Tool, theme::palette, widgets::paint_icon},
+    editor::{PanelContext, Selection, theme::palette, widgets::paint_icon},
     project::{Action, Force},
     sim::Tick,
 };
@@ -25,7 +25,8 @@ pub(super) fn of_scenario(ui: &Ui, panel: &PanelContext<'_>, lens: Lens) {
     {
         let age = now - Tick::of_event(force.time).seconds();
         let selected = panel.view.scenario.selection == Some(Selection::Force(index));
-        match &force.action {
+        let action = force.action_with(panel.weapons());
+        match &action {
             Action::Wind(wind) if (0.0..wind.duration).contains(&age) => {
                 streaks(ui, panel, lens, wind.direction, age * wind.speed / 4.0, palette.text);
             }
@@ -36,7 +37,7 @@ pub(super) fn of_scenario(ui: &Ui, panel: &PanelContext<'_>, lens: Lens) {
             _ => {}
         }
         if selected {
-            outline(ui, panel, lens, &force.action, palette.accent);
+            outline(ui, panel, lens, &action, palette.accent);
         }
         // Markers show what is still to come, and leave the picture of the outcome clear.
         if let Some(center) =
@@ -45,7 +46,7 @@ pub(super) fn of_scenario(ui: &Ui, panel: &PanelContext<'_>, lens: Lens) {
             let opacity = if age < 0.0 { 0.85 } else { 0.3 };
             ui.painter().circle_filled(center, MARKER_RADIUS, palette.bar.gamma_multiply(opacity));
             let color = if selected { palette.accent } else { palette.text };
-            paint_icon(ui, Rect::from_pos(center), Tool::icon_of(&force.action), 12.0, color);
+            paint_icon(ui, Rect::from_pos(center), panel.icon_of(force), 12.0, color);
         }
     }
 }
@@ -113,7 +114,11 @@ pub(super) fn outline(
             }
         }
         Action::Wind(wind) => streaks(ui, panel, lens, wind.direction, 0.0, color),
-        Action::ShockWave(_) | Action::Capsule(_) | Action::ImpactSpread(_) | Action::Crash(_) => {}
+        Action::ShockWave(_)
+        | Action::Capsule(_)
+        | Action::ImpactSpread(_)
+        | Action::Crash(_)
+        | Action::Weapon(_) => {}
     }
 }
 

@@ -211,11 +211,11 @@ fn use_tool(
         _ => None,
     };
     let earlier = forces.iter().chain(selected);
-    if let Some(force) =
-        picked.and_then(|pick| panel.view.scene.tool.aim(earlier, &pick, &lens.camera))
+    if let Some(force) = picked
+        .and_then(|pick| panel.view.scene.tool.aim(earlier, panel.weapons(), &pick, &lens.camera))
     {
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-        gizmos::outline(ui, panel, lens, &force.action, palette(ui).text);
+        gizmos::outline(ui, panel, lens, &force.action_with(panel.weapons()), palette(ui).text);
         if response.clicked() {
             panel.send(ScenarioCommand::Strike(force));
         }

@@ -24,42 +24,65 @@ pub(super) enum UndoState {
     LibraryChoice(Arc<Configuration>, Document<Library>),
 }
 
+#[derive(Debug)]
+pub(super) struct UndoStep {
+    /// What was done, as the Edit menu says it.
+    pub name: String,
+    /// At most one for each document.
+    pub states: Vec<UndoState>,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct History {
-    pub past: Vec<UndoState>,
-    pub future: Vec<UndoState>,
+    pub past: Vec<UndoStep>,
+    pub future: Vec<UndoStep>,
     /// The gesture that made the latest step, while it may still add to it.
     pub open: Option<Gesture>,
+    /// While edits to several documents are being made as one step.
+    pub gathered: Option<Vec<UndoState>>,
 }
 
 impl History {
-    pub fn record(&mut self, before: UndoState, gesture: Option<Gesture>) {
-        let same_document =
-            self.past.last().is_some_and(|last| discriminant(last) == discriminant(&before));
-        if !(gesture.is_some() && gesture == self.open && same_document) {
-            self.past.push(before);
-            let mut materials = 0;
-            let fits = |step: &&UndoState| {
-                materials += if let UndoState::Library(it) = step { it.materials.len() } else { 0 };
-                materials <= MOST_MATERIALS
-            };
-            let kept = self.past.iter().rev().take(MOST_STEPS).take_while(fits).count();
-            self.past.drain(..self.past.len() - kept);
+    pub fn record(&mut self, name: String, before: UndoState, gesture: Option<Gesture>) {
+        if let Some(gathered) = &mut self.gathered {
+            return gathered.push(before);
         }
-        self.future.clear();
+        let latest = self.past.last().and_then(|step| step.states.first());
+        let same_document = latest.is_some_and(|it| discriminant(it) == discriminant(&before));
+        if !(gesture.is_some() && gesture == self.open && same_document) {
+            self.push(UndoStep { name, states: vec![before] });
+        }
         self.open = gesture;
     }
 
-    /// Drops the steps of a document that has been closed.
+    pub fn push(&mut self, step: UndoStep) {
+        self.past.push(step);
+        let mut materials = 0;
+        let fits = |step: &&UndoStep| {
+            for state in &step.states {
+                materials +=
+                    if let UndoState::Library(it) = state { it.materials.len() } else { 0 };
+            }
+            materials <= MOST_MATERIALS
+        };
+        let kept = self.past.iter().rev().take(MOST_STEPS).take_while(fits).count();
+        self.past.drain(..self.past.len() - kept);
+        self.future.clear();
+        self.open = None;
+    }
+
+    /// Drops what the steps hold of a document that has been closed.
     pub fn forget(&mut self, is_stale: impl Fn(&UndoState) -> bool) {
         for steps in [&mut self.past, &mut self.future] {
             // Library steps beyond a choice are of another library, which only that choice opens.
             let is_cut =
-                |step: &UndoState| matches!(step, UndoState::LibraryChoice(..)) && is_stale(step);
-            let near = steps.split_off(steps.iter().rposition(is_cut).unwrap_or(0));
-            steps.retain(|step| !matches!(step, UndoState::Library(_)));
-            steps.extend(near);
-            steps.retain(|step| !is_stale(step));
+                |it: &UndoState| matches!(it, UndoState::LibraryChoice(..)) && is_stale(it);
+            let cut = steps.iter().rposition(|step| step.states.iter().any(is_cut)).unwrap_or(0);
+            for (place, step) in steps.iter_mut().enumerate() {
+                let is_beyond = |it: &UndoState| place < cut && matches!(it, UndoState::Library(_));
+                step.states.retain(|it| !is_stale(it) && !is_beyond(it));
+            }
+            steps.retain(|step| !step.states.is_empty());
         }
         self.open = None;
     }

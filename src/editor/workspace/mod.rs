@@ -7,10 +7,11 @@ mod merging;
 mod opening;
 mod reloading;
 mod saving;
+mod step_names;
 
 use std::{collections::HashSet, mem::swap, path::PathBuf, sync::Arc};
 
-use self::history::{History, UndoState};
+use self::history::{History, UndoState, UndoStep};
 use crate::{
     formats::{FileError, GeometryStore, ProjectFolder, is_same_file, settings_beside},
     material::{Library, Material, Problem},
@@ -65,7 +66,8 @@ impl Workspace {
     ) {
         self.pin_materials();
         if let Some(before) = edited(&mut self.library, edit) {
-            self.history.record(UndoState::Library(before), gesture);
+            let name = step_names::of_library(&before, &self.library.content);
+            self.history.record(name, UndoState::Library(before), gesture);
             self.problems = self.library.content.problems();
         }
     }
@@ -92,7 +94,8 @@ impl Workspace {
     ) {
         if let Some(mut before) = edited(&mut self.scenario, edit) {
             self.put_geometry_away(&mut before);
-            self.history.record(UndoState::Scenario(before), gesture);
+            let name = step_names::of_scenario(&before, &self.scenario.content);
+            self.history.record(name, UndoState::Scenario(before), gesture);
         }
     }
 
@@ -102,7 +105,17 @@ impl Workspace {
         edit: impl FnOnce(&mut Configuration),
     ) {
         if let Some(before) = edited(&mut self.configuration, edit) {
-            self.history.record(UndoState::Configuration(before), gesture);
+            let name = step_names::of_configuration(&before, &self.configuration.content);
+            self.history.record(name, UndoState::Configuration(before), gesture);
+        }
+    }
+
+    /// Makes one undo step of edits to several documents, each of which is edited at most once.
+    pub(super) fn edit_together(&mut self, name: &str, edits: impl FnOnce(&mut Self)) {
+        self.history.gathered = Some(Vec::new());
+        edits(self);
+        if let Some(states) = self.history.gathered.take().filter(|it| !it.is_empty()) {
+            self.history.push(UndoStep { name: name.to_owned(), states });
         }
     }
 
@@ -126,12 +139,9 @@ impl Workspace {
         link.into_iter().for_each(|link| self.geometry.lend(link));
     }
 
-    pub(super) fn can_undo(&self) -> bool {
-        !self.history.past.is_empty()
-    }
-
-    pub(super) fn can_redo(&self) -> bool {
-        !self.history.future.is_empty()
+    /// The names of the steps that Undo and Redo would take.
+    pub(super) fn next_steps(&self) -> [Option<&str>; 2] {
+        [&self.history.past, &self.history.future].map(|steps| Some(steps.last()?.name.as_str()))
     }
 
     pub(super) fn undo(&mut self) {
@@ -152,8 +162,15 @@ impl Workspace {
         }
     }
 
-    fn swap_in(&mut self, mut step: UndoState) -> UndoState {
-        match &mut step {
+    fn swap_in(&mut self, mut step: UndoStep) -> UndoStep {
+        step.states.iter_mut().for_each(|state| self.swap_state(state));
+        self.history.open = None;
+        self.refresh();
+        step
+    }
+
+    fn swap_state(&mut self, state: &mut UndoState) {
+        match state {
             UndoState::Library(library) => swap(library, &mut self.library.content),
             UndoState::Scenario(scenario) => {
                 swap(scenario, &mut self.scenario.content);
@@ -168,9 +185,6 @@ impl Workspace {
                 swap(library, &mut self.library);
             }
         }
-        self.history.open = None;
-        self.refresh();
-        step
     }
 
     fn refresh(&mut self) {
@@ -207,16 +221,21 @@ impl Workspace {
         self.library.content.materials.get(index)
     }
 
+    /// The project's scenarios that can be read, but for the open one. It reads their files.
+    pub(super) fn other_scenarios(&self) -> Vec<Document<Scenario>> {
+        let others = self.scenarios().into_iter().filter(|entry| !entry.is_open);
+        let read = |entry: opening::ScenarioEntry| match self.read(&entry.opening) {
+            Ok(Incoming::Scenario(document)) => Some(document),
+            _ => None,
+        };
+        others.filter_map(read).collect()
+    }
+
     /// Each part of a scenario, open or not, that is made of the material at `index`.
     pub(super) fn uses_of(&self, index: usize) -> Vec<String> {
         let mut scenarios = vec![self.scenario.clone()];
-        let others = self.scenarios().into_iter().filter(|entry| !entry.is_open);
         if self.library_is_the_projects {
-            // A scenario that cannot be read cannot be said to use anything.
-            scenarios.extend(others.filter_map(|entry| match self.read(&entry.opening) {
-                Ok(Incoming::Scenario(document)) => Some(document),
-                _ => None,
-            }));
+            scenarios.extend(self.other_scenarios());
         }
         let library = &self.library.content;
         let uses = |scenario: &Document<Scenario>| -> Vec<String> {

@@ -270,7 +270,7 @@ impl Workspace {
                         UndoState::LibraryChoice(configuration, replace(&mut self.library, library))
                     }
                 };
-                self.history.record(step, None);
+                self.history.record("Choose the library".to_owned(), step, None);
                 self.library_error = None;
             }
             Incoming::Snapshot(snapshot) => self.snapshot = Some(*snapshot),

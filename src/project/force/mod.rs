@@ -35,6 +35,16 @@ pub(crate) enum Action {
     Impulse(Impulse),
     Wind(Wind),
     Crash(Crash),
+    /// The project's weapon that has the force's name. A run sees what it stands for.
+    Weapon(Shot),
+}
+
+/// Where a weapon lands, and the way that it comes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shot {
+    pub point: DVec3,
+    pub direction: DVec3,
 }
 
 /// Vector damage that falls off with the distance from a point, and throws what is loose.
@@ -142,6 +152,7 @@ impl Action {
             Self::Impulse(_) => "Impulse",
             Self::Wind(_) => "Wind",
             Self::Crash(crash) => crash.kind.label(),
+            Self::Weapon(_) => "Weapon",
         }
     }
 
@@ -170,6 +181,11 @@ impl Action {
         }
     }
 
+    pub(super) fn crossed_radii(&self) -> Option<Flaw> {
+        self.radii().filter(|[inner, outer]| inner > outer)?;
+        Some(Flaw::at("inner_radius", "The inner radius is larger than the outer one"))
+    }
+
     /// The place that stands for the action, if it happens at one.
     pub fn focus(&self) -> Option<DVec3> {
         match self {
@@ -177,6 +193,7 @@ impl Action {
             | Self::Shear(Shear { center: point, .. })
             | Self::ImpactSpread(ImpactSpread { center: point, .. })
             | Self::Projectile(Projectile { target: point, .. })
+            | Self::Weapon(Shot { point, .. })
             | Self::Impulse(Impulse { point, .. }) => Some(*point),
             Self::Capsule(capsule) => Some(capsule.start.midpoint(capsule.end)),
             Self::Triangle(blade) => Some((blade.a + blade.b + blade.c) / 3.0),
@@ -206,9 +223,7 @@ impl Force {
 
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = Parameter::check_all(&self.action.clone().parameters());
-        if self.action.radii().is_some_and(|[inner, outer]| inner > outer) {
-            flaws.push(Flaw::at("inner_radius", "The inner radius is larger than the outer one"));
-        }
+        flaws.extend(self.action.crossed_radii());
         let flaws = flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("action")]));
         Self::TIME.check_number(self.time).into_iter().chain(flaws).collect()
     }

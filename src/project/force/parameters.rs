@@ -163,6 +163,10 @@ impl Action {
                 (point("point", "Point", "Where the blow lands."), Point(&mut blow.point)),
                 (DIRECTION, Direction(&mut blow.direction)),
             ],
+            Self::Weapon(shot) => vec![
+                (point("point", "Point", "Where it lands."), Point(&mut shot.point)),
+                (DIRECTION, Direction(&mut shot.direction)),
+            ],
             Self::Crash(crash) => vec![
                 (Crash::SPEED, Number(&mut crash.speed)),
                 (CRASH_ANGLE, Number(&mut crash.angle)),

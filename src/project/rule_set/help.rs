@@ -91,7 +91,9 @@ impl RuleSet {
                 "In O3DE what breaks still stops what hit it."
             }
             Action::Wind(_) => "O3DE has no wind, so this does nothing.",
-            Action::Capsule(_) | Action::Triangle(_) | Action::Impulse(_) => return None,
+            Action::Capsule(_) | Action::Triangle(_) | Action::Impulse(_) | Action::Weapon(_) => {
+                return None;
+            }
         };
         (self == Self::O3de).then_some(caveat)
     }
