@@ -58,3 +58,22 @@ fn with_figures(value: f64, figures: usize) -> String {
     };
     format!("{}{suffix}", rounded(scaled, figures))
 }
+
+/// Some measurements of one thing, in three numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spread {
+    pub low: f64,
+    pub median: f64,
+    pub high: f64,
+}
+
+impl Spread {
+    /// All 0 if there are none.
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        let mut values = Vec::from_iter(values);
+        values.sort_by(f64::total_cmp);
+        let Some(last) = values.len().checked_sub(1) else { return Self::default() };
+        let median = values[last / 2].midpoint(values[last.div_ceil(2)]);
+        Self { low: values[0], median, high: values[last] }
+    }
+}

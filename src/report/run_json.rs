@@ -3,7 +3,7 @@ use serde_json::{Map, Value, json};
 use super::assessment_json;
 use crate::{
     project::Expectation,
-    sim::{Source, Tick},
+    sim::{Source, Stand, Tick},
     study::{Comparison, Difference, Figure, Finding, Outcome, VehicleImpact, impacts_in},
 };
 
@@ -21,6 +21,11 @@ pub(crate) fn comparison_json(comparison: &Comparison, tolerance: f64) -> Value 
         "passed": comparison.is_within(tolerance),
         "differences": comparison.differences.iter().map(difference).collect::<Value>(),
     })
+}
+
+/// The margin is `null` where no load can harm a bond.
+pub(crate) fn stand_json(stand: &Stand) -> Value {
+    json!({ "stands": stand.holds(), "margin": stand.margin })
 }
 
 pub(crate) fn run_json(outcome: &Outcome) -> Value {

@@ -12,6 +12,7 @@ mod frame;
 mod hit;
 mod impacts;
 mod ledger;
+mod loosening;
 mod movers;
 mod pieces;
 mod rules;
@@ -21,7 +22,6 @@ pub(crate) mod stress_solver;
 mod tuning;
 
 mod recording;
-#[cfg(any(feature = "gui", test))]
 mod stand;
 mod standing;
 #[cfg(test)]
@@ -34,6 +34,7 @@ pub(crate) use bodies::{Barrier, Pose};
 pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport, VehicleTotals};
 pub(crate) use ledger::{Arithmetic, Cause, Effect, LedgerEntry, Reach, Source, Stress};
+pub(crate) use loosening::loosening_falloff;
 pub(crate) use pieces::PieceId;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use recording::first_break;
@@ -41,11 +42,8 @@ pub(crate) use recording::{Keep, Recording};
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;
-#[cfg(any(feature = "gui", test))]
-pub(crate) use stand::{Fate, Remedy, Stand};
-pub(crate) use standing::falling_part;
-#[cfg(any(feature = "gui", test))]
-pub(crate) use standing::stand_of;
+pub(crate) use stand::{Fate, Stand};
+pub(crate) use standing::{falling_part, stand_of};
 pub(crate) use tick::Tick;
 
 /// m/s², with Z up.

@@ -73,7 +73,7 @@ impl Setup {
             family.parts_by_id().into_iter().filter_map(substance_of).collect();
         for Substance { material, .. } in &substances {
             if let Some(fault) =
-                material.faults().iter().find(|&&fault| configuration.rules.refuses(fault))
+                material.faults().iter().find(|&&fault| fault.is_refused_by(configuration.rules))
             {
                 return Err(SetupError(format!("{}: {fault}", material.name)));
             }
@@ -152,6 +152,16 @@ impl Model {
 
     pub fn material_of(&self, bond: BondId) -> &Material {
         self.setup.material(self.bond_parts[bond.index()])
+    }
+
+    /// For each part, the highest value of the bonds that have its material; 0 if there are none.
+    pub fn highest_by_part(&self, values: impl Iterator<Item = (BondId, f64)>) -> Vec<f64> {
+        let mut highest = vec![0.0; self.setup.substances.len()];
+        for (bond, value) in values {
+            let known = &mut highest[self.bond_parts[bond.index()].index()];
+            *known = value.max(*known);
+        }
+        highest
     }
 
     /// One number for each bond, from its material.

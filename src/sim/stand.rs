@@ -3,20 +3,15 @@
 use super::{Setup, Tick};
 use crate::{
     asset::{BondId, PartId},
-    figures::rounded,
-    material::Property,
     project::Action,
 };
-
-/// A remedy leaves this much more strength than is needed.
-pub(super) const SAFETY: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fate {
     /// It has no bonds to the world, so none of its bonds carries a load.
     Unanchored,
-    /// For ever, unless `checked` says how far it was followed. The load could be `margin` times as large.
-    Stands { margin: f64, checked: Option<Tick> },
+    /// For ever, unless `checked` says how far it was followed.
+    Stands { checked: Option<Tick> },
     /// A wind wears it and stops, which leaves this share of the weakest bond's health.
     Worn { left: f64 },
     /// A bond breaks after this many seconds.
@@ -25,37 +20,39 @@ pub(crate) enum Fate {
     Falls { part: PartId },
 }
 
-/// A change to a part's material.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Remedy {
-    pub part: PartId,
-    pub property: Property,
-    pub value: f32,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stand {
     pub fate: Fate,
+    /// How many times as large the load could be before it harms a bond. Infinite with no load.
+    pub margin: f64,
     /// The first to break, or the one that comes nearest to harm.
+    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub weakest: Option<BondId>,
-    /// Together they make it stand unharmed.
-    pub remedies: Vec<Remedy>,
+    /// By part, the least [`crate::material::Material::bearing`] that leaves its bonds unharmed.
+    pub demands: Vec<f64>,
 }
 
-impl Remedy {
-    /// With `least` rounded up to two figures.
-    pub(super) fn raising(part: PartId, property: Property, least: f64) -> Self {
-        let step = 10_f64.powf(least.log10().floor() - 1.0);
-        let value = rounded((least / step).ceil() * step, 2) as f32;
-        Self { part, property, value: value.min(f32::MAX) }
+impl Stand {
+    /// Whether it stays as it is.
+    pub fn holds(&self) -> bool {
+        matches!(self.fate, Fate::Stands { .. } | Fate::Unanchored)
     }
 }
 
 impl Setup {
-    /// All that decides whether it stands. Equal ones give equal verdicts.
-    pub fn at_rest(&self) -> Self {
-        let mut setup = Self { last_tick: Tick(0), ..self.clone() };
+    /// The engine's stress creeps up for as long as it runs. After so many seconds it is near enough
+    /// to its end for a figure.
+    pub const STANDING_TIME: f64 = 60.0;
+
+    /// All that decides whether it stands for so many seconds. Equal ones give equal verdicts.
+    pub fn at_rest(&self, seconds: f64) -> Self {
+        let mut setup = Self { last_tick: Tick::nearest(seconds), ..self.clone() };
         setup.forces.retain(|force| matches!(force.action, Action::Wind(_)));
         setup
+    }
+
+    /// As [`Self::at_rest`], with no wind either.
+    pub fn in_still_air(&self, seconds: f64) -> Self {
+        Self { forces: Vec::new(), ..self.at_rest(seconds) }
     }
 }

@@ -2,9 +2,7 @@
 
 use std::{ops::ControlFlow, sync::Arc};
 
-#[cfg(any(feature = "gui", test))]
-use super::{Fate, Stand, rules, setup::Model};
-use super::{Keep, Recording, Setup, Tick};
+use super::{Fate, Keep, Recording, Setup, Stand, Tick, rules, setup::Model};
 use crate::{
     asset::{Asset, PartId},
     progress::Progress,
@@ -13,16 +11,19 @@ use crate::{
 /// Whatever is going to fall or tip over has begun to within this many seconds.
 const SETTLING_TIME: f64 = 2.0;
 
-#[cfg(any(feature = "gui", test))]
 pub(crate) fn stand_of(asset: Arc<Asset>, setup: Setup, progress: &Progress) -> Stand {
-    let bare = |fate: Fate| Stand { fate, weakest: None, remedies: Vec::new() };
-    if let Some(part) = falling_part(&asset, &setup, progress) {
-        return bare(Fate::Falls { part });
-    } else if asset.anchor_count() == 0 {
-        return bare(Fate::Unanchored);
+    let falling = falling_part(&asset, &setup, progress);
+    let stand = if asset.anchor_count() == 0 {
+        let demands = setup.materials().map(|_| 0.0).collect();
+        Stand { fate: Fate::Unanchored, margin: f64::INFINITY, weakest: None, demands }
+    } else {
+        let model = Model::new(asset, setup);
+        rules::of(&model).stand(&model, progress)
+    };
+    match falling {
+        Some(part) => Stand { fate: Fate::Falls { part }, margin: 0.0, weakest: None, ..stand },
+        None => stand,
     }
-    let model = Model::new(asset, setup);
-    rules::of(&model).stand(&model, progress)
 }
 
 /// A piece that is bonded to nothing may well lie on something, so it takes a run to tell.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::{
     material::Library,
-    project::{Configuration, Scenario},
+    project::{Action, Configuration, RuleSet, Scenario},
     sim::{Setup, SetupError},
 };
 
@@ -18,5 +18,14 @@ pub(crate) struct Case {
 impl Case {
     pub fn setup(&self) -> Result<Setup, SetupError> {
         Setup::new(&self.scenario, &self.library, &self.configuration)
+    }
+
+    pub fn rules(&self) -> RuleSet {
+        self.configuration.rules
+    }
+
+    /// What each force does, with weapons looked up.
+    pub(super) fn actions(&self) -> impl Iterator<Item = Action> {
+        self.scenario.forces.iter().map(|it| it.action_with(self.configuration.weapons()))
     }
 }

@@ -132,6 +132,15 @@ fn explain_stress(
     )
 }
 
+/// Rounded down, so that a margin under 1 never reads as 1.
+pub(crate) fn margin_text(margin: f64) -> String {
+    match margin {
+        ..100.0 => format!("{:.1}×", (margin * 10.0).floor() / 10.0),
+        ..1000.0 => format!("{}×", margin.floor()),
+        _ => "over 1000×".to_owned(),
+    }
+}
+
 pub(crate) fn fall_text(source: &AssetSource, part: PartId) -> String {
     format!("nothing holds up {:?}, which falls", source.part_name(part))
 }
@@ -144,21 +153,14 @@ pub(crate) fn stand_text(stand: &Stand, family: &Family) -> String {
             "No standing verdict: weight loads no bond of a vehicle".to_owned()
         }
         Fate::Unanchored => "Not anchored, so its weight loads no bond".to_owned(),
-        Fate::Stands { margin: f64::INFINITY, .. } => {
+        Fate::Stands { .. } if stand.margin.is_infinite() => {
             "Stands on its own: no load can harm its bonds".to_owned()
         }
-        Fate::Stands { margin, checked } => {
+        Fate::Stands { checked } => {
             let horizon = checked
                 .map(|tick| format!(" for at least {:.0} s", tick.seconds()))
                 .unwrap_or_default();
-            let margin = if margin < 100.0 {
-                format!("{:.1}", (margin * 10.0).floor() / 10.0)
-            } else if margin < 1000.0 {
-                figure(margin.floor())
-            } else {
-                "over 1000".to_owned()
-            };
-            format!("Stands on its own{horizon}, with a margin of {margin}×")
+            format!("Stands on its own{horizon}, with a margin of {}", margin_text(stand.margin))
         }
         Fate::Worn { left } => {
             format!("Stands, but the wind wears a bond down to {:.0} %", 100.0 * left)

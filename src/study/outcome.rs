@@ -2,9 +2,10 @@ use super::{Case, Evidence, Finding, examine};
 #[cfg(any(feature = "gui", test))]
 use crate::sections::{Cell, Channel};
 use crate::{
+    progress::Progress,
     project::Expectation,
     sections::{Assessment, Severity},
-    sim::{Recording, Totals},
+    sim::{Recording, Setup, Stand, Totals, stand_of},
 };
 
 /// A finished run, with what became of its expectations.
@@ -40,6 +41,12 @@ impl Outcome {
 
     pub fn passed(&self) -> bool {
         self.findings.iter().all(|(_, finding)| finding.passed())
+    }
+
+    /// Whether its asset carries its own weight, whatever the forces then do.
+    pub fn stand(&self, progress: &Progress) -> Stand {
+        let seconds = self.case.scenario.duration.max(Setup::STANDING_TIME);
+        stand_of(self.asset.clone(), self.setup.in_still_air(seconds), progress)
     }
 
     /// A vehicle's highest collision damage in any one cell, at the end.

@@ -13,7 +13,7 @@ use crate::{
     asset::{Anchors, Asset},
     progress::{Progress, Steps},
     project::{Recipe, Scenario},
-    sim::{Keep, Recording, SetupError, Tick},
+    sim::{Keep, Recording, Setup, SetupError, Stand, Tick, stand_of},
 };
 
 /// An asset that is fractured by whichever run needs it first.
@@ -31,7 +31,7 @@ impl<'a> Runner<'a> {
         Self { progress, assets: Mutex::default() }
     }
 
-    fn asset(&self, scenario: &Scenario) -> Result<Arc<Asset>, SetupError> {
+    pub(super) fn asset(&self, scenario: &Scenario) -> Result<Arc<Asset>, SetupError> {
         let key = (scenario.recipe(), scenario.family.anchoring());
         let mut assets = self.assets.lock().unwrap_or_else(PoisonError::into_inner);
         let shared = match assets.iter().find(|(known, _)| *known == key) {
@@ -47,7 +47,17 @@ impl<'a> Runner<'a> {
         self.progress.steps(ticks.sum(), 1.0)
     }
 
-    fn run<T: Send>(
+    /// `still` picks what of the case's setup counts.
+    pub(super) fn stand(
+        &self,
+        case: &Case,
+        still: impl Fn(&Setup) -> Setup,
+    ) -> Result<Stand, SetupError> {
+        Ok(stand_of(self.asset(&case.scenario)?, still(&case.setup()?), self.progress))
+    }
+
+    /// `watch` may stop it, with a value or without.
+    pub(super) fn run<T: Send>(
         &self,
         case: &Case,
         mut watch: impl FnMut(&Recording) -> ControlFlow<Option<T>> + Send,

@@ -4,18 +4,16 @@
 mod documented;
 pub(super) mod o3de;
 
-#[cfg(any(feature = "gui", test))]
-use super::Stand;
 use super::{
+    Stand,
     impacts::{Blow, Impact},
     setup::Model,
     world::World,
 };
-#[cfg(any(feature = "gui", test))]
-use crate::progress::Progress;
 use crate::{
     asset::ChunkId,
     material::Material,
+    progress::Progress,
     project::{ForceId, RuleSet},
 };
 
@@ -59,7 +57,6 @@ pub(super) trait Rules: Send + Sync {
     ) -> Settled;
 
     /// What gravity and wind alone do to the intact asset, which has bonds to the world.
-    #[cfg(any(feature = "gui", test))]
     fn stand(&self, model: &Model, progress: &Progress) -> Stand;
 }
 

@@ -1,7 +1,6 @@
 //! The rules that O3DE's user guide describes.
 
 mod piercing;
-#[cfg(any(feature = "gui", test))]
 mod stand;
 mod stress;
 mod structure;
@@ -21,9 +20,10 @@ use self::{
 use super::{Rules, Settled, Terms};
 use crate::{
     asset::{BondId, ChunkId},
+    progress::Progress,
     project::{Action, ForceId, ShockWave},
     sim::{
-        Arithmetic, Cause, PieceId, Reach,
+        Arithmetic, Cause, PieceId, Reach, Stand,
         bodies::Body,
         hit::{AtTheWorld, falloff},
         impacts::{Blow, Impact},
@@ -32,8 +32,6 @@ use crate::{
         world::World,
     },
 };
-#[cfg(any(feature = "gui", test))]
-use crate::{progress::Progress, sim::Stand};
 
 #[derive(Default)]
 pub(super) struct Documented {
@@ -135,7 +133,6 @@ impl Rules for Documented {
         Settled { is_piercing, was_cut_short: verdicts.values().any(Judgement::was_cut_short) }
     }
 
-    #[cfg(any(feature = "gui", test))]
     fn stand(&self, model: &Model, progress: &Progress) -> Stand {
         stand::forecast(model, self.terms(model), progress)
     }

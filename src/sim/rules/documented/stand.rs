@@ -1,17 +1,13 @@
 //! Until a bond breaks, the loads change only with the wind, so the first break can be worked out
 //! from one solve for each stretch of steady air.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{structure::Structures, sustained::SustainedLoads, wind};
 use crate::{
-    asset::{BondId, PartId},
-    material::Property,
+    asset::BondId,
     progress::Progress,
-    sim::{
-        Fate, Remedy, Stand, Tick, bonds::Bonds, pieces::Pieces, rules::Terms, setup::Model,
-        stand::SAFETY,
-    },
+    sim::{Fate, Stand, Tick, bonds::Bonds, pieces::Pieces, rules::Terms, setup::Model},
 };
 
 pub(super) fn forecast(model: &Model, terms: Terms, progress: &Progress) -> Stand {
@@ -64,32 +60,9 @@ pub(super) fn forecast(model: &Model, terms: Terms, progress: &Progress) -> Stan
     let (fate, weakest) = match (first_break, most_worn) {
         (Some((time, bond)), _) => (Fate::Fails { time }, Some(bond)),
         (None, Some((left, bond))) if left < 1.0 => (Fate::Worn { left }, Some(bond)),
-        _ => (
-            Fate::Stands { margin: margin.map_or(f64::INFINITY, |it| it.0), checked: None },
-            margin.filter(|it| it.0.is_finite()).map(|it| it.1),
-        ),
+        _ => (Fate::Stands { checked: None }, margin.filter(|it| it.0.is_finite()).map(|it| it.1)),
     };
-    Stand { fate, weakest, remedies: remedies(model, &highest) }
-}
-
-/// A load at or below the minimum threshold does nothing.
-fn remedies(model: &Model, highest: &[f32]) -> Vec<Remedy> {
-    let mut by_part: BTreeMap<PartId, f32> = BTreeMap::new();
-    for (&part, &amount) in model.bond_parts.iter().zip(highest) {
-        let known = by_part.entry(part).or_default();
-        *known = amount.max(*known);
-    }
-    let mut remedies = Vec::new();
-    for (part, amount) in by_part
-        .into_iter()
-        .filter(|&(part, amount)| model.setup.material(part).vector_damage(amount) > 0.0)
-    {
-        let minimum =
-            Remedy::raising(part, Property::MinDamageThreshold, SAFETY * f64::from(amount));
-        remedies.push(minimum);
-        if model.setup.material(part).max_damage_threshold < minimum.value {
-            remedies.push(Remedy { property: Property::MaxDamageThreshold, ..minimum });
-        }
-    }
-    remedies
+    let demands =
+        model.highest_by_part(model.asset.bond_ids().zip(highest.into_iter().map(f64::from)));
+    Stand { fate, margin: margin.map_or(f64::INFINITY, |it| it.0), weakest, demands }
 }

@@ -5,7 +5,6 @@ mod actors;
 mod blows;
 pub(in crate::sim) mod calls;
 pub(in crate::sim) mod solver;
-#[cfg(any(feature = "gui", test))]
 mod stand;
 
 use std::sync::Arc;
@@ -20,17 +19,16 @@ use self::{
 use super::{Rules, Settled, Terms, stress_damage};
 use crate::{
     asset::{BondId, ChunkId},
+    progress::Progress,
     project::ForceId,
     sim::{
-        Arithmetic, Cause, GRAVITY, PieceId, Reach, Source, Stress,
+        Arithmetic, Cause, GRAVITY, PieceId, Reach, Source, Stand, Stress,
         bodies::Body,
         impacts::{Blow, Impact, ImpactKind},
         setup::Model,
         world::World,
     },
 };
-#[cfg(any(feature = "gui", test))]
-use crate::{progress::Progress, sim::Stand};
 
 /// Frames share their list of loads until one has changed by this share of its bond's health.
 const VISIBLE_CHANGE: f64 = 1e-3;
@@ -240,7 +238,6 @@ impl Rules for O3de {
         Settled::default()
     }
 
-    #[cfg(any(feature = "gui", test))]
     fn stand(&self, model: &Model, progress: &Progress) -> Stand {
         stand::forecast(model, progress)
     }

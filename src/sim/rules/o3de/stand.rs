@@ -1,22 +1,18 @@
 //! The engine's stress creeps up as its solver converges, so a verdict takes that solver's own ticks.
 
-use std::collections::BTreeMap;
-
 use glam::DVec3;
 
 use super::{full_health, gravity, mass_of, solver_for, stress_of};
 use crate::{
-    asset::{BondId, PartId},
-    material::Property,
+    asset::BondId,
     progress::Progress,
-    project::{LONGEST_RUN, engine_sweeps},
+    project::engine_sweeps,
     sim::{
-        Fate, Remedy, Stand, Tick,
+        Fate, Stand, Tick,
         bonds::{Bonds, as_compared},
         pieces::Pieces,
         rules::impulse_force,
         setup::Model,
-        stand::SAFETY,
     },
 };
 
@@ -24,8 +20,6 @@ use crate::{
 const MOST_VISITS: usize = 150_000_000;
 /// It has settled once no stress has moved by more than this share of the highest in a second.
 const SETTLED: f64 = 1e-5;
-/// A remedy for a solve that has not settled leaves this much more room still.
-const UNSETTLED_SAFETY: f64 = 3.0;
 
 pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
     let mut solver = solver_for(model);
@@ -40,7 +34,7 @@ pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
     let loads: Vec<DVec3> = model.asset.support_ids().map(weight).collect();
     let (iterations, joints) = (model.setup.iteration_cap, solver.joints.len());
     let visits = (engine_sweeps(iterations, joints) as usize + 2) * (joints + 1);
-    let last = Tick::nearest(LONGEST_RUN).0.min((MOST_VISITS / visits) as u32);
+    let last = model.setup.last_tick.0.min((MOST_VISITS / visits) as u32);
 
     // By joint: its highest impulse force, and that of a second ago.
     let (mut highest, mut earlier) = (vec![0.0; joints], vec![0.0; joints]);
@@ -67,32 +61,19 @@ pub(super) fn forecast(model: &Model, progress: &Progress) -> Stand {
         }
     }
 
-    // By part, the least divider that keeps every bond whole.
-    let mut needed: BTreeMap<PartId, f64> = BTreeMap::new();
-    let (mut margin, mut weakest) = (f64::INFINITY, None);
+    let (mut margin, mut weakest, mut demands) = (f64::INFINITY, None, Vec::new());
+    let base_health = model.asset.base_health.map_or(1.0, |it| it.bond);
     for (joint, force) in solver.joints.iter().zip(highest).filter(|(_, force)| *force > 0.0) {
-        let divider = force / full_health(model, joint.bond);
-        let known = needed.entry(model.bond_parts[joint.bond.index()]).or_default();
-        *known = divider.max(*known);
-        let own_margin = f64::from(model.material_of(joint.bond).force_divider) / divider;
+        demands.push((joint.bond, force / base_health));
+        let divider = f64::from(model.material_of(joint.bond).force_divider);
+        let own_margin = divider * full_health(model, joint.bond) / force;
         if own_margin < margin {
             (margin, weakest) = (own_margin, Some(joint.bond));
         }
     }
-    let Some((tick, bond)) = first_break else {
-        return Stand { fate: Fate::Stands { margin, checked }, weakest, remedies: Vec::new() };
+    let (fate, weakest) = match first_break {
+        Some((tick, bond)) => (Fate::Fails { time: tick.seconds() }, Some(bond)),
+        None => (Fate::Stands { checked }, weakest),
     };
-    let is_followed_to_the_end = checked.is_none_or(|tick| tick >= Tick::nearest(LONGEST_RUN));
-    let safety = if is_followed_to_the_end { SAFETY } else { UNSETTLED_SAFETY };
-    needed.retain(|&part, divider| {
-        *divider * safety > f64::from(model.setup.material(part).force_divider)
-    });
-    let remedies = needed
-        .into_iter()
-        .map(|(part, it)| Remedy::raising(part, Property::ForceDivider, safety * it));
-    Stand {
-        fate: Fate::Fails { time: tick.seconds() },
-        weakest: Some(bond),
-        remedies: remedies.collect(),
-    }
+    Stand { fate, margin, weakest, demands: model.highest_by_part(demands.into_iter()) }
 }
