@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use glam::DVec3;
+use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -10,9 +10,6 @@ use super::{
     shapes::{self, Block, sites::sites, vehicles},
 };
 use crate::progress::Progress;
-
-#[cfg(any(feature = "gui", test))]
-use glam::dvec3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Shape {
@@ -82,12 +79,10 @@ impl Shape {
     }
 
     /// Whether it is a vehicle. Those face -Y.
-    #[cfg(any(feature = "gui", test))]
     pub fn is_vehicle(self) -> bool {
         matches!(self, Self::Sedan | Self::Van | Self::Pickup)
     }
 
-    #[cfg(any(feature = "gui", test))]
     pub fn usual_size(self) -> DVec3 {
         match self {
             Self::Wall => dvec3(6.0, 0.25, 3.0),
@@ -134,7 +129,6 @@ impl BuiltIn {
     pub const CHUNKS: RangeInclusive<u32> = 1..=20_000;
 
     /// At its usual size.
-    #[cfg(any(feature = "gui", test))]
     pub fn new(shape: Shape, Fracture { pattern, chunks, focus }: Fracture) -> Self {
         Self { shape, size: shape.usual_size(), pattern, chunks, focus }
     }

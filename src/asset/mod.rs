@@ -26,9 +26,7 @@ pub(crate) mod tests;
 pub(crate) use anchors::AnchorPlane;
 pub(crate) use anchors::Anchors;
 
-pub(crate) use built_in::BuiltIn;
-#[cfg(any(feature = "gui", test))]
-pub(crate) use built_in::{Shape, UsualPart};
+pub(crate) use built_in::{BuiltIn, Shape, UsualPart};
 pub(crate) use chunk::Chunk;
 pub(crate) use face::Face;
 pub(crate) use fracture::{Fracture, FractureError, Pattern};

@@ -7,7 +7,6 @@ use glam::{DAffine3, DVec3, Vec2, Vec3};
 
 use super::{Bounds, ChunkId, Face, Plane};
 
-#[cfg(any(feature = "gui", test))]
 use super::Ray;
 
 /// Corners within this share of a chunk's size have one position.
@@ -137,7 +136,6 @@ impl Surface {
         self.corners_of(polygon).iter().map(|corner| self.positions[corner.position as usize])
     }
 
-    #[cfg(any(feature = "gui", test))]
     pub fn edges_of(&self, polygon: &Polygon) -> impl Iterator<Item = [DVec3; 2]> {
         let points = self.points_of(polygon);
         points.clone().zip(points.cycle().skip(1)).map(Into::into)
@@ -154,7 +152,6 @@ impl Surface {
     }
 
     /// The distance along `ray` at which it first meets the surface from outside, and the normal there.
-    #[cfg(any(feature = "gui", test))]
     pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
         let hit = |polygon: &Polygon| {
             let normal = polygon.plane.normal;

@@ -2,7 +2,6 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-#[cfg(any(feature = "gui", test))]
 use super::MaterialId;
 
 /// The sRGB colour that the preview paints a material in. Files hold it as `"#rrggbb"`.
@@ -38,7 +37,6 @@ impl Color {
     }
 
     /// A muted colour for a material that has none of its own, steady for as long as its id is.
-    #[cfg(any(feature = "gui", test))]
     pub fn derived_from(id: MaterialId) -> Self {
         let bytes = id.as_bytes();
         Self([0, 1, 2].map(|channel| 120 + bytes[channel] % 90))

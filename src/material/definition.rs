@@ -2,7 +2,7 @@ use std::{path::Path, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Density, MaterialId, Property};
+use super::{Color, Density, MaterialId, Property, RuleSet, Variant};
 use crate::asset::Pattern;
 
 /// How bonds take damage. The numbers are `f32`, as they are in the engine.
@@ -34,6 +34,8 @@ pub struct Material {
     /// How an asset of this material is usually cut.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) pattern: Option<Pattern>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) variant: Option<Arc<Variant>>,
     /// Its XML in an O3DE file, if that holds anything that would not be written anyway.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) o3de: Option<Arc<str>>,
@@ -61,6 +63,7 @@ impl Material {
             color: None,
             density: None,
             pattern: None,
+            variant: None,
             o3de: None,
             file: None,
         }
@@ -90,6 +93,13 @@ impl Material {
         } = value;
     }
 
+    /// This material with the six properties of `other`.
+    pub(crate) fn with_values_of(&self, other: &Self) -> Self {
+        let mut material = self.clone();
+        Property::ALL.iter().for_each(|&it| material.set(it, other.get(it)));
+        material
+    }
+
     /// The health that a bond loses when `amount` of vector damage reaches it.
     pub fn vector_damage(&self, amount: f32) -> f32 {
         if amount > self.min_damage_threshold { amount.min(self.max_damage_threshold) } else { 0.0 }
@@ -105,20 +115,28 @@ impl Material {
         (damage > 0.0).then(|| (to_lose / damage).ceil() as u64)
     }
 
+    /// What carries a lasting load: the minimum threshold, or in the engine the product of Health
+    /// and Force divider.
+    pub(crate) fn bearing(&self, rules: RuleSet) -> f64 {
+        match rules {
+            RuleSet::Documented => self.min_damage_threshold.into(),
+            RuleSet::O3de => f64::from(self.health) * f64::from(self.force_divider),
+        }
+    }
+
     /// Health that is only a rounding remainder. Without this, nine hits of 0.7 could leave
     /// something of a Health of 6.3.
     pub(crate) fn negligible_health(&self) -> f64 {
         f64::from(self.health) * f64::from(f32::EPSILON)
     }
 
-    #[cfg(any(feature = "gui", test))]
     pub(crate) fn preview_color(&self) -> Color {
         self.color.unwrap_or_else(|| Color::derived_from(self.id))
     }
 
     /// Whether it has more than its six properties and a colour, which engines have no place for.
     pub(crate) fn has_notes(&self) -> bool {
-        self.density.is_some() || self.pattern.is_some()
+        self.density.is_some() || self.pattern.is_some() || self.variant.is_some()
     }
 
     /// Whether the two behave alike in a simulation. Bits are compared, so that a material
@@ -134,6 +152,7 @@ impl PartialEq for Material {
             && self.name == other.name
             && self.color == other.color
             && (self.density, self.pattern) == (other.density, other.pattern)
+            && self.variant == other.variant
             && self.o3de == other.o3de
             && self.behaves_like(other)
     }

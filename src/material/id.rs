@@ -25,7 +25,6 @@ impl MaterialId {
         self.0.is_nil()
     }
 
-    #[cfg(any(feature = "gui", test))]
     pub(crate) fn as_bytes(&self) -> &[u8; 16] {
         self.0.as_bytes()
     }

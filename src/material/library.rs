@@ -30,7 +30,6 @@ impl Library {
     }
 
     /// `stem` if no material has that name, or else `stem` with the lowest free number.
-    #[cfg(any(feature = "gui", test))]
     pub(crate) fn unused_name(&self, stem: &str) -> String {
         let mut name = stem.to_owned();
         let mut number = 1;
@@ -41,12 +40,19 @@ impl Library {
         name
     }
 
-    /// Puts a copy with its own id and name right after the material at `index`.
+    /// Puts a copy with its own id and name right after the material at `index`. That of a variant
+    /// is a plain material, which no refit changes.
     #[cfg(any(feature = "gui", test))]
     pub(crate) fn duplicate(&mut self, index: usize) {
         let original = &self.materials[index];
         let name = self.unused_name(&format!("{} copy", original.name));
-        let copy = Material { id: MaterialId::random(), name, file: None, ..original.clone() };
+        let copy = Material {
+            id: MaterialId::random(),
+            name,
+            variant: None,
+            file: None,
+            ..original.clone()
+        };
         self.materials.insert(index + 1, copy);
     }
 }

@@ -10,6 +10,7 @@ mod origin;
 mod property;
 mod rule_set;
 mod validation;
+mod variant;
 
 pub(crate) use color::Color;
 pub use definition::Material;
@@ -22,4 +23,5 @@ pub(crate) use merge::{Change, Merge};
 pub(crate) use origin::{Form, Origin};
 pub use property::Property;
 pub(crate) use rule_set::RuleSet;
-pub(crate) use validation::{Fault, Field, Problem};
+pub(crate) use validation::{Field, Problem};
+pub(crate) use variant::{Reference, Variant};

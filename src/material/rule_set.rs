@@ -1,7 +1,5 @@
 use serde::{Deserialize, Serialize};
 
-use super::Fault;
-
 /// The two accounts of what Blast does with a material.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,10 +19,5 @@ impl RuleSet {
             Self::Documented => "documented",
             Self::O3de => "o3de",
         }
-    }
-
-    /// Whether these rules give no answer for a material with this fault.
-    pub fn refuses(self, fault: Fault) -> bool {
-        fault.prevents_simulation() && (self, fault) != (Self::O3de, Fault::ZeroDivider)
     }
 }

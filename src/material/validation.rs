@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use super::{Library, Material, Property, library::comparable_name};
+use super::{Library, Material, Property, RuleSet, library::comparable_name};
 
 /// The part of a material that a problem is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,11 @@ impl Fault {
     /// mistakes, but can be simulated.
     pub fn prevents_simulation(self) -> bool {
         matches!(self, Self::Negative(_) | Self::NotFinite(_) | Self::ZeroDivider)
+    }
+
+    /// As [`Self::prevents_simulation`], for one rule set: the engine takes a divider of zero.
+    pub fn is_refused_by(self, rules: RuleSet) -> bool {
+        self.prevents_simulation() && (rules, self) != (RuleSet::O3de, Self::ZeroDivider)
     }
 }
 

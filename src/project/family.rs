@@ -2,9 +2,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{AssetSource, Flaw, Front, Parameter, Slot, Step};
 #[cfg(any(feature = "gui", test))]
-use crate::asset::{BuiltIn, Fracture, UsualPart};
+use crate::asset::Fracture;
 use crate::{
-    asset::{Anchors, Asset},
+    asset::{Anchors, Asset, BuiltIn, UsualPart},
     material::{Density, Library, Material, MaterialId},
 };
 
@@ -99,7 +99,6 @@ impl Family {
     const VEHICLE_CHUNKS: u32 = 500;
 
     /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
-    #[cfg(any(feature = "gui", test))]
     pub fn of(shape: BuiltIn, library: &Library, fallback: &MaterialRef) -> Self {
         let part = |usual: &UsualPart| Part {
             name: usual.name.to_owned(),

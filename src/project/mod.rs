@@ -21,11 +21,11 @@ pub(crate) use force::{
 };
 #[cfg(any(feature = "gui", test))]
 pub(crate) use force::{Impulse, Wind};
-#[cfg(any(feature = "gui", test))]
-pub(crate) use parameter::LONGEST_RUN;
-pub(crate) use parameter::{Parameter, Slot};
+pub(crate) use parameter::{LONGEST_RUN, Parameter, Slot};
 pub(crate) use rule_set::{RuleSet, engine_sweeps};
 pub use scenario::Scenario;
 pub(crate) use source::{AssetFile, AssetSource, Link, Loaded, MeshAsset, Recipe, Stamp, Target};
 pub(crate) use vehicle::{Crash, CrashKind, Front};
-pub(crate) use weapon::{Weapon, WeaponForce, WeaponIcon};
+pub(crate) use weapon::Weapon;
+#[cfg(any(feature = "gui", test))]
+pub(crate) use weapon::{WeaponForce, WeaponIcon};

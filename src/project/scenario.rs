@@ -7,14 +7,9 @@ use super::{
     Recipe, Step, Target, Weapon, parameter::LONGEST_RUN,
 };
 use crate::{
-    asset::Asset,
-    material::{Library, Material},
+    asset::{Asset, BuiltIn, Fracture, Pattern, Shape},
+    material::{Library, Material, MaterialId},
     progress::Progress,
-};
-#[cfg(any(feature = "gui", test))]
-use crate::{
-    asset::{BuiltIn, Fracture, Pattern, Shape},
-    material::MaterialId,
 };
 
 /// An asset with its materials, the forces on it over time, and what is expected of the outcome.
@@ -46,7 +41,6 @@ impl Scenario {
     };
 
     /// A wall to which nothing happens yet.
-    #[cfg(any(feature = "gui", test))]
     pub(crate) fn plain_wall(library: &Library) -> Self {
         let shape = Shape::Wall;
         let wall = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 400));

@@ -94,7 +94,6 @@ const TOO_MANY: f64 = 0.15;
 const MOST_ATTEMPTS: usize = 7;
 
 impl Fracture {
-    #[cfg(any(feature = "gui", test))]
     pub fn new(pattern: Pattern, chunks: u32) -> Self {
         Self { pattern, chunks, focus: Self::middle() }
     }

@@ -11,6 +11,7 @@ mod winding;
 use std::{collections::HashMap, sync::OnceLock};
 
 use glam::DVec3;
+use xxhash_rust::xxh3::Xxh3;
 
 use self::welded::Welded;
 use super::{Axis, Bounds, PartId, Shading};
@@ -97,6 +98,7 @@ pub(crate) struct Mesh {
     /// By part.
     bounds: Vec<Bounds>,
     plain: OnceLock<Option<Box<Self>>>,
+    digest: OnceLock<u64>,
 }
 
 impl Mesh {
@@ -113,7 +115,7 @@ impl Mesh {
                 corners.iter().fold(bounds[part.index()], |it, &corner| it.with(corner));
         }
         let (shells, open_shells) = Welded::new(&triangles).count_shells();
-        let (shadings, front, remarks, plain) = Default::default();
+        let (shadings, front, remarks, plain, digest) = Default::default();
         Self {
             shadings,
             parts,
@@ -126,7 +128,25 @@ impl Mesh {
             open_shells,
             bounds,
             plain,
+            digest,
         }
+    }
+
+    /// Of its shape alone, so it stays the same when the file is only saved again.
+    pub fn digest(&self) -> u64 {
+        *self.digest.get_or_init(|| {
+            let mut hash = Xxh3::new();
+            for MeshTriangle { corners, part, .. } in &self.triangles {
+                hash.update(
+                    corners
+                        .map(|it| it.to_array().map(f64::to_le_bytes))
+                        .as_flattened()
+                        .as_flattened(),
+                );
+                hash.update(&(part.index() as u64).to_le_bytes());
+            }
+            hash.digest()
+        })
     }
 
     /// Whether [`Self::plain`] is any different.

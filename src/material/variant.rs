@@ -1,0 +1,37 @@
+//! What a fitted material remembers of its making.
+
+use serde::{Deserialize, Serialize};
+
+use super::{MaterialId, RuleSet};
+use crate::asset::Fracture;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Variant {
+    /// A material of the library, or a preset.
+    pub parent: MaterialId,
+    /// The name of the scenario whose asset it was fitted to.
+    pub scenario: String,
+    pub rules: RuleSet,
+    pub like: Reference,
+    /// Of the parent's six properties, as they were.
+    pub parent_digest: String,
+    /// Of all in the asset that decides its loads, as it was.
+    pub asset_digest: String,
+}
+
+/// Where a material behaves as it should.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Reference {
+    /// A plain wall or pane of its usual size, on which nothing is tried but its weight.
+    Specimen,
+    /// The fitted scenario, as it was cut before and under its former rules.
+    Itself {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        fracture: Option<Fracture>,
+        rules: RuleSet,
+    },
+    /// `file` is relative to the project's folder.
+    Scenario { file: String, rules: RuleSet },
+}
