@@ -65,6 +65,8 @@ mod study;
 
 pub mod formats;
 
+mod variants;
+
 #[cfg(feature = "gui")]
 mod render;
 

@@ -38,6 +38,7 @@ fn run(case: &Case) -> Outcome {
 fn even_cover(rules: RuleSet) -> Case {
     let mut case = sample("cover", rules);
     for force in &mut case.scenario.forces {
+        force.action = force.action_with(case.configuration.weapons());
         let Action::ShockWave(wave) = &mut force.action else { panic!() };
         (wave.inner_radius, wave.outer_radius) = (9.0, 10.0);
     }
@@ -111,13 +112,13 @@ fn a_map_passes_where_health_is_between_two_and_three_times_the_cap() {
 fn stand_of(case: &Case) -> Stand {
     crate::sim::stand_of(
         Arc::new(case.scenario.build_asset(&Progress::default()).unwrap()),
-        case.setup().unwrap().at_rest(),
+        case.setup().unwrap().at_rest(crate::project::LONGEST_RUN),
         &Progress::default(),
     )
 }
 
 #[test]
-fn the_verdict_is_what_long_runs_show_and_its_remedy_makes_the_asset_stand() {
+fn the_verdict_is_what_long_runs_show_and_what_it_demands_makes_the_asset_stand() {
     let gale = Force::new(
         2.0,
         Action::Wind(Wind { direction: glam::DVec3::Y, speed: 90.0, duration: 30.0 }),
@@ -156,12 +157,15 @@ fn the_verdict_is_what_long_runs_show_and_its_remedy_makes_the_asset_stand() {
             "{shape:?}"
         );
 
-        let parts = case.scenario.family.parts_by_id();
-        for remedy in stand.remedies {
-            let index = parts[remedy.part.index()].material.position_in(&case.library).unwrap();
-            Arc::make_mut(&mut case.library).materials[index].set(remedy.property, remedy.value);
+        // Just above what the verdict says is needed.
+        let needed = 1.01 * stand.demands.iter().copied().fold(0.0, f64::max) as f32;
+        for material in &mut Arc::make_mut(&mut case.library).materials {
+            match rules {
+                RuleSet::Documented => material.min_damage_threshold = needed,
+                RuleSet::O3de => material.force_divider = needed / material.health,
+            }
         }
-        assert!(matches!(stand_of(&case).fate, Fate::Stands { margin: 1.0.., .. }), "{shape:?}");
+        assert!(stand_of(&case).holds(), "{shape:?}");
         assert_eq!(first_break(case.setup().unwrap()).totals.mean_health, 1.0, "{shape:?}");
     }
 }
@@ -174,8 +178,9 @@ fn an_asset_stands_up_to_its_margin_and_no_further() {
 
         set(&mut case, Property::ForceDivider, 5.0);
         case.configuration.stress_solver_iterations = 20_000;
-        let fate = stand_of(&case).fate;
-        let Fate::Stands { margin, .. } = fate else { panic!("{rules:?} {fate:?}") };
+        let Stand { fate: Fate::Stands { .. }, margin, .. } = stand_of(&case) else {
+            panic!("{rules:?}")
+        };
         let harmed = [0.99, 1.01].map(|share| {
             let mut case = case.clone();
             case.scenario.family.parts[0].density *= margin * share;

@@ -1,0 +1,203 @@
+//! One scenario's fit, from its reference to the variants that come of it.
+
+use std::sync::Arc;
+
+use super::{digest, parent_of};
+use crate::{
+    formats::{FileError, Opened, ProjectFolder, Samples, is_same_file, load_scenario, open_as},
+    material::{Library, Material, MaterialId, Reference, Variant},
+    progress::Progress,
+    project::{Configuration, MaterialRef, Scenario},
+    sim::SetupError,
+    study::{Case, Fit, Fitted, Refit},
+};
+
+pub(crate) struct Plan {
+    /// With the rules to fit for.
+    pub case: Case,
+    pub like: Reference,
+    /// What `like` stands for, unless that is a specimen.
+    pub reference: Option<Case>,
+}
+
+/// A fit, and what its variants are to remember.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Planned {
+    pub fitted: Fitted,
+    /// By material of `fitted`.
+    variants: Vec<Variant>,
+}
+
+impl Plan {
+    /// Reads the reference, if it is a file.
+    pub fn new(case: Case, like: Reference, project: &ProjectFolder) -> Result<Self, FileError> {
+        let reference = match &like {
+            Reference::Specimen => None,
+            Reference::Itself { fracture, rules } => {
+                let mut former =
+                    Case { scenario: case.scenario.with_own_fracture(), ..case.clone() };
+                former.configuration.rules = *rules;
+                fracture
+                    .iter()
+                    .for_each(|it| former.scenario.family.asset.set_fracture(it.clone()));
+                for position in case.scenario.materials_in(&case.library) {
+                    let origin = origin_of(&case.library.materials[position], &case.library);
+                    let material = &mut Arc::make_mut(&mut former.library).materials[position];
+                    *material = material.with_values_of(&origin);
+                }
+                Some(former)
+            }
+            Reference::Scenario { file, rules } => {
+                let mut other = scenario_at(file, &case, project)?;
+                other.configuration.rules = *rules;
+                Some(other)
+            }
+        };
+        Ok(Self { case, like, reference })
+    }
+
+    fn fit<'a>(&'a self, progress: &'a Progress) -> Fit<'a> {
+        Fit::new(
+            &self.case,
+            self.reference.as_ref(),
+            |it| origin_of(it, &self.case.library),
+            progress,
+        )
+    }
+
+    pub fn run(&self, progress: &Progress) -> Result<Planned, SetupError> {
+        let fitted = self.fit(progress).run()?;
+        let variants = fitted.materials.iter().map(|it| self.variant_of(&it.origin)).collect();
+        Ok(Planned { fitted, variants })
+    }
+
+    fn variant_of(&self, parent: &Material) -> Variant {
+        Variant {
+            parent: parent.id,
+            scenario: self.case.name.clone(),
+            rules: self.case.rules(),
+            like: self.like.clone(),
+            parent_digest: digest::of_values(parent),
+            asset_digest: digest::of_asset(&self.case).unwrap_or_default(),
+        }
+    }
+
+    /// A new material for the library of `case`: `preset`, fitted to the asset as that will be once
+    /// it is made of it.
+    #[cfg(any(feature = "gui", test))]
+    pub fn preset(
+        preset: &Material,
+        case: &Case,
+        progress: &Progress,
+    ) -> Result<Material, SetupError> {
+        let mut made = Case { library: Library::new(vec![preset.clone()]).into(), ..case.clone() };
+        made.scenario.family.remake_of(preset, &case.library);
+        let plan = Self { case: made, like: Reference::Specimen, reference: None };
+        let fitted =
+            plan.fit(progress).estimate()?.pop().map_or_else(|| preset.clone(), |it| it.new);
+        let name = match case.library.by_name(&preset.name) {
+            Some(_) => variant_name(preset, &case.name, &case.library),
+            None => preset.name.clone(),
+        };
+        let variant = Some(plan.variant_of(preset).into());
+        Ok(Material { id: MaterialId::random(), name, variant, ..fitted })
+    }
+}
+
+/// A variant whose parent is gone starts from its own values.
+fn origin_of(material: &Material, library: &Library) -> Material {
+    parent_of(material, library).unwrap_or(material).clone()
+}
+
+fn variant_name(parent: &Material, scenario: &str, library: &Library) -> String {
+    library.unused_name(&format!("{} ({scenario})", parent.name))
+}
+
+/// A scenario of the project of `own` has its library, with any edits that are not saved yet.
+fn scenario_at(file: &str, own: &Case, project: &ProjectFolder) -> Result<Case, FileError> {
+    let path = project.resolve(file);
+    let (library, configuration) = match ProjectFolder::containing(&path) {
+        Some(it) if is_same_file(&it.configuration_path(), &project.configuration_path()) => {
+            (own.library.clone(), own.configuration.clone())
+        }
+        Some(other) => {
+            let configuration: Opened<Configuration> = open_as(&other.configuration_path())?;
+            (configuration.open_library(&other)?.content.into(), configuration.content)
+        }
+        None => (Samples::library()?.content.into(), Configuration::default()),
+    };
+    let case =
+        Case { name: file.to_owned(), scenario: load_scenario(&path)?, library, configuration };
+    case.setup().map_err(|error| FileError::new(&path, error.to_string()))?;
+    Ok(case)
+}
+
+impl Planned {
+    fn each(&self) -> impl Iterator<Item = (&Refit, &Variant)> {
+        self.fitted.materials.iter().zip(&self.variants)
+    }
+
+    /// Whether applying it would change anything.
+    pub fn has_changes(&self) -> bool {
+        self.each().any(|(it, variant)| is_changed(it, variant))
+    }
+
+    /// Gives the new values to the materials that `is_wanted` picks by position. They keep their
+    /// ids and names.
+    pub fn overwrite(&self, library: &mut Library, is_wanted: impl Fn(usize) -> bool) {
+        for (refit, variant) in self.each().filter(|(it, _)| is_wanted(it.position)) {
+            library.materials[refit.position] = renewed(refit, variant);
+        }
+    }
+
+    /// Makes `scenario` of variants with the new values, and returns their names. No other scenario
+    /// changes: a variant is renewed in place only unless `is_shared` says so of its position.
+    pub fn apply(
+        &self,
+        library: &mut Library,
+        scenario: &mut Scenario,
+        is_shared: impl Fn(usize) -> bool,
+    ) -> Vec<String> {
+        let former = library.clone();
+        let mut names = Vec::new();
+        // From the end, so that an insertion moves none that is still to come.
+        for (refit, variant) in
+            Vec::from_iter(self.each().filter(|it| is_changed(it.0, it.1))).into_iter().rev()
+        {
+            let is_its_own = refit.origin.id != refit.old.id && !is_shared(refit.position);
+            let material = if is_its_own {
+                library.materials[refit.position] = renewed(refit, variant);
+                &library.materials[refit.position]
+            } else {
+                let made = Material {
+                    id: MaterialId::random(),
+                    name: variant_name(&refit.origin, &variant.scenario, library),
+                    color: Some(refit.old.preview_color()),
+                    variant: Some(variant.clone().into()),
+                    o3de: None,
+                    file: None,
+                    ..refit.new.clone()
+                };
+                library.materials.insert_mut(refit.position + 1, made)
+            };
+            let parts = scenario.family.parts.iter_mut();
+            parts
+                .filter(|part| part.material.position_in(&former) == Some(refit.position))
+                .for_each(|part| part.material = MaterialRef::to(material));
+            names.insert(0, material.name.clone());
+        }
+        names
+    }
+}
+
+/// A variant that keeps its values may still have to be marked as up to date.
+fn is_changed(Refit { old, new, origin, .. }: &Refit, variant: &Variant) -> bool {
+    !new.behaves_like(old)
+        || old.variant.as_deref().is_some_and(|it| it != variant && origin.id != old.id)
+}
+
+/// A plain material stays one, and a variant with no parent becomes one.
+fn renewed(refit: &Refit, variant: &Variant) -> Material {
+    let variant = (refit.origin.id != refit.old.id).then(|| variant.clone().into());
+    Material { variant, ..refit.new.clone() }
+}

@@ -1,0 +1,95 @@
+//! Fits again every variant of a project that is out of date.
+
+use std::collections::BTreeMap;
+
+use super::{Plan, outdated_in};
+use crate::{
+    formats::ProjectFolder,
+    material::{Library, Reference},
+    progress::Progress,
+    study::Case,
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Renewal {
+    pub library: Library,
+    /// The names of the variants that were fitted again.
+    pub renewed: Vec<String>,
+    /// What those fits could not match.
+    pub shortfalls: Vec<String>,
+    /// Why some are still out of date.
+    pub left: Vec<String>,
+}
+
+/// `cases` are the project's scenarios, all with `library`. No scenario is changed, so a variant
+/// that several assets share is fitted to the one that it was made for.
+pub(crate) fn refit_all(
+    library: &Library,
+    cases: &[Case],
+    project: &ProjectFolder,
+    progress: &Progress,
+) -> Renewal {
+    let homes = homes_in(library, cases);
+    // A reference that is another scenario may be made of variants itself, so those go first.
+    let mut order: Vec<(&Case, Reference)> = Vec::new();
+    for (&position, &home) in &homes {
+        let like =
+            library.materials[position].variant.iter().map(|it| (&cases[home], it.like.clone()));
+        order.extend(Vec::from_iter(like.filter(|it| !order.contains(it))));
+    }
+    order.sort_by_key(|(_, like)| matches!(like, Reference::Scenario { .. }));
+
+    let (renewed, shortfalls, left) = Default::default();
+    let mut renewal = Renewal { library: library.clone(), renewed, shortfalls, left };
+    let steps = progress.steps(order.len(), 1.0);
+    for (home, like) in order {
+        let case = Case { library: renewal.library.clone().into(), ..home.clone() };
+        let is_due = |&position: &usize| {
+            std::ptr::eq(&cases[homes[&position]], home)
+                && library.materials[position].variant.as_ref().is_some_and(|it| it.like == like)
+        };
+        let due = Vec::from_iter(outdated_in(&case).into_iter().map(|it| it.0).filter(is_due));
+        if !due.is_empty() {
+            let plan = Plan::new(case, like, project).map_err(|it| it.to_string());
+            match plan.and_then(|it| it.run(&progress.silent()).map_err(|it| it.to_string())) {
+                Ok(planned) => {
+                    planned.overwrite(&mut renewal.library, |it| due.contains(&it));
+                    renewal
+                        .renewed
+                        .extend(due.iter().map(|&it| library.materials[it].name.clone()));
+                    let shortfalls = planned.fitted.shortfalls.iter();
+                    renewal.shortfalls.extend(shortfalls.map(|it| format!("{}: {it}", home.name)));
+                }
+                Err(cause) => renewal.left.push(format!("{} cannot be fitted: {cause}", home.name)),
+            }
+        }
+        steps.take_one();
+    }
+
+    for (index, case) in cases.iter().enumerate() {
+        let case = Case { library: renewal.library.clone().into(), ..case.clone() };
+        for (position, _) in outdated_in(&case).into_iter().filter(|it| homes[&it.0] != index) {
+            let (name, home) = (&library.materials[position].name, &cases[homes[&position]].name);
+            renewal.left.push(format!(
+                "{} shares {name:?} with {home}, whose asset it is for; fit it to give it a variant of its own",
+                case.name
+            ));
+        }
+    }
+    renewal
+}
+
+/// For each variant in use, by its position, the case that it belongs to.
+fn homes_in(library: &Library, cases: &[Case]) -> BTreeMap<usize, usize> {
+    let mut homes = BTreeMap::new();
+    for (index, case) in cases.iter().enumerate() {
+        for position in case.scenario.materials_in(library) {
+            let Some(variant) = &library.materials[position].variant else { continue };
+            let home = homes.entry(position).or_insert(index);
+            if variant.scenario == case.name {
+                *home = index;
+            }
+        }
+    }
+    homes
+}
