@@ -59,7 +59,7 @@ pub(crate) use paths::{has_extension, is_same_file};
 pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::Samples;
 pub(crate) use saving::{Savable, save_baseline, write_output};
-pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text};
+pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_targets, targets_csv};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use table::{read_rows, rows_in, table_text};
 pub(crate) use xml::xml_text;

@@ -2,6 +2,8 @@
 
 mod assessment;
 mod asset;
+mod balance;
+mod fit;
 mod heatmap;
 mod history_csv;
 mod html;
@@ -20,13 +22,19 @@ pub(crate) use asset::{
     asset_json, asset_remarks, asset_text, hierarchy_text, mesh_json, mesh_remarks, mesh_text,
     size_remark, size_text,
 };
+#[cfg(any(feature = "gui", test))]
+pub(crate) use balance::{WEIGHTLESS, misses_text, range_text};
+pub(crate) use balance::{balance_json, balance_text};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use fit::{changed_values, outcome_rows};
+pub(crate) use fit::{fit_json, fit_text};
 pub(crate) use heatmap::Heatmap;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use heatmap::{Caption, Contours, HeatmapLayout};
 pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;
 pub(crate) use junit::junit;
-pub(crate) use run_json::{comparison_json, run_json};
+pub(crate) use run_json::{comparison_json, run_json, stand_json};
 pub(crate) use run_text::{comparison_text, crash_summary, run_text};
 pub(crate) use search::{found_json, found_text, map_json, map_text};
 

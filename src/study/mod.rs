@@ -1,11 +1,13 @@
 //! Questions that are asked of a run, or of many.
 
 mod axis;
+mod balance;
 mod baseline;
 mod case;
 mod expectations;
 mod experiment;
 mod explanation;
+mod fit;
 mod impacts;
 mod outcome;
 mod runner;
@@ -15,6 +17,7 @@ mod span;
 mod tests;
 
 pub(crate) use axis::{Crashes, ExperimentAxis};
+pub(crate) use balance::{BalanceRow, Goal, Hits, Range, Solution, Tally, Targets};
 pub(crate) use baseline::{Baseline, Comparison, Difference, Figure, RunRecord, is_accepted};
 pub(crate) use case::Case;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
@@ -23,7 +26,8 @@ pub(crate) use experiment::{Experiment, Trial, TrialError, tell_apart};
 pub(crate) use explanation::stand_text;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use explanation::{Subject, explain};
-pub(crate) use explanation::{fall_text, figure};
+pub(crate) use explanation::{fall_text, figure, margin_text};
+pub(crate) use fit::{Fit, Fitted, Refit, Showing};
 pub(crate) use impacts::{VehicleImpact, impacts_in};
 pub(crate) use outcome::Outcome;
 pub(crate) use runner::Runner;

@@ -1,7 +1,9 @@
-//! A library as a table: CSV files, and rows on the clipboard.
+//! Tables, as CSV files and as rows on the clipboard: of a library, and of balance targets.
 
 mod numbers;
 mod reading;
+mod records;
+mod targets;
 
 use std::path::Path;
 
@@ -9,6 +11,7 @@ pub(super) use self::reading::has_materials;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use self::reading::rows_in;
 pub(crate) use self::reading::{Table, read_rows};
+pub(crate) use self::targets::{read_targets, targets_csv};
 use super::Encoded;
 use crate::material::{Library, Material, Property};
 
@@ -28,12 +31,19 @@ pub(crate) fn table_text<'a>(
         let values = Property::ALL.iter().map(|&it| numbers::unmistakable(material.get(it)));
         [material.id.to_string(), as_text(&material.name)].into_iter().chain(values).collect()
     };
+    write_rows(std::iter::once(header).chain(materials.map(row)), delimiter)
+}
+
+fn write_rows(mut rows: impl Iterator<Item = Vec<String>>, delimiter: u8) -> String {
     let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
     // Rows of one length cannot fail to be written to memory.
-    let _ = std::iter::once(header)
-        .chain(materials.map(row))
-        .try_for_each(|it| writer.write_record(it));
+    let _ = rows.try_for_each(|it| writer.write_record(it));
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+}
+
+/// Without a byte-order mark, Excel takes other letters for those of the system's code page.
+fn with_mark(text: &str) -> Vec<u8> {
+    format!("{}{text}", if text.is_ascii() { "" } else { "\u{feff}" }).into_bytes()
 }
 
 pub(super) fn encode(library: &Library, path: &Path) -> Encoded {
@@ -41,18 +51,13 @@ pub(super) fn encode(library: &Library, path: &Path) -> Encoded {
         library.materials.iter(),
         if super::has_extension(path, "csv") { b',' } else { b'\t' },
     );
-    // Without the mark, Excel takes other letters for those of the system's code page.
-    let mark = if text.is_ascii() { "" } else { "\u{feff}" };
     let has_more = library
         .materials
         .iter()
         .any(|it| it.color.is_some() || it.has_notes() || it.o3de.is_some());
     let loss = has_more
         .then(|| "A table leaves out preview colours, and all else but the ids, the names and the six properties".to_owned());
-    Encoded {
-        files: vec![(path.to_owned(), format!("{mark}{text}").into_bytes())],
-        losses: loss.into_iter().collect(),
-    }
+    Encoded { files: vec![(path.to_owned(), with_mark(&text))], losses: loss.into_iter().collect() }
 }
 
 /// Keeps a spreadsheet from taking text for a formula, a number or a date, and a reader from

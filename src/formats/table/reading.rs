@@ -2,7 +2,14 @@
 
 use std::path::Path;
 
-use super::{from_text, numbers::Readings};
+use super::{
+    from_text,
+    numbers::Readings,
+    records::{
+        DELIMITERS, LONGEST_PREAMBLE, MOST_CELLS, OPEN_QUOTE, TableRow, column_letter,
+        has_too_many_cells, records,
+    },
+};
 use crate::{
     formats::{
         FileError,
@@ -12,19 +19,6 @@ use crate::{
     },
     material::{Field, MergeRow, Property},
 };
-
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
-/// A title and notes may take this many rows above the header.
-const LONGEST_PREAMBLE: usize = 50;
-const MOST_CELLS: usize = 5_000_000;
-
-#[derive(Default)]
-struct TableRow {
-    line: usize,
-    cells: Vec<String>,
-    /// Whether a cell has run on into the rows below.
-    has_open_quote: bool,
-}
 
 pub(crate) struct Table {
     pub rows: Vec<MergeRow>,
@@ -89,11 +83,6 @@ fn within_limits(
     records.enumerate().map(checked).collect()
 }
 
-/// A cell takes tens of times the memory of its delimiter, so they are counted before any is read.
-fn has_too_many_cells(text: &str) -> bool {
-    text.bytes().filter(|byte| DELIMITERS.contains(byte)).nth(MOST_CELLS).is_some()
-}
-
 /// Whether it is meant as a library, whatever faults its rows have.
 pub(in crate::formats) fn has_materials(path: &Path) -> bool {
     Text::read(path)
@@ -137,48 +126,6 @@ fn pasted(records: Vec<TableRow>, fields: &[Field]) -> Result<Vec<MergeRow>, (us
     rows_of(&records, &columns, b'\t')
 }
 
-/// The rows that are not blank, with their cells trimmed.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = TableRow> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let (mut line, mut counted) = (1, 0);
-    let record = move |record: csv::StringRecord| {
-        // The reader counts only line feeds, and puts a row's start before any blank lines.
-        let start = record.position().map_or(0, |it| it.byte() as usize).max(counted);
-        let start = text.len() - text[start..].trim_start_matches(['\r', '\n']).len();
-        let passed = &text[counted..start];
-        (line, counted) =
-            (line + passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count(), start);
-        // At most, every letter of it was a doubled quote.
-        let end = text.floor_char_boundary(start + 2 * record.as_slice().len() + 3 * record.len());
-        TableRow {
-            line,
-            cells: record.iter().map(|cell| unquoted(cell).to_owned()).collect(),
-            has_open_quote: record.iter().any(|cell| is_left_open(cell, &text[start..end])),
-        }
-    };
-    reader
-        .into_records()
-        .map_while(Result::ok)
-        .map(record)
-        .filter(|it| it.cells.iter().any(|cell| !cell.is_empty()))
-}
-
-/// The reader takes a quote that is never closed to hold all up to the next one, or to the end.
-fn is_left_open(cell: &str, source: &str) -> bool {
-    let is_quoted = |cell: &str| source.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
-    cell.trim().contains(['\r', '\n']) && !is_quoted(cell) && !is_quoted(cell.trim_end_matches(' '))
-}
-
-/// The reader leaves the quotes on a cell that has a space before them.
-fn unquoted(cell: &str) -> &str {
-    let inner = cell.trim().strip_prefix('"').and_then(|it| it.strip_suffix('"'));
-    inner.filter(|_| cell.starts_with(' ')).unwrap_or(cell).trim()
-}
-
 fn letters_of(name: &str) -> String {
     name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
@@ -213,16 +160,6 @@ fn is_like(title: &str, field: Field) -> bool {
     misspelt(&letters_of(title), names.iter().map(String::as_str)).is_some()
 }
 
-/// As a spreadsheet calls it.
-fn column_letter(index: usize) -> String {
-    let letter = char::from(b'A' + (index % 26) as u8);
-    if index < 26 {
-        letter.to_string()
-    } else {
-        format!("{}{letter}", column_letter(index / 26 - 1))
-    }
-}
-
 fn columns_of(header: &TableRow) -> Result<Vec<Option<Field>>, (usize, String)> {
     let columns: Vec<Option<Field>> = header.cells.iter().map(|it| field_called(it)).collect();
     for (index, (title, column)) in header.cells.iter().zip(&columns).enumerate() {
@@ -251,10 +188,7 @@ fn rows_of(
     delimiter: u8,
 ) -> Result<Vec<MergeRow>, (usize, String)> {
     if let Some(record) = records.iter().find(|it| it.has_open_quote) {
-        return Err((
-            record.line,
-            "A quote is not closed, so its cell takes in the rows below".to_owned(),
-        ));
+        return Err((record.line, OPEN_QUOTE.to_owned()));
     }
     let numeric = |record: &'_ TableRow| -> Vec<Readings> {
         let cells = record
