@@ -10,8 +10,9 @@ use crate::{
     material::Library,
     project::{Configuration, Expectation, Flaw, RuleSet, Scenario, Step},
     report::{asset_remarks, counted},
-    sim::{Setup, falling_part},
-    study::fall_text,
+    sim::falling_part,
+    study::{Case, fall_text},
+    variants::outdated_remarks,
 };
 
 #[derive(clap::Args)]
@@ -137,11 +138,11 @@ impl Checker {
         if configuration.rules == RuleSet::O3de {
             scenario.family.engine_remark(&library).into_iter().for_each(warn);
         }
+        let case = Case { name: String::new(), scenario: scenario.clone(), library, configuration };
+        outdated_remarks(&case).into_iter().for_each(warn);
         // A built-in shape is all of one piece.
         let source = &scenario.family.asset;
-        let Some(setup) =
-            source.link().and_then(|_| Setup::new(scenario, &library, &configuration).ok())
-        else {
+        let Some(setup) = source.link().and_then(|_| case.setup().ok()) else {
             return;
         };
         let falling = with_progress(|progress| {

@@ -11,7 +11,7 @@ use crate::{
         FileError, GeometryStore, Opened, ProjectFolder, Samples, files_of, nearest_name, open_as,
     },
     material::{Library, Material},
-    project::{Configuration, RuleSet, Scenario},
+    project::{Configuration, MaterialRef, RuleSet, Scenario},
     report::mesh_remarks,
     study::Case,
 };
@@ -19,7 +19,7 @@ use crate::{
 pub(super) const FIXED_CHUNKS: &str =
     "A .blast asset is fractured already, so seeds change nothing";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct Changes {
     /// Take the materials from this library instead of the project's
     #[arg(long, value_name = "FILE")]
@@ -32,6 +32,15 @@ pub(super) struct Changes {
     /// stress_solver_iterations, rules, duration, seed, or the speed of crashes in km/h
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<Override>,
+    /// Whether each of the library's materials is to take the place of the scenario's own.
+    #[arg(skip)]
+    tries_every_material: bool,
+}
+
+impl Changes {
+    pub fn for_every_material(library: Option<PathBuf>) -> Self {
+        Self { library, tries_every_material: true, ..Self::default() }
+    }
 }
 
 /// What has been read so far, so that scenarios which share a library or a mesh read it once.
@@ -88,6 +97,17 @@ pub(super) fn prepare(
     let of_project = project.iter().flat_map(|(it, _)| files_of(&it.path));
     inputs.files.extend(of_project.chain(files_of(&library.path)).chain(linked));
 
+    if arguments.tries_every_material {
+        let first = library.content.materials.first();
+        let first =
+            first.ok_or_else(|| FileError::new(&library.path, "The library has no materials"))?;
+        scenario
+            .content
+            .family
+            .parts
+            .iter_mut()
+            .for_each(|it| it.material = MaterialRef::to(first));
+    }
     if let Some(name) = &arguments.material {
         scenario.content.assign(material_named(&library.content, name, &library.path)?);
     }
@@ -121,7 +141,11 @@ pub(super) fn prepare(
     {
         complain("warning", &FileError::new(path, remark));
     }
-    check_materials_in_use(&scenario.content, &library, configuration.rules, &arguments.set)?;
+    let used = match arguments.tries_every_material {
+        true => (0..library.content.materials.len()).collect(),
+        false => scenario.content.materials_in(&library.content),
+    };
+    check_materials_in_use(&used, &library, configuration.rules, &arguments.set)?;
     Ok(Case {
         name: name_of(path),
         scenario: scenario.content,
@@ -152,15 +176,14 @@ pub(super) fn material_named<'a>(
 
 /// Refuses materials that cannot be simulated, and warns of the other problems of those in use.
 fn check_materials_in_use(
-    scenario: &Scenario,
+    used: &[usize],
     library: &Opened<Library>,
     rules: RuleSet,
     overrides: &[Override],
 ) -> Result<(), FileError> {
-    let used = scenario.materials_in(&library.content);
     let (fatal, lesser) = (library.content.problems().into_iter())
         .filter(|problem| used.contains(&problem.index))
-        .partition(|problem| rules.refuses(problem.fault));
+        .partition(|problem| problem.fault.is_refused_by(rules));
     let is_overridden = overrides.iter().any(|change| matches!(change, Override::Property(..)));
     for problem in library.locate_problems(lesser) {
         if is_overridden {

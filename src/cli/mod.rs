@@ -1,10 +1,12 @@
 //! The command line.
 
 mod assess;
+mod balance;
 mod check;
 mod convert;
 mod description;
 mod edit;
+mod fit;
 mod fracture;
 mod info;
 mod inputs;
@@ -12,6 +14,8 @@ mod new;
 mod output;
 mod overrides;
 mod pictures;
+mod project_files;
+mod refit;
 mod run;
 mod run_outputs;
 mod tune;
@@ -41,6 +45,8 @@ Examples:
   blastlab run demo/scenarios/wall.ron --material Glass --set health=50 --json
   blastlab run demo --junit results.xml --html report.html --baseline baseline.json
   blastlab tune demo/scenarios/cover.ron --vary health
+  blastlab fit demo/scenarios/wall.ron --like demo/scenarios/wall.ron --rules o3de -o engine.ron
+  blastlab balance demo/scenarios/wall.ron --targets targets.csv -o balanced.ron
 
 Exit status: 0 fine; 1 a check or an expectation failed; 2 input that cannot be used.";
 
@@ -60,6 +66,12 @@ enum Task {
     Run(run::Arguments),
     /// Find the values of a property at which a scenario's expectations hold
     Tune(tune::Arguments),
+    /// Make a scenario's materials behave on its asset as they do on a reference
+    Fit(fit::Arguments),
+    /// Fit again every variant of a project that is out of date
+    Refit(refit::Arguments),
+    /// Count the hits of each weapon that each material takes, and check or solve for targets
+    Balance(balance::Arguments),
     /// Print the script that completes commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Score a snapshot of a vehicle's 27 sections
@@ -78,6 +90,9 @@ pub fn main() -> ExitCode {
         Some(Task::Fracture(arguments)) => fracture::execute(&arguments),
         Some(Task::Run(arguments)) => run::execute(&arguments),
         Some(Task::Tune(arguments)) => tune::execute(&arguments),
+        Some(Task::Fit(arguments)) => fit::execute(&arguments),
+        Some(Task::Refit(arguments)) => refit::execute(&arguments),
+        Some(Task::Balance(arguments)) => balance::execute(&arguments),
         Some(Task::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "blastlab", &mut script);

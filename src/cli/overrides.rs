@@ -66,7 +66,7 @@ impl FromStr for Override {
             return match trial
                 .faults()
                 .into_iter()
-                .find(|&fault| RuleSet::ALL.iter().all(|it| it.refuses(fault)))
+                .find(|&fault| RuleSet::ALL.iter().all(|&it| fault.is_refused_by(it)))
             {
                 Some(fault) => Err(fault.to_string()),
                 None => Ok(Self::Property(property, trial.get(property))),
@@ -87,14 +87,7 @@ impl FromStr for Override {
                 let speed = value.parse().map_err(|_| not_a("a speed in km/h"))?;
                 (Self::Speed(speed), Crash::SPEED.check_number(speed))
             }
-            "rules" => {
-                let known = RuleSet::ALL.map(RuleSet::key).join(", ");
-                let rules = RuleSet::ALL.into_iter().find(|rules| rules.key() == value);
-                (
-                    Self::Rules(rules.ok_or_else(|| not_a(&format!("a rule set; use {known}")))?),
-                    None,
-                )
-            }
+            "rules" => (Self::Rules(rule_set(value)?), None),
             _ => return Err(unknown_key(key)),
         };
         flaw.map_or(Ok(parsed), |flaw| Err(flaw.message))
@@ -104,4 +97,10 @@ impl FromStr for Override {
 fn unknown_key(key: &str) -> String {
     let keys: Vec<&str> = Property::ALL.iter().map(|it| it.key()).chain(OTHER_KEYS).collect();
     format!("There is no key `{key}`; {}", correction(key, &keys))
+}
+
+pub(super) fn rule_set(text: &str) -> Result<RuleSet, String> {
+    let known = RuleSet::ALL.map(RuleSet::key).join(", ");
+    let found = RuleSet::ALL.into_iter().find(|rules| rules.key() == text);
+    found.ok_or_else(|| format!("`{text}` is not a rule set; use {known}"))
 }

@@ -13,11 +13,13 @@ use super::{
 };
 use crate::{
     formats::{Content, FileError, Listing, ProjectFolder, is_same_file, load_baseline, open},
+    progress::Progress,
     report::{self, Report},
     study::{
         Baseline, Case, Crashes, Experiment, ExperimentAxis, Outcome, Runner, Trial, TrialError,
         tell_apart,
     },
+    variants::outdated_remarks,
 };
 
 #[derive(clap::Args)]
@@ -57,7 +59,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     }
     let mut inputs = Inputs::default();
     let prepare = |path: &PathBuf| {
-        prepare(path, &arguments.changes, &mut inputs).map_err(|it| it.to_string())
+        let case = prepare(path, &arguments.changes, &mut inputs).map_err(|it| it.to_string())?;
+        outdated_remarks(&case)
+            .into_iter()
+            .for_each(|it| complain("warning", &FileError::new(path, it)));
+        Ok(case)
     };
     let subjects = names_of(&paths).into_iter().zip(paths.iter().map(prepare)).collect();
     let mut experiment = Experiment::new(subjects, crashes(arguments).as_slice());
@@ -190,6 +196,7 @@ fn json(report: &Report<'_>) -> Value {
     let mut runs = Vec::new();
     for (outcome, comparison) in &report.runs {
         let mut json = report::run_json(outcome);
+        json["stand"] = report::stand_json(&outcome.stand(&Progress::default()));
         comparison
             .iter()
             .for_each(|it| json["baseline"] = report::comparison_json(it, report.tolerance));

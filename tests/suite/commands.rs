@@ -39,7 +39,7 @@ fn info_describes_each_kind_of_file() {
 #[test]
 fn check_tells_problems_from_files_that_cannot_be_read() {
     let project = Project::new();
-    let place = project.edit(LIBRARY, "health: 500.0", "health: -1");
+    let place = project.edit(LIBRARY, "health: 140.0", "health: -1");
     project
         .run(&["check", LIBRARY])
         .assert_ends(1, &format!("{place}Material \"Glass\": Health is negative"));

@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod balance;
 mod cases;
 mod commands;
 mod engine_files;
+mod fitting;
 mod frozen;
 mod meshes;
 #[cfg(unix)]
@@ -54,8 +56,12 @@ struct Project(TempDir);
 
 impl Project {
     fn new() -> Self {
+        Self::under("documented")
+    }
+
+    fn under(rules: &str) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
-        project.run(&["new", "."]).assert_ends(0, "");
+        project.run(&["new", ".", "--rules", rules]).assert_ends(0, "");
         project
     }
 
@@ -74,6 +80,11 @@ impl Project {
 
     fn run(&self, arguments: &[&str]) -> Output {
         self.run_with(&[], arguments)
+    }
+
+    /// For a command in which no argument has a space.
+    fn command(&self, line: &str) -> Output {
+        self.run(&Vec::from_iter(line.split(' ')))
     }
 
     fn run_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Output {

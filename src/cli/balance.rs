@@ -1,0 +1,125 @@
+use std::path::PathBuf;
+
+use super::{
+    inputs::{Changes, Inputs, prepare},
+    output::{Failure, Status, print, with_progress},
+    project_files::{encode_output, write_together},
+};
+use crate::{
+    formats::{FileError, Guard, Writing, read_targets, targets_csv, write_output},
+    material::Library,
+    progress::Progress,
+    report::{balance_json, balance_text},
+    study::{BalanceRow, Case, Goal, Range, Solution, Targets},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The scenario whose asset is fired at
+    scenario: PathBuf,
+    /// Take the materials from this library instead of the project's
+    #[arg(long, value_name = "FILE")]
+    library: Option<PathBuf>,
+    /// The hits that are wanted: a `material` column and one for each weapon, holding a number, `never` or nothing
+    #[arg(long, value_name = "TARGETS.csv")]
+    targets: Option<PathBuf>,
+    /// Solve for the targets, and write the library that meets them or comes nearest
+    #[arg(short, long, value_name = "LIBRARY.ron", requires = "targets")]
+    output: Option<PathBuf>,
+    /// Count hits until this much of the mass is loose [default: until the first piece is]
+    #[arg(long, value_name = "PERCENT", value_parser = share)]
+    share: Option<Goal>,
+    /// Write the medians in the form of a table of targets
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print one JSON value instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+fn share(text: &str) -> Result<Goal, &'static str> {
+    let percent = text.trim_end_matches('%').trim().parse::<f64>().ok();
+    let percent = percent.filter(|&it| 0.0 < it && it <= 100.0);
+    Ok(Goal::Share(percent.ok_or("Give a percentage above 0 and up to 100")? / 100.0))
+}
+
+pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
+    let (path, mut inputs) = (&arguments.scenario, Inputs::default());
+    let case = prepare(path, &Changes::for_every_material(arguments.library.clone()), &mut inputs)?;
+    let weapons = case.configuration.weapons();
+    if weapons.is_empty() {
+        return Err(FileError::new(
+            path,
+            "The project has no weapons; add one under Tools > Weapons",
+        )
+        .into());
+    }
+    let mut targets = vec![vec![None; weapons.len()]; case.library.materials.len()];
+    if let Some(file) = &arguments.targets {
+        read_targets(file, &case.library, weapons)?
+            .into_iter()
+            .for_each(|(row, it)| targets[row] = it);
+    }
+    let inputs =
+        [inputs.files, Vec::from_iter([path].into_iter().chain(&arguments.targets).cloned())]
+            .concat();
+    let output = |library: &Library| {
+        arguments.output.as_ref().map(|it| encode_output(library, it, &inputs)).transpose()
+    };
+    // An output that would be refused is refused before any time is spent.
+    output(&case.library)?;
+    let outputs = arguments.output.iter().chain(&arguments.csv).cloned().collect();
+    let guard = Guard { inputs: inputs.clone(), outputs, has_asked: false };
+    arguments.csv.iter().try_for_each(|it| guard.check(it, Writing::Report))?;
+
+    let (rows, solutions) = with_progress(|it| work(&case, targets, arguments, it))
+        .map_err(|it| FileError::new(path, it))?;
+    let mut library = Library::clone(&case.library);
+    library.materials = rows.iter().map(|it| it.material.clone()).collect();
+    write_together(output(&library)?)?;
+    if let Some(file) = &arguments.csv {
+        let medians = rows
+            .iter()
+            .map(|row| (&row.material, row.tallies.iter().map(|it| Some(it.median)).collect()));
+        write_output(file, &targets_csv(weapons, medians))?;
+    }
+    if arguments.json {
+        print(&balance_json(&rows, weapons, &solutions))
+    } else {
+        print(&balance_text(&rows, weapons, &solutions))
+    }?;
+    Ok(if rows.iter().all(|it| it.misses().next().is_none()) {
+        Status::Fine
+    } else {
+        Status::Failed
+    })
+}
+
+/// `targets` are by material. If there is a library to write, the rows are those of the solutions.
+fn work(
+    case: &Case,
+    targets: Vec<Targets>,
+    arguments: &Arguments,
+    progress: &Progress,
+) -> Result<(Vec<BalanceRow>, Vec<Solution>), String> {
+    let (range, materials) =
+        (Range::new(case, arguments.share.unwrap_or_default(), progress), &case.library.materials);
+    let mut rows = Vec::new();
+    for ((material, tallies), targets) in
+        materials.iter().zip(range.tallies(materials, |_, _| ())).zip(targets)
+    {
+        rows.push(BalanceRow {
+            material: material.clone(),
+            tallies: tallies.map_err(|it| it.to_string())?,
+            targets,
+        });
+    }
+    let mut solutions = Vec::new();
+    if arguments.output.is_some() {
+        for (index, solution) in range.solve(&rows).map_err(|it| it.to_string())? {
+            rows[index] = solution.row.clone();
+            solutions.push(solution);
+        }
+    }
+    Ok((rows, solutions))
+}
