@@ -37,14 +37,14 @@ impl Editor {
             }
             LibraryCommand::Replace(new) => workspace.edit_library(None, |library| *library = new),
             LibraryCommand::Add => {
-                workspace.edit_library(None, |it| {
-                    it.materials.push(Material::new(it.unused_name("Material")))
-                });
-                self.begin_naming(count);
+                let name = workspace.library.content.unused_name("Material");
+                self.add_material(Material::new(name));
+                self.view.library.start_renaming = true;
             }
             LibraryCommand::Duplicate if selected < count => {
                 workspace.edit_library(None, |library| library.duplicate(selected));
-                self.begin_naming(selected + 1);
+                self.reveal_material(selected + 1);
+                self.view.library.start_renaming = true;
             }
             LibraryCommand::Rename => view.library.start_renaming = true,
             LibraryCommand::Delete(consent) if selected < count => {
@@ -72,9 +72,15 @@ impl Editor {
         }
     }
 
-    fn begin_naming(&mut self, material: usize) {
+    /// Puts it at the end of the library, and selects it.
+    pub fn add_material(&mut self, material: Material) {
+        self.reveal_material(self.workspace.library.content.materials.len());
+        self.workspace.edit_library(None, |library| library.materials.push(material));
+    }
+
+    fn reveal_material(&mut self, material: usize) {
         self.view.library.filter.clear();
-        self.view.library.material = material;
-        (self.view.library.start_renaming, self.view.library.reveal_material) = (true, true);
+        (self.view.library.material, self.view.library.reveal_material) = (material, true);
+        self.view.library_is_active = true;
     }
 }

@@ -1,5 +1,6 @@
 //! Editing materials: the list, the properties and the table.
 
+pub(super) mod changes;
 pub(super) mod command;
 mod handler;
 pub(super) mod import;

@@ -1,6 +1,6 @@
 //! The list of materials.
 
-use egui::{Label, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
+use egui::{Label, Popup, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::command::LibraryCommand;
@@ -61,8 +61,9 @@ fn header(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let any = !library.content.materials.is_empty();
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
+        let add = small_button(ui, Icon::Plus, "Add material", true);
+        Popup::menu(&add).show(|ui| menus::show(ui, panel, menus::new_materials()));
         for (icon, name, enabled, command) in [
-            (Icon::Plus, "Add material", true, LibraryCommand::Add),
             (Icon::Copy, "Duplicate material", any, LibraryCommand::Duplicate),
             (Icon::Trash2, "Delete material", any, LibraryCommand::Delete(Consent::Ask)),
         ] {
@@ -137,11 +138,15 @@ fn whose_library(ui: &mut Ui, panel: &mut PanelContext<'_>) {
 fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize, in_use: bool) {
     let material = &panel.workspace.library.content.materials[index];
     let problem = panel.workspace.problems_of(index).first();
+    let outdated = panel.studies.fit_offer.outdated(index, panel.workspace);
     let mut response = ListRow {
         mark: Mark::Swatch(theme::color(material.preview_color())),
         text: if material.name.trim().is_empty() { "(no name)" } else { &material.name },
         detail: match problem {
             Some(_) => widgets::icon(Icon::TriangleAlert).color(palette(ui).error),
+            None if outdated.is_some() => {
+                RichText::new("out of date").small().color(palette(ui).warning)
+            }
             None => RichText::new(if in_use { "on the asset" } else { "" }).small().weak(),
         },
         selected: panel.view.library.material == index,

@@ -7,7 +7,7 @@ use super::{command::LibraryCommand, response_curve};
 use crate::{
     asset::Pattern,
     editor::{
-        FindCommand, PanelContext, ScenarioCommand,
+        FindCommand, FitCommand, PanelContext, ScenarioCommand,
         theme::{GAP, ROW, palette},
         widgets::{
             self,
@@ -18,6 +18,7 @@ use crate::{
     figures::{as_typed, rounded},
     material::{Color, Field, Material, Property},
     project::{Parameter, Part, RuleSet},
+    variants::parent_of,
 };
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
@@ -42,7 +43,8 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     });
 
     let (mut material, rules) = (original.clone(), panel.rules());
-    let former = panel.workspace.library.saved().and_then(|it| it.by_id(original.id));
+    let parent = parent_of(original, &panel.workspace.library.content);
+    let former = panel.workspace.library.saved().and_then(|it| it.by_id(original.id)).or(parent);
     let problems = &panel.workspace.problems;
     let problems_at = |ui: &mut Ui, fields: &[Field]| {
         let faults =
@@ -60,6 +62,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                 std::mem::take(&mut panel.view.library.start_renaming),
             );
             problems_at(ui, &[Field::Name, Field::Id]);
+            lineage(ui, panel, index, parent);
         });
         for &property in Property::ALL {
             ui.push_id((index, property), |ui| {
@@ -105,6 +108,25 @@ fn name_and_color(ui: &mut Ui, material: &mut Material, take_keyboard: bool) {
         }
         response.on_hover_text("What people pick it by. Renaming keeps its assignments.");
     });
+}
+
+/// What the material at `index` was fitted from and to, if it is a variant.
+fn lineage(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize, parent: Option<&Material>) {
+    let Some(variant) = panel.workspace.material(index).and_then(|it| it.variant.as_ref()) else {
+        return;
+    };
+    let parent = parent.map_or("a deleted material", |it| &it.name);
+    let rules = variant.rules.key();
+    widgets::remark(
+        ui,
+        &format!("A variant of {parent}, fitted to {} for the {rules} rules.", variant.scenario),
+    );
+    if let Some(cause) = panel.studies.fit_offer.outdated(index, panel.workspace) {
+        widgets::warning(ui, &format!("Out of date: {cause}."));
+        if ui.button("Refit all variants").clicked() {
+            panel.send(FitCommand::RefitAll);
+        }
+    }
 }
 
 /// What an asset takes from it, besides the six properties.

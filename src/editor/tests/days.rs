@@ -69,7 +69,9 @@ fn an_artist_brings_in_a_doorway_and_makes_a_material_that_carries_it() {
     session.wait_until(|it| it.editor().studies.verdict.is_current());
     assert!(session.outcome().0.bonds_broken > 0);
     session.click("Make it stand");
-    assert!(session.shows("Raised Minimum damage threshold of Old Brick to"));
+    session.wait_for("The asset gets variants");
+    session.click("Apply");
+    assert!(session.shows("The asset is now made of Old Brick (doorway)"));
     session.wait_for("Stands on its own, with a margin of 1.");
     assert_eq!(session.outcome().0.mean_health, 1.0);
 

@@ -4,7 +4,7 @@ use super::*;
 fn a_material_is_created_edited_undone_saved_and_reopened() {
     let mut session = Session::on_new_project();
     assert!(!session.shows("unsaved changes"));
-    session.click("Add material");
+    session.menu("Add material", "O3DE's defaults");
     session.enter("Slate");
     session.fill("Health", "1234.5");
     session.fill("Maximum damage threshold", "500");
@@ -79,10 +79,11 @@ fn problems_show_at_the_field_and_go_with_an_undo() {
 }
 
 #[test]
-fn a_property_is_reset_to_its_default() {
+fn a_property_is_reset_to_its_saved_value() {
     let mut session = Session::on_new_project();
-    session.click("Reset Minimum damage threshold to 0");
-    assert_eq!(session.selected().min_damage_threshold, 0.0);
+    session.fill("Minimum damage threshold", "7");
+    session.click("Reset Minimum damage threshold to 1500");
+    assert_eq!(session.selected().min_damage_threshold, 1500.0);
 }
 
 #[test]

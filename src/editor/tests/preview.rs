@@ -91,7 +91,7 @@ fn every_tool_damages_a_weak_wall_and_a_click_on_the_sky_does_nothing() {
     session.menu("File", "New scenario");
     session.click("Glass");
     session.click("Put on the asset");
-    session.click("Reset Minimum damage threshold to 0");
+    session.fill("Minimum damage threshold", "0");
     session.fill("Chunks", "80");
     session.click("Forces and expectations");
     session.click("Self-weight");
@@ -184,7 +184,11 @@ fn a_window_at_rest_asks_for_no_frames() {
 
 #[test]
 fn hits_of_one_name_are_tuned_together_unless_that_is_turned_off() {
-    let mut session = Session::on_samples();
+    // Its hits are plain forces, and no weapon's.
+    let mut session = Session::on_project(|root| {
+        let cover = include_str!("../../../tests/frozen/release-0.1/scenarios/cover.ron");
+        std::fs::write(root.join("scenarios/cover.ron"), cover).unwrap();
+    });
     session.command("cover");
     let damages = |session: &Session, damage| {
         session.scenario().forces.iter().filter(|it| it.action.damage() == Some(damage)).count()

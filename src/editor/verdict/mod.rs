@@ -1,6 +1,5 @@
-//! Whether the asset stands, and what would make it.
+//! Whether the asset stands.
 
-mod handler;
 mod panel;
 pub(super) mod state;
 

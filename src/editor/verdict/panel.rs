@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use crate::{
     asset::Anchors,
     editor::{
-        Command, PanelContext,
+        FitCommand, PanelContext,
         shell::menus,
         theme::{GAP, palette},
         widgets,
@@ -68,17 +68,18 @@ fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, stand: &Stand) {
     {
         panel.send(Family { anchors: Some(Anchors::base()), ..panel.scenario().family.clone() });
     }
-    if stand.remedies.is_empty() {
-        return;
-    }
-    let changes = panel.studies.verdict.changes(panel.preview);
-    let help = changes.iter().map(|it| format!("Raises {it}.\n")).collect::<String>()
-        + "Other scenarios with the material change too; duplicate it first to spare them.";
-    if ui
-        .add_enabled(!changes.is_empty(), Button::new("Make it stand"))
-        .on_hover_text(help)
-        .clicked()
-    {
-        panel.send(Command::MakeItStand);
+    offer_a_fit(ui, panel, stand);
+}
+
+fn offer_a_fit(ui: &mut Ui, panel: &mut PanelContext<'_>, stand: &Stand) {
+    let (label, cause) = match (stand.fate, &panel.studies.fit_offer.cause) {
+        (Fate::Fails { .. }, _) => ("Make it stand", "The materials are too weak for this asset."),
+        (_, Some(cause)) => ("Fit to asset", cause.as_str()),
+        _ => return,
+    };
+    let help = format!("{cause}\nFits variants of the materials to it. No other scenario changes.");
+    let button = ui.button(RichText::new(label).color(palette(ui).accent));
+    if button.on_hover_text(help).clicked() {
+        panel.send(FitCommand::Begin);
     }
 }

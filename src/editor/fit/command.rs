@@ -1,0 +1,16 @@
+use crate::{
+    material::Material,
+    variants::{Planned, Renewal},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum FitCommand {
+    /// Opens the prompt that fits the asset's materials.
+    Begin,
+    Apply(Box<Planned>),
+    /// Fits the preset at this position to the asset.
+    FitPreset(usize),
+    AddPreset(Material),
+    RefitAll,
+    TakeRefitted(Renewal),
+}
