@@ -6,10 +6,12 @@
 //!
 //! Each feature has a folder with its state, its commands, their handler and its panel.
 
+mod balance;
 mod compare;
 mod configuration;
 mod files;
 mod find;
+mod fit;
 mod heatmap;
 mod job;
 mod library;
@@ -29,6 +31,7 @@ mod widgets;
 mod workspace;
 
 use self::{
+    balance::command::BalanceCommand,
     compare::{
         batch::Set,
         command::{CompareCommand, Output},
@@ -41,6 +44,7 @@ use self::{
         watcher::Watcher,
     },
     find::command::FindCommand,
+    fit::command::FitCommand,
     heatmap::{
         command::HeatmapCommand,
         reading::{Export, Reading, Since},
@@ -60,7 +64,8 @@ use self::{
         context::PanelContext,
         editor::Editor,
         prompt::Prompt,
-        view::{Lower, Page},
+        view::{Lower, Page, View},
+        waiting::Waiting,
     },
     timeline::{command::TimelineCommand, playback::Playback},
     viewport::command::SceneCommand,

@@ -19,7 +19,7 @@ use crate::{
         FileError, FileKind, ProjectFolder, Samples, Savable, Table, is_geometry, is_table,
         read_rows, rows_in,
     },
-    material::{Field, Library, Merge, Property},
+    material::{Field, Library, Merge, Property, RuleSet},
     project::Link,
 };
 
@@ -87,7 +87,7 @@ impl Editor {
                 }
             }
             FileCommand::NewProject(folder) => {
-                Samples::write_project(&ProjectFolder::at(&folder), &[])?;
+                Samples::write_project(&ProjectFolder::at(&folder), RuleSet::default(), &[])?;
                 self.try_file(context, FileCommand::Open(Opening::Path(folder), Consent::Ask))?;
             }
             FileCommand::Quit(consent) => {

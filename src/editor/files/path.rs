@@ -12,8 +12,8 @@ use lucide_icons::Icon;
 use super::command::{FileCommand, PathPurpose};
 use crate::{
     editor::{
-        Answer, Command, CompareCommand, HeatmapCommand, Opening, SaveTarget, Workspace,
-        shell::answer::buttons, theme::palette, widgets,
+        Answer, BalanceCommand, Command, CompareCommand, HeatmapCommand, Opening, SaveTarget,
+        Workspace, shell::answer::buttons, theme::palette, widgets,
     },
     formats::{Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS, has_extension},
 };
@@ -49,6 +49,12 @@ impl PathPurpose {
             Self::ImportTable => {
                 ("Import a CSV table into the library", "Import", Wanted::ExistingFile)
             }
+            Self::ImportTargets => {
+                ("Import a CSV table of hits as the targets", "Import", Wanted::ExistingFile)
+            }
+            Self::ExportTargets | Self::ExportCounts => {
+                ("Export to", "Export", Wanted::NewFile("csv", &[]))
+            }
             Self::LoadBaseline => ("Compare with a baseline", "Open", Wanted::ExistingFile),
             Self::Output(output) => (
                 "Export to",
@@ -82,6 +88,9 @@ impl PathPurpose {
 
     fn command_for(&self, path: PathBuf) -> Command {
         match self.clone() {
+            Self::ImportTargets => BalanceCommand::ImportTargets(path).into(),
+            Self::ExportTargets => BalanceCommand::ExportTargets(path).into(),
+            Self::ExportCounts => BalanceCommand::ExportCounts(path).into(),
             Self::LoadBaseline => CompareCommand::LoadBaseline(path).into(),
             Self::Output(output) => CompareCommand::Write(output, path).into(),
             Self::OpenFile | Self::ImportTable | Self::ImportMesh | Self::OpenProject => {
@@ -138,6 +147,10 @@ impl PathPrompt {
                 let (_, name, extension) = output.description();
                 project.root().join(name).with_extension(extension.unwrap_or_default())
             }
+            PathPurpose::ImportTargets | PathPurpose::ExportTargets => {
+                project.root().join("targets.csv")
+            }
+            PathPurpose::ExportCounts => project.root().join("balance.csv"),
             PathPurpose::LoadBaseline => project.root().join("baseline.json"),
             PathPurpose::NewProject => workspace.suggested_path(SaveTarget::Project),
             PathPurpose::ImportMesh | PathPurpose::ReplaceAsset => {
@@ -265,7 +278,7 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
 
     let extensions = match purpose {
         PathPurpose::ImportMesh => MESH_EXTENSIONS.to_vec(),
-        PathPurpose::ImportTable => TABLE_EXTENSIONS.to_vec(),
+        PathPurpose::ImportTable | PathPurpose::ImportTargets => TABLE_EXTENSIONS.to_vec(),
         _ => [
             &["ron", MATERIAL_EXTENSION, "blastconfiguration", "blast", "csv", "json"][..],
             &MESH_EXTENSIONS,

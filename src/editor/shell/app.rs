@@ -11,7 +11,7 @@ use super::{
     prompt::{self, Prompt},
     shortcuts,
     studies::Studies,
-    view::View,
+    view::{Page, View},
 };
 use crate::{
     editor::{
@@ -112,6 +112,10 @@ impl Editor {
         studies.verdict.follow(context, &self.preview);
         studies.why.follow(run, self.view.subject());
         studies.finder.follow(self.preview.case.as_ref());
+        studies.fit_offer.follow(self.preview.case.as_ref(), &self.workspace);
+        if self.view.page == Page::Balance {
+            studies.counter.follow(context, self.preview.case.as_ref(), &self.view);
+        }
         studies.batch.follow(context, &self.graphics);
     }
 

@@ -1,9 +1,9 @@
 use super::view::Page;
 use crate::{
     editor::{
-        CompareCommand, ConfigurationCommand, Consent, FileCommand, FindCommand, HeatmapCommand,
-        LibraryCommand, Opening, PathPurpose, PlotCommand, ScenarioCommand, SceneCommand,
-        TimelineCommand, WeaponCommand,
+        BalanceCommand, CompareCommand, ConfigurationCommand, Consent, FileCommand, FindCommand,
+        FitCommand, HeatmapCommand, LibraryCommand, Opening, PathPurpose, PlotCommand,
+        ScenarioCommand, SceneCommand, TimelineCommand, WeaponCommand,
     },
     project::Family,
 };
@@ -11,10 +11,12 @@ use crate::{
 /// Everything that menus, shortcuts, panels and dialogs can ask for.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
+    Balance(BalanceCommand),
     Compare(CompareCommand),
     Configuration(ConfigurationCommand),
     File(FileCommand),
     Find(FindCommand),
+    Fit(FitCommand),
     Heatmap(HeatmapCommand),
     Library(LibraryCommand),
     Plot(PlotCommand),
@@ -22,8 +24,6 @@ pub(crate) enum Command {
     Scene(SceneCommand),
     Timeline(TimelineCommand),
     Weapon(WeaponCommand),
-    /// Makes the changes that the standing verdict offers.
-    MakeItStand,
     SetPage(Page),
     SetTheme(egui::ThemePreference),
     ShowControls,
@@ -45,10 +45,12 @@ macro_rules! wrap {
     )+};
 }
 wrap!(
+    Balance(BalanceCommand),
     Compare(CompareCommand),
     Configuration(ConfigurationCommand),
     File(FileCommand),
     Find(FindCommand),
+    Fit(FitCommand),
     Heatmap(HeatmapCommand),
     Library(LibraryCommand),
     Plot(PlotCommand),

@@ -23,6 +23,12 @@ impl Editor {
             Command::Compare(command) => self.execute_compare(context, command),
             Command::Configuration(command) => self.execute_configuration(command, gesture),
             Command::Find(command) => self.execute_find(context, command),
+            Command::Fit(command) => self.execute_fit(context, command),
+            Command::Balance(command) => {
+                if let Err(error) = self.execute_balance(context, command) {
+                    self.prompt = Some(Prompt::Error(error));
+                }
+            }
             Command::Heatmap(command) => {
                 if let Err(error) = self.execute_heatmap(command) {
                     self.prompt = Some(Prompt::Error(error));
@@ -32,7 +38,6 @@ impl Editor {
             Command::Scene(command) => self.execute_scene(command),
             Command::Timeline(command) => self.execute_timeline(command),
             Command::Weapon(command) => self.execute_weapon(command, gesture),
-            Command::MakeItStand => self.make_it_stand(),
             Command::SetPage(page) => self.view.page = page,
             Command::SetTheme(theme) => context.set_theme(theme),
             Command::ShowControls => self.prompt = Some(Prompt::Controls),
@@ -77,6 +82,9 @@ impl Editor {
             part.and_then(|it| it.material.position_in(&workspace.library.content)).unwrap_or(0);
         view.library.filter.clear();
         view.library.reveal_material = true;
+        if new_project {
+            view.balance = Default::default();
+        }
         if new_scenario {
             (view.scenario.selection, view.scene.framed, view.page) = (None, None, Page::Preview);
             self.studies.pinned = None;

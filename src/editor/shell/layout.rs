@@ -4,7 +4,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::{context::PanelContext, lower, menu_bar, status_bar, view::Page};
 use crate::editor::{
-    Tab, compare, find, heatmap,
+    Tab, balance, compare, find, heatmap,
     library::{self, properties, table},
     scenario::{self, inspector},
     theme::palette,
@@ -34,8 +34,8 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         },
     );
 
-    // The table needs the room, and has nothing to do with the scenario.
-    if panel.view.page != Page::Table {
+    // The tables need the room, and have nothing to do with the scenario's forces.
+    if !matches!(panel.view.page, Page::Table | Page::Balance) {
         Panel::right("scenario").frame(bare).default_size(280.0).size_range(270.0..=440.0).show(
             ui,
             |ui| {
@@ -56,6 +56,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         Page::Compare => compare::show,
         Page::Find => find::show,
         Page::Table => table::show,
+        Page::Balance => balance::show,
     };
     CentralPanel::default().frame(padded).show(ui, |ui| page(ui, panel));
 }

@@ -6,11 +6,11 @@ use egui::{Button, Context, ThemePreference, Ui};
 use super::{command::Command, context::PanelContext, shortcuts, view::Page};
 use crate::{
     editor::{
-        CompareCommand, ConfigurationCommand, Consent, Export, FileCommand, LibraryCommand,
-        Opening, Output, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand,
-        Selection, Set, TimelineCommand, WeaponCommand,
+        CompareCommand, ConfigurationCommand, Consent, Export, FileCommand, FitCommand,
+        LibraryCommand, Opening, Output, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand,
+        SceneCommand, Selection, Set, TimelineCommand, WeaponCommand,
     },
-    formats::MATERIAL_EXTENSION,
+    formats::{MATERIAL_EXTENSION, Samples},
     project::RuleSet,
     sim::Tick,
 };
@@ -107,7 +107,7 @@ fn edit(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
         step("Undo", undone, Command::Undo),
         step("Redo", redone, Command::Redo),
         Separator,
-        action("New material", LibraryCommand::Add),
+        Menu("New material", new_materials()),
     ];
     items.extend(material(panel));
     items.extend([
@@ -119,6 +119,13 @@ fn edit(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
         ),
     ]);
     items
+}
+
+/// The presets, and a material with nothing set.
+pub(crate) fn new_materials() -> Vec<Item> {
+    let presets = Samples::presets().iter().enumerate();
+    let presets = presets.map(|(index, it)| action(&it.name, FitCommand::FitPreset(index)));
+    presets.chain([Separator, action("O3DE's defaults", LibraryCommand::Add)]).collect()
 }
 
 /// What can be done to the selected material.
@@ -207,7 +214,6 @@ pub(crate) fn rules(panel: &PanelContext<'_>) -> Vec<Item> {
 }
 
 fn tools(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
-    let can_be_helped = !panel.studies.verdict.changes(panel.preview).is_empty();
     let mut items = vec![
         action("Blast Configuration", ConfigurationCommand::Show),
         action("Weapons", WeaponCommand::Edit(0)),
@@ -216,7 +222,9 @@ fn tools(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
     items.extend([
         Separator,
         action("Pin this run", PlotCommand::Pin),
-        only_if(can_be_helped, "Make it stand", Command::MakeItStand),
+        only_if(panel.preview.case.is_some(), "Fit to asset…", FitCommand::Begin),
+        action("Refit all variants", FitCommand::RefitAll),
+        action("Import balance targets…", PathPurpose::ImportTargets),
         action("Find the value…", Command::SetPage(Page::Find)),
         Separator,
         action("Run every scenario", CompareCommand::Compare(Set::Project)),

@@ -20,3 +20,4 @@ pub(super) mod shortcuts;
 pub(super) mod status_bar;
 pub(super) mod studies;
 pub(super) mod view;
+pub(super) mod waiting;

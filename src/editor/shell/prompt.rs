@@ -8,11 +8,14 @@ use super::{
     answer::{Answer, buttons},
     context::PanelContext,
     controls, palette,
+    waiting::Waiting,
 };
 use crate::{
     editor::{
         Consent, FileCommand, LibraryCommand, PathPurpose,
+        balance::solutions,
         files::{drafts, path::PathPrompt, recovery::Orphan, welcome},
+        fit::{prompt::FitPrompt, renewal},
         library::import,
         scenario::parts,
         theme::GAP,
@@ -20,6 +23,8 @@ use crate::{
     },
     formats::FileError,
     material::Merge,
+    study::Solution,
+    variants::Renewal,
 };
 
 const WIDTH: f32 = 440.0;
@@ -56,6 +61,11 @@ pub(crate) enum Prompt {
     Recover(Vec<Orphan>),
     /// What a table would change in the library, and any remark on how it was read.
     Import(Merge, Option<String>),
+    Waiting(Waiting),
+    Fit(Box<FitPrompt>),
+    Refitted(Renewal),
+    /// Each with its material's position in the library.
+    Solutions(Vec<(usize, Solution)>),
     Palette(palette::CommandPalette),
     Welcome(welcome::Welcome),
 }
@@ -90,6 +100,10 @@ impl Prompt {
         match self {
             Self::Import(merge, remark) => import::show(ui, merge, remark.as_deref()),
             Self::ChoosePart => parts::choose(ui, panel),
+            Self::Waiting(waiting) => waiting.show(ui),
+            Self::Fit(prompt) => prompt.show(ui),
+            Self::Refitted(done) => renewal::show(ui, done),
+            Self::Solutions(found) => solutions::show(ui, panel, found),
             Self::Palette(palette) => palette.show(ui, panel),
             Self::Welcome(welcome) => welcome.show(ui),
             Self::ChangedWhileEditing(files) => {

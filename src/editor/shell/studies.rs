@@ -1,6 +1,6 @@
 use crate::editor::{
-    compare::batch::Batch, find::finder::Finder, plots::pinned::Pinned, verdict::state::Verdict,
-    why::state::Why,
+    balance::counter::Counter, compare::batch::Batch, find::finder::Finder, fit::offer::FitOffer,
+    plots::pinned::Pinned, verdict::state::Verdict, why::state::Why,
 };
 
 /// What is worked out beside the preview.
@@ -11,4 +11,6 @@ pub(crate) struct Studies {
     pub pinned: Option<Pinned>,
     pub batch: Batch,
     pub finder: Finder,
+    pub fit_offer: FitOffer,
+    pub counter: Counter,
 }

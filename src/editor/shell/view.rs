@@ -3,9 +3,9 @@ use std::sync::{Arc, Weak};
 use crate::{
     asset::Asset,
     editor::{
-        Playback, Selection, compare::batch::BatchSettings, find::finder::FindSettings,
-        heatmap::reading::HeatmapView, library::state::LibraryView, scenario::state::ScenarioView,
-        viewport::state::SceneView,
+        Playback, Selection, balance::state::BalanceView, compare::batch::BatchSettings,
+        find::finder::FindSettings, heatmap::reading::HeatmapView, library::state::LibraryView,
+        scenario::state::ScenarioView, viewport::state::SceneView,
     },
     project::ForceId,
     study::Subject,
@@ -19,14 +19,16 @@ pub(crate) enum Page {
     Compare,
     Find,
     Table,
+    Balance,
 }
 
 impl Page {
-    pub const ALL: [(Self, &str); 4] = [
+    pub const ALL: [(Self, &str); 5] = [
         (Self::Preview, "Preview"),
         (Self::Compare, "Compare"),
         (Self::Find, "Find the value"),
         (Self::Table, "Table"),
+        (Self::Balance, "Balance"),
     ];
 }
 
@@ -64,6 +66,7 @@ pub(crate) struct View {
     /// The position of the batch's selected run.
     pub entry: usize,
     pub find: FindSettings,
+    pub balance: BalanceView,
     /// The latest thing that was done without a prompt, which the status bar confirms.
     pub status: Option<String>,
 }

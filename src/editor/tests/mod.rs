@@ -1,9 +1,11 @@
 //! Journeys through the whole window, with clicks and keys. They need no display.
 
 mod access;
+mod balance;
 mod configuration;
 mod days;
 mod files;
+mod fitting;
 mod library;
 mod o3de;
 mod preview;
@@ -28,7 +30,7 @@ use tempfile::TempDir;
 use super::{Editor, Workspace};
 use crate::{
     formats::{self, ProjectFolder, Samples},
-    material::Material,
+    material::{Material, RuleSet},
     sim::{Tick, Totals},
 };
 
@@ -50,7 +52,8 @@ impl Session {
     /// On a new project, after `prepare` has changed its files.
     fn on_project(prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Samples::write_project(&ProjectFolder::at(folder.path()), &[]).unwrap();
+        Samples::write_project(&ProjectFolder::at(folder.path()), RuleSet::Documented, &[])
+            .unwrap();
         // A small, short wall keeps the reruns quick.
         let wall = folder.path().join("scenarios/wall.ron");
         let text = std::fs::read_to_string(&wall).unwrap();

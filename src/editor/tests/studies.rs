@@ -123,7 +123,7 @@ fn delete_takes_the_material_that_was_just_added_and_not_the_force_selected_befo
     let mut session = Session::on_new_project();
     let (forces, materials) = (session.scenario().forces.len(), session.names().len());
     session.send(ScenarioCommand::Select(Some(Selection::Force(0))));
-    session.click("Add material");
+    session.menu("Add material", "O3DE's defaults");
     session.enter("");
     session.press(Modifiers::NONE, Key::Delete);
     assert_eq!((session.scenario().forces.len(), session.names().len()), (forces, materials));

@@ -47,6 +47,7 @@ impl Editor {
             return;
         }
         name.clone_into(&mut weapons[index].name);
+        self.view.balance.follow_rename(&former.name, name);
         self.workspace.edit_together("Rename weapon", |workspace| {
             workspace.edit_configuration(None, |it: &mut Configuration| it.weapons = Some(weapons));
             workspace.edit_scenario(None, |scenario| {

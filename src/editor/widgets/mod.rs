@@ -228,14 +228,16 @@ pub(super) fn work_button(
     let Some(share) = progress else {
         return ui.add_enabled(enabled, main_button(ui, label)).clicked().then_some(true);
     };
-    ui.ctx().request_repaint_after(std::time::Duration::from_millis(150));
     let cancelled = ui.add(Button::new("Cancel").min_size(vec2(76.0, ROW + GAP))).clicked();
-    let bar = egui::ProgressBar::new(share)
-        .desired_width(90.0)
-        .desired_height(GAP)
-        .fill(palette(ui).accent);
-    ui.add(bar).accessible_name("Progress");
+    progress_bar(ui, share, 90.0);
     cancelled.then_some(false)
+}
+
+/// It keeps the window drawing while it is shown.
+pub(super) fn progress_bar(ui: &mut Ui, share: f32, width: f32) {
+    ui.ctx().request_repaint_after(std::time::Duration::from_millis(150));
+    let bar = egui::ProgressBar::new(share).desired_width(width).desired_height(GAP);
+    ui.add(bar.fill(palette(ui).accent)).accessible_name("Progress");
 }
 
 /// The icon and the colour that say whether something holds, or with `None` that this is not known.

@@ -9,6 +9,7 @@ use crate::{
         FileError, Guard, Opened, ProjectFolder, Samples, Savable, is_same_file, make_folder,
         open_as,
     },
+    material::RuleSet,
     project::Scenario,
 };
 
@@ -213,7 +214,7 @@ impl Workspace {
         let unfiled = [(&self.library.path, &library), (&self.scenario.path, &scenario)];
         let new_files: Vec<&PathBuf> =
             unfiled.iter().filter(|(now, _)| now.is_none()).map(|it| it.1).collect();
-        Samples::write_project(folder, &new_files)?;
+        Samples::write_project(folder, RuleSet::default(), &new_files)?;
 
         self.project = Some(folder.clone());
         if self.library.path.is_none() {

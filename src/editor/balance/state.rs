@@ -1,0 +1,42 @@
+use std::collections::HashMap;
+
+use crate::{
+    material::{Material, MaterialId},
+    project::Weapon,
+    study::{Goal, Hits, Targets},
+};
+
+/// A material, and the name of a weapon.
+pub(super) type CellKey = (MaterialId, String);
+
+#[derive(Default)]
+pub(crate) struct BalanceView {
+    pub goal: Goal,
+    /// What has been typed into each cell, which may not be a target yet.
+    pub(super) typed: HashMap<CellKey, String>,
+}
+
+impl BalanceView {
+    pub fn targets_of(&self, material: &Material, weapons: &[Weapon]) -> Targets {
+        let target = |weapon: &Weapon| {
+            self.typed.get(&(material.id, weapon.name.clone()))?.parse::<Hits>().ok()
+        };
+        weapons.iter().map(target).collect()
+    }
+
+    pub(super) fn set_targets(
+        &mut self,
+        material: &Material,
+        weapons: &[Weapon],
+        targets: &Targets,
+    ) {
+        for (weapon, hits) in weapons.iter().zip(targets) {
+            self.typed.extend(hits.map(|it| ((material.id, weapon.name.clone()), it.to_string())));
+        }
+    }
+
+    pub fn follow_rename(&mut self, former: &str, name: &str) {
+        let renamed = Vec::from_iter(self.typed.extract_if(|(_, weapon), _| weapon == former));
+        self.typed.extend(renamed.into_iter().map(|((id, _), text)| ((id, name.to_owned()), text)));
+    }
+}

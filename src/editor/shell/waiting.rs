@@ -1,0 +1,43 @@
+//! A prompt that shows the progress of some work, and then carries out what came of it.
+
+use egui::{Context, Ui};
+
+use super::{
+    answer::{Answer, buttons},
+    command::Command,
+};
+use crate::{
+    editor::{Job, widgets},
+    progress::Progress,
+};
+
+pub(crate) struct Waiting {
+    title: String,
+    job: Option<Job<Result<Command, String>>>,
+    failure: String,
+}
+
+impl Waiting {
+    pub fn spawn(
+        context: &Context,
+        title: String,
+        work: impl FnOnce(&Progress) -> Result<Command, String> + Send + 'static,
+    ) -> Self {
+        Self { title, job: Some(Job::spawn(context, work)), failure: String::new() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
+        match Job::finish(&mut self.job).map(|it| it.unwrap_or_else(|panic| Err(panic.to_string())))
+        {
+            Some(Ok(command)) => return Some(Answer::Do(command)),
+            Some(Err(cause)) => self.failure = cause,
+            None => {}
+        }
+        ui.heading(&self.title);
+        match &self.job {
+            Some(job) => widgets::progress_bar(ui, job.progress.share(), ui.available_width()),
+            None => widgets::problem(ui, &self.failure),
+        }
+        buttons(ui, [("Cancel", Answer::Dismiss)])
+    }
+}
