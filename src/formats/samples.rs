@@ -1,14 +1,15 @@
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use super::{FileError, Opened, ProjectFolder, Savable, write_atomically};
 #[cfg(any(feature = "gui", test))]
 use crate::project::Scenario;
 use crate::{
-    material::Library,
+    material::{Library, Material, MaterialId, RuleSet},
     project::{Configuration, Weapon},
 };
 
@@ -24,6 +25,16 @@ const SCENARIOS: &[(&str, &str)] = &[
     ("car-side-left", include_str!("../../assets/scenarios/car-side-left.ron")),
     ("car-rear", include_str!("../../assets/scenarios/car-rear.ron")),
     ("car-roof", include_str!("../../assets/scenarios/car-roof.ron")),
+];
+/// The same materials, with values for the engine's rules.
+const ENGINE_LIBRARY: &str = include_str!("../../libraries/starter-o3de.ron");
+/// In place of the samples whose wind or impact does too little there.
+const ENGINE_SCENARIOS: &[(&str, &str)] = &[
+    ("wall", include_str!("../../assets/o3de/scenarios/wall.ron")),
+    ("tower", include_str!("../../assets/o3de/scenarios/tower.ron")),
+    ("bridge", include_str!("../../assets/o3de/scenarios/bridge.ron")),
+    ("car-front", include_str!("../../assets/o3de/scenarios/car-front.ron")),
+    ("car-front-left", include_str!("../../assets/o3de/scenarios/car-front-left.ron")),
 ];
 
 /// The sample project, which is part of the program.
@@ -42,6 +53,20 @@ impl Samples {
         Opened::parse(Path::new("built-in starter library"), LIBRARY.to_owned())?.narrow()
     }
 
+    /// The building materials of the starter library. They have ids of their own, as a project's
+    /// copies may have been changed.
+    pub fn presets() -> &'static [Material] {
+        static PRESETS: LazyLock<Vec<Material>> = LazyLock::new(|| {
+            let materials = Samples::library().map(|it| it.content.materials).unwrap_or_default();
+            let preset = |it: Material| Material {
+                id: MaterialId::from_name(&format!("preset {}", it.name)),
+                ..it
+            };
+            materials.into_iter().filter(|it| it.density.is_some()).map(preset).collect()
+        });
+        &PRESETS
+    }
+
     #[cfg(any(feature = "gui", test))]
     pub fn scenario_names() -> impl Iterator<Item = &'static str> {
         SCENARIOS.iter().map(|&(name, _)| name)
@@ -55,14 +80,23 @@ impl Samples {
         Opened::parse(path, (*text).to_owned())?.narrow()
     }
 
-    /// Writes the samples as a project. Nothing is written if any of its files exists, or any
-    /// of those that the caller is about to add.
-    pub fn write_project(project: &ProjectFolder, to_follow: &[&PathBuf]) -> Result<(), FileError> {
+    /// Writes the samples for `rules` as a project. Nothing is written if any of its files exists,
+    /// or any of those that the caller is about to add.
+    pub fn write_project(
+        project: &ProjectFolder,
+        rules: RuleSet,
+        to_follow: &[&PathBuf],
+    ) -> Result<(), FileError> {
         let weapons = Some(Weapon::standard().to_vec());
-        let configuration = Configuration { weapons, ..Configuration::default() };
+        let configuration = Configuration { weapons, rules, ..Configuration::default() };
+        let (library, replacements) = match rules {
+            RuleSet::Documented => (LIBRARY, &[][..]),
+            RuleSet::O3de => (ENGINE_LIBRARY, ENGINE_SCENARIOS),
+        };
+        let scenarios = BTreeMap::from_iter(SCENARIOS.iter().chain(replacements).copied());
         let mut files: Vec<(PathBuf, &str)> =
-            vec![(project.resolve(&configuration.library), LIBRARY)];
-        files.extend(SCENARIOS.iter().map(|&(name, text)| (project.scenario_path(name), text)));
+            vec![(project.resolve(&configuration.library), library)];
+        files.extend(scenarios.into_iter().map(|(name, text)| (project.scenario_path(name), text)));
 
         let configuration_path = project.configuration_path();
         let own = std::iter::once(&configuration_path).chain(files.iter().map(|file| &file.0));

@@ -50,11 +50,8 @@ fn reports_keep_names_as_text_and_a_broken_scenario_stops_no_other() {
     const NAME: &str = "<b a='1'>&amp;";
     let project = Project::new();
     let odd = format!("{NAME}.ron").replace(['<', '>'], if cfg!(windows) { "" } else { "<" });
-    fs::write(
-        project.path(&odd),
-        fs::read_to_string(project.path(COVER)).unwrap().replace("Pistol", NAME),
-    )
-    .unwrap();
+    project.write(&odd, project.read(COVER).replace("Pistol", NAME));
+    project.edit("blastlab.ron", "\"Pistol\"", &format!("\"{NAME}\""));
     fs::write(project.path("broken.ron"), "(kind: \"scenario\", version: 1, durration: 1)")
         .unwrap();
     let output = project.run(&[
