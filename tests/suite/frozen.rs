@@ -71,3 +71,15 @@ fn the_files_of_version_2_open_whole() {
     assert!((info("v2/asset.ron")["volume"].as_f64().unwrap() - 3.6).abs() < 1e-6);
     assert!((info("v2/of-a-mesh.ron")["size"][0].as_f64().unwrap() - 4.0).abs() < 1e-6);
 }
+
+#[test]
+fn a_version_2_project_opens_whole_with_its_variant_up_to_date() {
+    let project = Project::new();
+    // The expectations hold only with both weapons read, and a variant that is out of date warns.
+    let output = project.run(&["run", &frozen("v2/project")]);
+    assert_eq!((output.status, &*output.stderr), (0, ""));
+    let library = project.run(&["info", &frozen("v2/project/library.ron"), "--json"]).json();
+    let [parent, variant] = [0, 1].map(|it| &library["materials"][it]);
+    assert_eq!((&parent["density"], &parent["pattern"]), (&2700.0.into(), &"Slices".into()));
+    assert_eq!(variant["variant"]["parent"], parent["id"]);
+}
