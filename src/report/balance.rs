@@ -11,6 +11,9 @@ use crate::{
 pub(crate) const WEIGHTLESS: &str =
     "The asset does not stand in this material, so its hits are counted without weight";
 
+const SPLIT: &str = "Where a range ends in never, the hit is too weak at the farthest bond of the chunk on some seeds. \
+                     More chunks or a larger radius steady it.";
+
 /// The range over the seeds, unless they agree.
 pub(crate) fn range_text(tally: &Tally) -> Option<String> {
     (tally.low != tally.high).then(|| format!("{} to {}", tally.low, tally.high))
@@ -59,8 +62,11 @@ pub(crate) fn balance_text(
 
     let mut blocks = vec![Vec::from_iter(lines.iter().map(padded)).join("\n")];
     blocks.extend(rows.iter().any(is_weightless).then(|| format!("* {WEIGHTLESS}.")));
-    for Solution { old, row, conflicts } in solutions {
-        let conflicts: String = conflicts.iter().map(|it| format!("\n  {it}.")).collect();
+    let is_split = |it: &Tally| it.high == Hits::Never && it.low != Hits::Never;
+    blocks.extend(rows.iter().flat_map(|it| &it.tallies).any(is_split).then(|| SPLIT.to_owned()));
+    for Solution { old, row, conflicts, side_effects } in solutions {
+        let conflicts: String =
+            conflicts.iter().chain(side_effects).map(|it| format!("\n  {it}.")).collect();
         blocks.push(changes_text(old, &row.material) + &conflicts);
     }
     let targets = rows.iter().flat_map(|it| &it.targets).flatten().count();

@@ -26,7 +26,6 @@ pub(crate) struct Stand {
     /// How many times as large the load could be before it harms a bond. Infinite with no load.
     pub margin: f64,
     /// The first to break, or the one that comes nearest to harm.
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub weakest: Option<BondId>,
     /// By part, the least [`crate::material::Material::bearing`] that leaves its bonds unharmed.
     pub demands: Vec<f64>,

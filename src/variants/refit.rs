@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Plan, outdated_in};
 use crate::{
     formats::ProjectFolder,
-    material::{Library, Reference},
+    material::{Library, Material, Reference},
     progress::Progress,
     study::Case,
 };
@@ -49,6 +49,16 @@ pub(crate) fn refit_all(
                 && library.materials[position].variant.as_ref().is_some_and(|it| it.like == like)
         };
         let due = Vec::from_iter(outdated_in(&case).into_iter().map(|it| it.0).filter(is_due));
+        for Material { name, variant, .. } in due.iter().map(|&it| &library.materials[it]) {
+            if let Some(former) =
+                variant.as_ref().map(|it| it.rules).filter(|&it| it != case.rules())
+            {
+                let (former, now) = (former.key(), case.rules().key());
+                renewal.shortfalls.push(format!(
+                    "{name} was for the {former} rules, and is now for the project's {now} rules"
+                ));
+            }
+        }
         if !due.is_empty() {
             let plan = Plan::new(case, like, project).map_err(|it| it.to_string());
             match plan.and_then(|it| it.run(&progress.silent()).map_err(|it| it.to_string())) {

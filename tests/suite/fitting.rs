@@ -132,3 +132,14 @@ fn a_fit_never_writes_over_its_inputs() {
         assert_eq!(project.read(file), before);
     }
 }
+
+#[test]
+fn a_reference_that_falls_leaves_the_divider_alone() {
+    let project = with_pillars();
+    project.write("falls.ron", pillar(40.0, 12));
+    project.write("short.ron", pillar(2.0, 60));
+    let fit = project.command("fit short.ron --like falls.ron --json").json();
+    assert!(fit["shortfalls"].to_string().contains("reference does not stand"), "{fit}");
+    let material = &fit["materials"][0];
+    assert_eq!(material["old"]["force_divider"], material["new"]["force_divider"]);
+}

@@ -73,8 +73,9 @@ fn header(ui: &mut Ui, panel: &mut PanelContext<'_>, listed: &[usize]) {
         targets.into_iter().enumerate().filter_map(verdict)
     });
     let verdicts = Vec::from_iter(verdicts);
+    let typo = panel.view.balance.typo(materials, panel.weapons()).map(str::to_owned);
     let buttons = |ui: &mut Ui| {
-        let can_solve = counter.job.is_none() && verdicts.contains(&Some(false));
+        let can_solve = counter.job.is_none() && typo.is_none() && verdicts.contains(&Some(false));
         let solve = ui.add_enabled(can_solve, widgets::main_button(ui, "Solve"));
         if solve.on_disabled_hover_text("Type the hits that you want beside the counts").clicked() {
             panel.send(BalanceCommand::Solve);
@@ -91,6 +92,11 @@ fn header(ui: &mut Ui, panel: &mut PanelContext<'_>, listed: &[usize]) {
         });
         if let Some(job) = &counter.job {
             widgets::progress_bar(ui, job.progress.share(), 90.0);
+        } else if let Some(typo) = &typo {
+            ui.colored_label(
+                palette(ui).warning,
+                format!("{typo:?} is no number of hits, nor “never”"),
+            );
         } else if !verdicts.is_empty() {
             let met = verdicts.iter().filter(|&&it| it == Some(true)).count();
             let (_, color) = widgets::verdict_mark(ui, met == verdicts.len());

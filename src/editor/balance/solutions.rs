@@ -1,6 +1,6 @@
 //! Shows the values that meet the targets, or come nearest, before they are applied.
 
-use egui::{ScrollArea, Ui};
+use egui::Ui;
 
 use crate::{
     editor::{
@@ -23,8 +23,8 @@ pub(crate) fn show(
         0 => "These values meet every target".to_owned(),
         _ => format!("The nearest values miss {}", counted(missed, "target")),
     });
-    ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 220.0).show(ui, |ui| {
-        for (position, Solution { old, row, conflicts }) in solutions {
+    widgets::growing_list(ui, 220.0).show(ui, |ui| {
+        for (position, Solution { old, row, conflicts, side_effects }) in solutions {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.push_id(position, |ui| changes::show(ui, old, &row.material));
             ui.spacing_mut().item_spacing.y = GAP;
@@ -32,7 +32,10 @@ pub(crate) fn show(
             misses_text(row, panel.weapons())
                 .iter()
                 .for_each(|it| widgets::problem(ui, &format!("{it}.")));
-            conflicts.iter().for_each(|it| widgets::warning(ui, &format!("{it}.")));
+            conflicts
+                .iter()
+                .chain(side_effects)
+                .for_each(|it| widgets::warning(ui, &format!("{it}.")));
         }
     });
     if solutions.iter().all(|(_, it)| it.old == it.row.material) {

@@ -24,6 +24,18 @@ impl BalanceView {
         weapons.iter().map(target).collect()
     }
 
+    /// What is typed into a cell of one of `materials` and is no target, if anything.
+    pub(super) fn typo(&self, materials: &[Material], weapons: &[Weapon]) -> Option<&str> {
+        let is_shown = |(id, weapon): &CellKey| {
+            materials.iter().any(|it| it.id == *id) && weapons.iter().any(|it| it.name == *weapon)
+        };
+        let typos = self
+            .typed
+            .iter()
+            .filter(|(_, it)| !it.trim().is_empty() && it.parse::<Hits>().is_err());
+        typos.filter(|(cell, _)| is_shown(cell)).map(|(_, it)| it.as_str()).min()
+    }
+
     pub(super) fn set_targets(
         &mut self,
         material: &Material,

@@ -10,7 +10,8 @@ pub(crate) enum FitCommand {
     Apply(Box<Planned>),
     /// Fits the preset at this position to the asset.
     FitPreset(usize),
-    AddPreset(Material),
+    /// With what the fit has cost it.
+    AddPreset(Material, Option<String>),
     RefitAll,
     TakeRefitted(Renewal),
 }

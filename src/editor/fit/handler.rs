@@ -6,7 +6,7 @@ use crate::{
     formats::{GeometryStore, Samples},
     material::Library,
     project::Scenario,
-    study::Case,
+    study::{Case, changed_hits},
     variants::{Plan, Planned, refit_all},
 };
 
@@ -27,11 +27,14 @@ impl Editor {
                     Some(Prompt::Waiting(Waiting::spawn(context, title, move |progress| {
                         let material =
                             Plan::preset(preset, &case, progress).map_err(|it| it.to_string())?;
-                        Ok(FitCommand::AddPreset(material).into())
+                        let loss = changed_hits(&case, preset, &material);
+                        Ok(FitCommand::AddPreset(material, loss).into())
                     })));
             }
-            (FitCommand::AddPreset(material), _) => {
-                self.view.status = Some(format!("Added {}, fitted to the asset", material.name));
+            (FitCommand::AddPreset(material, loss), _) => {
+                let loss = loss.map(|it| format!(". {it}")).unwrap_or_default();
+                self.view.status =
+                    Some(format!("Added {}, fitted to the asset{loss}", material.name));
                 self.add_material(material);
             }
             (FitCommand::RefitAll, _) => self.refit_all(context),

@@ -1,6 +1,6 @@
 //! Shows what a fit would change and what would come of it, before it does.
 
-use egui::{Context, RichText, ScrollArea, Ui};
+use egui::{Context, RichText, Ui};
 
 use super::{command::FitCommand, offer::as_saved};
 use crate::{
@@ -116,7 +116,7 @@ fn label_of(reference: &Reference) -> String {
 
 fn found(ui: &mut Ui, planned: &Planned) -> Option<Answer> {
     let fitted = &planned.fitted;
-    ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 240.0).show(ui, |ui| {
+    widgets::growing_list(ui, 240.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for refit in &fitted.materials {
             ui.push_id(refit.position, |ui| changes::show(ui, &refit.old, &refit.new));

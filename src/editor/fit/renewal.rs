@@ -1,6 +1,6 @@
 //! What a refit of all variants has done.
 
-use egui::{ScrollArea, Ui};
+use egui::Ui;
 
 use crate::{
     editor::{Answer, shell::answer::buttons, widgets},
@@ -16,7 +16,7 @@ pub(crate) fn show(
         (0, 0) => "Every variant in use is up to date".to_owned(),
         (count, _) => format!("{} fitted again", counted(count, "variant")),
     });
-    ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+    widgets::growing_list(ui, 240.0).show(ui, |ui| {
         if !renewed.is_empty() {
             ui.label(renewed.join(", "));
         }

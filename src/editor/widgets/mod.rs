@@ -106,6 +106,12 @@ pub(super) fn remark(ui: &mut Ui, text: &str) -> Response {
     ui.add(Label::new(RichText::new(text).small().weak()).wrap())
 }
 
+/// For a prompt, which it lets grow until only `margin` of the window's height is left.
+pub(super) fn growing_list(ui: &Ui, margin: f32) -> egui::ScrollArea {
+    let height = ui.ctx().content_rect().height() - margin;
+    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height)
+}
+
 pub(super) fn warning(ui: &mut Ui, text: &str) {
     note(ui, Icon::TriangleAlert, palette(ui).warning, text);
 }

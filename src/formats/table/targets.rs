@@ -83,7 +83,9 @@ fn column_called(title: &str, weapons: &[Weapon]) -> Option<Column> {
     match title.to_lowercase().as_str() {
         "material" => Some(Column::Material),
         "" => Some(Column::Untitled),
-        "note" | "notes" | "comment" | "comments" => weapon.or(Some(Column::Notes)),
+        "note" | "notes" | "comment" | "comments" | "remark" | "remarks" => {
+            weapon.or(Some(Column::Notes))
+        }
         _ => weapon,
     }
 }

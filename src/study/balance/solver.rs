@@ -27,6 +27,8 @@ pub(crate) struct Solution {
     pub row: BalanceRow,
     /// Why some targets are still missed.
     pub conflicts: Vec<String>,
+    /// How cells without a target change.
+    pub side_effects: Vec<String>,
 }
 
 impl Range<'_> {
@@ -75,7 +77,17 @@ impl Range<'_> {
         }
         best = self.with_projectiles_met(best, &strikes)?;
         let conflicts = conflicts::of(&best, self.weapons(), &strikes, floor);
-        Ok(Solution { old: old.clone(), row: best, conflicts })
+        let cells = start.tallies.iter().zip(&best.tallies).zip(&start.targets).zip(self.weapons());
+        let side_effects = cells
+            .filter(|(((was, now), target), _)| target.is_none() && was.median != now.median)
+            .map(|(((was, now), _), weapon)| {
+                format!(
+                    "{}, which has no target, goes from {} to {}",
+                    weapon.name, was.median, now.median
+                )
+            })
+            .collect();
+        Ok(Solution { old: old.clone(), row: best, conflicts, side_effects })
     }
 
     fn row_of(&self, material: Material, like: &BalanceRow) -> Result<BalanceRow, SetupError> {

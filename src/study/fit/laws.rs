@@ -20,7 +20,8 @@ const AMPLE_MARGIN: f64 = 3.0;
 pub(super) struct Model {
     pub material: Material,
     pub rules: RuleSet,
-    pub asset: Arc<Asset>,
+    /// `None` for a reference that falls, or is made of something else, as it shows nothing.
+    pub asset: Option<Arc<Asset>>,
     /// `None` unless the reference is made of it, and stands.
     pub loads: Option<Loads>,
 }
@@ -64,7 +65,8 @@ impl Model {
                 .then(|| survey.demand(survey.in_wind(), position).median),
         });
         let material = position.map_or(origin, |it| &case.library.materials[it]).clone();
-        Ok(Self { material, rules: case.rules(), asset: runner.asset(&case.scenario)?, loads })
+        let asset = loads.map(|_| runner.asset(&case.scenario)).transpose()?;
+        Ok(Self { material, rules: case.rules(), asset, loads })
     }
 
     /// For the material at `position` of the library of `own`.
@@ -72,7 +74,8 @@ impl Model {
         let (rules, model) = (own.case.rules(), &self.material);
         let (weight, wind) =
             (own.demand(own.in_still_air(), position), own.demand(own.in_wind(), position));
-        let (bearing, finer) = (model.bearing(self.rules), divider_ratio(&self.asset, asset));
+        let bearing = model.bearing(self.rules);
+        let finer = self.asset.as_ref().map_or(1.0, |it| divider_ratio(it, asset));
         let loads = self.loads.filter(|it| it.weight > 0.0);
         let with_its_margin =
             loads.map_or(0.0, |it| weight.median * (bearing / it.weight).min(AMPLE_MARGIN));

@@ -12,6 +12,8 @@ mod walk;
 
 use std::sync::Arc;
 
+#[cfg(feature = "gui")]
+pub(crate) use self::shortfalls::changed_hits;
 pub(crate) use self::showing::Showing;
 use self::{laws::Proposal, survey::Survey};
 use super::{Case, ExperimentAxis, Runner};

@@ -35,6 +35,10 @@ pub(super) fn of(
         ));
     }
     found.extend(reference.and_then(|it| of_reference(it, case)));
+    if reference.is_none() && own.in_wind() != own.in_still_air() {
+        let remark = "It is fitted to withstand the wind too; if that is meant to fell it, choose a reference that it fells";
+        found.push(remark.to_owned());
+    }
     for (refit, Proposal { model, .. }) in fitted.materials.iter().zip(proposals) {
         let new = &refit.new;
         found.extend(changed_hits(case, model, new));
@@ -73,7 +77,7 @@ fn of_reference(reference: &Survey, case: &Case) -> Option<String> {
 }
 
 /// The scenario's hits and the project's weapons that a bond takes another number of than before.
-fn changed_hits(case: &Case, model: &Material, new: &Material) -> Option<String> {
+pub(crate) fn changed_hits(case: &Case, model: &Material, new: &Material) -> Option<String> {
     let weapons =
         case.configuration.weapons().iter().map(|it| (it.name.as_str(), it.force.anywhere()));
     let forces = case.scenario.forces.iter().map(|it| it.title()).zip(case.actions());

@@ -46,5 +46,5 @@ pub(super) fn model_of(
     };
     let mut candidates = std::iter::once(case.rules()).chain(RuleSet::ALL);
     let rules = candidates.find(|&it| stands_under(it)).unwrap_or(case.rules());
-    Ok(Model { material, rules, asset, loads: None })
+    Ok(Model { material, rules, asset: Some(asset), loads: None })
 }
