@@ -4,21 +4,34 @@ use super::assessment_json;
 use crate::{
     project::Expectation,
     sim::{Source, Stand, Tick},
-    study::{Comparison, Difference, Figure, Finding, Outcome, VehicleImpact, impacts_in},
+    study::{Comparison, Difference, Finding, Outcome, RunRecord, VehicleImpact, impacts_in},
 };
 
-/// The JSON of each run, under a kind and a version.
+/// A run as a baseline keeps it.
+pub(crate) fn baseline_json(outcome: &Outcome, record: &RunRecord) -> Value {
+    let mut json = run_json(outcome);
+    json["inputs"] = json!(record.inputs);
+    json["repeats"] = json!(record.repeats);
+    json
+}
+
 pub(crate) fn comparison_json(comparison: &Comparison, tolerance: f64) -> Value {
-    let value = |figure: &Figure| match figure {
-        Figure::Number(number) => json!(number),
-        Figure::Text(text) => json!(text),
+    let difference = |Difference { what, old, new, change, .. }: &Difference| {
+        json!({
+            "what": what,
+            "old": old.typical,
+            "new": new.typical,
+            "old_range": old.extent(),
+            "new_range": new.extent(),
+            "change": change,
+        })
     };
-    let difference = |Difference { what, old, new, change }: &Difference| json!({ "what": what, "old": value(old), "new": value(new), "change": change });
     json!({
         "found": comparison.is_identical.is_some(),
         "identical": comparison.is_identical == Some(true),
         "tolerance": tolerance,
         "passed": comparison.is_within(tolerance),
+        "causes": comparison.causes,
         "differences": comparison.differences.iter().map(difference).collect::<Value>(),
     })
 }
@@ -37,6 +50,7 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
             "description": expectation.to_string(),
             "passed": finding.passed(),
             "observed": finding.observed,
+            "fragile": finding.is_fragile,
         })
     };
     let mut json = json!({
@@ -75,7 +89,7 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
                 "overallDamage": impact.damage(),
             })
         };
-        json["assessment"] = assessment_json(&assessment, Some(&case.configuration.severity_bands));
+        json["assessment"] = assessment_json(&assessment, &case.configuration.severity_bands);
         json["impacts"] = impacts_in(&outcome.history).iter().map(impact).collect();
     }
     json

@@ -61,13 +61,14 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
     lines.join("\n")
 }
 
-/// The summary, and under it the differences that are over the tolerance.
+/// The differences that fail it, or else its summary.
 pub(crate) fn comparison_text(comparison: &Comparison, tolerance: f64) -> String {
-    let over =
-        comparison.differences.iter().filter(|it| it.change > tolerance).take(MOST_DIFFERENCES);
-    let lines =
-        over.map(|it| format!("\n  {:5.1} %  {}: {} to {}", it.change, it.what, it.old, it.new));
-    comparison.summary(tolerance) + &lines.collect::<String>()
+    let lines = comparison.beyond(tolerance).take(MOST_DIFFERENCES).map(|it| format!("\n  {it}"));
+    let more = comparison.beyond(tolerance).skip(MOST_DIFFERENCES).count();
+    match String::from_iter(lines.chain((more > 0).then(|| format!("\n  and {more} more")))) {
+        lines if lines.is_empty() => comparison.summary(tolerance),
+        lines => format!("Differs from the baseline{lines}"),
+    }
 }
 
 /// A vehicle's severity, and where it is damaged most.

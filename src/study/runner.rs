@@ -13,7 +13,7 @@ use crate::{
     asset::{Anchors, Asset},
     progress::{Progress, Steps},
     project::{Recipe, Scenario},
-    sim::{Keep, Recording, Setup, SetupError, Stand, Tick, stand_of},
+    sim::{Keep, Recording, Setup, SetupError, Stand, stand_of},
 };
 
 /// An asset that is fractured by whichever run needs it first.
@@ -42,11 +42,6 @@ impl<'a> Runner<'a> {
         shared.get_or_init(|| Ok(scenario.build_asset(&self.progress.silent())?.into())).clone()
     }
 
-    pub(super) fn expect_ticks<'b>(&self, cases: impl Iterator<Item = &'b Case>) -> Steps<'a> {
-        let ticks = cases.map(|case| Tick::of_event(case.scenario.duration).0 as usize + 1);
-        self.progress.steps(ticks.sum(), 1.0)
-    }
-
     /// `still` picks what of the case's setup counts.
     pub(super) fn stand(
         &self,
@@ -70,9 +65,14 @@ impl<'a> Runner<'a> {
         Ok((recording, stop.flatten()))
     }
 
-    pub(super) fn outcome(&self, case: &Case, ticks: &Steps<'_>) -> Result<Outcome, SetupError> {
+    /// Each tick takes one of `ticks`.
+    pub(super) fn outcome(
+        &self,
+        case: &Case,
+        ticks: Option<&Steps<'_>>,
+    ) -> Result<Outcome, SetupError> {
         let (recording, _) = self.run::<()>(case, |_| {
-            ticks.take_one();
+            ticks.inspect(|it| it.take_one());
             ControlFlow::Continue(())
         })?;
         Ok(Outcome::new(case.clone(), recording))

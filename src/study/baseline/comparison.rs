@@ -1,0 +1,149 @@
+//! One run against its record.
+
+use std::{cmp::Ordering, fmt};
+
+use super::{Figure, Figures, RunRecord, Scatter};
+use crate::sections::{Cell, Channel};
+
+/// A figure whose old and new ranges lie apart.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Difference {
+    pub what: String,
+    pub old: Scatter,
+    pub new: Scatter,
+    /// Between the medians, in percent of the larger. For a cell it is of the largest cell, so that
+    /// a scratch which doubles is no alarm. A name that changes counts as 100.
+    pub change: f64,
+    is_of_a_cell: bool,
+}
+
+impl Difference {
+    /// The figure of a cell comes with the `largest` of all cells.
+    fn between(what: String, old: Scatter, new: Scatter, largest: Option<f64>) -> Option<Self> {
+        let change = old.median().zip(new.median()).map_or(100.0, |(old, new)| {
+            100.0 * (new - old).abs() / old.abs().max(new.abs()).max(largest.unwrap_or(0.0))
+        });
+        (!old.overlaps(&new)).then_some(Self {
+            what,
+            old,
+            new,
+            change,
+            is_of_a_cell: largest.is_some(),
+        })
+    }
+
+    /// As in "−8.2 %", of the old median or of the worst cell. A name has none, nor has a rise from 0.
+    pub fn signed_change(&self) -> Option<String> {
+        let (old, new) = self.old.median().zip(self.new.median())?;
+        let sign = if new < old { '−' } else { '+' };
+        match self.is_of_a_cell {
+            true => Some(format!("{sign}{:.1} % of the worst cell", self.change)),
+            false => {
+                (old != 0.0).then(|| format!("{sign}{:.1} %", 100.0 * (new / old - 1.0).abs()))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {} → {}", self.what, self.old, self.new)?;
+        self.signed_change().map_or(Ok(()), |it| write!(formatter, " ({it})"))
+    }
+}
+
+/// A vehicle's median damage on one channel, by cell.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SectionChange {
+    pub channel: Channel,
+    pub old: Vec<f64>,
+    pub new: Vec<f64>,
+}
+
+impl SectionChange {
+    pub fn rises(&self) -> Vec<f64> {
+        self.new.iter().zip(&self.old).map(|(new, old)| new - old).collect()
+    }
+
+    /// The worst cell of both.
+    pub fn largest(&self) -> f64 {
+        self.old.iter().chain(&self.new).copied().fold(0.0, f64::max)
+    }
+}
+
+/// The default is that of a run which the baseline lacks.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Comparison {
+    /// `None` if the baseline has no run of that name.
+    pub is_identical: Option<bool>,
+    /// The inputs that have changed, each from what to what.
+    pub causes: Vec<String>,
+    /// The largest change first.
+    pub differences: Vec<Difference>,
+    pub sections: Vec<SectionChange>,
+}
+
+impl Comparison {
+    pub(super) fn of(old: &RunRecord, new: &RunRecord) -> Self {
+        let both = |read: &dyn Fn(&Figures) -> Option<Figure>| {
+            let [old, new] = [old, new].map(|it| Scatter::of(it.runs().filter_map(read)));
+            old.zip(new)
+        };
+        let (mut differences, mut sections) = (Vec::new(), Vec::new());
+        for (what, read) in Figures::OVERALL {
+            let difference = |(old, new)| Difference::between(what.to_owned(), old, new, None);
+            differences.extend(both(&read).and_then(difference));
+        }
+        for channel in Channel::ALL {
+            let cells = Cell::all().map(|cell| both(&|it| it.section(channel, cell)));
+            let Some(cells) = cells.collect::<Option<Vec<_>>>() else { continue };
+            let medians = cells.iter().filter_map(|(old, new)| old.median().zip(new.median()));
+            let (old, new) = medians.unzip();
+            let change = SectionChange { channel, old, new };
+            for (cell, (old, new)) in Cell::all().zip(cells) {
+                let what = format!("{cell}, {} damage", channel.name());
+                differences.extend(Difference::between(what, old, new, Some(change.largest())));
+            }
+            sections.push(change);
+        }
+        differences.sort_by(|a, b| b.change.total_cmp(&a.change));
+        let inputs = old.inputs.as_ref().zip(new.inputs.as_ref());
+        let causes = inputs.map(|(old, new)| new.changes_since(old)).unwrap_or_default();
+        Self { is_identical: Some(old.hash == new.hash), causes, differences, sections }
+    }
+
+    /// In percent.
+    pub fn largest(&self) -> f64 {
+        self.differences.first().map_or(0.0, |it| it.change)
+    }
+
+    /// By the largest change; where those are alike, by the next largest.
+    pub fn largest_first(a: &Option<Self>, b: &Option<Self>) -> Ordering {
+        let changes = |it: &Option<Self>| {
+            Vec::from_iter(it.iter().flat_map(|it| &it.differences).map(|it| it.change))
+        };
+        changes(b).partial_cmp(&changes(a)).unwrap_or(Ordering::Equal)
+    }
+
+    /// A run that the baseline lacks is not, as nothing says that it is right.
+    pub fn is_within(&self, tolerance: f64) -> bool {
+        self.is_identical.is_some() && self.largest() <= tolerance
+    }
+
+    /// The differences that fail it.
+    pub fn beyond(&self, tolerance: f64) -> impl Iterator<Item = &Difference> {
+        self.differences.iter().filter(move |it| it.change > tolerance)
+    }
+
+    pub fn summary(&self, tolerance: f64) -> String {
+        match (self.is_identical, self.beyond(tolerance).next()) {
+            (None, _) => "Not in the baseline".to_owned(),
+            (_, Some(largest)) => largest.to_string(),
+            (Some(true), _) if self.differences.is_empty() => {
+                "Identical to the baseline".to_owned()
+            }
+            _ if self.differences.is_empty() => "No figure has left its range".to_owned(),
+            _ => format!("Within {tolerance} % of the baseline"),
+        }
+    }
+}

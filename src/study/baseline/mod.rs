@@ -1,0 +1,85 @@
+//! Compares runs with what they gave before.
+//!
+//! Fracture is chaotic, so a run is recorded with [`repeats`] of it, and compared by their ranges.
+
+mod comparison;
+mod figures;
+mod inputs;
+mod repeats;
+
+use serde::Deserialize;
+
+pub(crate) use self::{
+    comparison::{Comparison, Difference, SectionChange},
+    repeats::Repeats,
+};
+use self::{
+    figures::{Figure, Figures, Scatter},
+    inputs::Inputs,
+};
+use super::Outcome;
+
+/// What is compared of a run. It is read from the run's JSON.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub(crate) struct RunRecord {
+    pub scenario: String,
+    pub hash: String,
+    #[serde(flatten)]
+    figures: Figures,
+    #[serde(default)]
+    pub repeats: Vec<Figures>,
+    /// `None` in a baseline of release 0.1, and in the output of `run --json`.
+    pub inputs: Option<Inputs>,
+}
+
+impl RunRecord {
+    /// Without repeats.
+    pub fn of(outcome: &Outcome) -> Self {
+        Self {
+            scenario: outcome.name().to_owned(),
+            hash: format!("{:016x}", outcome.latest().hash),
+            figures: Figures::of(outcome),
+            repeats: Vec::new(),
+            inputs: Some(Inputs::of(&outcome.case)),
+        }
+    }
+
+    fn runs(&self) -> impl Iterator<Item = &Figures> {
+        std::iter::once(&self.figures).chain(&self.repeats)
+    }
+}
+
+/// Whether a run's expectations hold, and it is within `tolerance` percent of any baseline.
+pub(crate) fn is_accepted(
+    outcome: &Outcome,
+    comparison: Option<&Comparison>,
+    tolerance: f64,
+) -> bool {
+    outcome.passed() && comparison.is_none_or(|it| it.is_within(tolerance))
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Baseline {
+    pub runs: Vec<RunRecord>,
+}
+
+impl Baseline {
+    /// In percent.
+    pub const USUAL_TOLERANCE: f64 = 5.0;
+
+    pub fn compare(&self, new: &RunRecord) -> Comparison {
+        let old = self.runs.iter().find(|it| it.scenario == new.scenario);
+        old.map(|old| Comparison::of(old, new)).unwrap_or_default()
+    }
+
+    /// The names of its runs that are not among `names`.
+    pub fn vanished(&self, names: &[&str]) -> Vec<String> {
+        let own = self.runs.iter().map(|it| &it.scenario);
+        own.filter(|it| !names.contains(&it.as_str())).cloned().collect()
+    }
+
+    /// Whether some of its runs were saved without their inputs and repeats.
+    pub fn wants_renewing(&self) -> bool {
+        self.runs.iter().any(|it| it.inputs.is_none())
+    }
+}
