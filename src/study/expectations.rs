@@ -20,6 +20,8 @@ pub(crate) enum Miss {
 pub(crate) struct Finding {
     pub miss: Option<Miss>,
     pub observed: String,
+    /// It holds on the scenario's own seed, but fails on others that it is required on.
+    pub is_fragile: bool,
 }
 
 impl Finding {
@@ -71,13 +73,18 @@ pub(crate) fn examine(expectation: &Expectation, evidence: &Evidence<'_>) -> Opt
     let tick = expectation.time().map_or(last_tick, Tick::nearest);
     if tick > last_tick {
         return Some(Finding {
+            is_fragile: false,
             miss: Some(Miss::Other),
             observed: format!("the run ends at {:.2} s", last_tick.seconds()),
         });
     }
     let then = history.get(tick.0 as usize);
     let (miss, observed) = measure(expectation, then.or(history.last())?, evidence);
-    (then.is_some() || miss == Some(Miss::TooMuchDamage)).then_some(Finding { miss, observed })
+    (then.is_some() || miss == Some(Miss::TooMuchDamage)).then_some(Finding {
+        miss,
+        observed,
+        is_fragile: false,
+    })
 }
 
 fn measure(

@@ -6,7 +6,10 @@ use super::{
     Case, ExperimentAxis, Miss, Outcome,
     runner::{Runner, side_by_side},
 };
-use crate::sim::SetupError;
+use crate::{
+    progress::Steps,
+    sim::{SetupError, Tick},
+};
 
 /// One run of an experiment: what it is made from, or what came of it.
 pub(crate) struct Trial<T> {
@@ -25,7 +28,11 @@ pub(crate) enum TrialError {
     Setup(#[from] SetupError),
 }
 
-pub(crate) struct Experiment(Vec<Trial<Case>>);
+pub(crate) struct Experiment {
+    trials: Vec<Trial<Case>>,
+    /// On how many seeds each expectation must hold, from the scenario's own on.
+    pub seeds: u32,
+}
 
 impl Experiment {
     /// Each subject is a name, with its case or why there is none. The first axis varies slowest.
@@ -57,7 +64,7 @@ impl Experiment {
         for Trial { name, result, .. } in &mut trials {
             result.iter_mut().for_each(|case| case.name.clone_from(name));
         }
-        Self(trials)
+        Self { trials, seeds: 1 }
     }
 
     pub fn of(case: &Case, axes: &[ExperimentAxis]) -> Self {
@@ -65,27 +72,66 @@ impl Experiment {
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
-        self.0.iter().filter_map(|trial| trial.result.as_ref().ok())
+        self.trials.iter().filter_map(|trial| trial.result.as_ref().ok())
     }
 
     /// Keeps the cases that `keep` picks, and the subjects that could not be read.
     pub fn retain(&mut self, keep: impl Fn(&Case) -> bool) {
-        self.0.retain(|trial| trial.result.as_ref().map_or(true, &keep));
+        self.trials.retain(|trial| trial.result.as_ref().map_or(true, &keep));
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.trials.iter().map(|it| it.name.as_str()).collect()
+    }
+
+    /// Keeps the trials whose positions `keep` picks.
+    pub fn retain_positions(&mut self, keep: impl Fn(usize) -> bool) {
+        let mut positions = 0..;
+        self.trials.retain(|_| positions.next().is_some_and(&keep));
     }
 
     /// Runs each to its end. `None` if it was cancelled.
     pub fn run(&self, runner: &Runner<'_>) -> Option<Vec<Trial<Outcome>>> {
-        let ticks = runner.expect_ticks(self.cases());
-        let run = |Trial { name, subject, result }: &Trial<Case>| Trial {
-            name: name.clone(),
-            subject: *subject,
-            result: result
-                .as_ref()
-                .map_err(Clone::clone)
-                .and_then(|it| Ok(runner.outcome(it, &ticks)?)),
+        self.run_each(runner, |_, trial| trial)
+    }
+
+    /// As [`Self::run`], but hands each trial to `take` as soon as it has ended, with its position.
+    pub fn run_each<T: Send>(
+        &self,
+        runner: &Runner<'_>,
+        take: impl Fn(usize, Trial<Outcome>) -> T + Sync,
+    ) -> Option<Vec<T>> {
+        let ticks_of = |case: &Case| {
+            (Tick::of_event(case.scenario.duration).0 as usize + 1) * (self.others(case).len() + 1)
         };
-        let trials = side_by_side(&self.0, run);
-        (!runner.progress.is_cancelled()).then_some(trials)
+        let ticks = runner.progress.steps(self.cases().map(ticks_of).sum(), 1.0);
+        let run = |&(position, Trial { name, subject, result }): &(usize, &Trial<Case>)| {
+            let case = result.as_ref().map_err(Clone::clone);
+            let result = case.and_then(|it| Ok(self.outcome(it, runner, &ticks)?));
+            let trial = Trial { name: name.clone(), subject: *subject, result };
+            (!runner.progress.is_cancelled()).then(|| take(position, trial))
+        };
+        side_by_side(&Vec::from_iter(self.trials.iter().enumerate()), run).into_iter().collect()
+    }
+
+    /// The case on each further seed that its expectations are required on.
+    fn others(&self, case: &Case) -> Vec<Case> {
+        let seeds = if case.scenario.expectations.is_empty() { 1 } else { self.seeds };
+        ExperimentAxis::Seeds(seeds).cases(case).into_iter().skip(1).collect()
+    }
+
+    fn outcome(
+        &self,
+        case: &Case,
+        runner: &Runner<'_>,
+        ticks: &Steps<'_>,
+    ) -> Result<Outcome, SetupError> {
+        let mut outcome = runner.outcome(case, Some(ticks))?;
+        let findings =
+            |it: &Case| Ok((it.scenario.seed, runner.outcome(it, Some(ticks))?.findings));
+        let others: Result<Vec<_>, SetupError> = self.others(case).iter().map(findings).collect();
+        outcome.require_on(&others?);
+        Ok(outcome)
     }
 
     /// How each case first fails its expectations along `across`, if it does. They count for `share`

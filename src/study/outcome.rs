@@ -1,10 +1,8 @@
 use super::{Case, Evidence, Finding, examine};
-#[cfg(any(feature = "gui", test))]
-use crate::sections::{Cell, Channel};
 use crate::{
     progress::Progress,
     project::Expectation,
-    sections::{Assessment, Severity},
+    sections::{Assessment, Channel, Severity},
     sim::{Recording, Setup, Stand, Totals, stand_of},
 };
 
@@ -31,6 +29,24 @@ impl Outcome {
         Self { case, recording, findings }
     }
 
+    /// Fails each expectation that holds here but not on one of the `others`, which are seeds with
+    /// their findings.
+    pub(super) fn require_on(&mut self, others: &[(u64, Vec<(Expectation, Finding)>)]) {
+        for (expectation, own) in self.findings.iter_mut().filter(|(_, it)| it.passed()) {
+            let misses = others.iter().filter_map(|(seed, findings)| {
+                let (_, finding) = findings.iter().find(|(it, _)| it == expectation)?;
+                Some((seed, finding)).filter(|_| !finding.passed())
+            });
+            let misses = Vec::from_iter(misses);
+            let Some(&(seed, Finding { miss, observed, .. })) = misses.first() else { continue };
+            let (count, all) = (misses.len(), others.len() + 1);
+            own.observed += &format!(
+                ", but fragile: it fails on {count} of {all} seeds, as on seed {seed} ({observed})"
+            );
+            (own.miss, own.is_fragile) = (*miss, true);
+        }
+    }
+
     pub fn name(&self) -> &str {
         &self.case.name
     }
@@ -50,10 +66,8 @@ impl Outcome {
     }
 
     /// A vehicle's highest collision damage in any one cell, at the end.
-    #[cfg(any(feature = "gui", test))]
     pub fn worst_cell(&self) -> f64 {
-        let sections = self.end().sections().copied().unwrap_or_default();
-        Cell::all().map(|cell| sections.get(Channel::Collision, cell)).fold(0.0, f64::max)
+        self.end().sections().map_or(0.0, |it| it.worst_cell(Channel::Collision))
     }
 
     /// A vehicle's collision damage over the whole run.
