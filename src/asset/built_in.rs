@@ -56,7 +56,6 @@ impl Shape {
     pub const ALL: [Self; 6] =
         [Self::Wall, Self::Tower, Self::Bridge, Self::Sedan, Self::Van, Self::Pickup];
 
-    #[cfg(any(feature = "gui", test))]
     pub fn label(self) -> &'static str {
         ["Wall", "Tower", "Bridge", "Sedan", "Van", "Pickup"][self as usize]
     }

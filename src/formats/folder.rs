@@ -69,7 +69,6 @@ impl ProjectFolder {
     }
 
     /// The same project, by a path that does not depend on the working folder.
-    #[cfg(any(feature = "gui", test))]
     pub fn absolute(&self) -> Self {
         Self(std::path::absolute(self.0.join(".")).unwrap_or_else(|_| self.0.clone()))
     }

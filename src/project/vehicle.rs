@@ -56,7 +56,6 @@ pub(crate) enum CrashKind {
 }
 
 impl CrashKind {
-    #[cfg(any(feature = "gui", test))]
     pub const ALL: [Self; 8] = [
         Self::Front,
         Self::FrontLeft,

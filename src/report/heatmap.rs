@@ -11,7 +11,7 @@ use crate::{
 use crate::{
     figures::{brief, compact},
     material::Color,
-    sections::{Cell, Grid},
+    sections::{Cell, Channel, Grid, Snapshot},
     study::figure,
 };
 
@@ -136,19 +136,61 @@ pub(crate) struct Heatmap<'a> {
 }
 
 impl Heatmap<'_> {
+    pub fn of(sections: &Snapshot, channel: Channel, top: f64) -> Self {
+        let values = Cell::all().map(|it| sections.get(channel, it)).collect();
+        Self { values, top, ..Self::default() }
+    }
+
+    /// Of changes, on a scale that reaches the largest.
+    pub fn signed(values: Vec<f64>) -> Self {
+        let top = values.iter().map(|it| it.abs()).fold(0.0, f64::max);
+        Self { values, top, is_signed: true, ..Self::default() }
+    }
+
+    /// A value in as few letters as fit in a cell.
+    pub fn label(&self, value: f64) -> String {
+        let sign = if !self.is_signed || value.abs() < 1.0 {
+            ""
+        } else if value > 0.0 {
+            "+"
+        } else {
+            "−"
+        };
+        format!("{sign}{}", brief(value.abs()))
+    }
+
+    /// `share` is of the top of the scale.
+    pub fn color(&self, share: f64) -> Color {
+        if self.is_signed { Color::diverging(share) } else { Color::heat(share as f32) }
+    }
+
+    fn fill(&self, value: f64) -> Color {
+        if value == 0.0 { Color([232, 234, 238]) } else { self.color(value / self.top) }
+    }
+
+    /// The cells alone.
+    pub(super) fn thumbnail(&self) -> Markup {
+        let layout =
+            HeatmapLayout::new(None, vec2(0.0, -2.0 * LINE), vec2(120.0, 54.0 + 3.0 * LINE));
+        html! {
+            svg viewBox="0 0 120 54" role="img" {
+                @for (cell, &value) in Cell::all().zip(&self.values) {
+                    @let [from, to] = layout.corners_of(cell);
+                    rect x=(from.x) y=(from.y) width=(to.x - from.x) height=(to.y - from.y) fill=(String::from(self.fill(value))) {}
+                }
+            }
+        }
+    }
+
     pub fn svg(&self, [width, height]: [f32; 2]) -> Markup {
         const MARGIN: f32 = 10.0;
         const STEPS: u8 = 48;
         let corner = vec2(MARGIN, 18.0 * self.heading.len() as f32 + MARGIN / 2.0);
         let room = vec2(width - 2.0 * MARGIN, height - corner.y - 26.0);
         let layout = HeatmapLayout::new(self.vehicle, corner, room);
-        let color = |share: f64| {
-            if self.is_signed { Color::diverging(share) } else { Color::heat(share as f32) }
-        };
-        let cells = Cell::all().zip(&self.values).map(|(cell, &value)| {
-            let fill = if value == 0.0 { Color([232, 234, 238]) } else { color(value / self.top) };
-            (cell, value, layout.corners_of(cell), fill)
-        });
+        let cells = Cell::all().zip(&self.values);
+        let cells =
+            cells.map(|(cell, &value)| (cell, value, layout.corners_of(cell), self.fill(value)));
         let (lowest, scale_at) = (if self.is_signed { -1.0 } else { 0.0 }, layout.bottom() + 8.0);
         let step = width / 2.0 / f32::from(STEPS);
         html! {
@@ -170,7 +212,7 @@ impl Heatmap<'_> {
                     @let middle = from.midpoint(to);
                     rect x=(middle.x - 15.0) y=(middle.y - 6.0) width="30" height="12" fill=(String::from(fill)) {}
                     text x=(middle.x) y=(middle.y + 3.5) text-anchor="middle" style=(if fill.is_light() { "fill:#000" } else { "fill:#fff" }) {
-                        @if self.is_signed { (if value > 0.0 { "+" } else { "−" }) } (brief(value.abs()))
+                        (self.label(value))
                     }
                 }
                 @for Caption { text, place, anchor, is_title } in layout.captions() {
@@ -178,7 +220,7 @@ impl Heatmap<'_> {
                         font-weight=[is_title.then_some("600")] { (text) }
                 }
                 @for index in 0..STEPS {
-                    @let fill = color(lowest + (1.0 - lowest) * f64::from(index) / f64::from(STEPS - 1));
+                    @let fill = self.color(lowest + (1.0 - lowest) * f64::from(index) / f64::from(STEPS - 1));
                     rect x=(width / 4.0 + step * f32::from(index)) y=(scale_at) width=(step + 0.5) height="9" fill=(String::from(fill)) {}
                 }
                 text x=(width / 4.0 - 5.0) y=(scale_at + 8.0) text-anchor="end" { (compact(lowest * self.top)) }

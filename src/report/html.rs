@@ -1,15 +1,18 @@
 //! One page with everything in it: it has no scripts, and refers to no other file.
 
+use std::time::SystemTime;
+
 use base64::{Engine, engine::general_purpose::STANDARD};
+use chrono::{DateTime, Utc};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Heatmap, Report, counted, crash_summary, plot::plot};
+use super::{Heatmap, Report, counted, crash_grid::crash_grids, crash_summary, plot::plot};
 use crate::{
     formats::xml_text,
     material::{Material, Property},
-    sections::{Cell, Channel},
+    sections::Channel,
     sim::{Source, Totals},
-    study::{Comparison, Outcome},
+    study::{Comparison, Outcome, SectionChange},
 };
 
 const MOST_DIFFERENCES: usize = 15;
@@ -20,7 +23,6 @@ pub(crate) fn html(
     mut pictures: impl FnMut(&Outcome) -> Option<[Vec<u8>; 2]>,
 ) -> String {
     let runs = || report.order().into_iter().map(|index| (index, &report.runs[index]));
-    let failed = report.runs.iter().filter(|run| !report.passes(run)).count() + report.errors.len();
     let summary = html! {
         (titles(["", "Scenario", "Bonds broken", "Pieces", "Vehicle", "Baseline"]))
         @for (index, run) in runs() {
@@ -41,21 +43,19 @@ pub(crate) fn html(
         html lang="en" {
             head {
                 meta charset="utf-8";
-                title { "Blastlab report" }
+                meta name="viewport" content="width=device-width";
+                title { "Blastlab: " (report.verdict()) }
                 style { (PreEscaped(include_str!("report.css"))) }
             }
             body {
-                h1 { "Blastlab report" }
-                p.weak {
-                    (counted(report.runs.len() + report.errors.len(), "run")) ", " (failed)
-                    " failed. Blastlab " (env!("CARGO_PKG_VERSION")) "."
-                }
-                section { table { (summary) } }
+                (opening(report))
+                (crash_grids(report))
+                section { h2 { "All runs" } table { (summary) } }
                 @for (index, (outcome, comparison)) in runs() {
                     section id={ "run" (index) } {
                         (details(outcome))
                         @if let Some(it) = comparison { (differences(it, report.tolerance)) }
-                        div.figures { (figures(outcome, comparison.as_ref(), pictures(outcome))) }
+                        (figures(outcome, comparison.as_ref(), pictures(outcome)))
                     }
                 }
             }
@@ -64,8 +64,42 @@ pub(crate) fn html(
     xml_text(&page.0) + "\n"
 }
 
+/// The verdict, its cause and the failures.
+fn opening(report: &Report<'_>) -> Markup {
+    let (failures, causes) = (report.failures(), report.causes());
+    let today = DateTime::<Utc>::from(SystemTime::now()).date_naive();
+    let link = |name: &str| {
+        let index = report.runs.iter().position(|(it, _)| it.name() == name);
+        index.map(|it| format!("#run{it}"))
+    };
+    html! {
+        @if failures.is_empty() { h1.pass { "✓ " (report.verdict()) } }
+        @else { h1.fail { "✗ " (report.verdict()) } }
+        p.weak { (report.subject()) " " (today) "." }
+        @if !causes.is_empty() {
+            section { h2 { "What changed" } ul { @for cause in causes { li { (cause) } } } }
+        }
+        @if !failures.is_empty() {
+            section {
+                h2 { "Failures" }
+                table {
+                    @for (name, reasons) in &failures {
+                        tr {
+                            td { a href=[link(name)] { (name) } }
+                            td { @for reason in reasons { div { (reason) } } }
+                        }
+                    }
+                }
+            }
+        }
+        @if !report.vanished.is_empty() {
+            section { h2 { "In the baseline, but not run" } p { (report.vanished.join("; ")) } }
+        }
+    }
+}
+
 fn verdict(passed: bool) -> Markup {
-    html! { td { @if passed { span.pass { "✓ Pass" } } @else { span.fail { "✗ Fail" } } } }
+    html! { td.verdict { @if passed { span.pass { "✓ Pass" } } @else { span.fail { "✗ Fail" } } } }
 }
 
 fn titles<'a>(titles: impl IntoIterator<Item = &'a str>) -> Markup {
@@ -106,6 +140,7 @@ fn details(outcome: &Outcome) -> Markup {
 
 fn differences(comparison: &Comparison, tolerance: f64) -> Markup {
     html! {
+        @if !comparison.causes.is_empty() { ul { @for cause in &comparison.causes { li { (cause) } } } }
         @if !comparison.differences.is_empty() {
             table {
                 (titles(["", "Against the baseline", "Was", "Is", "Change"]))
@@ -113,7 +148,7 @@ fn differences(comparison: &Comparison, tolerance: f64) -> Markup {
                     tr {
                         (verdict(it.change <= tolerance))
                         td { (it.what) } td { (it.old) } td { (it.new) }
-                        td { (format!("{:.1} %", it.change)) }
+                        td { (it.signed_change().unwrap_or_default()) }
                     }
                 }
             }
@@ -139,24 +174,33 @@ fn figures(
     let damage = Vec::from_iter(sources.map(|of| (of.label(), over_time(&|it| it.damage.by(of)))));
     let figure =
         |caption: &str, content: Markup| html! { figure { figcaption { (caption) } (content) } };
-    let heatmap = |caption: &str, channel: Channel, values: Vec<f64>, is_signed: bool| {
-        let top = values.iter().map(|it| it.abs()).fold(0.0, f64::max);
-        let svg = Heatmap { values, top, is_signed, ..Heatmap::default() }.svg([460.0, 200.0]);
-        figure(&format!("{caption}: {} damage", channel.name()), svg)
+    let heatmap = |caption: &str, channel: Channel, heatmap: Heatmap<'_>| {
+        figure(&format!("{caption}: {} damage", channel.name()), heatmap.svg([320.0, 230.0]))
     };
+    let changes = comparison.filter(|it| it.is_identical == Some(false)).map(|it| &it.sections);
+    let changes = changes.filter(|it| !it.is_empty());
     html! {
-        @for (caption, png) in ["At the start", "At the end"].into_iter().zip(pictures.into_iter().flatten()) {
-            (figure(caption, html! { img alt=(caption) src={ "data:image/png;base64," (STANDARD.encode(png)) }; }))
-        }
-        (figure("Bond health, %", plot(end.time, &health, &marks)))
-        (figure("Damage by source", plot(end.time, &damage, &marks)))
-        @if let Some(sections) = end.sections() {
-            @for channel in Channel::ALL {
-                (heatmap("Sections", channel, Cell::all().map(|it| sections.get(channel, it)).collect(), false))
+        @for change @ SectionChange { channel, old, new } in changes.into_iter().flatten() {
+            div.heatmaps {
+                @for (caption, values) in [("Before", old), ("After", new)] {
+                    (heatmap(caption, *channel, Heatmap { values: values.clone(), top: change.largest(), ..Heatmap::default() }))
+                }
+                (heatmap("Change", *channel, Heatmap::signed(change.rises())))
             }
         }
-        @for (channel, values) in comparison.iter().filter(|it| !it.differences.is_empty()).flat_map(|it| &it.sections) {
-            (heatmap("Change from the baseline", *channel, values.to_vec(), true))
+        @if let (None, Some(sections)) = (changes, end.sections()) {
+            div.heatmaps {
+                @for channel in Channel::ALL {
+                    (heatmap("Sections", channel, Heatmap::of(sections, channel, sections.worst_cell(channel))))
+                }
+            }
+        }
+        div.figures {
+            @for (caption, png) in ["At the start", "At the end"].into_iter().zip(pictures.into_iter().flatten()) {
+                (figure(caption, html! { img alt=(caption) src={ "data:image/png;base64," (STANDARD.encode(png)) }; }))
+            }
+            (figure("Bond health, %", plot(end.time, &health, &marks)))
+            (figure("Damage by source", plot(end.time, &damage, &marks)))
         }
     }
 }

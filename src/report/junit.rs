@@ -13,8 +13,9 @@ pub(crate) fn junit(report: &Report<'_>) -> Result<String, SerializeError> {
             cases.push((expectation.to_string(), finding.miss.map(|_| finding.observed.clone())));
         }
         if let Some(it) = comparison {
-            let fault =
-                (!it.is_within(report.tolerance)).then(|| comparison_text(it, report.tolerance));
+            let causes = String::from_iter(it.causes.iter().map(|it| format!("{it}\n")));
+            let fault = (!it.is_within(report.tolerance))
+                .then(|| causes + &comparison_text(it, report.tolerance));
             cases.push(("Matches the baseline".to_owned(), fault));
         }
         cases.extend(cases.is_empty().then(|| ("Runs".to_owned(), None)));
@@ -23,6 +24,14 @@ pub(crate) fn junit(report: &Report<'_>) -> Result<String, SerializeError> {
     for (name, cause) in &report.errors {
         let cases = vec![("Runs".to_owned(), Some(cause.clone()))];
         junit.add_test_suite(suite(name, cases, NonSuccessKind::Error));
+    }
+    for name in &report.vanished {
+        let mut status = TestCaseStatus::skipped();
+        status.set_message("It is in the baseline, but was not run");
+        let (mut suite, mut case) = (TestSuite::new(xml_text(name)), TestCase::new("Runs", status));
+        case.set_classname(xml_text(name));
+        suite.add_test_case(case);
+        junit.add_test_suite(suite);
     }
     junit.to_string()
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::study::figure;
+use crate::figures::compact;
 
 /// The palette of Okabe and Ito, whose colours differ with any colour vision.
 const COLORS: [&str; 6] = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"];
@@ -13,8 +13,8 @@ pub(super) fn plot(duration: f64, series: &[(&str, Vec<f64>)], marks: &[(f64, &s
     let [left, top, width, height] = [46.0, 8.0, 400.0, 150.0];
     let highest =
         series.iter().flat_map(|(_, values)| values).copied().fold(f64::MIN_POSITIVE, f64::max);
-    let decade = 10_f64.powf(highest.log10().floor());
-    let ceiling = if highest > 1e-9 { (highest / decade - 1e-9).ceil() * decade } else { 1.0 };
+    let rise = tick_step(if highest > 1e-9 { highest } else { 1.0 });
+    let ceiling = (highest / rise - 1e-9).ceil().max(1.0) * rise;
     let points = |values: &[f64]| -> String {
         let last = values.len() - 1;
         let place = |tick: usize| {
@@ -26,11 +26,13 @@ pub(super) fn plot(duration: f64, series: &[(&str, Vec<f64>)], marks: &[(f64, &s
     let colored = || series.iter().zip(COLORS.iter().cycle());
     html! {
         svg viewBox="0 0 460 180" role="img" {
-            @for share in [0.0, 0.25, 0.5, 0.75, 1.0] {
-                @let y = top + height * (1.0 - share);
+            @for value in ticks(ceiling, rise) {
+                @let y = top + height * (1.0 - value / ceiling);
                 path.grid d=(format!("M{left} {y}h{width}")) {}
-                text x="42" y=(y + 3.0) text-anchor="end" { (figure(ceiling * share)) }
-                text x=(left + width * share) y="173" text-anchor="middle" { (figure(duration * share)) " s" }
+                text x="42" y=(y + 3.0) text-anchor="end" { (compact(value)) }
+            }
+            @for time in ticks(duration, tick_step(duration)) {
+                text x=(left + width * time / duration) y="173" text-anchor="middle" { (compact(time)) " s" }
             }
             @for (time, name) in marks.iter().filter(|(time, _)| *time <= duration) {
                 path.mark d=(format!("M{:.1} {top}v{height}", left + width * time / duration)) {
@@ -41,4 +43,14 @@ pub(super) fn plot(duration: f64, series: &[(&str, Vec<f64>)], marks: &[(f64, &s
         }
         p.legend { @for ((name, _), color) in colored() { span { i style={ "background:" (color) } {} (name) } } }
     }
+}
+
+/// The smallest of 1, 2 or 5 times a power of ten that parts `span` into six steps at most.
+fn tick_step(span: f64) -> f64 {
+    let decade = 10_f64.powf((span / 6.0).log10().floor());
+    decade * [1.0, 2.0, 5.0].into_iter().find(|it| 6.0 * it * decade >= span).unwrap_or(10.0)
+}
+
+fn ticks(end: f64, step: f64) -> impl Iterator<Item = f64> {
+    (0..=(end / step + 1e-9) as u32).map(move |it| f64::from(it) * step)
 }

@@ -178,6 +178,14 @@ impl AssetSource {
         }
     }
 
+    /// That of its file or its shape.
+    pub fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(it) => it.shape.label().to_owned(),
+            Self::Mesh(MeshAsset { file, .. }) | Self::File { file } => file.name(),
+        }
+    }
+
     pub fn link(&self) -> Option<&Link> {
         match self {
             Self::BuiltIn(_) => None,

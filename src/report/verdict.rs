@@ -1,0 +1,89 @@
+//! Runs that are reported on together, and what every kind of report says of them first.
+
+use std::collections::BTreeSet;
+
+use super::counted;
+use crate::study::{Comparison, Outcome, is_accepted};
+
+#[derive(Default)]
+pub(crate) struct Report<'a> {
+    pub runs: Vec<(&'a Outcome, Option<Comparison>)>,
+    /// The names of the runs that could not be made, and why.
+    pub errors: Vec<(&'a str, String)>,
+    /// How far a figure may be from the baseline, in percent.
+    pub tolerance: f64,
+    /// The names of the project's folder and of the baseline's file.
+    pub project: Option<String>,
+    pub baseline: Option<String>,
+    /// See [`crate::study::Baseline::wants_renewing`].
+    pub wants_renewing: bool,
+    /// The baseline's runs that were not made.
+    pub vanished: Vec<String>,
+}
+
+impl<'a> Report<'a> {
+    pub fn outcomes(&self) -> Vec<&'a Outcome> {
+        self.runs.iter().map(|(outcome, _)| *outcome).collect()
+    }
+
+    pub fn passes(&self, (outcome, comparison): &(&Outcome, Option<Comparison>)) -> bool {
+        is_accepted(outcome, comparison.as_ref(), self.tolerance)
+    }
+
+    /// The positions of the runs: those that fail first, and then by their change from the baseline.
+    pub fn order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.runs.len()).collect();
+        order.sort_by(|&a, &b| Comparison::largest_first(&self.runs[a].1, &self.runs[b].1));
+        order.sort_by_key(|&it| self.passes(&self.runs[it]));
+        order
+    }
+
+    /// The inputs that have changed since the baseline, each once.
+    pub fn causes(&self) -> Vec<&str> {
+        let causes = self.runs.iter().flat_map(|(_, it)| it).flat_map(|it| &it.causes);
+        BTreeSet::from_iter(causes.map(String::as_str)).into_iter().collect()
+    }
+
+    /// The name of each run that fails, and why it does.
+    pub(super) fn failures(&self) -> Vec<(&str, Vec<String>)> {
+        let failure = |index: usize| {
+            let (outcome, comparison) = &self.runs[index];
+            let missed = outcome.findings.iter().filter(|(_, finding)| !finding.passed());
+            let missed = missed.map(|(it, finding)| format!("{it}: {}", finding.observed));
+            let changed = comparison.iter().filter(|it| !it.is_within(self.tolerance));
+            let reasons =
+                Vec::from_iter(missed.chain(changed.map(|it| it.summary(self.tolerance))));
+            (!reasons.is_empty()).then_some((outcome.name(), reasons))
+        };
+        let errors = self.errors.iter().map(|(name, cause)| (*name, vec![cause.clone()]));
+        errors.chain(self.order().into_iter().filter_map(failure)).collect()
+    }
+
+    pub(super) fn verdict(&self) -> String {
+        let count = self.runs.len() + self.errors.len();
+        let gone =
+            (!self.vanished.is_empty()).then(|| format!(", {} not run", self.vanished.len()));
+        let gone = gone.unwrap_or_default();
+        match self.failures().len() {
+            0 => format!("{} passed{gone}", counted(count, "run")),
+            failed => format!("{failed} of {} failed{gone}", counted(count, "run")),
+        }
+    }
+
+    /// What was run, and against what.
+    pub(super) fn subject(&self) -> String {
+        let assets = self.runs.iter().map(|(it, _)| it.case.scenario.family.asset.name());
+        let assets = Vec::from_iter(BTreeSet::from_iter(assets));
+        let tolerance = self.tolerance;
+        let sentences = [
+            self.project.as_ref().map(|it| format!("Project: {it}.")),
+            (!assets.is_empty()).then(|| format!("Assets: {}.", assets.join(", "))),
+            self.baseline.as_ref().map(|it| format!("Baseline: {it}, within {tolerance} %.")),
+            self.wants_renewing.then(|| {
+                "It records no spread and no inputs; save it again to renew it.".to_owned()
+            }),
+            Some(format!("Blastlab {}.", env!("CARGO_PKG_VERSION"))),
+        ];
+        Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+    }
+}
