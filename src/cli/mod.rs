@@ -18,6 +18,7 @@ mod project_files;
 mod refit;
 mod run;
 mod run_outputs;
+mod shard;
 mod tune;
 
 use std::{path::PathBuf, process::ExitCode};

@@ -10,14 +10,15 @@ use super::{
     output::{Failure, Status, complain, print, with_progress},
     overrides::Override,
     run_outputs::Outputs,
+    shard::Shard,
 };
 use crate::{
     formats::{Content, FileError, Listing, ProjectFolder, is_same_file, load_baseline, open},
     progress::Progress,
     report::{self, Report},
     study::{
-        Baseline, Case, Crashes, Experiment, ExperimentAxis, Outcome, Runner, Trial, TrialError,
-        tell_apart,
+        Baseline, Case, Crashes, Experiment, ExperimentAxis, Outcome, Repeats, RunRecord, Runner,
+        Search, Trial, TrialError, tell_apart,
     },
     variants::outdated_remarks,
 };
@@ -37,12 +38,21 @@ pub(super) struct Arguments {
     json: bool,
     #[command(flatten)]
     outputs: Outputs,
-    /// Compare with a saved baseline, or with what --json printed; a change beyond the tolerance fails
+    /// Compare with a saved baseline, or with what --json printed; a change beyond both its spread and the tolerance fails
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// How far a figure may be from the baseline's
     #[arg(long, value_name = "PERCENT", default_value_t = Baseline::USUAL_TOLERANCE, value_parser = percent)]
     tolerance: f64,
+    /// How often a run may be repeated with its materials a hair off, to find its spread for a baseline
+    #[arg(long, value_name = "N", default_value_t = Repeats::USUAL.0, value_parser = clap::value_parser!(u32).range(..=i64::from(Repeats::MOST.0)))]
+    repeats: u32,
+    /// Expectations must hold on this many fracture seeds, from the scenario's own on
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(Search::MOST_SEEDS)))]
+    seeds: u32,
+    /// Make only every Nth run, from the Ith on, so that N machines can share them
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -67,6 +77,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     };
     let subjects = names_of(&paths).into_iter().zip(paths.iter().map(prepare)).collect();
     let mut experiment = Experiment::new(subjects, crashes(arguments).as_slice());
+    experiment.seeds = arguments.seeds;
     let cases: Vec<Case> = experiment.cases().cloned().collect();
 
     // What would spoil the results is found before any time is spent on them.
@@ -75,6 +86,10 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         outputs.drop_refused([paths.clone(), inputs.files].concat(), baseline_path, &cases);
     let baseline =
         baseline_path.and_then(|it| read_baseline(it).map_err(|it| obstacles.push(it)).ok());
+    let vanished = baseline.as_ref().zip(baseline_path);
+    let vanished = vanished.map(|(it, path)| review(it, path, arguments, &experiment.names()));
+    let has_runs = !experiment.names().is_empty();
+    experiment.retain_positions(|it| arguments.shard.is_none_or(|shard| shard.has(it)));
     experiment.retain(|_| obstacles.is_empty());
     let mut broken: Vec<(String, String)> = (broken.into_iter().chain(obstacles))
         .map(|error: FileError| (name_of(error.path()), error.to_string()))
@@ -91,7 +106,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             }
         }
     }
-    if outcomes.is_empty() && broken.is_empty() {
+    if !has_runs && broken.is_empty() {
         let path = &arguments.scenario[0];
         let error = FileError::new(path, "There is nothing to run; give a speed above 0");
         broken.push((name_of(path), error.to_string()));
@@ -100,18 +115,23 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let errors: BTreeSet<&String> = broken.iter().map(|(_, error)| error).collect();
     errors.iter().for_each(|error| complain("error", error));
 
-    let mut report = Report::new(outcomes.iter(), baseline.as_ref(), arguments.tolerance);
-    report.errors = broken.iter().map(|(name, error)| (name.as_str(), error.to_string())).collect();
-    let write = |status: Status| outputs.write(&report, cases.len(), baseline_path, status);
-    if outcomes.is_empty() {
+    let records = records_of(&outcomes, baseline.as_ref(), arguments);
+    let comparisons = records.iter().map(|it| Some(baseline.as_ref()?.compare(it)));
+    let file_name = |path: &Path| Some(path.file_name()?.display().to_string());
+    let project = paths.first().and_then(|it| ProjectFolder::containing(it));
+    let report = Report {
+        runs: outcomes.iter().zip(comparisons).collect(),
+        errors: broken.iter().map(|(name, error)| (name.as_str(), error.to_string())).collect(),
+        tolerance: arguments.tolerance,
+        project: project.and_then(|it| file_name(it.absolute().root())),
+        baseline: baseline_path.and_then(file_name),
+        wants_renewing: baseline.as_ref().is_some_and(Baseline::wants_renewing),
+        vanished: vanished.unwrap_or_default(),
+    };
+    let write =
+        |status: Status| outputs.write(&report, &records, cases.len(), baseline_path, status);
+    if outcomes.is_empty() && !broken.is_empty() {
         return write(Status::Unusable).map(|()| Status::Unusable);
-    }
-    if let Some(baseline) = baseline.filter(|_| arguments.scenario.iter().any(|it| it.is_dir())) {
-        for run in
-            baseline.runs.iter().filter(|run| outcomes.iter().all(|it| it.name() != run.scenario))
-        {
-            complain("warning", &format!("The baseline has {:?}, which was not run", run.scenario));
-        }
     }
     let status = match report.runs.iter().all(|run| report.passes(run)) {
         _ if !broken.is_empty() => Status::Unusable,
@@ -120,8 +140,43 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     };
     // The results are shown even if a file cannot be written.
     let written = write(status);
-    if arguments.json { print(&json(&report)) } else { print(&text(&report)) }?;
+    if arguments.json { print(&json(&report, arguments)) } else { print(&text(&report)) }?;
     written.map(|()| status)
+}
+
+/// Says what is amiss with a baseline, and returns the names of its runs that are no longer made.
+fn review(baseline: &Baseline, path: &Path, arguments: &Arguments, names: &[&str]) -> Vec<String> {
+    if baseline.wants_renewing() {
+        let note = "It records no spread and no inputs, so noise may fail a run and no cause is \
+                    given; renew it with --save-baseline";
+        complain("note", &FileError::new(path, note));
+    }
+    // Who names the files to run knows that there are others.
+    let has_folder = arguments.scenario.iter().any(|it| it.is_dir());
+    let vanished = if has_folder { baseline.vanished(names) } else { Vec::new() };
+    for name in &vanished {
+        complain("warning", &format!("The baseline has {name:?}, which was not run"));
+    }
+    vanished
+}
+
+/// With repeats for the runs that differ from `baseline`, and for those that are to be saved.
+fn records_of(
+    outcomes: &[Outcome],
+    baseline: Option<&Baseline>,
+    arguments: &Arguments,
+) -> Vec<RunRecord> {
+    let mut records = Vec::from_iter(outcomes.iter().map(RunRecord::of));
+    let (repeats, cases) = (Repeats(arguments.repeats), outcomes.iter().map(|it| &it.case));
+    let mut runs = Vec::from_iter(cases.zip(&mut records));
+    if arguments.outputs.save_baseline.is_some() {
+        with_progress(|progress| repeats.as_needed(&mut runs, &Runner::new(progress)));
+    }
+    if let Some(baseline) = baseline {
+        runs.retain(|(_, it)| baseline.compare(it).beyond(arguments.tolerance).next().is_some());
+        with_progress(|progress| repeats.in_full(&mut runs, &Runner::new(progress)));
+    }
+    records
 }
 
 /// Baselines go by name, so a project's scenario has the same one whichever others are run with it,
@@ -192,7 +247,7 @@ fn read_baseline(path: &Path) -> Result<Baseline, FileError> {
     load_baseline(path)
 }
 
-fn json(report: &Report<'_>) -> Value {
+fn json(report: &Report<'_>, arguments: &Arguments) -> Value {
     let mut runs = Vec::new();
     for (outcome, comparison) in &report.runs {
         let mut json = report::run_json(outcome);
@@ -202,12 +257,15 @@ fn json(report: &Report<'_>) -> Value {
             .for_each(|it| json["baseline"] = report::comparison_json(it, report.tolerance));
         runs.push(json);
     }
-    if runs.len() == 1 && report.errors.is_empty() { runs.remove(0) } else { runs.into() }
+    let is_alone = runs.len() == 1 && report.errors.is_empty() && arguments.shard.is_none();
+    if is_alone { runs.remove(0) } else { runs.into() }
 }
 
 fn text(report: &Report<'_>) -> String {
-    let mut blocks: Vec<String> =
-        report.runs.iter().map(|(outcome, _)| report::run_text(outcome)).collect();
+    let causes = String::from_iter(report.causes().iter().map(|it| format!("\n  {it}")));
+    let causes = (!causes.is_empty()).then(|| format!("Changed since the baseline{causes}"));
+    let runs = report.runs.iter().map(|(outcome, _)| report::run_text(outcome));
+    let mut blocks = Vec::from_iter(causes.into_iter().chain(runs));
     let compared = report.order().into_iter().filter_map(|index| {
         let (outcome, comparison) = &report.runs[index];
         Some(format!(
@@ -218,7 +276,7 @@ fn text(report: &Report<'_>) -> String {
     });
     blocks.extend(Some(compared.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty()));
     let count = report.runs.len() + report.errors.len();
-    if count > 1 {
+    if count != 1 {
         blocks.push(format!(
             "{} of {} passed",
             report.runs.iter().filter(|run| report.passes(run)).count(),

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     formats::{FileError, FileKind, Guard, Writing, is_same_file, save_baseline, write_output},
     report::{self, Report, counted},
-    study::{Baseline, Case},
+    study::{Baseline, Case, RunRecord},
 };
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
@@ -28,9 +28,12 @@ pub(super) struct Outputs {
     /// Write the expectations' results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write a summary in Markdown, for a pull request
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
     /// Write the results into a baseline, which keeps its other runs
     #[arg(long, value_name = "FILE")]
-    save_baseline: Option<PathBuf>,
+    pub save_baseline: Option<PathBuf>,
 }
 
 impl Outputs {
@@ -46,15 +49,15 @@ impl Outputs {
         inputs.extend(baseline.filter(|it| !self.renews(it)).map(Path::to_owned));
         let pictures: Vec<PathBuf> =
             cases.iter().filter_map(|case| self.picture_of(&case.name, cases.len())).collect();
-        let Self { csv, png, html, junit, save_baseline } = self;
-        let named = [&*csv, html, junit, save_baseline].into_iter().flatten();
+        let Self { csv, png, html, junit, markdown, save_baseline } = self;
+        let named = [&*csv, html, junit, markdown, save_baseline].into_iter().flatten();
         let guard =
             Guard { inputs, outputs: named.chain(&pictures).cloned().collect(), has_asked: false };
 
         let mut errors: Vec<FileError> =
             pictures.iter().filter_map(|path| guard.check(path, Writing::Report).err()).collect();
         png.take_if(|_| !errors.is_empty());
-        let reports = [csv, html, junit].map(|output| (output, Writing::Report));
+        let reports = [csv, html, junit, markdown].map(|output| (output, Writing::Report));
         for (output, writing) in
             reports.into_iter().chain([(save_baseline, Writing::Document(Baseline::KIND))])
         {
@@ -82,16 +85,21 @@ impl Outputs {
     }
 
     /// The reports come first and are written even if nothing ran, or a build would go on showing
-    /// those of the last run that worked. `cases` is how many runs were tried.
+    /// those of the last run that worked. `records` go with the runs, and `cases` is how many
+    /// were tried.
     pub fn write(
         &self,
         report: &Report<'_>,
+        records: &[RunRecord],
         cases: usize,
         baseline: Option<&Path>,
         status: Status,
     ) -> Result<(), Failure> {
         if let Some(path) = &self.junit {
             write_output(path, &report::junit(report)?.into_bytes())?;
+        }
+        if let Some(path) = &self.markdown {
+            write_output(path, report::markdown(report).as_bytes())?;
         }
         let outcomes = report.outcomes();
         let mut renderer =
@@ -120,8 +128,9 @@ impl Outputs {
                         .to_owned(),
                 )
             } else {
-                let kept =
-                    save_baseline(path, outcomes.iter().map(|it| report::run_json(it)).collect())?;
+                let runs = outcomes.iter().zip(records);
+                let runs = runs.map(|(outcome, record)| report::baseline_json(outcome, record));
+                let kept = save_baseline(path, runs.collect())?;
                 (kept > 0).then(|| {
                     format!(
                         "It keeps {} from before; delete the file to start afresh",
