@@ -1,94 +1,38 @@
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{
+        Arc,
+        mpsc::{Receiver, channel},
+    },
+};
 
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 
+use super::set::{BatchSettings, Set};
 use crate::{
     editor::{Job, Opening, Workspace, shell::graphics::Graphics},
     formats::{FileError, GeometryStore, Samples, is_fresh, stamp},
-    material::MaterialId,
     progress::Progress,
     project::{Scenario, Stamp},
     render::Picture,
     report::Report,
     study::{
-        Baseline, Case, Comparison, Crashes, Experiment, ExperimentAxis, Outcome, Runner, Trial,
+        Baseline, Case, Comparison, Experiment, Outcome, Repeats, RunRecord, Runner, Trial,
         is_accepted,
     },
 };
 
 pub(crate) const THUMBNAIL: [u32; 2] = [448, 256];
-const ITERATIONS: [u32; 6] = [0, 20, 180, 1000, 10_000, 50_000];
-
-/// What the runs of a batch differ in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Set {
-    #[default]
-    Project,
-    Materials,
-    Rules,
-    Seeds,
-    Iterations,
-    Crashes,
-}
-
-impl Set {
-    pub const ALL: [Self; 6] =
-        [Self::Project, Self::Materials, Self::Rules, Self::Seeds, Self::Iterations, Self::Crashes];
-
-    pub fn label(self) -> &'static str {
-        [
-            "Every scenario",
-            "Materials",
-            "Both rule sets",
-            "Fracture seeds",
-            "Solver iterations",
-            "Crashes and speeds",
-        ][self as usize]
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct BatchSettings {
-    pub set: Set,
-    /// Whether to leave out the scenarios that do not use the selected material.
-    pub only_users: bool,
-    /// To compare with what the asset is made of now.
-    pub materials: Vec<MaterialId>,
-    pub seeds: u32,
-    pub crashes: Crashes,
-    /// Percent.
-    pub tolerance: f64,
-}
-
-impl Default for BatchSettings {
-    fn default() -> Self {
-        Self {
-            set: Set::default(),
-            only_users: false,
-            materials: Vec::new(),
-            seeds: 6,
-            crashes: Crashes::default(),
-            tolerance: Baseline::USUAL_TOLERANCE,
-        }
-    }
-}
-
-impl BatchSettings {
-    fn axis(&self) -> Option<ExperimentAxis> {
-        Some(match self.set {
-            Set::Project => return None,
-            Set::Materials => ExperimentAxis::Materials(self.materials.clone()),
-            Set::Rules => ExperimentAxis::Rules,
-            Set::Seeds => ExperimentAxis::Seeds(self.seeds),
-            Set::Iterations => ExperimentAxis::Iterations(ITERATIONS.into()),
-            Set::Crashes => ExperimentAxis::Crashes(self.crashes.clone()),
-        })
-    }
-}
 
 pub(crate) struct Entry {
     pub name: String,
-    pub outcome: Result<Outcome, String>,
+    /// In the batch's experiment.
+    position: usize,
+    pub outcome: Result<Arc<Outcome>, String>,
+    /// There is one if there is an outcome.
+    pub record: Option<RunRecord>,
+    is_repeated: bool,
     pub comparison: Option<Comparison>,
     /// If it is one of the project's scenarios.
     listed_as: Option<Opening>,
@@ -99,17 +43,38 @@ pub(crate) struct Entry {
     pub thumbnail: Option<TextureHandle>,
 }
 
+/// What a job brings for some of the entries, by their positions.
+pub(crate) enum Addition {
+    /// Vehicles on one scale, which is known only once all runs have ended.
+    Pictures(HashMap<usize, Picture>),
+    Repeats(HashMap<usize, RunRecord>),
+}
+
+/// The runs of a job, as they end.
+struct Arrivals {
+    entries: Receiver<Entry>,
+    /// What becomes [`Batch::of`]. The former results stay until it is taken.
+    of: Option<Arc<Case>>,
+    settings: BatchSettings,
+}
+
 #[derive(Default)]
 pub(crate) struct Batch {
-    /// It gives what becomes `of` and `entries`.
-    pub job: Option<Job<(Arc<Case>, Vec<Entry>)>>,
+    pub job: Option<Job<Addition>>,
+    arrivals: Option<Arrivals>,
+    /// Whether some of its runs have yet to end, or were cancelled.
+    is_partial: bool,
+    /// What its entries were run with.
+    settings: BatchSettings,
+    /// Whether expectations are now required on another number of seeds.
+    has_other_seeds: bool,
     /// With a baseline, the largest change comes first.
     pub entries: Vec<Entry>,
     /// The documents as they were when it was run.
     of: Option<Arc<Case>>,
     /// What was last asked for: the set, and the scenario that it varies.
     subject: Option<(Set, Option<String>)>,
-    /// Counts the batches that have ended.
+    /// Counts the batches.
     pub number: u64,
     /// The baseline that the runs are compared with, and the name of its file.
     pub baseline: Option<(String, Baseline)>,
@@ -132,6 +97,9 @@ impl Batch {
         }
         let listed = if settings.set == Set::Project { workspace.scenarios() } else { Vec::new() };
         let dark = context.global_style().visuals.dark_mode;
+        let ((sender, entries), window) = (channel(), context.clone());
+        self.arrivals =
+            Some(Arrivals { entries, of: Some(open.clone()), settings: settings.clone() });
         let work = move |progress: &Progress| {
             let stamps: Vec<Stamp> = listed.iter().map(|it| stamp_of(&it.opening)).collect();
             let (mut subjects, mut geometry) = (Vec::new(), GeometryStore::default());
@@ -152,36 +120,101 @@ impl Batch {
             if settings.only_users && settings.set == Set::Project {
                 experiment.retain(|it| it.scenario.materials_in(&it.library).contains(&material));
             }
-            let trials = experiment.run(&Runner::new(progress)).unwrap_or_default();
-            // One scale for all, so that their colours can be compared.
-            let top = trials
-                .iter()
-                .flat_map(|it| &it.result)
-                .map(Outcome::worst_cell)
-                .fold(0.0, f64::max);
-            let entry = |Trial { name, subject, result }: Trial<Outcome>| Entry {
-                listed_as: listed.get(subject).map(|it| it.opening.clone()),
-                stamp: stamps.get(subject).copied().flatten(),
-                ..Entry::new(name, result.map_err(|error| error.to_string()), top, dark)
+            if settings.set == Set::Project {
+                experiment.seeds = settings.required_seeds;
+            }
+            let send = |position: usize, Trial { name, subject, result }: Trial<Outcome>| {
+                let outcome = result.map(Arc::new).map_err(|error| error.to_string());
+                let _ = sender.send(Entry {
+                    position,
+                    listed_as: listed.get(subject).map(|it| it.opening.clone()),
+                    stamp: stamps.get(subject).copied().flatten(),
+                    ..Entry::new(name, outcome.clone(), dark)
+                });
+                window.request_repaint();
+                Some((position, outcome.ok()?))
             };
-            (open, trials.into_iter().map(entry).collect())
+            let ended = experiment.run_each(&Runner::new(progress), send).unwrap_or_default();
+            let ended = || ended.iter().flatten();
+            let top = ended().map(|(_, it)| it.worst_cell()).fold(0.0, f64::max);
+            let vehicles = ended().filter(|(_, it)| it.worst_cell() > 0.0 && it.worst_cell() < top);
+            Addition::Pictures(vehicles.map(|(at, it)| (*at, picture_of(it, top, dark))).collect())
         };
         self.job = Some(Job::spawn(context, work));
     }
 
-    /// Takes in a batch that has ended, and draws one picture, so that no frame waits for them all.
-    pub fn follow(&mut self, context: &Context, graphics: &Graphics) {
-        if let Some(result) = Job::finish(&mut self.job) {
-            (self.of, self.entries) = match result {
-                Ok((of, entries)) => (Some(of), entries),
-                Err(crash) => (
-                    None,
-                    vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), 0.0, true)],
-                ),
-            };
-            self.number += 1;
-            self.compare();
+    pub fn cancel(&mut self) {
+        (self.job, self.arrivals) = (None, None);
+    }
+
+    fn take_arrivals(&mut self, has_ended: bool) {
+        let Some(arrivals) = &mut self.arrivals else { return };
+        let mut arrived = Vec::from_iter(arrivals.entries.try_iter());
+        if arrived.is_empty() && !has_ended {
+            return;
         }
+        if let Some(of) = arrivals.of.take() {
+            (self.of, self.entries, self.number) = (Some(of), Vec::new(), self.number + 1);
+            self.settings.clone_from(&arrivals.settings);
+        }
+        self.entries.append(&mut arrived);
+        self.is_partial = !has_ended;
+        self.arrivals.take_if(|_| has_ended);
+        self.compare();
+    }
+
+    fn add(&mut self, mut addition: Addition) {
+        for entry in &mut self.entries {
+            match &mut addition {
+                Addition::Pictures(all) => {
+                    entry.picture = all.remove(&entry.position).or(entry.picture.take())
+                }
+                Addition::Repeats(all) => {
+                    entry.record = all.remove(&entry.position).or(entry.record.take())
+                }
+            }
+        }
+        self.compare();
+    }
+
+    /// A run that differs from its baseline may only be noise, which its repeats will show.
+    fn repeat_those_that_differ(&mut self, context: &Context, tolerance: f64) {
+        let differs = |it: &Comparison| it.beyond(tolerance).next().is_some();
+        let mut wanted = Vec::new();
+        for entry in &mut self.entries {
+            if !entry.is_repeated && entry.comparison.as_ref().is_some_and(differs) {
+                entry.is_repeated = true;
+                wanted.extend(entry.run().map(|run| (entry.position, run)));
+            }
+        }
+        if wanted.is_empty() {
+            return;
+        }
+        self.job = Some(Job::spawn(context, move |progress| {
+            let runs = wanted.iter_mut().map(|(_, (outcome, record))| (&outcome.case, record));
+            Repeats::USUAL.in_full(&mut Vec::from_iter(runs), &Runner::new(progress));
+            Addition::Repeats(wanted.into_iter().map(|(at, (_, record))| (at, record)).collect())
+        }));
+    }
+
+    /// Takes in the runs that have ended, and draws one picture, so that no frame waits for them all.
+    pub fn follow(&mut self, context: &Context, graphics: &Graphics, settings: &BatchSettings) {
+        let result = Job::finish(&mut self.job);
+        self.take_arrivals(result.is_some());
+        match result {
+            Some(Ok(addition)) => self.add(addition),
+            Some(Err(crash)) => {
+                self.entries =
+                    vec![Entry::new("The batch".to_owned(), Err(crash.to_string()), true)];
+                self.of = None;
+            }
+            None => {}
+        }
+        if self.job.is_none() && !self.is_partial {
+            self.repeat_those_that_differ(context, settings.tolerance);
+        }
+        self.has_other_seeds = self.settings.set == Set::Project
+            && self.settings.required_seeds != settings.required_seeds;
         let next = self.entries.iter_mut().find_map(|entry| Some((entry.picture.take()?, entry)));
         if let (Some((picture, entry)), Ok(Ok(mut renderer))) =
             (next, graphics.as_ref().map(|it| it.lock()))
@@ -197,8 +230,19 @@ impl Batch {
     /// Why its results say nothing of the documents as they are `now`, if they do not. Opening one of
     /// its runs is no change.
     pub fn why_out_of_date(&self, now: Option<&Arc<Case>>) -> Option<&'static str> {
-        if self.job.is_some() {
-            return Some("these are still the former results");
+        match (self.job.is_some(), &self.arrivals) {
+            (true, Some(Arrivals { of: Some(_), .. })) => {
+                return Some("these are still the former results");
+            }
+            (true, Some(_)) => return Some("some runs have yet to end"),
+            (true, None) => {
+                return Some("the runs that differ are being repeated, to tell noise from change");
+            }
+            (false, _) if self.is_partial => return Some("the batch was cancelled"),
+            (false, _) if self.has_other_seeds => {
+                return Some("they were run on another number of seeds");
+            }
+            (false, _) => {}
         }
         let (then, Some(now)) = (self.of.as_ref()?, now) else {
             return Some("the documents cannot be run as they are now");
@@ -220,6 +264,20 @@ impl Batch {
             .then_some("the documents have changed since these runs")
     }
 
+    /// Whether its entries are those of a batch that is still running.
+    pub fn is_filling(&self) -> bool {
+        self.job.is_some() && self.arrivals.as_ref().is_none_or(|it| it.of.is_none())
+    }
+
+    /// The baseline's runs that it lacks, unless some were left out on purpose.
+    pub fn vanished(&self) -> Vec<String> {
+        if self.settings.set == Set::Project && self.settings.only_users {
+            return Vec::new();
+        }
+        let names = Vec::from_iter(self.entries.iter().map(|it| it.name.as_str()));
+        self.baseline.as_ref().map(|(_, it)| it.vanished(&names)).unwrap_or_default()
+    }
+
     /// What shows an entry in the preview: its file, or else a scenario without one.
     pub fn opening_of(&self, entry: usize) -> Option<Opening> {
         let entry = self.entries.get(entry)?;
@@ -239,10 +297,10 @@ impl Batch {
 
     fn compare(&mut self) {
         for entry in &mut self.entries {
-            let pair = self.baseline.as_ref().zip(entry.outcome.as_ref().ok());
-            entry.comparison = pair.map(|((_, baseline), outcome)| baseline.compare(outcome));
+            let pair = self.baseline.as_ref().zip(entry.record.as_ref());
+            entry.comparison = pair.map(|((_, baseline), record)| baseline.compare(record));
         }
-
+        self.entries.sort_by_key(|it| it.position);
         self.entries.sort_by(|a, b| Comparison::largest_first(&a.comparison, &b.comparison));
     }
 
@@ -250,23 +308,32 @@ impl Batch {
         let runs = self
             .entries
             .iter()
-            .filter_map(|it| Some((it.outcome.as_ref().ok()?, it.comparison.clone())));
+            .filter_map(|it| Some((it.outcome.as_deref().ok()?, it.comparison.clone())));
         let errors = self
             .entries
             .iter()
             .filter_map(|it| Some((it.name.as_str(), it.outcome.as_ref().err()?.clone())));
-        Report { runs: runs.collect(), errors: errors.collect(), tolerance }
+        Report {
+            runs: runs.collect(),
+            errors: errors.collect(),
+            tolerance,
+            project: None,
+            baseline: self.baseline.as_ref().map(|(name, _)| name.clone()),
+            wants_renewing: self.baseline.as_ref().is_some_and(|(_, it)| it.wants_renewing()),
+            vanished: self.vanished(),
+        }
     }
 }
 
 impl Entry {
-    fn new(name: String, outcome: Result<Outcome, String>, top: f64, dark: bool) -> Self {
-        let picture = outcome
-            .as_ref()
-            .ok()
-            .and_then(|it| Picture::of_outcome(it, top, THUMBNAIL, dark).into_iter().next_back());
+    fn new(name: String, outcome: Result<Arc<Outcome>, String>, dark: bool) -> Self {
+        let ended = outcome.as_deref().ok();
+        let picture = ended.map(|it| picture_of(it, it.worst_cell(), dark));
         Self {
             name,
+            position: 0,
+            record: ended.map(RunRecord::of),
+            is_repeated: false,
             outcome,
             comparison: None,
             listed_as: None,
@@ -274,6 +341,11 @@ impl Entry {
             picture,
             thumbnail: None,
         }
+    }
+
+    /// For a job to work on.
+    pub fn run(&self) -> Option<(Arc<Outcome>, RunRecord)> {
+        self.outcome.clone().ok().zip(self.record.clone())
     }
 
     /// Whether there is anything for it to pass or fail.
@@ -284,6 +356,12 @@ impl Entry {
     pub fn passes(&self, tolerance: f64) -> bool {
         self.outcome.as_ref().is_ok_and(|it| is_accepted(it, self.comparison.as_ref(), tolerance))
     }
+}
+
+/// `top` is the damage at the top of a vehicle's scale.
+fn picture_of(outcome: &Outcome, top: f64, dark: bool) -> Picture {
+    let [_, end] = Picture::of_outcome(outcome, top, THUMBNAIL, dark);
+    end
 }
 
 fn stamp_of(opening: &Opening) -> Stamp {

@@ -17,7 +17,6 @@ use crate::{
         widgets,
     },
     report::{counted, crash_summary},
-    study::Difference,
 };
 
 const NARROWEST: f32 = 200.0;
@@ -124,20 +123,14 @@ fn figures(entry: &Entry, tolerance: f64, is_current: bool) -> [String; 2] {
     let end = outcome.end();
     let broken = format!("{:.0} % broken, {}", end.percent_broken(), counted(end.pieces, "piece"));
     let vehicle = crash_summary(outcome);
-    let failed = outcome
-        .findings
-        .iter()
-        .find(|(_, finding)| !finding.passed())
-        .map(|(it, _)| format!("Fails: {it}"));
+    let failed =
+        outcome.findings.iter().find(|(_, finding)| !finding.passed()).map(|(it, finding)| {
+            format!("{}: {it}", if finding.is_fragile { "Fragile" } else { "Fails" })
+        });
     let first_break = outcome.first_break().map_or("Nothing breaks".to_owned(), |tick| {
         format!("First break at {:.2} s", tick.seconds())
     });
-    let compared = entry.comparison.as_ref().map(|it| match it.differences.first() {
-        Some(Difference { what, old, new, change }) if *change > tolerance => {
-            format!("{what}: {old} → {new}")
-        }
-        _ => it.summary(tolerance),
-    });
+    let compared = entry.comparison.as_ref().map(|it| it.summary(tolerance));
     let plain = if vehicle.is_some() { broken.clone() } else { first_break };
-    [vehicle.unwrap_or(broken), compared.or(failed).filter(|_| is_current).unwrap_or(plain)]
+    [vehicle.unwrap_or(broken), failed.or(compared).filter(|_| is_current).unwrap_or(plain)]
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::batch::Set;
+use super::set::Set;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum CompareCommand {
@@ -13,12 +13,15 @@ pub(crate) enum CompareCommand {
     CloseBaseline,
     Cancel,
     Write(Output, PathBuf),
+    /// With the JSON of each run, once its repeats are made.
+    SaveBaseline(PathBuf, Vec<serde_json::Value>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Output {
     Baseline,
     Html,
+    Markdown,
     Junit,
     BatchCsv,
     /// The 3D view of the preview.
@@ -29,7 +32,8 @@ pub(crate) enum Output {
 }
 
 impl Output {
-    pub const OF_A_BATCH: [Self; 4] = [Self::Baseline, Self::Html, Self::Junit, Self::BatchCsv];
+    pub const OF_A_BATCH: [Self; 5] =
+        [Self::Baseline, Self::Html, Self::Markdown, Self::Junit, Self::BatchCsv];
     pub const OF_THE_PREVIEW: [Self; 3] = [Self::Picture, Self::RunCsv, Self::Reproduction];
 
     /// What the menu says, the suggested name, and the extension, which a folder has none of.
@@ -37,6 +41,7 @@ impl Output {
         match self {
             Self::Baseline => ("As a baseline…", "baseline", Some("json")),
             Self::Html => ("As an HTML report…", "report", Some("html")),
+            Self::Markdown => ("As a Markdown summary…", "summary", Some("md")),
             Self::Junit => ("As JUnit XML…", "results", Some("xml")),
             Self::BatchCsv => ("Every tick as CSV…", "batch", Some("csv")),
             Self::Picture => ("The 3D view as PNG…", "view", Some("png")),

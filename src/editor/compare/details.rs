@@ -1,18 +1,19 @@
 //! The selected run of a batch: beside the others, or against its baseline.
 
-use egui::{Align2, FontId, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{ScrollArea, Ui};
 use egui_plot::Line;
+use lucide_icons::Icon;
 
 use super::{batch::Entry, command::CompareCommand};
 use crate::{
     editor::{
         PanelContext,
-        theme::{self, GAP, palette},
-        widgets::{self, cells, color_scale_of, plot, split_row},
+        heatmap::layers,
+        theme::{GAP, palette},
+        widgets::{self, plot, split_row},
     },
-    figures::{brief, compact},
-    material::Color,
-    sections::{Cell, Channel},
+    report::Heatmap,
+    sections::Channel,
     study::Comparison,
 };
 
@@ -26,10 +27,9 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, is_current: bool) 
         left.spacing_mut().item_spacing.x = 1.5 * GAP;
         right.spacing_mut().item_spacing.x = 1.5 * GAP;
         let changed = entry.comparison.as_ref().filter(|it| !it.differences.is_empty());
-        match changed.and_then(|it| {
-            it.sections.iter().find(|(channel, _)| *channel == panel.view.heatmap.channel)
-        }) {
-            Some((_, changes)) => difference_heatmap(left, panel, changes),
+        let mut sections = changed.into_iter().flat_map(|it| &it.sections);
+        match sections.find(|it| it.channel == panel.view.heatmap.channel) {
+            Some(change) => difference_heatmap(left, panel, change.rises()),
             None => plot_of_all(left, panel),
         }
         // Columns justify their text.
@@ -66,62 +66,17 @@ fn plot_of_all(ui: &mut Ui, panel: &PanelContext<'_>) {
     shown.response.accessible_name("Bonds intact in each run");
 }
 
-fn difference_heatmap(ui: &mut Ui, panel: &mut PanelContext<'_>, changes: &[f64; Cell::COUNT]) {
+fn difference_heatmap(ui: &mut Ui, panel: &mut PanelContext<'_>, changes: Vec<f64>) {
     let channels = |ui: &mut Ui| {
         for channel in Channel::ALL {
             ui.selectable_value(&mut panel.view.heatmap.channel, channel, channel.name());
         }
     };
     split_row(ui, channels, |ui| {
-        drop(ui.label(widgets::title_text(ui, "Change by section, from above, front up")))
+        let title = egui::Label::new(widgets::title_text(ui, "Change by section")).truncate();
+        ui.add(title).on_hover_text("From above, with the front up");
     });
-    let top = changes.iter().map(|it| it.abs()).fold(f64::MIN_POSITIVE, f64::max);
-    let (rect, whole) =
-        ui.allocate_exact_size(ui.available_size() - vec2(0.0, 28.0), Sense::hover());
-    let size = vec2((rect.width() - 4.0 * GAP) / 9.0, (rect.height() - 14.0) / 3.0);
-    let corner = |layer: usize| rect.min + vec2(layer as f32 * (3.0 * size.x + 2.0 * GAP), 14.0);
-    for (layer, name) in ["Bottom", "Middle", "Top"].into_iter().enumerate() {
-        ui.painter().text(
-            corner(layer) + vec2(1.5 * size.x, -1.0),
-            Align2::CENTER_BOTTOM,
-            name,
-            FontId::proportional(10.0),
-            palette(ui).weak,
-        );
-    }
-    for cell in Cell::all() {
-        let ([across, along, layer], change) = (cell.coordinates(), changes[cell.index()]);
-        let square = Rect::from_min_size(
-            corner(layer) + size * vec2((2 - across) as f32, along as f32),
-            size,
-        )
-        .shrink(0.5);
-        let fill = Color::diverging(change / top);
-        ui.painter().rect_filled(
-            square,
-            2.0,
-            if change == 0.0 { palette(ui).control } else { theme::color(fill) },
-        );
-        let sign = if change < 0.0 { "−" } else { "+" };
-        if change != 0.0 {
-            ui.painter().text(
-                square.center(),
-                Align2::CENTER_CENTER,
-                format!("{sign}{}", brief(change.abs())),
-                theme::bold(9.5),
-                theme::ink_on(fill),
-            );
-        }
-        ui.interact(square, whole.id.with(cell), Sense::hover())
-            .on_hover_text(format!("{cell}: {sign}{}", compact(change.abs())));
-    }
-    let color = |share: f32| Color::diverging(f64::from(2.0 * share - 1.0));
-    color_scale_of(
-        ui,
-        &color,
-        rect.width(),
-        [&format!("−{}", compact(top)), "0", &format!("+{}", compact(top))],
-    );
+    layers::show(ui, Heatmap::signed(changes), ui.available_height());
 }
 
 fn findings(ui: &mut Ui, panel: &mut PanelContext<'_>, entry: &Entry, is_current: bool) {
@@ -168,19 +123,12 @@ fn findings(ui: &mut Ui, panel: &mut PanelContext<'_>, entry: &Entry, is_current
 }
 
 fn differences(ui: &mut Ui, comparison: &Comparison, tolerance: f64) {
+    for cause in &comparison.causes {
+        widgets::note(ui, Icon::Pencil, palette(ui).accent, cause);
+    }
     let (icon, color) = widgets::verdict_mark(ui, comparison.is_within(tolerance));
     widgets::note(ui, icon, color, &comparison.summary(tolerance));
-    ui.scope(|ui| {
-        ui.spacing_mut().item_spacing.y = -GAP;
-        for difference in comparison.differences.iter().filter(|it| it.change > tolerance) {
-            let texts = [
-                format!("{:.0} %", difference.change),
-                difference.what.clone(),
-                format!("{} → {}", difference.old, difference.new),
-            ];
-            cells(ui, [40.0, 0.0, 110.0], |ui, column| {
-                drop(ui.label(RichText::new(&texts[column]).small()))
-            });
-        }
-    });
+    for difference in comparison.beyond(tolerance).skip(1) {
+        widgets::note(ui, icon, color, &difference.to_string());
+    }
 }

@@ -1,9 +1,14 @@
+use std::{error::Error, path::Path};
+
 use egui::Context;
 
-use super::{batch::Set, command::CompareCommand};
+use super::{
+    command::{CompareCommand, Output},
+    set::Set,
+};
 use crate::{
     editor::{Editor, Page, Prompt},
-    formats::{FileError, load_baseline},
+    formats::{FileError, load_baseline, save_baseline},
 };
 
 impl Editor {
@@ -44,17 +49,25 @@ impl Editor {
                 Err(error) => self.prompt = Some(Prompt::Error(error)),
             },
             CompareCommand::CloseBaseline => studies.batch.set_baseline(None),
-            CompareCommand::Cancel => studies.batch.job = None,
-            CompareCommand::Write(output, path) => match self.write(output, &path) {
-                Ok(()) => self.confirm_export(&path),
-                Err(error) => {
-                    let error = error.downcast::<FileError>().map_or_else(
-                        |other| FileError::new(&path, other.to_string()),
-                        |error| *error,
-                    );
-                    self.prompt = Some(Prompt::Error(error));
-                }
+            CompareCommand::Cancel => studies.batch.cancel(),
+            CompareCommand::Write(output, path) => match self.write(context, output, &path) {
+                Ok(()) if output == Output::Baseline => {}
+                written => self.conclude_export(&path, written),
             },
+            CompareCommand::SaveBaseline(path, runs) => {
+                let saved = save_baseline(&path, runs);
+                self.conclude_export(&path, saved.map(drop).map_err(Into::into));
+            }
+        }
+    }
+
+    fn conclude_export(&mut self, path: &Path, written: Result<(), Box<dyn Error>>) {
+        match written.map_err(|it| it.downcast::<FileError>()) {
+            Ok(()) => self.confirm_export(path),
+            Err(Ok(error)) => self.prompt = Some(Prompt::Error(*error)),
+            Err(Err(other)) => {
+                self.prompt = Some(Prompt::Error(FileError::new(path, other.to_string())))
+            }
         }
     }
 }

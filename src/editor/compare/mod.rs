@@ -7,6 +7,7 @@ pub(super) mod details;
 mod handler;
 mod outputs;
 mod panel;
+pub(super) mod set;
 pub(super) mod settings;
 
 pub(super) use panel::show;

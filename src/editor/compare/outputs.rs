@@ -1,19 +1,32 @@
 //! Writes the reports, pictures and tables of the preview and the batch.
 
-use std::{error::Error, path::Path};
+use std::{
+    error::Error,
+    path::{Path, PathBuf},
+};
 
-use super::command::Output;
+use egui::Context;
+
+use super::{
+    batch::Entry,
+    command::{CompareCommand, Output},
+};
 use crate::{
-    editor::Editor,
+    editor::{Editor, Prompt, Waiting},
     formats::{FileKind, Writing, save_baseline, write_output, write_reproduction},
     report,
-    study::Baseline,
+    study::{Baseline, Repeats, RunRecord, Runner},
 };
 
 const PICTURE_SIZE: [u32; 2] = [1920, 1080];
 
 impl Editor {
-    pub fn write(&self, output: Output, path: &Path) -> Result<(), Box<dyn Error>> {
+    pub fn write(
+        &mut self,
+        context: &Context,
+        output: Output,
+        path: &Path,
+    ) -> Result<(), Box<dyn Error>> {
         let out_of_date = self.studies.batch.why_out_of_date(self.preview.case.as_ref());
         if let Some(why) = out_of_date.filter(|_| Output::OF_A_BATCH.contains(&output)) {
             return Err(format!("There is nothing to save, as {why}; run the batch again").into());
@@ -24,7 +37,8 @@ impl Editor {
                 if is_baseline { Writing::Document(Baseline::KIND) } else { Writing::Report },
             )?;
         }
-        let report = self.studies.batch.report(self.view.batch.tolerance);
+        let mut report = self.studies.batch.report(self.view.batch.tolerance);
+        report.project = Some(self.workspace.project_name());
         let renderer = || {
             self.graphics.as_ref().map_err(Clone::clone)?.lock().map_err(|error| error.to_string())
         };
@@ -32,12 +46,13 @@ impl Editor {
             || self.preview.outcome().ok_or("The run has not ended yet; try again when it has");
         let bytes = match output {
             Output::Baseline => {
-                save_baseline(path, report.outcomes().into_iter().map(report::run_json).collect())?;
+                self.repeat_and_save(context, path.to_owned());
                 return Ok(());
             }
             Output::Html => {
                 report::html(&report, |it| renderer().ok()?.before_and_after(it)).into_bytes()
             }
+            Output::Markdown => report::markdown(&report).into_bytes(),
             Output::Junit => report::junit(&report)?.into_bytes(),
             Output::BatchCsv => report::history_csv(&report.outcomes())?,
             Output::Picture => renderer()?
@@ -50,10 +65,22 @@ impl Editor {
             Output::Reproduction => {
                 let outcome = outcome()?;
                 write_reproduction(path, &outcome.case)?;
-                save_baseline(&path.join("baseline.json"), vec![report::run_json(&outcome)])?;
+                let run = report::baseline_json(&outcome, &RunRecord::of(&outcome));
+                save_baseline(&path.join("baseline.json"), vec![run])?;
                 return Ok(());
             }
         };
         Ok(write_output(path, &bytes)?)
+    }
+
+    fn repeat_and_save(&mut self, context: &Context, path: PathBuf) {
+        let mut runs = Vec::from_iter(self.studies.batch.entries.iter().filter_map(Entry::run));
+        let title = "Repeating the runs, to find how far they vary by themselves".to_owned();
+        self.prompt = Some(Prompt::Waiting(Waiting::spawn(context, title, move |progress| {
+            let cases = runs.iter_mut().map(|(outcome, record)| (&outcome.case, record));
+            Repeats::USUAL.as_needed(&mut Vec::from_iter(cases), &Runner::new(progress));
+            let runs = runs.iter().map(|(outcome, record)| report::baseline_json(outcome, record));
+            Ok(CompareCommand::SaveBaseline(path, runs.collect()).into())
+        })));
     }
 }

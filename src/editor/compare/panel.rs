@@ -23,7 +23,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         None => settings::baseline(ui, panel),
     }
     let is_current = out_of_date.is_none();
-    widgets::fade_unless(ui, is_current);
+    widgets::fade_unless(ui, is_current || batch.is_filling());
     panel.view.entry = panel.view.entry.min(batch.entries.len() - 1);
     let lower = Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
     let lower = Panel::bottom("run of the batch")

@@ -4,8 +4,8 @@ use egui::{Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{
-    batch::{BatchSettings, Set},
     command::{CompareCommand, Output},
+    set::{BatchSettings, Set},
 };
 use crate::{
     editor::{
@@ -61,6 +61,13 @@ fn options(ui: &mut Ui, panel: &PanelContext<'_>, settings: &mut BatchSettings) 
     match settings.set {
         Set::Project => {
             let name = materials.get(panel.view.library.material).map_or("", |it| &it.name);
+            ui.weak("on");
+            seeds_field(
+                ui,
+                "Seeds that expectations must hold on",
+                1,
+                &mut settings.required_seeds,
+            );
             ui.checkbox(&mut settings.only_users, format!("Only those with {name}"));
         }
         Set::Materials => {
@@ -73,20 +80,7 @@ fn options(ui: &mut Ui, panel: &PanelContext<'_>, settings: &mut BatchSettings) 
                 (materials[index].id, &materials[index].name)
             });
         }
-        Set::Seeds => {
-            let (mut count, range) =
-                (f64::from(settings.seeds), Some(2.0..=f64::from(Search::MOST_SEEDS)));
-            NumberField {
-                name: "Number of seeds",
-                unit: "seeds",
-                range,
-                step: 0.05,
-                whole: true,
-                width: 80.0,
-            }
-            .show(ui, &mut count);
-            settings.seeds = count as u32;
-        }
+        Set::Seeds => seeds_field(ui, "Number of seeds", 2, &mut settings.seeds),
         Set::Crashes => {
             checklist(
                 ui,
@@ -109,6 +103,14 @@ fn options(ui: &mut Ui, panel: &PanelContext<'_>, settings: &mut BatchSettings) 
         }
         Set::Rules | Set::Iterations => drop(ui.weak(format!("on {scenario}"))),
     }
+}
+
+fn seeds_field(ui: &mut Ui, name: &str, fewest: u32, seeds: &mut u32) {
+    let (mut count, range) = (f64::from(*seeds), Some(fewest.into()..=Search::MOST_SEEDS.into()));
+    let unit = if *seeds == 1 { "seed" } else { "seeds" };
+    let field = NumberField { name, unit, range, step: 0.05, whole: true, width: 80.0 };
+    field.show(ui, &mut count).on_hover_text(name);
+    *seeds = count as u32;
 }
 
 /// A button that opens a list of `count` things to tick.
@@ -196,4 +198,14 @@ pub(crate) fn baseline(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             counted(batch.entries.len(), "run")
         ));
     });
+    let vanished = batch.vanished();
+    if let Some(first) = vanished.first() {
+        let more = (vanished.len() > 1).then(|| format!(" and {} more", vanished.len() - 1));
+        let text = format!("In the baseline, but not run: {first}{}", more.unwrap_or_default());
+        widgets::warning(ui, &text);
+    }
+    if batch.baseline.as_ref().is_some_and(|(_, it)| it.wants_renewing()) {
+        let text = "This baseline records no spread and no inputs. Save the results as a baseline to renew it.";
+        widgets::warning(ui, text);
+    }
 }

@@ -116,7 +116,7 @@ impl Editor {
         if self.view.page == Page::Balance {
             studies.counter.follow(context, self.preview.case.as_ref(), &self.view);
         }
-        studies.batch.follow(context, &self.graphics);
+        studies.batch.follow(context, &self.graphics, &self.view.batch);
     }
 
     /// The commands that come from outside the panels.

@@ -217,6 +217,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     );
     session.menu("Save results", "As a baseline…");
     session.give_path("yesterday.json");
+    session.wait_until(|it| it.path("yesterday.json").exists());
     session.click("Compare with a baseline…");
     session.give_path("yesterday.json");
     assert!(session.shows("5 of 5 runs pass") && session.shows("Identical to the baseline"));

@@ -66,6 +66,7 @@ fn a_batch_that_is_out_of_date_gives_no_verdict_and_a_baseline_goes_with_its_bat
     session.finish_batch();
     let baseline = session.path("baseline.json");
     session.send(CompareCommand::Write(Output::Baseline, baseline.clone()));
+    session.wait_until(|_| baseline.exists());
     session.send(CompareCommand::LoadBaseline(baseline));
     session.fill("Health", "20");
     assert!(session.shows("No verdict") && !session.shows("runs pass"));
@@ -76,7 +77,7 @@ fn a_batch_that_is_out_of_date_gives_no_verdict_and_a_baseline_goes_with_its_bat
 
     session.control(Key::R);
     assert!(session.finish_batch().iter().all(|it| it.comparison.is_some()));
-    assert!(session.shows("of 2 runs pass"));
+    assert!(session.shows("of 2 runs pass") && session.shows("Health: "));
     fs::write(session.path("scenarios/other.ron"), "").unwrap();
     session.wait_for("No verdict");
     session.send(CompareCommand::Compare(Set::Rules));
