@@ -1,10 +1,11 @@
-//! The most heap memory that the building takes. Counting slows allocation, so nothing here is timed.
+//! The most heap memory that the building and folders of logs take. Counting slows allocation, so nothing here is timed.
 
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
 
-use blastlab::internals::Fractured;
+use blastlab::internals::{Fractured, sum_up_logs};
 use peak_alloc::PeakAlloc;
+use serde_json::json;
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -19,7 +20,26 @@ fn peaks(chunks: u32) -> common::Outcome<[f32; 2]> {
     Ok([started.unwrap_or_default(), HEAP.peak_usage_as_mb()])
 }
 
+/// In MB, for so many logs of 50 snapshots, which is about 70 kB of JSON lines each.
+fn peak_of_logs(count: usize) -> common::Outcome<f32> {
+    let snapshot = |time: u32| {
+        let cell = json!({ "sectionBeamDamage": time, "sectionCollisionDamage": time });
+        format!("{}\n", json!({ "time": time, "sections": vec![cell; 27] }))
+    };
+    let (folder, text) = (tempfile::tempdir()?, String::from_iter((0..50).map(snapshot)));
+    (0..count)
+        .try_for_each(|it| std::fs::write(folder.path().join(format!("{it}.jsonl")), &text))?;
+    HEAP.reset_peak_usage();
+    assert_eq!(sum_up_logs(folder.path()), count);
+    Ok(HEAP.peak_usage_as_mb())
+}
+
 fn main() -> common::Outcome {
+    let (few, many) = (peak_of_logs(1000)?, peak_of_logs(10_000)?);
+    println!(
+        "1,000 and 10,000 logs: {few:.1} and {many:.1} MB, {:.0} bytes for each further one",
+        (many - few) * 1_048_576.0 / 9000.0
+    );
     let (small, large) = (peaks(1000)?, peaks(10_000)?);
     println!("building of 1,000 and of 10,000 chunks:");
     for (index, name) in

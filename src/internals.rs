@@ -70,5 +70,10 @@ impl Recorded {
     }
 }
 
+/// Sums up the logs in a folder as `assess` does, and returns how many could be read.
+pub fn sum_up_logs(folder: &std::path::Path) -> usize {
+    crate::formats::load_logs(folder, &Default::default(), &Progress::default()).0.logs.len()
+}
+
 #[cfg(feature = "gui")]
 pub use crate::editor::{Probe, ProbeStep};

@@ -1,17 +1,18 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::output::{Failure, Status, print};
+use super::output::{Failure, Status, complain, print, with_progress};
 use crate::{
-    formats::load_snapshot,
-    report::{assessment_json, assessment_text},
-    sections::{Assessment, Channel, Reference},
+    formats::{FileError, ProjectFolder, load_configuration, load_log, load_logs, load_snapshot},
+    report::{log_json, log_text, logs_json, logs_text},
+    sections::{Channel, Reference, SeverityBands},
+    study::Scoring,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A JSON snapshot of the 27 sections
+    /// A JSON snapshot of the 27 sections, a series of them (a JSON list, JSON lines or CSV), or a folder of either
     new: PathBuf,
     /// Count only the damage since this snapshot
     #[arg(long, value_name = "OLD")]
@@ -34,19 +35,56 @@ enum ChannelName {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let new = load_snapshot(&arguments.new)?;
-    let old = arguments.old.as_ref().map(load_snapshot).transpose()?.unwrap_or_default();
     let channel = match arguments.channel {
         ChannelName::Collision => Channel::Collision,
         ChannelName::Beam => Channel::Beam,
     };
     let reference =
         if arguments.global_maximum { Reference::GlobalMaximum } else { Reference::OwnMaximum };
-    let assessment = Assessment::with_reference(&old, &new, channel, reference);
+    let scoring = Scoring { channel, reference, bands: bands_for(&arguments.new) };
+    if arguments.new.is_dir() {
+        return sum_up(arguments, &scoring);
+    }
+    let log = load_log(&arguments.new)?;
+    if log.impacts.is_some() && arguments.old.is_some() {
+        return Err(FileError::new(
+            &arguments.new,
+            "--old goes with one snapshot, not with a series",
+        )
+        .into());
+    }
+    let old = arguments.old.as_ref().map(load_snapshot).transpose()?.unwrap_or_default();
     if arguments.json {
-        print(&assessment_json(&assessment, None))
+        print(&log_json(&log, &old, &scoring))
     } else {
-        print(&assessment_text(&assessment))
+        print(&log_text(&log, &old, &scoring))
     }?;
     Ok(Status::Fine)
+}
+
+/// Those of the project that `path` is in, or else the usual ones.
+pub(super) fn bands_for(path: &Path) -> SeverityBands {
+    let configuration = ProjectFolder::containing(path).and_then(|project| {
+        let read = load_configuration(project.configuration_path());
+        read.inspect_err(|it| {
+            complain("warning", &format!("{it}; the usual severity bands are used"))
+        })
+        .ok()
+    });
+    configuration.map(|it| it.severity_bands).unwrap_or_default()
+}
+
+fn sum_up(arguments: &Arguments, scoring: &Scoring) -> Result<Status, Failure> {
+    let path = &arguments.new;
+    if arguments.old.is_some() {
+        return Err(FileError::new(path, "--old goes with one snapshot, not with a folder").into());
+    }
+    let (folder, errors) = with_progress(|progress| load_logs(path, scoring, progress));
+    errors.iter().for_each(|error| complain("error", error));
+    if arguments.json {
+        print(&logs_json(&folder, &errors))?;
+    } else if !folder.logs.is_empty() {
+        print(&logs_text(&folder))?;
+    }
+    Ok(if errors.is_empty() { Status::Fine } else { Status::Unusable })
 }

@@ -54,9 +54,10 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         }
         Content::Snapshot(snapshot) => {
             let assessment = Assessment::of_all_collisions(snapshot);
+            let bands = super::assess::bands_for(&opened.path);
             FileDescription {
-                text: assessment_text(&assessment),
-                json: assessment_json(&assessment, None),
+                text: assessment_text(&assessment, &bands),
+                json: assessment_json(&assessment, &bands),
             }
         }
         Content::Scenario(scenario) => {

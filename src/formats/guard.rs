@@ -9,12 +9,14 @@ use std::{
 use super::{
     Encoded, FileError, FileKind, MATERIAL_EXTENSION, baseline,
     content::with_article,
+    damage_log::load_log,
     disk, has_extension, is_geometry, is_same_file, is_table,
     listing::is_document,
     load_baseline, load_snapshot,
     names::{self, CONFIGURATION_EXTENSION},
     native,
     paths::resolved,
+    snapshot,
     streams::is_stream,
     table,
     text::read_text,
@@ -123,7 +125,9 @@ fn held_by(file: &Path) -> GuardedFile {
         let is_a_baseline = || baseline::is_baseline(&text) || load_baseline(file).is_ok();
         let of_json = || match is_a_baseline() {
             true => Some(Baseline::KIND),
-            false => load_snapshot(file).is_ok().then_some(Snapshot::KIND),
+            false => (load_snapshot(file).is_ok()
+                || snapshot::is_series(&text) && load_log(file).is_ok())
+            .then_some(Snapshot::KIND),
         };
         native::claimed_kind(&text).or_else(of_json)
     };

@@ -24,9 +24,14 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    /// Every document in or under `folder`. Links are followed, and each folder is entered once.
-    /// Hidden ones are not entered, and what O3DE ignores in its projects is left out.
+    /// Every document in or under `folder`.
     pub fn of(folder: &Path) -> Self {
+        Self::picked_by(folder, is_document)
+    }
+
+    /// The files in or under `folder` that `picks`. Links are followed, and each folder is entered once.
+    /// Hidden ones are not entered, and what O3DE ignores in its projects is left out.
+    pub(super) fn picked_by(folder: &Path, picks: fn(&Path) -> bool) -> Self {
         let start = if folder.as_os_str().is_empty() { ".".as_ref() } else { folder };
         let real_start = fs::canonicalize(start).unwrap_or_default();
         let mut entered = HashSet::new();
@@ -52,7 +57,7 @@ impl Listing {
             let is_ignored = || {
                 !has_extension(path, "ron") && ignored::is_source_only(inside) && is_in_o3de(path)
             };
-            if is_document(path) && !is_ignored() {
+            if picks(path) && !is_ignored() {
                 listing.files.push(folder.join(inside));
             }
         };

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod content;
+mod damage_log;
 mod disk;
 mod encoded;
 mod error;
@@ -35,6 +36,9 @@ mod xml;
 use std::path::Path;
 
 pub(crate) use content::{Content, FileKind};
+#[cfg(feature = "gui")]
+pub(crate) use damage_log::{LOG_EXTENSIONS, is_series};
+pub(crate) use damage_log::{load_log, load_logs};
 pub(crate) use disk::{make_folder, stamp, write_atomically};
 pub(crate) use encoded::Encoded;
 pub use error::FileError;

@@ -4,32 +4,30 @@ use serde_json::{Map, Value, json};
 
 #[cfg(any(feature = "gui", test))]
 use super::csv_bytes;
-use crate::sections::{Assessment, Cell, Channel, Location, Metrics, SeverityBands};
+use crate::sections::{Assessment, Cell, Channel, Location, Metrics, SeverityBands, Snapshot};
 
-/// With `bands`, it also has the overall damage and its severity, which only a run's units allow.
-pub(crate) fn assessment_json(assessment: &Assessment, bands: Option<&SeverityBands>) -> Value {
-    let rises = assessment.rises();
-    let section = |cell| {
-        Channel::ALL.map(|it| (it.key(), rises.get(it, cell))).into_iter().collect::<Value>()
-    };
+pub(super) fn sections_json(sections: &Snapshot) -> Value {
+    let section =
+        |cell| Value::from_iter(Channel::ALL.map(|it| (it.key(), sections.get(it, cell))));
+    Cell::all().map(section).collect()
+}
+
+pub(crate) fn assessment_json(assessment: &Assessment, bands: &SeverityBands) -> Value {
+    let overall = assessment.rises().total(Channel::Beam);
     let location = |location| {
         let metrics = Metrics::KEYS.into_iter().zip(assessment.metrics(location).values());
         (location.name().to_owned(), metrics.collect::<Value>())
     };
-    let mut json = json!({
+    json!({
         "channel": assessment.channel().name(),
-        "sections": Cell::all().map(section).collect::<Value>(),
+        "sections": sections_json(assessment.rises()),
         "damagedLocations": assessment.ranking().map(location).into_iter().collect::<Map<_, _>>(),
         "mostDamagedLocation": assessment.most_damaged().map(|location| location.name()),
         "totalDamage": assessment.total(),
-    });
-    if let Some(bands) = bands {
-        let overall = rises.total(Channel::Beam);
-        json["overallDamage"] = overall.into();
-        json["damageName"] = bands.severity_of(overall).name().into();
-        json["damageSeverity"] = bands.severity_of(overall).level().into();
-    }
-    json
+        "overallDamage": overall,
+        "damageName": bands.severity_of(overall).name(),
+        "damageSeverity": bands.severity_of(overall).level(),
+    })
 }
 
 #[cfg(any(feature = "gui", test))]
@@ -63,11 +61,16 @@ pub(crate) fn location_name(location: Option<Location>) -> &'static str {
     location.map_or("none", Location::name)
 }
 
-pub(crate) fn assessment_text(assessment: &Assessment) -> String {
+pub(crate) fn assessment_text(assessment: &Assessment, bands: &SeverityBands) -> String {
     let (channel, total) = (assessment.channel().name(), assessment.total());
     let most = location_name(assessment.most_damaged());
-    let mut lines =
-        vec![format!("Most damaged: {most}"), format!("Total {channel} damage: {total:.1}")];
+    let overall = assessment.rises().total(Channel::Beam);
+    let severity = format!("Severity: {} ({overall:.0})", bands.severity_of(overall).name());
+    let mut lines = vec![
+        format!("Most damaged: {most}"),
+        format!("Total {channel} damage: {total:.1}"),
+        severity,
+    ];
 
     let row = |name: &str, cells: [String; 6]| {
         format!("{name:13}{}", cells.map(|it| format!(" {it:>11}")).concat())

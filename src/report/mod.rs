@@ -3,15 +3,19 @@
 mod assessment;
 mod asset;
 mod balance;
+mod crash_grid;
 mod fit;
 mod heatmap;
 mod history_csv;
 mod html;
 mod junit;
+mod logs;
+mod markdown;
 mod plot;
 mod run_json;
 mod run_text;
 mod search;
+mod verdict;
 
 pub(crate) use assessment::{assessment_json, assessment_text, location_name};
 #[cfg(any(feature = "gui", test))]
@@ -34,49 +38,12 @@ pub(crate) use heatmap::{Caption, Contours, HeatmapLayout};
 pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;
 pub(crate) use junit::junit;
-pub(crate) use run_json::{comparison_json, run_json, stand_json};
+pub(crate) use logs::{log_json, log_text, logs_json, logs_text};
+pub(crate) use markdown::markdown;
+pub(crate) use run_json::{baseline_json, comparison_json, run_json, stand_json};
 pub(crate) use run_text::{comparison_text, crash_summary, run_text};
 pub(crate) use search::{found_json, found_text, map_json, map_text};
-
-use crate::study::{Baseline, Comparison, Outcome, is_accepted};
-
-/// Runs that are reported on together.
-pub(crate) struct Report<'a> {
-    pub runs: Vec<(&'a Outcome, Option<Comparison>)>,
-    /// The names of the runs that could not be made, and why.
-    pub errors: Vec<(&'a str, String)>,
-    /// How far a figure may be from the baseline, in percent.
-    pub tolerance: f64,
-}
-
-impl<'a> Report<'a> {
-    pub fn new(
-        outcomes: impl Iterator<Item = &'a Outcome>,
-        baseline: Option<&Baseline>,
-        tolerance: f64,
-    ) -> Self {
-        Self {
-            runs: outcomes.map(|it| (it, baseline.map(|baseline| baseline.compare(it)))).collect(),
-            errors: Vec::new(),
-            tolerance,
-        }
-    }
-
-    pub fn outcomes(&self) -> Vec<&'a Outcome> {
-        self.runs.iter().map(|(outcome, _)| *outcome).collect()
-    }
-
-    pub fn passes(&self, (outcome, comparison): &(&Outcome, Option<Comparison>)) -> bool {
-        is_accepted(outcome, comparison.as_ref(), self.tolerance)
-    }
-
-    /// The positions of the runs, the largest change from the baseline first.
-    pub fn order(&self) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.runs.len()).collect();
-        order.sort_by(|&a, &b| Comparison::largest_first(&self.runs[a].1, &self.runs[b].1));
-        order
-    }
-}
+pub(crate) use verdict::Report;
 
 fn csv_bytes(
     write: impl FnOnce(&mut csv::Writer<Vec<u8>>) -> Result<(), csv::Error>,

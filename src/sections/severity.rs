@@ -11,7 +11,6 @@ pub enum Severity {
 }
 
 impl Severity {
-    #[cfg(any(feature = "gui", test))]
     pub(crate) const ALL: [Self; 4] = [Self::NoDamage, Self::Minor, Self::Moderate, Self::Severe];
 
     /// As BeamNG spells it.

@@ -57,15 +57,25 @@ impl Snapshot {
         sum(self.0[channel as usize].into_iter())
     }
 
+    /// The highest value of any one cell, or 0.
+    pub(crate) fn worst_cell(&self, channel: Channel) -> f64 {
+        self.0[channel as usize].into_iter().fold(0.0, f64::max)
+    }
+
+    /// Each value with its counterpart in `other`.
+    pub(crate) fn joined(&self, other: &Self, join: impl Fn(f64, f64) -> f64) -> Self {
+        Self([0, 1].map(|channel| {
+            std::array::from_fn(|cell| join(self.0[channel][cell], other.0[channel][cell]))
+        }))
+    }
+
     /// By how much each value has risen since `old`. A fall, as from a repair, counts as 0, and so
     /// does anything that is not a number.
     #[must_use]
     pub fn since(&self, old: &Self) -> Self {
         let rise =
             |new: f64, old: f64| if new > old { (new - old).min(Self::LARGEST) } else { 0.0 };
-        Self([0, 1].map(|channel| {
-            std::array::from_fn(|cell| rise(self.0[channel][cell], old.0[channel][cell]))
-        }))
+        self.joined(old, rise)
     }
 }
 

@@ -24,9 +24,8 @@ impl VehicleImpact {
     /// By collision damage, or by beam damage if it has none or is a blast, whose only collisions
     /// are those of the vehicle rocking on its wheels.
     pub fn location(&self) -> Option<Location> {
-        let mut channels =
-            Channel::ALL.into_iter().filter(|&it| it == Channel::Beam || !self.is_blast());
-        channels.find_map(|it| Assessment::between(&self.before, &self.after, it).most_damaged())
+        let channels = if self.is_blast() { &[Channel::Beam][..] } else { &Channel::ALL };
+        location_between(&self.before, &self.after, channels)
     }
 
     /// Whether it is the one that began at `tick` in a run of slightly other documents.
@@ -47,36 +46,45 @@ impl VehicleImpact {
     }
 }
 
+/// By the first of `channels` that has one.
+pub(super) fn location_between(
+    old: &Snapshot,
+    new: &Snapshot,
+    channels: &[Channel],
+) -> Option<Location> {
+    channels.iter().find_map(|&it| Assessment::between(old, new, it).most_damaged())
+}
+
+/// Groups moments of damage, each a position and its time, into the first and last of each impact.
+pub(super) fn stretches(moments: impl IntoIterator<Item = (usize, f64)>) -> Vec<[usize; 2]> {
+    /// Times in a log are often rounded to this.
+    const MILLISECOND: f64 = 0.001;
+    let moments = Vec::from_iter(moments);
+    let groups = moments.chunk_by(|a, b| b.1 - a.1 <= QUIET + MILLISECOND);
+    groups.map(|it| [it[0].0, it[it.len() - 1].0]).collect()
+}
+
 /// The impacts in a run whose `history` has the totals of every tick from 0 on.
 pub(crate) fn impacts_in(history: &[Totals]) -> Vec<VehicleImpact> {
-    let mut impacts: Vec<VehicleImpact> = Vec::new();
-    for (tick, pair) in (1..).map(Tick).zip(history.windows(2)) {
-        let (Some(before), Some(after)) = (&pair[0].vehicle, &pair[1].vehicle) else { break };
-        if before.sections == after.sections {
-            continue;
-        }
-        match impacts.last_mut().filter(|open| tick.0 - open.last.0 <= Tick::nearest(QUIET).0) {
-            Some(open) => (open.last, open.after) = (tick, after.sections),
-            None => impacts.push(VehicleImpact {
-                first: tick,
-                last: tick,
-                speed: after.speed * 3.6,
-                cause: None,
-                before: before.sections,
-                after: after.sections,
-            }),
-        }
-    }
-    for impact in &mut impacts {
-        let [before, after] =
-            [impact.first.0 - 1, impact.last.0].map(|tick| history[tick as usize].damage);
-        let done = |source: &Source| after.by(*source) - before.by(*source);
-        impact.cause = Source::ALL
-            .into_iter()
-            .filter(|it| done(it) > 0.0)
-            .max_by(|a, b| done(a).total_cmp(&done(b)));
-    }
-    impacts
+    let damaged =
+        (1..history.len()).filter(|&it| history[it].sections() != history[it - 1].sections());
+    let impact = |[first, last]: [usize; 2]| {
+        let (before, after) = (&history[first - 1], &history[last]);
+        let done = |source: &Source| after.damage.by(*source) - before.damage.by(*source);
+        let causes = Source::ALL.into_iter().filter(|it| done(it) > 0.0);
+        Some(VehicleImpact {
+            first: Tick(first as u32),
+            last: Tick(last as u32),
+            speed: history[first].vehicle?.speed * 3.6,
+            cause: causes.max_by(|a, b| done(a).total_cmp(&done(b))),
+            before: *before.sections()?,
+            after: *after.sections()?,
+        })
+    };
+    stretches(damaged.map(|it| (it, Tick(it as u32).seconds())))
+        .into_iter()
+        .filter_map(impact)
+        .collect()
 }
 
 #[cfg(test)]

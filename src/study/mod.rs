@@ -9,6 +9,7 @@ mod experiment;
 mod explanation;
 mod fit;
 mod impacts;
+mod logs;
 mod outcome;
 mod runner;
 mod search;
@@ -18,7 +19,9 @@ mod tests;
 
 pub(crate) use axis::{Crashes, ExperimentAxis};
 pub(crate) use balance::{BalanceRow, Goal, Hits, Range, Solution, Tally, Targets};
-pub(crate) use baseline::{Baseline, Comparison, Difference, Figure, RunRecord, is_accepted};
+pub(crate) use baseline::{
+    Baseline, Comparison, Difference, Repeats, RunRecord, SectionChange, is_accepted,
+};
 pub(crate) use case::Case;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
 pub(crate) use experiment::{Experiment, Trial, TrialError, tell_apart};
@@ -27,8 +30,11 @@ pub(crate) use explanation::stand_text;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use explanation::{Subject, explain};
 pub(crate) use explanation::{fall_text, figure, margin_text};
+#[cfg(feature = "gui")]
+pub(crate) use fit::changed_hits;
 pub(crate) use fit::{Fit, Fitted, Refit, Showing};
 pub(crate) use impacts::{VehicleImpact, impacts_in};
+pub(crate) use logs::{DamageLog, LogFolder, LogImpact, LogSummary, Sample, Scoring};
 pub(crate) use outcome::Outcome;
 pub(crate) use runner::Runner;
 pub(crate) use search::{Found, Map, Search};

@@ -3,11 +3,13 @@
 #![allow(clippy::unwrap_used)]
 
 mod balance;
+mod baselines;
 mod cases;
 mod commands;
 mod engine_files;
 mod fitting;
 mod frozen;
+mod logs;
 mod meshes;
 #[cfg(unix)]
 mod outputs;

@@ -1,8 +1,9 @@
-//! Tables, as CSV files and as rows on the clipboard: of a library, and of balance targets.
+//! Tables, as CSV files and as rows on the clipboard: of a library, of balance targets and of damage.
 
 mod numbers;
 mod reading;
 mod records;
+mod samples;
 mod targets;
 
 use std::path::Path;
@@ -11,6 +12,9 @@ pub(super) use self::reading::has_materials;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use self::reading::rows_in;
 pub(crate) use self::reading::{Table, read_rows};
+#[cfg(feature = "gui")]
+pub(super) use self::samples::has_samples;
+pub(super) use self::samples::read_samples;
 pub(crate) use self::targets::{read_targets, targets_csv};
 use super::Encoded;
 use crate::material::{Library, Material, Property};

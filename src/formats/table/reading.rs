@@ -190,7 +190,7 @@ fn rows_of(
     if let Some(record) = records.iter().find(|it| it.has_open_quote) {
         return Err((record.line, OPEN_QUOTE.to_owned()));
     }
-    let numeric = |record: &'_ TableRow| -> Vec<Readings> {
+    let numeric = |record: &'_ TableRow| -> Vec<Readings<f32>> {
         let cells = record
             .cells
             .iter()
