@@ -15,6 +15,7 @@ mod fit;
 mod heatmap;
 mod job;
 mod library;
+mod logs;
 mod plots;
 mod preview;
 mod scenario;
@@ -33,8 +34,8 @@ mod workspace;
 use self::{
     balance::command::BalanceCommand,
     compare::{
-        batch::Set,
         command::{CompareCommand, Output},
+        set::Set,
     },
     configuration::command::ConfigurationCommand,
     files::{
@@ -51,6 +52,7 @@ use self::{
     },
     job::Job,
     library::command::LibraryCommand,
+    logs::command::LogCommand,
     plots::command::PlotCommand,
     preview::{Preview, Run},
     scenario::{
@@ -77,8 +79,8 @@ pub use shell::probe::{Probe, ProbeStep};
 pub(crate) use workspace::Workspace;
 
 /// Opens the window and returns when it is closed. Without a workspace it opens on the last
-/// project, or on the samples.
-pub(crate) fn run(workspace: Option<Workspace>) -> eframe::Result {
+/// project, or on the samples. `log` is a game's log of damage to show.
+pub(crate) fn run(workspace: Option<Workspace>, log: Option<&std::path::Path>) -> eframe::Result {
     let icon =
         eframe::icon_data::from_png_bytes(include_bytes!("../../assets/desktop/blastlab.png"));
     let viewport = egui::ViewportBuilder::default()
@@ -92,6 +94,13 @@ pub(crate) fn run(workspace: Option<Workspace>) -> eframe::Result {
     eframe::run_native(
         "Blastlab",
         options,
-        Box::new(|creation| Ok(Box::new(Editor::new(creation, workspace, drafts.as_deref())?))),
+        Box::new(|creation| {
+            let mut editor = Editor::new(creation, workspace, drafts.as_deref())?;
+            if let Some(path) = log {
+                editor.prompt.take_if(|it| matches!(it, Prompt::Welcome(..)));
+                editor.execute_log(&creation.egui_ctx, LogCommand::Open(path.to_owned()));
+            }
+            Ok(Box::new(editor))
+        }),
     )
 }

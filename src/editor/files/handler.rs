@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     editor::{
-        Consent, Editor, Opening, Prompt, SaveTarget,
+        Consent, Editor, LogCommand, Opening, Prompt, SaveTarget,
         workspace::{Incoming, Reloaded, Unsaved},
     },
     formats::{
-        FileError, FileKind, ProjectFolder, Samples, Savable, Table, is_geometry, is_table,
-        read_rows, rows_in,
+        FileError, FileKind, ProjectFolder, Samples, Savable, Table, is_geometry, is_series,
+        is_table, read_rows, rows_in,
     },
     material::{Field, Library, Merge, Property, RuleSet},
     project::Link,
@@ -34,6 +34,9 @@ impl Editor {
         match command {
             FileCommand::Open(Opening::Path(path), _) if is_geometry(&path) => {
                 self.geometry.open(context, path, Use::NewScenario);
+            }
+            FileCommand::Open(Opening::Path(path), _) if is_series(&path) => {
+                self.execute_log(context, LogCommand::Open(path));
             }
             FileCommand::Open(Opening::Path(path), _) if is_table(&path) => {
                 self.offer_import(&path, read_rows(&path)?)?

@@ -12,10 +12,13 @@ use lucide_icons::Icon;
 use super::command::{FileCommand, PathPurpose};
 use crate::{
     editor::{
-        Answer, BalanceCommand, Command, CompareCommand, HeatmapCommand, Opening, SaveTarget,
-        Workspace, shell::answer::buttons, theme::palette, widgets,
+        Answer, BalanceCommand, Command, CompareCommand, HeatmapCommand, LogCommand, Opening,
+        SaveTarget, Workspace, shell::answer::buttons, theme::palette, widgets,
     },
-    formats::{Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS, has_extension},
+    formats::{
+        LOG_EXTENSIONS, Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS,
+        has_extension,
+    },
 };
 
 /// rfd reports a missing dialog service as a cancel. No person cancels this fast.
@@ -71,6 +74,9 @@ impl PathPurpose {
             Self::ExportLibrary(None) => {
                 ("Export each material to a file in", "Export", Wanted::MadeFolder)
             }
+            Self::OpenLog => ("Open a game's log of damage", "Open", Wanted::ExistingFile),
+            Self::OpenLogs => ("Open a folder of logs", "Open", Wanted::Folder),
+            Self::CompareLogs => ("Compare with a folder of logs", "Open", Wanted::Folder),
             Self::OpenProject => ("Open a project's folder", "Open", Wanted::Folder),
             Self::NewProject => ("Make a project in a folder", "Create", Wanted::Folder),
             Self::ChooseLibrary => ("Choose the project's library", "Choose", Wanted::ExistingFile),
@@ -96,6 +102,8 @@ impl PathPurpose {
             Self::OpenFile | Self::ImportTable | Self::ImportMesh | Self::OpenProject => {
                 Opening::Path(path).into()
             }
+            Self::OpenLog | Self::OpenLogs => LogCommand::Open(path).into(),
+            Self::CompareLogs => LogCommand::CompareWith(path).into(),
             Self::ReplaceAsset => FileCommand::ReplaceAsset(path).into(),
             Self::NewProject => FileCommand::NewProject(path).into(),
             Self::CompareWith => HeatmapCommand::CompareWith(path).into(),
@@ -277,10 +285,11 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
     let name = start.file_name().unwrap_or_default().to_string_lossy().into_owned();
 
     let extensions = match purpose {
+        PathPurpose::OpenLog => LOG_EXTENSIONS.to_vec(),
         PathPurpose::ImportMesh => MESH_EXTENSIONS.to_vec(),
         PathPurpose::ImportTable | PathPurpose::ImportTargets => TABLE_EXTENSIONS.to_vec(),
         _ => [
-            &["ron", MATERIAL_EXTENSION, "blastconfiguration", "blast", "csv", "json"][..],
+            &["ron", MATERIAL_EXTENSION, "blastconfiguration", "blast", "csv", "json", "jsonl"][..],
             &MESH_EXTENSIONS,
         ]
         .concat(),

@@ -17,19 +17,19 @@ use crate::{
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     ui.label(RichText::new("Impacts; click one to see it alone").small().weak());
-    let Some(bands) = reading.bands.filter(|_| !reading.impacts.is_empty()) else {
-        ui.weak(if reading.bands.is_some() {
+    if reading.impacts.is_empty() {
+        ui.weak(if reading.is_of_a_run {
             "None. Add a crash with + under Forces."
         } else {
             "A snapshot has none."
         });
         return;
-    };
+    }
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (index, impact) in reading.impacts.iter().enumerate() {
             let selected = reading.isolated == Some(index);
-            let severity = bands.severity_of(impact.damage());
+            let severity = reading.bands.severity_of(impact.damage());
             // A parked vehicle's speed says nothing about what hit it.
             let how = match impact.cause {
                 Some(cause) if impact.speed < 0.5 || impact.is_blast() => {

@@ -1,18 +1,44 @@
 //! The three layers of cells, flat and seen from above, so that the core shows too.
 
-use egui::{Align2, FontId, Pos2, Rect, Stroke, StrokeKind, Ui};
+use egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::reading::Reading;
 use crate::{
-    editor::theme::{self, palette},
-    figures::brief,
-    report::{Caption, HeatmapLayout},
+    editor::{
+        theme::{self, palette},
+        widgets::color_scale_of,
+    },
+    figures::compact,
+    report::{Caption, Heatmap, HeatmapLayout},
     sections::Cell,
 };
 
+/// A heatmap over its colour scale, in no more than `height`.
+pub(in crate::editor) fn show(ui: &mut Ui, heatmap: Heatmap<'_>, height: f32) {
+    const SCALE_HEIGHT: f32 = 26.0;
+    let room =
+        Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), height - SCALE_HEIGHT));
+    let layers = Layers::new(heatmap, room);
+    let (id, _) = ui.allocate_space(vec2(room.width(), layers.layout.bottom() - room.top()));
+    layers.paint(ui, &[]);
+    let heatmap = &layers.heatmap;
+    for (cell, &value) in Cell::all().zip(&heatmap.values) {
+        ui.interact(layers.rect_of(cell), id.with(cell), Sense::hover())
+            .on_hover_text(format!("{cell}: {}", compact(value)));
+    }
+    let lowest = if heatmap.is_signed { -1.0 } else { 0.0 };
+    let share_at = |place: f32| lowest + (1.0 - lowest) * f64::from(place);
+    let labels = [0.0, 0.5, 1.0].map(|it| compact(share_at(it) * heatmap.top));
+    color_scale_of(
+        ui,
+        &|it| heatmap.color(share_at(it)),
+        room.width(),
+        labels.each_ref().map(String::as_str),
+    );
+}
+
 /// The three layers side by side in a rectangle, each with its nose up.
 pub(in crate::editor) struct Layers<'a> {
-    reading: &'a Reading,
+    heatmap: Heatmap<'a>,
     pub layout: HeatmapLayout<'a>,
 }
 
@@ -21,10 +47,10 @@ fn pos(point: glam::Vec2) -> Pos2 {
 }
 
 impl<'a> Layers<'a> {
-    pub fn new(reading: &'a Reading, within: Rect) -> Self {
+    pub fn new(heatmap: Heatmap<'a>, within: Rect) -> Self {
         let (corner, room) =
             (glam::vec2(within.min.x, within.min.y), glam::vec2(within.width(), within.height()));
-        Self { reading, layout: HeatmapLayout::new(reading.vehicle(), corner, room) }
+        Self { layout: HeatmapLayout::new(heatmap.vehicle, corner, room), heatmap }
     }
 
     pub fn rect_of(&self, cell: Cell) -> Rect {
@@ -33,7 +59,9 @@ impl<'a> Layers<'a> {
 
     pub fn paint(&self, ui: &Ui, marked: &[Cell]) {
         let (painter, palette) = (ui.painter(), palette(ui));
-        let fill = |cell| self.reading.color(cell).map_or(palette.control, theme::color);
+        let (heatmap, value) = (&self.heatmap, |cell: Cell| self.heatmap.values[cell.index()]);
+        let color = |cell| (value(cell) != 0.0).then(|| heatmap.color(value(cell) / heatmap.top));
+        let fill = |cell| color(cell).map_or(palette.control, theme::color);
         for cell in Cell::all() {
             painter.rect_filled(self.rect_of(cell), 2.0, fill(cell));
         }
@@ -49,11 +77,10 @@ impl<'a> Layers<'a> {
             };
             painter.text(pos(place), align[(2.0 * anchor) as usize], text, font, ink);
         }
-        for cell in Cell::all().filter(|&cell| self.reading.value(cell) > 0.0) {
+        for cell in Cell::all().filter(|&cell| value(cell) != 0.0) {
             let rect = self.rect_of(cell);
-            let ink = self.reading.color(cell).map_or(palette.text, theme::ink_on);
-            let text =
-                painter.layout_no_wrap(brief(self.reading.value(cell)), theme::bold(9.5), ink);
+            let ink = color(cell).map_or(palette.text, theme::ink_on);
+            let text = painter.layout_no_wrap(heatmap.label(value(cell)), theme::bold(9.5), ink);
             let place = Rect::from_center_size(rect.center(), text.size());
             if place.width() < rect.width() + 3.0 {
                 painter.rect_filled(place.intersect(rect), 2.0, fill(cell));

@@ -59,31 +59,25 @@ fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
         });
     };
     split_row(ui, export, |ui| {
-        let severity = reading.bands.map(|bands| bands.severity_of(reading.overall_damage()));
-        if let Some(severity) = severity {
-            let badge = Frame::new()
-                .fill(severity_color(ui, severity))
-                .corner_radius(9)
-                .inner_margin(Margin::symmetric(8, 1));
-            let text =
-                RichText::new(severity.name()).font(theme::bold(12.0)).color(palette(ui).well);
-            badge
-                .show(ui, |ui| ui.label(text))
-                .inner
-                .on_hover_text("The bands are set in Tools > Blast Configuration.");
-            if severity == Severity::NoDamage && reading.assessment.channel() == Channel::Collision
-            {
-                let struck = reading
-                    .assessment
-                    .most_damaged()
-                    .map(|it| format!("but struck: {}", it.name()));
-                ui.add(Label::new(RichText::new(struck.unwrap_or_default()).weak()).truncate())
-                    .on_hover_text("The map shows the impacts, which have harmed nothing.");
-                return;
-            }
-            ui.weak(compact(reading.overall_damage()))
-                .on_hover_text("Overall damage: the sum of beam damage");
+        let severity = reading.bands.severity_of(reading.overall_damage());
+        let badge = Frame::new()
+            .fill(severity_color(ui, severity))
+            .corner_radius(9)
+            .inner_margin(Margin::symmetric(8, 1));
+        let text = RichText::new(severity.name()).font(theme::bold(12.0)).color(palette(ui).well);
+        badge
+            .show(ui, |ui| ui.label(text))
+            .inner
+            .on_hover_text("The bands are set in Tools > Blast Configuration.");
+        if severity == Severity::NoDamage && reading.assessment.channel() == Channel::Collision {
+            let struck =
+                reading.assessment.most_damaged().map(|it| format!("but struck: {}", it.name()));
+            ui.add(Label::new(RichText::new(struck.unwrap_or_default()).weak()).truncate())
+                .on_hover_text("The map shows the impacts, which have harmed nothing.");
+            return;
         }
+        ui.weak(compact(reading.overall_damage()))
+            .on_hover_text("Overall damage: the sum of beam damage");
         let most = reading.assessment.most_damaged().map_or("", |location| location.name());
         ui.add(Label::new(RichText::new(most).font(theme::bold(12.5))).truncate())
             .on_hover_text("The most damaged location");
@@ -153,7 +147,7 @@ fn basis(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
 fn layers(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     let room = ui.available_rect_before_wrap();
     let layers = Layers::new(
-        reading,
+        reading.heatmap(),
         room.with_max_y(room.top() + (room.height() - BELOW_LAYERS).max(150.0)),
     );
     ui.allocate_space(vec2(room.width(), layers.layout.bottom() - room.top()));
@@ -222,7 +216,7 @@ fn details(ui: &mut Ui, panel: &PanelContext<'_>, reading: &Reading, cell: Cell)
         });
     ui.add(Label::new(RichText::new(values.join("  ·  ")).small()).truncate());
 
-    let Some(run) = panel.preview.shown.as_ref().filter(|_| reading.bands.is_some()) else {
+    let Some(run) = panel.preview.shown.as_ref().filter(|_| reading.is_of_a_run) else {
         return;
     };
     let channel = reading.assessment.channel();

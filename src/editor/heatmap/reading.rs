@@ -55,8 +55,9 @@ pub(crate) struct Reading {
     pub assessment: Assessment,
     /// The top of the colour scale.
     pub top: f64,
-    /// `None` for a game's snapshot, whose units are its own.
-    pub bands: Option<SeverityBands>,
+    pub bands: SeverityBands,
+    /// As against a game's snapshot, whose units are its own.
+    pub is_of_a_run: bool,
     pub impacts: Vec<VehicleImpact>,
     /// The position of the one that is shown alone.
     pub isolated: Option<usize>,
@@ -151,11 +152,11 @@ impl Reading {
 
         // By the end of the run, so that the colours mean the same throughout.
         let last = last.since(&old);
-        let highest = Cell::all().map(|cell| last.get(channel, cell)).fold(0.0, f64::max);
-        let bands =
-            workspace.snapshot.is_none().then_some(workspace.configuration.content.severity_bands);
-        let top = match bands.zip(run) {
-            Some((bands, (run, _))) => {
+        let (highest, bands) =
+            (last.worst_cell(channel), workspace.configuration.content.severity_bands);
+        let is_of_a_run = workspace.snapshot.is_none();
+        let top = match run.filter(|_| is_of_a_run) {
+            Some((run, _)) => {
                 let mass = workspace.scenario.content.family.mass_of(&run.asset);
                 scale_for(&last, channel, highest, bands, mass)
             }
@@ -165,6 +166,7 @@ impl Reading {
             assessment: Assessment::with_reference(&old, &new, channel, reference),
             top: locked[channel as usize].unwrap_or(if top > 0.0 { top } else { 1.0 }),
             bands,
+            is_of_a_run,
             isolated,
             old,
             new,
@@ -189,11 +191,11 @@ impl Reading {
     }
 
     pub fn scale_title(&self) -> &'static str {
-        match (self.assessment.channel(), self.bands) {
-            (Channel::Collision, Some(_)) => "Collision damage, N·s",
-            (Channel::Collision, None) => "Collision damage",
-            (Channel::Beam, Some(_)) => "Beam damage, structure used up",
-            (Channel::Beam, None) => "Beam damage",
+        match (self.assessment.channel(), self.is_of_a_run) {
+            (Channel::Collision, true) => "Collision damage, N·s",
+            (Channel::Collision, false) => "Collision damage",
+            (Channel::Beam, true) => "Beam damage, structure used up",
+            (Channel::Beam, false) => "Beam damage",
         }
     }
 
@@ -202,29 +204,27 @@ impl Reading {
             Export::SectionsCsv => report::sections_csv(&self.assessment)?,
             Export::LocationsCsv => report::locations_csv(&self.assessment)?,
             Export::Json => {
-                format!("{:#}\n", report::assessment_json(&self.assessment, self.bands.as_ref()))
-                    .into()
+                format!("{:#}\n", report::assessment_json(&self.assessment, &self.bands)).into()
             }
             Export::Png => self.sheet().png()?,
         })
     }
 
-    pub fn vehicle(&self) -> Option<(Grid, &Contours)> {
-        self.vehicle.as_ref().map(|(grid, contours)| (*grid, &**contours))
+    pub fn heatmap(&self) -> Heatmap<'_> {
+        Heatmap {
+            vehicle: self.vehicle.as_ref().map(|(grid, contours)| (*grid, &**contours)),
+            ..Heatmap::of(self.assessment.rises(), self.assessment.channel(), self.top)
+        }
     }
 
     fn sheet(&self) -> Heatmap<'_> {
         let (overall, most) =
             (self.overall_damage(), report::location_name(self.assessment.most_damaged()));
-        let severity = (self.bands.map(|it| it.severity_of(overall).name()))
-            .map(|name| format!("{name} ({})  ·  ", compact(overall)));
-        let summary = format!("{}Most damaged: {most}", severity.unwrap_or_default());
+        let severity = self.bands.severity_of(overall).name();
+        let summary = format!("{severity} ({})  ·  Most damaged: {most}", compact(overall));
         Heatmap {
-            values: Cell::all().map(|cell| self.value(cell)).collect(),
-            top: self.top,
-            is_signed: false,
-            vehicle: self.vehicle(),
             heading: vec![self.caption.clone(), summary, self.scale_title().to_owned()],
+            ..self.heatmap()
         }
     }
 }

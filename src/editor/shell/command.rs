@@ -2,7 +2,7 @@ use super::view::Page;
 use crate::{
     editor::{
         BalanceCommand, CompareCommand, ConfigurationCommand, Consent, FileCommand, FindCommand,
-        FitCommand, HeatmapCommand, LibraryCommand, Opening, PathPurpose, PlotCommand,
+        FitCommand, HeatmapCommand, LibraryCommand, LogCommand, Opening, PathPurpose, PlotCommand,
         ScenarioCommand, SceneCommand, TimelineCommand, WeaponCommand,
     },
     project::Family,
@@ -19,6 +19,7 @@ pub(crate) enum Command {
     Fit(FitCommand),
     Heatmap(HeatmapCommand),
     Library(LibraryCommand),
+    Log(LogCommand),
     Plot(PlotCommand),
     Scenario(ScenarioCommand),
     Scene(SceneCommand),
@@ -53,6 +54,7 @@ wrap!(
     Fit(FitCommand),
     Heatmap(HeatmapCommand),
     Library(LibraryCommand),
+    Log(LogCommand),
     Plot(PlotCommand),
     Scenario(ScenarioCommand),
     Scene(SceneCommand),

@@ -34,6 +34,7 @@ impl Editor {
                     self.prompt = Some(Prompt::Error(error));
                 }
             }
+            Command::Log(command) => self.execute_log(context, command),
             Command::Plot(command) => self.execute_plot(command),
             Command::Scene(command) => self.execute_scene(command),
             Command::Timeline(command) => self.execute_timeline(command),

@@ -6,6 +6,7 @@ use super::{context::PanelContext, lower, menu_bar, status_bar, view::Page};
 use crate::editor::{
     Tab, balance, compare, find, heatmap,
     library::{self, properties, table},
+    logs,
     scenario::{self, inspector},
     theme::palette,
     timeline,
@@ -24,7 +25,11 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     Panel::top("menu").frame(bar).show(ui, |ui| menu_bar::show(ui, panel));
     Panel::bottom("status").frame(bar).show(ui, |ui| status_bar::show(ui, panel));
 
-    Panel::left("materials").frame(bare).default_size(288.0).size_range(270.0..=440.0).show(
+    // Logs have nothing to do with the documents.
+    if panel.view.page == Page::Logs {
+        return drop(CentralPanel::default().frame(padded).show(ui, |ui| logs::show(ui, panel)));
+    }
+    Panel::left("materials").frame(bare).default_size(300.0).size_range(270.0..=440.0).show(
         ui,
         |ui| {
             let list = Panel::top("library").frame(padded).resizable(true);
@@ -57,6 +62,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         Page::Find => find::show,
         Page::Table => table::show,
         Page::Balance => balance::show,
+        Page::Logs => logs::show,
     };
     CentralPanel::default().frame(padded).show(ui, |ui| page(ui, panel));
 }

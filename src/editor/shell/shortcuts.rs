@@ -74,7 +74,9 @@ pub(crate) fn all() -> Vec<Shortcut> {
         purpose,
         command,
     };
-    let pages = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5].into_iter().zip(Page::ALL);
+    let pages = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6]
+        .into_iter()
+        .zip(Page::ALL);
     let pages = pages.map(|(key, (page, name))| (control, key, name, Command::SetPage(page)));
     fixed.into_iter().chain(pages).chain(tools).map(shortcut).collect()
 }

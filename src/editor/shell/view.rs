@@ -3,9 +3,9 @@ use std::sync::{Arc, Weak};
 use crate::{
     asset::Asset,
     editor::{
-        Playback, Selection, balance::state::BalanceView, compare::batch::BatchSettings,
+        Playback, Selection, balance::state::BalanceView, compare::set::BatchSettings,
         find::finder::FindSettings, heatmap::reading::HeatmapView, library::state::LibraryView,
-        scenario::state::ScenarioView, viewport::state::SceneView,
+        logs::state::LogsView, scenario::state::ScenarioView, viewport::state::SceneView,
     },
     project::ForceId,
     study::Subject,
@@ -20,15 +20,17 @@ pub(crate) enum Page {
     Find,
     Table,
     Balance,
+    Logs,
 }
 
 impl Page {
-    pub const ALL: [(Self, &str); 5] = [
+    pub const ALL: [(Self, &str); 6] = [
         (Self::Preview, "Preview"),
         (Self::Compare, "Compare"),
         (Self::Find, "Find the value"),
         (Self::Table, "Table"),
         (Self::Balance, "Balance"),
+        (Self::Logs, "Game logs"),
     ];
 }
 
@@ -67,6 +69,7 @@ pub(crate) struct View {
     pub entry: usize,
     pub find: FindSettings,
     pub balance: BalanceView,
+    pub logs: LogsView,
     /// The latest thing that was done without a prompt, which the status bar confirms.
     pub status: Option<String>,
 }

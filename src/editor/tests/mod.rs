@@ -7,6 +7,7 @@ mod days;
 mod files;
 mod fitting;
 mod library;
+mod logs;
 mod o3de;
 mod preview;
 mod safety;

@@ -125,7 +125,7 @@ fn a_locked_scale_outlasts_an_edit_and_the_bands_are_configured() {
     session.fill("Moderate", "100");
     session.click("Save project");
     let bands = formats::load_configuration(session.path("blastlab.ron")).unwrap().severity_bands;
-    assert_eq!((bands.moderate, session.reading().bands), (100.0, Some(bands)));
+    assert_eq!((bands.moderate, session.reading().bands), (100.0, bands));
 }
 
 #[test]
