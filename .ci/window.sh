@@ -44,5 +44,5 @@ is_still() {
 }
 
 pixels_changed() {
-  convert "$1" "$2" -compose difference -composite -threshold 4% -format '%[fx:round(mean*w*h)]' info:
+  convert "$1" "$2" -compose difference -composite -threshold 4% -precision 10 -format '%[fx:round(mean*w*h)]' info:
 }
