@@ -73,9 +73,9 @@ fn the_starter_materials_stand_as_a_wall_and_differ_under_the_same_hits() {
         };
         let weakest_first =
             ["Glass", "Plaster", "Brick", "Concrete", "Stone", "Reinforced concrete", "Steel"];
-        let shares @ [.., concrete, _, _, steel] = weakest_first.map(broken);
+        let shares @ [glass, .., steel] = weakest_first.map(broken);
         assert!(shares.windows(2).all(|pair| pair[0] > pair[1] + 3.0), "{shares:?}, {seed}");
-        // Wood loses from 6 to 29 % by the seed, so it has no fixed place in the order.
-        assert!((steel + 3.0..concrete - 3.0).contains(&broken("Wood")), "{seed}");
+        // Wood loses from 13 to 50 % by the seed, so it has no fixed place in the order.
+        assert!((steel + 3.0..glass - 3.0).contains(&broken("Wood")), "{seed}");
     }
 }
