@@ -154,9 +154,11 @@ impl BuiltIn {
         // A pattern with a focus spreads from there across all the parts.
         let parts = self.shape.parts().iter().enumerate().filter(|_| !self.pattern.has_focus());
         let parts: Vec<PartSettings> = parts.map(settings).collect();
+        // A slender shape's finest blocks are too thin to be told from sheets, and are thickened.
+        let thickness = Some(Import::THINNEST * self.size.max_element());
         let asset = self.fracture().by_parts(
             &self.mesh(&blocks),
-            &Import::default(),
+            &Import { thickness, ..Import::default() },
             &parts,
             seed,
             progress,

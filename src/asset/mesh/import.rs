@@ -36,6 +36,8 @@ pub(crate) struct Import {
 impl Import {
     /// Unless it is set, a sheet's thickness is this share of the longest side.
     const THICKNESS: f64 = 0.01;
+    /// As a share of the longest side. The two sides of a thinner sheet would count as one plane.
+    pub const THINNEST: f64 = 1e-5;
 
     pub fn up_of(&self, mesh: &Mesh) -> Axis {
         self.up.unwrap_or(mesh.up)

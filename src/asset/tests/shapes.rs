@@ -108,12 +108,10 @@ fn extreme_proportions_still_give_one_sound_piece() {
     for corner in 0..8 {
         let size = DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { thin } else { long }));
         for recipe in every_kind(1).chain(every_kind(50)) {
-            // A known limit: a van that stands as a needle of 2 cm can come in two pieces.
-            let is_needle = recipe.shape == Shape::Van && size == dvec3(thin, thin, long);
-            let size = if is_needle { dvec3(0.05, 0.05, long) } else { size };
             let recipe = BuiltIn { size, ..recipe };
             let asset = recipe.build(2, &Progress::default()).unwrap();
             assert_eq!(asset.piece_count(), 1, "{recipe:?}");
+            assert!(asset.bounds().size().cmplt(size + 1e-3 * long).all(), "{recipe:?} has grown");
             assert!(
                 asset.support_chunks().len() < 500,
                 "{} for {recipe:?}",

@@ -61,13 +61,17 @@ impl MeshAsset {
         help: "The thickness that is put behind surfaces which enclose nothing.",
     };
 
-    /// As a share of the longest side. The two sides of a thinner sheet would count as one plane.
-    const THINNEST: f64 = 1e-5;
-
     pub fn mesh(&self) -> Result<&Mesh, Flaw> {
         match self.file.target().map_err(|cause| Flaw::at("file", cause))? {
             Target::Mesh(mesh) => Ok(if self.import.is_plain { mesh.plain() } else { mesh }),
-            _ => Err(Flaw::at(
+            Target::Fractured(..) => Err(Flaw::at(
+                "file",
+                format!(
+                    "{} is fractured already; in a scenario, refer to it with `File`",
+                    self.file.name()
+                ),
+            )),
+            Target::Asset(_) => Err(Flaw::at(
                 "file",
                 format!("{} is not a mesh; refer to it with `File`", self.file.name()),
             )),
@@ -101,9 +105,10 @@ impl MeshAsset {
                         "In its file's units the mesh is {longest:e} m long; set its real size"
                     ),
                 ));
-            } else if thickness.is_some_and(|it| !(Self::THINNEST..=1.0).contains(&(it / longest)))
+            } else if thickness
+                .is_some_and(|it| !(Import::THINNEST..=1.0).contains(&(it / longest)))
             {
-                let [least, most] = [Self::THINNEST * longest, longest].map(|it| rounded(it, 3));
+                let [least, most] = [Import::THINNEST * longest, longest].map(|it| rounded(it, 3));
                 flaws.push(Flaw::at(
                     "thickness",
                     format!("At this size the sheets must be from {least} to {most} m thick"),
