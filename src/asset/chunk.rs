@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use glam::DVec3;
 
 use super::{
-    Bounds, ChunkId, MassProperties, PartId, Solid, Surface,
+    Bounds, ChunkId, MassProperties, PartId, Polyhedron, Solid, Surface,
     collision::{Hull, hulls_of},
     surface::PolygonSource,
 };
@@ -77,6 +77,11 @@ impl Chunk {
     pub fn hulls(&self) -> &[Hull] {
         self.hulls
             .get_or_init(|| hulls_of(&self.solids, self.centroid(), self.width(), self.thickness()))
+    }
+
+    /// Its solids, for an engine.
+    pub fn polyhedra(&self) -> Vec<Polyhedron> {
+        self.solids.iter().filter_map(Polyhedron::of).collect()
     }
 
     pub fn volume(&self) -> f64 {

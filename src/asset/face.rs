@@ -21,6 +21,13 @@ impl Face {
         Self { corners, plane, triangle: None }
     }
 
+    /// `None` if the corners span no area.
+    pub fn through(corners: Vec<DVec3>) -> Option<Self> {
+        let start = *corners.first()?;
+        let area: DVec3 = corners.array_windows().map(|&[a, b]| (a - start).cross(b - start)).sum();
+        Some(Self::new(corners, Plane::through(start, area.try_normalize()?)))
+    }
+
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 2]> {
         let count = self.corners.len();
         (0..count).map(move |index| {

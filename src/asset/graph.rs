@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{BondId, Bounds, Chunk, ChunkId};
+use super::{BondId, Bounds, Chunk, ChunkId, Polygon};
 
 /// What holds a chunk to another one, or to the world.
 #[derive(Clone, Debug)]
@@ -153,17 +153,36 @@ impl Asset {
         counts
     }
 
-    /// For each static chunk, the support chunks under it, or itself if it has none.
+    /// For each static chunk, those that move in its place.
     pub fn static_groups(&self) -> Vec<Vec<ChunkId>> {
         let statics = self.chunk_ids().filter(|&id| self.chunk(id).is_static);
         statics.map(|id| self.movable_in(id)).collect()
     }
 
-    fn movable_in(&self, id: ChunkId) -> Vec<ChunkId> {
+    /// The support chunks under it, or itself if it has none.
+    pub fn movable_in(&self, id: ChunkId) -> Vec<ChunkId> {
         if self.lineage(id).any(|it| self.chunk(it).is_support) {
             return vec![id];
         }
         self.children_of(id).iter().flat_map(|&child| self.movable_in(child)).collect()
+    }
+
+    /// What is seen of a chunk while it is whole, each polygon with the chunk that it is of. One above
+    /// the support chunks shows theirs, less the cuts between them.
+    pub fn seen_of(&self, id: ChunkId) -> impl Iterator<Item = (&Chunk, &Polygon)> {
+        self.movable_in(id).into_iter().flat_map(move |member| {
+            let is_buried = move |polygon: &Polygon| {
+                let is_inside = |other: ChunkId| self.lineage(other).any(|it| it == id);
+                member != id && polygon.neighbour.is_some_and(is_inside)
+            };
+            let chunk = self.chunk(member);
+            chunk
+                .surface
+                .polygons
+                .iter()
+                .filter(move |it| !is_buried(it))
+                .map(move |it| (chunk, it))
+        })
     }
 
     pub fn bonds(&self) -> &[Bond] {

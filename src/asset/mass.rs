@@ -39,6 +39,10 @@ impl MassProperties {
         Self { mass: self.mass * factor, inertia: self.inertia * factor, ..self }
     }
 
+    pub fn inertia_about_origin(self) -> DMat3 {
+        self.inertia + point_inertia(self.center) * self.mass
+    }
+
     /// The properties of the parts taken as one rigid body.
     pub fn sum(parts: impl Iterator<Item = Self> + Clone) -> Self {
         let mass: f64 = parts.clone().map(|part| part.mass).sum();

@@ -3,7 +3,7 @@
 //! All geometry is in metres in the asset's own frame, with Z up and the ground at Z = 0.
 
 mod anchors;
-
+mod assembly;
 mod box_tree;
 mod built_in;
 mod chunk;
@@ -15,6 +15,7 @@ mod ids;
 mod locator;
 mod mass;
 mod mesh;
+mod polyhedron;
 mod shapes;
 mod solid;
 mod space;
@@ -25,7 +26,7 @@ pub(crate) mod tests;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use anchors::AnchorPlane;
 pub(crate) use anchors::Anchors;
-
+pub(crate) use assembly::ChunkFaces;
 pub(crate) use built_in::{BuiltIn, Shape, UsualPart};
 pub(crate) use chunk::Chunk;
 pub(crate) use face::Face;
@@ -35,8 +36,7 @@ pub(crate) use ids::{BondId, ChunkId, PartId, index_id};
 pub(crate) use locator::Locator;
 pub(crate) use mass::MassProperties;
 pub(crate) use mesh::{Import, Mesh, MeshPart, MeshTriangle, Role, settle_roles};
+pub(crate) use polyhedron::{Polyhedron, Side};
 pub(crate) use solid::Solid;
 pub(crate) use space::{Axis, Bounds, Plane, Ray, distance_to_segment};
-#[cfg(any(feature = "gui", test))]
-pub(crate) use surface::Polygon;
-pub(crate) use surface::{MaterialSlot, Shading, Surface};
+pub(crate) use surface::{MaterialSlot, Polygon, Shading, Surface};

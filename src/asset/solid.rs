@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::DVec3;
 
-use super::{Bounds, Face, MassProperties, Plane, Ray, face::ON_PLANE};
+use super::{Axis, Bounds, Face, MassProperties, Plane, Ray, face::ON_PLANE};
 
 /// A closed convex polyhedron.
 #[derive(Clone, Debug)]
@@ -24,6 +24,44 @@ impl Solid {
                 let corners = vec![start, start + first, start + first + second, start + second];
                 faces.push(Face::new(corners, Plane::through(start, normal)));
             }
+        }
+        Self { faces }
+    }
+
+    /// Planes that just touch `corners`: along the largest of the faces whose normals, as long as
+    /// their areas, are `outside`, and across the axes, so that no hull reaches into the ground.
+    pub fn planes_round(
+        corners: impl Iterator<Item = DVec3> + Clone,
+        mut outside: Vec<DVec3>,
+    ) -> Vec<Plane> {
+        /// A hull follows this many of the directions in which the surface faces, no two of them
+        /// closer than the angle with this cosine.
+        const MOST_FACETS: usize = 10;
+        const DISTINCT: f64 = 0.92;
+        outside.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+        let mut normals: Vec<DVec3> = Vec::new();
+        for normal in outside.into_iter().filter_map(DVec3::try_normalize) {
+            if normals.len() < MOST_FACETS && normals.iter().all(|it| it.dot(normal) < DISTINCT) {
+                normals.push(normal);
+            }
+        }
+        let touching = |normal: DVec3| Plane::touching(corners.clone(), normal);
+        normals.into_iter().chain(Axis::ALL.map(Axis::vector)).map(touching).collect()
+    }
+
+    /// One solid of few faces that holds all of `faces`.
+    pub fn round(faces: &[Face]) -> Self {
+        let corners = faces.iter().flat_map(|it| it.corners.iter().copied());
+        let outside = faces.iter().map(|it| it.plane.normal * it.area()).collect();
+        let cuboid = Self::cuboid(Bounds::around(corners.clone()));
+        cuboid.within(Self::planes_round(corners, outside)).unwrap_or(cuboid)
+    }
+
+    /// The solid with these faces, whose corners may be a little off their planes.
+    pub fn of_rounded(mut faces: Vec<Face>) -> Self {
+        let corners = Vec::from_iter(faces.iter().flat_map(|it| it.corners.iter().copied()));
+        for Face { plane, .. } in &mut faces {
+            *plane = Plane::touching(corners.iter().copied(), plane.normal);
         }
         Self { faces }
     }

@@ -57,6 +57,11 @@ impl Plane {
         Self { normal, offset: normal.dot(point) }
     }
 
+    /// With all of `points` on or below it.
+    pub fn touching(points: impl Iterator<Item = DVec3>, normal: DVec3) -> Self {
+        Self { normal, offset: points.map(|it| it.dot(normal)).fold(f64::MIN, f64::max) }
+    }
+
     pub fn flipped(&self) -> Self {
         Self { normal: -self.normal, offset: -self.offset }
     }

@@ -64,10 +64,8 @@ pub(super) enum PolygonSource {
 pub(crate) struct Corner {
     /// An index into [`Surface::positions`].
     pub position: u32,
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub normal: Vec3,
-    /// The source triangle's, or else metres along the polygon's plane.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no textures are drawn"))]
+    /// The source triangle's, or else metres along the polygon's plane. V runs upwards.
     pub uv: Vec2,
 }
 
@@ -107,7 +105,7 @@ impl Surface {
                 PolygonSource::Cut { neighbour } => (MaterialSlot::Interior, Some(neighbour), None),
             };
             let (flat, (across, up)) =
-                (face.plane.normal.as_vec3(), face.plane.normal.any_orthonormal_pair());
+                (face.plane.normal.as_vec3(), texture_axes(face.plane.normal, slot));
             let first = surface.corners.len() as u32;
             for &point in &face.corners {
                 let cell = ((point - bounds.min) / step + 0.5).as_uvec3();
@@ -165,4 +163,17 @@ impl Surface {
         };
         self.polygons.iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0))
     }
+}
+
+/// To the right and upwards along a plane, so that courses of bricks lie level. The two sides of a
+/// cut have the same, and so show the same grain.
+fn texture_axes(normal: DVec3, slot: MaterialSlot) -> (DVec3, DVec3) {
+    /// No pattern's cuts run along it, so rounding does not decide which side of one is its front.
+    const ASKEW: DVec3 = DVec3::new(0.31, -0.83, 0.47);
+    const LEVEL: f64 = 0.9999;
+    let is_back = slot == MaterialSlot::Interior && normal.dot(ASKEW) < 0.0;
+    let normal = if is_back { -normal } else { normal };
+    let upright = if normal.z.abs() < LEVEL { DVec3::Z } else { DVec3::Y };
+    let across = upright.cross(normal).normalize();
+    (across, normal.cross(across))
 }

@@ -30,6 +30,14 @@ impl Color {
         Self(colorous::RED_BLUE.eval_continuous(0.5 - 0.42 * share.clamp(-1.0, 1.0)).into_array())
     }
 
+    /// Red, green and blue in proportion to their light, from 0 to 1.
+    pub fn linear(self) -> [f64; 3] {
+        self.0.map(|byte| match f64::from(byte) / 255.0 {
+            dim @ ..=0.04045 => dim / 12.92,
+            bright => libm::pow((bright + 0.055) / 1.055, 2.4),
+        })
+    }
+
     /// Whether dark text reads better on it than light.
     pub fn is_light(self) -> bool {
         let [red, green, blue] = self.0.map(f32::from);

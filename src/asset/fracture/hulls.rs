@@ -5,13 +5,11 @@
 
 use std::collections::VecDeque;
 
-use glam::DVec3;
-
 use super::{
     bsp::{BspTree, NodeId},
     carve::{Carved, IslandId, Leaf},
 };
-use crate::asset::{Axis, Plane, Solid};
+use crate::asset::{Plane, Solid};
 
 /// A hull that is fuller than this is not split.
 const FULL: f64 = 0.72;
@@ -21,10 +19,6 @@ const TIGHT: f64 = 0.98;
 const MOST_SPLITS: usize = 11;
 /// Branches with less than this share of their smallest island get no hull.
 const CRUMB: f64 = 0.01;
-/// A hull follows this many of the directions in which the surface faces, no two of them closer
-/// than the angle with this cosine.
-const MOST_FACETS: usize = 10;
-const DISTINCT: f64 = 0.92;
 
 /// By island.
 pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
@@ -72,21 +66,7 @@ pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
     hulls
 }
 
-/// Planes that just touch the leaves: along their largest outer faces, and across the axes, so
-/// that no hull reaches into the ground.
 fn facets(leaves: &[&Leaf]) -> Vec<Plane> {
-    let mut outside: Vec<DVec3> =
-        leaves.iter().flat_map(|leaf| leaf.outside.iter().copied()).collect();
-    outside.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
-    let mut normals: Vec<DVec3> = Vec::new();
-    for normal in outside.into_iter().filter_map(DVec3::try_normalize) {
-        if normals.len() < MOST_FACETS && normals.iter().all(|known| known.dot(normal) < DISTINCT) {
-            normals.push(normal);
-        }
-    }
-    let touching = |normal: DVec3| {
-        let heights = leaves.iter().flat_map(|leaf| &leaf.corners).map(|it| it.dot(normal));
-        Plane { normal, offset: heights.fold(f64::MIN, f64::max) }
-    };
-    normals.into_iter().chain(Axis::ALL.map(Axis::vector)).map(touching).collect()
+    let outside = leaves.iter().flat_map(|leaf| leaf.outside.iter().copied()).collect();
+    Solid::planes_round(leaves.iter().flat_map(|leaf| leaf.corners.iter().copied()), outside)
 }
