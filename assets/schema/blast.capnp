@@ -16,20 +16,36 @@ struct PhysicsAsset {
 
 struct Toolkit {
   core @0 :Core;
+  joints @1 :List(Joint);
 }
+
+# O3DE uses none.
+struct Joint {}
 
 struct Core {
   unused @0 :AnyPointer;
-  id @1 :AnyPointer;
+  id @1 :Id;
   graph @2 :Graph;
   chunks @3 :List(Chunk);  # Parents come before their children.
   bonds @4 :List(Bond);
+  chunkCount @5 :UInt32;
+  leafCount @6 :UInt32;
+  firstBelowSupport @7 :UInt32;  # The chunk count if there is none.
+  bondCount @8 :UInt32;
+  leavesUnder @9 :List(UInt32);  # By chunk.
+  nodes @10 :List(UInt32);  # By chunk; 0xFFFFFFFF unless it is a support chunk.
+}
+
+struct Id {
+  bytes @0 :Data;  # Exactly 16.
 }
 
 struct Chunk {
   volume @0 :Float32;
   parent @1 :UInt32;  # 0xFFFFFFFF for a root.
   centroid @2 :List(Float32);
+  firstChild @3 :UInt32;
+  endOfChildren @4 :UInt32;
 }
 
 struct Bond {
@@ -44,6 +60,7 @@ struct Graph {
   starts @1 :List(UInt32);
   neighbours @2 :List(UInt32);
   bonds @3 :List(UInt32);
+  nodeCount @4 :UInt32;
 }
 
 struct PhysicsChunk {

@@ -43,7 +43,7 @@ fn other_encodings_and_objects_are_refused_by_name() {
 
 #[test]
 fn a_chunk_without_a_hull_keeps_its_place_and_its_mass_in_the_graph() {
-    let asset = read(&blast::writer::two_cubes_with(true, [1, 0, 1, 1, 0])).unwrap();
+    let asset = read(&blast::fixture::two_cubes_with(true, [1, 0, 1, 1, 0])).unwrap();
     assert_eq!((asset.support_chunks().len(), asset.bonds().len()), (2, 2));
     assert_eq!(asset.support_chunks()[0].node_volume, 1.0);
     assert_eq!(asset.node_center(ChunkId::at(0)).distance(asset.node_center(ChunkId::at(1))), 1.0);

@@ -13,7 +13,7 @@ use std::{
 
 use tempfile::TempDir;
 
-pub(crate) use super::o3de::blast::writer::two_cubes;
+pub(crate) use super::o3de::blast::fixture::two_cubes;
 use super::*;
 use crate::material::{Material, Property};
 

@@ -6,10 +6,10 @@ use super::{
     blast_capnp::{hull, vector},
     message::{Refusal, damaged},
 };
-use crate::asset::{Face, Plane, Solid};
+use crate::asset::{Face, Solid};
 
 /// The versions of the mesh and of the hull in it that the layout below is known for.
-const VERSIONS: [u32; 2] = [13, 9];
+pub(super) const VERSIONS: [u32; 2] = [13, 9];
 const VERTICES_AT: usize = 44;
 const POLYGON_BYTES: usize = 20;
 /// Metres.
@@ -79,11 +79,7 @@ fn faces(bytes: &[u8], transform: DAffine3) -> Option<Vec<Face>> {
         if transform.matrix3.determinant() < 0.0 {
             corners.reverse();
         }
-        let start = *corners.first()?;
-        let area: DVec3 = corners.array_windows().map(|&[a, b]| (a - start).cross(b - start)).sum();
-        faces.extend(
-            area.try_normalize().map(|normal| Face::new(corners, Plane::through(start, normal))),
-        );
+        faces.extend(Face::through(corners));
     }
     Some(faces)
 }

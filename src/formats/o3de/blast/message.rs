@@ -1,7 +1,7 @@
 //! The container of a `.blast` file: a text header, and a Cap'n Proto message.
 
 use capnp::{
-    message::{Reader, ReaderOptions},
+    message::{Builder, HeapAllocator, Reader, ReaderOptions},
     primitive_list,
     serialize::OwnedSegments,
     struct_list,
@@ -9,6 +9,8 @@ use capnp::{
 };
 use glam::DVec3;
 
+/// In place of an index: no parent, no child, no node, or the world.
+pub(super) const NONE: u32 = u32::MAX;
 const HEADER: usize = 128;
 const SIGNATURE: &[u8] = b"NVidia(r) GameWorks Blast(tm) v.";
 /// No list of a real asset is as long. Empty structs take no room, so a file could claim any number.
@@ -85,6 +87,13 @@ pub(super) fn open(bytes: &[u8]) -> Result<Reader<OwnedSegments>, Refusal> {
         segments,
         ReaderOptions { traversal_limit_in_words: Some(payload.len()), ..options },
     ))
+}
+
+/// The whole file.
+pub(super) fn close(message: &Builder<HeapAllocator>) -> Vec<u8> {
+    let payload = capnp::serialize::write_message_to_words(message);
+    let header = format!("{:64}PXAS CPNB {:016X}     \n", "1", payload.len());
+    [SIGNATURE, header.as_bytes(), &payload].concat()
 }
 
 pub(super) fn items<'a, T: OwnedStruct>(

@@ -1,21 +1,24 @@
-//! Reads a `.blast` asset: its hierarchy of chunks, its bonds and its hulls.
+//! A `.blast` asset: its hierarchy of chunks, its bonds and its hulls.
 
 #[rustfmt::skip]
 #[allow(clippy::all, dead_code, reason = "it is generated")]
 #[path = "../../../../assets/schema/blast_capnp.rs"]
 mod blast_capnp;
+mod cooking;
+#[cfg(test)]
+pub(crate) mod fixture;
 mod hull;
 mod message;
-#[cfg(test)]
-pub(crate) mod writer;
+mod writer;
 
 use std::path::Path;
 
 use glam::DVec3;
 
+pub(crate) use self::writer::BlastFile;
 use self::{
     blast_capnp::{bond, chunk, graph, physics_asset},
-    message::{Refusal, damaged, items, point},
+    message::{NONE, Refusal, damaged, items, point},
 };
 use crate::{
     asset::{
@@ -26,7 +29,6 @@ use crate::{
 };
 
 pub(crate) const EXTENSION: &str = "blast";
-const NONE: u32 = u32::MAX;
 const DEEPEST: usize = 32;
 const MOST_HULLS_PER_CHUNK: usize = 256;
 

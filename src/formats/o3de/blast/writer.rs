@@ -1,86 +1,193 @@
-//! Writes small `.blast` files for the tests.
+//! Writes a `.blast`. The engine's loader trusts every count, index and order in it.
 
-use glam::{DVec3, dvec3};
+use std::collections::{BTreeMap, VecDeque};
 
-use super::blast_capnp::physics_asset;
-use crate::asset::{Bounds, Solid};
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::{
+    blast_capnp::{core, hull, physics_asset, vector},
+    cooking::cook,
+    message::{self, NONE},
+};
+use crate::asset::{Asset, Bond, ChunkId, Polyhedron, Solid};
+
+/// An asset, laid out for the engine.
+pub(crate) struct BlastFile<'a> {
+    asset: &'a Asset,
+    /// The chunks in the file's order: parents before children, siblings together, and all that is
+    /// below the support chunks last.
+    pub order: Vec<ChunkId>,
+    /// By chunk, its place in `order`.
+    places: Vec<u32>,
+    first_below_support: usize,
+    /// In `order`.
+    hulls: Vec<Vec<Polyhedron>>,
+}
+
+impl<'a> BlastFile<'a> {
+    /// The engine's reader gives up beyond it.
+    const LARGEST: usize = 64 << 20;
+
+    pub fn new(asset: &'a Asset) -> Self {
+        let roots = asset.chunk_ids().filter(|&id| asset.chunk(id).parent.is_none());
+        let (mut order, mut pending) = (Vec::new(), VecDeque::from_iter(roots));
+        let mut below = VecDeque::new();
+        while let Some(id) = pending.pop_front() {
+            order.push(id);
+            let queue = if asset.chunk(id).is_support { &mut below } else { &mut pending };
+            queue.extend(asset.children_of(id));
+        }
+        let first_below_support = order.len();
+        while let Some(id) = below.pop_front() {
+            order.push(id);
+            below.extend(asset.children_of(id));
+        }
+        let mut places = vec![NONE; order.len()];
+        (0..).zip(&order).for_each(|(place, id)| places[id.index()] = place);
+        let hulls = order.par_iter().map(|&id| hulls_of(asset, id)).collect();
+        Self { asset, order, places, first_below_support, hulls }
+    }
+
+    /// How many times the asset's own volume the hulls of the intact asset take up.
+    pub fn bulk_while_intact(&self) -> f64 {
+        let is_root = |(id, _): &(&ChunkId, _)| self.asset.chunk(**id).parent.is_none();
+        let hulls = self.order.iter().zip(&self.hulls).take_while(is_root).flat_map(|it| it.1);
+        hulls.map(|it| it.mass_properties().mass).sum::<f64>() / self.asset.volume()
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>, String> {
+        let mut message = capnp::message::Builder::new_default();
+        self.write(message.init_root()).map_err(|error| error.to_string())?;
+        let bytes = message::close(&message);
+        if bytes.len() > Self::LARGEST {
+            let (size, limit) = (bytes.len() >> 20, Self::LARGEST >> 20);
+            return Err(format!(
+                "It would be {size} MiB, and the engine reads at most {limit}; use fewer chunks"
+            ));
+        }
+        Ok(bytes)
+    }
+
+    fn write(&self, mut root: physics_asset::Builder<'_>) -> capnp::Result<()> {
+        let health = self.asset.base_health;
+        root.set_base_bond_health(health.map_or(1.0, |it| it.bond as f32));
+        root.set_base_chunk_health(health.map_or(1.0, |it| it.chunk as f32));
+
+        let (mut chunks, mut first) = (root.reborrow().init_chunks(self.order.len() as u32), 0);
+        for ((place, &id), hulls) in (0..).zip(&self.order).zip(&self.hulls) {
+            let mut chunk = chunks.reborrow().get(place);
+            chunk.set_first_hull(first);
+            chunk.set_hull_count(hulls.len() as u32);
+            chunk.set_is_static(self.asset.chunk(id).is_static);
+            first += hulls.len() as u32;
+        }
+        let cooked: Vec<Vec<u8>> = self.hulls.par_iter().flatten_iter().map(cook).collect();
+        let mut hulls = root.reborrow().init_hulls(first);
+        (0..).zip(&cooked).for_each(|(index, it)| write_hull(hulls.reborrow().get(index), it));
+
+        let mut toolkit = root.init_toolkit();
+        toolkit.reborrow().init_joints(0);
+        let mut core = toolkit.init_core();
+        core.reborrow().init_id().set_bytes(&[0; 16]);
+        self.write_tree(core.reborrow())?;
+        self.write_graph(core)
+    }
+
+    fn write_tree(&self, mut core: core::Builder<'_>) -> capnp::Result<()> {
+        let Self { asset, order, places, .. } = self;
+        let mut leaves = vec![0; order.len()];
+        let mut chunks = core.reborrow().init_chunks(order.len() as u32);
+        for (place, &id) in order.iter().enumerate().rev() {
+            let (chunk, mut record) = (asset.chunk(id), chunks.reborrow().get(place as u32));
+            let children = || asset.children_of(id).iter().map(|it| places[it.index()]);
+            leaves[place] = children().map(|it| leaves[it as usize]).sum::<u32>().max(1);
+            record.set_volume(chunk.node_volume as f32);
+            record.set_centroid(&floats(chunk.node_center))?;
+            record.set_parent(chunk.parent.map_or(NONE, |it| places[it.index()]));
+            record.set_first_child(children().min().unwrap_or(NONE));
+            record.set_end_of_children(children().max().map_or(NONE, |last| last + 1));
+        }
+        core.set_chunk_count(order.len() as u32);
+        core.set_leaf_count(
+            order.iter().filter(|&&it| asset.children_of(it).is_empty()).count() as u32
+        );
+        core.set_first_below_support(self.first_below_support as u32);
+        core.set_leaves_under(&leaves[..])
+    }
+
+    fn write_graph(&self, mut core: core::Builder<'_>) -> capnp::Result<()> {
+        let Self { asset, order, places, .. } = self;
+        let is_support = |&place: &u32| asset.chunk(order[place as usize]).is_support;
+        let mut chunks = Vec::from_iter((0..order.len() as u32).filter(is_support));
+        let mut nodes = vec![NONE; order.len()];
+        (0..).zip(&chunks).for_each(|(node, &place)| nodes[place as usize] = node);
+        let world = chunks.len() as u32;
+        chunks.extend((asset.anchor_count() > 0).then_some(NONE));
+
+        // A pair that is bonded twice would never come apart.
+        let mut bonds: BTreeMap<[u32; 2], Bond> = BTreeMap::new();
+        let node_of = |id: ChunkId| nodes[places[id.index()] as usize];
+        for bond in asset.bonds() {
+            let (near, far) = (node_of(bond.chunk), bond.other.map_or(world, node_of));
+            let normal = if near < far { bond.normal } else { -bond.normal };
+            let first = Bond { normal, area: 0.0, ..*bond };
+            bonds.entry([near.min(far), near.max(far)]).or_insert(first).area += bond.area;
+        }
+        let mut rows = vec![Vec::new(); chunks.len()];
+        let mut records = core.reborrow().init_bonds(bonds.len() as u32);
+        for (index, (&[lower, higher], bond)) in (0..).zip(&bonds) {
+            rows[lower as usize].push([higher, index]);
+            rows[higher as usize].push([lower, index]);
+            let mut record = records.reborrow().get(index);
+            record.set_area(bond.area as f32);
+            record.set_normal(&floats(bond.normal))?;
+            record.set_centroid(&floats(bond.centroid))?;
+        }
+        core.set_bond_count(bonds.len() as u32);
+        core.set_nodes(&nodes[..])?;
+
+        let mut starts = vec![0];
+        rows.iter().for_each(|row| starts.push(starts[starts.len() - 1] + row.len() as u32));
+        let [neighbours, indices] =
+            [0, 1].map(|column| Vec::from_iter(rows.iter().flatten().map(|it| it[column])));
+        let mut graph = core.init_graph();
+        graph.set_node_count(chunks.len() as u32);
+        graph.set_chunks(&chunks[..])?;
+        graph.set_starts(&starts[..])?;
+        graph.set_neighbours(&neighbours[..])?;
+        graph.set_bonds(&indices[..])
+    }
+}
+
+/// A chunk above the support chunks gets a single one, though that closes its openings: the engine
+/// deals a blast's damage once for each hull in range.
+fn hulls_of(asset: &Asset, id: ChunkId) -> Vec<Polyhedron> {
+    if !asset.chunk(id).solids.is_empty() {
+        return asset.chunk(id).polyhedra();
+    }
+    let faces = asset.seen_of(id).map(|(chunk, polygon)| chunk.surface.face_of(polygon));
+    Vec::from_iter(Polyhedron::of(&Solid::round(&Vec::from_iter(faces))))
+}
+
+/// What is left out would read as zeros, which is neither a rotation nor a scale.
+fn write_hull(mut hull: hull::Builder<'_>, cooked: &[u8]) {
+    let set = |mut vector: vector::Builder<'_>, xyz: f32, w: f32| {
+        vector.set_x(xyz);
+        vector.set_y(xyz);
+        vector.set_z(xyz);
+        vector.set_w(w);
+    };
+    let mut pose = hull.reborrow().init_pose();
+    set(pose.reborrow().init_rotation(), 0.0, 1.0);
+    set(pose.init_position(), 0.0, 0.0);
+    let mut geometry = hull.init_geometry();
+    geometry.set_cooked(cooked);
+    let mut scale = geometry.init_scale();
+    set(scale.reborrow().init_factors(), 1.0, 0.0);
+    set(scale.init_axes(), 0.0, 1.0);
+}
 
 fn floats(vector: DVec3) -> [f32; 3] {
     vector.as_vec3().to_array()
-}
-
-fn cooked(bounds: Bounds) -> Vec<u8> {
-    let words = |all: &[u32]| -> Vec<u8> { all.iter().flat_map(|it| it.to_le_bytes()).collect() };
-    let header = [b"NXS\x01CVXM", &*words(&[13, 0]), b"ICE\x01CLHL", &*words(&[9, 24, 12, 6, 24])];
-    let mut bytes = header.concat();
-    bytes.extend(Solid::cuboid(bounds).corners().flat_map(floats).flat_map(f32::to_le_bytes));
-    bytes.extend((0..6).flat_map(|face| words(&[0, 0, 0, 0, (4 * face) | (4 << 16)])));
-    bytes.extend(0..24);
-    bytes
-}
-
-/// A static root of two unit cubes side by side along X, the second in two halves.
-pub(crate) fn two_cubes(is_anchored: bool) -> Vec<u8> {
-    two_cubes_with(is_anchored, [1; 5])
-}
-
-/// `hulls` says by chunk whether it has one.
-pub(crate) fn two_cubes_with(is_anchored: bool, hulls: [u32; 5]) -> Vec<u8> {
-    let none = u32::MAX;
-    let boxes = [
-        (none, [0.0, 0.0], [2.0, 1.0]),
-        (0, [0.0, 0.0], [1.0, 1.0]),
-        (0, [1.0, 0.0], [2.0, 1.0]),
-        (2, [1.0, 0.0], [2.0, 0.5]),
-        (2, [1.0, 0.5], [2.0, 1.0]),
-    ]
-    .map(|(parent, [x0, z0], [x1, z1])| {
-        (parent, Bounds { min: dvec3(x0, 5.0, z0), max: dvec3(x1, 6.0, z1) })
-    });
-    // Small segments make far pointers, as real files have.
-    let allocator = capnp::message::HeapAllocator::new().first_segment_words(16);
-    let mut message = capnp::message::Builder::new(allocator);
-    let mut root = message.init_root::<physics_asset::Builder<'_>>();
-    root.set_base_bond_health(1.0);
-    root.set_base_chunk_health(1.0);
-    root.reborrow().init_chunks(5);
-    root.reborrow().init_hulls(5);
-    root.reborrow().init_toolkit().init_core().init_chunks(5);
-    for (index, (parent, bounds)) in (0..).zip(boxes) {
-        let mut physics = root.reborrow().get_chunks().unwrap().get(index);
-        physics.set_first_hull(index);
-        physics.set_hull_count(hulls[index as usize]);
-        physics.set_is_static(index == 0);
-        root.reborrow().get_hulls().unwrap().get(index).init_geometry().set_cooked(&cooked(bounds));
-        let core = root.reborrow().get_toolkit().unwrap().get_core().unwrap();
-        let mut chunk = core.get_chunks().unwrap().get(index);
-        chunk.set_volume(bounds.size().element_product() as f32);
-        chunk.set_parent(parent);
-        chunk.set_centroid(&floats(bounds.center())).unwrap();
-    }
-    let mut core = root.get_toolkit().unwrap().get_core().unwrap();
-    let mut bonds = core.reborrow().init_bonds(2);
-    for (index, x, normal) in [(0, 1.0, DVec3::X), (1, 0.0, DVec3::NEG_X)] {
-        let mut bond = bonds.reborrow().get(index);
-        bond.set_area(1.0);
-        bond.set_normal(&floats(normal)).unwrap();
-        bond.set_centroid(&floats(dvec3(x, 5.5, 0.5))).unwrap();
-    }
-    let lists: [&[u32]; 4] = match is_anchored {
-        true => [&[1, 2, none], &[0, 2, 3, 4], &[1, 2, 0, 0], &[0, 1, 0, 1]],
-        false => [&[1, 2], &[0, 1, 2], &[1, 0], &[0, 0]],
-    };
-    let mut graph = core.init_graph();
-    graph.set_chunks(lists[0]).unwrap();
-    graph.set_starts(lists[1]).unwrap();
-    graph.set_neighbours(lists[2]).unwrap();
-    graph.set_bonds(lists[3]).unwrap();
-
-    let payload = capnp::serialize::write_message_to_words(&message);
-    let header = format!(
-        "NVidia(r) GameWorks Blast(tm) v.{:64}PXAS CPNB {:016X}     \n",
-        "1",
-        payload.len()
-    );
-    [header.into_bytes(), payload].concat()
 }
