@@ -81,7 +81,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
                 describe_mesh(mesh, &Import::default())
             }
             Target::Asset(file) => describe_asset(file)?,
-            Target::Blast(asset) => {
+            Target::Fractured(asset, _) => {
                 describe_chunks(asset, &AssetSource::File { file: *link.clone() })
             }
         },

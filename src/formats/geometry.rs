@@ -61,9 +61,10 @@ impl GeometryStore {
 
     fn read(&mut self, path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
         if mesh::is_mesh(path) {
-            return mesh::read(path, sources).map(Target::Mesh);
+            return mesh::read(path, sources);
         } else if has_extension(path, blast::EXTENSION) {
-            return blast::parse(path, &sources.read(path)?).map(Target::Blast);
+            let asset = blast::parse(path, &sources.read(path)?)?;
+            return Ok(Target::Fractured(asset, vec!["Asset".to_owned()]));
         }
         sources.note(path);
         let mut asset: AssetFile = open_file(path)?.narrow()?.content;

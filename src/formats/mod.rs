@@ -39,7 +39,7 @@ pub(crate) use content::{Content, FileKind};
 #[cfg(feature = "gui")]
 pub(crate) use damage_log::{LOG_EXTENSIONS, is_series};
 pub(crate) use damage_log::{load_log, load_logs};
-pub(crate) use disk::{make_folder, stamp, write_atomically};
+pub(crate) use disk::{make_folder, stamp, write_atomically, write_together};
 pub(crate) use encoded::Encoded;
 pub use error::FileError;
 use error::misspelt;
@@ -53,9 +53,14 @@ pub(crate) use guard::{Guard, Writing};
 pub(crate) use listing::Listing;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use mesh::MESH_EXTENSIONS;
-pub(crate) use mesh::is_mesh;
+pub(crate) use mesh::{extras, is_mesh};
 pub(crate) use names::{CONFIGURATION_FILE, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE};
 pub(crate) use native::Native;
+pub(crate) use o3de::{
+    blast::BlastFile,
+    configuration::{guid_of, has_single_materials},
+    materials::single_bytes,
+};
 pub(crate) use opened::{Opened, is_table};
 pub(crate) use opening::{open, open_as};
 pub(crate) use paths::{has_extension, is_same_file};

@@ -179,6 +179,12 @@ impl Opened<Library> {
 }
 
 impl<T> Opened<T> {
+    /// The same file, standing for something that was made from it and has no lines in it.
+    pub fn with_content<U>(self, content: U) -> Opened<U> {
+        let Self { path, doubts, remarks, fingerprint, .. } = self;
+        Opened { path, content, doubts, remarks, fingerprint, source: SourceText::Other }
+    }
+
     /// Gives each flaw the name of this file and its line in it.
     pub fn locate(&self, flaws: Vec<Flaw>) -> Vec<FileError> {
         let paths = flaws.iter().map(|flaw| flaw.path.as_slice());

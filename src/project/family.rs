@@ -52,7 +52,6 @@ pub(crate) struct Part {
 
 impl Part {
     /// The density of O3DE's default physics material.
-    #[cfg(any(feature = "gui", test))]
     pub const ENGINE_DENSITY: f64 = 1000.0;
     pub const DENSITY: Parameter = Parameter {
         key: "density",
@@ -116,7 +115,6 @@ impl Family {
     }
 
     /// Another asset, made of what this one is.
-    #[cfg(any(feature = "gui", test))]
     pub fn with_asset(&self, asset: AssetSource) -> Self {
         let mut family = Self { asset, ..self.clone() };
         family.parts = family.parts_by_id();

@@ -65,11 +65,12 @@ impl Scenario {
     }
 
     /// An asset to which nothing happens yet, made of what a plain wall is.
-    #[cfg(any(feature = "gui", test))]
     pub(crate) fn of_asset(asset: AssetSource, seed: u64, library: &Library) -> Self {
         let plain = Self::plain_wall(library);
         let mut family = plain.family.with_asset(asset);
-        if family.asset.is_authored() {
+        if let Some(Ok(Target::Fractured(asset, _))) = family.asset.link().map(Link::target)
+            && asset.base_health.is_some()
+        {
             family.parts.iter_mut().for_each(|part| part.density = Part::ENGINE_DENSITY);
         }
         Self { seed, family, ..plain }

@@ -21,9 +21,13 @@ impl Front {
         ["−Y", "+Y", "−X", "+X"][self as usize]
     }
 
+    pub fn vector(self) -> DVec3 {
+        [DVec3::NEG_Y, DVec3::Y, DVec3::NEG_X, DVec3::X][self as usize]
+    }
+
     /// The sections of a vehicle that fills `bounds`, in its asset's frame.
     pub fn grid(self, bounds: Bounds) -> Grid {
-        let rear = [DVec3::Y, DVec3::NEG_Y, DVec3::X, DVec3::NEG_X][self as usize];
+        let rear = DVec3::ZERO - self.vector();
         let axes = [rear.cross(DVec3::Z), rear, DVec3::Z];
         Grid::new(bounds.center().into(), axes.map(|axis| axis.dot(bounds.size())))
             .with_axes(axes.map(Into::into))

@@ -56,7 +56,7 @@ impl ExperimentAxis {
             case
         };
         match self {
-            // A `.blast` has only the one fracture.
+            // Its file has only the one fracture.
             Self::Seeds(_) if case.scenario.family.asset.is_authored() => {
                 vec![vary("The asset's only fracture".to_owned(), &|_| ())]
             }

@@ -26,7 +26,7 @@ pub(super) fn of_asset(case: &Case) -> Option<String> {
         (AssetSource::BuiltIn(shape), _) => json!(shape),
         (_, Some(asset)) => json!([asset.mesh().ok()?.digest(), asset.import, asset.fracture]),
         (source, None) => match source.link()?.target().ok()? {
-            Target::Blast(asset) => {
+            Target::Fractured(asset, _) => {
                 asset.bonds().iter().map(|it| json!([it.centroid, it.area])).collect()
             }
             _ => return None,

@@ -11,9 +11,10 @@ use std::{
     path::Path,
 };
 
+pub(crate) use self::gltf::extras;
 use self::soup::Soup;
 use super::{FileError, has_extension, sources::Sources};
-use crate::asset::{Axis, Mesh};
+use crate::{asset::Axis, project::Target};
 
 pub(crate) const MESH_EXTENSIONS: [&str; 5] = ["gltf", "glb", "fbx", "obj", "stl"];
 
@@ -21,8 +22,11 @@ pub(crate) fn is_mesh(path: &Path) -> bool {
     MESH_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
-pub(super) fn read(path: &Path, sources: &mut Sources) -> Result<Mesh, FileError> {
+pub(super) fn read(path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
     let (bytes, mut soup) = (sources.read(path)?, Soup::new(path));
+    if extras::is_an_export(&bytes) {
+        return gltf::fractured::read(&bytes, &mut soup, sources);
+    }
     let read =
         || match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "gltf" | "glb" => gltf::read(&bytes, &mut soup, sources),
@@ -34,7 +38,7 @@ pub(super) fn read(path: &Path, sources: &mut Sources) -> Result<Mesh, FileError
     let damaged =
         |_| Err(FileError::new(path, "The file is damaged: its contents contradict each other"));
     let conventions = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(damaged)?;
-    soup.into_mesh(conventions)
+    soup.into_mesh(conventions).map(Target::Mesh)
 }
 
 /// What a file or its format says of units and axes.

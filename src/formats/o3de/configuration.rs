@@ -76,7 +76,7 @@ impl LibraryReference {
 }
 
 /// Like a version 5 UUID, but with no namespace, and with the engine's own masks.
-pub(in crate::formats) fn guid_of(path: &str) -> Uuid {
+pub(crate) fn guid_of(path: &str) -> Uuid {
     let digest =
         sha1_smol::Sha1::from(path.to_ascii_lowercase().replace('\\', "/")).digest().bytes();
     let mut bytes: [u8; 16] = std::array::from_fn(|index| digest[index]);
@@ -148,7 +148,7 @@ fn form_of(configuration: &Configuration) -> Form {
 }
 
 /// Whether the project's materials are the single files in it, as they are from 22.10 on.
-pub(in crate::formats) fn has_single_materials(configuration: &Configuration) -> bool {
+pub(crate) fn has_single_materials(configuration: &Configuration) -> bool {
     form_of(configuration) == Form::IterationsOnly
 }
 

@@ -9,10 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{
-    bytes_of,
-    materials::{self, is_single},
-};
+use super::materials::{self, is_single};
 use crate::{
     formats::{
         Encoded, FileError, Listing, MATERIAL_EXTENSION, Opened, ProjectFolder, opened::open_file,
@@ -106,7 +103,7 @@ pub(crate) fn encode(library: &Library, folder: &Path) -> Result<Encoded, FileEr
             Some(file) => (file.path.clone(), materials::single_over(&file.content, material)),
             None => {
                 let path = unused_path(home.unwrap_or(folder), &material.name, &mut taken);
-                let bytes = bytes_of(&materials::new_single(material, &path), None);
+                let bytes = materials::single_bytes(material, &path);
                 (path, bytes)
             }
         };

@@ -164,13 +164,18 @@ pub(super) fn single_over(present: &Library, material: &Material) -> Vec<u8> {
 
 /// For a new file at `path`. It is given the material's id unless its name leads to that anyway, so
 /// that the next save finds it again.
-pub(super) fn new_single(material: &Material, path: &Path) -> Element {
+fn new_single(material: &Material, path: &Path) -> Element {
     let mut stream = single_of(material);
     if material.id != MaterialId::from_name(&path.file_stem().unwrap_or_default().to_string_lossy())
     {
         ALONE.write_id(material.id, &mut stream.children[0]);
     }
     stream
+}
+
+/// The file of a single material that is new at `path`.
+pub(crate) fn single_bytes(material: &Material, path: &Path) -> Vec<u8> {
+    bytes_of(&new_single(material, path), None)
 }
 
 fn single_of(material: &Material) -> Element {

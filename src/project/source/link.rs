@@ -18,7 +18,8 @@ pub(crate) type Stamp = Option<(SystemTime, u64)>;
 pub(crate) enum Target {
     Mesh(Mesh),
     Asset(Box<AssetFile>),
-    Blast(Asset),
+    /// A `.blast` or an exported `.glb`, with the names of its parts by id.
+    Fractured(Asset, Vec<String>),
 }
 
 /// The outcome of reading a linked file.

@@ -205,9 +205,9 @@ impl AssetSource {
         }
     }
 
-    /// Whether its chunks come as they are in a `.blast`, so that no seed changes them.
+    /// Whether its chunks come as they are in its file, so that no seed changes them.
     pub fn is_authored(&self) -> bool {
-        matches!(self.link().map(Link::target), Some(Ok(Target::Blast(_))))
+        matches!(self.link().map(Link::target), Some(Ok(Target::Fractured(..))))
     }
 
     /// The mesh that it is cut from, directly or by way of an asset file.
@@ -223,7 +223,9 @@ impl AssetSource {
     pub fn part_names(&self) -> Vec<&str> {
         match self {
             Self::BuiltIn(recipe) => recipe.shape.parts().iter().map(|part| part.name).collect(),
-            _ if self.is_authored() => vec!["Asset"],
+            Self::File { file } if let Ok(Target::Fractured(_, parts)) = file.target() => {
+                parts.iter().map(String::as_str).collect()
+            }
             _ => {
                 let mesh = self.mesh_asset().and_then(|asset| asset.mesh().ok());
                 mesh.iter().flat_map(|mesh| &mesh.parts).map(|part| part.name.as_str()).collect()
@@ -309,7 +311,7 @@ impl AssetSource {
                     Ok(Target::Asset(asset)) => {
                         asset.mesh.flaws().pop().map(|flaw| format!("{}: {flaw}", file.name()))
                     }
-                    Ok(Target::Blast(_)) => None,
+                    Ok(Target::Fractured(..)) => None,
                     Err(cause) => Some(cause),
                 };
                 cause.map(|cause| Flaw::at("file", cause)).into_iter().collect()
@@ -337,7 +339,7 @@ impl Recipe {
             AssetSource::File { file } => {
                 match file.target().map_err(|cause| Flaw::at("file", cause))? {
                     Target::Asset(file) => file.mesh.build(file.seed, progress),
-                    Target::Blast(asset) => Ok(asset.clone()),
+                    Target::Fractured(asset, _) => Ok(asset.clone()),
                     Target::Mesh(_) => Err(Flaw::at("file", "A mesh needs fracture settings")),
                 }
             }

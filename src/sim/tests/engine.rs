@@ -286,7 +286,7 @@ fn the_engines_own_assets_give_the_reference_stresses() {
     let peak = |name: &str, node: usize, impulse: DVec3, iteration_cap: u32| {
         let folder = std::path::PathBuf::from(std::env::var_os("BLASTLAB_TEST_DATA").unwrap());
         let link = crate::formats::open_geometry(&folder.join("o3de").join(name)).unwrap();
-        let Ok(crate::project::Target::Blast(asset)) = link.target() else { panic!() };
+        let Ok(crate::project::Target::Fractured(asset, _)) = link.target() else { panic!() };
         let cubes = Cubes {
             iteration_cap,
             self_weight: true,

@@ -92,7 +92,7 @@ fn asset_settings(source: &AssetSource) -> Value {
             asset.mesh().ok().map(|it| it.digest()),
         ),
         (_, None) => match source.link().map(|it| it.target()) {
-            Some(Ok(Target::Blast(asset))) => {
+            Some(Ok(Target::Fractured(asset, _))) => {
                 let bonds = asset.bonds().iter().map(|it| json!([it.centroid, it.area]));
                 (json!({}), Some(xxh3_64(Value::from_iter(bonds).to_string().as_bytes())))
             }

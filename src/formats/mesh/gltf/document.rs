@@ -37,14 +37,14 @@ const MOST_VALUES: usize = 5_000_000;
 /// The binary buffer of a GLB.
 pub(super) type Blob<'a> = Option<Cow<'a, [u8]>>;
 
-pub(super) fn parse<'a>(
+fn invalid(cause: &dyn std::fmt::Display, soup: &Soup<'_>) -> FileError {
+    soup.error(format!("This is not valid glTF: {cause}"))
+}
+
+pub(super) fn split<'a>(
     bytes: &'a [u8],
     soup: &mut Soup<'_>,
-) -> Result<(Document, Blob<'a>), FileError> {
-    let path = soup.path;
-    let invalid = |cause: &dyn std::fmt::Display| {
-        FileError::new(path, format!("This is not valid glTF: {cause}"))
-    };
+) -> Result<(Value, Blob<'a>), FileError> {
     let (json, blob) = match bytes.strip_prefix(b"glTF") {
         Some(header) => {
             let length = header.get(4..8).and_then(|it| it.try_into().ok()).map(u32::from_le_bytes);
@@ -52,7 +52,9 @@ pub(super) fn parse<'a>(
             let whole = whole.ok_or_else(|| {
                 soup.error("The file is cut off: it is shorter than its header says")
             })?;
-            Glb::from_slice(whole).map(|it| (it.json, it.bin)).map_err(|error| invalid(&error))?
+            Glb::from_slice(whole)
+                .map(|it| (it.json, it.bin))
+                .map_err(|error| invalid(&error, soup))?
         }
         None => (bytes.into(), None),
     };
@@ -66,12 +68,14 @@ pub(super) fn parse<'a>(
     let text = Text::of(&json);
     soup.remarks.extend(text.remark());
     // Some exporters pad the JSON with zeros.
-    let mut json: Value =
-        serde_json::from_str(text.text.trim_end_matches('\0')).map_err(|error| {
-            if error.is_eof() { soup.error("The file is cut off") } else { invalid(&error) }
-                .on_line(error.line())
-        })?;
+    let json: Value = serde_json::from_str(text.text.trim_end_matches('\0')).map_err(|error| {
+        if error.is_eof() { soup.error("The file is cut off") } else { invalid(&error, soup) }
+            .on_line(error.line())
+    })?;
+    Ok((json, blob))
+}
 
+pub(super) fn of(mut json: Value, soup: &Soup<'_>) -> Result<Document, FileError> {
     let required =
         json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
     for name in required {
@@ -84,7 +88,7 @@ pub(super) fn parse<'a>(
         }
     }
     keep_only_the_shape(&mut json);
-    let root: json::Root = serde_json::from_value(json).map_err(|error| invalid(&error))?;
+    let root: json::Root = serde_json::from_value(json).map_err(|error| invalid(&error, soup))?;
 
     // The crate's own check takes these for granted.
     let attributes =
@@ -100,8 +104,8 @@ pub(super) fn parse<'a>(
             || !(place.0.ends_with("bufferView") || place.0.contains("POSITION"))
     });
     match faults.first() {
-        Some((place, fault)) => Err(invalid(&format!("{place}: {fault}"))),
-        None => Ok((Document::from_json_without_validation(root), blob)),
+        Some((place, fault)) => Err(invalid(&format!("{place}: {fault}"), soup)),
+        None => Ok(Document::from_json_without_validation(root)),
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod accessors;
 mod document;
+pub(crate) mod extras;
+pub(super) mod fractured;
 mod primitives;
 
 use ::gltf::{Document, Node};
@@ -19,7 +21,8 @@ pub(super) fn read(
     soup: &mut Soup<'_>,
     sources: &mut Sources,
 ) -> Result<Conventions, FileError> {
-    let (document, blob) = document::parse(bytes, soup)?;
+    let (json, blob) = document::split(bytes, soup)?;
+    let document = document::of(json, soup)?;
     let mut accessors = Accessors::new(soup.path, &document, blob, sources);
     let places = places_in(&document, soup)?;
 
