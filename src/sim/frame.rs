@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use super::{Barrier, Effect, LedgerEntry, PieceId, Pose, bodies::Ball, ledger::Damage};
 #[cfg(any(feature = "gui", test))]
-use crate::asset::{BondId, ChunkId};
+use crate::asset::BondId;
 use crate::{
-    asset::PartId,
+    asset::{ChunkId, PartId},
     sections::{Channel, Snapshot},
 };
 
@@ -85,29 +85,22 @@ pub(crate) struct Frame {
     /// Spent inside rapier so far. Only the benchmarks read it.
     pub time_in_physics: std::time::Duration,
     /// By bond, as a share of full health.
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub health: Arc<Vec<f32>>,
     /// By bond, the highest stress so far as a share of the health that the bond had then.
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub stress: Arc<Vec<f32>>,
     /// By bond, the load that lasts: the amount from gravity and wind in a tick, or the engine's stress.
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub load: Arc<Vec<f32>>,
     /// By bond, the load above which it is harmed. It is the same in every frame.
     #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub load_limit: Arc<Vec<f32>>,
     /// What reached bonds in this tick, if the run keeps a ledger.
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub entries: Vec<LedgerEntry>,
     /// By force.
     pub effects: Arc<Vec<Effect>>,
     /// By chunk.
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub piece_of: Arc<Vec<PieceId>>,
     /// By piece, the move from the asset's frame to the world.
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub poses: Arc<Vec<Pose>>,
-    #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub balls: Vec<Ball>,
     #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub barrier: Option<Barrier>,
@@ -115,7 +108,6 @@ pub(crate) struct Frame {
 
 impl Frame {
     /// The memory that it takes besides what it shares with `previous`.
-    #[cfg(any(feature = "gui", test))]
     pub fn bytes_beyond(&self, previous: &Self) -> usize {
         fn unshared<T>(list: &Arc<Vec<T>>, other: &Arc<Vec<T>>) -> usize {
             if Arc::ptr_eq(list, other) { 0 } else { size_of_val(list.as_slice()) }
@@ -132,12 +124,10 @@ impl Frame {
     }
 
     /// Not if it has fallen into smaller chunks, or is still inside a larger one.
-    #[cfg(any(feature = "gui", test))]
     pub fn has(&self, chunk: ChunkId) -> bool {
         self.piece_of[chunk.index()] != PieceId::NONE
     }
 
-    #[cfg(any(feature = "gui", test))]
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
         self.poses.get(self.piece_of[chunk.index()].index()).copied().unwrap_or_default()
     }

@@ -23,6 +23,8 @@ pub(crate) struct Recording {
     frames: Vec<Arc<Frame>>,
     /// The totals of every tick from 0 on.
     pub history: Vec<Totals>,
+    /// What its frames take, if it keeps every one.
+    bytes: usize,
 }
 
 impl Recording {
@@ -38,7 +40,7 @@ impl Recording {
             simulation = simulation.with_ledger();
         }
         let (frames, history) = (vec![simulation.frame().into()], vec![simulation.totals()]);
-        let mut recording = Self { asset, setup, keep, frames, history };
+        let mut recording = Self { asset, setup, keep, frames, history, bytes: 0 };
         // From outside a pool, every tick would have to wake a thread and wait for it.
         let stop = rayon::scope(|_| {
             loop {
@@ -55,9 +57,18 @@ impl Recording {
     pub fn push(&mut self, frame: Arc<Frame>) {
         if self.keep == Keep::FirstAndLatest {
             self.frames.truncate(1);
+        } else {
+            self.bytes += frame.bytes_beyond(self.latest());
         }
         self.history.push(frame.totals);
         self.frames.push(frame);
+    }
+
+    /// Why it must not go on, once its frames take too much memory.
+    pub fn overflow(&self) -> Option<&'static str> {
+        const LARGEST: usize = 2 << 30;
+        (self.bytes > LARGEST)
+            .then_some("The run is too large to record; use fewer chunks or a shorter duration")
     }
 
     pub fn latest_tick(&self) -> Tick {

@@ -112,6 +112,11 @@ impl Setup {
         if rank(far) < rank(near) { far } else { near }
     }
 
+    /// kg/m³
+    pub fn density(&self, part: PartId) -> f64 {
+        self.substances[part.index()].density
+    }
+
     pub fn material(&self, part: PartId) -> &Material {
         &self.substances[part.index()].material
     }
@@ -143,7 +148,7 @@ impl Model {
 
     /// kg/m³
     pub fn density_of(&self, chunk: ChunkId) -> f64 {
-        self.setup.substances[self.asset.chunk(chunk).part.index()].density
+        self.setup.density(self.asset.chunk(chunk).part)
     }
 
     pub fn mass_of(&self, chunk: ChunkId) -> MassProperties {

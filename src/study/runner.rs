@@ -12,8 +12,8 @@ use super::{Case, Evidence, Miss, Outcome, examine};
 use crate::{
     asset::{Anchors, Asset},
     progress::{Progress, Steps},
-    project::{Recipe, Scenario},
-    sim::{Keep, Recording, Setup, SetupError, Stand, stand_of},
+    project::{Flaw, Recipe, Scenario},
+    sim::{Keep, Recording, Setup, SetupError, Stand, Tick, stand_of},
 };
 
 /// An asset that is fractured by whichever run needs it first.
@@ -76,6 +76,22 @@ impl<'a> Runner<'a> {
             ControlFlow::Continue(())
         })?;
         Ok(Outcome::new(case.clone(), recording))
+    }
+
+    /// With every frame up to `last`. It counts for `share` of the progress that is left.
+    pub fn recording(&self, case: &Case, last: Tick, share: f64) -> Result<Recording, SetupError> {
+        let (setup, asset) = (case.setup()?, self.asset(&case.scenario)?);
+        let ticks = self.progress.steps(last.min(setup.last_tick).0 as usize + 1, share);
+        let watch = |it: &Recording| {
+            ticks.take_one();
+            let is_done = it.latest_tick() >= last || self.progress.is_cancelled();
+            match it.overflow() {
+                None if !is_done => ControlFlow::Continue(()),
+                overflow => ControlFlow::Break(overflow),
+            }
+        };
+        let (recording, stop) = Recording::run(asset, setup, Keep::Every, watch);
+        stop.flatten().map_or(Ok(recording), |cause| Err(Flaw::at("duration", cause).into()))
     }
 
     /// The run stops as soon as anything fails, which spares the long collapses of weak values.

@@ -19,8 +19,6 @@ use crate::{
     sim::{Frame, Keep, Recording, Setup, Tick},
 };
 
-/// A run stops when its frames take this many bytes.
-const LARGEST_RECORDING: usize = 2 << 30;
 /// How often the window is woken to show the progress of a run.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
@@ -147,18 +145,14 @@ fn simulate(
     updates: &Sender<Update>,
     context: &egui::Context,
 ) -> Option<Update> {
-    let (mut bytes, mut reported) = (0, Instant::now());
+    let mut reported = Instant::now();
     let watch = |recording: &Recording| {
         let update = match recording.latest_tick() {
             Tick(0) => Update::Started(stage.clone(), recording.clone().into()),
-            Tick(tick) => {
-                bytes += recording.latest().bytes_beyond(recording.frame(Tick(tick - 1)));
-                Update::Stepped(recording.latest().clone())
-            }
+            _ => Update::Stepped(recording.latest().clone()),
         };
-        if bytes > LARGEST_RECORDING {
-            let cause = "The run is too large to record; use fewer chunks or a shorter duration.";
-            return ControlFlow::Break(Some(Update::Failed(cause.to_owned())));
+        if let Some(cause) = recording.overflow() {
+            return ControlFlow::Break(Some(Update::Failed(format!("{cause}."))));
         } else if updates.send(update).is_err() {
             return ControlFlow::Break(None);
         }
