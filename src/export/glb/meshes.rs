@@ -1,0 +1,68 @@
+//! The triangles of a chunk and of its hulls, round its centre of mass.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::{
+    buffer::{Buffer, Kind},
+    document::{Attributes, Primitive},
+};
+use crate::{asset::ChunkId, export::Scene, formats::extras::to_y_up};
+
+/// Each polygon is a fan round a vertex of its own, by which it is found again on reading.
+#[derive(Default)]
+pub(super) struct Fans {
+    positions: Vec<[f32; 3]>,
+    normals: Vec<[f32; 3]>,
+    uvs: Vec<[f32; 2]>,
+    indices: Vec<u32>,
+}
+
+impl Fans {
+    fn add(&mut self, corners: impl Iterator<Item = DVec3>, pivot: DVec3) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(corners.map(|it| to_y_up(it - pivot).to_array()));
+        let ends = first + 2..self.positions.len() as u32;
+        self.indices.extend(ends.flat_map(|end| [first, end - 1, end]));
+    }
+
+    pub fn write(&self, material: Option<usize>, buffer: &mut Buffer) -> Primitive {
+        let is_shaded = !self.normals.is_empty();
+        let attributes = Attributes {
+            positions: buffer.bounded(Kind::Vectors, &self.positions),
+            normals: is_shaded.then(|| buffer.floats(Kind::Vectors, &self.normals)),
+            uvs: is_shaded.then(|| buffer.floats(Kind::Uvs, &self.uvs)),
+        };
+        Primitive { attributes, indices: buffer.indices(&self.indices), material }
+    }
+}
+
+pub(super) struct ChunkMeshes {
+    /// By look.
+    pub drawn: BTreeMap<usize, Fans>,
+    pub hulls: Vec<Fans>,
+}
+
+impl ChunkMeshes {
+    pub fn of(scene: &Scene<'_>, id: ChunkId) -> Self {
+        let chunk = scene.asset.chunk(id);
+        let (surface, pivot) = (&chunk.surface, chunk.centroid());
+        let mut drawn: BTreeMap<usize, Fans> = BTreeMap::new();
+        for polygon in &surface.polygons {
+            let fans = drawn.entry(scene.look_of(chunk, polygon)).or_default();
+            fans.add(surface.points_of(polygon), pivot);
+            for corner in surface.corners_of(polygon) {
+                fans.normals.push(to_y_up(corner.normal.as_dvec3()).to_array());
+                // glTF's V runs downwards.
+                fans.uvs.push([corner.uv.x, 1.0 - corner.uv.y]);
+            }
+        }
+        let hulls = chunk.polyhedra().into_iter().map(|hull| {
+            let mut fans = Fans::default();
+            hull.sides.iter().for_each(|side| fans.add(hull.points_of(side), pivot));
+            fans
+        });
+        Self { drawn, hulls: hulls.collect() }
+    }
+}

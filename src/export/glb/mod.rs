@@ -1,0 +1,111 @@
+//! A GLB with one root, and under it a node for each chunk.
+
+mod bodies;
+mod buffer;
+mod clip;
+mod document;
+mod meshes;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use serde_json::json;
+
+use self::{
+    clip::Clip,
+    document::{Document, Extras, Node},
+    meshes::ChunkMeshes,
+};
+use super::{Animation, Preset, Scene, scene::Look};
+use crate::{
+    asset::{Bond, ChunkId},
+    formats::extras::{self, AssetExtras, BondExtras, ChunkExtras, to_y_up},
+};
+
+/// What it cannot hold goes to `notes`.
+pub(super) fn encode(
+    scene: &Scene<'_>,
+    preset: Preset,
+    animation: Option<&Animation>,
+    notes: &mut Vec<String>,
+) -> Result<Vec<u8>, String> {
+    // Bodies would fall by themselves, and fight the animation.
+    let preset = if animation.is_some() { Preset::Plain } else { preset };
+    let chunks: Vec<ChunkId> = match animation {
+        Some(animation) => animation.tracks.iter().map(|it| it.chunk).collect(),
+        None => scene.asset.support_ids().collect(),
+    };
+    let material = |Look { name, color: [red, green, blue] }: &Look| {
+        let shading = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.9 });
+        json!({ "name": name, "pbrMetallicRoughness": shading })
+    };
+    let mut document = Document {
+        nodes: vec![root_of(scene)],
+        materials: scene.looks.iter().map(material).chain(preset.hull_material()).collect(),
+        ..Document::default()
+    };
+    let hull_material = preset.hull_material().map(|_| scene.looks.len());
+
+    let meshes: Vec<ChunkMeshes> =
+        chunks.par_iter().map(|&id| ChunkMeshes::of(scene, id)).collect();
+    let mut clip = Clip::default();
+    for (index, (&id, ChunkMeshes { drawn, hulls })) in chunks.iter().zip(&meshes).enumerate() {
+        let (chunk, name) = (scene.asset.chunk(id), scene.chunk_name(id));
+        let drawn =
+            drawn.iter().map(|(&look, it)| it.write(Some(look), &mut document.buffer)).collect();
+        let node = Node {
+            mesh: Some(document.add_mesh(name.clone(), drawn)),
+            translation: Some(to_y_up(chunk.centroid())),
+            scale: (!chunk.is_support).then_some(Vec3::ZERO),
+            name: name.clone(),
+            ..Node::default()
+        };
+        let node = document.add_node(0, node);
+        let colliders = hulls.iter().enumerate().map(|(number, hull)| {
+            let primitive = hull.write(hull_material, &mut document.buffer);
+            document.add_mesh(format!("{name}_hull_{number}"), vec![primitive])
+        });
+        let extras = extras_of(scene, id, colliders.collect());
+        preset.add_body(&mut document, node, &extras);
+        document.nodes[node].extras = Some(Extras::Chunk(extras));
+        animation.inspect(|it| clip.add(node, &it.tracks[index], &mut document.buffer));
+    }
+    document.animations.extend(clip.finish());
+
+    notes.extend(match animation {
+        Some(_) if document.animations.is_empty() => {
+            Some("Nothing moves in the run, so there is no animation".to_owned())
+        }
+        Some(_) => None,
+        None => scene.finer_chunks_note(),
+    });
+    document.to_glb()
+}
+
+fn root_of(scene: &Scene<'_>) -> Node {
+    let Scene { asset, setup, .. } = *scene;
+    let bond = |bond: &Bond| BondExtras {
+        chunk: bond.chunk.index() as u32,
+        other: bond.other.map_or(extras::WORLD, |it| it.index() as i32),
+        area: bond.area as f32,
+        centroid: to_y_up(bond.centroid),
+        normal: to_y_up(bond.normal),
+        health: setup.material(setup.part_of(asset, bond)).health,
+    };
+    let (parts, bonds) = (scene.part_names.clone(), asset.bonds().iter().map(bond).collect());
+    let extras = Extras::Asset(AssetExtras { version: extras::VERSION, parts, bonds });
+    Node { name: scene.root_name(), extras: Some(extras), ..Node::default() }
+}
+
+fn extras_of(scene: &Scene<'_>, id: ChunkId, colliders: Vec<u32>) -> ChunkExtras {
+    let chunk = scene.asset.chunk(id);
+    ChunkExtras {
+        chunk: id.index() as u32,
+        parent: chunk.parent.filter(|_| !chunk.is_support).map(|it| it.index() as u32),
+        part: chunk.part.index() as u32,
+        material: scene.setup.material(chunk.part).name.clone(),
+        mass: scene.mass_of(chunk) as f32,
+        anchored: scene.asset.is_anchor(id),
+        is_static: chunk.is_static,
+        colliders,
+    }
+}
