@@ -139,11 +139,35 @@ fn collapse() -> Outcome {
     Ok(())
 }
 
+fn export() -> Outcome {
+    let (library, folder) = (common::library()?, tempfile::tempdir()?);
+    let mesh = common::real_mesh().map(|it| common::mesh_scenario(&it, 1000)).transpose()?;
+    for (name, scenario) in [("the building", Some(common::building(1000)?)), ("spot.obj", mesh)] {
+        let Some(scenario) = scenario else { continue };
+        let (fracture, asset) = timed(7, || Ok(Fractured::new(&scenario)?))?;
+        println!(
+            "export of {name} in {} chunks, fractured in {fracture:.3} s",
+            asset.centers().len()
+        );
+        for file in ["a.glb", "a.fbx", "a.blast"] {
+            let (seconds, bytes) =
+                timed(7, || asset.export(&scenario, &library, &folder.path().join(file)))?;
+            println!(
+                "  {file}: {seconds:.3} s for {} kB, {:.2} of the fracture",
+                bytes / 1000,
+                seconds / fracture
+            );
+        }
+    }
+    Ok(())
+}
+
 /// Names on the command line pick parts.
 fn main() -> Outcome {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let parts = [
         ("fracture", fracture as fn() -> Outcome),
+        ("export", export),
         ("wall", wall),
         ("growth", growth),
         ("collapse", collapse),

@@ -1,16 +1,18 @@
 //! What the benchmarks need of the crate's insides. None of it is part of the public interface, and
 //! any release may change it.
 
-use std::{ops::ControlFlow, sync::Arc, time::Duration};
+use std::{error::Error, ops::ControlFlow, path::Path, sync::Arc, time::Duration};
 
 use glam::DVec3;
 
 use crate::{
     asset,
+    export::{self, Format, Request},
     material::Library,
     progress::Progress,
     project::{Configuration, Scenario},
     sim::{Keep, Recording, Setup, SetupError, Totals},
+    study::Case,
 };
 
 pub use crate::sim::stress_solver::{Deflection, Effort, Load, SolverBond, StressSolver};
@@ -37,6 +39,24 @@ impl Fractured {
             point: bond.centroid,
         };
         self.0.bonds().iter().map(link).collect()
+    }
+
+    /// Makes the files that `blastlab export` would write to `path`, and returns their size.
+    pub fn export(
+        &self,
+        scenario: &Scenario,
+        library: &Library,
+        path: &Path,
+    ) -> Result<usize, Box<dyn Error>> {
+        let case = Case {
+            name: "asset".to_owned(),
+            scenario: scenario.clone(),
+            library: library.clone().into(),
+            configuration: Configuration::default(),
+        };
+        let format = Format::of_file(path).ok_or("no format has that extension")?;
+        let package = export::encode(&case, &self.0, &Request { path: path.to_owned(), format })?;
+        Ok(package.files.iter().map(|it| it.bytes.len()).sum())
     }
 
     /// Runs it as the editor does. `on_tick` is called at the start and after each tick.
@@ -71,7 +91,7 @@ impl Recorded {
 }
 
 /// Sums up the logs in a folder as `assess` does, and returns how many could be read.
-pub fn sum_up_logs(folder: &std::path::Path) -> usize {
+pub fn sum_up_logs(folder: &Path) -> usize {
     crate::formats::load_logs(folder, &Default::default(), &Progress::default()).0.logs.len()
 }
 

@@ -1,0 +1,112 @@
+//! A chunk's polygons as FBX lists them.
+
+use fbxcel::writer::v7400::binary::Result;
+use glam::DVec3;
+
+use super::writer::{
+    Nodes,
+    Value::{Int, Ints, Reals, Text},
+};
+use crate::{asset::ChunkId, export::Scene};
+
+#[derive(Default)]
+pub(super) struct Geometry {
+    vertices: Vec<f64>,
+    /// Each polygon's last is inverted.
+    corners: Vec<i32>,
+    normals: Vec<f64>,
+    uvs: Vec<f64>,
+    /// By polygon, a position in `looks`.
+    slots: Vec<i32>,
+    /// The scene's looks that it has, each outside before its inside.
+    pub looks: Vec<usize>,
+}
+
+impl Geometry {
+    pub fn of(scene: &Scene<'_>, id: ChunkId, pivot: DVec3) -> Self {
+        let seen = Vec::from_iter(scene.asset.seen_of(id));
+        // Both of a material's, used or not, so that the same slots are the cuts in every chunk.
+        let outsides = seen.iter().map(|(chunk, it)| scene.look_of(chunk, it) / 2 * 2);
+        let looks = std::collections::BTreeSet::from_iter(outsides);
+        let mut geometry = Self {
+            looks: looks.into_iter().flat_map(|it| [it, it + 1]).collect(),
+            ..Self::default()
+        };
+        for polygons in seen.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
+            let surface = &polygons[0].0.surface;
+            let mut vertices: Vec<Option<i32>> = vec![None; surface.positions.len()];
+            for &(chunk, polygon) in polygons {
+                let corners = surface.corners_of(polygon);
+                // A polygon must not have one vertex twice, as it would where two corners are welded.
+                let before = corners.iter().cycle().skip(corners.len() - 1);
+                let distinct = corners
+                    .iter()
+                    .zip(before)
+                    .filter(|(it, before)| it.position != before.position);
+                if distinct.clone().count() < 3 {
+                    continue;
+                }
+                for (corner, _) in distinct {
+                    let vertex = vertices[corner.position as usize].get_or_insert_with(|| {
+                        geometry.vertices.extend(
+                            (surface.positions[corner.position as usize] - pivot).to_array(),
+                        );
+                        geometry.vertices.len() as i32 / 3 - 1
+                    });
+                    geometry.corners.push(*vertex);
+                    geometry.normals.extend(corner.normal.as_dvec3().to_array());
+                    geometry.uvs.extend(corner.uv.as_dvec2().to_array());
+                }
+                geometry.corners.last_mut().into_iter().for_each(|last| *last = !*last);
+                let look = scene.look_of(chunk, polygon);
+                geometry.slots.push(geometry.looks.partition_point(|&it| it < look) as i32);
+            }
+        }
+        geometry
+    }
+
+    pub fn write(&self, nodes: &mut Nodes<'_>) -> Result<()> {
+        nodes.fields([
+            ("GeometryVersion", Int(124)),
+            ("Vertices", Reals(&self.vertices)),
+            ("PolygonVertexIndex", Ints(&self.corners)),
+        ])?;
+        let layers = [
+            (
+                "LayerElementNormal",
+                "",
+                "ByPolygonVertex",
+                "Direct",
+                ("Normals", Reals(&self.normals)),
+            ),
+            ("LayerElementUV", "UVMap", "ByPolygonVertex", "Direct", ("UV", Reals(&self.uvs))),
+            (
+                "LayerElementMaterial",
+                "",
+                "ByPolygon",
+                "IndexToDirect",
+                ("Materials", Ints(&self.slots)),
+            ),
+        ];
+        let kinds = layers.each_ref().map(|it| it.0);
+        for (kind, name, mapping, reference, list) in layers {
+            nodes.node(kind, &[Int(0)], |nodes| {
+                nodes.fields([
+                    ("Version", Int(101)),
+                    ("Name", Text(name)),
+                    ("MappingInformationType", Text(mapping)),
+                    ("ReferenceInformationType", Text(reference)),
+                    list,
+                ])
+            })?;
+        }
+        nodes.node("Layer", &[Int(0)], |nodes| {
+            nodes.leaf("Version", &[Int(100)])?;
+            kinds.into_iter().try_for_each(|kind| {
+                nodes.node("LayerElement", &[], |it| {
+                    it.fields([("Type", Text(kind)), ("TypedIndex", Int(0))])
+                })
+            })
+        })
+    }
+}

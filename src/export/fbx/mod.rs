@@ -1,0 +1,165 @@
+//! A binary FBX in metres with Z up, with a mesh for each chunk.
+
+mod geometry;
+mod writer;
+
+use fbxcel::writer::v7400::binary::Result as Written;
+use glam::DVec3;
+use rayon::prelude::*;
+
+use self::{
+    geometry::Geometry,
+    writer::{
+        Nodes,
+        Value::{Id, Int, Real, Text},
+    },
+};
+use super::Scene;
+use crate::asset::ChunkId;
+
+/// How the name of an export's creator begins.
+pub(super) const CREATOR: &str = "Blastlab export";
+
+pub(super) struct Model {
+    pub name: String,
+    pub chunk: ChunkId,
+    pub pivot: DVec3,
+}
+
+/// The support chunks, each with its pivot at its centre of mass.
+pub(super) fn of_loose_chunks(scene: &Scene<'_>) -> Result<Vec<u8>, String> {
+    let model = |chunk| Model {
+        name: scene.chunk_name(chunk),
+        chunk,
+        pivot: scene.asset.chunk(chunk).centroid(),
+    };
+    encode(scene, &Vec::from_iter(scene.asset.support_ids().map(model)), CREATOR)
+}
+
+pub(super) fn encode(
+    scene: &Scene<'_>,
+    models: &[Model],
+    creator: &str,
+) -> Result<Vec<u8>, String> {
+    let geometries: Vec<Geometry> =
+        models.par_iter().map(|it| Geometry::of(scene, it.chunk, it.pivot)).collect();
+    let file = Nodes::file(|nodes| {
+        write_header(nodes, creator)?;
+        nodes.node("Definitions", &[], |nodes| {
+            let counts = [
+                ("Material", scene.looks.len()),
+                ("Model", models.len()),
+                ("Geometry", models.len()),
+            ];
+            nodes.fields([
+                ("Version", Int(100)),
+                ("Count", Int(counts.iter().map(|it| it.1 as i32).sum())),
+            ])?;
+            counts.into_iter().try_for_each(|(kind, count)| {
+                nodes.node("ObjectType", &[Text(kind)], |it| it.leaf("Count", &[Int(count as i32)]))
+            })
+        })?;
+        nodes.node("Objects", &[], |nodes| write_objects(nodes, scene, models, &geometries))?;
+        nodes.node("Connections", &[], |nodes| {
+            let mut connect =
+                |child: i64, parent: i64| nodes.leaf("C", &[Text("OO"), Id(child), Id(parent)]);
+            for (index, geometry) in geometries.iter().enumerate() {
+                let model = Class::Model.id(index);
+                connect(model, SCENE)?;
+                connect(Class::Geometry.id(index), model)?;
+                geometry
+                    .looks
+                    .iter()
+                    .try_for_each(|&look| connect(Class::Material.id(look), model))?;
+            }
+            Ok(())
+        })
+    });
+    file.map_err(|error| error.to_string())
+}
+
+const SCENE: i64 = 0;
+
+#[derive(Clone, Copy, Debug)]
+enum Class {
+    Material = 1,
+    Model,
+    Geometry,
+}
+
+impl Class {
+    fn id(self, index: usize) -> i64 {
+        ((self as i64) << 32) + index as i64
+    }
+
+    fn write<'a>(
+        self,
+        nodes: &mut Nodes<'a>,
+        (index, name): (usize, &str),
+        content: impl FnOnce(&mut Nodes<'a>) -> Written<()>,
+    ) -> Written<()> {
+        let (class, kind) =
+            (format!("{self:?}"), if matches!(self, Self::Material) { "" } else { "Mesh" });
+        nodes.node(
+            &class,
+            &[Id(self.id(index)), Text(&format!("{name}\0\u{1}{class}")), Text(kind)],
+            content,
+        )
+    }
+}
+
+fn write_header(nodes: &mut Nodes<'_>, creator: &str) -> Written<()> {
+    /// 0 to 2 are X to Z.
+    const AXES: [(&str, i32); 6] = [
+        ("UpAxis", 2),
+        ("UpAxisSign", 1),
+        ("FrontAxis", 1),
+        ("FrontAxisSign", -1),
+        ("CoordAxis", 0),
+        ("CoordAxisSign", 1),
+    ];
+    const CENTIMETRES_PER_UNIT: f64 = 100.0;
+    nodes.node("FBXHeaderExtension", &[], |nodes| {
+        nodes.fields([
+            ("FBXHeaderVersion", Int(1003)),
+            ("FBXVersion", Int(7400)),
+            ("Creator", Text(creator)),
+        ])
+    })?;
+    nodes.node("GlobalSettings", &[], |nodes| {
+        nodes.leaf("Version", &[Int(1000)])?;
+        nodes.node("Properties70", &[], |nodes| {
+            for (name, value) in AXES {
+                nodes.property([name, "int", "Integer", ""], [Int(value)])?;
+            }
+            ["UnitScaleFactor", "OriginalUnitScaleFactor"].into_iter().try_for_each(|name| {
+                nodes.property([name, "double", "Number", ""], [Real(CENTIMETRES_PER_UNIT)])
+            })
+        })
+    })
+}
+
+fn write_objects(
+    nodes: &mut Nodes<'_>,
+    scene: &Scene<'_>,
+    models: &[Model],
+    geometries: &[Geometry],
+) -> Written<()> {
+    let with_vector = |nodes: &mut Nodes<'_>, [name, kind]: [&str; 2], vector: [f64; 3]| {
+        nodes.node("Properties70", &[], |it| it.property([name, kind, "", "A"], vector.map(Real)))
+    };
+    for (index, look) in scene.looks.iter().enumerate() {
+        Class::Material.write(nodes, (index, &look.name), |nodes| {
+            nodes.fields([("Version", Int(102)), ("ShadingModel", Text("phong"))])?;
+            with_vector(nodes, ["DiffuseColor", "Color"], look.color)
+        })?;
+    }
+    for (index, (model, geometry)) in models.iter().zip(geometries).enumerate() {
+        Class::Geometry.write(nodes, (index, &model.name), |nodes| geometry.write(nodes))?;
+        Class::Model.write(nodes, (index, &model.name), |nodes| {
+            nodes.leaf("Version", &[Int(232)])?;
+            with_vector(nodes, ["Lcl Translation"; 2], model.pivot.to_array())
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! The nodes of a binary FBX, over the crate that frames them.
+
+use std::io::Cursor;
+
+use fbxcel::{
+    low::FbxVersion,
+    writer::v7400::binary::{FbxFooter, Result, Writer},
+};
+
+/// One of a node's values.
+pub(super) enum Value<'a> {
+    Int(i32),
+    Id(i64),
+    Real(f64),
+    Text(&'a str),
+    Ints(&'a [i32]),
+    Reals(&'a [f64]),
+}
+
+pub(super) struct Nodes<'a>(Writer<Cursor<&'a mut Vec<u8>>>);
+
+impl Nodes<'_> {
+    pub fn file(content: impl FnOnce(&mut Nodes<'_>) -> Result<()>) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut nodes = Nodes(Writer::new(Cursor::new(&mut bytes), FbxVersion::V7_4)?);
+        content(&mut nodes)?;
+        nodes.0.finalize(&FbxFooter::default())?;
+        Ok(bytes)
+    }
+
+    pub fn node(
+        &mut self,
+        name: &str,
+        values: &[Value<'_>],
+        children: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let mut node = self.0.new_node(name)?;
+        for value in values {
+            match *value {
+                Value::Int(number) => node.append_i32(number),
+                Value::Id(id) => node.append_i64(id),
+                Value::Real(number) => node.append_f64(number),
+                Value::Text(text) => node.append_string_direct(text),
+                Value::Ints(list) => node.append_arr_i32_from_iter(None, list.iter().copied()),
+                Value::Reals(list) => node.append_arr_f64_from_iter(None, list.iter().copied()),
+            }?;
+        }
+        children(self)?;
+        self.0.close_node()
+    }
+
+    pub fn leaf(&mut self, name: &str, values: &[Value<'_>]) -> Result<()> {
+        self.node(name, values, |_| Ok(()))
+    }
+
+    /// Leaves with one value each.
+    pub fn fields<const N: usize>(&mut self, fields: [(&str, Value<'_>); N]) -> Result<()> {
+        fields.into_iter().try_for_each(|(name, value)| self.leaf(name, &[value]))
+    }
+
+    /// A row of a `Properties70`: its name, its two types and its flags, and then its values.
+    pub fn property<'a>(
+        &mut self,
+        head: [&'a str; 4],
+        values: impl IntoIterator<Item = Value<'a>>,
+    ) -> Result<()> {
+        self.leaf("P", &Vec::from_iter(head.map(Value::Text).into_iter().chain(values)))
+    }
+}

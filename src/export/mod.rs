@@ -1,0 +1,100 @@
+//! Takes a fractured asset, and the run baked into it, to the files that engines and tools read.
+
+mod animation;
+mod blast;
+mod fbx;
+mod glb;
+mod names;
+mod o3de;
+mod package;
+mod receipt;
+mod request;
+mod scene;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use self::{animation::Animation, receipt::Receipt, scene::Scene};
+pub(crate) use self::{
+    package::{Fate, Package},
+    request::{Format, Preset, Request},
+};
+use crate::{
+    asset::Asset,
+    formats::{FileError, Guard},
+    progress::Progress,
+    sim::SetupError,
+    study::{Case, Runner},
+};
+
+impl Request {
+    /// Makes all of the files in memory, and looks at what is in their places. Nothing is written.
+    pub fn prepare(
+        &self,
+        case: &Case,
+        guard: &Guard,
+        progress: &Progress,
+    ) -> Result<Package, FileError> {
+        let failed = |error: SetupError| FileError::new(&self.path, error.to_string());
+        let setup = case.setup().map_err(failed)?;
+        // What would be refused is refused before any time is spent.
+        let project = match self.format {
+            Format::O3de => Some(o3de::Project::open(&self.path)?),
+            _ => Package::refuse(&self.path, guard).map(|()| None)?,
+        };
+        let (asset, animation): (Arc<Asset>, _) = match self.format {
+            Format::Glb { animation: true, .. } => {
+                let run = Runner::new(progress).recording(case, setup.last_tick, 0.95);
+                run.map(|run| (run.asset.clone(), Some(Animation::of(&run)))).map_err(failed)?
+            }
+            _ => {
+                // The fit for the engine takes far longer than the fracture.
+                let own = if project.is_some() { progress.silent() } else { progress.clone() };
+                let asset = case.scenario.build_asset(&own).map_err(|it| failed(it.into()))?;
+                (asset.into(), None)
+            }
+        };
+        let scene = Scene::new(case, &asset, &setup);
+        let package = match project {
+            Some(project) => project.package(case, &scene, progress)?,
+            None => self.package(&scene, animation.as_ref())?,
+        };
+        package.refuse_all(guard).map(|()| package)
+    }
+
+    /// For a format that needs no project.
+    fn package(
+        &self,
+        scene: &Scene<'_>,
+        animation: Option<&Animation>,
+    ) -> Result<Package, FileError> {
+        let (path, mut package) = (&self.path, Package::of(scene.asset));
+        let failed = |cause: String| FileError::new(path, cause);
+        let mut receipt = Receipt::beside(path, "");
+        match self.format {
+            Format::Glb { preset, .. } => {
+                let bytes =
+                    glb::encode(scene, preset, animation, &mut package.notes).map_err(failed)?;
+                package.add_signed(path, bytes);
+            }
+            Format::Fbx => {
+                package.notes.extend(scene.finer_chunks_note());
+                package.add_signed(path, fbx::of_loose_chunks(scene).map_err(failed)?);
+            }
+            Format::Blast | Format::O3de => {
+                blast::add_to(&mut package, scene, path, &mut receipt, |_, _, _| ())?;
+            }
+        }
+        Ok(package)
+    }
+}
+
+/// The files of an asset that is fractured already, for the benchmark.
+pub(crate) fn encode(
+    case: &Case,
+    asset: &Asset,
+    request: &Request,
+) -> Result<Package, Box<dyn std::error::Error>> {
+    Ok(request.package(&Scene::new(case, asset, &case.setup()?), None)?)
+}
