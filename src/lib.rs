@@ -67,8 +67,13 @@ pub mod formats;
 
 mod variants;
 
+mod export;
+
 #[cfg(feature = "gui")]
 mod render;
+
+#[cfg(feature = "gui")]
+mod film;
 
 mod report;
 

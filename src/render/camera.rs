@@ -4,6 +4,8 @@ use crate::asset::{Bounds, Ray};
 
 /// The vertical field of view, in radians.
 pub(super) const FIELD_OF_VIEW: f64 = 0.6;
+/// Radians above the horizon.
+const STEEPEST: f64 = 1.55;
 
 /// A camera that orbits a point. Places on screen are given from its centre, with Y up and in
 /// units of half its height.
@@ -40,6 +42,16 @@ impl Camera {
         Self { yaw: 1.02, pitch: 0.33, ..Self::default() }
     }
 
+    /// Looking back along `side`, which is level or straight up.
+    pub fn from_side(side: DVec3) -> Self {
+        const ALMOST_LEVEL: f64 = 0.08;
+        let (yaw, pitch) = match side.z > 0.5 {
+            true => (0.0, STEEPEST),
+            false => (side.x.atan2(-side.y), ALMOST_LEVEL),
+        };
+        Self { yaw, pitch, ..Self::default() }
+    }
+
     pub fn shifted(self, offset: DVec3) -> Self {
         Self { target: self.target + offset, ..self }
     }
@@ -52,7 +64,7 @@ impl Camera {
 
     pub fn orbit(&mut self, drag: DVec2) {
         self.yaw -= drag.x * 1.6;
-        self.pitch = (self.pitch - drag.y * 1.6).clamp(0.0, 1.55);
+        self.pitch = (self.pitch - drag.y * 1.6).clamp(0.0, STEEPEST);
     }
 
     /// Moves so that the point at the target's depth follows the drag.

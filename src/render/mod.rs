@@ -2,6 +2,7 @@
 
 mod camera;
 mod image;
+mod legend;
 mod mesh;
 mod offscreen;
 mod overlay;
@@ -16,10 +17,11 @@ mod tests;
 
 pub(crate) use camera::Camera;
 pub(crate) use image::Image;
+pub(crate) use legend::Legend;
 pub(crate) use mesh::Meshes;
 pub(crate) use offscreen::Offscreen;
 pub(crate) use overlay::{ANCHOR_COLORS, Overlay, piece_color};
 pub(crate) use picking::Pick;
-pub(crate) use picture::Picture;
+pub(crate) use picture::{Picture, SectionScale};
 pub(crate) use renderer::Renderer;
 pub(crate) use staging::Staging;

@@ -42,6 +42,14 @@ impl Overlay {
         &ALL[..ALL.len() - usize::from(!is_vehicle)]
     }
 
+    /// As the command line names it.
+    pub fn by_key(key: &str, is_vehicle: bool) -> Option<Self> {
+        Self::available(is_vehicle)
+            .iter()
+            .copied()
+            .find(|it| format!("{it:?}").eq_ignore_ascii_case(key))
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Material => "Material",

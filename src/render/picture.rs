@@ -6,8 +6,8 @@ use super::{ANCHOR_COLORS, Camera, Meshes, Overlay, Staging, piece_color};
 use crate::{
     asset::{Asset, Bounds, ChunkId},
     material::Color,
-    sections::{Cell, Channel, Grid},
-    sim::{Frame, PieceId, Pose, Tick},
+    sections::{Cell, Channel, Grid, Snapshot},
+    sim::{Frame, PieceId, Pose, Recording, Tick},
     study::Outcome,
 };
 
@@ -30,43 +30,80 @@ pub(crate) struct Picture {
     pub highlights: Vec<ChunkId>,
 }
 
+/// What the colours of a vehicle's sections stand for.
+#[derive(Clone, Copy)]
+pub(crate) struct SectionScale {
+    pub grid: Grid,
+    pub channel: Channel,
+    /// The damage that is not counted.
+    pub before: Snapshot,
+    pub top: f64,
+    pub title: &'static str,
+}
+
+impl SectionScale {
+    /// Up to `top`, or else to the run's worst cell. `None` unless the run is a vehicle's.
+    pub fn of_collisions(run: &Recording, top: Option<f64>) -> Option<Self> {
+        let (channel, end) = (Channel::Collision, run.latest().totals.sections()?);
+        Some(Self {
+            grid: run.setup.front?.grid(run.asset.bounds()),
+            channel,
+            before: Snapshot::default(),
+            top: top.unwrap_or(end.worst_cell(channel).max(1.0)),
+            title: "Collision damage, N·s",
+        })
+    }
+
+    fn colors_in(&self, frame: &Frame) -> Option<(Grid, Vec<Option<Color>>)> {
+        let rises = frame.totals.sections()?.since(&self.before);
+        let color =
+            |rise: f64| (rise > 0.0).then(|| Overlay::Sections.color_of((rise / self.top) as f32));
+        Some((self.grid, Cell::all().map(|cell| color(rises.get(self.channel, cell))).collect()))
+    }
+}
+
 impl Picture {
+    /// The start of a run, framed for an image of `size` pixels: from `side`, or as the editor first shows it.
+    pub fn opening(run: &Recording, side: Option<DVec3>, size: [u32; 2], dark: bool) -> Self {
+        let (asset, frame) = (&run.asset, run.frame(Tick(0)));
+        let staging = Staging::of(frame);
+        let mut camera = side.map_or(staging.camera, Camera::from_side);
+        camera.frame(staging.to_frame(asset.bounds()), f64::from(size[0]) / f64::from(size[1]));
+        Self {
+            asset: asset.clone(),
+            meshes: Arc::new(Meshes::new(asset)),
+            frame: frame.clone(),
+            materials: run.setup.materials().map(|it| it.preview_color()).collect(),
+            overlay: Overlay::Material,
+            sections: None,
+            camera: camera.shifted(Self::travel(asset, frame)),
+            explosion: 0.0,
+            dark,
+            highlights: Vec::new(),
+        }
+    }
+
+    /// The same view of another frame of its run.
+    pub fn at(&self, frame: &Arc<Frame>, scale: Option<&SectionScale>) -> Self {
+        let travel = Self::travel(&self.asset, frame) - Self::travel(&self.asset, &self.frame);
+        Self {
+            frame: frame.clone(),
+            sections: scale.and_then(|it| it.colors_in(frame)),
+            camera: self.camera.shifted(travel),
+            ..self.clone()
+        }
+    }
+
     /// The first and the last frame of a run, for an image of `size` pixels.
     /// A vehicle shows its collision damage by section, on a scale up to `top`.
     pub fn of_outcome(outcome: &Outcome, top: f64, size: [u32; 2], dark: bool) -> [Self; 2] {
-        let (asset, front) = (&outcome.asset, outcome.case.scenario.family.front);
-        let meshes = Arc::new(Meshes::new(asset));
-        let staging = Staging::of(outcome.frame(Tick(0)));
-        let mut camera = staging.camera;
-        camera.frame(staging.to_frame(asset.bounds()), f64::from(size[0]) / f64::from(size[1]));
-        [outcome.frame(Tick(0)), outcome.latest()].map(|frame| {
-            let sections = front
-                .zip(frame.totals.sections().filter(|_| frame.totals.time > 0.0))
-                .map(|(front, sections)| {
-                    let damages = Cell::all().map(|cell| sections.get(Channel::Collision, cell));
-
-                    (
-                        front.grid(asset.bounds()),
-                        damages
-                            .map(|it| {
-                                (it > 0.0).then(|| Overlay::Sections.color_of((it / top) as f32))
-                            })
-                            .collect(),
-                    )
-                });
-            Self {
-                asset: asset.clone(),
-                meshes: meshes.clone(),
-                frame: frame.clone(),
-                materials: outcome.setup.materials().map(|it| it.preview_color()).collect(),
-                overlay: if sections.is_some() { Overlay::Sections } else { Overlay::Material },
-                sections,
-                camera: camera.shifted(Self::travel(asset, frame)),
-                explosion: 0.0,
-                dark,
-                highlights: Vec::new(),
-            }
-        })
+        let (first, scale) = (
+            Self::opening(outcome, None, size, dark),
+            SectionScale::of_collisions(outcome, Some(top)),
+        );
+        let overlay = if scale.is_some() { Overlay::Sections } else { Overlay::Material };
+        let last = Self { overlay, ..first.at(outcome.latest(), scale.as_ref()) };
+        [first, last]
     }
 
     /// The side of a square of the ground's grid, in metres.

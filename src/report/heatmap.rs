@@ -232,26 +232,13 @@ impl Heatmap<'_> {
     /// On white, and a few times as large as its SVG.
     #[cfg(feature = "gui")]
     pub fn png(&self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-        use resvg::{
-            tiny_skia::{Pixmap, Transform},
-            usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb},
-        };
         const SIZE: [f32; 2] = [400.0, 440.0];
         const SCALE: f32 = 3.0;
 
-        let mut fonts = fontdb::Database::new();
-        fonts.load_font_data(damascene_fonts_inter::INTER_VARIABLE.to_vec());
-        let font_family =
-            fonts.faces().next().ok_or("The font cannot be read")?.families[0].0.clone();
-        let (options, font) =
-            (Options { font_family, ..Options::default() }, FontdbResolver::new(|| fonts));
-        let svg = crate::formats::xml_text(&self.svg(SIZE).0);
-        let tree =
-            Tree::from_str(&svg, &options, &Resolvers { font: &font, ..Resolvers::default() })?;
         let size = SIZE.map(|side| (side * SCALE) as u32);
-        let mut pixmap = Pixmap::new(size[0], size[1]).ok_or("The picture has no size")?;
-        pixmap.fill(resvg::tiny_skia::Color::WHITE);
-        resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut pixmap.as_mut());
-        Ok(crate::render::Image { size, pixels: pixmap.data().as_chunks().0.to_vec() }.to_png()?)
+        let pixels = vec![[u8::MAX; 4]; (size[0] * size[1]) as usize];
+        let mut image = crate::render::Image { size, pixels };
+        image.draw_svg(&self.svg(SIZE).0, SCALE)?;
+        Ok(image.to_png()?)
     }
 }

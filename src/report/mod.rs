@@ -57,3 +57,11 @@ fn csv_bytes(
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// As in "12 kB" and "3.4 MB".
+pub(crate) fn file_size(bytes: usize) -> String {
+    match bytes {
+        ..999_000 => format!("{} kB", bytes.div_ceil(1000)),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
+}

@@ -10,12 +10,10 @@ use crate::{
         widgets::{color_scale, swatch},
     },
     material::Color,
-    render::{ANCHOR_COLORS, Overlay, Picture, piece_color},
-    sim::PieceId,
+    render::{Legend, Overlay, Picture},
 };
 
 const SCALE_WIDTH: f32 = 170.0;
-const MOST_MATERIALS: usize = 8;
 
 /// `taken` is where the verdict is.
 pub(super) fn show(
@@ -44,41 +42,20 @@ pub(super) fn show(
     ui.painter().galley(place.min, text, palette.text);
 
     // The heatmap beside the view has the legend of the sections.
-    if picture.overlay == Overlay::Sections {
-        return;
-    }
+    let materials = panel.preview.swatches.iter().map(|it| it.name.as_str());
+    let Some(legend) = Legend::of(picture, materials, panel.rules()) else { return };
     let mut ui =
         ui.new_child(UiBuilder::new().max_rect(inside).layout(Layout::top_down(Align::Min)));
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     ui.spacing_mut().interact_size.y = 14.0;
     ui.spacing_mut().item_spacing.y = 2.0;
     let card = Frame::new().fill(backing).corner_radius(6).inner_margin(Margin::symmetric(8, 6));
-    card.show(&mut ui, |ui| match picture.overlay {
-        Overlay::Material | Overlay::Sections => {
-            let swatches = &panel.preview.swatches;
-            let firsts =
-                (0..swatches.len()).filter(|&part| !swatches[..part].contains(&swatches[part]));
-            firsts
-                .take(MOST_MATERIALS)
-                .for_each(|part| entry(ui, &[swatches[part].color], &swatches[part].name));
+    card.show(&mut ui, |ui| match &legend {
+        Legend::Swatches(rows) => rows.iter().for_each(|(colors, text)| entry(ui, colors, text)),
+        Legend::Scale { title, labels } => {
+            let width = ui.label(*title).rect.width().max(SCALE_WIDTH);
+            color_scale(ui, picture.overlay, width, labels.each_ref().map(String::as_str));
         }
-        Overlay::Pieces => {
-            entry(ui, &[piece_color(PieceId::MAIN)], "The main piece");
-            let others = format!("Other pieces: {}", picture.frame.totals.pieces - 1);
-            entry(ui, &[1, 2, 3].map(|index| piece_color(PieceId::at(index))), &others);
-        }
-        Overlay::Anchors => {
-            ANCHOR_COLORS.iter().for_each(|&(color, text)| entry(ui, &[color], text))
-        }
-        Overlay::Health => scale(ui, Overlay::Health, "Mean health of a chunk's bonds", "100%"),
-        Overlay::Stress => {
-            scale(ui, Overlay::Stress, "Highest stress so far, of the limit", "100%: breaks")
-        }
-        Overlay::Load => {
-            let [title, top] = panel.rules().load_legend();
-            scale(ui, Overlay::Load, title, top)
-        }
-        Overlay::Bonds => scale(ui, Overlay::Bonds, "Bond health; thick bonds are anchors", "100%"),
     });
 }
 
@@ -87,11 +64,6 @@ fn entry(ui: &mut Ui, colors: &[Color], text: &str) {
         colors.iter().for_each(|&color| swatch(ui, theme::color(color)));
         ui.label(text);
     });
-}
-
-fn scale(ui: &mut Ui, overlay: Overlay, title: &str, top: &str) {
-    let width = ui.label(title).rect.width().max(SCALE_WIDTH);
-    color_scale(ui, overlay, width, ["0", "50%", top]);
 }
 
 fn reading(Picture { asset, frame, .. }: &Picture, chunk: ChunkId) -> String {
