@@ -8,16 +8,16 @@ use std::{
 use super::{output::complain, overrides::Override};
 use crate::{
     formats::{
-        FileError, GeometryStore, Opened, ProjectFolder, Samples, files_of, nearest_name, open_as,
+        Content, FileError, GeometryStore, Opened, ProjectFolder, Samples, files_of, nearest_name,
+        open, open_as, open_geometry,
     },
     material::{Library, Material},
-    project::{Configuration, MaterialRef, RuleSet, Scenario},
+    project::{AssetSource, Configuration, MaterialRef, RuleSet, Scenario, Target},
     report::mesh_remarks,
     study::Case,
 };
 
-pub(super) const FIXED_CHUNKS: &str =
-    "A .blast asset is fractured already, so seeds change nothing";
+pub(super) const FIXED_CHUNKS: &str = "The asset is fractured already, so seeds change nothing";
 
 #[derive(clap::Args, Default)]
 pub(super) struct Changes {
@@ -69,7 +69,62 @@ pub(super) fn prepare(
     arguments: &Changes,
     inputs: &mut Inputs,
 ) -> Result<Case, FileError> {
-    let mut scenario: Opened<Scenario> = open_as(path)?;
+    complete(open_as(path)?, arguments, inputs)
+}
+
+/// Like [`prepare`], but a fractured asset will do too. It is made of what a plain wall is.
+pub(super) fn prepare_any(
+    path: &Path,
+    arguments: &Changes,
+    inputs: &mut Inputs,
+) -> Result<Case, FileError> {
+    let opened = open(path)?;
+    if !matches!(opened.content, Content::AssetFile(_) | Content::Link(_)) {
+        return complete(opened.narrow()?, arguments, inputs);
+    }
+    let file = open_geometry(path)?;
+    if matches!(file.target(), Ok(Target::Mesh(_))) {
+        let cause = "This mesh is not fractured yet; give it to `blastlab fracture` first";
+        return Err(FileError::new(path, cause));
+    }
+    let library = library_for(path, project_of(path)?.as_ref(), arguments, inputs)?;
+    let scenario = Scenario::of_asset(AssetSource::File { file }, 1, &library.content);
+    complete(opened.with_content(scenario), arguments, inputs)
+}
+
+type Project = (Opened<Configuration>, ProjectFolder);
+
+fn project_of(path: &Path) -> Result<Option<Project>, FileError> {
+    let with_configuration =
+        |folder: ProjectFolder| Ok((open_as(&folder.configuration_path())?, folder));
+    ProjectFolder::containing(path).map(with_configuration).transpose()
+}
+
+fn library_for(
+    path: &Path,
+    project: Option<&Project>,
+    arguments: &Changes,
+    inputs: &mut Inputs,
+) -> Result<Opened<Library>, FileError> {
+    match (&arguments.library, project) {
+        (Some(path), _) => inputs.library(path, || open_as(path)),
+        (None, Some((configuration, folder))) => {
+            inputs.library(&configuration.path, || configuration.open_library(folder))
+        }
+        (None, None) => inputs.library(path, || {
+            let note = "It is in no project, so the built-in starter library is used";
+            complain("note", &FileError::new(path, note));
+            Samples::library()
+        }),
+    }
+}
+
+fn complete(
+    mut scenario: Opened<Scenario>,
+    arguments: &Changes,
+    inputs: &mut Inputs,
+) -> Result<Case, FileError> {
+    let path = &scenario.path.clone();
     scenario.content.family.asset.link_mut().into_iter().for_each(|it| inputs.geometry.load(it));
     let family = &scenario.content.family;
     let of_mesh =
@@ -77,21 +132,8 @@ pub(super) fn prepare(
     for remark in family.remarks().into_iter().chain(of_mesh.into_iter().flatten()) {
         complain("warning", &FileError::new(path, remark));
     }
-    let project = match ProjectFolder::containing(path) {
-        Some(folder) => Some((open_as::<Configuration>(&folder.configuration_path())?, folder)),
-        None => None,
-    };
-    let mut library = match (&arguments.library, &project) {
-        (Some(path), _) => inputs.library(path, || open_as(path))?,
-        (None, Some((configuration, folder))) => {
-            inputs.library(&configuration.path, || configuration.open_library(folder))?
-        }
-        (None, None) => {
-            let note = "It is in no project, so the built-in starter library is used";
-            complain("note", &FileError::new(path, note));
-            Samples::library()?
-        }
-    };
+    let project = project_of(path)?;
+    let mut library = library_for(path, project.as_ref(), arguments, inputs)?;
 
     let linked = family.asset.link().into_iter().flat_map(|link| link.files()).map(Path::to_owned);
     let of_project = project.iter().flat_map(|(it, _)| files_of(&it.path));

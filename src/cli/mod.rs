@@ -6,6 +6,7 @@ mod check;
 mod convert;
 mod description;
 mod edit;
+mod export;
 mod fit;
 mod fracture;
 mod info;
@@ -16,9 +17,11 @@ mod overrides;
 mod pictures;
 mod project_files;
 mod refit;
+mod render;
 mod run;
 mod run_outputs;
 mod shard;
+mod shot;
 mod tune;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -45,6 +48,8 @@ Examples:
   blastlab fracture statue.glb --chunks 200 --size 3 -o statue.ron
   blastlab run demo/scenarios/wall.ron --material Glass --set health=50 --json
   blastlab run demo --junit results.xml --html report.html --baseline baseline.json
+  blastlab export demo/scenarios/wall.ron --animation -o wall.glb
+  blastlab render demo/scenarios/wall.ron -o wall.gif
   blastlab tune demo/scenarios/cover.ron --vary health
   blastlab fit demo/scenarios/wall.ron --like demo/scenarios/wall.ron --rules o3de -o engine.ron
   blastlab balance demo/scenarios/wall.ron --targets targets.csv -o balanced.ron
@@ -65,6 +70,10 @@ enum Task {
     Fracture(fracture::Arguments),
     /// Simulate scenarios and check their expectations
     Run(run::Arguments),
+    /// Write the fractured asset, or the baked run, for an engine
+    Export(export::Arguments),
+    /// Draw a run as a picture or a clip
+    Render(render::Arguments),
     /// Find the values of a property at which a scenario's expectations hold
     Tune(tune::Arguments),
     /// Make a scenario's materials behave on its asset as they do on a reference
@@ -90,6 +99,8 @@ pub fn main() -> ExitCode {
         Some(Task::Convert(arguments)) => convert::execute(&arguments),
         Some(Task::Fracture(arguments)) => fracture::execute(&arguments),
         Some(Task::Run(arguments)) => run::execute(&arguments),
+        Some(Task::Export(arguments)) => export::execute(&arguments),
+        Some(Task::Render(arguments)) => render::execute(&arguments),
         Some(Task::Tune(arguments)) => tune::execute(&arguments),
         Some(Task::Fit(arguments)) => fit::execute(&arguments),
         Some(Task::Refit(arguments)) => refit::execute(&arguments),

@@ -1,7 +1,10 @@
 //! Pictures of runs, in a build that can draw them.
 
-use super::output::Failure;
-use crate::study::Outcome;
+use super::{output::Failure, shot::Shot};
+use crate::{
+    formats::Guard,
+    study::{Case, Outcome},
+};
 
 #[cfg(feature = "gui")]
 pub(super) struct OffscreenRenderer(crate::render::Offscreen);
@@ -21,6 +24,51 @@ impl OffscreenRenderer {
             crate::render::Picture::of_outcome(outcome, outcome.worst_cell(), size, true);
         Ok(self.0.renderer.image(&end, size).to_png()?)
     }
+
+    /// Writes the file, and says what is in it.
+    pub fn film(&mut self, case: &Case, shot: &Shot, guard: &Guard) -> Result<String, Failure> {
+        use crate::{
+            film::{Film, Medium},
+            render::{Overlay, Picture, SectionScale},
+            report::counted,
+            study::Runner,
+        };
+        let (path, medium) = (&shot.output, Medium::of(&shot.output)?);
+        medium.refuse(path, guard)?;
+        let is_vehicle = case.scenario.family.front.is_some();
+        let overlay = match &shot.overlay {
+            Some(name) => Overlay::by_key(name, is_vehicle).ok_or("Only a vehicle has sections")?,
+            None if is_vehicle => Overlay::Sections,
+            None => Overlay::Material,
+        };
+        let (size, end) = (shot.size.unwrap_or(medium.usual_size()), case.setup()?.last_tick);
+        let last = shot.time.unwrap_or(end);
+        let frames = super::output::with_progress(|progress| -> Result<usize, Failure> {
+            // The sections' colours go by the damage at the end.
+            let needed = if overlay == Overlay::Sections { end } else { last };
+            let run = Runner::new(progress).recording(case, needed, 0.2)?;
+            let side = shot.view.as_deref().and_then(|it| Shot::side_towards(it, case));
+            let look = Picture { overlay, ..Picture::opening(&run, side, size, true) };
+            let names = Vec::from_iter(run.setup.materials().map(|it| it.name.as_str()));
+            let film = Film::new(
+                &run,
+                (&look, &names),
+                SectionScale::of_collisions(&run, None),
+                medium,
+                last,
+            );
+            let images = film.pictures.iter().map(|it| self.0.renderer.image(it, size));
+            film.write(path, images, progress)?;
+            Ok(film.pictures.len())
+        })?;
+        Ok(format!(
+            "Wrote {}: {} of {} × {}",
+            path.display(),
+            counted(frames, "frame"),
+            size[0],
+            size[1]
+        ))
+    }
 }
 
 /// A build without OpenGL cannot make one, so the type has no values.
@@ -35,6 +83,10 @@ impl OffscreenRenderer {
     }
 
     pub fn before_and_after(&mut self, _: &Outcome) -> Option<[Vec<u8>; 2]> {
+        match *self {}
+    }
+
+    pub fn film(&mut self, _: &Case, _: &Shot, _: &Guard) -> Result<String, Failure> {
         match *self {}
     }
 

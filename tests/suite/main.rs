@@ -7,6 +7,7 @@ mod baselines;
 mod cases;
 mod commands;
 mod engine_files;
+mod exports;
 mod fitting;
 mod frozen;
 mod logs;
@@ -14,6 +15,7 @@ mod meshes;
 #[cfg(unix)]
 mod outputs;
 mod qa;
+mod renders;
 mod samples;
 #[cfg(unix)]
 mod saving;

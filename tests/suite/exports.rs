@@ -1,0 +1,167 @@
+//! `blastlab export`: what it writes, and what it leaves alone.
+
+use super::*;
+
+/// The sample wall, with few chunks so that fits are quick.
+fn small_wall(rules: &str) -> Project {
+    let project = Project::under(rules);
+    let text = project.read("scenarios/wall.ron");
+    let line = text.lines().find(|it| it.trim_start().starts_with("chunks:")).unwrap();
+    project.edit("scenarios/wall.ron", line, "chunks: 30,");
+    project
+}
+
+fn states(output: &Output) -> Vec<String> {
+    let json = output.json();
+    json["files"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["state"].as_str().unwrap().to_owned())
+        .collect()
+}
+
+#[test]
+fn each_format_has_the_same_bytes_on_any_number_of_threads_and_reads_back() {
+    let project = small_wall("documented");
+    let source = project.command("info scenarios/wall.ron --json").json();
+    for (name, flag) in
+        [("a.glb", "--json"), ("b.glb", "--animation"), ("c.fbx", "--json"), ("d.blast", "--json")]
+    {
+        let [one, two] = ["1", "2"].map(|threads| {
+            let line = ["export", "scenarios/wall.ron", "-o", name, flag];
+            project.run_with(&[("RAYON_NUM_THREADS", threads)], &line).assert_ends(0, "");
+            fs::read(project.path(name)).unwrap()
+        });
+        assert!(one == two, "{name}");
+        let info = project.run(&["info", name, "--json"]).json();
+        if name.ends_with("fbx") {
+            assert_eq!(info["parts"].as_array().unwrap().len() as u64, source["chunks"]);
+        } else {
+            assert_eq!((&info["chunks"], &info["bonds"]), (&source["chunks"], &source["bonds"]));
+        }
+    }
+    // An export is an asset like any other.
+    let again = project.command("export a.glb -o e.blast --json").json();
+    assert_eq!((&again["chunks"], &again["bonds"]), (&source["chunks"], &source["bonds"]));
+    project.command("fracture a.glb --chunks 9 -o f.ron").assert_ends(2, "fractured already");
+}
+
+#[test]
+fn other_peoples_files_are_replaced_only_when_asked_and_inputs_never() {
+    let project = small_wall("documented");
+    project.write("art.fbx", "an artist's");
+    project
+        .command("export scenarios/wall.ron -o art.blast")
+        .assert_ends(2, "art.fbx: This is not Blastlab's");
+    assert!(!project.path("art.blast").exists());
+    assert_eq!(
+        states(&project.command("export scenarios/wall.ron -o art.blast --dry-run --json")),
+        ["new", "foreign"]
+    );
+    assert_eq!(project.read("art.fbx"), "an artist's");
+    project.command("export scenarios/wall.ron -o art.blast --replace").assert_ends(0, "");
+    assert_eq!(
+        states(&project.command("export scenarios/wall.ron -o art.blast --set seed=8 --json")),
+        ["renewed"; 2]
+    );
+    project.write("art.blast", "from another tool");
+    project
+        .command("export scenarios/wall.ron -o art.blast")
+        .assert_ends(2, "art.blast: This is not Blastlab's");
+
+    project.command("export art.fbx -o b.glb").assert_ends(2, "not fractured yet");
+    project.command("export scenarios/wall.ron -o art.fbx --set seed=9").assert_ends(0, "");
+    project.command("fracture art.fbx --chunks 40 -o asset.ron").assert_ends(0, "");
+    project
+        .command("export asset.ron -o art.blast --replace")
+        .assert_ends(2, "art.fbx: This file is an input");
+    project.command("export asset.ron -o b.obj").assert_ends(2, ".glb, .fbx or .blast");
+    project.command("export asset.ron -o b.fbx --animation").assert_ends(2, "are for a .glb");
+    project.command("export asset.ron -o gone/b.glb").assert_ends(2, "no such file or folder");
+}
+
+const CONFIGURATION: &str = "game/default.blastconfiguration";
+const EXPORTED: &str = "game/Assets/Destruction/wall_fractured";
+
+#[test]
+fn an_older_o3de_project_gains_a_material_in_its_library_with_which_the_asset_stands() {
+    let project = small_wall("documented");
+    project
+        .command("export scenarios/wall.ron --o3de scenarios")
+        .assert_ends(2, "no default.blastconfiguration");
+    project.write("own.csv", "name,health\nTheirs,7\n");
+    fs::create_dir(project.path("game")).unwrap();
+    project.command("convert own.csv game/own.blastmaterial").assert_ends(0, "");
+    project
+        .write("game.ron", r#"(kind: "configuration", version: 1, library: "own.blastmaterial")"#);
+    project.run(&["convert", "game.ron", CONFIGURATION]).assert_ends(0, "");
+
+    let export = |flags: &str| {
+        project.command(&format!("export scenarios/wall.ron --o3de game --json{flags}"))
+    };
+    assert_eq!(states(&export("")), ["extended", "new", "new", "new"]);
+    let materials = project.command("info game --json").json()["materials"].take();
+    assert_eq!(
+        (&materials[0]["health"], &materials[1]["name"]),
+        (&7.0.into(), &"wall_fractured".into())
+    );
+    project.command("check game").assert_ends(0, "");
+
+    // The engine's own files, under its rules.
+    project.write(
+        "game/try.ron",
+        r#"(kind: "scenario", version: 1, duration: 5.0, seed: 1, family: (asset: File(file: "Assets/Destruction/wall_fractured.blast"),
+            parts: [(name: "Asset", material: (name: "wall_fractured"), density: 2400.0)]))"#,
+    );
+    let broken = |flags: &str| {
+        project.command(&format!("run game/try.ron --json{flags}")).json()["bonds_broken"].take()
+    };
+    assert_eq!(broken(""), 0);
+    assert_ne!(broken(" --material Theirs"), 0);
+
+    assert_eq!(states(&export("")), ["unchanged"; 4]);
+    assert_eq!(states(&export(" --set health=777"))[0], "renewed");
+    let library = project.read("game/own.blastmaterial");
+    let last = library.lines().rfind(|it| it.contains(r#""Health""#)).unwrap();
+    project.edit("game/own.blastmaterial", last, &last.replace("value=\"", "value=\"1"));
+    export("").assert_ends(2, "own.blastmaterial: This is not Blastlab's export, or was changed");
+}
+
+#[test]
+fn a_newer_o3de_project_gets_a_material_file_and_a_manifest_of_every_mesh() {
+    let project = small_wall("o3de");
+    project.write(
+        CONFIGURATION,
+        r#"<ObjectStream version="3"><Class name="BlastGlobalConfiguration" version="2" type="{0B9DB6DD-0008-4EF6-9D75-141061144353}"/></ObjectStream>"#,
+    );
+    let output = project.command("export scenarios/wall.ron --o3de game --json");
+    assert_eq!(states(&output), ["new"; 4]);
+    assert!(project.read(&format!("{EXPORTED}.blastmaterial")).contains("Blast::MaterialAsset"));
+    let manifest: Value =
+        serde_json::from_str(&project.read(&format!("{EXPORTED}.fbx.assetinfo"))).unwrap();
+    let meshes =
+        project.run(&["info", &format!("{EXPORTED}.fbx"), "--json"]).json()["parts"].take();
+    let selected = manifest["values"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["nodeSelectionList"]["selectedNodes"][0]);
+    let meshes = Vec::from_iter(
+        meshes
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| Value::from(format!("RootNode.{}", it.as_str().unwrap()))),
+    );
+    assert!(
+        selected.eq(&meshes)
+            && meshes.len() as u64 == output.json()["chunks"].as_u64().unwrap() + 1
+    );
+
+    // Its name comes to the same files, but it is another asset.
+    project.write("scenarios/wall!.ron", project.read("scenarios/wall.ron"));
+    project
+        .command("export scenarios/wall!.ron --o3de game --set seed=5")
+        .assert_ends(2, "--replace");
+}
