@@ -9,6 +9,7 @@
 mod balance;
 mod compare;
 mod configuration;
+mod export;
 mod files;
 mod find;
 mod fit;
@@ -38,6 +39,7 @@ use self::{
         set::Set,
     },
     configuration::command::ConfigurationCommand,
+    export::command::ExportCommand,
     files::{
         command::{FileCommand, PathPurpose},
         geometry::GeometryReader,

@@ -24,8 +24,6 @@ pub(crate) enum Output {
     Markdown,
     Junit,
     BatchCsv,
-    /// The 3D view of the preview.
-    Picture,
     RunCsv,
     /// A project of its own that gives the same numbers anywhere.
     Reproduction,
@@ -34,7 +32,7 @@ pub(crate) enum Output {
 impl Output {
     pub const OF_A_BATCH: [Self; 5] =
         [Self::Baseline, Self::Html, Self::Markdown, Self::Junit, Self::BatchCsv];
-    pub const OF_THE_PREVIEW: [Self; 3] = [Self::Picture, Self::RunCsv, Self::Reproduction];
+    pub const OF_THE_PREVIEW: [Self; 2] = [Self::RunCsv, Self::Reproduction];
 
     /// What the menu says, the suggested name, and the extension, which a folder has none of.
     pub fn description(self) -> (&'static str, &'static str, Option<&'static str>) {
@@ -44,7 +42,6 @@ impl Output {
             Self::Markdown => ("As a Markdown summary…", "summary", Some("md")),
             Self::Junit => ("As JUnit XML…", "results", Some("xml")),
             Self::BatchCsv => ("Every tick as CSV…", "batch", Some("csv")),
-            Self::Picture => ("The 3D view as PNG…", "view", Some("png")),
             Self::RunCsv => ("This run as CSV…", "run", Some("csv")),
             Self::Reproduction => ("This run as a project to pass on…", "reproduction", None),
         }

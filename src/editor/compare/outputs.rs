@@ -18,8 +18,6 @@ use crate::{
     study::{Baseline, Repeats, RunRecord, Runner},
 };
 
-const PICTURE_SIZE: [u32; 2] = [1920, 1080];
-
 impl Editor {
     pub fn write(
         &mut self,
@@ -55,12 +53,6 @@ impl Editor {
             Output::Markdown => report::markdown(&report).into_bytes(),
             Output::Junit => report::junit(&report)?.into_bytes(),
             Output::BatchCsv => report::history_csv(&report.outcomes())?,
-            Output::Picture => renderer()?
-                .image(
-                    self.view.scene.picture.as_ref().ok_or("There is no picture yet")?,
-                    PICTURE_SIZE,
-                )
-                .to_png()?,
             Output::RunCsv => report::history_csv(&[&outcome()?])?,
             Output::Reproduction => {
                 let outcome = outcome()?;

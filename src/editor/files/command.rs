@@ -1,6 +1,10 @@
 use std::path::PathBuf;
 
-use crate::editor::{Consent, Export, Opening, Output, SaveTarget};
+use crate::{
+    editor::{Consent, Export, Opening, Output, SaveTarget},
+    export::Request,
+    film::Medium,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileCommand {
@@ -59,6 +63,9 @@ pub(crate) enum PathPurpose {
     ChooseLibrary,
     CompareWith,
     Export(Export),
+    /// With the path to suggest.
+    ExportAsset(Request),
+    Film(Medium),
     /// With this extension, or into a folder.
     ExportLibrary(Option<&'static str>),
     SaveAs {

@@ -12,9 +12,10 @@ use lucide_icons::Icon;
 use super::command::{FileCommand, PathPurpose};
 use crate::{
     editor::{
-        Answer, BalanceCommand, Command, CompareCommand, HeatmapCommand, LogCommand, Opening,
-        SaveTarget, Workspace, shell::answer::buttons, theme::palette, widgets,
+        Answer, BalanceCommand, Command, CompareCommand, ExportCommand, HeatmapCommand, LogCommand,
+        Opening, SaveTarget, Workspace, shell::answer::buttons, theme::palette, widgets,
     },
+    export::Request,
     formats::{
         LOG_EXTENSIONS, Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS,
         has_extension,
@@ -68,6 +69,17 @@ impl PathPurpose {
             Self::Export(export) => {
                 ("Export to", "Export", Wanted::NewFile(export.description().2, &[]))
             }
+            Self::ExportAsset(request) => match request.format.extension() {
+                Some(extension) => {
+                    ("Export the asset to", "Export", Wanted::NewFile(extension, &[]))
+                }
+                None => ("Choose the O3DE project's folder", "Choose", Wanted::Folder),
+            },
+            Self::Film(medium) => (
+                "Export to",
+                "Export",
+                medium.extension().map_or(Wanted::Folder, |it| Wanted::NewFile(it, &[])),
+            ),
             Self::ExportLibrary(Some(extension)) => {
                 ("Export the library to", "Export", Wanted::NewFile(extension, &[]))
             }
@@ -108,6 +120,10 @@ impl PathPurpose {
             Self::NewProject => FileCommand::NewProject(path).into(),
             Self::CompareWith => HeatmapCommand::CompareWith(path).into(),
             Self::Export(export) => HeatmapCommand::Export(export, path).into(),
+            Self::ExportAsset(request) => {
+                ExportCommand::Prepare(Request { path, ..request }).into()
+            }
+            Self::Film(medium) => ExportCommand::Film(medium, path).into(),
             Self::ExportLibrary(_) => FileCommand::ExportLibrary(path).into(),
             Self::ChooseLibrary => Opening::ProjectLibrary(path).into(),
             Self::SaveAs { target, then } => FileCommand::SaveAs { target, path, then }.into(),
@@ -147,6 +163,11 @@ impl PathPrompt {
             PathPurpose::Export(export) => {
                 let (_, what, extension) = export.description();
                 project.root().join(format!("{}-{what}.{extension}", workspace.scenario.name))
+            }
+            PathPurpose::ExportAsset(request) => request.path.clone(),
+            PathPurpose::Film(medium) => {
+                let ending = medium.extension().map_or("-frames".to_owned(), |it| format!(".{it}"));
+                project.root().join(workspace.scenario.name.clone() + &ending)
             }
             PathPurpose::ExportLibrary(extension) => {
                 library.with_extension(extension.unwrap_or_default())

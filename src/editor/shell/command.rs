@@ -1,9 +1,9 @@
 use super::view::Page;
 use crate::{
     editor::{
-        BalanceCommand, CompareCommand, ConfigurationCommand, Consent, FileCommand, FindCommand,
-        FitCommand, HeatmapCommand, LibraryCommand, LogCommand, Opening, PathPurpose, PlotCommand,
-        ScenarioCommand, SceneCommand, TimelineCommand, WeaponCommand,
+        BalanceCommand, CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand,
+        FindCommand, FitCommand, HeatmapCommand, LibraryCommand, LogCommand, Opening, PathPurpose,
+        PlotCommand, ScenarioCommand, SceneCommand, TimelineCommand, WeaponCommand,
     },
     project::Family,
 };
@@ -14,6 +14,7 @@ pub(crate) enum Command {
     Balance(BalanceCommand),
     Compare(CompareCommand),
     Configuration(ConfigurationCommand),
+    Export(ExportCommand),
     File(FileCommand),
     Find(FindCommand),
     Fit(FitCommand),
@@ -49,6 +50,7 @@ wrap!(
     Balance(BalanceCommand),
     Compare(CompareCommand),
     Configuration(ConfigurationCommand),
+    Export(ExportCommand),
     File(FileCommand),
     Find(FindCommand),
     Fit(FitCommand),

@@ -29,6 +29,11 @@ impl Editor {
                     self.prompt = Some(Prompt::Error(error));
                 }
             }
+            Command::Export(command) => {
+                if let Err(error) = self.execute_export(context, command) {
+                    self.prompt = Some(Prompt::Error(error));
+                }
+            }
             Command::Heatmap(command) => {
                 if let Err(error) = self.execute_heatmap(command) {
                     self.prompt = Some(Prompt::Error(error));

@@ -6,10 +6,11 @@ use egui::{Button, Context, ThemePreference, Ui};
 use super::{command::Command, context::PanelContext, shortcuts, view::Page};
 use crate::{
     editor::{
-        CompareCommand, ConfigurationCommand, Consent, Export, FileCommand, FitCommand,
-        LibraryCommand, Opening, Output, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand,
-        SceneCommand, Selection, Set, TimelineCommand, WeaponCommand,
+        CompareCommand, ConfigurationCommand, Consent, Export, ExportCommand, FileCommand,
+        FitCommand, LibraryCommand, Opening, Output, PathPurpose, PlotCommand, SaveTarget,
+        ScenarioCommand, SceneCommand, Selection, Set, TimelineCommand, WeaponCommand,
     },
+    film::Medium,
     formats::{MATERIAL_EXTENSION, Samples},
     project::RuleSet,
     sim::Tick,
@@ -51,6 +52,14 @@ fn file(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
         .iter()
         .map(|path| action(&path.display().to_string(), Opening::Path(path.clone())));
     let mut exports = vec![
+        action("The asset, for a game or another tool…", ExportCommand::Begin),
+        action("The asset again", ExportCommand::Again),
+        Separator,
+        action("The 3D view as PNG…", PathPurpose::Film(Medium::Png)),
+        action("This run as a GIF…", PathPurpose::Film(Medium::Gif)),
+        action("This run as an MP4…", PathPurpose::Film(Medium::Mp4)),
+        action("This run as a folder of frames…", PathPurpose::Film(Medium::Frames)),
+        Separator,
         action("The library as a CSV table…", PathPurpose::ExportLibrary(Some("csv"))),
         action(
             "The library for O3DE up to 22.05, as one file…",

@@ -1,6 +1,11 @@
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
+
+use crate::export::Request;
 
 const MOST_RECENT: usize = 10;
 
@@ -13,6 +18,8 @@ pub(crate) struct Preferences {
     pub last_project: Option<PathBuf>,
     /// Asks for paths in a text field even where the system has file dialogs.
     pub type_paths: bool,
+    /// The last export of each scenario, by its file.
+    pub exports: BTreeMap<String, Request>,
 }
 
 impl Preferences {

@@ -1,6 +1,6 @@
 //! The prompts that wait for an answer.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use egui::{Context, Frame, Id, Label, Modal, RichText, ScrollArea, Ui};
 
@@ -14,6 +14,7 @@ use crate::{
     editor::{
         Consent, FileCommand, LibraryCommand, PathPurpose,
         balance::solutions,
+        export::{choices, filming::Filming, review},
         files::{drafts, path::PathPrompt, recovery::Orphan, welcome},
         fit::{prompt::FitPrompt, renewal},
         library::import,
@@ -21,6 +22,7 @@ use crate::{
         theme::GAP,
         widgets,
     },
+    export::{Package, Request},
     formats::FileError,
     material::Merge,
     study::Solution,
@@ -62,6 +64,9 @@ pub(crate) enum Prompt {
     /// What a table would change in the library, and any remark on how it was read.
     Import(Merge, Option<String>),
     Waiting(Waiting),
+    Export(Request),
+    ExportReview(Request, Arc<Package>),
+    Filming(Filming),
     Fit(Box<FitPrompt>),
     Refitted(Renewal),
     /// Each with its material's position in the library.
@@ -101,6 +106,9 @@ impl Prompt {
             Self::Import(merge, remark) => import::show(ui, merge, remark.as_deref()),
             Self::ChoosePart => parts::choose(ui, panel),
             Self::Waiting(waiting) => waiting.show(ui),
+            Self::Export(request) => choices::show(ui, request),
+            Self::ExportReview(request, package) => review::show(ui, request, package),
+            Self::Filming(filming) => filming.show(ui, panel.graphics),
             Self::Fit(prompt) => prompt.show(ui),
             Self::Refitted(done) => renewal::show(ui, done),
             Self::Solutions(found) => solutions::show(ui, panel, found),

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::{
     editor::{
-        CompareCommand, ConfigurationCommand, Consent, FileCommand, LibraryCommand, Opening,
-        PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand, Set, TimelineCommand,
-        Tool,
+        CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand, LibraryCommand,
+        Opening, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand, Set,
+        TimelineCommand, Tool,
     },
     sim::Tick,
 };
@@ -40,6 +40,8 @@ pub(crate) fn all() -> Vec<Shortcut> {
         (control, Key::N, "New library", Opening::NewLibrary.into()),
         (control, Key::O, "Open", PathPurpose::OpenFile.into()),
         (control, Key::I, "Import mesh", PathPurpose::ImportMesh.into()),
+        (control, Key::E, "Export the asset again", ExportCommand::Again.into()),
+        (both, Key::E, "Export the asset", ExportCommand::Begin.into()),
         (control, Key::S, "Save", FileCommand::Save.into()),
         (both, Key::S, "Save library as", save_library_as.into()),
         (control, Key::Q, "Quit", FileCommand::Quit(Consent::Ask).into()),

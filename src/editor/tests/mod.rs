@@ -4,6 +4,7 @@ mod access;
 mod balance;
 mod configuration;
 mod days;
+mod export;
 mod files;
 mod fitting;
 mod library;
