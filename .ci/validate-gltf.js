@@ -1,0 +1,17 @@
+// Fails if Khronos's validator has an error or a warning for any of the files that are named.
+const { readFileSync } = require("fs");
+const { validateBytes } = require("gltf-validator");
+
+const WARNING = 1;
+
+async function main() {
+  for (const file of process.argv.slice(2)) {
+    const { issues } = await validateBytes(readFileSync(file));
+    const faults = issues.messages.filter((it) => it.severity <= WARNING);
+    faults.slice(0, 5).forEach((it) => console.error(`error: ${file}: ${it.pointer}: ${it.message}`));
+    if (faults.length > 0) process.exitCode = 1;
+    else console.log(`ok: ${file} is valid`);
+  }
+}
+
+main();
