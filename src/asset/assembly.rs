@@ -1,14 +1,15 @@
 //! Makes an asset of chunks that were cut already, as an export holds them.
 
 use super::{
-    Asset, Bond, Chunk, ChunkId, Face, MassProperties, PartId, Solid, Surface,
+    Asset, Bond, Chunk, ChunkId, Face, MassProperties, PartId, Shading, Solid, Surface,
     surface::PolygonSource,
 };
 
 pub(crate) struct ChunkFaces {
     pub part: PartId,
     pub is_static: bool,
-    pub outside: Vec<Face>,
+    pub is_unbreakable: bool,
+    pub outside: Vec<(Face, Option<Shading>)>,
     pub cuts: Vec<Face>,
     pub solids: Vec<Solid>,
 }
@@ -16,7 +17,7 @@ pub(crate) struct ChunkFaces {
 impl ChunkFaces {
     /// At a density of 1.
     pub fn mass_properties(&self) -> MassProperties {
-        MassProperties::enclosed_by(self.outside.iter().chain(&self.cuts))
+        MassProperties::enclosed_by(self.outside.iter().map(|it| &it.0).chain(&self.cuts))
     }
 }
 
@@ -36,18 +37,17 @@ impl Asset {
                     solids.map(|it| it.height_of(middle)).fold(f64::MAX, f64::min)
                 };
                 let found = neighbours.iter().map(|id| (distance(id), *id));
-                found
-                    .min_by(|a, b| a.0.total_cmp(&b.0))
-                    .map_or(PolygonSource::Outside(None), |(_, neighbour)| PolygonSource::Cut {
-                        neighbour,
-                    })
+                let nearest = found.min_by(|a, b| a.0.total_cmp(&b.0));
+                PolygonSource { shading: None, neighbour: nearest.map(|it| it.1) }
             };
-            let outside = own.outside.iter().map(|it| (it.clone(), PolygonSource::Outside(None)));
+            let outside = own.outside.iter().cloned();
+            let outside =
+                outside.map(|(face, shading)| (face, PolygonSource { shading, neighbour: None }));
             let faces = outside.chain(own.cuts.iter().map(|it| (it.clone(), source(it))));
             let surface = Surface::new(&Vec::from_iter(faces));
             let mut chunk =
                 Chunk::with_surface(own.part, own.solids.clone(), surface, own.mass_properties());
-            chunk.is_static = own.is_static;
+            (chunk.is_static, chunk.is_unbreakable) = (own.is_static, own.is_unbreakable);
             chunk
         };
         Self::under_one_root(chunks.iter().zip(&neighbours).map(chunk).collect(), bonds)

@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use glam::DVec3;
 
 use super::{
-    Bounds, ChunkId, MassProperties, PartId, Polyhedron, Solid, Surface,
+    Bounds, ChunkId, MassProperties, PartId, Pattern, Polyhedron, Solid, Surface,
     collision::{Hull, hulls_of},
     surface::PolygonSource,
 };
@@ -17,6 +17,10 @@ pub(crate) struct Chunk {
     pub is_support: bool,
     /// In the engine, a piece that has all of a static chunk does not move.
     pub is_static: bool,
+    /// Its bonds to the world and to others like it take no damage.
+    pub is_unbreakable: bool,
+    /// What it was cut by. `None` for a part that is kept whole, and for a chunk that came cut.
+    pub pattern: Option<Pattern>,
     /// Where hits and the engine's solver take it to be, and how large. An engine's asset states
     /// them roughly; otherwise they are the true ones.
     pub node_center: DVec3,
@@ -36,8 +40,7 @@ impl Chunk {
     pub fn new(part: PartId, solids: Vec<Solid>) -> Self {
         let unit_mass = MassProperties::sum(solids.iter().map(Solid::mass_properties));
         let faces = solids.iter().flat_map(|solid| solid.faces.clone());
-        let surface =
-            Surface::new(&Vec::from_iter(faces.map(|it| (it, PolygonSource::Outside(None)))));
+        let surface = Surface::new(&Vec::from_iter(faces.map(|it| (it, PolygonSource::default()))));
         Self::with_surface(part, solids, surface, unit_mass)
     }
 
@@ -62,6 +65,8 @@ impl Chunk {
             parent: None,
             is_support: true,
             is_static: false,
+            is_unbreakable: false,
+            pattern: None,
             node_center: unit_mass.center,
             node_volume: unit_mass.mass,
             solids,
@@ -82,6 +87,10 @@ impl Chunk {
     /// Its solids, for an engine.
     pub fn polyhedra(&self) -> Vec<Polyhedron> {
         self.solids.iter().filter_map(Polyhedron::of).collect()
+    }
+
+    pub fn is_a_brick(&self) -> bool {
+        self.pattern == Some(Pattern::Bricks)
     }
 
     pub fn volume(&self) -> f64 {

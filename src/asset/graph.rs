@@ -3,7 +3,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{BondId, Bounds, Chunk, ChunkId, Polygon};
+use super::{BondId, Bounds, Chunk, ChunkId, Look, Polygon};
 
 /// What holds a chunk to another one, or to the world.
 #[derive(Clone, Debug)]
@@ -52,6 +52,8 @@ pub(crate) struct Asset {
     bounds: Bounds,
     /// `None` for an asset that was fractured here.
     pub base_health: Option<BaseHealth>,
+    /// Those of its source, which polygons name by their slots.
+    pub looks: Arc<[Look]>,
 }
 
 impl Asset {
@@ -69,15 +71,16 @@ impl Asset {
             bonds_by_chunk: Vec::new(),
             across_by_chunk: Vec::new(),
             base_health: None,
+            looks: Arc::default(),
         }
         .with_bonds(bonds)
     }
 
-    /// Support chunks that are the children of one root.
+    /// The support chunks become the children of one root, which comes right after them.
     pub fn under_one_root(mut chunks: Vec<Chunk>, bonds: Vec<Bond>) -> Self {
-        let root = ChunkId::at(chunks.len());
-        chunks.iter_mut().for_each(|chunk| chunk.parent = Some(root));
-        chunks.push(Chunk::above(chunks.iter()));
+        let supports = chunks.partition_point(|chunk| chunk.is_support);
+        chunks[..supports].iter_mut().for_each(|chunk| chunk.parent = Some(ChunkId::at(supports)));
+        chunks.insert(supports, Chunk::above(chunks[..supports].iter()));
         Self::new(chunks, bonds)
     }
 
@@ -94,6 +97,7 @@ impl Asset {
         Self {
             chunks: self.chunks.clone(),
             children: self.children.clone(),
+            looks: self.looks.clone(),
             bonds,
             bonds_by_chunk,
             across_by_chunk,
@@ -103,6 +107,10 @@ impl Asset {
 
     pub fn is_anchor(&self, chunk: ChunkId) -> bool {
         self.across_by_chunk[chunk.index()].contains(&None)
+    }
+
+    pub fn is_unbreakable(&self, bond: BondId) -> bool {
+        self.bond(bond).chunks().all(|it| self.chunk(it).is_unbreakable)
     }
 
     /// A chunk's bonds to the world.

@@ -3,61 +3,20 @@
 use std::{collections::HashMap, ops::Range};
 
 use foldhash::fast::FixedState;
-use glam::{DAffine3, DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
-use super::{Bounds, ChunkId, Face, Plane};
-
-use super::Ray;
+use super::{Bounds, ChunkId, Face, MaterialSlot, Plane, Ray, Shading, Tint};
 
 /// Corners within this share of a chunk's size have one position.
 const SAME_POSITION: f64 = 1e-7;
 
-/// Which material a polygon is drawn with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum MaterialSlot {
-    /// One of the source mesh's, by its number. It is seen on the intact asset.
-    Source(u32),
-    /// A cut, which is seen once the chunk comes away from its neighbour.
-    Interior,
-}
-
-/// How a source triangle looks, by corner.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shading {
-    pub corners: [DVec3; 3],
-    pub normals: [Vec3; 3],
-    pub uvs: [Vec2; 3],
-    pub slot: u32,
-}
-
-impl Shading {
-    /// `transform` must scale all axes alike.
-    pub(super) fn transformed(self, transform: DAffine3) -> Self {
-        Self {
-            corners: self.corners.map(|it| transform.transform_point3(it)),
-            normals: self.normals.map(|it| transform.transform_vector3(it.as_dvec3()).as_vec3()),
-            ..self
-        }
-    }
-
-    /// The normal and the UV at a point in or over the triangle.
-    fn at(&self, point: DVec3) -> (Vec3, Vec2) {
-        let [a, b, c] = self.corners.map(|corner| corner - point);
-        let across = (b - a).cross(c - a);
-        let weights = [b.cross(c), c.cross(a), a.cross(b)]
-            .map(|area| (area.dot(across) / across.length_squared().max(f64::MIN_POSITIVE)) as f32);
-        let normal = (0..3).map(|corner| self.normals[corner] * weights[corner]).sum();
-        (normal, (0..3).map(|corner| self.uvs[corner] * weights[corner]).sum())
-    }
-}
-
 /// What a polygon is made from.
-pub(super) enum PolygonSource {
-    /// A piece of the source mesh, or of what closes it.
-    Outside(Option<Shading>),
-    Cut {
-        neighbour: ChunkId,
-    },
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PolygonSource {
+    /// That of the triangle that it is a piece of.
+    pub shading: Option<Shading>,
+    /// See [`Polygon::neighbour`].
+    pub neighbour: Option<ChunkId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +26,7 @@ pub(crate) struct Corner {
     pub normal: Vec3,
     /// The source triangle's, or else metres along the polygon's plane. V runs upwards.
     pub uv: Vec2,
+    pub tint: Tint,
 }
 
 /// It is convex, and its corners run counter-clockwise, seen from outside.
@@ -75,7 +35,7 @@ pub(crate) struct Polygon {
     corners: Range<u32>,
     pub plane: Plane,
     pub slot: MaterialSlot,
-    /// The support chunk that lies against a cut.
+    /// The chunk that lies against it: a support chunk, or one with the same parent.
     pub neighbour: Option<ChunkId>,
 }
 
@@ -97,13 +57,10 @@ impl Surface {
         );
         surface.polygons.reserve_exact(faces.len());
         surface.corners.reserve_exact(faces.iter().map(|(face, _)| face.corners.len()).sum());
-        for (face, origin) in faces {
-            let (slot, neighbour, shading) = match *origin {
-                PolygonSource::Outside(shading) => {
-                    (MaterialSlot::Source(shading.map_or(0, |it| it.slot)), None, shading)
-                }
-                PolygonSource::Cut { neighbour } => (MaterialSlot::Interior, Some(neighbour), None),
-            };
+        for &(ref face, PolygonSource { ref shading, neighbour }) in faces {
+            let bare =
+                if neighbour.is_some() { MaterialSlot::Interior } else { MaterialSlot::Bare };
+            let slot = shading.as_ref().map_or(bare, |it| it.drawn_as);
             let (flat, (across, up)) =
                 (face.plane.normal.as_vec3(), texture_axes(face.plane.normal, slot));
             let first = surface.corners.len() as u32;
@@ -114,10 +71,11 @@ impl Surface {
                     surface.positions.len() as u32 - 1
                 });
                 let planar = Vec2::new(point.dot(across) as f32, point.dot(up) as f32);
-                let (normal, uv) = shading.map_or((flat, planar), |it| it.at(point));
+                let (normal, uv, tint) =
+                    shading.as_ref().map_or((flat, None, Tint::WHITE), |it| it.at(point));
                 // The triangle may have been turned round, or be the back of a sheet.
                 let normal = (normal * normal.dot(flat).signum()).normalize_or(flat);
-                surface.corners.push(Corner { position, normal, uv });
+                surface.corners.push(Corner { position, normal, uv: uv.unwrap_or(planar), tint });
             }
             let corners = first..surface.corners.len() as u32;
             surface.polygons.push(Polygon { corners, plane: face.plane, slot, neighbour });
@@ -143,10 +101,24 @@ impl Surface {
         Face::new(self.points_of(polygon).collect(), polygon.plane)
     }
 
+    /// That of the largest triangle of the polygon's fan, which gives all of its UVs.
+    pub(super) fn shading_of(&self, polygon: &Polygon) -> Option<Shading> {
+        let (first, rest) = self.corners_of(polygon).split_first()?;
+        let shadings = rest.array_windows().map(|[b, c]| [first, b, c]).map(|corners| Shading {
+            corners: corners.map(|it| self.positions[it.position as usize]),
+            normals: corners.map(|it| it.normal),
+            uvs: Some(corners.map(|it| it.uv)),
+            tints: corners.map(|it| it.tint),
+            drawn_as: polygon.slot,
+            slot: 0,
+        });
+        let area = |&Shading { corners: [a, b, c], .. }: &Shading| (b - a).cross(c - a).length();
+        shadings.max_by(|a, b| area(a).total_cmp(&area(b)))
+    }
+
     /// The polygons that are seen on the intact asset.
-    #[cfg(any(feature = "gui", test))]
     pub fn outside(&self) -> impl Iterator<Item = &Polygon> {
-        self.polygons.iter().filter(|polygon| polygon.slot != MaterialSlot::Interior)
+        self.polygons.iter().filter(|polygon| polygon.neighbour.is_none())
     }
 
     /// The distance along `ray` at which it first meets the surface from outside, and the normal there.
