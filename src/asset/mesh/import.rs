@@ -22,6 +22,14 @@ pub(crate) struct Import {
     /// The thickness that single sheets are given, in metres.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub thickness: Option<f64>,
+    /// The thickness in metres of the shell that solids are hollowed out to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hollow: Option<f64>,
+    /// The widest gap, in metres, across which things that face each other are bonded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bond_distance: Option<f64>,
+    #[serde(skip_serializing_if = "PartsFrom::is_usual")]
+    pub parts_from: PartsFrom,
     /// The names of parts that are not to be in the asset.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub leave_out: Vec<String>,
@@ -33,11 +41,34 @@ pub(crate) struct Import {
     pub is_plain: bool,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub(crate) enum PartsFrom {
+    #[default]
+    Objects,
+    /// The file's material slots
+    Slots,
+}
+
+impl PartsFrom {
+    fn is_usual(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl Import {
     /// Unless it is set, a sheet's thickness is this share of the longest side.
     const THICKNESS: f64 = 0.01;
     /// As a share of the longest side. The two sides of a thinner sheet would count as one plane.
     pub const THINNEST: f64 = 1e-5;
+
+    /// The file's mesh, with the parts that these settings give it.
+    pub fn view_of<'a>(&self, mesh: &'a Mesh) -> &'a Mesh {
+        match self.parts_from {
+            PartsFrom::Slots => mesh.by_slots(),
+            PartsFrom::Objects if self.is_plain => mesh.plain(),
+            PartsFrom::Objects => mesh,
+        }
+    }
 
     pub fn up_of(&self, mesh: &Mesh) -> Axis {
         self.up.unwrap_or(mesh.up)

@@ -1,26 +1,31 @@
 //! An artist's mesh, and the solid that it is meant to be.
 
 mod caps;
+mod hollow;
 mod import;
+mod pieces;
 mod role;
 mod shells;
 mod solid_mesh;
 mod welded;
 mod winding;
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use glam::DVec3;
 use xxhash_rust::xxh3::Xxh3;
 
 use self::welded::Welded;
-use super::{Axis, Bounds, PartId, Shading};
+use super::{Axis, Bounds, Look, PartId, Shading};
 
-pub(super) use self::solid_mesh::SolidMesh;
 pub(crate) use self::{
-    import::Import,
+    import::{Import, PartsFrom},
     role::{Role, settle_roles},
 };
+pub(super) use self::{pieces::usual_gap, shells::Closing, solid_mesh::SolidMesh};
 
 /// Its corners run counter-clockwise, seen from outside, if the artist took care.
 #[derive(Clone, Copy, Debug)]
@@ -82,8 +87,10 @@ pub(crate) struct Mesh {
     /// By id.
     pub parts: Vec<MeshPart>,
     pub triangles: Vec<MeshTriangle>,
-    /// A triangle without one is flat, and has the first material slot.
-    pub shadings: Vec<Shading>,
+    /// A triangle without one is flat and bare.
+    pub shadings: Arc<[Shading]>,
+    /// One for each of the file's material slots.
+    pub looks: Arc<[Look]>,
     /// `None` if the format has no units. They are then taken as metres.
     pub metres_per_unit: Option<f64>,
     /// As the file declares it, or as is usual for its format.
@@ -98,6 +105,9 @@ pub(crate) struct Mesh {
     /// By part.
     bounds: Vec<Bounds>,
     plain: OnceLock<Option<Box<Self>>>,
+    by_slots: OnceLock<Box<Self>>,
+    /// See [`Self::piece_count`].
+    pieces: OnceLock<Option<usize>>,
     digest: OnceLock<u64>,
 }
 
@@ -115,9 +125,12 @@ impl Mesh {
                 corners.iter().fold(bounds[part.index()], |it, &corner| it.with(corner));
         }
         let (shells, open_shells) = Welded::new(&triangles).count_shells();
-        let (shadings, front, remarks, plain, digest) = Default::default();
+        let (shadings, looks, front, remarks, plain, by_slots, pieces, digest) = Default::default();
         Self {
             shadings,
+            looks,
+            by_slots,
+            pieces,
             parts,
             triangles,
             metres_per_unit,
@@ -157,29 +170,78 @@ impl Mesh {
                 .parts
                 .iter()
                 .any(|part| part.role != Role::Drawn || part.name != part.plain_name)
+            || self.plain.get().is_some_and(Option::is_some)
+            || self.piece_count().is_some()
     }
 
     /// As scenarios and assets of format version 1 have it: every object counts, an object's groups
-    /// are one part, names are taken for UTF-8, and the file's front axis is not heeded.
+    /// are one part, names are taken for UTF-8, the file's front axis is not heeded, and nothing is
+    /// taken to be fractured already.
     pub fn plain(&self) -> &Self {
-        let plain = || {
-            let (mut parts, mut ids) = (Vec::new(), HashMap::new());
-            let id_of = |part: &MeshPart| {
-                *ids.entry(part.plain_name.clone()).or_insert_with(|| {
-                    parts.push(MeshPart::drawn(&part.plain_name));
-                    PartId::at(parts.len() - 1)
-                })
-            };
-            let ids: Vec<PartId> = self.parts.iter().map(id_of).collect();
-            let moved = |it: &MeshTriangle| MeshTriangle { part: ids[it.part.index()], ..*it };
-            let triangles = self.triangles.iter().map(moved).collect();
-            let plain = Self::new(parts, triangles, self.metres_per_unit, self.up);
-            Box::new(Self {
-                remarks: self.remarks.clone(),
-                shadings: self.shadings.clone(),
-                ..plain
-            })
+        let plain = || self.follows_conventions().then(|| self.made_plain());
+        self.plain.get_or_init(plain).as_deref().unwrap_or(self)
+    }
+
+    fn made_plain(&self) -> Box<Self> {
+        let plain = self.regrouped(|it| MeshPart::drawn(&self.parts[it.part.index()].plain_name));
+        Box::new(Self { front: None, pieces: None.into(), ..plain })
+    }
+
+    /// With a part for each material slot. What a game would not draw stays as it is.
+    pub fn by_slots(&self) -> &Self {
+        let part_of = |triangle: &MeshTriangle| match &self.parts[triangle.part.index()] {
+            part if part.role != Role::Drawn => part.clone(),
+            _ => {
+                let look = triangle
+                    .shading
+                    .and_then(|it| self.looks.get(self.shadings[it as usize].slot as usize));
+                MeshPart::drawn(
+                    look.map(|it| it.name.trim())
+                        .filter(|it| !it.is_empty())
+                        .unwrap_or("No material"),
+                )
+            }
         };
-        self.plain.get_or_init(|| self.follows_conventions().then(plain)).as_deref().unwrap_or(self)
+        self.by_slots
+            .get_or_init(|| Box::new(Self { pieces: None.into(), ..self.regrouped(part_of) }))
+    }
+
+    /// How many pieces it is in, if a fracture tool has cut it already.
+    pub fn piece_count(&self) -> Option<usize> {
+        *self.pieces.get_or_init(|| pieces::count(&self.parts, &self.triangles))
+    }
+
+    /// Makes one part of each piece that a fracture tool has saved as an outside and an inside, and
+    /// marks the intact objects that it has left beside the pieces.
+    pub fn with_pieces_sorted_out(mut self) -> Self {
+        if let Some(parts) = pieces::joined(&self.parts) {
+            let joined = self.regrouped(|it| parts[it.part.index()].clone());
+            self = Self { plain: Some(self.made_plain()).into(), ..joined };
+        }
+        for original in pieces::originals(&self.parts, &self.bounds, &self.triangles) {
+            self.parts[original.index()].role = Role::Original;
+        }
+        self
+    }
+
+    /// The same triangles in other parts. Those of one name are one, in the order of their first triangles.
+    fn regrouped(&self, part_of: impl Fn(&MeshTriangle) -> MeshPart) -> Self {
+        let (mut parts, mut ids) = (Vec::new(), HashMap::new());
+        let moved = |triangle: &MeshTriangle| {
+            let part = part_of(triangle);
+            let part = *ids.entry(part.name.clone()).or_insert_with(|| {
+                parts.push(part);
+                PartId::at(parts.len() - 1)
+            });
+            MeshTriangle { part, ..*triangle }
+        };
+        let triangles = self.triangles.iter().map(moved).collect();
+        Self {
+            front: self.front,
+            remarks: self.remarks.clone(),
+            shadings: self.shadings.clone(),
+            looks: self.looks.clone(),
+            ..Self::new(parts, triangles, self.metres_per_unit, self.up)
+        }
     }
 }

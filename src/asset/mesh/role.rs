@@ -15,6 +15,8 @@ pub(crate) enum Role {
     /// A navigation mesh, an occluder, or something marked as not to be imported.
     Helper,
     Hidden,
+    /// The intact object, which a fracture tool has left beside its pieces.
+    Original,
 }
 
 /// Unreal's boxes, capsules, spheres and convex hulls.
@@ -60,6 +62,7 @@ impl Role {
             Self::Collision => "collision",
             Self::Helper => "helper",
             Self::Hidden => "hidden",
+            Self::Original => "intact original",
         }
     }
 }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::{
     MeshTriangle, caps,
+    hollow::{Cavity, Depths},
     welded::{Facet, Vertex, Welded},
     winding::Surfaces,
 };
@@ -30,17 +31,31 @@ struct Shell {
     is_sound: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Closed {
     pub triangles: Vec<MeshTriangle>,
     /// The triangles of shells that span several parts, with the part that the shell goes by.
     pub shared: Vec<(PartId, MeshTriangle)>,
+    pub cavities: Vec<Cavity>,
 }
 
-/// `triangles` must be 1 long. Single sheets get `thickness`.
-pub(super) fn close(triangles: &[MeshTriangle], thickness: f64) -> Closed {
+/// How a mesh that is 1 long is made solid.
+pub(in crate::asset) struct Closing {
+    /// What single sheets get.
+    pub thickness: f64,
+    /// Solids become shells this thick.
+    pub hollow: Option<f64>,
+    /// Whether the parts are the pieces of a fracture, which share corners and edges but no surface.
+    pub are_pieces: bool,
+}
+
+pub(super) fn close(triangles: &[MeshTriangle], closing: &Closing) -> Closed {
+    let Closing { thickness, hollow, are_pieces } = *closing;
     let mut welded = Welded::new(triangles);
+    welded.are_pieces = are_pieces;
     let shells = welded.mend().into_par_iter().map(|facets| Shell::new(&welded, facets, thickness));
     let (sheets, mut solids): (Vec<Shell>, Vec<Shell>) = shells.partition(|shell| shell.is_sheet);
+    let rooms = hollow.map(|wall| walls_of_rooms(&welded, &mut solids, wall));
     face_outwards(&mut solids);
 
     let mut triangles: Vec<MeshTriangle> = solids.iter().flat_map(|it| it.closed.clone()).collect();
@@ -66,6 +81,7 @@ pub(super) fn close(triangles: &[MeshTriangle], thickness: f64) -> Closed {
         let depths = depths_behind(&welded, &sheet.facets, thickness);
         triangles.extend(slab(&welded, &sheet.facets, |vertex| [DVec3::ZERO, depths[&vertex]]));
     }
+    triangles.extend(rooms.iter().flatten());
 
     let mut shared = Vec::new();
     for Shell { facets, closed, .. } in &solids {
@@ -73,7 +89,38 @@ pub(super) fn close(triangles: &[MeshTriangle], thickness: f64) -> Closed {
             shared.extend(facets.iter().map(|&facet| (closed[0].part, welded.triangle(facet))));
         }
     }
-    Closed { triangles, shared }
+    let stands_in_a_room = |it: &&Shell| rooms.as_ref().is_some_and(|rooms| it.lies_between(rooms));
+    let solids = Vec::from_iter(solids.iter().filter(|it| !stands_in_a_room(it)));
+    let cavities = hollow.map(|wall| cavities_in(solids, wall)).unwrap_or_default();
+    Closed { triangles, shared, cavities }
+}
+
+/// Takes out the shells that are seen from inside, and puts walls behind them. Their doors stay open.
+fn walls_of_rooms(welded: &Welded, solids: &mut Vec<Shell>, wall: f64) -> Vec<MeshTriangle> {
+    let outward = solids.iter().filter(|it| it.volume > 0.0).flat_map(|it| it.closed.clone());
+    let outward = Surfaces::new(outward.collect());
+    let has_room = |it: &Shell| -it.volume > (4.0 * wall).powi(3);
+    let rooms = solids.extract_if(.., |it| has_room(it) && !it.lies_within(&outward));
+    let walls = |Shell { facets, .. }: Shell| {
+        let depths = Depths::behind(&Vec::from_iter(facets.iter().map(|&it| welded.triangle(it))));
+        slab(welded, &facets, |vertex| [DVec3::ZERO, depths.at(welded.vertices[vertex]) * wall])
+    };
+    rooms.flat_map(walls).collect()
+}
+
+/// Only for what is of some size beside the largest, and outside it: furniture stays as it is.
+fn cavities_in(mut solids: Vec<&Shell>, wall: f64) -> Vec<Cavity> {
+    /// As a share of the largest volume.
+    const FURNITURE: f64 = 0.01;
+    solids.retain(|it| it.volume > 0.0);
+    solids.sort_by(|a, b| b.volume.total_cmp(&a.volume));
+    let mut cavities: Vec<Cavity> = Vec::new();
+    for shell in solids.iter().take_while(|it| it.volume > FURNITURE * solids[0].volume) {
+        if !cavities.iter().any(|it| it.surrounds(&shell.closed)) {
+            cavities.extend(Cavity::within(&shell.closed, wall));
+        }
+    }
+    cavities
 }
 
 impl Shell {
@@ -111,6 +158,12 @@ impl Shell {
             closed,
             volume,
         }
+    }
+
+    /// Whether it is within the bounds of `walls`.
+    fn lies_between(&self, walls: &[MeshTriangle]) -> bool {
+        let (own, room) = (super::bounds_of(&self.closed), super::bounds_of(walls));
+        own.min.cmpge(room.min).all() && own.max.cmple(room.max).all()
     }
 
     fn turn_inside_out(&mut self) {

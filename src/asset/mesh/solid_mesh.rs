@@ -5,12 +5,20 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use rstar::{RTree, primitives::GeomWithData};
 
-use super::{MeshTriangle, bounds_of, shells, winding::Surfaces};
+use super::{
+    MeshTriangle, bounds_of,
+    hollow::Cavity,
+    shells::{self, Closed, Closing},
+    winding::Surfaces,
+};
 use crate::asset::{Bounds, Face, PartId, Plane, Ray, ids::TriangleId};
 
 /// The solid that a mesh stands for, scaled to be about 1 long.
 pub(in crate::asset) struct SolidMesh {
+    /// With the linings of the cavities.
     surfaces: Surfaces,
+    /// The surfaces without those, if there are any.
+    hollow: Option<(Surfaces, Vec<Cavity>)>,
     pub bounds: Bounds,
     pub volumes: BTreeMap<PartId, f64>,
     /// For each part that a shell of several parts goes by: its triangles' places and own parts.
@@ -18,9 +26,20 @@ pub(in crate::asset) struct SolidMesh {
 }
 
 impl SolidMesh {
-    /// `triangles` must be 1 long. Single sheets get `thickness`.
-    pub fn new(triangles: &[MeshTriangle], thickness: f64) -> Self {
-        let shells::Closed { triangles, shared } = shells::close(triangles, thickness);
+    /// `triangles` must be 1 long.
+    pub fn new(triangles: &[MeshTriangle], closing: &Closing) -> Self {
+        Self::of(shells::close(triangles, closing))
+    }
+
+    /// For `triangles` that need no mending.
+    pub fn of_closed(triangles: Vec<MeshTriangle>) -> Self {
+        Self::of(Closed { triangles, ..Closed::default() })
+    }
+
+    fn of(Closed { mut triangles, shared, cavities }: Closed) -> Self {
+        let bounds = bounds_of(&triangles);
+        let outsides = (!cavities.is_empty()).then(|| Surfaces::new(triangles.clone()));
+        triangles.extend(cavities.iter().flat_map(Cavity::faces));
         let mut volumes: BTreeMap<PartId, f64> = BTreeMap::new();
         triangles
             .iter()
@@ -33,7 +52,8 @@ impl SolidMesh {
                 .push(GeomWithData::new(triangle.centroid().to_array(), triangle.part));
         }
         Self {
-            bounds: bounds_of(&triangles),
+            bounds,
+            hollow: outsides.map(|it| (it, cavities)),
             surfaces: Surfaces::new(triangles),
             volumes,
             shared: places
@@ -45,8 +65,14 @@ impl SolidMesh {
 
     /// Where parts overlap, the smaller one is taken to be set into the larger.
     pub fn part_at(&self, point: DVec3) -> Option<PartId> {
-        let parts = self.surfaces.parts_round(point).into_iter();
-        parts.min_by(|a, b| self.volumes[a].total_cmp(&self.volumes[b]).then(a.cmp(b)))
+        let parts = match &self.hollow {
+            Some((outsides, cavities)) => outsides.parts_round_but(
+                point,
+                cavities.iter().filter(|it| it.holds(point)).map(|it| it.part),
+            ),
+            None => self.surfaces.parts_round(point),
+        };
+        parts.into_iter().min_by(|a, b| self.volumes[a].total_cmp(&self.volumes[b]).then(a.cmp(b)))
     }
 
     /// Where one shell spans several parts, the one whose surface is nearest to `point`.

@@ -34,6 +34,8 @@ pub(super) struct Welded {
     pub vertices: Vec<DVec3>,
     pub facets: Vec<Facet>,
     diagonal: f64,
+    /// Whether each part is a solid by itself, so that no surface runs on from one into another.
+    pub are_pieces: bool,
 }
 
 impl Welded {
@@ -53,7 +55,8 @@ impl Welded {
                 shading: it.shading,
             })
             .collect();
-        let mut welded = Self { vertices, facets, diagonal: bounds_of(triangles).size().length() };
+        let diagonal = bounds_of(triangles).size().length();
+        let mut welded = Self { vertices, facets, diagonal, are_pieces: false };
         let all: Vec<Vertex> = (0..welded.vertices.len()).collect();
         welded.merge(&all, SAME_CORNER, |_, _| true);
         welded
@@ -121,7 +124,9 @@ impl Welded {
         let mut neighbours: Vec<Vec<(usize, bool)>> = vec![Vec::new(); self.facets.len()];
         for shared in edges.chunk_by(|a, b| a.0 == b.0) {
             // One surface may be split into parts; but solids of two parts may also share an edge.
-            for pair in shared.chunk_by(|a, b| shared.len() == 2 || a.1 == b.1) {
+            for pair in
+                shared.chunk_by(|a, b| (shared.len() == 2 && !self.are_pieces) || a.1 == b.1)
+            {
                 if let [(.., a, a_runs_up), (.., b, b_runs_up)] = *pair {
                     neighbours[a].push((b, a_runs_up == b_runs_up));
                     neighbours[b].push((a, a_runs_up == b_runs_up));

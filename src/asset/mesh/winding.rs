@@ -39,8 +39,20 @@ impl Surfaces {
 
     /// The parts whose surfaces wind round `point`.
     pub fn parts_round(&self, point: DVec3) -> Vec<PartId> {
+        self.parts_round_but(point, [])
+    }
+
+    /// The same, where each of `hollowed` winds once less.
+    pub fn parts_round_but(
+        &self,
+        point: DVec3,
+        hollowed: impl IntoIterator<Item = PartId>,
+    ) -> Vec<PartId> {
+        let crossings = self.crossings(Ray { origin: point, direction: SKEW }, 0.0);
         let mut windings: Vec<(PartId, i32)> = Vec::new();
-        for (_, part, sign) in self.crossings(Ray { origin: point, direction: SKEW }, 0.0) {
+        for (part, sign) in
+            crossings.map(|it| (it.1, it.2)).chain(hollowed.into_iter().map(|it| (it, -1)))
+        {
             match windings.iter_mut().find(|(known, _)| *known == part) {
                 Some((_, winding)) => *winding += sign,
                 None => windings.push((part, sign)),

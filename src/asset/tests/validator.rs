@@ -49,8 +49,11 @@ pub(crate) fn faults_of(asset: &Asset) -> BTreeSet<&'static str> {
         require(bond.chunks().all(|it| asset.bonds_of(it).contains(&id)), "a bond is not listed");
         require(bond.normal.is_normalized(), "a bond has no direction");
         require(bond.area > 0.0 || !is_exact, "a bond has no area");
-        let is_on = |it| asset.chunk(it).bounds.grown(slack).distance_to(bond.centroid) == 0.0;
-        require(bond.chunks().all(is_on) || !is_exact, "a bond is away from its chunk");
+        let is_within = |it, slack| asset.chunk(it).bounds.distance_to(bond.centroid) <= slack;
+        // It lies on one, and may span the widest gap between the pieces of a fractured file.
+        let is_near = bond.chunks().any(|it| is_within(it, slack))
+            && bond.chunks().all(|it| is_within(it, 7.0 * slack));
+        require(is_near || !is_exact, "a bond is away from its chunk");
     }
     faults
 }

@@ -1,0 +1,106 @@
+//! Files that are fractured already.
+
+use glam::DVec3;
+
+use super::{meshes::assert_near, models::*, validator::assert_valid};
+use crate::{asset::*, progress::Progress};
+
+fn wall(scale: f64) -> Soup {
+    cuboid([-scale, -0.15 * scale, 0.0], [scale, 0.15 * scale, 1.5 * scale])
+}
+
+/// Each chunk as a tool saves it, set back by `margin` and in single precision.
+fn cells(asset: &Asset, margin: f64) -> Vec<Soup> {
+    let rounded = |it: [DVec3; 3]| it.map(|it| it.as_vec3().as_dvec3());
+    let cell = |chunk: &Chunk| {
+        let solid = Solid::cuboid(chunk.bounds.grown(1.0))
+            .within(chunk.surface.polygons.iter().map(|it| it.plane))
+            .unwrap();
+        solid.inset(margin).unwrap().faces.iter().flat_map(Face::triangles).map(rounded).collect()
+    };
+    asset.support_chunks().iter().map(cell).collect()
+}
+
+fn again(mesh: &Mesh, chunks: usize, bond_distance: Option<f64>) -> Asset {
+    let import = Import { bond_distance, ..Import::default() };
+    Fracture::new(Pattern::Voronoi, chunks as u32)
+        .of_mesh(mesh, &import, 9, &Progress::default())
+        .unwrap()
+}
+
+#[test]
+fn pieces_are_kept_and_bonded_as_they_were_with_or_without_a_margin() {
+    for (seed, (scale, count, margin)) in
+        (1..).zip([(1.0, 12, 0.0), (1.0, 40, 0.001), (0.25, 20, 0.001), (8.0, 90, 0.001)])
+    {
+        let first = cut(&[wall(scale)], Pattern::Voronoi, count, seed);
+        let (pieces, mesh) = (first.support_chunks().len(), mesh(&cells(&first, margin)));
+        assert_eq!(mesh.piece_count(), Some(pieces));
+        for chunks in [1, pieces] {
+            let asset = again(&mesh, chunks, None);
+            assert_valid(&asset);
+            assert_eq!((asset.support_chunks().len(), asset.piece_count()), (pieces, 1));
+            assert_near(asset.bonds().len() as f64, first.bonds().len() as f64, 0.1);
+        }
+        assert!(again(&mesh, 3 * pieces, None).support_chunks().len() > 2 * pieces);
+        assert_eq!(mesh.plain().piece_count(), None);
+    }
+}
+
+#[test]
+fn the_bonding_distance_decides_which_gaps_are_bridged() {
+    let blocks = mesh(&[cuboid([0.0; 3], [1.0; 3]), cuboid([1.05, 0.0, 0.0], [3.0, 1.0, 1.0])]);
+    let bonds = |distance| {
+        Vec::from_iter(again(&blocks, 1, distance).bonds().iter().map(|it| it.area as f32))
+    };
+    assert_eq!([None, Some(0.04), Some(0.06)].map(bonds), [vec![], vec![], vec![1.0]]);
+}
+
+#[test]
+fn the_numbered_parts_of_a_model_are_no_pieces() {
+    let leg = |x: f64, y: f64| cuboid([x, y, 0.0], [x + 0.1, y + 0.1, 0.7]);
+    let table = [
+        leg(0.0, 0.0),
+        leg(1.4, 0.0),
+        leg(0.0, 0.8),
+        leg(1.4, 0.8),
+        cuboid([0.0, 0.0, 0.7], [1.5, 0.9, 0.75]),
+    ];
+    let overlapping = [0.0, 0.5, 1.0]
+        .map(|x| cuboid([x, 0.1 * x, 0.1 * x], [x + 1.0, 1.0 - 0.1 * x, 1.0 - 0.1 * x]));
+    assert_eq!((mesh(&table).piece_count(), mesh(&overlapping).piece_count()), (None, None));
+}
+
+#[test]
+fn an_intact_original_is_left_out_and_insides_join_their_outsides() {
+    let first = cut(&[wall(1.0)], Pattern::Voronoi, 10, 1);
+    let (mut soups, mut names) = (vec![wall(1.0)], vec!["Wall".to_owned()]);
+    for (number, Chunk { surface, .. }) in first.support_chunks().iter().enumerate() {
+        for (is_inside, word) in [(false, "outside"), (true, "inside")] {
+            let polygons = surface.polygons.iter().filter(|it| it.neighbour.is_some() == is_inside);
+            soups.push(
+                polygons.flat_map(|it| Vec::from_iter(surface.face_of(it).triangles())).collect(),
+            );
+            names.push(format!("Wall_{word}.{number:03}"));
+        }
+    }
+    let mut saved = mesh(&soups);
+    saved.parts = names.iter().map(|it| MeshPart::drawn(it)).collect();
+    let sorted = saved.with_pieces_sorted_out();
+    assert_eq!((sorted.parts[0].role, sorted.parts[1].name.as_str()), (Role::Original, "Wall_000"));
+    let asset = again(&sorted, 1, None);
+    assert_eq!(
+        (asset.support_chunks().len(), asset.bonds().len()),
+        (first.support_chunks().len(), first.bonds().len())
+    );
+    assert_near(asset.volume(), 0.9, 1e-6);
+    // As release 0.1 has it.
+    assert!(
+        sorted
+            .plain()
+            .parts
+            .iter()
+            .map(|it| (&it.name, it.role))
+            .eq(names.iter().map(|it| (it, Role::Drawn)))
+    );
+}
