@@ -31,8 +31,8 @@ pub(super) struct Leaf {
     pub volume: f64,
     /// Its corners, with repeats.
     pub corners: Vec<DVec3>,
-    /// The normals of its faces on the outside of the mesh, each as long as its face's area.
-    pub outside: Vec<DVec3>,
+    /// Its faces on the outside of the mesh: the middle of each, and its normal, as long as its area.
+    pub outside: Vec<(DVec3, DVec3)>,
 }
 
 pub(super) struct Carved {
@@ -69,7 +69,7 @@ impl Carved {
             let (leaf, area) = (&mut leaves[id], face.area());
             leaf.volume -= area * face.plane.height_of(apex) / 3.0;
             leaf.corners.extend(&face.corners);
-            leaf.outside.extend(is_outside.then_some(face.plane.normal * area));
+            leaf.outside.extend(is_outside.then(|| (face.middle(), face.plane.normal * area)));
         };
         let mut groups = UnionFind::<usize>::new(parts.len());
         let mut inner_faces: Vec<(NodeId, NodeId, Face)> = Vec::new();

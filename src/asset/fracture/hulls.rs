@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use glam::DVec3;
+
 use super::{
     bsp::{BspTree, NodeId},
     carve::{Carved, IslandId, Leaf},
@@ -20,8 +22,55 @@ const MOST_SPLITS: usize = 11;
 /// Branches with less than this share of their smallest island get no hull.
 const CRUMB: f64 = 0.01;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::asset) enum Openings {
+    Kept,
+    /// The shape is known to have none, so its notches need no hulls of their own.
+    None,
+}
+
+/// How closely hulls must follow an opening, so that what clears it passes through.
+#[derive(Clone, Copy)]
+pub(super) struct HullBudget {
+    /// How far a hull may reach out into the air, as a share of the mesh's length.
+    overhang: f64,
+    /// For that, an island is split up to so often.
+    splits: usize,
+}
+
+impl HullBudget {
+    /// The fewer chunks there are, the more of the openings each has to itself.
+    pub fn of(openings: Openings, chunks: usize, length: f64) -> Self {
+        const METRES: f64 = 0.04;
+        const SHARES: [f64; 2] = [0.001, 0.015];
+        const SPLITS_IN_ALL: usize = 4000;
+        if openings == Openings::None {
+            return Self { overhang: f64::INFINITY, splits: MOST_SPLITS };
+        }
+        Self {
+            overhang: (METRES / length).clamp(SHARES[0], SHARES[1]),
+            splits: (SPLITS_IN_ALL / chunks).clamp(31, 240),
+        }
+    }
+
+    /// For one chunk, which can have several islands. A `.blast` is read with up to 256.
+    pub fn most_hulls(self) -> usize {
+        self.splits + 5
+    }
+}
+
+/// How far the hull reaches beyond the outside of its leaves.
+fn overhang(hull: &Solid, leaves: &[&Leaf]) -> f64 {
+    let reach = |&(middle, area): &(DVec3, DVec3)| {
+        let normal = area.try_normalize()?;
+        let ahead = hull.planes().filter(|it| it.normal.dot(normal) > 1e-6);
+        ahead.map(|it| -it.height_of(middle) / it.normal.dot(normal)).reduce(f64::min)
+    };
+    leaves.iter().flat_map(|leaf| &leaf.outside).filter_map(reach).fold(0.0, f64::max)
+}
+
 /// By island.
-pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
+pub(super) fn hulls(carved: &Carved, budget: HullBudget) -> Vec<Vec<Solid>> {
     let mut hulls = vec![Vec::new(); carved.islands.len()];
     if carved.leaves.len() == 1 {
         return vec![vec![carved.cell.clone()]];
@@ -48,10 +97,11 @@ pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
         }
         if members.iter().all(|&(_, other)| other == island) {
             let Some(hull) = region.within(facets(&leaves)) else { continue };
-            if split.is_none()
-                || splits[island] >= MOST_SPLITS
-                || volume >= full * hull.mass_properties().mass
-            {
+            let is_loose =
+                || splits[island] < MOST_SPLITS && volume < full * hull.mass_properties().mass;
+            let is_in_the_way =
+                || splits[island] < budget.splits && overhang(&hull, &leaves) > budget.overhang;
+            if split.is_none() || !(is_loose() || is_in_the_way()) {
                 hulls[island].push(hull);
                 continue;
             }
@@ -67,6 +117,6 @@ pub(super) fn hulls(carved: &Carved) -> Vec<Vec<Solid>> {
 }
 
 fn facets(leaves: &[&Leaf]) -> Vec<Plane> {
-    let outside = leaves.iter().flat_map(|leaf| leaf.outside.iter().copied()).collect();
+    let outside = leaves.iter().flat_map(|leaf| leaf.outside.iter().map(|it| it.1)).collect();
     Solid::planes_round(leaves.iter().flat_map(|leaf| leaf.corners.iter().copied()), outside)
 }
