@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::{
@@ -14,10 +13,6 @@ use crate::{
     asset::{Bounds, Face, PartId, Solid, box_tree::BoxTree, mesh::SolidMesh},
     progress::Progress,
 };
-
-/// Things that are otherwise apart count as touching across the first of these gaps that finds
-/// something, as shares of the mesh's length.
-const GAPS: [f64; 3] = [2e-5, 3e-4, 2e-3];
 
 /// Parts with cells of their own touch across this gap, which is only for rounding.
 const SEAM: f64 = 1e-8;
@@ -44,6 +39,8 @@ pub(super) struct Fragments {
     thinnest: f64,
     /// The area that each pair shares; the lower id comes first.
     pub contacts: BTreeMap<[FragmentId; 2], f64>,
+    /// The mean volume of a part's cells, where the parts are meant to differ in that.
+    pub part_sizes: BTreeMap<PartId, f64>,
 }
 
 impl Fragments {
@@ -80,7 +77,14 @@ impl Fragments {
         }
         let tree = BoxTree::new(cells.iter().map(|(_, it)| it.cell.bounds()), 1.0);
         let thinnest = mesh.bounds.size().min_element();
-        let mut fragments = Self { all, cells, tree, thinnest, contacts: BTreeMap::new() };
+        let mut fragments = Self {
+            all,
+            cells,
+            tree,
+            thinnest,
+            contacts: BTreeMap::new(),
+            part_sizes: BTreeMap::new(),
+        };
 
         let met = walls
             .into_par_iter()
@@ -109,6 +113,18 @@ impl Fragments {
         }
         fragments.contacts.retain(|_, area| *area > NO_AREA);
         Ok(fragments)
+    }
+
+    pub fn sized_by_part(mut self) -> Self {
+        let mut sums: BTreeMap<PartId, (f64, f64)> = BTreeMap::new();
+        for (part, cell) in self.cells.iter().filter_map(|(_, it)| Some((it.only?, it))) {
+            let (volume, cells) = sums.entry(part).or_default();
+            (*volume, *cells) =
+                (*volume + cell.islands.iter().map(|it| it.volume).sum::<f64>(), *cells + 1.0);
+        }
+        self.part_sizes =
+            sums.into_iter().map(|(part, (volume, cells))| (part, volume / cells)).collect();
+        self
     }
 
     /// Finds what lies beyond the faces that a cell's islands have on its walls.
@@ -182,40 +198,14 @@ impl Fragments {
         met
     }
 
-    /// Where groups of fragments that do not touch come within a hair of each other.
-    pub fn near_misses(&self) -> Vec<(FragmentId, FragmentId, Face)> {
-        let mut groups = UnionFind::<usize>::new(self.all.len());
-        for &[a, b] in self.contacts.keys() {
-            groups.union(a, b);
-        }
-        let mut found = Vec::new();
-        for gap in GAPS {
-            let group_of = groups.clone().into_labeling();
-            let mut volumes = vec![0.0; self.all.len()];
-            self.all.iter().zip(&group_of).for_each(|(it, &group)| volumes[group] += it.volume);
-            let largest = volumes.iter().copied().fold(0.0, f64::max);
-            let rank = |fragment: FragmentId| (volumes[group_of[fragment]], group_of[fragment]);
-
-            // Each place is looked at from the smaller group only.
-            let from = |near: FragmentId| {
-                let outside = self.all[near].faces.iter().filter(|(far, _)| far.is_none());
-                let reached = outside.flat_map(move |(_, face)| self.in_front_of(face, gap, None));
-                reached
-                    .filter(move |&(far, _)| rank(far) > rank(near))
-                    .map(move |(far, face)| (near, far, face))
-            };
-            let smaller = (0..self.all.len()).into_par_iter().filter(|&it| rank(it).0 < largest);
-            for (near, far, face) in smaller.flat_map_iter(from).collect::<Vec<_>>() {
-                groups.union(near, far);
-                found.push((near, far, face));
-            }
-        }
-        found
-    }
-
     /// The pieces of `face` that have a fragment `gap` in front of them, moved there. The cells that
     /// take only the part `but` are passed over.
-    fn in_front_of(&self, face: &Face, gap: f64, but: Option<PartId>) -> Vec<(FragmentId, Face)> {
+    pub fn in_front_of(
+        &self,
+        face: &Face,
+        gap: f64,
+        but: Option<PartId>,
+    ) -> Vec<(FragmentId, Face)> {
         let mut face = face.clone();
         face.move_by(face.plane.normal * gap, glam::DVec3::ONE);
         let mut found = Vec::new();

@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use super::{
     bonding::{Interfaces, join_into_bonds},
     fragments::{Fragment, FragmentId, Fragments},
-    hulls::hulls,
+    gaps::Gaps,
+    hulls::{HullBudget, Openings, hulls},
     outside::clip_from_triangles,
 };
 use crate::asset::{
-    Asset, Bounds, Chunk, ChunkId, MassProperties, PartId, Shading, Solid, Surface,
+    Bond, Bounds, Chunk, ChunkId, Face, MassProperties, MaterialSlot, PartId, Solid, Surface,
     mesh::SolidMesh, surface::PolygonSource,
 };
 
@@ -23,7 +24,24 @@ const SMALLEST_CHUNK: f64 = 0.12;
 const SPECK: f64 = 0.004;
 /// What is left with less than this share of the mean volume is an error of rounding.
 const DUST: f64 = 1e-6;
-const MOST_HULLS: usize = 16;
+
+/// How fragments become chunks.
+pub(super) struct Finishing<'a> {
+    pub mesh: &'a SolidMesh,
+    /// What the triangle with this shading passes on to its pieces, where the mesh is 1 long.
+    pub source_of: &'a (dyn Fn(u32) -> PolygonSource + Sync),
+    pub has_looks: bool,
+    /// Chunks are joined until no more than so many are left.
+    pub most: usize,
+    pub gaps: Gaps,
+    pub openings: Openings,
+    /// A point goes into the asset shifted by `offset` and then multiplied by `length`. Without an
+    /// offset the asset stands on the ground.
+    pub length: f64,
+    pub offset: Option<DVec3>,
+    /// What the polygons of its neighbours call the first chunk.
+    pub first_id: usize,
+}
 
 impl Fragments {
     pub fn chunk_count(&self) -> usize {
@@ -56,19 +74,21 @@ impl Fragments {
             }
             count
         };
+        let usual =
+            |it: FragmentId| self.part_sizes.get(&self.all[it].part).copied().unwrap_or(mean);
         let same_part = |[a, b]: [FragmentId; 2]| self.all[a].part == self.all[b].part;
         // Against its own neighbour, as chunks are meant to be small near a focus.
         let is_crumb = |pair: [FragmentId; 2], [small, _]: [f64; 2], _| {
-            same_part(pair) && small < SMALLEST_CHUNK * self.all[pair[1]].volume.min(mean)
+            same_part(pair) && small < SMALLEST_CHUNK * self.all[pair[1]].volume.min(usual(pair[0]))
         };
         join_where(&is_crumb);
         let mut left = join_where(&|[near, _], [small, _], _| {
-            small < SPECK * mean && small < 0.1 * part_volumes[&self.all[near].part]
+            small < SPECK * usual(near) && small < 0.1 * part_volumes[&self.all[near].part]
         });
         let mut limit = SMALLEST_CHUNK * mean;
         while left > most && limit < 4.0 * mean * self.cells.len() as f64 {
             left = join_where(&|pair, [small, _], count| {
-                count > most && same_part(pair) && small < limit
+                count > most && same_part(pair) && small < limit * (usual(pair[0]) / mean)
             });
             limit *= 1.3;
         }
@@ -81,27 +101,22 @@ impl Fragments {
         groups.into_labeling().into_iter().map(id_of).collect()
     }
 
-    /// Scales it all up to `length` metres and stands it on the ground. `None` if nothing is solid.
-    /// `shading_of` gives the mesh's shadings where it is 1 long.
-    pub fn into_asset(
-        self,
-        mesh: &SolidMesh,
-        shading_of: &(dyn Fn(u32) -> Shading + Sync),
-        most: usize,
-        length: f64,
-    ) -> Option<Asset> {
-        let chunk_of = self.group(most);
+    /// `None` if nothing is solid.
+    pub fn into_chunks(self, finishing: &Finishing<'_>) -> Option<(Vec<Chunk>, Vec<Bond>)> {
+        let chunk_of = self.group(finishing.most);
         let count = chunk_of.iter().flatten().max()?.index() + 1;
         let mut interfaces = Interfaces::default();
-        for (near, far, face) in self.near_misses() {
+        for (near, far, face) in self.near_misses(finishing.gaps) {
             chunk_of[near]
                 .zip(chunk_of[far])
                 .inspect(|&(near, far)| interfaces.add(near, far, &face));
         }
+        let budget = HullBudget::of(finishing.openings, count, finishing.length);
         let hulls: Vec<Vec<Solid>> =
-            self.cells.par_iter().flat_map_iter(|(_, cell)| hulls(cell)).collect();
+            self.cells.par_iter().flat_map_iter(|(_, cell)| hulls(cell, budget)).collect();
         let cells: Vec<Solid> = self.cells.into_par_iter().map(|(_, carved)| carved.cell).collect();
 
+        let parts = Vec::from_iter(self.all.iter().map(|it| it.part));
         let mut members: Vec<Vec<(Fragment, Vec<Solid>)>> =
             (0..count).map(|_| Vec::new()).collect();
         let mut bounds = Bounds::around([]);
@@ -119,67 +134,103 @@ impl Fragments {
             members[chunk.index()].push((fragment, hulls));
         }
 
-        let offset = -bounds.center().with_z(bounds.min.z);
-        let maker =
-            ChunkMaker { mesh, shading_of, cells: &cells, chunk_of: &chunk_of, offset, length };
+        let offset = finishing.offset.unwrap_or(-bounds.center().with_z(bounds.min.z));
+        let maker = ChunkMaker {
+            finishing,
+            cells: &cells,
+            chunk_of: &chunk_of,
+            parts: &parts,
+            offset,
+            budget,
+        };
         let chunks =
             members.into_par_iter().enumerate().map(|(id, it)| maker.chunk(ChunkId::at(id), it));
         let chunks: Vec<Chunk> = chunks.collect::<Option<_>>()?;
-        let bonds = join_into_bonds(&chunks, interfaces, offset, length);
-        Some(Asset::under_one_root(chunks, bonds))
+        let bonds = join_into_bonds(&chunks, interfaces, offset, finishing.length);
+        Some((chunks, bonds))
     }
 }
 
 struct ChunkMaker<'a> {
-    mesh: &'a SolidMesh,
-    shading_of: &'a (dyn Fn(u32) -> Shading + Sync),
+    finishing: &'a Finishing<'a>,
     cells: &'a [Solid],
     /// By fragment.
     chunk_of: &'a [Option<ChunkId>],
-    /// A point goes into the asset shifted by `offset` and then multiplied by `length`.
+    /// By fragment.
+    parts: &'a [PartId],
     offset: DVec3,
-    length: f64,
+    budget: HullBudget,
 }
 
 impl ChunkMaker<'_> {
     /// Each fragment comes with its hulls.
     fn chunk(&self, id: ChunkId, members: Vec<(Fragment, Vec<Solid>)>) -> Option<Chunk> {
-        let scale = DVec3::splat(self.length);
-        let placing = DAffine3::from_scale(scale) * DAffine3::from_translation(self.offset);
+        let Finishing { mesh, length, .. } = *self.finishing;
+        let scale = DVec3::splat(length);
         let largest =
             members.iter().map(|it| &it.0).max_by(|a, b| a.volume.total_cmp(&b.volume))?.part;
         let (mut masses, mut faces, mut solids) = (Vec::new(), Vec::new(), Vec::new());
         for (fragment, hulls) in members {
             masses.push(MassProperties::enclosed_by(fragment.faces.iter().map(|it| &it.1)));
             solids.extend(hulls.into_iter().map(|hull| (hull.mass_properties().mass, hull)));
-            let mut outside = Vec::new();
-            for (far, face) in fragment.faces {
-                match far.and_then(|far| self.chunk_of[far]) {
-                    Some(neighbour) if neighbour == id => {}
-                    Some(neighbour) => faces.push((face, PolygonSource::Cut { neighbour })),
-                    None => outside.push(face),
-                }
-            }
-            for face in clip_from_triangles(self.mesh, &self.cells[fragment.cell], outside) {
-                let shading = face.triangle.and_then(|it| self.mesh.triangle(it).shading);
-                let shading = shading.map(|it| (self.shading_of)(it).transformed(placing));
-                faces.push((face, PolygonSource::Outside(shading)));
-            }
+            self.add_faces(id, fragment, &mut faces);
         }
         faces.iter_mut().for_each(|(face, _)| face.move_by(self.offset, scale));
         solids.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let solids = solids.into_iter().take(MOST_HULLS).map(|it| it.1.moved(self.offset, scale));
+        let solids = solids
+            .into_iter()
+            .take(self.budget.most_hulls())
+            .map(|it| it.1.moved(self.offset, scale));
         let mass = MassProperties::sum(masses.into_iter());
         let mut chunk = Chunk::with_surface(
-            self.mesh.nearest_part(largest, mass.center),
+            mesh.nearest_part(largest, mass.center),
             solids.collect(),
             Surface::new(&faces),
-            mass.moved(self.offset, self.length),
+            mass.moved(self.offset, length),
         );
         if chunk.solids.is_empty() {
             let speck = Bounds::around([chunk.centroid()]).grown(chunk.width() / 20.0);
             chunk.solids.push(Solid::cuboid(speck));
         }
         Some(chunk)
+    }
+
+    fn add_faces(&self, id: ChunkId, fragment: Fragment, faces: &mut Vec<(Face, PolygonSource)>) {
+        let Finishing { mesh, source_of, has_looks, length, first_id, .. } = *self.finishing;
+        let placing =
+            DAffine3::from_scale(DVec3::splat(length)) * DAffine3::from_translation(self.offset);
+        let triangle_of = |face: &Face| face.triangle.map(|it| mesh.triangle(it));
+        let source = |face: &Face| {
+            let source =
+                triangle_of(face).and_then(|it| it.shading).map(source_of).unwrap_or_default();
+            PolygonSource { shading: source.shading.map(|it| it.moved(placing)), ..source }
+        };
+        let (cell, mut outside) = (&self.cells[fragment.cell], Vec::new());
+        for (far, face) in fragment.faces {
+            match far.and_then(|far| Some((self.chunk_of[far]?, self.parts[far]))) {
+                Some((neighbour, _)) if neighbour == id => {}
+                Some((neighbour, part)) => {
+                    let neighbour = Some(ChunkId::at(first_id + neighbour.index()));
+                    if !has_looks || part == fragment.part {
+                        faces.push((face, PolygonSource { shading: None, neighbour }));
+                        continue;
+                    }
+                    // Where two parts only touch, each has a face of its own, and keeps its look.
+                    for face in clip_from_triangles(mesh, cell, vec![face]) {
+                        let is_its_own =
+                            triangle_of(&face).is_some_and(|it| it.part == fragment.part);
+                        let shading = source(&face).shading.filter(|it| {
+                            is_its_own && matches!(it.drawn_as, MaterialSlot::Source(_))
+                        });
+                        faces.push((face, PolygonSource { shading, neighbour }));
+                    }
+                }
+                None => outside.push(face),
+            }
+        }
+        for face in clip_from_triangles(mesh, cell, outside) {
+            let source = source(&face);
+            faces.push((face, source));
+        }
     }
 }

@@ -8,8 +8,8 @@ use rand_pcg::Pcg64;
 use rayon::prelude::*;
 use rstar::RTree;
 
-use super::{Fracture, Pattern, bricks, sites::Pool};
-use crate::asset::{Bounds, PartId, Plane, Solid, mesh::SolidMesh};
+use super::{bricks, sites::Pool, zones::Zone};
+use crate::asset::{Bounds, PartId, Pattern, Plane, Solid, mesh::SolidMesh};
 
 /// A splinter is this many times as long as it is wide.
 const GRAIN: f64 = 6.0;
@@ -24,24 +24,9 @@ const MOST_CELLS: f64 = 250_000.0;
 /// The cells reach this far beyond the mesh, so that none of its faces lies on their outside.
 const MARGIN: f64 = 1e-4;
 
-/// What one pattern cuts: a part, or the whole mesh.
-#[derive(Default)]
-pub(super) struct Zone {
-    pub part: Option<PartId>,
-    /// Its share of the chunks.
-    pub share: f64,
-    /// See [`PartSettings::walls`](super::PartSettings::walls).
-    pub walls: Vec<Bounds>,
-    /// See [`PartSettings::sites`](super::PartSettings::sites).
-    pub sites: Vec<DVec3>,
-}
-
 pub(super) struct CellPattern<'a> {
     mesh: &'a SolidMesh,
     pub zone: Zone,
-    pattern: Pattern,
-    focus: DVec3,
-
     bounds: Bounds,
     pool: Pool,
     seed: u64,
@@ -49,26 +34,29 @@ pub(super) struct CellPattern<'a> {
 
 impl<'a> CellPattern<'a> {
     /// `None` if the zone has no inside.
-    pub fn new(mesh: &'a SolidMesh, fracture: &Fracture, zone: Zone, seed: u64) -> Option<Self> {
-        let chords_per_chunk = match fracture.pattern {
+    pub fn new(mesh: &'a SolidMesh, chunks: u32, zone: Zone, seed: u64) -> Option<Self> {
+        let chords_per_chunk = match zone.pattern {
             Pattern::Clustered => 20.0,
             Pattern::Voronoi | Pattern::Splinters => 4.0,
             Pattern::Radial | Pattern::Slices | Pattern::Bricks => 0.0,
         };
-        let chords =
-            zone.share.sqrt() * 2000.0 + zone.share * chords_per_chunk * f64::from(fracture.chunks);
+        let chords = zone.share.sqrt() * 2000.0 + zone.share * chords_per_chunk * f64::from(chunks);
         let chords = if zone.sites.is_empty() { chords } else { 0.0 };
         let seed = seed ^ (zone.part.map_or(0, PartId::index) as u64).rotate_left(48);
         Some(Self {
             pool: Pool::new(mesh, zone.part, chords.max(200.0) as usize, seed)?,
             mesh,
-            pattern: fracture.pattern,
-            focus: mesh.bounds.min + mesh.bounds.size() * fracture.focus,
             bounds: Bounds::around(mesh.triangles(zone.part).flat_map(|it| it.corners))
                 .grown(MARGIN),
             zone,
             seed,
         })
+    }
+
+    /// With few chords, for the few cells of one chunk.
+    pub fn small(mesh: &'a SolidMesh, zone: Zone, seed: u64) -> Option<Self> {
+        let pool = Pool::new(mesh, None, 60, seed)?;
+        Some(Self { mesh, zone, bounds: mesh.bounds.grown(MARGIN), pool, seed })
     }
 
     /// Its share of the cells of which about `fineness` would hold the mesh. Bricks are `stretch`
@@ -79,12 +67,13 @@ impl<'a> CellPattern<'a> {
         let count = fineness.min(MOST_CELLS).round() as usize;
         let least_volume = size.element_product() / MOST_CELLS;
         let cell_volume = (self.pool.volume / fineness).max(least_volume);
-        match self.pattern {
+        match self.zone.pattern {
             _ if !self.zone.sites.is_empty() => self.cells_round(&self.zone.sites, DVec3::ONE),
             _ if fineness <= 1.0 => vec![Solid::cuboid(self.bounds)],
             Pattern::Voronoi => self.voronoi(count, |_| 1.0, DVec3::ONE, random),
             Pattern::Clustered => {
-                let density = |point: DVec3| (point.distance(self.focus) + CLUSTER_CORE).powi(-3);
+                let density =
+                    |point: DVec3| (point.distance(self.zone.focus) + CLUSTER_CORE).powi(-3);
                 self.voronoi(count, density, DVec3::ONE, random)
             }
             Pattern::Splinters => {
@@ -102,7 +91,8 @@ impl<'a> CellPattern<'a> {
                         self.mesh.triangles(None).map(|it| it.area_vector().length()).sum();
                     bricks::uncut_volume(whole * self.zone.share / fineness, 2.0 * whole / area)
                 };
-                let volume = self.zone.part.map_or(cell_volume, |_| of_all().max(least_volume));
+                let volume =
+                    if self.zone.shares_bricks { of_all().max(least_volume) } else { cell_volume };
                 let building = self.mesh.bounds.grown(MARGIN);
                 let whole = self.zone.walls.is_empty().then_some(&self.bounds);
                 let walls = self.zone.walls.iter().chain(whole);
@@ -144,8 +134,9 @@ impl<'a> CellPattern<'a> {
         let angles: Vec<f64> = (0..spokes)
             .map(|spoke| TAU * (spoke as f64 + random.random_range(-0.3..0.3)) / spokes as f64)
             .collect();
-        let crack =
-            |spoke: usize| Plane::through(self.focus, heading(angles[spoke % spokes] + TAU / 4.0));
+        let crack = |spoke: usize| {
+            Plane::through(self.zone.focus, heading(angles[spoke % spokes] + TAU / 4.0))
+        };
 
         let mut cells = Vec::new();
         for (spoke, angle) in angles.iter().enumerate() {
@@ -154,11 +145,12 @@ impl<'a> CellPattern<'a> {
                 continue;
             };
             let outward = (heading(*angle) + heading(angles[(spoke + 1) % spokes])).normalize();
-            let reach = wedge.corners().map(|it| outward.dot(it - self.focus)).fold(0.0, f64::max);
+            let reach =
+                wedge.corners().map(|it| outward.dot(it - self.zone.focus)).fold(0.0, f64::max);
             let rings = (count + spoke) / spokes;
             let ring = |number: usize| {
                 let share = (number as f64 + random.random_range(-0.3..0.3)) / rings as f64;
-                Plane::through(self.focus + outward * reach * share * share.sqrt(), outward)
+                Plane::through(self.zone.focus + outward * reach * share * share.sqrt(), outward)
             };
             cells.extend(peel(wedge, (1..rings).map(ring)));
         }

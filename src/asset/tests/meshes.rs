@@ -20,7 +20,7 @@ fn area(asset: &Asset, slot: MaterialSlot) -> f64 {
 }
 
 #[track_caller]
-fn assert_near(found: f64, expected: f64, tolerance: f64) {
+pub(super) fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found / expected - 1.0).abs() < tolerance, "found {found}, expected {expected}");
 }
 
@@ -60,7 +60,7 @@ fn closed_shapes_keep_their_volume_surface_and_extents_in_every_pattern() {
         let asset = cut(std::slice::from_ref(&soup), pattern, chunks, seed);
         assert_near(asset.volume(), volume_of(&soup), 1e-4);
         let surface = soup.iter().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
-        assert_near(area(&asset, MaterialSlot::Source(0)), surface, 1e-3);
+        assert_near(area(&asset, MaterialSlot::Bare), surface, 1e-3);
         assert_near(asset.support_chunks().len() as f64, chunks.into(), 0.2);
         assert!(asset.bounds().size().abs_diff_eq(Bounds::around(soup.concat()).size(), 1e-3));
         // Only slivers go without a bond, and each place has two faces.
@@ -288,7 +288,7 @@ fn a_cancelled_fracture_stops() {
 }
 
 #[test]
-fn normals_uvs_and_slots_survive_the_cutting_and_the_standing_up() {
+fn normals_uvs_colours_and_slots_survive_the_cutting_and_the_standing_up() {
     // A ball's normals, and UVs and slots that follow from the place, in a file with Y up.
     let cube = cuboid([-1.0; 3], [1.0; 3]);
     let ball = surface(10, |u, v| {
@@ -297,16 +297,18 @@ fn normals_uvs_and_slots_survive_the_cutting_and_the_standing_up() {
     });
     for (soup, pattern) in [cube.clone(), inside_out(cube), ball].into_iter().zip(Pattern::ALL) {
         let mut mesh = mesh(&[soup]);
-        for (index, triangle) in (0..).zip(&mut mesh.triangles) {
+        let shading = |(index, triangle): (u32, &mut MeshTriangle)| {
             let corners = triangle.corners;
             triangle.shading = Some(index);
-            mesh.shadings.push(Shading {
-                corners,
+            Shading {
                 normals: corners.map(|it| it.as_vec3()),
-                uvs: corners.map(|it| glam::dvec2(it.x + 2.0 * it.y, it.z).as_vec2()),
-                slot: index,
-            });
-        }
+                uvs: Some(corners.map(|it| glam::dvec2(it.x + 2.0 * it.y, it.z).as_vec2())),
+                tints: corners.map(|it| Tint::of((it.as_vec3() / 2.0 + 0.5).extend(1.0))),
+                drawn_as: MaterialSlot::Source(index),
+                ..Shading::flat(corners)
+            }
+        };
+        mesh.shadings = (0..).zip(&mut mesh.triangles).map(shading).collect();
         let import = Import { size: Some(6.0), up: Some(Axis::PlusY), ..Import::default() };
         let asset =
             Fracture::new(pattern, 12).of_mesh(&mesh, &import, 1, &Progress::default()).unwrap();
@@ -321,6 +323,7 @@ fn normals_uvs_and_slots_survive_the_cutting_and_the_standing_up() {
                     let out = (point - asset.bounds().center()).as_vec3() / 3.0;
                     assert!(corner.normal.distance(out.normalize()) < 1e-3, "{corner:?} at {out}");
                     assert!(corner.uv.distance(glam::vec2(out.x + 2.0 * out.z, -out.y)) < 1e-3);
+                    assert!((corner.tint.color().x - (out.x / 2.0 + 0.5)).abs() < 1e-3);
                 }
             }
             // Each position of a closed surface is on several polygons.

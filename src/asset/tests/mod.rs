@@ -1,4 +1,7 @@
+mod cuts;
+mod hollow;
 mod meshes;
 pub(crate) mod models;
+mod pieces;
 mod shapes;
 pub(crate) mod validator;

@@ -1,19 +1,23 @@
 //! Where an asset's chunks come from.
 
+mod cutting;
 mod link;
+mod mesh_asset;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Parameter, Slot, Step};
+use super::{Flaw, Parameter, Slot};
 #[cfg(any(feature = "gui", test))]
-use crate::asset::Pattern;
+use crate::asset::{Import, Pattern};
 use crate::{
-    asset::{Anchors, Asset, BuiltIn, Fracture, Import, Mesh, PartId},
-    figures::rounded,
+    asset::{Asset, BuiltIn, Fracture, PartId},
     progress::Progress,
 };
 
-pub(crate) use self::link::{Link, Loaded, Stamp, Target};
+pub(crate) use self::{
+    link::Stamp,
+    mesh_asset::{AssetFile, Link, Loaded, MeshAsset, Target},
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,116 +30,6 @@ pub(crate) enum AssetSource {
     },
 }
 
-/// A mesh, and how it is stood up and cut.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct MeshAsset {
-    pub file: Link,
-    #[serde(default)]
-    pub import: Import,
-    pub fracture: Fracture,
-}
-
-/// What `blastlab fracture` writes: all that decides the chunks and bonds of a mesh.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct AssetFile {
-    pub mesh: MeshAsset,
-    pub seed: u64,
-}
-
-impl MeshAsset {
-    pub const SIZE: Parameter = Parameter {
-        key: "size",
-        label: "Longest side",
-        unit: "m",
-        range: 0.001..=10_000.0,
-        step: 0.02,
-        help: "The real size. Files often have the wrong units, or none; compare it with the figure, which is 1.8 m tall.",
-    };
-    pub const THICKNESS: Parameter = Parameter {
-        key: "thickness",
-        label: "Sheets",
-        unit: "m",
-        range: 1e-6..=1000.0,
-        step: 0.001,
-        help: "The thickness that is put behind surfaces which enclose nothing.",
-    };
-
-    pub fn mesh(&self) -> Result<&Mesh, Flaw> {
-        match self.file.target().map_err(|cause| Flaw::at("file", cause))? {
-            Target::Mesh(mesh) => Ok(if self.import.is_plain { mesh.plain() } else { mesh }),
-            Target::Fractured(..) => Err(Flaw::at(
-                "file",
-                format!(
-                    "{} is fractured already; in a scenario, refer to it with `File`",
-                    self.file.name()
-                ),
-            )),
-            Target::Asset(_) => Err(Flaw::at(
-                "file",
-                format!("{} is not a mesh; refer to it with `File`", self.file.name()),
-            )),
-        }
-    }
-
-    /// Whether it is read as in format version 1, and would be another asset if it were not.
-    #[cfg(any(feature = "gui", test))]
-    pub fn is_held_back(&self) -> bool {
-        self.import.is_plain
-            && matches!(self.file.target(), Ok(Target::Mesh(it)) if it.follows_conventions())
-    }
-
-    /// The flaws of the settings, and of the file once it has been read.
-    pub fn flaws(&self) -> Vec<Flaw> {
-        let Import { size, up, front, thickness, .. } = self.import;
-        let mut flaws: Vec<Flaw> =
-            size.and_then(|it| Self::SIZE.check_number(it)).into_iter().collect();
-        flaws.extend(thickness.and_then(|it| Self::THICKNESS.check_number(it)));
-        if up.zip(front).is_some_and(|(up, front)| !up.is_across(front)) {
-            flaws.push(Flaw::at("front", "The front must be at a right angle to the up axis"));
-        }
-        if let (Ok(mesh), true) = (self.mesh(), flaws.is_empty()) {
-            let longest = self.import.size_of(mesh).max_element();
-            if !mesh.parts.iter().any(|part| self.import.keeps(part)) {
-                flaws.push(Flaw::at("leave_out", "Every part of the mesh is left out"));
-            } else if size.is_none() && !Self::SIZE.range.contains(&longest) {
-                flaws.push(Flaw::at(
-                    "size",
-                    format!(
-                        "In its file's units the mesh is {longest:e} m long; set its real size"
-                    ),
-                ));
-            } else if thickness
-                .is_some_and(|it| !(Import::THINNEST..=1.0).contains(&(it / longest)))
-            {
-                let [least, most] = [Import::THINNEST * longest, longest].map(|it| rounded(it, 3));
-                flaws.push(Flaw::at(
-                    "thickness",
-                    format!("At this size the sheets must be from {least} to {most} m thick"),
-                ));
-            }
-        }
-        let flaws = flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("import")]));
-        let fracture = fracture_flaws(&self.fracture)
-            .into_iter()
-            .map(|flaw| flaw.inside(&[Step::Key("fracture")]));
-        let unreadable = self.mesh().err().filter(|_| self.file.loaded.is_some());
-        unreadable.into_iter().chain(flaws).chain(fracture).collect()
-    }
-
-    pub fn build(&self, seed: u64, progress: &Progress) -> Result<Asset, Flaw> {
-        self.flaws().into_iter().next().map_or(Ok(()), Err)?;
-        let asset = self.fracture.of_mesh(self.mesh()?, &self.import, seed, progress);
-        let asset = asset.map_err(|error| Flaw::at("file", error.to_string()))?;
-        Ok(Anchors::base().apply(&asset))
-    }
-}
-
-fn fracture_flaws(fracture: &Fracture) -> Vec<Flaw> {
-    let focus = AssetSource::FOCUS.check(&Slot::Point(&mut { fracture.focus }));
-    AssetSource::CHUNKS.check_number(fracture.chunks.into()).into_iter().chain(focus).collect()
-}
-
 impl AssetSource {
     pub const SIZE: Parameter = Parameter {
         key: "size",
@@ -144,23 +38,6 @@ impl AssetSource {
         range: BuiltIn::SIDE,
         step: 0.02,
         help: "Length (X), depth (Y) and height (Z).",
-    };
-    pub const CHUNKS: Parameter = Parameter {
-        key: "chunks",
-        label: "Chunks",
-        unit: "",
-        range: *BuiltIn::CHUNKS.start() as f64..=*BuiltIn::CHUNKS.end() as f64,
-        step: 2.0,
-        help: "How many chunks to aim for. More chunks share the load over more bonds, and take \
-               longer to simulate.",
-    };
-    pub const FOCUS: Parameter = Parameter {
-        key: "focus",
-        label: "Focus",
-        unit: "",
-        range: 0.0..=1.0,
-        step: 0.005,
-        help: "Where the chunks are smallest, as shares of the length, depth and height.",
     };
 
     /// The source for a file that has been read. A mesh is cut as `former` is, if that is a mesh too.
@@ -175,8 +52,9 @@ impl AssetSource {
                 };
                 Self::Mesh(MeshAsset { file, import, fracture: former.fracture.clone() })
             }
-            (Ok(Target::Mesh(_)), _) => {
-                let fracture = Fracture::new(Pattern::Voronoi, USUAL_CHUNKS);
+            (Ok(Target::Mesh(mesh)), _) => {
+                let chunks = mesh.piece_count().map_or(USUAL_CHUNKS, |it| it as u32);
+                let fracture = Fracture::new(Pattern::Voronoi, chunks);
                 Self::Mesh(MeshAsset { file, import: Import::default(), fracture })
             }
             _ => Self::File { file },
@@ -270,8 +148,13 @@ impl AssetSource {
     pub fn set_fracture(&mut self, fracture: Fracture) {
         match self {
             Self::BuiltIn(shape) => {
-                Fracture { pattern: shape.pattern, chunks: shape.chunks, focus: shape.focus } =
-                    fracture;
+                Fracture {
+                    pattern: shape.pattern,
+                    chunks: shape.chunks,
+                    focus: shape.focus,
+                    levels: shape.levels,
+                    ..
+                } = fracture;
             }
             Self::Mesh(asset) => asset.fracture = fracture,
             Self::File { .. } => {}
@@ -299,7 +182,7 @@ impl AssetSource {
                     )
                 };
                 let size = size.or_else(|| is_slender.then(|| Flaw::at("size", cause())));
-                size.into_iter().chain(fracture_flaws(&recipe.fracture())).collect()
+                size.into_iter().chain(recipe.fracture().flaws()).collect()
             }
             Self::Mesh(asset) => asset.flaws(),
             Self::File { file } if file.loaded.is_none() => Vec::new(),
