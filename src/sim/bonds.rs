@@ -113,7 +113,7 @@ impl Bonds {
     }
 
     pub fn wear_unentered(&mut self, model: &Model, bond: BondId, damage: f64, blame: &Blame) {
-        if damage <= 0.0 || !self.holds(bond) {
+        if damage <= 0.0 || !self.holds(bond) || model.asset.is_unbreakable(bond) {
             return;
         }
         let (before, full) = (self.health(bond), self.full[bond.index()]);

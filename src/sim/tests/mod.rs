@@ -3,6 +3,7 @@
 mod blame;
 mod collisions;
 mod engine;
+mod levels;
 mod motion;
 mod properties;
 mod recordings;

@@ -277,6 +277,7 @@ fn any_asset_is_a_vehicle_once_it_has_a_front() {
             size: dvec3(2.0, 2.0, 1.0),
             pattern: Pattern::Voronoi,
             chunks: 100,
+            levels: 1,
         };
         block.family.set_shape(recipe, &library());
         block.family.front = Some(front);

@@ -1,5 +1,6 @@
 //! The rules that O3DE's user guide describes.
 
+mod crumbling;
 mod piercing;
 mod stand;
 mod stress;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use self::{
+    crumbling::Crumbling,
     stress::Judgement,
     structure::{Structure, Structures},
     sustained::SustainedLoads,
@@ -20,6 +22,7 @@ use self::{
 use super::{Rules, Settled, Terms};
 use crate::{
     asset::{BondId, ChunkId},
+    material::Material,
     progress::Progress,
     project::{Action, ForceId, ShockWave},
     sim::{
@@ -37,13 +40,24 @@ use crate::{
 pub(super) struct Documented {
     sustained: SustainedLoads,
     structures: Structures,
+    crumbling: Crumbling,
 }
 
 impl Rules for Documented {
     fn terms(&self, model: &Model) -> Terms {
+        let unless_unbreakable = |value: fn(&Material) -> f32| {
+            let own = move |bond| {
+                if model.asset.is_unbreakable(bond) {
+                    f32::MAX
+                } else {
+                    value(model.material_of(bond))
+                }
+            };
+            model.asset.bond_ids().map(own)
+        };
         Terms {
-            full_health: model.by_bond(|material| material.health.into()),
-            load_limit: model.by_bond(|material| material.min_damage_threshold),
+            full_health: unless_unbreakable(|it| it.health).map(f64::from).collect(),
+            load_limit: unless_unbreakable(|it| it.min_damage_threshold).collect(),
             pinned: Vec::new(),
             bounces: false,
             feels_touches: false,
@@ -61,6 +75,7 @@ impl Rules for Documented {
     }
 
     fn before_motion(&mut self, world: &mut World, hits: &[ForceId]) {
+        self.crumbling.let_fall(world);
         let air = Air::at(&world.model.setup, world.tick);
         let is_rubble = world.bonds.broken == world.model.asset.bonds().len();
         for &(force, _) in &air.winds {
@@ -79,6 +94,7 @@ impl Rules for Documented {
             let action = world.model.setup.forces[force.index()].action.clone();
             strike(world, force, &action);
             self.split(world);
+            self.crumbling.strike(world, &action);
             if let Action::ShockWave(wave) = &action {
                 throw_loose_pieces(world, force, wave);
             }
@@ -100,6 +116,8 @@ impl Rules for Documented {
         for blow in direct.iter().copied().chain(impacts.iter().flat_map(|it| it.blows(bodies))) {
             if bonds.connected(blow.chunk) > 0 {
                 blows_on.entry(pieces.of(blow.chunk)).or_default().push(blow);
+            } else {
+                self.crumbling.feel(model, &blow);
             }
         }
         let struck: Vec<_> = blows_on

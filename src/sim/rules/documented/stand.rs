@@ -30,7 +30,7 @@ pub(super) fn forecast(model: &Model, terms: Terms, progress: &Progress) -> Stan
             &wind::Air::at(&model.setup, Tick(start)),
         );
         let ticks = starts.get(stretch + 1).map_or(f64::INFINITY, |end| f64::from(end - start));
-        for bond in model.asset.bond_ids() {
+        for bond in model.asset.bond_ids().filter(|&it| !model.asset.is_unbreakable(it)) {
             let (material, amount) = (model.material_of(bond), bonds.load[bond.index()]);
             highest[bond.index()] = amount.max(highest[bond.index()]);
             let taken = f64::from(material.vector_damage(amount));

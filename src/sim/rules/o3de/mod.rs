@@ -256,7 +256,7 @@ fn full_health(model: &Model, bond: BondId) -> f64 {
 }
 
 fn is_alive(model: &Model, bond: BondId) -> bool {
-    full_health(model, bond) > 0.0
+    full_health(model, bond) > 0.0 && !model.asset.is_unbreakable(bond)
 }
 
 /// A chunk that is bonded to the world at the start is an anchor for good.
