@@ -31,6 +31,7 @@ mod table;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
+mod texture;
 mod xml;
 
 use std::path::Path;
@@ -71,6 +72,9 @@ pub(crate) use saving::{Savable, save_baseline, write_output};
 pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_targets, targets_csv};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use table::{read_rows, rows_in, table_text};
+#[cfg(feature = "gui")]
+pub(crate) use texture::IMAGE_EXTENSIONS;
+pub(crate) use texture::load_texture;
 pub(crate) use xml::xml_text;
 
 use crate::{

@@ -152,3 +152,53 @@ fn real_meshes_keep_their_measurements_when_they_are_fractured() {
             .all(|(a, b)| (a / b - 1.0).abs() < 1e-3)
     );
 }
+
+#[test]
+#[ignore = "needs the art in BLASTLAB_TEST_DATA"]
+fn real_art_keeps_its_textures_and_its_pieces() {
+    let project = Project::new();
+    let fracture = |name: &str, flags: &[&str]| {
+        let mesh = data(&format!("art/{name}"));
+        project
+            .run(&[&["fracture", mesh.to_str().unwrap(), "-o", "a.ron", "--json"], flags].concat())
+            .json()
+    };
+    let atlas = fs::read(data("art/citybits_texture.png")).unwrap();
+    for name in ["building_A.obj", "building_A.fbx", "car_sedan.gltf"] {
+        assert_eq!(
+            fracture(name, &["--chunks", "20"])["warnings"],
+            serde_json::json!([]),
+            "{name}"
+        );
+        project.command("export a.ron -o a.glb").assert_ends(0, "");
+        assert!(
+            fs::read(project.path("a.glb")).unwrap().windows(atlas.len()).any(|it| it == atlas),
+            "{name}"
+        );
+    }
+    let cells = fracture("cube_fragments.glb", &["--chunks", "8"]);
+    assert_eq!((&cells["chunks"], &cells["pieces"]), (&8.into(), &1.into()));
+
+    // The file's JSON states how many triangles Draco has packed.
+    let draco = gltf::Gltf::from_slice_without_validation(
+        &fs::read(data("art/chassis-draco.glb")).unwrap(),
+    )
+    .unwrap();
+    let primitives = draco.nodes().filter_map(|it| it.mesh()).flat_map(|it| it.primitives());
+    let triangles: usize = primitives.map(|it| it.indices().unwrap().count() / 3).sum();
+    assert_eq!(fracture("chassis-draco.glb", &["--chunks", "20"])["mesh"]["triangles"], triangles);
+
+    let by_part = [
+        "--chunks",
+        "150",
+        "--pattern",
+        "bricks",
+        "--part",
+        "Pane=radial:30",
+        "--part",
+        "Frame=splinters",
+    ];
+    let [objects, slots] = [("window_wall.obj", "objects"), ("window_wall_slots.obj", "slots")]
+        .map(|(name, from)| fracture(name, &[&by_part[..], &["--parts-from", from]].concat()));
+    assert_eq!((&objects["bonds"], &objects["pieces"]), (&slots["bonds"], &1.into()));
+}

@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
-use glam::{DAffine3, DVec3, dvec3};
+use glam::{DAffine3, dvec3};
 use ufbx::{
     AllocatorOpts, CoordinateAxis, ElementType, ErrorType, FileFormat, IndexErrorHandling,
     LoadOpts, Node, SceneRoot,
 };
 
-use super::{Conventions, Soup};
+use super::{Conventions, Soup, fbx_looks};
 use crate::{
-    asset::{Axis, MeshPart, Role},
-    formats::{FileError, text::Text},
+    asset::{Axis, MeshPart, Role, Shading},
+    formats::{FileError, sources::Sources, text::Text},
 };
 
 /// Bytes. A damaged count or a compressed array could otherwise ask for any amount.
@@ -20,9 +20,13 @@ const DEEPEST_NODE: u32 = 256;
 const MISSING_VERTEX: &str =
     "A face refers to a vertex that is not there; the file is damaged or cut off";
 
-pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, FileError> {
+pub(super) fn read(
+    bytes: &[u8],
+    soup: &mut Soup<'_>,
+    sources: &mut Sources,
+) -> Result<Conventions, FileError> {
     let scene = if bytes.starts_with(b"Kaydara FBX Binary") {
-        load(bytes, FileFormat::Fbx, soup)
+        load(bytes, FileFormat::Fbx, &[], soup)
     } else {
         // Its names stay bytes until they are decoded together, as those of a binary file are.
         let marked = encoding_rs::Encoding::for_bom(bytes).map(|_| Text::of(bytes).text);
@@ -31,11 +35,12 @@ pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, Fil
             return Err(soup.error("The file is cut off"));
         }
         let text: Vec<u8> = text.iter().map(|&it| if it == b'\r' { b'\n' } else { it }).collect();
-        load(&text, FileFormat::Fbx, soup)
+        load(&text, FileFormat::Fbx, &[], soup)
     }?;
     let names = scene.nodes.iter().map(|node| raw_name(node)).collect::<Vec<_>>().join(&b'\n');
     let names = Text::of(&names);
     soup.remarks.extend(names.remark());
+    fbx_looks::add_slots(&scene, soup, sources);
 
     let layers = scene.display_layers.iter().filter(|layer| !layer.visible);
     let on_hidden_layers: HashSet<u32> =
@@ -59,8 +64,8 @@ pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, Fil
         let Some(mesh) = &node.mesh else { continue };
         soup.expect(mesh.num_triangles)?;
         let mut corners = Vec::with_capacity(mesh.num_triangles);
-        for &face in &mesh.faces {
-            corners.extend(triangles_of(mesh, face, soup)?);
+        for face in 0..mesh.faces.len() {
+            corners.extend(triangles_of(node, mesh, face, soup)?);
         }
         let m = &node.geometry_to_world;
         let columns =
@@ -86,9 +91,11 @@ pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, Fil
     })
 }
 
+/// `materials` is the text of an OBJ's MTL files.
 pub(super) fn load(
     bytes: &[u8],
     file_format: FileFormat,
+    materials: &[u8],
     soup: &Soup<'_>,
 ) -> Result<SceneRoot, FileError> {
     let limited = || AllocatorOpts { memory_limit: MEMORY_LIMIT, ..AllocatorOpts::default() };
@@ -102,18 +109,20 @@ pub(super) fn load(
         evaluate_skinning: true,
         retain_dom: file_format == FileFormat::Fbx,
         ignore_animation: true,
-        ignore_embedded: true,
+        obj_mtl_data: ufbx::BlobOpt::Ref(materials),
         ..LoadOpts::default()
     };
     ufbx::load_memory(bytes, options).map_err(|error| soup.error(explain(&error)))
 }
 
 pub(super) fn triangles_of(
+    node: &Node,
     mesh: &ufbx::Mesh,
-    face: ufbx::Face,
+    face: usize,
     soup: &Soup<'_>,
-) -> Result<Vec<[DVec3; 3]>, FileError> {
-    let positions = &mesh.skinned_position;
+) -> Result<Vec<Shading>, FileError> {
+    let material = mesh.face_material.get(face).and_then(|&it| node.materials.get(it as usize));
+    let (face, positions) = (mesh.faces[face], &mesh.skinned_position);
     let place = |corner: u32| {
         let point = positions.values.get(*positions.indices.get(corner as usize)? as usize)?;
         Some(dvec3(point.x, point.y, point.z))
@@ -126,12 +135,12 @@ pub(super) fn triangles_of(
     if face.num_indices >= 3 {
         ufbx::triangulate_face_vec(&mut corners, mesh, face);
     }
-    Ok(corners
-        .as_chunks::<3>()
-        .0
-        .iter()
-        .map(|it| it.map(|it| place(it).unwrap_or_default()))
-        .collect())
+    let shading = |corners: [u32; 3]| {
+        let mut shading = Shading::flat(corners.map(|it| place(it).unwrap_or_default()));
+        fbx_looks::shade(&mut shading, mesh, corners, material.map(|it| &**it));
+        soup.dress(shading, material.map(|it| it.element.typed_id as usize))
+    };
+    Ok(corners.as_chunks::<3>().0.iter().copied().map(shading).collect())
 }
 
 /// The library has put a stand-in for each byte of a name that is not UTF-8, but keeps the record.

@@ -1,7 +1,9 @@
-//! Reads the triangles of glTF, FBX, OBJ and STL files.
+//! Reads the triangles and the looks of glTF, FBX, OBJ and STL files.
 
 mod fbx;
+mod fbx_looks;
 mod gltf;
+mod images;
 mod obj;
 mod soup;
 mod stl;
@@ -31,8 +33,8 @@ pub(super) fn read(path: &Path, sources: &mut Sources) -> Result<Target, FileErr
         || match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "gltf" | "glb" => gltf::read(&bytes, &mut soup, sources),
             "stl" => stl::read(&bytes, &mut soup),
-            "obj" => obj::read(&bytes, &mut soup),
-            _ => fbx::read(&bytes, &mut soup),
+            "obj" => obj::read(&bytes, &mut soup, sources),
+            _ => fbx::read(&bytes, &mut soup, sources),
         };
     // The parsers are other people's, and some trust a file's own numbers.
     let damaged =

@@ -6,18 +6,35 @@ use glam::DAffine3;
 use ufbx::FileFormat;
 
 use super::{
-    Conventions, Soup, fbx,
+    Conventions, Soup, fbx, fbx_looks,
+    images::read_beside,
     soup::{MOST_TRIANGLES, part_in},
 };
 use crate::{
     asset::{Axis, MeshPart, Role},
-    formats::{FileError, text::Text},
+    formats::{FileError, sources::Sources, text::Text},
 };
 
-pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, FileError> {
-    let is_a_name = |line: &[u8]| matches!(line.trim_ascii_start(), [b'o' | b'g', ..]);
+pub(super) fn read(
+    bytes: &[u8],
+    soup: &mut Soup<'_>,
+    sources: &mut Sources,
+) -> Result<Conventions, FileError> {
+    let is_a_name =
+        |line: &[u8]| matches!(line.trim_ascii_start(), [b'o' | b'g' | b'u' | b'm', ..]);
     let text = Text::going_by(bytes, is_a_name).with_line_feeds();
-    let scene = fbx::load(shape_only(&text.text, soup)?.as_bytes(), FileFormat::Obj, soup)?;
+    let (checked, materials) =
+        (checked(&text.text, soup)?, materials_of(&text.text, soup, sources));
+    let load = |materials: &str| {
+        fbx::load(checked.as_bytes(), FileFormat::Obj, materials.as_bytes(), soup)
+    };
+    let scene = match load(&materials) {
+        Ok(scene) => scene,
+        Err(_) => load("").inspect(|_| {
+            soup.remarks.push("Its MTL file is damaged, and is passed over".to_owned())
+        })?,
+    };
+    fbx_looks::add_slots(&scene, soup, sources);
     soup.remarks.extend(text.remark());
     for node in &scene.nodes {
         let Some(mesh) = &node.mesh else { continue };
@@ -46,8 +63,8 @@ pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, Fil
                 }
             });
             let mut corners = Vec::new();
-            for &(_, &face) in run {
-                corners.extend(fbx::triangles_of(mesh, face, soup)?);
+            for &(face, _) in run {
+                corners.extend(fbx::triangles_of(node, mesh, face, soup)?);
             }
             soup.add(&part, DAffine3::IDENTITY, corners)?;
         }
@@ -55,10 +72,39 @@ pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, Fil
     Ok(Conventions { metres_per_unit: None, up: Axis::PlusY, front: None })
 }
 
-/// Checks the statements that make the shape, and leaves out all others. The library refuses a file
-/// for faults that do not matter, passes over some that do, and gives no line for any.
-fn shape_only(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
-    let all_vertices = text.lines().filter(|it| it.split_whitespace().next() == Some("v")).count();
+/// The text of the MTL files that it names.
+fn materials_of(text: &str, soup: &mut Soup<'_>, sources: &mut Sources) -> String {
+    const MOST_FILES: usize = 64;
+    let lines = text.lines().filter_map(|it| it.trim().strip_prefix("mtllib")).map(str::trim);
+    let mut all = String::new();
+    for line in lines.filter(|it| !it.is_empty()).take(MOST_FILES) {
+        // The format has spaces between names, but exporters leave them within one too.
+        let is_a_list = line.split_whitespace().all(|it| it.to_lowercase().ends_with(".mtl"));
+        for name in line
+            .split(|it: char| is_a_list && it.is_whitespace())
+            .filter(|it| !it.is_empty())
+            .take(MOST_FILES)
+        {
+            match read_beside(soup.path, name, sources) {
+                Ok(bytes) => all.extend([&*Text::of(&bytes).with_line_feeds().text, "\n"]),
+                Err(cause) => soup.remarks.push(format!(
+                    "The materials of {name} have plain colours in their place, as {cause}"
+                )),
+            }
+        }
+    }
+    all
+}
+
+/// Checks the statements that are used, and leaves out all others. The library refuses a file for
+/// faults that do not matter, passes over some that do, and gives no line for any.
+fn checked(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
+    let count =
+        |kind: &str| text.lines().filter(|it| it.split_whitespace().next() == Some(kind)).count();
+    let (all_vertices, all_others) = (count("v"), ["vt", "vn"].map(count));
+    let is_a_number = |word: &&str| word.parse().is_ok_and(f64::is_finite);
+    // How many UVs and normals there have been so far.
+    let mut others = [0; 2];
     if all_vertices > 3 * MOST_TRIANGLES {
         soup.expect(all_vertices)?;
     }
@@ -83,14 +129,26 @@ fn shape_only(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
             (Some("f" | "fo"), ..3) if is_unfinished => return refuse(CUT_OFF.to_owned()),
             (Some("v"), _) => {
                 shape.push('v');
-                for word in words.take(3) {
-                    if !word.parse().is_ok_and(f64::is_finite) {
+                for word in words.by_ref().take(3) {
+                    if !is_a_number(&word) {
                         return refuse(format!("The coordinate {word:?} is not a finite number"));
                     }
                     shape.extend([" ", word]);
                 }
+                let color = Vec::from_iter(words.take(3).filter(is_a_number));
+                shape
+                    .extend(color.iter().filter(|_| color.len() == 3).flat_map(|word| [" ", word]));
                 vertices += 1;
             }
+            (Some(kind @ ("vt" | "vn")), _) => {
+                let numbers =
+                    words.map(|it| Some(it).filter(is_a_number).unwrap_or("0")).chain(["0"; 3]);
+                let which = usize::from(kind == "vn");
+                shape.push_str(kind);
+                shape.extend(numbers.take(2 + which).flat_map(|word| [" ", word]));
+                others[which] += 1;
+            }
+            (Some("usemtl"), 1..) => shape.push_str(&line),
             // With fewer corners it is an edge or a point, which has no volume.
             (Some("f" | "fo"), corners @ 3..) => {
                 triangles += corners - 2;
@@ -108,6 +166,24 @@ fn shape_only(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
                         ));
                     }
                     shape.extend([" ", position.trim_start_matches('+')]);
+                    let [uv, normal] = [0, 1].map(|which| {
+                        let index = word
+                            .split('/')
+                            .nth(1 + which)
+                            .unwrap_or_default()
+                            .trim_start_matches('+');
+                        let count =
+                            if index.starts_with('-') { others[which] } else { all_others[which] };
+                        if index
+                            .parse()
+                            .is_ok_and(|it: isize| (1..=count).contains(&it.unsigned_abs()))
+                        {
+                            index
+                        } else {
+                            ""
+                        }
+                    });
+                    shape.push_str(format!("/{uv}/{normal}").trim_end_matches('/'));
                 }
             }
             (Some("o" | "g"), _) => {

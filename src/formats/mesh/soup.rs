@@ -2,11 +2,14 @@
 
 use std::{collections::HashMap, path::Path};
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use super::Conventions;
 use crate::{
-    asset::{Bounds, Mesh, MeshPart, MeshTriangle, PartId, Role, settle_roles},
+    asset::{
+        Bounds, Look, MaterialSlot, Mesh, MeshPart, MeshTriangle, PartId, Role, Shading,
+        settle_roles,
+    },
     formats::{FileError, text::Text},
 };
 
@@ -20,6 +23,9 @@ pub(super) struct Soup<'a> {
     parts: Vec<MeshPart>,
     ids: HashMap<(String, Role, String), PartId>,
     triangles: Vec<MeshTriangle>,
+    shadings: Vec<Shading>,
+    /// By slot, each with whether the file gives it any look. The first is for what has no material.
+    slots: Vec<(Look, bool)>,
 }
 
 /// A part for an object called `name` in `text`.
@@ -30,8 +36,34 @@ pub(super) fn part_in(text: &Text<'_>, name: &str) -> MeshPart {
 
 impl<'a> Soup<'a> {
     pub fn new(path: &'a Path) -> Self {
-        let (remarks, parts, ids, triangles) = Default::default();
-        Self { path, remarks, parts, ids, triangles }
+        let (remarks, parts, ids, triangles, shadings) = Default::default();
+        let slots = vec![(Look::plain(""), false)];
+        Self { path, remarks, parts, ids, triangles, shadings, slots }
+    }
+
+    /// One for each of the file's materials, in its order.
+    pub fn add_slots(&mut self, looks: impl IntoIterator<Item = (Look, bool)>) {
+        self.slots.extend(looks);
+    }
+
+    /// Gives a triangle the file's material of this number. Vertex colours are a look by themselves.
+    pub fn dress(&self, shading: Shading, material: Option<usize>) -> Shading {
+        let slot = material
+            .map(|it| it.saturating_add(1))
+            .filter(|&it| it < self.slots.len())
+            .unwrap_or(0);
+        let drawn_as = match shading.uvs {
+            _ if self.slots[slot].1 || shading.tints != Shading::flat(shading.corners).tints => {
+                MaterialSlot::Source(slot as u32)
+            }
+            Some(_) => MaterialSlot::Blank,
+            None => MaterialSlot::Bare,
+        };
+        Shading { drawn_as, slot: slot as u32, ..shading }
+    }
+
+    pub fn looks(&self) -> std::sync::Arc<[Look]> {
+        self.slots.iter().map(|it| it.0.clone()).collect()
     }
 
     pub fn error(&self, cause: impl Into<String>) -> FileError {
@@ -61,21 +93,27 @@ impl<'a> Soup<'a> {
         &mut self,
         part: &MeshPart,
         transform: DAffine3,
-        corners: impl IntoIterator<Item = [DVec3; 3]>,
+        triangles: impl IntoIterator<Item = Shading>,
     ) -> Result<(), FileError> {
         let [name, plain_name] = [&part.name, &part.plain_name]
             .map(|name| Some(name.trim()).filter(|it| !it.is_empty()).unwrap_or("Mesh").to_owned());
         let key = (name.clone(), part.role, plain_name.clone());
         let id = self.ids.get(&key).copied().unwrap_or(PartId::at(self.parts.len()));
         let (before, is_mirrored) = (self.triangles.len(), transform.matrix3.determinant() < 0.0);
-        for [a, b, c] in corners {
+        let for_normals = transform.matrix3.inverse().transpose();
+        for shading in triangles {
+            let shading = shading.transformed(transform, for_normals);
+            let [a, b, c] = shading.corners;
             let corners = if is_mirrored { [a, c, b] } else { [a, b, c] };
-            let corners = corners.map(|corner| transform.transform_point3(corner));
             if !corners.iter().all(|corner| corner.is_finite()) {
                 return Err(self.error(format!("A coordinate of {name:?} is not a finite number")));
             }
             self.expect(1)?;
-            self.triangles.push(MeshTriangle::new(corners, id));
+            let says_nothing = (shading.drawn_as, shading.slot) == (MaterialSlot::Bare, 0)
+                && shading.normals == [Vec3::ZERO; 3];
+            let index = (!says_nothing).then_some(self.shadings.len() as u32);
+            self.shadings.extend(index.map(|_| shading));
+            self.triangles.push(MeshTriangle { corners, part: id, shading: index });
         }
         if self.triangles.len() > before && self.ids.insert(key, id).is_none() {
             self.parts.push(MeshPart { name, role: part.role, plain_name });
@@ -95,12 +133,16 @@ impl<'a> Soup<'a> {
         }
         settle_roles(&mut self.parts);
         self.tell_parts_apart();
+        let has_looks = self.slots.len() > 1
+            || self.shadings.iter().any(|it| it.drawn_as == MaterialSlot::Source(0));
+        let looks = if has_looks { self.looks() } else { Default::default() };
         let mut mesh =
             Mesh::new(self.parts, self.triangles, conventions.metres_per_unit, conventions.up);
         // The usual front is no news, and must not count once another axis is made the upright one.
         let usual = crate::asset::Import::default().front_of(&mesh);
         (mesh.front, mesh.remarks) = (conventions.front.filter(|&it| it != usual), self.remarks);
-        Ok(mesh)
+        (mesh.shadings, mesh.looks) = (self.shadings.into(), looks);
+        Ok(mesh.with_pieces_sorted_out())
     }
 
     /// Scenarios know parts by name. A group is named after its object too where several objects

@@ -114,5 +114,6 @@ fn add(part: &MeshPart, bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), (usize,
         let facet = facet.map_err(|error| (corners.len(), explain(error)))?;
         corners.push(facet.vertices.map(|vertex| Vec3::from(vertex.0).as_dvec3()));
     }
-    soup.add(part, DAffine3::IDENTITY, corners).map_err(|error| (0, error))
+    soup.add(part, DAffine3::IDENTITY, corners.into_iter().map(crate::asset::Shading::flat))
+        .map_err(|error| (0, error))
 }

@@ -195,7 +195,7 @@ fn a_mesh_that_cannot_be_used_is_refused_with_its_cause() {
         ("/nodes/0/children", json!([1, 0]), "its own ancestor"),
         ("/accessors/0/count", json!(4_000_000_000_u64), "limit of 2000000 triangles"),
         ("/accessors/0/count", json!(99), "past the end"),
-        ("/extensionsRequired/0", json!("KHR_draco_mesh_compression"), "KHR_draco"),
+        ("/extensionsRequired/0", json!("ACME_compression"), "ACME_compression"),
         ("/extensionsRequired/0", json!("ACME_displacement"), "requires ACME_displacement"),
     ] {
         let mut changed = beside.clone();

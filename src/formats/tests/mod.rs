@@ -1,4 +1,5 @@
 mod blast;
+mod looks;
 mod meshes;
 mod mutations;
 mod native;

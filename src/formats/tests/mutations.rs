@@ -63,6 +63,7 @@ fn originals() -> Vec<(&'static str, Vec<u8>)> {
         ("a.stl", meshes::binary_stl()),
         ("b.stl", meshes::text_stl().into_bytes()),
         ("a.glb", meshes::glb()),
+        ("export.glb", frozen("../v2/export.glb")),
         ("a.fbx", meshes::FBX.into()),
         ("a.obj", models::obj(&[("Box", models::cuboid([0.0; 3], [1.0; 3]))]).into_bytes()),
     ]

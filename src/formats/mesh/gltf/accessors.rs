@@ -1,6 +1,6 @@
 //! Reads a glTF's lists of numbers, of whatever type they are stored in.
 
-use std::{borrow::Cow, path::Path};
+use std::{borrow::Cow, collections::HashMap, path::Path};
 
 use ::gltf::{
     Accessor, Document,
@@ -9,6 +9,7 @@ use ::gltf::{
 };
 use base64::Engine;
 
+use super::packing;
 use crate::formats::{FileError, mesh::soup::MOST_TRIANGLES, sources::Sources};
 
 pub(super) struct Accessors<'a> {
@@ -17,7 +18,11 @@ pub(super) struct Accessors<'a> {
     blob: Option<Cow<'a, [u8]>>,
     /// Each is read when it is first needed, so one with only textures may be missing.
     buffers: Vec<Option<Cow<'a, [u8]>>>,
-    sources: &'a mut Sources,
+    /// The bytes of buffer views that meshopt has packed, by their numbers.
+    unpacked_views: HashMap<usize, Vec<u8>>,
+    /// The numbers of the accessors of the latest primitive that Draco has packed.
+    pub unpacked: HashMap<usize, Vec<f64>>,
+    pub sources: &'a mut Sources,
 }
 
 impl<'a> Accessors<'a> {
@@ -27,7 +32,9 @@ impl<'a> Accessors<'a> {
         blob: Option<Cow<'a, [u8]>>,
         sources: &'a mut Sources,
     ) -> Self {
-        Self { path, document, blob, buffers: vec![None; document.buffers().len()], sources }
+        let (buffers, (unpacked_views, unpacked)) =
+            (vec![None; document.buffers().len()], Default::default());
+        Self { path, document, blob, buffers, unpacked_views, unpacked, sources }
     }
 
     /// Empty if there is no `index`.
@@ -64,6 +71,9 @@ impl<'a> Accessors<'a> {
             );
             return Err(FileError::new(self.path, cause));
         }
+        if let Some(numbers) = self.unpacked.get(&accessor.index()) {
+            return Ok(numbers.as_chunks().0.to_vec());
+        }
         let mut elements = match accessor.view() {
             Some(view) => self.elements(&view, accessor.offset(), count, kind)?,
             None => vec![[0.0; N]; count],
@@ -98,11 +108,7 @@ impl<'a> Accessors<'a> {
         (kind, is_normalized): (DataType, bool),
     ) -> Result<Vec<[f64; N]>, FileError> {
         let (path, size) = (self.path, kind.size());
-        let bytes = self
-            .buffer(&view.buffer())?
-            .get(view.offset()..)
-            .and_then(|it| it.get(..view.length()));
-        let bytes = bytes.and_then(|it| it.get(offset..)).ok_or_else(|| past_the_end(path))?;
+        let bytes = self.view(view.index())?.get(offset..).ok_or_else(|| past_the_end(path))?;
         let stride = view.stride().unwrap_or(N * size);
         let element = |index: usize| {
             let own = bytes
@@ -111,6 +117,36 @@ impl<'a> Accessors<'a> {
             Ok(std::array::from_fn(|place| number(&own[place * size..], kind, is_normalized)))
         };
         (0..count).map(element).collect()
+    }
+
+    pub fn accessor(&self, index: Option<u64>) -> Option<Accessor<'a>> {
+        self.document.accessors().nth(index? as usize)
+    }
+
+    /// The bytes of the buffer view with this number.
+    pub fn view(&mut self, index: usize) -> Result<&[u8], FileError> {
+        let (path, document) = (self.path, self.document);
+        let view = document.views().nth(index).ok_or_else(|| past_the_end(path))?;
+        let Some(packing) = packing::MESHOPT.iter().find_map(|it| view.extension_value(it)) else {
+            let bytes = self.buffer(&view.buffer())?.get(view.offset()..);
+            return bytes.and_then(|it| it.get(..view.length())).ok_or_else(|| past_the_end(path));
+        };
+        if !self.unpacked_views.contains_key(&index) {
+            let buffer =
+                packing["buffer"].as_u64().and_then(|it| document.buffers().nth(it as usize));
+            let room =
+                packing::LARGEST.saturating_sub(self.unpacked_views.values().map(Vec::len).sum());
+            let bytes = packing::meshopt(
+                packing,
+                self.buffer(&buffer.ok_or_else(|| past_the_end(path))?)?,
+                room,
+            );
+            let cause = || {
+                format!("Buffer view {index} is packed with meshopt, and is damaged or too large")
+            };
+            self.unpacked_views.insert(index, bytes.ok_or_else(|| FileError::new(path, cause()))?);
+        }
+        Ok(&self.unpacked_views[&index])
     }
 
     fn buffer(&mut self, buffer: &::gltf::Buffer<'_>) -> Result<&[u8], FileError> {
@@ -133,15 +169,12 @@ impl<'a> Accessors<'a> {
     }
 
     fn fetch(&mut self, uri: &str) -> Result<Vec<u8>, FileError> {
-        if let Some((_, data)) =
-            uri.strip_prefix("data:").and_then(|rest| rest.split_once(";base64,"))
-        {
-            let decoded = base64::engine::general_purpose::STANDARD.decode(data);
+        if let Some(decoded) = embedded_in(uri) {
             return decoded.map_err(|error| {
                 FileError::new(self.path, format!("A buffer in the file is damaged: {error}"))
             });
         }
-        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        let name = file_name_in(uri);
         self.sources.read(&self.path.with_file_name(&name)).map_err(|error| {
             FileError::new(
                 self.path,
@@ -149,6 +182,16 @@ impl<'a> Accessors<'a> {
             )
         })
     }
+}
+
+/// `None` unless it is a data URI.
+pub(super) fn embedded_in(uri: &str) -> Option<Result<Vec<u8>, base64::DecodeError>> {
+    let (_, data) = uri.strip_prefix("data:")?.split_once(";base64,")?;
+    Some(base64::engine::general_purpose::STANDARD.decode(data))
+}
+
+pub(super) fn file_name_in(uri: &str) -> String {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/")
 }
 
 fn past_the_end(path: &Path) -> FileError {

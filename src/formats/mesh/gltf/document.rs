@@ -12,7 +12,9 @@ use super::Soup;
 use crate::formats::{FileError, text::Text};
 
 /// A file may require these: they are understood, or have no bearing on the shape at rest.
-const HARMLESS_EXTENSIONS: [&str; 15] = [
+const HARMLESS_EXTENSIONS: [&str; 17] = [
+    "KHR_draco_mesh_compression",
+    "_meshopt_compression",
     "MSFT_lod",
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
@@ -75,18 +77,17 @@ pub(super) fn split<'a>(
     Ok((json, blob))
 }
 
-pub(super) fn of(mut json: Value, soup: &Soup<'_>) -> Result<Document, FileError> {
+pub(super) fn of(json: &Value, soup: &Soup<'_>) -> Result<Document, FileError> {
     let required =
         json["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
     for name in required {
-        if name.contains("compression") {
-            return Err(packed_with(name, soup));
-        } else if !HARMLESS_EXTENSIONS.iter().any(|known| name.contains(known)) {
+        if !HARMLESS_EXTENSIONS.iter().any(|known| name.contains(known)) {
             return Err(soup.error(format!(
                 "The file requires {name}, which is not understood and may change its shape; export it without"
             )));
         }
     }
+    let mut json = json.clone();
     keep_only_the_shape(&mut json);
     let root: json::Root = serde_json::from_value(json).map_err(|error| invalid(&error, soup))?;
 

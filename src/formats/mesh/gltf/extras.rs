@@ -59,6 +59,12 @@ pub(crate) struct ChunkExtras {
     pub anchored: bool,
     #[serde(rename = "static")]
     pub is_static: bool,
+    pub unbreakable: bool,
     /// The numbers of the meshes that are its convex hulls.
     pub colliders: Vec<u32>,
 }
+
+/// On each material that is not the source's own, as `made_for`.
+pub(crate) const MADE_FOR_OUTSIDES: &str = "outside";
+pub(crate) const MADE_FOR_CUTS: &str = "inside";
+pub(crate) const MADE_FOR_BLANKS: &str = "blank";

@@ -7,10 +7,14 @@ use serde_json::Value;
 
 use super::{
     Accessors, Soup, document,
-    extras::{AssetExtras, BondExtras, ChunkExtras, VERSION, WORLD, to_z_up},
+    extras::{
+        AssetExtras, BondExtras, ChunkExtras, MADE_FOR_BLANKS, MADE_FOR_CUTS, MADE_FOR_OUTSIDES,
+        VERSION, WORLD, to_z_up,
+    },
+    looks::{self, Vertices},
 };
 use crate::{
-    asset::{Asset, Bond, BuiltIn, ChunkFaces, ChunkId, Face, PartId, Solid},
+    asset::{Asset, Bond, BuiltIn, ChunkFaces, ChunkId, Face, PartId, Shading, Solid},
     formats::{FileError, sources::Sources},
     project::Target,
 };
@@ -20,6 +24,9 @@ const FURTHEST: f64 = 1e5;
 /// Of all chunks and hulls together.
 const MOST_CORNERS: usize = 30_000_000;
 const MOST_HULL_FACES: usize = 255;
+
+/// The largest triangle of a polygon: each corner, and its vertex.
+type Widest = [(DVec3, usize); 3];
 
 struct Reader<'a> {
     json: &'a Value,
@@ -40,8 +47,9 @@ pub(in crate::formats::mesh) fn read(
         let cause = format!("The export has the newer format version {version}; update Blastlab");
         return Err(soup.error(cause));
     }
-    let document = document::of(json.clone(), soup)?;
-    let accessors = Accessors::new(soup.path, &document, blob, sources);
+    let document = document::of(&json, soup)?;
+    let mut accessors = Accessors::new(soup.path, &document, blob, sources);
+    looks::add_slots(&json, &mut accessors, soup);
     let mut reader = Reader { json: &json, document: &document, accessors, soup, corners_read: 0 };
     let AssetExtras { parts, bonds, .. } =
         AssetExtras::deserialize(extras).map_err(|error| reader.damaged(error))?;
@@ -66,7 +74,9 @@ pub(in crate::formats::mesh) fn read(
         bond_of(it, chunks.len()).ok_or_else(|| reader.damaged(format!("bond {index} is unsound")))
     };
     let bonds = bonds.iter().enumerate().map(bond).collect::<Result<_, _>>()?;
-    Ok(Target::Fractured(Asset::assemble(&chunks, bonds), parts))
+    let mut asset = Asset::assemble(&chunks, bonds);
+    asset.looks = reader.soup.looks();
+    Ok(Target::Fractured(asset, parts))
 }
 
 fn bond_of(bond: &BondExtras, chunks: usize) -> Option<Bond> {
@@ -94,16 +104,41 @@ impl Reader<'_> {
         let pivot = Vec3::from(node.transform().decomposed().0).as_dvec3();
         let (part, is_static) = (PartId::at(extras.part as usize), extras.is_static);
         let (outside, cuts, solids) = Default::default();
-        let mut chunk = ChunkFaces { part, is_static, outside, cuts, solids };
+        let mut chunk = ChunkFaces {
+            part,
+            is_static,
+            is_unbreakable: extras.unbreakable,
+            outside,
+            cuts,
+            solids,
+        };
 
         // Where the node is a body, its first child is what is drawn.
         let drawn = node.mesh().or_else(|| node.children().next()?.mesh());
         for (mesh, primitive) in drawn.iter().flat_map(|it| it.primitives().map(move |p| (it, p))) {
-            let material =
-                &self.json["meshes"][mesh.index()]["primitives"][primitive.index()]["material"];
-            let is_cut = material.as_u64().is_some_and(|it| it % 2 == 1);
-            let faces = self.faces(&primitive, pivot)?;
-            if is_cut { &mut chunk.cuts } else { &mut chunk.outside }.extend(faces);
+            let own = &self.json["meshes"][mesh.index()]["primitives"][primitive.index()];
+            let (faces, vertices) =
+                (self.faces(&primitive, pivot)?, Vertices::of(self.json, own, &mut self.accessors));
+            let made_for = vertices
+                .material
+                .and_then(|it| self.json["materials"][it]["extras"]["made_for"].as_str());
+            for (face, fan) in faces {
+                let shading = vertices.shading(fan.map(|it| it.1), fan.map(|it| it.0));
+                let normals = shading.normals.map(|it| to_z_up(it.as_dvec3()).as_vec3());
+                let shading = Shading { normals, ..shading };
+                match made_for {
+                    Some(MADE_FOR_CUTS) => chunk.cuts.push(face),
+                    Some(MADE_FOR_OUTSIDES) => {
+                        chunk.outside.push((face, Some(Shading { uvs: None, ..shading })))
+                    }
+                    Some(MADE_FOR_BLANKS) => {
+                        chunk.outside.push((face, Some(self.soup.dress(shading, None))))
+                    }
+                    _ => chunk
+                        .outside
+                        .push((face, Some(self.soup.dress(shading, vertices.material)))),
+                }
+            }
         }
         let document = self.document;
         for &collider in &extras.colliders {
@@ -111,7 +146,9 @@ impl Reader<'_> {
             let primitive = hull.as_ref().and_then(|it: &Mesh<'_>| it.primitives().next());
             let faces = primitive.map(|it| self.faces(&it, pivot)).transpose()?.unwrap_or_default();
             let is_sound = (4..=MOST_HULL_FACES).contains(&faces.len());
-            chunk.solids.extend(is_sound.then(|| Solid::of_rounded(faces)));
+            chunk.solids.extend(
+                is_sound.then(|| Solid::of_rounded(faces.into_iter().map(|it| it.0).collect())),
+            );
         }
         if chunk.solids.is_empty() || chunk.mass_properties().mass <= 0.0 {
             return Err(self.damaged(format!("chunk {} has no shape or no hull", extras.chunk)));
@@ -120,7 +157,11 @@ impl Reader<'_> {
     }
 
     /// Each is a fan of triangles round a vertex of its own.
-    fn faces(&mut self, primitive: &Primitive<'_>, pivot: DVec3) -> Result<Vec<Face>, FileError> {
+    fn faces(
+        &mut self,
+        primitive: &Primitive<'_>,
+        pivot: DVec3,
+    ) -> Result<Vec<(Face, Widest)>, FileError> {
         let lists = primitive.get(&Semantic::Positions).zip(primitive.indices());
         let (positions, indices) = lists.ok_or_else(|| self.damaged("a mesh is empty"))?;
         self.corners_read =
@@ -140,7 +181,13 @@ impl Reader<'_> {
             let rim = [fan[0][0], fan[0][1]].into_iter().chain(fan.iter().map(|it| it[2]));
             let corners: Option<Vec<DVec3>> = rim.map(point).collect();
             let corners = corners.ok_or_else(|| self.damaged("a vertex is missing or far off"))?;
-            faces.extend(Face::through(corners));
+            let triangles = fan.iter().enumerate().map(|(at, indices)| {
+                [(0, 0), (at + 1, 1), (at + 2, 2)]
+                    .map(|(corner, index)| (corners[corner], indices[index] as usize))
+            });
+            let area = |[(a, _), (b, _), (c, _)]: Widest| (b - a).cross(c - a).length();
+            let widest = triangles.max_by(|&a, &b| area(a).total_cmp(&area(b)));
+            faces.extend(Face::through(corners).zip(widest));
         }
         Ok(faces)
     }

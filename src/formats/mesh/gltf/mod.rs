@@ -1,9 +1,11 @@
-//! glTF and GLB, which are in metres with Y up, in the pose that the file shows. Images are never opened.
+//! glTF and GLB, which are in metres with Y up, in the pose that the file shows.
 
 mod accessors;
 mod document;
 pub(crate) mod extras;
 pub(super) mod fractured;
+mod looks;
+mod packing;
 mod primitives;
 
 use ::gltf::{Document, Node};
@@ -22,9 +24,10 @@ pub(super) fn read(
     sources: &mut Sources,
 ) -> Result<Conventions, FileError> {
     let (json, blob) = document::split(bytes, soup)?;
-    let document = document::of(json, soup)?;
+    let document = document::of(&json, soup)?;
     let mut accessors = Accessors::new(soup.path, &document, blob, sources);
     let places = places_in(&document, soup)?;
+    looks::add_slots(&json, &mut accessors, soup);
 
     let scene =
         document.default_scene().or_else(|| document.scenes().find(|it| it.nodes().len() > 0));
@@ -52,7 +55,13 @@ pub(super) fn read(
                 NodePose { weights: node.weights().or(mesh.weights()).unwrap_or_default(), joints };
             let instances = instances_of(&node, &mut accessors, soup)?;
             for primitive in mesh.primitives() {
-                let triangles = primitives::triangles_of(&primitive, &pose, &mut accessors, soup)?;
+                let own = &json["meshes"][mesh.index()]["primitives"][primitive.index()];
+                let triangles = primitives::triangles_of(
+                    (&primitive, &json, own),
+                    &pose,
+                    &mut accessors,
+                    soup,
+                )?;
                 // Its joints alone place a skinned mesh.
                 let place =
                     if pose.moves(&primitive) { DAffine3::IDENTITY } else { places[node.index()] };

@@ -1,0 +1,175 @@
+//! The materials of an FBX or of an OBJ's MTL, and the normals, UVs and colours of their corners.
+
+use std::sync::Arc;
+
+use glam::{DVec4, Vec3, Vec4, dvec2, dvec3, dvec4};
+use image::{ImageFormat, Rgba, RgbaImage};
+use ufbx::{Material, MaterialMap, Scene, WrapMode};
+
+use super::{Soup, images::Images};
+use crate::{
+    asset::{Alpha, Look, Map, Shading, Texture, Tint, Wrap},
+    formats::sources::Sources,
+    material::Color,
+};
+
+pub(super) fn add_slots(scene: &Scene, soup: &mut Soup<'_>, sources: &mut Sources) {
+    let mut reader = Reader { images: Images::of(soup.path), sources };
+    // An OBJ can name a material that no MTL describes.
+    let is_described = |it: &Material| it.pbr.base_color.has_value || !it.textures.is_empty();
+    soup.add_slots(scene.materials.iter().map(|it| (reader.look_of(it), is_described(it))));
+    soup.remarks.append(&mut reader.images.remarks);
+}
+
+/// What a corner lacks, or has a bad index for, stays as it is.
+pub(super) fn shade(
+    shading: &mut Shading,
+    mesh: &ufbx::Mesh,
+    corners: [u32; 3],
+    material: Option<&Material>,
+) {
+    fn at<T: Copy>(values: &[T], indices: &[u32], corners: [u32; 3]) -> Option<[T; 3]> {
+        let [a, b, c] = corners.map(|it| values.get(*indices.get(it as usize)? as usize).copied());
+        Some([a?, b?, c?])
+    }
+    let normals = at(&mesh.skinned_normal.values, &mesh.skinned_normal.indices, corners);
+    shading.normals =
+        normals.map_or(shading.normals, |it| it.map(|it| dvec3(it.x, it.y, it.z).as_vec3()));
+
+    let texture = material.and_then(|it| it.pbr.base_color.texture.as_deref());
+    let set =
+        texture.and_then(|texture| mesh.uv_sets.iter().find(|it| *it.name == *texture.uv_set));
+    let uvs = set.map_or(&mesh.vertex_uv, |it| &it.vertex_uv);
+    let placed = |uv: ufbx::Vec2| match texture.filter(|it| it.has_uv_transform) {
+        Some(texture) => {
+            let uv = ufbx::transform_position(
+                &texture.uv_to_texture,
+                ufbx::Vec3 { x: uv.x, y: uv.y, z: 0.0 },
+            );
+            dvec2(uv.x, uv.y).as_vec2()
+        }
+        None => dvec2(uv.x, uv.y).as_vec2(),
+    };
+    shading.uvs = at(&uvs.values, &uvs.indices, corners).map(|it| it.map(placed));
+
+    // These formats hold vertex colours as they are shown, and not in proportion to their light.
+    let tint = |it: ufbx::Vec4| {
+        let [red, green, blue] = [it.x, it.y, it.z].map(Color::to_linear);
+        Tint::of(dvec4(red, green, blue, 1.0).as_vec4())
+    };
+    let colors = at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corners);
+    shading.tints = colors.map_or(shading.tints, |it| it.map(tint));
+}
+
+struct Reader<'a> {
+    images: Images<'a>,
+    sources: &'a mut Sources,
+}
+
+fn value(map: &MaterialMap, otherwise: f32) -> Vec4 {
+    let own = DVec4::new(map.value_vec4.x, map.value_vec4.y, map.value_vec4.z, 1.0).as_vec4();
+    if map.has_value && own.is_finite() {
+        own.clamp(Vec4::ZERO, Vec4::ONE)
+    } else {
+        Vec3::splat(otherwise).extend(1.0)
+    }
+}
+
+impl Reader<'_> {
+    fn map(&mut self, map: &MaterialMap) -> Option<Map> {
+        let file = map.texture.as_ref()?.file_textures.first()?;
+        let names =
+            [&file.relative_filename, &file.filename, &file.absolute_filename, &file.element.name];
+        let name: &str = names.into_iter().find(|it| !it.is_empty())?;
+        let texture = match &file.content[..] {
+            [] => self.images.beside(name, self.sources),
+            embedded => self.images.get(name, || Ok(embedded.to_vec())),
+        };
+        let wrap =
+            |mode: WrapMode| if mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+        Some(Map {
+            texture: texture?,
+            wraps: [wrap(file.wrap_u), wrap(file.wrap_v)],
+            is_sharp: false,
+        })
+    }
+
+    fn look_of(&mut self, material: &Material) -> Look {
+        /// For a texture that cannot be had, on a material that counts on it for all of its colour.
+        const GREY: f32 = 0.6;
+        let (pbr, mut look) = (&material.pbr, Look::plain(&material.element.name));
+        // Here a texture takes the place of its value.
+        look.color_map = self.map(&pbr.base_color);
+        look.color = match (&look.color_map, &pbr.base_color.texture) {
+            (Some(_), _) => Vec4::ONE,
+            (None, Some(_)) => {
+                value(&pbr.base_color, GREY).truncate().min(Vec3::splat(GREY)).extend(1.0)
+            }
+            (None, None) => value(&pbr.base_color, GREY),
+        };
+        look.emissive_map = self.map(&pbr.emission_color);
+        let glow =
+            look.emissive_map.as_ref().map_or(value(&pbr.emission_color, 0.0), |_| Vec4::ONE);
+        look.emissive = glow.truncate() * value(&pbr.emission_factor, 1.0).x;
+        // Blender writes a normal map as a bump map, but a true one of those is grey.
+        look.normal_map =
+            self.map(&pbr.normal_map).or_else(|| self.map(&material.fbx.bump).filter(is_bluish));
+
+        let (rough, metal) = (self.map(&pbr.roughness), self.map(&pbr.metalness));
+        look.roughness = rough.as_ref().map_or(value(&pbr.roughness, 0.8).x, |_| 1.0);
+        look.metallic = metal.as_ref().map_or(value(&pbr.metalness, 0.0).x, |_| 1.0);
+        look.metal_map = combined([&rough, &metal], |[rough, metal]| {
+            Rgba([u8::MAX, rough[0], metal[0], u8::MAX])
+        });
+        self.add_alpha(material, &mut look);
+        look
+    }
+
+    fn add_alpha(&mut self, material: &Material, look: &mut Look) {
+        let (pbr, fbx) = (&material.pbr, &material.fbx);
+        let maps = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
+        let Some(cutout) = maps.into_iter().find_map(|it| self.map(it)) else {
+            // Programs disagree about the other two, and `Opacity` is their product.
+            let stated = ufbx::find_prop(&material.element.props, "Opacity")
+                .map(|it| it.value_vec4.x as f32);
+            let clear =
+                value(&fbx.transparency_factor, 0.0).x * value(&fbx.transparency_color, 1.0).x;
+            look.color.w = stated
+                .filter(|it| (0.0..=1.0).contains(it))
+                .unwrap_or(value(&pbr.opacity, 1.0 - clear).x);
+            look.alpha = if look.color.w < 0.99 { Alpha::Blend } else { Alpha::Opaque };
+            return;
+        };
+        let has_alpha = cutout.texture.pixels.pixels().any(|it| it[3] < u8::MAX);
+        if look.color_map.as_ref().is_none_or(|it| !Arc::ptr_eq(&it.texture, &cutout.texture)) {
+            look.color_map = combined([&look.color_map, &Some(cutout)], |[color, cutout]| {
+                Rgba([color[0], color[1], color[2], cutout[if has_alpha { 3 } else { 0 }]])
+            });
+        }
+        let alphas =
+            || look.color_map.iter().flat_map(|it| it.texture.pixels.pixels()).map(|it| it[3]);
+        let is_a_cutout =
+            alphas().filter(|it| (16..240).contains(it)).count() < alphas().count() / 20;
+        look.alpha = if is_a_cutout { Alpha::Mask(0.5) } else { Alpha::Blend };
+    }
+}
+
+fn is_bluish(map: &Map) -> bool {
+    map.texture.pixels.pixels().map(|it| i64::from(it[2]) - i64::from(it[0]) - 40).sum::<i64>() > 0
+}
+
+/// One map that is made of two, at the size of the larger. One that is not there is white.
+fn combined(maps: [&Option<Map>; 2], join: impl Fn([Rgba<u8>; 2]) -> Rgba<u8>) -> Option<Map> {
+    let largest = maps.into_iter().flatten().max_by_key(|it| it.texture.pixels.len())?;
+    let (width, height) = largest.texture.pixels.dimensions();
+    let pixel = |x: u32, y: u32| {
+        join(maps.map(|map| {
+            let pixels = map.as_ref().map(|it| &it.texture.pixels);
+            pixels.map_or(Rgba([u8::MAX; 4]), |it| {
+                *it.get_pixel(x * it.width() / width, y * it.height() / height)
+            })
+        }))
+    };
+    let texture = Texture::new(RgbaImage::from_fn(width, height, pixel), ImageFormat::Png);
+    Some(Map { texture: texture.into(), ..largest.clone() })
+}
