@@ -67,6 +67,8 @@ pub mod formats;
 
 mod variants;
 
+mod finish;
+
 mod export;
 
 #[cfg(feature = "gui")]

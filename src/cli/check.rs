@@ -83,7 +83,12 @@ impl Checker {
         self.report(opened.problems(), Status::Failed);
 
         match opened.content {
-            Content::Library(library) => _ = self.libraries.insert(real(path), library.into()),
+            Content::Library(library) => {
+                let images = library.materials.iter().filter_map(|it| it.interior.image.as_ref());
+                let unusable = images.filter_map(|it| formats::load_texture(&it.0).err());
+                unusable.for_each(|problem| complain("warning", &problem));
+                self.libraries.insert(real(path), library.into());
+            }
             Content::Configuration(_) => {
                 opened.narrow().into_iter().for_each(|it| self.check_library_of(it))
             }

@@ -16,6 +16,7 @@ use super::{
     locate::line_of,
 };
 use crate::{
+    asset::Shape,
     material::{Library, Material, Origin},
     project::{
         Action, AssetFile, AssetSource, Configuration, Expectation, Family, Force, MeshAsset,
@@ -37,8 +38,12 @@ fn version_if(needs_the_newest: bool) -> u32 {
 /// Whether a scenario has anything that version 1 has no words for.
 fn is_past_version_1(scenario: &Scenario) -> bool {
     let has_a_new_asset = match &scenario.family.asset {
-        AssetSource::Mesh(mesh) => !mesh.import.is_plain,
-        AssetSource::BuiltIn(shape) => shape.size.min_element() < SHORTEST_SIDE_OF_VERSION_1,
+        AssetSource::Mesh(mesh) => mesh.is_past_version_1(),
+        AssetSource::BuiltIn(shape) => {
+            shape.size.min_element() < SHORTEST_SIDE_OF_VERSION_1
+                || shape.levels != 1
+                || shape.shape == Shape::House
+        }
         AssetSource::File { .. } => false,
     };
     has_a_new_asset
@@ -142,8 +147,9 @@ fn default_self_weight() -> bool {
 }
 
 impl Native for Library {
-    fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
-        let Self { materials, origin: o3de } = self.clone();
+    fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
+        let Self { mut materials, origin: o3de } = self.clone();
+        materials.iter_mut().filter_map(Material::image_mut).for_each(|it| store_for(it, path));
         let version = version_if(materials.iter().any(Material::has_notes));
         write(&LibraryFile { kind: Self::KIND.to_owned(), version, o3de, materials })
     }
@@ -177,7 +183,7 @@ impl Native for Scenario {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
         let Self { description, duration, seed, self_weight, mut family, forces, expectations } =
             self.clone();
-        family.asset.link_mut().into_iter().for_each(|link| store_for(link, path));
+        family.asset.link_mut().into_iter().for_each(|link| store_for(&mut link.path, path));
         let version = version_if(is_past_version_1(self));
         let is_plain = matches!(&family.asset, AssetSource::Mesh(mesh) if mesh.import.is_plain);
         write(&ScenarioFile {
@@ -208,7 +214,7 @@ struct MeshAssetFile {
 impl Native for AssetFile {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
         let Self { mut mesh, seed } = self.clone();
-        store_for(&mut mesh.file, path);
+        store_for(&mut mesh.file.path, path);
         write(&MeshAssetFile {
             kind: Self::KIND.to_owned(),
             version: version_if(!mesh.import.is_plain),
@@ -309,7 +315,11 @@ fn kind_of(path: &Path, text: &str) -> Result<String, FileError> {
 pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
     Ok(match kind_of(path, text)?.as_str() {
         Library::KIND => {
-            let LibraryFile { materials, o3de: origin, .. } = read(path, text)?;
+            let LibraryFile { mut materials, o3de: origin, .. } = read(path, text)?;
+            materials
+                .iter_mut()
+                .filter_map(Material::image_mut)
+                .for_each(|it| resolve_from(it, path));
             Content::from(Library { materials, origin })
         }
         Configuration::KIND => {
@@ -347,7 +357,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
             if let AssetSource::Mesh(mesh) = &mut family.asset {
                 mesh.import.is_plain = plain_mesh || version == 1;
             }
-            family.asset.link_mut().into_iter().for_each(|link| resolve_from(link, path));
+            family.asset.link_mut().into_iter().for_each(|link| resolve_from(&mut link.path, path));
             Content::from(Scenario {
                 description,
                 duration,
@@ -361,7 +371,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
         AssetFile::KIND => {
             let MeshAssetFile { seed, mut mesh, version, .. } = read(path, text)?;
             mesh.import.is_plain = version == 1;
-            resolve_from(&mut mesh.file, path);
+            resolve_from(&mut mesh.file.path, path);
             Content::from(AssetFile { mesh, seed })
         }
         other => {

@@ -3,7 +3,11 @@
 use std::{fs, path::Path};
 
 use super::{FileError, ProjectFolder, Savable, disk, write_atomically};
-use crate::{material::Library, project::Configuration, study::Case};
+use crate::{
+    material::{Library, Material},
+    project::Configuration,
+    study::Case,
+};
 
 pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileError> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
@@ -19,7 +23,7 @@ pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileE
     scenario.family.parts = scenario.family.parts_by_id();
     if let Some(link) = scenario.family.asset.link_mut() {
         // A glTF names its buffers from where it is, so they keep their places beside it.
-        let files: Vec<&Path> = link.files().collect();
+        let files: Vec<&Path> = link.files().filter(|it| it.is_file()).collect();
         let base = link
             .path
             .ancestors()
@@ -46,6 +50,16 @@ pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileE
         origin: None,
         ..case.configuration.clone()
     };
-    Library::new(used.collect()).save(&project.resolve(&configuration.library))?;
+    let mut library = Library::new(used.collect());
+    let images =
+        library.materials.iter_mut().filter_map(Material::image_mut).filter(|it| it.is_file());
+    for (number, image) in images.enumerate() {
+        let copy = home
+            .join(format!("interior-{number}"))
+            .with_extension(image.extension().unwrap_or_default());
+        write_atomically(&copy, &disk::read_bytes(image, disk::LARGEST_GEOMETRY)?)?;
+        *image = copy;
+    }
+    library.save(&project.resolve(&configuration.library))?;
     configuration.save(&project.configuration_path())
 }

@@ -31,11 +31,24 @@ impl Color {
     }
 
     /// Red, green and blue in proportion to their light, from 0 to 1.
-    pub fn linear(self) -> [f64; 3] {
-        self.0.map(|byte| match f64::from(byte) / 255.0 {
-            dim @ ..=0.04045 => dim / 12.92,
-            bright => libm::pow((bright + 0.055) / 1.055, 2.4),
-        })
+    pub fn linear(self) -> glam::Vec3 {
+        self.0.map(|byte| Self::to_linear(f64::from(byte) / 255.0) as f32).into()
+    }
+
+    /// From one sRGB channel, as a share.
+    pub fn to_linear(shown: f64) -> f64 {
+        match shown {
+            ..=0.04045 => shown / 12.92,
+            _ => libm::pow((shown + 0.055) / 1.055, 2.4),
+        }
+    }
+
+    /// The other way from [`Self::to_linear`].
+    pub fn to_shown(linear: f64) -> f64 {
+        match linear {
+            ..=0.003_130_8 => linear * 12.92,
+            _ => 1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055,
+        }
     }
 
     /// Whether dark text reads better on it than light.

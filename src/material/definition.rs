@@ -1,8 +1,11 @@
-use std::{path::Path, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Density, MaterialId, Property, RuleSet, Variant};
+use super::{Color, Density, Grain, Interior, MaterialId, Property, RuleSet, Variant};
 use crate::asset::Pattern;
 
 /// How bonds take damage. The numbers are `f32`, as they are in the engine.
@@ -34,6 +37,8 @@ pub struct Material {
     /// How an asset of this material is usually cut.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) pattern: Option<Pattern>,
+    #[serde(skip_serializing_if = "Interior::is_unset")]
+    pub(crate) interior: Interior,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) variant: Option<Arc<Variant>>,
     /// Its XML in an O3DE file, if that holds anything that would not be written anyway.
@@ -63,6 +68,7 @@ impl Material {
             color: None,
             density: None,
             pattern: None,
+            interior: Interior::default(),
             variant: None,
             o3de: None,
             file: None,
@@ -134,9 +140,20 @@ impl Material {
         self.color.unwrap_or_else(|| Color::derived_from(self.id))
     }
 
+    pub(crate) fn grain(&self) -> Grain {
+        self.interior.look.unwrap_or_else(|| Grain::by_name(&self.name))
+    }
+
+    pub(crate) fn image_mut(&mut self) -> Option<&mut PathBuf> {
+        self.interior.image.as_mut().map(|it| &mut it.0)
+    }
+
     /// Whether it has more than its six properties and a colour, which engines have no place for.
     pub(crate) fn has_notes(&self) -> bool {
-        self.density.is_some() || self.pattern.is_some() || self.variant.is_some()
+        self.density.is_some()
+            || self.pattern.is_some()
+            || self.variant.is_some()
+            || !self.interior.is_unset()
     }
 
     /// Whether the two behave alike in a simulation. Bits are compared, so that a material
@@ -152,6 +169,7 @@ impl PartialEq for Material {
             && self.name == other.name
             && self.color == other.color
             && (self.density, self.pattern) == (other.density, other.pattern)
+            && self.interior == other.interior
             && self.variant == other.variant
             && self.o3de == other.o3de
             && self.behaves_like(other)

@@ -4,6 +4,7 @@ mod color;
 mod definition;
 mod density;
 mod id;
+mod interior;
 mod library;
 mod merge;
 mod origin;
@@ -16,6 +17,9 @@ pub(crate) use color::Color;
 pub use definition::Material;
 pub(crate) use density::Density;
 pub use id::MaterialId;
+#[cfg(feature = "gui")]
+pub(crate) use interior::ImagePath;
+pub(crate) use interior::{Grain, Interior, Tile};
 pub use library::Library;
 pub(crate) use merge::MergeRow;
 #[cfg(any(feature = "gui", test))]

@@ -83,3 +83,19 @@ fn a_version_2_project_opens_whole_with_its_variant_up_to_date() {
     assert_eq!((&parent["density"], &parent["pattern"]), (&2700.0.into(), &"Slices".into()));
     assert_eq!(variant["variant"]["parent"], parent["id"]);
 }
+
+#[test]
+fn cuts_by_part_interiors_and_an_export_of_version_2_open_whole() {
+    let info = |name: &str| Project::new().run(&["info", &frozen(name), "--json"]).json();
+    let hut = info("v2/hut.ron");
+    assert!((hut["volume"].as_f64().unwrap() - (27.0 - 2.6_f64.powi(3) + 0.25)).abs() < 1e-3);
+    assert_eq!(hut["chunks_by_depth"].as_array().unwrap().len(), 3);
+    let interior = &info("v2/interiors.ron")["materials"][0]["interior"];
+    assert_eq!((&interior["look"], &interior["size"]), (&"Wood".into(), &0.5.into()));
+    assert!(interior["image"].as_str().unwrap().ends_with("crumb.png"));
+    let export = info("v2/export.glb");
+    assert_eq!(
+        (&export["chunks"], &export["bonds"], &export["anchors"]),
+        (&2.into(), &3.into(), &2.into())
+    );
+}

@@ -118,7 +118,7 @@ fn a_link_belongs_to_the_project_in_which_it_is_named() {
     elsewhere.edit("scenarios/tower.ron", "duration", "duratoin");
     let checked = project.run(&["check", "."]);
     assert!(
-        checked.status == 2 && checked.stdout.contains("12 files: 1 problem"),
+        checked.status == 2 && checked.stdout.contains("13 files: 1 problem"),
         "{}",
         checked.stdout
     );
@@ -142,4 +142,12 @@ fn a_project_that_cannot_be_finished_leaves_nothing_behind() {
     project.write("u/scenarios", "a file");
     project.run(&["new", "u"]).assert_ends(2, "scenarios");
     assert_eq!(fs::read_dir(project.path("u")).unwrap().count(), 1);
+}
+
+#[test]
+fn check_names_an_interior_image_that_is_missing() {
+    let project = Project::new();
+    let with_image = r#"name: "Stone", interior: (image: "gone.png"),"#;
+    project.edit("libraries/starter.ron", r#"name: "Stone","#, with_image);
+    project.run(&["check", "libraries/starter.ron"]).assert_ends(0, "gone.png: Cannot be read");
 }

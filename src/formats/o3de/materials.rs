@@ -362,7 +362,7 @@ pub(super) fn value_losses(library: &Library) -> Vec<String> {
             .then(|| "Preview colours are left out, as O3DE has none".to_owned()),
     );
     losses.extend(library.materials.iter().any(Material::has_notes).then(|| {
-        "Densities, fracture patterns and what variants were fitted to are left out, as O3DE's materials have none".to_owned()
+        "Densities, fracture patterns, interiors and what variants were fitted to are left out, as O3DE's materials have none".to_owned()
     }));
     losses
 }

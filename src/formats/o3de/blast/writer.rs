@@ -10,7 +10,7 @@ use super::{
     cooking::cook,
     message::{self, NONE},
 };
-use crate::asset::{Asset, Bond, ChunkId, Polyhedron, Solid};
+use crate::asset::{Asset, Bond, Chunk, ChunkId, Polyhedron, Solid};
 
 /// An asset, laid out for the engine.
 pub(crate) struct BlastFile<'a> {
@@ -79,7 +79,9 @@ impl<'a> BlastFile<'a> {
             let mut chunk = chunks.reborrow().get(place);
             chunk.set_first_hull(first);
             chunk.set_hull_count(hulls.len() as u32);
-            chunk.set_is_static(self.asset.chunk(id).is_static);
+            let Chunk { is_static, is_unbreakable, .. } = *self.asset.chunk(id);
+            // The engine can cut any bond to the world, but does not move a static chunk.
+            chunk.set_is_static(is_static || is_unbreakable && self.asset.is_anchor(id));
             first += hulls.len() as u32;
         }
         let cooked: Vec<Vec<u8>> = self.hulls.par_iter().flatten_iter().map(cook).collect();
