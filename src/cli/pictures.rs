@@ -39,7 +39,7 @@ impl OffscreenRenderer {
         let overlay = match &shot.overlay {
             Some(name) => Overlay::by_key(name, is_vehicle).ok_or("Only a vehicle has sections")?,
             None if is_vehicle => Overlay::Sections,
-            None => Overlay::Material,
+            None => Overlay::Look,
         };
         let (size, end) = (shot.size.unwrap_or(medium.usual_size()), case.setup()?.last_tick);
         let last = shot.time.unwrap_or(end);
@@ -48,7 +48,13 @@ impl OffscreenRenderer {
             let needed = if overlay == Overlay::Sections { end } else { last };
             let run = Runner::new(progress).recording(case, needed, 0.2)?;
             let side = shot.view.as_deref().and_then(|it| Shot::side_towards(it, case));
-            let look = Picture { overlay, ..Picture::opening(&run, side, size, true) };
+            let first = Picture::opening(&run, side, size, true);
+            let (camera, explosion) = (first.camera.following(shot.explode), shot.explode);
+            let look = Picture { overlay, camera, explosion, ..first };
+            let problems = std::collections::BTreeSet::from_iter(
+                look.finishes.iter().filter_map(|it| Some(it.problem.as_ref()?.to_string())),
+            );
+            problems.iter().for_each(|it| super::output::complain("warning", it));
             let names = Vec::from_iter(run.setup.materials().map(|it| it.name.as_str()));
             let film = Film::new(
                 &run,

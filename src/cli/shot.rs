@@ -18,9 +18,12 @@ pub(super) struct Shot {
     /// The side that it is seen from [default: as the editor first shows it]
     #[arg(long, ignore_case = true, value_parser = ["front", "back", "left", "right", "top"])]
     pub view: Option<String>,
-    /// What the colours mean [default: material, or a vehicle's sections]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = ["material", "health", "stress", "load", "pieces", "bonds", "anchors", "sections"])]
+    /// What the colours mean [default: look, or a vehicle's sections]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = ["look", "material", "health", "stress", "load", "pieces", "bonds", "anchors", "sections"])]
     pub overlay: Option<String>,
+    /// Draw the chunks apart, from 0 to 1
+    #[arg(long, value_name = "AMOUNT", default_value = "0", value_parser = share)]
+    pub explode: f64,
     /// In pixels [default: 1920x1080 for a .png, 640x360 for a .gif, else 1280x720]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
@@ -42,6 +45,14 @@ impl Shot {
         ];
         sides.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(view)).map(|it| it.1)
     }
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|it| (0.0..=1.0).contains(it))
+        .ok_or("Give a number from 0 to 1, as in 0.4")
 }
 
 fn time(text: &str) -> Result<Tick, String> {

@@ -25,7 +25,7 @@ impl Legend {
             labels: ["0", "50%", top].map(str::to_owned),
         };
         Some(match picture.overlay {
-            Overlay::Material => {
+            Overlay::Look | Overlay::Material => {
                 let mut rows = Vec::new();
                 for (&color, name) in picture.materials.iter().zip(materials) {
                     let row = (vec![color], name.to_owned());

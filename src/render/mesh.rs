@@ -1,9 +1,13 @@
 //! The vertices of an asset. They are made once; frames only move and colour them.
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 use three_d::{Vec3, Vec4, vec3, vec4};
 
-use crate::asset::{Asset, BondId, Bounds, Chunk, ChunkId, MaterialSlot, PartId, Plane, Polygon};
+use crate::asset::{
+    Asset, BondId, Bounds, Chunk, ChunkId, Corner, MaterialSlot, PartId, Plane, Polygon,
+};
 
 /// In place of a bond's number, for an edge that is no seam.
 const NO_BOND: f32 = -1.0;
@@ -13,23 +17,44 @@ const NO_BOND: f32 = -1.0;
 pub(super) struct Triangles {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
-    /// The chunk; the bond behind the triangle's outer edge; the distance to that edge; and 1 on
-    /// a cut face.
+    /// The chunk; the bond behind the triangle's outer edge; the distance to that edge; and 0. Where
+    /// it lies against another chunk: the chunk; the bond to the other; the other; and 1.
     pub details: Vec<Vec4>,
+    /// U and V; the tint's red, green and blue as the bytes of one number; and its alpha.
+    pub paints: Vec<Vec4>,
+}
+
+#[derive(Clone, Copy)]
+struct Vertex {
+    point: DVec3,
+    normal: DVec3,
+    uv: glam::Vec2,
+    tint: glam::Vec4,
 }
 
 impl Triangles {
-    pub fn push(&mut self, position: DVec3, normal: DVec3, detail: Vec4) {
-        self.positions.push(vector(position));
+    fn push(&mut self, Vertex { point, normal, uv, tint }: Vertex, detail: Vec4) {
+        let shade = |channel: usize| (tint[channel].sqrt() * 255.0).round();
+        self.positions.push(vector(point));
         self.normals.push(vector(normal));
         self.details.push(detail);
+        self.paints.push(vec4(
+            uv.x,
+            uv.y,
+            (shade(0) * 256.0 + shade(1)) * 256.0 + shade(2),
+            tint.w,
+        ));
     }
 
     /// A vertex of something that is not a chunk.
-    pub fn push_plain(&mut self, position: DVec3, normal: DVec3) {
-        self.push(position, normal, vec4(0.0, NO_BOND, 1.0, 0.0));
+    pub fn push_plain(&mut self, point: DVec3, normal: DVec3) {
+        let vertex = Vertex { point, normal, uv: glam::Vec2::ZERO, tint: glam::Vec4::ONE };
+        self.push(vertex, vec4(0.0, NO_BOND, 1.0, 0.0));
     }
 }
+
+/// What is drawn together: a slot, and whether the chunks are bricks.
+pub(super) type Batch = (MaterialSlot, bool);
 
 /// Two triangles for each bond, which the `bond` shader spreads into a line.
 #[derive(Default)]
@@ -61,7 +86,7 @@ impl ChunkBounds {
 
 /// All that the renderer needs of an asset. It takes a while to make, but needs no GL context.
 pub(crate) struct Meshes {
-    pub(super) chunks: Triangles,
+    pub(super) chunks: BTreeMap<Batch, Triangles>,
     pub(super) bonds: Lines,
     pub(super) bounds: Bounds,
     pub(super) chunk_width: f32,
@@ -73,7 +98,7 @@ pub(crate) struct Meshes {
 
 impl Meshes {
     pub fn new(asset: &Asset) -> Self {
-        let mut chunks = Triangles::default();
+        let mut chunks = BTreeMap::new();
         asset.chunk_ids().for_each(|chunk| add_chunk(&mut chunks, asset, chunk));
         let chunk_width = asset.chunk_width() as f32;
         let mut floating = vec![false; asset.chunk_ids().len()];
@@ -121,45 +146,61 @@ fn seams_of(asset: &Asset, chunk: ChunkId) -> Vec<Seam> {
 
 /// A mesh's polygons can be narrower than a crack, so each triangle is given its distance from the
 /// nearest seam, whether or not it has an edge there.
-fn add_chunk(triangles: &mut Triangles, asset: &Asset, chunk: ChunkId) {
+fn add_chunk(batches: &mut BTreeMap<Batch, Triangles>, asset: &Asset, chunk: ChunkId) {
     let (surface, width, seams) =
         (&asset.chunk(chunk).surface, asset.chunk(chunk).width(), seams_of(asset, chunk));
     for polygon in &surface.polygons {
-        let (facing, is_cut) = (polygon.plane.normal, polygon.slot == MaterialSlot::Interior);
+        let facing = polygon.plane.normal;
+        let is_a_brick = polygon.slot == MaterialSlot::Bare && asset.chunk(chunk).is_a_brick();
+        let triangles = batches.entry((polygon.slot, is_a_brick)).or_default();
+        let vertex = |corner: &Corner| Vertex {
+            point: surface.positions[corner.position as usize],
+            normal: corner.normal.as_dvec3(),
+            uv: corner.uv,
+            tint: corner.tint.color(),
+        };
+        let vertices = Vec::from_iter(surface.corners_of(polygon).iter().map(vertex));
+        let fan = || vertices[1..].array_windows().map(|&[b, c]| [vertices[0], b, c]);
+        if let Some(other) = polygon.neighbour {
+            let bond = asset
+                .neighbours_of(chunk)
+                .find(|it| it.1 == other)
+                .map_or(NO_BOND, |it| it.0.index() as f32);
+            let detail = vec4(chunk.index() as f32, bond, other.index() as f32, 1.0);
+            fan().flatten().for_each(|it| triangles.push(it, detail));
+            continue;
+        }
         // Along the polygon, which a seam may meet at a shallow angle.
         let inset = |seam: &Seam, point: DVec3| {
             -seam.plane.height_of(point) / seam.plane.normal.cross(facing).length().max(0.3)
         };
-        let mut add = |vertices: [(DVec3, DVec3); 3], probe: DVec3| {
+        let mut add = |vertices: [Vertex; 3], probe: DVec3| {
             let gap = |seam: &&Seam| inset(seam, probe).abs().max(seam.bounds.distance_to(probe));
-            let crossing =
-                seams.iter().filter(|it| !is_cut && it.plane.normal.dot(facing).abs() < 0.999);
+            let crossing = seams.iter().filter(|it| it.plane.normal.dot(facing).abs() < 0.999);
             let nearest = crossing.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|seam| {
                 gap(seam) < inset(seam, probe).abs() + 0.05 * width
-                    && vertices.iter().all(|&(point, _)| inset(seam, point) > -1e-3 * width)
+                    && vertices.iter().all(|it| inset(seam, it.point) > -1e-3 * width)
             });
-            for (point, normal) in vertices {
-                let (bond, inset) = nearest
-                    .map_or((NO_BOND, 1.0), |it| (it.bond.index() as f32, inset(it, point) as f32));
-                triangles.push(
-                    point,
-                    normal,
-                    vec4(chunk.index() as f32, bond, inset, is_cut.into()),
-                );
+            for vertex in vertices {
+                let (bond, inset) = nearest.map_or((NO_BOND, 1.0), |it| {
+                    (it.bond.index() as f32, inset(it, vertex.point) as f32)
+                });
+                triangles.push(vertex, vec4(chunk.index() as f32, bond, inset, 0.0));
             }
         };
-        let normals = surface.corners_of(polygon).iter().map(|corner| corner.normal.as_dvec3());
-        let vertices: Vec<(DVec3, DVec3)> = surface.points_of(polygon).zip(normals).collect();
-        let (points, normals) = vertices
-            .iter()
-            .fold((DVec3::ZERO, DVec3::ZERO), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-        let middle = (points / vertices.len() as f64, normals.normalize_or(facing));
-        if is_cut || vertices.iter().all(|it| it.0.distance(middle.0) < 0.1 * width) {
-            vertices[1..].array_windows().for_each(|&[b, c]| add([vertices[0], b, c], middle.0));
+        let count = vertices.len() as f32;
+        let middle = Vertex {
+            point: vertices.iter().map(|it| it.point).sum::<DVec3>() / f64::from(count),
+            normal: vertices.iter().map(|it| it.normal).sum::<DVec3>().normalize_or(facing),
+            uv: vertices.iter().map(|it| it.uv).sum::<glam::Vec2>() / count,
+            tint: vertices.iter().map(|it| it.tint).sum::<glam::Vec4>() / count,
+        };
+        if vertices.iter().all(|it| it.point.distance(middle.point) < 0.1 * width) {
+            fan().for_each(|it| add(it, middle.point));
         } else {
             // A fan from the middle, so that each edge can have a seam of its own.
             for (&start, &end) in vertices.iter().zip(vertices.iter().cycle().skip(1)) {
-                add([start, end, middle], start.0.midpoint(end.0));
+                add([start, end, middle], start.point.midpoint(end.point));
             }
         }
     }

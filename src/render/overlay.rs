@@ -14,7 +14,9 @@ pub(crate) const ANCHOR_COLORS: [(Color, &str); 3] = [
 /// What the colours of the picture mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Overlay {
+    /// As it would be in the game.
     #[default]
+    Look,
     Material,
     Health,
     Stress,
@@ -29,7 +31,8 @@ pub(crate) enum Overlay {
 impl Overlay {
     /// The overlays that an asset can be shown with.
     pub fn available(is_vehicle: bool) -> &'static [Self] {
-        const ALL: [Overlay; 8] = [
+        const ALL: [Overlay; 9] = [
+            Overlay::Look,
             Overlay::Material,
             Overlay::Health,
             Overlay::Stress,
@@ -52,6 +55,7 @@ impl Overlay {
 
     pub fn label(self) -> &'static str {
         match self {
+            Self::Look => "Look",
             Self::Material => "Material",
             Self::Health => "Health",
             Self::Stress => "Stress",
@@ -77,7 +81,12 @@ impl Overlay {
                 Some(unbroken().map(stress).reduce(f32::max).unwrap_or_else(of_all))
             }
             Self::Load => Some(unbroken().map(|bond| frame.load_share(bond)).fold(0.0, f32::max)),
-            Self::Material | Self::Pieces | Self::Bonds | Self::Anchors | Self::Sections => None,
+            Self::Look
+            | Self::Material
+            | Self::Pieces
+            | Self::Bonds
+            | Self::Anchors
+            | Self::Sections => None,
         }
     }
 

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::{ANCHOR_COLORS, Camera, Meshes, Overlay, Staging, piece_color};
 use crate::{
     asset::{Asset, Bounds, ChunkId},
+    finish::Finish,
     material::Color,
     sections::{Cell, Channel, Grid, Snapshot},
     sim::{Frame, PieceId, Pose, Recording, Tick},
@@ -19,6 +20,12 @@ pub(crate) struct Picture {
     pub frame: Arc<Frame>,
     /// By part.
     pub materials: Vec<Color>,
+    /// By part.
+    pub finishes: Vec<Arc<Finish>>,
+    /// Whether the asset's look has lines where its chunks meet.
+    pub shows_seams: bool,
+    /// The depth of the tree that is shown, where the root is at 0. Without one, it is the run's own chunks.
+    pub depth: Option<usize>,
     pub overlay: Overlay,
     /// A vehicle's grid, and by cell the colour of those that are damaged.
     pub sections: Option<(Grid, Vec<Option<Color>>)>,
@@ -74,7 +81,10 @@ impl Picture {
             meshes: Arc::new(Meshes::new(asset)),
             frame: frame.clone(),
             materials: run.setup.materials().map(|it| it.preview_color()).collect(),
-            overlay: Overlay::Material,
+            finishes: run.setup.materials().map(Finish::of).collect(),
+            shows_seams: false,
+            depth: None,
+            overlay: Overlay::Look,
             sections: None,
             camera: camera.shifted(Self::travel(asset, frame)),
             explosion: 0.0,
@@ -101,7 +111,7 @@ impl Picture {
             Self::opening(outcome, None, size, dark),
             SectionScale::of_collisions(outcome, Some(top)),
         );
-        let overlay = if scale.is_some() { Overlay::Sections } else { Overlay::Material };
+        let overlay = if scale.is_some() { Overlay::Sections } else { Overlay::Look };
         let last = Self { overlay, ..first.at(outcome.latest(), scale.as_ref()) };
         [first, last]
     }
@@ -132,15 +142,42 @@ impl Picture {
         }
     }
 
+    pub(super) fn distinct_finishes(&self) -> Vec<&Arc<Finish>> {
+        let mut distinct: Vec<&Arc<Finish>> = Vec::new();
+        for finish in &self.finishes {
+            if !distinct.iter().any(|it| Arc::ptr_eq(it, finish)) {
+                distinct.push(finish);
+            }
+        }
+        distinct
+    }
+
+    /// The chunk of the run that a drawn one is, or is inside of.
+    pub(super) fn host_of(&self, chunk: ChunkId) -> ChunkId {
+        self.depth
+            .and_then(|_| self.asset.lineage(chunk).find(|&it| self.frame.has(it)))
+            .unwrap_or(chunk)
+    }
+
+    pub(super) fn shows(&self, chunk: ChunkId) -> bool {
+        let Some(depth) = self.depth else { return self.frame.has(chunk) };
+        let own = self.asset.lineage(chunk).count() - 1;
+        let is_finest = own >= depth || self.asset.children_of(chunk).is_empty();
+        is_finest && (self.frame.has(chunk) || own <= depth && self.frame.has(self.host_of(chunk)))
+    }
+
     /// Where a chunk is drawn.
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
-        let mut pose = self.frame.pose_of(chunk);
+        let mut pose = self.frame.pose_of(self.host_of(chunk));
         if self.explosion == 0.0 {
             return pose;
         }
         let middle =
             self.meshes.bounds.center().with_z(0.0) + Self::travel(&self.asset, &self.frame);
-        let outward = pose.to_world(self.asset.chunk(chunk).centroid()) - middle;
+        // What is below the depth on show moves as one.
+        let lineage = || self.asset.lineage(chunk);
+        let whole = self.depth.and_then(|it| lineage().nth(lineage().count().checked_sub(it + 1)?));
+        let outward = pose.to_world(self.asset.chunk(whole.unwrap_or(chunk)).centroid()) - middle;
         pose.translation += (outward * self.explosion).as_vec3();
         pose
     }
@@ -168,7 +205,10 @@ impl Picture {
     /// Whether everything is in the same place.
     pub(super) fn is_posed_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.meshes, &other.meshes)
-            && self.explosion == other.explosion
+            && (self.explosion, self.depth) == (other.explosion, other.depth)
+            // What is clear casts no shadow.
+            && (self.overlay == Overlay::Look) == (other.overlay == Overlay::Look)
+            && self.finishes.iter().map(Arc::as_ptr).eq(other.finishes.iter().map(Arc::as_ptr))
             && Arc::ptr_eq(&self.frame.poses, &other.frame.poses)
             && (&self.frame.balls, self.frame.barrier) == (&other.frame.balls, other.frame.barrier)
     }
@@ -178,6 +218,7 @@ impl Picture {
         self.is_posed_like(other)
             && lists(&self.frame) == lists(&other.frame)
             && (self.overlay, self.camera, self.dark) == (other.overlay, other.camera, other.dark)
+            && self.shows_seams == other.shows_seams
             && (&self.materials, &self.sections, &self.highlights)
                 == (&other.materials, &other.sections, &other.highlights)
     }

@@ -1,7 +1,9 @@
+use std::sync::Arc;
+
 use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
 
 use super::{Overlay, Picture};
-use crate::material::Color;
+use crate::{finish::Finish, material::Color};
 
 /// Must match `entry` in `shaders/table.glsl`.
 const WIDTH: usize = 1024;
@@ -32,21 +34,24 @@ impl DataTexture {
 }
 
 impl Picture {
-    /// For each chunk its place and size, its rotation, and its colour.
+    /// For each chunk its place and size, its rotation, and its colour and the number of its finish.
     pub fn chunk_table(&self) -> Vec<[f32; 4]> {
-        let is_stone = self.overlay == Overlay::Material && self.staging().is_stone;
+        let distinct = self.distinct_finishes();
+        let number = |it: &Arc<Finish>| {
+            distinct.iter().position(|known| Arc::ptr_eq(known, it)).unwrap_or(0) as f32
+        };
+        let finishes = Vec::from_iter(self.finishes.iter().map(number));
         let mut entries = room_for(3 * self.asset.chunk_ids().len());
         for chunk in self.asset.chunk_ids() {
             // A chunk that is not there is drawn with no size.
-            let (pose, size) = (self.pose_of(chunk), f32::from(self.frame.has(chunk)));
-            // No two stones are quite alike. The golden ratio spreads the tints evenly.
-            let unlike =
-                if is_stone { (chunk.index() as f32 * 0.618_034).fract() - 0.5 } else { 0.0 };
-            let color = shades(self.chunk_color(chunk)) * (1.0 + 0.09 * unlike);
+            let (pose, size) = (self.pose_of(chunk), f32::from(self.shows(chunk)));
+            let finish = finishes.get(self.meshes.chunk_bounds[chunk.index()].part.index());
             entries.extend::<[[f32; 4]; 3]>([
                 pose.translation.extend(size).into(),
                 pose.rotation.into(),
-                color.extend(1.0).into(),
+                shades(self.chunk_color(self.host_of(chunk)))
+                    .extend(finish.copied().unwrap_or(0.0))
+                    .into(),
             ]);
         }
         entries

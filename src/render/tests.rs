@@ -31,7 +31,11 @@ fn the_shaders_draw_the_reference_pictures() {
     let [_, wall] = Picture::of_outcome(&outcome_of("wall", 1.2), 1.0, SIZE, true);
     let [car, _] = Picture::of_outcome(&outcome_of("car-front", 0.1), 1.0, SIZE, false);
     let bonds = Picture { overlay: Overlay::Bonds, ..wall.clone() };
-    for (name, picture) in [("wall", wall), ("bonds", bonds), ("car", car)] {
+    let [house, _] = Picture::of_outcome(&outcome_of("house", 0.1), 1.0, SIZE, true);
+    let exploded = Picture { explosion: 0.5, camera: house.camera.following(0.2), ..house.clone() };
+    for (name, picture) in
+        [("house", house), ("exploded", exploded), ("wall", wall), ("bonds", bonds), ("car", car)]
+    {
         let path = format!("{}/tests/pictures/{name}.png", env!("CARGO_MANIFEST_DIR"));
         let image = offscreen.renderer.image(&picture, SIZE);
         if std::env::var_os("BLASTLAB_BLESS").is_some() {

@@ -5,12 +5,17 @@ use std::sync::Arc;
 use three_d::{Context, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport};
 
 use super::Picture;
-use crate::render::{Meshes, mesh::Triangles, table::DataTexture};
+use crate::render::{
+    Meshes,
+    mesh::{Batch, Triangles},
+    table::DataTexture,
+};
 
 pub(super) struct TriangleBuffers {
     positions: VertexBuffer<Vec3>,
     normals: VertexBuffer<Vec3>,
     details: VertexBuffer<Vec4>,
+    paints: VertexBuffer<Vec4>,
 }
 
 impl TriangleBuffers {
@@ -19,6 +24,7 @@ impl TriangleBuffers {
             positions: VertexBuffer::new_with_data(context, &triangles.positions),
             normals: VertexBuffer::new_with_data(context, &triangles.normals),
             details: VertexBuffer::new_with_data(context, &triangles.details),
+            paints: VertexBuffer::new_with_data(context, &triangles.paints),
         }
     }
 
@@ -28,13 +34,16 @@ impl TriangleBuffers {
         if program.requires_attribute("normal") {
             program.use_vertex_attribute("normal", &self.normals);
         }
+        if program.requires_attribute("paint") {
+            program.use_vertex_attribute("paint", &self.paints);
+        }
         program.draw_arrays(states, viewport, self.positions.vertex_count());
     }
 }
 
 pub(super) struct AssetBuffers {
     pub meshes: Arc<Meshes>,
-    pub triangles: TriangleBuffers,
+    pub batches: Vec<(Batch, TriangleBuffers)>,
     line_starts: VertexBuffer<Vec4>,
     line_ends: VertexBuffer<Vec4>,
     line_corners: VertexBuffer<Vec4>,
@@ -46,7 +55,11 @@ impl AssetBuffers {
     pub fn new(context: &Context, Picture { asset, meshes, .. }: &Picture) -> Self {
         Self {
             meshes: meshes.clone(),
-            triangles: TriangleBuffers::new(context, &meshes.chunks),
+            batches: meshes
+                .chunks
+                .iter()
+                .map(|(&batch, it)| (batch, TriangleBuffers::new(context, it)))
+                .collect(),
             line_starts: VertexBuffer::new_with_data(context, &meshes.bonds.starts),
             line_ends: VertexBuffer::new_with_data(context, &meshes.bonds.ends),
             line_corners: VertexBuffer::new_with_data(context, &meshes.bonds.corners),

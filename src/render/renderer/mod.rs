@@ -1,6 +1,8 @@
 //! Keeps the GL resources, and draws a picture again only when it has changed.
 
 mod buffers;
+mod coats;
+mod looks;
 mod passes;
 
 use std::{convert::Infallible, sync::Arc};
@@ -109,6 +111,7 @@ impl Renderer {
         self.buffers.take_if(|buffers| !Arc::ptr_eq(&buffers.meshes, &picture.meshes));
         let buffers = self.buffers.get_or_insert_with(|| AssetBuffers::new(&self.context, picture));
         buffers.update(picture);
+        self.passes.prepare(picture, buffers);
         if !before.is_some_and(|before| before.is_posed_like(picture)) {
             self.passes.draw_shadows(picture, buffers);
         }

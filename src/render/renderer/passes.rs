@@ -5,14 +5,18 @@ use std::convert::Infallible;
 use glam::DVec3;
 use three_d::{
     Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Point3, Program,
-    RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, radians, vec2, vec3,
+    RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, WriteMask, radians, vec2,
+    vec3,
 };
 
 use super::{
     Picture,
     buffers::{AssetBuffers, TriangleBuffers},
+    coats::{Call, calls},
+    looks::Looks,
 };
 use crate::{
+    asset::{Alpha, Look},
     material::Color,
     render::{Overlay, Staging, camera::FIELD_OF_VIEW, mesh::vector, props, table::shades},
     sim::{Barrier, Pose},
@@ -32,6 +36,7 @@ pub(super) struct Passes {
     solid: Program,
     ground: Program,
     bond: Program,
+    looks: Looks,
     shadow_map: DepthTexture2D,
     square: VertexBuffer<Vec2>,
     ball: TriangleBuffers,
@@ -56,6 +61,7 @@ impl Passes {
             )?,
             ground: program(source!("ground.vert"), source!("light.glsl", "ground.frag"))?,
             bond: program(source!("table.glsl", "bond.vert"), source!("bond.frag"))?,
+            looks: Looks::new(context),
             shadow_map: DepthTexture2D::new::<f32>(context, size, size, clamp, clamp),
             square: VertexBuffer::new_with_data(context, &square.map(Vec2::from)),
             ball: TriangleBuffers::new(context, &props::ball()),
@@ -65,11 +71,18 @@ impl Passes {
         })
     }
 
+    pub fn prepare(&mut self, picture: &Picture, buffers: &AssetBuffers) {
+        self.looks.prepare(calls(picture, buffers).iter().map(|it| &it.look));
+    }
+
     pub fn draw_shadows(&self, picture: &Picture, buffers: &AssetBuffers) {
         let target = self.shadow_map.as_depth_target();
         let Ok(_) = target.clear(ClearState::depth(1.0)).write::<Infallible>(|| {
             self.depth.use_uniform("viewProjection", Sun::over(picture).view_projection);
-            self.draw_solids(&self.depth, picture, buffers, target.viewport());
+            let opaque =
+                calls(picture, buffers).into_iter().filter(|it| it.look.alpha != Alpha::Blend);
+            opaque.for_each(|it| draw_chunks(&self.depth, &it, buffers, target.viewport()));
+            self.draw_props(&self.depth, picture, buffers, target.viewport());
             Ok(())
         });
     }
@@ -95,10 +108,18 @@ impl Passes {
         light(&self.solid);
         self.solid.use_uniform("eye", vector(camera.eye()));
         self.solid.use_uniform("chunkWidth", picture.meshes.chunk_width);
-        self.solid.use_uniform("natural", f32::from(picture.overlay == Overlay::Material));
-        self.solid.use_uniform("opacity", 1.0_f32);
-        self.solid.use_uniform("seams", picture.staging().seams);
-        self.draw_solids(&self.solid, picture, buffers, viewport);
+        let is_natural = matches!(picture.overlay, Overlay::Look | Overlay::Material);
+        self.solid.use_uniform("natural", f32::from(is_natural));
+        let (clear, opaque): (Vec<_>, Vec<_>) =
+            calls(picture, buffers).into_iter().partition(|it| it.look.alpha == Alpha::Blend);
+        let draw = |call: &Call<'_>| {
+            self.looks.apply(&self.solid, &call.look);
+            self.solid.use_uniform("textured", f32::from(picture.overlay == Overlay::Look));
+            draw_chunks(&self.solid, call, buffers, viewport);
+        };
+        opaque.iter().for_each(draw);
+        self.use_plain_look(1.0);
+        self.draw_props(&self.solid, picture, buffers, viewport);
 
         let [ground, grid] = match picture.dark {
             true => [[70, 74, 82], [94, 99, 109]],
@@ -113,8 +134,10 @@ impl Passes {
         self.ground.use_vertex_attribute("corner", &self.square);
         self.ground.draw_arrays(RenderStates::default(), viewport, self.square.vertex_count());
 
+        light(&self.solid);
+        // The cuts first, as they lie behind the outsides.
+        clear.iter().rev().for_each(draw);
         if let Some(barrier) = picture.frame.barrier {
-            light(&self.solid);
             self.draw_barrier(barrier, buffers, viewport);
         }
         if picture.overlay == Overlay::Bonds && !picture.asset.bonds().is_empty() {
@@ -128,7 +151,18 @@ impl Passes {
         }
     }
 
-    fn draw_solids(
+    fn use_plain_look(&self, opacity: f32) {
+        let alpha = if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
+        self.looks.apply(
+            &self.solid,
+            &Look { color: glam::Vec3::ONE.extend(opacity), alpha, ..Look::plain("") },
+        );
+        for (name, value) in [("textured", 0.0_f32), ("tinted", 1.0), ("cut", 0.0)] {
+            self.solid.use_uniform(name, value);
+        }
+    }
+
+    fn draw_props(
         &self,
         program: &Program,
         picture: &Picture,
@@ -142,7 +176,6 @@ impl Passes {
                 use_prop(program, buffers, pose, glam::Vec3::splat(scale), color);
                 triangles.draw(program, states, viewport);
             };
-        draw(&buffers.triangles, glam::Vec3::ZERO, 0.0, Color([0; 3]));
         for ball in &picture.frame.balls {
             draw(&self.ball, ball.center, ball.radius, BALL_COLOR);
         }
@@ -163,10 +196,27 @@ impl Passes {
             blend: Blend::STANDARD_TRANSPARENCY,
             ..RenderStates::default()
         };
-        self.solid.use_uniform("opacity", if barrier.is_pole { 0.8_f32 } else { 0.25 });
+        self.use_plain_look(if barrier.is_pole { 0.8 } else { 0.25 });
         use_prop(&self.solid, buffers, barrier.pose, barrier.half_size, BARRIER_COLOR);
         if barrier.is_pole { &self.pole } else { &self.block }.draw(&self.solid, states, viewport);
     }
+}
+
+fn draw_chunks(program: &Program, call: &Call<'_>, buffers: &AssetBuffers, viewport: Viewport) {
+    let is_clear = call.look.alpha == Alpha::Blend;
+    let mut states = RenderStates { cull: Cull::Back, ..RenderStates::default() };
+    if is_clear {
+        (states.blend, states.write_mask) = (Blend::STANDARD_TRANSPARENCY, WriteMask::COLOR);
+    }
+    use_prop(program, buffers, Pose::default(), glam::Vec3::ZERO, Color([0; 3]));
+    program.use_uniform("finish", call.finish.map_or(-1.0, |it| it as f32));
+    program.use_uniform("hidesSealed", f32::from(is_clear));
+    program.use_uniform_if_required("uvScale", Vec2::from(call.uv_scale.to_array()));
+    program.use_uniform_if_required("tinted", f32::from(call.is_tinted));
+    program.use_uniform_if_required("variety", call.variety);
+    program.use_uniform_if_required("seams", call.seams);
+    program.use_uniform_if_required("cut", f32::from(call.is_a_cut));
+    call.triangles.draw(program, states, viewport);
 }
 
 fn use_prop(

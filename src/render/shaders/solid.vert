@@ -3,34 +3,52 @@ uniform vec3 propPosition;
 uniform vec4 propRotation;
 uniform vec3 propScale;
 uniform vec3 propColor;
+// Only the chunks with this finish are drawn, or all with -1.
+uniform float finish;
+// 1 to leave out the faces between chunks that still hold together, as those in glass would show.
+uniform float hidesSealed;
+uniform vec2 uvScale;
+// How far chunks differ in brightness.
+uniform float variety;
 
 in vec3 position;
 in vec3 normal;
 in vec4 detail;
+in vec4 paint;
 
 out vec3 world;
-out vec3 local;
 out vec3 facing;
+out vec2 uv;
+out vec4 tint;
 out float inset;
-flat out vec3 paint;
+flat out vec3 ownColor;
 // How far the bond behind the edge is worn, from 0 to 1, or -1 if there is none.
 flat out float wear;
-flat out float cut;
 
 void main() {
+    bool isLeftOut = false;
+    bool isAgainstAnother = detail.w > 0.0;
+    float worn = detail.y < 0.0 ? -1.0 : 1.0 - entry(bonds, int(detail.y)).w;
     if (propScale.x > 0.0) {
         world = propPosition + turned(propRotation, position * propScale);
         facing = turned(propRotation, normal / propScale);
-        paint = propColor;
+        ownColor = propColor;
     } else {
         int chunk = int(detail.x);
+        vec4 own = entry(chunks, 3 * chunk + 2);
         world = placed(chunk, position);
         facing = turned(entry(chunks, 3 * chunk + 1), normal);
-        paint = entry(chunks, 3 * chunk + 2).rgb;
+        // The golden ratio spreads the brightnesses evenly.
+        ownColor = own.rgb * (1.0 + variety * (fract(detail.x * 0.618034) - 0.5));
+        isLeftOut = finish >= 0.0 && own.w != finish
+            || hidesSealed > 0.0 && isAgainstAnother && worn <= 0.0
+                && entry(chunks, 3 * chunk).xyz == entry(chunks, 3 * int(detail.z)).xyz;
     }
-    local = position;
-    inset = detail.z;
-    cut = detail.w;
-    wear = detail.y < 0.0 ? -1.0 : 1.0 - entry(bonds, int(detail.y)).w;
-    gl_Position = viewProjection * vec4(world, 1.0);
+    uv = paint.xy * uvScale;
+    int bytes = int(paint.z);
+    vec3 shades = vec3(bytes >> 16, (bytes >> 8) & 255, bytes & 255) / 255.0;
+    tint = vec4(shades * shades, paint.w);
+    inset = isAgainstAnother ? 1.0 : detail.z;
+    wear = isAgainstAnother ? -1.0 : worn;
+    gl_Position = isLeftOut ? vec4(2.0, 2.0, 2.0, 1.0) : viewProjection * vec4(world, 1.0);
 }
