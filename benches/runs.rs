@@ -139,6 +139,34 @@ fn collapse() -> Outcome {
     Ok(())
 }
 
+/// The same triangles, with and without their normals, UVs and texture.
+fn attributes() -> Outcome {
+    let Some(mesh) = common::real_mesh() else { return Ok(()) };
+    let (text, folder) = (std::fs::read_to_string(&mesh)?, tempfile::tempdir()?);
+    let positions_only = |line: &str| {
+        Vec::from_iter(line.split(' ').filter_map(|it| it.split('/').next())).join(" ") + "\n"
+    };
+    let bare: String = text
+        .lines()
+        .filter(|it| it.starts_with("v ") || it.starts_with("f "))
+        .map(positions_only)
+        .collect();
+    std::fs::write(folder.path().join("bare.obj"), bare)?;
+    let [with, without] =
+        [mesh, folder.path().join("bare.obj")].map(|it| common::mesh_scenario(&it, 1000));
+    let (with, without) = (with?, without?);
+    let mut best = [f64::MAX; 2];
+    for (index, scenario) in [&with, &without].into_iter().enumerate().cycle().take(14) {
+        best[index] = best[index].min(timed(1, || Ok(Fractured::new(scenario)?))?.0);
+    }
+    println!(
+        "fracture of spot.obj with its UVs: {:.3} s, {:.2} times that without",
+        best[0],
+        best[0] / best[1]
+    );
+    Ok(())
+}
+
 fn export() -> Outcome {
     let (library, folder) = (common::library()?, tempfile::tempdir()?);
     let mesh = common::real_mesh().map(|it| common::mesh_scenario(&it, 1000)).transpose()?;
@@ -167,6 +195,7 @@ fn main() -> Outcome {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let parts = [
         ("fracture", fracture as fn() -> Outcome),
+        ("attributes", attributes),
         ("export", export),
         ("wall", wall),
         ("growth", growth),

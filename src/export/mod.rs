@@ -56,10 +56,11 @@ impl Request {
             }
         };
         let scene = Scene::new(case, &asset, &setup);
-        let package = match project {
+        let mut package = match project {
             Some(project) => project.package(case, &scene, progress)?,
             None => self.package(&scene, animation.as_ref())?,
         };
+        package.notes.extend(scene.problems);
         package.refuse_all(guard).map(|()| package)
     }
 

@@ -1,19 +1,30 @@
 //! An asset with the names, materials and masses that every format needs.
 
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::{Vec2, Vec4};
+
 use super::names::{UniqueNames, plain};
 use crate::{
-    asset::{Asset, Chunk, ChunkId, MaterialSlot, Polygon},
+    asset::{Asset, Chunk, ChunkId, Look, MaterialSlot, Polygon},
+    finish::Finish,
+    formats::extras::{MADE_FOR_BLANKS, MADE_FOR_CUTS, MADE_FOR_OUTSIDES},
     material::Material,
     sim::Setup,
     study::Case,
 };
 
-/// How a polygon is drawn.
-pub(super) struct Look {
-    pub name: String,
-    /// Linear red, green and blue.
-    pub color: [f64; 3],
+/// One of the exported file's materials.
+pub(super) struct Paint {
+    pub look: Look,
+    /// What the polygons' UVs are multiplied by.
+    pub uv_scale: Vec2,
+    /// `None` for one of the source's own.
+    pub made_for: Option<&'static str>,
 }
+
+/// A slot, and unless that is the source's, the position of a material and whether its chunks are bricks.
+type PaintKey = (MaterialSlot, usize, bool);
 
 pub(super) struct Scene<'a> {
     pub name: String,
@@ -22,16 +33,16 @@ pub(super) struct Scene<'a> {
     pub part_names: Vec<String>,
     /// Those that chunks are made of.
     pub materials: Vec<&'a Material>,
-    /// Each material's outside and then its inside. Unreal takes the odd ones for cuts.
-    pub looks: Vec<Look>,
+    /// Those of the cuts come last.
+    pub paints: Vec<Paint>,
+    paint_keys: Vec<PaintKey>,
     /// By part, a position in `materials`.
     material_of_part: Vec<usize>,
+    pub problems: Vec<String>,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(case: &Case, asset: &'a Asset, setup: &'a Setup) -> Self {
-        /// What the 3D view tints cuts by.
-        const INSIDE: [f64; 3] = [0.78, 0.66, 0.52];
         let mut materials: Vec<&Material> = Vec::new();
         let mut material_of_part = vec![0; setup.materials().count()];
         for chunk in asset.support_chunks() {
@@ -43,32 +54,83 @@ impl<'a> Scene<'a> {
                     materials.len() - 1
                 });
         }
-        let mut names = UniqueNames::default();
-        let looks = materials.iter().flat_map(|material| {
-            let name = names.take(&plain(&material.name, "material"));
-            let color = material.preview_color().linear();
-            let inside = [0, 1, 2].map(|channel| color[channel] * INSIDE[channel]);
-            [
-                Look { name: format!("{name}_outside"), color },
-                Look { name: format!("{name}_inside"), color: inside },
-            ]
-        });
         let part_names = case.scenario.family.asset.part_names().into_iter().map(str::to_owned);
-        Self {
-            name: plain(&case.name, "asset"),
+        let (name, part_names) = (plain(&case.name, "asset"), part_names.collect());
+        let (paints, paint_keys, problems) = Default::default();
+        let mut scene = Self {
+            name,
             asset,
             setup,
-            part_names: part_names.collect(),
-            looks: looks.collect(),
+            part_names,
             materials,
+            paints,
+            paint_keys,
             material_of_part,
+            problems,
+        };
+        scene.mix_paints();
+        scene
+    }
+
+    fn mix_paints(&mut self) {
+        let finishes: Vec<Arc<Finish>> = self.materials.iter().map(|it| Finish::of(it)).collect();
+        self.problems =
+            finishes.iter().filter_map(|it| Some(it.problem.as_ref()?.to_string())).collect();
+        let mut paints: BTreeMap<PaintKey, Paint> = BTreeMap::new();
+        for chunk in self.asset.chunk_ids().map(|it| self.asset.chunk(it)) {
+            for key in chunk.surface.polygons.iter().map(|it| self.key_of(chunk, it)) {
+                paints.entry(key).or_insert_with(|| self.paint_for(key, &finishes[key.1]));
+            }
+        }
+        let mut names = UniqueNames::default();
+        paints.values_mut().for_each(|it| it.look.name = names.take(&it.look.name));
+        (self.paint_keys, self.paints) = paints.into_iter().unzip();
+    }
+
+    fn key_of(&self, chunk: &Chunk, polygon: &Polygon) -> PaintKey {
+        match polygon.slot {
+            slot @ MaterialSlot::Source(_) => (slot, 0, false),
+            slot => (
+                slot,
+                self.material_of_part[chunk.part.index()],
+                slot == MaterialSlot::Bare && chunk.is_a_brick(),
+            ),
         }
     }
 
-    /// A position in `looks`.
-    pub fn look_of(&self, chunk: &Chunk, polygon: &Polygon) -> usize {
-        2 * self.material_of_part[chunk.part.index()]
-            + usize::from(polygon.slot == MaterialSlot::Interior)
+    fn paint_for(&self, (slot, material, is_a_brick): PaintKey, finish: &Finish) -> Paint {
+        let (made_for, ending) = match slot {
+            MaterialSlot::Source(number) => {
+                let look = self
+                    .asset
+                    .looks
+                    .get(number as usize)
+                    .cloned()
+                    .unwrap_or_else(|| Look::plain(""));
+                return Paint {
+                    look: Look { name: plain(&look.name, "material"), ..look },
+                    uv_scale: Vec2::ONE,
+                    made_for: None,
+                };
+            }
+            MaterialSlot::Blank => (MADE_FOR_BLANKS, "outside"),
+            MaterialSlot::Bare => (MADE_FOR_OUTSIDES, "outside"),
+            MaterialSlot::Interior => (MADE_FOR_CUTS, "inside"),
+        };
+        let (material, coat) = (self.materials[material], finish.coat(slot, is_a_brick));
+        let mut look = coat.map_or_else(|| Look::plain(""), |it| it.look.clone());
+        if coat.is_some_and(|it| it.is_tinted) {
+            look.color =
+                (look.color * material.preview_color().linear().extend(1.0)).min(Vec4::ONE);
+        }
+        look.name = format!("{}_{ending}", plain(&material.name, "material"));
+        Paint { look, uv_scale: coat.map_or(Vec2::ONE, |it| it.uv_scale), made_for: Some(made_for) }
+    }
+
+    /// A position in `paints`.
+    pub fn paint_of(&self, chunk: &Chunk, polygon: &Polygon) -> usize {
+        let key = self.key_of(chunk, polygon);
+        self.paint_keys.partition_point(|it| *it < key)
     }
 
     /// Godot gives a meaning to names that end in `_col`, `_wheel` and the like, so none ends in the user's words.

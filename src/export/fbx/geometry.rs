@@ -1,5 +1,7 @@
 //! A chunk's polygons as FBX lists them.
 
+use std::collections::BTreeSet;
+
 use fbxcel::writer::v7400::binary::Result;
 use glam::DVec3;
 
@@ -7,7 +9,11 @@ use super::writer::{
     Nodes,
     Value::{Int, Ints, Reals, Text},
 };
-use crate::{asset::ChunkId, export::Scene};
+use crate::{
+    asset::{ChunkId, Tint},
+    export::Scene,
+    material::Color,
+};
 
 #[derive(Default)]
 pub(super) struct Geometry {
@@ -16,27 +22,24 @@ pub(super) struct Geometry {
     corners: Vec<i32>,
     normals: Vec<f64>,
     uvs: Vec<f64>,
-    /// By polygon, a position in `looks`.
+    tints: Vec<Tint>,
+    /// By polygon, a position in `paints`.
     slots: Vec<i32>,
-    /// The scene's looks that it has, each outside before its inside.
-    pub looks: Vec<usize>,
+    /// Those of the scene that it has.
+    pub paints: Vec<usize>,
 }
 
 impl Geometry {
     pub fn of(scene: &Scene<'_>, id: ChunkId, pivot: DVec3) -> Self {
         let seen = Vec::from_iter(scene.asset.seen_of(id));
-        // Both of a material's, used or not, so that the same slots are the cuts in every chunk.
-        let outsides = seen.iter().map(|(chunk, it)| scene.look_of(chunk, it) / 2 * 2);
-        let looks = std::collections::BTreeSet::from_iter(outsides);
-        let mut geometry = Self {
-            looks: looks.into_iter().flat_map(|it| [it, it + 1]).collect(),
-            ..Self::default()
-        };
+        let paints = BTreeSet::from_iter(seen.iter().map(|(chunk, it)| scene.paint_of(chunk, it)));
+        let mut geometry = Self { paints: paints.into_iter().collect(), ..Self::default() };
         for polygons in seen.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
             let surface = &polygons[0].0.surface;
             let mut vertices: Vec<Option<i32>> = vec![None; surface.positions.len()];
             for &(chunk, polygon) in polygons {
-                let corners = surface.corners_of(polygon);
+                let (corners, paint) =
+                    (surface.corners_of(polygon), scene.paint_of(chunk, polygon));
                 // A polygon must not have one vertex twice, as it would where two corners are welded.
                 let before = corners.iter().cycle().skip(corners.len() - 1);
                 let distinct = corners
@@ -55,11 +58,13 @@ impl Geometry {
                     });
                     geometry.corners.push(*vertex);
                     geometry.normals.extend(corner.normal.as_dvec3().to_array());
-                    geometry.uvs.extend(corner.uv.as_dvec2().to_array());
+                    geometry
+                        .uvs
+                        .extend((corner.uv * scene.paints[paint].uv_scale).as_dvec2().to_array());
+                    geometry.tints.push(corner.tint);
                 }
                 geometry.corners.last_mut().into_iter().for_each(|last| *last = !*last);
-                let look = scene.look_of(chunk, polygon);
-                geometry.slots.push(geometry.looks.partition_point(|&it| it < look) as i32);
+                geometry.slots.push(geometry.paints.partition_point(|&it| it < paint) as i32);
             }
         }
         geometry
@@ -71,7 +76,13 @@ impl Geometry {
             ("Vertices", Reals(&self.vertices)),
             ("PolygonVertexIndex", Ints(&self.corners)),
         ])?;
-        let layers = [
+        let shown = |tint: &Tint| {
+            let [red, green, blue, alpha] = tint.color().as_dvec4().to_array();
+            [Color::to_shown(red), Color::to_shown(green), Color::to_shown(blue), alpha]
+        };
+        let is_tinted = self.tints.iter().any(|&it| it != Tint::WHITE);
+        let colors = Vec::from_iter(self.tints.iter().take_while(|_| is_tinted).flat_map(shown));
+        let mut layers = vec![
             (
                 "LayerElementNormal",
                 "",
@@ -88,7 +99,14 @@ impl Geometry {
                 ("Materials", Ints(&self.slots)),
             ),
         ];
-        let kinds = layers.each_ref().map(|it| it.0);
+        layers.extend(is_tinted.then_some((
+            "LayerElementColor",
+            "Color",
+            "ByPolygonVertex",
+            "Direct",
+            ("Colors", Reals(&colors)),
+        )));
+        let kinds = Vec::from_iter(layers.iter().map(|it| it.0));
         for (kind, name, mapping, reference, list) in layers {
             nodes.node(kind, &[Int(0)], |nodes| {
                 nodes.fields([

@@ -1,6 +1,7 @@
 //! A binary FBX in metres with Z up, with a mesh for each chunk.
 
 mod geometry;
+mod materials;
 mod writer;
 
 use fbxcel::writer::v7400::binary::Result as Written;
@@ -9,8 +10,9 @@ use rayon::prelude::*;
 
 use self::{
     geometry::Geometry,
+    materials::Materials,
     writer::{
-        Nodes,
+        Class, Nodes,
         Value::{Id, Int, Real, Text},
     },
 };
@@ -43,11 +45,14 @@ pub(super) fn encode(
 ) -> Result<Vec<u8>, String> {
     let geometries: Vec<Geometry> =
         models.par_iter().map(|it| Geometry::of(scene, it.chunk, it.pivot)).collect();
+    let materials = Materials::of(scene);
     let file = Nodes::file(|nodes| {
         write_header(nodes, creator)?;
         nodes.node("Definitions", &[], |nodes| {
             let counts = [
-                ("Material", scene.looks.len()),
+                ("Material", scene.paints.len()),
+                ("Texture", materials.textures.len()),
+                ("Video", materials.textures.len()),
                 ("Model", models.len()),
                 ("Geometry", models.len()),
             ];
@@ -59,8 +64,12 @@ pub(super) fn encode(
                 nodes.node("ObjectType", &[Text(kind)], |it| it.leaf("Count", &[Int(count as i32)]))
             })
         })?;
-        nodes.node("Objects", &[], |nodes| write_objects(nodes, scene, models, &geometries))?;
+        nodes.node("Objects", &[], |nodes| {
+            materials.write(nodes)?;
+            write_models(nodes, models, &geometries)
+        })?;
         nodes.node("Connections", &[], |nodes| {
+            materials.connect(nodes)?;
             let mut connect =
                 |child: i64, parent: i64| nodes.leaf("C", &[Text("OO"), Id(child), Id(parent)]);
             for (index, geometry) in geometries.iter().enumerate() {
@@ -68,9 +77,9 @@ pub(super) fn encode(
                 connect(model, SCENE)?;
                 connect(Class::Geometry.id(index), model)?;
                 geometry
-                    .looks
+                    .paints
                     .iter()
-                    .try_for_each(|&look| connect(Class::Material.id(look), model))?;
+                    .try_for_each(|&paint| connect(Class::Material.id(paint), model))?;
             }
             Ok(())
         })
@@ -79,34 +88,6 @@ pub(super) fn encode(
 }
 
 const SCENE: i64 = 0;
-
-#[derive(Clone, Copy, Debug)]
-enum Class {
-    Material = 1,
-    Model,
-    Geometry,
-}
-
-impl Class {
-    fn id(self, index: usize) -> i64 {
-        ((self as i64) << 32) + index as i64
-    }
-
-    fn write<'a>(
-        self,
-        nodes: &mut Nodes<'a>,
-        (index, name): (usize, &str),
-        content: impl FnOnce(&mut Nodes<'a>) -> Written<()>,
-    ) -> Written<()> {
-        let (class, kind) =
-            (format!("{self:?}"), if matches!(self, Self::Material) { "" } else { "Mesh" });
-        nodes.node(
-            &class,
-            &[Id(self.id(index)), Text(&format!("{name}\0\u{1}{class}")), Text(kind)],
-            content,
-        )
-    }
-}
 
 fn write_header(nodes: &mut Nodes<'_>, creator: &str) -> Written<()> {
     /// 0 to 2 are X to Z.
@@ -139,26 +120,14 @@ fn write_header(nodes: &mut Nodes<'_>, creator: &str) -> Written<()> {
     })
 }
 
-fn write_objects(
-    nodes: &mut Nodes<'_>,
-    scene: &Scene<'_>,
-    models: &[Model],
-    geometries: &[Geometry],
-) -> Written<()> {
-    let with_vector = |nodes: &mut Nodes<'_>, [name, kind]: [&str; 2], vector: [f64; 3]| {
-        nodes.node("Properties70", &[], |it| it.property([name, kind, "", "A"], vector.map(Real)))
-    };
-    for (index, look) in scene.looks.iter().enumerate() {
-        Class::Material.write(nodes, (index, &look.name), |nodes| {
-            nodes.fields([("Version", Int(102)), ("ShadingModel", Text("phong"))])?;
-            with_vector(nodes, ["DiffuseColor", "Color"], look.color)
-        })?;
-    }
+fn write_models(nodes: &mut Nodes<'_>, models: &[Model], geometries: &[Geometry]) -> Written<()> {
     for (index, (model, geometry)) in models.iter().zip(geometries).enumerate() {
         Class::Geometry.write(nodes, (index, &model.name), |nodes| geometry.write(nodes))?;
         Class::Model.write(nodes, (index, &model.name), |nodes| {
             nodes.leaf("Version", &[Int(232)])?;
-            with_vector(nodes, ["Lcl Translation"; 2], model.pivot.to_array())
+            let head = ["Lcl Translation", "Lcl Translation", "", "A"];
+            nodes
+                .node("Properties70", &[], |it| it.property(head, model.pivot.to_array().map(Real)))
         })?;
     }
     Ok(())

@@ -13,6 +13,7 @@ pub(super) enum Value<'a> {
     Id(i64),
     Real(f64),
     Text(&'a str),
+    Bytes(&'a [u8]),
     Ints(&'a [i32]),
     Reals(&'a [f64]),
 }
@@ -41,6 +42,7 @@ impl Nodes<'_> {
                 Value::Id(id) => node.append_i64(id),
                 Value::Real(number) => node.append_f64(number),
                 Value::Text(text) => node.append_string_direct(text),
+                Value::Bytes(bytes) => node.append_binary_direct(bytes),
                 Value::Ints(list) => node.append_arr_i32_from_iter(None, list.iter().copied()),
                 Value::Reals(list) => node.append_arr_f64_from_iter(None, list.iter().copied()),
             }?;
@@ -65,5 +67,38 @@ impl Nodes<'_> {
         values: impl IntoIterator<Item = Value<'a>>,
     ) -> Result<()> {
         self.leaf("P", &Vec::from_iter(head.map(Value::Text).into_iter().chain(values)))
+    }
+}
+
+/// What an object of the file is.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Class {
+    Material = 1,
+    Model,
+    Geometry,
+    Texture,
+    /// The format's word for an image's file.
+    Video,
+}
+
+impl Class {
+    pub fn id(self, index: usize) -> i64 {
+        ((self as i64) << 32) + index as i64
+    }
+
+    pub fn write<'a>(
+        self,
+        nodes: &mut Nodes<'a>,
+        (index, name): (usize, &str),
+        content: impl FnOnce(&mut Nodes<'a>) -> Result<()>,
+    ) -> Result<()> {
+        let (class, kind) =
+            (format!("{self:?}"), ["", "Mesh", "Mesh", "", "Clip"][self as usize - 1]);
+        let name = format!("{name}\0\u{1}{class}");
+        nodes.node(
+            &class,
+            &[Value::Id(self.id(index)), Value::Text(&name), Value::Text(kind)],
+            content,
+        )
     }
 }

@@ -18,8 +18,11 @@ pub(super) struct AccessorId(usize);
 pub(super) enum Kind {
     Vectors,
     Uvs,
+    Colors,
     Indices,
     Keys,
+    /// Each has a view to itself.
+    Image,
 }
 
 #[derive(Serialize)]
@@ -58,6 +61,12 @@ impl Buffer {
         };
         (self.accessors[id.0].min, self.accessors[id.0].max) = (bound(f32::min), bound(f32::max));
         id
+    }
+
+    /// Returns the number of its view.
+    pub fn image(&mut self, file: &[u8]) -> usize {
+        self.views.push((Kind::Image, file.to_vec()));
+        self.views.len() - 1
     }
 
     pub fn indices(&mut self, indices: &[u32]) -> AccessorId {
@@ -106,14 +115,18 @@ impl Buffer {
             let mut view =
                 json!({ "buffer": 0, "byteOffset": all.len(), "byteLength": bytes.len() });
             all.extend_from_slice(bytes);
-            match kind {
-                Kind::Vectors => {
-                    (view["target"], view["byteStride"]) = (VERTEX_DATA.into(), 12.into())
+            all.resize(all.len().next_multiple_of(4), 0);
+            let stride = match kind {
+                Kind::Uvs => 8,
+                Kind::Vectors => 12,
+                Kind::Colors => 16,
+                Kind::Indices => {
+                    view["target"] = INDEX_DATA.into();
+                    return view;
                 }
-                Kind::Uvs => (view["target"], view["byteStride"]) = (VERTEX_DATA.into(), 8.into()),
-                Kind::Indices => view["target"] = INDEX_DATA.into(),
-                Kind::Keys => {}
-            }
+                Kind::Keys | Kind::Image => return view,
+            };
+            (view["target"], view["byteStride"]) = (VERTEX_DATA.into(), stride.into());
             view
         };
         (self.views.iter().map(describe).collect(), all)

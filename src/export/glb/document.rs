@@ -53,6 +53,8 @@ pub(super) struct Attributes {
     pub normals: Option<AccessorId>,
     #[serde(rename = "TEXCOORD_0", skip_serializing_if = "Option::is_none")]
     pub uvs: Option<AccessorId>,
+    #[serde(rename = "COLOR_0", skip_serializing_if = "Option::is_none")]
+    pub tints: Option<AccessorId>,
 }
 
 /// Its first node is the root of its scene.
@@ -62,6 +64,12 @@ pub(super) struct Document {
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub textures: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub samplers: Vec<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub animations: Vec<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -8,7 +8,11 @@ use super::{
     buffer::{Buffer, Kind},
     document::{Attributes, Primitive},
 };
-use crate::{asset::ChunkId, export::Scene, formats::extras::to_y_up};
+use crate::{
+    asset::{ChunkId, Tint},
+    export::Scene,
+    formats::extras::to_y_up,
+};
 
 /// Each polygon is a fan round a vertex of its own, by which it is found again on reading.
 #[derive(Default)]
@@ -16,6 +20,7 @@ pub(super) struct Fans {
     positions: Vec<[f32; 3]>,
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
+    tints: Vec<Tint>,
     indices: Vec<u32>,
 }
 
@@ -33,13 +38,19 @@ impl Fans {
             positions: buffer.bounded(Kind::Vectors, &self.positions),
             normals: is_shaded.then(|| buffer.floats(Kind::Vectors, &self.normals)),
             uvs: is_shaded.then(|| buffer.floats(Kind::Uvs, &self.uvs)),
+            tints: self.tints.iter().any(|&it| it != Tint::WHITE).then(|| {
+                buffer.floats(
+                    Kind::Colors,
+                    &Vec::from_iter(self.tints.iter().map(|it| it.color().to_array())),
+                )
+            }),
         };
         Primitive { attributes, indices: buffer.indices(&self.indices), material }
     }
 }
 
 pub(super) struct ChunkMeshes {
-    /// By look.
+    /// By paint.
     pub drawn: BTreeMap<usize, Fans>,
     pub hulls: Vec<Fans>,
 }
@@ -50,12 +61,15 @@ impl ChunkMeshes {
         let (surface, pivot) = (&chunk.surface, chunk.centroid());
         let mut drawn: BTreeMap<usize, Fans> = BTreeMap::new();
         for polygon in &surface.polygons {
-            let fans = drawn.entry(scene.look_of(chunk, polygon)).or_default();
+            let paint = scene.paint_of(chunk, polygon);
+            let fans = drawn.entry(paint).or_default();
             fans.add(surface.points_of(polygon), pivot);
             for corner in surface.corners_of(polygon) {
                 fans.normals.push(to_y_up(corner.normal.as_dvec3()).to_array());
+                let uv = corner.uv * scene.paints[paint].uv_scale;
                 // glTF's V runs downwards.
-                fans.uvs.push([corner.uv.x, 1.0 - corner.uv.y]);
+                fans.uvs.push([uv.x, 1.0 - uv.y]);
+                fans.tints.push(corner.tint);
             }
         }
         let hulls = chunk.polyhedra().into_iter().map(|hull| {

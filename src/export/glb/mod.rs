@@ -4,18 +4,18 @@ mod bodies;
 mod buffer;
 mod clip;
 mod document;
+mod materials;
 mod meshes;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use serde_json::json;
 
 use self::{
     clip::Clip,
     document::{Document, Extras, Node},
     meshes::ChunkMeshes,
 };
-use super::{Animation, Preset, Scene, scene::Look};
+use super::{Animation, Preset, Scene};
 use crate::{
     asset::{Bond, ChunkId},
     formats::extras::{self, AssetExtras, BondExtras, ChunkExtras, to_y_up},
@@ -34,16 +34,12 @@ pub(super) fn encode(
         Some(animation) => animation.tracks.iter().map(|it| it.chunk).collect(),
         None => scene.asset.support_ids().collect(),
     };
-    let material = |Look { name, color: [red, green, blue] }: &Look| {
-        let shading = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.9 });
-        json!({ "name": name, "pbrMetallicRoughness": shading })
-    };
-    let mut document = Document {
-        nodes: vec![root_of(scene)],
-        materials: scene.looks.iter().map(material).chain(preset.hull_material()).collect(),
-        ..Document::default()
-    };
-    let hull_material = preset.hull_material().map(|_| scene.looks.len());
+    let mut document = Document { nodes: vec![root_of(scene)], ..Document::default() };
+    materials::add_all(&mut document, &scene.paints).map_err(|error| error.to_string())?;
+    let hull_material = preset.hull_material().map(|it| {
+        document.materials.push(it);
+        scene.paints.len()
+    });
 
     let meshes: Vec<ChunkMeshes> =
         chunks.par_iter().map(|&id| ChunkMeshes::of(scene, id)).collect();
@@ -51,7 +47,7 @@ pub(super) fn encode(
     for (index, (&id, ChunkMeshes { drawn, hulls })) in chunks.iter().zip(&meshes).enumerate() {
         let (chunk, name) = (scene.asset.chunk(id), scene.chunk_name(id));
         let drawn =
-            drawn.iter().map(|(&look, it)| it.write(Some(look), &mut document.buffer)).collect();
+            drawn.iter().map(|(&paint, it)| it.write(Some(paint), &mut document.buffer)).collect();
         let node = Node {
             mesh: Some(document.add_mesh(name.clone(), drawn)),
             translation: Some(to_y_up(chunk.centroid())),
@@ -106,6 +102,7 @@ fn extras_of(scene: &Scene<'_>, id: ChunkId, colliders: Vec<u32>) -> ChunkExtras
         mass: scene.mass_of(chunk) as f32,
         anchored: scene.asset.is_anchor(id),
         is_static: chunk.is_static,
+        unbreakable: chunk.is_unbreakable,
         colliders,
     }
 }

@@ -1,5 +1,6 @@
 mod blast;
 mod glb;
+mod looks;
 
 use std::path::Path;
 
@@ -95,8 +96,7 @@ fn another_reader_finds_each_chunk_of_an_fbx_at_its_pivot_with_its_volume() {
         }
         assert!(pivot.distance(chunk.centroid()) < 1e-9 && (moment / volume).length() < 1e-3);
         assert!((volume / chunk.volume() - 1.0).abs() < 1e-3);
-        let names = Vec::from_iter(mesh.materials.iter().map(|it| it.element.name.to_string()));
-        assert!(names[0].ends_with("_outside") && names[1].ends_with("_inside"), "{names:?}");
+        assert!(mesh.materials.last().unwrap().element.name.ends_with("_inside"));
     }
 }
 
