@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     Anchors, Asset, Axis, Face, Fracture, FractureError, Import, Mesh, MeshPart, MeshTriangle,
     PartId, Pattern,
-    fracture::PartSettings,
-    shapes::{self, Block, sites::sites, vehicles},
+    fracture::{Openings, PartSettings},
+    shapes::{self, Block, house, sites::sites, vehicles},
 };
 use crate::progress::Progress;
 
@@ -16,6 +16,7 @@ pub(crate) enum Shape {
     Wall,
     Tower,
     Bridge,
+    House,
     Sedan,
     Van,
     Pickup,
@@ -53,11 +54,11 @@ const fn vehicle_parts([body, bumpers]: [&'static str; 2], heaviness: f64) -> [U
 
 impl Shape {
     #[cfg(any(feature = "gui", test))]
-    pub const ALL: [Self; 6] =
-        [Self::Wall, Self::Tower, Self::Bridge, Self::Sedan, Self::Van, Self::Pickup];
+    pub const ALL: [Self; 7] =
+        [Self::Wall, Self::Tower, Self::Bridge, Self::House, Self::Sedan, Self::Van, Self::Pickup];
 
     pub fn label(self) -> &'static str {
-        ["Wall", "Tower", "Bridge", "Sedan", "Van", "Pickup"][self as usize]
+        ["Wall", "Tower", "Bridge", "House", "Sedan", "Van", "Pickup"][self as usize]
     }
 
     /// By part id.
@@ -69,6 +70,17 @@ impl Shape {
             }
             Self::Bridge => {
                 const { &[part("Arches", "Stone", 2600.0, 1.0), part("Deck", "Concrete", 2400.0, 1.0)] }
+            }
+            Self::House => {
+                const {
+                    &[
+                        part("Walls", "Brick", 1900.0, 1.0),
+                        part("Trim", "Stone", 2600.0, 0.7),
+                        part("Floors", "Wood", 600.0, 0.6),
+                        part("Frames", "Wood", 600.0, 8.0),
+                        part("Panes", "Glass", 2500.0, 50.0),
+                    ]
+                }
             }
             Self::Sedan => const { &vehicle_parts(["Car body", "Car bumper"], 1.2) },
             Self::Van | Self::Pickup => {
@@ -87,6 +99,7 @@ impl Shape {
             Self::Wall => dvec3(6.0, 0.25, 3.0),
             Self::Tower => dvec3(2.4, 2.4, 9.0),
             Self::Bridge => dvec3(14.0, 2.4, 3.6),
+            Self::House => house::SIZE,
             Self::Sedan => vehicles::SEDAN.size,
             Self::Van => vehicles::VAN.size,
             Self::Pickup => vehicles::PICKUP.size,
@@ -98,6 +111,7 @@ impl Shape {
             Self::Wall => shapes::wall(size),
             Self::Tower => shapes::tower(size),
             Self::Bridge => shapes::bridge(size),
+            Self::House => house::blocks(size),
             Self::Sedan => vehicles::SEDAN.blocks(size),
             Self::Van => vehicles::VAN.blocks(size),
             Self::Pickup => vehicles::PICKUP.blocks(size),
@@ -119,6 +133,9 @@ pub(crate) struct BuiltIn {
     /// See [`Fracture::focus`].
     #[serde(default = "Fracture::middle", skip_serializing_if = "Fracture::is_middle")]
     pub focus: DVec3,
+    /// See [`Fracture::levels`].
+    #[serde(default = "Fracture::one_level", skip_serializing_if = "Fracture::is_one_level")]
+    pub levels: u32,
 }
 
 impl BuiltIn {
@@ -128,12 +145,16 @@ impl BuiltIn {
     pub const CHUNKS: RangeInclusive<u32> = 1..=20_000;
 
     /// At its usual size.
-    pub fn new(shape: Shape, Fracture { pattern, chunks, focus }: Fracture) -> Self {
-        Self { shape, size: shape.usual_size(), pattern, chunks, focus }
+    pub fn new(shape: Shape, Fracture { pattern, chunks, focus, levels, .. }: Fracture) -> Self {
+        Self { shape, size: shape.usual_size(), pattern, chunks, focus, levels }
     }
 
     pub fn fracture(&self) -> Fracture {
-        Fracture { pattern: self.pattern, chunks: self.chunks, focus: self.focus }
+        Fracture {
+            focus: self.focus,
+            levels: self.levels,
+            ..Fracture::new(self.pattern, self.chunks)
+        }
     }
 
     /// Fractures the shape, and anchors it where it stands. The size and the count must be within their ranges.
@@ -148,6 +169,7 @@ impl BuiltIn {
             sites: sites.next().unwrap_or_default(),
             walls: match self.shape {
                 Shape::Tower => shapes::tower_walls(self.size, part),
+                Shape::House => house::walls(self.size, part),
                 _ => Vec::new(),
             },
         };
@@ -159,7 +181,7 @@ impl BuiltIn {
         let asset = self.fracture().by_parts(
             &self.mesh(&blocks),
             &Import { thickness, ..Import::default() },
-            &parts,
+            (&parts, if self.shape.is_vehicle() { Openings::None } else { Openings::Kept }),
             seed,
             progress,
         )?;

@@ -18,6 +18,7 @@ const SCENARIOS: &[(&str, &str)] = &[
     ("wall", include_str!("../../assets/scenarios/wall.ron")),
     ("tower", include_str!("../../assets/scenarios/tower.ron")),
     ("bridge", include_str!("../../assets/scenarios/bridge.ron")),
+    ("house", include_str!("../../assets/scenarios/house.ron")),
     ("cover", include_str!("../../assets/scenarios/cover.ron")),
     ("car-front", include_str!("../../assets/scenarios/car-front.ron")),
     ("car-front-left", include_str!("../../assets/scenarios/car-front-left.ron")),
@@ -28,11 +29,12 @@ const SCENARIOS: &[(&str, &str)] = &[
 ];
 /// The same materials, with values for the engine's rules.
 const ENGINE_LIBRARY: &str = include_str!("../../libraries/starter-o3de.ron");
-/// In place of the samples whose wind or impact does too little there.
+/// In place of the samples whose wind, impact or weight does too little or too much there.
 const ENGINE_SCENARIOS: &[(&str, &str)] = &[
     ("wall", include_str!("../../assets/o3de/scenarios/wall.ron")),
     ("tower", include_str!("../../assets/o3de/scenarios/tower.ron")),
     ("bridge", include_str!("../../assets/o3de/scenarios/bridge.ron")),
+    ("house", include_str!("../../assets/o3de/scenarios/house.ron")),
     ("car-front", include_str!("../../assets/o3de/scenarios/car-front.ron")),
     ("car-front-left", include_str!("../../assets/o3de/scenarios/car-front-left.ron")),
 ];
