@@ -83,6 +83,7 @@ pub(super) fn describe_mesh(mesh: &Mesh, import: &Import) -> FileDescription {
             if import.keeps(part) { "" } else { ", left out" }
         );
     }
+    text.extend(mesh.looks.iter().skip(1).map(|it| format!("\n  slot    {}", it.name)));
     FileDescription { text, json: mesh_json(mesh, import) }
 }
 

@@ -8,7 +8,7 @@ use super::{
     output::{Failure, Status, complain, print},
 };
 use crate::{
-    asset::{Axis, Fracture, Import, Pattern},
+    asset::{Axis, Fracture, Import, PartCut, PartsFrom, Pattern},
     formats::{self, FileError, FileKind, Guard, Savable, Writing, nearest_name, open_geometry},
     project::{AssetFile, AssetSource, MeshAsset},
 };
@@ -40,6 +40,21 @@ pub(super) struct Arguments {
     /// The thickness of single sheets [default: 1 % of the longest side]
     #[arg(long, value_name = "METRES")]
     thickness: Option<f64>,
+    /// Make a building or a room a shell of this thickness
+    #[arg(long, value_name = "METRES")]
+    hollow: Option<f64>,
+    /// With 2, each chunk can fall into about five smaller ones
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    levels: u32,
+    /// The widest gap across which separate things are bonded [default: a hairline, or what fracture tools leave]
+    #[arg(long, value_name = "METRES")]
+    bond_distance: Option<f64>,
+    /// What the asset's parts are
+    #[arg(long, ignore_case = true, default_value = "objects")]
+    parts_from: PartsFrom,
+    /// How one part is cut, as in Pane=radial, Pane=radial:30 for 30 % of the chunks, Door=whole or Base=unbreakable
+    #[arg(long, value_name = "PART=CUT", value_parser = part_cut)]
+    part: Vec<(String, PartCut)>,
     /// A part that is not to be in the asset
     #[arg(long, value_name = "PART")]
     leave_out: Vec<String>,
@@ -74,18 +89,29 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             up,
             front,
             thickness,
+            hollow: arguments.hollow,
+            bond_distance: arguments.bond_distance,
+            parts_from: arguments.parts_from,
             leave_out: arguments.leave_out.clone(),
             keep: arguments.keep.clone(),
             is_plain: false,
         },
-        fracture: Fracture { pattern, chunks, focus },
+        fracture: Fracture {
+            pattern,
+            chunks,
+            focus,
+            levels: arguments.levels,
+            parts: arguments.part.iter().cloned().collect(),
+        },
     };
     let source = AssetSource::Mesh(mesh.clone());
+    mesh.mesh().map_err(|flaw| FileError::new(path, flaw.message))?;
     let parts = source.part_names();
     if let Some(name) = arguments
         .leave_out
         .iter()
         .chain(&arguments.keep)
+        .chain(mesh.fracture.parts.keys())
         .find(|name| !parts.contains(&name.as_str()))
     {
         let hint = nearest_name(name, parts)
@@ -109,6 +135,28 @@ fn patterns() -> impl TypedValueParser<Value = Pattern> {
             .find(|it| it.label().eq_ignore_ascii_case(&name))
             .unwrap_or_default()
     })
+}
+
+fn part_cut(text: &str) -> Result<(String, PartCut), String> {
+    let (name, cut) = text.rsplit_once('=').ok_or("Give a part and its cut, as in Pane=radial")?;
+    let (kind, percent) =
+        cut.split_once(':').map_or((cut, None), |(kind, percent)| (kind, Some(percent)));
+    let percent = percent.map(|it| it.trim_end_matches('%').trim().parse()).transpose();
+    let percent = percent.map_err(|_| "Give the share as a percentage, as in Pane=radial:30")?;
+    let pattern = Pattern::ALL.into_iter().find(|it| it.label().eq_ignore_ascii_case(kind));
+    let cut = match (pattern, kind.to_lowercase().as_str(), percent) {
+        (Some(pattern), ..) => PartCut::Cut { pattern, percent },
+        (None, "whole", None) => PartCut::Whole,
+        (None, "unbreakable", None) => PartCut::Unbreakable,
+        (None, "whole" | "unbreakable", _) => {
+            return Err("A part that is one chunk has no share".to_owned());
+        }
+        _ => {
+            let known = [&Pattern::ALL.map(Pattern::label)[..], &["Whole", "Unbreakable"]].concat();
+            return Err(format!("There is no cut `{kind}`; {}", formats::correction(kind, &known)));
+        }
+    };
+    Ok((name.to_owned(), cut))
 }
 
 fn axis(text: &str) -> Result<Axis, &'static str> {

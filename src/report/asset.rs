@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use glam::DVec3;
 use serde_json::{Value, json};
 
 use super::counted;
 use crate::{
     asset::{Asset, Import, Mesh, MeshPart, Role},
     figures::rounded,
-    project::AssetSource,
+    project::{AssetSource, MeshAsset},
 };
 
 /// A mesh that is shorter or longer than this, in metres, is likely in other units than it says.
@@ -17,7 +18,7 @@ const MOST_NAMES: usize = 4;
 const MOST_LEFT_OUT: usize = 12;
 
 /// As in "4 × 1 × 4 m".
-pub(crate) fn size_text(size: glam::DVec3) -> String {
+pub(crate) fn size_text(size: DVec3) -> String {
     let [x, y, z] = size.to_array().map(|side| rounded(side, 3));
     format!("{x} × {y} × {z} m")
 }
@@ -39,6 +40,8 @@ pub(crate) fn mesh_json(mesh: &Mesh, import: &Import) -> Value {
         "parts": mesh.parts.iter().map(|part| &part.name).collect::<Vec<_>>(),
         "left_out": mesh.parts.iter().filter(|it| !import.keeps(it)).map(|it| &it.name).collect::<Vec<_>>(),
         "warnings": mesh_remarks(mesh, import),
+        "slots": mesh.looks.iter().skip(1).map(|it| &it.name).collect::<Vec<_>>(),
+        "fractured_into": mesh.piece_count(),
         "shells": mesh.shells,
         "open_shells": mesh.open_shells,
         "metres_per_unit": mesh.metres_per_unit,
@@ -83,11 +86,15 @@ pub(crate) fn asset_text(asset: &Asset) -> String {
     format!("{chunks}, {bonds} ({} to the world)", asset.anchor_count())
 }
 
-/// `None` unless the asset is an engine's own.
+/// `None` unless the asset is an engine's own, or has more than one level.
+fn depths_of(asset: &Asset) -> Option<Vec<usize>> {
+    Some(asset.depths()).filter(|it| asset.base_health.is_some() || it.len() > 2)
+}
+
 pub(crate) fn hierarchy_text(asset: &Asset) -> Option<String> {
-    asset.base_health?;
-    let depths: Vec<String> = asset.depths().iter().map(ToString::to_string).collect();
-    Some(format!("Chunks by depth: {}; {} static", depths.join(", "), asset.static_groups().len()))
+    let depths: Vec<String> = depths_of(asset)?.iter().map(ToString::to_string).collect();
+    let statics = asset.base_health.map(|_| format!("; {} static", asset.static_groups().len()));
+    Some(format!("Chunks by depth: {}{}", depths.join(", "), statics.unwrap_or_default()))
 }
 
 pub(crate) fn asset_json(asset: &Asset) -> Value {
@@ -96,7 +103,7 @@ pub(crate) fn asset_json(asset: &Asset) -> Value {
         "bonds": asset.bonds().len(),
         "anchors": asset.anchor_count(),
         "pieces": asset.piece_count(),
-        "chunks_by_depth": asset.base_health.map(|_| asset.depths()),
+        "chunks_by_depth": depths_of(asset),
         "floating": asset.floating_pieces().len(),
         "volume": asset.volume(),
         "size": asset.bounds().size(),
@@ -121,12 +128,45 @@ pub(crate) fn asset_remarks(asset: &Asset, source: &AssetSource) -> Vec<String> 
             listed.join(", ")
         ));
     }
+    remarks.extend(source.mesh_asset().into_iter().flat_map(|it| cutting_remarks(asset, it)));
     if let Some(wanted) = source.wanted_chunks()
+        && source.mesh_asset().and_then(|it| it.mesh().ok()?.piece_count()).is_none()
         && asset.support_chunks().len() as f64 > 1.2 * f64::from(wanted)
     {
         remarks.push(format!(
             "Its parts and separate pieces need more chunks than the {wanted} asked for"
         ));
+    }
+    remarks
+}
+
+/// What the settings of a mesh have not done, or could do better.
+fn cutting_remarks(asset: &Asset, source: &MeshAsset) -> Vec<String> {
+    /// Metres: the sides of the smallest room, and a wall thicker than any house has.
+    const ROOM: DVec3 = DVec3::new(2.5, 2.5, 2.2);
+    const THICKEST_WALL: f64 = 0.8;
+    let (Ok(mesh), mut remarks) = (source.mesh(), Vec::new()) else { return Vec::new() };
+    let areas = asset
+        .support_chunks()
+        .iter()
+        .flat_map(|it| it.surface.outside().map(|polygon| it.surface.face_of(polygon).area()));
+    let is_massive = |walls: f64| 2.0 * asset.volume() / areas.sum::<f64>() > walls;
+    match (mesh.piece_count(), source.import.hollow) {
+        (Some(pieces), _) if source.fracture.keeps_pieces_of(mesh) => remarks.push(format!(
+            "The file is fractured already, so its {pieces} pieces are kept as they are; ask for more chunks to cut them again"
+        )),
+        (Some(pieces), _) => remarks.push(format!(
+            "The file is fractured already, and is cut again; ask for {pieces} chunks to keep its pieces as they are"
+        )),
+        (None, None) if asset.bounds().size().cmpge(ROOM).all() && is_massive(THICKEST_WALL) => remarks.push(
+            "It is solid, and of a building's size; if it is one, make it hollow (--hollow 0.2)".to_owned(),
+        ),
+        (None, _) => {}
+    }
+    for name in source.fracture.parts.keys() {
+        if !asset.support_chunks().iter().any(|it| mesh.parts[it.part.index()].name == *name) {
+            remarks.push(format!("The part {name:?} has a cut of its own, but is not in the asset as a solid by itself"));
+        }
     }
     remarks
 }
