@@ -53,6 +53,8 @@ pub(crate) enum PathPurpose {
     ExportTargets,
     ExportCounts,
     ReplaceAsset,
+    /// For the selected material.
+    InteriorImage,
     LoadBaseline,
     Output(Output),
     OpenLog,

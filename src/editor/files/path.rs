@@ -12,13 +12,14 @@ use lucide_icons::Icon;
 use super::command::{FileCommand, PathPurpose};
 use crate::{
     editor::{
-        Answer, BalanceCommand, Command, CompareCommand, ExportCommand, HeatmapCommand, LogCommand,
-        Opening, SaveTarget, Workspace, shell::answer::buttons, theme::palette, widgets,
+        Answer, BalanceCommand, Command, CompareCommand, ExportCommand, HeatmapCommand,
+        LibraryCommand, LogCommand, Opening, SaveTarget, Workspace, shell::answer::buttons,
+        theme::palette, widgets,
     },
     export::Request,
     formats::{
-        LOG_EXTENSIONS, Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS, TABLE_EXTENSIONS,
-        has_extension,
+        IMAGE_EXTENSIONS, LOG_EXTENSIONS, Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS,
+        TABLE_EXTENSIONS, has_extension,
     },
 };
 
@@ -49,6 +50,9 @@ impl PathPurpose {
             }
             Self::ReplaceAsset => {
                 ("Choose the scenario's mesh or asset", "Choose", Wanted::ExistingFile)
+            }
+            Self::InteriorImage => {
+                ("Choose an image for the cut faces", "Choose", Wanted::ExistingFile)
             }
             Self::ImportTable => {
                 ("Import a CSV table into the library", "Import", Wanted::ExistingFile)
@@ -117,6 +121,7 @@ impl PathPurpose {
             Self::OpenLog | Self::OpenLogs => LogCommand::Open(path).into(),
             Self::CompareLogs => LogCommand::CompareWith(path).into(),
             Self::ReplaceAsset => FileCommand::ReplaceAsset(path).into(),
+            Self::InteriorImage => LibraryCommand::SetInteriorImage(path).into(),
             Self::NewProject => FileCommand::NewProject(path).into(),
             Self::CompareWith => HeatmapCommand::CompareWith(path).into(),
             Self::Export(export) => HeatmapCommand::Export(export, path).into(),
@@ -306,6 +311,7 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
     let name = start.file_name().unwrap_or_default().to_string_lossy().into_owned();
 
     let extensions = match purpose {
+        PathPurpose::InteriorImage => IMAGE_EXTENSIONS.to_vec(),
         PathPurpose::OpenLog => LOG_EXTENSIONS.to_vec(),
         PathPurpose::ImportMesh => MESH_EXTENSIONS.to_vec(),
         PathPurpose::ImportTable | PathPurpose::ImportTargets => TABLE_EXTENSIONS.to_vec(),

@@ -18,6 +18,7 @@ pub(crate) enum LibraryCommand {
         to: usize,
     },
     Set(usize, Material),
+    SetInteriorImage(std::path::PathBuf),
     /// Gives each of these materials each of these values.
     SetValues(Vec<usize>, Vec<(Property, f32)>),
     Replace(Library),

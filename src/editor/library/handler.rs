@@ -1,7 +1,7 @@
 use super::command::LibraryCommand;
 use crate::{
     editor::{Consent, Editor, Gesture, Prompt},
-    material::Material,
+    material::{ImagePath, Material},
 };
 
 impl Editor {
@@ -26,6 +26,12 @@ impl Editor {
             LibraryCommand::Set(index, material) if index < count => {
                 workspace.edit_library(gesture, |library| library.materials[index] = material);
             }
+            LibraryCommand::SetInteriorImage(path) => workspace.edit_library(None, |library| {
+                let image = ImagePath(std::fs::canonicalize(&path).unwrap_or(path));
+                if let Some(material) = library.materials.get_mut(selected) {
+                    material.interior.image = Some(image);
+                }
+            }),
             LibraryCommand::SetValues(materials, values) => {
                 workspace.edit_library(gesture, |library| {
                     for index in materials.into_iter().filter(|&index| index < count) {

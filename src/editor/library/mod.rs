@@ -4,6 +4,7 @@ pub(super) mod changes;
 pub(super) mod command;
 mod handler;
 pub(super) mod import;
+mod interior;
 mod panel;
 pub(super) mod properties;
 pub(super) mod response_curve;

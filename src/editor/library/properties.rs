@@ -3,7 +3,7 @@
 use egui::{Checkbox, Label, Response, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{command::LibraryCommand, response_curve};
+use super::{command::LibraryCommand, interior, response_curve};
 use crate::{
     asset::Pattern,
     editor::{
@@ -83,6 +83,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         ui.add_space(GAP);
         response_curve::show(ui, &material);
         ui.push_id((index, "brought"), |ui| what_it_brings(ui, &mut material));
+        ui.push_id((index, "interior"), |ui| interior::show(ui, panel, &mut material));
     });
     if material != *original {
         panel.send(LibraryCommand::Set(index, material));

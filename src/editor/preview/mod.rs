@@ -7,6 +7,7 @@ use std::sync::Arc;
 use self::worker::{Request, Stage, Ticket, Update, Worker};
 use super::Workspace;
 use crate::{
+    finish::Finish,
     material::{Color, Library, Material},
     project::{Configuration, MaterialRef, Scenario},
     sim::{Effect, Recording, Setup, Tick},
@@ -43,6 +44,7 @@ impl std::ops::Deref for Run {
 pub(super) struct Swatch {
     pub name: String,
     pub color: Color,
+    pub finish: Arc<Finish>,
 }
 
 /// The documents that the preview was last derived from, and the material that stood in.
@@ -146,6 +148,7 @@ impl Preview {
         let swatch = |material: &Material| Swatch {
             name: material.name.clone(),
             color: material.preview_color(),
+            finish: Finish::of(material),
         };
         self.swatches = setup.materials().map(swatch).collect();
 

@@ -82,7 +82,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     }
 
     if picking != panel.view.scenario.picking_anchors && !picking {
-        panel.send(SceneCommand::SetOverlay(Overlay::Material));
+        panel.send(SceneCommand::SetOverlay(Overlay::Look));
     } else if anchors != before || picking != panel.view.scenario.picking_anchors {
         panel.send(SceneCommand::SetOverlay(Overlay::Anchors));
         panel.send(TimelineCommand::Seek(Tick(0)));

@@ -4,7 +4,7 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use crate::{
-    asset::{Axis, BuiltIn, Fracture, Mesh, Pattern, Shape},
+    asset::{Axis, BuiltIn, Fracture, Mesh, PartsFrom, Pattern, Shape},
     editor::{
         PanelContext, PathPurpose,
         theme::palette,
@@ -24,6 +24,9 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         }
         AssetSource::Mesh(asset) => import(ui, asset),
         AssetSource::File { .. } => {}
+    }
+    if family.asset.part_names() != panel.scenario().family.asset.part_names() {
+        family.parts = family.parts_by_id();
     }
     if let Some(Err(cause)) = family.asset.link().filter(|it| it.loaded.is_some()).map(Link::target)
     {
@@ -96,6 +99,34 @@ fn import(ui: &mut Ui, asset: &mut MeshAsset) {
         && form::parameter(ui, &MeshAsset::THICKNESS, Slot::Number(&mut thickness))
     {
         asset.import.thickness = Some(thickness);
+    }
+    let (import, longest) = (&mut asset.import, size.max_element());
+    let usual_wall = figures::rounded((longest / 30.0).min(0.3), 1);
+    form::optional(ui, "Hollow", &MeshAsset::HOLLOW, &mut import.hollow, usual_wall);
+    if mesh.shells > 1 || mesh.parts.len() > 1 {
+        let usual_gap = figures::rounded(longest / 500.0, 1);
+        form::optional(
+            ui,
+            "Bond gaps",
+            &MeshAsset::BOND_DISTANCE,
+            &mut import.bond_distance,
+            usual_gap,
+        );
+    }
+    // The first is for what has no material.
+    if mesh.looks.len() > 2 || import.parts_from == PartsFrom::Slots {
+        let label = |it: PartsFrom| ["Objects", "Material slots"][it as usize];
+        let help = "Each part has a material and a cut of its own.";
+        form::pick(
+            ui,
+            ["Parts from", help],
+            &mut import.parts_from,
+            &[PartsFrom::Objects, PartsFrom::Slots],
+            label,
+        );
+        if import.parts_from != before.import.parts_from {
+            asset.fracture.parts.clear();
+        }
     }
 }
 

@@ -13,3 +13,4 @@ pub(super) mod state;
 pub(super) mod tools;
 
 pub(super) use panel::show;
+mod part_cut;

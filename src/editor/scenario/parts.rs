@@ -2,7 +2,7 @@
 
 use egui::{Checkbox, Label, RichText, ScrollArea, Sense, Ui};
 
-use super::command::ScenarioCommand;
+use super::{command::ScenarioCommand, part_cut};
 use crate::{
     asset::{Import, MeshPart, Role},
     editor::{
@@ -34,9 +34,10 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (mut asset, mut changed, mut assigned) = (before.asset.clone(), false, None);
     let (is_optional, mesh) =
         (parts.len() > 1, before.asset.mesh_asset().and_then(|it| it.mesh().ok()));
+    let has_cuts = is_optional && matches!(asset, AssetSource::Mesh(_));
     for (index, part) in parts.iter_mut().enumerate() {
         // A file can have thousands of parts.
-        let room = egui::vec2(ui.available_width(), 2.0 * ROW);
+        let room = egui::vec2(ui.available_width(), if has_cuts { 3.0 } else { 2.0 } * ROW);
         if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, room).expand(4.0 * ROW)) {
             ui.allocate_space(room);
             continue;
@@ -48,6 +49,16 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         };
         let (is_changed, picked) = ui.push_id(index, |ui| rows(ui, panel, part, tick)).inner;
         changed |= is_changed;
+        if let (AssetSource::Mesh(own), true) = (&mut asset, has_cuts) {
+            let is_kept = mesh_part.is_some_and(|it| own.import.keeps(it));
+            let cut = |ui: &mut Ui| {
+                ui.add_enabled_ui(is_kept, |ui| part_cut::show(ui, &part.name, &mut own.fracture))
+                    .inner
+            };
+            let is_recut = ui.push_id((index, "cut"), cut).inner;
+            (changed, panel.view.scenario.shows_seams) =
+                (changed | is_recut, panel.view.scenario.shows_seams | is_recut);
+        }
         assigned = assigned.or(picked.map(|material| (material, part.name.clone())));
     }
     if panel.rules() == RuleSet::O3de

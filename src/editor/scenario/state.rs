@@ -24,6 +24,9 @@ pub(crate) struct ScenarioView {
     pub tab: Tab,
     /// See [`crate::render::Picture::explosion`]. It counts only while the asset's tab is shown.
     pub explosion: f64,
+    /// See [`crate::render::Picture::depth`]. Like the next, it too counts only in that tab.
+    pub depth: Option<usize>,
+    pub shows_seams: bool,
     /// Whether a click on a chunk anchors or frees it.
     pub picking_anchors: bool,
 }

@@ -70,7 +70,7 @@ impl Editor {
         self.view.library.material = self.view.library.material.min(materials.saturating_sub(1));
         let scenario = &self.workspace.scenario.content;
         if !Overlay::available(scenario.family.front.is_some()).contains(&self.view.scene.overlay) {
-            self.view.scene.overlay = Overlay::Material;
+            self.view.scene.overlay = Overlay::Look;
         }
         self.view.scenario.selection =
             self.view.scenario.selection.filter(|selection| match *selection {
@@ -97,18 +97,19 @@ impl Editor {
             view.heatmap.since = Since::Start;
             // These two are about something in the former scenario.
             if view.scene.overlay == Overlay::Anchors {
-                view.scene.overlay = Overlay::Material;
+                view.scene.overlay = Overlay::Look;
             }
             if view.lower == Lower::Why {
                 view.lower = Lower::default();
             }
-            if view.scene.overlay == Overlay::Material
+            if view.scene.overlay == Overlay::Look
                 && workspace.scenario.content.family.front.is_some()
             {
                 view.scene.overlay = Overlay::Sections;
             }
             view.playback = Playback::default();
             (view.scenario.explosion, view.scenario.picking_anchors) = (0.0, false);
+            (view.scenario.depth, view.scenario.shows_seams) = (None, false);
             // An asset that has just come in is looked over before anything is done to it.
             let is_new = workspace.scenario.content.forces.is_empty();
             view.scenario.tab = if is_new { Tab::Asset } else { Tab::Forces };

@@ -1,6 +1,7 @@
 //! Journeys through the whole window, with clicks and keys. They need no display.
 
 mod access;
+mod artwork;
 mod balance;
 mod configuration;
 mod days;

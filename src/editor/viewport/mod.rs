@@ -93,6 +93,9 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             meshes: run.stage.meshes.clone(),
             frame: frame.clone(),
             materials: (0..parts).map(color).collect(),
+            finishes: panel.preview.swatches.iter().map(|it| it.finish.clone()).collect(),
+            shows_seams: panel.view.scenario.shows_seams && panel.view.scenario.tab == Tab::Asset,
+            depth: panel.view.scenario.depth.filter(|_| panel.view.scenario.tab == Tab::Asset),
             overlay: panel.view.scene.overlay,
             sections: sections.map(|(reading, grid)| {
                 (grid, Cell::all().map(|cell| reading.color(cell)).collect())

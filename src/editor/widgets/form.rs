@@ -1,6 +1,6 @@
 //! Labelled fields in aligned rows.
 
-use egui::{Align, ComboBox, Label, Layout, RichText, Ui, vec2};
+use egui::{Align, Checkbox, ComboBox, Label, Layout, RichText, Ui, vec2};
 
 pub(in crate::editor) use super::number::NumberField;
 use super::problem;
@@ -72,6 +72,28 @@ pub(in crate::editor) fn parameter(ui: &mut Ui, about: &Parameter, slot: Slot<'_
             changed
         }
     })
+}
+
+/// The row for a number that is only set while it is ticked. It starts as `usual`.
+pub(in crate::editor) fn optional(
+    ui: &mut Ui,
+    label: &str,
+    about: &Parameter,
+    value: &mut Option<f64>,
+    usual: f64,
+) {
+    row(ui, label, about.help, |ui| {
+        let (mut is_set, mut number) = (value.is_some(), value.unwrap_or(usual));
+        ui.add(Checkbox::without_text(&mut is_set))
+            .accessible_name(label)
+            .on_hover_text(about.help);
+        let Parameter { label: name, unit, step, .. } = *about;
+        let (range, width) = (Some(about.range.clone()), ui.available_width());
+        ui.add_enabled_ui(is_set, |ui| {
+            NumberField { name, unit, range, step, whole: false, width }.show(ui, &mut number)
+        });
+        *value = is_set.then_some(number);
+    });
 }
 
 /// The rows for several settings, each followed by its flaws. Returns whether any was changed.

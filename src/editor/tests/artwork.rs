@@ -1,0 +1,38 @@
+use super::*;
+use crate::asset::{PartCut, tests::models};
+
+#[test]
+fn a_building_is_hollowed_cut_by_part_and_given_two_levels_and_all_of_it_is_saved() {
+    let mut session = Session::on_project(|folder| {
+        let parts = [
+            ("House", models::cuboid([0.0; 3], [6.0, 4.0, 3.0])),
+            ("Porch", models::cuboid([6.0, 0.0, 0.0], [7.0, 1.0, 0.3])),
+        ];
+        std::fs::write(folder.join("home.obj"), models::obj(&parts)).unwrap();
+    });
+    session.control(Key::I);
+    session.give_path("home.obj");
+    session.wait_for("make it hollow");
+    session.click("Hollow");
+    session.wait_until(|it| {
+        it.editor().preview.current().is_some_and(|run| run.asset.volume() < 30.0)
+    });
+    session.click("Levels");
+    session.click("Two: large and small");
+    session.wait_for("Depth of the chunks");
+    session.node("Cut of Porch").scroll_to_me();
+    session.harness.run_steps(30);
+    session.click("Cut of Porch");
+    session.node("Unbreakable").scroll_to_me();
+    session.harness.run_steps(30);
+    session.click("Unbreakable");
+
+    session.control(Key::S);
+    session.give_path("scenarios/home.ron");
+    let saved = crate::formats::load_scenario(session.path("scenarios/home.ron")).unwrap();
+    let mesh = saved.family.asset.mesh_asset().unwrap();
+    assert_eq!(
+        (mesh.import.hollow, mesh.fracture.levels, mesh.fracture.parts["Porch"]),
+        (Some(0.2), 2, PartCut::Unbreakable)
+    );
+}
