@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use glam::DVec3;
+
 use super::{MeshPart, MeshTriangle, Role, bounds_of, winding::Surfaces};
 use crate::asset::{Bounds, PartId};
 
@@ -86,11 +88,32 @@ pub(super) fn originals(
         if FILLED.contains(&(pieces.iter().map(|&it| volumes[it]).sum::<f64>() / volumes[whole]))
             && span.size().distance(own.size()) < 2.0 * slack
             && are_numbered(pieces.iter().map(|&it| parts[it].name.as_str()))
+            && encloses(PartId::at(whole), &pieces, triangles)
         {
             originals.push(PartId::at(whole));
         }
     }
     originals
+}
+
+/// Whether `pieces` lie in the whole itself. Those in the crook of a bent piece are only in its bounds.
+fn encloses(whole: PartId, pieces: &[usize], triangles: &[MeshTriangle]) -> bool {
+    const PROBES: usize = 200;
+    const DEPTH: f64 = 1e-4;
+    let mut own = Vec::from_iter(triangles.iter().copied().filter(|it| it.part == whole));
+    let bounds = bounds_of(&own);
+    let shrunk = |it: DVec3| (it - bounds.center()) / bounds.size().max_element();
+    own.iter_mut().for_each(|it| it.corners = it.corners.map(shrunk));
+    if own.iter().map(|it| it.volume_over(DVec3::ZERO)).sum::<f64>() < 0.0 {
+        own.iter_mut().for_each(|it| *it = it.flipped());
+    }
+    let (surface, pieces) = (Surfaces::new(own), BTreeSet::from_iter(pieces));
+    let probed = Vec::from_iter(triangles.iter().filter(|it| pieces.contains(&it.part.index())));
+    let probed = probed.iter().step_by(probed.len().div_ceil(PROBES).max(1));
+    let behind =
+        probed.map(|it| shrunk(it.centroid()) - it.area_vector().normalize_or_zero() * DEPTH);
+    // An original with holes lets some of them slip out.
+    4 * behind.clone().filter(|&it| !surface.parts_round(it).is_empty()).count() > behind.count()
 }
 
 /// How many pieces the drawn parts are, if they are pieces: numbered, not set into each other, and

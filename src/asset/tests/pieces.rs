@@ -104,3 +104,13 @@ fn an_intact_original_is_left_out_and_insides_join_their_outsides() {
             .eq(names.iter().map(|it| (it, Role::Drawn)))
     );
 }
+
+#[test]
+fn a_piece_that_reaches_round_others_is_no_original() {
+    // Four blocks of a chequerboard, and the other four as pieces of their own.
+    let block = |[x, y, z]: [f64; 3]| cuboid([x, y, z], [x + 1.0, y + 1.0, z + 1.0]);
+    let even = [[0.0; 3], [1.0, 1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 1.0, 1.0]];
+    let mut parts = vec![even.into_iter().flat_map(block).collect()];
+    parts.extend(even.map(|[x, y, z]| block([1.0 - x, y, z])));
+    assert!(mesh(&parts).with_pieces_sorted_out().parts.iter().all(|it| it.role == Role::Drawn));
+}
