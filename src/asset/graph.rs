@@ -54,6 +54,8 @@ pub(crate) struct Asset {
     pub base_health: Option<BaseHealth>,
     /// Those of its source, which polygons name by their slots.
     pub looks: Arc<[Look]>,
+    /// Whether its mesh was to be made hollow, and some of it was.
+    pub is_hollowed: bool,
 }
 
 impl Asset {
@@ -72,6 +74,7 @@ impl Asset {
             across_by_chunk: Vec::new(),
             base_health: None,
             looks: Arc::default(),
+            is_hollowed: false,
         }
         .with_bonds(bonds)
     }
@@ -98,6 +101,7 @@ impl Asset {
             chunks: self.chunks.clone(),
             children: self.children.clone(),
             looks: self.looks.clone(),
+            is_hollowed: self.is_hollowed,
             bonds,
             bonds_by_chunk,
             across_by_chunk,

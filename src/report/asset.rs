@@ -163,6 +163,12 @@ fn cutting_remarks(asset: &Asset, source: &MeshAsset) -> Vec<String> {
         ),
         (None, _) => {}
     }
+    if source.import.hollow.is_some() && !asset.is_hollowed {
+        remarks.push(match mesh.piece_count() {
+            Some(_) => "Nothing is hollowed, as the file is fractured already".to_owned(),
+            None => "Nothing is hollowed, as nothing is thick enough for two such walls".to_owned(),
+        });
+    }
     for name in source.fracture.parts.keys() {
         if !asset.support_chunks().iter().any(|it| mesh.parts[it.part.index()].name == *name) {
             remarks.push(format!("The part {name:?} has a cut of its own, but is not in the asset as a solid by itself"));

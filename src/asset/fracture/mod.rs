@@ -193,7 +193,7 @@ impl Fracture {
             chunks.extend(smaller);
         }
         let mut asset = Asset::under_one_root(chunks, bonds);
-        asset.looks = source.looks.clone();
+        (asset.looks, asset.is_hollowed) = (source.looks.clone(), mesh.is_hollowed);
         Ok(asset)
     }
 }

@@ -66,7 +66,7 @@ pub(super) struct Cavity {
 impl Cavity {
     /// In a closed surface of one part that faces outwards. `None` if it is too thin for one.
     pub fn within(closed: &[MeshTriangle], wall: f64) -> Option<Self> {
-        /// A cavity has at least this share of the outside's area.
+        /// A cavity whose lining is only partly deep enough has at least this share of the outside's area.
         const LEAST_AREA: f64 = 0.1;
         let bounds = super::bounds_of(closed);
         if bounds.size().min_element() <= 2.0 * wall {
@@ -81,7 +81,8 @@ impl Cavity {
         let cavity = Self { part: closed.first()?.part, outside, lining, bounds, wall };
         let area = |it: &MeshTriangle| it.area_vector().length();
         let lined = cavity.lining.triangles.iter().filter(|it| cavity.is_deep(it.centroid()));
-        (lined.map(area).sum::<f64>() > LEAST_AREA * closed.iter().map(area).sum::<f64>())
+        let (lined, count) = lined.fold((0.0, 0), |sum, it| (sum.0 + area(it), sum.1 + 1));
+        (count == closed.len() || lined > LEAST_AREA * closed.iter().map(area).sum::<f64>())
             .then_some(cavity)
     }
 

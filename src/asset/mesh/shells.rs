@@ -37,6 +37,7 @@ pub(super) struct Closed {
     /// The triangles of shells that span several parts, with the part that the shell goes by.
     pub shared: Vec<(PartId, MeshTriangle)>,
     pub cavities: Vec<Cavity>,
+    pub has_rooms: bool,
 }
 
 /// How a mesh that is 1 long is made solid.
@@ -51,6 +52,8 @@ pub(in crate::asset) struct Closing {
 
 pub(super) fn close(triangles: &[MeshTriangle], closing: &Closing) -> Closed {
     let Closing { thickness, hollow, are_pieces } = *closing;
+    // Each piece would get a cavity of its own.
+    let hollow = hollow.filter(|_| !are_pieces);
     let mut welded = Welded::new(triangles);
     welded.are_pieces = are_pieces;
     let shells = welded.mend().into_par_iter().map(|facets| Shell::new(&welded, facets, thickness));
@@ -92,7 +95,7 @@ pub(super) fn close(triangles: &[MeshTriangle], closing: &Closing) -> Closed {
     let stands_in_a_room = |it: &&Shell| rooms.as_ref().is_some_and(|rooms| it.lies_between(rooms));
     let solids = Vec::from_iter(solids.iter().filter(|it| !stands_in_a_room(it)));
     let cavities = hollow.map(|wall| cavities_in(solids, wall)).unwrap_or_default();
-    Closed { triangles, shared, cavities }
+    Closed { triangles, shared, cavities, has_rooms: rooms.is_some_and(|it| !it.is_empty()) }
 }
 
 /// Takes out the shells that are seen from inside, and puts walls behind them. Their doors stay open.

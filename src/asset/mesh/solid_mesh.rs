@@ -20,6 +20,7 @@ pub(in crate::asset) struct SolidMesh {
     /// The surfaces without those, if there are any.
     hollow: Option<(Surfaces, Vec<Cavity>)>,
     pub bounds: Bounds,
+    pub is_hollowed: bool,
     pub volumes: BTreeMap<PartId, f64>,
     /// For each part that a shell of several parts goes by: its triangles' places and own parts.
     shared: BTreeMap<PartId, RTree<GeomWithData<[f64; 3], PartId>>>,
@@ -36,7 +37,7 @@ impl SolidMesh {
         Self::of(Closed { triangles, ..Closed::default() })
     }
 
-    fn of(Closed { mut triangles, shared, cavities }: Closed) -> Self {
+    fn of(Closed { mut triangles, shared, cavities, has_rooms }: Closed) -> Self {
         let bounds = bounds_of(&triangles);
         let outsides = (!cavities.is_empty()).then(|| Surfaces::new(triangles.clone()));
         triangles.extend(cavities.iter().flat_map(Cavity::faces));
@@ -53,6 +54,7 @@ impl SolidMesh {
         }
         Self {
             bounds,
+            is_hollowed: has_rooms || !cavities.is_empty(),
             hollow: outsides.map(|it| (it, cavities)),
             surfaces: Surfaces::new(triangles),
             volumes,

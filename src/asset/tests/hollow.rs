@@ -93,3 +93,11 @@ fn hulls_stay_out_of_a_window_and_a_tube_at_any_count_and_seed() {
         assert!(found > 0.588 - 0.07, "{found} in a ring of {chunks}");
     }
 }
+
+#[test]
+fn thick_walls_leave_a_small_cavity() {
+    let (cube, import) =
+        (mesh(&[cuboid([0.0; 3], [10.0; 3])]), Import { hollow: Some(4.0), ..Import::default() });
+    let asset = Fracture::new(Pattern::Voronoi, 10).of_mesh(&cube, &import, 1, &Default::default());
+    assert_near(asset.unwrap().volume(), 1000.0 - 8.0, 1e-6);
+}
