@@ -113,6 +113,8 @@ pub(crate) struct Look {
     pub normal_map: Option<Map>,
     pub emissive: Vec3,
     pub emissive_map: Option<Map>,
+    /// With its strength. It is only passed on to a GLB.
+    pub occlusion: Option<(Map, f32)>,
     pub alpha: Alpha,
 }
 
@@ -130,6 +132,7 @@ impl Look {
             normal_map: None,
             emissive: Vec3::ZERO,
             emissive_map: None,
+            occlusion: None,
             alpha: Alpha::Opaque,
         }
     }

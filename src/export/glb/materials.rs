@@ -39,6 +39,10 @@ pub(super) fn add_all(document: &mut Document, paints: &[Paint]) -> ImageResult<
         if let Some(it) = reference(&look.emissive_map)? {
             material["emissiveTexture"] = it;
         }
+        if let Some((map, strength)) = &look.occlusion {
+            material["occlusionTexture"] = reference_to(map, &mut images, document)?;
+            material["occlusionTexture"]["strength"] = (*strength).into();
+        }
         match look.alpha {
             Alpha::Opaque => {}
             Alpha::Mask(cutoff) => {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec4, Vec3, Vec4, dvec2, dvec3, dvec4};
+use glam::{DVec2, DVec4, Vec3, Vec4, dvec2, dvec3, dvec4};
 use image::{ImageFormat, Rgba, RgbaImage};
 use ufbx::{Material, MaterialMap, Scene, WrapMode};
 
@@ -40,6 +40,9 @@ pub(super) fn shade(
     let set =
         texture.and_then(|texture| mesh.uv_sets.iter().find(|it| *it.name == *texture.uv_set));
     let uvs = set.map_or(&mesh.vertex_uv, |it| &it.vertex_uv);
+    // The options of an MTL's map. A scale that is left out reads as 0.
+    let [scale, offset] = ["s", "o"].map(|name| option_of(texture, name).unwrap_or_default());
+    let scale = DVec2::select(scale.cmpeq(DVec2::ZERO), DVec2::ONE, scale);
     let placed = |uv: ufbx::Vec2| match texture.filter(|it| it.has_uv_transform) {
         Some(texture) => {
             let uv = ufbx::transform_position(
@@ -48,7 +51,7 @@ pub(super) fn shade(
             );
             dvec2(uv.x, uv.y).as_vec2()
         }
-        None => dvec2(uv.x, uv.y).as_vec2(),
+        None => (dvec2(uv.x, uv.y) * scale + offset).as_vec2(),
     };
     shading.uvs = at(&uvs.values, &uvs.indices, corners).map(|it| it.map(placed));
 
@@ -59,6 +62,11 @@ pub(super) fn shade(
     };
     let colors = at(&mesh.vertex_color.values, &mesh.vertex_color.indices, corners);
     shading.tints = colors.map_or(shading.tints, |it| it.map(tint));
+}
+
+fn option_of(texture: Option<&ufbx::Texture>, name: &str) -> Option<DVec2> {
+    let value = ufbx::find_prop(&texture?.element.props, name)?.value_vec4;
+    Some(dvec2(value.x, value.y)).filter(|it| it.is_finite())
 }
 
 struct Reader<'a> {
@@ -112,8 +120,13 @@ impl Reader<'_> {
             look.emissive_map.as_ref().map_or(value(&pbr.emission_color, 0.0), |_| Vec4::ONE);
         look.emissive = glow.truncate() * value(&pbr.emission_factor, 1.0).x;
         // Blender writes a normal map as a bump map, but a true one of those is grey.
-        look.normal_map =
-            self.map(&pbr.normal_map).or_else(|| self.map(&material.fbx.bump).filter(is_bluish));
+        look.normal_map = self.map(&pbr.normal_map).or_else(|| self.map(&material.fbx.bump));
+        if look.normal_map.take_if(|it| !is_bluish(it)).is_some() {
+            let remark = format!("The bump map of {} is no normal map, and is left out", look.name);
+            self.images.remarks.push(remark);
+        }
+        look.normal_scale =
+            option_of(pbr.normal_map.texture.as_deref(), "bm").map_or(1.0, |it| it.x as f32);
 
         let (rough, metal) = (self.map(&pbr.roughness), self.map(&pbr.metalness));
         look.roughness = rough.as_ref().map_or(value(&pbr.roughness, 0.8).x, |_| 1.0);

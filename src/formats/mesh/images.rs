@@ -51,7 +51,7 @@ pub(super) fn read_beside(
     name: &str,
     sources: &mut Sources,
 ) -> Result<Vec<u8>, String> {
-    let name = PathBuf::from(name.replace('\\', "/"));
+    let name = PathBuf::from(name.trim_matches('"').replace('\\', "/"));
     let (folder, file) = (mesh.with_file_name(""), name.file_name().unwrap_or_default());
     let folders = [
         folder.clone(),
@@ -59,11 +59,25 @@ pub(super) fn read_beside(
         folder.join("Textures"),
         mesh.with_extension("fbm"),
     ];
-    let mut places = std::iter::once(folder.join(&name)).chain(folders.map(|it| it.join(file)));
-    let Some(place) = places.find(|it| it.is_file()) else {
+    let places = std::iter::once(folder.join(&name)).chain(folders.map(|it| it.join(file)));
+    let exact = places.clone().find(|it| it.is_file());
+    let Some(place) =
+        exact.or_else(|| places.filter_map(|it| in_any_case(&it)).find(|it| it.is_file()))
+    else {
         // So that it is read once it is put there.
         sources.note(&folder.join(file));
         return Err("it is missing".to_owned());
     };
     sources.read(&place).map_err(|error| format!("it cannot be read ({})", error.cause()))
+}
+
+/// What Windows, where most art is made, would find at `path`.
+fn in_any_case(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.iter().try_fold(PathBuf::new(), |folder, step| {
+        Some(folder.join(step)).filter(|it| it.exists()).or_else(|| {
+            let entries = folder.read_dir().ok()?.flatten();
+            entries.filter(|it| it.file_name().eq_ignore_ascii_case(step)).map(|it| it.path()).min()
+        })
+    })
 }

@@ -178,3 +178,21 @@ fn an_interiors_image_follows_its_library_to_another_folder() {
     );
     assert_refused(&text.replace("0.3", "0"), 1, "from 0.01 to 100 m");
 }
+
+#[test]
+fn an_mtl_tiles_its_maps_and_finds_them_in_quotes_and_in_any_case() {
+    let folder = Scratch::new();
+    folder.write(
+        "my things.mtl",
+        "newmtl Painted\nmap_Kd -s 2 4 1 -o 0.5 0 0 \"my tex\\up.png\"\nmap_Bump grey.png\nnewmtl Pane\nmap_Bump -bm 0.5 blue.png\n",
+    );
+    folder.write("My Tex/Up.PNG", image(ImageFormat::Png, [1, 1], [9; 4]));
+    folder.write("grey.png", image(ImageFormat::Png, [1, 1], [99; 4]));
+    folder.write("blue.png", image(ImageFormat::Png, [1, 1], [128, 128, 255, 255]));
+    with_mesh(&folder.write("a.obj", OBJ), |mesh| {
+        assert_eq!(mesh.remarks, ["The bump map of Painted is no normal map, and is left out"]);
+        assert!(mesh.looks[1].color_map.is_some() && mesh.looks[1].normal_map.is_none());
+        assert_eq!(mesh.shadings[0].uvs.unwrap()[0], vec2(1.0, 2.0));
+        assert_eq!(mesh.looks[2].normal_scale, 0.5);
+    });
+}

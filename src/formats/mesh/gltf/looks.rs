@@ -28,8 +28,8 @@ fn item<'a>(json: &'a Value, list: &str, index: &Value) -> &'a Value {
     index.as_u64().map_or(&Value::Null, |it| &json[list][it as usize])
 }
 
-/// The references to a material's colour, metal, normal and emissive textures.
-fn textures_of(material: &Value) -> [&Value; 4] {
+/// The references to a material's colour, metal, normal, emissive and occlusion textures.
+fn textures_of(material: &Value) -> [&Value; 5] {
     let (pbr, old) = (&material["pbrMetallicRoughness"], &material["extensions"][OLD_SHADING]);
     let color = if old.is_object() { &old["diffuseTexture"] } else { &pbr["baseColorTexture"] };
     [
@@ -37,6 +37,7 @@ fn textures_of(material: &Value) -> [&Value; 4] {
         &pbr["metallicRoughnessTexture"],
         &material["normalTexture"],
         &material["emissiveTexture"],
+        &material["occlusionTexture"],
     ]
 }
 
@@ -74,14 +75,14 @@ pub(super) fn add_slots(json: &Value, accessors: &mut Accessors<'_>, soup: &mut 
     soup.remarks.append(&mut images.remarks);
 }
 
-fn look_of(name: &str, material: &Value, maps: [Option<Map>; 4]) -> Look {
+fn look_of(name: &str, material: &Value, maps: [Option<Map>; 5]) -> Look {
     /// In the place of a texture that cannot be had.
     const GREY: f32 = 0.6;
     let (pbr, old) = (&material["pbrMetallicRoughness"], &material["extensions"][OLD_SHADING]);
     let [color_is_lost, metal_is_lost, _, glow_is_lost] = std::array::from_fn(|index| {
         textures_of(material)[index].is_object() && maps[index].is_none()
     });
-    let [color_map, metal_map, normal_map, emissive_map] = maps;
+    let [color_map, metal_map, normal_map, emissive_map, occlusion] = maps;
     let (color, metallic, roughness) = match old.is_object() {
         true => (&old["diffuseFactor"], 0.0, 1.0 - number(&old["glossinessFactor"], 1.0)),
         false => (
@@ -106,6 +107,8 @@ fn look_of(name: &str, material: &Value, maps: [Option<Map>; 4]) -> Look {
             shares(&material["emissiveFactor"], 0.0).into()
         },
         emissive_map,
+        occlusion: occlusion
+            .map(|it| (it, number(&material["occlusionTexture"]["strength"], 1.0).clamp(0.0, 1.0))),
         alpha: match material["alphaMode"].as_str() {
             Some("MASK") => Alpha::Mask(number(&material["alphaCutoff"], 0.5).max(0.0)),
             Some("BLEND") => Alpha::Blend,
