@@ -58,7 +58,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 
     if !arguments.dry_run {
         if let Some(path) = package.foreign().filter(|_| !arguments.replace) {
-            let cause = "This is not Blastlab's export, or was changed since, so nothing is written; --replace replaces it";
+            let cause = "This is not Blastlab's export, or was changed since, or belongs to another, so nothing is written; --replace replaces it";
             return Err(FileError::new(path, cause).into());
         }
         package.write()?;

@@ -41,6 +41,12 @@ pub(super) fn add_to(
                 .to_owned(),
         );
     }
+    if scene.asset.support_chunks().iter().any(|it| it.is_unbreakable) {
+        package.notes.push(
+            "A .blast has no unbreakable bonds; an unbreakable part that is anchored is static there, and any other can come loose"
+                .to_owned(),
+        );
+    }
     if let [_, _, ..] = *scene.materials {
         let names = Vec::from_iter(scene.materials.iter().map(|it| it.name.as_str())).join(", ");
         package.notes.push(format!(

@@ -81,7 +81,13 @@ impl Request {
             }
             Format::Fbx => {
                 package.notes.extend(scene.finer_chunks_note());
-                package.add_signed(path, fbx::of_loose_chunks(scene).map_err(failed)?);
+                let bytes = fbx::of_loose_chunks(scene).map_err(failed)?;
+                // That of a `.blast` has its meshes in another order, which the engine counts on.
+                if path.with_extension("blast").exists() {
+                    package.add(path, bytes, |_| Fate::Foreign);
+                } else {
+                    package.add_signed(path, bytes);
+                }
             }
             Format::Blast | Format::O3de => {
                 blast::add_to(&mut package, scene, path, &mut receipt, |_, _, _| ())?;

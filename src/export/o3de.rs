@@ -15,7 +15,7 @@ use crate::{
     },
     material::{Library, Material, MaterialId, Property, Reference, RuleSet},
     progress::Progress,
-    project::{Configuration, MaterialRef, Part},
+    project::{AssetSource, Configuration, Link, MaterialRef, Part},
     sim::SetupError,
     study::Case,
     variants::Plan,
@@ -74,7 +74,7 @@ impl Project {
             .map_err(|it| FileError::new(&path, it.to_string()))?;
         let mut package =
             Package { folder: Some(self.folder.resolve(FOLDER)), ..Package::of(scene.asset) };
-        let mut receipt = Receipt::beside(&path, &case.name);
+        let mut receipt = Receipt::beside(&path, &owner(case));
 
         let known = self.library.as_ref().and_then(|it| it.content.by_id(material.id));
         let assigned = match known.filter(|it| it.behaves_like(&material)) {
@@ -200,6 +200,16 @@ impl Project {
         encoded.files.into_iter().for_each(|(path, bytes)| package.add(&path, bytes, |_| fate));
         Ok(())
     }
+}
+
+/// Tells apart the assets that have one name, and stays the same through edits and moves.
+fn owner(case: &Case) -> String {
+    let source = &case.scenario.family.asset;
+    let made_from = match source {
+        AssetSource::BuiltIn(recipe) => Some(recipe.shape.label().to_owned()),
+        _ => source.mesh_asset().map(|it| &it.file).or(source.link()).map(Link::name),
+    };
+    format!("{} {}", case.name, made_from.unwrap_or_default())
 }
 
 /// Has the engine make a model of each node of the FBX called `stem`.

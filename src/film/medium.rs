@@ -2,11 +2,15 @@
 
 use std::{
     fs,
+    io::Read,
     path::Path,
     process::{Command, Stdio},
 };
 
-use crate::formats::{FileError, Guard, Writing, has_extension};
+use crate::{
+    formats::{FileError, Guard, Writing, has_extension},
+    render::Image,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Medium {
@@ -69,12 +73,19 @@ pub(super) fn frame_name(number: usize) -> String {
     format!("frame_{number:05}.png")
 }
 
+fn is_signed(file: &Path) -> bool {
+    let mut start = [0; 100];
+    file.is_file()
+        && fs::File::open(file).and_then(|mut it| it.read_exact(&mut start)).is_ok()
+        && String::from_utf8_lossy(&start).contains(Image::SIGNATURE)
+}
+
 /// The folder is replaced as a whole, so it may hold nothing but the frames of an earlier clip.
 pub(super) fn refuse_other_files(folder: &Path) -> Result<(), FileError> {
     let is_a_frame = |entry: &fs::DirEntry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         let number = name.trim_matches(|it: char| !it.is_ascii_digit()).parse();
-        number.is_ok_and(|it| frame_name(it) == name) && entry.path().is_file()
+        number.is_ok_and(|it| frame_name(it) == name) && is_signed(&entry.path())
     };
     if !folder.exists() {
         return Ok(());
@@ -85,7 +96,7 @@ pub(super) fn refuse_other_files(folder: &Path) -> Result<(), FileError> {
         true => Ok(()),
         false => Err(FileError::new(
             folder,
-            "The folder holds other things than frames; name a new or an empty one",
+            "The folder holds other things than frames that Blastlab drew; name a new or an empty one",
         )),
     }
 }

@@ -12,6 +12,9 @@ pub(crate) struct Image {
 }
 
 impl Image {
+    /// It stands in the first hundred bytes of each PNG.
+    pub const SIGNATURE: &str = "Blastlab";
+
     /// Draws over it from the top left corner, with `scale` pixels for each of the SVG's units.
     pub fn draw_svg(&mut self, svg: &str, scale: f32) -> Result<(), Box<dyn Error>> {
         let mut fonts = fontdb::Database::new();
@@ -40,6 +43,7 @@ impl Image {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
+        encoder.add_text_chunk("Software".to_owned(), Self::SIGNATURE.to_owned())?;
         encoder.write_header()?.write_image_data(&self.rgb())?;
         Ok(bytes)
     }

@@ -71,7 +71,9 @@ fn other_peoples_files_are_replaced_only_when_asked_and_inputs_never() {
         .assert_ends(2, "art.blast: This is not Blastlab's");
 
     project.command("export art.fbx -o b.glb").assert_ends(2, "not fractured yet");
-    project.command("export scenarios/wall.ron -o art.fbx --set seed=9").assert_ends(0, "");
+    let loose = "export scenarios/wall.ron -o art.fbx --set seed=9";
+    project.command(loose).assert_ends(2, "belongs to another");
+    project.command(&format!("{loose} --replace")).assert_ends(0, "");
     project.command("fracture art.fbx --chunks 40 -o asset.ron").assert_ends(0, "");
     project
         .command("export asset.ron -o art.blast --replace")
@@ -164,4 +166,23 @@ fn a_newer_o3de_project_gets_a_material_file_and_a_manifest_of_every_mesh() {
     project
         .command("export scenarios/wall!.ron --o3de game --set seed=5")
         .assert_ends(2, "--replace");
+}
+
+#[test]
+fn what_cannot_be_done_is_named_and_a_namesake_is_not_replaced() {
+    let project = Project::new();
+    project.write(
+        CONFIGURATION,
+        r#"<ObjectStream version="3"><Class name="BlastGlobalConfiguration" version="2" type="{0B9DB6DD-0008-4EF6-9D75-141061144353}"/></ObjectStream>"#,
+    );
+    let tetrahedron =
+        "o Rock\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    project.write("one.obj", tetrahedron);
+    project.write("two.obj", tetrahedron);
+    project
+        .command("fracture one.obj --chunks 1 --hollow 0.5 --part Rock=unbreakable -o a.ron")
+        .assert_ends(0, "Nothing is hollowed");
+    project.command("export a.ron --o3de game").assert_ends(0, "no unbreakable bonds");
+    project.command("fracture two.obj --chunks 3 -o a.ron").assert_ends(0, "");
+    project.command("export a.ron --o3de game").assert_ends(2, "belongs to another");
 }

@@ -61,7 +61,10 @@ pub(crate) fn show(ui: &mut Ui, request: &Request, package: &Arc<Package>) -> Op
     let write = Answer::Do(ExportCommand::Write(request.clone(), package.clone()).into());
     match package.foreign() {
         Some(_) => {
-            widgets::warning(ui, "A file was not exported by Blastlab, or has been changed since.");
+            widgets::warning(
+                ui,
+                "A file is not from an earlier export of this, or has been changed since.",
+            );
             buttons(ui, [("Cancel", Answer::Dismiss), ("Replace it", write)])
         }
         None => buttons(ui, [("Write", write), ("Cancel", Answer::Dismiss)]),
