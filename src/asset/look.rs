@@ -138,6 +138,7 @@ impl Look {
     }
 
     /// Of the colour, the metal, the normals and the emission.
+    #[cfg(feature = "gui")]
     pub fn maps(&self) -> [Option<&Map>; 4] {
         [&self.color_map, &self.metal_map, &self.normal_map, &self.emissive_map].map(Option::as_ref)
     }

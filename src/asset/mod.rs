@@ -45,4 +45,6 @@ pub(crate) use polyhedron::{Polyhedron, Side};
 pub(crate) use shading::{MaterialSlot, Shading, Tint};
 pub(crate) use solid::Solid;
 pub(crate) use space::{Axis, Bounds, Plane, Ray, distance_to_segment};
-pub(crate) use surface::{Corner, Polygon, Surface};
+#[cfg(feature = "gui")]
+pub(crate) use surface::Corner;
+pub(crate) use surface::{Polygon, Surface};

@@ -35,7 +35,6 @@ impl Bounds {
     }
 
     /// It is 0 inside.
-    #[cfg(any(feature = "gui", test))]
     pub fn distance_to(&self, point: DVec3) -> f64 {
         point.distance(point.max(self.min).min(self.max))
     }

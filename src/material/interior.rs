@@ -17,6 +17,7 @@ pub(crate) enum Grain {
 }
 
 impl Grain {
+    #[cfg(any(feature = "gui", test))]
     pub const ALL: [Self; 7] = [
         Self::Plain,
         Self::Concrete,
@@ -27,6 +28,7 @@ impl Grain {
         Self::Metal,
     ];
 
+    #[cfg(feature = "gui")]
     pub fn label(self) -> &'static str {
         ["Plain", "Concrete", "Brick", "Stone", "Wood", "Glass", "Metal"][self as usize]
     }
