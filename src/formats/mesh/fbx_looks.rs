@@ -83,12 +83,27 @@ fn value(map: &MaterialMap, otherwise: f32) -> Vec4 {
     }
 }
 
+/// Of a map in an MTL file. After an option, the library takes only the last word of a name.
+fn name_after_options(mut line: &str) -> &str {
+    let mut former = "";
+    while let Some((word, rest)) = line.split_once(char::is_whitespace) {
+        let is_a_value = word.parse::<f64>().is_ok() || matches!(word, "on" | "off");
+        if !(word.starts_with('-') || is_a_value || matches!(former, "-imfchan" | "-type")) {
+            break;
+        }
+        (former, line) = (word, rest.trim_start());
+    }
+    line
+}
+
 impl Reader<'_> {
     fn map(&mut self, map: &MaterialMap) -> Option<Map> {
         let file = map.texture.as_ref()?.file_textures.first()?;
         let names =
             [&file.relative_filename, &file.filename, &file.absolute_filename, &file.element.name];
         let name: &str = names.into_iter().find(|it| !it.is_empty())?;
+        let line = file.element.props.find_prop("obj|args").map(|it| &*it.value_str);
+        let name = line.filter(|it| it.starts_with('-')).map_or(name, name_after_options);
         let texture = match &file.content[..] {
             [] => self.images.beside(name, self.sources),
             embedded => self.images.get(name, || Ok(embedded.to_vec())),
