@@ -1,9 +1,14 @@
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use super::{BondId, Bounds, Chunk, ChunkId, Look, Polygon};
+use super::{
+    Authored, AuthoredBeam, BondId, Bounds, Chunk, ChunkId, Look, Polygon, Skeleton, Surface,
+};
 
 /// What holds a chunk to another one, or to the world.
 #[derive(Clone, Debug)]
@@ -56,6 +61,8 @@ pub(crate) struct Asset {
     pub looks: Arc<[Look]>,
     /// Whether its mesh was to be made hollow, and some of it was.
     pub is_hollowed: bool,
+    /// It is made for the first crumpling run, and serves all later ones.
+    skeleton: Arc<OnceLock<Arc<Skeleton>>>,
 }
 
 impl Asset {
@@ -75,6 +82,7 @@ impl Asset {
             base_health: None,
             looks: Arc::default(),
             is_hollowed: false,
+            skeleton: Arc::default(),
         }
         .with_bonds(bonds)
     }
@@ -85,6 +93,28 @@ impl Asset {
         chunks[..supports].iter_mut().for_each(|chunk| chunk.parent = Some(ChunkId::at(supports)));
         chunks.insert(supports, Chunk::above(chunks[..supports].iter()));
         Self::new(chunks, bonds)
+    }
+
+    /// Each node is a chunk, and each beam a bond.
+    pub fn of_nodes_and_beams(authored: Authored) -> Self {
+        let bond = |beam: &AuthoredBeam| {
+            let [from, to] = beam.ends.map(|node| authored.places[node as usize]);
+            let [chunk, other] = beam.ends.map(|node| ChunkId::at(node as usize));
+            let (centroid, normal) = (from.midpoint(to), (to - from).normalize_or(DVec3::Z));
+            Bond { chunk, other: Some(other), centroid, normal, area: 0.0 }
+        };
+        let asset =
+            Self::under_one_root(authored.chunks(), authored.beams.iter().map(bond).collect());
+        Self { skeleton: Arc::new(Arc::new(Skeleton::of_authored(authored)).into()), ..asset }
+    }
+
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        self.skeleton.get_or_init(|| Skeleton::of_chunks(self.support_chunks(), self.bounds).into())
+    }
+
+    /// The nodes and beams that it came with, if it did.
+    pub fn authored(&self) -> Option<&Authored> {
+        self.skeleton.get()?.authored()
     }
 
     /// The same chunks, held by other bonds.
@@ -101,7 +131,7 @@ impl Asset {
             chunks: self.chunks.clone(),
             children: self.children.clone(),
             looks: self.looks.clone(),
-            is_hollowed: self.is_hollowed,
+            skeleton: self.skeleton.clone(),
             bonds,
             bonds_by_chunk,
             across_by_chunk,
@@ -195,6 +225,15 @@ impl Asset {
                 .filter(move |it| !is_buried(it))
                 .map(move |it| (chunk, it))
         })
+    }
+
+    /// A chunk's surface in pieces small enough to bend. Cuts within a part stay whole, as nothing
+    /// shows them while they are on a crumpling body.
+    pub fn supple_surface(&self, id: ChunkId) -> Surface {
+        let chunk = self.chunk(id);
+        let is_seen =
+            |it: &Polygon| it.neighbour.is_none_or(|it| self.chunk(it).part != chunk.part);
+        chunk.surface.diced(&self.skeleton().skin_grid, is_seen)
     }
 
     pub fn bonds(&self) -> &[Bond] {

@@ -4,6 +4,7 @@
 
 mod anchors;
 mod assembly;
+mod box_grid;
 mod box_tree;
 mod built_in;
 mod chunk;
@@ -20,6 +21,7 @@ mod pattern;
 mod polyhedron;
 mod shading;
 mod shapes;
+mod skeleton;
 mod solid;
 mod space;
 mod surface;
@@ -30,6 +32,7 @@ pub(crate) mod tests;
 pub(crate) use anchors::AnchorPlane;
 pub(crate) use anchors::Anchors;
 pub(crate) use assembly::ChunkFaces;
+pub(crate) use box_grid::BoxGrid;
 pub(crate) use built_in::{BuiltIn, Shape, UsualPart};
 pub(crate) use chunk::Chunk;
 pub(crate) use face::Face;
@@ -43,6 +46,7 @@ pub(crate) use mesh::{Import, Mesh, MeshPart, MeshTriangle, PartsFrom, Role, set
 pub(crate) use pattern::{PartCut, Pattern};
 pub(crate) use polyhedron::{Polyhedron, Side};
 pub(crate) use shading::{MaterialSlot, Shading, Tint};
+pub(crate) use skeleton::{Authored, AuthoredBeam, Binding, Build, Lattice, Patch, Skeleton};
 pub(crate) use solid::Solid;
 pub(crate) use space::{Axis, Bounds, Plane, Ray, distance_to_segment};
 #[cfg(feature = "gui")]

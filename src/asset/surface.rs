@@ -5,7 +5,7 @@ use std::{collections::HashMap, ops::Range};
 use foldhash::fast::FixedState;
 use glam::{DVec3, Vec2, Vec3};
 
-use super::{Bounds, ChunkId, Face, MaterialSlot, Plane, Ray, Shading, Tint};
+use super::{Bounds, BoxGrid, ChunkId, Face, MaterialSlot, Plane, Ray, Shading, Tint};
 
 /// Corners within this share of a chunk's size have one position.
 const SAME_POSITION: f64 = 1e-7;
@@ -114,6 +114,20 @@ impl Surface {
         });
         let area = |&Shading { corners: [a, b, c], .. }: &Shading| (b - a).cross(c - a).length();
         shadings.max_by(|a, b| area(a).total_cmp(&area(b)))
+    }
+
+    /// With the polygons that `is_seen` cut along a grid, so that they can bend.
+    pub fn diced(&self, grid: &BoxGrid, is_seen: impl Fn(&Polygon) -> bool) -> Self {
+        let pieces = |polygon: &Polygon| {
+            let face = self.face_of(polygon);
+            let source =
+                PolygonSource { shading: self.shading_of(polygon), neighbour: polygon.neighbour };
+            match is_seen(polygon) {
+                true => grid.dice(face).into_iter().map(|(_, piece)| (piece, source)).collect(),
+                false => vec![(face, source)],
+            }
+        };
+        Self::new(&Vec::from_iter(self.polygons.iter().flat_map(pieces)))
     }
 
     /// The polygons that are seen on the intact asset.
