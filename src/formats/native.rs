@@ -19,8 +19,8 @@ use crate::{
     asset::Shape,
     material::{Library, Material, Origin},
     project::{
-        Action, AssetFile, AssetSource, Configuration, Expectation, Family, Force, MeshAsset,
-        RuleSet, Scenario, Step, Weapon,
+        Action, AssetFile, AssetSource, Configuration, Crash, CrashKind, Expectation, Family,
+        Force, MeshAsset, RuleSet, Scenario, Step, Weapon,
     },
     sections::SeverityBands,
 };
@@ -47,8 +47,18 @@ fn is_past_version_1(scenario: &Scenario) -> bool {
         AssetSource::File { .. } => false,
     };
     has_a_new_asset
-        || scenario.forces.iter().any(|it| matches!(it.action, Action::Weapon(_)))
-        || scenario.expectations.iter().any(|it| matches!(it, Expectation::MassLoose { .. }))
+        || !scenario.family.body.is_fracturing()
+        || scenario.family.parts.iter().any(|it| it.acts_as.is_some())
+        || scenario.forces.iter().any(|it| {
+            matches!(
+                it.action,
+                Action::Weapon(_) | Action::Crash(Crash { kind: CrashKind::Rollover, .. })
+            )
+        })
+        || scenario
+            .expectations
+            .iter()
+            .any(|it| matches!(it, Expectation::MassLoose { .. } | Expectation::Impact { .. }))
 }
 
 /// A document that has a RON form.

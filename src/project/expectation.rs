@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Force, Parameter, Slot};
+use super::{CrashFigure, Flaw, Force, Parameter, Slot};
 use crate::sections::{Cell, Channel, Location, Severity};
 
 /// Something that must be true of a run. Times are in seconds, and ranges include their ends.
@@ -25,6 +25,15 @@ pub(crate) enum Expectation {
     NoDamage { hit: String },
     /// The damage in one of a vehicle's 27 cells at `time`.
     Section { time: f64, cell: u32, channel: Channel, min: f64, max: f64 },
+    /// The largest value of a figure in the impacts of a crumpling vehicle from `since` to `time`.
+    Impact {
+        time: f64,
+        #[serde(default)]
+        since: f64,
+        figure: CrashFigure,
+        min: f64,
+        max: f64,
+    },
 }
 
 impl Expectation {
@@ -33,6 +42,7 @@ impl Expectation {
         match *self {
             Self::NoDamage { .. } => None,
             Self::Section { time, .. }
+            | Self::Impact { time, .. }
             | Self::StandsUntil { time }
             | Self::BondsBroken { time, .. }
             | Self::MassLoose { time, .. }
@@ -77,6 +87,21 @@ impl Expectation {
                     (damage("max", "At most"), Slot::Number(max)),
                 ]
             }
+            Self::Impact { time, since, figure, min, max } => {
+                let help = "Of the impacts that begin from this time on, the largest value counts.";
+                let step = if matches!(figure.unit(), "m" | "s") { 0.002 } else { 0.25 };
+                let bound =
+                    |key, label| Parameter { step, ..bound(key, label, figure.unit(), 1e6) };
+                vec![
+                    (
+                        Parameter { key: "since", label: "Since", help, ..Force::TIME },
+                        Slot::Number(since),
+                    ),
+                    (when, Slot::Number(time)),
+                    (bound("min", "At least"), Slot::Number(min)),
+                    (bound("max", "At most"), Slot::Number(max)),
+                ]
+            }
             Self::Pieces { time, min, max } => vec![
                 (when, Slot::Number(time)),
                 (bound("min", "At least", "", 1e6), Slot::Count(min)),
@@ -93,12 +118,17 @@ impl Expectation {
                 (min_percent > max_percent).then_some("min_percent")
             }
             Self::Pieces { min, max, .. } => (min > max).then_some("min"),
-            Self::Section { min, max, .. } => (min > max).then_some("min"),
+            Self::Section { min, max, .. } | Self::Impact { min, max, .. } => {
+                (min > max).then_some("min")
+            }
             _ => None,
         };
         flaws.extend(
             crossed.map(|key| Flaw::at(key, "The least is above the most, so nothing can meet it")),
         );
+        if matches!(*self, Self::Impact { time, since, .. } if since > time) {
+            flaws.push(Flaw::at("since", "It begins after the time at which it is checked"));
+        }
         flaws
     }
 }
@@ -116,6 +146,12 @@ impl fmt::Display for Expectation {
                 "Cell {cell} has {min} to {max} {} damage at {time} s",
                 channel.name()
             ),
+            Self::Impact { time, since, figure, min, max } => {
+                let (label, unit) = (figure.label(), figure.unit());
+                let from =
+                    if *since > 0.0 { format!("from {since} s to") } else { "by".to_owned() };
+                write!(formatter, "{label} of {min} to {max} {unit} {from} {time} s")
+            }
             Self::StandsUntil { time } => write!(formatter, "Stands until {time} s"),
             Self::BondsBroken { time, min_percent, max_percent } => {
                 write!(formatter, "{min_percent} to {max_percent} % of bonds broken at {time} s")

@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::{AssetSource, Flaw, Front, Parameter, Slot, Step};
+use super::{AssetSource, BodyKind, CarPart, Flaw, Front, Parameter, Slot, Step};
 #[cfg(any(feature = "gui", test))]
 use crate::asset::Fracture;
 use crate::{
-    asset::{Anchors, Asset, BuiltIn, UsualPart},
+    asset::{Anchors, Asset, Authored, BuiltIn, UsualPart},
     material::{Density, Library, Material, MaterialId},
 };
 
@@ -48,6 +48,9 @@ pub(crate) struct Part {
     pub name: String,
     pub material: MaterialRef,
     pub density: f64,
+    /// On a crumpling vehicle. Without it, that goes by the name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub acts_as: Option<CarPart>,
 }
 
 impl Part {
@@ -62,6 +65,10 @@ impl Part {
         help: "Heavier chunks load their bonds more, fly less far and land harder.\n\
                Wood is about 600, brick 1900, concrete 2400 and steel 7850.",
     };
+
+    pub fn car_part(&self) -> CarPart {
+        self.acts_as.unwrap_or_else(|| CarPart::by_name(&self.name))
+    }
 }
 
 /// An asset with its anchors, and a material and a density for each of its parts.
@@ -72,6 +79,9 @@ pub(crate) struct Family {
     /// With a front, it is a vehicle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub front: Option<Front>,
+    /// It counts only for a vehicle.
+    #[serde(default, skip_serializing_if = "BodyKind::is_fracturing")]
+    pub body: BodyKind,
     /// Without them, the asset keeps those that it comes with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub anchors: Option<Anchors>,
@@ -87,6 +97,8 @@ impl Family {
         step: 0.005,
         help: "Every chunk that comes this near to the side is bonded to the world.",
     };
+    /// A mesh has no chassis under its skin, so its body must hold as a frame does.
+    pub const BODY_MATERIAL: &str = "Car frame";
     /// A mesh is solid where a real vehicle is mostly air.
     #[cfg(any(feature = "gui", test))]
     const VEHICLE_DENSITY: f64 = 160.0;
@@ -105,9 +117,11 @@ impl Family {
                 .by_name(usual.material)
                 .map_or_else(|| fallback.clone(), MaterialRef::to),
             density: usual.density.round(),
+            acts_as: None,
         };
         Self {
             front: shape.shape.is_vehicle().then_some(Front::MinusY),
+            body: if shape.shape.is_vehicle() { BodyKind::Crumpling } else { BodyKind::Fracturing },
             anchors: None,
             parts: shape.shape.parts().iter().map(part).collect(),
             asset: AssetSource::BuiltIn(shape),
@@ -118,14 +132,24 @@ impl Family {
     pub fn with_asset(&self, asset: AssetSource) -> Self {
         let mut family = Self { asset, ..self.clone() };
         family.parts = family.parts_by_id();
+        if let Some(authored) = family.asset.authored() {
+            (family.front, family.body) =
+                (Some(Front::nearest_to(authored.forward)), BodyKind::Crumpling);
+        }
         family
+    }
+
+    pub fn crumples(&self) -> bool {
+        self.front.is_some() && self.body == BodyKind::Crumpling
     }
 
     /// A part that a file has gained since the scenario was saved is made like the first one listed.
     pub fn parts_by_id(&self) -> Vec<Part> {
         let part = |name: &str| {
-            let like = self.part_named(name).or(self.parts.first())?;
-            Some(Part { name: name.to_owned(), ..like.clone() })
+            let like_the_first = || {
+                Some(Part { name: name.to_owned(), acts_as: None, ..self.parts.first()?.clone() })
+            };
+            self.part_named(name).cloned().or_else(like_the_first)
         };
         self.asset.part_names().into_iter().filter_map(part).collect()
     }
@@ -164,11 +188,9 @@ impl Family {
     pub fn mass_of(&self, asset: &Asset) -> f64 {
         let parts = self.parts_by_id();
         let density = |part: usize| parts.get(part).map_or(0.0, |part| part.density);
-        asset
-            .support_chunks()
-            .iter()
-            .map(|chunk| chunk.volume() * density(chunk.part.index()))
-            .sum()
+        let chunks = asset.support_chunks().iter();
+        let of_chunks = || chunks.map(|it| it.volume() * density(it.part.index())).sum();
+        asset.authored().map_or_else(of_chunks, Authored::mass)
     }
 
     fn part_named(&self, name: &str) -> Option<&Part> {
@@ -189,27 +211,21 @@ impl Family {
     /// With its `asset`, a tall one is kept from weighing more than its length and width suggest.
     #[cfg(any(feature = "gui", test))]
     pub fn make_vehicle(&mut self, library: &Library, asset: Option<&Asset>) {
-        const MATERIALS: [(&[&str], &str); 4] = [
-            (&["wheel", "tyre", "tire"], "Car tyre"),
-            (&["glass", "window", "windscreen", "windshield"], "Car glass"),
-            (&["bumper"], "Car bumper"),
-            // A mesh has no chassis under its skin, so its body must hold as a frame does.
-            (&[""], "Car frame"),
-        ];
         let most = asset.map(|it| {
             Self::VEHICLE_LOAD * it.bounds().size().truncate().element_product() / it.volume()
         });
         let density =
             most.map_or(Self::VEHICLE_DENSITY, |it| it.round().clamp(1.0, Self::VEHICLE_DENSITY));
-        (self.front, self.parts) = (Some(Front::MinusY), self.parts_by_id());
+        (self.front, self.body) = (Some(Front::MinusY), BodyKind::Crumpling);
+        self.parts = self.parts_by_id();
         if let AssetSource::Mesh(mesh) = &mut self.asset {
             mesh.fracture.chunks = mesh.fracture.chunks.max(Self::VEHICLE_CHUNKS);
         }
         for part in &mut self.parts {
-            let name = part.name.to_lowercase();
-            let mut suited =
-                MATERIALS.iter().filter(|(words, _)| words.iter().any(|word| name.contains(word)));
-            if let Some(material) = suited.find_map(|(_, material)| library.by_name(material)) {
+            let suited = [Self::BODY_MATERIAL, "Car tyre", "Car glass", "Car bumper"]
+                [part.car_part() as usize];
+            if let Some(material) = library.by_name(suited).or(library.by_name(Self::BODY_MATERIAL))
+            {
                 part.material = MaterialRef::to(material);
             }
             part.density = density;
@@ -243,6 +259,12 @@ impl Family {
     /// Says so if the asset is of more than the engine can give one family.
     pub fn engine_remark(&self, library: &Library) -> Option<String> {
         let parts = self.kept_parts().into_iter();
+        if self.crumples() {
+            return Some(
+                "O3DE has no crumpling bodies, so this one does not follow the engine's rules"
+                    .to_owned(),
+            );
+        }
         let mut kept = parts.map(|part| (part.material.position_in(library), part.density));
         let first = kept.next()?;
         kept.any(|other| other != first).then(|| {
@@ -252,7 +274,11 @@ impl Family {
 
     pub fn flaws(&self) -> Vec<Flaw> {
         let asset = self.asset.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("asset")]));
-        asset.chain(self.anchor_flaws()).chain(self.part_flaws()).collect()
+        let cause =
+            "A JBeam vehicle has no chunks to fracture; give it a front and `body: Crumpling`";
+        let body =
+            (self.asset.authored().is_some() && !self.crumples()).then(|| Flaw::at("body", cause));
+        asset.chain(body).chain(self.anchor_flaws()).chain(self.part_flaws()).collect()
     }
 
     fn anchor_flaws(&self) -> Vec<Flaw> {

@@ -1,6 +1,7 @@
 //! What a run is made from, besides the library: the configuration and the scenario.
 
 mod configuration;
+mod crash_figure;
 mod expectation;
 mod family;
 mod flaw;
@@ -13,6 +14,7 @@ mod vehicle;
 mod weapon;
 
 pub use configuration::Configuration;
+pub(crate) use crash_figure::CrashFigure;
 pub(crate) use expectation::Expectation;
 pub(crate) use family::{Family, MaterialRef, Part};
 pub(crate) use flaw::{Flaw, Step};
@@ -25,7 +27,7 @@ pub(crate) use parameter::{LONGEST_RUN, Parameter, Slot};
 pub(crate) use rule_set::{RuleSet, engine_sweeps};
 pub use scenario::Scenario;
 pub(crate) use source::{AssetFile, AssetSource, Link, Loaded, MeshAsset, Recipe, Stamp, Target};
-pub(crate) use vehicle::{Crash, CrashKind, Front};
+pub(crate) use vehicle::{BodyKind, CarPart, Crash, CrashKind, Front};
 pub(crate) use weapon::Weapon;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use weapon::{WeaponForce, WeaponIcon};

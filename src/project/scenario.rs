@@ -73,6 +73,10 @@ impl Scenario {
         {
             family.parts.iter_mut().for_each(|part| part.density = Part::ENGINE_DENSITY);
         }
+        if let Some(material) = family.asset.authored().and(library.by_name(Family::BODY_MATERIAL))
+        {
+            family.assign(material, None);
+        }
         Self { seed, family, ..plain }
     }
 

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use super::{Channel, Snapshot};
+
 /// How bad a vehicle's overall damage is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the names say it all")]
@@ -43,6 +45,23 @@ impl Default for SeverityBands {
 }
 
 impl SeverityBands {
+    /// The top of the colour scale for a run that ends with `end`, of a vehicle of `mass` kg. It is
+    /// never so low that a scratch gets the colour of a wreck.
+    pub(crate) fn top_of_scale(&self, end: &Snapshot, channel: Channel, mass: f64) -> f64 {
+        /// m/s. One cell takes about this change of speed in a moderate crash.
+        const LEAST_BLOW: f64 = 2.5;
+        /// Impacts that harm nothing stay in this share of the scale.
+        const HARMLESS: f64 = 0.25;
+        let highest = end.worst_cell(channel);
+        match channel {
+            Channel::Beam => highest.max(self.moderate / 3.0),
+            Channel::Collision if end.total(Channel::Beam) <= self.minor => {
+                (highest / HARMLESS).max(LEAST_BLOW * mass)
+            }
+            Channel::Collision => highest.max(LEAST_BLOW * mass),
+        }
+    }
+
     /// The band that an overall damage is in.
     pub fn severity_of(&self, damage: f64) -> Severity {
         match damage {

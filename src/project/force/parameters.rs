@@ -96,7 +96,7 @@ const CRASH_ANGLE: Parameter = Parameter {
     range: -180.0..=180.0,
     step: 0.25,
     help: "Moves the obstacle round the vehicle, counter-clockwise seen from above: a pole at 90° \
-           meets the left side. For a roof drop, it is the roll.",
+           meets the left side. For a roof drop or a rollover, it adds to the roll.",
 };
 
 impl Crash {

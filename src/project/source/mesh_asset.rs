@@ -16,7 +16,7 @@ pub(crate) type Loaded = link::Loaded<Target>;
 pub(crate) enum Target {
     Mesh(Mesh),
     Asset(Box<AssetFile>),
-    /// A `.blast` or an exported `.glb`, with the names of its parts by id.
+    /// A `.blast`, an exported `.glb` or a JBeam vehicle, with the names of its parts by id.
     Fractured(Asset, Vec<String>),
 }
 

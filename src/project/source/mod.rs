@@ -10,7 +10,7 @@ use super::{Flaw, Parameter, Slot};
 #[cfg(any(feature = "gui", test))]
 use crate::asset::{Import, Pattern};
 use crate::{
-    asset::{Asset, BuiltIn, Fracture, PartId},
+    asset::{Asset, Authored, BuiltIn, Fracture, PartId},
     progress::Progress,
 };
 
@@ -86,6 +86,14 @@ impl AssetSource {
     /// Whether its chunks come as they are in its file, so that no seed changes them.
     pub fn is_authored(&self) -> bool {
         matches!(self.link().map(Link::target), Some(Ok(Target::Fractured(..))))
+    }
+
+    /// The nodes and beams of a JBeam vehicle.
+    pub fn authored(&self) -> Option<&Authored> {
+        match self.link()?.target() {
+            Ok(Target::Fractured(asset, _)) => asset.authored(),
+            _ => None,
+        }
     }
 
     /// The mesh that it is cut from, directly or by way of an asset file.
