@@ -1,0 +1,73 @@
+//! The numbers of the crumpling model. The front is calibrated against NHTSA test 10146; see
+//! docs/crumpling.md. A change to any of them changes the hashes and moves the samples' figures.
+
+use glam::{DVec3, dvec3};
+
+use crate::material::Material;
+
+/// Young's modulus over density, in m²/s². No material changes it, so none changes the step.
+pub(super) const MODULUS: f64 = 1.36e6;
+/// A beam's damping over its stiffness, in seconds for each metre of a cell's width.
+pub(super) const DAMPING: f64 = 0.0005;
+/// The share of [`MODULUS`] with which a cell resists turning inside out.
+pub(super) const BULK: f64 = 0.1;
+/// How many times as much it takes to stretch a beam as to crush it. Sheet metal buckles long
+/// before it tears; with 1, a nose spreads against the wall like clay.
+pub(super) const TAUTNESS: f32 = 3.0;
+/// With cells narrower than this, in metres, a vehicle is made softer and weaker alike, or a toy
+/// would take a hundred times the steps.
+pub(super) const NARROWEST_CELL: f64 = 0.06;
+/// The share of the stability limit that a step takes. At 0.95, crushed bodies gain energy.
+pub(super) const CAUTION: f64 = 0.7;
+/// The share of a cell's width that a node moves in a step at most.
+pub(super) const STRIDE: f64 = 0.02;
+
+/// Friction of sheet metal on a barrier, and of braked tyres or a roof on the road.
+pub(super) const BARRIER_FRICTION: f32 = 0.3;
+pub(super) const GROUND_FRICTION: f32 = 0.7;
+
+/// The crush at which glass of strength 1 breaks, and at which a bumper's mountings do.
+pub(super) const GLASS_LIMIT: f64 = 0.045;
+pub(super) const BUMPER_LIMIT: f64 = 0.25;
+/// The crush at which a bond of sheet metal is shown with half its health.
+pub(super) const HALF_WORN: f64 = 0.15;
+/// The speed in m/s at which a hit drives in what it takes all the health of.
+pub(super) const DENTING_SPEED: f32 = 14.0;
+
+/// The least and the most of [`strength_of`].
+pub(super) const WEAKEST: f64 = 1.0 / 16.0;
+const STRONGEST: f64 = 64.0;
+
+/// What a material's yield forces are multiplied by. The product is that which decides when one of
+/// its bonds fails in an impact, and the starter library's *Car frame* has 1.
+pub(super) fn strength_of(material: &Material) -> f64 {
+    const USUAL: f64 = 90.0;
+    let held = f64::from(material.health) * f64::from(material.force_divider);
+    (held / f64::from(material.stress_linear_factor).max(1e-30) / USUAL).clamp(WEAKEST, STRONGEST)
+}
+
+/// The share of that which is left to a cell's diagonals, which keep it from shearing.
+pub(super) fn bracing_of(material: &Material) -> f64 {
+    let linear = f64::from(material.stress_linear_factor).max(1e-30);
+    (linear / (linear + f64::from(material.stress_angular_factor))).max(WEAKEST)
+}
+
+/// Yield stress over density at a strength of 1, in m²/s². `from_end` is the share of the length
+/// to the nearer end: the crumple zones are weaker than the cabin.
+pub(super) fn yield_stress(from_end: f64) -> f64 {
+    const CABIN: f64 = 9500.0;
+    const AT_THE_END: f64 = 0.3;
+    const CRUMPLE_ZONE: f64 = 0.35;
+    let depth = (from_end / CRUMPLE_ZONE).clamp(0.0, 1.0);
+    CABIN * (AT_THE_END + (1.0 - AT_THE_END) * depth * depth.sqrt())
+}
+
+/// The share of that which a beam has, by its direction: across, along and up the vehicle.
+pub(super) fn grain(direction: DVec3) -> f64 {
+    (direction * direction).dot(dvec3(0.1, 1.0, 0.42))
+}
+
+/// The density at a share of the height, against that of the lower half: the top is mostly glass and air.
+pub(super) fn solidity(height: f64) -> f64 {
+    1.0 - 0.5 * ((height - 0.5) / 0.3).clamp(0.0, 1.0)
+}
