@@ -120,12 +120,7 @@ impl Bonds {
         // What is only a rounding remainder counts as nothing; see `Material::negligible_health`.
         let breaks = before - damage <= full * f64::from(f32::EPSILON);
         let taken = if breaks { before } else { damage };
-        for &(cause, share) in blame.shares() {
-            self.damage.add(cause.source, taken * share);
-            if let Some(force) = cause.force {
-                Arc::make_mut(&mut self.effects)[force.index()].damage += taken * share;
-            }
-        }
+        self.charge(blame, taken);
         if breaks {
             self.newly_broken.push((bond, blame.main().force));
             return self.mark_broken(model, bond);
@@ -135,6 +130,22 @@ impl Bonds {
         let share = (self.health(bond) / full) as f32;
         Arc::make_mut(&mut self.shares)[bond.index()] = share.max(f32::MIN_POSITIVE);
         self.changed = true;
+    }
+
+    /// Counts lost health against its causes.
+    pub fn charge(&mut self, blame: &Blame, taken: f64) {
+        for &(cause, share) in blame.shares() {
+            self.damage.add(cause.source, taken * share);
+            if let Some(force) = cause.force {
+                Arc::make_mut(&mut self.effects)[force.index()].damage += taken * share;
+            }
+        }
+        self.changed = true;
+    }
+
+    /// The most damage that leaves a bond a hundredth of its health.
+    pub fn unbroken_limit(&self, bond: BondId) -> f64 {
+        (self.health(bond) - 0.01 * self.full[bond.index()]).max(0.0)
     }
 
     pub fn enter(&mut self, bond: BondId, before: f64, blame: &Blame, arithmetic: Arithmetic) {

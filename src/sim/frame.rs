@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use super::{Barrier, Effect, LedgerEntry, PieceId, Pose, bodies::Ball, ledger::Damage};
+use super::{
+    Barrier, Dents, Effect, LedgerEntry, PieceId, Pose, Readings, bodies::Ball, ledger::Damage,
+};
 #[cfg(any(feature = "gui", test))]
 use crate::asset::BondId;
 use crate::{
@@ -27,6 +29,8 @@ pub(crate) struct VehicleTotals {
     pub sections: Snapshot,
     /// How fast the main body was as it went into the tick, in m/s.
     pub speed: f64,
+    /// Only a crumpling body has any.
+    pub readings: Option<Readings>,
 }
 
 impl VehicleTotals {
@@ -101,6 +105,8 @@ pub(crate) struct Frame {
     pub piece_of: Arc<Vec<PieceId>>,
     /// By piece, the move from the asset's frame to the world.
     pub poses: Arc<Vec<Pose>>,
+    /// The shape of the main piece, if it crumples.
+    pub dents: Option<Arc<Dents>>,
     pub balls: Vec<Ball>,
     #[cfg_attr(not(feature = "gui"), expect(dead_code))]
     pub barrier: Option<Barrier>,
@@ -112,7 +118,9 @@ impl Frame {
         fn unshared<T>(list: &Arc<Vec<T>>, other: &Arc<Vec<T>>) -> usize {
             if Arc::ptr_eq(list, other) { 0 } else { size_of_val(list.as_slice()) }
         }
+        let new_dents = self.dents.as_ref().filter(|_| !self.is_dented_like(previous));
         size_of::<Self>()
+            + new_dents.map_or(0, |it| size_of_val(it.moves.as_slice()))
             + size_of_val(self.balls.as_slice())
             + size_of_val(self.entries.as_slice())
             + unshared(&self.health, &previous.health)
@@ -128,8 +136,24 @@ impl Frame {
         self.piece_of[chunk.index()] != PieceId::NONE
     }
 
+    pub fn is_dented_like(&self, other: &Self) -> bool {
+        self.dents.as_ref().map(Arc::as_ptr) == other.dents.as_ref().map(Arc::as_ptr)
+    }
+
+    fn dents_round(&self, chunk: ChunkId) -> Option<&Dents> {
+        self.dents.as_deref().filter(|_| self.piece_of[chunk.index()] == PieceId::MAIN)
+    }
+
+    /// Whether it is part of a crumpling body's skin.
+    pub fn bends(&self, chunk: ChunkId) -> bool {
+        self.dents_round(chunk).is_some_and(|it| it.bends(chunk))
+    }
+
+    /// For one that bends, it is right at the chunk's centre.
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
-        self.poses.get(self.piece_of[chunk.index()].index()).copied().unwrap_or_default()
+        let pose =
+            self.poses.get(self.piece_of[chunk.index()].index()).copied().unwrap_or_default();
+        self.dents_round(chunk).map_or(pose, |it| pose * it.pose_of(chunk))
     }
 
     #[cfg(any(feature = "gui", test))]

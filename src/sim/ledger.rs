@@ -166,6 +166,18 @@ pub(crate) enum Arithmetic {
         taken: f64,
     },
     Stress(Stress),
+    /// A crumpling body has been crushed by the share `crush` round it.
+    Crush {
+        crush: f64,
+        /// `None` for sheet metal, which does not break.
+        breaks_at: Option<f64>,
+        /// What its material multiplies yield forces by.
+        strength: f64,
+    },
+    /// A beam of a JBeam vehicle has broken. Its `strength` is in newtons.
+    Snap {
+        strength: f64,
+    },
 }
 
 /// One thing that reached one bond. It has broken if nothing is left `after`.

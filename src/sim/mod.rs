@@ -7,6 +7,7 @@ mod attachment;
 mod blame;
 mod bodies;
 mod bonds;
+mod crumple;
 mod falling;
 mod frame;
 mod hit;
@@ -31,6 +32,7 @@ mod vehicle;
 mod world;
 
 pub(crate) use bodies::{Barrier, Pose};
+pub(crate) use crumple::{Dents, Folds, Readings};
 pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport, VehicleTotals};
 pub(crate) use ledger::{Arithmetic, Cause, Effect, LedgerEntry, Reach, Source, Stress};
@@ -45,6 +47,7 @@ pub use simulation::Simulation;
 pub(crate) use stand::{Fate, Stand};
 pub(crate) use standing::{falling_part, stand_of};
 pub(crate) use tick::Tick;
+pub(crate) use tuning::QUIET;
 
 /// m/s², with Z up.
 const GRAVITY: glam::DVec3 = glam::dvec3(0.0, 0.0, -9.81);

@@ -3,7 +3,10 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{bonds::Bonds, setup::Model};
-use crate::asset::{BondId, ChunkId, MassProperties, index_id};
+use crate::{
+    asset::{BondId, ChunkId, MassProperties, index_id},
+    project::CarPart,
+};
 
 index_id!(
     /// A connected group of chunks. When a piece splits, its heaviest part keeps the id.
@@ -146,6 +149,9 @@ impl Pieces {
             }
             groups[self.group_of[start.index()] as usize].push(start);
         }
+        if model.setup.crumples && parent == PieceId::MAIN {
+            groups = with_the_skin_as_one(groups, model, bonds);
+        }
         let groups = groups.into_iter().map(|group| Piece::new(model, bonds, &self.pinned, group));
         self.replace(parent, groups.collect())
     }
@@ -181,4 +187,27 @@ impl Pieces {
         }
         Split { parent, former_center, children }
     }
+}
+
+/// A crumpling body carries all of its chunks, bonded or not, but for glass and bumpers that have
+/// been broken off.
+fn with_the_skin_as_one(
+    groups: Vec<Vec<ChunkId>>,
+    model: &Model,
+    bonds: &Bonds,
+) -> Vec<Vec<ChunkId>> {
+    let can_come_off = |&chunk: &ChunkId| {
+        matches!(
+            model.setup.car_part(model.asset.chunk(chunk).part),
+            CarPart::Glass | CarPart::Bumper
+        )
+    };
+    let is_broken =
+        |&chunk: &ChunkId| model.asset.bonds_of(chunk).iter().any(|&it| !bonds.holds(it));
+    let (mut groups, skin): (Vec<_>, Vec<_>) =
+        groups.into_iter().partition(|it| it.iter().all(can_come_off) && it.iter().any(is_broken));
+    let mut skin = skin.concat();
+    skin.sort_unstable();
+    groups.extend(Some(skin).filter(|it| !it.is_empty()));
+    groups
 }

@@ -4,7 +4,9 @@ use super::Tick;
 use crate::{
     asset::{Asset, Bond, BondId, ChunkId, MassProperties, PartId},
     material::{Library, Material},
-    project::{Configuration, Flaw, Force, ForceId, Front, Part, RuleSet, Scenario, Weapon},
+    project::{
+        CarPart, Configuration, Flaw, Force, ForceId, Front, Part, RuleSet, Scenario, Weapon,
+    },
 };
 
 /// Why a scenario cannot be run with a library and a configuration.
@@ -24,12 +26,15 @@ pub(super) struct Substance {
     pub material: Material,
     /// kg/m³
     pub density: f64,
+    /// It is a panel unless the body crumples.
+    pub car_part: CarPart,
 }
 
 impl PartialEq for Substance {
     /// Names and colours do not change a run.
     fn eq(&self, other: &Self) -> bool {
-        self.density == other.density && self.material.behaves_like(&other.material)
+        (self.density, self.car_part) == (other.density, other.car_part)
+            && self.material.behaves_like(&other.material)
     }
 }
 
@@ -45,6 +50,8 @@ pub(crate) struct Setup {
     pub(super) iteration_cap: u32,
     pub rules: RuleSet,
     pub front: Option<Front>,
+    /// Only a vehicle does.
+    pub crumples: bool,
     pub last_tick: Tick,
 }
 
@@ -66,8 +73,13 @@ impl Setup {
         }
 
         let family = &scenario.family;
-        let substance_of = |Part { material, density, .. }| {
-            Some(Substance { material: material.find(library)?.clone(), density })
+        let substance_of = |part: Part| {
+            let car_part = if family.crumples() { part.car_part() } else { CarPart::Panel };
+            Some(Substance {
+                material: part.material.find(library)?.clone(),
+                density: part.density,
+                car_part,
+            })
         };
         let substances: Vec<_> =
             family.parts_by_id().into_iter().filter_map(substance_of).collect();
@@ -90,6 +102,7 @@ impl Setup {
             iteration_cap,
             rules: configuration.rules,
             front: family.front,
+            crumples: family.crumples(),
             last_tick: Tick::of_event(scenario.duration),
         })
     }
@@ -115,6 +128,10 @@ impl Setup {
     /// kg/m³
     pub fn density(&self, part: PartId) -> f64 {
         self.substances[part.index()].density
+    }
+
+    pub fn car_part(&self, part: PartId) -> CarPart {
+        self.substances[part.index()].car_part
     }
 
     pub fn material(&self, part: PartId) -> &Material {

@@ -9,6 +9,7 @@ use super::{
     attachment::Attachment,
     bodies::{Bodies, Body},
     bonds::Bonds,
+    crumple::Crumple,
     falling::Unheld,
     impacts::{self, Blow, Impact, ImpactFinder},
     movers::Movers,
@@ -69,7 +70,9 @@ impl Simulation {
         for piece in model.asset.floating_pieces() {
             movers.set(pieces.of(piece[0]), None);
         }
+        let front = model.setup.front.filter(|_| model.setup.crumples);
         let mut world = World {
+            crumple: front.map(|it| Crumple::new(&model, it.grid(model.asset.bounds()))),
             model,
             bonds,
             pieces,
@@ -81,6 +84,9 @@ impl Simulation {
         };
         attachments.iter_mut().for_each(|it| it.attach(&mut world));
         rules.prepare(&mut world);
+        if world.crumple.is_some() {
+            world.shed();
+        }
         let mut simulation = Self {
             unheld: Unheld::in_world(&world),
             world,
@@ -124,7 +130,7 @@ impl Simulation {
     }
 
     pub(crate) fn frame(&self) -> Frame {
-        let World { bonds, pieces, bodies, .. } = &self.world;
+        let World { bonds, pieces, bodies, crumple, .. } = &self.world;
         Frame {
             totals: self.totals,
             hash: self.hash(),
@@ -137,6 +143,7 @@ impl Simulation {
             effects: bonds.effects.clone(),
             piece_of: pieces.piece_of.clone(),
             poses: self.poses.clone(),
+            dents: crumple.as_ref().map(|it| it.shell.dents.clone()),
             balls: bodies.balls(),
             barrier: bodies.barrier(),
         }
@@ -238,7 +245,7 @@ impl Simulation {
         if moved && self.totals.fallen.is_none() {
             self.totals.fallen = self.unheld.fallen(&self.world);
         }
-        let World { model, bonds, pieces, bodies, tick, solver, .. } = &mut self.world;
+        let World { model, bonds, pieces, bodies, crumple, tick, solver, .. } = &mut self.world;
         (self.totals.time, self.totals.solver) = (tick.seconds(), *solver);
         self.digest.update(&tick.0.to_le_bytes());
 
@@ -265,7 +272,10 @@ impl Simulation {
                 .iter()
                 .flat_map(|it| it.translation.to_array().into_iter().chain(it.rotation.to_array()));
             let balls = bodies.balls().into_iter().flat_map(|ball| ball.center.to_array());
-            let places: Vec<[u8; 4]> = pieces.chain(balls).map(f32::to_le_bytes).collect();
+            let nodes =
+                crumple.iter().flat_map(|it| &it.shell.dents.moves).flat_map(|it| it.to_array());
+            let places: Vec<[u8; 4]> =
+                pieces.chain(balls).chain(nodes).map(f32::to_le_bytes).collect();
             self.digest.update(places.as_flattened());
         }
     }

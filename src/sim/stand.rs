@@ -32,6 +32,11 @@ pub(crate) struct Stand {
 }
 
 impl Stand {
+    pub(super) fn unanchored(setup: &Setup) -> Self {
+        let demands = setup.materials().map(|_| 0.0).collect();
+        Self { fate: Fate::Unanchored, margin: f64::INFINITY, weakest: None, demands }
+    }
+
     /// Whether it stays as it is.
     pub fn holds(&self) -> bool {
         matches!(self.fate, Fate::Stands { .. } | Fate::Unanchored)

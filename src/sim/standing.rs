@@ -14,8 +14,7 @@ const SETTLING_TIME: f64 = 2.0;
 pub(crate) fn stand_of(asset: Arc<Asset>, setup: Setup, progress: &Progress) -> Stand {
     let falling = falling_part(&asset, &setup, progress);
     let stand = if asset.anchor_count() == 0 {
-        let demands = setup.materials().map(|_| 0.0).collect();
-        Stand { fate: Fate::Unanchored, margin: f64::INFINITY, weakest: None, demands }
+        Stand::unanchored(&setup)
     } else {
         let model = Model::new(asset, setup);
         rules::of(&model).stand(&model, progress)

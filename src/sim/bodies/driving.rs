@@ -4,8 +4,8 @@
 //! are solid and would jam between it and the barrier instead. So what comes off a driven body
 //! collides with everything but that body.
 
-use glam::{DVec3, Vec3};
-use rapier3d::prelude::{ColliderBuilder, Group, InteractionGroups};
+use glam::DVec3;
+use rapier3d::prelude::{ColliderBuilder, Group, InteractionGroups, RigidBodyType};
 
 use super::{Bodies, Body, Motion, Pose};
 use crate::sim::{PieceId, pieces::Pieces, tuning::BARRIER_FRICTION};
@@ -71,12 +71,20 @@ impl Bodies {
         self.world.bodies[self.pieces[piece.index()].handle].set_position(pose.into(), true);
     }
 
-    /// Sets a piece's velocity and stops it turning. While it is `weightless`, the ground does not
+    /// Holds a piece where something else has moved it to.
+    pub fn pin(&mut self, piece: PieceId, pose: Pose) {
+        self.world.bodies[self.pieces[piece.index()].handle]
+            .set_body_type(RigidBodyType::Fixed, false);
+        self.place(piece, pose);
+        self.disturbed = true;
+    }
+
+    /// Sets a piece's velocity and spin. While it is `weightless`, the ground does not
     /// drag on it, as if it rolled.
-    pub fn carry(&mut self, piece: PieceId, velocity: DVec3, weightless: bool) {
+    pub fn carry(&mut self, piece: PieceId, [velocity, spin]: [DVec3; 2], weightless: bool) {
         let body = &mut self.world.bodies[self.pieces[piece.index()].handle];
         body.set_linvel(velocity.as_vec3(), true);
-        body.set_angvel(Vec3::ZERO, true);
+        body.set_angvel(spin.as_vec3(), true);
         body.set_gravity_scale(if weightless { 0.0 } else { 1.0 }, true);
         self.disturbed = true;
     }

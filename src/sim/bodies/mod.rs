@@ -110,7 +110,9 @@ impl Bodies {
             BroadPhaseBvh::with_optimization_strategy(BvhOptimizationStrategy::None);
 
         let asset = &model.asset;
-        asset.support_chunks().par_iter().for_each(|chunk| _ = chunk.hulls());
+        // A crumpling body meets things by its own skin.
+        let colliding = if model.setup.crumples { &[] } else { asset.support_chunks() };
+        colliding.par_iter().for_each(|chunk| _ = chunk.hulls());
         world.narrow_phase =
             NarrowPhase::with_query_dispatcher(HullContacts.chain(DefaultQueryDispatcher));
         world.integration_parameters = tolerances::suited_to(asset);
@@ -132,7 +134,7 @@ impl Bodies {
         for (_, piece) in pieces.iter() {
             bodies.add_piece(piece, Motion::default());
         }
-        for chunk in asset.support_ids() {
+        for chunk in asset.support_ids().take(colliding.len()) {
             bodies.attach(model, chunk, pieces.of(chunk));
         }
         let ground = ColliderBuilder::new(SharedShape::halfspace(Vec3::Z)).friction(FRICTION);
@@ -141,7 +143,7 @@ impl Bodies {
     }
 
     /// The colliders weigh nothing: a body's mass comes from its chunks at their true size.
-    fn attach(&mut self, model: &Model, chunk: ChunkId, piece: PieceId) {
+    pub fn attach(&mut self, model: &Model, chunk: ChunkId, piece: PieceId) {
         let (parent, groups) = (Some(self.pieces[piece.index()].handle), self.groups_of(piece));
         let insert = |(shape, origin): &(SharedShape, Vec3)| {
             let collider = ColliderBuilder::new(shape.clone())
@@ -265,6 +267,22 @@ impl Bodies {
             ball.radius as f32,
             force,
         ));
+    }
+
+    /// Each with its number and its force.
+    pub fn moving_balls(&self) -> impl Iterator<Item = (usize, ForceId, Motion)> {
+        let with_motion = |(ball, (tracked, _, force)): (usize, &(Tracked, f32, ForceId))| {
+            let body = &self.world.bodies[tracked.handle];
+            // One that has just been launched has no centre of mass yet.
+            (ball, *force, Motion { center: body.translation().as_dvec3(), ..motion_of(body) })
+        };
+        self.balls.iter().enumerate().map(with_motion).filter(|it| it.2.velocity.length() > 0.1)
+    }
+
+    pub fn redirect(&mut self, ball: usize, center: DVec3, velocity: DVec3) {
+        let body = &mut self.world.bodies[self.balls[ball].0.handle];
+        body.set_translation(center.as_vec3(), true);
+        body.set_linvel(velocity.as_vec3(), true);
     }
 
     /// Gives a loose piece an impulse at a point of the world.

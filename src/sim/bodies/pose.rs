@@ -25,6 +25,16 @@ impl Pose {
     }
 }
 
+impl std::ops::Mul for Pose {
+    type Output = Self;
+
+    /// `inner` comes first.
+    fn mul(self, inner: Self) -> Self {
+        let translation = self.translation + self.rotation * inner.translation;
+        Self { translation, rotation: self.rotation * inner.rotation }
+    }
+}
+
 impl From<Pose> for rapier3d::math::Pose {
     fn from(pose: Pose) -> Self {
         Self::from_parts(pose.translation, pose.rotation)

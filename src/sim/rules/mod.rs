@@ -1,6 +1,7 @@
 //! The one seam between the rule sets. Bodies, pieces, the shapes of hits and the recording are
 //! shared; all that decides a bond's health is behind [`Rules`].
 
+mod crumpling;
 mod documented;
 pub(super) mod o3de;
 
@@ -62,6 +63,7 @@ pub(super) trait Rules: Send + Sync {
 
 pub(super) fn of(model: &Model) -> Box<dyn Rules> {
     match model.setup.rules {
+        _ if model.setup.crumples => Box::new(crumpling::Crumpling),
         RuleSet::Documented => Box::new(documented::Documented::default()),
         RuleSet::O3de => Box::new(o3de::O3de::new(model)),
     }

@@ -2,6 +2,7 @@
 
 mod blame;
 mod collisions;
+mod crumpling;
 mod engine;
 mod levels;
 mod motion;
@@ -105,8 +106,11 @@ impl Cubes {
     }
 
     fn setup(&self, ticks: u32) -> Setup {
-        let substance =
-            |material: &Material| Substance { material: material.clone(), density: 1000.0 };
+        let substance = |material: &Material| Substance {
+            material: material.clone(),
+            density: 1000.0,
+            car_part: Default::default(),
+        };
         Setup {
             substances: self.materials.iter().map(substance).collect(),
             forces: self.forces.clone(),
@@ -114,6 +118,7 @@ impl Cubes {
             iteration_cap: self.iteration_cap,
             rules: self.rules,
             front: None,
+            crumples: false,
             last_tick: Tick(ticks),
         }
     }

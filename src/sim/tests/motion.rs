@@ -138,8 +138,10 @@ fn the_hash_is_the_same_on_any_number_of_threads_and_follows_the_inputs() {
 /// change that is meant to alter runs, put in the new ones and tell users to save baselines again.
 #[test]
 fn the_hashes_are_pinned() {
-    let hash = |(sample, rules)| {
-        let scenario = crate::formats::Samples::scenario(sample).unwrap().content;
+    use crate::project::BodyKind::{Crumpling, Fracturing};
+    let hash = |(sample, rules, body)| {
+        let mut scenario = crate::formats::Samples::scenario(sample).unwrap().content;
+        scenario.family.body = body;
         let library = crate::formats::Samples::library().unwrap().content;
         let configuration = crate::project::Configuration { rules, ..Default::default() };
         let mut simulation = Simulation::new(&scenario, &library, &configuration).unwrap();
@@ -148,11 +150,15 @@ fn the_hashes_are_pinned() {
         format!("{:016x}", simulation.hash())
     };
     let runs = [
-        ("wall", RuleSet::Documented),
-        ("wall", RuleSet::O3de),
-        ("car-front", RuleSet::Documented),
+        ("wall", RuleSet::Documented, Fracturing),
+        ("wall", RuleSet::O3de, Fracturing),
+        ("car-front", RuleSet::Documented, Fracturing),
+        ("car-front", RuleSet::Documented, Crumpling),
     ];
-    assert_eq!(runs.map(hash), ["b5aad6ff72098d39", "e428e3e2e5a3566a", "efd5ffa7693d70c5"]);
+    assert_eq!(
+        runs.map(hash),
+        ["b5aad6ff72098d39", "e428e3e2e5a3566a", "efd5ffa7693d70c5", "88013ebe60195a5e"]
+    );
 }
 
 #[test]

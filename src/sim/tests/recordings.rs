@@ -106,6 +106,7 @@ fn the_rules_load_break_and_prune_as_in_every_recording() {
             ["hardness", "linear_factor", "angular_factor"]
                 .map(|key| number(&settings[key]) as f32);
         let substance = |node: &Value| Substance {
+            car_part: Default::default(),
             material: material.clone(),
             density: number(&node["mass"]) / number(&node["volume"]) * pull.length()
                 / GRAVITY.length(),

@@ -1,4 +1,4 @@
-//! Crashes of the built-in vehicles, with the starter library.
+//! Crashes of the built-in vehicles as fracturing bodies, with the starter library.
 
 use rayon::prelude::*;
 
@@ -7,24 +7,24 @@ use crate::{
     asset::{BuiltIn, Fracture, Pattern, Shape},
     formats::Samples,
     material::Library,
-    project::{Configuration, Crash, CrashKind, Family, Front, Projectile, Scenario},
+    project::{BodyKind, Configuration, Crash, CrashKind, Family, Front, Projectile, Scenario},
     sections::{Assessment, Cell, Channel, Location, Severity, SeverityBands, Snapshot},
-    sim::{PieceId, Totals, VehicleTotals, vehicle::tally::WHOLE_STRUCTURE},
+    sim::{PieceId, Totals, VehicleTotals, tuning::WHOLE_STRUCTURE},
     study::impacts_in,
 };
 
-const VEHICLES: [Shape; 3] = [Shape::Sedan, Shape::Van, Shape::Pickup];
+pub(super) const VEHICLES: [Shape; 3] = [Shape::Sedan, Shape::Van, Shape::Pickup];
 
-fn library() -> Library {
+pub(super) fn library() -> Library {
     Samples::library().unwrap().content
 }
 
-fn crash(kind: CrashKind, speed: f64, angle: f64) -> Action {
+pub(super) fn crash(kind: CrashKind, speed: f64, angle: f64) -> Action {
     Action::Crash(Crash { kind, speed, angle })
 }
 
 /// The first action is at 0.1 s, and each further one 2 s later.
-fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario {
+pub(super) fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario {
     let plain = Scenario::plain_wall(&library());
     let recipe = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 500));
     let force = |(count, action): (u8, &Action)| Force {
@@ -33,7 +33,10 @@ fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario {
         action: action.clone(),
     };
     Scenario {
-        family: Family::of(recipe, &library(), &plain.family.parts[0].material),
+        family: Family {
+            body: BodyKind::Fracturing,
+            ..Family::of(recipe, &library(), &plain.family.parts[0].material)
+        },
         forces: (0..).zip(actions).map(force).collect(),
         duration: 2.0 * actions.len().max(1) as f64 - 1.0,
         seed,
@@ -41,17 +44,17 @@ fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario {
     }
 }
 
-struct Crashed {
-    history: Vec<Totals>,
-    simulation: Simulation,
+pub(super) struct Crashed {
+    pub history: Vec<Totals>,
+    pub simulation: Simulation,
 }
 
 impl Crashed {
-    fn of(scenario: &Scenario) -> Self {
+    pub fn of(scenario: &Scenario) -> Self {
         Self::with(scenario, &library())
     }
 
-    fn with(scenario: &Scenario, library: &Library) -> Self {
+    pub fn with(scenario: &Scenario, library: &Library) -> Self {
         let mut simulation = Simulation::new(scenario, library, &Configuration::default()).unwrap();
         let mut history = vec![simulation.totals()];
         while !simulation.is_finished() {
@@ -61,11 +64,11 @@ impl Crashed {
         Self { history, simulation }
     }
 
-    fn end(&self) -> VehicleTotals {
+    pub fn end(&self) -> VehicleTotals {
         self.simulation.totals().vehicle.unwrap()
     }
 
-    fn location(&self) -> Option<Location> {
+    pub fn location(&self) -> Option<Location> {
         Assessment::between(&Snapshot::default(), &self.end().sections, Channel::Collision)
             .most_damaged()
     }

@@ -8,10 +8,7 @@ use crate::{
     asset::{Bounds, Plane, Solid},
     project::{Action, Crash, CrashKind},
     sections::Grid,
-    sim::{
-        Barrier, PieceId, Pose, Tick, attachment::Attachment, bodies::Bodies, pieces::Pieces,
-        setup::Model, world::World,
-    },
+    sim::{Barrier, PieceId, Pose, Tick, attachment::Attachment, world::World},
 };
 
 /// The vehicle is on its way for up to this many ticks before a crash, so that it is seen coming.
@@ -26,11 +23,15 @@ const BARRIER_DEPTH: f64 = 0.8;
 /// As a share of the vehicle's width. A rigid body pivots on a sharp edge, which would take the
 /// whole of an offset crash and put it at the vehicle's centre.
 const ROUNDING: f64 = 0.1;
+/// A rollover begins as on the dolly of FMVSS 208: tilted by this many degrees, this high in metres.
+const DOLLY: (f64, f64) = (23.0, 0.23);
+/// Nothing trips it there, so it is set turning as if it rolled on a wheel of this many times its width.
+const ROLLING_RADIUS: f64 = 1.3;
 
 pub(super) struct Rig {
     grid: Grid,
-    /// The tick of the crash that the vehicle is on its way to, and its velocity.
-    run_up: Option<(Tick, DVec3)>,
+    /// The tick of the crash that the vehicle is on its way to, and its velocity and spin.
+    run_up: Option<(Tick, [DVec3; 2])>,
 }
 
 impl Attachment for Rig {
@@ -40,7 +41,7 @@ impl Attachment for Rig {
 
     /// Starts the crash whose time is near, and keeps the vehicle on its course until then.
     fn before_motion(&mut self, world: &mut World) {
-        let &mut World { ref model, ref pieces, ref mut bodies, ref mut movers, tick, .. } = world;
+        let (model, tick, mut starting) = (&world.model, world.tick, Vec::new());
         let crashes = || {
             model.setup.forces().filter_map(|(id, force)| match &force.action {
                 Action::Crash(crash) if crash.speed > 0.0 => {
@@ -56,14 +57,15 @@ impl Attachment for Rig {
             let previous = crashes().map(|it| it.2).filter(|&it| it < due).max();
             let ticks = RUN_UP_TICKS.min(previous.map_or(due.0 - 1, |it| (due.0 - it.0 - 1) / 2));
             if tick.0 + ticks == due.0 {
-                let velocity = self.set_up(model, pieces, bodies, crash, ticks);
-                self.run_up = Some((due, velocity));
-                bodies.crash = Some(id);
+                starting.push((id, crash.clone(), due, ticks));
             }
         }
-        if let Some((due, velocity)) = self.run_up {
-            bodies.carry(PieceId::MAIN, velocity, tick < due);
-            movers.set(PieceId::MAIN, bodies.crash);
+        for (id, crash, due, ticks) in starting {
+            self.run_up = Some((due, self.set_up(world, &crash, ticks)));
+            world.bodies.crash = Some(id);
+        }
+        if let Some((due, [velocity, spin])) = self.run_up {
+            world.carry([velocity, if tick < due { DVec3::ZERO } else { spin }], tick < due);
             self.run_up.take_if(|_| tick >= due);
         }
     }
@@ -74,42 +76,43 @@ impl Rig {
         Self { grid, run_up: None }
     }
 
-    /// Returns the velocity at which the vehicle meets the obstacle after `ticks`.
-    fn set_up(
-        &self,
-        model: &Model,
-        pieces: &Pieces,
-        bodies: &mut Bodies,
-        crash: &Crash,
-        ticks: u32,
-    ) -> DVec3 {
-        let body = pieces.get(PieceId::MAIN);
-        let solids = || body.chunks.iter().flat_map(|&chunk| &model.asset.chunk(chunk).solids);
+    /// Returns the velocity and the spin with which the vehicle meets the obstacle after `ticks`.
+    fn set_up(&self, world: &mut World, crash: &Crash, ticks: u32) -> [DVec3; 2] {
+        let (bounds, mass_center) =
+            (world.model.asset.bounds(), world.pieces.get(PieceId::MAIN).mass.center);
         let distance = crash.metres_per_second() * Tick::SECONDS * f64::from(ticks);
         let angle = crash.angle.to_radians();
 
         // Level, but where it is and facing as it does, whatever an earlier crash left it like.
-        let now = bodies.pose(PieceId::MAIN);
+        let now = world.bodies.pose(PieceId::MAIN);
         let rear = self.grid.axes().y_axis;
         let heading = rear
             .truncate()
             .angle_to(now.turn_to_world(rear).truncate().normalize_or(rear.truncate()));
-        let roll = if crash.kind == CrashKind::Roof { PI + angle } else { 0.0 };
+        let (roll, height) = match crash.kind {
+            CrashKind::Roof => (PI + angle, distance),
+            CrashKind::Rollover => (DOLLY.0.to_radians() + angle, DOLLY.1),
+            _ => (0.0, 0.0),
+        };
         let rotation = DQuat::from_rotation_z(heading) * DQuat::from_axis_angle(rear, roll);
-        let lowest = solids()
-            .flat_map(Solid::corners)
-            .map(|corner| (rotation * corner).z)
-            .fold(f64::MAX, f64::min);
-        let height = if crash.kind == CrashKind::Roof { distance } else { 0.0 } - lowest;
-        let translation =
-            (now.to_world(body.mass.center) - rotation * body.mass.center).with_z(height);
+        let heights = outline_within(world, &[]).into_iter().map(|corner| (rotation * corner).z);
+        let floor = world.crumple.as_ref().map_or(0.0, |it| it.shell.floor());
+        let height = height + floor - heights.fold(f64::MAX, f64::min);
+        let translation = (now.to_world(mass_center) - rotation * mass_center).with_z(height);
         let pose = Pose { translation: translation.as_vec3(), rotation: rotation.as_quat() };
-        bodies.place(PieceId::MAIN, pose);
+        world.place(pose);
 
         let bearing = match crash.kind {
             CrashKind::Roof => {
-                bodies.set_barrier(None);
-                return DVec3::NEG_Z * crash.metres_per_second();
+                world.bodies.set_barrier(None);
+                return [DVec3::NEG_Z * crash.metres_per_second(), DVec3::ZERO];
+            }
+            CrashKind::Rollover => {
+                world.bodies.set_barrier(None);
+                let (rear, radius) =
+                    (pose.turn_to_world(rear), ROLLING_RADIUS * self.grid.size()[0]);
+                return [rear.cross(DVec3::Z), rear / radius]
+                    .map(|it| it * crash.metres_per_second());
             }
             CrashKind::Front | CrashKind::FrontLeft | CrashKind::FrontRight | CrashKind::Pole => {
                 0.0
@@ -121,9 +124,7 @@ impl Rig {
         // The rest is in the asset's frame, with the direction of travel as `ahead`.
         let ahead = DQuat::from_rotation_z(bearing + angle) * -rear;
         let left = DVec3::Z.cross(ahead);
-        let across = Bounds::around(
-            model.asset.bounds().corners().map(|corner| DVec3::splat(corner.dot(left))),
-        );
+        let across = Bounds::around(bounds.corners().map(|corner| DVec3::splat(corner.dot(left))));
         let (middle, width) = (across.center().x, across.size().x);
         let [from, to] = match crash.kind {
             CrashKind::FrontLeft => [0.5 - OVERLAP, 1.0].map(|share| middle + share * width),
@@ -135,28 +136,39 @@ impl Rig {
             _ => [middle - width, middle + width],
         };
         let lane = [Plane { normal: -left, offset: -from }, Plane { normal: left, offset: to }];
-        let in_lane: Vec<Solid> = solids().filter_map(|solid| solid.within(lane)).collect();
-        let nose = in_lane
-            .iter()
-            .flat_map(Solid::corners)
-            .map(|corner| corner.dot(ahead))
-            .reduce(f64::max);
+        let nose =
+            outline_within(world, &lane).into_iter().map(|it| it.dot(ahead)).reduce(f64::max);
 
         let is_pole = crash.kind == CrashKind::Pole;
         let depth = if is_pole { POLE_RADIUS } else { BARRIER_DEPTH / 2.0 };
-        let half_size = dvec3(depth, (to - from) / 2.0, 0.6 * model.asset.bounds().size().z);
+        let half_size = dvec3(depth, (to - from) / 2.0, 0.6 * bounds.size().z);
         let center = ahead * (nose.unwrap_or(0.0) + distance + depth) + left * from.midpoint(to);
         let (center, ahead) =
             (pose.to_world(center).with_z(half_size.z), pose.turn_to_world(ahead));
         let rotation = DQuat::from_rotation_z(libm::atan2(ahead.y, ahead.x)).as_quat();
         let pose = Pose { translation: center.as_vec3(), rotation };
         let rounding = (ROUNDING * width).min(0.9 * half_size.min_element()) as f32;
-        bodies.set_barrier(Some(Barrier {
+        world.bodies.set_barrier(Some(Barrier {
             pose,
             half_size: half_size.as_vec3(),
             rounding,
             is_pole,
         }));
-        ahead * crash.metres_per_second()
+        [ahead * crash.metres_per_second(), DVec3::ZERO]
     }
+}
+
+/// The outermost points of what is left of the vehicle below `planes`, in the asset's frame.
+fn outline_within(World { model, pieces, crumple, .. }: &World, planes: &[Plane]) -> Vec<DVec3> {
+    if let Some(crumple) = crumple {
+        return crumple
+            .shell
+            .skin()
+            .filter(|&it| planes.iter().all(|plane| plane.height_of(it) <= 0.0))
+            .collect();
+    }
+    let solids =
+        pieces.get(PieceId::MAIN).chunks.iter().flat_map(|&it| &model.asset.chunk(it).solids);
+    let within: Vec<Solid> = solids.filter_map(|it| it.within(planes.iter().copied())).collect();
+    within.iter().flat_map(Solid::corners).collect()
 }

@@ -12,13 +12,11 @@ use crate::{
         bonds::Bonds,
         impacts::{Blow, Impact, ImpactKind},
         setup::Model,
+        tuning::WHOLE_STRUCTURE,
         world::World,
     },
 };
 
-/// The overall damage of a vehicle with every bond broken. On this scale the built-in vehicles
-/// reach the default severity bands at the speeds that the manual gives.
-pub(in crate::sim) const WHOLE_STRUCTURE: f64 = 360_000.0;
 /// What a seam between two parts counts for, against a bond of the same area inside one. A bumper
 /// that comes off whole has not used up much of the structure.
 const SEAM: f64 = 0.25;
@@ -96,6 +94,6 @@ impl Attachment for Tally {
             self.count_bonds(&world.bonds);
         }
         let sections = Snapshot::new(self.beam, self.collision);
-        totals.vehicle = Some(VehicleTotals { sections, speed: self.speed });
+        totals.vehicle = Some(VehicleTotals { sections, speed: self.speed, readings: None });
     }
 }

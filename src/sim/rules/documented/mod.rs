@@ -12,12 +12,12 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+pub(super) use self::wind::Air;
 use self::{
     crumbling::Crumbling,
     stress::Judgement,
     structure::{Structure, Structures},
     sustained::SustainedLoads,
-    wind::Air,
 };
 use super::{Rules, Settled, Terms};
 use crate::{
@@ -184,7 +184,7 @@ fn strike(world: &mut World, force: ForceId, action: &Action) {
     }
 }
 
-fn reach_of(world: &World, action: &Action) -> Vec<(BondId, f64)> {
+pub(super) fn reach_of(world: &World, action: &Action) -> Vec<(BondId, f64)> {
     let start = |center: glam::DVec3, reach: f64| Some(world.chunk_near(center, reach)?.0);
     match action {
         Action::Shear(shear) => {
@@ -200,7 +200,7 @@ fn reach_of(world: &World, action: &Action) -> Vec<(BondId, f64)> {
     }
 }
 
-fn throw_loose_pieces(
+pub(super) fn throw_loose_pieces(
     World { model, pieces, bodies, movers, .. }: &mut World,
     force: ForceId,
     wave: &ShockWave,

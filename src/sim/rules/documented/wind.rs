@@ -27,7 +27,7 @@ pub(super) fn winds(setup: &Setup) -> impl Iterator<Item = (ForceId, std::ops::R
 
 /// The winds that blow in one tick.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Air {
+pub(in crate::sim::rules) struct Air {
     /// Each with its own velocity.
     pub winds: Vec<(ForceId, DVec3)>,
     /// Their sum.
