@@ -1,9 +1,9 @@
 use std::cmp::Ordering;
 
-use super::fall_text;
+use super::{fall_text, impacts_in};
 use crate::{
-    project::{Action, Expectation, Force, ForceId, RuleSet, Scenario},
-    sections::{Assessment, Cell, SeverityBands},
+    project::{Action, CrashFigure, Expectation, Force, ForceId, RuleSet, Scenario},
+    sections::{Assessment, Cell, Channel, Severity, SeverityBands},
     sim::{Effect, Reach, Recording, Setup, Tick, Totals},
 };
 
@@ -79,6 +79,10 @@ pub(crate) fn examine(expectation: &Expectation, evidence: &Evidence<'_>) -> Opt
         });
     }
     let then = history.get(tick.0 as usize);
+    // Crush springs back, and a harder impact may follow.
+    if matches!(expectation, Expectation::Impact { .. }) {
+        then?;
+    }
     let (miss, observed) = measure(expectation, then.or(history.last())?, evidence);
     (then.is_some() || miss == Some(Miss::TooMuchDamage)).then_some(Finding {
         miss,
@@ -99,6 +103,15 @@ fn measure(
     match (expectation, then.vehicle) {
         (Expectation::StandsUntil { .. }, _) if let Some(part) = then.fallen => {
             (Some(Miss::TooMuchDamage), fall_text(&evidence.scenario.family.asset, part))
+        }
+        (Expectation::StandsUntil { .. }, Some(vehicle))
+            if evidence.setup.crumples
+                && evidence.bands.severity_of(vehicle.overall_damage()) > Severity::NoDamage =>
+        {
+            (
+                Some(Miss::TooMuchDamage),
+                format!("it is dented, with a damage of {:.0}", vehicle.overall_damage()),
+            )
         }
         (Expectation::StandsUntil { .. }, _) if then.bonds_broken == 0 => {
             (None, "no bond broke".to_owned())
@@ -137,12 +150,51 @@ fn measure(
                 found.map_or("nothing is damaged", |it| it.name()).to_owned(),
             )
         }
+        (&Expectation::Impact { since, figure, min, max, .. }, _) => {
+            let history = &evidence.history[..=Tick::nearest(then.time).0 as usize];
+            match figure_since(history, Tick::nearest(since), figure) {
+                // A stronger car stops more harshly, and bounces back faster.
+                Ok(value) if matches!(figure, CrashFigure::PeakG | CrashFigure::DeltaV) => {
+                    (outside(-value, -max, -min), figure.text(value))
+                }
+                Ok(value) => (outside(value, min, max), figure.text(value)),
+                Err(cause) => (Some(Miss::Other), format!("not checked: {cause}")),
+            }
+        }
         (&Expectation::Section { cell, channel, min, max, .. }, Some(vehicle)) => {
             let damage =
                 Cell::new(cell as usize).map_or(0.0, |cell| vehicle.sections.get(channel, cell));
             (outside(damage, min, max), format!("{damage:.0}"))
         }
     }
+}
+
+/// The largest among the impacts. A stopping time is that of the hardest, as a bounce has one too.
+fn figure_since(history: &[Totals], since: Tick, figure: CrashFigure) -> Result<f64, &'static str> {
+    let mut impacts = impacts_in(history);
+    impacts.retain(|it| it.first >= since);
+    impacts.sort_by(|a, b| b.hardness().total_cmp(&a.hardness()));
+    let hardest = impacts.first().ok_or("there was no impact")?;
+    let of_hardest =
+        hardest.figures.as_ref().ok_or("it is measured only on a crumpling body")?.get(figure);
+    if impacts.iter().any(|it| it.last.0 as usize + 1 == history.len()) && is_being_crushed(history)
+    {
+        return Err("an impact is still going on");
+    }
+    match figure {
+        CrashFigure::StoppingTime => of_hardest.ok_or("the impact did not stop it"),
+        _ => {
+            Ok(impacts.iter().filter_map(|it| it.figures.as_ref()?.get(figure)).fold(0.0, f64::max))
+        }
+    }
+}
+
+/// Whether its last tick has added more than a trace to either kind of damage.
+fn is_being_crushed(history: &[Totals]) -> bool {
+    let [.., before, now] = history else { return false };
+    let total =
+        |totals: &Totals, channel: Channel| totals.sections().map_or(0.0, |it| it.total(channel));
+    Channel::ALL.into_iter().any(|it| total(now, it) > 1.001 * total(before, it))
 }
 
 fn harm_by(title: &str, evidence: &Evidence<'_>) -> (Option<Miss>, String) {

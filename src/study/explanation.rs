@@ -98,6 +98,22 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
             takes(taken)
         ),
         Arithmetic::Stress(stress) => explain_stress(entry, stress, material),
+        Arithmetic::Crush { crush, breaks_at, strength } => {
+            let percent = |share: f64| rounded(100.0 * share, 2);
+            let [health, divider, linear] =
+                [material.health, material.force_divider, material.stress_linear_factor]
+                    .map(|it| figure(it.into()));
+            let fate = breaks_at
+                .map_or("it dents".to_owned(), |it| format!("it breaks at {} %", percent(it)));
+            format!(
+                "Crushed by {} %; {fate}. Strength {} = Health {health} × divider {divider} / linear {linear} / 90",
+                percent(crush),
+                rounded(strength, 2)
+            )
+        }
+        Arithmetic::Snap { strength } => {
+            format!("The beam is pulled or pushed past its limit; it bears {} N", figure(strength))
+        }
     }
 }
 
@@ -149,6 +165,9 @@ pub(crate) fn fall_text(source: &AssetSource, part: PartId) -> String {
 pub(crate) fn stand_text(stand: &Stand, family: &Family) -> String {
     match stand.fate {
         Fate::Falls { part } => format!("Does not stand: {}", fall_text(&family.asset, part)),
+        Fate::Unanchored if family.crumples() => {
+            "No standing verdict for a crumpling body".to_owned()
+        }
         Fate::Unanchored if family.front.is_some() => {
             "No standing verdict: weight loads no bond of a vehicle".to_owned()
         }

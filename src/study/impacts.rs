@@ -1,10 +1,9 @@
+use super::CrashFigures;
 use crate::{
+    project::CrashFigure,
     sections::{Assessment, Channel, Location, Snapshot},
-    sim::{Source, Tick, Totals},
+    sim::{QUIET, Source, Tick, Totals},
 };
-
-/// An impact is over after this many seconds without damage.
-const QUIET: f64 = 0.3;
 
 /// A stretch of damage to a vehicle.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +17,8 @@ pub(crate) struct VehicleImpact {
     pub cause: Option<Source>,
     pub before: Snapshot,
     pub after: Snapshot,
+    /// Only for a crumpling body.
+    pub figures: Option<CrashFigures>,
 }
 
 impl VehicleImpact {
@@ -38,6 +39,25 @@ impl VehicleImpact {
     pub fn is_blast(&self) -> bool {
         use Source::{Capsule, ImpactSpread, Shear, ShockWave, Triangle};
         matches!(self.cause, Some(ShockWave | Capsule | Shear | Triangle | ImpactSpread))
+    }
+
+    /// Whether it is only a crumpled body settling a little further.
+    fn is_a_sag(&self) -> bool {
+        let is_slight = self.damage() < 0.002 * self.before.total(Channel::Beam);
+        self.figures.is_some() && is_slight && self.hardness() == self.damage()
+    }
+
+    /// A dash where it has none.
+    pub fn figure_text(&self, figure: CrashFigure) -> String {
+        self.figures
+            .as_ref()
+            .and_then(|it| it.get(figure))
+            .map_or("–".to_owned(), |it| figure.text(it))
+    }
+
+    /// The sum of its collision damage and its beam damage, by which the hardest is told.
+    pub fn hardness(&self) -> f64 {
+        self.damage() + self.after.since(&self.before).total(Channel::Collision)
     }
 
     /// The overall damage that it added.
@@ -68,6 +88,7 @@ pub(super) fn stretches(moments: impl IntoIterator<Item = (usize, f64)>) -> Vec<
 pub(crate) fn impacts_in(history: &[Totals]) -> Vec<VehicleImpact> {
     let damaged =
         (1..history.len()).filter(|&it| history[it].sections() != history[it - 1].sections());
+    let launches = |tick: usize| Some(history[tick].vehicle?.readings?.launches);
     let impact = |[first, last]: [usize; 2]| {
         let (before, after) = (&history[first - 1], &history[last]);
         let done = |source: &Source| after.damage.by(*source) - before.damage.by(*source);
@@ -79,11 +100,14 @@ pub(crate) fn impacts_in(history: &[Totals]) -> Vec<VehicleImpact> {
             cause: causes.max_by(|a, b| done(a).total_cmp(&done(b))),
             before: *before.sections()?,
             after: *after.sections()?,
+            figures: CrashFigures::of(&history[first..], last + 1 - first),
         })
     };
-    stretches(damaged.map(|it| (it, Tick(it as u32).seconds())))
-        .into_iter()
+    Vec::from_iter(damaged)
+        .chunk_by(|&a, &b| launches(a) == launches(b))
+        .flat_map(|ticks| stretches(ticks.iter().map(|&it| (it, Tick(it as u32).seconds()))))
         .filter_map(impact)
+        .filter(|it| !it.is_a_sag())
         .collect()
 }
 
@@ -100,7 +124,7 @@ mod tests {
                 sections.add(Channel::Beam, Cell::new(cell).unwrap(), 100.0);
             }
             Totals {
-                vehicle: Some(VehicleTotals { sections, speed: tick.into() }),
+                vehicle: Some(VehicleTotals { sections, speed: tick.into(), readings: None }),
                 ..Totals::default()
             }
         };

@@ -4,6 +4,7 @@ mod axis;
 mod balance;
 mod baseline;
 mod case;
+mod crash_figures;
 mod expectations;
 mod experiment;
 mod explanation;
@@ -23,6 +24,7 @@ pub(crate) use baseline::{
     Baseline, Comparison, Difference, Repeats, RunRecord, SectionChange, is_accepted,
 };
 pub(crate) use case::Case;
+pub(crate) use crash_figures::CrashFigures;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
 pub(crate) use experiment::{Experiment, Trial, TrialError, tell_apart};
 #[cfg(any(feature = "gui", test))]

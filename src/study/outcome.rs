@@ -65,9 +65,18 @@ impl Outcome {
         stand_of(self.asset.clone(), self.setup.in_still_air(seconds), progress)
     }
 
-    /// A vehicle's highest collision damage in any one cell, at the end.
-    pub fn worst_cell(&self) -> f64 {
-        self.end().sections().map_or(0.0, |it| it.worst_cell(Channel::Collision))
+    /// The top of the colour scale for a vehicle's sections, or 0.
+    pub fn top_of_scale(&self, channel: Channel) -> f64 {
+        let (bands, mass) = (
+            self.case.configuration.severity_bands,
+            self.case.scenario.family.mass_of(&self.asset),
+        );
+        self.end().sections().map_or(0.0, |it| bands.top_of_scale(it, channel, mass))
+    }
+
+    /// That for collision damage, which pictures and thumbnails show.
+    pub fn usual_top(&self) -> f64 {
+        self.top_of_scale(Channel::Collision)
     }
 
     /// A vehicle's collision damage over the whole run.

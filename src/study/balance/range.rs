@@ -9,7 +9,7 @@ use crate::{
     asset::{Asset, Ray},
     material::{Library, Material},
     progress::Progress,
-    project::{Scenario, Shot, Weapon},
+    project::{BodyKind, Scenario, Shot, Weapon},
     sim::{Recording, SetupError, Stand, Tick},
     study::{Case, ExperimentAxis, Runner, runner::side_by_side},
 };
@@ -68,6 +68,8 @@ impl<'a> Range<'a> {
         let mut scenario = Scenario { seed: 1, duration: 1.0, ..case.scenario.with_own_fracture() };
         (scenario.description, scenario.forces, scenario.expectations) = Default::default();
         scenario.assign(&Material::unnamed());
+        // The table counts hits until something comes loose, and sheet metal never does.
+        scenario.family.body = BodyKind::Fracturing;
         Case { name: String::new(), scenario, library: Arc::default(), ..case.clone() }
     }
 

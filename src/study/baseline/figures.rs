@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     figures::Spread,
+    project::CrashFigure,
     sections::{Cell, Channel},
     sim::{Source, Tick},
-    study::Outcome,
+    study::{Outcome, VehicleImpact, impacts_in},
 };
 
 /// The keys are those of a run's JSON.
@@ -27,6 +28,15 @@ pub(crate) struct Figures {
     damage: Option<BTreeMap<String, f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     assessment: Option<VehicleFigures>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    impacts: Vec<ImpactFigures>,
+}
+
+/// Only a crumpling body has them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct ImpactFigures {
+    dynamic_crush: Option<f64>,
+    peak_g: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +60,7 @@ type Reading = fn(&Figures) -> Option<Figure>;
 
 impl Figures {
     /// Those of the whole asset, by name. Of equal changes, the earlier is told first.
-    pub(super) const OVERALL: [(&str, Reading); 9] = [
+    pub(super) const OVERALL: [(&str, Reading); 11] = [
         ("Severity", |it| Some(Figure::text(it.assessment.as_ref().map(|it| &it.damage_name)))),
         ("Most damaged", |it| {
             let vehicle = it.assessment.as_ref();
@@ -65,7 +75,14 @@ impl Figures {
         ("Overall damage", |it| {
             Some(Figure::number(it.assessment.as_ref().map(|it| it.overall_damage)))
         }),
+        ("Dynamic crush, m", |it| it.of_impacts(|it| it.dynamic_crush)),
+        ("Peak deceleration, g", |it| it.of_impacts(|it| it.peak_g)),
     ];
+
+    /// The largest.
+    fn of_impacts(&self, read: fn(&ImpactFigures) -> Option<f64>) -> Option<Figure> {
+        self.impacts.iter().filter_map(read).reduce(f64::max).map(Figure::Number)
+    }
 
     pub(super) fn of(outcome: &Outcome) -> Self {
         let end = outcome.end();
@@ -86,7 +103,13 @@ impl Figures {
                     .map(|it| it.name().to_owned()),
             }
         });
+        let impact = |it: VehicleImpact| {
+            let [dynamic_crush, peak_g] = [CrashFigure::DynamicCrush, CrashFigure::PeakG]
+                .map(|figure| it.figures.as_ref()?.get(figure));
+            ImpactFigures { dynamic_crush, peak_g }
+        };
         Self {
+            impacts: impacts_in(&outcome.history).into_iter().map(impact).collect(),
             bonds_broken: end.bonds_broken as f64,
             pieces: end.pieces as f64,
             mass_loose: Some(end.mass_loose),

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
+    asset::Authored,
     figures::as_typed,
     material::Property,
     project::{AssetSource, Target},
@@ -40,13 +41,15 @@ impl Inputs {
                     "seed": scenario.seed,
                     "self_weight": scenario.self_weight,
                     "front": family.front,
+                    "body": family.front.map(|_| family.body),
                     "anchors": family.anchoring(),
                 }),
             ),
         ];
         for part in family.parts_by_id() {
             let material = part.material.find(library).map(|it| &it.name);
-            let settings = json!({ "material": material, "density": part.density });
+            let settings =
+                json!({ "material": material, "density": part.density, "acts_as": part.acts_as });
             subjects.push((format!("Part {}", part.name), settings));
         }
         for material in scenario.materials_in(library).into_iter().map(|it| &library.materials[it])
@@ -92,6 +95,12 @@ fn asset_settings(source: &AssetSource) -> Value {
             asset.mesh().ok().map(|it| it.digest()),
         ),
         (_, None) => match source.link().map(|it| it.target()) {
+            _ if let Some(Authored { places, weights, beams, triangles, .. }) =
+                source.authored() =>
+            {
+                let all = format!("{places:?} {weights:?} {beams:?} {triangles:?}");
+                (json!({}), Some(xxh3_64(all.as_bytes())))
+            }
             Some(Ok(Target::Fractured(asset, _))) => {
                 let bonds = asset.bonds().iter().map(|it| json!([it.centroid, it.area]));
                 (json!({}), Some(xxh3_64(Value::from_iter(bonds).to_string().as_bytes())))

@@ -20,7 +20,7 @@ use super::{Case, ExperimentAxis, Runner};
 use crate::{
     material::Material,
     progress::Progress,
-    project::{Action, RuleSet},
+    project::{Action, Flaw, RuleSet},
     sim::SetupError,
 };
 
@@ -130,6 +130,10 @@ impl<'a> Fit<'a> {
 
     /// Returns the survey of the reference too. They count for `share` of the progress that is left.
     fn propose(&self, share: f64) -> Result<(Vec<Proposal>, Option<Survey>), SetupError> {
+        if self.reference.into_iter().chain([self.case]).any(|it| it.scenario.family.crumples()) {
+            let cause = "A crumpling body needs no fit, as its strength depends on neither its chunks nor the rules";
+            return Err(Flaw::at("body", cause).into());
+        }
         let survey_of =
             |it: &Case| Survey::of(it.clone(), seeds_for(it), &self.runner, share / 3.0);
         let reference = self.reference.map(survey_of).transpose()?;
