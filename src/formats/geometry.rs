@@ -7,14 +7,14 @@ use std::{
 };
 
 use super::{
-    FileError, disk, has_extension, mesh, o3de::blast, opened::open_file, paths::in_real_folder,
-    sources::Sources,
+    FileError, disk, has_extension, jbeam, mesh, o3de::blast, opened::open_file,
+    paths::in_real_folder, sources::Sources,
 };
 use crate::project::{AssetFile, Link, Loaded, Stamp, Target};
 
-/// Whether the extension is that of a mesh or of an engine's asset.
+/// Whether it goes by the name of a mesh or of an engine's asset, or is a JBeam vehicle.
 pub(crate) fn is_geometry(path: &Path) -> bool {
-    mesh::is_mesh(path) || has_extension(path, blast::EXTENSION)
+    mesh::is_mesh(path) || has_extension(path, blast::EXTENSION) || jbeam::is_jbeam(path)
 }
 
 /// Reads a mesh or an asset.
@@ -62,6 +62,8 @@ impl GeometryStore {
     fn read(&mut self, path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
         if mesh::is_mesh(path) {
             return mesh::read(path, sources);
+        } else if jbeam::is_jbeam(path) {
+            return jbeam::read(path, sources);
         } else if has_extension(path, blast::EXTENSION) {
             let asset = blast::parse(path, &sources.read(path)?)?;
             return Ok(Target::Fractured(asset, vec!["Asset".to_owned()]));

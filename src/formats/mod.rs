@@ -10,6 +10,7 @@ mod fingerprint;
 mod folder;
 mod geometry;
 mod guard;
+mod jbeam;
 mod link_paths;
 mod listing;
 mod locate;
@@ -51,6 +52,8 @@ pub(crate) use folder::ProjectFolder;
 pub(crate) use geometry::is_fresh;
 pub(crate) use geometry::{GeometryStore, is_geometry, open_geometry};
 pub(crate) use guard::{Guard, Writing};
+#[cfg(feature = "gui")]
+pub(crate) use jbeam::JBEAM_EXTENSIONS;
 pub(crate) use listing::Listing;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use mesh::MESH_EXTENSIONS;

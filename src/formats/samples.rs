@@ -96,9 +96,15 @@ impl Samples {
             RuleSet::O3de => (ENGINE_LIBRARY, ENGINE_SCENARIOS),
         };
         let scenarios = BTreeMap::from_iter(SCENARIOS.iter().chain(replacements).copied());
-        let mut files: Vec<(PathBuf, &str)> =
-            vec![(project.resolve(&configuration.library), library)];
-        files.extend(scenarios.into_iter().map(|(name, text)| (project.scenario_path(name), text)));
+        let suited = |text: &str| match rules {
+            RuleSet::Documented => text.to_owned(),
+            // The engine has no other kind of body.
+            RuleSet::O3de => text.replace("        body: Crumpling,\n", ""),
+        };
+        let mut files = vec![(project.resolve(&configuration.library), library.to_owned())];
+        files.extend(
+            scenarios.into_iter().map(|(name, text)| (project.scenario_path(name), suited(text))),
+        );
 
         let configuration_path = project.configuration_path();
         let own = std::iter::once(&configuration_path).chain(files.iter().map(|file| &file.0));

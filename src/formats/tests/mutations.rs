@@ -64,6 +64,7 @@ fn originals() -> Vec<(&'static str, Vec<u8>)> {
         ("b.stl", meshes::text_stl().into_bytes()),
         ("a.glb", meshes::glb()),
         ("export.glb", frozen("../v2/export.glb")),
+        ("a.jbeam", frozen("../v2/cart/cart.jbeam")),
         ("a.fbx", meshes::FBX.into()),
         ("a.obj", models::obj(&[("Box", models::cuboid([0.0; 3], [1.0; 3]))]).into_bytes()),
     ]
