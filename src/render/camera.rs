@@ -52,8 +52,9 @@ impl Camera {
         Self { yaw, pitch, ..Self::default() }
     }
 
-    pub fn shifted(self, offset: DVec3) -> Self {
-        Self { target: self.target + offset, ..self }
+    /// By an offset, and by a turn round the upright in radians.
+    pub fn shifted(self, (offset, turn): (DVec3, f64)) -> Self {
+        Self { target: self.target + offset, yaw: self.yaw + turn, ..self }
     }
 
     /// Drawn back and up as far as an asset grows by this explosion.

@@ -6,7 +6,7 @@ use glam::DVec3;
 use three_d::{Vec3, Vec4, vec3, vec4};
 
 use crate::asset::{
-    Asset, BondId, Bounds, Chunk, ChunkId, Corner, MaterialSlot, PartId, Plane, Polygon,
+    Asset, BondId, Bounds, Chunk, ChunkId, Corner, MaterialSlot, PartId, Plane, Polygon, Surface,
 };
 
 /// In place of a bond's number, for an edge that is no seam.
@@ -97,9 +97,12 @@ pub(crate) struct Meshes {
 }
 
 impl Meshes {
-    pub fn new(asset: &Asset) -> Self {
+    pub fn new(asset: &Asset, crumples: bool) -> Self {
         let mut chunks = BTreeMap::new();
-        asset.chunk_ids().for_each(|chunk| add_chunk(&mut chunks, asset, chunk));
+        for id in asset.chunk_ids() {
+            let supple = (crumples && asset.chunk(id).is_support).then(|| asset.supple_surface(id));
+            add_chunk(&mut chunks, asset, id, supple.as_ref().unwrap_or(&asset.chunk(id).surface));
+        }
         let chunk_width = asset.chunk_width() as f32;
         let mut floating = vec![false; asset.chunk_ids().len()];
         asset
@@ -146,9 +149,13 @@ fn seams_of(asset: &Asset, chunk: ChunkId) -> Vec<Seam> {
 
 /// A mesh's polygons can be narrower than a crack, so each triangle is given its distance from the
 /// nearest seam, whether or not it has an edge there.
-fn add_chunk(batches: &mut BTreeMap<Batch, Triangles>, asset: &Asset, chunk: ChunkId) {
-    let (surface, width, seams) =
-        (&asset.chunk(chunk).surface, asset.chunk(chunk).width(), seams_of(asset, chunk));
+fn add_chunk(
+    batches: &mut BTreeMap<Batch, Triangles>,
+    asset: &Asset,
+    chunk: ChunkId,
+    surface: &Surface,
+) {
+    let (width, seams) = (asset.chunk(chunk).width(), seams_of(asset, chunk));
     for polygon in &surface.polygons {
         let facing = polygon.plane.normal;
         let is_a_brick = polygon.slot == MaterialSlot::Bare && asset.chunk(chunk).is_a_brick();

@@ -1,6 +1,7 @@
 use crate::{
     asset::{Asset, BondId, ChunkId},
     material::Color,
+    project::Family,
     sim::{Frame, PieceId},
 };
 
@@ -29,25 +30,32 @@ pub(crate) enum Overlay {
 }
 
 impl Overlay {
+    /// Those of an asset that is no vehicle.
+    pub const PLAIN: [Self; 8] = [
+        Self::Look,
+        Self::Material,
+        Self::Health,
+        Self::Stress,
+        Self::Load,
+        Self::Pieces,
+        Self::Bonds,
+        Self::Anchors,
+    ];
+
     /// The overlays that an asset can be shown with.
-    pub fn available(is_vehicle: bool) -> &'static [Self] {
-        const ALL: [Overlay; 9] = [
-            Overlay::Look,
-            Overlay::Material,
-            Overlay::Health,
-            Overlay::Stress,
-            Overlay::Load,
-            Overlay::Pieces,
-            Overlay::Bonds,
-            Overlay::Anchors,
-            Overlay::Sections,
-        ];
-        &ALL[..ALL.len() - usize::from(!is_vehicle)]
+    pub fn available(family: &Family) -> &'static [Self] {
+        use Overlay::{Anchors, Bonds, Health, Load, Look, Material, Pieces, Sections, Stress};
+        match family.front {
+            // It has no stress solver.
+            _ if family.crumples() => &[Look, Material, Health, Pieces, Bonds, Sections],
+            Some(_) => &[Look, Material, Health, Stress, Load, Pieces, Bonds, Anchors, Sections],
+            None => &Self::PLAIN,
+        }
     }
 
     /// As the command line names it.
-    pub fn by_key(key: &str, is_vehicle: bool) -> Option<Self> {
-        Self::available(is_vehicle)
+    pub fn by_key(key: &str, family: &Family) -> Option<Self> {
+        Self::available(family)
             .iter()
             .copied()
             .find(|it| format!("{it:?}").eq_ignore_ascii_case(key))

@@ -49,14 +49,13 @@ pub(crate) struct SectionScale {
 }
 
 impl SectionScale {
-    /// Up to `top`, or else to the run's worst cell. `None` unless the run is a vehicle's.
-    pub fn of_collisions(run: &Recording, top: Option<f64>) -> Option<Self> {
-        let (channel, end) = (Channel::Collision, run.latest().totals.sections()?);
+    /// `None` unless the run is a vehicle's.
+    pub fn of_collisions(run: &Recording, top: f64) -> Option<Self> {
         Some(Self {
             grid: run.setup.front?.grid(run.asset.bounds()),
-            channel,
+            channel: Channel::Collision,
             before: Snapshot::default(),
-            top: top.unwrap_or(end.worst_cell(channel).max(1.0)),
+            top,
             title: "Collision damage, N·s",
         })
     }
@@ -78,7 +77,7 @@ impl Picture {
         camera.frame(staging.to_frame(asset.bounds()), f64::from(size[0]) / f64::from(size[1]));
         Self {
             asset: asset.clone(),
-            meshes: Arc::new(Meshes::new(asset)),
+            meshes: Arc::new(Meshes::new(asset, run.setup.crumples)),
             frame: frame.clone(),
             materials: run.setup.materials().map(|it| it.preview_color()).collect(),
             finishes: run.setup.materials().map(Finish::of).collect(),
@@ -86,7 +85,7 @@ impl Picture {
             depth: None,
             overlay: Overlay::Look,
             sections: None,
-            camera: camera.shifted(Self::travel(asset, frame)),
+            camera: camera.shifted(Self::pursuit(asset, frame)),
             explosion: 0.0,
             dark,
             highlights: Vec::new(),
@@ -95,11 +94,11 @@ impl Picture {
 
     /// The same view of another frame of its run.
     pub fn at(&self, frame: &Arc<Frame>, scale: Option<&SectionScale>) -> Self {
-        let travel = Self::travel(&self.asset, frame) - Self::travel(&self.asset, &self.frame);
+        let [now, former] = [frame, &self.frame].map(|it| Self::pursuit(&self.asset, it));
         Self {
             frame: frame.clone(),
             sections: scale.and_then(|it| it.colors_in(frame)),
-            camera: self.camera.shifted(travel),
+            camera: self.camera.shifted((now.0 - former.0, now.1 - former.1)),
             ..self.clone()
         }
     }
@@ -107,10 +106,8 @@ impl Picture {
     /// The first and the last frame of a run, for an image of `size` pixels.
     /// A vehicle shows its collision damage by section, on a scale up to `top`.
     pub fn of_outcome(outcome: &Outcome, top: f64, size: [u32; 2], dark: bool) -> [Self; 2] {
-        let (first, scale) = (
-            Self::opening(outcome, None, size, dark),
-            SectionScale::of_collisions(outcome, Some(top)),
-        );
+        let (first, scale) =
+            (Self::opening(outcome, None, size, dark), SectionScale::of_collisions(outcome, top));
         let overlay = if scale.is_some() { Overlay::Sections } else { Overlay::Look };
         let last = Self { overlay, ..first.at(outcome.latest(), scale.as_ref()) };
         [first, last]
@@ -136,7 +133,9 @@ impl Picture {
             (Overlay::Sections, _, Some((grid, colors))) => {
                 // Undamaged sections keep the parts' shades in grey, so the vehicle stays readable.
                 let grey = Color([material.0.into_iter().max().unwrap_or(0); 3]);
-                colors[grid.cell_at(asset.chunk(id).centroid().into()).index()].unwrap_or(grey)
+                let own = colors[grid.cell_at(asset.chunk(id).centroid().into()).index()];
+                // A skin is coloured point by point, in the shader.
+                own.filter(|_| !frame.bends(id)).unwrap_or(grey)
             }
             _ => material,
         }
@@ -168,7 +167,10 @@ impl Picture {
 
     /// Where a chunk is drawn.
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
-        let mut pose = self.frame.pose_of(self.host_of(chunk));
+        self.exploded(chunk, self.frame.pose_of(self.host_of(chunk)))
+    }
+
+    pub(super) fn exploded(&self, chunk: ChunkId, mut pose: Pose) -> Pose {
         if self.explosion == 0.0 {
             return pose;
         }
@@ -202,6 +204,16 @@ impl Picture {
         if Staging::of(frame).follows { travel.with_z(0.0) } else { DVec3::ZERO }
     }
 
+    /// How far the camera goes and turns with a vehicle. One that spins would take its dents out of sight.
+    pub fn pursuit(asset: &Asset, frame: &Frame) -> (DVec3, f64) {
+        let along = DVec3::AXES[asset.bounds().size().truncate().max_position()];
+        let heading =
+            frame.poses[PieceId::MAIN.index()].turn_to_world(along).truncate().try_normalize();
+        let turn =
+            heading.filter(|_| frame.dents.is_some()).map(|it| along.truncate().angle_to(it));
+        (Self::travel(asset, frame), turn.unwrap_or(0.0))
+    }
+
     /// Whether everything is in the same place.
     pub(super) fn is_posed_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.meshes, &other.meshes)
@@ -210,6 +222,7 @@ impl Picture {
             && (self.overlay == Overlay::Look) == (other.overlay == Overlay::Look)
             && self.finishes.iter().map(Arc::as_ptr).eq(other.finishes.iter().map(Arc::as_ptr))
             && Arc::ptr_eq(&self.frame.poses, &other.frame.poses)
+            && self.frame.is_dented_like(&other.frame)
             && (&self.frame.balls, self.frame.barrier) == (&other.frame.balls, other.frame.barrier)
     }
 

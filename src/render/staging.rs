@@ -29,7 +29,7 @@ impl Staging {
             Some(_) => Self {
                 camera: Camera::side_on(),
                 to_sun: dvec3(0.62, -0.25, 0.744),
-                seams: 0.12,
+                seams: if frame.dents.is_some() { 0.0 } else { 0.12 },
                 is_stone: false,
                 has_figure: false,
                 follows: true,

@@ -3,10 +3,12 @@ use std::sync::Arc;
 use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
 
 use super::{Overlay, Picture};
-use crate::{finish::Finish, material::Color};
+use crate::{asset::Bond, finish::Finish, material::Color, sim::PieceId};
 
 /// Must match `entry` in `shaders/table.glsl`.
 const WIDTH: usize = 1024;
+/// In place of a size of 1, for a chunk that follows the folds.
+const BENDS: f32 = 2.0;
 
 /// A list of four-number entries that shaders can look up, held in a texture.
 pub(super) struct DataTexture(pub Texture2D);
@@ -44,7 +46,10 @@ impl Picture {
         let mut entries = room_for(3 * self.asset.chunk_ids().len());
         for chunk in self.asset.chunk_ids() {
             // A chunk that is not there is drawn with no size.
-            let (pose, size) = (self.pose_of(chunk), f32::from(self.shows(chunk)));
+            let (pose, size) = match self.frame.bends(self.host_of(chunk)) && self.shows(chunk) {
+                true => (self.exploded(chunk, self.frame.poses[PieceId::MAIN.index()]), BENDS),
+                false => (self.pose_of(chunk), f32::from(self.shows(chunk))),
+            };
             let finish = finishes.get(self.meshes.chunk_bounds[chunk.index()].part.index());
             entries.extend::<[[f32; 4]; 3]>([
                 pose.translation.extend(size).into(),
@@ -69,8 +74,17 @@ impl Picture {
         let mut entries = room_for(self.frame.health.len());
         // Most are alike.
         let intact: [f32; 4] = shades(color(1.0)).extend(1.0).into();
-        entries.extend(self.frame.health.iter().map(|&health| {
-            if health == 1.0 { intact } else { shades(color(health)).extend(health).into() }
+        // Worn sheet metal has dents, and no cracks.
+        let cracks = |bond: &Bond| {
+            self.frame.dents.as_ref().is_none_or(|it| bond.chunks().all(|chunk| it.is_glass(chunk)))
+        };
+        entries.extend(self.frame.health.iter().zip(self.asset.bonds()).map(|(&health, bond)| {
+            match health {
+                1.0 => intact,
+                _ => shades(color(health))
+                    .extend(if health == 0.0 || cracks(bond) { health } else { 1.0 })
+                    .into(),
+            }
         }));
         entries
     }

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use three_d::{Context, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport};
 
 use super::Picture;
-use crate::render::{
-    Meshes,
-    mesh::{Batch, Triangles},
-    table::DataTexture,
+use crate::{
+    render::{
+        Meshes,
+        mesh::{Batch, Triangles, vector},
+        table::DataTexture,
+    },
+    sim::{Dents, Folds},
 };
 
 pub(super) struct TriangleBuffers {
@@ -49,10 +52,15 @@ pub(super) struct AssetBuffers {
     line_corners: VertexBuffer<Vec4>,
     chunks: DataTexture,
     bonds: DataTexture,
+    folds: DataTexture,
+    /// What those are of.
+    dents: Option<Arc<Dents>>,
 }
 
 impl AssetBuffers {
-    pub fn new(context: &Context, Picture { asset, meshes, .. }: &Picture) -> Self {
+    pub fn new(context: &Context, Picture { asset, meshes, frame, .. }: &Picture) -> Self {
+        let corners =
+            frame.dents.as_ref().map(|it| it.skeleton().skin_grid.of_corners().box_count());
         Self {
             meshes: meshes.clone(),
             batches: meshes
@@ -65,18 +73,37 @@ impl AssetBuffers {
             line_corners: VertexBuffer::new_with_data(context, &meshes.bonds.corners),
             chunks: DataTexture::new(context, 3 * asset.chunk_ids().len()),
             bonds: DataTexture::new(context, asset.bonds().len()),
+            folds: DataTexture::new(context, corners.unwrap_or(0)),
+            dents: None,
         }
     }
 
-    pub fn update(&self, picture: &Picture) {
+    pub fn update(&mut self, picture: &Picture) {
         self.chunks.fill(picture.chunk_table());
         self.bonds.fill(picture.bond_table());
+        let is_new =
+            |it: &&Arc<Dents>| self.dents.as_ref().is_none_or(|known| !Arc::ptr_eq(known, it));
+        if let Some(dents) = picture.frame.dents.as_ref().filter(is_new) {
+            self.folds.fill(Folds::of(dents).corners.into_iter().map(Into::into).collect());
+            self.dents = Some(dents.clone());
+        }
     }
 
     pub fn use_tables(&self, program: &Program) {
-        for (name, table) in [("chunks", &self.chunks), ("bonds", &self.bonds)] {
+        for (name, table) in
+            [("chunks", &self.chunks), ("bonds", &self.bonds), ("folds", &self.folds)]
+        {
             if program.requires_uniform(name) {
                 program.use_texture(name, &table.0);
+            }
+        }
+        if let Some(grid) = self.dents.as_ref().map(|it| it.skeleton().skin_grid) {
+            for (name, value) in [
+                ("foldOrigin", grid.origin),
+                ("foldStep", grid.step),
+                ("foldCounts", grid.counts.as_dvec3()),
+            ] {
+                program.use_uniform_if_required(name, vector(value));
             }
         }
     }

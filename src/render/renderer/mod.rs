@@ -85,7 +85,7 @@ impl Renderer {
     /// The PNGs of a run for the HTML report.
     pub fn before_and_after(&mut self, outcome: &Outcome) -> Option<[Vec<u8>; 2]> {
         const SIZE: [u32; 2] = [720, 400];
-        let pictures = Picture::of_outcome(outcome, outcome.worst_cell(), SIZE, false);
+        let pictures = Picture::of_outcome(outcome, outcome.usual_top(), SIZE, false);
         let [before, after] = pictures.map(|picture| self.image(&picture, SIZE).to_png().ok());
         Some([before?, after?])
     }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use glam::DVec3;
+use glam::{DMat3, DMat4, DVec3};
 use three_d::{
     Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Point3, Program,
     RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, WriteMask, radians, vec2,
@@ -19,6 +19,7 @@ use crate::{
     asset::{Alpha, Look},
     material::Color,
     render::{Overlay, Staging, camera::FIELD_OF_VIEW, mesh::vector, props, table::shades},
+    sections::Cell,
     sim::{Barrier, Pose},
 };
 
@@ -108,6 +109,7 @@ impl Passes {
         light(&self.solid);
         self.solid.use_uniform("eye", vector(camera.eye()));
         self.solid.use_uniform("chunkWidth", picture.meshes.chunk_width);
+        use_sections(&self.solid, picture);
         let is_natural = matches!(picture.overlay, Overlay::Look | Overlay::Material);
         self.solid.use_uniform("natural", f32::from(is_natural));
         let (clear, opaque): (Vec<_>, Vec<_>) =
@@ -200,6 +202,20 @@ impl Passes {
         use_prop(&self.solid, buffers, barrier.pose, barrier.half_size, BARRIER_COLOR);
         if barrier.is_pole { &self.pole } else { &self.block }.draw(&self.solid, states, viewport);
     }
+}
+
+fn use_sections(program: &Program, picture: &Picture) {
+    let mut colors = [Vec4::from([0.0; 4]); Cell::COUNT];
+    if let (Some((grid, own)), Overlay::Sections) = (&picture.sections, picture.overlay) {
+        let middle = DVec3::from([0, 1, 2].map(|axis| grid.planes(axis)[2]));
+        let turn = DMat3::from_diagonal(middle.recip()) * grid.axes().transpose();
+        let to_sections = DMat4::from_mat3_translation(turn, grid.to_local(DVec3::ZERO) / middle);
+        program.use_uniform("toSections", Mat4::from(to_sections.as_mat4().to_cols_array_2d()));
+        for (color, own) in colors.iter_mut().zip(own) {
+            *color = own.map_or(*color, |it| shades(it).extend(1.0));
+        }
+    }
+    program.use_uniform_array("sectionColors", &colors);
 }
 
 fn draw_chunks(program: &Program, call: &Call<'_>, buffers: &AssetBuffers, viewport: Viewport) {

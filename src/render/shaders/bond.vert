@@ -9,8 +9,8 @@ flat out vec3 paint;
 
 void main() {
     vec4 bond = entry(bonds, int(corner.x));
-    vec4 from = viewProjection * vec4(placed(int(start.w), start.xyz), 1.0);
-    vec4 to = viewProjection * vec4(placed(int(end.w), end.xyz), 1.0);
+    vec4 from = viewProjection * vec4(placed(int(start.w), start.xyz + dent(int(start.w), start.xyz).xyz), 1.0);
+    vec4 to = viewProjection * vec4(placed(int(end.w), end.xyz + dent(int(end.w), end.xyz).xyz), 1.0);
     vec2 along = normalize((to.xy / to.w - from.xy / from.w) / halfWidth + 1e-6);
 
     vec4 place = mix(from, to, corner.y);

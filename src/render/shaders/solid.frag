@@ -10,6 +10,8 @@ uniform float textured;
 uniform float tinted;
 // 1 for the inside of a material.
 uniform float cut;
+// By cell: the colour that a crumpling skin has there, and 1 if it has one.
+uniform vec4 sectionColors[27];
 
 // The look, as in glTF. Colours are the squares of what is shown.
 uniform vec4 baseColor;
@@ -30,6 +32,8 @@ in vec3 facing;
 in vec2 uv;
 in vec4 tint;
 in float inset;
+in float crumpled;
+in vec4 section;
 flat in vec3 ownColor;
 flat in float wear;
 
@@ -59,13 +63,19 @@ vec3 surroundings(vec3 direction, float roughness) {
 }
 
 void main() {
-    vec3 geometric = normalize(facing), normal = geometric, toEye = normalize(eye - world);
+    // Folded metal is lit facet by facet.
+    vec3 facet = normalize(cross(dFdx(world), dFdy(world)));
+    vec3 geometric = normalize(crumpled > 0.0 ? mix(normalize(facing), facet, smoothstep(0.01, 0.08, crumpled)) : facing);
+    vec3 normal = geometric, toEye = normalize(eye - world);
+    ivec3 third = ivec3(step(-1.0, section.xyz) + step(1.0, section.xyz));
+    vec4 ofSection = sectionColors[9 * third.y + 3 * third.x + third.z];
+    vec3 own = mix(ownColor, ofSection.rgb, ofSection.a * section.w);
     vec4 base = baseColor * tint;
     if (hasMaps.x > 0.0) {
         vec4 texel = texture(colorMap, uv);
         base *= vec4(texel.rgb * texel.rgb, texel.a);
     }
-    vec3 albedo = mix(vec3(1.0), ownColor * ownColor, tinted), glow = vec3(0.0);
+    vec3 albedo = mix(vec3(1.0), own * own, tinted), glow = vec3(0.0);
     vec2 surface = vec2(0.0, 0.9);
     if (textured > 0.0) {
         albedo *= base.rgb;
@@ -73,6 +83,10 @@ void main() {
         normal = hasMaps.z > 0.0 ? bumped(normal) : normal;
         glow = hasMaps.w > 0.0 ? texture(emissiveMap, uv).rgb : vec3(1.0);
         glow *= glow * emissive;
+        // Paint that has been folded is dull and scraped.
+        float scraped = smoothstep(0.15, 0.9, crumpled) * (1.0 - blends);
+        albedo = mix(albedo, vec3(0.09), 0.3 * scraped);
+        surface.y = mix(surface.y, 0.8, 0.6 * scraped);
     } else {
         albedo = mix(albedo, albedo * vec3(0.78, 0.66, 0.52) + 0.03, cut * natural);
     }

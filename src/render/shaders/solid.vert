@@ -10,6 +10,8 @@ uniform float hidesSealed;
 uniform vec2 uvScale;
 // How far chunks differ in brightness.
 uniform float variety;
+// From the asset's frame to that in which a vehicle's middle section reaches from -1 to 1.
+uniform mat4 toSections;
 
 in vec3 position;
 in vec3 normal;
@@ -21,6 +23,9 @@ out vec3 facing;
 out vec2 uv;
 out vec4 tint;
 out float inset;
+// How unlike its old shape a crumpling skin is here, and its place among the sections; W is 0 for all else.
+out float crumpled;
+out vec4 section;
 flat out vec3 ownColor;
 // How far the bond behind the edge is worn, from 0 to 1, or -1 if there is none.
 flat out float wear;
@@ -29,6 +34,8 @@ void main() {
     bool isLeftOut = false;
     bool isAgainstAnother = detail.w > 0.0;
     float worn = detail.y < 0.0 ? -1.0 : 1.0 - entry(bonds, int(detail.y)).w;
+    crumpled = 0.0;
+    section = vec4(0.0);
     if (propScale.x > 0.0) {
         world = propPosition + turned(propRotation, position * propScale);
         facing = turned(propRotation, normal / propScale);
@@ -36,13 +43,18 @@ void main() {
     } else {
         int chunk = int(detail.x);
         vec4 own = entry(chunks, 3 * chunk + 2);
-        world = placed(chunk, position);
+        vec4 moved = dent(chunk, position);
+        world = placed(chunk, position + moved.xyz);
+        crumpled = moved.w;
+        section = bends(chunk) ? toSections * vec4(position, 1.0) : section;
         facing = turned(entry(chunks, 3 * chunk + 1), normal);
         // The golden ratio spreads the brightnesses evenly.
         ownColor = own.rgb * (1.0 + variety * (fract(detail.x * 0.618034) - 0.5));
+        int other = int(detail.z);
+        bool isSealed = isAgainstAnother && entry(chunks, 3 * chunk) == entry(chunks, 3 * other);
+        // The cuts in a skin are flat, and would come through its folds.
         isLeftOut = finish >= 0.0 && own.w != finish
-            || hidesSealed > 0.0 && isAgainstAnother && worn <= 0.0
-                && entry(chunks, 3 * chunk).xyz == entry(chunks, 3 * int(detail.z)).xyz;
+            || isSealed && (hidesSealed > 0.0 && worn <= 0.0 || bends(chunk) && own.w == entry(chunks, 3 * other + 2).w);
     }
     uv = paint.xy * uvScale;
     int bytes = int(paint.z);
