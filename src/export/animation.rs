@@ -1,44 +1,45 @@
 //! A run as keys for each chunk, less those that interpolation gives anyway.
 
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use rayon::prelude::*;
 
 use crate::{
     asset::ChunkId,
     formats::extras::to_y_up,
-    sim::{Recording, Tick},
+    sim::{PieceId, Pose, Recording, Tick},
 };
 
 /// A tenth under the promised millimetre and half degree, which leaves room for a player's rounding.
-const METRES: f32 = 0.9e-3;
+pub(super) const METRES: f32 = 0.9e-3;
 const RADIANS: f32 = 0.45_f32.to_radians();
 
 /// There are none for what stays as it is at rest.
 pub(super) type Keys<T> = Vec<(Tick, T)>;
 
-/// How a chunk's centre of mass moves, with Y up.
+/// How a node moves, with Y up.
 pub(super) struct Track {
-    pub chunk: ChunkId,
     pub translation: Keys<Vec3>,
     pub rotation: Keys<Quat>,
     /// Each holds until the next. At rest only the support chunks are shown.
     pub is_shown: Keys<bool>,
 }
 
-pub(super) struct Animation {
-    /// One for each support chunk, and then for each smaller one that comes out.
-    pub tracks: Vec<Track>,
-}
-
-impl Animation {
-    pub fn of(run: &Recording) -> Self {
-        let chunks = Vec::from_iter(run.asset.chunk_ids());
-        Self { tracks: chunks.into_par_iter().filter_map(|it| Track::of(run, it)).collect() }
-    }
+/// One for each support chunk, and then for each smaller one that comes out. Those that stay part
+/// of a crumpling body have none.
+pub(super) fn tracks_of(run: &Recording) -> Vec<(ChunkId, Track)> {
+    let chunks = Vec::from_iter(run.asset.chunk_ids().filter(|&it| !run.latest().bends(it)));
+    chunks.into_par_iter().filter_map(|it| Some((it, Track::of_chunk(run, it)?))).collect()
 }
 
 impl Track {
-    fn of(run: &Recording, id: ChunkId) -> Option<Self> {
+    /// That of the asset's origin, as the main piece carries it.
+    pub fn of_main_piece(run: &Recording) -> Self {
+        let pose = |tick: u32| run.frame(Tick(tick)).poses[PieceId::MAIN.index()];
+        Self::through((0..=run.latest_tick().0).map(pose), DVec3::ZERO)
+    }
+
+    /// That of its centre of mass.
+    fn of_chunk(run: &Recording, id: ChunkId) -> Option<Self> {
         let chunk = run.asset.chunk(id);
         let frames = || (0..=run.latest_tick().0).map(|tick| (Tick(tick), run.frame(Tick(tick))));
         let mut is_shown = Vec::from_iter(frames().map(|(tick, frame)| (tick, frame.has(id))));
@@ -53,10 +54,18 @@ impl Track {
         // While it is hidden, it waits where it was last seen or will first be.
         let first = frames().find(|(_, frame)| frame.has(id));
         let mut pose = first.map(|(_, frame)| frame.pose_of(id)).unwrap_or_default();
-        let (mut places, mut turns) = (Vec::new(), Vec::new());
-        for (_, frame) in frames() {
+        let poses = frames().map(|(_, frame)| {
             pose = if frame.has(id) { frame.pose_of(id) } else { pose };
-            places.push(to_y_up(pose.to_world(chunk.centroid())));
+            pose
+        });
+        Some(Self { is_shown, ..Self::through(poses, chunk.centroid()) })
+    }
+
+    /// `poses` is by tick.
+    fn through(poses: impl Iterator<Item = Pose>, pivot: DVec3) -> Self {
+        let (mut places, mut turns) = (Vec::new(), Vec::new());
+        for pose in poses {
+            places.push(to_y_up(pose.to_world(pivot)));
             let axis = to_y_up(pose.rotation.xyz().as_dvec3());
             turns.push(Quat::from_vec4(axis.extend(pose.rotation.w)).normalize());
         }
@@ -74,8 +83,8 @@ impl Track {
             *turn = if turn.dot(former) < 0.0 { -*turn } else { *turn };
             former = *turn;
         }
-        let translation = thinned(&places, to_y_up(chunk.centroid()), off_course);
-        Some(Self { chunk: id, translation, rotation, is_shown })
+        let translation = thinned(&places, to_y_up(pivot), off_course);
+        Self { translation, rotation, is_shown: Vec::new() }
     }
 }
 
@@ -86,7 +95,7 @@ fn angle(a: Quat, b: Quat) -> f32 {
 
 /// `samples` is by tick. `error` says how far the blend of two values at a share of the way is from a
 /// third, where 1 is the most that is allowed.
-fn thinned<T: Copy + PartialEq>(
+pub(super) fn thinned<T: Copy + PartialEq>(
     samples: &[T],
     rest: T,
     error: impl Fn([T; 3], f32) -> f32,

@@ -10,21 +10,23 @@ mod package;
 mod receipt;
 mod request;
 mod scene;
+mod skin;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-use self::{animation::Animation, receipt::Receipt, scene::Scene};
 pub(crate) use self::{
     package::{Fate, Package},
     request::{Format, Preset, Request},
 };
+use self::{receipt::Receipt, scene::Scene};
 use crate::{
     asset::Asset,
     formats::{FileError, Guard},
     progress::Progress,
-    sim::SetupError,
+    project::BodyKind,
+    sim::{Recording, SetupError},
     study::{Case, Runner},
 };
 
@@ -37,16 +39,29 @@ impl Request {
         progress: &Progress,
     ) -> Result<Package, FileError> {
         let failed = |error: SetupError| FileError::new(&self.path, error.to_string());
-        let setup = case.setup().map_err(failed)?;
+        let (mut case, mut note) = (case.clone(), None);
+        if case.scenario.family.crumples()
+            && !matches!(self.format, Format::Glb { animation: true, .. })
+        {
+            if case.scenario.family.asset.authored().is_some() {
+                return Err(FileError::new(
+                    &self.path,
+                    "A JBeam vehicle has no chunks; only its run can be exported, as a .glb with the animation",
+                ));
+            }
+            case.scenario.family.body = BodyKind::Fracturing;
+            note = Some("These are the vehicle's chunks, which do not crumple; a .glb with the animation has its dents".to_owned());
+        }
+        let (case, setup) = (&case, case.setup().map_err(failed)?);
         // What would be refused is refused before any time is spent.
         let project = match self.format {
             Format::O3de => Some(o3de::Project::open(&self.path)?),
             _ => Package::refuse(&self.path, guard).map(|()| None)?,
         };
-        let (asset, animation): (Arc<Asset>, _) = match self.format {
+        let (asset, run): (Arc<Asset>, _) = match self.format {
             Format::Glb { animation: true, .. } => {
                 let run = Runner::new(progress).recording(case, setup.last_tick, 0.95);
-                run.map(|run| (run.asset.clone(), Some(Animation::of(&run)))).map_err(failed)?
+                run.map(|run| (run.asset.clone(), Some(run))).map_err(failed)?
             }
             _ => {
                 // The fit for the engine takes far longer than the fracture.
@@ -58,25 +73,20 @@ impl Request {
         let scene = Scene::new(case, &asset, &setup);
         let mut package = match project {
             Some(project) => project.package(case, &scene, progress)?,
-            None => self.package(&scene, animation.as_ref())?,
+            None => self.package(&scene, run.as_ref())?,
         };
-        package.notes.extend(scene.problems);
+        package.notes.extend(scene.problems.into_iter().chain(note));
         package.refuse_all(guard).map(|()| package)
     }
 
     /// For a format that needs no project.
-    fn package(
-        &self,
-        scene: &Scene<'_>,
-        animation: Option<&Animation>,
-    ) -> Result<Package, FileError> {
+    fn package(&self, scene: &Scene<'_>, run: Option<&Recording>) -> Result<Package, FileError> {
         let (path, mut package) = (&self.path, Package::of(scene.asset));
         let failed = |cause: String| FileError::new(path, cause);
         let mut receipt = Receipt::beside(path, "");
         match self.format {
             Format::Glb { preset, .. } => {
-                let bytes =
-                    glb::encode(scene, preset, animation, &mut package.notes).map_err(failed)?;
+                let bytes = glb::encode(scene, preset, run, &mut package.notes).map_err(failed)?;
                 package.add_signed(path, bytes);
             }
             Format::Fbx => {

@@ -1,5 +1,4 @@
-//! An animation as glTF's channels. Each moves one property of a node, so weights of morph targets
-//! can be one more.
+//! An animation as glTF's channels, each of which moves one property of a node.
 
 use std::collections::HashMap;
 
@@ -7,7 +6,10 @@ use serde_json::{Value, json};
 
 use super::buffer::{AccessorId, Buffer, Kind};
 use crate::{
-    export::animation::{Keys, Track},
+    export::{
+        animation::{Keys, Track},
+        skin::Skin,
+    },
     sim::Tick,
 };
 
@@ -24,19 +26,42 @@ impl Clip {
         self.channel(
             (node, "translation", "LINEAR"),
             &track.translation,
-            Into::<[f32; 3]>::into,
+            &Vec::from_iter(track.translation.iter().map(|it| it.1.to_array())),
             buffer,
         );
-        self.channel((node, "rotation", "LINEAR"), &track.rotation, Into::<[f32; 4]>::into, buffer);
+        self.channel(
+            (node, "rotation", "LINEAR"),
+            &track.rotation,
+            &Vec::from_iter(track.rotation.iter().map(|it| it.1.to_array())),
+            buffer,
+        );
         // Not every program reads the extension for visibility.
-        self.channel((node, "scale", "STEP"), &track.is_shown, |it| [f32::from(it); 3], buffer);
+        self.channel(
+            (node, "scale", "STEP"),
+            &track.is_shown,
+            &Vec::from_iter(track.is_shown.iter().map(|it| [f32::from(it.1); 3])),
+            buffer,
+        );
     }
 
-    fn channel<T: Copy, const N: usize>(
+    /// Each key has one shape at its full weight.
+    pub fn add_shapes(&mut self, node: usize, skin: &Skin, buffer: &mut Buffer) {
+        let weights = |&(_, shape): &(Tick, Option<usize>)| {
+            (0..skin.shapes.len()).map(move |it| [f32::from(Some(it) == shape)])
+        };
+        self.channel(
+            (node, "weights", "LINEAR"),
+            &skin.keys,
+            &Vec::from_iter(skin.keys.iter().flat_map(weights)),
+            buffer,
+        );
+    }
+
+    fn channel<T, const N: usize>(
         &mut self,
         (node, path, interpolation): (usize, &str, &str),
         keys: &Keys<T>,
-        numbers: impl Fn(T) -> [f32; N],
+        values: &[[f32; N]],
         buffer: &mut Buffer,
     ) {
         if keys.is_empty() {
@@ -47,8 +72,7 @@ impl Clip {
             let seconds = ticks.iter().map(|&it| [Tick(it).seconds() as f32]);
             buffer.bounded(Kind::Keys, &Vec::from_iter(seconds))
         });
-        let output =
-            buffer.floats(Kind::Keys, &Vec::from_iter(keys.iter().map(|it| numbers(it.1))));
+        let output = buffer.floats(Kind::Keys, values);
         let target = json!({ "node": node, "path": path });
         self.channels.push(json!({ "sampler": self.samplers.len(), "target": target }));
         self.samplers

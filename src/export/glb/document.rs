@@ -43,6 +43,8 @@ pub(super) struct Primitive {
     pub indices: AccessorId,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub material: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Attributes>,
 }
 
 #[derive(Serialize)]
@@ -109,13 +111,13 @@ impl Document {
         self.meshes.len() as u32 - 1
     }
 
-    pub fn to_glb(&self) -> Result<Vec<u8>, String> {
+    pub fn to_glb(&self, generator: &str) -> Result<Vec<u8>, String> {
         const VERSION: u32 = 2;
         /// The file's own, and those of its two sections.
         const HEADERS: usize = 12 + 8 + 8;
         let (buffer_views, binary) = self.buffer.views();
         let root = Root {
-            asset: json!({ "generator": "Blastlab", "version": "2.0" }),
+            asset: json!({ "generator": generator, "version": "2.0" }),
             scene: 0,
             scenes: json!([{ "nodes": [0] }]),
             document: self,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
+use glam::{DVec3, Vec2, Vec3};
 
 use super::{
     buffer::{Buffer, Kind},
@@ -32,6 +32,20 @@ impl Fans {
         self.indices.extend(ends.flat_map(|end| [first, end - 1, end]));
     }
 
+    /// `indices` count from the first of `points`, and there must be no vertices yet.
+    pub fn add_triangles(&mut self, points: impl Iterator<Item = DVec3>, indices: &[u32]) {
+        self.positions.extend(points.map(|it| to_y_up(it).to_array()));
+        self.indices.extend(indices);
+    }
+
+    /// Once for each vertex, in their order.
+    pub fn shade(&mut self, normal: Vec3, uv: Vec2, tint: Tint) {
+        self.normals.push(to_y_up(normal.as_dvec3()).to_array());
+        // glTF's V runs downwards.
+        self.uvs.push([uv.x, 1.0 - uv.y]);
+        self.tints.push(tint);
+    }
+
     pub fn write(&self, material: Option<usize>, buffer: &mut Buffer) -> Primitive {
         let is_shaded = !self.normals.is_empty();
         let attributes = Attributes {
@@ -45,7 +59,12 @@ impl Fans {
                 )
             }),
         };
-        Primitive { attributes, indices: buffer.indices(&self.indices), material }
+        Primitive {
+            attributes,
+            indices: buffer.indices(&self.indices),
+            material,
+            targets: Vec::new(),
+        }
     }
 }
 
@@ -65,11 +84,7 @@ impl ChunkMeshes {
             let fans = drawn.entry(paint).or_default();
             fans.add(surface.points_of(polygon), pivot);
             for corner in surface.corners_of(polygon) {
-                fans.normals.push(to_y_up(corner.normal.as_dvec3()).to_array());
-                let uv = corner.uv * scene.paints[paint].uv_scale;
-                // glTF's V runs downwards.
-                fans.uvs.push([uv.x, 1.0 - uv.y]);
-                fans.tints.push(corner.tint);
+                fans.shade(corner.normal, corner.uv * scene.paints[paint].uv_scale, corner.tint);
             }
         }
         let hulls = chunk.polyhedra().into_iter().map(|hull| {

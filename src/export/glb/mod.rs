@@ -6,6 +6,7 @@ mod clip;
 mod document;
 mod materials;
 mod meshes;
+mod morphs;
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -15,23 +16,32 @@ use self::{
     document::{Document, Extras, Node},
     meshes::ChunkMeshes,
 };
-use super::{Animation, Preset, Scene};
+use super::{
+    Preset, Scene,
+    animation::{METRES, Track, tracks_of},
+    skin::Skin,
+};
 use crate::{
     asset::{Bond, ChunkId},
     formats::extras::{self, AssetExtras, BondExtras, ChunkExtras, to_y_up},
+    sim::Recording,
 };
+
+/// In place of the usual name in a file with dents, which opens again as a mesh and not as chunks.
+const GENERATOR_OF_DENTS: &str = "Blastlab export with dents";
 
 /// What it cannot hold goes to `notes`.
 pub(super) fn encode(
     scene: &Scene<'_>,
     preset: Preset,
-    animation: Option<&Animation>,
+    run: Option<&Recording>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<u8>, String> {
+    let animation = run.map(tracks_of);
     // Bodies would fall by themselves, and fight the animation.
     let preset = if animation.is_some() { Preset::Plain } else { preset };
-    let chunks: Vec<ChunkId> = match animation {
-        Some(animation) => animation.tracks.iter().map(|it| it.chunk).collect(),
+    let chunks: Vec<ChunkId> = match &animation {
+        Some(tracks) => tracks.iter().map(|it| it.0).collect(),
         None => scene.asset.support_ids().collect(),
     };
     let mut document = Document { nodes: vec![root_of(scene)], ..Document::default() };
@@ -63,7 +73,29 @@ pub(super) fn encode(
         let extras = extras_of(scene, id, colliders.collect());
         preset.add_body(&mut document, node, &extras);
         document.nodes[node].extras = Some(Extras::Chunk(extras));
-        animation.inspect(|it| clip.add(node, &it.tracks[index], &mut document.buffer));
+        animation.iter().for_each(|it| clip.add(node, &it[index].1, &mut document.buffer));
+    }
+    let skin = run.and_then(|run| Some((Skin::of(run, scene)?, Track::of_main_piece(run))));
+    if let Some((skin, track)) = &skin {
+        let (name, primitives) =
+            (format!("{}_skin", scene.name), morphs::primitives_of(skin, &mut document.buffer));
+        let node = Node {
+            mesh: Some(document.add_mesh(name.clone(), primitives)),
+            name,
+            ..Node::default()
+        };
+        let node = document.add_node(0, node);
+        clip.add(node, track, &mut document.buffer);
+        clip.add_shapes(node, skin, &mut document.buffer);
+        // The bonds are between chunks, most of which it does not have.
+        document.nodes[0].extras = None;
+        notes.extend((skin.error > METRES).then(|| {
+            format!(
+                "To keep to {} shapes, the dents are within {:.0} mm of the run",
+                skin.shapes.len(),
+                (1e3 * skin.error).ceil()
+            )
+        }));
     }
     document.animations.extend(clip.finish());
 
@@ -74,7 +106,7 @@ pub(super) fn encode(
         Some(_) => None,
         None => scene.finer_chunks_note(),
     });
-    document.to_glb()
+    document.to_glb(if skin.is_some() { GENERATOR_OF_DENTS } else { "Blastlab" })
 }
 
 fn root_of(scene: &Scene<'_>) -> Node {

@@ -6,7 +6,7 @@ use crate::{
     asset::{ChunkId, MaterialSlot},
     formats::tests::two_cubes,
     material::RuleSet,
-    sim::Tick,
+    sim::{Folds, Tick},
 };
 
 const ANIMATED: Format = Format::Glb { preset: Preset::Plain, animation: true };
@@ -123,7 +123,7 @@ fn played(file: &gltf::Gltf, seconds: f32) -> Vec<(Vec3, Quat, Vec3)> {
                 assert!(keys[from].dot(keys[to]) >= 0.0);
                 pose.1 = keys[from].slerp(keys[to], share);
             }
-            ReadOutputs::MorphTargetWeights(_) => panic!(),
+            ReadOutputs::MorphTargetWeights(_) => {}
         }
     }
     poses
@@ -169,6 +169,7 @@ fn the_animation_stays_within_a_millimetre_and_half_a_degree_with_few_keys() {
         let mut case = sample(name, duration);
         let cut = Fracture { chunks: 120, ..case.scenario.family.asset.fracture().unwrap() };
         case.scenario.family.asset.set_fracture(cut);
+        case.scenario.family.body = BodyKind::Fracturing;
         case.scenario.assign(case.library.by_name("Plaster").unwrap());
         // Unthinned, it would be 2.
         assert!(assert_plays_as_simulated(&case) < 1.3, "{name}");
@@ -200,4 +201,65 @@ fn a_run_in_which_nothing_moves_has_no_clip_and_says_so() {
     let package = export(&case, &folder.path().join("a.glb"), ANIMATED);
     assert_eq!(gltf::Gltf::from_slice(&package.files[0].bytes).unwrap().animations().len(), 0);
     assert!(package.notes[0].starts_with("Nothing moves"));
+}
+
+#[test]
+fn the_dents_play_within_a_millimetre_as_morph_targets() {
+    let (folder, mut case) = (tempfile::tempdir().unwrap(), sample("car-front-left", 0.9));
+    case.scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 30));
+    let package = export(&case, &folder.path().join("a.glb"), ANIMATED);
+    let file = gltf::Gltf::from_slice(&package.files[0].bytes).unwrap();
+    let run = Runner::new(&Progress::default()).recording(&case, Tick(u32::MAX), 1.0).unwrap();
+    let skin = file.nodes().find(|it| it.name() == Some("test_skin")).unwrap();
+    let mut channels = file.animations().flat_map(|it| it.channels());
+    let channel = channels
+        .find(|it| it.target().property() == gltf::animation::Property::MorphTargetWeights)
+        .unwrap();
+    let reader = channel.reader(|_| file.blob.as_deref());
+    let Some(ReadOutputs::MorphTargetWeights(weights)) = reader.read_outputs() else { panic!() };
+    let (times, weights) =
+        (Vec::from_iter(reader.read_inputs().unwrap()), Vec::from_iter(weights.into_f32()));
+
+    let primitive = skin.mesh().unwrap().primitives().next().unwrap();
+    let reader = primitive.reader(|_| file.blob.as_deref());
+    let rests = Vec::from_iter(reader.read_positions().unwrap().map(Vec3::from));
+    let targets = Vec::from_iter(
+        reader.read_morph_targets().map(|it| Vec::from_iter(it.0.unwrap().map(Vec3::from))),
+    );
+    assert!(targets.len() < 20 && weights.len() == times.len() * targets.len());
+    let mut deepest = 0.0_f32;
+    for tick in (0..run.latest_tick().0).map(Tick) {
+        let (seconds, frame) = (tick.seconds() as f32, run.frame(tick));
+        let key = times.partition_point(|&it| it <= seconds) - 1;
+        let share = (seconds - times[key]) / (times[key + 1] - times[key]);
+        let weight = |target: usize| [key, key + 1].map(|it| weights[it * targets.len() + target]);
+        let folds = Folds::of(frame.dents.as_ref().unwrap());
+        for (vertex, rest) in rests.iter().enumerate().step_by(7) {
+            let blend = |it: usize| {
+                targets[it][vertex] * (weight(it)[0] + (weight(it)[1] - weight(it)[0]) * share)
+            };
+            let (baked, real) = (
+                (0..targets.len()).map(blend).sum::<Vec3>(),
+                folds.move_of(vec3(rest.x, -rest.z, rest.y).as_dvec3()),
+            );
+            assert!(baked.distance(vec3(real.x, real.z, -real.y)) < 1e-3, "{tick:?}");
+            deepest = deepest.max(baked.length());
+        }
+        let place = frame.poses[0].translation;
+        assert!(
+            played(&file, seconds)[skin.index()].0.distance(vec3(place.x, place.z, -place.y))
+                < 1e-3
+        );
+    }
+    assert!(deepest > 0.7);
+    assert_eq!(
+        export(
+            &case,
+            &folder.path().join("a.glb"),
+            Format::Glb { preset: Preset::Plain, animation: false }
+        )
+        .files[0]
+            .fate,
+        Fate::Renewed
+    );
 }
