@@ -4,7 +4,9 @@ use serde_json::{Map, Value, json};
 
 #[cfg(any(feature = "gui", test))]
 use super::csv_bytes;
-use crate::sections::{Assessment, Cell, Channel, Location, Metrics, SeverityBands, Snapshot};
+use crate::sections::{
+    Assessment, Cell, Channel, Location, Metrics, Severity, SeverityBands, Snapshot,
+};
 
 pub(super) fn sections_json(sections: &Snapshot) -> Value {
     let section =
@@ -86,4 +88,42 @@ pub(crate) fn assessment_text(assessment: &Assessment, bands: &SeverityBands) ->
         lines.push(row(location.name(), assessment.metrics(location).values().map(figure)));
     }
     lines.join("\n")
+}
+
+/// The severity, the most damaged location and the place that was struck hardest, in one sentence.
+pub(crate) fn damage_sentence(assessment: &Assessment, bands: &SeverityBands) -> String {
+    let rises = assessment.rises();
+    let blow = |cell: &Cell| rises.get(Channel::Collision, *cell);
+    let hardest =
+        Cell::all().max_by(|a, b| blow(a).total_cmp(&blow(b))).filter(|it| blow(it) > 0.0);
+    let struck = hardest.map(|cell| {
+        // A square crash strikes both sides alike.
+        let is_mirror = |it: &Cell| {
+            it.coordinates()
+                == [2 - cell.coordinates()[0], cell.coordinates()[1], cell.coordinates()[2]]
+        };
+        let is_even = Cell::all().filter(is_mirror).all(|it| blow(&it) > 0.9 * blow(&cell));
+        let ([along, across, _], height) =
+            (cell.place(), ["low down", "at mid height", "high up"][cell.coordinates()[2]]);
+        let place = match (along, is_even) {
+            ("middle", false) => format!("{across} side"),
+            (_, false) => format!("{along} {across}"),
+            (_, true) => along.to_owned(),
+        };
+        format!("struck hardest at the {place}, {height}")
+    });
+    match (bands.severity_of(rises.total(Channel::Beam)), struck) {
+        (Severity::NoDamage, None) => "No damage, and nothing has struck it.".to_owned(),
+        (Severity::NoDamage, Some(struck)) => format!("No damage, but {struck}."),
+        (severity, struck) => {
+            let most = assessment.most_damaged().map(|it| format!(", mostly {}", it.name()));
+            let struck = struck.map(|it| format!("; {it}"));
+            format!(
+                "{} damage{}{}.",
+                severity.name(),
+                most.unwrap_or_default(),
+                struck.unwrap_or_default()
+            )
+        }
+    }
 }

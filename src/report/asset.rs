@@ -81,6 +81,14 @@ pub(crate) fn size_remark(mesh: &Mesh, import: &Import) -> Option<String> {
 }
 
 pub(crate) fn asset_text(asset: &Asset) -> String {
+    if let Some(it) = asset.authored() {
+        let counts = [
+            (it.places.len(), "node"),
+            (it.beams.len() - it.steering_beams, "beam"),
+            (it.triangles.len(), "triangle"),
+        ];
+        return counts.map(|(count, noun)| counted(count, noun)).join(", ");
+    }
     let (chunks, bonds) =
         (counted(asset.support_chunks().len(), "chunk"), counted(asset.bonds().len(), "bond"));
     format!("{chunks}, {bonds} ({} to the world)", asset.anchor_count())
@@ -112,6 +120,9 @@ pub(crate) fn asset_json(asset: &Asset) -> Value {
 
 /// Where the asset is not what its maker would expect.
 pub(crate) fn asset_remarks(asset: &Asset, source: &AssetSource) -> Vec<String> {
+    if let Some(authored) = asset.authored() {
+        return authored.remarks.clone();
+    }
     let (floating, names) = (asset.floating_pieces(), source.part_names());
     let mesh = source.mesh_asset().and_then(|it| Some(mesh_remarks(it.mesh().ok()?, &it.import)));
     let mut remarks = mesh.unwrap_or_default();

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::{Heatmap, Report};
+use super::{Heatmap, Outlines, Report};
 use crate::{
     figures::compact,
-    project::{Action, Crash, CrashKind, Force},
+    project::{Action, Crash, CrashKind, Force, Front},
     sections::Channel,
 };
 
@@ -30,13 +30,15 @@ fn grid(report: &Report<'_>, vehicle: &str, crashes: &[(usize, &Crash)]) -> Mark
     speeds.dedup();
     let kinds = CrashKind::ALL.into_iter().filter(|&it| crashes.iter().any(|run| run.1.kind == it));
     let top =
-        crashes.iter().map(|&(index, _)| report.runs[index].0.worst_cell()).fold(0.0, f64::max);
+        crashes.iter().map(|&(index, _)| report.runs[index].0.usual_top()).fold(0.0, f64::max);
+    let first = &report.runs[crashes[0].0].0;
+    let outlines = Outlines::new(&first.asset, first.setup.front.unwrap_or(Front::MinusY));
     let cell = |index: usize| {
         let run @ (outcome, _) = &report.runs[index];
         let has_failed = !report.passes(run);
         html! {
             a.crash.failed[has_failed] href={ "#run" (index) } title=(outcome.name()) {
-                @if let Some(it) = outcome.end().sections() { (Heatmap::of(it, Channel::Collision, top).thumbnail()) }
+                @if let Some(it) = outcome.end().sections() { (Heatmap::of(it, Channel::Collision, top, &outlines).thumbnail()) }
                 span { @if has_failed { "✗ " } (outcome.severity().map_or("", |it| it.name())) }
             }
         }
@@ -45,7 +47,7 @@ fn grid(report: &Report<'_>, vehicle: &str, crashes: &[(usize, &Crash)]) -> Mark
         section {
             h2 { "Crashes: " (vehicle) }
             p.weak {
-                "Collision damage from above, front up, in the bottom, middle and top layer. "
+                "Collision damage from above, with the nose to the left; each tile has the worst of its three cells. "
                 "All share one scale, up to " (compact(top)) "."
             }
             table.grid {

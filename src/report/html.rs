@@ -6,13 +6,17 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono::{DateTime, Utc};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Heatmap, Report, counted, crash_grid::crash_grids, crash_summary, plot::plot};
+use super::{
+    Heatmap, Outlines, Report, counted, crash_grid::crash_grids, crash_summary, damage_sentence,
+    plot::plot,
+};
 use crate::{
     formats::xml_text,
     material::{Material, Property},
+    project::CrashFigure,
     sections::Channel,
     sim::{Source, Totals},
-    study::{Comparison, Outcome, SectionChange},
+    study::{Comparison, Outcome, SectionChange, impacts_in},
 };
 
 const MOST_DIFFERENCES: usize = 15;
@@ -175,29 +179,50 @@ fn figures(
     let figure =
         |caption: &str, content: Markup| html! { figure { figcaption { (caption) } (content) } };
     let heatmap = |caption: &str, channel: Channel, heatmap: Heatmap<'_>| {
-        figure(&format!("{caption}: {} damage", channel.name()), heatmap.svg([320.0, 230.0]))
+        figure(&format!("{caption}: {} damage", channel.name()), heatmap.svg([320.0, 400.0]))
     };
     let changes = comparison.filter(|it| it.is_identical == Some(false)).map(|it| &it.sections);
     let changes = changes.filter(|it| !it.is_empty());
+    let own_outlines = outcome.setup.front.map(|it| Outlines::new(&outcome.asset, it));
+    let outlines = || own_outlines.as_ref().unwrap_or_else(|| Outlines::usual());
+    let impacts = impacts_in(&outcome.history);
+    let hardest = impacts.iter().max_by(|a, b| a.hardness().total_cmp(&b.hardness()));
+    let hardest = hardest.and_then(|it| it.figures.as_ref());
     html! {
+        @if let Some(it) = outcome.assessment() { p { b { (damage_sentence(&it, &outcome.case.configuration.severity_bands)) } } }
+        @if hardest.is_some() {
+            table {
+                (titles(["Impact"].into_iter().chain(CrashFigure::ALL.map(CrashFigure::label))))
+                @for impact in &impacts {
+                    tr {
+                        td { (format!("{:.2} s, {:.0} km/h", impact.first.seconds(), impact.speed)) }
+                        @for it in CrashFigure::ALL { td { (impact.figure_text(it)) } }
+                    }
+                }
+            }
+        }
         @for change @ SectionChange { channel, old, new } in changes.into_iter().flatten() {
             div.heatmaps {
                 @for (caption, values) in [("Before", old), ("After", new)] {
-                    (heatmap(caption, *channel, Heatmap { values: values.clone(), top: change.largest(), ..Heatmap::default() }))
+                    (heatmap(caption, *channel, Heatmap::new(values.clone(), change.largest().max(outcome.top_of_scale(*channel)), outlines())))
                 }
-                (heatmap("Change", *channel, Heatmap::signed(change.rises())))
+                (heatmap("Change", *channel, Heatmap::signed(change.rises(), outlines())))
             }
         }
         @if let (None, Some(sections)) = (changes, end.sections()) {
             div.heatmaps {
                 @for channel in Channel::ALL {
-                    (heatmap("Sections", channel, Heatmap::of(sections, channel, sections.worst_cell(channel))))
+                    (heatmap("Sections", channel, Heatmap::of(sections, channel, outcome.top_of_scale(channel), outlines())))
                 }
             }
         }
         div.figures {
             @for (caption, png) in ["At the start", "At the end"].into_iter().zip(pictures.into_iter().flatten()) {
                 (figure(caption, html! { img alt=(caption) src={ "data:image/png;base64," (STANDARD.encode(png)) }; }))
+            }
+            @if let Some(pulse) = hardest.map(|it| it.main_pulse()) {
+                @let values = [("Cabin", Vec::from_iter(pulse.iter().map(|it| it[1].max(0.0))))];
+                (figure("Deceleration in the hardest impact, g", plot(pulse[pulse.len() - 1][0], &values, &[])))
             }
             (figure("Bond health, %", plot(end.time, &health, &marks)))
             (figure("Damage by source", plot(end.time, &damage, &marks)))

@@ -17,7 +17,7 @@ mod run_text;
 mod search;
 mod verdict;
 
-pub(crate) use assessment::{assessment_json, assessment_text, location_name};
+pub(crate) use assessment::{assessment_json, assessment_text, damage_sentence, location_name};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use assessment::{locations_csv, sections_csv};
 #[cfg(any(feature = "gui", test))]
@@ -32,9 +32,9 @@ pub(crate) use balance::{balance_json, balance_text};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use fit::{changed_values, outcome_rows};
 pub(crate) use fit::{fit_json, fit_text};
-pub(crate) use heatmap::Heatmap;
 #[cfg(any(feature = "gui", test))]
-pub(crate) use heatmap::{Caption, Contours, HeatmapLayout};
+pub(crate) use heatmap::{Caption, Drawing, Tile};
+pub(crate) use heatmap::{Heatmap, Outlines};
 pub(crate) use history_csv::history_csv;
 pub(crate) use html::html;
 pub(crate) use junit::junit;

@@ -2,9 +2,12 @@ use serde_json::{Map, Value, json};
 
 use super::assessment_json;
 use crate::{
-    project::Expectation,
+    project::{CrashFigure, Expectation},
     sim::{Source, Stand, Tick},
-    study::{Comparison, Difference, Finding, Outcome, RunRecord, VehicleImpact, impacts_in},
+    study::{
+        Comparison, CrashFigures, Difference, Finding, Outcome, RunRecord, VehicleImpact,
+        impacts_in,
+    },
 };
 
 /// A run as a baseline keeps it.
@@ -80,15 +83,24 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
     });
     if let Some(assessment) = outcome.assessment() {
         let impact = |impact: &VehicleImpact| {
-            json!({
+            let mut json = json!({
                 "time": impact.first.seconds(),
                 "end": impact.last.seconds(),
                 "speed": impact.speed,
                 "cause": impact.cause.map(Source::key),
                 "location": impact.location().map(|location| location.name()),
                 "overallDamage": impact.damage(),
-            })
+            });
+            for figure in CrashFigure::ALL {
+                json[figure.key()] = impact.figures.as_ref().and_then(|it| it.get(figure)).into();
+            }
+            let pulse = |it: &CrashFigures| {
+                Vec::from_iter(it.main_pulse().iter().map(|it| (it[1] * 100.0).round() / 100.0))
+            };
+            json["deceleration"] = impact.figures.as_ref().map(pulse).into();
+            json
         };
+        json["body"] = case.scenario.family.body.key().into();
         json["assessment"] = assessment_json(&assessment, &case.configuration.severity_bands);
         json["impacts"] = impacts_in(&outcome.history).iter().map(impact).collect();
     }

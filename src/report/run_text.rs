@@ -1,5 +1,6 @@
 use super::{counted, location_name};
 use crate::{
+    project::CrashFigure,
     sections::Severity,
     sim::{Source, Tick},
     study::{Comparison, Outcome, impacts_in},
@@ -14,11 +15,15 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
         outcome.first_break().map(Tick::seconds).map(|time| format!(", the first at {time:.2} s"));
     let mut lines = vec![
         format!(
-            "{}: {:.2} s, {}, {} rules",
+            "{}: {:.2} s, {}, {}",
             outcome.name(),
             end.time,
             counted(outcome.asset.support_chunks().len(), "chunk"),
-            outcome.case.configuration.rules.key()
+            if outcome.setup.crumples {
+                "crumpling".to_owned()
+            } else {
+                format!("{} rules", outcome.case.rules().key())
+            }
         ),
         format!(
             "  broken  {} of {} ({:.1} %){}",
@@ -48,6 +53,15 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
     for impact in impacts_in(&outcome.history) {
         let (time, place) = (impact.first.seconds(), location_name(impact.location()));
         lines.push(format!("  impact  {time:.2} s, {:.0} km/h, {place}", impact.speed));
+        let figure = |it: CrashFigure| {
+            Some(format!(
+                "{} {}",
+                it.label().to_lowercase(),
+                it.text(impact.figures.as_ref()?.get(it)?)
+            ))
+        };
+        let figures = Vec::from_iter(CrashFigure::ALL.into_iter().filter_map(figure));
+        lines.extend(figures.chunks(3).map(|it| format!("          {}", it.join(", "))));
     }
     if end.solver.ticks_cut_short > 0 {
         let ticks = counted(end.solver.ticks_cut_short as usize, "tick");

@@ -1,21 +1,43 @@
 //! The list of a run's impacts.
 
-use egui::{RichText, ScrollArea, Sense, Ui};
+use egui::{Rect, RichText, ScrollArea, Sense, Ui, UiBuilder};
 
 use super::{
+    cell_plot,
     command::HeatmapCommand,
     reading::{Reading, Since},
 };
 use crate::{
     editor::{
         PanelContext, TimelineCommand,
-        theme::severity_color,
+        theme::{GAP, severity_color},
         widgets::{ListRow, Mark},
     },
     figures::compact,
 };
 
-pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+/// Shows it at the right of `ui`, over the plot of the pointed cell, and returns the room that is left.
+pub(super) fn beside(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) -> Rect {
+    const WIDTH: f32 = 220.0;
+    let room = ui.available_rect_before_wrap();
+    let (left, mut right) = room.split_left_right_at_x(room.right() - WIDTH);
+    if let Some(cell) =
+        panel.view.heatmap.hovered.or(panel.view.heatmap.selected).filter(|_| reading.is_of_a_run)
+    {
+        let below;
+        (right, below) = right.split_top_bottom_at_fraction(0.36);
+        cell_plot::show(
+            &mut ui.new_child(UiBuilder::new().id_salt("cell").max_rect(below)),
+            panel,
+            reading,
+            cell,
+        );
+    }
+    show(&mut ui.new_child(UiBuilder::new().id_salt("impacts").max_rect(right)), panel, reading);
+    left.with_max_x(left.right() - 3.0 * GAP)
+}
+
+fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     ui.label(RichText::new("Impacts; click one to see it alone").small().weak());
     if reading.impacts.is_empty() {
         ui.weak(if reading.is_of_a_run {

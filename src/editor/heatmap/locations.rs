@@ -1,8 +1,11 @@
 //! The table of the 14 locations.
 
-use egui::{Align2, Button, FontId, Rect, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use egui::{
+    Align2, Button, FontId, Rect, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+    vec2,
+};
 
-use super::reading::Reading;
+use super::{impacts, reading::Reading};
 use crate::{
     editor::{
         PanelContext,
@@ -25,6 +28,11 @@ const COLUMNS: [(&str, f32, &str); 7] = [
 ];
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let room = impacts::beside(ui, panel, reading);
+    table(&mut ui.new_child(UiBuilder::new().id_salt("locations").max_rect(room)), panel, reading);
+}
+
+fn table(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     let width = ui.available_width() - ui.spacing().scroll.allocated_width();
     let columns = |row: Rect| {
         let mut left = row.left();

@@ -1,12 +1,13 @@
 //! A vehicle's damage by section.
 
+mod cell_plot;
 pub(super) mod command;
 mod handler;
 pub(super) mod impacts;
-pub(super) mod layers;
 pub(super) mod locations;
+pub(super) mod painting;
 mod panel;
+pub(super) mod pulse;
 pub(super) mod reading;
-pub(super) mod tables;
 
 pub(super) use panel::show;

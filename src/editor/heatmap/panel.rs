@@ -2,40 +2,38 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Frame, Label, Margin, Popup, RichText, Role, Sense, Ui, WidgetInfo, vec2};
-use egui_plot::{Line, VLine};
+use egui::{Button, Frame, Label, Margin, Popup, RichText, Role, Sense, Ui, WidgetInfo};
 use lucide_icons::Icon;
 
 use super::{
     command::HeatmapCommand,
-    layers::Layers,
+    painting,
     reading::{Export, Reading, Since},
 };
 use crate::{
     editor::{
         PanelContext, PathPurpose,
         theme::{self, GAP, ROW, palette, severity_color},
-        widgets::{
-            color_scale, form::NumberField, icon_button, note, plot, small_button, split_row,
-        },
+        widgets::{color_scale, form::NumberField, icon_button, note, small_button, split_row},
     },
     figures::compact,
     render::Overlay,
-    sections::{Cell, Channel, Reference, Severity},
+    report::{Tile, damage_sentence},
+    sections::{Cell, Channel, Reference},
     study::VehicleImpact,
 };
 
-/// What the scale and the pointed cell need under the layers.
-const BELOW_LAYERS: f32 = 168.0;
+/// What the scale and the pointed cell need under the drawing.
+const BELOW_DRAWING: f32 = 92.0;
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     verdict(ui, panel, reading);
     options(ui, panel, reading);
     basis(ui, panel, reading);
-    layers(ui, panel, reading);
+    drawing(ui, panel, reading);
     scale(ui, panel, reading);
     match panel.view.heatmap.hovered.or(panel.view.heatmap.selected) {
-        Some(cell) => details(ui, panel, reading, cell),
+        Some(cell) => details(ui, reading, cell),
         None if reading.assessment.channel() == Channel::Collision
             && reading.impacts.iter().any(VehicleImpact::is_blast) =>
         {
@@ -69,18 +67,13 @@ fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
             .show(ui, |ui| ui.label(text))
             .inner
             .on_hover_text("The bands are set in Tools > Blast Configuration.");
-        if severity == Severity::NoDamage && reading.assessment.channel() == Channel::Collision {
-            let struck =
-                reading.assessment.most_damaged().map(|it| format!("but struck: {}", it.name()));
-            ui.add(Label::new(RichText::new(struck.unwrap_or_default()).weak()).truncate())
-                .on_hover_text("The map shows the impacts, which have harmed nothing.");
-            return;
-        }
         ui.weak(compact(reading.overall_damage()))
             .on_hover_text("Overall damage: the sum of beam damage");
-        let most = reading.assessment.most_damaged().map_or("", |location| location.name());
-        ui.add(Label::new(RichText::new(most).font(theme::bold(12.5))).truncate())
-            .on_hover_text("The most damaged location");
+    });
+    // Of a fixed height, so that the drawing stays put as the run plays.
+    ui.allocate_ui(egui::vec2(ui.available_width(), 30.0), |ui| {
+        ui.set_min_height(30.0);
+        ui.label(RichText::new(damage_sentence(&reading.assessment, &reading.bands)).size(12.0));
     });
 }
 
@@ -144,21 +137,20 @@ fn basis(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     });
 }
 
-fn layers(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
-    let room = ui.available_rect_before_wrap();
-    let layers = Layers::new(
-        reading.heatmap(),
-        room.with_max_y(room.top() + (room.height() - BELOW_LAYERS).max(150.0)),
-    );
-    ui.allocate_space(vec2(room.width(), layers.layout.bottom() - room.top()));
-
+fn drawing(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
+    let heatmap = reading.heatmap();
+    let drawing =
+        painting::allocate(ui, &heatmap, (ui.available_height() - BELOW_DRAWING).max(150.0));
     let view = &mut panel.view.heatmap;
-    for cell in Cell::all() {
-        let response =
-            ui.interact(layers.rect_of(cell), ui.make_persistent_id(cell), Sense::click());
-        response.widget_info(|| {
-            WidgetInfo::selected(Role::Button, true, view.selected == Some(cell), cell)
-        });
+    for (index, tile @ &Tile { cell, is_in_a_view, .. }) in drawing.tiles.iter().enumerate() {
+        // The layers have each cell once, so the keyboard goes through those alone.
+        let sense = if is_in_a_view { Sense::CLICK } else { Sense::click() };
+        let response = ui.interact(painting::rect_of(tile), ui.make_persistent_id(index), sense);
+        if !is_in_a_view {
+            response.widget_info(|| {
+                WidgetInfo::selected(Role::Button, true, view.selected == Some(cell), cell)
+            });
+        }
         if response.hovered() {
             view.hovered = Some(cell);
         }
@@ -166,7 +158,7 @@ fn layers(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
             view.selected = Some(cell).filter(|_| view.selected != Some(cell));
         }
     }
-    layers.paint(ui, &view.marked_cells());
+    painting::paint(ui, &heatmap, &drawing, &view.marked_cells());
 }
 
 fn scale(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
@@ -201,7 +193,7 @@ fn scale(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     color_scale(ui, Overlay::Sections, ui.available_width(), labels.each_ref().map(String::as_str));
 }
 
-fn details(ui: &mut Ui, panel: &PanelContext<'_>, reading: &Reading, cell: Cell) {
+fn details(ui: &mut Ui, reading: &Reading, cell: Cell) {
     ui.spacing_mut().item_spacing.y = GAP / 2.0;
     ui.label(RichText::new(cell.to_string()).font(theme::bold(11.5)));
     let values =
@@ -215,30 +207,4 @@ fn details(ui: &mut Ui, panel: &PanelContext<'_>, reading: &Reading, cell: Cell)
             [old, new] => format!("{name} {} → {}", compact(old), compact(new)),
         });
     ui.add(Label::new(RichText::new(values.join("  ·  ")).small()).truncate());
-
-    let Some(run) = panel.preview.shown.as_ref().filter(|_| reading.is_of_a_run) else {
-        return;
-    };
-    let channel = reading.assessment.channel();
-    let mut points: Vec<[f64; 2]> = run
-        .history
-        .iter()
-        .filter_map(|totals| Some([totals.time, totals.sections()?.get(channel, cell)]))
-        .collect();
-    let top = points.last().map_or(1.0, |[_, value]| value.max(1.0));
-    points = points
-        .chunk_by(|a, b| a[1] == b[1])
-        .flat_map(|level| [level[0], level[level.len() - 1]])
-        .collect();
-    let (palette, now) = (palette(ui), panel.view.playback.tick().seconds());
-    ui.add_space(GAP);
-    let shown = plot::fixed(ui, "cell", " s", "").show(ui, |plot| {
-        plot.set_plot_bounds_x(0.0..=run.setup.last_tick.seconds() * 1.06);
-        plot.set_plot_bounds_y(-0.06 * top..=1.12 * top);
-        plot.line(
-            Line::new(channel.name(), points).allow_band(false).color(palette.accent).width(1.8),
-        );
-        plot.vline(VLine::new("Now", now).color(palette.text).allow_hover(false));
-    });
-    shown.response.accessible_name("The cell's damage over time");
 }

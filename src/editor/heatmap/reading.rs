@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use crate::{
     editor::{Preview, Workspace},
-    figures::compact,
     material::Color,
     render::Overlay,
-    report::{self, Contours, Heatmap},
-    sections::{Assessment, Cell, Channel, Grid, Location, Reference, SeverityBands, Snapshot},
+    report::{self, Heatmap, Outlines},
+    sections::{Assessment, Cell, Channel, Location, Reference, SeverityBands, Snapshot},
     sim::Tick,
     study::VehicleImpact,
 };
@@ -61,8 +60,8 @@ pub(crate) struct Reading {
     pub impacts: Vec<VehicleImpact>,
     /// The position of the one that is shown alone.
     pub isolated: Option<usize>,
-    /// The vehicle in the preview, in its asset's frame.
-    pub vehicle: Option<(Grid, Arc<Contours>)>,
+    /// Those of the vehicle in the preview.
+    pub vehicle: Option<Arc<Outlines>>,
     /// Says in a few words which damage this is.
     pub caption: String,
 }
@@ -89,28 +88,6 @@ impl Export {
     }
 }
 
-/// The top of the scale for a run whose worst cell ends at `highest`. It is never so low that a
-/// scratch gets the colour of a wreck.
-fn scale_for(
-    end: &Snapshot,
-    channel: Channel,
-    highest: f64,
-    bands: SeverityBands,
-    mass: f64,
-) -> f64 {
-    /// m/s. One cell takes about this change of speed in a moderate crash.
-    const LEAST_BLOW: f64 = 2.5;
-    /// Impacts that harm nothing stay in this share of the scale.
-    const HARMLESS: f64 = 0.25;
-    match channel {
-        Channel::Beam => highest.max(bands.moderate / 3.0),
-        Channel::Collision if end.total(Channel::Beam) <= bands.minor => {
-            (highest / HARMLESS).max(LEAST_BLOW * mass)
-        }
-        Channel::Collision => highest.max(LEAST_BLOW * mass),
-    }
-}
-
 impl Reading {
     /// Reads the opened snapshot if there is one, and else the vehicle in the preview.
     pub fn of(
@@ -121,8 +98,7 @@ impl Reading {
     ) -> Option<Self> {
         let HeatmapView { channel, reference, ref since, locked, .. } = *view;
         let run = preview.shown.as_ref().zip(workspace.scenario.content.family.front);
-        let vehicle =
-            run.map(|(run, front)| (front.grid(run.asset.bounds()), run.stage.contours.clone()));
+        let vehicle = run.and_then(|(run, _)| run.stage.outlines.clone());
         let name = preview.current().map_or("An earlier run", |_| &workspace.scenario.name);
         let (mut new, mut last, impacts, mut caption) = match &workspace.snapshot {
             Some(opened) => (opened.sections, opened.sections, Vec::new(), opened.name.clone()),
@@ -158,7 +134,7 @@ impl Reading {
         let top = match run.filter(|_| is_of_a_run) {
             Some((run, _)) => {
                 let mass = workspace.scenario.content.family.mass_of(&run.asset);
-                scale_for(&last, channel, highest, bands, mass)
+                bands.top_of_scale(&last, channel, mass)
             }
             None => highest,
         };
@@ -211,17 +187,12 @@ impl Reading {
     }
 
     pub fn heatmap(&self) -> Heatmap<'_> {
-        Heatmap {
-            vehicle: self.vehicle.as_ref().map(|(grid, contours)| (*grid, &**contours)),
-            ..Heatmap::of(self.assessment.rises(), self.assessment.channel(), self.top)
-        }
+        let outlines = self.vehicle.as_deref().unwrap_or_else(|| Outlines::usual());
+        Heatmap::of(self.assessment.rises(), self.assessment.channel(), self.top, outlines)
     }
 
     fn sheet(&self) -> Heatmap<'_> {
-        let (overall, most) =
-            (self.overall_damage(), report::location_name(self.assessment.most_damaged()));
-        let severity = self.bands.severity_of(overall).name();
-        let summary = format!("{severity} ({})  ·  Most damaged: {most}", compact(overall));
+        let summary = report::damage_sentence(&self.assessment, &self.bands);
         Heatmap {
             heading: vec![self.caption.clone(), summary, self.scale_title().to_owned()],
             ..self.heatmap()
