@@ -32,7 +32,9 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             continue;
         }
         let listing = Listing::of(path);
-        if listing.is_empty() {
+        if listing.is_empty() && formats::is_geometry(path) {
+            checker.check(path);
+        } else if listing.is_empty() {
             let error = FileError::new(path, "The folder has no .ron files, and none of O3DE's");
             checker.report([error], Status::Unusable);
         }

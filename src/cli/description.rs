@@ -101,6 +101,27 @@ pub(super) fn describe_asset(
 pub(super) fn describe_chunks(asset: &Asset, source: &AssetSource) -> FileDescription {
     let remarks = asset_remarks(asset, source);
     remarks.iter().for_each(|remark| complain("warning", remark));
+    if let Some(authored) = asset.authored() {
+        let json = json!({
+            "kind": "vehicle",
+            "nodes": authored.places.len(),
+            "beams": authored.beams.len() - authored.steering_beams,
+            "hydros": authored.steering_beams,
+            "triangles": authored.triangles.len(),
+            "mass": authored.mass(),
+            "size": authored.bounds().size(),
+            "parts": authored.parts,
+            "warnings": remarks,
+        });
+        let (size, parts) =
+            (size_text(authored.bounds().size()), counted(authored.parts.len(), "part"));
+        let text = format!(
+            "JBeam vehicle of {size} and {:.0} kg in {parts}: {}",
+            authored.mass(),
+            asset_text(asset)
+        );
+        return FileDescription { text, json };
+    }
     let mut json = asset_json(asset);
     json["warnings"] = remarks.into();
     json["kind"] = "asset".into();
@@ -152,6 +173,7 @@ pub(super) fn describe_scenario(scenario: &Scenario) -> Result<FileDescription, 
         ("seed", json!(scenario.seed)),
         ("mass", json!(mass)),
         ("vehicle", json!(scenario.family.front.is_some())),
+        ("body", json!(scenario.family.front.map(|_| scenario.family.body.key()))),
         ("parts", parts.into()),
         ("forces", forces.into()),
         ("expectations", expectations.into()),

@@ -19,7 +19,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A RON file, a mesh, a file of O3DE's, a snapshot, or a project's folder
+    /// A RON file, a mesh, a file of O3DE's, a JBeam vehicle, a snapshot, or a project's folder
     file: PathBuf,
     /// Print one JSON value instead of text
     #[arg(long)]

@@ -29,7 +29,8 @@ pub(super) struct Changes {
     material: Option<String>,
     /// Override a material property (health, force_divider, min_damage_threshold,
     /// max_damage_threshold, stress_linear_factor, stress_angular_factor) or
-    /// stress_solver_iterations, rules, duration, seed, or the speed of crashes in km/h
+    /// stress_solver_iterations, rules, duration, seed, the speed of crashes in km/h, or a
+    /// vehicle's body (crumpling, fracturing)
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<Override>,
     /// Whether each of the library's materials is to take the place of the scenario's own.

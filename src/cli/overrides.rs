@@ -5,10 +5,11 @@ use std::str::FromStr;
 use crate::{
     formats::correction,
     material::{Library, Material, Property},
-    project::{Action, Configuration, Crash, RuleSet, Scenario},
+    project::{Action, BodyKind, Configuration, Crash, RuleSet, Scenario},
 };
 
-const OTHER_KEYS: [&str; 5] = ["stress_solver_iterations", "rules", "duration", "seed", "speed"];
+const OTHER_KEYS: [&str; 6] =
+    ["stress_solver_iterations", "rules", "duration", "seed", "speed", "body"];
 
 /// A value that replaces the one in the files, for one run.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,7 @@ pub(super) enum Override {
     Seed(u64),
     /// The speed of every crash, in km/h.
     Speed(f64),
+    Body(BodyKind),
 }
 
 impl Override {
@@ -37,6 +39,10 @@ impl Override {
             Self::Rules(rules) => configuration.rules = rules,
             Self::Duration(duration) => scenario.duration = duration,
             Self::Seed(seed) => *scenario = Scenario { seed, ..scenario.with_own_fracture() },
+            Self::Body(BodyKind::Crumpling) if scenario.family.front.is_none() => {
+                return Err("--set body=crumpling needs a scenario with a vehicle");
+            }
+            Self::Body(body) => scenario.family.body = body,
             Self::Speed(speed) => {
                 let crashes =
                     scenario.forces.iter_mut().filter_map(|force| match &mut force.action {
@@ -86,6 +92,15 @@ impl FromStr for Override {
             "speed" => {
                 let speed = value.parse().map_err(|_| not_a("a speed in km/h"))?;
                 (Self::Speed(speed), Crash::SPEED.check_number(speed))
+            }
+            "body" => {
+                let body = BodyKind::ALL.into_iter().find(|it| it.key() == value);
+                (
+                    Self::Body(
+                        body.ok_or_else(|| not_a("a kind of body; use crumpling or fracturing"))?,
+                    ),
+                    None,
+                )
             }
             "rules" => (Self::Rules(rule_set(value)?), None),
             _ => return Err(unknown_key(key)),

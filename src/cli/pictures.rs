@@ -20,8 +20,7 @@ impl OffscreenRenderer {
     }
 
     pub fn end_of(&mut self, outcome: &Outcome, size: [u32; 2]) -> Result<Vec<u8>, Failure> {
-        let [_, end] =
-            crate::render::Picture::of_outcome(outcome, outcome.worst_cell(), size, true);
+        let [_, end] = crate::render::Picture::of_outcome(outcome, outcome.usual_top(), size, true);
         Ok(self.0.renderer.image(&end, size).to_png()?)
     }
 
@@ -35,10 +34,15 @@ impl OffscreenRenderer {
         };
         let (path, medium) = (&shot.output, Medium::of(&shot.output)?);
         medium.refuse(path, guard)?;
-        let is_vehicle = case.scenario.family.front.is_some();
+        let family = &case.scenario.family;
+        let lacking = if family.crumples() {
+            "A crumpling body has no stress, load or anchors"
+        } else {
+            "Only a vehicle has sections"
+        };
         let overlay = match &shot.overlay {
-            Some(name) => Overlay::by_key(name, is_vehicle).ok_or("Only a vehicle has sections")?,
-            None if is_vehicle => Overlay::Sections,
+            Some(name) => Overlay::by_key(name, family).ok_or(lacking)?,
+            None if family.front.is_some() && !family.crumples() => Overlay::Sections,
             None => Overlay::Look,
         };
         let (size, end) = (shot.size.unwrap_or(medium.usual_size()), case.setup()?.last_tick);
@@ -59,7 +63,10 @@ impl OffscreenRenderer {
             let film = Film::new(
                 &run,
                 (&look, &names),
-                SectionScale::of_collisions(&run, None),
+                SectionScale::of_collisions(
+                    &run,
+                    Outcome::new(case.clone(), run.clone()).usual_top(),
+                ),
                 medium,
                 last,
             );

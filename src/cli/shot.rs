@@ -18,7 +18,7 @@ pub(super) struct Shot {
     /// The side that it is seen from [default: as the editor first shows it]
     #[arg(long, ignore_case = true, value_parser = ["front", "back", "left", "right", "top"])]
     pub view: Option<String>,
-    /// What the colours mean [default: look, or a vehicle's sections]
+    /// What the colours mean [default: look, or a fracturing vehicle's sections]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = ["look", "material", "health", "stress", "load", "pieces", "bonds", "anchors", "sections"])]
     pub overlay: Option<String>,
     /// Draw the chunks apart, from 0 to 1
