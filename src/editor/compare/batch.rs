@@ -136,8 +136,8 @@ impl Batch {
             };
             let ended = experiment.run_each(&Runner::new(progress), send).unwrap_or_default();
             let ended = || ended.iter().flatten();
-            let top = ended().map(|(_, it)| it.worst_cell()).fold(0.0, f64::max);
-            let vehicles = ended().filter(|(_, it)| it.worst_cell() > 0.0 && it.worst_cell() < top);
+            let top = ended().map(|(_, it)| it.usual_top()).fold(0.0, f64::max);
+            let vehicles = ended().filter(|(_, it)| it.usual_top() > 0.0 && it.usual_top() < top);
             Addition::Pictures(vehicles.map(|(at, it)| (*at, picture_of(it, top, dark))).collect())
         };
         self.job = Some(Job::spawn(context, work));
@@ -328,7 +328,7 @@ impl Batch {
 impl Entry {
     fn new(name: String, outcome: Result<Arc<Outcome>, String>, dark: bool) -> Self {
         let ended = outcome.as_deref().ok();
-        let picture = ended.map(|it| picture_of(it, it.worst_cell(), dark));
+        let picture = ended.map(|it| picture_of(it, it.usual_top(), dark));
         Self {
             name,
             position: 0,

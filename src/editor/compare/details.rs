@@ -8,11 +8,11 @@ use super::{batch::Entry, command::CompareCommand};
 use crate::{
     editor::{
         PanelContext,
-        heatmap::layers,
+        heatmap::painting,
         theme::{GAP, palette},
         widgets::{self, plot, split_row},
     },
-    report::Heatmap,
+    report::{Heatmap, Outlines},
     sections::Channel,
     study::Comparison,
 };
@@ -74,9 +74,23 @@ fn difference_heatmap(ui: &mut Ui, panel: &mut PanelContext<'_>, changes: Vec<f6
     };
     split_row(ui, channels, |ui| {
         let title = egui::Label::new(widgets::title_text(ui, "Change by section")).truncate();
-        ui.add(title).on_hover_text("From above, with the front up");
+        ui.add(title);
     });
-    layers::show(ui, Heatmap::signed(changes), ui.available_height());
+    // A batch may hold other vehicles than the one in the preview.
+    let outcome = panel.studies.batch.entries[panel.view.entry].outcome.as_ref().ok();
+    let is_open =
+        outcome.is_some_and(|it| it.case.scenario.family.asset == panel.scenario().family.asset);
+    let own = panel
+        .preview
+        .shown
+        .as_ref()
+        .filter(|_| is_open)
+        .and_then(|it| it.stage.outlines.as_deref());
+    painting::show(
+        ui,
+        &Heatmap::signed(changes, own.unwrap_or_else(|| Outlines::usual())),
+        ui.available_height(),
+    );
 }
 
 fn findings(ui: &mut Ui, panel: &mut PanelContext<'_>, entry: &Entry, is_current: bool) {

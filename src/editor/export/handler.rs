@@ -101,7 +101,7 @@ impl Editor {
         let scale =
             Reading::of(&self.workspace, &self.preview, &self.view.heatmap, now).and_then(|it| {
                 Some(SectionScale {
-                    grid: it.vehicle.as_ref()?.0,
+                    grid: it.vehicle.as_ref()?.grid,
                     channel: it.assessment.channel(),
                     before: it.old,
                     top: it.top,

@@ -18,8 +18,8 @@ use crate::{
     },
     export::Request,
     formats::{
-        IMAGE_EXTENSIONS, LOG_EXTENSIONS, Listing, MATERIAL_EXTENSION, MESH_EXTENSIONS,
-        TABLE_EXTENSIONS, has_extension,
+        IMAGE_EXTENSIONS, JBEAM_EXTENSIONS, LOG_EXTENSIONS, Listing, MATERIAL_EXTENSION,
+        MESH_EXTENSIONS, TABLE_EXTENSIONS, has_extension,
     },
 };
 
@@ -318,6 +318,7 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
         _ => [
             &["ron", MATERIAL_EXTENSION, "blastconfiguration", "blast", "csv", "json", "jsonl"][..],
             &MESH_EXTENSIONS,
+            &JBEAM_EXTENSIONS,
         ]
         .concat(),
     };

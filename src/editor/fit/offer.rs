@@ -33,6 +33,7 @@ impl FitOffer {
         let is_another =
             workspace.scenario.saved().is_some_and(|it| !is_the_same_shape(&it.family, family));
         self.cause = match self.outdated.first() {
+            _ if family.crumples() => None,
             Some((position, cause)) => {
                 Some(format!("{} is out of date: {cause}.", case.library.materials[*position].name))
             }

@@ -7,11 +7,11 @@ use super::{command::LogCommand, state::OpenFolder};
 use crate::{
     editor::{
         PanelContext,
-        heatmap::layers,
+        heatmap::painting,
         theme::{GAP, severity_color},
         widgets,
     },
-    report::{Heatmap, counted},
+    report::{Heatmap, Outlines, counted},
     sections::{Channel, Snapshot},
     study::LogFolder,
 };
@@ -21,15 +21,20 @@ const MOST_ERRORS: usize = 20;
 
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (logs, mut closed) = (&panel.view.logs, None);
-    let height = (0.5 * ui.available_height() / logs.folders.len() as f32).clamp(110.0, 200.0);
+    let height = (0.5 * ui.available_height() / logs.folders.len() as f32).clamp(140.0, 240.0);
     // The folders share each scale, so that their colours can be compared.
     let heatmap =
         |ui: &mut Ui, folder: &OpenFolder, title: &str, of: fn(&LogFolder) -> &Snapshot| {
             let top = logs.folders.iter().map(|it| of(&it.summary).worst_cell(logs.channel));
             ui.label(RichText::new(title).small().weak());
-            layers::show(
+            painting::show(
                 ui,
-                Heatmap::of(of(&folder.summary), logs.channel, top.fold(0.0, f64::max)),
+                &Heatmap::of(
+                    of(&folder.summary),
+                    logs.channel,
+                    top.fold(0.0, f64::max),
+                    Outlines::usual(),
+                ),
                 height,
             );
         };

@@ -8,12 +8,12 @@ use lucide_icons::Icon;
 use super::state::OpenLog;
 use crate::{
     editor::{
-        heatmap::layers,
+        heatmap::painting,
         theme::{ROW, palette, severity_color},
         widgets::{self, ListRow, Mark},
     },
     figures::compact,
-    report::{Heatmap, counted, location_name},
+    report::{Heatmap, Outlines, counted, location_name},
     sections::{Channel, SeverityBands, Snapshot},
     study::{LogImpact, Scoring},
 };
@@ -40,7 +40,11 @@ pub(super) fn show(ui: &mut Ui, open: &mut OpenLog, channel: Channel, bands: Sev
     });
     // By the end of the log, so that the colours mean the same throughout.
     let top = open.log.total().worst_cell(channel);
-    layers::show(ui, Heatmap::of(assessment.rises(), channel, top), 0.42 * ui.available_height());
+    painting::show(
+        ui,
+        &Heatmap::of(assessment.rises(), channel, top, Outlines::usual()),
+        0.42 * ui.available_height(),
+    );
     if open.log.impacts.is_some() {
         timeline(ui, open, &scoring);
         impacts(ui, open, &scoring);

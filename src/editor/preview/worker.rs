@@ -13,9 +13,9 @@ use crate::{
     asset::{Anchors, Asset},
     editor::job::guarded,
     progress::Progress,
-    project::{Flaw, Recipe},
+    project::{Flaw, Front, Recipe},
     render::Meshes,
-    report::{Contours, asset_remarks, loose_parts},
+    report::{Outlines, asset_remarks, loose_parts},
     sim::{Frame, Keep, Recording, Setup, Tick},
 };
 
@@ -35,7 +35,8 @@ pub(super) struct Request {
 pub(in crate::editor) struct Stage {
     pub asset: Arc<Asset>,
     pub meshes: Arc<Meshes>,
-    pub contours: Arc<Contours>,
+    /// Only for a vehicle.
+    pub outlines: Option<Arc<Outlines>>,
     /// Where it is not what its maker would expect.
     pub remarks: Arc<[String]>,
     /// The names of the parts of which everything floats.
@@ -46,13 +47,16 @@ pub(in crate::editor) struct Stage {
 #[derive(Default)]
 struct Cache {
     fractured: Option<(Recipe, Asset)>,
-    staged: Option<(Option<Anchors>, Stage)>,
+    staged: Option<(StageKey, Stage)>,
 }
+
+/// What a stage depends on besides the fracture: the anchors, the front, and whether it crumples.
+type StageKey = (Option<Anchors>, Option<Front>, bool);
 
 impl Cache {
     fn stage(
         &mut self,
-        Request { recipe, anchors, .. }: &Request,
+        Request { recipe, anchors, setup }: &Request,
         progress: &Progress,
     ) -> Result<Stage, Flaw> {
         let (_, asset) = match &mut self.fractured {
@@ -63,17 +67,18 @@ impl Cache {
                 slot.insert((recipe.clone(), asset))
             }
         };
-        self.staged.take_if(|(known, _)| known != anchors);
+        let key = (anchors.clone(), setup.front, setup.crumples);
+        self.staged.take_if(|(known, _)| *known != key);
         let (_, stage) = self.staged.get_or_insert_with(|| {
             let asset = anchors.as_ref().map_or_else(|| asset.clone(), |it| it.apply(asset));
             let stage = Stage {
-                meshes: Meshes::new(&asset).into(),
-                contours: Contours::new(&asset).into(),
+                meshes: Meshes::new(&asset, setup.crumples).into(),
+                outlines: setup.front.map(|it| Outlines::new(&asset, it).into()),
                 remarks: asset_remarks(&asset, &recipe.source).into(),
                 loose_parts: loose_parts(&asset, &recipe.source).into(),
                 asset: asset.into(),
             };
-            (anchors.clone(), stage)
+            (key, stage)
         });
         Ok(stage.clone())
     }

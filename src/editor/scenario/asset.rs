@@ -11,7 +11,7 @@ use crate::{
         widgets::{self, form},
     },
     figures,
-    project::{AssetSource, Family, Front, Link, MeshAsset, Slot},
+    project::{AssetSource, BodyKind, Family, Front, Link, MeshAsset, Slot},
     report::{mesh_text, size_remark, size_text},
 };
 
@@ -148,7 +148,8 @@ fn axes(ui: &mut Ui, mesh: &Mesh, MeshAsset { import, .. }: &mut MeshAsset) {
 }
 
 fn vehicle(ui: &mut Ui, panel: &PanelContext<'_>, family: &mut Family) {
-    let is_mesh = matches!(family.asset, AssetSource::Mesh(_));
+    let (is_mesh, has_own_beams) =
+        (matches!(family.asset, AssetSource::Mesh(_)), family.asset.authored().is_some());
     let label = |front: Option<Front>| match front {
         None => "No".to_owned(),
         Some(Front::MinusY) if is_mesh => "Yes".to_owned(),
@@ -158,6 +159,7 @@ fn vehicle(ui: &mut Ui, panel: &PanelContext<'_>, family: &mut Family) {
     let fronts = &Front::ALL[..if is_mesh { 1 } else { Front::ALL.len() }];
     let options = || {
         std::iter::once(None)
+            .filter(|_| !has_own_beams)
             .chain(fronts.iter().copied().map(Some))
             .map(|it| (it, label(it)))
             .collect()
@@ -171,6 +173,15 @@ fn vehicle(ui: &mut Ui, panel: &PanelContext<'_>, family: &mut Family) {
             let asset = panel.preview.current().map(|run| &*run.asset);
             family.make_vehicle(&panel.workspace.library.content, asset)
         }
+        Some(front @ Some(_)) if current.is_none() => {
+            (family.front, family.body) = (front, BodyKind::Crumpling)
+        }
+        Some(None) => (family.front, family.body) = (None, BodyKind::Fracturing),
         picked => family.front = picked.unwrap_or(current),
+    }
+    if family.front.is_some() && family.asset.authored().is_none() {
+        let help = "Crumpling: nodes and beams under a skin, which dents as a car does.\nFracturing: chunks and bonds, as Blast has them.";
+        let label = |it: BodyKind| ["Fracturing", "Crumpling"][it as usize];
+        form::pick(ui, ["Body kind", help], &mut family.body, &BodyKind::ALL, label);
     }
 }

@@ -30,7 +30,7 @@ impl Editor {
                 if family.front.is_none() {
                     scenario.forces.retain(|force| !matches!(force.action, Action::Crash(_)));
                 }
-                if family.front.is_some() && scenario.family.front.is_none() {
+                if family.front.is_some() && !family.crumples() && scenario.family.front.is_none() {
                     view.scene.overlay = Overlay::Sections;
                 }
                 scenario.family = *family;

@@ -9,7 +9,7 @@ use crate::{
         Lower, PanelContext, WeaponCommand, why,
         widgets::{self, form, small_button, split_row},
     },
-    project::{Action, CrashKind, Expectation, Force, Parameter, Slot},
+    project::{Action, CrashFigure, CrashKind, Expectation, Force, Parameter, Slot},
     sections::{Channel, Location, Severity},
     study::{Evidence, Subject, examine, explain},
 };
@@ -100,6 +100,7 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
             panel
                 .rules()
                 .caveat(&before.action_with(panel.weapons()))
+                .filter(|_| !panel.scenario().family.crumples())
                 .into_iter()
                 .for_each(|caveat| widgets::warning(ui, caveat));
             result(ui, panel);
@@ -198,6 +199,9 @@ fn expectation(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
             &Channel::ALL,
             Channel::name,
         ),
+        Expectation::Impact { figure, .. } => {
+            form::pick(ui, ["Figure", figure.help()], figure, &CrashFigure::ALL, CrashFigure::label)
+        }
         Expectation::NoDamage { hit } => {
             form::row(ui, "Hit", "Every force of this name counts.", |ui| {
                 let titles = || {

@@ -11,10 +11,10 @@ use crate::{
         theme::{ROW, palette},
         widgets::{self, ListRow, Mark, heading, small_button},
     },
-    project::{Action, Crash, CrashKind, Expectation, Force, ForceId},
+    project::{Action, Crash, CrashFigure, CrashKind, Expectation, Force, ForceId},
     sections::{Assessment, Cell, Location},
     sim::Tick,
-    study::{Evidence, examine},
+    study::{Evidence, VehicleImpact, examine},
 };
 
 /// More would push the expectations out of sight.
@@ -25,6 +25,7 @@ pub(crate) fn forces(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     heading(ui, "Forces", |ui| {
         if scenario.family.front.is_some() {
             Popup::menu(&small_button(ui, Icon::Plus, "Add crash", true)).show(|ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 for kind in CrashKind::ALL {
                     panel.menu_item(
                         ui,
@@ -35,6 +36,12 @@ pub(crate) fn forces(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                             Action::Crash(Crash::of_kind(kind)),
                         )),
                     );
+                }
+                ui.separator();
+                for (name, crash) in Crash::PRESETS {
+                    let force =
+                        Force { name: name.to_owned(), ..Force::new(0.0, Action::Crash(crash)) };
+                    panel.menu_item(ui, name, true, ScenarioCommand::Strike(force));
                 }
             });
         }
@@ -171,6 +178,16 @@ fn suggestions(panel: &PanelContext<'_>) -> Vec<(String, Expectation)> {
                 },
             ),
         ]);
+    }
+    let impacts =
+        panel.reading.iter().flat_map(|it| &it.impacts).filter(|it| it.first.seconds() <= time);
+    let crush = |it: &VehicleImpact| it.figures.as_ref()?.get(CrashFigure::Crush);
+    if let Some(crush) = impacts.filter_map(crush).reduce(f64::max) {
+        let (min, max) = ((85.0 * crush).floor() / 100.0, (115.0 * crush).ceil() / 100.0);
+        all.push((
+            "Crush, or another crash figure",
+            Expectation::Impact { time, since: 0.0, figure: CrashFigure::Crush, min, max },
+        ));
     }
     let titles: std::collections::BTreeSet<&str> =
         panel.scenario().forces.iter().map(Force::title).collect();

@@ -16,7 +16,7 @@ use crate::{
         },
     },
     figures::compact,
-    project::{AssetSource, Family, Parameter, Part, RuleSet},
+    project::{AssetSource, CarPart, Family, Parameter, Part, RuleSet},
     report::counted,
 };
 
@@ -34,10 +34,11 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (mut asset, mut changed, mut assigned) = (before.asset.clone(), false, None);
     let (is_optional, mesh) =
         (parts.len() > 1, before.asset.mesh_asset().and_then(|it| it.mesh().ok()));
-    let has_cuts = is_optional && matches!(asset, AssetSource::Mesh(_));
+    let has_cuts = is_optional && matches!(asset, AssetSource::Mesh(_)) && !before.crumples();
+    let has_a_third_row = has_cuts || is_optional && before.crumples();
     for (index, part) in parts.iter_mut().enumerate() {
         // A file can have thousands of parts.
-        let room = egui::vec2(ui.available_width(), if has_cuts { 3.0 } else { 2.0 } * ROW);
+        let room = egui::vec2(ui.available_width(), if has_a_third_row { 3.0 } else { 2.0 } * ROW);
         if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, room).expand(4.0 * ROW)) {
             ui.allocate_space(room);
             continue;
@@ -59,6 +60,9 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             (changed, panel.view.scenario.shows_seams) =
                 (changed | is_recut, panel.view.scenario.shows_seams | is_recut);
         }
+        if is_optional && before.crumples() {
+            changed |= ui.push_id((index, "acts as"), |ui| car_part(ui, part)).inner;
+        }
         assigned = assigned.or(picked.map(|material| (material, part.name.clone())));
     }
     if panel.rules() == RuleSet::O3de
@@ -73,6 +77,21 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         panel.view.library.material = material;
         panel.send(ScenarioCommand::AssignSelectedTo(Some(part)));
     }
+}
+
+/// Returns whether it was changed.
+fn car_part(ui: &mut Ui, part: &mut Part) -> bool {
+    const OPTIONS: [(CarPart, &str); 4] = [
+        (CarPart::Panel, "Panel: dents"),
+        (CarPart::Wheel, "Wheel: keeps its shape"),
+        (CarPart::Glass, "Glass: breaks"),
+        (CarPart::Bumper, "Bumper: can come off"),
+    ];
+    let (now, name) = (part.car_part(), format!("What {} acts as", part.name));
+    let picked = form::choice(ui, &name, OPTIONS[now as usize].1, Some(now), || OPTIONS.into());
+    picked
+        .inspect(|&it| part.acts_as = Some(it).filter(|&it| it != CarPart::by_name(&part.name)))
+        .is_some()
 }
 
 /// The prompt that asks which part the selected material goes on.
@@ -148,7 +167,10 @@ fn rows(
             let name = &format!("Density of {}", part.name);
             let field =
                 NumberField { name, unit, range: Some(range), step, whole: false, width: 92.0 };
-            is_resized = field.show(ui, &mut part.density).on_hover_text(help).changed();
+            // A JBeam vehicle weighs what its nodes do.
+            if panel.scenario().family.asset.authored().is_none() {
+                is_resized = field.show(ui, &mut part.density).on_hover_text(help).changed();
+            }
         };
         let name = format!("Material of {}", part.name);
         split_row(ui, density, |ui| picked = form::choice(ui, &name, shown, current, options));

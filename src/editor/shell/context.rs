@@ -73,7 +73,7 @@ impl<'a> PanelContext<'a> {
     }
 
     pub fn overlays(&self) -> &'static [Overlay] {
-        Overlay::available(self.scenario().family.front.is_some())
+        Overlay::available(&self.scenario().family)
     }
 
     pub fn menu_item(

@@ -69,7 +69,7 @@ impl Editor {
         let materials = self.workspace.library.content.materials.len();
         self.view.library.material = self.view.library.material.min(materials.saturating_sub(1));
         let scenario = &self.workspace.scenario.content;
-        if !Overlay::available(scenario.family.front.is_some()).contains(&self.view.scene.overlay) {
+        if !Overlay::available(&scenario.family).contains(&self.view.scene.overlay) {
             self.view.scene.overlay = Overlay::Look;
         }
         self.view.scenario.selection =
@@ -102,8 +102,11 @@ impl Editor {
             if view.lower == Lower::Why {
                 view.lower = Lower::default();
             }
+            // Dents show where a vehicle was struck, and rubble does not.
+            let family = &workspace.scenario.content.family;
             if view.scene.overlay == Overlay::Look
-                && workspace.scenario.content.family.front.is_some()
+                && family.front.is_some()
+                && (!family.crumples() || workspace.snapshot.is_some())
             {
                 view.scene.overlay = Overlay::Sections;
             }

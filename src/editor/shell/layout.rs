@@ -72,8 +72,12 @@ fn preview(ui: &mut Ui, panel: &mut PanelContext<'_>, height: f32, [padded, stri
     let lower = lower.default_size((height * 0.28).min(280.0)).size_range(150.0..=height * 0.5);
     lower.show(ui, |ui| lower::show(ui, panel));
     if let Some(reading) = panel.reading {
-        let heatmap =
-            Panel::right("heatmap").frame(padded).default_size(268.0).size_range(250.0..=480.0);
+        // A panel remembers its width, so each size of window has one of its own.
+        let usual = (0.3 * ui.available_width() / 40.0).round().max(6.7) * 40.0;
+        let heatmap = Panel::right(egui::Id::unique(("heatmap", usual as u32)))
+            .frame(padded)
+            .default_size(usual)
+            .size_range(250.0..=640.0);
         heatmap.show(ui, |ui| {
             fade_unless(ui, panel.shows_the_documents() || panel.workspace.snapshot.is_some());
             heatmap::show(ui, panel, reading);

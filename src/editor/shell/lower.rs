@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::{context::PanelContext, view::Lower};
 use crate::editor::{
     PlotCommand, TimelineCommand,
-    heatmap::tables,
+    heatmap::{locations, pulse},
     plots::{self, pinned_table},
     theme::ROW,
     why, widgets,
@@ -15,6 +15,10 @@ use crate::editor::{
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let tabs = [
         panel.reading.map(|_| (Lower::Locations, "Locations and impacts")),
+        panel
+            .reading
+            .filter(|it| it.is_of_a_run && panel.scenario().family.crumples())
+            .map(|_| (Lower::Pulse, "Crash test")),
         Some((Lower::Plots, "Health plots")),
         Some((Lower::Why, "Why")),
         panel.studies.pinned.as_ref().map(|_| (Lower::Pinned, "Against the pinned run")),
@@ -40,7 +44,8 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     widgets::fade_unless(ui, panel.shows_the_documents() || is_of_a_file);
     panel.view.heatmap.hovered_location = None;
     match (shown, panel.reading, &panel.studies.pinned) {
-        (Lower::Locations, Some(reading), _) => tables::show(ui, panel, reading),
+        (Lower::Locations, Some(reading), _) => locations::show(ui, panel, reading),
+        (Lower::Pulse, Some(reading), _) => pulse::show(ui, panel, reading),
         (Lower::Why, ..) => why::show(ui, panel),
         (Lower::Pinned, _, Some(run)) => pinned_table::show(ui, panel, run),
         _ => plots::show(ui, panel),

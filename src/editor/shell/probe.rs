@@ -51,7 +51,7 @@ impl Probe {
 
     /// Their labels.
     pub fn overlays() -> impl Iterator<Item = &'static str> {
-        Overlay::available(false).iter().map(|it| it.label())
+        Overlay::PLAIN.iter().map(|it| it.label())
     }
 
     /// Whether the run is still to end.
@@ -87,10 +87,10 @@ impl Probe {
         Some(match step {
             ProbeStep::Wait => return None,
             ProbeStep::Seek(tick) => TimelineCommand::Seek(Tick(tick)).into(),
-            ProbeStep::ShowOverlay(label) => SceneCommand::SetOverlay(
-                *Overlay::available(false).iter().find(|it| it.label() == label)?,
-            )
-            .into(),
+            ProbeStep::ShowOverlay(label) => {
+                SceneCommand::SetOverlay(*Overlay::PLAIN.iter().find(|it| it.label() == label)?)
+                    .into()
+            }
             ProbeStep::ShowPreview => Command::SetPage(Page::Preview),
             ProbeStep::ShowTable => Command::SetPage(Page::Table),
             ProbeStep::SetHealth(health) => {

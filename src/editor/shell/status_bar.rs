@@ -35,7 +35,10 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         }
         let (Some(run), Some(frame)) = (&panel.preview.shown, panel.frame()) else { return };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            solver(ui, panel, run);
+            match frame.dents.as_ref().map(|it| it.moves.len()) {
+                Some(nodes) => drop(ui.weak(format!("Crumpling, with {}", counted(nodes, "node")))),
+                None => solver(ui, panel, run),
+            }
             ui.separator();
             let (chunks, totals) = (run.asset.support_chunks().len(), &frame.totals);
             let counts = ui.weak(format!(

@@ -40,6 +40,8 @@ pub(crate) enum Lower {
     /// Only a vehicle has locations. Anything else shows the plots instead.
     #[default]
     Locations,
+    /// Only for a crumpling body.
+    Pulse,
     Plots,
     Why,
     Pinned,

@@ -79,7 +79,8 @@ fn a_second_crash_is_added_and_seen_alone_or_since_a_snapshot() {
         assert_eq!(session.reading().assessment.most_damaged().unwrap().name(), impact);
         session.reading().overall_damage()
     });
-    assert_eq!(alone[0] + alone[1], both);
+    // A crumpled body settles by a trace between them.
+    assert!(((alone[0] + alone[1]) / both - 1.0).abs() < 1e-4);
 }
 
 #[test]
@@ -104,7 +105,9 @@ fn an_isolated_impact_follows_its_crash_and_a_harmless_one_looks_small() {
     session.finish();
     let reading = session.reading();
     let highest = Cell::all().map(|cell| reading.value(cell)).fold(0.0, f64::max);
-    assert!(session.shows("but struck") && highest > 0.0 && highest <= reading.top / 4.0);
+    assert!(
+        session.shows("No damage, but struck") && highest > 0.0 && highest <= reading.top / 4.0
+    );
     remove(&mut session);
     assert_eq!(session.editor().view.heatmap.since, Since::Start);
 }
@@ -207,4 +210,44 @@ fn a_blast_points_to_the_beam_channel() {
     session.fill("Damage", "50");
     session.finish();
     assert!(session.shows("Choose Beam") && session.shows("shock wave"));
+}
+
+#[test]
+fn a_crash_test_is_read_and_expected_and_the_body_is_switched() {
+    let mut session = Session::on_crash("car-front");
+    assert!(session.shows("Severe damage, mostly Front; struck hardest at the front,"));
+    session.click("Crash test");
+    let crush = session.reading().impacts[0].figure_text(crate::project::CrashFigure::Crush);
+    assert!(session.shows("Plot of the deceleration") && session.shows(&crush));
+    session.menu("Add expectation", "Crush, or another crash figure");
+    assert!(session.shows(&format!("Holds: {crush}")));
+
+    session.click("Asset");
+    session.menu("Body kind", "Fracturing");
+    session.finish();
+    assert!(session.reading().impacts[0].figures.is_none() && !session.shows("Crash test"));
+}
+
+#[test]
+fn a_jbeam_folder_opens_as_a_crumpling_vehicle_and_is_saved_and_crashed() {
+    let mut session = Session::on_new_project();
+    fs::create_dir(session.path("cart")).unwrap();
+    fs::write(
+        session.path("cart/a.jbeam"),
+        include_str!("../../../tests/frozen/v2/cart/cart.jbeam"),
+    )
+    .unwrap();
+    session.control(Key::O);
+    session.give_path("cart");
+    session.outcome();
+    assert!(session.shows("5 nodes, 10 beams, 4 triangles") && session.shows("Left out: "));
+    session.click("Forces and expectations");
+    session.menu("Add crash", "Roughly NCAP frontal");
+    session.finish();
+    assert!(session.reading().impacts[0].damage() > 0.0);
+
+    session.control(Key::S);
+    session.give_path("cart.ron");
+    let saved = formats::load_scenario(session.path("cart.ron")).unwrap();
+    assert!(saved.family.crumples() && saved.family.asset.authored().is_some());
 }

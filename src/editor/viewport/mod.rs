@@ -73,9 +73,9 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         panel.view.scene.camera =
             steered(ui, &response, Lens { camera: panel.view.scene.camera, rect });
         let camera = panel.view.scene.camera.following(panel.view.scenario.shown_explosion());
-        let lens = Lens { camera: camera.shifted(Picture::travel(asset, frame)), rect };
+        let lens = Lens { camera: camera.shifted(Picture::pursuit(asset, frame)), rect };
         let sections = panel.reading.filter(|_| panel.view.scene.overlay == Overlay::Sections);
-        let sections = sections.and_then(|reading| Some((reading, reading.vehicle.as_ref()?.0)));
+        let sections = sections.and_then(|reading| Some((reading, reading.vehicle.as_ref()?.grid)));
 
         // The run on show can be of an asset with more parts than the documents now have.
         let color =

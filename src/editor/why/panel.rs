@@ -52,7 +52,12 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     if why.entries.is_empty() {
         widgets::remark(
             ui,
-            "Nothing notable reaches it in this run. Stress is listed when it is 2 % of the health or more, and a new peak.",
+            match run.setup.crumples {
+                true => "Nothing crushes it or reaches it in this run.",
+                false => {
+                    "Nothing notable reaches it in this run. Stress is listed when it is 2 % of the health or more, and a new peak."
+                }
+            },
         );
         return;
     }
@@ -71,6 +76,9 @@ fn summary(panel: &PanelContext<'_>, run: &Run, subject: Subject) -> (String, St
     let (asset, frame) = (&run.asset, run.frame(panel.view.playback.tick()));
     let [load, _] = run.setup.rules.load_legend();
     let load_of = |bond: BondId| {
+        if run.setup.crumples {
+            return String::new();
+        }
         format!(
             "{load}: {} of {}.",
             figure(frame.load[bond.index()].into()),

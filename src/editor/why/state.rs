@@ -69,7 +69,8 @@ fn hardness(entry: &LedgerEntry) -> f64 {
         Arithmetic::Hit { falloff, .. }
         | Arithmetic::GatedHit { falloff, .. }
         | Arithmetic::Spread { falloff } => falloff,
-        Arithmetic::ChunkCut { .. } => f64::INFINITY,
+        Arithmetic::Crush { crush, .. } => crush,
+        Arithmetic::ChunkCut { .. } | Arithmetic::Snap { .. } => f64::INFINITY,
         Arithmetic::Sustained { amount, .. } => amount,
         Arithmetic::Stress(stress) => stress.stress / entry.before,
     }

@@ -160,7 +160,9 @@ impl Workspace {
         let project = |folder, scenario| {
             Ok(Incoming::Project(Box::new(Self::of_project(&folder, scenario)?)))
         };
-        if let Some(folder) = ProjectFolder::containing(path).filter(|_| path.is_dir()) {
+        if let Some(folder) =
+            ProjectFolder::containing(path).filter(|_| path.is_dir() && !formats::is_geometry(path))
+        {
             return project(folder, None);
         }
         let opened = formats::open(path)?;
