@@ -190,6 +190,32 @@ fn export() -> Outcome {
     Ok(())
 }
 
+/// The sample's three seconds on one thread, and its half second from the first touch on.
+fn crash() -> Outcome {
+    let library = formats::load_library("libraries/starter.ron")?;
+    let mut scenario = formats::load_scenario("assets/scenarios/car-front.ron")?;
+    let (asset, one_thread) =
+        (Fractured::new(&scenario)?, rayon::ThreadPoolBuilder::new().num_threads(1).build()?);
+    let whole = scenario.duration;
+    scenario.duration = 20.0;
+    let mut best = [f64::MAX; 3];
+    for _ in 0..9 {
+        let mut clocks = vec![Instant::now()];
+        one_thread.install(|| asset.run(&scenario, &library, || clocks.push(Instant::now())))?;
+        let at = |seconds: f64| clocks[(60.0 * seconds) as usize + 1];
+        let spans = [at(whole) - clocks[0], at(1.09) - at(0.59), at(20.0) - at(19.0)];
+        best = [0, 1, 2].map(|it| best[it].min(spans[it].as_secs_f64()));
+    }
+    println!(
+        "crash of the sedan, one thread: {:.3} s, {:.1} times as fast as real time",
+        best[0],
+        whole / best[0]
+    );
+    println!("  its first half second: {:.1} times as fast as real time", 0.5 / best[1]);
+    println!("  a tick at rest: {:.2} µs", 1e6 * best[2] / 60.0);
+    Ok(())
+}
+
 /// Names on the command line pick parts.
 fn main() -> Outcome {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
@@ -198,6 +224,7 @@ fn main() -> Outcome {
         ("attributes", attributes),
         ("export", export),
         ("wall", wall),
+        ("crash", crash),
         ("growth", growth),
         ("collapse", collapse),
     ];

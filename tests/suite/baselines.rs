@@ -12,7 +12,9 @@ fn saved_run(project: &Project) -> Value {
 fn noise_passes_and_a_change_fails_with_its_cause_and_its_ranges() {
     let project = Project::new();
     let run = |more: &str| {
-        project.command(&format!("run scenarios/car-front.ron --set duration=1 --json {more}"))
+        project.command(&format!(
+            "run scenarios/car-front.ron --set duration=1 --set body=fracturing --json {more}"
+        ))
     };
     run("--save-baseline b.json");
     let saved = saved_run(&project);

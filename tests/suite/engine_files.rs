@@ -159,11 +159,12 @@ fn materials_where_the_engine_does_not_look_are_no_part_of_the_project() {
 
 #[test]
 fn several_materials_in_one_asset_get_a_warning_under_the_engines_rules() {
-    let run = |name: &str| {
-        Project::new().run(&["run", name, "--set", "rules=o3de", "--set", "duration=0.05"]).stderr
+    let run = |more: &str| {
+        Project::new()
+            .command(&format!("run --set rules=o3de --set duration=0.05 scenarios/{more}"))
+            .stderr
     };
-    assert!(
-        run("scenarios/car-front.ron").contains("one of each")
-            && !run("scenarios/wall.ron").contains("one of each")
-    );
+    assert!(run("car-front.ron --set body=fracturing").contains("one of each"));
+    assert!(!run("wall.ron").contains("one of each"));
+    assert!(run("car-front.ron").contains("no crumpling bodies"));
 }

@@ -99,3 +99,10 @@ fn cuts_by_part_interiors_and_an_export_of_version_2_open_whole() {
         (&2.into(), &3.into(), &2.into())
     );
 }
+
+#[test]
+fn a_crumpling_scenario_of_version_2_opens_whole() {
+    let run = Project::new().run(&["run", &frozen("v2/cart.ron"), "--json"]).json();
+    assert_eq!((&run["body"], &run["passed"]), (&"crumpling".into(), &true.into()), "{run}");
+    assert_eq!(run["expectations"].as_array().unwrap().len(), 2);
+}

@@ -202,3 +202,88 @@ fn real_art_keeps_its_textures_and_its_pieces() {
         .map(|(name, from)| fracture(name, &[&by_part[..], &["--parts-from", from]].concat()));
     assert_eq!((&objects["bonds"], &objects["pieces"]), (&slots["bonds"], &1.into()));
 }
+
+/// The run of a crumpling vehicle that is all of *Car frame*.
+fn crash(project: &Project, asset: &str, kind: &str, speed: u32) -> Value {
+    let parts = r#"[(name: "Body", material: (name: "Car frame"), density: 160)]"#;
+    let family = format!("(asset: {asset}, front: MinusY, body: Crumpling, parts: {parts})");
+    let forces = format!("[(time: 0.1, action: Crash(kind: {kind}, speed: {speed}))]");
+    project.write(
+        "a.ron",
+        format!(
+            r#"(kind: "scenario", version: 2, duration: 0.7, family: {family}, forces: {forces})"#
+        ),
+    );
+    project.command("run a.ron --json").json()
+}
+
+#[test]
+#[ignore = "needs the vehicles in BLASTLAB_TEST_DATA"]
+fn beamngs_vehicles_have_the_counts_of_its_own_loader_and_crumple() {
+    let project = Project::new();
+    let mut truth =
+        csv::ReaderBuilder::new().delimiter(b'\t').from_path(data("vehicles/truth.tsv")).unwrap();
+    for row in truth.deserialize::<std::collections::HashMap<String, String>>().map(Result::unwrap)
+    {
+        let file = data(&format!("vehicles/{}/{}", row["vehicle"], row["config"]));
+        for path in [&file, file.parent().unwrap()] {
+            let info = project.run(&["info", path.to_str().unwrap(), "--json"]).json();
+            let keys =
+                ["nodes", "beams", "hydros", "triangles", "mass_kg", "size_x", "size_y", "size_z"];
+            let found = [
+                "/nodes",
+                "/beams",
+                "/hydros",
+                "/triangles",
+                "/mass",
+                "/size/0",
+                "/size/1",
+                "/size/2",
+            ];
+            for (key, pointer) in keys.into_iter().zip(found) {
+                let difference = info.pointer(pointer).unwrap().as_f64().unwrap()
+                    - row[key].parse::<f64>().unwrap();
+                assert!(difference.abs() < 1e-6, "{key} of {}", path.display());
+            }
+        }
+        if row["vehicle"].starts_with("template") {
+            let runs = [15, 35, 56]
+                .map(|it| crash(&project, &format!("File(file: {file:?})"), "Front", it));
+            assert_eq!(
+                runs.each_ref().map(|it| it["assessment"]["damageSeverity"].as_u64().unwrap()),
+                [1, 2, 3]
+            );
+            assert_eq!(runs[2]["impacts"][0]["location"], "Front");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the meshes in BLASTLAB_TEST_DATA"]
+fn crashes_of_real_meshes_are_located_where_they_hit() {
+    let project = Project::new();
+    let kinds = [
+        ("Front", "Front"),
+        ("FrontLeft", "Front Left"),
+        ("Pole", "Front Center"),
+        ("SideRight", "Right Center"),
+        ("Rear", "Rear"),
+        ("Roof", "Top"),
+    ];
+    let (mut runs, mut misses) = (0, Vec::new());
+    for mesh in
+        ["meshes/car_sedan.gltf", "meshes/kenney_truck.glb", "cases/meshes/offset-crash/mesh.obj"]
+    {
+        let asset =
+            format!("Mesh(file: {:?}, import: (size: 4.6), fracture: (chunks: 8))", data(mesh));
+        for ((kind, location), speed) in
+            kinds.into_iter().flat_map(|it| [15, 50, 80, 120].map(|speed| (it, speed)))
+        {
+            let found =
+                crash(&project, &asset, kind, speed)["assessment"]["mostDamagedLocation"].take();
+            misses.extend((found != location).then_some((mesh, kind, speed, found)));
+            runs += 1;
+        }
+    }
+    assert!(100 * misses.len() <= 3 * runs, "{misses:?}");
+}
