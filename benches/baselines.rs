@@ -1,4 +1,4 @@
-//! The rates in docs/qa.md: how often a baseline fails for an edit of a hair, and for one of a fifth.
+//! The rates in docs/baselines.md: how often a baseline fails for an edit of a hair, and for one of a fifth.
 
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;

@@ -111,7 +111,7 @@ fn titles<'a>(titles: impl IntoIterator<Item = &'a str>) -> Markup {
 }
 
 fn details(outcome: &Outcome) -> Markup {
-    let (scenario, configuration) = (&outcome.case.scenario, &outcome.case.configuration);
+    let scenario = &outcome.case.scenario;
     let mut materials: Vec<&Material> = Vec::new();
     for material in outcome.setup.materials() {
         materials.extend((!materials.contains(&material)).then_some(material));
@@ -120,8 +120,7 @@ fn details(outcome: &Outcome) -> Markup {
         h2 { (outcome.name()) }
         p { (scenario.description) }
         p.weak {
-            (configuration.rules.key()) " rules, " (configuration.stress_solver_iterations)
-            " iterations, seed " (scenario.seed) ", "
+            (outcome.case.conditions()) ", "
             (counted(outcome.asset.support_chunks().len(), "chunk")) ", "
             (counted(outcome.end().bonds, "bond")) (format!(", hash {:016x}", outcome.latest().hash))
         }

@@ -20,6 +20,15 @@ impl Case {
         Setup::new(&self.scenario, &self.library, &self.configuration)
     }
 
+    /// What it is run under, in words. The rule set plays no part for a crumpling body.
+    pub fn conditions(&self) -> String {
+        let (iterations, seed) = (self.configuration.stress_solver_iterations, self.scenario.seed);
+        match self.scenario.family.crumples() {
+            true => format!("crumpling, seed {seed}"),
+            false => format!("{} rules, {iterations} iterations, seed {seed}", self.rules().key()),
+        }
+    }
+
     pub fn rules(&self) -> RuleSet {
         self.configuration.rules
     }

@@ -122,17 +122,8 @@ fn findings(ui: &mut Ui, panel: &mut PanelContext<'_>, entry: &Entry, is_current
             let (icon, color) = widgets::verdict_mark(ui, is_current.then(|| finding.passed()));
             widgets::note(ui, icon, color, &format!("{expectation}: {}", finding.observed));
         }
-        let (scenario, configuration) = (&outcome.case.scenario, &outcome.case.configuration);
-        widgets::remark(
-            ui,
-            &format!(
-                "{} rules, {} iterations, seed {}, hash {:016x}",
-                configuration.rules.key(),
-                configuration.stress_solver_iterations,
-                scenario.seed,
-                outcome.latest().hash
-            ),
-        );
+        let (conditions, hash) = (outcome.case.conditions(), outcome.latest().hash);
+        widgets::remark(ui, &format!("{conditions}, hash {hash:016x}"));
     });
 }
 
