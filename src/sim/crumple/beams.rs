@@ -23,22 +23,25 @@ pub(super) struct Beam {
     pub length: f32,
 }
 
-/// All that a step needs of a beam that neither yields nor breaks, which few do.
-struct Spring {
-    ends: [u32; 2],
-    stiffness: f32,
-    damping: f32,
-    rest: f32,
-    /// Its length in the step before.
-    former: f32,
+/// All that a step needs of beams that neither yield nor break, which few do. With a list for each
+/// quantity, by beam, the processor works on several beams at once, in half the time.
+struct Springs {
+    ends: Vec<[u32; 2]>,
+    stiffnesses: Vec<f32>,
+    dampings: Vec<f32>,
+    rests: Vec<f32>,
     /// The forces between which it is only a spring. A push is negative.
-    limits: [f32; 2],
+    limits: Vec<[f32; 2]>,
+    /// These three are as the latest step found them.
+    spans: Vec<Vec3A>,
+    lengths: Vec<f32>,
+    tensions: Vec<f32>,
 }
 
 /// Every list is by beam.
 pub(super) struct Beams {
     pub all: Vec<Beam>,
-    springs: Vec<Spring>,
+    springs: Springs,
     /// The plastic work that it has taken, over its yield force times its length: about the share
     /// by which it is crushed. In joules it would be the crash's energy whatever the car is made of.
     pub crush: Vec<f32>,
@@ -58,50 +61,112 @@ impl Beam {
     }
 }
 
+impl Springs {
+    fn of(beams: &[Beam]) -> Self {
+        let each = |quantity: fn(&Beam) -> f32| beams.iter().map(quantity).collect();
+        Self {
+            ends: beams.iter().map(|it| it.ends).collect(),
+            stiffnesses: each(|it| it.stiffness),
+            dampings: each(|it| it.damping),
+            rests: each(|it| it.length),
+            limits: beams.iter().map(|it| it.limits(it.length)).collect(),
+            spans: vec![Vec3A::ZERO; beams.len()],
+            lengths: each(|it| it.length),
+            tensions: vec![0.0; beams.len()],
+        }
+    }
+
+    /// Finds the tensions as if nothing yielded. Returns whether any is past its limits.
+    fn stretch(&mut self, places: &[Vec3A], rate: f32) -> bool {
+        // The list of tensions holds the squared lengths at first.
+        for ((span, square), &[from, to]) in
+            self.spans.iter_mut().zip(&mut self.tensions).zip(&self.ends)
+        {
+            *span = places[to as usize] - places[from as usize];
+            *square = span.length_squared();
+        }
+        let constants = self.stiffnesses.iter().zip(&self.dampings).zip(&self.rests);
+        for ((tension, former), ((stiffness, damping), rest)) in
+            self.tensions.iter_mut().zip(&mut self.lengths).zip(constants)
+        {
+            let length = (*tension + 1e-20).sqrt();
+            // The damper is inside the yield limit. Outside, it would swallow a third of the energy.
+            *tension = stiffness * (length - rest) + damping * rate * (length - *former);
+            *former = length;
+        }
+        let tensions = self.tensions.iter().zip(&self.limits);
+        tensions.fold(false, |any, (&tension, &limits)| any | is_past(tension, limits))
+    }
+
+    fn add_forces(&mut self, forces: &mut [Vec3A]) {
+        self.tensions.iter_mut().zip(&self.lengths).for_each(|(it, length)| *it /= length);
+        for ((span, per_metre), &[from, to]) in
+            self.spans.iter().zip(&self.tensions).zip(&self.ends)
+        {
+            let pull = span * per_metre;
+            forces[from as usize] += pull;
+            forces[to as usize] -= pull;
+        }
+    }
+}
+
+fn is_past(tension: f32, [push, pull]: [f32; 2]) -> bool {
+    (tension < push) | (tension > pull)
+}
+
 impl Beams {
     pub fn new(all: Vec<Beam>) -> Self {
-        let spring = |beam @ &Beam { ends, stiffness, damping, length, .. }: &Beam| Spring {
-            ends,
-            stiffness,
-            damping,
-            rest: length,
-            former: length,
-            limits: beam.limits(length),
-        };
-        let springs = all.iter().map(spring).collect();
+        let springs = Springs::of(&all);
         Self { springs, crush: vec![0.0; all.len()], all, newly_broken: Vec::new() }
     }
 
     pub fn set_yield_forces(&mut self, forces: &[f64]) {
-        for ((beam, spring), &force) in self.all.iter_mut().zip(&mut self.springs).zip(forces) {
+        for (index, (beam, &force)) in self.all.iter_mut().zip(forces).enumerate() {
             beam.yields_at = force as f32;
-            spring.limits = beam.limits(spring.rest);
+            self.springs.limits[index] = beam.limits(self.springs.rests[index]);
         }
     }
 
     /// Adds their forces for a step of `seconds`.
     pub fn pull(&mut self, nodes: &mut Nodes, seconds: f32) {
-        let (places, forces, rate) = (&nodes.places[..], &mut nodes.forces[..], seconds.recip());
-        for (index, spring) in self.springs.iter_mut().enumerate() {
-            let (from, to) = (spring.ends[0] as usize, spring.ends[1] as usize);
-            let span = places[to] - places[from];
-            let length = (span.length_squared() + 1e-20).sqrt();
-            // The damper is inside the yield limit. Outside, it would swallow a third of the energy.
-            let mut force = spring.stiffness * (length - spring.rest)
-                + spring.damping * rate * (length - spring.former);
-            spring.former = length;
-            if force < spring.limits[0] || force > spring.limits[1] {
-                let held = give_way(&self.all[index], spring, &mut self.crush[index], force, rate);
-                if held.is_none() {
-                    (spring.stiffness, spring.damping) = (0.0, 0.0);
-                    self.newly_broken.push(index);
+        let rate = seconds.recip();
+        if self.springs.stretch(&nodes.places, rate) {
+            for index in 0..self.all.len() {
+                if is_past(self.springs.tensions[index], self.springs.limits[index]) {
+                    self.springs.tensions[index] =
+                        self.give_way(index, rate).unwrap_or_else(|| self.snap(index));
                 }
-                force = held.unwrap_or(0.0);
             }
-            let pull = span * (force / length);
-            forces[from] += pull;
-            forces[to] -= pull;
         }
+        self.springs.add_forces(&mut nodes.forces);
+    }
+
+    /// The tension that is left once the beam has yielded, or `None` if it breaks.
+    #[cold]
+    fn give_way(&mut self, index: usize, rate: f32) -> Option<f32> {
+        let (beam, springs) = (&self.all[index], &mut self.springs);
+        let (trial, former_rest) = (springs.tensions[index], springs.rests[index]);
+        let side = usize::from(trial > 0.0);
+        if let Some(longest) = beam.slack_until.filter(|_| trial > 0.0) {
+            return (springs.lengths[index] <= longest).then_some(0.0);
+        }
+        let firmness = springs.stiffnesses[index] + springs.dampings[index] * rate;
+        let excess = trial - springs.limits[index][side];
+        let rest = (former_rest + excess / firmness).max(SHORTEST * beam.length);
+        let (shift, hardening) = (rest - former_rest, beam.hardening(former_rest)[side]);
+        if hardening * beam.yields_at >= beam.breaks_at {
+            return None;
+        }
+        self.crush[index] += shift.abs() * hardening / beam.length;
+        (springs.rests[index], springs.limits[index]) = (rest, beam.limits(rest));
+        Some(trial - firmness * shift)
+    }
+
+    /// Breaks a beam, and returns the tension that it has from now on.
+    fn snap(&mut self, index: usize) -> f32 {
+        (self.springs.stiffnesses[index], self.springs.dampings[index]) = (0.0, 0.0);
+        self.newly_broken.push(index);
+        0.0
     }
 
     /// The longest step, in seconds, at which the undamaged body would not shake itself apart.
@@ -132,28 +197,4 @@ impl Beams {
         }
         rate
     }
-}
-
-/// The force that is left of `trial` once the beam has yielded, or `None` if it breaks.
-#[cold]
-fn give_way(
-    beam: &Beam,
-    spring: &mut Spring,
-    crush: &mut f32,
-    trial: f32,
-    rate: f32,
-) -> Option<f32> {
-    let side = usize::from(trial > 0.0);
-    if let Some(longest) = beam.slack_until.filter(|_| trial > 0.0) {
-        return (spring.former <= longest).then_some(0.0);
-    }
-    let firmness = spring.stiffness + spring.damping * rate;
-    let rest = (spring.rest + (trial - spring.limits[side]) / firmness).max(SHORTEST * beam.length);
-    let (shift, hardening) = (rest - spring.rest, beam.hardening(spring.rest)[side]);
-    if hardening * beam.yields_at >= beam.breaks_at {
-        return None;
-    }
-    *crush += shift.abs() * hardening / beam.length;
-    (spring.rest, spring.limits) = (rest, beam.limits(rest));
-    Some(trial - firmness * shift)
 }
