@@ -16,7 +16,7 @@ use crate::{
     project::CrashFigure,
     sections::Channel,
     sim::{Source, Totals},
-    study::{Comparison, Outcome, SectionChange, impacts_in},
+    study::{Comparison, Outcome, SectionChange, VehicleImpact, impacts_in},
 };
 
 const MOST_DIFFERENCES: usize = 15;
@@ -185,8 +185,7 @@ fn figures(
     let own_outlines = outcome.setup.front.map(|it| Outlines::new(&outcome.asset, it));
     let outlines = || own_outlines.as_ref().unwrap_or_else(|| Outlines::usual());
     let impacts = impacts_in(&outcome.history);
-    let hardest = impacts.iter().max_by(|a, b| a.hardness().total_cmp(&b.hardness()));
-    let hardest = hardest.and_then(|it| it.figures.as_ref());
+    let hardest = VehicleImpact::hardest(&impacts).and_then(|it| it.figures.as_ref());
     html! {
         @if let Some(it) = outcome.assessment() { p { b { (damage_sentence(&it, &outcome.case.configuration.severity_bands)) } } }
         @if hardest.is_some() {

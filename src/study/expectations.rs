@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use super::{fall_text, impacts_in};
+use super::{VehicleImpact, fall_text, impacts_in};
 use crate::{
     project::{Action, CrashFigure, Expectation, Force, ForceId, RuleSet, Scenario},
     sections::{Assessment, Cell, Channel, Severity, SeverityBands},
@@ -173,8 +173,7 @@ fn measure(
 fn figure_since(history: &[Totals], since: Tick, figure: CrashFigure) -> Result<f64, &'static str> {
     let mut impacts = impacts_in(history);
     impacts.retain(|it| it.first >= since);
-    impacts.sort_by(|a, b| b.hardness().total_cmp(&a.hardness()));
-    let hardest = impacts.first().ok_or("there was no impact")?;
+    let hardest = VehicleImpact::hardest(&impacts).ok_or("there was no impact")?;
     let of_hardest =
         hardest.figures.as_ref().ok_or("it is measured only on a crumpling body")?.get(figure);
     if impacts.iter().any(|it| it.last.0 as usize + 1 == history.len()) && is_being_crushed(history)

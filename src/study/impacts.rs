@@ -55,8 +55,12 @@ impl VehicleImpact {
             .map_or("–".to_owned(), |it| figure.text(it))
     }
 
-    /// The sum of its collision damage and its beam damage, by which the hardest is told.
-    pub fn hardness(&self) -> f64 {
+    pub fn hardest(impacts: &[Self]) -> Option<&Self> {
+        impacts.iter().max_by(|a, b| a.hardness().total_cmp(&b.hardness()))
+    }
+
+    /// The sum of its collision damage and its beam damage.
+    fn hardness(&self) -> f64 {
         self.damage() + self.after.since(&self.before).total(Channel::Collision)
     }
 

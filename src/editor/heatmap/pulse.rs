@@ -20,7 +20,7 @@ const FIGURES_WIDTH: f32 = 190.0;
 /// It is that of the impact which is shown alone, or else of the hardest.
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     let room = impacts::beside(ui, panel, reading);
-    let hardest = || reading.impacts.iter().max_by(|a, b| a.hardness().total_cmp(&b.hardness()));
+    let hardest = || VehicleImpact::hardest(&reading.impacts);
     let impact = reading.isolated.map(|it| &reading.impacts[it]).or_else(hardest);
     let Some((impact, figures)) = impact.and_then(|it| Some((it, it.figures.as_ref()?))) else {
         return;
