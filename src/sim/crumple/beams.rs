@@ -32,9 +32,10 @@ struct Springs {
     rests: Vec<f32>,
     /// The forces between which it is only a spring. A push is negative.
     limits: Vec<[f32; 2]>,
-    /// These three are as the latest step found them.
+    /// These two are as the latest step found them.
     spans: Vec<Vec3A>,
     lengths: Vec<f32>,
+    /// They hold only from [`Self::stretch`] to [`Self::add_forces`], which divides them by the lengths.
     tensions: Vec<f32>,
 }
 
