@@ -32,6 +32,8 @@ mod vehicle;
 mod world;
 
 pub(crate) use bodies::{Barrier, Pose};
+#[cfg(any(feature = "gui", test))]
+pub(crate) use crumple::UNIT_STRENGTH;
 pub(crate) use crumple::{Dents, Folds, Readings};
 pub use frame::Totals;
 pub(crate) use frame::{Frame, SolverReport, VehicleTotals};

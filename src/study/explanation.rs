@@ -6,7 +6,7 @@ use crate::{
     asset::{Asset, BondId, ChunkId},
     material::Material,
     project::{Family, ForceId},
-    sim::{Arithmetic, Fate, LedgerEntry, Stand, Stress},
+    sim::{Arithmetic, Fate, LedgerEntry, Stand, Stress, UNIT_STRENGTH},
 };
 
 /// What a history is asked for.
@@ -106,7 +106,7 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
             let fate = breaks_at
                 .map_or("it dents".to_owned(), |it| format!("it breaks at {} %", percent(it)));
             format!(
-                "Crushed by {} %; {fate}. Strength {} = Health {health} × divider {divider} / linear {linear} / 90",
+                "Crushed by {} %; {fate}. Strength {} = Health {health} × divider {divider} / linear {linear} / {UNIT_STRENGTH}",
                 percent(crush),
                 rounded(strength, 2)
             )

@@ -23,6 +23,8 @@ mod zones;
 
 use glam::DVec3;
 
+#[cfg(any(feature = "gui", test))]
+pub(crate) use self::tuning::UNIT_STRENGTH;
 pub(super) use self::{
     balls::Missile,
     harm::{breaking_crush, full_health},

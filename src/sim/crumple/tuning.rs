@@ -34,6 +34,8 @@ pub(super) const HALF_WORN: f64 = 0.15;
 /// The speed in m/s at which a hit drives in what it takes all the health of.
 pub(super) const DENTING_SPEED: f32 = 14.0;
 
+/// The Health × force divider / stress linear factor that is a strength of 1.
+pub(crate) const UNIT_STRENGTH: f64 = 90.0;
 /// The least and the most of [`strength_of`].
 pub(super) const WEAKEST: f64 = 1.0 / 16.0;
 const STRONGEST: f64 = 64.0;
@@ -41,9 +43,9 @@ const STRONGEST: f64 = 64.0;
 /// What a material's yield forces are multiplied by. The product is that which decides when one of
 /// its bonds fails in an impact, and the starter library's *Car frame* has 1.
 pub(super) fn strength_of(material: &Material) -> f64 {
-    const USUAL: f64 = 90.0;
     let held = f64::from(material.health) * f64::from(material.force_divider);
-    (held / f64::from(material.stress_linear_factor).max(1e-30) / USUAL).clamp(WEAKEST, STRONGEST)
+    (held / f64::from(material.stress_linear_factor).max(1e-30) / UNIT_STRENGTH)
+        .clamp(WEAKEST, STRONGEST)
 }
 
 /// The share of that which is left to a cell's diagonals, which keep it from shearing.
