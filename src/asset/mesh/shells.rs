@@ -50,11 +50,12 @@ pub(in crate::asset) struct Closing {
     pub are_pieces: bool,
 }
 
-pub(super) fn close(triangles: &[MeshTriangle], closing: &Closing) -> Closed {
+pub(super) fn close(triangles: Vec<MeshTriangle>, closing: &Closing) -> Closed {
     let Closing { thickness, hollow, are_pieces } = *closing;
     // Each piece would get a cavity of its own.
     let hollow = hollow.filter(|_| !are_pieces);
-    let mut welded = Welded::new(triangles);
+    let mut welded = Welded::new(&triangles);
+    drop(triangles);
     welded.are_pieces = are_pieces;
     let shells = welded.mend().into_par_iter().map(|facets| Shell::new(&welded, facets, thickness));
     let (sheets, mut solids): (Vec<Shell>, Vec<Shell>) = shells.partition(|shell| shell.is_sheet);
@@ -82,7 +83,10 @@ pub(super) fn close(triangles: &[MeshTriangle], closing: &Closing) -> Closed {
     }
     for sheet in &sheets {
         let depths = depths_behind(&welded, &sheet.facets, thickness);
-        triangles.extend(slab(&welded, &sheet.facets, |vertex| [DVec3::ZERO, depths[&vertex]]));
+        // One that is seen from both sides has half of its thickness on each.
+        let front = if welded.facets[sheet.facets[0]].is_two_sided { -0.5 } else { 0.0 };
+        let offsets = |vertex: Vertex| [front, front + 1.0].map(|it| depths[&vertex] * it);
+        triangles.extend(slab(&welded, &sheet.facets, offsets));
     }
     triangles.extend(rooms.iter().flatten());
 
@@ -139,7 +143,8 @@ impl Shell {
         closed.iter_mut().for_each(|triangle| triangle.part = part);
 
         let (mut cap_area, mut flat_area) = (0.0, 0.0);
-        let holes = caps::loops(&welded.rim(&facets));
+        let holes =
+            if welded.is_watertight { Vec::new() } else { caps::loops(&welded.rim(&facets)) };
         for hole in &holes {
             let corners: Vec<DVec3> = hole.iter().map(|&vertex| welded.vertices[vertex]).collect();
             let cap: Vec<MeshTriangle> =
@@ -153,9 +158,11 @@ impl Shell {
         // A flat hole is where an artist deleted a face that nobody sees.
         let is_curved_sheet = flat_area < 0.999 * cap_area && cap_area > MOST_CAP * area;
         let is_flat_sheet = cap_area > MOST_CAP * area && volume.abs() < 0.1 * thickness * area;
-        let has_twins = welded.without_twins(facets.iter().copied()).len() < facets.len();
+        let has_twins = !welded.is_watertight
+            && welded.without_twins(facets.iter().copied()).len() < facets.len();
+        let is_seen_from_behind = welded.facets[facets[0]].is_two_sided && !holes.is_empty();
         Self {
-            is_sheet: (is_curved_sheet || is_flat_sheet) && !has_twins,
+            is_sheet: (is_curved_sheet || is_flat_sheet) && !has_twins || is_seen_from_behind,
             is_sound: holes.is_empty() && !has_twins && volume.abs() > PROBE * area,
             facets,
             closed,

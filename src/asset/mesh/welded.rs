@@ -1,12 +1,14 @@
 //! Triangles that share their corners, and so have neighbours.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use foldhash::fast::FixedState;
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
 use rstar::{RTree, primitives::GeomWithData};
 
-use super::{MeshTriangle, bounds_of};
+use super::{MeshTriangle, bounds_of, winding::SKEW};
 use crate::asset::PartId;
 
 /// Corners within this share of the mesh's diagonal are one.
@@ -21,12 +23,21 @@ pub(super) struct Facet {
     pub corners: [Vertex; 3],
     pub part: PartId,
     pub shading: Option<u32>,
+    /// Whether it stands for itself and for a twin that faced the other way.
+    pub is_two_sided: bool,
 }
 
 impl Facet {
     fn edges(&self) -> [[Vertex; 2]; 3] {
         let [a, b, c] = self.corners;
         [[a, b], [b, c], [c, a]]
+    }
+
+    /// Its corners in rising order, and whether they run round it in that order.
+    fn outline(&self) -> ([Vertex; 3], bool) {
+        let mut sorted = self.corners;
+        sorted.sort_unstable();
+        (sorted, self.edges().contains(&[sorted[0], sorted[1]]))
     }
 }
 
@@ -36,11 +47,14 @@ pub(super) struct Welded {
     diagonal: f64,
     /// Whether each part is a solid by itself, so that no surface runs on from one into another.
     pub are_pieces: bool,
+    /// Whether [`Self::orient`] found only closed surfaces that enclose something, as in most large meshes.
+    /// That spares the search for rims and twins.
+    pub is_watertight: bool,
 }
 
 impl Welded {
     pub fn new(triangles: &[MeshTriangle]) -> Self {
-        let (mut vertices, mut known) = (Vec::new(), HashMap::new());
+        let (mut vertices, mut known) = (Vec::new(), HashMap::with_hasher(FixedState::default()));
         let mut vertex_at = |point: DVec3| {
             *known.entry(point.to_array().map(f64::to_bits)).or_insert_with(|| {
                 vertices.push(point);
@@ -53,13 +67,58 @@ impl Welded {
                 corners: it.corners.map(&mut vertex_at),
                 part: it.part,
                 shading: it.shading,
+                is_two_sided: false,
             })
             .collect();
         let diagonal = bounds_of(triangles).size().length();
-        let mut welded = Self { vertices, facets, diagonal, are_pieces: false };
-        let all: Vec<Vertex> = (0..welded.vertices.len()).collect();
-        welded.merge(&all, SAME_CORNER, |_, _| true);
+        let mut welded =
+            Self { vertices, facets, diagonal, are_pieces: false, is_watertight: false };
+        welded.merge(&welded.crowded_vertices(), SAME_CORNER, |_, _| true);
         welded
+    }
+
+    /// Those that may be the same corner as another, in rising order. Most meshes have none.
+    fn crowded_vertices(&self) -> Vec<Vertex> {
+        let reach = 1.001 * SAME_CORNER * self.diagonal;
+        let mut order = Vec::from_iter(self.vertices.iter().map(|it| it.dot(SKEW)).zip(0..));
+        order.par_sort_unstable_by(|a: &(f64, Vertex), b| a.0.total_cmp(&b.0));
+        let is_crowded = |&rank: &usize| {
+            let (height, own) = order[rank];
+            let is_level = |other: &&(f64, Vertex)| (other.0 - height).abs() <= reach;
+            let (below, above) = (order[..rank].iter().rev(), order[rank + 1..].iter());
+            (below.take_while(is_level).chain(above.take_while(is_level)))
+                .any(|&(_, other)| self.vertices[other].distance(self.vertices[own]) <= reach)
+        };
+        let ranks = (0..order.len()).into_par_iter().filter(is_crowded);
+        let mut crowded: Vec<Vertex> = ranks.map(|it| order[it].1).collect();
+        crowded.sort_unstable();
+        crowded
+    }
+
+    /// Makes one-sided each surface that is there twice throughout, once each way round.
+    fn drop_backs(&mut self) {
+        let key = |facet: &Facet| (facet.part, facet.outline());
+        let mut all = HashSet::with_capacity_and_hasher(self.facets.len(), FixedState::default());
+        all.extend(self.facets.iter().map(key));
+        let has_a_back = |facet: &Facet| {
+            let (part, (corners, way)) = key(facet);
+            all.contains(&(part, (corners, !way)))
+        };
+        if !self.facets.par_iter().any(has_a_back) {
+            return;
+        }
+        // Where two solids of a part abut, only the faces between them are there twice.
+        let mut kept = vec![true; self.facets.len()];
+        let surfaces = self.joined_at_corners((0..kept.len()).map(|it| vec![it]).collect());
+        let are_two_sided = |it: &Vec<usize>| it.iter().all(|&it| has_a_back(&self.facets[it]));
+        for surface in Vec::from_iter(surfaces.into_iter().filter(are_two_sided)) {
+            surface.iter().for_each(|&facet| kept[facet] = false);
+            for front in self.without_twins(surface.into_iter()) {
+                (kept[front], self.facets[front].is_two_sided) = (true, true);
+            }
+        }
+        let mut kept = kept.into_iter();
+        self.facets.retain(|_| kept.next() == Some(true));
     }
 
     /// Makes one vertex of those `among` that are within `share` of the diagonal, where `may` agrees.
@@ -84,58 +143,75 @@ impl Welded {
     }
 
     pub fn triangle(&self, facet: usize) -> MeshTriangle {
-        let Facet { corners, part, shading } = self.facets[facet];
+        let Facet { corners, part, shading, .. } = self.facets[facet];
         MeshTriangle { corners: corners.map(|corner| self.vertices[corner]), part, shading }
     }
 
     /// Joins rims that nearly meet, makes neighbours agree on their outside, and returns the
-    /// shells: each closed surface alone, and open ones together with those that they touch.
+    /// shells: each closed or two-sided surface alone, and open ones together with those that they touch.
     pub fn mend(&mut self) -> Vec<Vec<usize>> {
-        let mut patch_of: BTreeMap<Vertex, usize> = BTreeMap::new();
-        for (number, patch) in self.orient().iter().enumerate() {
+        let (mut patch_of, patches) = (BTreeMap::<Vertex, usize>::new(), self.one_sided_patches());
+        if self.is_watertight {
+            return patches;
+        }
+        for (number, patch) in patches.iter().enumerate() {
             patch_of.extend(self.rim(patch).into_iter().map(|[from, _]| (from, number)));
         }
         let rims: Vec<Vertex> = patch_of.keys().copied().collect();
         self.merge(&rims, CRACK, |a, b| patch_of[&a] != patch_of[&b]);
 
-        let (mut closed, open): (Vec<_>, Vec<_>) =
-            self.orient().into_iter().partition(|patch| self.rim(patch).is_empty());
-        closed.extend(self.joined_at_corners(open));
-        closed
+        let patches = self.orient().into_iter();
+        let (mut alone, open): (Vec<_>, Vec<_>) =
+            patches.partition(|it| self.facets[it[0]].is_two_sided || self.rim(it).is_empty());
+        alone.extend(self.joined_at_corners(open));
+        alone
     }
 
     /// How many shells there are, and how many of those have a hole.
     pub fn count_shells(mut self) -> (usize, usize) {
-        let patches = self.orient();
+        let patches = self.one_sided_patches();
         let shells = self.joined_at_corners(patches);
-        (shells.len(), shells.iter().filter(|shell| !self.rim(shell).is_empty()).count())
+        (
+            shells.len(),
+            shells.iter().filter(|it| !self.is_watertight && !self.rim(it).is_empty()).count(),
+        )
+    }
+
+    fn one_sided_patches(&mut self) -> Vec<Vec<usize>> {
+        let (patches, count) = (self.orient(), self.facets.len());
+        if !self.is_watertight {
+            self.drop_backs();
+        }
+        if self.facets.len() < count { self.orient() } else { patches }
     }
 
     /// Groups the facets into patches across plain edges, and turns the lesser area of each patch
     /// to face as the greater does.
     fn orient(&mut self) -> Vec<Vec<usize>> {
-        let mut edges: Vec<([Vertex; 2], PartId, usize, bool)> = Vec::new();
-        for (index, facet) in self.facets.iter().enumerate() {
-            edges.extend(
-                facet.edges().map(|[a, b]| ([a.min(b), a.max(b)], facet.part, index, a < b)),
-            );
+        let mut edges: Vec<(u64, PartId, u32, bool)> = Vec::with_capacity(3 * self.facets.len());
+        for (facet, index) in self.facets.iter().zip(0..) {
+            edges.extend(facet.edges().map(|[a, b]| (edge_key([a, b]), facet.part, index, a < b)));
         }
-        edges.sort_unstable();
-        let mut neighbours: Vec<Vec<(usize, bool)>> = vec![Vec::new(); self.facets.len()];
+        edges.par_sort_unstable();
+        // By facet, each with whether the two disagree on their outside.
+        let mut neighbours: Vec<[Option<(u32, bool)>; 3]> = vec![[None; 3]; self.facets.len()];
         for shared in edges.chunk_by(|a, b| a.0 == b.0) {
             // One surface may be split into parts; but solids of two parts may also share an edge.
             for pair in
                 shared.chunk_by(|a, b| (shared.len() == 2 && !self.are_pieces) || a.1 == b.1)
             {
                 if let [(.., a, a_runs_up), (.., b, b_runs_up)] = *pair {
-                    neighbours[a].push((b, a_runs_up == b_runs_up));
-                    neighbours[b].push((a, a_runs_up == b_runs_up));
+                    for (own, other) in [(a, b), (b, a)] {
+                        let free = neighbours[own as usize].iter_mut().filter(|it| it.is_none());
+                        free.take(1).for_each(|it| *it = Some((other, a_runs_up == b_runs_up)));
+                    }
                 }
             }
         }
 
         let mut turned: Vec<Option<bool>> = vec![None; self.facets.len()];
         let mut patches = Vec::new();
+        self.is_watertight = neighbours.as_flattened().iter().all(Option::is_some);
         for start in 0..self.facets.len() {
             if turned[start].is_some() {
                 continue;
@@ -146,25 +222,31 @@ impl Welded {
                 let is_turned = turned[facet] == Some(true);
                 balance += self.triangle(facet).area_vector().length()
                     * if is_turned { 1.0 } else { -1.0 };
-                for &(other, disagrees) in &neighbours[facet] {
+                for (other, disagrees) in neighbours[facet].into_iter().flatten() {
+                    let other = other as usize;
                     if turned[other].is_none() {
                         turned[other] = Some(is_turned != disagrees);
                         patch.push(other);
                     }
+                    self.is_watertight &= turned[other] == Some(is_turned != disagrees);
                 }
                 visited += 1;
             }
             for &facet in patch.iter().filter(|&&facet| turned[facet] != Some(balance > 0.0)) {
                 self.facets[facet].corners.swap(1, 2);
             }
+            self.is_watertight &= patch.len() > 2;
             patches.push(patch);
         }
         patches
     }
 
     fn joined_at_corners(&self, patches: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+        if patches.len() == 1 {
+            return patches;
+        }
         let mut groups = UnionFind::<usize>::new(patches.len());
-        let mut first_at: HashMap<(Vertex, PartId), usize> = HashMap::new();
+        let mut first_at: HashMap<(Vertex, PartId), usize, FixedState> = HashMap::default();
         for (number, patch) in patches.iter().enumerate() {
             for &Facet { corners, part, .. } in patch.iter().map(|&facet| &self.facets[facet]) {
                 for corner in corners {
@@ -182,12 +264,14 @@ impl Welded {
     /// The edges of these facets that none of them runs back along, in rising order.
     pub fn rim(&self, facets: &[usize]) -> Vec<[Vertex; 2]> {
         let edges = facets.iter().flat_map(|&facet| self.facets[facet].edges());
-        let mut edges: Vec<([Vertex; 2], isize)> =
-            edges.map(|[a, b]| if a < b { ([a, b], 1) } else { ([b, a], -1) }).collect();
-        edges.sort_unstable();
+        // The lowest bit is the way that it runs.
+        let mut edges =
+            Vec::from_iter(edges.map(|[a, b]| edge_key([a, b]) << 1 | u64::from(a < b)));
+        edges.par_sort_unstable();
         let mut rim = Vec::new();
-        for shared in edges.chunk_by(|a, b| a.0 == b.0) {
-            let ([a, b], balance) = (shared[0].0, shared.iter().map(|edge| edge.1).sum::<isize>());
+        for shared in edges.chunk_by(|a, b| a >> 1 == b >> 1) {
+            let [a, b] = [shared[0] >> 33, shared[0] >> 1].map(|it| it as u32 as Vertex);
+            let balance: isize = shared.iter().map(|edge| 2 * (edge & 1) as isize - 1).sum();
             rim.extend(std::iter::repeat_n(
                 if balance > 0 { [a, b] } else { [b, a] },
                 balance.unsigned_abs(),
@@ -199,12 +283,12 @@ impl Welded {
 
     /// Without the facets that lie on an earlier one, as the back of a two-sided sheet does.
     pub fn without_twins(&self, facets: impl Iterator<Item = usize>) -> Vec<usize> {
-        let mut seen = BTreeSet::new();
-        let is_first = |&facet: &usize| {
-            let mut corners = self.facets[facet].corners;
-            corners.sort_unstable();
-            seen.insert(corners)
-        };
-        facets.filter(is_first).collect()
+        let mut seen = HashSet::with_hasher(FixedState::default());
+        facets.filter(|&it| seen.insert(self.facets[it].outline().0)).collect()
     }
+}
+
+/// The same for both ways along an edge, and ordered by its lower end first. It sorts fast.
+fn edge_key([a, b]: [Vertex; 2]) -> u64 {
+    (a.min(b) as u64) << 32 | a.max(b) as u64
 }

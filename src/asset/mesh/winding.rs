@@ -6,7 +6,7 @@ use super::MeshTriangle;
 use crate::asset::{Bounds, PartId, Ray, box_tree::BoxTree};
 
 /// Has unit length, and lies along no edge that anyone would model.
-const SKEW: DVec3 = dvec3(0.181_537_260_913, 0.270_946_183_027, 0.945_321_314_188);
+pub(super) const SKEW: DVec3 = dvec3(0.181_537_260_913, 0.270_946_183_027, 0.945_321_314_188);
 
 /// Closed surfaces, about 1 long, that rays can be cast through.
 pub(super) struct Surfaces {
