@@ -84,27 +84,29 @@ impl Face {
     #[inline]
     fn reach(&self, plane: Plane, tolerance: f64) -> (bool, bool) {
         let heights = self.corners.iter().map(|&corner| plane.height_of(corner));
-        heights.fold((false, false), |(below, above), it| {
-            (below | (it < -tolerance), above | (it > tolerance))
-        })
+        let (lowest, highest) = heights.fold((0.0, 0.0), |(low, high): (f64, f64), it| {
+            (if it < low { it } else { low }, if it > high { it } else { high })
+        });
+        (lowest < -tolerance, highest > tolerance)
     }
 
     /// Cuts it in two, unless it reaches no further than `tolerance` past the plane.
-    #[inline]
+    #[inline(always)]
     pub(super) fn split(self, plane: Plane, tolerance: f64) -> Clipped {
         match self.reach(plane, tolerance) {
             (false, false) => Clipped::On(self),
             (false, true) => Clipped::Above(self),
             (true, false) => Clipped::Below(self),
-            (true, true) => {
-                let [mut below, mut above] =
-                    [(); 2].map(|()| Vec::with_capacity(self.corners.len() + 1));
-                self.walk_across(plane, |it| below.push(it), |it| above.push(it));
-                Clipped::Both {
-                    above: Self { corners: above, ..self },
-                    below: Self { corners: below, ..self },
-                }
-            }
+            (true, true) => self.halves(plane),
+        }
+    }
+
+    fn halves(self, plane: Plane) -> Clipped {
+        let [mut below, mut above] = [(); 2].map(|()| Vec::with_capacity(self.corners.len() + 1));
+        self.walk_across(plane, |it| below.push(it), |it| above.push(it));
+        Clipped::Both {
+            above: Self { corners: above, ..self },
+            below: Self { corners: below, ..self },
         }
     }
 
@@ -177,7 +179,7 @@ impl Face {
     }
 
     /// The planes that stand on its edges and face away from it.
-    fn sides(&self) -> impl Iterator<Item = Plane> {
+    pub(super) fn sides(&self) -> impl Iterator<Item = Plane> {
         // The direction of a very short edge is mostly rounding.
         let edges = self.edges().filter(|[start, end]| start.distance(*end) > 100.0 * ON_PLANE);
         edges.map(|[start, end]| {

@@ -31,22 +31,35 @@ impl Solid {
     /// Planes that just touch `corners`: along the largest of the faces whose normals, as long as
     /// their areas, are `outside`, and across the axes, so that no hull reaches into the ground.
     pub fn planes_round(
-        corners: impl Iterator<Item = DVec3> + Clone,
+        corners: impl Iterator<Item = DVec3>,
         mut outside: Vec<DVec3>,
     ) -> Vec<Plane> {
         /// A hull follows this many of the directions in which the surface faces, no two of them
         /// closer than the angle with this cosine.
         const MOST_FACETS: usize = 10;
         const DISTINCT: f64 = 0.92;
-        outside.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+        outside.sort_by_cached_key(|it| std::cmp::Reverse(it.length_squared().to_bits()));
         let mut normals: Vec<DVec3> = Vec::new();
         for normal in outside.into_iter().filter_map(DVec3::try_normalize) {
-            if normals.len() < MOST_FACETS && normals.iter().all(|it| it.dot(normal) < DISTINCT) {
+            if normals.len() == MOST_FACETS {
+                break;
+            } else if normals.iter().all(|it| it.dot(normal) < DISTINCT) {
                 normals.push(normal);
             }
         }
-        let touching = |normal: DVec3| Plane::touching(corners.clone(), normal);
-        normals.into_iter().chain(Axis::ALL.map(Axis::vector)).map(touching).collect()
+        normals.extend(Axis::ALL.map(Axis::vector));
+        // Laid out by axis and for all planes at once, so that the compiler takes several at a time.
+        let along = |axis: usize| -> [f64; MOST_FACETS + 6] {
+            std::array::from_fn(|it| normals.get(it).map_or(0.0, |normal| normal[axis]))
+        };
+        let ([xs, ys, zs], mut offsets) = ([0, 1, 2].map(along), [f64::MIN; MOST_FACETS + 6]);
+        corners.for_each(|corner| {
+            for (plane, offset) in offsets.iter_mut().enumerate() {
+                let height = corner.x * xs[plane] + corner.y * ys[plane] + corner.z * zs[plane];
+                *offset = if height > *offset { height } else { *offset };
+            }
+        });
+        normals.into_iter().zip(offsets).map(|(normal, offset)| Plane { normal, offset }).collect()
     }
 
     /// One solid of few faces that holds all of `faces`.

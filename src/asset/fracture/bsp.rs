@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::FractureError;
+use super::{FractureError, heap::Heap};
 use crate::{
-    asset::{Bounds, Face, Plane, Solid, face::Clipped, ids::TriangleId},
+    asset::{Bounds, Face, Plane, Solid, face::Clipped, mesh::SolidMesh},
     progress::Progress,
 };
 
@@ -15,62 +15,75 @@ pub(super) const EXACT: f64 = 1e-11;
 /// Splitting along the triangles of a smooth surface peels off one at a time, so more than this
 /// many are first halved along an axis.
 const CROWD: usize = 12;
+/// A cell with more triangles than this has a finely divided surface. Each halving there cuts many
+/// of them and adds a face that all below it cut again, so it ends at a larger crowd.
+pub(super) const DENSE: usize = 200;
+const DENSE_CROWD: usize = 48;
 /// Triangles that cross each other can ask for the cube of their number in splits.
 const MOST_NODES_PER_FACE: usize = 300;
 
 /// A position in [`BspTree::nodes`]. A node's descendants come right after it.
 pub(super) type NodeId = usize;
 
-pub(super) struct BspNode {
-    /// Its parent, and the plane that it is below.
-    parent: Option<(NodeId, Plane)>,
-    pub split: Option<BspSplit>,
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct BspSplit {
     pub plane: Plane,
     pub below: NodeId,
     pub above: NodeId,
-    /// The triangle that lies in its plane, if there is just one.
-    triangle: Option<TriangleId>,
 }
 
 pub(super) struct BspTree {
-    pub nodes: Vec<BspNode>,
+    /// A leaf has no split.
+    pub nodes: Vec<Option<BspSplit>>,
 }
 
 impl BspTree {
     pub const ROOT: NodeId = 0;
 
+    /// `faces` are those within `cell`. It comes with each node's portal: the face between its two
+    /// sides, which faces the side above.
     pub fn new(
         cell: &Solid,
-        faces: impl Iterator<Item = Face>,
+        faces: Vec<Face>,
+        mesh: &SolidMesh,
         progress: &Progress,
-    ) -> Result<Self, FractureError> {
-        let faces: Vec<Face> =
-            faces.filter_map(|face| face.within(cell.planes(), COPLANAR)).collect();
+    ) -> Result<(Self, Vec<Option<Face>>), FractureError> {
+        let walls = Vec::from_iter(cell.planes());
         let most_nodes = MOST_NODES_PER_FACE * (faces.len() + 1);
-        let mut nodes: Vec<BspNode> = Vec::new();
-        let mut pending = vec![(None, faces)];
-        while let Some((parent, faces)) = pending.pop() {
+        let mut heap = Heap::of(&faces, mesh);
+        let crowd = if faces.len() > DENSE && heap.is_none() { DENSE_CROWD } else { CROWD };
+        let (mut nodes, mut portals) = (Vec::<Option<BspSplit>>::new(), Vec::new());
+        // The planes that the node at hand is below, from the root on.
+        let mut path: Vec<Plane> = Vec::new();
+        // Each with its parent, the depth of that, and the plane that it is below.
+        let mut pending = vec![(None::<(NodeId, usize, Plane)>, faces)];
+        while let Some((parent, mut faces)) = pending.pop() {
             let id = nodes.len();
             if progress.is_cancelled() {
                 return Err(FractureError::Cancelled);
             } else if id > most_nodes {
                 return Err(FractureError::Tangled);
             }
-            if let Some(split) =
-                parent.and_then(|(parent, _): (NodeId, Plane)| nodes[parent].split.as_mut())
-            {
+            if let Some((parent, depth, plane)) = parent {
+                path.truncate(depth);
+                path.push(plane);
                 // The side above comes second.
-                split.above = id;
+                nodes[parent].iter_mut().for_each(|split| split.above = id);
             }
-            let plane = halving(&faces).or_else(|| largest(&faces));
-            nodes.push(BspNode { parent, split: None });
-            let Some(plane) = plane else { continue };
+            let in_heap =
+                heap.as_mut().map(|it| it.enter(&mut faces, path.len())).unwrap_or_default();
+            let plane = match in_heap.len() {
+                1..=CROWD => largest(in_heap.into_iter()),
+                _ => halving(&faces, crowd).or_else(|| largest(faces.iter())),
+            };
+            nodes.push(plane.map(|plane| BspSplit { plane, below: id + 1, above: id }));
+            let Some(plane) = plane else {
+                portals.push(None);
+                continue;
+            };
 
-            let (mut above, mut below, mut on) = (Vec::new(), Vec::new(), (0, None));
+            let [mut above, mut below] = [(); 2].map(|()| Vec::with_capacity(faces.len()));
+            let mut on = (0, None);
             for face in faces {
                 // By its plane too, as the corners of a sliver can be further off it than the tolerance.
                 match if face.plane == plane {
@@ -87,22 +100,13 @@ impl BspTree {
                     }
                 }
             }
-            let triangle = on.1.filter(|_| on.0 == 1);
-            nodes[id].split = Some(BspSplit { plane, below: id + 1, above: id, triangle });
-            pending.extend([(Some((id, plane.flipped())), above), (Some((id, plane)), below)]);
+            let whole = Face { triangle: on.1.filter(|_| on.0 == 1), ..square_on(plane) };
+            portals.push(whole.within(path.iter().rev().chain(&walls).copied(), EXACT));
+            let side = |plane: Plane| Some((id, path.len(), plane));
+            pending.extend([(side(plane.flipped()), above), (side(plane), below)]);
         }
-        Ok(Self { nodes })
-    }
-
-    /// The face between the two sides of a node, which faces the side above.
-    pub fn portal(&self, cell: &Solid, id: NodeId) -> Option<Face> {
-        let BspSplit { plane, triangle, .. } = self.nodes[id].split?;
-        let (across, up) = plane.normal.any_orthonormal_pair();
-        let corners = [across, up, -across, -up].map(|it| plane.normal * plane.offset + it * 4.0);
-        let ancestors =
-            std::iter::successors(self.nodes[id].parent, |&(it, _)| self.nodes[it].parent);
-        Face { corners: corners.to_vec(), plane, triangle }
-            .within(ancestors.map(|(_, plane)| plane).chain(cell.planes()), EXACT)
+        nodes.shrink_to_fit();
+        Ok((Self { nodes }, portals))
     }
 
     /// Cuts `face` into the pieces that the leaves under `start` have of it. Where it lies in a
@@ -116,7 +120,7 @@ impl BspTree {
     ) {
         let (mut next, mut pending) = (Some((start, face)), Vec::new());
         while let Some((id, face)) = next.take().or_else(|| pending.pop()) {
-            let Some(split) = self.nodes[id].split else {
+            let Some(split) = self.nodes[id] else {
                 take(id, face);
                 continue;
             };
@@ -137,20 +141,27 @@ impl BspTree {
         let mut pending = vec![start];
         std::iter::from_fn(move || {
             let id = pending.pop()?;
-            pending.extend(self.nodes[id].split.into_iter().flat_map(|it| [it.above, it.below]));
+            pending.extend(self.nodes[id].into_iter().flat_map(|it| [it.above, it.below]));
             Some(id)
         })
     }
 }
 
-fn largest(faces: &[Face]) -> Option<Plane> {
-    let areas = faces.iter().map(|face| (face.area(), face.plane));
+/// It is larger than any cell.
+fn square_on(plane: Plane) -> Face {
+    let (across, up) = plane.normal.any_orthonormal_pair();
+    let corners = [across, up, -across, -up].map(|it| plane.normal * plane.offset + it * 4.0);
+    Face::new(corners.to_vec(), plane)
+}
+
+fn largest<'a>(faces: impl Iterator<Item = &'a Face>) -> Option<Plane> {
+    let areas = faces.map(|face| (face.area(), face.plane));
     areas.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plane)| plane)
 }
 
 /// A plane across an axis that leaves clearly fewer faces on each side.
-fn halving(faces: &[Face]) -> Option<Plane> {
-    if faces.len() <= CROWD {
+fn halving(faces: &[Face], crowd: usize) -> Option<Plane> {
+    if faces.len() <= crowd {
         return None;
     }
     let middles = Bounds::around(faces.iter().map(Face::middle));

@@ -5,7 +5,8 @@ use petgraph::unionfind::UnionFind;
 
 use super::{
     FractureError,
-    bsp::{BspTree, NodeId},
+    bsp::{BspTree, COPLANAR, DENSE, EXACT, NodeId},
+    hulls::{HullBudget, Leaf, hulls},
 };
 use crate::{
     asset::{Face, PartId, Solid, mesh::SolidMesh},
@@ -15,6 +16,9 @@ use crate::{
 /// Leaves that share less area than this meet only by rounding.
 pub(super) const NO_AREA: f64 = 1e-14;
 
+/// A leaf's corner is dropped if it repeats one of so many before it. Most do, and the rest are harmless.
+const LATEST_CORNERS: usize = 12;
+
 /// A position in [`Carved::islands`].
 pub(super) type IslandId = usize;
 
@@ -22,26 +26,16 @@ pub(super) type IslandId = usize;
 pub(super) struct Island {
     pub part: PartId,
     pub volume: f64,
-}
-
-/// A convex piece of an island.
-#[derive(Clone, Default)]
-pub(super) struct Leaf {
-    pub island: Option<IslandId>,
-    pub volume: f64,
-    /// Its corners, with repeats.
-    pub corners: Vec<DVec3>,
-    /// Its faces on the outside of the mesh: the middle of each, and its normal, as long as its area.
-    pub outside: Vec<(DVec3, DVec3)>,
+    pub hulls: Vec<Solid>,
 }
 
 pub(super) struct Carved {
     pub cell: Solid,
     /// The part that it takes, if it takes only one.
     pub only: Option<PartId>,
-    pub bsp: BspTree,
-    /// By node; only those of solid leaves are filled in.
-    pub leaves: Vec<Leaf>,
+    bsp: BspTree,
+    /// By node, for a solid leaf.
+    island_of: Vec<Option<u32>>,
     pub islands: Vec<Island>,
     /// The faces of islands within the cell, each with the island beyond it, if any.
     pub inner_faces: Vec<(IslandId, Option<IslandId>, Face)>,
@@ -54,11 +48,14 @@ impl Carved {
         cell: Solid,
         only: Option<PartId>,
         mesh: &SolidMesh,
+        budget: HullBudget,
         progress: &Progress,
     ) -> Result<Self, FractureError> {
-        let mut bsp = BspTree::new(&cell, mesh.faces_near(cell.bounds(), only), progress)?;
-        let portals: Vec<Option<Face>> =
-            (0..bsp.nodes.len()).map(|id| bsp.portal(&cell, id)).collect();
+        let walls = Vec::from_iter(cell.planes());
+        let near = mesh.faces_near((cell.bounds(), &walls), only);
+        let faces = Vec::from_iter(near.filter_map(|face| face.within(cell.planes(), COPLANAR)));
+        let triangles = (faces.len() > DENSE).then(|| faces.clone());
+        let (mut bsp, portals) = BspTree::new(&cell, faces, mesh, progress)?;
         let parts = prune(&mut bsp, &cell, &portals, |point| {
             mesh.part_at(point).filter(|&part| only.is_none_or(|it| it == part))
         });
@@ -68,7 +65,19 @@ impl Carved {
         let mut enclose = |id: NodeId, face: &Face, is_outside: bool| {
             let (leaf, area) = (&mut leaves[id], face.area());
             leaf.volume -= area * face.plane.height_of(apex) / 3.0;
-            leaf.corners.extend(&face.corners);
+            // Most leaves need no more, and growing by steps is slow.
+            leaf.corners.reserve(if leaf.corners.is_empty() { LATEST_CORNERS } else { 0 });
+            for &corner in &face.corners {
+                if !leaf
+                    .corners
+                    .iter()
+                    .rev()
+                    .take(LATEST_CORNERS)
+                    .any(|it| it.abs_diff_eq(corner, EXACT))
+                {
+                    leaf.corners.push(corner);
+                }
+            }
             leaf.outside.extend(is_outside.then(|| (face.middle(), face.plane.normal * area)));
         };
         let mut groups = UnionFind::<usize>::new(parts.len());
@@ -107,18 +116,31 @@ impl Carved {
         for (id, leaf) in leaves.iter_mut().enumerate().filter(|(_, it)| !it.corners.is_empty()) {
             let Some(part) = parts[id] else { continue };
             let island = *island_of_root[groups.find_mut(id)].get_or_insert_with(|| {
-                islands.push(Island { part, volume: 0.0 });
+                islands.push(Island { part, volume: 0.0, hulls: Vec::new() });
                 islands.len() - 1
             });
             islands[island].volume += leaf.volume;
             leaf.island = Some(island);
         }
+        let budget = if only.is_some() { budget.tight() } else { budget };
+        let hulls = hulls(
+            &cell,
+            &bsp,
+            &leaves,
+            &Vec::from_iter(islands.iter().map(|it| it.volume)),
+            budget,
+        );
+        islands.iter_mut().zip(hulls).for_each(|(island, hulls)| island.hulls = hulls);
         let island = |leaf: NodeId| leaves[leaf].island;
+        let inner_faces = inner_faces.into_iter();
+        let inner_faces =
+            inner_faces.filter_map(|(near, far, face)| Some((island(near)?, island(far), face)));
+        let mut inner_faces = Vec::from_iter(inner_faces);
+        if let (Some(triangles), 1) = (triangles, islands.len()) {
+            take_whole(triangles, &mut inner_faces);
+        }
         Ok(Self {
-            inner_faces: inner_faces
-                .into_iter()
-                .filter_map(|(near, far, face)| Some((island(near)?, island(far), face)))
-                .collect(),
+            inner_faces,
             wall_faces: wall_faces
                 .into_iter()
                 .filter_map(|(leaf, wall, face)| Some((island(leaf)?, wall, face)))
@@ -126,16 +148,21 @@ impl Carved {
             cell,
             only,
             bsp,
-            leaves,
+            island_of: leaves.iter().map(|it| it.island.map(|it| it as u32)).collect(),
             islands,
         })
+    }
+
+    /// Whether no triangle passes through it.
+    pub fn is_whole(&self) -> bool {
+        self.island_of.len() == 1
     }
 
     /// Cuts a face that is in or on the cell by the islands that lie just `towards` it.
     pub fn islands_on(&self, face: Face, towards: DVec3) -> Vec<(Option<IslandId>, Face)> {
         let mut pieces = Vec::new();
         self.bsp.share_out(BspTree::ROOT, face.clone(), towards, |leaf, piece| {
-            pieces.push((self.leaves[leaf].island, piece));
+            pieces.push((self.island_of[leaf].map(|it| it as IslandId), piece));
         });
         // Slivers at its rim come from rounding, and would only add to the faces.
         let mut real = pieces.iter().filter(|(_, piece)| piece.area() > NO_AREA).map(|it| it.0);
@@ -143,6 +170,22 @@ impl Carved {
             Some(first) if real.all(|island| island == first) => vec![(first, face)],
             _ => pieces,
         }
+    }
+}
+
+/// The tree cuts each triangle into several faces. If none of the `triangles` in a cell with one
+/// island is buried, they are its outside as they are, which saves much time and memory.
+fn take_whole(triangles: Vec<Face>, faces: &mut Vec<(IslandId, Option<IslandId>, Face)>) {
+    const SAME_AREA: f64 = 1e-4;
+    let add = |(area, shown): (f64, DVec3), face: &Face| {
+        let own = face.area();
+        (area + own, shown + face.plane.normal * own)
+    };
+    let (area, shown) = triangles.iter().fold(Default::default(), add);
+    // The tree's own area can be the larger, by fins between planes that are almost one.
+    let (own_area, own_shown) = faces.iter().map(|it| &it.2).fold(Default::default(), add);
+    if area - own_area < SAME_AREA * area && shown.distance(own_shown) < SAME_AREA * area {
+        *faces = triangles.into_iter().map(|it| (0, None, it)).collect();
     }
 }
 
@@ -163,8 +206,8 @@ fn prune(
     for wall in &cell.faces {
         bsp.share_out(BspTree::ROOT, wall.clone(), -wall.plane.normal, &mut add);
     }
-    for (node, portal) in bsp.nodes.iter().zip(portals) {
-        if let (Some(split), Some(portal)) = (node.split, portal) {
+    for (&split, portal) in bsp.nodes.iter().zip(portals) {
+        if let (Some(split), Some(portal)) = (split, portal) {
             bsp.share_out(split.below, portal.clone(), -split.plane.normal, &mut add);
             bsp.share_out(split.above, portal.clone(), split.plane.normal, &mut add);
         }
@@ -176,11 +219,11 @@ fn prune(
         .map(|(area, moment)| (area > 0.0).then(|| part_at(moment / area)))
         .collect();
     for id in (0..kinds.len()).rev() {
-        let Some(split) = bsp.nodes[id].split else { continue };
-        let are_leaves = [split.below, split.above].iter().all(|&it| bsp.nodes[it].split.is_none());
+        let Some(split) = bsp.nodes[id] else { continue };
+        let are_leaves = [split.below, split.above].iter().all(|&it| bsp.nodes[it].is_none());
         let (below, above) = (kinds[split.below], kinds[split.above]);
         if are_leaves && (below == above || below.is_none() || above.is_none()) {
-            (kinds[id], bsp.nodes[id].split) = (below.or(above), None);
+            (kinds[id], bsp.nodes[id]) = (below.or(above), None);
         }
     }
     kinds.into_iter().map(Option::flatten).collect()
@@ -188,9 +231,9 @@ fn prune(
 
 /// Every face between two leaves: the leaf below, the leaf above, and the face, which faces above.
 fn faces_between(bsp: &BspTree, mut portals: Vec<Option<Face>>) -> Vec<(NodeId, NodeId, Face)> {
-    let mut faces = Vec::new();
+    let mut faces = Vec::with_capacity(2 * portals.len());
     for id in bsp.under(BspTree::ROOT) {
-        let (Some(split), Some(portal)) = (bsp.nodes[id].split, portals[id].take()) else {
+        let (Some(split), Some(portal)) = (bsp.nodes[id], portals[id].take()) else {
             continue;
         };
         bsp.share_out(split.below, portal, -split.plane.normal, |below, face| {

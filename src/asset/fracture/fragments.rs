@@ -8,6 +8,7 @@ use super::{
     FractureError,
     bsp::EXACT,
     carve::{Carved, NO_AREA},
+    hulls::HullBudget,
 };
 use crate::{
     asset::{Bounds, Face, PartId, Solid, box_tree::BoxTree, mesh::SolidMesh},
@@ -28,6 +29,7 @@ pub(super) struct Fragment {
     pub cell: usize,
     /// Its closed surface. Each face has the fragment that lies against it, if any.
     pub faces: Vec<(Option<FragmentId>, Face)>,
+    pub hulls: Vec<Solid>,
 }
 
 pub(super) struct Fragments {
@@ -48,13 +50,14 @@ impl Fragments {
     pub fn cut(
         mesh: &SolidMesh,
         cells: Vec<(Solid, Option<PartId>)>,
+        budget: HullBudget,
         progress: &Progress,
     ) -> Result<Self, FractureError> {
         // The rest is for the attempts that may follow.
         let steps = progress.steps(cells.len(), 0.7);
         let carve = |(cell, only): (Solid, Option<PartId>)| {
             steps.take_one();
-            let carved = Carved::new(cell, only, mesh, progress);
+            let carved = Carved::new(cell, only, mesh, budget, progress);
             carved.map(|it| (!it.islands.is_empty()).then_some(it)).transpose()
         };
         let carved: Vec<Carved> =
@@ -63,11 +66,12 @@ impl Fragments {
         let (mut all, mut cells, mut walls) = (Vec::new(), Vec::new(), Vec::new());
         for mut cell in carved {
             let first = all.len();
-            all.extend(cell.islands.iter().map(|it| Fragment {
+            all.extend(cell.islands.iter_mut().map(|it| Fragment {
                 part: it.part,
                 volume: it.volume,
                 cell: cells.len(),
                 faces: Vec::new(),
+                hulls: std::mem::take(&mut it.hulls),
             }));
             for (near, far, face) in std::mem::take(&mut cell.inner_faces) {
                 all[first + near].faces.push((far.map(|far| first + far), face));
@@ -149,8 +153,8 @@ impl Fragments {
         for (island, wall, face) in faces {
             // Most walls are shared whole with one cell that is solid throughout.
             if let [(other, facing)] = *beyond[wall]
-                && let (far, Carved { leaves, .. }) = &self.cells[other]
-                && leaves.len() == 1
+                && let (far, there) = &self.cells[other]
+                && there.is_whole()
                 && facing.middle().abs_diff_eq(carved.cell.faces[wall].middle(), EXACT)
                 && (facing.area() - carved.cell.faces[wall].area()).abs() < NO_AREA
             {

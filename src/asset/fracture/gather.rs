@@ -10,7 +10,7 @@ use super::{
     bonding::{Interfaces, join_into_bonds},
     fragments::{Fragment, FragmentId, Fragments},
     gaps::Gaps,
-    hulls::{HullBudget, Openings, hulls},
+    hulls::HullBudget,
     outside::clip_from_triangles,
 };
 use crate::asset::{
@@ -34,7 +34,7 @@ pub(super) struct Finishing<'a> {
     /// Chunks are joined until no more than so many are left.
     pub most: usize,
     pub gaps: Gaps,
-    pub openings: Openings,
+    pub budget: HullBudget,
     /// A point goes into the asset shifted by `offset` and then multiplied by `length`. Without an
     /// offset the asset stands on the ground.
     pub length: f64,
@@ -111,16 +111,12 @@ impl Fragments {
                 .zip(chunk_of[far])
                 .inspect(|&(near, far)| interfaces.add(near, far, &face));
         }
-        let budget = HullBudget::of(finishing.openings, count, finishing.length);
-        let hulls: Vec<Vec<Solid>> =
-            self.cells.par_iter().flat_map_iter(|(_, cell)| hulls(cell, budget)).collect();
         let cells: Vec<Solid> = self.cells.into_par_iter().map(|(_, carved)| carved.cell).collect();
 
         let parts = Vec::from_iter(self.all.iter().map(|it| it.part));
-        let mut members: Vec<Vec<(Fragment, Vec<Solid>)>> =
-            (0..count).map(|_| Vec::new()).collect();
+        let mut members: Vec<Vec<Fragment>> = (0..count).map(|_| Vec::new()).collect();
         let mut bounds = Bounds::around([]);
-        for ((fragment, hulls), &chunk) in self.all.into_iter().zip(hulls).zip(&chunk_of) {
+        for (fragment, &chunk) in self.all.into_iter().zip(&chunk_of) {
             let Some(chunk) = chunk else { continue };
             for (far, face) in &fragment.faces {
                 match far.and_then(|far| chunk_of[far]) {
@@ -131,18 +127,12 @@ impl Fragments {
                     }
                 }
             }
-            members[chunk.index()].push((fragment, hulls));
+            members[chunk.index()].push(fragment);
         }
 
         let offset = finishing.offset.unwrap_or(-bounds.center().with_z(bounds.min.z));
-        let maker = ChunkMaker {
-            finishing,
-            cells: &cells,
-            chunk_of: &chunk_of,
-            parts: &parts,
-            offset,
-            budget,
-        };
+        let maker =
+            ChunkMaker { finishing, cells: &cells, chunk_of: &chunk_of, parts: &parts, offset };
         let chunks =
             members.into_par_iter().enumerate().map(|(id, it)| maker.chunk(ChunkId::at(id), it));
         let chunks: Vec<Chunk> = chunks.collect::<Option<_>>()?;
@@ -159,27 +149,24 @@ struct ChunkMaker<'a> {
     /// By fragment.
     parts: &'a [PartId],
     offset: DVec3,
-    budget: HullBudget,
 }
 
 impl ChunkMaker<'_> {
-    /// Each fragment comes with its hulls.
-    fn chunk(&self, id: ChunkId, members: Vec<(Fragment, Vec<Solid>)>) -> Option<Chunk> {
+    fn chunk(&self, id: ChunkId, members: Vec<Fragment>) -> Option<Chunk> {
         let Finishing { mesh, length, .. } = *self.finishing;
         let scale = DVec3::splat(length);
-        let largest =
-            members.iter().map(|it| &it.0).max_by(|a, b| a.volume.total_cmp(&b.volume))?.part;
+        let largest = members.iter().max_by(|a, b| a.volume.total_cmp(&b.volume))?.part;
         let (mut masses, mut faces, mut solids) = (Vec::new(), Vec::new(), Vec::new());
-        for (fragment, hulls) in members {
+        for mut fragment in members {
             masses.push(MassProperties::enclosed_by(fragment.faces.iter().map(|it| &it.1)));
-            solids.extend(hulls.into_iter().map(|hull| (hull.mass_properties().mass, hull)));
+            solids.extend(fragment.hulls.drain(..).map(|hull| (hull.mass_properties().mass, hull)));
             self.add_faces(id, fragment, &mut faces);
         }
         faces.iter_mut().for_each(|(face, _)| face.move_by(self.offset, scale));
         solids.sort_by(|a, b| b.0.total_cmp(&a.0));
         let solids = solids
             .into_iter()
-            .take(self.budget.most_hulls())
+            .take(self.finishing.budget.most_hulls())
             .map(|it| it.1.moved(self.offset, scale));
         let mass = MassProperties::sum(masses.into_iter());
         let mut chunk = Chunk::with_surface(

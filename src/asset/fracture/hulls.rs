@@ -7,10 +7,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use super::{
-    bsp::{BspTree, NodeId},
-    carve::{Carved, IslandId, Leaf},
-};
+use super::bsp::{BspTree, NodeId};
 use crate::asset::{Plane, Solid};
 
 /// A hull that is fuller than this is not split.
@@ -21,6 +18,17 @@ const TIGHT: f64 = 0.98;
 const MOST_SPLITS: usize = 11;
 /// Branches with less than this share of their smallest island get no hull.
 const CRUMB: f64 = 0.01;
+
+/// A convex piece of an island.
+#[derive(Clone, Default)]
+pub(super) struct Leaf {
+    /// Its position among the cell's islands.
+    pub island: Option<usize>,
+    pub volume: f64,
+    pub corners: Vec<DVec3>,
+    /// Its faces on the outside of the mesh: the middle of each, and its normal, as long as its area.
+    pub outside: Vec<(DVec3, DVec3)>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::asset) enum Openings {
@@ -36,6 +44,8 @@ pub(super) struct HullBudget {
     overhang: f64,
     /// For that, an island is split up to so often.
     splits: usize,
+    /// A hull that is fuller than this is not split for its fullness.
+    full: f64,
 }
 
 impl HullBudget {
@@ -45,12 +55,17 @@ impl HullBudget {
         const SHARES: [f64; 2] = [0.001, 0.015];
         const SPLITS_IN_ALL: usize = 4000;
         if openings == Openings::None {
-            return Self { overhang: f64::INFINITY, splits: MOST_SPLITS };
+            return Self { overhang: f64::INFINITY, splits: MOST_SPLITS, full: FULL };
         }
         Self {
             overhang: (METRES / length).clamp(SHARES[0], SHARES[1]),
             splits: (SPLITS_IN_ALL / chunks).clamp(31, 240),
+            full: FULL,
         }
+    }
+
+    pub fn tight(self) -> Self {
+        Self { full: TIGHT, ..self }
     }
 
     /// For one chunk, which can have several islands. A `.blast` is read with up to 256.
@@ -59,48 +74,54 @@ impl HullBudget {
     }
 }
 
-/// How far the hull reaches beyond the outside of its leaves.
-fn overhang(hull: &Solid, leaves: &[&Leaf]) -> f64 {
+/// Whether the hull reaches further than `limit` beyond the outside of its leaves.
+fn overhangs(hull: &Solid, leaves: &[&Leaf], limit: f64) -> bool {
     let reach = |&(middle, area): &(DVec3, DVec3)| {
         let normal = area.try_normalize()?;
         let ahead = hull.planes().filter(|it| it.normal.dot(normal) > 1e-6);
         ahead.map(|it| -it.height_of(middle) / it.normal.dot(normal)).reduce(f64::min)
     };
-    leaves.iter().flat_map(|leaf| &leaf.outside).filter_map(reach).fold(0.0, f64::max)
+    leaves.iter().flat_map(|leaf| &leaf.outside).filter_map(reach).any(|it| it > limit)
 }
 
-/// By island.
-pub(super) fn hulls(carved: &Carved, budget: HullBudget) -> Vec<Vec<Solid>> {
-    let mut hulls = vec![Vec::new(); carved.islands.len()];
-    if carved.leaves.len() == 1 {
-        return vec![vec![carved.cell.clone()]];
+/// By island, as `volumes` is. `all_leaves` is by node.
+pub(super) fn hulls(
+    cell: &Solid,
+    bsp: &BspTree,
+    all_leaves: &[Leaf],
+    volumes: &[f64],
+    budget: HullBudget,
+) -> Vec<Vec<Solid>> {
+    let mut hulls = vec![Vec::new(); volumes.len()];
+    if all_leaves.len() == 1 {
+        return vec![vec![cell.clone()]];
     }
-    let full = if carved.only.is_some() { TIGHT } else { FULL };
-    let mut splits = vec![0; carved.islands.len()];
-    let mut pending = VecDeque::from([(BspTree::ROOT, carved.cell.clone())]);
+    let mut splits = vec![0; volumes.len()];
+    let mut pending = VecDeque::from([(BspTree::ROOT, cell.clone())]);
     while let Some((start, region)) = pending.pop_front() {
-        let solid = |id: NodeId| carved.leaves[id].island.map(|island| (id, island));
-        let members: Vec<(NodeId, IslandId)> = carved.bsp.under(start).filter_map(solid).collect();
+        let solid = |id: NodeId| all_leaves[id].island.map(|island| (id, island));
+        let members: Vec<(NodeId, usize)> = bsp.under(start).filter_map(solid).collect();
         let (Some(&(first, island)), Some(&(last, _))) = (members.first(), members.last()) else {
             continue;
         };
-        let leaves: Vec<&Leaf> = members.iter().map(|&(id, _)| &carved.leaves[id]).collect();
+        let leaves: Vec<&Leaf> = members.iter().map(|&(id, _)| &all_leaves[id]).collect();
         let volume: f64 = leaves.iter().map(|leaf| leaf.volume).sum();
-        if members.iter().all(|&(_, island)| volume < CRUMB * carved.islands[island].volume) {
+        if members.iter().all(|&(_, island)| volume < CRUMB * volumes[island]) {
             continue;
         }
 
         // The first split with something solid on both sides.
-        let mut split = carved.bsp.nodes[start].split;
+        let mut split = bsp.nodes[start];
         while let Some(idle) = split.filter(|it| first >= it.above || last < it.above) {
-            split = carved.bsp.nodes[if last < idle.above { idle.below } else { idle.above }].split;
+            split = bsp.nodes[if last < idle.above { idle.below } else { idle.above }];
         }
         if members.iter().all(|&(_, other)| other == island) {
             let Some(hull) = region.within(facets(&leaves)) else { continue };
-            let is_loose =
-                || splits[island] < MOST_SPLITS && volume < full * hull.mass_properties().mass;
+            let is_loose = || {
+                splits[island] < MOST_SPLITS && volume < budget.full * hull.mass_properties().mass
+            };
             let is_in_the_way =
-                || splits[island] < budget.splits && overhang(&hull, &leaves) > budget.overhang;
+                || splits[island] < budget.splits && overhangs(&hull, &leaves, budget.overhang);
             if split.is_none() || !(is_loose() || is_in_the_way()) {
                 hulls[island].push(hull);
                 continue;

@@ -4,8 +4,13 @@ use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 
 use super::{
-    FractureError, fragments::Fragments, gaps::Gaps, gather::Finishing, hulls::Openings,
-    patterns::CellPattern, zones::Zone,
+    FractureError,
+    fragments::Fragments,
+    gaps::Gaps,
+    gather::Finishing,
+    hulls::{HullBudget, Openings},
+    patterns::CellPattern,
+    zones::Zone,
 };
 use crate::{
     asset::{
@@ -83,18 +88,20 @@ fn children_of(
             neighbour: polygon.neighbour,
         }
     };
+    let budget = HullBudget::of(Openings::Kept, CHILDREN, length);
     let finishing = Finishing {
         mesh: &mesh,
         source_of: &source_of,
         has_looks: false,
         most: usize::MAX,
         gaps: Gaps::UpTo(0.0),
-        openings: Openings::Kept,
+        budget,
         length,
         offset: Some(offset),
         first_id,
     };
-    let (mut children, _) = Fragments::cut(&mesh, cells, progress).ok()?.into_chunks(&finishing)?;
+    let (mut children, _) =
+        Fragments::cut(&mesh, cells, budget, progress).ok()?.into_chunks(&finishing)?;
     // The mass must not change when it falls apart, not even by rounding.
     let filled = children.iter().map(Chunk::volume).sum::<f64>() / chunk.volume();
     for child in &mut children {

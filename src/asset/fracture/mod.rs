@@ -11,6 +11,7 @@ mod carve;
 mod fragments;
 mod gaps;
 mod gather;
+mod heap;
 mod hulls;
 mod levels;
 mod outside;
@@ -25,7 +26,10 @@ use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::{gaps::Gaps, gather::Finishing, patterns::CellPattern, search::Search, zones::Zone};
+use self::{
+    gaps::Gaps, gather::Finishing, hulls::HullBudget, patterns::CellPattern, search::Search,
+    zones::Zone,
+};
 pub(super) use self::{
     hulls::Openings,
     sites::{SLAB_SPREAD, TRIES_PER_SITE, running_totals},
@@ -125,7 +129,7 @@ impl Fracture {
             hollow: import.hollow.map(|wall| wall / length),
             are_pieces: source.piece_count().is_some(),
         };
-        let mesh = SolidMesh::new(&triangles, &closing);
+        let mesh = SolidMesh::new(triangles, &closing);
 
         let keeps_pieces = self.keeps_pieces_of(source);
         let cut_of = |part: PartId| {
@@ -145,7 +149,8 @@ impl Fracture {
         if patterns.is_empty() {
             return Err(FractureError::NothingSolid);
         }
-        let search = Search { mesh: &mesh, chunks: self.chunks.into(), progress };
+        let budget = HullBudget::of(openings, mesh.volumes.len().max(self.chunks as usize), length);
+        let search = Search { mesh: &mesh, chunks: self.chunks.into(), budget, progress };
         let fragments =
             if is_by_part { search.each_alone(&patterns)? } else { search.together(&patterns)? };
 
@@ -168,7 +173,7 @@ impl Fracture {
                 .map(|it| it / length)
                 .or(of_pieces)
                 .map_or(Gaps::Hairline, Gaps::UpTo),
-            openings,
+            budget,
             length,
             offset: None,
             first_id: 0,

@@ -4,7 +4,7 @@
 //! by the planes of others.
 
 use super::bsp::{COPLANAR, EXACT};
-use crate::asset::{Bounds, Face, Solid, mesh::SolidMesh};
+use crate::asset::{Bounds, Face, Plane, Solid, mesh::SolidMesh};
 
 /// Two areas are the same if they differ by less than this share.
 const SAME_AREA: f64 = 1e-4;
@@ -32,7 +32,9 @@ fn triangles_under(mesh: &SolidMesh, face: Face) -> Vec<Face> {
     let is_in_plane = |piece: &Face| {
         piece.corners.iter().all(|&it| face.plane.height_of(it).abs() < 2.0 * COPLANAR)
     };
-    let near = mesh.faces_near(Bounds::around(face.corners.iter().copied()), None);
+    // A little inside, so that a triangle which only shares an edge with it is passed over.
+    let sides = Vec::from_iter(face.sides().map(|it| Plane { offset: it.offset - EXACT, ..it }));
+    let near = mesh.faces_near((Bounds::around(face.corners.iter().copied()), &sides), None);
     let facing = near.filter(|triangle| triangle.plane.normal.dot(face.plane.normal) > 0.99);
     let mut pieces: Vec<Face> = facing.filter_map(|it| it.overlap(&face)).collect();
     pieces.retain(|piece| is_in_plane(piece) && piece.area() > 0.01 * SAME_AREA * face.area());

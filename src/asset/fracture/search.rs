@@ -3,7 +3,7 @@
 
 use rayon::prelude::*;
 
-use super::{FractureError, fragments::Fragments, patterns::CellPattern};
+use super::{FractureError, fragments::Fragments, hulls::HullBudget, patterns::CellPattern};
 use crate::{
     asset::{Pattern, mesh::SolidMesh},
     progress::Progress,
@@ -25,6 +25,7 @@ struct Grade {
 pub(super) struct Search<'a> {
     pub mesh: &'a SolidMesh,
     pub chunks: f64,
+    pub budget: HullBudget,
     pub progress: &'a Progress,
 }
 
@@ -58,7 +59,7 @@ impl Search<'_> {
             let Grade { fineness, stretch } = grade_of(index);
             pattern.cells(fineness, stretch).into_iter().map(|cell| (cell, pattern.zone.part))
         });
-        Fragments::cut(self.mesh, cells.collect(), self.progress)
+        Fragments::cut(self.mesh, cells.collect(), self.budget, self.progress)
     }
 
     fn nearest(
@@ -75,7 +76,10 @@ impl Search<'_> {
         let attempt = |grade: Grade| self.cut(patterns, |_| grade).map(|it| (it, grade));
         let is_given = patterns.iter().all(|it| !it.zone.sites.is_empty() || it.zone.share == 0.0);
 
-        let mut fineness = self.chunks;
+        // Each part is a chunk at least.
+        let has_too_many_parts = matches!(patterns, [all] if all.zone.part.is_none())
+            && self.mesh.volumes.len() as f64 > wanted * (1.0 + TOO_MANY);
+        let mut fineness = if has_too_many_parts { 1.0 } else { self.chunks };
         let (mut too_coarse, mut too_fine) = (0.0, f64::INFINITY);
         let mut best = attempt(Grade { fineness, stretch: 1.0 })?;
         let mut off = miss(&best.0, wanted);

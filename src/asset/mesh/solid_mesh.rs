@@ -1,6 +1,6 @@
 //! Tells what is inside a mesh.
 
-use std::collections::BTreeMap;
+use std::{cmp::Ordering, collections::BTreeMap};
 
 use glam::DVec3;
 use rstar::{RTree, primitives::GeomWithData};
@@ -22,13 +22,14 @@ pub(in crate::asset) struct SolidMesh {
     pub bounds: Bounds,
     pub is_hollowed: bool,
     pub volumes: BTreeMap<PartId, f64>,
+    part_bounds: BTreeMap<PartId, Bounds>,
     /// For each part that a shell of several parts goes by: its triangles' places and own parts.
     shared: BTreeMap<PartId, RTree<GeomWithData<[f64; 3], PartId>>>,
 }
 
 impl SolidMesh {
     /// `triangles` must be 1 long.
-    pub fn new(triangles: &[MeshTriangle], closing: &Closing) -> Self {
+    pub fn new(triangles: Vec<MeshTriangle>, closing: &Closing) -> Self {
         Self::of(shells::close(triangles, closing))
     }
 
@@ -42,9 +43,12 @@ impl SolidMesh {
         let outsides = (!cavities.is_empty()).then(|| Surfaces::new(triangles.clone()));
         triangles.extend(cavities.iter().flat_map(Cavity::faces));
         let mut volumes: BTreeMap<PartId, f64> = BTreeMap::new();
-        triangles
-            .iter()
-            .for_each(|it| *volumes.entry(it.part).or_default() += it.volume_over(DVec3::ZERO));
+        let mut part_bounds: BTreeMap<PartId, Bounds> = BTreeMap::new();
+        for triangle in &triangles {
+            *volumes.entry(triangle.part).or_default() += triangle.volume_over(DVec3::ZERO);
+            let own = part_bounds.entry(triangle.part).or_insert(Bounds::around([]));
+            *own = triangle.corners.into_iter().fold(*own, Bounds::with);
+        }
         let mut places: BTreeMap<PartId, Vec<_>> = BTreeMap::new();
         for (host, triangle) in shared {
             places
@@ -58,6 +62,7 @@ impl SolidMesh {
             hollow: outsides.map(|it| (it, cavities)),
             surfaces: Surfaces::new(triangles),
             volumes,
+            part_bounds,
             shared: places
                 .into_iter()
                 .map(|(host, places)| (host, RTree::bulk_load(places)))
@@ -65,16 +70,29 @@ impl SolidMesh {
         }
     }
 
-    /// Where parts overlap, the smaller one is taken to be set into the larger.
     pub fn part_at(&self, point: DVec3) -> Option<PartId> {
-        let parts = match &self.hollow {
+        self.parts_round(point).into_iter().min_by(|&a, &b| self.by_precedence(a, b))
+    }
+
+    /// Those that would have `point` if they were alone.
+    pub fn parts_round(&self, point: DVec3) -> Vec<PartId> {
+        match &self.hollow {
             Some((outsides, cavities)) => outsides.parts_round_but(
                 point,
                 cavities.iter().filter(|it| it.holds(point)).map(|it| it.part),
             ),
             None => self.surfaces.parts_round(point),
-        };
-        parts.into_iter().min_by(|a, b| self.volumes[a].total_cmp(&self.volumes[b]).then(a.cmp(b)))
+        }
+    }
+
+    /// Whether `point` is within the part's bounds, which is quick to tell.
+    pub fn may_reach(&self, part: PartId, point: DVec3) -> bool {
+        self.part_bounds[&part].distance_to(point) <= 0.0
+    }
+
+    /// Where parts overlap, the smaller one comes first: it is taken to be set into the larger.
+    pub fn by_precedence(&self, a: PartId, b: PartId) -> Ordering {
+        self.volumes[&a].total_cmp(&self.volumes[&b]).then(a.cmp(&b))
     }
 
     /// Where one shell spans several parts, the one whose surface is nearest to `point`.
@@ -84,9 +102,19 @@ impl SolidMesh {
         nearest.map_or(part, |it| it.data)
     }
 
-    /// The triangles that may reach into `bounds`. With `only`, those that can bound that part.
-    pub fn faces_near(&self, bounds: Bounds, only: Option<PartId>) -> impl Iterator<Item = Face> {
+    /// The triangles that may reach into `bounds`, and below all of `planes`. With `only`, those that
+    /// can bound that part.
+    pub fn faces_near(
+        &self,
+        (bounds, planes): (Bounds, &[Plane]),
+        only: Option<PartId>,
+    ) -> impl Iterator<Item = Face> {
+        let reaches_in = |&id: &TriangleId| {
+            let corners = self.triangle(id).corners;
+            planes.iter().all(|plane| corners.iter().any(|&it| plane.height_of(it) < 0.0))
+        };
         let near = self.surfaces.tree.touching(bounds).into_iter().map(TriangleId::at);
+        let near = Vec::from_iter(near.filter(reaches_in)).into_iter();
         let can_bound = move |&id: &TriangleId| {
             only.is_none_or(|part| self.volumes[&self.triangle(id).part] <= self.volumes[&part])
         };
