@@ -158,11 +158,13 @@ pub(super) fn describe_scenario(scenario: &Scenario) -> Result<FileDescription, 
         parts.push(json!({ "name": name, "material": material, "density": density }));
     }
     for force in &scenario.forces {
-        lines.push(format!("  force   {} at {} s", force.title(), force.time));
+        let muted = if force.muted { ", muted" } else { "" };
+        lines.push(format!("  force   {} at {} s{muted}", force.title(), force.time));
         forces.push(
-            json!({ "time": force.time, "name": force.title(), "action": force.action.label() }),
+            json!({ "time": force.time, "name": force.title(), "action": force.action.label(), "muted": force.muted }),
         );
     }
+    lines.extend((!scenario.debris.is_off()).then(|| format!("  debris  {}", scenario.debris)));
     let expectations: Vec<String> = scenario.expectations.iter().map(ToString::to_string).collect();
     lines.extend(expectations.iter().map(|expectation| format!("  expect  {expectation}")));
 
@@ -170,6 +172,7 @@ pub(super) fn describe_scenario(scenario: &Scenario) -> Result<FileDescription, 
         ("kind", json!("scenario")),
         ("description", json!(scenario.description)),
         ("duration", json!(scenario.duration)),
+        ("debris", json!(scenario.debris)),
         ("seed", json!(scenario.seed)),
         ("mass", json!(mass)),
         ("vehicle", json!(scenario.family.front.is_some())),

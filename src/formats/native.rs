@@ -19,8 +19,8 @@ use crate::{
     asset::Shape,
     material::{Library, Material, Origin},
     project::{
-        Action, AssetFile, AssetSource, Configuration, Crash, CrashKind, Expectation, Family,
-        Force, MeshAsset, RuleSet, Scenario, Step, Weapon,
+        Action, AssetFile, AssetSource, Configuration, Crash, CrashKind, DebrisBudget, Expectation,
+        Family, Force, MeshAsset, RuleSet, Scenario, Step, Weapon,
     },
     sections::SeverityBands,
 };
@@ -47,6 +47,8 @@ fn is_past_version_1(scenario: &Scenario) -> bool {
         AssetSource::File { .. } => false,
     };
     has_a_new_asset
+        || !scenario.debris.is_off()
+        || scenario.forces.iter().any(|it| it.muted)
         || !scenario.family.body.is_fracturing()
         || scenario.family.parts.iter().any(|it| it.acts_as.is_some())
         || scenario.forces.iter().any(|it| {
@@ -142,6 +144,8 @@ struct ScenarioFile {
     seed: u64,
     #[serde(default = "default_self_weight")]
     self_weight: bool,
+    #[serde(default, skip_serializing_if = "DebrisBudget::is_off")]
+    debris: DebrisBudget,
     /// Whether its mesh is read as in version 1, which that version need not say.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     plain_mesh: bool,
@@ -191,8 +195,16 @@ impl Native for Configuration {
 
 impl Native for Scenario {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
-        let Self { description, duration, seed, self_weight, mut family, forces, expectations } =
-            self.clone();
+        let Self {
+            description,
+            duration,
+            seed,
+            self_weight,
+            debris,
+            mut family,
+            forces,
+            expectations,
+        } = self.clone();
         family.asset.link_mut().into_iter().for_each(|link| store_for(&mut link.path, path));
         let version = version_if(is_past_version_1(self));
         let is_plain = matches!(&family.asset, AssetSource::Mesh(mesh) if mesh.import.is_plain);
@@ -204,6 +216,7 @@ impl Native for Scenario {
             duration,
             seed,
             self_weight,
+            debris,
             family,
             forces,
             expectations,
@@ -357,6 +370,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 duration,
                 seed,
                 self_weight,
+                debris,
                 mut family,
                 forces,
                 expectations,
@@ -373,6 +387,7 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
                 duration,
                 seed,
                 self_weight,
+                debris,
                 family,
                 forces,
                 expectations,

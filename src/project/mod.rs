@@ -2,6 +2,7 @@
 
 mod configuration;
 mod crash_figure;
+mod debris;
 mod expectation;
 mod family;
 mod flaw;
@@ -15,6 +16,7 @@ mod weapon;
 
 pub use configuration::Configuration;
 pub(crate) use crash_figure::CrashFigure;
+pub(crate) use debris::DebrisBudget;
 pub(crate) use expectation::Expectation;
 pub(crate) use family::{Family, MaterialRef, Part};
 pub(crate) use flaw::{Flaw, Step};

@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 #[cfg(any(feature = "gui", test))]
 use super::Slot;
 use super::{
-    Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
-    Recipe, Step, Target, Weapon, parameter::LONGEST_RUN,
+    Action, AssetSource, DebrisBudget, Expectation, Family, Flaw, Force, Link, MaterialRef,
+    Parameter, Part, Recipe, Step, Target, Weapon, parameter::LONGEST_RUN,
 };
 use crate::{
     asset::{Asset, BuiltIn, Fracture, Pattern, Shape},
@@ -24,6 +24,7 @@ pub struct Scenario {
     pub seed: u64,
     /// Whether bonds carry the asset's weight. Loose pieces fall either way.
     pub self_weight: bool,
+    pub(crate) debris: DebrisBudget,
     pub(crate) family: Family,
     pub(crate) forces: Vec<Force>,
     pub(crate) expectations: Vec<Expectation>,
@@ -58,6 +59,7 @@ impl Scenario {
             duration: 6.0,
             seed: 1,
             self_weight: true,
+            debris: DebrisBudget::default(),
             family,
             forces: Vec::new(),
             expectations: Vec::new(),
@@ -95,6 +97,11 @@ impl Scenario {
         let mut forces: Vec<_> = self.forces.iter().enumerate().collect();
         forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
         forces
+    }
+
+    /// Those that are not muted.
+    pub(crate) fn live_forces(&self) -> impl Iterator<Item = &Force> + Clone {
+        self.forces.iter().filter(|it| !it.muted)
     }
 
     pub(crate) fn recipe(&self) -> Recipe {
@@ -152,11 +159,12 @@ impl Scenario {
         (0..self.forces.len()).filter(move |&other| is_like(&self.forces[other]))
     }
 
-    /// Each single number that changes in this force changes in those like it too.
+    /// Its name, and each single number that changes in this force, change in those like it too.
     #[cfg(any(feature = "gui", test))]
     pub(crate) fn replace_forces_like(&mut self, index: usize, mut force: Force) {
         let Some(mut former) = self.forces.get(index).cloned() else { return };
-        for other in Vec::from_iter(self.forces_like(index)) {
+        for other in Vec::from_iter(self.forces_like(index).filter(|&it| it != index)) {
+            self.forces[other].name.clone_from(&force.name);
             let changes = former.action.parameters().into_iter().zip(force.action.parameters());
             for (((_, old), (_, new)), (_, own)) in
                 changes.zip(self.forces[other].action.parameters())
@@ -205,6 +213,7 @@ impl Scenario {
         let mut add = |found: Vec<Flaw>, outer: &[Step]| {
             flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
         };
+        add(self.debris.flaws(), &[Step::Key("debris")]);
         add(self.family.flaws(), &[Step::Key("family")]);
         for (index, force) in self.forces.iter().enumerate() {
             let mut found = force.flaws();

@@ -131,6 +131,18 @@ impl CrashKind {
         Self::Rollover,
     ];
 
+    /// Where the obstacle is, in degrees from the front and counter-clockwise. A vehicle that meets
+    /// the ground has none.
+    pub fn bearing(self) -> Option<f64> {
+        match self {
+            Self::Front | Self::FrontLeft | Self::FrontRight | Self::Pole => Some(0.0),
+            Self::SideLeft => Some(90.0),
+            Self::SideRight => Some(-90.0),
+            Self::Rear => Some(180.0),
+            Self::Roof | Self::Rollover => None,
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Front => "Full frontal",

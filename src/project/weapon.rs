@@ -77,7 +77,7 @@ impl Weapon {
 
     /// A force that lands it.
     pub fn fired(&self, time: f64, shot: Shot) -> Force {
-        Force { time, name: self.name.clone(), action: Action::Weapon(shot) }
+        Force { name: self.name.clone(), ..Force::new(time, Action::Weapon(shot)) }
     }
 
     /// What is wrong with a project's weapons.

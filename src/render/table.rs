@@ -3,7 +3,12 @@ use std::sync::Arc;
 use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
 
 use super::{Overlay, Picture};
-use crate::{asset::Bond, finish::Finish, material::Color, sim::PieceId};
+use crate::{
+    asset::{Bond, ChunkId},
+    finish::Finish,
+    material::Color,
+    sim::{PieceId, Pose},
+};
 
 /// Must match `entry` in `shaders/table.glsl`.
 const WIDTH: usize = 1024;
@@ -48,7 +53,8 @@ impl Picture {
             // A chunk that is not there is drawn with no size.
             let (pose, size) = match self.frame.bends(self.host_of(chunk)) && self.shows(chunk) {
                 true => (self.exploded(chunk, self.frame.poses[PieceId::MAIN.index()]), BENDS),
-                false => (self.pose_of(chunk), f32::from(self.shows(chunk))),
+                false if self.shows(chunk) => self.shrunk(chunk),
+                false => (Pose::default(), 0.0),
             };
             let finish = finishes.get(self.meshes.chunk_bounds[chunk.index()].part.index());
             entries.extend::<[[f32; 4]; 3]>([
@@ -60,6 +66,16 @@ impl Picture {
             ]);
         }
         entries
+    }
+
+    /// A chunk that fades shrinks towards its own middle.
+    fn shrunk(&self, chunk: ChunkId) -> (Pose, f32) {
+        let (mut pose, size) = (self.pose_of(chunk), self.frame.size_of(self.host_of(chunk)));
+        if size < 1.0 {
+            let middle = self.meshes.chunk_bounds[chunk.index()].center;
+            pose.translation += pose.turn_to_world(middle).as_vec3() * (1.0 - size);
+        }
+        (pose, size)
     }
 
     /// For each bond its colour and its health.

@@ -16,7 +16,9 @@ pub(super) fn crash_grids(report: &Report<'_>) -> Markup {
     let mut vehicles: BTreeMap<String, Vec<(usize, &Crash)>> = BTreeMap::new();
     for (index, (outcome, _)) in report.runs.iter().enumerate() {
         let scenario = &outcome.case.scenario;
-        if let [Force { action: Action::Crash(crash), .. }] = scenario.forces.as_slice() {
+        if let [Force { action: Action::Crash(crash), .. }] =
+            *Vec::from_iter(scenario.live_forces())
+        {
             vehicles.entry(scenario.family.asset.name()).or_default().push((index, crash));
         }
     }

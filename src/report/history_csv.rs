@@ -27,7 +27,8 @@ pub(crate) fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, csv::Error> 
                 .into_iter()
                 .chain(damage)
                 .chain(["scenario".to_owned()])
-                .chain(titles),
+                .chain(titles)
+                .chain(["pieces_moving".to_owned()]),
         )?;
 
         for outcome in outcomes {
@@ -45,6 +46,7 @@ pub(crate) fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, csv::Error> 
                             .iter()
                             .map(|&(channel, cell)| Some(totals.sections()?.get(channel, cell))),
                     ),
+                    totals.pieces_moving,
                 ))?;
             }
         }

@@ -167,7 +167,7 @@ fn figures(
     let end = outcome.end();
     let over_time =
         |value: &dyn Fn(&Totals) -> f64| Vec::from_iter(outcome.history.iter().map(value));
-    let marks = Vec::from_iter(outcome.case.scenario.forces.iter().map(|it| (it.time, it.title())));
+    let marks = Vec::from_iter(outcome.case.scenario.live_forces().map(|it| (it.time, it.title())));
     let health = [
         ("Mean", over_time(&|it| 100.0 * it.mean_health)),
         ("Weakest", over_time(&|it| 100.0 * it.weakest_health)),

@@ -35,6 +35,10 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
         format!("  pieces  {}, with {:.1} % of the mass loose", end.pieces, 100.0 * end.mass_loose),
         format!("  health  {:.1} % on average", 100.0 * end.mean_health),
     ];
+    if outcome.most_moving() > 0 {
+        let (most, budget) = (counted(outcome.most_moving(), "piece"), outcome.setup.debris);
+        lines.push(format!("  debris  up to {most} moving at once; budget: {budget}"));
+    }
     for source in Source::ALL.into_iter().filter(|&source| end.damage.by(source) > 0.0) {
         lines.push(format!(
             "  damage  {:.0} from {}",

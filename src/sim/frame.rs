@@ -51,6 +51,8 @@ pub struct Totals {
     pub bonds_broken: usize,
     /// The groups of chunks that unbroken bonds hold together.
     pub pieces: usize,
+    /// The pieces that the physics has to move: those that are loose, and neither at rest nor faded.
+    pub pieces_moving: usize,
     /// Over all bonds, as a share of full health. A broken bond counts as 0.
     pub mean_health: f64,
     /// The health of the weakest unbroken bond, as a share of full health; 0 if none is left.
@@ -105,6 +107,8 @@ pub(crate) struct Frame {
     pub piece_of: Arc<Vec<PieceId>>,
     /// By piece, the move from the asset's frame to the world.
     pub poses: Arc<Vec<Pose>>,
+    /// By piece: 1, until it is over the debris budget and shrinks to 0. It is empty without a budget.
+    pub sizes: Arc<Vec<f32>>,
     /// The shape of the main piece, if it crumples.
     pub dents: Option<Arc<Dents>>,
     pub balls: Vec<Ball>,
@@ -129,11 +133,17 @@ impl Frame {
             + unshared(&self.effects, &previous.effects)
             + unshared(&self.piece_of, &previous.piece_of)
             + unshared(&self.poses, &previous.poses)
+            + unshared(&self.sizes, &previous.sizes)
     }
 
-    /// Not if it has fallen into smaller chunks, or is still inside a larger one.
+    /// Not if it has faded or fallen into smaller chunks, or is still inside a larger one.
     pub fn has(&self, chunk: ChunkId) -> bool {
-        self.piece_of[chunk.index()] != PieceId::NONE
+        self.piece_of[chunk.index()] != PieceId::NONE && self.size_of(chunk) > 0.0
+    }
+
+    /// See [`Self::sizes`].
+    pub fn size_of(&self, chunk: ChunkId) -> f32 {
+        self.sizes.get(self.piece_of[chunk.index()].index()).copied().unwrap_or(1.0)
     }
 
     pub fn is_dented_like(&self, other: &Self) -> bool {

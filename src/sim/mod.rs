@@ -3,11 +3,13 @@
 //! A run is a pure function of a scenario, a library and a configuration. Everything here goes
 //! through its lists in a fixed order, so the outcome does not depend on the number of threads.
 
+mod agenda;
 mod attachment;
 mod blame;
 mod bodies;
 mod bonds;
 mod crumple;
+mod debris;
 mod falling;
 mod frame;
 mod hit;
@@ -40,9 +42,7 @@ pub(crate) use frame::{Frame, SolverReport, VehicleTotals};
 pub(crate) use ledger::{Arithmetic, Cause, Effect, LedgerEntry, Reach, Source, Stress};
 pub(crate) use loosening::loosening_falloff;
 pub(crate) use pieces::PieceId;
-#[cfg(any(feature = "gui", test))]
-pub(crate) use recording::first_break;
-pub(crate) use recording::{Keep, Recording};
+pub(crate) use recording::{Keep, Recording, first_break};
 pub(crate) use setup::Setup;
 pub use setup::SetupError;
 pub use simulation::Simulation;

@@ -84,6 +84,11 @@ impl Recording {
         self.frame(self.latest_tick())
     }
 
+    /// The most pieces that move in any one tick.
+    pub fn most_moving(&self) -> usize {
+        self.history.iter().map(|it| it.pieces_moving).max().unwrap_or(0)
+    }
+
     pub fn first_break(&self) -> Option<Tick> {
         first_break(&self.history)
     }

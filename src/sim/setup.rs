@@ -5,7 +5,8 @@ use crate::{
     asset::{Asset, Bond, BondId, ChunkId, MassProperties, PartId},
     material::{Library, Material},
     project::{
-        CarPart, Configuration, Flaw, Force, ForceId, Front, Part, RuleSet, Scenario, Weapon,
+        CarPart, Configuration, DebrisBudget, Flaw, Force, ForceId, Front, Part, RuleSet, Scenario,
+        Weapon,
     },
 };
 
@@ -47,6 +48,7 @@ pub(crate) struct Setup {
     /// With what each weapon does in its place.
     pub forces: Vec<Force>,
     pub(super) self_weight: bool,
+    pub debris: DebrisBudget,
     pub(super) iteration_cap: u32,
     pub rules: RuleSet,
     pub front: Option<Front>,
@@ -96,9 +98,10 @@ impl Setup {
             forces: scenario
                 .forces
                 .iter()
-                .map(|it| Force::new(it.time, it.action_with(weapons)))
+                .map(|it| Force { muted: it.muted, ..Force::new(it.time, it.action_with(weapons)) })
                 .collect(),
             self_weight: scenario.self_weight,
+            debris: scenario.debris,
             iteration_cap,
             rules: configuration.rules,
             front: family.front,
@@ -112,8 +115,10 @@ impl Setup {
         self.substances.iter().map(|substance| &substance.material)
     }
 
+    /// Those that are not muted.
     pub(super) fn forces(&self) -> impl Iterator<Item = (ForceId, &Force)> {
-        self.forces.iter().enumerate().map(|(index, force)| (ForceId::at(index), force))
+        let live = self.forces.iter().enumerate().filter(|(_, force)| !force.muted);
+        live.map(|(index, force)| (ForceId::at(index), force))
     }
 
     /// The part whose material a bond has: of those at its ends, the one with the lower Health, or

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Cause, Frame, Pose, Setup, SetupError, SolverReport, Tick, Totals,
+    Cause, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals,
+    agenda::Agenda,
     attachment::Attachment,
     bodies::{Bodies, Body},
     bonds::Bonds,
     crumple::Crumple,
+    debris::Debris,
     falling::Unheld,
     impacts::{self, Blow, Impact, ImpactFinder},
     movers::Movers,
@@ -24,25 +26,23 @@ use crate::{
     asset::Asset,
     material::Library,
     progress::Progress,
-    project::{Action, Configuration, ForceId, Projectile, Scenario},
+    project::{Action, Configuration, ForceId, Scenario},
 };
-
-/// A projectile is launched up to this many ticks before it arrives, so that it is seen coming.
-const FLIGHT_TICKS: u32 = 12;
-/// It starts no further away than about this, in metres, so that little else is in its way.
-const FLIGHT_DISTANCE: f64 = 5.0;
 
 /// A run in progress, advanced one tick of 1/60 s at a time.
 pub struct Simulation {
     pub(super) world: World,
     rules: Box<dyn Rules>,
     impacts: ImpactFinder,
+    agenda: Agenda,
     unheld: Unheld,
+    debris: Debris,
     attachments: Vec<Box<dyn Attachment>>,
     /// Whether something broke through at speed in the latest tick.
     piercing: bool,
     totals: Totals,
     poses: Arc<Vec<Pose>>,
+    sizes: Arc<Vec<f32>>,
     load_limit: Arc<Vec<f32>>,
     digest: Xxh3,
 }
@@ -88,6 +88,8 @@ impl Simulation {
             world.shed();
         }
         let mut simulation = Self {
+            agenda: Agenda::of(&world.model.setup),
+            debris: Debris::in_world(&world),
             unheld: Unheld::in_world(&world),
             world,
             rules,
@@ -96,6 +98,7 @@ impl Simulation {
             piercing: false,
             totals: Totals::default(),
             poses: Arc::default(),
+            sizes: Arc::default(),
             load_limit: load_limit.into(),
             digest: Xxh3::new(),
         };
@@ -143,6 +146,7 @@ impl Simulation {
             effects: bonds.effects.clone(),
             piece_of: pieces.piece_of.clone(),
             poses: self.poses.clone(),
+            sizes: self.sizes.clone(),
             dents: crumple.as_ref().map(|it| it.shell.dents.clone()),
             balls: bodies.balls(),
             barrier: bodies.barrier(),
@@ -158,12 +162,13 @@ impl Simulation {
     fn tick(&mut self) {
         self.world.tick.0 += 1;
         self.world.bonds.ledger.iter_mut().for_each(Vec::clear);
-        let World { model, tick, .. } = &self.world;
-        let due = model.setup.forces().filter(|(_, force)| Tick::of_event(force.time) == *tick);
-        let hits: Vec<ForceId> =
-            due.filter(|(_, it)| it.action.damage().is_some()).map(|it| it.0).collect();
+        let (due, forces) = (self.agenda.take(self.world.tick), &self.world.model.setup.forces);
+        let is_a_hit = |it: &ForceId| forces[it.index()].action.damage().is_some();
+        let hits = Vec::from_iter(due.iter().copied().filter(is_a_hit));
         self.rules.before_motion(&mut self.world, &hits);
-        let mut blows = self.launch_and_strike();
+        // Before the step as well as after it, so that no step has more to move than the budget allows.
+        self.debris.trim(&mut self.world);
+        let mut blows = self.launch_and_strike(&due);
         self.attachments.iter_mut().for_each(|it| it.before_motion(&mut self.world));
 
         let rounds = if std::mem::take(&mut self.piercing) { PIERCING_ROUNDS } else { 1 };
@@ -187,8 +192,9 @@ impl Simulation {
                 .for_each(|it| it.after_motion(&self.world, &direct, &impacts));
         }
         self.world.solver.ticks_cut_short += u32::from(cut_short);
+        self.debris.trim(&mut self.world);
         self.world.movers.forget_those_at_rest(&self.world.bodies);
-        self.take_stock(moved);
+        self.take_stock(moved || self.debris.is_fading(self.world.tick));
     }
 
     /// Notes which forces have reached the asset, and which pieces they have set moving.
@@ -214,18 +220,17 @@ impl Simulation {
     }
 
     /// Launches the projectiles whose time is near, and returns this tick's blows of an exact size.
-    fn launch_and_strike(&mut self) -> Vec<Blow> {
+    fn launch_and_strike(&mut self, due: &[ForceId]) -> Vec<Blow> {
         let (world, mut blows) = (&mut self.world, Vec::new());
-        for index in 0..world.model.setup.forces.len() {
-            let (id, force) = (ForceId::at(index), &world.model.setup.forces[index]);
-            let due = Tick::of_event(force.time);
+        for &id in due {
+            let force = &world.model.setup.forces[id.index()];
             match &force.action {
-                Action::Projectile(ball) if world.tick.0 + flight_ticks(ball, due) == due.0 => {
+                Action::Projectile(ball) => {
                     // It lands in the middle of one step, and the next one stops it.
-                    let ticks = (f64::from(flight_ticks(ball, due)) - 0.5).max(0.0);
-                    world.bodies.launch(id, ball, ticks * Tick::SECONDS);
+                    let ticks = f64::from(Tick::of_event(force.time).0 - world.tick.0) - 0.5;
+                    world.bodies.launch(id, ball, ticks.max(0.0) * Tick::SECONDS);
                 }
-                Action::Impulse(blow) if due == world.tick => {
+                Action::Impulse(blow) => {
                     let struck = world.chunk_near(blow.point, world.model.asset.chunk_width());
                     blows.extend(struck.map(|(chunk, point)| {
                         let pose = world.bodies.pose(world.pieces.of(chunk));
@@ -244,6 +249,9 @@ impl Simulation {
         self.attachments.iter_mut().for_each(|it| it.report(&self.world, &mut self.totals));
         if moved && self.totals.fallen.is_none() {
             self.totals.fallen = self.unheld.fallen(&self.world);
+        }
+        if moved {
+            self.sizes = self.debris.sizes(&self.world).into();
         }
         let World { model, bonds, pieces, bodies, crumple, tick, solver, .. } = &mut self.world;
         (self.totals.time, self.totals.solver) = (tick.seconds(), *solver);
@@ -266,7 +274,10 @@ impl Simulation {
             self.digest.update(healths.as_flattened());
         }
         if moved || self.poses.len() != pieces.count() {
-            self.poses = Arc::new(pieces.iter().map(|(id, _)| bodies.pose(id)).collect());
+            let seen =
+                |id: PieceId| self.debris.pose_of(id, *tick).unwrap_or_else(|| bodies.pose(id));
+            self.poses = Arc::new(pieces.iter().map(|(id, _)| seen(id)).collect());
+            self.totals.pieces_moving = if tick.0 > 0 { bodies.moving_pieces() } else { 0 };
             let pieces = self
                 .poses
                 .iter()
@@ -279,12 +290,4 @@ impl Simulation {
             self.digest.update(places.as_flattened());
         }
     }
-}
-
-fn flight_ticks(ball: &Projectile, due: Tick) -> u32 {
-    // One that is shot upwards cannot start from under the ground.
-    let (rise, height) = (ball.direction.normalize().z, ball.target.z - ball.radius);
-    let room = if rise > 0.0 { height / rise - ball.radius } else { f64::MAX };
-    let ticks = (FLIGHT_DISTANCE.min(room) / (ball.speed * Tick::SECONDS)) as u32;
-    ticks.clamp(1, FLIGHT_TICKS).min(due.0 - 1)
 }

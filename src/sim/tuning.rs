@@ -43,3 +43,9 @@ pub(crate) const QUIET: f64 = 0.3;
 /// The overall damage of a vehicle with no health left. On this scale the built-in vehicles reach
 /// the default severity bands at the speeds that the manual gives.
 pub(super) const WHOLE_STRUCTURE: f64 = 360_000.0;
+
+/// A piece that is over the debris budget shrinks to nothing in so many ticks.
+pub(super) const FADING_TICKS: u32 = 20;
+
+/// So many spent projectiles stay on the ground. A heap of more would cost more than the asset.
+pub(super) const MOST_SPENT_BALLS: usize = 16;

@@ -33,8 +33,8 @@ impl Case {
         self.configuration.rules
     }
 
-    /// What each force does, with weapons looked up.
+    /// What each force that is not muted does, with weapons looked up.
     pub(super) fn actions(&self) -> impl Iterator<Item = Action> {
-        self.scenario.forces.iter().map(|it| it.action_with(self.configuration.weapons()))
+        self.scenario.live_forces().map(|it| it.action_with(self.configuration.weapons()))
     }
 }

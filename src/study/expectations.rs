@@ -56,6 +56,7 @@ impl<'a> Evidence<'a> {
             return None;
         }
         Some(match force.action {
+            _ if force.muted => "is muted",
             _ if Tick::of_event(force.time) > self.setup.last_tick => "comes after the run's end",
             _ if effect.reach == Reach::Rubble => "found no unbroken bond",
             Action::Wind(_) if self.setup.rules == RuleSet::O3de => "is no part of the o3de rules",
@@ -209,8 +210,9 @@ fn harm_by(title: &str, evidence: &Evidence<'_>) -> (Option<Miss>, String) {
             format!("{} of {count} did damage, the first at {first:.2} s", harmful.count());
         return (Some(Miss::TooMuchDamage), observed);
     }
-    // A burst may go on past the end of the run, as long as some of it is seen.
-    let is_due = |force: &Force| Tick::of_event(force.time) <= evidence.setup.last_tick;
+    // A burst may go on past the end of the run, as long as some of it is seen. So may some be muted.
+    let is_due =
+        |force: &Force| !force.muted && Tick::of_event(force.time) <= evidence.setup.last_tick;
     let due = hits.iter().filter(|(_, force)| is_due(force)).count();
     let untried = (hits.iter().filter(|(_, force)| due == 0 || is_due(force)))
         .find_map(|&(id, force)| Some((force.time, evidence.why_untried(id)?)));

@@ -106,3 +106,9 @@ fn a_crumpling_scenario_of_version_2_opens_whole() {
     assert_eq!((&run["body"], &run["passed"]), (&"crumpling".into(), &true.into()), "{run}");
     assert_eq!(run["expectations"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn a_debris_budget_and_a_muted_force_of_version_2_open_whole() {
+    let run = Project::new().run(&["run", &frozen("v2/debris.ron"), "--json"]).json();
+    assert_eq!((&run["first_break"], &run["most_moving"]), (&0.5.into(), &6.into()));
+}

@@ -21,6 +21,9 @@ pub(crate) struct Force {
     /// What people and expectations call it. Several forces may share one.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
+    /// It stays in the list, and the run goes as if it were not there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub muted: bool,
     pub action: Action,
 }
 
@@ -186,6 +189,19 @@ impl Action {
         Some(Flaw::at("inner_radius", "The inner radius is larger than the outer one"))
     }
 
+    /// The way that it travels, if it has one.
+    #[cfg(feature = "gui")]
+    pub fn direction(&self) -> Option<DVec3> {
+        match *self {
+            Self::Shear(Shear { direction, .. })
+            | Self::Projectile(Projectile { direction, .. })
+            | Self::Impulse(Impulse { direction, .. })
+            | Self::Wind(Wind { direction, .. })
+            | Self::Weapon(Shot { direction, .. }) => Some(direction),
+            _ => None,
+        }
+    }
+
     /// The place that stands for the action, if it happens at one.
     pub fn focus(&self) -> Option<DVec3> {
         match self {
@@ -213,7 +229,7 @@ impl Force {
     };
 
     pub fn new(time: f64, action: Action) -> Self {
-        Self { time, name: String::new(), action }
+        Self { time, name: String::new(), muted: false, action }
     }
 
     /// Its name, or else its kind.

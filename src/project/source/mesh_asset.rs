@@ -48,7 +48,7 @@ impl MeshAsset {
     };
     pub const THICKNESS: Parameter = Parameter {
         key: "thickness",
-        label: "Sheets",
+        label: "Shell thickness",
         unit: "m",
         range: 1e-6..=1000.0,
         step: 0.001,

@@ -8,17 +8,21 @@ mod contacts;
 mod driving;
 mod manifolds;
 mod pose;
+mod retiring;
 mod tolerances;
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::BTreeMap,
+    time::{Duration, Instant},
+};
 
 use glam::{DVec3, Vec3};
 use rapier3d::{
     parry::query::{DefaultQueryDispatcher, QueryDispatcher},
     prelude::{
         ActiveHooks, BroadPhaseBvh, BvhOptimizationStrategy, ColliderBuilder, ColliderHandle,
-        MassProperties, NarrowPhase, PhysicsWorld, RigidBody, RigidBodyBuilder, RigidBodyHandle,
-        RigidBodyType, SharedShape,
+        MassProperties, NarrowPhase, PhysicsWorld, RigidBody, RigidBodyActivation,
+        RigidBodyBuilder, RigidBodyHandle, RigidBodyType, SharedShape,
     },
 };
 use rayon::prelude::*;
@@ -75,11 +79,21 @@ struct Tracked {
     before_step: Motion,
 }
 
+/// A ball that has been launched.
+struct Projected {
+    body: Tracked,
+    radius: f32,
+    /// At its launch, in m/s.
+    speed: f64,
+}
+
 pub(super) struct Bodies {
     world: PhysicsWorld,
     pieces: Vec<Tracked>,
-    /// Each with its radius and its force.
-    balls: Vec<(Tracked, f32, ForceId)>,
+    /// Those that are still there, by their numbers.
+    balls: BTreeMap<usize, Projected>,
+    /// By the number of a ball.
+    ball_forces: Vec<ForceId>,
     /// The latest crash, which the barrier belongs to.
     pub crash: Option<ForceId>,
     /// By chunk.
@@ -91,6 +105,8 @@ pub(super) struct Bodies {
     driven: Option<PieceId>,
     /// Every collider has these. With none, nothing bounces.
     hooks: ActiveHooks,
+    /// Every body starts with this.
+    sleep: RigidBodyActivation,
     /// Whether something was added or pushed that rapier has not seen yet.
     disturbed: bool,
     /// Inside rapier. Only the benchmarks read it.
@@ -121,13 +137,15 @@ impl Bodies {
         let mut bodies = Self {
             world,
             pieces: Vec::new(),
-            balls: Vec::new(),
+            balls: BTreeMap::new(),
+            ball_forces: Vec::new(),
             crash: None,
             colliders: vec![Vec::new(); asset.chunk_ids().len()],
             owners: asset.chunk_ids().map(owner_of).collect(),
             barrier: None,
             driven: None,
             hooks: if bounces { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() },
+            sleep: tolerances::sleep_for(asset),
             disturbed: true,
             time_in_steps: Duration::ZERO,
         };
@@ -174,7 +192,7 @@ impl Bodies {
     }
 
     pub fn force_of_ball(&self, ball: usize) -> ForceId {
-        self.balls[ball].2
+        self.ball_forces[ball]
     }
 
     fn add_collider(
@@ -191,9 +209,20 @@ impl Bodies {
 
     /// Adds the body of the next piece, moving as a part of something with `motion` would.
     fn add_piece(&mut self, piece: &Piece, motion: Motion) {
-        let handle = self.world.insert_body(RigidBodyBuilder::fixed().pose(motion.pose.into()));
-        self.pieces.push(Tracked { handle, before_step: motion });
+        let handle = self.add_fixed(motion);
         self.reshape(handle, piece, motion);
+    }
+
+    fn add_body(&mut self, body: RigidBodyBuilder) -> RigidBodyHandle {
+        let mut body = body.build();
+        body.activation_mut().normalized_linear_threshold = self.sleep.normalized_linear_threshold;
+        self.world.insert_body(body)
+    }
+
+    fn add_fixed(&mut self, motion: Motion) -> RigidBodyHandle {
+        let handle = self.add_body(RigidBodyBuilder::fixed().pose(motion.pose.into()));
+        self.pieces.push(Tracked { handle, before_step: motion });
+        handle
     }
 
     fn reshape(&mut self, handle: RigidBodyHandle, piece: &Piece, motion: Motion) {
@@ -223,6 +252,9 @@ impl Bodies {
         let parent = self.pieces[split.parent.index()].handle;
         let mut motion = motion_of(&self.world.bodies[parent]);
         motion.center = motion.pose.to_world(split.former_center);
+        if motion.is_retired() {
+            return split.children.iter().for_each(|_| _ = self.add_fixed(motion));
+        }
 
         for &child in &split.children {
             self.add_piece(pieces.get(child), motion);
@@ -248,6 +280,7 @@ impl Bodies {
 
     /// Launches a ball that reaches its target after `flight` seconds.
     pub fn launch(&mut self, force: ForceId, ball: &Projectile, flight: f64) {
+        self.clear_away_spent_balls();
         let direction = ball.direction.normalize();
         let mut start = ball.target - direction * (ball.speed * flight + ball.radius);
         start.z = start.z.max(ball.radius);
@@ -258,29 +291,30 @@ impl Bodies {
             .linvel(velocity.as_vec3())
             .angular_damping(BALL_SPIN_DAMPING)
             .ccd_enabled(true);
-        let handle = self.world.insert_body(body);
+        let handle = self.add_body(body);
         let shape =
             ColliderBuilder::ball(ball.radius as f32).mass(ball.mass as f32).friction(FRICTION);
-        self.add_collider(shape, Body::Ball(self.balls.len()), Some(handle));
-        self.balls.push((
-            Tracked { handle, before_step: Motion::default() },
-            ball.radius as f32,
-            force,
-        ));
+        let number = self.ball_forces.len();
+        self.add_collider(shape, Body::Ball(number), Some(handle));
+        let body = Tracked { handle, before_step: Motion::default() };
+        self.balls
+            .insert(number, Projected { body, radius: ball.radius as f32, speed: ball.speed });
+        self.ball_forces.push(force);
     }
 
     /// Each with its number and its force.
     pub fn moving_balls(&self) -> impl Iterator<Item = (usize, ForceId, Motion)> {
-        let with_motion = |(ball, (tracked, _, force)): (usize, &(Tracked, f32, ForceId))| {
-            let body = &self.world.bodies[tracked.handle];
+        let with_motion = |(&number, ball): (&usize, &Projected)| {
+            let body = &self.world.bodies[ball.body.handle];
             // One that has just been launched has no centre of mass yet.
-            (ball, *force, Motion { center: body.translation().as_dvec3(), ..motion_of(body) })
+            let motion = Motion { center: body.translation().as_dvec3(), ..motion_of(body) };
+            (number, self.ball_forces[number], motion)
         };
-        self.balls.iter().enumerate().map(with_motion).filter(|it| it.2.velocity.length() > 0.1)
+        self.balls.iter().map(with_motion).filter(|it| it.2.velocity.length() > 0.1)
     }
 
     pub fn redirect(&mut self, ball: usize, center: DVec3, velocity: DVec3) {
-        let body = &mut self.world.bodies[self.balls[ball].0.handle];
+        let body = &mut self.world.bodies[self.balls[&ball].body.handle];
         body.set_translation(center.as_vec3(), true);
         body.set_linvel(velocity.as_vec3(), true);
     }
@@ -313,7 +347,8 @@ impl Bodies {
             return None;
         }
         self.disturbed = false;
-        for tracked in self.pieces.iter_mut().chain(self.balls.iter_mut().map(|ball| &mut ball.0)) {
+        for tracked in self.pieces.iter_mut().chain(self.balls.values_mut().map(|it| &mut it.body))
+        {
             tracked.before_step = motion_of(&self.world.bodies[tracked.handle]);
         }
         self.world.integration_parameters.dt = seconds as f32;
@@ -335,7 +370,7 @@ impl Bodies {
         match body {
             Body::Ground | Body::Barrier => None,
             Body::Piece(piece) => Some(&self.pieces[piece.index()]),
-            Body::Ball(ball) => Some(&self.balls[ball].0),
+            Body::Ball(ball) => self.balls.get(&ball).map(|it| &it.body),
         }
     }
 
@@ -349,6 +384,10 @@ impl Bodies {
 
     pub fn is_moving(&self, body: Body) -> bool {
         self.rigid_body(body).is_some_and(|body| body.is_dynamic() && !body.is_sleeping())
+    }
+
+    pub fn moving_pieces(&self) -> usize {
+        (0..self.pieces.len()).filter(|&it| self.is_moving(Body::Piece(PieceId::at(it)))).count()
     }
 
     pub fn motion(&self, body: Body) -> Motion {
@@ -366,8 +405,8 @@ impl Bodies {
     pub fn balls(&self) -> Vec<Ball> {
         let center = |tracked: &Tracked| self.world.bodies[tracked.handle].translation();
         self.balls
-            .iter()
-            .map(|(ball, radius, _)| Ball { center: center(ball), radius: *radius })
+            .values()
+            .map(|ball| Ball { center: center(&ball.body), radius: ball.radius })
             .collect()
     }
 }

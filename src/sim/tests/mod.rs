@@ -3,6 +3,7 @@
 mod blame;
 mod collisions;
 mod crumpling;
+mod debris;
 mod engine;
 mod levels;
 mod motion;
@@ -21,7 +22,7 @@ use super::{Setup, Simulation, Source, Tick, setup::Substance};
 use crate::{
     asset::{Asset, Bond, Bounds, Chunk, ChunkId, PartId, Solid},
     material::Material,
-    project::{Action, Force, Impulse, RuleSet, ShockWave},
+    project::{Action, DebrisBudget, Force, Impulse, RuleSet, ShockWave},
 };
 
 /// Cubes of 1 m and 1000 kg. Those that touch are bonded, in the order in which they are listed;
@@ -35,6 +36,7 @@ struct Cubes {
     materials: Vec<Material>,
     forces: Vec<Force>,
     self_weight: bool,
+    debris: DebrisBudget,
     iteration_cap: u32,
     rules: RuleSet,
 }
@@ -50,6 +52,7 @@ impl Cubes {
             materials: vec![material],
             forces: Vec::new(),
             self_weight: false,
+            debris: DebrisBudget::default(),
             iteration_cap: 180,
             rules: RuleSet::Documented,
         }
@@ -115,6 +118,7 @@ impl Cubes {
             substances: self.materials.iter().map(substance).collect(),
             forces: self.forces.clone(),
             self_weight: self.self_weight,
+            debris: self.debris,
             iteration_cap: self.iteration_cap,
             rules: self.rules,
             front: None,

@@ -27,11 +27,8 @@ pub(super) fn crash(kind: CrashKind, speed: f64, angle: f64) -> Action {
 pub(super) fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario {
     let plain = Scenario::plain_wall(&library());
     let recipe = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 500));
-    let force = |(count, action): (u8, &Action)| Force {
-        name: String::new(),
-        time: 0.1 + 2.0 * f64::from(count),
-        action: action.clone(),
-    };
+    let force =
+        |(count, action): (u8, &Action)| Force::new(0.1 + 2.0 * f64::from(count), action.clone());
     Scenario {
         family: Family {
             body: BodyKind::Fracturing,

@@ -1,6 +1,6 @@
 //! Sets up each crash: stands the vehicle level, puts an obstacle in its way and runs it in.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::PI;
 
 use glam::{DQuat, DVec3, dvec3};
 
@@ -114,12 +114,7 @@ impl Rig {
                 return [rear.cross(DVec3::Z), rear / radius]
                     .map(|it| it * crash.metres_per_second());
             }
-            CrashKind::Front | CrashKind::FrontLeft | CrashKind::FrontRight | CrashKind::Pole => {
-                0.0
-            }
-            CrashKind::SideLeft => FRAC_PI_2,
-            CrashKind::SideRight => -FRAC_PI_2,
-            CrashKind::Rear => PI,
+            kind => kind.bearing().unwrap_or_default().to_radians(),
         };
         // The rest is in the asset's frame, with the direction of travel as `ahead`.
         let ahead = DQuat::from_rotation_z(bearing + angle) * -rear;

@@ -67,6 +67,7 @@ impl<'a> Range<'a> {
     pub fn bare(case: &Case) -> Case {
         let mut scenario = Scenario { seed: 1, duration: 1.0, ..case.scenario.with_own_fracture() };
         (scenario.description, scenario.forces, scenario.expectations) = Default::default();
+        scenario.debris = Default::default();
         scenario.assign(&Material::unnamed());
         // The table counts hits until something comes loose, and sheet metal never does.
         scenario.family.body = BodyKind::Fracturing;

@@ -40,6 +40,7 @@ impl Inputs {
                     "duration": scenario.duration,
                     "seed": scenario.seed,
                     "self_weight": scenario.self_weight,
+                    "debris": scenario.debris,
                     "front": family.front,
                     "body": family.front.map(|_| family.body),
                     "anchors": family.anchoring(),
@@ -57,7 +58,7 @@ impl Inputs {
             let values = Property::ALL.iter().map(|&it| (it.label(), as_typed(material.get(it))));
             subjects.push((format!("Material {}", material.name), values.collect()));
         }
-        for (force, action) in scenario.forces.iter().zip(case.actions()) {
+        for (force, action) in scenario.live_forces().zip(case.actions()) {
             let mut settings = json!(action);
             settings["time"] = force.time.into();
             subjects.push((format!("Force {}", force.title()), settings));

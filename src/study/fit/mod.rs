@@ -165,6 +165,7 @@ impl<'a> Fit<'a> {
     /// with what also holds the asset up.
     fn as_compared(&self, case: &Case) -> Case {
         let mut compared = case.clone();
+        compared.scenario.forces.retain(|it| !it.muted);
         if self.reference.is_some_and(|it| it.rules() != self.case.rules()) {
             let mut actions = case.actions();
             compared

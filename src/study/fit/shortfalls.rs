@@ -80,7 +80,7 @@ fn of_reference(reference: &Survey, case: &Case) -> Option<String> {
 pub(crate) fn changed_hits(case: &Case, model: &Material, new: &Material) -> Option<String> {
     let weapons =
         case.configuration.weapons().iter().map(|it| (it.name.as_str(), it.force.anywhere()));
-    let forces = case.scenario.forces.iter().map(|it| it.title()).zip(case.actions());
+    let forces = case.scenario.live_forces().map(|it| it.title()).zip(case.actions());
     let mut changes: Vec<String> = Vec::new();
     for (name, action) in weapons.chain(forces) {
         let Some(damage) = action.damage() else { continue };

@@ -48,7 +48,7 @@ pub(super) fn loose_masses(
 
 /// It stops early, as rubble takes far longer to settle than to come loose.
 fn loose_mass(case: &Case, runner: &Runner<'_>) -> Result<f64, SetupError> {
-    let ends = case.scenario.forces.iter().map(|force| match &force.action {
+    let ends = case.scenario.live_forces().map(|force| match &force.action {
         Action::Wind(wind) => force.time + wind.duration,
         _ => force.time,
     });
