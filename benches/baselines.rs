@@ -13,14 +13,15 @@ use serde_json::Value;
 
 use self::common::Outcome;
 
-const SEEDS: [u32; 2] = [11, 12];
-/// Each scenario, and the material that most of it is made of.
-const SUBJECTS: [(&str, &str); 5] = [
-    ("car-front-left", "Car body"),
-    ("car-rear", "Car body"),
-    ("wall", "Concrete"),
-    ("tower", "Brick"),
-    ("bridge", "Stone"),
+const SEEDS: [u32; 2] = [21, 22];
+/// Each scenario with its settings, and the material that most of it is made of.
+const SUBJECTS: [(&str, &str); 6] = [
+    ("car-front-left.ron", "Car body"),
+    ("car-rear.ron", "Car body"),
+    ("car-front.ron --set body=fracturing", "Car body"),
+    ("wall.ron", "Concrete"),
+    ("tower.ron", "Brick"),
+    ("bridge.ron", "Stone"),
 ];
 
 fn blastlab(project: &Path, line: &str) -> Outcome<Vec<u8>> {
@@ -50,7 +51,7 @@ fn main() -> Outcome {
         let small = Property::ALL.iter().flat_map(|&it| [(it, 0.999), (it, 1.001)]);
         let large = [Property::Health, Property::ForceDivider].map(|it| [(it, 0.8), (it, 1.2)]);
         for seed in SEEDS {
-            let run = format!("run scenarios/{scenario}.ron --set seed={seed}");
+            let run = format!("run scenarios/{scenario} --set seed={seed}");
             blastlab(project, &format!("{run} --save-baseline b.json"))?;
             for edit in small.clone() {
                 alarms += usize::from(after_edit(project, &run, material, edit)?["passed"] != true);

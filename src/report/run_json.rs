@@ -5,7 +5,7 @@ use crate::{
     project::{CrashFigure, Expectation},
     sim::{Source, Stand, Tick},
     study::{
-        Comparison, CrashFigures, Difference, Finding, Outcome, RunRecord, VehicleImpact,
+        Comparison, CrashFigures, Difference, Finding, Onset, Outcome, RunRecord, VehicleImpact,
         impacts_in,
     },
 };
@@ -13,6 +13,7 @@ use crate::{
 /// A run as a baseline keeps it.
 pub(crate) fn baseline_json(outcome: &Outcome, record: &RunRecord) -> Value {
     let mut json = run_json(outcome);
+    json["onset"] = json!(Onset::of(&outcome.history));
     json["inputs"] = json!(record.inputs);
     json["repeats"] = json!(record.repeats);
     json
@@ -66,6 +67,7 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
         "bonds": end.bonds,
         "bonds_broken": end.bonds_broken,
         "pieces": end.pieces,
+        "most_moving": outcome.most_moving(),
         "mass_loose": end.mass_loose,
         "duration": end.time,
         "first_break": outcome.first_break().map(Tick::seconds),

@@ -49,6 +49,37 @@ pub(crate) fn explain(entry: &LedgerEntry, material: &Material) -> String {
     share + &explain_arithmetic(entry, material)
 }
 
+/// What an entry comes to, without the arithmetic.
+#[cfg(any(feature = "gui", test))]
+pub(crate) fn gist(entry: &LedgerEntry, material: &Material) -> String {
+    let against = |what: &str, amount: f64| {
+        format!("{what} of {} against health {}", figure(amount), figure(entry.before))
+    };
+    let gated = |what: &str, amount: f64, taken: f64| match taken {
+        0.0 if material.max_damage_threshold > 0.0 => {
+            format!(
+                "{what} of {}, ignored as not above {}",
+                figure(amount),
+                figure(material.min_damage_threshold.into())
+            )
+        }
+        _ => against(what, taken),
+    };
+    match entry.arithmetic {
+        Arithmetic::Hit { amount, taken, .. } => gated("Hit", amount, taken),
+        Arithmetic::GatedHit { damage, passed: 0.0, .. } => gated("Hit", damage, 0.0),
+        Arithmetic::GatedHit { taken, .. } | Arithmetic::Spread { falloff: taken } => {
+            against("Hit", taken)
+        }
+        Arithmetic::Sustained { amount, taken } => gated("Steady load", amount, taken),
+        Arithmetic::Stress(Stress { stress, .. }) => against("Stress", stress),
+        Arithmetic::Crush { crush, .. } => format!("Crushed by {} %", rounded(100.0 * crush, 2)),
+        Arithmetic::ChunkCut { .. } | Arithmetic::Snap { .. } => {
+            explain_arithmetic(entry, material)
+        }
+    }
+}
+
 #[cfg(any(feature = "gui", test))]
 fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
     let [min, max] =

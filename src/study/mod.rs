@@ -21,7 +21,7 @@ mod tests;
 pub(crate) use axis::{Crashes, ExperimentAxis};
 pub(crate) use balance::{BalanceRow, Goal, Hits, Range, Solution, Tally, Targets};
 pub(crate) use baseline::{
-    Baseline, Comparison, Difference, Repeats, RunRecord, SectionChange, is_accepted,
+    Baseline, Comparison, Difference, Onset, Repeats, RunRecord, SectionChange, is_accepted,
 };
 pub(crate) use case::Case;
 pub(crate) use crash_figures::CrashFigures;
@@ -30,7 +30,7 @@ pub(crate) use experiment::{Experiment, Trial, TrialError, tell_apart};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use explanation::stand_text;
 #[cfg(any(feature = "gui", test))]
-pub(crate) use explanation::{Subject, explain};
+pub(crate) use explanation::{Subject, explain, gist};
 pub(crate) use explanation::{fall_text, figure, margin_text};
 #[cfg(feature = "gui")]
 pub(crate) use fit::changed_hits;

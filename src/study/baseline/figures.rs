@@ -7,6 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::Onset;
 use crate::{
     figures::Spread,
     project::CrashFigure,
@@ -24,6 +25,8 @@ pub(crate) struct Figures {
     mass_loose: Option<f64>,
     mean_health: f64,
     first_break: Option<f64>,
+    /// Only a saved baseline has it.
+    onset: Option<Onset>,
     /// By source.
     damage: Option<BTreeMap<String, f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,6 +40,7 @@ pub(crate) struct Figures {
 struct ImpactFigures {
     dynamic_crush: Option<f64>,
     peak_g: Option<f64>,
+    cabin_intrusion: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,7 +64,7 @@ type Reading = fn(&Figures) -> Option<Figure>;
 
 impl Figures {
     /// Those of the whole asset, by name. Of equal changes, the earlier is told first.
-    pub(super) const OVERALL: [(&str, Reading); 11] = [
+    pub(super) const OVERALL: [(&str, Reading); 15] = [
         ("Severity", |it| Some(Figure::text(it.assessment.as_ref().map(|it| &it.damage_name)))),
         ("Most damaged", |it| {
             let vehicle = it.assessment.as_ref();
@@ -77,6 +81,10 @@ impl Figures {
         }),
         ("Dynamic crush, m", |it| it.of_impacts(|it| it.dynamic_crush)),
         ("Peak deceleration, g", |it| it.of_impacts(|it| it.peak_g)),
+        ("Cabin intrusion, m", |it| it.of_impacts(|it| it.cabin_intrusion)),
+        ("Health lost at the first break, %", |it| Some(Figure::Number(it.onset?.health_lost))),
+        ("Pieces just after the first break", |it| Some(Figure::Number(it.onset?.pieces))),
+        ("Damage by the first impact", |it| Some(Figure::Number(it.onset?.impact_damage))),
     ];
 
     /// The largest.
@@ -104,12 +112,14 @@ impl Figures {
             }
         });
         let impact = |it: VehicleImpact| {
-            let [dynamic_crush, peak_g] = [CrashFigure::DynamicCrush, CrashFigure::PeakG]
-                .map(|figure| it.figures.as_ref()?.get(figure));
-            ImpactFigures { dynamic_crush, peak_g }
+            let [dynamic_crush, peak_g, cabin_intrusion] =
+                [CrashFigure::DynamicCrush, CrashFigure::PeakG, CrashFigure::CabinIntrusion]
+                    .map(|figure| it.figures.as_ref()?.get(figure));
+            ImpactFigures { dynamic_crush, peak_g, cabin_intrusion }
         };
         Self {
             impacts: impacts_in(&outcome.history).into_iter().map(impact).collect(),
+            onset: Some(Onset::of(&outcome.history)),
             bonds_broken: end.bonds_broken as f64,
             pieces: end.pieces as f64,
             mass_loose: Some(end.mass_loose),

@@ -5,12 +5,14 @@
 mod comparison;
 mod figures;
 mod inputs;
+mod onset;
 mod repeats;
 
 use serde::Deserialize;
 
 pub(crate) use self::{
     comparison::{Comparison, Difference, SectionChange},
+    onset::Onset,
     repeats::Repeats,
 };
 use self::{
