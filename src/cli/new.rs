@@ -5,7 +5,7 @@ use super::{
     overrides::rule_set,
 };
 use crate::{
-    formats::{ProjectFolder, Samples},
+    formats::{ProjectFolder, Samples, Start},
     material::RuleSet,
 };
 
@@ -16,10 +16,14 @@ pub(super) struct Arguments {
     /// The rule set that the library and the samples are made for: documented or o3de
     #[arg(long, value_parser = rule_set, default_value = RuleSet::default().key())]
     rules: RuleSet,
+    /// Leave out the sample scenarios; the starter library and the weapons stay
+    #[arg(long)]
+    empty: bool,
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    Samples::write_project(&ProjectFolder::at(&arguments.dir), arguments.rules, &[])?;
+    let start = if arguments.empty { Start::Empty } else { Start::WithSamples };
+    Samples::write_project(&ProjectFolder::at(&arguments.dir), (start, arguments.rules), &[])?;
     let folder = arguments.dir.display();
     print(&format!("Made a project in {folder}. Open it with: blastlab {folder}"))?;
     Ok(Status::Fine)

@@ -70,7 +70,7 @@ pub(crate) use opening::{open, open_as};
 pub(crate) use paths::{has_extension, is_same_file};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use reproduction::write_reproduction;
-pub(crate) use samples::Samples;
+pub(crate) use samples::{Samples, Start};
 pub(crate) use saving::{Savable, save_baseline, write_output};
 pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_targets, targets_csv};
 #[cfg(any(feature = "gui", test))]

@@ -5,12 +5,10 @@ use std::{
     sync::LazyLock,
 };
 
-use super::{FileError, Opened, ProjectFolder, Savable, write_atomically};
-#[cfg(any(feature = "gui", test))]
-use crate::project::Scenario;
+use super::{FileError, Opened, ProjectFolder, Savable, native::Native, write_atomically};
 use crate::{
     material::{Library, Material, MaterialId, RuleSet},
-    project::{Configuration, Weapon},
+    project::{BodyKind, Configuration, Scenario, Weapon},
 };
 
 const LIBRARY: &str = include_str!("../../libraries/starter.ron");
@@ -38,6 +36,13 @@ const ENGINE_SCENARIOS: &[(&str, &str)] = &[
     ("car-front", include_str!("../../assets/o3de/scenarios/car-front.ron")),
     ("car-front-left", include_str!("../../assets/o3de/scenarios/car-front-left.ron")),
 ];
+
+/// What a new project has besides its configuration and the starter library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Start {
+    WithSamples,
+    Empty,
+}
 
 /// The sample project, which is part of the program.
 pub(crate) struct Samples;
@@ -82,11 +87,11 @@ impl Samples {
         Opened::parse(path, (*text).to_owned())?.narrow()
     }
 
-    /// Writes the samples for `rules` as a project. Nothing is written if any of its files exists,
+    /// Writes a project for `rules`. Nothing is written if any of its files exists,
     /// or any of those that the caller is about to add.
     pub fn write_project(
         project: &ProjectFolder,
-        rules: RuleSet,
+        (start, rules): (Start, RuleSet),
         to_follow: &[&PathBuf],
     ) -> Result<(), FileError> {
         let weapons = Some(Weapon::standard().to_vec());
@@ -95,16 +100,15 @@ impl Samples {
             RuleSet::Documented => (LIBRARY, &[][..]),
             RuleSet::O3de => (ENGINE_LIBRARY, ENGINE_SCENARIOS),
         };
-        let scenarios = BTreeMap::from_iter(SCENARIOS.iter().chain(replacements).copied());
-        let suited = |text: &str| match rules {
-            RuleSet::Documented => text.to_owned(),
-            // The engine has no other kind of body.
-            RuleSet::O3de => text.replace("        body: Crumpling,\n", ""),
-        };
         let mut files = vec![(project.resolve(&configuration.library), library.to_owned())];
-        files.extend(
-            scenarios.into_iter().map(|(name, text)| (project.scenario_path(name), suited(text))),
-        );
+        let scenarios =
+            SCENARIOS.iter().chain(replacements).filter(|_| start == Start::WithSamples);
+        for (name, text) in BTreeMap::from_iter(scenarios.copied()) {
+            let path = project.scenario_path(name);
+            let text =
+                if rules == RuleSet::O3de { fracturing(&path, text)? } else { text.to_owned() };
+            files.push((path, text));
+        }
 
         let configuration_path = project.configuration_path();
         let own = std::iter::once(&configuration_path).chain(files.iter().map(|file| &file.0));
@@ -112,13 +116,16 @@ impl Samples {
         if let Some(taken) = paths.find(|path| fs::symlink_metadata(path).is_ok()) {
             return Err(FileError::new(taken, "This file exists already; choose another folder"));
         }
+        let scenario_folder = project.scenario_folder();
         let folders = files.iter().flat_map(|(path, _)| path.ancestors().skip(1));
+        let folders = folders.chain([scenario_folder.as_path()]);
         let new_folders: BTreeSet<&Path> = folders.filter(|it| !it.exists()).collect();
         let write = || {
             for (path, text) in &files {
                 super::make_folder(path.parent().unwrap_or(project.root()))?;
                 write_atomically(path, text.as_bytes())?;
             }
+            super::make_folder(&scenario_folder)?;
             // Last, so that a folder is not a project until it is complete.
             configuration.save(&configuration_path)
         };
@@ -128,4 +135,11 @@ impl Samples {
             new_folders.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
         })
     }
+}
+
+/// The text of a sample with the one kind of body that the engine has.
+fn fracturing(path: &Path, text: &str) -> Result<String, FileError> {
+    let mut scenario: Scenario = Opened::parse(path, text.to_owned())?.narrow()?.content;
+    scenario.family.body = BodyKind::Fracturing;
+    scenario.to_ron(path).map_err(|error| FileError::new(path, error.to_string()))
 }

@@ -19,6 +19,18 @@ fn new_writes_a_sound_project_and_never_over_one() {
 }
 
 #[test]
+fn an_empty_project_has_materials_and_weapons_but_no_scenarios() {
+    let project = Project::new();
+    project.command("new game --empty --rules o3de").assert_ends(0, "");
+    project.command("check game").assert_ends(0, "");
+    assert_eq!(fs::read_dir(project.path("game/scenarios")).unwrap().count(), 0);
+    let info = project.command("info game --json").json();
+    assert!(info["rules"] == "o3de" && info["materials"].as_array().unwrap().len() > 5, "{info}");
+    assert!(project.read("game/blastlab.ron").contains("Grenade"));
+    project.command("run game").assert_ends(2, "scenario");
+}
+
+#[test]
 fn info_describes_each_kind_of_file() {
     let project = Project::new();
     let library = project.run(&["info", LIBRARY, "--json"]).json();

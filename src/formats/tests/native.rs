@@ -28,7 +28,12 @@ fn a_library_comes_back_bit_for_bit() {
 #[test]
 fn the_shipped_files_are_as_the_editor_would_save_them() {
     let folder = tempfile::tempdir().unwrap();
-    Samples::write_project(&ProjectFolder::at(folder.path()), Default::default(), &[]).unwrap();
+    Samples::write_project(
+        &ProjectFolder::at(folder.path()),
+        (crate::formats::Start::WithSamples, Default::default()),
+        &[],
+    )
+    .unwrap();
     let files = Listing::of(folder.path()).files;
     assert_eq!(files.len(), Samples::scenario_names().count() + 2);
     for file in files {
