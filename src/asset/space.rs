@@ -68,6 +68,13 @@ impl Plane {
     pub fn height_of(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
+
+    /// The distance along `ray` at which it passes through, if that is ahead.
+    #[cfg(feature = "gui")]
+    pub fn crossing(&self, ray: Ray) -> Option<f64> {
+        Some(-self.height_of(ray.origin) / self.normal.dot(ray.direction))
+            .filter(|it| it.is_finite() && *it > 0.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

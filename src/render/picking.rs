@@ -12,8 +12,6 @@ pub(crate) struct Pick {
     pub chunk: ChunkId,
     pub point: DVec3,
     pub normal: DVec3,
-    /// The direction of the ray that picked it.
-    pub direction: DVec3,
 }
 
 impl Picture {
@@ -43,15 +41,27 @@ impl Picture {
                 break;
             }
             let pose = self.pose_of(chunk);
-            if let Some((distance, normal)) = self.asset.chunk(chunk).surface.cast(seen_from(pose))
+            if let Some((distance, normal)) = self.cast(chunk, seen_from(pose))
                 && distance < nearest
             {
                 let (point, normal) = (ray.at(distance), pose.turn_to_world(normal));
-                (nearest, pick) =
-                    (distance, Some(Pick { chunk, point, normal, direction: ray.direction }));
+                (nearest, pick) = (distance, Some(Pick { chunk, point, normal }));
             }
         }
         pick
+    }
+
+    /// As [`crate::asset::Surface::cast`], for what the cutting plane leaves of a chunk.
+    fn cast(&self, chunk: ChunkId, ray: Ray) -> Option<(f64, DVec3)> {
+        let chunk = self.asset.chunk(chunk);
+        let Some(plane) = self.cut else { return chunk.surface.cast(ray) };
+        let start =
+            plane.crossing(ray).filter(|_| plane.height_of(ray.origin) > 0.0).unwrap_or(0.0);
+        if start > 0.0 && chunk.distance_within(ray.at(start), 0.0).is_some() {
+            return Some((start, plane.normal));
+        }
+        let (further, normal) = chunk.surface.cast(Ray { origin: ray.at(start), ..ray })?;
+        (plane.height_of(ray.at(start + further)) <= 0.0).then_some((start + further, normal))
     }
 }
 
@@ -60,6 +70,23 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
+
+    #[test]
+    fn a_ray_passes_through_what_is_cut_away_and_meets_the_cut() {
+        let outcome = crate::render::tests::outcome_of("wall", 0.1);
+        let mut picture = Picture::opening(&outcome, None, [4, 3], true);
+        picture.cut = Some(crate::asset::Plane::through(DVec3::X * 0.7, DVec3::X));
+        let pick = |origin: DVec3, direction: DVec3| {
+            picture.pick(Ray { origin, direction }).map(|it| it.point)
+        };
+        assert!(
+            pick(DVec3::new(9.0, 0.0, 1.0), DVec3::NEG_X)
+                .unwrap()
+                .abs_diff_eq(DVec3::new(0.7, 0.0, 1.0), 1e-9)
+        );
+        assert_eq!(pick(DVec3::new(1.0, -5.0, 1.0), DVec3::Y), None);
+        assert!(pick(DVec3::new(0.0, -5.0, 1.0), DVec3::Y).unwrap().y < -0.1);
+    }
 
     #[test]
     fn a_ray_picks_the_nearest_of_all_chunks_in_a_broken_and_exploded_wall() {

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{ANCHOR_COLORS, Camera, Meshes, Overlay, Staging, piece_color};
 use crate::{
-    asset::{Asset, Bounds, ChunkId},
+    asset::{Asset, Bounds, ChunkId, Plane},
     finish::Finish,
     material::Color,
     sections::{Cell, Channel, Grid, Snapshot},
@@ -32,6 +32,8 @@ pub(crate) struct Picture {
     pub camera: Camera,
     /// How far the chunks are drawn apart: at 1 they are twice as far from the middle of the base.
     pub explosion: f64,
+    /// In the asset's frame. What lies above it is left out.
+    pub cut: Option<Plane>,
     pub dark: bool,
     /// Chunks that are shown lit up.
     pub highlights: Vec<ChunkId>,
@@ -56,7 +58,7 @@ impl SectionScale {
             channel: Channel::Collision,
             before: Snapshot::default(),
             top,
-            title: "Collision damage, N·s",
+            title: "Impact force, N·s",
         })
     }
 
@@ -87,6 +89,7 @@ impl Picture {
             sections: None,
             camera: camera.shifted(Self::pursuit(asset, frame)),
             explosion: 0.0,
+            cut: None,
             dark,
             highlights: Vec::new(),
         }
@@ -217,7 +220,7 @@ impl Picture {
     /// Whether everything is in the same place.
     pub(super) fn is_posed_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.meshes, &other.meshes)
-            && (self.explosion, self.depth) == (other.explosion, other.depth)
+            && (self.explosion, self.depth, self.cut) == (other.explosion, other.depth, other.cut)
             // What is clear casts no shadow.
             && (self.overlay == Overlay::Look) == (other.overlay == Overlay::Look)
             && self.finishes.iter().map(Arc::as_ptr).eq(other.finishes.iter().map(Arc::as_ptr))

@@ -5,8 +5,7 @@ use std::convert::Infallible;
 use glam::{DMat3, DMat4, DVec3};
 use three_d::{
     Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Point3, Program,
-    RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, WriteMask, radians, vec2,
-    vec3,
+    RenderStates, Vec2, Vec3, Vec4, VertexBuffer, Viewport, Wrapping, WriteMask, vec2, vec3,
 };
 
 use super::{
@@ -18,7 +17,7 @@ use super::{
 use crate::{
     asset::{Alpha, Look},
     material::Color,
-    render::{Overlay, Staging, camera::FIELD_OF_VIEW, mesh::vector, props, table::shades},
+    render::{Overlay, Staging, mesh::vector, props, table::shades},
     sections::Cell,
     sim::{Barrier, Pose},
 };
@@ -80,6 +79,7 @@ impl Passes {
         let target = self.shadow_map.as_depth_target();
         let Ok(_) = target.clear(ClearState::depth(1.0)).write::<Infallible>(|| {
             self.depth.use_uniform("viewProjection", Sun::over(picture).view_projection);
+            use_cut(&self.depth, picture, false);
             let opaque =
                 calls(picture, buffers).into_iter().filter(|it| it.look.alpha != Alpha::Blend);
             opaque.for_each(|it| draw_chunks(&self.depth, &it, buffers, target.viewport()));
@@ -92,10 +92,7 @@ impl Passes {
         let camera = picture.camera;
         let horizon = (camera.distance + picture.meshes.bounds.size().length()) * 2.2;
         let aspect = viewport.aspect();
-        let (near, far) = (camera.distance as f32 * 0.02, horizon as f32 * 3.0);
-        let view_projection =
-            three_d::perspective(radians(FIELD_OF_VIEW as f32), aspect, near, far)
-                * looking(camera.eye(), camera.target);
+        let view_projection = camera.view_projection(aspect, horizon as f32 * 3.0);
 
         let sun = Sun::over(picture);
         let light = |program: &Program| {
@@ -119,6 +116,10 @@ impl Passes {
             self.solid.use_uniform("textured", f32::from(picture.overlay == Overlay::Look));
             draw_chunks(&self.solid, call, buffers, viewport);
         };
+        if picture.cut.is_some() {
+            self.draw_cut(picture, buffers, viewport);
+        }
+        use_cut(&self.solid, picture, false);
         opaque.iter().for_each(draw);
         self.use_plain_look(1.0);
         self.draw_props(&self.solid, picture, buffers, viewport);
@@ -147,10 +148,35 @@ impl Passes {
             self.bond.use_uniform("viewProjection", view_projection);
             self.bond.use_uniform("halfWidth", vec2(half_width / aspect, half_width));
             buffers.use_tables(&self.bond);
+            use_cut(&self.bond, picture, false);
             // Bonds are inside the chunks, so they are drawn through them.
             let through = RenderStates { depth_test: DepthTest::Always, ..RenderStates::default() };
             buffers.draw_lines(&self.bond, through, viewport);
         }
+    }
+
+    /// Through the cutting plane one sees the insides of the chunks' far walls. Each in one flat
+    /// colour, they look like faces in that plane.
+    fn draw_cut(&self, picture: &Picture, buffers: &AssetBuffers, viewport: Viewport) {
+        const VARIETY: f32 = 0.3;
+        use_cut(&self.solid, picture, true);
+        self.use_plain_look(1.0);
+        use_prop(&self.solid, buffers, Pose::default(), glam::Vec3::ZERO, Color([0; 3]));
+        let variety = if matches!(picture.overlay, Overlay::Look | Overlay::Material) {
+            VARIETY
+        } else {
+            VARIETY / 4.0
+        };
+        for (name, value) in
+            [("finish", -1.0), ("hidesSealed", 0.0), ("variety", variety), ("seams", 0.0)]
+        {
+            self.solid.use_uniform(name, value);
+        }
+        let from_inside = RenderStates { cull: Cull::Front, ..RenderStates::default() };
+        buffers
+            .batches
+            .iter()
+            .for_each(|(_, triangles)| triangles.draw(&self.solid, from_inside, viewport));
     }
 
     fn use_plain_look(&self, opacity: f32) {
@@ -202,6 +228,14 @@ impl Passes {
         use_prop(&self.solid, buffers, barrier.pose, barrier.half_size, BARRIER_COLOR);
         if barrier.is_pole { &self.pole } else { &self.block }.draw(&self.solid, states, viewport);
     }
+}
+
+fn use_cut(program: &Program, picture: &Picture, is_for_its_faces: bool) {
+    let plane = picture.cut.map_or(glam::DVec4::ZERO, |it| it.normal.extend(it.offset));
+    program.use_uniform("cutPlane", Vec4::from(plane.as_vec4().to_array()));
+    // Enough to bring a wall before that of the neighbour which lies against it.
+    let inset = if is_for_its_faces { picture.meshes.chunk_width / 200.0 } else { 0.0 };
+    program.use_uniform_if_required("cutInset", inset);
 }
 
 fn use_sections(program: &Program, picture: &Picture) {

@@ -15,6 +15,7 @@ void main() {
 
     vec4 place = mix(from, to, corner.y);
     place.xy += vec2(-along.y, along.x) * halfWidth * corner.z * corner.w * place.w;
-    gl_Position = bond.w > 0.0 ? place : vec4(2.0, 2.0, 2.0, 1.0);
+    bool isCutAway = dot(cutPlane.xyz, start.xyz + end.xyz) > 2.0 * cutPlane.w;
+    gl_Position = bond.w > 0.0 && !isCutAway ? place : vec4(2.0, 2.0, 2.0, 1.0);
     paint = bond.rgb;
 }

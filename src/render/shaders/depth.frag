@@ -1,1 +1,7 @@
-void main() {}
+in float overCut;
+
+void main() {
+    if (overCut > 0.0) {
+        discard;
+    }
+}

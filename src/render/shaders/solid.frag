@@ -10,6 +10,7 @@ uniform float textured;
 uniform float tinted;
 // 1 for the inside of a material.
 uniform float cut;
+uniform float cutInset;
 // By cell: the colour that a crumpling skin has there, and 1 if it has one.
 uniform vec4 sectionColors[27];
 
@@ -32,6 +33,7 @@ in vec3 facing;
 in vec2 uv;
 in vec4 tint;
 in float inset;
+in float overCut;
 in float crumpled;
 in vec4 section;
 flat in vec3 ownColor;
@@ -96,7 +98,7 @@ void main() {
     float width = chunkWidth * mix(0.014, 0.036, max(wear, 0.0)) * mix(1.0, 0.3, blends);
     float seam = clamp((width - inset) / pixel + 0.5, 0.0, min(1.0, 2.0 * width / pixel));
     float crack = step(0.0, wear) * seam * mix(seams, 0.95, wear);
-    if (base.a < cutoff) {
+    if (base.a < cutoff || overCut > 0.0) {
         discard;
     }
 
@@ -120,5 +122,6 @@ void main() {
     // A crack is dark in stone, and catches the light in glass.
     lit = mix(lit, vec3(0.8 * blends), crack);
     float opacity = mix(1.0, min(base.a + textured * (glancing + crack), 1.0), blends);
-    color = vec4(sqrt(lit), opacity);
+    // What shows through the cutting plane lies further in, where the light is another.
+    color = vec4(sqrt(cutInset > 0.0 ? own * own * 0.8 : lit), opacity);
 }

@@ -12,6 +12,8 @@ uniform vec2 uvScale;
 uniform float variety;
 // From the asset's frame to that in which a vehicle's middle section reaches from -1 to 1.
 uniform mat4 toSections;
+// Above 0 while the faces of the cutting plane are drawn.
+uniform float cutInset;
 
 in vec3 position;
 in vec3 normal;
@@ -23,6 +25,7 @@ out vec3 facing;
 out vec2 uv;
 out vec4 tint;
 out float inset;
+out float overCut;
 // How unlike its old shape a crumpling skin is here, and its place among the sections; W is 0 for all else.
 out float crumpled;
 out vec4 section;
@@ -35,6 +38,7 @@ void main() {
     bool isAgainstAnother = detail.w > 0.0;
     float worn = detail.y < 0.0 ? -1.0 : 1.0 - entry(bonds, int(detail.y)).w;
     crumpled = 0.0;
+    overCut = 0.0;
     section = vec4(0.0);
     if (propScale.x > 0.0) {
         world = propPosition + turned(propRotation, position * propScale);
@@ -44,7 +48,8 @@ void main() {
         int chunk = int(detail.x);
         vec4 own = entry(chunks, 3 * chunk + 2);
         vec4 moved = dent(chunk, position);
-        world = placed(chunk, position + moved.xyz);
+        world = placed(chunk, position + moved.xyz - normal * cutInset);
+        overCut = dot(cutPlane.xyz, position) - cutPlane.w;
         crumpled = moved.w;
         section = bends(chunk) ? toSections * vec4(position, 1.0) : section;
         facing = turned(entry(chunks, 3 * chunk + 1), normal);
@@ -54,7 +59,7 @@ void main() {
         bool isSealed = isAgainstAnother && entry(chunks, 3 * chunk) == entry(chunks, 3 * other);
         // The cuts in a skin are flat, and would come through its folds.
         isLeftOut = finish >= 0.0 && own.w != finish
-            || isSealed && (hidesSealed > 0.0 && worn <= 0.0 || bends(chunk) && own.w == entry(chunks, 3 * other + 2).w);
+            || cutInset == 0.0 && isSealed && (hidesSealed > 0.0 && worn <= 0.0 || bends(chunk) && own.w == entry(chunks, 3 * other + 2).w);
     }
     uv = paint.xy * uvScale;
     int bytes = int(paint.z);

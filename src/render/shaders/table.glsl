@@ -8,6 +8,8 @@ uniform vec3 foldOrigin;
 uniform vec3 foldStep;
 uniform vec3 foldCounts;
 uniform mat4 viewProjection;
+// In the asset's frame: what lies above it is left out. With all zeros, nothing is.
+uniform vec4 cutPlane;
 
 // three-d fills a texture from its top row down.
 vec4 entry(sampler2D table, int index) {
