@@ -4,12 +4,14 @@ use crate::{
     editor::{Consent, Export, Opening, Output, SaveTarget},
     export::Request,
     film::Medium,
+    formats::Start,
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileCommand {
     Open(Opening, Consent),
-    NewProject(PathBuf),
+    NewProject(PathBuf, Start),
+    Scenario(ScenarioChange, Consent),
     /// Puts a mesh or an asset in the place of the open scenario's.
     ReplaceAsset(PathBuf),
     Quit(Consent),
@@ -43,6 +45,22 @@ pub(crate) enum FileCommand {
     Discard(PathBuf),
 }
 
+/// A change to the project's list of scenarios.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ScenarioChange {
+    Named(Naming, String),
+    /// Asks for the name first.
+    Ask(Naming),
+    Delete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Naming {
+    Add,
+    Duplicate,
+    Rename,
+}
+
 /// What a path is asked for.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum PathPurpose {
@@ -61,7 +79,7 @@ pub(crate) enum PathPurpose {
     OpenLogs,
     CompareLogs,
     OpenProject,
-    NewProject,
+    NewProject(Start),
     ChooseLibrary,
     CompareWith,
     Export(Export),

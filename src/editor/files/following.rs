@@ -55,8 +55,9 @@ impl Editor {
         let Some(recovery) = &mut self.recovery else { return Ok(()) };
         self.workspace = recovery.take_over(file)?;
         if recovery.offer().is_some() {
-            self.view.status =
-                Some("More unsaved edits wait under File > Bring back unsaved edits".to_owned());
+            self.view
+                .status
+                .tell("More unsaved edits wait under File > Bring back unsaved edits".to_owned());
         }
         self.show_afresh(true, true);
         Ok(())

@@ -30,7 +30,11 @@ impl Editor {
         }
     }
 
-    fn try_file(&mut self, context: &Context, command: FileCommand) -> Result<(), FileError> {
+    pub(super) fn try_file(
+        &mut self,
+        context: &Context,
+        command: FileCommand,
+    ) -> Result<(), FileError> {
         match command {
             FileCommand::Open(Opening::Path(path), _) if is_geometry(&path) => {
                 self.geometry.open(context, path, Use::NewScenario);
@@ -53,7 +57,7 @@ impl Editor {
             FileCommand::OfferDrafts => {
                 self.prompt = self.recovery.as_ref().and_then(Recovery::offer).map(Prompt::Recover);
                 if self.prompt.is_none() {
-                    self.view.status = Some("There are no unsaved edits to bring back".to_owned());
+                    self.view.status.tell("There are no unsaved edits to bring back".to_owned());
                 }
             }
             FileCommand::Restore(draft, consent) => {
@@ -89,8 +93,15 @@ impl Editor {
                     }
                 }
             }
-            FileCommand::NewProject(folder) => {
-                Samples::write_project(&ProjectFolder::at(&folder), RuleSet::default(), &[])?;
+            FileCommand::Scenario(change, consent) => {
+                self.change_scenarios(context, change, consent)?
+            }
+            FileCommand::NewProject(folder, start) => {
+                Samples::write_project(
+                    &ProjectFolder::at(&folder),
+                    (start, RuleSet::default()),
+                    &[],
+                )?;
                 self.try_file(context, FileCommand::Open(Opening::Path(folder), Consent::Ask))?;
             }
             FileCommand::Quit(consent) => {
@@ -138,7 +149,7 @@ impl Editor {
                         });
                     }
                     (None, Some(then)) => self.try_file(context, *then)?,
-                    (None, None) => {}
+                    (None, None) => self.view.status.alert = None,
                 }
             }
             FileCommand::AcceptLosses(losses, command) => {
@@ -178,7 +189,7 @@ impl Editor {
     }
 
     pub fn confirm_export(&mut self, path: &Path) {
-        self.view.status = Some(format!("Exported to {}", path.display()));
+        self.view.status.tell(format!("Exported to {}", path.display()));
     }
 
     fn offer_import(
@@ -204,7 +215,9 @@ impl Editor {
             .then(|| format!("Reloaded {}, as changed on disk", names.join(" and ")));
         let gone = (!gone.is_empty())
             .then(|| format!("The file of {} is gone; Save writes it again", gone.join(" and ")));
-        self.view.status = gone.or(unreadable).or(reloaded).or(self.view.status.take());
+        let status = &mut self.view.status;
+        status.alert = gone.or(unreadable).or(status.alert.take().filter(|_| reloaded.is_none()));
+        reloaded.into_iter().for_each(|it| status.tell(it));
         if !in_conflict.is_empty() {
             self.prompt = Some(Prompt::ChangedWhileEditing(in_conflict));
         }
@@ -212,7 +225,7 @@ impl Editor {
     }
 
     /// Whether to go on now. If not, the user has been asked, and a yes sends `confirmed`.
-    fn may_discard(
+    pub(super) fn may_discard(
         &mut self,
         incoming: Option<&Incoming>,
         consent: Consent,
@@ -228,7 +241,7 @@ impl Editor {
         go_on
     }
 
-    fn accept(&mut self, incoming: Incoming) {
+    pub(super) fn accept(&mut self, incoming: Incoming) {
         let new_project = matches!(incoming, Incoming::Project(_));
         let new_scenario = new_project || matches!(incoming, Incoming::Scenario(_));
         let is_snapshot = matches!(incoming, Incoming::Snapshot(_));

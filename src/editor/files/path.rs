@@ -19,7 +19,7 @@ use crate::{
     export::Request,
     formats::{
         IMAGE_EXTENSIONS, JBEAM_EXTENSIONS, LOG_EXTENSIONS, Listing, MATERIAL_EXTENSION,
-        MESH_EXTENSIONS, TABLE_EXTENSIONS, has_extension,
+        MESH_EXTENSIONS, Start, TABLE_EXTENSIONS, has_extension,
     },
 };
 
@@ -94,7 +94,12 @@ impl PathPurpose {
             Self::OpenLogs => ("Open a folder of logs", "Open", Wanted::Folder),
             Self::CompareLogs => ("Compare with a folder of logs", "Open", Wanted::Folder),
             Self::OpenProject => ("Open a project's folder", "Open", Wanted::Folder),
-            Self::NewProject => ("Make a project in a folder", "Create", Wanted::Folder),
+            Self::NewProject(Start::WithSamples) => {
+                ("Make a project of the samples in a folder", "Create", Wanted::Folder)
+            }
+            Self::NewProject(Start::Empty) => {
+                ("Make an empty project in a folder", "Create", Wanted::Folder)
+            }
             Self::ChooseLibrary => ("Choose the project's library", "Choose", Wanted::ExistingFile),
             Self::SaveAs { target: SaveTarget::Library, .. } => {
                 ("Save the library as", "Save", Wanted::NewFile("ron", &[MATERIAL_EXTENSION]))
@@ -122,7 +127,7 @@ impl PathPurpose {
             Self::CompareLogs => LogCommand::CompareWith(path).into(),
             Self::ReplaceAsset => FileCommand::ReplaceAsset(path).into(),
             Self::InteriorImage => LibraryCommand::SetInteriorImage(path).into(),
-            Self::NewProject => FileCommand::NewProject(path).into(),
+            Self::NewProject(start) => FileCommand::NewProject(path, start).into(),
             Self::CompareWith => HeatmapCommand::CompareWith(path).into(),
             Self::Export(export) => HeatmapCommand::Export(export, path).into(),
             Self::ExportAsset(request) => {
@@ -186,7 +191,7 @@ impl PathPrompt {
             }
             PathPurpose::ExportCounts => project.root().join("balance.csv"),
             PathPurpose::LoadBaseline => project.root().join("baseline.json"),
-            PathPurpose::NewProject => workspace.suggested_path(SaveTarget::Project),
+            PathPurpose::NewProject(_) => workspace.suggested_path(SaveTarget::Project),
             PathPurpose::ImportMesh | PathPurpose::ReplaceAsset => {
                 let beside =
                     workspace.scenario.content.family.asset.link().and_then(|it| it.path.parent());

@@ -11,7 +11,7 @@ use crate::{
         theme::palette,
         widgets::{ListRow, Mark},
     },
-    formats::Samples,
+    formats::{Samples, Start},
 };
 
 /// Each sample's name and description, and whether it is of a vehicle.
@@ -29,7 +29,7 @@ impl Welcome {
     pub fn show(&self, ui: &mut Ui) -> Option<Answer> {
         ui.set_width(720.0);
         ui.heading(concat!("Blastlab ", env!("CARGO_PKG_VERSION")));
-        ui.add(Label::new("Pick a sample, change a material on the left, and watch the run follow. Or drop in a mesh, a library or an O3DE project of your own.").wrap());
+        ui.add(Label::new("Pick a sample, change a material on the left, and watch the run follow. Or bring in a mesh, a library or an O3DE project of your own: drop it here, or copy it in your file manager and paste it.").wrap());
         let mut answer = None;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
@@ -54,7 +54,7 @@ impl Welcome {
                 ("Start", Answer::Dismiss),
                 ("Import mesh…", path(PathPurpose::ImportMesh)),
                 ("Open project…", path(PathPurpose::OpenProject)),
-                ("New project…", path(PathPurpose::NewProject)),
+                ("New empty project…", path(PathPurpose::NewProject(Start::Empty))),
             ],
         ))
     }

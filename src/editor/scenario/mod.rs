@@ -7,10 +7,11 @@ pub(super) mod fracture;
 mod handler;
 pub(super) mod inspector;
 pub(super) mod lists;
+pub(super) mod naming;
 mod panel;
+mod part_cut;
 pub(super) mod parts;
 pub(super) mod state;
 pub(super) mod tools;
 
-pub(super) use panel::show;
-mod part_cut;
+pub(super) use panel::{chooser, show};

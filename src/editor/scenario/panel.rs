@@ -1,21 +1,20 @@
 //! The scenario: its asset, parts, forces and expectations.
 
-use egui::{ScrollArea, TextEdit, Ui};
+use egui::{Popup, ScrollArea, TextEdit, Ui, vec2};
+use lucide_icons::Icon;
 
 use super::{anchors, asset, command::ScenarioCommand, fracture, lists, parts, state::Tab};
 use crate::{
     editor::{
         PanelContext,
-        theme::{GAP, palette},
-        widgets::{self, form, split_row},
+        shell::menus,
+        theme::{ROW, palette},
+        widgets::{self, form, small_button},
     },
     project::{Scenario, Slot},
 };
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
-    header(ui, panel);
-    let names = [(Tab::Asset, "Asset"), (Tab::Forces, "Forces and expectations")];
-    widgets::tabs(ui, &mut panel.view.scenario.tab, &names);
     let sections: &[fn(&mut Ui, &mut PanelContext<'_>)] = match panel.view.scenario.tab {
         Tab::Asset => &[asset::show, fracture::show, anchors::show, parts::show],
         Tab::Forces => &[lists::forces, lists::expectations, run],
@@ -33,26 +32,27 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     );
 }
 
-fn header(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+/// The open scenario's name, with the others behind it. It goes from right to left.
+pub(crate) fn chooser(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    const WIDTH: f32 = 160.0;
     let workspace = panel.workspace;
-    let marker = |ui: &mut Ui| {
-        if workspace.scenario.has_edits() || workspace.unsaved_import().is_some() {
-            widgets::unsaved_marker(ui, "scenario");
-        }
+    Popup::menu(&small_button(ui, Icon::Ellipsis, "Add, rename or delete scenarios", true))
+        .show(|ui| menus::show(ui, panel, menus::scenarios(panel)));
+    if workspace.scenario.has_edits() || workspace.unsaved_import().is_some() {
+        widgets::unsaved_marker(ui, "scenario");
+    }
+    // A menu bar draws no frames, without which it would not look like a list.
+    ui.visuals_mut().widgets = ui.ctx().global_style().visuals.widgets.clone();
+    let options = || {
+        let entries = workspace.scenarios().into_iter();
+        entries.map(|entry| ((!entry.is_open).then_some(entry.opening), entry.name)).collect()
     };
-    split_row(ui, marker, |ui| {
-        ui.label(widgets::title_text(ui, "Scenario"));
-        ui.add_space(5.0 * GAP);
-        let options = || {
-            let entries = workspace.scenarios().into_iter();
-            entries.map(|entry| ((!entry.is_open).then_some(entry.opening), entry.name)).collect()
-        };
-        if let Some(Some(opening)) =
-            form::choice(ui, "Open scenario", &workspace.scenario.name, Some(None), options)
-        {
-            panel.send(opening);
-        }
-    });
+    let list = |ui: &mut Ui| {
+        form::choice(ui, "Open scenario", &workspace.scenario.name, Some(None), options)
+    };
+    if let Some(Some(opening)) = ui.allocate_ui(vec2(WIDTH, ROW), list).inner {
+        panel.send(opening);
+    }
 }
 
 fn run(ui: &mut Ui, panel: &mut PanelContext<'_>) {

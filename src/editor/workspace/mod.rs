@@ -6,6 +6,7 @@ mod history;
 mod merging;
 mod opening;
 mod reloading;
+mod renaming;
 mod saving;
 mod step_names;
 

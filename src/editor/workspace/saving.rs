@@ -6,8 +6,8 @@ use std::{
 use super::{Document, UndoState, Workspace};
 use crate::{
     formats::{
-        FileError, Guard, Opened, ProjectFolder, Samples, Savable, is_same_file, make_folder,
-        open_as,
+        FileError, Guard, Opened, ProjectFolder, Samples, Savable, Start, is_same_file,
+        make_folder, open_as,
     },
     material::RuleSet,
     project::Scenario,
@@ -214,7 +214,7 @@ impl Workspace {
         let unfiled = [(&self.library.path, &library), (&self.scenario.path, &scenario)];
         let new_files: Vec<&PathBuf> =
             unfiled.iter().filter(|(now, _)| now.is_none()).map(|it| it.1).collect();
-        Samples::write_project(folder, RuleSet::default(), &new_files)?;
+        Samples::write_project(folder, (Start::WithSamples, RuleSet::default()), &new_files)?;
 
         self.project = Some(folder.clone());
         if self.library.path.is_none() {

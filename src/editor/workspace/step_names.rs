@@ -30,6 +30,7 @@ pub(super) fn of_scenario(before: &Scenario, after: &Scenario) -> String {
         (was.anchors != now.anchors, "the anchors"),
         (was != now, "the asset"),
         (before.seed != after.seed, "the seed"),
+        (before.debris != after.debris, "the debris budget"),
     ];
     let setting = settings.into_iter().find(|it| it.0).map(|(_, what)| format!("Change {what}"));
     setting
