@@ -72,19 +72,26 @@ impl Anchors {
         asset.with_bonds(bonds)
     }
 
-    /// Frees a chunk of `asset` that is held, and holds one that is free.
+    /// Holds these chunks of `asset`, or frees them.
     #[cfg(any(feature = "gui", test))]
-    pub fn toggle(&mut self, asset: &Asset, chunk: ChunkId) {
-        let was_held = asset.is_anchor(chunk);
+    pub fn set(
+        &mut self,
+        asset: &Asset,
+        chunks: &std::collections::BTreeSet<ChunkId>,
+        is_held: bool,
+    ) {
         for points in [&mut self.held, &mut self.freed] {
-            points.retain(|&point| nearest_chunk(asset, point) != Some(chunk));
+            points.retain(|&point| {
+                nearest_chunk(asset, point).is_none_or(|it| !chunks.contains(&it))
+            });
         }
-        let by_plane = self.plane.is_some_and(|plane| plane.holds(asset, chunk));
-        let point = point_for(asset.chunk(chunk));
-        match (was_held, by_plane) {
-            (true, true) => self.freed.push(point),
-            (false, false) => self.held.push(point),
-            _ => {}
+        for &chunk in chunks {
+            let point = point_for(asset.chunk(chunk));
+            match (is_held, self.plane.is_some_and(|plane| plane.holds(asset, chunk))) {
+                (false, true) => self.freed.push(point),
+                (true, false) => self.held.push(point),
+                _ => {}
+            }
         }
     }
 }

@@ -14,6 +14,9 @@ pub(super) const GAP: f32 = 4.0;
 /// The height of a row in a list or form.
 pub(super) const ROW: f32 = 22.0;
 
+/// For X, Y and Z, as 3D programs have them.
+pub(super) const AXIS_COLORS: [Color32; 3] = [hex(0xf25f6b), hex(0x86c943), hex(0x5aa2ff)];
+
 const BOLD: &str = "bold";
 const ICONS: &str = "icons";
 

@@ -260,12 +260,12 @@ fn anchors_follow_the_plane_and_the_picks() {
     let before = anchors.clone();
     for chunk in asset.support_ids() {
         let was = anchors.apply(&asset);
-        anchors.toggle(&was, chunk);
+        anchors.set(&was, &[chunk].into(), !was.is_anchor(chunk));
         let now = anchors.apply(&asset);
         assert!(
             asset.support_ids().all(|it| (now.is_anchor(it) != was.is_anchor(it)) == (it == chunk))
         );
-        anchors.toggle(&now, chunk);
+        anchors.set(&now, &[chunk].into(), was.is_anchor(chunk));
         assert_eq!(anchors, before);
     }
 }
@@ -334,5 +334,71 @@ fn normals_uvs_colours_and_slots_survive_the_cutting_and_the_standing_up() {
         for (area, triangle) in areas.iter().zip(&mesh.triangles) {
             assert!((area - triangle.area_vector().length()).abs() < 1e-4);
         }
+    }
+}
+
+#[test]
+fn a_mesh_with_every_triangle_twice_is_a_solid_if_closed_and_a_sheet_if_open() {
+    let two_sided = |soup: Soup| [soup.clone(), inside_out(soup)].concat();
+    assert_solid(&[two_sided(unit_cube())], 1.0, 1);
+    // Five sides of 1 m², at a hundredth of its length.
+    let open = cut(&[two_sided(unit_cube()[2..].to_vec())], Pattern::Voronoi, 20, 1);
+    assert_near(open.volume(), 0.05, 0.05);
+    assert_eq!(open.piece_count(), 1);
+}
+
+#[test]
+fn in_a_heap_of_boxes_each_place_belongs_to_the_smallest_that_is_there() {
+    for seed in 0..3 {
+        // On a grid of tenths, so that counting its cells gives each part's volume.
+        let mut random = Pcg64::seed_from_u64(seed);
+        let sizes = (3..7).flat_map(|x| (7..10).map(move |y| [x, y, 11]));
+        let boxes = Vec::from_iter(sizes.map(|size| {
+            (
+                glam::IVec3::from([(); 3].map(|()| random.random_range(0..6))),
+                glam::IVec3::from(size),
+            )
+        }));
+        let tenths = |it: glam::IVec3| (it.as_dvec3() / 10.0).to_array();
+        let parts = Vec::from_iter(
+            boxes.iter().map(|&(min, size)| cuboid(tenths(min), tenths(min + size))),
+        );
+        let mut expected = vec![0.0; boxes.len()];
+        for cell in (0..8000).map(|it| glam::ivec3(it % 20, it / 20 % 20, it / 400)) {
+            let round = (0..boxes.len()).filter(|&it| {
+                cell.cmpge(boxes[it].0).all() && cell.cmplt(boxes[it].0 + boxes[it].1).all()
+            });
+            round
+                .min_by_key(|&it| boxes[it].1.element_product())
+                .into_iter()
+                .for_each(|it| expected[it] += 0.001);
+        }
+        let asset = cut(&parts, Pattern::Voronoi, [5, 40, 150][seed as usize], seed);
+        assert_near(asset.volume(), expected.iter().sum(), 1e-4);
+        for (part, expected) in expected.into_iter().enumerate() {
+            let own = asset.support_chunks().iter().filter(|it| it.part.index() == part);
+            let found: f64 = own.map(Chunk::volume).sum();
+            assert!((found - expected).abs() < 0.002, "part {part}: {found}, not {expected}");
+        }
+    }
+}
+
+#[test]
+fn finely_divided_shells_keep_their_volume_and_lose_what_is_buried() {
+    let ball = |center: DVec3| {
+        surface(60, move |round, up| {
+            let (turn, rise) = (std::f64::consts::TAU * round, std::f64::consts::PI * (up - 0.5));
+            center + dvec3(turn.cos() * rise.cos(), turn.sin() * rise.cos(), rise.sin())
+        })
+    };
+    let one = volume_of(&ball(DVec3::ZERO)).abs();
+    // Two balls of radius 1, a radius apart, share 5/16 of one's volume.
+    for (soup, volume) in [
+        (ball(DVec3::ZERO), one),
+        ([ball(DVec3::ZERO), ball(DVec3::X)].concat(), one * 27.0 / 16.0),
+    ] {
+        let asset = cut(&[soup], Pattern::Voronoi, 8, 1);
+        assert_near(asset.volume(), volume, 2e-3);
+        assert_sound(&asset);
     }
 }

@@ -40,9 +40,11 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let mut picking = panel.view.scenario.picking_anchors;
     form::row(ui, "Anchors", "The side at which the asset is bonded to the world.", |ui| {
         let pick = |ui: &mut Ui| {
-            let button = icon_button(ui, Icon::Anchor, "Pick anchors", picking, ROW);
+            let button = icon_button(ui, Icon::Anchor, "Paint anchors", picking, ROW);
             picking ^= button
-                .on_hover_text("Click chunks in the 3D view to anchor or free them")
+                .on_hover_text(
+                    "Paint anchors: drag over chunks in the 3D view to anchor or free them",
+                )
                 .clicked();
         };
         split_row(ui, pick, |ui| {
@@ -68,7 +70,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             }
         };
         split_row(ui, clear, |ui| {
-            drop(widgets::remark(ui, &format!("Picked: {held} anchored, {freed} freed")))
+            drop(widgets::remark(ui, &format!("Painted: {held} anchored, {freed} freed")))
         });
     }
     if !is_held {

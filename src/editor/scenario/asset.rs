@@ -133,15 +133,15 @@ fn import(ui: &mut Ui, asset: &mut MeshAsset) {
 fn axes(ui: &mut Ui, mesh: &Mesh, MeshAsset { import, .. }: &mut MeshAsset) {
     let (up, front) = (import.up_of(mesh), import.front_of(mesh));
     let all = || Axis::ALL.map(|it| (it, it.label())).to_vec();
-    let help = "The axis of the file that points up.";
-    if let Some(up) =
-        form::row(ui, "Up", help, |ui| form::choice(ui, "Up axis", up.label(), Some(up), all))
-    {
+    let help = "The axis of the file that points up. Blastlab stands it along its own Z.";
+    if let Some(up) = form::row(ui, "Up in the file", help, |ui| {
+        form::choice(ui, "Up axis", up.label(), Some(up), all)
+    }) {
         (import.up, import.front) = (Some(up), import.front.filter(|it| it.is_across(up)));
     }
     let level = || all().into_iter().filter(|(it, _)| it.is_across(up)).collect();
     let help = "The axis of the file that points to the front.";
-    import.front = form::row(ui, "Front", help, |ui| {
+    import.front = form::row(ui, "Front in the file", help, |ui| {
         form::choice(ui, "Front axis", front.label(), Some(front), level)
     })
     .or(import.front);

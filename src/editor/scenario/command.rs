@@ -1,5 +1,5 @@
 use super::state::Selection;
-use crate::project::{Expectation, Family, Force};
+use crate::project::{DebrisBudget, Expectation, Family, Force};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ScenarioCommand {
@@ -11,8 +11,9 @@ pub(crate) enum ScenarioCommand {
     SetSeed(u64),
     SetDuration(f64),
     SetSelfWeight(bool),
+    SetDebris(DebrisBudget),
     SetDescription(String),
-    /// Adds a force, moved to the time cursor, and plays on to show it.
+    /// Adds a force, moved to the time cursor, and plays on for a moment to show it.
     Strike(Force),
     /// Adds so many copies of a force, each this many seconds after the one before.
     Repeat {
@@ -21,7 +22,7 @@ pub(crate) enum ScenarioCommand {
         interval: f64,
     },
     SetForce(usize, Force),
-    /// Also changes the strength and size of the others of its name.
+    /// Also changes the name, strength and size of the others of its name.
     SetForcesLike(usize, Force),
     AddExpectation(Expectation),
     SetExpectation(usize, Expectation),
@@ -29,6 +30,7 @@ pub(crate) enum ScenarioCommand {
     /// Selects the next or the previous one in its list.
     SelectBeside(isize),
     DuplicateSelected,
+    MuteSelected,
     RenameSelected,
     RemoveSelected,
 }

@@ -6,10 +6,13 @@ use crate::{
     editor::{Editor, Gesture, Prompt},
     project::{Action, Force, LONGEST_RUN, Scenario},
     render::Overlay,
+    sim::Tick,
 };
 
-/// A run is made long enough to show this many seconds after a new force.
+/// A run is made long enough to show this many seconds after a new crash or repeat.
 const AFTERMATH: f64 = 3.0;
+/// Any other new force comes at least so many seconds before the end, and is played for as long.
+const GLIMPSE: f64 = 0.75;
 
 impl Editor {
     pub fn execute_scenario(&mut self, command: ScenarioCommand, gesture: Option<Gesture>) {
@@ -42,6 +45,15 @@ impl Editor {
             ScenarioCommand::SetSelfWeight(on) => {
                 workspace.edit_scenario(None, |it| it.self_weight = on)
             }
+            ScenarioCommand::SetDebris(budget) => {
+                workspace.edit_scenario(gesture, |it| it.debris = budget)
+            }
+            ScenarioCommand::MuteSelected => workspace.edit_scenario(None, |it| {
+                view.scenario
+                    .selected_force()
+                    .into_iter()
+                    .for_each(|index| it.forces[index].muted ^= true)
+            }),
             ScenarioCommand::SetDescription(text) => {
                 workspace.edit_scenario(gesture, |it| it.description = text)
             }
@@ -135,7 +147,7 @@ impl Editor {
         if let Some(now) = family.asset.fracture().filter(|now| Some(now) != before.as_ref()) {
             told += &format!(", cut as {}", now.pattern.label());
         }
-        self.view.status = Some(told);
+        self.view.status.tell(told);
     }
 
     fn strike(&mut self, force: Force) {
@@ -145,12 +157,22 @@ impl Editor {
             Action::Crash(_) => 0.35,
             _ => 0.05,
         };
-        let time = self.view.playback.tick().seconds() + delay;
-        self.view.scenario.selection =
-            Some(Selection::Force(self.workspace.scenario.content.forces.len()));
+        let scenario = &self.workspace.scenario.content;
+        let (mut time, mut end) = (self.view.playback.tick().seconds() + delay, None);
+        // Two crashes cannot share a moment, so only those make the run longer.
+        if !matches!(force.action, Action::Crash(_)) {
+            time = time.min((scenario.duration - GLIMPSE).max(scenario.duration / 2.0));
+            end = Some(Tick::nearest(time + GLIMPSE));
+        }
+        self.view.scenario.selection = Some(Selection::Force(scenario.forces.len()));
         self.view.inspect(None);
-        self.workspace.edit_scenario(None, |scenario| add_force(scenario, Force { time, ..force }));
-        (self.view.playback.playing, self.view.scenario.tab) = (true, Tab::Forces);
+        self.workspace.edit_scenario(None, |scenario| {
+            let duration = scenario.duration;
+            add_force(scenario, Force { time, muted: false, ..force });
+            scenario.duration = if end.is_some() { duration } else { scenario.duration };
+        });
+        self.view.playback.play(Tick::nearest(time - delay), end);
+        self.view.scenario.tab = Tab::Forces;
         self.view.scenario.reveal_force = true;
     }
 }

@@ -8,10 +8,11 @@ use crate::{
     editor::{
         Lower, PanelContext, WeaponCommand, why,
         widgets::{self, form, small_button, split_row},
+        words,
     },
     project::{Action, CrashFigure, CrashKind, Expectation, Force, Parameter, Slot},
     sections::{Channel, Location, Severity},
-    study::{Evidence, Subject, examine, explain},
+    study::{Evidence, Subject, examine, gist},
 };
 
 const COPIES: Parameter = Parameter {
@@ -49,14 +50,24 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
         if is_a_shot {
             return drop(ui.label(widgets::title_text(ui, "Shot")));
         }
-        let name = TextEdit::singleline(&mut force.name)
-            .hint_text(before.action.label())
+        // It counts only once it is whole, or a half-typed name would join other forces.
+        let id = ui.make_persistent_id("name");
+        let mut typed = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| before.name.clone());
+        let name = TextEdit::singleline(&mut typed)
+            .hint_text(words::of_kind(before.action.label()))
             .margin(vec2(6.0, 3.0));
         let name = ui
             .add(name.desired_width(ui.available_width() - 18.0))
             .accessible_name("Name of the force");
         if start_renaming {
-            widgets::focus_and_select(&name, &force.name);
+            widgets::focus_and_select(&name, &typed);
+        }
+        if name.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            force.name.clone_from(&typed);
+        }
+        match name.has_focus() {
+            true => ui.data_mut(|data| _ = data.insert_temp(id, typed)),
+            false => ui.data_mut(|data| data.remove::<String>(id)),
         }
         name.on_hover_text(
             "What it is called, such as Pistol. Expectations refer to hits by name.",
@@ -81,7 +92,7 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
     let is_for_all = alike > 1 && !is_a_shot && {
         let mut is_for_all = !panel.view.scenario.edits_one_force;
         ui.checkbox(&mut is_for_all, format!("Change all {alike} of this name"))
-            .on_hover_text("Their strength and size. Each keeps its time and its place.");
+            .on_hover_text("Their name, strength and size. Each keeps its time and its place.");
         panel.view.scenario.edits_one_force = !is_for_all;
         is_for_all
     };
@@ -92,20 +103,17 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
             ScenarioCommand::SetForce(index, force)
         });
     }
-    // Of a fixed height, so that the fields stay under the pointer as the run changes.
-    ScrollArea::vertical().max_height(56.0).min_scrolled_height(56.0).auto_shrink(false).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            panel
-                .rules()
-                .caveat(&before.action_with(panel.weapons()))
-                .filter(|_| !panel.scenario().family.crumples())
-                .into_iter()
-                .for_each(|caveat| widgets::warning(ui, caveat));
-            result(ui, panel);
-        },
-    );
+    steady(ui, 56.0, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        form::flaws(ui, &before.flaws());
+        panel
+            .rules()
+            .caveat(&before.action_with(panel.weapons()))
+            .filter(|_| !panel.scenario().family.crumples())
+            .into_iter()
+            .for_each(|caveat| widgets::warning(ui, caveat));
+        result(ui, panel);
+    });
 }
 
 /// Which weapon a shot is of, and the way to its settings.
@@ -127,7 +135,7 @@ fn weapon(ui: &mut Ui, panel: &mut PanelContext<'_>, shot: &mut Force) {
     });
 }
 
-/// What the selected hit did, and its arithmetic at the bond that it reached hardest.
+/// What the selected hit did, and what it came to at the bond that it reached hardest.
 fn result(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let Some(run) = &panel.preview.shown else { return };
     let is_shown = matches!(panel.studies.why.subject(), Some(Subject::Hit(_)));
@@ -136,7 +144,7 @@ fn result(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         .why
         .entries
         .first()
-        .map(|(_, it)| format!(" At most: {}.", explain(it, why::material_of(run, it.bond))));
+        .map(|(_, it)| format!(" At most: {}.", gist(it, why::material_of(run, it.bond))));
     let text = if is_shown {
         why::tally_text(panel) + &hardest.unwrap_or_default()
     } else {
@@ -176,7 +184,9 @@ fn expectation(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
         (panel.scenario(), panel.workspace.configuration.content.severity_bands);
     let before = &scenario.expectations[index];
     let mut expectation = before.clone();
-    widgets::heading(ui, &before.to_string(), |ui| buttons(ui, panel, "Remove expectation"));
+    widgets::heading(ui, &words::of_expectation(before), |ui| {
+        buttons(ui, panel, "Remove expectation")
+    });
     match &mut expectation {
         Expectation::Severity { is, .. } => form::pick(
             ui,
@@ -197,7 +207,7 @@ fn expectation(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
             ["Damage", "Which of a section's two figures."],
             channel,
             &Channel::ALL,
-            Channel::name,
+            words::of_channel,
         ),
         Expectation::Impact { figure, .. } => {
             form::pick(ui, ["Figure", figure.help()], figure, &CrashFigure::ALL, CrashFigure::label)
@@ -207,10 +217,10 @@ fn expectation(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
                 let titles = || {
                     std::collections::BTreeSet::from_iter(scenario.forces.iter().map(Force::title))
                         .into_iter()
-                        .map(|it| (it, it))
+                        .map(|it| (it, words::of_kind(it)))
                         .collect()
                 };
-                *hit = form::choice(ui, "Hit", hit.as_str(), Some(hit.as_str()), titles)
+                *hit = form::choice(ui, "Hit", words::of_kind(hit), Some(hit.as_str()), titles)
                     .unwrap_or(hit)
                     .to_owned();
             })
@@ -221,28 +231,30 @@ fn expectation(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
     if expectation != *before {
         panel.send(ScenarioCommand::SetExpectation(index, expectation));
     }
-    match panel
+    let finding = panel
         .preview
         .current()
-        .and_then(|run| examine(before, &Evidence::of(run, scenario, bands)))
-    {
-        Some(finding) => {
+        .and_then(|run| examine(before, &Evidence::of(run, scenario, bands)));
+    steady(ui, 32.0, |ui| match (before.flaws(), finding) {
+        (flaws, _) if !flaws.is_empty() => form::flaws(ui, &flaws),
+        (_, Some(finding)) => {
             let (icon, color) = widgets::verdict_mark(ui, finding.passed());
-            widgets::note(
-                ui,
-                icon,
-                color,
-                &format!(
-                    "{}: {}",
-                    if finding.passed() { "Holds" } else { "Fails" },
-                    finding.observed
-                ),
-            );
+            let verdict = if finding.passed() { "Holds" } else { "Fails" };
+            widgets::note(ui, icon, color, &format!("{verdict}: {}", finding.observed));
         }
-        None => {
+        (_, None) => {
             widgets::note(ui, Icon::CircleDashed, ui.visuals().weak_text_color(), "Not known yet")
         }
-    }
+    });
+}
+
+/// Of a fixed height, so that the fields above stay under the pointer as messages come and go.
+fn steady(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink(false)
+        .show(ui, contents);
 }
 
 fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>, remove: &str) {

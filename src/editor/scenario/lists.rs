@@ -10,6 +10,7 @@ use crate::{
         shell::menus,
         theme::{ROW, palette},
         widgets::{self, ListRow, Mark, heading, small_button},
+        words,
     },
     project::{Action, Crash, CrashFigure, CrashKind, Expectation, Force, ForceId},
     sections::{Assessment, Cell, Location},
@@ -17,8 +18,10 @@ use crate::{
     study::{Evidence, VehicleImpact, examine},
 };
 
-/// More would push the expectations out of sight.
-const FORCES_IN_VIEW: f32 = 5.5;
+/// What the expectations and the run's settings need under the forces, besides a row for each expectation.
+const BELOW_FORCES: f32 = 150.0;
+/// So many forces of one name in a row are one line, until one of them is selected.
+const BURST: usize = 4;
 
 pub(crate) fn forces(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let scenario = panel.scenario();
@@ -47,49 +50,67 @@ pub(crate) fn forces(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         }
     });
     if scenario.forces.is_empty() {
-        ui.weak("Pick a force above the 3D view, then click the asset.");
+        widgets::remark(ui, "Pick a force at the top of the 3D view, then click the asset.");
     }
-    let forces = scenario.forces_in_time();
+    let (forces, selected) = (scenario.forces_in_time(), panel.view.scenario.selected_force());
+    let mut lines: Vec<&[(usize, &Force)]> = Vec::new();
+    for burst in forces.chunk_by(|a, b| a.1.title() == b.1.title()) {
+        let is_plain =
+            |&(index, force): &(usize, &Force)| Some(index) != selected && force.flaws().is_empty();
+        let is_folded = burst.len() >= BURST && burst.iter().all(is_plain);
+        lines.extend(burst.chunks(if is_folded { burst.len() } else { 1 }));
+    }
 
     ui.spacing_mut().item_spacing.y = 0.0;
-    let mut list =
-        ScrollArea::vertical().max_height(FORCES_IN_VIEW * ROW).auto_shrink([false, true]);
-    let selected =
-        forces.iter().position(|it| panel.view.scenario.selection == Some(Selection::Force(it.0)));
-    if let (true, Some(place)) = (std::mem::take(&mut panel.view.scenario.reveal_force), selected) {
-        list = list.vertical_scroll_offset((place as f32 + 2.0 - FORCES_IN_VIEW).max(0.0) * ROW);
+    let below = BELOW_FORCES + ROW * scenario.expectations.len() as f32;
+    let height = (ui.clip_rect().bottom() - ui.cursor().top() - below).max(4.5 * ROW);
+    let mut list = ScrollArea::vertical().max_height(height).auto_shrink([false, true]);
+    let place = lines.iter().position(|it| Some(it[0].0) == selected);
+    if let (true, Some(place)) = (std::mem::take(&mut panel.view.scenario.reveal_force), place) {
+        list = list.vertical_scroll_offset(((place as f32 + 2.0) * ROW - height).max(0.0));
     }
-    list.show_rows(ui, ROW, forces.len(), |ui, rows| {
-        for &(index, force) in &forces[rows] {
-            let palette = palette(ui);
-            let untried = panel.why_untried(ForceId::at(index));
-            let mark = match (force.flaws().is_empty(), untried) {
-                (true, None) => Mark::Icon(panel.icon_of(force), palette.accent),
-                (true, Some(_)) => Mark::Icon(Icon::CircleOff, palette.warning),
-                (false, _) => Mark::Icon(Icon::TriangleAlert, palette.error),
-            };
-            let late = match untried {
-                _ if force.time > scenario.duration => "after the end, ",
-                Some(_) if force.action.focus().is_some() => "misses, ",
-                Some(_) => "no effect, ",
-                None => "",
-            };
-            let speed = match &force.action {
-                Action::Crash(crash) => format!("{} km/h, ", crash.speed),
-                _ => String::new(),
-            };
-            let detail = format!("{speed}{late}{:.2} s", force.time);
-            let mut response =
-                row(ui, panel, Selection::Force(index), mark, force.title(), &detail);
-            if let Some(why) = untried {
-                response = response
-                    .on_hover_text(format!("It {why}, so it shows nothing of the material."));
-            }
-            if response.double_clicked() {
-                panel.send(TimelineCommand::Seek(Tick::of_event(force.time)));
-            }
-        }
+    list.show_rows(ui, ROW, lines.len(), |ui, rows| {
+        lines[rows].iter().for_each(|it| force_line(ui, panel, it))
     });
+}
+
+/// For one force, or for a burst.
+fn force_line(ui: &mut Ui, panel: &mut PanelContext<'_>, forces: &[(usize, &Force)]) {
+    let (palette, (index, force)) = (palette(ui), forces[0]);
+    let why_untried = |it: &(usize, &Force)| panel.why_untried(ForceId::at(it.0));
+    let untried = forces.iter().find_map(why_untried);
+    let mark = match (force.flaws().is_empty(), untried) {
+        (false, _) => Mark::Icon(Icon::TriangleAlert, palette.error),
+        _ if force.muted => Mark::Icon(panel.icon_of(force), palette.weak),
+        (true, None) => Mark::Icon(panel.icon_of(force), palette.accent),
+        (true, Some(_)) => Mark::Icon(Icon::CircleOff, palette.warning),
+    };
+    let fate = match untried {
+        _ if force.muted => "muted, ",
+        _ if force.time > panel.scenario().duration => "after the end, ",
+        Some(_) if force.action.focus().is_some() => "misses, ",
+        Some(_) => "no effect, ",
+        None => "",
+    };
+    let (title, detail) = match (forces, &force.action) {
+        ([_, .., (_, last)], _) => (
+            format!("{} × {}", words::of_force(force), forces.len()),
+            format!("{:.2} to {:.2} s", force.time, last.time),
+        ),
+        (_, Action::Crash(crash)) => {
+            (force.title().to_owned(), format!("{} km/h, {fate}{:.2} s", crash.speed, force.time))
+        }
+        _ => (words::of_force(force).to_owned(), format!("{fate}{:.2} s", force.time)),
+    };
+    let mut response = row(ui, panel, Selection::Force(index), mark, &title, &detail);
+    if let Some(why) = untried {
+        let which = if forces.len() > 1 { "One of them" } else { "It" };
+        response =
+            response.on_hover_text(format!("{which} {why}, so it shows nothing of the material."));
+    }
+    if response.double_clicked() {
+        panel.send(TimelineCommand::Seek(Tick::of_event(force.time)));
+    }
 }
 
 pub(crate) fn expectations(ui: &mut Ui, panel: &mut PanelContext<'_>) {
@@ -121,8 +142,9 @@ pub(crate) fn expectations(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             None => (Mark::Icon(Icon::CircleDashed, palette(ui).weak), "Not known yet"),
         };
         let observed = finding.map(|finding| format!(": {}", finding.observed)).unwrap_or_default();
-        row(ui, panel, Selection::Expectation(index), mark, &expectation.to_string(), "")
-            .on_hover_text(format!("{expectation}\n{verdict}{observed}"));
+        let text = words::of_expectation(expectation);
+        row(ui, panel, Selection::Expectation(index), mark, &text, "")
+            .on_hover_text(format!("{text}\n{verdict}{observed}"));
     }
 }
 
@@ -195,7 +217,7 @@ fn suggestions(panel: &PanelContext<'_>) -> Vec<(String, Expectation)> {
         titles.into_iter().take(12).map(|hit| Expectation::NoDamage { hit: hit.to_owned() });
     all.into_iter()
         .map(|(label, it)| (label.to_owned(), it))
-        .chain(harmless.map(|it| (it.to_string(), it)))
+        .chain(harmless.map(|it| (words::of_expectation(&it), it)))
         .collect()
 }
 

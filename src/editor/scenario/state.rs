@@ -27,11 +27,15 @@ pub(crate) struct ScenarioView {
     /// See [`crate::render::Picture::depth`]. Like the next, it too counts only in that tab.
     pub depth: Option<usize>,
     pub shows_seams: bool,
-    /// Whether a click on a chunk anchors or frees it.
+    /// Whether the pointer paints anchors.
     pub picking_anchors: bool,
 }
 
 impl ScenarioView {
+    pub fn selected_force(&self) -> Option<usize> {
+        if let Selection::Force(index) = self.selection? { Some(index) } else { None }
+    }
+
     pub fn is_picking_anchors(&self) -> bool {
         self.picking_anchors && self.tab == Tab::Asset
     }

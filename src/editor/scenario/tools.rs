@@ -6,12 +6,21 @@ use glam::DVec3;
 use lucide_icons::Icon;
 
 use crate::{
+    editor::words,
     project::{
         Action, Capsule, Force, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave, Shot,
         Triangle, Weapon, Wind,
     },
-    render::{Camera, Pick},
+    render::Camera,
 };
+
+/// Where a click lands, on the asset or on the ground.
+pub(crate) struct Spot {
+    pub point: DVec3,
+    pub normal: DVec3,
+    /// From the camera.
+    pub direction: DVec3,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
@@ -58,7 +67,7 @@ impl Tool {
     }
 
     pub fn label(self) -> &'static str {
-        self.first_action().map_or("Select", |action| action.label())
+        self.first_action().map_or("Select", |action| words::of_kind(action.label()))
     }
 
     pub fn icon(self) -> Icon {
@@ -83,16 +92,24 @@ impl Tool {
     fn purpose(self) -> &'static str {
         match self {
             Self::Select => {
-                "Click a chunk, a bond of the bond graph or the marker of a force to read its history."
+                "Drag a force by its marker, or click it for its handles. Click a chunk to read its history."
             }
             Self::Weapon(_) => "One of the project's weapons.",
-            Self::ShockWave => "Vector damage round a point. It throws what it frees.",
-            Self::Projectile => "A ball from the camera's direction. It causes stress damage.",
-            Self::Capsule => "Vector damage round a line.",
-            Self::Shear => "Vector damage to the bonds that would slide if a chunk were driven in.",
-            Self::Triangle => "Vector damage to the bonds that a flat blade passes through.",
-            Self::ImpactSpread => "Vector damage that travels through the bonds from a chunk.",
-            Self::Impulse => "A blow of an exact size. It causes stress damage and moves nothing.",
+            Self::ShockWave => {
+                "Damages all round a point, and throws what it frees. Blast calls it a shock wave."
+            }
+            Self::Projectile => "A ball from the camera's direction, which damages by its impact.",
+            Self::Capsule => {
+                "Damages all round a line, as a beam or a sword does. Blast calls it a capsule."
+            }
+            Self::Shear => "Punches a chunk in, by damaging the bonds that would slide.",
+            Self::Triangle => {
+                "Damages the bonds that a flat blade passes through. Blast calls it a triangle."
+            }
+            Self::ImpactSpread => {
+                "Damage that travels through the asset from one chunk, and does not jump gaps."
+            }
+            Self::Impulse => "An impact of an exact size, which moves nothing.",
             Self::Wind => {
                 "A steady wind from the camera's direction, which wears bonds down. The Load \
                  overlay shows how near it comes to that."
@@ -149,31 +166,31 @@ impl Tool {
         })
     }
 
-    /// The force for a click on `pick`. It has the name, strength and size of the last one of its
+    /// The force for a click on `spot`. It has the name, strength and size of the last one of its
     /// kind in `earlier`, so that a hit which has been tuned can be repeated.
     pub fn aim<'a>(
         self,
         earlier: impl DoubleEndedIterator<Item = &'a Force>,
         weapons: &[Weapon],
-        pick: &Pick,
+        spot: &Spot,
         camera: &Camera,
     ) -> Option<Force> {
         let like = earlier.rev().find(|force| Self::of(&force.action) == Some(self));
         let mut force = match self {
             Self::Weapon(index) => weapons
                 .get(index)?
-                .fired(0.0, Shot { point: pick.point, direction: pick.direction }),
+                .fired(0.0, Shot { point: spot.point, direction: spot.direction }),
             _ => like.cloned().or_else(|| Some(Force::new(0.0, self.first_action()?)))?,
         };
         // To the millimetre, so that files stay readable.
         let tidy = |vector: DVec3| (vector * 1000.0).round() / 1000.0 + 0.0;
-        let (point, direction) = (pick.point, tidy(pick.direction));
+        let (point, direction) = (spot.point, tidy(spot.direction));
         let right = camera.axes()[0];
-        let along_surface = right.reject_from(pick.normal).normalize_or(right);
+        let along_surface = right.reject_from(spot.normal).normalize_or(right);
         match &mut force.action {
             // Off the surface, so that the push has a way to go: through the asset.
             Action::ShockWave(wave) => {
-                wave.center = tidy(point + pick.normal * (wave.outer_radius / 4.0).min(0.1))
+                wave.center = tidy(point + spot.normal * (wave.outer_radius / 4.0).min(0.1))
             }
             Action::Projectile(ball) => (ball.target, ball.direction) = (tidy(point), direction),
             Action::Capsule(capsule) => {
@@ -183,10 +200,10 @@ impl Tool {
             Action::Shear(shear) => (shear.center, shear.direction) = (tidy(point), direction),
             Action::Triangle(blade) => {
                 let half = blade.a.distance(blade.b) / 2.0;
-                let base = point + pick.normal * (half / 10.0);
+                let base = point + spot.normal * (half / 10.0);
                 (blade.a, blade.b) =
                     (tidy(base - along_surface * half), tidy(base + along_surface * half));
-                blade.c = tidy(point - pick.normal * (2.0 * half));
+                blade.c = tidy(point - spot.normal * (2.0 * half));
             }
             Action::ImpactSpread(spread) => spread.center = tidy(point),
             Action::Impulse(blow) => (blow.point, blow.direction) = (tidy(point), direction),

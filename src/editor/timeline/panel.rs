@@ -10,6 +10,7 @@ use crate::{
         shell::menus,
         theme::{GAP, ROW, palette},
         widgets::{form, paint_icon},
+        words,
     },
     figures::compact,
     project::{Action, Force},
@@ -115,7 +116,7 @@ fn track(ui: &mut Ui, panel: &mut PanelContext<'_>, width: f32) {
         let is_crowded = up_to(1.0) - up_to(-1.0) > 1;
         let selected = panel.view.scenario.selection == Some(Selection::Force(index));
         let color = if selected { palette.accent } else { palette.weak };
-        if let Action::Wind(wind) = &force.action {
+        if let (Action::Wind(wind), false) = (&force.action, force.muted) {
             let blowing = center.x + MARKER / 2.0
                 ..=ruler.place_of(force.time + wind.duration).max(center.x + MARKER / 2.0);
             ui.painter().hline(blowing, center.y, Stroke::new(1.5, color.gamma_multiply(0.6)));
@@ -130,7 +131,7 @@ fn track(ui: &mut Ui, panel: &mut PanelContext<'_>, width: f32) {
             paint_icon(ui, marker, panel.icon_of(force), 14.0, color);
         }
 
-        let name = format!("{} at {:.2} s", force.title(), force.time);
+        let name = format!("{} at {:.2} s", words::of_force(force), force.time);
         let handle = ui.interact(marker, response.id.with(index), Sense::click_and_drag());
         handle.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         handle.context_menu(|ui| {

@@ -8,11 +8,13 @@ pub(crate) struct Playback {
     pub playing: bool,
     /// 1 is real time.
     pub speed: f64,
+    /// Where it pauses before the end, this once.
+    pause: Option<Tick>,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { time: 0.0, playing: true, speed: 1.0 }
+        Self { time: 0.0, playing: true, speed: 1.0, pause: None }
     }
 }
 
@@ -24,7 +26,12 @@ impl Playback {
     }
 
     pub fn seek(&mut self, tick: Tick) {
-        self.time = tick.seconds();
+        (self.time, self.pause) = (tick.seconds(), None);
+    }
+
+    pub fn play(&mut self, from: Tick, until: Option<Tick>) {
+        self.seek(from);
+        (self.playing, self.pause) = (true, until);
     }
 
     /// Moves on by `elapsed` real seconds. It waits for frames past `recorded`, and stops at `end`.
@@ -32,6 +39,7 @@ impl Playback {
         if self.playing {
             self.time = (self.time + elapsed * self.speed).min(recorded.seconds().max(self.time));
         }
+        let end = self.pause.map_or(end, |it| it.min(end));
         if self.tick() >= end {
             self.seek(end);
             self.playing = false;

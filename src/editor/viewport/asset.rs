@@ -1,31 +1,33 @@
-//! What the 3D view adds while the asset is being set up: its measures, its front and its anchors.
+//! What the 3D view adds while the asset is being set up: its measures, its anchor plane and the focus of its fracture.
 
-use egui::{CursorIcon, Pos2, Response, Shape, Stroke, Ui, vec2};
+use egui::{Id, Stroke, Ui, vec2};
 use glam::DVec3;
 
-use super::Lens;
+use super::{Lens, handles::Handles, planes};
 use crate::{
-    asset::{AnchorPlane, Anchors, Asset},
+    asset::{AnchorPlane, Anchors, Asset, PartCut, Plane},
     editor::{
-        PanelContext,
+        PanelContext, SceneCommand,
         theme::{self, palette},
-        widgets::Tag,
+        widgets::{Tag, paint_icon},
     },
     figures::compact,
     project::Family,
-    render::{ANCHOR_COLORS, Overlay, Pick, Picture},
+    render::{ANCHOR_COLORS, Overlay, Picture},
 };
 
-pub(super) fn show(ui: &Ui, panel: &PanelContext<'_>, lens: Lens, picture: &Picture) {
+pub(super) fn show(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &Picture) {
     let is_intact = picture.frame.totals.bonds_broken == 0
         && Picture::travel(&picture.asset, &picture.frame).length() < 0.05;
-    if picture.explosion > 0.0 || !is_intact || picture.overlay == Overlay::Sections {
+    if picture.explosion > 0.0 || picture.overlay == Overlay::Sections {
         return;
     }
-    measures(ui, lens, &picture.asset);
-    let plane = panel.scenario().family.anchoring().and_then(|anchors| anchors.plane);
-    if let Some(plane) = plane.filter(|_| picture.overlay == Overlay::Anchors) {
-        anchor_plane(ui, lens, &picture.asset, plane);
+    if is_intact {
+        measures(handles.ui, handles.lens, &picture.asset);
+    }
+    anchor_plane(handles, panel, picture);
+    if !panel.view.scenario.is_picking_anchors() {
+        focus(&Handles { id: Id::unique("focus"), ..*handles }, panel, picture);
     }
 }
 
@@ -64,32 +66,58 @@ fn measures(ui: &Ui, lens: Lens, asset: &Asset) {
     }
 }
 
-fn anchor_plane(ui: &Ui, lens: Lens, asset: &Asset, plane: AnchorPlane) {
-    let (bounds, normal) = (asset.bounds(), plane.side.vector());
-    let half = bounds.size() / 2.0 + 0.03 * bounds.size().max_element();
-    let axis = normal.abs().max_position();
-    let [across, up] = [1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3] * half);
-    let middle = bounds.center().reject_from(normal) + normal * plane.offset(asset);
-    let corners = [across + up, up - across, -across - up, across - up];
-    let corners: Option<Vec<Pos2>> =
-        corners.iter().map(|&it| Some(lens.project(middle + it)?.0)).collect();
-    let stroke = Stroke::new(1.5, theme::color(ANCHOR_COLORS[0].0));
-    ui.painter().extend(corners.map(|corners| Shape::closed_line(corners, stroke)));
+fn anchor_plane(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &Picture) {
+    let (family, asset) = (&panel.scenario().family, &picture.asset);
+    let anchors = family.anchoring().unwrap_or_else(|| Anchors::of(asset));
+    let Some(plane @ AnchorPlane { side, depth }) = anchors.plane else { return };
+    let color = theme::color(ANCHOR_COLORS[0].0);
+    let color = if picture.overlay == Overlay::Anchors { color } else { color.gamma_multiply(0.7) };
+    let inward = Plane { normal: -side.vector(), offset: -plane.offset(asset) };
+    let Some(offset) = planes::handle(
+        handles,
+        "Anchor plane",
+        (asset.bounds(), Default::default()),
+        inward,
+        color,
+    ) else {
+        return;
+    };
+    let deepest = side.vector().dot(asset.bounds().size()).abs();
+    let depth = handles.steps.length(depth + offset - inward.offset).clamp(0.0, deepest);
+    let anchors = Anchors { plane: Some(AnchorPlane { side, depth }), ..anchors };
+    panel.send(Family { anchors: Some(anchors), ..family.clone() });
+    panel.send(SceneCommand::SetOverlay(Overlay::Anchors));
 }
 
-pub(super) fn pick_anchor(
-    ui: &Ui,
-    panel: &mut PanelContext<'_>,
-    response: &Response,
-    asset: &Asset,
-    picked: Option<Pick>,
-) {
-    let Some(pick) = picked else { return };
-    ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
-    if response.clicked() {
-        let family = &panel.scenario().family;
-        let mut anchors = family.anchors.clone().unwrap_or_else(|| Anchors::of(asset));
-        anchors.toggle(asset, pick.chunk);
-        panel.send(Family { anchors: Some(anchors), ..family.clone() });
+fn focus(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &Picture) {
+    let (family, bounds) = (&panel.scenario().family, picture.asset.bounds());
+    let Some(mut fracture) = family.asset.fracture() else { return };
+    let has_focus =
+        |cut: &PartCut| matches!(cut, PartCut::Cut { pattern, .. } if pattern.has_focus());
+    if !fracture.pattern.has_focus() && !fracture.parts.values().any(has_focus) {
+        return;
+    }
+    let point = bounds.min + bounds.size() * fracture.focus;
+    let along_an_axis = handles.arrows(point);
+    if let Some((at, _)) = handles.lens.project(point) {
+        let palette = palette(handles.ui);
+        handles.ui.painter().circle_filled(at, 10.0, palette.bar.gamma_multiply(0.85));
+        paint_icon(
+            handles.ui,
+            egui::Rect::from_pos(at),
+            lucide_icons::Icon::Locate,
+            13.0,
+            palette.accent,
+        );
+    }
+    let (_, slid) =
+        handles.slider("Move the focus", point, &|ray| picture.pick(ray).map(|it| it.point));
+    if let Some(point) = along_an_axis.or(slid) {
+        let shares = ((point - bounds.min) / bounds.size()).clamp(DVec3::ZERO, DVec3::ONE);
+        fracture.focus = (shares * 1000.0).round() / 1000.0;
+        let mut family = family.clone();
+        family.asset.set_fracture(fracture);
+        panel.view.scenario.shows_seams = true;
+        panel.send(family);
     }
 }

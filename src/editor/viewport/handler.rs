@@ -1,17 +1,28 @@
-use super::command::SceneCommand;
+use super::{command::SceneCommand, planes::Cut};
 use crate::editor::Editor;
 
 impl Editor {
     pub fn execute_scene(&mut self, command: SceneCommand) {
+        let scene = &mut self.view.scene;
         match command {
-            SceneCommand::Frame => self.view.scene.framed = None,
+            SceneCommand::Frame => scene.framed = None,
+            SceneCommand::FrameSelection => scene.frames_selection = true,
+            SceneCommand::LookFrom(viewpoint) => scene.camera.look_from(viewpoint.side()),
+            SceneCommand::ToggleOrthographic => {
+                scene.camera.set_orthographic(!scene.camera.is_orthographic())
+            }
+            SceneCommand::ToggleSnapping => scene.snaps ^= true,
+            SceneCommand::ToggleCut => {
+                scene.cut = scene.cut.is_none().then(|| Cut::facing(&scene.camera))
+            }
+            SceneCommand::SetCut(cut) => scene.cut = Some(cut),
             SceneCommand::CancelWork if self.geometry.awaited().is_some() => self.geometry.cancel(),
             SceneCommand::CancelWork => self.preview.cancel(),
             SceneCommand::RunAgain => self.preview.forget_request(),
             SceneCommand::SetTool(tool) => {
-                (self.view.scene.tool, self.view.scenario.picking_anchors) = (tool, false)
+                (scene.tool, self.view.scenario.picking_anchors) = (tool, false)
             }
-            SceneCommand::SetOverlay(overlay) => self.view.scene.overlay = overlay,
+            SceneCommand::SetOverlay(overlay) => scene.overlay = overlay,
         }
     }
 }

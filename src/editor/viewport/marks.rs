@@ -2,10 +2,10 @@
 
 use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
 
-use super::{Lens, gizmos};
+use super::Lens;
 use crate::{
     asset::{Asset, BondId, ChunkId},
-    editor::{Lower, PanelContext, ScenarioCommand, Selection, theme::palette, widgets::Tag},
+    editor::{Lower, PanelContext, ScenarioCommand, theme::palette, widgets::Tag},
     render::{Overlay, Pick, Picture},
     sim::Fate,
     study::Subject,
@@ -53,7 +53,7 @@ pub(super) fn show(ui: &Ui, panel: &PanelContext<'_>, lens: Lens, picture: &Pict
     }
 }
 
-/// A click takes a force's marker, else a bond where those are drawn, else a chunk.
+/// A click takes a bond where those are drawn, else a chunk.
 pub(super) fn select(
     panel: &mut PanelContext<'_>,
     response: &Response,
@@ -64,15 +64,14 @@ pub(super) fn select(
     let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) else {
         return;
     };
-    let marker = gizmos::marker_at(&panel.scenario().forces, lens, pointer);
     let bond = nearest_bond(lens, picture, pointer).map(Subject::Bond);
     // With the sections on show, a click is for a cell.
     let subject = bond
         .or(picked.map(|it| Subject::Chunk(it.chunk)))
         .filter(|_| picture.overlay != Overlay::Sections);
-    match subject.filter(|_| marker.is_none()) {
+    match subject {
         Some(subject) => panel.view.inspect(Some((subject, &picture.asset))),
-        None => panel.send(ScenarioCommand::Select(marker.map(Selection::Force))),
+        None => panel.send(ScenarioCommand::Select(None)),
     }
 }
 

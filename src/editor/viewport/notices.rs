@@ -14,12 +14,15 @@ struct Notice {
     button: Option<(&'static str, SceneCommand)>,
 }
 
+/// Where what is on show is an older run.
+pub(super) fn dim_if_outdated(ui: &Ui, panel: &PanelContext<'_>, view: Rect) {
+    if panel.preview.obstacle.is_some() {
+        ui.painter().rect_filled(view, 0.0, palette(ui).well.gamma_multiply(0.6));
+    }
+}
+
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: Rect) {
     let palette = palette(ui);
-    if panel.preview.obstacle.is_some() {
-        // What is on show is an older run.
-        ui.painter().rect_filled(view, 0.0, palette.well.gamma_multiply(0.6));
-    }
     if panel.preview.progress().is_some() {
         ui.ctx().request_repaint_after(Duration::from_millis(150));
     }

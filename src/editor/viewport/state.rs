@@ -1,3 +1,4 @@
+use super::{brush::Brush, planes::Cut};
 use crate::{
     asset::{Bounds, ChunkId},
     editor::Tool,
@@ -11,6 +12,12 @@ pub(crate) struct SceneView {
     pub camera: Camera,
     /// The bounds that the camera was last pointed at. When the asset's are far from them, it is again.
     pub framed: Option<Bounds>,
+    /// Asks for the camera to be pointed at what is selected.
+    pub frames_selection: bool,
+    /// Whether dragged values go in round steps. Holding Ctrl does the opposite.
+    pub snaps: bool,
+    pub cut: Option<Cut>,
+    pub brush: Brush,
     /// The chunk that was under the pointer in the last frame.
     pub pointed_chunk: Option<ChunkId>,
     pub staging: Option<Staging>,

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::Lens;
 use crate::{
-    editor::{PanelContext, Selection, theme::palette, widgets::paint_icon},
+    editor::{PanelContext, Selection, Tool, theme::palette, widgets::paint_icon},
     project::{Action, Force},
     sim::Tick,
 };
@@ -20,6 +20,7 @@ const FLASH: Color32 = Color32::from_rgb(255, 176, 72);
 pub(super) fn of_scenario(ui: &Ui, panel: &PanelContext<'_>, lens: Lens) {
     let (now, palette) = (panel.view.playback.tick().seconds(), palette(ui));
     let is_sparse = panel.scenario().forces.len() <= 8;
+    let is_in_reach = ui.rect_contains_pointer(lens.rect) && !panel.view.playback.playing;
     for (index, force) in
         panel.scenario().forces.iter().enumerate().filter(|(_, it)| it.flaws().is_empty())
     {
@@ -27,6 +28,7 @@ pub(super) fn of_scenario(ui: &Ui, panel: &PanelContext<'_>, lens: Lens) {
         let selected = panel.view.scenario.selection == Some(Selection::Force(index));
         let action = force.action_with(panel.weapons());
         match &action {
+            _ if force.muted => {}
             Action::Wind(wind) if (0.0..wind.duration).contains(&age) => {
                 streaks(ui, panel, lens, wind.direction, age * wind.speed / 4.0, palette.text);
             }
@@ -37,13 +39,22 @@ pub(super) fn of_scenario(ui: &Ui, panel: &PanelContext<'_>, lens: Lens) {
             _ => {}
         }
         if selected {
-            outline(ui, panel, lens, &action, palette.accent);
+            outline(
+                ui,
+                panel,
+                lens,
+                &action,
+                if force.muted { palette.weak } else { palette.accent },
+            );
+            if panel.view.scene.tool != Tool::Select {
+                heading(ui, lens, &action, palette.accent);
+            }
         }
-        // Markers show what is still to come, and leave the picture of the outcome clear.
-        if let Some(center) =
-            marker(force, lens).filter(|_| selected || (age < 0.0 && (is_sparse || age > -SOON)))
-        {
-            let opacity = if age < 0.0 { 0.85 } else { 0.3 };
+        // Markers show what is still to come, and leave the picture of the outcome clear until the
+        // pointer comes to take one.
+        let is_shown = selected || is_in_reach || (age < 0.0 && (is_sparse || age > -SOON));
+        if let Some(center) = marker(force, lens).filter(|_| is_shown) {
+            let opacity = if age < 0.0 || selected { 0.85 } else { 0.5 };
             ui.painter().circle_filled(center, MARKER_RADIUS, palette.bar.gamma_multiply(opacity));
             let color = if selected { palette.accent } else { palette.text };
             paint_icon(ui, Rect::from_pos(center), panel.icon_of(force), 12.0, color);
@@ -62,7 +73,19 @@ pub(super) fn marker_at(forces: &[Force], lens: Lens, pointer: Pos2) -> Option<u
     })
 }
 
-/// The reach and the direction of an action.
+/// The way that an action goes, if it has a place and a direction.
+pub(super) fn heading(ui: &Ui, lens: Lens, action: &Action, color: Color32) {
+    const LENGTH: f32 = 70.0;
+    let Some((tip, direction)) = action.focus().zip(action.direction()) else { return };
+    let Some((head, scale)) = lens.project(tip) else { return };
+    if let Some((tail, _)) =
+        lens.project(tip - direction.normalize_or_zero() * f64::from(LENGTH / scale))
+    {
+        ui.painter().arrow(tail, head - tail, Stroke::new(1.5, color));
+    }
+}
+
+/// The reach of an action.
 pub(super) fn outline(
     ui: &Ui,
     panel: &PanelContext<'_>,
@@ -83,26 +106,15 @@ pub(super) fn outline(
             );
         }
     }
-    let arrow = |tip: DVec3, direction: DVec3| {
-        let tail = tip - direction.normalize_or_zero() * (lens.camera.eye().distance(tip) * 0.15);
-        if let (Some((tail, _)), Some((tip, _))) = (lens.project(tail), lens.project(tip)) {
-            ui.painter().arrow(tail, tip - tail, stroke);
-        }
-    };
     match action {
         Action::Projectile(ball) => {
-            arrow(ball.target, ball.direction);
             ui.painter().extend(
                 capsule(lens, [ball.target; 2], ball.radius)
                     .map(|it| Shape::closed_line(it, stroke)),
             );
         }
-        Action::Impulse(blow) => arrow(blow.point, blow.direction),
-        Action::Shear(shear) => arrow(shear.center, shear.direction),
         Action::Triangle(blade) => {
-            let corners: Option<Vec<Pos2>> =
-                [blade.a, blade.b, blade.c].iter().map(|&it| Some(lens.project(it)?.0)).collect();
-            if let Some(corners) = corners {
+            if let Some(corners) = lens.project_all([blade.a, blade.b, blade.c]) {
                 ui.painter().add(Shape::convex_polygon(
                     corners.clone(),
                     color.gamma_multiply(0.14),
@@ -116,6 +128,8 @@ pub(super) fn outline(
         Action::Wind(wind) => streaks(ui, panel, lens, wind.direction, 0.0, color),
         Action::ShockWave(_)
         | Action::Capsule(_)
+        | Action::Impulse(_)
+        | Action::Shear(_)
         | Action::ImpactSpread(_)
         | Action::Crash(_)
         | Action::Weapon(_) => {}
@@ -141,6 +155,7 @@ fn capsule(lens: Lens, ends: [DVec3; 2], radius: f64) -> Option<Vec<Pos2>> {
 /// A hit as it lands. `progress` goes from 0 to 1.
 fn flash(ui: &Ui, panel: &PanelContext<'_>, lens: Lens, action: &Action, progress: f32) {
     let fading = FLASH.gamma_multiply((1.0 - progress).powi(2));
+    heading(ui, lens, action, fading);
     let Action::ShockWave(wave) = action else { return outline(ui, panel, lens, action, fading) };
     let Some((center, scale)) = lens.project(wave.center) else { return };
     let radius = wave.outer_radius as f32 * scale * (1.0 - 0.7 * (1.0 - progress).powi(4));
