@@ -12,7 +12,7 @@ impl Editor {
                         studies.pinned =
                             Some(Pinned { case, history: run.history.clone(), effects })
                     }
-                    None => view.status = Some("A run can be pinned once it has ended".to_owned()),
+                    None => view.status.tell("A run can be pinned once it has ended".to_owned()),
                 }
             }
             PlotCommand::Unpin => studies.pinned = None,

@@ -2,6 +2,7 @@
 
 pub(super) mod command;
 mod handler;
+pub(super) mod over_time;
 mod panel;
 pub(super) mod pinned;
 pub(super) mod pinned_table;

@@ -3,16 +3,18 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use egui::{Button, Color32, RichText, Ui};
-use egui_plot::{
-    AxisHints, Bar, BarChart, HoverPosition, Line, LineStyle, MarkerShape, Points, VLine,
-};
+use egui_plot::{AxisHints, Bar, BarChart};
 
-use super::pinned::Pinned;
+use super::{
+    over_time::{PlottedValue, Series, over_time},
+    pinned::Pinned,
+};
 use crate::{
     editor::{
-        PanelContext, Run, TimelineCommand,
+        PanelContext, Run,
         theme::{self, palette, source_color},
         widgets::{plot, title_text},
+        words,
     },
     figures::compact,
     project::{Force, ForceId, Weapon},
@@ -20,37 +22,15 @@ use crate::{
     sim::{Cause, Effect, Frame, Source, Tick, Totals},
 };
 
-/// A line has no more points than this, however long the run is.
-const MOST_POINTS: usize = 900;
 /// For the worn bonds, each a tenth of full health wide.
 const BINS: usize = 10;
-/// The legends take two lines, so that the plots line up.
-const LEGEND_HEIGHT: f32 = 28.0;
+/// Narrower plots have legends of two lines, and all keep the room for that so that they line up.
+const WIDTH_FOR_ONE_LINE: f32 = 300.0;
 /// The largest sources. The rest are named when their lines are pointed at.
-const MOST_IN_LEGEND: usize = 4;
+const MOST_IN_LEGEND: usize = 3;
 
 /// More lines than this cannot be told apart.
 const MOST_LINES: usize = 12;
-
-type PlottedValue<'a> = Box<dyn Fn(&Totals) -> f64 + 'a>;
-
-struct Series<'a> {
-    name: &'a str,
-    color: Color32,
-    value: PlottedValue<'a>,
-    /// For the pinned run, where it is found in another way.
-    pinned: Option<PlottedValue<'a>>,
-}
-
-impl<'a> Series<'a> {
-    fn new(name: &'a str, color: Color32, value: impl Fn(&Totals) -> f64 + 'a) -> Self {
-        Self { name, color, value: Box::new(value), pinned: None }
-    }
-
-    fn of_pinned(&self) -> &PlottedValue<'a> {
-        self.pinned.as_ref().unwrap_or(&self.value)
-    }
-}
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.take_available_space();
@@ -74,7 +54,7 @@ fn header(ui: &mut Ui, title: &str, entries: impl IntoIterator<Item = (Color32, 
 
 fn legend(ui: &mut Ui, entries: impl IntoIterator<Item = (Color32, String)>) {
     ui.vertical(|ui| {
-        ui.set_min_height(LEGEND_HEIGHT);
+        ui.set_min_height(if ui.available_width() < WIDTH_FOR_ONE_LINE { 28.0 } else { 14.0 });
         plot::legend(ui, entries);
     });
 }
@@ -88,7 +68,7 @@ fn health(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, frame: &Frame) {
     ];
     let now = &frame.totals;
     let entry = |it: &Series<'_>| (it.color, format!("{} {:.0}%", it.name, (it.value)(now)));
-    let count = (intact, format!("Bonds intact {} of {}", now.bonds_intact(), now.bonds));
+    let count = (intact, format!("Intact {} of {}", now.bonds_intact(), now.bonds));
     header(ui, "Bond health", series[..2].iter().map(entry).chain([count]));
     over_time(ui, panel, run, ("Bond health over time", "%", 100.0), &series);
 }
@@ -105,7 +85,9 @@ fn damage(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, frame: &Frame) {
 
     let (effects, pinned) = (run.effects(), panel.studies.pinned.as_ref());
     let of_source = |source: Source| {
-        Series::new(source.label(), source_color(source), move |it| it.damage.by(source))
+        Series::new(words::of_kind(source.label()), source_color(source), move |it| {
+            it.damage.by(source)
+        })
     };
     let mut series = match panel.view.plots_by_source {
         true => Source::ALL.map(of_source).into(),
@@ -164,7 +146,7 @@ fn by_force<'a>(
 
     let pinned_ids = pinned.map(|it| by_title(&it.case.scenario.forces)).unwrap_or_default();
     let of_title = |(name, ids): (&'a str, Vec<usize>)| Series {
-        name,
+        name: words::of_force(&forces[ids[0]]),
         color: forces[ids[0]].weapon_in(weapons).map_or_else(
             || source_color(Cause::of(ForceId::at(ids[0]), &forces[ids[0]].action).source),
             |weapon| weapon.icon.color(),
@@ -180,76 +162,6 @@ fn by_force<'a>(
         pinned: pinned.map(|it| rest(&it.effects)),
     };
     by_title(forces).into_iter().map(of_title).chain([weight]).collect()
-}
-
-/// What is past the time cursor is drawn faintly. A click or a drag moves the cursor.
-fn over_time(
-    ui: &mut Ui,
-    panel: &mut PanelContext<'_>,
-    run: &Run,
-    (name, unit, top): (&str, &str, f64),
-    series: &[Series<'_>],
-) {
-    let palette = palette(ui);
-    let cursor = panel.view.playback.tick().min(run.latest_tick());
-    let (past, future) = (&run.history[..=cursor.0 as usize], &run.history[cursor.0 as usize..]);
-    let stride = run.history.len().div_ceil(MOST_POINTS);
-    let (forces, pinned) = (&panel.scenario().forces, &panel.studies.pinned);
-    // Among many hits, lines would hide the plot.
-    let is_crowded = forces.len() > 8;
-
-    let label = |hover: &HoverPosition<'_>| match hover {
-        HoverPosition::NearDataPoint { plot_name, position, .. } if position.y > top => {
-            Some(format!("{plot_name} at {:.2} s", position.x))
-        }
-        HoverPosition::NearDataPoint { plot_name, position, .. } => {
-            Some(format!("{plot_name}: {}{unit} at {:.2} s", compact(position.y), position.x))
-        }
-        HoverPosition::Elsewhere { .. } => None,
-    };
-    let shown = plot::fixed(ui, name, " s", unit).label_formatter(label).show(ui, |plot| {
-        plot.set_plot_bounds_x(0.0..=run.setup.last_tick.seconds() * 1.02);
-        plot.set_plot_bounds_y(-0.04 * top..=1.16 * top);
-        for force in forces {
-            let (label, color) = (force.title(), palette.weak);
-            let line = VLine::new(label, force.time).color(color.gamma_multiply(0.6));
-            if !is_crowded {
-                plot.vline(line.style(LineStyle::dashed_dense()).allow_hover(false));
-            }
-            plot.points(
-                Points::new(label, [force.time, 1.1 * top])
-                    .shape(MarkerShape::Down)
-                    .radius(if is_crowded { 2.5 } else { 4.5 })
-                    .color(color),
-            );
-        }
-        for (place, line @ Series { name, color, value, .. }) in series.iter().enumerate() {
-            // The first is wider, so that it still shows where another lies on it.
-            let width = if place == 0 { 3.2 } else { 1.6 };
-            if let Some(Pinned { history, .. }) = pinned {
-                let points =
-                    plot::thinned(history, history.len().div_ceil(MOST_POINTS), line.of_pinned());
-                plot.line(
-                    Line::new(format!("{name}, pinned"), points)
-                        .allow_band(false)
-                        .color(*color)
-                        .width(1.4)
-                        .style(LineStyle::Dashed { length: 5.0 }),
-                );
-            }
-            for (part, color) in [(future, color.gamma_multiply(0.3)), (past, *color)] {
-                let points = plot::thinned(part, stride, value);
-                plot.line(Line::new(*name, points).allow_band(false).color(color).width(width));
-            }
-        }
-        plot.vline(VLine::new("Now", cursor.seconds()).color(palette.text).allow_hover(false));
-    });
-    if let Some(pointer) = shown.response.interact_pointer_pos() {
-        panel.send(TimelineCommand::Seek(Tick::nearest(
-            shown.transform.value_from_position(pointer).x,
-        )));
-    }
-    shown.response.accessible_name(name);
 }
 
 fn histogram(ui: &mut Ui, frame: &Frame) {

@@ -77,7 +77,8 @@ fn settings_of(Case { scenario, library, configuration, .. }: &Case) -> Vec<(Str
         ("Seed", scenario.seed.to_string()),
         ("Duration", format!("{} s", scenario.duration)),
         ("Self-weight", if scenario.self_weight { "on" } else { "off" }.to_owned()),
-        ("Forces", scenario.forces.len().to_string()),
+        ("Debris budget", scenario.debris.to_string()),
+        ("Forces", scenario.live_forces().count().to_string()),
     ]
     .map(|(name, value)| (name.to_owned(), value))
     .into();
