@@ -9,6 +9,7 @@
 mod balance;
 mod compare;
 mod configuration;
+mod debris;
 mod export;
 mod files;
 mod find;
@@ -30,6 +31,7 @@ mod viewport;
 mod weapons;
 mod why;
 mod widgets;
+mod words;
 mod workspace;
 
 use self::{
@@ -67,12 +69,13 @@ use self::{
         command::Command,
         context::PanelContext,
         editor::Editor,
+        panels::Region,
         prompt::Prompt,
         view::{Lower, Page, View},
         waiting::Waiting,
     },
     timeline::{command::TimelineCommand, playback::Playback},
-    viewport::command::SceneCommand,
+    viewport::command::{SceneCommand, Viewpoint},
     weapons::command::WeaponCommand,
     workspace::{Consent, Gesture, Opening, SaveTarget},
 };

@@ -16,7 +16,8 @@ use super::{
 use crate::{
     editor::{
         Consent, FileCommand, GeometryReader, Gesture, Opening, Preview, Reading, Recovery,
-        SceneCommand, Since, Tool, Watcher, Workspace, configuration, theme, weapons,
+        SceneCommand, Since, Tool, Watcher, Workspace, configuration, files::pasted, theme,
+        weapons,
     },
     formats::FileError,
 };
@@ -66,7 +67,7 @@ impl Editor {
             title: String::new(),
         };
         editor.show_afresh(true, true);
-        editor.view.status = warning;
+        editor.view.status.alert = warning;
         let offer = editor.recovery.as_ref().and_then(Recovery::offer).map(Prompt::Recover);
         editor.prompt = offer.or(editor.prompt.take()).or(is_first_start.then(Prompt::welcome));
         Ok(editor)
@@ -82,7 +83,7 @@ impl Editor {
         if let Some(cause) =
             self.recovery.as_mut().and_then(|it| it.follow(context, &self.workspace))
         {
-            self.view.status = Some(unprotected(&cause));
+            self.view.status.alert = Some(unprotected(&cause));
         }
     }
 
@@ -137,7 +138,8 @@ impl Editor {
             }
             let dropped =
                 context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
-            commands.extend(dropped.map(|path| Opening::Path(path).into()));
+            let brought = dropped.or_else(|| pasted::take_path(context));
+            commands.extend(brought.map(|path| Opening::Path(path).into()));
         }
         commands
     }

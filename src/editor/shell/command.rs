@@ -1,4 +1,4 @@
-use super::view::Page;
+use super::{panels::Region, view::Page};
 use crate::{
     editor::{
         BalanceCommand, CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand,
@@ -27,6 +27,10 @@ pub(crate) enum Command {
     Timeline(TimelineCommand),
     Weapon(WeaponCommand),
     SetPage(Page),
+    TogglePanel(Region),
+    ToggleViewAlone,
+    /// Whether the materials and the scenario each have a side.
+    SetTwoSides(bool),
     SetTheme(egui::ThemePreference),
     ShowControls,
     ShowPalette,

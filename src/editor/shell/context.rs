@@ -51,6 +51,9 @@ impl<'a> PanelContext<'a> {
     }
 
     pub fn icon_of(&self, force: &Force) -> Icon {
+        if force.muted {
+            return Icon::EyeOff;
+        }
         force
             .weapon_in(self.weapons())
             .map_or_else(|| Tool::icon_of(&force.action), |it| it.icon.picture())

@@ -16,6 +16,7 @@ use crate::{
 impl Editor {
     /// Edits that come with the same `gesture` become one undo step.
     pub fn execute(&mut self, context: &Context, command: Command, gesture: Option<Gesture>) {
+        self.bring_to_front(&command);
         match command {
             Command::File(command) => self.execute_file(context, command),
             Command::Library(command) => self.execute_library(command, gesture),
@@ -44,7 +45,15 @@ impl Editor {
             Command::Scene(command) => self.execute_scene(command),
             Command::Timeline(command) => self.execute_timeline(command),
             Command::Weapon(command) => self.execute_weapon(command, gesture),
-            Command::SetPage(page) => self.view.page = page,
+            Command::SetPage(page) => {
+                (self.view.page, self.view.panels.is_view_alone) = (page, false)
+            }
+            Command::TogglePanel(region) => self.view.panels.toggle(region),
+            Command::ToggleViewAlone => {
+                self.view.panels.is_view_alone ^= true;
+                self.view.page = Page::Preview;
+            }
+            Command::SetTwoSides(two) => self.preferences.two_sides = Some(two),
             Command::SetTheme(theme) => context.set_theme(theme),
             Command::ShowControls => self.prompt = Some(Prompt::Controls),
             Command::ShowPalette => self.prompt = Some(Prompt::Palette(Default::default())),
@@ -54,15 +63,30 @@ impl Editor {
             }
             Command::Delete => self.execute_scenario(ScenarioCommand::RemoveSelected, None),
             Command::Undo => {
-                self.view.status = self.workspace.next_steps()[0].map(|it| format!("Undone: {it}"));
+                self.workspace.next_steps()[0]
+                    .into_iter()
+                    .for_each(|it| self.view.status.tell(format!("Undone: {it}")));
                 self.workspace.undo();
             }
             Command::Redo => {
-                self.view.status = self.workspace.next_steps()[1].map(|it| format!("Redone: {it}"));
+                self.workspace.next_steps()[1]
+                    .into_iter()
+                    .for_each(|it| self.view.status.tell(format!("Redone: {it}")));
                 self.workspace.redo();
             }
         }
         self.keep_selections_valid();
+    }
+
+    /// Where the materials and the scenario share a side, the one that a command is about shows.
+    fn bring_to_front(&mut self, command: &Command) {
+        self.view.panels.scenario_in_front = match command {
+            Command::Library(_) => false,
+            Command::Scenario(
+                ScenarioCommand::Select(Some(_)) | ScenarioCommand::RenameSelected,
+            ) => true,
+            _ => return,
+        };
     }
 
     pub fn keep_selections_valid(&mut self) {
@@ -116,7 +140,8 @@ impl Editor {
             // An asset that has just come in is looked over before anything is done to it.
             let is_new = workspace.scenario.content.forces.is_empty();
             view.scenario.tab = if is_new { Tab::Asset } else { Tab::Forces };
-            view.playback.playing = !is_new;
+            view.panels.scenario_in_front |= is_new;
+            (view.playback.playing, view.plotted_span, view.scene.cut) = (!is_new, None, None);
         }
         if workspace.snapshot.is_some() && new_scenario {
             // The file's damage is shown on the whole vehicle, not on what the scenario's crash leaves.

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::{context::PanelContext, view::Lower};
 use crate::editor::{
-    PlotCommand, TimelineCommand,
+    PlotCommand, TimelineCommand, debris,
     heatmap::{locations, pulse},
     plots::{self, pinned_table},
     theme::ROW,
@@ -20,6 +20,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             .filter(|it| it.is_of_a_run && panel.scenario().family.crumples())
             .map(|_| (Lower::Pulse, "Crash test")),
         Some((Lower::Plots, "Health plots")),
+        Some((Lower::Debris, "Debris")),
         Some((Lower::Why, "Why")),
         panel.studies.pinned.as_ref().map(|_| (Lower::Pinned, "Against the pinned run")),
     ];
@@ -46,6 +47,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     match (shown, panel.reading, &panel.studies.pinned) {
         (Lower::Locations, Some(reading), _) => locations::show(ui, panel, reading),
         (Lower::Pulse, Some(reading), _) => pulse::show(ui, panel, reading),
+        (Lower::Debris, ..) => debris::show(ui, panel),
         (Lower::Why, ..) => why::show(ui, panel),
         (Lower::Pinned, _, Some(run)) => pinned_table::show(ui, panel, run),
         _ => plots::show(ui, panel),

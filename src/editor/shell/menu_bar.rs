@@ -6,7 +6,7 @@ use super::{
     menus::{self, MENUS},
     view::Page,
 };
-use crate::editor::{theme::GAP, widgets};
+use crate::editor::{scenario, theme::GAP, widgets};
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     MenuBar::new().ui(ui, |ui| {
@@ -17,7 +17,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                 menus::show(ui, panel, all)
             });
         }
-        ui.add_space(12.0 * GAP);
+        ui.add_space(6.0 * GAP);
         ui.spacing_mut().button_padding.x = 2.5 * GAP;
         for (page, name) in Page::ALL {
             if ui.add(Button::selectable(panel.view.page == page, name)).clicked() {
@@ -26,6 +26,8 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let workspace = panel.workspace;
+            scenario::chooser(ui, panel);
+            ui.add_space(GAP);
             if workspace.configuration.has_edits() {
                 widgets::unsaved_marker(ui, "configuration");
             }

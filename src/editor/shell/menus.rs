@@ -3,15 +3,18 @@
 use Item::{Menu, Separator};
 use egui::{Button, Context, ThemePreference, Ui};
 
-use super::{command::Command, context::PanelContext, shortcuts, view::Page};
+use super::{
+    command::Command, context::PanelContext, panels::has_two_sides, shortcuts, view::Page,
+};
 use crate::{
     editor::{
         CompareCommand, ConfigurationCommand, Consent, Export, ExportCommand, FileCommand,
-        FitCommand, LibraryCommand, Opening, Output, PathPurpose, PlotCommand, SaveTarget,
-        ScenarioCommand, SceneCommand, Selection, Set, TimelineCommand, WeaponCommand,
+        FitCommand, LibraryCommand, Opening, Output, PathPurpose, PlotCommand, Region, SaveTarget,
+        ScenarioCommand, SceneCommand, Selection, Set, TimelineCommand, Viewpoint, WeaponCommand,
+        files::command::{Naming, ScenarioChange},
     },
     film::Medium,
-    formats::{MATERIAL_EXTENSION, Samples},
+    formats::{MATERIAL_EXTENSION, Samples, Start},
     project::RuleSet,
     sim::Tick,
 };
@@ -79,8 +82,9 @@ fn file(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
     let typed = panel.preferences.type_paths;
     vec![
         action("New library", Opening::NewLibrary),
-        action("New scenario", Opening::NewScenario),
-        action("New project…", PathPurpose::NewProject),
+        action("New empty project…", PathPurpose::NewProject(Start::Empty)),
+        action("New project of the samples…", PathPurpose::NewProject(Start::WithSamples)),
+        Menu("Scenario", scenarios(panel)),
         Separator,
         action("Open…", PathPurpose::OpenFile),
         action("Open project…", PathPurpose::OpenProject),
@@ -103,6 +107,20 @@ fn file(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
         Separator,
         option(typed, "Always type paths", FileCommand::SetTypePaths(!typed)),
         action("Quit", FileCommand::Quit(Consent::Ask)),
+    ]
+}
+
+pub(crate) fn scenarios(panel: &PanelContext<'_>) -> Vec<Item> {
+    let change = |change: ScenarioChange| FileCommand::Scenario(change, Consent::Ask);
+    vec![
+        action("New scenario…", change(ScenarioChange::Ask(Naming::Add))),
+        action("Duplicate the scenario…", change(ScenarioChange::Ask(Naming::Duplicate))),
+        action("Rename the scenario…", change(ScenarioChange::Ask(Naming::Rename))),
+        only_if(
+            panel.workspace.scenario.path.is_some(),
+            "Delete the scenario…",
+            change(ScenarioChange::Delete),
+        ),
     ]
 }
 
@@ -156,7 +174,17 @@ fn view(context: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
         .map(|(page, name)| option(panel.view.page == page, name, Command::SetPage(page)))
         .into();
     items.push(Separator);
+    let two_sides = has_two_sides(context, panel.preferences.two_sides);
+    let shown =
+        |it: Region| option(panel.view.panels.shows(it), it.label(), Command::TogglePanel(it));
+    let sides =
+        option(two_sides, "Materials and scenario on two sides", Command::SetTwoSides(!two_sides));
+    items.push(Menu(
+        "Panels",
+        Region::ALL.map(shown).into_iter().chain([Separator, sides]).collect(),
+    ));
     items.extend(scene(panel));
+    items.push(Separator);
     items.extend(time());
     items.push(Separator);
     let current = context.options(|options| options.theme_preference);
@@ -176,7 +204,20 @@ pub(crate) fn scene(panel: &PanelContext<'_>) -> Vec<Item> {
     let overlays = panel.overlays().iter().map(|&it| {
         option(panel.view.scene.overlay == it, it.label(), SceneCommand::SetOverlay(it))
     });
-    vec![Menu("Overlay", overlays.collect()), action("Frame the asset", SceneCommand::Frame)]
+    let scene = &panel.view.scene;
+    vec![
+        Menu("Overlay", overlays.collect()),
+        Menu(
+            "Look from",
+            Viewpoint::ALL.map(|it| action(it.label(), SceneCommand::LookFrom(it))).into(),
+        ),
+        action("Frame the asset", SceneCommand::Frame),
+        action("Frame the selection", SceneCommand::FrameSelection),
+        option(scene.camera.is_orthographic(), "Orthographic", SceneCommand::ToggleOrthographic),
+        option(scene.cut.is_some(), "Cut open", SceneCommand::ToggleCut),
+        option(scene.snaps, "Snap", SceneCommand::ToggleSnapping),
+        option(panel.view.panels.is_view_alone, "The 3D view alone", Command::ToggleViewAlone),
+    ]
 }
 
 /// Where the time cursor can jump to.
@@ -201,6 +242,7 @@ pub(crate) fn selection(panel: &PanelContext<'_>, selection: Selection) -> Vec<I
                 "Repeat it a second later",
                 ScenarioCommand::Repeat { force, copies: 1, interval: 1.0 },
             ),
+            option(panel.scenario().forces[force].muted, "Mute", ScenarioCommand::MuteSelected),
         ]);
     }
     items.push(action("Duplicate", ScenarioCommand::DuplicateSelected));

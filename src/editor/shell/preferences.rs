@@ -18,6 +18,8 @@ pub(crate) struct Preferences {
     pub last_project: Option<PathBuf>,
     /// Asks for paths in a text field even where the system has file dialogs.
     pub type_paths: bool,
+    /// Whether the materials and the scenario each have a side. Without a choice it goes by the width.
+    pub two_sides: Option<bool>,
     /// The last export of each scenario, by its file.
     pub exports: BTreeMap<String, Request>,
 }

@@ -18,7 +18,7 @@ use crate::{
         files::{drafts, path::PathPrompt, recovery::Orphan, welcome},
         fit::{prompt::FitPrompt, renewal},
         library::import,
-        scenario::parts,
+        scenario::{naming::NamePrompt, parts},
         theme::GAP,
         widgets,
     },
@@ -44,6 +44,11 @@ pub(crate) enum Prompt {
         name: String,
         uses: Vec<String>,
     },
+    DeleteScenario {
+        file: PathBuf,
+        confirmed: FileCommand,
+    },
+    Name(NamePrompt),
     ChangedOnDisk {
         files: Vec<PathBuf>,
         confirmed: FileCommand,
@@ -161,6 +166,19 @@ impl Prompt {
                 });
                 let delete = Answer::Do(LibraryCommand::Delete(Consent::Given).into());
                 buttons(ui, [("Keep it", Answer::Dismiss), ("Delete anyway", delete)])
+            }
+            Self::Name(prompt) => prompt.show(ui, panel.workspace),
+            Self::DeleteScenario { file, confirmed } => {
+                ui.heading(format!("Delete “{}”?", panel.workspace.scenario.name));
+                ui.weak(file.display().to_string());
+                ui.label("This cannot be undone. Its mesh and its materials stay.");
+                buttons(
+                    ui,
+                    [
+                        ("Keep it", Answer::Dismiss),
+                        ("Delete", Answer::Do(confirmed.clone().into())),
+                    ],
+                )
             }
             Self::ChangedOnDisk { files, confirmed } => {
                 ui.heading("Changed by someone else");

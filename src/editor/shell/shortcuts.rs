@@ -10,7 +10,7 @@ use crate::{
     editor::{
         CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand, LibraryCommand,
         Opening, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand, Set,
-        TimelineCommand, Tool,
+        TimelineCommand, Tool, Viewpoint,
     },
     sim::Tick,
 };
@@ -64,7 +64,16 @@ pub(crate) fn all() -> Vec<Shortcut> {
         (plain, Key::P, "Pin this run", PlotCommand::Pin.into()),
         (control, Key::P, "Search commands", Command::ShowPalette),
         (control, Key::R, "Run every scenario", CompareCommand::Compare(Set::Project).into()),
-        (plain, Key::F, "Frame the asset", SceneCommand::Frame.into()),
+        (plain, Key::M, "Mute the force", ScenarioCommand::MuteSelected.into()),
+        (plain, Key::F, "Frame the selection", SceneCommand::FrameSelection.into()),
+        (plain, Key::A, "Frame the asset", SceneCommand::Frame.into()),
+        (plain, Key::Y, "Front view", SceneCommand::LookFrom(Viewpoint::Front).into()),
+        (plain, Key::X, "Side view", SceneCommand::LookFrom(Viewpoint::Right).into()),
+        (plain, Key::Z, "Top view", SceneCommand::LookFrom(Viewpoint::Top).into()),
+        (plain, Key::O, "Orthographic", SceneCommand::ToggleOrthographic.into()),
+        (plain, Key::C, "Cut open", SceneCommand::ToggleCut.into()),
+        (plain, Key::S, "Snap", SceneCommand::ToggleSnapping.into()),
+        (plain, Key::V, "The 3D view alone", Command::ToggleViewAlone),
         (plain, Key::F1, "Controls", Command::ShowControls),
     ];
     let digits = (1..=9).filter_map(|digit: u8| Key::from_name(&digit.to_string()));

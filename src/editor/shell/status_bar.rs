@@ -1,6 +1,6 @@
 //! Problems, progress, and how the solver fared.
 
-use egui::{Align, Button, Layout, ProgressBar, RichText, Ui};
+use egui::{Align, Button, Layout, Popup, ProgressBar, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::context::PanelContext;
@@ -15,13 +15,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.spacing_mut().interact_size.y = 18.0;
     ui.horizontal(|ui| {
         problems(ui, panel);
-        if let Some(status) = &panel.view.status {
-            ui.separator();
-            let room = egui::vec2((ui.available_width() - 640.0).max(120.0), 18.0);
-            ui.allocate_ui(room, |ui| {
-                ui.add(egui::Label::new(RichText::new(status).weak()).truncate())
-            });
-        }
+        message(ui, panel);
         if let Some(progress) = panel.preview.progress() {
             ui.separator();
             ui.weak("Simulating");
@@ -35,21 +29,24 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         }
         let (Some(run), Some(frame)) = (&panel.preview.shown, panel.frame()) else { return };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            match frame.dents.as_ref().map(|it| it.moves.len()) {
-                Some(nodes) => drop(ui.weak(format!("Crumpling, with {}", counted(nodes, "node")))),
-                None => solver(ui, panel, run),
-            }
-            ui.separator();
             let (chunks, totals) = (run.asset.support_chunks().len(), &frame.totals);
-            let counts = ui.weak(format!(
-                "Chunks {chunks}  ·  Bonds {}  ·  Pieces {}",
-                totals.bonds, totals.pieces
-            ));
-            if run.is_finished() {
-                let hash = run.latest().hash;
-                counts.on_hover_text(format!(
-                    "The run's hash, as `blastlab run` gives it: {hash:016x}"
-                ));
+            let counts =
+                format!("Chunks {chunks}  ·  Bonds {}  ·  Pieces {}", totals.bonds, totals.pieces);
+            let counts = ui.add(Button::new(RichText::new(counts).weak()).frame(false));
+            let counts = counts
+                .accessible_name("Details of the run")
+                .on_hover_text("Click for the details of the run");
+            Popup::menu(&counts).show(|ui| details(ui, panel, run));
+            if let Some(warning) = solver_warning(panel, run) {
+                ui.separator();
+                let button = Button::new(RichText::new(warning).color(palette(ui).warning));
+                if ui
+                    .add(button.frame(false))
+                    .on_hover_text("Click to give the solver more iterations")
+                    .clicked()
+                {
+                    panel.send(ConfigurationCommand::Show);
+                }
             }
         });
     });
@@ -80,31 +77,50 @@ fn problems(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     }
 }
 
-fn solver(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run) {
-    let cap = panel.workspace.configuration.content.stress_solver_iterations;
-    let SolverReport { iterations, residual, ticks_cut_short, bonds } =
-        run.frame(run.setup.last_tick).totals.solver;
-    let effort = format!("{iterations} of {cap} iterations, residual {residual:.1e}");
-    let (text, color) = match (cap, ticks_cut_short) {
-        // Only the engine's solver counts its bonds.
-        _ if bonds > 0 => (
-            format!(
-                "Stress solver: {cap} iterations give {} a tick",
-                counted(iterations as usize, "sweep")
-            ),
-            palette(ui).weak,
-        ),
-        (0, _) => ("Stress damage is off: 0 iterations".to_owned(), palette(ui).warning),
-        (_, 0) if iterations == 0 => ("Stress solver: no impacts".to_owned(), palette(ui).weak),
-        (_, 0) => (format!("Stress solver: {effort}"), palette(ui).weak),
-        (_, ticks) => (
-            format!("Stress solver cut short in {ticks} of the ticks: {effort}"),
-            palette(ui).warning,
-        ),
+fn message(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let status = &mut panel.view.status;
+    let alert = status.alert.as_ref().map(|it| RichText::new(it).color(palette(ui).warning));
+    let is_alert = alert.is_some();
+    let Some(text) = status.current(ui.ctx()).map(|it| RichText::new(it).weak()).or(alert) else {
+        return;
     };
-    let button = ui.add(Button::new(RichText::new(text).color(color)).frame(false));
-    if button.on_hover_text("The worst tick of the run. Click to change the iterations.").clicked()
-    {
-        panel.send(ConfigurationCommand::Show);
+    ui.separator();
+    let room = egui::vec2((ui.available_width() - 420.0).max(120.0), 18.0);
+    let label = egui::Label::new(text).truncate().sense(egui::Sense::CLICK);
+    if ui.allocate_ui(room, |ui| ui.add(label)).inner.clicked() && is_alert {
+        status.alert = None;
     }
+}
+
+fn solver_warning(panel: &PanelContext<'_>, run: &Run) -> Option<&'static str> {
+    let SolverReport { ticks_cut_short, bonds, .. } = run.latest().totals.solver;
+    match panel.workspace.configuration.content.stress_solver_iterations {
+        // Only the engine's solver counts its bonds, and it always does what it can.
+        _ if run.setup.crumples || bonds > 0 => None,
+        0 => Some("Impacts do no damage"),
+        _ => (ticks_cut_short > 0).then_some("Some impacts are worked out only roughly"),
+    }
+}
+
+fn details(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    let (cap, latest) =
+        (panel.workspace.configuration.content.stress_solver_iterations, run.latest());
+    let SolverReport { iterations, residual, ticks_cut_short, bonds } = latest.totals.solver;
+    let effort = format!("at worst {iterations} of {cap} iterations, residual {residual:.1e}");
+    ui.label(match (&latest.dents, ticks_cut_short) {
+        (Some(dents), _) => format!("Crumpling, with {}", counted(dents.moves.len(), "node")),
+        _ if bonds > 0 => format!(
+            "Stress solver: {cap} iterations give {} a tick",
+            counted(iterations as usize, "sweep")
+        ),
+        _ if cap == 0 => "Stress damage is off: 0 iterations".to_owned(),
+        (_, 0) if iterations == 0 => "Stress solver: no impacts".to_owned(),
+        (_, 0) => format!("Stress solver: {effort}"),
+        (_, ticks) => format!("Stress solver cut short in {ticks} of the ticks: {effort}"),
+    });
+    if run.is_finished() {
+        ui.label(format!("Hash, as `blastlab run` gives it: {:016x}", latest.hash));
+    }
+    panel.menu_item(ui, "Blast Configuration", true, ConfigurationCommand::Show);
 }

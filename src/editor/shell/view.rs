@@ -1,9 +1,10 @@
 use std::sync::{Arc, Weak};
 
+use super::{panels::Panels, status::Status};
 use crate::{
     asset::Asset,
     editor::{
-        Playback, Selection, balance::state::BalanceView, compare::set::BatchSettings,
+        Playback, balance::state::BalanceView, compare::set::BatchSettings,
         find::finder::FindSettings, heatmap::reading::HeatmapView, library::state::LibraryView,
         logs::state::LogsView, scenario::state::ScenarioView, viewport::state::SceneView,
     },
@@ -43,6 +44,7 @@ pub(crate) enum Lower {
     /// Only for a crumpling body.
     Pulse,
     Plots,
+    Debris,
     Why,
     Pinned,
 }
@@ -61,7 +63,11 @@ pub(crate) struct View {
     /// The position of the weapon that the Weapons window shows, while that is open.
     pub edited_weapon: Option<usize>,
     pub page: Page,
+    pub panels: Panels,
     pub lower: Lower,
+    /// The seconds that the plots are zoomed in on.
+    pub plotted_span: Option<[f64; 2]>,
+    pub shows_formulas: bool,
     /// Whether the damage plot has a line for each source, and not for each force.
     pub plots_by_source: bool,
     /// The bond or chunk whose history is shown, and the asset that it is of.
@@ -72,18 +78,13 @@ pub(crate) struct View {
     pub find: FindSettings,
     pub balance: BalanceView,
     pub logs: LogsView,
-    /// The latest thing that was done without a prompt, which the status bar confirms.
-    pub status: Option<String>,
+    pub status: Status,
 }
 
 impl View {
     /// Whose history is shown: a bond's or a chunk's, or else the selected force's.
     pub fn subject(&self) -> Option<Subject> {
-        let hit = if let Some(Selection::Force(index)) = self.scenario.selection {
-            Some(Subject::Hit(ForceId::at(index)))
-        } else {
-            None
-        };
+        let hit = self.scenario.selected_force().map(|it| Subject::Hit(ForceId::at(it)));
         self.inspected.as_ref().map(|(subject, _)| *subject).or(hit)
     }
 
