@@ -260,8 +260,7 @@ impl Batch {
                 entry.outcome.as_ref().ok().and_then(|it| it.case.scenario.family.asset.link());
             is_saved_anew && !is_open(entry) || link.is_some_and(|it| !is_fresh(it))
         };
-        (is_edited || self.entries.iter().any(has_changed))
-            .then_some("the documents have changed since these runs")
+        (is_edited || self.entries.iter().any(has_changed)).then_some("out of date, run again")
     }
 
     /// Whether its entries are those of a batch that is still running.

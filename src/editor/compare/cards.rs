@@ -16,6 +16,8 @@ use crate::{
         theme::{self, GAP, palette},
         widgets,
     },
+    figures::compact,
+    render::Overlay,
     report::{counted, crash_summary},
 };
 
@@ -24,6 +26,7 @@ const CAPTION_HEIGHT: f32 = 56.0;
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, is_current: bool) {
     let entries = &panel.studies.batch.entries;
+    legend(ui, entries);
     ui.spacing_mut().item_spacing = vec2(2.0 * GAP, 2.0 * GAP);
     let columns =
         ((ui.available_width() / (NARROWEST + 2.0 * GAP)) as usize).clamp(1, entries.len().max(2));
@@ -45,6 +48,27 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, is_current: bool) 
             }
         },
     );
+}
+
+/// The pictures of vehicles share one scale.
+fn legend(ui: &mut Ui, entries: &[Entry]) {
+    let top = entries
+        .iter()
+        .filter_map(|it| it.outcome.as_ref().ok())
+        .map(|it| it.usual_top())
+        .fold(0.0, f64::max);
+    if top > 0.0 {
+        ui.horizontal(|ui| {
+            ui.label(egui::RichText::new("Impact force, N·s").small().weak());
+            let labels = [0.0, 0.5, 1.0].map(|share| compact(share * top));
+            widgets::color_scale(
+                ui,
+                Overlay::Sections,
+                220.0,
+                labels.each_ref().map(String::as_str),
+            );
+        });
+    }
 }
 
 fn card(

@@ -1,7 +1,7 @@
 //! The selected run of a batch: beside the others, or against its baseline.
 
-use egui::{ScrollArea, Ui};
-use egui_plot::Line;
+use egui::{Align2, RichText, ScrollArea, Ui};
+use egui_plot::{HoverPosition, Line, Text};
 use lucide_icons::Icon;
 
 use super::{batch::Entry, command::CompareCommand};
@@ -11,9 +11,11 @@ use crate::{
         heatmap::painting,
         theme::{GAP, palette},
         widgets::{self, plot, split_row},
+        words,
     },
     report::{Heatmap, Outlines},
     sections::Channel,
+    sim::Totals,
     study::Comparison,
 };
 
@@ -38,7 +40,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, is_current: bool) 
 }
 
 fn plot_of_all(ui: &mut Ui, panel: &PanelContext<'_>) {
-    ui.label(widgets::title_text(ui, "Bonds intact, with the selected run in colour"));
+    ui.label(widgets::title_text(ui, "Bonds broken; point at a line for its run"));
     let palette = palette(ui);
     let mut runs: Vec<_> = panel
         .studies
@@ -50,26 +52,46 @@ fn plot_of_all(ui: &mut Ui, panel: &PanelContext<'_>) {
         .collect();
     runs.sort_by_key(|(is_selected, _)| *is_selected);
     let longest = runs.iter().map(|(_, it)| it.end().time).fold(0.1, f64::max);
-    let shown = plot::fixed(ui, "batch", " s", "%").show(ui, |plot| {
+    let most = runs.iter().map(|(_, it)| it.end().percent_broken()).fold(0.1, f64::max);
+    let label = |hover: &HoverPosition<'_>| match hover {
+        HoverPosition::NearDataPoint { plot_name, .. } => Some((*plot_name).to_owned()),
+        HoverPosition::Elsewhere { .. } => None,
+    };
+    let shown = plot::fixed(ui, "batch", " s", "%").label_formatter(label).show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=longest * 1.02);
-        plot.set_plot_bounds_y(-4.0..=108.0);
+        plot.set_plot_bounds_y(-0.04 * most..=1.18 * most);
         for (is_selected, outcome) in runs {
             let stride = outcome.history.len().div_ceil(MOST_POINTS);
-            let points = plot::thinned(&outcome.history, stride, |it| 100.0 - it.percent_broken());
+            let points = plot::thinned(&outcome.history, stride, Totals::percent_broken);
             let (color, width) =
                 if is_selected { (palette.accent, 2.4) } else { (palette.weak, 1.2) };
             plot.line(
                 Line::new(outcome.name(), points).allow_band(false).color(color).width(width),
             );
+            let end = outcome.end();
+            if is_selected || end.percent_broken() == most {
+                let (place, name) =
+                    ([end.time, end.percent_broken()], RichText::new(outcome.name()).small());
+                plot.text(
+                    Text::new("", place.into(), name)
+                        .color(color)
+                        .anchor(Align2::RIGHT_BOTTOM)
+                        .allow_hover(false),
+                );
+            }
         }
     });
-    shown.response.accessible_name("Bonds intact in each run");
+    shown.response.accessible_name("Bonds broken in each run");
 }
 
 fn difference_heatmap(ui: &mut Ui, panel: &mut PanelContext<'_>, changes: Vec<f64>) {
     let channels = |ui: &mut Ui| {
         for channel in Channel::ALL {
-            ui.selectable_value(&mut panel.view.heatmap.channel, channel, channel.name());
+            ui.selectable_value(
+                &mut panel.view.heatmap.channel,
+                channel,
+                words::of_channel(channel),
+            );
         }
     };
     split_row(ui, channels, |ui| {

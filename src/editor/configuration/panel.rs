@@ -141,6 +141,7 @@ fn severity(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ) {
         panel.send(ConfigurationCommand::SetSeverityBands(bands));
     }
+    form::flaws(ui, &configuration.severity_flaws());
 }
 
 fn saving(ui: &mut Ui, panel: &mut PanelContext<'_>) {

@@ -33,8 +33,9 @@ impl Editor {
             }
             (FitCommand::AddPreset(material, loss), _) => {
                 let loss = loss.map(|it| format!(". {it}")).unwrap_or_default();
-                self.view.status =
-                    Some(format!("Added {}, fitted to the asset{loss}", material.name));
+                self.view
+                    .status
+                    .tell(format!("Added {}, fitted to the asset{loss}", material.name));
                 self.add_material(material);
             }
             (FitCommand::RefitAll, _) => self.refit_all(context),
@@ -74,7 +75,7 @@ impl Editor {
         });
         self.view.library.material = first.unwrap_or(self.view.library.material);
         self.view.library.reveal_material = true;
-        self.view.status = Some(format!("The asset is now made of {}", names.join(" and ")));
+        self.view.status.tell(format!("The asset is now made of {}", names.join(" and ")));
     }
 
     fn refit_all(&mut self, context: &Context) {

@@ -28,7 +28,10 @@ pub(super) fn show(ui: &mut Ui, panel: &PanelContext<'_>, reading: &Reading, cel
         plot.set_plot_bounds_x(0.0..=run.setup.last_tick.seconds() * 1.06);
         plot.set_plot_bounds_y(-0.06 * top..=1.12 * top);
         plot.line(
-            Line::new(channel.name(), points).allow_band(false).color(palette.accent).width(1.8),
+            Line::new(crate::editor::words::of_channel(channel), points)
+                .allow_band(false)
+                .color(palette.accent)
+                .width(1.8),
         );
         plot.vline(VLine::new("Now", now).color(palette.text).allow_hover(false));
     });

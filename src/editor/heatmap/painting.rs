@@ -78,7 +78,7 @@ pub(super) fn paint(ui: &Ui, heatmap: &Heatmap<'_>, drawing: &Drawing, marked: &
         let text = painter.layout_no_wrap(heatmap.label_of(cell), font, ink);
         let place = Rect::from_center_size(rect.center(), text.size());
         if !text.is_empty() && rect.shrink(0.5).contains_rect(place) {
-            painter.rect_filled(place.intersect(rect), 2.0, fill(cell));
+            painter.rect_filled(place.expand2(vec2(3.0, 1.0)).intersect(rect), 2.0, fill(cell));
             painter.galley(place.min, text, ink);
         }
         if marked.contains(&cell) {

@@ -15,6 +15,7 @@ use crate::{
         PanelContext, PathPurpose,
         theme::{self, GAP, ROW, palette, severity_color},
         widgets::{color_scale, form::NumberField, icon_button, note, small_button, split_row},
+        words,
     },
     figures::compact,
     render::Overlay,
@@ -41,7 +42,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading)
                 ui,
                 Icon::Info,
                 palette(ui).warning,
-                "A blast is no collision. Choose Beam to see its damage.",
+                "A blast is no collision. Choose Structural to see its damage.",
             );
         }
         None => drop(ui.weak("Point at a cell, or click one, for its values over time.")),
@@ -68,7 +69,7 @@ fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
             .inner
             .on_hover_text("The bands are set in Tools > Blast Configuration.");
         ui.weak(compact(reading.overall_damage()))
-            .on_hover_text("Overall damage: the sum of beam damage");
+            .on_hover_text("Overall damage: the sum of the structural damage");
     });
     // Of a fixed height, so that the drawing stays put as the run plays.
     ui.allocate_ui(egui::vec2(ui.available_width(), 30.0), |ui| {
@@ -105,10 +106,15 @@ fn options(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     };
     split_row(ui, buttons, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (option, name, help) in [
-            (Channel::Collision, "Collision", "The impulse of impacts on each cell"),
-            (Channel::Beam, "Beam", "How much of the structure in each cell is used up"),
+        ui.spacing_mut().button_padding.x = 1.5 * GAP;
+        for (option, help) in [
+            (Channel::Collision, "The impulse of impacts on each cell: BeamNG's collision damage"),
+            (
+                Channel::Beam,
+                "How much of the structure in each cell is used up: BeamNG's beam damage",
+            ),
         ] {
+            let name = words::of_channel(option);
             if ui.add(Button::selectable(channel == option, name)).on_hover_text(help).clicked() {
                 channel = option;
             }
@@ -197,14 +203,11 @@ fn details(ui: &mut Ui, reading: &Reading, cell: Cell) {
     ui.spacing_mut().item_spacing.y = GAP / 2.0;
     ui.label(RichText::new(cell.to_string()).font(theme::bold(11.5)));
     let values =
-        [(Channel::Collision, "Collision"), (Channel::Beam, "Beam")].map(|(channel, name)| match [
-            &reading.old,
-            &reading.new,
-        ]
-        .map(|snapshot| snapshot.get(channel, cell))
-        {
-            [0.0, new] => format!("{name} {}", compact(new)),
-            [old, new] => format!("{name} {} → {}", compact(old), compact(new)),
+        Channel::ALL.map(|it| (it, words::of_channel(it))).map(|(channel, name)| {
+            match [&reading.old, &reading.new].map(|snapshot| snapshot.get(channel, cell)) {
+                [0.0, new] => format!("{name} {}", compact(new)),
+                [old, new] => format!("{name} {} → {}", compact(old), compact(new)),
+            }
         });
     ui.add(Label::new(RichText::new(values.join("  ·  ")).small()).truncate());
 }

@@ -168,10 +168,9 @@ impl Reading {
 
     pub fn scale_title(&self) -> &'static str {
         match (self.assessment.channel(), self.is_of_a_run) {
-            (Channel::Collision, true) => "Collision damage, N·s",
-            (Channel::Collision, false) => "Collision damage",
-            (Channel::Beam, true) => "Beam damage, structure used up",
-            (Channel::Beam, false) => "Beam damage",
+            (Channel::Collision, true) => "Impact force, N·s",
+            (Channel::Collision, false) => "Impact force",
+            (Channel::Beam, _) => "Structural damage",
         }
     }
 

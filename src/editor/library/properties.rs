@@ -14,12 +14,16 @@ use crate::{
             form::{self, NumberField},
             small_button, split_row,
         },
+        words,
     },
     figures::{as_typed, rounded},
     material::{Color, Field, Material, Property},
     project::{Parameter, Part, RuleSet},
     variants::parent_of,
 };
+
+/// The room beside a slider for its property in plain words.
+const MEANING_WIDTH: f32 = 100.0;
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let index = panel.view.library.material;
@@ -77,9 +81,22 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                 slider.context_menu(|ui| {
                     panel.menu_item(ui, "Find the value…", true, FindCommand::Prepare(property))
                 });
-                problems_at(ui, &[Field::Property(property)]);
+                let mut faults = panel.workspace.problems_of(index).iter();
+                if faults.any(|it| it.fault.field() == Field::Property(property)) {
+                    let row = ui.min_rect().expand2(vec2(3.0, 1.0));
+                    ui.painter().rect_stroke(
+                        row,
+                        4.0,
+                        (1.0, palette(ui).error),
+                        egui::StrokeKind::Inside,
+                    );
+                }
             });
         }
+        // Under them all, so that no slider moves while it is dragged.
+        ui.push_id((index, "problems"), |ui| {
+            problems_at(ui, &Vec::from_iter(Property::ALL.iter().map(|&it| Field::Property(it))));
+        });
         ui.add_space(GAP);
         response_curve::show(ui, &material);
         ui.push_id((index, "brought"), |ui| what_it_brings(ui, &mut material));
@@ -184,15 +201,24 @@ fn property_field(
         {
             value = as_typed(former);
         }
-        let field = NumberField::of_a_material(label, value, 68.0);
+        let field = NumberField::of_a_material(label, value, 64.0);
         field.show(ui, &mut value).on_hover_text(&help);
     };
     split_row(ui, fields, |ui| {
-        let text = Label::new(RichText::new(label).color(palette(ui).weak));
+        let text = Label::new(label);
         ui.add(text.truncate().show_tooltip_when_elided(false)).on_hover_text(&help);
     });
 
-    ui.spacing_mut().slider_width = ui.available_width();
+    let meaning = ui.available_rect_before_wrap().right_top() + vec2(-2.0, 6.5);
+    let font = egui::FontId::proportional(10.5);
+    ui.painter().text(
+        meaning,
+        egui::Align2::RIGHT_CENTER,
+        words::of_property(property),
+        font,
+        palette(ui).weak,
+    );
+    ui.spacing_mut().slider_width = ui.available_width() - MEANING_WIDTH;
     ui.spacing_mut().interact_size.y = 12.0;
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     ui.visuals_mut().selection.bg_fill = palette(ui).accent.gamma_multiply(0.75);

@@ -154,7 +154,7 @@ fn header(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             .filter(|it| table.selected.is_empty() || table.selected.contains(it))
             .collect();
         ui.ctx().copy_text(table_text(rows.iter().map(|&index| &materials[index]), b'\t'));
-        panel.view.status = Some(format!("Copied {}", counted(rows.len(), "row")));
+        panel.view.status.tell(format!("Copied {}", counted(rows.len(), "row")));
     }
 }
 

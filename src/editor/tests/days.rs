@@ -53,7 +53,7 @@ fn an_artist_brings_in_a_doorway_and_makes_a_material_that_carries_it() {
 
     session.menu("Anchor plane", "No plane");
     session.wait_for("Not anchored");
-    session.click("Pick anchors");
+    session.click("Paint anchors");
     session.click("3D view");
     session.outcome();
     assert_eq!(session.asset().anchor_count(), 1);
@@ -104,12 +104,12 @@ fn a_mesh_that_cannot_be_read_changes_nothing() {
 #[test]
 fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
     let mut session = Session::on_new_project();
-    session.menu("File", "New scenario");
+    session.add_scenario("mine");
     session.fill("Chunks", "60");
     let hit = |session: &mut Session, name: &str, [damage, time, copies, interval]: [&str; 4]| {
         session.outcome();
         session.click("Reset");
-        session.click("Shock wave");
+        session.click("Explosion");
         session.click("3D view");
         for (field, value) in [("Name of the force", name), ("Damage", damage), ("Time", time)] {
             session.fill(field, value);
@@ -224,7 +224,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
 
     session.command("material car frame");
     session.fill("Health", "20");
-    assert!(session.shows("the documents have changed"));
+    assert!(session.shows("out of date, run again"));
     session.click("Run");
     let changes: Vec<f64> =
         session.finish_batch().iter().map(|it| it.comparison.as_ref().unwrap().largest()).collect();

@@ -155,13 +155,13 @@ fn the_whole_form_fits_a_small_screen() {
 fn the_delete_key_takes_what_was_selected_last() {
     let mut session = Session::on_new_project();
     let forces = |session: &Session| session.editor().workspace.scenario.content.forces.len();
-    session.click("Shock wave at 2.20 s");
+    session.click("Explosion at 2.20 s");
     session.click("Glass");
     session.press(Modifiers::NONE, Key::ArrowDown);
     session.press(Modifiers::NONE, Key::Delete);
     assert_eq!((&session.names()[..3], forces(&session)), (&["Glass", "Wood", "Brick"][..], 2));
 
-    session.click("Shock wave at 2.20 s");
+    session.click("Explosion at 2.20 s");
     session.press(Modifiers::NONE, Key::Delete);
     assert_eq!((&session.names()[..3], forces(&session)), (&["Glass", "Wood", "Brick"][..], 1));
 }

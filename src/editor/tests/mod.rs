@@ -13,6 +13,8 @@ mod logs;
 mod o3de;
 mod preview;
 mod safety;
+mod scenarios;
+mod scene;
 mod studies;
 mod table;
 mod truth;
@@ -55,8 +57,12 @@ impl Session {
     /// On a new project, after `prepare` has changed its files.
     fn on_project(prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Samples::write_project(&ProjectFolder::at(folder.path()), RuleSet::Documented, &[])
-            .unwrap();
+        Samples::write_project(
+            &ProjectFolder::at(folder.path()),
+            (formats::Start::WithSamples, RuleSet::Documented),
+            &[],
+        )
+        .unwrap();
         // A small, short wall keeps the reruns quick.
         let wall = folder.path().join("scenarios/wall.ron");
         let text = std::fs::read_to_string(&wall).unwrap();
@@ -81,6 +87,7 @@ impl Session {
         let harness = builder.build_eframe(|creation| {
             let mut editor = Editor::new(creation, workspace, drafts.as_deref()).unwrap();
             editor.preferences.type_paths = true;
+            editor.preferences.two_sides = Some(true);
             editor.view.playback.playing = false;
             editor
         });
@@ -217,6 +224,11 @@ impl Session {
     fn command(&mut self, words: &str) {
         self.control(Key::P);
         self.enter(words);
+    }
+
+    fn add_scenario(&mut self, name: &str) {
+        self.menu("Add, rename or delete scenarios", "New scenario…");
+        self.enter(name);
     }
 
     fn scenario(&self) -> &crate::project::Scenario {

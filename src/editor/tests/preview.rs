@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    editor::Tool,
+    editor::{Tool, words},
     project::Action,
     render::Overlay,
     sim::{Simulation, Source},
@@ -50,7 +50,7 @@ fn the_window_gets_the_same_hash_as_a_run_from_the_saved_files() {
 #[test]
 fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
     let mut session = Session::on_new_project();
-    session.menu("File", "New scenario");
+    session.add_scenario("mine");
     assert_eq!(session.outcome().0.bonds_broken, 0);
 
     session.click("Reset");
@@ -67,7 +67,7 @@ fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
     let (weak, _) = session.outcome();
     assert!(weak.damage.by(Source::ShockWave) < strong.damage.by(Source::ShockWave));
 
-    let marker = session.node("Shock wave at 0.05 s").rect().center();
+    let marker = session.node("Explosion at 0.05 s").rect().center();
     session.drag_and_drop(marker, session.node("Timeline").rect().center());
     assert!((forces(&session)[0].time - 3.0).abs() < 0.05);
     session.fill("Time", "1.5");
@@ -76,7 +76,6 @@ fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
     assert_eq!(history.iter().position(|totals| totals.mean_health < 1.0), Some(90));
 
     session.control(Key::S);
-    session.give_path("scenarios/mine.ron");
     assert_eq!(
         formats::load_scenario(session.path("scenarios/mine.ron")).unwrap().forces,
         forces(&session)
@@ -88,25 +87,28 @@ fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
 #[test]
 fn every_tool_damages_a_weak_wall_and_a_click_on_the_sky_does_nothing() {
     let mut session = Session::on_new_project();
-    session.menu("File", "New scenario");
+    session.add_scenario("mine");
     session.click("Glass");
     session.click("Put on the asset");
     session.fill("Minimum damage threshold", "0");
     session.fill("Chunks", "80");
-    session.click("Forces and expectations");
+    session.click("Forces and checks");
     session.click("Self-weight");
-    session.fill("Duration", "0.1");
+    session.fill("Duration", "1");
     for tool in &Tool::ALL[1..] {
         session.outcome();
         session.click("Reset");
         session.click(tool.label());
-        let sky = session.node("3D view").rect().right_top() + vec2(-20.0, 20.0);
+        let sky = session.node("3D view").rect().center_top() + vec2(150.0, 45.0);
         session.drag_and_drop(sky, sky);
         assert!(session.editor().workspace.scenario.content.forces.is_empty());
 
         session.click("3D view");
         let (totals, _) = session.outcome();
-        let source = Source::ALL.into_iter().find(|source| source.label() == tool.label()).unwrap();
+        let source = Source::ALL
+            .into_iter()
+            .find(|source| words::of_kind(source.label()) == tool.label())
+            .unwrap();
         assert!(totals.damage.by(source) > 0.0, "{tool:?}");
         session.control(Key::Z);
     }
@@ -200,6 +202,9 @@ fn hits_of_one_name_are_tuned_together_unless_that_is_turned_off() {
     session.click("Pistol at 0.20 s");
     session.fill("Damage", "170");
     assert_eq!((damages(&session, 170.0), places(&session)), (20, before));
+    session.fill("Name of the force", "Grenade launcher");
+    let called = |name: &str| session.scenario().forces.iter().filter(|it| it.name == name).count();
+    assert_eq!(["Grenade launcher", "Pistol"].map(called), [20, 0]);
     session.click("Change all 20 of this name");
     session.fill("Damage", "180");
     assert_eq!((damages(&session, 170.0), damages(&session, 180.0)), (19, 1));
@@ -209,7 +214,7 @@ fn hits_of_one_name_are_tuned_together_unless_that_is_turned_off() {
 fn escape_puts_a_tool_down() {
     let mut session = Session::on_new_project();
     session.click("Asset");
-    session.click("Pick anchors");
+    session.click("Paint anchors");
     assert!(session.editor().view.scenario.picking_anchors);
     session.press(Modifiers::NONE, Key::Escape);
     assert!(!session.editor().view.scenario.picking_anchors);

@@ -40,7 +40,7 @@ fn a_card_opens_its_own_file_among_scenarios_of_one_name() {
     for (entry, seed) in [(1, 11), (0, 10)] {
         session.send(CompareCommand::OpenEntry(entry));
         session.click("Compare");
-        assert!(!session.shows("the documents have changed"));
+        assert!(!session.shows("out of date, run again"));
         assert!(
             session.scenario().seed == seed && session.editor().workspace.scenario.path.is_some()
         );
@@ -56,7 +56,7 @@ fn a_cancelled_batch_leaves_the_former_results_marked_as_old() {
     session.send(CompareCommand::RunBatch);
     session.send(CompareCommand::Cancel);
     session.settle();
-    assert!(session.shows("the documents have changed"));
+    assert!(session.shows("out of date, run again"));
 }
 
 #[test]

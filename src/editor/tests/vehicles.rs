@@ -46,7 +46,7 @@ fn the_heatmap_has_the_drivers_left_on_the_left_and_reads_a_cell() {
     );
     assert!(session.shows("The cell's damage over time"));
 
-    session.click("Beam");
+    session.click("Structural");
     assert!(session.shows("Beam damage, structure used up"));
     assert_eq!(session.reading().assessment.channel(), Channel::Beam);
 
@@ -180,13 +180,13 @@ fn the_damage_is_exported_and_its_json_opens_as_a_snapshot() {
 #[test]
 fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
     let mut session = Session::on_new_project();
-    session.menu("File", "New scenario");
+    session.add_scenario("mine");
     session.click("Asset");
     session.fill("Chunks", "60");
     session.menu("Vehicle", "Front is +X");
     session.outcome();
     session.click("Reset");
-    session.click("Forces and expectations");
+    session.click("Forces and checks");
     session.menu("Add crash", "Pole");
     session.finish();
     assert_eq!(session.reading().impacts[0].location(), Some(Location::FrontCenter));
@@ -203,7 +203,7 @@ fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
 fn a_blast_points_to_the_beam_channel() {
     let mut session = Session::on_crash("car-front");
     session.click("Full frontal at 0.60 s");
-    session.click("Shock wave");
+    session.click("Explosion");
     session.fill("Speed", "0");
     session.finish();
     session.click("3D view");
@@ -241,7 +241,7 @@ fn a_jbeam_folder_opens_as_a_crumpling_vehicle_and_is_saved_and_crashed() {
     session.give_path("cart");
     session.outcome();
     assert!(session.shows("5 nodes, 10 beams, 4 triangles") && session.shows("Left out: "));
-    session.click("Forces and expectations");
+    session.click("Forces and checks");
     session.menu("Add crash", "Roughly NCAP frontal");
     session.finish();
     assert!(session.reading().impacts[0].damage() > 0.0);

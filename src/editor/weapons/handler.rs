@@ -38,7 +38,7 @@ impl Editor {
         let former = weapons[index].clone();
         let is_taken = weapons.iter().any(|it| it.is_called(name) && *it != former);
         if name.is_empty() || is_taken {
-            self.view.status = Some("Each weapon needs a name of its own".to_owned());
+            self.view.status.tell("Each weapon needs a name of its own".to_owned());
             return;
         }
         if !former.is_called(name)

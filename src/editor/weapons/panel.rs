@@ -124,6 +124,7 @@ fn settings(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize, before: &We
     weapon.force =
         picked.filter(|it| discriminant(it) != discriminant(&weapon.force)).unwrap_or(weapon.force);
     form::parameters(ui, weapon.force.parameters(), &before.force.flaws());
+    form::flaws(ui, &before.force.flaws());
     if weapon != *before {
         panel.send(WeaponCommand::Set(index, weapon));
     }

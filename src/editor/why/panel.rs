@@ -8,11 +8,12 @@ use crate::{
         PanelContext, Run, TimelineCommand,
         theme::{ROW, palette, source_color},
         widgets::{self, cells},
+        words,
     },
     material::Material,
     report::counted,
     sim::{LedgerEntry, Tick},
-    study::{Subject, explain, figure},
+    study::{Subject, explain, figure, gist},
 };
 
 const WIDTHS: [f32; 5] = [46.0, 92.0, 52.0, 0.0, 64.0];
@@ -45,9 +46,10 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     };
     ui.spacing_mut().item_spacing.y = 0.0;
     let (title, detail) = summary(panel, run, subject);
-    cells(ui, [0.0], |ui, _| {
+    let formulas = |ui: &mut Ui| drop(ui.checkbox(&mut panel.view.shows_formulas, "Formulas"));
+    widgets::split_row(ui, formulas, |ui| {
         ui.label(widgets::title_text(ui, &title));
-        ui.label(RichText::new(&detail).small().weak());
+        ui.add(egui::Label::new(RichText::new(&detail).small().weak()).truncate());
     });
     if why.entries.is_empty() {
         widgets::remark(
@@ -91,7 +93,7 @@ fn summary(panel: &PanelContext<'_>, run: &Run, subject: Subject) -> (String, St
                 .scenario()
                 .forces
                 .get(force.index())
-                .map(|it| format!("{} at {} s", it.title(), it.time));
+                .map(|it| format!("{} at {} s", words::of_force(it), it.time));
             (title.unwrap_or_default(), tally_text(panel))
         }
         Subject::Bond(id) => {
@@ -143,7 +145,7 @@ fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, tick: Tick, entry: 
                 widgets::swatch(ui, source_color(entry.cause.source));
                 let force =
                     entry.cause.force.and_then(|it| panel.scenario().forces.get(it.index()));
-                ui.label(force.map_or(entry.cause.source.label(), |it| it.title()));
+                ui.label(force.map_or(words::of_kind(entry.cause.source.label()), words::of_force));
             }
             2 if link(ui, entry.bond.index().to_string(), "Read this bond's own history") => {
                 panel.view.inspect(Some((Subject::Bond(entry.bond), &run.asset)))
@@ -151,7 +153,13 @@ fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, run: &Run, tick: Tick, entry: 
             3 => {
                 let is_second_hand = entry.cause.force.is_some() && !entry.cause.is_first_hand();
                 let way = is_second_hand.then(|| format!("{}: ", entry.cause.source.label()));
-                ui.label(way.unwrap_or_default() + &explain(entry, material_of(run, entry.bond)));
+                let material = material_of(run, entry.bond);
+                let [plain, formula] = [gist, explain]
+                    .map(|put| way.clone().unwrap_or_default() + &put(entry, material));
+                match panel.view.shows_formulas {
+                    true => ui.label(formula),
+                    false => ui.label(plain).on_hover_text(formula),
+                };
             }
             4 if entry.after == 0.0 => drop(ui.colored_label(palette.error, "broken")),
             4 => drop(ui.label(figure(entry.after))),

@@ -1,15 +1,17 @@
 //! Labelled fields in aligned rows.
 
-use egui::{Align, Checkbox, ComboBox, Label, Layout, RichText, Ui, vec2};
+use egui::{Align, Align2, Checkbox, ComboBox, Label, Layout, RichText, StrokeKind, Ui, vec2};
 
 pub(in crate::editor) use super::number::NumberField;
 use super::problem;
 use crate::{
-    editor::theme::{ROW, palette},
+    editor::theme::{self, AXIS_COLORS, ROW, palette},
     project::{Flaw, Parameter, Slot, Step},
 };
 
-const LABEL_WIDTH: f32 = 78.0;
+const LABEL_WIDTH: f32 = 92.0;
+/// Three numbers need more of the row.
+const VECTOR_LABEL_WIDTH: f32 = 68.0;
 
 /// A label, and `field` in the rest of the row.
 pub(in crate::editor) fn row<R>(
@@ -18,16 +20,21 @@ pub(in crate::editor) fn row<R>(
     help: &str,
     field: impl FnOnce(&mut Ui) -> R,
 ) -> R {
+    row_with(ui, (label, LABEL_WIDTH), help, field)
+}
+
+fn row_with<R>(
+    ui: &mut Ui,
+    (label, width): (&str, f32),
+    help: &str,
+    field: impl FnOnce(&mut Ui) -> R,
+) -> R {
     let row = ui.horizontal(|ui| {
-        ui.allocate_ui_with_layout(
-            vec2(LABEL_WIDTH, ROW),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_min_width(LABEL_WIDTH);
-                ui.add(Label::new(RichText::new(label).color(palette(ui).weak)).truncate())
-                    .on_hover_text(help);
-            },
-        );
+        ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(width);
+            ui.add(Label::new(RichText::new(label).color(palette(ui).weak)).truncate())
+                .on_hover_text(help);
+        });
         field(ui)
     });
     row.inner
@@ -43,35 +50,50 @@ pub(in crate::editor) fn parameter(ui: &mut Ui, about: &Parameter, slot: Slot<'_
     let is_vector = matches!(slot, Slot::Point(_) | Slot::Direction(_));
     let with_unit = format!("{}, {}", about.label, about.unit);
     let label = if is_vector && !about.unit.is_empty() { &with_unit } else { about.label };
-    row(ui, label, about.help, |ui| match slot {
-        Slot::Number(value) => {
-            field(ui, value, about.label, about.unit, false, ui.available_width())
-        }
-        Slot::Count(count) => {
-            let mut value = f64::from(*count);
-            let changed =
-                field(ui, &mut value, about.label, about.unit, true, ui.available_width());
-            *count = value as u32;
-            changed
-        }
-        Slot::Point(vector) | Slot::Direction(vector) => {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            ui.spacing_mut().button_padding.x = 2.0;
-            let width = ((ui.available_width() - 6.0) / 3.0).floor();
-            let mut changed = false;
-            for (axis, letter) in ["X", "Y", "Z"].into_iter().enumerate() {
-                changed |= field(
-                    ui,
-                    &mut vector[axis],
-                    &format!("{} {letter}", about.label),
-                    "",
-                    false,
-                    width,
-                );
+    row_with(
+        ui,
+        (label, if is_vector { VECTOR_LABEL_WIDTH } else { LABEL_WIDTH }),
+        about.help,
+        |ui| match slot {
+            Slot::Number(value) => {
+                field(ui, value, about.label, about.unit, false, ui.available_width())
             }
-            changed
-        }
-    })
+            Slot::Count(count) => {
+                let mut value = f64::from(*count);
+                let changed =
+                    field(ui, &mut value, about.label, about.unit, true, ui.available_width());
+                *count = value as u32;
+                changed
+            }
+            Slot::Point(vector) | Slot::Direction(vector) => {
+                const LETTER_WIDTH: f32 = 9.0;
+                ui.spacing_mut().item_spacing.x = 1.0;
+                ui.spacing_mut().button_padding.x = 1.0;
+                let width = ((ui.available_width() - 5.0) / 3.0 - LETTER_WIDTH).floor();
+                let mut changed = false;
+                for (axis, letter) in ["X", "Y", "Z"].into_iter().enumerate() {
+                    let (mark, _) =
+                        ui.allocate_exact_size(vec2(LETTER_WIDTH, ROW), egui::Sense::hover());
+                    ui.painter().text(
+                        mark.right_center(),
+                        Align2::RIGHT_CENTER,
+                        letter,
+                        theme::bold(9.5),
+                        AXIS_COLORS[axis],
+                    );
+                    changed |= field(
+                        ui,
+                        &mut vector[axis],
+                        &format!("{} {letter}", about.label),
+                        "",
+                        false,
+                        width,
+                    );
+                }
+                changed
+            }
+        },
+    )
 }
 
 /// The row for a number that is only set while it is ticked. It starts as `usual`.
@@ -96,7 +118,7 @@ pub(in crate::editor) fn optional(
     });
 }
 
-/// The rows for several settings, each followed by its flaws. Returns whether any was changed.
+/// The rows for several settings, with a frame round those that have `flaws`. Returns whether any was changed.
 pub(in crate::editor) fn parameters(
     ui: &mut Ui,
     settings: Vec<(Parameter, Slot<'_>)>,
@@ -104,16 +126,22 @@ pub(in crate::editor) fn parameters(
 ) -> bool {
     let mut changed = false;
     for (about, slot) in settings {
-        // The scope keeps the ids of later fields steady as messages come and go.
-        ui.push_id(about.key, |ui| {
-            changed |= parameter(ui, &about, slot);
-            for flaw in flaws.iter().filter(|flaw| flaw.path.last() == Some(&Step::Key(about.key)))
-            {
-                problem(ui, &flaw.message);
-            }
-        });
+        let row = ui.push_id(about.key, |ui| changed |= parameter(ui, &about, slot)).response.rect;
+        if flaws.iter().any(|flaw| flaw.path.last() == Some(&Step::Key(about.key))) {
+            ui.painter().rect_stroke(
+                row.expand2(vec2(3.0, 1.0)),
+                4.0,
+                (1.5, palette(ui).error),
+                StrokeKind::Inside,
+            );
+        }
     }
     changed
+}
+
+/// They go under all the fields, which would otherwise move away from the pointer.
+pub(in crate::editor) fn flaws(ui: &mut Ui, flaws: &[Flaw]) {
+    flaws.iter().for_each(|flaw| problem(ui, &flaw.message));
 }
 
 /// A drop-down list that fills the row. Returns the option that was picked.
