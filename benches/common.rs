@@ -2,11 +2,13 @@
 
 use std::{
     error::Error,
+    f64::consts::TAU,
     fs,
     path::{Path, PathBuf},
 };
 
 use blastlab::{formats, material::Library, project::Scenario};
+use glam::{DQuat, DVec3, dvec3};
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -44,4 +46,37 @@ fn parsed(text: &str) -> Outcome<Scenario> {
     let file = folder.path().join("scenario.ron");
     fs::write(&file, text)?;
     Ok(formats::load_scenario(file)?)
+}
+
+/// Of twice the square of `steps` triangles.
+pub fn torus(steps: u32) -> Vec<[DVec3; 3]> {
+    let at = |round: u32, tube: u32| {
+        let [round, tube] = [round, tube].map(|it| TAU * f64::from(it % steps) / f64::from(steps));
+        DQuat::from_rotation_z(round) * dvec3(1.0 + tube.cos() / 2.0, 0.0, tube.sin() / 2.0)
+    };
+    let quads = (0..steps * steps).map(|it| (it / steps, it % steps));
+    quads
+        .flat_map(|(u, v)| {
+            [[at(u, v), at(u + 1, v), at(u + 1, v + 1)], [at(u, v), at(u + 1, v + 1), at(u, v + 1)]]
+        })
+        .collect()
+}
+
+/// With an object for each part.
+pub fn obj_of(parts: &[Vec<[DVec3; 3]>]) -> String {
+    let (mut text, mut numbers) = (String::new(), std::collections::HashMap::new());
+    for (part, triangles) in parts.iter().enumerate() {
+        text += &format!("o part{part}\n");
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(|corner| {
+                let (corner, next) = (corner.as_vec3(), numbers.len() + 1);
+                *numbers.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
+                    text += &format!("v {} {} {}\n", corner.x, corner.y, corner.z);
+                    next
+                })
+            });
+            text += &format!("f {a} {b} {c}\n");
+        }
+    }
+    text
 }

@@ -1,4 +1,4 @@
-//! The most heap memory that the building and folders of logs take. Counting slows allocation, so nothing here is timed.
+//! The most heap memory that the building, a large mesh and folders of logs take. Counting slows allocation, so nothing here is timed.
 
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
@@ -34,7 +34,22 @@ fn peak_of_logs(count: usize) -> common::Outcome<f32> {
     Ok(HEAP.peak_usage_as_mb())
 }
 
+/// In MB, to read a torus and cut it into 400 chunks.
+fn peak_of_a_mesh(steps: u32) -> common::Outcome<f32> {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("torus.obj");
+    std::fs::write(&file, common::obj_of(&[common::torus(steps)]))?;
+    HEAP.reset_peak_usage();
+    Fractured::new(&common::mesh_scenario(&file, 400)?)?;
+    Ok(HEAP.peak_usage_as_mb())
+}
+
 fn main() -> common::Outcome {
+    let (coarse, fine) = (peak_of_a_mesh(158)?, peak_of_a_mesh(500)?);
+    println!(
+        "50,000 and 500,000 triangles: {coarse:.0} and {fine:.0} MB, {:.1} times as much",
+        fine / coarse
+    );
     let (few, many) = (peak_of_logs(1000)?, peak_of_logs(10_000)?);
     println!(
         "1,000 and 10,000 logs: {few:.1} and {many:.1} MB, {:.0} bytes for each further one",

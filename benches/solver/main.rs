@@ -1,5 +1,5 @@
 //! The stress solver on one thread, from the moment that 1 % of the bonds break until it knows what
-//! every bond carries again. With `--features peer`, NVIDIA's solver does the same.
+//! every bond carries again, and from cold, with its set-up. With `--features peer`, NVIDIA's solver does the same.
 
 #[path = "../common.rs"]
 #[allow(dead_code, reason = "each benchmark uses a part")]
@@ -36,19 +36,41 @@ impl Measured {
     }
 }
 
-fn measure(graph: &Graph, broken: &[usize]) -> Measured {
+/// What a solver has when the clock starts.
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    /// Nothing but the graph.
+    Cold,
+    /// The answer for the intact structure, of which these links then break.
+    BeforeBreaks(&'a [usize]),
+}
+
+impl<'a> Start<'a> {
+    fn broken(self) -> &'a [usize] {
+        match self {
+            Self::Cold => &[],
+            Self::BeforeBreaks(links) => links,
+        }
+    }
+}
+
+fn measure(graph: &Graph, start: Start<'_>) -> Measured {
+    let (broken, lever) = (start.broken(), graph.lever());
     let loads = vec![Load { linear: WEIGHT, angular: DVec3::ZERO }; graph.centers.len()];
     let effort = Effort { tolerance: GOAL, iteration_cap: 1000 };
     let (mut intact, mut sag) =
-        (StressSolver::new(&graph.centers, &graph.links, graph.lever()), Deflection::default());
+        (StressSolver::new(&graph.centers, &graph.links, lever), Deflection::default());
     intact.solve(&loads, &mut sag, effort);
     let whole: Vec<usize> =
         (0..graph.links.len()).filter(|link| broken.binary_search(link).is_err()).collect();
     let mut carried = Vec::new();
     Measured::best(|| {
-        let (mut network, mut sag) = (intact.clone(), sag.clone());
+        let warm = matches!(start, Start::BeforeBreaks(_)).then(|| (intact.clone(), sag.clone()));
         carried.clear();
         let clock = Instant::now();
+        let cold =
+            || (StressSolver::new(&graph.centers, &graph.links, lever), Deflection::default());
+        let (mut network, mut sag) = warm.unwrap_or_else(cold);
         broken.iter().for_each(|&link| network.cut(link));
         network.solve(&loads, &mut sag, effort);
         carried.extend(whole.iter().map(|&link| (link, network.carried(link, &sag))));
@@ -62,12 +84,11 @@ fn measure(graph: &Graph, broken: &[usize]) -> Measured {
 }
 
 /// Prints a row, and returns how many times as long the peer took.
-fn compare(graph: &Graph) -> Option<f64> {
-    let broken = graph.links_to_break();
-    let own = measure(graph, &broken);
+fn compare(graph: &Graph, start: Start<'_>) -> Option<f64> {
+    let own = measure(graph, start);
     assert!(own.residual < GOAL, "no convergence on {}", graph.name);
     #[cfg(feature = "peer")]
-    let peer = Some(peer::measure(graph, &broken));
+    let peer = Some(peer::measure(graph, start));
     #[cfg(not(feature = "peer"))]
     let peer: Option<Measured> = None;
 
@@ -94,15 +115,17 @@ fn main() -> common::Outcome {
     let columns = format!("{:>9} {:>6} {:>9}", "ms", "iter.", "residual");
     println!("{:<30}{:>26}   {:>26}", "", "Blastlab", "Blast 5, scalar");
     println!("{:<20} {:>6}   {columns}   {columns} {:>9}", "", "bonds", "speed-up");
-    let ratios: Vec<f64> = graphs.iter().filter_map(compare).collect();
-    compare(&Graph::lattice("cantilever 64x2x2", ivec3(64, 2, 2), 0));
-    if ratios.is_empty() {
+    let after_breaks = |graph: &Graph| compare(graph, Start::BeforeBreaks(&graph.links_to_break()));
+    let warm: Vec<f64> = graphs.iter().filter_map(after_breaks).collect();
+    after_breaks(&Graph::lattice("cantilever 64x2x2", ivec3(64, 2, 2), 0));
+    println!("From cold, with the set-up:");
+    let cold: Vec<f64> = graphs.iter().filter_map(|it| compare(it, Start::Cold)).collect();
+    let mean = |ratios: &[f64]| ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+    if warm.is_empty() {
         println!("Add `--features peer` to compare.");
     } else {
-        println!(
-            "speed-up over peer: {:.1}",
-            ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64)
-        );
+        println!("speed-up from cold: {:.1}", mean(&cold));
+        println!("speed-up over peer: {:.1}", mean(&warm));
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use blastlab::internals::Load;
 use glam::DVec3;
 
 use crate::{
-    GOAL, Measured,
+    GOAL, Measured, Start,
     graphs::{Graph, WEIGHT},
 };
 
@@ -26,21 +26,24 @@ struct Problem<'a> {
 
 /// Its own stopping rule measures something else, so it is told the fewest iterations that reach
 /// the goal. Finding them is not timed.
-pub fn measure(graph: &Graph, broken: &[usize]) -> Measured {
+pub fn measure(graph: &Graph, start: Start<'_>) -> Measured {
     let problem = Problem::new(graph);
     let cold = vec![StressImpulse::default(); graph.links.len()];
-    let enough = |start: &[StressImpulse], broken: &[usize]| {
+    let enough = |known: &[StressImpulse], start: Start<'_>| {
         let falls_short =
-            |iterations: &u32| problem.solve(start, broken, *iterations).0.residual >= GOAL;
+            |iterations: &u32| problem.solve(known, start, *iterations).0.residual >= GOAL;
         let most =
             (4..=MOST_ITERATIONS.ilog2()).map(|power| 1 << power).find(|it| !falls_short(it));
         most.map_or(MOST_ITERATIONS, |most| {
             most / 2 + Vec::from_iter(most / 2..most).partition_point(falls_short) as u32
         })
     };
-    let (_, intact) = problem.solve(&cold, &[], enough(&cold, &[]));
-    let iterations = enough(&intact, broken);
-    Measured::best(|| problem.solve(&intact, broken, iterations).0)
+    let known = match start {
+        Start::Cold => cold,
+        Start::BeforeBreaks(_) => problem.solve(&cold, Start::Cold, enough(&cold, Start::Cold)).1,
+    };
+    let iterations = enough(&known, start);
+    Measured::best(|| problem.solve(&known, start, iterations).0)
 }
 
 impl<'a> Problem<'a> {
@@ -74,17 +77,18 @@ impl<'a> Problem<'a> {
 
     fn solve(
         &self,
-        start: &[StressImpulse],
-        broken: &[usize],
+        known: &[StressImpulse],
+        start: Start<'_>,
         iterations: u32,
     ) -> (Measured, Vec<StressImpulse>) {
         let layout = StressDataParams { equalize_masses: true, center_bonds: false };
+        let before_set_up = Instant::now();
         let mut processor =
             StressProcessor::new(&self.nodes, &self.bonds, layout).expect("the graph is not empty");
-        let (mut impulses, mut links) = (start.to_vec(), Vec::from_iter(0..start.len()));
+        let (mut impulses, mut links) = (known.to_vec(), Vec::from_iter(0..known.len()));
 
-        let clock = Instant::now();
-        for &link in broken.iter().rev() {
+        let clock = if matches!(start, Start::Cold) { before_set_up } else { Instant::now() };
+        for &link in start.broken().iter().rev() {
             processor.remove_bond(link as u32);
             impulses.swap_remove(link);
             links.swap_remove(link);
