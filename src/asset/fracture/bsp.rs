@@ -15,10 +15,11 @@ pub(super) const EXACT: f64 = 1e-11;
 /// Splitting along the triangles of a smooth surface peels off one at a time, so more than this
 /// many are first halved along an axis.
 const CROWD: usize = 12;
-/// A cell with more triangles than this has a finely divided surface. Each halving there cuts many
-/// of them and adds a face that all below it cut again, so it ends at a larger crowd.
-pub(super) const DENSE: usize = 200;
+/// On a finely divided surface each halving cuts many triangles, and adds a face that all below it
+/// cut again. So there it ends at a larger crowd.
 const DENSE_CROWD: usize = 48;
+/// Hulls follow the halvings, so a cell keeps at least about so many regions.
+const LEAST_REGIONS: usize = 24;
 /// Triangles that cross each other can ask for the cube of their number in splits.
 const MOST_NODES_PER_FACE: usize = 300;
 
@@ -51,7 +52,11 @@ impl BspTree {
         let walls = Vec::from_iter(cell.planes());
         let most_nodes = MOST_NODES_PER_FACE * (faces.len() + 1);
         let mut heap = Heap::of(&faces, mesh);
-        let crowd = if faces.len() > DENSE && heap.is_none() { DENSE_CROWD } else { CROWD };
+        let crowd = if heap.is_none() {
+            (faces.len() / LEAST_REGIONS).clamp(CROWD, DENSE_CROWD)
+        } else {
+            CROWD
+        };
         let (mut nodes, mut portals) = (Vec::<Option<BspSplit>>::new(), Vec::new());
         // The planes that the node at hand is below, from the root on.
         let mut path: Vec<Plane> = Vec::new();

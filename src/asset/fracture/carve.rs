@@ -5,7 +5,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::{
     FractureError,
-    bsp::{BspTree, COPLANAR, DENSE, EXACT, NodeId},
+    bsp::{BspTree, COPLANAR, EXACT, NodeId},
     hulls::{HullBudget, Leaf, hulls},
 };
 use crate::{
@@ -18,6 +18,9 @@ pub(super) const NO_AREA: f64 = 1e-14;
 
 /// A leaf's corner is dropped if it repeats one of so many before it. Most do, and the rest are harmless.
 const LATEST_CORNERS: usize = 12;
+
+/// A cell with more triangles than this has a finely divided surface.
+const DENSE: usize = 300;
 
 /// A position in [`Carved::islands`].
 pub(super) type IslandId = usize;

@@ -2,8 +2,8 @@
 
 use crate::asset::{Face, PartId, mesh::SolidMesh};
 
-/// A cell with more parts than this is a heap.
-const FEW_PARTS: usize = 2;
+/// A cell with more parts than this is a heap. With fewer there is little to save.
+const FEW_PARTS: usize = 5;
 
 pub(super) struct Heap<'a> {
     mesh: &'a SolidMesh,
