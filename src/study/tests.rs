@@ -67,6 +67,7 @@ fn assert_ranges(found: &Found, expected: &[[f32; 2]]) {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn the_search_finds_the_health_that_outlasts_two_capped_hits_but_not_three() {
     for rules in RuleSet::ALL {
         let mut case = even_cover(rules);

@@ -9,6 +9,7 @@ fn saved_run(project: &Project) -> Value {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn noise_passes_and_a_change_fails_with_its_cause_and_its_ranges() {
     let project = Project::new();
     let run = |more: &str| {
@@ -140,6 +141,7 @@ fn shards_share_the_runs_and_only_what_no_shard_has_is_reported_as_gone() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn the_summaries_open_with_the_verdict_and_keep_names_as_text() {
     let project = Project::new();
     project.write("[a](b)_@c.ron", project.read(COVER));

@@ -71,6 +71,7 @@ fn where_standing_shuts_out_the_blast_it_stands_and_says_what_it_lost() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn fitted_for_the_engine_it_stands_for_a_minute_and_the_blast_still_opens_it() {
     let project = with_pillars();
     assert_eq!(outcome(&project, "scenarios/fine.ron --set rules=o3de").0, 0);

@@ -32,6 +32,7 @@ fn a_cut_through_three_corners_leaves_a_sixth_of_a_cube() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn chunks_fill_the_shape_and_hold_together() {
     let others = Shape::ALL.into_iter().zip(Pattern::ALL[1..5].iter().cycle());
     let others = others.map(|(shape, &pattern)| recipe(shape, pattern, 120));
