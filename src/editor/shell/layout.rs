@@ -99,8 +99,8 @@ fn tabs(ui: &mut Ui, panel: &mut PanelContext<'_>, with_materials: bool) {
 }
 
 fn materials(ui: &mut Ui, panel: &mut PanelContext<'_>, padded: Frame) {
-    /// What the six properties take, with the name over them.
-    const PROPERTIES: f32 = 340.0;
+    /// What the six properties take, with the name over them and their plot under them.
+    const PROPERTIES: f32 = 432.0;
     let most = (ui.available_height() - PROPERTIES).max(150.0);
     let list = Panel::top("library").frame(padded).resizable(true);
     list.default_size(300.0).size_range(120.0..=most).show(ui, |ui| library::show(ui, panel));
@@ -122,7 +122,10 @@ fn preview(ui: &mut Ui, panel: &mut PanelContext<'_>, [padded, strip]: [Frame; 2
     if panel.view.panels.shows(Region::Lower) {
         let usual = (0.28 * height / 20.0).floor().clamp(9.0, 14.0) * 20.0 + 6.0;
         let lower = Panel::bottom(for_size("plots", usual)).frame(padded).resizable(true);
-        lower.default_size(usual).size_range(150.0..=height * 0.6).show(ui, |ui| lower::show(ui, panel));
+        lower
+            .default_size(usual)
+            .size_range(150.0..=height * 0.6)
+            .show(ui, |ui| lower::show(ui, panel));
     }
     if let Some(reading) = panel.reading.filter(|_| panel.view.panels.shows(Region::Heatmap)) {
         let usual = (0.27 * ui.available_width() / 40.0).floor().max(6.5) * 40.0;

@@ -33,9 +33,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             let counts =
                 format!("Chunks {chunks}  ·  Bonds {}  ·  Pieces {}", totals.bonds, totals.pieces);
             let counts = ui.add(Button::new(RichText::new(counts).weak()).frame(false));
-            let counts = counts
-                .accessible_name("Details of the run")
-                .on_hover_text("Click for the details of the run");
+            let counts = counts.on_hover_text("Click for the details of the run");
             Popup::menu(&counts).show(|ui| details(ui, panel, run));
             if let Some(warning) = solver_warning(panel, run) {
                 ui.separator();

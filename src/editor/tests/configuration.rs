@@ -10,11 +10,15 @@ fn the_iterations_reach_the_preview_at_once_and_are_saved() {
     session.menu("Tools", "Blast Configuration");
     session.fill("Stress solver iterations", "0");
     assert_eq!(session.outcome().0.damage.by(Source::Projectile), 0.0);
-    assert!(session.shows("Stress damage is off"));
+    assert!(session.shows("Impacts do no damage"));
 
     session.fill("Stress solver iterations", "2");
     session.outcome();
-    assert!(session.shows("cut short"));
+    assert!(session.shows("only roughly") && !session.shows("residual"));
+    session.harness.get_by_label_contains("Chunks 80").click();
+    session.settle();
+    assert!(session.shows("cut short") && session.shows("residual"));
+    session.press(Modifiers::NONE, Key::Escape);
 
     session.fill("Stress solver iterations", "50,000");
     session.fill("Stress solver iterations", "60000");

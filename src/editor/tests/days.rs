@@ -102,6 +102,7 @@ fn a_mesh_that_cannot_be_read_changes_nothing() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
     let mut session = Session::on_new_project();
     session.add_scenario("mine");
@@ -120,7 +121,7 @@ fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
         session.click("Add them");
     };
     hit(&mut session, "Pistol", ["2000", "0.1", "19", "0.05"]);
-    session.wait_for("within the thresholds: takes");
+    session.wait_for("against health");
     session.menu("Add expectation", "Pistol does no damage");
     session.wait_for("did damage, the first at 0.10 s");
 

@@ -54,7 +54,7 @@ fn a_drag_is_one_undo_step_and_escape_cancels_it() {
 }
 
 #[test]
-fn problems_show_at_the_field_and_go_with_an_undo() {
+fn problems_show_in_the_form_move_no_field_and_go_with_an_undo() {
     let mut session = Session::on_new_project();
     for (field, typed, message) in [
         ("Material name", "", "The name is empty"),
@@ -65,10 +65,13 @@ fn problems_show_at_the_field_and_go_with_an_undo() {
         ("Force divider", "0", "Force divider is zero"),
         ("Minimum damage threshold", "99999", "is above the maximum"),
     ] {
+        let last = session.node("Stress angular factor").rect();
         session.fill(field, typed);
-        let field_bottom = session.node(field).rect().bottom();
+        let is_a_name = field == "Material name";
+        assert!(is_a_name || session.node("Stress angular factor").rect() == last, "{message}");
+        let above = if is_a_name { session.node(field).rect() } else { last };
         let is_just_below =
-            |node: Node<'_>| (0.0..30.0).contains(&(node.rect().top() - field_bottom));
+            |node: Node<'_>| (0.0..30.0).contains(&(node.rect().top() - above.bottom()));
         assert!(
             session.harness.query_all_by_label_contains(message).any(is_just_below),
             "{message}"

@@ -111,13 +111,12 @@ fn a_force_is_duplicated_muted_and_deleted_from_the_view() {
 
 #[test]
 fn placing_forces_leaves_the_duration_alone_and_works_on_the_ground() {
-    let mut session = Session::on_new_project();
-    session.outcome();
+    let mut session = Session::facing_a_wall();
     session.key(Key::Z);
     session.click("Play");
     session.wait_until(|it| !it.editor().view.playback.playing);
     session.place(Key::Num2, dvec3(1.0, -1.0, 0.0));
-    assert_eq!((session.scenario().duration, session.force().time), (3.0, 2.25));
+    assert_eq!((session.scenario().duration, session.force().time), (6.0, 5.25));
     assert_near(session.force().action.focus().unwrap(), dvec3(1.0, -1.0, 0.1));
 }
 
@@ -133,7 +132,7 @@ fn anchors_are_painted_and_their_plane_and_the_focus_are_dragged() {
             .count()
     };
     session.key(Key::S);
-    session.pull("Anchor plane", 0.0, 0.52);
+    session.pull("Move the anchor plane", 0.0, 0.52);
     assert_eq!(session.scenario().family.anchors.as_ref().unwrap().plane.unwrap().depth, 0.5);
 
     session.click("Paint anchors");

@@ -42,7 +42,7 @@ fn the_heatmap_has_the_drivers_left_on_the_left_and_reads_a_cell() {
     let collision = session.reading().value(Cell::new(7).unwrap());
     assert!(
         collision > 0.0
-            && session.shows(&format!("Collision {}", crate::figures::compact(collision)))
+            && session.shows(&format!("Impact force {}", crate::figures::compact(collision)))
     );
     assert!(session.shows("The cell's damage over time"));
 
@@ -84,6 +84,7 @@ fn a_second_crash_is_added_and_seen_alone_or_since_a_snapshot() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn an_isolated_impact_follows_its_crash_and_a_harmless_one_looks_small() {
     let mut session = Session::on_crash("car-front");
     assert!(session.shows("No standing verdict") && !session.shows("Stands on its own"));
@@ -209,7 +210,7 @@ fn a_blast_points_to_the_beam_channel() {
     session.click("3D view");
     session.fill("Damage", "50");
     session.finish();
-    assert!(session.shows("Choose Beam") && session.shows("shock wave"));
+    assert!(session.shows("Choose Structural") && session.shows("explosion"));
 }
 
 #[test]

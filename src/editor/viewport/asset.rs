@@ -75,7 +75,7 @@ fn anchor_plane(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &P
     let inward = Plane { normal: -side.vector(), offset: -plane.offset(asset) };
     let Some(offset) = planes::handle(
         handles,
-        "Anchor plane",
+        "Move the anchor plane",
         (asset.bounds(), Default::default()),
         inward,
         color,

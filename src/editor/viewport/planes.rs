@@ -38,7 +38,9 @@ impl Cut {
         let pose =
             if is_a_vehicle { picture.frame.poses[PieceId::MAIN.index()] } else { Pose::default() };
         let (plane, color) = (self.plane(bounds), palette(handles.ui).series[0]);
-        if let Some(offset) = handle(handles, "Cutting plane", (bounds, pose), plane, color) {
+        if let Some(offset) =
+            handle(handles, "Move the cutting plane", (bounds, pose), plane, color)
+        {
             let size = plane.normal.dot(bounds.size()).abs();
             self.share = (self.share + (plane.offset - offset) / size).clamp(0.0, 1.0);
         }
