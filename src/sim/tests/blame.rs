@@ -92,6 +92,19 @@ fn a_hit_answers_for_what_its_debris_breaks() {
 }
 
 #[test]
+fn a_wind_does_not_take_over_a_piece_that_flies_against_it() {
+    let column = Cubes::row(DVec3::Z / 2.0, DVec3::Z, 4, material(1000.0, 1e6, 1e6));
+    let center = dvec3(1.0, 0.0, 3.5);
+    let shove =
+        ShockWave { center, damage: 1.0, inner_radius: 1.2, outer_radius: 1.3, push: 20_000.0 };
+    let gust = Action::Wind(Wind { direction: DVec3::X, speed: 200.0, duration: 0.02 });
+    let run = column.with(200, Action::ShockWave(shove)).with(230, gust).run(420);
+    let (all, effects) = (run.totals().damage, run.frame().effects.clone());
+    assert!(all.by(Source::Ground) > 0.0);
+    assert_eq!((effects[0].damage, effects[1].damage), (all.total(), 0.0));
+}
+
+#[test]
 fn a_push_that_harms_nothing_answers_for_the_fall_that_follows() {
     let column = Cubes::row(DVec3::Z / 2.0, DVec3::Z, 4, material(1000.0, 1e6, 1e6));
     let center = dvec3(-1.0, 0.0, 3.5);

@@ -69,7 +69,9 @@ pub(super) fn blow_loose_pieces(
             bodies.drift(id, change.clamp_length_max(headwind.length()));
             // A wind goes on pushing, so it counts with what it does in a second.
             let in_a_second = pressure(air.velocity).length() * area / piece.mass.mass;
-            movers.push(id, strongest, in_a_second, velocity.length());
+            // It is not to blame for a piece that flies across it or against it.
+            let downwind = velocity.dot(air.velocity.normalize_or_zero());
+            movers.push(id, strongest, in_a_second.min(1.5 * downwind), velocity.length());
         }
     }
 }
