@@ -35,6 +35,7 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
         format!("  pieces  {}, with {:.1} % of the mass loose", end.pieces, 100.0 * end.mass_loose),
         format!("  health  {:.1} % on average", 100.0 * end.mean_health),
     ];
+    lines.extend(outcome.case.scenario.idle_forces().map(|it| format!("  idle    {it}")));
     if outcome.most_moving() > 0 {
         let (most, budget) = (counted(outcome.most_moving(), "piece"), outcome.setup.debris);
         lines.push(format!("  debris  up to {most} moving at once; budget: {budget}"));

@@ -70,11 +70,14 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// What was run, and against what.
+    /// What was run, against what, and what was left out.
     pub(super) fn subject(&self) -> String {
         let assets = self.runs.iter().map(|(it, _)| it.case.scenario.family.asset.name());
         let assets = Vec::from_iter(BTreeSet::from_iter(assets));
         let tolerance = self.tolerance;
+        let idle = self.runs.iter().flat_map(|(run, _)| {
+            run.case.scenario.idle_forces().map(|it| format!("In {}, {it}.", run.name()))
+        });
         let sentences = [
             self.project.as_ref().map(|it| format!("Project: {it}.")),
             (!assets.is_empty()).then(|| format!("Assets: {}.", assets.join(", "))),
@@ -84,6 +87,6 @@ impl<'a> Report<'a> {
             }),
             Some(format!("Blastlab {}.", env!("CARGO_PKG_VERSION"))),
         ];
-        Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+        Vec::from_iter(sentences.into_iter().flatten().chain(idle)).join(" ")
     }
 }

@@ -161,6 +161,17 @@ fn a_failed_expectation_ends_with_status_1() {
 }
 
 #[test]
+fn a_run_and_its_report_name_the_forces_that_did_not_act() {
+    let project = Project::new();
+    project.edit(WALL, "time: 0.8,", "time: 0.8, muted: true,");
+    let output = project.run(&["run", WALL, "--set", "duration=1", "--markdown", "report.md"]);
+    for text in [output.stdout, project.read("report.md").replace('\\', "")] {
+        assert!(text.contains("Projectile at 0.8 s is muted"), "{text}");
+        assert!(text.contains("at 2.2 s comes after the end"), "{text}");
+    }
+}
+
+#[test]
 fn the_csv_has_every_tick_and_keeps_names_as_text() {
     let project = Project::new();
     fs::rename(project.path(WALL), project.path("=1+1, \"x\".ron")).unwrap();
