@@ -63,6 +63,9 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         }
         package.write()?;
     }
+    if arguments.animation && arguments.preset.is_some() {
+        complain("warning", &"An animation has no colliders, so --preset is passed over");
+    }
     package.notes.iter().for_each(|note| complain("note", note));
     report(&package, arguments)?;
     Ok(Status::Fine)

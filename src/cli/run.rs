@@ -73,6 +73,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         outdated_remarks(&case)
             .into_iter()
             .for_each(|it| complain("warning", &FileError::new(path, it)));
+        if arguments.crashes.is_some() && !case.scenario.expectations.is_empty() {
+            let note =
+                "Its expectations are about its own forces, so --crashes does not check them";
+            complain("note", &FileError::new(path, note));
+        }
         Ok(case)
     };
     let subjects = names_of(&paths).into_iter().zip(paths.iter().map(prepare)).collect();
