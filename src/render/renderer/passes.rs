@@ -79,10 +79,13 @@ impl Passes {
         let target = self.shadow_map.as_depth_target();
         let Ok(_) = target.clear(ClearState::depth(1.0)).write::<Infallible>(|| {
             self.depth.use_uniform("viewProjection", Sun::over(picture).view_projection);
+            self.depth.use_uniform_if_required("eye", vector(picture.camera.eye()));
             use_cut(&self.depth, picture, false);
             let opaque =
                 calls(picture, buffers).into_iter().filter(|it| it.look.alpha != Alpha::Blend);
-            opaque.for_each(|it| draw_chunks(&self.depth, &it, buffers, target.viewport()));
+            // Through a cut the sun sees the chunks from inside.
+            let cull = if picture.cut.is_some() { Cull::None } else { Cull::Back };
+            opaque.for_each(|it| draw_chunks(&self.depth, &it, buffers, cull, target.viewport()));
             self.draw_props(&self.depth, picture, buffers, target.viewport());
             Ok(())
         });
@@ -114,7 +117,7 @@ impl Passes {
         let draw = |call: &Call<'_>| {
             self.looks.apply(&self.solid, &call.look);
             self.solid.use_uniform("textured", f32::from(picture.overlay == Overlay::Look));
-            draw_chunks(&self.solid, call, buffers, viewport);
+            draw_chunks(&self.solid, call, buffers, Cull::Back, viewport);
         };
         if picture.cut.is_some() {
             self.draw_cut(picture, buffers, viewport);
@@ -252,9 +255,15 @@ fn use_sections(program: &Program, picture: &Picture) {
     program.use_uniform_array("sectionColors", &colors);
 }
 
-fn draw_chunks(program: &Program, call: &Call<'_>, buffers: &AssetBuffers, viewport: Viewport) {
+fn draw_chunks(
+    program: &Program,
+    call: &Call<'_>,
+    buffers: &AssetBuffers,
+    cull: Cull,
+    viewport: Viewport,
+) {
     let is_clear = call.look.alpha == Alpha::Blend;
-    let mut states = RenderStates { cull: Cull::Back, ..RenderStates::default() };
+    let mut states = RenderStates { cull, ..RenderStates::default() };
     if is_clear {
         (states.blend, states.write_mask) = (Blend::STANDARD_TRANSPARENCY, WriteMask::COLOR);
     }

@@ -14,6 +14,7 @@ uniform float variety;
 uniform mat4 toSections;
 // Above 0 while the faces of the cutting plane are drawn.
 uniform float cutInset;
+uniform vec3 eye;
 
 in vec3 position;
 in vec3 normal;
@@ -48,7 +49,9 @@ void main() {
         int chunk = int(detail.x);
         vec4 own = entry(chunks, 3 * chunk + 2);
         vec4 moved = dent(chunk, position);
-        world = placed(chunk, position + moved.xyz - normal * cutInset);
+        world = placed(chunk, position + moved.xyz);
+        // Towards the eye, so that the walls of a chunk still meet on screen.
+        world += normalize(eye - world) * cutInset;
         overCut = dot(cutPlane.xyz, position) - cutPlane.w;
         crumpled = moved.w;
         section = bends(chunk) ? toSections * vec4(position, 1.0) : section;
