@@ -102,7 +102,13 @@ impl Drawing {
                 stroke.is_silhouette,
             ));
         }
-        self.captions.push(Caption { text: side.caption(), place: corner - Vec2::Y, anchor: 0.0 });
+        /// About what a letter of a caption takes.
+        const LETTER: f32 = 4.6;
+        // In a small drawing it would run into the next one.
+        let fits = |text: &&str| text.len() as f32 * LETTER < size.x + GUTTER;
+        let text = [side.caption()].into_iter().chain(side.caption().split(',').next()).find(fits);
+        let place = corner - Vec2::Y;
+        self.captions.extend(text.map(|text| Caption { text, place, anchor: 0.0 }));
     }
 
     /// All 27, so that none is hidden behind a worse one. Each layer has its nose up.
@@ -119,7 +125,11 @@ impl Drawing {
                 is_in_a_view: false,
             });
         }
-        for (layer, text) in ["Bottom", "Middle", "Top"].into_iter().enumerate() {
+        /// What the longest name takes.
+        const NAME_WIDTH: f32 = 34.0;
+        let names =
+            if 3.0 * size.x < NAME_WIDTH { ["B", "M", "T"] } else { ["Bottom", "Middle", "Top"] };
+        for (layer, text) in names.into_iter().enumerate() {
             self.captions.push(Caption {
                 text,
                 place: layer_at(layer) + vec2(1.5 * size.x, -1.0),
