@@ -203,7 +203,10 @@ impl Tool {
                 let base = point + spot.normal * (half / 10.0);
                 (blade.a, blade.b) =
                     (tidy(base - along_surface * half), tidy(base + along_surface * half));
-                blade.c = tidy(point - spot.normal * (2.0 * half));
+                // From the ground it rises, as there is nothing to cut below.
+                let is_on_the_ground = spot.normal == DVec3::Z && point.z.abs() < 1e-6;
+                let inward = if is_on_the_ground { DVec3::Z } else { -spot.normal };
+                blade.c = tidy(point + inward * (2.0 * half));
             }
             Action::ImpactSpread(spread) => spread.center = tidy(point),
             Action::Impulse(blow) => (blow.point, blow.direction) = (tidy(point), direction),

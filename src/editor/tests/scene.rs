@@ -77,6 +77,14 @@ fn a_force_is_moved_sized_and_snapped_by_its_handles_and_each_drag_is_one_undo_s
 }
 
 #[test]
+fn a_force_that_is_dragged_off_the_asset_stays_above_the_ground() {
+    let mut session = Session::facing_a_wall();
+    session.place(Key::Num2, dvec3(-1.0, 0.0, 1.0));
+    session.pull("Move the force", 0.0, -1.4);
+    assert_near(session.force().action.focus().unwrap(), dvec3(-1.0, -0.225, 0.0));
+}
+
+#[test]
 fn a_projectile_is_aimed_and_a_line_has_its_ends() {
     let mut session = Session::facing_a_wall();
     session.place(Key::Num3, dvec3(0.0, 0.0, 1.5));
@@ -203,7 +211,7 @@ fn a_debris_budget_is_set_beside_its_plot_and_saved() {
     session.settle();
     session.fill("Most moving", "5");
     session.outcome();
-    assert!(most(&session) == 5 && session.shows("at most 5 pieces"));
+    assert!(most(&session) == 5 && session.shows("5 pieces at the peak"));
     session.control(Key::S);
     assert_eq!(session.restart().scenario().debris.most_moving, Some(5));
 }

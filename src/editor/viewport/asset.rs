@@ -22,10 +22,10 @@ pub(super) fn show(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture:
     if picture.explosion > 0.0 || picture.overlay == Overlay::Sections {
         return;
     }
+    anchor_plane(handles, panel, picture);
     if is_intact {
         measures(handles.ui, handles.lens, &picture.asset);
     }
-    anchor_plane(handles, panel, picture);
     if !panel.view.scenario.is_picking_anchors() {
         focus(&Handles { id: Id::unique("focus"), ..*handles }, panel, picture);
     }

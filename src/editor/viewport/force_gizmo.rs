@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_4;
 use egui::{Id, Popup};
 use glam::{DQuat, DVec3};
 
-use super::{forces, handles::Handles};
+use super::{forces, handles::Handles, placing::spot_of};
 use crate::{
     asset::{Bounds, Ray},
     editor::{PanelContext, ScenarioCommand, Selection, shell::menus},
@@ -14,11 +14,12 @@ use crate::{
     render::Picture,
 };
 
-/// `intact` is the asset as it starts. A force slides over that, as its ruins change with each move.
+/// `intact` is the asset as it starts. A force slides over that and the ground, as the ruins change
+/// with each move.
 pub(super) fn show(handles: &Handles<'_>, panel: &mut PanelContext<'_>, intact: &Picture) {
     let (forces, selected) = (&panel.scenario().forces, panel.view.scenario.selected_force());
     let of_force = |index: usize| Handles { id: Id::unique(("force", index)), ..*handles };
-    let surface = |ray: Ray| intact.pick(ray).map(|it| it.point);
+    let surface = |ray: Ray| spot_of(ray, intact, intact.pick(ray)).map(|it| it.point);
 
     // The force under the pointer can be dragged away before it is selected.
     let pointer =
@@ -32,7 +33,9 @@ pub(super) fn show(handles: &Handles<'_>, panel: &mut PanelContext<'_>, intact: 
         }
         if let Some(focus) = force.action.focus() {
             let (response, place) = handles.slider("Move the force", focus, &surface);
-            place.into_iter().for_each(|place| shift(&mut force.action, place - focus));
+            if let Some(place) = place {
+                shift(&mut force.action, place.with_z(place.z.max(focus.z.min(0.0))) - focus);
+            }
             let Some(response) = response else { continue };
             if !is_selected
                 && (response.clicked() || response.secondary_clicked() || response.drag_started())

@@ -1,5 +1,8 @@
 use super::{command::SceneCommand, planes::Cut};
-use crate::editor::Editor;
+use crate::{
+    editor::{Editor, Tool},
+    render::Overlay,
+};
 
 impl Editor {
     pub fn execute_scene(&mut self, command: SceneCommand) {
@@ -20,7 +23,13 @@ impl Editor {
             SceneCommand::CancelWork => self.preview.cancel(),
             SceneCommand::RunAgain => self.preview.forget_request(),
             SceneCommand::SetTool(tool) => {
-                (scene.tool, self.view.scenario.picking_anchors) = (tool, false)
+                if std::mem::take(&mut self.view.scenario.picking_anchors) {
+                    scene.overlay = Overlay::Look;
+                }
+                if tool != Tool::Select {
+                    self.view.scenario.explosion = 0.0;
+                }
+                scene.tool = tool;
             }
             SceneCommand::SetOverlay(overlay) => scene.overlay = overlay,
         }

@@ -169,22 +169,26 @@ impl Handles<'_> {
         Some(self.steps.length((start + to? - from?).dot(axis)))
     }
 
-    /// A ring that slides over what `surface` finds under it, and elsewhere across the view.
+    /// A ring that slides over what `surface` finds under it. One that is far from any surface
+    /// goes across the view.
     pub fn slider(
         &self,
         name: &str,
         point: DVec3,
         surface: &dyn Fn(Ray) -> Option<DVec3>,
     ) -> (Option<Response>, Option<DVec3>) {
-        let Some((at, _)) = self.lens.project(point) else { return (None, None) };
+        /// In points on screen.
+        const MOST_LIFT: f32 = 60.0;
+        let Some((at, scale)) = self.lens.project(point) else { return (None, None) };
         let (response, drag) = self.grip(name, (at, Rect::from_pos(at).expand(REACH + 2.0)), point);
         if response.hovered() || drag.is_some() {
             self.ui.painter().circle_stroke(at, REACH + 2.0, Stroke::new(2.0, Color32::WHITE));
         }
         let moved = drag.and_then(|Drag { start, rays }| {
             // It keeps its distance from the surface, as a charge that stands before a wall does.
-            let lift = surface(rays[0]).map_or(DVec3::ZERO, |it| start - it);
-            let on_surface = surface(rays[1]).map(|it| it + lift);
+            let lift = surface(rays[0]).map(|it| start - it);
+            let lift = lift.filter(|it| it.length() < f64::from(MOST_LIFT / scale));
+            let on_surface = lift.and_then(|lift| Some(surface(rays[1])? + lift));
             Some(self.tidy(start, on_surface.or_else(|| self.in_view_plane(start, rays[1]))?))
         });
         (Some(response), moved)
@@ -229,7 +233,11 @@ impl Handles<'_> {
         // One that comes straight from the camera would have its knob under the ring.
         let aside = Some(tail - head).filter(|it| it.length() > 1.0).unwrap_or(vec2(-1.0, -1.0));
         let knob = head + aside.normalized() * aside.length().max(2.6 * REACH);
-        self.ui.painter().line_segment([knob, head], Stroke::new(1.5, palette(self.ui).accent));
+        let (accent, ahead) = (palette(self.ui).accent, -aside.normalized());
+        let neck = head - ahead * (REACH + 10.0);
+        let barbs = [neck + ahead * 9.0, neck + ahead.rot90() * 4.5, neck - ahead.rot90() * 4.5];
+        self.ui.painter().line_segment([knob, neck], Stroke::new(1.5, accent));
+        self.ui.painter().add(Shape::convex_polygon(barbs.into(), accent, Stroke::NONE));
         let [heading, rise] =
             [from.x.atan2(-from.y), from.z.asin()].map(|it| it.to_degrees().round() + 0.0);
         let drag = self.knob("Aim", knob, from, &format!("from {heading}°, {rise}° up"))?;

@@ -47,6 +47,10 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "3D view"));
     response.context_menu(|ui| menus::show(ui, panel, menus::scene(panel)));
+    // Or the keys for the view would go on being typed into a field.
+    if ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed()) {
+        ui.memory_mut(egui::Memory::stop_text_input);
+    }
     ui.set_clip_rect(rect);
     ui.painter().rect_filled(rect, 0.0, palette(ui).well);
 
@@ -97,12 +101,7 @@ fn scene(
     marks::show(ui, panel, lens, &picture);
     gizmos(ui, panel, lens, &picture, run);
 
-    let formerly =
-        std::mem::replace(&mut panel.view.scene.pointed_chunk, picked.map(|pick| pick.chunk));
     if panel.view.scenario.is_picking_anchors() {
-        if panel.view.scene.pointed_chunk != formerly {
-            ui.ctx().request_repaint();
-        }
         brush::paint(ui, panel, response, lens, &picture);
     } else if panel.view.scene.tool == Tool::Select {
         marks::select(panel, response, lens, &picture, picked);
@@ -126,9 +125,6 @@ fn picture_of(
         |part: usize| panel.preview.swatches.get(part).map_or(Color([170; 3]), |it| it.color);
     let parts =
         asset.support_chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap_or(0);
-    let lit = scene
-        .pointed_chunk
-        .filter(|it| scenario.is_picking_anchors() && it.index() < asset.support_chunks().len());
     Picture {
         asset: asset.clone(),
         meshes: run.stage.meshes.clone(),
@@ -145,7 +141,7 @@ fn picture_of(
         explosion: scenario.shown_explosion(),
         cut: scene.cut.map(|it| it.plane(asset.bounds())),
         dark: ui.visuals().dark_mode,
-        highlights: marks::highlights(panel, asset).into_iter().chain(lit).collect(),
+        highlights: marks::highlights(panel, asset),
     }
 }
 

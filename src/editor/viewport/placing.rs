@@ -35,7 +35,7 @@ pub(super) fn show(
     }
 }
 
-fn spot_of(ray: Ray, picture: &Picture, picked: Option<Pick>) -> Option<Spot> {
+pub(super) fn spot_of(ray: Ray, picture: &Picture, picked: Option<Pick>) -> Option<Spot> {
     let (point, normal) = match picked {
         // A force is aimed at where the chunk really is.
         Some(Pick { chunk, point, normal }) => {

@@ -37,7 +37,7 @@ impl Cut {
             (picture.asset.bounds(), picture.frame.totals.vehicle.is_some());
         let pose =
             if is_a_vehicle { picture.frame.poses[PieceId::MAIN.index()] } else { Pose::default() };
-        let (plane, color) = (self.plane(bounds), palette(handles.ui).series[0]);
+        let (plane, color) = (self.plane(bounds), palette(handles.ui).series[1]);
         if let Some(offset) =
             handle(handles, "Move the cutting plane", (bounds, pose), plane, color)
         {

@@ -1,6 +1,6 @@
 use super::{brush::Brush, planes::Cut};
 use crate::{
-    asset::{Bounds, ChunkId},
+    asset::Bounds,
     editor::Tool,
     render::{Camera, Overlay, Picture, Staging},
 };
@@ -18,8 +18,6 @@ pub(crate) struct SceneView {
     pub snaps: bool,
     pub cut: Option<Cut>,
     pub brush: Brush,
-    /// The chunk that was under the pointer in the last frame.
-    pub pointed_chunk: Option<ChunkId>,
     pub staging: Option<Staging>,
     /// What the 3D view last showed.
     pub picture: Option<Picture>,
