@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 use crate::{
     asset::BondId,
     editor::Run,
@@ -10,7 +12,7 @@ use crate::{
 pub(crate) struct Why {
     /// The run, the subject, and the first tick that has not been looked through.
     gathered: Option<(u64, Subject, u32)>,
-    /// In order of time; for a hit, the hardest first.
+    /// In order of time; for a hit, the hardest of each tick first.
     pub entries: Vec<(Tick, LedgerEntry)>,
     /// How many bonds it broke, wore, and left as they were.
     pub tally: [usize; 3],
@@ -30,7 +32,9 @@ impl Why {
             self.entries.extend(entries.map(|entry| (tick, *entry)));
         }
         if matches!(subject, Subject::Hit(_)) && self.entries.len() > count {
-            self.entries.sort_by(|(_, a), (_, b)| hardness(b).total_cmp(&hardness(a)));
+            // What it did itself comes before what its debris and the load then did.
+            let order = |(tick, entry): &(Tick, LedgerEntry)| (*tick, -hardness(entry));
+            self.entries.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(Ordering::Equal));
         }
         if known.is_none() || self.entries.len() > count {
             self.tally = self.count();
