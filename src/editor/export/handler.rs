@@ -23,8 +23,12 @@ impl Editor {
                 self.prepare(context, last, |it| it.foreign().is_some())?
             }
             (ExportCommand::Begin | ExportCommand::Again, last) => {
-                let name = format!("{}.glb", self.workspace.scenario.name);
-                let path = self.workspace.folder().absolute().root().join(name);
+                let (name, folder) = (&self.workspace.scenario.name, self.workspace.folder());
+                let called =
+                    |ending: &str| folder.absolute().root().join(format!("{name}{ending}"));
+                // The mesh that the asset is cut from often has the scenario's name.
+                let path = Some(called(".glb")).filter(|it| !it.exists());
+                let path = path.unwrap_or_else(|| called("_fractured.glb"));
                 self.prompt =
                     Some(Prompt::Export(last.unwrap_or(Request { path, format: Format::ALL[0] })));
             }
