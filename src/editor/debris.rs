@@ -52,7 +52,7 @@ fn plot(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         widgets::remark(
             ui,
             &format!(
-                "{now} now; at most {most}, and some for {:.1} s",
+                "{now} now, and {most} at the peak. Debris is on the move for {:.1} s.",
                 Tick(busy as u32).seconds()
             ),
         );

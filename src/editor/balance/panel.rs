@@ -117,7 +117,7 @@ fn header(ui: &mut Ui, panel: &mut PanelContext<'_>, listed: &[usize]) {
 fn goal(ui: &mut Ui, goal: &mut Goal) {
     ui.weak("Until");
     ui.selectable_value(goal, Goal::FirstPiece, "the first piece is loose");
-    if ui.selectable_label(*goal != Goal::FirstPiece, "a share of the mass is").clicked()
+    if ui.selectable_label(*goal != Goal::FirstPiece, "a share is loose").clicked()
         && *goal == Goal::FirstPiece
     {
         *goal = Goal::Share(0.1);

@@ -29,7 +29,7 @@ impl Welcome {
     pub fn show(&self, ui: &mut Ui) -> Option<Answer> {
         ui.set_width(720.0);
         ui.heading(concat!("Blastlab ", env!("CARGO_PKG_VERSION")));
-        ui.add(Label::new("Pick a sample, change a material on the left, and watch the run follow. Or bring in a mesh, a library or an O3DE project of your own: drop it here, or copy it in your file manager and paste it.").wrap());
+        ui.add(Label::new("Pick a sample, change a material, and watch the run follow. Or bring in a mesh, a library or an O3DE project of your own: drop it here, or copy it in your file manager and paste it.").wrap());
         let mut answer = None;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;

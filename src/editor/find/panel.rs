@@ -38,9 +38,13 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let spans = material.map(|it| panel.view.find.spans(it)).unwrap_or_default();
     let obstacle = match (&panel.preview.obstacle, material) {
         (Some(cause), _) => Some(format!("{cause}.")),
-        _ if scenario.expectations.is_empty() => Some("Add expectations to the scenario first, with + on the right. They say what to look for.".to_owned()),
+        _ if scenario.expectations.is_empty() => Some(
+            "Add an expectation first, with + in the Forces tab. It says what to look for."
+                .to_owned(),
+        ),
         (_, None) => Some("Choose one of the materials that the asset is made of.".to_owned()),
-        _ => (!spans.iter().all(Span::is_sound)).then(|| "A range must go from above 0 to something larger.".to_owned()),
+        _ => (!spans.iter().all(Span::is_sound))
+            .then(|| "A range must go from above 0 to something larger.".to_owned()),
     };
 
     let button = |ui: &mut Ui| match widgets::work_button(

@@ -9,7 +9,7 @@ use crate::{
         PanelContext,
         heatmap::painting,
         theme::{GAP, severity_color},
-        widgets,
+        widgets, words,
     },
     report::{Heatmap, Outlines, counted},
     sections::{Channel, Snapshot},
@@ -75,8 +75,14 @@ fn counts(ui: &mut Ui, OpenFolder { summary, errors, .. }: &OpenFolder) {
     let locations = Vec::from_iter(locations);
     if !locations.is_empty() {
         let commonest = locations[..locations.len().min(3)].join(", ");
-        widgets::remark(ui, &format!("Most damaged by {}: {commonest}", Channel::Collision.name()))
-            .on_hover_text(locations.join("\n"));
+        widgets::remark(
+            ui,
+            &format!(
+                "Most damaged by {}: {commonest}",
+                words::of_channel(Channel::Collision).to_lowercase()
+            ),
+        )
+        .on_hover_text(locations.join("\n"));
     }
     if let Some(first) = errors.first() {
         let name = first.path().file_name().unwrap_or_default().display();

@@ -2,7 +2,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::{command::LogCommand, list, overview, player};
 use crate::{
-    editor::{PanelContext, PathPurpose, widgets},
+    editor::{PanelContext, PathPurpose, widgets, words},
     sections::Channel,
 };
 
@@ -41,8 +41,9 @@ fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (mut channel, has_folder) = (logs.channel, !logs.folders.is_empty());
     let progress = logs.job.as_ref().map(|it| it.progress.share());
     let channels = |ui: &mut Ui| {
-        ui.selectable_value(&mut channel, Channel::Beam, "Beam");
-        ui.selectable_value(&mut channel, Channel::Collision, "Collision");
+        for choice in [Channel::Beam, Channel::Collision] {
+            ui.selectable_value(&mut channel, choice, words::of_channel(choice));
+        }
     };
     widgets::split_row(ui, channels, |ui| {
         for (label, purpose, is_enabled) in [

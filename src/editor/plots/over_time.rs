@@ -113,7 +113,7 @@ pub(crate) fn over_time(
 fn steered(ui: &Ui, shown: &PlotResponse<()>, [from, to]: [f64; 2], end: f64) -> Option<[f64; 2]> {
     let response = &shown.response;
     let pointer = response.hover_pos().map(|it| shown.transform.value_from_position(it).x);
-    let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp());
+    let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 500.0).exp());
     let length = ((to - from) / pointer.map_or(1.0, |_| f64::from(zoom))).max(SHORTEST_SPAN);
     let pivot = pointer.unwrap_or(from);
     let mut start = pivot - (pivot - from) * length / (to - from);

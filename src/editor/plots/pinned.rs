@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use crate::{
+    editor::words,
     material::Property,
     project::{Force, Slot},
     sim::{Effect, Source, Totals, first_break},
@@ -57,7 +58,9 @@ impl Pinned {
             row("Mean health", &|it| format!("{:.1} %", 100.0 * it.mean_health)),
         ];
         let damage = Source::ALL.map(|source| {
-            row(&format!("{} damage", source.label()), &|it| figure(it.damage.by(source)))
+            row(&format!("{} damage", words::of_kind(source.label())), &|it| {
+                figure(it.damage.by(source))
+            })
         });
         rows.extend(damage.into_iter().filter(|[_, old, new]| old != "0" || new != "0"));
         rows

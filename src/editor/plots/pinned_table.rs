@@ -9,7 +9,7 @@ use crate::editor::{
     widgets::{self, cells},
 };
 
-const WIDTHS: [f32; 3] = [0.0, 66.0, 66.0];
+const WIDTHS: [f32; 3] = [0.0, 84.0, 84.0];
 
 pub(crate) fn show(ui: &mut Ui, panel: &PanelContext<'_>, pinned: &Pinned) {
     let (Some(run), Some(case)) = (&panel.preview.shown, &panel.preview.case) else { return };

@@ -118,8 +118,13 @@ impl Editor {
                 })
             }
             ScenarioCommand::RenameSelected => {
-                view.scenario.start_renaming_force =
-                    matches!(view.scenario.selection, Some(Selection::Force(_)));
+                let forces = &workspace.scenario.content.forces;
+                match view.scenario.selected_force().map(|it| &forces[it].action) {
+                    Some(Action::Weapon(_)) => view
+                        .status
+                        .tell("A shot has its weapon's name; change that in Tools > Weapons"),
+                    action => view.scenario.start_renaming_force = action.is_some(),
+                }
             }
             ScenarioCommand::RemoveSelected => {
                 workspace.edit_scenario(None, |it| match view.scenario.selection.take() {

@@ -139,12 +139,9 @@ fn weapon(ui: &mut Ui, panel: &mut PanelContext<'_>, shot: &mut Force) {
 fn result(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let Some(run) = &panel.preview.shown else { return };
     let is_shown = matches!(panel.studies.why.subject(), Some(Subject::Hit(_)));
-    let hardest = panel
-        .studies
-        .why
-        .entries
-        .first()
-        .map(|(_, it)| format!(" At most: {}.", gist(it, why::material_of(run, it.bond))));
+    let hardest = panel.studies.why.entries.first().map(|(_, it)| {
+        format!(" Where it hit hardest: {}.", gist(it, why::material_of(run, it.bond)))
+    });
     let text = if is_shown {
         why::tally_text(panel) + &hardest.unwrap_or_default()
     } else {

@@ -125,7 +125,10 @@ pub(crate) fn expectations(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         });
     });
     if panel.scenario().expectations.is_empty() {
-        widgets::remark(ui, "Say with + what must hold. The search and the batch go by it.");
+        widgets::remark(
+            ui,
+            "Add what should hold, such as “stands until 2 s”. Find and Compare check it.",
+        );
     }
 
     ui.spacing_mut().item_spacing.y = 0.0;

@@ -140,7 +140,9 @@ impl Editor {
             // An asset that has just come in is looked over before anything is done to it.
             let is_new = workspace.scenario.content.forces.is_empty();
             view.scenario.tab = if is_new { Tab::Asset } else { Tab::Forces };
-            view.panels.scenario_in_front |= is_new;
+            if is_new {
+                view.panels.reveal_scenario();
+            }
             (view.playback.playing, view.plotted_span, view.scene.cut) = (!is_new, None, None);
         }
         if workspace.snapshot.is_some() && new_scenario {

@@ -287,6 +287,13 @@ fn tools(_: &Context, panel: &PanelContext<'_>) -> Vec<Item> {
             "Run crashes at several speeds…",
             CompareCommand::Compare(Set::Crashes),
         ),
+        Separator,
+        action("Compare the results with a baseline…", PathPurpose::LoadBaseline),
+        only_if(
+            !panel.studies.batch.entries.is_empty(),
+            "Save the results as a baseline…",
+            PathPurpose::Output(Output::Baseline),
+        ),
     ]);
     items
 }

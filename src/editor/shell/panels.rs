@@ -34,6 +34,13 @@ impl Panels {
         !self.is_view_alone && !self.hidden[region as usize]
     }
 
+    pub fn reveal_scenario(&mut self) {
+        if !self.shows(Region::Scenario) {
+            self.toggle(Region::Scenario);
+        }
+        self.scenario_in_front = true;
+    }
+
     pub fn toggle(&mut self, region: Region) {
         let was_shown = self.shows(region);
         if std::mem::take(&mut self.is_view_alone) {

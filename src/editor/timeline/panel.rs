@@ -1,6 +1,9 @@
 //! The playback controls, and the track with the time cursor and the forces.
 
-use egui::{Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, emath::remap_clamp, pos2, vec2};
+use egui::{
+    Align2, FontId, Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, emath::remap_clamp, pos2,
+    vec2,
+};
 use lucide_icons::Icon;
 
 use super::{command::TimelineCommand, playback::Playback};
@@ -113,7 +116,9 @@ fn track(ui: &mut Ui, panel: &mut PanelContext<'_>, width: f32) {
         let center = pos2(ruler.place_of(force.time), rect.top() + MARKER / 2.0);
         let up_to =
             |offset: f32| places.partition_point(|&it| it < center.x + offset * 0.8 * MARKER);
-        let is_crowded = up_to(1.0) - up_to(-1.0) > 1;
+        // Forces at one time show as their number, and those at nearly one time as strokes.
+        let twins = places.partition_point(|&it| it <= center.x) - up_to(0.0);
+        let is_crowded = up_to(1.0) - up_to(-1.0) > twins;
         let selected = panel.view.scenario.selection == Some(Selection::Force(index));
         let color = if selected { palette.accent } else { palette.weak };
         if let (Action::Wind(wind), false) = (&force.action, force.muted) {
@@ -127,8 +132,16 @@ fn track(ui: &mut Ui, panel: &mut PanelContext<'_>, width: f32) {
         );
         if is_crowded && !selected {
             ui.painter().vline(center.x, marker.y_range().shrink(4.0), Stroke::new(1.5, color));
-        } else {
+        } else if twins == 1 {
             paint_icon(ui, marker, panel.icon_of(force), 14.0, color);
+        } else {
+            let selection = panel.view.scenario.selected_force();
+            let holds_selection =
+                selection.is_some_and(|it| panel.scenario().forces[it].time == force.time);
+            let color = if holds_selection { palette.accent } else { palette.weak };
+            ui.painter().circle(center, 0.45 * MARKER, palette.well, Stroke::new(1.0, color));
+            let font = FontId::proportional(10.0);
+            ui.painter().text(center, Align2::CENTER_CENTER, twins, font, color);
         }
 
         let name = format!("{} at {:.2} s", words::of_force(force), force.time);

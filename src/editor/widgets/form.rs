@@ -11,7 +11,7 @@ use crate::{
 
 const LABEL_WIDTH: f32 = 92.0;
 /// Three numbers need more of the row.
-const VECTOR_LABEL_WIDTH: f32 = 68.0;
+const VECTOR_LABEL_WIDTH: f32 = 76.0;
 
 /// A label, and `field` in the rest of the row.
 pub(in crate::editor) fn row<R>(
