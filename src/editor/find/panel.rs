@@ -39,8 +39,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let obstacle = match (&panel.preview.obstacle, material) {
         (Some(cause), _) => Some(format!("{cause}.")),
         _ if scenario.expectations.is_empty() => Some(
-            "Add an expectation first, with + in the Forces tab. It says what to look for."
-                .to_owned(),
+            "Say what to look for first: add an expectation under Forces and checks.".to_owned(),
         ),
         (_, None) => Some("Choose one of the materials that the asset is made of.".to_owned()),
         _ => (!spans.iter().all(Span::is_sound))
