@@ -47,7 +47,7 @@ fn the_heatmap_has_the_drivers_left_on_the_left_and_reads_a_cell() {
     assert!(session.shows("The cell's damage over time"));
 
     session.click("Structural");
-    assert!(session.shows("Beam damage, structure used up"));
+    assert!(session.shows("Structural damage"));
     assert_eq!(session.reading().assessment.channel(), Channel::Beam);
 
     session.click("Sort by Location");
