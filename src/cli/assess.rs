@@ -53,6 +53,9 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         )
         .into());
     }
+    if let Some(caveat) = log.caveat() {
+        complain("warning", &FileError::new(&arguments.new, caveat));
+    }
     let old = arguments.old.as_ref().map(load_snapshot).transpose()?.unwrap_or_default();
     if arguments.json {
         print(&log_json(&log, &old, &scoring))

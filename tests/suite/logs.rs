@@ -93,6 +93,20 @@ fn a_series_has_the_same_impacts_in_every_form_and_a_repair_takes_nothing_back()
 }
 
 #[test]
+fn a_log_that_may_split_a_crash_says_so() {
+    let project = Project::new();
+    let warns = |steps: [(f64, f64); 4]| {
+        let snapshot =
+            |(time, beam)| json!({ "time": time, "sections": sections(&[(6, beam, 0.0)]) });
+        project.write("a.jsonl", lines(&steps.map(snapshot)));
+        project.command("assess a.jsonl").stderr.contains("may count as two")
+    };
+    assert!(warns([(0.0, 0.0), (1.0, 400.0), (2.0, 900.0), (3.0, 900.0)]));
+    assert!(!warns([(0.0, 0.0), (1.0, 400.0), (2.0, 400.0), (3.0, 900.0)]));
+    assert!(!warns([(0.0, 0.0), (0.1, 400.0), (0.2, 900.0), (0.3, 900.0)]));
+}
+
+#[test]
 fn the_csv_of_a_run_has_that_runs_impacts() {
     let project = Project::new();
     let run = project

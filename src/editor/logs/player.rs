@@ -103,6 +103,9 @@ fn impacts(ui: &mut Ui, open: &mut OpenLog, scoring: &Scoring) {
         ui,
         &format!("{}{}{hint}", repairs.unwrap_or_default(), counted(impacts.len(), "impact")),
     );
+    if let Some(caveat) = open.log.caveat() {
+        widgets::remark(ui, caveat);
+    }
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().id_salt(&open.path).auto_shrink(false).show_rows(
         ui,

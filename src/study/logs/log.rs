@@ -61,11 +61,14 @@ pub(crate) struct DamageLog {
     /// `None` for a lone snapshot.
     pub impacts: Option<Vec<LogImpact>>,
     pub repairs: usize,
+    /// Whether one impact ends and the next begins with no sample between them.
+    is_sparse: bool,
 }
 
 impl DamageLog {
     pub fn of_snapshot(sections: Snapshot) -> Self {
-        Self { samples: vec![Sample { sections, ..Sample::default() }], impacts: None, repairs: 0 }
+        let samples = vec![Sample { sections, ..Sample::default() }];
+        Self { samples, impacts: None, repairs: 0, is_sparse: false }
     }
 
     /// `samples` are in order of time, with the game's own totals, which fall when the vehicle is
@@ -92,8 +95,17 @@ impl DamageLog {
             speed: samples[first - 1].speed,
             sections: samples[last].sections.since(&samples[first - 1].sections),
         };
-        let impacts = stretches(damaged).into_iter().map(impact).collect();
-        Some(Self { samples, impacts: Some(impacts), repairs })
+        let stretches = stretches(damaged);
+        let is_sparse = stretches.array_windows().any(|&[[_, last], [next, _]]| last + 1 == next);
+        let impacts = stretches.into_iter().map(impact).collect();
+        Some(Self { samples, impacts: Some(impacts), repairs, is_sparse })
+    }
+
+    /// Why its count of impacts may be wrong.
+    pub fn caveat(&self) -> Option<&'static str> {
+        self.is_sparse.then_some(
+            "The snapshots are so far apart that one crash may count as two; log ten times a second",
+        )
     }
 
     /// The times of its first and its last sample.
