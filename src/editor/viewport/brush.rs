@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use egui::{CursorIcon, Pos2, Response, Stroke, Ui};
 
-use super::Lens;
+use super::{
+    Lens,
+    state::{Brush, BrushStroke},
+};
 use crate::{
     asset::{Anchors, ChunkId},
     editor::{PanelContext, theme::palette},
@@ -14,27 +17,6 @@ use crate::{
 
 /// The pointer's way is sampled this many points apart, so that a quick stroke leaves no gaps.
 const SAMPLING: f32 = 5.0;
-
-#[derive(Default)]
-pub(crate) struct Brush {
-    /// In points on screen. At 0 it takes only the chunk under the pointer.
-    pub radius: f32,
-    stroke: Option<BrushStroke>,
-}
-
-struct BrushStroke {
-    before: Anchors,
-    /// Whether it anchors or frees, which is the opposite of what its first chunk was.
-    holds: bool,
-    chunks: BTreeSet<ChunkId>,
-    latest: Pos2,
-}
-
-impl Brush {
-    pub fn is_down(&self) -> bool {
-        self.stroke.is_some()
-    }
-}
 
 /// A drag that begins beside the asset is left to the camera.
 pub(super) fn paint(

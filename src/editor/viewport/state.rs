@@ -1,6 +1,10 @@
-use super::{brush::Brush, planes::Cut};
+use std::collections::BTreeSet;
+
+use egui::Pos2;
+
+use super::planes::Cut;
 use crate::{
-    asset::Bounds,
+    asset::{Anchors, Bounds, ChunkId},
     editor::Tool,
     render::{Camera, Overlay, Picture, Staging},
 };
@@ -21,4 +25,25 @@ pub(crate) struct SceneView {
     pub staging: Option<Staging>,
     /// What the 3D view last showed.
     pub picture: Option<Picture>,
+}
+
+#[derive(Default)]
+pub(crate) struct Brush {
+    /// In points on screen. At 0 it takes only the chunk under the pointer.
+    pub radius: f32,
+    pub(super) stroke: Option<BrushStroke>,
+}
+
+pub(super) struct BrushStroke {
+    pub before: Anchors,
+    /// Whether it anchors or frees, which is the opposite of what its first chunk was.
+    pub holds: bool,
+    pub chunks: BTreeSet<ChunkId>,
+    pub latest: Pos2,
+}
+
+impl Brush {
+    pub fn is_down(&self) -> bool {
+        self.stroke.is_some()
+    }
 }
