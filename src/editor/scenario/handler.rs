@@ -59,6 +59,7 @@ impl Editor {
             }
             ScenarioCommand::Strike(force) => self.strike(force),
             ScenarioCommand::Repeat { force, copies, interval } => {
+                view.scenario.new_force = None;
                 workspace.edit_scenario(None, |scenario| {
                     let Some(model) = scenario.forces.get(force).cloned() else { return };
                     (1..=copies).for_each(|count| {
@@ -89,6 +90,7 @@ impl Editor {
                 });
             }
             ScenarioCommand::Select(selection) => {
+                view.scenario.new_force.take_if(|_| selection != view.scenario.selection);
                 view.scenario.selection = selection;
                 view.inspect(None);
                 view.scenario.tab = selection.map_or(view.scenario.tab, |_| Tab::Forces);
@@ -115,7 +117,8 @@ impl Editor {
                         duplicate_at(&mut it.expectations, index)
                     }
                     None => {}
-                })
+                });
+                view.scenario.new_force = view.scenario.selected_force();
             }
             ScenarioCommand::RenameSelected => {
                 let forces = &workspace.scenario.content.forces;
@@ -170,6 +173,7 @@ impl Editor {
             end = Some(Tick::nearest(time + GLIMPSE));
         }
         self.view.scenario.selection = Some(Selection::Force(scenario.forces.len()));
+        self.view.scenario.new_force = Some(scenario.forces.len());
         self.view.inspect(None);
         self.workspace.edit_scenario(None, |scenario| {
             let duration = scenario.duration;

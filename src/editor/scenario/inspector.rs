@@ -90,10 +90,14 @@ fn force(ui: &mut Ui, panel: &mut PanelContext<'_>, index: usize) {
     form::parameters(ui, settings, &before.flaws());
     let alike = panel.scenario().forces_like(index).count();
     let is_for_all = alike > 1 && !is_a_shot && {
-        let mut is_for_all = !panel.view.scenario.edits_one_force;
-        ui.checkbox(&mut is_for_all, format!("Change all {alike} of this name"))
+        let view = &mut panel.view.scenario;
+        let mut is_for_all = !view.edits_one_force && view.new_force != Some(index);
+        let choice = ui
+            .checkbox(&mut is_for_all, format!("Change all {alike} of this name"))
             .on_hover_text("Their name, strength and size. Each keeps its time and its place.");
-        panel.view.scenario.edits_one_force = !is_for_all;
+        if choice.changed() {
+            (view.edits_one_force, view.new_force) = (!is_for_all, None);
+        }
         is_for_all
     };
     if force != *before {

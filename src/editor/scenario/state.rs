@@ -18,6 +18,9 @@ pub(crate) struct ScenarioView {
     pub selection: Option<Selection>,
     /// Whether an edit to a force leaves the others of its name alone.
     pub edits_one_force: bool,
+    /// The force that was just placed or duplicated. It has another's name, and is often about to
+    /// become something else, so edits leave the others alone.
+    pub new_force: Option<usize>,
     pub reveal_force: bool,
     /// Asks the force's name field to take the keyboard.
     pub start_renaming_force: bool,

@@ -136,6 +136,7 @@ impl Editor {
             }
             view.playback = Playback::default();
             (view.scenario.explosion, view.scenario.picking_anchors) = (0.0, false);
+            view.scenario.new_force = None;
             (view.scenario.depth, view.scenario.shows_seams) = (None, false);
             // An asset that has just come in is looked over before anything is done to it.
             let is_new = workspace.scenario.content.forces.is_empty();

@@ -205,6 +205,21 @@ fn hits_of_one_name_are_tuned_together_unless_that_is_turned_off() {
     session.fill("Name of the force", "Grenade launcher");
     let called = |name: &str| session.scenario().forces.iter().filter(|it| it.name == name).count();
     assert_eq!(["Grenade launcher", "Pistol"].map(called), [20, 0]);
+
+    // One that is new starts like them, but becomes something else alone.
+    session.click("Reset");
+    for make in [
+        |it: &mut Session| it.control(Key::D),
+        |it: &mut Session| ["Explosion", "3D view"].into_iter().for_each(|label| it.click(label)),
+    ] {
+        session.click("Grenade launcher at 0.20 s");
+        make(&mut session);
+        session.fill("Damage", "900");
+        assert_eq!((damages(&session, 170.0), damages(&session, 900.0)), (20, 1));
+        session.click("Remove force");
+    }
+
+    session.click("Grenade launcher at 0.20 s");
     session.click("Change all 20 of this name");
     session.fill("Damage", "180");
     assert_eq!((damages(&session, 170.0), damages(&session, 180.0)), (19, 1));
