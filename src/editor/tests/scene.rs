@@ -34,11 +34,14 @@ impl Session {
         self.drag_and_drop(from, from + way);
     }
 
-    /// With the tool of this key, which is then put down.
+    /// With the tool of this key, which is then put down. The glimpse that plays is taken back, or
+    /// what the next click meets would depend on the worker's speed.
     fn place(&mut self, tool: Key, point: DVec3) {
         self.key(tool);
         self.drag_and_drop(self.on_screen(point), self.on_screen(point));
         self.key(Key::Escape);
+        self.outcome();
+        self.key(Key::Home);
     }
 
     fn force(&self) -> Force {
