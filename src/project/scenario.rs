@@ -104,12 +104,16 @@ impl Scenario {
         self.forces.iter().filter(|it| !it.muted)
     }
 
+    pub(crate) fn ends_before(&self, force: &Force) -> bool {
+        force.time > self.duration
+    }
+
     /// Why each force that has no part in the run has none. A run can pass for lack of it.
     pub(crate) fn idle_forces(&self) -> impl Iterator<Item = String> {
         self.forces.iter().filter_map(|force| {
             let cause = match force.muted {
                 true => "is muted",
-                false if force.time > self.duration => "comes after the end",
+                false if self.ends_before(force) => "comes after the end",
                 false => return None,
             };
             Some(format!("{} at {} s {cause}", force.title(), force.time))

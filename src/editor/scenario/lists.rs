@@ -87,7 +87,7 @@ fn force_line(ui: &mut Ui, panel: &mut PanelContext<'_>, forces: &[(usize, &Forc
     };
     let fate = match untried {
         _ if force.muted => "muted, ",
-        _ if force.time > panel.scenario().duration => "after the end, ",
+        _ if panel.scenario().ends_before(force) => "after the end, ",
         Some(_) if force.action.focus().is_some() => "misses, ",
         Some(_) => "no effect, ",
         None => "",
