@@ -37,6 +37,10 @@ pub(super) const BARRIER_FRICTION: f32 = 0.2;
 /// Stands in for rolling resistance, without which a ball would never stop.
 pub(super) const BALL_SPIN_DAMPING: f32 = 3.0;
 
+/// A wind accounts for at most so many times the speed that a piece has along it. It then takes over
+/// the blame only for a piece that flies within 48° of its way, and not for one that crosses it.
+pub(super) const DOWNWIND_CREDIT: f64 = 1.5;
+
 /// A vehicle's impact is over after this many seconds without damage.
 pub(crate) const QUIET: f64 = 0.3;
 

@@ -5,7 +5,10 @@ use glam::DVec3;
 use crate::{
     asset::{Asset, ChunkId, Locator, Ray},
     project::{Action, ForceId},
-    sim::{Setup, Tick, bodies::Body, bonds::Bonds, pieces::Piece, setup::Model, world::World},
+    sim::{
+        Setup, Tick, bodies::Body, bonds::Bonds, pieces::Piece, setup::Model,
+        tuning::DOWNWIND_CREDIT, world::World,
+    },
 };
 
 /// kg/m³
@@ -69,9 +72,9 @@ pub(super) fn blow_loose_pieces(
             bodies.drift(id, change.clamp_length_max(headwind.length()));
             // A wind goes on pushing, so it counts with what it does in a second.
             let in_a_second = pressure(air.velocity).length() * area / piece.mass.mass;
-            // It is not to blame for a piece that flies across it or against it.
             let downwind = velocity.dot(air.velocity.normalize_or_zero());
-            movers.push(id, strongest, in_a_second.min(1.5 * downwind), velocity.length());
+            let credit = in_a_second.min(DOWNWIND_CREDIT * downwind);
+            movers.push(id, strongest, credit, velocity.length());
         }
     }
 }
