@@ -1,5 +1,3 @@
-use std::cmp::Ordering;
-
 use crate::{
     asset::BondId,
     editor::Run,
@@ -33,8 +31,9 @@ impl Why {
         }
         if matches!(subject, Subject::Hit(_)) && self.entries.len() > count {
             // What it did itself comes before what its debris and the load then did.
-            let order = |(tick, entry): &(Tick, LedgerEntry)| (*tick, -hardness(entry));
-            self.entries.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(Ordering::Equal));
+            self.entries.sort_by(|(tick_a, a), (tick_b, b)| {
+                tick_a.cmp(tick_b).then_with(|| hardness(b).total_cmp(&hardness(a)))
+            });
         }
         if known.is_none() || self.entries.len() > count {
             self.tally = self.count();
