@@ -34,6 +34,7 @@ pub(super) fn show(handles: &Handles<'_>, panel: &mut PanelContext<'_>, intact: 
         if let Some(focus) = force.action.focus() {
             let (response, place) = handles.slider("Move the force", focus, &surface);
             if let Some(place) = place {
+                // A drag does not bury it, and one that was typed in below the ground goes no deeper.
                 shift(&mut force.action, place.with_z(place.z.max(focus.z.min(0.0))) - focus);
             }
             let Some(response) = response else { continue };
