@@ -12,6 +12,7 @@ use crate::{
         PanelContext, TimelineCommand,
         theme::{GAP, severity_color},
         widgets::{ListRow, Mark},
+        words,
     },
     figures::compact,
 };
@@ -55,7 +56,7 @@ fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
             // A parked vehicle's speed says nothing about what hit it.
             let how = match impact.cause {
                 Some(cause) if impact.speed < 0.5 || impact.is_blast() => {
-                    crate::editor::words::of_kind(cause.label()).to_lowercase()
+                    words::of_kind(cause.label()).to_lowercase()
                 }
                 _ => format!("{:.0} km/h", impact.speed),
             };
