@@ -61,6 +61,8 @@ pub(crate) struct Asset {
     pub looks: Arc<[Look]>,
     /// Whether its mesh was to be made hollow, and some of it was.
     pub is_hollowed: bool,
+    /// Where its own origin, the middle of its base, is from the origin of the file that it came from.
+    pub place_in_source: DVec3,
     /// It is made for the first crumpling run, and serves all later ones.
     skeleton: Arc<OnceLock<Arc<Skeleton>>>,
 }
@@ -82,6 +84,7 @@ impl Asset {
             base_health: None,
             looks: Arc::default(),
             is_hollowed: false,
+            place_in_source: DVec3::ZERO,
             skeleton: Arc::default(),
         }
         .with_bonds(bonds)

@@ -9,6 +9,8 @@
 mod balance;
 mod compare;
 mod configuration;
+#[cfg(windows)]
+mod console;
 mod debris;
 mod export;
 mod files;
@@ -105,6 +107,9 @@ pub(crate) fn run(workspace: Option<Workspace>, log: Option<&std::path::Path>) -
                 editor.prompt.take_if(|it| matches!(it, Prompt::Welcome(..)));
                 editor.execute_log(&creation.egui_ctx, LogCommand::Open(path.to_owned()));
             }
+            // Not sooner, or an error in opening the window would have nowhere to be shown.
+            #[cfg(windows)]
+            console::close_own();
             Ok(Box::new(editor))
         }),
     )

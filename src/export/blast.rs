@@ -1,4 +1,4 @@
-//! A `.blast`, and the FBX from which O3DE draws it.
+//! A `.blast`, and the FBX and the images from which O3DE draws it.
 
 use std::{collections::HashSet, path::Path};
 
@@ -6,12 +6,14 @@ use glam::DVec3;
 
 use super::{
     Package, Receipt, Scene,
-    fbx::{self, Model},
+    fbx::{self, ImagePlace, Images, Model},
 };
 use crate::formats::{BlastFile, FileError};
 
 /// A hull that is so much larger than the asset has closed something that can be seen.
 const BULKY: f64 = 1.25;
+/// Metres. Beyond it, single precision rounds the corners of hulls by more than 0.06 mm.
+const FURTHEST_ORIGIN: f64 = 1000.0;
 
 /// `add_more` is given the names of the FBX's nodes, and adds what the receipt is to list too.
 pub(super) fn add_to(
@@ -21,18 +23,32 @@ pub(super) fn add_to(
     receipt: &mut Receipt,
     add_more: impl FnOnce(&mut Package, &mut Receipt, &[String]),
 ) -> Result<(), FileError> {
-    let (file, failed) = (BlastFile::new(scene.asset), |cause: String| FileError::new(path, cause));
+    let base = if scene.base.length() <= FURTHEST_ORIGIN {
+        scene.base
+    } else {
+        let [x, y, z] = scene.base.to_array();
+        package.notes.push(format!(
+            "The source's origin is too far away for the single precision of a .blast, so the origin is the middle of the asset's base; place the entity at ({x:.3}, {y:.3}, {z:.3})"
+        ));
+        DVec3::ZERO
+    };
+    let failed = |cause: String| FileError::new(path, cause);
+    let file = BlastFile::new(scene.asset, base);
     package.add_listed(path, file.bytes().map_err(failed)?, receipt);
-    let names =
-        node_names(&path.file_stem().unwrap_or_default().to_string_lossy(), file.order.len());
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let names = node_names(&stem, file.order.len());
     add_more(package, receipt, &names);
-    // The engine draws its nth mesh for the nth chunk, in the asset's frame.
-    let models = names.into_iter().zip(&file.order).map(|(name, &chunk)| Model {
-        name,
-        chunk,
-        pivot: DVec3::ZERO,
-    });
-    let meshes = fbx::encode(scene, &Vec::from_iter(models), &receipt.creator).map_err(failed)?;
+
+    // No release of O3DE that has the Blast gem reads the images inside an FBX.
+    let images = Images::of(&scene.paints, &stem).map_err(failed)?;
+    for image in &images.files {
+        package.add_listed(&path.with_file_name(&image.name), image.bytes.to_vec(), receipt);
+    }
+    // The engine draws its nth mesh for the nth chunk, in the frame of the `.blast`.
+    let model = |(name, &chunk)| Model { name, chunk, pivot: -base, translation: DVec3::ZERO };
+    let models = Vec::from_iter(names.into_iter().zip(&file.order).map(model));
+    let meshes = fbx::encode(scene, &models, &images, ImagePlace::Beside, &receipt.creator)
+        .map_err(failed)?;
     package.add_signed(&path.with_extension("fbx"), meshes);
 
     if file.bulk_while_intact() > BULKY {

@@ -2,6 +2,7 @@
 
 mod animation;
 mod blast;
+mod dent_history;
 mod fbx;
 mod glb;
 mod names;
@@ -20,7 +21,7 @@ pub(crate) use self::{
     package::{Fate, Package},
     request::{Format, Preset, Request},
 };
-use self::{receipt::Receipt, scene::Scene};
+use self::{receipt::Receipt, scene::Scene, skin::Skin};
 use crate::{
     asset::Asset,
     formats::{FileError, Guard},
@@ -60,6 +61,10 @@ impl Request {
         };
         let (asset, run): (Arc<Asset>, _) = match self.format {
             Format::Glb { animation: true, .. } => {
+                if case.scenario.family.crumples() {
+                    Skin::check_source(&case.scenario.family.asset)
+                        .map_err(|cause| FileError::new(&self.path, cause))?;
+                }
                 let run = Runner::new(progress).recording(case, setup.last_tick, 0.95);
                 run.map(|run| (run.asset.clone(), Some(run))).map_err(failed)?
             }

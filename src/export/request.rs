@@ -52,7 +52,7 @@ pub(crate) enum Preset {
     Plain,
     /// Each chunk is a body, by the OMI physics extensions
     Godot,
-    /// Each chunk is a body, by the draft KHR_physics_rigid_bodies
+    /// Each chunk is a body, for version 0.5.4 of Blender's KHR_physics_rigid_bodies add-on
     Blender,
     /// Hulls are invisible children of their chunks
     Unity,

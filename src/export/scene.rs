@@ -2,14 +2,16 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{Vec2, Vec4};
+use glam::{DVec3, Vec2, Vec4};
 
 use super::names::{UniqueNames, plain};
 use crate::{
-    asset::{Asset, Chunk, ChunkId, Look, MaterialSlot, Polygon},
+    asset::{Asset, Chunk, ChunkId, Import, Look, MaterialSlot, Polygon},
+    figures::rounded,
     finish::Finish,
     formats::extras::{MADE_FOR_BLANKS, MADE_FOR_CUTS, MADE_FOR_OUTSIDES},
     material::Material,
+    project::AssetSource,
     sim::Setup,
     study::Case,
 };
@@ -30,6 +32,9 @@ pub(super) struct Scene<'a> {
     pub name: String,
     pub asset: &'a Asset,
     pub setup: &'a Setup,
+    /// Where the asset's own origin, the middle of its base, is in the export. Adding it to a point
+    /// of the asset puts that point back where the source file has it.
+    pub base: DVec3,
     pub part_names: Vec<String>,
     /// Those that chunks are made of.
     pub materials: Vec<&'a Material>,
@@ -61,6 +66,7 @@ impl<'a> Scene<'a> {
             name,
             asset,
             setup,
+            base: base_of(&case.scenario.family.asset, asset),
             part_names,
             materials,
             paints,
@@ -69,6 +75,7 @@ impl<'a> Scene<'a> {
             problems,
         };
         scene.mix_paints();
+        scene.problems.extend(import_note(&case.scenario.family.asset));
         scene
     }
 
@@ -155,4 +162,31 @@ impl<'a> Scene<'a> {
             "The smaller chunks that the bonded ones fall into are left out; a .blast keeps them".to_owned()
         })
     }
+}
+
+fn base_of(source: &AssetSource, asset: &Asset) -> DVec3 {
+    /// A smaller offset than this share of the asset's size is an error of rounding.
+    const ROUNDING: f64 = 1e-6;
+    let is_centred = asset.place_in_source.length() < ROUNDING * asset.bounds().size().length();
+    // A built-in shape has no file, and stands on its origin.
+    if is_centred || source.link().is_none() { DVec3::ZERO } else { asset.place_in_source }
+}
+
+/// Says so if the import settings keep the export from lying exactly on the intact mesh.
+fn import_note(source: &AssetSource) -> Option<String> {
+    let mesh_asset = source.mesh_asset()?;
+    let (import, mesh) = (&mesh_asset.import, mesh_asset.mesh().ok()?);
+    let as_in_file = Import { size: None, up: None, front: None, ..import.clone() };
+    let axes = |import: &Import| (import.up_of(mesh), import.front_of(mesh));
+    let scale = import.size_of(mesh).length() / as_in_file.size_of(mesh).length();
+    let change = match (axes(import) != axes(&as_in_file), (scale - 1.0).abs() > 1e-3) {
+        (false, false) => return None,
+        (true, false) => "turned".to_owned(),
+        (false, true) => format!("scaled by {}", rounded(scale, 4)),
+        (true, true) => format!("turned, and scaled by {},", rounded(scale, 4)),
+    };
+    Some(format!(
+        "The export is {change} about the origin of {}, as the import settings ask",
+        mesh_asset.file.name()
+    ))
 }

@@ -3,19 +3,26 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::{DVec3, Vec2, Vec3A};
-use rayon::prelude::*;
 
-use super::{
-    Scene,
-    animation::{METRES, thinned},
-};
+use super::{Scene, dent_history::History};
 use crate::{
-    asset::{ChunkId, Tint},
+    asset::{BoxGrid, ChunkId, Tint},
+    project::AssetSource,
     sim::{Dents, Folds, Recording, Tick},
 };
 
 /// Engines slow down with many more.
 const MOST_SHAPES: usize = 48;
+/// With fewer, a crash would not be seen to happen.
+const FEWEST_SHAPES: usize = 4;
+/// The most that the morph targets may take. They are in memory twice while the file is made.
+const MOST_SHAPE_BYTES: usize = 384 << 20;
+/// Each shape has a move and a change of normal for each vertex, as six floats.
+const SHAPE_BYTES_PER_VERTEX: usize = 24;
+/// With more, the asset and the skin's own vertices leave no room for the shapes in 4 GiB.
+const MOST_TRIANGLES: usize = 1_000_000;
+/// The most that the history of the dents may take while the shapes are chosen from it.
+const MOST_HISTORY_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct SkinVertex {
@@ -43,68 +50,68 @@ pub(super) struct Skin {
 }
 
 impl Skin {
-    /// It has the chunks that still bend at the end of the run. `None` if there are none.
-    pub fn of(run: &Recording, scene: &Scene<'_>) -> Option<Self> {
-        let sheets = sheets_of(run, scene);
-        let points = Vec::from_iter(sheets.values().flat_map(|it| &it.vertices).map(|it| it.point));
-        points.first()?;
-        let (mut moments, mut by_tick): (Vec<&Dents>, Vec<usize>) = Default::default();
-        for tick in 0..=run.latest_tick().0 {
-            let dents = run.frame(Tick(tick)).dents.as_deref()?;
-            moments.extend(
-                Some(dents)
-                    .filter(|&it| moments.last().is_none_or(|&last| !std::ptr::eq(last, it))),
-            );
-            by_tick.push(moments.len() - 1);
+    /// Refuses a mesh that is too detailed for morph targets, before it is fractured and run.
+    pub fn check_source(source: &AssetSource) -> Result<(), String> {
+        let Some(mesh_asset) = source.mesh_asset() else { return Ok(()) };
+        // A mesh that cannot be read is reported when the asset is built.
+        let Ok(mesh) = mesh_asset.mesh() else { return Ok(()) };
+        let is_kept = Vec::from_iter(mesh.parts.iter().map(|part| mesh_asset.import.keeps(part)));
+        let count = mesh.triangles.iter().filter(|triangle| is_kept[triangle.part.index()]).count();
+        if count > MOST_TRIANGLES {
+            return Err(format!(
+                "{} has {count} triangles, and the limit for an animation with dents is {MOST_TRIANGLES}; use a simpler mesh",
+                mesh_asset.file.name()
+            ));
         }
-        // The skin lies between the corners round it, so it is never further off than they are.
-        let grid = run.asset.skeleton().skin_grid;
-        let mut corners = Vec::from_iter(
-            points
-                .iter()
-                .flat_map(|&it| grid.blend(grid.box_at(it), it))
-                .map(|it| grid.of_corners().index(it.0)),
-        );
-        corners.sort_unstable();
-        corners.dedup();
-        let moves_in = |dents: &&Dents| {
-            let folds = Folds::of(dents);
-            Vec::from_iter(corners.iter().map(|&it| Vec3A::from_vec4(folds.corners[it])))
-        };
-        let moves: Vec<Vec<Vec3A>> = moments.par_iter().map(moves_in).collect();
-
-        let mut error = METRES;
-        let kept = loop {
-            let off_course = |[from, to, real]: [usize; 3], share: f32| {
-                let blends =
-                    moves[from].iter().zip(&moves[to]).map(|(from, to)| from.lerp(*to, share));
-                let distances =
-                    blends.zip(&moves[real]).map(|(blend, real)| blend.distance_squared(*real));
-                if (from, to) == (real, real) {
-                    0.0
-                } else {
-                    distances.fold(0.0, f32::max).sqrt() / error
-                }
-            };
-            let kept = thinned(&by_tick, 0, off_course);
-            if kept.len() <= MOST_SHAPES {
-                break kept;
-            }
-            error *= 1.5;
-        };
-        let mut shown = Vec::from_iter(kept.iter().map(|it| it.1).filter(|&it| it > 0));
-        shown.dedup();
-        let keys = kept
-            .into_iter()
-            .map(|(tick, moment)| (tick, shown.binary_search(&moment).ok()))
-            .collect();
-        Some(Self {
-            sheets,
-            shapes: shown.into_iter().map(|it| Folds::of(moments[it])).collect(),
-            keys,
-            error,
-        })
+        Ok(())
     }
+
+    /// It has the chunks that still bend at the end of the run. `None` if there are none.
+    pub fn of(run: &Recording, scene: &Scene<'_>) -> Result<Option<Self>, String> {
+        let sheets = sheets_of(run, scene);
+        let ticks = 0..=run.latest_tick().0;
+        let dents: Option<Vec<&Dents>> =
+            ticks.map(|tick| run.frame(Tick(tick)).dents.as_deref()).collect();
+        let Some(dents) = dents.filter(|_| !sheets.is_empty()) else { return Ok(None) };
+
+        let most_shapes = most_shapes(sheets.values().map(|sheet| sheet.vertices.len()).sum())?;
+        let corners = corners_round(&sheets, &run.asset.skeleton().skin_grid);
+        let history = History::of(&dents, &corners, MOST_HISTORY_BYTES);
+        let (kept, error) = history.keys(most_shapes);
+
+        // The first moment is the undented skin, which needs no shape.
+        let mut shown = Vec::from_iter(kept.iter().map(|key| key.1).filter(|&moment| moment > 0));
+        shown.dedup();
+        let key = |(tick, moment): (Tick, usize)| (tick, shown.binary_search(&moment).ok());
+        let keys = kept.into_iter().map(key).collect();
+        let shapes = shown.iter().map(|&moment| Folds::of(history.dents_at(moment))).collect();
+        Ok(Some(Self { sheets, shapes, keys, error }))
+    }
+}
+
+/// How many shapes there is room for, on a skin with so many vertices.
+pub(super) fn most_shapes(vertices: usize) -> Result<usize, String> {
+    let shapes = MOST_SHAPE_BYTES / (SHAPE_BYTES_PER_VERTEX * vertices);
+    if shapes < FEWEST_SHAPES {
+        return Err(format!(
+            "The vehicle's skin has {vertices} vertices, and the limit for an animation with dents is {}; use a simpler mesh",
+            MOST_SHAPE_BYTES / (SHAPE_BYTES_PER_VERTEX * FEWEST_SHAPES)
+        ));
+    }
+    Ok(shapes.min(MOST_SHAPES))
+}
+
+/// The indices of the grid's corners that carry the skin. The skin lies between them, so it is never
+/// further from its course than they are.
+fn corners_round(sheets: &BTreeMap<usize, Sheet>, grid: &BoxGrid) -> Vec<usize> {
+    let corners = grid.of_corners();
+    let mut is_used = vec![false; corners.box_count()];
+    for vertex in sheets.values().flat_map(|sheet| &sheet.vertices) {
+        for (corner, _) in grid.blend(grid.box_at(vertex.point), vertex.point) {
+            is_used[corners.index(corner)] = true;
+        }
+    }
+    (0..is_used.len()).filter(|&index| is_used[index]).collect()
 }
 
 fn sheets_of(run: &Recording, scene: &Scene<'_>) -> BTreeMap<usize, Sheet> {

@@ -1,32 +1,38 @@
 //! Turns frames into a file or a folder, which appears whole or not at all.
 
-use std::{
-    error::Error,
-    fs,
-    io::Write,
-    path::Path,
-    process::{Command, Stdio},
-};
+use std::{error::Error, fs, path::Path};
 
-use super::medium::{Medium, frame_name, refuse_other_files};
+use super::{
+    medium::{Medium, frame_name, refuse_other_files},
+    mp4,
+};
 use crate::{formats::write_output, render::Image, sim::Tick};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
+/// Returns a warning about the file, if there is one.
 pub(super) fn write(
     medium: Medium,
     path: &Path,
     mut frames: impl Iterator<Item = Fallible<Image>>,
-) -> Fallible<()> {
+) -> Fallible<Option<String>> {
     let first = frames.next().ok_or("there are no frames")??;
     let (size, seconds_each) = (first.size, Tick(medium.ticks_per_frame().unwrap_or(1)).seconds());
+    let mut warning = None;
     let bytes = match medium {
         Medium::Png => first.to_png()?,
         Medium::Gif => gif([Ok(first)].into_iter().chain(frames), size, seconds_each)?,
-        Medium::Mp4 => mp4([Ok(first)].into_iter().chain(frames), size, seconds_each)?,
-        Medium::Frames => return folder([Ok(first)].into_iter().chain(frames), path),
+        Medium::Mp4 => {
+            let clip = mp4::encode([Ok(first)].into_iter().chain(frames), size, seconds_each)?;
+            warning = clip.warning;
+            clip.bytes
+        }
+        Medium::Frames => {
+            return folder([Ok(first)].into_iter().chain(frames), path).map(|()| None);
+        }
     };
-    Ok(write_output(path, &bytes)?)
+    write_output(path, &bytes)?;
+    Ok(warning)
 }
 
 fn gif(
@@ -42,8 +48,12 @@ fn gif(
     encoder.set_repeat(gif::Repeat::Infinite)?;
     let mut shown = vec![CLEAR; usize::from(width) * usize::from(height)];
     for image in frames {
+        // The alpha that drawing leaves behind means nothing, and a GIF would have holes where it is 0.
+        let mut pixels = image?.pixels;
+        for [.., alpha] in &mut pixels {
+            *alpha = u8::MAX;
+        }
         // What has not changed is left clear. That takes no room, and does not flicker.
-        let pixels = image?.pixels;
         let changed = |(new, old): (&[u8; 4], &[u8; 4])| if new == old { CLEAR } else { *new };
         let mut changes = Vec::from_iter(pixels.iter().zip(&shown).map(changed));
         let mut frame =
@@ -54,41 +64,6 @@ fn gif(
         shown = pixels;
     }
     Ok(encoder.into_inner()?)
-}
-
-fn mp4(
-    mut frames: impl Iterator<Item = Fallible<Image>>,
-    [width, height]: [u32; 2],
-    seconds_each: f64,
-) -> Fallible<Vec<u8>> {
-    /// What browsers and chat programs play needs even sides. With the colours' standard named,
-    /// players do not have to guess it.
-    const OUTPUT: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 -colorspace bt709 \
-        -pix_fmt yuv420p -crf 18 -threads 1 -bitexact -movflags +faststart clip.mp4";
-    let scratch = tempfile::tempdir()?;
-    let log = scratch.path().join("log");
-    let input = format!(
-        "-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {:.0} -i -",
-        seconds_each.recip()
-    );
-    let mut ffmpeg = Command::new("ffmpeg")
-        .args(input.split_whitespace().chain(OUTPUT.split_whitespace()))
-        .current_dir(&scratch)
-        .stdin(Stdio::piped())
-        .stderr(fs::File::create(&log)?)
-        .spawn()?;
-    let fed = ffmpeg.stdin.take().map_or(Ok(()), |mut pipe| {
-        frames.try_for_each(|image| -> Fallible<()> {
-            Ok(pipe.write_all(image?.pixels.as_flattened())?)
-        })
-    });
-    if !ffmpeg.wait()?.success() {
-        return Err(
-            format!("ffmpeg failed: {}", String::from_utf8_lossy(&fs::read(log)?).trim()).into()
-        );
-    }
-    fed?;
-    Ok(fs::read(scratch.path().join("clip.mp4"))?)
 }
 
 fn folder(frames: impl Iterator<Item = Fallible<Image>>, path: &Path) -> Fallible<()> {
@@ -106,4 +81,19 @@ fn folder(frames: impl Iterator<Item = Fallible<Image>>, path: &Path) -> Fallibl
         fs::rename(path, &old)?;
     }
     Ok(fs::rename(new, path).inspect_err(|_| drop(fs::rename(&old, path)))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gif_has_no_holes_where_a_frames_alpha_is_zero() {
+        let image = Image { size: [2, 1], pixels: vec![[200, 30, 10, 0], [0, 0, 0, 0]] };
+        let file = gif([Ok(image)].into_iter(), [2, 1], 0.05).unwrap();
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let frame = options.read_info(&file[..]).unwrap().into_iter().next().unwrap().unwrap();
+        assert_eq!(*frame.buffer, [200, 30, 10, 255, 0, 0, 0, 255]);
+    }
 }

@@ -3,6 +3,7 @@
 mod caption;
 mod encoders;
 mod medium;
+mod mp4;
 
 use std::{error::Error, path::Path};
 
@@ -58,12 +59,13 @@ impl Film {
     }
 
     /// `images` are the pictures, drawn. If they end early, as on a cancel, nothing is written.
+    /// Returns a warning about the file, if there is one.
     pub fn write(
         &self,
         path: &Path,
         mut images: impl Iterator<Item = Image>,
         progress: &Progress,
-    ) -> Result<(), FileError> {
+    ) -> Result<Option<String>, FileError> {
         let steps = progress.steps(self.captions.len(), 1.0);
         let frames = self.captions.iter().map(|caption| -> Result<Image, Box<dyn Error>> {
             let mut image =

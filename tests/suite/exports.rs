@@ -59,13 +59,13 @@ fn other_peoples_files_are_replaced_only_when_asked_and_inputs_never() {
     assert!(!project.path("art.blast").exists());
     assert_eq!(
         states(&project.command("export scenarios/wall.ron -o art.blast --dry-run --json")),
-        ["new", "foreign"]
+        ["new", "new", "new", "new", "new", "foreign"]
     );
     assert_eq!(project.read("art.fbx"), "an artist's");
     project.command("export scenarios/wall.ron -o art.blast --replace").assert_ends(0, "");
     assert_eq!(
         states(&project.command("export scenarios/wall.ron -o art.blast --set seed=8 --json")),
-        ["renewed"; 2]
+        ["renewed", "unchanged", "unchanged", "unchanged", "unchanged", "renewed"]
     );
     project.write("art.blast", "from another tool");
     project
@@ -105,7 +105,7 @@ fn an_older_o3de_project_gains_a_material_in_its_library_with_which_the_asset_st
     let export = |flags: &str| {
         project.command(&format!("export scenarios/wall.ron --o3de game --json{flags}"))
     };
-    assert_eq!(states(&export("")), ["extended", "new", "new", "new"]);
+    assert_eq!(states(&export("")), ["extended", "new", "new", "new", "new", "new", "new", "new"]);
     let materials = project.command("info game --json").json()["materials"].take();
     assert_eq!(
         (&materials[0]["health"], &materials[1]["name"]),
@@ -125,7 +125,7 @@ fn an_older_o3de_project_gains_a_material_in_its_library_with_which_the_asset_st
     assert_eq!(broken(""), 0);
     assert_ne!(broken(" --material Theirs"), 0);
 
-    assert_eq!(states(&export("")), ["unchanged"; 4]);
+    assert_eq!(states(&export("")), ["unchanged"; 8]);
     assert_eq!(states(&export(" --set health=777"))[0], "renewed");
     let library = project.read("game/own.blastmaterial");
     let last = library.lines().rfind(|it| it.contains(r#""Health""#)).unwrap();
@@ -141,7 +141,10 @@ fn a_newer_o3de_project_gets_a_material_file_and_a_manifest_of_every_mesh() {
         r#"<ObjectStream version="3"><Class name="BlastGlobalConfiguration" version="2" type="{0B9DB6DD-0008-4EF6-9D75-141061144353}"/></ObjectStream>"#,
     );
     let output = project.command("export scenarios/wall.ron --o3de game --json");
-    assert_eq!(states(&output), ["new"; 4]);
+    assert_eq!(states(&output), ["new"; 8]);
+    for image in ["outside_basecolor", "outside_normal", "inside_basecolor", "inside_normal"] {
+        assert!(project.path(&format!("{EXPORTED}-Concrete_{image}.jpg")).is_file(), "{image}");
+    }
     assert!(project.read(&format!("{EXPORTED}.blastmaterial")).contains("Blast::MaterialAsset"));
     let manifest: Value =
         serde_json::from_str(&project.read(&format!("{EXPORTED}.fbx.assetinfo"))).unwrap();

@@ -58,3 +58,47 @@ fn a_clip_has_a_frame_for_each_step_and_is_the_same_every_time() {
     let line = ["render", "scenarios/wall.ron", "-o", "a.mp4"];
     project.run_with(&[("PATH", "")], &line).assert_ends(2, "needs the program ffmpeg");
 }
+
+/// Renders a clip with a shell script in place of ffmpeg. The script finds the real one as `$FFMPEG`.
+#[cfg(all(feature = "gui", unix))]
+fn render_through(project: &Project, script: &str) -> Output {
+    use std::os::unix::fs::PermissionsExt;
+
+    let path = std::env::var("PATH").unwrap();
+    let mut candidates = std::env::split_paths(&path).map(|folder| folder.join("ffmpeg"));
+    let real = candidates.find(|file| file.is_file()).unwrap();
+    project.write("bin/ffmpeg", format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(project.path("bin/ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{path}", project.path("bin").display());
+    let line = format!("{WALL} --time 0.2 -o a.mp4");
+    let variables = [("PATH", path.as_str()), ("FFMPEG", real.to_str().unwrap())];
+    project.run_with(&variables, &Vec::from_iter(line.split(' ')))
+}
+
+#[cfg(all(feature = "gui", unix))]
+#[test]
+#[ignore = "needs EGL and ffmpeg"]
+fn a_clip_that_ffmpeg_could_not_finish_is_an_error_and_the_old_one_stays() {
+    let project = Project::new();
+    render_through(&project, r#"exec "$FFMPEG" "$@""#).assert_ends(0, "");
+    let whole = fs::read(project.path("a.mp4")).unwrap();
+    // Each ends with status 0, as ffmpeg 5.1 does on a full disk.
+    for script in [
+        r#"trap '' XFSZ; ulimit -f 1; "$FFMPEG" "$@"; exit 0"#,
+        r#""$FFMPEG" "$@"; case "$*" in *rawvideo*) truncate -s -40 clip.mp4; esac"#,
+    ] {
+        render_through(&project, script).assert_ends(2, "ffmpeg left a broken clip");
+        assert!(fs::read(project.path("a.mp4")).unwrap() == whole);
+    }
+}
+
+#[cfg(all(feature = "gui", unix))]
+#[test]
+#[ignore = "needs EGL and ffmpeg"]
+fn a_clip_that_browsers_cannot_play_comes_with_a_warning() {
+    let without_h264 = r#"case "$*" in
+        *-encoders*) "$FFMPEG" "$@" | grep -v 264 ;;
+        *) exec "$FFMPEG" "$@" ;;
+    esac"#;
+    render_through(&Project::new(), without_h264).assert_ends(0, "which browsers do not play");
+}

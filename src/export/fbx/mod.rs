@@ -1,6 +1,7 @@
 //! A binary FBX in metres with Z up, with a mesh for each chunk.
 
 mod geometry;
+mod images;
 mod materials;
 mod writer;
 
@@ -8,12 +9,12 @@ use fbxcel::writer::v7400::binary::Result as Written;
 use glam::DVec3;
 use rayon::prelude::*;
 
+pub(super) use self::images::Images;
 use self::{
     geometry::Geometry,
-    materials::Materials,
     writer::{
-        Class, Nodes,
-        Value::{Id, Int, Real, Text},
+        CREATION_TIME, Class, FILE_ID, Nodes,
+        Value::{Bytes, Id, Int, Real, Text},
     },
 };
 use super::Scene;
@@ -25,34 +26,47 @@ pub(super) const CREATOR: &str = "Blastlab export";
 pub(super) struct Model {
     pub name: String,
     pub chunk: ChunkId,
+    /// The point of the asset that its vertices are measured from.
     pub pivot: DVec3,
+    /// Where that point is in the file.
+    pub translation: DVec3,
+}
+
+/// Where the images of an FBX are.
+#[derive(Clone, Copy)]
+pub(super) enum ImagePlace {
+    Embedded,
+    /// The FBX only names them, and the caller writes them into its folder.
+    Beside,
 }
 
 /// The support chunks, each with its pivot at its centre of mass.
 pub(super) fn of_loose_chunks(scene: &Scene<'_>) -> Result<Vec<u8>, String> {
-    let model = |chunk| Model {
-        name: scene.chunk_name(chunk),
-        chunk,
-        pivot: scene.asset.chunk(chunk).centroid(),
+    let model = |chunk| {
+        let pivot = scene.asset.chunk(chunk).centroid();
+        Model { name: scene.chunk_name(chunk), chunk, pivot, translation: scene.base + pivot }
     };
-    encode(scene, &Vec::from_iter(scene.asset.support_ids().map(model)), CREATOR)
+    let models = Vec::from_iter(scene.asset.support_ids().map(model));
+    let images = Images::of(&scene.paints, &scene.root_name())?;
+    encode(scene, &models, &images, ImagePlace::Embedded, CREATOR)
 }
 
 pub(super) fn encode(
     scene: &Scene<'_>,
     models: &[Model],
+    images: &Images<'_>,
+    image_place: ImagePlace,
     creator: &str,
 ) -> Result<Vec<u8>, String> {
     let geometries: Vec<Geometry> =
         models.par_iter().map(|it| Geometry::of(scene, it.chunk, it.pivot)).collect();
-    let materials = Materials::of(scene);
     let file = Nodes::file(|nodes| {
         write_header(nodes, creator)?;
         nodes.node("Definitions", &[], |nodes| {
             let counts = [
                 ("Material", scene.paints.len()),
-                ("Texture", materials.textures.len()),
-                ("Video", materials.textures.len()),
+                ("Texture", images.bindings.len()),
+                ("Video", images.files.len()),
                 ("Model", models.len()),
                 ("Geometry", models.len()),
             ];
@@ -65,11 +79,11 @@ pub(super) fn encode(
             })
         })?;
         nodes.node("Objects", &[], |nodes| {
-            materials.write(nodes)?;
+            materials::write(nodes, &scene.paints, images, image_place)?;
             write_models(nodes, models, &geometries)
         })?;
         nodes.node("Connections", &[], |nodes| {
-            materials.connect(nodes)?;
+            materials::connect(nodes, &scene.paints, images)?;
             let mut connect =
                 |child: i64, parent: i64| nodes.leaf("C", &[Text("OO"), Id(child), Id(parent)]);
             for (index, geometry) in geometries.iter().enumerate() {
@@ -107,6 +121,7 @@ fn write_header(nodes: &mut Nodes<'_>, creator: &str) -> Written<()> {
             ("Creator", Text(creator)),
         ])
     })?;
+    nodes.fields([("FileId", Bytes(&FILE_ID)), ("CreationTime", Text(CREATION_TIME))])?;
     nodes.node("GlobalSettings", &[], |nodes| {
         nodes.leaf("Version", &[Int(1000)])?;
         nodes.node("Properties70", &[], |nodes| {
@@ -125,9 +140,14 @@ fn write_models(nodes: &mut Nodes<'_>, models: &[Model], geometries: &[Geometry]
         Class::Geometry.write(nodes, (index, &model.name), |nodes| geometry.write(nodes))?;
         Class::Model.write(nodes, (index, &model.name), |nodes| {
             nodes.leaf("Version", &[Int(232)])?;
-            let head = ["Lcl Translation", "Lcl Translation", "", "A"];
-            nodes
-                .node("Properties70", &[], |it| it.property(head, model.pivot.to_array().map(Real)))
+            nodes.node("Properties70", &[], |nodes| {
+                // Without this, Autodesk's SDK leaves the node empty and drops its mesh.
+                nodes.property(["DefaultAttributeIndex", "int", "Integer", ""], [Int(0)])?;
+                // A parent's scale and rotation apply as they do in game engines.
+                nodes.property(["InheritType", "enum", "", ""], [Int(1)])?;
+                let head = ["Lcl Translation", "Lcl Translation", "", "A"];
+                nodes.property(head, model.translation.to_array().map(Real))
+            })
         })?;
     }
     Ok(())

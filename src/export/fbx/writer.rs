@@ -7,6 +7,13 @@ use fbxcel::{
     writer::v7400::binary::{FbxFooter, Result, Writer},
 };
 
+// Autodesk's SDK derives a file's id and its footer's code from its creation time. If the three do
+// not agree, it reads an empty scene and reports no error. The derivation is not published, so these
+// are the values that other writers use too. A fixed time also keeps the bytes repeatable.
+pub(super) const CREATION_TIME: &str = "1970-01-01 10:00:00:000";
+pub(super) const FILE_ID: [u8; 16] = 0x28b3_2aeb_b624_ccc2_bfc8_b02a_a92b_fcf1_u128.to_be_bytes();
+const FOOTER_CODE: [u8; 16] = 0xfabc_ab09_d0c8_d466_b176_fb83_1cf7_267e_u128.to_be_bytes();
+
 /// One of a node's values.
 pub(super) enum Value<'a> {
     Int(i32),
@@ -25,7 +32,7 @@ impl Nodes<'_> {
         let mut bytes = Vec::new();
         let mut nodes = Nodes(Writer::new(Cursor::new(&mut bytes), FbxVersion::V7_4)?);
         content(&mut nodes)?;
-        nodes.0.finalize(&FbxFooter::default())?;
+        nodes.0.finalize(&FbxFooter { unknown1: Some(&FOOTER_CODE), ..FbxFooter::default() })?;
         Ok(bytes)
     }
 

@@ -8,7 +8,7 @@ use crate::{export::Preset, formats::extras::ChunkExtras};
 impl Preset {
     /// For hulls that are in the scene, and so must not be seen.
     pub(super) fn hull_material(self) -> Option<Value> {
-        matches!(self, Self::Unity | Self::Unreal).then(|| {
+        matches!(self, Self::Blender | Self::Unity | Self::Unreal).then(|| {
             json!({
                 "name": "collider",
                 "alphaMode": "MASK",
@@ -43,16 +43,7 @@ impl Preset {
                     document.add_node(number, Node { name, extensions, ..Node::default() });
                 }
             }
-            Self::Blender => {
-                // Blender's bodies collide with the hull of what is drawn.
-                let mut body =
-                    json!({ "collider": { "geometry": { "node": number, "convexHull": true } } });
-                if !is_fixed {
-                    body["motion"] = json!({ "mass": chunk.mass });
-                }
-                node.extensions = Some(json!({ "KHR_physics_rigid_bodies": body }));
-                document.extensions_used = vec!["KHR_physics_rigid_bodies"];
-            }
+            Self::Blender => add_blender_body(document, number, chunk, is_fixed),
             Self::Unity => {
                 for (name, mesh) in hulls {
                     document.add_node(number, Node { name, mesh: Some(mesh), ..Node::default() });
@@ -69,6 +60,33 @@ impl Preset {
                 }
             }
         }
+    }
+}
+
+/// Follows the draft of `KHR_physics_rigid_bodies` that Blender's add-on 0.5 reads. There a collider
+/// names a node with its hull, and the add-on makes that node a child of the collider's.
+fn add_blender_body(document: &mut Document, number: usize, chunk: &ChunkExtras, is_fixed: bool) {
+    const EXTENSION: &str = "KHR_physics_rigid_bodies";
+    // The add-on reads no body unless the file has this object, though it may be empty.
+    document.extensions = Some(json!({ EXTENSION: {} }));
+    document.extensions_used = vec![EXTENSION];
+
+    let chunk_name = document.nodes[number].name.clone();
+    for (index, &mesh) in chunk.colliders.iter().enumerate() {
+        // Blender gives physics only to objects with a mesh.
+        let node = |name: String| Node { name, mesh: Some(mesh), ..Node::default() };
+        // A node has one collider, so each further hull of a concave chunk needs a node to hold it.
+        let holder = if index == 0 {
+            number
+        } else {
+            document.add_node(number, node(format!("{chunk_name}_part_{index}")))
+        };
+        let hull = document.add_node(holder, node(format!("{chunk_name}_hull_{index}")));
+        let mut body = json!({ "collider": { "geometry": { "node": hull, "convexHull": true } } });
+        if holder == number && !is_fixed {
+            body["motion"] = json!({ "mass": chunk.mass });
+        }
+        document.nodes[holder].extensions = Some(json!({ EXTENSION: body }));
     }
 }
 

@@ -40,16 +40,26 @@ pub(super) struct Accessor {
     max: Vec<f64>,
 }
 
+/// The bytes of one buffer view. They stay in separate lists until the file is made, since one list
+/// that grew by doubling would take up to three times their size.
+struct View {
+    kind: Kind,
+    lists: Vec<Vec<u8>>,
+    /// The sum of the lists' lengths.
+    length: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Buffer {
-    views: Vec<(Kind, Vec<u8>)>,
+    views: Vec<View>,
     pub accessors: Vec<Accessor>,
 }
 
 impl Buffer {
     pub fn floats<const N: usize>(&mut self, kind: Kind, elements: &[[f32; N]]) -> AccessorId {
-        let bytes = elements.as_flattened().iter().flat_map(|it| it.to_le_bytes());
-        self.add(kind, (FLOAT, N), elements.len(), bytes)
+        let words =
+            Vec::from_iter(elements.as_flattened().iter().map(|number| number.to_le_bytes()));
+        self.add(kind, (FLOAT, N), elements.len(), words.into_flattened())
     }
 
     /// With the least and the greatest values, which positions and times must state.
@@ -65,7 +75,7 @@ impl Buffer {
 
     /// Returns the number of its view.
     pub fn image(&mut self, file: &[u8]) -> usize {
-        self.views.push((Kind::Image, file.to_vec()));
+        self.views.push(View { kind: Kind::Image, lists: vec![file.to_vec()], length: file.len() });
         self.views.len() - 1
     }
 
@@ -73,10 +83,10 @@ impl Buffer {
         // The greatest number of each type is reserved.
         if indices.iter().all(|&it| it < u16::MAX.into()) {
             let bytes = indices.iter().flat_map(|&it| (it as u16).to_le_bytes());
-            self.add(Kind::Indices, (UNSIGNED_SHORT, 1), indices.len(), bytes)
+            self.add(Kind::Indices, (UNSIGNED_SHORT, 1), indices.len(), bytes.collect())
         } else {
             let bytes = indices.iter().flat_map(|it| it.to_le_bytes());
-            self.add(Kind::Indices, (UNSIGNED_INT, 1), indices.len(), bytes)
+            self.add(Kind::Indices, (UNSIGNED_INT, 1), indices.len(), bytes.collect())
         }
     }
 
@@ -85,16 +95,19 @@ impl Buffer {
         kind: Kind,
         (component_type, components): (u32, usize),
         count: usize,
-        bytes: impl Iterator<Item = u8>,
+        mut bytes: Vec<u8>,
     ) -> AccessorId {
-        let buffer_view = self.views.iter().position(|it| it.0 == kind).unwrap_or_else(|| {
-            self.views.push((kind, Vec::new()));
-            self.views.len() - 1
-        });
-        let view = &mut self.views[buffer_view].1;
-        let (byte_offset, shape) = (view.len(), ["SCALAR", "VEC2", "VEC3", "VEC4"][components - 1]);
-        view.extend(bytes);
-        view.resize(view.len().next_multiple_of(4), 0);
+        let buffer_view =
+            self.views.iter().position(|view| view.kind == kind).unwrap_or_else(|| {
+                self.views.push(View { kind, lists: Vec::new(), length: 0 });
+                self.views.len() - 1
+            });
+        let view = &mut self.views[buffer_view];
+        let (byte_offset, shape) =
+            (view.length, ["SCALAR", "VEC2", "VEC3", "VEC4"][components - 1]);
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        view.length += bytes.len();
+        view.lists.push(bytes);
         let (min, max) = Default::default();
         self.accessors.push(Accessor {
             buffer_view,
@@ -108,27 +121,43 @@ impl Buffer {
         AccessorId(self.accessors.len() - 1)
     }
 
-    /// The buffer views, and the bytes that they are of.
-    pub fn views(&self) -> (Vec<Value>, Vec<u8>) {
-        let mut all = Vec::with_capacity(self.views.iter().map(|it| it.1.len()).sum());
-        let describe = |(kind, bytes): &(Kind, Vec<u8>)| {
-            let mut view =
-                json!({ "buffer": 0, "byteOffset": all.len(), "byteLength": bytes.len() });
-            all.extend_from_slice(bytes);
-            all.resize(all.len().next_multiple_of(4), 0);
-            let stride = match kind {
-                Kind::Uvs => 8,
-                Kind::Vectors => 12,
-                Kind::Colors => 16,
-                Kind::Indices => {
-                    view["target"] = INDEX_DATA.into();
-                    return view;
-                }
-                Kind::Keys | Kind::Image => return view,
+    /// In bytes. Each view is padded to a multiple of 4.
+    pub fn length(&self) -> usize {
+        self.views.iter().map(|view| view.length.next_multiple_of(4)).sum()
+    }
+
+    /// The JSON of the buffer views.
+    pub fn describe_views(&self) -> Vec<Value> {
+        let mut descriptions = Vec::new();
+        let mut offset = 0;
+        for view in &self.views {
+            let mut description =
+                json!({ "buffer": 0, "byteOffset": offset, "byteLength": view.length });
+            let stride = match view.kind {
+                Kind::Uvs => Some(8),
+                Kind::Vectors => Some(12),
+                Kind::Colors => Some(16),
+                Kind::Indices | Kind::Keys | Kind::Image => None,
             };
-            (view["target"], view["byteStride"]) = (VERTEX_DATA.into(), stride.into());
-            view
-        };
-        (self.views.iter().map(describe).collect(), all)
+            if let Some(stride) = stride {
+                description["target"] = VERTEX_DATA.into();
+                description["byteStride"] = stride.into();
+            } else if view.kind == Kind::Indices {
+                description["target"] = INDEX_DATA.into();
+            }
+            descriptions.push(description);
+            offset += view.length.next_multiple_of(4);
+        }
+        descriptions
+    }
+
+    /// Moves the bytes to the end of `file`, whose length must be a multiple of 4.
+    pub fn append_to(self, file: &mut Vec<u8>) {
+        for view in self.views {
+            for list in view.lists {
+                file.extend(list);
+            }
+            file.resize(file.len().next_multiple_of(4), 0);
+        }
     }
 }

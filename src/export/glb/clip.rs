@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::buffer::{AccessorId, Buffer, Kind};
@@ -10,11 +11,14 @@ use crate::{
         animation::{Keys, Track},
         skin::Skin,
     },
+    formats::extras::HIDDEN_SCALE,
     sim::Tick,
 };
 
 #[derive(Default)]
 pub(super) struct Clip {
+    /// Where the run's origin is in the file.
+    base: Vec3,
     channels: Vec<Value>,
     samplers: Vec<Value>,
     /// Chunks of one piece often have their keys at the same ticks.
@@ -22,13 +26,15 @@ pub(super) struct Clip {
 }
 
 impl Clip {
+    pub fn new(base: Vec3) -> Self {
+        Self { base, ..Self::default() }
+    }
+
     pub fn add(&mut self, node: usize, track: &Track, buffer: &mut Buffer) {
-        self.channel(
-            (node, "translation", "LINEAR"),
-            &track.translation,
-            &Vec::from_iter(track.translation.iter().map(|it| it.1.to_array())),
-            buffer,
-        );
+        let places = track.translation.iter().map(|(_, place)| (self.base + *place).to_array());
+        let places = Vec::from_iter(places);
+        let scale = |&(_, is_shown): &(Tick, bool)| [if is_shown { 1.0 } else { HIDDEN_SCALE }; 3];
+        self.channel((node, "translation", "LINEAR"), &track.translation, &places, buffer);
         self.channel(
             (node, "rotation", "LINEAR"),
             &track.rotation,
@@ -39,7 +45,7 @@ impl Clip {
         self.channel(
             (node, "scale", "STEP"),
             &track.is_shown,
-            &Vec::from_iter(track.is_shown.iter().map(|it| [f32::from(it.1); 3])),
+            &Vec::from_iter(track.is_shown.iter().map(scale)),
             buffer,
         );
     }

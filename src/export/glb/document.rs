@@ -1,6 +1,6 @@
 //! The parts of glTF that an export uses, and the file that holds them.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ pub(super) struct Node {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mesh: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub translation: Option<Vec3>,
+    pub translation: Option<DVec3>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scale: Option<Vec3>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -111,28 +111,34 @@ impl Document {
         self.meshes.len() as u32 - 1
     }
 
-    pub fn to_glb(&self, generator: &str) -> Result<Vec<u8>, String> {
+    pub fn into_glb(self, generator: &str) -> Result<Vec<u8>, String> {
         const VERSION: u32 = 2;
         /// The file's own, and those of its two sections.
         const HEADERS: usize = 12 + 8 + 8;
-        let (buffer_views, binary) = self.buffer.views();
+        let binary_length = self.buffer.length();
         let root = Root {
             asset: json!({ "generator": generator, "version": "2.0" }),
             scene: 0,
             scenes: json!([{ "nodes": [0] }]),
-            document: self,
+            document: &self,
             accessors: &self.buffer.accessors,
-            buffer_views,
-            buffers: json!([{ "byteLength": binary.len() }]),
+            buffer_views: self.buffer.describe_views(),
+            buffers: json!([{ "byteLength": binary_length }]),
         };
         let mut text = serde_json::to_vec(&root).map_err(|error| error.to_string())?;
         text.resize(text.len().next_multiple_of(4), b' ');
-        let length = u32::try_from(HEADERS + text.len() + binary.len())
+        let length = u32::try_from(HEADERS + text.len() + binary_length)
             .map_err(|_| "It would be past the 4 GiB that a GLB can hold; use fewer chunks")?;
-        let [version, length, of_text, of_binary] =
-            [VERSION, length, text.len() as u32, binary.len() as u32].map(u32::to_le_bytes);
-        let sections: [&[u8]; 9] =
-            [b"glTF", &version, &length, &of_text, b"JSON", &text, &of_binary, b"BIN\0", &binary];
-        Ok(sections.concat())
+        let mut file = Vec::with_capacity(length as usize);
+        file.extend(b"glTF");
+        for number in [VERSION, length, text.len() as u32] {
+            file.extend(number.to_le_bytes());
+        }
+        file.extend(b"JSON");
+        file.extend(text);
+        file.extend((binary_length as u32).to_le_bytes());
+        file.extend(b"BIN\0");
+        self.buffer.append_to(&mut file);
+        Ok(file)
     }
 }

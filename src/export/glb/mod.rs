@@ -8,7 +8,7 @@ mod materials;
 mod meshes;
 mod morphs;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use self::{
@@ -23,7 +23,9 @@ use super::{
 };
 use crate::{
     asset::{Bond, ChunkId},
-    formats::extras::{self, AssetExtras, BondExtras, ChunkExtras, to_y_up},
+    formats::extras::{
+        self, AssetExtras, BondExtras, ChunkExtras, HIDDEN_SCALE, to_precise_y_up, to_y_up,
+    },
     sim::Recording,
 };
 
@@ -53,15 +55,15 @@ pub(super) fn encode(
 
     let meshes: Vec<ChunkMeshes> =
         chunks.par_iter().map(|&id| ChunkMeshes::of(scene, id)).collect();
-    let mut clip = Clip::default();
+    let mut clip = Clip::new(to_y_up(scene.base));
     for (index, (&id, ChunkMeshes { drawn, hulls })) in chunks.iter().zip(&meshes).enumerate() {
         let (chunk, name) = (scene.asset.chunk(id), scene.chunk_name(id));
         let drawn =
             drawn.iter().map(|(&paint, it)| it.write(Some(paint), &mut document.buffer)).collect();
         let node = Node {
             mesh: Some(document.add_mesh(name.clone(), drawn)),
-            translation: Some(to_y_up(chunk.centroid())),
-            scale: (!chunk.is_support).then_some(Vec3::ZERO),
+            translation: Some(to_precise_y_up(scene.base + chunk.centroid())),
+            scale: (!chunk.is_support).then_some(Vec3::splat(HIDDEN_SCALE)),
             name: name.clone(),
             ..Node::default()
         };
@@ -75,18 +77,20 @@ pub(super) fn encode(
         document.nodes[node].extras = Some(Extras::Chunk(extras));
         animation.iter().for_each(|it| clip.add(node, &it[index].1, &mut document.buffer));
     }
-    let skin = run.and_then(|run| Some((Skin::of(run, scene)?, Track::of_main_piece(run))));
-    if let Some((skin, track)) = &skin {
+    let skin = run.map(|run| Skin::of(run, scene)).transpose()?.flatten();
+    let generator = if skin.is_some() { GENERATOR_OF_DENTS } else { "Blastlab" };
+    if let Some((skin, run)) = skin.zip(run) {
         let (name, primitives) =
-            (format!("{}_skin", scene.name), morphs::primitives_of(skin, &mut document.buffer));
+            (format!("{}_skin", scene.name), morphs::primitives_of(&skin, &mut document.buffer));
         let node = Node {
             mesh: Some(document.add_mesh(name.clone(), primitives)),
+            translation: Some(to_precise_y_up(scene.base)),
             name,
             ..Node::default()
         };
         let node = document.add_node(0, node);
-        clip.add(node, track, &mut document.buffer);
-        clip.add_shapes(node, skin, &mut document.buffer);
+        clip.add(node, &Track::of_main_piece(run), &mut document.buffer);
+        clip.add_shapes(node, &skin, &mut document.buffer);
         // The bonds are between chunks, most of which it does not have.
         document.nodes[0].extras = None;
         notes.extend((skin.error > METRES).then(|| {
@@ -106,7 +110,7 @@ pub(super) fn encode(
         Some(_) => None,
         None => scene.finer_chunks_note(),
     });
-    document.to_glb(if skin.is_some() { GENERATOR_OF_DENTS } else { "Blastlab" })
+    document.into_glb(generator)
 }
 
 fn root_of(scene: &Scene<'_>) -> Node {
@@ -115,12 +119,14 @@ fn root_of(scene: &Scene<'_>) -> Node {
         chunk: bond.chunk.index() as u32,
         other: bond.other.map_or(extras::WORLD, |it| it.index() as i32),
         area: bond.area as f32,
-        centroid: to_y_up(bond.centroid),
+        centroid: to_precise_y_up(scene.base + bond.centroid),
         normal: to_y_up(bond.normal),
         health: setup.material(setup.part_of(asset, bond)).health,
     };
     let (parts, bonds) = (scene.part_names.clone(), asset.bonds().iter().map(bond).collect());
-    let extras = Extras::Asset(AssetExtras { version: extras::VERSION, parts, bonds });
+    let base = (scene.base != DVec3::ZERO).then(|| to_precise_y_up(scene.base));
+    let extras = Extras::Asset(AssetExtras::new(base, parts, bonds));
+    // The root has no transform of its own, as engines overwrite that when they place the asset.
     Node { name: scene.root_name(), extras: Some(extras), ..Node::default() }
 }
 

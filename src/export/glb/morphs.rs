@@ -15,29 +15,38 @@ use crate::{
 };
 
 pub(super) fn primitives_of(skin: &Skin, buffer: &mut Buffer) -> Vec<Primitive> {
-    let primitive = |(&paint, Sheet { vertices, indices }): (&usize, &Sheet)| {
-        let mut fans = Fans::default();
-        fans.add_triangles(vertices.iter().map(|it| it.point), indices);
-        vertices.iter().for_each(|it| fans.shade(it.normal.into(), it.uv, it.tint));
-        let plain = fans.write(Some(paint), buffer);
-        let changes = |folds: &Folds| -> (Vec<[f32; 3]>, Vec<[f32; 3]>) {
-            let upright = |it: Vec3A| to_y_up(it.as_dvec3()).to_array();
-            let change = |it: &SkinVertex| {
-                (
-                    upright(folds.move_of(it.point)),
-                    upright(folds.turned(it.point, it.normal) - it.normal),
-                )
-            };
-            vertices.iter().map(change).unzip()
-        };
-        let target = |(moves, turns): (Vec<[f32; 3]>, Vec<[f32; 3]>)| Attributes {
-            positions: buffer.bounded(Kind::Vectors, &moves),
-            normals: Some(buffer.floats(Kind::Vectors, &turns)),
-            uvs: None,
-            tints: None,
-        };
-        let all: Vec<_> = skin.shapes.par_iter().map(changes).collect();
-        Primitive { targets: all.into_iter().map(target).collect(), ..plain }
+    let mut primitives = Vec::new();
+    for (&paint, sheet) in &skin.sheets {
+        let mut primitive = undented(sheet).write(Some(paint), buffer);
+        // One shape at a time, so that only the buffer ever holds all of them.
+        for shape in &skin.shapes {
+            primitive.targets.push(target_of(&sheet.vertices, shape, buffer));
+        }
+        primitives.push(primitive);
+    }
+    primitives
+}
+
+fn undented(sheet: &Sheet) -> Fans {
+    let mut fans = Fans::default();
+    fans.add_triangles(sheet.vertices.iter().map(|vertex| vertex.point), &sheet.indices);
+    for vertex in &sheet.vertices {
+        fans.shade(vertex.normal.into(), vertex.uv, vertex.tint);
+    }
+    fans
+}
+
+/// How one shape changes each vertex's position and normal.
+fn target_of(vertices: &[SkinVertex], shape: &Folds, buffer: &mut Buffer) -> Attributes {
+    let upright = |change: Vec3A| to_y_up(change.as_dvec3()).to_array();
+    let changes = |&SkinVertex { point, normal, .. }: &SkinVertex| {
+        (upright(shape.move_of(point)), upright(shape.turned(point, normal) - normal))
     };
-    skin.sheets.iter().map(primitive).collect()
+    let (moves, turns): (Vec<_>, Vec<_>) = vertices.par_iter().map(changes).unzip();
+    Attributes {
+        positions: buffer.bounded(Kind::Vectors, &moves),
+        normals: Some(buffer.floats(Kind::Vectors, &turns)),
+        uvs: None,
+        tints: None,
+    }
 }

@@ -24,14 +24,14 @@ fn a_blast_reads_back_with_its_counts_and_its_fbx_has_a_mesh_for_each_chunk() {
         let area = |it: &Asset| it.bonds().iter().map(|bond| bond.area).sum::<f64>();
         assert!((area(&again) / area(&asset) - 1.0).abs() < 1e-6);
 
-        let scene = ufbx::load_memory(&package.files[1].bytes, Default::default()).unwrap();
+        let fbx = package.files.iter().find(|file| file.path.ends_with("a.fbx")).unwrap();
+        let scene = ufbx::load_memory(&fbx.bytes, Default::default()).unwrap();
         assert_eq!(scene.meshes.len(), asset.chunk_ids().len());
         let root = scene.meshes[0].vertices.iter().map(|it| DVec3::new(it.x, it.y, it.z));
         let bounds = crate::asset::Bounds::around(root);
-        assert!(
-            bounds.min.distance(asset.bounds().min) + bounds.max.distance(asset.bounds().max)
-                < 1e-6
-        );
+        let [min, max] =
+            [asset.bounds().min, asset.bounds().max].map(|end| end + asset.place_in_source);
+        assert!(bounds.min.distance(min) + bounds.max.distance(max) < 1e-6);
     }
 }
 
@@ -68,7 +68,7 @@ fn support_chunks_at_any_depth_come_before_all_that_is_below_one() {
         (None, false),
     ];
     let asset = Asset::new(tree.map(chunk).into(), Vec::new());
-    assert_eq!(BlastFile::new(&asset).order, [5, 0, 4, 1, 2, 3].map(ChunkId::at));
+    assert_eq!(BlastFile::new(&asset, DVec3::ZERO).order, [5, 0, 4, 1, 2, 3].map(ChunkId::at));
 }
 
 #[test]

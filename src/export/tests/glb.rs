@@ -3,7 +3,8 @@ use gltf::animation::{Interpolation, util::ReadOutputs};
 
 use super::*;
 use crate::{
-    asset::{ChunkId, MaterialSlot},
+    asset::{ChunkId, MaterialSlot, Role},
+    export::{dent_history::History, skin::most_shapes},
     formats::tests::two_cubes,
     material::RuleSet,
     sim::{Folds, Tick},
@@ -63,7 +64,7 @@ fn an_export_is_a_plain_mesh_once_another_program_has_saved_it_and_refused_if_da
     };
     assert!(matches!(with("Blastlab", "Blender ").unwrap().target(), Ok(Target::Mesh(_))));
     for (old, new, cause) in [
-        (r#""version":1"#, r#""version":2"#, "newer format version 2"),
+        (r#""version":1"#, r#""version":3"#, "newer format version 3"),
         (r#""bonds":[{"chunk":0"#, r#""bonds":[{"chunk":9"#, "bond 0"),
         (r#""part":0"#, r#""part":1"#, "node 1"),
         (r#""colliders":[1]"#, r#""colliders":[ ]"#, "chunk 0"),
@@ -144,12 +145,14 @@ fn assert_plays_as_simulated(case: &Case) -> f64 {
     let y_up = |it: DVec3| vec3(it.x as f32, it.z as f32, -it.y as f32);
     for tick in (0..=run.latest_tick().0).map(Tick) {
         let (poses, frame) = (played(&file, tick.seconds() as f32), run.frame(tick));
+        assert!(poses.iter().all(|pose| pose.2.element_product() > 0.0), "Godot inverts each");
         let shown = file.nodes().skip(1).filter(|it| poses[it.index()].2 == Vec3::ONE);
         let shown = Vec::from_iter(shown.map(|it| (chunk_of(&it), poses[it.index()])));
         assert!(shown.iter().map(|it| it.0).eq(run.asset.chunk_ids().filter(|&it| frame.has(it))));
         for (id, (place, turn, _)) in shown {
             let pose = frame.pose_of(id);
-            assert!(place.distance(y_up(pose.to_world(run.asset.chunk(id).centroid()))) < 1e-3);
+            let centroid = pose.to_world(run.asset.chunk(id).centroid());
+            assert!(place.distance(y_up(run.asset.place_in_source + centroid)) < 1e-3);
             for axis in DVec3::AXES {
                 assert!(
                     (turn * y_up(axis)).distance(y_up(pose.turn_to_world(axis)))
@@ -191,6 +194,15 @@ fn smaller_chunks_take_the_place_of_their_parent_when_the_engine_destroys_it() {
     assert_plays_as_simulated(&case);
     let bytes = export(&case, &folder.path().join("a.glb"), ANIMATED).files.remove(0).bytes;
     assert_eq!(gltf::Gltf::from_slice(&bytes).unwrap().nodes().len(), 1 + 2 + 2);
+
+    // Once another program has saved the file, the hidden chunks are still no part of the mesh.
+    let name_at = bytes.windows(8).position(|window| window == b"Blastlab").unwrap();
+    let resaved = [&bytes[..name_at], b"Blender ", &bytes[name_at + 8..]].concat();
+    std::fs::write(folder.path().join("b.glb"), resaved).unwrap();
+    let link = open_geometry(&folder.path().join("b.glb")).unwrap();
+    let Ok(Target::Mesh(mesh)) = link.target() else { panic!() };
+    let roles = Vec::from_iter(mesh.parts.iter().map(|part| part.role));
+    assert_eq!(roles, [Role::Drawn, Role::Drawn, Role::Hidden, Role::Hidden]);
 }
 
 #[test]
@@ -262,4 +274,68 @@ fn the_dents_play_within_a_millimetre_as_morph_targets() {
             .fate,
         Fate::Renewed
     );
+}
+
+#[test]
+fn a_detailed_skin_gets_fewer_shapes_and_one_with_no_room_for_them_is_refused() {
+    // 384 MiB are 16 777 216 times the 24 bytes of a vertex in a shape.
+    assert_eq!([10_000, 1_600_000, 4_194_304].map(most_shapes), [Ok(48), Ok(10), Ok(4)]);
+    assert!(most_shapes(4_194_305).unwrap_err().contains("is 4194304"));
+}
+
+#[test]
+fn a_history_that_is_short_of_room_keeps_within_the_error_that_it_states() {
+    let mut case = sample("car-front-left", 0.7);
+    case.scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 30));
+    let run = Runner::new(&Progress::default()).recording(&case, Tick(u32::MAX), 1.0).unwrap();
+    let dents =
+        (0..=run.latest_tick().0).map(|tick| run.frame(Tick(tick)).dents.as_deref().unwrap());
+    let dents = Vec::from_iter(dents);
+    let corners = Vec::from_iter((0..Folds::of(dents[0]).corners.len()).step_by(5));
+    let room_for_four = 4 * 16 * corners.len();
+    let history = History::of(&dents, &corners, room_for_four);
+    let (keys, error) = history.keys(48);
+    assert!(keys.iter().all(|key| key.1 < 4) && (0.002..0.6).contains(&error), "{error}");
+
+    for &[(start, from), (end, to)] in keys.array_windows() {
+        let [from, to] = [from, to].map(|moment| Folds::of(history.dents_at(moment)).corners);
+        for tick in start.0..=end.0 {
+            let share = (tick - start.0) as f32 / (end.0 - start.0) as f32;
+            let real = Folds::of(dents[tick as usize]).corners;
+            for &corner in &corners {
+                let played = from[corner].lerp(to[corner], share);
+                assert!((played - real[corner]).truncate().length() <= error);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_blender_preset_has_each_hull_on_a_child_of_the_node_that_collides_with_it() {
+    const EXTENSION: &str = "KHR_physics_rigid_bodies";
+    let (folder, case) = (tempfile::tempdir().unwrap(), shape(Shape::Tower, Pattern::Voronoi, 12));
+    let path = folder.path().join("a.glb");
+    export(&case, &path, Format::Glb { preset: Preset::Blender, animation: false });
+    let json = json_of(&path);
+    assert!(json["extensions"][EXTENSION].is_object());
+
+    let node = |index: &Value| &json["nodes"][index.as_u64().unwrap() as usize];
+    let mut most_hulls = 0;
+    for chunk in json["nodes"][0]["children"].as_array().unwrap().iter().map(node) {
+        let (extras, mass) = (&chunk["extras"], &chunk["extensions"][EXTENSION]["motion"]["mass"]);
+        assert_eq!(mass.is_null(), extras["anchored"] == true);
+        let mut hulls = Vec::new();
+        for holder in
+            [chunk].into_iter().chain(chunk["children"].as_array().unwrap().iter().map(node))
+        {
+            let hull = &holder["extensions"][EXTENSION]["collider"]["geometry"]["node"];
+            if !hull.is_null() {
+                assert!(holder["children"].as_array().unwrap().contains(hull));
+                hulls.push(node(hull)["mesh"].clone());
+            }
+        }
+        most_hulls = most_hulls.max(hulls.len());
+        assert_eq!(Value::from(hulls), extras["colliders"]);
+    }
+    assert!(most_hulls > 1);
 }

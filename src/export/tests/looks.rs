@@ -1,10 +1,7 @@
 use image::{Rgba, RgbaImage};
 
 use super::*;
-use crate::{
-    asset::{Alpha, Import, MaterialSlot},
-    project::MeshAsset,
-};
+use crate::asset::{Alpha, Import, MaterialSlot};
 
 /// A tetrahedron whose U is its X, with a texture and vertex colours.
 fn painted(folder: &Path) -> Case {
@@ -15,11 +12,7 @@ fn painted(folder: &Path) -> Case {
         .unwrap();
     let obj = "mtllib a.mtl\nv -1 0 -1 1 0 0\nv 1 0 -1 1 0 0\nv -1 2 -1 1 0 0\nv -1 0 1 1 0 0\nvt -1 0\nvt 1 0\nvt -1 2\nusemtl Old paint!
 f 1/1 3/3 2/2\nf 1/1 2/2 4/1\nf 1/1 4/1 3/3\nf 2/2 3/3 4/1\n";
-    std::fs::write(folder.join("a.obj"), obj).unwrap();
-    let file = open_geometry(&folder.join("a.obj")).unwrap();
-    let mesh =
-        MeshAsset { file, import: Import::default(), fracture: Fracture::new(Pattern::Voronoi, 8) };
-    case_of(Scenario::of_asset(AssetSource::Mesh(mesh), 1, &Samples::library().unwrap().content))
+    of_mesh(obj, "a.obj", folder)
 }
 
 #[test]

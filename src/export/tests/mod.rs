@@ -1,16 +1,19 @@
 mod blast;
+mod fbx;
 mod glb;
 mod looks;
+mod origin;
 
 use std::path::Path;
 
 use glam::DVec3;
+use serde_json::{Value, json};
 
 use super::{names::*, *};
 use crate::{
     asset::{Anchors, BuiltIn, Fracture, Pattern, Shape, tests::validator::assert_valid},
     formats::{Samples, open_geometry},
-    project::{AssetSource, Scenario, Target},
+    project::{AssetSource, MeshAsset, Scenario, Target},
 };
 
 fn sample(name: &str, duration: f64) -> Case {
@@ -34,8 +37,28 @@ fn shape(shape: Shape, pattern: Pattern, chunks: u32) -> Case {
 /// A scenario of the `.blast` with these bytes, which are written into `folder`.
 fn of_blast(bytes: &[u8], folder: &Path) -> Case {
     std::fs::write(folder.join("source.blast"), bytes).unwrap();
-    let file = open_geometry(&folder.join("source.blast")).unwrap();
+    of_fractured(&folder.join("source.blast"))
+}
+
+/// A scenario of a `.blast` or an exported GLB.
+fn of_fractured(path: &Path) -> Case {
+    let file = open_geometry(path).unwrap();
     case_of(Scenario::of_asset(AssetSource::File { file }, 1, &Samples::library().unwrap().content))
+}
+
+/// A scenario that cuts the mesh with this text into 8 chunks. The file is written into `folder`.
+fn of_mesh(text: &str, name: &str, folder: &Path) -> Case {
+    std::fs::write(folder.join(name), text).unwrap();
+    let file = open_geometry(&folder.join(name)).unwrap();
+    let fracture = Fracture::new(Pattern::Voronoi, 8);
+    let mesh = MeshAsset { file, import: Default::default(), fracture };
+    case_of(Scenario::of_asset(AssetSource::Mesh(mesh), 1, &Samples::library().unwrap().content))
+}
+
+/// The JSON of a GLB.
+fn json_of(path: &Path) -> Value {
+    let bytes = std::fs::read(path).unwrap();
+    serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap()
 }
 
 fn asset_of(case: &Case) -> Asset {

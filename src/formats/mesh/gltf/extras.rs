@@ -6,10 +6,13 @@ use serde::{Deserialize, Serialize};
 /// How its JSON begins. Any other program that saves the file puts its own name there, and may have
 /// renumbered what the extras point at.
 pub(crate) const OPENING: &str = r#"{"asset":{"generator":"Blastlab","#;
-/// Of the extras.
-pub(crate) const VERSION: u32 = 1;
+/// The newest version of the extras. Version 2 adds [`AssetExtras::base`].
+pub(super) const VERSION: u32 = 2;
 /// In place of a chunk's number.
 pub(crate) const WORLD: i32 = -1;
+
+/// The scale of a chunk that an animation hides. Godot cannot invert a scale of 0.
+pub(crate) const HIDDEN_SCALE: f32 = 1e-5;
 
 /// `start` needs only the first hundred bytes of the file.
 pub(crate) fn is_an_export(start: &[u8]) -> bool {
@@ -22,6 +25,12 @@ pub(crate) fn to_y_up(vector: DVec3) -> Vec3 {
     vec3(vector.x as f32, vector.z as f32, -vector.y as f32)
 }
 
+/// As [`to_y_up`], for the JSON, where a point that is far from the origin can keep its precision.
+/// It is rounded to the nanometre, so that it is short.
+pub(crate) fn to_precise_y_up(point: DVec3) -> DVec3 {
+    (dvec3(point.x, point.z, -point.y) * 1e9).round() / 1e9 + 0.0
+}
+
 pub(super) fn to_z_up(vector: DVec3) -> DVec3 {
     dvec3(vector.x, -vector.z, vector.y)
 }
@@ -29,9 +38,19 @@ pub(super) fn to_z_up(vector: DVec3) -> DVec3 {
 /// On the root node.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct AssetExtras {
-    pub version: u32,
+    version: u32,
+    /// The middle of the asset's base, which a run puts on the ground. `None` if that is the origin.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<DVec3>,
     pub parts: Vec<String>,
     pub bonds: Vec<BondExtras>,
+}
+
+impl AssetExtras {
+    /// They have the oldest version that can hold them, so that older releases open what they can.
+    pub fn new(base: Option<DVec3>, parts: Vec<String>, bonds: Vec<BondExtras>) -> Self {
+        Self { version: if base.is_some() { VERSION } else { 1 }, base, parts, bonds }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,7 +58,7 @@ pub(crate) struct BondExtras {
     pub chunk: u32,
     pub other: i32,
     pub area: f32,
-    pub centroid: Vec3,
+    pub centroid: DVec3,
     /// Points away from `chunk`.
     pub normal: Vec3,
     pub health: f32,

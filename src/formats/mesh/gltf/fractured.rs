@@ -1,7 +1,7 @@
 //! Reads a GLB that Blastlab has exported, as the asset that it was made from.
 
 use ::gltf::{Document, Mesh, Node, Primitive, Semantic};
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -33,6 +33,8 @@ struct Reader<'a> {
     document: &'a Document,
     accessors: Accessors<'a>,
     soup: &'a Soup<'a>,
+    /// See [`AssetExtras::base`].
+    base: DVec3,
     corners_read: usize,
 }
 
@@ -50,9 +52,11 @@ pub(in crate::formats::mesh) fn read(
     let document = document::of(&json, soup)?;
     let mut accessors = Accessors::new(soup.path, &document, blob, sources);
     looks::add_slots(&json, &mut accessors, soup);
-    let mut reader = Reader { json: &json, document: &document, accessors, soup, corners_read: 0 };
-    let AssetExtras { parts, bonds, .. } =
-        AssetExtras::deserialize(extras).map_err(|error| reader.damaged(error))?;
+    let AssetExtras { base, parts, bonds, .. } =
+        AssetExtras::deserialize(extras).map_err(|error| damaged(soup, error))?;
+    let base = base.unwrap_or_default();
+    let mut reader =
+        Reader { json: &json, document: &document, accessors, soup, base, corners_read: 0 };
 
     let mut chunks = Vec::new();
     // Hulls that are nodes of their own have no extras.
@@ -71,15 +75,27 @@ pub(in crate::formats::mesh) fn read(
         return Err(reader.damaged("it has no chunks, or too many"));
     }
     let bond = |(index, it): (usize, &BondExtras)| {
-        bond_of(it, chunks.len()).ok_or_else(|| reader.damaged(format!("bond {index} is unsound")))
+        bond_of(it, base, chunks.len())
+            .ok_or_else(|| reader.damaged(format!("bond {index} is unsound")))
     };
     let bonds = bonds.iter().enumerate().map(bond).collect::<Result<_, _>>()?;
     let mut asset = Asset::assemble(&chunks, bonds);
     asset.looks = reader.soup.looks();
+    asset.place_in_source = to_z_up(base);
     Ok(Target::Fractured(asset, parts))
 }
 
-fn bond_of(bond: &BondExtras, chunks: usize) -> Option<Bond> {
+fn damaged(soup: &Soup<'_>, cause: impl std::fmt::Display) -> FileError {
+    soup.error(format!("The exported asset is damaged: {cause}"))
+}
+
+/// A point of the JSON, measured from the asset's base. It is rounded to single precision, as the
+/// vertices are. Files of version 1 need that to give the very numbers that they were written from.
+fn from_base(point: DVec3, base: DVec3) -> DVec3 {
+    (point - base).as_vec3().as_dvec3()
+}
+
+fn bond_of(bond: &BondExtras, base: DVec3, chunks: usize) -> Option<Bond> {
     let id = |number: usize| (number < chunks).then(|| ChunkId::at(number));
     let chunk = id(bond.chunk as usize)?;
     let other = match bond.other {
@@ -89,7 +105,8 @@ fn bond_of(bond: &BondExtras, chunks: usize) -> Option<Bond> {
     Some(Bond {
         chunk,
         other,
-        centroid: Some(to_z_up(bond.centroid.as_dvec3())).filter(|it| it.length() < FURTHEST)?,
+        centroid: Some(to_z_up(from_base(bond.centroid, base)))
+            .filter(|it| it.length() < FURTHEST)?,
         normal: to_z_up(bond.normal.as_dvec3()).try_normalize()?,
         area: Some(f64::from(bond.area)).filter(|it| (0.0..FURTHEST * FURTHEST).contains(it))?,
     })
@@ -97,11 +114,14 @@ fn bond_of(bond: &BondExtras, chunks: usize) -> Option<Bond> {
 
 impl Reader<'_> {
     fn damaged(&self, cause: impl std::fmt::Display) -> FileError {
-        self.soup.error(format!("The exported asset is damaged: {cause}"))
+        damaged(self.soup, cause)
     }
 
     fn chunk(&mut self, node: &Node<'_>, extras: &ChunkExtras) -> Result<ChunkFaces, FileError> {
-        let pivot = Vec3::from(node.transform().decomposed().0).as_dvec3();
+        let translation =
+            Option::<DVec3>::deserialize(&self.json["nodes"][node.index()]["translation"])
+                .map_err(|error| self.damaged(format!("node {}: {error}", node.index())))?;
+        let pivot = from_base(translation.unwrap_or_default(), self.base);
         let (part, is_static) = (PartId::at(extras.part as usize), extras.is_static);
         let (outside, cuts, solids) = Default::default();
         let mut chunk = ChunkFaces {

@@ -153,6 +153,7 @@ fn asset_of(root: physics_asset::Reader<'_>) -> Result<Asset, Refusal> {
     let mut asset =
         Asset::new(chunks, bonds_of(graph, &items(core.get_bonds()?)?, support_chunks, offset)?);
     asset.base_health = Some(BaseHealth { bond, chunk });
+    asset.place_in_source = -offset;
     Ok(asset)
 }
 

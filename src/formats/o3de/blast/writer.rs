@@ -15,6 +15,8 @@ use crate::asset::{Asset, Bond, Chunk, ChunkId, Polyhedron, Solid};
 /// An asset, laid out for the engine.
 pub(crate) struct BlastFile<'a> {
     asset: &'a Asset,
+    /// Where the asset's own origin is in the file.
+    base: DVec3,
     /// The chunks in the file's order: parents before children, siblings together, and all that is
     /// below the support chunks last.
     pub order: Vec<ChunkId>,
@@ -29,7 +31,7 @@ impl<'a> BlastFile<'a> {
     /// The engine's reader gives up beyond it.
     const LARGEST: usize = 64 << 20;
 
-    pub fn new(asset: &'a Asset) -> Self {
+    pub fn new(asset: &'a Asset, base: DVec3) -> Self {
         let roots = asset.chunk_ids().filter(|&id| asset.chunk(id).parent.is_none());
         let (mut order, mut pending) = (Vec::new(), VecDeque::from_iter(roots));
         let mut below = VecDeque::new();
@@ -46,7 +48,7 @@ impl<'a> BlastFile<'a> {
         let mut places = vec![NONE; order.len()];
         (0..).zip(&order).for_each(|(place, id)| places[id.index()] = place);
         let hulls = order.par_iter().map(|&id| hulls_of(asset, id)).collect();
-        Self { asset, order, places, first_below_support, hulls }
+        Self { asset, base, order, places, first_below_support, hulls }
     }
 
     /// How many times the asset's own volume the hulls of the intact asset take up.
@@ -84,7 +86,10 @@ impl<'a> BlastFile<'a> {
             chunk.set_is_static(is_static || is_unbreakable && self.asset.is_anchor(id));
             first += hulls.len() as u32;
         }
-        let cooked: Vec<Vec<u8>> = self.hulls.par_iter().flatten_iter().map(cook).collect();
+        // The corners are moved, and not the hull's pose, which the engine does not scale with its entity.
+        let cook_in_place = |hull: &Polyhedron| cook(&moved(hull, self.base));
+        let cooked: Vec<Vec<u8>> =
+            self.hulls.par_iter().flatten_iter().map(cook_in_place).collect();
         let mut hulls = root.reborrow().init_hulls(first);
         (0..).zip(&cooked).for_each(|(index, it)| write_hull(hulls.reborrow().get(index), it));
 
@@ -105,7 +110,7 @@ impl<'a> BlastFile<'a> {
             let children = || asset.children_of(id).iter().map(|it| places[it.index()]);
             leaves[place] = children().map(|it| leaves[it as usize]).sum::<u32>().max(1);
             record.set_volume(chunk.node_volume as f32);
-            record.set_centroid(&floats(chunk.node_center))?;
+            record.set_centroid(&floats(self.base + chunk.node_center))?;
             record.set_parent(chunk.parent.map_or(NONE, |it| places[it.index()]));
             record.set_first_child(children().min().unwrap_or(NONE));
             record.set_end_of_children(children().max().map_or(NONE, |last| last + 1));
@@ -144,7 +149,7 @@ impl<'a> BlastFile<'a> {
             let mut record = records.reborrow().get(index);
             record.set_area(bond.area as f32);
             record.set_normal(&floats(bond.normal))?;
-            record.set_centroid(&floats(bond.centroid))?;
+            record.set_centroid(&floats(self.base + bond.centroid))?;
         }
         core.set_bond_count(bonds.len() as u32);
         core.set_nodes(&nodes[..])?;
@@ -170,6 +175,17 @@ fn hulls_of(asset: &Asset, id: ChunkId) -> Vec<Polyhedron> {
     }
     let faces = asset.seen_of(id).map(|(chunk, polygon)| chunk.surface.face_of(polygon));
     Vec::from_iter(Polyhedron::of(&Solid::round(&Vec::from_iter(faces))))
+}
+
+fn moved(hull: &Polyhedron, offset: DVec3) -> Polyhedron {
+    let mut hull = hull.clone();
+    for vertex in &mut hull.vertices {
+        *vertex += offset;
+    }
+    for side in &mut hull.sides {
+        side.plane.offset += side.plane.normal.dot(offset);
+    }
+    hull
 }
 
 /// What is left out would read as zeros, which is neither a rotation nor a scale.
