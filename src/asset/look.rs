@@ -3,6 +3,7 @@
 use std::{
     fmt,
     io::Cursor,
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock},
 };
 
@@ -15,25 +16,44 @@ pub(crate) struct Texture {
     /// PNG or JPEG.
     format: ImageFormat,
     encoded: OnceLock<Vec<u8>>,
+    files: Vec<PathBuf>,
 }
 
 impl Texture {
     /// An export gets it in `format`, which is PNG or JPEG.
     pub fn new(pixels: RgbaImage, format: ImageFormat) -> Self {
-        Self { pixels, format, encoded: OnceLock::new() }
+        Self { pixels, format, encoded: OnceLock::new(), files: Vec::new() }
     }
 
-    /// An export gets the very `file` that it was decoded from, if every engine reads that format.
-    pub fn decoded(pixels: RgbaImage, format: ImageFormat, file: &[u8]) -> Self {
-        match format {
-            ImageFormat::Png | ImageFormat::Jpeg => {
-                Self { pixels, format, encoded: file.to_vec().into() }
-            }
-            _ => Self::new(pixels, ImageFormat::Png),
-        }
+    /// An export gets `encoded` as it is, so that must be a PNG or a JPEG without metadata.
+    pub fn decoded(pixels: RgbaImage, format: ImageFormat, encoded: Vec<u8>) -> Self {
+        Self { encoded: encoded.into(), ..Self::new(pixels, format) }
     }
 
-    pub fn file(&self) -> ImageResult<(ImageFormat, &[u8])> {
+    pub fn read_from(self, file: PathBuf) -> Self {
+        Self { files: vec![file], ..self }
+    }
+
+    /// Records that its pixels were computed from those of `sources`, and so show their files.
+    pub fn made_of<'a>(self, sources: impl IntoIterator<Item = &'a Self>) -> Self {
+        let files = sources.into_iter().flat_map(Self::files).map(Path::to_owned);
+        Self { files: files.collect(), ..self }
+    }
+
+    /// The file that it was read from. `None` if it is embedded in its mesh, or generated.
+    /// A texture that is made of several images has more files: see [`Self::files`].
+    pub fn file(&self) -> Option<&Path> {
+        self.files().next()
+    }
+
+    /// Every file whose pixels it holds. Roughness and metalness, for one, come as two images and
+    /// become one texture.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
+    /// The image as an export holds it: a PNG or a JPEG, without metadata.
+    pub fn encoded(&self) -> ImageResult<(ImageFormat, &[u8])> {
         if let Some(bytes) = self.encoded.get() {
             return Ok((self.format, bytes));
         }

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use self::patterns::Spot;
 use crate::{
     asset::{Alpha, Look, Map, MaterialSlot, Texture},
-    formats::{FileError, load_texture, stamp},
+    formats::{FileError, as_spelt_on_disk, load_texture, stamp},
     material::{Color, Grain, Interior, Material, Tile},
     project::Stamp,
 };
@@ -48,7 +48,10 @@ impl Finish {
         type Key = (Interior, Stamp);
         static KNOWN: Mutex<Vec<(Key, Arc<Finish>)>> = Mutex::new(Vec::new());
         let interior = Interior { look: Some(material.grain()), ..material.interior.clone() };
-        let key = (interior.clone(), interior.image.as_ref().and_then(|it| stamp(&it.0)));
+        let key = (
+            interior.clone(),
+            interior.image.as_ref().and_then(|image| stamp(&as_spelt_on_disk(&image.0))),
+        );
         let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, finish)) = known().iter().find(|it| it.0 == key) {
             return finish.clone();

@@ -27,6 +27,7 @@ mod samples;
 mod saving;
 mod snapshot;
 mod sources;
+mod spelling;
 mod streams;
 mod table;
 #[cfg(test)]
@@ -57,7 +58,7 @@ pub(crate) use jbeam::JBEAM_EXTENSIONS;
 pub(crate) use listing::Listing;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use mesh::MESH_EXTENSIONS;
-pub(crate) use mesh::{extras, is_mesh};
+pub(crate) use mesh::{extras, is_in_folders_of_mesh, is_mesh};
 pub(crate) use names::{CONFIGURATION_FILE, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE};
 pub(crate) use native::Native;
 pub(crate) use o3de::{
@@ -72,6 +73,7 @@ pub(crate) use paths::{has_extension, is_same_file};
 pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::{Samples, Start};
 pub(crate) use saving::{Savable, save_baseline, write_output};
+pub(crate) use spelling::as_spelt_on_disk;
 pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_targets, targets_csv};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use table::{read_rows, rows_in, table_text};

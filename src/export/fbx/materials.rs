@@ -73,7 +73,7 @@ impl<'a> Materials<'a> {
         }
         for (index, texture) in self.textures.iter().enumerate() {
             let (format, bytes) =
-                texture.file().map_err(|error| Error::UserDefined(error.into()))?;
+                texture.encoded().map_err(|error| Error::UserDefined(error.into()))?;
             let name = format!("{}_{index}", self.scene.name);
             let file = format!("{name}.{}", format.extensions_str()[0]);
             Class::Texture.write(nodes, (index, &name), |it| {

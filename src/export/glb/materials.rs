@@ -66,7 +66,7 @@ fn reference_to(
     const FILTERS: [u32; 2] = [9728, 9729];
     let source = images.iter().position(|it| Arc::ptr_eq(it, &map.texture)).unwrap_or(images.len());
     if source == images.len() {
-        let (format, file) = map.texture.file()?;
+        let (format, file) = map.texture.encoded()?;
         let view = document.buffer.image(file);
         document.images.push(json!({ "bufferView": view, "mimeType": format.to_mime_type() }));
         images.push(map.texture.clone());

@@ -40,7 +40,7 @@ fn the_sources_texture_uvs_and_colours_come_back_from_a_glb_and_from_an_fbx() {
     for asset in [reopened(&glb).0, pieces.build(1, &Progress::default()).unwrap()] {
         let number = asset.looks.iter().position(|it| it.name == "Old_paint").unwrap();
         assert_eq!(
-            asset.looks[number].color_map.as_ref().unwrap().texture.file().unwrap().1,
+            asset.looks[number].color_map.as_ref().unwrap().texture.encoded().unwrap().1,
             original
         );
         assert!(

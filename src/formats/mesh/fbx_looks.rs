@@ -105,8 +105,8 @@ impl Reader<'_> {
         let line = file.element.props.find_prop("obj|args").map(|it| &*it.value_str);
         let name = line.filter(|it| it.starts_with('-')).map_or(name, name_after_options);
         let texture = match &file.content[..] {
-            [] => self.images.beside(name, self.sources),
-            embedded => self.images.get(name, || Ok(embedded.to_vec())),
+            [] => self.images.linked(name, self.sources),
+            embedded => self.images.embedded(name, || Ok(embedded.to_vec())),
         };
         let wrap =
             |mode: WrapMode| if mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
@@ -198,6 +198,7 @@ fn combined(maps: [&Option<Map>; 2], join: impl Fn([Rgba<u8>; 2]) -> Rgba<u8>) -
             })
         }))
     };
-    let texture = Texture::new(RgbaImage::from_fn(width, height, pixel), ImageFormat::Png);
+    let texture = Texture::new(RgbaImage::from_fn(width, height, pixel), ImageFormat::Png)
+        .made_of(maps.into_iter().flatten().map(|map| &*map.texture));
     Some(Map { texture: texture.into(), ..largest.clone() })
 }

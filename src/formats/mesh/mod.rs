@@ -5,6 +5,7 @@ mod fbx_looks;
 mod gltf;
 mod images;
 mod obj;
+mod search;
 mod soup;
 mod stl;
 
@@ -13,8 +14,8 @@ use std::{
     path::Path,
 };
 
-pub(crate) use self::gltf::extras;
 use self::soup::Soup;
+pub(crate) use self::{gltf::extras, search::is_in_folders_of_mesh};
 use super::{FileError, has_extension, sources::Sources};
 use crate::{asset::Axis, project::Target};
 

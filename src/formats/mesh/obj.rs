@@ -6,8 +6,7 @@ use glam::DAffine3;
 use ufbx::FileFormat;
 
 use super::{
-    Conventions, Soup, fbx, fbx_looks,
-    images::read_beside,
+    Conventions, Soup, fbx, fbx_looks, search,
     soup::{MOST_TRIANGLES, part_in},
 };
 use crate::{
@@ -85,7 +84,13 @@ fn materials_of(text: &str, soup: &mut Soup<'_>, sources: &mut Sources) -> Strin
             .filter(|it| !it.is_empty())
             .take(MOST_FILES)
         {
-            match read_beside(soup.path, name, sources) {
+            let bytes = match search::find(soup.path, name, sources) {
+                Some(file) => sources
+                    .read(&file)
+                    .map_err(|error| format!("it cannot be read ({})", error.cause())),
+                None => Err("it is missing".to_owned()),
+            };
+            match bytes {
                 Ok(bytes) => all.extend([&*Text::of(&bytes).with_line_feeds().text, "\n"]),
                 Err(cause) => soup.remarks.push(format!(
                     "The materials of {name} have plain colours in their place, as {cause}"

@@ -10,7 +10,7 @@ use ::gltf::{
 use base64::Engine;
 
 use super::packing;
-use crate::formats::{FileError, mesh::soup::MOST_TRIANGLES, sources::Sources};
+use crate::formats::{FileError, as_spelt_on_disk, mesh::soup::MOST_TRIANGLES, sources::Sources};
 
 pub(super) struct Accessors<'a> {
     path: &'a Path,
@@ -175,7 +175,7 @@ impl<'a> Accessors<'a> {
             });
         }
         let name = file_name_in(uri);
-        self.sources.read(&self.path.with_file_name(&name)).map_err(|error| {
+        self.sources.read(&as_spelt_on_disk(&self.path.with_file_name(&name))).map_err(|error| {
             FileError::new(
                 self.path,
                 format!("Its buffer {name} is missing or unreadable ({})", error.cause()),

@@ -138,10 +138,11 @@ fn map_of(
         .as_str()
         .map_or(format!("number {source}"), |it| format!("{it} (number {source})"));
     let found = match (image["uri"].as_str(), image["bufferView"].as_u64()) {
-        (Some(uri), _) if uri.starts_with("data:") => images
-            .get(&name, || embedded_in(uri).and_then(Result::ok).ok_or("it is damaged".to_owned())),
-        (Some(uri), _) => images.beside(&file_name_in(uri), accessors.sources),
-        (None, view) => images.get(&name, || {
+        (Some(uri), _) if uri.starts_with("data:") => images.embedded(&name, || {
+            embedded_in(uri).and_then(Result::ok).ok_or("it is damaged".to_owned())
+        }),
+        (Some(uri), _) => images.linked(&file_name_in(uri), accessors.sources),
+        (None, view) => images.embedded(&name, || {
             let bytes = view.and_then(|it| Some(accessors.view(it as usize).ok()?.to_vec()));
             bytes.ok_or("its bytes are missing".to_owned())
         }),
