@@ -138,7 +138,7 @@ impl<'a> Recipe<'a> {
     fn encode(&self, stem: &str) -> ImageResult<ImageFile<'a>> {
         /// High enough that compressing an artist's JPEG a second time does not show.
         const JPEG_QUALITY: u8 = 92;
-        let (mut format, original) = self.texture.file()?;
+        let (mut format, original) = self.texture.encoded()?;
         let mut bytes = Cow::Borrowed(original);
         if self.is_tinted() {
             let pixels = tinted(&self.texture.pixels, self.tint);
