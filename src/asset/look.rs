@@ -40,12 +40,6 @@ impl Texture {
         Self { files: files.collect(), ..self }
     }
 
-    /// The file that it was read from. `None` if it is embedded in its mesh, or generated.
-    /// A texture that is made of several images has more files: see [`Self::files`].
-    pub fn file(&self) -> Option<&Path> {
-        self.files().next()
-    }
-
     /// Every file whose pixels it holds. Roughness and metalness, for one, come as two images and
     /// become one texture.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
@@ -155,6 +149,13 @@ impl Look {
             occlusion: None,
             alpha: Alpha::Opaque,
         }
+    }
+
+    /// The files of all its images.
+    pub fn image_files(&self) -> impl Iterator<Item = &Path> {
+        let maps = [&self.color_map, &self.metal_map, &self.normal_map, &self.emissive_map];
+        let occlusion = self.occlusion.iter().map(|(map, _)| map);
+        maps.into_iter().flatten().chain(occlusion).flat_map(|map| map.texture.files())
     }
 
     /// Of the colour, the metal, the normals and the emission.

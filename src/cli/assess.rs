@@ -2,9 +2,9 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::output::{Failure, Status, complain, print, with_progress};
+use super::output::{Failure, Status, print, tell, with_progress};
 use crate::{
-    formats::{FileError, ProjectFolder, load_configuration, load_log, load_logs, load_snapshot},
+    formats::{Diagnostic, FileError, Project, load_log, load_logs, load_snapshot},
     report::{log_json, log_text, logs_json, logs_text},
     sections::{Channel, Reference, SeverityBands},
     study::Scoring,
@@ -54,7 +54,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         .into());
     }
     if let Some(caveat) = log.caveat() {
-        complain("warning", &FileError::new(&arguments.new, caveat));
+        tell(Diagnostic::warning(FileError::new(&arguments.new, caveat)));
     }
     let old = arguments.old.as_ref().map(load_snapshot).transpose()?.unwrap_or_default();
     if arguments.json {
@@ -67,14 +67,13 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 
 /// Those of the project that `path` is in, or else the usual ones.
 pub(super) fn bands_for(path: &Path) -> SeverityBands {
-    let configuration = ProjectFolder::containing(path).and_then(|project| {
-        let read = load_configuration(project.configuration_path());
-        read.inspect_err(|it| {
-            complain("warning", &format!("{it}; the usual severity bands are used"))
-        })
-        .ok()
-    });
-    configuration.map(|it| it.severity_bands).unwrap_or_default()
+    match Project::around(path) {
+        Ok(project) => project.configuration.content.severity_bands,
+        Err(error) => {
+            tell(Diagnostic::warning(format!("{error}; the usual severity bands are used")));
+            SeverityBands::default()
+        }
+    }
 }
 
 fn sum_up(arguments: &Arguments, scoring: &Scoring) -> Result<Status, Failure> {
@@ -83,7 +82,7 @@ fn sum_up(arguments: &Arguments, scoring: &Scoring) -> Result<Status, Failure> {
         return Err(FileError::new(path, "--old goes with one snapshot, not with a folder").into());
     }
     let (folder, errors) = with_progress(|progress| load_logs(path, scoring, progress));
-    errors.iter().for_each(|error| complain("error", error));
+    errors.iter().for_each(|error| tell(Diagnostic::error(error.clone())));
     if arguments.json {
         print(&logs_json(&folder, &errors))?;
     } else if !folder.logs.is_empty() {

@@ -1,16 +1,18 @@
 use std::path::PathBuf;
 
 use super::{
-    inputs::{Changes, Inputs, prepare},
+    inputs::{Changes, Inputs},
+    library_output::LibraryOutput,
     output::{Failure, Status, print, with_progress},
-    project_files::{encode_output, write_together},
+    writing::{Replace, commit, owner_for},
 };
 use crate::{
-    formats::{FileError, Guard, Writing, read_targets, targets_csv, write_output},
+    formats::{FileError, Guard, SealPlace, Transaction, Writing, read_targets, targets_csv},
     material::Library,
     progress::Progress,
     report::{balance_json, balance_text},
     study::{BalanceRow, Case, Goal, Range, Solution, Targets},
+    variants::note_hand_edits,
 };
 
 #[derive(clap::Args)]
@@ -32,6 +34,8 @@ pub(super) struct Arguments {
     /// Write the medians in the form of a table of targets
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    #[command(flatten)]
+    replace: Replace,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
@@ -45,7 +49,9 @@ fn share(text: &str) -> Result<Goal, &'static str> {
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let (path, mut inputs) = (&arguments.scenario, Inputs::default());
-    let case = prepare(path, &Changes::for_every_material(arguments.library.clone()), &mut inputs)?;
+    let prepared = inputs.prepare(path, &Changes::for_every_material(arguments.library.clone()))?;
+    prepared.warn_of_outdated();
+    let case = &prepared.case;
     let weapons = case.configuration.weapons();
     if weapons.is_empty() {
         return Err(FileError::new(
@@ -60,29 +66,33 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             .into_iter()
             .for_each(|(row, it)| targets[row] = it);
     }
-    let inputs =
-        [inputs.files, Vec::from_iter([path].into_iter().chain(&arguments.targets).cloned())]
-            .concat();
-    let output = |library: &Library| {
-        arguments.output.as_ref().map(|it| encode_output(library, it, &inputs)).transpose()
+    inputs.files.extend(arguments.targets.clone());
+    let mut guard =
+        Guard::new(&inputs.files, owner_for("balance", path), arguments.replace.permission());
+    let output = match &arguments.output {
+        Some(file) => Some(LibraryOutput::reserve(file, &prepared.library, &mut guard)?),
+        None => None,
     };
-    // An output that would be refused is refused before any time is spent.
-    output(&case.library)?;
-    let outputs = arguments.output.iter().chain(&arguments.csv).cloned().collect();
-    let guard = Guard { inputs: inputs.clone(), outputs, has_asked: false };
-    arguments.csv.iter().try_for_each(|it| guard.check(it, Writing::Report))?;
+    if let Some(file) = &arguments.csv {
+        guard.reserve(file, Writing::Report)?;
+    }
 
-    let (rows, solutions) = with_progress(|it| work(&case, targets, arguments, it))
+    let (rows, solutions) = with_progress(|it| work(case, targets, arguments, it))
         .map_err(|it| FileError::new(path, it))?;
-    let mut library = Library::clone(&case.library);
-    library.materials = rows.iter().map(|it| it.material.clone()).collect();
-    write_together(output(&library)?)?;
+    let mut transaction = Transaction::default();
+    if let Some(output) = output {
+        let mut library = Library::clone(&case.library);
+        library.materials = rows.iter().map(|row| row.material.clone()).collect();
+        note_hand_edits(&case.library, &mut library);
+        output.put(&library, &guard, &mut transaction)?;
+    }
     if let Some(file) = &arguments.csv {
         let medians = rows
             .iter()
             .map(|row| (&row.material, row.tallies.iter().map(|it| Some(it.median)).collect()));
-        write_output(file, &targets_csv(weapons, medians))?;
+        guard.put(&mut transaction, file, targets_csv(weapons, medians), SealPlace::Record);
     }
+    commit(transaction)?;
     if arguments.json {
         print(&balance_json(&rows, weapons, &solutions))
     } else {

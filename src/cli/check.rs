@@ -4,15 +4,19 @@ use std::{
     sync::Arc,
 };
 
-use super::output::{Failure, Status, complain, print, with_progress};
+use super::output::{Failure, Status, print, tell, with_progress};
 use crate::{
-    formats::{self, Content, FileError, GeometryStore, Listing, Opened, ProjectFolder, Samples},
+    asset::Look,
+    formats::{
+        self, Content, Diagnostic, FileError, GeometryStore, Listing, Opened, Project,
+        ProjectFolder, Severity, images_outside,
+    },
     material::Library,
     project::{Configuration, Expectation, Flaw, RuleSet, Scenario, Step},
     report::{asset_remarks, counted},
     sim::falling_part,
     study::{Case, fall_text},
-    variants::outdated_remarks,
+    variants::outdated_in,
 };
 
 #[derive(clap::Args)]
@@ -23,9 +27,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let (checked, libraries, projects, geometry) = Default::default();
-    let mut checker =
-        Checker { checked, libraries, projects, geometry, problems: 0, status: Status::Fine };
+    let mut checker = Checker::default();
     for path in &arguments.path {
         if !path.is_dir() {
             checker.check(path);
@@ -42,10 +44,15 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         listing.files.iter().for_each(|file| checker.check(file));
     }
     let files = counted(checker.checked.len(), "file");
-    print(&format!("Checked {files}: {}", counted(checker.problems, "problem")))?;
+    let mut summary = format!("Checked {files}: {}", counted(checker.problems, "problem"));
+    if !checker.outdated.is_empty() {
+        summary += &format!(", {} out of date", counted(checker.outdated.len(), "variant"));
+    }
+    print(&summary)?;
     Ok(checker.status)
 }
 
+#[derive(Default)]
 struct Checker {
     /// Each with the project that it was checked in, as a link can put it into another.
     checked: HashSet<(PathBuf, Option<PathBuf>)>,
@@ -55,6 +62,8 @@ struct Checker {
     projects: HashMap<PathBuf, (Configuration, Arc<Library>)>,
     geometry: GeometryStore,
     problems: usize,
+    /// The names of the variants that are out of date.
+    outdated: HashSet<String>,
     status: Status,
 }
 
@@ -65,7 +74,7 @@ fn real(path: &Path) -> PathBuf {
 impl Checker {
     fn report(&mut self, problems: impl IntoIterator<Item = FileError>, status: Status) {
         for problem in problems {
-            complain("error", &problem);
+            tell(Diagnostic::error(problem));
             self.problems += 1;
             self.status = self.status.max(status);
         }
@@ -81,14 +90,18 @@ impl Checker {
             Ok(opened) => opened.with_links(&mut self.geometry),
             Err(error) => return self.report([error], Status::Unusable),
         };
-        opened.remarks.iter().for_each(|remark| complain("warning", remark));
-        self.report(opened.problems(), Status::Failed);
+        for diagnostic in opened.all_diagnostics() {
+            match diagnostic.severity {
+                Severity::Error => self.report([diagnostic.finding], Status::Failed),
+                Severity::Warning | Severity::Note => tell(diagnostic),
+            }
+        }
 
         match opened.content {
             Content::Library(library) => {
                 let images = library.materials.iter().filter_map(|it| it.interior.image.as_ref());
                 let unusable = images.filter_map(|it| formats::load_texture(&it.0).err());
-                unusable.for_each(|problem| complain("warning", &problem));
+                unusable.for_each(|problem| tell(Diagnostic::warning(problem)));
                 self.libraries.insert(real(path), library.into());
             }
             Content::Configuration(_) => {
@@ -106,8 +119,10 @@ impl Checker {
     }
 
     fn check_library_of(&mut self, configuration: Opened<Configuration>) {
-        let project = ProjectFolder::of_configuration(&configuration.path);
-        let path = project.resolve(&configuration.content.library);
+        let folder = ProjectFolder::of_configuration(&configuration.path);
+        let project = Project::configured_by(&folder, configuration);
+        let configuration = &project.configuration;
+        let path = folder.resolve(&configuration.content.library);
         let mut library = None;
         if path.is_file() {
             self.check(&path);
@@ -115,15 +130,16 @@ impl Checker {
         }
         // A file that cannot be read was reported by its own check.
         if library.is_none() && (!path.is_file() || formats::open(&path).is_ok()) {
-            match configuration.open_library(&project) {
-                Ok(opened) => library = Some(opened.content.into()),
+            match project.library() {
+                Ok(opened) => library = Some(opened.content.clone().into()),
                 // O3DE runs without a library, so a configuration of its may name none.
                 Err(_) if configuration.content.library.is_empty() => {}
                 Err(error) => self.report([error], Status::Failed),
             }
         }
-        self.projects
-            .extend(library.map(|it| (real(&configuration.path), (configuration.content, it))));
+        self.projects.extend(
+            library.map(|it| (real(&configuration.path), (configuration.content.clone(), it))),
+        );
     }
 
     fn check_scenario(&mut self, opened: &Opened<Scenario>, project: Option<&ProjectFolder>) {
@@ -132,7 +148,10 @@ impl Checker {
                 self.check(&project.configuration_path());
                 self.projects.get(&real(&project.configuration_path())).cloned()
             }
-            None => Samples::library().ok().map(|it| (Configuration::default(), it.content.into())),
+            None => Project::around(&opened.path).ok().and_then(|stand_in| {
+                let library = stand_in.library().ok()?.content.clone().into();
+                Some((stand_in.configuration.content, library))
+            }),
         };
         let (Some((configuration, library)), scenario) = (found, &opened.content) else { return };
         self.report(opened.locate(scenario.missing_materials(&library)), Status::Failed);
@@ -141,12 +160,23 @@ impl Checker {
             Status::Failed,
         );
 
-        let warn = |remark: String| complain("warning", &FileError::new(&opened.path, remark));
+        let warn = |remark: String| tell(Diagnostic::warning(FileError::new(&opened.path, remark)));
         if configuration.rules == RuleSet::O3de {
-            scenario.family.engine_remark(&library).into_iter().for_each(warn);
+            scenario.family.engine_remarks(&library).into_iter().for_each(warn);
         }
         let case = Case { name: String::new(), scenario: scenario.clone(), library, configuration };
-        outdated_remarks(&case).into_iter().for_each(warn);
+        let home = ProjectFolder::home_of(&opened.path);
+        for (position, cause) in outdated_in(&case, &home) {
+            let name = &case.library.materials[position].name;
+            warn(cause.remark(name));
+            self.outdated.insert(name.clone());
+        }
+        for image in outside_images_of(&case, &home) {
+            warn(format!(
+                "The image {} is outside the project and the mesh's folders, so an export asks first",
+                image.display()
+            ));
+        }
         // A built-in shape is all of one piece.
         let source = &scenario.family.asset;
         let Some(setup) = source.link().and_then(|_| case.setup().ok()) else {
@@ -171,4 +201,14 @@ impl Checker {
         };
         self.report([opened.locate_one(flaw)], Status::Failed);
     }
+}
+
+fn outside_images_of(case: &Case, home: &ProjectFolder) -> Vec<PathBuf> {
+    let source = &case.scenario.family.asset;
+    let mesh = source.mesh_asset().and_then(|asset| asset.mesh().ok());
+    let of_mesh = mesh.into_iter().flat_map(|mesh| mesh.looks.iter()).flat_map(Look::image_files);
+    let used = case.scenario.materials_in(&case.library).into_iter();
+    let interiors =
+        used.filter_map(|position| case.library.materials[position].interior.image.as_ref());
+    images_outside(of_mesh.chain(interiors.map(|image| image.0.as_path())), source, Some(home))
 }

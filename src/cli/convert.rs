@@ -1,8 +1,15 @@
 use std::path::{Path, PathBuf};
 
-use super::output::{Failure, Status, complain, print};
+use super::{
+    output::{Failure, Status, print, tell, with_progress},
+    writing::{Replace, commit},
+};
 use crate::{
-    formats::{self, Content, FileError, Guard, Savable, files_of},
+    formats::{
+        self, Content, Diagnostic, FileError, Guard, Owner, Project, Savable, Transaction,
+        files_of, is_a_folder, is_for_the_engine, is_table, open_as,
+    },
+    material::{Library, Material},
     report::counted,
 };
 
@@ -14,53 +21,79 @@ pub(super) struct Arguments {
     /// A file whose extension gives the format, or a folder for one .blastmaterial per material
     #[arg(value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    replace: Replace,
 }
 
-pub(super) fn execute(Arguments { input, output }: &Arguments) -> Result<Status, Failure> {
+pub(super) fn execute(Arguments { input, output, replace }: &Arguments) -> Result<Status, Failure> {
     let opened = formats::open(input)?;
-    opened
-        .problems()
-        .iter()
-        .chain(&opened.remarks)
-        .for_each(|problem| complain("warning", problem));
-
+    for diagnostic in opened.all_diagnostics() {
+        tell(diagnostic.tolerated());
+    }
     let encoded = match &opened.content {
         Content::Library(library) if input.is_dir() && library.materials.is_empty() => {
-            return Err(FileError::new(
-                input,
-                "The folder has no single-material .blastmaterial files",
-            )
-            .into());
+            Err(FileError::new(input, "The folder has no single-material .blastmaterial files"))
         }
-        Content::Library(library) => {
-            if is_folder(output) {
-                formats::make_folder(output)?;
-            }
-            library.encode(output)
+        Content::Library(table) if is_table(input) => {
+            with_what_a_table_lacks(table, output).encode(output)
         }
-        Content::Configuration(configuration) => configuration.encode(output),
-        Content::Scenario(scenario) => scenario.encode(output),
-        Content::AssetFile(asset) => asset.encode(output),
+        Content::Library(library) => library.encode_copy(output, input),
+        Content::Configuration(configuration) => configuration.encode_copy(output, input),
+        Content::Scenario(scenario) => scenario.encode_copy(output, input),
+        Content::AssetFile(asset) => asset.encode_copy(output, input),
         Content::Link(_) => Err(FileError::new(
             input,
             "Meshes and .blast assets are only read; `blastlab fracture` cuts a mesh",
         )),
         other => Err(FileError::new(input, format!("A {} has only one format", other.kind()))),
     }?;
-    let guard = Guard { inputs: files_of(input), ..Guard::default() };
-    guard.check_all(&encoded, opened.content.kind())?;
-    let verb = if output.is_file() { "Replaced" } else { "Wrote" };
-    encoded.losses.iter().for_each(|loss| complain("warning", &FileError::new(output, loss)));
-    encoded.write()?;
-    let place = if output.is_dir() {
-        format!("{} in ", counted(encoded.files.len(), "file"))
+    let owner = Owner::new("convert", &input.file_name().unwrap_or_default().to_string_lossy());
+    let mut guard = Guard::new(&files_of(input), owner, replace.permission());
+    guard.reserve_document(&encoded, opened.content.kind())?;
+
+    let done = if is_a_folder(output) {
+        format!("Wrote {} in {}", counted(encoded.files.len(), "file"), output.display())
     } else {
-        String::new()
+        format!("{} {}", if output.is_file() { "Replaced" } else { "Wrote" }, output.display())
     };
-    print(&format!("{verb} {place}{}", output.display()))?;
+    for loss in &encoded.losses {
+        tell(Diagnostic::warning(FileError::new(output, loss)));
+    }
+    let mut transaction = Transaction::default();
+    guard.put_document(&mut transaction, encoded)?;
+    commit(transaction)?;
+
+    // A library that is in one of O3DE's formats already was made for the engine's rules.
+    if let Content::Library(library) = &opened.content
+        && is_for_the_engine(output)
+        && !is_for_the_engine(input)
+    {
+        warn_of_falls(library, input, output);
+    }
+    print(&done)?;
     Ok(Status::Fine)
 }
 
-fn is_folder(path: &Path) -> bool {
-    path.extension().is_none() || path.to_string_lossy().ends_with(std::path::is_separator)
+/// A table holds only ids, names and the six properties. Its materials keep the rest, such as colours
+/// and densities, from the library that they replace.
+fn with_what_a_table_lacks(table: &Library, output: &Path) -> Library {
+    let former = output.is_file().then(|| open_as::<Library>(output).ok()).flatten();
+    let Some(former) = former.filter(|_| !is_table(output)) else { return table.clone() };
+    let mut library = former.content.clone();
+    let completed = |row: &Material| match former.content.by_id(row.id) {
+        Some(known) => Material { name: row.name.clone(), ..known.with_values_of(row) },
+        None => row.clone(),
+    };
+    library.materials = table.materials.iter().map(completed).collect();
+    library
+}
+
+fn warn_of_falls(library: &Library, input: &Path, output: &Path) {
+    let remarks = match Project::around(input) {
+        Ok(project) => with_progress(|progress| project.falls_in_the_engine(library, progress)),
+        Err(error) => vec![format!("No scenario was tried under O3DE's rules: {error}")],
+    };
+    for remark in remarks {
+        tell(Diagnostic::warning(FileError::new(output, remark)));
+    }
 }

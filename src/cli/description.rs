@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::output::{complain, with_progress};
+use super::output::{tell, with_progress};
 use crate::{
     asset::{Asset, Import, Mesh},
+    formats::Diagnostic,
     material::{Library, Material, Property},
     project::{AssetFile, AssetSource, Configuration, Flaw, Scenario},
     report::{
@@ -69,7 +70,7 @@ pub(super) fn describe_configuration(configuration: &Configuration) -> FileDescr
 }
 
 pub(super) fn describe_mesh(mesh: &Mesh, import: &Import) -> FileDescription {
-    size_remark(mesh, import).iter().for_each(|remark| complain("note", remark));
+    size_remark(mesh, import).iter().for_each(|remark| tell(Diagnostic::note(remark.as_str())));
     let mut text = format!(
         "Mesh of {}, with {} up\n  has     {}",
         size_text(import.size_of(mesh)),
@@ -100,7 +101,7 @@ pub(super) fn describe_asset(
 
 pub(super) fn describe_chunks(asset: &Asset, source: &AssetSource) -> FileDescription {
     let remarks = asset_remarks(asset, source);
-    remarks.iter().for_each(|remark| complain("warning", remark));
+    remarks.iter().for_each(|remark| tell(Diagnostic::warning(remark.as_str())));
     if let Some(authored) = asset.authored() {
         let json = json!({
             "kind": "vehicle",

@@ -3,12 +3,13 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{
-    inputs::{Changes, Inputs, prepare_any},
-    output::{Failure, Status, complain, print, with_progress},
+    inputs::{Changes, Inputs},
+    output::{Failure, Status, print, tell, with_progress},
+    writing::{Replace, commit, owner_for},
 };
 use crate::{
     export::{Format, Package, Preset, Request},
-    formats::{FileError, Guard},
+    formats::{Diagnostic, FileError, Guard, ProjectFolder},
     report::{counted, file_size},
 };
 
@@ -30,9 +31,11 @@ pub(super) struct Arguments {
     /// How a .glb without an animation offers its colliders [default: plain]
     #[arg(long, ignore_case = true, conflicts_with = "o3de")]
     preset: Option<Preset>,
-    /// Replace files that Blastlab did not export, or that have been changed since
+    #[command(flatten)]
+    replace: Replace,
+    /// Agree to images from outside the project and the mesh's own folders going into the export
     #[arg(long)]
-    replace: bool,
+    allow_outside_images: bool,
     /// List the files, and write none
     #[arg(long)]
     dry_run: bool,
@@ -51,22 +54,37 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         }
     };
     let mut inputs = Inputs::default();
-    let case = prepare_any(&arguments.source, &arguments.changes, &mut inputs)?;
-    inputs.files.push(arguments.source.clone());
-    let guard = Guard { inputs: inputs.files, has_asked: true, ..Guard::default() };
-    let package = with_progress(|progress| request.prepare(&case, &guard, progress))?;
+    let source = &arguments.source;
+    let prepared = inputs.prepare_any(source, &arguments.changes)?;
+    prepared.warn_of_outdated();
+    let guard =
+        Guard::new(&inputs.files, owner_for("export", source), arguments.replace.permission());
+    let home = ProjectFolder::home_of(source);
+    let package =
+        with_progress(|progress| request.prepare(&prepared.case, Some(&home), &guard, progress))?;
 
+    for image in &package.outside_images {
+        let remark =
+            "This image is outside the project and the mesh's folders, and goes into the export";
+        tell(Diagnostic::warning(FileError::new(image, remark)));
+    }
     if !arguments.dry_run {
-        if let Some(path) = package.foreign().filter(|_| !arguments.replace) {
-            let cause = "This is not Blastlab's export, or was changed since, or belongs to another, so nothing is written; --replace replaces it";
+        if !package.outside_images.is_empty() && !arguments.allow_outside_images {
+            let cause = "Nothing is written; move those images into the project, or pass --allow-outside-images";
+            return Err(FileError::new(source, cause).into());
+        }
+        if let Some(path) = package.foreign().filter(|_| !guard.permission.replaces_anything()) {
+            let cause = "This is not Blastlab's export, or was changed since, or belongs to another scenario, so nothing is written; choose another name, or pass --replace";
             return Err(FileError::new(path, cause).into());
         }
-        package.write()?;
+        commit(package.transaction())?;
     }
     if arguments.animation && arguments.preset.is_some() {
-        complain("warning", &"An animation has no colliders, so --preset is passed over");
+        tell(Diagnostic::warning("An animation has no colliders, so --preset is passed over"));
     }
-    package.notes.iter().for_each(|note| complain("note", note));
+    for note in &package.notes {
+        tell(Diagnostic::note(note.as_str()));
+    }
     report(&package, arguments)?;
     Ok(Status::Fine)
 }
@@ -103,6 +121,7 @@ fn report(package: &Package, arguments: &Arguments) -> Result<(), Failure> {
             "bonds": bonds,
             "files": Vec::from_iter(files),
             "notes": notes,
+            "outside_images": Vec::from_iter(package.outside_images.iter().map(|image| image.display().to_string())),
             "written": !arguments.dry_run,
         }));
     }

@@ -1,18 +1,19 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    inputs::{Changes, Inputs, prepare},
-    output::{Failure, Status, complain, print, with_progress},
+    inputs::{Changes, Inputs, Prepared},
+    library_output::LibraryOutput,
+    output::{Failure, Status, print, tell, with_progress},
     overrides::rule_set,
-    project_files::{ProjectFiles, encode_output, write_together},
+    writing::{Replace, commit, owner_for},
 };
 use crate::{
-    formats::{Encoded, FileError, ProjectFolder, Savable, is_same_file},
+    formats::{Diagnostic, FileError, Guard, ProjectFolder, Transaction, is_same_file},
     material::{Library, Reference},
     project::RuleSet,
     report::{fit_json, fit_text},
     study::Case,
-    variants::{Plan, Planned, reference_of},
+    variants::{HandSet, Plan, Planned, reference_of},
 };
 
 #[derive(clap::Args)]
@@ -31,6 +32,8 @@ pub(super) struct Arguments {
     /// Add variants to the project's library, and make the scenario of them
     #[arg(long)]
     apply: bool,
+    #[command(flatten)]
+    replace: Replace,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
@@ -38,36 +41,45 @@ pub(super) struct Arguments {
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let (path, mut inputs) = (&arguments.scenario, Inputs::default());
-    let mut case = prepare(path, &Changes::default(), &mut inputs)?;
-    let project = arguments.apply.then(|| ProjectFiles::containing(path)).transpose()?;
-    let own_rules = case.rules();
-    case.configuration.rules = arguments.rules.unwrap_or(own_rules);
-    let plan = plan_for(path, case, arguments.like.as_deref(), &mut inputs)?;
-    let files =
-        [inputs.files, Vec::from_iter([path].into_iter().chain(&arguments.like).cloned())].concat();
-    let output = |library: &Library| {
-        arguments.output.as_ref().map(|it| encode_output(library, it, &files)).transpose()
+    let prepared = inputs.prepare(path, &Changes::default())?;
+    if arguments.apply && prepared.project.folder.is_none() {
+        let cause = "This is in no project, so there is no library to keep variants in";
+        return Err(FileError::new(path, cause).into());
+    }
+    let mut case = prepared.case.clone();
+    case.configuration.rules = arguments.rules.unwrap_or(case.rules());
+    let plan =
+        plan_for(path, case, arguments.like.as_deref(), &prepared.project.root(), &mut inputs)?;
+    let mut guard =
+        Guard::new(&inputs.files, owner_for("fit", path), arguments.replace.permission());
+    let output = match &arguments.output {
+        Some(file) => Some(LibraryOutput::reserve(file, &prepared.library, &mut guard)?),
+        None => None,
     };
-    // An output that would be refused is refused before any time is spent.
-    output(&plan.case.library)?;
 
     let planned =
         with_progress(|it| plan.run(it)).map_err(|it| FileError::new(path, it.to_string()))?;
-    let mut library = Library::clone(&plan.case.library);
-    planned.overwrite(&mut library, |_| true);
-    let mut documents = Vec::from_iter(output(&library)?);
+    let mut transaction = Transaction::default();
+    if let Some(output) = output {
+        let mut library = Library::clone(&plan.case.library);
+        planned.overwrite(&mut library, |_| true);
+        output.put(&library, &guard, &mut transaction)?;
+    }
     let mut variants = Vec::new();
-    if let Some(project) = project.filter(|_| planned.has_changes()) {
-        variants = apply(&planned, path, &plan.case, &project, &mut documents)?;
-        if plan.case.rules() != own_rules {
+    if arguments.apply && !planned.fitted.stands() {
+        let cause = "The asset would fall with these values, so they are not applied";
+        tell(Diagnostic::error(FileError::new(path, cause)));
+    } else if arguments.apply && planned.has_changes() {
+        variants = apply(&planned, &prepared, &mut transaction)?;
+        if plan.case.rules() != prepared.case.rules() {
             let remark = format!(
                 "The variants are for the {} rules, which the project does not use yet",
                 plan.case.rules().key()
             );
-            complain("warning", &FileError::new(&project.folder.configuration_path(), remark));
+            tell(Diagnostic::warning(FileError::new(&prepared.project.configuration.path, remark)));
         }
     }
-    write_together(documents)?;
+    commit(transaction)?;
 
     if arguments.json {
         let mut json = fit_json(&planned.fitted);
@@ -82,20 +94,20 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         let blocks = std::iter::once(fit_text(&planned.fitted)).chain(written).chain(applied);
         print(&Vec::from_iter(blocks).join("\n\n"))?;
     }
-    Ok(Status::Fine)
+    Ok(if planned.fitted.is_matched() { Status::Fine } else { Status::Failed })
 }
 
 fn plan_for(
     path: &Path,
     case: Case,
     like: Option<&Path>,
+    folder: &ProjectFolder,
     inputs: &mut Inputs,
 ) -> Result<Plan, FileError> {
-    let folder = ProjectFolder::containing(path).unwrap_or_else(|| ProjectFolder::at("".as_ref()));
     let Some(path_of_reference) = like else {
-        return Plan::new(case, Reference::Specimen, &folder);
+        return Plan::new(case, Reference::Specimen, folder);
     };
-    let reference = prepare(path_of_reference, &Changes::default(), inputs)?;
+    let reference = inputs.prepare(path_of_reference, &Changes::default())?.case;
     let rules = reference.rules();
     let like = if is_same_file(path_of_reference, path) {
         // Once it is made of the new variants, it can no longer stand for what it was.
@@ -104,33 +116,26 @@ fn plan_for(
     } else {
         Reference::Scenario { file: folder.store(path_of_reference), rules }
     };
-    Ok(Plan { case, like, reference: Some(reference) })
+    Ok(Plan { case, like, reference: Some(reference), hand_set: HandSet::Keep })
 }
 
-/// Adds the library and the scenario to `documents`, and returns the names of the variants.
+/// Adds the library and the scenario to the transaction, and returns the names of the variants.
 fn apply(
     planned: &Planned,
-    path: &Path,
-    case: &Case,
-    project: &ProjectFiles,
-    documents: &mut Vec<Encoded>,
+    Prepared { project, scenario: opened, library, .. }: &Prepared,
+    transaction: &mut Transaction,
 ) -> Result<Vec<String>, FileError> {
-    let others = project.cases();
-    // A scenario that cannot be read may be made of anything.
-    let is_shared = |position: usize| {
-        others.iter().any(|other| match other {
-            Ok((file, it)) => {
-                !is_same_file(file, path)
-                    && it.scenario.materials_in(&it.library).contains(&position)
-            }
-            Err(_) => true,
-        })
-    };
-    let (mut library, mut scenario) = (Library::clone(&case.library), case.scenario.clone());
+    let is_shared = project.root().shared_materials(&library.content, Some(&opened.path));
+    let (mut library, mut scenario) = (library.content.clone(), opened.content.clone());
     let names = planned.apply(&mut library, &mut scenario, is_shared);
-    documents.push(project.encode(&library)?);
-    if scenario != case.scenario {
-        documents.push(scenario.encode(path)?);
+    for loss in project.save_library(&library, transaction)? {
+        tell(Diagnostic::warning(loss));
+    }
+    if scenario == opened.content {
+        // The values are for the asset as it was read.
+        transaction.expect(&opened.path, opened.fingerprint);
+    } else {
+        opened.replace_with(&scenario, transaction)?;
     }
     Ok(names)
 }

@@ -5,11 +5,14 @@ use glam::DVec3;
 
 use super::{
     description::describe_asset,
-    output::{Failure, Status, complain, print},
+    output::{Failure, Status, print},
+    writing::{Replace, commit},
 };
 use crate::{
     asset::{Axis, Fracture, Import, PartCut, PartsFrom, Pattern},
-    formats::{self, FileError, FileKind, Guard, Savable, Writing, nearest_name, open_geometry},
+    formats::{
+        self, FileError, FileKind, Guard, Owner, Savable, Transaction, nearest_name, open_geometry,
+    },
     project::{AssetFile, AssetSource, MeshAsset},
 };
 
@@ -64,6 +67,8 @@ pub(super) struct Arguments {
     /// The asset file to write
     #[arg(short, long, value_name = "ASSET.ron")]
     output: PathBuf,
+    #[command(flatten)]
+    replace: Replace,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
@@ -80,8 +85,9 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         .into());
     }
     let file = open_geometry(path)?;
-    let guard = Guard { inputs: file.files().map(PathBuf::from).collect(), ..Guard::default() };
-    guard.check(output, Writing::Document(AssetFile::KIND))?;
+    let inputs: Vec<PathBuf> = file.files().map(PathBuf::from).collect();
+    let owner = Owner::new("fracture", &file.name());
+    let mut guard = Guard::new(&inputs, owner, arguments.replace.permission());
     let mesh = MeshAsset {
         file,
         import: Import {
@@ -120,10 +126,12 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     }
 
     let file = AssetFile { mesh, seed };
-    let description = describe_asset(&file).map_err(|flaw| FileError::new(path, flaw.message))?;
     let encoded = file.encode(output)?;
-    encoded.losses.iter().for_each(|loss| complain("warning", &FileError::new(output, loss)));
-    encoded.write()?;
+    guard.reserve_document(&encoded, AssetFile::KIND)?;
+    let description = describe_asset(&file).map_err(|flaw| FileError::new(path, flaw.message))?;
+    let mut transaction = Transaction::default();
+    guard.put_document(&mut transaction, encoded)?;
+    commit(transaction)?;
     if arguments.json { print(&description.json) } else { print(&description.text) }?;
     Ok(Status::Fine)
 }

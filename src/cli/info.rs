@@ -7,12 +7,12 @@ use super::{
         FileDescription, describe_asset, describe_chunks, describe_configuration, describe_library,
         describe_mesh, describe_scenario,
     },
-    output::{Failure, Status, complain, print},
+    output::{Failure, Status, print, tell},
 };
 use crate::{
     asset::Import,
-    formats::{self, Content, GeometryStore, ProjectFolder},
-    project::{AssetSource, Configuration, Step, Target},
+    formats::{self, Content, Diagnostic, GeometryStore, Project, ProjectFolder, Severity},
+    project::{AssetSource, Step, Target},
     report::{assessment_json, assessment_text, counted, mesh_remarks},
     sections::Assessment,
 };
@@ -36,18 +36,15 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         Content::Configuration(configuration) => {
             let mut description = describe_configuration(configuration);
             if arguments.file.is_dir() {
-                match opened
-                    .clone()
-                    .narrow::<Configuration>()?
-                    .open_library(&ProjectFolder::at(&arguments.file))
-                {
+                let folder = ProjectFolder::at(&arguments.file);
+                match Project::configured_by(&folder, opened.clone().narrow()?).library() {
                     Ok(library) => {
                         let FileDescription { text, mut json } =
                             describe_library(&library.content)?;
                         description.text += &format!("\n{text}");
                         description.json["materials"] = json["materials"].take();
                     }
-                    Err(error) => complain("warning", &error),
+                    Err(error) => tell(Diagnostic::warning(error)),
                 }
             }
             description
@@ -76,8 +73,8 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         Content::Link(link) => match link.target()? {
             Target::Mesh(mesh) => {
                 mesh_remarks(mesh, &Import::default())
-                    .iter()
-                    .for_each(|it| complain("warning", it));
+                    .into_iter()
+                    .for_each(|remark| tell(Diagnostic::warning(remark)));
                 describe_mesh(mesh, &Import::default())
             }
             Target::Asset(file) => describe_asset(file)?,
@@ -87,9 +84,13 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         },
     };
 
-    let problems: Vec<String> = opened.problems().iter().map(ToString::to_string).collect();
-    opened.remarks.iter().for_each(|remark| complain("warning", remark));
-    problems.iter().for_each(|problem| complain("warning", problem));
+    let mut problems = Vec::new();
+    for diagnostic in opened.all_diagnostics() {
+        tell(diagnostic.tolerated());
+        if diagnostic.severity == Severity::Error {
+            problems.push(diagnostic.finding.to_string());
+        }
+    }
     if json["kind"].is_null() {
         json["kind"] = opened.content.kind().into();
     }

@@ -3,18 +3,20 @@
 use std::{
     collections::{HashMap, hash_map::Entry},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use super::{output::complain, overrides::Override};
+use super::{output::tell, overrides::Override};
 use crate::{
     formats::{
-        Content, FileError, GeometryStore, Opened, ProjectFolder, Samples, files_of, nearest_name,
-        open, open_as, open_geometry,
+        Content, Diagnostic, FileError, GeometryStore, Opened, Project, ProjectFolder, files_of,
+        nearest_name, open, open_as, open_geometry,
     },
     material::{Library, Material},
-    project::{AssetSource, Configuration, MaterialRef, RuleSet, Scenario, Target},
+    project::{AssetSource, MaterialRef, RuleSet, Scenario, Target},
     report::mesh_remarks,
     study::Case,
+    variants::{Outdated, outdated_in},
 };
 
 pub(super) const FIXED_CHUNKS: &str = "The asset is fractured already, so seeds change nothing";
@@ -44,157 +46,169 @@ impl Changes {
     }
 }
 
-/// What has been read so far, so that scenarios which share a library or a mesh read it once.
+/// A scenario that is ready to run, with the files that it came from.
+pub(super) struct Prepared {
+    /// With the command line's changes.
+    pub case: Case,
+    pub project: Arc<Project>,
+    /// The scenario and the library as they were read.
+    pub scenario: Opened<Scenario>,
+    pub library: Arc<Opened<Library>>,
+    /// The names of the variants on its asset that are out of date, and why.
+    pub outdated: Vec<(String, Outdated)>,
+}
+
+impl Prepared {
+    pub fn warn_of_outdated(&self) {
+        for (name, cause) in &self.outdated {
+            tell(Diagnostic::warning(FileError::new(&self.scenario.path, cause.remark(name))));
+        }
+    }
+}
+
+/// What has been read so far, so that scenarios which share a project or a mesh read it once.
 #[derive(Default)]
 pub(super) struct Inputs {
+    /// Every file that the prepared scenarios need. No output may land on one of them.
     pub files: Vec<PathBuf>,
-    libraries: HashMap<PathBuf, Opened<Library>>,
+    /// By the file of the configuration. `None` is the stand-in for files outside any project.
+    projects: HashMap<Option<PathBuf>, Arc<Project>>,
+    libraries: HashMap<PathBuf, Arc<Opened<Library>>>,
     geometry: GeometryStore,
 }
 
 impl Inputs {
-    fn library(
-        &mut self,
-        path: &Path,
-        read: impl FnOnce() -> Result<Opened<Library>, FileError>,
-    ) -> Result<Opened<Library>, FileError> {
-        Ok(match self.libraries.entry(path.to_owned()) {
+    pub fn prepare(&mut self, path: &Path, changes: &Changes) -> Result<Prepared, FileError> {
+        self.files.push(path.to_owned());
+        let scenario = open(path)?.with_links(&mut self.geometry).narrow()?;
+        self.complete(scenario, changes)
+    }
+
+    /// Like [`Self::prepare`], but a fractured asset will do too. It is made of what a plain wall is.
+    pub fn prepare_any(&mut self, path: &Path, changes: &Changes) -> Result<Prepared, FileError> {
+        self.files.push(path.to_owned());
+        let opened = open(path)?;
+        if !matches!(opened.content, Content::AssetFile(_) | Content::Link(_)) {
+            let scenario = opened.with_links(&mut self.geometry).narrow()?;
+            return self.complete(scenario, changes);
+        }
+        let file = open_geometry(path)?;
+        if matches!(file.target(), Ok(Target::Mesh(_))) {
+            let cause = "This mesh is not fractured yet; give it to `blastlab fracture` first";
+            return Err(FileError::new(path, cause));
+        }
+        let project = self.project_around(path)?;
+        let library = self.library_for(path, &project, changes)?;
+        let scenario = Scenario::of_asset(AssetSource::File { file }, 1, &library.content);
+        self.complete(opened.with_content(scenario), changes)
+    }
+
+    pub fn project_around(&mut self, path: &Path) -> Result<Arc<Project>, FileError> {
+        let key = ProjectFolder::containing(path).map(|folder| folder.configuration_path());
+        Ok(match self.projects.entry(key) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(place) => place.insert(read()?).clone(),
+            Entry::Vacant(place) => place.insert(Project::around(path)?.into()).clone(),
         })
     }
-}
 
-pub(super) fn prepare(
-    path: &Path,
-    arguments: &Changes,
-    inputs: &mut Inputs,
-) -> Result<Case, FileError> {
-    complete(open_as(path)?, arguments, inputs)
-}
-
-/// Like [`prepare`], but a fractured asset will do too. It is made of what a plain wall is.
-pub(super) fn prepare_any(
-    path: &Path,
-    arguments: &Changes,
-    inputs: &mut Inputs,
-) -> Result<Case, FileError> {
-    let opened = open(path)?;
-    if !matches!(opened.content, Content::AssetFile(_) | Content::Link(_)) {
-        return complete(opened.narrow()?, arguments, inputs);
-    }
-    let file = open_geometry(path)?;
-    if matches!(file.target(), Ok(Target::Mesh(_))) {
-        let cause = "This mesh is not fractured yet; give it to `blastlab fracture` first";
-        return Err(FileError::new(path, cause));
-    }
-    let library = library_for(path, project_of(path)?.as_ref(), arguments, inputs)?;
-    let scenario = Scenario::of_asset(AssetSource::File { file }, 1, &library.content);
-    complete(opened.with_content(scenario), arguments, inputs)
-}
-
-type Project = (Opened<Configuration>, ProjectFolder);
-
-fn project_of(path: &Path) -> Result<Option<Project>, FileError> {
-    let with_configuration =
-        |folder: ProjectFolder| Ok((open_as(&folder.configuration_path())?, folder));
-    ProjectFolder::containing(path).map(with_configuration).transpose()
-}
-
-fn library_for(
-    path: &Path,
-    project: Option<&Project>,
-    arguments: &Changes,
-    inputs: &mut Inputs,
-) -> Result<Opened<Library>, FileError> {
-    match (&arguments.library, project) {
-        (Some(path), _) => inputs.library(path, || open_as(path)),
-        (None, Some((configuration, folder))) => {
-            inputs.library(&configuration.path, || configuration.open_library(folder))
+    fn library_for(
+        &mut self,
+        path: &Path,
+        project: &Project,
+        changes: &Changes,
+    ) -> Result<Arc<Opened<Library>>, FileError> {
+        let key = changes.library.as_ref().unwrap_or(&project.configuration.path);
+        if let Some(known) = self.libraries.get(key) {
+            return Ok(known.clone());
         }
-        (None, None) => inputs.library(path, || {
+        let library = Arc::new(match &changes.library {
+            Some(file) => open_as(file)?,
+            None => project.library()?.clone(),
+        });
+        if changes.library.is_none() && project.folder.is_none() {
             let note = "It is in no project, so the built-in starter library is used";
-            complain("note", &FileError::new(path, note));
-            Samples::library()
-        }),
-    }
-}
-
-fn complete(
-    mut scenario: Opened<Scenario>,
-    arguments: &Changes,
-    inputs: &mut Inputs,
-) -> Result<Case, FileError> {
-    let path = &scenario.path.clone();
-    scenario.content.family.asset.link_mut().into_iter().for_each(|it| inputs.geometry.load(it));
-    let family = &scenario.content.family;
-    let of_mesh =
-        family.asset.mesh_asset().and_then(|it| Some(mesh_remarks(it.mesh().ok()?, &it.import)));
-    for remark in family.remarks().into_iter().chain(of_mesh.into_iter().flatten()) {
-        complain("warning", &FileError::new(path, remark));
-    }
-    let project = project_of(path)?;
-    let mut library = library_for(path, project.as_ref(), arguments, inputs)?;
-
-    let linked = family.asset.link().into_iter().flat_map(|link| link.files()).map(Path::to_owned);
-    let of_project = project.iter().flat_map(|(it, _)| files_of(&it.path));
-    inputs.files.extend(of_project.chain(files_of(&library.path)).chain(linked));
-
-    if arguments.tries_every_material {
-        let first = library.content.materials.first();
-        let first =
-            first.ok_or_else(|| FileError::new(&library.path, "The library has no materials"))?;
-        scenario
-            .content
-            .family
-            .parts
-            .iter_mut()
-            .for_each(|it| it.material = MaterialRef::to(first));
-    }
-    if let Some(name) = &arguments.material {
-        scenario.content.assign(material_named(&library.content, name, &library.path)?);
-    }
-    if scenario.content.family.asset.is_authored()
-        && arguments.set.iter().any(|it| matches!(it, Override::Seed(_)))
-    {
-        complain("warning", &FileError::new(path, FIXED_CHUNKS));
-    }
-    let mut configuration = project.as_ref().map(|(it, _)| it.content.clone()).unwrap_or_default();
-    for change in &arguments.set {
-        change
-            .apply(&mut scenario.content, &mut library.content, &mut configuration)
-            .map_err(|cause| FileError::new(path, cause))?;
+            tell(Diagnostic::note(FileError::new(path, note)));
+        }
+        self.files.extend(files_of(&library.path));
+        let images = library.content.materials.iter().filter_map(|it| it.interior.image.as_ref());
+        self.files.extend(images.map(|image| image.0.clone()));
+        self.libraries.insert(key.clone(), library.clone());
+        Ok(library)
     }
 
-    if let Some((opened, _)) = &project {
-        opened.refuse(configuration.flaws())?;
+    fn complete(
+        &mut self,
+        opened: Opened<Scenario>,
+        changes: &Changes,
+    ) -> Result<Prepared, FileError> {
+        let path = &opened.path;
+        let warn = |remark: String| tell(Diagnostic::warning(FileError::new(path, remark)));
+        let source = &opened.content.family.asset;
+        for diagnostic in &opened.diagnostics {
+            tell(diagnostic.tolerated());
+        }
+        if let Some(asset) = source.mesh_asset()
+            && let Ok(mesh) = asset.mesh()
+        {
+            mesh_remarks(mesh, &asset.import).into_iter().for_each(warn);
+        }
+        let project = self.project_around(path)?;
+        let stored_library = self.library_for(path, &project, changes)?;
+        self.files.extend(project.configuration_files());
+        self.files
+            .extend(source.link().into_iter().flat_map(|link| link.files()).map(Path::to_owned));
+
+        let (mut scenario, mut library) = (opened.content.clone(), Opened::clone(&stored_library));
+        let mut configuration = project.configuration.content.clone();
+        if let Some(name) = &changes.material {
+            scenario.assign(material_named(&library.content, name, &library.path)?);
+        }
+        if source.is_authored() && changes.set.iter().any(|it| matches!(it, Override::Seed(_))) {
+            warn(FIXED_CHUNKS.to_owned());
+        }
+        for change in &changes.set {
+            change
+                .apply(&mut scenario, &mut library.content, &mut configuration)
+                .map_err(|cause| FileError::new(path, cause))?;
+        }
+        // A value that `--set` overrides is no change to a variant's parent.
+        let stored = stored_library.content.clone().into();
+        let mut case = Case { name: name_of(path), scenario, library: stored, configuration };
+        let named = |(position, cause): (usize, Outdated)| {
+            (stored_library.content.materials[position].name.clone(), cause)
+        };
+        let outdated = outdated_in(&case, &project.root()).into_iter().map(named).collect();
+        case.library = library.content.clone().into();
+
+        if changes.tries_every_material {
+            let first = library.content.materials.first();
+            let first = first
+                .ok_or_else(|| FileError::new(&library.path, "The library has no materials"))?;
+            for part in &mut case.scenario.family.parts {
+                part.material = MaterialRef::to(first);
+            }
+        }
+        project.configuration.refuse(case.configuration.flaws())?;
+        opened.refuse(case.scenario.flaws())?;
+        opened.refuse(case.scenario.missing_weapons(case.configuration.weapons()))?;
+        let mut missing = case.scenario.missing_materials(&case.library);
+        for flaw in &mut missing {
+            flaw.message += "; choose one with --material";
+        }
+        opened.refuse(missing)?;
+        for diagnostic in project.configuration.diagnostics.iter().chain(&library.diagnostics) {
+            tell(diagnostic.tolerated());
+        }
+        if case.rules() == RuleSet::O3de {
+            case.scenario.family.engine_remarks(&case.library).into_iter().for_each(warn);
+        }
+        let used = match changes.tries_every_material {
+            true => (0..case.library.materials.len()).collect(),
+            false => case.scenario.materials_in(&case.library),
+        };
+        check_materials_in_use(&used, &library, case.rules(), &changes.set)?;
+        Ok(Prepared { case, project, scenario: opened, library: stored_library, outdated })
     }
-    scenario.refuse(scenario.content.flaws())?;
-    scenario.refuse(scenario.content.missing_weapons(configuration.weapons()))?;
-    let mut missing = scenario.content.missing_materials(&library.content);
-    missing.iter_mut().for_each(|flaw| flaw.message += "; choose one with --material");
-    scenario.refuse(missing)?;
-    let of_configuration = project.iter().flat_map(|(opened, _)| &opened.doubts);
-    of_configuration
-        .chain(&library.doubts)
-        .chain(&library.remarks)
-        .for_each(|it| complain("warning", it));
-    if configuration.rules == RuleSet::O3de
-        && let Some(remark) = scenario.content.family.engine_remark(&library.content)
-    {
-        complain("warning", &FileError::new(path, remark));
-    }
-    let used = match arguments.tries_every_material {
-        true => (0..library.content.materials.len()).collect(),
-        false => scenario.content.materials_in(&library.content),
-    };
-    check_materials_in_use(&used, &library, configuration.rules, &arguments.set)?;
-    Ok(Case {
-        name: name_of(path),
-        scenario: scenario.content,
-        library: library.content.into(),
-        configuration,
-    })
 }
 
 pub(super) fn name_of(scenario: &Path) -> String {
@@ -230,9 +244,9 @@ fn check_materials_in_use(
     let is_overridden = overrides.iter().any(|change| matches!(change, Override::Property(..)));
     for problem in library.locate_problems(lesser) {
         if is_overridden {
-            complain("warning", &format!("With --set: {}", problem.cause()));
+            tell(Diagnostic::warning(format!("With --set: {}", problem.cause())));
         } else {
-            complain("warning", &problem);
+            tell(Diagnostic::warning(problem));
         }
     }
     match library.locate_problems(fatal).into_iter().next() {

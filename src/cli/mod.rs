@@ -11,24 +11,27 @@ mod fit;
 mod fracture;
 mod info;
 mod inputs;
+mod library_output;
 mod new;
 mod output;
 mod overrides;
 mod pictures;
-mod project_files;
 mod refit;
 mod render;
 mod run;
+mod run_baseline;
 mod run_outputs;
 mod shard;
 mod shot;
 mod tune;
+mod writing;
 
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::output::{Failure, Status, complain};
+use self::output::{Failure, Status, tell};
+use crate::formats::Diagnostic;
 
 /// Edit Blast destruction materials, and see what they do.
 #[derive(Parser)]
@@ -113,7 +116,7 @@ pub fn main() -> ExitCode {
         Some(Task::Assess(arguments)) => assess::execute(&arguments),
     };
     let status = result.unwrap_or_else(|failure: Failure| {
-        complain("error", &failure);
+        tell(Diagnostic::error(failure.to_string()));
         Status::Unusable
     });
     ExitCode::from(status as u8)

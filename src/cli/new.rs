@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::{
     output::{Failure, Status, print},
     overrides::rule_set,
+    writing::{Replace, commit},
 };
 use crate::{
     formats::{ProjectFolder, Samples, Start},
@@ -19,11 +20,15 @@ pub(super) struct Arguments {
     /// Leave out the sample scenarios; the starter library and the weapons stay
     #[arg(long)]
     empty: bool,
+    #[command(flatten)]
+    replace: Replace,
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let start = if arguments.empty { Start::Empty } else { Start::WithSamples };
-    Samples::write_project(&ProjectFolder::at(&arguments.dir), (start, arguments.rules), &[])?;
+    let project = ProjectFolder::at(&arguments.dir);
+    let files = Samples::project_files(&project, start, arguments.rules)?;
+    commit(project.create(files, arguments.replace.permission())?)?;
     let folder = arguments.dir.display();
     print(&format!("Made a project in {folder}. Open it with: blastlab {folder}"))?;
     Ok(Status::Fine)

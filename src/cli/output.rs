@@ -9,11 +9,12 @@ use std::{
 
 use indicatif::ProgressBar;
 
-use crate::progress::Progress;
+use crate::{formats::Diagnostic, progress::Progress};
 
 /// The exit status, from best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
+    #[default]
     Fine = 0,
     Failed = 1,
     Unusable = 2,
@@ -32,9 +33,9 @@ pub(super) fn print(result: &impl Display) -> Result<(), Failure> {
     }
 }
 
-/// Prints a message to standard error. If that fails, there is nowhere left to say so.
-pub(super) fn complain(severity: &str, message: &impl Display) {
-    let _ = writeln!(io::stderr().lock(), "{severity}: {message}");
+/// Prints a diagnostic to standard error. If that fails, there is nowhere left to say so.
+pub(super) fn tell(diagnostic: Diagnostic) {
+    let _ = writeln!(io::stderr().lock(), "{diagnostic}");
 }
 
 /// Does `work`, and shows on a terminal how far it has come.

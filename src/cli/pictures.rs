@@ -25,15 +25,17 @@ impl OffscreenRenderer {
     }
 
     /// Writes the file, and says what is in it.
-    pub fn film(&mut self, case: &Case, shot: &Shot, guard: &Guard) -> Result<String, Failure> {
+    pub fn film(&mut self, case: &Case, shot: &Shot, guard: &mut Guard) -> Result<String, Failure> {
+        use super::{output::tell, writing::commit};
         use crate::{
             film::{Film, Medium},
+            formats::{Diagnostic, FileError, Transaction},
             render::{Overlay, Picture, SectionScale},
             report::counted,
             study::Runner,
         };
         let (path, medium) = (&shot.output, Medium::of(&shot.output)?);
-        medium.refuse(path, guard)?;
+        medium.reserve(path, guard)?;
         let family = &case.scenario.family;
         let lacking = if family.crumples() {
             "A crumpling body has no stress, load or anchors"
@@ -58,7 +60,9 @@ impl OffscreenRenderer {
             let problems = std::collections::BTreeSet::from_iter(
                 look.finishes.iter().filter_map(|it| Some(it.problem.as_ref()?.to_string())),
             );
-            problems.iter().for_each(|it| super::output::complain("warning", it));
+            for problem in problems {
+                tell(Diagnostic::warning(problem));
+            }
             let names = Vec::from_iter(run.setup.materials().map(|it| it.name.as_str()));
             let film = Film::new(
                 &run,
@@ -71,7 +75,11 @@ impl OffscreenRenderer {
                 last,
             );
             let images = film.pictures.iter().map(|it| self.0.renderer.image(it, size));
-            film.write(path, images, progress)?;
+            let mut transaction = Transaction::default();
+            if let Some(warning) = film.put(path, images, guard, &mut transaction, progress)? {
+                tell(Diagnostic::warning(FileError::new(path, warning)));
+            }
+            commit(transaction)?;
             Ok(film.pictures.len())
         })?;
         Ok(format!(
@@ -99,7 +107,7 @@ impl OffscreenRenderer {
         match *self {}
     }
 
-    pub fn film(&mut self, _: &Case, _: &Shot, _: &Guard) -> Result<String, Failure> {
+    pub fn film(&mut self, _: &Case, _: &Shot, _: &mut Guard) -> Result<String, Failure> {
         match *self {}
     }
 

@@ -1,39 +1,74 @@
 use std::path::PathBuf;
 
 use super::{
-    output::{Failure, Status, complain, print, with_progress},
-    project_files::{ProjectFiles, write_together},
+    output::{Failure, Status, print, tell, with_progress},
+    writing::commit,
 };
-use crate::variants::refit_all;
+use crate::{
+    formats::{Diagnostic, FileError, Project, ProjectFolder, Transaction},
+    report::refit_text,
+    variants::{HandSet, refit_all},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The project's folder
     #[arg(default_value = ".")]
     project: PathBuf,
+    /// Show the changes, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Replace the values that were set by hand too
+    #[arg(long)]
+    replace: bool,
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let project = ProjectFiles::containing(&arguments.project)?;
+    let folder = ProjectFolder::containing(&arguments.project).ok_or_else(|| {
+        let cause = "This is in no project, so there is no library to keep variants in";
+        FileError::new(&arguments.project, cause)
+    })?;
+    let project = Project::open(&folder)?;
+    let library = &project.library()?.content;
     let (mut cases, mut status) = (Vec::new(), Status::Fine);
-    for case in project.cases() {
+    for case in project.cases(folder.scenarios().files, library) {
         match case {
-            Ok((_, case)) => cases.push(case),
+            Ok(case) => cases.push(case),
             Err(error) => {
-                complain("error", &error);
+                tell(Diagnostic::error(error));
                 status = Status::Unusable;
             }
         }
     }
-    let renewal =
-        with_progress(|it| refit_all(&project.library.content, &cases, &project.folder, it));
-    renewal.shortfalls.iter().for_each(|it| complain("warning", it));
-    renewal.left.iter().for_each(|it| complain("error", it));
+    let hand_set = if arguments.replace { HandSet::Replace } else { HandSet::Keep };
+    let renewal = with_progress(|progress| refit_all(library, &cases, &folder, hand_set, progress));
+    for shortfall in renewal.shortfalls {
+        tell(Diagnostic::warning(shortfall));
+    }
+    if !renewal.left.is_empty() || !renewal.is_matched {
+        status = status.max(Status::Failed);
+    }
+    for cause in renewal.left {
+        tell(Diagnostic::error(cause));
+    }
     if renewal.renewed.is_empty() {
         print(&"No variant was fitted again")?;
-    } else {
-        write_together([project.encode(&renewal.library)?])?;
-        print(&format!("Fitted again: {}", renewal.renewed.join(", ")))?;
+        return Ok(status);
     }
-    Ok(status.max(if renewal.left.is_empty() { Status::Fine } else { Status::Failed }))
+
+    for refit in &renewal.renewed {
+        print(&format!("{}\n", refit_text(refit)))?;
+    }
+    let names: Vec<&str> = renewal.renewed.iter().map(|refit| refit.old.name.as_str()).collect();
+    if arguments.dry_run {
+        print(&format!("Would fit again: {}", names.join(", ")))?;
+        return Ok(status);
+    }
+    let mut transaction = Transaction::default();
+    for loss in project.save_library(&renewal.library, &mut transaction)? {
+        tell(Diagnostic::warning(loss));
+    }
+    commit(transaction)?;
+    print(&format!("Fitted again: {}", names.join(", ")))?;
+    Ok(status)
 }

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use super::{
-    inputs::{Changes, Inputs, prepare_any},
+    inputs::{Changes, Inputs},
     output::{Failure, Status, print},
     pictures::OffscreenRenderer,
     shot::Shot,
+    writing::{Replace, owner_for},
 };
 use crate::{
     formats::{FileError, Guard},
@@ -19,13 +20,17 @@ pub(super) struct Arguments {
     shot: Shot,
     #[command(flatten)]
     changes: Changes,
+    #[command(flatten)]
+    replace: Replace,
 }
 
 pub(super) fn execute(
-    Arguments { scenario, shot, changes }: &Arguments,
+    Arguments { scenario, shot, changes, replace }: &Arguments,
 ) -> Result<Status, Failure> {
     let mut inputs = Inputs::default();
-    let case = prepare_any(scenario, changes, &mut inputs)?;
+    let prepared = inputs.prepare_any(scenario, changes)?;
+    prepared.warn_of_outdated();
+    let case = prepared.case;
     if shot.time.is_some_and(|it| it > Tick::of_event(case.scenario.duration)) {
         let cause = format!(
             "The run ends at {} s; give an earlier --time, or lengthen it with --set duration=SECONDS",
@@ -33,9 +38,8 @@ pub(super) fn execute(
         );
         return Err(FileError::new(scenario, cause).into());
     }
-    inputs.files.push(scenario.clone());
-    let guard = Guard { inputs: inputs.files, ..Guard::default() };
+    let mut guard = Guard::new(&inputs.files, owner_for("render", scenario), replace.permission());
     let mut renderer = OffscreenRenderer::open().map_err(|it| FileError::new(&shot.output, it))?;
-    print(&renderer.film(&case, shot, &guard)?)?;
+    print(&renderer.film(&case, shot, &mut guard)?)?;
     Ok(Status::Fine)
 }

@@ -1,26 +1,27 @@
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{
-    inputs::{Changes, Inputs, name_of, prepare},
-    output::{Failure, Status, complain, print, with_progress},
+    inputs::{Changes, Inputs, name_of},
+    output::{Failure, Status, print, tell, with_progress},
     overrides::Override,
+    run_baseline::Scope,
     run_outputs::Outputs,
     shard::Shard,
+    writing::commit,
 };
 use crate::{
-    formats::{Content, FileError, Listing, ProjectFolder, is_same_file, load_baseline, open},
+    formats::{Content, Diagnostic, FileError, Listing, ProjectFolder, Transaction, open},
     progress::Progress,
-    report::{self, Report},
+    report::{self, OutdatedVariant, Report},
     study::{
         Baseline, Case, Crashes, Experiment, ExperimentAxis, Outcome, Repeats, RunRecord, Runner,
         Search, Trial, TrialError, tell_apart,
     },
-    variants::outdated_remarks,
 };
 
 #[derive(clap::Args)]
@@ -68,101 +69,134 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         broken.extend(unreadable);
     }
     let mut inputs = Inputs::default();
-    let prepare = |path: &PathBuf| {
-        let case = prepare(path, &arguments.changes, &mut inputs).map_err(|it| it.to_string())?;
-        outdated_remarks(&case)
-            .into_iter()
-            .for_each(|it| complain("warning", &FileError::new(path, it)));
-        if arguments.crashes.is_some() && !case.scenario.expectations.is_empty() {
-            let note =
-                "Its expectations are about its own forces, so --crashes does not check them";
-            complain("note", &FileError::new(path, note));
+    let mut names: Vec<String> =
+        paths.iter().map(|path| ProjectFolder::scenario_name(path)).collect();
+    tell_apart(&mut names);
+    let (mut subjects, mut outdated_by_subject) = (Vec::new(), Vec::new());
+    for (path, name) in paths.iter().zip(&names) {
+        let prepared = inputs.prepare(path, &arguments.changes);
+        if let Ok(prepared) = &prepared {
+            prepared.warn_of_outdated();
+            if arguments.crashes.is_some() && !prepared.case.scenario.expectations.is_empty() {
+                let note =
+                    "Its expectations are about its own forces, so --crashes does not check them";
+                tell(Diagnostic::note(FileError::new(path, note)));
+            }
         }
-        Ok(case)
-    };
-    let subjects = names_of(&paths).into_iter().zip(paths.iter().map(prepare)).collect();
+        outdated_by_subject
+            .push(prepared.as_ref().map_or(Vec::new(), |ready| ready.outdated.clone()));
+        let case = prepared.map(|ready| ready.case).map_err(|error| error.to_string());
+        subjects.push((name.clone(), case));
+    }
     let mut experiment = Experiment::new(subjects, crashes(arguments).as_slice());
     experiment.seeds = arguments.seeds;
     let cases: Vec<Case> = experiment.cases().cloned().collect();
 
     // What would spoil the results is found before any time is spent on them.
     let (mut outputs, baseline_path) = (arguments.outputs.clone(), arguments.baseline.as_deref());
-    let mut obstacles =
-        outputs.drop_refused([paths.clone(), inputs.files].concat(), baseline_path, &cases);
+    let first = paths.first().unwrap_or(&arguments.scenario[0]);
+    let project = inputs.project_around(first).ok();
+    let is_whole_folder = arguments.scenario.iter().any(|path| path.is_dir()) && broken.is_empty();
+    let scope = Scope {
+        project: project.as_deref(),
+        whole_folder: is_whole_folder.then_some(&names),
+        runs: experiment.names().into_iter().map(str::to_owned).collect(),
+    };
+    let (guard, mut obstacles) = outputs.reserve(inputs.files, baseline_path, &cases);
     let baseline =
-        baseline_path.and_then(|it| read_baseline(it).map_err(|it| obstacles.push(it)).ok());
-    let vanished = baseline.as_ref().zip(baseline_path);
-    let vanished = vanished.map(|(it, path)| review(it, path, arguments, &experiment.names()));
-    let has_runs = !experiment.names().is_empty();
+        baseline_path.and_then(|path| scope.read(path).map_err(|error| obstacles.push(error)).ok());
+    let (vanished, not_run) =
+        baseline.as_ref().map(|baseline| scope.missing_from(baseline)).unwrap_or_default();
+    for name in &vanished {
+        tell(Diagnostic::error(format!(
+            "The baseline has {name:?}, but there is no such scenario; if it is meant to be gone, run again with --save-baseline and --replace"
+        )));
+    }
+    for name in &not_run {
+        tell(Diagnostic::warning(format!("The baseline has {name:?}, which was not run")));
+    }
     experiment.retain_positions(|it| arguments.shard.is_none_or(|shard| shard.has(it)));
     experiment.retain(|_| obstacles.is_empty());
     let mut broken: Vec<(String, String)> = (broken.into_iter().chain(obstacles))
         .map(|error: FileError| (name_of(error.path()), error.to_string()))
         .collect();
 
-    let mut outcomes: Vec<Outcome> = Vec::new();
+    let (mut outcomes, mut outdated) = (Vec::new(), Vec::new());
     let trials = with_progress(|progress| experiment.run(&Runner::new(progress)));
     for Trial { name, subject, result } in trials.unwrap_or_default() {
         match result {
-            Ok(outcome) => outcomes.push(outcome),
+            Ok(outcome) => {
+                for (variant, cause) in &outdated_by_subject[subject] {
+                    let (run, cause) = (name.clone(), cause.to_string());
+                    outdated.push(OutdatedVariant { run, name: variant.clone(), cause });
+                }
+                outcomes.push(outcome);
+            }
             Err(TrialError::Unreadable(message)) => broken.push((name, message)),
             Err(error) => {
                 broken.push((name, FileError::new(&paths[subject], error.to_string()).to_string()))
             }
         }
     }
-    if !has_runs && broken.is_empty() {
+    if scope.runs.is_empty() && broken.is_empty() {
         let path = &arguments.scenario[0];
         let error = FileError::new(path, "There is nothing to run; give a speed above 0");
         broken.push((name_of(path), error.to_string()));
     }
     // A fault in a library is met once for each scenario.
     let errors: BTreeSet<&String> = broken.iter().map(|(_, error)| error).collect();
-    errors.iter().for_each(|error| complain("error", error));
+    for error in errors {
+        tell(Diagnostic::error(error.as_str()));
+    }
 
     let records = records_of(&outcomes, baseline.as_ref(), arguments);
     let comparisons = records.iter().map(|it| Some(baseline.as_ref()?.compare(it)));
     let file_name = |path: &Path| Some(path.file_name()?.display().to_string());
-    let project = paths.first().and_then(|it| ProjectFolder::containing(it));
-    let report = Report {
+    let mut report = Report {
         runs: outcomes.iter().zip(comparisons).collect(),
         errors: broken.iter().map(|(name, error)| (name.as_str(), error.to_string())).collect(),
         tolerance: arguments.tolerance,
-        project: project.and_then(|it| file_name(it.absolute().root())),
+        project: ProjectFolder::containing(first).and_then(|it| file_name(it.absolute().root())),
         baseline: baseline_path.and_then(file_name),
         wants_renewing: baseline.as_ref().is_some_and(Baseline::wants_renewing),
-        vanished: vanished.unwrap_or_default(),
+        vanished,
+        not_run,
+        outdated,
     };
-    let write =
-        |status: Status| outputs.write(&report, &records, cases.len(), baseline_path, status);
-    if outcomes.is_empty() && !broken.is_empty() {
-        return write(Status::Unusable).map(|()| Status::Unusable);
-    }
-    let status = match report.runs.iter().all(|run| report.passes(run)) {
-        _ if !broken.is_empty() => Status::Unusable,
-        true => Status::Fine,
-        false => Status::Failed,
+    report.hide_absolute_paths(&ProjectFolder::home_of(first));
+    let status = if !broken.is_empty() {
+        Status::Unusable
+    } else if report.vanished.is_empty() && report.runs.iter().all(|run| report.passes(run)) {
+        Status::Fine
+    } else {
+        Status::Failed
+    };
+
+    let write = || -> Result<(), Failure> {
+        let mut transaction = Transaction::default();
+        outputs.put_reports(&report, &guard, &mut transaction)?;
+        if let Some(path) = outputs.save_baseline.as_ref().filter(|_| !outcomes.is_empty()) {
+            if status != Status::Fine && baseline_path.is_some_and(|read| outputs.renews(read)) {
+                // Or the next try would find no difference.
+                let note =
+                    "It is kept, as the run failed; to accept the change, leave out --baseline";
+                tell(Diagnostic::note(FileError::new(path, note)));
+            } else {
+                let runs = Vec::from_iter(outcomes.iter().zip(&records));
+                scope.save(path, &runs, guard.permission.replaces_anything(), &mut transaction);
+            }
+        }
+        // A machine that cannot draw still gets its reports.
+        let drawn = outputs.put_pictures(&report, cases.len(), &guard, &mut transaction);
+        commit(transaction)?;
+        drawn
     };
     // The results are shown even if a file cannot be written.
-    let written = write(status);
-    if arguments.json { print(&json(&report, arguments)) } else { print(&text(&report)) }?;
+    let written = write();
+    if !outcomes.is_empty() || broken.is_empty() {
+        if arguments.json { print(&json(&report, arguments)) } else { print(&text(&report)) }?;
+    }
     written.map(|()| status)
-}
-
-/// Says what is amiss with a baseline, and returns the names of its runs that are no longer made.
-fn review(baseline: &Baseline, path: &Path, arguments: &Arguments, names: &[&str]) -> Vec<String> {
-    if baseline.wants_renewing() {
-        let note = "It records no spread and no inputs, so noise may fail a run and no cause is \
-                    given; renew it with --save-baseline";
-        complain("note", &FileError::new(path, note));
-    }
-    // Who names the files to run knows that there are others.
-    let has_folder = arguments.scenario.iter().any(|it| it.is_dir());
-    let vanished = if has_folder { baseline.vanished(names) } else { Vec::new() };
-    for name in &vanished {
-        complain("warning", &format!("The baseline has {name:?}, which was not run"));
-    }
-    vanished
 }
 
 /// With repeats for the runs that differ from `baseline`, and for those that are to be saved.
@@ -182,28 +216,6 @@ fn records_of(
         with_progress(|progress| repeats.in_full(&mut runs, &Runner::new(progress)));
     }
     records
-}
-
-/// Baselines go by name, so a project's scenario has the same one whichever others are run with it,
-/// and whether or not they can be read.
-fn names_of(paths: &[PathBuf]) -> Vec<String> {
-    let mut listings: HashMap<PathBuf, Vec<PathBuf>> = HashMap::new();
-    let in_project = |path: &PathBuf| {
-        let listed = ProjectFolder::containing(path).map(|it| {
-            &*listings.entry(it.root().to_owned()).or_insert_with(|| it.scenarios().files)
-        });
-        let namesakes: Vec<&PathBuf> =
-            listed.into_iter().flatten().filter(|it| name_of(it) == name_of(path)).collect();
-        let mut names = vec![
-            name_of(path);
-            namesakes.iter().position(|it| is_same_file(it, path)).unwrap_or(0) + 1
-        ];
-        tell_apart(&mut names);
-        names.pop().unwrap_or_default()
-    };
-    let mut names: Vec<String> = paths.iter().map(in_project).collect();
-    tell_apart(&mut names);
-    names
 }
 
 /// A file stands for itself, and a folder for its scenarios.
@@ -229,7 +241,7 @@ fn crashes(arguments: &Arguments) -> Option<ExperimentAxis> {
     let speeds = arguments.crashes.clone()?;
     let is_set = |is_it: fn(&Override) -> bool| arguments.changes.set.iter().any(is_it);
     if is_set(|it| matches!(it, Override::Speed(_))) {
-        complain("warning", &"--set speed is passed over; write --crashes=SPEED,SPEED");
+        tell(Diagnostic::warning("--set speed is passed over; write --crashes=SPEED,SPEED"));
     }
     let usual = Crashes {
         keep_duration: is_set(|it| matches!(it, Override::Duration(_))),
@@ -242,21 +254,15 @@ fn crashes(arguments: &Arguments) -> Option<ExperimentAxis> {
     }))
 }
 
-fn read_baseline(path: &Path) -> Result<Baseline, FileError> {
-    if !path.exists() {
-        return Err(FileError::new(
-            path,
-            "There is no such baseline; make one with --save-baseline",
-        ));
-    }
-    load_baseline(path)
-}
-
 fn json(report: &Report<'_>, arguments: &Arguments) -> Value {
     let mut runs = Vec::new();
     for (outcome, comparison) in &report.runs {
         let mut json = report::run_json(outcome);
         json["stand"] = report::stand_json(&outcome.stand(&Progress::default()));
+        let outdated = report.outdated.iter().filter(|variant| variant.run == outcome.name());
+        json["outdated_variants"] = outdated
+            .map(|variant| json!({ "name": variant.name, "cause": variant.cause }))
+            .collect();
         comparison
             .iter()
             .for_each(|it| json["baseline"] = report::comparison_json(it, report.tolerance));
@@ -280,7 +286,7 @@ fn text(report: &Report<'_>) -> String {
         ))
     });
     blocks.extend(Some(compared.collect::<Vec<_>>().join("\n")).filter(|it| !it.is_empty()));
-    let count = report.runs.len() + report.errors.len();
+    let count = report.count();
     if count != 1 {
         blocks.push(format!(
             "{} of {} passed",

@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    output::{Failure, Status, complain},
+    output::{Failure, tell},
     pictures::OffscreenRenderer,
+    writing::Replace,
 };
 use crate::{
-    formats::{FileError, FileKind, Guard, Writing, is_same_file, save_baseline, write_output},
-    report::{self, Report, counted},
-    study::{Baseline, Case, RunRecord},
+    formats::{
+        Diagnostic, FileError, FileKind, Guard, Owner, SealPlace, Transaction, Writing,
+        is_same_file,
+    },
+    report::{self, Report},
+    study::{Baseline, Case},
 };
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];
@@ -34,42 +38,46 @@ pub(super) struct Outputs {
     /// Write the results into a baseline, which keeps its other runs
     #[arg(long, value_name = "FILE")]
     pub save_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    pub replace: Replace,
 }
 
 impl Outputs {
-    /// Drops each that must not or cannot be written, and says why. `baseline` is the one that the
-    /// runs are compared with.
-    pub fn drop_refused(
+    /// Reserves each output. One that must not or cannot be written is dropped, and its error returned.
+    /// `baseline` is the one that the runs are compared with.
+    pub fn reserve(
         &mut self,
         mut inputs: Vec<PathBuf>,
         baseline: Option<&Path>,
         cases: &[Case],
-    ) -> Vec<FileError> {
+    ) -> (Guard, Vec<FileError>) {
         // A baseline is read first and may then be renewed.
         inputs.extend(baseline.filter(|it| !self.renews(it)).map(Path::to_owned));
-        let pictures: Vec<PathBuf> =
-            cases.iter().filter_map(|case| self.picture_of(&case.name, cases.len())).collect();
-        let Self { csv, png, html, junit, markdown, save_baseline } = self;
-        let named = [&*csv, html, junit, markdown, save_baseline].into_iter().flatten();
-        let guard =
-            Guard { inputs, outputs: named.chain(&pictures).cloned().collect(), has_asked: false };
+        // A build's reports are its own whichever scenarios it runs, so the owner has no subject.
+        let mut guard = Guard::new(&inputs, Owner::new("run", ""), self.replace.permission());
 
-        let mut errors: Vec<FileError> =
-            pictures.iter().filter_map(|path| guard.check(path, Writing::Report).err()).collect();
+        let mut errors = Vec::new();
+        for case in cases {
+            if let Some(path) = self.picture_of(&case.name, cases.len()) {
+                errors.extend(guard.reserve(&path, Writing::Report).err());
+            }
+        }
+        let Self { csv, png, html, junit, markdown, save_baseline, .. } = self;
         png.take_if(|_| !errors.is_empty());
         let reports = [csv, html, junit, markdown].map(|output| (output, Writing::Report));
         for (output, writing) in
-            reports.into_iter().chain([(save_baseline, Writing::Document(Baseline::KIND))])
+            [(save_baseline, Writing::Document(Baseline::KIND))].into_iter().chain(reports)
         {
-            if let Some(Err(error)) = output.as_deref().map(|path| guard.check(path, writing)) {
+            if let Some(Err(error)) = output.as_deref().map(|path| guard.reserve(path, writing)) {
                 errors.push(error);
                 *output = None;
             }
         }
-        errors
+        (guard, errors)
     }
 
-    fn renews(&self, baseline: &Path) -> bool {
+    /// Whether `--save-baseline` names this file.
+    pub fn renews(&self, baseline: &Path) -> bool {
         self.save_baseline.as_ref().is_some_and(|it| it == baseline || is_same_file(it, baseline))
     }
 
@@ -84,69 +92,56 @@ impl Outputs {
         Some(if count > 1 { path.with_file_name(own) } else { path.clone() })
     }
 
-    /// The reports come first and are written even if nothing ran, or a build would go on showing
-    /// those of the last run that worked. `records` go with the runs, and `cases` is how many
-    /// were tried.
-    pub fn write(
+    /// Adds the reports to the transaction. They are written even if nothing ran, or a build would go on
+    /// showing those of the last run that worked.
+    pub fn put_reports(
         &self,
         report: &Report<'_>,
-        records: &[RunRecord],
-        cases: usize,
-        baseline: Option<&Path>,
-        status: Status,
+        guard: &Guard,
+        transaction: &mut Transaction,
     ) -> Result<(), Failure> {
         if let Some(path) = &self.junit {
-            write_output(path, &report::junit(report)?.into_bytes())?;
+            guard.put(transaction, path, report::junit(report)?.into_bytes(), SealPlace::Markup);
         }
         if let Some(path) = &self.markdown {
-            write_output(path, report::markdown(report).as_bytes())?;
+            guard.put(transaction, path, report::markdown(report).into_bytes(), SealPlace::Markup);
         }
         let outcomes = report.outcomes();
-        let mut renderer =
-            (self.html.is_some() || self.png.is_some()).then(OffscreenRenderer::open);
-        if let (Some(path), Some(renderer)) = (&self.html, &mut renderer) {
+        if let Some(path) = &self.html {
+            let mut renderer = OffscreenRenderer::open();
             if let (Err(cause), false) = (&renderer, outcomes.is_empty()) {
-                complain(
-                    "warning",
-                    &FileError::new(path, format!("The report has no pictures. {cause}")),
-                );
+                let remark = format!("The report has no pictures. {cause}");
+                tell(Diagnostic::warning(FileError::new(path, remark)));
             }
             let page = report::html(report, |it| renderer.as_mut().ok()?.before_and_after(it));
-            write_output(path, page.as_bytes())?;
+            guard.put(transaction, path, page.into_bytes(), SealPlace::Markup);
         }
-        if outcomes.is_empty() {
+        if let Some(path) = self.csv.as_ref().filter(|_| !outcomes.is_empty()) {
+            guard.put(transaction, path, report::history_csv(&outcomes)?, SealPlace::Record);
+        }
+        Ok(())
+    }
+
+    /// Adds the picture of each run to the transaction. `cases` is how many runs were tried.
+    pub fn put_pictures(
+        &self,
+        report: &Report<'_>,
+        cases: usize,
+        guard: &Guard,
+        transaction: &mut Transaction,
+    ) -> Result<(), Failure> {
+        let Some(png) = self.png.as_ref().filter(|_| !report.runs.is_empty()) else {
             return Ok(());
-        }
-        if let Some(path) = &self.csv {
-            write_output(path, &report::history_csv(&outcomes)?)?;
-        }
-        if let Some(path) = &self.save_baseline {
-            // Or the next try would find no difference.
-            let note = if status != Status::Fine && baseline.is_some_and(|it| self.renews(it)) {
-                Some(
-                    "It is kept, as the run failed; to accept the change, leave out --baseline"
-                        .to_owned(),
-                )
-            } else {
-                let runs = outcomes.iter().zip(records);
-                let runs = runs.map(|(outcome, record)| report::baseline_json(outcome, record));
-                let kept = save_baseline(path, runs.collect())?;
-                (kept > 0).then(|| {
-                    format!(
-                        "It keeps {} from before; delete the file to start afresh",
-                        counted(kept, "other run")
-                    )
-                })
-            };
-            note.into_iter().for_each(|note| complain("note", &FileError::new(path, note)));
-        }
-        for outcome in outcomes {
-            if let (Some(path), Some(renderer)) =
-                (self.picture_of(outcome.name(), cases), &mut renderer)
-            {
-                let renderer =
-                    renderer.as_mut().map_err(|cause| FileError::new(&path, cause.clone()))?;
-                write_output(&path, &renderer.end_of(outcome, PICTURE_SIZE)?)?;
+        };
+        let mut renderer = OffscreenRenderer::open().map_err(|cause| FileError::new(png, cause))?;
+        for outcome in report.outcomes() {
+            if let Some(path) = self.picture_of(outcome.name(), cases) {
+                guard.put(
+                    transaction,
+                    &path,
+                    renderer.end_of(outcome, PICTURE_SIZE)?,
+                    SealPlace::Png,
+                );
             }
         }
         Ok(())

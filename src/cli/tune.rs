@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use super::{
-    inputs::{Changes, FIXED_CHUNKS, Inputs, material_named, prepare},
-    output::{Failure, Status, complain, print, with_progress},
+    inputs::{Changes, FIXED_CHUNKS, Inputs, material_named},
+    output::{Failure, Status, print, tell, with_progress},
 };
 use crate::{
-    formats::{FileError, correction},
+    formats::{Diagnostic, FileError, correction},
     material::Property,
     report::{found_json, found_text, map_json, map_text},
     study::{Search, Span},
@@ -64,7 +64,9 @@ fn wanted(text: &str) -> Result<VariedProperty, String> {
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let path = &arguments.scenario;
     let refuse = |cause: &dyn std::fmt::Display| FileError::new(path, cause.to_string());
-    let case = prepare(path, &arguments.changes, &mut Inputs::default())?;
+    let prepared = Inputs::default().prepare(path, &arguments.changes)?;
+    prepared.warn_of_outdated();
+    let case = prepared.case;
     if case.scenario.expectations.is_empty() {
         return Err(refuse(
             &"The scenario has no expectations, so there is nothing to tune for; add some",
@@ -83,7 +85,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
 
     let only = arguments.of.as_ref().map(|_| first.name.as_str());
     if arguments.seeds > 1 && case.scenario.family.asset.is_authored() {
-        complain("warning", &refuse(&FIXED_CHUNKS));
+        tell(Diagnostic::warning(refuse(&FIXED_CHUNKS)));
     }
 
     let (json, text, any_holds) = with_progress(|progress| -> Result<_, Failure> {

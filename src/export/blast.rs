@@ -49,7 +49,7 @@ pub(super) fn add_to(
     let models = Vec::from_iter(names.into_iter().zip(&file.order).map(model));
     let meshes = fbx::encode(scene, &models, &images, ImagePlace::Beside, &receipt.creator)
         .map_err(failed)?;
-    package.add_signed(&path.with_extension("fbx"), meshes);
+    package.add_sealed(&path.with_extension("fbx"), meshes);
 
     if file.bulk_while_intact() > BULKY {
         package.notes.push(

@@ -24,7 +24,7 @@ pub(crate) use self::{
 use self::{receipt::Receipt, scene::Scene, skin::Skin};
 use crate::{
     asset::Asset,
-    formats::{FileError, Guard},
+    formats::{FileError, Guard, Owner, ProjectFolder, SealPlace},
     progress::Progress,
     project::BodyKind,
     sim::{Recording, SetupError},
@@ -33,9 +33,11 @@ use crate::{
 
 impl Request {
     /// Makes all of the files in memory, and looks at what is in their places. Nothing is written.
+    /// `home` is the project's folder, or else the scenario's.
     pub fn prepare(
         &self,
         case: &Case,
+        home: Option<&ProjectFolder>,
         guard: &Guard,
         progress: &Progress,
     ) -> Result<Package, FileError> {
@@ -56,7 +58,7 @@ impl Request {
         let (case, setup) = (&case, case.setup().map_err(failed)?);
         // What would be refused is refused before any time is spent.
         let project = match self.format {
-            Format::O3de => Some(o3de::Project::open(&self.path)?),
+            Format::O3de => Some(o3de::Game::open(&self.path)?),
             _ => Package::refuse(&self.path, guard).map(|()| None)?,
         };
         let (asset, run): (Arc<Asset>, _) = match self.format {
@@ -77,31 +79,39 @@ impl Request {
         };
         let scene = Scene::new(case, &asset, &setup);
         let mut package = match project {
-            Some(project) => project.package(case, &scene, progress)?,
-            None => self.package(&scene, run.as_ref())?,
+            Some(project) => project.package(case, &scene, guard.owner, progress)?,
+            None => self.package(&scene, run.as_ref(), guard.owner)?,
         };
+        package.outside_images = scene.outside_images(case, home);
         package.notes.extend(scene.problems.into_iter().chain(note));
         package.refuse_all(guard).map(|()| package)
     }
 
     /// For a format that needs no project.
-    fn package(&self, scene: &Scene<'_>, run: Option<&Recording>) -> Result<Package, FileError> {
-        let (path, mut package) = (&self.path, Package::of(scene.asset));
+    fn package(
+        &self,
+        scene: &Scene<'_>,
+        run: Option<&Recording>,
+        owner: Owner,
+    ) -> Result<Package, FileError> {
+        // An animation and the chunks at rest are two exports, of which neither renews the other.
+        let owner = if run.is_some() { owner.narrowed("animation") } else { owner };
+        let (path, mut package) = (&self.path, Package::of(scene.asset, owner));
         let failed = |cause: String| FileError::new(path, cause);
-        let mut receipt = Receipt::beside(path, "");
+        let mut receipt = Receipt::beside(path, owner);
         match self.format {
             Format::Glb { preset, .. } => {
                 let bytes = glb::encode(scene, preset, run, &mut package.notes).map_err(failed)?;
-                package.add_signed(path, bytes);
+                package.add_sealed(path, bytes);
             }
             Format::Fbx => {
                 package.notes.extend(scene.finer_chunks_note());
-                let bytes = fbx::of_loose_chunks(scene).map_err(failed)?;
+                let bytes = fbx::of_loose_chunks(scene, &receipt.creator).map_err(failed)?;
                 // That of a `.blast` has its meshes in another order, which the engine counts on.
                 if path.with_extension("blast").exists() {
-                    package.add(path, bytes, |_| Fate::Foreign);
+                    package.add(path, SealPlace::Header.seal(bytes, owner), |_| Fate::Foreign);
                 } else {
-                    package.add_signed(path, bytes);
+                    package.add_sealed(path, bytes);
                 }
             }
             Format::Blast | Format::O3de => {
@@ -118,5 +128,9 @@ pub(crate) fn encode(
     asset: &Asset,
     request: &Request,
 ) -> Result<Package, Box<dyn std::error::Error>> {
-    Ok(request.package(&Scene::new(case, asset, &case.setup()?), None)?)
+    Ok(request.package(
+        &Scene::new(case, asset, &case.setup()?),
+        None,
+        Owner::new("export", &case.name),
+    )?)
 }

@@ -14,7 +14,12 @@ pub(super) fn plain(name: &str, otherwise: &str) -> String {
         _ => " ".to_owned(),
     });
     let mut plain = Vec::from_iter(String::from_iter(spelled).split_whitespace()).join("_");
-    plain.truncate(LONGEST);
+    if plain.len() > LONGEST {
+        // Long names often differ only at their ends, so a hash of the whole keeps them apart.
+        let ending = format!("_{:08x}", crc32fast::hash(plain.as_bytes()));
+        plain.truncate(LONGEST - ending.len());
+        plain += &ending;
+    }
     if plain.is_empty() { otherwise.to_owned() } else { plain }
 }
 

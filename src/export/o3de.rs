@@ -10,20 +10,21 @@ use serde_json::{Value, json};
 use super::{Fate, Package, Receipt, Scene, blast};
 use crate::{
     formats::{
-        FileError, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, Opened, ProjectFolder, Savable,
-        fingerprint, guid_of, has_single_materials, open_as, single_bytes,
+        FileError, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, Opened, Owner, Project,
+        ProjectFolder, Savable, fingerprint, guid_of, has_single_materials, open_as, single_bytes,
     },
     material::{Library, Material, MaterialId, Property, Reference, RuleSet},
     progress::Progress,
     project::{AssetSource, Configuration, Link, MaterialRef, Part},
     sim::SetupError,
     study::Case,
-    variants::Plan,
+    variants::{HandSet, Plan},
 };
 
 const FOLDER: &str = "Assets/Destruction";
 
-pub(super) struct Project {
+/// The engine's project that is exported into.
+pub(super) struct Game {
     folder: ProjectFolder,
     configuration: Configuration,
     /// From 22.10 on, all of its single materials. `None` if an older project has no library.
@@ -38,7 +39,7 @@ struct Substance {
     notes: Vec<String>,
 }
 
-impl Project {
+impl Game {
     pub fn open(root: &Path) -> Result<Self, FileError> {
         let (folder, file) = (ProjectFolder::at(root), root.join(O3DE_CONFIGURATION_FILE));
         if !file.is_file() {
@@ -49,11 +50,11 @@ impl Project {
                 ),
             ));
         }
-        let opened: Opened<Configuration> = open_as(&file)?;
-        let has_library =
-            has_single_materials(&opened.content) || !opened.content.library.is_empty();
-        let library = has_library.then(|| opened.open_library(&folder)).transpose()?;
-        Ok(Self { folder, configuration: opened.content, library })
+        let project = Project::configured_by(&folder, open_as(&file)?);
+        let configuration = project.configuration.content.clone();
+        let has_library = has_single_materials(&configuration) || !configuration.library.is_empty();
+        let library = if has_library { Some(project.library()?.clone()) } else { None };
+        Ok(Self { folder, configuration, library })
     }
 
     fn place(&self, name: &str, extension: &str) -> PathBuf {
@@ -64,6 +65,7 @@ impl Project {
         &self,
         case: &Case,
         scene: &Scene<'_>,
+        owner: Owner,
         progress: &Progress,
     ) -> Result<Package, FileError> {
         // Windows allows no file named `con` or `aux`, and the artist's mesh may have the bare name.
@@ -72,9 +74,13 @@ impl Project {
         let Substance { material, density, notes } = self
             .substance(case, scene, progress)
             .map_err(|it| FileError::new(&path, it.to_string()))?;
-        let mut package =
-            Package { folder: Some(self.folder.resolve(FOLDER)), ..Package::of(scene.asset) };
-        let mut receipt = Receipt::beside(&path, &owner(case));
+        // The user does not choose the path, so scenarios of two projects can come to the same one.
+        let owner = owner.narrowed(&made_from(case));
+        let mut package = Package {
+            folder: Some(self.folder.resolve(FOLDER)),
+            ..Package::of(scene.asset, owner)
+        };
+        let mut receipt = Receipt::beside(&path, owner);
 
         let known = self.library.as_ref().and_then(|it| it.content.by_id(material.id));
         let assigned = match known.filter(|it| it.behaves_like(&material)) {
@@ -132,7 +138,9 @@ impl Project {
         }
         let like = Reference::Itself { fracture: None, rules: case.rules() };
         let fitted =
-            Plan { case: entity, like, reference: Some(case.clone()) }.run(progress)?.fitted;
+            Plan { case: entity, like, reference: Some(case.clone()), hand_set: HandSet::Replace }
+                .run(progress)?
+                .fitted;
         let mut notes =
             vec![format!("{} is fitted to the asset under the engine's rules", material.name)];
         notes.extend(fitted.shortfalls);
@@ -202,14 +210,15 @@ impl Project {
     }
 }
 
-/// Tells apart the assets that have one name, and stays the same through edits and moves.
-fn owner(case: &Case) -> String {
-    let source = &case.scenario.family.asset;
-    let made_from = match source {
-        AssetSource::BuiltIn(recipe) => Some(recipe.shape.label().to_owned()),
-        _ => source.mesh_asset().map(|it| &it.file).or(source.link()).map(Link::name),
-    };
-    format!("{} {}", case.name, made_from.unwrap_or_default())
+/// The name of the shape or of the mesh's file, which stays the same through edits and moves.
+fn made_from(case: &Case) -> String {
+    match &case.scenario.family.asset {
+        AssetSource::BuiltIn(recipe) => recipe.shape.label().to_owned(),
+        source => {
+            let file = source.mesh_asset().map(|mesh| &mesh.file).or(source.link());
+            file.map(Link::name).unwrap_or_default()
+        }
+    }
 }
 
 /// Has the engine make a model of each node of the FBX called `stem`.

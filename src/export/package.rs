@@ -3,16 +3,16 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use super::receipt::{Receipt, is_signed};
+use super::receipt::Receipt;
 use crate::{
     asset::Asset,
     formats::{
-        FileError, FileKind, Guard, MATERIAL_EXTENSION, Writing, has_extension, is_geometry,
-        make_folder, stamp, write_together,
+        FileError, Guard, MATERIAL_EXTENSION, Owner, SealPlace, Transaction, fingerprint,
+        has_extension, refuse_unwritable, undo_interrupted_save,
     },
-    project::{Link, Stamp},
 };
 
 /// What writing a file does to what is in its place.
@@ -37,10 +37,10 @@ impl Fate {
 #[derive(Debug, PartialEq)]
 pub(crate) struct PackedFile {
     pub path: PathBuf,
-    pub bytes: Vec<u8>,
+    pub bytes: Arc<Vec<u8>>,
     pub fate: Fate,
     /// Of what was there when the fate was judged.
-    stamp: Stamp,
+    fingerprint: Option<u64>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -48,21 +48,27 @@ pub(crate) struct Package {
     pub files: Vec<PackedFile>,
     /// What is not carried, and what is left for the user to do.
     pub notes: Vec<String>,
+    /// The images in it that come from outside the project and the mesh's own folders. The user must
+    /// agree to those, as a downloaded mesh or library can name any picture on the disk.
+    pub outside_images: Vec<PathBuf>,
     pub chunks: usize,
     pub bonds: usize,
     /// The folder that is made for the files, if it is not there.
     pub(super) folder: Option<PathBuf>,
+    pub(super) owner: Owner,
 }
 
 impl Package {
-    pub(super) fn of(asset: &Asset) -> Self {
+    pub(super) fn of(asset: &Asset, owner: Owner) -> Self {
         let (chunks, bonds) = (asset.support_chunks().len(), asset.bonds().len());
-        Self { files: Vec::new(), notes: Vec::new(), chunks, bonds, folder: None }
+        let (files, notes, outside_images) = Default::default();
+        Self { files, notes, outside_images, chunks, bonds, folder: None, owner }
     }
 
     /// `judge` is given the bytes that are there, if they are others.
     pub(super) fn add(&mut self, path: &Path, bytes: Vec<u8>, judge: impl FnOnce(&[u8]) -> Fate) {
-        let stamp = stamp(path);
+        undo_interrupted_save(path);
+        let fingerprint = fingerprint(path);
         let fate = match path.is_file().then(|| fs::read(path)) {
             None => Fate::New,
             Some(Ok(present)) if present == bytes => Fate::Unchanged,
@@ -70,12 +76,20 @@ impl Package {
             Some(Ok(present)) => judge(&present),
             Some(Err(_)) => Fate::Foreign,
         };
-        self.files.push(PackedFile { path: path.to_owned(), bytes, fate, stamp });
+        self.files.push(PackedFile {
+            path: path.to_owned(),
+            bytes: bytes.into(),
+            fate,
+            fingerprint,
+        });
     }
 
-    /// A GLB or an FBX.
-    pub(super) fn add_signed(&mut self, path: &Path, bytes: Vec<u8>) {
-        self.add(path, bytes, |_| if is_signed(path) { Fate::Renewed } else { Fate::Foreign });
+    /// For a GLB or an FBX, which has a blank seal in the name of its program.
+    pub(super) fn add_sealed(&mut self, path: &Path, bytes: Vec<u8>) {
+        let owner = self.owner;
+        let judge =
+            |present: &[u8]| if owner.has_sealed(present) { Fate::Renewed } else { Fate::Foreign };
+        self.add(path, SealPlace::Header.seal(bytes, owner), judge);
     }
 
     pub(super) fn add_listed(&mut self, path: &Path, bytes: Vec<u8>, receipt: &mut Receipt) {
@@ -85,10 +99,8 @@ impl Package {
 
     /// Refuses a place that no consent makes right, such as the asset's own source.
     pub(super) fn refuse(path: &Path, guard: &Guard) -> Result<(), FileError> {
-        guard.check(
-            path,
-            if is_geometry(path) { Writing::Document(Link::KIND) } else { Writing::Report },
-        )
+        guard.refuse_input(path)?;
+        refuse_unwritable(path)
     }
 
     pub(super) fn refuse_all(&self, guard: &Guard) -> Result<(), FileError> {
@@ -110,15 +122,24 @@ impl Package {
         self.files.iter().find(|it| it.fate == Fate::Foreign).map(|it| it.path.as_path())
     }
 
-    /// Writes all of the files or none, the foreign ones too.
-    pub fn write(&self) -> Result<(), FileError> {
-        if let Some(changed) = self.files.iter().find(|it| stamp(&it.path) != it.stamp) {
-            return Err(FileError::new(
-                &changed.path,
-                "The file has just been changed; export again",
-            ));
+    /// Whether the user must agree before it is written.
+    #[cfg(feature = "gui")]
+    pub fn needs_consent(&self) -> bool {
+        self.foreign().is_some() || !self.outside_images.is_empty()
+    }
+
+    /// The transaction that writes all of the files, the foreign ones too.
+    pub fn transaction(&self) -> Transaction {
+        let mut transaction = Transaction::default();
+        if let Some(folder) = &self.folder {
+            transaction.make_folder(folder);
         }
-        self.folder.as_deref().map_or(Ok(()), make_folder)?;
-        write_together(&Vec::from_iter(self.written().map(|it| (it.path.as_path(), &*it.bytes))))
+        for file in &self.files {
+            transaction.expect(&file.path, file.fingerprint);
+        }
+        for file in self.written() {
+            transaction.write_shared(&file.path, file.bytes.clone());
+        }
+        transaction
     }
 }

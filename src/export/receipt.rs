@@ -1,56 +1,46 @@
-//! Tells Blastlab's own earlier exports from other people's files.
+//! Vouches for the files of an export that have no room for a seal of their own.
 //!
-//! A GLB or an FBX names the program that wrote it. The engine's files cannot, so the FBX that goes
-//! with them lists their digests in its creator's name.
+//! The engine's files and the textures go with an FBX, which lists their digests in its creator's name.
 
 use std::{fs::File, io::Read, path::Path};
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
-
 use super::fbx::CREATOR;
-use crate::formats::extras;
+use crate::formats::{BLANK_SEAL, Owner};
 
-/// As much as holds the name of the program.
-fn start_of(path: &Path) -> Vec<u8> {
-    let mut start = Vec::new();
-    // One that cannot be read is nobody's export.
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
-    }
-    start
-}
-
-/// Whether the GLB or FBX there was last written by Blastlab.
-pub(super) fn is_signed(path: &Path) -> bool {
-    let start = start_of(path);
-    extras::is_an_export(&start) || String::from_utf8_lossy(&start).contains(CREATOR)
-}
+/// The creator's name lies within this many bytes of an FBX's start, even with thousands of digests.
+const LONGEST_HEADER: u64 = 1 << 20;
 
 pub(super) struct Receipt {
+    /// The start of the FBX that the last export wrote.
     former: String,
-    seed: u64,
+    owner: Owner,
     /// For the FBX that is about to be written.
     pub creator: String,
 }
 
 impl Receipt {
-    /// That of the `.blast` at `path`. Where the user does not choose the path, two scenarios can
-    /// come to the same one, and `owner` keeps them apart.
-    pub fn beside(path: &Path, owner: &str) -> Self {
-        let former = String::from_utf8_lossy(&start_of(&path.with_extension("fbx"))).into_owned();
-        Self { former, seed: xxh3_64(owner.as_bytes()), creator: CREATOR.to_owned() }
-    }
-
-    fn digest(&self, bytes: &[u8]) -> String {
-        format!(" {:016x}", xxh3_64_with_seed(bytes, self.seed))
+    /// The receipt for the export whose `.blast` or `.fbx` is at `path`.
+    pub fn beside(path: &Path, owner: Owner) -> Self {
+        let (fbx, mut start) = (path.with_extension("fbx"), Vec::new());
+        if fbx.is_file() {
+            // An FBX that cannot be read vouches for nothing.
+            let _ =
+                File::open(fbx).and_then(|file| file.take(LONGEST_HEADER).read_to_end(&mut start));
+        }
+        let former = String::from_utf8_lossy(&start).into_owned();
+        Self { former, owner, creator: format!("{CREATOR}, {BLANK_SEAL}") }
     }
 
     /// Whether the last export wrote just this.
     pub fn lists(&self, bytes: &[u8]) -> bool {
-        self.former.contains(&self.digest(bytes))
+        self.former.contains(&self.entry_for(bytes))
     }
 
     pub fn enter(&mut self, bytes: &[u8]) {
-        self.creator += &self.digest(bytes);
+        self.creator += &self.entry_for(bytes);
+    }
+
+    fn entry_for(&self, bytes: &[u8]) -> String {
+        format!(" {}", self.owner.digest_of_text(bytes))
     }
 }

@@ -1,6 +1,6 @@
 //! An asset with the names, materials and masses that every format needs.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use glam::{DVec3, Vec2, Vec4};
 
@@ -9,7 +9,11 @@ use crate::{
     asset::{Asset, Chunk, ChunkId, Import, Look, MaterialSlot, Polygon},
     figures::rounded,
     finish::Finish,
-    formats::extras::{MADE_FOR_BLANKS, MADE_FOR_CUTS, MADE_FOR_OUTSIDES},
+    formats::{
+        ProjectFolder,
+        extras::{MADE_FOR_BLANKS, MADE_FOR_CUTS, MADE_FOR_OUTSIDES},
+        images_outside,
+    },
     material::Material,
     project::AssetSource,
     sim::Setup,
@@ -153,6 +157,13 @@ impl<'a> Scene<'a> {
     /// kg
     pub fn mass_of(&self, chunk: &Chunk) -> f64 {
         chunk.volume() * self.setup.density(chunk.part)
+    }
+
+    /// The files of the images that it shows, and that lie neither under `home` nor with the mesh.
+    pub fn outside_images(&self, case: &Case, home: Option<&ProjectFolder>) -> Vec<PathBuf> {
+        let looks = self.paints.iter().map(|paint| &paint.look);
+        let files = looks.flat_map(Look::image_files);
+        images_outside(files, &case.scenario.family.asset, home)
     }
 
     /// For a format that holds only the support chunks.

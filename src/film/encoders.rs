@@ -1,38 +1,43 @@
-//! Turns frames into a file or a folder, which appears whole or not at all.
+//! Turns frames into the files of a picture or a clip.
 
-use std::{error::Error, fs, path::Path};
+use std::{error::Error, path::Path};
 
-use super::{
-    medium::{Medium, frame_name, refuse_other_files},
-    mp4,
+use super::{Medium, frames, mp4};
+use crate::{
+    formats::{Guard, SealPlace, Transaction},
+    render::Image,
+    sim::Tick,
 };
-use crate::{formats::write_output, render::Image, sim::Tick};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
-/// Returns a warning about the file, if there is one.
-pub(super) fn write(
+/// Adds the files to the transaction. Returns a warning about them, if there is one.
+pub(super) fn put(
     medium: Medium,
     path: &Path,
-    mut frames: impl Iterator<Item = Fallible<Image>>,
+    mut images: impl Iterator<Item = Fallible<Image>>,
+    guard: &Guard,
+    transaction: &mut Transaction,
 ) -> Fallible<Option<String>> {
-    let first = frames.next().ok_or("there are no frames")??;
+    let first = images.next().ok_or("there are no frames")??;
     let (size, seconds_each) = (first.size, Tick(medium.ticks_per_frame().unwrap_or(1)).seconds());
-    let mut warning = None;
-    let bytes = match medium {
-        Medium::Png => first.to_png()?,
-        Medium::Gif => gif([Ok(first)].into_iter().chain(frames), size, seconds_each)?,
+    if medium == Medium::Png {
+        guard.put(transaction, path, first.to_png()?, SealPlace::Png);
+        return Ok(None);
+    }
+    let images = [Ok(first)].into_iter().chain(images);
+    match medium {
+        Medium::Gif => {
+            guard.put(transaction, path, gif(images, size, seconds_each)?, SealPlace::Gif)
+        }
         Medium::Mp4 => {
-            let clip = mp4::encode([Ok(first)].into_iter().chain(frames), size, seconds_each)?;
-            warning = clip.warning;
-            clip.bytes
+            let clip = mp4::encode(images, size, seconds_each)?;
+            guard.put(transaction, path, clip.bytes, SealPlace::Mp4);
+            return Ok(clip.warning);
         }
-        Medium::Frames => {
-            return folder([Ok(first)].into_iter().chain(frames), path).map(|()| None);
-        }
-    };
-    write_output(path, &bytes)?;
-    Ok(warning)
+        Medium::Png | Medium::Frames => frames::put(images, path, guard, transaction)?,
+    }
+    Ok(None)
 }
 
 fn gif(
@@ -64,23 +69,6 @@ fn gif(
         shown = pixels;
     }
     Ok(encoder.into_inner()?)
-}
-
-fn folder(frames: impl Iterator<Item = Fallible<Image>>, path: &Path) -> Fallible<()> {
-    // Beside the real folder, since a rename cannot leave its disk.
-    let path = &fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let parent = path.parent().filter(|it| it.is_dir()).ok_or("no such file or folder")?;
-    let scratch = tempfile::Builder::new().prefix(".frames").tempdir_in(parent)?;
-    let [new, old] = ["new", "old"].map(|it| scratch.path().join(it));
-    fs::create_dir(&new)?;
-    for (number, image) in frames.enumerate() {
-        fs::write(new.join(frame_name(number)), image?.to_png()?)?;
-    }
-    refuse_other_files(path)?;
-    if path.exists() {
-        fs::rename(path, &old)?;
-    }
-    Ok(fs::rename(new, path).inspect_err(|_| drop(fs::rename(&old, path)))?)
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod caption;
 mod encoders;
+mod frames;
 mod medium;
 mod mp4;
 
@@ -11,7 +12,7 @@ use self::caption::Caption;
 pub(crate) use self::medium::Medium;
 use crate::{
     figures::compact,
-    formats::FileError,
+    formats::{FileError, Guard, Transaction},
     progress::Progress,
     render::{Image, Legend, Overlay, Picture, SectionScale},
     sim::{Recording, Tick},
@@ -58,12 +59,15 @@ impl Film {
         Self { captions: pictures.iter().map(caption).collect(), pictures, medium }
     }
 
-    /// `images` are the pictures, drawn. If they end early, as on a cancel, nothing is written.
+    /// Adds its files to the transaction. `images` are the pictures, drawn. If they end early, as on a
+    /// cancel, that is an error.
     /// Returns a warning about the file, if there is one.
-    pub fn write(
+    pub fn put(
         &self,
         path: &Path,
         mut images: impl Iterator<Item = Image>,
+        guard: &Guard,
+        transaction: &mut Transaction,
         progress: &Progress,
     ) -> Result<Option<String>, FileError> {
         let steps = progress.steps(self.captions.len(), 1.0);
@@ -74,11 +78,11 @@ impl Film {
             steps.take_one();
             Ok(image)
         });
-        encoders::write(self.medium, path, frames).map_err(|error| {
-            match error.downcast::<FileError>() {
-                Ok(error) => *error,
-                Err(error) => FileError::new(path, format!("Cannot be written: {error}")),
-            }
+        encoders::put(self.medium, path, frames, guard, transaction).map_err(|error| match error
+            .downcast::<FileError>(
+        ) {
+            Ok(error) => *error,
+            Err(error) => FileError::new(path, format!("Cannot be written: {error}")),
         })
     }
 }

@@ -1,12 +1,6 @@
-//! Reads a file within a limit, and replaces one atomically.
+//! Reads a file within a limit, and tells whether one may be replaced.
 
-use std::{
-    fs,
-    io::{self, Write},
-    path::Path,
-};
-
-use atomic_write_file::AtomicWriteFile;
+use std::{fs, path::Path};
 
 use super::{FileError, paths::resolved};
 use crate::project::Stamp;
@@ -38,7 +32,7 @@ pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> 
 }
 
 /// Renaming over a file needs no right to that file, so its rights are looked at first.
-pub(super) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
+pub(crate) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
     let cause = match fs::metadata(path) {
         Ok(existing) if !existing.is_file() => "Cannot be written: this is not a file",
         Ok(existing) if existing.permissions().readonly() => {
@@ -53,42 +47,4 @@ pub(super) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
         _ => return Ok(()),
     };
     Err(FileError::new(path, cause))
-}
-
-/// Replaces the file in one step, so that it holds either all of the old bytes or all of the new.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    write_together(&[(path, bytes)])
-}
-
-/// For a few files that are of no use apart. None is replaced before all are on the disk.
-pub(crate) fn write_together(files: &[(&Path, &[u8])]) -> Result<(), FileError> {
-    let failed = |path: &Path, error: io::Error| FileError::io(path, "Cannot be written", &error);
-    let mut staged = Vec::new();
-    for &(path, bytes) in files {
-        refuse_unwritable(path)?;
-        let stage = || {
-            // Renaming over a link would replace the link.
-            let mut file = AtomicWriteFile::open(resolved(path))?;
-            #[cfg(unix)]
-            keep_group(path, file.as_file())?;
-            file.write_all(bytes).map(|()| file)
-        };
-        staged.push((path, stage().map_err(|error| failed(path, error))?));
-    }
-    staged.into_iter().try_for_each(|(path, file)| file.commit().map_err(|it| failed(path, it)))
-}
-
-/// The crate keeps owner and group together or not at all, and only root may give a file away. A
-/// team that shares a file through its group would be locked out.
-#[cfg(unix)]
-fn keep_group(old: &Path, new: &fs::File) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    let Ok(old) = fs::metadata(old) else { return Ok(()) };
-    let [of_group, of_others] = [3, 0].map(|shift| (old.mode() >> shift) & 0o7);
-    fchown(new, None, Some(old.gid()))
-        .or_else(|error| if of_group == of_others { Ok(()) } else { Err(error) })
-}
-
-pub(crate) fn make_folder(folder: &Path) -> Result<(), FileError> {
-    fs::create_dir_all(folder).map_err(|error| FileError::io(folder, "Cannot be made", &error))
 }

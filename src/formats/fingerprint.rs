@@ -1,10 +1,14 @@
 //! Tells one content of a document on disk from another.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs::File,
+    io::{BufRead, BufReader},
+    path::{Path, PathBuf},
+};
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
-use super::{Listing, O3DE_CONFIGURATION_FILE, disk, names::SETTINGS_FILE};
+use super::{Listing, O3DE_CONFIGURATION_FILE, names::SETTINGS_FILE};
 
 /// Where Blastlab's own settings go, if this is the configuration of an O3DE project.
 pub(crate) fn settings_beside(path: &Path) -> Option<PathBuf> {
@@ -26,14 +30,26 @@ pub(crate) fn fingerprint(path: &Path) -> Option<u64> {
         for file in files_of(path) {
             // A single material is named by its file.
             hash.update(file.strip_prefix(path).unwrap_or(&file).as_os_str().as_encoded_bytes());
-            hash.update(&of_file(&file).unwrap_or_default().to_le_bytes());
+            hash.update(&fingerprint_of_file(&file).unwrap_or_default().to_le_bytes());
         }
         return Some(hash.digest());
     }
-    let settings = settings_beside(path).and_then(|it| of_file(&it));
-    Some(of_file(path)? ^ settings.unwrap_or_default())
+    let settings = settings_beside(path).and_then(|it| fingerprint_of_file(&it));
+    Some(fingerprint_of_file(path)? ^ settings.unwrap_or_default())
 }
 
-fn of_file(path: &Path) -> Option<u64> {
-    disk::read_bytes(path, disk::LARGEST_FILE).ok().map(|bytes| xxh3_64(&bytes))
+/// The hash of one file's bytes, whatever its size. `None` if it is no file or cannot be read.
+pub(super) fn fingerprint_of_file(path: &Path) -> Option<u64> {
+    // Opening a pipe would wait for a writer.
+    let mut file = BufReader::new(File::open(path.is_file().then_some(path)?).ok()?);
+    let mut hash = Xxh3::new();
+    loop {
+        let bytes = file.fill_buf().ok()?;
+        if bytes.is_empty() {
+            return Some(hash.digest());
+        }
+        hash.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
 }

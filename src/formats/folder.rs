@@ -1,6 +1,6 @@
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR, Path, PathBuf, is_separator},
 };
 
 #[cfg(any(feature = "gui", test))]
@@ -32,6 +32,11 @@ impl ProjectFolder {
         let as_given =
             path.ancestors().find(|it| !it.as_os_str().is_empty() && as_named(it) == root);
         Some(Self::at(as_given.unwrap_or(root)))
+    }
+
+    /// The folder of the project that `path` is in, or else the file's own folder.
+    pub fn home_of(path: &Path) -> Self {
+        Self::containing(path).unwrap_or_else(|| Self::of_configuration(path))
     }
 
     pub fn of_configuration(file: &Path) -> Self {
@@ -91,6 +96,46 @@ impl ProjectFolder {
             .or_else(|| pathdiff::diff_paths(real(path), real(&self.0)))
             .unwrap_or_else(|| real(path));
         relative.to_string_lossy().replace('\\', "/")
+    }
+
+    /// `message` with the paths in the project made relative to it, and other absolute paths cut down to
+    /// the names of their files.
+    pub fn without_absolute_paths(&self, message: &str) -> String {
+        let mut rest = message.to_owned();
+        for root in [fs::canonicalize(self.0.join(".")).ok(), Some(as_named(&self.0))] {
+            if let Some(root) = root.filter(|root| root.parent().is_some()) {
+                rest = rest.replace(&format!("{}{MAIN_SEPARATOR}", root.display()), "");
+            }
+        }
+        let mut shortened = String::new();
+        // A message has its paths before a colon or a semicolon, so a path may have spaces.
+        for clause in rest.split_inclusive(": ").flat_map(|clause| clause.split_inclusive("; ")) {
+            let starts_a_path = |&(offset, _): &(usize, char)| {
+                let before = &clause[..offset];
+                (before.is_empty() || before.ends_with([' ', '"', '(']))
+                    && Path::new(&clause[offset..]).has_root()
+                    && !clause[offset..].starts_with("/ ")
+            };
+            match (clause.char_indices().find(starts_a_path), clause.rfind(is_separator)) {
+                (Some((start, _)), Some(end)) => {
+                    shortened += &format!("{}{}", &clause[..start], &clause[end + 1..]);
+                }
+                _ => shortened += clause,
+            }
+        }
+        shortened
+    }
+
+    /// What runs, baselines and outputs know the scenario at `path` by: its path under its project's
+    /// scenario folder, as in `city/wall`, or else the name of its file. Neither has the extension.
+    pub fn scenario_name(path: &Path) -> String {
+        let without_extension = as_named(path).with_extension("");
+        let listed = Self::containing(path).and_then(|project| {
+            let inside = without_extension.strip_prefix(as_named(&project.scenario_folder()));
+            Some(inside.ok()?.to_string_lossy().replace('\\', "/"))
+        });
+        listed
+            .unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned())
     }
 
     /// The RON files in the project's scenario folder.

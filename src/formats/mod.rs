@@ -1,15 +1,16 @@
 //! Reading and writing files. No reader panics on bad input, and every save is atomic.
 
 mod baseline;
+mod comments;
 mod content;
 mod damage_log;
+mod diagnostic;
 mod disk;
 mod encoded;
 mod error;
 mod fingerprint;
 mod folder;
 mod geometry;
-mod guard;
 mod jbeam;
 mod link_paths;
 mod listing;
@@ -20,7 +21,9 @@ mod native;
 mod o3de;
 mod opened;
 mod opening;
+mod outside_images;
 mod paths;
+mod project;
 #[cfg(any(feature = "gui", test))]
 mod reproduction;
 mod samples;
@@ -28,21 +31,23 @@ mod saving;
 mod snapshot;
 mod sources;
 mod spelling;
-mod streams;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
 mod texture;
+mod writing;
 mod xml;
 
 use std::path::Path;
 
+pub(crate) use baseline::save_baseline;
 pub(crate) use content::{Content, FileKind};
 #[cfg(feature = "gui")]
 pub(crate) use damage_log::{LOG_EXTENSIONS, is_series};
 pub(crate) use damage_log::{load_log, load_logs};
-pub(crate) use disk::{make_folder, stamp, write_atomically, write_together};
+pub(crate) use diagnostic::{Diagnostic, Severity};
+pub(crate) use disk::{refuse_unwritable, stamp};
 pub(crate) use encoded::Encoded;
 pub use error::FileError;
 use error::misspelt;
@@ -52,7 +57,6 @@ pub(crate) use folder::ProjectFolder;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use geometry::is_fresh;
 pub(crate) use geometry::{GeometryStore, is_geometry, open_geometry};
-pub(crate) use guard::{Guard, Writing};
 #[cfg(feature = "gui")]
 pub(crate) use jbeam::JBEAM_EXTENSIONS;
 pub(crate) use listing::Listing;
@@ -68,11 +72,13 @@ pub(crate) use o3de::{
 };
 pub(crate) use opened::{Opened, is_table};
 pub(crate) use opening::{open, open_as};
+pub(crate) use outside_images::images_outside;
 pub(crate) use paths::{has_extension, is_same_file};
+pub(crate) use project::Project;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use reproduction::write_reproduction;
 pub(crate) use samples::{Samples, Start};
-pub(crate) use saving::{Savable, save_baseline, write_output};
+pub(crate) use saving::{Savable, is_a_folder, is_for_the_engine};
 pub(crate) use spelling::as_spelt_on_disk;
 pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_targets, targets_csv};
 #[cfg(any(feature = "gui", test))]
@@ -80,6 +86,10 @@ pub(crate) use table::{read_rows, rows_in, table_text};
 #[cfg(feature = "gui")]
 pub(crate) use texture::IMAGE_EXTENSIONS;
 pub(crate) use texture::load_texture;
+pub(crate) use writing::{
+    BLANK_SEAL, Guard, Owner, Permission, SealPlace, Transaction, Writing, undo_interrupted_save,
+    wait_for_commits,
+};
 pub(crate) use xml::xml_text;
 
 use crate::{
@@ -120,6 +130,7 @@ pub fn save_library(path: impl AsRef<Path>, library: &Library) -> Result<(), Fil
 }
 
 pub(crate) fn load_baseline(path: &Path) -> Result<crate::study::Baseline, FileError> {
+    undo_interrupted_save(path);
     let text = text::read_text(path)?;
     text::refuse_conflict(path, &text)?;
     baseline::parse(path, &text)

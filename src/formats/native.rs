@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     asset::Shape,
-    material::{Library, Material, Origin},
+    material::{Library, Material, Origin, Variant},
     project::{
         Action, AssetFile, AssetSource, Configuration, Crash, CrashKind, DebrisBudget, Expectation,
         Family, Force, MeshAsset, RuleSet, Scenario, Step, Weapon,
@@ -27,12 +27,12 @@ use crate::{
 
 /// The newest format version. Each file is written in the oldest that can say what it holds, so that
 /// older releases open all that they can.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Metres.
 const SHORTEST_SIDE_OF_VERSION_1: f64 = 0.02;
 
-fn version_if(needs_the_newest: bool) -> u32 {
-    if needs_the_newest { VERSION } else { 1 }
+fn version_if(is_past_version_1: bool) -> u32 {
+    if is_past_version_1 { 2 } else { 1 }
 }
 
 /// Whether a scenario has anything that version 1 has no words for.
@@ -164,7 +164,12 @@ impl Native for Library {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
         let Self { mut materials, origin: o3de } = self.clone();
         materials.iter_mut().filter_map(Material::image_mut).for_each(|it| store_for(it, path));
-        let version = version_if(materials.iter().any(Material::has_notes));
+        let mut variants = materials.iter().filter_map(|material| material.variant.as_deref());
+        let version = if variants.any(Variant::is_past_version_2) {
+            3
+        } else {
+            version_if(materials.iter().any(Material::has_notes))
+        };
         write(&LibraryFile { kind: Self::KIND.to_owned(), version, o3de, materials })
     }
 }
@@ -292,19 +297,6 @@ pub(super) fn claimed_kind(text: &str) -> Option<&'static str> {
         .find_map(|it| it.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"'))?;
     let kinds = [Library::KIND, Configuration::KIND, Scenario::KIND, AssetFile::KIND];
     kinds.into_iter().find(|&kind| claim.split('"').next() == Some(kind))
-}
-
-pub(super) fn has_comments(text: &str) -> bool {
-    let (mut is_in_string, mut bytes) = (false, text.bytes());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_in_string = !is_in_string,
-            b'\\' if is_in_string => _ = bytes.next(),
-            b'/' if !is_in_string => return true,
-            _ => {}
-        }
-    }
-    false
 }
 
 const KINDS: &str = "\"library\", \"configuration\", \"scenario\" or \"asset\"";

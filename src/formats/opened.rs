@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Content, FileError, FileKind, MATERIAL_EXTENSION, TABLE_EXTENSIONS, Table, baseline,
+    Content, Diagnostic, FileError, FileKind, MATERIAL_EXTENSION, TABLE_EXTENSIONS, Table,
+    baseline,
     content::{MOST_MATERIALS, too_many_materials, with_article},
     has_extension, locate,
     names::CONFIGURATION_EXTENSION,
@@ -9,7 +10,7 @@ use super::{
     text::{Text, refuse_conflict},
 };
 use crate::{
-    material::{Form, Library, MaterialId, MergeRow, Problem, Property},
+    material::{Form, Library, MaterialId, MergeRow, Problem, Property, plain_name},
     project::{Flaw, Step},
 };
 
@@ -18,10 +19,9 @@ use crate::{
 pub(crate) struct Opened<T> {
     pub path: PathBuf,
     pub content: T,
-    /// Where an O3DE file is read otherwise than its author likely meant.
-    pub doubts: Vec<FileError>,
-    /// Worth a warning, but no fault.
-    pub remarks: Vec<FileError>,
+    /// What the reader has found. An error among them is a place where O3DE reads the file otherwise
+    /// than its author likely meant: `check` fails on it, and other commands go on.
+    pub diagnostics: Vec<Diagnostic>,
     /// The hash of the file just before it was read.
     pub fingerprint: Option<u64>,
     pub(super) source: SourceText,
@@ -51,8 +51,9 @@ pub(super) fn open_file(path: &Path) -> Result<Opened<Content>, FileError> {
         let gap = gap.map(|row| {
             FileError::new(path, "Values that are missing take their defaults").on_line(row.line)
         });
+        let remarks = remark.map(|remark| FileError::new(path, remark)).into_iter().chain(gap);
         Opened {
-            remarks: remark.map(|it| FileError::new(path, it)).into_iter().chain(gap).collect(),
+            diagnostics: remarks.map(Diagnostic::warning).collect(),
             ..Opened::new(path, library.into(), source)?
         }
     } else {
@@ -66,12 +67,12 @@ pub(super) fn open_file(path: &Path) -> Result<Opened<Content>, FileError> {
         };
         let remark = text.remark().map(|it| FileError::new(path, it));
         let mut opened = Opened::parse(path, text.text.into_owned())?;
-        opened.remarks.extend(remark);
+        opened.diagnostics.extend(remark.map(Diagnostic::warning));
         if let (SourceText::Xml(_), Some(start)) = (&opened.source, start) {
             let cause = format!(
                 "O3DE cannot load a file that begins with {start}; saving it from Blastlab removes that"
             );
-            opened.doubts.push(FileError::new(path, cause).on_line(1));
+            opened.diagnostics.push(Diagnostic::error(FileError::new(path, cause).on_line(1)));
         }
         opened
     };
@@ -79,7 +80,9 @@ pub(super) fn open_file(path: &Path) -> Result<Opened<Content>, FileError> {
         && let Some(index) = text.lines().position(|line| line.contains("<!--"))
     {
         let remark = "Comments are not kept when the file is saved, by Blastlab or by O3DE";
-        opened.remarks.push(FileError::new(path, remark).on_line(index + 1));
+        opened
+            .diagnostics
+            .push(Diagnostic::warning(FileError::new(path, remark).on_line(index + 1)));
     }
     Ok(opened)
 }
@@ -98,7 +101,7 @@ impl Opened<Content> {
             let is_the_engines = matches!(source, SourceText::Xml(_))
                 && library.origin.as_ref().is_some_and(|it| it.form == Form::Library);
             for material in library.materials.iter_mut().filter(|material| material.id.is_nil()) {
-                material.id = MaterialId::from_name(&material.name);
+                material.id = MaterialId::from_name(&plain_name(&material.name));
                 let remark = || {
                     format!(
                         "Material {:?} has no id, so nothing in O3DE can refer to it; saving gives it one",
@@ -111,8 +114,7 @@ impl Opened<Content> {
         Ok(Self {
             path: path.to_owned(),
             content,
-            doubts: Vec::new(),
-            remarks,
+            diagnostics: remarks.into_iter().map(Diagnostic::warning).collect(),
             fingerprint: None,
             source,
         })
@@ -126,7 +128,9 @@ impl Opened<Content> {
             refuse("The file is empty")
         } else if start.starts_with('<') {
             let (content, doubts) = o3de::parse(path, &text)?;
-            Ok(Self { doubts, ..Self::new(path, content, SourceText::Xml(text))? })
+            let mut opened = Self::new(path, content, SourceText::Xml(text))?;
+            opened.diagnostics.extend(doubts.into_iter().map(Diagnostic::error));
+            Ok(opened)
         } else if start.starts_with('{') && text.contains("\"ObjectStream\"") {
             refuse("This is a JSON ObjectStream, which is not read; save it as XML")
         } else if baseline::is_baseline(&text) {
@@ -144,18 +148,18 @@ impl Opened<Content> {
     }
 
     pub fn narrow<T: FileKind>(self) -> Result<Opened<T>, FileError> {
-        let Self { path, content, doubts, remarks, fingerprint, source } = self;
+        let Self { path, content, diagnostics, fingerprint, source } = self;
         let cause = format!(
             "This is {}, but {} is needed here",
             with_article(content.kind()),
             with_article(T::KIND)
         );
         let content = T::from_content(content).ok_or_else(|| FileError::new(&path, cause))?;
-        Ok(Opened { path, content, doubts, remarks, fingerprint, source })
+        Ok(Opened { path, content, diagnostics, fingerprint, source })
     }
 
-    /// All that is wrong with the file on its own.
-    pub fn problems(&self) -> Vec<FileError> {
+    /// What the reader has found, and all that is wrong with the content on its own.
+    pub fn all_diagnostics(&self) -> Vec<Diagnostic> {
         let flaws = self.locate(match &self.content {
             Content::Library(library) => flaws_of(library, library.problems()),
             Content::Configuration(configuration) => configuration.flaws(),
@@ -168,7 +172,7 @@ impl Opened<Content> {
                 .collect(),
             Content::Snapshot(_) | Content::Baseline(_) | Content::Link(_) => Vec::new(),
         });
-        [self.doubts.clone(), flaws].concat()
+        self.diagnostics.iter().cloned().chain(flaws.into_iter().map(Diagnostic::error)).collect()
     }
 }
 
@@ -179,10 +183,16 @@ impl Opened<Library> {
 }
 
 impl<T> Opened<T> {
+    /// Something that is part of the program. `name` stands for its path in messages.
+    pub(super) fn built_in(name: &str, content: T) -> Self {
+        let (diagnostics, source) = (Vec::new(), SourceText::Other);
+        Self { path: name.into(), content, diagnostics, fingerprint: None, source }
+    }
+
     /// The same file, standing for something that was made from it and has no lines in it.
     pub fn with_content<U>(self, content: U) -> Opened<U> {
-        let Self { path, doubts, remarks, fingerprint, .. } = self;
-        Opened { path, content, doubts, remarks, fingerprint, source: SourceText::Other }
+        let Self { path, diagnostics, fingerprint, .. } = self;
+        Opened { path, content, diagnostics, fingerprint, source: SourceText::Other }
     }
 
     /// Gives each flaw the name of this file and its line in it.

@@ -3,27 +3,26 @@
 use std::path::Path;
 
 use super::{
-    Content, FileError, FileKind, Opened, ProjectFolder, fingerprint,
+    Content, Diagnostic, FileError, FileKind, Opened, ProjectFolder, fingerprint,
     geometry::{GeometryStore, is_geometry, open_geometry},
     native, o3de,
     opened::{SourceText, open_file},
     settings_beside,
     text::read_text,
-};
-use crate::{
-    material::Library,
-    project::{Configuration, Flaw},
+    writing::undo_interrupted_save,
 };
 
 /// Reads anything that the product knows, but not the files that it refers to.
 pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
+    undo_interrupted_save(path);
     if is_geometry(path) {
         return Opened::new(path, open_geometry(path)?.into(), SourceText::Other);
     }
     let fingerprint = fingerprint(path);
     let mut opened = if path.is_dir() {
         let (library, doubts) = o3de::folder::read(path)?;
-        Opened { doubts, ..Opened::new(path, library.into(), SourceText::Other)? }
+        let diagnostics = doubts.into_iter().map(Diagnostic::error).collect();
+        Opened { diagnostics, ..Opened::new(path, library.into(), SourceText::Other)? }
     } else {
         open_file(path)?
     };
@@ -38,7 +37,8 @@ pub(crate) fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         if beside.exists() {
             native::read_settings(&beside, &read_text(&beside)?, configuration)?;
         }
-        opened.doubts.extend(opened.locate(flaw.into_iter().collect()));
+        let doubt = flaw.map(|flaw| opened.locate_one(flaw));
+        opened.diagnostics.extend(doubt.map(Diagnostic::error));
     }
     Ok(Opened { fingerprint, ..opened })
 }
@@ -54,35 +54,14 @@ impl Opened<Content> {
         match &mut self.content {
             Content::Scenario(scenario) => {
                 scenario.family.asset.link_mut().into_iter().for_each(|it| geometry.load(it));
-                self.remarks.extend(
-                    scenario.family.remarks().into_iter().map(|it| FileError::new(&self.path, it)),
-                );
+                for remark in scenario.family.remarks() {
+                    self.diagnostics.push(Diagnostic::warning(FileError::new(&self.path, remark)));
+                }
+                scenario.family.follow_renames();
             }
             Content::AssetFile(asset) => geometry.load(&mut asset.mesh.file),
             _ => {}
         }
         self
-    }
-}
-
-impl Opened<Configuration> {
-    /// Opens the library that it names. If it is not there, the error points at the
-    /// configuration, since that is where the remedy is.
-    pub fn open_library(&self, project: &ProjectFolder) -> Result<Opened<Library>, FileError> {
-        let (stored, path) = (&self.content.library, project.resolve(&self.content.library));
-        if stored.is_empty() && !o3de::configuration::has_single_materials(&self.content) {
-            let cause = "The configuration names no library, so O3DE gives everything the default values; choose one";
-            self.refuse(vec![Flaw::at("library", cause)])?;
-        } else if !path.exists() {
-            let by_guid = if project.is_o3de() {
-                ", and no file of the project has the GUID that is given"
-            } else {
-                ""
-            };
-            let cause =
-                format!("There is no library at {}{by_guid}; correct the path", path.display());
-            self.refuse(vec![Flaw::at("library", cause)])?;
-        }
-        open_as(&path)
     }
 }

@@ -56,3 +56,8 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
+
+/// Whether `file` lies in or under `folder`, with every symbolic link resolved.
+pub(super) fn is_inside(file: &Path, folder: &Path) -> bool {
+    fs::canonicalize(folder.join(".")).is_ok_and(|folder| resolved(file).starts_with(folder))
+}

@@ -2,21 +2,25 @@
 
 use std::{fs, path::Path};
 
-use super::{FileError, ProjectFolder, Savable, disk, write_atomically};
+use super::{FileError, ProjectFolder, Savable, Transaction, disk, paths::in_real_folder};
 use crate::{
     material::{Library, Material},
     project::Configuration,
     study::Case,
 };
 
-pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileError> {
+/// Adds the project's files to the transaction.
+pub(crate) fn write_reproduction(
+    transaction: &mut Transaction,
+    folder: &Path,
+    case: &Case,
+) -> Result<(), FileError> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(FileError::new(folder, "The folder is not empty; choose a new one"));
     }
-    let project = ProjectFolder::at(folder);
-    disk::make_folder(&project.scenario_folder())?;
-    let home = fs::canonicalize(folder)
-        .map_err(|error| FileError::io(folder, "Cannot be read", &error))?;
+    let home = fs::canonicalize(folder).unwrap_or_else(|_| in_real_folder(folder));
+    let project = ProjectFolder::at(&home);
+    transaction.make_folder(&project.scenario_folder());
 
     let mut scenario = case.scenario.with_own_fracture();
     // The materials of parts that the mesh has lost are not passed on.
@@ -33,12 +37,14 @@ pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileE
         let copy_of =
             |file: &Path| home.join("asset").join(file.strip_prefix(base).unwrap_or(file));
         for file in files.iter().filter(|file| file.starts_with(base)) {
-            disk::make_folder(copy_of(file).parent().unwrap_or(&home))?;
-            write_atomically(&copy_of(file), &disk::read_bytes(file, disk::LARGEST_GEOMETRY)?)?;
+            transaction.make_folder(copy_of(file).parent().unwrap_or(&home));
+            transaction.write(&copy_of(file), disk::read_bytes(file, disk::LARGEST_GEOMETRY)?);
         }
         link.path = copy_of(&link.path);
     }
-    scenario.save(&project.scenario_path(&case.name))?;
+    let scenario_path = project.scenario_path(&case.name);
+    transaction.make_folder(scenario_path.parent().unwrap_or(&home));
+    scenario.encode(&scenario_path)?.add_to(transaction)?;
 
     let used = case
         .scenario
@@ -57,9 +63,9 @@ pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileE
         let copy = home
             .join(format!("interior-{number}"))
             .with_extension(image.extension().unwrap_or_default());
-        write_atomically(&copy, &disk::read_bytes(image, disk::LARGEST_GEOMETRY)?)?;
+        transaction.write(&copy, disk::read_bytes(image, disk::LARGEST_GEOMETRY)?);
         *image = copy;
     }
-    library.save(&project.resolve(&configuration.library))?;
-    configuration.save(&project.configuration_path())
+    library.encode(&project.resolve(&configuration.library))?.add_to(transaction)?;
+    configuration.encode(&project.configuration_path())?.add_to(transaction)
 }

@@ -1,11 +1,9 @@
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fs,
-    path::{Path, PathBuf},
-    sync::LazyLock,
-};
+use std::{collections::BTreeMap, fs, path::Path, sync::LazyLock};
 
-use super::{FileError, Opened, ProjectFolder, Savable, native::Native, write_atomically};
+use super::{
+    CONFIGURATION_FILE, Encoded, FileError, Opened, Permission, ProjectFolder, Transaction,
+    fingerprint, native::Native, undo_interrupted_save,
+};
 use crate::{
     material::{Library, Material, MaterialId, RuleSet},
     project::{BodyKind, Configuration, Scenario, Weapon},
@@ -87,53 +85,53 @@ impl Samples {
         Opened::parse(path, (*text).to_owned())?.narrow()
     }
 
-    /// Writes a project for `rules`. Nothing is written if any of its files exists,
-    /// or any of those that the caller is about to add.
-    pub fn write_project(
+    /// The files of a new project for `rules`, its configuration last.
+    pub fn project_files(
         project: &ProjectFolder,
-        (start, rules): (Start, RuleSet),
-        to_follow: &[&PathBuf],
-    ) -> Result<(), FileError> {
+        start: Start,
+        rules: RuleSet,
+    ) -> Result<Encoded, FileError> {
         let weapons = Some(Weapon::standard().to_vec());
         let configuration = Configuration { weapons, rules, ..Configuration::default() };
         let (library, replacements) = match rules {
             RuleSet::Documented => (LIBRARY, &[][..]),
             RuleSet::O3de => (ENGINE_LIBRARY, ENGINE_SCENARIOS),
         };
-        let mut files = vec![(project.resolve(&configuration.library), library.to_owned())];
+        let mut files = vec![(project.resolve(&configuration.library), library.into())];
         let scenarios =
             SCENARIOS.iter().chain(replacements).filter(|_| start == Start::WithSamples);
         for (name, text) in BTreeMap::from_iter(scenarios.copied()) {
             let path = project.scenario_path(name);
             let text =
                 if rules == RuleSet::O3de { fracturing(&path, text)? } else { text.to_owned() };
-            files.push((path, text));
+            files.push((path, text.into_bytes()));
         }
+        let path = project.root().join(CONFIGURATION_FILE);
+        let text = configuration
+            .to_ron(&path)
+            .map_err(|error| FileError::new(&path, error.to_string()))?;
+        files.push((path, text.into_bytes()));
+        Ok(Encoded { files, losses: Vec::new(), makes_folders: true })
+    }
+}
 
-        let configuration_path = project.configuration_path();
-        let own = std::iter::once(&configuration_path).chain(files.iter().map(|file| &file.0));
-        let mut paths = own.chain(to_follow.iter().copied());
-        if let Some(taken) = paths.find(|path| fs::symlink_metadata(path).is_ok()) {
-            return Err(FileError::new(taken, "This file exists already; choose another folder"));
-        }
-        let scenario_folder = project.scenario_folder();
-        let folders = files.iter().flat_map(|(path, _)| path.ancestors().skip(1));
-        let folders = folders.chain([scenario_folder.as_path()]);
-        let new_folders: BTreeSet<&Path> = folders.filter(|it| !it.exists()).collect();
-        let write = || {
-            for (path, text) in &files {
-                super::make_folder(path.parent().unwrap_or(project.root()))?;
-                write_atomically(path, text.as_bytes())?;
+impl ProjectFolder {
+    /// The transaction that writes the files of a new project here. It is refused if the folder is a project
+    /// already or has one of the files, unless the user has asked to replace them.
+    pub fn create(&self, files: Encoded, permission: Permission) -> Result<Transaction, FileError> {
+        let mut transaction = Transaction::default();
+        transaction.make_folder(&self.scenario_folder());
+        let configuration = self.configuration_path();
+        for path in std::iter::once(&configuration).chain(files.files.iter().map(|file| &file.0)) {
+            undo_interrupted_save(path);
+            if fs::symlink_metadata(path).is_ok() && !permission.replaces_anything() {
+                let cause = format!("This file exists already; {}", permission.remedy());
+                return Err(FileError::new(path, cause));
             }
-            super::make_folder(&scenario_folder)?;
-            // Last, so that a folder is not a project until it is complete.
-            configuration.save(&configuration_path)
-        };
-        // None of these was there before, and what is left would block the next try.
-        write().inspect_err(|_| {
-            files.iter().for_each(|(path, _)| _ = fs::remove_file(path));
-            new_folders.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
-        })
+            transaction.expect(path, fingerprint(path));
+        }
+        files.add_to(&mut transaction)?;
+        Ok(transaction)
     }
 }
 

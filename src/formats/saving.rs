@@ -1,109 +1,65 @@
 //! Chooses a document's format by where it is to go.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-
-use serde_json::{Value, json};
+use std::path::Path;
 
 use super::{
-    Encoded, FileError, MATERIAL_EXTENSION, Native, baseline,
+    Content, Encoded, FileError, MATERIAL_EXTENSION, Native, Opened, Transaction, comments,
     content::{MOST_MATERIALS, too_many_materials},
-    disk::{LARGEST_FILE, refuse_unwritable},
-    has_extension, is_table, load_baseline,
+    has_extension, is_table,
     names::CONFIGURATION_EXTENSION,
-    native, o3de, settings_beside, streams, table,
+    native, o3de, settings_beside, table,
     text::read_text,
-    write_atomically,
 };
 use crate::{
     material::Library,
     project::{AssetFile, Configuration, RuleSet, Scenario, Weapon},
 };
 
-impl Encoded {
-    /// Files that would stay the same are not touched, so they need not be checked out.
-    pub fn write(&self) -> Result<(), FileError> {
-        let has_changed = |(path, bytes): &&(PathBuf, Vec<u8>)| {
-            super::stamp(path).is_none_or(|(_, length)| length != bytes.len() as u64)
-                || fs::read(path).ok().as_ref() != Some(bytes)
-        };
-        write_documents(self.files.iter().filter(has_changed).collect())
-    }
-
-    /// Also those that stay the same.
-    pub(super) fn rewrite(&self) -> Result<(), FileError> {
-        write_documents(self.files.iter().collect())
-    }
-}
-
-fn write_documents(files: Vec<&(PathBuf, Vec<u8>)>) -> Result<(), FileError> {
-    // Before any is written, so that a refusal leaves all of them as they were.
-    for (path, bytes) in &files {
-        refuse_unwritable(path)?;
-        refuse_newer(path)?;
-        if bytes.len() as u64 > LARGEST_FILE {
-            let (size, limit) = (bytes.len() >> 20, LARGEST_FILE >> 20);
-            let cause = format!(
-                "It would be {size} MiB, which is past the limit of {limit} MiB that can be read; split it"
-            );
-            return Err(FileError::new(path, cause));
-        }
-    }
-    files.into_iter().try_for_each(|(path, bytes)| write_atomically(path, bytes))
-}
-
-/// Writes a report or a picture that the [`super::Guard`] has passed. It is written even if it is
-/// the same as before, as build servers go by its date.
-pub(crate) fn write_output(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    if streams::is_stream(path) {
-        streams::append(path, bytes)
-    } else {
-        write_atomically(path, bytes)
-    }
-}
-
-/// What a later version has written may hold more than can be seen here.
-fn refuse_newer(path: &Path) -> Result<(), FileError> {
-    let text = read_text(path).unwrap_or_default();
-    match native::newer_version(&text)
-        .or_else(|| o3de::newer_version(&text))
-        .or_else(|| baseline::newer_version(&text))
-    {
-        Some(version) => Err(FileError::new(
-            path,
-            format!(
-                "The file has the newer format version {version}, so it is not overwritten; choose another name"
-            ),
-        )),
-        None => Ok(()),
-    }
-}
-
 /// A document that can be saved.
 pub(crate) trait Savable: Native {
-    fn encode(&self, path: &Path) -> Result<Encoded, FileError> {
-        as_ron(self, path, ".ron")
+    /// The document as the files at `path`. As RON it keeps the comments of the file at `source`.
+    fn encode_copy(&self, path: &Path, source: &Path) -> Result<Encoded, FileError> {
+        as_ron(self, path, source, ".ron")
     }
 
+    /// The document as it would be saved over its own file.
+    fn encode(&self, path: &Path) -> Result<Encoded, FileError> {
+        self.encode_copy(path, path)
+    }
+
+    /// Saves it over whatever is at `path`.
     fn save(&self, path: &Path) -> Result<(), FileError> {
-        self.encode(path)?.write()
+        let mut transaction = Transaction::default();
+        self.encode(path)?.add_to(&mut transaction)?;
+        transaction.commit()
     }
 }
 
-fn as_ron<T: Native>(document: &T, path: &Path, choices: &str) -> Result<Encoded, FileError> {
+fn as_ron<T: Native>(
+    document: &T,
+    path: &Path,
+    source: &Path,
+    choices: &str,
+) -> Result<Encoded, FileError> {
     if !has_extension(path, "ron") {
         return Err(FileError::new(path, format!("The {} is saved as a {choices} file", T::KIND)));
     }
     let text = document.to_ron(path).map_err(|error| FileError::new(path, error.to_string()))?;
-    let loss = read_text(path).is_ok_and(|former| native::has_comments(&former)).then(|| {
-        format!("The comments in {} are not kept", path.file_name().unwrap_or_default().display())
-    });
-    Ok(Encoded {
-        files: vec![(path.to_owned(), text.into_bytes())],
-        losses: loss.into_iter().collect(),
-    })
+    let bytes = with_comments_of(source, text).into_bytes();
+    Ok(Encoded { files: vec![(path.to_owned(), bytes)], losses: Vec::new(), makes_folders: false })
+}
+
+/// `text` with the comments of the RON file at `source`, if there is one.
+fn with_comments_of(source: &Path, text: String) -> String {
+    let old = if has_extension(source, "ron") { read_text(source).ok() } else { None };
+    let Some(old) = old.filter(|old| comments::has_comments(old)) else { return text };
+    let old_as_written = match Opened::parse(source, old.clone()).map(|opened| opened.content) {
+        Ok(Content::Library(library)) => library.to_ron(source).ok(),
+        Ok(Content::Scenario(scenario)) => scenario.to_ron(source).ok(),
+        Ok(Content::Configuration(configuration)) => configuration.to_ron(source).ok(),
+        _ => None,
+    };
+    comments::carry_over(&old, old_as_written.as_deref().unwrap_or(&old), &text)
 }
 
 impl Savable for Scenario {}
@@ -112,7 +68,7 @@ impl Savable for AssetFile {}
 
 impl Savable for Library {
     /// In a folder, each material gets a file of its own.
-    fn encode(&self, path: &Path) -> Result<Encoded, FileError> {
+    fn encode_copy(&self, path: &Path, source: &Path) -> Result<Encoded, FileError> {
         if self.materials.len() > MOST_MATERIALS {
             Err(FileError::new(path, too_many_materials()))
         } else if has_extension(path, MATERIAL_EXTENSION) {
@@ -123,19 +79,19 @@ impl Savable for Library {
             )
         } else if is_table(path) {
             Ok(table::encode(self, path))
-        } else if path.is_dir() && !has_extension(path, "ron") {
+        } else if is_a_folder(path) {
             o3de::folder::encode(self, path)
         } else {
-            as_ron(self, path, ".ron, .blastmaterial or .csv")
+            as_ron(self, path, source, ".ron, .blastmaterial or .csv")
         }
     }
 }
 
 impl Savable for Configuration {
     /// In an O3DE project, the settings that are only Blastlab's go to a file beside the engine's.
-    fn encode(&self, path: &Path) -> Result<Encoded, FileError> {
+    fn encode_copy(&self, path: &Path, source: &Path) -> Result<Encoded, FileError> {
         if !has_extension(path, CONFIGURATION_EXTENSION) {
-            return as_ron(self, path, ".ron or .blastconfiguration");
+            return as_ron(self, path, source, ".ron or .blastconfiguration");
         }
         let mut encoded = o3de::configuration::encode(self, path);
         let has_own_settings = self.rules != RuleSet::O3de
@@ -148,7 +104,8 @@ impl Savable for Configuration {
             Some(beside) if has_own_settings || beside.exists() => {
                 let text = native::settings_text(self)
                     .map_err(|error| FileError::new(&beside, error.to_string()))?;
-                encoded.files.push((beside, text.into_bytes()));
+                let bytes = with_comments_of(&beside, text).into_bytes();
+                encoded.files.push((beside, bytes));
             }
             Some(_) => {}
         }
@@ -156,33 +113,16 @@ impl Savable for Configuration {
     }
 }
 
-/// Puts `runs` in the place of those of the same names, and returns how many others it has kept.
-pub(crate) fn save_baseline(path: &Path, mut runs: Vec<Value>) -> Result<usize, FileError> {
-    let (is_stream, mut all) = (streams::is_stream(path), Vec::new());
-    let text = if is_stream { String::new() } else { read_text(path).unwrap_or_default() };
-    // One that cannot be read is refused, as its runs would be lost.
-    if baseline::is_baseline(&text) || !is_stream && load_baseline(path).is_ok() {
-        baseline::parse(path, &text)?;
-        all = match serde_json::from_str(&text).unwrap_or_default() {
-            Value::Array(runs) => runs,
-            saved => saved["runs"].as_array().cloned().unwrap_or_else(|| vec![saved]),
-        };
+/// Whether `path` is a folder, or is spelt as one that is yet to be made.
+pub(crate) fn is_a_folder(path: &Path) -> bool {
+    if path.is_dir() {
+        return !has_extension(path, "ron");
     }
-    let mut kept = all.len();
-    for old in &mut all {
-        if let Some(index) = runs.iter().position(|new| new["scenario"] == old["scenario"]) {
-            (*old, kept) = (runs.remove(index), kept - 1);
-        }
-    }
-    all.append(&mut runs);
-    let text = format!(
-        "{:#}\n",
-        json!({ "kind": "baseline", "version": baseline::BASELINE_VERSION, "runs": all })
-    );
-    match is_stream {
-        true => streams::append(path, text.as_bytes()),
-        false => Encoded { files: vec![(path.to_owned(), text.into_bytes())], losses: Vec::new() }
-            .rewrite(),
-    }?;
-    Ok(kept)
+    let ends_as_a_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+    !path.exists() && (path.extension().is_none() || ends_as_a_folder)
+}
+
+/// Whether a library at `path` is in one of O3DE's formats.
+pub(crate) fn is_for_the_engine(path: &Path) -> bool {
+    has_extension(path, MATERIAL_EXTENSION) || is_a_folder(path)
 }

@@ -99,6 +99,11 @@ impl Material {
         } = value;
     }
 
+    /// The six properties, in the order of [`Property::ALL`].
+    pub(crate) fn values(&self) -> [f32; 6] {
+        std::array::from_fn(|index| self.get(Property::ALL[index]))
+    }
+
     /// This material with the six properties of `other`.
     pub(crate) fn with_values_of(&self, other: &Self) -> Self {
         let mut material = self.clone();

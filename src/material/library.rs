@@ -1,3 +1,5 @@
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Material, MaterialId, Origin};
 
 /// An ordered list of materials.
@@ -21,7 +23,7 @@ impl Library {
     }
 
     /// The first material with this name, or failing that the first whose name differs only in
-    /// letter case and surrounding spaces.
+    /// letter case, spacing or Unicode form.
     pub fn by_name(&self, name: &str) -> Option<&Material> {
         self.materials.iter().find(|material| material.name == name).or_else(|| {
             let wanted = comparable_name(name);
@@ -59,5 +61,10 @@ impl Library {
 
 /// Names that people would take for the same one compare equal in this form.
 pub(super) fn comparable_name(name: &str) -> String {
-    name.trim().to_lowercase()
+    plain_name(name).to_lowercase()
+}
+
+/// The name with single ordinary spaces and composed accents. Spreadsheets and macOS vary both unseen.
+pub(crate) fn plain_name(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ").nfc().collect()
 }

@@ -21,6 +21,7 @@ pub use id::MaterialId;
 pub(crate) use interior::ImagePath;
 pub(crate) use interior::{Grain, Interior, Tile};
 pub use library::Library;
+pub(crate) use library::plain_name;
 pub(crate) use merge::MergeRow;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use merge::{Change, Merge};

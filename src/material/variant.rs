@@ -18,6 +18,19 @@ pub(crate) struct Variant {
     pub parent_digest: String,
     /// Of all in the asset that decides its loads, as it was.
     pub asset_digest: String,
+    /// Of the reference scenario as it was, if the reference is a file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference_digest: Option<String>,
+    /// The six properties as the fit found them, in the order of `Property::ALL`. A value that differs
+    /// from these was set by hand. Format version 2 does not record them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fitted: Option<[f32; 6]>,
+}
+
+impl Variant {
+    pub fn is_past_version_2(&self) -> bool {
+        self.reference_digest.is_some() || self.fitted.is_some()
+    }
 }
 
 /// Where a material behaves as it should.

@@ -143,13 +143,19 @@ impl Family {
         self.front.is_some() && self.body == BodyKind::Crumpling
     }
 
-    /// A part that a file has gained since the scenario was saved is made like the first one listed.
+    /// A part that the file has renamed since the scenario was saved is made as it was before. One that
+    /// the file has gained is made like the first one listed.
     pub fn parts_by_id(&self) -> Vec<Part> {
+        let renamed = self.renamed_parts().matched;
         let part = |name: &str| {
-            let like_the_first = || {
-                Some(Part { name: name.to_owned(), acts_as: None, ..self.parts.first()?.clone() })
-            };
-            self.part_named(name).cloned().or_else(like_the_first)
+            if let Some(listed) = self.part_named(name) {
+                return Some(listed.clone());
+            }
+            let name = name.to_owned();
+            match renamed.iter().find(|(_, new_name)| *new_name == name) {
+                Some((former, _)) => Some(Part { name, ..former.clone() }),
+                None => Some(Part { name, acts_as: None, ..self.parts.first()?.clone() }),
+            }
         };
         self.asset.part_names().into_iter().filter_map(part).collect()
     }
@@ -234,42 +240,58 @@ impl Family {
 
     /// What has changed in the asset's file since the parts were listed.
     pub fn remarks(&self) -> Vec<String> {
-        let (names, first) = (self.asset.part_names(), self.parts.first());
-        let mesh = self.asset.mesh_asset().and_then(|it| Some((it.mesh().ok()?, &it.import)));
-        let is_kept = |id: usize| mesh.is_none_or(|(mesh, import)| import.keeps(&mesh.parts[id]));
-        let kept = names.iter().enumerate().filter(|&(id, _)| is_kept(id)).map(|(_, name)| name);
-        let unlisted = kept.filter(|name| self.part_named(name).is_none());
-        let remark = |name| {
-            Some(format!(
-                "The part {name:?} is not listed, so it is made of {}",
-                first?.material.name
-            ))
-        };
-        unlisted.filter_map(remark).collect()
+        let (renamed, mut remarks) = (self.renamed_parts(), Vec::new());
+        for (Part { name: former, material, .. }, name) in &renamed.matched {
+            remarks.push(format!(
+                "The part {name:?} is not listed, so it is made of {}, like {former:?}, which the file no longer has",
+                material.name
+            ));
+        }
+        if let (Some(first), None) = (self.parts.first(), self.unclear_parts()) {
+            for name in &renamed.unlisted {
+                let material = &first.material.name;
+                remarks
+                    .push(format!("The part {name:?} is not listed, so it is made of {material}"));
+            }
+        }
+        remarks
+    }
+
+    /// Whether the part with this id is in the asset, and not left out by the import settings.
+    pub(super) fn keeps_part(&self, id: usize) -> bool {
+        let Some(asset) = self.asset.mesh_asset() else { return true };
+        asset.mesh().ok().is_none_or(|mesh| asset.import.keeps(&mesh.parts[id]))
     }
 
     /// Those of [`Self::parts_by_id`] that are not left out.
     pub fn kept_parts(&self) -> Vec<Part> {
-        let mesh = self.asset.mesh_asset().and_then(|it| Some((it.mesh().ok()?, &it.import)));
-        let is_kept = |id: usize| mesh.is_none_or(|(mesh, import)| import.keeps(&mesh.parts[id]));
         let parts = self.parts_by_id().into_iter().enumerate();
-        parts.filter(|&(id, _)| is_kept(id)).map(|(_, part)| part).collect()
+        parts.filter(|&(id, _)| self.keeps_part(id)).map(|(_, part)| part).collect()
     }
 
-    /// Says so if the asset is of more than the engine can give one family.
-    pub fn engine_remark(&self, library: &Library) -> Option<String> {
-        let parts = self.kept_parts().into_iter();
+    /// Where the asset will not do in O3DE what its materials suggest.
+    pub fn engine_remarks(&self, library: &Library) -> Vec<String> {
         if self.crumples() {
-            return Some(
-                "O3DE has no crumpling bodies, so this one does not follow the engine's rules"
-                    .to_owned(),
-            );
+            let remark =
+                "O3DE has no crumpling bodies, so this one does not follow the engine's rules";
+            return vec![remark.to_owned()];
         }
-        let mut kept = parts.map(|part| (part.material.position_in(library), part.density));
-        let first = kept.next()?;
-        kept.any(|other| other != first).then(|| {
-            "The parts differ in material or density, but O3DE gives a whole asset one of each, so it will not behave like this there".to_owned()
-        })
+        let (parts, mut remarks) = (self.kept_parts(), Vec::new());
+        let substance = |part: &Part| (part.material.position_in(library), part.density);
+        if parts.windows(2).any(|pair| substance(&pair[0]) != substance(&pair[1])) {
+            remarks.push("The parts differ in material or density, but O3DE gives a whole asset one of each, so it will not behave like this there".to_owned());
+        }
+        let materials = parts.iter().filter_map(|part| part.material.find(library));
+        for material in materials.filter(|material| material.health == 0.0) {
+            let remark = format!(
+                "{} has a Health of 0, which never breaks under the o3de rules; give it a small Health instead",
+                material.name
+            );
+            if !remarks.contains(&remark) {
+                remarks.push(remark);
+            }
+        }
+        remarks
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
@@ -278,7 +300,8 @@ impl Family {
             "A JBeam vehicle has no chunks to fracture; give it a front and `body: Crumpling`";
         let body =
             (self.asset.authored().is_some() && !self.crumples()).then(|| Flaw::at("body", cause));
-        asset.chain(body).chain(self.anchor_flaws()).chain(self.part_flaws()).collect()
+        let parts = self.part_flaws().into_iter().chain(self.unclear_parts_flaw());
+        asset.chain(body).chain(self.anchor_flaws()).chain(parts).collect()
     }
 
     fn anchor_flaws(&self) -> Vec<Flaw> {

@@ -8,6 +8,7 @@ mod family;
 mod flaw;
 mod force;
 mod parameter;
+mod renamed_parts;
 mod rule_set;
 mod scenario;
 mod source;
@@ -26,6 +27,8 @@ pub(crate) use force::{
 #[cfg(any(feature = "gui", test))]
 pub(crate) use force::{Impulse, Wind};
 pub(crate) use parameter::{LONGEST_RUN, Parameter, Slot};
+#[cfg(feature = "gui")]
+pub(crate) use renamed_parts::RenamedParts;
 pub(crate) use rule_set::{RuleSet, engine_sweeps};
 pub use scenario::Scenario;
 pub(crate) use source::{AssetFile, AssetSource, Link, Loaded, MeshAsset, Recipe, Stamp, Target};

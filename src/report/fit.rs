@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::{
     figures::{Spread, as_typed},
     material::{Material, Property},
-    study::{Fitted, Showing, margin_text},
+    study::{Fitted, Refit, Showing, margin_text},
 };
 
 /// Each property that differs, with its old and its new value.
@@ -21,6 +21,19 @@ pub(super) fn changes_text(old: &Material, new: &Material) -> String {
     };
     let lines: String = changed_values(old, new).into_iter().map(line).collect();
     format!("{}{}", old.name, if lines.is_empty() { ": no change" } else { &lines })
+}
+
+/// As [`changes_text`], with the values that stay as the user has set them.
+pub(crate) fn refit_text(refit: &Refit) -> String {
+    let mut text = changes_text(&refit.old, &refit.new);
+    for &property in &refit.kept {
+        let (own, proposed) = (refit.old.get(property), refit.proposed.get(property));
+        text += &format!(
+            "\n  {:<26}{own}, kept as set by hand (the fit has {proposed})",
+            property.label()
+        );
+    }
+    text
 }
 
 pub(super) fn changes_json(old: &Material, new: &Material) -> Value {
@@ -57,8 +70,7 @@ pub(crate) fn outcome_rows(fitted: &Fitted) -> Vec<[String; 3]> {
 }
 
 pub(crate) fn fit_text(fitted: &Fitted) -> String {
-    let mut blocks =
-        Vec::from_iter(fitted.materials.iter().map(|it| changes_text(&it.old, &it.new)));
+    let mut blocks = Vec::from_iter(fitted.materials.iter().map(refit_text));
     let header = ["", "Seeds that stand", "Mass loose"].map(str::to_owned);
     let rows = std::iter::once(header).chain(outcome_rows(fitted));
     let lines = rows.map(|[title, stands, loose]| format!("{title:<11}{stands:<28}{loose}"));

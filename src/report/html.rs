@@ -96,8 +96,14 @@ fn opening(report: &Report<'_>) -> Markup {
                 }
             }
         }
-        @if !report.vanished.is_empty() {
-            section { h2 { "In the baseline, but not run" } p { (report.vanished.join("; ")) } }
+        @if !report.outdated.is_empty() {
+            section {
+                h2 { "Variants to fit again" }
+                ul { @for line in report.outdated_lines() { li { (line) } } }
+            }
+        }
+        @if !report.not_run.is_empty() {
+            section { h2 { "In the baseline, but not run" } p { (report.not_run.join("; ")) } }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, comparison_text};
+use super::{Report, comparison_text, verdict::VANISHED};
 use crate::formats::xml_text;
 
 pub(crate) fn junit(report: &Report<'_>) -> Result<String, SerializeError> {
@@ -19,21 +19,36 @@ pub(crate) fn junit(report: &Report<'_>) -> Result<String, SerializeError> {
             cases.push(("Matches the baseline".to_owned(), fault));
         }
         cases.extend(cases.is_empty().then(|| ("Runs".to_owned(), None)));
-        junit.add_test_suite(suite(outcome.name(), cases, NonSuccessKind::Failure));
+        let mut suite = suite(outcome.name(), cases, NonSuccessKind::Failure);
+        for variant in report.outdated.iter().filter(|variant| variant.run == outcome.name()) {
+            let title = format!("The variant {} is up to date", variant.name);
+            let message = format!("It is out of date, as {}", variant.cause);
+            suite.add_test_case(skipped(outcome.name(), &title, &message));
+        }
+        junit.add_test_suite(suite);
     }
     for (name, cause) in &report.errors {
         let cases = vec![("Runs".to_owned(), Some(cause.clone()))];
         junit.add_test_suite(suite(name, cases, NonSuccessKind::Error));
     }
     for name in &report.vanished {
-        let mut status = TestCaseStatus::skipped();
-        status.set_message("It is in the baseline, but was not run");
-        let (mut suite, mut case) = (TestSuite::new(xml_text(name)), TestCase::new("Runs", status));
-        case.set_classname(xml_text(name));
-        suite.add_test_case(case);
+        let cases = vec![("Runs".to_owned(), Some(VANISHED.to_owned()))];
+        junit.add_test_suite(suite(name, cases, NonSuccessKind::Failure));
+    }
+    for name in &report.not_run {
+        let mut suite = TestSuite::new(xml_text(name));
+        suite.add_test_case(skipped(name, "Runs", "It is in the baseline, but was not run"));
         junit.add_test_suite(suite);
     }
     junit.to_string()
+}
+
+fn skipped(run: &str, title: &str, message: &str) -> TestCase {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(xml_text(message));
+    let mut case = TestCase::new(xml_text(title), status);
+    case.set_classname(xml_text(run));
+    case
 }
 
 /// Each case is a name, with a message if it is a fault of that `kind`.

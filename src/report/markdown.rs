@@ -6,7 +6,11 @@ use super::{Report, crash_summary};
 const MOST_LINES: usize = 50;
 
 pub(crate) fn markdown(report: &Report<'_>) -> String {
-    let mark = if report.failures().is_empty() { '✅' } else { '❌' };
+    let mark = match (report.failures().is_empty(), report.outdated.is_empty()) {
+        (false, _) => "❌",
+        (true, false) => "⚠️",
+        (true, true) => "✅",
+    };
     let mut blocks = vec![format!("## {mark} {}", report.verdict()), escaped(&report.subject())];
     let mut list = |title: &str, lines: Vec<String>| {
         if !lines.is_empty() {
@@ -20,7 +24,11 @@ pub(crate) fn markdown(report: &Report<'_>) -> String {
         .into_iter()
         .map(|(name, reasons)| format!("{}: {}", bold(name), escaped(&reasons.join("; "))));
     list("Failures", failures.collect());
-    list("In the baseline, but not run", report.vanished.iter().map(|it| bold(it)).collect());
+    list(
+        "Variants to fit again",
+        report.outdated_lines().iter().map(|line| escaped(line)).collect(),
+    );
+    list("In the baseline, but not run", report.not_run.iter().map(|it| bold(it)).collect());
 
     let row = |index: usize| {
         let run @ (outcome, comparison) = &report.runs[index];

@@ -31,7 +31,7 @@ pub(crate) use balance::{WEIGHTLESS, misses_text, range_text};
 pub(crate) use balance::{balance_json, balance_text};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use fit::{changed_values, outcome_rows};
-pub(crate) use fit::{fit_json, fit_text};
+pub(crate) use fit::{fit_json, fit_text, refit_text};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use heatmap::{Caption, Drawing, Tile};
 pub(crate) use heatmap::{Heatmap, Outlines};
@@ -43,7 +43,7 @@ pub(crate) use markdown::markdown;
 pub(crate) use run_json::{baseline_json, comparison_json, run_json, stand_json};
 pub(crate) use run_text::{comparison_text, crash_summary, run_text};
 pub(crate) use search::{found_json, found_text, map_json, map_text};
-pub(crate) use verdict::Report;
+pub(crate) use verdict::{OutdatedVariant, Report};
 
 fn csv_bytes(
     write: impl FnOnce(&mut csv::Writer<Vec<u8>>) -> Result<(), csv::Error>,

@@ -3,7 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::counted;
-use crate::study::{Comparison, Outcome, is_accepted};
+use crate::{
+    formats::ProjectFolder,
+    study::{Comparison, Outcome, is_accepted},
+};
+
+/// Why the run of a vanished scenario fails.
+pub(super) const VANISHED: &str = "It is in the baseline, but the project has no such scenario";
+
+/// A variant that a run was made of, and that needs a refit.
+#[derive(Clone)]
+pub(crate) struct OutdatedVariant {
+    pub run: String,
+    pub name: String,
+    pub cause: String,
+}
 
 #[derive(Default)]
 pub(crate) struct Report<'a> {
@@ -17,13 +31,36 @@ pub(crate) struct Report<'a> {
     pub baseline: Option<String>,
     /// See [`crate::study::Baseline::wants_renewing`].
     pub wants_renewing: bool,
-    /// The baseline's runs that were not made.
+    /// The baseline's runs whose scenarios are gone from the project. Each is a failure.
     pub vanished: Vec<String>,
+    /// The baseline's other runs that were not made, such as crashes that were not asked for.
+    pub not_run: Vec<String>,
+    pub outdated: Vec<OutdatedVariant>,
 }
 
 impl<'a> Report<'a> {
     pub fn outcomes(&self) -> Vec<&'a Outcome> {
         self.runs.iter().map(|(outcome, _)| *outcome).collect()
+    }
+
+    /// The runs that were made, those that could not be, and those that have vanished.
+    pub fn count(&self) -> usize {
+        self.runs.len() + self.errors.len() + self.vanished.len()
+    }
+
+    /// Reports are passed on, so they must not show how the disk that they were made on is laid out.
+    pub fn hide_absolute_paths(&mut self, project: &ProjectFolder) {
+        for (_, cause) in &mut self.errors {
+            *cause = project.without_absolute_paths(cause);
+        }
+    }
+
+    /// A sentence for each outdated variant.
+    pub(super) fn outdated_lines(&self) -> Vec<String> {
+        let line = |OutdatedVariant { run, name, cause }: &OutdatedVariant| {
+            format!("In {run}, {name} is out of date, as {cause}")
+        };
+        self.outdated.iter().map(line).collect()
     }
 
     pub fn passes(&self, (outcome, comparison): &(&Outcome, Option<Comparison>)) -> bool {
@@ -56,18 +93,24 @@ impl<'a> Report<'a> {
             (!reasons.is_empty()).then_some((outcome.name(), reasons))
         };
         let errors = self.errors.iter().map(|(name, cause)| (*name, vec![cause.clone()]));
-        errors.chain(self.order().into_iter().filter_map(failure)).collect()
+        let vanished = self.vanished.iter().map(|name| (name.as_str(), vec![VANISHED.to_owned()]));
+        errors.chain(vanished).chain(self.order().into_iter().filter_map(failure)).collect()
     }
 
     pub(super) fn verdict(&self) -> String {
-        let count = self.runs.len() + self.errors.len();
-        let gone =
-            (!self.vanished.is_empty()).then(|| format!(", {} not run", self.vanished.len()));
-        let gone = gone.unwrap_or_default();
-        match self.failures().len() {
-            0 => format!("{} passed{gone}", counted(count, "run")),
-            failed => format!("{failed} of {} failed{gone}", counted(count, "run")),
+        let runs = counted(self.count(), "run");
+        let mut verdict = match self.failures().len() {
+            0 => format!("{runs} passed"),
+            failed => format!("{failed} of {runs} failed"),
+        };
+        if !self.not_run.is_empty() {
+            verdict += &format!(", {} not run", self.not_run.len());
         }
+        let variants = BTreeSet::from_iter(self.outdated.iter().map(|variant| &variant.name));
+        if !variants.is_empty() {
+            verdict += &format!(", {} out of date", counted(variants.len(), "variant"));
+        }
+        verdict
     }
 
     /// What was run, against what, and what was left out.

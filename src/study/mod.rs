@@ -5,6 +5,7 @@ mod balance;
 mod baseline;
 mod case;
 mod crash_figures;
+mod engine_check;
 mod expectations;
 mod experiment;
 mod explanation;
@@ -25,6 +26,7 @@ pub(crate) use baseline::{
 };
 pub(crate) use case::Case;
 pub(crate) use crash_figures::CrashFigures;
+pub(crate) use engine_check::falls_in_the_engine;
 pub(crate) use expectations::{Evidence, Finding, Miss, examine};
 pub(crate) use experiment::{Experiment, Trial, TrialError, tell_apart};
 #[cfg(any(feature = "gui", test))]

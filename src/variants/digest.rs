@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    material::{Material, Property},
-    project::{AssetSource, RuleSet, Target},
+    material::{Library, Material, Reference},
+    project::{AssetSource, RuleSet, Scenario, Target},
     study::Case,
 };
 
@@ -15,7 +15,27 @@ fn digest(value: &Value) -> String {
 }
 
 pub(super) fn of_values(material: &Material) -> String {
-    digest(&Property::ALL.iter().map(|&it| material.get(it).to_bits()).collect())
+    digest(&material.values().map(f32::to_bits).into())
+}
+
+/// Of all in a reference scenario that decides its outcome, but for the content of its mesh, which is
+/// too slow to read at each edit. `like` is the reference itself.
+pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Reference) -> String {
+    let mut family = scenario.family.clone();
+    if let Some(link) = family.asset.link_mut() {
+        link.path = link.name().into();
+    }
+    let mut parts = Vec::new();
+    for part in std::mem::take(&mut family.parts) {
+        // A variant that is fitted like this very scenario would put itself out of date with each fit.
+        let is_fitted_like_it =
+            |material: &&Material| material.variant.as_ref().is_some_and(|own| own.like == *like);
+        let material = part.material.find(library).filter(|found| !is_fitted_like_it(found));
+        parts.push(json!([part.name, part.density, material.map(of_values)]));
+    }
+    let forces =
+        Vec::from_iter(scenario.live_forces().map(|force| json!([force.time, force.action])));
+    digest(&json!([family, parts, forces, scenario.self_weight, scenario.duration]))
 }
 
 /// It leaves out the seed, as a fit is for all of them, and the paths of files, which may move.

@@ -1,17 +1,17 @@
 //! Fitted materials in a project: making them, telling when they are out of date, and refitting.
 
 mod digest;
+mod hand_set;
 mod plan;
 mod refit;
 
-#[cfg(feature = "gui")]
-pub(crate) use self::refit::Renewal;
 pub(crate) use self::{
-    plan::{Plan, Planned},
-    refit::refit_all,
+    hand_set::{hand_set_properties, note_hand_edits},
+    plan::{HandSet, Plan, Planned},
+    refit::{Renewal, refit_all},
 };
 use crate::{
-    formats::Samples,
+    formats::{ProjectFolder, Samples},
     material::{Library, Material, Reference},
     project::RuleSet,
     study::Case,
@@ -26,6 +26,8 @@ pub(crate) enum Outdated {
     Rules(RuleSet),
     #[error("it was fitted to another asset, or to another cut of this one")]
     Asset,
+    #[error("the scenario that it was fitted like has changed")]
+    Reference,
 }
 
 /// `None` for a plain material, and for a variant whose parent has been deleted.
@@ -51,21 +53,32 @@ pub(crate) fn outdated(material: &Material, library: &Library, rules: RuleSet) -
 }
 
 /// The variants on the case's asset that are out of date for it, by their positions in the library.
-pub(crate) fn outdated_in(case: &Case) -> Vec<(usize, Outdated)> {
-    let of = |position: usize| {
-        let material = &case.library.materials[position];
-        let fitted_to = &material.variant.as_ref()?.asset_digest;
-        let of_asset = || (*fitted_to != digest::of_asset(case)?).then_some(Outdated::Asset);
-        Some((position, outdated(material, &case.library, case.rules()).or_else(of_asset)?))
+pub(crate) fn outdated_in(case: &Case, project: &ProjectFolder) -> Vec<(usize, Outdated)> {
+    let cause_for = |material: &Material| {
+        let variant = material.variant.as_ref()?;
+        if let Some(cause) = outdated(material, &case.library, case.rules()) {
+            return Some(cause);
+        }
+        if digest::of_asset(case).is_some_and(|now| now != variant.asset_digest) {
+            return Some(Outdated::Asset);
+        }
+        // A reference that cannot be read gives no reason to fit again.
+        let former = variant.reference_digest.as_ref()?;
+        let now = plan::reference_digest(&variant.like, case, project)?;
+        (now != *former).then_some(Outdated::Reference)
     };
-    case.scenario.materials_in(&case.library).into_iter().filter_map(of).collect()
+    let mut found = Vec::new();
+    for position in case.scenario.materials_in(&case.library) {
+        if let Some(cause) = cause_for(&case.library.materials[position]) {
+            found.push((position, cause));
+        }
+    }
+    found
 }
 
-/// A warning for each of [`outdated_in`].
-pub(crate) fn outdated_remarks(case: &Case) -> Vec<String> {
-    let remark = |(position, cause): (usize, Outdated)| {
-        let name = &case.library.materials[position].name;
-        format!("The variant {name:?} is out of date, as {cause}; `blastlab refit` fits it again")
-    };
-    outdated_in(case).into_iter().map(remark).collect()
+impl Outdated {
+    /// The warning for the variant called `name`.
+    pub fn remark(self, name: &str) -> String {
+        format!("The variant {name:?} is out of date, as {self}; `blastlab refit` fits it again")
+    }
 }

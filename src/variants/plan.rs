@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{digest, parent_of};
+use super::{digest, hand_set_properties, parent_of};
 use crate::{
-    formats::{FileError, Opened, ProjectFolder, Samples, is_same_file, load_scenario, open_as},
+    formats::{FileError, GeometryStore, Project, ProjectFolder, is_same_file, open_as},
     material::{Library, Material, MaterialId, Reference, Variant},
     progress::Progress,
-    project::{Configuration, MaterialRef, Scenario},
+    project::{MaterialRef, Scenario},
     sim::SetupError,
     study::{Case, Fit, Fitted, Refit},
 };
@@ -18,6 +18,14 @@ pub(crate) struct Plan {
     pub like: Reference,
     /// What `like` stands for, unless that is a specimen.
     pub reference: Option<Case>,
+    pub hand_set: HandSet,
+}
+
+/// What a fit does with the values of a variant that the user has set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HandSet {
+    Keep,
+    Replace,
 }
 
 /// A fit, and what its variants are to remember.
@@ -49,29 +57,45 @@ impl Plan {
             }
             Reference::Scenario { file, rules } => {
                 let mut other = scenario_at(file, &case, project)?;
+                if let Some(link) = other.scenario.family.asset.link_mut() {
+                    GeometryStore::default().load(link);
+                }
+                let unusable =
+                    |error: SetupError| FileError::new(&project.resolve(file), error.to_string());
+                other.setup().map_err(unusable)?;
                 other.configuration.rules = *rules;
                 Some(other)
             }
         };
-        Ok(Self { case, like, reference })
+        Ok(Self { case, like, reference, hand_set: HandSet::Keep })
     }
 
     fn fit<'a>(&'a self, progress: &'a Progress) -> Fit<'a> {
-        Fit::new(
-            &self.case,
-            self.reference.as_ref(),
-            |it| origin_of(it, &self.case.library),
-            progress,
-        )
+        let library = &self.case.library;
+        let start_of = |position: usize| {
+            let material = &library.materials[position];
+            let kept = match self.hand_set {
+                HandSet::Keep => hand_set_properties(material, library),
+                HandSet::Replace => Vec::new(),
+            };
+            Refit::new(position, material.clone(), origin_of(material, library), kept)
+        };
+        Fit::new(&self.case, self.reference.as_ref(), start_of, progress)
     }
 
     pub fn run(&self, progress: &Progress) -> Result<Planned, SetupError> {
         let fitted = self.fit(progress).run()?;
-        let variants = fitted.materials.iter().map(|it| self.variant_of(&it.origin)).collect();
+        let variants = fitted
+            .materials
+            .iter()
+            .map(|refit| self.variant_of(&refit.origin, &refit.proposed))
+            .collect();
         Ok(Planned { fitted, variants })
     }
 
-    fn variant_of(&self, parent: &Material) -> Variant {
+    fn variant_of(&self, parent: &Material, fitted: &Material) -> Variant {
+        let file =
+            self.reference.as_ref().filter(|_| matches!(self.like, Reference::Scenario { .. }));
         Variant {
             parent: parent.id,
             scenario: self.case.name.clone(),
@@ -79,6 +103,9 @@ impl Plan {
             like: self.like.clone(),
             parent_digest: digest::of_values(parent),
             asset_digest: digest::of_asset(&self.case).unwrap_or_default(),
+            reference_digest: file
+                .map(|other| digest::of_reference(&other.scenario, &other.library, &self.like)),
+            fitted: Some(fitted.values()),
         }
     }
 
@@ -92,14 +119,19 @@ impl Plan {
     ) -> Result<Material, SetupError> {
         let mut made = Case { library: Library::new(vec![preset.clone()]).into(), ..case.clone() };
         made.scenario.family.remake_of(preset, &case.library);
-        let plan = Self { case: made, like: Reference::Specimen, reference: None };
+        let plan = Self {
+            case: made,
+            like: Reference::Specimen,
+            reference: None,
+            hand_set: HandSet::Keep,
+        };
         let fitted =
             plan.fit(progress).estimate()?.pop().map_or_else(|| preset.clone(), |it| it.new);
         let name = match case.library.by_name(&preset.name) {
             Some(_) => variant_name(preset, &case.name, &case.library),
             None => preset.name.clone(),
         };
-        let variant = Some(plan.variant_of(preset).into());
+        let variant = Some(plan.variant_of(preset, &fitted).into());
         Ok(Material { id: MaterialId::random(), name, variant, ..fitted })
     }
 }
@@ -113,23 +145,31 @@ fn variant_name(parent: &Material, scenario: &str, library: &Library) -> String 
     library.unused_name(&format!("{} ({scenario})", parent.name))
 }
 
-/// A scenario of the project of `own` has its library, with any edits that are not saved yet.
+/// The digest that the reference has now. `None` if it is no file, or cannot be read.
+pub(super) fn reference_digest(
+    like: &Reference,
+    own: &Case,
+    project: &ProjectFolder,
+) -> Option<String> {
+    let Reference::Scenario { file, .. } = like else { return None };
+    let reference = scenario_at(file, own, project).ok()?;
+    Some(digest::of_reference(&reference.scenario, &reference.library, like))
+}
+
+/// Reads a reference, but not its mesh. In the project of `own` it has that case's library, with any
+/// edits that are not saved yet.
 fn scenario_at(file: &str, own: &Case, project: &ProjectFolder) -> Result<Case, FileError> {
     let path = project.resolve(file);
-    let (library, configuration) = match ProjectFolder::containing(&path) {
-        Some(it) if is_same_file(&it.configuration_path(), &project.configuration_path()) => {
-            (own.library.clone(), own.configuration.clone())
-        }
-        Some(other) => {
-            let configuration: Opened<Configuration> = open_as(&other.configuration_path())?;
-            (configuration.open_library(&other)?.content.into(), configuration.content)
-        }
-        None => (Samples::library()?.content.into(), Configuration::default()),
+    let is_in_the_same_project = ProjectFolder::containing(&path).is_some_and(|other| {
+        is_same_file(&other.configuration_path(), &project.configuration_path())
+    });
+    let (library, configuration) = if is_in_the_same_project {
+        (own.library.clone(), own.configuration.clone())
+    } else {
+        let other = Project::around(&path)?;
+        (other.library()?.content.clone().into(), other.configuration.content)
     };
-    let case =
-        Case { name: file.to_owned(), scenario: load_scenario(&path)?, library, configuration };
-    case.setup().map_err(|error| FileError::new(&path, error.to_string()))?;
-    Ok(case)
+    Ok(Case { name: file.to_owned(), scenario: open_as(&path)?.content, library, configuration })
 }
 
 impl Planned {

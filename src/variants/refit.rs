@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::{Plan, outdated_in};
+use super::{HandSet, Plan, outdated_in};
 use crate::{
     formats::ProjectFolder,
     material::{Library, Material, Reference},
     progress::Progress,
-    study::Case,
+    study::{Case, Refit},
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Renewal {
     pub library: Library,
-    /// The names of the variants that were fitted again.
-    pub renewed: Vec<String>,
+    /// The variants that have been fitted again, with their old and their new values.
+    pub renewed: Vec<Refit>,
+    /// Whether each of those fits has matched its reference.
+    pub is_matched: bool,
     /// What those fits could not match.
     pub shortfalls: Vec<String>,
     /// Why some are still out of date.
@@ -27,6 +29,7 @@ pub(crate) fn refit_all(
     library: &Library,
     cases: &[Case],
     project: &ProjectFolder,
+    hand_set: HandSet,
     progress: &Progress,
 ) -> Renewal {
     let homes = homes_in(library, cases);
@@ -40,7 +43,8 @@ pub(crate) fn refit_all(
     order.sort_by_key(|(_, like)| matches!(like, Reference::Scenario { .. }));
 
     let (renewed, shortfalls, left) = Default::default();
-    let mut renewal = Renewal { library: library.clone(), renewed, shortfalls, left };
+    let mut renewal =
+        Renewal { library: library.clone(), renewed, is_matched: true, shortfalls, left };
     let steps = progress.steps(order.len(), 1.0);
     for (home, like) in order {
         let case = Case { library: renewal.library.clone().into(), ..home.clone() };
@@ -48,7 +52,8 @@ pub(crate) fn refit_all(
             std::ptr::eq(&cases[homes[&position]], home)
                 && library.materials[position].variant.as_ref().is_some_and(|it| it.like == like)
         };
-        let due = Vec::from_iter(outdated_in(&case).into_iter().map(|it| it.0).filter(is_due));
+        let due =
+            Vec::from_iter(outdated_in(&case, project).into_iter().map(|it| it.0).filter(is_due));
         for Material { name, variant, .. } in due.iter().map(|&it| &library.materials[it]) {
             if let Some(former) =
                 variant.as_ref().map(|it| it.rules).filter(|&it| it != case.rules())
@@ -60,15 +65,32 @@ pub(crate) fn refit_all(
             }
         }
         if !due.is_empty() {
-            let plan = Plan::new(case, like, project).map_err(|it| it.to_string());
-            match plan.and_then(|it| it.run(&progress.silent()).map_err(|it| it.to_string())) {
+            let planned = Plan::new(case, like, project)
+                .map_err(|error| error.to_string())
+                .and_then(|plan| {
+                    Plan { hand_set, ..plan }
+                        .run(&progress.silent())
+                        .map_err(|error| error.to_string())
+                });
+            match planned {
+                Ok(planned) if !planned.fitted.stands() => {
+                    let cause = planned.fitted.shortfalls.first().cloned().unwrap_or_default();
+                    let keeps = planned.fitted.materials.iter().any(|refit| !refit.kept.is_empty());
+                    let proviso = if keeps { " and those that were set by hand" } else { "" };
+                    renewal.left.push(format!(
+                        "{} would fall with the new values{proviso}, so its variants stay as they are. {cause}",
+                        home.name
+                    ));
+                }
                 Ok(planned) => {
-                    planned.overwrite(&mut renewal.library, |it| due.contains(&it));
-                    renewal
-                        .renewed
-                        .extend(due.iter().map(|&it| library.materials[it].name.clone()));
+                    planned.overwrite(&mut renewal.library, |position| due.contains(&position));
+                    renewal.is_matched &= planned.fitted.is_matched();
+                    let refits = planned.fitted.materials.into_iter();
+                    renewal.renewed.extend(refits.filter(|refit| due.contains(&refit.position)));
                     let shortfalls = planned.fitted.shortfalls.iter();
-                    renewal.shortfalls.extend(shortfalls.map(|it| format!("{}: {it}", home.name)));
+                    renewal
+                        .shortfalls
+                        .extend(shortfalls.map(|text| format!("{}: {text}", home.name)));
                 }
                 Err(cause) => renewal.left.push(format!("{} cannot be fitted: {cause}", home.name)),
             }
@@ -78,7 +100,9 @@ pub(crate) fn refit_all(
 
     for (index, case) in cases.iter().enumerate() {
         let case = Case { library: renewal.library.clone().into(), ..case.clone() };
-        for (position, _) in outdated_in(&case).into_iter().filter(|it| homes[&it.0] != index) {
+        for (position, _) in
+            outdated_in(&case, project).into_iter().filter(|it| homes[&it.0] != index)
+        {
             let (name, home) = (&library.materials[position].name, &cases[homes[&position]].name);
             renewal.left.push(format!(
                 "{} shares {name:?} with {home}, whose asset it is for; fit it to give it a variant of its own",

@@ -112,3 +112,41 @@ fn a_debris_budget_and_a_muted_force_of_version_2_open_whole() {
     let run = Project::new().run(&["run", &frozen("v2/debris.ron"), "--json"]).json();
     assert_eq!((&run["first_break"], &run["most_moving"]), (&0.5.into(), &6.into()));
 }
+
+#[test]
+fn a_project_of_release_0_2_opens_whole() {
+    let (project, root) = (Project::new(), frozen("release-0.2"));
+    let check = project.run(&["check", &root]);
+    assert_eq!((check.status, &*check.stdout), (0, "Checked 13 files: 0 problems\n"));
+    let info = |name: &str| project.run(&["info", &format!("{root}/{name}"), "--json"]).json();
+    for name in ["door.glb", "door-asset.ron"] {
+        let door = info(name);
+        assert_eq!(
+            (&door["chunks"], &door["bonds"], &door["anchors"]),
+            (&12.into(), &24.into(), &2.into())
+        );
+        assert!((door["volume"].as_f64().unwrap() - 1.0 * 0.1 * 2.0).abs() < 1e-6);
+    }
+    assert_eq!(info("baseline.json")["scenarios"].as_array().unwrap().len(), 10);
+
+    // Saving the library again changes nothing in it, its variant's record included.
+    project
+        .run(&["convert", &format!("{root}/libraries/starter.ron"), "again.ron"])
+        .assert_ends(0, "");
+    let again = project.run(&["info", "again.ron", "--json"]).json();
+    assert_eq!(again["materials"], info("libraries/starter.ron")["materials"]);
+
+    let door = format!("{root}/scenarios/door.ron");
+    let balance =
+        project.run(&["balance", &door, "--targets", &format!("{root}/targets.csv"), "--json"]);
+    let cells = balance.json()["cells"].take();
+    let targets = cells.as_array().unwrap().iter().filter(|cell| !cell["target"].is_null());
+    assert_eq!(targets.count(), 3);
+}
+
+#[test]
+fn the_scenarios_of_release_0_2_still_match_its_baseline() {
+    let root = frozen("release-0.2");
+    let baseline = format!("{root}/baseline.json");
+    Project::new().run(&["run", &root, "--baseline", &baseline]).assert_ends(0, "");
+}

@@ -6,6 +6,7 @@ mod balance;
 mod baselines;
 mod cases;
 mod commands;
+mod comments;
 mod engine_files;
 mod exports;
 mod fitting;
@@ -15,13 +16,17 @@ mod meshes;
 #[cfg(unix)]
 mod outputs;
 mod qa;
+mod refitting;
+mod renamed_parts;
 mod renders;
+mod replacing;
 mod samples;
 #[cfg(unix)]
 mod saving;
 mod sections;
 mod third_party;
 mod vehicles;
+mod verdicts;
 
 use std::{
     fs,
@@ -31,6 +36,20 @@ use std::{
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+const SMALL_WALL: &str = r#"(
+    kind: "scenario", version: 2, duration: 0.3, seed: 1,
+    family: (
+        asset: BuiltIn(shape: Wall, size: (3, 0.25, 2), pattern: Voronoi, chunks: 24),
+        parts: [(name: "Wall", material: (name: "Concrete"), density: 2400)],
+    ),
+    forces: [
+        (time: 0.2, action: ShockWave(center: (0, -0.2, 1.5), damage: 14000, outer_radius: 1.2)),
+    ],
+    expectations: [StandsUntil(time: 0.1)],
+)
+"#;
+const STARTER: &str = "libraries/starter.ron";
 
 struct Output {
     status: i32,
@@ -66,6 +85,14 @@ impl Project {
     fn under(rules: &str) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
         project.run(&["new", ".", "--rules", rules]).assert_ends(0, "");
+        project
+    }
+
+    /// A project whose only scenario is `scenarios/small.ron`, a concrete wall that runs quickly.
+    fn with_a_small_wall() -> Self {
+        let project = Self::new();
+        fs::remove_dir_all(project.path("scenarios")).unwrap();
+        project.write("scenarios/small.ron", SMALL_WALL);
         project
     }
 

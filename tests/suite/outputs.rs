@@ -75,7 +75,7 @@ fn a_scenario_has_the_same_name_alone_as_among_its_namesakes() {
     let project = Project::new();
     project.write("scenarios/old/cover.ron", project.read("scenarios/cover.ron"));
     let run = project.run(&["run", "scenarios/old/cover.ron", "--set", "duration=0.1", "--json"]);
-    assert_eq!(run.json()["scenario"], "cover (2)");
+    assert_eq!(run.json()["scenario"], "old/cover");
 }
 
 #[test]

@@ -19,8 +19,9 @@ fn prepared() -> (Project, Vec<u8>) {
 }
 
 fn save_up_to(project: &Project, blocks: usize, first: &str) -> std::process::Output {
-    let script =
-        format!("{first} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" convert new.csv old.ron");
+    let script = format!(
+        "{first} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" convert new.csv old.ron --replace"
+    );
     Command::new("sh")
         .args(["-c", &script, env!("CARGO_BIN_EXE_blastlab")])
         .current_dir(&project.0)
@@ -46,6 +47,7 @@ fn kill_after(counts: impl Iterator<Item = usize>) {
         assert!(fs::read(project.path("old.ron")).unwrap() == old, "{blocks}");
     }
     project.run(&["check", "."]).assert_ends(0, "");
+    assert_eq!(hidden_files(&project.path(".")), [""; 0]);
     assert!(save_up_to(&project, 3 * BLOCKS, "").status.success());
     assert_eq!(project.run(&["info", "old.ron", "--json"]).json()["materials"][0]["health"], 5.0);
 }
@@ -58,4 +60,24 @@ fn a_save_with_no_room_says_so_and_leaves_nothing_behind() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8(output.stderr).unwrap().contains("old.ron: Cannot be written"));
     assert_eq!((fs::read(project.path("old.ron")).unwrap(), files()), (old, before));
+}
+
+fn hidden_files(folder: &Path) -> Vec<String> {
+    let names = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
+    names.map(|name| name.into_string().unwrap()).filter(|name| name.starts_with('.')).collect()
+}
+
+#[test]
+fn a_fit_with_room_for_only_the_library_changes_neither_file() {
+    let project = Project::with_a_small_wall();
+    let description = format!("description: \"{}\", duration", "long ".repeat(20_000));
+    project.edit("scenarios/small.ron", "duration", &description);
+    let before = [STARTER, "scenarios/small.ron"].map(|name| project.read(name));
+    let script = "trap '' XFSZ; ulimit -f 60; exec \"$0\" fit scenarios/small.ron --apply";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_blastlab")]).current_dir(&project.0);
+    assert_eq!(shell.output().unwrap().status.code(), Some(2));
+    assert_eq!([STARTER, "scenarios/small.ron"].map(|name| project.read(name)), before);
+    assert!(hidden_files(&project.path("libraries")).is_empty());
+    assert!(hidden_files(&project.path("scenarios")).is_empty());
 }

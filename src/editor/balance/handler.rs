@@ -5,7 +5,7 @@ use egui::Context;
 use super::command::BalanceCommand;
 use crate::{
     editor::{Editor, Opening, Page, Prompt, Waiting},
-    formats::{FileError, Writing, read_targets, targets_csv, write_output},
+    formats::{FileError, Writing, read_targets, targets_csv},
     material::Material,
     study::{BalanceRow, Range, Targets},
 };
@@ -66,11 +66,8 @@ impl Editor {
         path: &Path,
         rows: Vec<(&Material, Targets)>,
     ) -> Result<(), FileError> {
-        self.workspace.guard().check(path, Writing::Report)?;
-        write_output(
-            path,
-            &targets_csv(self.workspace.configuration.content.weapons(), rows.into_iter()),
-        )?;
+        let table = targets_csv(self.workspace.configuration.content.weapons(), rows.into_iter());
+        self.workspace.write_output(path, Writing::Report, table)?;
         self.confirm_export(path);
         Ok(())
     }

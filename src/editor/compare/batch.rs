@@ -1,6 +1,5 @@
 use std::{
     collections::HashMap,
-    path::PathBuf,
     sync::{
         Arc,
         mpsc::{Receiver, channel},
@@ -12,15 +11,16 @@ use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use super::set::{BatchSettings, Set};
 use crate::{
     editor::{Job, Opening, Workspace, shell::graphics::Graphics},
-    formats::{FileError, GeometryStore, Samples, is_fresh, stamp},
+    formats::{FileError, GeometryStore, ProjectFolder, Samples, is_fresh, stamp},
     progress::Progress,
     project::{Scenario, Stamp},
     render::Picture,
-    report::Report,
+    report::{OutdatedVariant, Report},
     study::{
         Baseline, Case, Comparison, Experiment, Outcome, Repeats, RunRecord, Runner, Trial,
         is_accepted,
     },
+    variants::outdated_in,
 };
 
 pub(crate) const THUMBNAIL: [u32; 2] = [448, 256];
@@ -111,7 +111,7 @@ impl Batch {
                 };
                 let case = scenario.map(|scenario| Case { scenario, ..Case::clone(&open) });
                 // Named as the command line names them, so that a baseline serves both.
-                subjects.push((stem_of(&entry.name), case.map_err(|error| error.to_string())));
+                subjects.push((entry.name.clone(), case.map_err(|error| error.to_string())));
             }
             if listed.iter().all(|it| !it.is_open) {
                 subjects.push((open.name.clone(), Ok(Case::clone(&open))));
@@ -268,13 +268,21 @@ impl Batch {
         self.job.is_some() && self.arrivals.as_ref().is_none_or(|it| it.of.is_none())
     }
 
-    /// The baseline's runs that it lacks, unless some were left out on purpose.
-    pub fn vanished(&self) -> Vec<String> {
-        if self.settings.set == Set::Project && self.settings.only_users {
-            return Vec::new();
+    /// The runs of `baseline` whose scenarios are gone from the project, and its other runs that the batch
+    /// lacks. There are none of either if some scenarios were left out on purpose.
+    pub fn missing_from(&self, baseline: &Baseline) -> (Vec<String>, Vec<String>) {
+        let is_the_project = self.settings.set == Set::Project;
+        if self.is_partial || is_the_project && self.settings.only_users {
+            return Default::default();
         }
-        let names = Vec::from_iter(self.entries.iter().map(|it| it.name.as_str()));
-        self.baseline.as_ref().map(|(_, it)| it.vanished(&names)).unwrap_or_default()
+        let names = Vec::from_iter(self.entries.iter().map(|entry| entry.name.clone()));
+        let missing = baseline.not_among(&Vec::from_iter(names.iter().map(String::as_str)));
+        missing.into_iter().partition(|name| is_the_project && Baseline::has_vanished(name, &names))
+    }
+
+    /// [`Self::missing_from`] the baseline that the runs are compared with.
+    pub fn missing_runs(&self) -> (Vec<String>, Vec<String>) {
+        self.baseline.as_ref().map(|(_, baseline)| self.missing_from(baseline)).unwrap_or_default()
     }
 
     /// What shows an entry in the preview: its file, or else a scenario without one.
@@ -303,7 +311,7 @@ impl Batch {
         self.entries.sort_by(|a, b| Comparison::largest_first(&a.comparison, &b.comparison));
     }
 
-    pub fn report(&self, tolerance: f64) -> Report<'_> {
+    pub fn report(&self, tolerance: f64, project: &ProjectFolder) -> Report<'_> {
         let runs = self
             .entries
             .iter()
@@ -312,15 +320,29 @@ impl Batch {
             .entries
             .iter()
             .filter_map(|it| Some((it.name.as_str(), it.outcome.as_ref().err()?.clone())));
-        Report {
+        let mut outdated = Vec::new();
+        for entry in &self.entries {
+            let Ok(Outcome { case, .. }) = entry.outcome.as_deref() else { continue };
+            for (position, cause) in outdated_in(case, project) {
+                let (run, name) =
+                    (entry.name.clone(), case.library.materials[position].name.clone());
+                outdated.push(OutdatedVariant { run, name, cause: cause.to_string() });
+            }
+        }
+        let (vanished, not_run) = self.missing_runs();
+        let mut report = Report {
             runs: runs.collect(),
             errors: errors.collect(),
             tolerance,
             project: None,
             baseline: self.baseline.as_ref().map(|(name, _)| name.clone()),
             wants_renewing: self.baseline.as_ref().is_some_and(|(_, it)| it.wants_renewing()),
-            vanished: self.vanished(),
-        }
+            vanished,
+            not_run,
+            outdated,
+        };
+        report.hide_absolute_paths(project);
+        report
     }
 }
 
@@ -365,10 +387,6 @@ fn picture_of(outcome: &Outcome, top: f64, dark: bool) -> Picture {
 
 fn stamp_of(opening: &Opening) -> Stamp {
     if let Opening::Path(path) = opening { stamp(path) } else { None }
-}
-
-fn stem_of(name: &str) -> String {
-    PathBuf::from(name).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn read(opening: &Opening, geometry: &mut GeometryStore) -> Result<Scenario, FileError> {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     editor::{Editor, Page, Prompt},
-    formats::{FileError, load_baseline, save_baseline},
+    formats::FileError,
 };
 
 impl Editor {
@@ -41,8 +41,8 @@ impl Editor {
                     self.execute(context, opening.into(), None);
                 }
             }
-            CompareCommand::LoadBaseline(path) => match load_baseline(&path) {
-                Ok(baseline) => studies.batch.set_baseline(Some((
+            CompareCommand::LoadBaseline(path) => match self.read_baseline(&path) {
+                Ok((baseline, _)) => self.studies.batch.set_baseline(Some((
                     path.file_name().unwrap_or_default().display().to_string(),
                     baseline,
                 ))),
@@ -55,8 +55,8 @@ impl Editor {
                 written => self.conclude_export(&path, written),
             },
             CompareCommand::SaveBaseline(path, runs) => {
-                let saved = save_baseline(&path, runs);
-                self.conclude_export(&path, saved.map(drop).map_err(Into::into));
+                let saved = self.save_runs(&path, runs);
+                self.conclude_export(&path, saved.map_err(Into::into));
             }
         }
     }

@@ -1,11 +1,13 @@
 //! Writes the reports, pictures and tables of the preview and the batch.
 
 use std::{
+    collections::HashMap,
     error::Error,
     path::{Path, PathBuf},
 };
 
 use egui::Context;
+use serde_json::Value;
 
 use super::{
     batch::Entry,
@@ -13,7 +15,10 @@ use super::{
 };
 use crate::{
     editor::{Editor, Prompt, Waiting},
-    formats::{FileKind, Writing, save_baseline, write_output, write_reproduction},
+    formats::{
+        FileError, FileKind, Permission, Project, Transaction, Writing, load_baseline,
+        save_baseline, write_reproduction,
+    },
     report,
     study::{Baseline, Repeats, RunRecord, Runner},
 };
@@ -28,14 +33,9 @@ impl Editor {
         let out_of_date = self.studies.batch.why_out_of_date(self.preview.case.as_ref());
         if let Some(why) = out_of_date.filter(|_| Output::OF_A_BATCH.contains(&output)) {
             return Err(format!("There is nothing to save, as {why}; run the batch again").into());
-        } else if output != Output::Reproduction {
-            let is_baseline = output == Output::Baseline;
-            self.workspace.guard().check(
-                path,
-                if is_baseline { Writing::Document(Baseline::KIND) } else { Writing::Report },
-            )?;
         }
-        let mut report = self.studies.batch.report(self.view.batch.tolerance);
+        let mut report =
+            self.studies.batch.report(self.view.batch.tolerance, &self.workspace.folder());
         report.project = Some(self.workspace.project_name());
         let renderer = || {
             self.graphics.as_ref().map_err(Clone::clone)?.lock().map_err(|error| error.to_string())
@@ -44,6 +44,8 @@ impl Editor {
             || self.preview.outcome().ok_or("The run has not ended yet; try again when it has");
         let bytes = match output {
             Output::Baseline => {
+                let mut guard = self.workspace.guard("save", Permission::Dialog);
+                guard.reserve(path, Writing::Document(Baseline::KIND))?;
                 self.repeat_and_save(context, path.to_owned());
                 return Ok(());
             }
@@ -56,13 +58,40 @@ impl Editor {
             Output::RunCsv => report::history_csv(&[&outcome()?])?,
             Output::Reproduction => {
                 let outcome = outcome()?;
-                write_reproduction(path, &outcome.case)?;
+                let mut transaction = Transaction::default();
+                write_reproduction(&mut transaction, path, &outcome.case)?;
                 let run = report::baseline_json(&outcome, &RunRecord::of(&outcome));
-                save_baseline(&path.join("baseline.json"), vec![run])?;
-                return Ok(());
+                let baseline = path.join("baseline.json");
+                save_baseline(&mut transaction, &baseline, vec![run], HashMap::new(), Vec::new());
+                return Ok(transaction.commit()?);
             }
         };
-        Ok(write_output(path, &bytes)?)
+        Ok(self.workspace.write_output(path, Writing::Report, bytes)?)
+    }
+
+    /// Reads a baseline, with its runs named as the project's scenarios are. Returns the renames too.
+    pub(super) fn read_baseline(
+        &self,
+        path: &Path,
+    ) -> Result<(Baseline, HashMap<String, String>), FileError> {
+        let mut baseline = load_baseline(path)?;
+        let renamed = match &self.workspace.project {
+            Some(folder) => Project::open(folder)?.rename_runs(&mut baseline),
+            None => HashMap::new(),
+        };
+        Ok((baseline, renamed))
+    }
+
+    /// After a batch of the whole project, the runs of scenarios that are gone are taken out. The user has
+    /// agreed to replace the file.
+    pub(super) fn save_runs(&self, path: &Path, runs: Vec<Value>) -> Result<(), FileError> {
+        let (mut renamed, mut vanished) = Default::default();
+        if let Ok((stored, renames)) = self.read_baseline(path) {
+            (renamed, vanished) = (renames, self.studies.batch.missing_from(&stored).0);
+        }
+        let mut transaction = Transaction::default();
+        save_baseline(&mut transaction, path, runs, renamed, vanished);
+        transaction.commit()
     }
 
     fn repeat_and_save(&mut self, context: &Context, path: PathBuf) {

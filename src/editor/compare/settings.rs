@@ -182,8 +182,9 @@ pub(crate) fn baseline(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             .on_hover_text("How far a figure may be from the baseline's");
         ui.weak(format!("Against {name}, within"));
     };
+    let (vanished, not_run) = batch.missing_runs();
     split_row(ui, buttons, |ui| {
-        let (icon, color) = widgets::verdict_mark(ui, failed == 0);
+        let (icon, color) = widgets::verdict_mark(ui, failed == 0 && vanished.is_empty());
         if !batch.entries.iter().any(|entry| entry.is_judged()) {
             ui.weak(format!(
                 "{}, with no expectations to check",
@@ -195,14 +196,19 @@ pub(crate) fn baseline(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         ui.label(format!(
             "{} of {} pass",
             batch.entries.len() - failed,
-            counted(batch.entries.len(), "run")
+            counted(batch.entries.len() + vanished.len(), "run")
         ));
     });
-    let vanished = batch.vanished();
-    if let Some(first) = vanished.first() {
-        let more = (vanished.len() > 1).then(|| format!(" and {} more", vanished.len() - 1));
-        let text = format!("In the baseline, but not run: {first}{}", more.unwrap_or_default());
-        widgets::warning(ui, &text);
+    let first_of = |names: &[String]| match names {
+        [] => None,
+        [only] => Some(only.clone()),
+        [first, others @ ..] => Some(format!("{first} and {} more", others.len())),
+    };
+    if let Some(names) = first_of(&vanished) {
+        widgets::problem(ui, &format!("In the baseline, but gone from the project: {names}"));
+    }
+    if let Some(names) = first_of(&not_run) {
+        widgets::warning(ui, &format!("In the baseline, but not run: {names}"));
     }
     if batch.baseline.as_ref().is_some_and(|(_, it)| it.wants_renewing()) {
         let text = "This baseline records no spread and no inputs. Save the results as a baseline to renew it.";

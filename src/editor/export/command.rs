@@ -15,5 +15,6 @@ pub(crate) enum ExportCommand {
     Review(Request, Arc<Package>),
     Write(Request, Arc<Package>),
     Film(Medium, PathBuf),
-    Filmed(PathBuf),
+    /// With any warning about the file.
+    Filmed(PathBuf, Option<String>),
 }

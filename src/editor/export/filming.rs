@@ -14,6 +14,7 @@ use super::command::ExportCommand;
 use crate::{
     editor::{Answer, Waiting, shell::graphics::Graphics},
     film::Film,
+    formats::{Guard, Transaction},
     render::Image,
 };
 
@@ -28,15 +29,32 @@ pub(crate) struct Filming {
 }
 
 impl Filming {
-    pub fn start(context: &Context, film: Film, size: [u32; 2], path: PathBuf) -> Self {
+    pub fn start(
+        context: &Context,
+        film: Film,
+        size: [u32; 2],
+        path: PathBuf,
+        guard: Guard,
+    ) -> Self {
         let ((images, inbox), film) = (sync_channel(2), Arc::new(film));
         let title = format!("Drawing {}", path.file_name().unwrap_or_default().display());
         let encoded = film.clone();
         let encoding = Waiting::spawn(context, title, move |progress| {
-            encoded.write(&path, inbox.into_iter(), progress).map_err(|it| it.to_string())?;
-            Ok(ExportCommand::Filmed(path).into())
+            let mut transaction = Transaction::default();
+            let warning = encoded
+                .put(&path, inbox.into_iter(), &guard, &mut transaction, progress)
+                .map_err(|error| error.to_string())?;
+            // A cancel may have come after the last frame.
+            if !progress.is_cancelled() {
+                transaction.commit().map_err(|error| error.to_string())?;
+            }
+            Ok(ExportCommand::Filmed(path, warning).into())
         });
         Self { film, size, drawn: 0, held: None, images, encoding }
+    }
+
+    pub fn running_job(&self) -> Option<&str> {
+        self.encoding.running_job()
     }
 
     pub fn show(&mut self, ui: &mut Ui, graphics: &Graphics) -> Option<Answer> {

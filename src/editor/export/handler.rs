@@ -7,7 +7,7 @@ use crate::{
     editor::{Editor, Prompt, Reading, Waiting},
     export::{Format, Package, Request},
     film::{Film, Medium},
-    formats::FileError,
+    formats::{FileError, Permission, ProjectFolder},
     render::{Picture, SectionScale},
 };
 
@@ -20,7 +20,7 @@ impl Editor {
         let key = self.export_key();
         match (command, self.preferences.exports.get(&key).cloned()) {
             (ExportCommand::Again, Some(last)) => {
-                self.prepare(context, last, |it| it.foreign().is_some())?
+                self.prepare(context, last, Package::needs_consent)?
             }
             (ExportCommand::Begin | ExportCommand::Again, last) => {
                 let (name, folder) = (&self.workspace.scenario.name, self.workspace.folder());
@@ -33,23 +33,34 @@ impl Editor {
                     Some(Prompt::Export(last.unwrap_or(Request { path, format: Format::ALL[0] })));
             }
             (ExportCommand::Prepare(request), _) => {
-                self.prepare(context, request, |it| {
-                    it.foreign().is_some() || !it.notes.is_empty()
-                })?;
+                self.prepare(context, request, |it| it.needs_consent() || !it.notes.is_empty())?;
             }
             (ExportCommand::Review(request, package), _) => {
                 self.prompt = Some(Prompt::ExportReview(request, package))
             }
             (ExportCommand::Write(mut request, package), _) => {
-                package.write()?;
+                package.transaction().commit()?;
                 self.confirm_export(&request.path);
                 request.path = std::path::absolute(&request.path).unwrap_or(request.path);
                 self.preferences.exports.insert(key, request);
             }
             (ExportCommand::Film(medium, path), _) => self.film(context, medium, path)?,
-            (ExportCommand::Filmed(path), _) => self.confirm_export(&path),
+            (ExportCommand::Filmed(path, warning), _) => {
+                self.confirm_export(&path);
+                if warning.is_some() {
+                    self.view.status.alert = warning;
+                }
+            }
         }
         Ok(())
+    }
+
+    /// The folder whose images go into an export unasked: the project's, or else the scenario's or the mesh's.
+    fn home(&self) -> Option<ProjectFolder> {
+        let scenario = &self.workspace.scenario;
+        let mesh = scenario.content.family.asset.link().map(|link| &link.path);
+        let of_a_file = scenario.path.as_ref().or(mesh).map(|file| ProjectFolder::home_of(file));
+        self.workspace.project.clone().or(of_a_file)
     }
 
     /// What the open asset's last export is remembered under.
@@ -77,10 +88,14 @@ impl Editor {
                 obstacle.as_deref().unwrap_or("The asset is still being read"),
             )
         })?;
-        let (guard, title) = (self.workspace.guard(), format!("Exporting {}", case.name));
+        let guard = self.workspace.guard("export", Permission::Unasked);
+        let (title, home) = (format!("Exporting {}", case.name), self.home());
         self.prompt = Some(Prompt::Waiting(Waiting::spawn(context, title, move |progress| {
-            let package =
-                Arc::new(request.prepare(&case, &guard, progress).map_err(|it| it.to_string())?);
+            let package = Arc::new(
+                request
+                    .prepare(&case, home.as_ref(), &guard, progress)
+                    .map_err(|it| it.to_string())?,
+            );
             let next =
                 if needs_review(&package) { ExportCommand::Review } else { ExportCommand::Write };
             Ok(next(request, package).into())
@@ -91,7 +106,11 @@ impl Editor {
     fn film(&mut self, context: &Context, medium: Medium, path: PathBuf) -> Result<(), FileError> {
         let failed = |cause: &str| FileError::new(&path, cause);
         self.graphics.as_ref().map_err(|cause| failed(cause))?;
-        medium.refuse(&path, &self.workspace.guard())?;
+        // A dialog asks about replacing a file, but not about what is in a folder.
+        let permission =
+            if medium == Medium::Frames { Permission::Unasked } else { Permission::Dialog };
+        let mut guard = self.workspace.guard("render", permission);
+        medium.reserve(&path, &mut guard)?;
         let shown = self.preview.shown.as_ref().zip(self.view.scene.picture.as_ref());
         let (run, picture) = shown
             .filter(|(run, picture)| Arc::ptr_eq(&run.asset, &picture.asset))
@@ -116,7 +135,7 @@ impl Editor {
         let names = Vec::from_iter(self.preview.swatches.iter().map(|it| it.name.as_str()));
         let film = Film::new(run, (&look, &names), scale, medium, last);
         self.prompt =
-            Some(Prompt::Filming(Filming::start(context, film, medium.usual_size(), path)));
+            Some(Prompt::Filming(Filming::start(context, film, medium.usual_size(), path, guard)));
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Label, RichText, Ui};
+use egui::{Label, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::command::ExportCommand;
@@ -59,14 +59,26 @@ pub(crate) fn show(ui: &mut Ui, request: &Request, package: &Arc<Package>) -> Op
         }
     });
     let write = Answer::Do(ExportCommand::Write(request.clone(), package.clone()).into());
-    match package.foreign() {
-        Some(_) => {
-            widgets::warning(
-                ui,
-                "A file is not from an earlier export of this, or has been changed since.",
-            );
-            buttons(ui, [("Cancel", Answer::Dismiss), ("Replace it", write)])
-        }
-        None => buttons(ui, [("Write", write), ("Cancel", Answer::Dismiss)]),
+    if !package.outside_images.is_empty() {
+        widgets::warning(
+            ui,
+            "These images are outside the project and the mesh's folders. Whoever gets the export gets them too:",
+        );
+        ScrollArea::vertical().id_salt("outside images").max_height(120.0).show(ui, |ui| {
+            for image in &package.outside_images {
+                ui.weak(image.display().to_string());
+            }
+        });
+    }
+    if package.foreign().is_some() {
+        widgets::warning(
+            ui,
+            "A file is not from an earlier export of this, or has been changed since.",
+        );
+        buttons(ui, [("Cancel", Answer::Dismiss), ("Replace it", write)])
+    } else if package.needs_consent() {
+        buttons(ui, [("Cancel", Answer::Dismiss), ("Include them", write)])
+    } else {
+        buttons(ui, [("Write", write), ("Cancel", Answer::Dismiss)])
     }
 }

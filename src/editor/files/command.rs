@@ -32,6 +32,8 @@ pub(crate) enum FileCommand {
     AcceptLosses(Vec<String>, Box<FileCommand>),
     /// Writes a copy of the library, which stays where it is.
     ExportLibrary(PathBuf),
+    /// The library has been exported for O3DE, where the scenarios in these sentences would fall.
+    ExportedToEngine(PathBuf, Vec<String>),
     AskForPath(PathPurpose),
     SetTypePaths(bool),
     /// Offers to merge rows from a spreadsheet into the library.

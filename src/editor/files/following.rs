@@ -6,9 +6,10 @@ use egui::Context;
 
 use super::geometry::Use;
 use crate::{
-    editor::{Command, Editor, Job, Opening, Prompt},
+    editor::{Command, Editor, Job, Opening, Prompt, scenario::renamed_parts::RenamedPartsPrompt},
     formats::{FileError, GeometryStore, is_fresh},
     project::AssetSource,
+    report::counted,
 };
 
 impl Editor {
@@ -29,13 +30,15 @@ impl Editor {
 
     /// Reads the scenario's file if it has not been read, or has changed since.
     pub fn refresh_geometry(&mut self, context: &Context, files_changed: bool) {
-        let reader = &mut self.geometry;
-        match Job::finish(&mut reader.refreshing) {
-            Some(Ok(link)) => self.workspace.keep_geometry(link),
-
+        match Job::finish(&mut self.geometry.refreshing) {
+            Some(Ok(link)) => {
+                self.workspace.keep_geometry(link);
+                self.follow_renamed_parts();
+            }
             Some(Err(panic)) => self.preview.failure = Some(panic.to_string()),
             None => {}
         }
+        let reader = &mut self.geometry;
         reader.is_in_doubt |= files_changed;
         let link = self.workspace.scenario.content.family.asset.link();
         let is_unread =
@@ -48,6 +51,27 @@ impl Editor {
                 GeometryStore::default().load(&mut link);
                 link
             }));
+        }
+    }
+
+    /// Lists the parts that the mesh has renamed under their new names, and asks where that is not plain.
+    fn follow_renamed_parts(&mut self) {
+        let renames = self.workspace.scenario.content.family.renamed_parts().matched;
+        if let Some((part, name)) = renames.first() {
+            let more = match renames.len() - 1 {
+                0 => String::new(),
+                count => format!(", and so for {}", counted(count, "other part")),
+            };
+            let (former, material) = (&part.name, &part.material.name);
+            self.view
+                .status
+                .tell(format!("{former} is now called {name} and stays {material}{more}"));
+            self.workspace.edit_together("Follow the renamed parts", |workspace| {
+                workspace.edit_scenario(None, |scenario| scenario.family.rename_parts(&renames));
+            });
+        }
+        if let Some(unclear) = self.workspace.scenario.content.family.unclear_parts() {
+            self.prompt.get_or_insert(Prompt::RenamedParts(RenamedPartsPrompt::new(unclear)));
         }
     }
 

@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     editor::{
-        Consent, Editor, LogCommand, Opening, Prompt, SaveTarget,
+        Consent, Editor, LogCommand, Opening, Prompt, SaveTarget, Waiting,
         workspace::{Incoming, Reloaded, Unsaved},
     },
     formats::{
-        FileError, FileKind, ProjectFolder, Samples, Savable, Table, is_geometry, is_series,
-        is_table, read_rows, rows_in,
+        FileError, FileKind, Permission, Project, ProjectFolder, Samples, Table, Transaction,
+        is_for_the_engine, is_geometry, is_series, is_table, read_rows, rows_in,
     },
     material::{Field, Library, Merge, Property, RuleSet},
     project::Link,
@@ -97,11 +97,9 @@ impl Editor {
                 self.change_scenarios(context, change, consent)?
             }
             FileCommand::NewProject(folder, start) => {
-                Samples::write_project(
-                    &ProjectFolder::at(&folder),
-                    (start, RuleSet::default()),
-                    &[],
-                )?;
+                let project = ProjectFolder::at(&folder);
+                let files = Samples::project_files(&project, start, RuleSet::default())?;
+                project.create(files, Permission::Unasked)?.commit()?;
                 self.try_file(context, FileCommand::Open(Opening::Path(folder), Consent::Ask))?;
             }
             FileCommand::Quit(consent) => {
@@ -169,12 +167,7 @@ impl Editor {
             {
                 self.prompt = Some(Prompt::WouldLose { losses, confirmed: command });
             }
-            FileCommand::ExportLibrary(path) => {
-                let encoded = self.workspace.library.content.encode(&path)?;
-                self.workspace.guard().check_all(&encoded, Library::KIND)?;
-                encoded.write()?;
-                self.confirm_export(&path);
-            }
+            FileCommand::ExportLibrary(path) => self.export_library(context, &path)?,
             FileCommand::SaveAs { target, path, then } => {
                 self.workspace.save_as(target, &path)?;
                 self.preferences.remember(&path);
@@ -182,9 +175,41 @@ impl Editor {
                     self.try_file(context, *then)?;
                 }
             }
+            FileCommand::ExportedToEngine(path, falls) if falls.is_empty() => {
+                self.confirm_export(&path)
+            }
+            FileCommand::ExportedToEngine(path, falls) => {
+                self.confirm_export(&path);
+                self.prompt = Some(Prompt::FallsInEngine(falls));
+            }
             FileCommand::AskForPath(purpose) => self.ask_for_path(context, purpose),
             FileCommand::SetTypePaths(typed) => self.preferences.type_paths = typed,
         }
+        Ok(())
+    }
+
+    fn export_library(&mut self, context: &Context, path: &Path) -> Result<(), FileError> {
+        let (document, mut transaction) = (&self.workspace.library, Transaction::default());
+        let encoded = document.encode(path)?;
+        let mut guard = self.workspace.guard("convert", Permission::Dialog);
+        guard.reserve_document(&encoded, Library::KIND)?;
+        guard.put_document(&mut transaction, encoded)?;
+        transaction.commit()?;
+
+        let is_for_other_rules = self.workspace.configuration.content.rules != RuleSet::O3de;
+        if let Some(folder) = self.workspace.project.clone()
+            && is_for_the_engine(path)
+            && is_for_other_rules
+        {
+            let (library, path) = (document.content.clone(), path.to_owned());
+            let title = "Trying the scenarios under O3DE's rules".to_owned();
+            self.prompt = Some(Prompt::Waiting(Waiting::spawn(context, title, move |progress| {
+                let project = Project::open(&folder).map_err(|error| error.to_string())?;
+                let falls = project.falls_in_the_engine(&library, progress);
+                Ok(FileCommand::ExportedToEngine(path, falls).into())
+            })));
+        }
+        self.confirm_export(path);
         Ok(())
     }
 

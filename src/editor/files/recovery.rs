@@ -17,7 +17,7 @@ use crate::{
         Job, Workspace,
         workspace::{Documents, Draft},
     },
-    formats::{FileError, make_folder, write_atomically},
+    formats::{FileError, Transaction},
 };
 
 /// Seconds from one draft to the next, while edits go on.
@@ -50,7 +50,8 @@ fn remove(draft: &Path) {
 
 impl Recovery {
     pub fn start(folder: &Path) -> Result<Self, FileError> {
-        make_folder(folder)?;
+        fs::create_dir_all(folder)
+            .map_err(|error| FileError::io(folder, "Cannot be made", &error))?;
         let file = folder.join(format!("{}.json", uuid::Uuid::new_v4()));
         Ok(Self {
             _lock: lock(&file)
@@ -132,7 +133,9 @@ impl Recovery {
 }
 
 fn write(documents: &Documents, file: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    Ok(write_atomically(file, &serde_json::to_vec(&documents.draft(file)?)?)?)
+    let mut transaction = Transaction::default();
+    transaction.write(file, serde_json::to_vec(&documents.draft(file)?)?);
+    Ok(transaction.commit()?)
 }
 
 fn read(file: &Path) -> Result<Draft, FileError> {

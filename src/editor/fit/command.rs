@@ -13,5 +13,7 @@ pub(crate) enum FitCommand {
     /// With what the fit has cost it.
     AddPreset(Material, Option<String>),
     RefitAll,
-    TakeRefitted(Renewal),
+    /// Shows what a refit would change.
+    ReviewRefit(Renewal),
+    ApplyRefit(Renewal),
 }

@@ -6,8 +6,9 @@ use crate::{
     formats::{GeometryStore, Samples},
     material::Library,
     project::Scenario,
+    report::counted,
     study::{Case, changed_hits},
-    variants::{Plan, Planned, refit_all},
+    variants::{HandSet, Plan, Planned, Renewal, refit_all},
 };
 
 impl Editor {
@@ -39,11 +40,14 @@ impl Editor {
                 self.add_material(material);
             }
             (FitCommand::RefitAll, _) => self.refit_all(context),
-            (FitCommand::TakeRefitted(renewal), _) => {
-                self.workspace.edit_together("Refit the variants", |it| {
-                    it.edit_library(None, |library| *library = renewal.library.clone())
+            (FitCommand::ReviewRefit(renewal), _) => self.prompt = Some(Prompt::Refit(renewal)),
+            (FitCommand::ApplyRefit(Renewal { library, renewed, .. }), _) => {
+                self.workspace.edit_together("Refit the variants", |workspace| {
+                    workspace.edit_library(None, |former| *former = library)
                 });
-                self.prompt = Some(Prompt::Refitted(renewal));
+                self.view
+                    .status
+                    .tell(format!("{} fitted again", counted(renewed.len(), "variant")));
             }
             (FitCommand::Begin, None) => {}
         }
@@ -60,10 +64,7 @@ impl Editor {
 
     fn apply_fit(&mut self, planned: &Planned) {
         let (workspace, Some(case)) = (&mut self.workspace, &self.preview.case) else { return };
-        let others = workspace.other_scenarios();
-        let is_shared = |position: usize| {
-            others.iter().any(|it| it.content.materials_in(&case.library).contains(&position))
-        };
+        let is_shared = workspace.shared_materials(&case.library);
         // The case's scenario has a stand-in for any material that is missing.
         let (mut library, mut scenario) = (Library::clone(&case.library), case.scenario.clone());
         let names = planned.apply(&mut library, &mut scenario, is_shared);
@@ -95,7 +96,14 @@ impl Editor {
             let links =
                 cases.iter_mut().skip(1).filter_map(|it| it.scenario.family.asset.link_mut());
             links.for_each(|it| geometry.load(it));
-            Ok(FitCommand::TakeRefitted(refit_all(&library, &cases, &folder, progress)).into())
+            Ok(FitCommand::ReviewRefit(refit_all(
+                &library,
+                &cases,
+                &folder,
+                HandSet::Keep,
+                progress,
+            ))
+            .into())
         })));
     }
 }

@@ -27,7 +27,8 @@ impl FitOffer {
         if self.followed.as_ref().is_some_and(|it| Arc::ptr_eq(&it.0, case) && it.1 == has_edits) {
             return;
         }
-        (self.followed, self.outdated) = (Some((case.clone(), has_edits)), outdated_in(case));
+        (self.followed, self.outdated) =
+            (Some((case.clone(), has_edits)), outdated_in(case, &workspace.folder()));
         let family = &case.scenario.family;
         let is_imported = family.asset.link().is_some() && workspace.scenario.path.is_none();
         let is_another =

@@ -2,12 +2,11 @@
 
 use egui::{Context, RichText, Ui};
 
-use super::{command::FitCommand, offer::as_saved};
+use super::{command::FitCommand, offer::as_saved, renewal::show_refit};
 use crate::{
     editor::{
         Answer, Job, Opening, Workspace,
-        library::changes,
-        shell::answer::buttons,
+        shell::answer::{buttons, cancel_button},
         theme::GAP,
         widgets::{self, cells, form},
     },
@@ -92,7 +91,11 @@ impl FitPrompt {
                 );
             }
         }
-        buttons(ui, [("Cancel", Answer::Dismiss)])
+        cancel_button(ui)
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
     }
 }
 
@@ -119,8 +122,7 @@ fn found(ui: &mut Ui, planned: &Planned) -> Option<Answer> {
     widgets::growing_list(ui, 240.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for refit in &fitted.materials {
-            ui.push_id(refit.position, |ui| changes::show(ui, &refit.old, &refit.new));
-            ui.add_space(GAP);
+            show_refit(ui, refit);
         }
         ui.separator();
         outcomes(ui, fitted);
@@ -128,6 +130,10 @@ fn found(ui: &mut Ui, planned: &Planned) -> Option<Answer> {
         ui.add_space(GAP);
         fitted.shortfalls.iter().for_each(|it| widgets::warning(ui, &format!("{it}.")));
     });
+    if !fitted.stands() {
+        widgets::problem(ui, "The asset would fall with these values, so they cannot be applied.");
+        return buttons(ui, [("Close", Answer::Dismiss)]);
+    }
     if !planned.has_changes() {
         ui.weak("The materials need no change.");
         return buttons(ui, [("Close", Answer::Dismiss)]);

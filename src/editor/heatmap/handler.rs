@@ -4,7 +4,7 @@ use super::{
 };
 use crate::{
     editor::Editor,
-    formats::{FileError, FileKind, Writing, load_snapshot, write_output},
+    formats::{FileError, FileKind, Writing, load_snapshot},
     sections::Snapshot,
 };
 
@@ -38,8 +38,7 @@ impl Editor {
                 } else {
                     Writing::Report
                 };
-                self.workspace.guard().check(&path, writing)?;
-                write_output(&path, &bytes)?;
+                self.workspace.write_output(&path, writing, bytes)?;
                 self.confirm_export(&path);
             }
         }

@@ -88,7 +88,8 @@ fn header(ui: &mut Ui, panel: &mut PanelContext<'_>) {
 
 /// What O3DE makes of the faults in the file, which the values on show no longer tell.
 fn doubts(ui: &mut Ui, panel: &PanelContext<'_>) {
-    let doubts = &panel.workspace.library.doubts;
+    let diagnostics = &panel.workspace.library.diagnostics;
+    let doubts = Vec::from_iter(diagnostics.iter().map(|diagnostic| &diagnostic.finding));
     let Some(first) = doubts.first() else { return };
     let text = |doubt: &FileError| match doubt.line() {
         Some(line) => format!("Line {line}: {}.", doubt.cause()),
@@ -100,7 +101,7 @@ fn doubts(ui: &mut Ui, panel: &PanelContext<'_>) {
     };
     let more =
         if doubts.len() > 1 { format!(" And {} more.", doubts.len() - 1) } else { String::new() };
-    let all: Vec<String> = doubts.iter().take(30).map(text).collect();
+    let all: Vec<String> = doubts.iter().copied().take(30).map(text).collect();
     ui.scope(|ui| widgets::warning(ui, &(text(first) + &more)))
         .response
         .on_hover_text(all.join("\n"));

@@ -11,6 +11,7 @@ pub(super) mod naming;
 mod panel;
 mod part_cut;
 pub(super) mod parts;
+pub(super) mod renamed_parts;
 pub(super) mod state;
 pub(super) mod tools;
 

@@ -65,10 +65,10 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
         }
         assigned = assigned.or(picked.map(|material| (material, part.name.clone())));
     }
-    if panel.rules() == RuleSet::O3de
-        && let Some(remark) = before.engine_remark(&panel.workspace.library.content)
-    {
-        widgets::warning(ui, &format!("{remark}."));
+    if panel.rules() == RuleSet::O3de {
+        for remark in before.engine_remarks(&panel.workspace.library.content) {
+            widgets::warning(ui, &format!("{remark}."));
+        }
     }
     if changed {
         panel.send(Family { asset, parts, ..before.clone() });

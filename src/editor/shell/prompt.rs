@@ -18,7 +18,7 @@ use crate::{
         files::{drafts, path::PathPrompt, recovery::Orphan, welcome},
         fit::{prompt::FitPrompt, renewal},
         library::import,
-        scenario::{naming::NamePrompt, parts},
+        scenario::{naming::NamePrompt, parts, renamed_parts::RenamedPartsPrompt},
         theme::GAP,
         widgets,
     },
@@ -73,7 +73,10 @@ pub(crate) enum Prompt {
     ExportReview(Request, Arc<Package>),
     Filming(Filming),
     Fit(Box<FitPrompt>),
-    Refitted(Renewal),
+    Refit(Renewal),
+    /// The scenarios that would fall in O3DE with the library that was exported.
+    FallsInEngine(Vec<String>),
+    RenamedParts(RenamedPartsPrompt),
     /// Each with its material's position in the library.
     Solutions(Vec<(usize, Solution)>),
     Palette(palette::CommandPalette),
@@ -95,7 +98,12 @@ pub(crate) fn show(context: &Context, prompt: &mut Option<Prompt>, panel: &mut P
     let escaped = modal.should_close() && !modal.backdrop_response.clicked();
     match modal.inner.or(escaped.then_some(Answer::Dismiss)) {
         Some(Answer::Do(command)) => panel.send(command),
-        Some(Answer::Dismiss) => context.request_repaint(),
+        Some(Answer::Dismiss) => {
+            if let Some(title) = open.running_job() {
+                panel.view.status.tell(format!("Cancelled: {title}"));
+            }
+            context.request_repaint();
+        }
         None => return,
     }
     *prompt = None;
@@ -104,6 +112,18 @@ pub(crate) fn show(context: &Context, prompt: &mut Option<Prompt>, panel: &mut P
 impl Prompt {
     pub fn welcome() -> Self {
         Self::Welcome(welcome::Welcome::new())
+    }
+
+    /// The title of the job that closing the prompt cancels, if there is one.
+    fn running_job(&self) -> Option<&str> {
+        match self {
+            Self::Waiting(waiting) => waiting.running_job(),
+            Self::Filming(filming) => filming.running_job(),
+            Self::Fit(prompt) => {
+                prompt.is_running().then_some("Fitting the materials to the asset")
+            }
+            _ => None,
+        }
     }
 
     fn show(&mut self, ui: &mut Ui, panel: &PanelContext<'_>) -> Option<Answer> {
@@ -115,7 +135,20 @@ impl Prompt {
             Self::ExportReview(request, package) => review::show(ui, request, package),
             Self::Filming(filming) => filming.show(ui, panel.graphics),
             Self::Fit(prompt) => prompt.show(ui),
-            Self::Refitted(done) => renewal::show(ui, done),
+            Self::Refit(renewal) => renewal::show(ui, renewal),
+            Self::RenamedParts(prompt) => prompt.show(ui, &panel.scenario().family),
+            Self::FallsInEngine(falls) => {
+                ui.heading("Exported, but not everything will stand in O3DE");
+                widgets::growing_list(ui, 240.0).show(ui, |ui| {
+                    for fall in falls.iter().take(MOST_LISTED) {
+                        widgets::warning(ui, &format!("{fall}."));
+                    }
+                });
+                ui.weak(
+                    "Exporting an asset into an O3DE project fits its material for the engine.",
+                );
+                buttons(ui, [("OK", Answer::Dismiss)])
+            }
             Self::Solutions(found) => solutions::show(ui, panel, found),
             Self::Palette(palette) => palette.show(ui, panel),
             Self::Welcome(welcome) => welcome.show(ui),

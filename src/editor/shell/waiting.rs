@@ -3,7 +3,7 @@
 use egui::{Context, Ui};
 
 use super::{
-    answer::{Answer, buttons},
+    answer::{Answer, buttons, cancel_button},
     command::Command,
 };
 use crate::{
@@ -34,10 +34,16 @@ impl Waiting {
             None => {}
         }
         ui.heading(&self.title);
-        match &self.job {
-            Some(job) => widgets::progress_bar(ui, job.progress.share(), ui.available_width()),
-            None => widgets::problem(ui, &self.failure),
-        }
-        buttons(ui, [("Cancel", Answer::Dismiss)])
+        let Some(job) = &self.job else {
+            widgets::problem(ui, &self.failure);
+            return buttons(ui, [("Close", Answer::Dismiss)]);
+        };
+        widgets::progress_bar(ui, job.progress.share(), ui.available_width());
+        cancel_button(ui)
+    }
+
+    /// Its title, unless the work has ended.
+    pub fn running_job(&self) -> Option<&str> {
+        self.job.as_ref().map(|_| self.title.as_str())
     }
 }

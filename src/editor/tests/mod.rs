@@ -34,7 +34,7 @@ use tempfile::TempDir;
 
 use super::{Editor, Workspace};
 use crate::{
-    formats::{self, ProjectFolder, Samples},
+    formats::{self, ProjectFolder},
     material::{Material, RuleSet},
     sim::{Tick, Totals},
 };
@@ -57,12 +57,7 @@ impl Session {
     /// On a new project, after `prepare` has changed its files.
     fn on_project(prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Samples::write_project(
-            &ProjectFolder::at(folder.path()),
-            (formats::Start::WithSamples, RuleSet::Documented),
-            &[],
-        )
-        .unwrap();
+        formats::tests::write_samples(folder.path());
         // A small, short wall keeps the reruns quick.
         let wall = folder.path().join("scenarios/wall.ron");
         let text = std::fs::read_to_string(&wall).unwrap();

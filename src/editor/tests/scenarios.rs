@@ -69,6 +69,8 @@ fn variants_follow_a_scenario_that_is_renamed() {
             like,
             parent_digest,
             asset_digest,
+            reference_digest: None,
+            fitted: None,
         };
         library.materials[0].variant = Some(variant.into());
         formats::save_library(&file, &library).unwrap();

@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::formats::{FileError, Opened, Savable, fingerprint, make_folder};
+use crate::formats::{Diagnostic, Encoded, FileError, Opened, Savable, Transaction, fingerprint};
 
 /// Something that is edited and saved.
 #[derive(Clone, Debug)]
@@ -15,8 +15,8 @@ pub(crate) struct Document<T> {
     pub path: Option<PathBuf>,
     /// The file's name without its extension, or what stands in for one.
     pub name: String,
-    /// See [`Opened::doubts`].
-    pub doubts: Vec<FileError>,
+    /// See [`Opened::diagnostics`].
+    pub diagnostics: Vec<Diagnostic>,
     /// The hash of its file as it was last read or written here.
     pub(super) fingerprint: Option<u64>,
     /// The hash of the changed file that the user has chosen to keep their edits against.
@@ -35,16 +35,13 @@ impl<T: Savable + PartialEq> Document<T> {
             content,
             path: None,
             name: name.to_owned(),
-            doubts: Vec::new(),
+            diagnostics: Vec::new(),
             fingerprint: None,
         }
     }
 
-    pub fn from_file(
-        Opened { path, content, doubts, remarks, fingerprint, .. }: Opened<T>,
-    ) -> Self {
-        let doubts = [doubts, remarks].concat();
-        let mut document = Self { doubts, fingerprint, ..Self::unfiled("", content) };
+    pub fn from_file(Opened { path, content, diagnostics, fingerprint, .. }: Opened<T>) -> Self {
+        let mut document = Self { diagnostics, fingerprint, ..Self::unfiled("", content) };
         document.file_at(&path);
         document
     }
@@ -83,17 +80,33 @@ impl<T: Savable + PartialEq> Document<T> {
         path.and_then(|path| self.content.encode(path).ok()).map(|it| it.losses).unwrap_or_default()
     }
 
-    pub fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
-        if self.is_missing && self.path.as_deref() == Some(path) {
-            // Its folder may have gone with it, or it may have been a folder of materials.
-            let is_folder = path.extension().is_none();
-            make_folder(if is_folder { path } else { path.parent().unwrap_or(path) })?;
+    /// The document as the files at `path`, with the comments of its own file.
+    pub fn encode(&self, path: &Path) -> Result<Encoded, FileError> {
+        let mut encoded = self.content.encode_copy(path, self.path.as_deref().unwrap_or(path))?;
+        // The folder of a file that has been deleted may have gone with it.
+        encoded.makes_folders |= self.is_missing && self.path.as_deref() == Some(path);
+        Ok(encoded)
+    }
+
+    /// Adds the document to the transaction if it has edits to save. Unless its file is among those to
+    /// `overwrite`, the commit is refused if someone else changes that first.
+    pub(super) fn add_edits_to(
+        &self,
+        transaction: &mut Transaction,
+        overwrite: &[PathBuf],
+    ) -> Result<(), FileError> {
+        let Some(path) = self.path_to_save() else { return Ok(()) };
+        if !self.is_missing && !overwrite.contains(&path) {
+            transaction.expect(&path, self.fingerprint);
         }
-        self.content.save(path)?;
+        self.encode(&path)?.add_to(transaction)
+    }
+
+    /// After a commit that has written it at `path`.
+    pub(super) fn mark_saved(&mut self, path: &Path) {
         self.is_missing = false;
         (self.saved, self.fingerprint) = (Some(self.content.clone()), fingerprint(path));
         self.file_at(path);
-        Ok(())
     }
 
     fn file_at(&mut self, path: &Path) {

@@ -18,6 +18,7 @@ use crate::{
     material::{Library, Material, Problem},
     project::{Configuration, Link, Part, Scenario},
     sections,
+    variants::note_hand_edits,
 };
 
 pub(super) use self::{
@@ -66,7 +67,12 @@ impl Workspace {
         edit: impl FnOnce(&mut Library),
     ) {
         self.pin_materials();
-        if let Some(before) = edited(&mut self.library, edit) {
+        let former = self.library.content.clone();
+        let noted_edit = |library: &mut Library| {
+            edit(library);
+            note_hand_edits(&former, library);
+        };
+        if let Some(before) = edited(&mut self.library, noted_edit) {
             let name = step_names::of_library(&before, &self.library.content);
             self.history.record(name, UndoState::Library(before), gesture);
             self.problems = self.library.content.problems();
@@ -230,6 +236,17 @@ impl Workspace {
             _ => None,
         };
         others.filter_map(read).collect()
+    }
+
+    /// Tells whether another scenario than the open one may be made of the material at a position.
+    pub(super) fn shared_materials(&self, library: &Library) -> Box<dyn Fn(usize) -> bool> {
+        if let Some(project) = &self.project {
+            return Box::new(project.shared_materials(library, self.scenario.path.as_deref()));
+        }
+        let samples = self.other_scenarios();
+        let used =
+            Vec::from_iter(samples.iter().flat_map(|sample| sample.content.materials_in(library)));
+        Box::new(move |position| used.contains(&position))
     }
 
     /// Each part of a scenario, open or not, that is made of the material at `index`.

@@ -11,7 +11,7 @@ use super::{Document, History, OpenedSnapshot, UndoState, Workspace};
 use crate::{
     formats::{
         self, CONFIGURATION_FILE, Content, FileError, GeometryStore, O3DE_CONFIGURATION_FILE,
-        Opened, ProjectFolder, Samples, is_same_file, open_as,
+        Opened, Project, ProjectFolder, Samples, is_same_file, open_as,
     },
     material::{Library, Material},
     project::{AssetFile, AssetSource, Configuration, Link, Scenario},
@@ -113,8 +113,8 @@ impl Workspace {
         folder: &ProjectFolder,
         scenario: Option<Document<Scenario>>,
     ) -> Result<Self, FileError> {
-        let configuration: Opened<Configuration> = open_as(&folder.configuration_path())?;
-        let library = configuration.open_library(folder).map(Document::from_file);
+        let project = Project::open(folder)?;
+        let library = project.library().cloned().map(Document::from_file);
         let scenario = scenario.or_else(|| {
             let mut paths = folder.scenarios().files;
             paths.sort_by_key(|path| path.file_stem().is_none_or(|stem| stem != Samples::FIRST));
@@ -125,7 +125,7 @@ impl Workspace {
         });
         Ok(Self::new(
             Some(folder.absolute()),
-            Document::from_file(configuration),
+            Document::from_file(project.configuration),
             library,
             scenario,
         ))
@@ -297,10 +297,7 @@ impl Workspace {
             return Samples::scenario_names().map(entry).collect();
         };
         let entry = |path: PathBuf| ScenarioEntry {
-            name: ProjectFolder::at(&project.scenario_folder())
-                .store(&path)
-                .trim_end_matches(".ron")
-                .to_owned(),
+            name: ProjectFolder::scenario_name(&path),
             is_open: open.path.as_ref().is_some_and(|open| is_same_file(open, &path)),
             opening: Opening::Path(path),
         };

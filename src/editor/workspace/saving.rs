@@ -6,11 +6,11 @@ use std::{
 use super::{Document, UndoState, Workspace};
 use crate::{
     formats::{
-        FileError, Guard, Opened, ProjectFolder, Samples, Savable, Start, is_same_file,
-        make_folder, open_as,
+        FileError, Guard, Opened, Owner, Permission, ProjectFolder, Samples, Savable, Start,
+        Transaction, Writing, is_same_file, open_as,
     },
     material::RuleSet,
-    project::Scenario,
+    project::{Configuration, Scenario},
 };
 
 /// Whether to ask before work is lost.
@@ -43,11 +43,29 @@ impl<T: Savable + PartialEq> Document<T> {
         self.path_to_save().filter(|_| self.has_changed_on_disk())
     }
 
-    /// Its own file is always a place for it.
-    fn check_new_place(&self, path: &Path, guard: Guard) -> Result<(), FileError> {
-        match self.path.as_ref().is_some_and(|own| is_same_file(own, path)) {
-            true => Ok(()),
-            false => guard.check_all(&self.content.encode(path)?, T::KIND),
+    /// Saves it at a path that the user has chosen, which may be its own file.
+    fn save_as(
+        &mut self,
+        path: &Path,
+        mut guard: Guard,
+        makes_folder: bool,
+    ) -> Result<(), FileError> {
+        let (mut encoded, mut transaction) = (self.encode(path)?, Transaction::default());
+        encoded.makes_folders |= makes_folder;
+        if self.path.as_ref().is_some_and(|own| is_same_file(own, path)) {
+            encoded.add_to(&mut transaction)?;
+        } else {
+            guard.reserve_document(&encoded, T::KIND)?;
+            guard.put_document(&mut transaction, encoded)?;
+        }
+        transaction.commit()?;
+        self.mark_saved(path);
+        Ok(())
+    }
+
+    fn mark_edits_saved(&mut self) {
+        if let Some(path) = self.path_to_save() {
+            self.mark_saved(&path);
         }
     }
 }
@@ -92,13 +110,19 @@ impl Workspace {
         if let Some(losses) = self.unaccepted(losses.concat()) {
             return Ok(Some(Unsaved::WouldLose(losses)));
         }
-        // One that cannot be written must not keep the others from being saved.
-        let results = [
-            self.library.path_to_save().map(|path| self.library.save_as(&path)),
-            self.scenario.path_to_save().map(|path| self.save_scenario_as(&path)),
-            self.configuration.path_to_save().map(|path| self.configuration.save_as(&path)),
-        ];
-        results.into_iter().flatten().collect::<Result<(), _>>()?;
+        if self.scenario.path_to_save().is_some() {
+            self.refresh_material_names();
+        }
+        // The documents land together, as a scenario may be made of materials that are new in the library.
+        let mut transaction = Transaction::default();
+        self.library.add_edits_to(&mut transaction, overwrite)?;
+        self.scenario.add_edits_to(&mut transaction, overwrite)?;
+        self.configuration.add_edits_to(&mut transaction, overwrite)?;
+        transaction.commit()?;
+        self.library.mark_edits_saved();
+        self.scenario.mark_edits_saved();
+        self.configuration.mark_edits_saved();
+
         let needs_a_project = self.configuration.has_edits() || self.scenario.has_edits();
         let homeless = if self.project.is_none() && needs_a_project {
             Some(SaveTarget::Project)
@@ -136,13 +160,34 @@ impl Workspace {
         files.iter().filter_map(|file| open_as(file).ok()).filter_map(broken).collect()
     }
 
-    /// Keeps every output off the files that are open.
-    pub(in crate::editor) fn guard(&self) -> Guard {
-        Guard {
-            inputs: self.files().map(Path::to_owned).collect(),
-            outputs: Vec::new(),
-            has_asked: true,
-        }
+    /// The guard for what the window makes of the open scenario. It keeps every output off the files that
+    /// are open. With the name of a `command`, the window and that command renew each other's output.
+    pub(in crate::editor) fn guard(&self, command: &str, permission: Permission) -> Guard {
+        let mut inputs: Vec<PathBuf> = self.files().map(Path::to_owned).collect();
+        let images =
+            self.library.content.materials.iter().filter_map(|it| it.interior.image.as_ref());
+        inputs.extend(images.map(|image| image.0.clone()));
+        let subject = match &self.scenario.path {
+            Some(path) => ProjectFolder::scenario_name(path),
+            None => self.scenario.name.clone(),
+        };
+        Guard::new(&inputs, Owner::new(command, &subject), permission)
+    }
+
+    /// Writes a report, a table or a picture at a path that the user has chosen in a dialog. It has no
+    /// seal, so no command takes it for its own.
+    pub(in crate::editor) fn write_output(
+        &self,
+        path: &Path,
+        writing: Writing,
+        bytes: Vec<u8>,
+    ) -> Result<(), FileError> {
+        let (mut guard, mut transaction) =
+            (self.guard("save", Permission::Dialog), Transaction::default());
+        guard.reserve(path, writing)?;
+        guard.expect_as_found(&mut transaction, path);
+        transaction.write(path, bytes);
+        transaction.commit()
     }
 
     /// Those of `losses` that the user has not agreed to yet, if any.
@@ -177,56 +222,64 @@ impl Workspace {
     ) -> Result<(), FileError> {
         // An O3DE project has no folder for scenarios until its first is saved.
         let usual = self.suggested_path(target);
-        if let Some(folder) =
-            path.parent().filter(|&it| self.project.is_some() && Some(it) == usual.parent())
-        {
-            make_folder(folder)?;
-        }
-        match target {
-            SaveTarget::Library => self.library.check_new_place(path, self.guard()),
-            SaveTarget::Scenario => self.scenario.check_new_place(path, self.guard()),
-            SaveTarget::Project => Ok(()),
-        }?;
+        let makes_folder = self.project.is_some() && path.parent() == usual.parent();
+        let guard = self.guard("save", Permission::Dialog);
         let saved = match target {
-            SaveTarget::Library => self.library.save_as(path),
-            SaveTarget::Scenario => self.save_scenario_as(path),
+            SaveTarget::Library => self.library.save_as(path, guard, makes_folder),
+            SaveTarget::Scenario => {
+                self.refresh_material_names();
+                self.scenario.save_as(path, guard, makes_folder)
+            }
             SaveTarget::Project => self.save_project_in(&ProjectFolder::at(path).absolute()),
         };
         self.refresh();
         saved
     }
 
-    fn save_scenario_as(&mut self, path: &Path) -> Result<(), FileError> {
-        // The names beside the ids are for people, and for other libraries; renames catch up here.
+    /// The names beside the ids are for people, and for other libraries. Renames catch up before a save.
+    fn refresh_material_names(&mut self) {
         if self.library_is_the_projects {
             let mut scenario = Scenario::clone(&self.scenario.content);
             scenario.refresh_references(&self.library.content);
             self.scenario.content = Arc::new(scenario);
         }
-        self.scenario.save_as(path)
     }
 
+    /// Writes the samples as a project, with the open documents in the place of theirs.
     fn save_project_in(&mut self, folder: &ProjectFolder) -> Result<(), FileError> {
         let library =
             self.library.path.clone().unwrap_or_else(|| folder.library_path(&self.library.name));
         let scenario =
             self.scenario.path.clone().unwrap_or_else(|| folder.scenario_path(&self.scenario.name));
-        let unfiled = [(&self.library.path, &library), (&self.scenario.path, &scenario)];
-        let new_files: Vec<&PathBuf> =
-            unfiled.iter().filter(|(now, _)| now.is_none()).map(|it| it.1).collect();
-        Samples::write_project(folder, (Start::WithSamples, RuleSet::default()), &new_files)?;
+        let configuration = Configuration {
+            library: folder.store(&library),
+            ..Configuration::clone(&self.configuration.content)
+        };
+        let mut own = configuration.encode(&folder.configuration_path())?.files;
+        if self.library.path.is_none() {
+            own.extend(self.library.encode(&library)?.files);
+        }
+        if self.scenario.path.is_none() {
+            self.refresh_material_names();
+            own.extend(self.scenario.encode(&scenario)?.files);
+        }
+        let mut project = Samples::project_files(folder, Start::WithSamples, RuleSet::default())?;
+        project.files.retain(|(sample, _)| own.iter().all(|(path, _)| path != sample));
+        project.files.extend(own);
+        folder.create(project, Permission::Unasked)?.commit()?;
 
         self.project = Some(folder.clone());
         if self.library.path.is_none() {
-            self.library.save_as(&library)?;
+            self.library.mark_saved(&library);
         }
         if self.scenario.path.is_none() {
-            self.save_scenario_as(&scenario)?;
+            self.scenario.mark_saved(&scenario);
         }
-        Arc::make_mut(&mut self.configuration.content).library = folder.store(&library);
+        self.configuration.content = Arc::new(configuration);
+        self.configuration.mark_saved(&folder.configuration_path());
         // Earlier steps hold paths that were not relative to this folder.
         self.history.forget(|step| !matches!(step, UndoState::Library(_) | UndoState::Scenario(_)));
-        self.configuration.save_as(&folder.configuration_path())
+        Ok(())
     }
 
     /// Where a dialog for `target` starts.

@@ -41,14 +41,14 @@ pub(super) enum ImagePlace {
 }
 
 /// The support chunks, each with its pivot at its centre of mass.
-pub(super) fn of_loose_chunks(scene: &Scene<'_>) -> Result<Vec<u8>, String> {
+pub(super) fn of_loose_chunks(scene: &Scene<'_>, creator: &str) -> Result<Vec<u8>, String> {
     let model = |chunk| {
         let pivot = scene.asset.chunk(chunk).centroid();
         Model { name: scene.chunk_name(chunk), chunk, pivot, translation: scene.base + pivot }
     };
     let models = Vec::from_iter(scene.asset.support_ids().map(model));
     let images = Images::of(&scene.paints, &scene.root_name())?;
-    encode(scene, &models, &images, ImagePlace::Embedded, CREATOR)
+    encode(scene, &models, &images, ImagePlace::Embedded, creator)
 }
 
 pub(super) fn encode(

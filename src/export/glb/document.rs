@@ -5,7 +5,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::buffer::{Accessor, AccessorId, Buffer};
-use crate::formats::extras::{AssetExtras, ChunkExtras};
+use crate::formats::{
+    BLANK_SEAL,
+    extras::{AssetExtras, ChunkExtras},
+};
 
 #[derive(Default, Serialize)]
 pub(super) struct Node {
@@ -86,7 +89,7 @@ pub(super) struct Document {
 #[serde(rename_all = "camelCase")]
 struct Root<'a> {
     /// First, as an export is known by how it opens.
-    asset: Value,
+    asset: Origin<'a>,
     scene: usize,
     scenes: Value,
     #[serde(flatten)]
@@ -94,6 +97,14 @@ struct Root<'a> {
     accessors: &'a [Accessor],
     buffer_views: Vec<Value>,
     buffers: Value,
+}
+
+/// glTF's `asset`. The generator comes first, as an export is known by how it opens.
+#[derive(Serialize)]
+struct Origin<'a> {
+    generator: &'a str,
+    version: &'static str,
+    extras: Value,
 }
 
 impl Document {
@@ -117,7 +128,7 @@ impl Document {
         const HEADERS: usize = 12 + 8 + 8;
         let binary_length = self.buffer.length();
         let root = Root {
-            asset: json!({ "generator": generator, "version": "2.0" }),
+            asset: Origin { generator, version: "2.0", extras: json!({ "seal": BLANK_SEAL }) },
             scene: 0,
             scenes: json!([{ "nodes": [0] }]),
             document: &self,

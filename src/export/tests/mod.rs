@@ -65,11 +65,14 @@ fn asset_of(case: &Case) -> Asset {
     case.scenario.build_asset(&Progress::default()).unwrap()
 }
 
+fn guard() -> Guard {
+    Guard::new(&[], Owner::new("export", "asset"), crate::formats::Permission::Unasked)
+}
+
 fn export(case: &Case, path: &Path, format: Format) -> Package {
-    let guard = Guard { has_asked: true, ..Guard::default() };
     let request = Request { path: path.to_owned(), format };
-    let package = request.prepare(case, &guard, &Progress::default()).unwrap();
-    package.write().unwrap();
+    let package = request.prepare(case, None, &guard(), &Progress::default()).unwrap();
+    package.transaction().commit().unwrap();
     package
 }
 
@@ -127,8 +130,10 @@ fn another_reader_finds_each_chunk_of_an_fbx_at_its_pivot_with_its_volume() {
 fn a_file_that_changes_while_the_list_is_read_stops_all_of_the_export() {
     let (folder, case) = (tempfile::tempdir().unwrap(), shape(Shape::Wall, Pattern::Voronoi, 4));
     let request = Request { path: folder.path().join("a.blast"), format: Format::Blast };
-    let package = request.prepare(&case, &Guard::default(), &Progress::default()).unwrap();
+    let package = request.prepare(&case, None, &guard(), &Progress::default()).unwrap();
     std::fs::write(folder.path().join("a.fbx"), "someone's").unwrap();
-    assert!(package.write().unwrap_err().cause().contains("just been changed"));
+    assert!(
+        package.transaction().commit().unwrap_err().cause().contains("changed in the meantime")
+    );
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }

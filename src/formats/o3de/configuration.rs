@@ -253,5 +253,9 @@ pub(in crate::formats) fn encode(configuration: &Configuration, path: &Path) -> 
         None
     };
     let bytes = bytes_of(&stream_of(configuration, path.parent()), configuration.origin.as_ref());
-    Encoded { files: vec![(path.to_owned(), bytes)], losses: loss.into_iter().collect() }
+    Encoded {
+        files: vec![(path.to_owned(), bytes)],
+        losses: loss.into_iter().collect(),
+        makes_folders: false,
+    }
 }

@@ -62,7 +62,7 @@ pub(in crate::formats) fn read(folder: &Path) -> Result<(Library, Vec<FileError>
     for path in files {
         let opened = open_materials(&path)?;
         if is_single(&opened.content) {
-            doubts.extend(opened.doubts.iter().chain(&opened.remarks).cloned());
+            doubts.extend(opened.diagnostics.iter().map(|found| found.finding.clone()));
             singles.push(opened);
         } else {
             doubts.push(FileError::new(
@@ -97,7 +97,11 @@ pub(crate) fn encode(library: &Library, folder: &Path) -> Result<Encoded, FileEr
     };
     let home = own_files().find_map(|it| it.parent().filter(|it| it.is_dir()));
 
-    let mut encoded = Encoded { files: Vec::new(), losses: materials::value_losses(library) };
+    let mut encoded = Encoded {
+        files: Vec::new(),
+        losses: materials::value_losses(library),
+        makes_folders: true,
+    };
     for (material, place) in library.materials.iter().zip(&places) {
         let (path, bytes) = match place.map(|index| &singles[index].file) {
             Some(file) => (file.path.clone(), materials::single_over(&file.content, material)),

@@ -290,6 +290,7 @@ pub(in crate::formats) fn encode(
             return Ok(Encoded {
                 files: vec![(path.to_owned(), single_over(&present, only))],
                 losses,
+                makes_folders: false,
             });
         }
         (Some(_), several) if !is_single(library) => {
@@ -321,7 +322,11 @@ pub(in crate::formats) fn encode(
         stream.children[0].child_mut(LIST).children.extend(library.materials.iter().map(entry_of));
         stream
     };
-    Ok(Encoded { files: vec![(path.to_owned(), bytes_of(&stream, origin))], losses })
+    Ok(Encoded {
+        files: vec![(path.to_owned(), bytes_of(&stream, origin))],
+        losses,
+        makes_folders: false,
+    })
 }
 
 pub(super) fn is_single(library: &Library) -> bool {

@@ -61,7 +61,11 @@ pub(super) fn encode(library: &Library, path: &Path) -> Encoded {
         .any(|it| it.color.is_some() || it.has_notes() || it.o3de.is_some());
     let loss = has_more
         .then(|| "A table leaves out preview colours, and all else but the ids, the names and the six properties".to_owned());
-    Encoded { files: vec![(path.to_owned(), with_mark(&text))], losses: loss.into_iter().collect() }
+    Encoded {
+        files: vec![(path.to_owned(), with_mark(&text))],
+        losses: loss.into_iter().collect(),
+        makes_folders: false,
+    }
 }
 
 /// Keeps a spreadsheet from taking text for a formula, a number or a date, and a reader from

@@ -61,16 +61,37 @@ pub(crate) fn rows_in(
     let mut rest = records(text, delimiter).skip(place);
     let header = rest.next().unwrap_or_default();
     let columns = columns_of(&header).map_err(at)?;
-    let rest = within_limits(rest.filter(|record| record.cells != header.cells)).map_err(at)?;
+    let mut rest = within_limits(rest.filter(|record| record.cells != header.cells)).map_err(at)?;
+    let summaries = rest.extract_if(.., |record| is_a_summary(record, &columns));
+    let summaries: Vec<String> = summaries.map(|record| record.line.to_string()).collect();
     let unread = header
         .cells
         .iter()
         .zip(&columns)
         .filter(|(title, field)| field.is_none() && !title.is_empty());
     let unread: Vec<String> = unread.map(|(title, _)| format!("{title:?}")).collect();
-    let remark =
-        (!unread.is_empty()).then(|| format!("These columns are not read: {}", unread.join(", ")));
+    let mut remarks = Vec::new();
+    if !unread.is_empty() {
+        remarks.push(format!("These columns are not read: {}", unread.join(", ")));
+    }
+    if !summaries.is_empty() {
+        let lines = summaries.join(", ");
+        remarks.push(format!("The sums and averages on these lines are not read: {lines}"));
+    }
+    let remark = (!remarks.is_empty()).then(|| remarks.join(". "));
     Ok(Table { rows: rows_of(&rest, &columns, delimiter).map_err(at)?, remark })
+}
+
+/// Whether the row is one that spreadsheets add under a table. A material of such a name needs an id.
+fn is_a_summary(record: &TableRow, columns: &[Option<Field>]) -> bool {
+    const TITLES: [&str; 7] =
+        ["total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"];
+    let cell_of = |field: Field| {
+        let column = columns.iter().position(|&column| column == Some(field))?;
+        record.cells.get(column).filter(|cell| !cell.is_empty())
+    };
+    let title = cell_of(Field::Id).or(cell_of(Field::Name));
+    title.is_some_and(|title| TITLES.contains(&letters_of(title).as_str()))
 }
 
 /// Stops at the first record that is past a limit.

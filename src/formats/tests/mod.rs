@@ -18,6 +18,20 @@ pub(crate) use super::o3de::blast::fixture::two_cubes;
 use super::*;
 use crate::material::{Material, Property};
 
+pub(crate) fn write_samples(root: &Path) {
+    let folder = ProjectFolder::at(root);
+    let files = Samples::project_files(&folder, Start::WithSamples, Default::default()).unwrap();
+    folder.create(files, Permission::Unasked).unwrap().commit().unwrap();
+}
+
+impl Opened<Content> {
+    /// What `check` counts as problems.
+    fn faults(&self) -> Vec<FileError> {
+        let errors = self.all_diagnostics().into_iter().filter(|it| it.severity == Severity::Error);
+        errors.map(|diagnostic| diagnostic.finding).collect()
+    }
+}
+
 fn parse(text: &str) -> Result<Opened<Content>, FileError> {
     Opened::parse(Path::new("test.ron"), text.to_owned())
 }

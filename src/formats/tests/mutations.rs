@@ -97,7 +97,7 @@ fn use_file(path: &Path) -> bool {
             return false;
         }
     };
-    opened.problems();
+    opened.faults();
     match &opened.content {
         Content::Library(library) => ["x.ron", "x.csv", "x.blastmaterial"]
             .into_iter()

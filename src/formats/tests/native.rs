@@ -28,12 +28,7 @@ fn a_library_comes_back_bit_for_bit() {
 #[test]
 fn the_shipped_files_are_as_the_editor_would_save_them() {
     let folder = tempfile::tempdir().unwrap();
-    Samples::write_project(
-        &ProjectFolder::at(folder.path()),
-        (crate::formats::Start::WithSamples, Default::default()),
-        &[],
-    )
-    .unwrap();
+    write_samples(folder.path());
     let files = Listing::of(folder.path()).files;
     assert_eq!(files.len(), Samples::scenario_names().count() + 2);
     for file in files {
@@ -87,7 +82,7 @@ fn faults_in_ron_are_named_with_their_line() {
 
 #[test]
 fn bad_values_open_and_are_reported_at_their_line() {
-    let problems = parse(&BY_HAND.replace("250", "-1")).unwrap().problems();
+    let problems = parse(&BY_HAND.replace("250", "-1")).unwrap().faults();
     assert_eq!(problems.len(), 1);
     assert_eq!(
         problems[0].to_string(),
@@ -99,7 +94,7 @@ fn bad_values_open_and_are_reported_at_their_line() {
         let line = line_with(&wall, &format!(" {key}: "));
         let mut lines: Vec<String> = wall.lines().map(str::to_owned).collect();
         lines[line - 1] = format!("{key}: 999999999,");
-        let problems = parse(&lines.join("\n")).unwrap().problems();
+        let problems = parse(&lines.join("\n")).unwrap().faults();
         assert_eq!(problems.iter().map(FileError::line).collect::<Vec<_>>(), [Some(line)], "{key}");
     }
 }

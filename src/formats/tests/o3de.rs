@@ -46,7 +46,7 @@ const REFERENCE: &str = "id={FCE5C7F7-9941-5580-9050-2FD3F325CA3D}:0,type={55F38
 #[test]
 fn xml_is_read_as_the_engine_reads_it() {
     assert_eq!(
-        parse(BY_HAND).unwrap().problems()[0].line(),
+        parse(BY_HAND).unwrap().faults()[0].line(),
         Some(line_with(BY_HAND, "ForceDivider"))
     );
     let material = &library_from(BY_HAND).materials[0];
@@ -70,7 +70,7 @@ fn what_the_engine_would_misread_opens_as_it_would_with_the_problem_listed() {
         ("0A1B2C3D", "nope", 125.0, 11, "not a UUID"),
     ] {
         let text = alone.replace(old, new);
-        let problem = &parse(&text).unwrap().problems()[0];
+        let problem = &parse(&text).unwrap().faults()[0];
         assert!(problem.line() == Some(line) && problem.cause().contains(cause), "{problem}");
         assert_eq!(library_from(&text).materials[0].health, health);
     }
@@ -143,7 +143,9 @@ fn a_library_goes_to_single_files_and_back_with_its_ids() {
         (stems, encoded.losses.len()),
         (vec!["Stone", "stone_2", "_a_b", "CON_material", "_material"], 4)
     );
-    encoded.write().unwrap();
+    let mut transaction = Transaction::default();
+    encoded.add_to(&mut transaction).unwrap();
+    transaction.commit().unwrap();
     fs::remove_file(other).unwrap();
 
     let back = load_library(folder.0.path()).unwrap();
@@ -262,6 +264,7 @@ fn a_folder_is_saved_whole_or_not_at_all_and_a_renamed_file_changes_it() {
 #[test]
 fn a_comment_in_xml_is_remarked_on() {
     let xml = text_of(&oak(), "x.blastmaterial").0.replacen('\n', "\n<!-- Keep it soft. -->\n", 1);
-    let remarks = open(&Scratch::new().write("x.blastmaterial", xml)).unwrap().remarks;
-    assert!(remarks[0].cause().contains("Comments") && remarks[0].line() == Some(2));
+    let opened = open(&Scratch::new().write("x.blastmaterial", xml)).unwrap();
+    let remark = &opened.diagnostics[0].finding;
+    assert!(remark.cause().contains("Comments") && remark.line() == Some(2));
 }

@@ -5,6 +5,7 @@
 mod comparison;
 mod figures;
 mod inputs;
+mod names;
 mod onset;
 mod repeats;
 
@@ -25,6 +26,9 @@ use super::Outcome;
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub(crate) struct RunRecord {
     pub scenario: String,
+    /// False in the baselines of releases 0.1 and 0.2, whose runs go by the names of their files alone.
+    #[serde(default)]
+    named_by_path: bool,
     pub hash: String,
     #[serde(flatten)]
     figures: Figures,
@@ -39,6 +43,7 @@ impl RunRecord {
     pub fn of(outcome: &Outcome) -> Self {
         Self {
             scenario: outcome.name().to_owned(),
+            named_by_path: true,
             hash: format!("{:016x}", outcome.latest().hash),
             figures: Figures::of(outcome),
             repeats: Vec::new(),
@@ -72,12 +77,6 @@ impl Baseline {
     pub fn compare(&self, new: &RunRecord) -> Comparison {
         let old = self.runs.iter().find(|it| it.scenario == new.scenario);
         old.map(|old| Comparison::of(old, new)).unwrap_or_default()
-    }
-
-    /// The names of its runs that are not among `names`.
-    pub fn vanished(&self, names: &[&str]) -> Vec<String> {
-        let own = self.runs.iter().map(|it| &it.scenario);
-        own.filter(|it| !names.contains(&it.as_str())).cloned().collect()
     }
 
     /// Whether some of its runs were saved without their inputs and repeats.

@@ -18,7 +18,7 @@ pub(crate) use self::showing::Showing;
 use self::{laws::Proposal, survey::Survey};
 use super::{Case, ExperimentAxis, Runner};
 use crate::{
-    material::Material,
+    material::{Material, Property},
     progress::Progress,
     project::{Action, Flaw, RuleSet},
     sim::SetupError,
@@ -37,6 +37,33 @@ pub(crate) struct Refit {
     pub old: Material,
     /// `old` with other values.
     pub new: Material,
+    /// The properties that the user has set by hand. They keep their `old` values.
+    pub kept: Vec<Property>,
+    /// What `new` would be if no value were kept.
+    pub proposed: Material,
+}
+
+impl Refit {
+    pub fn new(position: usize, old: Material, origin: Material, kept: Vec<Property>) -> Self {
+        Self { position, origin, new: old.clone(), proposed: old.clone(), old, kept }
+    }
+
+    fn with_values(&self, values: &Material) -> Self {
+        let mut proposed = self.old.with_values_of(values);
+        // The thresholds that the fit is free to set must stay in order with those that it is not.
+        if self.kept.contains(&Property::MinDamageThreshold) {
+            proposed.max_damage_threshold =
+                proposed.max_damage_threshold.max(self.old.min_damage_threshold);
+        } else if self.kept.contains(&Property::MaxDamageThreshold) {
+            proposed.min_damage_threshold =
+                proposed.min_damage_threshold.min(self.old.max_damage_threshold);
+        }
+        let mut new = proposed.clone();
+        for &property in &self.kept {
+            new.set(property, self.old.get(property));
+        }
+        Self { new, proposed, ..self.clone() }
+    }
 }
 
 /// What a fit has found.
@@ -52,9 +79,14 @@ pub(crate) struct Fitted {
 }
 
 impl Fitted {
+    /// Whether the asset carries its own weight with the new values, on every seed that was tried.
+    pub fn stands(&self) -> bool {
+        self.after.stood == self.after.seeds
+    }
+
     pub fn is_matched(&self) -> bool {
         let is_alike = |it: &Showing| (it.loose.median - self.after.loose.median).abs() <= ALIKE;
-        self.after.stood == self.after.seeds && self.reference.as_ref().is_none_or(is_alike)
+        self.stands() && self.reference.as_ref().is_none_or(is_alike)
     }
 }
 
@@ -68,11 +100,11 @@ pub(crate) struct Fit<'a> {
 }
 
 impl<'a> Fit<'a> {
-    /// `case` has the rules to fit for. `origin_of` gives the [`Refit::origin`] of its materials.
+    /// `case` has the rules to fit for. `start_of` gives the [`Refit`] of the material at a position.
     pub fn new(
         case: &'a Case,
         reference: Option<&'a Case>,
-        origin_of: impl Fn(&Material) -> Material,
+        start_of: impl Fn(usize) -> Refit,
         progress: &'a Progress,
     ) -> Self {
         let parts = case.scenario.family.kept_parts();
@@ -80,11 +112,7 @@ impl<'a> Fit<'a> {
             Vec::from_iter(parts.iter().filter_map(|it| it.material.position_in(&case.library)));
         used.sort_unstable();
         used.dedup();
-        let refit = |position: usize| {
-            let old = case.library.materials[position].clone();
-            Refit { position, origin: origin_of(&old), new: old.clone(), old }
-        };
-        let materials = used.into_iter().map(refit).collect();
+        let materials = used.into_iter().map(start_of).collect();
         Self { case, reference, materials, runner: Runner::new(progress) }
     }
 
@@ -187,9 +215,7 @@ impl<'a> Fit<'a> {
     }
 
     fn refits(&self, values: &[Material]) -> Vec<Refit> {
-        let refit =
-            |(it, values): (&Refit, _)| Refit { new: it.old.with_values_of(values), ..it.clone() };
-        self.materials.iter().zip(values).map(refit).collect()
+        self.materials.iter().zip(values).map(|(refit, values)| refit.with_values(values)).collect()
     }
 }
 

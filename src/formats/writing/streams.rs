@@ -8,9 +8,9 @@ use std::{
 
 use same_file::Handle;
 
-use super::FileError;
+use crate::formats::FileError;
 
-pub(super) fn is_stream(path: &Path) -> bool {
+pub(in crate::formats) fn is_stream(path: &Path) -> bool {
     let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
         .iter()
         .any(|it| path.starts_with(it));
@@ -24,7 +24,7 @@ fn is_stdout(path: &Path) -> bool {
         && Handle::stdout().is_ok_and(|it| Handle::from_path(path).is_ok_and(|own| own == it))
 }
 
-/// After what is there already.
+/// Writes `bytes` after what the stream holds already.
 pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let written = if is_stdout(path) {
         // Opened anew it would have a place of its own, and what is printed next would overwrite it.

@@ -1,0 +1,40 @@
+//! What all commands that write have in common.
+
+use std::{path::Path, sync::Once};
+
+use crate::formats::{FileError, Owner, Permission, ProjectFolder, Transaction, wait_for_commits};
+
+/// The shell's status for a program that was interrupted.
+const INTERRUPTED: i32 = 130;
+
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Replace {
+    /// Replace files that are not this command's own earlier output, or that have been changed since
+    #[arg(long)]
+    replace: bool,
+}
+
+impl Replace {
+    pub fn permission(self) -> Permission {
+        Permission::Command { replace: self.replace }
+    }
+}
+
+/// The owner of what `command` makes of the scenario or the other file at `source`.
+pub(super) fn owner_for(command: &str, source: &Path) -> Owner {
+    Owner::new(command, &ProjectFolder::scenario_name(source))
+}
+
+/// Commits, and holds off Ctrl+C and SIGTERM meanwhile. Before the first commit those end the program
+/// at once, as nothing is on the disk yet.
+pub(super) fn commit(transaction: Transaction) -> Result<(), FileError> {
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        // Without the handler a signal is like a kill, from which the journal recovers too.
+        let _ = ctrlc::set_handler(|| {
+            let _no_more_commits = wait_for_commits();
+            std::process::exit(INTERRUPTED);
+        });
+    });
+    transaction.commit()
+}
