@@ -5,9 +5,7 @@ use std::{collections::HashMap, path::Path};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{
-    FileError, Transaction, encoded::refuse_oversized, text::read_text, writing::is_stream,
-};
+use super::{FileError, Transaction, disk::refuse_oversized, text::read_text, writing::is_stream};
 use crate::study::{Baseline, RunRecord};
 
 const BASELINE_VERSION: u32 = 1;

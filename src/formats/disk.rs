@@ -1,4 +1,4 @@
-//! Reads a file within a limit, and tells whether one may be replaced.
+//! Reads a file within a limit, and tells whether one may be written.
 
 use std::{fs, path::Path};
 
@@ -46,5 +46,17 @@ pub(crate) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
         }
         _ => return Ok(()),
     };
+    Err(FileError::new(path, cause))
+}
+
+/// Nothing is saved that could not be read again.
+pub(super) fn refuse_oversized(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    if bytes.len() as u64 <= LARGEST_FILE {
+        return Ok(());
+    }
+    let (size, limit) = (bytes.len() >> 20, LARGEST_FILE >> 20);
+    let cause = format!(
+        "It would be {size} MiB, which is past the limit of {limit} MiB that can be read; split it"
+    );
     Err(FileError::new(path, cause))
 }

@@ -2,9 +2,14 @@
 
 use std::path::Path;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::{
-    Content, Encoded, FileError, MATERIAL_EXTENSION, Native, Opened, Transaction, comments,
+    Content, Encoded, FileError, MATERIAL_EXTENSION, Native, Opened, Transaction, baseline,
+    comments,
     content::{MOST_MATERIALS, too_many_materials},
+    disk::refuse_oversized,
+    fingerprint::fingerprint_of_file,
     has_extension, is_table,
     names::CONFIGURATION_EXTENSION,
     native, o3de, settings_beside, table,
@@ -14,6 +19,36 @@ use crate::{
     material::Library,
     project::{AssetFile, Configuration, RuleSet, Scenario, Weapon},
 };
+
+impl Encoded {
+    /// Files that would stay the same are left out, so they need not be checked out.
+    pub fn add_to(self, transaction: &mut Transaction) -> Result<(), FileError> {
+        for (path, bytes) in self.files {
+            if fingerprint_of_file(&path) != Some(xxh3_64(&bytes)) {
+                refuse_newer(&path)?;
+                refuse_oversized(&path, &bytes)?;
+                if self.makes_folders {
+                    transaction.make_folder(path.parent().unwrap_or(&path));
+                }
+                transaction.write(&path, bytes);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What a later version has written may hold more than can be seen here.
+fn refuse_newer(path: &Path) -> Result<(), FileError> {
+    let text = read_text(path).unwrap_or_default();
+    let newer = native::newer_version(&text)
+        .or_else(|| o3de::newer_version(&text))
+        .or_else(|| baseline::newer_version(&text));
+    let Some(version) = newer else { return Ok(()) };
+    let cause = format!(
+        "The file has the newer format version {version}, so it is not overwritten; choose another name"
+    );
+    Err(FileError::new(path, cause))
+}
 
 /// A document that can be saved.
 pub(crate) trait Savable: Native {

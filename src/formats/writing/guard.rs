@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::{
     Owner, SealPlace, Transaction,
     held::kind_held_by,
@@ -231,7 +233,9 @@ impl Guard {
             self.expect_as_found(transaction, path);
             if !has_extension(path, "ron") {
                 unsealed.push((path.as_path(), bytes.as_slice()));
-            } else if self.permission.is_of_a_command() {
+            } else if self.permission.is_of_a_command() && fingerprint(path) != Some(xxh3_64(bytes))
+            {
+                // A file of the user's that has these very bytes stays the user's, and so gets no seal.
                 *bytes = SealPlace::Ron.seal(std::mem::take(bytes), self.owner);
             }
         }
