@@ -6,7 +6,7 @@ use super::output::{complain, with_progress};
 use crate::{
     asset::{Asset, Import, Mesh},
     material::{Library, Material, Property},
-    project::{AssetFile, AssetSource, Configuration, Flaw, Scenario},
+    project::{AssetFile, AssetSource, Configuration, Flaw, Front, Scenario},
     report::{
         asset_json, asset_remarks, asset_text, counted, hierarchy_text, mesh_json, mesh_text,
         size_remark, size_text,
@@ -102,8 +102,10 @@ pub(super) fn describe_chunks(asset: &Asset, source: &AssetSource) -> FileDescri
     let remarks = asset_remarks(asset, source);
     remarks.iter().for_each(|remark| complain("warning", remark));
     if let Some(authored) = asset.authored() {
+        let front = Front::of_authored(authored);
         let json = json!({
             "kind": "vehicle",
+            "front": front,
             "nodes": authored.places.len(),
             "beams": authored.beams.len() - authored.steering_beams,
             "hydros": authored.steering_beams,
@@ -116,7 +118,7 @@ pub(super) fn describe_chunks(asset: &Asset, source: &AssetSource) -> FileDescri
         let (size, parts) =
             (size_text(authored.bounds().size()), counted(authored.parts.len(), "part"));
         let text = format!(
-            "JBeam vehicle of {size} and {:.0} kg in {parts}: {}",
+            "JBeam vehicle of {size} and {:.0} kg in {parts}, facing {front:?}: {}",
             authored.mass(),
             asset_text(asset)
         );

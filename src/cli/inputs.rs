@@ -127,10 +127,12 @@ fn complete(
 ) -> Result<Case, FileError> {
     let path = &scenario.path.clone();
     scenario.content.family.asset.link_mut().into_iter().for_each(|it| inputs.geometry.load(it));
+    scenario.content.family.take_front_from_asset();
     let family = &scenario.content.family;
     let of_mesh =
         family.asset.mesh_asset().and_then(|it| Some(mesh_remarks(it.mesh().ok()?, &it.import)));
-    for remark in family.remarks().into_iter().chain(of_mesh.into_iter().flatten()) {
+    let of_asset = of_mesh.or_else(|| Some(family.asset.authored()?.remarks.clone()));
+    for remark in family.remarks().into_iter().chain(of_asset.into_iter().flatten()) {
         complain("warning", &FileError::new(path, remark));
     }
     let project = project_of(path)?;

@@ -54,6 +54,7 @@ impl Opened<Content> {
         match &mut self.content {
             Content::Scenario(scenario) => {
                 scenario.family.asset.link_mut().into_iter().for_each(|it| geometry.load(it));
+                scenario.family.take_front_from_asset();
                 self.remarks.extend(
                     scenario.family.remarks().into_iter().map(|it| FileError::new(&self.path, it)),
                 );

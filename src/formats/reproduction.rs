@@ -28,6 +28,8 @@ pub(crate) fn write_reproduction(folder: &Path, case: &Case) -> Result<(), FileE
             .path
             .ancestors()
             .skip(1)
+            // A JBeam vehicle finds `common` only beside it in a folder called `vehicles`.
+            .filter(|folder| folder.is_dir() && !folder.ends_with("vehicles"))
             .find(|folder| files.iter().all(|it| it.starts_with(folder)))
             .unwrap_or(&link.path);
         let copy_of =

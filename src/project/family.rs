@@ -132,11 +132,29 @@ impl Family {
     pub fn with_asset(&self, asset: AssetSource) -> Self {
         let mut family = Self { asset, ..self.clone() };
         family.parts = family.parts_by_id();
-        if let Some(authored) = family.asset.authored() {
-            (family.front, family.body) =
-                (Some(Front::nearest_to(authored.forward)), BodyKind::Crumpling);
+        if family.asset.authored().is_some() {
+            family.front = None;
+            family.take_front_from_asset();
         }
         family
+    }
+
+    /// Makes a crumpling vehicle of a JBeam asset that the scenario gives no front. Call it once the
+    /// asset's file has been read. A front that the scenario gives is kept.
+    pub fn take_front_from_asset(&mut self) {
+        if let (None, Some(authored)) = (self.front, self.asset.authored()) {
+            self.front = Some(Front::of_authored(authored));
+            self.body = BodyKind::Crumpling;
+        }
+    }
+
+    /// A warning if the scenario turns a JBeam vehicle against its own `refNodes`.
+    fn front_remark(&self) -> Option<String> {
+        let own = Front::nearest_to(self.asset.authored()?.forward?);
+        let given = self.front.filter(|&front| front != own)?;
+        Some(format!(
+            "`front` is {given:?}, but the vehicle's `refNodes` face {own:?}, so a frontal crash strikes another side; remove `front` to follow them"
+        ))
     }
 
     pub fn crumples(&self) -> bool {
@@ -232,7 +250,7 @@ impl Family {
         }
     }
 
-    /// What has changed in the asset's file since the parts were listed.
+    /// Where the scenario does not match its asset's file, which may have changed since.
     pub fn remarks(&self) -> Vec<String> {
         let (names, first) = (self.asset.part_names(), self.parts.first());
         let mesh = self.asset.mesh_asset().and_then(|it| Some((it.mesh().ok()?, &it.import)));
@@ -245,7 +263,7 @@ impl Family {
                 first?.material.name
             ))
         };
-        unlisted.filter_map(remark).collect()
+        unlisted.filter_map(remark).chain(self.front_remark()).collect()
     }
 
     /// Those of [`Self::parts_by_id`] that are not left out.
@@ -274,8 +292,7 @@ impl Family {
 
     pub fn flaws(&self) -> Vec<Flaw> {
         let asset = self.asset.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("asset")]));
-        let cause =
-            "A JBeam vehicle has no chunks to fracture; give it a front and `body: Crumpling`";
+        let cause = "A JBeam vehicle has no chunks to fracture; give it `body: Crumpling`";
         let body =
             (self.asset.authored().is_some() && !self.crumples()).then(|| Flaw::at("body", cause));
         asset.chain(body).chain(self.anchor_flaws()).chain(self.part_flaws()).collect()

@@ -1,7 +1,10 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{asset::Bounds, sections::Grid};
+use crate::{
+    asset::{Authored, Bounds},
+    sections::Grid,
+};
 
 /// The way that a vehicle faces in its asset's frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +34,11 @@ impl Front {
             .rev()
             .max_by(|a, b| along(a).total_cmp(&along(b)))
             .unwrap_or(Self::MinusY)
+    }
+
+    /// The front of a JBeam vehicle: by its `refNodes`, or else the game's usual one.
+    pub fn of_authored(authored: &Authored) -> Self {
+        authored.forward.map_or(Self::MinusY, Self::nearest_to)
     }
 
     /// The sections of a vehicle that fills `bounds`, in its asset's frame.

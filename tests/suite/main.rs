@@ -10,6 +10,7 @@ mod engine_files;
 mod exports;
 mod fitting;
 mod frozen;
+mod jbeam;
 mod logs;
 mod meshes;
 #[cfg(unix)]

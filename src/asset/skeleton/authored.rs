@@ -1,6 +1,9 @@
 //! A vehicle that comes with nodes and beams of its own.
 
+use std::collections::BTreeSet;
+
 use glam::{DMat2, DVec3, dvec2};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Binding, Patch};
 use crate::asset::{Bounds, Chunk, Face, PartId, Solid, Surface, surface::PolygonSource};
@@ -29,11 +32,18 @@ pub(crate) struct Authored {
     pub places: Vec<DVec3>,
     /// By node, in kg.
     pub weights: Vec<f64>,
+    /// The nodes that the world holds still, until a crash throws the vehicle.
+    pub fixed_nodes: BTreeSet<u32>,
+    /// The nodes that pass through everything, as their triangles do. Some node always collides.
+    pub non_colliding_nodes: BTreeSet<u32>,
     /// Those that steer come last.
     pub beams: Vec<AuthoredBeam>,
     pub steering_beams: usize,
     pub triangles: Vec<[u32; 3]>,
-    pub forward: DVec3,
+    /// The indices of the triangles that are only drawn.
+    pub non_colliding_triangles: BTreeSet<usize>,
+    /// The way that the vehicle faces, if it has `refNodes`.
+    pub forward: Option<DVec3>,
     /// The names of the parts that it is put together from.
     pub parts: Vec<String>,
     /// What of its files is left out.
@@ -47,6 +57,18 @@ impl Authored {
 
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.places.iter().copied())
+    }
+
+    /// A hash of all that a run depends on. Baselines store it, so what was added later counts only
+    /// for a vehicle that has it.
+    pub fn digest(&self) -> u64 {
+        let Self { places, weights, beams, triangles, .. } = self;
+        let mut text = format!("{places:?} {weights:?} {beams:?} {triangles:?}");
+        let marks = (&self.fixed_nodes, &self.non_colliding_nodes, &self.non_colliding_triangles);
+        if marks != (&BTreeSet::new(), &BTreeSet::new(), &BTreeSet::new()) {
+            text += &format!(" {marks:?}");
+        }
+        xxh3_64(text.as_bytes())
     }
 
     fn corners_of(&self, triangle: [u32; 3]) -> [DVec3; 3] {
@@ -75,7 +97,7 @@ impl Authored {
         self.places.iter().zip(faces).map(chunk).collect()
     }
 
-    /// Its nodes, and points about `spacing` apart on its triangles.
+    /// The nodes that collide, and points about `spacing` apart on the triangles that do.
     pub(super) fn patches(&self, spacing: f64) -> Vec<Patch> {
         /// With more, the spacing widens.
         const MOST: f64 = 20_000.0;
@@ -85,10 +107,15 @@ impl Authored {
             area: spacing * spacing,
             binding: Binding::of([(node, 1.0)]),
         };
-        let mut patches = Vec::from_iter((0..).zip(&self.places).map(of_node));
+        let collides = |node: &u32| !self.non_colliding_nodes.contains(node);
+        let nodes = (0..).zip(&self.places).filter(|(node, _)| collides(node));
+        let mut patches = Vec::from_iter(nodes.map(of_node));
         let (center, most_rows) =
             (self.bounds().center(), (MOST / self.triangles.len() as f64).sqrt());
-        for &triangle in &self.triangles {
+        for (index, &triangle) in self.triangles.iter().enumerate() {
+            if self.non_colliding_triangles.contains(&index) || !triangle.iter().all(collides) {
+                continue;
+            }
             let [a, b, c] = self.corners_of(triangle);
             let across = (b - a).cross(c - a) / 2.0;
             let Some(normal) = across.try_normalize() else { continue };

@@ -138,6 +138,12 @@ impl Workspace {
     fn lend_geometry(&mut self) {
         let link = Arc::make_mut(&mut self.scenario.content).family.asset.link_mut();
         link.into_iter().for_each(|link| self.geometry.lend(link));
+        // The file gives the front that the scenario leaves out, which is no edit.
+        let (had_edits, front) = (self.scenario.has_edits(), self.scenario.content.family.front);
+        Arc::make_mut(&mut self.scenario.content).family.take_front_from_asset();
+        if !had_edits && self.scenario.content.family.front != front {
+            self.scenario.saved = Some(self.scenario.content.clone());
+        }
     }
 
     /// The names of the steps that Undo and Redo would take.

@@ -1,7 +1,15 @@
-//! BeamNG's vehicles: a folder of `.jbeam` files, put together as a `.pc` file says.
+//! BeamNG's vehicles: a folder or a zip of `.jbeam` files, put together as a `.pc` file says.
 
 mod catalogue;
+mod components;
+mod configuration;
 mod expression;
+mod files;
+mod layout;
+mod left_out;
+mod options;
+mod placement;
+mod remarks;
 mod slots;
 mod structure;
 mod syntax;
@@ -9,150 +17,89 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod value;
+mod variables;
 
-use std::{
-    path::{Path, PathBuf},
-    rc::Rc,
-};
-
-use walkdir::WalkDir;
+use std::path::Path;
 
 use self::{
-    catalogue::{Catalogue, Part},
-    slots::{Assembly, Fitted},
+    catalogue::Catalogue,
+    configuration::ConfigurationReader,
+    files::{File, Files, find_in_any_case, zip_around},
+    remarks::Remarks,
     table::Tables,
-    value::Value,
+    variables::Variables,
 };
 use super::{
     FileError, has_extension,
     names::{CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE},
-    paths::{in_real_folder, resolved},
     sources::Sources,
 };
 use crate::{asset::Asset, project::Target};
 
-pub(crate) const JBEAM_EXTENSIONS: [&str; 2] = ["pc", "jbeam"];
+pub(crate) const JBEAM_EXTENSIONS: [&str; 3] = ["pc", "jbeam", "zip"];
 
-/// Sections that would change a crash or its picture, and what to call them.
-const LEFT_OUT: [(&[&str], &str); 5] = [
-    (&["pressureWheels", "hubWheels", "wheels"], "wheels and tyres"),
-    (&["torsionbars", "torsionHydros"], "torsion bars"),
-    (&["slidenodes"], "slide nodes"),
-    (&["ropes"], "ropes"),
-    (
-        &["flexbodies", "props"],
-        "the visible meshes, in whose place the collision triangles are drawn",
-    ),
-];
-
-/// Whether it is one of a vehicle's files, or a folder with some that is no project.
+/// Whether `path` is one of a vehicle's files, a zip or a place in one, or a folder with parts that
+/// is no project.
 pub(super) fn is_jbeam(path: &Path) -> bool {
-    const LOOKED_AT: usize = 2000;
     if !path.is_dir() {
-        return JBEAM_EXTENSIONS.iter().any(|it| has_extension(path, it));
+        return JBEAM_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+            || zip_around(path).is_some();
     }
-    let mut entries = WalkDir::new(path).max_depth(3).into_iter().take(LOOKED_AT).flatten();
-    ![CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE].iter().any(|it| path.join(it).exists())
-        && entries.any(|it| has_extension(it.path(), "jbeam"))
+    let is_project =
+        [CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE].iter().any(|name| path.join(name).exists());
+    !is_project && layout::holds_parts(path)
 }
 
 pub(super) fn read(path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
     sources.note(path);
-    std::fs::metadata(path).map_err(|error| FileError::io(path, "Cannot be read", &error))?;
-    let folder =
-        if path.is_dir() { resolved(path) } else { in_real_folder(path).with_file_name("") };
-    let mut catalogue = Catalogue::of(&folder, sources)?;
-    let file = if has_extension(path, "pc") {
-        Some(path.to_owned())
-    } else {
-        usual_configuration(&folder, &mut catalogue)
-    };
-    let configuration = file.map(|it| catalogue.read(&it)).transpose()?.unwrap_or_default();
-    // The oldest are nothing but the list of parts.
-    let chosen = Some(configuration.get("parts"))
-        .filter(|it| it.object().is_some())
-        .unwrap_or(&configuration);
-
-    let (mut assembly, part) = (Assembly::default(), main_part(path, &configuration, &catalogue)?);
-    assembly.add(
-        Fitted { part, options: Rc::default(), path: "/".to_owned() },
-        chosen,
-        &mut catalogue,
-        0,
-    )?;
-    let tables = Tables::new(&assembly.parts, configuration.get("vars"))?;
-    let mut authored = structure::read(path, &tables)?;
-
-    let present = LEFT_OUT.iter().filter(|(sections, _)| sections.iter().any(|it| tables.has(it)));
-    let left_out = Vec::from_iter(
-        present
-            .map(|it| it.1)
-            .chain(["precompression, bounds, break groups and collision with itself"]),
-    );
-    let choices = configuration.get("parts").object().into_iter().flat_map(|it| it.keys());
-    let remarks = [
-        Some(format!("Left out: {}", left_out.join("; "))),
-        authored.triangles.is_empty().then(|| {
-            "It has no triangles, so only its nodes collide; the bond graph shows its beams"
-                .to_owned()
-        }),
-        listed(
-            "Parts that are in none of its files, or do not fit their slots",
-            assembly.missing.iter(),
-        ),
-        listed(
-            "Slots that the configuration fills and no part has",
-            choices.filter(|it| !assembly.slots.contains(*it)),
-        ),
-        tables.failed.take().map(|(first, count)| format!("{first} ({count} in all)")),
-    ];
-    authored.remarks.extend(remarks.into_iter().flatten().chain(catalogue.remarks));
-    authored.parts = assembly.parts.iter().map(|it| it.part.name.clone()).collect();
-    Ok(Target::Fractured(Asset::of_nodes_and_beams(authored), vec!["Body".to_owned()]))
-}
-
-/// The one that `info.json` names, or else `default.pc`. Without either, every slot has its default.
-fn usual_configuration(folder: &Path, catalogue: &mut Catalogue<'_>) -> Option<PathBuf> {
-    let own = |catalogue: &Catalogue<'_>, name: &str| {
-        catalogue.files.iter().find(|it| **it == folder.join(name)).cloned()
-    };
-    let info = own(catalogue, "info.json").map(|it| catalogue.read(&it));
-    let info =
-        info.and_then(|it| it.inspect_err(|error| catalogue.remarks.push(error.to_string())).ok());
-    let named = info.and_then(|it| own(catalogue, &format!("{}.pc", it.get("default_pc").text()?)));
-    named.or_else(|| own(catalogue, "default.pc"))
-}
-
-fn main_part(
-    path: &Path,
-    configuration: &Value,
-    catalogue: &Catalogue<'_>,
-) -> Result<Rc<Part>, FileError> {
-    let named = configuration.get("mainPartName").text().and_then(|it| catalogue.parts.get(it));
-    let mains = catalogue
-        .parts
-        .values()
-        .filter(|it| it.sections.get("slotType").texts().any(|it| it == "main"));
-    match (named, Vec::from_iter(mains).as_slice()) {
-        (Some(part), _) | (None, &[part]) => Ok(part.clone()),
-        (None, []) => Err(FileError::new(
-            path,
-            "No part in the folder has the `slotType` \"main\", so this is not a whole vehicle",
-        )),
-        (None, [first, second, ..]) => Err(FileError::new(
-            path,
-            format!(
-                "Both {:?} and {:?} are main parts; open one vehicle's folder, or a .pc file that names one",
-                first.name, second.name
-            ),
-        )),
+    let real_path = layout::real_path(path)?;
+    let mut root = layout::root_of(&real_path);
+    let is_configuration = root != real_path && has_extension(path, "pc");
+    let remarks = Remarks::new(root);
+    let mut files = Files::new(sources, &remarks);
+    let mut listing = files.list(root)?;
+    let has_parts =
+        |listing: &[File]| listing.iter().any(|file| has_extension(&file.path, "jbeam"));
+    // A vehicle may keep its configurations in a folder of their own.
+    if is_configuration
+        && !has_parts(&listing)
+        && let Some(model) = root.ancestors().find(|folder| layout::is_model_folder(folder))
+    {
+        root = model;
+        listing = files.list(root)?;
     }
-}
+    if !has_parts(&listing) {
+        let cause = if is_configuration {
+            "There is no .jbeam file beside this configuration; copy it into its vehicle's folder"
+        } else {
+            "There is no .jbeam file in it, so it is no BeamNG vehicle; unpack any other zip first"
+        };
+        return Err(FileError::new(path, cause));
+    }
 
-/// `None` if there are no names.
-fn listed<'a>(what: &str, mut names: impl Iterator<Item = &'a String>) -> Option<String> {
-    const MOST: usize = 8;
-    let shown = Vec::from_iter(names.by_ref().take(MOST).map(|it| format!("{it:?}"))).join(", ");
-    let more = Some(names.count()).filter(|&it| it > 0).map(|it| format!(" and {it} more"));
-    (!shown.is_empty()).then(|| format!("{what}: {shown}{}", more.unwrap_or_default()))
+    let mut catalogue = Catalogue::new(files, &remarks, root, &listing)?;
+    let mut reader = ConfigurationReader {
+        files: &mut catalogue.files,
+        remarks: &remarks,
+        listing: &listing,
+        folder: &catalogue.folder,
+    };
+    let configuration = if !is_configuration {
+        reader.read_default()?
+    } else if zip_around(path).is_none() {
+        reader.read(&File::on_disk(path.to_owned()))?
+    } else {
+        let file = find_in_any_case(&listing, &real_path);
+        reader.read(file.ok_or_else(|| FileError::new(path, "The zip has no such file"))?)?
+    };
+    let main = catalogue.main_part(path, configuration.main_part.text())?;
+    let parts = slots::assemble(main, &configuration, &mut catalogue, &remarks)?;
+    drop(catalogue);
+
+    let tables = Tables::new(&parts, Variables::new(&parts, &configuration.variables, &remarks)?)?;
+    let mut vehicle = structure::read(path, &tables, &remarks)?;
+    drop(tables);
+    vehicle.parts = parts.iter().map(|fitted| fitted.part.name.to_string()).collect();
+    vehicle.remarks = remarks.into_lines();
+    Ok(Target::Fractured(Asset::of_nodes_and_beams(vehicle), vec!["Body".to_owned()]))
 }

@@ -1,232 +1,233 @@
 //! The rows of one section through all of a vehicle's parts, with their options and variables.
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::rc::Rc;
 
 use super::{
-    expression::{DEEPEST, Failure, LONGEST, evaluate},
-    slots::{Fitted, plain_rows},
+    catalogue::Part,
+    components::Written,
+    options,
+    placement::{self, Placement},
+    slots::Fitted,
     value::{Object, Value},
+    variables::Variables,
 };
 use crate::formats::FileError;
 
-/// In one section, with its option rows.
+/// The most rows in one section, its option rows included.
 const MOST_ROWS: usize = 200_000;
 
 pub(super) struct Tables<'a> {
     parts: &'a [Fitted],
-    variables: Object,
-    /// The plain values at the top of the parts, which count for the whole vehicle.
-    common: Object,
-    /// The first expression that gave nothing, and how many did.
-    pub failed: RefCell<Option<(FileError, usize)>>,
+    variables: Variables<'a>,
+    /// The plain values at the top of the parts, which are options for the whole vehicle.
+    vehicle_options: Object,
 }
 
-/// A value as it is written, with the part and the row that it is in.
-#[derive(Clone, Copy)]
-struct Written<'a>(&'a Value, &'a Fitted, &'a Value);
-
-pub(super) struct Row<'a, 'b> {
-    tables: &'b Tables<'a>,
-    header: &'a [Value],
-    row: Written<'a>,
-    /// Of the option rows before it, in earlier parts too.
-    options: &'b BTreeMap<&'a str, Written<'a>>,
+/// A row whose variables have been filled in.
+pub(super) struct Row<'a> {
+    part: &'a Part,
+    line: Option<usize>,
+    /// Its columns and its own options.
+    own: Object,
+    /// The options of its slot and of the option rows before it, in earlier parts too.
+    carried: &'a Object,
+    vehicle_options: &'a Object,
 }
 
 impl<'a> Tables<'a> {
-    /// `set` has the values that a configuration gives to variables.
-    pub fn new(parts: &'a [Fitted], set: &Value) -> Result<Self, FileError> {
-        let mut tables =
-            Self { parts, variables: Object::new(), common: Object::new(), failed: None.into() };
-        for (row, _) in parts.iter().flat_map(|it| plain_rows(it.part.sections.get("variables"))) {
-            let number = |column: &str| row.get(column)?.number().filter(|it| !it.is_nan());
-            let Some(name) = row.get("name").and_then(Value::text) else { continue };
-            let Some(value) = set.get(name).number().or(number("default")) else { continue };
-            let within =
-                number("min").zip(number("max")).map(|(a, b)| value.clamp(a.min(b), a.max(b)));
-            tables.variables.insert(name.to_owned(), Value::Number(within.unwrap_or(value)));
-        }
-        for fitted in parts {
-            let sections = &fitted.part.sections;
-            let is_used = |key: &str| {
-                ["node", "beam", "scalenode", "scalebeam"].iter().any(|it| key.starts_with(it))
-            };
-            for (key, value) in
-                sections.object().into_iter().flatten().filter(|it| it.1.line().is_none())
-            {
+    pub fn new(parts: &'a [Fitted], variables: Variables<'a>) -> Result<Self, FileError> {
+        let mut vehicle_options = Object::new();
+        for (part, fitted) in parts.iter().enumerate() {
+            for (key, value) in fitted.part.sections.entries() {
                 let name = key.trim_start_matches(['$', '+', '*', '<', '>']);
-                if !is_used(name) {
+                if value.is_table() || !options::is_read(name) {
                     continue;
                 }
-                let value = tables.worked_out(Written(value, fitted, sections))?;
-                let both = tables.common.get(name).and_then(Value::number).zip(value.number());
-                let merged = both.and_then(|(old, new)| match &key[..key.len() - name.len()] {
-                    "$+" => Some(old + new),
-                    "$*" => Some(old * new),
-                    "$<" => Some(old.min(new)),
-                    "$>" => Some(old.max(new)),
-                    _ => None,
-                });
-                tables.common.insert(name.to_owned(), merged.map_or(value, Value::Number));
+                let value = variables.fill_in(Written { value, part, line: None })?;
+                let old = vehicle_options.get(name).and_then(Value::number);
+                let merged = match (&key[..key.len() - name.len()], old.zip(value.number())) {
+                    ("$+", Some((old, new))) => Value::Number(old + new),
+                    ("$*", Some((old, new))) => Value::Number(old * new),
+                    ("$<", Some((old, new))) => Value::Number(old.min(new)),
+                    ("$>", Some((old, new))) => Value::Number(old.max(new)),
+                    _ => value,
+                };
+                if !merged.is_nil() {
+                    vehicle_options.insert(name.into(), merged);
+                }
             }
         }
-        Ok(tables)
+        Ok(Self { parts, variables, vehicle_options })
     }
 
-    fn worked_out(&self, Written(value, fitted, row): Written<'_>) -> Result<Value, FileError> {
-        let variable = |name: &str| {
-            let own = fitted
-                .options
-                .get("variables")
-                .map(|it| it.get(name))
-                .filter(|it| **it != Value::Nil);
-            own.or(self.variables.get(name)).cloned().unwrap_or_default()
-        };
-        let Some(text) = value.text().filter(|it| it.starts_with('$')) else {
-            return Ok(value.clone());
-        };
-        let Some(expression) = text.strip_prefix("$=") else { return Ok(variable(text)) };
-        let error = |cause: String| FileError::new(&fitted.part.file, cause).on_line(row.line());
-        evaluate(expression, &variable).or_else(|failure| match failure {
-            Failure::PastALimit => Err(error(format!(
-                "An expression is past the limit of {LONGEST} letters, or of brackets {DEEPEST} deep"
-            ))),
-            Failure::Unknown(cause) => {
-                let first = || (error(format!("An expression gives nothing, as {cause}")), 0);
-                self.failed.borrow_mut().get_or_insert_with(first).1 += 1;
-                Ok(Value::Nil)
-            }
+    /// Whether any part has anything in the section.
+    pub fn has(&self, section: &str) -> bool {
+        self.parts.iter().any(|fitted| match fitted.part.sections.get(section) {
+            Value::Nil => false,
+            Value::List(rows, _) => rows.iter().skip(1).any(|row| row.object().is_none()),
+            _ => true,
         })
     }
 
-    /// Whether any part has anything in that section.
-    pub fn has(&self, section: &str) -> bool {
-        let is_filled = |it: &Value| {
-            it.items().iter().skip(1).any(|row| !row.items().is_empty()) || it.object().is_some()
-        };
-        self.parts.iter().any(|it| is_filled(it.part.sections.get(section)))
+    /// Whether any table takes rows from another file.
+    pub fn includes_rows(&self) -> bool {
+        let sections = self.parts.iter().flat_map(|fitted| fitted.part.sections.entries());
+        sections.flat_map(|(_, table)| table.items()).any(|row| row.get("include").is_true())
     }
 
-    /// The first part's header names the columns for all.
+    /// Calls `take` with each row that is not disabled. As in the game, the first part's header
+    /// names the columns for all parts.
     pub fn each_row(
         &self,
         section: &str,
-        mut take: impl FnMut(&Row<'a, '_>) -> Result<(), FileError>,
+        mut take: impl FnMut(&Row<'_>) -> Result<(), FileError>,
     ) -> Result<(), FileError> {
-        let (mut header, mut options, mut count) = (None, BTreeMap::new(), 0);
-        for fitted in self.parts {
-            let table = fitted.part.sections.get(section);
-            let refuse = |at: &Value, cause: String| {
-                Err(FileError::new(&fitted.part.file, cause)
-                    .on_line(at.line().or(table.line()).or(fitted.part.sections.line())))
-            };
-            let (names, rows) = match table {
-                Value::Nil => continue,
-                Value::List(items, _) if items.is_empty() => continue,
-                Value::List(items, _)
-                    if items[0].texts().count() == items[0].items().len().max(1) =>
-                {
-                    (items[0].items(), &items[1..])
-                }
+        let mut first_header = None;
+        let mut carried = Object::new();
+        let mut count = 0;
+        for (index, Fitted { part, options: slot_options, .. }) in self.parts.iter().enumerate() {
+            let fill_in =
+                |value, line| self.variables.fill_in(Written { value, part: index, line });
+            let table = fill_in(part.sections.get(section), None)?;
+            let (header, rows) = match table.items() {
+                [header, rows @ ..] if is_header(header) => (header, rows),
+                [] if matches!(table, Value::Nil | Value::List(..)) => continue,
                 _ => {
-                    return refuse(
-                        table,
-                        format!(
-                            "`{section}` must be a list that begins with the names of its columns"
-                        ),
+                    let cause = format!(
+                        "`{section}` must be a list that begins with the names of its columns"
                     );
+                    return Err(part.error(table.line(), cause));
                 }
             };
-            for row in rows {
+            let header = first_header.get_or_insert_with(|| header.clone()).items();
+            self.add_options(&mut carried, slot_options, index, None)?;
+            for written in rows {
+                let line = written.line().or(table.line());
                 count += 1;
-                match row {
-                    _ if count > MOST_ROWS => {
-                        return refuse(
-                            row,
-                            format!(
-                                "There are more than the limit of {MOST_ROWS} rows of {section}"
-                            ),
-                        );
+                if count > MOST_ROWS {
+                    let cause =
+                        format!("There are more than the limit of {MOST_ROWS} rows of {section}");
+                    return Err(part.error(line, cause));
+                }
+                match self.variables.fill_in(Written { value: written, part: index, line })? {
+                    Value::Nil => {}
+                    Value::Object(options, _) => {
+                        self.add_options(&mut carried, &*options, index, line)?;
                     }
-                    Value::Object(own, _) => options.extend(
-                        own.iter().map(|(key, it)| (key.as_str(), Written(it, fitted, row))),
-                    ),
-                    Value::List(..) => {
-                        let row = Row {
-                            tables: self,
-                            header: header.get_or_insert(names),
-                            row: Written(row, fitted, row),
-                            options: &options,
-                        };
-                        if row.get("disable")? != Value::Bool(true) {
+                    Value::List(cells, _) => {
+                        let own = self.own_values(header, &cells, index, line)?;
+                        let vehicle_options = &self.vehicle_options;
+                        let row = Row { part, line, own, carried: &carried, vehicle_options };
+                        if *row.get("disable") != Value::Bool(true) {
                             take(&row)?;
                         }
                     }
                     _ => {
-                        return refuse(
-                            row,
-                            format!("A row of {section} is neither a list nor options in braces"),
-                        );
+                        let cause =
+                            format!("A row of {section} is neither a list nor options in braces");
+                        return Err(part.error(line, cause));
                     }
                 }
             }
-            header.get_or_insert(names);
+            // A slot's options end with its part, and take any option rows for their keys along.
+            carried.retain(|key, _| !slot_options.contains_key(key));
+        }
+        Ok(())
+    }
+
+    /// A row's cells by the names of their columns, over the options that it may end with.
+    fn own_values(
+        &self,
+        header: &[Value],
+        cells: &[Value],
+        part: usize,
+        line: Option<usize>,
+    ) -> Result<Object, FileError> {
+        let mut own = Object::new();
+        if let Some(last) = cells.last()
+            && (cells.len() > header.len() || last.object().is_some())
+        {
+            let options = self.variables.fill_in(Written { value: last, part, line })?;
+            self.add_options(&mut own, options.entries(), part, line)?;
+        }
+        let columns = header.iter().zip(cells).filter_map(|(column, cell)| match column {
+            Value::Text(name) if cell.object().is_none() => Some((name, cell)),
+            _ => None,
+        });
+        self.add_options(&mut own, columns, part, line)?;
+        Ok(own)
+    }
+
+    /// Fills in those of `written` that are read. One that gives nothing leaves the earlier value.
+    fn add_options<'v>(
+        &self,
+        options: &mut Object,
+        written: impl IntoIterator<Item = (&'v Rc<str>, &'v Value)>,
+        part: usize,
+        line: Option<usize>,
+    ) -> Result<(), FileError> {
+        for (key, value) in written.into_iter().filter(|(key, _)| options::is_read(key)) {
+            let mut value = self.variables.fill_in(Written { value, part, line })?;
+            if let (Some(_), Value::Object(vector, start)) = (Placement::of_key(key), &value) {
+                let mut filled = Object::new();
+                for field in placement::FIELDS {
+                    if let Some((field, value)) = vector.get_key_value(field) {
+                        let value = self.variables.fill_in(Written { value, part, line })?;
+                        filled.insert(field.clone(), value);
+                    }
+                }
+                value = Value::Object(filled.into(), *start);
+            }
+            if !value.is_nil() {
+                options.insert(key.clone(), value);
+            }
         }
         Ok(())
     }
 }
 
-impl<'a> Row<'a, '_> {
+fn is_header(row: &Value) -> bool {
+    !row.items().is_empty() && row.items().iter().all(|column| column.text().is_some())
+}
+
+impl Row<'_> {
     pub fn error(&self, cause: impl Into<String>) -> FileError {
-        FileError::new(&self.row.1.part.file, cause).on_line(self.row.0.line())
+        self.part.error(self.line, cause)
     }
 
-    fn written(&self, key: &str) -> Option<Written<'a>> {
-        let Written(row, fitted, _) = self.row;
-        let column = self.header.iter().position(|it| it.text() == Some(key));
-        let own = column.and_then(|it| row.items().get(it)).filter(|it| it.object().is_none());
-        let own = own.or_else(|| row.items().last()?.object()?.get(key));
-        let option = self.options.get(key).copied();
-        // A slot's options come before the part's own option rows, and after those of earlier parts.
-        let of_slot =
-            fitted.options.get(key).filter(|_| option.is_none_or(|it| !std::ptr::eq(it.1, fitted)));
-        own.or(of_slot).map(|it| Written(it, fitted, row)).or(option)
+    /// An error that names the row's part, for a fault that all its rows are likely to share.
+    pub fn part_error(&self, cause: impl Into<String>) -> FileError {
+        self.part.error(None, cause)
     }
 
-    /// An empty text cancels an option.
-    pub fn get(&self, key: &str) -> Result<Value, FileError> {
-        let value = self.written(key).map(|it| self.tables.worked_out(it)).transpose()?;
-        let value = value.filter(|it| *it != Value::Nil && it.text() != Some(""));
-        Ok(value.or_else(|| self.tables.common.get(key).cloned()).unwrap_or_default())
+    /// A column or an option. An empty text cancels an option.
+    pub fn get(&self, key: &str) -> &Value {
+        let value = self.own.get(key).or_else(|| self.carried.get(key));
+        let value = value.filter(|value| value.text() != Some(""));
+        value.or_else(|| self.vehicle_options.get(key)).unwrap_or(&Value::Nil)
     }
 
-    /// Without a `usual` value it must be there.
-    pub fn number(&self, key: &str, usual: Option<f64>) -> Result<f64, FileError> {
-        match self.get(key)? {
-            Value::Nil => usual.ok_or_else(|| {
-                self.error(format!("`{key}` is missing, or its expression gives nothing"))
-            }),
-            value => {
-                let number = value.number().filter(|it| !it.is_nan());
-                let number =
-                    number.ok_or_else(|| self.error(format!("`{key}` is not a number")))?;
-                Ok(number * self.get(&format!("scale{key}"))?.number().unwrap_or(1.0))
-            }
+    /// A number, times its `scale` option. Without a `default` the row must have it.
+    pub fn number(&self, key: &str, default: Option<f64>) -> Result<f64, FileError> {
+        let value = self.get(key);
+        if value.is_nil() {
+            let missing = || format!("`{key}` is missing, or its expression gives nothing");
+            return default.ok_or_else(|| self.error(missing()));
         }
+        let Some(number) = value.number().filter(|number| !number.is_nan()) else {
+            return Err(self.error(format!("`{key}` is not a number")));
+        };
+        Ok(number * self.get(&format!("scale{key}")).number().unwrap_or(1.0))
     }
 
-    /// Of an option such as `nodeOffset`. What it lacks is 0.
-    pub fn vector(&self, key: &str) -> Result<glam::DVec3, FileError> {
-        let mut vector = glam::DVec3::ZERO;
-        if let Some(Written(value, fitted, row)) = self.written(key) {
-            for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
-                vector[axis] = self
-                    .tables
-                    .worked_out(Written(value.get(name), fitted, row))?
-                    .number()
-                    .unwrap_or(0.0);
-            }
-        }
-        Ok(vector)
+    /// The options that move a node, with their keys, in the order in which they act.
+    pub fn placements(&self) -> Vec<(Placement, &str)> {
+        let keys = self.own.keys().chain(self.carried.keys());
+        let mut placements: Vec<_> =
+            keys.filter_map(|key| Some((Placement::of_key(key)?, &**key))).collect();
+        placements.sort();
+        placements.dedup();
+        placements.retain(|(_, key)| self.get(key).is_table());
+        placements
     }
 }

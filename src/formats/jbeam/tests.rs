@@ -4,6 +4,7 @@ use glam::dvec3;
 
 use super::{
     expression::{Failure, evaluate},
+    value::Value,
     *,
 };
 use crate::asset::Authored;
@@ -37,13 +38,15 @@ fn bad_text_is_refused_by_its_line() {
     ] {
         let error = syntax::parse("a".as_ref(), text).unwrap_err();
         assert!(error.line() == Some(line) && error.cause().contains(cause), "{error}");
+        assert_eq!(syntax::index_parts("a".as_ref(), text, 10).err(), Some(error));
     }
 }
 
 #[test]
 fn expressions_follow_lua() {
     let worked = |text: &str| {
-        evaluate(text, &|name| if name == "$x" { Value::Number(3.0) } else { Value::Nil })
+        let variables = parsed(r#""$x": 3, "$t": {list: [4, 5]}"#);
+        evaluate(text, &|name, _| Ok(variables.get(name).clone()))
     };
     for (text, expected) in [
         ("2 + 3 * $x", 11.0),
@@ -56,14 +59,15 @@ fn expressions_follow_lua() {
         ("case($x ~= 3, 10, 20) + case(2, 1, 2, 3) + case(9, 100, 200)", 222.0),
         ("clamp(max(1, $x, 2), 0, 2.5) + round(cos(pi))", 1.5),
         ("('1' .. 5) * 2", 30.0),
+        ("$t.list[2] + $t['list'][$x - 2] + ($x..\"0\")", 39.0),
     ] {
         assert_eq!(worked(text), Ok(Value::Number(expected)), "{text}");
     }
-    for text in ["$y + 1", "1 +", "include('a.csv')", "os.exit()", "(1", "1 2"] {
-        assert!(matches!(worked(text), Err(Failure::Unknown(_))), "{text}");
+    for text in ["$y + 1", "1 +", "include('a.csv')", "os.exit()", "(1", "1 2", "$x.y"] {
+        assert!(matches!(worked(text), Err(Failure::NoValue(_))), "{text}");
     }
     for text in ["(".repeat(500), "-".repeat(500), "1+".repeat(2000), "2^".repeat(500)] {
-        assert_eq!(worked(&text), Err(Failure::PastALimit));
+        assert!(matches!(worked(&text), Err(Failure::PastALimit(_))));
     }
 }
 
@@ -84,8 +88,13 @@ fn opened(path: &Path) -> Result<Authored, FileError> {
     Ok(asset.authored().unwrap().clone())
 }
 
+#[track_caller]
+fn assert_warns(vehicle: &Authored, words: &str) {
+    assert!(vehicle.remarks.iter().any(|remark| remark.contains(words)), "{:#?}", vehicle.remarks);
+}
+
 const CAR: &str = r#"car: {slotType: "main", scalenodeWeight: 2,
-    slots: [["type", "default", "description"], ["end", "light", "", {nodeOffset: {x: 0.5, y: "$reach"}}], ["tow", "hook", ""]],
+    slots: [["type", "default", "description"], ["end", "light", "", {nodeOffset: {x: 0.5, y: "$reach", z: 0}}], ["tow", "hook", ""]],
     variables: [["name", "default", "min", "max"], ["$reach", 1, 3, 0]],
     nodes: [["id", "posX", "posY", "posZ"], ["a", 0, 0, 0], {nodeWeight: 10}, ["b", 0, 1, 0, {nodeWeight: "7"}], ["c", 0, 0, 1]],
     beams: [["id1:", "id2:"], {beamSpring: 1000}, ["a", "b"], ["a", "gone"], ["a", "lost", {optional: true}], ["b", "c", {disable: true}]]}
@@ -106,11 +115,8 @@ fn options_carry_into_later_parts_and_a_later_node_replaces_an_earlier() {
     let beams = Vec::from_iter(car.beams.iter().map(|it| (it.ends, it.spring, it.slack)));
     assert_eq!(beams, [([0, 1], 1000.0, None), ([3, 4], 1000.0, None), ([3, 2], 4.3e6, Some(1.0))]);
     assert_eq!(car.triangles, [[0, 3, 2], [2, 4, 0]]);
-    assert!(
-        car.remarks[0].ends_with(": 1") && car.remarks[2].contains("\"hook\""),
-        "{:?}",
-        car.remarks
-    );
+    assert_warns(&car, "dropped as in the game: 1");
+    assert_warns(&car, "common.zip): \"hook\"");
 }
 
 #[test]
@@ -203,4 +209,155 @@ fn a_part_that_is_in_two_files_is_named_with_both() {
     assert!(
         car.remarks.iter().any(|it| it.contains("\"light\" is in both a.jbeam and copy.jbeam"))
     );
+}
+
+/// A main part whose two nodes keep the origin where the file has it, with `sections` in it, and
+/// `other_parts`. `HEADER` stands for the header of a table of nodes.
+fn frame_with(sections: &str, other_parts: &str) -> Result<Authored, FileError> {
+    let text = format!(
+        r#"frame: {{slotType: "main", nodes: [HEADER, ["a", -20, -20, 0], ["b", 20, 20, 0]], {sections}}}
+        {other_parts}"#
+    );
+    vehicle(&[("frame/a.jbeam", &text.replace("HEADER", r#"["id", "posX", "posY", "posZ"]"#))])
+}
+
+/// A part for the slot type `name`, with one node of that name and weight.
+fn weight(name: &str, weight: &str, sections: &str) -> String {
+    format!(
+        r#"{name}: {{slotType: "{name}", nodes: [HEADER, ["{name}", 0, 0, 1, {{nodeWeight: {weight}}}]], {sections}}}
+        "#
+    )
+}
+
+#[test]
+fn nodes_are_shifted_and_turned_in_the_games_order() {
+    for (options, expected) in [
+        ("nodeMove1: {x: 0, y: 0, z: 2}", dvec3(-1.0, 2.0, 5.0)),
+        ("nodeOffset12: {x: 1, y: 1, z: 0}", dvec3(-2.0, 3.0, 3.0)),
+        ("nodeOffset: {x: 1, y: 1, z: 0}, ignoreNodeOffset: true", dvec3(-1.0, 2.0, 3.0)),
+        ("nodeRotate: {x: 0, y: 0, z: 90}", dvec3(-2.0, -1.0, 3.0)),
+        ("nodeRotate: {x: 0, y: 0, z: 90, px: 1, py: 1}", dvec3(0.0, -1.0, 3.0)),
+        // About z to (-2, -1, 3), about x to (-2, -3, -1), and about y.
+        ("nodeRotate: {x: 90, y: 90, z: 90}", dvec3(-1.0, -3.0, 2.0)),
+        // A shift is turned by a rotation with its own number, or a lower one.
+        ("nodeRotate: {x: 0, y: 0, z: 90}, nodeMove: {x: 5, y: 0, z: 0}", dvec3(-2.0, 4.0, 3.0)),
+        ("nodeRotate1: {x: 0, y: 0, z: 90}, nodeMove: {x: 5, y: 0, z: 0}", dvec3(3.0, -1.0, 3.0)),
+        // An offset goes by the side on which the node is written.
+        (
+            "nodeRotate1: {x: 0, y: 0, z: 180}, nodeOffset: {x: 5, y: 0, z: 0}",
+            dvec3(-4.0, -2.0, 3.0),
+        ),
+        (r#"nodeMove2: {x: "$=1 + 1", y: 0, z: 0}"#, dvec3(1.0, 2.0, 3.0)),
+    ] {
+        let slots = format!(r#"slots: [["arm", "arm", "", {{{options}}}], ["next", "next", ""]]"#);
+        let arm = r#"arm: {slotType: "arm", nodes: [HEADER, ["t", -1, 2, 3]]}"#;
+        let frame = frame_with(&slots, &(weight("next", "1", "") + arm)).unwrap();
+        assert_eq!(frame.places[2..], [expected, dvec3(0.0, 0.0, 1.0)], "{options}");
+    }
+    let slots = r#"slots: [["arm", "arm", "", {nodeMove: {z: 2}}]]"#;
+    let frame = frame_with(slots, &weight("arm", "1", "")).unwrap();
+    assert_eq!(frame.places[2].z, 1.0);
+    assert_warns(&frame, "a.jbeam:2: `nodeMove` lacks a number");
+}
+
+#[test]
+fn option_rows_among_slots_carry_on_and_a_disabled_slot_stays_empty() {
+    let slots = r#"slots: [["type", "default", "description"], ["one", "one", "", {disable: true}],
+        {nodeMove: {x: 0, y: 0, z: 2}}, ["two", "two", ""]]"#;
+    let frame = frame_with(slots, &(weight("one", "1", "") + &weight("two", "2", ""))).unwrap();
+    assert_eq!((frame.parts.join(" "), frame.places[2].z), ("frame two".to_owned(), 3.0));
+}
+
+#[test]
+fn a_slots_variables_are_evaluated_and_merged_with_those_outside_it() {
+    let sections = r#"variables: [["name", "default", "min", "max"], ["$base", 100, 1, 999]],
+        slots: [["outer", "outer", "", {variables: {"$w": "$=$base * 2", "$kept": 7}}], ["beside", "beside", ""]]"#;
+    let inner_slot =
+        r#"slots: [["inner", "inner", "", {variables: {"$w": "$=$w + $z", "$z": "$kept"}}]]"#;
+    let parts = weight("outer", r#""$w""#, inner_slot)
+        + &weight("inner", r#""$=$w + $kept / 7""#, "")
+        + &weight("beside", r#""$=$w or 3""#, "");
+    assert_eq!(frame_with(sections, &parts).unwrap().weights[2..], [200.0, 208.0, 3.0]);
+}
+
+#[test]
+fn a_variable_is_that_of_the_earlier_slot_and_of_the_inner_part() {
+    let declare = |default: &str| format!(r#"variables: [["name", "default"], ["$w", {default}]]"#);
+    let slots = declare("1") + r#", slots: [["one", "one", ""], ["two", "two", ""]]"#;
+    let two = weight("two", r#""$w""#, &declare("20"));
+    let frame = frame_with(&slots, &(weight("one", "1", &declare(r#""$=5 * 2""#)) + &two)).unwrap();
+    assert_eq!(frame.weights[3], 10.0);
+
+    let holder = declare("10") + r#", slots: [["inner", "inner", ""]]"#;
+    let parts = weight("one", "1", &holder) + &weight("inner", "1", &declare("30")) + &two;
+    assert_eq!(frame_with(&slots, &parts).unwrap().weights[4], 30.0);
+}
+
+#[test]
+fn one_part_in_two_slots_has_its_names_between_each_slots_prefix_and_suffix() {
+    let sections = r#"slots2: [["name", "allowTypes", "denyTypes", "default", "description"],
+            ["left", ["bin"], [], "bin", "", {variables: {"$prefix": "l_"}}],
+            ["right", ["bin"], [], "bin", "", {variables: {"$prefix": "r_", "$suffix": 2}}]],
+        beams: [["id1:", "id2:"], ["l_n", "r_n2"]]"#;
+    let bin = r#"bin: {slotType: "bin", nodes: [HEADER, ["$.n", 0, 0, 1]], beams: [["id1:", "id2:"], ["$.n", "a"]]}"#;
+    let frame = frame_with(sections, bin).unwrap();
+    let ends: Vec<_> = frame.beams.iter().map(|beam| beam.ends).collect();
+    assert_eq!(ends, [[2, 3], [2, 0], [3, 0]]);
+}
+
+#[test]
+fn components_merge_and_stand_for_values_options_rows_and_sections() {
+    let sections = r#"components: {body: {top: 1, load: 40, unused: "$=1 +"}, heavy: {nodeWeight: "$>>components.body.load"},
+            row: ["r", 0, 0, "$=$components.body.top + 1"], links: [["id1:", "id2:"], ["a", "r"]]},
+        slots: [["rack", "rack", "", {variables: {"$more": 2}}]]"#;
+    let rack = r#"rack: {slotType: "rack", components: {body: {top: 3, load: "$=$components.body.load + $more"}},
+        nodes: [HEADER, "$>>components.heavy", "$>>components.row"], beams: "$>>components.links"}"#;
+    let frame = frame_with(sections, rack).unwrap();
+    assert_eq!((frame.places[2].z, frame.weights[2], frame.beams[0].ends), (4.0, 42.0, [0, 2]));
+    assert!(!frame.remarks.concat().contains("gives nothing"), "{:?}", frame.remarks);
+}
+
+#[test]
+fn a_value_that_gives_nothing_is_named_and_leaves_the_earlier_option() {
+    for value in ["$unknown", "$>>components.none", "$=vec3(1, 2, 3)", "$>>components.circle"] {
+        let arm = format!(
+            r#"arm: {{slotType: "arm", components: {{circle: "$>>components.circle"}},
+            nodes: [HEADER, {{nodeWeight: 9, burnRate: "$irrelevant"}}, {{nodeWeight: "{value}"}}, ["t", 0, 0, 1]]}}"#
+        );
+        let frame = frame_with(r#"slots: [["arm", "arm", ""]]"#, &arm).unwrap();
+        assert_eq!(frame.weights[2], 9.0);
+        assert_warns(&frame, &format!("a.jbeam:3: {value:?} gives nothing"));
+        assert!(!frame.remarks.concat().contains("irrelevant"));
+    }
+}
+
+#[test]
+fn components_that_multiply_or_chain_without_end_are_stopped() {
+    let chain = |count: usize, uses: usize| {
+        let link = |n: usize| {
+            format!("c{n}: [{}]", format!(r#""$>>components.c{}" "#, n + 1).repeat(uses))
+        };
+        let components: String = (0..count).map(link).collect();
+        let sections = format!(r#"components: {{{components}}}, beams: "$>>components.c0""#);
+        frame_with(&sections, "").unwrap_err()
+    };
+    assert!(chain(20, 10).cause().contains("limit of 2000000 values"));
+    assert!(chain(5000, 1).cause().contains("limit of 250 deep"));
+}
+
+#[test]
+fn what_is_left_out_is_named_only_if_the_vehicle_has_it() {
+    let beams = |options: &str| format!(r#"beams: [["id1:", "id2:"], {{{options}}}, ["a", "b"]]"#);
+    let neutral = beams(r#"beamPrecompression: 1, breakGroup: "", deformLimit: "FLT_MAX""#);
+    let plain = frame_with(&neutral, "").unwrap();
+    assert_eq!(plain.remarks[0], "Left out: the game's own friction and law of yielding");
+    for (sections, name) in [
+        (beams("beamPrecompression: 0.9"), "precompression"),
+        (beams(r#"breakGroup: ["door"]"#), "break groups"),
+        (beams(r#"beamType: "|BOUNDED""#), "bounded beams"),
+        (r#"beams: [["id1:", "id2:"], {include: "a.csv"}]"#.to_owned(), "CSV"),
+        (r#"pressureWheels: [["name"], ["FL"]]"#.to_owned(), "wheels"),
+    ] {
+        assert_warns(&frame_with(&sections, "").unwrap(), name);
+    }
 }

@@ -1,17 +1,21 @@
-use std::collections::BTreeMap;
+//! The values that JBeam files hold.
 
-pub(super) type Object = BTreeMap<String, Value>;
+use std::{collections::BTreeMap, rc::Rc};
 
+pub(super) type Object = BTreeMap<Rc<str>, Value>;
+
+/// Texts and tables are shared, so a variable costs the same to use however large its value is.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Value {
     #[default]
     Nil,
     Bool(bool),
     Number(f64),
-    Text(String),
-    /// With the line on which it begins.
-    List(Vec<Value>, usize),
-    Object(Object, usize),
+    Text(Rc<str>),
+    /// The items, and the line on which the list begins.
+    List(Rc<Vec<Value>>, usize),
+    /// The entries, and the line on which the object begins.
+    Object(Rc<Object>, usize),
 }
 
 impl Value {
@@ -19,9 +23,11 @@ impl Value {
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
-            Self::Text(text) if text == "FLT_MAX" => Some(f64::INFINITY),
-            Self::Text(text) if text == "MINUS_FLT_MAX" => Some(f64::NEG_INFINITY),
-            Self::Text(text) => text.trim().parse().ok(),
+            Self::Text(text) => match &**text {
+                "FLT_MAX" => Some(f64::INFINITY),
+                "MINUS_FLT_MAX" => Some(f64::NEG_INFINITY),
+                text => text.trim().parse().ok(),
+            },
             _ => None,
         }
     }
@@ -30,7 +36,7 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// Anything but a list has none.
+    /// The items of a list. Any other value has none.
     pub fn items(&self) -> &[Self] {
         if let Self::List(items, _) = self { items } else { &[] }
     }
@@ -39,20 +45,36 @@ impl Value {
         if let Self::Object(object, _) = self { Some(object) } else { None }
     }
 
-    pub fn get(&self, key: &str) -> &Self {
-        self.object().and_then(|it| it.get(key)).unwrap_or(&Self::Nil)
+    /// The entries of an object. Any other value has none.
+    pub fn entries(&self) -> impl Iterator<Item = (&Rc<str>, &Self)> {
+        self.object().into_iter().flatten()
     }
 
-    /// Itself if it is text, or the texts in it if it is a list.
+    /// An object's value for `key`, or nil.
+    pub fn get(&self, key: &str) -> &Self {
+        self.object().and_then(|object| object.get(key)).unwrap_or(&Self::Nil)
+    }
+
+    /// The value itself if it is text, or the texts in it if it is a list.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.text().into_iter().chain(self.items().iter().filter_map(Self::text))
     }
 
+    /// The line on which a list or an object begins.
     pub fn line(&self) -> Option<usize> {
         if let Self::List(_, line) | Self::Object(_, line) = self { Some(*line) } else { None }
     }
 
-    /// As in Lua.
+    pub fn is_nil(&self) -> bool {
+        matches!(self, Self::Nil)
+    }
+
+    /// True for a list or an object, which are both tables in Lua.
+    pub fn is_table(&self) -> bool {
+        self.line().is_some()
+    }
+
+    /// As in Lua, only nil and false are false.
     pub fn is_true(&self) -> bool {
         !matches!(self, Self::Nil | Self::Bool(false))
     }

@@ -111,8 +111,10 @@ impl Shell {
     }
 
     /// Gives it the motion of a rigid body. While it is `weightless`, nothing else acts on it.
+    /// Its fixed nodes are free from now on, as the world cannot hold a vehicle that is thrown.
     pub(super) fn carry(&mut self, [velocity, spin]: [DVec3; 2], weightless: bool) {
         let nodes = &mut self.structure.nodes;
+        nodes.fixed.clear();
         let center = nodes.mean(&nodes.places);
         for (own, place) in nodes.velocities.iter_mut().zip(&nodes.places) {
             *own = velocity.as_vec3a() + spin.as_vec3a().cross(place - center);

@@ -12,6 +12,8 @@ pub(super) struct Nodes {
     /// What has been gathered for the next step.
     pub forces: Vec<Vec3A>,
     pub masses: Vec<f32>,
+    /// The indices of the nodes that the world holds still.
+    pub fixed: Vec<u32>,
 }
 
 struct RigidMotion {
@@ -30,12 +32,18 @@ impl Nodes {
             velocities: vec![Vec3A::ZERO; places.len()],
             forces: vec![Vec3A::ZERO; places.len()],
             masses: masses.iter().map(|&it| it as f32).collect(),
+            fixed: Vec::new(),
         }
     }
 
     /// Semi-implicit Euler.
     pub fn step(&mut self, seconds: f32) {
         let fall = GRAVITY.as_vec3a() * seconds;
+        for &node in &self.fixed {
+            // Gravity is added below, which leaves the node exactly at rest.
+            self.velocities[node as usize] = -fall;
+            self.forces[node as usize] = Vec3A::ZERO;
+        }
         let motions = self.places.iter_mut().zip(&mut self.velocities);
         for ((place, velocity), (force, mass)) in
             motions.zip(self.forces.iter_mut().zip(&self.masses))

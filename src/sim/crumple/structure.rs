@@ -132,7 +132,10 @@ impl Structure {
             zone
         };
         Self {
-            nodes: Nodes::at_rest(places, &authored.weights),
+            nodes: Nodes {
+                fixed: authored.fixed_nodes.iter().copied().collect(),
+                ..Nodes::at_rest(places, &authored.weights)
+            },
             beams: Beams::new(authored.beams.iter().map(beam).collect()),
             corners: Corners::new(Vec::new(), Vec3A::ONE),
             zones: authored.beams.iter().enumerate().map(zone).collect(),

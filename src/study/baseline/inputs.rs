@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    asset::Authored,
     figures::as_typed,
     material::Property,
     project::{AssetSource, Target},
@@ -96,12 +95,7 @@ fn asset_settings(source: &AssetSource) -> Value {
             asset.mesh().ok().map(|it| it.digest()),
         ),
         (_, None) => match source.link().map(|it| it.target()) {
-            _ if let Some(Authored { places, weights, beams, triangles, .. }) =
-                source.authored() =>
-            {
-                let all = format!("{places:?} {weights:?} {beams:?} {triangles:?}");
-                (json!({}), Some(xxh3_64(all.as_bytes())))
-            }
+            _ if let Some(authored) = source.authored() => (json!({}), Some(authored.digest())),
             Some(Ok(Target::Fractured(asset, _))) => {
                 let bonds = asset.bonds().iter().map(|it| json!([it.centroid, it.area]));
                 (json!({}), Some(xxh3_64(Value::from_iter(bonds).to_string().as_bytes())))

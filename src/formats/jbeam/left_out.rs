@@ -1,0 +1,85 @@
+//! Names what a vehicle has that the game would act on, and that a crash here does not.
+
+use super::{
+    table::{Row, Tables},
+    value::Value,
+};
+
+/// Each group of sections, and what to call it.
+const SECTIONS: [(&[&str], &str); 6] = [
+    (
+        &["pressureWheels", "hubWheels", "hubWheelsTSI", "hubWheelsTSV", "monoHubWheels", "wheels"],
+        "wheels and tyres",
+    ),
+    (&["torsionbars", "torsionHydros"], "torsion bars"),
+    (&["slidenodes"], "slide nodes"),
+    (&["ropes"], "ropes"),
+    (&["energyStorage"], "the weight of fuel"),
+    (
+        &["flexbodies", "props"],
+        "the visible meshes, in whose place the collision triangles are drawn",
+    ),
+];
+
+/// Each group of options, and what to call it.
+const OPTIONS: [(&[&str], &str); 5] = [
+    (&["breakGroup"], "break groups"),
+    (&["couplerTag"], "couplers"),
+    (&["deformLimit", "deformLimitExpansion", "deformLimitStress"], "limits of deformation"),
+    (&["pressureGroup"], "air pressure"),
+    (&["selfCollision"], "collision with itself"),
+];
+
+/// The kinds of beam that act as normal ones here, and what they lose by that.
+const BEAM_TYPES: [(&str, &str); 4] = [
+    ("|ANISOTROPIC", "the stretched stiffness of anisotropic beams"),
+    ("|BOUNDED", "the bounds of bounded beams"),
+    ("|LBEAM", "the third node of L-beams"),
+    ("|PRESSURED", "the gas in pressured beams"),
+];
+
+pub(super) struct LeftOut(Vec<&'static str>);
+
+impl LeftOut {
+    pub fn of_sections(tables: &Tables<'_>) -> Self {
+        let mut left_out = Self(Vec::new());
+        for (sections, name) in SECTIONS {
+            if sections.iter().any(|section| tables.has(section)) {
+                left_out.add(name);
+            }
+        }
+        if tables.includes_rows() {
+            left_out.add("rows that `include` takes from a CSV file");
+        }
+        left_out
+    }
+
+    fn add(&mut self, name: &'static str) {
+        if !self.0.contains(&name) {
+            self.0.push(name);
+        }
+    }
+
+    pub fn look_at(&mut self, row: &Row<'_>) {
+        let is_set = |value: &Value| value.is_true() && value.number() != Some(f64::INFINITY);
+        for (keys, name) in OPTIONS {
+            if keys.iter().any(|key| is_set(row.get(key))) {
+                self.add(name);
+            }
+        }
+        for (beam_type, name) in BEAM_TYPES {
+            if row.get("beamType").text() == Some(beam_type) {
+                self.add(name);
+            }
+        }
+        let differs = |key: &str, neutral: f64| row.get(key).number().is_some_and(|n| n != neutral);
+        if differs("beamPrecompression", 1.0) || differs("precompressionRange", 0.0) {
+            self.add("precompression");
+        }
+    }
+
+    pub fn into_remark(mut self) -> String {
+        self.add("the game's own friction and law of yielding");
+        format!("Left out: {}", self.0.join("; "))
+    }
+}
