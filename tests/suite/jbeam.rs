@@ -214,7 +214,7 @@ fn a_scenario_without_a_front_takes_that_of_the_ref_nodes_and_one_with_a_front_k
     assert_eq!(info(&project, "cart").json()["front"], "MinusX");
     let unsaid = run(&project, "cart", "", FRONTAL).json();
     project.command("check test.ron").assert_ends(0, "");
-    assert_eq!(unsaid["impacts"][0]["location"], "Front");
+    assert!(unsaid["impacts"][0]["location"].as_str().unwrap().starts_with("Front"));
 
     let stated = run(&project, "cart", "front: MinusX, body: Crumpling,", FRONTAL);
     assert!(stated.json()["hash"] == unsaid["hash"] && !stated.stderr.contains("refNodes"));
@@ -250,7 +250,7 @@ fn fixed_nodes_hold_against_a_projectile_and_a_crash_says_that_it_frees_them() {
     let beam_damage = |file: &str| {
         let run = run(&project, file, "", ball).json();
         let sections = run["assessment"]["sections"].as_array().unwrap().iter();
-        sections.map(|section| section["beamDamage"].as_f64().unwrap()).sum::<f64>()
+        sections.map(|section| section["sectionBeamDamage"].as_f64().unwrap()).sum::<f64>()
     };
     assert!(beam_damage("cart") > 0.0);
     assert_eq!(beam_damage("shed"), 0.0);

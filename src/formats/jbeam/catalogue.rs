@@ -1,7 +1,7 @@
 //! The parts that a vehicle's files offer.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     rc::Rc,
 };
@@ -76,7 +76,8 @@ impl<'a> Catalogue<'a> {
         catalogue.add_files(listing)?;
         let mains = catalogue.offers.values().flatten().filter(|offer| offer.is_main);
         catalogue.folder = layout::vehicle_folder(root, listing, mains.map(|offer| &*offer.file))?;
-        for place in layout::common_folders(&catalogue.folder) {
+        let places = [&catalogue.folder, root].map(layout::common_folders);
+        for place in BTreeSet::from_iter(places.concat()) {
             if !listing.iter().any(|file| file.path.starts_with(&place)) {
                 catalogue.unread_common.push(place);
             }

@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use super::value::Value;
+use super::{slots::Fitted, value::Value};
+use crate::formats::FileError;
+
+/// The most keys in all the parts' `components`, which take far more memory than other values.
+const MOST_KEYS: usize = 100_000;
 
 /// A value as a file has it, before its variables are filled in.
 #[derive(Clone, Copy)]
@@ -36,4 +40,21 @@ impl<'a> Component<'a> {
             entry.merge(Written { value, part: written.part, line: Some(*line) }, key_of);
         }
     }
+}
+
+pub(super) fn refuse_too_many(parts: &[Fitted]) -> Result<(), FileError> {
+    let mut count = 0;
+    for Fitted { part, .. } in parts {
+        let components = part.sections.get("components");
+        count += key_count(components);
+        if count > MOST_KEYS {
+            let cause = format!("There are more than the limit of {MOST_KEYS} components");
+            return Err(part.error(components.line(), cause));
+        }
+    }
+    Ok(())
+}
+
+fn key_count(value: &Value) -> usize {
+    value.entries().map(|(_, entry)| 1 + key_count(entry)).sum()
 }

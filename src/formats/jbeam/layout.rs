@@ -61,6 +61,7 @@ pub(super) fn root_of(path: &Path) -> &Path {
 /// Whether `folder` lies directly in a `vehicles` folder, so that its name is a model's.
 pub(super) fn is_model_folder(folder: &Path) -> bool {
     folder.parent().is_some_and(|parent| is_named(parent, VEHICLES))
+        && !has_extension(folder, "zip")
 }
 
 /// The folder of the one vehicle under `root`, which has its configurations. `main_files` are the
@@ -78,9 +79,11 @@ pub(super) fn vehicle_folder<'a>(
     let mut folders = BTreeSet::new();
     for file in main_files {
         let around = || file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
-        let of_model = around().filter(|folder| is_model_folder(folder)).last();
+        let of_model = around().find(|folder| is_model_folder(folder));
         let with_configuration = around().filter(|folder| configured.contains(folder)).last();
-        folders.insert(of_model.or(with_configuration).unwrap_or(root));
+        // A mod may have an `info.json` of its own above its vehicle's.
+        let of_both = of_model.filter(|folder| configured.contains(folder));
+        folders.insert(of_both.or(with_configuration).or(of_model).unwrap_or(root));
     }
     // The root sorts first. If it has a main part itself, any other is a copy or a draft.
     if folders.len() > 1 && !folders.contains(root) {

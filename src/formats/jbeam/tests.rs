@@ -131,6 +131,7 @@ fn a_configuration_chooses_parts_and_sets_variables_and_common_parts_fill_in() {
         (heavy.parts.join(" "), heavy.bounds().size().y),
         ("car heavy hook".to_owned(), 3.0)
     );
+    assert_warns(&heavy, "a.jbeam:3: $reach is 99, outside its range, so 3 is used");
     let by_path = with(r#"{parts: {"/end/": "heavy", ned: "light"}}"#);
     assert!(
         by_path.parts[1] == "heavy"
@@ -343,6 +344,7 @@ fn components_that_multiply_or_chain_without_end_are_stopped() {
     };
     assert!(chain(20, 10).cause().contains("limit of 2000000 values"));
     assert!(chain(5000, 1).cause().contains("limit of 250 deep"));
+    assert!(chain(100_001, 0).cause().contains("limit of 100000 components"));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::{
 };
 
 use super::{
-    components::{Component, Written},
+    components::{self, Component, Written},
     expression::{self, Evaluated, Failure},
     remarks::Remarks,
     slots::Fitted,
@@ -41,6 +41,7 @@ impl<'a> Variables<'a> {
         configured: &Value,
         remarks: &'a Remarks,
     ) -> Result<Self, FileError> {
+        components::refuse_too_many(parts)?;
         let mut variables = Self {
             parts,
             remarks,
@@ -93,11 +94,20 @@ impl<'a> Variables<'a> {
                     Ok(cell(column)?.number().filter(|number| !number.is_nan()))
                 };
                 let Value::Text(name) = cell(name)? else { continue };
-                let Some(mut value) = configured.get(&name).number().or(number(default)?) else {
+                let given = configured.get(&name).number().filter(|number| !number.is_nan());
+                let Some(mut value) = given.or(number(default)?) else {
                     continue;
                 };
                 if let (Some(a), Some(b)) = (number(min)?, number(max)?) {
-                    value = value.clamp(a.min(b), a.max(b));
+                    let within = value.clamp(a.min(b), a.max(b));
+                    if within != value {
+                        let cause = format!(
+                            "{name} is {value}, outside its range, so {within} is used as in the game"
+                        );
+                        let remark = parts[part].part.error(row.line(), cause);
+                        self.remarks.add_at("variables out of range", &remark);
+                    }
+                    value = within;
                 }
                 self.declared.insert(name, value);
             }
