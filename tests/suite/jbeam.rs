@@ -112,6 +112,8 @@ fn todays_configurations_choose_the_parts() {
         );
         info(&project, "vehicles/cart/saved.pc").assert_ends(status, words);
     }
+    project.write("vehicles/cart/saved.pc", "");
+    info(&project, "vehicles/cart/saved.pc").assert_ends(0, "saved.pc has no `parts`");
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl<'a> ConfigurationReader<'a, '_> {
             if configuration.main_part.is_nil() {
                 configuration.main_part = configuration.parts_tree.get("chosenPartName").clone();
             }
-        } else if !is_modern {
+        } else if !is_modern && content.entries().next().is_some() {
             // The oldest files are nothing but the list of parts.
             configuration.parts = content;
         } else if content.get("parts").is_nil() {

@@ -89,7 +89,8 @@ pub(super) fn vehicle_folder<'a>(
     if folders.len() > 1 && !folders.contains(root) {
         let parent = root.parent().unwrap_or(root);
         let names = folders.iter().filter_map(|folder| folder.strip_prefix(parent).ok());
-        let cause = format!("It holds several vehicles; open one of {}", listed(names));
+        let unpack = if zip_around(root).is_some() { ", or unpack it" } else { "" };
+        let cause = format!("It holds several vehicles; open one of {}{unpack}", listed(names));
         return Err(FileError::new(root, cause));
     }
     Ok(folders.first().unwrap_or(&root).to_path_buf())
