@@ -13,7 +13,7 @@ use crate::{
     project::RuleSet,
     report::{fit_json, fit_text},
     study::Case,
-    variants::{HandSet, Plan, Planned, reference_of},
+    variants::{Plan, Planned, reference_of},
 };
 
 #[derive(clap::Args)]
@@ -116,7 +116,7 @@ fn plan_for(
     } else {
         Reference::Scenario { file: folder.store(path_of_reference), rules }
     };
-    Ok(Plan { case, like, reference: Some(reference), hand_set: HandSet::Keep })
+    Ok(Plan::with_reference(case, like, Some(reference), folder))
 }
 
 /// Adds the library and the scenario to the transaction, and returns the names of the variants.

@@ -152,6 +152,9 @@ impl Inputs {
         {
             mesh_remarks(mesh, &asset.import).into_iter().for_each(warn);
         }
+        if let Some(vehicle) = source.authored() {
+            vehicle.remarks.iter().cloned().for_each(warn);
+        }
         let project = self.project_around(path)?;
         let stored_library = self.library_for(path, &project, changes)?;
         self.files.extend(project.configuration_files());

@@ -137,10 +137,9 @@ impl Game {
             return Ok(Substance { material, density, notes: Vec::new() });
         }
         let like = Reference::Itself { fracture: None, rules: case.rules() };
-        let fitted =
-            Plan { case: entity, like, reference: Some(case.clone()), hand_set: HandSet::Replace }
-                .run(progress)?
-                .fitted;
+        // The reference has the values that were set by hand, so the fit carries them over to the engine.
+        let plan = Plan::with_reference(entity, like, Some(case.clone()), &self.folder);
+        let fitted = plan.treating(HandSet::Replace).run(progress)?.fitted;
         let mut notes =
             vec![format!("{} is fitted to the asset under the engine's rules", material.name)];
         notes.extend(fitted.shortfalls);

@@ -10,7 +10,7 @@ use super::{
     FileError, disk, has_extension, jbeam, mesh, o3de::blast, opened::open_file,
     paths::in_real_folder, sources::Sources,
 };
-use crate::project::{AssetFile, Link, Loaded, Stamp, Target};
+use crate::project::{AssetFile, Family, Link, Loaded, Stamp, Target};
 
 /// Whether it goes by the name of a mesh or of an engine's asset, or is a JBeam vehicle.
 pub(crate) fn is_geometry(path: &Path) -> bool {
@@ -48,6 +48,18 @@ impl GeometryStore {
             link.loaded = Some(Arc::new(Loaded { target, files: sources.0 }));
             self.keep(link.clone());
         }
+    }
+
+    /// Reads the family's asset, and has the family follow what the file says now: its front and the
+    /// names of its parts. Returns a remark for each difference.
+    pub fn load_asset_of(&mut self, family: &mut Family) -> Vec<String> {
+        if let Some(link) = family.asset.link_mut() {
+            self.load(link);
+        }
+        family.take_front_from_asset();
+        let remarks = family.remarks();
+        family.follow_renames();
+        remarks
     }
 
     pub fn keep(&mut self, Link { path, loaded }: Link) {

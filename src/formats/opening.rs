@@ -53,11 +53,9 @@ impl Opened<Content> {
     pub fn with_links(mut self, geometry: &mut GeometryStore) -> Self {
         match &mut self.content {
             Content::Scenario(scenario) => {
-                scenario.family.asset.link_mut().into_iter().for_each(|it| geometry.load(it));
-                for remark in scenario.family.remarks() {
+                for remark in geometry.load_asset_of(&mut scenario.family) {
                     self.diagnostics.push(Diagnostic::warning(FileError::new(&self.path, remark)));
                 }
-                scenario.family.follow_renames();
             }
             Content::AssetFile(asset) => geometry.load(&mut asset.mesh.file),
             _ => {}

@@ -15,10 +15,12 @@ use crate::{
 pub(crate) struct Plan {
     /// With the rules to fit for.
     pub case: Case,
-    pub like: Reference,
+    like: Reference,
     /// What `like` stands for, unless that is a specimen.
-    pub reference: Option<Case>,
-    pub hand_set: HandSet,
+    reference: Option<Case>,
+    /// What the variants remember of the reference, if that is a file.
+    reference_digest: Option<String>,
+    hand_set: HandSet,
 }
 
 /// What a fit does with the values of a variant that the user has set.
@@ -57,9 +59,7 @@ impl Plan {
             }
             Reference::Scenario { file, rules } => {
                 let mut other = scenario_at(file, &case, project)?;
-                if let Some(link) = other.scenario.family.asset.link_mut() {
-                    GeometryStore::default().load(link);
-                }
+                GeometryStore::default().load_asset_of(&mut other.scenario.family);
                 let unusable =
                     |error: SetupError| FileError::new(&project.resolve(file), error.to_string());
                 other.setup().map_err(unusable)?;
@@ -67,7 +67,22 @@ impl Plan {
                 Some(other)
             }
         };
-        Ok(Self { case, like, reference, hand_set: HandSet::Keep })
+        Ok(Self::with_reference(case, like, reference, project))
+    }
+
+    /// For a caller that has made the case which `like` stands for.
+    pub fn with_reference(
+        case: Case,
+        like: Reference,
+        reference: Option<Case>,
+        project: &ProjectFolder,
+    ) -> Self {
+        let reference_digest = reference_digest(&like, &case, project);
+        Self { case, like, reference, reference_digest, hand_set: HandSet::Keep }
+    }
+
+    pub fn treating(self, hand_set: HandSet) -> Self {
+        Self { hand_set, ..self }
     }
 
     fn fit<'a>(&'a self, progress: &'a Progress) -> Fit<'a> {
@@ -94,8 +109,6 @@ impl Plan {
     }
 
     fn variant_of(&self, parent: &Material, fitted: &Material) -> Variant {
-        let file =
-            self.reference.as_ref().filter(|_| matches!(self.like, Reference::Scenario { .. }));
         Variant {
             parent: parent.id,
             scenario: self.case.name.clone(),
@@ -103,8 +116,7 @@ impl Plan {
             like: self.like.clone(),
             parent_digest: digest::of_values(parent),
             asset_digest: digest::of_asset(&self.case).unwrap_or_default(),
-            reference_digest: file
-                .map(|other| digest::of_reference(&other.scenario, &other.library, &self.like)),
+            reference_digest: self.reference_digest.clone(),
             fitted: Some(fitted.values()),
         }
     }
@@ -123,6 +135,7 @@ impl Plan {
             case: made,
             like: Reference::Specimen,
             reference: None,
+            reference_digest: None,
             hand_set: HandSet::Keep,
         };
         let fitted =

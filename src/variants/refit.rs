@@ -68,7 +68,7 @@ pub(crate) fn refit_all(
             let planned = Plan::new(case, like, project)
                 .map_err(|error| error.to_string())
                 .and_then(|plan| {
-                    Plan { hand_set, ..plan }
+                    plan.treating(hand_set)
                         .run(&progress.silent())
                         .map_err(|error| error.to_string())
                 });

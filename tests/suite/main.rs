@@ -11,6 +11,7 @@ mod engine_files;
 mod exports;
 mod fitting;
 mod frozen;
+mod jbeam;
 mod logs;
 mod meshes;
 #[cfg(unix)]

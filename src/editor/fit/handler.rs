@@ -93,9 +93,9 @@ impl Editor {
         let title = "Fitting the variants that are out of date".to_owned();
         self.prompt = Some(Prompt::Waiting(Waiting::spawn(context, title, move |progress| {
             let mut geometry = GeometryStore::default();
-            let links =
-                cases.iter_mut().skip(1).filter_map(|it| it.scenario.family.asset.link_mut());
-            links.for_each(|it| geometry.load(it));
+            for case in cases.iter_mut().skip(1) {
+                geometry.load_asset_of(&mut case.scenario.family);
+            }
             Ok(FitCommand::ReviewRefit(refit_all(
                 &library,
                 &cases,

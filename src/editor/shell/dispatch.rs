@@ -9,7 +9,10 @@ use super::{
     view::{Lower, Page},
 };
 use crate::{
-    editor::{Consent, Gesture, LibraryCommand, Playback, ScenarioCommand, Selection, Since, Tab},
+    editor::{
+        CompareCommand, Consent, FindCommand, Gesture, LibraryCommand, LogCommand, Playback,
+        ScenarioCommand, SceneCommand, Selection, Since, Tab,
+    },
     render::Overlay,
 };
 
@@ -17,6 +20,9 @@ impl Editor {
     /// Edits that come with the same `gesture` become one undo step.
     pub fn execute(&mut self, context: &Context, command: Command, gesture: Option<Gesture>) {
         self.bring_to_front(&command);
+        if let Some(job) = job_cancelled_by(&command) {
+            self.view.status.tell(format!("Cancelled: {job}"));
+        }
         match command {
             Command::File(command) => self.execute_file(context, command),
             Command::Library(command) => self.execute_library(command, gesture),
@@ -155,5 +161,16 @@ impl Editor {
         if new_project && let Some(error) = workspace.library_error.clone() {
             self.prompt = Some(Prompt::MissingLibrary(error));
         }
+    }
+}
+
+/// The title of the job that the command cancels. A job behind a prompt is cancelled by closing that.
+fn job_cancelled_by(command: &Command) -> Option<&'static str> {
+    match command {
+        Command::Compare(CompareCommand::Cancel) => Some("Running the batch"),
+        Command::Find(FindCommand::Cancel) => Some("Searching for the value"),
+        Command::Log(LogCommand::Cancel) => Some("Reading the logs"),
+        Command::Scene(SceneCommand::CancelWork) => Some("Preparing the asset"),
+        _ => None,
     }
 }
