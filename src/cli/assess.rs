@@ -4,7 +4,10 @@ use clap::ValueEnum;
 
 use super::output::{Failure, Status, complain, print, with_progress};
 use crate::{
-    formats::{FileError, ProjectFolder, load_configuration, load_log, load_logs, load_snapshot},
+    formats::{
+        FileError, ProjectFolder, load_configuration, load_log, load_log_of, load_logs,
+        load_snapshot,
+    },
     report::{log_json, log_text, logs_json, logs_text},
     sections::{Channel, Reference, SeverityBands},
     study::Scoring,
@@ -17,9 +20,12 @@ pub(super) struct Arguments {
     /// Count only the damage since this snapshot
     #[arg(long, value_name = "OLD")]
     old: Option<PathBuf>,
-    /// The kind of damage to score
-    #[arg(long, default_value = "collision")]
-    channel: ChannelName,
+    /// Of a series that has several vehicles, assess this one [default: the most damaged]
+    #[arg(long, value_name = "NAME")]
+    vehicle: Option<String>,
+    /// The kind of damage to score [default: collision; shots and blasts are located by beam damage]
+    #[arg(long)]
+    channel: Option<ChannelName>,
     /// Measure intensity against the worst of all cells, not against each location's own worst
     #[arg(long)]
     global_maximum: bool,
@@ -35,33 +41,35 @@ enum ChannelName {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let channel = match arguments.channel {
+    let channel = arguments.channel.map(|name| match name {
         ChannelName::Collision => Channel::Collision,
         ChannelName::Beam => Channel::Beam,
-    };
+    });
     let reference =
         if arguments.global_maximum { Reference::GlobalMaximum } else { Reference::OwnMaximum };
     let scoring = Scoring { channel, reference, bands: bands_for(&arguments.new) };
     if arguments.new.is_dir() {
         return sum_up(arguments, &scoring);
     }
-    let log = load_log(&arguments.new)?;
-    if log.impacts.is_some() && arguments.old.is_some() {
-        return Err(FileError::new(
-            &arguments.new,
-            "--old goes with one snapshot, not with a series",
-        )
-        .into());
+    let mut opened = match &arguments.vehicle {
+        Some(vehicle) => load_log_of(&arguments.new, vehicle)?,
+        None => load_log(&arguments.new)?,
+    };
+    if let Some(old) = &arguments.old {
+        if opened.log.impacts.is_some() {
+            let cause = "--old goes with one snapshot, not with a series";
+            return Err(FileError::new(&arguments.new, cause).into());
+        }
+        opened.log = opened.log.since(&load_snapshot(old)?);
     }
-    if let Some(caveat) = log.caveat() {
-        complain("warning", &FileError::new(&arguments.new, caveat));
+    for remark in &opened.remarks {
+        complain("warning", remark);
     }
-    let old = arguments.old.as_ref().map(load_snapshot).transpose()?.unwrap_or_default();
     if arguments.json {
-        print(&log_json(&log, &old, &scoring))
+        print(&log_json(&opened, &scoring))?;
     } else {
-        print(&log_text(&log, &old, &scoring))
-    }?;
+        print(&log_text(&opened.log, &scoring))?;
+    }
     Ok(Status::Fine)
 }
 
@@ -82,7 +90,15 @@ fn sum_up(arguments: &Arguments, scoring: &Scoring) -> Result<Status, Failure> {
     if arguments.old.is_some() {
         return Err(FileError::new(path, "--old goes with one snapshot, not with a folder").into());
     }
+    if arguments.vehicle.is_some() {
+        return Err(
+            FileError::new(path, "--vehicle goes with one series, not with a folder").into()
+        );
+    }
     let (folder, errors) = with_progress(|progress| load_logs(path, scoring, progress));
+    for warning in folder.warnings() {
+        complain("warning", warning);
+    }
     errors.iter().for_each(|error| complain("error", error));
     if arguments.json {
         print(&logs_json(&folder, &errors))?;

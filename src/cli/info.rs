@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -11,15 +11,15 @@ use super::{
 };
 use crate::{
     asset::Import,
-    formats::{self, Content, GeometryStore, ProjectFolder},
+    formats::{self, Content, GeometryStore, OpenedLog, ProjectFolder},
     project::{AssetSource, Configuration, Step, Target},
-    report::{assessment_json, assessment_text, counted, mesh_remarks},
-    sections::Assessment,
+    report::{counted, log_json, log_text, mesh_remarks},
+    study::{DamageLog, Scoring},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A RON file, a mesh, a file of O3DE's, a JBeam vehicle, a snapshot, or a project's folder
+    /// A RON file, a mesh, a file of O3DE's, a JBeam vehicle, a game's snapshot or log, or a project's folder
     file: PathBuf,
     /// Print one JSON value instead of text
     #[arg(long)]
@@ -27,6 +27,16 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
+    if let Some(series) = formats::open_series(&arguments.file) {
+        let opened = series?;
+        for remark in &opened.remarks {
+            complain("warning", remark);
+        }
+        let FileDescription { text, mut json } = describe_log(&arguments.file, &opened);
+        json["problems"] = json!([]);
+        if arguments.json { print(&json) } else { print(&text) }?;
+        return Ok(Status::Fine);
+    }
     let configuration =
         Some(ProjectFolder::at(&arguments.file).configuration_path()).filter(|it| it.is_file());
     let opened = formats::open(configuration.as_ref().unwrap_or(&arguments.file))?
@@ -53,12 +63,8 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             description
         }
         Content::Snapshot(snapshot) => {
-            let assessment = Assessment::of_all_collisions(snapshot);
-            let bands = super::assess::bands_for(&opened.path);
-            FileDescription {
-                text: assessment_text(&assessment, &bands),
-                json: assessment_json(&assessment, &bands),
-            }
+            let log = DamageLog::of_snapshot(**snapshot);
+            describe_log(&opened.path, &OpenedLog { log, remarks: Vec::new() })
         }
         Content::Scenario(scenario) => {
             opened.refuse(scenario.flaws())?;
@@ -96,4 +102,16 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     json["problems"] = problems.into();
     if arguments.json { print(&json) } else { print(&text) }?;
     Ok(Status::Fine)
+}
+
+/// A snapshot or a series, as `assess` reports it.
+fn describe_log(path: &Path, opened: &OpenedLog) -> FileDescription {
+    let scoring = Scoring::with_bands(super::assess::bands_for(path));
+    let (mut text, mut json) = (log_text(&opened.log, &scoring), log_json(opened, &scoring));
+    if opened.log.impacts.is_some() {
+        let [start, end] = opened.log.span();
+        text = format!("A game's log, from {start} to {end} s\n{text}");
+        (json["kind"], json["start"], json["end"]) = (json!("log"), json!(start), json!(end));
+    }
+    FileDescription { text, json }
 }

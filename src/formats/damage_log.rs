@@ -7,7 +7,14 @@ use rayon::{
     prelude::*,
 };
 
-use super::{FileError, Listing, opened::is_table, paths::has_extension, snapshot, table, text};
+use super::{
+    FileError, Listing, disk,
+    opened::is_table,
+    paths::has_extension,
+    series::Series,
+    snapshot, table,
+    text::{self, Text},
+};
 use crate::{
     progress::Progress,
     study::{DamageLog, LogFolder, LogSummary, Sample, Scoring},
@@ -15,29 +22,127 @@ use crate::{
 
 pub(crate) const LOG_EXTENSIONS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
 
-/// As against a lone snapshot, or any other kind of file. It need not be whole.
-#[cfg(feature = "gui")]
-pub(crate) fn is_series(path: &Path) -> bool {
-    let is_it = if is_table(path) { table::has_samples } else { snapshot::is_series };
-    has_log_extension(path) && text::read_text(path).is_ok_and(|it| is_it(&it))
+/// A warning names no more vehicles than this.
+const MOST_VEHICLES_NAMED: usize = 8;
+
+/// A log that could be read.
+pub(crate) struct OpenedLog {
+    pub log: DamageLog,
+    /// What was left out of it, and why its figures may be off. Each is worth a warning.
+    pub remarks: Vec<FileError>,
 }
 
 fn has_log_extension(path: &Path) -> bool {
-    LOG_EXTENSIONS.iter().any(|it| has_extension(path, it))
+    LOG_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
-pub(crate) fn load_log(path: &Path) -> Result<DamageLog, FileError> {
-    let text = text::read_text(path)?;
-    text::refuse_conflict(path, &text)?;
-    let samples: Vec<Sample> = if is_table(path) && !text.trim_start().starts_with(['[', '{']) {
-        table::read_samples(path, &text)?
-    } else if snapshot::is_series(&text) {
-        snapshot::parse_series(path, &text)?
+/// A log's text, without the zeros that a file system leaves where a crash lost the last writes.
+/// A cut inside a character spoils only the snapshot that is lost anyway.
+fn read_log_text(path: &Path) -> Result<String, FileError> {
+    let bytes = disk::read_bytes(path, disk::LARGEST_FILE)?;
+    let decoded = Text::of(&bytes).with_line_feeds();
+    let written = decoded.text.trim_end_matches('\0');
+    if written.contains('\0') {
+        // The reader of documents refuses it, and names the kind of binary file that it is.
+        return text::read_text(path);
+    }
+    Ok(written.to_owned())
+}
+
+fn is_written_as_table(path: &Path, text: &str) -> bool {
+    is_table(path) && !text.trim_start().starts_with(['[', '{'])
+}
+
+/// The text of a series of snapshots, whole or not. `None` for any other kind of file.
+fn text_of_series(path: &Path) -> Option<String> {
+    if !has_log_extension(path) && !is_table(path) {
+        return None;
+    }
+    let text = read_log_text(path).ok()?;
+    let is_series = if is_written_as_table(path, &text) {
+        table::has_samples(&text)
     } else {
-        return snapshot::parse(path, &text).map(DamageLog::of_snapshot);
+        snapshot::is_series(&text)
     };
+    is_series.then_some(text)
+}
+
+/// As against a lone snapshot, a library's table, or any other kind of file.
+#[cfg(feature = "gui")]
+pub(crate) fn is_series(path: &Path) -> bool {
+    text_of_series(path).is_some()
+}
+
+/// Reads the file if it is a series of snapshots. `None` means that it is a lone snapshot, a
+/// library's table or some other file, which is for [`super::open`] to read.
+pub(crate) fn open_series(path: &Path) -> Option<Result<OpenedLog, FileError>> {
+    text_of_series(path).map(|text| parse_log(path, &text, None))
+}
+
+/// Reads a snapshot or a series. Of several vehicles in one series, it takes the most damaged.
+pub(crate) fn load_log(path: &Path) -> Result<OpenedLog, FileError> {
+    parse_log(path, &read_log_text(path)?, None)
+}
+
+/// Reads the snapshots that a series has of the vehicle with this name.
+pub(crate) fn load_log_of(path: &Path, vehicle: &str) -> Result<OpenedLog, FileError> {
+    parse_log(path, &read_log_text(path)?, Some(vehicle))
+}
+
+fn parse_log(path: &Path, text: &str, wanted: Option<&str>) -> Result<OpenedLog, FileError> {
+    text::refuse_conflict(path, text)?;
+    let Series { mut vehicles, cut_at_line, mut remarks } = if is_written_as_table(path, text) {
+        table::read_samples(path, text)?
+    } else if snapshot::is_series(text) {
+        snapshot::parse_series(path, text)?
+    } else if wanted.is_some() {
+        return Err(FileError::new(path, "This is one snapshot, so it has no vehicles to choose"));
+    } else {
+        let log = DamageLog::of_snapshot(snapshot::parse(path, text)?);
+        return Ok(OpenedLog { log, remarks: Vec::new() });
+    };
+
+    if let Some(wanted) = wanted {
+        let names = listed(vehicles.keys().map(|name| format!("{name:?}")));
+        let is_unnamed = vehicles.keys().all(String::is_empty);
+        vehicles.retain(|name, _| name == wanted);
+        if vehicles.is_empty() {
+            let others = if is_unnamed { "it names none" } else { &format!("it has {names}") };
+            let cause = format!("The log has no vehicle {wanted:?}; {others}");
+            return Err(FileError::new(path, cause));
+        }
+    }
+    let mut logs = Vec::new();
+    for (name, samples) in vehicles {
+        logs.push((name, log_of(path, samples)?));
+    }
+    logs.sort_by(|(_, a), (_, b)| b.overall_damage().total_cmp(&a.overall_damage()));
+    if logs.len() > 1 {
+        remarks.push(FileError::new(path, several_vehicles_warning(&logs)));
+    }
+    let Some((_, log)) = logs.into_iter().next() else {
+        let cause = match cut_at_line {
+            Some(_) => "The log is cut off in its first snapshot",
+            None => NO_SNAPSHOTS,
+        };
+        return Err(FileError::new(path, cause).on_line(cut_at_line));
+    };
+
+    if let Some(line) = cut_at_line {
+        let end = log.span()[1];
+        let warning = format!("The log is cut off here; it is read up to the cut, at {end} s");
+        remarks.push(FileError::new(path, warning).on_line(line));
+    }
+    remarks.extend(log.caveats.iter().map(|caveat| FileError::new(path, caveat)));
+    Ok(OpenedLog { log, remarks })
+}
+
+const NO_SNAPSHOTS: &str = "The log has no snapshots";
+
+/// Refuses samples that cannot be the running totals of one drive.
+fn log_of(path: &Path, samples: Vec<Sample>) -> Result<DamageLog, FileError> {
     if let Some(index) = samples.windows(2).position(|pair| pair[1].time < pair[0].time) {
-        let (number, [from, to]) = (index + 2, [index, index + 1].map(|it| samples[it].time));
+        let (number, from, to) = (index + 2, samples[index].time, samples[index + 1].time);
         let cause = format!(
             "The time goes back from {from} to {to} s at snapshot {number}; keep each drive in a file of its own"
         );
@@ -45,7 +150,7 @@ pub(crate) fn load_log(path: &Path) -> Result<DamageLog, FileError> {
     }
     let count = samples.len();
     match DamageLog::of_series(samples) {
-        None => Err(FileError::new(path, "The log has no snapshots")),
+        None => Err(FileError::new(path, NO_SNAPSHOTS)),
         Some(DamageLog { repairs, .. }) if repairs > 3.max(count / 10) => Err(FileError::new(
             path,
             format!(
@@ -54,6 +159,22 @@ pub(crate) fn load_log(path: &Path) -> Result<DamageLog, FileError> {
         )),
         Some(log) => Ok(log),
     }
+}
+
+/// `logs` has each vehicle's name and log, the most damaged first.
+fn several_vehicles_warning(logs: &[(String, DamageLog)]) -> String {
+    let damages = logs.iter().map(|(name, log)| format!("{name:?} {:.0}", log.overall_damage()));
+    format!(
+        "The log has {} vehicles (overall damage: {}). Only the most damaged is assessed; `assess --vehicle NAME` chooses another",
+        logs.len(),
+        listed(damages)
+    )
+}
+
+fn listed(mut vehicles: impl Iterator<Item = String>) -> String {
+    let mut named = Vec::from_iter(vehicles.by_ref().take(MOST_VEHICLES_NAMED));
+    named.extend(vehicles.next().map(|_| "…".to_owned()));
+    named.join(", ")
 }
 
 /// Every log in or under `folder`, and why the others could not be read.
@@ -69,10 +190,12 @@ pub(crate) fn load_logs(
         return (LogFolder::new(Vec::new()), vec![FileError::new(folder, cause)]);
     }
     let steps = progress.steps(listing.files.len(), 1.0);
-    let summary = |path: &Path| {
+    let summary = |path: &Path| -> Result<LogSummary, FileError> {
         steps.take_one();
         let name = path.strip_prefix(folder).unwrap_or(path).to_owned();
-        load_log(path).map(|log| LogSummary::of(name, &log, scoring))
+        let OpenedLog { log, remarks } = load_log(path)?;
+        let warnings = remarks.iter().map(ToString::to_string).collect();
+        Ok(LogSummary::of(name, &log, warnings, scoring))
     };
     let files = listing.files.par_iter().filter(|_| !progress.is_cancelled());
     let (logs, errors): (Vec<_>, Vec<_>) =

@@ -25,6 +25,7 @@ mod paths;
 mod reproduction;
 mod samples;
 mod saving;
+mod series;
 mod snapshot;
 mod sources;
 mod streams;
@@ -40,7 +41,7 @@ use std::path::Path;
 pub(crate) use content::{Content, FileKind};
 #[cfg(feature = "gui")]
 pub(crate) use damage_log::{LOG_EXTENSIONS, is_series};
-pub(crate) use damage_log::{load_log, load_logs};
+pub(crate) use damage_log::{OpenedLog, load_log, load_log_of, load_logs, open_series};
 pub(crate) use disk::{make_folder, stamp, write_atomically, write_together};
 pub(crate) use encoded::Encoded;
 pub use error::FileError;

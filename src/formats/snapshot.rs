@@ -7,7 +7,10 @@ use serde::de::{
 };
 use serde_json::Value;
 
-use super::FileError;
+use super::{
+    FileError,
+    series::{Field, NEGATIVE_DAMAGE, Series, unknown_unit_warning},
+};
 use crate::{
     sections::{Cell, Channel, Snapshot},
     study::Sample,
@@ -51,45 +54,102 @@ pub(super) fn is_series(text: &str) -> bool {
             && text[values.byte_offset()..].trim_start().starts_with(['{', '['])
 }
 
-pub(super) fn parse_series(path: &Path, text: &str) -> Result<Vec<Sample>, FileError> {
-    let mut lines = serde_json::Deserializer::from_str(text).into_iter();
-    let samples: Result<Vec<Timed>, _> = if is_list_of_snapshots(text) {
-        serde_json::from_str(text)
+/// Reads up to the cut, if the text breaks off inside a snapshot or before its list is closed.
+pub(super) fn parse_series(path: &Path, text: &str) -> Result<Series, FileError> {
+    // A line break after a cut inside a string would be a syntax error, and not the text's end.
+    let text = text.trim_end();
+    let mut collector = Collector::default();
+    let mut lines = serde_json::Deserializer::from_str(text).into_iter::<Entry>();
+    let outcome = if is_list_of_snapshots(text) {
+        let mut json = serde_json::Deserializer::from_str(text);
+        json.deserialize_seq(&mut collector).and_then(|()| json.end())
     } else {
-        lines.by_ref().collect()
+        lines.try_for_each(|entry| entry.map(|entry| collector.add(entry)))
     };
-    samples.map(|all| all.into_iter().map(|Timed(it)| it).collect()).map_err(|error| {
-        let line_of_snapshot = text[..lines.byte_offset()].matches('\n').count() + 1;
-        FileError::new(path, without_place(&error.to_string()).0)
-            .on_line(error.line().max(line_of_snapshot))
-    })
+
+    let Collector { mut series, speed_warning } = collector;
+    series.remarks.extend(speed_warning.map(|warning| FileError::new(path, warning)));
+    match outcome {
+        Ok(()) => {}
+        Err(error) if error.is_eof() => series.cut_at_line = Some(text.lines().count()),
+        Err(error) => {
+            let line_of_snapshot = text[..lines.byte_offset()].matches('\n').count() + 1;
+            return Err(FileError::new(path, without_place(&error.to_string()).0)
+                .on_line(error.line().max(line_of_snapshot)));
+        }
+    }
+    Ok(series)
+}
+
+/// Keeps each snapshot as soon as it is read, so that those before a cut are not lost.
+#[derive(Default)]
+struct Collector {
+    series: Series,
+    /// About the first speed that could not be used.
+    speed_warning: Option<String>,
+}
+
+impl Collector {
+    fn add(&mut self, entry: Entry) {
+        self.series.push(entry.vehicle, entry.sample);
+        if self.speed_warning.is_none() {
+            self.speed_warning = entry.speed_warning;
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Collector {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list of snapshots")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        while let Some(entry) = entries.next_element()? {
+            self.add(entry);
+        }
+        Ok(())
+    }
 }
 
 /// One snapshot of a series.
-struct Timed(Sample);
+struct Entry {
+    sample: Sample,
+    vehicle: String,
+    speed_warning: Option<String>,
+}
 
-impl<'de> Deserialize<'de> for Timed {
+impl<'de> Deserialize<'de> for Entry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut reader = Reader::default();
         if let Err(error) = (&mut reader).deserialize(deserializer) {
             let message = error.to_string();
             let (cause, place) = without_place(&message);
-            let cause = match cause.starts_with("EOF") {
-                true => {
-                    "The log is cut short in this snapshot; remove it to read the rest".to_owned()
-                }
-                false => reader.fault(cause),
-            };
-            return Err(de::Error::custom(cause + place));
+            if cause.starts_with("EOF") {
+                // Unchanged, it still tells `parse_series` that the text was cut off.
+                return Err(error);
+            }
+            return Err(de::Error::custom(reader.fault(cause) + place));
         }
         let sections = reader.finished().map_err(de::Error::custom)?;
-        let time = reader.time.filter(|it| it.abs() <= Snapshot::LARGEST).ok_or_else(|| {
+        let time = reader.time.ok_or_else(|| {
             de::Error::custom(
                 "A snapshot in a series needs a \"time\", which is a number of seconds",
             )
         })?;
-        Ok(Self(Sample { time, speed: reader.speed, sections }))
+        Ok(Self {
+            sample: Sample { time, speed: reader.speed, sections },
+            vehicle: reader.vehicle,
+            speed_warning: reader.speed_warning,
+        })
     }
+}
+
+/// A number, which some loggers write in quotes.
+fn number_in(value: &Value) -> Option<f64> {
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    (number.abs() <= Snapshot::LARGEST).then_some(number)
 }
 
 /// Reads cell by cell, so that even a syntax error, such as Lua's bare `nan`, can name its cell.
@@ -102,9 +162,30 @@ struct Reader {
     channel: Option<Channel>,
     time: Option<f64>,
     speed: Option<f64>,
+    speed_warning: Option<String>,
+    vehicle: String,
 }
 
 impl Reader {
+    fn read_field(&mut self, field: Field, key: &str, value: Value) {
+        match (field, number_in(&value)) {
+            _ if value.is_null() => {}
+            (Field::Time(per_second), time) => {
+                self.time = self.time.or(time.map(|time| time / per_second));
+            }
+            (Field::Speed(unit), Some(speed)) => self.speed = self.speed.or(Some(speed * unit)),
+            (Field::Speed(_), None) => {
+                self.speed_warning = Some(format!("A {key:?} that is not a number is left out"));
+            }
+            (Field::SpeedInUnknownUnit, _) => self.speed_warning = Some(unknown_unit_warning(key)),
+            (Field::Vehicle, _) => match value {
+                Value::String(name) => self.vehicle = name,
+                Value::Number(id) => self.vehicle = id.to_string(),
+                _ => {}
+            },
+        }
+    }
+
     /// Says where it had come to when it met `cause`.
     fn fault(&self, cause: &str) -> String {
         match (self.cell, self.channel) {
@@ -168,6 +249,9 @@ impl<'de> Visitor<'de> for CellReader<'_> {
                 return Err(de::Error::custom("too large"));
             }
             reader.channel = None;
+            if value < 0.0 {
+                return Err(de::Error::custom(format_args!("{key} {NEGATIVE_DAMAGE}")));
+            }
             if missing.extract_if(.., |it| *it == channel).count() == 0 {
                 return Err(de::Error::custom(format_args!("{key} is given twice")));
             }
@@ -208,10 +292,8 @@ impl<'de> Visitor<'de> for &mut Reader {
                 entries.next_value_seed(CellReader(self, index))?;
             } else if key == "sections" || key == "assessment" {
                 entries.next_value_seed(&mut *self)?;
-            } else if key == "time" {
-                self.time = entries.next_value::<Value>()?.as_f64();
-            } else if key == "speed" {
-                self.speed = entries.next_value::<Value>()?.as_f64();
+            } else if let Some(field) = Field::titled(&key) {
+                self.read_field(field, &key, entries.next_value()?);
             } else {
                 entries.next_value::<IgnoredAny>()?;
             }

@@ -19,7 +19,7 @@ pub(crate) enum Expectation {
     Pieces { time: f64, min: u32, max: u32 },
     /// A vehicle's severity at `time`.
     Severity { time: f64, is: Severity },
-    /// A vehicle's most damaged location at `time`, by collision damage.
+    /// A vehicle's most damaged location at `time`, by collision damage if it has any.
     MostDamaged { time: f64, is: Location },
     /// No force with this title takes any health.
     NoDamage { hit: String },

@@ -4,8 +4,9 @@ use serde_json::{Map, Value, json};
 
 #[cfg(any(feature = "gui", test))]
 use super::csv_bytes;
-use crate::sections::{
-    Assessment, Cell, Channel, Location, Metrics, Severity, SeverityBands, Snapshot,
+use crate::{
+    sections::{Assessment, Cell, Channel, Location, Metrics, Severity, SeverityBands, Snapshot},
+    study::Scoring,
 };
 
 pub(super) fn sections_json(sections: &Snapshot) -> Value {
@@ -25,11 +26,23 @@ pub(crate) fn assessment_json(assessment: &Assessment, bands: &SeverityBands) ->
         "sections": sections_json(assessment.rises()),
         "damagedLocations": assessment.ranking().map(location).into_iter().collect::<Map<_, _>>(),
         "mostDamagedLocation": assessment.most_damaged().map(|location| location.name()),
+        "mostDamagedBy": assessment.channel().name(),
         "totalDamage": assessment.total(),
         "overallDamage": overall,
         "damageName": bands.severity_of(overall).name(),
         "damageSeverity": bands.severity_of(overall).level(),
     })
+}
+
+/// The scores are those of collision damage, unless a channel was chosen. Only the most damaged
+/// location falls back on beam damage where there is no other.
+pub(super) fn scores_json(rises: &Snapshot, scoring: &Scoring) -> Value {
+    let scored = scoring.assess_on(scoring.channel.unwrap_or(Channel::Collision), rises);
+    let located = scoring.assess(rises);
+    let mut json = assessment_json(&scored, &scoring.bands);
+    json["mostDamagedLocation"] = located.most_damaged().map(Location::name).into();
+    json["mostDamagedBy"] = located.channel().name().into();
+    json
 }
 
 #[cfg(any(feature = "gui", test))]
@@ -63,16 +76,12 @@ pub(crate) fn location_name(location: Option<Location>) -> &'static str {
     location.map_or("none", Location::name)
 }
 
-pub(crate) fn assessment_text(assessment: &Assessment, bands: &SeverityBands) -> String {
+/// The totals, and a table of the damaged locations.
+pub(super) fn scores_text(assessment: &Assessment, bands: &SeverityBands) -> String {
     let (channel, total) = (assessment.channel().name(), assessment.total());
-    let most = location_name(assessment.most_damaged());
     let overall = assessment.rises().total(Channel::Beam);
     let severity = format!("Severity: {} ({overall:.0})", bands.severity_of(overall).name());
-    let mut lines = vec![
-        format!("Most damaged: {most}"),
-        format!("Total {channel} damage: {total:.1}"),
-        severity,
-    ];
+    let mut lines = vec![format!("Total {channel} damage: {total:.1}"), severity];
 
     let row = |name: &str, cells: [String; 6]| {
         format!("{name:13}{}", cells.map(|it| format!(" {it:>11}")).concat())
@@ -94,8 +103,10 @@ pub(crate) fn assessment_text(assessment: &Assessment, bands: &SeverityBands) ->
 pub(crate) fn damage_sentence(assessment: &Assessment, bands: &SeverityBands) -> String {
     let rises = assessment.rises();
     let blow = |cell: &Cell| rises.get(Channel::Collision, *cell);
-    let hardest =
-        Cell::all().max_by(|a, b| blow(a).total_cmp(&blow(b))).filter(|it| blow(it) > 0.0);
+    // Where beam damage leads, the collisions are only those of the vehicle landing.
+    let hardest = Cell::all()
+        .max_by(|a, b| blow(a).total_cmp(&blow(b)))
+        .filter(|cell| blow(cell) > 0.0 && assessment.channel() == Channel::Collision);
     let struck = hardest.map(|cell| {
         // A square crash strikes both sides alike.
         let is_mirror = |it: &Cell| {

@@ -31,8 +31,10 @@ fn grid(report: &Report<'_>, vehicle: &str, crashes: &[(usize, &Crash)]) -> Mark
     speeds.sort_by(f64::total_cmp);
     speeds.dedup();
     let kinds = CrashKind::ALL.into_iter().filter(|&it| crashes.iter().any(|run| run.1.kind == it));
-    let top =
-        crashes.iter().map(|&(index, _)| report.runs[index].0.usual_top()).fold(0.0, f64::max);
+    let top = crashes
+        .iter()
+        .map(|&(index, _)| report.runs[index].0.top_of_scale(Channel::Collision))
+        .fold(0.0, f64::max);
     let first = &report.runs[crashes[0].0].0;
     let outlines = Outlines::new(&first.asset, first.setup.front.unwrap_or(Front::MinusY));
     let cell = |index: usize| {

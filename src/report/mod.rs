@@ -17,9 +17,9 @@ mod run_text;
 mod search;
 mod verdict;
 
-pub(crate) use assessment::{assessment_json, assessment_text, damage_sentence, location_name};
 #[cfg(any(feature = "gui", test))]
-pub(crate) use assessment::{locations_csv, sections_csv};
+pub(crate) use assessment::{assessment_json, locations_csv, sections_csv};
+pub(crate) use assessment::{damage_sentence, location_name};
 #[cfg(any(feature = "gui", test))]
 pub(crate) use asset::loose_parts;
 pub(crate) use asset::{

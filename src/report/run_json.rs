@@ -1,12 +1,12 @@
 use serde_json::{Map, Value, json};
 
-use super::assessment_json;
+use super::assessment::scores_json;
 use crate::{
     project::{CrashFigure, Expectation},
     sim::{Source, Stand, Tick},
     study::{
-        Comparison, CrashFigures, Difference, Finding, Onset, Outcome, RunRecord, VehicleImpact,
-        impacts_in,
+        Comparison, CrashFigures, Difference, Finding, Onset, Outcome, RunRecord, Scoring,
+        VehicleImpact, impacts_in,
     },
 };
 
@@ -83,8 +83,10 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
         "passed": outcome.passed(),
         "expectations": outcome.findings.iter().map(expectation).collect::<Vec<_>>(),
     });
-    if let Some(assessment) = outcome.assessment() {
+    if let (Some(sections), Some(headline)) = (end.sections(), outcome.headline()) {
+        let bands = case.configuration.severity_bands;
         let impact = |impact: &VehicleImpact| {
+            let severity = bands.severity_of(impact.damage());
             let mut json = json!({
                 "time": impact.first.seconds(),
                 "end": impact.last.seconds(),
@@ -92,6 +94,8 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
                 "cause": impact.cause.map(Source::key),
                 "location": impact.location().map(|location| location.name()),
                 "overallDamage": impact.damage(),
+                "damageName": severity.name(),
+                "damageSeverity": severity.level(),
             });
             for figure in CrashFigure::ALL {
                 json[figure.key()] = impact.figures.as_ref().and_then(|it| it.get(figure)).into();
@@ -103,7 +107,8 @@ pub(crate) fn run_json(outcome: &Outcome) -> Value {
             json
         };
         json["body"] = case.scenario.family.body.key().into();
-        json["assessment"] = assessment_json(&assessment, &case.configuration.severity_bands);
+        json["assessment"] = scores_json(sections, &Scoring::with_bands(bands));
+        json["summary"] = headline.to_string().into();
         json["impacts"] = impacts_in(&outcome.history).iter().map(impact).collect();
     }
     json

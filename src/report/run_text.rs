@@ -1,7 +1,6 @@
 use super::{counted, location_name};
 use crate::{
     project::CrashFigure,
-    sections::Severity,
     sim::{Source, Tick},
     study::{Comparison, Outcome, impacts_in},
 };
@@ -47,17 +46,17 @@ pub(crate) fn run_text(outcome: &Outcome) -> String {
             source.label().to_lowercase()
         ));
     }
-    if let (Some(vehicle), Some(assessment)) = (end.vehicle, outcome.assessment()) {
-        let overall = vehicle.overall_damage();
-        let (severity, most) = (
-            outcome.severity().map_or("", |it| it.name()),
-            location_name(assessment.most_damaged()),
-        );
-        lines.push(format!("  vehicle {severity} ({overall:.0}); most damaged: {most}"));
+    if let (Some(vehicle), Some(headline)) = (end.vehicle, outcome.headline()) {
+        lines
+            .push(format!("  vehicle {headline} (overall damage {:.0})", vehicle.overall_damage()));
     }
     for impact in impacts_in(&outcome.history) {
         let (time, place) = (impact.first.seconds(), location_name(impact.location()));
-        lines.push(format!("  impact  {time:.2} s, {:.0} km/h, {place}", impact.speed));
+        let (speed, damage) = (impact.speed, impact.damage());
+        let severity = outcome.case.configuration.severity_bands.severity_of(damage).name();
+        lines.push(format!(
+            "  impact  {time:.2} s, {speed:.0} km/h, {place}, {severity} ({damage:.0})"
+        ));
         let figure = |it: CrashFigure| {
             Some(format!(
                 "{} {}",
@@ -90,10 +89,7 @@ pub(crate) fn comparison_text(comparison: &Comparison, tolerance: f64) -> String
     }
 }
 
-/// A vehicle's severity, and where it is damaged most.
+/// Where a vehicle was struck and how badly, as in "Front, Severe; then Rear, Moderate".
 pub(crate) fn crash_summary(outcome: &Outcome) -> Option<String> {
-    Some(match (outcome.severity()?, outcome.assessment()?.most_damaged()) {
-        (severity @ Severity::NoDamage, _) => severity.name().to_owned(),
-        (severity, most) => format!("{}, {}", severity.name(), location_name(most)),
-    })
+    outcome.headline().map(|headline| headline.to_string())
 }

@@ -76,9 +76,10 @@ impl Assessment {
         Self::with_reference(old, new, channel, Reference::default())
     }
 
-    /// All the collision damage in a snapshot, which is what runs and expectations go by.
-    pub(crate) fn of_all_collisions(snapshot: &Snapshot) -> Self {
-        Self::between(&Snapshot::default(), snapshot, Channel::Collision)
+    /// All the damage in a snapshot, on its [leading channel](Snapshot::leading_channel). Runs,
+    /// baselines and expectations go by this.
+    pub(crate) fn of_all_damage(snapshot: &Snapshot) -> Self {
+        Self::between(&Snapshot::default(), snapshot, snapshot.leading_channel())
     }
 
     /// Compares two snapshots, measuring intensity against `reference`.

@@ -57,6 +57,17 @@ impl Snapshot {
         sum(self.0[channel as usize].into_iter())
     }
 
+    /// The channel that locates this damage: collision, unless there is beam damage alone, as after
+    /// a shot or a blast.
+    pub(crate) fn leading_channel(&self) -> Channel {
+        let has_damage = |channel| self.worst_cell(channel) > 0.0;
+        if has_damage(Channel::Beam) && !has_damage(Channel::Collision) {
+            Channel::Beam
+        } else {
+            Channel::Collision
+        }
+    }
+
     /// The highest value of any one cell, or 0.
     pub(crate) fn worst_cell(&self, channel: Channel) -> f64 {
         self.0[channel as usize].into_iter().fold(0.0, f64::max)

@@ -62,6 +62,8 @@ pub struct Totals {
     pub mass_loose: f64,
     /// The first part that has fallen although no bond had broken.
     pub(crate) fallen: Option<PartId>,
+    /// How many of the scenario's forces have begun. A projectile begins when it is launched.
+    pub(crate) forces_begun: usize,
     pub(crate) damage: Damage,
     pub(crate) solver: SolverReport,
     pub(crate) vehicle: Option<VehicleTotals>,

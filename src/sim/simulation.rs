@@ -163,6 +163,7 @@ impl Simulation {
         self.world.tick.0 += 1;
         self.world.bonds.ledger.iter_mut().for_each(Vec::clear);
         let (due, forces) = (self.agenda.take(self.world.tick), &self.world.model.setup.forces);
+        self.totals.forces_begun += due.len();
         let is_a_hit = |it: &ForceId| forces[it.index()].action.damage().is_some();
         let hits = Vec::from_iter(due.iter().copied().filter(is_a_hit));
         self.rules.before_motion(&mut self.world, &hits);

@@ -61,6 +61,34 @@ impl CrashFigures {
         })
     }
 
+    /// Takes in a lighter blow of the same impact. Each figure is the larger of the two, but the
+    /// stopping time and the pulse stay those of the harder blow.
+    pub(super) fn with_lighter_blow(mut self, lighter: Self) -> Self {
+        for figure in CrashFigure::ALL {
+            if figure != CrashFigure::StoppingTime && lighter.get(figure) > self.get(figure) {
+                self.values[figure as usize] = lighter.get(figure);
+            }
+        }
+        self
+    }
+
+    /// Leaves out each depth that is no greater than the `older` dent, which hides it.
+    pub(super) fn without_dent_of(mut self, older: &Readings) -> Self {
+        /// Metres. A body that is struck anywhere shakes by this much.
+        const SHAKING: f64 = 0.01;
+        for (figure, depth) in [
+            (CrashFigure::Crush, older.crush),
+            (CrashFigure::DynamicCrush, older.crush),
+            (CrashFigure::CabinIntrusion, older.intrusion),
+        ] {
+            let depth = f64::from(depth);
+            if depth > SHAKING {
+                self.values[figure as usize].take_if(|value| *value <= depth + SHAKING);
+            }
+        }
+        self
+    }
+
     /// There is no stopping time if it was parked, or glanced off.
     pub fn get(&self, figure: CrashFigure) -> Option<f64> {
         self.values[figure as usize]

@@ -1,11 +1,18 @@
 use std::cmp::Ordering;
 
-use super::{VehicleImpact, fall_text, impacts_in};
+use super::{
+    VehicleImpact, fall_text,
+    impacts::{headline_of_run, impacts_since},
+};
 use crate::{
     project::{Action, CrashFigure, Expectation, Force, ForceId, RuleSet, Scenario},
-    sections::{Assessment, Cell, Channel, Severity, SeverityBands},
-    sim::{Effect, Reach, Recording, Setup, Tick, Totals},
+    sections::{Assessment, Cell, Channel, Location, Severity, SeverityBands},
+    sim::{Effect, Reach, Recording, Setup, Source, Tick, Totals},
 };
+
+/// Follows what was observed, where an expectation may have been written for the former unit.
+const BEAM_DAMAGE_OF_RELEASE_0_1: &str = " (if the expectation dates from release 0.1, set it anew: \
+    beam damage was then the health lost, and is now the share of the structure that is used up)";
 
 /// The way in which an expectation failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +53,11 @@ impl<'a> Evidence<'a> {
     pub fn of(recording: &'a Recording, scenario: &'a Scenario, bands: SeverityBands) -> Self {
         let Recording { history, setup, .. } = recording;
         Self { history, scenario, setup, effects: &recording.latest().effects, bands }
+    }
+
+    /// The history up to and including the tick of `totals`.
+    fn until(&self, totals: &Totals) -> &'a [Totals] {
+        &self.history[..=Tick::nearest(totals.time).0 as usize]
     }
 
     /// Why a force has not put the asset to the test, once the run has ended without that.
@@ -142,18 +154,30 @@ fn measure(
                 Ordering::Equal => None,
                 Ordering::Greater => Some(Miss::TooMuchDamage),
             };
-            (miss, format!("{}, at {:.0}", found.name(), vehicle.overall_damage()))
+            let mut observed = format!("{}, at {:.0}", found.name(), vehicle.overall_damage());
+            // In release 0.1, overall damage was the health that all bonds had lost.
+            let health_lost = Source::ALL.iter().map(|&source| then.damage.by(source)).sum();
+            let held_in_release_0_1 = evidence.bands.severity_of(health_lost) == *is;
+            if miss.is_some() && !evidence.setup.crumples && held_in_release_0_1 {
+                observed += BEAM_DAMAGE_OF_RELEASE_0_1;
+            }
+            (miss, observed)
         }
         (Expectation::MostDamaged { is, .. }, Some(vehicle)) => {
-            let found = Assessment::of_all_collisions(&vehicle.sections).most_damaged();
-            (
-                (found != Some(*is)).then_some(Miss::Other),
-                found.map_or("nothing is damaged", |it| it.name()).to_owned(),
-            )
+            let found = Assessment::of_all_damage(&vehicle.sections).most_damaged();
+            let mut observed = found.map_or("nothing is damaged", Location::name).to_owned();
+            let miss = (found != Some(*is)).then_some(Miss::Other);
+            if miss.is_some()
+                && let Some(headline) = headline_of_run(evidence.until(then), evidence.bands)
+                && headline.location != found
+            {
+                observed +=
+                    &format!(", by the score of all damage together (by impact: {headline})");
+            }
+            (miss, observed)
         }
         (&Expectation::Impact { since, figure, min, max, .. }, _) => {
-            let history = &evidence.history[..=Tick::nearest(then.time).0 as usize];
-            match figure_since(history, Tick::nearest(since), figure) {
+            match figure_since(evidence.until(then), Tick::nearest(since), figure) {
                 // A stronger car stops more harshly, and bounces back faster.
                 Ok(value) if matches!(figure, CrashFigure::PeakG | CrashFigure::DeltaV) => {
                     (outside(-value, -max, -min), figure.text(value))
@@ -165,15 +189,19 @@ fn measure(
         (&Expectation::Section { cell, channel, min, max, .. }, Some(vehicle)) => {
             let damage =
                 Cell::new(cell as usize).map_or(0.0, |cell| vehicle.sections.get(channel, cell));
-            (outside(damage, min, max), format!("{damage:.0}"))
+            let (miss, mut observed) = (outside(damage, min, max), format!("{damage:.0}"));
+            // Release 0.1 had only fracturing bodies, and a scenario does not say which release wrote it.
+            if miss.is_some() && !evidence.setup.crumples && channel == Channel::Beam {
+                observed += BEAM_DAMAGE_OF_RELEASE_0_1;
+            }
+            (miss, observed)
         }
     }
 }
 
 /// The largest among the impacts. A stopping time is that of the hardest, as a bounce has one too.
 fn figure_since(history: &[Totals], since: Tick, figure: CrashFigure) -> Result<f64, &'static str> {
-    let mut impacts = impacts_in(history);
-    impacts.retain(|it| it.first >= since);
+    let impacts = impacts_since(history, since);
     let hardest = VehicleImpact::hardest(&impacts).ok_or("there was no impact")?;
     let of_hardest =
         hardest.figures.as_ref().ok_or("it is measured only on a crumpling body")?.get(figure);

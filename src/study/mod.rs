@@ -35,8 +35,8 @@ pub(crate) use explanation::{fall_text, figure, margin_text};
 #[cfg(feature = "gui")]
 pub(crate) use fit::changed_hits;
 pub(crate) use fit::{Fit, Fitted, Refit, Showing};
-pub(crate) use impacts::{VehicleImpact, impacts_in};
-pub(crate) use logs::{DamageLog, LogFolder, LogImpact, LogSummary, Sample, Scoring};
+pub(crate) use impacts::{Headline, Scoring, VehicleImpact, impacts_in};
+pub(crate) use logs::{DamageLog, LogFolder, LogImpact, LogSummary, Sample};
 pub(crate) use outcome::Outcome;
 pub(crate) use runner::Runner;
 pub(crate) use search::{Found, Map, Search};

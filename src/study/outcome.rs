@@ -1,4 +1,4 @@
-use super::{Case, Evidence, Finding, examine};
+use super::{Case, Evidence, Finding, Headline, examine, impacts::headline_of_run};
 use crate::{
     progress::Progress,
     project::Expectation,
@@ -79,9 +79,14 @@ impl Outcome {
         self.top_of_scale(Channel::Collision)
     }
 
-    /// A vehicle's collision damage over the whole run.
+    /// A vehicle's damage, impact by impact.
+    pub fn headline(&self) -> Option<Headline> {
+        headline_of_run(&self.history, self.case.configuration.severity_bands)
+    }
+
+    /// The score of all of a vehicle's damage together.
     pub fn assessment(&self) -> Option<Assessment> {
-        Some(Assessment::of_all_collisions(self.end().sections()?))
+        Some(Assessment::of_all_damage(self.end().sections()?))
     }
 
     pub fn severity(&self) -> Option<Severity> {

@@ -129,7 +129,23 @@ fn a_bad_series_is_refused_by_its_place() {
     let (good, csv) = (lines(&drive), table(&drive));
     for (name, text, complaint) in [
         ("a.jsonl", good.replace("500.5", "nan"), "a.jsonl:3: Cell 6: sectionBeamDamage"),
-        ("a.jsonl", good[..good.len() - 200].to_owned(), "a.jsonl:6: The log is cut short"),
+        (
+            "a.jsonl",
+            good.replace("500.5", "-500.5"),
+            "a.jsonl:3: Cell 6: sectionBeamDamage is negative",
+        ),
+        (
+            "a.json",
+            sections(&[(20, 0.0, -1.0)]).to_string(),
+            "Cell 20: sectionCollisionDamage is negative",
+        ),
+        (
+            "a.csv",
+            csv.replace("500.5", "-500.5"),
+            "a.csv:4: Column O (beam_6): \"-500.5\" is negative",
+        ),
+        // Only the last row can have been cut off.
+        ("a.csv", csv.replacen(",0.0\n", "\n", 1), "a.csv:2: Column BD (collision_26)"),
         (
             "a.jsonl",
             good.replace("\"time\":2.0", "\"t\":2.0"),
@@ -190,4 +206,206 @@ fn jitter_and_creep_are_no_damage_and_mixed_vehicles_are_refused() {
     let times = Vec::from_iter(creep["impacts"].as_array().unwrap().iter().map(|it| &it["time"]));
     assert_eq!(times, [1.0, 3.0]);
     assess(&|step| [step % 2.0 * 5000.0, 0.0]).assert_ends(2, "one vehicle to a file");
+}
+
+/// A log of ten snapshots a second. Each of `hits` is a step, the cells that it strikes, and the
+/// beam and the collision damage that it adds to each.
+fn drive_with(hits: &[(u32, &[usize], f64, f64)]) -> Vec<Value> {
+    let mut totals = Vec::from_iter((0..27).map(|cell| (cell, 0.0, 0.0)));
+    let mut snapshots = Vec::new();
+    for step in 0..50 {
+        for &(_, cells, beam, collision) in hits.iter().filter(|hit| hit.0 == step) {
+            for &cell in cells {
+                totals[cell].1 += beam;
+                totals[cell].2 += collision;
+            }
+        }
+        let time = f64::from(step) / 10.0;
+        snapshots.push(json!({ "time": time, "speed": 10, "sections": sections(&totals) }));
+    }
+    snapshots
+}
+
+const FRONT: &[usize] = &[0, 1, 2, 3, 4, 5, 6, 7, 8];
+const FRONT_BUMPER: &[usize] = &[0, 3, 6];
+const REAR_BUMPER: &[usize] = &[18, 21, 24];
+const REAR: &[usize] = &[18, 19, 20, 21, 22, 23, 24, 25, 26];
+const LEFT_DOOR: &[usize] = &[15, 16, 17];
+const RIGHT_DOOR: &[usize] = &[9, 10, 11];
+
+fn assess_drive(project: &Project, hits: &[(u32, &[usize], f64, f64)]) -> Value {
+    project.write("a.jsonl", lines(&drive_with(hits)));
+    project.command("assess a.jsonl --json").json()
+}
+
+#[test]
+fn two_crashes_are_told_one_by_one_and_the_published_score_stays() {
+    let project = Project::new();
+    // Each face has a blow on its bumper, and a lighter one all over.
+    let hits = [
+        (5, FRONT, 4000.0, 1000.0),
+        (5, FRONT_BUMPER, 0.0, 3000.0),
+        (20, REAR, 2000.0, 800.0),
+        (20, REAR_BUMPER, 0.0, 2400.0),
+    ];
+    let log = assess_drive(&project, &hits);
+    // Bottom: 21 600³ / (81 × 4000) against Front: 18 000³ / (81 × 4000).
+    assert_eq!(log["mostDamagedLocation"], "Bottom");
+    assert_eq!(log["summary"], "Front, Severe; then Rear, Moderate");
+    let text = project.command("assess a.jsonl").stdout;
+    assert_eq!(text.lines().next(), Some("Front, Severe; then Rear, Moderate"));
+
+    project.write("night/a.jsonl", project.read("a.jsonl"));
+    let night = project.command("assess night --json").json();
+    assert_eq!(night["locations"], json!({ "Front": 1 }));
+}
+
+#[test]
+fn damage_without_a_collision_is_located_by_the_structure() {
+    let project = Project::new();
+    let door = [(15, 9000.0, 0.0), (16, 9000.0, 0.0), (17, 9000.0, 0.0)];
+    project.write("night/blast.json", sections(&door).to_string());
+    let place = |flags: &str| {
+        let found = project.command(&format!("{flags} night/blast.json --json")).json();
+        json!([found["mostDamagedLocation"], found["mostDamagedBy"], found["totalDamage"]])
+    };
+    assert_eq!(place("assess"), json!(["Left Center", "beam", 0.0]));
+    assert_eq!(place("info"), json!(["Left Center", "beam", 0.0]));
+    assert_eq!(place("assess --channel collision"), json!([null, "collision", 0.0]));
+    assert_eq!(
+        project.command("assess night --json").json()["locations"],
+        json!({ "Left Center": 1 })
+    );
+}
+
+#[test]
+fn a_landing_a_sag_and_a_tumble_belong_to_their_crash() {
+    let project = Project::new();
+    let summary = |hits: &[(u32, &[usize], f64, f64)]| {
+        let log = assess_drive(&project, hits);
+        (log["impacts"].as_array().unwrap().len(), log["summary"].as_str().unwrap().to_owned())
+    };
+    let (crash, landing) = ((5, FRONT, 5000.0, 3000.0), (10, &[9, 15][..], 40.0, 1300.0));
+    let sag = (45, LEFT_DOOR, 2.0, 0.0);
+    assert_eq!(summary(&[crash, landing, sag]), (1, "Front, Severe".to_owned()));
+
+    // A blast throws the car up, and its only collision is the landing.
+    let (blast, hard_landing) = ((5, LEFT_DOOR, 90_000.0, 0.0), (13, REAR_BUMPER, 2000.0, 1500.0));
+    assert_eq!(summary(&[blast, hard_landing]), (1, "Left Center, Severe".to_owned()));
+
+    // The landing does not join the next crash to the first, although that follows it closely.
+    let knock = (13, REAR, 300.0, 500.0);
+    assert_eq!(
+        summary(&[crash, landing, knock]),
+        (2, "Front, Severe; then Rear, Minor".to_owned())
+    );
+
+    let roll = [5, 8, 11].map(|step| (step, LEFT_DOOR, 2000.0, 2000.0));
+    let after_a_flight = (18, RIGHT_DOOR, 1500.0, 1500.0);
+    assert_eq!(summary(&[&roll[..], &[after_a_flight]].concat()).0, 1);
+    assert_eq!(summary(&[roll[2], after_a_flight]).0, 2);
+}
+
+#[test]
+fn a_log_that_was_cut_off_is_read_up_to_the_cut() {
+    let (project, drive) = (Project::new(), drive());
+    let whole = [
+        ("a.jsonl", lines(&drive)),
+        ("a.json", format!("{:#}\n", json!(drive))),
+        ("a.csv", table(&drive)),
+    ];
+    for (name, text) in whole {
+        // The last snapshot, which has the wreck, takes more than 150 bytes in each form.
+        for (lost, padding) in (20..150).step_by(11).zip(["", "\0\0\0\0"].into_iter().cycle()) {
+            project.write(name, format!("{}{padding}", &text[..text.len() - lost]));
+            let output = project.run(&["assess", name, "--json"]);
+            output.assert_ends(0, "The log is cut off here; it is read up to the cut, at 4.9 s");
+            assert_eq!(output.json()["overallDamage"], 500.5, "{name} less {lost} bytes");
+        }
+        project.write(name, text.trim_end());
+        let output = project.run(&["assess", name, "--json"]);
+        assert_eq!((&*output.stderr, &output.json()["overallDamage"]), ("", &json!(30_500.5)));
+    }
+
+    // The last cell has lost digits, and 90 would be a repair.
+    let csv = table(&drive_with(&[(5, &[26], 0.0, 9000.0)]));
+    project.write("night/a.csv", csv.strip_suffix("00.0\n").unwrap());
+    let output = project.command("assess night/a.csv --json");
+    output.assert_ends(0, "a.csv:51: The log is cut off");
+    assert_eq!(output.json()["repairs"], 0);
+    project.command("assess night").assert_ends(0, "a.csv:51: The log is cut off");
+}
+
+#[test]
+fn vehicles_that_share_a_log_are_kept_apart() {
+    let project = Project::new();
+    let van = drive_with(&[(5, FRONT, 1000.0, 1000.0)]);
+    let taxi = drive_with(&[(3, FRONT, 800.0, 800.0), (30, REAR_BUMPER, 100.0, 100.0)]);
+    let mut both = Vec::from_iter(van.into_iter().zip(taxi).flat_map(|(van, taxi)| [van, taxi]));
+    project.write("unnamed.jsonl", lines(&both));
+    project
+        .command("assess unnamed.jsonl")
+        .assert_ends(0, "as if the snapshots were of several vehicles");
+
+    let names = || ["van", "taxi"].into_iter().cycle();
+    let rows = table(&both);
+    let rows = rows.lines().zip(["Vehicle ID"].into_iter().chain(names()));
+    project.write("a.csv", String::from_iter(rows.map(|(row, name)| format!("{name},{row}\n"))));
+    for (snapshot, name) in both.iter_mut().zip(names()) {
+        snapshot["vehicle"] = name.into();
+    }
+    project.write("a.jsonl", lines(&both));
+    for name in ["a.jsonl", "a.csv"] {
+        let worst = project.run(&["assess", name, "--json"]);
+        worst.assert_ends(0, r#"2 vehicles (overall damage: "van" 9000, "taxi" 7500)"#);
+        assert_eq!(worst.json()["overallDamage"], 9000.0);
+        let taxi = project.run(&["assess", name, "--vehicle", "taxi", "--json"]);
+        assert_eq!((&*taxi.stderr, &taxi.json()["overallDamage"]), ("", &json!(7500.0)));
+        project
+            .run(&["assess", name, "--vehicle", "bus"])
+            .assert_ends(2, r#"it has "taxi", "van""#);
+    }
+}
+
+#[test]
+fn times_and_speeds_are_read_in_the_unit_that_their_title_names() {
+    let (project, drive) = (Project::new(), drive_with(&[(20, FRONT, 100.0, 100.0)]));
+    for (time, speed, expected, warning) in [
+        ("Time (s)", "speed (km/h)", json!([2.0, 10.0]), ""),
+        ("time_ms", "Speed [m/s]", json!([0.002, 36.0]), ""),
+        ("time", "speed_mph", json!([2.0, 16.09344]), ""),
+        ("time", "speed_limit", json!([2.0, null]), ""),
+        ("time", "speed (knots)", json!([2.0, null]), "the speeds are left out"),
+    ] {
+        project.write("a.csv", table(&drive).replacen("Time,speed", &format!("{time},{speed}"), 1));
+        let renamed = lines(&drive).replace("\"time\"", &format!("{time:?}"));
+        project.write("a.jsonl", renamed.replace("\"speed\":10", &format!("{speed:?}:\"10\"")));
+        for name in ["a.csv", "a.jsonl"] {
+            let output = project.run(&["assess", name, "--json"]);
+            output.assert_ends(0, warning);
+            assert_eq!(output.stderr.is_empty(), warning.is_empty());
+            let impact = &output.json()["impacts"][0];
+            assert_eq!(json!([impact["time"], impact["speed"]]), expected, "{name}: {speed}");
+        }
+    }
+}
+
+#[test]
+fn info_describes_a_log_in_every_form() {
+    let (project, drive) = (Project::new(), drive());
+    let forms = [
+        ("a.jsonl", lines(&drive)),
+        ("a.json", json!(drive).to_string()),
+        ("a.csv", table(&drive)),
+    ];
+    for (name, text) in forms {
+        project.write(name, text);
+        let log = project.run(&["info", name, "--json"]).json();
+        assert_eq!(
+            json!([log["kind"], log["end"], log["summary"]]),
+            json!(["log", 5.0, "Front Left, Minor; then Rear Right, Severe"])
+        );
+    }
+    project.command("convert libraries/starter.ron table.csv").assert_ends(0, "");
+    assert_eq!(project.command("info table.csv --json").json()["kind"], "library");
 }

@@ -117,3 +117,89 @@ fn a_jbeam_vehicle_whose_beams_break_is_a_wreck_and_its_baseline_names_the_file(
     assert_eq!(run["assessment"]["damageName"], "Severe");
     assert!(run["baseline"]["causes"][0].as_str().unwrap().starts_with("Asset, geometry"));
 }
+
+/// Writes `car.ron`: the sample sedan with only these forces, and no expectations.
+fn write_car(project: &Project, duration: f64, forces: &str) {
+    let sample = project.read("scenarios/car-front.ron");
+    let family = &sample[..sample.find("forces:").unwrap()];
+    let family = family.replace("duration: 3.0", &format!("duration: {duration}"));
+    project.write("car.ron", format!("{family} forces: [{forces}], expectations: [])"));
+}
+
+fn places_of_impacts(json: &Value) -> Vec<&str> {
+    let impacts = json["impacts"].as_array().unwrap();
+    impacts.iter().map(|impact| impact["location"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn each_crash_is_one_impact_in_the_run_in_its_log_and_in_the_reports() {
+    let project = Project::new();
+    // The sedan drops back on its wheels half a second after the first.
+    let crashes = "(time: 0.3, action: Crash(kind: Front, speed: 56)), \
+                   (time: 1.7, action: Crash(kind: Rear, speed: 30))";
+    write_car(&project, 2.2, crashes);
+    let run = project.command("run car.ron --csv log.csv --markdown r.md --json").json();
+    let log = project.command("assess log.csv --json").json();
+    let summary = "Front, Severe; then Rear, Moderate";
+    for json in [&run, &log] {
+        assert_eq!(places_of_impacts(json), ["Front", "Rear"]);
+        assert_eq!(json["summary"], summary);
+    }
+    assert!(project.read("r.md").contains(summary));
+}
+
+#[test]
+fn a_blast_has_a_location_and_a_baseline_that_has_none_for_it_still_holds() {
+    let project = Project::new();
+    let grenade = r#"(time: 0.1, name: "Grenade", action: Weapon(point: (-1.9, 0, 0.2), direction: (1, 0, 0)))"#;
+    write_car(&project, 0.4, grenade);
+    project.edit(
+        "car.ron",
+        "expectations: [",
+        "expectations: [MostDamaged(time: 0.4, is: RightCenter)",
+    );
+    let run = project.command("run car.ron --save-baseline b.json --repeats 0 --json").json();
+    assert_eq!(run["assessment"]["totalDamage"], 0.0);
+    assert_eq!(run["assessment"]["mostDamagedLocation"], "Right Center");
+    assert_eq!((&run["summary"], &run["passed"]), (&"Right Center, Severe".into(), &true.into()));
+
+    // Release 0.2 saved it so.
+    let key = "\"mostDamagedLocation\"";
+    project.edit("b.json", &format!("{key}: \"Right Center\""), &format!("{key}: null"));
+    let again = project.command("run car.ron --baseline b.json --repeats 0 --json").json();
+    assert_eq!(again["baseline"]["differences"], serde_json::json!([]));
+}
+
+#[test]
+fn overall_damage_or_crush_leads_a_changed_crash_and_a_trace_of_intrusion_is_no_alarm() {
+    let project = Project::new();
+    write_car(&project, 0.6, "(time: 0.2, action: Crash(kind: Front, speed: 15))");
+    project.command("run car.ron --save-baseline b.json --repeats 0").assert_ends(0, "");
+    project.edit("libraries/starter.ron", "health: 90.0", "health: 60.0");
+    let changed = project.command("run car.ron --baseline b.json --repeats 0 --json").json();
+    let differences = changed["baseline"]["differences"].as_array().unwrap();
+    let first = differences[0]["what"].as_str().unwrap();
+    assert!(["Overall damage", "Dynamic crush, m"].contains(&first), "{first}");
+
+    let intrusion = differences.iter().find(|found| found["what"] == "Cabin intrusion, m").unwrap();
+    let [old, new, change] = ["old", "new", "change"].map(|key| intrusion[key].as_f64().unwrap());
+    assert!(old < 0.01 && (change - 100.0 * (new - old).abs() / 0.1).abs() < 1e-9, "{intrusion}");
+}
+
+#[test]
+fn what_release_0_1_saved_of_a_vehicle_fails_with_the_reason() {
+    let project = Project::new();
+    let frozen =
+        |name: &str| format!("{}/tests/frozen/release-0.1/{name}", env!("CARGO_MANIFEST_DIR"));
+    // Release 0.1 gave this cell 3640.
+    let section = "expectations: [Section(time: 3, cell: 17, channel: Beam, min: 2730, max: 4550),";
+    let roof = fs::read_to_string(frozen("scenarios/car-roof.ron")).unwrap();
+    project.write("car-roof.ron", roof.replace("expectations: [", section));
+    let baseline = frozen("baseline.json");
+    let output = project.run(&["run", "car-roof.ron", "--baseline", &baseline, "--repeats", "0"]);
+    assert_eq!(output.status, 1);
+    for reason in ["if the expectation dates from release 0.1", "Blastlab 0.1 counted a vehicle's"]
+    {
+        assert!(output.stdout.contains(reason), "{}", output.stdout);
+    }
+}

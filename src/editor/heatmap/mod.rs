@@ -1,6 +1,7 @@
 //! A vehicle's damage by section.
 
 mod cell_plot;
+pub(super) mod channel_choice;
 pub(super) mod command;
 mod handler;
 pub(super) mod impacts;

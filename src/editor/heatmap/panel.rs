@@ -19,7 +19,7 @@ use crate::{
     },
     figures::compact,
     render::Overlay,
-    report::{Tile, damage_sentence},
+    report::Tile,
     sections::{Cell, Channel, Reference},
     study::VehicleImpact,
 };
@@ -74,12 +74,12 @@ fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
     // Of a fixed height, so that the drawing stays put as the run plays.
     ui.allocate_ui(egui::vec2(ui.available_width(), 30.0), |ui| {
         ui.set_min_height(30.0);
-        ui.label(RichText::new(damage_sentence(&reading.assessment, &reading.bands)).size(12.0));
+        ui.label(RichText::new(&reading.summary).size(12.0));
     });
 }
 
 fn options(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
-    let mut channel = panel.view.heatmap.channel;
+    let (channel, mut chosen) = (reading.assessment.channel(), None);
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         Popup::menu(&small_button(ui, Icon::Ellipsis, "More heatmap options", true)).show(|ui| {
@@ -116,11 +116,14 @@ fn options(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
         ] {
             let name = words::of_channel(option);
             if ui.add(Button::selectable(channel == option, name)).on_hover_text(help).clicked() {
-                channel = option;
+                chosen = Some(option);
             }
         }
     });
-    panel.view.heatmap.channel = channel;
+    if let Some(chosen) = chosen {
+        panel.view.heatmap.choice.choose(chosen, reading.suitable_channel);
+    }
+    panel.view.heatmap.channel = chosen.unwrap_or(channel);
 }
 
 /// Says what is shown, with the way back to the plain damage of the run.
@@ -168,7 +171,7 @@ fn drawing(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
 }
 
 fn scale(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &Reading) {
-    let locked = &mut panel.view.heatmap.locked[panel.view.heatmap.channel as usize];
+    let locked = &mut panel.view.heatmap.locked[reading.assessment.channel() as usize];
     let lock = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let icon = if locked.is_some() { Icon::Lock } else { Icon::LockOpen };

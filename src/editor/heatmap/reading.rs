@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::channel_choice::ChannelChoice;
 use crate::{
     editor::{Preview, Workspace},
     material::Color,
@@ -9,7 +10,7 @@ use crate::{
     report::{self, Heatmap, Outlines},
     sections::{Assessment, Cell, Channel, Location, Reference, SeverityBands, Snapshot},
     sim::Tick,
-    study::VehicleImpact,
+    study::{Headline, Scoring, VehicleImpact},
 };
 
 /// What the damage on show is counted from.
@@ -26,6 +27,8 @@ pub(crate) enum Since {
 /// How the sections are being looked at.
 #[derive(Default)]
 pub(crate) struct HeatmapView {
+    pub choice: ChannelChoice,
+    /// The channel that a heatmap showed last, which new expectations and Compare start from.
     pub channel: Channel,
     pub reference: Reference,
     pub since: Since,
@@ -52,6 +55,10 @@ pub(crate) struct Reading {
     pub old: Snapshot,
     pub new: Snapshot,
     pub assessment: Assessment,
+    /// The channel that shows this damage best, whichever is on show.
+    pub suitable_channel: Channel,
+    /// Where the vehicle was struck and how badly, whichever channel is on show.
+    pub summary: String,
     /// The top of the colour scale.
     pub top: f64,
     pub bands: SeverityBands,
@@ -96,7 +103,7 @@ impl Reading {
         view: &HeatmapView,
         now: Tick,
     ) -> Option<Self> {
-        let HeatmapView { channel, reference, ref since, locked, .. } = *view;
+        let HeatmapView { choice, reference, ref since, locked, .. } = *view;
         let run = preview.shown.as_ref().zip(workspace.scenario.content.family.front);
         let vehicle = run.and_then(|(run, _)| run.stage.outlines.clone());
         let name = preview.current().map_or("An earlier run", |_| &workspace.scenario.name);
@@ -128,18 +135,41 @@ impl Reading {
 
         // By the end of the run, so that the colours mean the same throughout.
         let last = last.since(&old);
-        let (highest, bands) =
-            (last.worst_cell(channel), workspace.configuration.content.severity_bands);
+        let bands = workspace.configuration.content.severity_bands;
+        let scoring = Scoring { channel: None, reference, bands };
+        // An opened snapshot has no impacts, and one that was taken may lie in the middle of any.
+        let counted = match isolated {
+            Some(index) => &impacts[index..=index],
+            None if matches!(since, Since::Snapshot { .. }) => &[],
+            None => &impacts[..],
+        };
+        let headline_of = |impacts: &[VehicleImpact], total: &Snapshot| {
+            Headline::new(impacts.iter().map(VehicleImpact::located).collect(), total, &scoring)
+        };
+        let suitable_channel = headline_of(counted, &last).channel;
+        let channel = choice.shown(suitable_channel);
+
+        let rises = new.since(&old);
+        let begun = counted.partition_point(|impact| impact.first <= now || isolated.is_some());
+        let so_far = headline_of(&counted[..begun], &rises);
+        let summary = if so_far.has_several_impacts() {
+            format!("{so_far}.")
+        } else {
+            report::damage_sentence(&scoring.assess_on(so_far.channel, &rises), &bands)
+        };
+
         let is_of_a_run = workspace.snapshot.is_none();
         let top = match run.filter(|_| is_of_a_run) {
             Some((run, _)) => {
                 let mass = workspace.scenario.content.family.mass_of(&run.asset);
                 bands.top_of_scale(&last, channel, mass)
             }
-            None => highest,
+            None => last.worst_cell(channel),
         };
         Some(Self {
-            assessment: Assessment::with_reference(&old, &new, channel, reference),
+            assessment: scoring.assess_on(channel, &rises),
+            suitable_channel,
+            summary,
             top: locked[channel as usize].unwrap_or(if top > 0.0 { top } else { 1.0 }),
             bands,
             is_of_a_run,
@@ -191,9 +221,12 @@ impl Reading {
     }
 
     fn sheet(&self) -> Heatmap<'_> {
-        let summary = report::damage_sentence(&self.assessment, &self.bands);
         Heatmap {
-            heading: vec![self.caption.clone(), summary, self.scale_title().to_owned()],
+            heading: vec![
+                self.caption.clone(),
+                self.summary.clone(),
+                self.scale_title().to_owned(),
+            ],
             ..self.heatmap()
         }
     }

@@ -24,8 +24,7 @@ impl Editor {
             if position == 0 && !path.is_dir() {
                 return Arrival::Log(load_log(&path).map(|log| OpenLog::new(path, log)));
             }
-            let (summary, errors) =
-                load_logs(&path, &Scoring { bands, ..Scoring::default() }, progress);
+            let (summary, errors) = load_logs(&path, &Scoring::with_bands(bands), progress);
             Arrival::Folder(position, OpenFolder { path, summary, errors }.into())
         }));
         self.view.page = Page::Logs;

@@ -16,7 +16,7 @@ use crate::{
 const COLUMNS: [(Column, &str); 4] = [
     (Column::File, "File"),
     (Column::Damage, "Overall damage"),
-    (Column::Location, "Most damaged"),
+    (Column::Location, "Worst impact"),
     (Column::Impacts, "Impacts"),
 ];
 const WIDTHS: [f32; 4] = [0.0, 150.0, 120.0, 80.0];
@@ -52,7 +52,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             let texts = [
                 name,
                 format!("{}, {}", log.severity.name(), compact(log.overall_damage())),
-                location_name(log.most_damaged).to_owned(),
+                location_name(log.headline.location).to_owned(),
                 log.impacts.map(|it| it.to_string()).unwrap_or_default(),
             ];
             let background = ui.painter().add(Shape::Noop);
@@ -73,7 +73,8 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
                 let fill = if is_open { palette.selection } else { palette.control };
                 ui.painter().set(background, Shape::rect_filled(rect, 4.0, fill));
             }
-            if row.clicked() {
+            let story = std::iter::once(log.headline.to_string()).chain(log.warnings.clone());
+            if row.on_hover_text(Vec::from_iter(story).join("\n")).clicked() {
                 picked = Some(path);
             }
         }

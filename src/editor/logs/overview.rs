@@ -9,10 +9,10 @@ use crate::{
         PanelContext,
         heatmap::painting,
         theme::{GAP, severity_color},
-        widgets, words,
+        widgets,
     },
     report::{Heatmap, Outlines, counted},
-    sections::{Channel, Snapshot},
+    sections::Snapshot,
     study::LogFolder,
 };
 
@@ -22,22 +22,20 @@ const MOST_ERRORS: usize = 20;
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (logs, mut closed) = (&panel.view.logs, None);
     let height = (0.5 * ui.available_height() / logs.folders.len() as f32).clamp(140.0, 240.0);
+    let channel = logs.channel();
     // The folders share each scale, so that their colours can be compared.
-    let heatmap =
-        |ui: &mut Ui, folder: &OpenFolder, title: &str, of: fn(&LogFolder) -> &Snapshot| {
-            let top = logs.folders.iter().map(|it| of(&it.summary).worst_cell(logs.channel));
-            ui.label(RichText::new(title).small().weak());
-            painting::show(
-                ui,
-                &Heatmap::of(
-                    of(&folder.summary),
-                    logs.channel,
-                    top.fold(0.0, f64::max),
-                    Outlines::usual(),
-                ),
-                height,
-            );
-        };
+    let heatmap = |ui: &mut Ui,
+                   folder: &OpenFolder,
+                   title: &str,
+                   of: fn(&LogFolder) -> &Snapshot| {
+        let top = logs.folders.iter().map(|it| of(&it.summary).worst_cell(channel));
+        ui.label(RichText::new(title).small().weak());
+        painting::show(
+            ui,
+            &Heatmap::of(of(&folder.summary), channel, top.fold(0.0, f64::max), Outlines::usual()),
+            height,
+        );
+    };
     for (position, folder) in logs.folders.iter().enumerate() {
         let title = format!("{}: {}", folder.name(), counted(folder.summary.logs.len(), "log"));
         widgets::heading(ui, &title, |ui| {
@@ -75,14 +73,14 @@ fn counts(ui: &mut Ui, OpenFolder { summary, errors, .. }: &OpenFolder) {
     let locations = Vec::from_iter(locations);
     if !locations.is_empty() {
         let commonest = locations[..locations.len().min(3)].join(", ");
-        widgets::remark(
-            ui,
-            &format!(
-                "Most damaged by {}: {commonest}",
-                words::of_channel(Channel::Collision).to_lowercase()
-            ),
-        )
-        .on_hover_text(locations.join("\n"));
+        widgets::remark(ui, &format!("Worst impact: {commonest}"))
+            .on_hover_text(locations.join("\n"));
+    }
+    let doubtful = summary.logs.iter().filter(|log| !log.warnings.is_empty()).count();
+    if doubtful > 0 {
+        let text = format!("{} with a warning", counted(doubtful, "log"));
+        let all = Vec::from_iter(summary.warnings().take(MOST_ERRORS).cloned());
+        ui.scope(|ui| widgets::warning(ui, &text)).response.on_hover_text(all.join("\n"));
     }
     if let Some(first) = errors.first() {
         let name = first.path().file_name().unwrap_or_default().display();

@@ -11,7 +11,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     buttons(ui, panel);
     ui.separator();
     let logs = &mut panel.view.logs;
-    let (channel, bands) = (logs.channel, panel.workspace.configuration.content.severity_bands);
+    let (channel, bands) = (logs.channel(), panel.workspace.configuration.content.severity_bands);
     let has_folders = !logs.folders.is_empty();
     if let Some(log) = &mut logs.log {
         let show = |ui: &mut Ui| match log {
@@ -38,7 +38,8 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
 
 fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let logs = &panel.view.logs;
-    let (mut channel, has_folder) = (logs.channel, !logs.folders.is_empty());
+    let (shown, has_folder) = (logs.channel(), !logs.folders.is_empty());
+    let mut channel = shown;
     let progress = logs.job.as_ref().map(|it| it.progress.share());
     let channels = |ui: &mut Ui| {
         for choice in [Channel::Beam, Channel::Collision] {
@@ -62,5 +63,8 @@ fn buttons(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             }
         }
     });
-    panel.view.logs.channel = channel;
+    if channel != shown {
+        let suitable = panel.view.logs.suitable_channel();
+        panel.view.logs.choice.choose(channel, suitable);
+    }
 }

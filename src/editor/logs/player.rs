@@ -14,35 +14,44 @@ use crate::{
     },
     figures::compact,
     report::{Heatmap, Outlines, counted, location_name},
-    sections::{Channel, SeverityBands, Snapshot},
+    sections::{Channel, Location, SeverityBands},
     study::{LogImpact, Scoring},
 };
 
 const WIDEST: f32 = 560.0;
+/// Room for two lines.
+const HEADLINE_HEIGHT: f32 = 30.0;
 
 pub(super) fn show(ui: &mut Ui, open: &mut OpenLog, channel: Channel, bands: SeverityBands) {
-    let scoring = Scoring { channel, bands, ..Scoring::default() };
+    let scoring = Scoring::with_bands(bands);
     ui.set_max_width(ui.available_width().min(WIDEST));
     widgets::heading(ui, &open.path.file_name().unwrap_or_default().to_string_lossy(), |_| ());
-    let alone = open.isolated.and_then(|it| open.log.impacts.as_ref()?.get(it));
+    let alone = open.isolated_impact();
     let sections = alone.map_or(open.log.sample_at(open.time).sections, |it| it.sections);
-    let assessment = scoring.assess(&Snapshot::default(), &sections);
-    let severity = scoring.severity_of(assessment.rises());
-    ui.horizontal(|ui| {
+    let severity = scoring.severity_of(&sections);
+    let headline = open.log.headline_at(open.time, &scoring);
+    ui.horizontal_wrapped(|ui| {
         widgets::swatch(ui, severity_color(ui, severity));
-        ui.label(format!(
-            "{}, {}",
-            severity.name(),
-            compact(assessment.rises().total(Channel::Beam))
-        ));
-        ui.label(assessment.most_damaged().map_or("", |it| it.name()));
-        ui.weak(if alone.is_some() { "one impact alone" } else { "" });
+        ui.label(format!("{}, {}", severity.name(), compact(sections.total(Channel::Beam))));
+        if let Some(impact) = alone {
+            ui.label(location_name(impact.location(&scoring)));
+            ui.weak("one impact alone");
+        } else if !headline.has_several_impacts() {
+            ui.label(headline.location.map_or("", Location::name));
+        }
+    });
+    // Of a fixed height, so that the drawing stays put as the log plays.
+    ui.allocate_ui(vec2(ui.available_width(), HEADLINE_HEIGHT), |ui| {
+        ui.set_min_height(HEADLINE_HEIGHT);
+        if alone.is_none() && headline.has_several_impacts() {
+            ui.label(RichText::new(headline.to_string()).size(12.0));
+        }
     });
     // By the end of the log, so that the colours mean the same throughout.
     let top = open.log.total().worst_cell(channel);
     painting::show(
         ui,
-        &Heatmap::of(assessment.rises(), channel, top, Outlines::usual()),
+        &Heatmap::of(&sections, channel, top, Outlines::usual()),
         0.42 * ui.available_height(),
     );
     if open.log.impacts.is_some() {
@@ -103,8 +112,8 @@ fn impacts(ui: &mut Ui, open: &mut OpenLog, scoring: &Scoring) {
         ui,
         &format!("{}{}{hint}", repairs.unwrap_or_default(), counted(impacts.len(), "impact")),
     );
-    if let Some(caveat) = open.log.caveat() {
-        widgets::remark(ui, caveat);
+    for warning in &open.warnings {
+        widgets::warning(ui, warning);
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().id_salt(&open.path).auto_shrink(false).show_rows(
@@ -113,13 +122,13 @@ fn impacts(ui: &mut Ui, open: &mut OpenLog, scoring: &Scoring) {
         impacts.len(),
         |ui, rows| {
             for index in rows {
-                let impact @ LogImpact { time, end, speed, sections } = &impacts[index];
+                let impact @ LogImpact { time, end, speed, sections, .. } = &impacts[index];
                 let (severity, selected) =
                     (scoring.severity_of(sections), open.isolated == Some(index));
                 let speed = speed.map(|it| format!(", {it:.0} km/h")).unwrap_or_default();
                 let row = ListRow {
                     mark: Mark::Swatch(severity_color(ui, severity)),
-                    text: location_name(impact.location()),
+                    text: location_name(impact.location(scoring)),
                     detail: RichText::new(format!("{}, {time:.2} s{speed}", severity.name()))
                         .small()
                         .weak(),

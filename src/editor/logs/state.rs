@@ -1,10 +1,10 @@
 use std::{cmp::Ordering, path::PathBuf};
 
 use crate::{
-    editor::Job,
-    formats::FileError,
-    sections::Channel,
-    study::{DamageLog, LogFolder, LogSummary},
+    editor::{Job, heatmap::channel_choice::ChannelChoice},
+    formats::{FileError, OpenedLog},
+    sections::{Channel, Location},
+    study::{DamageLog, LogFolder, LogImpact, LogSummary, Scoring},
 };
 
 pub(crate) struct OpenFolder {
@@ -22,6 +22,9 @@ impl OpenFolder {
 pub(crate) struct OpenLog {
     pub path: PathBuf,
     pub log: DamageLog,
+    pub warnings: Vec<String>,
+    /// The channel that shows its worst impact.
+    channel: Channel,
     /// The time cursor, by the log's clock.
     pub time: f64,
     pub is_playing: bool,
@@ -31,8 +34,21 @@ pub(crate) struct OpenLog {
 
 impl OpenLog {
     /// At its end, where all its damage shows.
-    pub fn new(path: PathBuf, log: DamageLog) -> Self {
-        Self { path, time: log.span()[1], log, is_playing: false, isolated: None }
+    pub fn new(path: PathBuf, OpenedLog { log, remarks }: OpenedLog) -> Self {
+        Self {
+            path,
+            warnings: remarks.iter().map(|remark| remark.cause().to_owned()).collect(),
+            channel: log.headline(&Scoring::default()).channel,
+            time: log.span()[1],
+            log,
+            is_playing: false,
+            isolated: None,
+        }
+    }
+
+    /// The impact that is shown alone.
+    pub fn isolated_impact(&self) -> Option<&LogImpact> {
+        self.log.impacts.as_ref()?.get(self.isolated?)
     }
 }
 
@@ -54,7 +70,7 @@ pub(crate) enum Column {
 impl Column {
     /// Names run from A, and figures from the largest.
     fn order(self, a: &LogSummary, b: &LogSummary) -> Ordering {
-        let location = |it: &LogSummary| it.most_damaged.map(|it| it.name());
+        let location = |log: &LogSummary| log.headline.location.map(Location::name);
         match self {
             Self::File => a.path.cmp(&b.path),
             Self::Damage => b.overall_damage().total_cmp(&a.overall_damage()),
@@ -71,7 +87,7 @@ pub(crate) struct LogsView {
     pub folders: Vec<OpenFolder>,
     /// Or why it could not be read.
     pub log: Option<Result<OpenLog, String>>,
-    pub channel: Channel,
+    pub choice: ChannelChoice,
     /// And whether it is reversed.
     pub sorting: (Column, bool),
     /// The positions of each row's folder, and of its log in that.
@@ -90,6 +106,26 @@ impl LogsView {
             Some(Err(panic)) => self.log = Some(Err(panic.to_string())),
             None => {}
         }
+    }
+
+    /// The channel that shows the open log, or else most logs of the open folders.
+    pub fn suitable_channel(&self) -> Channel {
+        if let Some(Ok(open)) = &self.log {
+            return open.isolated_impact().map_or(open.channel, |impact| impact.channel);
+        }
+        let (mut shot, mut crashed) = (0, 0);
+        for log in self.folders.iter().flat_map(|folder| &folder.summary.logs) {
+            match log.headline.channel {
+                Channel::Beam => shot += 1,
+                Channel::Collision => crashed += usize::from(log.headline.location.is_some()),
+            }
+        }
+        if shot > crashed { Channel::Beam } else { Channel::Collision }
+    }
+
+    /// The channel that the page's heatmaps show.
+    pub fn channel(&self) -> Channel {
+        self.choice.shown(self.suitable_channel())
     }
 
     pub fn close_folder(&mut self, position: usize) {

@@ -178,9 +178,8 @@ fn suggestions(panel: &PanelContext<'_>) -> Vec<(String, Expectation)> {
             .content
             .severity_bands
             .severity_of(vehicle.overall_damage());
-        let most = Assessment::of_all_collisions(&vehicle.sections)
-            .most_damaged()
-            .unwrap_or(Location::Front);
+        let most =
+            Assessment::of_all_damage(&vehicle.sections).most_damaged().unwrap_or(Location::Front);
         let channel = panel.view.heatmap.channel;
         let damage = |cell: &Cell| vehicle.sections.get(channel, *cell);
         let cell = panel

@@ -71,6 +71,7 @@ fn a_second_crash_is_added_and_seen_alone_or_since_a_snapshot() {
     assert_eq!(session.first_row(), "1. Right Center");
     session.click("Show all of the damage");
     assert_eq!(session.reading().impacts.len(), 2);
+    assert!(session.shows("Front, Severe; then Right Center, M"));
     let both = session.reading().overall_damage();
 
     let alone = ["Front", "Right Center"].map(|impact| {
@@ -201,7 +202,7 @@ fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
 }
 
 #[test]
-fn a_blast_points_to_the_beam_channel() {
+fn a_blast_shows_its_structural_damage_until_impact_force_is_chosen() {
     let mut session = Session::on_crash("car-front");
     session.click("Full frontal at 0.60 s");
     session.click("Explosion");
@@ -210,7 +211,12 @@ fn a_blast_points_to_the_beam_channel() {
     session.click("3D view");
     session.fill("Damage", "50");
     session.finish();
-    assert!(session.shows("Choose Structural") && session.shows("explosion"));
+    let reading = session.reading();
+    assert_eq!(reading.assessment.channel(), Channel::Beam);
+    assert!(Cell::all().any(|cell| reading.color(cell).is_some()) && session.shows("explosion"));
+
+    session.click("Impact force");
+    assert!(session.shows("Choose Structural"));
 }
 
 #[test]

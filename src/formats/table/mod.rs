@@ -12,9 +12,7 @@ pub(super) use self::reading::has_materials;
 #[cfg(any(feature = "gui", test))]
 pub(crate) use self::reading::rows_in;
 pub(crate) use self::reading::{Table, read_rows};
-#[cfg(feature = "gui")]
-pub(super) use self::samples::has_samples;
-pub(super) use self::samples::read_samples;
+pub(super) use self::samples::{has_samples, read_samples};
 pub(crate) use self::targets::{read_targets, targets_csv};
 use super::Encoded;
 use crate::material::{Library, Material, Property};

@@ -11,7 +11,10 @@ use super::{attachment::Attachment, setup::Model};
 pub(super) fn attachments(model: &Model) -> Vec<Box<dyn Attachment>> {
     let Some(front) = model.setup.front else { return Vec::new() };
     let grid = front.grid(model.asset.bounds());
-    let counter: Box<dyn Attachment> =
-        if model.setup.crumples { Box::new(Crumpler) } else { Box::new(Tally::new(model, grid)) };
+    let counter: Box<dyn Attachment> = if model.setup.crumples {
+        Box::new(Crumpler::default())
+    } else {
+        Box::new(Tally::new(model, grid))
+    };
     vec![Box::new(Rig::new(grid)), counter]
 }

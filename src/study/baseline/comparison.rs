@@ -11,25 +11,24 @@ pub(crate) struct Difference {
     pub what: String,
     pub old: Scatter,
     pub new: Scatter,
-    /// Between the medians, in percent of the larger. For a cell it is of the largest cell, so that
-    /// a scratch which doubles is no alarm. A name that changes counts as 100.
+    /// Between the medians, in percent of the larger or of the figure's least scale. For a cell
+    /// that is the largest cell, so that a scratch which doubles is no alarm. A name that changes
+    /// counts as 100.
     pub change: f64,
     is_of_a_cell: bool,
+    /// See [`super::figures::Measure::leads`].
+    leads: bool,
 }
 
 impl Difference {
-    /// The figure of a cell comes with the `largest` of all cells.
-    fn between(what: String, old: Scatter, new: Scatter, largest: Option<f64>) -> Option<Self> {
+    fn between(what: String, old: Scatter, new: Scatter, least_scale: f64) -> Option<Self> {
+        if old.overlaps(&new) {
+            return None;
+        }
         let change = old.median().zip(new.median()).map_or(100.0, |(old, new)| {
-            100.0 * (new - old).abs() / old.abs().max(new.abs()).max(largest.unwrap_or(0.0))
+            100.0 * (new - old).abs() / old.abs().max(new.abs()).max(least_scale)
         });
-        (!old.overlaps(&new)).then_some(Self {
-            what,
-            old,
-            new,
-            change,
-            is_of_a_cell: largest.is_some(),
-        })
+        Some(Self { what, old, new, change, is_of_a_cell: false, leads: false })
     }
 
     /// As in "−8.2 %", of the old median or of the worst cell. A name has none, nor has a rise from 0.
@@ -78,7 +77,7 @@ pub(crate) struct Comparison {
     pub is_identical: Option<bool>,
     /// The inputs that have changed, each from what to what.
     pub causes: Vec<String>,
-    /// The largest change first.
+    /// A vehicle's leading figures first, and among those and the others the largest change.
     pub differences: Vec<Difference>,
     pub sections: Vec<SectionChange>,
 }
@@ -90,9 +89,10 @@ impl Comparison {
             old.zip(new)
         };
         let (mut differences, mut sections) = (Vec::new(), Vec::new());
-        for (what, read) in Figures::OVERALL {
-            let difference = |(old, new)| Difference::between(what.to_owned(), old, new, None);
-            differences.extend(both(&read).and_then(difference));
+        for measure in Figures::OVERALL {
+            let Some((old, new)) = both(&measure.read) else { continue };
+            let found = Difference::between(measure.name.to_owned(), old, new, measure.least_scale);
+            differences.extend(found.map(|found| Difference { leads: measure.leads, ..found }));
         }
         for channel in Channel::ALL {
             let cells = Cell::all().map(|cell| both(&|it| it.section(channel, cell)));
@@ -102,25 +102,32 @@ impl Comparison {
             let change = SectionChange { channel, old, new };
             for (cell, (old, new)) in Cell::all().zip(cells) {
                 let what = format!("{cell}, {} damage", channel.name());
-                differences.extend(Difference::between(what, old, new, Some(change.largest())));
+                let found = Difference::between(what, old, new, change.largest());
+                differences.extend(found.map(|found| Difference { is_of_a_cell: true, ..found }));
             }
             sections.push(change);
         }
-        differences.sort_by(|a, b| b.change.total_cmp(&a.change));
+        differences.sort_by(|a, b| b.leads.cmp(&a.leads).then(b.change.total_cmp(&a.change)));
         let inputs = old.inputs.as_ref().zip(new.inputs.as_ref());
-        let causes = inputs.map(|(old, new)| new.changes_since(old)).unwrap_or_default();
+        let mut causes = inputs.map(|(old, new)| new.changes_since(old)).unwrap_or_default();
+        if !differences.is_empty() {
+            causes.extend(old.changes_since_its_release());
+        }
         Self { is_identical: Some(old.hash == new.hash), causes, differences, sections }
     }
 
     /// In percent.
     pub fn largest(&self) -> f64 {
-        self.differences.first().map_or(0.0, |it| it.change)
+        self.differences.iter().map(|difference| difference.change).fold(0.0, f64::max)
     }
 
     /// By the largest change; where those are alike, by the next largest.
     pub fn largest_first(a: &Option<Self>, b: &Option<Self>) -> Ordering {
-        let changes = |it: &Option<Self>| {
-            Vec::from_iter(it.iter().flat_map(|it| &it.differences).map(|it| it.change))
+        let changes = |comparison: &Option<Self>| {
+            let differences = comparison.iter().flat_map(|comparison| &comparison.differences);
+            let mut changes = Vec::from_iter(differences.map(|difference| difference.change));
+            changes.sort_by(|a, b| b.total_cmp(a));
+            changes
         };
         changes(b).partial_cmp(&changes(a)).unwrap_or(Ordering::Equal)
     }
@@ -138,7 +145,7 @@ impl Comparison {
     pub fn summary(&self, tolerance: f64) -> String {
         match (self.is_identical, self.beyond(tolerance).next()) {
             (None, _) => "Not in the baseline".to_owned(),
-            (_, Some(largest)) => largest.to_string(),
+            (_, Some(first)) => first.to_string(),
             (Some(true), _) if self.differences.is_empty() => {
                 "Identical to the baseline".to_owned()
             }

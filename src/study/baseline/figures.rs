@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Onset;
 use crate::{
-    figures::Spread,
+    figures::{Spread, compact},
     project::CrashFigure,
-    sections::{Cell, Channel},
+    sections::{Assessment, Cell, Channel, Snapshot},
     sim::{Source, Tick},
     study::{Outcome, VehicleImpact, impacts_in},
 };
@@ -59,32 +59,84 @@ struct SectionFigures {
     section_collision_damage: f64,
 }
 
-/// Reads one figure, unless the record is too old to have it.
-type Reading = fn(&Figures) -> Option<Figure>;
+impl VehicleFigures {
+    /// Release 0.2 saved no location for a vehicle without collision damage. Its saved sections
+    /// give the one that the same run has today.
+    fn location(&self) -> Option<String> {
+        self.most_damaged_location.clone().or_else(|| {
+            let beam = self.sections.map(|section| section.section_beam_damage);
+            let collision = self.sections.map(|section| section.section_collision_damage);
+            let assessment = Assessment::of_all_damage(&Snapshot::new(beam, collision));
+            assessment.most_damaged().map(|location| location.name().to_owned())
+        })
+    }
+}
+
+/// A figure of the whole asset that is compared with the baseline's.
+pub(super) struct Measure {
+    pub name: &'static str,
+    /// Gives `None` if the record is too old to have the figure.
+    pub read: fn(&Figures) -> Option<Figure>,
+    /// True if it says how bad a vehicle's crash was. Its change is told before any other.
+    pub leads: bool,
+    /// A change is taken as a share of no less than this, so that half a millimetre more of a dent
+    /// of 3 mm is no alarm.
+    pub least_scale: f64,
+}
+
+impl Measure {
+    const fn new(name: &'static str, read: fn(&Figures) -> Option<Figure>) -> Self {
+        Self { name, read, leads: false, least_scale: 0.0 }
+    }
+
+    const fn leading(self) -> Self {
+        Self { leads: true, ..self }
+    }
+
+    /// For a depth in metres.
+    const fn of_a_dent(self) -> Self {
+        Self { least_scale: 0.1, ..self }
+    }
+}
 
 impl Figures {
-    /// Those of the whole asset, by name. Of equal changes, the earlier is told first.
-    pub(super) const OVERALL: [(&str, Reading); 15] = [
-        ("Severity", |it| Some(Figure::text(it.assessment.as_ref().map(|it| &it.damage_name)))),
-        ("Most damaged", |it| {
-            let vehicle = it.assessment.as_ref();
-            Some(Figure::text(vehicle.and_then(|it| it.most_damaged_location.as_ref())))
+    /// Of equal changes, the earlier is told first.
+    pub(super) const OVERALL: [Measure; 15] = [
+        Measure::new("Severity", |run| {
+            Some(Figure::text(run.assessment.as_ref().map(|vehicle| vehicle.damage_name.clone())))
+        })
+        .leading(),
+        Measure::new("Most damaged", |run| {
+            Some(Figure::text(run.assessment.as_ref().and_then(VehicleFigures::location)))
+        })
+        .leading(),
+        Measure::new("Bonds broken", |run| Some(Figure::Number(run.bonds_broken))),
+        Measure::new("Pieces", |run| Some(Figure::Number(run.pieces))),
+        Measure::new("Mass loose, %", |run| Some(Figure::Number(100.0 * run.mass_loose?))),
+        Measure::new("Health lost, %", |run| Some(Figure::Number(100.0 * (1.0 - run.mean_health)))),
+        Measure::new("Damage to bonds", |run| {
+            Some(Figure::Number(run.damage.as_ref()?.values().sum()))
         }),
-        ("Bonds broken", |it| Some(Figure::Number(it.bonds_broken))),
-        ("Pieces", |it| Some(Figure::Number(it.pieces))),
-        ("Mass loose, %", |it| Some(Figure::Number(100.0 * it.mass_loose?))),
-        ("Health lost, %", |it| Some(Figure::Number(100.0 * (1.0 - it.mean_health)))),
-        ("Damage to bonds", |it| Some(Figure::Number(it.damage.as_ref()?.values().sum()))),
-        ("First break, s", |it| Some(Figure::number(it.first_break))),
-        ("Overall damage", |it| {
-            Some(Figure::number(it.assessment.as_ref().map(|it| it.overall_damage)))
+        Measure::new("First break, s", |run| Some(Figure::number(run.first_break))),
+        Measure::new("Overall damage", |run| {
+            Some(Figure::number(run.assessment.as_ref().map(|vehicle| vehicle.overall_damage)))
+        })
+        .leading(),
+        Measure::new("Dynamic crush, m", |run| run.of_impacts(|impact| impact.dynamic_crush))
+            .leading()
+            .of_a_dent(),
+        Measure::new("Peak deceleration, g", |run| run.of_impacts(|impact| impact.peak_g)),
+        Measure::new("Cabin intrusion, m", |run| run.of_impacts(|impact| impact.cabin_intrusion))
+            .of_a_dent(),
+        Measure::new("Health lost at the first break, %", |run| {
+            Some(Figure::Number(run.onset?.health_lost))
         }),
-        ("Dynamic crush, m", |it| it.of_impacts(|it| it.dynamic_crush)),
-        ("Peak deceleration, g", |it| it.of_impacts(|it| it.peak_g)),
-        ("Cabin intrusion, m", |it| it.of_impacts(|it| it.cabin_intrusion)),
-        ("Health lost at the first break, %", |it| Some(Figure::Number(it.onset?.health_lost))),
-        ("Pieces just after the first break", |it| Some(Figure::Number(it.onset?.pieces))),
-        ("Damage by the first impact", |it| Some(Figure::Number(it.onset?.impact_damage))),
+        Measure::new("Pieces just after the first break", |run| {
+            Some(Figure::Number(run.onset?.pieces))
+        }),
+        Measure::new("Damage by the first impact", |run| {
+            Some(Figure::Number(run.onset?.impact_damage))
+        }),
     ];
 
     /// The largest.
@@ -130,6 +182,10 @@ impl Figures {
         }
     }
 
+    pub(super) fn is_of_a_vehicle(&self) -> bool {
+        self.assessment.is_some()
+    }
+
     pub(super) fn has_broken_bonds(&self) -> bool {
         self.bonds_broken > 0.0
     }
@@ -155,8 +211,8 @@ impl Figure {
         number.map_or(Self::text(None), Self::Number)
     }
 
-    fn text(text: Option<&String>) -> Self {
-        Self::Text(text.map_or("none", String::as_str).to_owned())
+    fn text(text: Option<String>) -> Self {
+        Self::Text(text.unwrap_or_else(|| "none".to_owned()))
     }
 }
 
@@ -164,6 +220,8 @@ impl fmt::Display for Figure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) if number.abs() >= 100.0 => write!(formatter, "{number:.0}"),
+            // With two decimals, small figures that differ would read "0 → 0".
+            Self::Number(number) if number.abs() < 1.0 => formatter.write_str(&compact(*number)),
             Self::Number(number) => write!(formatter, "{}", (number * 100.0).round() / 100.0),
             Self::Text(text) => formatter.write_str(text),
         }

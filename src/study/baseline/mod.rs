@@ -26,6 +26,8 @@ use super::Outcome;
 pub(crate) struct RunRecord {
     pub scenario: String,
     pub hash: String,
+    /// The version of Blastlab that made the run.
+    blastlab: Option<String>,
     #[serde(flatten)]
     figures: Figures,
     #[serde(default)]
@@ -40,10 +42,30 @@ impl RunRecord {
         Self {
             scenario: outcome.name().to_owned(),
             hash: format!("{:016x}", outcome.latest().hash),
+            blastlab: Some(env!("CARGO_PKG_VERSION").to_owned()),
             figures: Figures::of(outcome),
             repeats: Vec::new(),
             inputs: Some(Inputs::of(&outcome.case)),
         }
+    }
+
+    /// Why a record of release 0.1 differs from today's run of the same inputs. Later records name
+    /// their version among their inputs.
+    fn changes_since_its_release(&self) -> Vec<String> {
+        if !self.blastlab.as_ref().is_some_and(|version| version.starts_with("0.1.")) {
+            return Vec::new();
+        }
+        let mut changes = vec![
+            "Blastlab 0.1 saved the baseline. Release 0.2 cuts and collides chunks a little differently, so what breaks varies as with another seed; save the baseline again"
+                .to_owned(),
+        ];
+        if self.figures.is_of_a_vehicle() {
+            changes.push(
+                "Blastlab 0.1 counted a vehicle's beam damage and overall damage as health lost. They are now the share of the structure that is used up, so the two cannot be compared"
+                    .to_owned(),
+            );
+        }
+        changes
     }
 
     fn runs(&self) -> impl Iterator<Item = &Figures> {

@@ -1,7 +1,10 @@
 use std::{cmp::Reverse, path::PathBuf};
 
-use super::{DamageLog, Scoring};
-use crate::sections::{Channel, Location, Severity, Snapshot};
+use super::DamageLog;
+use crate::{
+    sections::{Channel, Location, Severity, Snapshot},
+    study::{Headline, Scoring},
+};
 
 /// All that is kept of one log among many.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,20 +13,25 @@ pub(crate) struct LogSummary {
     pub path: PathBuf,
     pub sections: Snapshot,
     pub severity: Severity,
+    /// By the score of all its damage together.
     pub most_damaged: Option<Location>,
+    pub headline: Headline,
     /// `None` for a lone snapshot.
     pub impacts: Option<usize>,
+    /// Each names the file.
+    pub warnings: Vec<String>,
 }
 
 impl LogSummary {
-    pub fn of(path: PathBuf, log: &DamageLog, scoring: &Scoring) -> Self {
-        let assessment = scoring.assess(&Snapshot::default(), log.total());
+    pub fn of(path: PathBuf, log: &DamageLog, warnings: Vec<String>, scoring: &Scoring) -> Self {
         Self {
             path,
-            sections: *assessment.rises(),
-            severity: scoring.severity_of(assessment.rises()),
-            most_damaged: assessment.most_damaged(),
+            sections: *log.total(),
+            severity: scoring.severity_of(log.total()),
+            most_damaged: scoring.assess(log.total()).most_damaged(),
+            headline: log.headline(scoring),
             impacts: log.impacts.as_ref().map(Vec::len),
+            warnings,
         }
     }
 
@@ -39,7 +47,7 @@ pub(crate) struct LogFolder {
     /// Of each cell by itself.
     pub mean: Snapshot,
     pub worst: Snapshot,
-    /// How many logs have each as the most damaged, the commonest first. None has a count of 0.
+    /// How many logs have their worst impact at each, the commonest first. None has a count of 0.
     pub locations: Vec<(Location, usize)>,
     /// Likewise, from the mildest on.
     pub severities: Vec<(Severity, usize)>,
@@ -52,10 +60,14 @@ impl LogFolder {
         };
         let (sum, worst) = (fold(&|a, b| a + b), fold(&f64::max));
         let mean = sum.joined(&sum, |sum, _| sum / logs.len().max(1) as f64);
-        let mut locations = tally(&logs, &Location::ALL, |it| it.most_damaged);
+        let mut locations = tally(&logs, &Location::ALL, |log| log.headline.location);
         locations.sort_by_key(|&(_, count)| Reverse(count));
         let severities = tally(&logs, &Severity::ALL, |it| Some(it.severity));
         Self { logs, mean, worst, locations, severities }
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.logs.iter().flat_map(|log| &log.warnings)
     }
 }
 

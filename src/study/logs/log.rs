@@ -1,30 +1,17 @@
 use crate::{
-    sections::{Assessment, Channel, Location, Reference, Severity, SeverityBands, Snapshot},
-    study::impacts::{location_between, stretches},
+    sections::{Channel, Location, Snapshot},
+    sim::QUIET,
+    study::impacts::{Headline, LocatedDamage, Moment, Scoring, group_into_impacts, rise_in},
 };
 
 /// A smaller rise from one sample to the next is creep, which would join all impacts into one.
 const LEAST_RISE: f64 = 1.0;
 /// A fall by no more than this share of the damage is jitter, and the way back up is no new damage.
 const LEAST_REPAIR: f64 = 0.5;
-
-/// How a log's damage is located and rated.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Scoring {
-    pub channel: Channel,
-    pub reference: Reference,
-    pub bands: SeverityBands,
-}
-
-impl Scoring {
-    pub fn assess(&self, old: &Snapshot, new: &Snapshot) -> Assessment {
-        Assessment::with_reference(old, new, self.channel, self.reference)
-    }
-
-    pub fn severity_of(&self, sections: &Snapshot) -> Severity {
-        self.bands.severity_of(sections.total(Channel::Beam))
-    }
-}
+/// A fall by more than this share is too large to be jitter, and is worth a warning.
+const MOST_JITTER: f64 = 0.02;
+/// Seconds. If no two snapshots are closer than this, the times are likely in milliseconds.
+const UNLIKELY_INTERVAL: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Sample {
@@ -35,7 +22,7 @@ pub(crate) struct Sample {
     pub sections: Snapshot,
 }
 
-/// A stretch of damage in a log.
+/// The damage of one crash in a log, with its aftermath.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct LogImpact {
     /// Of the first and the last sample with damage.
@@ -45,11 +32,31 @@ pub(crate) struct LogImpact {
     pub speed: Option<f64>,
     /// What it added.
     pub sections: Snapshot,
+    /// The channel that locates it.
+    pub channel: Channel,
 }
 
 impl LogImpact {
-    pub fn location(&self) -> Option<Location> {
-        location_between(&Snapshot::default(), &self.sections, &Channel::ALL)
+    /// `moments` are those of one impact among the `samples`.
+    fn of(moments: &[Moment<'_>], samples: &[Sample]) -> Self {
+        let (first, last) = (&moments[0], &moments[moments.len() - 1]);
+        let sections = rise_in(moments);
+        // A blast does its damage before anything collides. Only then does the vehicle land.
+        let before_collisions = moments.iter().find(|moment| moment.has_collision());
+        let by_blast = before_collisions.map_or(last.after, |moment| moment.before);
+        let is_blast =
+            by_blast.since(first.before).total(Channel::Beam) > sections.total(Channel::Beam) / 2.0;
+        Self {
+            time: first.time,
+            end: last.time,
+            speed: samples[first.index - 1].speed,
+            sections,
+            channel: if is_blast { Channel::Beam } else { Channel::Collision },
+        }
+    }
+
+    pub fn location(&self, scoring: &Scoring) -> Option<Location> {
+        scoring.locate(self.channel, &self.sections)
     }
 }
 
@@ -61,55 +68,77 @@ pub(crate) struct DamageLog {
     /// `None` for a lone snapshot.
     pub impacts: Option<Vec<LogImpact>>,
     pub repairs: usize,
-    /// Whether one impact ends and the next begins with no sample between them.
-    is_sparse: bool,
+    /// Why its figures may be wrong.
+    pub caveats: Vec<String>,
 }
 
 impl DamageLog {
     pub fn of_snapshot(sections: Snapshot) -> Self {
         let samples = vec![Sample { sections, ..Sample::default() }];
-        Self { samples, impacts: None, repairs: 0, is_sparse: false }
+        Self { samples, impacts: None, repairs: 0, caveats: Vec::new() }
     }
 
     /// `samples` are in order of time, with the game's own totals, which fall when the vehicle is
     /// repaired. `None` if there are none.
     pub fn of_series(mut samples: Vec<Sample>) -> Option<Self> {
         let (mut peak, mut repaired) = (samples.first()?.sections, Snapshot::default());
-        let (mut damaged, mut repairs) = (Vec::new(), 0);
-        let sum = |it: &Snapshot| it.total(Channel::Beam) + it.total(Channel::Collision);
+        let mut previous = peak;
+        let (mut damaged, mut repairs, mut times_of_falls) = (Vec::new(), 0, Vec::new());
+        let sum =
+            |damage: &Snapshot| damage.total(Channel::Beam) + damage.total(Channel::Collision);
         for (index, sample) in samples.iter_mut().enumerate() {
             let (rise, fall) = (sample.sections.since(&peak), peak.since(&sample.sections));
             if sum(&rise) >= LEAST_RISE {
-                damaged.push((index, sample.time));
+                damaged.push(index);
             }
-            if sum(&fall) > LEAST_RISE.max(LEAST_REPAIR * sum(&peak)) {
+            let is_more_than = |share: f64, fall: f64| fall > LEAST_RISE.max(share * sum(&peak));
+            if is_more_than(LEAST_REPAIR, sum(&fall)) {
                 (repaired, peak) = (repaired.joined(&fall, |a, b| a + b), sample.sections);
                 repairs += 1;
+            } else if is_more_than(MOST_JITTER, sum(&previous.since(&sample.sections))) {
+                times_of_falls.push(sample.time);
             }
+            previous = sample.sections;
             peak = peak.joined(&sample.sections, f64::max);
             sample.sections = peak.joined(&repaired, |a, b| a + b);
         }
-        let impact = |[first, last]: [usize; 2]| LogImpact {
-            time: samples[first].time,
-            end: samples[last].time,
-            speed: samples[first - 1].speed,
-            sections: samples[last].sections.since(&samples[first - 1].sections),
+
+        let moment = |index: usize| Moment {
+            index,
+            time: samples[index].time,
+            before: &samples[index - 1].sections,
+            after: &samples[index].sections,
+            script: None,
         };
-        let stretches = stretches(damaged);
-        let is_sparse = stretches.array_windows().any(|&[[_, last], [next, _]]| last + 1 == next);
-        let impacts = stretches.into_iter().map(impact).collect();
-        Some(Self { samples, impacts: Some(impacts), repairs, is_sparse })
+        let moments = Vec::from_iter(damaged.into_iter().map(moment));
+        let groups = group_into_impacts(&moments);
+        let impacts = groups.iter().map(|group| LogImpact::of(group, &samples)).collect();
+        let caveats = [falls_caveat(&times_of_falls), spacing_caveat(&samples, &groups)];
+        let caveats = caveats.into_iter().flatten().collect();
+        Some(Self { samples, impacts: Some(impacts), repairs, caveats })
     }
 
-    /// Why its count of impacts may be wrong.
-    pub fn caveat(&self) -> Option<&'static str> {
-        self.is_sparse.then_some(
-            "The snapshots are so far apart that one crash may count as two; log ten times a second",
-        )
+    /// Its impacts up to `time`. Damage that the first snapshot already has is told as the first.
+    pub fn headline_at(&self, time: f64, scoring: &Scoring) -> Headline {
+        let mut impacts = Vec::new();
+        if self.samples[0].sections != Snapshot::default() {
+            impacts.push(LocatedDamage::of_all(&self.samples[0].sections, scoring));
+        }
+        for impact in self.impacts.iter().flatten().take_while(|impact| impact.time <= time) {
+            impacts.push(LocatedDamage {
+                location: impact.location(scoring),
+                channel: impact.channel,
+                rises: impact.sections,
+            });
+        }
+        Headline::new(impacts, &self.sample_at(time).sections, scoring)
+    }
+
+    pub fn headline(&self, scoring: &Scoring) -> Headline {
+        self.headline_at(f64::INFINITY, scoring)
     }
 
     /// The times of its first and its last sample.
-    #[cfg(feature = "gui")]
     pub fn span(&self) -> [f64; 2] {
         [self.samples[0].time, self.sample_at(f64::INFINITY).time]
     }
@@ -122,4 +151,45 @@ impl DamageLog {
     pub fn total(&self) -> &Snapshot {
         &self.sample_at(f64::INFINITY).sections
     }
+
+    /// Only the damage of a lone snapshot that an `old` one does not have.
+    pub fn since(&self, old: &Snapshot) -> Self {
+        Self::of_snapshot(self.total().since(old))
+    }
+
+    pub fn overall_damage(&self) -> f64 {
+        self.total().total(Channel::Beam)
+    }
+}
+
+/// `times` are those at which the damage fell by too much for jitter and too little for a repair.
+fn falls_caveat(times: &[f64]) -> Option<String> {
+    match times {
+        [] => None,
+        [time] => Some(format!(
+            "The damage falls at {time} s by too little to count as a repair, so new damage counts only above its earlier peak"
+        )),
+        [first, ..] => Some(format!(
+            "The damage falls back {} times from {first} s on, as if the snapshots were of several vehicles; give each snapshot a \"vehicle\", or log one vehicle to a file",
+            times.len()
+        )),
+    }
+}
+
+fn spacing_caveat(samples: &[Sample], impacts: &[&[Moment<'_>]]) -> Option<String> {
+    const ENOUGH_TO_TELL: usize = 10;
+    let shortest = samples.windows(2).map(|pair| pair[1].time - pair[0].time).reduce(f64::min)?;
+    if samples.len() >= ENOUGH_TO_TELL && shortest >= UNLIKELY_INTERVAL {
+        return Some(format!(
+            "The snapshots are at least {shortest} s apart, so one crash may count as two; if the times are in milliseconds, name them \"time_ms\""
+        ));
+    }
+    let has_no_sample_between = |pair: &[&[Moment<'_>]]| {
+        pair[0].last().is_some_and(|last| last.index + 1 == pair[1][0].index)
+            && pair[1][0].time - samples[pair[1][0].index - 1].time > QUIET
+    };
+    impacts.windows(2).any(has_no_sample_between).then(|| {
+        "The snapshots are so far apart that one crash may count as two; log ten times a second"
+            .to_owned()
+    })
 }

@@ -5,5 +5,5 @@ mod log;
 
 pub(crate) use self::{
     folder::{LogFolder, LogSummary},
-    log::{DamageLog, LogImpact, Sample, Scoring},
+    log::{DamageLog, LogImpact, Sample},
 };

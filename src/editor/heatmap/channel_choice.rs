@@ -1,0 +1,24 @@
+//! Which kind of damage a heatmap shows.
+
+use crate::sections::Channel;
+
+/// A heatmap shows the channel that suits its damage, unless the user has turned that one down.
+/// So whoever chose Impact force for a crash still sees the structural damage of a later blast.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ChannelChoice {
+    turned_down: Option<Channel>,
+}
+
+impl ChannelChoice {
+    pub fn shown(self, suitable: Channel) -> Channel {
+        match suitable {
+            _ if self.turned_down != Some(suitable) => suitable,
+            Channel::Collision => Channel::Beam,
+            Channel::Beam => Channel::Collision,
+        }
+    }
+
+    pub fn choose(&mut self, chosen: Channel, suitable: Channel) {
+        self.turned_down = (chosen != suitable).then_some(suitable);
+    }
+}
