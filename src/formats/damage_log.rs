@@ -36,17 +36,22 @@ fn has_log_extension(path: &Path) -> bool {
     LOG_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
-/// A log's text, without the zeros that a file system leaves where a crash lost the last writes.
-/// A cut inside a character spoils only the snapshot that is lost anyway.
-fn read_log_text(path: &Path) -> Result<String, FileError> {
+struct LogText {
+    text: String,
+    /// True if zeros followed the text. A file system leaves them where a crash lost the last writes.
+    has_lost_its_end: bool,
+}
+
+/// Unlike a document, a log may be cut off inside a character: that spoils only its last snapshot.
+fn read_log_text(path: &Path) -> Result<LogText, FileError> {
     let bytes = disk::read_bytes(path, disk::LARGEST_FILE)?;
     let decoded = Text::of(&bytes).with_line_feeds();
     let written = decoded.text.trim_end_matches('\0');
     if written.contains('\0') {
         // The reader of documents refuses it, and names the kind of binary file that it is.
-        return text::read_text(path);
+        Text::read(path)?;
     }
-    Ok(written.to_owned())
+    Ok(LogText { text: written.to_owned(), has_lost_its_end: written.len() < decoded.text.len() })
 }
 
 fn is_written_as_table(path: &Path, text: &str) -> bool {
@@ -54,17 +59,17 @@ fn is_written_as_table(path: &Path, text: &str) -> bool {
 }
 
 /// The text of a series of snapshots, whole or not. `None` for any other kind of file.
-fn text_of_series(path: &Path) -> Option<String> {
+fn text_of_series(path: &Path) -> Option<LogText> {
     if !has_log_extension(path) && !is_table(path) {
         return None;
     }
-    let text = read_log_text(path).ok()?;
-    let is_series = if is_written_as_table(path, &text) {
-        table::has_samples(&text)
+    let file = read_log_text(path).ok()?;
+    let is_series = if is_written_as_table(path, &file.text) {
+        table::has_samples(&file.text)
     } else {
-        snapshot::is_series(&text)
+        snapshot::is_series(&file.text)
     };
-    is_series.then_some(text)
+    is_series.then_some(file)
 }
 
 /// As against a lone snapshot, a library's table, or any other kind of file.
@@ -76,7 +81,7 @@ pub(crate) fn is_series(path: &Path) -> bool {
 /// Reads the file if it is a series of snapshots. `None` means that it is a lone snapshot, a
 /// library's table or some other file, which is for [`super::open`] to read.
 pub(crate) fn open_series(path: &Path) -> Option<Result<OpenedLog, FileError>> {
-    text_of_series(path).map(|text| parse_log(path, &text, None))
+    text_of_series(path).map(|file| parse_log(path, &file, None))
 }
 
 /// Reads a snapshot or a series. Of several vehicles in one series, it takes the most damaged.
@@ -89,7 +94,8 @@ pub(crate) fn load_log_of(path: &Path, vehicle: &str) -> Result<OpenedLog, FileE
     parse_log(path, &read_log_text(path)?, Some(vehicle))
 }
 
-fn parse_log(path: &Path, text: &str, wanted: Option<&str>) -> Result<OpenedLog, FileError> {
+fn parse_log(path: &Path, file: &LogText, wanted: Option<&str>) -> Result<OpenedLog, FileError> {
+    let text = &file.text;
     text::refuse_conflict(path, text)?;
     let Series { mut vehicles, cut_at_line, mut remarks } = if is_written_as_table(path, text) {
         table::read_samples(path, text)?
@@ -101,6 +107,9 @@ fn parse_log(path: &Path, text: &str, wanted: Option<&str>) -> Result<OpenedLog,
         let log = DamageLog::of_snapshot(snapshot::parse(path, text)?);
         return Ok(OpenedLog { log, remarks: Vec::new() });
     };
+
+    let cut_at_line =
+        cut_at_line.or_else(|| file.has_lost_its_end.then(|| text.split('\n').count()));
 
     if let Some(wanted) = wanted {
         let names = listed(vehicles.keys().map(|name| format!("{name:?}")));

@@ -303,7 +303,17 @@ fn a_landing_a_sag_and_a_tumble_belong_to_their_crash() {
     let roll = [5, 8, 11].map(|step| (step, LEFT_DOOR, 2000.0, 2000.0));
     let after_a_flight = (18, RIGHT_DOOR, 1500.0, 1500.0);
     assert_eq!(summary(&[&roll[..], &[after_a_flight]].concat()).0, 1);
+    let wheels_touch = (8, &[9, 15][..], 40.0, 1300.0);
+    assert_eq!(summary(&[roll[0], wheels_touch, roll[2], after_a_flight]).0, 1);
     assert_eq!(summary(&[roll[2], after_a_flight]).0, 2);
+    let (on_the_roof, on_the_wheels) =
+        ((5, &[14, 17][..], 3000.0, 3000.0), (12, &[9, 15][..], 1000.0, 2000.0));
+    assert_eq!(summary(&[on_the_roof, on_the_wheels]).0, 1);
+
+    // A body that is still settling does not hide the next blast.
+    let mut two_blasts = vec![blast, (12, RIGHT_DOOR, 5000.0, 0.0)];
+    two_blasts.extend((6..12).map(|step| (step, LEFT_DOOR, 1.0, 0.0)));
+    assert_eq!(summary(&two_blasts).1, "Left Center, Severe; then Right Center, Moderate");
 }
 
 #[test]
@@ -316,7 +326,8 @@ fn a_log_that_was_cut_off_is_read_up_to_the_cut() {
     ];
     for (name, text) in whole {
         // The last snapshot, which has the wreck, takes more than 150 bytes in each form.
-        for (lost, padding) in (20..150).step_by(11).zip(["", "\0\0\0\0"].into_iter().cycle()) {
+        for (lost, padding) in (20..150).step_by(11).zip(["", "\0\0\0\0", "\n"].into_iter().cycle())
+        {
             project.write(name, format!("{}{padding}", &text[..text.len() - lost]));
             let output = project.run(&["assess", name, "--json"]);
             output.assert_ends(0, "The log is cut off here; it is read up to the cut, at 4.9 s");
@@ -326,6 +337,9 @@ fn a_log_that_was_cut_off_is_read_up_to_the_cut() {
         let output = project.run(&["assess", name, "--json"]);
         assert_eq!((&*output.stderr, &output.json()["overallDamage"]), ("", &json!(30_500.5)));
     }
+
+    project.write("a.jsonl", lines(&drive) + "\0\0\0\0");
+    project.command("assess a.jsonl").assert_ends(0, "a.jsonl:7: The log is cut off here");
 
     // The last cell has lost digits, and 90 would be a repair.
     let csv = table(&drive_with(&[(5, &[26], 0.0, 9000.0)]));

@@ -143,9 +143,15 @@ impl<'a> Columns<'a> {
         Ok(sample)
     }
 
-    /// Whether the last of `rows`, which no line break ends, has lost cells or digits.
-    fn is_cut_short(&self, rows: &[TableRow]) -> bool {
+    /// Whether the last of `rows` has lost cells or digits.
+    fn is_cut_short(&self, rows: &[TableRow], ends_in_line_break: bool) -> bool {
         let Some((last, earlier)) = rows.split_last() else { return false };
+        if ends_in_line_break {
+            // An editor may have added the line break since. A spreadsheet drops only empty cells.
+            return self.numbers.iter().any(|&(column, quantity)| {
+                column >= last.cells.len() && matches!(quantity, Quantity::Damage(..))
+            });
+        }
         let last_column = self.header.cells.len() - 1;
         if last.cells.len() <= last_column {
             return true;
@@ -191,7 +197,7 @@ pub(in crate::formats) fn read_samples(path: &Path, text: &str) -> Result<Series
     }
 
     let mut rows = Vec::from_iter(rows);
-    if !text.ends_with(['\n', '\r']) && columns.is_cut_short(&rows) {
+    if columns.is_cut_short(&rows, text.ends_with(['\n', '\r'])) {
         series.cut_at_line = rows.pop().map(|row| row.line);
     }
     let mark = columns.decimal_mark(&rows);

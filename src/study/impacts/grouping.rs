@@ -15,7 +15,7 @@ const MILLISECOND: f64 = 0.001;
 const BURST_GAP: f64 = 0.1;
 /// Seconds after an impact's latest damage in which a log may still show its aftermath.
 const SETTLING_TIME: f64 = 2.0;
-/// A vehicle whose collisions have gone on for this many seconds is tumbling. A barrier stops one
+/// A vehicle whose body has been struck again and again for this many seconds is tumbling. A barrier stops one
 /// in less than 0.4 s.
 const TUMBLING_TIME: f64 = 0.5;
 /// Seconds for which a tumbling vehicle may be in the air.
@@ -27,6 +27,9 @@ const AFTERMATH_SHARE: f64 = 0.01;
 const LANDING_SHARE: f64 = 0.1;
 /// A landing has at least this share of its collision damage in the bottom cells.
 const UNDERSIDE_SHARE: f64 = 0.9;
+/// A vehicle that has overturned has more than this share of its collision damage in the top cells.
+/// A van that meets a tall barrier with its side has a fifth there.
+const ROOF_SHARE: f64 = 0.25;
 /// A burst with no collision that adds less than this share to the whole vehicle's damage is a sag.
 const SAG_SHARE: f64 = 0.002;
 /// A blow is over once no moment adds this share to it.
@@ -57,7 +60,11 @@ pub(in crate::study) fn group_into_impacts<'a, 'b>(
     moments: &'a [Moment<'b>],
 ) -> Vec<&'a [Moment<'b>]> {
     let is_one_burst = |earlier: &Moment<'_>, later: &Moment<'_>| {
-        is_within(BURST_GAP, earlier, later) && earlier.script == later.script
+        let has_new_cause = match later.script {
+            Some(_) => later.script != earlier.script,
+            None => is_sudden(earlier, later),
+        };
+        is_within(BURST_GAP, earlier, later) && !has_new_cause
     };
     let mut impacts: Vec<Group> = Vec::new();
     let mut end = 0;
@@ -113,17 +120,25 @@ impl Group {
             return Role::NewImpact;
         }
 
-        let is_slight = is_slight_beside(&rise_in(&moments[self.start..self.end]), &rise);
+        // A vehicle that strikes the ground this soon has not come to rest, however lightly it does.
+        let follows_the_blow = is_within(QUIET, last_blow, first);
+        if follows_the_blow && rise.total(Channel::Collision) > 0.0 {
+            return Role::FurtherBlow;
+        }
+
+        let so_far = rise_in(&moments[self.start..self.end]);
+        let is_slight = is_slight_beside(&so_far, &rise);
         let is_the_same_impact = if first.script.is_some() {
             first.script == last_blow.script
         } else if is_slight {
             is_within(SETTLING_TIME, latest, first)
         } else {
-            self.is_tumbling(moments) && is_within(LONGEST_FLIGHT, latest, first)
+            let rights_itself = is_landing(&rise) && has_overturned(&so_far);
+            is_within(LONGEST_FLIGHT, latest, first) && (rights_itself || self.is_tumbling(moments))
         };
         if is_the_same_impact && is_slight {
             Role::Aftermath
-        } else if is_the_same_impact || is_within(QUIET, last_blow, first) {
+        } else if is_the_same_impact || follows_the_blow {
             Role::FurtherBlow
         } else {
             Role::NewImpact
@@ -132,7 +147,8 @@ impl Group {
 
     fn is_tumbling(&self, moments: &[Moment<'_>]) -> bool {
         let blows = &moments[self.start..=self.last_blow];
-        let mut collisions = blows.iter().filter(|moment| moment.has_collision());
+        let mut collisions =
+            blows.iter().filter(|moment| moment.has_collision() && !is_landing(&moment.rise()));
         let ends = collisions.next().zip(collisions.next_back());
         ends.is_some_and(|(first, last)| !is_within(TUMBLING_TIME, first, last))
     }
@@ -170,12 +186,28 @@ pub(super) fn is_sag(before: &Snapshot, rise: &Snapshot) -> bool {
         && rise.total(Channel::Beam) < SAG_SHARE * before.total(Channel::Beam)
 }
 
+/// Whether `later` is a blow that comes while the body has only been settling.
+fn is_sudden(earlier: &Moment<'_>, later: &Moment<'_>) -> bool {
+    let trace = TRACE_SHARE * damage_in(earlier.after);
+    damage_in(&earlier.rise()) < trace && damage_in(&later.rise()) > trace
+}
+
+/// Whether something has struck the underside, and hardly anything else.
+fn is_landing(rise: &Snapshot) -> bool {
+    collisions_at(Location::Bottom, rise) > UNDERSIDE_SHARE * rise.total(Channel::Collision)
+}
+
+fn has_overturned(rise: &Snapshot) -> bool {
+    collisions_at(Location::Top, rise) > ROOF_SHARE * rise.total(Channel::Collision)
+}
+
+fn collisions_at(location: Location, rise: &Snapshot) -> f64 {
+    location.cells().map(|cell| rise.get(Channel::Collision, cell)).sum()
+}
+
 /// Whether a `burst` is small enough to have come of `impact`.
 fn is_slight_beside(impact: &Snapshot, burst: &Snapshot) -> bool {
-    let underside: f64 =
-        Location::Bottom.cells().map(|cell| burst.get(Channel::Collision, cell)).sum();
-    let is_landing = underside > UNDERSIDE_SHARE * burst.total(Channel::Collision);
-    let share = if is_landing { LANDING_SHARE } else { AFTERMATH_SHARE };
+    let share = if is_landing(burst) { LANDING_SHARE } else { AFTERMATH_SHARE };
     if impact.total(Channel::Beam) > 0.0 {
         burst.total(Channel::Beam) < share * impact.total(Channel::Beam)
     } else {

@@ -164,17 +164,18 @@ fn impact_of(stretches: &[&[Moment<'_>]], history: &[Totals]) -> Option<VehicleI
 
 fn figures_of(stretch: &[Moment<'_>], history: &[Totals]) -> Option<CrashFigures> {
     let (first, last) = (stretch.first()?.index, stretch.last()?.index);
-    let figures = CrashFigures::of(&history[first..], last + 1 - first)?;
-
-    // A hit that comes while the body still settles finds the gauges showing the older dent.
     let previous = &history[first - 1];
-    let earliest = (first - 1).saturating_sub(Tick::nearest(QUIET).0 as usize);
-    let is_settling = history[earliest].sections() != previous.sections()
-        && launches(&history[earliest]) == launches(&history[first]);
-    if is_settling {
-        return Some(figures.without_dent_of(&previous.vehicle?.readings?));
+    let earliest = &history[(first - 1).saturating_sub(Tick::nearest(QUIET).0 as usize)];
+    let is_settling = earliest.sections() != previous.sections()
+        && launches(earliest) == launches(&history[first]);
+    if !is_settling {
+        return CrashFigures::of(&history[first..], last + 1 - first);
     }
-    Some(figures)
+
+    // The gauges have run on from the impact before, and still show its dent. Starting a tick early
+    // leaves no moment between the two impacts unmeasured.
+    let figures = CrashFigures::of(&history[first - 1..], last + 2 - first)?;
+    Some(figures.without_dent_of(&previous.vehicle?.readings?))
 }
 
 #[cfg(test)]
