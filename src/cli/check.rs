@@ -77,6 +77,13 @@ impl Checker {
         if !self.checked.insert((real(path), project.as_ref().map(|it| real(it.root())))) {
             return;
         }
+        if let Some(series) = formats::open_series(path) {
+            match series {
+                Ok(opened) => opened.remarks.iter().for_each(|remark| complain("warning", remark)),
+                Err(error) => self.report([error], Status::Unusable),
+            }
+            return;
+        }
         let opened = match formats::open(path) {
             Ok(opened) => opened.with_links(&mut self.geometry),
             Err(error) => return self.report([error], Status::Unusable),

@@ -405,7 +405,7 @@ fn times_and_speeds_are_read_in_the_unit_that_their_title_names() {
 }
 
 #[test]
-fn info_describes_a_log_in_every_form() {
+fn info_and_check_read_a_log_in_every_form() {
     let (project, drive) = (Project::new(), drive());
     let forms = [
         ("a.jsonl", lines(&drive)),
@@ -414,6 +414,7 @@ fn info_describes_a_log_in_every_form() {
     ];
     for (name, text) in forms {
         project.write(name, text);
+        project.run(&["check", name]).assert_ends(0, "");
         let log = project.run(&["info", name, "--json"]).json();
         assert_eq!(
             json!([log["kind"], log["end"], log["summary"]]),
