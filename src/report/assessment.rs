@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::csv_bytes;
 use crate::{
     sections::{Assessment, Cell, Channel, Location, Metrics, Severity, SeverityBands, Snapshot},
-    study::Scoring,
+    study::{Headline, Scoring},
 };
 
 pub(super) fn sections_json(sections: &Snapshot) -> Value {
@@ -99,9 +99,13 @@ pub(super) fn scores_text(assessment: &Assessment, bands: &SeverityBands) -> Str
     lines.join("\n")
 }
 
-/// The severity, the most damaged location and the place that was struck hardest, in one sentence.
-pub(crate) fn damage_sentence(assessment: &Assessment, bands: &SeverityBands) -> String {
-    let rises = assessment.rises();
+/// The `headline` of several impacts. For one, it is the severity, the most damaged location and
+/// the place that was struck hardest.
+pub(crate) fn damage_sentence(headline: &Headline, rises: &Snapshot, scoring: &Scoring) -> String {
+    if headline.has_several_impacts() {
+        return format!("{headline}.");
+    }
+    let assessment = scoring.assess_on(headline.channel, rises);
     let blow = |cell: &Cell| rises.get(Channel::Collision, *cell);
     // Where beam damage leads, the collisions are only those of the vehicle landing.
     let hardest = Cell::all()
@@ -123,7 +127,7 @@ pub(crate) fn damage_sentence(assessment: &Assessment, bands: &SeverityBands) ->
         };
         format!("struck hardest at the {place}, {height}")
     });
-    match (bands.severity_of(rises.total(Channel::Beam)), struck) {
+    match (scoring.severity_of(rises), struck) {
         (Severity::NoDamage, None) => "No damage, and nothing has struck it.".to_owned(),
         (Severity::NoDamage, Some(struck)) => format!("No damage, but {struck}."),
         (severity, struck) => {

@@ -16,7 +16,7 @@ use crate::{
     project::CrashFigure,
     sections::Channel,
     sim::{Source, Totals},
-    study::{Comparison, Outcome, SectionChange, VehicleImpact, impacts_in},
+    study::{Comparison, Outcome, Scoring, SectionChange, VehicleImpact, impacts_in},
 };
 
 const MOST_DIFFERENCES: usize = 15;
@@ -187,7 +187,10 @@ fn figures(
     let impacts = impacts_in(&outcome.history);
     let hardest = VehicleImpact::hardest(&impacts).and_then(|it| it.figures.as_ref());
     html! {
-        @if let Some(it) = outcome.assessment() { p { b { (damage_sentence(&it, &outcome.case.configuration.severity_bands)) } } }
+        @if let (Some(headline), Some(sections)) = (outcome.headline(), end.sections()) {
+            @let scoring = Scoring::with_bands(outcome.case.configuration.severity_bands);
+            p { b { (damage_sentence(&headline, sections, &scoring)) } }
+        }
         @if hardest.is_some() {
             table {
                 (titles(["Impact"].into_iter().chain(CrashFigure::ALL.map(CrashFigure::label))))

@@ -152,11 +152,7 @@ impl Reading {
         let rises = new.since(&old);
         let begun = counted.partition_point(|impact| impact.first <= now || isolated.is_some());
         let so_far = headline_of(&counted[..begun], &rises);
-        let summary = if so_far.has_several_impacts() {
-            format!("{so_far}.")
-        } else {
-            report::damage_sentence(&scoring.assess_on(so_far.channel, &rises), &bands)
-        };
+        let summary = report::damage_sentence(&so_far, &rises, &scoring);
 
         let is_of_a_run = workspace.snapshot.is_none();
         let top = match run.filter(|_| is_of_a_run) {
