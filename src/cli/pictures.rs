@@ -60,16 +60,9 @@ impl OffscreenRenderer {
             );
             problems.iter().for_each(|it| super::output::complain("warning", it));
             let names = Vec::from_iter(run.setup.materials().map(|it| it.name.as_str()));
-            let film = Film::new(
-                &run,
-                (&look, &names),
-                SectionScale::of_collisions(
-                    &run,
-                    Outcome::new(case.clone(), run.clone()).usual_top(),
-                ),
-                medium,
-                last,
-            );
+            let outcome = Outcome::new(case.clone(), run.clone());
+            let scale = SectionScale::of_outcome(&outcome, outcome.usual_top());
+            let film = Film::new(&run, (&look, &names), scale, medium, last);
             let images = film.pictures.iter().map(|it| self.0.renderer.image(it, size));
             film.write(path, images, progress)?;
             Ok(film.pictures.len())

@@ -52,14 +52,22 @@ pub(crate) struct SectionScale {
 
 impl SectionScale {
     /// `None` unless the run is a vehicle's.
-    pub fn of_collisions(run: &Recording, top: f64) -> Option<Self> {
+    pub fn of_outcome(outcome: &Outcome, top: f64) -> Option<Self> {
+        let channel = outcome.usual_channel();
         Some(Self {
-            grid: run.setup.front?.grid(run.asset.bounds()),
-            channel: Channel::Collision,
+            grid: outcome.setup.front?.grid(outcome.asset.bounds()),
+            channel,
             before: Snapshot::default(),
             top,
-            title: "Impact force, N·s",
+            title: Self::title_of(channel),
         })
+    }
+
+    pub fn title_of(channel: Channel) -> &'static str {
+        match channel {
+            Channel::Collision => "Impact force, N·s",
+            Channel::Beam => "Structural damage",
+        }
     }
 
     fn colors_in(&self, frame: &Frame) -> Option<(Grid, Vec<Option<Color>>)> {
@@ -107,10 +115,10 @@ impl Picture {
     }
 
     /// The first and the last frame of a run, for an image of `size` pixels.
-    /// A vehicle shows its collision damage by section, on a scale up to `top`.
+    /// A vehicle shows its damage by section, on a scale up to `top`.
     pub fn of_outcome(outcome: &Outcome, top: f64, size: [u32; 2], dark: bool) -> [Self; 2] {
         let (first, scale) =
-            (Self::opening(outcome, None, size, dark), SectionScale::of_collisions(outcome, top));
+            (Self::opening(outcome, None, size, dark), SectionScale::of_outcome(outcome, top));
         let overlay = if scale.is_some() { Overlay::Sections } else { Overlay::Look };
         let last = Self { overlay, ..first.at(outcome.latest(), scale.as_ref()) };
         [first, last]

@@ -74,9 +74,16 @@ impl Outcome {
         self.end().sections().map_or(0.0, |it| bands.top_of_scale(it, channel, mass))
     }
 
-    /// That for collision damage, which pictures and thumbnails show.
+    /// The channel that pictures and thumbnails show: that of the worst impact.
+    #[cfg(feature = "gui")]
+    pub fn usual_channel(&self) -> Channel {
+        self.headline().map_or(Channel::Collision, |headline| headline.channel)
+    }
+
+    /// The top of the colour scale for the [usual channel](Self::usual_channel).
+    #[cfg(feature = "gui")]
     pub fn usual_top(&self) -> f64 {
-        self.top_of_scale(Channel::Collision)
+        self.top_of_scale(self.usual_channel())
     }
 
     /// A vehicle's damage, impact by impact.

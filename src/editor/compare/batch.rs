@@ -17,6 +17,7 @@ use crate::{
     project::{Scenario, Stamp},
     render::Picture,
     report::Report,
+    sections::Channel,
     study::{
         Baseline, Case, Comparison, Experiment, Outcome, Repeats, RunRecord, Runner, Trial,
         is_accepted,
@@ -39,6 +40,8 @@ pub(crate) struct Entry {
     /// The state of that scenario's file before it was read.
     stamp: Stamp,
     /// Until it has been drawn.
+    /// The channel that a vehicle's picture shows, and the top of the scale that it needs.
+    pub scale: Option<(Channel, f64)>,
     picture: Option<Picture>,
     pub thumbnail: Option<TextureHandle>,
 }
@@ -136,9 +139,21 @@ impl Batch {
             };
             let ended = experiment.run_each(&Runner::new(progress), send).unwrap_or_default();
             let ended = || ended.iter().flatten();
-            let top = ended().map(|(_, it)| it.usual_top()).fold(0.0, f64::max);
-            let vehicles = ended().filter(|(_, it)| it.usual_top() > 0.0 && it.usual_top() < top);
-            Addition::Pictures(vehicles.map(|(at, it)| (*at, picture_of(it, top, dark))).collect())
+            // The vehicles that show one channel share its scale.
+            let mut pictures = HashMap::new();
+            for channel in Channel::ALL {
+                let shown =
+                    Vec::from_iter(ended().filter(|(_, run)| run.usual_channel() == channel));
+                let top =
+                    shown.iter().map(|(_, run)| run.top_of_scale(channel)).fold(0.0, f64::max);
+                for (position, run) in shown {
+                    let own_top = run.top_of_scale(channel);
+                    if own_top > 0.0 && own_top < top {
+                        pictures.insert(*position, picture_of(run, top, dark));
+                    }
+                }
+            }
+            Addition::Pictures(pictures)
         };
         self.job = Some(Job::spawn(context, work));
     }
@@ -332,6 +347,7 @@ impl Entry {
             name,
             position: 0,
             record: ended.map(RunRecord::of),
+            scale: ended.map(|run| (run.usual_channel(), run.usual_top())),
             is_repeated: false,
             outcome,
             comparison: None,

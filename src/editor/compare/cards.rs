@@ -17,8 +17,9 @@ use crate::{
         widgets,
     },
     figures::compact,
-    render::Overlay,
+    render::{Overlay, SectionScale},
     report::{counted, crash_summary},
+    sections::Channel,
 };
 
 const NARROWEST: f32 = 200.0;
@@ -50,16 +51,17 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, is_current: bool) 
     );
 }
 
-/// The pictures of vehicles share one scale.
+/// The pictures of vehicles share one scale for each channel.
 fn legend(ui: &mut Ui, entries: &[Entry]) {
-    let top = entries
-        .iter()
-        .filter_map(|it| it.outcome.as_ref().ok())
-        .map(|it| it.usual_top())
-        .fold(0.0, f64::max);
-    if top > 0.0 {
+    for channel in Channel::ALL {
+        let scales = entries.iter().filter_map(|entry| entry.scale);
+        let top =
+            scales.filter(|scale| scale.0 == channel).map(|scale| scale.1).fold(0.0, f64::max);
+        if top == 0.0 {
+            continue;
+        }
         ui.horizontal(|ui| {
-            ui.label(egui::RichText::new("Impact force, N·s").small().weak());
+            ui.label(egui::RichText::new(SectionScale::title_of(channel)).small().weak());
             let labels = [0.0, 0.5, 1.0].map(|share| compact(share * top));
             widgets::color_scale(
                 ui,
