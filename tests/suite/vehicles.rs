@@ -203,3 +203,14 @@ fn what_release_0_1_saved_of_a_vehicle_fails_with_the_reason() {
         assert!(output.stdout.contains(reason), "{}", output.stdout);
     }
 }
+
+#[test]
+#[ignore = "a long sweep"]
+fn a_toy_is_crushed_at_the_end_that_was_struck() {
+    let project = Project::new();
+    write_car(&project, 0.2, "(time: 0.1, action: Crash(kind: Front, speed: 56))");
+    project.edit("car.ron", "(1.8, 4.6, 1.42)", "(0.018, 0.046, 0.014)");
+    let toy = project.command("run car.ron --json").json()["assessment"].take();
+    assert_eq!(toy["mostDamagedLocation"], "Front");
+    assert!(toy["overallDamage"].as_f64().unwrap() < 1e6);
+}

@@ -14,9 +14,9 @@ pub(super) const BULK: f64 = 0.1;
 /// How many times as much it takes to stretch a beam as to crush it. Sheet metal buckles long
 /// before it tears; with 1, a nose spreads against the wall like clay.
 pub(super) const TAUTNESS: f32 = 3.0;
-/// With cells narrower than this, in metres, a vehicle is made softer and weaker alike, or a toy
-/// would take a hundred times the steps.
-pub(super) const NARROWEST_CELL: f64 = 0.06;
+/// With cells narrower than this, in metres, a vehicle is made softer and weaker alike, or its steps
+/// would be too many to keep it stable. It then crushes as in a faster crash.
+pub(super) const NARROWEST_CELL: f64 = 0.009;
 /// The share of the stability limit that a step takes. At 0.95, crushed bodies gain energy.
 pub(super) const CAUTION: f64 = 0.7;
 /// The share of a cell's width that a node moves in a step at most.
