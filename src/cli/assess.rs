@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use super::output::{Failure, Status, print, tell, with_progress};
 use crate::{
-    formats::{Diagnostic, FileError, Project, load_log, load_logs, load_snapshot},
+    formats::{Diagnostic, FileError, Project, load_log, load_log_of, load_logs, load_snapshot},
     report::{log_json, log_text, logs_json, logs_text},
     sections::{Channel, Reference, SeverityBands},
     study::Scoring,
@@ -17,9 +17,12 @@ pub(super) struct Arguments {
     /// Count only the damage since this snapshot
     #[arg(long, value_name = "OLD")]
     old: Option<PathBuf>,
-    /// The kind of damage to score
-    #[arg(long, default_value = "collision")]
-    channel: ChannelName,
+    /// Of a series that has several vehicles, assess this one [default: the most damaged]
+    #[arg(long, value_name = "NAME")]
+    vehicle: Option<String>,
+    /// The kind of damage to score [default: collision; shots and blasts are located by beam damage]
+    #[arg(long)]
+    channel: Option<ChannelName>,
     /// Measure intensity against the worst of all cells, not against each location's own worst
     #[arg(long)]
     global_maximum: bool,
@@ -35,33 +38,35 @@ enum ChannelName {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let channel = match arguments.channel {
+    let channel = arguments.channel.map(|name| match name {
         ChannelName::Collision => Channel::Collision,
         ChannelName::Beam => Channel::Beam,
-    };
+    });
     let reference =
         if arguments.global_maximum { Reference::GlobalMaximum } else { Reference::OwnMaximum };
     let scoring = Scoring { channel, reference, bands: bands_for(&arguments.new) };
     if arguments.new.is_dir() {
         return sum_up(arguments, &scoring);
     }
-    let log = load_log(&arguments.new)?;
-    if log.impacts.is_some() && arguments.old.is_some() {
-        return Err(FileError::new(
-            &arguments.new,
-            "--old goes with one snapshot, not with a series",
-        )
-        .into());
+    let mut opened = match &arguments.vehicle {
+        Some(vehicle) => load_log_of(&arguments.new, vehicle)?,
+        None => load_log(&arguments.new)?,
+    };
+    if let Some(old) = &arguments.old {
+        if opened.log.impacts.is_some() {
+            let cause = "--old goes with one snapshot, not with a series";
+            return Err(FileError::new(&arguments.new, cause).into());
+        }
+        opened.log = opened.log.since(&load_snapshot(old)?);
     }
-    if let Some(caveat) = log.caveat() {
-        tell(Diagnostic::warning(FileError::new(&arguments.new, caveat)));
+    for remark in &opened.remarks {
+        tell(Diagnostic::warning(remark.clone()));
     }
-    let old = arguments.old.as_ref().map(load_snapshot).transpose()?.unwrap_or_default();
     if arguments.json {
-        print(&log_json(&log, &old, &scoring))
+        print(&log_json(&opened, &scoring))?;
     } else {
-        print(&log_text(&log, &old, &scoring))
-    }?;
+        print(&log_text(&opened.log, &scoring))?;
+    }
     Ok(Status::Fine)
 }
 
@@ -81,8 +86,18 @@ fn sum_up(arguments: &Arguments, scoring: &Scoring) -> Result<Status, Failure> {
     if arguments.old.is_some() {
         return Err(FileError::new(path, "--old goes with one snapshot, not with a folder").into());
     }
+    if arguments.vehicle.is_some() {
+        return Err(
+            FileError::new(path, "--vehicle goes with one series, not with a folder").into()
+        );
+    }
     let (folder, errors) = with_progress(|progress| load_logs(path, scoring, progress));
-    errors.iter().for_each(|error| tell(Diagnostic::error(error.clone())));
+    for warning in folder.warnings() {
+        tell(Diagnostic::warning(warning.clone()));
+    }
+    for error in &errors {
+        tell(Diagnostic::error(error.clone()));
+    }
     if arguments.json {
         print(&logs_json(&folder, &errors))?;
     } else if !folder.logs.is_empty() {

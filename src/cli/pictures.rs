@@ -64,16 +64,9 @@ impl OffscreenRenderer {
                 tell(Diagnostic::warning(problem));
             }
             let names = Vec::from_iter(run.setup.materials().map(|it| it.name.as_str()));
-            let film = Film::new(
-                &run,
-                (&look, &names),
-                SectionScale::of_collisions(
-                    &run,
-                    Outcome::new(case.clone(), run.clone()).usual_top(),
-                ),
-                medium,
-                last,
-            );
+            let outcome = Outcome::new(case.clone(), run.clone());
+            let scale = SectionScale::of_outcome(&outcome, outcome.usual_top());
+            let film = Film::new(&run, (&look, &names), scale, medium, last);
             let images = film.pictures.iter().map(|it| self.0.renderer.image(it, size));
             let mut transaction = Transaction::default();
             if let Some(warning) = film.put(path, images, guard, &mut transaction, progress)? {

@@ -28,6 +28,7 @@ mod project;
 mod reproduction;
 mod samples;
 mod saving;
+mod series;
 mod snapshot;
 mod sources;
 mod spelling;
@@ -45,7 +46,7 @@ pub(crate) use baseline::save_baseline;
 pub(crate) use content::{Content, FileKind};
 #[cfg(feature = "gui")]
 pub(crate) use damage_log::{LOG_EXTENSIONS, is_series};
-pub(crate) use damage_log::{load_log, load_logs};
+pub(crate) use damage_log::{OpenedLog, load_log, load_log_of, load_logs, open_series};
 pub(crate) use diagnostic::{Diagnostic, Severity};
 pub(crate) use disk::{refuse_unwritable, stamp};
 pub(crate) use encoded::Encoded;

@@ -1,4 +1,4 @@
-use super::{Case, Evidence, Finding, examine};
+use super::{Case, Evidence, Finding, Headline, examine, impacts::headline_of_run};
 use crate::{
     progress::Progress,
     project::Expectation,
@@ -74,14 +74,26 @@ impl Outcome {
         self.end().sections().map_or(0.0, |it| bands.top_of_scale(it, channel, mass))
     }
 
-    /// That for collision damage, which pictures and thumbnails show.
-    pub fn usual_top(&self) -> f64 {
-        self.top_of_scale(Channel::Collision)
+    /// The channel that pictures and thumbnails show: that of the worst impact.
+    #[cfg(feature = "gui")]
+    pub fn usual_channel(&self) -> Channel {
+        self.headline().map_or(Channel::Collision, |headline| headline.channel)
     }
 
-    /// A vehicle's collision damage over the whole run.
+    /// The top of the colour scale for the [usual channel](Self::usual_channel).
+    #[cfg(feature = "gui")]
+    pub fn usual_top(&self) -> f64 {
+        self.top_of_scale(self.usual_channel())
+    }
+
+    /// A vehicle's damage, impact by impact.
+    pub fn headline(&self) -> Option<Headline> {
+        headline_of_run(&self.history, self.case.configuration.severity_bands)
+    }
+
+    /// The score of all of a vehicle's damage together.
     pub fn assessment(&self) -> Option<Assessment> {
-        Some(Assessment::of_all_collisions(self.end().sections()?))
+        Some(Assessment::of_all_damage(self.end().sections()?))
     }
 
     pub fn severity(&self) -> Option<Severity> {
