@@ -56,10 +56,10 @@ fn an_export_is_a_plain_mesh_once_another_program_has_saved_it_and_refused_if_da
         .remove(0)
         .bytes;
     let with = |old: &str, new: &str| {
-        let (mut bytes, length) = (bytes.clone(), old.len());
+        let (mut bytes, length) = (bytes.to_vec(), old.len());
         let place = bytes.windows(length).position(|it| it == old.as_bytes()).unwrap();
         bytes[place..place + length].copy_from_slice(new.as_bytes());
-        std::fs::write(&path, &*bytes).unwrap();
+        std::fs::write(&path, bytes).unwrap();
         open_geometry(&path)
     };
     assert!(matches!(with("Blastlab", "Blender ").unwrap().target(), Ok(Target::Mesh(_))));

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 /// What a GLB or an FBX has in the name of its program, for the seal to be written over.
 pub(crate) const BLANK_SEAL: &str = "Blastlab seal 0000000000000000";
@@ -40,14 +40,21 @@ impl Owner {
         self.digest(&without_carriage_returns(bytes))
     }
 
+    /// The seal for a file that has its place at `start`. An export can be too large to copy, so it is
+    /// hashed round that place.
+    fn header_seal(self, bytes: &[u8], start: usize) -> String {
+        let mut hash = Xxh3::with_seed(self.0);
+        hash.update(&bytes[..start]);
+        hash.update(&bytes[start + BLANK_SEAL.len()..]);
+        format!("{SEAL_MARK}{:016x}", hash.digest())
+    }
+
     /// Whether `bytes` are a file that this owner has sealed, and that is unchanged since.
     pub fn has_sealed(self, bytes: &[u8]) -> bool {
-        if let Some(start) = seal_in_header(bytes) {
-            let mut blanked = bytes.to_vec();
-            blanked[start..start + BLANK_SEAL.len()].copy_from_slice(BLANK_SEAL.as_bytes());
-            if SealPlace::Header.seal(blanked, self) == bytes {
-                return true;
-            }
+        if let Some(start) = seal_in_header(bytes)
+            && bytes[start..].starts_with(self.header_seal(bytes, start).as_bytes())
+        {
+            return true;
         }
         let places =
             [SealPlace::Png, SealPlace::Gif, SealPlace::Mp4, SealPlace::Markup, SealPlace::Ron];
@@ -76,17 +83,17 @@ pub(crate) enum SealPlace {
 
 impl SealPlace {
     pub fn seal(self, mut bytes: Vec<u8>, owner: Owner) -> Vec<u8> {
-        let digest =
-            if self.is_text() { owner.digest_of_text(&bytes) } else { owner.digest(&bytes) };
-        let seal = format!("{SEAL_MARK}{digest}");
         if self == Self::Header {
             if let Some(start) = seal_in_header(&bytes) {
+                let seal = owner.header_seal(&bytes, start);
                 bytes[start..start + seal.len()].copy_from_slice(seal.as_bytes());
             }
-        } else {
-            let position = bytes.len().saturating_sub(self.bytes_after_seal());
-            bytes.splice(position..position, self.wrap(&seal));
+            return bytes;
         }
+        let digest =
+            if self.is_text() { owner.digest_of_text(&bytes) } else { owner.digest(&bytes) };
+        let position = bytes.len().saturating_sub(self.bytes_after_seal());
+        bytes.splice(position..position, self.wrap(&format!("{SEAL_MARK}{digest}")));
         bytes
     }
 
