@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::document::{Document, Node};
+use super::document::{Document, Node, Primitive};
 use crate::{export::Preset, formats::extras::ChunkExtras};
 
 impl Preset {
@@ -72,7 +72,8 @@ fn add_blender_body(document: &mut Document, number: usize, chunk: &ChunkExtras,
     document.extensions_used = vec![EXTENSION];
 
     let chunk_name = document.nodes[number].name.clone();
-    for (index, &mesh) in chunk.colliders.iter().enumerate() {
+    for (index, &collider) in chunk.colliders.iter().enumerate() {
+        let mesh = add_corners_of(document, collider);
         // Blender gives physics only to objects with a mesh.
         let node = |name: String| Node { name, mesh: Some(mesh), ..Node::default() };
         // A node has one collider, so each further hull of a concave chunk needs a node to hold it.
@@ -88,6 +89,21 @@ fn add_blender_body(document: &mut Document, number: usize, chunk: &ChunkExtras,
         }
         document.nodes[holder].extensions = Some(json!({ EXTENSION: body }));
     }
+}
+
+/// Adds a mesh that has only the corners of a hull, and returns its number. Blender needs no more
+/// to collide. Faces would lie on the chunk's own, and speckle a rendering even if they were clear.
+fn add_corners_of(document: &mut Document, hull: u32) -> u32 {
+    const POINTS: u32 = 0;
+    let hull = &document.meshes[hull as usize];
+    let corners = hull.primitives.iter().map(|faces| Primitive {
+        attributes: faces.attributes.clone(),
+        indices: None,
+        mode: Some(POINTS),
+        material: faces.material,
+        targets: Vec::new(),
+    });
+    document.add_mesh(format!("{}_corners", hull.name), corners.collect())
 }
 
 /// Returns its number among the OMI shapes.

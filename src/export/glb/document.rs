@@ -40,14 +40,18 @@ pub(super) struct Mesh {
 #[derive(Serialize)]
 pub(super) struct Primitive {
     pub attributes: Attributes,
-    pub indices: AccessorId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub indices: Option<AccessorId>,
+    /// OpenGL's code for how the vertices are drawn. `None` for triangles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub material: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<Attributes>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Attributes {
     #[serde(rename = "POSITION")]
     pub positions: AccessorId,

@@ -61,7 +61,8 @@ impl Fans {
         };
         Primitive {
             attributes,
-            indices: buffer.indices(&self.indices),
+            indices: Some(buffer.indices(&self.indices)),
+            mode: None,
             material,
             targets: Vec::new(),
         }

@@ -320,6 +320,8 @@ fn the_blender_preset_has_each_hull_on_a_child_of_the_node_that_collides_with_it
     assert!(json["extensions"][EXTENSION].is_object());
 
     let node = |index: &Value| &json["nodes"][index.as_u64().unwrap() as usize];
+    let primitive =
+        |mesh: &Value| &json["meshes"][mesh.as_u64().unwrap() as usize]["primitives"][0];
     let mut most_hulls = 0;
     for chunk in json["nodes"][0]["children"].as_array().unwrap().iter().map(node) {
         let (extras, mass) = (&chunk["extras"], &chunk["extensions"][EXTENSION]["motion"]["mass"]);
@@ -331,11 +333,14 @@ fn the_blender_preset_has_each_hull_on_a_child_of_the_node_that_collides_with_it
             let hull = &holder["extensions"][EXTENSION]["collider"]["geometry"]["node"];
             if !hull.is_null() {
                 assert!(holder["children"].as_array().unwrap().contains(hull));
-                hulls.push(node(hull)["mesh"].clone());
+                let corners = primitive(&node(hull)["mesh"]);
+                assert_eq!(corners["mode"], 0, "faces would be rendered");
+                hulls.push(&corners["attributes"]);
             }
         }
         most_hulls = most_hulls.max(hulls.len());
-        assert_eq!(Value::from(hulls), extras["colliders"]);
+        let colliders = extras["colliders"].as_array().unwrap().iter();
+        assert_eq!(hulls, Vec::from_iter(colliders.map(|mesh| &primitive(mesh)["attributes"])));
     }
     assert!(most_hulls > 1);
 }
