@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use image::{DynamicImage, ImageFormat, ImageResult, RgbaImage};
 
 pub(crate) struct Texture {
@@ -86,6 +86,16 @@ impl Wrap {
     pub fn gl_code(self) -> u32 {
         [10497, 33648, 33071][self as usize]
     }
+
+    /// Which of `count` pixels is shown at `place`, where the texture is 1 long.
+    fn pixel_at(self, place: f32, count: u32) -> u32 {
+        let within = match self {
+            Self::Repeat => place.rem_euclid(1.0),
+            Self::Mirror => 1.0 - (place.rem_euclid(2.0) - 1.0).abs(),
+            Self::Clamp => place,
+        };
+        ((within * count as f32) as u32).min(count - 1)
+    }
 }
 
 /// A texture, and how it is sampled.
@@ -96,6 +106,16 @@ pub(crate) struct Map {
     pub wraps: [Wrap; 2],
     /// Whether its pixels show as squares from near by.
     pub is_sharp: bool,
+}
+
+impl Map {
+    /// From 0 to 1. V runs upwards.
+    pub fn alpha_at(&self, uv: Vec2) -> f32 {
+        let (pixels, [across, down]) = (&self.texture.pixels, self.wraps);
+        let x = across.pixel_at(uv.x, pixels.width());
+        let y = down.pixel_at(1.0 - uv.y, pixels.height());
+        f32::from(pixels.get_pixel(x, y)[3]) / 255.0
+    }
 }
 
 impl From<Arc<Texture>> for Map {
@@ -136,6 +156,8 @@ pub(crate) struct Look {
     /// With its strength. It is only passed on to a GLB.
     pub occlusion: Option<(Map, f32)>,
     pub alpha: Alpha,
+    /// Whether the backs of its faces are drawn too. They show through the holes of a cut-out.
+    pub is_double_sided: bool,
 }
 
 impl Look {
@@ -154,7 +176,32 @@ impl Look {
             emissive_map: None,
             occlusion: None,
             alpha: Alpha::Opaque,
+            is_double_sided: false,
         }
+    }
+
+    /// Whether nothing is drawn in some of the triangle that has these UVs. In an atlas, that
+    /// differs from one triangle to the next.
+    pub fn has_holes_within(&self, [a, b, c]: [Vec2; 3]) -> bool {
+        /// A blended surface that is fainter than this is a hole, and no glass.
+        const FAINT: f32 = 0.05;
+        /// Along a side. It is a prime, so that the samples do not fall in step with a pattern.
+        const MOST_STEPS: f32 = 47.0;
+        let (map, cutoff) = match (&self.color_map, self.alpha) {
+            (Some(map), Alpha::Mask(cutoff)) => (map, cutoff),
+            (Some(map), Alpha::Blend) => (map, FAINT),
+            _ => return false,
+        };
+        let pixels = &map.texture.pixels;
+        let longest = a.distance(b).max(a.distance(c)) * pixels.width().max(pixels.height()) as f32;
+        let steps = longest.clamp(1.0, MOST_STEPS) as u16;
+        let share = |step: u16| (f32::from(step) + 1.0 / 3.0) / f32::from(steps);
+        (0..steps).any(|towards_b| {
+            (0..steps - towards_b).any(|towards_c| {
+                let uv = a + (b - a) * share(towards_b) + (c - a) * share(towards_c);
+                map.alpha_at(uv) * self.color.w < cutoff
+            })
+        })
     }
 
     /// Of the colour, the metal, the normals and the emission.

@@ -73,7 +73,7 @@ impl<'a> Scene<'a> {
     }
 
     fn mix_paints(&mut self) {
-        let finishes: Vec<Arc<Finish>> = self.materials.iter().map(|it| Finish::of(it)).collect();
+        let finishes: Vec<Arc<Finish>> = Finish::of_all(self.materials.iter().copied());
         self.problems =
             finishes.iter().filter_map(|it| Some(it.problem.as_ref()?.to_string())).collect();
         let mut paints: BTreeMap<PaintKey, Paint> = BTreeMap::new();

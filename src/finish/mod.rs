@@ -1,20 +1,20 @@
 //! How a material looks where its asset has no look of its own: on cuts, and on bare outsides.
 
+mod interiors;
 mod noise;
 mod patterns;
 
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use image::{ImageFormat, Rgba, RgbaImage};
 use rayon::prelude::*;
 
-use self::patterns::Spot;
+use self::{interiors::Interiors, patterns::Spot};
 use crate::{
     asset::{Alpha, Look, Map, MaterialSlot, Texture},
-    formats::{FileError, as_spelt_on_disk, load_texture, stamp},
+    formats::FileError,
     material::{Color, Grain, Interior, Material, Tile},
-    project::Stamp,
 };
 
 /// Pixels.
@@ -42,34 +42,34 @@ pub(crate) struct Finish {
 }
 
 impl Finish {
-    /// Materials that look alike but for their colours get the same one.
+    /// One for each of an asset's materials. Their images share one budget, and an image that is
+    /// past it becomes its finish's problem.
+    pub fn of_all<'a>(materials: impl IntoIterator<Item = &'a Material>) -> Vec<Arc<Self>> {
+        let mut interiors = Interiors::new();
+        materials.into_iter().map(|material| Self::with(material, &mut interiors)).collect()
+    }
+
+    /// For a material by itself. An asset's materials need [`Self::of_all`].
+    #[cfg(any(feature = "gui", test))]
     pub fn of(material: &Material) -> Arc<Self> {
-        const REMEMBERED: usize = 32;
-        type Key = (Interior, Stamp);
-        static KNOWN: Mutex<Vec<(Key, Arc<Finish>)>> = Mutex::new(Vec::new());
-        let interior = Interior { look: Some(material.grain()), ..material.interior.clone() };
-        let key = (
-            interior.clone(),
-            interior.image.as_ref().and_then(|image| stamp(&as_spelt_on_disk(&image.0))),
-        );
-        let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, finish)) = known().iter().find(|it| it.0 == key) {
-            return finish.clone();
+        Self::with(material, &mut Interiors::new())
+    }
+
+    /// Materials that look alike but for their colours get the same one, so that they are drawn together.
+    fn with(material: &Material, interiors: &mut Interiors) -> Arc<Self> {
+        static IN_USE: Mutex<Vec<Weak<Finish>>> = Mutex::new(Vec::new());
+        let Interior { image, size, .. } = &material.interior;
+        let image = image.as_ref().map(|path| interiors.get(&path.0).map(Map::from));
+        let finish = Self::new(material.grain(), image, size.unwrap_or(Tile::USUAL));
+
+        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        in_use.retain(|known| known.strong_count() > 0);
+        if let Some(known) = in_use.iter().filter_map(Weak::upgrade).find(|known| **known == finish)
+        {
+            return known;
         }
-        // Dragging an image's size must not read the image again for every frame.
-        let is_of_its_image = |it: &&(Key, Arc<Self>)| {
-            (&it.0.0.image, it.0.1) == (&key.0.image, key.1) && it.1.problem.is_none()
-        };
-        let read =
-            known().iter().find(is_of_its_image).and_then(|it| it.1.inside.look.color_map.clone());
-        let image = interior.image.as_ref().map(|path| {
-            read.map_or_else(|| load_texture(&path.0).map(|it| Arc::new(it).into()), Ok)
-        });
-        let finish =
-            Arc::new(Self::new(material.grain(), image, interior.size.unwrap_or(Tile::USUAL)));
-        let mut known = known();
-        known.insert(0, (key, finish.clone()));
-        known.truncate(REMEMBERED);
+        let finish = Arc::new(finish);
+        in_use.push(Arc::downgrade(&finish));
         finish
     }
 

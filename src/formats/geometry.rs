@@ -23,6 +23,7 @@ pub(crate) fn open_geometry(path: &Path) -> Result<Link, FileError> {
     let target = Ok(GeometryStore::default().read(path, &mut sources)?);
     Ok(Link {
         path: in_real_folder(path),
+        textures: Default::default(),
         loaded: Some(Arc::new(Loaded { target, files: sources.0 })),
     })
 }
@@ -50,7 +51,7 @@ impl GeometryStore {
         }
     }
 
-    pub fn keep(&mut self, Link { path, loaded }: Link) {
+    pub fn keep(&mut self, Link { path, loaded, .. }: Link) {
         self.0.extend(loaded.map(|loaded| (path, loaded)));
     }
 
@@ -61,7 +62,7 @@ impl GeometryStore {
 
     fn read(&mut self, path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
         if mesh::is_mesh(path) {
-            return mesh::read(path, sources);
+            return mesh::read(path, &Default::default(), sources);
         } else if jbeam::is_jbeam(path) {
             return jbeam::read(path, sources);
         } else if has_extension(path, blast::EXTENSION) {

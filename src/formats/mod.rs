@@ -79,7 +79,7 @@ pub(crate) use table::{TABLE_EXTENSIONS, Table, as_text, read_targets, targets_c
 pub(crate) use table::{read_rows, rows_in, table_text};
 #[cfg(feature = "gui")]
 pub(crate) use texture::IMAGE_EXTENSIONS;
-pub(crate) use texture::load_texture;
+pub(crate) use texture::{ImageBudget, load_texture, load_texture_within};
 pub(crate) use xml::xml_text;
 
 use crate::{

@@ -20,9 +20,9 @@ pub(crate) fn as_spelt_on_disk(path: &Path) -> PathBuf {
     find_in_any_spelling(path).unwrap_or_else(|| path.to_owned())
 }
 
-/// The file at `path`. At each step of the path, the exact spelling is preferred.
+/// The file or folder at `path`. At each step of the path, the exact spelling is preferred.
 pub(super) fn find_in_any_spelling(path: &Path) -> Option<PathBuf> {
-    if path.is_file() {
+    if path.exists() {
         return Some(path.to_owned());
     }
     let mut found = PathBuf::new();
@@ -37,5 +37,5 @@ pub(super) fn find_in_any_spelling(path: &Path) -> Option<PathBuf> {
             found = namesakes.map(|entry| entry.path()).min()?;
         }
     }
-    found.is_file().then_some(found)
+    Some(found)
 }

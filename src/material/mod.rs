@@ -17,9 +17,7 @@ pub(crate) use color::Color;
 pub use definition::Material;
 pub(crate) use density::Density;
 pub use id::MaterialId;
-#[cfg(feature = "gui")]
-pub(crate) use interior::ImagePath;
-pub(crate) use interior::{Grain, Interior, Tile};
+pub(crate) use interior::{Grain, ImagePath, Interior, Tile};
 pub use library::Library;
 pub(crate) use merge::MergeRow;
 #[cfg(any(feature = "gui", test))]

@@ -28,7 +28,9 @@ pub(crate) use force::{Impulse, Wind};
 pub(crate) use parameter::{LONGEST_RUN, Parameter, Slot};
 pub(crate) use rule_set::{RuleSet, engine_sweeps};
 pub use scenario::Scenario;
-pub(crate) use source::{AssetFile, AssetSource, Link, Loaded, MeshAsset, Recipe, Stamp, Target};
+pub(crate) use source::{
+    AssetFile, AssetSource, Link, Loaded, LocatedTextures, MeshAsset, Recipe, Stamp, Target,
+};
 pub(crate) use vehicle::{BodyKind, CarPart, Crash, CrashKind, Front};
 pub(crate) use weapon::Weapon;
 #[cfg(any(feature = "gui", test))]

@@ -82,7 +82,7 @@ impl Picture {
             meshes: Arc::new(Meshes::new(asset, run.setup.crumples)),
             frame: frame.clone(),
             materials: run.setup.materials().map(|it| it.preview_color()).collect(),
-            finishes: run.setup.materials().map(Finish::of).collect(),
+            finishes: Finish::of_all(run.setup.materials()),
             shows_seams: false,
             depth: None,
             overlay: Overlay::Look,

@@ -101,8 +101,8 @@ impl Fragments {
         groups.into_labeling().into_iter().map(id_of).collect()
     }
 
-    /// `None` if nothing is solid.
-    pub fn into_chunks(self, finishing: &Finishing<'_>) -> Option<(Vec<Chunk>, Vec<Bond>)> {
+    /// Also returns the offset that they were shifted by. `None` if nothing is solid.
+    pub fn into_chunks(self, finishing: &Finishing<'_>) -> Option<(Vec<Chunk>, Vec<Bond>, DVec3)> {
         let chunk_of = self.group(finishing.most);
         let count = chunk_of.iter().flatten().max()?.index() + 1;
         let mut interfaces = Interfaces::default();
@@ -137,7 +137,7 @@ impl Fragments {
             members.into_par_iter().enumerate().map(|(id, it)| maker.chunk(ChunkId::at(id), it));
         let chunks: Vec<Chunk> = chunks.collect::<Option<_>>()?;
         let bonds = join_into_bonds(&chunks, interfaces, offset, finishing.length);
-        Some((chunks, bonds))
+        Some((chunks, bonds, offset))
     }
 }
 

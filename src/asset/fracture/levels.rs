@@ -100,7 +100,7 @@ fn children_of(
         offset: Some(offset),
         first_id,
     };
-    let (mut children, _) =
+    let (mut children, ..) =
         Fragments::cut(&mesh, cells, budget, progress).ok()?.into_chunks(&finishing)?;
     // The mass must not change when it falls apart, not even by rounding.
     let filled = children.iter().map(Chunk::volume).sum::<f64>() / chunk.volume();

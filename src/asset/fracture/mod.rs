@@ -37,7 +37,7 @@ pub(super) use self::{
 };
 use super::{
     Asset, Import, Mesh, PartCut, PartId, Pattern,
-    mesh::{Closing, SolidMesh, bounds_of, usual_gap},
+    mesh::{Closing, SolidMesh, Thickness, bounds_of, usual_gap},
     surface::PolygonSource,
 };
 use crate::progress::Progress;
@@ -125,9 +125,13 @@ impl Fracture {
         let shrunk = |point: DVec3| (point - bounds.center()) / length;
         triangles.iter_mut().for_each(|triangle| triangle.corners = triangle.corners.map(shrunk));
         let closing = Closing {
-            thickness: import.thickness_of(source) / length,
+            thickness: Thickness {
+                usual: import.thickness_of(source) / length,
+                is_set: import.thickness.is_some(),
+            },
             hollow: import.hollow.map(|wall| wall / length),
             are_pieces: source.piece_count().is_some(),
+            are_cut_out: source.cut_outs(),
         };
         let mesh = SolidMesh::new(triangles, &closing);
 
@@ -160,12 +164,10 @@ impl Fracture {
         let of_pieces = source
             .piece_count()
             .map(|it| usual_gap(mesh.volumes.values().sum::<f64>() / it as f64));
+        let shading_of = |index: u32| source.shadings[index as usize].moved(from_file);
         let finishing = Finishing {
             mesh: &mesh,
-            source_of: &|index| PolygonSource {
-                shading: Some(source.shadings[index as usize].moved(from_file)),
-                neighbour: None,
-            },
+            source_of: &|index| PolygonSource { shading: Some(shading_of(index)), neighbour: None },
             has_looks: !source.looks.is_empty(),
             most: if is_too_many { self.chunks as usize } else { usize::MAX },
             gaps: import
@@ -178,7 +180,7 @@ impl Fracture {
             offset: None,
             first_id: 0,
         };
-        let (mut chunks, bonds) =
+        let (mut chunks, bonds, offset) =
             fragments.into_chunks(&finishing).ok_or(FractureError::NothingSolid)?;
         for chunk in &mut chunks {
             (chunk.pattern, chunk.is_unbreakable) = match cut_of(chunk.part) {
@@ -196,6 +198,13 @@ impl Fracture {
             };
             let smaller = levels::smaller_chunks(&chunks, &stays_whole, seed, progress)?;
             chunks.extend(smaller);
+        }
+        if let Some(cards) = &mesh.cards {
+            chunks.par_iter_mut().for_each(|chunk| {
+                if let Some(dressed) = cards.dress(&chunk.surface, offset, length, shading_of) {
+                    chunk.surface = dressed;
+                }
+            });
         }
         let mut asset = Asset::under_one_root(chunks, bonds);
         (asset.looks, asset.is_hollowed) = (source.looks.clone(), mesh.is_hollowed);

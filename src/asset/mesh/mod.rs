@@ -1,10 +1,14 @@
 //! An artist's mesh, and the solid that it is meant to be.
 
 mod caps;
+mod cards;
+mod cells;
+mod decks;
 mod hollow;
 mod import;
 mod pieces;
 mod role;
+mod sheets;
 mod shells;
 mod solid_mesh;
 mod welded;
@@ -16,16 +20,19 @@ use std::{
 };
 
 use glam::DVec3;
+use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use self::welded::Welded;
-use super::{Axis, Bounds, Look, PartId, Shading};
+use super::{Axis, Bounds, Look, MaterialSlot, PartId, Shading};
 
 pub(crate) use self::{
     import::{Import, PartsFrom},
     role::{Role, settle_roles},
 };
-pub(super) use self::{pieces::usual_gap, shells::Closing, solid_mesh::SolidMesh};
+pub(super) use self::{
+    pieces::usual_gap, sheets::Thickness, shells::Closing, solid_mesh::SolidMesh,
+};
 
 /// Its corners run counter-clockwise, seen from outside, if the artist took care.
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +106,8 @@ pub(crate) struct Mesh {
     pub front: Option<Axis>,
     /// Where the file was not as it should be.
     pub remarks: Vec<String>,
+    /// The image files that are missing or cannot be used, as the file names them.
+    pub missing_textures: Vec<String>,
     /// The groups of triangles that share corners, and how many of those have holes.
     pub shells: usize,
     pub open_shells: usize,
@@ -137,6 +146,7 @@ impl Mesh {
             up,
             front,
             remarks,
+            missing_textures: Vec::new(),
             shells,
             open_shells,
             bounds,
@@ -208,7 +218,25 @@ impl Mesh {
 
     /// How many pieces it is in, if a fracture tool has cut it already.
     pub fn piece_count(&self) -> Option<usize> {
-        *self.pieces.get_or_init(|| pieces::count(&self.parts, &self.triangles))
+        *self.pieces.get_or_init(|| {
+            let as_objects = pieces::count(&self.parts, &self.triangles);
+            let may_be_joined = self.shells > 1 && 2 * self.open_shells < self.shells;
+            if as_objects.is_none() && may_be_joined {
+                return cells::count(&self.parts, &self.triangles);
+            }
+            as_objects
+        })
+    }
+
+    /// By shading, whether the triangle's texture has holes in it.
+    pub(super) fn cut_outs(&self) -> Vec<bool> {
+        let is_cut_out = |shading: &Shading| match (shading.drawn_as, shading.uvs) {
+            (MaterialSlot::Source(slot), Some(uvs)) => {
+                self.looks.get(slot as usize).is_some_and(|look| look.has_holes_within(uvs))
+            }
+            _ => false,
+        };
+        self.shadings.par_iter().map(is_cut_out).collect()
     }
 
     /// Makes one part of each piece that a fracture tool has saved as an outside and an inside, and
@@ -239,6 +267,7 @@ impl Mesh {
         Self {
             front: self.front,
             remarks: self.remarks.clone(),
+            missing_textures: self.missing_textures.clone(),
             shadings: self.shadings.clone(),
             looks: self.looks.clone(),
             ..Self::new(parts, triangles, self.metres_per_unit, self.up)

@@ -11,6 +11,9 @@ const INSIDE_WORDS: [&str; 4] = ["inside", "interior", "inner", "in"];
 const OUTSIDE_WORDS: [&str; 4] = ["outside", "exterior", "outer", "out"];
 const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
+/// Of a larger mesh, only so many triangles are looked at.
+pub(super) const MOST_PROBES: usize = 20_000;
+
 /// Tools leave gaps of up to this between pieces, in a whole that is 1 long and has this volume for each.
 pub(in crate::asset) fn usual_gap(volume_of_each: f64) -> f64 {
     (0.06 * volume_of_each.abs().cbrt()).min(0.02)
@@ -119,19 +122,11 @@ fn encloses(whole: PartId, pieces: &[usize], triangles: &[MeshTriangle]) -> bool
 /// How many pieces the drawn parts are, if they are pieces: numbered, not set into each other, and
 /// lying against each other more widely or more askew than the parts of a model do.
 pub(super) fn count(parts: &[MeshPart], triangles: &[MeshTriangle]) -> Option<usize> {
-    const MOST_PROBES: usize = 20_000;
     let drawn = || parts.iter().filter(|it| it.role == Role::Drawn);
     if !are_numbered(drawn().map(|it| it.name.as_str())) {
         return None;
     }
-    let mut triangles = Vec::from_iter(
-        triangles.iter().copied().filter(|it| parts[it.part.index()].role == Role::Drawn),
-    );
-    let bounds = bounds_of(&triangles);
-    for triangle in &mut triangles {
-        triangle.corners =
-            triangle.corners.map(|it| (it - bounds.center()) / bounds.size().max_element());
-    }
+    let triangles = drawn_at_unit_length(parts, triangles);
     let count = drawn().count();
     let gap = usual_gap(volumes(parts.len(), &triangles).iter().sum::<f64>() / count as f64);
     let surfaces = Surfaces::new(triangles);
@@ -163,7 +158,27 @@ pub(super) fn count(parts: &[MeshPart], triangles: &[MeshTriangle]) -> Option<us
         *areas.entry(lie).or_default() += area;
     }
     let share = |lie: Lie| areas.get(&lie).unwrap_or(&0.0) / areas.values().sum::<f64>();
-    let (square, askew) = (share(Lie::Square), share(Lie::Askew));
-    let is_fitted = share(Lie::Buried) < 0.2 * (square + askew);
-    (is_fitted && (square + askew > 0.25 || askew > square.max(0.01))).then_some(count)
+    lie_as_pieces(share(Lie::Buried), share(Lie::Square), share(Lie::Askew)).then_some(count)
+}
+
+/// Each argument is a share of the whole area: what is inside another piece, and what lies against
+/// one, along an axis or askew.
+pub(super) fn lie_as_pieces(buried: f64, square: f64, askew: f64) -> bool {
+    let is_fitted = buried < 0.2 * (square + askew);
+    is_fitted && (square + askew > 0.25 || askew > square.max(0.01))
+}
+
+/// The triangles of the drawn parts, centred and scaled to be 1 long.
+pub(super) fn drawn_at_unit_length(
+    parts: &[MeshPart],
+    triangles: &[MeshTriangle],
+) -> Vec<MeshTriangle> {
+    let mut drawn = triangles.to_vec();
+    drawn.retain(|triangle| parts[triangle.part.index()].role == Role::Drawn);
+    let bounds = bounds_of(&drawn);
+    for triangle in &mut drawn {
+        triangle.corners =
+            triangle.corners.map(|corner| (corner - bounds.center()) / bounds.size().max_element());
+    }
+    drawn
 }

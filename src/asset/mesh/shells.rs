@@ -2,18 +2,21 @@
 //!
 //! A point is then inside where the surfaces wind round it, however they overlap.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use glam::DVec3;
 use rayon::prelude::*;
 
 use super::{
     MeshTriangle, caps,
+    cards::Cards,
+    decks::{self, Kind, Opening, Scenery},
     hollow::{Cavity, Depths},
-    welded::{Facet, Vertex, Welded},
+    sheets::{Slabs, Thickness},
+    welded::Welded,
     winding::Surfaces,
 };
-use crate::asset::PartId;
+use crate::asset::{PartId, Plane};
 
 /// How far from a triangle its two sides are probed, where the mesh is 1 long.
 const PROBE: f64 = 2e-6;
@@ -23,8 +26,10 @@ const MOST_CAP: f64 = 0.7;
 /// A shell with its holes closed.
 struct Shell {
     facets: Vec<usize>,
-    /// All carry the part that has most of the shell's area.
+    /// Its facets, and then its caps. All carry the part that has most of the shell's area.
     closed: Vec<MeshTriangle>,
+    /// For each hole: where its cap is in `closed`, and the length of its outline.
+    holes: Vec<(Range<usize>, f64)>,
     volume: f64,
     is_sheet: bool,
     /// Whether it has neither holes nor two-sided sheets, and so has solid behind every triangle.
@@ -38,29 +43,51 @@ pub(super) struct Closed {
     pub shared: Vec<(PartId, MeshTriangle)>,
     pub cavities: Vec<Cavity>,
     pub has_rooms: bool,
+    pub cards: Option<Cards>,
 }
 
 /// How a mesh that is 1 long is made solid.
 pub(in crate::asset) struct Closing {
     /// What single sheets get.
-    pub thickness: f64,
+    pub thickness: Thickness,
     /// Solids become shells this thick.
     pub hollow: Option<f64>,
     /// Whether the parts are the pieces of a fracture, which share corners and edges but no surface.
     pub are_pieces: bool,
+    /// By shading, whether the triangle's texture has holes in it.
+    pub are_cut_out: Vec<bool>,
 }
 
 pub(super) fn close(triangles: Vec<MeshTriangle>, closing: &Closing) -> Closed {
-    let Closing { thickness, hollow, are_pieces } = *closing;
+    let Closing { thickness, hollow, are_pieces, ref are_cut_out } = *closing;
     // Each piece would get a cavity of its own.
     let hollow = hollow.filter(|_| !are_pieces);
     let mut welded = Welded::new(&triangles);
     drop(triangles);
     welded.are_pieces = are_pieces;
-    let shells = welded.mend().into_par_iter().map(|facets| Shell::new(&welded, facets, thickness));
+    let shells = welded.mend().into_par_iter().map(|facets| Shell::new(&welded, facets, closing));
     let (sheets, mut solids): (Vec<Shell>, Vec<Shell>) = shells.partition(|shell| shell.is_sheet);
-    let rooms = hollow.map(|wall| walls_of_rooms(&welded, &mut solids, wall));
+    let mut rooms = Slabs::new(are_cut_out);
+    if let Some(wall) = hollow {
+        add_walls_of_rooms(&mut rooms, &welded, &mut solids, wall);
+    }
     face_outwards(&mut solids);
+
+    let mut shared = Vec::new();
+    for Shell { facets, closed, .. } in &solids {
+        if facets.iter().any(|&facet| welded.facets[facet].part != closed[0].part) {
+            shared.extend(facets.iter().map(|&facet| (closed[0].part, welded.triangle(facet))));
+        }
+    }
+    let mut slabs = Slabs::new(are_cut_out);
+    let levels = levels_of_decks(&solids, &sheets, thickness.usual);
+    for (shell, level) in solids.iter_mut().zip(levels) {
+        if let Some(level) = level {
+            decks::add_parapet(&mut slabs, shell.drawn(), level, thickness.usual);
+            shell.fill_up_to(level);
+        }
+    }
+    solids.retain(|shell| !shell.closed.is_empty());
 
     let mut triangles: Vec<MeshTriangle> = solids.iter().flat_map(|it| it.closed.clone()).collect();
     let doubtful: Vec<usize> =
@@ -75,44 +102,57 @@ pub(super) fn close(triangles: Vec<MeshTriangle>, closing: &Closing) -> Closed {
                 .all(|&step| surfaces.parts_round(triangle.centroid() + step).is_empty())
         };
         let bare: Vec<usize> = doubtful.into_par_iter().filter(bounds_nothing).collect();
-        for facet in welded.without_twins(bare.into_iter()) {
-            // Their fronts may be on either side, so each gets half the thickness on both.
-            let half = welded.triangle(facet).area_vector().normalize_or_zero() * (thickness / 2.0);
-            triangles.extend(slab(&welded, &[facet], |_| [half, -half]));
-        }
+        slabs.add_loose_facets(&welded, &welded.without_twins(bare.into_iter()), thickness);
     }
     for sheet in &sheets {
-        let depths = depths_behind(&welded, &sheet.facets, thickness);
-        // One that is seen from both sides has half of its thickness on each.
-        let front = if welded.facets[sheet.facets[0]].is_two_sided { -0.5 } else { 0.0 };
-        let offsets = |vertex: Vertex| [front, front + 1.0].map(|it| depths[&vertex] * it);
-        triangles.extend(slab(&welded, &sheet.facets, offsets));
+        slabs.add_sheet(&welded, &sheet.facets, thickness);
     }
-    triangles.extend(rooms.iter().flatten());
+    slabs.cards.append(&mut rooms.cards);
+    let cards = Cards::new(slabs.cards, &triangles);
+    triangles.extend(slabs.triangles.iter().chain(&rooms.triangles));
 
-    let mut shared = Vec::new();
-    for Shell { facets, closed, .. } in &solids {
-        if facets.iter().any(|&facet| welded.facets[facet].part != closed[0].part) {
-            shared.extend(facets.iter().map(|&facet| (closed[0].part, welded.triangle(facet))));
-        }
-    }
-    let stands_in_a_room = |it: &&Shell| rooms.as_ref().is_some_and(|rooms| it.lies_between(rooms));
-    let solids = Vec::from_iter(solids.iter().filter(|it| !stands_in_a_room(it)));
+    let has_rooms = !rooms.triangles.is_empty();
+    let stands_in_a_room = |shell: &&Shell| has_rooms && shell.lies_between(&rooms.triangles);
+    let solids = Vec::from_iter(solids.iter().filter(|shell| !stands_in_a_room(shell)));
     let cavities = hollow.map(|wall| cavities_in(solids, wall)).unwrap_or_default();
-    Closed { triangles, shared, cavities, has_rooms: rooms.is_some_and(|it| !it.is_empty()) }
+    Closed { triangles, shared, cavities, has_rooms, cards }
+}
+
+/// For each of `solids`, the level of the deck that its cap would bury.
+fn levels_of_decks(solids: &[Shell], sheets: &[Shell], thickness: f64) -> Vec<Option<Plane>> {
+    if solids.iter().all(|shell| shell.openings(thickness).next().is_none()) {
+        return vec![None; solids.len()];
+    }
+    let scenery = Scenery::new(solids.iter().chain(sheets).flat_map(|shell| {
+        let kind = if shell.is_sheet {
+            Kind::Sheet
+        } else if shell.volume < 0.0 {
+            Kind::Cavity
+        } else {
+            Kind::Solid
+        };
+        shell.drawn().iter().map(move |&triangle| (triangle, kind))
+    }));
+    let level_in = |shell: &Shell| {
+        let mut openings = shell.openings(thickness);
+        openings.find_map(|opening| opening.level_of_deck(&shell.closed, &scenery, thickness))
+    };
+    solids.par_iter().map(level_in).collect()
 }
 
 /// Takes out the shells that are seen from inside, and puts walls behind them. Their doors stay open.
-fn walls_of_rooms(welded: &Welded, solids: &mut Vec<Shell>, wall: f64) -> Vec<MeshTriangle> {
+fn add_walls_of_rooms(walls: &mut Slabs<'_>, welded: &Welded, solids: &mut Vec<Shell>, wall: f64) {
     let outward = solids.iter().filter(|it| it.volume > 0.0).flat_map(|it| it.closed.clone());
     let outward = Surfaces::new(outward.collect());
     let has_room = |it: &Shell| -it.volume > (4.0 * wall).powi(3);
-    let rooms = solids.extract_if(.., |it| has_room(it) && !it.lies_within(&outward));
-    let walls = |Shell { facets, .. }: Shell| {
+    for Shell { facets, .. } in
+        solids.extract_if(.., |it| has_room(it) && !it.lies_within(&outward))
+    {
         let depths = Depths::behind(&Vec::from_iter(facets.iter().map(|&it| welded.triangle(it))));
-        slab(welded, &facets, |vertex| [DVec3::ZERO, depths.at(welded.vertices[vertex]) * wall])
-    };
-    rooms.flat_map(walls).collect()
+        walls.add(welded, &facets, |vertex| {
+            [DVec3::ZERO, depths.at(welded.vertices[vertex]) * wall]
+        });
+    }
 }
 
 /// Only for what is of some size beside the largest, and outside it: furniture stays as it is.
@@ -131,7 +171,7 @@ fn cavities_in(mut solids: Vec<&Shell>, wall: f64) -> Vec<Cavity> {
 }
 
 impl Shell {
-    fn new(welded: &Welded, facets: Vec<usize>, thickness: f64) -> Self {
+    fn new(welded: &Welded, facets: Vec<usize>, closing: &Closing) -> Self {
         let area_of = |triangle: &MeshTriangle| triangle.area_vector().length();
         let mut closed: Vec<MeshTriangle> =
             facets.iter().map(|&facet| welded.triangle(facet)).collect();
@@ -142,32 +182,66 @@ impl Shell {
             (largest.map_or(closed[0].part, |it| *it.0), areas.values().sum::<f64>());
         closed.iter_mut().for_each(|triangle| triangle.part = part);
 
-        let (mut cap_area, mut flat_area) = (0.0, 0.0);
-        let holes =
+        let is_cut_out = |triangle: &&MeshTriangle| {
+            triangle.shading.is_some_and(|shading| closing.are_cut_out[shading as usize])
+        };
+        let cut_out_area: f64 = closed.iter().filter(is_cut_out).map(area_of).sum();
+
+        let (mut cap_area, mut flat_area, mut holes) = (0.0, 0.0, Vec::new());
+        let loops =
             if welded.is_watertight { Vec::new() } else { caps::loops(&welded.rim(&facets)) };
-        for hole in &holes {
+        for hole in &loops {
             let corners: Vec<DVec3> = hole.iter().map(|&vertex| welded.vertices[vertex]).collect();
             let cap: Vec<MeshTriangle> =
                 caps::cap(&corners).into_iter().map(|it| MeshTriangle::new(it, part)).collect();
             cap_area += cap.iter().map(area_of).sum::<f64>();
             flat_area += cap.iter().map(MeshTriangle::area_vector).sum::<DVec3>().length();
+            let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+            let outline = sides.map(|(from, to)| from.distance(*to)).sum();
+            holes.push((closed.len()..closed.len() + cap.len(), outline));
             closed.extend(cap);
         }
         let volume: f64 = closed.iter().map(|it| it.volume_over(closed[0].corners[0])).sum();
 
         // A flat hole is where an artist deleted a face that nobody sees.
         let is_curved_sheet = flat_area < 0.999 * cap_area && cap_area > MOST_CAP * area;
-        let is_flat_sheet = cap_area > MOST_CAP * area && volume.abs() < 0.1 * thickness * area;
+        let is_flat_sheet =
+            cap_area > MOST_CAP * area && volume.abs() < 0.1 * closing.thickness.usual * area;
         let has_twins = !welded.is_watertight
             && welded.without_twins(facets.iter().copied()).len() < facets.len();
         let is_seen_from_behind = welded.facets[facets[0]].is_two_sided && !holes.is_empty();
+        // Anyone can see that a ring of wire fence has nothing in it.
+        let is_seen_through = cut_out_area > area / 2.0 && !holes.is_empty();
         Self {
-            is_sheet: (is_curved_sheet || is_flat_sheet) && !has_twins || is_seen_from_behind,
+            is_sheet: (is_curved_sheet || is_flat_sheet || is_seen_through) && !has_twins
+                || is_seen_from_behind,
             is_sound: holes.is_empty() && !has_twins && volume.abs() > PROBE * area,
             facets,
             closed,
+            holes,
             volume,
         }
+    }
+
+    /// Without the caps.
+    fn drawn(&self) -> &[MeshTriangle] {
+        &self.closed[..self.facets.len()]
+    }
+
+    fn openings(&self, thickness: f64) -> impl Iterator<Item = Opening<'_>> {
+        // A cavity's holes lie in the solid round it.
+        let holes = self.holes.iter().filter(|_| self.volume > 0.0);
+        holes.filter_map(move |(cap, outline)| {
+            Opening::of(&self.closed[cap.clone()], *outline, thickness)
+        })
+    }
+
+    /// Leaves only the solid below `level`, which may be nothing. Its facets are then done with.
+    fn fill_up_to(&mut self, level: Plane) {
+        self.closed = decks::filling(&self.closed, level);
+        self.volume = self.closed.iter().map(|face| face.volume_over(DVec3::ZERO)).sum();
+        self.facets.clear();
+        self.holes.clear();
     }
 
     /// Whether it is within the bounds of `walls`.
@@ -217,51 +291,4 @@ fn face_outwards(shells: &mut [Shell]) {
         .iter_mut()
         .filter(|shell| shell.volume < 0.0 && !shell.lies_within(&outward))
         .for_each(Shell::turn_inside_out);
-}
-
-/// For each vertex of a sheet, the way to the back of the slab that it is the front of.
-fn depths_behind(welded: &Welded, facets: &[usize], thickness: f64) -> BTreeMap<Vertex, DVec3> {
-    let mut normals: BTreeMap<Vertex, Vec<DVec3>> = BTreeMap::new();
-    for &facet in facets {
-        let normal = welded.triangle(facet).area_vector().normalize_or_zero();
-        for corner in welded.facets[facet].corners {
-            let around = normals.entry(corner).or_default();
-            // Each plane counts once, however many triangles it has here.
-            if around.iter().all(|known| known.dot(normal) < 0.999) {
-                around.push(normal);
-            }
-        }
-    }
-    let depth = |(vertex, around): (Vertex, Vec<DVec3>)| {
-        let (direction, length) = around.iter().sum::<DVec3>().normalize_and_length();
-        // At a fold it is further to the back.
-        (vertex, direction * -thickness / (length / around.len() as f64).max(0.4))
-    };
-    normals.into_iter().map(depth).collect()
-}
-
-/// The closed surface between two copies of a sheet, moved by the front and back `offsets`.
-fn slab(
-    welded: &Welded,
-    facets: &[usize],
-    offsets: impl Fn(Vertex) -> [DVec3; 2],
-) -> Vec<MeshTriangle> {
-    let place = |vertex: Vertex, side: usize| welded.vertices[vertex] + offsets(vertex)[side];
-    let mut facets = facets.to_vec();
-    facets.sort_by_key(|&facet| welded.facets[facet].part);
-    let mut triangles = Vec::new();
-    for of_part in facets.chunk_by(|&a, &b| welded.facets[a].part == welded.facets[b].part) {
-        let part = welded.facets[of_part[0]].part;
-        let mut add = |corners, shading| triangles.push(MeshTriangle { corners, part, shading });
-        for Facet { corners: [a, b, c], shading, .. } in of_part.iter().map(|&it| welded.facets[it])
-        {
-            add([a, b, c].map(|vertex| place(vertex, 0)), shading);
-            add([a, c, b].map(|vertex| place(vertex, 1)), shading);
-        }
-        for [from, to] in welded.rim(of_part) {
-            add([place(to, 0), place(from, 0), place(from, 1)], None);
-            add([place(to, 0), place(from, 1), place(to, 1)], None);
-        }
-    }
-    triangles
 }

@@ -7,6 +7,7 @@ use rstar::{RTree, primitives::GeomWithData};
 
 use super::{
     MeshTriangle, bounds_of,
+    cards::Cards,
     hollow::Cavity,
     shells::{self, Closed, Closing},
     winding::Surfaces,
@@ -21,6 +22,8 @@ pub(in crate::asset) struct SolidMesh {
     hollow: Option<(Surfaces, Vec<Cavity>)>,
     pub bounds: Bounds,
     pub is_hollowed: bool,
+    /// `None` unless it has cut-out sheets.
+    pub cards: Option<Cards>,
     pub volumes: BTreeMap<PartId, f64>,
     part_bounds: BTreeMap<PartId, Bounds>,
     /// For each part that a shell of several parts goes by: its triangles' places and own parts.
@@ -38,7 +41,7 @@ impl SolidMesh {
         Self::of(Closed { triangles, ..Closed::default() })
     }
 
-    fn of(Closed { mut triangles, shared, cavities, has_rooms }: Closed) -> Self {
+    fn of(Closed { mut triangles, shared, cavities, has_rooms, cards }: Closed) -> Self {
         let bounds = bounds_of(&triangles);
         let outsides = (!cavities.is_empty()).then(|| Surfaces::new(triangles.clone()));
         triangles.extend(cavities.iter().flat_map(Cavity::faces));
@@ -58,6 +61,7 @@ impl SolidMesh {
         }
         Self {
             bounds,
+            cards,
             is_hollowed: has_rooms || !cavities.is_empty(),
             hollow: outsides.map(|it| (it, cavities)),
             surfaces: Surfaces::new(triangles),

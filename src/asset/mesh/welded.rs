@@ -28,7 +28,7 @@ pub(super) struct Facet {
 }
 
 impl Facet {
-    fn edges(&self) -> [[Vertex; 2]; 3] {
+    pub fn edges(&self) -> [[Vertex; 2]; 3] {
         let [a, b, c] = self.corners;
         [[a, b], [b, c], [c, a]]
     }
@@ -259,6 +259,37 @@ impl Welded {
             shells.entry(root).or_default().extend(patch);
         }
         shells.into_values().collect()
+    }
+
+    /// Groups the facets that hang together by edges, and not only by corners.
+    pub fn joined_at_edges(&self, facets: &[usize]) -> Vec<Vec<usize>> {
+        self.joined_where(facets, usize::MAX)
+    }
+
+    /// The same, but an edge where three or more facets meet joins none of them.
+    pub fn joined_at_plain_edges(&self, facets: &[usize]) -> Vec<Vec<usize>> {
+        self.joined_where(facets, 2)
+    }
+
+    fn joined_where(&self, facets: &[usize], most_at_an_edge: usize) -> Vec<Vec<usize>> {
+        let mut edges: Vec<(u64, usize)> = Vec::with_capacity(3 * facets.len());
+        for (place, &facet) in facets.iter().enumerate() {
+            edges.extend(self.facets[facet].edges().map(|edge| (edge_key(edge), place)));
+        }
+        edges.par_sort_unstable();
+        let mut groups = UnionFind::<usize>::new(facets.len());
+        for shared in edges.chunk_by(|a, b| a.0 == b.0) {
+            if shared.len() <= most_at_an_edge {
+                for &(_, place) in shared {
+                    groups.union(shared[0].1, place);
+                }
+            }
+        }
+        let mut patches: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for (&facet, root) in facets.iter().zip(groups.into_labeling()) {
+            patches.entry(root).or_default().push(facet);
+        }
+        patches.into_values().collect()
     }
 
     /// The edges of these facets that none of them runs back along, in rising order.

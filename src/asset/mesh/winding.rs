@@ -24,6 +24,12 @@ impl Surfaces {
 
     /// Where `ray` passes through a triangle beyond `start`, with 1 for leaving and -1 for entering.
     pub fn crossings(&self, ray: Ray, start: f64) -> impl Iterator<Item = (f64, PartId, i32)> {
+        self.hits(ray, start)
+            .map(|(distance, index, sign)| (distance, self.triangles[index].part, sign))
+    }
+
+    /// The same as [`Self::crossings`], with each triangle's position in the place of its part.
+    pub fn hits(&self, ray: Ray, start: f64) -> impl Iterator<Item = (f64, usize, i32)> {
         self.tree.along(ray, start).filter_map(move |index| {
             let triangle = &self.triangles[index];
             let [a, b, c] = triangle.corners.map(|corner| corner - ray.origin);
@@ -33,7 +39,7 @@ impl Surfaces {
                 .into_iter()
                 .find(|&sign| turns.iter().all(|turn| turn * f64::from(sign) > 0.0))?;
             let distance = a.dot(b.cross(c)) / turns.iter().sum::<f64>();
-            (distance > start).then_some((distance, triangle.part, sign))
+            (distance > start).then_some((distance, index, sign))
         })
     }
 

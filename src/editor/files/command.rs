@@ -73,6 +73,8 @@ pub(crate) enum PathPurpose {
     ReplaceAsset,
     /// For the selected material.
     InteriorImage,
+    /// For the texture that the scenario's mesh has this name for.
+    LocateTexture(String),
     LoadBaseline,
     Output(Output),
     OpenLog,

@@ -13,8 +13,8 @@ use super::command::{FileCommand, PathPurpose};
 use crate::{
     editor::{
         Answer, BalanceCommand, Command, CompareCommand, ExportCommand, HeatmapCommand,
-        LibraryCommand, LogCommand, Opening, SaveTarget, Workspace, shell::answer::buttons,
-        theme::palette, widgets,
+        LibraryCommand, LogCommand, Opening, SaveTarget, ScenarioCommand, Workspace,
+        shell::answer::buttons, theme::palette, widgets,
     },
     export::Request,
     formats::{
@@ -54,6 +54,7 @@ impl PathPurpose {
             Self::InteriorImage => {
                 ("Choose an image for the cut faces", "Choose", Wanted::ExistingFile)
             }
+            Self::LocateTexture(_) => ("Locate the texture", "Choose", Wanted::ExistingFile),
             Self::ImportTable => {
                 ("Import a CSV table into the library", "Import", Wanted::ExistingFile)
             }
@@ -127,6 +128,7 @@ impl PathPurpose {
             Self::CompareLogs => LogCommand::CompareWith(path).into(),
             Self::ReplaceAsset => FileCommand::ReplaceAsset(path).into(),
             Self::InteriorImage => LibraryCommand::SetInteriorImage(path).into(),
+            Self::LocateTexture(name) => ScenarioCommand::LocateTexture(name, path).into(),
             Self::NewProject(start) => FileCommand::NewProject(path, start).into(),
             Self::CompareWith => HeatmapCommand::CompareWith(path).into(),
             Self::Export(export) => HeatmapCommand::Export(export, path).into(),

@@ -145,12 +145,13 @@ impl Preview {
             self.obstacle = Some(format!("The project's library is not open: {}", error.cause()));
         }
         let Ok(setup) = setup else { return };
-        let swatch = |material: &Material| Swatch {
+        let swatch = |(material, finish): (&Material, Arc<Finish>)| Swatch {
             name: material.name.clone(),
             color: material.preview_color(),
-            finish: Finish::of(material),
+            finish,
         };
-        self.swatches = setup.materials().map(swatch).collect();
+        self.swatches =
+            setup.materials().zip(Finish::of_all(setup.materials())).map(swatch).collect();
 
         let request =
             Request { recipe: scenario.recipe(), anchors: scenario.family.anchoring(), setup };

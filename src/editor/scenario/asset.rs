@@ -3,6 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
+use super::textures;
 use crate::{
     asset::{Axis, BuiltIn, Fracture, Mesh, PartsFrom, Pattern, Shape},
     editor::{
@@ -35,6 +36,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             panel.send(PathPurpose::ReplaceAsset);
         }
     }
+    textures::show(ui, panel);
     vehicle(ui, panel, &mut family);
     if family != panel.scenario().family {
         panel.send(family);

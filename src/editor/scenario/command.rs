@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use super::state::Selection;
 use crate::project::{DebrisBudget, Expectation, Family, Force};
 
@@ -8,6 +10,8 @@ pub(crate) enum ScenarioCommand {
     /// Puts it on the part of this name, or on all.
     AssignSelectedTo(Option<String>),
     SetFamily(Box<Family>),
+    /// Uses this image for the texture that the mesh has this name for.
+    LocateTexture(String, PathBuf),
     SetSeed(u64),
     SetDuration(f64),
     SetSelfWeight(bool),

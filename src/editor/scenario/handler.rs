@@ -38,6 +38,7 @@ impl Editor {
                 }
                 scenario.family = *family;
             }),
+            ScenarioCommand::LocateTexture(name, image) => self.locate_texture(name, &image),
             ScenarioCommand::SetSeed(seed) => workspace.edit_scenario(gesture, |it| it.seed = seed),
             ScenarioCommand::SetDuration(time) => {
                 workspace.edit_scenario(gesture, |it| it.duration = time)

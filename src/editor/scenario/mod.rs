@@ -12,6 +12,7 @@ mod panel;
 mod part_cut;
 pub(super) mod parts;
 pub(super) mod state;
+mod textures;
 pub(super) mod tools;
 
 pub(super) use panel::{chooser, show};

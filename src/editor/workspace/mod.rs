@@ -131,7 +131,7 @@ impl Workspace {
 
     fn put_geometry_away(&mut self, scenario: &mut Arc<Scenario>) {
         if let Some(link) = Arc::make_mut(scenario).family.asset.link_mut() {
-            self.geometry.keep(Link { path: link.path.clone(), loaded: link.loaded.take() });
+            self.geometry.keep(Link { loaded: link.loaded.take(), ..link.clone() });
         }
     }
 

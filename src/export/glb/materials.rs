@@ -50,6 +50,9 @@ pub(super) fn add_all(document: &mut Document, paints: &[Paint]) -> ImageResult<
             }
             Alpha::Blend => material["alphaMode"] = "BLEND".into(),
         }
+        if look.is_double_sided {
+            material["doubleSided"] = true.into();
+        }
         made_for.inspect(|it| material["extras"] = json!({ "made_for": it }));
         document.materials.push(material);
     }

@@ -10,7 +10,7 @@ use ufbx::{
 
 use super::{Conventions, Soup, fbx_looks};
 use crate::{
-    asset::{Axis, MeshPart, Role, Shading},
+    asset::{Axis, MeshPart, Role, Shading, Tint},
     formats::{FileError, sources::Sources, text::Text},
 };
 
@@ -45,6 +45,10 @@ pub(super) fn read(
     let layers = scene.display_layers.iter().filter(|layer| !layer.visible);
     let on_hidden_layers: HashSet<u32> =
         layers.flat_map(|layer| layer.nodes.iter().map(|node| node.element.typed_id)).collect();
+    // An FBX material does not say that vertex colours multiply its texture, and games often keep
+    // masks in them. Only in Blastlab's own exports are they known to be colours.
+    let tints_textures = scene.metadata.creator.starts_with("Blastlab");
+    let mut masked = Vec::new();
     // Parents come before their children.
     let mut roles = vec![Role::Drawn; scene.nodes.len()];
     for (node, name) in scene.nodes.iter().zip(names.text.split('\n')) {
@@ -64,8 +68,11 @@ pub(super) fn read(
         let Some(mesh) = &node.mesh else { continue };
         soup.expect(mesh.num_triangles)?;
         let mut corners = Vec::with_capacity(mesh.num_triangles);
+        if !tints_textures && has_colors_under_a_texture(node, mesh) {
+            masked.push(name);
+        }
         for face in 0..mesh.faces.len() {
-            corners.extend(triangles_of(node, mesh, face, soup)?);
+            corners.extend(triangles_of(node, mesh, face, tints_textures, soup)?);
         }
         let m = &node.geometry_to_world;
         let columns =
@@ -81,6 +88,13 @@ pub(super) fn read(
             plain_name: node.element.name.to_string(),
         };
         soup.add(&part, transform, corners)?;
+    }
+
+    if let Some(first) = masked.first() {
+        let others = if masked.len() > 1 { " and others" } else { "" };
+        soup.remarks.push(format!(
+            "The vertex colours of {first}{others} are taken for masks, and left out where there is a texture"
+        ));
     }
 
     let settings = &scene.settings;
@@ -109,16 +123,25 @@ pub(super) fn load(
         evaluate_skinning: true,
         retain_dom: file_format == FileFormat::Fbx,
         ignore_animation: true,
+        // Blender keeps its metalness in a property that means something else to other programs.
+        use_blender_pbr_material: true,
         obj_mtl_data: ufbx::BlobOpt::Ref(materials),
         ..LoadOpts::default()
     };
     ufbx::load_memory(bytes, options).map_err(|error| soup.error(explain(&error)))
 }
 
+fn has_colors_under_a_texture(node: &Node, mesh: &ufbx::Mesh) -> bool {
+    mesh.vertex_color.values.iter().any(|color| color.x.min(color.y).min(color.z) < 1.0)
+        && node.materials.iter().any(|material| fbx_looks::has_color_map(material))
+}
+
+/// `tints_textures` is whether vertex colours count on a material that has a colour map.
 pub(super) fn triangles_of(
     node: &Node,
     mesh: &ufbx::Mesh,
     face: usize,
+    tints_textures: bool,
     soup: &Soup<'_>,
 ) -> Result<Vec<Shading>, FileError> {
     let material = mesh.face_material.get(face).and_then(|&it| node.materials.get(it as usize));
@@ -138,6 +161,9 @@ pub(super) fn triangles_of(
     let shading = |corners: [u32; 3]| {
         let mut shading = Shading::flat(corners.map(|it| place(it).unwrap_or_default()));
         fbx_looks::shade(&mut shading, mesh, corners, material.map(|it| &**it));
+        if !tints_textures && material.is_some_and(|material| fbx_looks::has_color_map(material)) {
+            shading.tints = [Tint::WHITE; 3];
+        }
         soup.dress(shading, material.map(|it| it.element.typed_id as usize))
     };
     Ok(corners.as_chunks::<3>().0.iter().copied().map(shading).collect())

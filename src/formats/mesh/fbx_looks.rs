@@ -3,22 +3,27 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec4, Vec3, Vec4, dvec2, dvec3, dvec4};
-use image::{ImageFormat, Rgba, RgbaImage};
-use ufbx::{Material, MaterialMap, Scene, WrapMode};
+use image::Rgba;
+use ufbx::{Material, MaterialMap, Scene, ShaderType, WrapMode};
 
-use super::{Soup, images::Images};
+use super::{Soup, images::Images, mtl::unescape_name};
 use crate::{
-    asset::{Alpha, Look, Map, Shading, Texture, Tint, Wrap},
+    asset::{Alpha, Look, Map, Shading, Tint, Wrap},
     formats::sources::Sources,
     material::Color,
 };
 
 pub(super) fn add_slots(scene: &Scene, soup: &mut Soup<'_>, sources: &mut Sources) {
-    let mut reader = Reader { images: Images::of(soup.path), sources };
+    let mut reader = Reader { images: Images::of(soup), sources };
     // An OBJ can name a material that no MTL describes.
     let is_described = |it: &Material| it.pbr.base_color.has_value || !it.textures.is_empty();
     soup.add_slots(scene.materials.iter().map(|it| (reader.look_of(it), is_described(it))));
-    soup.remarks.append(&mut reader.images.remarks);
+    reader.images.report_to(soup);
+}
+
+/// True even if the image is missing, so that locating it changes nothing else.
+pub(super) fn has_color_map(material: &Material) -> bool {
+    material.pbr.base_color.texture.is_some()
 }
 
 /// What a corner lacks, or has a bad index for, stays as it is.
@@ -70,7 +75,7 @@ fn option_of(texture: Option<&ufbx::Texture>, name: &str) -> Option<DVec2> {
 }
 
 struct Reader<'a> {
-    images: Images<'a>,
+    images: Images,
     sources: &'a mut Sources,
 }
 
@@ -81,6 +86,33 @@ fn value(map: &MaterialMap, otherwise: f32) -> Vec4 {
     } else {
         Vec3::splat(otherwise).extend(1.0)
     }
+}
+
+fn number(material: &Material, property: &str) -> Option<f32> {
+    let number = material.element.props.find_prop(property)?.value_vec4.x as f32;
+    number.is_finite().then_some(number)
+}
+
+fn roughness_of(material: &Material) -> f32 {
+    let is_mtl = material.shader_type == ShaderType::WavefrontMtl;
+    match (number(material, "Pr"), number(material, "Ns")) {
+        // An MTL's exponent runs to 1000. The library takes 100 for the top, as FBX has it.
+        (None, Some(exponent)) if is_mtl => 1.0 - (exponent / 1000.0).clamp(0.0, 1.0).sqrt(),
+        _ => value(&material.pbr.roughness, 0.8).x,
+    }
+}
+
+fn opacity_of(material: &Material) -> f32 {
+    // Programs disagree about FBX's factor and colour, and `Opacity` is their product.
+    if let Some(stated) = number(material, "Opacity").filter(|stated| (0.0..=1.0).contains(stated))
+    {
+        return stated;
+    }
+    // An MTL's `Tr` is 1 − `d`, and counts only without that. Some exporters write 1 for opaque.
+    let of_mtl = number(material, "Tr").filter(|clear| (0.0..1.0).contains(clear));
+    let fbx = &material.fbx;
+    let of_fbx = value(&fbx.transparency_factor, 0.0).x * value(&fbx.transparency_color, 1.0).x;
+    value(&material.pbr.opacity, 1.0 - of_mtl.unwrap_or(of_fbx)).x
 }
 
 /// Of a map in an MTL file. After an option, the library takes only the last word of a name.
@@ -103,13 +135,18 @@ impl Reader<'_> {
             [&file.relative_filename, &file.filename, &file.absolute_filename, &file.element.name];
         let name: &str = names.into_iter().find(|it| !it.is_empty())?;
         let line = file.element.props.find_prop("obj|args").map(|it| &*it.value_str);
-        let name = line.filter(|it| it.starts_with('-')).map_or(name, name_after_options);
+        let name =
+            &unescape_name(line.filter(|it| it.starts_with('-')).map_or(name, name_after_options));
         let texture = match &file.content[..] {
             [] => self.images.linked(name, self.sources),
             embedded => self.images.embedded(name, || Ok(embedded.to_vec())),
         };
-        let wrap =
-            |mode: WrapMode| if mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+        // An MTL says `-clamp on`. The library takes the first words of a name for more of that value.
+        let option = file.element.props.find_prop("clamp");
+        let is_clamped = option.is_some_and(|option| option.value_str.starts_with("on"));
+        let wrap = |mode: WrapMode| {
+            if is_clamped || mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat }
+        };
         Some(Map {
             texture: texture?,
             wraps: [wrap(file.wrap_u), wrap(file.wrap_v)],
@@ -120,7 +157,7 @@ impl Reader<'_> {
     fn look_of(&mut self, material: &Material) -> Look {
         /// For a texture that cannot be had, on a material that counts on it for all of its colour.
         const GREY: f32 = 0.6;
-        let (pbr, mut look) = (&material.pbr, Look::plain(&material.element.name));
+        let (pbr, mut look) = (&material.pbr, Look::plain(&unescape_name(&material.element.name)));
         // Here a texture takes the place of its value.
         look.color_map = self.map(&pbr.base_color);
         look.color = match (&look.color_map, &pbr.base_color.texture) {
@@ -144,11 +181,13 @@ impl Reader<'_> {
             option_of(pbr.normal_map.texture.as_deref(), "bm").map_or(1.0, |it| it.x as f32);
 
         let (rough, metal) = (self.map(&pbr.roughness), self.map(&pbr.metalness));
-        look.roughness = rough.as_ref().map_or(value(&pbr.roughness, 0.8).x, |_| 1.0);
-        look.metallic = metal.as_ref().map_or(value(&pbr.metalness, 0.0).x, |_| 1.0);
-        look.metal_map = combined([&rough, &metal], |[rough, metal]| {
+        let maps = [rough.as_ref(), metal.as_ref()];
+        look.metal_map = self.images.combine(&look.name, maps, "metal", |[rough, metal]| {
             Rgba([u8::MAX, rough[0], metal[0], u8::MAX])
         });
+        let [has_rough, has_metal] = maps.map(|map| map.is_some() && look.metal_map.is_some());
+        look.roughness = if has_rough { 1.0 } else { roughness_of(material) };
+        look.metallic = if has_metal { 1.0 } else { value(&pbr.metalness, 0.0).x };
         self.add_alpha(material, &mut look);
         look
     }
@@ -157,22 +196,17 @@ impl Reader<'_> {
         let (pbr, fbx) = (&material.pbr, &material.fbx);
         let maps = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
         let Some(cutout) = maps.into_iter().find_map(|it| self.map(it)) else {
-            // Programs disagree about the other two, and `Opacity` is their product.
-            let stated = ufbx::find_prop(&material.element.props, "Opacity")
-                .map(|it| it.value_vec4.x as f32);
-            let clear =
-                value(&fbx.transparency_factor, 0.0).x * value(&fbx.transparency_color, 1.0).x;
-            look.color.w = stated
-                .filter(|it| (0.0..=1.0).contains(it))
-                .unwrap_or(value(&pbr.opacity, 1.0 - clear).x);
+            look.color.w = opacity_of(material);
             look.alpha = if look.color.w < 0.99 { Alpha::Blend } else { Alpha::Opaque };
             return;
         };
         let has_alpha = cutout.texture.pixels.pixels().any(|it| it[3] < u8::MAX);
         if look.color_map.as_ref().is_none_or(|it| !Arc::ptr_eq(&it.texture, &cutout.texture)) {
-            look.color_map = combined([&look.color_map, &Some(cutout)], |[color, cutout]| {
+            let maps = [look.color_map.as_ref(), Some(&cutout)];
+            let combined = self.images.combine(&look.name, maps, "alpha", |[color, cutout]| {
                 Rgba([color[0], color[1], color[2], cutout[if has_alpha { 3 } else { 0 }]])
             });
+            look.color_map = combined.or(look.color_map.take());
         }
         let alphas =
             || look.color_map.iter().flat_map(|it| it.texture.pixels.pixels()).map(|it| it[3]);
@@ -184,21 +218,4 @@ impl Reader<'_> {
 
 fn is_bluish(map: &Map) -> bool {
     map.texture.pixels.pixels().map(|it| i64::from(it[2]) - i64::from(it[0]) - 40).sum::<i64>() > 0
-}
-
-/// One map that is made of two, at the size of the larger. One that is not there is white.
-fn combined(maps: [&Option<Map>; 2], join: impl Fn([Rgba<u8>; 2]) -> Rgba<u8>) -> Option<Map> {
-    let largest = maps.into_iter().flatten().max_by_key(|it| it.texture.pixels.len())?;
-    let (width, height) = largest.texture.pixels.dimensions();
-    let pixel = |x: u32, y: u32| {
-        join(maps.map(|map| {
-            let pixels = map.as_ref().map(|it| &it.texture.pixels);
-            pixels.map_or(Rgba([u8::MAX; 4]), |it| {
-                *it.get_pixel(x * it.width() / width, y * it.height() / height)
-            })
-        }))
-    };
-    let texture = Texture::new(RgbaImage::from_fn(width, height, pixel), ImageFormat::Png)
-        .made_of(maps.into_iter().flatten().map(|map| &*map.texture));
-    Some(Map { texture: texture.into(), ..largest.clone() })
 }

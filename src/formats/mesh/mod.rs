@@ -4,6 +4,7 @@ mod fbx;
 mod fbx_looks;
 mod gltf;
 mod images;
+mod mtl;
 mod obj;
 mod search;
 mod soup;
@@ -17,7 +18,10 @@ use std::{
 use self::soup::Soup;
 pub(crate) use self::{gltf::extras, search::is_in_folders_of_mesh};
 use super::{FileError, has_extension, sources::Sources};
-use crate::{asset::Axis, project::Target};
+use crate::{
+    asset::Axis,
+    project::{LocatedTextures, Target},
+};
 
 pub(crate) const MESH_EXTENSIONS: [&str; 5] = ["gltf", "glb", "fbx", "obj", "stl"];
 
@@ -25,8 +29,12 @@ pub(crate) fn is_mesh(path: &Path) -> bool {
     MESH_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
-pub(super) fn read(path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
-    let (bytes, mut soup) = (sources.read(path)?, Soup::new(path));
+pub(super) fn read(
+    path: &Path,
+    located: &LocatedTextures,
+    sources: &mut Sources,
+) -> Result<Target, FileError> {
+    let (bytes, mut soup) = (sources.read(path)?, Soup::new(path, located));
     if extras::is_an_export(&bytes) {
         return gltf::fractured::read(&bytes, &mut soup, sources);
     }

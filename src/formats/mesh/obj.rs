@@ -6,7 +6,7 @@ use glam::DAffine3;
 use ufbx::FileFormat;
 
 use super::{
-    Conventions, Soup, fbx, fbx_looks, search,
+    Conventions, Soup, fbx, fbx_looks, mtl,
     soup::{MOST_TRIANGLES, part_in},
 };
 use crate::{
@@ -22,8 +22,7 @@ pub(super) fn read(
     let is_a_name =
         |line: &[u8]| matches!(line.trim_ascii_start(), [b'o' | b'g' | b'u' | b'm', ..]);
     let text = Text::going_by(bytes, is_a_name).with_line_feeds();
-    let (checked, materials) =
-        (checked(&text.text, soup)?, materials_of(&text.text, soup, sources));
+    let (checked, materials) = (checked(&text.text, soup)?, mtl::read(&text.text, soup, sources));
     let load = |materials: &str| {
         fbx::load(checked.as_bytes(), FileFormat::Obj, materials.as_bytes(), soup)
     };
@@ -63,42 +62,12 @@ pub(super) fn read(
             });
             let mut corners = Vec::new();
             for &(face, _) in run {
-                corners.extend(fbx::triangles_of(node, mesh, face, soup)?);
+                corners.extend(fbx::triangles_of(node, mesh, face, true, soup)?);
             }
             soup.add(&part, DAffine3::IDENTITY, corners)?;
         }
     }
     Ok(Conventions { metres_per_unit: None, up: Axis::PlusY, front: None })
-}
-
-/// The text of the MTL files that it names.
-fn materials_of(text: &str, soup: &mut Soup<'_>, sources: &mut Sources) -> String {
-    const MOST_FILES: usize = 64;
-    let lines = text.lines().filter_map(|it| it.trim().strip_prefix("mtllib")).map(str::trim);
-    let mut all = String::new();
-    for line in lines.filter(|it| !it.is_empty()).take(MOST_FILES) {
-        // The format has spaces between names, but exporters leave them within one too.
-        let is_a_list = line.split_whitespace().all(|it| it.to_lowercase().ends_with(".mtl"));
-        for name in line
-            .split(|it: char| is_a_list && it.is_whitespace())
-            .filter(|it| !it.is_empty())
-            .take(MOST_FILES)
-        {
-            let bytes = match search::find(soup.path, name, sources) {
-                Some(file) => sources
-                    .read(&file)
-                    .map_err(|error| format!("it cannot be read ({})", error.cause())),
-                None => Err("it is missing".to_owned()),
-            };
-            match bytes {
-                Ok(bytes) => all.extend([&*Text::of(&bytes).with_line_feeds().text, "\n"]),
-                Err(cause) => soup.remarks.push(format!(
-                    "The materials of {name} have plain colours in their place, as {cause}"
-                )),
-            }
-        }
-    }
-    all
 }
 
 /// Checks the statements that are used, and leaves out all others. The library refuses a file for
@@ -153,7 +122,7 @@ fn checked(text: &str, soup: &Soup<'_>) -> Result<String, FileError> {
                 shape.extend(numbers.take(2 + which).flat_map(|word| [" ", word]));
                 others[which] += 1;
             }
-            (Some("usemtl"), 1..) => shape.push_str(&line),
+            (Some("usemtl"), 1..) => shape.push_str(&mtl::escape_name(&line)),
             // With fewer corners it is an edge or a point, which has no volume.
             (Some("f" | "fo"), corners @ 3..) => {
                 triangles += corners - 2;

@@ -4,14 +4,18 @@
 //! where people put it when they pass a mesh on.
 
 use std::{
+    cell::OnceCell,
     fs,
     path::{Component, Path, PathBuf},
 };
 
-use crate::formats::{
-    paths::in_real_folder,
-    sources::Sources,
-    spelling::{find_in_any_spelling, folded},
+use crate::{
+    formats::{
+        paths::in_real_folder,
+        sources::Sources,
+        spelling::{find_in_any_spelling, folded},
+    },
+    project::LocatedTextures,
 };
 
 /// Searched both in the mesh's folder and beside it. Gazebo has `materials/textures`, 3ds Max
@@ -36,39 +40,74 @@ pub(crate) fn is_in_folders_of_mesh(mesh: &Path, image: &Path) -> bool {
     neighbour.is_some_and(|name| TEXTURE_FOLDERS.contains(&folded(name).as_str()))
 }
 
-/// The path that a mesh file spells as `name`, perhaps on another system.
-pub(super) fn path_of(name: &str) -> PathBuf {
-    name.trim_matches('"').replace('\\', "/").into()
+/// The places where one mesh's files may be.
+#[derive(Clone)]
+pub(super) struct Search {
+    mesh: PathBuf,
+    located: LocatedTextures,
+    /// The folders that a relative path may count from: the mesh's, and those of its MTL files.
+    bases: Vec<PathBuf>,
+    /// The texture folders that exist. Most meshes never need them.
+    texture_folders: OnceCell<Vec<PathBuf>>,
 }
 
-/// Finds the file that the mesh calls `name`. If there is none, `sources` notes the likeliest place,
-/// so that the mesh is read again once the file is put there.
-pub(super) fn find(mesh: &Path, name: &str, sources: &mut Sources) -> Option<PathBuf> {
-    let name = path_of(name);
-    let places = places_for(&in_real_folder(mesh), &name);
-    let found = places.iter().find_map(|place| find_in_any_spelling(place));
-    if found.is_none() {
-        sources.note(&mesh.with_file_name(name.file_name().unwrap_or_default()));
-    }
-    found
-}
-
-/// The likeliest first. `C:\art\maps\wall.png` is tried as `art/maps/wall.png`, `maps/wall.png` and
-/// `wall.png` in each folder, because a longer match tells namesakes apart.
-fn places_for(mesh: &Path, name: &Path) -> Vec<PathBuf> {
-    let own = mesh.with_file_name("");
-    let mut folders = vec![own.clone(), mesh.with_extension("fbm")];
-    for base in [Some(own.as_path()), own.parent()].into_iter().flatten() {
-        folders.extend(TEXTURE_FOLDERS.map(|folder| base.join(folder)));
+impl Search {
+    pub fn new(mesh: &Path, located: &LocatedTextures) -> Self {
+        let mesh = in_real_folder(mesh);
+        let bases = vec![mesh.with_file_name("")];
+        Self { mesh, located: located.clone(), bases, texture_folders: OnceCell::new() }
     }
 
-    let mut places = vec![own.join(name)];
-    let steps = name.components().rev().take_while(|step| matches!(step, Component::Normal(_)));
-    let mut tail: Vec<Component<'_>> = steps.take(LONGEST_TAIL).collect();
-    tail.reverse();
-    for first in 0..tail.len() {
-        let tail: PathBuf = tail[first..].iter().collect();
-        places.extend(folders.iter().map(|folder| folder.join(&tail)));
+    /// Lets relative paths count from the folder of `file` too.
+    pub fn add_base(&mut self, file: &Path) {
+        let folder = file.with_file_name("");
+        if !self.bases.contains(&folder) {
+            self.bases.push(folder);
+        }
     }
-    places
+
+    /// Finds the file that the mesh calls `name`. If there is none, `sources` notes the likeliest
+    /// places, so that the mesh is read again once the file is put there.
+    pub fn find(&self, name: &str, sources: &mut Sources) -> Option<PathBuf> {
+        let file_at = |place: &Path| find_in_any_spelling(place).filter(|found| found.is_file());
+        if let Some(chosen) = self.located.get(name) {
+            if let Some(found) = file_at(&chosen.0) {
+                return Some(found);
+            }
+            sources.note(&chosen.0);
+        }
+        let path = PathBuf::from(name.trim_matches('"').replace('\\', "/"));
+        let found = (self.bases.iter().find_map(|base| file_at(&base.join(&path))))
+            .or_else(|| self.other_places(&path).iter().find_map(|place| file_at(place)));
+        if found.is_none() {
+            sources.note(&self.mesh.with_file_name(path.file_name().unwrap_or_default()));
+        }
+        found
+    }
+
+    /// The likeliest first. `C:\art\maps\wall.png` is tried as `art/maps/wall.png`, `maps/wall.png`
+    /// and `wall.png` in each folder, because a longer match tells namesakes apart.
+    fn other_places(&self, path: &Path) -> Vec<PathBuf> {
+        let steps = path.components().rev().take_while(|step| matches!(step, Component::Normal(_)));
+        let mut steps: Vec<Component<'_>> = steps.take(LONGEST_TAIL).collect();
+        steps.reverse();
+        let texture_folders = self.texture_folders.get_or_init(|| self.list_texture_folders());
+        let mut places = Vec::new();
+        for first in 0..steps.len() {
+            let tail: PathBuf = steps[first..].iter().collect();
+            places.extend(self.bases.iter().chain(texture_folders).map(|base| base.join(&tail)));
+        }
+        places
+    }
+
+    fn list_texture_folders(&self) -> Vec<PathBuf> {
+        // The FBX SDK unpacks a file's images into this one.
+        let mut folders = vec![self.mesh.with_extension("fbm")];
+        for base in self.mesh.ancestors().skip(1).take(2) {
+            folders.extend(TEXTURE_FOLDERS.map(|folder| base.join(folder)));
+        }
+        // Once the user has located one image, the others are usually beside it.
+        folders.extend(self.located.values().map(|image| image.0.with_file_name("")));
+        folders.iter().filter_map(|folder| find_in_any_spelling(folder)).collect()
+    }
 }

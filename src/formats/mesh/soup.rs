@@ -4,13 +4,14 @@ use std::{collections::HashMap, path::Path};
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::Conventions;
+use super::{Conventions, search::Search};
 use crate::{
     asset::{
         Bounds, Look, MaterialSlot, Mesh, MeshPart, MeshTriangle, PartId, Role, Shading,
         settle_roles,
     },
     formats::{FileError, text::Text},
+    project::LocatedTextures,
 };
 
 pub(super) const MOST_TRIANGLES: usize = 2_000_000;
@@ -19,7 +20,10 @@ const MOST_PARTS: usize = 10_000;
 /// The triangles read so far.
 pub(super) struct Soup<'a> {
     pub path: &'a Path,
+    pub search: Search,
     pub remarks: Vec<String>,
+    /// See [`Mesh::missing_textures`].
+    pub missing_textures: Vec<String>,
     parts: Vec<MeshPart>,
     ids: HashMap<(String, Role, String), PartId>,
     triangles: Vec<MeshTriangle>,
@@ -35,10 +39,11 @@ pub(super) fn part_in(text: &Text<'_>, name: &str) -> MeshPart {
 }
 
 impl<'a> Soup<'a> {
-    pub fn new(path: &'a Path) -> Self {
-        let (remarks, parts, ids, triangles, shadings) = Default::default();
+    pub fn new(path: &'a Path, located: &LocatedTextures) -> Self {
+        let (remarks, missing_textures, parts, ids, triangles, shadings) = Default::default();
         let slots = vec![(Look::plain(""), false)];
-        Self { path, remarks, parts, ids, triangles, shadings, slots }
+        let search = Search::new(path, located);
+        Self { path, search, remarks, missing_textures, parts, ids, triangles, shadings, slots }
     }
 
     /// One for each of the file's materials, in its order.
@@ -142,6 +147,7 @@ impl<'a> Soup<'a> {
         let usual = crate::asset::Import::default().front_of(&mesh);
         (mesh.front, mesh.remarks) = (conventions.front.filter(|&it| it != usual), self.remarks);
         (mesh.shadings, mesh.looks) = (self.shadings.into(), looks);
+        mesh.missing_textures = self.missing_textures;
         Ok(mesh.with_pieces_sorted_out())
     }
 

@@ -1,25 +1,26 @@
 //! Decodes images, within a limit.
 
+mod budget;
 mod metadata;
 
 use std::{io::Cursor, path::Path};
 
 use image::{ImageDecoder, ImageFormat, ImageReader};
 
+pub(crate) use self::budget::ImageBudget;
+use self::budget::LONGEST_SIDE;
 use super::{FileError, paths::in_real_folder, sources::Sources, spelling::as_spelt_on_disk};
 use crate::asset::Texture;
 
 #[cfg(feature = "gui")]
 pub(crate) const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "tga", "webp", "bmp"];
-/// Pixels. Every OpenGL driver of the last ten years takes as many.
-const LONGEST_SIDE: u32 = 8192;
 
-/// For all the images of one file.
-pub(super) const MOST_PIXELS: u64 = 4 * (LONGEST_SIDE as u64).pow(2);
-
-/// `name` tells the format of a TGA, which does not say so itself. `room` is the number of pixels
-/// that may still be read, and is lessened.
-pub(super) fn decode(bytes: Vec<u8>, name: &str, room: &mut u64) -> Result<Texture, String> {
+/// `name` tells the format of a TGA, which does not say so itself.
+pub(super) fn decode(
+    bytes: Vec<u8>,
+    name: &str,
+    budget: &mut ImageBudget,
+) -> Result<Texture, String> {
     let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(name)).ok();
     let format = format
         .filter(ImageFormat::reading_enabled)
@@ -33,8 +34,9 @@ pub(super) fn decode(bytes: Vec<u8>, name: &str, room: &mut u64) -> Result<Textu
             "it is {width} × {height} pixels, and the limit is {LONGEST_SIDE} on a side"
         ));
     }
-    *room = (room.checked_sub(u64::from(width) * u64::from(height)))
-        .ok_or("the file's images together are past the limit of 268 million pixels")?;
+    // An image that turns out to be damaged must cost nothing.
+    let mut spent = *budget;
+    spent.spend(width, height, bytes.len())?;
     let pixels = image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
 
     // Every engine reads PNG and JPEG, so an export gets those without being encoded again.
@@ -44,6 +46,7 @@ pub(super) fn decode(bytes: Vec<u8>, name: &str, room: &mut u64) -> Result<Textu
         ImageFormat::Jpeg => Some(metadata::strip_jpeg(&bytes).ok_or("it is cut off")?),
         _ => None,
     };
+    *budget = spent;
     Ok(match stripped {
         Some(encoded) => Texture::decoded(pixels, format, encoded),
         None => Texture::new(pixels, ImageFormat::Png),
@@ -51,13 +54,25 @@ pub(super) fn decode(bytes: Vec<u8>, name: &str, room: &mut u64) -> Result<Textu
 }
 
 /// Reads and decodes the image in `file`. The error is a clause such as "it is cut off".
-pub(super) fn read(file: &Path, sources: &mut Sources, room: &mut u64) -> Result<Texture, String> {
+pub(super) fn read(
+    file: &Path,
+    sources: &mut Sources,
+    budget: &mut ImageBudget,
+) -> Result<Texture, String> {
     let bytes =
         sources.read(file).map_err(|error| format!("it cannot be read ({})", error.cause()))?;
-    Ok(decode(bytes, &file.to_string_lossy(), room)?.read_from(in_real_folder(file)))
+    Ok(decode(bytes, &file.to_string_lossy(), budget)?.read_from(in_real_folder(file)))
 }
 
+/// Reads one material's interior image.
 pub(crate) fn load_texture(path: &Path) -> Result<Texture, FileError> {
-    read(&as_spelt_on_disk(path), &mut Sources::default(), &mut { MOST_PIXELS })
+    load_texture_within(path, &mut { ImageBudget::OF_INTERIORS })
+}
+
+pub(crate) fn load_texture_within(
+    path: &Path,
+    budget: &mut ImageBudget,
+) -> Result<Texture, FileError> {
+    read(&as_spelt_on_disk(path), &mut Sources::default(), budget)
         .map_err(|cause| FileError::new(path, format!("The image cannot be used, as {cause}")))
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::link;
+use super::link::{self, LocatedTextures};
 use crate::{
     asset::{Anchors, Asset, Fracture, Import, Mesh},
     figures::rounded,
@@ -22,12 +22,35 @@ pub(crate) enum Target {
 
 /// A mesh, and how it is stood up and cut.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "StoredMeshAsset", into = "StoredMeshAsset")]
 pub(crate) struct MeshAsset {
     pub file: Link,
-    #[serde(default)]
     pub import: Import,
     pub fracture: Fracture,
+}
+
+/// A [`MeshAsset`] as a document has it, with the link's textures as a field of their own.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "MeshAsset", deny_unknown_fields)]
+struct StoredMeshAsset {
+    file: Link,
+    #[serde(default, skip_serializing_if = "LocatedTextures::is_empty")]
+    textures: LocatedTextures,
+    #[serde(default)]
+    import: Import,
+    fracture: Fracture,
+}
+
+impl From<StoredMeshAsset> for MeshAsset {
+    fn from(StoredMeshAsset { file, textures, import, fracture }: StoredMeshAsset) -> Self {
+        Self { file: Link { textures, ..file }, import, fracture }
+    }
+}
+
+impl From<MeshAsset> for StoredMeshAsset {
+    fn from(MeshAsset { file, import, fracture }: MeshAsset) -> Self {
+        Self { textures: file.textures.clone(), file, import, fracture }
+    }
 }
 
 /// What `blastlab fracture` writes: all that decides the chunks and bonds of a mesh.
@@ -78,6 +101,7 @@ impl MeshAsset {
         let Import { hollow, bond_distance, parts_from, is_plain, .. } = self.import;
         !is_plain
             || (hollow, bond_distance, parts_from) != Default::default()
+            || !self.file.textures.is_empty()
             || self.fracture.levels != 1
             || !self.fracture.parts.is_empty()
     }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub(crate) use self::{
-    link::Stamp,
+    link::{LocatedTextures, Stamp},
     mesh_asset::{AssetFile, Link, Loaded, MeshAsset, Target},
 };
 

@@ -85,7 +85,11 @@ impl Passes {
                 calls(picture, buffers).into_iter().filter(|it| it.look.alpha != Alpha::Blend);
             // Through a cut the sun sees the chunks from inside.
             let cull = if picture.cut.is_some() { Cull::None } else { Cull::Back };
-            opaque.for_each(|it| draw_chunks(&self.depth, &it, buffers, cull, target.viewport()));
+            for call in opaque {
+                self.looks.apply_to_shadow(&self.depth, &call.look);
+                draw_chunks(&self.depth, &call, buffers, cull, target.viewport());
+            }
+            self.looks.apply_to_shadow(&self.depth, &Look::plain(""));
             self.draw_props(&self.depth, picture, buffers, target.viewport());
             Ok(())
         });
@@ -224,7 +228,7 @@ impl Passes {
     fn draw_barrier(&self, barrier: Barrier, buffers: &AssetBuffers, viewport: Viewport) {
         let states = RenderStates {
             cull: Cull::Back,
-            blend: Blend::STANDARD_TRANSPARENCY,
+            blend: Blend::TRANSPARENCY,
             ..RenderStates::default()
         };
         self.use_plain_look(if barrier.is_pole { 0.8 } else { 0.25 });
@@ -263,9 +267,13 @@ fn draw_chunks(
     viewport: Viewport,
 ) {
     let is_clear = call.look.alpha == Alpha::Blend;
+    // A chunk is closed, so the backs of its faces show only through the holes of a cut-out.
+    let shows_backs = call.look.is_double_sided && matches!(call.look.alpha, Alpha::Mask(_));
+    let cull = if shows_backs { Cull::None } else { cull };
     let mut states = RenderStates { cull, ..RenderStates::default() };
     if is_clear {
-        (states.blend, states.write_mask) = (Blend::STANDARD_TRANSPARENCY, WriteMask::COLOR);
+        // This blend leaves the picture's own alpha at 1. A GIF would have holes where it is not.
+        (states.blend, states.write_mask) = (Blend::TRANSPARENCY, WriteMask::COLOR);
     }
     use_prop(program, buffers, Pose::default(), glam::Vec3::ZERO, Color([0; 3]));
     program.use_uniform("finish", call.finish.map_or(-1.0, |it| it as f32));

@@ -1,4 +1,4 @@
-uniform sampler2D shadowMap;
+uniform highp sampler2D shadowMap;
 uniform mat4 sunViewProjection;
 uniform vec3 toSun;
 // The width of a shadow map texel, in metres.

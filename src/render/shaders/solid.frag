@@ -67,7 +67,9 @@ vec3 surroundings(vec3 direction, float roughness) {
 void main() {
     // Folded metal is lit facet by facet.
     vec3 facet = normalize(cross(dFdx(world), dFdy(world)));
-    vec3 geometric = normalize(crumpled > 0.0 ? mix(normalize(facing), facet, smoothstep(0.01, 0.08, crumpled)) : facing);
+    // The back of a double-sided face is lit as a front.
+    vec3 front = gl_FrontFacing ? facing : -facing;
+    vec3 geometric = normalize(crumpled > 0.0 ? mix(normalize(front), facet, smoothstep(0.01, 0.08, crumpled)) : front);
     vec3 normal = geometric, toEye = normalize(eye - world);
     ivec3 third = ivec3(step(-1.0, section.xyz) + step(1.0, section.xyz));
     vec4 ofSection = sectionColors[9 * third.y + 3 * third.x + third.z];
@@ -105,14 +107,15 @@ void main() {
     float sun = max(dot(normal, toSun), 0.0) * sunlight(world, geometric);
     vec3 sky = mix(vec3(0.15, 0.14, 0.13), vec3(0.34, 0.38, 0.46), normal.z * 0.5 + 0.5);
     float low = mix(0.6, 1.0, smoothstep(0.0, chunkWidth * 2.0, world.z));
-    float head = max(dot(normal, toEye), 0.0);
+    // Rounding can take it above 1, and `pow` of a negative number is undefined.
+    float head = clamp(dot(normal, toEye), 0.0, 1.0);
     vec3 sunshine = vec3(1.0, 0.93, 0.82) * sun;
     vec3 diffuse = albedo * (1.0 - surface.x) * ((sky + 0.1 * head) * low + sunshine);
 
     // GGX's highlight, and Schlick's rise of reflection at a glancing angle.
     float spread = max(surface.y * surface.y, 0.02);
     float aside = pow(max(dot(normal, normalize(toEye + toSun)), 0.0), 2.0) * (spread * spread - 1.0) + 1.0;
-    float glancing = pow(1.0 - head, 5.0) * pow(1.0 - surface.y, 2.0);
+    float glancing = pow(1.0 - head, 5.0) * (1.0 - surface.y) * (1.0 - surface.y);
     vec3 mirrored = mix(mix(vec3(0.04 - 0.03 * surface.y), albedo, surface.x), vec3(1.0), glancing);
     vec3 shine = mirrored * (surroundings(reflect(-toEye, normal), surface.y)
         + sunshine * min(spread * spread / (4.0 * aside * aside), 12.0));

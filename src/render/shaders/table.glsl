@@ -1,9 +1,11 @@
+// OpenGL ES gives a sampler low precision unless it is told otherwise, and these hold positions.
+
 // For each chunk: its translation and size, which is 2 if it bends; its rotation and its colour.
-uniform sampler2D chunks;
+uniform highp sampler2D chunks;
 // For each bond: its colour and its health.
-uniform sampler2D bonds;
+uniform highp sampler2D bonds;
 // For each corner of a grid: how far a crumpling skin has moved there, and how unlike it is to what it was.
-uniform sampler2D folds;
+uniform highp sampler2D folds;
 uniform vec3 foldOrigin;
 uniform vec3 foldStep;
 uniform vec3 foldCounts;
@@ -12,7 +14,7 @@ uniform mat4 viewProjection;
 uniform vec4 cutPlane;
 
 // three-d fills a texture from its top row down.
-vec4 entry(sampler2D table, int index) {
+vec4 entry(highp sampler2D table, int index) {
     return texelFetch(table, ivec2(index % 1024, textureSize(table, 0).y - 1 - index / 1024), 0);
 }
 

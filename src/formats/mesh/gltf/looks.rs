@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{
     Accessors, Soup,
     accessors::{embedded_in, file_name_in},
+    specular::SpecularGlossiness,
 };
 use crate::{
     asset::{Alpha, Look, Map, Shading, Tint, Wrap},
@@ -28,13 +29,17 @@ fn item<'a>(json: &'a Value, list: &str, index: &Value) -> &'a Value {
     index.as_u64().map_or(&Value::Null, |it| &json[list][it as usize])
 }
 
-/// The references to a material's colour, metal, normal, emissive and occlusion textures.
+/// The references to a material's colour, metal or specular, normal, emissive and occlusion textures.
 fn textures_of(material: &Value) -> [&Value; 5] {
     let (pbr, old) = (&material["pbrMetallicRoughness"], &material["extensions"][OLD_SHADING]);
-    let color = if old.is_object() { &old["diffuseTexture"] } else { &pbr["baseColorTexture"] };
+    let (color, surface) = if old.is_object() {
+        (&old["diffuseTexture"], &old["specularGlossinessTexture"])
+    } else {
+        (&pbr["baseColorTexture"], &pbr["metallicRoughnessTexture"])
+    };
     [
         color,
-        &pbr["metallicRoughnessTexture"],
+        surface,
         &material["normalTexture"],
         &material["emissiveTexture"],
         &material["occlusionTexture"],
@@ -57,7 +62,7 @@ fn placing_for(material: &Value) -> (u64, Affine2) {
 }
 
 pub(super) fn add_slots(json: &Value, accessors: &mut Accessors<'_>, soup: &mut Soup<'_>) {
-    let mut images = Images::of(soup.path);
+    let mut images = Images::of(soup);
     for (index, material) in json["materials"].as_array().into_iter().flatten().enumerate() {
         let name =
             material["name"].as_str().map_or_else(|| format!("Material {index}"), str::to_owned);
@@ -70,12 +75,12 @@ pub(super) fn add_slots(json: &Value, accessors: &mut Accessors<'_>, soup: &mut 
             }
             map_of(json, item(json, "textures", &reference["index"]), &mut images, accessors)
         });
-        soup.add_slots([(look_of(&name, material, maps), true)]);
+        soup.add_slots([(look_of(&name, material, maps, &mut images), true)]);
     }
-    soup.remarks.append(&mut images.remarks);
+    images.report_to(soup);
 }
 
-fn look_of(name: &str, material: &Value, maps: [Option<Map>; 5]) -> Look {
+fn look_of(name: &str, material: &Value, maps: [Option<Map>; 5], images: &mut Images) -> Look {
     /// In the place of a texture that cannot be had.
     const GREY: f32 = 0.6;
     let (pbr, old) = (&material["pbrMetallicRoughness"], &material["extensions"][OLD_SHADING]);
@@ -83,21 +88,15 @@ fn look_of(name: &str, material: &Value, maps: [Option<Map>; 5]) -> Look {
         textures_of(material)[index].is_object() && maps[index].is_none()
     });
     let [color_map, metal_map, normal_map, emissive_map, occlusion] = maps;
-    let (color, metallic, roughness) = match old.is_object() {
-        true => (&old["diffuseFactor"], 0.0, 1.0 - number(&old["glossinessFactor"], 1.0)),
-        false => (
-            &pbr["baseColorFactor"],
-            number(&pbr["metallicFactor"], 1.0),
-            number(&pbr["roughnessFactor"], 1.0),
-        ),
-    };
+    let color = if old.is_object() { &old["diffuseFactor"] } else { &pbr["baseColorFactor"] };
+    let share = |factor: &Value| number(factor, 1.0).clamp(0.0, 1.0);
     let mut look = Look {
         name: name.to_owned(),
         color: Vec4::from(shares(color, 1.0))
             * Vec3::splat(if color_is_lost { GREY } else { 1.0 }).extend(1.0),
         color_map,
-        metallic: if metal_is_lost { 0.0 } else { metallic.clamp(0.0, 1.0) },
-        roughness: roughness.clamp(0.0, 1.0),
+        metallic: if metal_is_lost { 0.0 } else { share(&pbr["metallicFactor"]) },
+        roughness: share(&pbr["roughnessFactor"]),
         metal_map,
         normal_scale: number(&material["normalTexture"]["scale"], 1.0),
         normal_map,
@@ -114,7 +113,19 @@ fn look_of(name: &str, material: &Value, maps: [Option<Map>; 5]) -> Look {
             Some("BLEND") => Alpha::Blend,
             _ => Alpha::Opaque,
         },
+        is_double_sided: material["doubleSided"] == true,
     };
+    if old.is_object() && metal_is_lost {
+        // The factors are usually 1 beside a map, which by themselves would make a mirror.
+        look.roughness = Look::plain("").roughness;
+    } else if old.is_object() {
+        let specular = SpecularGlossiness {
+            specular: shares(&old["specularFactor"], 1.0).into(),
+            glossiness: share(&old["glossinessFactor"]),
+            map: look.metal_map.take(),
+        };
+        specular.apply(&mut look, images);
+    }
     let clear =
         number(&material["extensions"]["KHR_materials_transmission"]["transmissionFactor"], 0.0);
     if clear > 0.0 {
@@ -126,7 +137,7 @@ fn look_of(name: &str, material: &Value, maps: [Option<Map>; 5]) -> Look {
 fn map_of(
     json: &Value,
     texture: &Value,
-    images: &mut Images<'_>,
+    images: &mut Images,
     accessors: &mut Accessors<'_>,
 ) -> Option<Map> {
     const NEAREST: u64 = 9728;

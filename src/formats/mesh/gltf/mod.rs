@@ -7,6 +7,7 @@ pub(super) mod fractured;
 mod looks;
 mod packing;
 mod primitives;
+mod specular;
 
 use ::gltf::{Document, Node};
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, DVec4, Mat4};
