@@ -8,10 +8,10 @@ use std::{
 };
 
 use glam::{Vec2, Vec3, Vec4};
-use image::{DynamicImage, ImageFormat, ImageResult, RgbaImage};
+use image::{ImageFormat, ImageResult, RgbImage, RgbaImage, buffer::ConvertBuffer};
 
 pub(crate) struct Texture {
-    /// Row by row from the top.
+    /// Row by row from the top. A large interior has fewer of them than [`Self::encoded`] has.
     pub pixels: RgbaImage,
     /// PNG or JPEG.
     format: ImageFormat,
@@ -57,9 +57,13 @@ impl Texture {
         if let Some(bytes) = self.encoded.get() {
             return Ok((self.format, bytes));
         }
-        let (mut bytes, image) = (Vec::new(), DynamicImage::from(self.pixels.clone()));
-        let image = if self.format == ImageFormat::Jpeg { image.into_rgb8().into() } else { image };
-        image.write_to(Cursor::new(&mut bytes), self.format)?;
+        let mut bytes = Vec::new();
+        if self.format == ImageFormat::Jpeg {
+            let opaque: RgbImage = self.pixels.convert();
+            opaque.write_to(&mut Cursor::new(&mut bytes), self.format)?;
+        } else {
+            self.pixels.write_to(&mut Cursor::new(&mut bytes), self.format)?;
+        }
         Ok((self.format, self.encoded.get_or_init(|| bytes)))
     }
 }
@@ -115,6 +119,20 @@ impl Map {
         let x = across.pixel_at(uv.x, pixels.width());
         let y = down.pixel_at(1.0 - uv.y, pixels.height());
         f32::from(pixels.get_pixel(x, y)[3]) / 255.0
+    }
+
+    /// The triangle with its edges moved in by half a pixel. On the very edge of a texture that
+    /// repeats, the opposite edge shows too.
+    pub fn inset(&self, uvs: [Vec2; 3]) -> [Vec2; 3] {
+        let size =
+            Vec2::new(self.texture.pixels.width() as f32, self.texture.pixels.height() as f32);
+        let [a, b, c] = uvs.map(|uv| uv * size);
+        let sides = [b.distance(c), c.distance(a), a.distance(b)];
+        let outline: f32 = sides.iter().sum();
+        // Of the circle that touches all three edges.
+        let radius = (b - a).perp_dot(c - a).abs() / outline;
+        let center = (a * sides[0] + b * sides[1] + c * sides[2]) / outline / size;
+        if radius > 0.5 { uvs.map(|uv| uv.lerp(center, 0.5 / radius)) } else { uvs }
     }
 }
 

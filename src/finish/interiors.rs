@@ -74,8 +74,9 @@ fn read(path: &Path, budget: &mut ImageBudget) -> Image {
 impl Reading {
     /// False if the image does not fit into `budget`.
     fn spend_from(&self, budget: &mut ImageBudget) -> bool {
-        let (Ok(texture), Some((_, bytes))) = (&self.image, self.stamp) else { return true };
-        budget.spend(texture.pixels.width(), texture.pixels.height(), bytes as usize).is_ok()
+        let Ok(texture) = &self.image else { return true };
+        let bytes = texture.encoded().map_or(0, |(_, bytes)| bytes.len());
+        budget.spend(texture.pixels.width(), texture.pixels.height(), bytes).is_ok()
     }
 
     fn is_in_use(&self) -> bool {

@@ -41,3 +41,55 @@ fn a_fractured_mesh_is_described_run_and_follows_its_file() {
     fs::write(project.path("step.obj"), "o Nothing\nv 0 0 0").unwrap();
     project.run(&["run", "scenarios/step.ron"]).assert_ends(2, "no triangles");
 }
+
+/// A scenario of the step, whose material has these statements.
+fn painted_step(project: &Project, statements: &str, settings: &str) {
+    project.write("meshes/step.obj", format!("mtllib step.mtl\nusemtl Paint\n{STEP}"));
+    project.write("meshes/step.mtl", format!("newmtl Paint\n{statements}\n"));
+    let scenario = format!(
+        r#"(kind: "scenario", version: 2, duration: 0.1, family: (
+            asset: Mesh(file: "../meshes/step.obj", {settings} fracture: (chunks: 3)),
+            parts: [(name: "Step", material: (name: "Concrete"), density: 2400)]))"#
+    );
+    project.write("scenarios/step.ron", scenario);
+}
+
+#[test]
+fn the_commands_use_a_located_texture_and_find_the_others_beside_it() {
+    let project = Project::new();
+    let statements = "map_Kd C:\\old\\paint.png\nmap_Ke C:\\old\\glow.png";
+    fs::create_dir(project.path("art")).unwrap();
+    image::RgbImage::new(3, 5).save(project.path("art/renamed.png")).unwrap();
+    image::RgbImage::new(7, 2).save(project.path("art/glow.png")).unwrap();
+    painted_step(&project, statements, "");
+    project.command("check scenarios/step.ron").assert_ends(0, "paint.png has a plain colour");
+
+    painted_step(
+        &project,
+        statements,
+        r#"textures: {"C:\\old\\paint.png": "../art/renamed.png"},"#,
+    );
+    let output = project.command("export scenarios/step.ron -o step.glb");
+    assert!(output.status == 0 && !output.stderr.contains("plain colour"), "{}", output.stderr);
+    let glb = fs::read(project.path("step.glb")).unwrap();
+    for name in ["art/renamed.png", "art/glow.png"] {
+        let image = fs::read(project.path(name)).unwrap();
+        assert!(glb.windows(image.len()).any(|bytes| bytes == image), "{name}");
+    }
+}
+
+#[cfg(feature = "gui")]
+#[test]
+#[ignore = "needs EGL"]
+fn a_picture_is_opaque_where_a_clear_material_is() {
+    let project = Project::new();
+    painted_step(&project, "Kd 1 0 0\nd 0", "");
+    project
+        .command("render scenarios/step.ron --time 0.1 --size 64x64 -o a.gif")
+        .assert_ends(0, "");
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut clip = options.read_info(fs::File::open(project.path("a.gif")).unwrap()).unwrap();
+    let frame = clip.read_next_frame().unwrap().unwrap();
+    assert!(frame.buffer.chunks(4).all(|pixel| pixel[3] == u8::MAX));
+}

@@ -201,7 +201,9 @@ impl Fracture {
         }
         if let Some(cards) = &mesh.cards {
             chunks.par_iter_mut().for_each(|chunk| {
-                if let Some(dressed) = cards.dress(&chunk.surface, offset, length, shading_of) {
+                if let Some(dressed) =
+                    cards.dress(&chunk.surface, offset, length, &source.looks, shading_of)
+                {
                     chunk.surface = dressed;
                 }
             });

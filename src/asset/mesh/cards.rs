@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3};
 
 use super::{MeshTriangle, winding::Surfaces};
 use crate::asset::{
-    Bounds, Face, MaterialSlot, Plane, Shading, Surface, box_tree::BoxTree, face::Clipped,
+    Bounds, Face, Look, MaterialSlot, Plane, Shading, Surface, box_tree::BoxTree, face::Clipped,
     surface::PolygonSource,
 };
 
@@ -99,10 +99,12 @@ impl Cards {
         surface: &Surface,
         offset: DVec3,
         length: f64,
+        looks: &[Look],
         shading_of: impl Fn(u32) -> Shading,
     ) -> Option<Surface> {
         let scale = DVec3::splat(length);
         let placing = DAffine3::from_scale(scale) * DAffine3::from_translation(offset);
+        let of_card = |index: u32| through_the_card(shading_of(index).moved(placing), looks);
         let (mut faces, mut has_a_card) = (Vec::new(), false);
         for polygon in &surface.polygons {
             let own = PolygonSource {
@@ -120,16 +122,11 @@ impl Cards {
                 continue;
             }
             has_a_card = true;
-            // The card's normals are those of its front, so the piece is lit by its own plane.
-            let flat = |shading: u32| Shading {
-                normals: Default::default(),
-                ..shading_of(shading).moved(placing)
-            };
             for (mut piece, shading) in pieces {
                 piece.move_by(offset, scale);
                 faces.push((
                     piece,
-                    PolygonSource { shading: shading.map(flat).or(own.shading), ..own },
+                    PolygonSource { shading: shading.map(of_card).or(own.shading), ..own },
                 ));
             }
         }
@@ -152,4 +149,16 @@ impl Cards {
         pieces.extend(rest.into_iter().map(|face| (face, None)));
         pieces
     }
+}
+
+/// How a card's triangle shades the faces that stand across it.
+fn through_the_card(mut shading: Shading, looks: &[Look]) -> Shading {
+    // Without normals, each face is lit by its own plane.
+    shading.normals = Default::default();
+    if let MaterialSlot::Source(slot) = shading.drawn_as
+        && let Some(map) = &looks[slot as usize].color_map
+    {
+        shading.uvs = shading.uvs.map(|uvs| map.inset(uvs));
+    }
+    shading
 }

@@ -4,6 +4,8 @@
 //! a hull is open above its deck, and a building above the roof within its parapet. Such a shell is
 //! filled only up to the deck, and what stands higher becomes a wall.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use super::{
@@ -39,7 +41,8 @@ pub(super) enum Kind {
     Solid,
     /// A shell that faces inwards, such as the lining of a hull.
     Cavity,
-    Sheet,
+    /// With its position among the sheets.
+    Sheet(usize),
 }
 
 impl Scenery {
@@ -53,6 +56,14 @@ impl Scenery {
         let hits = self.surfaces.hits(ray, start).map(|(distance, index, _)| (distance, index));
         hits.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
     }
+}
+
+/// What is seen through an opening.
+pub(super) struct Deck {
+    /// The plane just below all that is seen. It faces the opening.
+    pub level: Plane,
+    /// The positions of the sheets that are part of it.
+    pub sheets: BTreeSet<usize>,
 }
 
 /// A hole that someone could look into.
@@ -71,16 +82,11 @@ impl<'a> Opening<'a> {
         (outwards.z > -0.5 && width > 2.0 * thickness).then_some(Self { cap, outwards, width })
     }
 
-    /// If a deck is seen through it: the plane just below all that is seen, facing the opening.
+    /// The deck that is seen through it, if any.
     /// `shell` is the closed surface that it is an opening of.
-    pub fn level_of_deck(
-        &self,
-        shell: &[MeshTriangle],
-        scenery: &Scenery,
-        thickness: f64,
-    ) -> Option<Plane> {
+    pub fn deck(&self, shell: &[MeshTriangle], scenery: &Scenery, thickness: f64) -> Option<Deck> {
         let far_end = Plane::touching(shell.iter().flat_map(|face| face.corners), -self.outwards);
-        let (mut seen, mut deck_normals) = (Vec::new(), Vec::new());
+        let (mut seen, mut deck_normals, mut sheets) = (Vec::new(), Vec::new(), BTreeSet::new());
         for origin in self.samples() {
             let is_covered =
                 scenery.first_hit(Ray { origin, direction: self.outwards }, -LEAST_DEPTH).is_some();
@@ -100,12 +106,15 @@ impl<'a> Opening<'a> {
             let is_a_top = match scenery.kinds[index] {
                 Kind::Solid => normal.dot(self.outwards) > 0.0,
                 Kind::Cavity => return None,
-                Kind::Sheet => true,
+                Kind::Sheet(_) => true,
             };
             // The floor at the foot of a pillar that lacks both ends is no deck.
             if is_a_top && (depth < self.width || depth < 0.75 * span) {
                 deck_normals.push(normal * normal.dot(self.outwards).signum());
                 seen.extend(triangle.corners);
+                if let Kind::Sheet(sheet) = scenery.kinds[index] {
+                    sheets.insert(sheet);
+                }
             } else {
                 seen.push(inwards.at(depth));
             }
@@ -116,7 +125,8 @@ impl<'a> Opening<'a> {
         let of_deck = deck_normals.iter().sum::<DVec3>().normalize_or_zero();
         let up = if of_deck.dot(self.outwards) > 0.7 { of_deck } else { self.outwards };
         let lowest = Plane::touching(seen.into_iter(), -up).flipped();
-        Some(Plane { offset: lowest.offset - SINKING.min(thickness / 2.0), ..lowest })
+        let level = Plane { offset: lowest.offset - SINKING.min(thickness / 2.0), ..lowest };
+        Some(Deck { level, sheets })
     }
 
     /// Points that are spread evenly over the cap.
@@ -164,6 +174,13 @@ pub(super) fn add_parapet(
     let all: Vec<usize> = (0..welded.facets.len()).collect();
     // A deck that shares its corners with the hull must not bend the wall's inner side.
     for facets in welded.joined_at_plain_edges(&all) {
+        let is_level = |&facet: &usize| {
+            welded.triangle(facet).area_vector().normalize_or_zero().dot(level.normal) > 0.9
+        };
+        if facets.iter().all(is_level) {
+            slabs.add_deck(&welded, &facets, thickness);
+            continue;
+        }
         let mut depths = depths_behind(&welded, &facets, thickness);
         for (&vertex, depth) in &mut depths {
             if level.height_of(welded.vertices[vertex]) < ON_LEVEL {

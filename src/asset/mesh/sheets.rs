@@ -43,6 +43,13 @@ impl<'a> Slabs<'a> {
         }
     }
 
+    /// The same for a deck, whose rim lies against a hull.
+    pub fn add_deck(&mut self, welded: &Welded, facets: &[usize], thickness: f64) {
+        let mut depths = depths_behind(welded, facets, thickness);
+        bevel(welded, facets, &mut depths, thickness);
+        self.add(welded, facets, |vertex| [DVec3::ZERO, depths[&vertex]]);
+    }
+
     /// For facets whose fronts may be on either side. Each gets half the thickness on both.
     pub fn add_loose_facets(&mut self, welded: &Welded, facets: &[usize], thickness: Thickness) {
         for (facets, thickness) in thickness.by_patch(welded, facets) {
@@ -95,12 +102,9 @@ impl Thickness {
         let (mut wide, mut groups) = (facets.to_vec(), Vec::new());
         if !self.is_set {
             for patch in welded.joined_at_edges(facets) {
-                let area = patch.iter().map(|&facet| welded.triangle(facet).area_vector().length());
-                let rim = welded.rim(&patch).into_iter();
-                let rim = rim.map(|[from, to]| welded.vertices[from].distance(welded.vertices[to]));
-                let (area, outline): (f64, f64) = (area.sum(), rim.sum());
-                if width_of(area, outline) < self.usual {
-                    groups.push((patch, width_of(area, outline).max(Import::THINNEST)));
+                let width = width_of_patch(welded, &patch);
+                if width < self.usual {
+                    groups.push((patch, width.max(Import::THINNEST)));
                 }
             }
             let mut narrow: Vec<usize> =
@@ -113,6 +117,39 @@ impl Thickness {
         }
         groups
     }
+}
+
+/// Draws the back of a slab in along its rim. A square rim would show on the outside of an upright
+/// wall that it lies against, and would stick out of one that leans.
+fn bevel(welded: &Welded, facets: &[usize], depths: &mut BTreeMap<Vertex, DVec3>, thickness: f64) {
+    let mut inwards: BTreeMap<Vertex, Vec<DVec3>> = BTreeMap::new();
+    for edge @ [from, to] in welded.rim(facets) {
+        let along = welded.vertices[to] - welded.vertices[from];
+        for vertex in edge {
+            inwards
+                .entry(vertex)
+                .or_default()
+                .push(along.cross(depths[&vertex]).normalize_or_zero());
+        }
+    }
+    let distance = thickness.min(width_of_patch(welded, facets) / 4.0);
+    for (vertex, directions) in inwards {
+        depths.insert(vertex, depths[&vertex] + mitre(&directions, distance));
+    }
+}
+
+/// The step from a corner that goes `distance` along each of `directions`, as nearly as it can.
+fn mitre(directions: &[DVec3], distance: f64) -> DVec3 {
+    let (direction, length) = directions.iter().sum::<DVec3>().normalize_and_length();
+    // The sharper the corner, the further it is.
+    direction * distance / (length / directions.len() as f64).max(0.4)
+}
+
+fn width_of_patch(welded: &Welded, facets: &[usize]) -> f64 {
+    let areas = facets.iter().map(|&facet| welded.triangle(facet).area_vector().length());
+    let rim = welded.rim(facets).into_iter();
+    let lengths = rim.map(|[from, to]| welded.vertices[from].distance(welded.vertices[to]));
+    width_of(areas.sum(), lengths.sum())
 }
 
 /// The shorter side of the rectangle with this area and this length of outline. What is rounder
@@ -140,10 +177,5 @@ pub(super) fn depths_behind(
             }
         }
     }
-    let depth = |(vertex, around): (Vertex, Vec<DVec3>)| {
-        let (direction, length) = around.iter().sum::<DVec3>().normalize_and_length();
-        // At a fold it is further to the back.
-        (vertex, direction * -thickness / (length / around.len() as f64).max(0.4))
-    };
-    normals.into_iter().map(depth).collect()
+    normals.into_iter().map(|(vertex, around)| (vertex, mitre(&around, -thickness))).collect()
 }

@@ -2,7 +2,10 @@
 //!
 //! A point is then inside where the surfaces wind round it, however they overlap.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -10,7 +13,7 @@ use rayon::prelude::*;
 use super::{
     MeshTriangle, caps,
     cards::Cards,
-    decks::{self, Kind, Opening, Scenery},
+    decks::{self, Deck, Kind, Opening, Scenery},
     hollow::{Cavity, Depths},
     sheets::{Slabs, Thickness},
     welded::Welded,
@@ -80,11 +83,12 @@ pub(super) fn close(triangles: Vec<MeshTriangle>, closing: &Closing) -> Closed {
         }
     }
     let mut slabs = Slabs::new(are_cut_out);
-    let levels = levels_of_decks(&solids, &sheets, thickness.usual);
-    for (shell, level) in solids.iter_mut().zip(levels) {
-        if let Some(level) = level {
+    let (decks, mut deck_sheets) = (decks_in(&solids, &sheets, thickness.usual), BTreeSet::new());
+    for (shell, deck) in solids.iter_mut().zip(decks) {
+        if let Some(Deck { level, sheets }) = deck {
             decks::add_parapet(&mut slabs, shell.drawn(), level, thickness.usual);
             shell.fill_up_to(level);
+            deck_sheets.extend(sheets);
         }
     }
     solids.retain(|shell| !shell.closed.is_empty());
@@ -104,8 +108,12 @@ pub(super) fn close(triangles: Vec<MeshTriangle>, closing: &Closing) -> Closed {
         let bare: Vec<usize> = doubtful.into_par_iter().filter(bounds_nothing).collect();
         slabs.add_loose_facets(&welded, &welded.without_twins(bare.into_iter()), thickness);
     }
-    for sheet in &sheets {
-        slabs.add_sheet(&welded, &sheet.facets, thickness);
+    for (index, sheet) in sheets.iter().enumerate() {
+        if deck_sheets.contains(&index) {
+            slabs.add_deck(&welded, &sheet.facets, thickness.usual);
+        } else {
+            slabs.add_sheet(&welded, &sheet.facets, thickness);
+        }
     }
     slabs.cards.append(&mut rooms.cards);
     let cards = Cards::new(slabs.cards, &triangles);
@@ -118,26 +126,25 @@ pub(super) fn close(triangles: Vec<MeshTriangle>, closing: &Closing) -> Closed {
     Closed { triangles, shared, cavities, has_rooms, cards }
 }
 
-/// For each of `solids`, the level of the deck that its cap would bury.
-fn levels_of_decks(solids: &[Shell], sheets: &[Shell], thickness: f64) -> Vec<Option<Plane>> {
+/// For each of `solids`, the deck that its cap would bury.
+fn decks_in(solids: &[Shell], sheets: &[Shell], thickness: f64) -> Vec<Option<Deck>> {
     if solids.iter().all(|shell| shell.openings(thickness).next().is_none()) {
-        return vec![None; solids.len()];
+        return solids.iter().map(|_| None).collect();
     }
-    let scenery = Scenery::new(solids.iter().chain(sheets).flat_map(|shell| {
-        let kind = if shell.is_sheet {
-            Kind::Sheet
-        } else if shell.volume < 0.0 {
-            Kind::Cavity
-        } else {
-            Kind::Solid
-        };
-        shell.drawn().iter().map(move |&triangle| (triangle, kind))
-    }));
-    let level_in = |shell: &Shell| {
+    let mut drawn = Vec::new();
+    for shell in solids {
+        let kind = if shell.volume < 0.0 { Kind::Cavity } else { Kind::Solid };
+        drawn.extend(shell.drawn().iter().map(|&triangle| (triangle, kind)));
+    }
+    for (index, sheet) in sheets.iter().enumerate() {
+        drawn.extend(sheet.drawn().iter().map(|&triangle| (triangle, Kind::Sheet(index))));
+    }
+    let scenery = Scenery::new(drawn.into_iter());
+    let deck_in = |shell: &Shell| {
         let mut openings = shell.openings(thickness);
-        openings.find_map(|opening| opening.level_of_deck(&shell.closed, &scenery, thickness))
+        openings.find_map(|opening| opening.deck(&shell.closed, &scenery, thickness))
     };
-    solids.par_iter().map(level_in).collect()
+    solids.par_iter().map(deck_in).collect()
 }
 
 /// Takes out the shells that are seen from inside, and puts walls behind them. Their doors stay open.

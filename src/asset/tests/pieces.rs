@@ -114,3 +114,38 @@ fn a_piece_that_reaches_round_others_is_no_original() {
     parts.extend(even.map(|[x, y, z]| block([1.0 - x, y, z])));
     assert!(mesh(&parts).with_pieces_sorted_out().parts.iter().all(|it| it.role == Role::Drawn));
 }
+
+#[test]
+fn cells_that_are_joined_into_one_object_are_pieces_as_they_were_apart() {
+    let block =
+        |corner: DVec3| cuboid((corner / 2.0 + 0.002).into(), (corner / 2.0 + 0.498).into());
+    let blocks = Bounds { min: DVec3::ZERO, max: DVec3::ONE }.corners().map(block).collect();
+    let shards = cells(&cut(&[wall(1.0)], Pattern::Voronoi, 20, 3), 0.002);
+    for apart in [blocks, shards] {
+        let joined = mesh(&[apart.concat()]);
+        assert_eq!((joined.piece_count(), joined.plain().piece_count()), (Some(apart.len()), None));
+        let [joined, apart] = [joined, mesh(&apart)].map(|mesh| again(&mesh, 8, None));
+        assert_valid(&joined);
+        assert_eq!(
+            (joined.piece_count(), joined.support_chunks().len(), joined.bonds().len()),
+            (1, apart.support_chunks().len(), apart.bonds().len())
+        );
+    }
+}
+
+#[test]
+fn the_shells_of_a_model_in_one_object_are_no_cells() {
+    let row = |step: f64| {
+        (0..4).flat_map(move |n| {
+            let x = step * f64::from(n);
+            cuboid([x, 0.01 * x, 0.01 * x], [x + 0.5, 1.0, 1.0])
+        })
+    };
+    // They overlap, touch, and stand far apart.
+    for step in [0.4, 0.5, 0.8] {
+        assert_eq!(mesh(&[row(step).collect()]).piece_count(), None, "{step}");
+    }
+    let clad = [[-0.11, -0.01], [0.0, 0.5], [0.51, 0.61]]
+        .map(|[a, b]| cuboid([a, 0.0, 0.0], [b, 2.0, 2.0]));
+    assert_eq!(mesh(&[clad.concat()]).piece_count(), None);
+}

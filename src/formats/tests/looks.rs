@@ -12,7 +12,7 @@ use crate::{
     project::Target,
 };
 
-fn image(format: ImageFormat, [width, height]: [u32; 2], color: [u8; 4]) -> Vec<u8> {
+pub(super) fn image(format: ImageFormat, [width, height]: [u32; 2], color: [u8; 4]) -> Vec<u8> {
     let mut bytes = Vec::new();
     RgbaImage::from_pixel(width, height, Rgba(color))
         .write_to(&mut Cursor::new(&mut bytes), format)
@@ -21,7 +21,7 @@ fn image(format: ImageFormat, [width, height]: [u32; 2], color: [u8; 4]) -> Vec<
 }
 
 #[track_caller]
-fn with_mesh(path: &Path, check: impl FnOnce(&Mesh)) {
+pub(super) fn with_mesh(path: &Path, check: impl FnOnce(&Mesh)) {
     match open_geometry(path).unwrap().target().unwrap() {
         Target::Mesh(mesh) => check(mesh),
         _ => panic!("no mesh"),
@@ -34,6 +34,7 @@ usemtl Painted\nf 1/1/1 3/2/1 2/3/1
 usemtl Pane\nf 1 2 4
 usemtl Undescribed\nf 1/1 4/2 3/3\nf 2/1 3/2 4/99
 ";
+const UNDESCRIBED: &str = "Its MTL file has no material called Undescribed, so those faces have no texture or colour of their own";
 const MTL: &str = "newmtl Painted\r\nKd 0.8 0.8 0.8\r\nmap_Kd -bm 1 C:\\art\\paint.tga\r\nmap_Bump bumps.png\r\nnewmtl Pane\r\nKd 0 0.5 1\r\nd 0.25\r\n";
 
 #[test]
@@ -47,7 +48,7 @@ fn an_obj_has_the_looks_of_its_mtl_with_textures_from_beside_it() {
     folder.write("textures/paint.tga", image(ImageFormat::Tga, [2, 1], [9, 8, 7, 255]));
     folder.write("bumps.png", image(ImageFormat::Png, [1, 1], [128, 128, 255, 255]));
     with_mesh(&path, |mesh| {
-        assert_eq!(mesh.remarks, [""; 0]);
+        assert_eq!(mesh.remarks, [UNDESCRIBED]);
         let [_, painted, pane, _] = &*mesh.looks else { panic!("{:?}", mesh.looks) };
         assert_eq!(
             painted.color_map.as_ref().unwrap().texture.pixels.as_raw()[..4],
@@ -79,7 +80,10 @@ fn an_obj_has_the_looks_of_its_mtl_with_textures_from_beside_it() {
 fn a_texture_that_cannot_be_used_is_named_and_costs_nothing_else() {
     let folder = Scratch::new();
     let path = folder.write("a.obj", OBJ);
-    folder.write("my things.mtl", "newmtl Painted\nKd 1 1 1\nmap_Kd paint.png\n");
+    folder.write(
+        "my things.mtl",
+        "newmtl Painted\nKd 1 1 1\nmap_Kd paint.png\nnewmtl Pane\nnewmtl Undescribed\n",
+    );
     let whole = image(ImageFormat::Png, [40, 40], [1; 4]);
     for (bytes, cause) in [
         (None, "missing"),
@@ -100,7 +104,7 @@ fn a_texture_that_cannot_be_used_is_named_and_costs_nothing_else() {
 }
 
 /// One triangle, whose vertices are packed with meshopt: a position, a normal, a UV and a colour each.
-fn packed_gltf(folder: &Scratch) -> serde_json::Value {
+pub(super) fn packed_gltf(folder: &Scratch) -> serde_json::Value {
     let vertices =
         [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(|[x, y, z]: [f32; 3]| {
             [x, y, z, 0.6, 0.0, 0.8, x, y, 0.5, 1.0, 1.0].map(f32::to_le_bytes)
@@ -190,7 +194,10 @@ fn an_mtl_tiles_its_maps_and_finds_them_in_quotes_and_in_any_case() {
     folder.write("grey.png", image(ImageFormat::Png, [1, 1], [99; 4]));
     folder.write("blue.png", image(ImageFormat::Png, [1, 1], [128, 128, 255, 255]));
     with_mesh(&folder.write("a.obj", OBJ), |mesh| {
-        assert_eq!(mesh.remarks, ["The bump map of Painted is no normal map, and is left out"]);
+        assert_eq!(
+            mesh.remarks,
+            [UNDESCRIBED, "The bump map of Painted is no normal map, and is left out"]
+        );
         assert!(mesh.looks[1].color_map.is_some() && mesh.looks[1].normal_map.is_none());
         assert_eq!(mesh.shadings[0].uvs.unwrap()[0], vec2(1.0, 2.0));
         assert_eq!(mesh.looks[2].normal_scale, 0.5);

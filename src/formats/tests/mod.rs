@@ -1,5 +1,7 @@
 mod blast;
+mod images;
 mod looks;
+mod materials;
 mod meshes;
 mod mutations;
 mod native;

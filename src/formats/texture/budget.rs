@@ -12,24 +12,42 @@ pub(crate) struct ImageBudget {
     /// What a message calls the group.
     images: &'static str,
     most_pixels: u64,
-    /// Of their files, which an export holds once more.
+    /// As PNG or JPEG. An export holds those several times over.
     most_bytes: usize,
+    /// The pixels of a larger image are scaled down to this side. An export still gets all of them.
+    longest_held_side: u32,
     pixels: u64,
     bytes: usize,
 }
 
 impl ImageBudget {
-    pub const OF_MESH: Self = Self::new("the file's images", 4 * LARGEST_IMAGE, 512 << 20);
+    pub const OF_MESH: Self = Self::new("the file's images", 4 * LARGEST_IMAGE, 256 << 20);
     /// For the maps that are computed from a mesh's images, such as roughness with metalness.
     pub const OF_COMBINED_MAPS: Self = Self::new("the combined maps", 2 * LARGEST_IMAGE, 0);
     /// For the interior images of one asset's materials.
-    pub const OF_INTERIORS: Self = Self::new("the asset's interiors", 2 * LARGEST_IMAGE, 256 << 20);
+    pub const OF_INTERIORS: Self = Self {
+        longest_held_side: 2048,
+        ..Self::new("the asset's interiors", LARGEST_IMAGE, 128 << 20)
+    };
 
     const fn new(images: &'static str, most_pixels: u64, most_bytes: usize) -> Self {
-        Self { images, most_pixels, most_bytes, pixels: 0, bytes: 0 }
+        Self {
+            images,
+            most_pixels,
+            most_bytes,
+            longest_held_side: LONGEST_SIDE,
+            pixels: 0,
+            bytes: 0,
+        }
     }
 
-    /// Counts one more image. One that does not fit costs nothing, so a smaller one may follow it.
+    /// The size at which an image of this size is held in memory.
+    pub(super) fn held_size(&self, width: u32, height: u32) -> (u32, u32) {
+        let divisor = width.max(height).div_ceil(self.longest_held_side);
+        (width.div_ceil(divisor), height.div_ceil(divisor))
+    }
+
+    /// Counts one more image, at its held size. One that does not fit costs nothing, so a smaller one may follow it.
     pub fn spend(&mut self, width: u32, height: u32, bytes: usize) -> Result<(), String> {
         let pixels = self.pixels + u64::from(width) * u64::from(height);
         let bytes = self.bytes + bytes;

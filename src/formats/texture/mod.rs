@@ -5,7 +5,7 @@ mod metadata;
 
 use std::{io::Cursor, path::Path};
 
-use image::{ImageDecoder, ImageFormat, ImageReader};
+use image::{ImageDecoder, ImageFormat, ImageReader, imageops};
 
 pub(crate) use self::budget::ImageBudget;
 use self::budget::LONGEST_SIDE;
@@ -34,10 +34,10 @@ pub(super) fn decode(
             "it is {width} × {height} pixels, and the limit is {LONGEST_SIDE} on a side"
         ));
     }
-    // An image that turns out to be damaged must cost nothing.
-    let mut spent = *budget;
-    spent.spend(width, height, bytes.len())?;
-    let pixels = image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
+    let (held_width, held_height) = budget.held_size(width, height);
+    // Tried on a copy first, so that an image that is past the limit is not decoded.
+    { *budget }.spend(held_width, held_height, 0)?;
+    let mut pixels = image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
 
     // Every engine reads PNG and JPEG, so an export gets those without being encoded again.
     let stripped = match format {
@@ -46,11 +46,19 @@ pub(super) fn decode(
         ImageFormat::Jpeg => Some(metadata::strip_jpeg(&bytes).ok_or("it is cut off")?),
         _ => None,
     };
-    *budget = spent;
-    Ok(match stripped {
-        Some(encoded) => Texture::decoded(pixels, format, encoded),
-        None => Texture::new(pixels, ImageFormat::Png),
-    })
+    let (format, encoded) = match stripped {
+        Some(encoded) => (format, encoded),
+        None => {
+            let mut png = Cursor::new(Vec::new());
+            pixels.write_to(&mut png, ImageFormat::Png).map_err(damaged)?;
+            (ImageFormat::Png, png.into_inner())
+        }
+    };
+    budget.spend(held_width, held_height, encoded.len())?;
+    if (held_width, held_height) != (width, height) {
+        pixels = imageops::thumbnail(&pixels, held_width, held_height);
+    }
+    Ok(Texture::decoded(pixels, format, encoded))
 }
 
 /// Reads and decodes the image in `file`. The error is a clause such as "it is cut off".

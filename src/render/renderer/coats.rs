@@ -21,11 +21,14 @@ pub(super) struct Call<'a> {
     /// How far the chunks differ in brightness, as no two stones are quite alike.
     pub variety: f32,
     pub is_a_cut: bool,
+    /// Whether the asset has holes, through which the cuts between sound chunks would show.
+    pub is_behind_holes: bool,
 }
 
 pub(super) fn calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Vec<Call<'a>> {
     const MORTAR: f32 = 0.6;
     let (staging, finishes) = (picture.staging(), picture.distinct_finishes());
+    let has_holes = picture.asset.looks.iter().any(|look| matches!(look.alpha, Alpha::Mask(_)));
     let mut calls = Vec::new();
     for &((slot, is_a_brick), ref triangles) in &buffers.batches {
         let own = match slot {
@@ -45,6 +48,7 @@ pub(super) fn calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Vec<Cal
                 0.0
             },
             is_a_cut: slot == MaterialSlot::Interior,
+            is_behind_holes: has_holes && slot == MaterialSlot::Interior,
         };
         let seams = if picture.shows_seams { MORTAR } else { 0.0 };
         match own {

@@ -277,7 +277,7 @@ fn draw_chunks(
     }
     use_prop(program, buffers, Pose::default(), glam::Vec3::ZERO, Color([0; 3]));
     program.use_uniform("finish", call.finish.map_or(-1.0, |it| it as f32));
-    program.use_uniform("hidesSealed", f32::from(is_clear));
+    program.use_uniform("hidesSealed", f32::from(is_clear || call.is_behind_holes));
     program.use_uniform_if_required("uvScale", Vec2::from(call.uv_scale.to_array()));
     program.use_uniform_if_required("tinted", f32::from(call.is_tinted));
     program.use_uniform_if_required("variety", call.variety);
