@@ -93,3 +93,17 @@ fn a_picture_is_opaque_where_a_clear_material_is() {
     let frame = clip.read_next_frame().unwrap().unwrap();
     assert!(frame.buffer.chunks(4).all(|pixel| pixel[3] == u8::MAX));
 }
+
+#[test]
+fn a_cut_out_card_is_exported_with_only_its_own_double_sided_material() {
+    let project = Project::new();
+    project.write("leaf.gltf", include_str!("../cases/looks/leaf.gltf"));
+    project.write("leaf.ron", include_str!("../cases/looks/leaf.ron"));
+    project.command("export leaf.ron -o leaf.glb").assert_ends(0, "");
+    let glb = fs::read(project.path("leaf.glb")).unwrap();
+    let json: Value = serde_json::from_slice(&gltf::Glb::from_slice(&glb).unwrap().json).unwrap();
+    let [material] = &json["materials"].as_array().unwrap()[..] else {
+        panic!("{}", json["materials"])
+    };
+    assert!(material["alphaMode"] == "MASK" && material["doubleSided"] == true);
+}

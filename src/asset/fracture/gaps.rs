@@ -77,6 +77,11 @@ impl Fragments {
                     return None;
                 }
                 let piece = face.overlap(other).filter(|it| it.area() > NO_AREA)?;
+                // Cutting many cells of one part together leaves faces with no width, whose sides
+                // bound nothing. A true overlap is hardly larger than the face that it lies over.
+                if self.all[near].part == self.all[far].part && piece.area() > 2.0 * other.area() {
+                    return None;
+                }
                 (other.plane.height_of(piece.middle()).abs() <= gap).then_some((near, far, piece))
             };
             Vec::from_iter(nearby.filter_map(shared))

@@ -126,6 +126,8 @@ fn cells_that_are_joined_into_one_object_are_pieces_as_they_were_apart() {
         assert_eq!((joined.piece_count(), joined.plain().piece_count()), (Some(apart.len()), None));
         let [joined, apart] = [joined, mesh(&apart)].map(|mesh| again(&mesh, 8, None));
         assert_valid(&joined);
+        let bonded_area = |asset: &Asset| asset.bonds().iter().map(|bond| bond.area).sum();
+        assert_near(bonded_area(&joined), bonded_area(&apart), 1e-3);
         assert_eq!(
             (joined.piece_count(), joined.support_chunks().len(), joined.bonds().len()),
             (1, apart.support_chunks().len(), apart.bonds().len())

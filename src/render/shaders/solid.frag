@@ -31,6 +31,7 @@ uniform sampler2D emissiveMap;
 in vec3 world;
 in vec3 facing;
 in vec2 uv;
+centroid in vec2 uvWithin;
 in vec4 tint;
 in float inset;
 in float overCut;
@@ -76,7 +77,8 @@ void main() {
     vec3 own = mix(ownColor, ofSection.rgb, ofSection.a * section.w);
     vec4 base = baseColor * tint;
     if (hasMaps.x > 0.0) {
-        vec4 texel = texture(colorMap, uv);
+        // Beyond the edge of a cut-out card, the opposite side of its texture would show as a line.
+        vec4 texel = cutoff > 0.0 ? textureGrad(colorMap, uvWithin, dFdx(uv), dFdy(uv)) : texture(colorMap, uv);
         base *= vec4(texel.rgb * texel.rgb, texel.a);
     }
     vec3 albedo = mix(vec3(1.0), own * own, tinted), glow = vec3(0.0);

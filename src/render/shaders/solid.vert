@@ -24,6 +24,8 @@ in vec4 paint;
 out vec3 world;
 out vec3 facing;
 out vec2 uv;
+// The same, but never taken from beyond the triangle's edge, as `uv` is where a pixel is partly covered.
+centroid out vec2 uvWithin;
 out vec4 tint;
 out float inset;
 out float overCut;
@@ -65,6 +67,7 @@ void main() {
             || cutInset == 0.0 && isSealed && (hidesSealed > 0.0 && worn <= 0.0 || bends(chunk) && own.w == entry(chunks, 3 * other + 2).w);
     }
     uv = paint.xy * uvScale;
+    uvWithin = uv;
     int bytes = int(paint.z);
     vec3 shades = vec3(bytes >> 16, (bytes >> 8) & 255, bytes & 255) / 255.0;
     tint = vec4(shades * shades, paint.w);
