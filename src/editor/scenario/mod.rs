@@ -13,6 +13,7 @@ mod part_cut;
 pub(super) mod parts;
 pub(super) mod renamed_parts;
 pub(super) mod state;
+mod textures;
 pub(super) mod tools;
 
 pub(super) use panel::{chooser, show};
