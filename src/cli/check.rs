@@ -6,10 +6,9 @@ use std::{
 
 use super::output::{Failure, Status, print, tell, with_progress};
 use crate::{
-    asset::Look,
     formats::{
         self, Content, Diagnostic, FileError, GeometryStore, Listing, Opened, Project,
-        ProjectFolder, Severity, images_outside,
+        ProjectFolder, Severity, outside_images_of,
     },
     material::Library,
     project::{Configuration, Expectation, Flaw, RuleSet, Scenario, Step},
@@ -178,7 +177,7 @@ impl Checker {
             warn(cause.remark(name));
             self.outdated.insert(name.clone());
         }
-        for image in outside_images_of(&case, &home) {
+        for image in outside_images_of(&case, Some(&home)) {
             warn(format!(
                 "The image {} is outside the project and the mesh's folders, so an export asks first",
                 image.display()
@@ -208,14 +207,4 @@ impl Checker {
         };
         self.report([opened.locate_one(flaw)], Status::Failed);
     }
-}
-
-fn outside_images_of(case: &Case, home: &ProjectFolder) -> Vec<PathBuf> {
-    let source = &case.scenario.family.asset;
-    let mesh = source.mesh_asset().and_then(|asset| asset.mesh().ok());
-    let of_mesh = mesh.into_iter().flat_map(|mesh| mesh.looks.iter()).flat_map(Look::image_files);
-    let used = case.scenario.materials_in(&case.library).into_iter();
-    let interiors =
-        used.filter_map(|position| case.library.materials[position].interior.image.as_ref());
-    images_outside(of_mesh.chain(interiors.map(|image| image.0.as_path())), source, Some(home))
 }

@@ -10,7 +10,7 @@ use super::{
     FileError, disk, has_extension, jbeam, mesh, o3de::blast, opened::open_file,
     paths::in_real_folder, sources::Sources,
 };
-use crate::project::{AssetFile, Family, Link, Loaded, Stamp, Target};
+use crate::project::{AssetFile, Family, Link, Loaded, LocatedTextures, Stamp, Target};
 
 /// Whether it goes by the name of a mesh or of an engine's asset, or is a JBeam vehicle.
 pub(crate) fn is_geometry(path: &Path) -> bool {
@@ -20,10 +20,10 @@ pub(crate) fn is_geometry(path: &Path) -> bool {
 /// Reads a mesh or an asset.
 pub(crate) fn open_geometry(path: &Path) -> Result<Link, FileError> {
     let mut sources = Sources::default();
-    let target = Ok(GeometryStore::default().read(path, &mut sources)?);
+    let target = Ok(GeometryStore::default().read(path, &LocatedTextures::new(), &mut sources)?);
     Ok(Link {
         path: in_real_folder(path),
-        textures: Default::default(),
+        textures: LocatedTextures::new(),
         loaded: Some(Arc::new(Loaded { target, files: sources.0 })),
     })
 }
@@ -34,9 +34,9 @@ pub(crate) fn is_fresh(link: &Link) -> bool {
     link.loaded.as_ref().is_some_and(|loaded| loaded.files.iter().all(is_same))
 }
 
-/// The latest reading of each file, by its path.
+/// The latest reading of each file, by its path. It serves only links with the same textures.
 #[derive(Debug, Default)]
-pub(crate) struct GeometryStore(HashMap<PathBuf, Arc<Loaded>>);
+pub(crate) struct GeometryStore(HashMap<PathBuf, Link>);
 
 impl GeometryStore {
     /// Gives the link what its file holds now, or why that cannot be read. The file is read only if
@@ -45,7 +45,9 @@ impl GeometryStore {
         self.lend(link);
         if !is_fresh(link) {
             let mut sources = Sources::default();
-            let target = self.read(&link.path, &mut sources).map_err(|error| error.to_string());
+            let target = self
+                .read(&link.path, &link.textures, &mut sources)
+                .map_err(|error| error.to_string());
             link.loaded = Some(Arc::new(Loaded { target, files: sources.0 }));
             self.keep(link.clone());
         }
@@ -63,18 +65,29 @@ impl GeometryStore {
         remarks
     }
 
-    pub fn keep(&mut self, Link { path, loaded, .. }: Link) {
-        self.0.extend(loaded.map(|loaded| (path, loaded)));
+    pub fn keep(&mut self, link: Link) {
+        if link.loaded.is_some() {
+            self.0.insert(link.path.clone(), link);
+        }
     }
 
     /// Gives the link the latest reading of its file, if there is one.
     pub fn lend(&self, link: &mut Link) {
-        link.loaded = self.0.get(&link.path).cloned();
+        link.loaded = self
+            .0
+            .get(&link.path)
+            .filter(|known| *known == link)
+            .and_then(|known| known.loaded.clone());
     }
 
-    fn read(&mut self, path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
+    fn read(
+        &mut self,
+        path: &Path,
+        textures: &LocatedTextures,
+        sources: &mut Sources,
+    ) -> Result<Target, FileError> {
         if mesh::is_mesh(path) {
-            return mesh::read(path, &Default::default(), sources);
+            return mesh::read(path, textures, sources);
         } else if jbeam::is_jbeam(path) {
             return jbeam::read(path, sources);
         } else if has_extension(path, blast::EXTENSION) {

@@ -73,7 +73,7 @@ pub(crate) use o3de::{
 };
 pub(crate) use opened::{Opened, is_table};
 pub(crate) use opening::{open, open_as};
-pub(crate) use outside_images::images_outside;
+pub(crate) use outside_images::{images_outside, outside_images_of};
 pub(crate) use paths::{has_extension, is_same_file};
 pub(crate) use project::Project;
 #[cfg(any(feature = "gui", test))]

@@ -20,7 +20,7 @@ use crate::{
     material::{Library, Material, Origin, Variant},
     project::{
         Action, AssetFile, AssetSource, Configuration, Crash, CrashKind, DebrisBudget, Expectation,
-        Family, Force, MeshAsset, RuleSet, Scenario, Step, Weapon,
+        Family, Force, Link, MeshAsset, RuleSet, Scenario, Step, Weapon,
     },
     sections::SeverityBands,
 };
@@ -33,6 +33,12 @@ const SHORTEST_SIDE_OF_VERSION_1: f64 = 0.02;
 
 fn version_if(is_past_version_1: bool) -> u32 {
     if is_past_version_1 { 2 } else { 1 }
+}
+
+/// Located textures need version 3.
+fn version_with_link(link: Option<&Link>, is_past_version_1: bool) -> u32 {
+    let has_textures = link.is_some_and(|link| !link.textures.is_empty());
+    if has_textures { 3 } else { version_if(is_past_version_1) }
 }
 
 /// Whether a scenario has anything that version 1 has no words for.
@@ -210,8 +216,10 @@ impl Native for Scenario {
             forces,
             expectations,
         } = self.clone();
-        family.asset.link_mut().into_iter().for_each(|link| store_for(&mut link.path, path));
-        let version = version_if(is_past_version_1(self));
+        for linked in family.asset.link_mut().into_iter().flat_map(|link| link.paths_mut()) {
+            store_for(linked, path);
+        }
+        let version = version_with_link(family.asset.link(), is_past_version_1(self));
         let is_plain = matches!(&family.asset, AssetSource::Mesh(mesh) if mesh.import.is_plain);
         write(&ScenarioFile {
             plain_mesh: is_plain && version > 1,
@@ -242,10 +250,12 @@ struct MeshAssetFile {
 impl Native for AssetFile {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
         let Self { mut mesh, seed } = self.clone();
-        store_for(&mut mesh.file.path, path);
+        for linked in mesh.file.paths_mut() {
+            store_for(linked, path);
+        }
         write(&MeshAssetFile {
             kind: Self::KIND.to_owned(),
-            version: version_if(!mesh.import.is_plain),
+            version: version_with_link(Some(&mesh.file), !mesh.import.is_plain),
             seed,
             mesh,
         })
@@ -373,7 +383,9 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
             if let AssetSource::Mesh(mesh) = &mut family.asset {
                 mesh.import.is_plain = plain_mesh || version == 1;
             }
-            family.asset.link_mut().into_iter().for_each(|link| resolve_from(&mut link.path, path));
+            for linked in family.asset.link_mut().into_iter().flat_map(|link| link.paths_mut()) {
+                resolve_from(linked, path);
+            }
             Content::from(Scenario {
                 description,
                 duration,
@@ -388,7 +400,9 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Content, FileError> {
         AssetFile::KIND => {
             let MeshAssetFile { seed, mut mesh, version, .. } = read(path, text)?;
             mesh.import.is_plain = version == 1;
-            resolve_from(&mut mesh.file.path, path);
+            for linked in mesh.file.paths_mut() {
+                resolve_from(linked, path);
+            }
             Content::from(AssetFile { mesh, seed })
         }
         other => {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{ProjectFolder, is_in_folders_of_mesh, paths::is_inside};
-use crate::project::AssetSource;
+use crate::{asset::Look, project::AssetSource, study::Case};
 
 /// Those of `images` that lie neither under the folder `home` nor in the folders of the source's mesh.
 pub(crate) fn images_outside<'a>(
@@ -26,4 +26,15 @@ pub(crate) fn images_outside<'a>(
         }
     }
     outside
+}
+
+/// Those of the images that the case's mesh and interiors name.
+pub(crate) fn outside_images_of(case: &Case, home: Option<&ProjectFolder>) -> Vec<PathBuf> {
+    let source = &case.scenario.family.asset;
+    let mesh = source.mesh_asset().and_then(|asset| asset.mesh().ok());
+    let of_mesh = mesh.into_iter().flat_map(|mesh| mesh.looks.iter()).flat_map(Look::image_files);
+    let used = case.scenario.materials_in(&case.library).into_iter();
+    let interiors =
+        used.filter_map(|position| case.library.materials[position].interior.image.as_ref());
+    images_outside(of_mesh.chain(interiors.map(|image| image.0.as_path())), source, home)
 }

@@ -1,19 +1,27 @@
 //! Writes a run's inputs as a project of their own, which gives the same numbers anywhere.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use super::{FileError, ProjectFolder, Savable, Transaction, disk, paths::in_real_folder};
+use super::{
+    FileError, ProjectFolder, Savable, Transaction, disk, has_extension, load_texture,
+    outside_images_of, paths::in_real_folder,
+};
 use crate::{
-    material::{Library, Material},
-    project::Configuration,
+    material::Library,
+    project::{AssetSource, Configuration},
     study::Case,
 };
 
-/// Adds the project's files to the transaction.
+/// Adds the new project's files to the transaction. Images from outside `origin`, the case's own project,
+/// and the mesh's folders are left out. They change no number, and the user has not been asked about them.
 pub(crate) fn write_reproduction(
     transaction: &mut Transaction,
     folder: &Path,
     case: &Case,
+    origin: Option<&ProjectFolder>,
 ) -> Result<(), FileError> {
     if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(FileError::new(folder, "The folder is not empty; choose a new one"));
@@ -25,25 +33,8 @@ pub(crate) fn write_reproduction(
     let mut scenario = case.scenario.with_own_fracture();
     // The materials of parts that the mesh has lost are not passed on.
     scenario.family.parts = scenario.family.parts_by_id();
-    if let Some(link) = scenario.family.asset.link_mut() {
-        // A glTF names its buffers from where it is, so they keep their places beside it.
-        let files: Vec<&Path> = link.files().filter(|it| it.is_file()).collect();
-        let base = link
-            .path
-            .ancestors()
-            .skip(1)
-            // A JBeam vehicle finds `common` only beside it in a folder called `vehicles`.
-            .filter(|folder| folder.is_dir() && !folder.ends_with("vehicles"))
-            .find(|folder| files.iter().all(|it| it.starts_with(folder)))
-            .unwrap_or(&link.path);
-        let copy_of =
-            |file: &Path| home.join("asset").join(file.strip_prefix(base).unwrap_or(file));
-        for file in files.iter().filter(|file| file.starts_with(base)) {
-            transaction.make_folder(copy_of(file).parent().unwrap_or(&home));
-            transaction.write(&copy_of(file), disk::read_bytes(file, disk::LARGEST_GEOMETRY)?);
-        }
-        link.path = copy_of(&link.path);
-    }
+    let left_out = outside_images_of(case, origin);
+    copy_asset(&mut scenario.family.asset, &home.join("asset"), &left_out, transaction)?;
     let scenario_path = project.scenario_path(&case.name);
     transaction.make_folder(scenario_path.parent().unwrap_or(&home));
     scenario.encode(&scenario_path)?.add_to(transaction)?;
@@ -59,15 +50,66 @@ pub(crate) fn write_reproduction(
         ..case.configuration.clone()
     };
     let mut library = Library::new(used.collect());
-    let images =
-        library.materials.iter_mut().filter_map(Material::image_mut).filter(|it| it.is_file());
-    for (number, image) in images.enumerate() {
-        let copy = home
-            .join(format!("interior-{number}"))
-            .with_extension(image.extension().unwrap_or_default());
-        transaction.write(&copy, disk::read_bytes(image, disk::LARGEST_GEOMETRY)?);
-        *image = copy;
+    for (number, material) in library.materials.iter_mut().enumerate() {
+        material.interior.image.take_if(|image| left_out.contains(&image.0) || !image.0.is_file());
+        if let Some(image) = material.image_mut() {
+            let copy = home
+                .join(format!("interior-{number}"))
+                .with_extension(image.extension().unwrap_or_default());
+            copy_file(image, &copy, transaction)?;
+            *image = copy;
+        }
     }
     library.encode(&project.resolve(&configuration.library))?.add_to(transaction)?;
     configuration.encode(&project.configuration_path())?.add_to(transaction)
+}
+
+/// Copies the asset's files into `folder`, and points `source` at the copies.
+fn copy_asset(
+    source: &mut AssetSource,
+    folder: &Path,
+    left_out: &[PathBuf],
+    transaction: &mut Transaction,
+) -> Result<(), FileError> {
+    let Some(link) = source.link_mut() else { return Ok(()) };
+    let mut files: Vec<PathBuf> = link.files().map(Path::to_owned).collect();
+    files.retain(|file| file.is_file() && !left_out.contains(file));
+    files.sort();
+    files.dedup();
+    link.textures.retain(|_, image| files.contains(&image.0));
+    // A glTF names its buffers from where it is, so they keep their places beside it.
+    let base = link
+        .path
+        .ancestors()
+        .skip(1)
+        // A JBeam vehicle finds `common` only beside it in a folder called `vehicles`.
+        .filter(|above| above.is_dir() && !above.ends_with("vehicles"))
+        .find(|above| files.iter().all(|file| file.starts_with(above)))
+        .unwrap_or(&link.path)
+        .to_owned();
+    let copy_of = |file: &Path| folder.join(file.strip_prefix(&base).unwrap_or(file));
+    for file in files.iter().filter(|file| file.starts_with(&base)) {
+        copy_file(file, &copy_of(file), transaction)?;
+    }
+    for path in link.paths_mut() {
+        *path = copy_of(path);
+    }
+    Ok(())
+}
+
+/// An image is copied without its metadata, or not at all if it cannot be read.
+fn copy_file(file: &Path, copy: &Path, transaction: &mut Transaction) -> Result<(), FileError> {
+    let may_have_metadata =
+        ["png", "jpg", "jpeg", "webp"].iter().any(|end| has_extension(file, end));
+    let bytes = if may_have_metadata {
+        let Ok(texture) = load_texture(file) else { return Ok(()) };
+        let (_, bytes) =
+            texture.encoded().map_err(|error| FileError::new(file, error.to_string()))?;
+        bytes.to_vec()
+    } else {
+        disk::read_bytes(file, disk::LARGEST_GEOMETRY)?
+    };
+    transaction.make_folder(copy.parent().unwrap_or(copy));
+    transaction.write(copy, bytes);
+    Ok(())
 }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
     material::{Library, Material, Reference},
-    project::{AssetSource, RuleSet, Scenario, Target},
+    project::{AssetSource, Link, RuleSet, Scenario, Target},
     study::Case,
 };
 
@@ -23,7 +23,7 @@ pub(super) fn of_values(material: &Material) -> String {
 pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Reference) -> String {
     let mut family = scenario.family.clone();
     if let Some(link) = family.asset.link_mut() {
-        link.path = link.name().into();
+        *link = Link::to(link.name().into());
     }
     let mut parts = Vec::new();
     for part in std::mem::take(&mut family.parts) {

@@ -210,6 +210,7 @@ impl Fracture {
         }
         let mut asset = Asset::under_one_root(chunks, bonds);
         (asset.looks, asset.is_hollowed) = (source.looks.clone(), mesh.is_hollowed);
+        asset.place_in_source = bounds.center() - offset * length;
         Ok(asset)
     }
 }

@@ -59,7 +59,7 @@ impl Editor {
             Output::Reproduction => {
                 let outcome = outcome()?;
                 let mut transaction = Transaction::default();
-                write_reproduction(&mut transaction, path, &outcome.case)?;
+                write_reproduction(&mut transaction, path, &outcome.case, self.home().as_ref())?;
                 let run = report::baseline_json(&outcome, &RunRecord::of(&outcome));
                 let baseline = path.join("baseline.json");
                 save_baseline(&mut transaction, &baseline, vec![run], HashMap::new(), Vec::new());

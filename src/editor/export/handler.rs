@@ -56,7 +56,7 @@ impl Editor {
     }
 
     /// The folder whose images go into an export unasked: the project's, or else the scenario's or the mesh's.
-    fn home(&self) -> Option<ProjectFolder> {
+    pub(in crate::editor) fn home(&self) -> Option<ProjectFolder> {
         let scenario = &self.workspace.scenario;
         let mesh = scenario.content.family.asset.link().map(|link| &link.path);
         let of_a_file = scenario.path.as_ref().or(mesh).map(|file| ProjectFolder::home_of(file));

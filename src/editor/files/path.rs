@@ -194,7 +194,7 @@ impl PathPrompt {
             PathPurpose::ExportCounts => project.root().join("balance.csv"),
             PathPurpose::LoadBaseline => project.root().join("baseline.json"),
             PathPurpose::NewProject(_) => workspace.suggested_path(SaveTarget::Project),
-            PathPurpose::ImportMesh | PathPurpose::ReplaceAsset => {
+            PathPurpose::ImportMesh | PathPurpose::ReplaceAsset | PathPurpose::LocateTexture(_) => {
                 let beside =
                     workspace.scenario.content.family.asset.link().and_then(|it| it.path.parent());
                 beside.unwrap_or(project.root()).join("")
@@ -318,7 +318,7 @@ fn open_dialog(context: Context, purpose: &PathPurpose, start: &Path) -> Receive
     let name = start.file_name().unwrap_or_default().to_string_lossy().into_owned();
 
     let extensions = match purpose {
-        PathPurpose::InteriorImage => IMAGE_EXTENSIONS.to_vec(),
+        PathPurpose::InteriorImage | PathPurpose::LocateTexture(_) => IMAGE_EXTENSIONS.to_vec(),
         PathPurpose::OpenLog => LOG_EXTENSIONS.to_vec(),
         PathPurpose::ImportMesh => MESH_EXTENSIONS.to_vec(),
         PathPurpose::ImportTable | PathPurpose::ImportTargets => TABLE_EXTENSIONS.to_vec(),

@@ -44,7 +44,7 @@ fn a_texture_is_found_where_people_put_it() {
         let path = obj_with(&folder, &format!("map_Kd {name}"));
         with_mesh(&path, |mesh| {
             assert_eq!(mesh.remarks, [""; 0]);
-            let found = mesh.looks[1].color_map.as_ref().unwrap().texture.file().unwrap();
+            let found = mesh.looks[1].color_map.as_ref().unwrap().texture.files().next().unwrap();
             assert!(is_same_file(found, &file) && is_in_folders_of_mesh(&path, found), "{name}");
         });
     }

@@ -47,7 +47,7 @@ impl AssetSource {
         match (file.target(), former) {
             (Ok(Target::Mesh(_)), Self::Mesh(former)) => {
                 let import = Import {
-                    is_plain: former.import.is_plain && file == former.file,
+                    is_plain: former.import.is_plain && file.path == former.file.path,
                     ..former.import.clone()
                 };
                 Self::Mesh(MeshAsset { file, import, fracture: former.fracture.clone() })

@@ -47,9 +47,8 @@ pub(super) fn read(
             node.extension_value("KHR_node_visibility").and_then(|it| it["visible"].as_bool());
         // Scaling a node to nothing is how things were hidden before there was an extension for it.
         let has_no_size = places[node.index()].matrix3 == DMat3::ZERO && node.skin().is_none();
-        let role =
-            if visible == Some(false) || has_no_size { Role::Hidden } else { Role::by_name(name) }
-                .inside(parent);
+        let is_hidden = visible == Some(false) || has_no_size || is_a_hidden_chunk(&node);
+        let role = if is_hidden { Role::Hidden } else { Role::by_name(name) }.inside(parent);
         if let Some(mesh) = node.mesh() {
             let joints = joints_of(&node, &places, &mut accessors)?;
             let pose =
@@ -80,6 +79,14 @@ pub(super) fn read(
         pending.extend(children.into_iter().rev().map(|child| (child, role)));
     }
     Ok(Conventions { metres_per_unit: Some(1.0), up: Axis::PlusY, front: None })
+}
+
+/// Whether it is a chunk that one of Blastlab's animations hides. Other nodes may be as small for
+/// their units, so the name counts too.
+fn is_a_hidden_chunk(node: &Node<'_>) -> bool {
+    let (_, _, scale) = node.transform().decomposed();
+    node.name().is_some_and(|name| name.contains("_chunk_"))
+        && scale.iter().all(|factor| (factor / extras::HIDDEN_SCALE - 1.0).abs() < 0.01)
 }
 
 fn tangled(node: &Node<'_>, soup: &Soup<'_>) -> FileError {
