@@ -5,10 +5,10 @@
 
 use img_parts::{jpeg::markers, png::Png};
 
-/// The pixels, and what says how to show their colours.
-const NEEDED_CHUNKS: [&[u8; 4]; 11] = [
+/// The pixels, and what says how to show their colours and their shape.
+const NEEDED_CHUNKS: [&[u8; 4]; 13] = [
     b"IHDR", b"PLTE", b"IDAT", b"IEND", b"tRNS", b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"sBIT",
-    b"cICP",
+    b"cICP", b"bKGD", b"pHYs",
 ];
 
 /// `None` if a chunk is damaged.
