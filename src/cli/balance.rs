@@ -4,7 +4,7 @@ use super::{
     inputs::{Changes, Inputs},
     library_output::LibraryOutput,
     output::{Failure, Status, print, with_progress},
-    writing::{Replace, commit, owner_for},
+    writing::{Replace, commit, owner_by_file},
 };
 use crate::{
     formats::{FileError, Guard, SealPlace, Transaction, Writing, read_targets, targets_csv},
@@ -67,8 +67,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             .for_each(|(row, it)| targets[row] = it);
     }
     inputs.files.extend(arguments.targets.clone());
-    let mut guard =
-        Guard::new(&inputs.files, owner_for("balance", path), arguments.replace.permission());
+    let mut guard = Guard::new(
+        &inputs.files,
+        owner_by_file("balance", &prepared.library.path),
+        arguments.replace.permission(),
+    );
     let output = match &arguments.output {
         Some(file) => Some(LibraryOutput::reserve(file, &prepared.library, &mut guard)?),
         None => None,

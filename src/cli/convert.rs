@@ -2,12 +2,12 @@ use std::path::{Path, PathBuf};
 
 use super::{
     output::{Failure, Status, print, tell, with_progress},
-    writing::{Replace, commit},
+    writing::{Replace, commit, owner_by_file},
 };
 use crate::{
     formats::{
-        self, Content, Diagnostic, FileError, Guard, Owner, Project, Savable, Transaction,
-        files_of, is_a_folder, is_for_the_engine, is_table, open_as,
+        self, Content, Diagnostic, FileError, Guard, Project, Savable, Transaction, files_of,
+        is_a_folder, is_for_the_engine, is_table, open_as,
     },
     material::{Library, Material},
     report::counted,
@@ -47,7 +47,7 @@ pub(super) fn execute(Arguments { input, output, replace }: &Arguments) -> Resul
         )),
         other => Err(FileError::new(input, format!("A {} has only one format", other.kind()))),
     }?;
-    let owner = Owner::new("convert", &input.file_name().unwrap_or_default().to_string_lossy());
+    let owner = owner_by_file("convert", input);
     let mut guard = Guard::new(&files_of(input), owner, replace.permission());
     guard.reserve_document(&encoded, opened.content.kind())?;
 

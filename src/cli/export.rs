@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{
     inputs::{Changes, Inputs},
     output::{Failure, Status, print, tell, with_progress},
-    writing::{Replace, commit, owner_for},
+    writing::{Replace, commit, owner_by_scenario},
 };
 use crate::{
     export::{Format, Package, Preset, Request},
@@ -57,8 +57,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     let source = &arguments.source;
     let prepared = inputs.prepare_any(source, &arguments.changes)?;
     prepared.warn_of_outdated();
-    let guard =
-        Guard::new(&inputs.files, owner_for("export", source), arguments.replace.permission());
+    let guard = Guard::new(
+        &inputs.files,
+        owner_by_scenario("export", source),
+        arguments.replace.permission(),
+    );
     let home = ProjectFolder::home_of(source);
     let package =
         with_progress(|progress| request.prepare(&prepared.case, Some(&home), &guard, progress))?;

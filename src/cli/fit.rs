@@ -5,7 +5,7 @@ use super::{
     library_output::LibraryOutput,
     output::{Failure, Status, print, tell, with_progress},
     overrides::rule_set,
-    writing::{Replace, commit, owner_for},
+    writing::{Replace, commit, owner_by_file},
 };
 use crate::{
     formats::{Diagnostic, FileError, Guard, ProjectFolder, Transaction, is_same_file},
@@ -50,8 +50,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     case.configuration.rules = arguments.rules.unwrap_or(case.rules());
     let plan =
         plan_for(path, case, arguments.like.as_deref(), &prepared.project.root(), &mut inputs)?;
-    let mut guard =
-        Guard::new(&inputs.files, owner_for("fit", path), arguments.replace.permission());
+    let mut guard = Guard::new(
+        &inputs.files,
+        owner_by_file("fit", &prepared.library.path),
+        arguments.replace.permission(),
+    );
     let output = match &arguments.output {
         Some(file) => Some(LibraryOutput::reserve(file, &prepared.library, &mut guard)?),
         None => None,

@@ -86,7 +86,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     }
     let file = open_geometry(path)?;
     let inputs: Vec<PathBuf> = file.files().map(PathBuf::from).collect();
-    let owner = Owner::new("fracture", &file.name());
+    let owner = Owner::new("fracture", "");
     let mut guard = Guard::new(&inputs, owner, arguments.replace.permission());
     let mesh = MeshAsset {
         file,

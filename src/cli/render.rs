@@ -5,7 +5,7 @@ use super::{
     output::{Failure, Status, print},
     pictures::OffscreenRenderer,
     shot::Shot,
-    writing::{Replace, owner_for},
+    writing::{Replace, owner_by_scenario},
 };
 use crate::{
     formats::{FileError, Guard},
@@ -38,7 +38,8 @@ pub(super) fn execute(
         );
         return Err(FileError::new(scenario, cause).into());
     }
-    let mut guard = Guard::new(&inputs.files, owner_for("render", scenario), replace.permission());
+    let mut guard =
+        Guard::new(&inputs.files, owner_by_scenario("render", scenario), replace.permission());
     let mut renderer = OffscreenRenderer::open().map_err(|it| FileError::new(&shot.output, it))?;
     print(&renderer.film(&case, shot, &mut guard)?)?;
     Ok(Status::Fine)

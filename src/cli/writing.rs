@@ -20,9 +20,14 @@ impl Replace {
     }
 }
 
-/// The owner of what `command` makes of the scenario or the other file at `source`.
-pub(super) fn owner_for(command: &str, source: &Path) -> Owner {
-    Owner::new(command, &ProjectFolder::scenario_name(source))
+/// The owner of what `command` makes of a scenario, so that no other scenario's output renews it.
+pub(super) fn owner_by_scenario(command: &str, scenario: &Path) -> Owner {
+    Owner::new(command, &ProjectFolder::scenario_name(scenario))
+}
+
+/// The owner of what `command` makes of a library or another document, by the name of its file.
+pub(super) fn owner_by_file(command: &str, source: &Path) -> Owner {
+    Owner::new(command, &source.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Commits, and holds off Ctrl+C and SIGTERM meanwhile. Before the first commit those end the program

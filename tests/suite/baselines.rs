@@ -130,10 +130,10 @@ fn shards_share_the_runs_and_only_what_no_shard_has_is_reported_as_gone() {
     for (shard, names) in [("1/2", &["a", "c"][..]), ("2/2", &["b"]), ("5/5", &[])] {
         let output = project
             .command(&format!("run few --shard {shard} --baseline b.json --json --junit j.xml"));
-        output.assert_ends(0, "\"gone\", which was not run");
+        output.assert_ends(1, "\"gone\", but there is no such scenario");
         let runs = output.json();
         assert!(runs.as_array().unwrap().iter().map(|it| &it["scenario"]).eq(names), "{runs}");
-        assert_eq!(project.read("j.xml").matches("<skipped").count(), 1);
+        assert_eq!(project.read("j.xml").matches("<failure").count(), 1);
     }
     for shard in ["0/2", "3/2", "2", "1/0"] {
         project.command(&format!("run few --shard {shard}")).assert_ends(2, "I/N");

@@ -70,7 +70,15 @@ fn a_target_keeps_its_form_and_new_files_go_where_they_were_asked_for() {
     names.sort();
     assert_eq!(
         names,
-        ["Aux_material. wall", "Con_material", "Nul 2", "Old", "con1_material", "con_material.old"]
+        [
+            ".blastlab-outputs",
+            "Aux_material. wall",
+            "Con_material",
+            "Nul 2",
+            "Old",
+            "con1_material",
+            "con_material.old"
+        ]
     );
 }
 

@@ -52,7 +52,6 @@ fn a_preset_arrives_fitted_to_the_rules_in_force_and_goes_out_of_date_with_the_a
     session.fill("Chunks", "30");
     session.outcome();
     assert!(is_outdated(&session));
-    session.click("Materials");
     session.fill("Health", "600");
     session.outcome();
     session.command("refit all");

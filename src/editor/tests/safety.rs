@@ -141,20 +141,28 @@ fn overwrite_covers_only_the_file_that_was_named() {
 }
 
 #[test]
-fn a_deleted_file_is_saved_again_even_if_the_library_is_read_only() {
+fn a_save_writes_no_document_until_it_can_write_all_of_them() {
     let mut session = Session::on_new_project();
     let mut permissions = fs::metadata(session.path(LIBRARY)).unwrap().permissions();
+    let writable = permissions.clone();
     permissions.set_readonly(true);
     fs::set_permissions(session.path(LIBRARY), permissions).unwrap();
     fs::remove_dir_all(session.path("scenarios")).unwrap();
     session.wait_for("The scenario has unsaved changes");
     session.fill("Health", "42");
     session.control(Key::S);
-    assert!(session.shows("read-only") && session.path("scenarios/wall.ron").is_file());
+    assert!(session.shows("read-only") && !session.path("scenarios").exists());
+    session.click("OK");
+
+    fs::set_permissions(session.path(LIBRARY), writable).unwrap();
+    session.control(Key::S);
+    assert!(
+        session.path("scenarios/wall.ron").is_file() && !session.editor().workspace.has_edits()
+    );
 }
 
 #[test]
-fn a_save_first_lists_the_comments_and_the_scenarios_that_it_would_lose() {
+fn a_save_keeps_the_comments_and_first_lists_the_scenarios_that_it_would_lose() {
     let by_name = "(kind: \"scenario\", version: 1, duration: 0.1, family: (asset: BuiltIn(shape: Wall, size: (1, 1, 1), \
         chunks: 2), parts: [(name: \"Wall\", material: (name: \"Brick\"), density: 900)]))";
     let mut session = Session::on_project(|root| {
@@ -167,11 +175,10 @@ fn a_save_first_lists_the_comments_and_the_scenarios_that_it_would_lose() {
     session.enter("Clay");
     assert!(session.editor().preview.missing.is_empty());
     session.control(Key::S);
-    assert!(
-        session.shows("The comments in starter.ron")
-            && session.shows("yard.ron knows \"Clay\" only as \"Brick\"")
-    );
-    assert!(fs::read_to_string(session.path(LIBRARY)).unwrap().starts_with("// Ours"));
+    assert!(session.shows("yard.ron knows \"Clay\" only as \"Brick\""));
+    session.click("Save anyway");
+    let saved = fs::read_to_string(session.path(LIBRARY)).unwrap();
+    assert!(saved.starts_with("// Ours") && saved.contains("Clay"));
 }
 
 #[test]

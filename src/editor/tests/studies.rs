@@ -36,7 +36,7 @@ fn a_card_opens_its_own_file_among_scenarios_of_one_name() {
     let mut session = on_walls(&["a/wall", "wall"]);
     session.control(Key::R);
     let names: Vec<String> = session.finish_batch().iter().map(|it| it.name.clone()).collect();
-    assert_eq!(names, ["wall", "wall (2)"]);
+    assert_eq!(names, ["a/wall", "wall"]);
     for (entry, seed) in [(1, 11), (0, 10)] {
         session.send(CompareCommand::OpenEntry(entry));
         session.click("Compare");

@@ -272,7 +272,7 @@ fn the_dents_play_within_a_millimetre_as_morph_targets() {
         )
         .files[0]
             .fate,
-        Fate::Renewed
+        Fate::Foreign
     );
 }
 

@@ -81,6 +81,9 @@ pub(crate) fn load_texture_within(
     path: &Path,
     budget: &mut ImageBudget,
 ) -> Result<Texture, FileError> {
-    read(&as_spelt_on_disk(path), &mut Sources::default(), budget)
-        .map_err(|cause| FileError::new(path, format!("The image cannot be used, as {cause}")))
+    let file = as_spelt_on_disk(path);
+    let bytes = Sources::default().read(&file)?;
+    let texture = decode(bytes, &file.to_string_lossy(), budget)
+        .map_err(|cause| FileError::new(path, format!("The image cannot be used, as {cause}")))?;
+    Ok(texture.read_from(in_real_folder(&file)))
 }

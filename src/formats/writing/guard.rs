@@ -21,7 +21,7 @@ use crate::{
         Encoded, FileError, FileKind,
         content::with_article,
         disk::{self, LARGEST_GEOMETRY, stamp},
-        fingerprint::fingerprint,
+        fingerprint::{fingerprint, fingerprint_of_file},
         has_extension, is_same_file,
         listing::is_document,
         load_baseline,
@@ -231,11 +231,13 @@ impl Guard {
         let mut unsealed = Vec::new();
         for (path, bytes) in &mut encoded.files {
             self.expect_as_found(transaction, path);
+            // A file that has these very bytes already is left as it is, and stays whose it was.
+            if fingerprint_of_file(path) == Some(xxh3_64(bytes)) {
+                continue;
+            }
             if !has_extension(path, "ron") {
                 unsealed.push((path.as_path(), bytes.as_slice()));
-            } else if self.permission.is_of_a_command() && fingerprint(path) != Some(xxh3_64(bytes))
-            {
-                // A file of the user's that has these very bytes stays the user's, and so gets no seal.
+            } else if self.permission.is_of_a_command() {
                 *bytes = SealPlace::Ron.seal(std::mem::take(bytes), self.owner);
             }
         }
