@@ -93,7 +93,12 @@ fn warn_of_falls(library: &Library, input: &Path, output: &Path) {
         Ok(project) => with_progress(|progress| project.falls_in_the_engine(library, progress)),
         Err(error) => vec![format!("No scenario was tried under O3DE's rules: {error}")],
     };
-    for remark in remarks {
+    for remark in &remarks {
         tell(Diagnostic::warning(FileError::new(output, remark)));
+    }
+    if !remarks.is_empty() {
+        tell(Diagnostic::note(
+            "`blastlab fit --rules o3de` and `blastlab export --o3de` fit materials for the engine",
+        ));
     }
 }

@@ -77,7 +77,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             return Err(FileError::new(source, cause).into());
         }
         if let Some(path) = package.foreign().filter(|_| !guard.permission.replaces_anything()) {
-            let cause = "This is not Blastlab's export, or was changed since, or belongs to another scenario, so nothing is written; choose another name, or pass --replace";
+            let cause = "This is not Blastlab's export, or was changed since, or belongs to another scenario or kind of export, so nothing is written; choose another name, or pass --replace";
             return Err(FileError::new(path, cause).into());
         }
         commit(package.transaction())?;

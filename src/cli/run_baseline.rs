@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::output::tell;
 use crate::{
-    formats::{Diagnostic, FileError, Project, Transaction, load_baseline, save_baseline},
+    formats::{
+        Diagnostic, FileError, Project, ProjectFolder, Transaction, load_baseline, save_baseline,
+    },
     report::{self, counted},
     study::{Baseline, Outcome, RunRecord},
 };
@@ -40,12 +42,19 @@ impl Scope<'_> {
 
     /// The baseline's runs whose scenarios are gone, and its other runs that are not made.
     pub fn missing_from(&self, baseline: &Baseline) -> (Vec<String>, Vec<String>) {
-        let Some(scenarios) = self.whole_folder else { return Default::default() };
+        let Some(mut scenarios) = self.whole_folder.map(<[String]>::to_vec) else {
+            return Default::default();
+        };
+        // The folder may be only a part of its project.
+        if let Some(project) = self.project.and_then(|project| project.folder.as_ref()) {
+            let files = project.scenarios().files;
+            scenarios.extend(files.iter().map(|file| ProjectFolder::scenario_name(file)));
+        }
         let runs: Vec<&str> = self.runs.iter().map(String::as_str).collect();
         baseline
             .not_among(&runs)
             .into_iter()
-            .partition(|name| Baseline::has_vanished(name, scenarios))
+            .partition(|name| Baseline::has_vanished(name, &scenarios))
     }
 
     /// Adds the runs to the baseline at `path`. With `drops_vanished`, the runs of scenarios that are gone

@@ -94,8 +94,12 @@ impl Request {
         run: Option<&Recording>,
         owner: Owner,
     ) -> Result<Package, FileError> {
-        // An animation and the chunks at rest are two exports, of which neither renews the other.
-        let owner = if run.is_some() { owner.narrowed("animation") } else { owner };
+        // These come to the same file as a plain GLB or FBX does, and neither may renew the other.
+        let owner = match self.format {
+            Format::Glb { animation: true, .. } => owner.narrowed("animation"),
+            Format::Blast => owner.narrowed("blast"),
+            _ => owner,
+        };
         let (path, mut package) = (&self.path, Package::of(scene.asset, owner));
         let failed = |cause: String| FileError::new(path, cause);
         let mut receipt = Receipt::beside(path, owner);

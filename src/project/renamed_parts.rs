@@ -12,9 +12,9 @@ const MOST_COMPARED: usize = 100;
 pub(crate) struct RenamedParts {
     /// Each listed part whose new name is plain to see, with that name.
     pub matched: Vec<(Part, String)>,
-    /// The listed parts that the file no longer has, and that have no plain match.
+    /// The listed parts that have no plain match in the file.
     pub gone: Vec<Part>,
-    /// The names in the file that are not listed, and have no plain match.
+    /// The names in the file that have no plain match among the listed parts.
     pub unlisted: Vec<String>,
 }
 
@@ -104,11 +104,49 @@ impl Family {
         }
         if !renamed.gone.is_empty() && !renamed.unlisted.is_empty() {
             renamed.match_by(letters_and_digits);
+            let renumbered = self.take_renumbered(&mut renamed, &names);
             renamed.match_by(without_number);
             renamed.match_by_containment();
             renamed.match_the_rest();
+            renamed.gone.extend(renumbered.gone);
+            renamed.unlisted.extend(renumbered.unlisted);
         }
         renamed
+    }
+
+    /// When `Cube` goes and `Cube.003` comes, `Cube.001` and `Cube.002` may be other objects than before.
+    /// Takes each such series out of `renamed` if its materials differ, and returns all of its members.
+    fn take_renumbered(&self, renamed: &mut RenamedParts, names: &[&str]) -> RenamedParts {
+        let new_stems: HashSet<String> =
+            renamed.unlisted.iter().map(|name| without_number(name)).collect();
+        let mut gone_by_stem = HashMap::new();
+        for part in &renamed.gone {
+            gone_by_stem.insert(without_number(&part.name), part);
+        }
+        let mut stems = HashSet::new();
+        for part in &self.parts {
+            let stem = without_number(&part.name);
+            let differs = gone_by_stem.get(&stem).is_some_and(|gone| !gone.is_made_like(part));
+            if differs && new_stems.contains(&stem) {
+                stems.insert(stem);
+            }
+        }
+        let is_settled = |name: &str| {
+            renamed.matched.iter().any(|(part, new_name)| part.name == name || new_name == name)
+        };
+        let is_member = |name: &str| stems.contains(&without_number(name)) && !is_settled(name);
+        let series = RenamedParts {
+            matched: Vec::new(),
+            gone: self.parts.iter().filter(|part| is_member(&part.name)).cloned().collect(),
+            unlisted: names
+                .iter()
+                .filter(|name| is_member(name))
+                .map(|&name| name.to_owned())
+                .collect(),
+        };
+        renamed.gone.retain(|part| !series.gone.contains(part));
+        renamed.unlisted.retain(|name| !series.unlisted.contains(name));
+        series
     }
 
     /// The renamed parts, if the user must say which is which. That is so when an unlisted part may be
@@ -128,7 +166,7 @@ impl Family {
             named.join(", ") + if names.len() > MOST_NAMED { " and more" } else { "" }
         };
         let cause = format!(
-            "The mesh no longer has {}, and now has {}; say what each new part is made of, in `parts` or in the editor",
+            "The mesh's parts were {}, and are now {}; list them under their new names, or let the editor ask which is which",
             quoted(gone.iter().map(|part| &part.name).collect()),
             quoted(unlisted.iter().collect()),
         );

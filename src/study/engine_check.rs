@@ -1,6 +1,6 @@
 //! Tells which scenarios would not stand if their materials were taken to O3DE as they are.
 
-use super::{Case, Runner, margin_text, runner::side_by_side};
+use super::{Case, Runner, runner::side_by_side};
 use crate::{
     progress::Progress,
     project::RuleSet,
@@ -11,15 +11,13 @@ use crate::{
 pub(crate) fn falls_in_the_engine(cases: &[Case], progress: &Progress) -> Vec<String> {
     let (runner, steps) = (Runner::new(progress), progress.steps(cases.len(), 1.0));
     let remark = |case: &Case| {
-        let margin = margin_if_it_falls(case, &runner);
+        let stands = stands_in_the_engine(case, &runner);
         steps.take_one();
-        match margin {
-            Ok(None) => None,
-            Ok(Some(margin)) => Some(format!(
-                "The scenario {} does not stand under O3DE's rules (margin {}); fit it for them",
-                case.name,
-                margin_text(margin)
-            )),
+        match stands {
+            Ok(true) => None,
+            Ok(false) => {
+                Some(format!("The scenario {} does not stand under O3DE's rules", case.name))
+            }
             Err(error) => Some(format!(
                 "The scenario {} cannot be tried under O3DE's rules: {error}",
                 case.name
@@ -29,14 +27,14 @@ pub(crate) fn falls_in_the_engine(cases: &[Case], progress: &Progress) -> Vec<St
     side_by_side(cases, remark).into_iter().flatten().collect()
 }
 
-fn margin_if_it_falls(case: &Case, runner: &Runner<'_>) -> Result<Option<f64>, SetupError> {
+fn stands_in_the_engine(case: &Case, runner: &Runner<'_>) -> Result<bool, SetupError> {
     // A vehicle has no anchors, so it has no weight to carry.
     if case.scenario.family.front.is_some() {
-        return Ok(None);
+        return Ok(true);
     }
     let mut case = case.clone();
     case.configuration.rules = RuleSet::O3de;
     let setup = case.setup()?.in_still_air(Setup::STANDING_TIME);
     let stand = stand_of(runner.asset(&case.scenario)?, setup, &runner.progress.silent());
-    Ok((!stand.holds()).then_some(stand.margin))
+    Ok(stand.holds())
 }

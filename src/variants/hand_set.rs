@@ -51,7 +51,8 @@ fn fitted_values(material: &Material, variant: &Variant, library: &Library) -> [
         return fitted;
     }
     let Some(parent) = parent_of(material, library) else { return material.values() };
-    let parent = former_parent(parent, material, variant);
+    // If the former parent cannot be told, a value in doubt is kept.
+    let parent = former_parent(parent, material, variant).unwrap_or_else(|| parent.clone());
     let mut fitted = material.clone();
     fitted.stress_linear_factor = parent.stress_linear_factor;
     fitted.stress_angular_factor = parent.stress_angular_factor;
@@ -62,8 +63,11 @@ fn fitted_values(material: &Material, variant: &Variant, library: &Library) -> [
 }
 
 /// The parent as it was at the fit, if some mix of its values and the variant's has the recorded digest.
-/// Otherwise it is the parent as it is now, so that a value in doubt is kept.
-fn former_parent(parent: &Material, material: &Material, variant: &Variant) -> Material {
+pub(super) fn former_parent(
+    parent: &Material,
+    material: &Material,
+    variant: &Variant,
+) -> Option<Material> {
     for mix in 0..1 << Property::ALL.len() {
         let mut candidate = parent.clone();
         for (bit, &property) in Property::ALL.iter().enumerate() {
@@ -72,8 +76,8 @@ fn former_parent(parent: &Material, material: &Material, variant: &Variant) -> M
             }
         }
         if digest::of_values(&candidate) == variant.parent_digest {
-            return candidate;
+            return Some(candidate);
         }
     }
-    parent.clone()
+    None
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{digest, hand_set_properties, parent_of};
+use super::{digest, hand_set::former_parent, hand_set_properties, parent_of};
 use crate::{
     formats::{FileError, GeometryStore, Project, ProjectFolder, is_same_file, open_as},
     material::{Library, Material, MaterialId, Reference, Variant},
@@ -85,12 +85,13 @@ impl Plan {
         Self { hand_set, ..self }
     }
 
-    fn fit<'a>(&'a self, progress: &'a Progress) -> Fit<'a> {
+    /// `recorded` is the case's library, with what is known of each variant's fitted values.
+    fn fit<'a>(&'a self, recorded: &Library, progress: &'a Progress) -> Fit<'a> {
         let library = &self.case.library;
         let start_of = |position: usize| {
             let material = &library.materials[position];
             let kept = match self.hand_set {
-                HandSet::Keep => hand_set_properties(material, library),
+                HandSet::Keep => hand_set_properties(&recorded.materials[position], recorded),
                 HandSet::Replace => Vec::new(),
             };
             Refit::new(position, material.clone(), origin_of(material, library), kept)
@@ -99,13 +100,61 @@ impl Plan {
     }
 
     pub fn run(&self, progress: &Progress) -> Result<Planned, SetupError> {
-        let fitted = self.fit(progress).run()?;
+        let fitted = self.fit(&self.with_former_fits(progress)?, progress).run()?;
         let variants = fitted
             .materials
             .iter()
             .map(|refit| self.variant_of(&refit.origin, &refit.proposed))
             .collect();
         Ok(Planned { fitted, variants })
+    }
+
+    /// The library, with the fitted values that format version 2 does not record. Where only the parent
+    /// has changed, fitting the former parent again gives them.
+    fn with_former_fits(&self, progress: &Progress) -> Result<Library, SetupError> {
+        /// Another seed moves a fitted value by a few per cent.
+        const SAME_FIT: f32 = 0.05;
+        let mut library = Library::clone(&self.case.library);
+        // A reference that is a file may have changed unnoticed.
+        if self.hand_set == HandSet::Replace || matches!(self.like, Reference::Scenario { .. }) {
+            return Ok(library);
+        }
+        let (mut former_library, mut unrecorded) = (library.clone(), Vec::new());
+        for position in self.case.scenario.materials_in(&library) {
+            let material = &library.materials[position];
+            if let Some(variant) = material.variant.as_deref()
+                && variant.fitted.is_none()
+                && (&variant.like, variant.rules) == (&self.like, self.case.rules())
+                && digest::of_asset(&self.case).as_ref() == Some(&variant.asset_digest)
+                && let Some(parent) = parent_of(material, &library)
+                && let Some(former) = former_parent(parent, material, variant)
+            {
+                for own in former_library.materials.iter_mut().filter(|own| own.id == former.id) {
+                    *own = former.clone();
+                }
+                unrecorded.push(position);
+            }
+        }
+        if unrecorded.is_empty() {
+            return Ok(library);
+        }
+        let case = Case { library: former_library.into(), ..self.case.clone() };
+        let Ok(plan) = Self::new(case, self.like.clone(), &ProjectFolder::at("".as_ref())) else {
+            return Ok(library);
+        };
+        let fitted = plan.treating(HandSet::Replace).run(&progress.silent())?.fitted;
+        for refit in fitted.materials.iter().filter(|refit| unrecorded.contains(&refit.position)) {
+            let (mut values, own) = (refit.new.values(), refit.old.values());
+            for ((value, own), inherited) in values.iter_mut().zip(own).zip(refit.origin.values()) {
+                if *value != inherited && (*value - own).abs() <= SAME_FIT * own {
+                    *value = own;
+                }
+            }
+            if let Some(variant) = &mut library.materials[refit.position].variant {
+                Arc::make_mut(variant).fitted = Some(values);
+            }
+        }
+        Ok(library)
     }
 
     fn variant_of(&self, parent: &Material, fitted: &Material) -> Variant {
@@ -138,8 +187,11 @@ impl Plan {
             reference_digest: None,
             hand_set: HandSet::Keep,
         };
-        let fitted =
-            plan.fit(progress).estimate()?.pop().map_or_else(|| preset.clone(), |it| it.new);
+        let fitted = plan
+            .fit(&plan.case.library, progress)
+            .estimate()?
+            .pop()
+            .map_or_else(|| preset.clone(), |it| it.new);
         let name = match case.library.by_name(&preset.name) {
             Some(_) => variant_name(preset, &case.name, &case.library),
             None => preset.name.clone(),

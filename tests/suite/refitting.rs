@@ -12,6 +12,14 @@ fn with_a_variant(more: &str) -> Project {
     project
 }
 
+fn with_a_variant_of_format_2() -> Project {
+    let project = with_a_variant("");
+    let text = project.read(STARTER).replace("version: 3", "version: 2");
+    let lines = text.lines().filter(|line| !line.contains("fitted: ("));
+    project.write(STARTER, lines.collect::<Vec<_>>().join("\n"));
+    project
+}
+
 /// Replaces the line of `key` in the material called `name`.
 fn set(project: &Project, name: &str, key: &str, value: &str) {
     let text = project.read(STARTER);
@@ -58,10 +66,7 @@ fn a_refit_shows_its_changes_first_and_keeps_what_was_set_by_hand() {
 #[test]
 fn a_variant_of_format_2_keeps_its_own_health_but_follows_its_parents() {
     for (edited, expected) in [(VARIANT, 7777.0), ("Concrete", 7777.0), ("neither", 5000.0)] {
-        let project = with_a_variant("");
-        let text = project.read(STARTER).replace("version: 3", "version: 2");
-        let lines = text.lines().filter(|line| !line.contains("fitted: ("));
-        project.write(STARTER, lines.collect::<Vec<_>>().join("\n"));
+        let project = with_a_variant_of_format_2();
         if edited != "neither" {
             set(&project, edited, "health", "7777");
         }
@@ -70,6 +75,16 @@ fn a_variant_of_format_2_keeps_its_own_health_but_follows_its_parents() {
         assert_eq!(variant(&project)["health"], expected, "{edited}");
         assert_eq!(refit.stdout.contains("kept as set by hand"), edited == VARIANT);
     }
+}
+
+#[test]
+fn a_variant_of_format_2_keeps_a_divider_that_no_fit_gave_it() {
+    let project = with_a_variant_of_format_2();
+    set(&project, VARIANT, "force_divider", "0.5");
+    set(&project, "Concrete", "health", "6000");
+    project.command("refit").assert_ends(0, "");
+    let now = variant(&project);
+    assert_eq!((&now["health"], &now["force_divider"]), (&6000.0.into(), &0.5.into()));
 }
 
 #[test]

@@ -58,6 +58,16 @@ fn parts_that_cannot_be_told_apart_are_not_guessed() {
     let run = run_with_names(&project, ["Wall", "Hatch", "Window"]);
     run.assert_ends(
         2,
-        r#"stack.ron:3: The mesh no longer has "Door", "Pane", and now has "Hatch", "Window""#,
+        r#"stack.ron:3: The mesh's parts were "Door", "Pane", and are now "Hatch", "Window""#,
     );
+}
+
+#[test]
+fn parts_whose_numbers_have_shifted_are_not_taken_for_their_namesakes() {
+    let project = Project::with_a_small_wall();
+    let numbered =
+        STACK.replace("Wall", "Cube").replace("Door", "Cube.001").replace("Pane", "Cube.002");
+    project.write("stack.ron", numbered);
+    assert!(run_with_names(&project, ["Cube", "Cube.001", "Cube.002"]).status == 0);
+    run_with_names(&project, ["Cube.001", "Cube.002", "Cube.003"]).assert_ends(2, "which is which");
 }

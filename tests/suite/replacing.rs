@@ -99,6 +99,8 @@ fn another_scenarios_export_and_an_animation_are_not_renewed() {
     project.command("export scenarios/cave/small.ron -o a.glb").assert_ends(2, "--replace");
     project.command("export scenarios/small.ron --animation -o a.glb").assert_ends(2, "--replace");
     project.command("export scenarios/small.ron --preset godot -o a.glb").assert_ends(0, "");
+    project.command("export scenarios/small.ron -o a.fbx").assert_ends(0, "");
+    project.command("export scenarios/small.ron -o a.blast").assert_ends(2, "a.fbx");
 }
 
 #[test]

@@ -11,12 +11,19 @@ fn a_vanished_scenario_fails_the_baseline_of_a_whole_project_until_that_is_accep
     let project = Project::with_a_small_wall();
     project.write("scenarios/other.ron", SMALL_WALL);
     project.command("run . --repeats 0 --save-baseline b.json").assert_ends(0, "");
+    project.write("scenarios/farm/gate.ron", SMALL_WALL);
+    project
+        .command("run scenarios/farm --repeats 0 --save-baseline b.json --replace")
+        .assert_ends(0, "");
+    project
+        .command("run scenarios/farm --baseline b.json")
+        .assert_ends(0, "\"other\", which was not run");
     fs::remove_file(project.path("scenarios/other.ron")).unwrap();
 
     project.command("run scenarios/small.ron --baseline b.json").assert_ends(0, "");
     let run = project.command("run . --baseline b.json --markdown r.md --junit r.xml");
     run.assert_ends(1, "\"other\"");
-    assert!(project.read("r.md").starts_with("## ❌ 1 of 2 runs failed"));
+    assert!(project.read("r.md").starts_with("## ❌ 1 of 3 runs failed"));
     assert!(project.read("r.xml").contains("failures=\"1\""));
     project.command("run . --repeats 0 --save-baseline b.json --replace").assert_ends(0, "");
     project.command("run . --baseline b.json").assert_ends(0, "");

@@ -17,7 +17,7 @@ use crate::{
     editor::{Editor, Prompt, Waiting},
     formats::{
         FileError, FileKind, Permission, Project, Transaction, Writing, load_baseline,
-        save_baseline, write_reproduction,
+        outside_images_of, save_baseline, write_reproduction,
     },
     report,
     study::{Baseline, Repeats, RunRecord, Runner},
@@ -63,7 +63,14 @@ impl Editor {
                 let run = report::baseline_json(&outcome, &RunRecord::of(&outcome));
                 let baseline = path.join("baseline.json");
                 save_baseline(&mut transaction, &baseline, vec![run], HashMap::new(), Vec::new());
-                return Ok(transaction.commit()?);
+                transaction.commit()?;
+                let left_out = outside_images_of(&outcome.case, self.home().as_ref()).len();
+                if left_out > 0 {
+                    let images = report::counted(left_out, "image");
+                    self.view.status.alert =
+                        Some(format!("Exported without {images} from outside the project"));
+                }
+                return Ok(());
             }
         };
         Ok(self.workspace.write_output(path, Writing::Report, bytes)?)

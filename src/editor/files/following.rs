@@ -70,6 +70,10 @@ impl Editor {
                 workspace.edit_scenario(None, |scenario| scenario.family.rename_parts(&renames));
             });
         }
+        self.ask_about_unclear_parts();
+    }
+
+    pub fn ask_about_unclear_parts(&mut self) {
         if let Some(unclear) = self.workspace.scenario.content.family.unclear_parts() {
             self.prompt.get_or_insert(Prompt::RenamedParts(RenamedPartsPrompt::new(unclear)));
         }

@@ -79,3 +79,45 @@ fn enter_does_not_cancel_a_job_and_escape_says_that_it_has() {
     assert!(session.editor().prompt.is_none());
     drop(release);
 }
+
+#[test]
+fn renamed_parts_keep_their_materials_or_are_asked_about() {
+    /// Three cubes on top of each other.
+    fn stack(names: [&str; 3]) -> String {
+        let cube = |(level, name): (usize, &str)| {
+            let corners = (0..8)
+                .map(|bits| format!("v {} {} {}\n", bits >> 2, (bits >> 1 & 1) + level, bits & 1));
+            let faces = "f -8 -7 -5 -6\nf -4 -2 -1 -3\nf -8 -4 -3 -7\nf -6 -5 -1 -2\nf -8 -6 -2 -4\nf -7 -3 -1 -5\n";
+            format!("o {name}\n{}{faces}", String::from_iter(corners))
+        };
+        names.into_iter().enumerate().map(cube).collect()
+    }
+    let mut session = Session::on_project(|root| {
+        let part = |name: &str, material: &str| {
+            format!("(name: {name:?}, material: (name: {material:?}), density: 900)")
+        };
+        let parts = [part("Wall", "Brick"), part("Door", "Wood"), part("Pane", "Glass")].join(",");
+        let asset = "Mesh(file: \"../stack.obj\", fracture: (pattern: Voronoi, chunks: 6))";
+        let family = format!("(asset: {asset}, parts: [{parts}])");
+        let text = format!("(kind: \"scenario\", version: 2, duration: 0.1, family: {family})");
+        std::fs::write(root.join("scenarios/wall.ron"), text).unwrap();
+        std::fs::write(root.join("stack.obj"), stack(["Wall", "Door", "Window"])).unwrap();
+    });
+    let materials = |session: &Session| {
+        let parts = session.scenario().family.parts_by_id();
+        Vec::from_iter(parts.into_iter().map(|part| part.material.name))
+    };
+    session.wait_for("Pane is now called Window and stays Glass");
+    assert_eq!(materials(&session), ["Brick", "Wood", "Glass"]);
+
+    std::fs::write(session.path("stack.obj"), stack(["Wall", "Skylight", "Hatch"])).unwrap();
+    session.wait_for("Which part is which?");
+    assert!(!session.shows("Apply"));
+    session.click("Not now");
+    session.click("Say which is which…");
+    session.menu("Former part of Skylight", "was Window, of Glass");
+    session.menu("Former part of Hatch", "was Door, of Wood");
+    session.click("Apply");
+    assert_eq!(materials(&session), ["Brick", "Glass", "Wood"]);
+    session.outcome();
+}

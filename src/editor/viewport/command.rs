@@ -15,6 +15,8 @@ pub(crate) enum SceneCommand {
     SetCut(Cut),
     /// Stops reading and fracturing.
     CancelWork,
+    /// Asks again which part is which, after the mesh has come back with other names.
+    MatchParts,
     RunAgain,
     SetTool(Tool),
     SetOverlay(Overlay),

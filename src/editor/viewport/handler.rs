@@ -21,6 +21,7 @@ impl Editor {
             SceneCommand::SetCut(cut) => scene.cut = Some(cut),
             SceneCommand::CancelWork if self.geometry.awaited().is_some() => self.geometry.cancel(),
             SceneCommand::CancelWork => self.preview.cancel(),
+            SceneCommand::MatchParts => self.ask_about_unclear_parts(),
             SceneCommand::RunAgain => self.preview.forget_request(),
             SceneCommand::SetTool(tool) => {
                 if std::mem::take(&mut self.view.scenario.picking_anchors) {

@@ -60,6 +60,11 @@ fn notice(ui: &Ui, panel: &PanelContext<'_>) -> Option<Notice> {
         .filter(|_| !preview.missing.is_empty());
     Some(if let Some(name) = &panel.awaited {
         Notice { button: cancel, ..plain(format!("Reading {name}…"), palette.line) }
+    } else if preview.obstacle.is_some() && panel.scenario().family.unclear_parts().is_some() {
+        Notice {
+            button: Some(("Say which is which…", SceneCommand::MatchParts)),
+            ..plain("The mesh has other part names than before.".to_owned(), palette.warning)
+        }
     } else if let Some(cause) = &preview.obstacle {
         plain(format!("The preview cannot run. {cause}."), palette.error)
     } else if let Some(cause) = &preview.failure {
