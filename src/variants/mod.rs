@@ -5,10 +5,12 @@ mod hand_set;
 mod plan;
 mod refit;
 
+#[cfg(feature = "gui")]
+pub(crate) use self::refit::Renewal;
 pub(crate) use self::{
     hand_set::{hand_set_properties, note_hand_edits},
     plan::{HandSet, Plan, Planned},
-    refit::{Renewal, refit_all},
+    refit::refit_all,
 };
 use crate::{
     formats::{ProjectFolder, Samples},

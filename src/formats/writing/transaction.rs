@@ -36,6 +36,7 @@ pub(crate) fn wait_for_commits() -> RwLockWriteGuard<'static, ()> {
 /// Makes a file's new bytes from what the file holds once its folder is locked.
 type Update = Box<dyn FnOnce(&Path) -> Result<Vec<u8>, FileError>>;
 
+#[cfg_attr(not(feature = "gui"), expect(dead_code, reason = "only clips spool and delete"))]
 enum NewContent {
     Bytes(Arc<Vec<u8>>),
     /// A stretch of [`Transaction::spool`].
@@ -123,7 +124,7 @@ impl Transaction {
     }
 
     /// Moves the content that was written last out of memory, onto the disk that it is meant for.
-    #[cfg(any(feature = "gui", test))]
+    #[cfg(feature = "gui")]
     pub fn spool_last(&mut self) -> Result<(), FileError> {
         let Some(Change { path, content }) = self.changes.last_mut() else { return Ok(()) };
         let NewContent::Bytes(bytes) = content else { return Ok(()) };
