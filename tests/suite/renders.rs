@@ -53,7 +53,8 @@ fn a_clip_has_a_frame_for_each_step_and_is_the_same_every_time() {
     render("-o a.png --overlay sections").assert_ends(2, "Only a vehicle");
     render("-o a.jpg").assert_ends(2, ".png, .gif or .mp4");
     project.write("frames/frame_00031.png", [0; 200]);
-    render("-o frames").assert_ends(2, "that Blastlab drew");
+    render("-o frames")
+        .assert_ends(2, "frame_00031.png: This file exists, and is no earlier output");
     render("-o scenarios").assert_ends(2, "other things than frames");
     let line = ["render", "scenarios/wall.ron", "-o", "a.mp4"];
     project.run_with(&[("PATH", "")], &line).assert_ends(2, "needs the program ffmpeg");

@@ -1,7 +1,12 @@
 //! The lists of numbers in a GLB, and the accessors that describe them.
 
+use std::sync::Arc;
+
+use image::ImageResult;
 use serde::Serialize;
 use serde_json::{Value, json};
+
+use crate::asset::Texture;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -45,7 +50,9 @@ pub(super) struct Accessor {
 struct View {
     kind: Kind,
     lists: Vec<Vec<u8>>,
-    /// The sum of the lists' lengths.
+    /// An image is not copied until the file is made, as an asset's images can take 400 MB.
+    image: Option<Arc<Texture>>,
+    /// The sum of the lists' lengths, or the image's.
     length: usize,
 }
 
@@ -74,9 +81,10 @@ impl Buffer {
     }
 
     /// Returns the number of its view.
-    pub fn image(&mut self, file: &[u8]) -> usize {
-        self.views.push(View { kind: Kind::Image, lists: vec![file.to_vec()], length: file.len() });
-        self.views.len() - 1
+    pub fn image(&mut self, texture: &Arc<Texture>) -> ImageResult<usize> {
+        let (image, length) = (Some(texture.clone()), texture.encoded()?.1.len());
+        self.views.push(View { kind: Kind::Image, lists: Vec::new(), image, length });
+        Ok(self.views.len() - 1)
     }
 
     pub fn indices(&mut self, indices: &[u32]) -> AccessorId {
@@ -99,7 +107,7 @@ impl Buffer {
     ) -> AccessorId {
         let buffer_view =
             self.views.iter().position(|view| view.kind == kind).unwrap_or_else(|| {
-                self.views.push(View { kind, lists: Vec::new(), length: 0 });
+                self.views.push(View { kind, lists: Vec::new(), image: None, length: 0 });
                 self.views.len() - 1
             });
         let view = &mut self.views[buffer_view];
@@ -152,12 +160,16 @@ impl Buffer {
     }
 
     /// Moves the bytes to the end of `file`, whose length must be a multiple of 4.
-    pub fn append_to(self, file: &mut Vec<u8>) {
+    pub fn append_to(self, file: &mut Vec<u8>) -> ImageResult<()> {
         for view in self.views {
             for list in view.lists {
                 file.extend(list);
             }
+            if let Some(image) = view.image {
+                file.extend_from_slice(image.encoded()?.1);
+            }
             file.resize(file.len().next_multiple_of(4), 0);
         }
+        Ok(())
     }
 }

@@ -153,7 +153,7 @@ impl Document {
         file.extend(text);
         file.extend((binary_length as u32).to_le_bytes());
         file.extend(b"BIN\0");
-        self.buffer.append_to(&mut file);
+        self.buffer.append_to(&mut file).map_err(|error| error.to_string())?;
         Ok(file)
     }
 }

@@ -69,8 +69,8 @@ fn reference_to(
     const FILTERS: [u32; 2] = [9728, 9729];
     let source = images.iter().position(|it| Arc::ptr_eq(it, &map.texture)).unwrap_or(images.len());
     if source == images.len() {
-        let (format, file) = map.texture.encoded()?;
-        let view = document.buffer.image(file);
+        let (format, _) = map.texture.encoded()?;
+        let view = document.buffer.image(&map.texture)?;
         document.images.push(json!({ "bufferView": view, "mimeType": format.to_mime_type() }));
         images.push(map.texture.clone());
     }
