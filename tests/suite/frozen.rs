@@ -150,3 +150,19 @@ fn the_scenarios_of_release_0_2_still_match_its_baseline() {
     let baseline = format!("{root}/baseline.json");
     Project::new().run(&["run", &root, "--baseline", &baseline]).assert_ends(0, "");
 }
+
+#[test]
+fn a_version_3_project_opens_whole() {
+    let (project, root) = (Project::new(), frozen("v3"));
+    // A texture that is not found warns, and so does a variant whose digests no longer hold.
+    let check = project.run(&["check", &root]);
+    assert_eq!((check.status, &*check.stderr), (0, ""));
+    let info = |name: &str| project.run(&["info", &format!("{root}/{name}"), "--json"]).json();
+    let library = info("library.ron");
+    let variant = &library["materials"][1]["variant"];
+    assert!(variant["reference_digest"].is_string());
+    assert!((variant["fitted"][1].as_f64().unwrap() - 0.129).abs() < 1e-6);
+    assert_eq!(info("baseline.json")["scenarios"], serde_json::json!(["model", "yard/prop"]));
+    // A tetrahedron with edges of 1, 1 and 2 m, in a GLB with version 2 of the extras.
+    assert!((info("export.glb")["volume"].as_f64().unwrap() - 1.0 / 3.0).abs() < 1e-6);
+}
