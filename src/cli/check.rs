@@ -105,8 +105,9 @@ impl Checker {
 
         match opened.content {
             Content::Library(library) => {
-                let images = library.materials.iter().filter_map(|it| it.interior.image.as_ref());
-                let unusable = images.filter_map(|it| formats::load_texture(&it.0).err());
+                let unusable = library
+                    .interior_images()
+                    .filter_map(|image| formats::load_texture(image).err());
                 unusable.for_each(|problem| tell(Diagnostic::warning(problem)));
                 self.libraries.insert(real(path), library.into());
             }

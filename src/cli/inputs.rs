@@ -130,8 +130,7 @@ impl Inputs {
             tell(Diagnostic::note(FileError::new(path, note)));
         }
         self.files.extend(files_of(&library.path));
-        let images = library.content.materials.iter().filter_map(|it| it.interior.image.as_ref());
-        self.files.extend(images.map(|image| image.0.clone()));
+        self.files.extend(library.content.interior_images().map(Path::to_owned));
         self.libraries.insert(key.clone(), library.clone());
         Ok(library)
     }

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Material, MaterialId, Origin};
@@ -29,6 +31,13 @@ impl Library {
             let wanted = comparable_name(name);
             self.materials.iter().find(|material| comparable_name(&material.name) == wanted)
         })
+    }
+
+    /// The file of each material's interior image, for those that have one.
+    pub(crate) fn interior_images(&self) -> impl Iterator<Item = &Path> {
+        self.materials
+            .iter()
+            .filter_map(|material| Some(material.interior.image.as_ref()?.0.as_path()))
     }
 
     /// `stem` if no material has that name, or else `stem` with the lowest free number.

@@ -13,7 +13,7 @@ pub(crate) struct Image {
 
 impl Image {
     /// It stands in the first hundred bytes of each PNG.
-    pub const SIGNATURE: &str = "Blastlab";
+    const SIGNATURE: &str = "Blastlab";
 
     /// Draws over it from the top left corner, with `scale` pixels for each of the SVG's units.
     pub fn draw_svg(&mut self, svg: &str, scale: f32) -> Result<(), Box<dyn Error>> {

@@ -40,7 +40,7 @@ pub(crate) struct Authored {
     pub beams: Vec<AuthoredBeam>,
     pub steering_beams: usize,
     pub triangles: Vec<[u32; 3]>,
-    /// The indices of the triangles that are only drawn.
+    /// Indices into `triangles` of those that are drawn but collide with nothing.
     pub non_colliding_triangles: BTreeSet<usize>,
     /// The way that the vehicle faces, if it has `refNodes`.
     pub forward: Option<DVec3>,

@@ -164,9 +164,7 @@ impl Workspace {
     /// are open. With the name of a `command`, the window and that command renew each other's output.
     pub(in crate::editor) fn guard(&self, command: &str, permission: Permission) -> Guard {
         let mut inputs: Vec<PathBuf> = self.files().map(Path::to_owned).collect();
-        let images =
-            self.library.content.materials.iter().filter_map(|it| it.interior.image.as_ref());
-        inputs.extend(images.map(|image| image.0.clone()));
+        inputs.extend(self.library.content.interior_images().map(Path::to_owned));
         let subject = match &self.scenario.path {
             Some(path) => ProjectFolder::scenario_name(path),
             None => self.scenario.name.clone(),

@@ -35,7 +35,7 @@ struct Node {
     weight: f64,
     is_fixed: bool,
     collides: bool,
-    /// The error to give if its beams turn out to be too stiff for it.
+    /// The error, located at this node, to give if its beams turn out to be too stiff for its weight.
     too_light: FileError,
 }
 

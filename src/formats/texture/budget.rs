@@ -6,7 +6,7 @@
 pub(super) const LONGEST_SIDE: u32 = 8192;
 const LARGEST_IMAGE: u64 = (LONGEST_SIDE as u64).pow(2);
 
-/// What a group of images may take, and has taken so far.
+/// The pixels and bytes that a group of images, such as one mesh's, may take and has taken so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ImageBudget {
     /// What a message calls the group.

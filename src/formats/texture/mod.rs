@@ -1,4 +1,4 @@
-//! Decodes images, within a limit.
+//! Decodes a texture's image file, strips its metadata, and counts it against an [`ImageBudget`].
 
 mod budget;
 mod metadata;

@@ -87,7 +87,7 @@ impl Looks {
         }
     }
 
-    /// For the `depth` shaders.
+    /// Gives the shadow pass's `depth` shaders the look's colour map and alpha.
     pub fn apply_to_shadow(&self, program: &Program, look: &Look) {
         program.use_texture("colorMap", self.texture_of(look.color_map.as_ref()));
         program.use_uniform("baseAlpha", look.color.w);

@@ -37,7 +37,7 @@ pub(crate) struct LogImpact {
 }
 
 impl LogImpact {
-    /// `moments` are those of one impact among the `samples`.
+    /// Sums up one impact of a log. `moments` are the impact's own, and `samples` the whole log's.
     fn of(moments: &[Moment<'_>], samples: &[Sample]) -> Self {
         let (first, last) = (&moments[0], &moments[moments.len() - 1]);
         let sections = rise_in(moments);
