@@ -3,7 +3,8 @@
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
 
-use blastlab::internals::{Fractured, sum_up_logs};
+use blastlab_core::formats::load_logs;
+use blastlab_geometry::Progress;
 use peak_alloc::PeakAlloc;
 use serde_json::json;
 
@@ -16,7 +17,7 @@ fn peaks(chunks: u32) -> common::Outcome<[f32; 2]> {
     HEAP.reset_peak_usage();
     let mut started = None;
     let on_tick = || _ = started.get_or_insert_with(|| HEAP.peak_usage_as_mb());
-    Fractured::new(&scenario)?.run(&scenario, &library, on_tick)?;
+    common::Fractured::new(&scenario)?.run(&scenario, &library, on_tick)?;
     Ok([started.unwrap_or_default(), HEAP.peak_usage_as_mb()])
 }
 
@@ -30,7 +31,8 @@ fn peak_of_logs(count: usize) -> common::Outcome<f32> {
     (0..count)
         .try_for_each(|it| std::fs::write(folder.path().join(format!("{it}.jsonl")), &text))?;
     HEAP.reset_peak_usage();
-    assert_eq!(sum_up_logs(folder.path()), count);
+    let (summary, _) = load_logs(folder.path(), &Default::default(), &Progress::default());
+    assert_eq!(summary.logs.len(), count);
     Ok(HEAP.peak_usage_as_mb())
 }
 
@@ -40,7 +42,7 @@ fn peak_of_a_mesh(steps: u32) -> common::Outcome<f32> {
     let file = folder.path().join("torus.obj");
     std::fs::write(&file, common::obj_of(&[common::torus(steps)]))?;
     HEAP.reset_peak_usage();
-    Fractured::new(&common::mesh_scenario(&file, 400)?)?;
+    common::Fractured::new(&common::mesh_scenario(&file, 400)?)?;
     Ok(HEAP.peak_usage_as_mb())
 }
 

@@ -5,13 +5,11 @@ mod common;
 
 use std::{process::Command, time::Instant};
 
-use blastlab::{
-    formats,
-    internals::{Deflection, Effort, Fractured, Load, StressSolver},
-};
+use blastlab::formats;
+use blastlab_core::sim::stress_solver::{Deflection, Effort, Load, StressSolver};
 use glam::DVec3;
 
-use self::common::Outcome;
+use self::common::{Fractured, Outcome};
 
 /// As in the program.
 #[global_allocator]

@@ -6,11 +6,7 @@ mod common;
 
 use std::{fs, path::Path, time::Duration};
 
-use blastlab::{
-    formats,
-    internals::{Probe, ProbeStep},
-    material::Material,
-};
+use blastlab::{Probe, ProbeStep, formats, material::Material};
 
 use self::common::Outcome;
 

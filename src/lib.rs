@@ -46,43 +46,43 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Each module uses only those listed before it.
-mod figures;
+#![warn(missing_docs)]
 
-mod progress;
-
-mod asset;
-
-pub mod material;
-
-pub mod sections;
-
-pub mod project;
-
-pub mod sim;
-
-mod study;
-
-pub mod formats;
-
-mod variants;
-
-mod finish;
-
-mod export;
-
+pub mod cli;
+#[cfg(feature = "gui")]
+mod editor;
+#[cfg(feature = "gui")]
+mod film;
 #[cfg(feature = "gui")]
 mod render;
 
+/// Drives the editor without a window, for `benches/window.rs`.
 #[cfg(feature = "gui")]
-mod film;
-
-mod report;
-
-#[cfg(feature = "gui")]
-mod editor;
-
 #[doc(hidden)]
-pub mod internals;
+pub use editor::{Probe, ProbeStep};
 
-pub mod cli;
+/// Reading and writing files. No reader panics on bad input, and every save is atomic.
+pub mod formats {
+    pub use blastlab_core::{
+        diagnostic::FileError,
+        project::{load_configuration, load_library, load_scenario, load_snapshot, save_library},
+    };
+}
+
+/// Materials, the table that describes their properties, and libraries of them.
+pub mod material {
+    pub use blastlab_core::material::{Library, Material, MaterialId, Property};
+}
+
+/// What a run is made from, besides the library: the configuration and the scenario.
+pub mod project {
+    pub use blastlab_core::document::{Configuration, Scenario};
+}
+
+#[doc(inline)]
+pub use blastlab_core::sections;
+
+/// The simulation of a whole scenario: the damage rules with rigid bodies.
+pub mod sim {
+    pub use blastlab_core::sim::{SetupError, Simulation, Totals};
+}

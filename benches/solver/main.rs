@@ -1,7 +1,7 @@
 //! The stress solver on one thread, from the moment that 1 % of the bonds break until it knows what
 //! every bond carries again, and from cold, with its set-up. With `--features peer`, NVIDIA's solver does the same.
 
-#[path = "../common.rs"]
+#[path = "../common/mod.rs"]
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
 mod graphs;
@@ -10,7 +10,7 @@ mod peer;
 
 use std::time::Instant;
 
-use blastlab::internals::{Deflection, Effort, Fractured, Load, StressSolver};
+use blastlab_core::sim::stress_solver::{Deflection, Effort, Load, StressSolver};
 use glam::{DVec3, ivec3};
 
 use self::graphs::{Graph, WEIGHT};
@@ -104,7 +104,7 @@ fn main() -> common::Outcome {
         Some(mesh) => ("spot.obj, fractured", common::mesh_scenario(&mesh, 2000)?),
         None => ("building, fractured", common::building(2000)?),
     };
-    let asset = Fractured::new(&scenario)?;
+    let asset = common::Fractured::new(&scenario)?;
     let graphs = [
         Graph::lattice("wall 100x50", ivec3(100, 1, 50), 2),
         Graph::lattice("tower 8x64x8", ivec3(8, 8, 64), 2),

@@ -1,14 +1,16 @@
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
-
-use super::output::{Failure, Status, print, tell, with_progress};
-use crate::{
-    formats::{Diagnostic, FileError, Project, load_log, load_log_of, load_logs, load_snapshot},
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    formats::{load_log, load_log_of, load_logs},
+    project::{Project, load_snapshot},
     report::{log_json, log_text, logs_json, logs_text},
     sections::{Channel, Reference, SeverityBands},
     study::Scoring,
 };
+use clap::ValueEnum;
+
+use super::output::{Failure, Status, print, tell, with_progress};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

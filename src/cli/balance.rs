@@ -1,18 +1,21 @@
 use std::path::PathBuf;
 
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Guard, SealPlace, Transaction, Writing},
+    formats::{read_targets, targets_csv},
+    material::Library,
+    project::variants::note_hand_edits,
+    report::{balance_json, balance_text},
+    study::{BalanceRow, Case, Goal, Range, Solution, Targets},
+};
+use blastlab_geometry::Progress;
+
 use super::{
     inputs::{Changes, Inputs},
     library_output::LibraryOutput,
     output::{Failure, Status, print, with_progress},
     writing::{Replace, commit, owner_by_file},
-};
-use crate::{
-    formats::{FileError, Guard, SealPlace, Transaction, Writing, read_targets, targets_csv},
-    material::Library,
-    progress::Progress,
-    report::{balance_json, balance_text},
-    study::{BalanceRow, Case, Goal, Range, Solution, Targets},
-    variants::note_hand_edits,
 };
 
 #[derive(clap::Args)]

@@ -4,19 +4,19 @@ use std::{
     sync::Arc,
 };
 
-use super::output::{Failure, Status, print, tell, with_progress};
-use crate::{
-    formats::{
-        self, Content, Diagnostic, FileError, GeometryStore, Listing, Opened, Project,
-        ProjectFolder, Severity, outside_images_of,
-    },
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError, Severity},
+    disk::{Listing, ProjectFolder},
+    document::{Configuration, Expectation, Flaw, RuleSet, Scenario, Step},
+    formats::{self, Content},
     material::Library,
-    project::{Configuration, Expectation, Flaw, RuleSet, Scenario, Step},
+    project::{self, GeometryStore, Opened, Project, outside_images_of, variants::outdated_in},
     report::{asset_remarks, counted},
     sim::falling_part,
     study::{Case, fall_text},
-    variants::outdated_in,
 };
+
+use super::output::{Failure, Status, print, tell, with_progress};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -33,7 +33,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             continue;
         }
         let listing = Listing::of(path);
-        if listing.is_empty() && formats::is_geometry(path) {
+        if listing.is_empty() && project::is_geometry(path) {
             checker.check(path);
         } else if listing.is_empty() {
             let error = FileError::new(path, "The folder has no .ron files, and none of O3DE's");
@@ -92,7 +92,7 @@ impl Checker {
             }
             return;
         }
-        let opened = match formats::open(path) {
+        let opened = match project::open(path) {
             Ok(opened) => opened.with_links(&mut self.geometry),
             Err(error) => return self.report([error], Status::Unusable),
         };
@@ -136,7 +136,7 @@ impl Checker {
             library = self.libraries.get(&real(&path)).cloned();
         }
         // A file that cannot be read was reported by its own check.
-        if library.is_none() && (!path.is_file() || formats::open(&path).is_ok()) {
+        if library.is_none() && (!path.is_file() || project::open(&path).is_ok()) {
             match project.library() {
                 Ok(opened) => library = Some(opened.content.clone().into()),
                 // O3DE runs without a library, so a configuration of its may name none.

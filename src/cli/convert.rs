@@ -1,16 +1,17 @@
 use std::path::{Path, PathBuf};
 
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{Guard, Transaction, files_of},
+    formats::Content,
+    material::{Library, Material},
+    project::{self, Project, Savable, is_a_folder, is_for_the_engine, is_table, open_as},
+    report::counted,
+};
+
 use super::{
     output::{Failure, Status, print, tell, with_progress},
     writing::{Replace, commit, owner_by_file},
-};
-use crate::{
-    formats::{
-        self, Content, Diagnostic, FileError, Guard, Project, Savable, Transaction, files_of,
-        is_a_folder, is_for_the_engine, is_table, open_as,
-    },
-    material::{Library, Material},
-    report::counted,
 };
 
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(Arguments { input, output, replace }: &Arguments) -> Result<Status, Failure> {
-    let opened = formats::open(input)?;
+    let opened = project::open(input)?;
     for diagnostic in opened.all_diagnostics() {
         tell(diagnostic.tolerated());
     }
@@ -81,7 +82,11 @@ fn with_what_a_table_lacks(table: &Library, output: &Path) -> Library {
     let Some(former) = former.filter(|_| !is_table(output)) else { return table.clone() };
     let mut library = former.content.clone();
     let completed = |row: &Material| match former.content.by_id(row.id) {
-        Some(known) => Material { name: row.name.clone(), ..known.with_values_of(row) },
+        Some(known) => {
+            let mut merged = known.with_values_of(row);
+            merged.name = row.name.clone();
+            merged
+        }
         None => row.clone(),
     };
     library.materials = table.materials.iter().map(completed).collect();

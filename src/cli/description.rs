@@ -1,19 +1,19 @@
 //! What `info` and `fracture` say of each kind of file.
 
-use serde_json::{Value, json};
-
-use super::output::{tell, with_progress};
-use crate::{
-    asset::{Asset, Import, Mesh},
-    formats::Diagnostic,
+use blastlab_core::{
+    diagnostic::Diagnostic,
+    document::{AssetFile, AssetSource, Configuration, Flaw, Front, Scenario},
     material::{Library, Material, Property},
-    project::{AssetFile, AssetSource, Configuration, Flaw, Front, Scenario},
     report::{
         asset_json, asset_remarks, asset_text, counted, hierarchy_text, mesh_json, mesh_text,
         size_remark, size_text,
     },
     sections::SeverityBands,
 };
+use blastlab_geometry::{Asset, Import, Mesh};
+use serde_json::{Value, json};
+
+use super::output::{tell, with_progress};
 
 /// The same facts for people and for programs.
 pub(super) struct FileDescription {
@@ -35,7 +35,11 @@ pub(super) fn describe_library(library: &Library) -> Result<FileDescription, ser
     text.extend(library.materials.iter().map(of_material));
 
     // By way of text, so that the f32 0.1 is printed as 0.1 and not as the f64 nearest to it.
-    let plain = library.materials.iter().map(|it| Material { o3de: None, ..it.clone() });
+    let plain = library.materials.iter().map(|material| {
+        let mut plain = material.clone();
+        plain.o3de = None;
+        plain
+    });
     let materials: Value = serde_json::from_str(&serde_json::to_string(&Vec::from_iter(plain))?)?;
     Ok(FileDescription { text, json: json!({ "materials": materials }) })
 }

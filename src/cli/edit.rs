@@ -7,10 +7,9 @@ const WITHOUT_A_WINDOW: &str =
 
 #[cfg(feature = "gui")]
 pub(super) fn execute(path: Option<&Path>) -> Result<Status, Failure> {
-    use crate::{
-        editor::{self, Workspace},
-        formats::is_series,
-    };
+    use blastlab_core::formats::is_series;
+
+    use crate::editor::{self, Workspace};
 
     let log = path.filter(|it| is_series(it));
     let workspace = path.filter(|_| log.is_none()).map(Workspace::open).transpose()?;

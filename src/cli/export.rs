@@ -1,16 +1,17 @@
 use std::path::{Path, PathBuf};
 
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{Guard, ProjectFolder},
+    export::{Format, Package, Preset, Request},
+    report::{counted, file_size},
+};
 use serde_json::json;
 
 use super::{
     inputs::{Changes, Inputs},
     output::{Failure, Status, print, tell, with_progress},
     writing::{Replace, commit, owner_by_scenario},
-};
-use crate::{
-    export::{Format, Package, Preset, Request},
-    formats::{Diagnostic, FileError, Guard, ProjectFolder},
-    report::{counted, file_size},
 };
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub(super) struct Arguments {
     animation: bool,
     /// How a .glb without an animation offers its colliders [default: plain]
     #[arg(long, ignore_case = true, conflicts_with = "o3de")]
-    preset: Option<Preset>,
+    preset: Option<PresetFlag>,
     #[command(flatten)]
     replace: Replace,
     /// Agree to images from outside the project and the mesh's own folders going into the export
@@ -44,6 +45,32 @@ pub(super) struct Arguments {
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PresetFlag {
+    /// Hulls are meshes that the extras name
+    Plain,
+    /// Each chunk is a body, by the OMI physics extensions
+    Godot,
+    /// Each chunk is a body, for version 0.5.4 of Blender's KHR_physics_rigid_bodies add-on
+    Blender,
+    /// Hulls are invisible children of their chunks
+    Unity,
+    /// Hulls are nodes named UCX_
+    Unreal,
+}
+
+impl From<PresetFlag> for Preset {
+    fn from(flag: PresetFlag) -> Self {
+        match flag {
+            PresetFlag::Plain => Self::Plain,
+            PresetFlag::Godot => Self::Godot,
+            PresetFlag::Blender => Self::Blender,
+            PresetFlag::Unity => Self::Unity,
+            PresetFlag::Unreal => Self::Unreal,
+        }
+    }
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
@@ -97,7 +124,7 @@ impl Arguments {
         let cause = match Format::of_file(path) {
             Some(Format::Glb { .. }) => {
                 return Ok(Format::Glb {
-                    preset: self.preset.unwrap_or_default(),
+                    preset: self.preset.map(Preset::from).unwrap_or_default(),
                     animation: self.animation,
                 });
             }

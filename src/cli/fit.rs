@@ -1,19 +1,21 @@
 use std::path::{Path, PathBuf};
 
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{Guard, ProjectFolder, Transaction, is_same_file},
+    document::RuleSet,
+    material::{Library, Reference},
+    project::variants::{Plan, Planned, reference_of},
+    report::{fit_json, fit_text},
+    study::Case,
+};
+
 use super::{
     inputs::{Changes, Inputs, Prepared},
     library_output::LibraryOutput,
     output::{Failure, Status, print, tell, with_progress},
     overrides::rule_set,
     writing::{Replace, commit, owner_by_file},
-};
-use crate::{
-    formats::{Diagnostic, FileError, Guard, ProjectFolder, Transaction, is_same_file},
-    material::{Library, Reference},
-    project::RuleSet,
-    report::{fit_json, fit_text},
-    study::Case,
-    variants::{Plan, Planned, reference_of},
 };
 
 #[derive(clap::Args)]

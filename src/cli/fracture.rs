@@ -1,5 +1,13 @@
 use std::path::PathBuf;
 
+use blastlab_core::{
+    diagnostic::{FileError, correction, nearest_name},
+    disk::{Guard, Owner, Transaction},
+    document::{AssetFile, AssetSource, MeshAsset},
+    formats::{self, FileKind},
+    project::{Savable, open_geometry},
+};
+use blastlab_geometry::{Axis, Fracture, Import, PartCut, PartsFrom, Pattern};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::DVec3;
 
@@ -7,13 +15,6 @@ use super::{
     description::describe_asset,
     output::{Failure, Status, print},
     writing::{Replace, commit},
-};
-use crate::{
-    asset::{Axis, Fracture, Import, PartCut, PartsFrom, Pattern},
-    formats::{
-        self, FileError, FileKind, Guard, Owner, Savable, Transaction, nearest_name, open_geometry,
-    },
-    project::{AssetFile, AssetSource, MeshAsset},
 };
 
 #[derive(clap::Args)]
@@ -54,7 +55,7 @@ pub(super) struct Arguments {
     bond_distance: Option<f64>,
     /// What the asset's parts are
     #[arg(long, ignore_case = true, default_value = "objects")]
-    parts_from: PartsFrom,
+    parts_from: PartsFromFlag,
     /// How one part is cut, as in Pane=radial, Pane=radial:30 for 30 % of the chunks, Door=whole or Base=unbreakable
     #[arg(long, value_name = "PART=CUT", value_parser = part_cut)]
     part: Vec<(String, PartCut)>,
@@ -72,6 +73,22 @@ pub(super) struct Arguments {
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PartsFromFlag {
+    Objects,
+    /// The file's material slots
+    Slots,
+}
+
+impl From<PartsFromFlag> for PartsFrom {
+    fn from(flag: PartsFromFlag) -> Self {
+        match flag {
+            PartsFromFlag::Objects => Self::Objects,
+            PartsFromFlag::Slots => Self::Slots,
+        }
+    }
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
@@ -97,7 +114,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             thickness,
             hollow: arguments.hollow,
             bond_distance: arguments.bond_distance,
-            parts_from: arguments.parts_from,
+            parts_from: arguments.parts_from.into(),
             leave_out: arguments.leave_out.clone(),
             keep: arguments.keep.clone(),
             is_plain: false,
@@ -161,7 +178,7 @@ fn part_cut(text: &str) -> Result<(String, PartCut), String> {
         }
         _ => {
             let known = [&Pattern::ALL.map(Pattern::label)[..], &["Whole", "Unbreakable"]].concat();
-            return Err(format!("There is no cut `{kind}`; {}", formats::correction(kind, &known)));
+            return Err(format!("There is no cut `{kind}`; {}", correction(kind, &known)));
         }
     };
     Ok((name.to_owned(), cut))

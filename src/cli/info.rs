@@ -1,5 +1,15 @@
 use std::path::{Path, PathBuf};
 
+use blastlab_core::{
+    diagnostic::{Diagnostic, Severity},
+    disk::ProjectFolder,
+    document::{AssetSource, Step, Target},
+    formats::{self, Content, OpenedLog},
+    project::{self, GeometryStore, Project},
+    report::{counted, log_json, log_text, mesh_remarks},
+    study::{DamageLog, Scoring},
+};
+use blastlab_geometry::Import;
 use serde_json::json;
 
 use super::{
@@ -8,15 +18,6 @@ use super::{
         describe_mesh, describe_scenario,
     },
     output::{Failure, Status, print, tell},
-};
-use crate::{
-    asset::Import,
-    formats::{
-        self, Content, Diagnostic, GeometryStore, OpenedLog, Project, ProjectFolder, Severity,
-    },
-    project::{AssetSource, Step, Target},
-    report::{counted, log_json, log_text, mesh_remarks},
-    study::{DamageLog, Scoring},
 };
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     }
     let configuration =
         Some(ProjectFolder::at(&arguments.file).configuration_path()).filter(|it| it.is_file());
-    let opened = formats::open(configuration.as_ref().unwrap_or(&arguments.file))?
+    let opened = project::open(configuration.as_ref().unwrap_or(&arguments.file))?
         .with_links(&mut GeometryStore::default());
     let FileDescription { text, mut json } = match &opened.content {
         Content::Library(library) => describe_library(library)?,

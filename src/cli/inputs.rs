@@ -6,18 +6,21 @@ use std::{
     sync::Arc,
 };
 
-use super::{output::tell, overrides::Override};
-use crate::{
-    formats::{
-        Content, Diagnostic, FileError, GeometryStore, Opened, Project, ProjectFolder, files_of,
-        nearest_name, open, open_as, open_geometry,
-    },
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError, nearest_name},
+    disk::{ProjectFolder, files_of},
+    document::{AssetSource, MaterialRef, RuleSet, Scenario, Target},
+    formats::Content,
     material::{Library, Material},
-    project::{AssetSource, MaterialRef, RuleSet, Scenario, Target},
+    project::{
+        GeometryStore, Opened, Project, open, open_as, open_geometry,
+        variants::{Outdated, outdated_in},
+    },
     report::mesh_remarks,
     study::Case,
-    variants::{Outdated, outdated_in},
 };
+
+use super::{output::tell, overrides::Override};
 
 pub(super) const FIXED_CHUNKS: &str = "The asset is fractured already, so seeds change nothing";
 

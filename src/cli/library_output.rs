@@ -2,11 +2,15 @@
 
 use std::path::Path;
 
-use super::output::tell;
-use crate::{
-    formats::{Diagnostic, FileError, FileKind, Guard, Opened, Savable, Transaction},
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{Guard, Transaction},
+    formats::FileKind,
     material::Library,
+    project::{Opened, Savable},
 };
+
+use super::output::tell;
 
 /// A changed copy of `source`, which keeps that file's comments.
 pub(super) struct LibraryOutput<'a> {

@@ -28,10 +28,10 @@ mod writing;
 
 use std::{path::PathBuf, process::ExitCode};
 
+use blastlab_core::diagnostic::Diagnostic;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::{Failure, Status, tell};
-use crate::formats::Diagnostic;
 
 /// Edit Blast destruction materials, and see what they do.
 #[derive(Parser)]

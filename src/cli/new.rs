@@ -1,13 +1,15 @@
 use std::path::PathBuf;
 
+use blastlab_core::{
+    disk::ProjectFolder,
+    material::RuleSet,
+    project::{Samples, Start},
+};
+
 use super::{
     output::{Failure, Status, print},
     overrides::rule_set,
     writing::{Replace, commit},
-};
-use crate::{
-    formats::{ProjectFolder, Samples, Start},
-    material::RuleSet,
 };
 
 #[derive(clap::Args)]

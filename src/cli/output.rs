@@ -7,9 +7,9 @@ use std::{
     time::Duration,
 };
 
+use blastlab_core::diagnostic::Diagnostic;
+use blastlab_geometry::Progress;
 use indicatif::ProgressBar;
-
-use crate::{formats::Diagnostic, progress::Progress};
 
 /// The exit status, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

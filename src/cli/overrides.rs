@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
-use crate::{
-    formats::correction,
+use blastlab_core::{
+    diagnostic::correction,
+    document::{Action, BodyKind, Configuration, Crash, RuleSet, Scenario},
     material::{Library, Material, Property},
-    project::{Action, BodyKind, Configuration, Crash, RuleSet, Scenario},
 };
 
 const OTHER_KEYS: [&str; 6] =
@@ -38,7 +38,10 @@ impl Override {
             Self::Iterations(iterations) => configuration.stress_solver_iterations = iterations,
             Self::Rules(rules) => configuration.rules = rules,
             Self::Duration(duration) => scenario.duration = duration,
-            Self::Seed(seed) => *scenario = Scenario { seed, ..scenario.with_own_fracture() },
+            Self::Seed(seed) => {
+                *scenario = scenario.with_own_fracture();
+                scenario.seed = seed;
+            }
             Self::Body(BodyKind::Crumpling) if scenario.family.front.is_none() => {
                 return Err("--set body=crumpling needs a scenario with a vehicle");
             }

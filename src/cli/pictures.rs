@@ -1,10 +1,11 @@
 //! Pictures of runs, in a build that can draw them.
 
-use super::{output::Failure, shot::Shot};
-use crate::{
-    formats::Guard,
+use blastlab_core::{
+    disk::Guard,
     study::{Case, Outcome},
 };
+
+use super::{output::Failure, shot::Shot};
 
 #[cfg(feature = "gui")]
 pub(super) struct OffscreenRenderer(crate::render::Offscreen);
@@ -26,13 +27,17 @@ impl OffscreenRenderer {
 
     /// Writes the file, and says what is in it.
     pub fn film(&mut self, case: &Case, shot: &Shot, guard: &mut Guard) -> Result<String, Failure> {
+        use blastlab_core::{
+            diagnostic::{Diagnostic, FileError},
+            disk::Transaction,
+            report::counted,
+            study::Runner,
+        };
+
         use super::{output::tell, writing::commit};
         use crate::{
             film::{Film, Medium},
-            formats::{Diagnostic, FileError, Transaction},
             render::{Overlay, Picture, SectionScale},
-            report::counted,
-            study::Runner,
         };
         let (path, medium) = (&shot.output, Medium::of(&shot.output)?);
         medium.reserve(path, guard)?;

@@ -1,13 +1,18 @@
 use std::path::PathBuf;
 
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{ProjectFolder, Transaction},
+    project::{
+        Project,
+        variants::{HandSet, refit_all},
+    },
+    report::refit_text,
+};
+
 use super::{
     output::{Failure, Status, print, tell, with_progress},
     writing::commit,
-};
-use crate::{
-    formats::{Diagnostic, FileError, Project, ProjectFolder, Transaction},
-    report::refit_text,
-    variants::{HandSet, refit_all},
 };
 
 #[derive(clap::Args)]

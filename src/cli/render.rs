@@ -1,15 +1,13 @@
 use std::path::PathBuf;
 
+use blastlab_core::{diagnostic::FileError, disk::Guard, sim::Tick};
+
 use super::{
     inputs::{Changes, Inputs},
     output::{Failure, Status, print},
     pictures::OffscreenRenderer,
     shot::Shot,
     writing::{Replace, owner_by_scenario},
-};
-use crate::{
-    formats::{FileError, Guard},
-    sim::Tick,
 };
 
 #[derive(clap::Args)]

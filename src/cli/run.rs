@@ -3,6 +3,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{Listing, ProjectFolder, Transaction},
+    formats::Content,
+    project::open,
+    report::{self, OutdatedVariant, Report},
+    study::{
+        Baseline, Case, Crashes, Experiment, ExperimentAxis, Outcome, Repeats, RunRecord, Runner,
+        Search, Trial, TrialError, tell_apart,
+    },
+};
+use blastlab_geometry::Progress;
 use serde_json::{Value, json};
 
 use super::{
@@ -13,15 +25,6 @@ use super::{
     run_outputs::Outputs,
     shard::Shard,
     writing::commit,
-};
-use crate::{
-    formats::{Content, Diagnostic, FileError, Listing, ProjectFolder, Transaction, open},
-    progress::Progress,
-    report::{self, OutdatedVariant, Report},
-    study::{
-        Baseline, Case, Crashes, Experiment, ExperimentAxis, Outcome, Repeats, RunRecord, Runner,
-        Search, Trial, TrialError, tell_apart,
-    },
 };
 
 #[derive(clap::Args)]

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use super::output::tell;
-use crate::{
-    formats::{
-        Diagnostic, FileError, Project, ProjectFolder, Transaction, load_baseline, save_baseline,
-    },
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{ProjectFolder, Transaction},
+    formats::save_baseline,
+    project::{Project, load_baseline},
     report::{self, counted},
     study::{Baseline, Outcome, RunRecord},
 };
+
+use super::output::tell;
 
 /// What the command was asked to run.
 pub(super) struct Scope<'a> {

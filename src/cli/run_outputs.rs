@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{Guard, Owner, SealPlace, Transaction, Writing, is_same_file},
+    formats::FileKind,
+    report::{self, Report},
+    study::{Baseline, Case},
+};
+
 use super::{
     output::{Failure, tell},
     pictures::OffscreenRenderer,
     writing::Replace,
-};
-use crate::{
-    formats::{
-        Diagnostic, FileError, FileKind, Guard, Owner, SealPlace, Transaction, Writing,
-        is_same_file,
-    },
-    report::{self, Report},
-    study::{Baseline, Case},
 };
 
 const PICTURE_SIZE: [u32; 2] = [1280, 720];

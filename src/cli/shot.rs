@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::{project::LONGEST_RUN, sim::Tick};
+use blastlab_core::{document::LONGEST_RUN, sim::Tick};
 
 /// The sides of an image, in pixels. Some drivers draw none that is larger.
 const SIDES: std::ops::RangeInclusive<u32> = 16..=4096;
@@ -32,7 +32,7 @@ pub(super) struct Shot {
 #[cfg(feature = "gui")]
 impl Shot {
     /// From the asset towards the viewer. Left and right are the asset's own.
-    pub fn side_towards(view: &str, case: &crate::study::Case) -> Option<glam::DVec3> {
+    pub fn side_towards(view: &str, case: &blastlab_core::study::Case) -> Option<glam::DVec3> {
         use glam::DVec3;
         let front = case.scenario.family.front.map_or(DVec3::NEG_Y, |it| it.vector());
         let left = DVec3::Z.cross(front);

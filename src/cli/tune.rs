@@ -1,14 +1,15 @@
 use std::path::PathBuf;
 
-use super::{
-    inputs::{Changes, FIXED_CHUNKS, Inputs, material_named},
-    output::{Failure, Status, print, tell, with_progress},
-};
-use crate::{
-    formats::{Diagnostic, FileError, correction},
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError, correction},
     material::Property,
     report::{found_json, found_text, map_json, map_text},
     study::{Search, Span},
+};
+
+use super::{
+    inputs::{Changes, FIXED_CHUNKS, Inputs, material_named},
+    output::{Failure, Status, print, tell, with_progress},
 };
 
 #[derive(clap::Args)]

@@ -2,7 +2,10 @@
 
 use std::{path::Path, sync::Once};
 
-use crate::formats::{FileError, Owner, Permission, ProjectFolder, Transaction, wait_for_commits};
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Owner, Permission, ProjectFolder, Transaction, wait_for_commits},
+};
 
 /// The shell's status for a program that was interrupted.
 const INTERRUPTED: i32 = 130;

@@ -1,5 +1,6 @@
 //! What the debris costs: the moving pieces over time, beside the scenario's budget for them.
 
+use blastlab_core::{document::DebrisBudget, figures::rounded, report::counted, sim::Tick};
 use egui::{Ui, vec2};
 
 use super::{
@@ -8,7 +9,6 @@ use super::{
     theme::{GAP, palette},
     widgets::{self, form, title_text},
 };
-use crate::{figures::rounded, project::DebrisBudget, report::counted, sim::Tick};
 
 const FORM_WIDTH: f32 = 240.0;
 const USUAL_MOST_MOVING: f64 = 50.0;

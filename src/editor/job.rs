@@ -5,9 +5,8 @@ use std::{
     sync::mpsc::{Receiver, channel},
 };
 
+use blastlab_geometry::Progress;
 use egui::Context;
-
-use crate::progress::Progress;
 
 /// The message of a panic in a job. The documents are not the job's, so they are unharmed.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
+use blastlab_core::{material::Color, sections::Severity, sim::Source};
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak,
     Margin, Stroke, Style, TextStyle, Theme, Ui, epaint::text::VariationCoords, vec2,
 };
-
-use crate::{material::Color, sections::Severity, sim::Source};
 
 /// The unit of all spacing.
 pub(super) const GAP: f32 = 4.0;
@@ -212,6 +211,6 @@ pub(super) fn ring_focus(context: &egui::Context) {
 }
 
 /// For text on a fill of this colour.
-pub(super) fn ink_on(fill: crate::material::Color) -> Color32 {
+pub(super) fn ink_on(fill: blastlab_core::material::Color) -> Color32 {
     if fill.is_light() { Color32::BLACK } else { Color32::WHITE }
 }

@@ -1,8 +1,8 @@
 //! The window's words for what files, the command line and the engines call by Blast's and BeamNG's names.
 
-use crate::{
+use blastlab_core::{
+    document::{Expectation, Force},
     material::Property,
-    project::{Expectation, Force},
     sections::Channel,
 };
 
@@ -45,5 +45,6 @@ pub(super) fn of_property(property: Property) -> &'static str {
         Property::MaxDamageThreshold => "cap for one hit",
         Property::StressLinearFactor => "punch-through",
         Property::StressAngularFactor => "crack spread",
+        _ => property.label(),
     }
 }

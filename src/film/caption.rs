@@ -64,7 +64,7 @@ impl Caption {
         }
     }
 
-    fn swatches(&self, rows: &[(Vec<crate::material::Color>, String)]) -> Markup {
+    fn swatches(&self, rows: &[(Vec<blastlab_core::material::Color>, String)]) -> Markup {
         let rows = Vec::from_iter(rows.iter().map(|(colors, text)| {
             (
                 colors,

@@ -2,12 +2,13 @@
 
 use std::{error::Error, path::Path};
 
-use super::{Medium, frames, mp4};
-use crate::{
-    formats::{Guard, SealPlace, Transaction},
-    render::Image,
+use blastlab_core::{
+    disk::{Guard, SealPlace, Transaction},
     sim::Tick,
 };
+
+use super::{Medium, frames, mp4};
+use crate::render::Image;
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 

@@ -7,10 +7,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{
-    formats::{FileError, Guard, SealPlace, Transaction, Writing, undo_interrupted_save},
-    render::Image,
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Guard, SealPlace, Transaction, Writing, undo_interrupted_save},
 };
+
+use crate::render::Image;
 
 /// What Windows puts into a folder of pictures by itself. Other systems' files begin with a dot.
 const SYSTEM_FILES: [&str; 2] = ["thumbs.db", "desktop.ini"];

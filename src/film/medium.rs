@@ -2,8 +2,12 @@
 
 use std::{path::Path, process::Stdio};
 
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Guard, Writing, has_extension},
+};
+
 use super::{frames, mp4::ffmpeg};
-use crate::formats::{FileError, Guard, Writing, has_extension};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Medium {

@@ -10,13 +10,15 @@ use std::{error::Error, path::Path};
 
 use self::caption::Caption;
 pub(crate) use self::medium::Medium;
-use crate::{
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Guard, Transaction},
     figures::compact,
-    formats::{FileError, Guard, Transaction},
-    progress::Progress,
-    render::{Image, Legend, Overlay, Picture, SectionScale},
     sim::{Recording, Tick},
 };
+use blastlab_geometry::Progress;
+
+use crate::render::{Image, Legend, Overlay, Picture, SectionScale};
 
 /// The pictures that are to be drawn, and what is to be written on each.
 pub(crate) struct Film {

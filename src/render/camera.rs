@@ -1,8 +1,7 @@
 use std::f64::consts::FRAC_PI_2;
 
+use blastlab_geometry::{Bounds, Ray};
 use glam::{DVec2, DVec3, dvec2, dvec3};
-
-use crate::asset::{Bounds, Ray};
 
 /// The vertical field of view, in radians.
 const FIELD_OF_VIEW: f64 = 0.6;

@@ -24,7 +24,7 @@ impl Image {
         let (options, font) =
             (Options { font_family, ..Options::default() }, FontdbResolver::new(|| fonts));
         let resolvers = Resolvers { font: &font, ..Resolvers::default() };
-        let tree = Tree::from_str(&crate::formats::xml_text(svg), &options, &resolvers)?;
+        let tree = Tree::from_str(&blastlab_core::formats::xml_text(svg), &options, &resolvers)?;
         let pixmap =
             PixmapMut::from_bytes(self.pixels.as_flattened_mut(), self.size[0], self.size[1]);
         resvg::render(

@@ -1,7 +1,8 @@
 //! What the colours of a picture mean, for the window and for saved images alike.
 
+use blastlab_core::{document::RuleSet, material::Color, sim::PieceId};
+
 use super::{ANCHOR_COLORS, Overlay, Picture, piece_color};
-use crate::{material::Color, project::RuleSet, sim::PieceId};
 
 const MOST_MATERIALS: usize = 8;
 

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
-use three_d::{Vec3, Vec4, vec3, vec4};
-
-use crate::asset::{
+use blastlab_geometry::{
     Asset, BondId, Bounds, Chunk, ChunkId, Corner, MaterialSlot, PartId, Plane, Polygon, Surface,
 };
+use glam::DVec3;
+use three_d::{Vec3, Vec4, vec3, vec4};
 
 /// In place of a bond's number, for an edge that is no seam.
 const NO_BOND: f32 = -1.0;

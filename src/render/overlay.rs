@@ -1,9 +1,9 @@
-use crate::{
-    asset::{Asset, BondId, ChunkId},
+use blastlab_core::{
+    document::Family,
     material::Color,
-    project::Family,
     sim::{Frame, PieceId},
 };
+use blastlab_geometry::{Asset, BondId, ChunkId};
 
 /// The colours of the anchors overlay, and what they stand for.
 pub(crate) const ANCHOR_COLORS: [(Color, &str); 3] = [

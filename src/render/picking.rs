@@ -1,10 +1,8 @@
+use blastlab_core::sim::{PieceId, Pose};
+use blastlab_geometry::{ChunkId, Ray};
 use glam::DVec3;
 
 use super::Picture;
-use crate::{
-    asset::{ChunkId, Ray},
-    sim::{PieceId, Pose},
-};
 
 /// The place on the asset that a ray meets, in the world.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +73,7 @@ mod tests {
     fn a_ray_passes_through_what_is_cut_away_and_meets_the_cut() {
         let outcome = crate::render::tests::outcome_of("wall", 0.1);
         let mut picture = Picture::opening(&outcome, None, [4, 3], true);
-        picture.cut = Some(crate::asset::Plane::through(DVec3::X * 0.7, DVec3::X));
+        picture.cut = Some(blastlab_geometry::Plane::through(DVec3::X * 0.7, DVec3::X));
         let pick = |origin: DVec3, direction: DVec3| {
             picture.pick(Ray { origin, direction }).map(|it| it.point)
         };

@@ -1,16 +1,16 @@
 use std::sync::Arc;
 
-use glam::DVec3;
-
-use super::{ANCHOR_COLORS, Camera, Meshes, Overlay, Staging, piece_color};
-use crate::{
-    asset::{Asset, Bounds, ChunkId, Plane},
+use blastlab_core::{
     finish::Finish,
     material::Color,
     sections::{Cell, Channel, Grid, Snapshot},
     sim::{Frame, PieceId, Pose, Recording, Tick},
     study::Outcome,
 };
+use blastlab_geometry::{Asset, Bounds, ChunkId, Plane};
+use glam::DVec3;
+
+use super::{ANCHOR_COLORS, Camera, Meshes, Overlay, Staging, piece_color};
 
 /// Everything that decides what is drawn.
 #[derive(Clone)]

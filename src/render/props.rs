@@ -2,10 +2,10 @@
 
 use std::f64::consts::{PI, TAU};
 
+use blastlab_geometry::{Bounds, Solid};
 use glam::{DQuat, DVec3, dvec3};
 
 use super::mesh::Triangles;
-use crate::asset::{Bounds, Solid};
 
 /// A sphere of radius 1.
 pub(super) fn ball() -> Triangles {

@@ -1,9 +1,10 @@
 //! How an asset is presented, which differs between one that stands and one that travels.
 
+use blastlab_core::sim::Frame;
+use blastlab_geometry::Bounds;
 use glam::{DVec3, dvec3};
 
 use super::Camera;
-use crate::{asset::Bounds, sim::Frame};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Staging {

@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
-use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
-
-use super::{Overlay, Picture};
-use crate::{
-    asset::{Bond, ChunkId},
+use blastlab_core::{
     finish::Finish,
     material::Color,
     sim::{PieceId, Pose},
 };
+use blastlab_geometry::{Bond, ChunkId};
+use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
+
+use super::{Overlay, Picture};
 
 /// Must match `entry` in `shaders/table.glsl`.
 const WIDTH: usize = 1024;

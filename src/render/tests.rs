@@ -2,12 +2,13 @@
 
 use std::{fs, io::Cursor};
 
-use super::{Offscreen, Overlay, Picture};
-use crate::{
-    formats::Samples,
-    progress::Progress,
+use blastlab_core::{
+    project::Samples,
     study::{Case, Experiment, Outcome, Runner},
 };
+use blastlab_geometry::Progress;
+
+use super::{Offscreen, Overlay, Picture};
 
 const SIZE: [u32; 2] = [320, 200];
 

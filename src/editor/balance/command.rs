@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::study::Solution;
+use blastlab_core::study::Solution;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum BalanceCommand {

@@ -8,14 +8,14 @@ use std::{
     },
 };
 
-use egui::Context;
-
-use crate::{
-    editor::{Job, View},
+use blastlab_core::{
+    document::Scenario,
     material::{Material, MaterialId},
-    project::Scenario,
     study::{Case, Goal, Range, Tally},
 };
+use egui::Context;
+
+use crate::editor::{Job, View};
 
 pub(crate) struct CountedRow {
     material: Material,

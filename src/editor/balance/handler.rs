@@ -1,14 +1,16 @@
 use std::path::Path;
 
-use egui::Context;
-
-use super::command::BalanceCommand;
-use crate::{
-    editor::{Editor, Opening, Page, Prompt, Waiting},
-    formats::{FileError, Writing, read_targets, targets_csv},
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::Writing,
+    formats::{read_targets, targets_csv},
     material::Material,
     study::{BalanceRow, Range, Targets},
 };
+use egui::Context;
+
+use super::command::BalanceCommand;
+use crate::editor::{Editor, Opening, Page, Prompt, Waiting};
 
 impl Editor {
     pub fn execute_balance(

@@ -1,5 +1,10 @@
 //! The table: a row for each material, and a column for each weapon.
 
+use blastlab_core::{
+    material::Material,
+    report::{WEIGHTLESS, range_text},
+    study::{Goal, Hits, Tally},
+};
 use egui::{
     Align, Align2, Button, Color32, FontId, Layout, Rect, RichText, Role, ScrollArea, Sense,
     TextEdit, Ui, UiBuilder, WidgetInfo, vec2,
@@ -7,15 +12,11 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::command::BalanceCommand;
-use crate::{
-    editor::{
-        LibraryCommand, PanelContext, PathPurpose, WeaponCommand,
-        theme::{self, GAP, ROW, palette},
-        widgets::{self, ListRow, Mark, form::NumberField, split_row},
-    },
-    material::Material,
-    report::{WEIGHTLESS, range_text},
-    study::{Goal, Hits, Tally},
+use crate::editor::{
+    LibraryCommand, PanelContext, PathPurpose, WeaponCommand,
+    theme::{self, GAP, ROW, palette},
+    weapons::look::WeaponLook,
+    widgets::{self, ListRow, Mark, form::NumberField, split_row},
 };
 
 const NAME_WIDTH: f32 = 176.0;

@@ -1,15 +1,15 @@
 //! Shows the values that meet the targets, or come nearest, before they are applied.
 
-use egui::Ui;
-
-use crate::{
-    editor::{
-        Answer, LibraryCommand, PanelContext, library::changes, shell::answer::buttons, theme::GAP,
-        widgets,
-    },
+use blastlab_core::{
     material::Library,
     report::{counted, misses_text},
     study::Solution,
+};
+use egui::Ui;
+
+use crate::editor::{
+    Answer, LibraryCommand, PanelContext, library::changes, shell::answer::buttons, theme::GAP,
+    widgets,
 };
 
 pub(crate) fn show(

@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
-use crate::{
+use blastlab_core::{
+    document::Weapon,
     material::{Material, MaterialId},
-    project::Weapon,
     study::{Goal, Hits, Targets},
 };
 

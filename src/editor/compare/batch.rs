@@ -6,22 +6,25 @@ use std::{
     },
 };
 
-use egui::{ColorImage, Context, TextureHandle, TextureOptions};
-
-use super::set::{BatchSettings, Set};
-use crate::{
-    editor::{Job, Opening, Workspace, shell::graphics::Graphics},
-    formats::{FileError, GeometryStore, ProjectFolder, Samples, is_fresh, stamp},
-    progress::Progress,
-    project::{Scenario, Stamp},
-    render::Picture,
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{ProjectFolder, stamp},
+    document::{Scenario, Stamp},
+    project::{GeometryStore, Samples, is_fresh, variants::outdated_in},
     report::{OutdatedVariant, Report},
     sections::Channel,
     study::{
         Baseline, Case, Comparison, Experiment, Outcome, Repeats, RunRecord, Runner, Trial,
         is_accepted,
     },
-    variants::outdated_in,
+};
+use blastlab_geometry::Progress;
+use egui::{ColorImage, Context, TextureHandle, TextureOptions};
+
+use super::set::{BatchSettings, Set};
+use crate::{
+    editor::{Job, Opening, Workspace, shell::graphics::Graphics},
+    render::Picture,
 };
 
 pub(crate) const THUMBNAIL: [u32; 2] = [448, 256];
@@ -408,7 +411,7 @@ fn stamp_of(opening: &Opening) -> Stamp {
 fn read(opening: &Opening, geometry: &mut GeometryStore) -> Result<Scenario, FileError> {
     match opening {
         Opening::Path(path) => {
-            Ok(crate::formats::open(path)?.with_links(geometry).narrow()?.content)
+            Ok(blastlab_core::project::open(path)?.with_links(geometry).narrow()?.content)
         }
         Opening::SampleScenario(name) => Ok(Samples::scenario(name)?.content),
         _ => Err(FileError::new("".as_ref(), "This is not a scenario")),

@@ -1,5 +1,10 @@
 //! A card for each run of a batch: how it ends, and its main figures.
 
+use blastlab_core::{
+    figures::compact,
+    report::{counted, crash_summary},
+    sections::Channel,
+};
 use egui::{
     Color32, FontId, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2,
     text::{LayoutJob, TextWrapping},
@@ -16,10 +21,7 @@ use crate::{
         theme::{self, GAP, palette},
         widgets,
     },
-    figures::compact,
     render::{Overlay, SectionScale},
-    report::{counted, crash_summary},
-    sections::Channel,
 };
 
 const NARROWEST: f32 = 200.0;

@@ -1,22 +1,22 @@
 //! The selected run of a batch: beside the others, or against its baseline.
 
+use blastlab_core::{
+    report::{Heatmap, Outlines},
+    sections::Channel,
+    sim::Totals,
+    study::Comparison,
+};
 use egui::{Align2, RichText, ScrollArea, Ui};
 use egui_plot::{HoverPosition, Line, Text};
 use lucide_icons::Icon;
 
 use super::{batch::Entry, command::CompareCommand};
-use crate::{
-    editor::{
-        PanelContext,
-        heatmap::painting,
-        theme::{GAP, palette},
-        widgets::{self, plot, split_row},
-        words,
-    },
-    report::{Heatmap, Outlines},
-    sections::Channel,
-    sim::Totals,
-    study::Comparison,
+use crate::editor::{
+    PanelContext,
+    heatmap::painting,
+    theme::{GAP, palette},
+    widgets::{self, plot, split_row},
+    words,
 };
 
 const MOST_POINTS: usize = 300;

@@ -1,15 +1,13 @@
 use std::{error::Error, path::Path};
 
+use blastlab_core::diagnostic::FileError;
 use egui::Context;
 
 use super::{
     command::{CompareCommand, Output},
     set::Set,
 };
-use crate::{
-    editor::{Editor, Page, Prompt},
-    formats::FileError,
-};
+use crate::editor::{Editor, Page, Prompt};
 
 impl Editor {
     pub fn execute_compare(&mut self, context: &Context, command: CompareCommand) {

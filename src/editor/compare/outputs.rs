@@ -6,6 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Permission, Transaction, Writing},
+    formats::{FileKind, save_baseline},
+    project::{Project, load_baseline, outside_images_of, write_reproduction},
+    report,
+    study::{Baseline, Repeats, RunRecord, Runner},
+};
 use egui::Context;
 use serde_json::Value;
 
@@ -13,15 +21,7 @@ use super::{
     batch::Entry,
     command::{CompareCommand, Output},
 };
-use crate::{
-    editor::{Editor, Prompt, Waiting},
-    formats::{
-        FileError, FileKind, Permission, Project, Transaction, Writing, load_baseline,
-        outside_images_of, save_baseline, write_reproduction,
-    },
-    report,
-    study::{Baseline, Repeats, RunRecord, Runner},
-};
+use crate::editor::{Editor, Prompt, Waiting};
 
 impl Editor {
     pub fn write(

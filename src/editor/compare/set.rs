@@ -1,6 +1,6 @@
 //! Which runs a batch makes.
 
-use crate::{
+use blastlab_core::{
     material::MaterialId,
     study::{Baseline, Crashes, ExperimentAxis},
 };

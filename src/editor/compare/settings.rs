@@ -1,5 +1,10 @@
 //! What a batch runs, and what it is compared with.
 
+use blastlab_core::{
+    document::{Crash, CrashKind},
+    report::counted,
+    study::Search,
+};
 use egui::{Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 
@@ -7,19 +12,14 @@ use super::{
     command::{CompareCommand, Output},
     set::{BatchSettings, Set},
 };
-use crate::{
-    editor::{
-        PanelContext, PathPurpose,
-        theme::{ROW, palette},
-        widgets::{
-            self,
-            form::{self, NumberField},
-            small_button, split_row,
-        },
+use crate::editor::{
+    PanelContext, PathPurpose,
+    theme::{ROW, palette},
+    widgets::{
+        self,
+        form::{self, NumberField},
+        small_button, split_row,
     },
-    project::{Crash, CrashKind},
-    report::counted,
-    study::Search,
 };
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {

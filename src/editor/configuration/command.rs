@@ -1,4 +1,4 @@
-use crate::{project::RuleSet, sections::SeverityBands};
+use blastlab_core::{document::RuleSet, sections::SeverityBands};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ConfigurationCommand {

@@ -1,20 +1,18 @@
 //! Tools > Blast Configuration. It is not modal, so that a change can be watched in the preview.
 
+use blastlab_core::document::{Configuration, Parameter, RuleSet};
 use egui::{Align2, Button, Context, Id, Key, RichText, Slider, TextEdit, Ui, Window, vec2};
 use lucide_icons::Icon;
 
 use super::command::ConfigurationCommand;
-use crate::{
-    editor::{
-        FileCommand, Opening, PanelContext, PathPurpose,
-        theme::{GAP, palette},
-        widgets::{
-            self,
-            form::{self, NumberField},
-            small_button, split_row,
-        },
+use crate::editor::{
+    FileCommand, Opening, PanelContext, PathPurpose,
+    theme::{GAP, palette},
+    widgets::{
+        self,
+        form::{self, NumberField},
+        small_button, split_row,
     },
-    project::{Configuration, Parameter, RuleSet},
 };
 
 pub(crate) fn show(context: &Context, panel: &mut PanelContext<'_>) {

@@ -1,12 +1,10 @@
 //! Asks what the asset is to be exported as.
 
-use clap::ValueEnum;
+use blastlab_core::export::{Format, Preset, Request};
 use egui::Ui;
+use strum::VariantArray;
 
-use crate::{
-    editor::{Answer, PathPurpose, shell::answer::buttons, widgets::form},
-    export::{Format, Preset, Request},
-};
+use crate::editor::{Answer, PathPurpose, shell::answer::buttons, widgets::form};
 
 /// Its label, and what the user gets.
 fn about_format(format: Format) -> [&'static str; 2] {
@@ -57,7 +55,7 @@ pub(crate) fn show(ui: &mut Ui, request: &mut Request) -> Option<Answer> {
     if let Format::Glb { preset, animation } = &mut request.format {
         ui.add_enabled_ui(!*animation, |ui| {
             let help = "Each program takes colliders in another way. An animation has no bodies, and suits them all.";
-            form::pick(ui, ["Colliders for", help], preset, Preset::value_variants(), preset_label);
+            form::pick(ui, ["Colliders for", help], preset, Preset::VARIANTS, preset_label);
         });
         ui.checkbox(animation, "Bake the run as an animation");
     }

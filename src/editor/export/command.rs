@@ -1,9 +1,8 @@
 use std::{path::PathBuf, sync::Arc};
 
-use crate::{
-    export::{Package, Request},
-    film::Medium,
-};
+use blastlab_core::export::{Package, Request};
+
+use crate::film::Medium;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ExportCommand {

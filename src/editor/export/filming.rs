@@ -8,13 +8,13 @@ use std::{
     },
 };
 
+use blastlab_core::disk::{Guard, Transaction};
 use egui::{Context, Ui};
 
 use super::command::ExportCommand;
 use crate::{
     editor::{Answer, Waiting, shell::graphics::Graphics},
     film::Film,
-    formats::{Guard, Transaction},
     render::Image,
 };
 

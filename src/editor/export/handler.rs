@@ -1,13 +1,16 @@
 use std::{path::PathBuf, sync::Arc};
 
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Permission, ProjectFolder},
+    export::{Format, Package, Request},
+};
 use egui::Context;
 
 use super::{command::ExportCommand, filming::Filming};
 use crate::{
     editor::{Editor, Prompt, Reading, Waiting},
-    export::{Format, Package, Request},
     film::{Film, Medium},
-    formats::{FileError, Permission, ProjectFolder},
     render::{Picture, SectionScale},
 };
 

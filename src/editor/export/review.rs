@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
+use blastlab_core::{
+    export::{Fate, Package, Request},
+    report::{counted, file_size},
+};
 use egui::{Label, RichText, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::command::ExportCommand;
-use crate::{
-    editor::{
-        Answer,
-        shell::answer::buttons,
-        theme::{GAP, palette},
-        widgets,
-    },
-    export::{Fate, Package, Request},
-    report::{counted, file_size},
+use crate::editor::{
+    Answer,
+    shell::answer::buttons,
+    theme::{GAP, palette},
+    widgets,
 };
 
 pub(crate) fn show(ui: &mut Ui, request: &Request, package: &Arc<Package>) -> Option<Answer> {

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
+use blastlab_core::{export::Request, project::Start};
+
 use crate::{
     editor::{Consent, Export, Opening, Output, SaveTarget},
-    export::Request,
     film::Medium,
-    formats::Start,
 };
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
+use blastlab_core::report::counted;
 use egui::{ScrollArea, Ui};
 
 use super::{command::FileCommand, recovery::Orphan};
-use crate::{
-    editor::{Answer, Consent, shell::answer::buttons, widgets},
-    report::counted,
-};
+use crate::editor::{Answer, Consent, shell::answer::buttons, widgets};
 
 pub(crate) fn show(ui: &mut Ui, orphans: &[Orphan]) -> Option<Answer> {
     ui.heading("Bring back your unsaved edits?");

@@ -2,14 +2,17 @@
 
 use std::path::Path;
 
+use blastlab_core::{
+    diagnostic::FileError,
+    document::AssetSource,
+    project::{GeometryStore, is_fresh},
+    report::counted,
+};
 use egui::Context;
 
 use super::geometry::Use;
-use crate::{
-    editor::{Command, Editor, Job, Opening, Prompt, scenario::renamed_parts::RenamedPartsPrompt},
-    formats::{FileError, GeometryStore, is_fresh},
-    project::AssetSource,
-    report::counted,
+use crate::editor::{
+    Command, Editor, Job, Opening, Prompt, scenario::renamed_parts::RenamedPartsPrompt,
 };
 
 impl Editor {

@@ -3,13 +3,10 @@
 
 use std::path::PathBuf;
 
+use blastlab_core::{diagnostic::FileError, document::Link, project::open_geometry};
 use egui::Context;
 
-use crate::{
-    editor::Job,
-    formats::{FileError, open_geometry},
-    project::Link,
-};
+use crate::editor::Job;
 
 /// What a file that has been read is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Permission, ProjectFolder, Transaction},
+    document::Link,
+    formats::{FileKind, Table, is_series, read_rows, rows_in},
+    material::{Field, Library, Merge, Property, RuleSet},
+    project::{Project, Samples, is_for_the_engine, is_geometry, is_table},
+};
 use egui::{Context, ViewportCommand};
 
 use super::{
@@ -10,17 +18,9 @@ use super::{
     path::PathPrompt,
     recovery::{self, Recovery},
 };
-use crate::{
-    editor::{
-        Consent, Editor, LogCommand, Opening, Prompt, SaveTarget, Waiting,
-        workspace::{Incoming, Reloaded, Unsaved},
-    },
-    formats::{
-        FileError, FileKind, Permission, Project, ProjectFolder, Samples, Table, Transaction,
-        is_for_the_engine, is_geometry, is_series, is_table, read_rows, rows_in,
-    },
-    material::{Field, Library, Merge, Property, RuleSet},
-    project::Link,
+use crate::editor::{
+    Consent, Editor, LogCommand, Opening, Prompt, SaveTarget, Waiting,
+    workspace::{Incoming, Reloaded, Unsaved},
 };
 
 impl Editor {

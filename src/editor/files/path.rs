@@ -6,21 +6,22 @@ use std::{
     time::{Duration, Instant},
 };
 
+use blastlab_core::{
+    disk::{Listing, MATERIAL_EXTENSION, has_extension},
+    export::Request,
+    formats::{
+        IMAGE_EXTENSIONS, JBEAM_EXTENSIONS, LOG_EXTENSIONS, MESH_EXTENSIONS, TABLE_EXTENSIONS,
+    },
+    project::Start,
+};
 use egui::{Context, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::command::{FileCommand, PathPurpose};
-use crate::{
-    editor::{
-        Answer, BalanceCommand, Command, CompareCommand, ExportCommand, HeatmapCommand,
-        LibraryCommand, LogCommand, Opening, SaveTarget, ScenarioCommand, Workspace,
-        shell::answer::buttons, theme::palette, widgets,
-    },
-    export::Request,
-    formats::{
-        IMAGE_EXTENSIONS, JBEAM_EXTENSIONS, LOG_EXTENSIONS, Listing, MATERIAL_EXTENSION,
-        MESH_EXTENSIONS, Start, TABLE_EXTENSIONS, has_extension,
-    },
+use crate::editor::{
+    Answer, BalanceCommand, Command, CompareCommand, ExportCommand, HeatmapCommand, LibraryCommand,
+    LogCommand, Opening, SaveTarget, ScenarioCommand, Workspace, shell::answer::buttons,
+    theme::palette, widgets,
 };
 
 /// rfd reports a missing dialog service as a cancel. No person cancels this fast.

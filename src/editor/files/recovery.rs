@@ -10,14 +10,12 @@ use std::{
     time::Duration,
 };
 
+use blastlab_core::{diagnostic::FileError, disk::Transaction};
 use egui::Context;
 
-use crate::{
-    editor::{
-        Job, Workspace,
-        workspace::{Documents, Draft},
-    },
-    formats::{FileError, Transaction},
+use crate::editor::{
+    Job, Workspace,
+    workspace::{Documents, Draft},
 };
 
 /// Seconds from one draft to the next, while edits go on.

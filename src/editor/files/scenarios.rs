@@ -1,12 +1,10 @@
 //! Adds, duplicates, renames and deletes the project's scenarios.
 
+use blastlab_core::diagnostic::FileError;
 use egui::Context;
 
 use super::command::{FileCommand, Naming, ScenarioChange};
-use crate::{
-    editor::{Consent, Editor, Opening, Prompt, SaveTarget, scenario::naming::NamePrompt},
-    formats::FileError,
-};
+use crate::editor::{Consent, Editor, Opening, Prompt, SaveTarget, scenario::naming::NamePrompt};
 
 impl Editor {
     pub(super) fn change_scenarios(

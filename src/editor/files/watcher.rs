@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{formats::stamp, project::Stamp};
+use blastlab_core::{disk::stamp, document::Stamp};
 
 /// Asking is cheap for a few files, and unlike notifications it works on network drives.
 const INTERVAL: Duration = Duration::from_millis(400);

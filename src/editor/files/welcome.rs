@@ -1,17 +1,15 @@
 //! What the first start offers.
 
+use blastlab_core::project::{Samples, Start};
 use egui::{Label, RichText, Sense, Ui};
 use lucide_icons::Icon;
 
 use super::command::PathPurpose;
-use crate::{
-    editor::{
-        Answer, Opening,
-        shell::answer::buttons,
-        theme::palette,
-        widgets::{ListRow, Mark},
-    },
-    formats::{Samples, Start},
+use crate::editor::{
+    Answer, Opening,
+    shell::answer::buttons,
+    theme::palette,
+    widgets::{ListRow, Mark},
 };
 
 /// Each sample's name and description, and whether it is of a vehicle.

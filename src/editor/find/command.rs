@@ -1,4 +1,4 @@
-use crate::material::Property;
+use blastlab_core::material::Property;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FindCommand {

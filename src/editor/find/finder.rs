@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use egui::Context;
-
-use crate::{
-    editor::Job,
+use blastlab_core::{
+    document::MaterialRef,
     material::{Library, Material, Property},
-    project::MaterialRef,
     study::{Case, Found, Map, Search, Span},
 };
+use egui::Context;
+
+use crate::editor::Job;
 
 /// What the next search is to be.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,19 +1,19 @@
 //! The search for the values at which the expectations hold.
 
+use blastlab_core::{
+    document::{Parameter, Slot},
+    figures::as_typed,
+    material::Property,
+    report::counted,
+    study::{Search, Span},
+};
 use egui::Ui;
 
 use super::{command::FindCommand, finder::FindResult, results};
-use crate::{
-    editor::{
-        LibraryCommand, PanelContext,
-        theme::GAP,
-        widgets::{self, form, split_row},
-    },
-    figures::as_typed,
-    material::Property,
-    project::{Parameter, Slot},
-    report::counted,
-    study::{Search, Span},
+use crate::editor::{
+    LibraryCommand, PanelContext,
+    theme::GAP,
+    widgets::{self, form, split_row},
 };
 
 const FORM_WIDTH: f32 = 310.0;

@@ -1,19 +1,19 @@
 //! What a search found: ranges along one property, or a map of two.
 
+use blastlab_core::{
+    figures::{as_typed, compact},
+    report::counted,
+    study::{Found, Map, Miss},
+};
 use egui::{
     Align2, Color32, FontId, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;
 
-use crate::{
-    editor::{
-        LibraryCommand, PanelContext,
-        theme::{GAP, palette},
-        widgets::{self, plot, split_row},
-    },
-    figures::{as_typed, compact},
-    report::counted,
-    study::{Found, Map, Miss},
+use crate::editor::{
+    LibraryCommand, PanelContext,
+    theme::{GAP, palette},
+    widgets::{self, plot, split_row},
 };
 
 const OUTCOMES: [(Option<Miss>, &str); 4] = [

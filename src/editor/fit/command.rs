@@ -1,6 +1,6 @@
-use crate::{
+use blastlab_core::{
     material::Material,
-    variants::{Planned, Renewal},
+    project::variants::{Planned, Renewal},
 };
 
 #[derive(Clone, Debug, PartialEq)]

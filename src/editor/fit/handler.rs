@@ -1,15 +1,17 @@
+use blastlab_core::{
+    document::Scenario,
+    material::Library,
+    project::{
+        GeometryStore, Samples,
+        variants::{HandSet, Plan, Planned, Renewal, refit_all},
+    },
+    report::counted,
+    study::{Case, changed_hits},
+};
 use egui::Context;
 
 use super::{command::FitCommand, prompt::FitPrompt};
-use crate::{
-    editor::{Editor, Prompt, Waiting},
-    formats::{GeometryStore, Samples},
-    material::Library,
-    project::Scenario,
-    report::counted,
-    study::{Case, changed_hits},
-    variants::{HandSet, Plan, Planned, Renewal, refit_all},
-};
+use crate::editor::{Editor, Prompt, Waiting};
 
 impl Editor {
     pub fn execute_fit(&mut self, context: &Context, command: FitCommand) {

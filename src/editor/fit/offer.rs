@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::{
-    editor::Workspace,
+use blastlab_core::{
+    document::Family,
     material::Reference,
-    project::Family,
+    project::variants::{Outdated, outdated_in, reference_of},
     study::Case,
-    variants::{Outdated, outdated_in, reference_of},
 };
+
+use crate::editor::Workspace;
 
 #[derive(Default)]
 pub(crate) struct FitOffer {
@@ -53,7 +54,7 @@ impl FitOffer {
     pub fn outdated(&self, position: usize, workspace: &Workspace) -> Option<Outdated> {
         let (library, rules) = (&workspace.library.content, workspace.configuration.content.rules);
         let on_the_asset = || self.outdated.iter().find(|it| it.0 == position).map(|it| it.1);
-        crate::variants::outdated(workspace.material(position)?, library, rules)
+        blastlab_core::project::variants::outdated(workspace.material(position)?, library, rules)
             .or_else(on_the_asset)
     }
 }

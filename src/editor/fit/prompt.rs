@@ -1,20 +1,20 @@
 //! Shows what a fit would change and what would come of it, before it does.
 
+use blastlab_core::{
+    disk::ProjectFolder,
+    material::Reference,
+    project::variants::{Plan, Planned, reference_of},
+    report::outcome_rows,
+    study::{Case, Fitted},
+};
 use egui::{Context, RichText, Ui};
 
 use super::{command::FitCommand, offer::as_saved, renewal::show_refit};
-use crate::{
-    editor::{
-        Answer, Job, Opening, Workspace,
-        shell::answer::{buttons, cancel_button},
-        theme::GAP,
-        widgets::{self, cells, form},
-    },
-    formats::ProjectFolder,
-    material::Reference,
-    report::outcome_rows,
-    study::{Case, Fitted},
-    variants::{Plan, Planned, reference_of},
+use crate::editor::{
+    Answer, Job, Opening, Workspace,
+    shell::answer::{buttons, cancel_button},
+    theme::GAP,
+    widgets::{self, cells, form},
 };
 
 pub(crate) struct FitPrompt {

@@ -1,20 +1,16 @@
 //! Shows what a refit of all variants would change, before it does.
 
+use blastlab_core::{project::variants::Renewal, report::counted, study::Refit};
 use egui::Ui;
 use lucide_icons::Icon;
 
 use super::command::FitCommand;
-use crate::{
-    editor::{
-        Answer,
-        library::changes,
-        shell::answer::buttons,
-        theme::{GAP, palette},
-        widgets,
-    },
-    report::counted,
-    study::Refit,
-    variants::Renewal,
+use crate::editor::{
+    Answer,
+    library::changes,
+    shell::answer::buttons,
+    theme::{GAP, palette},
+    widgets,
 };
 
 pub(crate) fn show(ui: &mut Ui, renewal: &Renewal) -> Option<Answer> {

@@ -1,13 +1,11 @@
 //! One cell's damage over time.
 
+use blastlab_core::sections::Cell;
 use egui::{RichText, Ui};
 use egui_plot::{Line, VLine};
 
 use super::reading::Reading;
-use crate::{
-    editor::{PanelContext, theme::palette, widgets::plot},
-    sections::Cell,
-};
+use crate::editor::{PanelContext, theme::palette, widgets::plot};
 
 pub(super) fn show(ui: &mut Ui, panel: &PanelContext<'_>, reading: &Reading, cell: Cell) {
     let Some(run) = &panel.preview.shown else { return };

@@ -1,6 +1,6 @@
 //! Which kind of damage a heatmap shows.
 
-use crate::sections::Channel;
+use blastlab_core::sections::Channel;
 
 /// A heatmap shows the channel that suits its damage, unless the user has turned that one down.
 /// So whoever chose Impact force for a crash still sees the structural damage of a later blast.

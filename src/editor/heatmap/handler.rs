@@ -1,12 +1,13 @@
+use blastlab_core::{
+    diagnostic::FileError, disk::Writing, formats::FileKind, project::load_snapshot,
+    sections::Snapshot,
+};
+
 use super::{
     command::HeatmapCommand,
     reading::{Export, Reading, Since},
 };
-use crate::{
-    editor::Editor,
-    formats::{FileError, FileKind, Writing, load_snapshot},
-    sections::Snapshot,
-};
+use crate::editor::Editor;
 
 impl Editor {
     pub fn execute_heatmap(&mut self, command: HeatmapCommand) -> Result<(), FileError> {

@@ -1,5 +1,6 @@
 //! The list of a run's impacts.
 
+use blastlab_core::figures::compact;
 use egui::{Rect, RichText, ScrollArea, Sense, Ui, UiBuilder};
 
 use super::{
@@ -7,14 +8,11 @@ use super::{
     command::HeatmapCommand,
     reading::{Reading, Since},
 };
-use crate::{
-    editor::{
-        PanelContext, TimelineCommand,
-        theme::{GAP, severity_color},
-        widgets::{ListRow, Mark},
-        words,
-    },
-    figures::compact,
+use crate::editor::{
+    PanelContext, TimelineCommand,
+    theme::{GAP, severity_color},
+    widgets::{ListRow, Mark},
+    words,
 };
 
 /// Shows it at the right of `ui`, over the plot of the pointed cell, and returns the room that is left.

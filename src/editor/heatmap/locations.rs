@@ -1,18 +1,15 @@
 //! The table of the 14 locations.
 
+use blastlab_core::{figures::compact, sections::Location};
 use egui::{
     Align2, Button, FontId, Rect, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
     vec2,
 };
 
 use super::{impacts, reading::Reading};
-use crate::{
-    editor::{
-        PanelContext,
-        theme::{self, palette},
-    },
-    figures::compact,
-    sections::Location,
+use crate::editor::{
+    PanelContext,
+    theme::{self, palette},
 };
 
 const LINE: f32 = 18.0;

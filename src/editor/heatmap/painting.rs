@@ -1,15 +1,15 @@
 //! Paints a heatmap's drawing.
 
-use egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
-
-use crate::{
-    editor::{
-        theme::{self, palette},
-        widgets::color_scale_of,
-    },
+use blastlab_core::{
     figures::compact,
     report::{Caption, Drawing, Heatmap, Tile},
     sections::Cell,
+};
+use egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+
+use crate::editor::{
+    theme::{self, palette},
+    widgets::color_scale_of,
 };
 
 /// A heatmap over its colour scale, in no more than `height`.

@@ -2,6 +2,12 @@
 
 use std::sync::Arc;
 
+use blastlab_core::{
+    figures::compact,
+    report::Tile,
+    sections::{Cell, Channel, Reference},
+    study::VehicleImpact,
+};
 use egui::{Button, Frame, Label, Margin, Popup, RichText, Role, Sense, Ui, WidgetInfo};
 use lucide_icons::Icon;
 
@@ -17,11 +23,7 @@ use crate::{
         widgets::{color_scale, form::NumberField, icon_button, note, small_button, split_row},
         words,
     },
-    figures::compact,
     render::Overlay,
-    report::Tile,
-    sections::{Cell, Channel, Reference},
-    study::VehicleImpact,
 };
 
 /// What the scale and the pointed cell need under the drawing.

@@ -1,18 +1,18 @@
 //! An impact as a crash test would report it: its figures, and the cabin's deceleration.
 
+use blastlab_core::{
+    document::CrashFigure,
+    sim::Tick,
+    study::{CrashFigures, VehicleImpact},
+};
 use egui::{Grid, RichText, Ui, UiBuilder};
 use egui_plot::{HoverPosition, Line, VLine};
 
 use super::{impacts, reading::Reading};
-use crate::{
-    editor::{
-        PanelContext, TimelineCommand,
-        theme::{GAP, palette},
-        widgets::{plot, title_text},
-    },
-    project::CrashFigure,
-    sim::Tick,
-    study::{CrashFigures, VehicleImpact},
+use crate::editor::{
+    PanelContext, TimelineCommand,
+    theme::{GAP, palette},
+    widgets::{plot, title_text},
 };
 
 const FIGURES_WIDTH: f32 = 190.0;

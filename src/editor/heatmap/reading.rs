@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use super::channel_choice::ChannelChoice;
-use crate::{
-    editor::{Preview, Workspace},
+use blastlab_core::{
     material::Color,
-    render::Overlay,
     report::{self, Heatmap, Outlines},
     sections::{Assessment, Cell, Channel, Location, Reference, SeverityBands, Snapshot},
     sim::Tick,
     study::{Headline, Scoring, VehicleImpact},
+};
+
+use super::channel_choice::ChannelChoice;
+use crate::{
+    editor::{Preview, Workspace},
+    render::Overlay,
 };
 
 /// What the damage on show is counted from.
@@ -207,13 +210,25 @@ impl Reading {
             Export::Json => {
                 format!("{:#}\n", report::assessment_json(&self.assessment, &self.bands)).into()
             }
-            Export::Png => self.sheet().png()?,
+            Export::Png => self.png()?,
         })
     }
 
     pub fn heatmap(&self) -> Heatmap<'_> {
         let outlines = self.vehicle.as_deref().unwrap_or_else(|| Outlines::usual());
         Heatmap::of(self.assessment.rises(), self.assessment.channel(), self.top, outlines)
+    }
+
+    /// The sheet on white, a few times as large as its SVG.
+    fn png(&self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+        const SIZE: [f32; 2] = [440.0, 570.0];
+        const SCALE: f32 = 3.0;
+
+        let size = SIZE.map(|side| (side * SCALE) as u32);
+        let pixels = vec![[u8::MAX; 4]; (size[0] * size[1]) as usize];
+        let mut image = crate::render::Image { size, pixels };
+        image.draw_svg(&self.sheet().svg(SIZE).0, SCALE)?;
+        Ok(image.to_png()?)
     }
 
     fn sheet(&self) -> Heatmap<'_> {

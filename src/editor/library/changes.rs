@@ -1,14 +1,11 @@
 //! The old and the new values of a material, before they are applied.
 
+use blastlab_core::{material::Material, report::changed_values};
 use egui::{RichText, Ui};
 
-use crate::{
-    editor::{
-        theme::{self, GAP},
-        widgets::{self, cells},
-    },
-    material::Material,
-    report::changed_values,
+use crate::editor::{
+    theme::{self, GAP},
+    widgets::{self, cells},
 };
 
 pub(crate) fn show(ui: &mut Ui, old: &Material, new: &Material) {

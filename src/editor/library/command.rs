@@ -1,7 +1,6 @@
-use crate::{
-    editor::Consent,
-    material::{Library, Material, Property},
-};
+use blastlab_core::material::{Library, Material, Property};
+
+use crate::editor::Consent;
 
 /// A command without a position acts on the selected material.
 #[derive(Clone, Debug, PartialEq)]

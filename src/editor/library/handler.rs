@@ -1,8 +1,7 @@
+use blastlab_core::material::{ImagePath, Material};
+
 use super::command::LibraryCommand;
-use crate::{
-    editor::{Consent, Editor, Gesture, Prompt},
-    material::{ImagePath, Material},
-};
+use crate::editor::{Consent, Editor, Gesture, Prompt};
 
 impl Editor {
     pub fn execute_library(&mut self, command: LibraryCommand, gesture: Option<Gesture>) {

@@ -1,18 +1,18 @@
 //! Shows what rows from a spreadsheet would change, before they do.
 
+use blastlab_core::{
+    material::{Change, Merge},
+    report::counted,
+};
 use egui::{RichText, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
 
 use super::command::LibraryCommand;
-use crate::{
-    editor::{
-        Answer,
-        shell::answer::buttons,
-        theme::{ROW, palette},
-        widgets::{self, ListRow, Mark},
-    },
-    material::{Change, Merge},
-    report::counted,
+use crate::editor::{
+    Answer,
+    shell::answer::buttons,
+    theme::{ROW, palette},
+    widgets::{self, ListRow, Mark},
 };
 
 pub(crate) fn show(

@@ -1,15 +1,15 @@
 //! What the selected material looks like where it is cut.
 
-use egui::Ui;
-
-use crate::{
-    editor::{
-        PanelContext, PathPurpose,
-        widgets::{self, form},
-    },
+use blastlab_core::{
+    document::{Parameter, Slot},
     finish::Finish,
     material::{Grain, Material, Tile},
-    project::{Parameter, Slot},
+};
+use egui::Ui;
+
+use crate::editor::{
+    PanelContext, PathPurpose,
+    widgets::{self, form},
 };
 
 const SIZE: Parameter = Parameter {

@@ -1,17 +1,15 @@
 //! The list of materials.
 
+use blastlab_core::diagnostic::FileError;
 use egui::{Label, Popup, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::command::LibraryCommand;
-use crate::{
-    editor::{
-        Consent, Opening, PanelContext, PathPurpose, ScenarioCommand,
-        shell::menus,
-        theme::{self, GAP, ROW, palette},
-        widgets::{self, ListRow, Mark, small_button, split_row},
-    },
-    formats::FileError,
+use crate::editor::{
+    Consent, Opening, PanelContext, PathPurpose, ScenarioCommand,
+    shell::menus,
+    theme::{self, GAP, ROW, palette},
+    widgets::{self, ListRow, Mark, small_button, split_row},
 };
 
 /// The position of a material that is being dragged to another place.

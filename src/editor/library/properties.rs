@@ -1,25 +1,25 @@
 //! The form of the selected material.
 
+use blastlab_core::{
+    document::{Parameter, Part, RuleSet},
+    figures::{as_typed, rounded},
+    material::{Color, Field, Material, Property},
+    project::variants::parent_of,
+};
+use blastlab_geometry::Pattern;
 use egui::{Checkbox, Label, Response, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{command::LibraryCommand, interior, response_curve};
-use crate::{
-    asset::Pattern,
-    editor::{
-        FindCommand, FitCommand, PanelContext, ScenarioCommand,
-        theme::{GAP, ROW, palette},
-        widgets::{
-            self,
-            form::{self, NumberField},
-            small_button, split_row,
-        },
-        words,
+use crate::editor::{
+    FindCommand, FitCommand, PanelContext, ScenarioCommand,
+    theme::{GAP, ROW, palette},
+    widgets::{
+        self,
+        form::{self, NumberField},
+        small_button, split_row,
     },
-    figures::{as_typed, rounded},
-    material::{Color, Field, Material, Property},
-    project::{Parameter, Part, RuleSet},
-    variants::parent_of,
+    words,
 };
 
 /// The room beside a slider for its property in plain words.

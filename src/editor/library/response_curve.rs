@@ -1,13 +1,10 @@
 //! What the thresholds of a material make of an amount of vector damage.
 
+use blastlab_core::{figures::compact, material::Material};
 use egui::{Label, RichText, Ui};
 use egui_plot::{HLine, Line, LineStyle, Points};
 
-use crate::{
-    editor::{theme::palette, widgets::plot},
-    figures::compact,
-    material::Material,
-};
+use crate::editor::{theme::palette, widgets::plot};
 
 pub(crate) fn show(ui: &mut Ui, material: &Material) {
     let palette = palette(ui);

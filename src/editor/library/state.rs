@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, sync::Arc};
 
-use crate::material::Library;
+use blastlab_core::material::Library;
 
 #[derive(Default)]
 pub(crate) struct LibraryView {

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Event, Key, RichText, ScrollArea, Sense, Ui};
-use lucide_icons::Icon;
-
-use super::command::LibraryCommand;
-use crate::{
-    editor::{
-        FileCommand, PanelContext, PathPurpose,
-        theme::{self, ROW, palette},
-        widgets::{self, ListRow, Mark, cells, form::NumberField, split_row},
-    },
+use blastlab_core::{
     figures::as_typed,
     formats::table_text,
     material::{Field, Library, Property},
     report::counted,
+};
+use egui::{Button, Event, Key, RichText, ScrollArea, Sense, Ui};
+use lucide_icons::Icon;
+
+use super::command::LibraryCommand;
+use crate::editor::{
+    FileCommand, PanelContext, PathPurpose,
+    theme::{self, ROW, palette},
+    widgets::{self, ListRow, Mark, cells, form::NumberField, split_row},
 };
 
 fn title_of(column: usize) -> &'static str {

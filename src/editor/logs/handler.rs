@@ -1,14 +1,14 @@
+use blastlab_core::{
+    formats::{load_log, load_logs},
+    study::Scoring,
+};
 use egui::Context;
 
 use super::{
     command::LogCommand,
     state::{Arrival, OpenFolder, OpenLog},
 };
-use crate::{
-    editor::{Editor, Job, Page},
-    formats::{load_log, load_logs},
-    study::Scoring,
-};
+use crate::editor::{Editor, Job, Page};
 
 impl Editor {
     pub fn execute_log(&mut self, context: &Context, command: LogCommand) {

@@ -1,16 +1,13 @@
 //! The logs of the open folders, a row for each.
 
+use blastlab_core::{figures::compact, report::location_name};
 use egui::{Button, Label, RichText, Role, ScrollArea, Sense, Shape, Ui, WidgetInfo};
 
 use super::{command::LogCommand, state::Column};
-use crate::{
-    editor::{
-        PanelContext,
-        theme::{ROW, palette, severity_color},
-        widgets::{self, cells},
-    },
-    figures::compact,
-    report::location_name,
+use crate::editor::{
+    PanelContext,
+    theme::{ROW, palette, severity_color},
+    widgets::{self, cells},
 };
 
 const COLUMNS: [(Column, &str); 4] = [

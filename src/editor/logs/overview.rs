@@ -1,19 +1,19 @@
 //! Each open folder's counts, with its mean and its worst heatmap.
 
+use blastlab_core::{
+    report::{Heatmap, Outlines, counted},
+    sections::Snapshot,
+    study::LogFolder,
+};
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
 use super::{command::LogCommand, state::OpenFolder};
-use crate::{
-    editor::{
-        PanelContext,
-        heatmap::painting,
-        theme::{GAP, severity_color},
-        widgets,
-    },
-    report::{Heatmap, Outlines, counted},
-    sections::Snapshot,
-    study::LogFolder,
+use crate::editor::{
+    PanelContext,
+    heatmap::painting,
+    theme::{GAP, severity_color},
+    widgets,
 };
 
 /// More bad files than this are only counted.

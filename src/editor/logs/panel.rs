@@ -1,10 +1,8 @@
+use blastlab_core::sections::Channel;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::{command::LogCommand, list, overview, player};
-use crate::{
-    editor::{PanelContext, PathPurpose, widgets, words},
-    sections::Channel,
-};
+use crate::editor::{PanelContext, PathPurpose, widgets, words};
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     panel.view.logs.follow();

@@ -1,21 +1,21 @@
 //! One log: its heatmap at the time cursor, its timeline and its impacts.
 
+use blastlab_core::{
+    figures::compact,
+    report::{Heatmap, Outlines, counted, location_name},
+    sections::{Channel, Location, SeverityBands},
+    study::{LogImpact, Scoring},
+};
 use egui::{
     Rect, RichText, ScrollArea, Sense, Stroke, Ui, WidgetInfo, emath::remap_clamp, pos2, vec2,
 };
 use lucide_icons::Icon;
 
 use super::state::OpenLog;
-use crate::{
-    editor::{
-        heatmap::painting,
-        theme::{ROW, palette, severity_color},
-        widgets::{self, ListRow, Mark},
-    },
-    figures::compact,
-    report::{Heatmap, Outlines, counted, location_name},
-    sections::{Channel, Location, SeverityBands},
-    study::{LogImpact, Scoring},
+use crate::editor::{
+    heatmap::painting,
+    theme::{ROW, palette, severity_color},
+    widgets::{self, ListRow, Mark},
 };
 
 const WIDEST: f32 = 560.0;

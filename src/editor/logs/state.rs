@@ -1,11 +1,13 @@
 use std::{cmp::Ordering, path::PathBuf};
 
-use crate::{
-    editor::{Job, heatmap::channel_choice::ChannelChoice},
-    formats::{FileError, OpenedLog},
+use blastlab_core::{
+    diagnostic::FileError,
+    formats::OpenedLog,
     sections::{Channel, Location},
     study::{DamageLog, LogFolder, LogImpact, LogSummary, Scoring},
 };
+
+use crate::editor::{Job, heatmap::channel_choice::ChannelChoice};
 
 pub(crate) struct OpenFolder {
     pub path: PathBuf,

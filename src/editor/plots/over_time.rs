@@ -1,14 +1,14 @@
 //! A plot of a run over time, with its forces and the time cursor.
 
+use blastlab_core::{
+    figures::compact,
+    sim::{Tick, Totals},
+};
 use egui::{Color32, PointerButton, Ui};
 use egui_plot::{HoverPosition, Line, LineStyle, MarkerShape, PlotResponse, Points, VLine};
 
 use super::pinned::Pinned;
-use crate::{
-    editor::{PanelContext, Run, TimelineCommand, theme::palette, widgets::plot, words},
-    figures::compact,
-    sim::{Tick, Totals},
-};
+use crate::editor::{PanelContext, Run, TimelineCommand, theme::palette, widgets::plot, words};
 
 /// A line has no more points than this, however long the run is.
 const MOST_POINTS: usize = 900;

@@ -2,6 +2,11 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use blastlab_core::{
+    document::{Force, ForceId, Weapon},
+    figures::compact,
+    sim::{Cause, Effect, Frame, Source, Tick, Totals},
+};
 use egui::{Button, Color32, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart};
 
@@ -13,13 +18,11 @@ use crate::{
     editor::{
         PanelContext, Run,
         theme::{self, palette, source_color},
+        weapons::look::WeaponLook,
         widgets::{plot, title_text},
         words,
     },
-    figures::compact,
-    project::{Force, ForceId, Weapon},
     render::Overlay,
-    sim::{Cause, Effect, Frame, Source, Tick, Totals},
 };
 
 /// For the worn bonds, each a tenth of full health wide.

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
-use crate::{
-    editor::words,
+use blastlab_core::{
+    document::{Force, Slot},
     material::Property,
-    project::{Force, Slot},
     sim::{Effect, Source, Totals, first_break},
     study::{Case, figure},
 };
+
+use crate::editor::words;
 
 /// A run that later ones are compared with.
 pub(crate) struct Pinned {

@@ -4,15 +4,16 @@ mod worker;
 
 use std::sync::Arc;
 
-use self::worker::{Request, Stage, Ticket, Update, Worker};
-use super::Workspace;
-use crate::{
+use blastlab_core::{
+    document::{Configuration, MaterialRef, Scenario},
     finish::Finish,
     material::{Color, Library, Material},
-    project::{Configuration, MaterialRef, Scenario},
     sim::{Effect, Recording, Setup, Tick},
     study::{Case, Outcome, VehicleImpact, impacts_in},
 };
+
+use self::worker::{Request, Stage, Ticket, Update, Worker};
+use super::Workspace;
 
 /// The recording of the preview, with what is needed to show it.
 pub(super) struct Run {

@@ -9,15 +9,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{
-    asset::{Anchors, Asset},
-    editor::job::guarded,
-    progress::Progress,
-    project::{Flaw, Front, Recipe},
-    render::Meshes,
+use blastlab_core::{
+    document::{Flaw, Front, Recipe},
     report::{Outlines, asset_remarks, loose_parts},
     sim::{Frame, Keep, Recording, Setup, Tick},
 };
+use blastlab_geometry::{Anchors, Asset, Progress};
+
+use crate::{editor::job::guarded, render::Meshes};
 
 /// How often the window is woken to show the progress of a run.
 const REPORT_EVERY: Duration = Duration::from_millis(100);

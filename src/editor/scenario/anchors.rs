@@ -1,18 +1,20 @@
 //! Which chunks are bonded to the world.
 
+use blastlab_core::{
+    document::{Family, Slot},
+    sim::Tick,
+};
+use blastlab_geometry::{AnchorPlane, Anchors, Axis};
 use egui::Ui;
 use lucide_icons::Icon;
 
 use crate::{
-    asset::{AnchorPlane, Anchors, Axis},
     editor::{
         PanelContext, SceneCommand, TimelineCommand,
         theme::ROW,
         widgets::{self, form, icon_button, split_row},
     },
-    project::{Family, Slot},
     render::Overlay,
-    sim::Tick,
 };
 
 const SIDES: [(Option<Axis>, &str); 7] = [

@@ -1,19 +1,19 @@
 //! Which shape or file the asset is, and how it is stood up.
 
+use blastlab_core::{
+    document::{AssetSource, BodyKind, Family, Front, Link, MeshAsset, Slot},
+    figures,
+    report::{mesh_text, size_remark, size_text},
+};
+use blastlab_geometry::{Axis, BuiltIn, Fracture, Mesh, PartsFrom, Pattern, Shape};
 use egui::Ui;
 use lucide_icons::Icon;
 
 use super::textures;
-use crate::{
-    asset::{Axis, BuiltIn, Fracture, Mesh, PartsFrom, Pattern, Shape},
-    editor::{
-        PanelContext, PathPurpose,
-        theme::palette,
-        widgets::{self, form},
-    },
-    figures,
-    project::{AssetSource, BodyKind, Family, Front, Link, MeshAsset, Slot},
-    report::{mesh_text, size_remark, size_text},
+use crate::editor::{
+    PanelContext, PathPurpose,
+    theme::palette,
+    widgets::{self, form},
 };
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
+use blastlab_core::document::{DebrisBudget, Expectation, Family, Force};
+
 use super::state::Selection;
-use crate::project::{DebrisBudget, Expectation, Family, Force};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ScenarioCommand {

@@ -1,22 +1,22 @@
 //! How the asset is cut into chunks, and what came of it.
 
+use blastlab_core::{
+    document::{AssetSource, Slot, fracture_settings},
+    report::{asset_text, hierarchy_text},
+};
+use blastlab_geometry::{Asset, ChunkId, Fracture, Pattern};
 use egui::{Slider, Ui};
 use lucide_icons::Icon;
 
 use super::command::ScenarioCommand;
-use crate::{
-    asset::{Asset, ChunkId, Fracture, Pattern},
-    editor::{
-        PanelContext,
-        theme::{GAP, ROW},
-        widgets::{
-            self,
-            form::{self, NumberField},
-            small_button,
-        },
+use crate::editor::{
+    PanelContext,
+    theme::{GAP, ROW},
+    widgets::{
+        self,
+        form::{self, NumberField},
+        small_button,
     },
-    project::{AssetSource, Slot},
-    report::{asset_text, hierarchy_text},
 };
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
@@ -84,11 +84,17 @@ fn settings(ui: &mut Ui, panel: &mut PanelContext<'_>, fracture: &mut Fracture) 
                 Splinters: wood, with the grain along the longest side. Slices: blocks. Bricks: masonry.";
     form::pick(ui, ["Pattern", help], &mut fracture.pattern, &Pattern::ALL, Pattern::label);
     if fracture.pattern.has_focus() {
-        form::parameter(ui, &Fracture::FOCUS, Slot::Point(&mut fracture.focus));
+        form::parameter(ui, &fracture_settings::FOCUS, Slot::Point(&mut fracture.focus));
     }
-    form::parameter(ui, &Fracture::CHUNKS, Slot::Count(&mut fracture.chunks));
+    form::parameter(ui, &fracture_settings::CHUNKS, Slot::Count(&mut fracture.chunks));
     let label = |levels: u32| if levels > 1 { "Two: large and small" } else { "One" };
-    form::pick(ui, ["Levels", Fracture::LEVELS.help], &mut fracture.levels, &[1, 2], label);
+    form::pick(
+        ui,
+        ["Levels", fracture_settings::LEVELS.help],
+        &mut fracture.levels,
+        &[1, 2],
+        label,
+    );
 
     let scenario = panel.scenario();
     form::row(ui, "Seed", "Each seed gives another fracture of the same shape.", |ui| {

@@ -1,12 +1,15 @@
+use blastlab_core::{
+    document::{Action, Force, LONGEST_RUN, Scenario},
+    sim::Tick,
+};
+
 use super::{
     command::ScenarioCommand,
     state::{Selection, Tab},
 };
 use crate::{
     editor::{Editor, Gesture, Prompt},
-    project::{Action, Force, LONGEST_RUN, Scenario},
     render::Overlay,
-    sim::Tick,
 };
 
 /// A run is made long enough to show this many seconds after a new crash or repeat.

@@ -1,18 +1,18 @@
 //! The settings of the selected force or expectation.
 
+use blastlab_core::{
+    document::{Action, CrashFigure, CrashKind, Expectation, Force, Parameter, Slot},
+    sections::{Channel, Location, Severity},
+    study::{Evidence, Subject, examine, gist},
+};
 use egui::{Popup, PopupCloseBehavior, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{command::ScenarioCommand, state::Selection};
-use crate::{
-    editor::{
-        Lower, PanelContext, WeaponCommand, why,
-        widgets::{self, form, small_button, split_row},
-        words,
-    },
-    project::{Action, CrashFigure, CrashKind, Expectation, Force, Parameter, Slot},
-    sections::{Channel, Location, Severity},
-    study::{Evidence, Subject, examine, gist},
+use crate::editor::{
+    Lower, PanelContext, WeaponCommand, why,
+    widgets::{self, form, small_button, split_row},
+    words,
 };
 
 const COPIES: Parameter = Parameter {

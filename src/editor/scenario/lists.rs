@@ -1,21 +1,21 @@
 //! The forces and the expectations, whose rows the inspector edits.
 
+use blastlab_core::{
+    document::{Action, Crash, CrashFigure, CrashKind, Expectation, Force, ForceId},
+    sections::{Assessment, Cell, Location},
+    sim::Tick,
+    study::{Evidence, VehicleImpact, examine},
+};
 use egui::{Id, Popup, RichText, ScrollArea, Sense, Ui};
 use lucide_icons::Icon;
 
 use super::{command::ScenarioCommand, state::Selection};
-use crate::{
-    editor::{
-        PanelContext, TimelineCommand,
-        shell::menus,
-        theme::{ROW, palette},
-        widgets::{self, ListRow, Mark, heading, small_button},
-        words,
-    },
-    project::{Action, Crash, CrashFigure, CrashKind, Expectation, Force, ForceId},
-    sections::{Assessment, Cell, Location},
-    sim::Tick,
-    study::{Evidence, VehicleImpact, examine},
+use crate::editor::{
+    PanelContext, TimelineCommand,
+    shell::menus,
+    theme::{ROW, palette},
+    widgets::{self, ListRow, Mark, heading, small_button},
+    words,
 };
 
 /// What the expectations and the run's settings need under the forces, besides a row for each expectation.

@@ -1,17 +1,15 @@
 //! The scenario: its asset, parts, forces and expectations.
 
+use blastlab_core::document::{Scenario, Slot};
 use egui::{Popup, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{anchors, asset, command::ScenarioCommand, fracture, lists, parts, state::Tab};
-use crate::{
-    editor::{
-        PanelContext,
-        shell::menus,
-        theme::{ROW, palette},
-        widgets::{self, form, small_button},
-    },
-    project::{Scenario, Slot},
+use crate::editor::{
+    PanelContext,
+    shell::menus,
+    theme::{ROW, palette},
+    widgets::{self, form, small_button},
 };
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {

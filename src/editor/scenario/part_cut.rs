@@ -1,14 +1,12 @@
 //! How one part of a mesh is cut.
 
+use blastlab_core::document::{Parameter, fracture_settings};
+use blastlab_geometry::{Fracture, PartCut, Pattern};
 use egui::Ui;
 
-use crate::{
-    asset::{Fracture, PartCut, Pattern},
-    editor::widgets::{
-        form::{self, NumberField},
-        split_row,
-    },
-    project::Parameter,
+use crate::editor::widgets::{
+    form::{self, NumberField},
+    split_row,
 };
 
 /// Of the chunks, for a part that has just been given a pattern.
@@ -28,12 +26,12 @@ pub(super) fn show(ui: &mut Ui, part: &str, fracture: &mut Fracture) -> bool {
     let percent_of =
         |cut: &PartCut| if let PartCut::Cut { percent, .. } = *cut { percent } else { None };
     let others = fracture.parts.iter().filter(|it| it.0 != part).filter_map(|it| percent_of(it.1));
-    let left = (100.0 - others.sum::<f64>()).max(*Fracture::PERCENT.range.start());
+    let left = (100.0 - others.sum::<f64>()).max(*fracture_settings::PERCENT.range.start());
     let before = fracture.parts.get(part).copied();
     let (mut percent, mut picked) = (before.as_ref().and_then(percent_of), None);
 
     let share = |ui: &mut Ui| {
-        let Parameter { unit, range, step, help, .. } = Fracture::PERCENT;
+        let Parameter { unit, range, step, help, .. } = fracture_settings::PERCENT;
         let (name, range) = (&format!("Share of {part}"), Some(*range.start()..=left));
         if let Some(percent) = &mut percent {
             NumberField { name, unit, range, step, whole: false, width: 92.0 }

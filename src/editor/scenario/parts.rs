@@ -1,23 +1,23 @@
 //! What the asset's parts are made of.
 
+use blastlab_core::{
+    document::{AssetSource, CarPart, Family, Parameter, Part, RuleSet},
+    figures::compact,
+    report::counted,
+};
+use blastlab_geometry::{Import, MeshPart, Role};
 use egui::{Checkbox, Label, RichText, ScrollArea, Sense, Ui};
 
 use super::{command::ScenarioCommand, part_cut};
-use crate::{
-    asset::{Import, MeshPart, Role},
-    editor::{
-        Answer, PanelContext,
-        shell::answer::buttons,
-        theme::{self, ROW, palette},
-        widgets::{
-            self, ListRow, Mark,
-            form::{self, NumberField},
-            split_row,
-        },
+use crate::editor::{
+    Answer, PanelContext,
+    shell::answer::buttons,
+    theme::{self, ROW, palette},
+    widgets::{
+        self, ListRow, Mark,
+        form::{self, NumberField},
+        split_row,
     },
-    figures::compact,
-    project::{AssetSource, CarPart, Family, Parameter, Part, RuleSet},
-    report::counted,
 };
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {

@@ -1,14 +1,12 @@
 //! Asks which part is which, after a mesh has come back with other names.
 
+use blastlab_core::document::{Family, Part, RenamedParts};
 use egui::{Label, Ui};
 
-use crate::{
-    editor::{
-        Answer,
-        shell::answer::buttons,
-        widgets::{self, cells, form},
-    },
-    project::{Family, Part, RenamedParts},
+use crate::editor::{
+    Answer,
+    shell::answer::buttons,
+    widgets::{self, cells, form},
 };
 
 /// What the user says of one of the mesh's names.

@@ -2,13 +2,10 @@
 
 use std::path::Path;
 
+use blastlab_core::{document::AssetSource, material::ImagePath};
 use egui::{Align, Label, Layout, RichText, Ui};
 
-use crate::{
-    editor::{Editor, PanelContext, PathPurpose, theme::palette},
-    material::ImagePath,
-    project::AssetSource,
-};
+use crate::editor::{Editor, PanelContext, PathPurpose, theme::palette};
 
 /// The others get their turn when these are located. They are usually found along with the first.
 const MOST_ROWS: usize = 6;

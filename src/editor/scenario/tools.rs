@@ -2,17 +2,14 @@
 
 use std::mem::discriminant;
 
+use blastlab_core::document::{
+    Action, Capsule, Force, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave, Shot,
+    Triangle, Weapon, Wind,
+};
 use glam::DVec3;
 use lucide_icons::Icon;
 
-use crate::{
-    editor::words,
-    project::{
-        Action, Capsule, Force, ImpactSpread, Impulse, Projectile, RuleSet, Shear, ShockWave, Shot,
-        Triangle, Weapon, Wind,
-    },
-    render::Camera,
-};
+use crate::{editor::words, render::Camera};
 
 /// Where a click lands, on the asset or on the ground.
 pub(crate) struct Spot {

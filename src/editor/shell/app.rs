@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use blastlab_core::diagnostic::FileError;
 use egui::{Context, Key, Popup, Ui, ViewportCommand};
 
 use super::{
@@ -13,13 +14,9 @@ use super::{
     studies::Studies,
     view::{Page, View},
 };
-use crate::{
-    editor::{
-        Consent, FileCommand, GeometryReader, Gesture, Opening, Preview, Reading, Recovery,
-        SceneCommand, Since, Tool, Watcher, Workspace, configuration, files::pasted, theme,
-        weapons,
-    },
-    formats::FileError,
+use crate::editor::{
+    Consent, FileCommand, GeometryReader, Gesture, Opening, Preview, Reading, Recovery,
+    SceneCommand, Since, Tool, Watcher, Workspace, configuration, files::pasted, theme, weapons,
 };
 
 /// Playback moves on by at most this many seconds, however long a frame took.

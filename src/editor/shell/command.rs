@@ -1,11 +1,10 @@
+use blastlab_core::document::Family;
+
 use super::{panels::Region, view::Page};
-use crate::{
-    editor::{
-        BalanceCommand, CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand,
-        FindCommand, FitCommand, HeatmapCommand, LibraryCommand, LogCommand, Opening, PathPurpose,
-        PlotCommand, ScenarioCommand, SceneCommand, TimelineCommand, WeaponCommand,
-    },
-    project::Family,
+use crate::editor::{
+    BalanceCommand, CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand,
+    FindCommand, FitCommand, HeatmapCommand, LibraryCommand, LogCommand, Opening, PathPurpose,
+    PlotCommand, ScenarioCommand, SceneCommand, TimelineCommand, WeaponCommand,
 };
 
 /// Everything that menus, shortcuts, panels and dialogs can ask for.

@@ -1,5 +1,10 @@
 use std::sync::Arc;
 
+use blastlab_core::{
+    document::{Force, ForceId, RuleSet, Scenario, Weapon},
+    sim,
+    study::Evidence,
+};
 use egui::{Button, Ui};
 use lucide_icons::Icon;
 
@@ -10,12 +15,10 @@ use super::{
 use crate::{
     editor::{
         Preview, Reading, Tool, Workspace,
+        weapons::look::WeaponLook,
         widgets::{self, icon_button},
     },
-    project::{Force, ForceId, RuleSet, Scenario, Weapon},
     render::Overlay,
-    sim,
-    study::Evidence,
 };
 
 /// What a panel works with. Documents are read here, and changed only by commands.

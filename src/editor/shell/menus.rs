@@ -1,6 +1,11 @@
 //! The one list of menus. The menu bar and the command palette both read it.
 
-use Item::{Menu, Separator};
+use blastlab_core::{
+    disk::MATERIAL_EXTENSION,
+    document::RuleSet,
+    project::{Samples, Start},
+    sim::Tick,
+};
 use egui::{Button, Context, ThemePreference, Ui};
 
 use super::{
@@ -14,10 +19,8 @@ use crate::{
         files::command::{Naming, ScenarioChange},
     },
     film::Medium,
-    formats::{MATERIAL_EXTENSION, Samples, Start},
-    project::RuleSet,
-    sim::Tick,
 };
+use Item::{Menu, Separator};
 
 pub(crate) enum Item {
     Action { label: String, command: Command, enabled: bool, checked: Option<bool> },

@@ -3,9 +3,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use blastlab_core::export::Request;
 use serde::{Deserialize, Serialize};
-
-use crate::export::Request;
 
 const MOST_RECENT: usize = 10;
 

@@ -6,16 +6,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+use blastlab_core::{diagnostic::FileError, material::Property, sim::Tick};
 use eframe::App;
 use egui::{Context, Event, Pos2, RawInput, Rect, vec2};
 
 use super::{command::Command, editor::Editor, view::Page};
 use crate::{
     editor::{LibraryCommand, ScenarioCommand, SceneCommand, TimelineCommand, Workspace},
-    formats::FileError,
-    material::Property,
     render::Overlay,
-    sim::Tick,
 };
 
 const FRAME: Duration = Duration::from_millis(16);

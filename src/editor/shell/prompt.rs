@@ -2,6 +2,13 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use blastlab_core::{
+    diagnostic::FileError,
+    export::{Package, Request},
+    material::Merge,
+    project::variants::Renewal,
+    study::Solution,
+};
 use egui::{Context, Frame, Id, Label, Modal, RichText, ScrollArea, Ui};
 
 use super::{
@@ -10,23 +17,16 @@ use super::{
     controls, palette,
     waiting::Waiting,
 };
-use crate::{
-    editor::{
-        Consent, FileCommand, LibraryCommand, PathPurpose,
-        balance::solutions,
-        export::{choices, filming::Filming, review},
-        files::{drafts, path::PathPrompt, recovery::Orphan, welcome},
-        fit::{prompt::FitPrompt, renewal},
-        library::import,
-        scenario::{naming::NamePrompt, parts, renamed_parts::RenamedPartsPrompt},
-        theme::GAP,
-        widgets,
-    },
-    export::{Package, Request},
-    formats::FileError,
-    material::Merge,
-    study::Solution,
-    variants::Renewal,
+use crate::editor::{
+    Consent, FileCommand, LibraryCommand, PathPurpose,
+    balance::solutions,
+    export::{choices, filming::Filming, review},
+    files::{drafts, path::PathPrompt, recovery::Orphan, welcome},
+    fit::{prompt::FitPrompt, renewal},
+    library::import,
+    scenario::{naming::NamePrompt, parts, renamed_parts::RenamedPartsPrompt},
+    theme::GAP,
+    widgets,
 };
 
 const WIDTH: f32 = 440.0;

@@ -1,18 +1,16 @@
 //! The one table of keys. Menus, tooltips and the help all read it.
 
+use blastlab_core::sim::Tick;
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use super::{
     command::Command,
     view::{Page, View},
 };
-use crate::{
-    editor::{
-        CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand, LibraryCommand,
-        Opening, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand, Set,
-        TimelineCommand, Tool, Viewpoint,
-    },
-    sim::Tick,
+use crate::editor::{
+    CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand, LibraryCommand,
+    Opening, PathPurpose, PlotCommand, SaveTarget, ScenarioCommand, SceneCommand, Set,
+    TimelineCommand, Tool, Viewpoint,
 };
 
 pub(crate) struct Shortcut {

@@ -1,14 +1,11 @@
 //! Problems, progress, and how the solver fared.
 
+use blastlab_core::{report::counted, sim::SolverReport};
 use egui::{Align, Button, Layout, Popup, ProgressBar, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::context::PanelContext;
-use crate::{
-    editor::{ConfigurationCommand, LibraryCommand, Run, theme::palette, widgets::icon},
-    report::counted,
-    sim::SolverReport,
-};
+use crate::editor::{ConfigurationCommand, LibraryCommand, Run, theme::palette, widgets::icon};
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);

@@ -1,15 +1,13 @@
 use std::sync::{Arc, Weak};
 
+use blastlab_core::{document::ForceId, study::Subject};
+use blastlab_geometry::Asset;
+
 use super::{panels::Panels, status::Status};
-use crate::{
-    asset::Asset,
-    editor::{
-        Playback, balance::state::BalanceView, compare::set::BatchSettings,
-        find::finder::FindSettings, heatmap::reading::HeatmapView, library::state::LibraryView,
-        logs::state::LogsView, scenario::state::ScenarioView, viewport::state::SceneView,
-    },
-    project::ForceId,
-    study::Subject,
+use crate::editor::{
+    Playback, balance::state::BalanceView, compare::set::BatchSettings, find::finder::FindSettings,
+    heatmap::reading::HeatmapView, library::state::LibraryView, logs::state::LogsView,
+    scenario::state::ScenarioView, viewport::state::SceneView,
 };
 
 /// What fills the middle of the window.

@@ -1,15 +1,13 @@
 //! A prompt that shows the progress of some work, and then carries out what came of it.
 
+use blastlab_geometry::Progress;
 use egui::{Context, Ui};
 
 use super::{
     answer::{Answer, buttons, cancel_button},
     command::Command,
 };
-use crate::{
-    editor::{Job, widgets},
-    progress::Progress,
-};
+use crate::editor::{Job, widgets};
 
 pub(crate) struct Waiting {
     title: String,

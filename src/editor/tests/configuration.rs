@@ -1,7 +1,8 @@
 use std::fs;
 
+use blastlab_core::sim::Source;
+
 use super::*;
-use crate::sim::Source;
 
 #[test]
 fn the_iterations_reach_the_preview_at_once_and_are_saved() {
@@ -23,7 +24,7 @@ fn the_iterations_reach_the_preview_at_once_and_are_saved() {
     session.fill("Stress solver iterations", "50,000");
     session.fill("Stress solver iterations", "60000");
     session.click("Save project");
-    let saved = formats::load_configuration(session.path("blastlab.ron")).unwrap();
+    let saved = project::load_configuration(session.path("blastlab.ron")).unwrap();
     assert_eq!(saved.stress_solver_iterations, 50_000);
 }
 
@@ -46,7 +47,7 @@ fn choosing_another_library_changes_the_list_and_the_preview_and_can_be_undone()
     session.fill("Library path", "libraries/hard.ron");
     session.control(Key::S);
     assert_eq!(
-        formats::load_configuration(session.path("blastlab.ron")).unwrap().library,
+        project::load_configuration(session.path("blastlab.ron")).unwrap().library,
         "libraries/hard.ron"
     );
     assert_eq!(session.restart().names(), ["Concrete"]);

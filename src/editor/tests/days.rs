@@ -2,13 +2,14 @@
 
 use std::fs;
 
-use super::*;
-use crate::{
-    asset::tests::models::{cuboid, obj},
-    project::{Action, Expectation},
+use blastlab_core::{
+    document::{Action, Expectation},
     sections::Location,
     sim::Simulation,
 };
+use blastlab_geometry::test_support::models::{cuboid, obj};
+
+use super::*;
 
 /// Two open-bottomed posts under a lintel of this height, with a door between them.
 fn doorway(height: f64) -> String {
@@ -31,7 +32,7 @@ impl Session {
         self.outcome();
     }
 
-    fn asset(&self) -> &crate::asset::Asset {
+    fn asset(&self) -> &blastlab_geometry::Asset {
         &self.editor().preview.current().unwrap().stage.asset
     }
 }
@@ -160,12 +161,10 @@ fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
     session.click("Find the value");
     session.click("Search");
     session.wait_for("Holds from 60");
-    let [[low, high]] = *session
-        .editor()
-        .studies
-        .finder
-        .ranges_for(session.editor().view.library.material, crate::material::Property::Health)
-    else {
+    let [[low, high]] = *session.editor().studies.finder.ranges_for(
+        session.editor().view.library.material,
+        blastlab_core::material::Property::Health,
+    ) else {
         panic!()
     };
     assert!(
@@ -244,13 +243,13 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     fs::remove_file(session.path("car.obj")).unwrap();
     let folder = ProjectFolder::at(&session.path("bug"));
     let (scenario, library) = (
-        formats::load_scenario(&folder.scenarios().files[0]).unwrap(),
-        formats::load_library(folder.resolve("materials.ron")).unwrap(),
+        project::load_scenario(&folder.scenarios().files[0]).unwrap(),
+        project::load_library(folder.resolve("materials.ron")).unwrap(),
     );
     let mut simulation = Simulation::new(
         &scenario,
         &library,
-        &formats::load_configuration(folder.configuration_path()).unwrap(),
+        &project::load_configuration(folder.configuration_path()).unwrap(),
     )
     .unwrap();
     while !simulation.is_finished() {

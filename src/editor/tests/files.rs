@@ -9,7 +9,7 @@ fn a_new_library_is_saved_by_typed_path_and_comes_back_from_recent() {
     session.fill("Health", "77");
     session.control(Key::S);
     session.give_path("mine");
-    assert_eq!(formats::load_library(session.path("mine.ron")).unwrap().materials[0].health, 77.0);
+    assert_eq!(project::load_library(session.path("mine.ron")).unwrap().materials[0].health, 77.0);
 
     session.menu("File", "Open the samples");
     assert_eq!(session.selected().name, "Concrete");
@@ -24,7 +24,7 @@ fn a_new_library_is_saved_by_typed_path_and_comes_back_from_recent() {
 fn work_is_not_lost_without_a_question() {
     let mut session = Session::on_new_project();
     let on_disk = |session: &Session| {
-        let library = formats::load_library(session.path("libraries/starter.ron")).unwrap();
+        let library = project::load_library(session.path("libraries/starter.ron")).unwrap();
         library.by_name("Concrete").unwrap().health
     };
     session.fill("Health", "42");
@@ -60,7 +60,7 @@ fn closing_the_window_asks_first() {
     session.settle();
     session.click("Save");
     assert!(session.editor().may_close);
-    assert_eq!(formats::load_scenario(session.path("scenarios/wall.ron")).unwrap().seed, 9);
+    assert_eq!(project::load_scenario(session.path("scenarios/wall.ron")).unwrap().seed, 9);
 }
 
 #[test]
@@ -100,14 +100,14 @@ fn save_as_asks_before_it_replaces_a_file() {
     session.give_path("taken");
     assert_eq!(fs::read_to_string(session.path("taken.ron")).unwrap(), "precious");
     session.click("Replace");
-    assert!(formats::load_library(session.path("taken.ron")).is_ok());
+    assert!(project::load_library(session.path("taken.ron")).is_ok());
 }
 
 #[test]
 fn an_o3de_library_is_previewed_and_saved_in_place() {
     let mut session = Session::on_project(|root| {
-        let library = crate::material::Library::new(vec![Material::new("Soft")]);
-        formats::save_library(root.join("game.blastmaterial"), &library).unwrap();
+        let library = blastlab_core::material::Library::new(vec![Material::new("Soft")]);
+        project::save_library(root.join("game.blastmaterial"), &library).unwrap();
     });
     session.control(Key::O);
     session.give_path("game.blastmaterial");
@@ -117,7 +117,7 @@ fn an_o3de_library_is_previewed_and_saved_in_place() {
     session.fill("Health", "5");
     session.control(Key::S);
     assert_eq!(
-        formats::load_library(session.path("game.blastmaterial")).unwrap().materials[0].health,
+        project::load_library(session.path("game.blastmaterial")).unwrap().materials[0].health,
         5.0
     );
 }
@@ -153,7 +153,7 @@ fn a_save_does_not_replace_someone_elses_change_unasked() {
 
     session.control(Key::S);
     session.click("Overwrite");
-    assert_eq!(formats::load_library(&file).unwrap().by_name("Concrete").unwrap().health, 42.0);
+    assert_eq!(project::load_library(&file).unwrap().by_name("Concrete").unwrap().health, 42.0);
     session.fill("Health", "43");
     session.control(Key::S);
     assert!(!session.editor().workspace.has_edits());

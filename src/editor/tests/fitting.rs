@@ -45,7 +45,7 @@ fn a_preset_arrives_fitted_to_the_rules_in_force_and_goes_out_of_date_with_the_a
     let is_outdated = |it: &Session| {
         let (case, folder) =
             (it.editor().preview.case.as_ref().unwrap(), it.editor().workspace.folder());
-        !crate::variants::outdated_in(case, &folder).is_empty()
+        !blastlab_core::project::variants::outdated_in(case, &folder).is_empty()
     };
     assert!(!is_outdated(&session));
     session.click("Asset");
@@ -68,7 +68,7 @@ fn a_preset_arrives_fitted_to_the_rules_in_force_and_goes_out_of_date_with_the_a
 fn enter_does_not_cancel_a_job_and_escape_says_that_it_has() {
     let mut session = Session::on_new_project();
     let (release, released) = std::sync::mpsc::channel::<()>();
-    let work = move |_: &crate::progress::Progress| Err(format!("{:?}", released.recv()));
+    let work = move |_: &blastlab_geometry::Progress| Err(format!("{:?}", released.recv()));
     let waiting = Waiting::spawn(&egui::Context::default(), "Waiting for ever".to_owned(), work);
     session.harness.state_mut().prompt = Some(Prompt::Waiting(waiting));
     session.wait_for("Waiting for ever");

@@ -25,6 +25,13 @@ use std::{
     time::Duration,
 };
 
+use blastlab_core::{
+    disk::{Permission, ProjectFolder},
+    formats,
+    material::{Material, RuleSet},
+    project::{self, Samples, Start},
+    sim::{Tick, Totals},
+};
 use egui::{Key, Modifiers, Pos2, Role, vec2};
 use egui_kittest::{
     Harness, Node,
@@ -33,11 +40,6 @@ use egui_kittest::{
 use tempfile::TempDir;
 
 use super::{Editor, Workspace};
-use crate::{
-    formats::{self, ProjectFolder},
-    material::{Material, RuleSet},
-    sim::{Tick, Totals},
-};
 
 struct Session {
     harness: Harness<'static, Editor>,
@@ -57,7 +59,7 @@ impl Session {
     /// On a new project, after `prepare` has changed its files.
     fn on_project(prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        formats::tests::write_samples(folder.path());
+        write_samples(folder.path());
         // A small, short wall keeps the reruns quick.
         let wall = folder.path().join("scenarios/wall.ron");
         let text = std::fs::read_to_string(&wall).unwrap();
@@ -226,7 +228,7 @@ impl Session {
         self.enter(name);
     }
 
-    fn scenario(&self) -> &crate::project::Scenario {
+    fn scenario(&self) -> &blastlab_core::document::Scenario {
         &self.editor().workspace.scenario.content
     }
 
@@ -247,4 +249,10 @@ impl Session {
         self.wait_until(|it| end(it).is_some());
         end(self).unwrap()
     }
+}
+
+fn write_samples(root: &Path) {
+    let folder = ProjectFolder::at(root);
+    let files = Samples::project_files(&folder, Start::WithSamples, Default::default()).unwrap();
+    folder.create(files, Permission::Unasked).unwrap().commit().unwrap();
 }

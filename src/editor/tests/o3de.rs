@@ -1,12 +1,13 @@
 use std::fs;
 
-use super::*;
-use crate::{
-    editor::FileCommand,
-    formats::Savable,
+use blastlab_core::{
+    document::{Configuration, RuleSet},
     material::{Form, Library, Origin},
-    project::{Configuration, RuleSet},
+    project::Savable,
 };
+
+use super::*;
+use crate::editor::FileCommand;
 
 /// With Stone and Oak in a library or, for the later generation, in single files.
 fn o3de_project(form: Form) -> Session {
@@ -20,10 +21,11 @@ fn o3de_project(form: Form) -> Session {
         if form == Form::WithLibrary { place } else { "" }.to_owned(),
         Some(Origin { form, crlf: false, kept: None }),
     );
-    let configuration =
-        Configuration { library, origin, rules: RuleSet::O3de, ..Configuration::default() };
+    let mut configuration = Configuration::default();
+    (configuration.library, configuration.origin, configuration.rules) =
+        (library, origin, RuleSet::O3de);
     configuration.save(&folder.path().join("default.blastconfiguration")).unwrap();
-    fs::write(folder.path().join("Assets/cubes.blast"), formats::tests::two_cubes(false)).unwrap();
+    fs::write(folder.path().join("Assets/cubes.blast"), formats::two_cubes(false)).unwrap();
     let mut session = Session::start_in(folder);
     session.control(Key::O);
     session.give_path("Assets/cubes.blast");
@@ -85,8 +87,8 @@ fn an_asset_without_world_bonds_is_offered_anchors_and_runs_under_both_rules() {
 fn a_change_to_the_settings_beside_the_engines_configuration_is_noticed() {
     let mut session = o3de_project(Form::WithLibrary);
     let file = session.path("default.blastconfiguration");
-    let theirs =
-        Configuration { rules: RuleSet::Documented, ..formats::load_configuration(&file).unwrap() };
+    let mut theirs = project::load_configuration(&file).unwrap();
+    theirs.rules = RuleSet::Documented;
     theirs.save(&file).unwrap();
     session
         .wait_until(|it| it.editor().workspace.configuration.content.rules == RuleSet::Documented);
@@ -96,7 +98,7 @@ fn a_change_to_the_settings_beside_the_engines_configuration_is_noticed() {
 fn an_export_to_a_folder_asks_before_it_replaces_materials() {
     let mut session = o3de_project(Form::WithLibrary);
     let exported =
-        |it: &Session| formats::load_library(it.path("out")).unwrap().materials[0].health;
+        |it: &Session| project::load_library(it.path("out")).unwrap().materials[0].health;
     session.command("a file each");
     session.give_path("out");
     session.fill("Health", "5");
@@ -111,7 +113,7 @@ fn an_export_to_a_folder_asks_before_it_replaces_materials() {
 fn edits_to_one_material_of_a_folder_and_changes_to_another_are_both_kept() {
     let mut session = o3de_project(Form::IterationsOnly);
     let healths = |it: &Session| -> Vec<f32> {
-        formats::load_library(it.path("Assets"))
+        project::load_library(it.path("Assets"))
             .unwrap()
             .materials
             .iter()

@@ -1,9 +1,12 @@
+use blastlab_core::{
+    document::Action,
+    sim::{Simulation, Source},
+};
+
 use super::*;
 use crate::{
     editor::{Tool, words},
-    project::Action,
     render::Overlay,
-    sim::{Simulation, Source},
 };
 
 fn cursor(session: &Session) -> Tick {
@@ -36,8 +39,8 @@ fn the_window_gets_the_same_hash_as_a_run_from_the_saved_files() {
     session.click("Next seed");
     session.control(Key::S);
 
-    let scenario = formats::load_scenario(session.path("scenarios/wall.ron")).unwrap();
-    let library = formats::load_library(session.path("libraries/starter.ron")).unwrap();
+    let scenario = project::load_scenario(session.path("scenarios/wall.ron")).unwrap();
+    let library = project::load_library(session.path("libraries/starter.ron")).unwrap();
     let mut simulation = Simulation::new(&scenario, &library, &Default::default()).unwrap();
     while !simulation.is_finished() {
         simulation.step();
@@ -77,7 +80,7 @@ fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
 
     session.control(Key::S);
     assert_eq!(
-        formats::load_scenario(session.path("scenarios/mine.ron")).unwrap().forces,
+        project::load_scenario(session.path("scenarios/mine.ron")).unwrap().forces,
         forces(&session)
     );
     session.click("Remove force");

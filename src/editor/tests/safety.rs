@@ -2,24 +2,24 @@
 
 use std::fs;
 
+use blastlab_core::{
+    document::{Action, Expectation, Force, RuleSet, Wind},
+    material::Property,
+};
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::{
-    editor::{
-        Command, ConfigurationCommand, Consent, Editor, Gesture, Job, LibraryCommand,
-        ScenarioCommand, Selection,
-    },
-    material::Property,
-    project::{Action, Expectation, Force, RuleSet, Wind},
+use crate::editor::{
+    Command, ConfigurationCommand, Consent, Editor, Gesture, Job, LibraryCommand, ScenarioCommand,
+    Selection,
 };
 
 const LIBRARY: &str = "libraries/starter.ron";
 
 fn change_on_disk(session: &Session, health: &str) {
-    let mut library = formats::load_library(session.path(LIBRARY)).unwrap();
+    let mut library = project::load_library(session.path(LIBRARY)).unwrap();
     library.materials[0].health = health.parse().unwrap();
-    formats::save_library(session.path(LIBRARY), &library).unwrap();
+    project::save_library(session.path(LIBRARY), &library).unwrap();
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn unsaved_edits_come_back_after_a_crash_and_only_once() {
     session.click("Restore");
     assert_eq!((session.selected().health, session.scenario().duration), (4321.0, 1.25));
     session.control(Key::S);
-    assert_eq!(formats::load_scenario(session.path("scenarios/wall.ron")).unwrap().duration, 1.25);
+    assert_eq!(project::load_scenario(session.path("scenarios/wall.ron")).unwrap().duration, 1.25);
     session.wait_until(|it| !fs::read_dir(it.path(".drafts")).unwrap().flatten().any(holds_both));
     let Session { harness, folder } = session;
     drop(harness);
@@ -71,7 +71,7 @@ fn a_file_changed_by_someone_else_reloads_or_asks() {
     session.click("Cancel");
     assert_eq!(
         (
-            formats::load_library(session.path(LIBRARY)).unwrap().materials[0].health,
+            project::load_library(session.path(LIBRARY)).unwrap().materials[0].health,
             session.selected().health
         ),
         (222.0, 42.0)
@@ -137,7 +137,7 @@ fn overwrite_covers_only_the_file_that_was_named() {
     fs::write(&wall, fs::read_to_string(&wall).unwrap().replace("duration: 3.0", "duration: 2.25"))
         .unwrap();
     session.click("Overwrite");
-    assert!(session.shows("wall.ron") && formats::load_scenario(&wall).unwrap().duration == 2.25);
+    assert!(session.shows("wall.ron") && project::load_scenario(&wall).unwrap().duration == 2.25);
 }
 
 #[test]

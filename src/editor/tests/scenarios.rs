@@ -1,7 +1,8 @@
 //! The project's list of scenarios, and the ways of bringing in a file.
 
+use blastlab_core::material::Reference;
+
 use super::*;
-use crate::material::Reference;
 
 const MENU: &str = "Add, rename or delete scenarios";
 
@@ -22,7 +23,7 @@ fn an_empty_project_gets_scenarios_that_are_duplicated_renamed_and_deleted() {
     session.menu(MENU, "Duplicate the scenario…");
     session.enter("");
     let chunks = |session: &Session, name: &str| {
-        let scenario = formats::load_scenario(session.path(&format!("game/scenarios/{name}.ron")));
+        let scenario = project::load_scenario(session.path(&format!("game/scenarios/{name}.ron")));
         scenario.unwrap().family.asset.wanted_chunks()
     };
     assert_eq!([chunks(&session, "gate"), chunks(&session, "gate-2")], [Some(400), Some(30)]);
@@ -57,12 +58,12 @@ fn an_empty_project_gets_scenarios_that_are_duplicated_renamed_and_deleted() {
 fn variants_follow_a_scenario_that_is_renamed() {
     let mut session = Session::on_project(|root| {
         let file = root.join("libraries/starter.ron");
-        let mut library = formats::load_library(&file).unwrap();
+        let mut library = project::load_library(&file).unwrap();
         let like =
             Reference::Scenario { file: "scenarios/wall.ron".into(), rules: RuleSet::Documented };
         let (parent, scenario) = (library.materials[1].id, "wall".to_owned());
         let (parent_digest, asset_digest) = Default::default();
-        let variant = crate::material::Variant {
+        let variant = blastlab_core::material::Variant {
             parent,
             scenario,
             rules: RuleSet::Documented,
@@ -73,7 +74,7 @@ fn variants_follow_a_scenario_that_is_renamed() {
             fitted: None,
         };
         library.materials[0].variant = Some(variant.into());
-        formats::save_library(&file, &library).unwrap();
+        project::save_library(&file, &library).unwrap();
     });
     session.menu(MENU, "Rename the scenario…");
     session.enter("rampart");

@@ -1,10 +1,10 @@
 //! Hands on the 3D view: gizmos, the brush, the camera and the room that the view has.
 
+use blastlab_core::document::{Action, Force};
 use egui::Vec2;
 use glam::{DVec3, dvec3};
 
 use super::*;
-use crate::project::{Action, Force};
 
 impl Session {
     /// On a plain wall of 6 by 3 m, seen from the front.
@@ -114,7 +114,7 @@ fn a_force_is_duplicated_muted_and_deleted_from_the_view() {
     session.click("Mute the force");
     assert_eq!(session.outcome().1, hash);
     session.control(Key::S);
-    let saved = formats::load_scenario(session.path("scenarios/plain.ron")).unwrap();
+    let saved = project::load_scenario(session.path("scenarios/plain.ron")).unwrap();
     assert_eq!(Vec::from_iter(saved.forces.iter().map(|it| it.muted)), [false, true]);
     session.click("Delete the force");
     assert_eq!(session.scenario().forces, saved.forces[..1]);

@@ -24,9 +24,9 @@ fn on_walls(names: &[&str]) -> Session {
             let path = root.join(format!("scenarios/{name}.ron"));
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(&path, &wall).unwrap();
-            let mut scenario = formats::load_scenario(&path).unwrap();
+            let mut scenario = project::load_scenario(&path).unwrap();
             (scenario.seed, scenario.duration) = (seed, 0.2);
-            formats::Savable::save(&scenario, &path).unwrap();
+            project::Savable::save(&scenario, &path).unwrap();
         }
     })
 }
@@ -144,8 +144,8 @@ fn a_run_that_is_passed_on_needs_no_material_of_a_part_that_its_mesh_has_lost() 
     session.outcome();
     session.command("project to pass on");
     session.give_path("bug");
-    let library = formats::load_library(session.path("bug/materials.ron")).unwrap();
-    let scenario = formats::load_scenario(session.path("bug/scenarios/wall.ron")).unwrap();
+    let library = project::load_library(session.path("bug/materials.ron")).unwrap();
+    let scenario = project::load_scenario(session.path("bug/scenarios/wall.ron")).unwrap();
     assert!(library.materials.len() == 1 && scenario.missing_materials(&library).is_empty());
 }
 

@@ -54,7 +54,7 @@ fn a_force_that_misses_is_marked_and_the_plot_shows_each_forces_damage() {
     session.outcome();
     assert!(session.shows("Damage by force") && !session.shows("misses"));
     let mut wide = session.scenario().forces[1].clone();
-    let crate::project::Action::Impulse(blow) = &mut wide.action else { panic!() };
+    let blastlab_core::document::Action::Impulse(blow) = &mut wide.action else { panic!() };
     blow.point.x = 9.0;
     session.send(ScenarioCommand::SetForce(1, wide));
     session.outcome();

@@ -1,10 +1,9 @@
 use std::fs;
 
+use blastlab_core::sections::{Cell, Channel, Location};
+
 use super::*;
-use crate::{
-    editor::{Editor, LibraryCommand, Reading, ScenarioCommand, Selection, Since},
-    sections::{Cell, Channel, Location},
-};
+use crate::editor::{Editor, LibraryCommand, Reading, ScenarioCommand, Selection, Since};
 
 impl Session {
     /// On a sample crash, with the cursor at its end.
@@ -42,7 +41,8 @@ fn the_heatmap_has_the_drivers_left_on_the_left_and_reads_a_cell() {
     let collision = session.reading().value(Cell::new(7).unwrap());
     assert!(
         collision > 0.0
-            && session.shows(&format!("Impact force {}", crate::figures::compact(collision)))
+            && session
+                .shows(&format!("Impact force {}", blastlab_core::figures::compact(collision)))
     );
     assert!(session.shows("The cell's damage over time"));
 
@@ -103,7 +103,10 @@ fn an_isolated_impact_follows_its_crash_and_a_harmless_one_looks_small() {
     assert_eq!(session.reading().isolated, Some(0));
 
     let all = (0..session.names().len()).collect();
-    session.send(LibraryCommand::SetValues(all, vec![(crate::material::Property::Health, 1e9)]));
+    session.send(LibraryCommand::SetValues(
+        all,
+        vec![(blastlab_core::material::Property::Health, 1e9)],
+    ));
     session.finish();
     let reading = session.reading();
     let highest = Cell::all().map(|cell| reading.value(cell)).fold(0.0, f64::max);
@@ -129,7 +132,7 @@ fn a_locked_scale_outlasts_an_edit_and_the_bands_are_configured() {
     session.menu("Tools", "Blast Configuration");
     session.fill("Moderate", "100");
     session.click("Save project");
-    let bands = formats::load_configuration(session.path("blastlab.ron")).unwrap().severity_bands;
+    let bands = project::load_configuration(session.path("blastlab.ron")).unwrap().severity_bands;
     assert_eq!((bands.moderate, session.reading().bands), (100.0, bands));
 }
 
@@ -224,7 +227,8 @@ fn a_crash_test_is_read_and_expected_and_the_body_is_switched() {
     let mut session = Session::on_crash("car-front");
     assert!(session.shows("Severe damage, mostly Front; struck hardest at the front,"));
     session.click("Crash test");
-    let crush = session.reading().impacts[0].figure_text(crate::project::CrashFigure::Crush);
+    let crush =
+        session.reading().impacts[0].figure_text(blastlab_core::document::CrashFigure::Crush);
     assert!(session.shows("Plot of the deceleration") && session.shows(&crush));
     session.menu("Add expectation", "Crush, or another crash figure");
     assert!(session.shows(&format!("Holds: {crush}")));
@@ -255,6 +259,6 @@ fn a_jbeam_folder_opens_as_a_crumpling_vehicle_and_is_saved_and_crashed() {
 
     session.control(Key::S);
     session.give_path("cart.ron");
-    let saved = formats::load_scenario(session.path("cart.ron")).unwrap();
+    let saved = project::load_scenario(session.path("cart.ron")).unwrap();
     assert!(saved.family.crumples() && saved.family.asset.authored().is_some());
 }

@@ -1,4 +1,4 @@
-use crate::sim::Tick;
+use blastlab_core::sim::Tick;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum TimelineCommand {

@@ -1,5 +1,7 @@
+use blastlab_core::sim::Tick;
+
 use super::command::TimelineCommand;
-use crate::{editor::Editor, sim::Tick};
+use crate::editor::Editor;
 
 impl Editor {
     pub fn execute_timeline(&mut self, command: TimelineCommand) {

@@ -1,5 +1,10 @@
 //! The playback controls, and the track with the time cursor and the forces.
 
+use blastlab_core::{
+    document::{Action, Force},
+    figures::compact,
+    sim::Tick,
+};
 use egui::{
     Align2, FontId, Rangef, Rect, Role, Sense, Stroke, Ui, WidgetInfo, emath::remap_clamp, pos2,
     vec2,
@@ -7,17 +12,12 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{command::TimelineCommand, playback::Playback};
-use crate::{
-    editor::{
-        PanelContext, ScenarioCommand, Selection,
-        shell::menus,
-        theme::{GAP, ROW, palette},
-        widgets::{form, paint_icon},
-        words,
-    },
-    figures::compact,
-    project::{Action, Force},
-    sim::Tick,
+use crate::editor::{
+    PanelContext, ScenarioCommand, Selection,
+    shell::menus,
+    theme::{GAP, ROW, palette},
+    widgets::{form, paint_icon},
+    words,
 };
 
 const READOUT_WIDTH: f32 = 84.0;

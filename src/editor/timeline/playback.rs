@@ -1,4 +1,4 @@
-use crate::sim::Tick;
+use blastlab_core::sim::Tick;
 
 /// The time cursor, and how it moves through the recorded frames.
 #[derive(Clone, Debug)]

@@ -1,19 +1,19 @@
 //! The line that says which rules are in force, and whether the asset stands under them.
 
+use blastlab_core::{
+    document::Family,
+    sim::{Fate, Stand},
+    study::{Subject, stand_text},
+};
+use blastlab_geometry::Anchors;
 use egui::{Align, Button, Frame, Layout, Margin, Popup, Rect, RichText, Ui, UiBuilder};
 use lucide_icons::Icon;
 
-use crate::{
-    asset::Anchors,
-    editor::{
-        FitCommand, PanelContext,
-        shell::menus,
-        theme::{GAP, palette},
-        widgets,
-    },
-    project::Family,
-    sim::{Fate, Stand},
-    study::{Subject, stand_text},
+use crate::editor::{
+    FitCommand, PanelContext,
+    shell::menus,
+    theme::{GAP, palette},
+    widgets,
 };
 
 /// Returns where it is.

@@ -1,13 +1,13 @@
 use std::sync::Arc;
 
-use egui::Context;
-
-use crate::{
-    asset::Asset,
-    editor::{Job, Preview},
-    project::LONGEST_RUN,
+use blastlab_core::{
+    document::LONGEST_RUN,
     sim::{Setup, Stand, stand_of},
 };
+use blastlab_geometry::Asset;
+use egui::Context;
+
+use crate::editor::{Job, Preview};
 
 /// Whether the previewed asset stands, kept up to date in the background.
 #[derive(Default)]

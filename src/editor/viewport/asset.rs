@@ -1,18 +1,17 @@
 //! What the 3D view adds while the asset is being set up: its measures, its anchor plane and the focus of its fracture.
 
+use blastlab_core::{document::Family, figures::compact};
+use blastlab_geometry::{AnchorPlane, Anchors, Asset, PartCut, Plane};
 use egui::{Id, Stroke, Ui, vec2};
 use glam::DVec3;
 
 use super::{Lens, handles::Handles, planes};
 use crate::{
-    asset::{AnchorPlane, Anchors, Asset, PartCut, Plane},
     editor::{
         PanelContext, SceneCommand,
         theme::{self, palette},
         widgets::{Tag, paint_icon},
     },
-    figures::compact,
-    project::Family,
     render::{ANCHOR_COLORS, Overlay, Picture},
 };
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use blastlab_core::document::Family;
+use blastlab_geometry::{Anchors, ChunkId};
 use egui::{CursorIcon, Pos2, Response, Stroke, Ui};
 
 use super::{
@@ -9,9 +11,7 @@ use super::{
     state::{Brush, BrushStroke},
 };
 use crate::{
-    asset::{Anchors, ChunkId},
     editor::{PanelContext, theme::palette},
-    project::Family,
     render::Picture,
 };
 

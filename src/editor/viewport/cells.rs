@@ -1,16 +1,16 @@
 //! The 27 sections, drawn on the moving vehicle.
 
-use egui::{Rect, Stroke, Ui};
-use glam::DVec3;
-
-use super::Lens;
-use crate::{
-    asset::Bounds,
-    editor::{PanelContext, Reading, theme::palette, widgets::Tag},
+use blastlab_core::{
     figures::brief,
     sections::{Cell, Grid},
     sim::Pose,
 };
+use blastlab_geometry::Bounds;
+use egui::{Rect, Stroke, Ui};
+use glam::DVec3;
+
+use super::Lens;
+use crate::editor::{PanelContext, Reading, theme::palette, widgets::Tag};
 
 /// `pose` is that of the vehicle's body.
 pub(super) fn show(

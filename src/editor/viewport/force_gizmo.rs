@@ -2,15 +2,17 @@
 
 use std::f32::consts::FRAC_PI_4;
 
+use blastlab_core::{
+    document::{Action, Crash, Force, Front, Slot},
+    figures::rounded,
+};
+use blastlab_geometry::{Bounds, Ray};
 use egui::{Id, Popup};
 use glam::{DQuat, DVec3};
 
 use super::{forces, handles::Handles, placing::spot_of};
 use crate::{
-    asset::{Bounds, Ray},
     editor::{PanelContext, ScenarioCommand, Selection, shell::menus},
-    figures::rounded,
-    project::{Action, Crash, Force, Front, Slot},
     render::Picture,
 };
 

@@ -1,14 +1,14 @@
 //! The forces, drawn over the 3D view.
 
+use blastlab_core::{
+    document::{Action, Force},
+    sim::Tick,
+};
 use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, vec2};
 use glam::DVec3;
 
 use super::Lens;
-use crate::{
-    editor::{PanelContext, Selection, Tool, theme::palette, widgets::paint_icon},
-    project::{Action, Force},
-    sim::Tick,
-};
+use crate::editor::{PanelContext, Selection, Tool, theme::palette, widgets::paint_icon};
 
 /// How long a hit stays lit after it lands, in seconds.
 const AFTERGLOW: f64 = 0.4;

@@ -3,6 +3,8 @@
 
 use std::f64::consts::TAU;
 
+use blastlab_core::figures::rounded;
+use blastlab_geometry::{Plane, Ray};
 use egui::{
     Color32, CursorIcon, Id, Pos2, Rect, Response, Role, Sense, Shape, Stroke, Ui, Vec2,
     WidgetInfo, vec2,
@@ -10,13 +12,9 @@ use egui::{
 use glam::DVec3;
 
 use super::Lens;
-use crate::{
-    asset::{Plane, Ray},
-    editor::{
-        theme::{AXIS_COLORS, palette},
-        widgets::Tag,
-    },
-    figures::rounded,
+use crate::editor::{
+    theme::{AXIS_COLORS, palette},
+    widgets::Tag,
 };
 
 /// In points on screen.

@@ -1,15 +1,15 @@
 //! What the colours of the 3D view mean, and the reading of the chunk under the pointer.
 
+use blastlab_core::material::Color;
+use blastlab_geometry::ChunkId;
 use egui::{Align, Align2, FontId, Frame, Layout, Margin, Rect, Ui, UiBuilder, vec2};
 
 use crate::{
-    asset::ChunkId,
     editor::{
         PanelContext,
         theme::{self, GAP, palette},
         widgets::{color_scale, swatch},
     },
-    material::Color,
     render::{Legend, Overlay, Picture},
 };
 

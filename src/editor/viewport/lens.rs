@@ -1,7 +1,8 @@
+use blastlab_geometry::Ray;
 use egui::{Pos2, Rect, vec2};
 use glam::{DVec2, DVec3, dvec2};
 
-use crate::{asset::Ray, render::Camera};
+use crate::render::Camera;
 
 /// The camera and the rectangle that it draws into.
 #[derive(Clone, Copy)]

@@ -1,14 +1,13 @@
 //! Picks and marks bonds and chunks: the one whose history is shown, and the weakest.
 
+use blastlab_core::{sim::Fate, study::Subject};
+use blastlab_geometry::{Asset, BondId, ChunkId};
 use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
 
 use super::Lens;
 use crate::{
-    asset::{Asset, BondId, ChunkId},
     editor::{Lower, PanelContext, ScenarioCommand, theme::palette, widgets::Tag},
     render::{Overlay, Pick, Picture},
-    sim::Fate,
-    study::Subject,
 };
 
 pub(super) fn highlights(panel: &PanelContext<'_>, asset: &Asset) -> Vec<ChunkId> {

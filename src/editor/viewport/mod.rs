@@ -22,6 +22,11 @@ mod toolbar;
 
 use std::sync::Arc;
 
+use blastlab_core::{
+    material::Color,
+    sections::Cell,
+    sim::{Frame, PieceId, Tick},
+};
 use egui::{
     Id, PaintCallback, PaintCallbackInfo, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2,
 };
@@ -36,12 +41,7 @@ use super::{
     theme::{GAP, palette},
     verdict,
 };
-use crate::{
-    material::Color,
-    render::{Camera, Overlay, Pick, Picture, Staging},
-    sections::Cell,
-    sim::{Frame, PieceId, Tick},
-};
+use crate::render::{Camera, Overlay, Pick, Picture, Staging};
 
 pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());

@@ -1,16 +1,14 @@
 //! Moves the camera: by the mouse, and to take in the asset or what is selected.
 
+use blastlab_core::{document::Slot, sim::PieceId, study::Subject};
+use blastlab_geometry::{Asset, Bounds};
 use egui::{PointerButton, Rect, Response, Ui};
 use glam::DVec3;
 
 use super::Lens;
 use crate::{
-    asset::{Asset, Bounds},
     editor::PanelContext,
-    project::Slot,
     render::{Camera, Picture, Staging},
-    sim::PieceId,
-    study::Subject,
 };
 
 pub(super) fn frame_if_new(

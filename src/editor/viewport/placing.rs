@@ -1,11 +1,11 @@
 //! Places a new force where the pointer is.
 
+use blastlab_geometry::{Plane, Ray};
 use egui::{CursorIcon, Response, Ui};
 use glam::DVec3;
 
 use super::{Lens, forces};
 use crate::{
-    asset::{Plane, Ray},
     editor::{PanelContext, ScenarioCommand, scenario::tools::Spot, theme::palette},
     render::{Pick, Picture},
 };

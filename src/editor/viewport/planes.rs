@@ -1,14 +1,14 @@
 //! Planes across the asset that can be dragged, and the one that cuts it open.
 
+use blastlab_core::sim::{PieceId, Pose};
+use blastlab_geometry::{Axis, Bounds, Plane};
 use egui::{Color32, Shape, Stroke};
 use glam::DVec3;
 
 use super::handles::Handles;
 use crate::{
-    asset::{Axis, Bounds, Plane},
     editor::theme::palette,
     render::{Camera, Picture},
-    sim::{PieceId, Pose},
 };
 
 /// Leaves out of the picture what lies towards one side of the asset.

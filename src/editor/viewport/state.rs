@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 
+use blastlab_geometry::{Anchors, Bounds, ChunkId};
 use egui::Pos2;
 
 use super::planes::Cut;
 use crate::{
-    asset::{Anchors, Bounds, ChunkId},
     editor::Tool,
     render::{Camera, Overlay, Picture, Staging},
 };

@@ -1,13 +1,11 @@
 //! The rows under the toolbar, for what is being done in the 3D view just now.
 
+use blastlab_geometry::Axis;
 use egui::{Align, Button, Label, Rect, Slider, Ui};
 use lucide_icons::Icon;
 
 use super::{command::SceneCommand, planes::Cut, toolbar::card};
-use crate::{
-    asset::Axis,
-    editor::{PanelContext, ScenarioCommand, Tab, Tool, theme::GAP, words},
-};
+use crate::editor::{PanelContext, ScenarioCommand, Tab, Tool, theme::GAP, words};
 
 const WIDEST_BRUSH: f32 = 60.0;
 

@@ -8,7 +8,7 @@ use crate::editor::{
     Command, PanelContext, Tool, WeaponCommand,
     shell::menus,
     theme::{GAP, ROW, palette},
-    weapons::strength_text,
+    weapons::{look::WeaponLook, strength_text},
     widgets::{form, icon_button},
 };
 

@@ -1,4 +1,4 @@
-use crate::project::Weapon;
+use blastlab_core::document::Weapon;
 
 /// Weapons are given by their positions in the project's list.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,10 @@
-use super::{command::WeaponCommand, look::LOOKS};
-use crate::{
-    editor::{Editor, Gesture, Prompt, Tool},
-    formats::FileError,
-    project::{Configuration, Force, Scenario, Weapon},
+use blastlab_core::{
+    diagnostic::FileError,
+    document::{Configuration, Force, Scenario, Weapon},
 };
+
+use super::{command::WeaponCommand, look::LOOKS};
+use crate::editor::{Editor, Gesture, Prompt, Tool};
 
 impl Editor {
     pub fn execute_weapon(&mut self, command: WeaponCommand, gesture: Option<Gesture>) {

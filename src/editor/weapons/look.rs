@@ -1,7 +1,8 @@
+use blastlab_core::document::WeaponIcon;
 use egui::Color32;
 use lucide_icons::Icon;
 
-use crate::{editor::theme::hex, project::WeaponIcon};
+use crate::editor::theme::hex;
 
 /// Each with its name, its picture and the colour of its line in plots.
 pub(crate) const LOOKS: [(WeaponIcon, &str, Icon, Color32); 8] = [
@@ -15,12 +16,17 @@ pub(crate) const LOOKS: [(WeaponIcon, &str, Icon, Color32); 8] = [
     (WeaponIcon::Bolt, "Bolt", Icon::Zap, hex(0x9bd13b)),
 ];
 
-impl WeaponIcon {
-    pub(crate) fn picture(self) -> Icon {
+pub(crate) trait WeaponLook {
+    fn picture(self) -> Icon;
+    fn color(self) -> Color32;
+}
+
+impl WeaponLook for WeaponIcon {
+    fn picture(self) -> Icon {
         LOOKS[self as usize].2
     }
 
-    pub(crate) fn color(self) -> Color32 {
+    fn color(self) -> Color32 {
         LOOKS[self as usize].3
     }
 }

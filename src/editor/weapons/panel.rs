@@ -2,18 +2,19 @@
 
 use std::mem::discriminant;
 
+use blastlab_core::{
+    document::{Weapon, WeaponForce},
+    figures::compact,
+};
 use egui::{Align2, Context, RichText, ScrollArea, Sense, TextEdit, Ui, Window, vec2};
 use lucide_icons::Icon;
 
 use super::{command::WeaponCommand, look::LOOKS};
-use crate::{
-    editor::{
-        PanelContext,
-        theme::ROW,
-        widgets::{self, ListRow, Mark, form, icon_button, small_button},
-    },
-    figures::compact,
-    project::{Weapon, WeaponForce},
+use crate::editor::{
+    PanelContext,
+    theme::ROW,
+    weapons::look::WeaponLook,
+    widgets::{self, ListRow, Mark, form, icon_button, small_button},
 };
 
 /// What a weapon starts as when its kind is changed: a grenade, or a thrown rock.

@@ -1,19 +1,19 @@
 //! The history of the selected bond, chunk or hit, with the arithmetic of each entry.
 
-use egui::{Button, RichText, ScrollArea, Ui};
-
-use crate::{
-    asset::BondId,
-    editor::{
-        PanelContext, Run, TimelineCommand,
-        theme::{ROW, palette, source_color},
-        widgets::{self, cells},
-        words,
-    },
+use blastlab_core::{
     material::Material,
     report::counted,
     sim::{LedgerEntry, Tick},
     study::{Subject, explain, figure, gist},
+};
+use blastlab_geometry::BondId;
+use egui::{Button, RichText, ScrollArea, Ui};
+
+use crate::editor::{
+    PanelContext, Run, TimelineCommand,
+    theme::{ROW, palette, source_color},
+    widgets::{self, cells},
+    words,
 };
 
 const WIDTHS: [f32; 5] = [46.0, 92.0, 52.0, 0.0, 64.0];

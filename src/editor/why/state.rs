@@ -1,9 +1,10 @@
-use crate::{
-    asset::BondId,
-    editor::Run,
+use blastlab_core::{
     sim::{Arithmetic, LedgerEntry, Tick},
     study::Subject,
 };
+use blastlab_geometry::BondId;
+
+use crate::editor::Run;
 
 /// The ledger's entries on what is selected, gathered as the run comes in.
 #[derive(Default)]

@@ -3,11 +3,10 @@
 use egui::{Align, Align2, Checkbox, ComboBox, Label, Layout, RichText, StrokeKind, Ui, vec2};
 
 pub(in crate::editor) use super::number::NumberField;
+use blastlab_core::document::{Flaw, Parameter, Slot, Step};
+
 use super::problem;
-use crate::{
-    editor::theme::{self, AXIS_COLORS, ROW, palette},
-    project::{Flaw, Parameter, Slot, Step},
-};
+use crate::editor::theme::{self, AXIS_COLORS, ROW, palette};
 
 const LABEL_WIDTH: f32 = 92.0;
 /// Three numbers need more of the row.

@@ -15,8 +15,10 @@ use egui::{
 use lucide_icons::Icon;
 
 pub(super) use self::tag::Tag;
+use blastlab_core::material::Color;
+
 use super::theme::{self, GAP, ROW, palette};
-use crate::{material::Color, render::Overlay};
+use crate::render::Overlay;
 
 pub(super) fn icon(icon: Icon) -> RichText {
     RichText::new(char::from(icon)).font(theme::icon_font(14.0))

@@ -1,14 +1,11 @@
 //! The common look of all plots.
 
+use blastlab_core::{figures::compact, sim::Totals};
 use egui::{Color32, FontId, RichText, Ui, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 
 use super::swatch;
-use crate::{
-    editor::theme::{GAP, palette},
-    figures::compact,
-    sim::Totals,
-};
+use crate::editor::theme::{GAP, palette};
 
 /// A plot that fills the room left in `ui` and always shows all of its data.
 pub(in crate::editor) fn fixed<'a>(

@@ -1,6 +1,6 @@
 //! What people mean by the numbers that they type.
 
-use crate::figures::read_with_marks;
+use blastlab_core::figures::read_with_marks;
 
 /// It may have thousands separators or a decimal comma, end in k, M, G or `unit`, and be multiplied
 /// or divided by others. An error says why it is not taken.

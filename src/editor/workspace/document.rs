@@ -3,7 +3,11 @@ use std::{
     sync::Arc,
 };
 
-use crate::formats::{Diagnostic, Encoded, FileError, Opened, Savable, Transaction, fingerprint};
+use blastlab_core::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{Encoded, Transaction, fingerprint},
+    project::{Opened, Savable},
+};
 
 /// Something that is edited and saved.
 #[derive(Clone, Debug)]

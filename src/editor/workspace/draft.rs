@@ -5,14 +5,16 @@ use std::{
     sync::Arc,
 };
 
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::ProjectFolder,
+    document::{Configuration, Scenario},
+    material::Library,
+    project::{Opened, Savable, open_as},
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Document, Workspace};
-use crate::{
-    formats::{FileError, Opened, ProjectFolder, Savable, open_as},
-    material::Library,
-    project::{Configuration, Scenario},
-};
 
 /// What a draft is made from. It is cheap to take, and can go to another thread.
 #[derive(Clone)]

@@ -1,10 +1,11 @@
 use std::{mem::discriminant, sync::Arc};
 
-use super::Document;
-use crate::{
+use blastlab_core::{
+    document::{Configuration, Scenario},
     material::Library,
-    project::{Configuration, Scenario},
 };
+
+use super::Document;
 
 const MOST_STEPS: usize = 500;
 /// Each step holds a whole library, so there are fewer of a very large one.

@@ -3,11 +3,12 @@
 
 use std::{collections::HashMap, path::Path, sync::Arc};
 
-use super::Document;
-use crate::{
-    formats::{Opened, open_as},
+use blastlab_core::{
     material::{Library, Material, MaterialId},
+    project::{Opened, open_as},
 };
+
+use super::Document;
 
 impl Document<Library> {
     /// Takes in what has changed on disk of the materials that have no edits here. It goes on

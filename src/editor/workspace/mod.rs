@@ -12,14 +12,16 @@ mod step_names;
 
 use std::{collections::HashSet, mem::swap, path::PathBuf, sync::Arc};
 
-use self::history::{History, UndoState, UndoStep};
-use crate::{
-    formats::{FileError, GeometryStore, ProjectFolder, is_same_file, settings_beside},
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{ProjectFolder, is_same_file, settings_beside},
+    document::{Configuration, Link, Part, Scenario},
     material::{Library, Material, Problem},
-    project::{Configuration, Link, Part, Scenario},
+    project::{GeometryStore, variants::note_hand_edits},
     sections,
-    variants::note_hand_edits,
 };
+
+use self::history::{History, UndoState, UndoStep};
 
 pub(super) use self::{
     document::Document,

@@ -7,15 +7,16 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, History, OpenedSnapshot, UndoState, Workspace};
-use crate::{
-    formats::{
-        self, CONFIGURATION_FILE, Content, FileError, GeometryStore, O3DE_CONFIGURATION_FILE,
-        Opened, Project, ProjectFolder, Samples, is_same_file, open_as,
-    },
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE, ProjectFolder, is_same_file},
+    document::{AssetFile, AssetSource, Configuration, Link, Scenario},
+    formats::Content,
     material::{Library, Material},
-    project::{AssetFile, AssetSource, Configuration, Link, Scenario},
+    project::{self, GeometryStore, Opened, Project, Samples, open_as},
 };
+
+use super::{Document, History, OpenedSnapshot, UndoState, Workspace};
 
 pub(super) const SAMPLE_LIBRARY: &str = "starter";
 const UNTITLED: &str = "untitled";
@@ -161,11 +162,11 @@ impl Workspace {
             Ok(Incoming::Project(Box::new(Self::of_project(&folder, scenario)?)))
         };
         if let Some(folder) =
-            ProjectFolder::containing(path).filter(|_| path.is_dir() && !formats::is_geometry(path))
+            ProjectFolder::containing(path).filter(|_| path.is_dir() && !project::is_geometry(path))
         {
             return project(folder, None);
         }
-        let opened = formats::open(path)?;
+        let opened = project::open(path)?;
         match opened.content {
             Content::Library(library) if path.is_dir() && library.materials.is_empty() => {
                 let cause = format!(
@@ -174,7 +175,7 @@ impl Workspace {
                 Err(FileError::new(path, cause))
             }
             // A table is a way in, not a place to keep a library.
-            Content::Library(library) if formats::is_table(path) => {
+            Content::Library(library) if project::is_table(path) => {
                 Ok(Incoming::Library(Document::unfiled(
                     &path.file_stem().unwrap_or_default().to_string_lossy(),
                     *library,

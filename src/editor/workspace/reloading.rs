@@ -2,8 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::fingerprint,
+    project::{Savable, open_as},
+};
+
 use super::{Document, UndoState, Workspace};
-use crate::formats::{FileError, Savable, fingerprint, open_as};
 
 #[derive(Default)]
 pub(crate) struct Reloaded {

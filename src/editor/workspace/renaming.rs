@@ -6,11 +6,9 @@ use std::{
     sync::Arc,
 };
 
+use blastlab_core::{diagnostic::FileError, disk::is_same_file, material::Reference};
+
 use super::Workspace;
-use crate::{
-    formats::{FileError, is_same_file},
-    material::Reference,
-};
 
 /// Windows has no files of these names, whatever their extension.
 const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];

@@ -3,15 +3,15 @@ use std::{
     sync::Arc,
 };
 
-use super::{Document, UndoState, Workspace};
-use crate::{
-    formats::{
-        FileError, Guard, Opened, Owner, Permission, ProjectFolder, Samples, Savable, Start,
-        Transaction, Writing, is_same_file, open_as,
-    },
+use blastlab_core::{
+    diagnostic::FileError,
+    disk::{Guard, Owner, Permission, ProjectFolder, Transaction, Writing, is_same_file},
+    document::{Configuration, Scenario},
     material::RuleSet,
-    project::{Configuration, Scenario},
+    project::{Opened, Samples, Savable, Start, open_as},
 };
+
+use super::{Document, UndoState, Workspace};
 
 /// Whether to ask before work is lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -249,10 +249,9 @@ impl Workspace {
             self.library.path.clone().unwrap_or_else(|| folder.library_path(&self.library.name));
         let scenario =
             self.scenario.path.clone().unwrap_or_else(|| folder.scenario_path(&self.scenario.name));
-        let configuration = Configuration {
-            library: folder.store(&library),
-            ..Configuration::clone(&self.configuration.content)
-        };
+        let mut configuration = Configuration::clone(&self.configuration.content);
+        configuration.library = folder.store(&library);
+
         let mut own = configuration.encode(&folder.configuration_path())?.files;
         if self.library.path.is_none() {
             own.extend(self.library.encode(&library)?.files);

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use crate::{
+use blastlab_core::{
+    document::{Configuration, Scenario},
     material::{Library, Property},
-    project::{Configuration, Scenario},
 };
 
 pub(super) fn of_library(before: &Library, after: &Library) -> String {

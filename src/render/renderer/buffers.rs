@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
+use blastlab_core::sim::{Dents, Folds};
 use three_d::{Context, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport};
 
 use super::Picture;
-use crate::{
-    render::{
-        Meshes,
-        mesh::{Batch, Triangles, vector},
-        table::DataTexture,
-    },
-    sim::{Dents, Folds},
+use crate::render::{
+    Meshes,
+    mesh::{Batch, Triangles, vector},
+    table::DataTexture,
 };
 
 pub(super) struct TriangleBuffers {

@@ -1,12 +1,10 @@
 //! Works out the draw calls that show an asset: one for each of its batches, and each finish.
 
+use blastlab_geometry::{Alpha, Look, MaterialSlot};
 use glam::Vec2;
 
 use super::buffers::{AssetBuffers, TriangleBuffers};
-use crate::{
-    asset::{Alpha, Look, MaterialSlot},
-    render::{Overlay, Picture},
-};
+use crate::render::{Overlay, Picture};
 
 pub(super) struct Call<'a> {
     pub triangles: &'a TriangleBuffers,

@@ -1,14 +1,11 @@
 //! Gives the `solid` shaders a look, and keeps its textures on the GPU.
 
+use blastlab_core::material::Color;
+use blastlab_geometry::{Alpha, Look, Map, Wrap};
 use image::imageops;
 use three_d::{
     Context, CpuTexture, Interpolation, Mipmap, Program, Texture2D, TextureData, Vec3, Vec4,
     Wrapping, vec2,
-};
-
-use crate::{
-    asset::{Alpha, Look, Map, Wrap},
-    material::Color,
 };
 
 /// Textures are drawn at no more than this many pixels a side, and this many together. A driver

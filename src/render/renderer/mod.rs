@@ -7,6 +7,7 @@ mod passes;
 
 use std::{convert::Infallible, sync::Arc};
 
+use blastlab_core::study::Outcome;
 use three_d::{
     ClearState, ColorTexture, Context, CopyEffect, CoreError, Interpolation, RenderTarget,
     RenderTargetMultisample, ScissorBox, Texture2D, Viewport, Wrapping,
@@ -14,7 +15,6 @@ use three_d::{
 
 use self::{buffers::AssetBuffers, passes::Passes};
 use super::{Image, Picture};
-use crate::study::Outcome;
 
 /// The most that every OpenGL 3.3 driver must offer. Asking for more can fail without a word.
 const SAMPLES: u32 = 4;

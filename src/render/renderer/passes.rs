@@ -2,6 +2,12 @@
 
 use std::convert::Infallible;
 
+use blastlab_core::{
+    material::Color,
+    sections::Cell,
+    sim::{Barrier, Pose},
+};
+use blastlab_geometry::{Alpha, Look};
 use glam::{DMat3, DMat4, DVec3};
 use three_d::{
     Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Point3, Program,
@@ -14,13 +20,7 @@ use super::{
     coats::{Call, calls},
     looks::Looks,
 };
-use crate::{
-    asset::{Alpha, Look},
-    material::Color,
-    render::{Overlay, Staging, mesh::vector, props, table::shades},
-    sections::Cell,
-    sim::{Barrier, Pose},
-};
+use crate::render::{Overlay, Staging, mesh::vector, props, table::shades};
 
 const SHADOW_MAP_SIZE: u32 = 1536;
 const BALL_COLOR: Color = Color([226, 112, 48]);

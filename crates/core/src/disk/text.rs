@@ -1,0 +1,99 @@
+//! The one place where bytes become text.
+
+use std::{borrow::Cow, path::Path};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::{diagnostic::FileError, disk};
+
+pub struct Text<'a> {
+    pub text: Cow<'a, str>,
+    pub encoding: &'static Encoding,
+    pub has_mark: bool,
+    /// Whether some bytes are no characters of the encoding.
+    is_damaged: bool,
+}
+
+impl<'a> Text<'a> {
+    /// A byte-order mark settles the encoding. Without one it is the likeliest.
+    pub fn of(bytes: &'a [u8]) -> Self {
+        Self::going_by(bytes, |_| true)
+    }
+
+    /// For a format of which only some lines are used. An exporter's own comment is often in
+    /// another encoding than the names that it was given.
+    pub fn going_by(bytes: &'a [u8], is_used: impl Fn(&[u8]) -> bool) -> Self {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        // Only these lines say anything, and a mesh has millions of others.
+        for line in bytes
+            .split_inclusive(|byte| b"\r\n".contains(byte))
+            .filter(|line| !line.is_ascii() && is_used(line))
+        {
+            detector.feed(line, false);
+        }
+        let (text, encoding, is_damaged) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+        Self { text, encoding, is_damaged, has_mark: Encoding::for_bom(bytes).is_some() }
+    }
+
+    /// With a line feed for each carriage return that ends a line by itself, as on old Macs.
+    pub fn with_line_feeds(mut self) -> Self {
+        if self.text.split('\r').skip(1).any(|rest| !rest.starts_with('\n')) {
+            let lines: Vec<String> =
+                self.text.split("\r\n").map(|it| it.replace('\r', "\n")).collect();
+            self.text = lines.join("\r\n").into();
+        }
+        self
+    }
+
+    /// Says so if the encoding is a guess.
+    pub fn remark(&self) -> Option<String> {
+        (self.encoding != UTF_8 && !self.has_mark).then(|| {
+            format!("It is not UTF-8, and is read as {}; look over its names", self.encoding.name())
+        })
+    }
+}
+
+impl Text<'static> {
+    /// Reads a document or a table. A binary file is refused.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let bytes = disk::read_bytes(path, disk::LARGEST_FILE)?;
+        let cause = match bytes.as_slice() {
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+                "This is a workbook or an archive; save the sheet as CSV"
+            }
+            [0, 0, 0, 0, 1..=3, ..] => {
+                "This is a binary ObjectStream, which is not read; save it as XML"
+            }
+            _ if bytes.contains(&0) && Encoding::for_bom(&bytes).is_none() => {
+                "This is a binary file, or UTF-16 without a byte-order mark; save it as UTF-8"
+            }
+            _ => {
+                let Text { text, encoding, has_mark, is_damaged } = Text::of(&bytes);
+                // A character that stands for unreadable bytes would be saved in their place.
+                if let Some(line) =
+                    text.lines().position(|it| is_damaged && it.contains('\u{fffd}'))
+                {
+                    let cause = format!("The {} text is damaged or cut off", encoding.name());
+                    return Err(FileError::new(path, cause).on_line(line + 1));
+                }
+                return Ok(Self { text: text.into_owned().into(), encoding, has_mark, is_damaged });
+            }
+        };
+        Err(FileError::new(path, cause))
+    }
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
+    Ok(Text::read(path)?.with_line_feeds().text.into_owned())
+}
+
+pub(crate) fn refuse_conflict(path: &Path, text: &str) -> Result<(), FileError> {
+    // Git's markers, and Perforce's.
+    let is_marker =
+        |line: &str| ["<<<<<<<", ">>>>>>>", ">>>> ORIGINAL"].iter().any(|it| line.starts_with(it));
+    let cause = "This is a merge-conflict marker; resolve the conflict first";
+    text.lines()
+        .position(is_marker)
+        .map_or(Ok(()), |index| Err(FileError::new(path, cause).on_line(index + 1)))
+}

@@ -1,0 +1,167 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CrashFigure, Flaw, Force, Parameter, Slot};
+use crate::sections::{Cell, Channel, Location, Severity};
+
+/// Something that must be true of a run. Times are in seconds, and ranges include their ends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Expectation {
+    /// No bond has broken by `time`.
+    StandsUntil { time: f64 },
+    /// The percentage of bonds that are broken at `time`.
+    BondsBroken { time: f64, min_percent: f64, max_percent: f64 },
+    /// The percentage of the mass that is loose at `time`.
+    MassLoose { time: f64, min_percent: f64, max_percent: f64 },
+    /// The number of pieces at `time`.
+    Pieces { time: f64, min: u32, max: u32 },
+    /// A vehicle's severity at `time`.
+    Severity { time: f64, is: Severity },
+    /// A vehicle's most damaged location at `time`, by collision damage if it has any.
+    MostDamaged { time: f64, is: Location },
+    /// No force with this title takes any health.
+    NoDamage { hit: String },
+    /// The damage in one of a vehicle's 27 cells at `time`.
+    Section { time: f64, cell: u32, channel: Channel, min: f64, max: f64 },
+    /// The largest value of a figure in the impacts of a crumpling vehicle from `since` to `time`.
+    Impact {
+        time: f64,
+        #[serde(default)]
+        since: f64,
+        figure: CrashFigure,
+        min: f64,
+        max: f64,
+    },
+}
+
+impl Expectation {
+    /// `None` for one that holds over the whole run.
+    pub fn time(&self) -> Option<f64> {
+        match *self {
+            Self::NoDamage { .. } => None,
+            Self::Section { time, .. }
+            | Self::Impact { time, .. }
+            | Self::StandsUntil { time }
+            | Self::BondsBroken { time, .. }
+            | Self::MassLoose { time, .. }
+            | Self::Pieces { time, .. }
+            | Self::Severity { time, .. }
+            | Self::MostDamaged { time, .. } => Some(time),
+        }
+    }
+
+    /// Its settings, in the order of the form.
+    pub fn parameters(&mut self) -> Vec<(Parameter, Slot<'_>)> {
+        let when = Parameter { help: "When it is checked.", ..Force::TIME };
+        let bound = |key, label, unit, most| Parameter {
+            key,
+            label,
+            unit,
+            range: 0.0..=most,
+            step: 0.25,
+            help: "The range includes this value.",
+        };
+        match self {
+            Self::StandsUntil { time }
+            | Self::Severity { time, .. }
+            | Self::MostDamaged { time, .. } => vec![(when, Slot::Number(time))],
+            Self::BondsBroken { time, min_percent, max_percent }
+            | Self::MassLoose { time, min_percent, max_percent } => vec![
+                (when, Slot::Number(time)),
+                (bound("min_percent", "At least", "%", 100.0), Slot::Number(min_percent)),
+                (bound("max_percent", "At most", "%", 100.0), Slot::Number(max_percent)),
+            ],
+            Self::NoDamage { .. } => Vec::new(),
+            Self::Section { time, cell, min, max, .. } => {
+                let help = "Its number is 9 × lengthwise + 3 × across + height, each from 0: front, right, bottom.";
+                let damage = |key, label| Parameter { step: 20.0, ..bound(key, label, "", 1e15) };
+                vec![
+                    (when, Slot::Number(time)),
+                    (
+                        Parameter { help, ..bound("cell", "Cell", "", (Cell::COUNT - 1) as f64) },
+                        Slot::Count(cell),
+                    ),
+                    (damage("min", "At least"), Slot::Number(min)),
+                    (damage("max", "At most"), Slot::Number(max)),
+                ]
+            }
+            Self::Impact { time, since, figure, min, max } => {
+                let help = "Of the impacts that begin from this time on, the largest value counts.";
+                let step = if matches!(figure.unit(), "m" | "s") { 0.002 } else { 0.25 };
+                let bound =
+                    |key, label| Parameter { step, ..bound(key, label, figure.unit(), 1e6) };
+                vec![
+                    (
+                        Parameter { key: "since", label: "Since", help, ..Force::TIME },
+                        Slot::Number(since),
+                    ),
+                    (when, Slot::Number(time)),
+                    (bound("min", "At least"), Slot::Number(min)),
+                    (bound("max", "At most"), Slot::Number(max)),
+                ]
+            }
+            Self::Pieces { time, min, max } => vec![
+                (when, Slot::Number(time)),
+                (bound("min", "At least", "", 1e6), Slot::Count(min)),
+                (bound("max", "At most", "", 1e6), Slot::Count(max)),
+            ],
+        }
+    }
+
+    pub fn flaws(&self) -> Vec<Flaw> {
+        let mut flaws = Parameter::check_all(&self.clone().parameters());
+        let crossed = match *self {
+            Self::BondsBroken { min_percent, max_percent, .. }
+            | Self::MassLoose { min_percent, max_percent, .. } => {
+                (min_percent > max_percent).then_some("min_percent")
+            }
+            Self::Pieces { min, max, .. } => (min > max).then_some("min"),
+            Self::Section { min, max, .. } | Self::Impact { min, max, .. } => {
+                (min > max).then_some("min")
+            }
+            _ => None,
+        };
+        flaws.extend(
+            crossed.map(|key| Flaw::at(key, "The least is above the most, so nothing can meet it")),
+        );
+        if matches!(*self, Self::Impact { time, since, .. } if since > time) {
+            flaws.push(Flaw::at("since", "It begins after the time at which it is checked"));
+        }
+        flaws
+    }
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Severity { time, is } => write!(formatter, "{} at {time} s", is.name()),
+            Self::MostDamaged { time, is } => {
+                write!(formatter, "{} most damaged at {time} s", is.name())
+            }
+            Self::NoDamage { hit } => write!(formatter, "{hit} does no damage"),
+            Self::Section { time, cell, channel, min, max } => write!(
+                formatter,
+                "Cell {cell} has {min} to {max} {} damage at {time} s",
+                channel.name()
+            ),
+            Self::Impact { time, since, figure, min, max } => {
+                let (label, unit) = (figure.label(), figure.unit());
+                let from =
+                    if *since > 0.0 { format!("from {since} s to") } else { "by".to_owned() };
+                write!(formatter, "{label} of {min} to {max} {unit} {from} {time} s")
+            }
+            Self::StandsUntil { time } => write!(formatter, "Stands until {time} s"),
+            Self::BondsBroken { time, min_percent, max_percent } => {
+                write!(formatter, "{min_percent} to {max_percent} % of bonds broken at {time} s")
+            }
+            Self::MassLoose { time, min_percent, max_percent } => {
+                write!(formatter, "{min_percent} to {max_percent} % of mass loose at {time} s")
+            }
+            Self::Pieces { time, min, max } => {
+                write!(formatter, "{min} to {max} pieces at {time} s")
+            }
+        }
+    }
+}

@@ -1,0 +1,361 @@
+use blastlab_geometry::{Anchors, Asset, Authored, BuiltIn, Fracture, UsualPart};
+use serde::{Deserialize, Serialize};
+
+use super::{AssetSource, BodyKind, CarPart, Flaw, Front, Parameter, Slot, Step};
+use crate::material::{Density, Library, Material, MaterialId};
+
+/// Names a material by id, so that renaming keeps the assignment, and by name, so that the
+/// scenario also runs with another library that has a material of that name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MaterialRef {
+    #[serde(default, skip_serializing_if = "MaterialId::is_nil")]
+    pub id: MaterialId,
+    #[serde(default)]
+    pub name: String,
+}
+
+impl MaterialRef {
+    pub fn to(material: &Material) -> Self {
+        Self { id: material.id, name: material.name.clone() }
+    }
+
+    /// The material's position in `library`. The name also settles which of several materials
+    /// with one id is meant.
+    pub fn position_in(&self, library: &Library) -> Option<usize> {
+        let materials = library.materials.iter().enumerate().take_while(|_| !self.id.is_nil());
+        let mut with_id = materials.filter(|(_, material)| material.id == self.id);
+        let exact = with_id.clone().find(|(_, material)| material.name == self.name);
+        exact
+            .or_else(|| with_id.next())
+            .map(|(index, _)| index)
+            .or_else(|| library.materials.element_offset(library.by_name(&self.name)?))
+    }
+
+    pub fn find<'a>(&self, library: &'a Library) -> Option<&'a Material> {
+        self.position_in(library).map(|index| &library.materials[index])
+    }
+}
+
+/// What one part of the asset is made of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    pub name: String,
+    pub material: MaterialRef,
+    pub density: f64,
+    /// On a crumpling vehicle. Without it, that goes by the name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub acts_as: Option<CarPart>,
+}
+
+impl Part {
+    /// The density of O3DE's default physics material.
+    pub const ENGINE_DENSITY: f64 = 1000.0;
+    pub const DENSITY: Parameter = Parameter {
+        key: "density",
+        label: "Density",
+        unit: "kg/m³",
+        range: Density::RANGE,
+        step: 5.0,
+        help: "Heavier chunks load their bonds more, fly less far and land harder.\n\
+               Wood is about 600, brick 1900, concrete 2400 and steel 7850.",
+    };
+
+    pub fn car_part(&self) -> CarPart {
+        self.acts_as.unwrap_or_else(|| CarPart::by_name(&self.name))
+    }
+}
+
+/// An asset with its anchors, and a material and a density for each of its parts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Family {
+    pub asset: AssetSource,
+    /// With a front, it is a vehicle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub front: Option<Front>,
+    /// It counts only for a vehicle.
+    #[serde(default, skip_serializing_if = "BodyKind::is_fracturing")]
+    pub body: BodyKind,
+    /// Without them, the asset keeps those that it comes with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchors: Option<Anchors>,
+    pub parts: Vec<Part>,
+}
+
+impl Family {
+    pub const ANCHOR_DEPTH: Parameter = Parameter {
+        key: "depth",
+        label: "Depth",
+        unit: "m",
+        range: 0.0..=10_000.0,
+        step: 0.005,
+        help: "Every chunk that comes this near to the side is bonded to the world.",
+    };
+    /// A mesh has no chassis under its skin, so its body must hold as a frame does.
+    pub const BODY_MATERIAL: &str = "Car frame";
+    /// A mesh is solid where a real vehicle is mostly air.
+    const VEHICLE_DENSITY: f64 = 160.0;
+    /// kg for each m² of ground that it covers. Cars and vans have from 150 to 250.
+    const VEHICLE_LOAD: f64 = 220.0;
+    /// With fewer, one chunk spans several sections, and damage is put in the wrong place.
+    const VEHICLE_CHUNKS: u32 = 500;
+
+    /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
+    pub fn of(shape: BuiltIn, library: &Library, fallback: &MaterialRef) -> Self {
+        let part = |usual: &UsualPart| Part {
+            name: usual.name.to_owned(),
+            material: library
+                .by_name(usual.material)
+                .map_or_else(|| fallback.clone(), MaterialRef::to),
+            density: usual.density.round(),
+            acts_as: None,
+        };
+        Self {
+            front: shape.shape.is_vehicle().then_some(Front::MinusY),
+            body: if shape.shape.is_vehicle() { BodyKind::Crumpling } else { BodyKind::Fracturing },
+            anchors: None,
+            parts: shape.shape.parts().iter().map(part).collect(),
+            asset: AssetSource::BuiltIn(shape),
+        }
+    }
+
+    /// Another asset, made of what this one is.
+    pub fn with_asset(&self, asset: AssetSource) -> Self {
+        let mut family = Self { asset, ..self.clone() };
+        family.parts = family.parts_by_id();
+        if family.asset.authored().is_some() {
+            family.front = None;
+            family.take_front_from_asset();
+        }
+        family
+    }
+
+    /// Makes a crumpling vehicle of a JBeam asset that the scenario gives no front. Call it once the
+    /// asset's file has been read. A front that the scenario gives is kept.
+    pub fn take_front_from_asset(&mut self) {
+        if let (None, Some(authored)) = (self.front, self.asset.authored()) {
+            self.front = Some(Front::of_authored(authored));
+            self.body = BodyKind::Crumpling;
+        }
+    }
+
+    /// A warning if the scenario turns a JBeam vehicle against its own `refNodes`.
+    fn front_remark(&self) -> Option<String> {
+        let own = Front::nearest_to(self.asset.authored()?.forward?);
+        let given = self.front.filter(|&front| front != own)?;
+        Some(format!(
+            "`front` is {given:?}, but the vehicle's `refNodes` face {own:?}, so a frontal crash strikes another side; remove `front` to follow them"
+        ))
+    }
+
+    pub fn crumples(&self) -> bool {
+        self.front.is_some() && self.body == BodyKind::Crumpling
+    }
+
+    /// A part that the file has renamed since the scenario was saved is made as it was before. One that
+    /// the file has gained is made like the first one listed.
+    pub fn parts_by_id(&self) -> Vec<Part> {
+        let renamed = self.renamed_parts().matched;
+        let part = |name: &str| {
+            if let Some(listed) = self.part_named(name) {
+                return Some(listed.clone());
+            }
+            let name = name.to_owned();
+            match renamed.iter().find(|(_, new_name)| *new_name == name) {
+                Some((former, _)) => Some(Part { name, ..former.clone() }),
+                None => Some(Part { name, acts_as: None, ..self.parts.first()?.clone() }),
+            }
+        };
+        self.asset.part_names().into_iter().filter_map(part).collect()
+    }
+
+    /// Makes the part with this name, or every part, of `material` and its density. A vehicle keeps
+    /// its densities, as it is solid where the real thing is mostly air.
+    pub fn assign(&mut self, material: &Material, only: Option<&str>) {
+        if only.is_some() {
+            self.parts = self.parts_by_id();
+        }
+        let density = material.density.filter(|_| self.front.is_none());
+        for part in self.parts.iter_mut().filter(|it| only.is_none_or(|name| it.name == name)) {
+            part.material = MaterialRef::to(material);
+            part.density = density.map_or(part.density, f64::from);
+        }
+    }
+
+    /// Makes every part of `material`, and cuts the asset in its pattern, unless the user has chosen
+    /// another pattern than the former material brought.
+    pub fn remake_of(&mut self, material: &Material, library: &Library) {
+        let former = self.parts.first().and_then(|part| part.material.find(library)?.pattern);
+        let cut = self.asset.fracture().filter(|it| it.pattern == former.unwrap_or_default());
+        if let (Some(cut), Some(pattern), None) = (cut, material.pattern, self.front) {
+            self.asset.set_fracture(Fracture { pattern, ..cut });
+        }
+        self.assign(material, None);
+    }
+
+    /// What takes the place of the asset's own anchors. A vehicle has none.
+    pub fn anchoring(&self) -> Option<Anchors> {
+        self.front.map(|_| Anchors::default()).or_else(|| self.anchors.clone())
+    }
+
+    /// The asset's mass in kg.
+    pub fn mass_of(&self, asset: &Asset) -> f64 {
+        let parts = self.parts_by_id();
+        let density = |part: usize| parts.get(part).map_or(0.0, |part| part.density);
+        let chunks = asset.support_chunks().iter();
+        let of_chunks = || chunks.map(|it| it.volume() * density(it.part.index())).sum();
+        asset.authored().map_or_else(of_chunks, Authored::mass)
+    }
+
+    fn part_named(&self, name: &str) -> Option<&Part> {
+        self.parts.iter().find(|part| part.name == name)
+    }
+
+    /// Swaps the asset. Its materials stay if it has the same parts.
+    pub fn set_shape(&mut self, shape: BuiltIn, library: &Library) {
+        let is_alike = matches!(&self.asset, AssetSource::BuiltIn(own) if own.shape.parts() == shape.shape.parts());
+        match self.parts.first() {
+            Some(first) if !is_alike => *self = Self::of(shape, library, &first.material),
+            _ => self.asset = AssetSource::BuiltIn(shape),
+        }
+    }
+
+    /// Makes a vehicle of a mesh, with the starter materials that its parts' names call for.
+    /// With its `asset`, a tall one is kept from weighing more than its length and width suggest.
+    pub fn make_vehicle(&mut self, library: &Library, asset: Option<&Asset>) {
+        let most = asset.map(|it| {
+            Self::VEHICLE_LOAD * it.bounds().size().truncate().element_product() / it.volume()
+        });
+        let density =
+            most.map_or(Self::VEHICLE_DENSITY, |it| it.round().clamp(1.0, Self::VEHICLE_DENSITY));
+        (self.front, self.body) = (Some(Front::MinusY), BodyKind::Crumpling);
+        self.parts = self.parts_by_id();
+        if let AssetSource::Mesh(mesh) = &mut self.asset {
+            mesh.fracture.chunks = mesh.fracture.chunks.max(Self::VEHICLE_CHUNKS);
+        }
+        for part in &mut self.parts {
+            let suited = [Self::BODY_MATERIAL, "Car tyre", "Car glass", "Car bumper"]
+                [part.car_part() as usize];
+            if let Some(material) = library.by_name(suited).or(library.by_name(Self::BODY_MATERIAL))
+            {
+                part.material = MaterialRef::to(material);
+            }
+            part.density = density;
+        }
+    }
+
+    /// Where the scenario does not match its asset's file, which may have changed since.
+    pub fn remarks(&self) -> Vec<String> {
+        let (renamed, mut remarks) = (self.renamed_parts(), Vec::new());
+        for (Part { name: former, material, .. }, name) in &renamed.matched {
+            remarks.push(format!(
+                "The part {name:?} is not listed, so it is made of {}, like {former:?}, which the file no longer has",
+                material.name
+            ));
+        }
+        if let (Some(first), None) = (self.parts.first(), self.unclear_parts()) {
+            for name in &renamed.unlisted {
+                let material = &first.material.name;
+                remarks
+                    .push(format!("The part {name:?} is not listed, so it is made of {material}"));
+            }
+        }
+        remarks.extend(self.front_remark());
+        remarks
+    }
+
+    /// Whether the part with this id is in the asset, and not left out by the import settings.
+    pub(super) fn keeps_part(&self, id: usize) -> bool {
+        let Some(asset) = self.asset.mesh_asset() else { return true };
+        asset.mesh().ok().is_none_or(|mesh| asset.import.keeps(&mesh.parts[id]))
+    }
+
+    /// Those of [`Self::parts_by_id`] that are not left out.
+    pub fn kept_parts(&self) -> Vec<Part> {
+        let parts = self.parts_by_id().into_iter().enumerate();
+        parts.filter(|&(id, _)| self.keeps_part(id)).map(|(_, part)| part).collect()
+    }
+
+    /// Where the asset will not do in O3DE what its materials suggest.
+    pub fn engine_remarks(&self, library: &Library) -> Vec<String> {
+        if self.crumples() {
+            let remark =
+                "O3DE has no crumpling bodies, so this one does not follow the engine's rules";
+            return vec![remark.to_owned()];
+        }
+        let (parts, mut remarks) = (self.kept_parts(), Vec::new());
+        let substance = |part: &Part| (part.material.position_in(library), part.density);
+        if parts.windows(2).any(|pair| substance(&pair[0]) != substance(&pair[1])) {
+            remarks.push("The parts differ in material or density, but O3DE gives a whole asset one of each, so it will not behave like this there".to_owned());
+        }
+        let materials = parts.iter().filter_map(|part| part.material.find(library));
+        for material in materials.filter(|material| material.health == 0.0) {
+            let remark = format!(
+                "{} has a Health of 0, which never breaks under the o3de rules; give it a small Health instead",
+                material.name
+            );
+            if !remarks.contains(&remark) {
+                remarks.push(remark);
+            }
+        }
+        remarks
+    }
+
+    pub fn flaws(&self) -> Vec<Flaw> {
+        let asset = self.asset.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("asset")]));
+        let cause = "A JBeam vehicle has no chunks to fracture; give it `body: Crumpling`";
+        let body =
+            (self.asset.authored().is_some() && !self.crumples()).then(|| Flaw::at("body", cause));
+        let parts = self.part_flaws().into_iter().chain(self.unclear_parts_flaw());
+        asset.chain(body).chain(self.anchor_flaws()).chain(parts).collect()
+    }
+
+    fn anchor_flaws(&self) -> Vec<Flaw> {
+        let Some(Anchors { plane, held, freed }) = self.anchors.clone() else { return Vec::new() };
+        let depth = plane.and_then(|plane| Self::ANCHOR_DEPTH.check_number(plane.depth));
+        let mut flaws: Vec<Flaw> =
+            depth.map(|flaw| flaw.inside(&[Step::Key("plane")])).into_iter().collect();
+        for (key, points) in [("held", held), ("freed", freed)] {
+            let about = Parameter {
+                key,
+                label: "An anchor's place",
+                range: -1e4..=1e4,
+                ..Self::ANCHOR_DEPTH
+            };
+            flaws.extend(
+                points.into_iter().find_map(|mut point| about.check(&Slot::Point(&mut point))),
+            );
+        }
+        flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("anchors")])).collect()
+    }
+
+    /// The parts of a file come and go as it is exported again, so only a shape's must all be listed.
+    pub fn part_flaws(&self) -> Vec<Flaw> {
+        let (names, is_shape) = (self.asset.part_names(), self.asset.link().is_none());
+        let mut flaws = Vec::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            let complaint = if is_shape && !names.contains(&part.name.as_str()) {
+                Some(format!("The asset has no part {:?}; it has {}", part.name, names.join(", ")))
+            } else if self.parts[..index].iter().any(|earlier| earlier.name == part.name) {
+                Some(format!("The part {:?} is listed twice", part.name))
+            } else {
+                None
+            };
+            let found = complaint.map(|message| Flaw::at("name", message)).into_iter();
+            let found = found.chain(Part::DENSITY.check_number(part.density));
+            flaws.extend(found.map(|flaw| flaw.inside(&[Step::Key("parts"), Step::Index(index)])));
+        }
+        for name in names.iter().filter(|name| is_shape && self.part_named(name).is_none()) {
+            flaws.push(Flaw::at("parts", format!("The part {name:?} has no material; add it")));
+        }
+        if self.parts.is_empty() && !is_shape {
+            flaws.push(Flaw::at(
+                "parts",
+                "No part is listed; add one with a material and a density",
+            ));
+        }
+        flaws
+    }
+}

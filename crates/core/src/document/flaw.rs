@@ -1,0 +1,26 @@
+/// One step of the way from the top of a document to a value in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Key(&'static str),
+    Index(usize),
+}
+
+/// A value that cannot be used, and the way to it, from which a file's line can be found.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Flaw {
+    pub path: Vec<Step>,
+    pub message: String,
+}
+
+impl Flaw {
+    pub fn at(key: &'static str, message: impl Into<String>) -> Self {
+        Self { path: vec![Step::Key(key)], message: message.into() }
+    }
+
+    /// The same flaw, seen from further out in the document.
+    pub fn inside(mut self, outer: &[Step]) -> Self {
+        self.path.splice(0..0, outer.iter().copied());
+        self
+    }
+}

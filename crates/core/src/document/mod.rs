@@ -1,0 +1,39 @@
+//! What a run is made from, besides the library: the configuration and the scenario.
+
+mod configuration;
+mod crash_figure;
+mod debris;
+mod expectation;
+mod family;
+mod flaw;
+mod force;
+mod parameter;
+mod renamed_parts;
+mod rule_set;
+mod scenario;
+mod source;
+mod vehicle;
+mod weapon;
+
+pub use configuration::Configuration;
+pub use crash_figure::CrashFigure;
+pub use debris::DebrisBudget;
+pub use expectation::Expectation;
+pub use family::{Family, MaterialRef, Part};
+pub use flaw::{Flaw, Step};
+pub use force::{
+    Action, Capsule, Force, ForceId, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Shot,
+    Triangle, Wind,
+};
+pub use parameter::{LONGEST_RUN, Parameter, Slot};
+pub use renamed_parts::RenamedParts;
+pub use rule_set::RuleSet;
+pub use scenario::Scenario;
+pub use source::{
+    AssetFile, AssetSource, Link, MeshAsset, Recipe, Stamp, Target, fracture_settings,
+};
+pub use vehicle::{BodyKind, CarPart, Crash, CrashKind, Front};
+pub use weapon::{Weapon, WeaponForce, WeaponIcon};
+
+pub(crate) use rule_set::engine_sweeps;
+pub(crate) use source::{Loaded, LocatedTextures};

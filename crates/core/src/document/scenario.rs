@@ -1,0 +1,271 @@
+use std::collections::BTreeSet;
+
+use blastlab_geometry::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape};
+
+use super::{
+    Action, AssetSource, DebrisBudget, Expectation, Family, Flaw, Force, Link, MaterialRef,
+    Parameter, Part, Recipe, Slot, Step, Target, Weapon, parameter::LONGEST_RUN,
+};
+use crate::material::{Library, Material, MaterialId};
+
+/// An asset with its materials, the forces on it over time, and what is expected of the outcome.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// A line on what it shows.
+    pub description: String,
+    /// How long the run lasts, in seconds.
+    pub duration: f64,
+    /// Picks one of the ways in which the asset can be fractured.
+    pub seed: u64,
+    /// Whether bonds carry the asset's weight. Loose pieces fall either way.
+    pub self_weight: bool,
+    pub debris: DebrisBudget,
+    pub family: Family,
+    pub forces: Vec<Force>,
+    pub expectations: Vec<Expectation>,
+}
+
+impl Scenario {
+    pub const MOST_FORCES: usize = 10_000;
+    pub const DURATION: Parameter = Parameter {
+        key: "duration",
+        label: "Duration",
+        unit: "s",
+        range: 0.01..=LONGEST_RUN,
+        step: 0.05,
+        help: "How long the run lasts.",
+    };
+
+    /// A wall to which nothing happens yet.
+    pub fn plain_wall(library: &Library) -> Self {
+        let shape = Shape::Wall;
+        let wall = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 400));
+        let unknown = || MaterialRef {
+            id: MaterialId::default(),
+            name: shape.parts()[0].material.to_owned(),
+        };
+        let fallback = library.materials.first().map_or_else(unknown, MaterialRef::to);
+        let mut family = Family::of(wall, library, &fallback);
+        if let Some(material) = family.parts[0].material.find(library) {
+            family.assign(material, None);
+        }
+        Self {
+            description: String::new(),
+            duration: 6.0,
+            seed: 1,
+            self_weight: true,
+            debris: DebrisBudget::default(),
+            family,
+            forces: Vec::new(),
+            expectations: Vec::new(),
+        }
+    }
+
+    /// An asset to which nothing happens yet, made of what a plain wall is.
+    pub fn of_asset(asset: AssetSource, seed: u64, library: &Library) -> Self {
+        let plain = Self::plain_wall(library);
+        let mut family = plain.family.with_asset(asset);
+        if let Some(Ok(Target::Fractured(asset, _))) = family.asset.link().map(Link::target)
+            && asset.base_health.is_some()
+        {
+            family.parts.iter_mut().for_each(|part| part.density = Part::ENGINE_DENSITY);
+        }
+        if let Some(material) = family.asset.authored().and(library.by_name(Family::BODY_MATERIAL))
+        {
+            family.assign(material, None);
+        }
+        Self { seed, family, ..plain }
+    }
+
+    /// The same, with an asset file's settings and seed copied in, so that they can be changed.
+    pub fn with_own_fracture(&self) -> Self {
+        let mut own = self.clone();
+        if let Some(Ok(Target::Asset(file))) = self.family.asset.link().map(Link::target) {
+            (own.family.asset, own.seed) = (AssetSource::Mesh(file.mesh.clone()), file.seed);
+        }
+        own
+    }
+
+    /// Each with its position in the list.
+    pub fn forces_in_time(&self) -> Vec<(usize, &Force)> {
+        let mut forces: Vec<_> = self.forces.iter().enumerate().collect();
+        forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
+        forces
+    }
+
+    /// Those that are not muted.
+    pub fn live_forces(&self) -> impl Iterator<Item = &Force> + Clone {
+        self.forces.iter().filter(|it| !it.muted)
+    }
+
+    pub fn ends_before(&self, force: &Force) -> bool {
+        force.time > self.duration
+    }
+
+    /// Why each force that has no part in the run has none. A run can pass for lack of it.
+    pub(crate) fn idle_forces(&self) -> impl Iterator<Item = String> {
+        self.forces.iter().filter_map(|force| {
+            let cause = match force.muted {
+                true => "is muted",
+                false if self.ends_before(force) => "comes after the end",
+                false => return None,
+            };
+            Some(format!("{} at {} s {cause}", force.title(), force.time))
+        })
+    }
+
+    pub fn recipe(&self) -> Recipe {
+        Recipe { source: self.family.asset.clone(), seed: self.seed }
+    }
+
+    /// Fractures and anchors the asset, or says why it cannot be.
+    pub fn build_asset(&self, progress: &Progress) -> Result<Asset, Flaw> {
+        let place = [Step::Key("family"), Step::Key("asset")];
+        let asset = self.recipe().build(progress).map_err(|flaw| flaw.inside(&place))?;
+        Ok(self.family.anchoring().map(|anchors| anchors.apply(&asset)).unwrap_or(asset))
+    }
+
+    /// Makes every part of the asset of `material`. If that has a density, they take it too, unless
+    /// the asset is a vehicle.
+    pub fn assign(&mut self, material: &Material) {
+        self.family.assign(material, None);
+    }
+
+    /// The flaws that the editor's form has no way to mend.
+    pub fn part_flaws(&self) -> Vec<Flaw> {
+        self.family
+            .part_flaws()
+            .into_iter()
+            .map(|flaw| flaw.inside(&[Step::Key("family")]))
+            .collect()
+    }
+
+    /// If that renames the last force with its title, expectations follow it.
+    pub fn replace_force(&mut self, index: usize, force: Force) {
+        let Some(place) = self.forces.get_mut(index) else { return };
+        let (former, title) = (std::mem::replace(place, force), place.title().to_owned());
+        let is_gone = self.forces.iter().all(|it| it.title() != former.title());
+        for expectation in &mut self.expectations {
+            if let Expectation::NoDamage { hit } = expectation
+                && is_gone
+                && hit == former.title()
+            {
+                hit.clone_from(&title);
+            }
+        }
+    }
+
+    /// The positions of the forces that have the name and the kind of this one, if it has a name.
+    pub fn forces_like(&self, index: usize) -> impl Iterator<Item = usize> {
+        let model = self.forces.get(index).filter(|it| !it.name.is_empty());
+        let is_like = move |other: &Force| {
+            model.is_some_and(|it| {
+                it.name == other.name && it.action.label() == other.action.label()
+            })
+        };
+        (0..self.forces.len()).filter(move |&other| is_like(&self.forces[other]))
+    }
+
+    /// Its name, and each single number that changes in this force, change in those like it too.
+    pub fn replace_forces_like(&mut self, index: usize, mut force: Force) {
+        let Some(mut former) = self.forces.get(index).cloned() else { return };
+        for other in Vec::from_iter(self.forces_like(index).filter(|&it| it != index)) {
+            self.forces[other].name.clone_from(&force.name);
+            let changes = former.action.parameters().into_iter().zip(force.action.parameters());
+            for (((_, old), (_, new)), (_, own)) in
+                changes.zip(self.forces[other].action.parameters())
+            {
+                if let (Slot::Number(old), Slot::Number(new), Slot::Number(own)) = (old, new, own)
+                    && old != new
+                {
+                    *own = *new;
+                }
+            }
+        }
+        self.replace_force(index, force);
+    }
+
+    /// The positions in `library` of the materials that it uses, each once.
+    pub fn materials_in(&self, library: &Library) -> Vec<usize> {
+        let parts = self.family.parts_by_id();
+        BTreeSet::from_iter(parts.iter().filter_map(|it| it.material.position_in(library)))
+            .into_iter()
+            .collect()
+    }
+
+    /// Brings the ids and names of its materials up to date with `library`.
+    pub fn refresh_references(&mut self, library: &Library) {
+        for part in &mut self.family.parts {
+            if let Some(material) = part.material.find(library) {
+                part.material = MaterialRef::to(material);
+            }
+        }
+    }
+
+    /// Everything that is wrong with it, whatever the library.
+    pub fn flaws(&self) -> Vec<Flaw> {
+        let mut flaws = self.run_flaws();
+        for (index, expectation) in self.expectations.iter().enumerate() {
+            let place = [Step::Key("expectations"), Step::Index(index)];
+            flaws.extend(expectation.flaws().into_iter().map(|flaw| flaw.inside(&place)));
+        }
+        flaws
+    }
+
+    /// The flaws that keep it from being simulated at all.
+    pub(crate) fn run_flaws(&self) -> Vec<Flaw> {
+        let mut flaws: Vec<Flaw> = Self::DURATION.check_number(self.duration).into_iter().collect();
+        let mut add = |found: Vec<Flaw>, outer: &[Step]| {
+            flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
+        };
+        add(self.debris.flaws(), &[Step::Key("debris")]);
+        add(self.family.flaws(), &[Step::Key("family")]);
+        for (index, force) in self.forces.iter().enumerate() {
+            let mut found = force.flaws();
+            if matches!(force.action, Action::Crash(_)) && self.family.front.is_none() {
+                found.push(Flaw::at(
+                    "action",
+                    "A crash needs a vehicle; give the asset a front, or remove the crash",
+                ));
+            }
+            add(found, &[Step::Key("forces"), Step::Index(index)]);
+        }
+        if self.forces.len() > Self::MOST_FORCES {
+            flaws.push(Flaw::at(
+                "forces",
+                format!("There are more than the limit of {} forces", Self::MOST_FORCES),
+            ));
+        }
+        flaws
+    }
+
+    /// The shots whose weapon is not among `weapons`.
+    pub fn missing_weapons(&self, weapons: &[Weapon]) -> Vec<Flaw> {
+        let is_lost = |force: &Force| matches!(force.action_with(weapons), Action::Weapon(_));
+        let lost = self.forces.iter().enumerate().filter(|(_, force)| is_lost(force));
+        let known: Vec<&str> = weapons.iter().map(|it| it.name.as_str()).collect();
+        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        lost.map(|(index, Force { name, .. })| {
+            Flaw::at("name", format!("The project has no weapon {name:?}; it has {known}"))
+                .inside(&[Step::Key("forces"), Step::Index(index)])
+        })
+        .collect()
+    }
+
+    /// The parts whose material is not in `library`.
+    pub fn missing_materials(&self, library: &Library) -> Vec<Flaw> {
+        let parts = self.family.parts.iter().enumerate();
+        parts
+            .filter(|(_, part)| part.material.find(library).is_none())
+            .map(|(index, Part { name, material, .. })| {
+                let message = format!(
+                    "The library has no material {:?}, which the part {name:?} is made of",
+                    material.name
+                );
+                let part = [Step::Key("family"), Step::Key("parts"), Step::Index(index)];
+                Flaw::at("material", message).inside(&part)
+            })
+            .collect()
+    }
+}

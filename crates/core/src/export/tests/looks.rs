@@ -1,0 +1,70 @@
+use blastlab_geometry::{Alpha, Import, MaterialSlot};
+use image::{Rgba, RgbaImage};
+
+use super::*;
+
+/// A tetrahedron whose U is its X, with a texture and vertex colours.
+fn painted(folder: &Path) -> Case {
+    RgbaImage::from_fn(4, 2, |x, y| Rgba([x as u8, y as u8, 0, 255]))
+        .save(folder.join("paint.png"))
+        .unwrap();
+    std::fs::write(folder.join("a.mtl"), "newmtl Old paint!\nKd 1 1 1\nmap_Kd paint.png\n")
+        .unwrap();
+    let obj = "mtllib a.mtl\nv -1 0 -1 1 0 0\nv 1 0 -1 1 0 0\nv -1 2 -1 1 0 0\nv -1 0 1 1 0 0\nvt -1 0\nvt 1 0\nvt -1 2\nusemtl Old paint!
+f 1/1 3/3 2/2\nf 1/1 2/2 4/1\nf 1/1 4/1 3/3\nf 2/2 3/3 4/1\n";
+    of_mesh(obj, "a.obj", folder)
+}
+
+#[test]
+fn the_sources_texture_uvs_and_colours_come_back_from_a_glb_and_from_an_fbx() {
+    let folder = tempfile::tempdir().unwrap();
+    let (case, [glb, fbx]) =
+        (painted(folder.path()), ["b.glb", "b.fbx"].map(|it| folder.path().join(it)));
+    export(&case, &glb, Format::ALL[0]);
+    export(&case, &fbx, Format::Fbx);
+    let original = std::fs::read(folder.path().join("paint.png")).unwrap();
+    std::fs::remove_file(folder.path().join("paint.png")).unwrap();
+
+    let pieces = MeshAsset {
+        file: open_geometry(&fbx).unwrap(),
+        import: Import::default(),
+        fracture: Fracture::new(Pattern::Voronoi, 1),
+    };
+    for asset in [reopened(&glb).0, pieces.build(1, &Progress::default()).unwrap()] {
+        let number = asset.looks.iter().position(|it| it.name == "Old_paint").unwrap();
+        assert_eq!(
+            asset.looks[number].color_map.as_ref().unwrap().texture.encoded().unwrap().1,
+            original
+        );
+        assert!(
+            asset.looks.iter().any(|it| it.name == "Concrete_inside" && it.normal_map.is_some())
+        );
+        let mut area = 0.0;
+        for surface in asset.support_chunks().iter().map(|it| &it.surface) {
+            for polygon in
+                surface.polygons.iter().filter(|it| it.slot == MaterialSlot::Source(number as u32))
+            {
+                area += surface.face_of(polygon).area();
+                for (corner, point) in
+                    surface.corners_of(polygon).iter().zip(surface.points_of(polygon))
+                {
+                    assert!(corner.uv.as_dvec2().distance(glam::dvec2(point.x, point.z)) < 1e-3);
+                    assert_eq!(corner.tint.color(), glam::vec4(1.0, 0.0, 0.0, 1.0));
+                }
+            }
+        }
+        assert!((area - (6.0 + 12_f64.sqrt())).abs() < 1e-3, "{area}");
+    }
+}
+
+#[test]
+fn glass_is_clear_and_each_material_has_an_outside_and_an_inside() {
+    let case = shape(Shape::House, Pattern::Voronoi, 60);
+    let (asset, setup) = (asset_of(&case), case.setup().unwrap());
+    let paints = Scene::new(&case, &asset, &setup).paints;
+    let clear = paints.iter().filter(|it| it.look.alpha == Alpha::Blend).map(|it| &it.look.name);
+    assert_eq!(
+        (paints.len(), Vec::from_iter(clear)),
+        (8, vec![&"Glass_outside".to_owned(), &"Glass_inside".to_owned()])
+    );
+}

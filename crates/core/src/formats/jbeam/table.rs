@@ -1,0 +1,233 @@
+//! The rows of one section through all of a vehicle's parts, with their options and variables.
+
+use std::rc::Rc;
+
+use super::{
+    catalogue::Part,
+    components::Written,
+    options,
+    placement::{self, Placement},
+    slots::Fitted,
+    value::{Object, Value},
+    variables::Variables,
+};
+use crate::diagnostic::FileError;
+
+/// The most rows in one section, its option rows included.
+const MOST_ROWS: usize = 200_000;
+
+pub(super) struct Tables<'a> {
+    parts: &'a [Fitted],
+    variables: Variables<'a>,
+    /// The plain values at the top of the parts, which are options for the whole vehicle.
+    vehicle_options: Object,
+}
+
+/// A row whose variables have been filled in.
+pub(super) struct Row<'a> {
+    part: &'a Part,
+    line: Option<usize>,
+    /// Its columns and its own options.
+    own: Object,
+    /// The options of its slot and of the option rows before it, in earlier parts too.
+    carried: &'a Object,
+    vehicle_options: &'a Object,
+}
+
+impl<'a> Tables<'a> {
+    pub fn new(parts: &'a [Fitted], variables: Variables<'a>) -> Result<Self, FileError> {
+        let mut vehicle_options = Object::new();
+        for (part, fitted) in parts.iter().enumerate() {
+            for (key, value) in fitted.part.sections.entries() {
+                let name = key.trim_start_matches(['$', '+', '*', '<', '>']);
+                if value.is_table() || !options::is_read(name) {
+                    continue;
+                }
+                let value = variables.fill_in(Written { value, part, line: None })?;
+                let old = vehicle_options.get(name).and_then(Value::number);
+                let merged = match (&key[..key.len() - name.len()], old.zip(value.number())) {
+                    ("$+", Some((old, new))) => Value::Number(old + new),
+                    ("$*", Some((old, new))) => Value::Number(old * new),
+                    ("$<", Some((old, new))) => Value::Number(old.min(new)),
+                    ("$>", Some((old, new))) => Value::Number(old.max(new)),
+                    _ => value,
+                };
+                if !merged.is_nil() {
+                    vehicle_options.insert(name.into(), merged);
+                }
+            }
+        }
+        Ok(Self { parts, variables, vehicle_options })
+    }
+
+    /// Whether any part has anything in the section.
+    pub fn has(&self, section: &str) -> bool {
+        self.parts.iter().any(|fitted| match fitted.part.sections.get(section) {
+            Value::Nil => false,
+            Value::List(rows, _) => rows.iter().skip(1).any(|row| row.object().is_none()),
+            _ => true,
+        })
+    }
+
+    /// Whether any table takes rows from another file.
+    pub fn includes_rows(&self) -> bool {
+        let sections = self.parts.iter().flat_map(|fitted| fitted.part.sections.entries());
+        sections.flat_map(|(_, table)| table.items()).any(|row| row.get("include").is_true())
+    }
+
+    /// Calls `take` with each row that is not disabled. As in the game, the first part's header
+    /// names the columns for all parts.
+    pub fn each_row(
+        &self,
+        section: &str,
+        mut take: impl FnMut(&Row<'_>) -> Result<(), FileError>,
+    ) -> Result<(), FileError> {
+        let mut first_header = None;
+        let mut carried = Object::new();
+        let mut count = 0;
+        for (index, Fitted { part, options: slot_options, .. }) in self.parts.iter().enumerate() {
+            let fill_in =
+                |value, line| self.variables.fill_in(Written { value, part: index, line });
+            let table = fill_in(part.sections.get(section), None)?;
+            let (header, rows) = match table.items() {
+                [header, rows @ ..] if is_header(header) => (header, rows),
+                [] if matches!(table, Value::Nil | Value::List(..)) => continue,
+                _ => {
+                    let cause = format!(
+                        "`{section}` must be a list that begins with the names of its columns"
+                    );
+                    return Err(part.error(table.line(), cause));
+                }
+            };
+            let header = first_header.get_or_insert_with(|| header.clone()).items();
+            self.add_options(&mut carried, slot_options, index, None)?;
+            for written in rows {
+                let line = written.line().or(table.line());
+                count += 1;
+                if count > MOST_ROWS {
+                    let cause =
+                        format!("There are more than the limit of {MOST_ROWS} rows of {section}");
+                    return Err(part.error(line, cause));
+                }
+                match self.variables.fill_in(Written { value: written, part: index, line })? {
+                    Value::Nil => {}
+                    Value::Object(options, _) => {
+                        self.add_options(&mut carried, &*options, index, line)?;
+                    }
+                    Value::List(cells, _) => {
+                        let own = self.own_values(header, &cells, index, line)?;
+                        let vehicle_options = &self.vehicle_options;
+                        let row = Row { part, line, own, carried: &carried, vehicle_options };
+                        if *row.get("disable") != Value::Bool(true) {
+                            take(&row)?;
+                        }
+                    }
+                    _ => {
+                        let cause =
+                            format!("A row of {section} is neither a list nor options in braces");
+                        return Err(part.error(line, cause));
+                    }
+                }
+            }
+            // A slot's options end with its part, and take any option rows for their keys along.
+            carried.retain(|key, _| !slot_options.contains_key(key));
+        }
+        Ok(())
+    }
+
+    /// A row's cells by the names of their columns, over the options that it may end with.
+    fn own_values(
+        &self,
+        header: &[Value],
+        cells: &[Value],
+        part: usize,
+        line: Option<usize>,
+    ) -> Result<Object, FileError> {
+        let mut own = Object::new();
+        if let Some(last) = cells.last()
+            && (cells.len() > header.len() || last.object().is_some())
+        {
+            let options = self.variables.fill_in(Written { value: last, part, line })?;
+            self.add_options(&mut own, options.entries(), part, line)?;
+        }
+        let columns = header.iter().zip(cells).filter_map(|(column, cell)| match column {
+            Value::Text(name) if cell.object().is_none() => Some((name, cell)),
+            _ => None,
+        });
+        self.add_options(&mut own, columns, part, line)?;
+        Ok(own)
+    }
+
+    /// Fills in those of `written` that are read. One that gives nothing leaves the earlier value.
+    fn add_options<'v>(
+        &self,
+        options: &mut Object,
+        written: impl IntoIterator<Item = (&'v Rc<str>, &'v Value)>,
+        part: usize,
+        line: Option<usize>,
+    ) -> Result<(), FileError> {
+        for (key, value) in written.into_iter().filter(|(key, _)| options::is_read(key)) {
+            let mut value = self.variables.fill_in(Written { value, part, line })?;
+            if let (Some(_), Value::Object(vector, start)) = (Placement::of_key(key), &value) {
+                let mut filled = Object::new();
+                for field in placement::FIELDS {
+                    if let Some((field, value)) = vector.get_key_value(field) {
+                        let value = self.variables.fill_in(Written { value, part, line })?;
+                        filled.insert(field.clone(), value);
+                    }
+                }
+                value = Value::Object(filled.into(), *start);
+            }
+            if !value.is_nil() {
+                options.insert(key.clone(), value);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_header(row: &Value) -> bool {
+    !row.items().is_empty() && row.items().iter().all(|column| column.text().is_some())
+}
+
+impl Row<'_> {
+    pub fn error(&self, cause: impl Into<String>) -> FileError {
+        self.part.error(self.line, cause)
+    }
+
+    /// An error that names the row's part, for a fault that all its rows are likely to share.
+    pub fn part_error(&self, cause: impl Into<String>) -> FileError {
+        self.part.error(None, cause)
+    }
+
+    /// A column or an option. An empty text cancels an option.
+    pub fn get(&self, key: &str) -> &Value {
+        let value = self.own.get(key).or_else(|| self.carried.get(key));
+        let value = value.filter(|value| value.text() != Some(""));
+        value.or_else(|| self.vehicle_options.get(key)).unwrap_or(&Value::Nil)
+    }
+
+    /// A number, times its `scale` option. Without a `default` the row must have it.
+    pub fn number(&self, key: &str, default: Option<f64>) -> Result<f64, FileError> {
+        let value = self.get(key);
+        if value.is_nil() {
+            let missing = || format!("`{key}` is missing, or its expression gives nothing");
+            return default.ok_or_else(|| self.error(missing()));
+        }
+        let Some(number) = value.number().filter(|number| !number.is_nan()) else {
+            return Err(self.error(format!("`{key}` is not a number")));
+        };
+        Ok(number * self.get(&format!("scale{key}")).number().unwrap_or(1.0))
+    }
+
+    /// The options that move a node, with their keys, in the order in which they act.
+    pub fn placements(&self) -> Vec<(Placement, &str)> {
+        let keys = self.own.keys().chain(self.carried.keys());
+        let mut placements: Vec<_> =
+            keys.filter_map(|key| Some((Placement::of_key(key)?, &**key))).collect();
+        placements.sort();
+        placements.dedup();
+        placements.retain(|(_, key)| self.get(key).is_table());
+        placements
+    }
+}

@@ -1,0 +1,44 @@
+//! Reading and writing files. No reader panics on bad input, and every save is atomic.
+
+pub(crate) mod baseline;
+pub(crate) mod comments;
+mod content;
+mod damage_log;
+pub(crate) mod jbeam;
+mod link_paths;
+pub(crate) mod locate;
+pub(crate) mod mesh;
+pub(crate) mod native;
+pub(crate) mod o3de;
+mod series;
+pub(crate) mod snapshot;
+pub(crate) mod table;
+#[cfg(test)]
+pub(crate) mod tests;
+mod texture;
+mod xml;
+
+pub use baseline::save_baseline;
+pub use content::{Content, FileKind};
+pub use damage_log::{
+    LOG_EXTENSIONS, OpenedLog, is_series, load_log, load_log_of, load_logs, open_series,
+};
+pub use jbeam::JBEAM_EXTENSIONS;
+pub use mesh::{MESH_EXTENSIONS, is_mesh};
+pub use o3de::blast::fixture::two_cubes;
+pub use table::{
+    TABLE_EXTENSIONS, Table, read_rows, read_targets, rows_in, table_text, targets_csv,
+};
+pub use texture::{IMAGE_EXTENSIONS, load_texture};
+pub use xml::xml_text;
+
+pub(crate) use content::{MOST_MATERIALS, too_many_materials, with_article};
+pub(crate) use mesh::{extras, is_in_folders_of_mesh};
+pub(crate) use native::Native;
+pub(crate) use o3de::{
+    blast::BlastFile,
+    configuration::{guid_of, has_single_materials},
+    materials::single_bytes,
+};
+pub(crate) use table::as_text;
+pub(crate) use texture::{ImageBudget, load_texture_within};

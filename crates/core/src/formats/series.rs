@@ -1,0 +1,66 @@
+//! What a series of snapshots has in common as JSON and as a table: the fields beside the 27
+//! sections, their units, and the vehicles that the snapshots belong to.
+
+use std::collections::BTreeMap;
+
+use crate::{diagnostic::FileError, study::Sample};
+
+/// A key or a column of a series, other than a section's damage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Field {
+    /// With the number of its units in a second.
+    Time(f64),
+    /// With the km/h in one of its units.
+    Speed(f64),
+    /// A speed whose title names a unit that Blastlab does not know.
+    SpeedInUnknownUnit,
+    Vehicle,
+}
+
+impl Field {
+    /// The field that a title such as `time`, `Speed (km/h)` or `speed_mph` stands for.
+    pub fn titled(title: &str) -> Option<Self> {
+        let letters: String =
+            title.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
+        if let Some(unit) = letters.strip_prefix("time") {
+            return match unit {
+                "" | "s" | "sec" | "seconds" => Some(Self::Time(1.0)),
+                "ms" | "milliseconds" => Some(Self::Time(1000.0)),
+                _ => None,
+            };
+        }
+        if let Some(unit) = letters.strip_prefix("speed") {
+            return match unit {
+                "" | "kmh" | "kph" | "kmph" => Some(Self::Speed(1.0)),
+                "ms" | "mps" => Some(Self::Speed(3.6)),
+                "mph" => Some(Self::Speed(1.609_344)),
+                // Without brackets it is another quantity, such as `speed_limit`.
+                _ => title.contains(['(', '[']).then_some(Self::SpeedInUnknownUnit),
+            };
+        }
+        let vehicle_titles = ["vehicle", "vehicleid", "veh", "vehid", "car", "carid"];
+        vehicle_titles.contains(&letters.as_str()).then_some(Self::Vehicle)
+    }
+}
+
+pub(super) fn unknown_unit_warning(title: &str) -> String {
+    format!("The unit of {title:?} is not km/h, m/s or mph, so the speeds are left out")
+}
+
+pub(super) const NEGATIVE_DAMAGE: &str = "is negative; log running totals, which start at 0";
+
+/// The snapshots of a file, as far as they could be read.
+#[derive(Default)]
+pub(crate) struct Series {
+    /// In the file's order, by the name of their vehicle. That name is empty if the file gives none.
+    pub vehicles: BTreeMap<String, Vec<Sample>>,
+    /// The line in which the file breaks off, if its last snapshot is not whole.
+    pub cut_at_line: Option<usize>,
+    pub remarks: Vec<FileError>,
+}
+
+impl Series {
+    pub fn push(&mut self, vehicle: String, sample: Sample) {
+        self.vehicles.entry(vehicle).or_default().push(sample);
+    }
+}

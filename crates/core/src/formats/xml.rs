@@ -1,0 +1,17 @@
+//! Keeps text as text in XML and HTML.
+
+/// Whether XML has any way to write the character.
+pub(super) fn is_xml_char(letter: char) -> bool {
+    matches!(letter, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
+}
+
+/// With a space for each character that XML cannot hold.
+pub fn xml_text(text: &str) -> String {
+    text.replace(|it| !is_xml_char(it), " ")
+}
+
+/// Text for an attribute.
+pub(super) fn escape(text: &str) -> String {
+    let text = quick_xml::escape::partial_escape(xml_text(text)).replace('"', "&quot;");
+    text.replace('\t', "&#9;").replace('\n', "&#10;").replace('\r', "&#13;")
+}

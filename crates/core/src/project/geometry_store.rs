@@ -1,0 +1,110 @@
+//! Reads the meshes and assets that documents refer to, and keeps them.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::opened::open_file;
+use crate::{
+    diagnostic::FileError,
+    disk::{self, Sources, has_extension, in_real_folder},
+    document::{AssetFile, Family, Link, Loaded, LocatedTextures, Stamp, Target},
+    formats::{jbeam, mesh, o3de::blast},
+};
+
+/// Whether it goes by the name of a mesh or of an engine's asset, or is a JBeam vehicle.
+pub fn is_geometry(path: &Path) -> bool {
+    mesh::is_mesh(path) || has_extension(path, blast::EXTENSION) || jbeam::is_jbeam(path)
+}
+
+/// Reads a mesh or an asset.
+pub fn open_geometry(path: &Path) -> Result<Link, FileError> {
+    let mut sources = Sources::default();
+    let target = Ok(GeometryStore::default().read(path, &LocatedTextures::new(), &mut sources)?);
+    Ok(Link {
+        path: in_real_folder(path),
+        textures: LocatedTextures::new(),
+        loaded: Some(Arc::new(Loaded { target, files: sources.0 })),
+    })
+}
+
+/// Whether it has been read, and none of its files has changed since.
+pub fn is_fresh(link: &Link) -> bool {
+    let is_same = |(path, stamp): &(PathBuf, Stamp)| disk::stamp(path) == *stamp;
+    link.loaded.as_ref().is_some_and(|loaded| loaded.files.iter().all(is_same))
+}
+
+/// The latest reading of each file, by its path. It serves only links with the same textures.
+#[derive(Debug, Default)]
+pub struct GeometryStore(HashMap<PathBuf, Link>);
+
+impl GeometryStore {
+    /// Gives the link what its file holds now, or why that cannot be read. The file is read only if
+    /// it is new here or its stamp has changed.
+    pub fn load(&mut self, link: &mut Link) {
+        self.lend(link);
+        if !is_fresh(link) {
+            let mut sources = Sources::default();
+            let target = self
+                .read(&link.path, &link.textures, &mut sources)
+                .map_err(|error| error.to_string());
+            link.loaded = Some(Arc::new(Loaded { target, files: sources.0 }));
+            self.keep(link.clone());
+        }
+    }
+
+    /// Reads the family's asset, and has the family follow what the file says now: its front and the
+    /// names of its parts. Returns a remark for each difference.
+    pub fn load_asset_of(&mut self, family: &mut Family) -> Vec<String> {
+        if let Some(link) = family.asset.link_mut() {
+            self.load(link);
+        }
+        family.take_front_from_asset();
+        let remarks = family.remarks();
+        family.follow_renames();
+        remarks
+    }
+
+    pub fn keep(&mut self, link: Link) {
+        if link.loaded.is_some() {
+            self.0.insert(link.path.clone(), link);
+        }
+    }
+
+    /// Gives the link the latest reading of its file, if there is one.
+    pub fn lend(&self, link: &mut Link) {
+        link.loaded = self
+            .0
+            .get(&link.path)
+            .filter(|known| *known == link)
+            .and_then(|known| known.loaded.clone());
+    }
+
+    fn read(
+        &mut self,
+        path: &Path,
+        textures: &LocatedTextures,
+        sources: &mut Sources,
+    ) -> Result<Target, FileError> {
+        if mesh::is_mesh(path) {
+            return mesh::read(path, textures, sources);
+        } else if jbeam::is_jbeam(path) {
+            return jbeam::read(path, sources);
+        } else if has_extension(path, blast::EXTENSION) {
+            let asset = blast::parse(path, &sources.read(path)?)?;
+            return Ok(Target::Fractured(asset, vec!["Asset".to_owned()]));
+        }
+        sources.note(path);
+        let mut asset: AssetFile = open_file(path)?.narrow()?.content;
+        // Checked here, or an asset that names itself would be read for ever.
+        if !mesh::is_mesh(&asset.mesh.file.path) {
+            let cause = format!("{} is of no mesh format that is read", asset.mesh.file.name());
+            return Err(FileError::new(path, cause));
+        }
+        self.load(&mut asset.mesh.file);
+        sources.0.extend(asset.mesh.file.loaded.iter().flat_map(|it| it.files.clone()));
+        Ok(Target::Asset(Box::new(asset)))
+    }
+}

@@ -1,0 +1,66 @@
+//! Opens whatever is at a path: a file, a folder of materials, or geometry.
+
+use std::path::Path;
+
+use super::{
+    Opened,
+    opened::{SourceText, open_file},
+};
+use crate::{
+    diagnostic::{Diagnostic, FileError},
+    disk::{ProjectFolder, fingerprint, read_text, settings_beside, undo_interrupted_save},
+    formats::{Content, FileKind, native, o3de},
+    project::geometry_store::{GeometryStore, is_geometry, open_geometry},
+};
+
+/// Reads anything that the product knows, but not the files that it refers to.
+pub fn open(path: &Path) -> Result<Opened<Content>, FileError> {
+    undo_interrupted_save(path);
+    if is_geometry(path) {
+        return Opened::new(path, open_geometry(path)?.into(), SourceText::Other);
+    }
+    let fingerprint = fingerprint(path);
+    let mut opened = if path.is_dir() {
+        let (library, doubts) = o3de::folder::read(path)?;
+        let diagnostics = doubts.into_iter().map(Diagnostic::error).collect();
+        Opened { diagnostics, ..Opened::new(path, library.into(), SourceText::Other)? }
+    } else {
+        open_file(path)?
+    };
+    if let (Content::Configuration(configuration), Some(beside)) =
+        (&mut opened.content, settings_beside(path))
+    {
+        let flaw = o3de::configuration::find_library(
+            configuration,
+            &ProjectFolder::of_configuration(path),
+            o3de::folder::holds_a_single,
+        );
+        if beside.exists() {
+            native::read_settings(&beside, &read_text(&beside)?, configuration)?;
+        }
+        let doubt = flaw.map(|flaw| opened.locate_one(flaw));
+        opened.diagnostics.extend(doubt.map(Diagnostic::error));
+    }
+    Ok(Opened { fingerprint, ..opened })
+}
+
+/// Reads a file that must be of one kind.
+pub fn open_as<T: FileKind>(path: &Path) -> Result<Opened<T>, FileError> {
+    open(path)?.narrow()
+}
+
+impl Opened<Content> {
+    /// Reads the mesh or the asset that it refers to.
+    pub fn with_links(mut self, geometry: &mut GeometryStore) -> Self {
+        match &mut self.content {
+            Content::Scenario(scenario) => {
+                for remark in geometry.load_asset_of(&mut scenario.family) {
+                    self.diagnostics.push(Diagnostic::warning(FileError::new(&self.path, remark)));
+                }
+            }
+            Content::AssetFile(asset) => geometry.load(&mut asset.mesh.file),
+            _ => {}
+        }
+        self
+    }
+}

@@ -1,0 +1,66 @@
+//! Short stand-ins for what a variant depends on. They are saved, so what goes into them must stay
+//! the same from release to release.
+
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{
+    document::{AssetSource, Link, RuleSet, Scenario, Target},
+    material::{Library, Material, Reference},
+    study::Case,
+};
+
+fn digest(value: &Value) -> String {
+    format!("{:016x}", xxh3_64(value.to_string().as_bytes()))
+}
+
+pub(super) fn of_values(material: &Material) -> String {
+    digest(&material.values().map(f32::to_bits).into())
+}
+
+/// Of all in a reference scenario that decides its outcome, but for the content of its mesh, which is
+/// too slow to read at each edit. `like` is the reference itself.
+pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Reference) -> String {
+    let mut family = scenario.family.clone();
+    if let Some(link) = family.asset.link_mut() {
+        *link = Link::to(link.name().into());
+    }
+    let mut parts = Vec::new();
+    for part in std::mem::take(&mut family.parts) {
+        // A variant that is fitted like this very scenario would put itself out of date with each fit.
+        let is_fitted_like_it =
+            |material: &&Material| material.variant.as_ref().is_some_and(|own| own.like == *like);
+        let material = part.material.find(library).filter(|found| !is_fitted_like_it(found));
+        parts.push(json!([part.name, part.density, material.map(of_values)]));
+    }
+    let forces =
+        Vec::from_iter(scenario.live_forces().map(|force| json!([force.time, force.action])));
+    digest(&json!([family, parts, forces, scenario.self_weight, scenario.duration]))
+}
+
+/// It leaves out the seed, as a fit is for all of them, and the paths of files, which may move.
+/// `None` while the asset's file cannot be read.
+pub(super) fn of_asset(case: &Case) -> Option<String> {
+    let family = &case.scenario.family;
+    let shape = match (&family.asset, family.asset.mesh_asset()) {
+        (AssetSource::BuiltIn(shape), _) => json!(shape),
+        (_, Some(asset)) => json!([asset.mesh().ok()?.digest(), asset.import, asset.fracture]),
+        (source, None) => match source.link()?.target().ok()? {
+            Target::Fractured(asset, _) => {
+                asset.bonds().iter().map(|it| json!([it.centroid, it.area])).collect()
+            }
+            _ => return None,
+        },
+    };
+    let densities = Vec::from_iter(family.kept_parts().iter().map(|it| it.density));
+    // Only the engine's loads depend on how far its solver gets.
+    let iterations =
+        (case.rules() == RuleSet::O3de).then_some(case.configuration.stress_solver_iterations);
+    Some(digest(&json!([
+        shape,
+        family.anchoring(),
+        densities,
+        case.scenario.self_weight,
+        iterations
+    ])))
+}

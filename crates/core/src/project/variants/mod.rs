@@ -1,0 +1,85 @@
+//! Fitted materials in a project: making them, telling when they are out of date, and refitting.
+
+mod digest;
+mod hand_set;
+mod plan;
+mod refit;
+
+pub use hand_set::note_hand_edits;
+pub use plan::{HandSet, Plan, Planned};
+pub use refit::{Renewal, refit_all};
+
+use crate::{
+    disk::ProjectFolder,
+    document::RuleSet,
+    material::{Library, Material, Reference},
+    project::Samples,
+    study::Case,
+};
+pub(crate) use hand_set::hand_set_properties;
+
+/// What has changed since a variant was fitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Outdated {
+    #[error("its parent has changed")]
+    Parent,
+    #[error("it was fitted for the {} rules", .0.key())]
+    Rules(RuleSet),
+    #[error("it was fitted to another asset, or to another cut of this one")]
+    Asset,
+    #[error("the scenario that it was fitted like has changed")]
+    Reference,
+}
+
+/// `None` for a plain material, and for a variant whose parent has been deleted.
+pub fn parent_of<'a>(material: &Material, library: &'a Library) -> Option<&'a Material> {
+    let id = material.variant.as_ref()?.parent;
+    library.by_id(id).or_else(|| Samples::presets().iter().find(|it| it.id == id))
+}
+
+/// What the variants on the case's asset were fitted like, if it has any.
+pub fn reference_of(case: &Case) -> Option<Reference> {
+    let mut used = case.scenario.materials_in(&case.library).into_iter();
+    used.find_map(|it| Some(case.library.materials[it].variant.as_ref()?.like.clone()))
+}
+
+/// Why a variant is out of date whatever it is put on.
+pub fn outdated(material: &Material, library: &Library, rules: RuleSet) -> Option<Outdated> {
+    let variant = material.variant.as_ref()?;
+    if parent_of(material, library).is_some_and(|it| digest::of_values(it) != variant.parent_digest)
+    {
+        return Some(Outdated::Parent);
+    }
+    (variant.rules != rules).then_some(Outdated::Rules(variant.rules))
+}
+
+/// The variants on the case's asset that are out of date for it, by their positions in the library.
+pub fn outdated_in(case: &Case, project: &ProjectFolder) -> Vec<(usize, Outdated)> {
+    let cause_for = |material: &Material| {
+        let variant = material.variant.as_ref()?;
+        if let Some(cause) = outdated(material, &case.library, case.rules()) {
+            return Some(cause);
+        }
+        if digest::of_asset(case).is_some_and(|now| now != variant.asset_digest) {
+            return Some(Outdated::Asset);
+        }
+        // A reference that cannot be read gives no reason to fit again.
+        let former = variant.reference_digest.as_ref()?;
+        let now = plan::reference_digest(&variant.like, case, project)?;
+        (now != *former).then_some(Outdated::Reference)
+    };
+    let mut found = Vec::new();
+    for position in case.scenario.materials_in(&case.library) {
+        if let Some(cause) = cause_for(&case.library.materials[position]) {
+            found.push((position, cause));
+        }
+    }
+    found
+}
+
+impl Outdated {
+    /// The warning for the variant called `name`.
+    pub fn remark(self, name: &str) -> String {
+        format!("The variant {name:?} is out of date, as {self}; `blastlab refit` fits it again")
+    }
+}

@@ -1,0 +1,310 @@
+//! One scenario's fit, from its reference to the variants that come of it.
+
+use std::sync::Arc;
+
+use blastlab_geometry::Progress;
+
+use super::{digest, hand_set::former_parent, hand_set_properties, parent_of};
+use crate::{
+    diagnostic::FileError,
+    disk::{ProjectFolder, is_same_file},
+    document::{MaterialRef, Scenario},
+    material::{Library, Material, MaterialId, Reference, Variant},
+    project::{GeometryStore, Project, open_as},
+    sim::SetupError,
+    study::{Case, Fit, Fitted, Refit},
+};
+
+pub struct Plan {
+    /// With the rules to fit for.
+    pub case: Case,
+    like: Reference,
+    /// What `like` stands for, unless that is a specimen.
+    reference: Option<Case>,
+    /// What the variants remember of the reference, if that is a file.
+    reference_digest: Option<String>,
+    hand_set: HandSet,
+}
+
+/// What a fit does with the values of a variant that the user has set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HandSet {
+    Keep,
+    Replace,
+}
+
+/// A fit, and what its variants are to remember.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Planned {
+    pub fitted: Fitted,
+    /// By material of `fitted`.
+    variants: Vec<Variant>,
+}
+
+impl Plan {
+    /// Reads the reference, if it is a file.
+    pub fn new(case: Case, like: Reference, project: &ProjectFolder) -> Result<Self, FileError> {
+        let reference = match &like {
+            Reference::Specimen => None,
+            Reference::Itself { fracture, rules } => {
+                let mut former =
+                    Case { scenario: case.scenario.with_own_fracture(), ..case.clone() };
+                former.configuration.rules = *rules;
+                fracture
+                    .iter()
+                    .for_each(|it| former.scenario.family.asset.set_fracture(it.clone()));
+                for position in case.scenario.materials_in(&case.library) {
+                    let origin = origin_of(&case.library.materials[position], &case.library);
+                    let material = &mut Arc::make_mut(&mut former.library).materials[position];
+                    *material = material.with_values_of(&origin);
+                }
+                Some(former)
+            }
+            Reference::Scenario { file, rules } => {
+                let mut other = scenario_at(file, &case, project)?;
+                GeometryStore::default().load_asset_of(&mut other.scenario.family);
+                let unusable =
+                    |error: SetupError| FileError::new(&project.resolve(file), error.to_string());
+                other.setup().map_err(unusable)?;
+                other.configuration.rules = *rules;
+                Some(other)
+            }
+        };
+        Ok(Self::with_reference(case, like, reference, project))
+    }
+
+    /// For a caller that has made the case which `like` stands for.
+    pub fn with_reference(
+        case: Case,
+        like: Reference,
+        reference: Option<Case>,
+        project: &ProjectFolder,
+    ) -> Self {
+        let reference_digest = reference_digest(&like, &case, project);
+        Self { case, like, reference, reference_digest, hand_set: HandSet::Keep }
+    }
+
+    pub fn treating(self, hand_set: HandSet) -> Self {
+        Self { hand_set, ..self }
+    }
+
+    /// `recorded` is the case's library, with what is known of each variant's fitted values.
+    fn fit<'a>(&'a self, recorded: &Library, progress: &'a Progress) -> Fit<'a> {
+        let library = &self.case.library;
+        let start_of = |position: usize| {
+            let material = &library.materials[position];
+            let kept = match self.hand_set {
+                HandSet::Keep => hand_set_properties(&recorded.materials[position], recorded),
+                HandSet::Replace => Vec::new(),
+            };
+            Refit::new(position, material.clone(), origin_of(material, library), kept)
+        };
+        Fit::new(&self.case, self.reference.as_ref(), start_of, progress)
+    }
+
+    pub fn run(&self, progress: &Progress) -> Result<Planned, SetupError> {
+        let fitted = self.fit(&self.with_former_fits(progress)?, progress).run()?;
+        let variants = fitted
+            .materials
+            .iter()
+            .map(|refit| self.variant_of(&refit.origin, &refit.proposed))
+            .collect();
+        Ok(Planned { fitted, variants })
+    }
+
+    /// The library, with the fitted values that format version 2 does not record. Where only the parent
+    /// has changed, fitting the former parent again gives them.
+    fn with_former_fits(&self, progress: &Progress) -> Result<Library, SetupError> {
+        /// Another seed moves a fitted value by a few per cent.
+        const SAME_FIT: f32 = 0.05;
+        let mut library = Library::clone(&self.case.library);
+        // A reference that is a file may have changed unnoticed.
+        if self.hand_set == HandSet::Replace || matches!(self.like, Reference::Scenario { .. }) {
+            return Ok(library);
+        }
+        let (mut former_library, mut unrecorded) = (library.clone(), Vec::new());
+        for position in self.case.scenario.materials_in(&library) {
+            let material = &library.materials[position];
+            if let Some(variant) = material.variant.as_deref()
+                && variant.fitted.is_none()
+                && (&variant.like, variant.rules) == (&self.like, self.case.rules())
+                && digest::of_asset(&self.case).as_ref() == Some(&variant.asset_digest)
+                && let Some(parent) = parent_of(material, &library)
+                && let Some(former) = former_parent(parent, material, variant)
+            {
+                for own in former_library.materials.iter_mut().filter(|own| own.id == former.id) {
+                    *own = former.clone();
+                }
+                unrecorded.push(position);
+            }
+        }
+        if unrecorded.is_empty() {
+            return Ok(library);
+        }
+        let case = Case { library: former_library.into(), ..self.case.clone() };
+        let Ok(plan) = Self::new(case, self.like.clone(), &ProjectFolder::at("".as_ref())) else {
+            return Ok(library);
+        };
+        let fitted = plan.treating(HandSet::Replace).run(&progress.silent())?.fitted;
+        for refit in fitted.materials.iter().filter(|refit| unrecorded.contains(&refit.position)) {
+            let (mut values, own) = (refit.new.values(), refit.old.values());
+            for ((value, own), inherited) in values.iter_mut().zip(own).zip(refit.origin.values()) {
+                if *value != inherited && (*value - own).abs() <= SAME_FIT * own {
+                    *value = own;
+                }
+            }
+            if let Some(variant) = &mut library.materials[refit.position].variant {
+                Arc::make_mut(variant).fitted = Some(values);
+            }
+        }
+        Ok(library)
+    }
+
+    fn variant_of(&self, parent: &Material, fitted: &Material) -> Variant {
+        Variant {
+            parent: parent.id,
+            scenario: self.case.name.clone(),
+            rules: self.case.rules(),
+            like: self.like.clone(),
+            parent_digest: digest::of_values(parent),
+            asset_digest: digest::of_asset(&self.case).unwrap_or_default(),
+            reference_digest: self.reference_digest.clone(),
+            fitted: Some(fitted.values()),
+        }
+    }
+
+    /// A new material for the library of `case`: `preset`, fitted to the asset as that will be once
+    /// it is made of it.
+    pub fn preset(
+        preset: &Material,
+        case: &Case,
+        progress: &Progress,
+    ) -> Result<Material, SetupError> {
+        let mut made = Case { library: Library::new(vec![preset.clone()]).into(), ..case.clone() };
+        made.scenario.family.remake_of(preset, &case.library);
+        let plan = Self {
+            case: made,
+            like: Reference::Specimen,
+            reference: None,
+            reference_digest: None,
+            hand_set: HandSet::Keep,
+        };
+        let fitted = plan
+            .fit(&plan.case.library, progress)
+            .estimate()?
+            .pop()
+            .map_or_else(|| preset.clone(), |it| it.new);
+        let name = match case.library.by_name(&preset.name) {
+            Some(_) => variant_name(preset, &case.name, &case.library),
+            None => preset.name.clone(),
+        };
+        let variant = Some(plan.variant_of(preset, &fitted).into());
+        Ok(Material { id: MaterialId::random(), name, variant, ..fitted })
+    }
+}
+
+/// A variant whose parent is gone starts from its own values.
+fn origin_of(material: &Material, library: &Library) -> Material {
+    parent_of(material, library).unwrap_or(material).clone()
+}
+
+fn variant_name(parent: &Material, scenario: &str, library: &Library) -> String {
+    library.unused_name(&format!("{} ({scenario})", parent.name))
+}
+
+/// The digest that the reference has now. `None` if it is no file, or cannot be read.
+pub(super) fn reference_digest(
+    like: &Reference,
+    own: &Case,
+    project: &ProjectFolder,
+) -> Option<String> {
+    let Reference::Scenario { file, .. } = like else { return None };
+    let reference = scenario_at(file, own, project).ok()?;
+    Some(digest::of_reference(&reference.scenario, &reference.library, like))
+}
+
+/// Reads a reference, but not its mesh. In the project of `own` it has that case's library, with any
+/// edits that are not saved yet.
+fn scenario_at(file: &str, own: &Case, project: &ProjectFolder) -> Result<Case, FileError> {
+    let path = project.resolve(file);
+    let is_in_the_same_project = ProjectFolder::containing(&path).is_some_and(|other| {
+        is_same_file(&other.configuration_path(), &project.configuration_path())
+    });
+    let (library, configuration) = if is_in_the_same_project {
+        (own.library.clone(), own.configuration.clone())
+    } else {
+        let other = Project::around(&path)?;
+        (other.library()?.content.clone().into(), other.configuration.content)
+    };
+    Ok(Case { name: file.to_owned(), scenario: open_as(&path)?.content, library, configuration })
+}
+
+impl Planned {
+    fn each(&self) -> impl Iterator<Item = (&Refit, &Variant)> {
+        self.fitted.materials.iter().zip(&self.variants)
+    }
+
+    /// Whether applying it would change anything.
+    pub fn has_changes(&self) -> bool {
+        self.each().any(|(it, variant)| is_changed(it, variant))
+    }
+
+    /// Gives the new values to the materials that `is_wanted` picks by position. They keep their
+    /// ids and names.
+    pub fn overwrite(&self, library: &mut Library, is_wanted: impl Fn(usize) -> bool) {
+        for (refit, variant) in self.each().filter(|(it, _)| is_wanted(it.position)) {
+            library.materials[refit.position] = renewed(refit, variant);
+        }
+    }
+
+    /// Makes `scenario` of variants with the new values, and returns their names. No other scenario
+    /// changes: a variant is renewed in place only unless `is_shared` says so of its position.
+    pub fn apply(
+        &self,
+        library: &mut Library,
+        scenario: &mut Scenario,
+        is_shared: impl Fn(usize) -> bool,
+    ) -> Vec<String> {
+        let former = library.clone();
+        let mut names = Vec::new();
+        // From the end, so that an insertion moves none that is still to come.
+        for (refit, variant) in
+            Vec::from_iter(self.each().filter(|it| is_changed(it.0, it.1))).into_iter().rev()
+        {
+            let is_its_own = refit.origin.id != refit.old.id && !is_shared(refit.position);
+            let material = if is_its_own {
+                library.materials[refit.position] = renewed(refit, variant);
+                &library.materials[refit.position]
+            } else {
+                let made = Material {
+                    id: MaterialId::random(),
+                    name: variant_name(&refit.origin, &variant.scenario, library),
+                    color: Some(refit.old.preview_color()),
+                    variant: Some(variant.clone().into()),
+                    o3de: None,
+                    file: None,
+                    ..refit.new.clone()
+                };
+                library.materials.insert_mut(refit.position + 1, made)
+            };
+            let parts = scenario.family.parts.iter_mut();
+            parts
+                .filter(|part| part.material.position_in(&former) == Some(refit.position))
+                .for_each(|part| part.material = MaterialRef::to(material));
+            names.insert(0, material.name.clone());
+        }
+        names
+    }
+}
+
+/// A variant that keeps its values may still have to be marked as up to date.
+fn is_changed(Refit { old, new, origin, .. }: &Refit, variant: &Variant) -> bool {
+    !new.behaves_like(old)
+        || old.variant.as_deref().is_some_and(|it| it != variant && origin.id != old.id)
+}
+
+/// A plain material stays one, and a variant with no parent becomes one.
+fn renewed(refit: &Refit, variant: &Variant) -> Material {
+    let variant = (refit.origin.id != refit.old.id).then(|| variant.clone().into());
+    Material { variant, ..refit.new.clone() }
+}

@@ -1,0 +1,41 @@
+//! Tells which scenarios would not stand if their materials were taken to O3DE as they are.
+
+use blastlab_geometry::Progress;
+
+use super::{Case, Runner, runner::side_by_side};
+use crate::{
+    document::RuleSet,
+    sim::{Setup, SetupError, stand_of},
+};
+
+/// A sentence for each case that falls under the engine's rules, or that cannot be tried.
+pub(crate) fn falls_in_the_engine(cases: &[Case], progress: &Progress) -> Vec<String> {
+    let (runner, steps) = (Runner::new(progress), progress.steps(cases.len(), 1.0));
+    let remark = |case: &Case| {
+        let stands = stands_in_the_engine(case, &runner);
+        steps.take_one();
+        match stands {
+            Ok(true) => None,
+            Ok(false) => {
+                Some(format!("The scenario {} does not stand under O3DE's rules", case.name))
+            }
+            Err(error) => Some(format!(
+                "The scenario {} cannot be tried under O3DE's rules: {error}",
+                case.name
+            )),
+        }
+    };
+    side_by_side(cases, remark).into_iter().flatten().collect()
+}
+
+fn stands_in_the_engine(case: &Case, runner: &Runner<'_>) -> Result<bool, SetupError> {
+    // A vehicle has no anchors, so it has no weight to carry.
+    if case.scenario.family.front.is_some() {
+        return Ok(true);
+    }
+    let mut case = case.clone();
+    case.configuration.rules = RuleSet::O3de;
+    let setup = case.setup()?.in_still_air(Setup::STANDING_TIME);
+    let stand = stand_of(runner.asset(&case.scenario)?, setup, &runner.progress.silent());
+    Ok(stand.holds())
+}

@@ -1,0 +1,9 @@
+//! A vehicle's damage as a game has logged it: one log, and many summed up.
+
+mod folder;
+mod log;
+
+pub use folder::{LogFolder, LogSummary};
+pub use log::{DamageLog, LogImpact};
+
+pub(crate) use log::Sample;

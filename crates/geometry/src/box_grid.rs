@@ -1,0 +1,96 @@
+use glam::{DVec3, UVec3, uvec3};
+
+use super::{Bounds, Face, Plane, face::Clipped};
+
+/// A block of equal boxes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BoxGrid {
+    /// The lowest corner of the first box.
+    pub origin: DVec3,
+    /// The size of each.
+    pub step: DVec3,
+    pub counts: UVec3,
+}
+
+impl BoxGrid {
+    /// About `wanted` boxes that are nearly cubes, and fill `bounds` or reach beyond its thinnest sides.
+    pub(super) fn filling(bounds: Bounds, wanted: f64) -> Self {
+        const MOST_SLENDER: f64 = 16.0;
+        let size = bounds.size().max(DVec3::splat(bounds.size().max_element() / MOST_SLENDER));
+        let counts = (size / (size.element_product() / wanted).cbrt()).round().max(DVec3::ONE);
+        let origin = (bounds.center() - size / 2.0).with_z(bounds.min.z);
+        Self { origin, step: size / counts, counts: counts.as_uvec3() }
+    }
+
+    /// With each box cut in `times` along every axis.
+    pub(super) fn finer(self, times: u32) -> Self {
+        Self { step: self.step / f64::from(times), counts: self.counts * times, ..self }
+    }
+
+    /// One box more along every axis, so that each corner of this grid is the lowest of one of its boxes.
+    pub fn of_corners(self) -> Self {
+        Self { counts: self.counts + 1, ..self }
+    }
+
+    pub fn box_count(&self) -> usize {
+        self.counts.element_product() as usize
+    }
+
+    /// In the order of their indices.
+    pub fn boxes(&self) -> impl Iterator<Item = UVec3> + use<> {
+        let UVec3 { x, y, .. } = self.counts;
+        (0..self.counts.element_product()).map(move |it| uvec3(it % x, it / x % y, it / x / y))
+    }
+
+    pub fn index(&self, at: UVec3) -> usize {
+        ((at.z * self.counts.y + at.y) * self.counts.x + at.x) as usize
+    }
+
+    pub fn bounds_of(&self, at: UVec3) -> Bounds {
+        let min = self.origin + self.step * at.as_dvec3();
+        Bounds { min, max: min + self.step }
+    }
+
+    /// The box that a point is in, or is nearest to.
+    pub fn box_at(&self, point: DVec3) -> UVec3 {
+        ((point - self.origin) / self.step).as_uvec3().min(self.counts - 1)
+    }
+
+    /// The eight corners of a box, each with its weight at a point in or near it. The lowest bit of
+    /// a corner's position says whether it is at the high end of X, and so on.
+    pub fn blend(&self, at: UVec3, point: DVec3) -> [(UVec3, f64); 8] {
+        /// In boxes. Further out, the weights would magnify every difference between the corners.
+        const REACH: f64 = 0.5;
+        let share = ((point - self.bounds_of(at).min) / self.step)
+            .clamp(DVec3::splat(-REACH), DVec3::splat(1.0 + REACH));
+        std::array::from_fn(|corner| {
+            let side = (UVec3::splat(corner as u32) >> uvec3(0, 1, 2)) & 1;
+            let weights = DVec3::select(side.cmpeq(UVec3::ONE), share, 1.0 - share);
+            (at + side, weights.element_product())
+        })
+    }
+
+    /// The pieces of a face, each with its box. One that lies between two is in that behind it.
+    pub(super) fn dice(&self, face: Face) -> Vec<(UVec3, Face)> {
+        let tolerance = 1e-5 * self.step.min_element();
+        let mut pieces = vec![face];
+        for (axis, normal) in DVec3::AXES.into_iter().enumerate() {
+            for mut rest in std::mem::take(&mut pieces) {
+                let Bounds { min, max } = Bounds::around(rest.corners.iter().copied());
+                for cut in self.box_at(min)[axis] + 1..=self.box_at(max)[axis] {
+                    let offset = self.origin[axis] + self.step[axis] * f64::from(cut);
+                    rest = match rest.split(Plane { normal, offset }, tolerance) {
+                        Clipped::Both { above, below } => {
+                            pieces.push(below);
+                            above
+                        }
+                        Clipped::Above(it) | Clipped::Below(it) | Clipped::On(it) => it,
+                    };
+                }
+                pieces.push(rest);
+            }
+        }
+        let behind = |it: &Face| self.box_at(it.middle() - it.plane.normal * (2.0 * tolerance));
+        pieces.into_iter().map(|it| (behind(&it), it)).collect()
+    }
+}

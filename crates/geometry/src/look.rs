@@ -1,0 +1,230 @@
+//! How surfaces are drawn, in the terms of glTF's materials.
+
+use std::{
+    fmt,
+    io::Cursor,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+
+use glam::{Vec2, Vec3, Vec4};
+use image::{ImageFormat, ImageResult, RgbImage, RgbaImage, buffer::ConvertBuffer};
+
+pub struct Texture {
+    /// Row by row from the top. A large interior has fewer of them than [`Self::encoded`] has.
+    pub pixels: RgbaImage,
+    /// PNG or JPEG.
+    format: ImageFormat,
+    encoded: OnceLock<Vec<u8>>,
+    files: Vec<PathBuf>,
+}
+
+impl Texture {
+    /// An export gets it in `format`, which is PNG or JPEG.
+    pub fn new(pixels: RgbaImage, format: ImageFormat) -> Self {
+        Self { pixels, format, encoded: OnceLock::new(), files: Vec::new() }
+    }
+
+    /// An export gets `encoded` as it is, so that must be a PNG or a JPEG without metadata.
+    pub fn decoded(pixels: RgbaImage, format: ImageFormat, encoded: Vec<u8>) -> Self {
+        Self { encoded: encoded.into(), ..Self::new(pixels, format) }
+    }
+
+    pub fn read_from(self, file: PathBuf) -> Self {
+        Self { files: vec![file], ..self }
+    }
+
+    /// Records that its pixels were computed from those of `sources`, and so show their files.
+    pub fn made_of<'a>(self, sources: impl IntoIterator<Item = &'a Self>) -> Self {
+        let files = sources.into_iter().flat_map(Self::files).map(Path::to_owned);
+        Self { files: files.collect(), ..self }
+    }
+
+    /// Every file whose pixels it holds. Roughness and metalness, for one, come as two images and
+    /// become one texture.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path)
+    }
+
+    /// The image as an export holds it: a PNG or a JPEG, without metadata.
+    pub fn encoded(&self) -> ImageResult<(ImageFormat, &[u8])> {
+        if let Some(bytes) = self.encoded.get() {
+            return Ok((self.format, bytes));
+        }
+        let mut bytes = Vec::new();
+        if self.format == ImageFormat::Jpeg {
+            let opaque: RgbImage = self.pixels.convert();
+            opaque.write_to(&mut Cursor::new(&mut bytes), self.format)?;
+        } else {
+            self.pixels.write_to(&mut Cursor::new(&mut bytes), self.format)?;
+        }
+        Ok((self.format, self.encoded.get_or_init(|| bytes)))
+    }
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Texture{:?}", self.pixels.dimensions())
+    }
+}
+
+/// What a texture shows outside the UVs from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+impl Wrap {
+    pub const ALL: [Self; 3] = [Self::Repeat, Self::Mirror, Self::Clamp];
+
+    /// OpenGL's, which glTF uses too.
+    pub fn gl_code(self) -> u32 {
+        [10497, 33648, 33071][self as usize]
+    }
+
+    /// Which of `count` pixels is shown at `place`, where the texture is 1 long.
+    fn pixel_at(self, place: f32, count: u32) -> u32 {
+        let within = match self {
+            Self::Repeat => place.rem_euclid(1.0),
+            Self::Mirror => 1.0 - (place.rem_euclid(2.0) - 1.0).abs(),
+            Self::Clamp => place,
+        };
+        ((within * count as f32) as u32).min(count - 1)
+    }
+}
+
+/// A texture, and how it is sampled.
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub texture: Arc<Texture>,
+    /// Along U and V.
+    pub wraps: [Wrap; 2],
+    /// Whether its pixels show as squares from near by.
+    pub is_sharp: bool,
+}
+
+impl Map {
+    /// From 0 to 1. V runs upwards.
+    pub fn alpha_at(&self, uv: Vec2) -> f32 {
+        let (pixels, [across, down]) = (&self.texture.pixels, self.wraps);
+        let x = across.pixel_at(uv.x, pixels.width());
+        let y = down.pixel_at(1.0 - uv.y, pixels.height());
+        f32::from(pixels.get_pixel(x, y)[3]) / 255.0
+    }
+
+    /// The triangle with its edges moved in by half a pixel. On the very edge of a texture that
+    /// repeats, the opposite edge shows too.
+    pub fn inset(&self, uvs: [Vec2; 3]) -> [Vec2; 3] {
+        let size =
+            Vec2::new(self.texture.pixels.width() as f32, self.texture.pixels.height() as f32);
+        let [a, b, c] = uvs.map(|uv| uv * size);
+        let sides = [b.distance(c), c.distance(a), a.distance(b)];
+        let outline: f32 = sides.iter().sum();
+        // Of the circle that touches all three edges.
+        let radius = (b - a).perp_dot(c - a).abs() / outline;
+        let center = (a * sides[0] + b * sides[1] + c * sides[2]) / outline / size;
+        if radius > 0.5 { uvs.map(|uv| uv.lerp(center, 0.5 / radius)) } else { uvs }
+    }
+}
+
+impl From<Arc<Texture>> for Map {
+    fn from(texture: Arc<Texture>) -> Self {
+        Self { texture, wraps: Default::default(), is_sharp: false }
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.texture, &other.texture)
+            && (self.wraps, self.is_sharp) == (other.wraps, other.is_sharp)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    Opaque,
+    /// What is below this cutoff is not drawn.
+    Mask(f32),
+    Blend,
+}
+
+/// Each map multiplies its factor. Colours are linear.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    pub name: String,
+    pub color: Vec4,
+    pub color_map: Option<Map>,
+    pub metallic: f32,
+    pub roughness: f32,
+    /// Its green is the roughness, and its blue how metallic.
+    pub metal_map: Option<Map>,
+    pub normal_scale: f32,
+    pub normal_map: Option<Map>,
+    pub emissive: Vec3,
+    pub emissive_map: Option<Map>,
+    /// With its strength. It is only passed on to a GLB.
+    pub occlusion: Option<(Map, f32)>,
+    pub alpha: Alpha,
+    /// Whether the backs of its faces are drawn too. They show through the holes of a cut-out.
+    pub is_double_sided: bool,
+}
+
+impl Look {
+    /// White and matt.
+    pub fn plain(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            color: Vec4::ONE,
+            color_map: None,
+            metallic: 0.0,
+            roughness: 0.9,
+            metal_map: None,
+            normal_scale: 1.0,
+            normal_map: None,
+            emissive: Vec3::ZERO,
+            emissive_map: None,
+            occlusion: None,
+            alpha: Alpha::Opaque,
+            is_double_sided: false,
+        }
+    }
+
+    /// The files of all its images.
+    pub fn image_files(&self) -> impl Iterator<Item = &Path> {
+        let maps = [&self.color_map, &self.metal_map, &self.normal_map, &self.emissive_map];
+        let occlusion = self.occlusion.iter().map(|(map, _)| map);
+        maps.into_iter().flatten().chain(occlusion).flat_map(|map| map.texture.files())
+    }
+
+    /// Whether nothing is drawn in some of the triangle that has these UVs. In an atlas, that
+    /// differs from one triangle to the next.
+    pub fn has_holes_within(&self, [a, b, c]: [Vec2; 3]) -> bool {
+        /// A blended surface that is fainter than this is a hole, and no glass.
+        const FAINT: f32 = 0.05;
+        /// Along a side. It is a prime, so that the samples do not fall in step with a pattern.
+        const MOST_STEPS: f32 = 47.0;
+        let (map, cutoff) = match (&self.color_map, self.alpha) {
+            (Some(map), Alpha::Mask(cutoff)) => (map, cutoff),
+            (Some(map), Alpha::Blend) => (map, FAINT),
+            _ => return false,
+        };
+        let pixels = &map.texture.pixels;
+        let longest = a.distance(b).max(a.distance(c)) * pixels.width().max(pixels.height()) as f32;
+        let steps = longest.clamp(1.0, MOST_STEPS) as u16;
+        let share = |step: u16| (f32::from(step) + 1.0 / 3.0) / f32::from(steps);
+        (0..steps).any(|towards_b| {
+            (0..steps - towards_b).any(|towards_c| {
+                let uv = a + (b - a) * share(towards_b) + (c - a) * share(towards_c);
+                map.alpha_at(uv) * self.color.w < cutoff
+            })
+        })
+    }
+
+    /// Of the colour, the metal, the normals and the emission.
+    pub fn maps(&self) -> [Option<&Map>; 4] {
+        [&self.color_map, &self.metal_map, &self.normal_map, &self.emissive_map].map(Option::as_ref)
+    }
+}
