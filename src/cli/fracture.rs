@@ -117,7 +117,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
             parts_from: arguments.parts_from.into(),
             leave_out: arguments.leave_out.clone(),
             keep: arguments.keep.clone(),
-            is_plain: false,
+            ..Import::default()
         },
         fracture: Fracture {
             pattern,

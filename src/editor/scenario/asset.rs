@@ -76,16 +76,6 @@ fn import(ui: &mut Ui, asset: &mut MeshAsset) {
     let (import, size) = (&mut asset.import, before.import.size_of(mesh));
     widgets::remark(ui, &format!("{} high\n{}", size_text(size), mesh_text(mesh)));
 
-    if before.is_held_back() {
-        widgets::remark(
-            ui,
-            "This scenario keeps the parts and the heading that release 0.1 gave it.",
-        );
-        let help = "Leaves out collision meshes, lower levels of detail and hidden objects, splits \
-                    objects by their groups, and takes the front from the file.";
-        import.is_plain &= !ui.button("Read the file as engines do").on_hover_text(help).clicked();
-    }
-
     let rounded = |value: f64| figures::rounded(value, 4);
     let mut longest = import.size.unwrap_or_else(|| rounded(size.max_element()));
     if form::parameter(ui, &MeshAsset::SIZE, Slot::Number(&mut longest)) {
