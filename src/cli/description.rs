@@ -171,7 +171,12 @@ pub(super) fn describe_scenario(scenario: &Scenario) -> Result<FileDescription, 
             json!({ "time": force.time, "name": force.title(), "action": force.action.label(), "muted": force.muted }),
         );
     }
-    lines.extend((!scenario.debris.is_off()).then(|| format!("  debris  {}", scenario.debris)));
+    lines.extend((!scenario.debris.is_off()).then(|| {
+        format!(
+            "  debris  {}",
+            blastlab_core::document::debris_settings::describe(&scenario.debris)
+        )
+    }));
     let expectations: Vec<String> = scenario.expectations.iter().map(ToString::to_string).collect();
     lines.extend(expectations.iter().map(|expectation| format!("  expect  {expectation}")));
 

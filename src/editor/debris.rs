@@ -1,6 +1,11 @@
 //! What the debris costs: the moving pieces over time, beside the scenario's budget for them.
 
-use blastlab_core::{document::DebrisBudget, figures::rounded, report::counted, sim::Tick};
+use blastlab_core::{
+    document::{DebrisBudget, debris_settings},
+    figures::rounded,
+    report::counted,
+    sim::Tick,
+};
 use egui::{Ui, vec2};
 
 use super::{
@@ -31,9 +36,9 @@ fn budget(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let mut most = most_moving.map(f64::from);
     let chunk_width = panel.preview.shown.as_ref().map_or(0.1, |it| it.asset.chunk_width());
     for (about, limit, usual) in [
-        (DebrisBudget::MOST_MOVING, &mut most, USUAL_MOST_MOVING),
-        (DebrisBudget::SMALLEST, &mut smallest, rounded(chunk_width, 2).max(0.001)),
-        (DebrisBudget::LIFETIME, &mut lifetime, USUAL_LIFETIME),
+        (debris_settings::MOST_MOVING, &mut most, USUAL_MOST_MOVING),
+        (debris_settings::SMALLEST, &mut smallest, rounded(chunk_width, 2).max(0.001)),
+        (debris_settings::LIFETIME, &mut lifetime, USUAL_LIFETIME),
     ] {
         form::optional(ui, about.label, &about, limit, usual);
     }

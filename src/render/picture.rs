@@ -55,7 +55,7 @@ impl SectionScale {
     pub fn of_outcome(outcome: &Outcome, top: f64) -> Option<Self> {
         let channel = outcome.usual_channel();
         Some(Self {
-            grid: outcome.setup.front?.grid(outcome.asset.bounds()),
+            grid: outcome.setup.front()?.grid(outcome.asset.bounds()),
             channel,
             before: Snapshot::default(),
             top,
@@ -87,7 +87,7 @@ impl Picture {
         camera.frame(staging.to_frame(asset.bounds()), f64::from(size[0]) / f64::from(size[1]));
         Self {
             asset: asset.clone(),
-            meshes: Arc::new(Meshes::new(asset, run.setup.crumples)),
+            meshes: Arc::new(Meshes::new(asset, run.setup.crumples())),
             frame: frame.clone(),
             materials: run.setup.materials().map(|it| it.preview_color()).collect(),
             finishes: Finish::of_all(run.setup.materials()),

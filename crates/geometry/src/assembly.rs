@@ -17,7 +17,7 @@ pub struct ChunkFaces {
 impl ChunkFaces {
     /// At a density of 1.
     pub fn mass_properties(&self) -> MassProperties {
-        MassProperties::enclosed_by(self.outside.iter().map(|it| &it.0).chain(&self.cuts))
+        crate::mass::mass_enclosed_by(self.outside.iter().map(|it| &it.0).chain(&self.cuts))
     }
 }
 

@@ -1,5 +1,8 @@
+//! One chunk of an asset, with its shape.
+
 use std::sync::OnceLock;
 
+use blastlab_runtime::ChunkNode;
 use glam::DVec3;
 
 use super::{
@@ -8,27 +11,28 @@ use super::{
     surface::PolygonSource,
 };
 
-/// A node of an asset's tree. Its children fill it.
+/// A node of an asset's tree. If it has children, they fill it exactly.
 #[derive(Clone, Debug)]
 pub struct Chunk {
     pub part: PartId,
     pub parent: Option<ChunkId>,
-    /// Whether bonds join it. On every way from a root to a leaf, exactly one chunk is.
+    /// True if bonds join this chunk. Every path from a root to a leaf has one support chunk.
     pub is_support: bool,
-    /// In the engine, a piece that has all of a static chunk does not move.
+    /// Under the engine's rules, a piece that contains all of a static chunk does not move.
     pub is_static: bool,
-    /// Its bonds to the world and to others like it take no damage.
+    /// True if the chunk's anchors, and its bonds to other unbreakable chunks, take no damage.
     pub is_unbreakable: bool,
-    /// What it was cut by. `None` for a part that is kept whole, and for a chunk that came cut.
+    /// The pattern that cut the chunk. `None` if its part was kept whole, or came fractured.
     pub pattern: Option<Pattern>,
-    /// Where hits and the engine's solver take it to be, and how large. An engine's asset states
-    /// them roughly; otherwise they are the true ones.
+    /// The position and volume that hits and the engine's solver use. They are the true ones, except
+    /// in an asset made for the engine, which states rough ones.
     pub node_center: DVec3,
     pub node_volume: f64,
-    /// The convex solids that stand in for it in hits, wind and collisions.
+    /// The convex solids that stand in for the chunk in hits, wind and collisions.
     pub solids: Vec<Solid>,
+    /// What is drawn and exported.
     pub surface: Surface,
-    /// At a density of 1.
+    /// The mass properties at a density of 1.
     pub unit_mass: MassProperties,
     pub bounds: Bounds,
     hulls: OnceLock<Vec<Hull>>,
@@ -36,20 +40,23 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    /// A chunk whose solids are all that is known of it.
+    /// A chunk that takes its surface and its mass from its solids.
     pub fn new(part: PartId, solids: Vec<Solid>) -> Self {
         let unit_mass = MassProperties::sum(solids.iter().map(Solid::mass_properties));
         let faces = solids.iter().flat_map(|solid| solid.faces.clone());
-        let surface = Surface::new(&Vec::from_iter(faces.map(|it| (it, PolygonSource::default()))));
+        let polygons: Vec<_> = faces.map(|face| (face, PolygonSource::default())).collect();
+        let surface = Surface::new(&polygons);
         Self::with_surface(part, solids, surface, unit_mass)
     }
 
-    /// A chunk above the support chunks. Those are drawn and collide in its place, so it has no
-    /// shape of its own. There must be at least one.
+    /// A chunk above the support chunks. Its `members` are drawn and collide in its place, so it
+    /// has no shape of its own. There must be at least one member.
     pub fn above<'a>(members: impl Iterator<Item = &'a Self> + Clone) -> Self {
-        let bounds = Bounds::around(members.clone().flat_map(|it| [it.bounds.min, it.bounds.max]));
-        let unit_mass = MassProperties::sum(members.clone().map(|it| it.unit_mass));
-        let part = members.map(|it| it.part).min().unwrap_or(PartId::at(0));
+        let bounds = Bounds::around(
+            members.clone().flat_map(|member| [member.bounds.min, member.bounds.max]),
+        );
+        let unit_mass = MassProperties::sum(members.clone().map(|member| member.unit_mass));
+        let part = members.map(|member| member.part).min().unwrap_or(PartId::at(0));
         let bare = Self::with_surface(part, Vec::new(), Surface::default(), unit_mass);
         Self { is_support: false, bounds, ..bare }
     }
@@ -78,13 +85,26 @@ impl Chunk {
         }
     }
 
-    /// What it collides with. They are made for the first run, and serve all later ones.
+    /// What the rules need to know about the chunk.
+    pub(super) fn node(&self) -> ChunkNode {
+        ChunkNode {
+            part: self.part,
+            parent: self.parent,
+            is_support: self.is_support,
+            is_unbreakable: self.is_unbreakable,
+            center: self.node_center,
+            unit_mass: self.unit_mass,
+            surface_area: self.surface.area,
+        }
+    }
+
+    /// The chunk's colliders. They are built for the first run, and shared by all later ones.
     pub fn hulls(&self) -> &[Hull] {
         self.hulls
             .get_or_init(|| hulls_of(&self.solids, self.centroid(), self.width(), self.thickness()))
     }
 
-    /// Its solids, for an engine.
+    /// The solids as indexed polyhedra, which is how engines take hulls.
     pub fn polyhedra(&self) -> Vec<Polyhedron> {
         self.solids.iter().filter_map(Polyhedron::of).collect()
     }
@@ -106,20 +126,20 @@ impl Chunk {
         self.volume().cbrt()
     }
 
-    /// The thickness of its thickest solid. For a shard of a pane it is far less than the width.
+    /// The thickness of the thickest solid. For a shard of a pane this is far less than the width.
     pub fn thickness(&self) -> f64 {
         *self.thickness.get_or_init(|| self.solids.iter().map(Solid::thickness).fold(0.0, f64::max))
     }
 
-    /// How far `point` is outside its solids, or negative inside, if that is less than `limit`.
+    /// The distance from `point` to the solids, negative inside. `None` if it is `limit` or more.
     pub fn distance_within(&self, point: DVec3, limit: f64) -> Option<f64> {
         let distance = |solid: &Solid| match solid.height_of(point) {
-            // Over an edge the planes alone give too little.
+            // Beyond an edge, the height above the faces' planes is less than the true distance.
             height if 0.0 < height && height < limit => {
                 solid.faces.iter().map(|face| face.distance_to(point)).fold(f64::MAX, f64::min)
             }
             height => height,
         };
-        self.solids.iter().map(distance).reduce(f64::min).filter(|&it| it < limit)
+        self.solids.iter().map(distance).reduce(f64::min).filter(|&distance| distance < limit)
     }
 }

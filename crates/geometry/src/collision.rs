@@ -8,19 +8,20 @@ use super::Solid;
 /// Colliders are smaller than their chunks by this share of a chunk's width. Chunks that fit
 /// exactly would be born touching on every side, and jam.
 const CLEARANCE: f64 = 0.01;
-/// But by no more than this share of its thickness, or nothing would be left of a thin shard.
+/// The clearance is at most this share of a chunk's thickness, or nothing would be left of a thin shard.
 const THIN_CLEARANCE: f64 = 0.04;
 
 /// A convex shape, and where its origin is in the asset.
 pub type Hull = (SharedShape, Vec3);
 
 pub(super) fn hulls_of(solids: &[Solid], centroid: DVec3, width: f64, thickness: f64) -> Vec<Hull> {
-    let clearance = match THIN_CLEARANCE * thickness {
-        0.0 => CLEARANCE * width,
-        of_thickness => of_thickness.min(CLEARANCE * width),
-    };
+    let mut clearance = CLEARANCE * width;
+    if thickness != 0.0 {
+        clearance = clearance.min(THIN_CLEARANCE * thickness);
+    }
+
     let hull = |solid: &Solid| {
-        // A hull thinner than the clearance is more trouble to the collision code than use.
+        // A hull thinner than the clearance upsets the collision code, so it is left out.
         if solid.height_of(solid.bounds().center()) > -2.0 * clearance {
             solid.inset(1.5 * clearance)?;
         }
@@ -35,6 +36,7 @@ pub(super) fn hulls_of(solids: &[Solid], centroid: DVec3, width: f64, thickness:
         Some((SharedShape::convex_hull(&corners)?, center.as_vec3()))
     };
     let mut hulls: Vec<Hull> = solids.iter().filter_map(hull).collect();
+    // Even a sliver must land on the ground.
     if hulls.is_empty() {
         hulls.push((SharedShape::ball(clearance as f32), centroid.as_vec3()));
     }

@@ -4,6 +4,7 @@
 
 mod anchors;
 mod assembly;
+mod asset;
 mod box_grid;
 mod box_tree;
 mod built_in;
@@ -11,7 +12,6 @@ mod chunk;
 mod collision;
 mod face;
 mod fracture;
-mod graph;
 mod ids;
 mod locator;
 mod look;
@@ -32,16 +32,15 @@ mod tests;
 
 pub use anchors::{AnchorPlane, Anchors};
 pub use assembly::ChunkFaces;
+pub use asset::{Asset, BaseHealth};
+pub use blastlab_runtime::{Bond, BondId, ChunkId, MassProperties, PartId, distance_to_segment};
 pub use box_grid::BoxGrid;
 pub use built_in::{BuiltIn, Shape, UsualPart};
 pub use chunk::Chunk;
 pub use face::Face;
 pub use fracture::Fracture;
-pub use graph::{Asset, BaseHealth, Bond};
-pub use ids::{BondId, ChunkId, PartId};
 pub use locator::Locator;
 pub use look::{Alpha, Look, Map, Texture, Wrap};
-pub use mass::MassProperties;
 pub use mesh::{Import, Mesh, MeshPart, MeshTriangle, PartsFrom, Role, settle_roles};
 pub use pattern::{PartCut, Pattern};
 pub use polyhedron::{Polyhedron, Side};
@@ -49,7 +48,7 @@ pub use progress::{Progress, Steps};
 pub use shading::{MaterialSlot, Shading, Tint};
 pub use skeleton::{Authored, AuthoredBeam, Binding, Build, Lattice, Patch, Skeleton};
 pub use solid::Solid;
-pub use space::{Axis, Bounds, Plane, Ray, distance_to_segment};
+pub use space::{Axis, Bounds, Plane, Ray};
 pub use surface::{Corner, Polygon, Surface};
 
 pub(crate) use fracture::FractureError;

@@ -1,3 +1,6 @@
+//! Finds chunks by point or by ray.
+
+use blastlab_runtime::RayCaster;
 use glam::DVec3;
 use rapier3d::parry::query;
 
@@ -20,19 +23,31 @@ impl<'a> Locator<'a> {
     }
 
     pub fn chunk_at(&self, point: DVec3) -> Option<ChunkId> {
-        (self.tree.0.leaves(|node| node.aabb().contains_local_point(point.as_vec3())))
-            .map(|leaf| self.solids[leaf as usize])
-            .find_map(|(chunk, solid)| (solid.height_of(point) <= 0.0).then_some(chunk))
+        let leaves = self.tree.0.leaves(|node| node.aabb().contains_local_point(point.as_vec3()));
+        let mut candidates = leaves.map(|leaf| self.solids[leaf as usize]);
+        let (chunk, _) = candidates.find(|(_, solid)| solid.height_of(point) <= 0.0)?;
+        Some(chunk)
     }
+}
 
-    /// The first chunk along `ray` for which `counts` holds.
-    pub fn first_along(&self, ray: Ray, counts: impl Fn(ChunkId) -> bool) -> Option<ChunkId> {
-        let coarse = query::Ray::new(ray.origin.as_vec3(), ray.direction.as_vec3());
-        let (leaf, _) = self.tree.0.cast_ray(&coarse, f32::MAX, |leaf, _| {
+impl RayCaster for Locator<'_> {
+    fn first_chunk(
+        &self,
+        origin: DVec3,
+        direction: DVec3,
+        is_solid: &dyn Fn(ChunkId) -> bool,
+    ) -> Option<ChunkId> {
+        // The tree is in single precision, which is enough to find the candidates.
+        let coarse_ray = query::Ray::new(origin.as_vec3(), direction.as_vec3());
+        let (leaf, _) = self.tree.0.cast_ray(&coarse_ray, f32::MAX, |leaf, _| {
             let (chunk, solid) = self.solids[leaf as usize];
-            let (distance, _) = counts(chunk).then(|| solid.cast(ray))??;
+            if !is_solid(chunk) {
+                return None;
+            }
+            let (distance, _) = solid.cast(Ray { origin, direction })?;
             Some(distance as f32)
         })?;
-        Some(self.solids[leaf as usize].0)
+        let (chunk, _) = self.solids[leaf as usize];
+        Some(chunk)
     }
 }

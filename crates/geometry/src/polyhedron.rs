@@ -96,7 +96,7 @@ impl Polyhedron {
     /// At a density of 1.
     pub fn mass_properties(&self) -> MassProperties {
         let face = |side: &Side| Face::new(self.points_of(side).collect(), side.plane);
-        MassProperties::enclosed_by(&Vec::from_iter(self.sides.iter().map(face)))
+        crate::mass::mass_enclosed_by(&Vec::from_iter(self.sides.iter().map(face)))
     }
 }
 

@@ -157,7 +157,7 @@ impl Solid {
 
     /// At a density of 1, so that the mass is the volume.
     pub fn mass_properties(&self) -> MassProperties {
-        MassProperties::enclosed_by(&self.faces)
+        crate::mass::mass_enclosed_by(&self.faces)
     }
 
     pub fn planes(&self) -> impl Iterator<Item = Plane> {

@@ -12,11 +12,11 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn around(points: impl IntoIterator<Item = DVec3>) -> Self {
-        let nothing = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
-        points.into_iter().fold(nothing, Self::with)
+        let empty = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
+        points.into_iter().fold(empty, Self::with)
     }
 
-    /// Grown to take in `point`.
+    /// The box, grown to contain `point`.
     pub fn with(self, point: DVec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
     }
@@ -29,12 +29,13 @@ impl Bounds {
         self.min.midpoint(self.max)
     }
 
+    /// Bits 0, 1 and 2 of a corner's index say whether its X, Y and Z are at the maximum.
     pub fn corners(self) -> impl Iterator<Item = DVec3> {
-        let high = |corner: u8| BVec3::from([1, 2, 4].map(|bit| corner & bit != 0));
-        (0..8).map(move |corner| DVec3::select(high(corner), self.max, self.min))
+        let is_at_max = |corner: u8| BVec3::from([1, 2, 4].map(|bit| corner & bit != 0));
+        (0..8).map(move |corner| DVec3::select(is_at_max(corner), self.max, self.min))
     }
 
-    /// It is 0 inside.
+    /// The distance from `point` to the box, which is 0 inside.
     pub fn distance_to(&self, point: DVec3) -> f64 {
         point.distance(point.max(self.min).min(self.max))
     }
@@ -56,30 +57,32 @@ impl Plane {
         Self { normal, offset: normal.dot(point) }
     }
 
-    /// With all of `points` on or below it.
+    /// The lowest plane that has all of `points` on or below it.
     pub fn touching(points: impl Iterator<Item = DVec3>, normal: DVec3) -> Self {
-        Self { normal, offset: points.map(|it| it.dot(normal)).fold(f64::MIN, f64::max) }
+        Self { normal, offset: points.map(|point| point.dot(normal)).fold(f64::MIN, f64::max) }
     }
 
     pub fn flipped(&self) -> Self {
         Self { normal: -self.normal, offset: -self.offset }
     }
 
+    /// The signed distance from the plane, positive on the side that the normal points to.
+    #[inline]
     pub fn height_of(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
 
-    /// The distance along `ray` at which it passes through, if that is ahead.
+    /// The distance along `ray` to the plane, if the ray meets it ahead of its origin.
     pub fn crossing(&self, ray: Ray) -> Option<f64> {
-        Some(-self.height_of(ray.origin) / self.normal.dot(ray.direction))
-            .filter(|it| it.is_finite() && *it > 0.0)
+        let distance = -self.height_of(ray.origin) / self.normal.dot(ray.direction);
+        if distance.is_finite() && distance > 0.0 { Some(distance) } else { None }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
     pub origin: DVec3,
-    /// Has unit length.
+    /// A unit vector.
     pub direction: DVec3,
 }
 
@@ -105,20 +108,29 @@ impl Axis {
         [Self::PlusX, Self::MinusX, Self::PlusY, Self::MinusY, Self::PlusZ, Self::MinusZ];
 
     pub fn label(self) -> &'static str {
-        ["+X", "−X", "+Y", "−Y", "+Z", "−Z"][self as usize]
+        match self {
+            Self::PlusX => "+X",
+            Self::MinusX => "−X",
+            Self::PlusY => "+Y",
+            Self::MinusY => "−Y",
+            Self::PlusZ => "+Z",
+            Self::MinusZ => "−Z",
+        }
     }
 
     pub fn vector(self) -> DVec3 {
-        [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y, DVec3::Z, DVec3::NEG_Z][self as usize]
+        match self {
+            Self::PlusX => DVec3::X,
+            Self::MinusX => DVec3::NEG_X,
+            Self::PlusY => DVec3::Y,
+            Self::MinusY => DVec3::NEG_Y,
+            Self::PlusZ => DVec3::Z,
+            Self::MinusZ => DVec3::NEG_Z,
+        }
     }
 
+    /// True if the two directions are perpendicular.
     pub fn is_across(self, other: Self) -> bool {
         self.vector().dot(other.vector()) == 0.0
     }
-}
-
-pub fn distance_to_segment([from, to]: [DVec3; 2], point: DVec3) -> f64 {
-    let (axis, offset) = (to - from, point - from);
-    let share = offset.dot(axis) / axis.length_squared().max(f64::MIN_POSITIVE);
-    offset.distance(axis * share.clamp(0.0, 1.0))
 }

@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use blastlab_core::{
-    document::{Force, ForceId, Weapon},
+    document::{Force, Weapon},
     figures::compact,
-    sim::{Cause, Effect, Frame, Source, Tick, Totals},
+    sim::{Effect, Frame, Source, Tick, Totals},
 };
 use egui::{Button, Color32, RichText, Ui};
 use egui_plot::{AxisHints, Bar, BarChart};
@@ -151,7 +151,7 @@ fn by_force<'a>(
     let of_title = |(name, ids): (&'a str, Vec<usize>)| Series {
         name: words::of_force(&forces[ids[0]]),
         color: forces[ids[0]].weapon_in(weapons).map_or_else(
-            || source_color(Cause::of(ForceId::at(ids[0]), &forces[ids[0]].action).source),
+            || source_color(forces[ids[0]].action.source()),
             |weapon| weapon.icon.color(),
         ),
         value: done_by(effects, ids),

@@ -81,7 +81,7 @@ fn settings_of(Case { scenario, library, configuration, .. }: &Case) -> Vec<(Str
         ("Seed", scenario.seed.to_string()),
         ("Duration", format!("{} s", scenario.duration)),
         ("Self-weight", if scenario.self_weight { "on" } else { "off" }.to_owned()),
-        ("Debris budget", scenario.debris.to_string()),
+        ("Debris budget", blastlab_core::document::debris_settings::describe(&scenario.debris)),
         ("Forces", scenario.live_forces().count().to_string()),
     ]
     .map(|(name, value)| (name.to_owned(), value))

@@ -66,13 +66,13 @@ impl Cache {
                 slot.insert((recipe.clone(), asset))
             }
         };
-        let key = (anchors.clone(), setup.front, setup.crumples);
+        let key = (anchors.clone(), setup.front(), setup.crumples());
         self.staged.take_if(|(known, _)| *known != key);
         let (_, stage) = self.staged.get_or_insert_with(|| {
             let asset = anchors.as_ref().map_or_else(|| asset.clone(), |it| it.apply(asset));
             let stage = Stage {
-                meshes: Meshes::new(&asset, setup.crumples).into(),
-                outlines: setup.front.map(|it| Outlines::new(&asset, it).into()),
+                meshes: Meshes::new(&asset, setup.crumples()).into(),
+                outlines: setup.front().map(|it| Outlines::new(&asset, it).into()),
                 remarks: asset_remarks(&asset, &recipe.source).into(),
                 loose_parts: loose_parts(&asset, &recipe.source).into(),
                 asset: asset.into(),

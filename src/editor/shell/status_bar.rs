@@ -91,7 +91,7 @@ fn solver_warning(panel: &PanelContext<'_>, run: &Run) -> Option<&'static str> {
     let SolverReport { ticks_cut_short, bonds, .. } = run.latest().totals.solver;
     match panel.workspace.configuration.content.stress_solver_iterations {
         // Only the engine's solver counts its bonds, and it always does what it can.
-        _ if run.setup.crumples || bonds > 0 => None,
+        _ if run.setup.crumples() || bonds > 0 => None,
         0 => Some("Impacts do no damage"),
         _ => (ticks_cut_short > 0).then_some("Some impacts are worked out only roughly"),
     }

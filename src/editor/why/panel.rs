@@ -54,7 +54,7 @@ pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     if why.entries.is_empty() {
         widgets::remark(
             ui,
-            match run.setup.crumples {
+            match run.setup.crumples() {
                 true => "Nothing crushes it or reaches it in this run.",
                 false => {
                     "Nothing notable reaches it in this run. Stress is listed when it is 2 % of the health or more, and a new peak."
@@ -78,7 +78,7 @@ fn summary(panel: &PanelContext<'_>, run: &Run, subject: Subject) -> (String, St
     let (asset, frame) = (&run.asset, run.frame(panel.view.playback.tick()));
     let [load, _] = run.setup.rules.load_legend();
     let load_of = |bond: BondId| {
-        if run.setup.crumples {
+        if run.setup.crumples() {
             return String::new();
         }
         format!(

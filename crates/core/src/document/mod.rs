@@ -2,7 +2,7 @@
 
 mod configuration;
 mod crash_figure;
-mod debris;
+pub mod debris_settings;
 mod expectation;
 mod family;
 mod flaw;
@@ -15,9 +15,9 @@ mod source;
 mod vehicle;
 mod weapon;
 
+pub use blastlab_runtime::DebrisBudget;
 pub use configuration::Configuration;
 pub use crash_figure::CrashFigure;
-pub use debris::DebrisBudget;
 pub use expectation::Expectation;
 pub use family::{Family, MaterialRef, Part};
 pub use flaw::{Flaw, Step};

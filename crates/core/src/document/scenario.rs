@@ -219,7 +219,7 @@ impl Scenario {
         let mut add = |found: Vec<Flaw>, outer: &[Step]| {
             flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
         };
-        add(self.debris.flaws(), &[Step::Key("debris")]);
+        add(super::debris_settings::flaws(&self.debris), &[Step::Key("debris")]);
         add(self.family.flaws(), &[Step::Key("family")]);
         for (index, force) in self.forces.iter().enumerate() {
             let mut found = force.flaws();

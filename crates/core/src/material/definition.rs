@@ -4,6 +4,7 @@ use std::{
 };
 
 use blastlab_geometry::Pattern;
+use blastlab_runtime::BondMaterial;
 use serde::{Deserialize, Serialize};
 
 use super::{Color, Density, Grain, Interior, MaterialId, Property, RuleSet, Variant};
@@ -109,6 +110,18 @@ impl Material {
         let mut material = self.clone();
         Property::ALL.iter().for_each(|&it| material.set(it, other.get(it)));
         material
+    }
+
+    /// The six properties, as the rules take them.
+    pub fn bond_material(&self) -> BondMaterial {
+        BondMaterial {
+            health: self.health,
+            force_divider: self.force_divider,
+            min_damage_threshold: self.min_damage_threshold,
+            max_damage_threshold: self.max_damage_threshold,
+            stress_linear_factor: self.stress_linear_factor,
+            stress_angular_factor: self.stress_angular_factor,
+        }
     }
 
     /// The health that a bond loses when `amount` of vector damage reaches it.

@@ -22,7 +22,7 @@ pub use merge::{Change, Merge};
 pub use origin::{Form, Origin};
 pub use property::Property;
 pub use rule_set::RuleSet;
-pub use validation::{Field, Problem};
+pub use validation::{Fault, Field, Problem};
 pub use variant::{Reference, Variant};
 
 pub(crate) use density::Density;

@@ -36,7 +36,7 @@ fn grid(report: &Report<'_>, vehicle: &str, crashes: &[(usize, &Crash)]) -> Mark
         .map(|&(index, _)| report.runs[index].0.top_of_scale(Channel::Collision))
         .fold(0.0, f64::max);
     let first = &report.runs[crashes[0].0].0;
-    let outlines = Outlines::new(&first.asset, first.setup.front.unwrap_or(Front::MinusY));
+    let outlines = Outlines::new(&first.asset, first.setup.front().unwrap_or(Front::MinusY));
     let cell = |index: usize| {
         let run @ (outcome, _) = &report.runs[index];
         let has_failed = !report.passes(run);

@@ -188,7 +188,7 @@ fn figures(
     };
     let changes = comparison.filter(|it| it.is_identical == Some(false)).map(|it| &it.sections);
     let changes = changes.filter(|it| !it.is_empty());
-    let own_outlines = outcome.setup.front.map(|it| Outlines::new(&outcome.asset, it));
+    let own_outlines = outcome.setup.front().map(|it| Outlines::new(&outcome.asset, it));
     let outlines = || own_outlines.as_ref().unwrap_or_else(|| Outlines::usual());
     let impacts = impacts_in(&outcome.history);
     let hardest = VehicleImpact::hardest(&impacts).and_then(|it| it.figures.as_ref());

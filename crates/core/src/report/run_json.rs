@@ -47,8 +47,10 @@ pub fn stand_json(stand: &Stand) -> Value {
 
 pub fn run_json(outcome: &Outcome) -> Value {
     let (end, case) = (outcome.end(), &outcome.case);
-    let damage: Map<String, Value> =
-        Source::ALL.iter().map(|&source| (source.key(), end.damage.by(source).into())).collect();
+    let damage: Map<String, Value> = Source::ALL
+        .iter()
+        .map(|&source| (source.key().to_owned(), end.damage.by(source).into()))
+        .collect();
     let expectation = |(expectation, finding): &(Expectation, Finding)| {
         json!({
             "description": expectation.to_string(),

@@ -18,7 +18,7 @@ pub fn run_text(outcome: &Outcome) -> String {
             outcome.name(),
             end.time,
             counted(outcome.asset.support_chunks().len(), "chunk"),
-            if outcome.setup.crumples {
+            if outcome.setup.crumples() {
                 "crumpling".to_owned()
             } else {
                 format!("{} rules", outcome.case.rules().key())
@@ -37,6 +37,7 @@ pub fn run_text(outcome: &Outcome) -> String {
     lines.extend(outcome.case.scenario.idle_forces().map(|it| format!("  idle    {it}")));
     if outcome.most_moving() > 0 {
         let (most, budget) = (counted(outcome.most_moving(), "piece"), outcome.setup.debris);
+        let budget = crate::document::debris_settings::describe(&budget);
         lines.push(format!("  debris  up to {most} moving at once; budget: {budget}"));
     }
     for source in Source::ALL.into_iter().filter(|&source| end.damage.by(source) > 0.0) {

@@ -1,22 +1,22 @@
+//! What a run looks like after one tick: a few totals, and the lists that a picture needs.
+
 use std::sync::Arc;
 
-use blastlab_geometry::{BondId, ChunkId, PartId};
+use blastlab_runtime::{BondId, ChunkId, Damage, Effect, LedgerEntry, PartId, PieceId, Pose};
 
-use super::{
-    Barrier, Dents, Effect, LedgerEntry, PieceId, Pose, Readings, bodies::Ball, ledger::Damage,
-};
+use super::{Barrier, Dents, Readings, physics::Ball};
 use crate::sections::{Channel, Snapshot};
 
 /// How hard the stress solver has had to work so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SolverReport {
-    /// The most iterations in one tick; under the engine's rules, the sweeps over the intact asset.
+    /// The most iterations of any one solve. Under the engine's rules, the sweeps over the intact asset.
     pub iterations: u32,
-    /// How many bonds the engine's solver starts with.
+    /// The number of bonds that the engine's solver starts with. It is 0 under the documented rules.
     pub bonds: usize,
     /// The largest force residual that was left, as a share of the load.
     pub residual: f64,
-    /// The ticks in which the iteration cap stopped it before it had the answer.
+    /// The ticks in which the iteration cap stopped the solver before it had the answer.
     pub ticks_cut_short: u32,
 }
 
@@ -26,7 +26,7 @@ pub struct VehicleTotals {
     pub sections: Snapshot,
     /// How fast the main body was as it went into the tick, in m/s.
     pub speed: f64,
-    /// Only a crumpling body has any.
+    /// The figures of a crash test, which only a crumpling body has.
     pub readings: Option<Readings>,
 }
 
@@ -50,7 +50,7 @@ pub struct Totals {
     pub pieces: usize,
     /// The pieces that the physics has to move: those that are loose, and neither at rest nor faded.
     pub pieces_moving: usize,
-    /// Over all bonds, as a share of full health. A broken bond counts as 0.
+    /// The mean health of all bonds, as a share of full health. A broken bond counts as 0.
     pub mean_health: f64,
     /// The health of the weakest unbroken bond, as a share of full health; 0 if none is left.
     pub weakest_health: f64,
@@ -61,8 +61,11 @@ pub struct Totals {
     pub(crate) fallen: Option<PartId>,
     /// How many of the scenario's forces have begun. A projectile begins when it is launched.
     pub(crate) forces_begun: usize,
+    /// The health that has been lost, by source.
     pub damage: Damage,
+    /// How hard the stress solver has had to work.
     pub solver: SolverReport,
+    /// `None` unless the asset is a vehicle.
     pub vehicle: Option<VehicleTotals>,
 }
 
@@ -72,10 +75,12 @@ impl Totals {
         self.vehicle.as_ref().map(|vehicle| &vehicle.sections)
     }
 
+    /// The bonds that have health left.
     pub fn bonds_intact(&self) -> usize {
         self.bonds - self.bonds_broken
     }
 
+    /// The broken bonds as a percentage of all.
     pub fn percent_broken(&self) -> f64 {
         100.0 * self.bonds_broken as f64 / self.bonds.max(1) as f64
     }
@@ -87,25 +92,26 @@ pub struct Frame {
     pub totals: Totals,
     /// See [`super::Simulation::hash`].
     pub hash: u64,
-    /// Spent inside rapier so far. Only the benchmarks read it.
+    /// The time spent inside rapier so far. Only the benchmarks read it.
     pub time_in_physics: std::time::Duration,
-    /// By bond, as a share of full health.
+    /// Each bond's health as a share of its full health. This and the next three are indexed by `BondId`.
     pub health: Arc<Vec<f32>>,
-    /// By bond, the highest stress so far as a share of the health that the bond had then.
+    /// Each bond's highest stress so far, as a share of the health that it had then.
     pub stress: Arc<Vec<f32>>,
-    /// By bond, the load that lasts: the amount from gravity and wind in a tick, or the engine's stress.
+    /// Each bond's lasting load: the amount from gravity and wind in a tick, or the engine's stress.
     pub load: Arc<Vec<f32>>,
-    /// By bond, the load above which it is harmed. It is the same in every frame.
+    /// The load above which each bond is harmed. Every frame of a run has the same list.
     pub load_limit: Arc<Vec<f32>>,
     /// What reached bonds in this tick, if the run keeps a ledger.
     pub entries: Vec<LedgerEntry>,
-    /// By force.
+    /// What each force has done so far, indexed by `ForceId`.
     pub effects: Arc<Vec<Effect>>,
-    /// By chunk.
+    /// The piece that each chunk is in, indexed by `ChunkId`.
     pub piece_of: Arc<Vec<PieceId>>,
-    /// By piece, the move from the asset's frame to the world.
+    /// Each piece's transform from the asset's frame to the world, indexed by `PieceId`.
     pub poses: Arc<Vec<Pose>>,
-    /// By piece: 1, until it is over the debris budget and shrinks to 0. It is empty without a budget.
+    /// Each piece's scale, indexed by `PieceId`. A piece has 1 until it is over the debris budget, and
+    /// then shrinks to 0. The list is empty without a budget.
     pub sizes: Arc<Vec<f32>>,
     /// The shape of the main piece, if it crumples.
     pub dents: Option<Arc<Dents>>,
@@ -114,14 +120,14 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The memory that it takes besides what it shares with `previous`.
+    /// The memory that the frame takes, without what it shares with `previous`.
     pub fn bytes_beyond(&self, previous: &Self) -> usize {
         fn unshared<T>(list: &Arc<Vec<T>>, other: &Arc<Vec<T>>) -> usize {
             if Arc::ptr_eq(list, other) { 0 } else { size_of_val(list.as_slice()) }
         }
         let new_dents = self.dents.as_ref().filter(|_| !self.is_dented_like(previous));
         size_of::<Self>()
-            + new_dents.map_or(0, |it| size_of_val(it.moves.as_slice()))
+            + new_dents.map_or(0, |dents| size_of_val(dents.moves.as_slice()))
             + size_of_val(self.balls.as_slice())
             + size_of_val(self.entries.as_slice())
             + unshared(&self.health, &previous.health)
@@ -133,7 +139,8 @@ impl Frame {
             + unshared(&self.sizes, &previous.sizes)
     }
 
-    /// Not if it has faded or fallen into smaller chunks, or is still inside a larger one.
+    /// True if the chunk is to be seen. It is not if it has faded, has crumbled into smaller chunks,
+    /// or is still inside a larger one.
     pub fn has(&self, chunk: ChunkId) -> bool {
         self.piece_of[chunk.index()] != PieceId::NONE && self.size_of(chunk) > 0.0
     }
@@ -143,26 +150,29 @@ impl Frame {
         self.sizes.get(self.piece_of[chunk.index()].index()).copied().unwrap_or(1.0)
     }
 
+    /// True if the two frames share their dents, or neither has any.
     pub fn is_dented_like(&self, other: &Self) -> bool {
         self.dents.as_ref().map(Arc::as_ptr) == other.dents.as_ref().map(Arc::as_ptr)
     }
 
-    fn dents_round(&self, chunk: ChunkId) -> Option<&Dents> {
+    /// The dents of the body, if `chunk` is still on it.
+    fn dents_around(&self, chunk: ChunkId) -> Option<&Dents> {
         self.dents.as_deref().filter(|_| self.piece_of[chunk.index()] == PieceId::MAIN)
     }
 
-    /// Whether it is part of a crumpling body's skin.
+    /// True if the chunk is part of a crumpling body's skin, and so is not rigid.
     pub fn bends(&self, chunk: ChunkId) -> bool {
-        self.dents_round(chunk).is_some_and(|it| it.bends(chunk))
+        self.dents_around(chunk).is_some_and(|dents| dents.bends(chunk))
     }
 
-    /// For one that bends, it is right at the chunk's centre.
+    /// A chunk's transform to the world. For a chunk that bends, it is exact only at the chunk's centre.
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
         let pose =
             self.poses.get(self.piece_of[chunk.index()].index()).copied().unwrap_or_default();
-        self.dents_round(chunk).map_or(pose, |it| pose * it.pose_of(chunk))
+        self.dents_around(chunk).map_or(pose, |dents| pose * dents.pose_of(chunk))
     }
 
+    /// A bond's lasting load as a share of what it can bear.
     pub fn load_share(&self, bond: BondId) -> f32 {
         (self.load[bond.index()] / self.load_limit[bond.index()].max(f32::MIN_POSITIVE))
             .min(f32::MAX)

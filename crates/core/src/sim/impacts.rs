@@ -1,216 +1,273 @@
-//! Tells impacts from resting contact.
+//! Tells impacts from resting contact, among the contacts of one physics step.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use blastlab_geometry::ChunkId;
+use blastlab_runtime::{Blow, Cause, ForceId, IMPACT_SPEED, PieceId, Source};
 use glam::DVec3;
 
 use super::{
-    Cause, Source,
-    bodies::{Bodies, Body, Contact, ContactKey},
-    movers::Movers,
-    tuning::{IMPACT_SPEED, PASSED_ON},
+    model::ObjectId,
+    physics::{Body, Contact, ContactKey, Physics},
+    tuning::PASSED_ON,
 };
 
-/// An impulse on a chunk, in the asset's frame.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Blow {
-    pub chunk: ChunkId,
-    pub point: DVec3,
-    pub impulse: DVec3,
-    pub cause: Cause,
-}
+/// Rapier spreads a stop over this many steps: the one in which the gap closes, and the next.
+const STEPS_OF_A_TOUCH: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ImpactKind {
     /// The two sides close fast.
     Strike,
-    /// A strike that loose bodies have passed on.
+    /// The extra push of a loose body that was itself struck.
     PassedOn,
-    /// They have just met, but slowly.
+    /// The two sides have just met, but slowly. Only the O3DE engine's rules count these.
     Touch,
 }
 
-/// The part of a contact's impulse that is an impact.
+/// The part of a contact's impulse that is an impact, and not resting weight.
 pub(super) struct Impact {
     pub contact: Contact,
+    /// In N·s.
     pub impulse: f64,
     pub cause: Cause,
     pub kind: ImpactKind,
-    /// The share of the impulse that was not given back.
-    pub kept: f64,
+    /// The share of the impulse that was not given back to a body that broke through.
+    pub kept_share: f64,
 }
 
 impl Impact {
-    /// The blows on the chunks among its two sides.
-    pub fn blows<'a>(&'a self, bodies: &'a Bodies) -> impl Iterator<Item = Blow> + 'a {
-        [-1.0, 1.0].into_iter().zip(self.contact.sides).filter_map(|(sign, side)| {
-            let impulse = self.contact.normal * (sign * self.impulse);
-            let impulse = bodies.motion_before_step(side.body).pose.turn_to_asset(impulse);
-            Some(Blow { chunk: side.chunk?, point: side.point, impulse, cause: self.cause })
+    fn new(contact: Contact, impulse: f64, cause: Cause, kind: ImpactKind) -> Self {
+        Self { contact, impulse, cause, kind, kept_share: 1.0 }
+    }
+
+    /// The blows on those of the two sides that are chunks of `object`.
+    pub fn blows_on(&self, object: ObjectId, physics: &Physics) -> impl Iterator<Item = Blow> {
+        // The normal points at the second side, so the first is pushed against it.
+        let signs = [-1.0, 1.0];
+        self.contact.sides.into_iter().zip(signs).filter_map(move |(side, sign)| {
+            let (_, chunk) = side.struck_chunk().filter(|&(struck, _)| struck == object)?;
+            let pose = physics.motion_before_step(side.body).pose;
+            let impulse = pose.turn_to_asset(self.contact.normal * (sign * self.impulse));
+            Some(Blow { chunk, point: side.point, impulse, cause: self.cause })
         })
     }
 
-    pub fn loose_bodies<'a>(&self, bodies: &'a Bodies) -> impl Iterator<Item = Body> + use<'a> {
-        self.contact.sides.into_iter().map(|side| side.body).filter(|&body| bodies.is_loose(body))
+    fn loose_bodies<'a>(&self, physics: &'a Physics) -> impl Iterator<Item = Body> + use<'a> {
+        self.contact.bodies().into_iter().filter(|&body| physics.is_loose(body))
     }
 }
 
-/// It is the doing of whichever side brings more of the closing speed, and of the force behind that.
-fn cause_of(contact: &Contact, bodies: &Bodies, movers: &Movers) -> Cause {
-    let [first, second] = contact.sides.map(|side| side.body);
+/// Blames a contact on the side that brings more of the closing speed, and on the force behind it.
+fn cause_of(
+    contact: &Contact,
+    physics: &Physics,
+    force_behind: impl Fn(ObjectId, PieceId) -> Option<ForceId>,
+) -> Cause {
+    let [first, second] = contact.bodies();
     let is_first_faster = contact.speeds[0] >= contact.speeds[1];
-    let striker = if is_first_faster && !first.is_obstacle() || second.is_obstacle() {
+    let striker = if second.is_obstacle() || (is_first_faster && !first.is_obstacle()) {
         first
     } else {
         second
     };
+
     let touches = |body: Body| first == body || second == body;
     match striker {
-        Body::Ball(ball) => {
-            Cause { source: Source::Projectile, force: Some(bodies.force_of_ball(ball)) }
-        }
-        Body::Piece(piece) if !touches(Body::Barrier) => {
+        Body::Ball(number) => Cause::new(Source::Projectile, physics.force_of_ball(number)),
+        Body::Piece(object, piece) if !touches(Body::Barrier) => {
             let source = if touches(Body::Ground) { Source::Ground } else { Source::Debris };
-            Cause { source, force: movers.behind(piece) }
+            Cause { source, force: force_behind(object, piece) }
         }
-        _ => Cause { source: Source::Barrier, force: bodies.crash },
+        _ => Cause { source: Source::Barrier, force: physics.latest_crash() },
     }
 }
 
-/// Where a flat face meets the ground or a barrier, rapier puts the impulse on whichever few of the
-/// touching chunks it comes to first. Real things give a little, so it is shared here among all that
-/// are within `give` metres of the deepest, by their depth and area.
-pub(super) fn even_out(contacts: &mut [Contact], give: f64) {
+/// Spreads the impulse of a flat face that strikes the ground or a barrier over the whole face.
+///
+/// Rapier puts it on whichever few of the touching chunks it comes to first. Real things give a
+/// little, so here it is shared among all contacts that are within that give of the deepest, by
+/// their depth and area. `give_of` returns a body's give in metres.
+pub(super) fn even_out(contacts: &mut [Contact], give_of: impl Fn(Body) -> f64) {
     let mut faces: BTreeMap<[Body; 2], Vec<&mut Contact>> = BTreeMap::new();
-    for contact in contacts.iter_mut().filter(|contact| contact.approach() > IMPACT_SPEED) {
-        let mut bodies = contact.sides.map(|side| side.body);
+    for contact in contacts.iter_mut().filter(|contact| contact.closing_speed() > IMPACT_SPEED) {
+        let mut bodies = contact.bodies();
         bodies.sort_unstable();
         if bodies[0].is_obstacle() {
             faces.entry(bodies).or_default().push(contact);
         }
     }
-    for mut face in faces.into_values() {
-        let strongest = face
-            .iter()
-            .max_by(|a, b| a.impulse.total_cmp(&b.impulse))
-            .map_or(DVec3::ZERO, |it| it.normal);
-        face.retain(|contact| contact.normal.dot(strongest).abs() > 0.99);
+
+    for ([_, body], mut face) in faces {
+        // Contacts round a corner of the obstacle are not part of the same face.
+        let strongest =
+            face.iter().max_by(|first, second| first.impulse.total_cmp(&second.impulse));
+        let face_normal = strongest.map_or(DVec3::ZERO, |contact| contact.normal);
+        face.retain(|contact| contact.normal.dot(face_normal).abs() > 0.99);
+
+        let give = give_of(body);
         let deepest = face.iter().map(|contact| contact.depth).fold(f64::MIN, f64::max);
         let weight = |contact: &Contact| {
             (contact.depth - deepest + give).max(0.0) * (contact.area + give * give)
         };
-        let per_weight = face.iter().map(|it| it.impulse).sum::<f64>()
-            / face.iter().map(|it| weight(it)).sum::<f64>();
-        face.into_iter().for_each(|contact| contact.impulse = weight(contact) * per_weight);
+        let total_impulse: f64 = face.iter().map(|contact| contact.impulse).sum();
+        let total_weight: f64 = face.iter().map(|contact| weight(contact)).sum();
+        for contact in face {
+            contact.impulse = weight(contact) * (total_impulse / total_weight);
+        }
     }
 }
 
-/// Remembers the force that each contact carries at rest.
+/// A contact that has pushed, and has not ended.
+struct OngoingContact {
+    bodies: [Body; 2],
+    steps_pushing: u32,
+}
+
+/// Finds each step's impacts. For that it remembers the force that each contact carries at rest.
 pub(super) struct ImpactFinder {
-    /// In rising order of the contacts' keys.
-    resting: Vec<(ContactKey, f64)>,
-    /// If touches are impacts: the bodies of each contact, and for how many steps it has pushed.
-    touching: Option<BTreeMap<ContactKey, ([Body; 2], u32)>>,
+    /// Each contact's force in the previous step, less its impacts, in rising order of the keys.
+    resting_forces: Vec<(ContactKey, f64)>,
+    /// `None` unless touches count as impacts.
+    ongoing: Option<BTreeMap<ContactKey, OngoingContact>>,
+}
+
+/// The search for one step's impacts.
+struct ImpactSearch<'a> {
+    contacts: &'a [Contact],
+    /// The part of each contact's impulse that has been found to be an impact.
+    impact_impulses: Vec<f64>,
+    /// The index of each contact that is no impact by itself, under each of its bodies, sorted.
+    slow_contacts: Vec<(Body, usize)>,
+    /// The bodies that have passed an impact on already.
+    reached: BTreeSet<Body>,
 }
 
 impl ImpactFinder {
-    pub fn new(feels_touches: bool) -> Self {
-        Self { resting: Vec::new(), touching: feels_touches.then(BTreeMap::new) }
-    }
-
-    fn follow_touches(&mut self, contacts: &[Contact], bodies: &Bodies) {
-        let Some(touching) = &mut self.touching else { return };
-        // The contacts of sleeping bodies are not reported, but they have not ended.
-        touching.retain(|key, (sides, _)| {
-            contacts.binary_search_by_key(key, |it| it.key).is_ok()
-                || !sides.iter().any(|&body| bodies.is_moving(body))
-        });
-        for contact in contacts.iter().filter(|it| it.impulse > 0.0) {
-            touching.entry(contact.key).or_insert((contact.sides.map(|side| side.body), 0)).1 += 1;
+    pub fn new(counts_touches: bool) -> Self {
+        Self {
+            resting_forces: Vec::new(),
+            ongoing: if counts_touches { Some(BTreeMap::new()) } else { None },
         }
     }
 
-    /// Rapier spreads the stop over two steps: the one in which the gap closes, and the next.
-    fn is_touch(&self, contact: &Contact) -> bool {
-        let steps = self.touching.as_ref().and_then(|it| it.get(&contact.key));
-        steps.is_some_and(|&(_, steps)| steps <= 2)
-    }
-
-    /// A contact that closes fast is an impact. So is the extra push at the other contacts of a
-    /// loose body that it struck: a chunk wedged in a wall must not shield the wall.
+    /// A contact that closes fast is an impact. So is the extra push at the other contacts of a loose
+    /// body that it struck, because a chunk that is wedged in a wall must not shield the wall.
+    ///
+    /// `contacts` are in rising order of their keys, and are those of a step of `seconds`.
     pub fn find(
         &mut self,
         contacts: &[Contact],
         seconds: f64,
-        bodies: &Bodies,
-        movers: &Movers,
+        physics: &Physics,
+        force_behind: impl Fn(ObjectId, PieceId) -> Option<ForceId>,
     ) -> Vec<Impact> {
-        self.follow_touches(contacts, bodies);
+        self.follow_ongoing_contacts(contacts, physics);
+        let mut search = ImpactSearch {
+            contacts,
+            impact_impulses: vec![0.0; contacts.len()],
+            slow_contacts: Vec::new(),
+            reached: BTreeSet::new(),
+        };
+
         let mut impacts = Vec::new();
-        let mut impulses = vec![0.0; contacts.len()];
-        let mut slow_contacts: Vec<(Body, usize)> = Vec::new();
-        for (index, &contact) in contacts.iter().enumerate().filter(|(_, it)| it.impulse > 0.0) {
-            let is_strike = contact.approach() > IMPACT_SPEED;
-            if is_strike || self.is_touch(&contact) {
-                impulses[index] = contact.impulse;
-                impacts.push(Impact {
-                    contact,
-                    impulse: contact.impulse,
-                    cause: cause_of(&contact, bodies, movers),
-                    kind: if is_strike { ImpactKind::Strike } else { ImpactKind::Touch },
-                    kept: 1.0,
-                });
+        for (index, contact) in
+            contacts.iter().enumerate().filter(|(_, contact)| contact.impulse > 0.0)
+        {
+            let kind = if contact.closing_speed() > IMPACT_SPEED {
+                ImpactKind::Strike
+            } else if self.is_touch(contact) {
+                ImpactKind::Touch
             } else {
-                slow_contacts.extend(contact.sides.map(|side| (side.body, index)));
+                search.slow_contacts.extend(contact.bodies().map(|body| (body, index)));
+                continue;
+            };
+            search.impact_impulses[index] = contact.impulse;
+            impacts.push(Impact::new(
+                *contact,
+                contact.impulse,
+                cause_of(contact, physics, &force_behind),
+                kind,
+            ));
+        }
+
+        if !impacts.is_empty() {
+            search.slow_contacts.sort_unstable();
+            // The strongest goes first, so that each contact is put down to the largest impact that reaches it.
+            impacts.sort_by(|first, second| second.impulse.total_cmp(&first.impulse));
+            for index in 0..impacts.len() {
+                let passed_on = self.pass_on(&impacts[index], &mut search, seconds, physics);
+                impacts.extend(passed_on);
             }
         }
 
-        slow_contacts.retain(|_| !impacts.is_empty());
-        slow_contacts.sort_unstable();
-        let mut reached = BTreeSet::new();
-
-        // Strongest first, so that each contact is put down to the largest impact that reaches it.
-        impacts.sort_by(|a, b| b.impulse.total_cmp(&a.impulse));
-        for first in 0..impacts.len() {
-            let (strength, cause) = (impacts[first].impulse, impacts[first].cause);
-            let mut struck: VecDeque<Body> = impacts[first].loose_bodies(bodies).collect();
-            let mut passed_on = Vec::new();
-            while let Some(body) = struck.pop_front() {
-                if !reached.insert(body) {
-                    continue;
-                }
-                let from = slow_contacts.partition_point(|&(earlier, _)| earlier < body);
-                for &(_, index) in slow_contacts[from..].iter().take_while(|it| it.0 == body) {
-                    let contact = contacts[index];
-                    let known = self.resting.binary_search_by_key(&contact.key, |it| it.0);
-                    let extra =
-                        contact.impulse - known.map_or(0.0, |at| self.resting[at].1) * seconds;
-                    if impulses[index] == 0.0 && extra > PASSED_ON * strength {
-                        impulses[index] = extra;
-                        let impact = Impact {
-                            contact,
-                            impulse: extra,
-                            cause,
-                            kind: ImpactKind::PassedOn,
-                            kept: 1.0,
-                        };
-                        struck.extend(impact.loose_bodies(bodies));
-                        passed_on.push(impact);
-                    }
-                }
-            }
-            // A pebble that lands on a rocking slab must not turn the slab's weight into an impact.
-            // All are scaled alike, so that pushes which balance each other still do.
-            let largest = passed_on.iter().map(|impact| impact.impulse).fold(strength, f64::max);
-            passed_on.iter_mut().for_each(|impact| impact.impulse *= strength / largest);
-            impacts.append(&mut passed_on);
-        }
-
-        let at_rest = |(contact, impact): (&Contact, f64)| {
+        let resting_force = |(contact, impact): (&Contact, f64)| {
             (contact.key, (contact.impulse - impact) / seconds)
         };
-        self.resting = contacts.iter().zip(impulses).map(at_rest).collect();
+        self.resting_forces =
+            contacts.iter().zip(search.impact_impulses).map(resting_force).collect();
         impacts
+    }
+
+    /// Follows an impact, breadth first, through the loose bodies that it pushes against others.
+    fn pass_on(
+        &self,
+        impact: &Impact,
+        search: &mut ImpactSearch<'_>,
+        seconds: f64,
+        physics: &Physics,
+    ) -> Vec<Impact> {
+        let mut passed_on = Vec::new();
+        let mut struck: VecDeque<Body> = impact.loose_bodies(physics).collect();
+        while let Some(body) = struck.pop_front() {
+            if !search.reached.insert(body) {
+                continue;
+            }
+            let start = search.slow_contacts.partition_point(|&(earlier, _)| earlier < body);
+            for &(_, index) in
+                search.slow_contacts[start..].iter().take_while(|&&(owner, _)| owner == body)
+            {
+                let contact = search.contacts[index];
+                let extra = contact.impulse - self.resting_force(contact.key) * seconds;
+                if search.impact_impulses[index] == 0.0 && extra > PASSED_ON * impact.impulse {
+                    search.impact_impulses[index] = extra;
+                    let next = Impact::new(contact, extra, impact.cause, ImpactKind::PassedOn);
+                    struck.extend(next.loose_bodies(physics));
+                    passed_on.push(next);
+                }
+            }
+        }
+
+        // A pebble that lands on a rocking slab must not turn the slab's weight into an impact, so
+        // none may exceed the first. All are scaled alike, so that pushes which balance still do.
+        let largest = passed_on.iter().map(|next| next.impulse).fold(impact.impulse, f64::max);
+        for next in &mut passed_on {
+            next.impulse *= impact.impulse / largest;
+        }
+        passed_on
+    }
+
+    fn resting_force(&self, key: ContactKey) -> f64 {
+        match self.resting_forces.binary_search_by_key(&key, |&(known, _)| known) {
+            Ok(index) => self.resting_forces[index].1,
+            Err(_) => 0.0,
+        }
+    }
+
+    fn follow_ongoing_contacts(&mut self, contacts: &[Contact], physics: &Physics) {
+        let Some(ongoing) = &mut self.ongoing else { return };
+        // The contacts of sleeping bodies are not reported, but they have not ended.
+        ongoing.retain(|key, known| {
+            let is_reported = contacts.binary_search_by_key(key, |contact| contact.key).is_ok();
+            is_reported || !known.bodies.iter().any(|&body| physics.is_awake(body))
+        });
+        for contact in contacts.iter().filter(|contact| contact.impulse > 0.0) {
+            let new = OngoingContact { bodies: contact.bodies(), steps_pushing: 0 };
+            ongoing.entry(contact.key).or_insert(new).steps_pushing += 1;
+        }
+    }
+
+    fn is_touch(&self, contact: &Contact) -> bool {
+        let known = self.ongoing.as_ref().and_then(|ongoing| ongoing.get(&contact.key));
+        known.is_some_and(|known| known.steps_pushing <= STEPS_OF_A_TOUCH)
     }
 }

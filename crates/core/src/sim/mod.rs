@@ -1,55 +1,43 @@
-//! The simulation: damage rules, the stress solver and rigid bodies.
+//! The simulation of a scenario: the host that runs `blastlab-runtime` on rapier.
 //!
 //! A run is a pure function of a scenario, a library and a configuration. Everything here goes
 //! through its lists in a fixed order, so the outcome does not depend on the number of threads.
+//!
+//! [`Simulation`] steps one world of rigid bodies (`physics`) and the objects in it (`object`). An
+//! object either fractures, under the runtime's documented rules or those of the engine (`o3de`),
+//! or it crumples (`crumple`).
 
-mod agenda;
-mod attachment;
-mod blame;
-mod bodies;
-mod bonds;
 mod crumple;
-mod debris;
-mod falling;
+mod forces;
 mod frame;
-mod hit;
 mod impacts;
-mod ledger;
 mod loosening;
-mod movers;
-mod pieces;
-mod rules;
+mod model;
+mod o3de;
+mod object;
+mod physics;
+mod recording;
 mod setup;
 mod simulation;
-pub mod stress_solver;
-mod tuning;
-
-mod recording;
-mod stand;
 mod standing;
 #[cfg(test)]
 mod tests;
-mod tick;
+mod tuning;
 mod vehicle;
-mod world;
 
-pub use bodies::{Barrier, Pose};
+pub use blastlab_runtime::{
+    Arithmetic, Cause, Effect, Fate, LedgerEntry, PieceId, Pose, Reach, Source, Stand, Stress,
+    Tick, stress_solver,
+};
 pub use crumple::{Dents, Folds};
 pub use frame::{Frame, SolverReport, Totals};
-pub use ledger::{Arithmetic, Cause, Effect, LedgerEntry, Source};
-pub use pieces::PieceId;
+pub use physics::Barrier;
 pub use recording::{Keep, Recording, first_break};
 pub use setup::{Setup, SetupError};
 pub use simulation::Simulation;
-pub use stand::{Fate, Stand};
 pub use standing::{falling_part, stand_of};
-pub use tick::Tick;
 
 pub(crate) use crumple::{Readings, UNIT_STRENGTH};
 pub(crate) use frame::VehicleTotals;
-pub(crate) use ledger::{Reach, Stress};
 pub(crate) use loosening::loosening_falloff;
 pub(crate) use tuning::QUIET;
-
-/// m/s², with Z up.
-const GRAVITY: glam::DVec3 = glam::dvec3(0.0, 0.0, -9.81);

@@ -3,14 +3,15 @@
 use std::{ops::ControlFlow, sync::Arc};
 
 use blastlab_geometry::Asset;
+use blastlab_runtime::Tick;
 
-use super::{Frame, Setup, Simulation, Tick, Totals};
+use super::{Frame, Setup, Simulation, Totals};
 
 /// Which frames a recording keeps. It has the totals of every tick either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
     FirstAndLatest,
-    /// Each with its ledger entries, from which damage can be explained.
+    /// Every frame, each with the ledger entries from which its damage can be explained.
     Every,
 }
 
@@ -20,16 +21,17 @@ pub struct Recording {
     pub asset: Arc<Asset>,
     pub setup: Setup,
     keep: Keep,
-    /// There is always at least one.
+    /// The frames that are kept. The first is always there.
     frames: Vec<Arc<Frame>>,
     /// The totals of every tick from 0 on.
     pub history: Vec<Totals>,
-    /// What its frames take, if it keeps every one.
+    /// The memory that the frames take. It is counted only if every frame is kept.
     bytes: usize,
 }
 
 impl Recording {
-    /// `watch` sees it at the start and after each tick, and may stop it with a value.
+    /// Runs to the end. `watch` sees the recording at the start and after each tick, and may stop the
+    /// run with a value, which is then returned too.
     pub fn run<T: Send>(
         asset: Arc<Asset>,
         setup: Setup,
@@ -40,8 +42,10 @@ impl Recording {
         if keep == Keep::Every {
             simulation = simulation.with_ledger();
         }
-        let (frames, history) = (vec![simulation.frame().into()], vec![simulation.totals()]);
+        let frames = vec![simulation.frame().into()];
+        let history = vec![simulation.totals()];
         let mut recording = Self { asset, setup, keep, frames, history, bytes: 0 };
+
         // From outside a pool, every tick would have to wake a thread and wait for it.
         let stop = rayon::scope(|_| {
             loop {
@@ -65,11 +69,14 @@ impl Recording {
         self.frames.push(frame);
     }
 
-    /// Why it must not go on, once its frames take too much memory.
+    /// The message with which to stop the run, once its frames take too much memory.
     pub fn overflow(&self) -> Option<&'static str> {
         const LARGEST: usize = 2 << 30;
-        (self.bytes > LARGEST)
-            .then_some("The run is too large to record; use fewer chunks or a shorter duration")
+        if self.bytes > LARGEST {
+            Some("The run is too large to record; use fewer chunks or a shorter duration")
+        } else {
+            None
+        }
     }
 
     pub fn latest_tick(&self) -> Tick {
@@ -87,7 +94,7 @@ impl Recording {
 
     /// The most pieces that move in any one tick.
     pub fn most_moving(&self) -> usize {
-        self.history.iter().map(|it| it.pieces_moving).max().unwrap_or(0)
+        self.history.iter().map(|totals| totals.pieces_moving).max().unwrap_or(0)
     }
 
     pub fn first_break(&self) -> Option<Tick> {
@@ -99,8 +106,8 @@ impl Recording {
     }
 }
 
-/// `history` has the totals of every tick from 0 on.
+/// The tick in which the first bond broke. `history` has the totals of every tick from 0 on.
 pub fn first_break(history: &[Totals]) -> Option<Tick> {
     let tick = history.partition_point(|totals| totals.bonds_broken == 0);
-    (tick < history.len()).then_some(Tick(tick as u32))
+    if tick < history.len() { Some(Tick(tick as u32)) } else { None }
 }

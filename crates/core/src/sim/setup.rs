@@ -1,64 +1,82 @@
-use std::sync::Arc;
+//! A scenario that has been checked, with its materials and weapons looked up.
 
-use blastlab_geometry::{Asset, Bond, BondId, ChunkId, MassProperties, PartId};
+use blastlab_geometry::Asset;
+use blastlab_runtime::{Bond, DebrisBudget, ForceId, PartId, Tick};
 
-use super::Tick;
 use crate::{
-    document::{
-        CarPart, Configuration, DebrisBudget, Flaw, Force, ForceId, Front, Part, RuleSet, Scenario,
-        Weapon,
-    },
-    material::{Library, Material},
+    document::{Action, BodyKind, CarPart, Configuration, Flaw, Force, Front, Scenario, Weapon},
+    material::{Fault, Library, Material, RuleSet},
 };
 
 /// Why a scenario cannot be run with a library and a configuration.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SetupError(String);
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// A setting cannot be used. The flaw has the path to that setting in its document.
+    #[error("{}", .0.message)]
+    Flaw(Flaw),
+    /// A material on the asset has a value that the rule set cannot work with.
+    #[error("{name}: {fault}")]
+    Material {
+        /// The material's name.
+        name: String,
+        /// What is wrong with it.
+        fault: Fault,
+    },
+}
 
 impl From<Flaw> for SetupError {
     fn from(flaw: Flaw) -> Self {
-        Self(flaw.message)
+        Self::Flaw(flaw)
     }
 }
 
 /// What one part of the asset is made of.
 #[derive(Clone, Debug)]
-pub(super) struct Substance {
+pub(super) struct PartSetup {
     pub material: Material,
-    /// kg/m³
+    /// In kg/m³.
     pub density: f64,
-    /// It is a panel unless the body crumples.
+    /// How the part behaves on a crumpling body. On any other asset every part is a panel.
     pub car_part: CarPart,
 }
 
-impl PartialEq for Substance {
-    /// Names and colours do not change a run.
+impl PartialEq for PartSetup {
+    /// A material's name and colour are left out, because they do not change a run.
     fn eq(&self, other: &Self) -> bool {
-        (self.density, self.car_part) == (other.density, other.car_part)
+        self.density == other.density
+            && self.car_part == other.car_part
             && self.material.behaves_like(&other.material)
     }
 }
 
-/// All that decides a run besides the asset's geometry, checked and with the materials looked up.
-/// Equal setups give equal runs.
+/// What makes an asset a vehicle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VehicleSetup {
+    pub front: Front,
+    pub body: BodyKind,
+}
+
+/// All that decides a run besides the asset's geometry. Equal setups give equal runs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
-    /// By part id.
-    pub(super) substances: Vec<Substance>,
-    /// With what each weapon does in its place.
+    /// Indexed by `PartId`.
+    pub(super) parts: Vec<PartSetup>,
+    /// The scenario's forces, indexed by `ForceId`. Each weapon is replaced by what it does.
     pub forces: Vec<Force>,
     pub(super) self_weight: bool,
     pub debris: DebrisBudget,
     pub(super) iteration_cap: u32,
     pub rules: RuleSet,
-    pub front: Option<Front>,
-    /// Only a vehicle does.
-    pub crumples: bool,
+    pub vehicle: Option<VehicleSetup>,
     pub last_tick: Tick,
 }
 
 impl Setup {
+    /// The time, in seconds, for which an asset is followed to tell whether it stands. The engine's
+    /// stress creeps up for as long as it runs, but by then it is near enough to its end.
+    pub const STANDING_TIME: f64 = 60.0;
+
     pub fn new(
         scenario: &Scenario,
         library: &Library,
@@ -66,134 +84,99 @@ impl Setup {
     ) -> Result<Self, SetupError> {
         let iteration_cap = configuration.stress_solver_iterations;
         let weapons = configuration.weapons();
-        let mut flaws = (scenario.run_flaws().into_iter())
-            .chain(Configuration::ITERATIONS.check_number(iteration_cap.into()))
-            .chain(scenario.missing_materials(library))
-            .chain(Weapon::flaws_of(weapons))
-            .chain(scenario.missing_weapons(weapons));
-        if let Some(flaw) = flaws.next() {
+
+        let mut flaws = scenario.run_flaws();
+        flaws.extend(Configuration::ITERATIONS.check_number(iteration_cap.into()));
+        flaws.extend(scenario.missing_materials(library));
+        flaws.extend(Weapon::flaws_of(weapons));
+        flaws.extend(scenario.missing_weapons(weapons));
+        if let Some(flaw) = flaws.into_iter().next() {
             return Err(flaw.into());
         }
 
         let family = &scenario.family;
-        let substance_of = |part: Part| {
-            let car_part = if family.crumples() { part.car_part() } else { CarPart::Panel };
-            Some(Substance {
-                material: part.material.find(library)?.clone(),
-                density: part.density,
-                car_part,
-            })
-        };
-        let substances: Vec<_> =
-            family.parts_by_id().into_iter().filter_map(substance_of).collect();
-        for Substance { material, .. } in &substances {
-            if let Some(fault) =
-                material.faults().iter().find(|&&fault| fault.is_refused_by(configuration.rules))
-            {
-                return Err(SetupError(format!("{}: {fault}", material.name)));
+        let mut parts = Vec::new();
+        for part in family.parts_by_id() {
+            // A missing material has been reported above.
+            let Some(material) = part.material.find(library) else { continue };
+            let refused = material
+                .faults()
+                .into_iter()
+                .find(|fault| fault.is_refused_by(configuration.rules));
+            if let Some(fault) = refused {
+                return Err(SetupError::Material { name: material.name.clone(), fault });
             }
+            let car_part = if family.crumples() { part.car_part() } else { CarPart::Panel };
+            parts.push(PartSetup { material: material.clone(), density: part.density, car_part });
         }
+
+        // Names are dropped, so that renaming a force does not start another run.
+        let without_name = |force: &Force| Force {
+            muted: force.muted,
+            ..Force::new(force.time, force.action_with(weapons))
+        };
+        let body = if family.crumples() { BodyKind::Crumpling } else { BodyKind::Fracturing };
         Ok(Self {
-            substances,
-            // Names do not change a run.
-            forces: scenario
-                .forces
-                .iter()
-                .map(|it| Force { muted: it.muted, ..Force::new(it.time, it.action_with(weapons)) })
-                .collect(),
+            parts,
+            forces: scenario.forces.iter().map(without_name).collect(),
             self_weight: scenario.self_weight,
             debris: scenario.debris,
             iteration_cap,
             rules: configuration.rules,
-            front: family.front,
-            crumples: family.crumples(),
+            vehicle: family.front.map(|front| VehicleSetup { front, body }),
             last_tick: Tick::of_event(scenario.duration),
         })
     }
 
-    /// By part id.
+    /// The same asset, left to its weight and the wind for `seconds`. Scenarios with equal results
+    /// here stand alike.
+    pub fn at_rest(&self, seconds: f64) -> Self {
+        let mut setup = Self { last_tick: Tick::nearest(seconds), ..self.clone() };
+        setup.forces.retain(|force| matches!(force.action, Action::Wind(_)));
+        setup
+    }
+
+    /// As [`Self::at_rest`], but without the wind.
+    pub fn in_still_air(&self, seconds: f64) -> Self {
+        Self { forces: Vec::new(), ..self.at_rest(seconds) }
+    }
+
+    /// The side that a vehicle faces, or `None` if the asset is no vehicle.
+    pub fn front(&self) -> Option<Front> {
+        self.vehicle.map(|vehicle| vehicle.front)
+    }
+
+    /// True if the asset crumples instead of fracturing. Only vehicles can crumple.
+    pub fn crumples(&self) -> bool {
+        self.vehicle.is_some_and(|vehicle| vehicle.body == BodyKind::Crumpling)
+    }
+
+    /// Each part's material, in the order of the parts' ids.
     pub fn materials(&self) -> impl Iterator<Item = &Material> {
-        self.substances.iter().map(|substance| &substance.material)
+        self.parts.iter().map(|part| &part.material)
     }
 
-    /// Those that are not muted.
-    pub(super) fn forces(&self) -> impl Iterator<Item = (ForceId, &Force)> {
-        let live = self.forces.iter().enumerate().filter(|(_, force)| !force.muted);
-        live.map(|(index, force)| (ForceId::at(index), force))
+    /// The forces that are not muted.
+    pub(super) fn active_forces(&self) -> impl Iterator<Item = (ForceId, &Force)> {
+        let active = self.forces.iter().enumerate().filter(|(_, force)| !force.muted);
+        active.map(|(index, force)| (ForceId::at(index), force))
     }
 
-    /// The part whose material a bond has: of those at its ends, the one with the lower Health, or
-    /// else the first.
+    /// The part whose material a bond has; see [`blastlab_runtime::BondGraph::part_of_bond`].
     pub fn part_of(&self, asset: &Asset, bond: &Bond) -> PartId {
-        let [near, far] =
-            [bond.chunk, bond.other.unwrap_or(bond.chunk)].map(|it| asset.chunk(it).part);
-        let rank = |part: PartId| (self.material(part).health, part);
-        if rank(far) < rank(near) { far } else { near }
+        asset.part_of_bond(bond, |part| self.material(part).health)
     }
 
-    /// kg/m³
+    /// In kg/m³.
     pub fn density(&self, part: PartId) -> f64 {
-        self.substances[part.index()].density
+        self.parts[part.index()].density
     }
 
     pub fn car_part(&self, part: PartId) -> CarPart {
-        self.substances[part.index()].car_part
+        self.parts[part.index()].car_part
     }
 
     pub fn material(&self, part: PartId) -> &Material {
-        &self.substances[part.index()].material
-    }
-}
-
-/// The asset together with its setup: everything about a run that never changes.
-pub(super) struct Model {
-    pub asset: Arc<Asset>,
-    pub setup: Setup,
-    /// The mean distance from a chunk to its bonds: the length that makes a moment comparable
-    /// with a force.
-    pub lever: f64,
-    /// See [`Setup::part_of`].
-    pub bond_parts: Vec<PartId>,
-}
-
-impl Model {
-    pub fn new(asset: Arc<Asset>, setup: Setup) -> Self {
-        let distances: Vec<f64> = (asset.bonds().iter())
-            .flat_map(|bond| {
-                bond.chunks().map(|id| asset.chunk(id).centroid().distance(bond.centroid))
-            })
-            .collect();
-        let mean = distances.iter().sum::<f64>() / distances.len() as f64;
-        let lever = if mean > 0.0 { mean } else { asset.chunk_width() };
-        let bond_parts = asset.bonds().iter().map(|bond| setup.part_of(&asset, bond)).collect();
-        Self { asset, setup, lever, bond_parts }
-    }
-
-    /// kg/m³
-    pub fn density_of(&self, chunk: ChunkId) -> f64 {
-        self.setup.density(self.asset.chunk(chunk).part)
-    }
-
-    pub fn mass_of(&self, chunk: ChunkId) -> MassProperties {
-        self.asset.chunk(chunk).unit_mass.scaled(self.density_of(chunk))
-    }
-
-    pub fn material_of(&self, bond: BondId) -> &Material {
-        self.setup.material(self.bond_parts[bond.index()])
-    }
-
-    /// For each part, the highest value of the bonds that have its material; 0 if there are none.
-    pub fn highest_by_part(&self, values: impl Iterator<Item = (BondId, f64)>) -> Vec<f64> {
-        let mut highest = vec![0.0; self.setup.substances.len()];
-        for (bond, value) in values {
-            let known = &mut highest[self.bond_parts[bond.index()].index()];
-            *known = value.max(*known);
-        }
-        highest
-    }
-
-    /// One number for each bond, from its material.
-    pub fn by_bond<T>(&self, value: impl Fn(&Material) -> T) -> Vec<T> {
-        self.asset.bond_ids().map(|bond| value(self.material_of(bond))).collect()
+        &self.parts[part.index()].material
     }
 }

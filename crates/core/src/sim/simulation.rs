@@ -1,48 +1,39 @@
-//! One tick after another.
+//! Advances a run, one tick after another.
 
 use std::sync::Arc;
 
 use blastlab_geometry::{Asset, Progress};
+use blastlab_runtime::{
+    Blow, Cause, Collision, ForceId, Hit, Source, StressReport, Tick, break_through,
+};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Cause, Frame, PieceId, Pose, Setup, SetupError, SolverReport, Tick, Totals,
-    agenda::Agenda,
-    attachment::Attachment,
-    bodies::{Bodies, Body},
-    bonds::Bonds,
-    crumple::Crumple,
-    debris::Debris,
-    falling::Unheld,
-    impacts::{self, Blow, Impact, ImpactFinder},
-    movers::Movers,
-    pieces::Pieces,
-    rules::{self, Rules, Terms},
-    setup::Model,
-    tuning::{GIVE, PIERCING_ROUNDS},
-    vehicle,
-    world::World,
+    Frame, Setup, SetupError, Totals,
+    forces::{self, Agenda},
+    impacts::{self, Impact, ImpactFinder, ImpactKind},
+    model::{ObjectId, ObjectModel},
+    object::{Object, Observer},
+    physics::{Body, Physics},
+    tuning::{GIVE, PIERCING_SPEED, PIERCING_STEPS},
 };
 use crate::{
-    document::{Action, Configuration, ForceId, Scenario},
+    document::{Action, Configuration, Impulse, Scenario},
     material::Library,
 };
 
 /// A run in progress, advanced one tick of 1/60 s at a time.
 pub struct Simulation {
-    pub(super) world: World,
-    rules: Box<dyn Rules>,
-    impacts: ImpactFinder,
+    pub(super) physics: Physics,
+    /// Indexed by `ObjectId`. A scenario has one.
+    pub(super) objects: Vec<Object>,
+    /// What is reported about each object.
+    observers: Vec<Observer>,
+    impact_finder: ImpactFinder,
     agenda: Agenda,
-    unheld: Unheld,
-    debris: Debris,
-    attachments: Vec<Box<dyn Attachment>>,
-    /// Whether something broke through at speed in the latest tick.
-    piercing: bool,
-    totals: Totals,
-    poses: Arc<Vec<Pose>>,
-    sizes: Arc<Vec<f32>>,
-    load_limit: Arc<Vec<f32>>,
+    tick: Tick,
+    /// True if something broke through at speed in the latest tick.
+    is_piercing: bool,
     digest: Xxh3,
 }
 
@@ -54,71 +45,72 @@ impl Simulation {
         configuration: &Configuration,
     ) -> Result<Self, SetupError> {
         let setup = Setup::new(scenario, library, configuration)?;
-        Ok(Self::start(Arc::new(scenario.build_asset(&Progress::default())?), setup))
+        let asset = scenario.build_asset(&Progress::default())?;
+        Ok(Self::start(Arc::new(asset), setup))
     }
 
+    /// Stands up an asset that has been fractured already.
     pub fn start(asset: Arc<Asset>, setup: Setup) -> Self {
-        let model = Model::new(asset, setup);
-        let mut rules = rules::of(&model);
-        let Terms { full_health, load_limit, pinned, bounces, feels_touches } = rules.terms(&model);
-        let bonds = Bonds::new(&model, full_health);
-        let pieces = Pieces::new(&model, &bonds, pinned);
-        let mut attachments = vehicle::attachments(&model);
-        let bodies = Bodies::new(&model, &pieces, bounces);
-        let mut movers = Movers::default();
-        for piece in model.asset.floating_pieces() {
-            movers.set(pieces.of(piece[0]), None);
+        Self::of_objects(vec![ObjectModel::new(asset, setup)])
+    }
+
+    /// Stands up objects in one world. There must be at least one, and their setups must have the
+    /// same forces, rules and duration.
+    pub(super) fn of_objects(models: Vec<ObjectModel>) -> Self {
+        let mut objects: Vec<Object> = models
+            .into_iter()
+            .enumerate()
+            .map(|(index, model)| Object::new(ObjectId::at(index), model))
+            .collect();
+
+        // O3DE's rules count on PhysX's bounce, and on a report of every new contact.
+        let imitates_physx = objects.iter().any(Object::follows_o3de);
+        let assets: Vec<&Asset> = objects.iter().map(|object| &*object.model().asset).collect();
+        let mut physics = Physics::new(&assets, imitates_physx);
+        for object in &objects {
+            object.add_bodies(&mut physics);
         }
-        let front = model.setup.front.filter(|_| model.setup.crumples);
-        let mut world = World {
-            crumple: front.map(|it| Crumple::new(&model, it.grid(model.asset.bounds()))),
-            model,
-            bonds,
-            pieces,
-            bodies,
-            movers,
-            driven: None,
-            tick: Tick(0),
-            solver: SolverReport::default(),
-        };
-        attachments.iter_mut().for_each(|it| it.attach(&mut world));
-        rules.prepare(&mut world);
-        if world.crumple.is_some() {
-            world.shed();
+        physics.add_ground();
+        for object in &mut objects {
+            let force_count = object.model().setup.forces.len();
+            object.instance_mut().bonds_mut().track_effects(force_count);
         }
+
         let mut simulation = Self {
-            agenda: Agenda::of(&world.model.setup),
-            debris: Debris::in_world(&world),
-            unheld: Unheld::in_world(&world),
-            world,
-            rules,
-            impacts: ImpactFinder::new(feels_touches),
-            attachments,
-            piercing: false,
-            totals: Totals::default(),
-            poses: Arc::default(),
-            sizes: Arc::default(),
-            load_limit: load_limit.into(),
+            observers: objects.iter().map(Observer::new).collect(),
+            impact_finder: ImpactFinder::new(imitates_physx),
+            agenda: Agenda::new(&objects[0].model().setup),
+            tick: Tick(0),
+            is_piercing: false,
             digest: Xxh3::new(),
+            physics,
+            objects,
         };
-        simulation.take_stock(true);
+        simulation.update_totals(true);
         simulation
     }
 
-    /// From now on each frame says what reached the bonds in its tick. The run is the same.
+    /// From now on each frame says what reached the bonds in its tick. The run stays the same.
     pub(crate) fn with_ledger(mut self) -> Self {
-        self.world.bonds.ledger = Some(Vec::new());
+        for object in &mut self.objects {
+            object.instance_mut().bonds_mut().keep_ledger();
+        }
         self
+    }
+
+    /// The forces and the duration, which all objects share.
+    fn setup(&self) -> &Setup {
+        &self.objects[0].model().setup
     }
 
     /// Whether the scenario's duration has been reached.
     pub fn is_finished(&self) -> bool {
-        self.world.tick >= self.world.model.setup.last_tick
+        self.tick >= self.setup().last_tick
     }
 
     /// The state after the latest tick.
     pub fn totals(&self) -> Totals {
-        self.totals
+        self.observers[0].totals
     }
 
     /// A digest of every bond's health and every body's place in every tick so far.
@@ -128,166 +120,211 @@ impl Simulation {
 
     /// The fractured asset that is being simulated.
     pub fn asset(&self) -> &Arc<Asset> {
-        &self.world.model.asset
+        &self.objects[0].model().asset
     }
 
+    /// All that there is to see after the latest tick.
     pub fn frame(&self) -> Frame {
-        let World { bonds, pieces, bodies, crumple, .. } = &self.world;
-        Frame {
-            totals: self.totals,
-            hash: self.hash(),
-            time_in_physics: bodies.time_in_steps,
-            health: bonds.shares.clone(),
-            stress: bonds.stress.clone(),
-            load: bonds.load.clone(),
-            load_limit: self.load_limit.clone(),
-            entries: bonds.ledger.clone().unwrap_or_default(),
-            effects: bonds.effects.clone(),
-            piece_of: pieces.piece_of.clone(),
-            poses: self.poses.clone(),
-            sizes: self.sizes.clone(),
-            dents: crumple.as_ref().map(|it| it.shell.dents.clone()),
-            balls: bodies.balls(),
-            barrier: bodies.barrier(),
-        }
+        self.frame_of(ObjectId::FIRST)
+    }
+
+    pub(super) fn frame_of(&self, object: ObjectId) -> Frame {
+        self.observers[object.index()].frame(
+            &self.objects[object.index()],
+            &self.physics,
+            self.hash(),
+        )
     }
 
     /// Advances by one tick: the forces that are due, then motion, then the stress from its impacts.
     pub fn step(&mut self) {
-        // From outside the pool, each of a tick's many parallel passes would put this thread to sleep.
-        if self.world.bodies.is_at_rest() { self.tick() } else { rayon::scope(|_| self.tick()) }
+        if self.physics.is_at_rest() {
+            self.run_tick();
+        } else {
+            // From outside the pool, each of a tick's many parallel passes would put this thread to sleep.
+            rayon::scope(|_| self.run_tick());
+        }
     }
 
-    fn tick(&mut self) {
-        self.world.tick.0 += 1;
-        self.world.bonds.ledger.iter_mut().for_each(Vec::clear);
-        let (due, forces) = (self.agenda.take(self.world.tick), &self.world.model.setup.forces);
-        self.totals.forces_begun += due.len();
-        let is_a_hit = |it: &ForceId| forces[it.index()].action.damage().is_some();
-        let hits = Vec::from_iter(due.iter().copied().filter(is_a_hit));
-        self.rules.before_motion(&mut self.world, &hits);
+    fn run_tick(&mut self) {
+        self.tick.0 += 1;
+        let due = self.agenda.take(self.tick);
+        for observer in &mut self.observers {
+            observer.totals.forces_begun += due.len();
+        }
+
+        self.apply_hits_and_wind(&due);
         // Before the step as well as after it, so that no step has more to move than the budget allows.
-        self.debris.trim(&mut self.world);
-        let mut blows = self.launch_and_strike(&due);
-        self.attachments.iter_mut().for_each(|it| it.before_motion(&mut self.world));
-
-        let rounds = if std::mem::take(&mut self.piercing) { PIERCING_ROUNDS } else { 1 };
-        let seconds = Tick::SECONDS / f64::from(rounds);
-        let (mut moved, mut cut_short) = (false, false);
-        for _ in 0..rounds {
-            let contacts = self.world.bodies.step(seconds);
-            moved |= contacts.is_some();
-            let impacts = contacts.map(|mut contacts| {
-                impacts::even_out(&mut contacts, GIVE * self.world.model.lever);
-                self.impacts.find(&contacts, seconds, &self.world.bodies, &self.world.movers)
-            });
-            let (direct, mut impacts) = (std::mem::take(&mut blows), impacts.unwrap_or_default());
-            self.follow_forces(&direct, &impacts);
-
-            let settled = self.rules.after_motion(&mut self.world, &direct, &mut impacts);
-            (self.piercing, cut_short) =
-                (self.piercing | settled.is_piercing, cut_short | settled.was_cut_short);
-            self.attachments
-                .iter_mut()
-                .for_each(|it| it.after_motion(&self.world, &direct, &impacts));
+        self.enforce_debris_budgets();
+        self.launch_projectiles(&due);
+        let mut exact_blows = self.exact_blows(&due);
+        for object in &mut self.objects {
+            object.before_motion(&mut self.physics);
         }
-        self.world.solver.ticks_cut_short += u32::from(cut_short);
-        self.debris.trim(&mut self.world);
-        self.world.movers.forget_those_at_rest(&self.world.bodies);
-        self.take_stock(moved || self.debris.is_fading(self.world.tick));
+
+        let steps = if self.is_piercing { PIERCING_STEPS } else { 1 };
+        self.is_piercing = false;
+        let mut has_moved = false;
+        for _ in 0..steps {
+            has_moved |= !self.physics.is_at_rest();
+            self.step_physics(Tick::SECONDS / f64::from(steps), &exact_blows);
+            exact_blows.clear();
+        }
+
+        self.enforce_debris_budgets();
+        for object in &mut self.objects {
+            object.end_tick(&self.physics);
+        }
+        self.update_totals(has_moved);
     }
 
-    /// Notes which forces have reached the asset, and which pieces they have set moving.
-    fn follow_forces(&mut self, direct: &[Blow], impacts: &[Impact]) {
-        let World { bonds, pieces, bodies, movers, .. } = &mut self.world;
-        for blow in direct {
-            blow.cause.force.into_iter().for_each(|force| bonds.land_on(force, blow.chunk));
+    fn apply_hits_and_wind(&mut self, due: &[ForceId]) {
+        let setup = self.setup();
+        let air = forces::air_at(setup, self.tick);
+        let hits: Vec<(ForceId, Hit)> = due
+            .iter()
+            .filter_map(|&force| Some((force, setup.forces[force.index()].action.hit()?)))
+            .collect();
+        for object in &mut self.objects {
+            object.begin_tick(&hits, &air, &mut self.physics);
         }
-        for impact in impacts {
-            for side in impact.contact.sides {
-                let (Some(force), Body::Piece(piece), Some(chunk)) =
-                    (impact.cause.force, side.body, side.chunk)
-                else {
-                    continue;
-                };
-                bonds.land_on(force, chunk);
-                if !pieces.get(piece).is_fixed {
-                    let speed = bodies.motion_before_step(side.body).velocity.length();
-                    movers.push(piece, force, impact.impulse / pieces.get(piece).mass.mass, speed);
-                }
+    }
+
+    fn enforce_debris_budgets(&mut self) {
+        for (object, observer) in self.objects.iter_mut().zip(&mut self.observers) {
+            let id = object.id();
+            object.instance_mut().enforce_debris_budget(&self.physics.of_object(id));
+            let events = object.instance_mut().take_events();
+            observer.start_fades(&events, self.tick, &self.physics);
+            self.physics.apply_events(id, &object.model().asset, events);
+        }
+    }
+
+    fn launch_projectiles(&mut self, due: &[ForceId]) {
+        let forces = &self.objects[0].model().setup.forces;
+        for &id in due {
+            let force = &forces[id.index()];
+            if let Action::Projectile(ball) = &force.action {
+                // The ball lands in the middle of one step, and the next step stops it.
+                let ticks = f64::from(Tick::of_event(force.time).0 - self.tick.0) - 0.5;
+                self.physics.launch_ball(id, ball, ticks.max(0.0) * Tick::SECONDS);
             }
         }
     }
 
-    /// Launches the projectiles whose time is near, and returns this tick's blows of an exact size.
-    fn launch_and_strike(&mut self, due: &[ForceId]) -> Vec<Blow> {
-        let (world, mut blows) = (&mut self.world, Vec::new());
-        for &id in due {
-            let force = &world.model.setup.forces[id.index()];
-            match &force.action {
-                Action::Projectile(ball) => {
-                    // It lands in the middle of one step, and the next one stops it.
-                    let ticks = f64::from(Tick::of_event(force.time).0 - world.tick.0) - 0.5;
-                    world.bodies.launch(id, ball, ticks.max(0.0) * Tick::SECONDS);
-                }
-                Action::Impulse(blow) => {
-                    let struck = world.chunk_near(blow.point, world.model.asset.chunk_width());
-                    blows.extend(struck.map(|(chunk, point)| {
-                        let pose = world.bodies.pose(world.pieces.of(chunk));
-                        let impulse = pose.turn_to_asset(blow.direction.normalize()) * blow.impulse;
-                        Blow { chunk, point, impulse, cause: Cause::of(id, &force.action) }
-                    }));
-                }
-                _ => {}
+    /// The blows of this tick's `Impulse` forces.
+    fn exact_blows(&self, due: &[ForceId]) -> Vec<(ObjectId, Blow)> {
+        let mut blows = Vec::new();
+        for &force in due {
+            if let Action::Impulse(impulse) = &self.setup().forces[force.index()].action {
+                blows.extend(self.blow_on_nearest_chunk(impulse, force));
             }
         }
         blows
     }
 
-    /// Brings the totals, the poses and the digest up to date, at no cost for what is unchanged.
-    fn take_stock(&mut self, moved: bool) {
-        self.attachments.iter_mut().for_each(|it| it.report(&self.world, &mut self.totals));
-        if moved && self.totals.fallen.is_none() {
-            self.totals.fallen = self.unheld.fallen(&self.world);
-        }
-        if moved {
-            self.sizes = self.debris.sizes(&self.world).into();
-        }
-        let World { model, bonds, pieces, bodies, crumple, tick, solver, .. } = &mut self.world;
-        (self.totals.time, self.totals.solver) = (tick.seconds(), *solver);
-        self.digest.update(&tick.0.to_le_bytes());
+    /// `None` if no chunk is within a chunk's width of the impulse.
+    fn blow_on_nearest_chunk(&self, impulse: &Impulse, force: ForceId) -> Option<(ObjectId, Blow)> {
+        let candidates = self.objects.iter().filter_map(|object| {
+            let instance = object.instance();
+            let bodies = self.physics.of_object(object.id());
+            Some((
+                object,
+                instance.nearest_chunk(impulse.point, instance.graph().chunk_width(), &bodies)?,
+            ))
+        });
+        let (object, nearest) = candidates
+            .min_by(|(_, first), (_, second)| first.distance.total_cmp(&second.distance))?;
 
-        if std::mem::take(&mut bonds.changed) {
-            let shares = || bonds.shares.iter().map(|&share| f64::from(share));
-            self.totals = Totals {
-                bonds: bonds.shares.len(),
-                bonds_broken: bonds.broken,
-                pieces: pieces.count(),
-                mass_loose: pieces.loose_share(),
-                mean_health: shares().sum::<f64>() / bonds.shares.len().max(1) as f64,
-                weakest_health: shares().filter(|&it| it > 0.0).reduce(f64::min).unwrap_or(0.0),
-                damage: bonds.damage,
-                ..self.totals
-            };
-            let healths: Vec<[u8; 8]> =
-                model.asset.bond_ids().map(|it| bonds.health(it).to_le_bytes()).collect();
-            self.digest.update(healths.as_flattened());
-        }
-        if moved || self.poses.len() != pieces.count() {
-            let seen =
-                |id: PieceId| self.debris.pose_of(id, *tick).unwrap_or_else(|| bodies.pose(id));
-            self.poses = Arc::new(pieces.iter().map(|(id, _)| seen(id)).collect());
-            self.totals.pieces_moving = if tick.0 > 0 { bodies.moving_pieces() } else { 0 };
-            let pieces = self
-                .poses
+        let pose = self.physics.pose(object.id(), object.instance().pieces().of(nearest.chunk));
+        let blow = Blow {
+            chunk: nearest.chunk,
+            point: nearest.local_point,
+            impulse: pose.turn_to_asset(impulse.direction.normalize()) * impulse.impulse,
+            cause: Cause::new(Source::Impulse, force),
+        };
+        Some((object.id(), blow))
+    }
+
+    /// Moves the bodies by `seconds`, and lets the objects break under the impacts.
+    fn step_physics(&mut self, seconds: f64, exact_blows: &[(ObjectId, Blow)]) {
+        let mut impacts = self.move_bodies(seconds);
+        let exact_blows_on = |object: ObjectId| -> Vec<Blow> {
+            exact_blows
                 .iter()
-                .flat_map(|it| it.translation.to_array().into_iter().chain(it.rotation.to_array()));
-            let balls = bodies.balls().into_iter().flat_map(|ball| ball.center.to_array());
-            let nodes =
-                crumple.iter().flat_map(|it| &it.shell.dents.moves).flat_map(|it| it.to_array());
-            let places: Vec<[u8; 4]> =
-                pieces.chain(balls).chain(nodes).map(f32::to_le_bytes).collect();
-            self.digest.update(places.as_flattened());
+                .filter(|&&(struck, _)| struck == object)
+                .map(|&(_, blow)| blow)
+                .collect()
+        };
+
+        let mut reports = Vec::new();
+        for object in &mut self.objects {
+            reports.push(object.apply_blows(&exact_blows_on(object.id()), &impacts, &self.physics));
+        }
+        // Bodies get their speed back before they are split, so that the new pieces inherit it.
+        if reports.iter().any(StressReport::has_given_way) {
+            self.give_back_speed(&mut impacts, &reports);
+        }
+        for object in &mut self.objects {
+            object.after_motion(&exact_blows_on(object.id()), &impacts, &mut self.physics);
+        }
+    }
+
+    /// Steps the physics, and returns the impacts among its contacts.
+    fn move_bodies(&mut self, seconds: f64) -> Vec<Impact> {
+        let Some(mut contacts) = self.physics.step(seconds) else { return Vec::new() };
+        let lever_arm_of =
+            |object: ObjectId| self.objects[object.index()].model().runtime_asset.lever_arm();
+        impacts::even_out(&mut contacts, |body| match body {
+            Body::Piece(object, _) => GIVE * lever_arm_of(object),
+            // A ball has one contact with an obstacle, so any length will do.
+            _ => GIVE * lever_arm_of(ObjectId::FIRST),
+        });
+
+        let force_behind = |object: ObjectId, piece| {
+            self.objects[object.index()].instance().movers().force_behind(piece)
+        };
+        self.impact_finder.find(&contacts, seconds, &self.physics, force_behind)
+    }
+
+    /// Lets bodies carry on through what they broke. `reports` is indexed by `ObjectId`.
+    fn give_back_speed(&mut self, impacts: &mut [Impact], reports: &[StressReport]) {
+        let collision_of = |impact: &Impact| {
+            let struck_chunks = impact.contact.sides.iter().filter_map(|side| side.struck_chunk());
+            let held_shares =
+                struck_chunks.map(|(object, chunk)| reports[object.index()].held_share(chunk));
+            Collision {
+                bodies: impact
+                    .contact
+                    .sides
+                    .map(|side| Some(side.body).filter(|&body| self.physics.is_loose(body))),
+                impulse: impact.impulse,
+                closing_speed: if impact.kind == ImpactKind::Strike {
+                    Some(impact.contact.closing_speed())
+                } else {
+                    None
+                },
+                held_share: held_shares.fold(1.0, f64::min),
+            }
+        };
+        let collisions: Vec<Collision<Body>> = impacts.iter().map(collision_of).collect();
+
+        for group in break_through(&collisions) {
+            for body in group.bodies {
+                self.physics.give_back(body, group.share);
+            }
+            for index in group.collisions {
+                impacts[index].kept_share = 1.0 - group.share;
+            }
+            self.is_piercing |= group.speed > PIERCING_SPEED;
+        }
+    }
+
+    /// Brings the totals, the poses and the digest up to date, at no cost for what is unchanged.
+    fn update_totals(&mut self, has_moved: bool) {
+        self.digest.update(&self.tick.0.to_le_bytes());
+        for (object, observer) in self.objects.iter_mut().zip(&mut self.observers) {
+            observer.update(object, &self.physics, has_moved, &mut self.digest);
         }
     }
 }

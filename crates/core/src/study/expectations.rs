@@ -118,7 +118,7 @@ fn measure(
             (Some(Miss::TooMuchDamage), fall_text(&evidence.scenario.family.asset, part))
         }
         (Expectation::StandsUntil { .. }, Some(vehicle))
-            if evidence.setup.crumples
+            if evidence.setup.crumples()
                 && evidence.bands.severity_of(vehicle.overall_damage()) > Severity::NoDamage =>
         {
             (
@@ -158,7 +158,7 @@ fn measure(
             // In release 0.1, overall damage was the health that all bonds had lost.
             let health_lost = Source::ALL.iter().map(|&source| then.damage.by(source)).sum();
             let held_in_release_0_1 = evidence.bands.severity_of(health_lost) == *is;
-            if miss.is_some() && !evidence.setup.crumples && held_in_release_0_1 {
+            if miss.is_some() && !evidence.setup.crumples() && held_in_release_0_1 {
                 observed += BEAM_DAMAGE_OF_RELEASE_0_1;
             }
             (miss, observed)
@@ -191,7 +191,7 @@ fn measure(
                 Cell::new(cell as usize).map_or(0.0, |cell| vehicle.sections.get(channel, cell));
             let (miss, mut observed) = (outside(damage, min, max), format!("{damage:.0}"));
             // Release 0.1 had only fracturing bodies, and a scenario does not say which release wrote it.
-            if miss.is_some() && !evidence.setup.crumples && channel == Channel::Beam {
+            if miss.is_some() && !evidence.setup.crumples() && channel == Channel::Beam {
                 observed += BEAM_DAMAGE_OF_RELEASE_0_1;
             }
             (miss, observed)

@@ -158,7 +158,7 @@ impl ChunkMaker<'_> {
         let largest = members.iter().max_by(|a, b| a.volume.total_cmp(&b.volume))?.part;
         let (mut masses, mut faces, mut solids) = (Vec::new(), Vec::new(), Vec::new());
         for mut fragment in members {
-            masses.push(MassProperties::enclosed_by(fragment.faces.iter().map(|it| &it.1)));
+            masses.push(crate::mass::mass_enclosed_by(fragment.faces.iter().map(|it| &it.1)));
             solids.extend(fragment.hulls.drain(..).map(|hull| (hull.mass_properties().mass, hull)));
             self.add_faces(id, fragment, &mut faces);
         }

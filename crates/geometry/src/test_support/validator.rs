@@ -32,7 +32,7 @@ pub fn faults_of(asset: &Asset) -> BTreeSet<&'static str> {
         let faces: Vec<Face> = surface.polygons.iter().map(|it| surface.face_of(it)).collect();
         let flux: DVec3 = faces.iter().map(|face| face.plane.normal * face.area()).sum();
         require(flux.length() < 1e-3 * surface.area, "a surface is not closed");
-        let enclosed = MassProperties::enclosed_by(&faces).mass / chunk.volume();
+        let enclosed = crate::mass::mass_enclosed_by(&faces).mass / chunk.volume();
         require((enclosed - 1.0).abs() < 0.02, "a surface does not hold its chunk");
         require(!chunk.solids.is_empty(), "a chunk has nothing to collide with");
         for corner in surface.polygons.iter().flat_map(|it| surface.corners_of(it)) {

@@ -2,15 +2,12 @@
 
 mod parameters;
 
-use blastlab_geometry::index_id;
+pub use blastlab_runtime::{Capsule, ForceId, ImpactSpread, Shear, ShockWave, Triangle};
+use blastlab_runtime::{Hit, Source};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Crash, Flaw, Parameter, Step, parameter::LONGEST_RUN};
-
-index_id!(
-/// A position in a scenario's forces.
-ForceId);
 
 /// Something that happens to the asset at a moment of the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,65 +45,6 @@ pub enum Action {
 pub struct Shot {
     pub point: DVec3,
     pub direction: DVec3,
-}
-
-/// Vector damage that falls off with the distance from a point, and throws what is loose.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ShockWave {
-    pub center: DVec3,
-    pub damage: f64,
-    #[serde(default)]
-    pub inner_radius: f64,
-    pub outer_radius: f64,
-    /// N·s for each m² of a loose chunk's cross-section.
-    #[serde(default)]
-    pub push: f64,
-}
-
-/// Vector damage that falls off with the distance from a line segment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Capsule {
-    pub start: DVec3,
-    pub end: DVec3,
-    pub damage: f64,
-    #[serde(default)]
-    pub inner_radius: f64,
-    pub outer_radius: f64,
-}
-
-/// Vector damage to the bonds that would slide if a row of chunks were driven along `direction`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Shear {
-    pub center: DVec3,
-    pub direction: DVec3,
-    pub damage: f64,
-    #[serde(default)]
-    pub inner_radius: f64,
-    pub outer_radius: f64,
-}
-
-/// Vector damage to the bonds that a flat blade passes through.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Triangle {
-    pub a: DVec3,
-    pub b: DVec3,
-    pub c: DVec3,
-    pub damage: f64,
-}
-
-/// Vector damage that falls off with the distance travelled through unbroken bonds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ImpactSpread {
-    pub center: DVec3,
-    pub damage: f64,
-    #[serde(default)]
-    pub inner_radius: f64,
-    pub outer_radius: f64,
 }
 
 /// A ball that is launched so as to reach `target` at the force's time.
@@ -156,6 +94,34 @@ impl Action {
             Self::Wind(_) => "Wind",
             Self::Crash(crash) => crash.kind.label(),
             Self::Weapon(_) => "Weapon",
+        }
+    }
+
+    /// The action as the rules take it, if it is a hit of vector damage.
+    pub fn hit(&self) -> Option<Hit> {
+        match self {
+            Self::ShockWave(wave) => Some(Hit::ShockWave(wave.clone())),
+            Self::Capsule(capsule) => Some(Hit::Capsule(capsule.clone())),
+            Self::Shear(shear) => Some(Hit::Shear(shear.clone())),
+            Self::Triangle(blade) => Some(Hit::Triangle(blade.clone())),
+            Self::ImpactSpread(spread) => Some(Hit::ImpactSpread(spread.clone())),
+            _ => None,
+        }
+    }
+
+    /// The source that the action's own damage is counted under.
+    pub fn source(&self) -> Source {
+        match self {
+            // A run never sees a weapon, as its setup has what the weapon does in its place.
+            Self::ShockWave(_) | Self::Weapon(_) => Source::ShockWave,
+            Self::Capsule(_) => Source::Capsule,
+            Self::Shear(_) => Source::Shear,
+            Self::Triangle(_) => Source::Triangle,
+            Self::ImpactSpread(_) => Source::ImpactSpread,
+            Self::Projectile(_) => Source::Projectile,
+            Self::Impulse(_) => Source::Impulse,
+            Self::Wind(_) => Source::Wind,
+            Self::Crash(_) => Source::Barrier,
         }
     }
 

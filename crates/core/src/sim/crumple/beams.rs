@@ -1,118 +1,151 @@
-//! Springs with dampers, which change their length for good under too much force.
+//! Beams: springs with dampers, which change their length for good under too much force.
 
 use glam::Vec3A;
 
-use super::nodes::Nodes;
+use super::nodes::MassNodes;
 
 /// A beam cannot be crushed to less than this share of its length.
 const SHORTEST: f32 = 0.15;
 
-/// In SI units.
+/// All values are in SI units.
 #[derive(Clone, Copy)]
 pub(super) struct Beam {
+    /// The indices of the two nodes.
     pub ends: [u32; 2],
     pub stiffness: f32,
     pub damping: f32,
-    /// The force at which it yields, while it has the length that it began with.
-    pub yields_at: f32,
-    /// How many times as much it takes to stretch it.
-    pub tautness: f32,
-    pub breaks_at: f32,
-    /// For one that only pushes, the length at which it breaks.
+    /// The push at which the beam yields, while it has the length that it began with.
+    pub yield_force: f32,
+    /// How many times the yield force it takes to stretch the beam.
+    pub tension_ratio: f32,
+    pub breaking_force: f32,
+    /// Set for a beam that only pushes. Such a beam is slack when it is longer than at rest, and
+    /// breaks beyond this length.
     pub slack_until: Option<f32>,
+    /// The length before any damage.
     pub length: f32,
 }
 
-/// All that a step needs of beams that neither yield nor break, which few do. With a list for each
-/// quantity, by beam, the processor works on several beams at once, in half the time.
+/// The tensions between which a beam is only a spring. A push is a negative tension.
+#[derive(Clone, Copy)]
+struct ElasticRange {
+    lowest: f32,
+    highest: f32,
+}
+
+impl ElasticRange {
+    /// This has no branch, so that the loop over all beams can be vectorised.
+    fn is_exceeded_by(self, tension: f32) -> bool {
+        (tension < self.lowest) | (tension > self.highest)
+    }
+}
+
+/// All that a step needs for beams that neither yield nor break, as few do. With one list for each
+/// quantity the processor works on several beams at once, in half the time.
 struct Springs {
     ends: Vec<[u32; 2]>,
     stiffnesses: Vec<f32>,
     dampings: Vec<f32>,
-    rests: Vec<f32>,
-    /// The forces between which it is only a spring. A push is negative.
-    limits: Vec<[f32; 2]>,
-    /// These two are as the latest step found them.
+    rest_lengths: Vec<f32>,
+    elastic_ranges: Vec<ElasticRange>,
+    /// The vector from each beam's first node to its second, and its length, in the latest step.
     spans: Vec<Vec3A>,
     lengths: Vec<f32>,
-    /// They hold only from [`Self::stretch`] to [`Self::add_forces`], which divides them by the lengths.
+    /// Scratch space. It holds the tensions only from [`Self::find_tensions`] to [`Self::add_forces`].
     tensions: Vec<f32>,
 }
 
-/// Every list is by beam.
 pub(super) struct Beams {
     pub all: Vec<Beam>,
     springs: Springs,
-    /// The plastic work that it has taken, over its yield force times its length: about the share
-    /// by which it is crushed. In joules it would be the crash's energy whatever the car is made of.
+    /// Each beam's plastic work, over its yield force times its length. That is about the share by
+    /// which it is crushed. In joules it would be the crash's energy, whatever the car is made of.
     pub crush: Vec<f32>,
-    /// Since it was last emptied.
+    /// The indices of the beams that have broken since this list was last emptied.
     pub newly_broken: Vec<usize>,
 }
 
 impl Beam {
-    /// How many times its yield force it takes in a push and in a pull, at this rest length.
-    fn hardening(&self, rest: f32) -> [f32; 2] {
-        [(self.length / rest).max(1.0).powi(2), self.tautness * (rest / self.length).max(1.0)]
+    /// How many times its yield force the beam bears in a push, once it has yielded to `rest_length`.
+    fn hardening_in_push(&self, rest_length: f32) -> f32 {
+        (self.length / rest_length).max(1.0).powi(2)
     }
 
-    fn limits(&self, rest: f32) -> [f32; 2] {
-        let [push, pull] = self.hardening(rest).map(|it| (it * self.yields_at).min(self.breaks_at));
-        [-push, if self.slack_until.is_some() { 0.0 } else { pull }]
+    /// The same for a pull.
+    fn hardening_in_pull(&self, rest_length: f32) -> f32 {
+        self.tension_ratio * (rest_length / self.length).max(1.0)
+    }
+
+    fn elastic_range(&self, rest_length: f32) -> ElasticRange {
+        let limit = |hardening: f32| (hardening * self.yield_force).min(self.breaking_force);
+        ElasticRange {
+            lowest: -limit(self.hardening_in_push(rest_length)),
+            highest: if self.slack_until.is_some() {
+                0.0
+            } else {
+                limit(self.hardening_in_pull(rest_length))
+            },
+        }
     }
 }
 
 impl Springs {
     fn of(beams: &[Beam]) -> Self {
-        let each = |quantity: fn(&Beam) -> f32| beams.iter().map(quantity).collect();
+        let list_of = |quantity: fn(&Beam) -> f32| beams.iter().map(quantity).collect();
         Self {
-            ends: beams.iter().map(|it| it.ends).collect(),
-            stiffnesses: each(|it| it.stiffness),
-            dampings: each(|it| it.damping),
-            rests: each(|it| it.length),
-            limits: beams.iter().map(|it| it.limits(it.length)).collect(),
+            ends: beams.iter().map(|beam| beam.ends).collect(),
+            stiffnesses: list_of(|beam| beam.stiffness),
+            dampings: list_of(|beam| beam.damping),
+            rest_lengths: list_of(|beam| beam.length),
+            elastic_ranges: beams.iter().map(|beam| beam.elastic_range(beam.length)).collect(),
             spans: vec![Vec3A::ZERO; beams.len()],
-            lengths: each(|it| it.length),
+            lengths: list_of(|beam| beam.length),
             tensions: vec![0.0; beams.len()],
         }
     }
 
-    /// Finds the tensions as if nothing yielded. Returns whether any is past its limits.
-    fn stretch(&mut self, places: &[Vec3A], rate: f32) -> bool {
-        // The list of tensions holds the squared lengths at first.
-        for ((span, square), &[from, to]) in
+    /// Finds the tensions as if nothing yielded. Returns true if any is outside its elastic range.
+    /// `step_rate` is the number of steps in a second.
+    fn find_tensions(&mut self, positions: &[Vec3A], step_rate: f32) -> bool {
+        // This loop gathers from the nodes and cannot be vectorised, so it does no more than it
+        // must. It leaves the squared lengths in the list of tensions.
+        for ((span, squared_length), &[from, to]) in
             self.spans.iter_mut().zip(&mut self.tensions).zip(&self.ends)
         {
-            *span = places[to as usize] - places[from as usize];
-            *square = span.length_squared();
+            *span = positions[to as usize] - positions[from as usize];
+            *squared_length = span.length_squared();
         }
-        let constants = self.stiffnesses.iter().zip(&self.dampings).zip(&self.rests);
-        for ((tension, former), ((stiffness, damping), rest)) in
+
+        let constants = self.stiffnesses.iter().zip(&self.dampings).zip(&self.rest_lengths);
+        for ((tension, former_length), ((stiffness, damping), rest_length)) in
             self.tensions.iter_mut().zip(&mut self.lengths).zip(constants)
         {
             let length = (*tension + 1e-20).sqrt();
             // The damper is inside the yield limit. Outside, it would swallow a third of the energy.
-            *tension = stiffness * (length - rest) + damping * rate * (length - *former);
-            *former = length;
+            *tension = stiffness * (length - rest_length)
+                + damping * step_rate * (length - *former_length);
+            *former_length = length;
         }
-        let tensions = self.tensions.iter().zip(&self.limits);
-        tensions.fold(false, |any, (&tension, &limits)| any | is_past(tension, limits))
+
+        // Unlike `any`, a fold has no early exit, and so can be vectorised.
+        let tensions = self.tensions.iter().zip(&self.elastic_ranges);
+        tensions.fold(false, |is_any_exceeded, (&tension, range)| {
+            is_any_exceeded | range.is_exceeded_by(tension)
+        })
     }
 
     fn add_forces(&mut self, forces: &mut [Vec3A]) {
-        self.tensions.iter_mut().zip(&self.lengths).for_each(|(it, length)| *it /= length);
-        for ((span, per_metre), &[from, to]) in
+        for (tension, length) in self.tensions.iter_mut().zip(&self.lengths) {
+            *tension /= length;
+        }
+        for ((span, tension_per_metre), &[from, to]) in
             self.spans.iter().zip(&self.tensions).zip(&self.ends)
         {
-            let pull = span * per_metre;
+            let pull = span * tension_per_metre;
             forces[from as usize] += pull;
             forces[to as usize] -= pull;
         }
     }
-}
-
-fn is_past(tension: f32, [push, pull]: [f32; 2]) -> bool {
-    (tension < push) | (tension > pull)
 }
 
 impl Beams {
@@ -123,79 +156,101 @@ impl Beams {
 
     pub fn set_yield_forces(&mut self, forces: &[f64]) {
         for (index, (beam, &force)) in self.all.iter_mut().zip(forces).enumerate() {
-            beam.yields_at = force as f32;
-            self.springs.limits[index] = beam.limits(self.springs.rests[index]);
+            beam.yield_force = force as f32;
+            self.springs.elastic_ranges[index] =
+                beam.elastic_range(self.springs.rest_lengths[index]);
         }
     }
 
-    /// Adds their forces for a step of `seconds`.
-    pub fn pull(&mut self, nodes: &mut Nodes, seconds: f32) {
-        let rate = seconds.recip();
-        if self.springs.stretch(&nodes.places, rate) {
+    /// Adds the beams' forces to the nodes, for a step of `seconds`.
+    pub fn add_forces(&mut self, nodes: &mut MassNodes, seconds: f32) {
+        let step_rate = seconds.recip();
+        if self.springs.find_tensions(&nodes.positions, step_rate) {
             for index in 0..self.all.len() {
-                if is_past(self.springs.tensions[index], self.springs.limits[index]) {
-                    self.springs.tensions[index] =
-                        self.give_way(index, rate).unwrap_or_else(|| self.snap(index));
+                if !self.springs.elastic_ranges[index].is_exceeded_by(self.springs.tensions[index])
+                {
+                    continue;
+                }
+                match self.tension_after_yielding(index, step_rate) {
+                    Some(tension) => self.springs.tensions[index] = tension,
+                    None => self.break_beam(index),
                 }
             }
         }
         self.springs.add_forces(&mut nodes.forces);
     }
 
-    /// The tension that is left once the beam has yielded, or `None` if it breaks.
+    /// Changes a beam's rest length until its tension is back at the limit, and returns that tension.
+    /// Returns `None` if the beam breaks instead.
     #[cold]
-    fn give_way(&mut self, index: usize, rate: f32) -> Option<f32> {
-        let (beam, springs) = (&self.all[index], &mut self.springs);
-        let (trial, former_rest) = (springs.tensions[index], springs.rests[index]);
-        let side = usize::from(trial > 0.0);
-        if let Some(longest) = beam.slack_until.filter(|_| trial > 0.0) {
-            return (springs.lengths[index] <= longest).then_some(0.0);
+    fn tension_after_yielding(&mut self, index: usize, step_rate: f32) -> Option<f32> {
+        let beam = &self.all[index];
+        let springs = &mut self.springs;
+        let elastic_tension = springs.tensions[index];
+        let is_pulled = elastic_tension > 0.0;
+        if is_pulled && let Some(longest) = beam.slack_until {
+            return if springs.lengths[index] <= longest { Some(0.0) } else { None };
         }
-        let firmness = springs.stiffnesses[index] + springs.dampings[index] * rate;
-        let excess = trial - springs.limits[index][side];
-        let rest = (former_rest + excess / firmness).max(SHORTEST * beam.length);
-        let (shift, hardening) = (rest - former_rest, beam.hardening(former_rest)[side]);
-        if hardening * beam.yields_at >= beam.breaks_at {
+
+        let former_rest_length = springs.rest_lengths[index];
+        let range = springs.elastic_ranges[index];
+        let (limit, hardening) = if is_pulled {
+            (range.highest, beam.hardening_in_pull(former_rest_length))
+        } else {
+            (range.lowest, beam.hardening_in_push(former_rest_length))
+        };
+        if hardening * beam.yield_force >= beam.breaking_force {
             return None;
         }
-        self.crush[index] += shift.abs() * hardening / beam.length;
-        (springs.rests[index], springs.limits[index]) = (rest, beam.limits(rest));
-        Some(trial - firmness * shift)
+
+        // Within one step the damper resists a change of length as a spring does.
+        let stiffness = springs.stiffnesses[index] + springs.dampings[index] * step_rate;
+        let rest_length = (former_rest_length + (elastic_tension - limit) / stiffness)
+            .max(SHORTEST * beam.length);
+        let change = rest_length - former_rest_length;
+        self.crush[index] += change.abs() * hardening / beam.length;
+        springs.rest_lengths[index] = rest_length;
+        springs.elastic_ranges[index] = beam.elastic_range(rest_length);
+        Some(elastic_tension - stiffness * change)
     }
 
-    /// Breaks a beam, and returns the tension that it has from now on.
-    fn snap(&mut self, index: usize) -> f32 {
-        (self.springs.stiffnesses[index], self.springs.dampings[index]) = (0.0, 0.0);
+    fn break_beam(&mut self, index: usize) {
+        self.springs.stiffnesses[index] = 0.0;
+        self.springs.dampings[index] = 0.0;
+        self.springs.tensions[index] = 0.0;
         self.newly_broken.push(index);
-        0.0
     }
 
     /// The longest step, in seconds, at which the undamaged body would not shake itself apart.
-    pub fn stability_limit(&self, nodes: &Nodes) -> f64 {
-        let spring = self.top_rate(nodes, |it| it.stiffness).max(1.0);
-        let damper = self.top_rate(nodes, |it| it.damping);
-        // Where spring × step² + 2 × damper × step is 4.
+    pub fn stability_limit(&self, nodes: &MassNodes) -> f64 {
+        let spring = self.largest_eigenvalue(nodes, |beam| beam.stiffness).max(1.0);
+        let damper = self.largest_eigenvalue(nodes, |beam| beam.damping);
+        // This is the step at which spring × step² + 2 × damper × step reaches 4.
         ((damper * damper + 4.0 * spring).sqrt() - damper) / spring
     }
 
     /// The largest eigenvalue of a coefficient's matrix over the masses, by power iteration.
-    fn top_rate(&self, nodes: &Nodes, coefficient: impl Fn(&Beam) -> f32) -> f64 {
-        const ROUNDS: usize = 24;
+    fn largest_eigenvalue(&self, nodes: &MassNodes, coefficient: impl Fn(&Beam) -> f32) -> f64 {
+        const ITERATIONS: usize = 24;
+        // Any start will do that is irregular enough to have some of every mode in it.
         let scattered =
             |node: usize| (Vec3A::new(0.819, 0.671, 0.55) * node as f32 * 7.0).fract() - 0.5;
-        let (mut shape, mut rate) = (Vec::from_iter((0..nodes.places.len()).map(scattered)), 0.0);
-        for _ in 0..ROUNDS {
-            let mut next = vec![Vec3A::ZERO; shape.len()];
+        let mut mode: Vec<Vec3A> = (0..nodes.positions.len()).map(scattered).collect();
+
+        let mut eigenvalue = 0.0;
+        for _ in 0..ITERATIONS {
+            let mut next = vec![Vec3A::ZERO; mode.len()];
             for beam in &self.all {
-                let [from, to] = beam.ends.map(|it| it as usize);
-                let along = (nodes.places[to] - nodes.places[from]) / beam.length;
-                let force = along * (coefficient(beam) * along.dot(shape[to] - shape[from]));
+                let [from, to] = beam.ends.map(|node| node as usize);
+                let along = (nodes.positions[to] - nodes.positions[from]) / beam.length;
+                let force = along * (coefficient(beam) * along.dot(mode[to] - mode[from]));
                 next[from] -= force / nodes.masses[from];
                 next[to] += force / nodes.masses[to];
             }
-            rate = next.iter().map(|it| it.as_dvec3().length_squared()).sum::<f64>().sqrt();
-            shape = next.into_iter().map(|it| it / (rate as f32).max(1e-20)).collect();
+            eigenvalue =
+                next.iter().map(|motion| motion.as_dvec3().length_squared()).sum::<f64>().sqrt();
+            mode = next.into_iter().map(|motion| motion / (eigenvalue as f32).max(1e-20)).collect();
         }
-        rate
+        eigenvalue
     }
 }

@@ -1,20 +1,21 @@
 //! The push of the ground and of a barrier on the skin.
 
 use blastlab_geometry::Patch;
-use glam::{Vec2, Vec3A, Vec3Swizzles};
+use blastlab_runtime::IMPACT_SPEED;
+use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{
-    nodes::Nodes,
+    nodes::MassNodes,
     tuning::{BARRIER_FRICTION, GROUND_FRICTION},
 };
-use crate::sim::{Barrier, tuning::IMPACT_SPEED};
+use crate::sim::Barrier;
 
 /// The share of a patch's depth that is undone in one step. More would be unstable beside the beams.
 const FIRMNESS: f32 = 0.3;
 /// A push is part of an impact for this many seconds after something came on fast. A car that lies
 /// on its roof would otherwise go on gathering collision damage.
 const IMPACT_TIME: f32 = 0.1;
-/// In m/s. Wheels come down at less in any crash.
+/// A body that comes down faster than this, in m/s, has landed. Wheels come down at less in any crash.
 const LANDING_SPEED: f32 = 1.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,94 +24,128 @@ pub(super) enum Obstacle {
     Barrier,
 }
 
-impl Obstacle {
-    pub const ALL: [Self; 2] = [Self::Ground, Self::Barrier];
+/// The impulse of an obstacle on one patch in one round.
+#[derive(Clone, Copy)]
+pub(super) struct ObstacleImpulse {
+    pub obstacle: Obstacle,
+    /// The patch's index.
+    pub patch: usize,
+    /// In N·s.
+    pub impulse: f32,
 }
 
-/// A barrier seen from above, in the frame of the nodes: a rectangle with round corners.
+/// Where a point is, relative to an obstacle.
+struct Clearance {
+    /// In metres, negative inside the obstacle.
+    distance: f32,
+    /// The shortest way out.
+    normal: Vec3A,
+}
+
+/// A barrier seen from above, relative to the origin of the nodes: a rectangle with round corners.
 #[derive(Clone, Copy)]
-struct Outline {
+struct BarrierOutline {
     center: Vec2,
+    /// The direction of the rectangle's first axis.
     ahead: Vec2,
-    /// Half the size of what is left without the rounding.
+    /// Half the size of the rectangle that is left without the rounding.
     core: Vec2,
     rounding: f32,
 }
 
-impl Outline {
-    /// How far a point is outside it, and the way out.
+impl BarrierOutline {
     #[inline]
-    fn clearance(&self, point: Vec3A) -> (f32, Vec3A) {
+    fn clearance_of(&self, point: Vec3A) -> Clearance {
         let offset = point.xy() - self.center;
         let local = Vec2::new(offset.dot(self.ahead), offset.dot(self.ahead.perp()));
-        let beyond = local.abs() - self.core;
-        let (distance, way) = match beyond.max(Vec2::ZERO).length_squared().sqrt() {
-            0.0 => (beyond.max_element(), Vec2::AXES[beyond.max_position()]),
-            distance => (distance, beyond.max(Vec2::ZERO) / distance),
-        };
-        (distance - self.rounding, self.ahead.rotate(way * local.signum()).extend(0.0).into())
+        let beyond_core = local.abs() - self.core;
+
+        let mut distance = beyond_core.max(Vec2::ZERO).length_squared().sqrt();
+        let way_out;
+        if distance == 0.0 {
+            distance = beyond_core.max_element();
+            way_out = Vec2::AXES[beyond_core.max_position()];
+        } else {
+            way_out = beyond_core.max(Vec2::ZERO) / distance;
+        }
+        let normal = self.ahead.rotate(way_out * local.signum()).extend(0.0).into();
+        Clearance { distance: distance - self.rounding, normal }
     }
 }
 
-pub(super) struct Contacts {
+/// A patch that may touch an obstacle in this round.
+struct NearbyPatch {
+    index: usize,
+    /// The impulse that the patch has had from the obstacle in this round.
+    impulse: f32,
+}
+
+/// The state of the body's contact with one obstacle.
+#[derive(Default)]
+struct Touch {
+    nearby: Vec<NearbyPatch>,
+    /// For how many more seconds the obstacle's push is part of an impact.
+    impact_time_left: f32,
+}
+
+pub(super) struct ObstacleContacts {
     /// The height of the lowest patch of the undamaged vehicle, which is where its wheels touch.
     pub floor: f32,
-    outline: Option<Outline>,
-    /// By patch: the mass that it can stop without making any node overshoot.
-    masses: Vec<f32>,
-    /// The most that any patch can have moved so far.
+    outline: Option<BarrierOutline>,
+    /// The mass that each patch can stop without making any node overshoot.
+    patch_masses: Vec<f32>,
+    /// An upper bound on how far any patch has moved so far, in metres.
     travel: f32,
-    /// By patch, the travel before which it cannot touch anything.
+    /// For each patch, the value of `travel` before which it cannot touch anything.
     clear_until: Vec<f32>,
-    /// By obstacle: the patches that may touch it soon, each with the impulse that it has had.
-    near: [Vec<(usize, f32)>; 2],
-    /// The share of the ground's latest push that has not been taken back.
-    kept: f32,
+    ground: Touch,
+    barrier: Touch,
+    /// The share of the ground's latest push that [`Self::absorb_bounce`] did not take back.
+    ground_share_kept: f32,
     pub is_on_the_ground: bool,
-    /// By obstacle, for how many more seconds its push is part of an impact.
-    impact_left: [f32; 2],
 }
 
-impl Contacts {
-    pub fn new(patches: &[Patch], nodes: &Nodes) -> Self {
-        let mut areas = vec![0.0; nodes.masses.len()];
-        for Patch { binding, area, .. } in patches {
-            binding
-                .0
-                .iter()
-                .for_each(|&(node, weight)| areas[node as usize] += weight.abs() * *area as f32);
+impl ObstacleContacts {
+    pub fn new(patches: &[Patch], nodes: &MassNodes) -> Self {
+        // The area of skin that each node carries.
+        let mut node_areas = vec![0.0; nodes.masses.len()];
+        for patch in patches {
+            for (node, weight) in patch.binding.0 {
+                node_areas[node as usize] += weight.abs() * patch.area as f32;
+            }
         }
-        let mass = |patch: &Patch| {
-            let load = |&(node, weight): &(u32, f32)| {
-                weight.abs() * areas[node as usize] / nodes.masses[node as usize]
+        let mass_of = |patch: &Patch| {
+            let area_per_mass = |&(node, weight): &(u32, f32)| {
+                weight.abs() * node_areas[node as usize] / nodes.masses[node as usize]
             };
-            patch.area as f32 / patch.binding.0.iter().map(load).sum::<f32>()
+            patch.area as f32 / patch.binding.0.iter().map(area_per_mass).sum::<f32>()
         };
+
         Self {
-            floor: patches.iter().map(|it| it.place.z).fold(f64::MAX, f64::min) as f32,
+            floor: patches.iter().map(|patch| patch.place.z).fold(f64::MAX, f64::min) as f32,
             outline: None,
-            masses: patches.iter().map(mass).collect(),
+            patch_masses: patches.iter().map(mass_of).collect(),
             travel: 0.0,
             clear_until: vec![0.0; patches.len()],
-            near: Default::default(),
-            kept: 1.0,
+            ground: Touch::default(),
+            barrier: Touch::default(),
+            ground_share_kept: 1.0,
             is_on_the_ground: false,
-            impact_left: [0.0; 2],
         }
     }
 
-    /// For when the body has been put somewhere else.
-    pub fn forget(&mut self) {
+    /// Call this when the body has been put somewhere else.
+    pub fn forget_clearances(&mut self) {
         self.travel = 0.0;
         self.clear_until.fill(0.0);
     }
 
-    pub fn set_barrier(&mut self, barrier: Option<Barrier>, nodes: &Nodes) {
+    pub fn set_barrier(&mut self, barrier: Option<Barrier>, nodes: &MassNodes) {
         self.outline = barrier.map(|Barrier { pose, half_size, rounding, is_pole }| {
             let rounding = if is_pole { half_size.x } else { rounding };
-            Outline {
+            BarrierOutline {
                 center: (pose.translation.as_dvec3() - nodes.origin).xy().as_vec2(),
-                ahead: (pose.rotation * glam::Vec3::X).xy().normalize(),
+                ahead: (pose.rotation * Vec3::X).xy().normalize(),
                 core: (half_size.xy() - rounding).max(Vec2::ZERO),
                 rounding,
             }
@@ -118,95 +153,132 @@ impl Contacts {
     }
 
     pub fn is_in_an_impact(&self) -> bool {
-        self.impact_left.iter().any(|&it| it > 0.0)
+        self.ground.impact_time_left > 0.0 || self.barrier.impact_time_left > 0.0
+    }
+
+    fn touch_mut(&mut self, obstacle: Obstacle) -> &mut Touch {
+        match obstacle {
+            Obstacle::Ground => &mut self.ground,
+            Obstacle::Barrier => &mut self.barrier,
+        }
     }
 
     #[inline]
-    fn clearance(&self, obstacle: Obstacle, point: Vec3A) -> (f32, Vec3A) {
+    fn clearance(&self, obstacle: Obstacle, point: Vec3A) -> Clearance {
         match (obstacle, &self.outline) {
-            (Obstacle::Ground, _) => (point.z - self.floor, Vec3A::Z),
-            (Obstacle::Barrier, Some(outline)) => outline.clearance(point),
-            (Obstacle::Barrier, None) => (f32::MAX, Vec3A::ZERO),
+            (Obstacle::Ground, _) => Clearance { distance: point.z - self.floor, normal: Vec3A::Z },
+            (Obstacle::Barrier, Some(outline)) => outline.clearance_of(point),
+            (Obstacle::Barrier, None) => Clearance { distance: f32::MAX, normal: Vec3A::ZERO },
         }
     }
 
-    /// Lists the patches that can touch anything before they have moved by `reach`.
-    pub fn look_ahead(&mut self, patches: &[Patch], nodes: &Nodes, reach: f32) {
-        let former = self.travel;
-        self.travel += reach;
+    /// Starts a round in which no patch moves by more than `most_travel`, and lists the patches that
+    /// can touch anything in it.
+    pub fn look_ahead(&mut self, patches: &[Patch], nodes: &MassNodes, most_travel: f32) {
+        let former_travel = self.travel;
+        self.travel += most_travel;
         for (index, patch) in patches.iter().enumerate() {
-            if self.clear_until[index] <= self.travel {
-                let place = patch.binding.blend(&nodes.places);
-                let clearances = Obstacle::ALL.map(|it| self.clearance(it, place).0);
-                self.clear_until[index] = former + clearances[0].min(clearances[1]);
-                let near = self.near.iter_mut().zip(clearances).filter(|it| it.1 < reach);
-                near.for_each(|(list, _)| list.push((index, 0.0)));
+            if self.clear_until[index] > self.travel {
+                continue;
+            }
+            let position = patch.binding.blend(&nodes.positions);
+            let to_ground = self.clearance(Obstacle::Ground, position).distance;
+            let to_barrier = self.clearance(Obstacle::Barrier, position).distance;
+            self.clear_until[index] = former_travel + to_ground.min(to_barrier);
+            if to_ground < most_travel {
+                self.ground.nearby.push(NearbyPatch { index, impulse: 0.0 });
+            }
+            if to_barrier < most_travel {
+                self.barrier.nearby.push(NearbyPatch { index, impulse: 0.0 });
             }
         }
     }
 
-    /// Adds the forces for a step of `seconds`. They are as firm as suits steps of `longest`, so
-    /// that the number of steps hardly changes the outcome.
-    pub fn push(&mut self, patches: &[Patch], nodes: &mut Nodes, seconds: f32, longest: f32) {
-        let rate = longest.recip();
-        for obstacle in Obstacle::ALL {
-            let mut near = std::mem::take(&mut self.near[obstacle as usize]);
-            let friction = [GROUND_FRICTION, BARRIER_FRICTION][obstacle as usize];
-            let mut impact_left = self.impact_left[obstacle as usize] - seconds;
-            for (index, impulse) in &mut near {
-                let binding = &patches[*index].binding;
-                let (clearance, normal) = self.clearance(obstacle, binding.blend(&nodes.places));
-                if clearance >= 0.0 {
+    /// Adds the obstacles' forces for a step of `seconds`. They are as firm as suits steps of
+    /// `longest_step`, so that rounding the number of steps hardly changes the outcome.
+    pub fn add_forces(
+        &mut self,
+        patches: &[Patch],
+        nodes: &mut MassNodes,
+        seconds: f32,
+        longest_step: f32,
+    ) {
+        let step_rate = longest_step.recip();
+        for (obstacle, friction) in
+            [(Obstacle::Ground, GROUND_FRICTION), (Obstacle::Barrier, BARRIER_FRICTION)]
+        {
+            let mut touch = std::mem::take(self.touch_mut(obstacle));
+            touch.impact_time_left = (touch.impact_time_left - seconds).max(0.0);
+            for patch in &mut touch.nearby {
+                let binding = &patches[patch.index].binding;
+                let Clearance { distance, normal } =
+                    self.clearance(obstacle, binding.blend(&nodes.positions));
+                if distance >= 0.0 {
                     continue;
                 }
+
+                // The push works as a spring on the depth, and as a damper on the approach.
                 let velocity = binding.blend(&nodes.velocities);
-                let (approach, escape) = (-velocity.dot(normal), -clearance * rate);
-                let grip = FIRMNESS * self.masses[*index] * rate;
-                let push = grip * (escape + approach.min(escape)).max(0.0);
-                let slide = velocity + normal * approach;
-                let drag = grip.min(friction * push / (slide.length_squared() + 1e-12).sqrt());
+                let approach_speed = -velocity.dot(normal);
+                let escape_speed = -distance * step_rate;
+                let force_per_speed = FIRMNESS * self.patch_masses[patch.index] * step_rate;
+                let push =
+                    force_per_speed * (escape_speed + approach_speed.min(escape_speed)).max(0.0);
+
+                // Coulomb friction, limited to what cannot reverse the slide within a step.
+                let slide = velocity + normal * approach_speed;
+                let drag =
+                    force_per_speed.min(friction * push / (slide.length_squared() + 1e-12).sqrt());
                 binding.spread(normal * push - slide * drag, &mut nodes.forces);
-                if obstacle == Obstacle::Barrier && approach > IMPACT_SPEED as f32 {
-                    impact_left = IMPACT_TIME;
+
+                patch.impulse += push * seconds;
+                if obstacle == Obstacle::Barrier && approach_speed > IMPACT_SPEED as f32 {
+                    touch.impact_time_left = IMPACT_TIME;
                 }
-                *impulse += push * seconds;
             }
-            (self.near[obstacle as usize], self.impact_left[obstacle as usize]) =
-                (near, impact_left.max(0.0));
+            *self.touch_mut(obstacle) = touch;
         }
     }
 
-    /// Does what dampers and tyres do, after the steps since [`Self::look_ahead`]: the ground gives
-    /// back nothing of a landing. On its beams alone, a car would bound down the road.
-    pub fn absorb_bounce(&mut self, patches: &[Patch], nodes: &mut Nodes) {
-        let on_ground = self.near[Obstacle::Ground as usize].iter();
-        let whole: f32 = on_ground.clone().map(|it| it.1).sum();
-        self.is_on_the_ground = whole > 0.0;
+    /// Does at the end of a round what dampers and tyres do: the ground gives back nothing of a
+    /// landing. On its beams alone, a car would bound down the road.
+    pub fn absorb_bounce(&mut self, patches: &[Patch], nodes: &mut MassNodes) {
+        let total_impulse: f32 = self.ground.nearby.iter().map(|patch| patch.impulse).sum();
+        self.is_on_the_ground = total_impulse > 0.0;
         if self.is_on_the_ground {
-            let point = on_ground
-                .map(|&(index, impulse)| {
-                    patches[index].binding.blend(&nodes.places) * (impulse / whole)
-                })
-                .sum();
-            let (rise, taken_back) = nodes.hold_down(point, whole);
-            self.kept = 1.0 - taken_back / whole;
-            if rise < -LANDING_SPEED {
-                self.impact_left[Obstacle::Ground as usize] = IMPACT_TIME;
+            let weighted_position = |patch: &NearbyPatch| {
+                patches[patch.index].binding.blend(&nodes.positions)
+                    * (patch.impulse / total_impulse)
+            };
+            let center_of_pressure = self.ground.nearby.iter().map(weighted_position).sum();
+            let held = nodes.hold_down(center_of_pressure, total_impulse);
+            self.ground_share_kept = 1.0 - held.impulse / total_impulse;
+            if held.rising_speed < -LANDING_SPEED {
+                self.ground.impact_time_left = IMPACT_TIME;
             }
         }
-        // A nose that folds presses its wheels into the road, which has not struck them.
-        if self.impact_left[Obstacle::Barrier as usize] > 0.0 {
-            self.impact_left[Obstacle::Ground as usize] = 0.0;
+
+        // A nose that folds presses its wheels into the road, but the road has not struck them.
+        if self.barrier.impact_time_left > 0.0 {
+            self.ground.impact_time_left = 0.0;
         }
     }
 
-    /// The impulses on patches since [`Self::look_ahead`], as far as they are part of an impact.
-    pub fn take_blows(&mut self) -> impl Iterator<Item = (Obstacle, usize, f32)> {
-        let lists = Obstacle::ALL.into_iter().zip(&mut self.near).zip(self.impact_left);
-        let kept = [self.kept, 1.0];
-        lists.flat_map(move |((obstacle, near), impact_left)| {
-            let blows = near.drain(..).filter(move |it| impact_left > 0.0 && it.1 > 0.0);
-            blows.map(move |(patch, impulse)| (obstacle, patch, impulse * kept[obstacle as usize]))
-        })
+    /// Ends a round, and adds to `impulses` those of its pushes that are part of an impact.
+    pub fn take_impulses(&mut self, impulses: &mut Vec<ObstacleImpulse>) {
+        for (obstacle, share_kept) in
+            [(Obstacle::Ground, self.ground_share_kept), (Obstacle::Barrier, 1.0)]
+        {
+            let touch = self.touch_mut(obstacle);
+            for patch in touch.nearby.drain(..) {
+                if touch.impact_time_left > 0.0 && patch.impulse > 0.0 {
+                    impulses.push(ObstacleImpulse {
+                        obstacle,
+                        patch: patch.index,
+                        impulse: patch.impulse * share_kept,
+                    });
+                }
+            }
+        }
     }
 }

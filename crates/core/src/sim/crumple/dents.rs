@@ -1,90 +1,90 @@
-//! The shape of a crumpled body at one moment, in the frame of its undamaged part.
+//! The shape of a crumpled body at one moment, in the frame of its least deformed region.
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Binding, Bounds, ChunkId, Skeleton};
+use blastlab_geometry::{Binding, Bounds, Skeleton};
+use blastlab_runtime::{ChunkId, Pose};
 use glam::{DVec3, Vec3A};
 use petgraph::unionfind::UnionFind;
 
-use super::alignment::best_pose;
-use crate::{
-    document::CarPart,
-    sim::{Pose, setup::Model},
-};
+use super::alignment::{PointPair, best_pose};
+use crate::{document::CarPart, sim::model::ObjectModel};
+
+/// A group of wheel chunks is one wheel only if it is smaller than this share of the vehicle's length.
+const LARGEST_WHEEL: f64 = 0.45;
 
 /// How a chunk is carried for as long as it is on the vehicle.
 #[derive(Clone, Copy, Debug)]
 enum Mount {
-    /// It bends with the nodes. The binding is that of its centre.
+    /// The chunk bends with the nodes. The binding is that of its centre.
     Skin(Binding),
-    /// It is part of the wheel with this number.
+    /// The chunk is part of the wheel with this index. A wheel stays round, and moves as a whole.
     Wheel(usize),
 }
 
-/// What does not change in a run.
+/// How the chunks follow the nodes. This does not change in a run.
 #[derive(Debug)]
 struct Rigging {
     skeleton: Arc<Skeleton>,
-    /// By chunk.
+    /// This and the next are indexed by `ChunkId`.
     mounts: Vec<Mount>,
-    /// By chunk.
     is_glass: Vec<bool>,
-    /// By wheel, the corners of its box.
-    wheels: Vec<Vec<(DVec3, Binding)>>,
+    /// The corners of each wheel's box, with their bindings to the nodes.
+    wheel_corners: Vec<Vec<(DVec3, Binding)>>,
 }
 
 #[derive(Debug)]
 pub struct Dents {
     rigging: Arc<Rigging>,
-    /// By node, how far it is from where it began.
+    /// How far each node is from where it began.
     pub moves: Vec<Vec3A>,
-    wheels: Vec<Pose>,
+    wheel_poses: Vec<Pose>,
 }
 
 impl Dents {
-    pub(super) fn none(model: &Model) -> Self {
-        let (asset, skeleton) = (&model.asset, model.asset.skeleton());
-        let boxes = wheels_of(model);
-        let mount = |id: ChunkId| {
-            let chunk = asset.chunk(id);
-            let is_a_wheel = model.setup.car_part(chunk.part) == CarPart::Wheel;
-            // Its hub is often of another part.
-            let holds = |wheel: &Bounds| {
-                let (width, room) =
-                    (wheel.size().max_element(), wheel.grown(0.05 * wheel.size().max_element()));
-                [chunk.bounds.min, chunk.bounds.max].iter().all(|&it| room.distance_to(it) == 0.0)
-                    && (is_a_wheel || chunk.centroid().distance(wheel.center()) < 0.4 * width)
+    /// The shape of the undamaged vehicle.
+    pub(super) fn none(model: &ObjectModel) -> Self {
+        let asset = &model.asset;
+        let skeleton = asset.skeleton();
+        let wheels = wheel_boxes(model);
+
+        let mount_of =
+            |chunk: ChunkId| match wheels.iter().position(|wheel| is_in_wheel(model, chunk, wheel))
+            {
+                Some(wheel) => Mount::Wheel(wheel),
+                None => Mount::Skin(skeleton.bind(asset.chunk(chunk).centroid())),
             };
-            boxes
-                .iter()
-                .position(holds)
-                .map_or_else(|| Mount::Skin(skeleton.bind(chunk.centroid())), Mount::Wheel)
+        let corners_of = |wheel: &Bounds| {
+            wheel.corners().map(|corner| (corner, skeleton.bind(corner))).collect()
         };
-        let corners = |wheel: &Bounds| wheel.corners().map(|it| (it, skeleton.bind(it))).collect();
         let rigging = Rigging {
             skeleton: skeleton.clone(),
-            mounts: asset.chunk_ids().map(mount).collect(),
+            mounts: asset.chunk_ids().map(mount_of).collect(),
             is_glass: asset
                 .chunk_ids()
-                .map(|it| model.setup.car_part(asset.chunk(it).part) == CarPart::Glass)
+                .map(|chunk| model.car_part_of(chunk) == CarPart::Glass)
                 .collect(),
-            wheels: boxes.iter().map(corners).collect(),
+            wheel_corners: wheels.iter().map(corners_of).collect(),
         };
-        let (moves, wheels) =
-            (vec![Vec3A::ZERO; skeleton.nodes.len()], vec![Pose::default(); boxes.len()]);
-        Self { rigging: rigging.into(), moves, wheels }
+        Self {
+            rigging: rigging.into(),
+            moves: vec![Vec3A::ZERO; skeleton.nodes.len()],
+            wheel_poses: vec![Pose::default(); wheels.len()],
+        }
     }
 
-    /// The same body a moment later.
-    pub(super) fn with(&self, moves: Vec<Vec3A>) -> Self {
-        let wheel = |(corners, &former): (&Vec<(DVec3, Binding)>, &Pose)| {
-            let moved = corners
-                .iter()
-                .map(|&(it, binding)| ([it, it + binding.blend(&moves).as_dvec3()], 1.0));
-            best_pose(moved, former)
-        };
-        let wheels = self.rigging.wheels.iter().zip(&self.wheels).map(wheel).collect();
-        Self { rigging: self.rigging.clone(), moves, wheels }
+    /// The same body a moment later, with its nodes displaced by `moves`.
+    pub(super) fn with_displacements(&self, moves: Vec<Vec3A>) -> Self {
+        let mut wheel_poses = Vec::new();
+        for (corners, &former_pose) in self.rigging.wheel_corners.iter().zip(&self.wheel_poses) {
+            let pair_of = |&(from, binding): &(DVec3, Binding)| PointPair {
+                from,
+                to: from + binding.blend(&moves).as_dvec3(),
+                weight: 1.0,
+            };
+            wheel_poses.push(best_pose(corners.iter().map(pair_of), former_pose));
+        }
+        Self { rigging: self.rigging.clone(), moves, wheel_poses }
     }
 
     pub fn skeleton(&self) -> &Skeleton {
@@ -95,34 +95,51 @@ impl Dents {
         self.rigging.is_glass[chunk.index()]
     }
 
+    /// True for every chunk but those of the wheels.
     pub fn bends(&self, chunk: ChunkId) -> bool {
         matches!(self.rigging.mounts[chunk.index()], Mount::Skin(_))
     }
 
-    /// For one that bends, it is right at the chunk's centre.
+    /// How a chunk has moved within the body. For a chunk that bends, this is exact only at its centre.
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
         match self.rigging.mounts[chunk.index()] {
             Mount::Skin(binding) => {
                 Pose { translation: binding.blend(&self.moves).into(), ..Pose::default() }
             }
-            Mount::Wheel(wheel) => self.wheels[wheel],
+            Mount::Wheel(wheel) => self.wheel_poses[wheel],
         }
     }
 }
 
-/// The box of each group of wheel chunks that hang together, unless it is too large for one wheel.
-fn wheels_of(Model { asset, setup, .. }: &Model) -> Vec<Bounds> {
-    const LARGEST: f64 = 0.45;
-    let is_a_wheel = |id: ChunkId| setup.car_part(asset.chunk(id).part) == CarPart::Wheel;
+/// True if a chunk turns with a wheel. A hub is often of another part, so what lies near the wheel's
+/// centre counts too.
+fn is_in_wheel(model: &ObjectModel, id: ChunkId, wheel: &Bounds) -> bool {
+    let chunk = model.asset.chunk(id);
+    let diameter = wheel.size().max_element();
+    let room = wheel.grown(0.05 * diameter);
+    let is_inside =
+        room.distance_to(chunk.bounds.min) == 0.0 && room.distance_to(chunk.bounds.max) == 0.0;
+    let is_hub = chunk.centroid().distance(wheel.center()) < 0.4 * diameter;
+    is_inside && (model.car_part_of(id) == CarPart::Wheel || is_hub)
+}
+
+/// The box of each group of wheel chunks that are bonded together.
+fn wheel_boxes(model: &ObjectModel) -> Vec<Bounds> {
+    let asset = &model.asset;
+    let is_wheel = |chunk: ChunkId| model.car_part_of(chunk) == CarPart::Wheel;
     let mut groups = UnionFind::new(asset.support_chunks().len());
-    for bond in asset.bonds().iter().filter(|it| it.chunks().all(is_a_wheel)) {
+    for bond in asset.bonds().iter().filter(|bond| bond.chunks().all(is_wheel)) {
         groups.union(bond.chunk.index(), bond.other.unwrap_or(bond.chunk).index());
     }
+
+    // Each group's box is kept at the index of its root.
     let mut boxes: Vec<Option<Bounds>> = vec![None; asset.support_chunks().len()];
-    for id in asset.support_ids().filter(|&it| is_a_wheel(it)) {
-        let (own, group) = (asset.chunk(id).bounds, &mut boxes[groups.find(id.index())]);
-        *group = Some(group.unwrap_or(own).with(own.min).with(own.max));
+    for chunk in asset.support_ids().filter(|&chunk| is_wheel(chunk)) {
+        let own = asset.chunk(chunk).bounds;
+        let of_group = &mut boxes[groups.find(chunk.index())];
+        *of_group = Some(of_group.unwrap_or(own).with(own.min).with(own.max));
     }
-    let most = LARGEST * asset.bounds().size().max_element();
-    boxes.into_iter().flatten().filter(|it| it.size().max_element() < most).collect()
+
+    let largest = LARGEST_WHEEL * asset.bounds().size().max_element();
+    boxes.into_iter().flatten().filter(|wheel| wheel.size().max_element() < largest).collect()
 }

@@ -6,22 +6,22 @@ use glam::{DVec3, Mat3A, UVec3, Vec3A, Vec4};
 
 use super::dents::Dents;
 
-/// How far each point of a skin has moved.
+/// The displacement of a dented skin, folds included, on a regular grid.
 pub struct Folds {
     pub grid: BoxGrid,
-    /// By corner of the grid: the move, and how far from its old shape the skin is there.
+    /// For each corner of the grid, the displacement in XYZ, and in W how strongly the skin is deformed there.
     pub corners: Vec<Vec4>,
 }
 
-/// From −1 to 1 and back in each whole number, with sharp creases.
+/// A triangle wave between −1 and 1 with a period of 1. Its peaks are the sharp creases.
 fn zigzag(turns: f32) -> f32 {
     4.0 * (turns - turns.floor() - 0.5).abs() - 1.0
 }
 
-/// The move that folds the skin at a corner. `squeeze` is the share lost along each axis, and
+/// The displacement that folds the skin at a corner. `squeeze` is the share lost along each axis, and
 /// `outward` is from −1 to 1 across the vehicle and from 0 to 1 upwards. The unit is a box's width.
 fn fold(at: Vec3A, squeeze: Vec3A, outward: Vec3A) -> Vec3A {
-    /// Of the small folds and the large ones, which buckle a bonnet, in boxes.
+    /// The wavelengths, in boxes, of the small folds and of the large ones that buckle a bonnet.
     const WAVELENGTHS: [f32; 2] = [4.0, 11.0];
     let mut fold = Vec3A::ZERO;
     for axis in 0..3 {
@@ -31,8 +31,9 @@ fn fold(at: Vec3A, squeeze: Vec3A, outward: Vec3A) -> Vec3A {
             + 0.13 * zigzag(up / 5.0 - across / 13.0 + along / 7.0);
         // A sheet that keeps its length rises by this much for each unit of it.
         let rise = (1.0 - (1.0 - squeeze[axis]).powi(2)).sqrt() * (squeeze[axis] * 12.0).min(1.0);
-        let [small, large] =
-            WAVELENGTHS.map(|it| rise * it / 4.0 * zigzag(along / it + wander * 4.0 / it));
+        let [small, large] = WAVELENGTHS.map(|wavelength| {
+            rise * wavelength / 4.0 * zigzag(along / wavelength + wander * 4.0 / wavelength)
+        });
         let sideways = outward * (1.0 - Vec3A::AXES[axis]);
         // A bonnet buckles upwards behind what is crushed flat.
         let buckle = (1.0 - squeeze[axis]).powi(2) * (1.1 * large + 2.6 * rise);
@@ -50,21 +51,25 @@ fn fold(at: Vec3A, squeeze: Vec3A, outward: Vec3A) -> Vec3A {
 
 impl Folds {
     pub fn of(dents: &Dents) -> Self {
-        /// Less of a squeeze is elastic, or too slight to see.
+        /// A squeeze of less than this share is elastic, or too slight to see.
         const SLIGHT: f32 = 0.012;
         let grid = dents.skeleton().skin_grid;
-        let (corners, step) = (grid.of_corners(), grid.step.as_vec3a());
-        let smooth = Vec::from_iter(
-            dents.skeleton().skin_bindings().iter().map(|it| it.blend(&dents.moves)),
-        );
-        // A file's own triangles fold by themselves, and not smoothly.
+        let corners = grid.of_corners();
+        let step = grid.step.as_vec3a();
+        let smooth: Vec<Vec3A> = dents
+            .skeleton()
+            .skin_bindings()
+            .iter()
+            .map(|binding| binding.blend(&dents.moves))
+            .collect();
+        // A JBeam vehicle's own triangles fold by themselves, so they need little added.
         let depth = if dents.skeleton().authored().is_some() { 0.2 } else { 1.0 };
+
         let corner = |at: UVec3| {
+            // The derivatives of the smooth displacement, by central differences.
             let slopes = [0, 1, 2].map(|axis| {
-                let [low, high] = [
-                    at.saturating_sub(UVec3::AXES[axis]),
-                    (at + UVec3::AXES[axis]).min(grid.counts),
-                ];
+                let low = at.saturating_sub(UVec3::AXES[axis]);
+                let high = (at + UVec3::AXES[axis]).min(grid.counts);
                 (smooth[corners.index(high)] - smooth[corners.index(low)])
                     / (step[axis] * (high - low)[axis] as f32)
             });
@@ -78,13 +83,13 @@ impl Folds {
             } else {
                 fold(at.as_vec3a(), squeeze, outward) * step * depth
             };
-            let unlikeness = slopes.iter().map(|it| it.length_squared()).sum::<f32>().sqrt();
-            (smooth[corners.index(at)] + folded).extend(unlikeness)
+            let deformation = slopes.iter().map(|slope| slope.length_squared()).sum::<f32>().sqrt();
+            (smooth[corners.index(at)] + folded).extend(deformation)
         };
         Self { grid, corners: corners.boxes().map(corner).collect() }
     }
 
-    /// As `dent` in the shaders.
+    /// The displacement of a point. The function `dent` in the shaders must give the same.
     pub fn move_of(&self, point: DVec3) -> Vec3A {
         let term = |(corner, weight): (UVec3, f64)| {
             self.corners[self.grid.of_corners().index(corner)] * weight as f32
@@ -94,7 +99,7 @@ impl Folds {
         )
     }
 
-    /// What becomes of a normal at a point.
+    /// The normal that a surface has after folding, given the one that it had at `point`.
     pub fn turned(&self, point: DVec3, normal: Vec3A) -> Vec3A {
         let [x, y, z] = [0, 1, 2].map(|axis| {
             let aside = DVec3::AXES[axis] * self.grid.step * 0.25;

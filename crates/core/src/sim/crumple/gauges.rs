@@ -3,112 +3,143 @@
 use blastlab_geometry::{Binding, Bounds, Skeleton};
 use glam::{DVec3, Vec3, Vec3A, dvec3};
 
-use super::nodes::Nodes;
+use super::nodes::MassNodes;
 use crate::sections::Grid;
 
-/// As shares of the vehicle's width, length and height. No mesh says where its cabin is.
+/// The cabin, as shares of the vehicle's width, length and height. No mesh says where its cabin is.
 const CABIN: Bounds = Bounds { min: dvec3(0.08, 0.3, 0.25), max: dvec3(0.92, 0.7, 0.92) };
-/// The stretch of the length whose mean motion is the cabin's.
+/// The stretch of the vehicle's length whose mean motion counts as the cabin's.
 const SEATS: std::ops::RangeInclusive<f64> = 0.4..=0.72;
+/// Each wall of the cabin has this many probes along each of its sides.
+const PROBES_PER_SIDE: u8 = 7;
+/// A patch is at a side of the vehicle's box if it is further from the middle than this share of the size.
+const OUTERMOST: f64 = 0.47;
 
 /// The readings of one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Readings {
-    /// The cabin's velocity as the tick begins, and after each of its rounds.
+    /// The cabin's velocity as the tick begins, and after each of its rounds, in m/s.
     pub cabin: [Vec3; Readings::ROUNDS + 1],
-    /// In metres, since the latest impact began.
+    /// The deepest dent in the skin since the latest impact began, in metres.
     pub crush: f32,
+    /// The same for the walls of the cabin.
     pub intrusion: f32,
-    /// It grows whenever the vehicle is sent on its way to a crash, which ends the impact before.
+    /// A count that grows whenever the vehicle is sent on its way to a crash, which ends the impact before.
     pub launches: u32,
 }
 
 impl Readings {
-    /// The equal parts of a tick.
+    /// The number of equal parts of a tick.
     pub const ROUNDS: usize = 10;
 }
 
-/// A point, and the way in from it.
-type Probe = (Binding, Vec3A);
+/// A point at which the depth of a dent is measured.
+struct DepthProbe {
+    binding: Binding,
+    inward: Vec3A,
+}
 
 pub(super) struct Gauges {
     pub readings: Readings,
-    /// Each with its share of their mass.
+    /// The index of each node at the seats, with its share of those nodes' mass.
     seat_nodes: Vec<(usize, f32)>,
-    skin: Vec<Probe>,
-    cabin_walls: Vec<Probe>,
-    /// No dent is deeper, although a node that is torn off may fly further.
-    length: f32,
-    /// By node, how far it had moved when the latest impact began.
+    skin_probes: Vec<DepthProbe>,
+    cabin_probes: Vec<DepthProbe>,
+    /// The vehicle's length. No dent is deeper, although a node that is torn off may fly further.
+    deepest_dent: f32,
+    /// Each node's displacement when the latest impact began.
     zero: Vec<Vec3A>,
 }
 
 impl Gauges {
-    pub fn new(skeleton: &Skeleton, nodes: &Nodes, grid: &Grid) -> Self {
-        const ACROSS: u8 = 7;
-        let size = DVec3::from(grid.size());
-        let weight = |(node, place): (usize, &DVec3)| {
-            let is_seat = SEATS.contains(&(grid.to_local(*place).y / size.y + 0.5));
-            (node, if is_seat { nodes.masses[node] } else { 0.0 })
-        };
-        let mut seat_nodes =
-            Vec::from_iter(skeleton.nodes.iter().enumerate().map(weight).filter(|it| it.1 > 0.0));
-        if seat_nodes.is_empty() {
-            seat_nodes.extend(nodes.masses.iter().copied().enumerate());
-        }
-        let mass: f32 = seat_nodes.iter().map(|it| it.1).sum();
-        seat_nodes.iter_mut().for_each(|it| it.1 /= mass);
-
-        let mut cabin_walls = Vec::new();
-        for (axis, end, step) in
-            (0..3).flat_map(|axis| (0..2 * ACROSS * ACROSS).map(move |it| (axis, it % 2, it / 2)))
-        {
-            let mut share = DVec3::splat(end.into());
-            share[(axis + 1) % 3] = (f64::from(step % ACROSS) + 0.5) / f64::from(ACROSS);
-            share[(axis + 2) % 3] = (f64::from(step / ACROSS) + 0.5) / f64::from(ACROSS);
-            let place = grid.to_world((CABIN.min + CABIN.size() * share - 0.5) * size);
-            let inward = grid.axes().col(axis) * (1.0 - 2.0 * f64::from(end));
-            cabin_walls.push((skeleton.bind(place), inward.as_vec3a()));
-        }
+    pub fn new(skeleton: &Skeleton, nodes: &MassNodes, grid: &Grid) -> Self {
         Self {
             readings: Readings::default(),
-            seat_nodes,
-            skin: skin_probes(skeleton, grid),
-            length: size.max_element() as f32,
-            cabin_walls,
+            seat_nodes: seat_nodes(skeleton, nodes, grid),
+            skin_probes: skin_probes(skeleton, grid),
+            cabin_probes: cabin_probes(skeleton, grid),
+            deepest_dent: DVec3::from(grid.size()).max_element() as f32,
             zero: vec![Vec3A::ZERO; nodes.masses.len()],
         }
     }
 
-    /// After so many rounds of the tick.
-    pub fn sample(&mut self, rounds: usize, nodes: &Nodes) {
+    /// Records the cabin's velocity after `round` rounds of the tick.
+    pub fn sample_cabin(&mut self, round: usize, nodes: &MassNodes) {
         let terms = self.seat_nodes.iter().map(|&(node, share)| nodes.velocities[node] * share);
-        self.readings.cabin[rounds] = terms.sum::<Vec3A>().into();
+        self.readings.cabin[round] = terms.sum::<Vec3A>().into();
     }
 
-    pub fn set_zero(&mut self, moves: &[Vec3A]) {
-        self.zero.copy_from_slice(moves);
+    /// Measures from these displacements of the nodes from now on.
+    pub fn set_zero(&mut self, displacements: &[Vec3A]) {
+        self.zero.copy_from_slice(displacements);
     }
 
-    pub fn measure(&mut self, moves: &[Vec3A]) {
-        let moves = Vec::from_iter(moves.iter().zip(&self.zero).map(|(now, zero)| now - zero));
-        let depth = |(binding, inward): Probe| binding.blend(&moves).dot(inward).min(self.length);
-        self.readings.crush = self.skin.iter().copied().map(depth).fold(0.0, f32::max);
-        self.readings.intrusion = self.cabin_walls.iter().copied().map(depth).fold(0.0, f32::max);
+    /// Updates the crush and the intrusion.
+    pub fn measure(&mut self, displacements: &[Vec3A]) {
+        let since_zero: Vec<Vec3A> =
+            displacements.iter().zip(&self.zero).map(|(now, zero)| now - zero).collect();
+        let depth_at = |probe: &DepthProbe| {
+            probe.binding.blend(&since_zero).dot(probe.inward).min(self.deepest_dent)
+        };
+        self.readings.crush = self.skin_probes.iter().map(depth_at).fold(0.0, f32::max);
+        self.readings.intrusion = self.cabin_probes.iter().map(depth_at).fold(0.0, f32::max);
     }
 }
 
-/// Every patch along its normal. Those at the sides, ends and top of the vehicle's box also count
-/// straight inwards, as a pointed nose has no patch that faces the front.
-fn skin_probes(skeleton: &Skeleton, grid: &Grid) -> Vec<Probe> {
-    const OUTERMOST: f64 = 0.47;
+/// The nodes at the seats, or all nodes if none is there, each with its share of their mass.
+fn seat_nodes(skeleton: &Skeleton, nodes: &MassNodes, grid: &Grid) -> Vec<(usize, f32)> {
+    let length = grid.size()[1];
+    let is_at_the_seats = |&node: &usize| {
+        nodes.masses[node] > 0.0
+            && SEATS.contains(&(grid.to_local(skeleton.nodes[node]).y / length + 0.5))
+    };
+    let mut chosen: Vec<usize> = (0..nodes.masses.len()).filter(is_at_the_seats).collect();
+    if chosen.is_empty() {
+        chosen.extend(0..nodes.masses.len());
+    }
+
+    let total_mass: f32 = chosen.iter().map(|&node| nodes.masses[node]).sum();
+    chosen.into_iter().map(|node| (node, nodes.masses[node] / total_mass)).collect()
+}
+
+/// A square grid of probes on each of the cabin's six walls.
+fn cabin_probes(skeleton: &Skeleton, grid: &Grid) -> Vec<DepthProbe> {
+    let share_at = |step: u8| (f64::from(step) + 0.5) / f64::from(PROBES_PER_SIDE);
+    let mut probes = Vec::new();
+    for axis in 0..3 {
+        for end in [0.0, 1.0] {
+            let inward = (grid.axes().col(axis) * (1.0 - 2.0 * end)).as_vec3a();
+            for step in 0..PROBES_PER_SIDE * PROBES_PER_SIDE {
+                let mut in_cabin = DVec3::splat(end);
+                in_cabin[(axis + 1) % 3] = share_at(step % PROBES_PER_SIDE);
+                in_cabin[(axis + 2) % 3] = share_at(step / PROBES_PER_SIDE);
+                let point = grid.to_world(
+                    (CABIN.min + CABIN.size() * in_cabin - 0.5) * DVec3::from(grid.size()),
+                );
+                probes.push(DepthProbe { binding: skeleton.bind(point), inward });
+            }
+        }
+    }
+    probes
+}
+
+/// A probe against the normal of every patch. Patches at the sides, ends and top of the vehicle's box
+/// are also measured straight inwards, because a pointed nose has no patch that faces the front.
+fn skin_probes(skeleton: &Skeleton, grid: &Grid) -> Vec<DepthProbe> {
     let mut probes = Vec::new();
     for patch in &skeleton.patches {
-        let share =
+        let mut add_probe = |outward: DVec3| {
+            probes.push(DepthProbe { binding: patch.binding, inward: -outward.as_vec3a() })
+        };
+        // The lower limit on Z leaves out the underside.
+        let from_middle =
             (grid.to_local(patch.place) / DVec3::from(grid.size())).max(dvec3(-1.0, -1.0, 0.0));
-        let sides = (0..3).filter(|&axis| share[axis].abs() > OUTERMOST);
-        let outward = sides.map(|axis| grid.axes().col(axis) * share[axis].signum());
-        probes.extend(outward.chain([patch.normal]).map(|it| (patch.binding, -it.as_vec3a())));
+        for axis in 0..3 {
+            if from_middle[axis].abs() > OUTERMOST {
+                add_probe(grid.axes().col(axis) * from_middle[axis].signum());
+            }
+        }
+        add_probe(patch.normal);
     }
     probes
 }

@@ -1,136 +1,149 @@
 //! What a scenario's hits, blows and winds do to the nodes and beams.
 
-use blastlab_geometry::{Bounds, Patch};
+use blastlab_geometry::Bounds;
+use blastlab_runtime::{Blow, Cause, Hit, ShockWave, falloff};
 use glam::{DVec3, Vec3A};
 
-use super::{Crumple, harm::full_health, tuning::DENTING_SPEED};
-use crate::{
-    document::{Action, ShockWave},
-    sim::{
-        Cause,
-        hit::{cuts, falloff, falloff_at},
-        setup::Model,
-    },
-};
+use super::{CrumplingBody, skin_bonds::full_health, tuning::DENTING_SPEED};
+use crate::sim::model::ObjectModel;
 
-impl Crumple {
-    /// Where a point of the undamaged vehicle is in the world.
-    fn place_of(&self, point: DVec3) -> DVec3 {
-        let moved = self.shell.skeleton.bind(point).blend(&self.shell.dents.moves);
-        self.shell.pose.to_world(point + moved.as_dvec3())
-    }
+/// No push changes the body's speed by more than this, in m/s. It is the fastest crash, too.
+const MOST_SPEED_CHANGE: f64 = 555.0;
 
-    /// Takes health from the zones as from bonds, which weakens them and drives them in. Returns
-    /// how much it took, or `None` if it reached none.
-    pub fn take_hit(&mut self, model: &Model, action: &Action, cause: Cause) -> Option<f64> {
-        let (damage, focus) = action.damage().zip(action.focus())?;
-        let mut changes = vec![Vec3A::ZERO; self.shell.skeleton.nodes.len()];
-        let mut all_taken = None;
-        for index in 0..self.shell.structure.zones.len() {
-            let bounds = self.shell.structure.zones[index].bounds;
-            let shift = self.place_of(bounds.center()) - self.shell.pose.to_world(bounds.center());
-            // The middles of its eighths.
-            let inner = Bounds {
-                min: bounds.min.midpoint(bounds.center()),
-                max: bounds.max.midpoint(bounds.center()),
-            };
-            let points =
-                Vec::from_iter(inner.corners().map(|it| self.shell.pose.to_world(it) + shift));
-            let falloff = |corner: usize| match action {
-                Action::Triangle(blade) => {
-                    f64::from(cuts(blade, [points[corner], points[7 - corner]]))
-                }
-                _ => falloff_at(action, points[corner]),
-            };
-            let structure = &mut self.shell.structure;
-            let (zone, mut lost) = (&mut structure.zones[index], 0.0);
-            for amount in (0..8).map(|it| damage * falloff(it)).filter(|&it| it > 0.0) {
-                for &(part, share) in &zone.parts {
-                    let material = model.setup.material(part);
-                    let taken = f64::from(material.vector_damage(amount as f32));
-                    lost += share * (taken / full_health(material)).min(1.0) / 8.0;
-                }
-                all_taken.get_or_insert(0.0);
-            }
-            let lost = lost.min(zone.health);
-            if lost <= 0.0 {
+impl CrumplingBody {
+    /// Takes health from the zones as from bonds, which weakens them and drives them in. Returns the
+    /// health taken, or `None` if the hit reached no zone.
+    pub fn apply_hit(&mut self, model: &ObjectModel, hit: &Hit, cause: Cause) -> Option<f64> {
+        let mut velocity_changes = vec![Vec3A::ZERO; self.soft_body.skeleton.nodes.len()];
+        let mut has_reached = false;
+        let mut health_taken = 0.0;
+        for index in 0..self.soft_body.structure.zones.len() {
+            let Some(lost_share) = self.share_lost_to(model, hit, index) else { continue };
+            has_reached = true;
+            if lost_share <= 0.0 {
                 continue;
             }
-            zone.health -= lost;
-            all_taken =
-                all_taken.map(|it| it + lost * full_health(model.setup.material(zone.parts[0].0)));
-            let speed = DENTING_SPEED * lost as f32;
-            for node in zone.members.iter().flat_map(|it| structure.beams.all[it.beam].ends) {
-                let away = structure.nodes.places[node as usize]
-                    - (focus - structure.nodes.origin).as_vec3a();
-                let change = &mut changes[node as usize];
+
+            let structure = &mut self.soft_body.structure;
+            let zone = &mut structure.zones[index];
+            zone.health -= lost_share;
+            health_taken +=
+                lost_share * full_health(model.runtime_asset.part_material(zone.first_part()));
+
+            // A node that is in several zones is driven in at the highest of their speeds.
+            let speed = DENTING_SPEED * lost_share as f32;
+            let center = (hit.center() - structure.nodes.origin).as_vec3a();
+            for node in zone.beams.iter().flat_map(|member| structure.beams.all[member.beam].ends) {
+                let away = structure.nodes.positions[node as usize] - center;
+                let change = &mut velocity_changes[node as usize];
                 *change = away.normalize_or_zero() * speed.max(change.length());
             }
-            self.strikes.add(
-                cause,
-                bounds.center(),
-                f64::from(speed) * zone.share * structure.nodes.mass(),
-            );
+            let impulse = f64::from(speed) * zone.share * structure.nodes.total_mass();
+            self.strikes.add(cause, zone.bounds.center(), impulse);
         }
-        if all_taken > Some(0.0) {
-            self.shell.structure.follow_health();
-            self.shell.structure.nodes.jolt(&changes);
-            self.stir(cause);
+
+        if health_taken > 0.0 {
+            self.soft_body.structure.update_yield_forces();
+            self.soft_body.structure.nodes.jolt(&velocity_changes);
+            self.disturb(cause);
         }
-        all_taken
+        if has_reached { Some(health_taken) } else { None }
     }
 
-    /// Shoves the whole body by what meets the skin that faces the wave. That does no harm itself.
-    pub fn take_push(&mut self, wave: &ShockWave, cause: Cause) {
-        let Self { shell, .. } = &*self;
-        let push = |(patch, place): (&Patch, DVec3)| {
-            let (away, distance) =
-                (shell.pose.to_world(place) - wave.center).normalize_and_length();
-            let facing = (-shell.pose.turn_to_world(patch.normal).dot(away)).max(0.0);
-            away * (wave.push
-                * falloff(distance, wave.inner_radius, wave.outer_radius)
-                * patch.area
-                * facing)
-        };
-        self.shove(shell.skeleton.patches.iter().zip(shell.skin()).map(push).sum(), cause);
-    }
+    /// The share of its full health that a zone loses to a hit, or `None` if the hit does not reach it.
+    /// A zone is larger than a bond, so the hit is sampled at the middles of its eighths.
+    fn share_lost_to(&self, model: &ObjectModel, hit: &Hit, index: usize) -> Option<f64> {
+        let soft_body = &self.soft_body;
+        let zone = &soft_body.structure.zones[index];
+        let center = zone.bounds.center();
+        let dent = soft_body.position_of(center) - soft_body.pose.to_world(center);
+        let inner =
+            Bounds { min: zone.bounds.min.midpoint(center), max: zone.bounds.max.midpoint(center) };
+        let samples: Vec<DVec3> =
+            inner.corners().map(|corner| soft_body.pose.to_world(corner) + dent).collect();
 
-    /// An impulse on the whole body.
-    pub fn shove(&mut self, impulse: DVec3, cause: Cause) {
-        /// m/s, as for a crash.
-        const FASTEST: f64 = 555.0;
-        if impulse != DVec3::ZERO {
-            let nodes = &mut self.shell.structure.nodes;
-            let change = (impulse / nodes.mass()).clamp_length_max(FASTEST).as_vec3a();
-            nodes.velocities.iter_mut().for_each(|it| *it += change);
-            self.stir(cause);
+        let mut lost: Option<f64> = None;
+        for (corner, &sample) in samples.iter().enumerate() {
+            let falloff = match hit {
+                // A blade counts if it passes between the sample and the one opposite.
+                Hit::Triangle(blade) => f64::from(blade.cuts([sample, samples[7 - corner]])),
+                _ => hit.falloff_at(sample),
+            };
+            let amount = hit.damage() * falloff;
+            if amount > 0.0 {
+                let lost = lost.get_or_insert(0.0);
+                for &(part, share) in &zone.parts {
+                    let material = model.runtime_asset.part_material(part);
+                    let taken = f64::from(material.vector_damage(amount as f32));
+                    *lost += share * (taken / full_health(material)).min(1.0) / 8.0;
+                }
+            }
         }
+        Some(lost?.min(zone.health))
     }
 
-    /// A blow at a point of the undamaged vehicle, which dents it and does not move it. The larger
-    /// it is, the more of the nearest nodes share it.
-    pub fn take_blow(&mut self, point: DVec3, impulse: DVec3, cause: Cause) {
-        let (rests, nodes) = (&self.shell.skeleton.nodes, &mut self.shell.structure.nodes);
-        let (size, mut radius) =
-            (impulse.length(), 2.0 * self.shell.skeleton.skin_grid.step.max_element());
+    /// Pushes the whole body by what meets the skin that faces a shock wave. That does no harm itself.
+    pub fn apply_shock_wave_push(&mut self, wave: &ShockWave, cause: Cause) {
+        let pose = self.soft_body.pose;
+        let mut impulse = DVec3::ZERO;
+        for (patch, point) in
+            self.soft_body.skeleton.patches.iter().zip(self.soft_body.skin_points())
+        {
+            let (away, impulse_per_area) = wave.push_at(pose.to_world(point));
+            let facing = (-pose.turn_to_world(patch.normal).dot(away)).max(0.0);
+            impulse += away * (impulse_per_area * patch.area * facing);
+        }
+        self.push_whole(impulse, cause);
+    }
+
+    /// Gives every node the same change of velocity, by an impulse on the whole body.
+    pub fn push_whole(&mut self, impulse: DVec3, cause: Cause) {
+        if impulse == DVec3::ZERO {
+            return;
+        }
+        let nodes = &mut self.soft_body.structure.nodes;
+        let change = (impulse / nodes.total_mass()).clamp_length_max(MOST_SPEED_CHANGE).as_vec3a();
+        for velocity in &mut nodes.velocities {
+            *velocity += change;
+        }
+        self.disturb(cause);
+    }
+
+    /// Dents the body with a blow of an exact size, which does not move it as a whole. The larger the
+    /// blow, the more of the nearest nodes share it.
+    pub fn apply_blow(&mut self, blow: &Blow) {
+        let skeleton = &self.soft_body.skeleton;
+        let nodes = &mut self.soft_body.structure.nodes;
+        let size = blow.impulse.length();
+
+        // The radius grows until the nodes in it need no more than twice the denting speed.
+        let mut radius = 2.0 * skeleton.skin_grid.step.max_element();
         let (weights, mass) = loop {
-            let weights = Vec::from_iter(
-                rests.iter().map(|it| falloff(it.distance(point), 0.0, 2.0 * radius)),
-            );
-            let mass: f64 =
-                weights.iter().zip(&nodes.masses).map(|(it, &mass)| it * f64::from(mass)).sum();
-            if mass * 2.0 * f64::from(DENTING_SPEED) > size || mass > nodes.mass() / 2.0 {
+            let weights: Vec<f64> = skeleton
+                .nodes
+                .iter()
+                .map(|node| falloff(node.distance(blow.point), 0.0, 2.0 * radius))
+                .collect();
+            let mass: f64 = weights
+                .iter()
+                .zip(&nodes.masses)
+                .map(|(weight, &mass)| weight * f64::from(mass))
+                .sum();
+            if mass * 2.0 * f64::from(DENTING_SPEED) > size || mass > nodes.total_mass() / 2.0 {
                 break (weights, mass);
             }
             radius *= 1.1;
         };
+
         let change = self
-            .shell
+            .soft_body
             .pose
-            .turn_to_world(impulse / mass)
+            .turn_to_world(blow.impulse / mass)
             .clamp_length_max(10.0 * f64::from(DENTING_SPEED));
-        nodes.jolt(&Vec::from_iter(weights.into_iter().map(|it| (change * it).as_vec3a())));
-        self.count_collision(point, size, cause);
-        self.stir(cause);
+        let changes: Vec<Vec3A> =
+            weights.into_iter().map(|weight| (change * weight).as_vec3a()).collect();
+        nodes.jolt(&changes);
+        self.count_collision(blow.point, size, blow.cause);
+        self.disturb(blow.cause);
     }
 }

@@ -1,7 +1,7 @@
 //! A crumpling body: nodes and beams, with the asset's chunks as their skin.
 //!
-//! Nothing that comes off it acts on it again, so its motion depends on neither the seed nor the
-//! chunk count. It is stepped on one thread.
+//! Nothing that comes off the body acts on it again, so its motion depends on neither the seed nor
+//! the chunk count. It is stepped on one thread.
 
 mod alignment;
 mod balls;
@@ -11,190 +11,232 @@ mod corners;
 mod dents;
 mod folds;
 mod gauges;
-mod harm;
 mod hits;
-mod motion;
 mod nodes;
+mod skin_bonds;
+mod soft_body;
+mod strikes;
 mod structure;
 #[cfg(test)]
 mod tests;
 mod tuning;
 mod zones;
 
-use glam::DVec3;
-
-pub use dents::Dents;
-pub use folds::Folds;
+use blastlab_runtime::{Arithmetic, BondId, Bonds, Cause, ForceId, Instance, Reach, Source, Tick};
+use glam::{DVec3, Vec3};
 
 pub(super) use self::{
-    balls::Missile,
-    harm::{breaking_crush, full_health},
+    balls::FlyingBall,
+    skin_bonds::{breaking_crush, full_health},
 };
-use blastlab_geometry::BondId;
-pub(crate) use gauges::Readings;
-pub(crate) use tuning::UNIT_STRENGTH;
-
 use self::{
-    contacts::Obstacle,
-    harm::{Strikes, ZoneBonds},
-    motion::Shell,
+    contacts::{Obstacle, ObstacleImpulse},
+    skin_bonds::SkinBonds,
+    soft_body::SoftBody,
+    strikes::RecentStrikes,
 };
+pub use self::{dents::Dents, folds::Folds};
+pub(crate) use self::{gauges::Readings, tuning::UNIT_STRENGTH};
 use super::{
-    Arithmetic, Barrier, Cause, Reach, Source, Tick, VehicleTotals,
-    bonds::Bonds,
-    setup::Model,
+    Barrier, VehicleTotals,
+    model::ObjectModel,
+    physics::Launch,
     tuning::{QUIET, WHOLE_STRUCTURE},
 };
-use crate::{
-    document::ForceId,
-    sections::{Cell, Grid, Snapshot},
-};
+use crate::sections::{Cell, Grid, Snapshot};
 
-/// A zone's crush is entered once it has grown by this much, so that a body which has all but come
-/// to rest does not make an impact of every last shiver.
+/// A zone's crush counts once it has grown by this much. A body that has all but come to rest would
+/// otherwise make an impact of every last shiver.
 const LEAST_CRUSH: f64 = 2e-5;
 
-pub(super) struct Crumple {
-    pub shell: Shell,
+/// A soft body, with the account of its damage: by bond, by section and by cause.
+pub(super) struct CrumplingBody {
+    pub soft_body: SoftBody,
     grid: Grid,
-    zone_bonds: ZoneBonds,
-    strikes: Strikes,
-    /// The force that has set it moving.
+    skin_bonds: SkinBonds,
+    strikes: RecentStrikes,
+    /// The force that set the body moving. What the ground does to the body is blamed on it.
     mover: Option<ForceId>,
+    /// The impulses on the body so far, indexed by cell.
     collision: [f64; Cell::COUNT],
     sections: Snapshot,
-    /// The latest tick in which those changed.
+    /// The latest tick in which `sections` changed.
     last_damaged: Option<Tick>,
-    /// Whether they may have, since they were counted.
-    is_stale: bool,
+    /// True if a hit or a blow may have done damage that `sections` does not have yet.
+    needs_recount: bool,
 }
 
-impl Crumple {
-    pub fn new(model: &Model, grid: Grid) -> Self {
-        let shell = Shell::new(model, &grid);
+impl CrumplingBody {
+    pub fn new(model: &ObjectModel, grid: Grid) -> Self {
+        let soft_body = SoftBody::new(model, &grid);
         Self {
-            zone_bonds: ZoneBonds::new(model, shell.structure.zones.len()),
-            shell,
+            skin_bonds: SkinBonds::new(model, soft_body.structure.zones.len()),
+            soft_body,
             grid,
-            strikes: Strikes::default(),
+            strikes: RecentStrikes::default(),
             mover: None,
             collision: [0.0; _],
             sections: Snapshot::default(),
             last_damaged: None,
-            is_stale: false,
+            needs_recount: false,
         }
+    }
+
+    /// The cabin's velocity as it went into the latest tick, in m/s.
+    pub fn cabin_velocity(&self) -> Vec3 {
+        self.soft_body.gauges.readings.cabin[0]
     }
 
     pub fn totals(&self) -> VehicleTotals {
-        let readings = self.shell.gauges.readings;
         VehicleTotals {
             sections: self.sections,
-            speed: readings.cabin[0].length().into(),
-            readings: Some(readings),
+            speed: self.cabin_velocity().length().into(),
+            readings: Some(self.soft_body.gauges.readings),
         }
     }
 
-    /// Sends it on its way to a crash, with a velocity and a spin.
-    pub fn launch(&mut self, motion: [DVec3; 2], weightless: bool, crash: Option<ForceId>) {
-        self.shell.carry(motion, weightless);
-        (self.mover, self.last_damaged) = (crash, None);
+    /// Sends the body on its way to a crash.
+    pub fn launch(&mut self, launch: Launch, crash: Option<ForceId>) {
+        self.soft_body.launch(launch);
+        self.mover = crash;
+        self.last_damaged = None;
     }
 
-    fn stir(&mut self, cause: Cause) {
-        if self.shell.is_asleep() {
+    /// Wakes the body after `cause` has changed the velocities of its nodes.
+    fn disturb(&mut self, cause: Cause) {
+        if self.soft_body.is_asleep() {
             self.mover = cause.force;
         }
-        self.shell.wake();
-        self.is_stale = true;
+        self.soft_body.wake();
+        self.needs_recount = true;
     }
 
-    fn count_collision(&mut self, place: DVec3, impulse: f64, cause: Cause) {
-        self.collision[self.grid.cell_at(place.into()).index()] += impulse;
-        self.strikes.add(cause, place, impulse);
+    /// Counts an impulse at a point of the undamaged vehicle, in its section and for blame.
+    fn count_collision(&mut self, point: DVec3, impulse: f64, cause: Cause) {
+        self.collision[self.grid.cell_at(point.into()).index()] += impulse;
+        self.strikes.add(cause, point, impulse);
     }
 
-    /// Moves it and the `missiles` through a tick. The barrier comes with the crash that it is of.
+    /// Moves the origin of the nodes along with them. Call it only between ticks, because a
+    /// [`FlyingBall`] is relative to that origin.
+    pub fn recenter_origin(&mut self) {
+        if !self.soft_body.is_asleep() {
+            self.soft_body.structure.nodes.recenter_origin();
+        }
+    }
+
+    /// Moves the body and the `balls` through a tick, and counts the damage. `crash` is the force
+    /// that the barrier was put up for.
     pub fn advance(
         &mut self,
-        (model, bonds, tick): (&Model, &mut Bonds, Tick),
-        (barrier, crash): (Option<Barrier>, Option<ForceId>),
-        missiles: &mut [Missile],
+        model: &ObjectModel,
+        instance: &mut Instance,
+        barrier: Option<Barrier>,
+        crash: Option<ForceId>,
+        balls: &mut [FlyingBall],
     ) {
-        let (before, was_asleep) = (self.shell.dents.clone(), self.shell.is_asleep());
-        let pushes = self.shell.advance(barrier, missiles, !self.strikes.are_recent());
-        if pushes.is_none() && !self.is_stale {
+        let dents_before = self.soft_body.dents.clone();
+        let was_asleep = self.soft_body.is_asleep();
+        let obstacle_impulses = self.soft_body.advance(barrier, balls, !self.strikes.are_recent());
+        if obstacle_impulses.is_none() && !self.needs_recount {
             return;
         }
-        let patches = &model.asset.skeleton().patches;
-        for Missile { force, struck, is_fast, .. } in missiles.iter() {
-            let Some((patch, impulse)) = *struck else { continue };
-            let cause = Cause { source: Source::Projectile, force: Some(*force) };
-            match is_fast {
-                true => self.count_collision(patches[patch].place, impulse.into(), cause),
-                false => self.strikes.add(cause, patches[patch].place, impulse.into()),
+
+        let now = instance.tick();
+        let bonds = instance.bonds_mut();
+        self.count_ball_strikes(balls, was_asleep, bonds);
+        self.count_obstacle_impulses(&obstacle_impulses.unwrap_or_default(), crash, bonds);
+        self.wear_bonds(model, bonds);
+
+        let sections = Snapshot::new(self.beam_damage(), self.collision);
+        if sections != self.sections {
+            // The gauges measure each impact from the shape that the body had before it.
+            let is_new_impact =
+                self.last_damaged.is_none_or(|last| now.0 - last.0 > Tick::nearest(QUIET).0);
+            if is_new_impact {
+                self.soft_body.gauges.set_zero(&dents_before.moves);
             }
-            self.mover = if was_asleep { Some(*force) } else { self.mover };
-            bonds.land(*force, Reach::Bonds);
+            self.last_damaged = Some(now);
         }
-        for (obstacle, patch, impulse) in pushes.into_iter().flatten() {
+        self.sections = sections;
+        self.needs_recount = false;
+        self.soft_body.gauges.measure(&self.soft_body.dents.moves);
+        self.strikes.grow_older();
+    }
+
+    fn count_ball_strikes(&mut self, balls: &[FlyingBall], was_asleep: bool, bonds: &mut Bonds) {
+        for ball in balls {
+            let Some(strike) = &ball.strike else { continue };
+            let point = self.soft_body.skeleton.patches[strike.patch].place;
+            let cause = Cause::new(Source::Projectile, ball.force);
+            if ball.is_fast {
+                self.count_collision(point, strike.impulse.into(), cause);
+            } else {
+                // A ball that lies on the body is no collision, but it is to blame if the body sags.
+                self.strikes.add(cause, point, strike.impulse.into());
+            }
+            if was_asleep {
+                self.mover = Some(ball.force);
+            }
+            bonds.record_reach(ball.force, Reach::Bonds);
+        }
+    }
+
+    fn count_obstacle_impulses(
+        &mut self,
+        impulses: &[ObstacleImpulse],
+        crash: Option<ForceId>,
+        bonds: &mut Bonds,
+    ) {
+        for &ObstacleImpulse { obstacle, patch, impulse } in impulses {
             let cause = match obstacle {
                 Obstacle::Ground => Cause { source: Source::Ground, force: self.mover },
                 Obstacle::Barrier => Cause { source: Source::Barrier, force: crash },
             };
-            self.count_collision(patches[patch].place, impulse.into(), cause);
-            cause.force.into_iter().for_each(|force| bonds.land(force, Reach::Bonds));
-        }
-
-        let sections = Snapshot::new(self.enter_crush(model, bonds), self.collision);
-        if sections != self.sections {
-            let last = self.last_damaged.replace(tick);
-            if last.is_none_or(|it| tick.0 - it.0 > Tick::nearest(QUIET).0) {
-                self.shell.gauges.set_zero(&before.moves);
+            self.count_collision(
+                self.soft_body.skeleton.patches[patch].place,
+                impulse.into(),
+                cause,
+            );
+            if let Some(force) = cause.force {
+                bonds.record_reach(force, Reach::Bonds);
             }
         }
-        (self.sections, self.is_stale) = (sections, false);
-        self.shell.gauges.measure(&self.shell.dents.moves);
-        self.strikes.grow_older();
     }
 
-    /// Moves the origin of the nodes, so it is for between ticks.
-    pub fn keep_precise(&mut self) {
-        if !self.shell.is_asleep() {
-            self.shell.structure.nodes.move_origin_along();
-        }
-    }
-
-    /// Wears the bonds by what has been crushed, and returns the beam damage by cell.
-    fn enter_crush(&mut self, model: &Model, bonds: &mut Bonds) -> [f64; Cell::COUNT] {
-        let structure = &mut self.shell.structure;
+    /// Wears the skin's bonds by what has been crushed or broken since the last call.
+    fn wear_bonds(&mut self, model: &ObjectModel, bonds: &mut Bonds) {
+        let structure = &mut self.soft_body.structure;
         for index in 0..structure.zones.len() {
-            let (crush, zone) = (structure.crush_of(index), &mut structure.zones[index]);
-            if crush > zone.crush + LEAST_CRUSH {
-                self.zone_bonds.wear(
-                    model,
-                    bonds,
-                    (index, zone),
-                    crush,
-                    &self.strikes.blame_in(zone),
-                );
-                zone.crush = crush;
+            let crush = structure.crush_of(index);
+            let zone = &mut structure.zones[index];
+            if crush > zone.counted_crush + LEAST_CRUSH {
+                let blame = self.strikes.blame_in(zone);
+                self.skin_bonds.wear(model, bonds, index, zone, crush, &blame);
+                zone.counted_crush = crush;
             }
         }
-        // Only a file's own beams break, and each of those is a zone and a bond.
+
+        // Only a JBeam vehicle's beams break. Each of those has the index of its zone and its bond.
         for beam in structure.beams.newly_broken.drain(..) {
             let blame = self.strikes.blame_in(&structure.zones[beam]);
             structure.zones[beam].health = 0.0;
-            let strength = structure.beams.all[beam].breaks_at.into();
-            bonds.wear(
-                model,
+            let strength = structure.beams.all[beam].breaking_force.into();
+            bonds.apply_damage(
                 BondId::at(beam),
                 f64::INFINITY,
                 &blame,
                 Arithmetic::Snap { strength },
             );
         }
+    }
+
+    /// The beam damage of each cell.
+    fn beam_damage(&self) -> [f64; Cell::COUNT] {
         let mut damage = [0.0; _];
-        structure.zones.iter().for_each(|it| it.count_into(&mut damage, WHOLE_STRUCTURE));
+        for zone in &self.soft_body.structure.zones {
+            zone.add_damage_to(&mut damage, WHOLE_STRUCTURE);
+        }
         damage
     }
 }

@@ -1,42 +1,51 @@
+//! The point masses of a crumpling body.
+
+use blastlab_runtime::GRAVITY;
 use glam::{DVec3, Mat3A, Vec3A};
 
-use crate::sim::GRAVITY;
-
-/// Point masses. Every list is by node.
-pub(super) struct Nodes {
-    /// A point on the ground near them, which their places count from. Single precision would be
-    /// too coarse for the stretch of a beam a hundred metres down the road.
+/// Every list but `fixed` is indexed by node.
+pub(super) struct MassNodes {
+    /// A point on the ground near the nodes, which their positions are relative to. From the world's
+    /// origin, single precision would be too coarse for a beam's stretch a hundred metres down the road.
     pub origin: DVec3,
-    pub places: Vec<Vec3A>,
+    pub positions: Vec<Vec3A>,
     pub velocities: Vec<Vec3A>,
-    /// What has been gathered for the next step.
+    /// The forces that have been gathered for the next step.
     pub forces: Vec<Vec3A>,
     pub masses: Vec<f32>,
     /// The indices of the nodes that the world holds still.
     pub fixed: Vec<u32>,
 }
 
+/// The motion of a rigid body with the nodes' masses, momentum and angular momentum.
 struct RigidMotion {
     center: Vec3A,
-    drift: Vec3A,
+    velocity: Vec3A,
     spin: Vec3A,
-    /// The inverse of the inertia.
-    agility: Mat3A,
+    inverse_inertia: Mat3A,
 }
 
-impl Nodes {
-    pub fn at_rest(places: &[DVec3], masses: &[f64]) -> Self {
+/// What [`MassNodes::hold_down`] found and did.
+pub(super) struct HoldDown {
+    /// How fast the body was rising at the point, in m/s.
+    pub rising_speed: f32,
+    /// The downward impulse that it was given, in N·s.
+    pub impulse: f32,
+}
+
+impl MassNodes {
+    pub fn at_rest(positions: &[DVec3], masses: &[f64]) -> Self {
         Self {
             origin: DVec3::ZERO,
-            places: places.iter().map(|it| it.as_vec3a()).collect(),
-            velocities: vec![Vec3A::ZERO; places.len()],
-            forces: vec![Vec3A::ZERO; places.len()],
-            masses: masses.iter().map(|&it| it as f32).collect(),
+            positions: positions.iter().map(|position| position.as_vec3a()).collect(),
+            velocities: vec![Vec3A::ZERO; positions.len()],
+            forces: vec![Vec3A::ZERO; positions.len()],
+            masses: masses.iter().map(|&mass| mass as f32).collect(),
             fixed: Vec::new(),
         }
     }
 
-    /// Semi-implicit Euler.
+    /// Takes one step of semi-implicit Euler, and clears the forces.
     pub fn step(&mut self, seconds: f32) {
         let fall = GRAVITY.as_vec3a() * seconds;
         for &node in &self.fixed {
@@ -44,76 +53,100 @@ impl Nodes {
             self.velocities[node as usize] = -fall;
             self.forces[node as usize] = Vec3A::ZERO;
         }
-        let motions = self.places.iter_mut().zip(&mut self.velocities);
-        for ((place, velocity), (force, mass)) in
+
+        let motions = self.positions.iter_mut().zip(&mut self.velocities);
+        for ((position, velocity), (force, mass)) in
             motions.zip(self.forces.iter_mut().zip(&self.masses))
         {
             *velocity += std::mem::take(force) * (seconds / mass) + fall;
-            *place += *velocity * seconds;
+            *position += *velocity * seconds;
         }
     }
 
-    pub fn move_origin_along(&mut self) {
-        let shift = self.places[0].with_z(0.0).trunc();
-        self.places.iter_mut().for_each(|place| *place -= shift);
+    /// Moves the origin by whole metres, to lie near the first node again.
+    pub fn recenter_origin(&mut self) {
+        let shift = self.positions[0].with_z(0.0).trunc();
+        for position in &mut self.positions {
+            *position -= shift;
+        }
         self.origin += shift.as_dvec3();
     }
 
+    /// The speed of the fastest node.
     pub fn top_speed(&self) -> f32 {
-        self.velocities.iter().map(|it| it.length_squared()).fold(0.0, f32::max).sqrt()
+        self.velocities.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt()
     }
 
-    pub fn mass(&self) -> f64 {
+    pub fn total_mass(&self) -> f64 {
         self.masses.iter().copied().map(f64::from).sum()
     }
 
-    /// Of `values`, weighed by mass.
-    pub fn mean(&self, values: &[Vec3A]) -> Vec3A {
-        let terms = values.iter().zip(&self.masses).map(|(it, &mass)| (*it * mass).as_dvec3());
-        (terms.sum::<DVec3>() / self.mass()).as_vec3a()
+    /// `values` has an entry for each node.
+    pub fn mass_weighted_mean(&self, values: &[Vec3A]) -> Vec3A {
+        let terms =
+            values.iter().zip(&self.masses).map(|(&value, &mass)| (value * mass).as_dvec3());
+        (terms.sum::<DVec3>() / self.total_mass()).as_vec3a()
     }
 
     fn rigid_motion(&self) -> RigidMotion {
-        let (center, drift) = (self.mean(&self.places), self.mean(&self.velocities));
-        let (mut momentum, mut spread) = (Vec3A::ZERO, Mat3A::ZERO);
-        for ((place, velocity), &mass) in self.places.iter().zip(&self.velocities).zip(&self.masses)
+        let center = self.mass_weighted_mean(&self.positions);
+        let mean_velocity = self.mass_weighted_mean(&self.velocities);
+
+        let mut angular_momentum = Vec3A::ZERO;
+        let mut covariance = Mat3A::ZERO;
+        for ((position, velocity), &mass) in
+            self.positions.iter().zip(&self.velocities).zip(&self.masses)
         {
-            let (arm, moment) = (place - center, (place - center) * mass);
-            momentum += moment.cross(velocity - drift);
-            spread += Mat3A::from_cols(moment * arm.x, moment * arm.y, moment * arm.z);
+            let arm = position - center;
+            let moment = arm * mass;
+            angular_momentum += moment.cross(velocity - mean_velocity);
+            covariance += Mat3A::from_cols(moment * arm.x, moment * arm.y, moment * arm.z);
         }
-        // A little more, so that nodes in one line have some too.
-        let trace = 1.001 * (spread.x_axis.x + spread.y_axis.y + spread.z_axis.z);
-        let agility = (Mat3A::IDENTITY - spread * trace.recip()).inverse() * trace.recip();
-        RigidMotion { center, drift, spin: agility * momentum, agility }
+
+        // The extra thousandth gives nodes that lie in one line some inertia about it.
+        let trace = 1.001 * (covariance.x_axis.x + covariance.y_axis.y + covariance.z_axis.z);
+        let inverse_inertia =
+            (Mat3A::IDENTITY - covariance * trace.recip()).inverse() * trace.recip();
+        RigidMotion {
+            center,
+            velocity: mean_velocity,
+            spin: inverse_inertia * angular_momentum,
+            inverse_inertia,
+        }
     }
 
     /// Takes away `share` of whatever motion a rigid body would not have.
-    pub fn calm(&mut self, share: f32) {
-        let RigidMotion { center, drift, spin, .. } = self.rigid_motion();
-        for (place, velocity) in self.places.iter().zip(&mut self.velocities) {
-            *velocity = velocity.lerp(drift + spin.cross(place - center), share);
+    pub fn damp_deformation(&mut self, share: f32) {
+        let rigid = self.rigid_motion();
+        for (position, velocity) in self.positions.iter().zip(&mut self.velocities) {
+            *velocity =
+                velocity.lerp(rigid.velocity + rigid.spin.cross(position - rigid.center), share);
         }
     }
 
-    /// Keeps the body from rising at `point`, with an impulse of no more than `most`. Returns how
-    /// fast it was rising there, and the impulse.
-    pub fn hold_down(&mut self, point: Vec3A, most: f32) -> (f32, f32) {
-        let (RigidMotion { center, drift, spin, agility }, lightness) =
-            (self.rigid_motion(), self.mass().recip() as f32);
-        let lever = (point - center).cross(Vec3A::Z);
-        let rise = drift.z + spin.dot(lever);
-        let impulse = (rise / (lightness + lever.dot(agility * lever))).max(0.0).min(most);
-        let (sink, turn) = (Vec3A::Z * (impulse * lightness), agility * lever * impulse);
-        for (place, velocity) in self.places.iter().zip(&mut self.velocities) {
-            *velocity -= sink + turn.cross(place - center);
+    /// Keeps the body as a whole from rising at `point`, with an impulse of at most `most_impulse`.
+    pub fn hold_down(&mut self, point: Vec3A, most_impulse: f32) -> HoldDown {
+        let rigid = self.rigid_motion();
+        let inverse_mass = self.total_mass().recip() as f32;
+        let lever = (point - rigid.center).cross(Vec3A::Z);
+
+        let rising_speed = rigid.velocity.z + rigid.spin.dot(lever);
+        let inverse_mass_at_point = inverse_mass + lever.dot(rigid.inverse_inertia * lever);
+        let impulse = (rising_speed / inverse_mass_at_point).max(0.0).min(most_impulse);
+
+        let velocity_change = Vec3A::Z * (impulse * inverse_mass);
+        let spin_change = rigid.inverse_inertia * lever * impulse;
+        for (position, velocity) in self.positions.iter().zip(&mut self.velocities) {
+            *velocity -= velocity_change + spin_change.cross(position - rigid.center);
         }
-        (rise, impulse)
+        HoldDown { rising_speed, impulse }
     }
 
-    /// Changes the velocities of some nodes, and those of all by as much as keeps the momentum.
-    pub fn jolt(&mut self, changes: &[Vec3A]) {
-        let recoil = self.mean(changes);
-        self.velocities.iter_mut().zip(changes).for_each(|(it, change)| *it += change - recoil);
+    /// Changes each node's velocity, and gives all of them the recoil that keeps the momentum.
+    pub fn jolt(&mut self, velocity_changes: &[Vec3A]) {
+        let recoil = self.mass_weighted_mean(velocity_changes);
+        for (velocity, change) in self.velocities.iter_mut().zip(velocity_changes) {
+            *velocity += change - recoil;
+        }
     }
 }

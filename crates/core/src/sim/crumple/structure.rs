@@ -2,169 +2,249 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{Authored, AuthoredBeam, Bounds, Build, Lattice, PartId};
+use blastlab_geometry::{Authored, Bounds, Build, Lattice};
+use blastlab_runtime::{BondMaterial, PartId};
 use glam::{DVec3, Vec3A};
 
 use super::{
     beams::{Beam, Beams},
     corners::{CellCorners, Corners},
-    nodes::Nodes,
+    nodes::MassNodes,
     tuning::{
-        BULK, DAMPING, MODULUS, NARROWEST_CELL, TAUTNESS, WEAKEST, bracing_of, grain, solidity,
-        strength_of, yield_stress,
+        BULK, DAMPING, MODULUS, NARROWEST_CELL, TENSION_RATIO, WEAKEST, bracing_of,
+        density_at_height, strength_along, strength_of, yield_stress,
     },
-    zones::{Member, Zone},
+    zones::{Zone, ZoneBeam},
 };
-use crate::{material::Material, sections::Grid, sim::setup::Model};
+use crate::{sections::Grid, sim::model::ObjectModel};
 
-pub(super) struct Structure {
-    pub nodes: Nodes,
+/// A cell's twelve edges get a fifth of its volume, and its twelve face diagonals the rest. That
+/// makes the cell about as stiff in every direction.
+const EDGE_WEIGHT: f64 = 1.0 / 60.0;
+const DIAGONAL_WEIGHT: f64 = 1.0 / 15.0;
+/// The damage of a JBeam vehicle's beam is spread this far round it, in metres.
+const BEAM_GIRTH: f64 = 0.02;
+
+pub(super) struct BeamStructure {
+    pub nodes: MassNodes,
     pub beams: Beams,
-    /// Its cells are the zones, if it has any.
+    /// A lattice's cells, in the order of the zones. A JBeam vehicle has none.
     pub corners: Corners,
     pub zones: Vec<Zone>,
 }
 
-impl Structure {
-    pub fn new(model: &Model, grid: &Grid) -> Self {
+impl BeamStructure {
+    pub fn new(model: &ObjectModel, grid: &Grid) -> Self {
         let mut structure = match &model.asset.skeleton().build {
             Build::Lattice(lattice) => Self::of_lattice(lattice, model, grid),
-            Build::Authored(authored) => Self::of_authored(authored, model, grid),
+            Build::Authored(authored) => Self::of_jbeam(authored, model, grid),
         };
-        structure.follow_health();
+        structure.update_yield_forces();
         structure
     }
 
-    /// Each cell gives its twelve edges a fifth of its volume, and its twelve face diagonals the
-    /// rest, which makes it about as stiff in every direction.
-    fn of_lattice(lattice: &Lattice, model: &Model, grid: &Grid) -> Self {
-        let (places, size) = (&model.asset.skeleton().nodes, DVec3::from(grid.size()));
-        let width = lattice.grid.step.element_product().cbrt();
-        let softness = (width / NARROWEST_CELL).min(1.0).powi(2);
-        let shares_of = |bounds: Bounds| grid.to_local(bounds.center()) / size + 0.5;
-        let bulks = Vec::from_iter(
-            lattice.cells.iter().map(|it| it.fill * solidity(shares_of(it.bounds).z)),
-        );
-        let mass: f64 = model.asset.support_ids().map(|it| model.mass_of(it).mass).sum();
-        let mass_per_bulk = mass / bulks.iter().sum::<f64>();
-        let all_fill: f64 = lattice.cells.iter().map(|it| it.fill).sum();
+    fn of_lattice(lattice: &Lattice, model: &ObjectModel, grid: &Grid) -> Self {
+        let positions = &model.asset.skeleton().nodes;
+        let cell_width = lattice.grid.step.element_product().cbrt();
+        let softening = (cell_width / NARROWEST_CELL).min(1.0).powi(2);
+        let total_fill: f64 = lattice.cells.iter().map(|cell| cell.fill).sum();
 
-        let (mut masses, mut beams, mut beam_between) =
-            (vec![0.0; places.len()], Vec::new(), BTreeMap::new());
-        let (mut zones, mut corners) = (Vec::new(), Vec::new());
-        for (cell, bulk) in lattice.cells.iter().zip(bulks) {
-            let mass = bulk * mass_per_bulk;
-            cell.nodes.iter().for_each(|&node| masses[node as usize] += mass / 8.0);
-            let mean = |value: &dyn Fn(&Material) -> f64| -> f64 {
+        let mut node_masses = vec![0.0; positions.len()];
+        let mut beams = LatticeBeams {
+            positions,
+            grid,
+            cell_width,
+            beams: Vec::new(),
+            index_of: BTreeMap::new(),
+        };
+        let mut corners = Vec::new();
+        let mut zones = Vec::new();
+        for (cell, mass) in lattice.cells.iter().zip(cell_masses(lattice, model, grid)) {
+            for node in cell.nodes {
+                node_masses[node as usize] += mass / 8.0;
+            }
+
+            let mean_of = |value: &dyn Fn(&BondMaterial) -> f64| -> f64 {
                 cell.parts
                     .iter()
-                    .map(|&(part, share)| share * value(model.setup.material(part)))
+                    .map(|&(part, share)| share * value(model.runtime_asset.part_material(part)))
                     .sum()
             };
-            let (straight, braced) =
-                (mean(&strength_of), mean(&|it| strength_of(it) * bracing_of(it)));
-            let along = shares_of(cell.bounds).y;
-            // Each in joules: a stress times the cell's solid volume.
-            let [firmness, toughness] =
-                [MODULUS, yield_stress(along.min(1.0 - along))].map(|it| it * mass * softness);
-            corners.push(CellCorners::new(cell.nodes, BULK * firmness / 8.0, straight * toughness));
+            let along = shares_of_vehicle(cell.bounds, grid).y;
+            let material = CellMaterial {
+                elastic_energy: MODULUS * mass * softening,
+                yield_energy: yield_stress(along.min(1.0 - along)) * mass * softening,
+                edge_strength: mean_of(&strength_of),
+                diagonal_strength: mean_of(&|material| {
+                    strength_of(material) * bracing_of(material)
+                }),
+            };
 
-            let mut zone = Zone::new(cell.bounds, cell.fill / all_fill, cell.parts.clone(), grid);
-            for (from, to) in (0..8_usize).flat_map(|to| (0..to).map(move |from| (from, to))) {
-                let (weight, strength) = match (from ^ to).count_ones() {
-                    1 => (1.0 / 60.0, straight),
-                    2 => (1.0 / 15.0, braced),
-                    _ => continue,
-                };
-                let ends = [cell.nodes[from], cell.nodes[to]];
-                let (direction, length) =
-                    (places[ends[1] as usize] - places[ends[0] as usize]).normalize_and_length();
-                let beam = *beam_between.entry(ends).or_insert_with(|| {
-                    beams.push(Beam { tautness: TAUTNESS, ..unbreakable(ends, length) });
-                    beams.len() - 1
-                });
-                let stiffness = weight * firmness / (length * length);
-                beams[beam].stiffness += stiffness as f32;
-                beams[beam].damping += (stiffness * DAMPING * width.max(NARROWEST_CELL)) as f32;
-                let yields_at =
-                    weight * strength * toughness * grain(grid.axes().transpose() * direction)
-                        / length;
-                zone.members.push(Member { beam, weight, yields_at });
-            }
+            let corner_stiffness = BULK * material.elastic_energy / 8.0;
+            corners.push(CellCorners::new(
+                cell.nodes,
+                corner_stiffness,
+                material.edge_strength * material.yield_energy,
+            ));
+            let mut zone = Zone::new(cell.bounds, cell.fill / total_fill, cell.parts.clone(), grid);
+            zone.beams = beams.add_cell(cell.nodes, &material);
             zones.push(zone);
         }
+
         Self {
-            nodes: Nodes::at_rest(places, &masses),
-            beams: Beams::new(beams),
+            nodes: MassNodes::at_rest(positions, &node_masses),
+            beams: Beams::new(beams.beams),
             corners: Corners::new(corners, lattice.grid.step.as_vec3a()),
             zones,
         }
     }
 
     /// The material scales the forces at which the file's beams yield and break.
-    fn of_authored(authored: &Authored, model: &Model, grid: &Grid) -> Self {
-        /// In metres: how far round a beam its damage is spread, and the least length that it counts with.
-        const GIRTH: f64 = 0.02;
-        let (part, places) = (PartId::at(0), &authored.places);
-        let strength = strength_of(model.setup.material(part));
-        let ends_of = |beam: &AuthoredBeam| beam.ends.map(|it| places[it as usize]);
-        let length_of = |beam: &AuthoredBeam| ends_of(beam)[0].distance(ends_of(beam)[1]).max(1e-4);
-        let all_length: f64 = authored.beams.iter().map(length_of).sum();
-        let beam = |it: &AuthoredBeam| Beam {
-            stiffness: it.spring as f32,
-            damping: it.damping as f32,
-            breaks_at: (strength * it.strength) as f32,
-            slack_until: it.slack.map(|share| ((1.0 + share) * length_of(it)) as f32),
-            ..unbreakable(it.ends, length_of(it))
+    fn of_jbeam(authored: &Authored, model: &ObjectModel, grid: &Grid) -> Self {
+        let part = PartId::at(0);
+        let strength = strength_of(model.runtime_asset.part_material(part));
+        let positions_of = |ends: [u32; 2]| ends.map(|node| authored.places[node as usize]);
+        let length_of = |ends: [u32; 2]| {
+            let [from, to] = positions_of(ends);
+            from.distance(to).max(1e-4)
         };
-        let zone = |(beam, it): (usize, &AuthoredBeam)| {
-            let bounds = Bounds::around(ends_of(it)).grown(GIRTH);
-            let mut zone = Zone::new(bounds, length_of(it) / all_length, vec![(part, 1.0)], grid);
-            zone.members.push(Member {
-                beam,
-                weight: 1.0,
-                yields_at: (strength * it.deform).min(1e30),
+        let total_length: f64 = authored.beams.iter().map(|beam| length_of(beam.ends)).sum();
+
+        let mut beams = Vec::new();
+        let mut zones = Vec::new();
+        for (index, beam) in authored.beams.iter().enumerate() {
+            let length = length_of(beam.ends);
+            beams.push(Beam {
+                stiffness: beam.spring as f32,
+                damping: beam.damping as f32,
+                breaking_force: (strength * beam.strength) as f32,
+                slack_until: beam.slack.map(|share| ((1.0 + share) * length) as f32),
+                ..bare_beam(beam.ends, length)
             });
-            zone
-        };
+
+            let bounds = Bounds::around(positions_of(beam.ends)).grown(BEAM_GIRTH);
+            let mut zone = Zone::new(bounds, length / total_length, vec![(part, 1.0)], grid);
+            zone.beams.push(ZoneBeam {
+                beam: index,
+                weight: 1.0,
+                yield_force: (strength * beam.deform).min(1e30),
+            });
+            zones.push(zone);
+        }
+
+        let mut nodes = MassNodes::at_rest(&authored.places, &authored.weights);
+        nodes.fixed = authored.fixed_nodes.iter().copied().collect();
         Self {
-            nodes: Nodes {
-                fixed: authored.fixed_nodes.iter().copied().collect(),
-                ..Nodes::at_rest(places, &authored.weights)
-            },
-            beams: Beams::new(authored.beams.iter().map(beam).collect()),
+            nodes,
+            beams: Beams::new(beams),
             corners: Corners::new(Vec::new(), Vec3A::ONE),
-            zones: authored.beams.iter().enumerate().map(zone).collect(),
+            zones,
         }
     }
 
     /// Sets each beam's yield force from the health of the zones that it is in.
-    pub fn follow_health(&mut self) {
+    pub fn update_yield_forces(&mut self) {
         let mut forces = vec![0.0; self.beams.all.len()];
-        for Zone { members, health, .. } in &self.zones {
-            members.iter().for_each(|it| forces[it.beam] += it.yields_at * health.max(WEAKEST));
+        for zone in &self.zones {
+            for member in &zone.beams {
+                forces[member.beam] += member.yield_force * zone.health.max(WEAKEST);
+            }
         }
         self.beams.set_yield_forces(&forces);
     }
 
+    /// Roughly the share by which a zone is crushed.
     pub fn crush_of(&self, zone: usize) -> f64 {
-        let of_beams = self.zones[zone]
-            .members
-            .iter()
-            .map(|it| it.weight * f64::from(self.beams.crush[it.beam]));
-        of_beams.sum::<f64>() + self.corners.cells.get(zone).map_or(0.0, |it| it.crush.into())
+        let members = self.zones[zone].beams.iter();
+        let of_beams: f64 =
+            members.map(|member| member.weight * f64::from(self.beams.crush[member.beam])).sum();
+        let of_corners = self.corners.cells.get(zone).map_or(0.0, |cell| f64::from(cell.crush));
+        of_beams + of_corners
     }
 }
 
-/// It has no stiffness yet.
-fn unbreakable(ends: [u32; 2], length: f64) -> Beam {
+/// Where the centre of a box is in the vehicle, as shares of its width, length and height.
+fn shares_of_vehicle(bounds: Bounds, grid: &Grid) -> DVec3 {
+    grid.to_local(bounds.center()) / DVec3::from(grid.size()) + 0.5
+}
+
+/// Shares the vehicle's mass among the lattice's cells, by how full each is and how high it lies.
+fn cell_masses(lattice: &Lattice, model: &ObjectModel, grid: &Grid) -> Vec<f64> {
+    let weights: Vec<f64> = lattice
+        .cells
+        .iter()
+        .map(|cell| cell.fill * density_at_height(shares_of_vehicle(cell.bounds, grid).z))
+        .collect();
+    let total_mass: f64 =
+        model.asset.support_ids().map(|chunk| model.runtime_asset.mass_of(chunk).mass).sum();
+    let mass_per_weight = total_mass / weights.iter().sum::<f64>();
+    weights.into_iter().map(|weight| weight * mass_per_weight).collect()
+}
+
+/// What one cell of a lattice is made of.
+struct CellMaterial {
+    /// Young's modulus times the cell's solid volume, in joules.
+    elastic_energy: f64,
+    /// The yield stress times that volume, at a strength of 1.
+    yield_energy: f64,
+    edge_strength: f64,
+    diagonal_strength: f64,
+}
+
+/// Gathers a lattice's beams. Cells that share two nodes share the beam between them.
+struct LatticeBeams<'a> {
+    positions: &'a [DVec3],
+    grid: &'a Grid,
+    cell_width: f64,
+    beams: Vec<Beam>,
+    /// The index of the beam between two nodes.
+    index_of: BTreeMap<[u32; 2], usize>,
+}
+
+impl LatticeBeams<'_> {
+    /// Adds a cell's stiffness to its edges and face diagonals, and returns the cell's part in each.
+    fn add_cell(&mut self, nodes: [u32; 8], material: &CellMaterial) -> Vec<ZoneBeam> {
+        let mut members = Vec::new();
+        for to in 0..8_usize {
+            for from in 0..to {
+                // A corner's three bits say at which end of each axis it lies.
+                let (weight, strength) = match (from ^ to).count_ones() {
+                    1 => (EDGE_WEIGHT, material.edge_strength),
+                    2 => (DIAGONAL_WEIGHT, material.diagonal_strength),
+                    _ => continue,
+                };
+                let ends = [nodes[from], nodes[to]];
+                let span = self.positions[ends[1] as usize] - self.positions[ends[0] as usize];
+                let (direction, length) = span.normalize_and_length();
+
+                let index = *self.index_of.entry(ends).or_insert_with(|| {
+                    self.beams
+                        .push(Beam { tension_ratio: TENSION_RATIO, ..bare_beam(ends, length) });
+                    self.beams.len() - 1
+                });
+                let stiffness = weight * material.elastic_energy / (length * length);
+                self.beams[index].stiffness += stiffness as f32;
+                self.beams[index].damping +=
+                    (stiffness * DAMPING * self.cell_width.max(NARROWEST_CELL)) as f32;
+
+                let by_direction = strength_along(self.grid.axes().transpose() * direction);
+                let yield_force = weight * strength * material.yield_energy * by_direction / length;
+                members.push(ZoneBeam { beam: index, weight, yield_force });
+            }
+        }
+        members
+    }
+}
+
+/// An unbreakable beam that has no stiffness yet.
+fn bare_beam(ends: [u32; 2], length: f64) -> Beam {
     Beam {
         ends,
         stiffness: 0.0,
         damping: 0.0,
-        yields_at: 0.0,
-        tautness: 1.0,
-        breaks_at: f32::INFINITY,
+        yield_force: 0.0,
+        tension_ratio: 1.0,
+        breaking_force: f32::INFINITY,
         slack_until: None,
         length: length as f32,
     }

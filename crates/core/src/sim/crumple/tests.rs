@@ -1,36 +1,43 @@
 use blastlab_geometry::{Fracture, Pattern, Progress};
 use glam::{DQuat, DVec3, Vec3, Vec3A, dvec3};
 
+use blastlab_runtime::{GRAVITY, Pose};
+
 use super::{
-    alignment::best_pose,
+    alignment::{PointPair, best_pose},
     beams::{Beam, Beams},
-    motion::Shell,
-    nodes::Nodes,
+    nodes::MassNodes,
+    soft_body::SoftBody,
 };
 use crate::{
     document::Front,
     project::Samples,
-    sim::{Barrier, GRAVITY, Pose, Setup, setup::Model},
+    sim::{Barrier, Setup, model::ObjectModel, physics::Launch},
 };
 
 const BEAM: Beam = Beam {
     ends: [0, 1],
     stiffness: 1e8,
     damping: 0.0,
-    yields_at: 1000.0,
-    tautness: 1.0,
-    breaks_at: f32::INFINITY,
+    yield_force: 1000.0,
+    tension_ratio: 1.0,
+    breaking_force: f32::INFINITY,
     slack_until: None,
     length: 1.0,
 };
 
-/// Two nodes of 10 kg that close at twice `speed`, after a tenth of a second.
-fn closing(beam: Beam, speed: f32) -> (Beams, Nodes) {
-    let (mut beams, mut nodes) =
-        (Beams::new(vec![beam]), Nodes::at_rest(&[DVec3::ZERO, DVec3::X], &[10.0; 2]));
+/// Two nodes of 10 kg, 1 m apart.
+fn two_nodes() -> MassNodes {
+    MassNodes::at_rest(&[DVec3::ZERO, DVec3::X], &[10.0; 2])
+}
+
+/// A beam between [`two_nodes`], a tenth of a second after they began to close at twice `speed`.
+fn closing(beam: Beam, speed: f32) -> (Beams, MassNodes) {
+    let mut beams = Beams::new(vec![beam]);
+    let mut nodes = two_nodes();
     nodes.velocities = vec![Vec3A::X * speed, Vec3A::NEG_X * speed];
     for _ in 0..1000 {
-        beams.pull(&mut nodes, 1e-4);
+        beams.add_forces(&mut nodes, 1e-4);
         nodes.step(1e-4);
     }
     (beams, nodes)
@@ -41,70 +48,77 @@ fn a_beam_takes_the_energy_as_plastic_work_and_hardens() {
     // 250 J. Shortening to r takes 1000 × (1 / r − 1), so r is 0.8.
     let (beams, nodes) = closing(BEAM, 5.0);
     assert!((beams.crush[0] - 0.25).abs() < 0.003, "{}", beams.crush[0]);
-    assert!((nodes.places[0].distance(nodes.places[1]) - 0.8).abs() < 0.003);
+    assert!((nodes.positions[0].distance(nodes.positions[1]) - 0.8).abs() < 0.003);
 }
 
 #[test]
 fn a_beam_breaks_at_its_strength_and_a_support_only_pushes() {
-    let (beams, nodes) = closing(Beam { yields_at: 1e9, breaks_at: 500.0, ..BEAM }, -5.0);
+    let (beams, nodes) = closing(Beam { yield_force: 1e9, breaking_force: 500.0, ..BEAM }, -5.0);
     assert!(beams.newly_broken == [0] && nodes.velocities[1].x > 4.9);
     let support = Beam { slack_until: Some(3.0), ..BEAM };
     let (beams, nodes) = closing(support, -5.0);
     assert!(beams.newly_broken.is_empty() && nodes.velocities[1].x == 5.0);
-    assert!(
-        closing(support, 5.0).0.crush[0] > 0.2 && closing(support, -20.0).0.newly_broken == [0]
-    );
+    let (pushed, _) = closing(support, 5.0);
+    assert!(pushed.crush[0] > 0.2);
+    let (pulled_too_far, _) = closing(support, -20.0);
+    assert_eq!(pulled_too_far.newly_broken, [0]);
 }
 
 #[test]
 fn the_stability_limit_of_one_spring_is_two_over_its_frequency() {
-    let (beams, nodes) =
-        (Beams::new(vec![BEAM]), Nodes::at_rest(&[DVec3::ZERO, DVec3::X], &[10.0; 2]));
-    assert!((beams.stability_limit(&nodes) * (2.0 * 1e8 / 10.0_f64).sqrt() - 2.0).abs() < 1e-3);
+    let limit = Beams::new(vec![BEAM]).stability_limit(&two_nodes());
+    assert!((limit * (2.0 * 1e8 / 10.0_f64).sqrt() - 2.0).abs() < 1e-3);
 }
 
 #[test]
 fn the_best_pose_of_a_rigid_move_is_that_move() {
-    let (turn, shift) =
-        (DQuat::from_axis_angle(dvec3(1.0, 2.0, 0.5).normalize(), 0.9), dvec3(3.0, -1.0, 2.0));
+    let turn = DQuat::from_axis_angle(dvec3(1.0, 2.0, 0.5).normalize(), 0.9);
+    let shift = dvec3(3.0, -1.0, 2.0);
     let points =
         [dvec3(1.0, 2.0, 0.0), dvec3(-1.0, 2.0, 1.0), dvec3(0.5, -2.0, 0.0), dvec3(0.0, 0.0, 1.4)];
     let pose = best_pose(
-        points.into_iter().map(|it| ([it, turn * it + shift], 1.0 + it.x.abs())),
+        points.into_iter().map(|from| PointPair {
+            from,
+            to: turn * from + shift,
+            weight: 1.0 + from.x.abs(),
+        }),
         Pose::default(),
     );
-    assert!(points.iter().all(|&it| pose.to_world(it).distance(turn * it + shift) < 1e-4));
+    assert!(points.iter().all(|&point| pose.to_world(point).distance(turn * point + shift) < 1e-4));
 }
 
 /// The most kinetic and potential energy that the sedan has in any tick after meeting a wall or a
 /// pole, over what it had before.
 fn most_energy(kilometres_an_hour: f64, is_pole: bool, strength: f32) -> f64 {
-    let (mut scenario, mut library) =
-        (Samples::scenario("car-front").unwrap().content, Samples::library().unwrap().content);
+    let mut scenario = Samples::scenario("car-front").unwrap().content;
+    let mut library = Samples::library().unwrap().content;
     scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 10));
-    library.materials.iter_mut().for_each(|it| it.health *= strength);
+    for material in &mut library.materials {
+        material.health *= strength;
+    }
     let setup = Setup::new(&scenario, &library, &Default::default()).unwrap();
-    let model = Model::new(scenario.build_asset(&Progress::default()).unwrap().into(), setup);
-    let mut shell = Shell::new(&model, &Front::MinusY.grid(model.asset.bounds()));
-    shell.carry([DVec3::NEG_Y * kilometres_an_hour / 3.6, DVec3::ZERO], false);
+    let model = ObjectModel::new(scenario.build_asset(&Progress::default()).unwrap().into(), setup);
+    let mut body = SoftBody::new(&model, &Front::MinusY.grid(model.asset.bounds()));
+    let velocity = DVec3::NEG_Y * kilometres_an_hour / 3.6;
+    body.launch(Launch { velocity, spin: DVec3::ZERO, is_weightless: false });
     let half_size = if is_pole { Vec3::splat(0.127) } else { Vec3::new(3.0, 0.4, 1.0) };
     let pose = Pose { translation: Vec3::new(0.2, -2.3 - half_size.y, 1.0), ..Pose::default() };
     let barrier = Barrier { pose, half_size, rounding: 0.1, is_pole };
 
-    let energy = |Shell { structure, .. }: &Shell| -> f64 {
-        let Nodes { places, velocities, masses, .. } = &structure.nodes;
+    let energy = |SoftBody { structure, .. }: &SoftBody| -> f64 {
+        let MassNodes { positions, velocities, masses, .. } = &structure.nodes;
         let of_node = |node: usize| {
             velocities[node].as_dvec3().length_squared() / 2.0
-                - GRAVITY.dot(places[node].as_dvec3())
+                - GRAVITY.dot(positions[node].as_dvec3())
         };
-        (0..masses.len()).map(|it| f64::from(masses[it]) * of_node(it)).sum()
+        (0..masses.len()).map(|node| f64::from(masses[node]) * of_node(node)).sum()
     };
-    let before = energy(&shell);
+    let before = energy(&body);
     let shares = (0..20).map(|_| {
-        shell.advance(Some(barrier), &mut [], false);
-        energy(&shell) / before
+        body.advance(Some(barrier), &mut [], false);
+        energy(&body) / before
     });
-    shares.inspect(|it| assert!(it.is_finite())).fold(0.0, f64::max)
+    shares.inspect(|share| assert!(share.is_finite())).fold(0.0, f64::max)
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! The numbers of the crumpling model. The front is calibrated against NHTSA test 10146; see
-//! docs/crumpling.md. A change to any of them changes the hashes and moves the samples' figures.
+//! docs/validation.md. A change to any of them changes the hashes and moves the samples' figures.
 
+use blastlab_runtime::BondMaterial;
 use glam::{DVec3, dvec3};
-
-use crate::material::Material;
 
 /// Young's modulus over density, in m²/s². No material changes it, so none changes the step.
 pub(super) const MODULUS: f64 = 1.36e6;
@@ -13,12 +12,12 @@ pub(super) const DAMPING: f64 = 0.0005;
 pub(super) const BULK: f64 = 0.1;
 /// How many times as much it takes to stretch a beam as to crush it. Sheet metal buckles long
 /// before it tears; with 1, a nose spreads against the wall like clay.
-pub(super) const TAUTNESS: f32 = 3.0;
+pub(super) const TENSION_RATIO: f32 = 3.0;
 /// With cells narrower than this, in metres, a vehicle is made softer and weaker alike, or its steps
 /// would be too many to keep it stable. It then crushes as in a faster crash.
 pub(super) const NARROWEST_CELL: f64 = 0.009;
 /// The share of the stability limit that a step takes. At 0.95, crushed bodies gain energy.
-pub(super) const CAUTION: f64 = 0.7;
+pub(super) const STEP_SAFETY: f64 = 0.7;
 /// The share of a cell's width that a node moves in a step at most.
 pub(super) const STRIDE: f64 = 0.02;
 
@@ -31,7 +30,7 @@ pub(super) const GLASS_LIMIT: f64 = 0.045;
 pub(super) const BUMPER_LIMIT: f64 = 0.25;
 /// The crush at which a bond of sheet metal is shown with half its health.
 pub(super) const HALF_WORN: f64 = 0.15;
-/// The speed in m/s at which a hit drives in what it takes all the health of.
+/// The speed, in m/s, at which a hit drives in a zone that loses all of its health to it.
 pub(super) const DENTING_SPEED: f32 = 14.0;
 
 /// The Health × force divider / stress linear factor that is a strength of 1.
@@ -40,16 +39,16 @@ pub(crate) const UNIT_STRENGTH: f64 = 90.0;
 pub(super) const WEAKEST: f64 = 1.0 / 16.0;
 const STRONGEST: f64 = 64.0;
 
-/// What a material's yield forces are multiplied by. The product is that which decides when one of
-/// its bonds fails in an impact, and the starter library's *Car frame* has 1.
-pub(super) fn strength_of(material: &Material) -> f64 {
+/// What a material's yield forces are multiplied by. The same product of its values decides when
+/// one of its bonds fails in an impact, and the starter library's *Car frame* has 1.
+pub(super) fn strength_of(material: &BondMaterial) -> f64 {
     let held = f64::from(material.health) * f64::from(material.force_divider);
     (held / f64::from(material.stress_linear_factor).max(1e-30) / UNIT_STRENGTH)
         .clamp(WEAKEST, STRONGEST)
 }
 
-/// The share of that which is left to a cell's diagonals, which keep it from shearing.
-pub(super) fn bracing_of(material: &Material) -> f64 {
+/// The share of [`strength_of`] that is left to a cell's diagonals, which keep it from shearing.
+pub(super) fn bracing_of(material: &BondMaterial) -> f64 {
     let linear = f64::from(material.stress_linear_factor).max(1e-30);
     (linear / (linear + f64::from(material.stress_angular_factor))).max(WEAKEST)
 }
@@ -64,12 +63,12 @@ pub(super) fn yield_stress(from_end: f64) -> f64 {
     CABIN * (AT_THE_END + (1.0 - AT_THE_END) * depth * depth.sqrt())
 }
 
-/// The share of that which a beam has, by its direction: across, along and up the vehicle.
-pub(super) fn grain(direction: DVec3) -> f64 {
+/// The share of [`yield_stress`] that a beam has, by its direction: across, along and up the vehicle.
+pub(super) fn strength_along(direction: DVec3) -> f64 {
     (direction * direction).dot(dvec3(0.1, 1.0, 0.42))
 }
 
 /// The density at a share of the height, against that of the lower half: the top is mostly glass and air.
-pub(super) fn solidity(height: f64) -> f64 {
+pub(super) fn density_at_height(height: f64) -> f64 {
     1.0 - 0.5 * ((height - 0.5) / 0.3).clamp(0.0, 1.0)
 }

@@ -1,54 +1,76 @@
-//! The regions of a body that its damage is counted by: a lattice's cells, or a file's own beams.
+//! Zones: the regions by which a crumpling body's damage is counted. A zone is a cell of a lattice,
+//! or one beam of a JBeam vehicle.
 
-use blastlab_geometry::{Bounds, PartId};
+use blastlab_geometry::Bounds;
+use blastlab_runtime::PartId;
 use glam::DVec3;
 
 use crate::sections::{Cell, Grid};
 
-/// What a zone has of one beam.
-pub(super) struct Member {
+/// The overall damage of a body that is wholly crushed. Overall damage is in parts per million.
+const WHOLLY_CRUSHED: f64 = 1e6;
+
+/// A zone's part in one beam. Neighbouring cells of a lattice share beams.
+pub(super) struct ZoneBeam {
+    /// The beam's index.
     pub beam: usize,
-    /// Those of a zone add up to 1.
+    /// The beam's weight in the zone's crush. The weights of a zone add up to 1.
     pub weight: f64,
-    /// What it adds to the beam's yield force, at full health.
-    pub yields_at: f64,
+    /// What the zone adds to the beam's yield force at full health, in newtons.
+    pub yield_force: f64,
 }
 
 pub(super) struct Zone {
+    /// On the undamaged vehicle.
     pub bounds: Bounds,
-    /// Of the whole structure.
+    /// The zone's share of the whole structure.
     pub share: f64,
-    /// What it is made of, in shares that add up to 1.
+    /// The parts that the zone is made of, with shares that add up to 1.
     pub parts: Vec<(PartId, f64)>,
-    pub members: Vec<Member>,
-    /// About the share by which it is crushed, as far as that has been entered.
-    pub crush: f64,
-    /// The share of its health that hits have left. A beam that has broken has none.
+    pub beams: Vec<ZoneBeam>,
+    /// Roughly the share by which the zone is crushed, as far as that has been counted as damage.
+    pub counted_crush: f64,
+    /// The share of its health that hits have left the zone. A beam that has broken has none.
     pub health: f64,
+    /// The vehicle's sections that the zone lies in, with the share of it that lies in each.
     sections: Vec<(Cell, f64)>,
 }
 
 impl Zone {
-    /// Overall damage is the crushed share of the body in parts per million.
-    const CRUSHED: f64 = 1e6;
-
     pub fn new(bounds: Bounds, share: f64, parts: Vec<(PartId, f64)>, grid: &Grid) -> Self {
-        let local = Bounds::around([bounds.min, bounds.max].map(|it| grid.to_local(it)));
-        // By overlap, as many lie right on the cuts.
-        let below = |plane: usize| {
-            let place = DVec3::from([0, 1, 2].map(|axis| grid.planes(axis)[plane]));
-            ((place - local.min) / local.size()).clamp(DVec3::ZERO, DVec3::ONE)
-        };
-        let thirds = [below(1), below(2) - below(1), 1.0 - below(2)];
-        let overlap =
-            |cell: Cell| (0..3).map(|axis| thirds[cell.coordinates()[axis]][axis]).product();
-        let sections = Cell::all().map(|it| (it, overlap(it))).filter(|it| it.1 > 1e-6).collect();
-        Self { bounds, share, parts, members: Vec::new(), crush: 0.0, health: 1.0, sections }
+        let sections = sections_of(bounds, grid);
+        Self { bounds, share, parts, beams: Vec::new(), counted_crush: 0.0, health: 1.0, sections }
     }
 
-    /// Adds its beam damage to `sections`, which is by cell. `whole` is that of a body with no health left.
-    pub fn count_into(&self, sections: &mut [f64; Cell::COUNT], whole: f64) {
-        let damage = self.share * (self.crush * Self::CRUSHED + (1.0 - self.health) * whole);
-        self.sections.iter().for_each(|&(cell, share)| sections[cell.index()] += damage * share);
+    /// The part that stands for the zone where one material is needed.
+    pub fn first_part(&self) -> PartId {
+        let (part, _) = self.parts[0];
+        part
     }
+
+    /// Adds the zone's beam damage to each cell's. `without_health` is the overall damage of a body
+    /// that has no health left.
+    pub fn add_damage_to(&self, cells: &mut [f64; Cell::COUNT], without_health: f64) {
+        let damage = self.share
+            * (self.counted_crush * WHOLLY_CRUSHED + (1.0 - self.health) * without_health);
+        for &(cell, share) in &self.sections {
+            cells[cell.index()] += damage * share;
+        }
+    }
+}
+
+/// Shares a box among the sections by overlap. Its centre would not do, as many lie right on a boundary.
+fn sections_of(bounds: Bounds, grid: &Grid) -> Vec<(Cell, f64)> {
+    let local = Bounds::around([bounds.min, bounds.max].map(|corner| grid.to_local(corner)));
+    // For each axis, the share of the box that lies below one of the grid's planes.
+    let share_below = |plane: usize| {
+        let position = DVec3::from([0, 1, 2].map(|axis| grid.planes(axis)[plane]));
+        ((position - local.min) / local.size()).clamp(DVec3::ZERO, DVec3::ONE)
+    };
+    let in_thirds = [share_below(1), share_below(2) - share_below(1), 1.0 - share_below(2)];
+
+    let overlap = |cell: Cell| -> f64 {
+        (0..3).map(|axis| in_thirds[cell.coordinates()[axis]][axis]).product()
+    };
+    Cell::all().map(|cell| (cell, overlap(cell))).filter(|&(_, share)| share > 1e-6).collect()
 }

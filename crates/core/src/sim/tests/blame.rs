@@ -1,4 +1,4 @@
-//! Whose damage it is.
+//! Which force each bond's damage is blamed on.
 
 use super::*;
 use crate::{
@@ -6,7 +6,7 @@ use crate::{
     sim::Reach,
 };
 
-/// By force.
+/// The damage that is blamed on each force.
 fn damage(cubes: &Cubes, ticks: u32) -> Vec<f64> {
     cubes.run(ticks).frame().effects.iter().map(|effect| effect.damage).collect()
 }
@@ -86,7 +86,7 @@ fn a_hit_answers_for_what_its_debris_breaks() {
         .run(60);
     assert_eq!(run.totals().damage.by(Source::Debris), 2000.0);
     assert_eq!(
-        run.frame().effects.iter().map(|it| (it.damage, it.reach)).collect::<Vec<_>>(),
+        run.frame().effects.iter().map(|effect| (effect.damage, effect.reach)).collect::<Vec<_>>(),
         [(3000.0, Reach::Bonds), (0.0, Reach::Rubble)]
     );
 }
@@ -140,7 +140,12 @@ fn a_force_has_landed_only_if_it_reached_a_chunk() {
             let cubes = Cubes { rules, ..post() }.with(1, Action::ShockWave(wave));
             let run =
                 cubes.with(1, blow(point, DVec3::Y)).with(5, Action::Projectile(ball)).run(20);
-            assert!(run.frame().effects.iter().all(|it| (it.damage, it.reach) == (0.0, reach)));
+            assert!(
+                run.frame()
+                    .effects
+                    .iter()
+                    .all(|effect| (effect.damage, effect.reach) == (0.0, reach))
+            );
         }
     }
 }
@@ -153,7 +158,7 @@ fn a_hit_that_finds_every_bond_broken_has_tested_nothing() {
         .with(2, blow(ALOFT, DVec3::Y))
         .run(2);
     assert_eq!(
-        run.frame().effects.iter().map(|it| it.reach).collect::<Vec<_>>(),
+        run.frame().effects.iter().map(|effect| effect.reach).collect::<Vec<_>>(),
         [Reach::Bonds, Reach::Rubble, Reach::Rubble]
     );
 }

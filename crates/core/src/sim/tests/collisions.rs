@@ -30,7 +30,9 @@ fn share_sunk(simulation: &Simulation) -> f64 {
             let holds = |other: ChunkId| {
                 let point = frame.pose_of(other).to_asset(point);
                 other != id
-                    && asset.chunk(other).solids[0].planes().all(|it| it.height_of(point) < 0.0)
+                    && asset.chunk(other).solids[0]
+                        .planes()
+                        .all(|plane| plane.height_of(point) < 0.0)
             };
             samples += 1.0;
             sunk += f64::from(point.z < 0.0 || asset.support_ids().any(holds));
@@ -69,7 +71,9 @@ fn a_shattered_slab_stays_at_rest() {
         assert_eq!(frame.totals.pieces, asset.support_chunks().len());
         let moves = asset.support_ids().flat_map(|id| {
             let pose = frame.pose_of(id);
-            asset.chunk(id).solids[0].corners().map(move |it| pose.to_world(it).distance(it))
+            asset.chunk(id).solids[0]
+                .corners()
+                .map(move |corner| pose.to_world(corner).distance(corner))
         });
         let most = moves.fold(0.0, f64::max);
         assert!(most < 0.2 * thickness, "{most} m in a slab of {side} m, seed {seed}");

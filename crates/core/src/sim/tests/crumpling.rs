@@ -14,7 +14,7 @@ use crate::{
     study::impacts_in,
 };
 
-/// The chunks are only its skin, so a few will do.
+/// A crumpling vehicle. The chunks are only its skin, so a few will do.
 fn crumpling(shape: Shape, actions: &[Action]) -> Scenario {
     let mut scenario = scenario(shape, 1, actions);
     scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 20));
@@ -40,7 +40,7 @@ fn the_sedan_meets_a_wall_as_in_nhtsas_test() {
     for speed in [56.0, 57.0] {
         let crashed = Crashed::of(&sedan_into(CrashKind::Front, speed));
         let [crush, dynamic, intrusion, peak, delta_v, time] =
-            CrashFigure::ALL.map(|it| figure(&crashed, it));
+            CrashFigure::ALL.map(|which| figure(&crashed, which));
         assert!(
             (0.6..0.85).contains(&dynamic) && (0.5..dynamic).contains(&crush),
             "{crush} {dynamic}"
@@ -54,7 +54,7 @@ fn the_sedan_meets_a_wall_as_in_nhtsas_test() {
         // The pulse is the same motion, so its area is the change of speed.
         let impacts = impacts_in(&crashed.history);
         let pulse = impacts[0].figures.as_ref().unwrap().main_pulse();
-        let area: f64 = pulse.iter().map(|it| it[1] * 9.81 * pulse[1][0] * 3.6).sum();
+        let area: f64 = pulse.iter().map(|point| point[1] * 9.81 * pulse[1][0] * 3.6).sum();
         assert!((area / delta_v - 1.0).abs() < 0.05, "{area} {delta_v}");
     }
 }
@@ -72,7 +72,8 @@ fn a_straight_crash_is_symmetric_and_its_collision_damage_is_the_momentum_lost()
     }
     let momentum = figure(&crashed, CrashFigure::DeltaV) / 3.6
         * scenario.family.mass_of(crashed.simulation.asset());
-    let front: f64 = Location::Front.cells().map(|it| sections.get(Channel::Collision, it)).sum();
+    let front: f64 =
+        Location::Front.cells().map(|cell| sections.get(Channel::Collision, cell)).sum();
     assert!((0.9..1.1).contains(&(front / momentum)), "{front} of {momentum}");
 }
 
@@ -92,11 +93,9 @@ fn a_stronger_part_takes_less_and_only_where_it_is() {
     let scenario = sedan_into(CrashKind::Front, 40.0);
     let with_twice = |name: &str| {
         let mut library = library();
-        library
-            .materials
-            .iter_mut()
-            .filter(|it| it.name == name)
-            .for_each(|it| it.force_divider *= 2.0);
+        for material in library.materials.iter_mut().filter(|material| material.name == name) {
+            material.force_divider *= 2.0;
+        }
         Crashed::with(&scenario, &library).end().overall_damage()
     };
     let [usual, frame, body] = ["Brick", "Car frame", "Car body"].map(with_twice);
@@ -109,13 +108,14 @@ fn wheels_keep_their_shape_while_glass_breaks_and_the_bumper_comes_off() {
     scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 200));
     let crashed = Crashed::of(&scenario);
     let (asset, frame) = (crashed.simulation.asset(), crashed.simulation.frame());
-    let of_part =
-        |part: usize| asset.support_ids().filter(move |&it| asset.chunk(it).part.index() == part);
+    let of_part = |part: usize| {
+        asset.support_ids().filter(move |&chunk| asset.chunk(chunk).part.index() == part)
+    };
     let is_off = |chunk: &ChunkId| frame.piece_of[chunk.index()] != PieceId::MAIN;
-    assert!([0, 1, 4].into_iter().flat_map(of_part).all(|it| !is_off(&it)));
-    assert!(of_part(2).any(|it| is_off(&it)) && of_part(4).all(|it| !frame.bends(it)));
+    assert!([0, 1, 4].into_iter().flat_map(of_part).all(|chunk| !is_off(&chunk)));
+    assert!(of_part(2).any(|chunk| is_off(&chunk)) && of_part(4).all(|chunk| !frame.bends(chunk)));
     let (front, rear): (Vec<_>, Vec<_>) =
-        of_part(3).partition(|&it| asset.chunk(it).centroid().y < 0.0);
+        of_part(3).partition(|&chunk| asset.chunk(chunk).centroid().y < 0.0);
     assert!(front.iter().any(is_off) && !rear.iter().any(is_off));
 
     let (dents, [nose, tail]) = (frame.dents.unwrap(), [-2.2, 2.2].map(|y| dvec3(0.0, y, 0.55)));
@@ -184,7 +184,7 @@ fn a_ball_of_any_size_is_stopped_and_gives_up_its_momentum_where_it_lands() {
         let ball = Action::Projectile(Projectile { target, direction, speed, mass, radius });
         let crashed = Crashed::of(&Scenario { duration: 0.2, ..crumpling(Shape::Sedan, &[ball]) });
         let impulse: f64 =
-            location.cells().map(|it| crashed.end().sections.get(Channel::Collision, it)).sum();
+            location.cells().map(|cell| crashed.end().sections.get(Channel::Collision, cell)).sum();
         assert!((0.8..1.4).contains(&(impulse / (speed * mass))), "{impulse} at {speed}");
         assert!(crashed.end().overall_damage() > 0.0, "{speed}");
         let depth = (crashed.simulation.frame().balls[0].center.as_dvec3() - target).dot(direction);
@@ -217,7 +217,9 @@ fn crashes_in_a_row_are_told_apart_and_each_has_its_own_crush() {
         &crashes.map(|(kind, speed)| crash(kind, speed, 0.0)),
     ));
     let impacts = impacts_in(&crashed.history);
-    let found = Vec::from_iter(impacts.iter().map(|it| (it.speed.round(), it.location().unwrap())));
+    let found = Vec::from_iter(
+        impacts.iter().map(|impact| (impact.speed.round(), impact.location().unwrap())),
+    );
     assert_eq!(
         found,
         [(40.0, Location::Front), (40.0, Location::Front), (25.0, Location::RightCenter)]
@@ -225,7 +227,7 @@ fn crashes_in_a_row_are_told_apart_and_each_has_its_own_crush() {
     // Two crashes at 40 bring the energy of one at 56.6.
     let both: f64 = impacts[..2]
         .iter()
-        .map(|it| it.figures.as_ref().unwrap().get(CrashFigure::Crush).unwrap())
+        .map(|impact| impact.figures.as_ref().unwrap().get(CrashFigure::Crush).unwrap())
         .sum();
     let one = figure(&Crashed::of(&sedan_into(CrashKind::Front, 56.6)), CrashFigure::Crush);
     assert!((both / one - 1.0).abs() < 0.1, "{both} {one}");
@@ -234,13 +236,16 @@ fn crashes_in_a_row_are_told_apart_and_each_has_its_own_crush() {
 #[test]
 fn the_run_up_to_a_crash_that_follows_closely_is_in_no_impacts_figures() {
     let mut scenario =
-        crumpling(Shape::Sedan, &[56.0, 30.0].map(|it| crash(CrashKind::Front, it, 0.0)));
-    (scenario.forces[1].time, scenario.duration) = (0.5, 0.8);
+        crumpling(Shape::Sedan, &[56.0, 30.0].map(|speed| crash(CrashKind::Front, speed, 0.0)));
+    scenario.forces[1].time = 0.5;
+    scenario.duration = 0.8;
     let impacts = impacts_in(&Crashed::of(&scenario).history);
     let peaks = Vec::from_iter(
-        impacts.iter().map(|it| it.figures.as_ref().unwrap().get(CrashFigure::PeakG).unwrap()),
+        impacts
+            .iter()
+            .map(|impact| impact.figures.as_ref().unwrap().get(CrashFigure::PeakG).unwrap()),
     );
-    assert!(peaks.len() == 2 && peaks.iter().all(|it| (20.0..50.0).contains(it)), "{peaks:?}");
+    assert!(peaks.len() == 2 && peaks.iter().all(|peak| (20.0..50.0).contains(peak)), "{peaks:?}");
 }
 
 #[test]
@@ -256,7 +261,7 @@ fn a_rollover_goes_over_the_roof_with_either_body() {
         }
         let sections = *simulation.totals().sections().unwrap();
         let has_struck_its_roof =
-            Location::Top.cells().any(|it| sections.get(Channel::Collision, it) > 0.0);
+            Location::Top.cells().any(|cell| sections.get(Channel::Collision, cell) > 0.0);
         assert!(
             lowest < -0.5 && (has_struck_its_roof || body.is_fracturing()),
             "{body:?} {lowest}"
@@ -278,21 +283,24 @@ fn every_crash_is_located_where_it_hit_and_more_speed_does_more_damage() {
         (CrashKind::Rear, Location::Rear),
         (CrashKind::Roof, Location::Top),
     ];
-    let cases = Vec::from_iter(VEHICLES.into_iter().flat_map(|shape| kinds.map(|it| (shape, it))));
+    let cases =
+        Vec::from_iter(VEHICLES.into_iter().flat_map(|shape| kinds.map(|kind| (shape, kind))));
     let misses = cases.par_iter().flat_map_iter(|&(shape, (kind, location))| {
         let runs = SPEEDS.map(|speed| Crashed::of(&crumpling(shape, &[crash(kind, speed, 0.0)])));
-        let damage = runs.each_ref().map(|it| it.end().overall_damage());
+        let damage = runs.each_ref().map(|run| run.end().overall_damage());
         assert!(damage.is_sorted(), "{shape:?} {kind:?} {damage:?}");
         if kind == CrashKind::Front {
-            let bands = damage.map(|it| SeverityBands::default().severity_of(it));
+            let bands = damage.map(|damage| SeverityBands::default().severity_of(damage));
             assert_eq!(
                 bands[..3],
                 [Severity::Minor, Severity::Moderate, Severity::Severe],
                 "{shape:?}"
             );
         }
-        let found = runs.map(|it| it.location()).into_iter().zip(SPEEDS);
-        found.filter(move |it| it.0 != Some(location)).map(move |it| (shape, kind, it))
+        let found = runs.map(|run| run.location()).into_iter().zip(SPEEDS);
+        found
+            .filter(move |&(found, _)| found != Some(location))
+            .map(move |miss| (shape, kind, miss))
     });
     let misses: Vec<_> = misses.collect();
     assert!(100 * misses.len() <= 3 * cases.len() * SPEEDS.len(), "{misses:?}");
@@ -310,11 +318,13 @@ fn a_body_that_is_stronger_throughout_never_rates_worse() {
     cases.into_par_iter().for_each(|(shape, kind)| {
         let damage = [0.1, 0.25, 0.5, 1.0, 1.05, 2.0, 4.0, 16.0, 64.0].map(|times| {
             let mut library = library();
-            library.materials.iter_mut().for_each(|it| it.health *= times);
+            for material in &mut library.materials {
+                material.health *= times;
+            }
             let sections = Crashed::with(&crumpling(shape, &[crash(kind, 50.0, 0.0)]), &library)
                 .end()
                 .sections;
-            Cell::all().map(|it| sections.get(Channel::Beam, it)).sum::<f64>()
+            Cell::all().map(|cell| sections.get(Channel::Beam, cell)).sum::<f64>()
         });
         assert!(damage.is_sorted_by(|a, b| a >= b), "{shape:?} {kind:?} {damage:?}");
     });

@@ -30,7 +30,7 @@ fn broken_beam(debris: DebrisBudget) -> Cubes {
 }
 
 fn shown_at(run: &Recording, tick: u32) -> Vec<bool> {
-    run.asset.support_ids().map(|it| run.frame(Tick(tick)).has(it)).collect()
+    run.asset.support_ids().map(|chunk| run.frame(Tick(tick)).has(chunk)).collect()
 }
 
 #[test]
@@ -49,14 +49,14 @@ fn each_limit_fades_the_pieces_that_break_it() {
         let beam = broken_beam(debris);
         let run = recorded(beam.asset(), beam.setup(60));
         assert_eq!(
-            [2, 32, 33].map(|it| run.history[it].pieces_moving),
+            [2, 32, 33].map(|tick| run.history[tick].pieces_moving),
             [0, moving[0], moving[1]],
-            "{debris}"
+            "{debris:?}"
         );
         assert_eq!(
             (shown_at(&run, 10), shown_at(&run, 60)),
             (vec![true; 4], shown.to_vec()),
-            "{debris}"
+            "{debris:?}"
         );
         assert_eq!((run.history[60].pieces, run.history[60].mass_loose), (3, 0.75));
     }
@@ -78,7 +78,8 @@ fn the_cap_holds_in_every_tick_of_the_samples_and_spares_a_vehicles_body() {
         [("wall", RuleSet::Documented), ("wall", RuleSet::O3de), ("car-rear", RuleSet::Documented)]
     {
         let mut scenario = Samples::scenario(name).unwrap().content;
-        (scenario.duration, scenario.family.body) = (2.0, crate::document::BodyKind::Fracturing);
+        scenario.duration = 2.0;
+        scenario.family.body = BodyKind::Fracturing;
         scenario.debris =
             DebrisBudget { most_moving: Some(4), smallest: None, lifetime: Some(0.3) };
         let setup = Setup::new(&scenario, &library, &Configuration { rules, ..Default::default() });
@@ -115,7 +116,8 @@ fn spent_bullets_are_cleared_away_and_every_one_arrives() {
         })
     };
     let post = Cubes::stack(2, material(1e6, 0.0, 1e6));
-    let frame = (0..60).fold(post, |it, shot| it.with(5 + 4 * shot, bullet(shot))).run(260).frame();
+    let frame =
+        (0..60).fold(post, |post, shot| post.with(5 + 4 * shot, bullet(shot))).run(260).frame();
     assert!((16..25).contains(&frame.balls.len()), "{}", frame.balls.len());
-    assert!(frame.effects.iter().all(|it| it.reach == crate::sim::Reach::Bonds));
+    assert!(frame.effects.iter().all(|effect| effect.reach == crate::sim::Reach::Bonds));
 }

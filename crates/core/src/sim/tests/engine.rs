@@ -1,11 +1,12 @@
 //! The `o3de` rules, on the engine's reference values and on each way that it departs from its guide.
 
 use blastlab_geometry::BaseHealth;
+use blastlab_runtime::Event;
 
 use super::*;
 use crate::{
     document::{ImpactSpread, Projectile, Shear, Triangle, Wind},
-    sim::PieceId,
+    sim::{PieceId, model::ObjectId},
 };
 
 fn engine(cubes: Cubes) -> Cubes {
@@ -144,7 +145,9 @@ fn calls_in_one_tick_cut_both_ends_loose_in_either_order() {
 #[test]
 fn a_turning_piece_is_stressed_by_its_spin() {
     let mut run = engine(Cubes::row(ALOFT, DVec3::X, 2, material(5000.0, 0.0, 1.0))).run(1);
-    run.world.bodies.push(PieceId::MAIN, ALOFT, DVec3::Y * 5000.0);
+    let push = Event::Pushed { piece: PieceId::MAIN, point: ALOFT, impulse: DVec3::Y * 5000.0 };
+    let asset = run.asset().clone();
+    run.physics.apply_events(ObjectId::FIRST, &asset, vec![push]);
     run.step();
     // Inertia 2000 × (4 + 1) / 12, so 3 rad/s; each cube needs 1000 × 3² × 0.5.
     assert!((run.frame().load[0] / 4500.0 - 1.0).abs() < 0.01);
@@ -225,7 +228,8 @@ fn authored_with(cubes: &Cubes, parents_of_halves: [usize; 2], bond_health: f64)
     let mut chunks = plain.support_chunks().to_vec();
     chunks.extend([half(-0.5), half(0.0), Chunk::above(plain.support_chunks().iter())]);
     for (index, parent) in [4, 4].into_iter().chain(parents_of_halves).enumerate() {
-        (chunks[index].parent, chunks[index].is_support) = (Some(ChunkId::at(parent)), index < 2);
+        chunks[index].parent = Some(ChunkId::at(parent));
+        chunks[index].is_support = index < 2;
     }
     chunks[4].is_static = true;
     let mut asset = Asset::new(chunks, plain.bonds().to_vec());
@@ -241,8 +245,8 @@ fn a_static_root_holds_the_asset_until_its_first_split() {
     }
     .with(30, everywhere(5.0));
     let drop = |ticks| {
-        [0, 1].map(|it| {
-            -cubes.run_on(authored(&cubes), ticks).frame().pose_of(ChunkId::at(it)).translation.z
+        [0, 1].map(|cube| {
+            -cubes.run_on(authored(&cubes), ticks).frame().pose_of(ChunkId::at(cube)).translation.z
         })
     };
     assert_eq!(drop(29), [0.0, 0.0]);
@@ -265,7 +269,7 @@ fn a_loose_chunk_falls_into_its_children_when_its_own_health_is_used_up() {
         let frame = cubes.run_on(authored(&cubes), 20).frame();
         assert_eq!(frame.totals.pieces, pieces);
         assert_eq!(
-            [0, 1, 2, 3].map(|it| frame.has(ChunkId::at(it))),
+            [0, 1, 2, 3].map(|chunk| frame.has(ChunkId::at(chunk))),
             [true, pieces == 2, pieces == 3, pieces == 3]
         );
     }
@@ -278,7 +282,7 @@ fn a_chunk_inside_one_that_dead_bonds_still_hold_does_not_crumble() {
     let cubes = engine(Cubes::row(ALOFT, DVec3::X, 2, material(10.0, 0.0, 100.0)))
         .with(1, Action::ImpactSpread(spread));
     let frame = cubes.run_on(authored_with(&cubes, [1, 2], 0.0), 2).frame();
-    assert_eq!([0, 1, 2, 3].map(|it| frame.has(ChunkId::at(it))), [true, true, false, false]);
+    assert_eq!([0, 1, 2, 3].map(|chunk| frame.has(ChunkId::at(chunk))), [true, true, false, false]);
 }
 
 #[test]

@@ -27,7 +27,8 @@ fn halved(cubes: &Cubes) -> Asset {
                 center + dvec3(side, 0.5, 0.5),
             ]))],
         );
-        (half.parent, half.is_support) = (Some(ChunkId::at(0)), false);
+        half.parent = Some(ChunkId::at(0));
+        half.is_support = false;
         half
     };
     Asset::new([whole.support_chunks(), &[-0.5, 0.5].map(half)].concat(), whole.bonds().to_vec())
@@ -77,7 +78,8 @@ fn unbreakable_chunks_hold_to_each_other_and_the_world_but_not_to_the_rest() {
         let beam =
             Cubes { rules, self_weight: true, ..Cubes::cantilever(3, stone()) }.with(2, wave(1e6));
         let mut chunks = beam.asset().support_chunks().to_vec();
-        chunks[..2].iter_mut().for_each(|it| it.is_unbreakable = true);
+        chunks[0].is_unbreakable = true;
+        chunks[1].is_unbreakable = true;
         let simulation = beam.run_on(Asset::new(chunks, beam.asset().bonds().to_vec()), 30);
         assert_eq!(*simulation.frame().health, [1.0, 1.0, 0.0], "{rules:?}");
     }

@@ -7,10 +7,12 @@ mod debris;
 mod engine;
 mod levels;
 mod motion;
+mod objects;
 mod properties;
 mod recordings;
 mod shapes;
 mod stress;
+mod stress_solver;
 mod sustained;
 mod vehicles;
 
@@ -19,9 +21,12 @@ use std::sync::Arc;
 use blastlab_geometry::{Asset, Bond, Bounds, Chunk, ChunkId, PartId, Solid};
 use glam::{DVec3, dvec3};
 
-use super::{Setup, Simulation, Source, Tick, setup::Substance};
+use super::{
+    Setup, Simulation, Source, Tick,
+    setup::{PartSetup, VehicleSetup},
+};
 use crate::{
-    document::{Action, DebrisBudget, Force, Impulse, RuleSet, ShockWave},
+    document::{Action, BodyKind, DebrisBudget, Force, Front, Impulse, RuleSet, ShockWave},
     material::Material,
 };
 
@@ -32,7 +37,7 @@ struct Cubes {
     centers: Vec<DVec3>,
     /// A cube, and the direction of the face that is bonded to the world.
     anchors: Vec<(usize, DVec3)>,
-    /// By cube; the last one also serves all later cubes.
+    /// Each cube's material. The last one also serves all later cubes.
     materials: Vec<Material>,
     forces: Vec<Force>,
     self_weight: bool,
@@ -109,20 +114,19 @@ impl Cubes {
     }
 
     fn setup(&self, ticks: u32) -> Setup {
-        let substance = |material: &Material| Substance {
+        let part = |material: &Material| PartSetup {
             material: material.clone(),
             density: 1000.0,
             car_part: Default::default(),
         };
         Setup {
-            substances: self.materials.iter().map(substance).collect(),
+            parts: self.materials.iter().map(part).collect(),
             forces: self.forces.clone(),
             self_weight: self.self_weight,
             debris: self.debris,
             iteration_cap: self.iteration_cap,
             rules: self.rules,
-            front: None,
-            crumples: false,
+            vehicle: None,
             last_tick: Tick(ticks),
         }
     }
@@ -135,7 +139,7 @@ impl Cubes {
         simulation
     }
 
-    /// By bond, the health lost after so many ticks.
+    /// The health that each bond has lost after `ticks`.
     fn lost(&self, ticks: u32) -> Vec<f64> {
         let full = f64::from(self.materials[0].health);
         self.run(ticks)
@@ -146,7 +150,7 @@ impl Cubes {
             .collect()
     }
 
-    /// By bond, the highest stress in the first tick.
+    /// Each bond's highest stress in the first tick.
     fn stress(&self) -> Vec<f64> {
         let full = f64::from(self.materials[0].health);
         self.run(1).frame().stress.iter().map(|&share| full * f64::from(share)).collect()
@@ -155,9 +159,15 @@ impl Cubes {
 
 fn material(health: f32, min: f32, max: f32) -> Material {
     let mut material = Material::new("Test");
-    (material.health, material.min_damage_threshold, material.max_damage_threshold) =
-        (health, min, max);
+    material.health = health;
+    material.min_damage_threshold = min;
+    material.max_damage_threshold = max;
     material
+}
+
+/// The setup of a vehicle that fractures.
+fn rigid_vehicle() -> VehicleSetup {
+    VehicleSetup { front: Front::MinusY, body: BodyKind::Fracturing }
 }
 
 fn blow(point: DVec3, impulse: DVec3) -> Action {

@@ -121,7 +121,8 @@ fn the_hash_is_the_same_on_any_number_of_threads_and_follows_the_inputs() {
     let hash = |threads, seed| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            let mut simulation = wall_of("Plaster", |it| (it.duration, it.seed) = (3.0, seed));
+            let mut simulation =
+                wall_of("Plaster", |scenario| (scenario.duration, scenario.seed) = (3.0, seed));
             while !simulation.is_finished() {
                 simulation.step();
             }
@@ -134,7 +135,7 @@ fn the_hash_is_the_same_on_any_number_of_threads_and_follows_the_inputs() {
     assert_ne!(hash(1, 2), alone);
 }
 
-/// They come from this program, so they say only that nothing has changed, on any machine. After a
+/// The hashes come from this program, so they say only that nothing has changed, on any machine. After a
 /// change that is meant to alter runs, put in the new ones and tell users to save baselines again.
 #[test]
 fn the_hashes_are_pinned() {
@@ -145,7 +146,9 @@ fn the_hashes_are_pinned() {
         let library = crate::project::Samples::library().unwrap().content;
         let configuration = crate::document::Configuration { rules, ..Default::default() };
         let mut simulation = Simulation::new(&scenario, &library, &configuration).unwrap();
-        (0..66).for_each(|_| simulation.step());
+        for _ in 0..66 {
+            simulation.step();
+        }
         assert!(simulation.totals().bonds_broken > 0);
         format!("{:016x}", simulation.hash())
     };
@@ -180,7 +183,8 @@ fn runs_that_share_a_pool_do_not_wait_for_each_other_for_ever() {
 #[test]
 fn a_shot_that_pierces_a_wall_leaves_the_rest_of_it_standing() {
     for seed in 1..=3 {
-        let mut simulation = wall_of("Concrete", |it| (it.duration, it.seed) = (2.0, seed));
+        let mut simulation =
+            wall_of("Concrete", |scenario| (scenario.duration, scenario.seed) = (2.0, seed));
         while !simulation.is_finished() {
             simulation.step();
         }

@@ -6,9 +6,9 @@ use rand_pcg::Pcg64;
 
 use super::*;
 use crate::{
-    document::{Crash, CrashKind, Front, Projectile, Wind},
+    document::{Crash, CrashKind, Projectile, Wind},
     material::Property,
-    sim::{PieceId, bodies::Body},
+    sim::{PieceId, model::ObjectId, physics::Body},
 };
 
 fn setup_of(
@@ -18,7 +18,7 @@ fn setup_of(
     forces: Vec<Force>,
     ticks: u32,
 ) -> Setup {
-    let parts = asset.support_chunks().iter().map(|it| it.part.index() + 1).max().unwrap();
+    let parts = asset.support_chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap();
     Setup {
         forces,
         rules,
@@ -59,20 +59,19 @@ fn health_never_rises_mass_is_kept_and_nothing_is_nan_however_extreme_the_values
             }),
             Action::Wind(Wind { direction: DVec3::X, speed: size.min(300.0), duration: 0.2 }),
         ];
-        actions.extend(
-            shape.is_vehicle().then_some(Action::Crash(Crash {
-                speed: 1000.0,
-                ..Crash::of_kind(CrashKind::Front)
-            })),
-        );
-        let forces =
-            actions.into_iter().map(|it| Force::new(random.random_range(0.0..0.4), it)).collect();
+        let mut vehicle = None;
+        if shape.is_vehicle() {
+            vehicle = Some(rigid_vehicle());
+            actions
+                .push(Action::Crash(Crash { speed: 1000.0, ..Crash::of_kind(CrashKind::Front) }));
+        }
+        let forces = actions
+            .into_iter()
+            .map(|action| Force::new(random.random_range(0.0..0.4), action))
+            .collect();
         let setup = setup_of(&asset, material, RuleSet::ALL[seed as usize % 2], forces, 40);
         let mass = 1000.0 * asset.volume();
-        let mut simulation = Simulation::start(
-            asset.into(),
-            Setup { front: shape.is_vehicle().then_some(Front::MinusY), ..setup },
-        );
+        let mut simulation = Simulation::start(asset.into(), Setup { vehicle, ..setup });
 
         let mut before = simulation.frame();
         while !simulation.is_finished() {
@@ -83,16 +82,22 @@ fn health_never_rises_mass_is_kept_and_nothing_is_nan_however_extreme_the_values
                 "{seed}"
             );
             assert!(
-                now.poses.iter().all(|it| it.translation.is_finite() && it.rotation.is_finite()),
+                now.poses
+                    .iter()
+                    .all(|pose| pose.translation.is_finite() && pose.rotation.is_finite()),
                 "{seed}"
             );
             assert!(
-                !now.stress.iter().chain(now.load.iter()).any(|it| it.is_nan())
+                !now.stress.iter().chain(now.load.iter()).any(|value| value.is_nan())
                     && !format!("{:?}", now.totals).contains("NaN"),
                 "{seed}"
             );
-            let in_pieces: f64 =
-                simulation.world.pieces.iter().map(|(_, piece)| piece.mass.mass).sum();
+            let in_pieces: f64 = simulation.objects[0]
+                .instance()
+                .pieces()
+                .iter()
+                .map(|(_, piece)| piece.mass.mass)
+                .sum();
             assert!((in_pieces / mass - 1.0).abs() < 1e-9, "{seed}");
             before = now;
         }
@@ -147,6 +152,6 @@ fn wind_drags_a_loose_piece_of_a_mesh_by_a_quarter_of_its_surface() {
     simulation.step();
 
     let drag = 0.5 * 1.225 * 1.2 * 300.0 * 300.0 * surface / 4.0;
-    let rise = simulation.world.bodies.motion(Body::Piece(PieceId::MAIN)).velocity.z;
+    let rise = simulation.physics.motion(Body::Piece(ObjectId::FIRST, PieceId::MAIN)).velocity.z;
     assert_close(&[rise], &[(drag / mass - 9.81) / 60.0]);
 }

@@ -4,20 +4,16 @@ use blastlab_geometry::BondId;
 use glam::DQuat;
 use serde_json::Value;
 
+use blastlab_runtime::{AtRest, Blow, Capsule, GRAVITY, Hit, InitialState, Instance, Shear};
+
 use super::*;
 use crate::{
-    document::{Capsule, ForceId, Shear, engine_sweeps},
+    document::engine_sweeps,
     sim::{
-        GRAVITY,
-        bonds::Bonds,
-        impacts::Blow,
-        rules::{
-            Rules,
-            o3de::{
-                O3de, calls,
-                solver::{EngineSolver, spin_load},
-            },
-            stress_damage,
+        model::ObjectModel,
+        o3de::{
+            self, EngineFamily, calls,
+            solver::{EngineSolver, spin_load},
         },
     },
 };
@@ -28,7 +24,7 @@ fn recordings(kind: &str) -> Vec<Value> {
     let files = files.filter(|path| path.extension().unwrap() == "json");
     let all =
         files.map(|path| serde_json::from_slice::<Value>(&std::fs::read(path).unwrap()).unwrap());
-    all.filter(|it| it["kind"] == kind).collect()
+    all.filter(|case| case["kind"] == kind).collect()
 }
 
 fn number(value: &Value) -> f64 {
@@ -66,9 +62,10 @@ fn asset_of(case: &Value, turn: DQuat) -> Asset {
         }
     };
     let nodes = list(&case["nodes"]).iter().enumerate();
-    let fixed = nodes.clone().filter(|(_, it)| case["kind"] == "stress" && it["fixed"] == true);
-    let anchors = fixed.map(|(index, it)| bond([Some(index), None], it));
-    let bonds = list(&case["bonds"]).iter().map(|it| bond(ends(it).map(Some), it));
+    let fixed = nodes.clone().filter(|(_, node)| case["kind"] == "stress" && node["fixed"] == true);
+    let anchors = fixed.map(|(index, node)| bond([Some(index), None], node));
+    let bonds =
+        list(&case["bonds"]).iter().map(|recorded| bond(ends(recorded).map(Some), recorded));
     Asset::new(nodes.map(chunk).collect(), bonds.chain(anchors).collect())
 }
 
@@ -79,13 +76,14 @@ fn blows(case: &Value, tick: &Value) -> Vec<(DVec3, DVec3)> {
         let value = vector(&load["value"]);
         let at = |node: &Value, impulse| (vector(&node["position"]), impulse);
         let node = || &nodes[number(&load["node"]) as usize];
-        let spun = |it: &Value| spin_load(value, vector(&it["position"]) - vector(&load["center"]));
+        let spun =
+            |node: &Value| spin_load(value, vector(&node["position"]) - vector(&load["center"]));
         match load["type"].as_str().unwrap() {
             "gravity" => Vec::new(),
             "node_impulse" => vec![at(node(), value)],
             "node_velocity" => vec![at(node(), value * number(&node()["mass"]))],
             "point_impulse" => vec![(vector(&load["position"]), value)],
-            _ => nodes.iter().map(|it| at(it, spun(it) * number(&it["mass"]))).collect(),
+            _ => nodes.iter().map(|node| at(node, spun(node) * number(&node["mass"]))).collect(),
         }
     };
     list(&tick["loads"]).iter().flat_map(of_load).collect()
@@ -98,44 +96,44 @@ fn the_rules_load_break_and_prune_as_in_every_recording() {
     for case in cases {
         let (name, settings, ticks) = (&case["name"], &case["settings"], list(&case["ticks"]));
         // Our gravity is fixed, so the structure is turned to it and its masses make up the strength.
-        let gravity = list(&ticks[0]["loads"]).iter().find(|it| it["type"] == "gravity");
-        let pull = gravity.map_or(GRAVITY, |it| vector(&it["value"]));
+        let gravity = list(&ticks[0]["loads"]).iter().find(|load| load["type"] == "gravity");
+        let pull = gravity.map_or(GRAVITY, |load| vector(&load["value"]));
         let turn = DQuat::from_rotation_arc(pull.normalize(), DVec3::NEG_Z);
         let mut material = material(1.0, 0.0, 1.0);
         [material.force_divider, material.stress_linear_factor, material.stress_angular_factor] =
             ["hardness", "linear_factor", "angular_factor"]
                 .map(|key| number(&settings[key]) as f32);
-        let substance = |node: &Value| Substance {
+        let part = |node: &Value| PartSetup {
             car_part: Default::default(),
             material: material.clone(),
             density: number(&node["mass"]) / number(&node["volume"]) * pull.length()
                 / GRAVITY.length(),
         };
         let setup = Setup {
-            substances: list(&case["nodes"]).iter().map(substance).collect(),
+            parts: list(&case["nodes"]).iter().map(part).collect(),
             self_weight: gravity.is_some(),
             iteration_cap: number(&settings["iterations"]) as u32,
             rules: RuleSet::O3de,
             ..Cubes::stack(1, material.clone()).setup(0)
         };
-        let world = &mut Simulation::start(asset_of(&case, turn).into(), setup).world;
+        let model = ObjectModel::new(asset_of(&case, turn).into(), setup);
         let health = |bond: BondId| case["bonds"][bond.index()]["health"].as_f64().unwrap_or(1.0);
-        world.bonds = Bonds::new(&world.model, world.model.asset.bond_ids().map(health).collect());
-        let mut rules = O3de::new(&world.model);
-        rules.prepare(world);
+        let full_health = model.asset.bond_ids().map(health).collect();
+        let mut family =
+            EngineFamily::new(&model, InitialState { full_health, ..o3de::initial_state(&model) });
 
         let all = |key| ticks.iter().flat_map(move |tick: &Value| list(&tick[key]));
-        let impulses = all("linear").chain(all("angular")).map(|it| vector(it).abs().max_element());
+        let impulses =
+            all("linear").chain(all("angular")).map(|impulse| vector(impulse).abs().max_element());
         let impulse_limit = 2e-4 * impulses.fold(0.0, f64::max);
         let stress_limit = 2e-4 * all("stress").map(number).fold(0.0, f64::max);
         for tick in ticks {
             if tick["reset"] == true {
-                rules.solver = rules.solver.unloaded();
+                family.solver = family.solver.unloaded();
             }
             let blow = |(point, impulse): (DVec3, DVec3)| {
-                let away = |it: &ChunkId| world.model.asset.node_center(*it).distance(turn * point);
-                let chunk =
-                    world.model.asset.support_ids().min_by(|a, b| away(a).total_cmp(&away(b)));
+                let away = |chunk: &ChunkId| model.asset.node_center(*chunk).distance(turn * point);
+                let chunk = model.asset.support_ids().min_by(|a, b| away(a).total_cmp(&away(b)));
                 Blow {
                     chunk: chunk.unwrap(),
                     point: turn * point,
@@ -144,15 +142,12 @@ fn the_rules_load_break_and_prune_as_in_every_recording() {
                 }
             };
             let direct: Vec<Blow> = blows(&case, tick).into_iter().map(blow).collect();
-            world.tick.0 += 1;
-            rules.after_motion(world, &direct, &mut []);
+            family.begin_tick(&[]);
+            family.finish_tick(&model, direct, &AtRest);
 
-            let EngineSolver { joints, nodes } = &rules.solver;
+            let EngineSolver { joints, nodes } = &family.solver;
             assert_eq!(tick["solver_bonds"], joints.len(), "{name}");
-            assert_eq!(
-                tick["sweeps"],
-                engine_sweeps(world.model.setup.iteration_cap, joints.len())
-            );
+            assert_eq!(tick["sweeps"], engine_sweeps(model.setup.iteration_cap, joints.len()));
             let mut errors = [0.0; 2];
             for joint in joints {
                 let bond = joint.bond.index();
@@ -164,20 +159,26 @@ fn the_rules_load_break_and_prune_as_in_every_recording() {
                         "{name}"
                     );
                 }
-                let stress =
-                    stress_damage(&material, joint.linear.length(), joint.angular.length(), 1);
+                let stress = material.bond_material().stress(
+                    joint.linear.length(),
+                    joint.angular.length(),
+                    1,
+                );
                 assert!((stress - number(&tick["stress"][bond])).abs() <= stress_limit, "{name}");
-                errors = [0, 1].map(|it| errors[it] + joint.mismatch(nodes)[it].length());
+                errors = [0, 1].map(|side| errors[side] + joint.mismatch(nodes)[side].length());
             }
             for (error, key) in errors.into_iter().zip(["error_linear", "error_angular"]) {
                 // They are velocities, so they go with the strength of gravity.
                 let error = error * pull.length() / GRAVITY.length();
                 assert!((error - number(&tick[key])).abs() <= impulse_limit, "{name}");
             }
-            for (bond, recorded) in world.model.asset.bond_ids().zip(list(&tick["health"])) {
-                assert!((number(recorded) - world.bonds.health(bond)).abs() < 1e-5, "{name}");
+            for (bond, recorded) in model.asset.bond_ids().zip(list(&tick["health"])) {
+                assert!(
+                    (number(recorded) - family.instance.bonds().health(bond)).abs() < 1e-5,
+                    "{name}"
+                );
             }
-            assert_eq!(tick["pieces"], world.pieces.count(), "{name}");
+            assert_eq!(tick["pieces"], family.instance.pieces().count(), "{name}");
         }
     }
 }
@@ -186,17 +187,20 @@ fn the_rules_load_break_and_prune_as_in_every_recording() {
 type Given = (i32, f64);
 
 /// What a call gives each bond, and the chunks that it damages.
-fn call(case: &Value, action: Action) -> (Vec<Given>, Vec<(ChunkId, f64)>) {
-    let mut cubes =
-        Cubes { rules: RuleSet::O3de, ..Cubes::stack(1, material(1.0, 0.0, 1e6)) }.with(1, action);
+fn call(case: &Value, hit: Hit) -> (Vec<Given>, Vec<(ChunkId, f64)>) {
+    let mut cubes = Cubes { rules: RuleSet::O3de, ..Cubes::stack(1, material(1.0, 0.0, 1e6)) };
     cubes.materials = vec![cubes.materials[0].clone(); list(&case["nodes"]).len()];
     let asset = asset_of(case, DQuat::IDENTITY);
-    let effects = calls::effects(&cubes.run_on(asset, 0).world, ForceId::at(0));
+    let model = ObjectModel::new(asset.into(), cubes.setup(0));
+    let instance = Instance::new(model.runtime_asset.clone(), o3de::initial_state(&model));
+    let commands = calls::damage_commands(&instance, &hit, &AtRest);
     let mut given = vec![(0, 0.0); list(&case["bonds"]).len()];
-    for (bond, amount, _) in effects.bonds {
-        given[bond.index()] = (given[bond.index()].0 + 1, given[bond.index()].1 + amount);
+    for command in commands.bonds {
+        let (count, sum) = &mut given[command.bond.index()];
+        *count += 1;
+        *sum += command.damage;
     }
-    (given, effects.chunks)
+    (given, commands.chunks)
 }
 
 #[test]
@@ -213,7 +217,7 @@ fn the_shapes_match_every_recording() {
         let radial = |inner_radius, outer_radius| {
             call(
                 case,
-                Action::ShockWave(ShockWave {
+                Hit::ShockWave(ShockWave {
                     center: point("position"),
                     damage,
                     inner_radius,
@@ -226,7 +230,7 @@ fn the_shapes_match_every_recording() {
             "radial" => radial(inner_radius, outer_radius),
             "capsule" => call(
                 case,
-                Action::Capsule(Capsule {
+                Hit::Capsule(Capsule {
                     start: point("position0"),
                     end: point("position1"),
                     damage,
@@ -236,7 +240,7 @@ fn the_shapes_match_every_recording() {
             ),
             "shear" => call(
                 case,
-                Action::Shear(Shear {
+                Hit::Shear(Shear {
                     center: point("position"),
                     direction: point("normal"),
                     damage,
@@ -255,7 +259,8 @@ fn the_shapes_match_every_recording() {
             assert_eq!(hit["commands"][bond], commands, "{input}");
             assert!((number(&hit["damage"][bond]) - damage).abs() < 1e-5, "{input}");
         }
-        let recorded = hit["chunk_damage"].as_object().filter(|it| number(&it["damage"]) > 0.0);
+        let recorded =
+            hit["chunk_damage"].as_object().filter(|recorded| number(&recorded["damage"]) > 0.0);
         assert_eq!(chunks.len(), recorded.iter().len(), "{input}");
         for ((chunk, damage), recorded) in chunks.into_iter().zip(recorded) {
             assert!(
@@ -277,7 +282,9 @@ fn the_gate_matches_the_recording() {
         // The engine multiplies an amount by the divider before the library divides it again.
         let amount = if divider > 0.0 { raw / divider } else { raw };
         assert!(
-            (calls::gate(&material, amount.into()) - number(&row["normalized"])).abs() < 1e-5,
+            (calls::gate(&material.bond_material(), amount.into()) - number(&row["normalized"]))
+                .abs()
+                < 1e-5,
             "{row}"
         );
     }

@@ -12,8 +12,8 @@ fn lost_to(action: Action) -> Vec<f64> {
 fn the_thresholds_gate_each_amount_whatever_the_divider() {
     for force_divider in [0.01, 1.0, 1000.0] {
         let cube = Cubes::cantilever(1, Material { force_divider, ..material(100.0, 10.0, 40.0) });
-        let lost =
-            [5.0, 10.0, 25.0, 500.0].map(|it| cube.clone().with(1, everywhere(it)).lost(1)[0]);
+        let lost = [5.0, 10.0, 25.0, 500.0]
+            .map(|damage| cube.clone().with(1, everywhere(damage)).lost(1)[0]);
         assert_close(&lost, &[0.0, 0.0, 25.0, 40.0]);
     }
 }
@@ -115,7 +115,7 @@ fn impact_spread_travels_through_bonds_and_detaches_nothing() {
 
     // Round a corner the way is longer than the straight line.
     let mut hook = Cubes::cantilever(2, material(1000.0, 0.0, 1000.0)).with(1, spread(ALOFT));
-    hook.centers.extend([dvec3(1.0, 1.0, 0.0), dvec3(1.0, 2.0, 0.0)].map(|it| ALOFT + it));
+    hook.centers.extend([dvec3(1.0, 1.0, 0.0), dvec3(1.0, 2.0, 0.0)].map(|offset| ALOFT + offset));
     assert_close(&hook.lost(1), &[75.0, 75.0, 50.0, 25.0]);
 }
 

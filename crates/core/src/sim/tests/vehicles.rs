@@ -98,7 +98,7 @@ fn a_wall_gives_minor_moderate_and_severe_damage_at_15_35_and_56() {
         });
         let expected = [Severity::Minor, Severity::Moderate, Severity::Severe, Severity::Severe];
         assert_eq!(
-            damage.map(|it| SeverityBands::default().severity_of(it)),
+            damage.map(|damage| SeverityBands::default().severity_of(damage)),
             expected,
             "{shape:?}, seed {seed}"
         );
@@ -150,9 +150,10 @@ fn the_front_gives_way_over_several_ticks_and_deeper_with_speed() {
 
         let (asset, frame) = (crashed.simulation.asset(), crashed.simulation.frame());
         let (body, lost): (Vec<_>, Vec<_>) =
-            asset.support_ids().partition(|it| frame.piece_of[it.index()] == PieceId::MAIN);
+            asset.support_ids().partition(|chunk| frame.piece_of[chunk.index()] == PieceId::MAIN);
         assert!(body.len() > 3 * lost.len(), "it burst at {speed} km/h");
-        let nose = body.iter().map(|&it| asset.chunk(it).centroid().y).fold(f64::MAX, f64::min);
+        let nose =
+            body.iter().map(|&chunk| asset.chunk(chunk).centroid().y).fold(f64::MAX, f64::min);
         let rear =
             Location::Rear.cells().map(|cell| crashed.end().sections.get(Channel::Beam, cell));
         assert_eq!(rear.sum::<f64>(), 0.0);
@@ -164,14 +165,16 @@ fn the_front_gives_way_over_several_ticks_and_deeper_with_speed() {
 #[test]
 fn collision_damage_is_the_momentum_that_the_body_lost() {
     let mut solid = library();
-    solid.materials.iter_mut().for_each(|material| material.health = 1e9);
+    for material in &mut solid.materials {
+        material.health = 1e9;
+    }
     let scenario = scenario(Shape::Sedan, 1, &[crash(CrashKind::Front, 36.0, 0.0)]);
     for (library, least) in [(solid, 0.95), (library(), 0.8)] {
         let crashed = Crashed::with(&scenario, &library);
         let momentum = 10.0 * scenario.family.mass_of(crashed.simulation.asset());
         let front: f64 = Location::Front
             .cells()
-            .map(|it| crashed.end().sections.get(Channel::Collision, it))
+            .map(|cell| crashed.end().sections.get(Channel::Collision, cell))
             .sum();
         assert!((least..1.1).contains(&(front / momentum)), "{front} of {momentum}");
     }
@@ -182,7 +185,7 @@ fn overall_damage_is_the_share_of_the_structure_whatever_its_health_and_chunks()
     for (health, count) in [(1.0, 3), (1e6, 3), (1e6, 9)] {
         let cubes = Cubes::row(DVec3::Z / 2.0, DVec3::Y, count, material(health, 0.0, health));
         let cubes = cubes.with(1, everywhere(0.25 * f64::from(health)));
-        let setup = Setup { front: Some(Front::MinusY), ..cubes.setup(1) };
+        let setup = Setup { vehicle: Some(rigid_vehicle()), ..cubes.setup(1) };
         let mut simulation = Simulation::start(cubes.asset().into(), setup);
         simulation.step();
         assert_eq!(simulation.totals().vehicle.unwrap().overall_damage(), 0.25 * WHOLE_STRUCTURE);
@@ -205,7 +208,9 @@ fn a_stronger_car_does_not_rate_worse() {
             .set_shape(BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, chunks)), &library());
         let damage = [1.0, 2.0, 4.0, 16.0].map(|times| {
             let mut stronger = library();
-            stronger.materials.iter_mut().for_each(|it| it.health *= times);
+            for material in &mut stronger.materials {
+                material.health *= times;
+            }
             Crashed::with(&scenario, &stronger).end().overall_damage()
         });
         assert!(damage.is_sorted_by(|a, b| a > b), "{damage:?} for {shape:?} of {chunks} chunks");
@@ -230,7 +235,13 @@ fn several_crashes_are_told_apart_wherever_the_first_left_the_vehicle() {
     impacts.retain(|impact| impact.speed > 10.0);
     let found: Vec<_> = impacts
         .iter()
-        .map(|it| ((it.first.seconds() * 10.0).round(), it.speed.round(), it.location().unwrap()))
+        .map(|impact| {
+            (
+                (impact.first.seconds() * 10.0).round(),
+                impact.speed.round(),
+                impact.location().unwrap(),
+            )
+        })
         .collect();
     let expected = [
         (1.0, 30.0, Location::FrontLeft),
@@ -258,7 +269,8 @@ fn shock_waves_and_projectiles_damage_a_vehicle() {
     let actions = [Action::ShockWave(wave), Action::Projectile(ball)];
     for seed in 1..=4 {
         let impacts = impacts_in(&Crashed::of(&scenario(Shape::Sedan, seed, &actions)).history);
-        let found: Vec<_> = impacts.iter().filter_map(|it| it.cause.zip(it.location())).collect();
+        let found: Vec<_> =
+            impacts.iter().filter_map(|impact| impact.cause.zip(impact.location())).collect();
         let expected =
             [(Source::ShockWave, Location::RearLeft), (Source::Projectile, Location::RightCenter)];
         assert_eq!(found, expected, "seed {seed}");
@@ -294,7 +306,9 @@ fn any_asset_is_a_vehicle_once_it_has_a_front() {
 #[test]
 fn a_square_crash_that_breaks_nothing_is_not_put_at_a_corner() {
     let mut solid = library();
-    solid.materials.iter_mut().for_each(|material| material.health = 1e9);
+    for material in &mut solid.materials {
+        material.health = 1e9;
+    }
     for seed in 1..=3 {
         let crashed = Crashed::with(
             &scenario(Shape::Sedan, seed, &[crash(CrashKind::Front, 50.0, 0.0)]),
@@ -325,7 +339,9 @@ fn the_cabin_stays_in_one_piece_in_an_offset_crash() {
 fn a_crash_still_happens_when_another_follows_closely() {
     let crashes = [CrashKind::Front, CrashKind::Rear].map(|kind| crash(kind, 50.0, 0.0));
     let mut scenario = scenario(Shape::Sedan, 1, &crashes);
-    (scenario.forces[0].time, scenario.forces[1].time, scenario.duration) = (1.0, 1.2, 1.4);
+    scenario.forces[0].time = 1.0;
+    scenario.forces[1].time = 1.2;
+    scenario.duration = 1.4;
     let run = Crashed::of(&scenario);
     let location = |from: usize, to: usize| {
         let [old, new] = [from, to].map(|tick| run.history[tick].vehicle.unwrap().sections);

@@ -177,7 +177,9 @@ impl Figures {
             mass_loose: Some(end.mass_loose),
             mean_health: end.mean_health,
             first_break: outcome.first_break().map(Tick::seconds),
-            damage: Some(Source::ALL.iter().map(|&it| (it.key(), end.damage.by(it))).collect()),
+            damage: Some(
+                Source::ALL.iter().map(|&it| (it.key().to_owned(), end.damage.by(it))).collect(),
+            ),
             assessment: vehicle,
         }
     }

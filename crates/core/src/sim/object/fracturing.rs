@@ -1,0 +1,205 @@
+//! An object of rigid chunks, under one of the two rule sets.
+
+use blastlab_runtime::{Air, Blow, Destructible, ForceId, Hit, Instance, PieceId, StressReport};
+
+use crate::{
+    material::RuleSet,
+    sim::{
+        SolverReport, VehicleTotals,
+        impacts::Impact,
+        model::{ObjectId, ObjectModel},
+        o3de::{self, EngineFamily},
+        physics::{Body, Physics},
+        vehicle::{CrashRig, SectionTally, VehicleState, chunk_corners_within},
+    },
+};
+
+/// The state of the rule set that decides the bonds' health.
+enum Rules {
+    Documented(Box<Destructible>),
+    O3de(Box<EngineFamily>),
+}
+
+/// What a fracturing vehicle has besides its chunks.
+struct RigidVehicle {
+    rig: CrashRig,
+    tally: SectionTally,
+}
+
+pub(in crate::sim) struct FracturingObject {
+    pub(super) id: ObjectId,
+    pub(super) model: ObjectModel,
+    rules: Rules,
+    vehicle: Option<RigidVehicle>,
+    pub(super) solver_report: SolverReport,
+    /// True if the iteration cap has stopped a solve in this tick.
+    was_cut_short: bool,
+}
+
+impl FracturingObject {
+    pub fn new(id: ObjectId, model: ObjectModel) -> Self {
+        let mut solver_report = SolverReport::default();
+        let rules = match model.setup.rules {
+            RuleSet::Documented => Rules::Documented(Box::new(Destructible::new(
+                model.runtime_asset.clone(),
+                model.settings(),
+            ))),
+            RuleSet::O3de => {
+                let family = EngineFamily::new(&model, o3de::initial_state(&model));
+                solver_report.bonds = family.solver.joints.len();
+                Rules::O3de(Box::new(family))
+            }
+        };
+
+        let vehicle = model.setup.front().map(|front| {
+            let grid = front.grid(model.asset.bounds());
+            RigidVehicle { rig: CrashRig::new(grid), tally: SectionTally::new(&model.asset, grid) }
+        });
+        Self { id, model, rules, vehicle, solver_report, was_cut_short: false }
+    }
+
+    pub fn instance(&self) -> &Instance {
+        self.rules.instance()
+    }
+
+    pub fn instance_mut(&mut self) -> &mut Instance {
+        match &mut self.rules {
+            Rules::Documented(destructible) => destructible.instance_mut(),
+            Rules::O3de(family) => &mut family.instance,
+        }
+    }
+
+    pub fn follows_o3de(&self) -> bool {
+        matches!(self.rules, Rules::O3de(_))
+    }
+
+    pub fn load_limits(&self) -> Vec<f32> {
+        match self.rules {
+            Rules::Documented(_) => self.model.runtime_asset.load_limits(),
+            Rules::O3de(_) => o3de::load_limits(&self.model),
+        }
+    }
+
+    pub fn add_colliders(&self, physics: &mut Physics) {
+        physics.attach_support_chunks(self.id, &self.model.asset, self.instance().pieces());
+    }
+
+    pub fn begin_tick(&mut self, hits: &[(ForceId, Hit)], air: &Air, physics: &mut Physics) {
+        let destructible = match &mut self.rules {
+            Rules::Documented(destructible) => destructible,
+            // The engine has no wind, and keeps hits until after its physics step.
+            Rules::O3de(family) => return family.begin_tick(hits),
+        };
+        let (id, asset) = (self.id, &self.model.asset);
+
+        destructible.begin_tick(air.clone());
+        physics.apply_events(id, asset, destructible.take_events());
+        for (force, hit) in hits {
+            destructible.hit(hit, *force, &physics.of_object(id));
+            physics.apply_events(id, asset, destructible.take_events());
+        }
+        destructible.drag_loose_pieces(&physics.of_object(id));
+        physics.apply_events(id, asset, destructible.take_events());
+    }
+
+    /// Drives a vehicle towards its next crash.
+    pub fn before_motion(&mut self, physics: &mut Physics) {
+        let Some(vehicle) = &mut self.vehicle else { return };
+        let instance = self.rules.instance();
+        let main_piece = instance.pieces().get(PieceId::MAIN);
+
+        let state = VehicleState {
+            pose: physics.pose(self.id, PieceId::MAIN),
+            center_of_mass: main_piece.mass.center,
+            floor: 0.0,
+            outline_within: &|planes| {
+                chunk_corners_within(&self.model.asset, &main_piece.chunks, planes)
+            },
+        };
+        let orders = vehicle.rig.orders(&self.model, instance.tick(), state);
+        for staging in &orders.stagings {
+            physics.stage_crash(self.id, staging);
+        }
+        if let Some(launch) = orders.launch {
+            physics.launch_piece(self.id, PieceId::MAIN, launch);
+        }
+
+        let speed = physics.motion(Body::Piece(self.id, PieceId::MAIN)).velocity.length();
+        vehicle.tally.before_motion(instance, speed);
+        if orders.launch.is_some() {
+            self.instance_mut().movers_mut().set(PieceId::MAIN, physics.latest_crash());
+        }
+    }
+
+    pub fn apply_blows(
+        &mut self,
+        exact_blows: &[Blow],
+        impacts: &[Impact],
+        physics: &Physics,
+    ) -> StressReport {
+        match &mut self.rules {
+            Rules::Documented(destructible) => {
+                let of_impacts =
+                    impacts.iter().flat_map(|impact| impact.blows_on(self.id, physics));
+                let report =
+                    destructible.apply_blows(exact_blows.iter().copied().chain(of_impacts));
+                self.solver_report.iterations =
+                    report.iterations.max(self.solver_report.iterations);
+                self.solver_report.residual = report.residual.max(self.solver_report.residual);
+                self.was_cut_short |= report.was_cut_short();
+                report
+            }
+            Rules::O3de(family) => {
+                let mut blows = exact_blows.to_vec();
+                blows.extend(o3de::reported_blows(self.id, impacts, physics));
+                let sweeps = family.finish_tick(&self.model, blows, &physics.of_object(self.id));
+                if family.instance.tick().0 == 1 {
+                    self.solver_report.iterations = sweeps;
+                }
+                // In the engine nothing breaks through: a body stays stopped by what it broke.
+                StressReport::default()
+            }
+        }
+    }
+
+    pub fn after_motion(
+        &mut self,
+        exact_blows: &[Blow],
+        impacts: &[Impact],
+        physics: &mut Physics,
+    ) {
+        let events = self.instance_mut().take_events();
+        physics.apply_events(self.id, &self.model.asset, events);
+        if let Some(vehicle) = &mut self.vehicle {
+            vehicle.tally.count_blows(
+                self.id,
+                self.rules.instance(),
+                exact_blows,
+                impacts,
+                physics,
+            );
+        }
+    }
+
+    /// Counts the tick in the solver's report, if any of its steps was cut short.
+    pub fn count_solver_tick(&mut self) {
+        if self.was_cut_short {
+            self.solver_report.ticks_cut_short += 1;
+            self.was_cut_short = false;
+        }
+    }
+
+    pub fn update_vehicle_totals(&mut self) -> Option<VehicleTotals> {
+        let vehicle = self.vehicle.as_mut()?;
+        Some(vehicle.tally.update_totals(self.rules.instance().bonds()))
+    }
+}
+
+impl Rules {
+    fn instance(&self) -> &Instance {
+        match self {
+            Self::Documented(destructible) => destructible.instance(),
+            Self::O3de(family) => &family.instance,
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The documented rules: the model of damage that O3DE's user guide describes.
+
+mod crumbling;
+mod drag;
+mod exposure;
+mod forecast;
+mod network;
+mod settings;
+mod stress;
+mod sustained;
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use self::{crumbling::Crumbling, network::Networks, stress::Judgement, sustained::SustainedLoads};
+pub use self::{
+    forecast::{SteadyWind, forecast_stand},
+    settings::Settings,
+};
+use crate::{
+    Air, Arithmetic, Blame, Blow, BondFalloff, Cause, ChunkId, DestructibleAsset, Event, ForceId,
+    Hit, Instance, PieceBodies, PieceId, Reach, parallel,
+};
+
+/// One breakable object under the documented rules.
+///
+/// [`Self::hit`] can be called at any time. In each tick of 1/60 s the host makes these calls, and
+/// applies [`Self::take_events`] after each:
+///
+/// 1. [`Self::begin_tick`], for weight and wind on what stands.
+/// 2. [`Self::drag_loose_pieces`], if a wind blows.
+/// 3. Its own physics step, and then [`Self::apply_blows`] with that step's impacts. Before the
+///    events, it gives back the speed that [`crate::break_through`] finds.
+/// 4. [`Self::enforce_debris_budget`], if there is a budget.
+/// 5. [`Self::end_tick`].
+pub struct Destructible {
+    instance: Instance,
+    settings: Settings,
+    /// The air of this tick, and its velocity in the tick before.
+    air: Air,
+    former_air_velocity: glam::DVec3,
+    sustained: SustainedLoads,
+    networks: Networks,
+    crumbling: Crumbling,
+}
+
+/// What one step's blows did, besides breaking bonds.
+#[derive(Debug, Default)]
+pub struct StressReport {
+    /// The most iterations that the stress solver took for any one piece.
+    pub iterations: u32,
+    /// The largest force residual that the solver left, as a share of the load.
+    pub residual: f64,
+    held_shares: BTreeMap<ChunkId, f64>,
+}
+
+impl StressReport {
+    /// True if [`Settings::iteration_cap`] stopped the solver before it had the answer.
+    pub fn was_cut_short(&self) -> bool {
+        self.residual >= stress::TOLERANCE
+    }
+
+    /// True if any struck piece lost chunks, so that there may be speed to give back.
+    pub fn has_given_way(&self) -> bool {
+        !self.held_shares.is_empty()
+    }
+
+    /// The share of the blows that a chunk held before it came away, or 1 if it stayed in place.
+    pub fn held_share(&self, chunk: ChunkId) -> f64 {
+        self.held_shares.get(&chunk).copied().unwrap_or(1.0)
+    }
+}
+
+impl Destructible {
+    /// An undamaged object. This solves for the load of its own weight on each bond.
+    pub fn new(asset: Arc<DestructibleAsset>, settings: Settings) -> Self {
+        let initial = settings.initial_state(&asset);
+        let mut destructible = Self {
+            instance: Instance::new(asset, initial),
+            settings,
+            air: Air::default(),
+            former_air_velocity: glam::DVec3::ZERO,
+            sustained: SustainedLoads::new(&settings),
+            networks: Networks::default(),
+            crumbling: Crumbling::default(),
+        };
+        destructible.update_sustained_loads();
+        destructible
+    }
+
+    /// The object's bonds and pieces.
+    pub fn instance(&self) -> &Instance {
+        &self.instance
+    }
+
+    /// Lets the host choose what is recorded, and record the pushes of its own physics.
+    pub fn instance_mut(&mut self) -> &mut Instance {
+        &mut self.instance
+    }
+
+    /// See [`Instance::take_events`].
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.instance.take_events()
+    }
+
+    /// Starts a tick, and wears the bonds by one tick of weight and wind. `air` is in the asset's
+    /// frame, which the rules take to be the world's for as long as a piece is anchored.
+    pub fn begin_tick(&mut self, air: Air) {
+        self.instance.begin_tick();
+        self.crumbling.crumble_doomed(&mut self.instance);
+
+        self.former_air_velocity = self.air.velocity();
+        self.air = air;
+        let is_all_rubble =
+            self.instance.bonds.broken_count() == self.instance.graph().bonds().len();
+        let reach = if is_all_rubble { Reach::Rubble } else { Reach::Bonds };
+        for force in self.air.forces() {
+            self.instance.bonds.record_reach(force, reach);
+        }
+
+        self.update_sustained_loads();
+        self.sustained.wear_bonds(&mut self.instance);
+        self.split_pieces();
+    }
+
+    /// Applies a hit of vector damage. `force` is the caller's tag, on which the damage is blamed.
+    pub fn hit(&mut self, hit: &Hit, force: ForceId, bodies: &dyn PieceBodies) {
+        let reached = self.instance.bonds_reached_by(hit, bodies);
+        self.instance.record_reach_of(hit, force, !reached.is_empty(), bodies);
+
+        // The thresholds apply to what arrives at each bond, after the falloff.
+        let damage = hit.damage();
+        let blame = Blame::from(Cause::new(hit.source(), force));
+        for BondFalloff { bond, falloff } in reached {
+            let amount = damage * falloff;
+            let taken =
+                f64::from(self.instance.asset.bond_material(bond).vector_damage(amount as f32));
+            let arithmetic = Arithmetic::Hit { damage, falloff, amount, taken };
+            self.instance.bonds.apply_damage(bond, taken, &blame, arithmetic);
+        }
+        self.split_pieces();
+
+        // A hit that is strong enough frees a chunk, crumbles it and throws the crumbs, all at once.
+        self.crumbling.apply_hit(&mut self.instance, hit, bodies);
+        if let Hit::ShockWave(wave) = hit {
+            self.instance.throw_loose_pieces(wave, force, bodies);
+        }
+    }
+
+    /// Lets this tick's wind carry the pieces that are loose.
+    pub fn drag_loose_pieces(&mut self, bodies: &dyn PieceBodies) {
+        let has_changed = self.air.velocity() != self.former_air_velocity;
+        drag::drag_loose_pieces(&mut self.instance, &self.air, has_changed, bodies);
+    }
+
+    /// Breaks the bonds that the blows of one physics step overstress.
+    ///
+    /// # Panics
+    ///
+    /// If a blow is on a chunk that the asset does not have.
+    pub fn apply_blows(&mut self, blows: impl IntoIterator<Item = Blow>) -> StressReport {
+        let mut report = StressReport::default();
+        if self.settings.iteration_cap == 0 {
+            return report;
+        }
+
+        let mut blows_by_piece: BTreeMap<PieceId, Vec<Blow>> = BTreeMap::new();
+        for blow in blows {
+            if self.instance.bonds.intact_count(blow.chunk) > 0 {
+                blows_by_piece.entry(self.instance.pieces.of(blow.chunk)).or_default().push(blow);
+            } else {
+                self.crumbling.apply_blow(&self.instance.asset, &blow);
+            }
+        }
+
+        for mut judgement in self.judge_pieces(blows_by_piece) {
+            report.iterations = judgement.iterations.max(report.iterations);
+            report.residual = judgement.residual.max(report.residual);
+            report.held_shares.extend(std::mem::take(&mut judgement.held_shares));
+            judgement.apply_to(&mut self.instance.bonds);
+        }
+        self.split_pieces();
+        report
+    }
+
+    /// See [`Instance::enforce_debris_budget`].
+    pub fn enforce_debris_budget(&mut self, bodies: &dyn PieceBodies) {
+        self.instance.enforce_debris_budget(bodies);
+    }
+
+    /// See [`Instance::end_tick`].
+    pub fn end_tick(&mut self, bodies: &dyn PieceBodies) {
+        self.instance.end_tick(bodies);
+    }
+
+    /// Solves for the stress in each struck piece. The pieces are independent of each other.
+    fn judge_pieces(&mut self, blows_by_piece: BTreeMap<PieceId, Vec<Blow>>) -> Vec<Judgement> {
+        let jobs: Vec<_> = blows_by_piece
+            .into_iter()
+            .map(|(piece, blows)| (piece, blows, self.networks.remove(&piece)))
+            .collect();
+
+        let instance = &self.instance;
+        let iteration_cap = self.settings.iteration_cap;
+        let results = parallel::map_jobs(jobs, |(piece, blows, kept_network)| {
+            let mut network = network::Network::renewed(kept_network, instance, piece);
+            let judgement = stress::judge(instance, piece, &mut network, &blows, iteration_cap);
+            (piece, network, judgement)
+        });
+
+        let mut judgements = Vec::new();
+        for (piece, network, judgement) in results {
+            self.networks.insert(piece, network);
+            judgements.extend(judgement);
+        }
+        judgements
+    }
+
+    fn update_sustained_loads(&mut self) {
+        self.sustained.update(&mut self.instance, &mut self.networks, &self.air);
+    }
+
+    fn split_pieces(&mut self) {
+        for piece in self.instance.split_pieces() {
+            self.sustained.invalidate(piece);
+        }
+    }
+}
