@@ -8,6 +8,8 @@ use egui::{
     Margin, Stroke, Style, TextStyle, Theme, Ui, epaint::text::VariationCoords, vec2,
 };
 
+use crate::render::INTER_FONT;
+
 /// The unit of all spacing.
 pub(super) const GAP: f32 = 4.0;
 /// The height of a row in a list or form.
@@ -129,7 +131,7 @@ fn fonts() -> FontDefinitions {
     let inter = |weight: f32| {
         let tweak =
             FontTweak { coords: VariationCoords::new([("wght", weight)]), ..FontTweak::default() };
-        FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
+        FontData::from_static(INTER_FONT).tweak(tweak)
     };
     for (name, family, data) in [
         ("text", FontFamily::Proportional, inter(420.0)),

@@ -5,6 +5,8 @@ use resvg::{
     usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb},
 };
 
+use super::INTER_FONT;
+
 /// Opaque pixels, row by row from the top.
 pub(crate) struct Image {
     pub size: [u32; 2],
@@ -18,7 +20,7 @@ impl Image {
     /// Draws over it from the top left corner, with `scale` pixels for each of the SVG's units.
     pub fn draw_svg(&mut self, svg: &str, scale: f32) -> Result<(), Box<dyn Error>> {
         let mut fonts = fontdb::Database::new();
-        fonts.load_font_data(damascene_fonts_inter::INTER_VARIABLE.to_vec());
+        fonts.load_font_data(INTER_FONT.to_vec());
         let font_family =
             fonts.faces().next().ok_or("The font cannot be read")?.families[0].0.clone();
         let (options, font) =

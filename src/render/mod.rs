@@ -1,6 +1,7 @@
 //! The 3D picture of a frame, drawn with three-d.
 
 mod camera;
+mod font;
 mod image;
 mod legend;
 mod mesh;
@@ -16,6 +17,7 @@ mod table;
 mod tests;
 
 pub(crate) use camera::Camera;
+pub(crate) use font::INTER_FONT;
 pub(crate) use image::Image;
 pub(crate) use legend::Legend;
 pub(crate) use mesh::Meshes;
