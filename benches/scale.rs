@@ -27,9 +27,6 @@ fn wall(material: &str, chunks: u32, seconds: f64, rest: &str) -> Job {
             asset: BuiltIn(shape: Wall, size: (6, 0.25, 3), pattern: Voronoi, chunks: {chunks}),
             parts: [(name: "Wall", material: (name: "{material}"), density: 2400)]))"#
     );
-    // Release 0.1 must be able to read those without a budget.
-    let text =
-        if rest.contains("debris") { text } else { text.replace("version: 2", "version: 1") };
     Job("job.ron", text, "run job.ron")
 }
 
