@@ -1,76 +1,100 @@
+//! The off-diagonal blocks of the stiffness matrix, in compressed sparse rows.
+
 use std::ops::Range;
 
 use super::{
     lanes::Cpu,
     screw::Screw,
-    spring::{Elastic, Pull, UnitSpring},
+    spring::{Elastic, ForceSum, UnitSpring},
 };
 
-/// A matrix in compressed sparse rows: for each node, the springs to some of its neighbours.
+/// For each node, the springs to some of its neighbours. The stiffness matrix has their negatives.
 #[derive(Clone)]
-pub(super) struct CsrMatrix<E> {
-    starts: Vec<u32>,
-    /// A spring that is cut leads to the node past the last, which never moves.
-    others: Vec<u32>,
-    springs: Vec<E>,
+pub(super) struct CsrMatrix<S> {
+    /// Where each row begins in `columns` and `springs`, and last where the final row ends.
+    row_starts: Vec<u32>,
+    /// The neighbour of each entry. A cut entry points at the node past the last, which never moves.
+    columns: Vec<u32>,
+    springs: Vec<S>,
 }
 
-impl<E: Copy + Default> CsrMatrix<E> {
-    /// From each node to the other, with the spring between them.
-    pub fn new(nodes: usize, entries: impl Iterator<Item = (u32, u32, E)> + Clone) -> Self {
-        let mut starts = vec![0; nodes + 2];
-        entries.clone().for_each(|(node, ..)| starts[node as usize + 2] += 1);
-        (2..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        let count = starts[nodes + 1] as usize;
-        let (mut others, mut springs) = (vec![0; count], vec![E::default(); count]);
-        for (node, other, spring) in entries {
-            let next = &mut starts[node as usize + 1];
-            (others[*next as usize], springs[*next as usize]) = (other, spring);
-            *next += 1;
+#[derive(Clone, Copy)]
+pub(super) struct CsrEntry<S> {
+    pub row: u32,
+    pub column: u32,
+    pub spring: S,
+}
+
+impl<S: Copy + Default> CsrMatrix<S> {
+    /// Sorts `entries` into rows by a counting sort, which keeps their order within each row.
+    pub fn new(row_count: usize, entries: impl Iterator<Item = CsrEntry<S>> + Clone) -> Self {
+        // The counts go two places up. The prefix sum then leaves the start of row r at r + 1, and
+        // filling the row moves that on to the start of row r + 1.
+        let mut row_starts = vec![0; row_count + 2];
+        for entry in entries.clone() {
+            row_starts[entry.row as usize + 2] += 1;
         }
-        starts.pop();
-        Self { starts, others, springs }
+        for index in 2..row_starts.len() {
+            row_starts[index] += row_starts[index - 1];
+        }
+
+        let entry_count = row_starts[row_count + 1] as usize;
+        let mut columns = vec![0; entry_count];
+        let mut springs = vec![S::default(); entry_count];
+        for entry in entries {
+            let next_free = &mut row_starts[entry.row as usize + 1];
+            columns[*next_free as usize] = entry.column;
+            springs[*next_free as usize] = entry.spring;
+            *next_free += 1;
+        }
+        row_starts.pop();
+        Self { row_starts, columns, springs }
     }
 
     #[inline(always)]
-    fn span(&self, node: usize) -> Range<usize> {
-        self.starts[node] as usize..self.starts[node + 1] as usize
+    fn row_range(&self, node: usize) -> Range<usize> {
+        self.row_starts[node] as usize..self.row_starts[node + 1] as usize
     }
 
     pub fn neighbours(&self, node: usize) -> &[u32] {
-        &self.others[self.span(node)]
+        &self.columns[self.row_range(node)]
     }
 }
 
-impl<E: Elastic> CsrMatrix<E> {
-    /// Adds the force on `node`, were it held still while its neighbours move.
+impl<S: Elastic> CsrMatrix<S> {
+    /// Adds [`Self::pull_on`] to `sum`.
     #[inline(always)]
     pub fn add_pull<C: Cpu>(
         &self,
         cpu: C,
         node: usize,
         motion: &[Screw],
-        pull: &mut Pull<C::Lanes>,
+        sum: &mut ForceSum<C::Lanes>,
     ) {
-        let span = self.span(node);
-        for (spring, &other) in self.springs[span.clone()].iter().zip(&self.others[span]) {
-            spring.add_force(cpu, motion[other as usize].on(cpu), pull);
+        let row = self.row_range(node);
+        for (spring, &neighbour) in self.springs[row.clone()].iter().zip(&self.columns[row]) {
+            spring.add_force(cpu, motion[neighbour as usize].load(cpu), sum);
         }
     }
 
+    /// One row times `motion`: the force on `node` if it is held still while its neighbours move.
     #[inline(always)]
     pub fn pull_on<C: Cpu>(&self, cpu: C, node: usize, motion: &[Screw]) -> Screw<C::Lanes> {
-        let mut pull = Pull::none(cpu);
-        self.add_pull(cpu, node, motion, &mut pull);
-        pull.total()
+        let mut sum = ForceSum::zero(cpu);
+        self.add_pull(cpu, node, motion, &mut sum);
+        sum.total()
     }
 
-    pub fn cut(&mut self, node: u32, other: u32, bond: UnitSpring) {
-        let found = self
-            .span(node as usize)
-            .find(|&at| self.others[at] == other && self.springs[at].may_hold(bond));
-        if let Some(at) = found.filter(|&at| !self.springs[at].lose(bond)) {
-            self.others[at] = self.starts.len() as u32 - 1;
+    /// Subtracts `bond` from the spring between `node` and `neighbour`.
+    pub fn cut(&mut self, node: u32, neighbour: u32, bond: UnitSpring) {
+        let holds_bond =
+            |&entry: &usize| self.columns[entry] == neighbour && self.springs[entry].may_hold(bond);
+        let Some(entry) = self.row_range(node as usize).find(holds_bond) else { return };
+        let has_bonds_left = self.springs[entry].remove_bond(bond);
+        if !has_bonds_left {
+            // Pointing the entry at a node that never moves saves the sweeps a branch.
+            let node_past_last = self.row_starts.len() as u32 - 1;
+            self.columns[entry] = node_past_last;
         }
     }
 }

@@ -1,13 +1,13 @@
-//! Three numbers at a time, with the processor's wide instructions or without them.
+//! Vectors of three `f64`, with AVX2 or with scalar instructions.
 //!
-//! Both ways do the same additions and multiplications in the same order, and none is fused, so
+//! Both paths do the same additions and multiplications in the same order, and none is fused, so
 //! they agree to the last bit.
 
 use std::ops::{Add, Mul, Sub};
 
 use glam::DVec3;
 
-/// A vector as it is kept in memory. The fourth number is always 0.
+/// A vector in memory, padded and aligned for one AVX load. The fourth number is always 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(32))]
 pub(super) struct Packed([f64; 4]);
@@ -22,11 +22,12 @@ impl From<DVec3> for Packed {
 impl Packed {
     #[inline(always)]
     pub fn vector(self) -> DVec3 {
-        DVec3::new(self.0[0], self.0[1], self.0[2])
+        let Self([x, y, z, _]) = self;
+        DVec3::new(x, y, z)
     }
 }
 
-/// A vector as it is worked on. The operators go number by number.
+/// A vector in registers. The operators work lane by lane, and `yzx` and `zxy` are swizzles.
 pub(super) trait Lanes:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
 {
@@ -41,20 +42,23 @@ pub(super) trait Lanes:
     }
 }
 
-/// Proof that a set of instructions is there.
+/// An instruction set. Having a value of the type proves that the processor supports it.
 pub(super) trait Cpu: Copy {
     type Lanes: Lanes;
 
     fn load(self, vector: &Packed) -> Self::Lanes;
     fn splat(self, number: f64) -> Self::Lanes;
-    /// Only what is inlined into `work` is compiled for these instructions.
+
+    /// Runs `work` with the instruction set enabled. Only code that is inlined into `work` gets the
+    /// instructions, which is why the solver's inner functions are all `#[inline(always)]`.
     fn run<T>(self, work: impl FnOnce() -> T) -> T;
 }
 
+/// The path that runs on any processor.
 #[derive(Clone, Copy)]
-pub(super) struct AnyCpu;
+pub(super) struct ScalarCpu;
 
-impl Cpu for AnyCpu {
+impl Cpu for ScalarCpu {
     type Lanes = DVec3;
 
     #[inline(always)]
@@ -98,19 +102,22 @@ mod avx2 {
     use super::{Add, Cpu, Lanes, Mul, Packed, Sub};
 
     #[derive(Clone, Copy)]
-    pub(in super::super) struct Wide(V3, __m256d);
+    pub(in super::super) struct Avx2Lanes {
+        cpu: V3,
+        register: __m256d,
+    }
 
     impl Cpu for V3 {
-        type Lanes = Wide;
+        type Lanes = Avx2Lanes;
 
         #[inline(always)]
-        fn load(self, vector: &Packed) -> Wide {
-            Wide(self, pulp::cast(vector.0))
+        fn load(self, vector: &Packed) -> Avx2Lanes {
+            Avx2Lanes { cpu: self, register: pulp::cast(vector.0) }
         }
 
         #[inline(always)]
-        fn splat(self, number: f64) -> Wide {
-            Wide(self, self.avx._mm256_set1_pd(number))
+        fn splat(self, number: f64) -> Avx2Lanes {
+            Avx2Lanes { cpu: self, register: self.avx._mm256_set1_pd(number) }
         }
 
         #[inline(always)]
@@ -119,31 +126,34 @@ mod avx2 {
         }
     }
 
-    impl Lanes for Wide {
+    impl Lanes for Avx2Lanes {
         #[inline(always)]
         fn yzx(self) -> Self {
-            Self(self.0, self.0.avx2._mm256_permute4x64_pd::<0b11_00_10_01>(self.1))
+            let register = self.cpu.avx2._mm256_permute4x64_pd::<0b11_00_10_01>(self.register);
+            Self { register, ..self }
         }
 
         #[inline(always)]
         fn zxy(self) -> Self {
-            Self(self.0, self.0.avx2._mm256_permute4x64_pd::<0b11_01_00_10>(self.1))
+            let register = self.cpu.avx2._mm256_permute4x64_pd::<0b11_01_00_10>(self.register);
+            Self { register, ..self }
         }
 
         #[inline(always)]
         fn pack(self) -> Packed {
-            Packed(pulp::cast(self.1))
+            Packed(pulp::cast(self.register))
         }
     }
 
     macro_rules! operator {
         ($name:ident, $method:ident, $instruction:ident) => {
-            impl $name for Wide {
+            impl $name for Avx2Lanes {
                 type Output = Self;
 
                 #[inline(always)]
                 fn $method(self, other: Self) -> Self {
-                    Self(self.0, self.0.avx.$instruction(self.1, other.1))
+                    let register = self.cpu.avx.$instruction(self.register, other.register);
+                    Self { register, ..self }
                 }
             }
         };

@@ -1,9 +1,33 @@
-//! Finds what each link of a network must carry to balance the loads on its nodes.
+//! Finds the force and moment that each bond must carry to balance the loads on a network of nodes.
 //!
-//! Of all the ways to balance them, the rules ask for the one with the least Σ|P|² + |Q|²/ℓ².
-//! That is the answer which a network of equal springs gives, with lengths counted in units of ℓ.
-//! So the unknowns are a small rigid motion for each node, and they are found by conjugate
-//! gradients with a multigrid preconditioner.
+//! # The problem
+//!
+//! Each bond carries a force P and a moment Q. With moments and positions divided by a length ℓ,
+//! equilibrium is a linear system `B x = f`: six equations for each node, six unknowns (P, Q/ℓ) for
+//! each bond, and the external loads on the right. A network with loops is statically indeterminate,
+//! and the rules ask for the solution of least norm, Σ|P|² + |Q|²/ℓ².
+//!
+//! That solution is `x = Bᵀu`, where `K u = f` and `K = B Bᵀ`. K is the stiffness matrix of rigid
+//! bodies joined by unit springs, and `u` holds a small rigid motion for each node. K is a graph
+//! Laplacian of 6 × 6 blocks. It is positive definite if a bond ties the network to the world.
+//! Otherwise the six rigid motions are its null space, and the loads must add up to zero.
+//!
+//! # The method
+//!
+//! The solver runs flexible conjugate gradients on `K u = f`, preconditioned by one cycle of
+//! unsmoothed aggregation multigrid:
+//!
+//! - The smoother is block Gauss-Seidel: a forward sweep before the coarse correction, and a backward
+//!   sweep after it.
+//! - An aggregate of neighbouring nodes moves as one rigid body, so the coarse space holds K's
+//!   near-null space exactly. All motions and forces are taken about one origin. Prolongation is
+//!   therefore a copy, and restriction a sum.
+//! - Springs in parallel add up to one spring, which gives the Galerkin coarse matrix without a matrix
+//!   product. A broken bond is subtracted from each level, and the aggregates stay as they are.
+//! - Each coarse problem gets one or two steps of conjugate gradients of its own (a K-cycle). That
+//!   makes the preconditioner nonlinear, which is why the iteration must be the flexible kind.
+//!
+//! The solver runs on one thread, and gives the same bits with and without SIMD.
 
 mod coarsening;
 mod conjugate_gradients;
@@ -21,109 +45,131 @@ use glam::DVec3;
 use self::{
     conjugate_gradients::ConjugateGradients,
     edge::{Edge, WORLD},
-    lanes::{AnyCpu, Cpu, Lanes, Packed},
-    multigrid::Level,
+    lanes::{Cpu, Lanes, Packed, ScalarCpu},
+    multigrid::GridLevel,
     screw::Screw,
     spring::UnitSpring,
 };
 
-/// A force or an impulse, with its moment about the centre of the node or link that it is on.
+/// A force with its moment, or an impulse with its angular impulse.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Load {
-    /// N or N·s.
+    /// The force in N, or the impulse in N·s.
     pub linear: DVec3,
-    /// N·m or N·m·s.
+    /// The moment in N·m or N·m·s, about the centre of the node or the point of the bond.
     pub angular: DVec3,
 }
 
-/// What holds one node to another.
+/// A bond between two nodes, or between a node and the world.
 #[derive(Clone, Copy, Debug)]
 pub struct SolverBond {
-    /// The node that the link's load is taken from.
+    /// The index of one node. The bond takes its load from this node, and passes it to the other.
     pub near: usize,
-    /// `None` is the world, which does not move.
+    /// The index of the other node. `None` is the world, which does not move.
     pub far: Option<usize>,
-    /// Where it acts.
+    /// Where the bond acts, in metres and in the same frame as the nodes' centres.
     pub point: DVec3,
 }
 
-/// When to stop iterating.
+/// When to stop iterating. A solve ends at whichever limit it reaches first.
 #[derive(Clone, Copy)]
 pub struct Effort {
-    /// The force residual that is good enough, as a share of the load.
+    /// A solve has converged when [`Deflection::residual`] is below this.
     pub tolerance: f64,
-    /// The most iterations.
+    /// The most iterations that one solve may take.
     pub iteration_cap: u32,
 }
 
-/// How the nodes give under a load. The default is not at all.
+/// The result of a solve: how far each node moves under the loads. The default is no motion.
+///
+/// A deflection is valid only for the [`StressSolver`] that made it, and for clones of that solver.
 #[derive(Clone, Default)]
 pub struct Deflection {
+    /// The motion `u` in the solver's node order, followed by a zero for the world. Empty before the
+    /// first solve.
     motion: Vec<Screw>,
-    /// How many the latest solve took.
+    /// The number of iterations that the latest solve took.
     pub iterations: u32,
-    /// The imbalance left on the nodes, as a share of the load.
+    /// The norm of the load that is left unbalanced on the nodes, divided by that of the whole load.
     pub residual: f64,
 }
 
-/// Nodes and links, ready to be solved for any load.
+/// A network of nodes and bonds with its multigrid hierarchy, ready to be solved for any loads.
 #[derive(Clone)]
 pub struct StressSolver {
+    /// The length ℓ, in metres.
     lever: f64,
-    /// For each of the caller's nodes, its number here.
-    places: Vec<u32>,
-    /// From the middle of the network and in units of `lever`, like the edges' points.
+    /// The solver's own index for each of the caller's nodes.
+    internal_index: Vec<u32>,
+    /// Each node's centre in the solver's order, from the middle of the network and in units of ℓ.
     centers: Vec<Packed>,
+    /// One edge for each of the caller's bonds, in the caller's order. Points are scaled like `centers`.
     edges: Vec<Edge<UnitSpring>>,
-    /// By link, whether its near end is the edge's second.
+    /// For each bond, whether its near node became the second end of its edge.
     is_reversed: Vec<bool>,
-    level: Level<UnitSpring>,
-    solver: ConjugateGradients,
-    /// Whether to use the wide instructions where the processor has them. The answer is the same.
-    pub is_wide: bool,
+    finest_level: GridLevel<UnitSpring>,
+    iteration: ConjugateGradients,
+    /// Whether to use AVX2 where the processor has it. Tests turn it off to compare the two paths.
+    pub uses_simd: bool,
 }
 
 impl StressSolver {
-    /// `lever` is the length ℓ that makes a moment comparable with a force.
-    pub fn new(centers: &[DVec3], links: &[SolverBond], lever: f64) -> Self {
-        let middle = centers.iter().sum::<DVec3>() / centers.len() as f64;
+    /// Builds the solver for nodes at `centers`. Later calls name nodes and bonds by their indices in
+    /// these slices. `lever` is the length ℓ, in metres, that makes a moment comparable with a force.
+    pub fn new(centers: &[DVec3], bonds: &[SolverBond], lever: f64) -> Self {
+        let node_count = centers.len();
+        let middle = centers.iter().sum::<DVec3>() / node_count as f64;
         let scaled = |point: DVec3| Packed::from((point - middle) / lever);
-        let ends = |link: &SolverBond| [link.near as u32, link.far.map_or(WORLD, |far| far as u32)];
-        let places = coarsening::places(centers.len(), links.iter().map(ends));
-        let (edges, is_reversed): (Vec<_>, Vec<bool>) = (links.iter())
-            .map(|link| {
-                let edge = Edge { ends: ends(link), spring: UnitSpring(scaled(link.point)) };
-                let ends = edge.ends_among(&places);
-                (Edge { ends, ..edge }, ends[0] != places[link.near])
-            })
-            .unzip();
-        let mut placed = vec![Packed::default(); centers.len()];
-        places
-            .iter()
-            .zip(centers)
-            .for_each(|(&place, &center)| placed[place as usize] = scaled(center));
-        let (level, solver) =
-            (Level::new(centers.len(), &edges), ConjugateGradients::new(centers.len()));
-        Self { lever, places, centers: placed, edges, is_reversed, level, solver, is_wide: true }
+        let ends_of =
+            |bond: &SolverBond| [bond.near as u32, bond.far.map_or(WORLD, |far| far as u32)];
+        let internal_index = coarsening::breadth_first_ranks(node_count, bonds.iter().map(ends_of));
+
+        let mut edges = Vec::with_capacity(bonds.len());
+        let mut is_reversed = Vec::with_capacity(bonds.len());
+        for bond in bonds {
+            let ends = edge::renumbered(ends_of(bond), &internal_index);
+            edges.push(Edge { ends, spring: UnitSpring { point: scaled(bond.point) } });
+            is_reversed.push(ends[0] != internal_index[bond.near]);
+        }
+
+        let mut ordered_centers = vec![Packed::default(); node_count];
+        for (&index, &center) in internal_index.iter().zip(centers) {
+            ordered_centers[index as usize] = scaled(center);
+        }
+
+        Self {
+            finest_level: GridLevel::new(node_count, &edges),
+            iteration: ConjugateGradients::new(node_count),
+            lever,
+            internal_index,
+            centers: ordered_centers,
+            edges,
+            is_reversed,
+            uses_simd: true,
+        }
     }
 
-    /// Takes out a link that has not been cut yet. What is left must be one connected network,
-    /// apart from nodes without any link or load.
-    pub fn cut(&mut self, link: usize) {
-        self.level.cut(self.edges[link]);
+    /// Removes a bond, which must not have been cut before. The remaining bonds must form one
+    /// connected network, apart from nodes that have neither a bond nor a load.
+    pub fn cut(&mut self, bond: usize) {
+        self.finest_level.cut(self.edges[bond]);
     }
 
-    /// `loads` has an entry for each node. Without a link to the world they must add up to nothing.
-    /// The search starts from `deflection`, which may be the answer to an earlier question.
+    /// Solves for `loads`, which has an entry for each node, and leaves the result in `deflection`.
+    ///
+    /// The iteration starts from `deflection`, so the result of a similar solve saves iterations.
+    /// If no bond leads to the world, the loads and their moments must add up to zero.
     pub fn solve(&mut self, loads: &[Load], deflection: &mut Deflection, effort: Effort) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(cpu) = pulp::x86::V3::try_new().filter(|_| self.is_wide) {
+        if self.uses_simd
+            && let Some(cpu) = pulp::x86::V3::try_new()
+        {
             return cpu.run(
                 #[inline(always)]
                 || self.solve_on(cpu, loads, deflection, effort),
             );
         }
-        self.solve_on(AnyCpu, loads, deflection, effort);
+        self.solve_on(ScalarCpu, loads, deflection, effort);
     }
 
     #[inline(always)]
@@ -134,55 +180,67 @@ impl StressSolver {
         deflection: &mut Deflection,
         effort: Effort,
     ) {
-        let Deflection { motion, iterations, residual } = deflection;
-        for (load, &place) in loads.iter().zip(&self.places) {
+        // With no motion the residual is the load itself, with its moment taken about the origin.
+        for (load, &index) in loads.iter().zip(&self.internal_index) {
+            let index = index as usize;
             let force = Screw { linear: load.linear.zxy(), angular: load.angular / self.lever };
-            self.solver.residual[place as usize] =
-                force.force_about(-self.centers[place as usize].vector()).pack();
+            self.iteration.residual[index] =
+                force.force_about(-self.centers[index].vector()).pack();
         }
-        let load = self.imbalance(cpu);
-        if load == 0.0 {
+        let load_norm = self.residual_norm(cpu);
+
+        // A warm start: r = f - K u. With no load the answer is zero, whatever the start was.
+        let motion = &mut deflection.motion;
+        if load_norm == 0.0 {
             motion.clear();
         }
         if !motion.is_empty() {
-            for (node, left) in self.solver.residual.iter_mut().enumerate() {
-                *left = (left.on(cpu) - self.level.reaction(cpu, node, motion)).pack();
+            for (node, residual) in self.iteration.residual.iter_mut().enumerate() {
+                *residual =
+                    (residual.load(cpu) - self.finest_level.reaction(cpu, node, motion)).pack();
             }
         }
         motion.resize(self.centers.len() + 1, Screw::default());
 
-        self.solver.restart();
-        *iterations = 0;
+        self.iteration.restart();
+        deflection.iterations = 0;
         loop {
-            *residual = if load > 0.0 { self.imbalance(cpu) / load } else { 0.0 };
-            let is_wanted = *residual >= effort.tolerance && *iterations < effort.iteration_cap;
-            if !(is_wanted && self.solver.step(cpu, &mut self.level, motion)) {
+            deflection.residual =
+                if load_norm > 0.0 { self.residual_norm(cpu) / load_norm } else { 0.0 };
+            // Written so that a residual of NaN ends the loop too.
+            let goes_on = deflection.residual >= effort.tolerance
+                && deflection.iterations < effort.iteration_cap;
+            if !goes_on || !self.iteration.step(cpu, &mut self.finest_level, motion) {
                 return;
             }
-            *iterations += 1;
+            deflection.iterations += 1;
         }
     }
 
-    /// The norm of the forces on the nodes and of their moments about each node's own centre.
+    /// The norm of the unbalanced forces and moments. Each moment is taken about its node's own
+    /// centre, so that the norm does not depend on the origin.
     #[inline(always)]
-    fn imbalance<C: Cpu>(&self, cpu: C) -> f64 {
+    fn residual_norm<C: Cpu>(&self, cpu: C) -> f64 {
         let mut squares = cpu.splat(0.0);
-        for (force, center) in self.solver.residual.iter().zip(&self.centers) {
-            let force = force.on(cpu).force_about(cpu.load(center));
-            squares = squares + force.times(force);
+        for (force, center) in self.iteration.residual.iter().zip(&self.centers) {
+            let force = force.load(cpu).force_about(cpu.load(center));
+            squares = squares + force.dot_lanes(force);
         }
         squares.sum().sqrt()
     }
 
-    /// What a link that is not cut takes from its near node.
+    /// The load that a bond takes from its near node, with the moment about the bond's point.
+    ///
+    /// The bond must not have been cut, and `deflection` must come from [`Self::solve`].
     #[inline]
-    pub fn carried(&self, link: usize, deflection: &Deflection) -> Load {
-        let Edge { ends, spring } = self.edges[link];
-        let [first, last] =
-            ends.map(|end| deflection.motion[(end as usize).min(self.centers.len())].on(AnyCpu));
-        let stretch = if self.is_reversed[link] { last - first } else { first - last };
+    pub fn carried(&self, bond: usize, deflection: &Deflection) -> Load {
+        let Edge { ends, spring } = self.edges[bond];
+        let world = self.centers.len();
+        let [first, second] =
+            ends.map(|end| deflection.motion[(end as usize).min(world)].load(ScalarCpu));
+        let stretch = if self.is_reversed[bond] { second - first } else { first - second };
         Load {
-            linear: stretch.motion_at(spring.0.vector()).linear.yzx(),
+            linear: stretch.motion_at(spring.point.vector()).linear.yzx(),
             angular: stretch.angular * self.lever,
         }
     }

@@ -1,19 +1,26 @@
+//! The six numbers that the solver has for each node: a twist or a wrench.
+
 use std::ops::{Add, Mul, Sub};
 
 use super::lanes::{Cpu, Lanes, Packed};
 
-/// A small rigid motion, or a force with its moment, taken at the origin. With one origin for all
-/// nodes, those that move together have equal motions and their forces simply add up.
+/// A small rigid motion (a twist), or a force with its moment (a wrench), taken at the origin.
+///
+/// All nodes share one origin. Nodes that move together therefore have equal motions, and their
+/// forces simply add up.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Screw<V = Packed> {
-    /// In the order z, x, y, which is how a cross product comes out with the fewest shuffles.
+    /// The translation or the force. Its components are in the order z, x, y, in which a cross
+    /// product needs the fewest shuffles.
     pub linear: V,
+    /// The rotation vector or the moment, in the usual order x, y, z.
     pub angular: V,
 }
 
 impl Screw {
+    /// Loads the stored screw into registers.
     #[inline(always)]
-    pub fn on<C: Cpu>(&self, cpu: C) -> Screw<C::Lanes> {
+    pub fn load<C: Cpu>(&self, cpu: C) -> Screw<C::Lanes> {
         Screw { linear: cpu.load(&self.linear), angular: cpu.load(&self.angular) }
     }
 }
@@ -27,20 +34,20 @@ impl<V: Lanes> Screw<V> {
     /// The same force, with its moment taken about `point`.
     #[inline(always)]
     pub fn force_about(self, point: V) -> Self {
-        let moment = point.yzx() * self.linear - (point * self.linear).zxy();
-        Self { linear: self.linear, angular: self.angular - moment }
+        let point_cross_force = point.yzx() * self.linear - (point * self.linear).zxy();
+        Self { linear: self.linear, angular: self.angular - point_cross_force }
     }
 
-    /// The same motion, with its velocity taken at `point`.
+    /// The same motion, with its translation taken at `point`.
     #[inline(always)]
     pub fn motion_at(self, point: V) -> Self {
-        let swing = self.angular * point.yzx() - self.angular.yzx() * point;
-        Self { linear: self.linear + swing, angular: self.angular }
+        let rotation_cross_point = self.angular * point.yzx() - self.angular.yzx() * point;
+        Self { linear: self.linear + rotation_cross_point, angular: self.angular }
     }
 
-    /// Its numbers add up to the dot product.
+    /// The dot product, as three partial sums. A loop adds these up, and sums the lanes once at its end.
     #[inline(always)]
-    pub fn times(self, other: Self) -> V {
+    pub fn dot_lanes(self, other: Self) -> V {
         self.linear * other.linear + self.angular * other.angular
     }
 }

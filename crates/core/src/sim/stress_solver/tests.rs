@@ -1,177 +1,197 @@
-use blastlab_geometry::{BuiltIn, Fracture, Pattern, Shape};
+//! The solver against a dense direct solve, the equations of balance, and the statics of a beam.
+
+use blastlab_geometry::{BuiltIn, Chunk, ChunkId, Fracture, Pattern, Shape};
 use glam::dvec3;
+use petgraph::unionfind::UnionFind;
 use rapier3d::na::{DMatrix, DVector};
 
 use super::*;
 
 const LEVER: f64 = 0.3;
 
-struct Problem {
+struct LoadedNetwork {
     centers: Vec<DVec3>,
-    links: Vec<SolverBond>,
-    /// Those that are not cut.
-    whole: Vec<usize>,
+    bonds: Vec<SolverBond>,
+    /// The indices of the bonds that are not cut.
+    intact: Vec<usize>,
     loads: Vec<Load>,
-    network: StressSolver,
+    solver: StressSolver,
 }
 
-impl Problem {
-    /// The highest chunk is struck. On a free shape, the first one is struck back.
-    fn new(shape: Shape, chunks: u32) -> Self {
-        let asset = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, chunks))
-            .build(5, &Default::default())
-            .unwrap();
-        let centers: Vec<DVec3> = asset.support_chunks().iter().map(|it| it.centroid()).collect();
-        let links = asset.bonds().iter().map(|it| SolverBond {
-            near: it.chunk.index(),
-            far: it.other.map(|it| it.index()),
-            point: it.centroid,
-        });
-        let top =
-            (0..centers.len()).max_by(|&a, &b| centers[a].z.total_cmp(&centers[b].z)).unwrap();
-        let mut loads = vec![Load::default(); centers.len()];
-        let Load { linear, angular } =
-            Load { linear: dvec3(30.0, 100.0, -20.0), angular: dvec3(5.0, 0.0, 9.0) };
-        loads[top] = Load { linear, angular };
-        if asset.anchor_count() == 0 {
-            loads[0].linear -= linear;
-            loads[0].angular -= angular + (centers[top] - centers[0]).cross(linear);
-        }
-        Self::of(centers, links.collect(), loads)
-    }
-
-    fn of(centers: Vec<DVec3>, links: Vec<SolverBond>, loads: Vec<Load>) -> Self {
+impl LoadedNetwork {
+    fn new(centers: Vec<DVec3>, bonds: Vec<SolverBond>, loads: Vec<Load>) -> Self {
         Self {
-            network: StressSolver::new(&centers, &links, LEVER),
-            whole: (0..links.len()).collect(),
+            solver: StressSolver::new(&centers, &bonds, LEVER),
+            intact: (0..bonds.len()).collect(),
             centers,
-            links,
+            bonds,
             loads,
         }
     }
 
-    /// Cuts every seventh link that is not the last way between its ends.
+    /// A fractured shape with a load on its highest chunk. If the shape has no anchors, its first
+    /// chunk gets the load that balances this one.
+    fn of_shape(shape: Shape, chunk_count: u32) -> Self {
+        let recipe = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, chunk_count));
+        let asset = recipe.build(5, &Default::default()).unwrap();
+        let centers: Vec<DVec3> = asset.support_chunks().iter().map(Chunk::centroid).collect();
+        let bonds = asset.bonds().iter().map(|bond| SolverBond {
+            near: bond.chunk.index(),
+            far: bond.other.map(ChunkId::index),
+            point: bond.centroid,
+        });
+
+        let top =
+            (0..centers.len()).max_by(|&a, &b| centers[a].z.total_cmp(&centers[b].z)).unwrap();
+        let load = Load { linear: dvec3(30.0, 100.0, -20.0), angular: dvec3(5.0, 0.0, 9.0) };
+        let mut loads = vec![Load::default(); centers.len()];
+        loads[top] = load;
+        if asset.anchor_count() == 0 {
+            loads[0].linear -= load.linear;
+            loads[0].angular -= load.angular + (centers[top] - centers[0]).cross(load.linear);
+        }
+        Self::new(centers, bonds.collect(), loads)
+    }
+
+    /// Cuts every seventh bond, unless it is needed to keep the network connected.
     fn damage(&mut self) {
-        let mut joined = petgraph::unionfind::UnionFind::new(self.centers.len() + 1);
-        self.whole.retain(|&link| {
-            let SolverBond { near, far, .. } = self.links[link];
-            let stays = joined.union(near, far.unwrap_or(self.centers.len())) || link % 7 != 0;
+        let world = self.centers.len();
+        let mut connected = UnionFind::new(world + 1);
+        self.intact.retain(|&index| {
+            let SolverBond { near, far, .. } = self.bonds[index];
+            let is_in_spanning_tree = connected.union(near, far.unwrap_or(world));
+            let stays = is_in_spanning_tree || index % 7 != 0;
             if !stays {
-                self.network.cut(link);
+                self.solver.cut(index);
             }
             stays
         });
     }
 
+    /// Returns the unknowns x: P and Q/ℓ of each intact bond.
     fn solve(&mut self, deflection: &mut Deflection, tolerance: f64) -> DVector<f64> {
-        self.network.solve(&self.loads, deflection, Effort { tolerance, iteration_cap: 180 });
-        flat(self.whole.iter().map(|&link| self.network.carried(link, deflection)))
+        self.solver.solve(&self.loads, deflection, Effort { tolerance, iteration_cap: 180 });
+        stacked(self.intact.iter().map(|&bond| self.solver.carried(bond, deflection)))
     }
 
-    /// The balance equations as the rules state them, for the unknowns P and Q/ℓ of each link.
-    fn balance(&self) -> DMatrix<f64> {
-        let mut matrix = DMatrix::zeros(6 * self.centers.len(), 6 * self.whole.len());
-        for (index, link) in self.whole.iter().map(|&link| self.links[link]).enumerate() {
-            for (node, sign) in std::iter::once(link.near).chain(link.far).zip([1.0, -1.0]) {
-                let arm = (link.point - self.centers[node]) / LEVER;
-                let mut block = matrix.view_mut((6 * node, 6 * index), (6, 6));
+    /// The matrix B of the balance equations, as the rules state them.
+    fn balance_matrix(&self) -> DMatrix<f64> {
+        let mut matrix = DMatrix::zeros(6 * self.centers.len(), 6 * self.intact.len());
+        for (position, &index) in self.intact.iter().enumerate() {
+            let bond = self.bonds[index];
+            for (node, sign) in std::iter::once(bond.near).chain(bond.far).zip([1.0, -1.0]) {
+                let arm = (bond.point - self.centers[node]) / LEVER;
+                let mut block = matrix.view_mut((6 * node, 6 * position), (6, 6));
                 block.fill_diagonal(sign);
                 for (column, axis) in DVec3::AXES.into_iter().enumerate() {
-                    (0..3).for_each(|row| block[(3 + row, column)] = sign * arm.cross(axis)[row]);
+                    for row in 0..3 {
+                        block[(3 + row, column)] = sign * arm.cross(axis)[row];
+                    }
                 }
             }
         }
         matrix
     }
 
-    fn direct_answer(&self) -> DVector<f64> {
-        // On a free shape, one node's balance follows from the others'.
-        let implied = if self.links.iter().all(|it| it.far.is_some()) { 6 } else { 0 };
-        let (balance, loads) = (
-            self.balance().remove_rows(0, implied),
-            flat(self.loads.iter().copied()).remove_rows(0, implied),
-        );
+    /// The solution of least norm, by a Cholesky factorisation of B Bᵀ.
+    fn direct_solution(&self) -> DVector<f64> {
+        // Without an anchor, one node's balance follows from that of the others.
+        let is_free = self.bonds.iter().all(|bond| bond.far.is_some());
+        let redundant_rows = if is_free { 6 } else { 0 };
+        let balance = self.balance_matrix().remove_rows(0, redundant_rows);
+        let loads = stacked(self.loads.iter().copied()).remove_rows(0, redundant_rows);
         balance.transpose() * (&balance * balance.transpose()).cholesky().unwrap().solve(&loads)
     }
 }
 
-fn flat(loads: impl Iterator<Item = Load>) -> DVector<f64> {
-    DVector::from_vec(
-        loads.flat_map(|it| [it.linear, it.angular / LEVER]).flat_map(|it| it.to_array()).collect(),
-    )
+/// One long vector, with each load's force and then its moment over ℓ.
+fn stacked(loads: impl Iterator<Item = Load>) -> DVector<f64> {
+    let vectors = loads.flat_map(|load| [load.linear, load.angular / LEVER]);
+    DVector::from_vec(vectors.flat_map(|vector| vector.to_array()).collect())
 }
 
 #[test]
 fn the_answer_is_the_least_one_that_a_direct_solve_gives_before_and_after_damage() {
     for shape in [Shape::Wall, Shape::Tower, Shape::Sedan] {
-        let (mut problem, mut deflection) = (Problem::new(shape, 24), Deflection::default());
+        let mut network = LoadedNetwork::of_shape(shape, 24);
+        let mut deflection = Deflection::default();
         for _ in 0..2 {
-            let least = problem.direct_answer();
-            let error = (problem.solve(&mut deflection, 1e-9) - &least).norm() / least.norm();
+            let least = network.direct_solution();
+            let error = (network.solve(&mut deflection, 1e-9) - &least).norm() / least.norm();
             assert!(error < 1e-7, "{error} for {shape:?}");
-            problem.damage();
+            network.damage();
         }
-        assert!(problem.whole.len() < problem.links.len());
+        assert!(network.intact.len() < network.bonds.len());
     }
 }
 
 #[test]
 fn the_residual_is_the_true_imbalance() {
-    let (mut problem, mut deflection) = (Problem::new(Shape::Wall, 60), Deflection::default());
-    problem.damage();
-    let (carried, loads) =
-        (problem.solve(&mut deflection, 1e-3), flat(problem.loads.iter().copied()));
-    let left = problem.balance() * carried - &loads;
+    let mut network = LoadedNetwork::of_shape(Shape::Wall, 60);
+    network.damage();
+    let mut deflection = Deflection::default();
+    let carried = network.solve(&mut deflection, 1e-3);
+
+    let loads = stacked(network.loads.iter().copied());
+    let imbalance = network.balance_matrix() * carried - &loads;
     assert!(deflection.residual < 1e-3 && deflection.residual > 1e-6);
-    assert!((left.norm() / loads.norm() / deflection.residual - 1.0).abs() < 1e-6);
+    assert!((imbalance.norm() / loads.norm() / deflection.residual - 1.0).abs() < 1e-6);
 }
 
 #[test]
-fn large_assets_take_few_iterations_and_give_the_same_bits_without_wide_instructions() {
+fn large_assets_take_few_iterations_and_give_the_same_bits_without_simd() {
     for shape in Shape::ALL {
-        let mut problem = Problem::new(shape, 2000);
-        problem.damage();
-        let answers = [true, false].map(|is_wide| {
-            problem.network.is_wide = is_wide;
+        let mut network = LoadedNetwork::of_shape(shape, 2000);
+        network.damage();
+        let [with_simd, without_simd] = [true, false].map(|uses_simd| {
+            network.solver.uses_simd = uses_simd;
             let mut deflection = Deflection::default();
-            let answer = problem.solve(&mut deflection, 1e-3);
-            assert!(
-                deflection.residual < 1e-3 && deflection.iterations < 60,
-                "{} for {shape:?}",
-                deflection.iterations
-            );
+            let answer = network.solve(&mut deflection, 1e-3);
+            let iterations = deflection.iterations;
+            assert!(deflection.residual < 1e-3 && iterations < 60, "{iterations} for {shape:?}");
             answer.map(f64::to_bits)
         });
-        assert_eq!(answers[0], answers[1]);
+        assert_eq!(with_simd, without_simd);
     }
+}
+
+/// A beam of 63 × 2 × 2 cubes along X, each with a weight of 1. Its first four bonds are its root.
+fn cantilever() -> LoadedNetwork {
+    const NODES: usize = 252;
+    // Bit 0 of a node's index is its Y, bit 1 its Z, and the rest its layer.
+    let center =
+        |node: usize| dvec3((node / 4 + 1) as f64, (node % 2) as f64, (node / 2 % 2) as f64);
+    let bond = |near: usize, far: Option<usize>, axis: DVec3| SolverBond {
+        near,
+        far,
+        point: center(near) - axis / 2.0,
+    };
+
+    let mut bonds: Vec<SolverBond> =
+        (0..NODES).map(|node| bond(node, node.checked_sub(4), DVec3::X)).collect();
+    for (bit, axis) in [(1, DVec3::Y), (2, DVec3::Z)] {
+        for node in (0..NODES).filter(|node| node & bit != 0) {
+            bonds.push(bond(node, Some(node - bit), axis));
+        }
+    }
+    let weight = Load { linear: DVec3::NEG_Z, angular: DVec3::ZERO };
+    LoadedNetwork::new((0..NODES).map(center).collect(), bonds, vec![weight; NODES])
 }
 
 #[test]
 fn a_long_cantilever_converges_on_the_statics() {
-    let at = |node: usize| dvec3((node / 4 + 1) as f64, (node % 2) as f64, (node / 2 % 2) as f64);
-    let link = |near: usize, far: Option<usize>, step: DVec3| SolverBond {
-        near,
-        far,
-        point: at(near) - step / 2.0,
-    };
-    let along = (0..252).map(|node| link(node, usize::checked_sub(node, 4), DVec3::X));
-    let across = [(1, DVec3::Y), (2, DVec3::Z)].into_iter().flat_map(|(bit, step)| {
-        (0..252)
-            .filter(move |node| node & bit != 0)
-            .map(move |node| link(node, Some(node - bit), step))
-    });
-    let weight = Load { linear: DVec3::NEG_Z, angular: DVec3::ZERO };
-    let mut problem =
-        Problem::of((0..252).map(at).collect(), along.chain(across).collect(), vec![weight; 252]);
+    let mut beam = cantilever();
     let mut deflection = Deflection::default();
-    problem.solve(&mut deflection, 1e-6);
+    beam.solve(&mut deflection, 1e-6);
 
-    let root = (0..4).map(|it| (problem.links[it].point, problem.network.carried(it, &deflection)));
-    let (force, moment) = root.fold((0.0, 0.0), |(force, moment), (point, load)| {
-        (force + load.linear.z, moment + (load.angular + point.cross(load.linear)).y)
-    });
-    assert!(
-        (force / -252.0 - 1.0).abs() < 1e-5 && (moment / (252.0 * 32.0) - 1.0).abs() < 1e-5,
-        "{force} {moment}"
-    );
+    let mut force = 0.0;
+    let mut moment = 0.0;
+    for root_bond in 0..4 {
+        let load = beam.solver.carried(root_bond, &deflection);
+        force += load.linear.z;
+        moment += (load.angular + beam.bonds[root_bond].point.cross(load.linear)).y;
+    }
+    // The centre of mass is at X = 32.
+    assert!((force / -252.0 - 1.0).abs() < 1e-5, "{force}");
+    assert!((moment / (252.0 * 32.0) - 1.0).abs() < 1e-5, "{moment}");
 }
