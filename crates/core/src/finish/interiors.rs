@@ -1,4 +1,4 @@
-//! Reads the images that materials have for their cuts, and keeps the latest.
+//! Loads the images that materials name for their cuts, and caches the latest ones.
 
 use std::{
     path::{Path, PathBuf},
@@ -14,75 +14,82 @@ use crate::{
     formats::{ImageBudget, load_texture_within},
 };
 
-type Image = Result<Arc<Texture>, FileError>;
+const MAX_CACHED_IMAGES: usize = 256;
 
-/// The images of one asset's materials, which share a budget.
-pub(super) struct Interiors {
+type TextureResult = Result<Arc<Texture>, FileError>;
+
+/// The interior images of one asset's materials, which share a memory budget.
+pub(super) struct InteriorImages {
     budget: ImageBudget,
-    read: Vec<(PathBuf, Image)>,
+    /// The files that were asked for so far. Each counts against the budget only once.
+    loaded: Vec<(PathBuf, TextureResult)>,
 }
 
-/// The outcome of reading a file.
-#[derive(Clone)]
-struct Reading {
-    path: PathBuf,
-    stamp: Stamp,
-    /// What was left before it. An image that failed may fit into another budget.
-    budget: ImageBudget,
-    image: Image,
-}
-
-impl Interiors {
+impl InteriorImages {
     pub fn new() -> Self {
-        Self { budget: ImageBudget::OF_INTERIORS, read: Vec::new() }
+        Self { budget: ImageBudget::OF_INTERIORS, loaded: Vec::new() }
     }
 
-    pub fn get(&mut self, path: &Path) -> Image {
-        if let Some((_, image)) = self.read.iter().find(|(known, _)| known == path) {
-            return image.clone();
+    pub fn load(&mut self, path: &Path) -> TextureResult {
+        if let Some((_, result)) = self.loaded.iter().find(|(known, _)| known == path) {
+            return result.clone();
         }
-        let image = read(path, &mut self.budget);
-        self.read.push((path.to_owned(), image.clone()));
-        image
+        let result = load_cached(path, &mut self.budget);
+        self.loaded.push((path.to_owned(), result.clone()));
+        result
     }
 }
 
-/// Dragging a slider must not read the image again for every frame, so readings are remembered.
-fn read(path: &Path, budget: &mut ImageBudget) -> Image {
-    const REMEMBERED: usize = 256;
-    static LATEST: Mutex<Vec<Reading>> = Mutex::new(Vec::new());
-    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+/// Loads an image through a cache that the whole program shares. Without the cache, dragging a slider
+/// would decode the image again in every frame.
+fn load_cached(path: &Path, budget: &mut ImageBudget) -> TextureResult {
+    /// The newest entry comes first.
+    static CACHE: Mutex<Vec<CachedImage>> = Mutex::new(Vec::new());
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
 
     let stamp = stamp(&as_spelt_on_disk(path));
-    for known in latest.iter().filter(|known| known.path == path && known.stamp == stamp) {
-        let still_holds = match &known.image {
-            Ok(_) => known.spend_from(budget),
-            Err(_) => known.budget == *budget,
+    for cached in cache.iter().filter(|cached| cached.path == path && cached.stamp == stamp) {
+        let is_reusable = match &cached.result {
+            Ok(_) => cached.try_charge(budget),
+            Err(_) => cached.budget_before == *budget,
         };
-        if still_holds {
-            return known.image.clone();
+        if is_reusable {
+            return cached.result.clone();
         }
     }
-    let before = *budget;
-    let image = load_texture_within(path, budget).map(Arc::new);
-    latest
-        .insert(0, Reading { path: path.to_owned(), stamp, budget: before, image: image.clone() });
-    latest.truncate(REMEMBERED);
-    // Forgetting an image that is still in use would free nothing.
-    let mut for_unused = ImageBudget::OF_INTERIORS;
-    latest.retain(|known| known.is_in_use() || known.spend_from(&mut for_unused));
-    image
+
+    let budget_before = *budget;
+    let result = load_texture_within(path, budget).map(Arc::new);
+    cache.insert(
+        0,
+        CachedImage { path: path.to_owned(), stamp, budget_before, result: result.clone() },
+    );
+    cache.truncate(MAX_CACHED_IMAGES);
+
+    // Unused images may fill one budget. Evicting an image that is still in use would free nothing.
+    let mut budget_for_unused = ImageBudget::OF_INTERIORS;
+    cache.retain(|cached| cached.is_in_use() || cached.try_charge(&mut budget_for_unused));
+    result
 }
 
-impl Reading {
-    /// False if the image does not fit into `budget`.
-    fn spend_from(&self, budget: &mut ImageBudget) -> bool {
-        let Ok(texture) = &self.image else { return true };
-        let bytes = texture.encoded().map_or(0, |(_, bytes)| bytes.len());
-        budget.spend(texture.pixels.width(), texture.pixels.height(), bytes).is_ok()
+/// The result of loading a file, which holds for as long as the file has the same stamp.
+struct CachedImage {
+    path: PathBuf,
+    stamp: Stamp,
+    /// The budget that the load had. A failure holds only for this budget, as the image may fit another.
+    budget_before: ImageBudget,
+    result: TextureResult,
+}
+
+impl CachedImage {
+    /// Takes the image's cost from `budget`. Returns false if it does not fit. A failure costs nothing.
+    fn try_charge(&self, budget: &mut ImageBudget) -> bool {
+        let Ok(texture) = &self.result else { return true };
+        let file_size = texture.encoded().map_or(0, |(_, bytes)| bytes.len());
+        budget.spend(texture.pixels.width(), texture.pixels.height(), file_size).is_ok()
     }
 
     fn is_in_use(&self) -> bool {
-        self.image.as_ref().is_ok_and(|texture| Arc::strong_count(texture) > 1)
+        self.result.as_ref().is_ok_and(|texture| Arc::strong_count(texture) > 1)
     }
 }

@@ -1,9 +1,9 @@
-//! Noise that repeats over the square from 0 to 1, so that textures of it have no edges.
+//! Noise functions that tile over the unit square, so that textures made from them have no seams.
 
-use glam::{IVec2, Vec2, ivec2};
+use glam::{IVec2, Vec2, ivec2, vec2};
 
-/// From 0 to 1, and steady for a cell and a seed.
-pub(super) fn chance(cell: IVec2, seed: u32) -> f32 {
+/// A pseudo-random number from 0 to 1 that depends only on `cell` and `seed`.
+pub(super) fn hash(cell: IVec2, seed: u32) -> f32 {
     let mut bits = (cell.x as u32).wrapping_mul(0x8da6_b343)
         ^ (cell.y as u32).wrapping_mul(0xd816_3841)
         ^ seed.wrapping_mul(0xcb1a_b31f);
@@ -13,45 +13,55 @@ pub(super) fn chance(cell: IVec2, seed: u32) -> f32 {
     (bits >> 8) as f32 / (1 << 24) as f32
 }
 
-/// From -1 to 1, with so many `cells` across and up.
-pub(super) fn smooth(point: Vec2, cells: [i32; 2], seed: u32) -> f32 {
-    let (cells, place) = (IVec2::from(cells), point * IVec2::from(cells).as_vec2());
-    let (corner, within) = (place.floor().as_ivec2(), place - place.floor());
-    let blend = within * within * (3.0 - 2.0 * within);
-    let at = |x: i32, y: i32| chance((corner + ivec2(x, y)).rem_euclid(cells), seed);
-    let [low, high] = [0, 1].map(|y| at(0, y) + (at(1, y) - at(0, y)) * blend.x);
+/// Smooth value noise from -1 to 1. `cells` is the size of its lattice along U and V.
+pub(super) fn value_noise(uv: Vec2, cells: [i32; 2], seed: u32) -> f32 {
+    let cells = IVec2::from(cells);
+    let position = uv * cells.as_vec2();
+    let corner = position.floor().as_ivec2();
+    let fraction = position - position.floor();
+    let blend = fraction * fraction * (3.0 - 2.0 * fraction);
+
+    let lattice = |x: i32, y: i32| hash((corner + ivec2(x, y)).rem_euclid(cells), seed);
+    let [low, high] = [0, 1].map(|y| lattice(0, y) + (lattice(1, y) - lattice(0, y)) * blend.x);
     2.0 * (low + (high - low) * blend.y) - 1.0
 }
 
-/// Smooth noise with ever finer and fainter noise on it.
-pub(super) fn cloudy(point: Vec2, cells: [i32; 2], seed: u32) -> f32 {
+/// Four octaves of [`value_noise`], each twice as fine as the last and fainter.
+pub(super) fn fractal_noise(uv: Vec2, cells: [i32; 2], seed: u32) -> f32 {
     const WEIGHTS: [f32; 4] = [0.5, 0.3, 0.2, 0.15];
-    (0..)
-        .zip(WEIGHTS)
-        .map(|(octave, weight)| weight * smooth(point, cells.map(|it| it << octave), seed + octave))
-        .sum()
+    let octave_noise =
+        |octave: u32| value_noise(uv, cells.map(|count| count << octave), seed + octave);
+    (0..).zip(WEIGHTS).map(|(octave, weight)| weight * octave_noise(octave)).sum()
 }
 
-/// The nearest of points that are scattered one to a cell. Distances are in cells.
-pub(super) struct Pebble {
-    pub to_middle: f32,
+/// Where a point lies in its Voronoi region. Distances are in lattice cells.
+pub(super) struct WorleySample {
+    /// The distance to the nearest site.
+    pub to_site: f32,
+    /// How much further away the second nearest site is. It is 0 on the region's edge.
     pub to_edge: f32,
-    /// From 0 to 1, and the same all over it.
-    pub kind: f32,
+    /// A pseudo-random number from 0 to 1 that is the same all over the region.
+    pub random: f32,
 }
 
-pub(super) fn pebble(point: Vec2, cells: i32, seed: u32) -> Pebble {
-    let place = point * cells as f32;
-    let (mut nearest, mut second, mut kind) = (f32::MAX, f32::MAX, 0.0);
-    for step in (0..9).map(|it| ivec2(it % 3 - 1, it / 3 - 1)) {
-        let cell = place.floor().as_ivec2() + step;
-        let [x, y, own] =
-            [0, 1, 2].map(|it| chance(cell.rem_euclid(IVec2::splat(cells)), seed + it));
-        let distance = place.distance(cell.as_vec2() + Vec2::new(x, y));
-        second = second.min(distance.max(nearest));
-        if distance < nearest {
-            (nearest, kind) = (distance, own);
+/// Worley noise, with one site in each cell of a lattice of `cells` × `cells`.
+pub(super) fn worley_noise(uv: Vec2, cells: i32, seed: u32) -> WorleySample {
+    let position = uv * cells as f32;
+    let mut nearest = f32::MAX;
+    let mut second_nearest = f32::MAX;
+    let mut random = 0.0;
+    for row in -1..=1 {
+        for column in -1..=1 {
+            let cell = position.floor().as_ivec2() + ivec2(column, row);
+            let wrapped = cell.rem_euclid(IVec2::splat(cells));
+            let site = cell.as_vec2() + vec2(hash(wrapped, seed), hash(wrapped, seed + 1));
+            let distance = position.distance(site);
+            second_nearest = second_nearest.min(distance.max(nearest));
+            if distance < nearest {
+                nearest = distance;
+                random = hash(wrapped, seed + 2);
+            }
         }
     }
-    Pebble { to_middle: nearest, to_edge: second - nearest, kind }
+    WorleySample { to_site: nearest, to_edge: second_nearest - nearest, random }
 }
