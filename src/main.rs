@@ -1,6 +1,6 @@
 //! The `blastlab` program.
 
-/// Fracturing makes and drops millions of small lists.
+/// Fracturing allocates and frees millions of small lists, which mimalloc does faster than the system.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

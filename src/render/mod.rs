@@ -1,4 +1,8 @@
-//! The 3D picture of a frame, drawn with three-d.
+//! Draws a frame of a run in 3D, with three-d and our own shaders.
+//!
+//! A [`Picture`] describes one image. A [`Renderer`] draws it, in the window's GL context or in an
+//! [`Offscreen`] one. An asset's [`Meshes`] are uploaded once. Each frame then uploads only small
+//! tables with the chunks' poses and colours and the bonds' health, which the shaders look up.
 
 mod camera;
 mod font;
@@ -11,6 +15,8 @@ mod picking;
 mod picture;
 mod props;
 mod renderer;
+mod seams;
+mod section_scale;
 mod staging;
 mod table;
 #[cfg(test)]
@@ -24,6 +30,7 @@ pub(crate) use mesh::Meshes;
 pub(crate) use offscreen::Offscreen;
 pub(crate) use overlay::{ANCHOR_COLORS, Overlay, piece_color};
 pub(crate) use picking::Pick;
-pub(crate) use picture::{Picture, SectionScale};
+pub(crate) use picture::Picture;
 pub(crate) use renderer::Renderer;
+pub(crate) use section_scale::SectionScale;
 pub(crate) use staging::Staging;

@@ -1,23 +1,27 @@
 //! An OpenGL context with no window and no display, by way of EGL.
 
-use std::{error::Error, sync::Arc};
+use std::{error::Error, marker::PhantomData, sync::Arc};
 
 use khronos_egl as egl;
 
 use super::Renderer;
 
-/// Mesa's platform that needs no display server.
+/// `EGL_PLATFORM_SURFACELESS_MESA`, the platform that needs no display server.
 const SURFACELESS: egl::Enum = 0x31dd;
 
-/// It must stay on the thread that made it.
+type EglDriver = egl::DynamicInstance<egl::EGL1_5>;
+
+/// A renderer with a GL context of its own.
 pub(crate) struct Offscreen {
-    /// Before the driver, so that it is dropped while that is still loaded.
+    /// This field comes before the driver, so that it is dropped while the driver is still loaded.
     pub renderer: Renderer,
-    _driver: Box<egl::DynamicInstance<egl::EGL1_5>>,
-    _one_thread: std::marker::PhantomData<*const ()>,
+    _driver: Box<EglDriver>,
+    /// The context is current only on the thread that made it, so the type must not be `Send`.
+    _one_thread: PhantomData<*const ()>,
 }
 
 impl Offscreen {
+    /// The error is a message for the user, with a remedy for their system.
     pub fn new() -> Result<Self, String> {
         Self::open().map_err(|cause| {
             let remedy = if cfg!(any(windows, target_os = "macos")) {
@@ -34,52 +38,53 @@ impl Offscreen {
     #[expect(unsafe_code, reason = "the compiler cannot check a driver or its function pointers")]
     fn open() -> Result<Self, Box<dyn Error>> {
         // SAFETY: this is the system's EGL library, whose functions are as the crate declares them.
-        let driver = Box::new(unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }?);
-        // SAFETY: neither call is given a native display to read.
-        let displays = unsafe {
-            [
-                driver
-                    .get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE])
-                    .ok(),
-                driver.get_display(egl::DEFAULT_DISPLAY),
-            ]
+        let driver = Box::new(unsafe { EglDriver::load_required() }?);
+        // SAFETY: the call is given no native display to read.
+        let surfaceless = unsafe {
+            driver.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE])
         };
-        let display = displays
-            .into_iter()
-            .flatten()
-            .find(|&it| driver.initialize(it).is_ok())
+        // SAFETY: the call is given no native display to read.
+        let default = unsafe { driver.get_display(egl::DEFAULT_DISPLAY) };
+
+        let starts = |display: &egl::Display| driver.initialize(*display).is_ok();
+        let display = surfaceless
+            .ok()
+            .filter(starts)
+            .or_else(|| default.filter(starts))
             .ok_or("no driver starts")?;
-        driver.bind_api(egl::OPENGL_API)?;
-        let wanted =
-            [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
-        let config = driver
-            .choose_first_config(display, &wanted)?
-            .ok_or("the driver has no desktop OpenGL")?;
-        let core = egl::CONTEXT_OPENGL_CORE_PROFILE_BIT;
-        let version = [
-            egl::CONTEXT_MAJOR_VERSION,
-            3,
-            egl::CONTEXT_MINOR_VERSION,
-            3,
-            egl::CONTEXT_OPENGL_PROFILE_MASK,
-            core,
-            egl::NONE,
-        ];
-        driver.make_current(
-            display,
-            None,
-            None,
-            Some(driver.create_context(display, config, None, &version)?),
-        )?;
-        let find = |name: &str| {
-            driver.get_proc_address(name).map_or(std::ptr::null(), |it| it as *const _)
+        make_context_current(&driver, display)?;
+
+        let find_function = |name: &str| {
+            driver.get_proc_address(name).map_or(std::ptr::null(), |function| function as *const _)
         };
         // SAFETY: the context is current on this thread, and its driver outlives the renderer.
-        let gl = unsafe { three_d::context::Context::from_loader_function(find) };
+        let gl = unsafe { three_d::context::Context::from_loader_function(find_function) };
         Ok(Self {
             renderer: Renderer::new(Arc::new(gl))?,
             _driver: driver,
-            _one_thread: std::marker::PhantomData,
+            _one_thread: PhantomData,
         })
     }
+}
+
+/// Creates an OpenGL 3.3 core context, and makes it current without a surface.
+fn make_context_current(driver: &EglDriver, display: egl::Display) -> Result<(), Box<dyn Error>> {
+    // EGL's attribute lists are pairs of a key and a value, and end with `NONE`.
+    const CONFIG: [egl::Int; 5] =
+        [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
+    const CONTEXT: [egl::Int; 7] = [
+        egl::CONTEXT_MAJOR_VERSION,
+        3,
+        egl::CONTEXT_MINOR_VERSION,
+        3,
+        egl::CONTEXT_OPENGL_PROFILE_MASK,
+        egl::CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        egl::NONE,
+    ];
+    driver.bind_api(egl::OPENGL_API)?;
+    let config =
+        driver.choose_first_config(display, &CONFIG)?.ok_or("the driver has no desktop OpenGL")?;
+    let context = driver.create_context(display, config, None, &CONTEXT)?;
+    driver.make_current(display, None, None, Some(context))?;
+    Ok(())
 }

@@ -1,36 +1,52 @@
+//! The overlays: the ways to colour an asset, such as by material, health or stress.
+
 use blastlab_core::{
     document::Family,
     material::Color,
     sim::{Frame, PieceId},
 };
 use blastlab_geometry::{Asset, BondId, ChunkId};
+use strum::EnumString;
 
-/// The colours of the anchors overlay, and what they stand for.
+pub(super) const ANCHORED_COLOR: Color = Color([56, 150, 230]);
+/// The colour of chunks that an overlay has nothing to say about.
+pub(super) const NEUTRAL_COLOR: Color = Color([196, 198, 202]);
+pub(super) const FLOATING_COLOR: Color = Color([240, 200, 60]);
+
+/// The colours of the anchors overlay, with their labels in the legend.
 pub(crate) const ANCHOR_COLORS: [(Color, &str); 3] = [
-    (Color([56, 150, 230]), "Bonded to the world"),
-    (Color([196, 198, 202]), "Held by other chunks"),
-    (Color([240, 200, 60]), "Floating"),
+    (ANCHORED_COLOR, "Bonded to the world"),
+    (NEUTRAL_COLOR, "Held by other chunks"),
+    (FLOATING_COLOR, "Floating"),
 ];
 
-/// What the colours of the picture mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What the colours of the picture mean. The variants' names are the values of `render --overlay`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString)]
+#[strum(ascii_case_insensitive)]
 pub(crate) enum Overlay {
-    /// As it would be in the game.
+    /// The asset with its textures, as it would look in the game.
     #[default]
     Look,
+    /// Each part in the flat colour of its material.
     Material,
+    /// The mean health of each chunk's bonds.
     Health,
+    /// The highest stress that each chunk's bonds have had, as a share of what would break them.
     Stress,
+    /// The highest sustained load on each chunk's bonds, as a share of what would harm them.
     Load,
+    /// A colour for each piece.
     Pieces,
+    /// A line for each bond, coloured by its health.
     Bonds,
+    /// Which chunks are anchored, held by others, or floating.
     Anchors,
-    /// Only for vehicles.
+    /// The damage in each of a vehicle's sections.
     Sections,
 }
 
 impl Overlay {
-    /// Those of an asset that is no vehicle.
+    /// The overlays of an asset that is not a vehicle.
     pub const PLAIN: [Self; 8] = [
         Self::Look,
         Self::Material,
@@ -45,20 +61,19 @@ impl Overlay {
     /// The overlays that an asset can be shown with.
     pub fn available(family: &Family) -> &'static [Self] {
         use Overlay::{Anchors, Bonds, Health, Load, Look, Material, Pieces, Sections, Stress};
-        match family.front {
-            // It has no stress solver.
-            _ if family.crumples() => &[Look, Material, Health, Pieces, Bonds, Sections],
-            Some(_) => &[Look, Material, Health, Stress, Load, Pieces, Bonds, Anchors, Sections],
-            None => &Self::PLAIN,
+        if family.crumples() {
+            // A crumpling body has no stress solver and no anchors.
+            &[Look, Material, Health, Pieces, Bonds, Sections]
+        } else if family.front.is_some() {
+            &[Look, Material, Health, Stress, Load, Pieces, Bonds, Anchors, Sections]
+        } else {
+            &Self::PLAIN
         }
     }
 
-    /// As the command line names it.
+    /// The overlay that the command line calls `key`, if this family can be shown with it.
     pub fn by_key(key: &str, family: &Family) -> Option<Self> {
-        Self::available(family)
-            .iter()
-            .copied()
-            .find(|it| format!("{it:?}").eq_ignore_ascii_case(key))
+        key.parse().ok().filter(|overlay| Self::available(family).contains(overlay))
     }
 
     pub fn label(self) -> &'static str {
@@ -75,18 +90,19 @@ impl Overlay {
         }
     }
 
-    /// The number that a chunk is coloured by, from 0 to 1 and beyond.
+    /// A chunk's value on this overlay's scale from 0 to 1, which it may exceed. `None` if the overlay
+    /// does not colour chunks by their bonds.
     pub fn value(self, asset: &Asset, frame: &Frame, chunk: ChunkId) -> Option<f32> {
         let bonds = || asset.bonds_of(chunk).iter().copied();
         let health = |bond: BondId| frame.health[bond.index()];
         let unbroken = || bonds().filter(|&bond| health(bond) > 0.0);
         match self {
             Self::Health => Some(bonds().map(health).sum::<f32>() / bonds().len().max(1) as f32),
-            // While a chunk has bonds left, it shows how near those came to breaking.
+            // Broken bonds count only when a chunk has no others left.
             Self::Stress => {
                 let stress = |bond: BondId| frame.stress[bond.index()];
-                let of_all = || bonds().map(stress).fold(0.0, f32::max);
-                Some(unbroken().map(stress).reduce(f32::max).unwrap_or_else(of_all))
+                let highest_of_all = || bonds().map(stress).fold(0.0, f32::max);
+                Some(unbroken().map(stress).reduce(f32::max).unwrap_or_else(highest_of_all))
             }
             Self::Load => Some(unbroken().map(|bond| frame.load_share(bond)).fold(0.0, f32::max)),
             Self::Look
@@ -100,17 +116,17 @@ impl Overlay {
 
     /// The colour of a value on this overlay's scale. Yellow always means trouble.
     pub fn color_of(self, value: f32) -> Color {
-        Color::heat(if matches!(self, Self::Health | Self::Bonds) { 1.0 - value } else { value })
+        let high_is_good = matches!(self, Self::Health | Self::Bonds);
+        Color::heat(if high_is_good { 1.0 - value } else { value })
     }
 }
 
-/// The piece that the asset started as is grey. The others take turns at a palette.
+/// The colour of a piece in the pieces overlay. The main piece is grey; the others cycle through a palette.
 pub(crate) fn piece_color(piece: PieceId) -> Color {
+    if piece == PieceId::MAIN {
+        return Color([176, 178, 182]);
+    }
+    // The palette's tenth colour is a grey.
     let palette = &colorous::TABLEAU10[..9];
-    Color(
-        piece
-            .index()
-            .checked_sub(1)
-            .map_or([176, 178, 182], |it| palette[it % palette.len()].into_array()),
-    )
+    Color(palette[(piece.index() - 1) % palette.len()].into_array())
 }

@@ -1,10 +1,12 @@
+//! Finds the chunk under the pointer, by casting a ray on the CPU.
+
 use blastlab_core::sim::{PieceId, Pose};
 use blastlab_geometry::{ChunkId, Ray};
 use glam::DVec3;
 
 use super::Picture;
 
-/// The place on the asset that a ray meets, in the world.
+/// Where a ray meets the asset. The point and the normal are in the world.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pick {
     pub chunk: ChunkId,
@@ -12,104 +14,137 @@ pub(crate) struct Pick {
     pub normal: DVec3,
 }
 
-impl Picture {
-    pub fn pick(&self, ray: Ray) -> Option<Pick> {
-        let seen_from = |pose: Pose| Ray {
-            origin: pose.to_asset(ray.origin),
-            direction: pose.turn_to_asset(ray.direction),
-        };
-        // Most chunks are in the main piece.
-        let main = self.frame.poses[PieceId::MAIN.index()];
-        let in_main = seen_from(main);
-        let near_the_ray = |chunk: ChunkId| {
-            let (pose, sketch) = (self.pose_of(chunk), &self.meshes.chunk_bounds[chunk.index()]);
-            let local = if pose == main { in_main } else { seen_from(pose) };
-            let offset = sketch.center - local.origin;
-            let aside = offset.reject_from_normalized(local.direction).length_squared();
-            (aside <= sketch.radius * sketch.radius)
-                .then(|| (offset.dot(local.direction) - sketch.radius, chunk))
-        };
-        let present = self.asset.chunk_ids().filter(|&it| self.frame.has(it));
-        let mut candidates: Vec<(f64, ChunkId)> = present.filter_map(near_the_ray).collect();
-        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+/// A chunk whose bounding sphere the ray's line passes through.
+struct PickCandidate {
+    chunk: ChunkId,
+    /// The ray cannot meet the chunk before this distance.
+    min_distance: f64,
+}
 
-        let (mut nearest, mut pick) = (f64::MAX, None);
-        for (least_distance, chunk) in candidates {
-            if least_distance > nearest {
+impl Picture {
+    /// The first point of the asset, as it is drawn, that `ray` meets.
+    pub fn pick(&self, ray: Ray) -> Option<Pick> {
+        let mut nearest = f64::MAX;
+        let mut pick = None;
+        for PickCandidate { chunk, min_distance } in self.candidates_nearest_first(ray) {
+            if min_distance > nearest {
                 break;
             }
             let pose = self.pose_of(chunk);
-            if let Some((distance, normal)) = self.cast(chunk, seen_from(pose))
+            if let Some((distance, normal)) = self.cast(chunk, to_asset_frame(ray, pose))
                 && distance < nearest
             {
-                let (point, normal) = (ray.at(distance), pose.turn_to_world(normal));
-                (nearest, pick) = (distance, Some(Pick { chunk, point, normal }));
+                nearest = distance;
+                pick = Some(Pick {
+                    chunk,
+                    point: ray.at(distance),
+                    normal: pose.turn_to_world(normal),
+                });
             }
         }
         pick
     }
 
-    /// As [`crate::asset::Surface::cast`], for what the cutting plane leaves of a chunk.
+    fn candidates_nearest_first(&self, ray: Ray) -> Vec<PickCandidate> {
+        // Most chunks are in the main piece, so its ray is transformed only once.
+        let main_pose = self.frame.poses[PieceId::MAIN.index()];
+        let main_ray = to_asset_frame(ray, main_pose);
+
+        let mut candidates = Vec::new();
+        for chunk in self.asset.chunk_ids().filter(|&chunk| self.frame.has(chunk)) {
+            let pose = self.pose_of(chunk);
+            let local_ray = if pose == main_pose { main_ray } else { to_asset_frame(ray, pose) };
+            let sphere = &self.meshes.chunk_summaries[chunk.index()];
+            let offset = sphere.center - local_ray.origin;
+            if offset.reject_from_normalized(local_ray.direction).length_squared()
+                <= sphere.radius * sphere.radius
+            {
+                let min_distance = offset.dot(local_ray.direction) - sphere.radius;
+                candidates.push(PickCandidate { chunk, min_distance });
+            }
+        }
+        candidates.sort_by(|a, b| a.min_distance.total_cmp(&b.min_distance));
+        candidates
+    }
+
+    /// Casts a ray in the asset's frame at what the clip plane leaves of a chunk. Returns the distance
+    /// and the normal.
     fn cast(&self, chunk: ChunkId, ray: Ray) -> Option<(f64, DVec3)> {
         let chunk = self.asset.chunk(chunk);
         let Some(plane) = self.cut else { return chunk.surface.cast(ray) };
-        let start =
-            plane.crossing(ray).filter(|_| plane.height_of(ray.origin) > 0.0).unwrap_or(0.0);
+
+        // A ray from the hidden side starts at the plane, where it may meet the chunk's cap at once.
+        let is_from_hidden_side = plane.height_of(ray.origin) > 0.0;
+        let start = if is_from_hidden_side { plane.crossing(ray).unwrap_or(0.0) } else { 0.0 };
         if start > 0.0 && chunk.distance_within(ray.at(start), 0.0).is_some() {
             return Some((start, plane.normal));
         }
+
         let (further, normal) = chunk.surface.cast(Ray { origin: ray.at(start), ..ray })?;
-        (plane.height_of(ray.at(start + further)) <= 0.0).then_some((start + further, normal))
+        let distance = start + further;
+        let is_visible = plane.height_of(ray.at(distance)) <= 0.0;
+        if is_visible { Some((distance, normal)) } else { None }
     }
+}
+
+fn to_asset_frame(ray: Ray, pose: Pose) -> Ray {
+    Ray { origin: pose.to_asset(ray.origin), direction: pose.turn_to_asset(ray.direction) }
 }
 
 #[cfg(test)]
 mod tests {
+    use blastlab_geometry::Plane;
+    use glam::dvec3;
     use rand::{RngExt, SeedableRng};
 
     use super::*;
+    use crate::render::tests::outcome_of;
 
     #[test]
     fn a_ray_passes_through_what_is_cut_away_and_meets_the_cut() {
-        let outcome = crate::render::tests::outcome_of("wall", 0.1);
+        let outcome = outcome_of("wall", 0.1);
         let mut picture = Picture::opening(&outcome, None, [4, 3], true);
-        picture.cut = Some(blastlab_geometry::Plane::through(DVec3::X * 0.7, DVec3::X));
-        let pick = |origin: DVec3, direction: DVec3| {
-            picture.pick(Ray { origin, direction }).map(|it| it.point)
+        picture.cut = Some(Plane::through(DVec3::X * 0.7, DVec3::X));
+        let picked_point = |origin: DVec3, direction: DVec3| {
+            picture.pick(Ray { origin, direction }).map(|pick| pick.point)
         };
-        assert!(
-            pick(DVec3::new(9.0, 0.0, 1.0), DVec3::NEG_X)
-                .unwrap()
-                .abs_diff_eq(DVec3::new(0.7, 0.0, 1.0), 1e-9)
-        );
-        assert_eq!(pick(DVec3::new(1.0, -5.0, 1.0), DVec3::Y), None);
-        assert!(pick(DVec3::new(0.0, -5.0, 1.0), DVec3::Y).unwrap().y < -0.1);
+
+        let on_cap = picked_point(dvec3(9.0, 0.0, 1.0), DVec3::NEG_X).unwrap();
+        assert!(on_cap.abs_diff_eq(dvec3(0.7, 0.0, 1.0), 1e-9));
+        assert_eq!(picked_point(dvec3(1.0, -5.0, 1.0), DVec3::Y), None);
+        assert!(picked_point(dvec3(0.0, -5.0, 1.0), DVec3::Y).unwrap().y < -0.1);
+    }
+
+    /// Casts the ray at every chunk, with no culling.
+    fn nearest_by_brute_force(picture: &Picture, ray: Ray) -> Option<ChunkId> {
+        let hit = |chunk: ChunkId| {
+            let local_ray = to_asset_frame(ray, picture.pose_of(chunk));
+            let (distance, _) = picture.asset.chunk(chunk).surface.cast(local_ray)?;
+            Some((distance, chunk))
+        };
+        let (_, chunk) =
+            picture.asset.support_ids().filter_map(hit).min_by(|(a, _), (b, _)| a.total_cmp(b))?;
+        Some(chunk)
     }
 
     #[test]
     fn a_ray_picks_the_nearest_of_all_chunks_in_a_broken_and_exploded_wall() {
-        let outcome = crate::render::tests::outcome_of("wall", 3.0);
+        let outcome = outcome_of("wall", 3.0);
         assert!(outcome.end().pieces > 5);
         let [_, mut picture] = Picture::of_outcome(&outcome, 1.0, [4, 3], true);
 
-        let (random, mut hits) = (&mut rand_pcg::Pcg64::seed_from_u64(1), 0);
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        let mut random_offset =
+            |reach: f64| DVec3::from(std::array::from_fn(|_| random.random_range(-reach..reach)));
+        let mut hits = 0;
         for explosion in [0.0, 0.5].repeat(100) {
             picture.explosion = explosion;
-            let mut within =
-                |reach: f64| DVec3::from([(); 3].map(|()| random.random_range(-reach..reach)));
-            let (origin, target) = (within(9.0), picture.bounds().center() + within(1.5));
+            let origin = random_offset(9.0);
+            let target = picture.bounds().center() + random_offset(1.5);
             let ray = Ray { origin, direction: (target - origin).normalize() };
-            let distance = |chunk: ChunkId| {
-                let pose = picture.pose_of(chunk);
-                let local = Ray {
-                    origin: pose.to_asset(origin),
-                    direction: pose.turn_to_asset(ray.direction),
-                };
-                Some((picture.asset.chunk(chunk).surface.cast(local)?.0, chunk))
-            };
-            let nearest =
-                picture.asset.support_ids().filter_map(distance).min_by(|a, b| a.0.total_cmp(&b.0));
-            assert_eq!(picture.pick(ray).map(|it| it.chunk), nearest.map(|it| it.1));
+
+            let nearest = nearest_by_brute_force(&picture, ray);
+            assert_eq!(picture.pick(ray).map(|pick| pick.chunk), nearest);
             hits += usize::from(nearest.is_some());
         }
         assert!((50..200).contains(&hits), "{hits}");

@@ -1,95 +1,69 @@
+//! The description of one image, and where and in which colour it shows each chunk.
+
 use std::sync::Arc;
 
 use blastlab_core::{
     finish::Finish,
-    material::Color,
-    sections::{Cell, Channel, Grid, Snapshot},
+    material::{Color, Material},
+    sections::Grid,
     sim::{Frame, PieceId, Pose, Recording, Tick},
     study::Outcome,
 };
 use blastlab_geometry::{Asset, Bounds, ChunkId, Plane};
 use glam::DVec3;
 
-use super::{ANCHOR_COLORS, Camera, Meshes, Overlay, Staging, piece_color};
+use super::{
+    Camera, Meshes, Overlay, SectionScale, Staging,
+    camera::CameraShift,
+    overlay::{ANCHORED_COLOR, FLOATING_COLOR, NEUTRAL_COLOR},
+    piece_color,
+};
 
-/// Everything that decides what is drawn.
+const HIGHLIGHT_COLOR: Color = Color([255, 170, 70]);
+
+/// Everything that decides what is drawn. It holds no GL resources, and is cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Picture {
     pub asset: Arc<Asset>,
     pub meshes: Arc<Meshes>,
     pub frame: Arc<Frame>,
-    /// By part.
+    /// The preview colour of each part's material, indexed by `PartId`.
     pub materials: Vec<Color>,
-    /// By part.
+    /// The material set of each part, indexed by `PartId`.
     pub finishes: Vec<Arc<Finish>>,
-    /// Whether the asset's look has lines where its chunks meet.
+    /// Whether [`Overlay::Look`] draws lines where intact chunks meet.
     pub shows_seams: bool,
-    /// The depth of the tree that is shown, where the root is at 0. Without one, it is the run's own chunks.
+    /// The level of the chunk hierarchy to show, with the root at 0. `None` shows the simulated chunks.
     pub depth: Option<usize>,
     pub overlay: Overlay,
-    /// A vehicle's grid, and by cell the colour of those that are damaged.
+    /// A vehicle's grid, and the colour of each of its cells. An undamaged cell has `None`.
     pub sections: Option<(Grid, Vec<Option<Color>>)>,
     pub camera: Camera,
-    /// How far the chunks are drawn apart: at 1 they are twice as far from the middle of the base.
+    /// How far the chunks are drawn apart. At 1 they are twice as far from the middle of the base.
     pub explosion: f64,
-    /// In the asset's frame. What lies above it is left out.
+    /// A clip plane in the asset's frame. Whatever lies on the side of its normal is hidden.
     pub cut: Option<Plane>,
+    /// Whether the sky and the ground have the dark theme's colours.
     pub dark: bool,
-    /// Chunks that are shown lit up.
+    /// The chunks that are drawn in the highlight colour.
     pub highlights: Vec<ChunkId>,
 }
 
-/// What the colours of a vehicle's sections stand for.
-#[derive(Clone, Copy)]
-pub(crate) struct SectionScale {
-    pub grid: Grid,
-    pub channel: Channel,
-    /// The damage that is not counted.
-    pub before: Snapshot,
-    pub top: f64,
-    pub title: &'static str,
-}
-
-impl SectionScale {
-    /// `None` unless the run is a vehicle's.
-    pub fn of_outcome(outcome: &Outcome, top: f64) -> Option<Self> {
-        let channel = outcome.usual_channel();
-        Some(Self {
-            grid: outcome.setup.front?.grid(outcome.asset.bounds()),
-            channel,
-            before: Snapshot::default(),
-            top,
-            title: Self::title_of(channel),
-        })
-    }
-
-    pub fn title_of(channel: Channel) -> &'static str {
-        match channel {
-            Channel::Collision => "Impact force, N·s",
-            Channel::Beam => "Structural damage",
-        }
-    }
-
-    fn colors_in(&self, frame: &Frame) -> Option<(Grid, Vec<Option<Color>>)> {
-        let rises = frame.totals.sections()?.since(&self.before);
-        let color =
-            |rise: f64| (rise > 0.0).then(|| Overlay::Sections.color_of((rise / self.top) as f32));
-        Some((self.grid, Cell::all().map(|cell| color(rises.get(self.channel, cell))).collect()))
-    }
-}
-
 impl Picture {
-    /// The start of a run, framed for an image of `size` pixels: from `side`, or as the editor first shows it.
+    /// The first frame of a run, framed for an image of `size` pixels. The camera looks from the
+    /// direction `side`, or else as it first does in the editor.
     pub fn opening(run: &Recording, side: Option<DVec3>, size: [u32; 2], dark: bool) -> Self {
-        let (asset, frame) = (&run.asset, run.frame(Tick(0)));
+        let asset = &run.asset;
+        let frame = run.frame(Tick(0));
         let staging = Staging::of(frame);
+        let [width, height] = size.map(f64::from);
         let mut camera = side.map_or(staging.camera, Camera::from_side);
-        camera.frame(staging.to_frame(asset.bounds()), f64::from(size[0]) / f64::from(size[1]));
+        camera.frame(staging.to_frame(asset.bounds()), width / height);
         Self {
             asset: asset.clone(),
             meshes: Arc::new(Meshes::new(asset, run.setup.crumples)),
             frame: frame.clone(),
-            materials: run.setup.materials().map(|it| it.preview_color()).collect(),
+            materials: run.setup.materials().map(Material::preview_color).collect(),
             finishes: Finish::of_all(run.setup.materials()),
             shows_seams: false,
             depth: None,
@@ -103,104 +77,130 @@ impl Picture {
         }
     }
 
-    /// The same view of another frame of its run.
+    /// The same view of another frame of the same run. The camera follows a vehicle there.
     pub fn at(&self, frame: &Arc<Frame>, scale: Option<&SectionScale>) -> Self {
-        let [now, former] = [frame, &self.frame].map(|it| Self::pursuit(&self.asset, it));
+        let old = Self::pursuit(&self.asset, &self.frame);
+        let new = Self::pursuit(&self.asset, frame);
+        let shift = CameraShift { offset: new.offset - old.offset, yaw: new.yaw - old.yaw };
         Self {
             frame: frame.clone(),
-            sections: scale.and_then(|it| it.colors_in(frame)),
-            camera: self.camera.shifted((now.0 - former.0, now.1 - former.1)),
+            sections: scale.and_then(|scale| scale.colors_in(frame)),
+            camera: self.camera.shifted(shift),
             ..self.clone()
         }
     }
 
-    /// The first and the last frame of a run, for an image of `size` pixels.
-    /// A vehicle shows its damage by section, on a scale up to `top`.
+    /// The first and the last frame of a run, for an image of `size` pixels. In the last one a vehicle
+    /// shows its damage by section, on a scale up to `top`.
     pub fn of_outcome(outcome: &Outcome, top: f64, size: [u32; 2], dark: bool) -> [Self; 2] {
-        let (first, scale) =
-            (Self::opening(outcome, None, size, dark), SectionScale::of_outcome(outcome, top));
+        let first = Self::opening(outcome, None, size, dark);
+        let scale = SectionScale::of_outcome(outcome, top);
         let overlay = if scale.is_some() { Overlay::Sections } else { Overlay::Look };
         let last = Self { overlay, ..first.at(outcome.latest(), scale.as_ref()) };
         [first, last]
     }
 
-    /// The side of a square of the ground's grid, in metres.
+    /// The spacing of the ground's grid, in metres. It is a power of ten that suits the asset's size.
     pub fn grid_step(&self) -> f64 {
         10_f64.powf((self.meshes.bounds.size().max_element() / 2.5).log10().floor())
     }
 
-    pub(super) fn chunk_color(&self, id: ChunkId) -> Color {
-        let Self { asset, frame, overlay, .. } = self;
-        let material = self.materials[self.meshes.chunk_bounds[id.index()].part.index()];
-        match (overlay, overlay.value(asset, frame, id), &self.sections) {
-            _ if self.highlights.contains(&id) => Color([255, 170, 70]),
-            (_, Some(value), _) => overlay.color_of(value),
-            (Overlay::Pieces, ..) => piece_color(frame.piece_of[id.index()]),
-            (Overlay::Bonds, ..) => Color([196, 198, 202]),
-            (Overlay::Anchors, ..) if asset.is_anchor(id) => ANCHOR_COLORS[0].0,
-            (Overlay::Anchors, ..) => {
-                ANCHOR_COLORS[1 + usize::from(self.meshes.floating[id.index()])].0
-            }
-            (Overlay::Sections, _, Some((grid, colors))) => {
-                // Undamaged sections keep the parts' shades in grey, so the vehicle stays readable.
-                let grey = Color([material.0.into_iter().max().unwrap_or(0); 3]);
-                let own = colors[grid.cell_at(asset.chunk(id).centroid().into()).index()];
-                // A skin is coloured point by point, in the shader.
-                own.filter(|_| !frame.bends(id)).unwrap_or(grey)
-            }
-            _ => material,
+    pub(super) fn chunk_color(&self, chunk: ChunkId) -> Color {
+        if self.highlights.contains(&chunk) {
+            return HIGHLIGHT_COLOR;
+        }
+        if let Some(value) = self.overlay.value(&self.asset, &self.frame, chunk) {
+            return self.overlay.color_of(value);
+        }
+        let material_color =
+            self.materials[self.meshes.chunk_summaries[chunk.index()].part.index()];
+        match self.overlay {
+            Overlay::Pieces => piece_color(self.frame.piece_of[chunk.index()]),
+            Overlay::Anchors if self.asset.is_anchor(chunk) => ANCHORED_COLOR,
+            Overlay::Anchors if self.meshes.is_floating[chunk.index()] => FLOATING_COLOR,
+            Overlay::Anchors | Overlay::Bonds => NEUTRAL_COLOR,
+            Overlay::Sections => self.section_color(chunk, material_color),
+            _ => material_color,
         }
     }
 
-    pub(super) fn distinct_finishes(&self) -> Vec<&Arc<Finish>> {
+    fn section_color(&self, chunk: ChunkId, material_color: Color) -> Color {
+        let Some((grid, cell_colors)) = &self.sections else { return material_color };
+        // Undamaged sections keep each part's brightness in grey, so that the vehicle stays readable.
+        let Color([red, green, blue]) = material_color;
+        let grey = Color([red.max(green).max(blue); 3]);
+        // A crumpling skin spans several sections, so the shader colours it pixel by pixel.
+        if self.frame.bends(chunk) {
+            return grey;
+        }
+        let cell = grid.cell_at(self.asset.chunk(chunk).centroid().into());
+        cell_colors[cell.index()].unwrap_or(grey)
+    }
+
+    /// The parts' material sets without repeats. The shaders know each set by its index in this list.
+    pub(super) fn distinct_material_sets(&self) -> Vec<&Arc<Finish>> {
         let mut distinct: Vec<&Arc<Finish>> = Vec::new();
-        for finish in &self.finishes {
-            if !distinct.iter().any(|it| Arc::ptr_eq(it, finish)) {
-                distinct.push(finish);
+        for set in &self.finishes {
+            if !distinct.iter().any(|known| Arc::ptr_eq(known, set)) {
+                distinct.push(set);
             }
         }
         distinct
     }
 
-    /// The chunk of the run that a drawn one is, or is inside of.
-    pub(super) fn host_of(&self, chunk: ChunkId) -> ChunkId {
-        self.depth
-            .and_then(|_| self.asset.lineage(chunk).find(|&it| self.frame.has(it)))
-            .unwrap_or(chunk)
+    /// The simulated chunk that gives a drawn chunk its pose and colour: itself, or the ancestor that
+    /// it is still inside of.
+    pub(super) fn simulated_chunk(&self, drawn: ChunkId) -> ChunkId {
+        if self.depth.is_none() {
+            return drawn;
+        }
+        self.asset.lineage(drawn).find(|&ancestor| self.frame.has(ancestor)).unwrap_or(drawn)
     }
 
-    pub(super) fn shows(&self, chunk: ChunkId) -> bool {
-        let Some(depth) = self.depth else { return self.frame.has(chunk) };
-        let own = self.asset.lineage(chunk).count() - 1;
-        let is_finest = own >= depth || self.asset.children_of(chunk).is_empty();
-        is_finest && (self.frame.has(chunk) || own <= depth && self.frame.has(self.host_of(chunk)))
+    pub(super) fn is_drawn(&self, chunk: ChunkId) -> bool {
+        let Some(shown_depth) = self.depth else { return self.frame.has(chunk) };
+        let own_depth = self.asset.lineage(chunk).count() - 1;
+        let is_replaced_by_children =
+            own_depth < shown_depth && !self.asset.children_of(chunk).is_empty();
+        if is_replaced_by_children {
+            return false;
+        }
+        self.frame.has(chunk)
+            || (own_depth <= shown_depth && self.frame.has(self.simulated_chunk(chunk)))
     }
 
-    /// Where a chunk is drawn.
+    /// The pose in which a chunk is drawn, with the explosion.
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
-        self.exploded(chunk, self.frame.pose_of(self.host_of(chunk)))
+        self.exploded(chunk, self.frame.pose_of(self.simulated_chunk(chunk)))
     }
 
+    /// Adds the chunk's share of the explosion to `pose`.
     pub(super) fn exploded(&self, chunk: ChunkId, mut pose: Pose) -> Pose {
         if self.explosion == 0.0 {
             return pose;
         }
-        let middle =
+        let origin =
             self.meshes.bounds.center().with_z(0.0) + Self::travel(&self.asset, &self.frame);
-        // What is below the depth on show moves as one.
-        let lineage = || self.asset.lineage(chunk);
-        let whole = self.depth.and_then(|it| lineage().nth(lineage().count().checked_sub(it + 1)?));
-        let outward = pose.to_world(self.asset.chunk(whole.unwrap_or(chunk)).centroid()) - middle;
+        // Chunks below the shown depth stay together, and move as their ancestor does.
+        let mover = self.ancestor_at_shown_depth(chunk).unwrap_or(chunk);
+        let outward = pose.to_world(self.asset.chunk(mover).centroid()) - origin;
         pose.translation += (outward * self.explosion).as_vec3();
         pose
     }
 
-    /// The bounds of the intact asset as it is drawn.
+    /// `None` if no depth is chosen, or if the chunk is nearer to the root than that.
+    fn ancestor_at_shown_depth(&self, chunk: ChunkId) -> Option<ChunkId> {
+        let shown_depth = self.depth?;
+        let own_depth = self.asset.lineage(chunk).count() - 1;
+        self.asset.lineage(chunk).nth(own_depth.checked_sub(shown_depth)?)
+    }
+
+    /// The bounds of the intact asset, with the explosion.
     pub fn bounds(&self) -> Bounds {
         let bounds = self.meshes.bounds;
-        let middle = bounds.center().with_z(0.0);
+        let origin = bounds.center().with_z(0.0);
         Bounds::around(
-            [bounds.min, bounds.max].map(|corner| corner + (corner - middle) * self.explosion),
+            [bounds.min, bounds.max].map(|corner| corner + (corner - origin) * self.explosion),
         )
     }
 
@@ -208,42 +208,58 @@ impl Picture {
         Staging::of(&self.frame)
     }
 
-    /// How far over the ground a vehicle has gone, which the camera and the shadows follow.
+    /// How far a vehicle has moved over the ground, or zero for any other asset. The camera and the
+    /// shadow map follow by this much.
     pub fn travel(asset: &Asset, frame: &Frame) -> DVec3 {
+        if !Staging::of(frame).follows_main_piece {
+            return DVec3::ZERO;
+        }
         let start = asset.bounds().center();
-        let travel = frame.poses[PieceId::MAIN.index()].to_world(start) - start;
-        if Staging::of(frame).follows { travel.with_z(0.0) } else { DVec3::ZERO }
+        (frame.poses[PieceId::MAIN.index()].to_world(start) - start).with_z(0.0)
     }
 
-    /// How far the camera goes and turns with a vehicle. One that spins would take its dents out of sight.
-    pub fn pursuit(asset: &Asset, frame: &Frame) -> (DVec3, f64) {
-        let along = DVec3::AXES[asset.bounds().size().truncate().max_position()];
+    /// How far the camera moves with a vehicle. It also turns with a crumpling one, whose spin would
+    /// otherwise take its dents out of sight.
+    pub fn pursuit(asset: &Asset, frame: &Frame) -> CameraShift {
+        let long_axis = DVec3::AXES[asset.bounds().size().truncate().max_position()];
         let heading =
-            frame.poses[PieceId::MAIN.index()].turn_to_world(along).truncate().try_normalize();
-        let turn =
-            heading.filter(|_| frame.dents.is_some()).map(|it| along.truncate().angle_to(it));
-        (Self::travel(asset, frame), turn.unwrap_or(0.0))
+            frame.poses[PieceId::MAIN.index()].turn_to_world(long_axis).truncate().try_normalize();
+        let yaw = match heading {
+            Some(heading) if frame.dents.is_some() => long_axis.truncate().angle_to(heading),
+            _ => 0.0,
+        };
+        CameraShift { offset: Self::travel(asset, frame), yaw }
     }
 
-    /// Whether everything is in the same place.
-    pub(super) fn is_posed_like(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.meshes, &other.meshes)
-            && (self.explosion, self.depth, self.cut) == (other.explosion, other.depth, other.cut)
-            // What is clear casts no shadow.
-            && (self.overlay == Overlay::Look) == (other.overlay == Overlay::Look)
-            && self.finishes.iter().map(Arc::as_ptr).eq(other.finishes.iter().map(Arc::as_ptr))
+    /// Whether the shadow map of `other` is valid for this picture too.
+    pub(super) fn has_same_shadows(&self, other: &Self) -> bool {
+        // Transparent materials cast no shadow, and only the look overlay has them.
+        let has_same_opacity = (self.overlay == Overlay::Look) == (other.overlay == Overlay::Look)
+            && self.finishes.iter().map(Arc::as_ptr).eq(other.finishes.iter().map(Arc::as_ptr));
+        has_same_opacity
+            && Arc::ptr_eq(&self.meshes, &other.meshes)
+            && self.explosion == other.explosion
+            && self.depth == other.depth
+            && self.cut == other.cut
             && Arc::ptr_eq(&self.frame.poses, &other.frame.poses)
             && self.frame.is_dented_like(&other.frame)
-            && (&self.frame.balls, self.frame.barrier) == (&other.frame.balls, other.frame.barrier)
+            && self.frame.balls == other.frame.balls
+            && self.frame.barrier == other.frame.barrier
     }
 
+    /// Whether both pictures give the same image. Large lists are compared by pointer, so equal copies
+    /// count as different, which only costs a redraw.
     pub(super) fn looks_like(&self, other: &Self) -> bool {
-        let lists = |frame: &Frame| [&frame.health, &frame.stress, &frame.load].map(Arc::as_ptr);
-        self.is_posed_like(other)
-            && lists(&self.frame) == lists(&other.frame)
-            && (self.overlay, self.camera, self.dark) == (other.overlay, other.camera, other.dark)
+        self.has_same_shadows(other)
+            && Arc::ptr_eq(&self.frame.health, &other.frame.health)
+            && Arc::ptr_eq(&self.frame.stress, &other.frame.stress)
+            && Arc::ptr_eq(&self.frame.load, &other.frame.load)
+            && self.overlay == other.overlay
+            && self.camera == other.camera
+            && self.dark == other.dark
             && self.shows_seams == other.shows_seams
-            && (&self.materials, &self.sections, &self.highlights)
-                == (&other.materials, &other.sections, &other.highlights)
+            && self.materials == other.materials
+            && self.sections == other.sections
+            && self.highlights == other.highlights
     }
 }

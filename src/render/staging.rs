@@ -1,4 +1,4 @@
-//! How an asset is presented, which differs between one that stands and one that travels.
+//! The camera, light and props with which an asset is presented. Vehicles and structures differ in them.
 
 use blastlab_core::sim::Frame;
 use blastlab_geometry::Bounds;
@@ -8,54 +8,56 @@ use super::Camera;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Staging {
-    /// The first view.
+    /// The camera of the first view, before it is framed.
     pub camera: Camera,
-    /// From the front, and so that the first view has a lit and a shaded side.
+    /// The direction to the sun. It is in front, and gives the first view a lit and a shaded side.
     pub(super) to_sun: DVec3,
-    /// How plainly the seams of sound bonds show.
-    pub(super) seams: f32,
-    /// Whether each chunk has a tint of its own.
-    pub(super) is_stone: bool,
-    /// Whether a figure stands beside it, to give the scale.
+    /// The opacity of intact bonds' seams in the overlays, from 0 to 1.
+    pub(super) seam_opacity: f32,
+    /// Whether the chunks differ a little in brightness in the material overlay, as stones do.
+    pub(super) varies_brightness: bool,
+    /// Whether a figure stands beside the asset, to give the scale.
     pub has_figure: bool,
-    /// Whether the camera and the shadows go with its main piece.
-    pub(super) follows: bool,
+    /// Whether the camera and the shadow map move with the asset's main piece.
+    pub(super) follows_main_piece: bool,
 }
 
 impl Staging {
     pub fn of(frame: &Frame) -> Self {
-        match frame.totals.vehicle {
-            // Sheet metal has no joints to show. A vehicle gives the scale itself, and would run
-            // the figure over.
-            Some(_) => Self {
+        if frame.totals.vehicle.is_some() {
+            Self {
                 camera: Camera::side_on(),
                 to_sun: dvec3(0.62, -0.25, 0.744),
-                seams: if frame.dents.is_some() { 0.0 } else { 0.12 },
-                is_stone: false,
+                // Sheet metal has no joints to show.
+                seam_opacity: if frame.dents.is_some() { 0.0 } else { 0.12 },
+                varies_brightness: false,
+                // A vehicle gives the scale itself, and would run the figure over.
                 has_figure: false,
-                follows: true,
-            },
-            None => Self {
+                follows_main_piece: true,
+            }
+        } else {
+            Self {
                 camera: Camera::default(),
                 to_sun: dvec3(-0.48, -0.6, 0.64),
-                seams: 0.42,
-                is_stone: true,
+                seam_opacity: 0.42,
+                varies_brightness: true,
                 has_figure: true,
-                follows: false,
-            },
+                follows_main_piece: false,
+            }
         }
     }
 
-    /// Where the figure stands.
-    pub(super) fn figure_beside(bounds: Bounds) -> DVec3 {
+    /// Where the figure's feet are, beside an asset with these bounds.
+    pub(super) fn figure_position(bounds: Bounds) -> DVec3 {
         (bounds.min + dvec3(-0.7, -0.3, 0.0)).with_z(0.0)
     }
 
-    /// What a camera should take in: the figure too, unless either would be a speck beside the other.
+    /// The bounds that the camera should frame. They take in the figure, unless it or the asset would
+    /// be a speck beside the other.
     pub fn to_frame(self, bounds: Bounds) -> Bounds {
-        let is_like_it =
+        let is_human_sized =
             (0.4..=8.0).contains(&bounds.size().max_element()) && bounds.size().z < 3.0;
-        let head = Self::figure_beside(bounds).with_z(1.85);
-        if self.has_figure && is_like_it { bounds.with(head) } else { bounds }
+        let figure_head = Self::figure_position(bounds).with_z(1.85);
+        if self.has_figure && is_human_sized { bounds.with(figure_head) } else { bounds }
     }
 }

@@ -1,51 +1,57 @@
-//! Keeps the GL resources, and draws a picture again only when it has changed.
+//! Owns the GL resources, and draws a picture again only when it has changed.
 
 mod buffers;
-mod coats;
-mod looks;
+mod draw_calls;
+mod materials;
 mod passes;
+mod sun;
+mod uniforms;
 
 use std::{convert::Infallible, sync::Arc};
 
 use blastlab_core::study::Outcome;
 use three_d::{
-    ClearState, ColorTexture, Context, CopyEffect, CoreError, Interpolation, RenderTarget,
-    RenderTargetMultisample, ScissorBox, Texture2D, Viewport, Wrapping,
+    ClearState, ColorTexture, Context, CopyEffect, CoreError, RenderTarget,
+    RenderTargetMultisample, ScissorBox, Texture2D, Viewport,
 };
 
 use self::{buffers::AssetBuffers, passes::Passes};
-use super::{Image, Picture};
+use super::{Image, Picture, table::unfiltered_texture};
 
-/// The most that every OpenGL 3.3 driver must offer. Asking for more can fail without a word.
+/// The multisampling that every OpenGL 3.3 driver must offer. Asking for more can fail silently.
 const SAMPLES: u32 = 4;
 
+/// The offscreen target that a picture is drawn to, and that keeps it until it changes.
 struct Canvas {
     multisampled: RenderTargetMultisample<[u8; 4], f32>,
-    finished: Texture2D,
+    resolved: Texture2D,
 }
 
 impl Canvas {
     fn new(context: &Context, Viewport { width, height, .. }: Viewport) -> Self {
-        let (nearest, clamp) = (Interpolation::Nearest, Wrapping::ClampToEdge);
         Self {
             multisampled: RenderTargetMultisample::new(context, width, height, SAMPLES),
-            finished: Texture2D::new_empty::<[u8; 4]>(
-                context, width, height, nearest, nearest, None, clamp, clamp,
-            ),
+            resolved: unfiltered_texture::<[u8; 4]>(context, width, height),
         }
+    }
+
+    fn size(&self) -> Viewport {
+        self.resolved.as_color_target(None).viewport()
     }
 }
 
 pub(crate) struct Renderer {
     context: Context,
     passes: Passes,
+    /// The buffers of the asset that was drawn last.
     buffers: Option<AssetBuffers>,
     canvas: Option<Canvas>,
-    /// What the canvas holds.
-    drawn: Option<Picture>,
+    /// The picture that is on the canvas and in the shadow map.
+    last_drawn: Option<Picture>,
 }
 
 impl Renderer {
+    /// Compiles the shaders. The GL context must be current.
     pub fn new(gl: Arc<three_d::context::Context>) -> Result<Self, CoreError> {
         let context = Context::from_gl_context(gl)?;
         Ok(Self {
@@ -53,15 +59,15 @@ impl Renderer {
             context,
             buffers: None,
             canvas: None,
-            drawn: None,
+            last_drawn: None,
         })
     }
 
-    /// Shows `picture` in the part of `viewport` that is inside `clip`, on a screen of this size.
+    /// Shows `picture` on the screen, in the part of `viewport` that is inside `clip`.
     pub fn show(
         &mut self,
         picture: &Picture,
-        screen: [u32; 2],
+        screen_size: [u32; 2],
         viewport: Viewport,
         clip: ScissorBox,
     ) {
@@ -70,9 +76,11 @@ impl Renderer {
         if clip.width == 0 || clip.height == 0 {
             return;
         }
+
         let context = self.context.clone();
         let texture = self.draw(picture, Viewport::new_at_origo(viewport.width, viewport.height));
-        RenderTarget::screen(&context, screen[0], screen[1]).apply_screen_effect_partially(
+        let [screen_width, screen_height] = screen_size;
+        RenderTarget::screen(&context, screen_width, screen_height).apply_screen_effect_partially(
             clip,
             &CopyEffect::default(),
             three_d::Camera::new_2d(viewport),
@@ -82,7 +90,7 @@ impl Renderer {
         );
     }
 
-    /// The PNGs of a run for the HTML report.
+    /// PNGs of the first and the last frame of a run, for the HTML report.
     pub fn before_and_after(&mut self, outcome: &Outcome) -> Option<[Vec<u8>; 2]> {
         const SIZE: [u32; 2] = [720, 400];
         let pictures = Picture::of_outcome(outcome, outcome.usual_top(), SIZE, false);
@@ -90,40 +98,43 @@ impl Renderer {
         Some([before?, after?])
     }
 
-    pub fn image(&mut self, picture: &Picture, size @ [width, height]: [u32; 2]) -> Image {
+    /// Draws `picture` at `size` pixels, and reads it back from the GPU.
+    pub fn image(&mut self, picture: &Picture, size: [u32; 2]) -> Image {
+        let [width, height] = size;
         let texture = self.draw(picture, Viewport::new_at_origo(width, height));
         let image = Image { size, pixels: texture.as_color_target(None).read() };
-        // The window's own drawing expects its framebuffer to be the one that is bound.
+        // An empty write binds the screen's framebuffer again, as the window's own drawing expects.
         let Ok(_) =
             RenderTarget::screen(&self.context, width, height).write::<Infallible>(|| Ok(()));
         image
     }
 
+    /// Brings the canvas up to date, and returns its texture.
     fn draw(&mut self, picture: &Picture, size: Viewport) -> &Texture2D {
-        let fits = |canvas: &Canvas| canvas.finished.as_color_target(None).viewport() == size;
-        let resized = self.canvas.take_if(|canvas| !fits(canvas)).is_some();
+        let is_resized = self.canvas.take_if(|canvas| canvas.size() != size).is_some();
         let canvas = self.canvas.get_or_insert_with(|| Canvas::new(&self.context, size));
-        let before = self.drawn.replace(picture.clone());
-        if !resized && before.as_ref().is_some_and(|before| before.looks_like(picture)) {
-            return &canvas.finished;
+        let previous = self.last_drawn.replace(picture.clone());
+        if !is_resized && previous.as_ref().is_some_and(|previous| previous.looks_like(picture)) {
+            return &canvas.resolved;
         }
 
+        // Another asset's buffers are freed before the new ones are made.
         self.buffers.take_if(|buffers| !Arc::ptr_eq(&buffers.meshes, &picture.meshes));
         let buffers = self.buffers.get_or_insert_with(|| AssetBuffers::new(&self.context, picture));
         buffers.update(picture);
-        self.passes.prepare(picture, buffers);
-        if !before.is_some_and(|before| before.is_posed_like(picture)) {
+        self.passes.upload_textures(picture, buffers);
+        if !previous.is_some_and(|previous| previous.has_same_shadows(picture)) {
             self.passes.draw_shadows(picture, buffers);
         }
+
         let [red, green, blue] = passes::sky_color(picture).into();
-        let Ok(target) = canvas
-            .multisampled
-            .clear(ClearState::color_and_depth(red, green, blue, 1.0, 1.0))
-            .write::<Infallible>(|| {
-                self.passes.draw_scene(picture, buffers, size);
-                Ok(())
-            });
-        target.resolve_color_to(&canvas.finished.as_color_target(None));
-        &canvas.finished
+        let cleared =
+            canvas.multisampled.clear(ClearState::color_and_depth(red, green, blue, 1.0, 1.0));
+        let Ok(target) = cleared.write::<Infallible>(|| {
+            self.passes.draw_scene(picture, buffers, size);
+            Ok(())
+        });
+        target.resolve_color_to(&canvas.resolved.as_color_target(None));
+        &canvas.resolved
     }
 }

@@ -1,14 +1,16 @@
-// A cut-out casts no shadow where its alpha is below the cutoff, which is 0 for all else.
-uniform float cutoff;
+// Draws the shadow map. Neither what is clipped nor the holes of a cut-out cast a shadow.
+
+// A cut-out has holes where its alpha is below this. It is 0 for all other materials.
+uniform float alphaCutoff;
 uniform float baseAlpha;
 uniform sampler2D colorMap;
 
 in vec2 uv;
 in vec4 tint;
-in float overCut;
+in float clipDistance;
 
 void main() {
-    if (overCut > 0.0 || cutoff > 0.0 && baseAlpha * tint.a * texture(colorMap, uv).a < cutoff) {
+    if (clipDistance > 0.0 || (alphaCutoff > 0.0 && baseAlpha * tint.a * texture(colorMap, uv).a < alphaCutoff)) {
         discard;
     }
 }

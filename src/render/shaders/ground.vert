@@ -1,12 +1,15 @@
+// Stretches a square over the visible ground.
+
 uniform mat4 viewProjection;
-// The middle and the radius of the part of the ground that can be seen.
+// XY is the centre of the visible ground, and Z its radius.
 uniform vec3 disc;
 
+// A corner of the square from -1 to 1.
 in vec2 corner;
 
-out vec3 world;
+out vec3 worldPosition;
 
 void main() {
-    world = vec3(disc.xy + corner * disc.z, 0.0);
-    gl_Position = viewProjection * vec4(world, 1.0);
+    worldPosition = vec3(disc.xy + corner * disc.z, 0.0);
+    gl_Position = viewProjection * vec4(worldPosition, 1.0);
 }

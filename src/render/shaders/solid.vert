@@ -1,77 +1,107 @@
-// A prop's place and colour. A scale of 0 means that chunks are being drawn.
+// Places the vertices of chunks and props, for the picture and for the shadow map. It follows table.glsl.
+
+// A prop's pose, scale and colour. A scale of 0 means that chunks are being drawn.
 uniform vec3 propPosition;
 uniform vec4 propRotation;
 uniform vec3 propScale;
 uniform vec3 propColor;
-// Only the chunks with this finish are drawn, or all with -1.
-uniform float finish;
-// 1 to leave out the faces between chunks that still hold together, as those in glass would show.
-uniform float hidesSealed;
+// Only chunks whose material set has this index are drawn, or all chunks if it is -1.
+uniform float materialSet;
+// 1 to leave out the cuts between chunks with an intact bond, which would show in glass.
+uniform float hidesIntactCuts;
 uniform vec2 uvScale;
-// How far chunks differ in brightness.
-uniform float variety;
-// From the asset's frame to that in which a vehicle's middle section reaches from -1 to 1.
+// The range over which chunks differ in brightness, as a share of their colour.
+uniform float brightnessVariation;
+// From the asset's frame to one in which a vehicle's middle section reaches from -1 to 1.
 uniform mat4 toSections;
-// Above 0 while the faces of the cutting plane are drawn.
-uniform float cutInset;
+// How far vertices are moved towards the eye, in metres. It is above 0 only while caps are drawn.
+uniform float capOffset;
 uniform vec3 eye;
 
 in vec3 position;
 in vec3 normal;
-in vec4 detail;
-in vec4 paint;
+// X is the chunk, and Y a bond or -1. On an outer face W is 0, and Z the distance to the bond's seam.
+// On a cut against another chunk W is 1, and Z that chunk.
+in vec4 faceInfo;
+// U and V; the roots of the tint's red, green and blue as the bytes of one number; and the tint's alpha.
+in vec4 uvAndTint;
 
-out vec3 world;
-out vec3 facing;
+out vec3 worldPosition;
+out vec3 worldNormal;
 out vec2 uv;
-// The same, but never taken from beyond the triangle's edge, as `uv` is where a pixel is partly covered.
-centroid out vec2 uvWithin;
+// Like `uv`, but never extrapolated beyond the triangle's edge where a pixel is partly covered.
+centroid out vec2 uvInside;
 out vec4 tint;
-out float inset;
-out float overCut;
-// How unlike its old shape a crumpling skin is here, and its place among the sections; W is 0 for all else.
-out float crumpled;
-out vec4 section;
+// The distance to the nearest seam, in metres.
+out float seamDistance;
+// The height above the clip plane. Fragments with a positive one are discarded.
+out float clipDistance;
+// How far a crumpling skin is from its old shape here. It is 0 for everything else.
+out float distortion;
+// A crumpling skin's position after `toSections`, with a W of 1. It is 0 for everything else.
+out vec4 sectionPosition;
+// The chunk's or the prop's colour, in sRGB.
 flat out vec3 ownColor;
-// How far the bond behind the edge is worn, from 0 to 1, or -1 if there is none.
-flat out float wear;
+// How far the seam's bond is worn, from 0 to 1, or -1 if there is no seam.
+flat out float seamWear;
+
+// Whether this is a cut that would wrongly show although its chunks still lie against each other.
+bool isHiddenCut(int chunk, float bondWear) {
+    bool isAgainstNeighbour = faceInfo.w > 0.0;
+    if (!isAgainstNeighbour || capOffset != 0.0) {
+        return false;
+    }
+    int neighbour = int(faceInfo.z);
+    if (chunkPlacement(chunk) != chunkPlacement(neighbour)) {
+        return false;
+    }
+    // The cuts within a crumpling skin stay flat, and would come through its folds.
+    bool isWithinSkin = isCrumpling(chunk) && chunkColor(chunk).w == chunkColor(neighbour).w;
+    return isWithinSkin || (hidesIntactCuts > 0.0 && bondWear <= 0.0);
+}
+
+void placeProp() {
+    worldPosition = propPosition + rotate(propRotation, position * propScale);
+    worldNormal = rotate(propRotation, normal / propScale);
+    ownColor = propColor;
+    distortion = 0.0;
+    clipDistance = 0.0;
+    sectionPosition = vec4(0.0);
+}
+
+void placeChunk(int chunk) {
+    vec4 dent = dentAt(chunk, position);
+    worldPosition = toWorld(chunk, position + dent.xyz);
+    // The offset is towards the eye, so that the walls of a chunk still meet on screen.
+    worldPosition += normalize(eye - worldPosition) * capOffset;
+    worldNormal = rotate(chunkRotation(chunk), normal);
+    // Steps of the golden ratio spread the chunks' brightnesses evenly.
+    ownColor = chunkColor(chunk).rgb * (1.0 + brightnessVariation * (fract(faceInfo.x * 0.618034) - 0.5));
+    distortion = dent.w;
+    clipDistance = dot(clipPlane.xyz, position) - clipPlane.w;
+    sectionPosition = isCrumpling(chunk) ? toSections * vec4(position, 1.0) : vec4(0.0);
+}
 
 void main() {
+    float bondWear = faceInfo.y < 0.0 ? -1.0 : 1.0 - tableEntry(bondTable, int(faceInfo.y)).w;
     bool isLeftOut = false;
-    bool isAgainstAnother = detail.w > 0.0;
-    float worn = detail.y < 0.0 ? -1.0 : 1.0 - entry(bonds, int(detail.y)).w;
-    crumpled = 0.0;
-    overCut = 0.0;
-    section = vec4(0.0);
     if (propScale.x > 0.0) {
-        world = propPosition + turned(propRotation, position * propScale);
-        facing = turned(propRotation, normal / propScale);
-        ownColor = propColor;
+        placeProp();
     } else {
-        int chunk = int(detail.x);
-        vec4 own = entry(chunks, 3 * chunk + 2);
-        vec4 moved = dent(chunk, position);
-        world = placed(chunk, position + moved.xyz);
-        // Towards the eye, so that the walls of a chunk still meet on screen.
-        world += normalize(eye - world) * cutInset;
-        overCut = dot(cutPlane.xyz, position) - cutPlane.w;
-        crumpled = moved.w;
-        section = bends(chunk) ? toSections * vec4(position, 1.0) : section;
-        facing = turned(entry(chunks, 3 * chunk + 1), normal);
-        // The golden ratio spreads the brightnesses evenly.
-        ownColor = own.rgb * (1.0 + variety * (fract(detail.x * 0.618034) - 0.5));
-        int other = int(detail.z);
-        bool isSealed = isAgainstAnother && entry(chunks, 3 * chunk) == entry(chunks, 3 * other);
-        // The cuts in a skin are flat, and would come through its folds.
-        isLeftOut = finish >= 0.0 && own.w != finish
-            || cutInset == 0.0 && isSealed && (hidesSealed > 0.0 && worn <= 0.0 || bends(chunk) && own.w == entry(chunks, 3 * other + 2).w);
+        int chunk = int(faceInfo.x);
+        placeChunk(chunk);
+        bool isOfAnotherSet = materialSet >= 0.0 && chunkColor(chunk).w != materialSet;
+        isLeftOut = isOfAnotherSet || isHiddenCut(chunk, bondWear);
     }
-    uv = paint.xy * uvScale;
-    uvWithin = uv;
-    int bytes = int(paint.z);
-    vec3 shades = vec3(bytes >> 16, (bytes >> 8) & 255, bytes & 255) / 255.0;
-    tint = vec4(shades * shades, paint.w);
-    inset = isAgainstAnother ? 1.0 : detail.z;
-    wear = isAgainstAnother ? -1.0 : worn;
-    gl_Position = isLeftOut ? vec4(2.0, 2.0, 2.0, 1.0) : viewProjection * vec4(world, 1.0);
+    gl_Position = isLeftOut ? OFF_SCREEN : viewProjection * vec4(worldPosition, 1.0);
+
+    uv = uvAndTint.xy * uvScale;
+    uvInside = uv;
+    int bytes = int(uvAndTint.z);
+    vec3 roots = vec3(bytes >> 16, (bytes >> 8) & 255, bytes & 255) / 255.0;
+    tint = vec4(roots * roots, uvAndTint.w);
+
+    bool isOuterFace = faceInfo.w <= 0.0;
+    seamDistance = isOuterFace ? faceInfo.z : 1.0;
+    seamWear = isOuterFace ? bondWear : -1.0;
 }

@@ -1,48 +1,73 @@
-// OpenGL ES gives a sampler low precision unless it is told otherwise, and these hold positions.
+// Looks up each frame's data, which table.rs and buffers.rs write. This file is put before solid.vert
+// and bond.vert.
 
-// For each chunk: its translation and size, which is 2 if it bends; its rotation and its colour.
-uniform highp sampler2D chunks;
-// For each bond: its colour and its health.
-uniform highp sampler2D bonds;
-// For each corner of a grid: how far a crumpling skin has moved there, and how unlike it is to what it was.
-uniform highp sampler2D folds;
+// The tables hold positions, so they are `highp`: OpenGL ES would give a sampler low precision.
+
+// Three entries for each chunk. See chunkPlacement, chunkRotation and chunkColor.
+uniform highp sampler2D chunkTable;
+// For each bond, its colour and its health.
+uniform highp sampler2D bondTable;
+// For each corner of a grid round a crumpling skin, the skin's displacement, and as W its distortion.
+uniform highp sampler2D foldTable;
+// That grid's origin, the size of its boxes, and their number along each axis.
 uniform vec3 foldOrigin;
 uniform vec3 foldStep;
 uniform vec3 foldCounts;
+
 uniform mat4 viewProjection;
-// In the asset's frame: what lies above it is left out. With all zeros, nothing is.
-uniform vec4 cutPlane;
+// A normal and an offset in the asset's frame. What lies above the plane is hidden. Zeros hide nothing.
+uniform vec4 clipPlane;
 
-// three-d fills a texture from its top row down.
-vec4 entry(highp sampler2D table, int index) {
-    return texelFetch(table, ivec2(index % 1024, textureSize(table, 0).y - 1 - index / 1024), 0);
+const int TABLE_WIDTH = 1024;
+// A triangle whose vertices are all here is not drawn.
+const vec4 OFF_SCREEN = vec4(2.0, 2.0, 2.0, 1.0);
+
+vec4 tableEntry(highp sampler2D table, int index) {
+    // three-d fills a texture from its top row down.
+    return texelFetch(table, ivec2(index % TABLE_WIDTH, textureSize(table, 0).y - 1 - index / TABLE_WIDTH), 0);
 }
 
-vec3 turned(vec4 rotation, vec3 vector) {
-    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
+// The translation, and as W the scale. A scale of 2 marks a crumpling chunk, and stands for 1.
+vec4 chunkPlacement(int chunk) {
+    return tableEntry(chunkTable, 3 * chunk);
 }
 
-bool bends(int chunk) {
-    return entry(chunks, 3 * chunk).w > 1.5;
+vec4 chunkRotation(int chunk) {
+    return tableEntry(chunkTable, 3 * chunk + 1);
 }
 
-vec4 dent(int chunk, vec3 point) {
+// The colour in sRGB, and as W the index of the material set.
+vec4 chunkColor(int chunk) {
+    return tableEntry(chunkTable, 3 * chunk + 2);
+}
+
+bool isCrumpling(int chunk) {
+    return chunkPlacement(chunk).w > 1.5;
+}
+
+vec3 rotate(vec4 quaternion, vec3 vector) {
+    return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
+}
+
+// Interpolates the fold table trilinearly at a point of the undamaged asset. It is zero for a rigid chunk.
+vec4 dentAt(int chunk, vec3 point) {
     vec4 sum = vec4(0.0);
-    if (bends(chunk)) {
-        vec3 place = (point - foldOrigin) / foldStep;
-        vec3 low = clamp(floor(place), vec3(0.0), foldCounts - 1.0);
-        for (int corner = 0; corner < 8; corner++) {
-            vec3 side = vec3(corner & 1, (corner >> 1) & 1, corner >> 2), at = low + side;
-            vec3 weights = mix(1.0 - (place - low), place - low, side);
-            int index = int((at.z * (foldCounts.y + 1.0) + at.y) * (foldCounts.x + 1.0) + at.x);
-            sum += entry(folds, index) * weights.x * weights.y * weights.z;
+    if (isCrumpling(chunk)) {
+        vec3 inGrid = (point - foldOrigin) / foldStep;
+        vec3 box = clamp(floor(inGrid), vec3(0.0), foldCounts - 1.0);
+        for (int bits = 0; bits < 8; bits++) {
+            vec3 side = vec3(bits & 1, (bits >> 1) & 1, bits >> 2);
+            vec3 corner = box + side;
+            vec3 weights = mix(1.0 - (inGrid - box), inGrid - box, side);
+            int index = int((corner.z * (foldCounts.y + 1.0) + corner.y) * (foldCounts.x + 1.0) + corner.x);
+            sum += tableEntry(foldTable, index) * weights.x * weights.y * weights.z;
         }
     }
     return sum;
 }
 
-// `point` has its dent already.
-vec3 placed(int chunk, vec3 point) {
-    vec4 place = entry(chunks, 3 * chunk);
-    return place.xyz + turned(entry(chunks, 3 * chunk + 1), point) * min(place.w, 1.0);
+// Moves a point from the asset's frame to the world. The caller has added its dent already.
+vec3 toWorld(int chunk, vec3 point) {
+    vec4 placement = chunkPlacement(chunk);
+    return placement.xyz + rotate(chunkRotation(chunk), point) * min(placement.w, 1.0);
 }
