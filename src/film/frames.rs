@@ -1,8 +1,7 @@
-//! A clip as a folder of numbered PNG frames.
+//! Saves a clip as a folder of numbered PNG frames.
 
 use std::{
     collections::BTreeSet,
-    error::Error,
     fs,
     path::{Path, PathBuf},
 };
@@ -12,9 +11,10 @@ use blastlab_core::{
     disk::{Guard, SealPlace, Transaction, Writing, undo_interrupted_save},
 };
 
+use super::FilmError;
 use crate::render::Image;
 
-/// What Windows puts into a folder of pictures by itself. Other systems' files begin with a dot.
+/// The files that Windows puts into a folder of pictures. Those of other systems begin with a dot.
 const SYSTEM_FILES: [&str; 2] = ["thumbs.db", "desktop.ini"];
 
 /// Reserves the frames that the folder holds now. Any other file in it needs the user's permission,
@@ -24,15 +24,18 @@ pub(super) fn reserve(folder: &Path, guard: &mut Guard) -> Result<(), FileError>
     if !folder.exists() {
         let has_a_parent = std::path::absolute(folder)
             .is_ok_and(|folder| folder.parent().is_some_and(Path::is_dir));
-        let missing = || FileError::new(folder, "Cannot be written: no such file or folder");
-        return if has_a_parent { Ok(()) } else { Err(missing()) };
+        if !has_a_parent {
+            return Err(FileError::new(folder, "Cannot be written: no such file or folder"));
+        }
+        return Ok(());
     }
+
     for path in files_in(folder)? {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_the_systems = name.starts_with('.') || SYSTEM_FILES.contains(&name.as_str());
+        let is_system_file = name.starts_with('.') || SYSTEM_FILES.contains(&name.as_str());
         if is_a_frame(&path) {
             guard.reserve(&path, Writing::Report)?;
-        } else if !is_the_systems && !guard.permission.replaces_anything() {
+        } else if !is_system_file && !guard.permission.replaces_anything() {
             let remedy = guard.permission.remedy();
             let cause =
                 format!("The folder holds other things than frames that Blastlab drew; {remedy}");
@@ -42,22 +45,24 @@ pub(super) fn reserve(folder: &Path, guard: &mut Guard) -> Result<(), FileError>
     Ok(())
 }
 
-/// Adds the frames to the transaction, and the deletion of those that an earlier, longer clip had more.
+/// Adds the frames to the transaction. Frames that are left over from a longer clip are deleted.
 pub(super) fn put(
-    frames: impl Iterator<Item = Result<Image, Box<dyn Error>>>,
+    frames: impl Iterator<Item = Result<Image, FilmError>>,
     folder: &Path,
     guard: &Guard,
     transaction: &mut Transaction,
-) -> Result<(), Box<dyn Error>> {
-    let mut surplus = if folder.exists() { files_in(folder)? } else { BTreeSet::new() };
+) -> Result<(), FilmError> {
+    let mut left_over = if folder.exists() { files_in(folder)? } else { BTreeSet::new() };
     transaction.make_folder(folder);
     for (number, image) in frames.enumerate() {
         let path = folder.join(frame_name(number));
         guard.put(transaction, &path, image?.to_png()?, SealPlace::Png);
+        // A long clip would not fit in memory.
         transaction.spool_last()?;
-        surplus.remove(&path);
+        left_over.remove(&path);
     }
-    for path in surplus.iter().filter(|path| is_a_frame(path)) {
+
+    for path in left_over.iter().filter(|path| is_a_frame(path)) {
         guard.expect_as_found(transaction, path);
         transaction.delete(path);
     }
@@ -74,6 +79,7 @@ fn frame_name(number: usize) -> String {
     format!("frame_{number:05}.png")
 }
 
+/// Whether the file has a name that [`frame_name`] gives.
 fn is_a_frame(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let number = name.trim_matches(|letter: char| !letter.is_ascii_digit()).parse();

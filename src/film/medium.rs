@@ -1,15 +1,17 @@
-//! What a film is saved as, and whether it may go where it is asked to.
+//! The kinds of file that a film can be saved as, with their sizes and frame rates.
 
-use std::{path::Path, process::Stdio};
+use std::path::Path;
 
 use blastlab_core::{
     diagnostic::FileError,
     disk::{Guard, Writing, has_extension},
+    sim::Tick,
 };
+use strum::{EnumIter, IntoEnumIterator};
 
-use super::{frames, mp4::ffmpeg};
+use super::{frames, mp4};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter)]
 pub(crate) enum Medium {
     Png,
     Gif,
@@ -19,24 +21,37 @@ pub(crate) enum Medium {
 }
 
 impl Medium {
-    pub const ALL: [Self; 4] = [Self::Png, Self::Gif, Self::Mp4, Self::Frames];
-
+    /// The medium that `path` asks for. A path without an extension is taken for a folder.
     pub fn of(path: &Path) -> Result<Self, FileError> {
         let is_folder = path.is_dir()
             || path.extension().is_none()
             || path.to_string_lossy().ends_with(std::path::is_separator);
-        let fits = |it: &Self| {
-            it.extension().map_or(is_folder, |it| !is_folder && has_extension(path, it))
-        };
-        Self::ALL.into_iter().find(fits).ok_or_else(|| {
-            FileError::new(path, "A run is drawn as a .png, .gif or .mp4 file, or into a folder")
-        })
+        if is_folder {
+            return Ok(Self::Frames);
+        }
+        Self::iter()
+            .find(|medium| {
+                medium.extension().is_some_and(|extension| has_extension(path, extension))
+            })
+            .ok_or_else(|| {
+                FileError::new(
+                    path,
+                    "A run is drawn as a .png, .gif or .mp4 file, or into a folder",
+                )
+            })
     }
 
+    /// `None` for a folder of frames.
     pub fn extension(self) -> Option<&'static str> {
-        [Some("png"), Some("gif"), Some("mp4"), None][self as usize]
+        match self {
+            Self::Png => Some("png"),
+            Self::Gif => Some("gif"),
+            Self::Mp4 => Some("mp4"),
+            Self::Frames => None,
+        }
     }
 
+    /// The width and height in pixels, unless the user asks for others.
     pub fn usual_size(self) -> [u32; 2] {
         match self {
             Self::Png => [1920, 1080],
@@ -45,21 +60,34 @@ impl Medium {
         }
     }
 
-    /// `None` for a still. A GIF counts in hundredths of a second, which three ticks are five of.
-    pub(super) fn ticks_per_frame(self) -> Option<u32> {
-        [None, Some(3), Some(2), Some(2)][self as usize]
+    /// The time from one frame of a clip to the next. A still has only one frame, and so no use for it.
+    pub(super) fn frame_interval(self) -> Tick {
+        match self {
+            Self::Png => Tick(1),
+            // A GIF counts in hundredths of a second, and three ticks are exactly five of those.
+            Self::Gif => Tick(3),
+            Self::Mp4 | Self::Frames => Tick(2),
+        }
     }
 
-    /// Reserves its files, or says what would keep it from being written, before any time is spent.
+    /// The tick of each frame. A clip ends on `last` even if that is between two of its steps.
+    pub(super) fn ticks_up_to(self, last: Tick) -> Vec<Tick> {
+        if self == Self::Png {
+            return vec![last];
+        }
+        let Tick(step) = self.frame_interval();
+        let Tick(last) = last;
+        (0..=last.div_ceil(step)).map(|frame| Tick((frame * step).min(last))).collect()
+    }
+
+    /// Reserves the output files. Call it before rendering, so that a refusal costs the user no time.
     pub fn reserve(self, path: &Path, guard: &mut Guard) -> Result<(), FileError> {
-        let has_ffmpeg = || {
-            ffmpeg().arg("-version").stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok()
-        };
         match self {
             Self::Frames => frames::reserve(path, guard),
-            Self::Mp4 if !has_ffmpeg() => Err(FileError::new(
+            Self::Mp4 if !mp4::has_ffmpeg() => Err(FileError::new(
                 path,
-                "An .mp4 needs the program ffmpeg, which is not on the PATH; install it, or write a .gif or a folder of frames",
+                "An .mp4 needs the program ffmpeg, which is not on the PATH; \
+                 install it, or write a .gif or a folder of frames",
             )),
             Self::Png | Self::Gif | Self::Mp4 => guard.reserve(path, Writing::Report),
         }

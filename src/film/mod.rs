@@ -1,15 +1,14 @@
-//! A run as a picture or a clip, with its legend.
+//! Saves a run as a picture or a clip, with a legend on each frame.
 
 mod caption;
 mod encoders;
+mod error;
 mod frames;
 mod medium;
 mod mp4;
 
-use std::{error::Error, path::Path};
+use std::{path::Path, sync::Arc};
 
-use self::caption::Caption;
-pub(crate) use self::medium::Medium;
 use blastlab_core::{
     diagnostic::FileError,
     disk::{Guard, Transaction},
@@ -18,52 +17,58 @@ use blastlab_core::{
 };
 use blastlab_geometry::Progress;
 
+pub(crate) use self::medium::Medium;
+use self::{caption::FrameCaption, error::FilmError};
 use crate::render::{Image, Legend, Overlay, Picture, SectionScale};
 
-/// The pictures that are to be drawn, and what is to be written on each.
+/// The frames of a picture or a clip, planned but not yet rendered.
+///
+/// The caller renders [`Self::pictures`] on the thread that has the GL context, and passes the images
+/// to [`Self::put`], which may run on another.
 pub(crate) struct Film {
     pub pictures: Vec<Picture>,
-    captions: Vec<Caption>,
+    /// One for each picture.
+    captions: Vec<FrameCaption>,
     medium: Medium,
 }
 
 impl Film {
-    /// `look` as it is at `last`, or on its way there from the start of the run. `materials` has the
-    /// names of its materials.
+    /// Plans a still of the tick `last`, or a clip from the start of the run up to that tick.
+    ///
+    /// Each frame has the camera and the overlay of `view`. `material_names` has a name for each part.
     pub fn new(
         run: &Recording,
-        (look, materials): (&Picture, &[&str]),
+        (view, material_names): (&Picture, &[&str]),
         scale: Option<SectionScale>,
         medium: Medium,
         last: Tick,
     ) -> Self {
-        let scale = scale.filter(|_| look.overlay == Overlay::Sections);
-        let ticks: Vec<u32> = match medium.ticks_per_frame() {
-            Some(step) => (0..=last.0.div_ceil(step)).map(|it| (it * step).min(last.0)).collect(),
-            None => vec![last.0],
-        };
-        let at = |tick: u32| match run.frame(Tick(tick)) {
-            // The window may show other damage on it than the run's, such as a game's snapshot.
-            frame if std::sync::Arc::ptr_eq(frame, &look.frame) && look.sections.is_some() => {
-                look.clone()
+        let scale = scale.filter(|_| view.overlay == Overlay::Sections);
+        let picture_at = |tick: Tick| {
+            let frame = run.frame(tick);
+            // On its own frame, the window may show other damage than the run's, such as a game's snapshot.
+            if Arc::ptr_eq(frame, &view.frame) && view.sections.is_some() {
+                view.clone()
+            } else {
+                view.at(frame, scale.as_ref())
             }
-            frame => look.at(frame, scale.as_ref()),
         };
-        let pictures = Vec::from_iter(ticks.into_iter().map(at));
-        let of_sections = scale.map(|SectionScale { title, top, .. }| Legend::Scale {
+        let pictures: Vec<Picture> = medium.ticks_up_to(last).into_iter().map(picture_at).collect();
+
+        let sections_legend = scale.map(|SectionScale { title, top, .. }| Legend::Scale {
             title,
             labels: [0.0, top / 2.0, top].map(compact),
         });
-        let caption = |picture: &Picture| {
-            let legend = Legend::of(picture, materials.iter().copied(), run.setup.rules);
-            Caption::of(picture, legend.or_else(|| of_sections.clone()))
+        let caption_of = |picture: &Picture| {
+            let legend = Legend::of(picture, material_names.iter().copied(), run.setup.rules);
+            FrameCaption::of(picture, legend.or_else(|| sections_legend.clone()))
         };
-        Self { captions: pictures.iter().map(caption).collect(), pictures, medium }
+        Self { captions: pictures.iter().map(caption_of).collect(), pictures, medium }
     }
 
-    /// Adds its files to the transaction. `images` are the pictures, drawn. If they end early, as on a
-    /// cancel, that is an error.
-    /// Returns a warning about the file, if there is one.
+    /// Captions and encodes the rendered `images`, and adds the files to the transaction.
+    ///
+    /// Returns a warning about the file, if there is one. Too few images, as after a cancel, are an error.
     pub fn put(
         &self,
         path: &Path,
@@ -73,18 +78,19 @@ impl Film {
         progress: &Progress,
     ) -> Result<Option<String>, FileError> {
         let steps = progress.steps(self.captions.len(), 1.0);
-        let frames = self.captions.iter().map(|caption| -> Result<Image, Box<dyn Error>> {
-            let mut image =
-                images.next().filter(|_| !progress.is_cancelled()).ok_or("It was cancelled")?;
-            caption.draw_on(&mut image)?;
+        let captioned = self.captions.iter().map(|caption| {
+            let mut image = images.next().ok_or(FilmError::Cancelled)?;
+            if progress.is_cancelled() {
+                return Err(FilmError::Cancelled);
+            }
+            caption.draw_on(&mut image).map_err(FilmError::Caption)?;
             steps.take_one();
             Ok(image)
         });
-        encoders::put(self.medium, path, frames, guard, transaction).map_err(|error| match error
-            .downcast::<FileError>(
-        ) {
-            Ok(error) => *error,
-            Err(error) => FileError::new(path, format!("Cannot be written: {error}")),
+        encoders::put(self.medium, path, captioned, guard, transaction).map_err(|error| match error
+        {
+            FilmError::File(error) => error,
+            error => FileError::new(path, format!("Cannot be written: {error}")),
         })
     }
 }

@@ -1,37 +1,35 @@
 //! Encodes frames as an MP4, with the program ffmpeg.
 
 use std::{
-    error::Error,
     fs,
     io::{Read, Write},
     path::Path,
     process::{Command, Stdio},
 };
 
+use super::FilmError;
 use crate::render::Image;
 
-type Fallible<T> = Result<T, Box<dyn Error>>;
-
-/// Its name in the temporary folder. An MP4 cannot go through a pipe, as its index is written last.
+/// The clip's name in a temporary folder. An MP4 cannot go through a pipe, as its index is written last.
 const CLIP: &str = "clip.mp4";
 
-pub(super) struct Mp4 {
+pub(super) struct EncodedClip {
     pub bytes: Vec<u8>,
     /// Set if the clip is in a format that browsers do not play.
     pub warning: Option<String>,
 }
 
-/// One of ffmpeg's video encoders. Which of them it has depends on the licence it was built under.
+/// One of ffmpeg's video encoders. Which ones a build has depends on its licence.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Codec {
+enum VideoCodec {
     X264,
     OpenH264,
     /// MPEG-4 Part 2, which every build has.
     Mpeg4,
 }
 
-impl Codec {
-    fn best_installed() -> Fallible<Self> {
+impl VideoCodec {
+    fn best_installed() -> Result<Self, FilmError> {
         let listing = ffmpeg().args(["-hide_banner", "-encoders"]).output()?.stdout;
         let listing = String::from_utf8_lossy(&listing);
         let is_listed = |codec: &Self| {
@@ -48,8 +46,8 @@ impl Codec {
         }
     }
 
-    /// Each encoder has a setting of its own for a clear picture, and ignores those of the others.
-    fn quality(self, pixels_per_second: f64) -> String {
+    /// The arguments for a clear picture. Each encoder has its own, and ignores those of the others.
+    fn quality_arguments(self, pixels_per_second: f64) -> String {
         const BITS_PER_PIXEL: f64 = 0.3;
         match self {
             Self::X264 => "-crf 18".to_owned(),
@@ -59,8 +57,12 @@ impl Codec {
     }
 }
 
+pub(super) fn has_ffmpeg() -> bool {
+    ffmpeg().arg("-version").stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok()
+}
+
 /// The command for ffmpeg, with no input and no window.
-pub(super) fn ffmpeg() -> Command {
+fn ffmpeg() -> Command {
     let mut command = Command::new("ffmpeg");
     command.stdin(Stdio::null());
     #[cfg(windows)]
@@ -73,49 +75,53 @@ pub(super) fn ffmpeg() -> Command {
 }
 
 pub(super) fn encode(
-    frames: impl Iterator<Item = Fallible<Image>>,
+    frames: impl Iterator<Item = Result<Image, FilmError>>,
     [width, height]: [u32; 2],
-    seconds_each: f64,
-) -> Fallible<Mp4> {
-    /// What browsers and chat programs play needs even sides. With the colours' standard named,
-    /// players do not have to guess it.
+    seconds_per_frame: f64,
+) -> Result<EncodedClip, FilmError> {
+    /// Browsers and chat programs play only yuv420p, which needs even sides. The colour space is named,
+    /// so that players do not have to guess it.
     const OUTPUT: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709 \
         -colorspace bt709 -pix_fmt yuv420p -threads 1 -bitexact -movflags +faststart";
-    let codec = Codec::best_installed()?;
-    let rate = seconds_each.recip();
-    let arguments = format!(
-        "-v error -f rawvideo -pix_fmt rgba -s {width}x{height} -r {rate:.0} -i - -c:v {} {} {OUTPUT} {CLIP}",
-        codec.name(),
-        codec.quality(f64::from(width * height) * rate),
-    );
+    const MPEG4_WARNING: &str = "This ffmpeg has neither libx264 nor libopenh264, \
+        so the clip is MPEG-4 Part 2, which browsers do not play";
+    let codec = VideoCodec::best_installed()?;
+    let frame_rate = seconds_per_frame.recip();
+    let input = format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -r {frame_rate:.0} -i -");
+    let quality = codec.quality_arguments(f64::from(width * height) * frame_rate);
+    let arguments = format!("-v error {input} -c:v {} {quality} {OUTPUT} {CLIP}", codec.name());
+
     let scratch = tempfile::tempdir()?;
     let mut command = ffmpeg();
     command.args(arguments.split_whitespace()).current_dir(&scratch);
-    let (sent, log) = feed(&mut command, frames)?;
+    let FfmpegRun { frames_sent, log } = run_with_frames(&mut command, frames)?;
 
     // Some versions of ffmpeg end with status 0 although they could not write the end of the file.
-    if playable_frames(scratch.path())? != Some(sent) {
-        let folder = std::env::temp_dir();
-        let cause = format!("ffmpeg left a broken clip; is there room in {}?", folder.display());
-        return Err(format!("{cause} {log}").trim_end().into());
+    if playable_frames(scratch.path())? != Some(frames_sent) {
+        return Err(FilmError::BrokenClip { folder: std::env::temp_dir(), log });
     }
-    let warning = (codec == Codec::Mpeg4).then(|| {
-        "This ffmpeg has neither libx264 nor libopenh264, so the clip is MPEG-4 Part 2, which browsers do not play"
-            .to_owned()
-    });
-    Ok(Mp4 { bytes: fs::read(scratch.path().join(CLIP))?, warning })
+    let warning = if codec == VideoCodec::Mpeg4 { Some(MPEG4_WARNING.to_owned()) } else { None };
+    Ok(EncodedClip { bytes: fs::read(scratch.path().join(CLIP))?, warning })
 }
 
-/// Runs ffmpeg with the frames as its input. Returns how many it was sent, and what it printed.
-fn feed(
+/// A run of ffmpeg that ended with status 0.
+struct FfmpegRun {
+    frames_sent: usize,
+    /// What ffmpeg printed to its standard error.
+    log: String,
+}
+
+fn run_with_frames(
     command: &mut Command,
-    frames: impl Iterator<Item = Fallible<Image>>,
-) -> Fallible<(usize, String)> {
+    frames: impl Iterator<Item = Result<Image, FilmError>>,
+) -> Result<FfmpegRun, FilmError> {
     // The messages come through a pipe, since a full disk would lose them too.
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
-    let (input, mut messages) =
-        child.stdin.take().zip(child.stderr.take()).ok_or("ffmpeg has no pipes")?;
+    let input = child.stdin.take().ok_or(FilmError::FfmpegWithoutPipes)?;
+    let mut messages = child.stderr.take().ok_or(FilmError::FfmpegWithoutPipes)?;
+
+    // Another thread drains the messages, or ffmpeg could block on a full pipe.
     let mut log = Vec::new();
     let sent = std::thread::scope(|scope| {
         scope.spawn(|| messages.read_to_end(&mut log));
@@ -123,14 +129,19 @@ fn feed(
     });
     let status = child.wait()?;
     let log = String::from_utf8_lossy(&log).trim().to_owned();
+
+    // A failure of ffmpeg also breaks the pipe, so it is reported ahead of an error in sending.
     if !status.success() {
-        return Err(format!("ffmpeg failed ({status}). {log}").trim_end().into());
+        return Err(FilmError::FfmpegFailed { status, log });
     }
-    Ok((sent?, log))
+    Ok(FfmpegRun { frames_sent: sent?, log })
 }
 
-/// Closes `input` at the end, which tells ffmpeg to finish.
-fn send(frames: impl Iterator<Item = Fallible<Image>>, mut input: impl Write) -> Fallible<usize> {
+/// Writes the frames and returns their number. Dropping `input` at the end tells ffmpeg to finish.
+fn send(
+    frames: impl Iterator<Item = Result<Image, FilmError>>,
+    mut input: impl Write,
+) -> Result<usize, FilmError> {
     let mut count = 0;
     for image in frames {
         input.write_all(image?.pixels.as_flattened())?;
@@ -139,12 +150,15 @@ fn send(frames: impl Iterator<Item = Fallible<Image>>, mut input: impl Write) ->
     Ok(count)
 }
 
-/// Decodes the clip in `folder` and counts its frames. `None` if it has an error.
-fn playable_frames(folder: &Path) -> Fallible<Option<usize>> {
+/// Decodes the clip in `folder` and counts its frames. `None` if the clip is damaged.
+fn playable_frames(folder: &Path) -> Result<Option<usize>, FilmError> {
     let arguments = format!("-v error -xerror -err_detect explode -i {CLIP} -f framecrc -");
     let output = ffmpeg().args(arguments.split_whitespace()).current_dir(folder).output()?;
+    if !output.status.success() {
+        return Ok(None);
+    }
+
     // After a header of comments, each frame has a line that begins with its stream's number.
     let listing = String::from_utf8_lossy(&output.stdout);
-    let frames = listing.lines().filter(|line| line.starts_with("0,")).count();
-    Ok(output.status.success().then_some(frames))
+    Ok(Some(listing.lines().filter(|line| line.starts_with("0,")).count()))
 }
