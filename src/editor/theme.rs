@@ -4,40 +4,47 @@ use std::sync::Arc;
 
 use blastlab_core::{material::Color, sections::Severity, sim::Source};
 use egui::{
-    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak,
-    Margin, Stroke, Style, TextStyle, Theme, Ui, epaint::text::VariationCoords, vec2,
+    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Id,
+    Key, LayerId, Margin, Order, Stroke, StrokeKind, Style, TextStyle, Theme, Ui,
+    epaint::text::VariationCoords, style::WidgetVisuals, vec2,
 };
 
 use crate::render::INTER_FONT;
 
-/// The unit of all spacing.
+/// The unit of all spacing, in points.
 pub(super) const GAP: f32 = 4.0;
-/// The height of a row in a list or form.
+/// The height of a row in a list or form, in points.
 pub(super) const ROW: f32 = 22.0;
 
-/// For X, Y and Z, as 3D programs have them.
+/// Red, green and blue for X, Y and Z, as in other 3D programs.
 pub(super) const AXIS_COLORS: [Color32; 3] = [hex(0xf25f6b), hex(0x86c943), hex(0x5aa2ff)];
 
+// The names of our font families.
 const BOLD: &str = "bold";
 const ICONS: &str = "icons";
 
+/// The colours of the light or the dark theme.
 pub(super) struct Palette {
-    /// Behind the menu and the status bar.
+    /// The background of the menu and the status bar.
     pub bar: Color32,
     pub panel: Color32,
-    /// Behind lists, plots and text fields.
+    /// The background of lists, plots and text fields.
     pub well: Color32,
+    /// The fill of buttons and other controls.
     pub control: Color32,
     pub control_hovered: Color32,
+    /// Separators and the grids of plots.
     pub line: Color32,
     pub text: Color32,
+    /// Secondary text.
     pub weak: Color32,
     pub accent: Color32,
+    /// The background of selected rows and text.
     pub selection: Color32,
     pub good: Color32,
     pub warning: Color32,
     pub error: Color32,
-    /// For plots; those of Okabe and Ito, which differ with any colour vision.
+    /// The colours of a plot's series. They follow Okabe and Ito, and differ with any colour vision.
     pub series: [Color32; 3],
 }
 
@@ -88,6 +95,7 @@ pub(super) fn color(Color([red, green, blue]): Color) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// The colour of a source of damage, which is the same in both themes.
 pub(super) fn source_color(source: Source) -> Color32 {
     hex(match source {
         Source::ShockWave => 0xe69f00,
@@ -108,7 +116,12 @@ pub(super) fn source_color(source: Source) -> Color32 {
 
 pub(super) fn severity_color(ui: &Ui, severity: Severity) -> Color32 {
     let palette = palette(ui);
-    [palette.good, palette.series[0], palette.warning, palette.error][usize::from(severity.level())]
+    match severity {
+        Severity::NoDamage => palette.good,
+        Severity::Minor => palette.series[0],
+        Severity::Moderate => palette.warning,
+        Severity::Severe => palette.error,
+    }
 }
 
 pub(super) fn bold(size: f32) -> FontId {
@@ -119,6 +132,7 @@ pub(super) fn icon_font(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(ICONS.into()))
 }
 
+/// Sets the fonts and both themes. Call it before the first frame.
 pub(super) fn install(context: &Context) {
     context.set_fonts(fonts());
     context.style_mut_of(Theme::Dark, |style| apply(style, &DARK));
@@ -133,14 +147,17 @@ fn fonts() -> FontDefinitions {
             FontTweak { coords: VariationCoords::new([("wght", weight)]), ..FontTweak::default() };
         FontData::from_static(INTER_FONT).tweak(tweak)
     };
-    for (name, family, data) in [
-        ("text", FontFamily::Proportional, inter(420.0)),
-        (BOLD, bold(1.0).family, inter(620.0)),
-        (ICONS, icon_font(1.0).family, FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)),
-    ] {
+    let mut add = |name: &str, family: FontFamily, data: FontData| {
         fonts.font_data.insert(name.to_owned(), Arc::new(data));
         fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
-    }
+    };
+    add("text", FontFamily::Proportional, inter(420.0));
+    add(BOLD, FontFamily::Name(BOLD.into()), inter(620.0));
+    add(
+        ICONS,
+        FontFamily::Name(ICONS.into()),
+        FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES),
+    );
     fonts
 }
 
@@ -179,40 +196,42 @@ fn apply(style: &mut Style, palette: &Palette) {
     visuals.text_cursor.stroke.color = palette.accent;
     visuals.handle_shape = egui::style::HandleShape::Circle;
 
-    let widgets = &mut visuals.widgets;
-    for (widget, fill, outline) in [
-        (&mut widgets.noninteractive, palette.panel, palette.line),
-        (&mut widgets.inactive, palette.control, Color32::TRANSPARENT),
-        (&mut widgets.hovered, palette.control_hovered, Color32::TRANSPARENT),
-        (&mut widgets.active, palette.control_hovered, palette.accent),
-        (&mut widgets.open, palette.control, Color32::TRANSPARENT),
-    ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+    let style_widget = |widget: &mut WidgetVisuals, fill: Color32, outline: Color32| {
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
         widget.bg_stroke = Stroke::new(1.0, outline);
         widget.fg_stroke = Stroke::new(1.0, palette.text);
         widget.corner_radius = CornerRadius::same(4);
         widget.expansion = 0.0;
-    }
+    };
+    let widgets = &mut visuals.widgets;
+    style_widget(&mut widgets.noninteractive, palette.panel, palette.line);
+    style_widget(&mut widgets.inactive, palette.control, Color32::TRANSPARENT);
+    style_widget(&mut widgets.hovered, palette.control_hovered, Color32::TRANSPARENT);
+    style_widget(&mut widgets.active, palette.control_hovered, palette.accent);
+    style_widget(&mut widgets.open, palette.control, Color32::TRANSPARENT);
 }
 
-/// Marks whatever has the keyboard, from a press of Tab until the next click.
-pub(super) fn ring_focus(context: &egui::Context) {
-    let (id, (tabbed, clicked)) = (
-        egui::Id::unique("focus ring"),
-        context.input(|it| (it.key_pressed(egui::Key::Tab), it.pointer.any_pressed())),
-    );
-    let is_shown = tabbed || (!clicked && context.data(|data| data.get_temp(id)).unwrap_or(false));
+/// Draws a ring round the widget that has the keyboard focus, from a press of Tab until the next click.
+pub(super) fn ring_focus(context: &Context) {
+    let id = Id::unique("focus ring");
+    let tabbed = context.input(|input| input.key_pressed(Key::Tab));
+    let clicked = context.input(|input| input.pointer.any_pressed());
+    let was_shown = context.data(|data| data.get_temp(id)).unwrap_or(false);
+    let is_shown = tabbed || (was_shown && !clicked);
     context.data_mut(|data| data.insert_temp(id, is_shown));
-    let focused =
-        context.memory(|memory| memory.focused()).and_then(|it| context.read_response(it));
-    if let Some(widget) = focused.filter(|_| is_shown) {
+
+    if is_shown
+        && let Some(focused) = context.memory(|memory| memory.focused())
+        && let Some(widget) = context.read_response(focused)
+    {
         let stroke = Stroke::new(1.5, context.global_style().visuals.strong_text_color());
-        let painter = context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, id));
-        painter.rect_stroke(widget.interact_rect, 4.0, stroke, egui::StrokeKind::Middle);
+        let painter = context.layer_painter(LayerId::new(Order::Tooltip, id));
+        painter.rect_stroke(widget.interact_rect, 4.0, stroke, StrokeKind::Middle);
     }
 }
 
-/// For text on a fill of this colour.
-pub(super) fn ink_on(fill: blastlab_core::material::Color) -> Color32 {
+/// Black or white, whichever is easier to read on `fill`.
+pub(super) fn ink_on(fill: Color) -> Color32 {
     if fill.is_light() { Color32::BLACK } else { Color32::WHITE }
 }

@@ -7,7 +7,7 @@ use egui_plot::{AxisHints, GridInput, GridMark, Plot};
 use super::swatch;
 use crate::editor::theme::{GAP, palette};
 
-/// A plot that fills the room left in `ui` and always shows all of its data.
+/// A plot that fills the room left in `ui` and always shows all of its data: it has no pan or zoom.
 pub(in crate::editor) fn fixed<'a>(
     ui: &Ui,
     id: &str,
@@ -15,7 +15,7 @@ pub(in crate::editor) fn fixed<'a>(
     y_unit: &'a str,
 ) -> Plot<'a> {
     let palette = palette(ui);
-    let with = |unit: &'a str| move |value: f64| format!("{}{unit}", compact(value));
+    let label_with = |unit: &'a str| move |value: f64| format!("{}{unit}", compact(value));
     Plot::new(id)
         .allow_drag(false)
         .allow_zoom(false)
@@ -29,33 +29,40 @@ pub(in crate::editor) fn fixed<'a>(
         .grid_fade(0.0)
         .x_grid_spacer(|input| round_marks(&input, 4.5))
         .y_grid_spacer(|input| round_marks(&input, 3.0))
-        .custom_x_axes(vec![axis(ui, AxisHints::new_x(), with(x_unit))])
-        .custom_y_axes(vec![axis(ui, AxisHints::new_y(), with(y_unit)).min_thickness(32.0)])
+        .custom_x_axes(vec![axis(ui, AxisHints::new_x(), label_with(x_unit))])
+        .custom_y_axes(vec![axis(ui, AxisHints::new_y(), label_with(y_unit)).min_thickness(32.0)])
 }
 
+/// Gives an axis the common style, with `label` for the text at each mark.
 pub(in crate::editor) fn axis<'a>(
     ui: &Ui,
     hints: AxisHints<'a>,
     label: impl Fn(f64) -> String + 'a,
 ) -> AxisHints<'a> {
-    (hints.formatter(move |mark, _| label(mark.value)))
+    hints
+        .formatter(move |mark, _| label(mark.value))
         .tick_label_font(FontId::proportional(10.0))
         .tick_label_color(palette(ui).weak)
         .label_spacing(8.0..=10.0)
 }
 
-/// Marks at a step of 1, 2 or 5 times a power of ten, at least `room` of the finest steps apart.
-fn round_marks(input: &GridInput, room: f64) -> Vec<GridMark> {
-    let least = input.base_step_size * room;
-    let power = 10_f64.powf(least.log10().floor());
-    let step_size = [1.0, 2.0, 5.0]
-        .map(|it| it * power)
-        .into_iter()
-        .find(|&it| it >= least)
-        .unwrap_or(10.0 * power);
-    let (first, last) = ((input.bounds.0 / step_size).ceil(), (input.bounds.1 / step_size).floor());
-    let marks = (0..100).map(|count| first + f64::from(count)).take_while(|&number| number <= last);
-    marks.map(|number| GridMark { value: number * step_size + 0.0, step_size }).collect()
+/// Grid marks at a step of 1, 2 or 5 times a power of ten. The step is at least `min_spacing` times the
+/// finest one that egui would draw.
+fn round_marks(input: &GridInput, min_spacing: f64) -> Vec<GridMark> {
+    const MAX_MARKS: u8 = 100;
+    let min_step = input.base_step_size * min_spacing;
+    let power = 10_f64.powf(min_step.log10().floor());
+    let round_steps = [power, 2.0 * power, 5.0 * power];
+    let step_size = round_steps.into_iter().find(|&step| step >= min_step).unwrap_or(10.0 * power);
+
+    let (low, high) = input.bounds;
+    let first = (low / step_size).ceil();
+    let last = (high / step_size).floor();
+    let multiples = (0..MAX_MARKS)
+        .map(|count| first + f64::from(count))
+        .take_while(|&multiple| multiple <= last);
+    // Adding 0 turns -0 into 0, which is labelled without a sign.
+    multiples.map(|multiple| GridMark { value: multiple * step_size + 0.0, step_size }).collect()
 }
 
 /// The names and colours of a plot's series, wrapped over as many lines as they need.
@@ -66,6 +73,7 @@ pub(in crate::editor) fn legend(ui: &mut Ui, entries: impl IntoIterator<Item = (
         for (color, text) in entries {
             let text =
                 ui.painter().layout_no_wrap(text, FontId::proportional(11.0), palette(ui).weak);
+            // A swatch and its label stay on one line.
             if ui.available_size_before_wrap().x < text.size().x + 4.0 * GAP {
                 ui.end_row();
             }
@@ -76,7 +84,7 @@ pub(in crate::editor) fn legend(ui: &mut Ui, entries: impl IntoIterator<Item = (
     });
 }
 
-/// A curve over time through every `stride`-th tick and the last.
+/// The points of a curve of `value` over time: one for every `stride`-th tick, and one for the last.
 pub(in crate::editor) fn thinned(
     history: &[Totals],
     stride: usize,

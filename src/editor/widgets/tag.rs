@@ -1,12 +1,17 @@
+//! Short labels that are painted over the 3D view.
+
 use egui::{Align2, Color32, Pos2, Rect, Ui, vec2};
 
 use crate::editor::theme::{self, palette};
 
-/// A word on a backing, over the 3D view.
+/// A short text on a translucent backing.
 pub(in crate::editor) struct Tag {
     pub text: String,
+    /// The screen position of the text's anchor.
     pub place: Pos2,
+    /// Which point of the text is its anchor.
     pub align: Align2,
+    /// The colour of the text.
     pub ink: Color32,
     pub opacity: f32,
 }
@@ -16,20 +21,18 @@ impl Tag {
         Self { text, place, align: Align2::CENTER_CENTER, ink: palette(ui).text, opacity: 1.0 }
     }
 
-    /// Returns the room that it takes. It is left out if it would cover any that is `taken`.
+    /// Paints the tag and returns its rectangle, unless it would overlap one that is `taken`.
     pub fn paint(self, ui: &Ui, taken: &[Rect]) -> Option<Rect> {
         let ink = self.ink.gamma_multiply(self.opacity);
-        let text = ui.painter().layout_no_wrap(self.text, theme::bold(10.5), ink);
-        let place = self.align.anchor_size(self.place, text.size());
-        let backing = place.expand2(vec2(4.0, 1.0));
-        taken.iter().all(|other| !other.intersects(backing)).then(|| {
-            ui.painter().rect_filled(
-                backing,
-                4.0,
-                palette(ui).bar.gamma_multiply(0.85 * self.opacity),
-            );
-            ui.painter().galley(place.min, text, ink);
-            backing
-        })
+        let galley = ui.painter().layout_no_wrap(self.text, theme::bold(10.5), ink);
+        let text_rect = self.align.anchor_size(self.place, galley.size());
+        let backing = text_rect.expand2(vec2(4.0, 1.0));
+        if taken.iter().any(|other| other.intersects(backing)) {
+            return None;
+        }
+
+        ui.painter().rect_filled(backing, 4.0, palette(ui).bar.gamma_multiply(0.85 * self.opacity));
+        ui.painter().galley(text_rect.min, galley, ink);
+        Some(backing)
     }
 }

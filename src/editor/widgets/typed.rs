@@ -1,42 +1,79 @@
-//! What people mean by the numbers that they type.
+//! Parses the numbers that people type into a field, and formats numbers for editing.
 
 use blastlab_core::figures::read_with_marks;
 
-/// It may have thousands separators or a decimal comma, end in k, M, G or `unit`, and be multiplied
-/// or divided by others. An error says why it is not taken.
-pub(super) fn number_in(text: &str, unit: &str) -> Result<f64, String> {
-    let text = text.trim();
-    let text = text.strip_suffix(unit).unwrap_or(text);
-    let (mut value, mut divides) = (1.0, false);
-    for term in text.split_inclusive(['*', '/']).chain(text.ends_with(['*', '/']).then_some("")) {
-        let factor = factor_in(term.trim_end_matches(['*', '/']).trim())?;
-        if divides && factor == 0.0 {
-            return Err("Nothing can be divided by 0".to_owned());
-        }
-        (value, divides) =
-            (if divides { value / factor } else { value * factor }, term.ends_with('/'));
-    }
-    if text.is_empty() { Err(NOT_A_NUMBER.to_owned()) } else { Ok(value) }
+const OPERATORS: [char; 2] = ['*', '/'];
+
+/// Why a field does not take what was typed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(super) enum NumberRefusal {
+    #[error("This is not a number")]
+    NotANumber,
+    #[error("Nothing can be divided by 0")]
+    DivisionByZero,
+    /// The text has a comma that may be a thousands separator or a decimal mark.
+    #[error("This could be {as_thousands} or {as_decimal}; type one of those")]
+    AmbiguousComma { as_thousands: f64, as_decimal: f64 },
+    #[error("It must be from {} to {}", all_digits(*min), all_digits(*max))]
+    OutOfRange { min: f64, max: f64 },
+    #[error("It must be a whole number")]
+    NotWhole,
 }
 
-const NOT_A_NUMBER: &str = "This is not a number";
+/// Formats a number without rounding it, since the text that is shown is the text that gets edited.
+pub(super) fn all_digits(number: f64) -> String {
+    let plain = number.to_string();
+    if plain.len() > 12 { format!("{number:e}") } else { plain }
+}
 
-fn factor_in(text: &str) -> Result<f64, String> {
-    let suffixes = [('k', 3), ('K', 3), ('M', 6), ('G', 9)];
-    let suffixed =
-        suffixes.into_iter().find_map(|(suffix, power)| Some((text.strip_suffix(suffix)?, power)));
-    let (digits, power) = suffixed.map_or((text, 0), |(digits, power)| (digits.trim_end(), power));
-    let read = |decimal: char, group: char| read_with_marks::<f64>(digits, decimal, group);
-    let value = match (read('.', ','), read(',', '.')) {
-        // The window itself writes a decimal point. Nobody types three zeros after a decimal comma.
-        (Some(point), Some(comma)) if digits.contains(',') && !digits.ends_with(",000") => {
-            return Err(format!("This could be {point} or {comma}; type one of those"));
+/// Parses numbers that are joined by `*` and `/`, and may be followed by `unit`. Each number may have
+/// thousands separators or a decimal comma, and may end in k, M or G.
+pub(super) fn parse_number(text: &str, unit: &str) -> Result<f64, NumberRefusal> {
+    let text = text.trim();
+    let text = text.strip_suffix(unit).unwrap_or(text);
+
+    // The first factor multiplies 1.
+    let operators = std::iter::once("*").chain(text.matches(OPERATORS));
+    let mut value = 1.0;
+    for (operator, factor) in operators.zip(text.split(OPERATORS)) {
+        let factor = parse_factor(factor.trim())?;
+        if operator == "*" {
+            value *= factor;
+        } else if factor == 0.0 {
+            return Err(NumberRefusal::DivisionByZero);
+        } else {
+            value /= factor;
+        }
+    }
+    Ok(value)
+}
+
+fn parse_factor(text: &str) -> Result<f64, NumberRefusal> {
+    let (digits, exponent) = split_si_prefix(text);
+    let with_decimal_point = read_with_marks::<f64>(digits, '.', ',');
+    let with_decimal_comma = read_with_marks::<f64>(digits, ',', '.');
+    // The window itself writes a decimal point, so only a comma can be in doubt. Even then, nobody
+    // types three zeros after a decimal comma.
+    let has_doubtful_comma = digits.contains(',') && !digits.ends_with(",000");
+    let value = match (with_decimal_point, with_decimal_comma) {
+        (Some(as_thousands), Some(as_decimal)) if has_doubtful_comma => {
+            return Err(NumberRefusal::AmbiguousComma { as_thousands, as_decimal });
         }
         (Some(value), _) | (None, Some(value)) => value,
-        (None, None) => return Err(NOT_A_NUMBER.to_owned()),
+        (None, None) => return Err(NumberRefusal::NotANumber),
     };
-    // By way of text, so that 1.1k is exactly 1100.
-    Ok(format!("{value}e{power}").parse().unwrap_or(value))
+    // Scaling by way of text makes 1.1k exactly 1100.
+    Ok(format!("{value}e{exponent}").parse().unwrap_or(value))
+}
+
+/// Splits a final k, M or G off `text`. Returns the rest, and the power of ten that the letter means.
+fn split_si_prefix(text: &str) -> (&str, i32) {
+    for (letter, exponent) in [('k', 3), ('K', 3), ('M', 6), ('G', 9)] {
+        if let Some(digits) = text.strip_suffix(letter) {
+            return (digits.trim_end(), exponent);
+        }
+    }
+    (text, 0)
 }
 
 #[cfg(test)]
@@ -60,10 +97,10 @@ mod tests {
             ("45 m/s", 45.0),
         ];
         for (text, value) in meant {
-            assert_eq!(number_in(text, "m/s"), Ok(value), "{text}");
+            assert_eq!(parse_number(text, "m/s"), Ok(value), "{text}");
         }
         for text in ["", "1,250", "1 2", "5 cm", "2m", "3000/", "/2", "1/0", "1.2.3", "k", "5+5"] {
-            assert!(number_in(text, "m/s").is_err(), "{text}");
+            assert!(parse_number(text, "m/s").is_err(), "{text}");
         }
     }
 }
