@@ -1,73 +1,87 @@
-//! The most heap memory that the building, a large mesh and folders of logs take. Counting slows allocation, so nothing here is timed.
+//! The peak heap memory of a large mesh, of folders of logs and of the building, all in MB.
+//!
+//! Counting slows allocation down, so nothing here is timed.
 
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
+
+use std::fs;
 
 use blastlab_core::formats::load_logs;
 use blastlab_geometry::Progress;
 use peak_alloc::PeakAlloc;
 use serde_json::json;
 
+use self::common::{BenchResult, Fractured};
+
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
-/// In MB: until the run has started, and until it is all recorded.
-fn peaks(chunks: u32) -> common::Outcome<[f32; 2]> {
-    let (library, scenario) = (common::library()?, common::building(chunks)?);
-    HEAP.reset_peak_usage();
-    let mut started = None;
-    let on_tick = || _ = started.get_or_insert_with(|| HEAP.peak_usage_as_mb());
-    common::Fractured::new(&scenario)?.run(&scenario, &library, on_tick)?;
-    Ok([started.unwrap_or_default(), HEAP.peak_usage_as_mb()])
+struct BuildingPeaks {
+    /// The peak until the asset is fractured and the run has started.
+    at_start: f32,
+    /// The peak until the whole run is recorded.
+    at_end: f32,
 }
 
-/// In MB, for so many logs of 50 snapshots, which is about 70 kB of JSON lines each.
-fn peak_of_logs(count: usize) -> common::Outcome<f32> {
+fn peaks_of_building(chunks: u32) -> BenchResult<BuildingPeaks> {
+    let library = common::library()?;
+    let scenario = common::building(chunks)?;
+    HEAP.reset_peak_usage();
+    let mut at_start = None;
+    Fractured::new(&scenario)?.run(&scenario, &library, || {
+        at_start.get_or_insert_with(|| HEAP.peak_usage_as_mb());
+    })?;
+    Ok(BuildingPeaks { at_start: at_start.unwrap_or_default(), at_end: HEAP.peak_usage_as_mb() })
+}
+
+/// The peak for reading `count` logs. Each has 50 snapshots, which is about 70 kB of JSON lines.
+fn peak_of_logs(count: usize) -> BenchResult<f32> {
     let snapshot = |time: u32| {
         let cell = json!({ "sectionBeamDamage": time, "sectionCollisionDamage": time });
         format!("{}\n", json!({ "time": time, "sections": vec![cell; 27] }))
     };
-    let (folder, text) = (tempfile::tempdir()?, String::from_iter((0..50).map(snapshot)));
-    (0..count)
-        .try_for_each(|it| std::fs::write(folder.path().join(format!("{it}.jsonl")), &text))?;
+    let text: String = (0..50).map(snapshot).collect();
+    let folder = tempfile::tempdir()?;
+    for number in 0..count {
+        fs::write(folder.path().join(format!("{number}.jsonl")), &text)?;
+    }
+
     HEAP.reset_peak_usage();
     let (summary, _) = load_logs(folder.path(), &Default::default(), &Progress::default());
     assert_eq!(summary.logs.len(), count);
     Ok(HEAP.peak_usage_as_mb())
 }
 
-/// In MB, to read a torus and cut it into 400 chunks.
-fn peak_of_a_mesh(steps: u32) -> common::Outcome<f32> {
+/// The peak for reading a [torus](common::torus) and cutting it into 400 chunks.
+fn peak_of_mesh(steps: u32) -> BenchResult<f32> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("torus.obj");
-    std::fs::write(&file, common::obj_of(&[common::torus(steps)]))?;
+    fs::write(&file, common::obj_of(&[common::torus(steps)]))?;
+
     HEAP.reset_peak_usage();
-    common::Fractured::new(&common::mesh_scenario(&file, 400)?)?;
+    Fractured::new(&common::mesh_scenario(&file, 400)?)?;
     Ok(HEAP.peak_usage_as_mb())
 }
 
-fn main() -> common::Outcome {
-    let (coarse, fine) = (peak_of_a_mesh(158)?, peak_of_a_mesh(500)?);
+fn print_growth(name: &str, small: f32, large: f32) {
+    println!("{name}: {small:.0} and {large:.0} MB, {:.1} times as much", large / small);
+}
+
+fn main() -> BenchResult {
+    print_growth("50,000 and 500,000 triangles", peak_of_mesh(158)?, peak_of_mesh(500)?);
+
+    let few = peak_of_logs(1000)?;
+    let many = peak_of_logs(10_000)?;
+    let bytes_per_log = (many - few) * 1_048_576.0 / 9000.0;
     println!(
-        "50,000 and 500,000 triangles: {coarse:.0} and {fine:.0} MB, {:.1} times as much",
-        fine / coarse
+        "1,000 and 10,000 logs: {few:.1} and {many:.1} MB, {bytes_per_log:.0} bytes for each further one"
     );
-    let (few, many) = (peak_of_logs(1000)?, peak_of_logs(10_000)?);
-    println!(
-        "1,000 and 10,000 logs: {few:.1} and {many:.1} MB, {:.0} bytes for each further one",
-        (many - few) * 1_048_576.0 / 9000.0
-    );
-    let (small, large) = (peaks(1000)?, peaks(10_000)?);
+
+    let small = peaks_of_building(1000)?;
+    let large = peaks_of_building(10_000)?;
     println!("building of 1,000 and of 10,000 chunks:");
-    for (index, name) in
-        ["fractured and started", "with the collapse recorded"].into_iter().enumerate()
-    {
-        println!(
-            "  {name}: {:.0} and {:.0} MB, {:.1} times as much",
-            small[index],
-            large[index],
-            large[index] / small[index]
-        );
-    }
+    print_growth("  fractured and started", small.at_start, large.at_start);
+    print_growth("  with the collapse recorded", small.at_end, large.at_end);
     Ok(())
 }

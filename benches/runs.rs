@@ -1,53 +1,53 @@
-//! Fracturing and whole runs: against Manifold, rapier's share, real time and their own size.
+//! Times fracturing, exports and whole runs: against Manifold, rapier's step, real time and asset size.
+//!
+//! Names on the command line pick parts, as in `cargo bench --bench runs -- wall crash`.
 
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
 
-use std::{process::Command, time::Instant};
+use std::{fs, path::Path, process::Command, time::Instant};
 
-use blastlab::formats;
+use blastlab::{formats, material::Library};
 use blastlab_core::sim::stress_solver::{Deflection, Effort, Load, StressSolver};
 use glam::DVec3;
+use rayon::ThreadPoolBuilder;
 
-use self::common::{Fractured, Outcome};
+use self::common::{BenchResult, Fractured};
 
-/// As in the program.
+/// The allocator that the program uses.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The least time of a few attempts, and the last one's result.
-fn timed<T>(attempts: u8, mut work: impl FnMut() -> Outcome<T>) -> Outcome<(f64, T)> {
+/// Does `work` several times. Returns the least time in seconds, and the last result.
+fn timed<T>(attempts: u8, mut work: impl FnMut() -> BenchResult<T>) -> BenchResult<(f64, T)> {
     let mut best = f64::MAX;
-    for left in (0..attempts).rev() {
+    for attempt in 1..=attempts {
         let clock = Instant::now();
         let result = work()?;
         best = best.min(clock.elapsed().as_secs_f64());
-        if left == 0 {
+        if attempt == attempts {
             return Ok((best, result));
         }
     }
     Err("no attempt was made".into())
 }
 
-fn fracture() -> Outcome {
-    let Some(mesh) = common::real_mesh() else {
+/// Fractures a real mesh on one thread, and compares that with Manifold.
+fn fracture() -> BenchResult {
+    let Some(mesh) = common::spot_mesh() else {
         println!("fracture: spot.obj is not in BLASTLAB_TEST_DATA");
         return Ok(());
     };
     let scenario = common::mesh_scenario(&mesh, 900)?;
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    let one_thread = ThreadPoolBuilder::new().num_threads(1).build()?;
     let (seconds, asset) = timed(5, || Ok(one_thread.install(|| Fractured::new(&scenario))?))?;
     let chunks = asset.centers().len();
+    let bonds = asset.bonds().len();
     println!(
-        "fracture of spot.obj, one thread: {seconds:.3} s for {chunks} chunks and {} bonds",
-        asset.links().len()
+        "fracture of spot.obj, one thread: {seconds:.3} s for {chunks} chunks and {bonds} bonds"
     );
 
-    let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
-    let output =
-        Command::new(python).arg("benches/manifold.py").arg(mesh).arg(chunks.to_string()).output();
-    match output.ok().and_then(|it| String::from_utf8_lossy(&it.stdout).trim().parse::<f64>().ok())
-    {
+    match manifold_seconds(&mesh, chunks) {
         Some(peer) => {
             println!("  Manifold: {peer:.3} s of CPU time, {:.1} times as long", peer / seconds)
         }
@@ -56,79 +56,122 @@ fn fracture() -> Outcome {
     Ok(())
 }
 
-fn wall() -> Outcome {
-    let (library, scenario) = (
-        formats::load_library("libraries/starter.ron")?,
-        formats::load_scenario("assets/scenarios/wall.ron")?,
-    );
+/// `None` if Python or one of the script's packages is missing.
+fn manifold_seconds(mesh: &Path, chunks: usize) -> Option<f64> {
+    let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
+    let output = Command::new(python)
+        .arg("benches/manifold.py")
+        .arg(mesh)
+        .arg(chunks.to_string())
+        .output()
+        .ok()?;
+    String::from_utf8_lossy(&output.stdout).trim().parse().ok()
+}
+
+/// Runs the sample wall, and compares that with the part of it that rapier takes.
+fn wall() -> BenchResult {
+    let library = formats::load_library("libraries/starter.ron")?;
+    let scenario = formats::load_scenario("assets/scenarios/wall.ron")?;
     let (fracture, _) = timed(9, || Ok(Fractured::new(&scenario)?))?;
-    let mut best = (f64::MAX, 0.0);
+
+    let mut best = f64::MAX;
+    let mut physics_in_best = 0.0;
     for _ in 0..15 {
         let asset = Fractured::new(&scenario)?;
         let (seconds, run) = timed(1, || Ok(asset.run(&scenario, &library, || ())?))?;
-        if seconds < best.0 {
-            best = (seconds, run.time_in_physics().as_secs_f64());
+        if seconds < best {
+            best = seconds;
+            physics_in_best = run.latest().time_in_physics.as_secs_f64();
         }
     }
-    for (name, seconds) in [("wall", best.0), ("  with its fracture", best.0 + fracture)] {
+    for (name, seconds) in [("wall", best), ("  with its fracture", best + fracture)] {
         println!(
             "{name}: {seconds:.3} s, {:.2} times rapier's step, {:.1} times as fast as real time",
-            seconds / best.1,
+            seconds / physics_in_best,
             scenario.duration / seconds
         );
     }
     Ok(())
 }
 
-fn growth() -> Outcome {
-    let library = common::library()?;
-    let times = |chunks: u32| -> Outcome<[f64; 4]> {
+/// The least seconds for each stage of the building's run, before anything strikes it.
+struct BuildingTimes {
+    fracture: f64,
+    first_solve: f64,
+    start: f64,
+    quiet_tick: f64,
+}
+
+impl BuildingTimes {
+    fn measure(library: &Library, chunks: u32) -> BenchResult<Self> {
         let mut scenario = common::building(chunks)?;
         scenario.duration = 0.5;
         let (fracture, asset) = timed(5, || Ok(Fractured::new(&scenario)?))?;
-        let (centers, links) = (asset.centers(), asset.links());
+
+        let centers = asset.centers();
+        let bonds = asset.bonds();
         let weights = vec![Load { linear: DVec3::NEG_Z, angular: DVec3::ZERO }; centers.len()];
-        let lever = links.iter().map(|it| it.point.distance(centers[it.near])).sum::<f64>()
-            / links.len() as f64;
-        let (solve, ()) = timed(9, || {
+        let lever = bonds.iter().map(|bond| bond.point.distance(centers[bond.near])).sum::<f64>()
+            / bonds.len() as f64;
+        let (first_solve, ()) = timed(9, || {
             let effort = Effort { tolerance: 1e-3, iteration_cap: 1000 };
-            StressSolver::new(&centers, &links, lever).solve(
+            StressSolver::new(&centers, &bonds, lever).solve(
                 &weights,
                 &mut Deflection::default(),
                 effort,
             );
             Ok(())
         })?;
-        let (mut start, mut quiet) = (f64::MAX, f64::MAX);
+
+        let mut start = f64::MAX;
+        let mut quiet_tick = f64::MAX;
         for _ in 0..9 {
-            let mut clocks = vec![Instant::now()];
-            asset.run(&scenario, &library, || clocks.push(Instant::now()))?;
-            let mut spans = clocks.array_windows().map(|&[from, to]| (to - from).as_secs_f64());
-            start = spans.next().map_or(start, |it| it.min(start));
-            quiet = spans.fold(quiet, f64::min);
+            let mut instants = vec![Instant::now()];
+            asset.run(&scenario, library, || instants.push(Instant::now()))?;
+            // The first span is the start of the run, and each further one is a tick.
+            let mut spans = instants.array_windows().map(|&[from, to]| (to - from).as_secs_f64());
+            if let Some(first) = spans.next() {
+                start = start.min(first);
+            }
+            quiet_tick = spans.fold(quiet_tick, f64::min);
         }
-        Ok([fracture, solve, start, quiet])
-    };
-    let (small, large) = (times(1000)?, times(10_000)?);
-    println!("building of 1,000 and of 10,000 chunks:");
-    for (index, name) in
-        ["fracture", "first solve, with its set-up", "the whole start of a run", "a quiet tick"]
-            .into_iter()
-            .enumerate()
-    {
-        let [small, large] = [small, large].map(|it| 1e3 * it[index]);
-        println!("  {name}: {small:.4} and {large:.4} ms, {:.1} times as long", large / small);
+        Ok(Self { fracture, first_solve, start, quiet_tick })
     }
+}
+
+/// How the building's times grow with ten times as many chunks.
+fn growth() -> BenchResult {
+    let library = common::library()?;
+    let small = BuildingTimes::measure(&library, 1000)?;
+    let large = BuildingTimes::measure(&library, 10_000)?;
+    let print = |name: &str, small: f64, large: f64| {
+        println!(
+            "  {name}: {:.4} and {:.4} ms, {:.1} times as long",
+            1e3 * small,
+            1e3 * large,
+            large / small
+        );
+    };
+    println!("building of 1,000 and of 10,000 chunks:");
+    print("fracture", small.fracture, large.fracture);
+    print("first solve, with its set-up", small.first_solve, large.first_solve);
+    print("the whole start of a run", small.start, large.start);
+    print("a quiet tick", small.quiet_tick, large.quiet_tick);
     Ok(())
 }
 
-fn collapse() -> Outcome {
-    let (library, scenario) = (common::library()?, common::building(10_000)?);
+/// Runs the whole collapse of the large building, once.
+fn collapse() -> BenchResult {
+    let library = common::library()?;
+    let scenario = common::building(10_000)?;
     let asset = Fractured::new(&scenario)?;
     let (seconds, run) = timed(1, || Ok(asset.run(&scenario, &library, || ())?))?;
-    let (totals, physics) = (run.totals(), run.time_in_physics().as_secs_f64());
+
+    let totals = run.latest().totals;
+    let physics = run.latest().time_in_physics.as_secs_f64();
     println!(
-        "collapse, {} of {} bonds broken, {} pieces: {seconds:.2} s ({physics:.2} s in rapier), {:.2} times as fast as real time",
+        "collapse, {} of {} bonds broken, {} pieces: {seconds:.2} s ({physics:.2} s in rapier), \
+         {:.2} times as fast as real time",
         totals.bonds_broken,
         totals.bonds,
         totals.pieces,
@@ -137,39 +180,52 @@ fn collapse() -> Outcome {
     Ok(())
 }
 
-/// The same triangles, with and without their normals, UVs and texture.
-fn attributes() -> Outcome {
-    let Some(mesh) = common::real_mesh() else { return Ok(()) };
-    let (text, folder) = (std::fs::read_to_string(&mesh)?, tempfile::tempdir()?);
-    let positions_only = |line: &str| {
-        Vec::from_iter(line.split(' ').filter_map(|it| it.split('/').next())).join(" ") + "\n"
-    };
-    let bare: String = text
-        .lines()
-        .filter(|it| it.starts_with("v ") || it.starts_with("f "))
-        .map(positions_only)
-        .collect();
-    std::fs::write(folder.path().join("bare.obj"), bare)?;
-    let [with, without] =
-        [mesh, folder.path().join("bare.obj")].map(|it| common::mesh_scenario(&it, 1000));
-    let (with, without) = (with?, without?);
-    let mut best = [f64::MAX; 2];
-    for (index, scenario) in [&with, &without].into_iter().enumerate().cycle().take(14) {
-        best[index] = best[index].min(timed(1, || Ok(Fractured::new(scenario)?))?.0);
+/// Fractures the same triangles with and without their normals, UVs and texture.
+fn attributes() -> BenchResult {
+    let Some(mesh) = common::spot_mesh() else { return Ok(()) };
+    let folder = tempfile::tempdir()?;
+    let bare_mesh = folder.path().join("bare.obj");
+    fs::write(&bare_mesh, positions_only(&fs::read_to_string(&mesh)?))?;
+    let full_scenario = common::mesh_scenario(&mesh, 1000)?;
+    let bare_scenario = common::mesh_scenario(&bare_mesh, 1000)?;
+
+    // The two take turns, so that a busy spell of the machine slows both.
+    let mut full = f64::MAX;
+    let mut bare = f64::MAX;
+    for _ in 0..7 {
+        for (best, scenario) in [(&mut full, &full_scenario), (&mut bare, &bare_scenario)] {
+            let (seconds, _) = timed(1, || Ok(Fractured::new(scenario)?))?;
+            *best = best.min(seconds);
+        }
     }
     println!(
-        "fracture of spot.obj with its UVs: {:.3} s, {:.2} times that without",
-        best[0],
-        best[0] / best[1]
+        "fracture of spot.obj with its UVs: {full:.3} s, {:.2} times that without",
+        full / bare
     );
     Ok(())
 }
 
-fn export() -> Outcome {
-    let (library, folder) = (common::library()?, tempfile::tempdir()?);
-    let mesh = common::real_mesh().map(|it| common::mesh_scenario(&it, 1000)).transpose()?;
-    for (name, scenario) in [("the building", Some(common::building(1000)?)), ("spot.obj", mesh)] {
-        let Some(scenario) = scenario else { continue };
+/// Strips an OBJ file down to its positions and faces.
+fn positions_only(obj: &str) -> String {
+    let mut bare = String::new();
+    for line in obj.lines().filter(|line| line.starts_with("v ") || line.starts_with("f ")) {
+        let words: Vec<&str> = line.split(' ').filter_map(|word| word.split('/').next()).collect();
+        bare += &words.join(" ");
+        bare.push('\n');
+    }
+    bare
+}
+
+/// Encodes two assets in each format, and compares that with fracturing them.
+fn export() -> BenchResult {
+    let library = common::library()?;
+    let folder = tempfile::tempdir()?;
+    let mut scenarios = vec![("the building", common::building(1000)?)];
+    if let Some(mesh) = common::spot_mesh() {
+        scenarios.push(("spot.obj", common::mesh_scenario(&mesh, 1000)?));
+    }
+
+    for (name, scenario) in scenarios {
         let (fracture, asset) = timed(7, || Ok(Fractured::new(&scenario)?))?;
         println!(
             "export of {name} in {} chunks, fractured in {fracture:.3} s",
@@ -188,37 +244,42 @@ fn export() -> Outcome {
     Ok(())
 }
 
-/// The sample's three seconds on one thread, and its half second from the first touch on.
-fn crash() -> Outcome {
+/// Runs the sample crash on one thread. It times the sample's own duration, the half second from the
+/// first touch, and a second long after the sedan has come to rest.
+fn crash() -> BenchResult {
     let library = formats::load_library("libraries/starter.ron")?;
     let mut scenario = formats::load_scenario("assets/scenarios/car-front.ron")?;
-    let (asset, one_thread) =
-        (Fractured::new(&scenario)?, rayon::ThreadPoolBuilder::new().num_threads(1).build()?);
-    let whole = scenario.duration;
+    let asset = Fractured::new(&scenario)?;
+    let one_thread = ThreadPoolBuilder::new().num_threads(1).build()?;
+    let sample_duration = scenario.duration;
     scenario.duration = 20.0;
-    let mut best = [f64::MAX; 3];
+
+    let mut whole = f64::MAX;
+    let mut impact = f64::MAX;
+    let mut at_rest = f64::MAX;
     for _ in 0..9 {
-        let mut clocks = vec![Instant::now()];
-        one_thread.install(|| asset.run(&scenario, &library, || clocks.push(Instant::now())))?;
-        let at = |seconds: f64| clocks[(60.0 * seconds) as usize + 1];
-        let spans = [at(whole) - clocks[0], at(1.09) - at(0.59), at(20.0) - at(19.0)];
-        best = [0, 1, 2].map(|it| best[it].min(spans[it].as_secs_f64()));
+        let mut instants = vec![Instant::now()];
+        one_thread.install(|| asset.run(&scenario, &library, || instants.push(Instant::now())))?;
+        // When the run reached this simulated time.
+        let reached = |seconds: f64| instants[(60.0 * seconds) as usize + 1];
+        whole = whole.min((reached(sample_duration) - instants[0]).as_secs_f64());
+        impact = impact.min((reached(1.09) - reached(0.59)).as_secs_f64());
+        at_rest = at_rest.min((reached(20.0) - reached(19.0)).as_secs_f64());
     }
     println!(
-        "crash of the sedan, one thread: {:.3} s, {:.1} times as fast as real time",
-        best[0],
-        whole / best[0]
+        "crash of the sedan, one thread: {whole:.3} s, {:.1} times as fast as real time",
+        sample_duration / whole
     );
-    println!("  its first half second: {:.1} times as fast as real time", 0.5 / best[1]);
-    println!("  a tick at rest: {:.2} µs", 1e6 * best[2] / 60.0);
+    println!("  its first half second: {:.1} times as fast as real time", 0.5 / impact);
+    println!("  a tick at rest: {:.2} µs", 1e6 * at_rest / 60.0);
     Ok(())
 }
 
-/// Names on the command line pick parts.
-fn main() -> Outcome {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+fn main() -> BenchResult {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let parts = [
-        ("fracture", fracture as fn() -> Outcome),
+        ("fracture", fracture as fn() -> BenchResult),
         ("attributes", attributes),
         ("export", export),
         ("wall", wall),
@@ -226,8 +287,10 @@ fn main() -> Outcome {
         ("growth", growth),
         ("collapse", collapse),
     ];
-    parts
-        .into_iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
-        .try_for_each(|(_, part)| part())
+    for (name, part) in parts {
+        if wanted.is_empty() || wanted.iter().any(|argument| argument == name) {
+            part()?;
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,5 @@
-//! What the window's own thread does in a frame, short of calling the GL driver, with a building of
-//! 10,000 chunks and a library of 10,000 materials open at once.
+//! Times what the window's own thread does in a frame, short of calling the GL driver. A building of
+//! 10,000 chunks and a library of 10,000 materials are open at once.
 
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;
@@ -8,13 +8,13 @@ use std::{fs, path::Path, time::Duration};
 
 use blastlab::{Probe, ProbeStep, formats, material::Material};
 
-use self::common::Outcome;
+use self::common::BenchResult;
 
-/// As in the program.
+/// The allocator that the program uses.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn write_project(root: &Path) -> Outcome {
+fn write_project(root: &Path) -> BenchResult {
     let mut library = common::library()?;
     library.materials.extend((1..10_000).map(|number| Material::new(format!("Material {number}"))));
     formats::save_library(root.join("materials.ron"), &library)?;
@@ -26,25 +26,36 @@ fn write_project(root: &Path) -> Outcome {
     Ok(fs::write(root.join("scenarios/collapse.ron"), common::building_text(10_000))?)
 }
 
-fn report(name: &str, frames: impl Iterator<Item = Duration>) {
-    let mut times: Vec<f64> = frames.map(|it| 1e3 * it.as_secs_f64()).collect();
-    times.sort_by(f64::total_cmp);
-    let [median, most, worst] =
-        [50, 95, 100].map(|percent| times[(times.len() - 1) * percent / 100]);
-    println!("{name:<36} {median:>8.2} {most:>8.2} {worst:>8.2}");
+/// Prints the median, the 95th percentile and the worst of the frame times.
+fn report(name: &str, frames: impl IntoIterator<Item = Duration>) {
+    let mut milliseconds: Vec<f64> =
+        frames.into_iter().map(|frame| 1e3 * frame.as_secs_f64()).collect();
+    milliseconds.sort_by(f64::total_cmp);
+    let percentile = |percent: usize| milliseconds[(milliseconds.len() - 1) * percent / 100];
+    println!("{name:<36} {:>8.2} {:>8.2} {:>8.2}", percentile(50), percentile(95), percentile(100));
 }
 
-fn main() -> Outcome {
+/// Draws frames until the editor's background work is done, and returns their times.
+fn frames_while_busy(probe: &mut Probe) -> Vec<Duration> {
+    let mut frames = Vec::new();
+    while probe.is_busy() {
+        frames.push(probe.frame(ProbeStep::Wait));
+    }
+    frames
+}
+
+fn frames_of_dragging_health(probe: &mut Probe) -> Vec<Duration> {
+    (0..60_u8).map(|step| probe.frame(ProbeStep::SetHealth(4000.0 + f32::from(step)))).collect()
+}
+
+fn main() -> BenchResult {
     let project = tempfile::tempdir()?;
     write_project(project.path())?;
     let mut probe = Probe::open(project.path())?;
     probe.frame(ProbeStep::Wait);
 
     println!("{:<36} {:>8} {:>8} {:>8}", "ms in a frame", "median", "95 %", "worst");
-    let while_busy = |probe: &mut Probe| {
-        Vec::from_iter(std::iter::from_fn(|| probe.is_busy().then(|| probe.frame(ProbeStep::Wait))))
-    };
-    report("while it fractures and simulates", while_busy(&mut probe).into_iter());
+    report("while it fractures and simulates", frames_while_busy(&mut probe));
     for overlay in Probe::overlays() {
         probe.frame(ProbeStep::ShowOverlay(overlay));
         report(
@@ -52,24 +63,19 @@ fn main() -> Outcome {
             (60..240).map(|tick| probe.frame(ProbeStep::Seek(tick))),
         );
     }
-    for (name, first) in [
-        ("dragging a value", ProbeStep::Wait),
-        ("dragging a value in the table", ProbeStep::ShowTable),
-    ] {
-        probe.frame(first);
-        report(
-            name,
-            (0..60_u8).map(|it| probe.frame(ProbeStep::SetHealth(4000.0 + f32::from(it)))),
-        );
-    }
+
+    probe.frame(ProbeStep::Wait);
+    report("dragging a value", frames_of_dragging_health(&mut probe));
+    probe.frame(ProbeStep::ShowTable);
+    report("dragging a value in the table", frames_of_dragging_health(&mut probe));
+
     probe.frame(ProbeStep::ShowPreview);
-    while_busy(&mut probe);
-    let reseeding = probe.frame(ProbeStep::Reseed);
-    report("a new seed, until it has run", while_busy(&mut probe).into_iter().chain([reseeding]));
-    let edits = [ProbeStep::Duplicate, ProbeStep::Undo];
-    report(
-        "duplicating a material, and undo",
-        edits.into_iter().cycle().take(20).map(|it| probe.frame(it)),
-    );
+    frames_while_busy(&mut probe);
+    let mut reseeding = vec![probe.frame(ProbeStep::Reseed)];
+    reseeding.extend(frames_while_busy(&mut probe));
+    report("a new seed, until it has run", reseeding);
+
+    let edits = [ProbeStep::Duplicate, ProbeStep::Undo].into_iter().cycle().take(20);
+    report("duplicating a material, and undo", edits.map(|edit| probe.frame(edit)));
     Ok(())
 }

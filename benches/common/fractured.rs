@@ -1,42 +1,43 @@
 //! A scenario's asset, fractured once so that the work on it can be timed alone.
 
-use std::{error::Error, ops::ControlFlow, path::Path, sync::Arc, time::Duration};
+use std::{error::Error, ops::ControlFlow, path::Path, sync::Arc};
 
 use blastlab_core::{
     document::{Configuration, Scenario},
     export::{self, Format, Request},
     material::Library,
-    sim::{Keep, Recording, Setup, SetupError, Totals, stress_solver::SolverBond},
+    sim::{Keep, Recording, Setup, SetupError, stress_solver::SolverBond},
     study::Case,
 };
-use blastlab_geometry::{Asset, Bond, Chunk, Progress};
+use blastlab_geometry::{Asset, Bond, Chunk, ChunkId, Progress};
 use glam::DVec3;
 
-/// The asset of a scenario.
-pub struct Fractured(Arc<Asset>);
+pub struct Fractured {
+    asset: Arc<Asset>,
+}
 
 impl Fractured {
-    /// Fractures and anchors it.
+    /// Fractures and anchors the scenario's asset.
     pub fn new(scenario: &Scenario) -> Result<Self, SetupError> {
-        Ok(Self(scenario.build_asset(&Progress::default())?.into()))
+        Ok(Self { asset: scenario.build_asset(&Progress::default())?.into() })
     }
 
     /// The centroid of each support chunk.
     pub fn centers(&self) -> Vec<DVec3> {
-        self.0.support_chunks().iter().map(Chunk::centroid).collect()
+        self.asset.support_chunks().iter().map(Chunk::centroid).collect()
     }
 
     /// The bonds, as the stress solver takes them.
-    pub fn links(&self) -> Vec<SolverBond> {
-        let link = |bond: &Bond| SolverBond {
+    pub fn bonds(&self) -> Vec<SolverBond> {
+        let to_solver_bond = |bond: &Bond| SolverBond {
             near: bond.chunk.index(),
-            far: bond.other.map(|it| it.index()),
+            far: bond.other.map(ChunkId::index),
             point: bond.centroid,
         };
-        self.0.bonds().iter().map(link).collect()
+        self.asset.bonds().iter().map(to_solver_bond).collect()
     }
 
-    /// Makes the files that `blastlab export` would write to `path`, and returns their size.
+    /// Encodes the files that `blastlab export` would write to `path`, and returns their total bytes.
     pub fn export(
         &self,
         scenario: &Scenario,
@@ -50,37 +51,24 @@ impl Fractured {
             configuration: Configuration::default(),
         };
         let format = Format::of_file(path).ok_or("no format has that extension")?;
-        let package = export::encode(&case, &self.0, &Request { path: path.to_owned(), format })?;
-        Ok(package.files.iter().map(|it| it.bytes.len()).sum())
+        let package =
+            export::encode(&case, &self.asset, &Request { path: path.to_owned(), format })?;
+        Ok(package.files.iter().map(|file| file.bytes.len()).sum())
     }
 
-    /// Runs it as the editor does. `on_tick` is called at the start and after each tick.
+    /// Records every frame of a run, as the editor does. `on_tick` is called at the start and after each tick.
     pub fn run(
         &self,
         scenario: &Scenario,
         library: &Library,
         mut on_tick: impl FnMut() + Send,
-    ) -> Result<Recorded, SetupError> {
+    ) -> Result<Recording, SetupError> {
         let setup = Setup::new(scenario, library, &Configuration::default())?;
         let watch = |_: &Recording| {
             on_tick();
             ControlFlow::<()>::Continue(())
         };
-        Ok(Recorded(Recording::run(self.0.clone(), setup, Keep::Every, watch).0))
-    }
-}
-
-/// A finished run with all its frames.
-pub struct Recorded(Recording);
-
-impl Recorded {
-    /// The state after the last tick.
-    pub fn totals(&self) -> Totals {
-        self.0.latest().totals
-    }
-
-    /// The time that was spent inside rapier's step.
-    pub fn time_in_physics(&self) -> Duration {
-        self.0.latest().time_in_physics
+        let (recording, _) = Recording::run(self.asset.clone(), setup, Keep::Every, watch);
+        Ok(recording)
     }
 }

@@ -1,94 +1,111 @@
-//! The structures that both solvers get, and the measure that both are judged by.
+//! The structures that both solvers get, and the residual that both are judged by.
 
 use blastlab_core::sim::stress_solver::{Load, SolverBond};
 use glam::{DVec3, IVec3, dvec3};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_pcg::Pcg64;
 
-/// On each node; all weigh the same, since the peer takes them to.
-pub const WEIGHT: DVec3 = dvec3(0.0, 0.0, -9.81);
+/// The load on each node. All nodes weigh the same, since the peer assumes that they do.
+pub const WEIGHT: Load = Load { linear: dvec3(0.0, 0.0, -9.81), angular: DVec3::ZERO };
 
-pub struct Graph {
+pub struct BondNetwork {
     pub name: &'static str,
     pub centers: Vec<DVec3>,
-    pub links: Vec<SolverBond>,
+    pub bonds: Vec<SolverBond>,
 }
 
-impl Graph {
-    /// Unit cubes, each moved by up to a quarter in every direction, without which all columns
-    /// would be alike and the problem trivial. The first layer along `fixed_axis` is the world.
+impl BondNetwork {
+    /// A lattice of unit cubes, whose first layer along `fixed_axis` is the world.
+    ///
+    /// Each cube is moved by up to a quarter in every direction. Otherwise all columns would be
+    /// alike, and the problem trivial.
     pub fn lattice(name: &'static str, size: IVec3, fixed_axis: usize) -> Self {
+        let strides = [1, size.x, size.x * size.y];
+        let cell_at = |index: i32| {
+            IVec3::new(index % size.x, index / size.x % size.y, index / (size.x * size.y))
+        };
+        let cells: Vec<IVec3> = (0..size.element_product()).map(cell_at).collect();
         let mut random = Pcg64::seed_from_u64(1);
-        let cells: Vec<IVec3> = (0..size.element_product())
-            .map(|it| IVec3::new(it % size.x, it / size.x % size.y, it / (size.x * size.y)))
-            .collect();
-        let mut jitter = || DVec3::from([(); 3].map(|()| random.random_range(-0.25..0.25)));
+        let mut jitter = || DVec3::from(std::array::from_fn(|_| random.random_range(-0.25..0.25)));
         let points: Vec<DVec3> = cells.iter().map(|cell| cell.as_dvec3() + jitter()).collect();
-        let (mut centers, mut links, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
+
+        let mut centers = Vec::new();
+        let mut bonds = Vec::new();
+        // A cell of the world has no node.
+        let mut node_of_cell = vec![None; cells.len()];
         for (index, cell) in cells.iter().enumerate() {
-            let node = (cell[fixed_axis] > 0).then_some(centers.len());
-            nodes.push(node);
-            let Some(near) = node else { continue };
+            if cell[fixed_axis] == 0 {
+                continue;
+            }
+            let near = centers.len();
+            node_of_cell[index] = Some(near);
             centers.push(points[index]);
-            for (_, stride) in
-                [1, size.x, size.x * size.y].into_iter().enumerate().filter(|it| cell[it.0] > 0)
-            {
-                let other = index - stride as usize;
-                links.push(SolverBond {
+            for axis in (0..3).filter(|&axis| cell[axis] > 0) {
+                let other = index - strides[axis] as usize;
+                bonds.push(SolverBond {
                     near,
-                    far: nodes[other],
+                    far: node_of_cell[other],
                     point: points[index].midpoint(points[other]),
                 });
             }
         }
-        Self { name, centers, links }
+        Self { name, centers, bonds }
     }
 
-    /// The mean distance from a node to its links.
+    /// The mean distance from a node to its bonds.
     pub fn lever(&self) -> f64 {
         let arms = self
-            .links
+            .bonds
             .iter()
-            .flat_map(|link| ends(link).map(|node| self.centers[node].distance(link.point)));
+            .flat_map(|bond| nodes_of(bond).map(|node| self.centers[node].distance(bond.point)));
         arms.clone().sum::<f64>() / arms.count() as f64
     }
 
-    /// One link in a hundred, in rising order, chosen so that every node keeps two at least.
-    pub fn links_to_break(&self) -> Vec<usize> {
-        let mut counts = vec![0; self.centers.len()];
-        self.links.iter().flat_map(ends).for_each(|node| counts[node] += 1);
-        let mut chosen: Vec<usize> = (0..self.links.len()).collect();
-        chosen.shuffle(&mut Pcg64::seed_from_u64(2));
-        chosen.retain(|&link| {
-            let can_go = ends(&self.links[link]).all(|node| counts[node] > 2);
-            ends(&self.links[link]).for_each(|node| counts[node] -= u32::from(can_go));
-            can_go
-        });
-        chosen.truncate(self.links.len() / 100);
+    /// One bond in a hundred, in rising order, chosen so that every node keeps at least two.
+    pub fn bonds_to_break(&self) -> Vec<usize> {
+        let mut degrees = vec![0_u32; self.centers.len()];
+        for node in self.bonds.iter().flat_map(nodes_of) {
+            degrees[node] += 1;
+        }
+
+        let mut candidates: Vec<usize> = (0..self.bonds.len()).collect();
+        candidates.shuffle(&mut Pcg64::seed_from_u64(2));
+        let mut chosen = Vec::new();
+        for index in candidates {
+            let bond = &self.bonds[index];
+            if nodes_of(bond).all(|node| degrees[node] > 2) {
+                chosen.push(index);
+                for node in nodes_of(bond) {
+                    degrees[node] -= 1;
+                }
+            }
+        }
+        chosen.truncate(self.bonds.len() / 100);
         chosen.sort_unstable();
         chosen
     }
 
-    /// The net forces and moments on the nodes as a share of their weight, worked out from nothing
-    /// but what each link is said to carry.
+    /// The root mean square of the nodes' imbalance, as a share of their weight. It is worked out from
+    /// nothing but the load that a solver gives for each bond, by the bond's index.
     pub fn residual(&self, carried: impl IntoIterator<Item = (usize, Load)>) -> f64 {
-        let mut left = vec![Load { linear: WEIGHT, angular: DVec3::ZERO }; self.centers.len()];
-        for (link, load) in carried {
-            let link = &self.links[link];
-            for (node, sign) in ends(link).zip([1.0, -1.0]) {
-                left[node].linear -= load.linear * sign;
-                left[node].angular -=
-                    (load.angular + (link.point - self.centers[node]).cross(load.linear)) * sign;
+        let mut imbalances = vec![WEIGHT; self.centers.len()];
+        for (index, load) in carried {
+            let bond = &self.bonds[index];
+            for (node, sign) in nodes_of(bond).zip([1.0, -1.0]) {
+                let arm = bond.point - self.centers[node];
+                imbalances[node].linear -= load.linear * sign;
+                imbalances[node].angular -= (load.angular + arm.cross(load.linear)) * sign;
             }
         }
         let lever = self.lever();
-        let squares = left
+        let squares = imbalances
             .iter()
-            .map(|it| it.linear.length_squared() + (it.angular / lever).length_squared());
-        (squares.sum::<f64>() / left.len() as f64).sqrt() / WEIGHT.length()
+            .map(|load| load.linear.length_squared() + (load.angular / lever).length_squared());
+        (squares.sum::<f64>() / imbalances.len() as f64).sqrt() / WEIGHT.linear.length()
     }
 }
 
-fn ends(link: &SolverBond) -> impl Iterator<Item = usize> + Clone + use<> {
-    std::iter::once(link.near).chain(link.far)
+/// The bond's near node, and then its far one unless that is the world.
+fn nodes_of(bond: &SolverBond) -> impl Iterator<Item = usize> + Clone + use<> {
+    std::iter::once(bond.near).chain(bond.far)
 }

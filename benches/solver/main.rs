@@ -1,5 +1,7 @@
-//! The stress solver on one thread, from the moment that 1 % of the bonds break until it knows what
-//! every bond carries again, and from cold, with its set-up. With `--features peer`, NVIDIA's solver does the same.
+//! Times the stress solver on one thread. With `--features peer`, NVIDIA's solver does the same work.
+//!
+//! A warm solve lasts from the moment that 1 % of the bonds break until every bond's load is known
+//! again. A cold solve starts from nothing, and includes the solver's set-up.
 
 #[path = "../common/mod.rs"]
 #[allow(dead_code, reason = "each benchmark uses a part")]
@@ -10,122 +12,152 @@ mod peer;
 
 use std::time::Instant;
 
-use blastlab_core::sim::stress_solver::{Deflection, Effort, Load, StressSolver};
-use glam::{DVec3, ivec3};
+use blastlab_core::sim::stress_solver::{Deflection, Effort, StressSolver};
+use glam::ivec3;
 
-use self::graphs::{Graph, WEIGHT};
+use self::graphs::{BondNetwork, WEIGHT};
 
-/// The true force residual to reach, as a share of the load.
+/// The [true residual](BondNetwork::residual) that a solver must get below.
 const GOAL: f64 = 1e-3;
 
-struct Measured {
+struct SolveTiming {
     seconds: f64,
     iterations: u32,
     residual: f64,
 }
 
-impl Measured {
+impl SolveTiming {
+    /// The fastest of seven attempts.
     fn best(mut attempt: impl FnMut() -> Self) -> Self {
-        (1..7).fold(attempt(), |best, _| {
-            std::cmp::min_by(best, attempt(), |a, b| a.seconds.total_cmp(&b.seconds))
-        })
+        let mut best = attempt();
+        for _ in 1..7 {
+            let timing = attempt();
+            if timing.seconds < best.seconds {
+                best = timing;
+            }
+        }
+        best
     }
 
-    fn cells(&self) -> String {
+    fn table_cells(&self) -> String {
         format!("{:>9.2} {:>6} {:>9.1e}", 1e3 * self.seconds, self.iterations, self.residual)
     }
 }
 
 /// What a solver has when the clock starts.
 #[derive(Clone, Copy)]
-enum Start<'a> {
-    /// Nothing but the graph.
+enum SolveStart<'a> {
+    /// Nothing but the network.
     Cold,
-    /// The answer for the intact structure, of which these links then break.
-    BeforeBreaks(&'a [usize]),
+    /// The solution for the intact network. The bonds with these indices then break.
+    Warm { broken: &'a [usize] },
 }
 
-impl<'a> Start<'a> {
+impl<'a> SolveStart<'a> {
     fn broken(self) -> &'a [usize] {
         match self {
             Self::Cold => &[],
-            Self::BeforeBreaks(links) => links,
+            Self::Warm { broken } => broken,
         }
     }
 }
 
-fn measure(graph: &Graph, start: Start<'_>) -> Measured {
-    let (broken, lever) = (start.broken(), graph.lever());
-    let loads = vec![Load { linear: WEIGHT, angular: DVec3::ZERO }; graph.centers.len()];
+fn measure(network: &BondNetwork, start: SolveStart<'_>) -> SolveTiming {
+    let lever = network.lever();
+    let loads = vec![WEIGHT; network.centers.len()];
     let effort = Effort { tolerance: GOAL, iteration_cap: 1000 };
-    let (mut intact, mut sag) =
-        (StressSolver::new(&graph.centers, &graph.links, lever), Deflection::default());
-    intact.solve(&loads, &mut sag, effort);
-    let whole: Vec<usize> =
-        (0..graph.links.len()).filter(|link| broken.binary_search(link).is_err()).collect();
+    let set_up =
+        || (StressSolver::new(&network.centers, &network.bonds, lever), Deflection::default());
+    let (mut intact_solver, mut intact_deflection) = set_up();
+    intact_solver.solve(&loads, &mut intact_deflection, effort);
+
+    let broken = start.broken();
+    let remaining: Vec<usize> =
+        (0..network.bonds.len()).filter(|bond| broken.binary_search(bond).is_err()).collect();
     let mut carried = Vec::new();
-    Measured::best(|| {
-        let warm = matches!(start, Start::BeforeBreaks(_)).then(|| (intact.clone(), sag.clone()));
+    SolveTiming::best(|| {
+        // The copy for a warm start is not timed, but the set-up for a cold one is.
+        let warm = match start {
+            SolveStart::Cold => None,
+            SolveStart::Warm { .. } => Some((intact_solver.clone(), intact_deflection.clone())),
+        };
         carried.clear();
+
         let clock = Instant::now();
-        let cold =
-            || (StressSolver::new(&graph.centers, &graph.links, lever), Deflection::default());
-        let (mut network, mut sag) = warm.unwrap_or_else(cold);
-        broken.iter().for_each(|&link| network.cut(link));
-        network.solve(&loads, &mut sag, effort);
-        carried.extend(whole.iter().map(|&link| (link, network.carried(link, &sag))));
+        let (mut solver, mut deflection) = warm.unwrap_or_else(set_up);
+        for &bond in broken {
+            solver.cut(bond);
+        }
+        solver.solve(&loads, &mut deflection, effort);
+        carried.extend(remaining.iter().map(|&bond| (bond, solver.carried(bond, &deflection))));
         let seconds = clock.elapsed().as_secs_f64();
-        Measured {
+
+        SolveTiming {
             seconds,
-            iterations: sag.iterations,
-            residual: graph.residual(carried.iter().copied()),
+            iterations: deflection.iterations,
+            residual: network.residual(carried.iter().copied()),
         }
     })
 }
 
-/// Prints a row, and returns how many times as long the peer took.
-fn compare(graph: &Graph, start: Start<'_>) -> Option<f64> {
-    let own = measure(graph, start);
-    assert!(own.residual < GOAL, "no convergence on {}", graph.name);
+/// Prints a row of the table. Returns how many times as long the peer took, if it reached the goal.
+fn compare(network: &BondNetwork, start: SolveStart<'_>) -> Option<f64> {
+    let own = measure(network, start);
+    assert!(own.residual < GOAL, "no convergence on {}", network.name);
     #[cfg(feature = "peer")]
-    let peer = Some(peer::measure(graph, start));
+    let peer = Some(peer::measure(network, start));
     #[cfg(not(feature = "peer"))]
-    let peer: Option<Measured> = None;
+    let peer: Option<SolveTiming> = None;
 
-    let ratio = peer.as_ref().filter(|it| it.residual < GOAL).map(|it| it.seconds / own.seconds);
-    let verdict = ratio.map_or("stalls".to_owned(), |it| format!("{it:.1}"));
-    let peer = peer.map(|it| format!("   {} {verdict:>9}", it.cells())).unwrap_or_default();
-    println!("{:<20} {:>6}   {}{peer}", graph.name, graph.links.len(), own.cells());
-    ratio
+    let row = format!("{:<20} {:>6}   {}", network.name, network.bonds.len(), own.table_cells());
+    match peer {
+        Some(peer) if peer.residual < GOAL => {
+            let ratio = peer.seconds / own.seconds;
+            println!("{row}   {} {ratio:>9.1}", peer.table_cells());
+            return Some(ratio);
+        }
+        Some(peer) => println!("{row}   {} {:>9}", peer.table_cells(), "stalls"),
+        None => println!("{row}"),
+    }
+    None
 }
 
-fn main() -> common::Outcome {
-    let (name, scenario) = match common::real_mesh() {
+fn compare_warm(network: &BondNetwork) -> Option<f64> {
+    compare(network, SolveStart::Warm { broken: &network.bonds_to_break() })
+}
+
+fn geometric_mean(ratios: &[f64]) -> f64 {
+    ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64)
+}
+
+fn main() -> common::BenchResult {
+    let (name, scenario) = match common::spot_mesh() {
         Some(mesh) => ("spot.obj, fractured", common::mesh_scenario(&mesh, 2000)?),
         None => ("building, fractured", common::building(2000)?),
     };
     let asset = common::Fractured::new(&scenario)?;
-    let graphs = [
-        Graph::lattice("wall 100x50", ivec3(100, 1, 50), 2),
-        Graph::lattice("tower 8x64x8", ivec3(8, 8, 64), 2),
-        Graph::lattice("block 32x32x32", ivec3(32, 32, 32), 2),
-        Graph { name, centers: asset.centers(), links: asset.links() },
+    let networks = [
+        BondNetwork::lattice("wall 100x50", ivec3(100, 1, 50), 2),
+        BondNetwork::lattice("tower 8x64x8", ivec3(8, 8, 64), 2),
+        BondNetwork::lattice("block 32x32x32", ivec3(32, 32, 32), 2),
+        BondNetwork { name, centers: asset.centers(), bonds: asset.bonds() },
     ];
 
     let columns = format!("{:>9} {:>6} {:>9}", "ms", "iter.", "residual");
     println!("{:<30}{:>26}   {:>26}", "", "Blastlab", "Blast 5, scalar");
     println!("{:<20} {:>6}   {columns}   {columns} {:>9}", "", "bonds", "speed-up");
-    let after_breaks = |graph: &Graph| compare(graph, Start::BeforeBreaks(&graph.links_to_break()));
-    let warm: Vec<f64> = graphs.iter().filter_map(after_breaks).collect();
-    after_breaks(&Graph::lattice("cantilever 64x2x2", ivec3(64, 2, 2), 0));
+    let warm: Vec<f64> = networks.iter().filter_map(compare_warm).collect();
+    // The peer stalls on the cantilever, so it is left out of the means.
+    compare_warm(&BondNetwork::lattice("cantilever 64x2x2", ivec3(64, 2, 2), 0));
     println!("From cold, with the set-up:");
-    let cold: Vec<f64> = graphs.iter().filter_map(|it| compare(it, Start::Cold)).collect();
-    let mean = |ratios: &[f64]| ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64);
+    let cold: Vec<f64> =
+        networks.iter().filter_map(|network| compare(network, SolveStart::Cold)).collect();
+
     if warm.is_empty() {
         println!("Add `--features peer` to compare.");
     } else {
-        println!("speed-up from cold: {:.1}", mean(&cold));
-        println!("speed-up over peer: {:.1}", mean(&warm));
+        println!("speed-up from cold: {:.1}", geometric_mean(&cold));
+        println!("speed-up over peer: {:.1}", geometric_mean(&warm));
     }
     Ok(())
 }
