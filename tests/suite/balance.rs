@@ -4,8 +4,9 @@ use serde_json::json;
 
 use super::*;
 
-/// Each weapon deals the whole of its damage to every bond, and weight is off.
-fn range(rules: &str) -> Project {
+/// A project with three weapons, two materials and a weightless wall. Each weapon deals the whole of
+/// its damage to every bond.
+fn shooting_range(rules: &str) -> Project {
     let project = Project(tempfile::tempdir().unwrap());
     let weapon = |name: &str, damage: u32| {
         format!(
@@ -13,12 +14,10 @@ fn range(rules: &str) -> Project {
         )
     };
     let weapons = [weapon("Dart", 10), weapon("Club", 30), weapon("Bomb", 500)].join(", ");
-    project.write(
-        "blastlab.ron",
-        format!(
-            r#"(kind: "configuration", version: 2, library: "library.ron", rules: {rules}, weapons: [{weapons}])"#
-        ),
+    let configuration = format!(
+        r#"(kind: "configuration", version: 2, library: "library.ron", rules: {rules}, weapons: [{weapons}])"#
     );
+    project.write("blastlab.ron", configuration);
     project.write(
         "library.ron",
         r#"(kind: "library", version: 1, materials: [
@@ -34,17 +33,18 @@ fn range(rules: &str) -> Project {
     project
 }
 
-fn column(output: &Output, key: &str) -> Value {
-    output.json()["cells"].as_array().unwrap().iter().map(|it| it[key].clone()).collect()
+/// The value of `key` in each cell of the table: Clay against Dart, Club and Bomb, and then Grès.
+fn cell_values(output: &Output, key: &str) -> Value {
+    output.json()["cells"].as_array().unwrap().iter().map(|cell| cell[key].clone()).collect()
 }
 
 #[test]
 fn the_counts_follow_from_health_and_the_thresholds() {
     for rules in ["documented", "o3de"] {
-        let table = range(rules).command("balance wall.ron --json");
+        let table = shooting_range(rules).command("balance wall.ron --json");
         // 100 / 30, 100 / 60, 95 / 10, 95 / 30 and 95 / 500, each rounded up.
         for key in ["hits", "low", "high"] {
-            assert_eq!(column(&table, key), json!([null, 4, 2, 10, 4, 1]), "{rules}");
+            assert_eq!(cell_values(&table, key), json!([null, 4, 2, 10, 4, 1]), "{rules}");
         }
         assert_eq!(table.status, 0);
     }
@@ -53,21 +53,21 @@ fn the_counts_follow_from_health_and_the_thresholds() {
 #[test]
 fn missed_targets_fail_and_the_solved_library_meets_them() {
     for rules in ["documented", "o3de"] {
-        let project = range(rules);
+        let project = shooting_range(rules);
         project.write("wanted.csv", "material,Dart,Club,Bomb\nClay,,7,3\nGrès,never,4,\n");
         let missed = project.command("balance wall.ron --targets wanted.csv --json");
         assert_eq!(missed.status, 1);
-        assert_eq!(column(&missed, "target"), json!([null, 7, 3, "never", 4, null]));
+        assert_eq!(cell_values(&missed, "target"), json!([null, 7, 3, "never", 4, null]));
 
         project.command("balance wall.ron --targets wanted.csv -o solved.ron").assert_ends(0, "");
         let met = project.command("balance wall.ron --library solved.ron --json");
-        assert_eq!(column(&met, "hits"), json!([null, 7, 3, null, 4, 1]), "{rules}");
+        assert_eq!(cell_values(&met, "hits"), json!([null, 7, 3, null, 4, 1]), "{rules}");
     }
 }
 
 #[test]
 fn contradicting_targets_are_named_and_the_nearest_values_are_written() {
-    let project = range("documented");
+    let project = shooting_range("documented");
     project.write("wanted.csv", "material,Dart,Club,Bomb\nClay,2,5,\nGrès,3,,never\n");
     let output = project.command("balance wall.ron --targets wanted.csv -o nearest.ron");
     assert_eq!(output.status, 1);
@@ -79,7 +79,7 @@ fn contradicting_targets_are_named_and_the_nearest_values_are_written() {
 
 #[test]
 fn the_counts_that_are_written_guard_the_balance() {
-    let project = range("documented");
+    let project = shooting_range("documented");
     project.command("balance wall.ron --csv now.csv").assert_ends(0, "");
     project.command("balance wall.ron --targets now.csv").assert_ends(0, "");
     project.edit("library.ron", "health: 100", "health: 130");
@@ -89,7 +89,7 @@ fn the_counts_that_are_written_guard_the_balance() {
 
 #[test]
 fn targets_are_read_as_spreadsheets_save_them_or_refused_by_their_place() {
-    let project = range("documented");
+    let project = shooting_range("documented");
     let run = |text: &str| {
         project.write("t.csv", text);
         project.command("balance wall.ron --targets t.csv --json")
@@ -98,7 +98,7 @@ fn targets_are_read_as_spreadsheets_save_them_or_refused_by_their_place() {
         "\u{feff}Material;club;Dart;Notes\r\nclay; 4,0 ;Never;cover\r\n;;;\r\n",
         "Targets for the demo\n\nDart\tmaterial\tClub\nnever\t\"Clay\"\t4\n",
     ] {
-        assert_eq!(column(&run(text), "target"), json!(["never", 4, null, null, null, null]));
+        assert_eq!(cell_values(&run(text), "target"), json!(["never", 4, null, null, null, null]));
     }
     for (text, complaint) in [
         ("material,Clubb\nClay,4\n", "t.csv:1: Column B"),
@@ -116,10 +116,12 @@ fn targets_are_read_as_spreadsheets_save_them_or_refused_by_their_place() {
 
 #[test]
 fn a_target_that_must_be_missed_is_missed_by_as_little_as_it_can_be() {
-    let project = range("documented");
+    let project = shooting_range("documented");
     // One bomb of 500 leaves room for at most 17 clubs of 30.
     project.write("wanted.csv", "material,Club,Bomb\nGrès,19,1\n");
-    let hits =
-        column(&project.command("balance wall.ron --targets wanted.csv -o o.ron --json"), "hits");
+    let hits = cell_values(
+        &project.command("balance wall.ron --targets wanted.csv -o o.ron --json"),
+        "hits",
+    );
     assert!(hits[5] == 1 && (16..=17).contains(&hits[4].as_u64().unwrap()), "{hits}");
 }

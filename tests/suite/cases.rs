@@ -1,13 +1,15 @@
-//! Small inputs that are easy to get wrong. The values are those that they were built to have.
+//! Small inputs that are easy to get wrong. The expected values are those that the files were built with.
 
 use serde_json::json;
 
 use super::*;
 
+/// The absolute path of a file in `tests/cases`.
 pub fn case(name: &str) -> String {
     format!("{}/tests/cases/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// A JSON number, rounded to three decimals.
 fn rounded(value: &Value) -> f64 {
     (value.as_f64().unwrap() * 1e3).round() / 1e3
 }
@@ -16,6 +18,7 @@ fn size_of(json: &Value) -> [f64; 3] {
     [0, 1, 2].map(|axis| rounded(&json["size"][axis]))
 }
 
+/// Fractures a mesh of `tests/cases` into `out.ron`, with `more` arguments.
 fn fracture(project: &Project, name: &str, more: &[&str]) -> Output {
     project.run(
         &[&["fracture", &case(name), "--chunks", "8", "-o", "out.ron", "--json"], more].concat(),
@@ -24,7 +27,7 @@ fn fracture(project: &Project, name: &str, more: &[&str]) -> Output {
 
 #[test]
 fn each_mesh_has_its_size_and_volume() {
-    let cubes = [
+    let unit_cubes = [
         "custom-attribute.gltf",
         "second-scene-empty.gltf",
         "zero-accessor.gltf",
@@ -42,6 +45,7 @@ fn each_mesh_has_its_size_and_volume() {
         "stl-color.stl",
         "stl-trailing-nul.stl",
     ];
+    // Each with its size and its volume.
     let others = [
         ("gpu-instancing.gltf", [3.0, 1.0, 1.0], 3.0),
         ("morph-default-weight.gltf", [1.0, 1.0, 2.0], 2.0),
@@ -50,10 +54,13 @@ fn each_mesh_has_its_size_and_volume() {
         ("fbx-front-x.fbx", [4.0, 0.5, 2.0], 4.0),
     ];
     let project = Project::new();
-    for (name, size, volume) in cubes.map(|name| (name, [1.0; 3], 1.0)).into_iter().chain(others) {
+    for (name, size, volume) in
+        unit_cubes.map(|name| (name, [1.0; 3], 1.0)).into_iter().chain(others)
+    {
         let asset = fracture(&project, &format!("files/{name}"), &[]).json();
         assert_eq!((size_of(&asset), rounded(&asset["volume"])), (size, volume), "{name}");
     }
+
     let info = |name: &str| project.run(&["info", &case(name), "--json"]).json();
     assert_eq!(size_of(&info("meshes/fbx-front/mesh.fbx")), [1.8, 4.6, 1.4]);
     assert_eq!(info("files/obj-groups-in-object.obj")["parts"], json!(["Brick", "Glass"]));
@@ -73,7 +80,7 @@ fn a_collision_mesh_is_left_out_by_name_unless_it_is_kept() {
         without.assert_ends(0, &format!("{extra} (collision)"));
         fracture(&project, name, &["--keep", extra]);
         let with = project.run(&["info", "out.ron", "--json"]);
-        assert_eq!([without, with].map(|it| rounded(&it.json()["volume"])), volumes);
+        assert_eq!([without, with].map(|output| rounded(&output.json()["volume"])), volumes);
     }
 }
 
@@ -108,7 +115,7 @@ fn no_damage_fails_for_the_force_that_did_it_and_for_no_other() {
         let run = project.run(&["run", &case(&format!("runs/{name}.ron")), "--json"]).json();
         let findings = run["expectations"].as_array().unwrap();
         assert_eq!(
-            findings.iter().map(|it| it["passed"].clone()).collect::<Value>(),
+            findings.iter().map(|finding| finding["passed"].clone()).collect::<Value>(),
             expected,
             "{name}"
         );
@@ -119,7 +126,9 @@ fn no_damage_fails_for_the_force_that_did_it_and_for_no_other() {
 #[test]
 fn a_bullet_breaks_bonds_at_either_radius() {
     let runs = Project::new().run(&["run", &case("runs/bullet"), "--json"]).json();
-    assert!([0, 1].iter().all(|&run| runs[run]["bonds_broken"].as_u64().unwrap() > 0));
+    for run in 0..2 {
+        assert!(runs[run]["bonds_broken"].as_u64().unwrap() > 0, "run {run}");
+    }
 }
 
 #[test]
@@ -146,6 +155,7 @@ fn input_past_a_limit_is_refused_where_it_passes_it() {
     for name in ["many.csv", "many.ron", "many.blastmaterial"] {
         project.run(&["info", name]).assert_ends(2, "the limit of 100");
     }
+
     project.write("long.csv", format!("name,health\n{},5", "&".repeat(14 << 20)));
     project.run(&["convert", "long.csv", "long.blastmaterial"]).assert_ends(2, "limit of 64 MiB");
     assert!(!project.path("long.blastmaterial").exists());

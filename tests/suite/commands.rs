@@ -1,21 +1,21 @@
+//! The basics of `new`, `info`, `check` and `run`: their output, flags and exit statuses.
+
 use super::*;
 
 const WALL: &str = "scenarios/wall.ron";
-const LIBRARY: &str = "libraries/starter.ron";
-/// Long enough for the wall's projectile to land.
-const BRIEFLY: [&str; 5] = ["run", WALL, "--json", "--set", "duration=1"];
 
-fn briefly(project: &Project, more: &[&str]) -> Output {
-    project.run(&[&BRIEFLY, more].concat())
+/// Runs the wall for one second, which is long enough for its projectile to land, with `more` arguments.
+fn run_briefly(project: &Project, more: &[&str]) -> Output {
+    project.run(&[&["run", WALL, "--json", "--set", "duration=1"], more].concat())
 }
 
 #[test]
 fn new_writes_a_sound_project_and_never_over_one() {
     let project = Project::new();
     project.run(&["check", "."]).assert_ends(0, "");
-    project.edit(LIBRARY, "Glass", "Mine");
+    project.edit(STARTER, "Glass", "Mine");
     project.run(&["new", "."]).assert_ends(2, "exists already");
-    assert!(fs::read_to_string(project.path(LIBRARY)).unwrap().contains("Mine"));
+    assert!(project.read(STARTER).contains("Mine"));
 }
 
 #[test]
@@ -33,14 +33,14 @@ fn an_empty_project_has_materials_and_weapons_but_no_scenarios() {
 #[test]
 fn info_describes_each_kind_of_file() {
     let project = Project::new();
-    let library = project.run(&["info", LIBRARY, "--json"]).json();
+    let library = project.run(&["info", STARTER, "--json"]).json();
     let concrete = &library["materials"][4];
     assert_eq!((&concrete["name"], &concrete["force_divider"]), (&"Concrete".into(), &0.08.into()));
     assert_eq!(concrete["id"].as_str().unwrap().len(), 36);
-    assert!(project.run(&["info", LIBRARY]).stdout.contains("Reinforced concrete"));
+    assert!(project.run(&["info", STARTER]).stdout.contains("Reinforced concrete"));
 
     let configuration = project.run(&["info", "blastlab.ron", "--json"]).json();
-    assert_eq!(configuration["library"], LIBRARY);
+    assert_eq!(configuration["library"], STARTER);
     assert_eq!(configuration["stress_solver_iterations"], 180);
 
     let wall = project.run(&["info", WALL, "--json"]).json();
@@ -51,13 +51,13 @@ fn info_describes_each_kind_of_file() {
 #[test]
 fn check_tells_problems_from_files_that_cannot_be_read() {
     let project = Project::new();
-    let place = project.edit(LIBRARY, "health: 140.0", "health: -1");
+    let place = project.edit(STARTER, "health: 140.0", "health: -1");
     project
-        .run(&["check", LIBRARY])
+        .run(&["check", STARTER])
         .assert_ends(1, &format!("{place}Material \"Glass\": Health is negative"));
     project.run(&["check", WALL]).assert_ends(1, &place);
 
-    project.edit(LIBRARY, "health: -1", "health: oops");
+    project.edit(STARTER, "health: -1", "health: oops");
     let output = project.run(&["check", "."]);
     output.assert_ends(2, &place);
     assert_eq!(output.stderr.lines().count(), 1, "{}", output.stderr);
@@ -67,33 +67,32 @@ fn check_tells_problems_from_files_that_cannot_be_read() {
 #[test]
 fn a_missing_library_or_material_is_reported_where_it_is_named() {
     let project = Project::new();
-    fs::write(
-        project.path(LIBRARY),
-        r#"(kind: "library", version: 1, materials: [(name: "Wax")])"#,
-    )
-    .unwrap();
+    project.write(STARTER, r#"(kind: "library", version: 1, materials: [(name: "Wax")])"#);
+    // This edit changes nothing, and only finds the line.
     let place = project.edit(WALL, "material: (", "material: (");
     project
         .run(&["check", WALL])
         .assert_ends(1, &format!("{place}The library has no material \"Concrete\""));
-    briefly(&project, &[]).assert_ends(2, &place);
+    run_briefly(&project, &[]).assert_ends(2, &place);
 
     let place = project.edit("blastlab.ron", "starter", "gone");
     project.run(&["check", "."]).assert_ends(1, &format!("{place}There is no library"));
-    briefly(&project, &[]).assert_ends(2, &place);
+    run_briefly(&project, &[]).assert_ends(2, &place);
 }
 
 #[test]
 fn run_refuses_values_that_the_rules_cannot_use() {
     let project = Project::new();
-    let place = project.edit(LIBRARY, "force_divider: 0.08,", "force_divider: 0,");
-    let output = briefly(&project, &[]);
+    let place = project.edit(STARTER, "force_divider: 0.08,", "force_divider: 0,");
+    let output = run_briefly(&project, &[]);
     output.assert_ends(2, &format!("{place}Material \"Concrete\": Force divider is zero"));
     assert_eq!(output.stdout, "");
-    assert!(briefly(&project, &["--material", "brick"]).json()["bonds_broken"].as_u64() > Some(0));
+    assert!(
+        run_briefly(&project, &["--material", "brick"]).json()["bonds_broken"].as_u64() > Some(0)
+    );
 
     let place = project.edit("blastlab.ron", "180", "50001");
-    briefly(&project, &[]).assert_ends(2, &format!("{place}Stress solver iterations is 50001"));
+    run_briefly(&project, &[]).assert_ends(2, &format!("{place}Stress solver iterations is 50001"));
 }
 
 #[test]
@@ -110,27 +109,28 @@ fn bad_flags_are_refused_with_a_remedy() {
         (["--set", "speed=50"], "needs a scenario with a vehicle"),
         (["--material", "Stele"], "did you mean \"Steel\""),
         (["--library", WALL], "a library is needed"),
-        (["--csv", LIBRARY], "is an input"),
+        (["--csv", STARTER], "is an input"),
     ] {
-        briefly(&project, &flags).assert_ends(2, complaint);
+        run_briefly(&project, &flags).assert_ends(2, complaint);
     }
 }
 
 #[test]
 fn set_and_library_change_the_run() {
     let project = Project::new();
-    let broken = |flags: &[&str]| briefly(&project, flags).json()["bonds_broken"].as_u64().unwrap();
+    let broken =
+        |flags: &[&str]| run_briefly(&project, flags).json()["bonds_broken"].as_u64().unwrap();
     let usual = broken(&[]);
     assert!(usual > 0 && broken(&["--set", "force_divider=0.01"]) > usual);
     assert_eq!(broken(&["--set", "health=1e9"]), 0);
     assert_eq!(broken(&["--set", "stress_solver_iterations=0"]), 0);
 
     let other = r#"(kind: "library", version: 1, materials: [(name: "Concrete", health: 1e9)])"#;
-    fs::write(project.path("other.ron"), other).unwrap();
+    project.write("other.ron", other);
     assert_eq!(broken(&["--library", "other.ron"]), 0);
     assert_ne!(
-        briefly(&project, &["--set", "seed=2"]).json()["hash"],
-        briefly(&project, &[]).json()["hash"]
+        run_briefly(&project, &["--set", "seed=2"]).json()["hash"],
+        run_briefly(&project, &[]).json()["hash"]
     );
 }
 
@@ -140,7 +140,7 @@ fn extreme_but_legal_values_give_finite_runs() {
     for setting in
         ["health=3e38", "health=1e-38", "force_divider=1e-38", "stress_linear_factor=3e38"]
     {
-        let run = briefly(&project, &["--set", setting]).json();
+        let run = run_briefly(&project, &["--set", setting]).json();
         assert!(
             run["mean_health"].is_f64() && run["solver"]["residual"].is_f64(),
             "{setting}: {run}"
@@ -155,7 +155,7 @@ fn a_failed_expectation_ends_with_status_1() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| it["passed"].clone())
+        .map(|finding| finding["passed"].clone())
         .collect();
     assert_eq!((output.status, passed), (1, vec![true.into(), false.into()]));
 }

@@ -38,6 +38,7 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// A scenario of 24 chunks and 0.3 s, in which a blast strikes a concrete wall.
 const SMALL_WALL: &str = r#"(
     kind: "scenario", version: 2, duration: 0.3, seed: 1,
     family: (
@@ -50,8 +51,10 @@ const SMALL_WALL: &str = r#"(
     expectations: [StandsUntil(time: 0.1)],
 )
 "#;
+/// The library of a new project.
 const STARTER: &str = "libraries/starter.ron";
 
+/// What a run of the program ended with.
 struct Output {
     status: i32,
     stdout: String,
@@ -64,6 +67,7 @@ impl Output {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON: {}", self.stderr))
     }
 
+    /// Asserts the exit status, and that the standard error contains `complaint`, which may be empty.
     #[track_caller]
     fn assert_ends(&self, status: i32, complaint: &str) {
         assert!(
@@ -83,6 +87,7 @@ impl Project {
         Self::under("documented")
     }
 
+    /// A project with the sample scenarios for this rule set.
     fn under(rules: &str) -> Self {
         let project = Self(tempfile::tempdir().unwrap());
         project.run(&["new", ".", "--rules", rules]).assert_ends(0, "");
@@ -105,6 +110,7 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Writes a file, and makes its folders.
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
@@ -114,11 +120,12 @@ impl Project {
         self.run_with(&[], arguments)
     }
 
-    /// For a command in which no argument has a space.
+    /// Runs a command line, which is split at each space.
     fn command(&self, line: &str) -> Output {
         self.run(&Vec::from_iter(line.split(' ')))
     }
 
+    /// Runs the program in the project's folder, with these environment variables added.
     fn run_with(&self, variables: &[(&str, &str)], arguments: &[&str]) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_blastlab"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
@@ -136,9 +143,9 @@ impl Project {
         }
     }
 
-    /// Replaces the first `old` in a file, and returns the place as messages name it.
+    /// Replaces the first `old` in a file, and returns its place as messages give it: `file.ron:12: `.
     fn edit(&self, name: &str, old: &str, new: &str) -> String {
-        let text = fs::read_to_string(self.path(name)).unwrap();
+        let text = self.read(name);
         let line = text[..text.find(old).unwrap()].split('\n').count();
         fs::write(self.path(name), text.replacen(old, new, 1)).unwrap();
         format!("{}:{line}: ", Path::new(name).file_name().unwrap().display())

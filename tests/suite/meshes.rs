@@ -1,3 +1,5 @@
+//! Users' meshes, from `fracture` to runs and exports, with their textures and materials.
+
 use super::*;
 
 /// A block of 2 by 1 by 0.5 m.
@@ -6,44 +8,39 @@ const STEP: &str = include_str!("../frozen/v1/more/step.obj");
 #[test]
 fn a_fractured_mesh_is_described_run_and_follows_its_file() {
     let project = Project::new();
-    fs::write(project.path("step.obj"), STEP).unwrap();
-    let fracture = ["fracture", "step.obj", "--chunks", "30", "--size", "4", "--json", "-o"];
-    let asset = project.run(&[&fracture[..], &["step.ron"]].concat()).json();
+    project.write("step.obj", STEP);
+    let fracture = |rest: &str| {
+        project.command(&format!("fracture step.obj --chunks 30 --size 4 --json -o {rest}"))
+    };
+    let asset = fracture("step.ron").json();
     assert!((24..=36).contains(&asset["chunks"].as_u64().unwrap()) && asset["pieces"] == 1);
     assert!((asset["volume"].as_f64().unwrap() - 8.0).abs() < 1e-6);
-    assert_eq!(project.run(&["info", "step.ron", "--json"]).json()["bonds"], asset["bonds"]);
-    project
-        .run(&[&fracture[..], &["libraries/starter.ron"]].concat())
-        .assert_ends(2, "holds a library");
+    assert_eq!(project.command("info step.ron --json").json()["bonds"], asset["bonds"]);
+    fracture(STARTER).assert_ends(2, "holds a library");
+    fracture("thick.ron --thickness 5").assert_ends(2, "from 0.00004 to 4 m thick");
 
     let scenario = r#"(kind: "scenario", version: 1, duration: 0.1, family: (asset: File(file: "..\\step.ron"),
         parts: [(name: "Step", material: (name: "Steel"), density: 1000)]))"#;
-    fs::write(project.path("scenarios/step.ron"), scenario).unwrap();
-    assert_eq!(
-        project.run(&["run", "scenarios/step.ron", "--json"]).json()["chunks"],
-        asset["chunks"]
-    );
-    let hash = |seed: &str| {
-        project.run(&["run", "scenarios/step.ron", "--json", "--set", seed]).json()["hash"].take()
+    project.write("scenarios/step.ron", scenario);
+    let run = project.command("run scenarios/step.ron --json").json();
+    assert_eq!(run["chunks"], asset["chunks"]);
+    let hash_with_seed = |seed: u32| {
+        project.command(&format!("run scenarios/step.ron --json --set seed={seed}")).json()["hash"]
+            .take()
     };
-    let plain = project.run(&["run", "scenarios/step.ron", "--json"]).json()["hash"].take();
-    assert!(hash("seed=1") == plain && hash("seed=2") != plain);
-    let thick = ["thick.ron", "--thickness", "5"];
-    project.run(&[&fracture[..], &thick].concat()).assert_ends(2, "from 0.00004 to 4 m thick");
+    assert_eq!(hash_with_seed(1), run["hash"]);
+    assert_ne!(hash_with_seed(2), run["hash"]);
 
-    fs::write(project.path("step.obj"), STEP.replace("0.5", "1")).unwrap();
-    assert!(
-        (project.run(&["info", "scenarios/step.ron", "--json"]).json()["volume"].as_f64().unwrap()
-            - 16.0)
-            .abs()
-            < 1e-6
-    );
-    fs::write(project.path("step.obj"), "o Nothing\nv 0 0 0").unwrap();
-    project.run(&["run", "scenarios/step.ron"]).assert_ends(2, "no triangles");
+    project.write("step.obj", STEP.replace("0.5", "1"));
+    let doubled = project.command("info scenarios/step.ron --json").json();
+    assert!((doubled["volume"].as_f64().unwrap() - 16.0).abs() < 1e-6);
+    project.write("step.obj", "o Nothing\nv 0 0 0");
+    project.command("run scenarios/step.ron").assert_ends(2, "no triangles");
 }
 
-/// A scenario of the step, whose material has these statements.
-fn painted_step(project: &Project, statements: &str, settings: &str) {
+/// Writes `scenarios/step.ron`. The step's material has these MTL `statements`, and `settings` is RON for
+/// more fields of the mesh.
+fn write_painted_step(project: &Project, statements: &str, settings: &str) {
     project.write("meshes/step.obj", format!("mtllib step.mtl\nusemtl Paint\n{STEP}"));
     project.write("meshes/step.mtl", format!("newmtl Paint\n{statements}\n"));
     let scenario = format!(
@@ -61,10 +58,10 @@ fn the_commands_use_a_located_texture_and_find_the_others_beside_it() {
     fs::create_dir(project.path("art")).unwrap();
     image::RgbImage::new(3, 5).save(project.path("art/renamed.png")).unwrap();
     image::RgbImage::new(7, 2).save(project.path("art/glow.png")).unwrap();
-    painted_step(&project, statements, "");
+    write_painted_step(&project, statements, "");
     project.command("check scenarios/step.ron").assert_ends(0, "paint.png has a plain colour");
 
-    painted_step(
+    write_painted_step(
         &project,
         statements,
         r#"textures: {"C:\\old\\paint.png": "../art/renamed.png"},"#,
@@ -83,7 +80,7 @@ fn the_commands_use_a_located_texture_and_find_the_others_beside_it() {
 #[ignore = "needs EGL"]
 fn a_picture_is_opaque_where_a_clear_material_is() {
     let project = Project::new();
-    painted_step(&project, "Kd 1 0 0\nd 0", "");
+    write_painted_step(&project, "Kd 1 0 0\nd 0", "");
     project
         .command("render scenarios/step.ron --time 0.1 --size 64x64 -o a.gif")
         .assert_ends(0, "");

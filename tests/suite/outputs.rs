@@ -1,26 +1,27 @@
-//! No command loses or replaces what was not named, by whatever link or spelling.
+//! No command loses or replaces a file that it was not told to, through any link or spelling of a path.
 
 use std::os::unix::fs::{MetadataExt, symlink};
 
 use super::*;
 
-const QUICK: [&str; 4] = ["run", "scenarios/cover.ron", "--set", "duration=0.1"];
+/// The arguments of a run that takes almost no time.
+const QUICK_RUN: [&str; 4] = ["run", "scenarios/cover.ron", "--set", "duration=0.1"];
 
-fn quick(project: &Project, more: &[&str]) -> Output {
-    project.run(&[&QUICK, more].concat())
+fn run_quickly(project: &Project, more: &[&str]) -> Output {
+    project.run(&[&QUICK_RUN, more].concat())
 }
 
 #[test]
 fn an_output_never_lands_on_an_input_another_kind_of_file_or_another_output() {
     let project = Project::new();
-    quick(&project, &["--save-baseline", "baseline.json"]);
+    run_quickly(&project, &["--save-baseline", "baseline.json"]);
     project.run(&["convert", "libraries/starter.ron", "M"]).assert_ends(0, "");
     project.edit("scenarios/wall.ron", "duration", "duratoin");
     project.write("budget.csv", "item,cost\nsand,4\n");
     symlink("scenarios/tower.ron", project.path("link.xml")).unwrap();
     fs::hard_link(project.path("scenarios/cover.ron"), project.path("hard.csv")).unwrap();
 
-    let with = |more: &[&'static str]| [&QUICK, more].concat();
+    let run_with = |more: &[&'static str]| [&QUICK_RUN, more].concat();
     for (arguments, kept) in [
         (vec!["convert", "M", "M/Glass.blastmaterial"], "M/Glass.blastmaterial"),
         (
@@ -29,10 +30,10 @@ fn an_output_never_lands_on_an_input_another_kind_of_file_or_another_output() {
         ),
         (vec!["convert", "libraries/starter.ron", "scenarios/wall.ron"], "scenarios/wall.ron"),
         (vec!["convert", "libraries/starter.ron", "budget.csv"], "budget.csv"),
-        (with(&["--junit", "baseline.json"]), "baseline.json"),
-        (with(&["--junit", "link.xml"]), "scenarios/tower.ron"),
-        (with(&["--csv", "hard.csv"]), "hard.csv"),
-        (with(&["--csv", "budget.csv", "--junit", "./M/../budget.csv"]), "budget.csv"),
+        (run_with(&["--junit", "baseline.json"]), "baseline.json"),
+        (run_with(&["--junit", "link.xml"]), "scenarios/tower.ron"),
+        (run_with(&["--csv", "hard.csv"]), "hard.csv"),
+        (run_with(&["--csv", "budget.csv", "--junit", "./M/../budget.csv"]), "budget.csv"),
     ] {
         let before = project.read(kept);
         project.run(&arguments).assert_ends(2, "error");
@@ -43,26 +44,24 @@ fn an_output_never_lands_on_an_input_another_kind_of_file_or_another_output() {
 #[test]
 fn a_report_is_always_written_and_says_what_kept_the_runs_from_starting() {
     let project = Project::new();
-    let written = || {
-        quick(&project, &["--junit", "out.xml"]);
+    let inode_after_a_run = || {
+        run_quickly(&project, &["--junit", "out.xml"]);
         fs::metadata(project.path("out.xml")).unwrap().ino()
     };
-    assert_ne!(written(), written());
-    for fault in [["--baseline", "gone.json"], ["--csv", "nodir/a.csv"]] {
-        let output = quick(&project, &["--junit", "out.xml", fault[0], fault[1]]);
-        assert!(
-            output.status == 2
-                && output.stdout.is_empty()
-                && project.read("out.xml").contains(fault[1])
-        );
+    assert_ne!(inode_after_a_run(), inode_after_a_run());
+
+    for (flag, bad_path) in [("--baseline", "gone.json"), ("--csv", "nodir/a.csv")] {
+        let output = run_quickly(&project, &["--junit", "out.xml", flag, bad_path]);
+        assert_eq!((output.status, output.stdout.as_str()), (2, ""));
+        assert!(project.read("out.xml").contains(bad_path));
     }
 }
 
 #[test]
 fn a_baseline_keeps_the_runs_that_were_not_made() {
     let project = Project::new();
-    quick(&project, &["scenarios/tower.ron", "--save-baseline", "b.json"]);
-    quick(&project, &["--set", "seed=9", "--save-baseline", "b.json"]);
+    run_quickly(&project, &["scenarios/tower.ron", "--save-baseline", "b.json"]);
+    run_quickly(&project, &["--set", "seed=9", "--save-baseline", "b.json"]);
     let saved: Value = serde_json::from_str(&project.read("b.json")).unwrap();
     assert_eq!(
         (&saved["runs"][0]["seed"], &saved["runs"][1]["scenario"]),
@@ -85,14 +84,14 @@ fn a_link_that_leads_nowhere_is_not_passed_over() {
     project.run(&["check", "."]).assert_ends(2, "leads nowhere");
     fs::remove_file(project.path("blastlab.ron")).unwrap();
     symlink("gone.ron", project.path("blastlab.ron")).unwrap();
-    quick(&project, &[]).assert_ends(2, "blastlab.ron");
+    run_quickly(&project, &[]).assert_ends(2, "blastlab.ron");
 }
 
 #[test]
 fn standard_output_is_appended_to() {
     let project = Project::new();
     project.write("log", "before\n");
-    let script = format!("\"$0\" {} --csv /dev/stdout >> log", QUICK.join(" "));
+    let script = format!("\"$0\" {} --csv /dev/stdout >> log", QUICK_RUN.join(" "));
     Command::new("sh")
         .args(["-c", &script, env!("CARGO_BIN_EXE_blastlab")])
         .current_dir(&project.0)
@@ -105,7 +104,8 @@ fn standard_output_is_appended_to() {
 
 #[test]
 fn a_link_belongs_to_the_project_in_which_it_is_named() {
-    let (project, elsewhere) = (Project::new(), Project::new());
+    let project = Project::new();
+    let elsewhere = Project::new();
     project.edit("blastlab.ron", "180", "77");
     fs::remove_dir_all(project.path("scenarios")).unwrap();
     symlink(elsewhere.path("scenarios"), project.path("scenarios")).unwrap();
@@ -115,6 +115,7 @@ fn a_link_belongs_to_the_project_in_which_it_is_named() {
         let run = project.run(&["run", name, "--set", "duration=0.1", "--json"]).json();
         assert_eq!(run["stress_solver_iterations"], 77);
     }
+
     elsewhere.edit("scenarios/tower.ron", "duration", "duratoin");
     let checked = project.run(&["check", "."]);
     assert!(

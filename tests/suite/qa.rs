@@ -1,4 +1,4 @@
-//! Batches, baselines, reports and the search.
+//! What a QA pipeline uses: batches of runs, baselines, reports, and the search of `tune`.
 
 use super::*;
 
@@ -36,7 +36,7 @@ fn a_baseline_shows_the_largest_change_first_and_outlasts_a_failed_run() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| it["change"].as_f64().unwrap())
+        .map(|difference| difference["change"].as_f64().unwrap())
         .collect();
     assert!(
         changes[0] == 100.0 && changes.len() > 2 && changes.is_sorted_by(|a, b| a >= b),
@@ -49,15 +49,14 @@ fn a_baseline_shows_the_largest_change_first_and_outlasts_a_failed_run() {
 fn reports_keep_names_as_text_and_a_broken_scenario_stops_no_other() {
     const NAME: &str = "<b a='1'>&amp;";
     let project = Project::new();
-    let odd = format!("{NAME}.ron").replace(['<', '>'], if cfg!(windows) { "" } else { "<" });
-    project.write(&odd, project.read(COVER).replace("Pistol", NAME));
+    let odd_file = format!("{NAME}.ron").replace(['<', '>'], if cfg!(windows) { "" } else { "<" });
+    project.write(&odd_file, project.read(COVER).replace("Pistol", NAME));
     project.edit("blastlab.ron", "\"Pistol\"", &format!("\"{NAME}\""));
-    fs::write(project.path("broken.ron"), "(kind: \"scenario\", version: 1, durration: 1)")
-        .unwrap();
+    project.write("broken.ron", "(kind: \"scenario\", version: 1, durration: 1)");
     let output = project.run(&[
         "run",
         "broken.ron",
-        &odd,
+        &odd_file,
         "--set",
         "health=5000",
         "--junit",
@@ -68,12 +67,14 @@ fn reports_keep_names_as_text_and_a_broken_scenario_stops_no_other() {
     output.assert_ends(2, "broken.ron:1");
     assert!(output.stdout.contains("0 of 2 passed"));
 
-    let junit = fs::read_to_string(project.path("j.xml")).unwrap();
+    let junit = project.read("j.xml");
     let junit = roxmltree::Document::parse(&junit).unwrap();
-    let count = |tag: &str| junit.descendants().filter(|it| it.has_tag_name(tag)).count();
+    let count = |tag: &str| junit.descendants().filter(|node| node.has_tag_name(tag)).count();
     assert_eq!((count("testsuite"), count("error"), count("failure")), (2, 1, 1));
-    assert!(junit.descendants().any(|it| it.attribute("name").is_some_and(|it| it.contains(NAME))));
-    let html = fs::read_to_string(project.path("r.html")).unwrap();
+    let mut names = junit.descendants().filter_map(|node| node.attribute("name"));
+    assert!(names.any(|name| name.contains(NAME)));
+
+    let html = project.read("r.html");
     assert!(
         html.contains("&lt;b a=")
             && html.contains("<svg")
@@ -90,7 +91,7 @@ fn an_output_replaces_no_library_and_no_input() {
     project.run(&["run", COVER, "--junit", COVER]).assert_ends(2, "is an input");
     project.run(&["convert", "table.csv", "./table.csv"]).assert_ends(2, "is an input");
     project.run(&["check", "table.csv", COVER]).assert_ends(0, "");
-    fs::write(project.path("faulty.csv"), "name,health\nOak,lots").unwrap();
+    project.write("faulty.csv", "name,health\nOak,lots");
     project.run(&["run", COVER, "--csv", "faulty.csv"]).assert_ends(2, "another name");
 }
 
@@ -113,18 +114,13 @@ fn a_picture_is_drawn_with_no_display_and_shows_the_outcome() {
     let project = Project::new();
     let [fallen, standing] = ["health=1000", "health=9000"].map(|health| {
         project.run(&["run", COVER, "--set", health, "--png", "a.png"]);
-        let mut reader =
-            png::Decoder::new(std::io::Cursor::new(fs::read(project.path("a.png")).unwrap()))
-                .read_info()
-                .unwrap();
-        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-        assert_eq!(reader.next_frame(&mut pixels).unwrap().width, 1280);
-        pixels
+        let picture = image::open(project.path("a.png")).unwrap().into_rgb8();
+        assert_eq!(picture.width(), 1280);
+        picture.into_raw()
     });
-    assert!(
-        fallen.iter().zip(&standing).filter(|(a, b)| a.abs_diff(**b) > 30).count()
-            > fallen.len() / 50
-    );
+    let differing =
+        fallen.iter().zip(&standing).filter(|&(&fallen, &standing)| fallen.abs_diff(standing) > 30);
+    assert!(differing.count() > fallen.len() / 50);
 }
 
 #[test]
@@ -153,12 +149,11 @@ fn the_reports_say_so_when_no_scenario_can_run() {
     let project = Project::new();
     let run = ["run", COVER, "--junit", "j.xml", "--html", "r.html", "--save-baseline", "b.json"];
     project.run(&run).assert_ends(0, "");
-    let read = |name: &str| fs::read_to_string(project.path(name)).unwrap();
-    let baseline = read("b.json");
+    let baseline = project.read("b.json");
     project.edit("libraries/starter.ron", "health", "helth");
     project.run(&run).assert_ends(2, "helth");
-    assert!(read("j.xml").contains("<error") && read("r.html").contains("helth"));
-    assert_eq!(read("b.json"), baseline);
+    assert!(project.read("j.xml").contains("<error") && project.read("r.html").contains("helth"));
+    assert_eq!(project.read("b.json"), baseline);
 }
 
 #[test]
@@ -167,14 +162,14 @@ fn a_folder_stands_for_its_scenarios_whose_names_do_not_depend_on_each_other() {
     for folder in ["more/a", "more/b", "empty"] {
         fs::create_dir_all(project.path(folder)).unwrap();
     }
-    fs::write(project.path("more/a/cover.ron"), "(").unwrap();
+    project.write("more/a/cover.ron", "(");
     fs::copy(project.path(COVER), project.path("more/b/cover.ron")).unwrap();
     fs::copy(project.path("libraries/starter.ron"), project.path("more/spare.ron")).unwrap();
     let output = project.run(&["run", "more", "--json"]);
     assert!(output.json()[0]["scenario"] == "cover (2)" && !output.stderr.contains("spare"));
     project.run(&["run", "empty"]).assert_ends(2, "no scenarios");
 
-    fs::write(project.path("empty/scenarios"), "").unwrap();
+    project.write("empty/scenarios", "");
     project.run(&["run", "empty"]).assert_ends(2, "Cannot be listed");
 }
 

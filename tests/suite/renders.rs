@@ -1,8 +1,8 @@
-//! `blastlab render`.
+//! `blastlab render`: its flags, its frames, and what happens when ffmpeg fails.
 
 use super::*;
 
-const WALL: &str = "render scenarios/wall.ron --size 161x90";
+const RENDER_WALL: &str = "render scenarios/wall.ron --size 161x90";
 
 #[test]
 fn flags_that_cannot_be_met_are_refused() {
@@ -10,7 +10,7 @@ fn flags_that_cannot_be_met_are_refused() {
     for (flags, cause) in
         [("--time 99", "The run ends at"), ("--time soon", "Give seconds"), ("--view up", "front")]
     {
-        project.command(&format!("{WALL} -o a.png {flags}")).assert_ends(2, cause);
+        project.command(&format!("{RENDER_WALL} -o a.png {flags}")).assert_ends(2, cause);
     }
     project
         .command("render scenarios/wall.ron -o a.png --size 9000x50")
@@ -22,7 +22,7 @@ fn flags_that_cannot_be_met_are_refused() {
 #[ignore = "needs EGL"]
 fn a_clip_has_a_frame_for_each_step_and_is_the_same_every_time() {
     let project = Project::new();
-    let render = |flags: &str| project.command(&format!("{WALL} {flags}"));
+    let render = |flags: &str| project.command(&format!("{RENDER_WALL} {flags}"));
     let bytes = |name: &str| fs::read(project.path(name)).unwrap();
     for flags in [
         "-o a.gif --time 1.2",
@@ -34,12 +34,11 @@ fn a_clip_has_a_frame_for_each_step_and_is_the_same_every_time() {
         render(flags).assert_ends(0, "");
     }
     assert!(bytes("a.gif") == bytes("b.gif"));
-    let frames = gif::DecodeOptions::new()
+    let clip = gif::DecodeOptions::new()
         .read_info(fs::File::open(project.path("a.gif")).unwrap())
-        .unwrap()
-        .into_iter()
-        .map(|it| it.unwrap().delay);
-    assert_eq!(Vec::from_iter(frames), [5; 25]);
+        .unwrap();
+    let delays: Vec<u16> = clip.into_iter().map(|frame| frame.unwrap().delay).collect();
+    assert_eq!(delays, [5; 25]);
     assert_eq!(fs::read_dir(project.path("frames")).unwrap().count(), 31);
     assert!(
         bytes("frames/frame_00030.png") == bytes("one.png")
@@ -50,6 +49,7 @@ fn a_clip_has_a_frame_for_each_step_and_is_the_same_every_time() {
         render(&format!("-o other.png --time 1 {flags}")).assert_ends(0, "");
         assert!(bytes("other.png") != bytes("one.png"), "{flags}");
     }
+
     render("-o a.png --overlay sections").assert_ends(2, "Only a vehicle");
     render("-o a.jpg").assert_ends(2, ".png, .gif or .mp4");
     project.write("frames/frame_00031.png", [0; 200]);
@@ -70,8 +70,9 @@ fn render_through(project: &Project, script: &str) -> Output {
     let real = candidates.find(|file| file.is_file()).unwrap();
     project.write("bin/ffmpeg", format!("#!/bin/sh\n{script}\n"));
     fs::set_permissions(project.path("bin/ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
+
     let path = format!("{}:{path}", project.path("bin").display());
-    let line = format!("{WALL} --time 0.2 -o a.mp4");
+    let line = format!("{RENDER_WALL} --time 0.2 -o a.mp4");
     let variables = [("PATH", path.as_str()), ("FFMPEG", real.to_str().unwrap())];
     project.run_with(&variables, &Vec::from_iter(line.split(' ')))
 }

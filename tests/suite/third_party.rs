@@ -1,9 +1,15 @@
 //! Tests on real files of other people's, which are not part of the repository.
 
-use blastlab::{formats, material::Property};
+use std::collections::HashMap;
+
+use blastlab::{
+    formats,
+    material::{Material, Property},
+};
 
 use super::*;
 
+/// The path of a file under `BLASTLAB_TEST_DATA`, which must exist.
 fn data(name: &str) -> PathBuf {
     let folder = std::env::var_os("BLASTLAB_TEST_DATA").expect("BLASTLAB_TEST_DATA is not set");
     let path = std::path::absolute(Path::new(&folder).join(name)).unwrap();
@@ -11,7 +17,13 @@ fn data(name: &str) -> PathBuf {
     path
 }
 
-/// The materials that ship with O3DE's Blast gem.
+/// The rows of a table of measurements that were made with other programs, each by its column titles.
+fn truth_table(name: &str) -> Vec<HashMap<String, String>> {
+    let mut reader = csv::ReaderBuilder::new().delimiter(b'\t').from_path(data(name)).unwrap();
+    reader.deserialize().map(Result::unwrap).collect()
+}
+
+/// The materials that ship with O3DE's Blast gem, with their values in the order of `Property::ALL`.
 const GEM: [(&str, [f32; 6]); 6] = [
     ("Indestructable_Default", [999_999.0, 999_999.0, 1.0, 1.0, 1.0, 1.0]),
     ("Brittle", [10.0, 1.0, 1.0, 1.0, 1.0, 1.0]),
@@ -21,7 +33,7 @@ const GEM: [(&str, [f32; 6]); 6] = [
     ("Strong", [1000.0, 10.0, 10.0, 100.0, 1.0, 1.0]),
 ];
 
-fn values(material: &blastlab::material::Material) -> Vec<f32> {
+fn values(material: &Material) -> Vec<f32> {
     Property::ALL.iter().map(|&property| material.get(property)).collect()
 }
 
@@ -54,8 +66,8 @@ fn o3de_libraries_open_with_their_values_and_ids() {
 #[test]
 #[ignore = "needs O3DE's files in BLASTLAB_TEST_DATA"]
 fn the_wall_runs_with_an_o3de_library() {
-    let (project, library) =
-        (Project::new(), data("o3de/library_blastdamagematerial.blastmaterial"));
+    let project = Project::new();
+    let library = data("o3de/library_blastdamagematerial.blastmaterial");
     let library = library.to_str().unwrap();
     project.run(&["check", library]).assert_ends(0, "");
     let broken = |material| {
@@ -80,15 +92,17 @@ fn o3de_files_keep_their_bytes_also_by_way_of_ron() {
     let project = Project::new();
     let mut files: Vec<PathBuf> = fs::read_dir(data("o3de/SOURCES.tsv").parent().unwrap())
         .unwrap()
-        .map(|it| it.unwrap().path())
+        .map(|entry| entry.unwrap().path())
         .collect();
-    files.retain(|it| {
-        it.extension().is_some_and(|it| it == "blastmaterial" || it == "blastconfiguration")
+    files.retain(|file| {
+        file.extension().is_some_and(|extension| {
+            extension == "blastmaterial" || extension == "blastconfiguration"
+        })
     });
     assert_eq!(files.len(), 12);
     for file in files {
-        let (original, name) =
-            (file.to_str().unwrap(), file.file_name().unwrap().to_str().unwrap());
+        let original = file.to_str().unwrap();
+        let name = file.file_name().unwrap().to_str().unwrap();
         let ron = format!("{name}.ron");
         project.run(&["convert", original, &ron]).assert_ends(0, "");
         for source in [original, &ron] {
@@ -102,55 +116,43 @@ fn o3de_files_keep_their_bytes_also_by_way_of_ron() {
 #[test]
 #[ignore = "needs the meshes in BLASTLAB_TEST_DATA"]
 fn real_meshes_keep_their_measurements_when_they_are_fractured() {
-    let (project, mut checked) = (Project::new(), std::collections::HashMap::new());
-    let mut truth =
-        csv::ReaderBuilder::new().delimiter(b'\t').from_path(data("meshes/truth.tsv")).unwrap();
-    for row in truth.deserialize::<std::collections::HashMap<String, String>>() {
-        let row = row.unwrap();
-        let (name, unit) = (&row["file"], row["metres_per_unit"].parse().unwrap_or(1.0_f64));
-        let number = |key: &str| row[key].parse::<f64>().unwrap();
+    let project = Project::new();
+    // For each file, its sides from the shortest on, and then its volume.
+    let mut measured = HashMap::new();
+    for row in truth_table("meshes/truth.tsv") {
+        let name = &row["file"];
+        let metres_per_unit = row["metres_per_unit"].parse().unwrap_or(1.0_f64);
+        let expected = |key: &str| row[key].parse::<f64>().unwrap();
+        let mesh = data(&format!("meshes/{name}"));
         let asset = project
-            .run(&[
-                "fracture",
-                data(&format!("meshes/{name}")).to_str().unwrap(),
-                "--chunks",
-                "100",
-                "-o",
-                "a.ron",
-                "--json",
-            ])
+            .run(&["fracture", mesh.to_str().unwrap(), "--chunks", "100", "-o", "a.ron", "--json"])
             .json();
-        let found = |key: &str| asset[key].as_f64().unwrap();
-        assert!((80.0..=120.0).contains(&found("chunks")), "{name}");
-        assert_eq!(asset["mesh"]["triangles"].as_f64(), Some(number("triangles")), "{name}");
+        assert!((80.0..=120.0).contains(&asset["chunks"].as_f64().unwrap()), "{name}");
+        assert_eq!(asset["mesh"]["triangles"].as_f64(), Some(expected("triangles")), "{name}");
 
-        let (mut sides, mut extents) = (
-            [0, 1, 2].map(|axis| asset["size"][axis].as_f64().unwrap()),
-            ["extent_x", "extent_y", "extent_z"].map(number),
-        );
-        [&mut sides, &mut extents].into_iter().for_each(|it| it.sort_by(f64::total_cmp));
-        assert!(
-            sides
-                .iter()
-                .zip(extents)
-                .all(|(side, extent)| (side / (extent * unit) - 1.0).abs() < 0.05),
-            "{name}"
-        );
+        // The sides are sorted, since the import may turn the mesh upright.
+        let mut sides = [0, 1, 2].map(|axis| asset["size"][axis].as_f64().unwrap());
+        let mut extents = ["extent_x", "extent_y", "extent_z"].map(expected);
+        sides.sort_by(f64::total_cmp);
+        extents.sort_by(f64::total_cmp);
+        for (side, extent) in sides.iter().zip(extents) {
+            assert!((side / (extent * metres_per_unit) - 1.0).abs() < 0.05, "{name}");
+        }
+
+        let volume = asset["volume"].as_f64().unwrap();
         if row["volume_reliable"] == "yes" {
             assert!(
-                (found("volume") / (number("volume") * unit.powi(3)) - 1.0).abs() < 0.005,
+                (volume / (expected("volume") * metres_per_unit.powi(3)) - 1.0).abs() < 0.005,
                 "{name}"
             );
         }
-        checked.insert(name.clone(), [sides[0], sides[1], sides[2], found("volume")]);
+        measured.insert(name.clone(), [sides[0], sides[1], sides[2], volume]);
     }
-    assert_eq!(checked.len(), 15);
-    assert!(
-        checked["car_sedan.fbx"]
-            .iter()
-            .zip(checked["car_sedan.gltf"])
-            .all(|(a, b)| (a / b - 1.0).abs() < 1e-3)
-    );
+
+    assert_eq!(measured.len(), 15);
+    for (of_fbx, of_gltf) in measured["car_sedan.fbx"].iter().zip(measured["car_sedan.gltf"]) {
+        assert!((of_fbx / of_gltf - 1.0).abs() < 1e-3);
+    }
 }
 
 #[test]
@@ -172,7 +174,10 @@ fn real_art_keeps_its_textures_and_its_pieces() {
         );
         project.command("export a.ron -o a.glb").assert_ends(0, "");
         assert!(
-            fs::read(project.path("a.glb")).unwrap().windows(atlas.len()).any(|it| it == atlas),
+            fs::read(project.path("a.glb"))
+                .unwrap()
+                .windows(atlas.len())
+                .any(|bytes| bytes == atlas),
             "{name}"
         );
     }
@@ -180,12 +185,12 @@ fn real_art_keeps_its_textures_and_its_pieces() {
     assert_eq!((&cells["chunks"], &cells["pieces"]), (&8.into(), &1.into()));
 
     // The file's JSON states how many triangles Draco has packed.
-    let draco = gltf::Gltf::from_slice_without_validation(
-        &fs::read(data("art/chassis-draco.glb")).unwrap(),
-    )
-    .unwrap();
-    let primitives = draco.nodes().filter_map(|it| it.mesh()).flat_map(|it| it.primitives());
-    let triangles: usize = primitives.map(|it| it.indices().unwrap().count() / 3).sum();
+    let draco_bytes = fs::read(data("art/chassis-draco.glb")).unwrap();
+    let draco = gltf::Gltf::from_slice_without_validation(&draco_bytes).unwrap();
+    let primitives =
+        draco.nodes().filter_map(|node| node.mesh()).flat_map(|mesh| mesh.primitives());
+    let triangles: usize =
+        primitives.map(|primitive| primitive.indices().unwrap().count() / 3).sum();
     assert_eq!(fracture("chassis-draco.glb", &["--chunks", "20"])["mesh"]["triangles"], triangles);
 
     let by_part = [
@@ -203,7 +208,7 @@ fn real_art_keeps_its_textures_and_its_pieces() {
     assert_eq!((&objects["bonds"], &objects["pieces"]), (&slots["bonds"], &1.into()));
 }
 
-/// The run of a crumpling vehicle that is all of *Car frame*.
+/// Crashes `asset`, given as RON, as a crumpling vehicle that is all of *Car frame*. Returns the run's JSON.
 fn crash(project: &Project, asset: &str, kind: &str, speed: u32) -> Value {
     let parts = r#"[(name: "Body", material: (name: "Car frame"), density: 160)]"#;
     let family = format!("(asset: {asset}, front: MinusY, body: Crumpling, parts: {parts})");
@@ -221,38 +226,31 @@ fn crash(project: &Project, asset: &str, kind: &str, speed: u32) -> Value {
 #[ignore = "needs the vehicles in BLASTLAB_TEST_DATA"]
 fn beamngs_vehicles_have_the_counts_of_its_own_loader_and_crumple() {
     let project = Project::new();
-    let mut truth =
-        csv::ReaderBuilder::new().delimiter(b'\t').from_path(data("vehicles/truth.tsv")).unwrap();
-    for row in truth.deserialize::<std::collections::HashMap<String, String>>().map(Result::unwrap)
-    {
+    for row in truth_table("vehicles/truth.tsv") {
         let file = data(&format!("vehicles/{}/{}", row["vehicle"], row["config"]));
         for path in [&file, file.parent().unwrap()] {
             let info = project.run(&["info", path.to_str().unwrap(), "--json"]).json();
-            let keys =
-                ["nodes", "beams", "hydros", "triangles", "mass_kg", "size_x", "size_y", "size_z"];
-            let found = [
-                "/nodes",
-                "/beams",
-                "/hydros",
-                "/triangles",
-                "/mass",
-                "/size/0",
-                "/size/1",
-                "/size/2",
-            ];
-            for (key, pointer) in keys.into_iter().zip(found) {
-                let difference = info.pointer(pointer).unwrap().as_f64().unwrap()
-                    - row[key].parse::<f64>().unwrap();
-                assert!(difference.abs() < 1e-6, "{key} of {}", path.display());
+            for (column, found) in [
+                ("nodes", &info["nodes"]),
+                ("beams", &info["beams"]),
+                ("hydros", &info["hydros"]),
+                ("triangles", &info["triangles"]),
+                ("mass_kg", &info["mass"]),
+                ("size_x", &info["size"][0]),
+                ("size_y", &info["size"][1]),
+                ("size_z", &info["size"][2]),
+            ] {
+                let difference = found.as_f64().unwrap() - row[column].parse::<f64>().unwrap();
+                assert!(difference.abs() < 1e-6, "{column} of {}", path.display());
             }
         }
+
         if row["vehicle"].starts_with("template") {
-            let runs = [15, 35, 56]
-                .map(|it| crash(&project, &format!("File(file: {file:?})"), "Front", it));
-            assert_eq!(
-                runs.each_ref().map(|it| it["assessment"]["damageSeverity"].as_u64().unwrap()),
-                [1, 2, 3]
-            );
+            let asset = format!("File(file: {file:?})");
+            let runs = [15, 35, 56].map(|speed| crash(&project, &asset, "Front", speed));
+            let severities =
+                runs.each_ref().map(|run| run["assessment"]["damageSeverity"].as_u64().unwrap());
+            assert_eq!(severities, [1, 2, 3]);
             assert_eq!(runs[2]["impacts"][0]["location"], "Front");
         }
     }
@@ -270,19 +268,23 @@ fn crashes_of_real_meshes_are_located_where_they_hit() {
         ("Rear", "Rear"),
         ("Roof", "Top"),
     ];
-    let (mut runs, mut misses) = (0, Vec::new());
+    let mut runs = 0;
+    let mut misses = Vec::new();
     for mesh in
         ["meshes/car_sedan.gltf", "meshes/kenney_truck.glb", "cases/meshes/offset-crash/mesh.obj"]
     {
         let asset =
             format!("Mesh(file: {:?}, import: (size: 4.6), fracture: (chunks: 8))", data(mesh));
-        for ((kind, location), speed) in
-            kinds.into_iter().flat_map(|it| [15, 50, 80, 120].map(|speed| (it, speed)))
-        {
-            let found =
-                crash(&project, &asset, kind, speed)["assessment"]["mostDamagedLocation"].take();
-            misses.extend((found != location).then_some((mesh, kind, speed, found)));
-            runs += 1;
+        for (kind, location) in kinds {
+            for speed in [15, 50, 80, 120] {
+                let found =
+                    crash(&project, &asset, kind, speed)["assessment"]["mostDamagedLocation"]
+                        .take();
+                if found != location {
+                    misses.push((mesh, kind, speed, found));
+                }
+                runs += 1;
+            }
         }
     }
     assert!(100 * misses.len() <= 3 * runs, "{misses:?}");

@@ -1,3 +1,5 @@
+//! Runs of vehicles: their assessments, impacts, crash figures and baselines.
+
 use super::*;
 
 #[test]
@@ -5,8 +7,9 @@ fn a_run_gives_an_assessment_that_assess_agrees_with() {
     let project = Project::new();
     let output =
         project.run(&["run", "scenarios/car-front-left.ron", "--json", "--set", "speed=35"]);
-    fs::write(project.path("run.json"), &output.stdout).unwrap();
-    let (run, again) = (output.json(), project.run(&["assess", "run.json", "--json"]).json());
+    project.write("run.json", &output.stdout);
+    let run = output.json();
+    let again = project.run(&["assess", "run.json", "--json"]).json();
     for key in ["sections", "damagedLocations", "mostDamagedLocation", "totalDamage"] {
         assert_eq!(run["assessment"][key], again[key], "{key}");
     }
@@ -63,7 +66,7 @@ fn the_body_is_switched_and_only_a_crumpling_one_has_the_figures_of_a_crash_test
         );
     }
     let verdicts =
-        [&crumpling, &slow, &fracturing].map(|it| it["expectations"][0]["passed"] == true);
+        [&crumpling, &slow, &fracturing].map(|run| run["expectations"][0]["passed"] == true);
     assert_eq!(verdicts, [true, false, false]);
     assert!(fracturing["expectations"][0]["observed"].as_str().unwrap().starts_with("not checked"));
     project
@@ -87,7 +90,7 @@ fn a_dented_vehicle_does_not_pass_as_standing() {
         );
     }
     let run = project.command("run scenarios/car-rear.ron --json").json();
-    assert_eq!([0, 1].map(|it| run["expectations"][it]["passed"] == true), [true, false]);
+    assert_eq!([0, 1].map(|index| run["expectations"][index]["passed"] == true), [true, false]);
     assert_eq!(run["bonds_broken"], 0);
 }
 
@@ -101,7 +104,11 @@ fn a_figure_is_held_to_in_every_impact_and_not_judged_in_the_middle_of_one() {
     let limits = format!("expectations: [{}", [0.62, 1.2, 2.2].map(limit).concat());
     project.edit("scenarios/car-front.ron", "expectations: [", &limits);
     let found = project.command("run scenarios/car-front.ron --json").json()["expectations"].take();
-    assert_eq!([0, 1, 2].map(|it| found[it]["passed"] == true), [false, true, false], "{found}");
+    assert_eq!(
+        [0, 1, 2].map(|index| found[index]["passed"] == true),
+        [false, true, false],
+        "{found}"
+    );
     assert_eq!(found[0]["observed"], "not checked: an impact is still going on");
 }
 
@@ -134,7 +141,7 @@ fn places_of_impacts(json: &Value) -> Vec<&str> {
 #[test]
 fn each_crash_is_one_impact_in_the_run_in_its_log_and_in_the_reports() {
     let project = Project::new();
-    // The sedan drops back on its wheels half a second after the first.
+    // The sedan drops back on its wheels half a second after the first crash.
     let crashes = "(time: 0.3, action: Crash(kind: Front, speed: 56)), \
                    (time: 1.7, action: Crash(kind: Rear, speed: 30))";
     write_car(&project, 2.2, crashes);
@@ -163,7 +170,7 @@ fn a_blast_has_a_location_and_a_baseline_that_has_none_for_it_still_holds() {
     assert_eq!(run["assessment"]["mostDamagedLocation"], "Right Center");
     assert_eq!((&run["summary"], &run["passed"]), (&"Right Center, Severe".into(), &true.into()));
 
-    // Release 0.2 saved it so.
+    // Release 0.2 saved no location for damage without a collision.
     let key = "\"mostDamagedLocation\"";
     project.edit("b.json", &format!("{key}: \"Right Center\""), &format!("{key}: null"));
     let again = project.command("run car.ron --baseline b.json --repeats 0 --json").json();
@@ -181,7 +188,8 @@ fn overall_damage_or_crush_leads_a_changed_crash_and_a_trace_of_intrusion_is_no_
     let first = differences[0]["what"].as_str().unwrap();
     assert!(["Overall damage", "Dynamic crush, m"].contains(&first), "{first}");
 
-    let intrusion = differences.iter().find(|found| found["what"] == "Cabin intrusion, m").unwrap();
+    let intrusion =
+        differences.iter().find(|difference| difference["what"] == "Cabin intrusion, m").unwrap();
     let [old, new, change] = ["old", "new", "change"].map(|key| intrusion[key].as_f64().unwrap());
     assert!(old < 0.01 && (change - 100.0 * (new - old).abs() / 0.1).abs() < 1e-9, "{intrusion}");
 }

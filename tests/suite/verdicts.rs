@@ -1,8 +1,8 @@
-//! Nothing passes that should not, and reports give nothing away.
+//! Runs fail or warn where a silent pass would mislead, and reports reveal no private paths.
 
 use super::*;
 
-fn names_in(project: &Project, baseline: &str) -> Value {
+fn scenarios_in_baseline(project: &Project, baseline: &str) -> Value {
     project.run(&["info", baseline, "--json"]).json()["scenarios"].take()
 }
 
@@ -43,7 +43,10 @@ fn a_run_goes_by_its_path_also_in_a_baseline_of_release_0_2() {
         let compare = || project.command("run scenarios/city/wall.ron --baseline b.json --json");
         assert_eq!(compare().json()["baseline"]["identical"], true);
         project.command("run scenarios/cave/wall.ron --repeats 0 --save-baseline b.json");
-        assert_eq!(names_in(&project, "b.json"), serde_json::json!(["city/wall", "cave/wall"]));
+        assert_eq!(
+            scenarios_in_baseline(&project, "b.json"),
+            serde_json::json!(["city/wall", "cave/wall"])
+        );
         assert_eq!(compare().json()["baseline"]["identical"], true);
     }
 }
@@ -63,13 +66,14 @@ fn shards_that_save_into_one_baseline_at_once_keep_each_others_runs() {
             scope.spawn(move || project.command(&command).assert_ends(0, ""));
         }
     });
-    assert_eq!(names_in(&project, "b.json").as_array().unwrap().len(), SHARDS);
+    assert_eq!(scenarios_in_baseline(&project, "b.json").as_array().unwrap().len(), SHARDS);
     assert_eq!(project.read(".blastlab-outputs").matches(".csv").count(), SHARDS);
 }
 
 #[test]
 fn reports_hold_no_absolute_paths() {
-    let (project, elsewhere) = (Project::with_a_small_wall(), tempfile::tempdir().unwrap());
+    let project = Project::with_a_small_wall();
+    let elsewhere = tempfile::tempdir().unwrap();
     let wall = "BuiltIn(shape: Wall, size: (3, 0.25, 2), pattern: Voronoi, chunks: 24)";
     let outside = elsewhere.path().join("private folder/far.obj");
     for (name, mesh) in [("near", Path::new("../art/gone.obj")), ("far", &outside)] {
@@ -117,7 +121,9 @@ fn a_tables_names_mean_the_same_however_they_are_spelt_and_its_sums_are_no_mater
     let ids_in = |table: &str| {
         project.write("sheet.csv", table);
         let library = project.command("info sheet.csv --json").json();
-        Vec::from_iter(library["materials"].as_array().unwrap().iter().map(|it| it["id"].clone()))
+        Vec::from_iter(
+            library["materials"].as_array().unwrap().iter().map(|material| material["id"].clone()),
+        )
     };
     let plain = ids_in("name,health\nOld brick,5\nGr\u{e8}s,7\n");
     assert_eq!(ids_in("name,health\nOld\u{a0}brick,5\nGre\u{300}s,7\nTotal,12\n"), plain);
