@@ -18,7 +18,7 @@ const BRICK_VARIATION: f32 = 0.22;
 
 pub(super) struct DrawCall<'a> {
     triangles: &'a TriangleBuffers,
-    pub look: Look,
+    pub material: Look,
     uv_scale: Vec2,
     /// Limits the call to chunks whose material set has this index. `None` draws the whole batch.
     material_set: Option<usize>,
@@ -50,7 +50,7 @@ pub(super) fn draw_calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Ve
         };
         let flat = DrawCall {
             triangles,
-            look: Look::plain(""),
+            material: Look::plain(""),
             uv_scale: Vec2::ONE,
             material_set: None,
             is_tinted: true,
@@ -63,26 +63,26 @@ pub(super) fn draw_calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Ve
         if picture.overlay != Overlay::Look {
             // An overlay's colours are flat, as in its legend. A cut-out such as a leaf keeps its outline.
             match source_material {
-                Some(look) if is_cut_out(look) => {
-                    calls.push(DrawCall { look: look.clone(), ..flat })
+                Some(material) if is_cut_out(material) => {
+                    calls.push(DrawCall { material: material.clone(), ..flat })
                 }
                 _ => calls.push(flat),
             }
-        } else if let Some(look) = source_material {
+        } else if let Some(material) = source_material {
             calls.push(DrawCall {
-                look: look.clone(),
+                material: material.clone(),
                 is_tinted: false,
                 seam_opacity: textured_seam_opacity,
                 ..flat
             });
         } else {
             for (index, set) in material_sets.iter().enumerate() {
-                let Some(material) = set.coat(slot, is_a_brick) else { continue };
+                let Some(face) = set.coat(slot, is_a_brick) else { continue };
                 calls.push(DrawCall {
-                    look: material.look.clone(),
-                    uv_scale: material.uv_scale,
+                    material: face.look.clone(),
+                    uv_scale: face.uv_scale,
                     material_set: Some(index),
-                    is_tinted: material.is_tinted,
+                    is_tinted: face.is_tinted,
                     seam_opacity: if is_a_brick { MORTAR_OPACITY } else { textured_seam_opacity },
                     brightness_variation: if is_a_brick { BRICK_VARIATION } else { 0.0 },
                     ..flat
@@ -93,19 +93,19 @@ pub(super) fn draw_calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Ve
     calls
 }
 
-fn is_cut_out(look: &Look) -> bool {
-    matches!(look.alpha, Alpha::Mask(_))
+fn is_cut_out(material: &Look) -> bool {
+    matches!(material.alpha, Alpha::Mask(_))
 }
 
 impl DrawCall<'_> {
     pub fn is_transparent(&self) -> bool {
-        self.look.alpha == Alpha::Blend
+        self.material.alpha == Alpha::Blend
     }
 
-    /// Draws with the solid or the shadow program, which must have been given `self.look` already.
+    /// Draws with the solid or the shadow program, which must have been given `self.material` already.
     pub fn draw(&self, program: &Program, buffers: &AssetBuffers, cull: Cull, viewport: Viewport) {
         // A chunk is closed, so the backs of its faces show only through the holes of a cut-out.
-        let shows_backs = self.look.is_double_sided && is_cut_out(&self.look);
+        let shows_backs = self.material.is_double_sided && is_cut_out(&self.material);
         let cull = if shows_backs { Cull::None } else { cull };
         let mut states = RenderStates { cull, ..RenderStates::default() };
         if self.is_transparent() {

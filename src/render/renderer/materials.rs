@@ -36,11 +36,11 @@ impl MaterialTextures {
         }
     }
 
-    /// Uploads the textures of `looks`, and frees all others. An upload unbinds a texture that a
+    /// Uploads the textures of `materials`, and frees all others. An upload unbinds a texture that a
     /// shader was given, so call this before binding any.
-    pub fn upload_for<'a>(&mut self, looks: impl Iterator<Item = &'a Look>) {
+    pub fn upload_for<'a>(&mut self, materials: impl Iterator<Item = &'a Look>) {
         let mut wanted: Vec<&Map> = Vec::new();
-        for map in looks.flat_map(Look::maps).flatten() {
+        for map in materials.flat_map(Look::maps).flatten() {
             if !wanted.contains(&map) {
                 wanted.push(map);
             }
@@ -63,25 +63,30 @@ impl MaterialTextures {
     }
 
     /// Gives `solid.frag` the material's textures and parameters.
-    pub fn use_material(&self, program: &Program, look: &Look) {
-        for (sampler, map) in SAMPLERS.into_iter().zip(look.maps()) {
+    pub fn use_material(&self, program: &Program, material: &Look) {
+        for (sampler, map) in SAMPLERS.into_iter().zip(material.maps()) {
             program.use_texture(sampler, self.texture_of(map));
         }
-        program.use_uniform("hasMaps", Vec4::from(look.maps().map(|map| f32::from(map.is_some()))));
-        program
-            .use_uniform("baseColor", to_shader_color(look.color.truncate()).extend(look.color.w));
-        program.use_uniform("metallicRoughness", vec2(look.metallic, look.roughness));
-        program.use_uniform("normalScale", look.normal_scale);
-        program.use_uniform("emissive", to_shader_color(look.emissive));
-        program.use_uniform("alphaCutoff", alpha_cutoff(look));
-        program.use_uniform("isBlended", f32::from(look.alpha == Alpha::Blend));
+        program.use_uniform(
+            "hasMaps",
+            Vec4::from(material.maps().map(|map| f32::from(map.is_some()))),
+        );
+        program.use_uniform(
+            "baseColor",
+            to_shader_color(material.color.truncate()).extend(material.color.w),
+        );
+        program.use_uniform("metallicRoughness", vec2(material.metallic, material.roughness));
+        program.use_uniform("normalScale", material.normal_scale);
+        program.use_uniform("emissive", to_shader_color(material.emissive));
+        program.use_uniform("alphaCutoff", alpha_cutoff(material));
+        program.use_uniform("isBlended", f32::from(material.alpha == Alpha::Blend));
     }
 
     /// Gives `depth.frag` what it needs to leave out the holes of a cut-out.
-    pub fn use_shadow_material(&self, program: &Program, look: &Look) {
-        program.use_texture("colorMap", self.texture_of(look.color_map.as_ref()));
-        program.use_uniform("baseAlpha", look.color.w);
-        program.use_uniform("alphaCutoff", alpha_cutoff(look));
+    pub fn use_shadow_material(&self, program: &Program, material: &Look) {
+        program.use_texture("colorMap", self.texture_of(material.color_map.as_ref()));
+        program.use_uniform("baseAlpha", material.color.w);
+        program.use_uniform("alphaCutoff", alpha_cutoff(material));
     }
 
     fn texture_of(&self, map: Option<&Map>) -> &Texture2D {
@@ -128,8 +133,8 @@ fn to_shader_color(linear: glam::Vec3) -> Vec3 {
 }
 
 /// The alpha below which a pixel is discarded. It is 0 for all but cut-outs.
-fn alpha_cutoff(look: &Look) -> f32 {
-    if let Alpha::Mask(cutoff) = look.alpha { cutoff } else { 0.0 }
+fn alpha_cutoff(material: &Look) -> f32 {
+    if let Alpha::Mask(cutoff) = material.alpha { cutoff } else { 0.0 }
 }
 
 /// The largest power of two to which the sides of `maps` can be limited within [`MAX_TOTAL_PIXELS`].

@@ -89,7 +89,7 @@ impl Passes {
 
     /// Uploads the textures that `picture` needs. Call it before drawing anything of that picture.
     pub fn upload_textures(&mut self, picture: &Picture, buffers: &AssetBuffers) {
-        self.textures.upload_for(draw_calls(picture, buffers).iter().map(|call| &call.look));
+        self.textures.upload_for(draw_calls(picture, buffers).iter().map(|call| &call.material));
     }
 
     /// Draws the shadow map. Transparent materials cast no shadow.
@@ -104,7 +104,7 @@ impl Passes {
             // Through the clip plane the sun sees the chunks from inside.
             let cull = if picture.cut.is_some() { Cull::None } else { Cull::Back };
             for call in draw_calls(picture, buffers).iter().filter(|call| !call.is_transparent()) {
-                self.textures.use_shadow_material(program, &call.look);
+                self.textures.use_shadow_material(program, &call.material);
                 call.draw(program, buffers, cull, target.viewport());
             }
             self.textures.use_shadow_material(program, &Look::plain(""));
@@ -171,7 +171,7 @@ impl Passes {
 
     fn draw_chunks(&self, inputs: &PassInputs<'_>, call: &DrawCall<'_>) {
         let program = &self.solid_program;
-        self.textures.use_material(program, &call.look);
+        self.textures.use_material(program, &call.material);
         program.use_uniform("isTextured", f32::from(inputs.picture.overlay == Overlay::Look));
         call.draw(program, inputs.buffers, Cull::Back, inputs.viewport);
     }
@@ -295,9 +295,9 @@ impl Passes {
     /// Gives the solid program an untextured material in the prop's or the chunk's own colour.
     fn use_plain_material(&self, opacity: f32) {
         let alpha = if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
-        let look = Look { color: glam::Vec3::ONE.extend(opacity), alpha, ..Look::plain("") };
+        let material = Look { color: glam::Vec3::ONE.extend(opacity), alpha, ..Look::plain("") };
         let program = &self.solid_program;
-        self.textures.use_material(program, &look);
+        self.textures.use_material(program, &material);
         program.use_uniform("isTextured", 0.0_f32);
         program.use_uniform("isTinted", 1.0_f32);
         program.use_uniform("isInterior", 0.0_f32);

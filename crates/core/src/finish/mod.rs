@@ -1,4 +1,4 @@
-//! The surface materials for faces that the source mesh gives none: cuts, and untextured outsides.
+//! The materials for faces that the source mesh gives none: cuts, and untextured outsides.
 //!
 //! The 3D view and the exports both take them from here, so that an export looks like its preview.
 
@@ -26,7 +26,7 @@ use crate::{
 
 /// How one kind of face is shaded: PBR parameters and textures, and how they are laid on the face.
 #[derive(Clone, Debug, PartialEq)]
-pub struct SurfaceMaterial {
+pub struct FaceMaterial {
     /// The parameters and textures. The base colour may exceed 1 until the tint is applied.
     pub look: Look,
     /// Texture repeats per metre. It multiplies the polygons' UVs, which are in metres.
@@ -35,7 +35,7 @@ pub struct SurfaceMaterial {
     pub is_tinted: bool,
 }
 
-impl SurfaceMaterial {
+impl FaceMaterial {
     fn untextured(look: Look) -> Self {
         Self { look, uv_scale: Vec2::ONE, is_tinted: true }
     }
@@ -55,7 +55,7 @@ impl SurfaceMaterial {
 
     /// Bare metal, which does not take the colour of the paint.
     fn torn_metal(tile_size: f32) -> Self {
-        let SurfaceMaterial { look, uv_scale, .. } = TORN_METAL.material(tile_size);
+        let FaceMaterial { look, uv_scale, .. } = TORN_METAL.material(tile_size);
         let look = Look { color: Vec4::ONE, metallic: 0.7, roughness: 0.55, ..look };
         Self { look, uv_scale, is_tinted: false }
     }
@@ -71,17 +71,17 @@ impl SurfaceMaterial {
     }
 }
 
-/// A material set: the [`SurfaceMaterial`] that a destruction material has for each kind of face.
+/// A material set: the [`FaceMaterial`] that a destruction material has for each kind of face.
 #[derive(Debug, PartialEq)]
 pub struct Finish {
     /// For outer faces that have neither UVs nor a material in the source.
-    outside: SurfaceMaterial,
+    outside: FaceMaterial,
     /// Replaces `outside` on a chunk that is a single brick, which must not show a pattern of many.
-    single_brick: SurfaceMaterial,
+    single_brick: FaceMaterial,
     /// For outer faces with the source's own UVs. These are not in metres, so it has no texture.
-    blank: SurfaceMaterial,
+    blank: FaceMaterial,
     /// For cuts.
-    inside: SurfaceMaterial,
+    inside: FaceMaterial,
     /// Why the material's interior image could not be used. The cuts then get a generated texture.
     pub problem: Option<FileError>,
 }
@@ -103,32 +103,27 @@ impl Finish {
         let grain = material.grain();
         let tile_size = f64::from(material.interior.size.unwrap_or(Tile::USUAL)) as f32;
         let (outside, mut inside) = match grain {
-            Grain::Plain => (SurfaceMaterial::matt(), PLAIN.material(tile_size)),
+            Grain::Plain => (FaceMaterial::matt(), PLAIN.material(tile_size)),
             Grain::Concrete => (CAST_CONCRETE.material(2.5), AGGREGATE.material(tile_size)),
             Grain::Brick => (BRICKWORK.material(1.5), CLAY.material(tile_size)),
             Grain::Stone => (ASHLAR.material(2.4), CRYSTALS.material(tile_size)),
             Grain::Wood => (PLANKS.material(1.6), FIBRES.material(tile_size)),
-            Grain::Glass => (SurfaceMaterial::glass(0.3), SurfaceMaterial::glass(0.7)),
-            Grain::Metal => {
-                (SurfaceMaterial::painted_metal(), SurfaceMaterial::torn_metal(tile_size))
-            }
+            Grain::Glass => (FaceMaterial::glass(0.3), FaceMaterial::glass(0.7)),
+            Grain::Metal => (FaceMaterial::painted_metal(), FaceMaterial::torn_metal(tile_size)),
         };
         let single_brick = match grain {
             Grain::Brick | Grain::Stone => {
-                SurfaceMaterial { uv_scale: Vec2::splat(0.7), ..inside.clone() }
+                FaceMaterial { uv_scale: Vec2::splat(0.7), ..inside.clone() }
             }
             _ => outside.clone(),
         };
-        let blank = if outside.look.color_map.is_none() {
-            outside.clone()
-        } else {
-            SurfaceMaterial::matt()
-        };
+        let blank =
+            if outside.look.color_map.is_none() { outside.clone() } else { FaceMaterial::matt() };
 
         let mut problem = None;
         if let Some(image) = &material.interior.image {
             match images.load(&image.0) {
-                Ok(texture) => inside = SurfaceMaterial::of_image(&texture.into(), tile_size),
+                Ok(texture) => inside = FaceMaterial::of_image(&texture.into(), tile_size),
                 Err(error) => problem = Some(error),
             }
         }
@@ -149,8 +144,8 @@ impl Finish {
         shared
     }
 
-    /// The surface material of the faces in `slot`. `None` if the source mesh supplies their material.
-    pub fn coat(&self, slot: MaterialSlot, is_a_brick: bool) -> Option<&SurfaceMaterial> {
+    /// The material of the faces in `slot`. `None` if the source mesh supplies their material.
+    pub fn coat(&self, slot: MaterialSlot, is_a_brick: bool) -> Option<&FaceMaterial> {
         match slot {
             MaterialSlot::Source(_) => None,
             MaterialSlot::Blank => Some(&self.blank),

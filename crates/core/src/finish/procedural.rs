@@ -8,7 +8,7 @@ use image::{ImageFormat, Rgba, RgbaImage};
 use rayon::prelude::*;
 
 use super::{
-    SurfaceMaterial,
+    FaceMaterial,
     patterns::{self, Texel},
 };
 use crate::material::Color;
@@ -55,7 +55,7 @@ impl ProceduralTexture {
     }
 
     /// A material in which the texture repeats every `tile_size` metres.
-    pub fn material(&self, tile_size: f32) -> SurfaceMaterial {
+    pub fn material(&self, tile_size: f32) -> FaceMaterial {
         let maps = self.maps();
         let look = Look {
             // This cancels the baked colour, so that the tint alone decides the colour.
@@ -64,7 +64,7 @@ impl ProceduralTexture {
             normal_map: Some(maps.normal.clone()),
             ..Look::plain("")
         };
-        SurfaceMaterial { look, uv_scale: Vec2::splat(tile_size.recip()), is_tinted: true }
+        FaceMaterial { look, uv_scale: Vec2::splat(tile_size.recip()), is_tinted: true }
     }
 
     fn maps(&self) -> &BakedMaps {
