@@ -79,7 +79,8 @@ fn a_version_2_project_opens_whole_with_its_variant_up_to_date() {
     let output = project.run(&["run", &frozen("v2/project")]);
     assert_eq!((output.status, &*output.stderr), (0, ""));
     let library = project.run(&["info", &frozen("v2/project/library.ron"), "--json"]).json();
-    let [parent, variant] = [0, 1].map(|it| &library["materials"][it]);
+    let parent = &library["materials"][0];
+    let variant = &library["materials"][1];
     assert_eq!((&parent["density"], &parent["pattern"]), (&2700.0.into(), &"Slices".into()));
     assert_eq!(variant["variant"]["parent"], parent["id"]);
 }
@@ -115,7 +116,8 @@ fn a_debris_budget_and_a_muted_force_of_version_2_open_whole() {
 
 #[test]
 fn a_project_of_release_0_2_opens_whole() {
-    let (project, root) = (Project::new(), frozen("release-0.2"));
+    let project = Project::new();
+    let root = frozen("release-0.2");
     let check = project.run(&["check", &root]);
     assert_eq!((check.status, &*check.stdout), (0, "Checked 13 files: 0 problems\n"));
     let info = |name: &str| project.run(&["info", &format!("{root}/{name}"), "--json"]).json();
@@ -153,7 +155,8 @@ fn the_scenarios_of_release_0_2_still_match_its_baseline() {
 
 #[test]
 fn a_version_3_project_opens_whole() {
-    let (project, root) = (Project::new(), frozen("v3"));
+    let project = Project::new();
+    let root = frozen("v3");
     // A texture that is not found warns, and so does a variant whose digests no longer hold.
     let check = project.run(&["check", &root]);
     assert_eq!((check.status, &*check.stderr), (0, ""));
@@ -165,4 +168,73 @@ fn a_version_3_project_opens_whole() {
     assert_eq!(info("baseline.json")["scenarios"], serde_json::json!(["model", "yard/prop"]));
     // A tetrahedron with edges of 1, 1 and 2 m, in a GLB with version 2 of the extras.
     assert!((info("export.glb")["volume"].as_f64().unwrap() - 1.0 / 3.0).abs() < 1e-6);
+}
+
+/// The scenarios of `plain-meshes`. Each would be another asset if its mesh were not taken literally.
+const PLAIN_SCENARIOS: [&str; 3] =
+    ["scenarios/gate.ron", "scenarios/wall.ron", "scenarios/blocks.ron"];
+const PLAIN_MESHES: [&str; 3] = ["meshes/gate.obj", "meshes/wall.fbx", "meshes/blocks.obj"];
+
+fn copy_of_plain_meshes(project: &Project, names: &[&str]) {
+    for name in names {
+        project.write(name, fs::read(frozen(&format!("plain-meshes/{name}"))).unwrap());
+    }
+}
+
+fn assert_meshes_are_taken_literally(project: &Project, root: &str) {
+    let [gate, wall, blocks] = PLAIN_SCENARIOS
+        .map(|name| project.run(&["info", &format!("{root}/{name}"), "--json"]).json());
+
+    // The gate's two groups are one part, and its collision mesh of 2 m³ counts too.
+    let parts = gate["parts"].as_array().unwrap();
+    let names: Vec<&Value> = parts.iter().map(|part| &part["name"]).collect();
+    assert_eq!(names, ["Gate", "UCX_Gate"]);
+    assert!((gate["volume"].as_f64().unwrap() - 4.0).abs() < 1e-6);
+    // The wall's file says that it faces +X, which would turn its 0.5 m side from X to Y.
+    assert!((wall["size"][0].as_f64().unwrap() - 0.5).abs() < 1e-6);
+    // As pieces, the eight blocks would be bonded across their gaps. Only the lower four are anchored.
+    assert_eq!((&blocks["chunks"], &blocks["bonds"]), (&8.into(), &4.into()));
+
+    // The library has a variant for the gate, and one for the wall that is fitted like the gate.
+    let check = project.run(&["check", root]);
+    assert!(check.status == 0 && !check.stderr.contains("out of date"), "{}", check.stderr);
+}
+
+#[test]
+fn plain_meshes_keep_their_parts_their_heading_and_their_variants() {
+    assert_meshes_are_taken_literally(&Project::new(), &frozen("plain-meshes"));
+}
+
+#[test]
+fn scenarios_with_plain_meshes_lose_nothing_if_they_are_saved_while_the_meshes_are_missing() {
+    let project = Project(tempfile::tempdir().unwrap());
+    copy_of_plain_meshes(&project, &["blastlab.ron", "library.ron"]);
+    copy_of_plain_meshes(&project, &PLAIN_SCENARIOS);
+    for name in PLAIN_SCENARIOS {
+        fs::rename(project.path(name), project.path("scenarios/old.ron")).unwrap();
+        project.run(&["convert", "scenarios/old.ron", name]).assert_ends(0, "");
+        fs::remove_file(project.path("scenarios/old.ron")).unwrap();
+        let saved = project.read(name);
+        assert!(saved.contains("version: 3") && !saved.contains("plain_mesh"), "{saved}");
+    }
+
+    copy_of_plain_meshes(&project, &PLAIN_MESHES);
+    assert_meshes_are_taken_literally(&project, ".");
+    let hash_of = |path: &str| project.run(&["run", path, "--json"]).json()["hash"].take();
+    for name in PLAIN_SCENARIOS {
+        assert_eq!(hash_of(name), hash_of(&frozen(&format!("plain-meshes/{name}"))), "{name}");
+    }
+}
+
+#[test]
+fn dropping_one_of_the_migrated_settings_puts_the_variant_out_of_date() {
+    let project = Project(tempfile::tempdir().unwrap());
+    copy_of_plain_meshes(&project, &["blastlab.ron", "library.ron", "scenarios/gate.ron"]);
+    copy_of_plain_meshes(&project, &PLAIN_MESHES);
+    project
+        .write("scenarios/old.ron", fs::read(frozen("plain-meshes/scenarios/wall.ron")).unwrap());
+    project.command("convert scenarios/old.ron scenarios/wall.ron").assert_ends(0, "");
+
+    project.edit("scenarios/wall.ron", "ignore_file_front: true,", "");
+    project.command("check scenarios/wall.ron").assert_ends(0, "fitted to another asset");
 }

@@ -1,29 +1,36 @@
-//! The path of a file that a document refers to is absolute in memory, and relative in a document's file.
+//! Converts the paths of linked files, which are absolute in memory and relative in a document's file.
 
 use std::path::{Component, Path, PathBuf};
 
+use super::native::migration;
 use crate::disk::{in_real_folder, resolved};
 
-/// From the form that a path has in the file of `document` to the one that it has in memory.
-pub(super) fn resolve_from(link: &mut PathBuf, document: &Path) {
-    let from = |mut path: PathBuf| {
-        path.pop();
-        for step in link.components() {
-            match step {
-                Component::ParentDir => drop(path.pop()),
-                Component::CurDir => {}
-                step => path.push(step),
-            }
-        }
-        path
-    };
-    // It counts from the file itself. Release 0.1 counted from a link to it, and saved it so.
-    let [own, beside_link] = [resolved(document), in_real_folder(document)].map(from);
-    *link = if !own.exists() && beside_link.exists() { beside_link } else { own };
+/// Turns a path that was read from the file `document` into an absolute one.
+pub(super) fn make_absolute(linked: &mut PathBuf, document: &Path) {
+    let from_real_file = seen_from(resolved(document), linked);
+    let from_symlink = seen_from(in_real_folder(document), linked);
+    *linked = migration::choose_path(from_real_file, from_symlink);
 }
 
-/// The other way from [`resolve_from`]. A file on another drive keeps its absolute path.
-pub(super) fn store_for(link: &mut PathBuf, document: &Path) {
-    let relative = resolved(document).parent().and_then(|it| pathdiff::diff_paths(&link, it));
-    *link = relative.unwrap_or_else(|| link.clone());
+/// Makes a path relative to the file `document`. A file on another drive keeps its absolute path.
+pub(super) fn make_relative(linked: &mut PathBuf, document: &Path) {
+    if let Some(folder) = resolved(document).parent()
+        && let Some(relative) = pathdiff::diff_paths(&linked, folder)
+    {
+        *linked = relative;
+    }
+}
+
+/// Where `relative` leads from the folder of `file`. The result has no `..` in it.
+fn seen_from(file: PathBuf, relative: &Path) -> PathBuf {
+    let mut path = file;
+    path.pop();
+    for step in relative.components() {
+        match step {
+            Component::ParentDir => _ = path.pop(),
+            Component::CurDir => {}
+            step => path.push(step),
+        }
+    }
+    path
 }

@@ -27,12 +27,6 @@ pub struct Variant {
     pub fitted: Option<[f32; 6]>,
 }
 
-impl Variant {
-    pub fn is_past_version_2(&self) -> bool {
-        self.reference_digest.is_some() || self.fitted.is_some()
-    }
-}
-
 /// Where a material behaves as it should.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

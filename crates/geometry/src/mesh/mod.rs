@@ -33,7 +33,8 @@ pub(super) use self::{
     pieces::usual_gap, sheets::Thickness, shells::Closing, solid_mesh::SolidMesh,
 };
 
-/// Its corners run counter-clockwise, seen from outside, if the artist took care.
+/// A triangle of a mesh. Its corners run counter-clockwise seen from outside, if the artist took
+/// care.
 #[derive(Clone, Copy, Debug)]
 pub struct MeshTriangle {
     pub corners: [DVec3; 3],
@@ -57,7 +58,7 @@ impl MeshTriangle {
         self.corners.iter().sum::<DVec3>() / 3.0
     }
 
-    /// Its share of the volume of a closed surface, counted from `apex`.
+    /// The triangle's share of the volume of a closed surface, counted from `apex`.
     fn volume_over(&self, apex: DVec3) -> f64 {
         self.area_vector().dot(self.corners[0] - apex) / 3.0
     }
@@ -77,7 +78,8 @@ pub(super) fn bounds_of(triangles: &[MeshTriangle]) -> Bounds {
 pub struct MeshPart {
     pub name: String,
     pub role: Role,
-    /// The name of the part that it is, or is in, in [`Mesh::plain`].
+    /// The name of the object that holds this part, with its bytes taken for UTF-8. It names the
+    /// part in [`Mesh::by_whole_objects`].
     pub plain_name: String,
 }
 
@@ -90,32 +92,41 @@ impl MeshPart {
 /// The triangles of a file, in its own units and axes and with its node transforms applied.
 #[derive(Debug)]
 pub struct Mesh {
-    /// By id.
+    /// Indexed by [`PartId`].
     pub parts: Vec<MeshPart>,
     pub triangles: Vec<MeshTriangle>,
-    /// A triangle without one is flat and bare.
+    /// The normals, UVs and material slots of triangles. A triangle without a shading is flat and
+    /// bare.
     pub shadings: Arc<[Shading]>,
-    /// One for each of the file's material slots.
+    /// The look of each of the file's material slots.
     pub looks: Arc<[Look]>,
-    /// `None` if the format has no units. They are then taken as metres.
+    /// `None` if the format has no units, in which case they are taken as metres.
     pub metres_per_unit: Option<f64>,
-    /// As the file declares it, or as is usual for its format.
+    /// The up axis that the file declares, or the usual one of its format.
     pub up: Axis,
-    /// If the file declares one.
+    /// The front axis, if the file declares one.
     pub front: Option<Axis>,
-    /// Where the file was not as it should be.
+    /// Warnings about faults in the file that did not stop it from being read.
     pub remarks: Vec<String>,
     /// The image files that are missing or cannot be used, as the file names them.
     pub missing_textures: Vec<String>,
-    /// The groups of triangles that share corners, and how many of those have holes.
+    /// The number of groups of triangles that share corners.
     pub shells: usize,
+    /// The number of shells that have holes.
     pub open_shells: usize,
-    /// By part.
+    /// The bounds of each part, indexed by [`PartId`].
     bounds: Vec<Bounds>,
-    plain: OnceLock<Option<Box<Self>>>,
-    by_slots: OnceLock<Box<Self>>,
-    /// See [`Self::piece_count`].
-    pieces: OnceLock<Option<usize>>,
+    cache: Cache,
+}
+
+/// The results of a mesh's methods of the same names, each computed on first use.
+#[derive(Debug, Default)]
+struct Cache {
+    /// `None` if the mesh itself is that view.
+    by_whole_objects: OnceLock<Option<Box<Mesh>>>,
+    by_slots: OnceLock<Box<Mesh>>,
+    without_pieces: OnceLock<Box<Mesh>>,
+    piece_count: OnceLock<Option<usize>>,
     digest: OnceLock<u64>,
 }
 
@@ -129,95 +140,97 @@ impl Mesh {
     ) -> Self {
         let mut bounds = vec![Bounds::around([]); parts.len()];
         for MeshTriangle { corners, part, .. } in &triangles {
-            bounds[part.index()] =
-                corners.iter().fold(bounds[part.index()], |it, &corner| it.with(corner));
+            let part_bounds = &mut bounds[part.index()];
+            for &corner in corners {
+                *part_bounds = part_bounds.with(corner);
+            }
         }
         let (shells, open_shells) = Welded::new(&triangles).count_shells();
-        let (shadings, looks, front, remarks, plain, by_slots, pieces, digest) = Default::default();
         Self {
-            shadings,
-            looks,
-            by_slots,
-            pieces,
             parts,
             triangles,
+            shadings: Arc::default(),
+            looks: Arc::default(),
             metres_per_unit,
             up,
-            front,
-            remarks,
+            front: None,
+            remarks: Vec::new(),
             missing_textures: Vec::new(),
             shells,
             open_shells,
             bounds,
-            plain,
-            digest,
+            cache: Cache::default(),
         }
     }
 
-    /// Of its shape alone, so it stays the same when the file is only saved again.
+    /// A hash of the triangles and their parts alone, so it stays the same when the file is only saved
+    /// again. Variants and baselines store it, so what goes into it must not change.
     pub fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| {
+        *self.cache.digest.get_or_init(|| {
             let mut hash = Xxh3::new();
             for MeshTriangle { corners, part, .. } in &self.triangles {
-                hash.update(
-                    corners
-                        .map(|it| it.to_array().map(f64::to_le_bytes))
-                        .as_flattened()
-                        .as_flattened(),
-                );
+                let bytes = corners.map(|corner| corner.to_array().map(f64::to_le_bytes));
+                hash.update(bytes.as_flattened().as_flattened());
                 hash.update(&(part.index() as u64).to_le_bytes());
             }
             hash.digest()
         })
     }
 
-    /// Whether [`Self::plain`] is any different.
-    pub fn follows_conventions(&self) -> bool {
-        let usual_front = if Axis::PlusZ.is_across(self.up) { Axis::PlusZ } else { Axis::MinusY };
-        self.front.is_some_and(|front| front != usual_front)
-            || self
-                .parts
-                .iter()
-                .any(|part| part.role != Role::Drawn || part.name != part.plain_name)
-            || self.plain.get().is_some_and(Option::is_some)
-            || self.piece_count().is_some()
+    /// The mesh with a drawn part for each object of the file, whatever its groups and its role.
+    pub fn by_whole_objects(&self) -> &Self {
+        let regrouped = self.cache.by_whole_objects.get_or_init(|| {
+            let is_whole =
+                |part: &MeshPart| part.role == Role::Drawn && part.name == part.plain_name;
+            if self.parts.iter().all(is_whole) { None } else { Some(self.regrouped_by_objects()) }
+        });
+        regrouped.as_deref().unwrap_or(self)
     }
 
-    /// As scenarios and assets of format version 1 have it: every object counts, an object's groups
-    /// are one part, names are taken for UTF-8, the file's front axis is not heeded, and nothing is
-    /// taken to be fractured already.
-    pub fn plain(&self) -> &Self {
-        let plain = || self.follows_conventions().then(|| self.made_plain());
-        self.plain.get_or_init(plain).as_deref().unwrap_or(self)
-    }
-
-    fn made_plain(&self) -> Box<Self> {
-        let plain = self.regrouped(|it| MeshPart::drawn(&self.parts[it.part.index()].plain_name));
-        Box::new(Self { front: None, pieces: None.into(), ..plain })
-    }
-
-    /// With a part for each material slot. What a game would not draw stays as it is.
-    pub fn by_slots(&self) -> &Self {
-        let part_of = |triangle: &MeshTriangle| match &self.parts[triangle.part.index()] {
-            part if part.role != Role::Drawn => part.clone(),
-            _ => {
-                let look = triangle
-                    .shading
-                    .and_then(|it| self.looks.get(self.shadings[it as usize].slot as usize));
-                MeshPart::drawn(
-                    look.map(|it| it.name.trim())
-                        .filter(|it| !it.is_empty())
-                        .unwrap_or("No material"),
-                )
-            }
+    fn regrouped_by_objects(&self) -> Box<Self> {
+        let part_of = |triangle: &MeshTriangle| {
+            MeshPart::drawn(&self.parts[triangle.part.index()].plain_name)
         };
-        self.by_slots
-            .get_or_init(|| Box::new(Self { pieces: None.into(), ..self.regrouped(part_of) }))
+        Box::new(self.regrouped(part_of))
     }
 
-    /// How many pieces it is in, if a fracture tool has cut it already.
+    /// The mesh with a part for each material slot, and no pieces. Parts that a game would not draw
+    /// stay as they are.
+    pub fn by_slots(&self) -> &Self {
+        self.cache.by_slots.get_or_init(|| {
+            let mut regrouped = self.regrouped(|triangle| self.slot_part_of(triangle));
+            regrouped.cache.piece_count = OnceLock::from(None);
+            Box::new(regrouped)
+        })
+    }
+
+    fn slot_part_of(&self, triangle: &MeshTriangle) -> MeshPart {
+        let part = &self.parts[triangle.part.index()];
+        if part.role != Role::Drawn {
+            return part.clone();
+        }
+        let slot = triangle.shading.map(|index| self.shadings[index as usize].slot);
+        match slot.and_then(|slot| self.looks.get(slot as usize)) {
+            Some(look) if !look.name.trim().is_empty() => MeshPart::drawn(look.name.trim()),
+            _ => MeshPart::drawn("No material"),
+        }
+    }
+
+    /// The same mesh, but not taken to be pre-fractured: its [`Self::piece_count`] is `None`.
+    pub fn without_pieces(&self) -> &Self {
+        if self.piece_count().is_none() {
+            return self;
+        }
+        self.cache.without_pieces.get_or_init(|| {
+            let mut copy = self.with_parts(self.parts.clone(), self.triangles.clone());
+            copy.cache.piece_count = OnceLock::from(None);
+            Box::new(copy)
+        })
+    }
+
+    /// The number of pieces, if a fracture tool has cut the mesh already.
     pub fn piece_count(&self) -> Option<usize> {
-        *self.pieces.get_or_init(|| {
+        *self.cache.piece_count.get_or_init(|| {
             let as_objects = pieces::count(&self.parts, &self.triangles);
             let may_be_joined = self.shells > 1 && 2 * self.open_shells < self.shells;
             if as_objects.is_none() && may_be_joined {
@@ -227,7 +240,7 @@ impl Mesh {
         })
     }
 
-    /// By shading, whether the triangle's texture has holes in it.
+    /// For each of [`Self::shadings`], whether the texture has holes within its triangle.
     pub(super) fn cut_outs(&self) -> Vec<bool> {
         let is_cut_out = |shading: &Shading| match (shading.drawn_as, shading.uvs) {
             (MaterialSlot::Source(slot), Some(uvs)) => {
@@ -242,8 +255,10 @@ impl Mesh {
     /// marks the intact objects that it has left beside the pieces.
     pub fn with_pieces_sorted_out(mut self) -> Self {
         if let Some(parts) = pieces::joined(&self.parts) {
-            let joined = self.regrouped(|it| parts[it.part.index()].clone());
-            self = Self { plain: Some(self.made_plain()).into(), ..joined };
+            // Joining loses the objects' names, so that view is made beforehand.
+            let by_whole_objects = self.regrouped_by_objects();
+            self = self.regrouped(|triangle| parts[triangle.part.index()].clone());
+            self.cache.by_whole_objects = OnceLock::from(Some(by_whole_objects));
         }
         for original in pieces::originals(&self.parts, &self.bounds, &self.triangles) {
             self.parts[original.index()].role = Role::Original;
@@ -251,9 +266,11 @@ impl Mesh {
         self
     }
 
-    /// The same triangles in other parts. Those of one name are one, in the order of their first triangles.
+    /// The same triangles in other parts. Parts of one name are merged, and are numbered in the
+    /// order of their first triangles.
     fn regrouped(&self, part_of: impl Fn(&MeshTriangle) -> MeshPart) -> Self {
-        let (mut parts, mut ids) = (Vec::new(), HashMap::new());
+        let mut parts = Vec::new();
+        let mut ids = HashMap::new();
         let moved = |triangle: &MeshTriangle| {
             let part = part_of(triangle);
             let part = *ids.entry(part.name.clone()).or_insert_with(|| {
@@ -263,6 +280,11 @@ impl Mesh {
             MeshTriangle { part, ..*triangle }
         };
         let triangles = self.triangles.iter().map(moved).collect();
+        self.with_parts(parts, triangles)
+    }
+
+    /// A mesh with this one's looks, axes and remarks.
+    fn with_parts(&self, parts: Vec<MeshPart>, triangles: Vec<MeshTriangle>) -> Self {
         Self {
             front: self.front,
             remarks: self.remarks.clone(),

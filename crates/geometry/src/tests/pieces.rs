@@ -11,17 +11,17 @@ fn wall(scale: f64) -> Soup {
 
 /// Each chunk as a tool saves it, set back by `margin` and in single precision.
 fn cells(asset: &Asset, margin: f64) -> Vec<Soup> {
-    let rounded = |it: [DVec3; 3]| it.map(|it| it.as_vec3().as_dvec3());
+    let rounded = |corners: [DVec3; 3]| corners.map(|corner| corner.as_vec3().as_dvec3());
     let cell = |chunk: &Chunk| {
         let solid = Solid::cuboid(chunk.bounds.grown(1.0))
-            .within(chunk.surface.polygons.iter().map(|it| it.plane))
+            .within(chunk.surface.polygons.iter().map(|polygon| polygon.plane))
             .unwrap();
         solid.inset(margin).unwrap().faces.iter().flat_map(Face::triangles).map(rounded).collect()
     };
     asset.support_chunks().iter().map(cell).collect()
 }
 
-fn again(mesh: &Mesh, chunks: usize, bond_distance: Option<f64>) -> Asset {
+fn refracture(mesh: &Mesh, chunks: usize, bond_distance: Option<f64>) -> Asset {
     let import = Import { bond_distance, ..Import::default() };
     Fracture::new(Pattern::Voronoi, chunks as u32)
         .of_mesh(mesh, &import, 9, &Progress::default())
@@ -34,16 +34,17 @@ fn pieces_are_kept_and_bonded_as_they_were_with_or_without_a_margin() {
         (1..).zip([(1.0, 12, 0.0), (1.0, 40, 0.001), (0.25, 20, 0.001), (8.0, 90, 0.001)])
     {
         let first = cut(&[wall(scale)], Pattern::Voronoi, count, seed);
-        let (pieces, mesh) = (first.support_chunks().len(), mesh(&cells(&first, margin)));
+        let pieces = first.support_chunks().len();
+        let mesh = mesh(&cells(&first, margin));
         assert_eq!(mesh.piece_count(), Some(pieces));
         for chunks in [1, pieces] {
-            let asset = again(&mesh, chunks, None);
+            let asset = refracture(&mesh, chunks, None);
             assert_valid(&asset);
             assert_eq!((asset.support_chunks().len(), asset.piece_count()), (pieces, 1));
             assert_near(asset.bonds().len() as f64, first.bonds().len() as f64, 0.1);
         }
-        assert!(again(&mesh, 3 * pieces, None).support_chunks().len() > 2 * pieces);
-        assert_eq!(mesh.plain().piece_count(), None);
+        assert!(refracture(&mesh, 3 * pieces, None).support_chunks().len() > 2 * pieces);
+        assert_eq!(mesh.without_pieces().piece_count(), None);
     }
 }
 
@@ -51,7 +52,7 @@ fn pieces_are_kept_and_bonded_as_they_were_with_or_without_a_margin() {
 fn the_bonding_distance_decides_which_gaps_are_bridged() {
     let blocks = mesh(&[cuboid([0.0; 3], [1.0; 3]), cuboid([1.05, 0.0, 0.0], [3.0, 1.0, 1.0])]);
     let bonds = |distance| {
-        Vec::from_iter(again(&blocks, 1, distance).bonds().iter().map(|it| it.area as f32))
+        Vec::from_iter(refracture(&blocks, 1, distance).bonds().iter().map(|bond| bond.area as f32))
     };
     assert_eq!([None, Some(0.04), Some(0.06)].map(bonds), [vec![], vec![], vec![1.0]]);
 }
@@ -74,35 +75,33 @@ fn the_numbered_parts_of_a_model_are_no_pieces() {
 #[test]
 fn an_intact_original_is_left_out_and_insides_join_their_outsides() {
     let first = cut(&[wall(1.0)], Pattern::Voronoi, 10, 1);
-    let (mut soups, mut names) = (vec![wall(1.0)], vec!["Wall".to_owned()]);
+    let mut soups = vec![wall(1.0)];
+    let mut names = vec!["Wall".to_owned()];
     for (number, Chunk { surface, .. }) in first.support_chunks().iter().enumerate() {
         for (is_inside, word) in [(false, "outside"), (true, "inside")] {
-            let polygons = surface.polygons.iter().filter(|it| it.neighbour.is_some() == is_inside);
+            let polygons =
+                surface.polygons.iter().filter(|polygon| polygon.neighbour.is_some() == is_inside);
             soups.push(
-                polygons.flat_map(|it| Vec::from_iter(surface.face_of(it).triangles())).collect(),
+                polygons
+                    .flat_map(|polygon| Vec::from_iter(surface.face_of(polygon).triangles()))
+                    .collect(),
             );
             names.push(format!("Wall_{word}.{number:03}"));
         }
     }
     let mut saved = mesh(&soups);
-    saved.parts = names.iter().map(|it| MeshPart::drawn(it)).collect();
+    saved.parts = names.iter().map(|name| MeshPart::drawn(name)).collect();
     let sorted = saved.with_pieces_sorted_out();
     assert_eq!((sorted.parts[0].role, sorted.parts[1].name.as_str()), (Role::Original, "Wall_000"));
-    let asset = again(&sorted, 1, None);
+    let asset = refracture(&sorted, 1, None);
     assert_eq!(
         (asset.support_chunks().len(), asset.bonds().len()),
         (first.support_chunks().len(), first.bonds().len())
     );
     assert_near(asset.volume(), 0.9, 1e-6);
-    // As release 0.1 has it.
-    assert!(
-        sorted
-            .plain()
-            .parts
-            .iter()
-            .map(|it| (&it.name, it.role))
-            .eq(names.iter().map(|it| (it, Role::Drawn)))
-    );
+
+    let whole_objects = sorted.by_whole_objects().parts.iter().map(|part| (&part.name, part.role));
+    assert!(whole_objects.eq(names.iter().map(|name| (name, Role::Drawn))));
 }
 
 #[test]
@@ -112,7 +111,9 @@ fn a_piece_that_reaches_round_others_is_no_original() {
     let even = [[0.0; 3], [1.0, 1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 1.0, 1.0]];
     let mut parts = vec![even.into_iter().flat_map(block).collect()];
     parts.extend(even.map(|[x, y, z]| block([1.0 - x, y, z])));
-    assert!(mesh(&parts).with_pieces_sorted_out().parts.iter().all(|it| it.role == Role::Drawn));
+    assert!(
+        mesh(&parts).with_pieces_sorted_out().parts.iter().all(|part| part.role == Role::Drawn)
+    );
 }
 
 #[test]
@@ -123,8 +124,11 @@ fn cells_that_are_joined_into_one_object_are_pieces_as_they_were_apart() {
     let shards = cells(&cut(&[wall(1.0)], Pattern::Voronoi, 20, 3), 0.002);
     for apart in [blocks, shards] {
         let joined = mesh(&[apart.concat()]);
-        assert_eq!((joined.piece_count(), joined.plain().piece_count()), (Some(apart.len()), None));
-        let [joined, apart] = [joined, mesh(&apart)].map(|mesh| again(&mesh, 8, None));
+        assert_eq!(
+            (joined.piece_count(), joined.without_pieces().piece_count()),
+            (Some(apart.len()), None)
+        );
+        let [joined, apart] = [joined, mesh(&apart)].map(|mesh| refracture(&mesh, 8, None));
         assert_valid(&joined);
         let bonded_area = |asset: &Asset| asset.bonds().iter().map(|bond| bond.area).sum();
         assert_near(bonded_area(&joined), bonded_area(&apart), 1e-3);
@@ -138,16 +142,16 @@ fn cells_that_are_joined_into_one_object_are_pieces_as_they_were_apart() {
 #[test]
 fn the_shells_of_a_model_in_one_object_are_no_cells() {
     let row = |step: f64| {
-        (0..4).flat_map(move |n| {
-            let x = step * f64::from(n);
+        (0..4).flat_map(move |number| {
+            let x = step * f64::from(number);
             cuboid([x, 0.01 * x, 0.01 * x], [x + 0.5, 1.0, 1.0])
         })
     };
-    // They overlap, touch, and stand far apart.
+    // With these steps the blocks overlap, touch, and stand far apart.
     for step in [0.4, 0.5, 0.8] {
         assert_eq!(mesh(&[row(step).collect()]).piece_count(), None, "{step}");
     }
     let clad = [[-0.11, -0.01], [0.0, 0.5], [0.51, 0.61]]
-        .map(|[a, b]| cuboid([a, 0.0, 0.0], [b, 2.0, 2.0]));
+        .map(|[left, right]| cuboid([left, 0.0, 0.0], [right, 2.0, 2.0]));
     assert_eq!(mesh(&[clad.concat()]).piece_count(), None);
 }

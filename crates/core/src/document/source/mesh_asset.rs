@@ -95,16 +95,6 @@ impl MeshAsset {
         ..Self::THICKNESS
     };
 
-    /// Whether it has a setting that format version 1 has no word for.
-    pub fn is_past_version_1(&self) -> bool {
-        let Import { hollow, bond_distance, parts_from, is_plain, .. } = self.import;
-        !is_plain
-            || (hollow, bond_distance, parts_from) != Default::default()
-            || !self.file.textures.is_empty()
-            || self.fracture.levels != 1
-            || !self.fracture.parts.is_empty()
-    }
-
     pub fn mesh(&self) -> Result<&Mesh, Flaw> {
         match self.file.target().map_err(|cause| Flaw::at("file", cause))? {
             Target::Mesh(mesh) => Ok(self.import.view_of(mesh)),
@@ -120,12 +110,6 @@ impl MeshAsset {
                 format!("{} is not a mesh; refer to it with `File`", self.file.name()),
             )),
         }
-    }
-
-    /// Whether it is read as in format version 1, and would be another asset if it were not.
-    pub fn is_held_back(&self) -> bool {
-        self.import.is_plain
-            && matches!(self.file.target(), Ok(Target::Mesh(it)) if it.follows_conventions())
     }
 
     /// The flaws of the settings, and of the file once it has been read.

@@ -41,11 +41,7 @@ impl AssetSource {
         const USUAL_CHUNKS: u32 = 150;
         match (file.target(), former) {
             (Ok(Target::Mesh(_)), Self::Mesh(former)) => {
-                let import = Import {
-                    is_plain: former.import.is_plain && file.path == former.file.path,
-                    ..former.import.clone()
-                };
-                Self::Mesh(MeshAsset { file, import, fracture: former.fracture.clone() })
+                Self::Mesh(MeshAsset { file, ..former.clone() })
             }
             (Ok(Target::Mesh(mesh)), _) => {
                 let chunks = mesh.piece_count().map_or(USUAL_CHUNKS, |it| it as u32);

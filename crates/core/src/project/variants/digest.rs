@@ -25,6 +25,10 @@ pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Refere
     if let Some(link) = family.asset.link_mut() {
         *link = Link::to(link.name().into());
     }
+    if let AssetSource::Mesh(mesh) = &mut family.asset {
+        mesh.import = mesh.import.as_recorded();
+    }
+
     let mut parts = Vec::new();
     for part in std::mem::take(&mut family.parts) {
         // A variant that is fitted like this very scenario would put itself out of date with each fit.
@@ -44,7 +48,9 @@ pub(super) fn of_asset(case: &Case) -> Option<String> {
     let family = &case.scenario.family;
     let shape = match (&family.asset, family.asset.mesh_asset()) {
         (AssetSource::BuiltIn(shape), _) => json!(shape),
-        (_, Some(asset)) => json!([asset.mesh().ok()?.digest(), asset.import, asset.fracture]),
+        (_, Some(asset)) => {
+            json!([asset.mesh().ok()?.digest(), asset.import.as_recorded(), asset.fracture])
+        }
         (source, None) => match source.link()?.target().ok()? {
             Target::Fractured(asset, _) => {
                 asset.bonds().iter().map(|it| json!([it.centroid, it.area])).collect()
