@@ -1,4 +1,6 @@
-//! Reads a file within a limit, and tells whether one may be written.
+//! Bytes on disk: paths, reads within limits, text encodings, atomic transactions and seals.
+//!
+//! Nothing here knows what a file's bytes mean.
 
 mod encoded;
 mod fingerprint;
@@ -12,32 +14,36 @@ pub(crate) mod text;
 mod writing;
 
 pub use encoded::Encoded;
-pub use fingerprint::{files_of, fingerprint, settings_beside};
+
 pub use folder::ProjectFolder;
 pub use listing::Listing;
 pub use names::{CONFIGURATION_FILE, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE};
 pub use paths::{has_extension, is_same_file};
-pub use writing::{
-    Guard, Owner, Permission, SealPlace, Transaction, Writing, undo_interrupted_save,
-    wait_for_commits,
-};
+pub use writing::{Owner, SealPlace, Transaction, undo_interrupted_save, wait_for_commits};
 
 pub(crate) use fingerprint::fingerprint_of_file;
-pub(crate) use names::CONFIGURATION_EXTENSION;
-pub(crate) use paths::{in_real_folder, is_inside, resolved};
+pub(crate) use names::{CONFIGURATION_EXTENSION, SETTINGS_FILE, has_document_extension};
+pub(crate) use paths::{as_named, in_real_folder, is_inside, resolved};
 pub(crate) use sources::Sources;
 pub(crate) use spelling::{as_spelt_on_disk, find_in_any_spelling, folded};
 pub(crate) use text::{Text, read_text, refuse_conflict};
-pub(crate) use writing::{BLANK_SEAL, SEAL_MARK, is_stream};
+pub(crate) use writing::{BLANK_SEAL, SEAL_MARK, has_any_seal, is_stream, record};
 
-use std::{fs, path::Path};
+pub use crate::project::{Guard, Permission, Writing, files_of, fingerprint, settings_beside};
 
-use crate::{diagnostic::FileError, document::Stamp};
+use std::{fs, path::Path, time::SystemTime};
 
-/// A library of 100 000 materials is about half of this.
+use crate::diagnostic::FileError;
+
+/// The most bytes that a document may have. A library of 100 000 materials is about half of this.
 pub(crate) const LARGEST_FILE: u64 = 64 << 20;
 
+/// The most bytes that a mesh, an asset or an image may have.
 pub(crate) const LARGEST_GEOMETRY: u64 = 1 << 30;
+
+/// A file's modification time and length, which tell one state of it from the next. `None` while
+/// there is no such file.
+pub type Stamp = Option<(SystemTime, u64)>;
 
 pub fn stamp(path: &Path) -> Stamp {
     let metadata = fs::metadata(path).ok()?;
@@ -60,7 +66,8 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> 
     fs::read(path).map_err(unreadable)
 }
 
-/// Renaming over a file needs no right to that file, so its rights are looked at first.
+/// Fails if the user may not write `path`. A save renames over the file, which needs no right to
+/// the file itself, so the system would not refuse it.
 pub(crate) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
     let cause = match fs::metadata(path) {
         Ok(existing) if !existing.is_file() => "Cannot be written: this is not a file",
@@ -78,12 +85,13 @@ pub(crate) fn refuse_unwritable(path: &Path) -> Result<(), FileError> {
     Err(FileError::new(path, cause))
 }
 
-/// Nothing is saved that could not be read again.
+/// Fails if `bytes` are too many to be read again.
 pub(crate) fn refuse_oversized(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     if bytes.len() as u64 <= LARGEST_FILE {
         return Ok(());
     }
-    let (size, limit) = (bytes.len() >> 20, LARGEST_FILE >> 20);
+    let size = bytes.len() >> 20;
+    let limit = LARGEST_FILE >> 20;
     let cause = format!(
         "It would be {size} MiB, which is past the limit of {limit} MiB that can be read; split it"
     );

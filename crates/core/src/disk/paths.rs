@@ -18,19 +18,25 @@ pub(crate) fn resolved(path: &Path) -> PathBuf {
     path
 }
 
-/// By way of its real folder, so that `..` from it leads where the system says. Its own name stays,
-/// even if that is a link.
+/// The absolute path of `file` with the links in its folder resolved, so that `..` from it leads
+/// where the system says. The file's own name stays, even if that is a link.
 pub(crate) fn in_real_folder(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    let folder = file.parent().and_then(|folder| fs::canonicalize(folder).ok());
-    folder.zip(file.file_name()).map(|(folder, name)| folder.join(name)).unwrap_or(file)
+    if let Some(folder) = file.parent()
+        && let Some(name) = file.file_name()
+        && let Ok(real_folder) = fs::canonicalize(folder)
+    {
+        return real_folder.join(name);
+    }
+    file
 }
 
-/// Absolute and without `..`, but still by way of the links that it names.
+/// `path` made absolute and without `..`, but still by way of the links that it names.
 pub(crate) fn as_named(path: &Path) -> PathBuf {
     // Only the shell knows by which links the working folder was reached.
-    let here =
-        std::env::var_os("PWD").map(PathBuf::from).filter(|it| is_same_file(it, ".".as_ref()));
+    let here = std::env::var_os("PWD")
+        .map(PathBuf::from)
+        .filter(|folder| is_same_file(folder, ".".as_ref()));
     let path = std::path::absolute(here.unwrap_or(".".into()).join(path))
         .unwrap_or_else(|_| path.to_owned());
     let mut named = PathBuf::new();
@@ -45,14 +51,14 @@ pub(crate) fn as_named(path: &Path) -> PathBuf {
 
 /// Whether both paths lead to one existing file or folder, by links of any kind.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    // To compare them the crate opens them, and a pipe would keep it waiting.
-    let is_plain = |path: &Path| path.is_file() || path.is_dir();
-    is_plain(a)
-        && is_plain(b)
+    // `same_file` opens both files, and a pipe would keep it waiting.
+    let is_ordinary = |path: &Path| path.is_file() || path.is_dir();
+    is_ordinary(a)
+        && is_ordinary(b)
         && same_file::is_same_file(a, b).unwrap_or_else(|_| resolved(a) == resolved(b))
 }
 
-/// Letter case is ignored.
+/// Whether `path` has this extension, in any letter case.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

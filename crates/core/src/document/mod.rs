@@ -27,13 +27,13 @@ pub use force::{
 };
 pub use parameter::{LONGEST_RUN, Parameter, Slot};
 pub use renamed_parts::RenamedParts;
-pub use rule_set::RuleSet;
+
 pub use scenario::Scenario;
-pub use source::{
-    AssetFile, AssetSource, Link, MeshAsset, Recipe, Stamp, Target, fracture_settings,
-};
+pub use source::{AssetFile, AssetSource, Link, MeshAsset, Recipe, Target, fracture_settings};
 pub use vehicle::{BodyKind, CarPart, Crash, CrashKind, Front};
 pub use weapon::{Weapon, WeaponForce, WeaponIcon};
+
+pub use crate::{disk::Stamp, material::RuleSet};
 
 pub(crate) use rule_set::engine_sweeps;
 pub(crate) use source::{Loaded, LocatedTextures};

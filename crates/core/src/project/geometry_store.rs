@@ -9,8 +9,8 @@ use std::{
 use super::opened::open_file;
 use crate::{
     diagnostic::FileError,
-    disk::{self, Sources, has_extension, in_real_folder},
-    document::{AssetFile, Family, Link, Loaded, LocatedTextures, Stamp, Target},
+    disk::{self, Sources, Stamp, has_extension, in_real_folder},
+    document::{AssetFile, Family, Link, Loaded, LocatedTextures, Target},
     formats::{jbeam, mesh, o3de::blast},
 };
 
@@ -26,7 +26,7 @@ pub fn open_geometry(path: &Path) -> Result<Link, FileError> {
     Ok(Link {
         path: in_real_folder(path),
         textures: LocatedTextures::new(),
-        loaded: Some(Arc::new(Loaded { target, files: sources.0 })),
+        loaded: Some(Arc::new(Loaded { target, files: sources.files })),
     })
 }
 
@@ -50,7 +50,7 @@ impl GeometryStore {
             let target = self
                 .read(&link.path, &link.textures, &mut sources)
                 .map_err(|error| error.to_string());
-            link.loaded = Some(Arc::new(Loaded { target, files: sources.0 }));
+            link.loaded = Some(Arc::new(Loaded { target, files: sources.files }));
             self.keep(link.clone());
         }
     }
@@ -104,7 +104,7 @@ impl GeometryStore {
             return Err(FileError::new(path, cause));
         }
         self.load(&mut asset.mesh.file);
-        sources.0.extend(asset.mesh.file.loaded.iter().flat_map(|it| it.files.clone()));
+        sources.files.extend(asset.mesh.file.loaded.iter().flat_map(|it| it.files.clone()));
         Ok(Target::Asset(Box::new(asset)))
     }
 }

@@ -1,7 +1,10 @@
 //! A project as it is on disk. The window and every command open theirs through this type.
 
 mod documents;
+mod fingerprint;
+mod folder;
 mod geometry_store;
+mod guard;
 mod opened;
 mod opening;
 mod outside_images;
@@ -13,7 +16,9 @@ pub mod variants;
 pub use documents::{
     load_baseline, load_configuration, load_library, load_scenario, load_snapshot, save_library,
 };
+pub use fingerprint::{files_of, fingerprint, settings_beside};
 pub use geometry_store::{GeometryStore, is_fresh, is_geometry, open_geometry};
+pub use guard::{Guard, Permission, Writing};
 pub use opened::{Opened, is_table};
 pub use opening::{open, open_as};
 pub use outside_images::outside_images_of;
@@ -34,7 +39,7 @@ use blastlab_geometry::Progress;
 
 use crate::{
     diagnostic::FileError,
-    disk::{Listing, ProjectFolder, Transaction, files_of, is_same_file},
+    disk::{Listing, ProjectFolder, Transaction, is_same_file},
     document::{Configuration, Flaw, Scenario},
     formats::o3de,
     material::Library,

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::{
-    Opened,
+    Opened, fingerprint,
     opened::{SourceText, open_file},
+    settings_beside,
 };
 use crate::{
     diagnostic::{Diagnostic, FileError},
-    disk::{ProjectFolder, fingerprint, read_text, settings_beside, undo_interrupted_save},
+    disk::{ProjectFolder, read_text, undo_interrupted_save},
     formats::{Content, FileKind, native, o3de},
     project::geometry_store::{GeometryStore, is_geometry, open_geometry},
 };

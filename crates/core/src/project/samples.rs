@@ -1,12 +1,9 @@
 use std::{collections::BTreeMap, fs, path::Path, sync::LazyLock};
 
-use super::Opened;
+use super::{Opened, Permission, fingerprint};
 use crate::{
     diagnostic::FileError,
-    disk::{
-        CONFIGURATION_FILE, Encoded, Permission, ProjectFolder, Transaction, fingerprint,
-        undo_interrupted_save,
-    },
+    disk::{CONFIGURATION_FILE, Encoded, ProjectFolder, Transaction, undo_interrupted_save},
     document::{BodyKind, Configuration, Scenario, Weapon},
     formats::Native,
     material::{Library, Material, MaterialId, RuleSet},

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Opened, is_table};
+use super::{Opened, is_table, settings_beside};
 use crate::{
     diagnostic::FileError,
     disk::{
         CONFIGURATION_EXTENSION, Encoded, MATERIAL_EXTENSION, Transaction, fingerprint_of_file,
-        has_extension, read_text, refuse_oversized, settings_beside,
+        has_extension, read_text, refuse_oversized,
     },
     document::{AssetFile, Configuration, RuleSet, Scenario, Weapon},
     formats::{

@@ -24,22 +24,23 @@ const JOURNAL_FILE: &str = ".blastlab-saving";
 
 /// What a journal's file holds, as JSON.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Plan {
-    /// The same in all the journals of one save.
+pub(super) struct JournalPlan {
+    /// The save's id, which is the same in all of its journals.
     pub save: Uuid,
     /// The primary journal's folder, relative to this one. `None` in the primary journal.
     pub primary: Option<OsString>,
     /// In the primary journal, the folders of the others, relative to this one.
     pub secondaries: Vec<OsString>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<JournalEntry>,
 }
 
 /// One file that is written or deleted.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct JournalEntry {
     pub name: OsString,
-    /// The fingerprints of the file before and after the save. `None` where there is no file.
+    /// The file's fingerprint before the save. `None` if there was no such file.
     pub before: Option<u64>,
+    /// The file's fingerprint after the save. `None` if it is deleted.
     pub after: Option<u64>,
 }
 
@@ -47,7 +48,7 @@ pub(super) struct Entry {
 pub(super) struct Journal {
     folder: PathBuf,
     file: File,
-    plan: Plan,
+    plan: JournalPlan,
 }
 
 impl Journal {
@@ -58,17 +59,21 @@ impl Journal {
             match File::create_new(&path) {
                 // A reader may have found the journal before it was locked, and deleted it.
                 Ok(file) if lock_if_still_at(&file, &path)? => {
-                    return Ok(Self { folder: folder.to_owned(), file, plan: Plan::default() });
+                    return Ok(Self {
+                        folder: folder.to_owned(),
+                        file,
+                        plan: JournalPlan::default(),
+                    });
                 }
                 Ok(_) => {}
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => settle(folder, None)?,
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => recover(folder, None)?,
                 Err(error) => return Err(error),
             }
         }
     }
 
     /// Puts the plan on the disk. No file that it lists may be staged before that.
-    pub fn record(&mut self, plan: Plan) -> io::Result<()> {
+    pub fn record(&mut self, plan: JournalPlan) -> io::Result<()> {
         self.plan = plan;
         self.file.write_all(&serde_json::to_vec(&self.plan)?)?;
         self.file.sync_all()
@@ -121,19 +126,20 @@ impl Journal {
     }
 }
 
-/// Before `path` is read: waits for a save in its folder to end, or undoes one that was killed.
+/// Waits for a save in the folder of `path` to end, or undoes one that was killed. Call this before
+/// `path` is read.
 pub fn undo_interrupted_save(path: &Path) {
     let real = resolved(path);
     let folder = if real.is_dir() { Some(real.as_path()) } else { real.parent() };
     if let Some(folder) = folder {
         // Someone who may only read the folder can still open its files, each of which is whole.
-        let _ = settle(folder, None);
+        let _ = recover(folder, None);
     }
 }
 
-/// Returns once the journal that the folder has now is gone. `unfinished` is the save whose primary
-/// journal the caller holds, if any.
-fn settle(folder: &Path, unfinished: Option<Uuid>) -> io::Result<()> {
+/// Removes the folder's journal, if it has one: waits for its process, and rolls its save back
+/// unless that is final. `unfinished` is the save whose primary journal the caller holds, if any.
+fn recover(folder: &Path, unfinished: Option<Uuid>) -> io::Result<()> {
     let path = folder.join(JOURNAL_FILE);
     match fs::symlink_metadata(&path) {
         Ok(metadata) if metadata.is_file() => {}
@@ -163,7 +169,7 @@ fn settle(folder: &Path, unfinished: Option<Uuid>) -> io::Result<()> {
         let Ok(secondary) = fs::canonicalize(folder.join(secondary)) else { continue };
         // Every process locks folders in the order of their paths, so that none waits in a circle.
         if secondary.as_path() > folder {
-            settle(&secondary, Some(plan.save))?;
+            recover(&secondary, Some(plan.save))?;
         }
     }
     let journal = Journal { folder: folder.to_owned(), file, plan };
@@ -174,7 +180,7 @@ fn settle(folder: &Path, unfinished: Option<Uuid>) -> io::Result<()> {
 }
 
 /// A journal that is empty or cut off lists nothing: its save either is final or had not begun.
-fn read_plan(file: &File) -> io::Result<Plan> {
+fn read_plan(file: &File) -> io::Result<JournalPlan> {
     let mut bytes = Vec::new();
     file.take(LARGEST_FILE).read_to_end(&mut bytes)?;
     Ok(serde_json::from_slice(&bytes).unwrap_or_default())

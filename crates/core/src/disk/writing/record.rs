@@ -14,22 +14,22 @@ use crate::{
 const RECORD_FILE: &str = ".blastlab-outputs";
 
 /// The digest of each output, by the name of its file.
-pub(super) type Digests = BTreeMap<String, String>;
+pub(crate) type Digests = BTreeMap<String, String>;
 
 /// The record that would list the output at `path`, and the output's name in it.
-pub(super) fn place_of(path: &Path) -> (PathBuf, String) {
+pub(crate) fn place_of(path: &Path) -> (PathBuf, String) {
     let real = resolved(path);
     let name = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
     (real.with_file_name(RECORD_FILE), name)
 }
 
 /// A record that is missing or damaged vouches for nothing, which only makes commands ask.
-pub(super) fn read(record: &Path) -> Digests {
+pub(crate) fn read(record: &Path) -> Digests {
     read_text(record).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
 }
 
 /// Adds `digests` to the record, and drops the entries of files that are gone.
-pub(super) fn add(transaction: &mut Transaction, record: &Path, digests: Digests) {
+pub(crate) fn add(transaction: &mut Transaction, record: &Path, digests: Digests) {
     transaction.update(record, |record| {
         let mut all = read(record);
         all.retain(|name, _| record.with_file_name(name).is_file());

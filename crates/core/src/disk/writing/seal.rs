@@ -7,9 +7,10 @@ use std::borrow::Cow;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
-/// What a GLB or an FBX has in the name of its program, for the seal to be written over.
+/// The placeholder that a GLB or an FBX has in the name of its program. The seal is written over
+/// it.
 pub(crate) const BLANK_SEAL: &str = "Blastlab seal 0000000000000000";
-/// What every seal begins with. Sixteen hexadecimal digits follow.
+/// The start of every seal. Sixteen hexadecimal digits follow.
 pub(crate) const SEAL_MARK: &str = "Blastlab seal ";
 /// A GLB and an FBX name their program within this many bytes of their start.
 const HEADER_LENGTH: usize = 1024;
@@ -40,8 +41,8 @@ impl Owner {
         self.digest(&without_carriage_returns(bytes))
     }
 
-    /// The seal for a file that has its place at `start`. An export can be too large to copy, so it is
-    /// hashed round that place.
+    /// The seal for a file whose placeholder is at `start`. An export can be too large to copy, so
+    /// the bytes before and after the placeholder are hashed in place.
     fn header_seal(self, bytes: &[u8], start: usize) -> String {
         let mut hash = Xxh3::with_seed(self.0);
         hash.update(&bytes[..start]);
@@ -82,6 +83,7 @@ pub enum SealPlace {
 }
 
 impl SealPlace {
+    /// `bytes` with the owner's seal in this place.
     pub fn seal(self, mut bytes: Vec<u8>, owner: Owner) -> Vec<u8> {
         if self == Self::Header {
             if let Some(start) = seal_in_header(&bytes) {
@@ -97,6 +99,7 @@ impl SealPlace {
         bytes
     }
 
+    /// Whether `bytes` end with a seal in this place that is the owner's and still holds.
     fn verifies(self, bytes: &[u8], owner: Owner) -> bool {
         let bytes = if self.is_text() { without_carriage_returns(bytes) } else { bytes.into() };
         let end = bytes.len().saturating_sub(self.bytes_after_seal());
@@ -136,14 +139,16 @@ impl SealPlace {
     }
 }
 
-/// Whether Blastlab has once sealed the file, whoever its owner is and whatever became of it since.
-pub(super) fn has_any_seal(bytes: &[u8]) -> bool {
+/// Whether Blastlab has ever sealed the file, for whatever owner, and even if it has been changed
+/// since.
+pub(crate) fn has_any_seal(bytes: &[u8]) -> bool {
     position_of_mark(bytes).is_some()
 }
 
+/// The offset of the seal or its placeholder, if the file has one near its start.
 fn seal_in_header(bytes: &[u8]) -> Option<usize> {
     let start = position_of_mark(&bytes[..bytes.len().min(HEADER_LENGTH)])?;
-    (start + BLANK_SEAL.len() <= bytes.len()).then_some(start)
+    if start + BLANK_SEAL.len() <= bytes.len() { Some(start) } else { None }
 }
 
 fn has_seal_in_trailer(bytes: &[u8]) -> bool {
@@ -168,7 +173,8 @@ mod tests {
 
     #[test]
     fn a_seal_holds_only_for_its_owner_and_only_while_every_byte_is_the_same() {
-        let (owner, other) = (Owner::new("export", "wall"), Owner::new("export", "tower"));
+        let owner = Owner::new("export", "wall");
+        let other = Owner::new("export", "tower");
         let body = format!("some header, {BLANK_SEAL}, and some content\n").into_bytes();
         let plain = b"some header, and then some content\n".to_vec();
         for (place, bytes) in [

@@ -11,26 +11,27 @@ use same_file::Handle;
 use crate::diagnostic::FileError;
 
 pub(crate) fn is_stream(path: &Path) -> bool {
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
-        .iter()
-        .any(|it| path.starts_with(it));
-    is_descriptor
-        || fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir())
+    const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    DESCRIPTORS.iter().any(|prefix| path.starts_with(prefix))
+        || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
         || is_stdout(path)
 }
 
+/// Whether the standard output has been redirected to the file at `path`.
 fn is_stdout(path: &Path) -> bool {
     path.is_file()
-        && Handle::stdout().is_ok_and(|it| Handle::from_path(path).is_ok_and(|own| own == it))
+        && Handle::stdout()
+            .is_ok_and(|stdout| Handle::from_path(path).is_ok_and(|file| file == stdout))
 }
 
 /// Writes `bytes` after what the stream holds already.
 pub(super) fn append(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let written = if is_stdout(path) {
-        // Opened anew it would have a place of its own, and what is printed next would overwrite it.
+        // A second handle would have its own position, and what is printed next would overwrite
+        // this.
         io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
     } else {
-        fs::File::options().append(true).open(path).and_then(|mut it| it.write_all(bytes))
+        fs::File::options().append(true).open(path).and_then(|mut stream| stream.write_all(bytes))
     };
     written.map_err(|error| FileError::io(path, "Cannot be written", &error))
 }

@@ -15,16 +15,12 @@ use uuid::Uuid;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    journal::{Entry, Journal, Plan},
+    journal::{Journal, JournalEntry, JournalPlan},
     streams,
 };
 use crate::{
     diagnostic::FileError,
-    disk::{
-        fingerprint::{fingerprint, fingerprint_of_file},
-        paths::resolved,
-        refuse_unwritable,
-    },
+    disk::{fingerprint::fingerprint_of_file, paths::resolved, refuse_unwritable},
 };
 
 /// Each commit holds this for reading, so that a signal handler can wait for all of them.
@@ -36,7 +32,10 @@ pub fn wait_for_commits() -> RwLockWriteGuard<'static, ()> {
 }
 
 /// Makes a file's new bytes from what the file holds once its folder is locked.
-type Update = Box<dyn FnOnce(&Path) -> Result<Vec<u8>, FileError>>;
+type MakeContent = Box<dyn FnOnce(&Path) -> Result<Vec<u8>, FileError>>;
+
+/// Tells whether what is at a path is still as it was when it was read.
+type IsUnchanged = Box<dyn Fn(&Path) -> bool>;
 
 enum NewContent {
     Bytes(Arc<Vec<u8>>),
@@ -49,8 +48,8 @@ enum NewContent {
     Deleted,
 }
 
-struct Change {
-    /// As the user named it, for messages.
+struct FileChange {
+    /// The path as the user named it, for messages.
     path: PathBuf,
     content: NewContent,
 }
@@ -73,12 +72,13 @@ impl LastStep {
     }
 }
 
+/// A set of writes and deletions. Nothing reaches the disk before [`Self::commit`].
 #[derive(Default)]
 pub struct Transaction {
-    changes: Vec<Change>,
-    updates: Vec<(PathBuf, Update)>,
-    /// Each document with the fingerprint that it must still have. `None` if it must not exist.
-    expected: Vec<(PathBuf, Option<u64>)>,
+    changes: Vec<FileChange>,
+    updates: Vec<(PathBuf, MakeContent)>,
+    preconditions: Vec<(PathBuf, IsUnchanged)>,
+    /// The folders to be made.
     folders: Vec<PathBuf>,
     streams: Vec<(PathBuf, Arc<Vec<u8>>)>,
     /// A file without a name for content that is too large for memory. A kill leaves nothing of it.
@@ -86,7 +86,8 @@ pub struct Transaction {
 }
 
 impl Transaction {
-    /// A pipe or a terminal at `path` is appended to, after the files have landed.
+    /// Replaces the file at `path`. A pipe or a terminal is appended to instead, after the files
+    /// have landed.
     pub fn write(&mut self, path: &Path, bytes: Vec<u8>) {
         self.write_shared(path, bytes.into());
     }
@@ -96,11 +97,13 @@ impl Transaction {
         if streams::is_stream(path) {
             self.streams.push((path.to_owned(), bytes));
         } else {
-            self.changes.push(Change { path: path.to_owned(), content: NewContent::Bytes(bytes) });
+            self.changes
+                .push(FileChange { path: path.to_owned(), content: NewContent::Bytes(bytes) });
         }
     }
 
-    /// For a file that several commands add to at once, so that none loses another's part.
+    /// Replaces the file with what `update` makes of it while its folder is locked. Several
+    /// commands can add to one file at once in this way, and none loses another's part.
     pub fn update(
         &mut self,
         path: &Path,
@@ -110,12 +113,16 @@ impl Transaction {
     }
 
     pub fn delete(&mut self, path: &Path) {
-        self.changes.push(Change { path: path.to_owned(), content: NewContent::Deleted });
+        self.changes.push(FileChange { path: path.to_owned(), content: NewContent::Deleted });
     }
 
-    /// Has the commit refused unless the document at `path` still has this [`fingerprint`].
-    pub fn expect(&mut self, path: &Path, fingerprint: Option<u64>) {
-        self.expected.push((path.to_owned(), fingerprint));
+    /// Has the commit refused unless `is_unchanged` holds for `path` once the folders are locked.
+    pub fn require_unchanged(
+        &mut self,
+        path: &Path,
+        is_unchanged: impl Fn(&Path) -> bool + 'static,
+    ) {
+        self.preconditions.push((path.to_owned(), Box::new(is_unchanged)));
     }
 
     /// The folder and those above it are made by the commit, and removed again if that fails.
@@ -125,7 +132,7 @@ impl Transaction {
 
     /// Moves the content that was written last out of memory, onto the disk that it is meant for.
     pub fn spool_last(&mut self) -> Result<(), FileError> {
-        let Some(Change { path, content }) = self.changes.last_mut() else { return Ok(()) };
+        let Some(FileChange { path, content }) = self.changes.last_mut() else { return Ok(()) };
         let NewContent::Bytes(bytes) = content else { return Ok(()) };
         let failed = |error| cannot_write(path, &error);
         let spool = match &mut self.spool {
@@ -143,25 +150,32 @@ impl Transaction {
         Ok(())
     }
 
+    /// Makes every change, or none if one fails.
     pub fn commit(mut self) -> Result<(), FileError> {
-        {
-            let _running = COMMITS.read().unwrap_or_else(PoisonError::into_inner);
-            let mut made = BTreeSet::new();
-            let landed = self.make_folders(&mut made).and_then(|()| self.land());
-            if landed.is_err() {
-                for folder in made.iter().rev() {
-                    // Another command may have put something into it by now.
-                    let _ = fs::remove_dir(folder);
-                }
-            }
-            landed?;
-        }
+        self.commit_files()?;
         for (path, bytes) in &self.streams {
             streams::append(path, bytes)?;
         }
         Ok(())
     }
 
+    fn commit_files(&mut self) -> Result<(), FileError> {
+        let _running = COMMITS.read().unwrap_or_else(PoisonError::into_inner);
+        let mut made = BTreeSet::new();
+        let mut result = self.make_folders(&mut made);
+        if result.is_ok() {
+            result = self.replace_or_roll_back();
+        }
+        if result.is_err() {
+            for folder in made.iter().rev() {
+                // Another command may have put something into the folder by now.
+                let _ = fs::remove_dir(folder);
+            }
+        }
+        result
+    }
+
+    /// Adds each folder that did not exist to `made`, even if a later one fails.
     fn make_folders(&self, made: &mut BTreeSet<PathBuf>) -> Result<(), FileError> {
         for folder in &self.folders {
             made.extend(folder.ancestors().filter(|above| !above.exists()).map(Path::to_owned));
@@ -171,9 +185,12 @@ impl Transaction {
         Ok(())
     }
 
-    fn land(&mut self) -> Result<(), FileError> {
+    fn replace_or_roll_back(&mut self) -> Result<(), FileError> {
         let mut journals = Vec::new();
-        let result = self.lock_folders(&mut journals).and_then(|()| self.replace(&mut journals));
+        let mut result = self.lock_folders(&mut journals);
+        if result.is_ok() {
+            result = self.replace(&mut journals);
+        }
         if let Err(cause) = &result {
             for (_, journal) in &journals {
                 if let Err(error) = journal.roll_back() {
@@ -222,22 +239,23 @@ impl Transaction {
         &mut self,
         journals: &mut [(PathBuf, Journal)],
     ) -> Result<Vec<LastStep>, FileError> {
-        for (path, expected) in &self.expected {
-            if fingerprint(path) != *expected {
+        for (path, is_unchanged) in &self.preconditions {
+            if !is_unchanged(path) {
                 let cause = "It was changed in the meantime, so nothing was written; try again";
                 return Err(FileError::new(path, cause));
             }
         }
         for (path, update) in std::mem::take(&mut self.updates) {
             let content = NewContent::Bytes(update(&path)?.into());
-            self.changes.push(Change { path, content });
+            self.changes.push(FileChange { path, content });
         }
-        let mut by_folder: BTreeMap<PathBuf, Vec<&Change>> = BTreeMap::new();
+        let mut by_folder: BTreeMap<PathBuf, Vec<&FileChange>> = BTreeMap::new();
         for change in &self.changes {
             by_folder.entry(real_folder_of(&change.path)).or_default().push(change);
         }
         let folders: Vec<PathBuf> = journals.iter().map(|(folder, _)| folder.clone()).collect();
-        let (save, mut steps) = (Uuid::new_v4(), Vec::new());
+        let save = Uuid::new_v4();
+        let mut steps = Vec::new();
 
         for (folder, journal) in journals.iter_mut() {
             let changes = &by_folder[folder];
@@ -246,8 +264,10 @@ impl Transaction {
             for (index, change) in changes.iter().enumerate() {
                 self.stage(change, journal, index)
                     .map_err(|error| cannot_write(&change.path, &error))?;
-                let is_deleted = matches!(change.content, NewContent::Deleted);
-                let staged = (!is_deleted).then(|| journal.staged(index));
+                let staged = match change.content {
+                    NewContent::Deleted => None,
+                    _ => Some(journal.staged(index)),
+                };
                 steps.push(LastStep { staged, path: change.path.clone() });
             }
         }
@@ -255,7 +275,7 @@ impl Transaction {
     }
 
     /// Puts the new content and a backup of the old beside the file.
-    fn stage(&self, change: &Change, journal: &Journal, index: usize) -> io::Result<()> {
+    fn stage(&self, change: &FileChange, journal: &Journal, index: usize) -> io::Result<()> {
         let target = resolved(&change.path);
         if target.exists() && fs::hard_link(&target, journal.backup(index)).is_err() {
             // FAT and some network drives have no hard links.
@@ -282,15 +302,21 @@ impl Transaction {
     }
 }
 
-/// `folders` are all those of the save, the primary one first.
-fn plan_for(save: Uuid, folder: &Path, folders: &[PathBuf], changes: &[&Change]) -> Plan {
+/// The plan for the journal in `folder`. `folders` are all the folders of the save, the primary one
+/// first.
+fn plan_for(
+    save: Uuid,
+    folder: &Path,
+    folders: &[PathBuf],
+    changes: &[&FileChange],
+) -> JournalPlan {
     // Relative paths still lead to the right journals after the project has been moved or copied.
     let from_here = |other: &PathBuf| {
         pathdiff::diff_paths(other, folder).unwrap_or(other.clone()).into_os_string()
     };
-    let entry = |change: &&Change| {
+    let entry = |change: &&FileChange| {
         let target = resolved(&change.path);
-        Entry {
+        JournalEntry {
             name: target.file_name().unwrap_or_default().to_owned(),
             before: fingerprint_of_file(&target),
             after: match &change.content {
@@ -303,9 +329,14 @@ fn plan_for(save: Uuid, folder: &Path, folders: &[PathBuf], changes: &[&Change])
     let entries = changes.iter().map(entry).collect();
     if folder == folders[0] {
         let secondaries = folders[1..].iter().map(from_here).collect();
-        Plan { save, primary: None, secondaries, entries }
+        JournalPlan { save, primary: None, secondaries, entries }
     } else {
-        Plan { save, primary: Some(from_here(&folders[0])), secondaries: Vec::new(), entries }
+        JournalPlan {
+            save,
+            primary: Some(from_here(&folders[0])),
+            secondaries: Vec::new(),
+            entries,
+        }
     }
 }
 
@@ -319,8 +350,9 @@ fn cannot_write(path: &Path, error: &io::Error) -> FileError {
     FileError::io(path, "Cannot be written", error)
 }
 
-/// Only root may give a file away, so the owner is kept where possible. The group must be kept if it
-/// has rights of its own, or a team that shares the file through it would be locked out.
+/// Gives `new` the old file's owner and group. Only root may give a file away, so the owner is kept
+/// only where possible. The group must be kept if it has rights of its own, or a team that shares
+/// the file through it would be locked out.
 #[cfg(unix)]
 fn keep_owner_and_group(old: &fs::Metadata, new: &File) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, fchown};

@@ -2,8 +2,6 @@
 
 mod help;
 
-pub use crate::material::RuleSet;
-
 /// How often the engine's solver goes over `bonds` in a tick.
 pub(crate) fn engine_sweeps(iterations: u32, bonds: usize) -> u32 {
     (iterations as usize / (bonds + 1)).max(1) as u32

@@ -2,19 +2,14 @@ use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
-    time::SystemTime,
 };
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::material::ImagePath;
+use crate::{disk::Stamp, material::ImagePath};
 
 /// The images that the user has chosen for a mesh's textures, by the names that the mesh has for those.
 pub type LocatedTextures = BTreeMap<String, ImagePath>;
-
-/// What tells one state of a file from the next: when it was written, and its length. `None`
-/// while there is no such file.
-pub type Stamp = Option<(SystemTime, u64)>;
 
 /// The outcome of reading a linked file.
 #[derive(Debug)]

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Parameter, Slot};
 
-pub use link::Stamp;
 pub use mesh_asset::{AssetFile, Link, MeshAsset, Target};
 
 pub(crate) use link::LocatedTextures;

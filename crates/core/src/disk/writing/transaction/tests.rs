@@ -1,22 +1,26 @@
+//! A transaction lands whole or not at all, even if its process is killed.
+
 use tempfile::TempDir;
 
 use super::*;
-use crate::disk::{Guard, Owner, Permission, SealPlace, Writing, undo_interrupted_save};
+use crate::disk::undo_interrupted_save;
 
-/// In two folders. The last does not exist before the save, and the second is deleted by it.
+/// The files of a save that spans two folders. The save deletes the second, and creates the last.
 const FILES: [&str; 4] = ["a/library", "a/surplus", "b/scenario", "b/new"];
 const BEFORE: [Option<&str>; 4] = [Some("old"), Some("old"), Some("old"), None];
 const AFTER: [Option<&str>; 4] = [Some("new"), None, Some("new"), Some("new")];
 
 fn prepared() -> (TempDir, Transaction) {
-    let (root, mut transaction) = (tempfile::tempdir().unwrap(), Transaction::default());
+    let root = tempfile::tempdir().unwrap();
+    let mut transaction = Transaction::default();
     for ((name, before), after) in FILES.into_iter().zip(BEFORE).zip(AFTER) {
         let path = root.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         if let Some(text) = before {
             fs::write(&path, text).unwrap();
         }
-        transaction.expect(&path, fingerprint(&path));
+        let found = fingerprint_of_file(&path);
+        transaction.require_unchanged(&path, move |path| fingerprint_of_file(path) == found);
         match after {
             Some(text) => transaction.write(&path, text.into()),
             None => transaction.delete(&path),
@@ -68,7 +72,10 @@ fn a_kill_after_any_rename_is_undone_whichever_folder_is_read_first() {
 fn a_kill_after_the_save_is_final_keeps_it() {
     for reads in [["a/library", "b/scenario"], ["b/scenario", "a/library"]] {
         let (root, mut transaction) = prepared();
-        killed_after(&mut transaction, FILES.len())[0].1.mark_final().unwrap();
+        let mut journals = killed_after(&mut transaction, FILES.len());
+        let (_, primary) = &mut journals[0];
+        primary.mark_final().unwrap();
+        drop(journals);
         for name in reads {
             undo_interrupted_save(&root.path().join(name));
         }
@@ -99,32 +106,19 @@ fn a_file_that_has_changed_or_appeared_meanwhile_refuses_the_whole_commit() {
 }
 
 #[test]
-fn replace_does_not_cover_what_is_saved_while_the_command_works() {
-    let root = tempfile::tempdir().unwrap();
-    let path = root.path().join("notes.md");
-    fs::write(&path, "before").unwrap();
-    let mut guard = Guard::new(&[], Owner::new("run", ""), Permission::Command { replace: true });
-    guard.reserve(&path, Writing::Report).unwrap();
-    fs::write(&path, "meanwhile").unwrap();
-    let mut transaction = Transaction::default();
-    guard.put(&mut transaction, &path, b"report".to_vec(), SealPlace::Markup);
-    assert!(transaction.commit().is_err());
-    assert_eq!(fs::read_to_string(path).unwrap(), "meanwhile");
-}
-
-#[test]
 fn updates_at_once_all_count_and_of_replacements_at_once_just_one_lands() {
     const WRITERS: usize = 8;
     let root = tempfile::tempdir().unwrap();
-    let (tally, shared) = (root.path().join("tally"), root.path().join("shared"));
+    let tally = root.path().join("tally");
+    let shared = root.path().join("shared");
     let work = |number: usize| {
         let mut update = Transaction::default();
         update.update(&tally, |path| Ok([fs::read(path).unwrap_or_default(), vec![b'|']].concat()));
         update.commit().unwrap();
         let mut replacement = Transaction::default();
-        replacement.expect(&shared, None);
+        replacement.require_unchanged(&shared, |path| !path.exists());
         replacement.write(&shared, number.to_string().into());
-        replacement.commit().is_ok().then_some(number)
+        if replacement.commit().is_ok() { Some(number) } else { None }
     };
     let landed: Vec<usize> = std::thread::scope(|scope| {
         let threads = Vec::from_iter((0..WRITERS).map(|number| scope.spawn(move || work(number))));

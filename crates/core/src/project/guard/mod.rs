@@ -1,4 +1,9 @@
 //! The one check on every output that a command or the window is asked to write.
+//!
+//! The [`Guard`] decides whether an output may go to a path, and remembers what was there. The
+//! [`Transaction`] that writes the output is refused if that has changed in the meantime.
+
+mod held;
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -8,27 +13,17 @@ use std::{
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{
-    Owner, SealPlace, Transaction,
-    held::kind_held_by,
-    journal::undo_interrupted_save,
-    record::{self, Digests},
-    seal::has_any_seal,
-    streams::is_stream,
-};
+use self::held::kind_held_by;
+use super::{fingerprint, load_baseline};
 use crate::{
     diagnostic::FileError,
     disk::{
-        self, Encoded, LARGEST_GEOMETRY,
-        fingerprint::{fingerprint, fingerprint_of_file},
-        has_extension, is_same_file,
-        listing::is_document,
-        paths::resolved,
-        stamp,
+        self, Encoded, LARGEST_GEOMETRY, Owner, SealPlace, Stamp, Transaction, fingerprint_of_file,
+        has_any_seal, has_document_extension, has_extension, is_same_file, is_stream,
+        record::{self, Digests},
+        resolved, stamp, undo_interrupted_save,
     },
-    document::Stamp,
     formats::{FileKind, with_article},
-    project::load_baseline,
     study::Baseline,
 };
 
@@ -49,7 +44,7 @@ pub enum Permission {
     /// The window has asked about the file by its name. That does not cover a document of another
     /// kind, which the user can hardly have meant.
     Dialog,
-    /// The window has not asked.
+    /// The window has not asked, so it replaces nothing else.
     Unasked,
 }
 
@@ -62,7 +57,7 @@ impl Permission {
         matches!(self, Self::Command { .. })
     }
 
-    /// How a refusal ends.
+    /// The advice with which a refusal ends.
     pub fn remedy(self) -> &'static str {
         if self.is_of_a_command() {
             "choose another name, or pass --replace"
@@ -80,9 +75,9 @@ pub struct Guard {
     inputs: HashMap<Stamp, Vec<PathBuf>>,
     pub owner: Owner,
     pub permission: Permission,
-    /// The real path of each output that has been passed, with the fingerprint of what was there.
+    /// The real path of each reserved output, with the fingerprint of what was there.
     reserved: HashMap<PathBuf, Option<u64>>,
-    /// The records that have been read, by their paths.
+    /// The folders' records of seals that have been read so far, by their paths.
     records: HashMap<PathBuf, Digests>,
 }
 
@@ -102,12 +97,14 @@ impl Guard {
         }
     }
 
-    /// Passes `path` for one output, or says why not. Call it before any time is spent on the work.
+    /// Reserves `path` for one output, or says why it may not be written. Call this before any time
+    /// is spent on the work.
     pub fn reserve(&mut self, path: &Path, writing: Writing) -> Result<(), FileError> {
         self.reserve_for(path, writing, None)
     }
 
-    /// Passes the files of a document. Those that hold the very same bytes already need no permission.
+    /// Reserves the files of a document. A file that holds the very same bytes already needs no
+    /// permission.
     pub fn reserve_document(
         &mut self,
         encoded: &Encoded,
@@ -122,17 +119,19 @@ impl Guard {
         Ok(())
     }
 
+    /// `bytes` are the output's content, if that is known already.
     fn reserve_for(
         &mut self,
         path: &Path,
         writing: Writing,
         bytes: Option<&[u8]>,
     ) -> Result<(), FileError> {
-        if is_stream(path) && !is_document(path) {
+        if is_stream(path) && !has_document_extension(path) {
             return Ok(());
         }
         undo_interrupted_save(path);
-        let (real, found) = (resolved(path), fingerprint(path));
+        let real = resolved(path);
+        let found = fingerprint(path);
         self.refuse_input(path)?;
         if self.reserved.contains_key(&real) {
             return Err(FileError::new(path, "This file is named twice; give each output its own"));
@@ -163,6 +162,7 @@ impl Guard {
         Ok(())
     }
 
+    /// Whether the `present` bytes of the file are an earlier output of this owner, unchanged.
     fn is_own_output(&mut self, path: &Path, present: &[u8]) -> bool {
         let owner = self.owner;
         owner.has_sealed(present)
@@ -174,6 +174,7 @@ impl Guard {
         self.records.entry(record).or_insert_with_key(|record| record::read(record)).get(&name)
     }
 
+    /// Refuses to replace a file that is not the owner's output, unless the permission covers it.
     fn refuse_other_work(
         &mut self,
         path: &Path,
@@ -201,8 +202,8 @@ impl Guard {
         Err(FileError::new(path, format!("{cause}; {}", self.permission.remedy())))
     }
 
-    /// Adds a reserved output to the transaction. It is written even if it is the same as before, as
-    /// build servers go by its date.
+    /// Adds a reserved output to the transaction. The file is written even if its bytes are the
+    /// same as before, as build servers go by its date.
     pub fn put(
         &self,
         transaction: &mut Transaction,
@@ -248,6 +249,7 @@ impl Guard {
         transaction.expect(path, self.reserved.get(&resolved(path)).copied().flatten());
     }
 
+    /// Puts the digests of outputs that have no room for a seal into their folders' records.
     fn record<'a>(
         &self,
         transaction: &mut Transaction,
@@ -268,7 +270,28 @@ impl Guard {
     }
 }
 
-/// 0 if there is no such file.
+/// The file's length in bytes, or 0 if there is no such file.
 fn length_of(path: &Path) -> u64 {
     fs::metadata(path).map_or(0, |metadata| metadata.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replace_does_not_cover_what_is_saved_while_the_command_works() {
+        let root = tempfile::tempdir().unwrap();
+        let path = root.path().join("notes.md");
+        fs::write(&path, "before").unwrap();
+        let mut guard =
+            Guard::new(&[], Owner::new("run", ""), Permission::Command { replace: true });
+        guard.reserve(&path, Writing::Report).unwrap();
+
+        fs::write(&path, "meanwhile").unwrap();
+        let mut transaction = Transaction::default();
+        guard.put(&mut transaction, &path, b"report".to_vec(), SealPlace::Markup);
+        assert!(transaction.commit().is_err());
+        assert_eq!(fs::read_to_string(path).unwrap(), "meanwhile");
+    }
 }

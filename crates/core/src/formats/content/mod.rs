@@ -1,5 +1,7 @@
 //! What a file can hold.
 
+mod listing;
+
 use crate::{
     document::{AssetFile, Configuration, Link, Scenario},
     material::Library,
@@ -15,12 +17,14 @@ pub(crate) fn too_many_materials() -> String {
 
 /// One of the things that a file can hold.
 pub trait FileKind: Sized {
+    /// The kind's name in messages, and in the `kind` field of a RON file.
     const KIND: &'static str;
 
     /// The content, if it is of this kind.
     fn from_content(content: Content) -> Option<Self>;
 }
 
+/// Declares [`Content`] with a variant for each type, and makes each type a [`FileKind`].
 macro_rules! kinds {
     ($($variant:ident: $name:literal),+) => {
         /// Whatever a file turned out to hold.
@@ -62,6 +66,7 @@ kinds!(
     Link: "mesh"
 );
 
+/// A [`FileKind::KIND`] as it stands in a sentence: "a library".
 pub(crate) fn with_article(kind: &str) -> String {
     match kind {
         Link::KIND => "a mesh or an engine's asset".to_owned(),

@@ -3,11 +3,7 @@
 use std::path::Path;
 
 use crate::{
-    disk::{
-        MATERIAL_EXTENSION, has_extension,
-        names::{self, CONFIGURATION_EXTENSION},
-        text::read_text,
-    },
+    disk::{CONFIGURATION_EXTENSION, MATERIAL_EXTENSION, SETTINGS_FILE, has_extension, read_text},
     document::{Configuration, Link},
     formats::{FileKind, baseline, load_log, native, snapshot, table},
     material::Library,
@@ -24,7 +20,7 @@ pub(super) fn kind_held_by(file: &Path) -> Option<&'static str> {
     if has_extension(file, MATERIAL_EXTENSION) || is_table(file) && table::has_materials(file) {
         return Some(Library::KIND);
     }
-    if has_extension(file, CONFIGURATION_EXTENSION) || file.ends_with(names::SETTINGS_FILE) {
+    if has_extension(file, CONFIGURATION_EXTENSION) || file.ends_with(SETTINGS_FILE) {
         return Some(Configuration::KIND);
     }
     let text = read_text(file).ok()?;
@@ -35,5 +31,5 @@ pub(super) fn kind_held_by(file: &Path) -> Option<&'static str> {
         return Some(Baseline::KIND);
     }
     let is_a_log = snapshot::is_series(&text) && load_log(file).is_ok();
-    (is_a_log || load_snapshot(file).is_ok()).then_some(Snapshot::KIND)
+    if is_a_log || load_snapshot(file).is_ok() { Some(Snapshot::KIND) } else { None }
 }
