@@ -1,5 +1,10 @@
-use super::{Flaw, Parameter, RuleSet, Slot, Step, Weapon};
-use crate::{material::Origin, sections::SeverityBands};
+//! The settings that all scenarios of a project share.
+
+use super::{Flaw, Parameter, Slot, Step, Weapon};
+use crate::{
+    material::{Origin, RuleSet},
+    sections::SeverityBands,
+};
 
 /// The settings that all scenarios of a project share.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,8 +18,9 @@ pub struct Configuration {
     /// Where each severity of a vehicle's overall damage begins.
     pub severity_bands: SeverityBands,
     pub rules: RuleSet,
-    /// Without a list, it has the standard ones.
+    /// The project's weapons. `None` stands for the standard ones.
     pub weapons: Option<Vec<Weapon>>,
+    /// What is remembered of the O3DE file that the configuration came from, if it did.
     pub origin: Option<Origin>,
 }
 
@@ -36,19 +42,16 @@ impl Configuration {
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
-        let no_library = self.library.trim().is_empty() && self.origin.is_none();
-        let no_library = no_library.then(|| Flaw::at("library", "The library path is empty"));
-        let iterations = Self::ITERATIONS.check_number(self.stress_solver_iterations.into());
-        let bands = self
-            .severity_flaws()
-            .into_iter()
-            .map(|flaw| flaw.inside(&[Step::Key("severity_bands")]));
-        no_library
-            .into_iter()
-            .chain(iterations)
-            .chain(bands)
-            .chain(Weapon::flaws_of(self.weapons()))
-            .collect()
+        let mut flaws = Vec::new();
+        if self.library.trim().is_empty() && self.origin.is_none() {
+            flaws.push(Flaw::at("library", "The library path is empty"));
+        }
+        flaws.extend(Self::ITERATIONS.check_number(self.stress_solver_iterations.into()));
+        for flaw in self.severity_flaws() {
+            flaws.push(flaw.inside(&[Step::Key("severity_bands")]));
+        }
+        flaws.extend(Weapon::flaws_of(self.weapons()));
+        flaws
     }
 
     pub fn severity_parameters(bands: &mut SeverityBands) -> Vec<(Parameter, Slot<'_>)> {

@@ -1,7 +1,10 @@
+//! The figures that are measured in an impact of a crumpling vehicle.
+
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 /// What is measured in an impact of a crumpling vehicle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum CrashFigure {
     Crush,
     DynamicCrush,
@@ -12,34 +15,39 @@ pub enum CrashFigure {
 }
 
 impl CrashFigure {
-    pub const ALL: [Self; 6] = [
-        Self::Crush,
-        Self::DynamicCrush,
-        Self::CabinIntrusion,
-        Self::PeakG,
-        Self::DeltaV,
-        Self::StoppingTime,
-    ];
+    pub const ALL: [Self; 6] =
+        *Self::VARIANTS.as_array().expect("the length is the number of variants");
 
-    /// Its name in JSON.
+    /// The figure's name in JSON.
     pub fn key(self) -> &'static str {
-        ["crush", "dynamic_crush", "cabin_intrusion", "peak_g", "delta_v", "stopping_time"]
-            [self as usize]
+        match self {
+            Self::Crush => "crush",
+            Self::DynamicCrush => "dynamic_crush",
+            Self::CabinIntrusion => "cabin_intrusion",
+            Self::PeakG => "peak_g",
+            Self::DeltaV => "delta_v",
+            Self::StoppingTime => "stopping_time",
+        }
     }
 
     pub fn label(self) -> &'static str {
-        [
-            "Crush",
-            "Dynamic crush",
-            "Cabin intrusion",
-            "Peak deceleration",
-            "Delta-v",
-            "Stopping time",
-        ][self as usize]
+        match self {
+            Self::Crush => "Crush",
+            Self::DynamicCrush => "Dynamic crush",
+            Self::CabinIntrusion => "Cabin intrusion",
+            Self::PeakG => "Peak deceleration",
+            Self::DeltaV => "Delta-v",
+            Self::StoppingTime => "Stopping time",
+        }
     }
 
     pub fn unit(self) -> &'static str {
-        ["m", "m", "m", "g", "km/h", "s"][self as usize]
+        match self {
+            Self::Crush | Self::DynamicCrush | Self::CabinIntrusion => "m",
+            Self::PeakG => "g",
+            Self::DeltaV => "km/h",
+            Self::StoppingTime => "s",
+        }
     }
 
     pub fn help(self) -> &'static str {
@@ -55,8 +63,13 @@ impl CrashFigure {
         }
     }
 
-    /// As in "0.62 m".
+    /// The value with its unit, as in "0.62 m".
     pub fn text(self, value: f64) -> String {
-        format!("{value:.0$} {1}", [2, 2, 2, 1, 1, 3][self as usize], self.unit())
+        let decimals = match self {
+            Self::Crush | Self::DynamicCrush | Self::CabinIntrusion => 2,
+            Self::PeakG | Self::DeltaV => 1,
+            Self::StoppingTime => 3,
+        };
+        format!("{value:.decimals$} {}", self.unit())
     }
 }

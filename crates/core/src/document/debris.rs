@@ -1,3 +1,7 @@
+//! A scenario's limits on loose pieces.
+
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Parameter, parameter::LONGEST_RUN};
@@ -6,13 +10,13 @@ use super::{Flaw, Parameter, parameter::LONGEST_RUN};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct DebrisBudget {
-    /// Beyond so many moving pieces, the smallest fade.
+    /// When more pieces than this move at once, the smallest fade.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub most_moving: Option<u32>,
-    /// The side of a cube of the piece's volume, in metres.
+    /// A piece with less volume than a cube of this side, in metres, fades.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub smallest: Option<f64>,
-    /// Seconds since the piece came loose.
+    /// A piece fades this many seconds after it came loose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lifetime: Option<f64>,
 }
@@ -48,28 +52,37 @@ impl DebrisBudget {
     }
 
     /// Each limit that is set.
-    fn limits(&self) -> impl Iterator<Item = (Parameter, f64)> {
-        let all = [
-            (Self::MOST_MOVING, self.most_moving.map(f64::from)),
-            (Self::SMALLEST, self.smallest),
-            (Self::LIFETIME, self.lifetime),
-        ];
-        all.into_iter().filter_map(|(about, limit)| Some((about, limit?)))
+    fn limits(&self) -> Vec<(Parameter, f64)> {
+        let mut limits = Vec::new();
+        if let Some(count) = self.most_moving {
+            limits.push((Self::MOST_MOVING, f64::from(count)));
+        }
+        if let Some(side) = self.smallest {
+            limits.push((Self::SMALLEST, side));
+        }
+        if let Some(seconds) = self.lifetime {
+            limits.push((Self::LIFETIME, seconds));
+        }
+        limits
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
-        self.limits().filter_map(|(about, limit)| about.check_number(limit)).collect()
+        self.limits()
+            .into_iter()
+            .filter_map(|(parameter, limit)| parameter.check_number(limit))
+            .collect()
     }
 }
 
-impl std::fmt::Display for DebrisBudget {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let words = |(about, limit): (Parameter, f64)| {
-            format!("{} {limit} {}", about.label.to_lowercase(), about.unit)
-        };
-        match self.is_off() {
-            true => formatter.write_str("off"),
-            false => formatter.write_str(&Vec::from_iter(self.limits().map(words)).join(", ")),
+impl fmt::Display for DebrisBudget {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_off() {
+            return formatter.write_str("off");
         }
+        let mut phrases = Vec::new();
+        for (parameter, limit) in self.limits() {
+            phrases.push(format!("{} {limit} {}", parameter.label.to_lowercase(), parameter.unit));
+        }
+        formatter.write_str(&phrases.join(", "))
     }
 }

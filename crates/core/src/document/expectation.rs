@@ -1,3 +1,5 @@
+//! What a scenario expects of its run.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -22,6 +24,7 @@ pub enum Expectation {
     /// A vehicle's most damaged location at `time`, by collision damage if it has any.
     MostDamaged { time: f64, is: Location },
     /// No force with this title takes any health.
+    /// [`Scenario::forces_titled`](super::Scenario::forces_titled) finds those forces.
     NoDamage { hit: String },
     /// The damage in one of a vehicle's 27 cells at `time`.
     Section { time: f64, cell: u32, channel: Channel, min: f64, max: f64 },
@@ -37,7 +40,7 @@ pub enum Expectation {
 }
 
 impl Expectation {
-    /// `None` for one that holds over the whole run.
+    /// When the expectation is checked. `None` if it must hold over the whole run.
     pub fn time(&self) -> Option<f64> {
         match *self {
             Self::NoDamage { .. } => None,
@@ -52,7 +55,7 @@ impl Expectation {
         }
     }
 
-    /// Its settings, in the order of the form.
+    /// The numeric settings, in the order of the form.
     pub fn parameters(&mut self) -> Vec<(Parameter, Slot<'_>)> {
         let when = Parameter { help: "When it is checked.", ..Force::TIME };
         let bound = |key, label, unit, most| Parameter {
@@ -75,7 +78,8 @@ impl Expectation {
             ],
             Self::NoDamage { .. } => Vec::new(),
             Self::Section { time, cell, min, max, .. } => {
-                let help = "Its number is 9 × lengthwise + 3 × across + height, each from 0: front, right, bottom.";
+                let help = "Its number is 9 × lengthwise + 3 × across + height, \
+                            each from 0: front, right, bottom.";
                 let damage = |key, label| Parameter { step: 20.0, ..bound(key, label, "", 1e15) };
                 vec![
                     (when, Slot::Number(time)),
@@ -89,7 +93,10 @@ impl Expectation {
             }
             Self::Impact { time, since, figure, min, max } => {
                 let help = "Of the impacts that begin from this time on, the largest value counts.";
-                let step = if matches!(figure.unit(), "m" | "s") { 0.002 } else { 0.25 };
+                let step = match figure {
+                    CrashFigure::PeakG | CrashFigure::DeltaV => 0.25,
+                    _ => 0.002,
+                };
                 let bound =
                     |key, label| Parameter { step, ..bound(key, label, figure.unit(), 1e6) };
                 vec![
@@ -112,20 +119,20 @@ impl Expectation {
 
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = Parameter::check_all(&self.clone().parameters());
-        let crossed = match *self {
+        let crossed = |key| Flaw::at(key, "The least is above the most, so nothing can meet it");
+        match *self {
             Self::BondsBroken { min_percent, max_percent, .. }
-            | Self::MassLoose { min_percent, max_percent, .. } => {
-                (min_percent > max_percent).then_some("min_percent")
+            | Self::MassLoose { min_percent, max_percent, .. }
+                if min_percent > max_percent =>
+            {
+                flaws.push(crossed("min_percent"));
             }
-            Self::Pieces { min, max, .. } => (min > max).then_some("min"),
-            Self::Section { min, max, .. } | Self::Impact { min, max, .. } => {
-                (min > max).then_some("min")
+            Self::Pieces { min, max, .. } if min > max => flaws.push(crossed("min")),
+            Self::Section { min, max, .. } | Self::Impact { min, max, .. } if min > max => {
+                flaws.push(crossed("min"));
             }
-            _ => None,
-        };
-        flaws.extend(
-            crossed.map(|key| Flaw::at(key, "The least is above the most, so nothing can meet it")),
-        );
+            _ => {}
+        }
         if matches!(*self, Self::Impact { time, since, .. } if since > time) {
             flaws.push(Flaw::at("since", "It begins after the time at which it is checked"));
         }
@@ -147,7 +154,8 @@ impl fmt::Display for Expectation {
                 channel.name()
             ),
             Self::Impact { time, since, figure, min, max } => {
-                let (label, unit) = (figure.label(), figure.unit());
+                let label = figure.label();
+                let unit = figure.unit();
                 let from =
                     if *since > 0.0 { format!("from {since} s to") } else { "by".to_owned() };
                 write!(formatter, "{label} of {min} to {max} {unit} {from} {time} s")

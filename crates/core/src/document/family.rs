@@ -1,4 +1,6 @@
-use blastlab_geometry::{Anchors, Asset, Authored, BuiltIn, Fracture, UsualPart};
+//! A scenario's asset together with its anchors and the materials of its parts.
+
+use blastlab_geometry::{Anchors, Asset, BuiltIn, Fracture, UsualPart};
 use serde::{Deserialize, Serialize};
 
 use super::{AssetSource, BodyKind, CarPart, Flaw, Front, Parameter, Slot, Step};
@@ -20,16 +22,20 @@ impl MaterialRef {
         Self { id: material.id, name: material.name.clone() }
     }
 
-    /// The material's position in `library`. The name also settles which of several materials
-    /// with one id is meant.
+    /// The material's position in `library`: by its id, or else by its name. The name also settles
+    /// which of several materials with one id is meant.
     pub fn position_in(&self, library: &Library) -> Option<usize> {
-        let materials = library.materials.iter().enumerate().take_while(|_| !self.id.is_nil());
-        let mut with_id = materials.filter(|(_, material)| material.id == self.id);
-        let exact = with_id.clone().find(|(_, material)| material.name == self.name);
-        exact
-            .or_else(|| with_id.next())
-            .map(|(index, _)| index)
-            .or_else(|| library.materials.element_offset(library.by_name(&self.name)?))
+        let materials = &library.materials;
+        if !self.id.is_nil() {
+            let has_id = |material: &Material| material.id == self.id;
+            let exact = materials
+                .iter()
+                .position(|material| has_id(material) && material.name == self.name);
+            if let Some(position) = exact.or_else(|| materials.iter().position(has_id)) {
+                return Some(position);
+            }
+        }
+        materials.element_offset(library.by_name(&self.name)?)
     }
 
     pub fn find<'a>(&self, library: &'a Library) -> Option<&'a Material> {
@@ -43,8 +49,9 @@ impl MaterialRef {
 pub struct Part {
     pub name: String,
     pub material: MaterialRef,
+    /// In kg/m³.
     pub density: f64,
-    /// On a crumpling vehicle. Without it, that goes by the name.
+    /// How the part behaves on a crumpling vehicle. If this is `None`, the part's name decides.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub acts_as: Option<CarPart>,
 }
@@ -72,13 +79,13 @@ impl Part {
 #[serde(deny_unknown_fields)]
 pub struct Family {
     pub asset: AssetSource,
-    /// With a front, it is a vehicle.
+    /// The way that a vehicle faces. An asset is a vehicle if it has a front.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub front: Option<Front>,
-    /// It counts only for a vehicle.
+    /// Whether a vehicle fractures or crumples. Other assets always fracture.
     #[serde(default, skip_serializing_if = "BodyKind::is_fracturing")]
     pub body: BodyKind,
-    /// Without them, the asset keeps those that it comes with.
+    /// Anchors that take the place of the asset's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub anchors: Option<Anchors>,
     pub parts: Vec<Part>,
@@ -93,13 +100,17 @@ impl Family {
         step: 0.005,
         help: "Every chunk that comes this near to the side is bonded to the world.",
     };
-    /// A mesh has no chassis under its skin, so its body must hold as a frame does.
+    /// The starter material for a vehicle's panels. A mesh has no chassis under its skin, so its
+    /// body must hold as a frame does.
     pub const BODY_MATERIAL: &str = "Car frame";
-    /// A mesh is solid where a real vehicle is mostly air.
+    /// A vehicle's density in kg/m³. It is low because a mesh is solid where a real vehicle is
+    /// mostly air.
     const VEHICLE_DENSITY: f64 = 160.0;
-    /// kg for each m² of ground that it covers. Cars and vans have from 150 to 250.
+    /// The most that a vehicle weighs, in kg for each m² of ground that it covers. Cars and vans
+    /// have from 150 to 250.
     const VEHICLE_LOAD: f64 = 220.0;
-    /// With fewer, one chunk spans several sections, and damage is put in the wrong place.
+    /// The fewest chunks for a vehicle. With fewer, one chunk spans several sections, and damage is
+    /// put in the wrong place.
     const VEHICLE_CHUNKS: u32 = 500;
 
     /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
@@ -121,7 +132,7 @@ impl Family {
         }
     }
 
-    /// Another asset, made of what this one is.
+    /// This family with another asset, whose parts are made of the same materials.
     pub fn with_asset(&self, asset: AssetSource) -> Self {
         let mut family = Self { asset, ..self.clone() };
         family.parts = family.parts_by_id();
@@ -146,7 +157,8 @@ impl Family {
         let own = Front::nearest_to(self.asset.authored()?.forward?);
         let given = self.front.filter(|&front| front != own)?;
         Some(format!(
-            "`front` is {given:?}, but the vehicle's `refNodes` face {own:?}, so a frontal crash strikes another side; remove `front` to follow them"
+            "`front` is {given:?}, but the vehicle's `refNodes` face {own:?}, \
+             so a frontal crash strikes another side; remove `front` to follow them"
         ))
     }
 
@@ -154,8 +166,10 @@ impl Family {
         self.front.is_some() && self.body == BodyKind::Crumpling
     }
 
-    /// A part that the file has renamed since the scenario was saved is made as it was before. One that
-    /// the file has gained is made like the first one listed.
+    /// The settings of each of the asset's parts, indexed by part id.
+    ///
+    /// A part that the file has renamed since the scenario was saved is made as it was before. A
+    /// part that the file has gained is made like the first one listed.
     pub fn parts_by_id(&self) -> Vec<Part> {
         let renamed = self.renamed_parts().matched;
         let part = |name: &str| {
@@ -171,16 +185,22 @@ impl Family {
         self.asset.part_names().into_iter().filter_map(part).collect()
     }
 
-    /// Makes the part with this name, or every part, of `material` and its density. A vehicle keeps
+    /// Gives `material` and its density to the part named `only`, or to every part. A vehicle keeps
     /// its densities, as it is solid where the real thing is mostly air.
     pub fn assign(&mut self, material: &Material, only: Option<&str>) {
         if only.is_some() {
             self.parts = self.parts_by_id();
         }
-        let density = material.density.filter(|_| self.front.is_none());
-        for part in self.parts.iter_mut().filter(|it| only.is_none_or(|name| it.name == name)) {
+        for part in &mut self.parts {
+            if only.is_some_and(|name| part.name != name) {
+                continue;
+            }
             part.material = MaterialRef::to(material);
-            part.density = density.map_or(part.density, f64::from);
+            if self.front.is_none()
+                && let Some(density) = material.density
+            {
+                part.density = density.into();
+            }
         }
     }
 
@@ -188,56 +208,77 @@ impl Family {
     /// another pattern than the former material brought.
     pub fn remake_of(&mut self, material: &Material, library: &Library) {
         let former = self.parts.first().and_then(|part| part.material.find(library)?.pattern);
-        let cut = self.asset.fracture().filter(|it| it.pattern == former.unwrap_or_default());
-        if let (Some(cut), Some(pattern), None) = (cut, material.pattern, self.front) {
+        if self.front.is_none()
+            && let Some(pattern) = material.pattern
+            && let Some(cut) = self.asset.fracture()
+            && cut.pattern == former.unwrap_or_default()
+        {
             self.asset.set_fracture(Fracture { pattern, ..cut });
         }
         self.assign(material, None);
     }
 
-    /// What takes the place of the asset's own anchors. A vehicle has none.
+    /// The anchors that take the place of the asset's own, if any do. For a vehicle they are empty.
     pub fn anchoring(&self) -> Option<Anchors> {
-        self.front.map(|_| Anchors::default()).or_else(|| self.anchors.clone())
+        if self.front.is_some() { Some(Anchors::default()) } else { self.anchors.clone() }
     }
 
     /// The asset's mass in kg.
     pub fn mass_of(&self, asset: &Asset) -> f64 {
+        if let Some(vehicle) = asset.authored() {
+            return vehicle.mass();
+        }
         let parts = self.parts_by_id();
         let density = |part: usize| parts.get(part).map_or(0.0, |part| part.density);
-        let chunks = asset.support_chunks().iter();
-        let of_chunks = || chunks.map(|it| it.volume() * density(it.part.index())).sum();
-        asset.authored().map_or_else(of_chunks, Authored::mass)
+        asset
+            .support_chunks()
+            .iter()
+            .map(|chunk| chunk.volume() * density(chunk.part.index()))
+            .sum()
     }
 
     fn part_named(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.name == name)
     }
 
-    /// Swaps the asset. Its materials stay if it has the same parts.
+    /// Replaces the asset with a built-in shape. The materials stay if the shape has the same
+    /// parts.
     pub fn set_shape(&mut self, shape: BuiltIn, library: &Library) {
-        let is_alike = matches!(&self.asset, AssetSource::BuiltIn(own) if own.shape.parts() == shape.shape.parts());
+        let is_alike = match &self.asset {
+            AssetSource::BuiltIn(own) => own.shape.parts() == shape.shape.parts(),
+            _ => false,
+        };
         match self.parts.first() {
             Some(first) if !is_alike => *self = Self::of(shape, library, &first.material),
             _ => self.asset = AssetSource::BuiltIn(shape),
         }
     }
 
-    /// Makes a vehicle of a mesh, with the starter materials that its parts' names call for.
-    /// With its `asset`, a tall one is kept from weighing more than its length and width suggest.
+    /// Makes a vehicle of a mesh, with the starter materials that its parts' names call for. If the
+    /// fractured `asset` is given, a tall vehicle is kept from weighing more than its length and
+    /// width suggest.
     pub fn make_vehicle(&mut self, library: &Library, asset: Option<&Asset>) {
-        let most = asset.map(|it| {
-            Self::VEHICLE_LOAD * it.bounds().size().truncate().element_product() / it.volume()
-        });
-        let density =
-            most.map_or(Self::VEHICLE_DENSITY, |it| it.round().clamp(1.0, Self::VEHICLE_DENSITY));
-        (self.front, self.body) = (Some(Front::MinusY), BodyKind::Crumpling);
+        let density = match asset {
+            Some(asset) => {
+                let ground_area = asset.bounds().size().truncate().element_product();
+                let highest = Self::VEHICLE_LOAD * ground_area / asset.volume();
+                highest.round().clamp(1.0, Self::VEHICLE_DENSITY)
+            }
+            None => Self::VEHICLE_DENSITY,
+        };
+        self.front = Some(Front::MinusY);
+        self.body = BodyKind::Crumpling;
         self.parts = self.parts_by_id();
         if let AssetSource::Mesh(mesh) = &mut self.asset {
             mesh.fracture.chunks = mesh.fracture.chunks.max(Self::VEHICLE_CHUNKS);
         }
         for part in &mut self.parts {
-            let suited = [Self::BODY_MATERIAL, "Car tyre", "Car glass", "Car bumper"]
-                [part.car_part() as usize];
+            let suited = match part.car_part() {
+                CarPart::Panel => Self::BODY_MATERIAL,
+                CarPart::Wheel => "Car tyre",
+                CarPart::Glass => "Car glass",
+                CarPart::Bumper => "Car bumper",
+            };
             if let Some(material) = library.by_name(suited).or(library.by_name(Self::BODY_MATERIAL))
             {
                 part.material = MaterialRef::to(material);
@@ -246,16 +287,21 @@ impl Family {
         }
     }
 
-    /// Where the scenario does not match its asset's file, which may have changed since.
+    /// Warnings about where the scenario does not match its asset's file, which may have changed
+    /// since.
     pub fn remarks(&self) -> Vec<String> {
-        let (renamed, mut remarks) = (self.renamed_parts(), Vec::new());
+        let renamed = self.renamed_parts();
+        let mut remarks = Vec::new();
         for (Part { name: former, material, .. }, name) in &renamed.matched {
             remarks.push(format!(
-                "The part {name:?} is not listed, so it is made of {}, like {former:?}, which the file no longer has",
+                "The part {name:?} is not listed, so it is made of {}, \
+                 like {former:?}, which the file no longer has",
                 material.name
             ));
         }
-        if let (Some(first), None) = (self.parts.first(), self.unclear_parts()) {
+        if let Some(first) = self.parts.first()
+            && self.unclear_parts().is_none()
+        {
             for name in &renamed.unlisted {
                 let material = &first.material.name;
                 remarks
@@ -272,23 +318,26 @@ impl Family {
         asset.mesh().ok().is_none_or(|mesh| asset.import.keeps(&mesh.parts[id]))
     }
 
-    /// Those of [`Self::parts_by_id`] that are not left out.
+    /// The [parts](Self::parts_by_id) that the import settings do not leave out.
     pub fn kept_parts(&self) -> Vec<Part> {
         let parts = self.parts_by_id().into_iter().enumerate();
         parts.filter(|&(id, _)| self.keeps_part(id)).map(|(_, part)| part).collect()
     }
 
-    /// Where the asset will not do in O3DE what its materials suggest.
+    /// Warnings about where the asset will not do in O3DE what its materials suggest.
     pub fn engine_remarks(&self, library: &Library) -> Vec<String> {
         if self.crumples() {
             let remark =
                 "O3DE has no crumpling bodies, so this one does not follow the engine's rules";
             return vec![remark.to_owned()];
         }
-        let (parts, mut remarks) = (self.kept_parts(), Vec::new());
+        let parts = self.kept_parts();
+        let mut remarks = Vec::new();
         let substance = |part: &Part| (part.material.position_in(library), part.density);
         if parts.windows(2).any(|pair| substance(&pair[0]) != substance(&pair[1])) {
-            remarks.push("The parts differ in material or density, but O3DE gives a whole asset one of each, so it will not behave like this there".to_owned());
+            let remark = "The parts differ in material or density, but O3DE gives a whole asset \
+                          one of each, so it will not behave like this there";
+            remarks.push(remark.to_owned());
         }
         let materials = parts.iter().filter_map(|part| part.material.find(library));
         for material in materials.filter(|material| material.health == 0.0) {
@@ -304,48 +353,63 @@ impl Family {
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
-        let asset = self.asset.flaws().into_iter().map(|flaw| flaw.inside(&[Step::Key("asset")]));
-        let cause = "A JBeam vehicle has no chunks to fracture; give it `body: Crumpling`";
-        let body =
-            (self.asset.authored().is_some() && !self.crumples()).then(|| Flaw::at("body", cause));
-        let parts = self.part_flaws().into_iter().chain(self.unclear_parts_flaw());
-        asset.chain(body).chain(self.anchor_flaws()).chain(parts).collect()
+        let mut flaws = Vec::new();
+        for flaw in self.asset.flaws() {
+            flaws.push(flaw.inside(&[Step::Key("asset")]));
+        }
+        if self.asset.authored().is_some() && !self.crumples() {
+            let cause = "A JBeam vehicle has no chunks to fracture; give it `body: Crumpling`";
+            flaws.push(Flaw::at("body", cause));
+        }
+        for flaw in self.anchor_flaws() {
+            flaws.push(flaw.inside(&[Step::Key("anchors")]));
+        }
+        flaws.extend(self.part_flaws());
+        flaws.extend(self.unclear_parts_flaw());
+        flaws
     }
 
     fn anchor_flaws(&self) -> Vec<Flaw> {
         let Some(Anchors { plane, held, freed }) = self.anchors.clone() else { return Vec::new() };
-        let depth = plane.and_then(|plane| Self::ANCHOR_DEPTH.check_number(plane.depth));
-        let mut flaws: Vec<Flaw> =
-            depth.map(|flaw| flaw.inside(&[Step::Key("plane")])).into_iter().collect();
+        let mut flaws = Vec::new();
+        if let Some(plane) = plane
+            && let Some(flaw) = Self::ANCHOR_DEPTH.check_number(plane.depth)
+        {
+            flaws.push(flaw.inside(&[Step::Key("plane")]));
+        }
         for (key, points) in [("held", held), ("freed", freed)] {
-            let about = Parameter {
+            let place = Parameter {
                 key,
                 label: "An anchor's place",
                 range: -1e4..=1e4,
                 ..Self::ANCHOR_DEPTH
             };
             flaws.extend(
-                points.into_iter().find_map(|mut point| about.check(&Slot::Point(&mut point))),
+                points.into_iter().find_map(|mut point| place.check(&Slot::Point(&mut point))),
             );
         }
-        flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("anchors")])).collect()
+        flaws
     }
 
-    /// The parts of a file come and go as it is exported again, so only a shape's must all be listed.
+    /// The flaws in the list of parts. Only a built-in shape must have exactly its parts listed, since
+    /// the parts of a file come and go as it is exported again.
     pub fn part_flaws(&self) -> Vec<Flaw> {
-        let (names, is_shape) = (self.asset.part_names(), self.asset.link().is_none());
+        let names = self.asset.part_names();
+        let is_shape = self.asset.link().is_none();
         let mut flaws = Vec::new();
         for (index, part) in self.parts.iter().enumerate() {
-            let complaint = if is_shape && !names.contains(&part.name.as_str()) {
-                Some(format!("The asset has no part {:?}; it has {}", part.name, names.join(", ")))
+            let place = [Step::Key("parts"), Step::Index(index)];
+            if is_shape && !names.contains(&part.name.as_str()) {
+                let cause =
+                    format!("The asset has no part {:?}; it has {}", part.name, names.join(", "));
+                flaws.push(Flaw::at("name", cause).inside(&place));
             } else if self.parts[..index].iter().any(|earlier| earlier.name == part.name) {
-                Some(format!("The part {:?} is listed twice", part.name))
-            } else {
-                None
-            };
-            let found = complaint.map(|message| Flaw::at("name", message)).into_iter();
-            let found = found.chain(Part::DENSITY.check_number(part.density));
-            flaws.extend(found.map(|flaw| flaw.inside(&[Step::Key("parts"), Step::Index(index)])));
+                let cause = format!("The part {:?} is listed twice", part.name);
+                flaws.push(Flaw::at("name", cause).inside(&place));
+            }
+            if let Some(flaw) = Part::DENSITY.check_number(part.density) {
+                flaws.push(flaw.inside(&place));
+            }
         }
         for name in names.iter().filter(|name| is_shape && self.part_named(name).is_none()) {
             flaws.push(Flaw::at("parts", format!("The part {name:?} has no material; add it")));

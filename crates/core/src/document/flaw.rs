@@ -1,3 +1,5 @@
+//! A fault in a document's values, with its place in the document.
+
 /// One step of the way from the top of a document to a value in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -5,7 +7,8 @@ pub enum Step {
     Index(usize),
 }
 
-/// A value that cannot be used, and the way to it, from which a file's line can be found.
+/// A value that cannot be used. Its `path` leads to it from the top of the document, so that its
+/// line in the file can be found.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Flaw {
@@ -18,7 +21,7 @@ impl Flaw {
         Self { path: vec![Step::Key(key)], message: message.into() }
     }
 
-    /// The same flaw, seen from further out in the document.
+    /// The same flaw, with `outer` put in front of its path.
     pub fn inside(mut self, outer: &[Step]) -> Self {
         self.path.splice(0..0, outer.iter().copied());
         self

@@ -1,21 +1,24 @@
+//! Describes each numeric setting once, for the editor's form and for the checks.
+
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
 use super::Flaw;
 
-/// Seconds.
+/// The longest duration that a scenario may have, in seconds.
 pub const LONGEST_RUN: f64 = 600.0;
 
 /// Describes one setting of a scenario, for the form and for the checks alike.
 #[derive(Clone, Debug)]
 pub struct Parameter {
+    /// The field's name in files.
     pub key: &'static str,
     pub label: &'static str,
     pub unit: &'static str,
-    /// For a vector, the range of each component.
+    /// The allowed values. For a vector, this is the range of each component.
     pub range: RangeInclusive<f64>,
-    /// How much one pixel of dragging changes it.
+    /// How much one pixel of dragging changes the value.
     pub step: f64,
     pub help: &'static str,
 }
@@ -31,7 +34,7 @@ pub enum Slot<'a> {
 
 impl Parameter {
     pub fn check_all(settings: &[(Self, Slot<'_>)]) -> Vec<Flaw> {
-        settings.iter().filter_map(|(about, slot)| about.check(slot)).collect()
+        settings.iter().filter_map(|(parameter, slot)| parameter.check(slot)).collect()
     }
 
     pub fn check(&self, slot: &Slot<'_>) -> Option<Flaw> {
@@ -47,21 +50,25 @@ impl Parameter {
     }
 
     pub fn check_number(&self, value: f64) -> Option<Flaw> {
-        let (label, low, high) = (self.label, self.range.start(), self.range.end());
-        let text = |it: f64| {
-            if it.to_string().len() > 12 && it.fract() == 0.0 || it.abs() < 1e-6 && it != 0.0 {
-                format!("{it:e}")
-            } else {
-                it.to_string()
-            }
-        };
-        (!self.range.contains(&value)).then(|| {
-            let [value, low, high] = [value, *low, *high].map(text);
-            Flaw::at(
-                self.key,
-                format!("{label} is {value}; it must be from {low} to {high} {}", self.unit)
-                    .trim_end(),
-            )
-        })
+        if self.range.contains(&value) {
+            return None;
+        }
+        let cause = format!(
+            "{} is {}; it must be from {} to {} {}",
+            self.label,
+            short_text(value),
+            short_text(*self.range.start()),
+            short_text(*self.range.end()),
+            self.unit
+        );
+        Some(Flaw::at(self.key, cause.trim_end()))
     }
+}
+
+/// The number in full, or with an exponent if it is huge or tiny.
+fn short_text(number: f64) -> String {
+    let text = number.to_string();
+    let is_huge = text.len() > 12 && number.fract() == 0.0;
+    let is_tiny = number.abs() < 1e-6 && number != 0.0;
+    if is_huge || is_tiny { format!("{number:e}") } else { text }
 }

@@ -4,34 +4,48 @@ use std::collections::{HashMap, HashSet};
 
 use super::{AssetSource, Family, Flaw, Part};
 
-/// Comparing names in pairs is left out above this many, as it is done for every frame.
+/// With more names than this, they are not compared in pairs. That would be too slow for every
+/// frame.
 const MOST_COMPARED: usize = 100;
 
 /// How the parts of an asset's file differ from those that the scenario lists.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RenamedParts {
-    /// Each listed part whose new name is plain to see, with that name.
+    /// Each listed part whose new name is obvious, with that name.
     pub matched: Vec<(Part, String)>,
-    /// The listed parts that have no plain match in the file.
+    /// The listed parts that have no obvious match in the file.
     pub gone: Vec<Part>,
-    /// The names in the file that have no plain match among the listed parts.
+    /// The names in the file that have no obvious match among the listed parts.
     pub unlisted: Vec<String>,
+}
+
+/// A position in [`RenamedParts::gone`], and the position of its new name in [`RenamedParts::unlisted`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Pair {
+    gone: usize,
+    unlisted: usize,
 }
 
 impl RenamedParts {
     /// Pairs each gone part with the one unlisted name that has the same `key`, if no other part has it.
     fn match_by(&mut self, key: fn(&str) -> String) {
-        let mut by_key: HashMap<String, (Vec<usize>, Vec<usize>)> = HashMap::new();
+        #[derive(Default)]
+        struct Namesakes {
+            gone: Vec<usize>,
+            unlisted: Vec<usize>,
+        }
+
+        let mut by_key: HashMap<String, Namesakes> = HashMap::new();
         for (index, part) in self.gone.iter().enumerate() {
-            by_key.entry(key(&part.name)).or_default().0.push(index);
+            by_key.entry(key(&part.name)).or_default().gone.push(index);
         }
         for (index, name) in self.unlisted.iter().enumerate() {
-            by_key.entry(key(name)).or_default().1.push(index);
+            by_key.entry(key(name)).or_default().unlisted.push(index);
         }
         let mut pairs = Vec::new();
-        for (gone, unlisted) in by_key.into_values() {
-            if let ([gone], [unlisted]) = (&*gone, &*unlisted) {
-                pairs.push((*gone, *unlisted));
+        for namesakes in by_key.into_values() {
+            if let (&[gone], &[unlisted]) = (&*namesakes.gone, &*namesakes.unlisted) {
+                pairs.push(Pair { gone, unlisted });
             }
         }
         self.take_pairs(pairs);
@@ -44,31 +58,37 @@ impl RenamedParts {
         }
         let mut candidates = Vec::new();
         for (gone, part) in self.gone.iter().enumerate() {
+            let old = letters_and_digits(&part.name);
             for (unlisted, name) in self.unlisted.iter().enumerate() {
-                let (old, new) = (letters_and_digits(&part.name), letters_and_digits(name));
+                let new = letters_and_digits(name);
                 if old.len().min(new.len()) >= 3 && (old.contains(&new) || new.contains(&old)) {
-                    candidates.push((gone, unlisted));
+                    candidates.push(Pair { gone, unlisted });
                 }
             }
         }
-        let is_alone = |pair: &(usize, usize)| {
-            candidates.iter().filter(|other| other.0 == pair.0 || other.1 == pair.1).count() == 1
+        let is_unambiguous = |pair: &Pair| {
+            let shares_a_name =
+                |other: &&Pair| other.gone == pair.gone || other.unlisted == pair.unlisted;
+            candidates.iter().filter(shares_a_name).count() == 1
         };
-        self.take_pairs(candidates.iter().copied().filter(is_alone).collect());
+        self.take_pairs(candidates.iter().copied().filter(is_unambiguous).collect());
     }
 
-    /// As many parts have come as have gone, and those were all alike, so any pairing gives the same.
+    /// Pairs the rest in order, if as many parts have come as have gone, and the gone ones were all
+    /// alike. Any pairing then gives the same result.
     fn match_the_rest(&mut self) {
         let are_alike = self.gone.windows(2).all(|pair| pair[0].is_made_like(&pair[1]));
         if are_alike && self.gone.len() == self.unlisted.len() {
-            self.take_pairs((0..self.gone.len()).map(|index| (index, index)).collect());
+            self.take_pairs(
+                (0..self.gone.len()).map(|index| Pair { gone: index, unlisted: index }).collect(),
+            );
         }
     }
 
-    /// Each pair is a position in `gone` and one in `unlisted`.
-    fn take_pairs(&mut self, mut pairs: Vec<(usize, usize)>) {
+    /// Moves the pairs from `gone` and `unlisted` to `matched`.
+    fn take_pairs(&mut self, mut pairs: Vec<Pair>) {
         pairs.sort_unstable();
-        for &(gone, unlisted) in &pairs {
+        for Pair { gone, unlisted } in pairs {
             self.matched.push((self.gone[gone].clone(), self.unlisted[unlisted].clone()));
         }
         let old_names: HashSet<&str> = self.matched.iter().map(|(part, _)| &*part.name).collect();
@@ -80,11 +100,13 @@ impl RenamedParts {
 
 impl Part {
     fn is_made_like(&self, other: &Self) -> bool {
-        (&self.material, self.density) == (&other.material, other.density)
+        self.material == other.material && self.density == other.density
     }
 }
 
 impl Family {
+    /// Compares the listed parts with the file's, and matches their names from the surest sign to
+    /// the weakest.
     pub fn renamed_parts(&self) -> RenamedParts {
         let names = self.asset.part_names();
         // A built-in shape's parts must all be listed, and a file that is not read has no names yet.
@@ -152,9 +174,10 @@ impl Family {
     /// The renamed parts, if the user must say which is which. That is so when an unlisted part may be
     /// one that is gone, and making it like the first listed one would change its material.
     pub fn unclear_parts(&self) -> Option<RenamedParts> {
-        let (renamed, first) = (self.renamed_parts(), self.parts.first()?);
+        let first = self.parts.first()?;
+        let renamed = self.renamed_parts();
         let matters = renamed.gone.iter().any(|part| !part.is_made_like(first));
-        (matters && !renamed.unlisted.is_empty()).then_some(renamed)
+        if matters && !renamed.unlisted.is_empty() { Some(renamed) } else { None }
     }
 
     pub(super) fn unclear_parts_flaw(&self) -> Option<Flaw> {
@@ -166,14 +189,15 @@ impl Family {
             named.join(", ") + if names.len() > MOST_NAMED { " and more" } else { "" }
         };
         let cause = format!(
-            "The mesh's parts were {}, and are now {}; list them under their new names, or let the editor ask which is which",
+            "The mesh's parts were {}, and are now {}; \
+             list them under their new names, or let the editor ask which is which",
             quoted(gone.iter().map(|part| &part.name).collect()),
             quoted(unlisted.iter().collect()),
         );
         Some(Flaw::at("parts", cause))
     }
 
-    /// Lists each plainly renamed part under its new name.
+    /// Lists each part that has obviously been renamed under its new name.
     pub fn follow_renames(&mut self) {
         self.rename_parts(&self.renamed_parts().matched);
     }
@@ -203,11 +227,13 @@ impl Family {
     }
 }
 
+/// The name in lower case, without punctuation or spaces.
 fn letters_and_digits(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// Modelling programs add a number to a copy's name, as in `Pane.001`.
+/// As [`letters_and_digits`], and without the number that modelling programs add to a copy's name,
+/// as in `Pane.001`.
 fn without_number(name: &str) -> String {
     letters_and_digits(name).trim_end_matches(|letter: char| letter.is_ascii_digit()).to_owned()
 }

@@ -1,10 +1,12 @@
+//! A scenario, the edits that can be made to it, and its checks.
+
 use std::collections::BTreeSet;
 
 use blastlab_geometry::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape};
 
 use super::{
-    Action, AssetSource, DebrisBudget, Expectation, Family, Flaw, Force, Link, MaterialRef,
-    Parameter, Part, Recipe, Slot, Step, Target, Weapon, parameter::LONGEST_RUN,
+    Action, AssetSource, DebrisBudget, Expectation, Family, Flaw, Force, ForceId, Link,
+    MaterialRef, Parameter, Part, Recipe, Slot, Step, Target, Weapon, parameter::LONGEST_RUN,
 };
 use crate::material::{Library, Material, MaterialId};
 
@@ -12,7 +14,7 @@ use crate::material::{Library, Material, MaterialId};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scenario {
-    /// A line on what it shows.
+    /// A line on what the scenario shows.
     pub description: String,
     /// How long the run lasts, in seconds.
     pub duration: f64,
@@ -69,47 +71,67 @@ impl Scenario {
         if let Some(Ok(Target::Fractured(asset, _))) = family.asset.link().map(Link::target)
             && asset.base_health.is_some()
         {
-            family.parts.iter_mut().for_each(|part| part.density = Part::ENGINE_DENSITY);
+            for part in &mut family.parts {
+                part.density = Part::ENGINE_DENSITY;
+            }
         }
-        if let Some(material) = family.asset.authored().and(library.by_name(Family::BODY_MATERIAL))
+        if family.asset.authored().is_some()
+            && let Some(material) = library.by_name(Family::BODY_MATERIAL)
         {
             family.assign(material, None);
         }
         Self { seed, family, ..plain }
     }
 
-    /// The same, with an asset file's settings and seed copied in, so that they can be changed.
+    /// This scenario with its asset file's settings and seed copied in, so that they can be
+    /// changed.
     pub fn with_own_fracture(&self) -> Self {
         let mut own = self.clone();
         if let Some(Ok(Target::Asset(file))) = self.family.asset.link().map(Link::target) {
-            (own.family.asset, own.seed) = (AssetSource::Mesh(file.mesh.clone()), file.seed);
+            own.family.asset = AssetSource::Mesh(file.mesh.clone());
+            own.seed = file.seed;
         }
         own
     }
 
-    /// Each with its position in the list.
+    /// The forces in the order of their times, each with its position in the list.
     pub fn forces_in_time(&self) -> Vec<(usize, &Force)> {
         let mut forces: Vec<_> = self.forces.iter().enumerate().collect();
-        forces.sort_by(|a, b| a.1.time.total_cmp(&b.1.time));
+        forces.sort_by(|(_, first), (_, second)| first.time.total_cmp(&second.time));
         forces
     }
 
-    /// Those that are not muted.
+    /// The forces that are not muted.
     pub fn live_forces(&self) -> impl Iterator<Item = &Force> + Clone {
-        self.forces.iter().filter(|it| !it.muted)
+        self.forces.iter().filter(|force| !force.muted)
+    }
+
+    /// The forces that an [`Expectation::NoDamage`] with this `title` is about. Files name forces by title,
+    /// and this is the one place where a title becomes ids.
+    pub fn forces_titled(&self, title: &str) -> Vec<ForceId> {
+        let mut ids = Vec::new();
+        for (index, force) in self.forces.iter().enumerate() {
+            if force.title() == title.trim() {
+                ids.push(ForceId::at(index));
+            }
+        }
+        ids
     }
 
     pub fn ends_before(&self, force: &Force) -> bool {
         force.time > self.duration
     }
 
-    /// Why each force that has no part in the run has none. A run can pass for lack of it.
+    /// A sentence for each force that plays no part in the run. A run may pass only for lack of
+    /// such a force.
     pub(crate) fn idle_forces(&self) -> impl Iterator<Item = String> {
         self.forces.iter().filter_map(|force| {
-            let cause = match force.muted {
-                true => "is muted",
-                false if self.ends_before(force) => "comes after the end",
-                false => return None,
+            let cause = if force.muted {
+                "is muted"
+            } else if self.ends_before(force) {
+                "comes after the end"
+            } else {
+                return None;
             };
             Some(format!("{} at {} s {cause}", force.title(), force.time))
         })
@@ -141,14 +163,17 @@ impl Scenario {
             .collect()
     }
 
-    /// If that renames the last force with its title, expectations follow it.
+    /// Replaces a force. If no force has its former title afterwards, the expectations with that
+    /// title get the new one.
     pub fn replace_force(&mut self, index: usize, force: Force) {
         let Some(place) = self.forces.get_mut(index) else { return };
-        let (former, title) = (std::mem::replace(place, force), place.title().to_owned());
-        let is_gone = self.forces.iter().all(|it| it.title() != former.title());
+        let former = std::mem::replace(place, force);
+        let title = place.title().to_owned();
+        if !self.forces_titled(former.title()).is_empty() {
+            return;
+        }
         for expectation in &mut self.expectations {
             if let Expectation::NoDamage { hit } = expectation
-                && is_gone
                 && hit == former.title()
             {
                 hit.clone_from(&title);
@@ -156,26 +181,28 @@ impl Scenario {
         }
     }
 
-    /// The positions of the forces that have the name and the kind of this one, if it has a name.
+    /// The positions of the forces that have the name and the kind of the one at `index`, itself
+    /// included. A force without a name is like no other.
     pub fn forces_like(&self, index: usize) -> impl Iterator<Item = usize> {
-        let model = self.forces.get(index).filter(|it| !it.name.is_empty());
+        let model = self.forces.get(index).filter(|force| !force.name.is_empty());
         let is_like = move |other: &Force| {
-            model.is_some_and(|it| {
-                it.name == other.name && it.action.label() == other.action.label()
+            model.is_some_and(|model| {
+                model.name == other.name && model.action.is_same_kind(&other.action)
             })
         };
         (0..self.forces.len()).filter(move |&other| is_like(&self.forces[other]))
     }
 
-    /// Its name, and each single number that changes in this force, change in those like it too.
+    /// Replaces a force, and gives the [forces like it](Self::forces_like) its new name and each
+    /// number that has changed. Their times, places and directions stay.
     pub fn replace_forces_like(&mut self, index: usize, mut force: Force) {
         let Some(mut former) = self.forces.get(index).cloned() else { return };
-        for other in Vec::from_iter(self.forces_like(index).filter(|&it| it != index)) {
-            self.forces[other].name.clone_from(&force.name);
+        let others: Vec<usize> = self.forces_like(index).filter(|&other| other != index).collect();
+        for other in others {
+            let other = &mut self.forces[other];
+            other.name.clone_from(&force.name);
             let changes = former.action.parameters().into_iter().zip(force.action.parameters());
-            for (((_, old), (_, new)), (_, own)) in
-                changes.zip(self.forces[other].action.parameters())
-            {
+            for (((_, old), (_, new)), (_, own)) in changes.zip(other.action.parameters()) {
                 if let (Slot::Number(old), Slot::Number(new), Slot::Number(own)) = (old, new, own)
                     && old != new
                 {
@@ -186,15 +213,15 @@ impl Scenario {
         self.replace_force(index, force);
     }
 
-    /// The positions in `library` of the materials that it uses, each once.
+    /// The positions in `library` of the materials that the scenario uses, each once and in order.
     pub fn materials_in(&self, library: &Library) -> Vec<usize> {
         let parts = self.family.parts_by_id();
-        BTreeSet::from_iter(parts.iter().filter_map(|it| it.material.position_in(library)))
+        BTreeSet::from_iter(parts.iter().filter_map(|part| part.material.position_in(library)))
             .into_iter()
             .collect()
     }
 
-    /// Brings the ids and names of its materials up to date with `library`.
+    /// Brings the ids and names of the scenario's materials up to date with `library`.
     pub fn refresh_references(&mut self, library: &Library) {
         for part in &mut self.family.parts {
             if let Some(material) = part.material.find(library) {
@@ -203,7 +230,7 @@ impl Scenario {
         }
     }
 
-    /// Everything that is wrong with it, whatever the library.
+    /// Everything that is wrong with the scenario, whatever the library.
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = self.run_flaws();
         for (index, expectation) in self.expectations.iter().enumerate() {
@@ -213,7 +240,7 @@ impl Scenario {
         flaws
     }
 
-    /// The flaws that keep it from being simulated at all.
+    /// The flaws that keep the scenario from being simulated at all.
     pub(crate) fn run_flaws(&self) -> Vec<Flaw> {
         let mut flaws: Vec<Flaw> = Self::DURATION.check_number(self.duration).into_iter().collect();
         let mut add = |found: Vec<Flaw>, outer: &[Step]| {
@@ -240,20 +267,23 @@ impl Scenario {
         flaws
     }
 
-    /// The shots whose weapon is not among `weapons`.
+    /// A flaw for each shot whose weapon is not among `weapons`.
     pub fn missing_weapons(&self, weapons: &[Weapon]) -> Vec<Flaw> {
-        let is_lost = |force: &Force| matches!(force.action_with(weapons), Action::Weapon(_));
-        let lost = self.forces.iter().enumerate().filter(|(_, force)| is_lost(force));
-        let known: Vec<&str> = weapons.iter().map(|it| it.name.as_str()).collect();
-        let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
-        lost.map(|(index, Force { name, .. })| {
-            Flaw::at("name", format!("The project has no weapon {name:?}; it has {known}"))
-                .inside(&[Step::Key("forces"), Step::Index(index)])
-        })
-        .collect()
+        let names: Vec<&str> = weapons.iter().map(|weapon| weapon.name.as_str()).collect();
+        let known = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        let mut flaws = Vec::new();
+        for (index, force) in self.forces.iter().enumerate() {
+            if matches!(force.action_with(weapons), Action::Weapon(_)) {
+                let cause = format!("The project has no weapon {:?}; it has {known}", force.name);
+                flaws.push(
+                    Flaw::at("name", cause).inside(&[Step::Key("forces"), Step::Index(index)]),
+                );
+            }
+        }
+        flaws
     }
 
-    /// The parts whose material is not in `library`.
+    /// A flaw for each part whose material is not in `library`.
     pub fn missing_materials(&self, library: &Library) -> Vec<Flaw> {
         let parts = self.family.parts.iter().enumerate();
         parts

@@ -1,11 +1,15 @@
+//! The settings of a vehicle: its front, its kind of body, its parts and the crashes that it can
+//! have.
+
 use blastlab_geometry::{Authored, Bounds};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::sections::Grid;
 
 /// The way that a vehicle faces in its asset's frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum Front {
     MinusY,
     PlusY,
@@ -14,16 +18,29 @@ pub enum Front {
 }
 
 impl Front {
-    pub const ALL: [Self; 4] = [Self::MinusY, Self::PlusY, Self::MinusX, Self::PlusX];
+    pub const ALL: [Self; 4] =
+        *Self::VARIANTS.as_array().expect("the length is the number of variants");
 
     pub fn label(self) -> &'static str {
-        ["−Y", "+Y", "−X", "+X"][self as usize]
+        match self {
+            Self::MinusY => "−Y",
+            Self::PlusY => "+Y",
+            Self::MinusX => "−X",
+            Self::PlusX => "+X",
+        }
     }
 
     pub fn vector(self) -> DVec3 {
-        [DVec3::NEG_Y, DVec3::Y, DVec3::NEG_X, DVec3::X][self as usize]
+        match self {
+            Self::MinusY => DVec3::NEG_Y,
+            Self::PlusY => DVec3::Y,
+            Self::MinusX => DVec3::NEG_X,
+            Self::PlusX => DVec3::X,
+        }
     }
 
+    /// The front that points most nearly along `forward`. In a tie, the earlier in [`Self::ALL`]
+    /// wins.
     pub fn nearest_to(forward: DVec3) -> Self {
         let along = |front: &Self| front.vector().dot(forward);
         Self::ALL
@@ -58,11 +75,15 @@ pub enum BodyKind {
 }
 
 impl BodyKind {
+    /// Both kinds, in the order in which they are offered.
     pub const ALL: [Self; 2] = [Self::Crumpling, Self::Fracturing];
 
-    /// Its name in JSON and on the command line.
+    /// The kind's name in JSON and on the command line.
     pub fn key(self) -> &'static str {
-        ["fracturing", "crumpling"][self as usize]
+        match self {
+            Self::Fracturing => "fracturing",
+            Self::Crumpling => "crumpling",
+        }
     }
 
     pub fn is_fracturing(&self) -> bool {
@@ -73,18 +94,19 @@ impl BodyKind {
 /// What becomes of a part of a crumpling vehicle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum CarPart {
-    /// It dents.
+    /// A panel dents.
     #[default]
     Panel,
-    /// It keeps its shape.
+    /// A wheel keeps its shape.
     Wheel,
-    /// It cracks, and falls out in shards.
+    /// Glass cracks, and falls out in shards.
     Glass,
-    /// It dents, and can come off whole.
+    /// A bumper dents, and can come off whole.
     Bumper,
 }
 
 impl CarPart {
+    /// The kind of part that a part's name suggests.
     pub fn by_name(name: &str) -> Self {
         const WORDS: [(CarPart, &[&str]); 3] = [
             (CarPart::Wheel, &["wheel", "tyre", "tire"]),
@@ -92,8 +114,12 @@ impl CarPart {
             (CarPart::Bumper, &["bumper"]),
         ];
         let name = name.to_lowercase();
-        let found = WORDS.iter().find(|(_, words)| words.iter().any(|word| name.contains(word)));
-        found.map_or(Self::Panel, |it| it.0)
+        for (part, words) in WORDS {
+            if words.iter().any(|word| name.contains(word)) {
+                return part;
+            }
+        }
+        Self::Panel
     }
 }
 
@@ -102,7 +128,7 @@ impl CarPart {
 #[serde(deny_unknown_fields)]
 pub struct Crash {
     pub kind: CrashKind,
-    /// km/h
+    /// The vehicle's speed as it meets the obstacle, in km/h.
     pub speed: f64,
     /// Degrees by which the obstacle is moved round the vehicle, counter-clockwise seen from above.
     /// For a roof drop or a rollover, it adds to the roll.
@@ -110,7 +136,7 @@ pub struct Crash {
     pub angle: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray)]
 pub enum CrashKind {
     Front,
     FrontLeft,
@@ -124,17 +150,8 @@ pub enum CrashKind {
 }
 
 impl CrashKind {
-    pub const ALL: [Self; 9] = [
-        Self::Front,
-        Self::FrontLeft,
-        Self::FrontRight,
-        Self::Pole,
-        Self::SideLeft,
-        Self::SideRight,
-        Self::Rear,
-        Self::Roof,
-        Self::Rollover,
-    ];
+    pub const ALL: [Self; 9] =
+        *Self::VARIANTS.as_array().expect("the length is the number of variants");
 
     /// Where the obstacle is, in degrees from the front and counter-clockwise. A vehicle that meets
     /// the ground has none.
@@ -174,7 +191,7 @@ impl Crash {
         ("Roughly FMVSS 208 rollover", Self { kind: CrashKind::Rollover, speed: 48.0, angle: 0.0 }),
     ];
 
-    /// At a speed that is usual for such a test.
+    /// A crash at the speed that is usual for its kind of test.
     pub fn of_kind(kind: CrashKind) -> Self {
         let speed = match kind {
             CrashKind::Front | CrashKind::FrontLeft | CrashKind::FrontRight => 56.0,

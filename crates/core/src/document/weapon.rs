@@ -1,4 +1,5 @@
-//! The forces that a project has names for. Scenarios say only where and when they land.
+//! Weapons: forces that a project defines once, by name. Scenarios say only where and when they
+//! land.
 
 use std::sync::LazyLock;
 
@@ -16,7 +17,7 @@ pub struct Weapon {
     pub force: WeaponForce,
 }
 
-/// Also picks the colour of its line in plots.
+/// A weapon's icon. It also picks the colour of the weapon's line in plots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WeaponIcon {
     Pistol,
@@ -30,7 +31,7 @@ pub enum WeaponIcon {
     Bolt,
 }
 
-/// The settings of an [`Action`] of the same name, less its place.
+/// The settings of the [`Action`] of the same name, without its place and direction.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum WeaponForce {
@@ -50,32 +51,40 @@ pub enum WeaponForce {
 }
 
 impl Weapon {
+    /// The most weapons that a project may have.
     pub const MOST: usize = 100;
 
-    /// Those of a project that lists none.
+    /// The weapons of a project that lists none.
     pub fn standard() -> &'static [Self] {
+        use WeaponForce::ShockWave;
         static STANDARD: LazyLock<[Weapon; 4]> = LazyLock::new(|| {
+            // Scenarios store these names.
+            let weapon = |name: &str, icon, force| Weapon { name: name.to_owned(), icon, force };
+            let pistol =
+                ShockWave { damage: 150.0, inner_radius: 0.3, outer_radius: 0.45, push: 20.0 };
+            let rifle =
+                ShockWave { damage: 1000.0, inner_radius: 0.3, outer_radius: 0.45, push: 300.0 };
+            let grenade =
+                ShockWave { damage: 2500.0, inner_radius: 1.3, outer_radius: 2.0, push: 1500.0 };
+            let rocket =
+                ShockWave { damage: 14_000.0, inner_radius: 0.8, outer_radius: 2.2, push: 4000.0 };
             [
-                (WeaponIcon::Pistol, 150.0, [0.3, 0.45], 20.0),
-                (WeaponIcon::Rifle, 1000.0, [0.3, 0.45], 300.0),
-                (WeaponIcon::Grenade, 2500.0, [1.3, 2.0], 1500.0),
-                (WeaponIcon::Rocket, 14_000.0, [0.8, 2.2], 4000.0),
+                weapon("Pistol", WeaponIcon::Pistol, pistol),
+                weapon("Rifle", WeaponIcon::Rifle, rifle),
+                weapon("Grenade", WeaponIcon::Grenade, grenade),
+                weapon("Rocket", WeaponIcon::Rocket, rocket),
             ]
-            .map(|(icon, damage, [inner_radius, outer_radius], push)| Weapon {
-                name: format!("{icon:?}"),
-                icon,
-                force: WeaponForce::ShockWave { damage, inner_radius, outer_radius, push },
-            })
         });
         &*STANDARD
     }
 
-    /// Letter case and surrounding spaces do not count, so no two may differ only in those.
+    /// Whether the weapon has this name. Letter case and surrounding spaces do not count, so no two
+    /// weapons may differ only in those.
     pub fn is_called(&self, name: &str) -> bool {
         self.name.trim().to_lowercase() == name.trim().to_lowercase()
     }
 
-    /// A force that lands it.
+    /// A force that is a shot of this weapon.
     pub fn fired(&self, time: f64, shot: Shot) -> Force {
         Force { name: self.name.clone(), ..Force::new(time, Action::Weapon(shot)) }
     }
@@ -88,26 +97,27 @@ impl Weapon {
         }
         let mut flaws = Vec::new();
         for (index, weapon) in weapons.iter().enumerate() {
-            let complaint = if weapon.name.trim().is_empty() {
-                Some("A weapon has no name; give it one".to_owned())
-            } else {
-                let is_taken = weapons[..index].iter().any(|it| it.is_called(&weapon.name));
-                is_taken.then(|| format!("Two weapons are called {:?}; rename one", weapon.name))
-            };
-            let of_force =
-                weapon.force.flaws().into_iter().map(|it| it.inside(&[Step::Key("force")]));
-            let found = complaint.map(|it| Flaw::at("name", it)).into_iter().chain(of_force);
-            flaws.extend(found.map(|it| it.inside(&[Step::Key("weapons"), Step::Index(index)])));
+            let place = [Step::Key("weapons"), Step::Index(index)];
+            if weapon.name.trim().is_empty() {
+                flaws.push(Flaw::at("name", "A weapon has no name; give it one").inside(&place));
+            } else if weapons[..index].iter().any(|earlier| earlier.is_called(&weapon.name)) {
+                let cause = format!("Two weapons are called {:?}; rename one", weapon.name);
+                flaws.push(Flaw::at("name", cause).inside(&place));
+            }
+            for flaw in weapon.force.flaws() {
+                flaws.push(flaw.inside(&[Step::Key("force")]).inside(&place));
+            }
         }
         flaws
     }
 }
 
 impl WeaponForce {
+    /// The action of one shot.
     pub fn aimed(self, Shot { point, direction }: Shot) -> Action {
         match self {
             Self::ShockWave { damage, inner_radius, outer_radius, push } => {
-                // A little off the surface, so that the push has a way to go: through the asset.
+                // The centre is a little off the surface, so that the push points into the asset.
                 let center = point - direction.normalize_or_zero() * (outer_radius / 20.0);
                 Action::ShockWave(ShockWave { center, damage, inner_radius, outer_radius, push })
             }
@@ -117,15 +127,17 @@ impl WeaponForce {
         }
     }
 
-    /// For questions that do not depend on the place.
+    /// The action at an arbitrary place, for questions that do not depend on the place.
     pub fn anywhere(self) -> Action {
         self.aimed(Shot { point: DVec3::ZERO, direction: DVec3::Y })
     }
 
-    /// Its settings, in the order of the form.
+    /// The settings, in the order of the form.
     pub fn parameters(&mut self) -> Vec<(Parameter, Slot<'_>)> {
-        // An action lists its numbers before its place.
-        let descriptions = Vec::from_iter(self.anywhere().parameters().into_iter().map(|it| it.0));
+        // An action lists its numbers before its place, so the zip below leaves the place out.
+        let descriptions = Vec::from_iter(
+            self.anywhere().parameters().into_iter().map(|(parameter, _)| parameter),
+        );
         let values = match self {
             Self::ShockWave { damage, inner_radius, outer_radius, push } => {
                 vec![damage, inner_radius, outer_radius, push]
@@ -136,19 +148,21 @@ impl WeaponForce {
     }
 
     pub fn flaws(mut self) -> Vec<Flaw> {
-        let crossed = self.anywhere().crossed_radii();
-        Parameter::check_all(&self.parameters()).into_iter().chain(crossed).collect()
+        let mut flaws = Parameter::check_all(&self.parameters());
+        flaws.extend(self.anywhere().crossed_radii());
+        flaws
     }
 }
 
 impl Force {
-    /// The weapon that it lands, if it is a shot of one of these.
+    /// The weapon that this force is a shot of, if it is among `weapons`.
     pub fn weapon_in<'a>(&self, weapons: &'a [Weapon]) -> Option<&'a Weapon> {
         let Action::Weapon(_) = self.action else { return None };
         weapons.iter().find(|weapon| weapon.is_called(&self.name))
     }
 
-    /// Its action, with a weapon looked up. A shot of an unknown weapon stays as it is.
+    /// The force's action, with a shot replaced by what its weapon does. A shot of an unknown
+    /// weapon stays as it is.
     pub fn action_with(&self, weapons: &[Weapon]) -> Action {
         match (&self.action, self.weapon_in(weapons)) {
             (&Action::Weapon(shot), Some(weapon)) => weapon.force.aimed(shot),

@@ -10,17 +10,18 @@ use crate::{
     formats::{baseline, snapshot},
     material::Library,
     sections::Snapshot,
+    study::Baseline,
 };
 
 /// Reads a material library: Blastlab's RON, an O3DE `.blastmaterial`, a folder of single
-/// materials, or a CSV table. Values that the rules
-/// cannot use, such as a negative Health, are kept as they are, so that they can be corrected.
+/// materials, or a CSV table. Values that the rules cannot use, such as a negative Health, are kept
+/// as they are, so that they can be corrected.
 pub fn load_library(path: impl AsRef<Path>) -> Result<Library, FileError> {
     Ok(open_as(path.as_ref())?.content)
 }
 
-/// Reads a scenario, and the mesh or asset that it refers to. If only that cannot be read, the
-/// cause is given when the scenario is run.
+/// Reads a scenario, and the mesh or asset that it refers to. A mesh or asset that cannot be read
+/// is no error here: the cause is given when the scenario is run.
 pub fn load_scenario(path: impl AsRef<Path>) -> Result<Scenario, FileError> {
     Ok(open(path.as_ref())?.with_links(&mut GeometryStore::default()).narrow()?.content)
 }
@@ -43,7 +44,7 @@ pub fn save_library(path: impl AsRef<Path>, library: &Library) -> Result<(), Fil
     library.save(path.as_ref())
 }
 
-pub fn load_baseline(path: &Path) -> Result<crate::study::Baseline, FileError> {
+pub fn load_baseline(path: &Path) -> Result<Baseline, FileError> {
     undo_interrupted_save(path);
     let text = text::read_text(path)?;
     text::refuse_conflict(path, &text)?;

@@ -14,7 +14,7 @@ use crate::{
     formats::{jbeam, mesh, o3de::blast},
 };
 
-/// Whether it goes by the name of a mesh or of an engine's asset, or is a JBeam vehicle.
+/// Whether `path` names a mesh, an engine's asset or a JBeam vehicle.
 pub fn is_geometry(path: &Path) -> bool {
     mesh::is_mesh(path) || has_extension(path, blast::EXTENSION) || jbeam::is_jbeam(path)
 }
@@ -30,15 +30,18 @@ pub fn open_geometry(path: &Path) -> Result<Link, FileError> {
     })
 }
 
-/// Whether it has been read, and none of its files has changed since.
+/// Whether the link's file has been read, and none of the files behind it has changed since.
 pub fn is_fresh(link: &Link) -> bool {
     let is_same = |(path, stamp): &(PathBuf, Stamp)| disk::stamp(path) == *stamp;
     link.loaded.as_ref().is_some_and(|loaded| loaded.files.iter().all(is_same))
 }
 
-/// The latest reading of each file, by its path. It serves only links with the same textures.
+/// The latest reading of each linked file, by its path. A reading serves only links that have the
+/// same located textures.
 #[derive(Debug, Default)]
-pub struct GeometryStore(HashMap<PathBuf, Link>);
+pub struct GeometryStore {
+    latest: HashMap<PathBuf, Link>,
+}
 
 impl GeometryStore {
     /// Gives the link what its file holds now, or why that cannot be read. The file is read only if
@@ -47,9 +50,7 @@ impl GeometryStore {
         self.lend(link);
         if !is_fresh(link) {
             let mut sources = Sources::default();
-            let target = self
-                .read(&link.path, &link.textures, &mut sources)
-                .map_err(|error| error.to_string());
+            let target = self.read(&link.path, &link.textures, &mut sources);
             link.loaded = Some(Arc::new(Loaded { target, files: sources.files }));
             self.keep(link.clone());
         }
@@ -67,16 +68,17 @@ impl GeometryStore {
         remarks
     }
 
+    /// Remembers the link's reading of its file, if it has one.
     pub fn keep(&mut self, link: Link) {
         if link.loaded.is_some() {
-            self.0.insert(link.path.clone(), link);
+            self.latest.insert(link.path.clone(), link);
         }
     }
 
     /// Gives the link the latest reading of its file, if there is one.
     pub fn lend(&self, link: &mut Link) {
         link.loaded = self
-            .0
+            .latest
             .get(&link.path)
             .filter(|known| *known == link)
             .and_then(|known| known.loaded.clone());
@@ -104,7 +106,7 @@ impl GeometryStore {
             return Err(FileError::new(path, cause));
         }
         self.load(&mut asset.mesh.file);
-        sources.files.extend(asset.mesh.file.loaded.iter().flat_map(|it| it.files.clone()));
+        sources.files.extend(asset.mesh.file.loaded.iter().flat_map(|loaded| loaded.files.clone()));
         Ok(Target::Asset(Box::new(asset)))
     }
 }

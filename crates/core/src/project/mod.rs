@@ -51,7 +51,8 @@ pub struct Project {
     /// `None` for the built-in stand-in, with which a file outside any project runs.
     pub folder: Option<ProjectFolder>,
     pub configuration: Opened<Configuration>,
-    /// Read on first use. Some commands need no library, and others are given their own.
+    /// The library, read on first use. Some commands need no library, and others are given their
+    /// own.
     library: OnceLock<Result<Opened<Library>, FileError>>,
 }
 
@@ -76,7 +77,8 @@ impl Project {
         }
     }
 
-    /// What the paths in the project's files start from. The stand-in's are absolute.
+    /// The folder that the paths in the project's files start from. For the stand-in it is empty,
+    /// so its paths are absolute.
     pub fn root(&self) -> ProjectFolder {
         self.folder.clone().unwrap_or_else(|| ProjectFolder::at("".as_ref()))
     }
@@ -89,7 +91,8 @@ impl Project {
         self.library.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
-    /// If the library is not there, the error points at the configuration, where the remedy is.
+    /// Reads the library. If it is not there, the error points at the configuration, where the
+    /// remedy is.
     fn read_library(&self, folder: &ProjectFolder) -> Result<Opened<Library>, FileError> {
         let configuration = &self.configuration.content;
         let path = folder.resolve(&configuration.library);
@@ -119,7 +122,8 @@ impl Project {
     /// Each of the scenario `files` with its mesh, to be run with `library`, or why it cannot be read.
     /// A case is named after its file.
     pub fn cases(&self, files: Vec<PathBuf>, library: &Library) -> Vec<Result<Case, FileError>> {
-        let (library, mut geometry) = (Arc::new(library.clone()), GeometryStore::default());
+        let library = Arc::new(library.clone());
+        let mut geometry = GeometryStore::default();
         let read = |path: PathBuf| {
             Ok(Case {
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -131,7 +135,7 @@ impl Project {
         files.into_iter().map(read).collect()
     }
 
-    /// As [`Self::cases`], but of those that can be read, and each with its [`ProjectFolder::scenario_name`].
+    /// The cases of those `files` that can be read, each named by [`ProjectFolder::scenario_name`].
     fn cases_named_by_path(&self, files: Vec<PathBuf>, library: &Library) -> Vec<Case> {
         let names: Vec<String> =
             files.iter().map(|file| ProjectFolder::scenario_name(file)).collect();
@@ -139,7 +143,8 @@ impl Project {
         cases.filter_map(|(case, name)| Some(Case { name, ..case.ok()? })).collect()
     }
 
-    /// A sentence for each scenario that is made of `library`'s materials, and would fall with them in O3DE.
+    /// A warning for each scenario that is made of `library`'s materials, and would fall with them
+    /// in O3DE.
     pub fn falls_in_the_engine(&self, library: &Library, progress: &Progress) -> Vec<String> {
         let Some(folder) = &self.folder else { return Vec::new() };
         // Small projects keep their scenarios beside the configuration.
@@ -153,14 +158,15 @@ impl Project {
         falls_in_the_engine(&cases, progress)
     }
 
-    /// Renames the runs that release 0.2 has stored for scenarios in subfolders. Returns the new name
-    /// for each old one.
+    /// Renames the runs of a baseline that knows scenarios in subfolders by their files' names
+    /// alone. Returns the new name for each old one.
     pub fn rename_runs(&self, baseline: &mut Baseline) -> HashMap<String, String> {
         let Some(folder) = self.folder.as_ref().filter(|_| baseline.has_runs_named_by_file())
         else {
             return HashMap::new();
         };
-        let (files, top) = (folder.scenarios().files, folder.scenario_folder());
+        let files = folder.scenarios().files;
+        let top = folder.scenario_folder();
         if files.iter().all(|file| file.parent() == Some(&top)) {
             return HashMap::new();
         }
@@ -181,14 +187,15 @@ impl Project {
 }
 
 impl ProjectFolder {
-    /// Tells whether a scenario other than the one at `own` may be made of the material at a position of
-    /// `library`. A scenario that cannot be read may be made of anything.
+    /// Returns a test of whether the material at a position of `library` may be used by a scenario
+    /// other than the one at `own`. A scenario that cannot be read may use any material.
     pub fn shared_materials(
         &self,
         library: &Library,
         own: Option<&Path>,
     ) -> impl Fn(usize) -> bool + use<> {
-        let (mut used, mut has_unreadable) = (Vec::new(), false);
+        let mut used = Vec::new();
+        let mut has_unreadable = false;
         let mut others = self.scenarios().files;
         others.retain(|path| !own.is_some_and(|own| is_same_file(own, path)));
         for path in others {

@@ -1,3 +1,5 @@
+//! A document that has been read from a file, and the lines of the faults in it.
+
 use std::path::{Path, PathBuf};
 
 use crate::{
@@ -16,20 +18,20 @@ use crate::{
 pub struct Opened<T> {
     pub path: PathBuf,
     pub content: T,
-    /// What the reader has found. An error among them is a place where O3DE reads the file otherwise
-    /// than its author likely meant: `check` fails on it, and other commands go on.
+    /// What the reader has found. An error here marks a place where O3DE reads the file differently
+    /// from what its author likely meant. `check` fails on it, and other commands go on.
     pub diagnostics: Vec<Diagnostic>,
     /// The hash of the file just before it was read.
     pub fingerprint: Option<u64>,
     pub source: SourceText,
 }
 
-/// What a value's line can be found in.
+/// What is kept of a file in order to find the line of a value.
 #[derive(Clone, Debug)]
 pub enum SourceText {
     Ron(String),
     Xml(String),
-    /// The line of each material.
+    /// A table, with the line of each material.
     Rows(Vec<usize>),
     Other,
 }
@@ -40,79 +42,85 @@ pub fn is_table(path: &Path) -> bool {
 
 /// Reads one table or document, with no regard to the files round it.
 pub(crate) fn open_file(path: &Path) -> Result<Opened<Content>, FileError> {
-    let mut opened = if is_table(path) {
-        let Table { rows, remark } = table::read_rows(path)?;
-        let library = Library::new(rows.iter().map(MergeRow::material).collect());
-        let source = SourceText::Rows(rows.iter().map(|row| row.line).collect());
-        let gap = rows.iter().find(|row| row.values.len() < Property::ALL.len());
-        let gap = gap.map(|row| {
-            FileError::new(path, "Values that are missing take their defaults").on_line(row.line)
-        });
-        let remarks = remark.map(|remark| FileError::new(path, remark)).into_iter().chain(gap);
-        Opened {
-            diagnostics: remarks.map(Diagnostic::warning).collect(),
-            ..Opened::new(path, library.into(), source)?
-        }
+    if is_table(path) { open_table(path) } else { open_document(path) }
+}
+
+fn open_table(path: &Path) -> Result<Opened<Content>, FileError> {
+    let Table { rows, remark } = table::read_rows(path)?;
+    let library = Library::new(rows.iter().map(MergeRow::material).collect());
+    let source = SourceText::Rows(rows.iter().map(|row| row.line).collect());
+    let mut opened = Opened::new(path, library.into(), source)?;
+
+    if let Some(remark) = remark {
+        opened.warn(remark, None);
+    }
+    if let Some(row) = rows.iter().find(|row| row.values.len() < Property::ALL.len()) {
+        opened.warn("Values that are missing take their defaults", Some(row.line));
+    }
+    Ok(opened)
+}
+
+fn open_document(path: &Path) -> Result<Opened<Content>, FileError> {
+    let text = Text::read(path)?.with_line_feeds();
+    // The engine tells its three kinds of stream apart by the very first byte.
+    let bad_start = if text.has_mark {
+        Some("a byte-order mark")
+    } else if text.text.starts_with(char::is_whitespace) {
+        Some("a blank line or a space")
     } else {
-        let text = Text::read(path)?.with_line_feeds();
-        // The engine tells the three kinds of stream apart by the very first byte.
-        let start = match text.has_mark {
-            true => Some("a byte-order mark"),
-            false => {
-                text.text.starts_with(char::is_whitespace).then_some("a blank line or a space")
-            }
-        };
-        let remark = text.remark().map(|it| FileError::new(path, it));
-        let mut opened = Opened::parse(path, text.text.into_owned())?;
-        opened.diagnostics.extend(remark.map(Diagnostic::warning));
-        if let (SourceText::Xml(_), Some(start)) = (&opened.source, start) {
-            let cause = format!(
-                "O3DE cannot load a file that begins with {start}; saving it from Blastlab removes that"
-            );
-            opened.diagnostics.push(Diagnostic::error(FileError::new(path, cause).on_line(1)));
-        }
-        opened
+        None
     };
-    if let SourceText::Xml(text) = &opened.source
-        && let Some(index) = text.lines().position(|line| line.contains("<!--"))
-    {
-        let remark = "Comments are not kept when the file is saved, by Blastlab or by O3DE";
-        opened
-            .diagnostics
-            .push(Diagnostic::warning(FileError::new(path, remark).on_line(index + 1)));
+    let encoding_warning = text.remark();
+    let mut opened = Opened::parse(path, text.text.into_owned())?;
+    if let Some(warning) = encoding_warning {
+        opened.warn(warning, None);
+    }
+
+    let SourceText::Xml(xml) = &opened.source else { return Ok(opened) };
+    if let Some(start) = bad_start {
+        let cause = format!(
+            "O3DE cannot load a file that begins with {start}; saving it from Blastlab removes that"
+        );
+        opened.diagnostics.push(Diagnostic::error(FileError::new(path, cause).on_line(1)));
+    }
+    if let Some(index) = xml.lines().position(|line| line.contains("<!--")) {
+        opened.warn(
+            "Comments are not kept when the file is saved, by Blastlab or by O3DE",
+            Some(index + 1),
+        );
     }
     Ok(opened)
 }
 
 impl Opened<Content> {
+    /// Refuses too long a library, and gives an id to each material that has none.
     pub fn new(path: &Path, mut content: Content, source: SourceText) -> Result<Self, FileError> {
-        let mut remarks = Vec::new();
+        let mut diagnostics = Vec::new();
         if let Content::Library(library) = &mut content {
             if library.materials.len() > MOST_MATERIALS {
                 return Err(FileError::new(path, too_many_materials()));
             }
-            let is_the_engines = matches!(source, SourceText::Xml(_))
-                && library.origin.as_ref().is_some_and(|it| it.form == Form::Library);
+            let is_o3de_library = matches!(source, SourceText::Xml(_))
+                && library.origin.as_ref().is_some_and(|origin| origin.form == Form::Library);
             for material in library.materials.iter_mut().filter(|material| material.id.is_nil()) {
                 material.id = MaterialId::from_name(&plain_name(&material.name));
-                let remark = || {
-                    format!(
+                if is_o3de_library {
+                    let cause = format!(
                         "Material {:?} has no id, so nothing in O3DE can refer to it; saving gives it one",
                         material.name
-                    )
-                };
-                remarks.extend(is_the_engines.then(|| FileError::new(path, remark())));
+                    );
+                    diagnostics.push(Diagnostic::warning(FileError::new(path, cause)));
+                }
             }
         }
-        Ok(Self {
-            path: path.to_owned(),
-            content,
-            diagnostics: remarks.into_iter().map(Diagnostic::warning).collect(),
-            fingerprint: None,
-            source,
-        })
+        Ok(Self { path: path.to_owned(), content, diagnostics, fingerprint: None, source })
     }
 
+    fn warn(&mut self, cause: impl Into<String>, line: Option<usize>) {
+        self.diagnostics.push(Diagnostic::warning(FileError::new(&self.path, cause).on_line(line)));
+    }
+
+    /// Reads `text` in whichever format it turns out to have.
     pub fn parse(path: &Path, text: String) -> Result<Self, FileError> {
         refuse_conflict(path, &text)?;
         let start = text.trim_start();
@@ -120,9 +128,9 @@ impl Opened<Content> {
         if start.is_empty() {
             refuse("The file is empty")
         } else if start.starts_with('<') {
-            let (content, doubts) = o3de::parse(path, &text)?;
+            let (content, faults) = o3de::parse(path, &text)?;
             let mut opened = Self::new(path, content, SourceText::Xml(text))?;
-            opened.diagnostics.extend(doubts.into_iter().map(Diagnostic::error));
+            opened.diagnostics.extend(faults.into_iter().map(Diagnostic::error));
             Ok(opened)
         } else if start.starts_with('{') && text.contains("\"ObjectStream\"") {
             refuse("This is a JSON ObjectStream, which is not read; save it as XML")
@@ -130,9 +138,8 @@ impl Opened<Content> {
             Self::new(path, baseline::parse(path, &text)?.into(), SourceText::Other)
         } else if has_extension(path, "json") || start.starts_with(['[', '{']) {
             Self::new(path, snapshot::parse(path, &text)?.into(), SourceText::Other)
-        } else if [MATERIAL_EXTENSION, CONFIGURATION_EXTENSION]
-            .iter()
-            .any(|it| has_extension(path, it))
+        } else if has_extension(path, MATERIAL_EXTENSION)
+            || has_extension(path, CONFIGURATION_EXTENSION)
         {
             refuse("This is not an O3DE file: it should begin with <ObjectStream")
         } else {
@@ -140,6 +147,7 @@ impl Opened<Content> {
         }
     }
 
+    /// The same file as one kind of document, or an error if it holds another kind.
     pub fn narrow<T: FileKind>(self) -> Result<Opened<T>, FileError> {
         let Self { path, content, diagnostics, fingerprint, source } = self;
         let cause = format!(
@@ -176,13 +184,18 @@ impl Opened<Library> {
 }
 
 impl<T> Opened<T> {
-    /// Something that is part of the program. `name` stands for its path in messages.
+    /// A document that is part of the program. `name` stands for its path in messages.
     pub(crate) fn built_in(name: &str, content: T) -> Self {
-        let (diagnostics, source) = (Vec::new(), SourceText::Other);
-        Self { path: name.into(), content, diagnostics, fingerprint: None, source }
+        Self {
+            path: name.into(),
+            content,
+            diagnostics: Vec::new(),
+            fingerprint: None,
+            source: SourceText::Other,
+        }
     }
 
-    /// The same file, standing for something that was made from it and has no lines in it.
+    /// The same file with other content that was made from it. Flaws in that content get no line.
     pub fn with_content<U>(self, content: U) -> Opened<U> {
         let Self { path, diagnostics, fingerprint, .. } = self;
         Opened { path, content, diagnostics, fingerprint, source: SourceText::Other }
@@ -215,10 +228,13 @@ impl<T> Opened<T> {
         self.locate(vec![flaw]).remove(0)
     }
 
-    /// The first of `flaws`, located, as an error.
+    /// Fails with the first of `flaws`, if there is one.
     pub fn refuse(&self, mut flaws: Vec<Flaw>) -> Result<(), FileError> {
         flaws.truncate(1);
-        self.locate(flaws).pop().map_or(Ok(()), Err)
+        match self.locate(flaws).pop() {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
     }
 }
 

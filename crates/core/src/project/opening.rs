@@ -14,7 +14,7 @@ use crate::{
     project::geometry_store::{GeometryStore, is_geometry, open_geometry},
 };
 
-/// Reads anything that the product knows, but not the files that it refers to.
+/// Reads any kind of file that Blastlab knows, but not the files that it refers to.
 pub fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     undo_interrupted_save(path);
     if is_geometry(path) {
@@ -22,8 +22,8 @@ pub fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     }
     let fingerprint = fingerprint(path);
     let mut opened = if path.is_dir() {
-        let (library, doubts) = o3de::folder::read(path)?;
-        let diagnostics = doubts.into_iter().map(Diagnostic::error).collect();
+        let (library, faults) = o3de::folder::read(path)?;
+        let diagnostics = faults.into_iter().map(Diagnostic::error).collect();
         Opened { diagnostics, ..Opened::new(path, library.into(), SourceText::Other)? }
     } else {
         open_file(path)?
@@ -39,8 +39,9 @@ pub fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         if beside.exists() {
             native::read_settings(&beside, &read_text(&beside)?, configuration)?;
         }
-        let doubt = flaw.map(|flaw| opened.locate_one(flaw));
-        opened.diagnostics.extend(doubt.map(Diagnostic::error));
+        if let Some(flaw) = flaw {
+            opened.diagnostics.push(Diagnostic::error(opened.locate_one(flaw)));
+        }
     }
     Ok(Opened { fingerprint, ..opened })
 }
@@ -51,7 +52,7 @@ pub fn open_as<T: FileKind>(path: &Path) -> Result<Opened<T>, FileError> {
 }
 
 impl Opened<Content> {
-    /// Reads the mesh or the asset that it refers to.
+    /// Reads the mesh or the asset that the document refers to.
     pub fn with_links(mut self, geometry: &mut GeometryStore) -> Self {
         match &mut self.content {
             Content::Scenario(scenario) => {

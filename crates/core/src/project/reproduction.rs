@@ -11,12 +11,15 @@ use crate::{
     disk::{self, ProjectFolder, Transaction, has_extension, in_real_folder},
     document::{AssetSource, Configuration},
     formats::load_texture,
-    material::Library,
+    material::{ImagePath, Library},
     study::Case,
 };
 
-/// Adds the new project's files to the transaction. Images from outside `origin`, the case's own project,
-/// and the mesh's folders are left out. They change no number, and the user has not been asked about them.
+/// Adds the files of a new project in `folder` to the transaction. `origin` is the case's own
+/// project.
+///
+/// Images that lie outside both `origin` and the mesh's folders are left out. They change no
+/// number, and the user has not been asked about them.
 pub fn write_reproduction(
     transaction: &mut Transaction,
     folder: &Path,
@@ -43,7 +46,7 @@ pub fn write_reproduction(
         .scenario
         .materials_in(&case.library)
         .into_iter()
-        .map(|it| case.library.materials[it].clone());
+        .map(|position| case.library.materials[position].clone());
     let configuration = Configuration {
         library: "materials.ron".to_owned(),
         origin: None,
@@ -51,7 +54,10 @@ pub fn write_reproduction(
     };
     let mut library = Library::new(used.collect());
     for (number, material) in library.materials.iter_mut().enumerate() {
-        material.interior.image.take_if(|image| left_out.contains(&image.0) || !image.0.is_file());
+        material
+            .interior
+            .image
+            .take_if(|ImagePath(image)| left_out.contains(image) || !image.is_file());
         if let Some(image) = material.image_mut() {
             let copy = home
                 .join(format!("interior-{number}"))
@@ -76,8 +82,9 @@ fn copy_asset(
     files.retain(|file| file.is_file() && !left_out.contains(file));
     files.sort();
     files.dedup();
-    link.textures.retain(|_, image| files.contains(&image.0));
-    // A glTF names its buffers from where it is, so they keep their places beside it.
+    link.textures.retain(|_, ImagePath(image)| files.contains(image));
+    // A glTF names its buffers by relative paths, so the files keep their places under the nearest
+    // folder that holds them all.
     let base = link
         .path
         .ancestors()
@@ -100,7 +107,7 @@ fn copy_asset(
 /// An image is copied without its metadata, or not at all if it cannot be read.
 fn copy_file(file: &Path, copy: &Path, transaction: &mut Transaction) -> Result<(), FileError> {
     let may_have_metadata =
-        ["png", "jpg", "jpeg", "webp"].iter().any(|end| has_extension(file, end));
+        ["png", "jpg", "jpeg", "webp"].iter().any(|extension| has_extension(file, extension));
     let bytes = if may_have_metadata {
         let Ok(texture) = load_texture(file) else { return Ok(()) };
         let (_, bytes) =

@@ -1,3 +1,5 @@
+//! The sample project that is built into the program, and the files of a new project.
+
 use std::{collections::BTreeMap, fs, path::Path, sync::LazyLock};
 
 use super::{Opened, Permission, fingerprint};
@@ -23,9 +25,10 @@ const SCENARIOS: &[(&str, &str)] = &[
     ("car-rear", include_str!("../../../../assets/scenarios/car-rear.ron")),
     ("car-roof", include_str!("../../../../assets/scenarios/car-roof.ron")),
 ];
-/// The same materials, with values for the engine's rules.
+/// The starter library's materials, with values for the engine's rules.
 const ENGINE_LIBRARY: &str = include_str!("../../../../libraries/starter-o3de.ron");
-/// In place of the samples whose wind, impact or weight does too little or too much there.
+/// Replacements for the samples whose wind, impact or weight does too little or too much under the
+/// engine's rules.
 const ENGINE_SCENARIOS: &[(&str, &str)] = &[
     ("wall", include_str!("../../../../assets/o3de/scenarios/wall.ron")),
     ("tower", include_str!("../../../../assets/o3de/scenarios/tower.ron")),
@@ -56,16 +59,21 @@ impl Samples {
         Opened::parse(Path::new("built-in starter library"), LIBRARY.to_owned())?.narrow()
     }
 
-    /// The building materials of the starter library. They have ids of their own, as a project's
+    /// The building materials of the starter library. Presets have ids of their own, as a project's
     /// copies may have been changed.
     pub fn presets() -> &'static [Material] {
         static PRESETS: LazyLock<Vec<Material>> = LazyLock::new(|| {
-            let materials = Samples::library().map(|it| it.content.materials).unwrap_or_default();
-            let preset = |it: Material| Material {
-                id: MaterialId::from_name(&format!("preset {}", it.name)),
-                ..it
+            let materials =
+                Samples::library().map(|opened| opened.content.materials).unwrap_or_default();
+            let preset = |material: Material| Material {
+                id: MaterialId::from_name(&format!("preset {}", material.name)),
+                ..material
             };
-            materials.into_iter().filter(|it| it.density.is_some()).map(preset).collect()
+            materials
+                .into_iter()
+                .filter(|material| material.density.is_some())
+                .map(preset)
+                .collect()
         });
         &PRESETS
     }
@@ -94,14 +102,18 @@ impl Samples {
             RuleSet::O3de => (ENGINE_LIBRARY, ENGINE_SCENARIOS),
         };
         let mut files = vec![(project.resolve(&configuration.library), library.into())];
-        let scenarios =
-            SCENARIOS.iter().chain(replacements).filter(|_| start == Start::WithSamples);
-        for (name, text) in BTreeMap::from_iter(scenarios.copied()) {
-            let path = project.scenario_path(name);
-            let text =
-                if rules == RuleSet::O3de { fracturing(&path, text)? } else { text.to_owned() };
-            files.push((path, text.into_bytes()));
+        if start == Start::WithSamples {
+            // In the map, a replacement takes the place of the sample of the same name.
+            for (name, text) in BTreeMap::from_iter(SCENARIOS.iter().chain(replacements).copied()) {
+                let path = project.scenario_path(name);
+                let text = match rules {
+                    RuleSet::Documented => text.to_owned(),
+                    RuleSet::O3de => with_fracturing_body(&path, text)?,
+                };
+                files.push((path, text.into_bytes()));
+            }
         }
+
         let path = project.root().join(CONFIGURATION_FILE);
         let text = configuration
             .to_ron(&path)
@@ -118,7 +130,8 @@ impl ProjectFolder {
         let mut transaction = Transaction::default();
         transaction.make_folder(&self.scenario_folder());
         let configuration = self.configuration_path();
-        for path in std::iter::once(&configuration).chain(files.files.iter().map(|file| &file.0)) {
+        for path in std::iter::once(&configuration).chain(files.files.iter().map(|(path, _)| path))
+        {
             undo_interrupted_save(path);
             if fs::symlink_metadata(path).is_ok() && !permission.replaces_anything() {
                 let cause = format!("This file exists already; {}", permission.remedy());
@@ -131,8 +144,8 @@ impl ProjectFolder {
     }
 }
 
-/// The text of a sample with the one kind of body that the engine has.
-fn fracturing(path: &Path, text: &str) -> Result<String, FileError> {
+/// The text of a sample with a fracturing body, which is the only kind that the engine has.
+fn with_fracturing_body(path: &Path, text: &str) -> Result<String, FileError> {
     let mut scenario: Scenario = Opened::parse(path, text.to_owned())?.narrow()?.content;
     scenario.family.body = BodyKind::Fracturing;
     scenario.to_ron(path).map_err(|error| FileError::new(path, error.to_string()))

@@ -11,16 +11,17 @@ use crate::{
         CONFIGURATION_EXTENSION, Encoded, MATERIAL_EXTENSION, Transaction, fingerprint_of_file,
         has_extension, read_text, refuse_oversized,
     },
-    document::{AssetFile, Configuration, RuleSet, Scenario, Weapon},
+    document::{AssetFile, Configuration, Scenario, Weapon},
     formats::{
         Content, MOST_MATERIALS, Native, baseline, comments, native, o3de, table,
         too_many_materials,
     },
-    material::Library,
+    material::{Library, RuleSet},
 };
 
 impl Encoded {
-    /// Files that would stay the same are left out, so they need not be checked out.
+    /// Adds the files to the transaction. Files that would stay the same are left out, so they need
+    /// not be checked out of version control.
     pub fn add_to(self, transaction: &mut Transaction) -> Result<(), FileError> {
         for (path, bytes) in self.files {
             if fingerprint_of_file(&path) != Some(xxh3_64(&bytes)) {
@@ -36,7 +37,8 @@ impl Encoded {
     }
 }
 
-/// What a later version has written may hold more than can be seen here.
+/// Refuses to overwrite a file of a later format version, which may hold more than this release can
+/// see.
 fn refuse_newer(path: &Path) -> Result<(), FileError> {
     let text = read_text(path).unwrap_or_default();
     let newer = native::newer_version(&text)
@@ -51,7 +53,8 @@ fn refuse_newer(path: &Path) -> Result<(), FileError> {
 
 /// A document that can be saved.
 pub trait Savable: Native {
-    /// The document as the files at `path`. As RON it keeps the comments of the file at `source`.
+    /// The files that would hold the document at `path`. A RON file keeps the comments of the file
+    /// at `source`.
     fn encode_copy(&self, path: &Path, source: &Path) -> Result<Encoded, FileError> {
         as_ron(self, path, source, ".ron")
     }
@@ -61,7 +64,7 @@ pub trait Savable: Native {
         self.encode_copy(path, path)
     }
 
-    /// Saves it over whatever is at `path`.
+    /// Saves the document over whatever is at `path`.
     fn save(&self, path: &Path) -> Result<(), FileError> {
         let mut transaction = Transaction::default();
         self.encode(path)?.add_to(&mut transaction)?;
@@ -69,6 +72,8 @@ pub trait Savable: Native {
     }
 }
 
+/// `choices` are the extensions with which this kind of document can be saved, for the error
+/// message.
 fn as_ron<T: Native>(
     document: &T,
     path: &Path,
@@ -85,8 +90,13 @@ fn as_ron<T: Native>(
 
 /// `text` with the comments of the RON file at `source`, if there is one.
 fn with_comments_of(source: &Path, text: String) -> String {
-    let old = if has_extension(source, "ron") { read_text(source).ok() } else { None };
-    let Some(old) = old.filter(|old| comments::has_comments(old)) else { return text };
+    if !has_extension(source, "ron") {
+        return text;
+    }
+    let old = match read_text(source) {
+        Ok(old) if comments::has_comments(&old) => old,
+        _ => return text,
+    };
     let old_as_written = match Opened::parse(source, old.clone()).map(|opened| opened.content) {
         Ok(Content::Library(library)) => library.to_ron(source).ok(),
         Ok(Content::Scenario(scenario)) => scenario.to_ron(source).ok(),
@@ -106,11 +116,8 @@ impl Savable for Library {
         if self.materials.len() > MOST_MATERIALS {
             Err(FileError::new(path, too_many_materials()))
         } else if has_extension(path, MATERIAL_EXTENSION) {
-            o3de::materials::encode(
-                self,
-                path,
-                o3de::folder::open_materials(path).ok().map(|it| it.content),
-            )
+            let present = o3de::folder::open_materials(path).ok().map(|opened| opened.content);
+            o3de::materials::encode(self, path, present)
         } else if is_table(path) {
             Ok(table::encode(self, path))
         } else if is_a_folder(path) {
@@ -132,16 +139,17 @@ impl Savable for Configuration {
             || self.severity_bands != Default::default()
             || self.weapons() != Weapon::standard();
         match settings_beside(path).filter(|_| self.origin.is_some()) {
-            None => encoded.losses.extend(has_own_settings.then(|| {
-                "The rule set, the severity bands and the weapons are left out, as O3DE has none".to_owned()
-            })),
             Some(beside) if has_own_settings || beside.exists() => {
                 let text = native::settings_text(self)
                     .map_err(|error| FileError::new(&beside, error.to_string()))?;
                 let bytes = with_comments_of(&beside, text).into_bytes();
                 encoded.files.push((beside, bytes));
             }
-            Some(_) => {}
+            None if has_own_settings => {
+                let loss = "The rule set, the severity bands and the weapons are left out, as O3DE has none";
+                encoded.losses.push(loss.to_owned());
+            }
+            _ => {}
         }
         Ok(encoded)
     }

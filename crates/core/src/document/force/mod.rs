@@ -18,10 +18,10 @@ ForceId);
 pub struct Force {
     /// Seconds from the start of the run.
     pub time: f64,
-    /// What people and expectations call it. Several forces may share one.
+    /// The name by which people and expectations know the force. Several forces may share one.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
-    /// It stays in the list, and the run goes as if it were not there.
+    /// True if the force stays in the list, but the run goes as if it were not there.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub muted: bool,
     pub action: Action,
@@ -38,7 +38,8 @@ pub enum Action {
     Impulse(Impulse),
     Wind(Wind),
     Crash(Crash),
-    /// The project's weapon that has the force's name. A run sees what it stands for.
+    /// A shot of the project's weapon that has the force's name. A run sees the action that it
+    /// stands for.
     Weapon(Shot),
 }
 
@@ -59,7 +60,7 @@ pub struct ShockWave {
     #[serde(default)]
     pub inner_radius: f64,
     pub outer_radius: f64,
-    /// N·s for each m² of a loose chunk's cross-section.
+    /// The impulse on loose chunks, in N·s for each m² of their cross-section.
     #[serde(default)]
     pub push: f64,
 }
@@ -115,9 +116,9 @@ pub struct ImpactSpread {
 pub struct Projectile {
     pub target: DVec3,
     pub direction: DVec3,
-    /// m/s
+    /// In m/s.
     pub speed: f64,
-    /// kg
+    /// In kg.
     pub mass: f64,
     pub radius: f64,
 }
@@ -128,22 +129,24 @@ pub struct Projectile {
 pub struct Impulse {
     pub point: DVec3,
     pub direction: DVec3,
-    /// N·s
+    /// In N·s.
     pub impulse: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wind {
-    /// Where it blows to.
+    /// The direction in which the wind blows.
     pub direction: DVec3,
-    /// m/s
+    /// In m/s.
     pub speed: f64,
-    /// Seconds.
+    /// How long the wind blows, in seconds.
     pub duration: f64,
 }
 
 impl Action {
+    /// The kind of action, in words. It is also the title of a force that has no name, and
+    /// expectations store titles, so these words must not change.
     pub fn label(&self) -> &'static str {
         match self {
             Self::ShockWave(_) => "Shock wave",
@@ -156,6 +159,14 @@ impl Action {
             Self::Wind(_) => "Wind",
             Self::Crash(crash) => crash.kind.label(),
             Self::Weapon(_) => "Weapon",
+        }
+    }
+
+    /// Whether both are the same kind of action. Each kind of crash counts as a kind of its own.
+    pub(super) fn is_same_kind(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Crash(own), Self::Crash(other)) => own.kind == other.kind,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
 
@@ -185,11 +196,14 @@ impl Action {
     }
 
     pub(super) fn crossed_radii(&self) -> Option<Flaw> {
-        self.radii().filter(|[inner, outer]| inner > outer)?;
-        Some(Flaw::at("inner_radius", "The inner radius is larger than the outer one"))
+        let [inner, outer] = self.radii()?;
+        if inner > outer {
+            return Some(Flaw::at("inner_radius", "The inner radius is larger than the outer one"));
+        }
+        None
     }
 
-    /// The way that it travels, if it has one.
+    /// The direction in which the action travels, if it has one.
     pub fn direction(&self) -> Option<DVec3> {
         match *self {
             Self::Shear(Shear { direction, .. })
@@ -231,15 +245,18 @@ impl Force {
         Self { time, name: String::new(), muted: false, action }
     }
 
-    /// Its name, or else its kind.
+    /// The force's name, or else the kind of its action.
     pub fn title(&self) -> &str {
-        Some(self.name.trim()).filter(|name| !name.is_empty()).unwrap_or(self.action.label())
+        let name = self.name.trim();
+        if name.is_empty() { self.action.label() } else { name }
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
-        let mut flaws = Parameter::check_all(&self.action.clone().parameters());
-        flaws.extend(self.action.crossed_radii());
-        let flaws = flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("action")]));
-        Self::TIME.check_number(self.time).into_iter().chain(flaws).collect()
+        let mut action_flaws = Parameter::check_all(&self.action.clone().parameters());
+        action_flaws.extend(self.action.crossed_radii());
+
+        let mut flaws = Vec::from_iter(Self::TIME.check_number(self.time));
+        flaws.extend(action_flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("action")])));
+        flaws
     }
 }

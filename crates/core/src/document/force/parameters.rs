@@ -109,7 +109,7 @@ impl Crash {
 }
 
 impl Action {
-    /// Its settings, in the order of the form.
+    /// The action's settings, in the order of the form.
     pub fn parameters(&mut self) -> Vec<(Parameter, Slot<'_>)> {
         use Slot::{Direction, Number, Point};
         let corner = |key, label| point(key, label, "A corner of the blade.");

@@ -1,8 +1,8 @@
 //! What the window says of each rule set.
 
 use crate::{
-    document::{Action, RuleSet, engine_sweeps},
-    material::Property,
+    document::{Action, engine_sweeps},
+    material::{Property, RuleSet},
 };
 
 impl RuleSet {
@@ -15,24 +15,28 @@ impl RuleSet {
         }
     }
 
-    /// `documented` is what the setting says of itself.
+    /// The help for the solver's iterations. `documented` is the setting's own help, which is for
+    /// the documented rules.
     pub fn iterations_help(self, documented: &'static str) -> &'static str {
         match self {
             Self::Documented => documented,
             Self::O3de => {
-                "A budget of bond visits for each tick, so the sweeps are this divided by the bonds. One sweep always runs, even at 0.\n\
+                "A budget of bond visits for each tick, so the sweeps are this divided by the bonds. \
+                 One sweep always runs, even at 0.\n\
                  More: stress reaches its full value sooner.\n\
-                 Less: it creeps up over many ticks, so things break late. Set both stress factors to 0 to turn stress off."
+                 Less: it creeps up over many ticks, so things break late. \
+                 Set both stress factors to 0 to turn stress off."
             }
         }
     }
 
-    /// What the setting comes to on an asset with this many bonds in the solver.
+    /// What a number of iterations comes to on an asset with this many bonds in the solver.
     pub fn iterations_hint(self, iterations: u32, bonds: usize) -> String {
         match (self, engine_sweeps(iterations, bonds)) {
             (Self::Documented, _) => "0 to 50000. 0 turns stress damage off.".to_owned(),
             (Self::O3de, 1) => format!(
-                "{iterations} iterations mean a single sweep a tick on this asset's {bonds} bonds. A second takes {}.",
+                "{iterations} iterations mean a single sweep a tick on this asset's {bonds} bonds. \
+                 A second takes {}.",
                 2 * (bonds + 1)
             ),
             (Self::O3de, sweeps) => format!(
@@ -45,27 +49,32 @@ impl RuleSet {
         match (self, property) {
             (Self::Documented, _) => property.help(),
             (Self::O3de, Property::Health) => {
-                "What each bond starts with. Damage calls wear it down; stress from gravity, spin and impacts must exceed what is left of it.\n\
+                "What each bond starts with. Damage calls wear it down; \
+                 stress from gravity, spin and impacts must exceed what is left of it.\n\
                  More: survives more and harder hits, and carries more weight.\n\
                  At 0 nothing ever splits."
             }
             (Self::O3de, Property::ForceDivider) => {
-                "Divides all stress, that of the asset's own weight too. It has no effect on damage calls, except that at 0 each one's amount is 1.\n\
+                "Divides all stress, that of the asset's own weight too. \
+                 It has no effect on damage calls, except that at 0 each one's amount is 1.\n\
                  More: stands, and shrugs off impacts.\n\
                  Less: falls under its own weight."
             }
             (Self::O3de, Property::MinDamageThreshold) => {
-                "A damage call at or below this is ignored. It is compared before the falloff, and gives no protection from gravity.\n\
+                "A damage call at or below this is ignored. \
+                 It is compared before the falloff, and gives no protection from gravity.\n\
                  More: ignores weak hits.\n\
                  Less: small hits chip away."
             }
             (Self::O3de, Property::MaxDamageThreshold) => {
-                "Caps a damage call before the falloff, so the rim of a capped blast gets less too. At 0 no call does anything.\n\
+                "Caps a damage call before the falloff, so the rim of a capped blast gets less too. \
+                 At 0 no call does anything.\n\
                  More: one strong blast can break it.\n\
                  Less: it takes several hits, however strong they are."
             }
             (Self::O3de, Property::StressLinearFactor) => {
-                "The weight of a bond's solved linear impulse in its stress. Weight, spin and impacts all cause it.\n\
+                "The weight of a bond's solved linear impulse in its stress. \
+                 Weight, spin and impacts all cause it.\n\
                  More: crushes under load.\n\
                  Less: carries more. With both factors at 0 there is no stress."
             }
@@ -77,7 +86,7 @@ impl RuleSet {
         }
     }
 
-    /// Where a force does something else under these rules than its name suggests.
+    /// A warning, if the action does something else under these rules than its name suggests.
     pub fn caveat(self, action: &Action) -> Option<&'static str> {
         let caveat = match action {
             Action::ShockWave(_) => "In O3DE damage pushes nothing, so what it frees only falls.",
@@ -95,7 +104,10 @@ impl RuleSet {
                 return None;
             }
         };
-        (self == Self::O3de).then_some(caveat)
+        match self {
+            Self::Documented => None,
+            Self::O3de => Some(caveat),
+        }
     }
 
     /// The title of the load overlay's scale, and the label of its top.

@@ -40,22 +40,30 @@ pub const PERCENT: Parameter = Parameter {
 };
 
 pub(super) fn flaws(fracture: &Fracture) -> Vec<Flaw> {
-    let percents = fracture.parts.values().filter_map(|it| match *it {
+    let mut flaws = Vec::new();
+    flaws.extend(CHUNKS.check_number(fracture.chunks.into()));
+    let mut focus = fracture.focus;
+    flaws.extend(FOCUS.check(&Slot::Point(&mut focus)));
+    flaws.extend(LEVELS.check_number(fracture.levels.into()));
+    let most = Fracture::MOST_LARGE_CHUNKS;
+    if fracture.levels > 1 && fracture.chunks > most {
+        flaws.push(Flaw::at(
+            "chunks",
+            format!("With two levels there can be up to {most} large chunks"),
+        ));
+    }
+
+    let percents = fracture.parts.values().filter_map(|cut| match *cut {
         PartCut::Cut { percent, .. } => percent,
         PartCut::Whole | PartCut::Unbreakable => None,
     });
-    let (most, asked) = (Fracture::MOST_LARGE_CHUNKS, percents.clone().sum::<f64>());
-    let flaws = [
-        CHUNKS.check_number(fracture.chunks.into()),
-        FOCUS.check(&Slot::Point(&mut { fracture.focus })),
-        LEVELS.check_number(fracture.levels.into()),
-        (fracture.levels > 1 && fracture.chunks > most).then(|| {
-            Flaw::at("chunks", format!("With two levels there can be up to {most} large chunks"))
-        }),
-        percents.filter_map(|it| PERCENT.check_number(it)).next(),
-        (asked > 100.001).then(|| {
-            Flaw::at("parts", format!("The parts' shares add up to {asked} %; the most is 100"))
-        }),
-    ];
-    flaws.into_iter().flatten().collect()
+    flaws.extend(percents.clone().find_map(|percent| PERCENT.check_number(percent)));
+    let total: f64 = percents.sum();
+    if total > 100.001 {
+        flaws.push(Flaw::at(
+            "parts",
+            format!("The parts' shares add up to {total} %; the most is 100"),
+        ));
+    }
+    flaws
 }

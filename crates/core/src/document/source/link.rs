@@ -1,3 +1,5 @@
+//! A document's reference to another file, together with what has been read from that file.
+
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -6,28 +8,34 @@ use std::{
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{disk::Stamp, material::ImagePath};
+use crate::{diagnostic::FileError, disk::Stamp, material::ImagePath};
 
-/// The images that the user has chosen for a mesh's textures, by the names that the mesh has for those.
+/// The images that the user has chosen for a mesh's textures, by the names that the mesh gives
+/// those textures.
 pub type LocatedTextures = BTreeMap<String, ImagePath>;
 
 /// The outcome of reading a linked file.
 #[derive(Debug)]
 pub struct Loaded<T> {
-    pub target: Result<T, String>,
-    /// Every file that was looked at, as it was then.
+    pub target: Result<T, FileError>,
+    /// Every file that was looked at, with the stamp that it had then.
     pub files: Vec<(PathBuf, Stamp)>,
 }
 
-/// A file that a document refers to. Only the paths are saved and compared, so a file that is
-/// exported again is no edit to the document.
+/// A file that a document refers to.
+///
+/// A link has two halves. `path` and `textures` are the user's choice: they are saved, compared and
+/// undone with the document. `loaded` is only a cache of the file's content. It rides in the link
+/// so that a scenario can be run or sent to another thread on its own. Equality ignores it, so
+/// reading a file, or exporting it again, is no edit to the document. [`Recipe`](super::Recipe) is
+/// the type to compare where the content matters.
 #[derive(Debug)]
 pub struct Link<T> {
-    /// Absolute in memory; in a document's file it is relative to that file.
+    /// The file's path. It is absolute in memory, and relative in a document's file.
     pub path: PathBuf,
-    /// For a mesh. They change what is read, so they are part of the link.
+    /// The located textures of a mesh. They change what is read, so they are part of the link.
     pub textures: LocatedTextures,
-    /// `None` until the file has been read.
+    /// What was read from the file. `None` until a `GeometryStore` has loaded the link.
     pub loaded: Option<Arc<Loaded<T>>>,
 }
 
@@ -37,21 +45,25 @@ impl<T> Link<T> {
         Self { path, textures: LocatedTextures::new(), loaded: None }
     }
 
-    /// Every path that is saved with it.
+    /// Every path that is saved with the link.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        std::iter::once(&mut self.path).chain(self.textures.values_mut().map(|image| &mut image.0))
+        std::iter::once(&mut self.path)
+            .chain(self.textures.values_mut().map(|ImagePath(image)| image))
     }
 
+    /// What the file holds, or a message that says why that is not known.
     pub fn target(&self) -> Result<&T, String> {
         let loaded =
             self.loaded.as_ref().ok_or_else(|| format!("{} has not been read yet", self.name()))?;
-        loaded.target.as_ref().map_err(Clone::clone)
+        loaded.target.as_ref().map_err(FileError::to_string)
     }
 
+    /// The file's name, without its folder.
     pub fn name(&self) -> String {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Every file that was looked at in reading the link.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.loaded.iter().flat_map(|loaded| &loaded.files).map(|(path, _)| path.as_path())
     }
@@ -67,6 +79,7 @@ impl<T> Clone for Link<T> {
     }
 }
 
+/// Compares only what the document saves, and not what has been read.
 impl<T> PartialEq for Link<T> {
     fn eq(&self, other: &Self) -> bool {
         self.path == other.path && self.textures == other.textures

@@ -1,7 +1,12 @@
+//! An asset that is cut from a mesh: its file, its import settings and its fracture settings.
+
 use blastlab_geometry::{Anchors, Asset, Fracture, Import, Mesh, Progress};
 use serde::{Deserialize, Serialize};
 
-use super::link::{self, LocatedTextures};
+use super::{
+    fracture_settings,
+    link::{self, LocatedTextures},
+};
 use crate::{
     document::{Flaw, Parameter, Step},
     figures::rounded,
@@ -66,7 +71,8 @@ impl MeshAsset {
         unit: "m",
         range: 0.001..=10_000.0,
         step: 0.02,
-        help: "The real size. Files often have the wrong units, or none; compare it with the figure, which is 1.8 m tall.",
+        help: "The real size. Files often have the wrong units, or none; compare it with the \
+               figure, which is 1.8 m tall.",
     };
     pub const THICKNESS: Parameter = Parameter {
         key: "thickness",
@@ -84,7 +90,7 @@ impl MeshAsset {
         step: 0.002,
         ..Self::THICKNESS
     };
-    /// As shares of the longest side.
+    /// The range of the walls' thickness, as shares of the longest side.
     const HOLLOW_SHARES: std::ops::RangeInclusive<f64> = 1e-4..=0.5;
     pub const BOND_DISTANCE: Parameter = Parameter {
         key: "bond_distance",
@@ -95,6 +101,7 @@ impl MeshAsset {
         ..Self::THICKNESS
     };
 
+    /// The mesh with the parts that the import settings give it, or why the file yields none.
     pub fn mesh(&self) -> Result<&Mesh, Flaw> {
         match self.file.target().map_err(|cause| Flaw::at("file", cause))? {
             Target::Mesh(mesh) => Ok(self.import.view_of(mesh)),
@@ -114,59 +121,87 @@ impl MeshAsset {
 
     /// The flaws of the settings, and of the file once it has been read.
     pub fn flaws(&self) -> Vec<Flaw> {
-        let Import { size, up, front, thickness, hollow, bond_distance, .. } = self.import;
-        let mut flaws: Vec<Flaw> =
-            size.and_then(|it| Self::SIZE.check_number(it)).into_iter().collect();
-        flaws.extend(thickness.and_then(|it| Self::THICKNESS.check_number(it)));
-        flaws.extend(hollow.and_then(|it| Self::HOLLOW.check_number(it)));
-        flaws.extend(bond_distance.and_then(|it| Self::BOND_DISTANCE.check_number(it)));
-        if up.zip(front).is_some_and(|(up, front)| !up.is_across(front)) {
-            flaws.push(Flaw::at("front", "The front must be at a right angle to the up axis"));
+        let mut flaws = Vec::new();
+        if self.file.loaded.is_some() {
+            flaws.extend(self.mesh().err());
         }
-        if let (Ok(mesh), true) = (self.mesh(), flaws.is_empty()) {
-            let longest = self.import.size_of(mesh).max_element();
-            if !mesh.parts.iter().any(|part| self.import.keeps(part)) {
-                flaws.push(Flaw::at("leave_out", "Every part of the mesh is left out"));
-            } else if size.is_none() && !Self::SIZE.range.contains(&longest) {
-                flaws.push(Flaw::at(
-                    "size",
-                    format!(
-                        "In its file's units the mesh is {longest:e} m long; set its real size"
-                    ),
-                ));
-            } else if thickness
-                .is_some_and(|it| !(Import::THINNEST..=1.0).contains(&(it / longest)))
-            {
-                let [least, most] = [Import::THINNEST * longest, longest].map(|it| rounded(it, 3));
-                flaws.push(Flaw::at(
-                    "thickness",
-                    format!("At this size the sheets must be from {least} to {most} m thick"),
-                ));
-            } else if hollow.is_some_and(|it| !Self::HOLLOW_SHARES.contains(&(it / longest))) {
-                let [least, most] = [Self::HOLLOW_SHARES.start(), Self::HOLLOW_SHARES.end()]
-                    .map(|it| rounded(it * longest, 3));
-                flaws.push(Flaw::at(
-                    "hollow",
-                    format!("At this size the walls must be from {least} to {most} m thick"),
-                ));
-            } else if bond_distance.is_some_and(|it| it > longest / 10.0) {
-                let most = rounded(longest / 10.0, 3);
-                flaws.push(Flaw::at(
-                    "bond_distance",
-                    format!("At this size a bond can span up to {most} m"),
-                ));
-            }
+        for flaw in self.import_flaws() {
+            flaws.push(flaw.inside(&[Step::Key("import")]));
         }
-        let flaws = flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("import")]));
-        let fracture = super::fracture_settings::flaws(&self.fracture)
-            .into_iter()
-            .map(|flaw| flaw.inside(&[Step::Key("fracture")]));
-        let unreadable = self.mesh().err().filter(|_| self.file.loaded.is_some());
-        unreadable.into_iter().chain(flaws).chain(fracture).collect()
+        for flaw in fracture_settings::flaws(&self.fracture) {
+            flaws.push(flaw.inside(&[Step::Key("fracture")]));
+        }
+        flaws
     }
 
+    fn import_flaws(&self) -> Vec<Flaw> {
+        let import = &self.import;
+        let mut flaws = Vec::new();
+        for (parameter, setting) in [
+            (Self::SIZE, import.size),
+            (Self::THICKNESS, import.thickness),
+            (Self::HOLLOW, import.hollow),
+            (Self::BOND_DISTANCE, import.bond_distance),
+        ] {
+            if let Some(value) = setting {
+                flaws.extend(parameter.check_number(value));
+            }
+        }
+        if let (Some(up), Some(front)) = (import.up, import.front)
+            && !up.is_across(front)
+        {
+            flaws.push(Flaw::at("front", "The front must be at a right angle to the up axis"));
+        }
+        if flaws.is_empty()
+            && let Ok(mesh) = self.mesh()
+        {
+            flaws.extend(self.import_flaw_for(mesh));
+        }
+        flaws
+    }
+
+    /// The first import setting that is within its range, but does not suit this mesh.
+    fn import_flaw_for(&self, mesh: &Mesh) -> Option<Flaw> {
+        let import = &self.import;
+        if !mesh.parts.iter().any(|part| import.keeps(part)) {
+            return Some(Flaw::at("leave_out", "Every part of the mesh is left out"));
+        }
+
+        let longest = import.size_of(mesh).max_element();
+        if import.size.is_none() && !Self::SIZE.range.contains(&longest) {
+            let cause =
+                format!("In its file's units the mesh is {longest:e} m long; set its real size");
+            return Some(Flaw::at("size", cause));
+        }
+        if let Some(thickness) = import.thickness
+            && !(Import::THINNEST..=1.0).contains(&(thickness / longest))
+        {
+            let least = rounded(Import::THINNEST * longest, 3);
+            let most = rounded(longest, 3);
+            let cause = format!("At this size the sheets must be from {least} to {most} m thick");
+            return Some(Flaw::at("thickness", cause));
+        }
+        if let Some(hollow) = import.hollow
+            && !Self::HOLLOW_SHARES.contains(&(hollow / longest))
+        {
+            let least = rounded(Self::HOLLOW_SHARES.start() * longest, 3);
+            let most = rounded(Self::HOLLOW_SHARES.end() * longest, 3);
+            let cause = format!("At this size the walls must be from {least} to {most} m thick");
+            return Some(Flaw::at("hollow", cause));
+        }
+        if import.bond_distance.is_some_and(|distance| distance > longest / 10.0) {
+            let cause =
+                format!("At this size a bond can span up to {} m", rounded(longest / 10.0, 3));
+            return Some(Flaw::at("bond_distance", cause));
+        }
+        None
+    }
+
+    /// Fractures the mesh, and anchors the asset at its base.
     pub fn build(&self, seed: u64, progress: &Progress) -> Result<Asset, Flaw> {
-        self.flaws().into_iter().next().map_or(Ok(()), Err)?;
+        if let Some(flaw) = self.flaws().into_iter().next() {
+            return Err(flaw);
+        }
         let asset = self.fracture.of_mesh(self.mesh()?, &self.import, seed, progress);
         let asset = asset.map_err(|error| Flaw::at("file", error.to_string()))?;
         Ok(Anchors::base().apply(&asset))

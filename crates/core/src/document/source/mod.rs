@@ -4,16 +4,21 @@ pub mod fracture_settings;
 mod link;
 mod mesh_asset;
 
+use std::path::PathBuf;
+
 use blastlab_geometry::{Asset, Authored, BuiltIn, Fracture, Import, PartId, Pattern, Progress};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Flaw, Parameter, Slot};
+use crate::disk::Stamp;
 
 pub use mesh_asset::{AssetFile, Link, MeshAsset, Target};
 
 pub(crate) use link::LocatedTextures;
 pub(crate) use mesh_asset::Loaded;
 
+/// What an asset is made from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum AssetSource {
@@ -35,7 +40,8 @@ impl AssetSource {
         help: "Length (X), depth (Y) and height (Z).",
     };
 
-    /// The source for a file that has been read. A mesh is cut as `former` is, if that is a mesh too.
+    /// The source for a file that has been read. If both the file and `former` are meshes, the new
+    /// one keeps the former's import and fracture settings.
     pub fn of_file(file: Link, former: &Self) -> Self {
         const USUAL_CHUNKS: u32 = 150;
         match (file.target(), former) {
@@ -43,7 +49,7 @@ impl AssetSource {
                 Self::Mesh(MeshAsset { file, ..former.clone() })
             }
             (Ok(Target::Mesh(mesh)), _) => {
-                let chunks = mesh.piece_count().map_or(USUAL_CHUNKS, |it| it as u32);
+                let chunks = mesh.piece_count().map_or(USUAL_CHUNKS, |pieces| pieces as u32);
                 let fracture = Fracture::new(Pattern::Voronoi, chunks);
                 Self::Mesh(MeshAsset { file, import: Import::default(), fracture })
             }
@@ -51,10 +57,10 @@ impl AssetSource {
         }
     }
 
-    /// That of its file or its shape.
+    /// The name of the source's file or shape.
     pub fn name(&self) -> String {
         match self {
-            Self::BuiltIn(it) => it.shape.label().to_owned(),
+            Self::BuiltIn(built_in) => built_in.shape.label().to_owned(),
             Self::Mesh(MeshAsset { file, .. }) | Self::File { file } => file.name(),
         }
     }
@@ -73,7 +79,7 @@ impl AssetSource {
         }
     }
 
-    /// Whether its chunks come as they are in its file, so that no seed changes them.
+    /// Whether the chunks come as they are in the file, so that no seed changes them.
     pub fn is_authored(&self) -> bool {
         matches!(self.link().map(Link::target), Some(Ok(Target::Fractured(..))))
     }
@@ -86,7 +92,7 @@ impl AssetSource {
         }
     }
 
-    /// The mesh that it is cut from, directly or by way of an asset file.
+    /// The mesh that the asset is cut from, directly or by way of an asset file.
     pub fn mesh_asset(&self) -> Option<&MeshAsset> {
         match (self, self.link()?.target()) {
             (Self::Mesh(asset), _) => Some(asset),
@@ -95,10 +101,13 @@ impl AssetSource {
         }
     }
 
-    /// By part id. There are none while a file cannot be read.
+    /// The names of the asset's parts, indexed by [`PartId`]. There are none while its file cannot
+    /// be read.
     pub fn part_names(&self) -> Vec<&str> {
         match self {
-            Self::BuiltIn(recipe) => recipe.shape.parts().iter().map(|part| part.name).collect(),
+            Self::BuiltIn(built_in) => {
+                built_in.shape.parts().iter().map(|part| part.name).collect()
+            }
             Self::File { file } if let Ok(Target::Fractured(_, parts)) = file.target() => {
                 parts.iter().map(String::as_str).collect()
             }
@@ -133,7 +142,7 @@ impl AssetSource {
         }
     }
 
-    /// How it is cut, if that is up to the scenario.
+    /// The fracture settings. `None` if they are in a file, and not up to the scenario.
     pub fn fracture(&self) -> Option<Fracture> {
         match self {
             Self::BuiltIn(shape) => Some(shape.fracture()),
@@ -145,58 +154,59 @@ impl AssetSource {
     pub fn set_fracture(&mut self, fracture: Fracture) {
         match self {
             Self::BuiltIn(shape) => {
-                Fracture {
-                    pattern: shape.pattern,
-                    chunks: shape.chunks,
-                    focus: shape.focus,
-                    levels: shape.levels,
-                    ..
-                } = fracture;
+                shape.pattern = fracture.pattern;
+                shape.chunks = fracture.chunks;
+                shape.focus = fracture.focus;
+                shape.levels = fracture.levels;
             }
             Self::Mesh(asset) => asset.fracture = fracture,
             Self::File { .. } => {}
         }
     }
 
-    /// How many chunks are asked for, if that is up to the scenario.
+    /// How many chunks are asked for. `None` for an asset that is fractured already.
     pub fn wanted_chunks(&self) -> Option<u32> {
         match self {
-            Self::BuiltIn(recipe) => Some(recipe.chunks),
+            Self::BuiltIn(built_in) => Some(built_in.chunks),
             _ => Some(self.mesh_asset()?.fracture.chunks),
         }
     }
 
     pub(super) fn flaws(&self) -> Vec<Flaw> {
         match self {
-            Self::BuiltIn(recipe) => {
-                let size = Self::SIZE.check(&Slot::Point(&mut { recipe.size }));
-                let is_slender =
-                    recipe.size.max_element() > BuiltIn::MOST_SLENDER * recipe.size.min_element();
-                let cause = || {
-                    format!(
-                        "The longest side is more than {} times the shortest",
-                        BuiltIn::MOST_SLENDER
-                    )
-                };
-                let size = size.or_else(|| is_slender.then(|| Flaw::at("size", cause())));
-                size.into_iter().chain(fracture_settings::flaws(&recipe.fracture())).collect()
+            Self::BuiltIn(built_in) => {
+                let mut flaws = Vec::from_iter(Self::size_flaw(built_in.size));
+                flaws.extend(fracture_settings::flaws(&built_in.fracture()));
+                flaws
             }
             Self::Mesh(asset) => asset.flaws(),
-            Self::File { file } if file.loaded.is_none() => Vec::new(),
-            Self::File { file } => {
-                let cause = match file.target() {
-                    Ok(Target::Mesh(_)) => {
-                        Some(format!("{} is a mesh; refer to it with `Mesh`", file.name()))
-                    }
-                    Ok(Target::Asset(asset)) => {
-                        asset.mesh.flaws().pop().map(|flaw| format!("{}: {flaw}", file.name()))
-                    }
-                    Ok(Target::Fractured(..)) => None,
-                    Err(cause) => Some(cause),
-                };
-                cause.map(|cause| Flaw::at("file", cause)).into_iter().collect()
-            }
+            Self::File { file } => Vec::from_iter(Self::file_flaw(file)),
         }
+    }
+
+    fn size_flaw(mut size: DVec3) -> Option<Flaw> {
+        if let Some(flaw) = Self::SIZE.check(&Slot::Point(&mut size)) {
+            return Some(flaw);
+        }
+        if size.max_element() > BuiltIn::MOST_SLENDER * size.min_element() {
+            let cause = format!(
+                "The longest side is more than {} times the shortest",
+                BuiltIn::MOST_SLENDER
+            );
+            return Some(Flaw::at("size", cause));
+        }
+        None
+    }
+
+    /// What is wrong with the file of a [`Self::File`]. Nothing is, until it has been read.
+    fn file_flaw(file: &Link) -> Option<Flaw> {
+        let cause = match &file.loaded.as_ref()?.target {
+            Ok(Target::Mesh(_)) => format!("{} is a mesh; refer to it with `Mesh`", file.name()),
+            Ok(Target::Asset(asset)) => format!("{}: {}", file.name(), asset.mesh.flaws().pop()?),
+            Ok(Target::Fractured(..)) => return None,
+            Err(error) => error.to_string(),
+        };
+        Some(Flaw::at("file", cause))
     }
 }
 
@@ -210,7 +220,9 @@ pub struct Recipe {
 impl Recipe {
     /// Fractures the asset, with the anchors that it comes with, or says why it cannot be.
     pub fn build(&self, progress: &Progress) -> Result<Asset, Flaw> {
-        self.source.flaws().into_iter().next().map_or(Ok(()), Err)?;
+        if let Some(flaw) = self.source.flaws().into_iter().next() {
+            return Err(flaw);
+        }
         match &self.source {
             AssetSource::BuiltIn(shape) => shape
                 .build(self.seed, progress)
@@ -225,12 +237,16 @@ impl Recipe {
             }
         }
     }
+
+    /// The files that the source was read from, each with the stamp that it had then.
+    fn files(&self) -> Option<&[(PathBuf, Stamp)]> {
+        Some(&self.source.link()?.loaded.as_ref()?.files)
+    }
 }
 
 impl PartialEq for Recipe {
-    /// Unlike documents, recipes differ once a file of theirs has changed.
+    /// Unlike documents, recipes differ once one of their files has changed.
     fn eq(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|it| Some(&it.source.link()?.loaded.as_ref()?.files));
-        (&self.source, self.seed, own) == (&other.source, other.seed, others)
+        self.source == other.source && self.seed == other.seed && self.files() == other.files()
     }
 }

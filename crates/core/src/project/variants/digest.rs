@@ -1,12 +1,12 @@
-//! Short stand-ins for what a variant depends on. They are saved, so what goes into them must stay
-//! the same from release to release.
+//! Hashes of what a variant depends on. They are saved, so what goes into them must stay the same
+//! from release to release.
 
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    document::{AssetSource, Link, RuleSet, Scenario, Target},
-    material::{Library, Material, Reference},
+    document::{AssetSource, Link, Scenario, Target},
+    material::{Library, Material, Reference, RuleSet},
     study::Case,
 };
 
@@ -14,12 +14,14 @@ fn digest(value: &Value) -> String {
     format!("{:016x}", xxh3_64(value.to_string().as_bytes()))
 }
 
+/// The digest of a material's six properties.
 pub(super) fn of_values(material: &Material) -> String {
     digest(&material.values().map(f32::to_bits).into())
 }
 
-/// Of all in a reference scenario that decides its outcome, but for the content of its mesh, which is
-/// too slow to read at each edit. `like` is the reference itself.
+/// The digest of all in a reference scenario that decides its outcome. The content of its mesh is
+/// left out, as that is too slow to read at each edit. `like` is the reference that names this
+/// scenario.
 pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Reference) -> String {
     let mut family = scenario.family.clone();
     if let Some(link) = family.asset.link_mut() {
@@ -42,8 +44,9 @@ pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Refere
     digest(&json!([family, parts, forces, scenario.self_weight, scenario.duration]))
 }
 
-/// It leaves out the seed, as a fit is for all of them, and the paths of files, which may move.
-/// `None` while the asset's file cannot be read.
+/// The digest of all in the case's asset that decides its loads, or `None` while the asset's file
+/// cannot be read. The seed is left out, as a fit holds for all seeds, and so are paths, as files
+/// may move.
 pub(super) fn of_asset(case: &Case) -> Option<String> {
     let family = &case.scenario.family;
     let shape = match (&family.asset, family.asset.mesh_asset()) {
@@ -53,15 +56,17 @@ pub(super) fn of_asset(case: &Case) -> Option<String> {
         }
         (source, None) => match source.link()?.target().ok()? {
             Target::Fractured(asset, _) => {
-                asset.bonds().iter().map(|it| json!([it.centroid, it.area])).collect()
+                asset.bonds().iter().map(|bond| json!([bond.centroid, bond.area])).collect()
             }
             _ => return None,
         },
     };
-    let densities = Vec::from_iter(family.kept_parts().iter().map(|it| it.density));
+    let densities = Vec::from_iter(family.kept_parts().iter().map(|part| part.density));
     // Only the engine's loads depend on how far its solver gets.
-    let iterations =
-        (case.rules() == RuleSet::O3de).then_some(case.configuration.stress_solver_iterations);
+    let iterations = match case.rules() {
+        RuleSet::O3de => Some(case.configuration.stress_solver_iterations),
+        RuleSet::Documented => None,
+    };
     Some(digest(&json!([
         shape,
         family.anchoring(),

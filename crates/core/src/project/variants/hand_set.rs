@@ -6,7 +6,7 @@ use super::{digest, parent_of};
 use crate::material::{Library, Material, Property, Reference, Variant};
 
 /// The properties of a variant that a refit must keep. A plain material has none.
-pub(crate) fn hand_set_properties(material: &Material, library: &Library) -> Vec<Property> {
+pub(super) fn hand_set_properties(material: &Material, library: &Library) -> Vec<Property> {
     let Some(variant) = &material.variant else { return Vec::new() };
     let fitted = fitted_values(material, variant, library);
     let mut properties = Vec::new();
@@ -24,7 +24,8 @@ pub(crate) fn hand_set_properties(material: &Material, library: &Library) -> Vec
 /// and the variant stays up to date.
 pub fn note_hand_edits(before: &Library, after: &mut Library) {
     for position in 0..before.materials.len().min(after.materials.len()) {
-        let (old, new) = (&before.materials[position], &after.materials[position]);
+        let old = &before.materials[position];
+        let new = &after.materials[position];
         let Some(variant) = old.variant.as_deref() else { continue };
         // A fit brings a record of its own.
         if old.id != new.id || old.variant != new.variant || old.behaves_like(new) {

@@ -11,12 +11,10 @@ pub use refit::{Renewal, refit_all};
 
 use crate::{
     disk::ProjectFolder,
-    document::RuleSet,
-    material::{Library, Material, Reference},
+    material::{Library, Material, Reference, RuleSet},
     project::Samples,
     study::Case,
 };
-pub(crate) use hand_set::hand_set_properties;
 
 /// What has changed since a variant was fitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,26 +29,28 @@ pub enum Outdated {
     Reference,
 }
 
-/// `None` for a plain material, and for a variant whose parent has been deleted.
+/// The material or preset that a variant was fitted from. `None` for a plain material, and for a
+/// variant whose parent has been deleted.
 pub fn parent_of<'a>(material: &Material, library: &'a Library) -> Option<&'a Material> {
     let id = material.variant.as_ref()?.parent;
-    library.by_id(id).or_else(|| Samples::presets().iter().find(|it| it.id == id))
+    library.by_id(id).or_else(|| Samples::presets().iter().find(|preset| preset.id == id))
 }
 
 /// What the variants on the case's asset were fitted like, if it has any.
 pub fn reference_of(case: &Case) -> Option<Reference> {
     let mut used = case.scenario.materials_in(&case.library).into_iter();
-    used.find_map(|it| Some(case.library.materials[it].variant.as_ref()?.like.clone()))
+    used.find_map(|position| Some(case.library.materials[position].variant.as_ref()?.like.clone()))
 }
 
 /// Why a variant is out of date whatever it is put on.
 pub fn outdated(material: &Material, library: &Library, rules: RuleSet) -> Option<Outdated> {
     let variant = material.variant.as_ref()?;
-    if parent_of(material, library).is_some_and(|it| digest::of_values(it) != variant.parent_digest)
+    if parent_of(material, library)
+        .is_some_and(|parent| digest::of_values(parent) != variant.parent_digest)
     {
         return Some(Outdated::Parent);
     }
-    (variant.rules != rules).then_some(Outdated::Rules(variant.rules))
+    if variant.rules != rules { Some(Outdated::Rules(variant.rules)) } else { None }
 }
 
 /// The variants on the case's asset that are out of date for it, by their positions in the library.
@@ -66,7 +66,7 @@ pub fn outdated_in(case: &Case, project: &ProjectFolder) -> Vec<(usize, Outdated
         // A reference that cannot be read gives no reason to fit again.
         let former = variant.reference_digest.as_ref()?;
         let now = plan::reference_digest(&variant.like, case, project)?;
-        (now != *former).then_some(Outdated::Reference)
+        if now != *former { Some(Outdated::Reference) } else { None }
     };
     let mut found = Vec::new();
     for position in case.scenario.materials_in(&case.library) {

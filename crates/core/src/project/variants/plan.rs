@@ -2,26 +2,31 @@
 
 use std::sync::Arc;
 
-use blastlab_geometry::Progress;
+use blastlab_geometry::{Fracture, Progress};
 
-use super::{digest, hand_set::former_parent, hand_set_properties, parent_of};
+use super::{
+    digest,
+    hand_set::{former_parent, hand_set_properties},
+    parent_of,
+};
 use crate::{
     diagnostic::FileError,
     disk::{ProjectFolder, is_same_file},
     document::{MaterialRef, Scenario},
-    material::{Library, Material, MaterialId, Reference, Variant},
+    material::{Library, Material, MaterialId, Reference, RuleSet, Variant},
     project::{GeometryStore, Project, open_as},
     sim::SetupError,
     study::{Case, Fit, Fitted, Refit},
 };
 
+/// A fit that is ready to run.
 pub struct Plan {
-    /// With the rules to fit for.
+    /// The scenario to fit, with the rules to fit for.
     pub case: Case,
     like: Reference,
-    /// What `like` stands for, unless that is a specimen.
+    /// The case that `like` stands for. `None` for a specimen.
     reference: Option<Case>,
-    /// What the variants remember of the reference, if that is a file.
+    /// The digest that the variants are to remember of the reference, if that is a file.
     reference_digest: Option<String>,
     hand_set: HandSet,
 }
@@ -37,28 +42,17 @@ pub enum HandSet {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Planned {
     pub fitted: Fitted,
-    /// By material of `fitted`.
+    /// The record for each of the materials of `fitted`, in their order.
     variants: Vec<Variant>,
 }
 
 impl Plan {
-    /// Reads the reference, if it is a file.
+    /// Plans a fit of `case` to the reference `like`, which is read if it is a file.
     pub fn new(case: Case, like: Reference, project: &ProjectFolder) -> Result<Self, FileError> {
         let reference = match &like {
             Reference::Specimen => None,
             Reference::Itself { fracture, rules } => {
-                let mut former =
-                    Case { scenario: case.scenario.with_own_fracture(), ..case.clone() };
-                former.configuration.rules = *rules;
-                fracture
-                    .iter()
-                    .for_each(|it| former.scenario.family.asset.set_fracture(it.clone()));
-                for position in case.scenario.materials_in(&case.library) {
-                    let origin = origin_of(&case.library.materials[position], &case.library);
-                    let material = &mut Arc::make_mut(&mut former.library).materials[position];
-                    *material = material.with_values_of(&origin);
-                }
-                Some(former)
+                Some(former_case(&case, fracture.as_ref(), *rules))
             }
             Reference::Scenario { file, rules } => {
                 let mut other = scenario_at(file, &case, project)?;
@@ -73,7 +67,7 @@ impl Plan {
         Ok(Self::with_reference(case, like, reference, project))
     }
 
-    /// For a caller that has made the case which `like` stands for.
+    /// As [`Self::new`], for a caller that has already made the case which `like` stands for.
     pub fn with_reference(
         case: Case,
         like: Reference,
@@ -112,8 +106,8 @@ impl Plan {
         Ok(Planned { fitted, variants })
     }
 
-    /// The library, with the fitted values that format version 2 does not record. Where only the parent
-    /// has changed, fitting the former parent again gives them.
+    /// The case's library, with the fitted values filled in for variants that do not record them.
+    /// Where only the parent has changed, fitting the former parent again gives those values.
     fn with_former_fits(&self, progress: &Progress) -> Result<Library, SetupError> {
         /// Another seed moves a fitted value by a few per cent.
         const SAME_FIT: f32 = 0.05;
@@ -122,7 +116,8 @@ impl Plan {
         if self.hand_set == HandSet::Replace || matches!(self.like, Reference::Scenario { .. }) {
             return Ok(library);
         }
-        let (mut former_library, mut unrecorded) = (library.clone(), Vec::new());
+        let mut former_library = library.clone();
+        let mut unrecorded = Vec::new();
         for position in self.case.scenario.materials_in(&library) {
             let material = &library.materials[position];
             if let Some(variant) = material.variant.as_deref()
@@ -147,7 +142,8 @@ impl Plan {
         };
         let fitted = plan.treating(HandSet::Replace).run(&progress.silent())?.fitted;
         for refit in fitted.materials.iter().filter(|refit| unrecorded.contains(&refit.position)) {
-            let (mut values, own) = (refit.new.values(), refit.old.values());
+            let mut values = refit.new.values();
+            let own = refit.old.values();
             for ((value, own), inherited) in values.iter_mut().zip(own).zip(refit.origin.values()) {
                 if *value != inherited && (*value - own).abs() <= SAME_FIT * own {
                     *value = own;
@@ -173,8 +169,8 @@ impl Plan {
         }
     }
 
-    /// A new material for the library of `case`: `preset`, fitted to the asset as that will be once
-    /// it is made of it.
+    /// A new material for the library of `case`: `preset`, fitted to the asset as it will be once
+    /// it is made of that preset.
     pub fn preset(
         preset: &Material,
         case: &Case,
@@ -193,7 +189,7 @@ impl Plan {
             .fit(&plan.case.library, progress)
             .estimate()?
             .pop()
-            .map_or_else(|| preset.clone(), |it| it.new);
+            .map_or_else(|| preset.clone(), |refit| refit.new);
         let name = match case.library.by_name(&preset.name) {
             Some(_) => variant_name(preset, &case.name, &case.library),
             None => preset.name.clone(),
@@ -203,7 +199,22 @@ impl Plan {
     }
 }
 
-/// A variant whose parent is gone starts from its own values.
+/// `case` as it was before its fit: with that cut and those rules, and made of its variants' parents.
+fn former_case(case: &Case, fracture: Option<&Fracture>, rules: RuleSet) -> Case {
+    let mut former = Case { scenario: case.scenario.with_own_fracture(), ..case.clone() };
+    former.configuration.rules = rules;
+    if let Some(fracture) = fracture {
+        former.scenario.family.asset.set_fracture(fracture.clone());
+    }
+    for position in case.scenario.materials_in(&case.library) {
+        let origin = origin_of(&case.library.materials[position], &case.library);
+        let material = &mut Arc::make_mut(&mut former.library).materials[position];
+        *material = material.with_values_of(&origin);
+    }
+    former
+}
+
+/// The material that a fit starts from. A variant whose parent is gone starts from its own values.
 fn origin_of(material: &Material, library: &Library) -> Material {
     parent_of(material, library).unwrap_or(material).clone()
 }
@@ -212,7 +223,7 @@ fn variant_name(parent: &Material, scenario: &str, library: &Library) -> String 
     library.unused_name(&format!("{} ({scenario})", parent.name))
 }
 
-/// The digest that the reference has now. `None` if it is no file, or cannot be read.
+/// The digest that the reference has now. `None` if the reference is no file, or cannot be read.
 pub(super) fn reference_digest(
     like: &Reference,
     own: &Case,
@@ -223,8 +234,8 @@ pub(super) fn reference_digest(
     Some(digest::of_reference(&reference.scenario, &reference.library, like))
 }
 
-/// Reads a reference, but not its mesh. In the project of `own` it has that case's library, with any
-/// edits that are not saved yet.
+/// Reads a reference scenario, but not its mesh. If it is in the same project as `own`, it gets
+/// that case's library, with any edits that are not saved yet.
 fn scenario_at(file: &str, own: &Case, project: &ProjectFolder) -> Result<Case, FileError> {
     let path = project.resolve(file);
     let is_in_the_same_project = ProjectFolder::containing(&path).is_some_and(|other| {
@@ -240,25 +251,29 @@ fn scenario_at(file: &str, own: &Case, project: &ProjectFolder) -> Result<Case, 
 }
 
 impl Planned {
-    fn each(&self) -> impl Iterator<Item = (&Refit, &Variant)> {
+    fn refits(&self) -> impl DoubleEndedIterator<Item = (&Refit, &Variant)> {
         self.fitted.materials.iter().zip(&self.variants)
     }
 
-    /// Whether applying it would change anything.
+    /// Whether applying the fit would change anything.
     pub fn has_changes(&self) -> bool {
-        self.each().any(|(it, variant)| is_changed(it, variant))
+        self.refits().any(|(refit, variant)| is_changed(refit, variant))
     }
 
     /// Gives the new values to the materials that `is_wanted` picks by position. They keep their
     /// ids and names.
     pub fn overwrite(&self, library: &mut Library, is_wanted: impl Fn(usize) -> bool) {
-        for (refit, variant) in self.each().filter(|(it, _)| is_wanted(it.position)) {
-            library.materials[refit.position] = renewed(refit, variant);
+        for (refit, variant) in self.refits() {
+            if is_wanted(refit.position) {
+                library.materials[refit.position] = renewed(refit, variant);
+            }
         }
     }
 
-    /// Makes `scenario` of variants with the new values, and returns their names. No other scenario
-    /// changes: a variant is renewed in place only unless `is_shared` says so of its position.
+    /// Makes `scenario` of variants with the new values, and returns their names.
+    ///
+    /// No other scenario changes. An existing variant is renewed in place, unless `is_shared` holds for
+    /// its position. Every other material gets a new variant beside it.
     pub fn apply(
         &self,
         library: &mut Library,
@@ -267,12 +282,12 @@ impl Planned {
     ) -> Vec<String> {
         let former = library.clone();
         let mut names = Vec::new();
-        // From the end, so that an insertion moves none that is still to come.
-        for (refit, variant) in
-            Vec::from_iter(self.each().filter(|it| is_changed(it.0, it.1))).into_iter().rev()
-        {
-            let is_its_own = refit.origin.id != refit.old.id && !is_shared(refit.position);
-            let material = if is_its_own {
+        // From the end, so that an insertion moves no material that is still to come.
+        for (refit, variant) in self.refits().rev() {
+            if !is_changed(refit, variant) {
+                continue;
+            }
+            let material = if has_parent(refit) && !is_shared(refit.position) {
                 library.materials[refit.position] = renewed(refit, variant);
                 &library.materials[refit.position]
             } else {
@@ -287,24 +302,31 @@ impl Planned {
                 };
                 library.materials.insert_mut(refit.position + 1, made)
             };
-            let parts = scenario.family.parts.iter_mut();
-            parts
-                .filter(|part| part.material.position_in(&former) == Some(refit.position))
-                .for_each(|part| part.material = MaterialRef::to(material));
+            for part in &mut scenario.family.parts {
+                if part.material.position_in(&former) == Some(refit.position) {
+                    part.material = MaterialRef::to(material);
+                }
+            }
             names.insert(0, material.name.clone());
         }
         names
     }
 }
 
-/// A variant that keeps its values may still have to be marked as up to date.
-fn is_changed(Refit { old, new, origin, .. }: &Refit, variant: &Variant) -> bool {
-    !new.behaves_like(old)
-        || old.variant.as_deref().is_some_and(|it| it != variant && origin.id != old.id)
+/// Whether the material is a variant whose parent still exists.
+fn has_parent(refit: &Refit) -> bool {
+    refit.origin.id != refit.old.id
 }
 
-/// A plain material stays one, and a variant with no parent becomes one.
+/// A variant that keeps its values may still have to be marked as up to date.
+fn is_changed(refit: &Refit, variant: &Variant) -> bool {
+    let has_another_record = refit.old.variant.as_deref().is_some_and(|old| old != variant);
+    !refit.new.behaves_like(&refit.old) || has_another_record && has_parent(refit)
+}
+
+/// The material with its new values. A plain material stays plain, and a variant with no parent
+/// becomes plain.
 fn renewed(refit: &Refit, variant: &Variant) -> Material {
-    let variant = (refit.origin.id != refit.old.id).then(|| variant.clone().into());
+    let variant = if has_parent(refit) { Some(variant.clone().into()) } else { None };
     Material { variant, ..refit.new.clone() }
 }

@@ -4,28 +4,41 @@ use std::collections::BTreeMap;
 
 use blastlab_geometry::Progress;
 
-use super::{HandSet, Plan, outdated_in};
+use super::{HandSet, Plan, Planned, outdated_in};
 use crate::{
+    diagnostic::FileError,
     disk::ProjectFolder,
-    material::{Library, Material, Reference},
+    material::{Library, Reference, RuleSet},
+    sim::SetupError,
     study::{Case, Refit},
 };
 
+/// The outcome of [`refit_all`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Renewal {
+    /// The library with the new values.
     pub library: Library,
     /// The variants that have been fitted again, with their old and their new values.
     pub renewed: Vec<Refit>,
     /// Whether each of those fits has matched its reference.
     pub is_matched: bool,
-    /// What those fits could not match.
+    /// Warnings about what those fits could not match.
     pub shortfalls: Vec<String>,
-    /// Why some are still out of date.
+    /// Errors that say why some variants are still out of date.
     pub left: Vec<String>,
 }
 
-/// `cases` are the project's scenarios, all with `library`. No scenario is changed, so a variant
-/// that several assets share is fitted to the one that it was made for.
+#[derive(Debug, thiserror::Error)]
+enum CannotFit {
+    #[error(transparent)]
+    Reference(#[from] FileError),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+}
+
+/// Fits the variants that are out of date. `cases` are the project's scenarios, all with `library`.
+///
+/// No scenario is changed, so a variant that several assets share is fitted to the one that it was made for.
 pub fn refit_all(
     library: &Library,
     cases: &[Case],
@@ -34,65 +47,31 @@ pub fn refit_all(
     progress: &Progress,
 ) -> Renewal {
     let homes = homes_in(library, cases);
-    // A reference that is another scenario may be made of variants itself, so those go first.
-    let mut order: Vec<(&Case, Reference)> = Vec::new();
-    for (&position, &home) in &homes {
-        let like =
-            library.materials[position].variant.iter().map(|it| (&cases[home], it.like.clone()));
-        order.extend(Vec::from_iter(like.filter(|it| !order.contains(it))));
-    }
-    order.sort_by_key(|(_, like)| matches!(like, Reference::Scenario { .. }));
+    let fits = fits_in_order(library, cases, &homes);
+    let mut renewal = Renewal {
+        library: library.clone(),
+        renewed: Vec::new(),
+        is_matched: true,
+        shortfalls: Vec::new(),
+        left: Vec::new(),
+    };
 
-    let (renewed, shortfalls, left) = Default::default();
-    let mut renewal =
-        Renewal { library: library.clone(), renewed, is_matched: true, shortfalls, left };
-    let steps = progress.steps(order.len(), 1.0);
-    for (home, like) in order {
-        let case = Case { library: renewal.library.clone().into(), ..home.clone() };
-        let is_due = |&position: &usize| {
-            std::ptr::eq(&cases[homes[&position]], home)
-                && library.materials[position].variant.as_ref().is_some_and(|it| it.like == like)
-        };
-        let due =
-            Vec::from_iter(outdated_in(&case, project).into_iter().map(|it| it.0).filter(is_due));
-        for Material { name, variant, .. } in due.iter().map(|&it| &library.materials[it]) {
-            if let Some(former) =
-                variant.as_ref().map(|it| it.rules).filter(|&it| it != case.rules())
+    let steps = progress.steps(fits.len(), 1.0);
+    for (home, like) in fits {
+        let case = renewal.case_for(home);
+        let mut due = Vec::new();
+        for (position, _) in outdated_in(&case, project) {
+            let variant = library.materials[position].variant.as_ref();
+            if std::ptr::eq(&cases[homes[&position]], home)
+                && variant.is_some_and(|variant| variant.like == like)
             {
-                let (former, now) = (former.key(), case.rules().key());
-                renewal.shortfalls.push(format!(
-                    "{name} was for the {former} rules, and is now for the project's {now} rules"
-                ));
+                due.push(position);
             }
         }
         if !due.is_empty() {
-            let planned = Plan::new(case, like, project)
-                .map_err(|error| error.to_string())
-                .and_then(|plan| {
-                    plan.treating(hand_set)
-                        .run(&progress.silent())
-                        .map_err(|error| error.to_string())
-                });
-            match planned {
-                Ok(planned) if !planned.fitted.stands() => {
-                    let cause = planned.fitted.shortfalls.first().cloned().unwrap_or_default();
-                    let keeps = planned.fitted.materials.iter().any(|refit| !refit.kept.is_empty());
-                    let proviso = if keeps { " and those that were set by hand" } else { "" };
-                    renewal.left.push(format!(
-                        "{} would fall with the new values{proviso}, so its variants stay as they are. {cause}",
-                        home.name
-                    ));
-                }
-                Ok(planned) => {
-                    planned.overwrite(&mut renewal.library, |position| due.contains(&position));
-                    renewal.is_matched &= planned.fitted.is_matched();
-                    let refits = planned.fitted.materials.into_iter();
-                    renewal.renewed.extend(refits.filter(|refit| due.contains(&refit.position)));
-                    let shortfalls = planned.fitted.shortfalls.iter();
-                    renewal
-                        .shortfalls
-                        .extend(shortfalls.map(|text| format!("{}: {text}", home.name)));
-                }
+            renewal.warn_of_other_rules(&due, case.rules());
+            match fit(case, like, project, hand_set, progress) {
+                Ok(planned) => renewal.accept(planned, &due, &home.name),
                 Err(cause) => renewal.left.push(format!("{} cannot be fitted: {cause}", home.name)),
             }
         }
@@ -100,21 +79,77 @@ pub fn refit_all(
     }
 
     for (index, case) in cases.iter().enumerate() {
-        let case = Case { library: renewal.library.clone().into(), ..case.clone() };
-        for (position, _) in
-            outdated_in(&case, project).into_iter().filter(|it| homes[&it.0] != index)
-        {
-            let (name, home) = (&library.materials[position].name, &cases[homes[&position]].name);
-            renewal.left.push(format!(
-                "{} shares {name:?} with {home}, whose asset it is for; fit it to give it a variant of its own",
-                case.name
-            ));
+        for (position, _) in outdated_in(&renewal.case_for(case), project) {
+            if homes[&position] != index {
+                let name = &library.materials[position].name;
+                let home = &cases[homes[&position]].name;
+                renewal.left.push(format!(
+                    "{} shares {name:?} with {home}, whose asset it is for; fit it to give it a variant of its own",
+                    case.name
+                ));
+            }
         }
     }
     renewal
 }
 
-/// For each variant in use, by its position, the case that it belongs to.
+fn fit(
+    case: Case,
+    like: Reference,
+    project: &ProjectFolder,
+    hand_set: HandSet,
+    progress: &Progress,
+) -> Result<Planned, CannotFit> {
+    Ok(Plan::new(case, like, project)?.treating(hand_set).run(&progress.silent())?)
+}
+
+impl Renewal {
+    /// `case` with the library as it has been renewed so far.
+    fn case_for(&self, case: &Case) -> Case {
+        Case { library: self.library.clone().into(), ..case.clone() }
+    }
+
+    /// Warns of each variant at the positions `due` that was fitted for other rules than these.
+    fn warn_of_other_rules(&mut self, due: &[usize], rules: RuleSet) {
+        for &position in due {
+            let material = &self.library.materials[position];
+            if let Some(variant) = &material.variant
+                && variant.rules != rules
+            {
+                self.shortfalls.push(format!(
+                    "{} was for the {} rules, and is now for the project's {} rules",
+                    material.name,
+                    variant.rules.key(),
+                    rules.key()
+                ));
+            }
+        }
+    }
+
+    /// Gives the variants at the positions `due` their new values, unless the asset of the scenario called
+    /// `home` would fall with them.
+    fn accept(&mut self, planned: Planned, due: &[usize], home: &str) {
+        let fitted = &planned.fitted;
+        if !fitted.stands() {
+            let cause = fitted.shortfalls.first().cloned().unwrap_or_default();
+            let keeps = fitted.materials.iter().any(|refit| !refit.kept.is_empty());
+            let proviso = if keeps { " and those that were set by hand" } else { "" };
+            self.left.push(format!(
+                "{home} would fall with the new values{proviso}, so its variants stay as they are. {cause}"
+            ));
+            return;
+        }
+
+        planned.overwrite(&mut self.library, |position| due.contains(&position));
+        self.is_matched &= fitted.is_matched();
+        self.renewed
+            .extend(fitted.materials.iter().filter(|refit| due.contains(&refit.position)).cloned());
+        self.shortfalls.extend(fitted.shortfalls.iter().map(|text| format!("{home}: {text}")));
+    }
+}
+
+/// For each variant in use, by its position in `library`, the index of its home: the case that it was
+/// fitted to, or else the first case that uses it.
 fn homes_in(library: &Library, cases: &[Case]) -> BTreeMap<usize, usize> {
     let mut homes = BTreeMap::new();
     for (index, case) in cases.iter().enumerate() {
@@ -127,4 +162,23 @@ fn homes_in(library: &Library, cases: &[Case]) -> BTreeMap<usize, usize> {
         }
     }
     homes
+}
+
+/// Each pair of a home and a reference, once. A reference that is another scenario may be made of
+/// variants itself, so the fits to such references come last.
+fn fits_in_order<'a>(
+    library: &Library,
+    cases: &'a [Case],
+    homes: &BTreeMap<usize, usize>,
+) -> Vec<(&'a Case, Reference)> {
+    let mut fits = Vec::new();
+    for (&position, &home) in homes {
+        let Some(variant) = &library.materials[position].variant else { continue };
+        let fit = (&cases[home], variant.like.clone());
+        if !fits.contains(&fit) {
+            fits.push(fit);
+        }
+    }
+    fits.sort_by_key(|(_, like)| matches!(like, Reference::Scenario { .. }));
+    fits
 }
