@@ -2,8 +2,6 @@
 
 use super::*;
 
-const LIBRARY: &str = "libraries/starter.ron";
-
 /// A brick pillar, with a blast near its top.
 fn pillar(height: f64, chunks: u32) -> String {
     let center = height - 0.3;
@@ -16,7 +14,7 @@ fn pillar(height: f64, chunks: u32) -> String {
     )
 }
 
-/// The brick carries `fine`, and not `coarse`, whose bonds are fewer.
+/// A project with two pillars. Brick carries `fine`, but not `coarse`, which has fewer bonds.
 fn with_pillars() -> Project {
     let project = Project::new();
     fs::remove_dir_all(project.path("scenarios")).unwrap();
@@ -25,13 +23,21 @@ fn with_pillars() -> Project {
     project
 }
 
-/// On how many of five unseen seeds it stands, and the median of the mass that comes loose.
-fn outcome(project: &Project, arguments: &str) -> (usize, f64) {
+/// What becomes of a scenario on five seeds that no fit has tried.
+struct Outcome {
+    /// On how many of the seeds the asset stands.
+    stood: usize,
+    /// The median share of the mass that comes loose.
+    loose: f64,
+}
+
+fn outcome(project: &Project, arguments: &str) -> Outcome {
     let run = |seed| project.command(&format!("run {arguments} --json --set seed={seed}")).json();
     let runs = Vec::from_iter((101..106).map(run));
-    let mut loose = Vec::from_iter(runs.iter().map(|it| it["mass_loose"].as_f64().unwrap()));
+    let mut loose = Vec::from_iter(runs.iter().map(|run| run["mass_loose"].as_f64().unwrap()));
     loose.sort_by(f64::total_cmp);
-    (runs.iter().filter(|it| it["stand"]["stands"] == true).count(), loose[2])
+    let stood = runs.iter().filter(|run| run["stand"]["stands"] == true).count();
+    Outcome { stood, loose: loose[2] }
 }
 
 fn materials(project: &Project, file: &str) -> Vec<Value> {
@@ -41,19 +47,19 @@ fn materials(project: &Project, file: &str) -> Vec<Value> {
 #[test]
 fn a_fitted_library_stands_and_breaks_like_the_reference_and_keeps_its_ids() {
     let project = with_pillars();
-    let (stood, wanted) = outcome(&project, "scenarios/fine.ron");
-    assert_eq!((stood, outcome(&project, "scenarios/coarse.ron").0), (5, 0));
+    let Outcome { stood, loose: wanted } = outcome(&project, "scenarios/fine.ron");
+    assert_eq!((stood, outcome(&project, "scenarios/coarse.ron").stood), (5, 0));
 
-    let before = project.read(LIBRARY);
+    let before = project.read(STARTER);
     let fit = project
         .command("fit scenarios/coarse.ron --like scenarios/fine.ron -o fitted.ron --json")
         .json();
     assert_eq!((&fit["before"]["stood"], &fit["matched"]), (&0.into(), &true.into()), "{fit}");
-    let (stood, loose) = outcome(&project, "scenarios/coarse.ron --library fitted.ron");
+    let Outcome { stood, loose } = outcome(&project, "scenarios/coarse.ron --library fitted.ron");
     assert!(stood == 5 && loose > 0.0 && (loose - wanted).abs() <= 0.1, "{loose} for {wanted}");
 
-    assert_eq!(project.read(LIBRARY), before);
-    for (old, new) in materials(&project, LIBRARY).iter().zip(materials(&project, "fitted.ron")) {
+    assert_eq!(project.read(STARTER), before);
+    for (old, new) in materials(&project, STARTER).iter().zip(materials(&project, "fitted.ron")) {
         assert_eq!((&old["id"], &old["name"]), (&new["id"], &new["name"]));
         assert_eq!(*old == new, old["name"] != "Brick");
     }
@@ -74,11 +80,11 @@ fn where_standing_shuts_out_the_blast_it_stands_and_says_what_it_lost() {
 #[ignore = "a long sweep"]
 fn fitted_for_the_engine_it_stands_for_a_minute_and_the_blast_still_opens_it() {
     let project = with_pillars();
-    assert_eq!(outcome(&project, "scenarios/fine.ron --set rules=o3de").0, 0);
+    assert_eq!(outcome(&project, "scenarios/fine.ron --set rules=o3de").stood, 0);
     project
         .command("fit scenarios/fine.ron --like scenarios/fine.ron --rules o3de -o engine.ron")
         .assert_ends(0, "");
-    let (stood, loose) =
+    let Outcome { stood, loose } =
         outcome(&project, "scenarios/fine.ron --set rules=o3de --library engine.ron");
     assert!(stood == 5 && (0.05..0.6).contains(&loose), "{stood}, {loose}");
 
@@ -92,11 +98,12 @@ fn fitted_for_the_engine_it_stands_for_a_minute_and_the_blast_still_opens_it() {
 #[test]
 fn a_variant_leaves_its_parent_alone_and_is_refitted_when_what_it_remembers_changes() {
     let project = with_pillars();
-    let (starter, fine) = (materials(&project, LIBRARY), project.read("scenarios/fine.ron"));
+    let starter = materials(&project, STARTER);
+    let fine = project.read("scenarios/fine.ron");
     let fit = project.command("fit scenarios/coarse.ron --like scenarios/fine.ron --apply --json");
     assert_eq!(fit.json()["variants"], serde_json::json!(["Brick (coarse)"]));
-    let mut now = materials(&project, LIBRARY);
-    now.retain(|it| it["name"] != "Brick (coarse)");
+    let mut now = materials(&project, STARTER);
+    now.retain(|material| material["name"] != "Brick (coarse)");
     assert_eq!((now, project.read("scenarios/fine.ron")), (starter, fine));
 
     let complaints = || project.command("check .").stderr;
@@ -112,13 +119,13 @@ fn a_variant_leaves_its_parent_alone_and_is_refitted_when_what_it_remembers_chan
     assert!(complaints().contains("another cut"));
     refit();
     project.command("run scenarios/coarse.ron").assert_ends(0, "");
-    project.edit(LIBRARY, "stress_angular_factor: 0.15", "stress_angular_factor: 0.2");
+    project.edit(STARTER, "stress_angular_factor: 0.15", "stress_angular_factor: 0.2");
     assert!(complaints().contains("its parent has changed"));
     refit();
     project.edit("blastlab.ron", "documented", "o3de");
     assert!(complaints().contains("fitted for the documented rules"));
 
-    project.run(&["convert", LIBRARY, "engine.blastmaterial"]).assert_ends(0, "");
+    project.run(&["convert", STARTER, "engine.blastmaterial"]).assert_ends(0, "");
     let engine = project.read("engine.blastmaterial");
     assert!(engine.contains("Brick (coarse)") && !engine.contains("scenarios/fine"));
 }
@@ -126,7 +133,7 @@ fn a_variant_leaves_its_parent_alone_and_is_refitted_when_what_it_remembers_chan
 #[test]
 fn a_fit_never_writes_over_its_inputs() {
     let project = with_pillars();
-    for file in [LIBRARY, "scenarios/fine.ron", "scenarios/coarse.ron", "blastlab.ron"] {
+    for file in [STARTER, "scenarios/fine.ron", "scenarios/coarse.ron", "blastlab.ron"] {
         let before = project.read(file);
         let line = format!("fit scenarios/coarse.ron --like scenarios/fine.ron -o {file}");
         project.command(&line).assert_ends(2, file);

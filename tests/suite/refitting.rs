@@ -4,10 +4,11 @@ use super::*;
 
 const VARIANT: &str = "Concrete (small)";
 
-fn with_a_variant(more: &str) -> Project {
+/// A project in which the small wall is made of [`VARIANT`]. `flags` are added to the `fit` command.
+fn with_a_variant(flags: &str) -> Project {
     let project = Project::with_a_small_wall();
     project.write("scenarios/model.ron", SMALL_WALL.replace("(3, 0.25, 2)", "(4, 0.5, 3)"));
-    let fit = project.command(&format!("fit scenarios/small.ron --apply{more}"));
+    let fit = project.command(&format!("fit scenarios/small.ron --apply{flags}"));
     assert!(fit.stdout.contains(VARIANT), "{}{}", fit.stdout, fit.stderr);
     project
 }
@@ -35,7 +36,7 @@ fn variant(project: &Project) -> Value {
         .as_array()
         .unwrap()
         .iter()
-        .find(|it| it["name"] == VARIANT)
+        .find(|material| material["name"] == VARIANT)
         .unwrap()
         .clone()
 }

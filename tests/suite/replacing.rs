@@ -4,25 +4,28 @@ use super::*;
 
 const SMALL: &str = "scenarios/small.ron";
 
-/// For each command, with the name of its output.
+/// Tries each command, given with the name of its output, over a user's file, over its own output,
+/// and over its own output after an edit. `S` in a command stands for the scenario.
 fn assert_replaces_only_its_own(commands: &[(&str, &str)]) {
     let project = Project::with_a_small_wall();
     project.write("targets.csv", "material,Grenade\nConcrete,1\n");
     project.write("cube.obj", fs::read(cases::case("files/obj-loose-edge.obj")).unwrap());
-    let few = r#"(kind: "library", version: 2, materials: [(name: "Concrete", health: 5000, max_damage_threshold: 9000)])"#;
+    let few = r#"(kind: "library", version: 2,
+        materials: [(name: "Concrete", health: 5000, max_damage_threshold: 9000)])"#;
     project.write("few.ron", few);
     for (round, (command, name)) in commands.iter().enumerate() {
         let command = format!("{} {name}", command.replace('S', SMALL));
         let bytes = || fs::read(project.path(name)).unwrap();
         let is_refused = |command: &str| {
-            let (before, output) = (bytes(), project.command(command));
+            let before = bytes();
+            let output = project.command(command);
             output.status == 2 && output.stderr.contains("--replace") && bytes() == before
         };
         project.write(name, "my notes");
         assert!(is_refused(&command), "{command} over notes");
         assert!(project.command(&format!("{command} --replace")).status < 2, "{command}");
 
-        // With other inputs the bytes are others too, and they are still its own.
+        // Other inputs give other bytes, but the earlier output is still the command's own.
         let first = bytes();
         project.write(SMALL, SMALL_WALL.replace("seed: 1", &format!("seed: {}", round + 2)));
         project.write("few.ron", few.replace("5000", &format!("{}", 30_000 + round)));
@@ -146,7 +149,8 @@ fn a_table_that_replaces_its_library_keeps_what_it_cannot_hold() {
     project.edit("all.csv", ",Concrete,5000", ",Concrete,4321");
     project.command(&format!("convert all.csv {STARTER}")).assert_ends(2, "--replace");
     project.command(&format!("convert all.csv {STARTER} --replace")).assert_ends(0, "");
-    let concrete = expected.as_array_mut().unwrap().iter_mut().find(|it| it["name"] == "Concrete");
+    let concrete =
+        expected.as_array_mut().unwrap().iter_mut().find(|material| material["name"] == "Concrete");
     concrete.unwrap()["health"] = 4321.0.into();
     assert_eq!(materials(), expected);
 }
@@ -162,7 +166,8 @@ fn a_new_project_replaces_an_old_one_only_when_told_to() {
 
 #[test]
 fn an_image_from_outside_the_project_is_exported_only_with_consent() {
-    let (project, elsewhere) = (Project::with_a_small_wall(), tempfile::tempdir().unwrap());
+    let project = Project::with_a_small_wall();
+    let elsewhere = tempfile::tempdir().unwrap();
     let private = elsewhere.path().join("private.png");
     image::RgbImage::from_pixel(4, 4, image::Rgb([200, 10, 10])).save(&private).unwrap();
     let with_image = format!(r#"name: "Concrete", interior: (image: {private:?}),"#);

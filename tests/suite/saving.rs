@@ -1,14 +1,18 @@
-//! A limit on the size of files stops a save at a chosen byte. By default the system then kills
-//! the process; where that signal is ignored, the write fails as it does on a full disk.
+//! A save that is stopped halfway leaves the old files as they were.
+//!
+//! A limit on the size of files stops a save at a chosen byte. By default the system then kills the
+//! process. Where that signal is ignored, the write fails as it does on a full disk.
 
 use std::os::unix::process::ExitStatusExt;
 
 use super::*;
 
-/// Of 512 or 1024 bytes, as the shell has it.
+/// The number of blocks that the new library is longer than. A block has 512 or 1024 bytes, as the
+/// shell has it.
 const BLOCKS: usize = 300;
 
-/// With a library in `new.csv` that is longer than all the blocks, and another in `old.ron`.
+/// A project with a library in `new.csv` that is longer than all the blocks, and the bytes of
+/// another in `old.ron`.
 fn prepared() -> (Project, Vec<u8>) {
     let project = Project::new();
     fs::write(project.path("new.csv"), format!("name,health\n{},5", "n".repeat(1024 * BLOCKS)))
@@ -18,6 +22,7 @@ fn prepared() -> (Project, Vec<u8>) {
     (project, old)
 }
 
+/// Saves `new.csv` over `old.ron` with files limited to `blocks`, after the shell commands `first`.
 fn save_up_to(project: &Project, blocks: usize, first: &str) -> std::process::Output {
     let script = format!(
         "{first} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" convert new.csv old.ron --replace"
@@ -56,7 +61,8 @@ fn kill_after(counts: impl Iterator<Item = usize>) {
 fn a_save_with_no_room_says_so_and_leaves_nothing_behind() {
     let (project, old) = prepared();
     let files = || fs::read_dir(&project.0).unwrap().count();
-    let (before, output) = (files(), save_up_to(&project, 10, "trap '' XFSZ;"));
+    let before = files();
+    let output = save_up_to(&project, 10, "trap '' XFSZ;");
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8(output.stderr).unwrap().contains("old.ron: Cannot be written"));
     assert_eq!((fs::read(project.path("old.ron")).unwrap(), files()), (old, before));

@@ -1,3 +1,5 @@
+//! An error with its file and line, and suggestions for misspelt names.
+
 use std::{
     fmt, io,
     path::{Path, PathBuf},
@@ -16,11 +18,12 @@ impl FileError {
         Self { path: path.to_owned(), line: None, cause: cause.into() }
     }
 
+    /// The same error at a line, counted from 1.
     pub fn on_line(self, line: impl Into<Option<usize>>) -> Self {
         Self { line: line.into(), ..self }
     }
 
-    /// `failure` says what could not be done, as in "Cannot be read".
+    /// An error from the system. `failure` says what could not be done, as in "Cannot be read".
     pub fn io(path: &Path, failure: &str, error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => {
@@ -60,10 +63,10 @@ impl fmt::Display for FileError {
 pub fn nearest_name<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let likeness = |name: &str| strsim::jaro_winkler(&typed.to_lowercase(), &name.to_lowercase());
     let nearest = names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
-    (likeness(nearest) > 0.8).then_some(nearest)
+    if likeness(nearest) > 0.8 { Some(nearest) } else { None }
 }
 
-/// What to say of a word that is none of a few `names`.
+/// The advice for a word that is none of a few `names`: the nearest name, or else all of them.
 pub fn correction(typed: &str, names: &[&str]) -> String {
     match nearest_name(typed, names.iter().copied()) {
         Some(name) => format!("did you mean `{name}`?"),
@@ -71,15 +74,15 @@ pub fn correction(typed: &str, names: &[&str]) -> String {
     }
 }
 
-/// The one of `names` that `typed` is within two slips of. Unlike [`nearest_name`], it is for
-/// places where other names are allowed too.
+/// The one of `names` that `typed` is within two typing errors of. This is stricter than
+/// [`nearest_name`], and is for places where other names are allowed too.
 pub(crate) fn misspelt<'a>(
     typed: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let slips = |name: &str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase());
+    let typos = |name: &str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase());
     names
         .into_iter()
-        .min_by_key(|name| slips(name))
-        .filter(|name| slips(name) <= (name.len() / 4).min(2))
+        .min_by_key(|name| typos(name))
+        .filter(|name| typos(name) <= (name.len() / 4).min(2))
 }

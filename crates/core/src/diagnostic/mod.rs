@@ -8,7 +8,7 @@ pub(crate) use file_error::misspelt;
 
 use std::{fmt, path::Path};
 
-/// From the mildest to the gravest.
+/// How grave a diagnostic is, from the mildest to the gravest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// Good to know. Nothing is wrong.
@@ -19,6 +19,7 @@ pub enum Severity {
     Error,
 }
 
+/// A note, a warning or an error for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -27,16 +28,16 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn note(finding: impl Into<Finding>) -> Self {
-        Self { severity: Severity::Note, finding: finding.into().0 }
+    pub fn note(message: impl Into<Message>) -> Self {
+        Self { severity: Severity::Note, finding: message.into().finding }
     }
 
-    pub fn warning(finding: impl Into<Finding>) -> Self {
-        Self { severity: Severity::Warning, finding: finding.into().0 }
+    pub fn warning(message: impl Into<Message>) -> Self {
+        Self { severity: Severity::Warning, finding: message.into().finding }
     }
 
-    pub fn error(finding: impl Into<Finding>) -> Self {
-        Self { severity: Severity::Error, finding: finding.into().0 }
+    pub fn error(message: impl Into<Message>) -> Self {
+        Self { severity: Severity::Error, finding: message.into().finding }
     }
 
     /// The same finding as a warning, for work that can go on in spite of it.
@@ -46,21 +47,23 @@ impl Diagnostic {
 }
 
 /// What a diagnostic can be made from: a fault in a file, or a message about no file.
-pub struct Finding(FileError);
+pub struct Message {
+    finding: FileError,
+}
 
-impl From<FileError> for Finding {
+impl From<FileError> for Message {
     fn from(error: FileError) -> Self {
-        Self(error)
+        Self { finding: error }
     }
 }
 
-impl From<String> for Finding {
+impl From<String> for Message {
     fn from(message: String) -> Self {
-        Self(FileError::new(Path::new(""), message))
+        FileError::new(Path::new(""), message).into()
     }
 }
 
-impl From<&str> for Finding {
+impl From<&str> for Message {
     fn from(message: &str) -> Self {
         message.to_owned().into()
     }

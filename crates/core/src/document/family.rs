@@ -123,9 +123,10 @@ impl Family {
             density: usual.density.round(),
             acts_as: None,
         };
+        let is_vehicle = shape.shape.is_vehicle();
         Self {
-            front: shape.shape.is_vehicle().then_some(Front::MinusY),
-            body: if shape.shape.is_vehicle() { BodyKind::Crumpling } else { BodyKind::Fracturing },
+            front: if is_vehicle { Some(Front::MinusY) } else { None },
+            body: if is_vehicle { BodyKind::Crumpling } else { BodyKind::Fracturing },
             anchors: None,
             parts: shape.shape.parts().iter().map(part).collect(),
             asset: AssetSource::BuiltIn(shape),
@@ -146,7 +147,9 @@ impl Family {
     /// Makes a crumpling vehicle of a JBeam asset that the scenario gives no front. Call it once the
     /// asset's file has been read. A front that the scenario gives is kept.
     pub fn take_front_from_asset(&mut self) {
-        if let (None, Some(authored)) = (self.front, self.asset.authored()) {
+        if self.front.is_none()
+            && let Some(authored) = self.asset.authored()
+        {
             self.front = Some(Front::of_authored(authored));
             self.body = BodyKind::Crumpling;
         }

@@ -1,11 +1,13 @@
 //! Carries the comments of a RON file into the text that replaces it.
 //!
 //! RON's parser drops comments, so both texts are scanned into outlines: trees of fields and list items
-//! with their positions. Each comment belongs to one element of the old outline, and is written beside
-//! that element's counterpart in the new one. The comments of an element that is gone move to the end
+//! with their positions. Each comment belongs to one node of the old outline, and is written beside
+//! that node's counterpart in the new one. The comments of a node that is gone move to the end
 //! of the list or the struct that held it, so that none is ever lost.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use strum::{EnumIter, IntoEnumIterator};
 
 use crate::disk::SEAL_MARK;
 
@@ -15,29 +17,30 @@ const INDENT: &str = "    ";
 
 /// A struct's field, a map's entry or a list's item.
 #[derive(Default)]
-struct Element<'a> {
+struct Node<'a> {
     /// The field's name or the map's key. `None` for a list's item.
     key: Option<&'a str>,
-    /// The element's text, from its key to the end of its value.
+    /// The node's text, from its key to the end of its value.
     text: &'a str,
+    /// The offset of `text` in the file.
     start: usize,
-    children: Vec<Element<'a>>,
-    /// The comments on the lines before the element.
+    children: Vec<Node<'a>>,
+    /// The comments on the lines before the node.
     above: Vec<&'a str>,
-    /// The comments after it on its last line.
+    /// The comments after the node, on its last line.
     beside: Vec<&'a str>,
-    /// The comments after its last child.
+    /// The comments after the node's last child.
     at_end: Vec<&'a str>,
 }
 
 /// `new` with the comments of `old`. `old_as_written` is the old document as Blastlab would write it,
 /// which tells the items of a list that have not changed, however they were typed.
 pub(crate) fn carry_over(old: &str, old_as_written: &str, new: &str) -> String {
-    let (old, old_as_written, outline) = (outline(old), outline(old_as_written), outline(new));
     let mut insertions = Insertions { text: new, by_offset: BTreeMap::new() };
-    insertions.place_children(&old, Some(&old_as_written), &outline);
+    insertions.place_children(&outline(old), Some(&outline(old_as_written)), &outline(new));
 
-    let (mut result, mut copied) = (String::new(), 0);
+    let mut result = String::new();
+    let mut copied = 0;
     for (offset, inserted) in insertions.by_offset {
         result += &new[copied..offset];
         result += &inserted;
@@ -54,9 +57,9 @@ pub(crate) fn has_comments(text: &str) -> bool {
     !comments.is_empty()
 }
 
-/// The whole file, as an element whose one child is the document.
-fn outline(text: &str) -> Element<'_> {
-    let mut file = Element { text, ..Element::default() };
+/// The whole file, as an node whose one child is the document.
+fn outline(text: &str) -> Node<'_> {
+    let mut file = Node { text, ..Node::default() };
     let mut scanner = Scanner { text, offset: 0 };
     // A damaged file may close more brackets than it opens.
     while scanner.offset < text.len() {
@@ -65,7 +68,7 @@ fn outline(text: &str) -> Element<'_> {
     file
 }
 
-impl<'a> Element<'a> {
+impl<'a> Node<'a> {
     fn end(&self) -> usize {
         self.start + self.text.len()
     }
@@ -90,9 +93,11 @@ struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     /// Reads the children of `parent`, up to and including its closing bracket.
-    fn scan_children(&mut self, parent: &mut Element<'a>, depth: usize) {
-        let mut open: Option<Element<'a>> = None;
+    fn scan_children(&mut self, parent: &mut Node<'a>, depth: usize) {
+        // The child that is being read, and the comments that wait for the next child.
+        let mut open: Option<Node<'a>> = None;
         let mut pending: Vec<&'a str> = Vec::new();
+        // Whether no line has ended since the latest token of a child.
         let mut is_on_the_last_line = false;
         while let Some(token) = self.next_token() {
             let start = self.offset - token.len();
@@ -112,14 +117,14 @@ impl<'a> Scanner<'a> {
             } else if matches!(token, ")" | "]" | "}") {
                 break;
             } else {
-                let element = open.get_or_insert_with(|| Element { start, ..Element::default() });
-                element.above.append(&mut pending);
-                if token == ":" && element.key.is_none() {
-                    element.key = Some(element.text);
+                let node = open.get_or_insert_with(|| Node { start, ..Node::default() });
+                node.above.append(&mut pending);
+                if token == ":" && node.key.is_none() {
+                    node.key = Some(node.text);
                 } else if matches!(token, "(" | "[" | "{") && depth < DEEPEST {
-                    self.scan_children(element, depth + 1);
+                    self.scan_children(node, depth + 1);
                 }
-                element.text = &self.text[element.start..self.offset];
+                node.text = &self.text[node.start..self.offset];
                 is_on_the_last_line = true;
             }
         }
@@ -138,7 +143,8 @@ impl<'a> Scanner<'a> {
         } else if first == '"' {
             string_length(rest)
         } else if let Some(hashes) = raw_string_hashes(rest) {
-            let (opening, closing) = (hashes.len() + 2, format!("\"{hashes}"));
+            let opening = hashes.len() + 2;
+            let closing = format!("\"{hashes}");
             rest[opening..].find(&closing).map(|end| opening + end + closing.len())
         } else if first.is_alphanumeric() {
             rest.find(|letter: char| !letter.is_alphanumeric())
@@ -151,19 +157,29 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Block comments nest. `None` if this one is never closed.
+/// The length of the block comment that `text` begins with, or `None` if it is never closed. Block
+/// comments nest.
 fn block_comment_length(text: &str) -> Option<usize> {
-    let (bytes, mut depth, mut offset) = (text.as_bytes(), 0, 0);
+    let mut depth = 0;
+    let mut offset = 0;
     loop {
-        match bytes.get(offset..offset + 2)? {
-            b"/*" => (depth, offset) = (depth + 1, offset + 2),
+        match text.as_bytes().get(offset..offset + 2)? {
+            b"/*" => {
+                depth += 1;
+                offset += 2;
+            }
             b"*/" if depth == 1 => return Some(offset + 2),
-            b"*/" => (depth, offset) = (depth - 1, offset + 2),
+            b"*/" => {
+                depth -= 1;
+                offset += 2;
+            }
             _ => offset += 1,
         }
     }
 }
 
+/// The length of the string that `text` begins with, quotes included, or `None` if it is never
+/// closed.
 fn string_length(text: &str) -> Option<usize> {
     let mut letters = text.char_indices().skip(1);
     loop {
@@ -179,7 +195,11 @@ fn string_length(text: &str) -> Option<usize> {
 fn raw_string_hashes(text: &str) -> Option<&str> {
     let rest = text.strip_prefix('r')?;
     let after_hashes = rest.trim_start_matches('#');
-    after_hashes.starts_with('"').then(|| &rest[..rest.len() - after_hashes.len()])
+    if after_hashes.starts_with('"') {
+        Some(&rest[..rest.len() - after_hashes.len()])
+    } else {
+        None
+    }
 }
 
 /// What is to be inserted into the new text. It is inserted only at the starts and the ends of lines,
@@ -190,7 +210,8 @@ struct Insertions<'a> {
 }
 
 impl Insertions<'_> {
-    fn place(&mut self, old: &Element<'_>, as_written: Option<&Element<'_>>, new: &Element<'_>) {
+    /// Puts the comments of `old` and its children beside `new`, its counterpart in the new text.
+    fn place(&mut self, old: &Node<'_>, as_written: Option<&Node<'_>>, new: &Node<'_>) {
         self.put_above(new.start, "", &old.above);
         self.place_children(old, as_written, new);
         for comment in &old.beside {
@@ -204,22 +225,19 @@ impl Insertions<'_> {
         }
     }
 
-    fn place_children(
-        &mut self,
-        old: &Element<'_>,
-        as_written: Option<&Element<'_>>,
-        new: &Element<'_>,
-    ) {
+    fn place_children(&mut self, old: &Node<'_>, as_written: Option<&Node<'_>>, new: &Node<'_>) {
         let as_written = as_written.unwrap_or(old);
-        let counterparts = match_items(&items_of(as_written), &items_of(new));
-        let (written_items, mut item_number) = (items_of(as_written), 0);
+        let written_items = items_of(as_written);
+        let counterparts = match_items(&written_items, &items_of(new));
+        let mut next_item = 0;
+        // The comments of the children that are gone.
         let mut homeless = Vec::new();
         for child in &old.children {
             let (child_as_written, counterpart) = match child.key {
                 Some(key) => (as_written.field(key), new.field(key)),
                 None => {
-                    item_number += 1;
-                    let index = item_number - 1;
+                    let index = next_item;
+                    next_item += 1;
                     (written_items.get(index).copied(), counterparts.get(index).copied().flatten())
                 }
             };
@@ -229,7 +247,8 @@ impl Insertions<'_> {
             }
         }
         homeless.extend(&old.at_end);
-        if new.text.len() == self.text.len() {
+        let is_whole_file = new.text.len() == self.text.len();
+        if is_whole_file {
             self.put_above(self.text.len(), "", &homeless);
         } else if new.text.contains('\n') {
             self.put_above(new.end() - 1, INDENT, &homeless);
@@ -251,38 +270,49 @@ impl Insertions<'_> {
     }
 }
 
-fn items_of<'a, 'b>(list: &'b Element<'a>) -> Vec<&'b Element<'a>> {
+fn items_of<'a, 'b>(list: &'b Node<'a>) -> Vec<&'b Node<'a>> {
     list.children.iter().filter(|child| child.key.is_none()).collect()
 }
 
-/// For each old item of a list, the new item that it has become.
-fn match_items<'a, 'b>(
-    old: &[&Element<'_>],
-    new: &[&'b Element<'a>],
-) -> Vec<Option<&'b Element<'a>>> {
-    /// What two items must have in common to be the same, from the surest sign to the weakest.
-    fn likeness<'c>(item: &Element<'c>, round: usize) -> Option<&'c str> {
-        match round {
-            0 => item.field("id").map(|id| id.text),
-            1 => Some(item.text),
-            2 => item.field("name").map(|name| name.text),
-            // An edited item is still of its variant, as in `Pieces(…)`. One with an id is not another's.
-            _ => item.text.split('(').next().filter(|_| item.field("id").is_none()),
+/// A sign that an old and a new item of a list are the same one, from the surest to the weakest.
+#[derive(Clone, Copy, EnumIter)]
+enum Sign {
+    Id,
+    WholeText,
+    Name,
+    /// An edited item is still of its enum variant, as in `Pieces(…)`.
+    EnumVariant,
+}
+
+impl Sign {
+    /// The text that two items must have in common. `None` if this sign does not apply to `item`.
+    fn of<'a>(self, item: &Node<'a>) -> Option<&'a str> {
+        match self {
+            Self::Id => item.field("id").map(|id| id.text),
+            Self::WholeText => Some(item.text),
+            Self::Name => item.field("name").map(|name| name.text),
+            // An item with an id is never taken for one with another id.
+            Self::EnumVariant if item.field("id").is_some() => None,
+            Self::EnumVariant => item.text.split('(').next(),
         }
     }
+}
+
+/// For each old item of a list, the new item that it has become.
+fn match_items<'a, 'b>(old: &[&Node<'_>], new: &[&'b Node<'a>]) -> Vec<Option<&'b Node<'a>>> {
     let mut counterparts = vec![None; old.len()];
     let mut is_taken = vec![false; new.len()];
-    for round in 0..4 {
+    for sign in Sign::iter() {
         let mut candidates: HashMap<&str, VecDeque<usize>> = HashMap::new();
         for (index, item) in new.iter().enumerate().filter(|&(index, _)| !is_taken[index]) {
-            if let Some(sign) = likeness(item, round) {
-                candidates.entry(sign).or_default().push_back(index);
+            if let Some(text) = sign.of(item) {
+                candidates.entry(text).or_default().push_back(index);
             }
         }
         for (item, counterpart) in old.iter().zip(&mut counterparts) {
             if counterpart.is_none()
-                && let Some(sign) = likeness(item, round)
-                && let Some(index) = candidates.get_mut(sign).and_then(VecDeque::pop_front)
+                && let Some(text) = sign.of(item)
+                && let Some(index) = candidates.get_mut(text).and_then(VecDeque::pop_front)
             {
                 *counterpart = Some(new[index]);
                 is_taken[index] = true;

@@ -10,25 +10,29 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::document::Step;
 
-/// For each path the line of its value, or of the nearest thing around it if the text leaves it out.
+/// For each path, the line of its value. If the text leaves a value out, the line is that of the
+/// nearest struct or list around it. `None` if that is the whole document.
 pub(crate) fn lines_of<'a>(
     text: &str,
     paths: impl Iterator<Item = &'a [Step]>,
 ) -> Vec<Option<usize>> {
     let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    // Every value is a slice of `text`, so its address gives its offset.
     let offset_of = |value: &str| value.as_ptr().addr() - text.as_ptr().addr();
-    let mut known: HashMap<usize, Members<'_>> = HashMap::new();
+    let mut members_by_offset: HashMap<usize, Members<'_>> = HashMap::new();
     let line_of = |path: &[Step]| {
         let mut value = text;
         for step in path {
-            let members = known.entry(offset_of(value)).or_insert_with(|| {
+            let members = members_by_offset.entry(offset_of(value)).or_insert_with(|| {
                 ron::Options::default().from_str_seed(value, Members::default()).unwrap_or_default()
             });
             let Some(inner) = members.at(step) else { break };
             value = inner;
         }
-        (value.len() < text.len())
-            .then(|| 1 + line_ends.partition_point(|&end| end < offset_of(value)))
+        if value.len() == text.len() {
+            return None;
+        }
+        Some(1 + line_ends.partition_point(|&end| end < offset_of(value)))
     };
     paths.map(line_of).collect()
 }
@@ -37,15 +41,18 @@ pub(crate) fn line_of(text: &str, path: &[Step]) -> Option<usize> {
     lines_of(text, std::iter::once(path))[0]
 }
 
-/// The text of each field of a struct, or of each item of a list, which has no key.
+/// The fields of a struct or the items of a list, each with its key and its text. Items have empty
+/// keys.
 #[derive(Default)]
-struct Members<'a>(Vec<(String, &'a RawValue)>);
+struct Members<'a> {
+    entries: Vec<(String, &'a RawValue)>,
+}
 
 impl<'a> Members<'a> {
     fn at(&self, step: &Step) -> Option<&'a str> {
         let (_, value) = match *step {
-            Step::Key(wanted) => self.0.iter().find(|(key, _)| key == wanted),
-            Step::Index(index) => self.0.get(index),
+            Step::Key(wanted) => self.entries.iter().find(|(key, _)| key == wanted),
+            Step::Index(index) => self.entries.get(index),
         }?;
         Some(value.trim().get_ron())
     }
@@ -68,14 +75,14 @@ impl<'de> Visitor<'de> for Members<'de> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
         while let Some(field) = fields.next_entry()? {
-            self.0.push(field);
+            self.entries.push(field);
         }
         Ok(self)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
         while let Some(item) = items.next_element()? {
-            self.0.push((String::new(), item));
+            self.entries.push((String::new(), item));
         }
         Ok(self)
     }

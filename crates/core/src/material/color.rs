@@ -1,3 +1,5 @@
+//! The colours of materials, and the colour scales of overlays.
+
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -10,22 +12,20 @@ use super::MaterialId;
 pub struct Color(pub [u8; 3]);
 
 impl Color {
-    /// Viridis, which reads alike with any colour vision, less the end that is too dark to shade.
+    /// The colour for a `share` from 0 to 1 on the Viridis scale, which reads alike with any colour
+    /// vision. The scale's dark end is left out, as it is too dark to shade.
     pub fn heat(share: f32) -> Self {
-        // Looked up, as it is asked for once for each chunk in each frame.
+        // The colours are kept in a table, as one is needed for each chunk in each frame.
         static STEPS: LazyLock<[Color; 256]> = LazyLock::new(|| {
             std::array::from_fn(|step| {
-                Color(
-                    colorous::VIRIDIS
-                        .eval_continuous(0.25 + 0.75 * step as f64 / 255.0)
-                        .into_array(),
-                )
+                let position = 0.25 + 0.75 * step as f64 / 255.0;
+                Color(colorous::VIRIDIS.eval_continuous(position).into_array())
             })
         });
         STEPS[(share.clamp(0.0, 1.0) * 255.0 + 0.5) as usize]
     }
 
-    /// From blue at -1 by way of white to red at 1.
+    /// The colour for a `share` on a scale from blue at -1 by way of white to red at 1.
     pub fn diverging(share: f64) -> Self {
         Self(colorous::RED_BLUE.eval_continuous(0.5 - 0.42 * share.clamp(-1.0, 1.0)).into_array())
     }
@@ -35,15 +35,15 @@ impl Color {
         self.0.map(|byte| Self::to_linear(f64::from(byte) / 255.0) as f32).into()
     }
 
-    /// From one sRGB channel, as a share.
-    pub fn to_linear(shown: f64) -> f64 {
-        match shown {
-            ..=0.04045 => shown / 12.92,
-            _ => libm::pow((shown + 0.055) / 1.055, 2.4),
+    /// Converts one channel, from 0 to 1, from sRGB to linear light.
+    pub fn to_linear(srgb: f64) -> f64 {
+        match srgb {
+            ..=0.04045 => srgb / 12.92,
+            _ => libm::pow((srgb + 0.055) / 1.055, 2.4),
         }
     }
 
-    /// The other way from [`Self::to_linear`].
+    /// Converts one channel, from 0 to 1, from linear light to sRGB.
     pub fn to_shown(linear: f64) -> f64 {
         match linear {
             ..=0.003_130_8 => linear * 12.92,
@@ -51,7 +51,7 @@ impl Color {
         }
     }
 
-    /// Whether dark text reads better on it than light.
+    /// Whether dark text reads better on this colour than light text.
     pub fn is_light(self) -> bool {
         let [red, green, blue] = self.0.map(f32::from);
         0.3 * red + 0.59 * green + 0.11 * blue > 125.0
@@ -70,15 +70,21 @@ impl From<Color> for String {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("{0:?} is not a colour; write one like \"#b0a89c\"")]
+pub struct NotAColor(String);
+
 impl TryFrom<String> for Color {
-    type Error = String;
+    type Error = NotAColor;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let value = text
             .strip_prefix('#')
-            .filter(|digits| digits.len() == 6 && digits.bytes().all(|b| b.is_ascii_hexdigit()))
+            .filter(|digits| {
+                digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+            })
             .and_then(|digits| u32::from_str_radix(digits, 16).ok())
-            .ok_or_else(|| format!("{text:?} is not a colour; write one like \"#b0a89c\""))?;
+            .ok_or(NotAColor(text))?;
         let [_, red, green, blue] = value.to_be_bytes();
         Ok(Self([red, green, blue]))
     }

@@ -1,3 +1,5 @@
+//! A material, and the rule by which vector damage takes its health.
+
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -6,16 +8,16 @@ use std::{
 use blastlab_geometry::Pattern;
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Density, Grain, Interior, MaterialId, Property, RuleSet, Variant};
+use super::{Color, Density, Grain, ImagePath, Interior, MaterialId, Property, RuleSet, Variant};
 
 /// How bonds take damage. The numbers are `f32`, as they are in the engine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default = "Material::unnamed", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Material {
-    /// What assignments refer to.
+    /// The id that assignments refer to.
     pub id: MaterialId,
-    /// What people pick it by.
+    /// The name by which people pick the material.
     pub name: String,
     /// See [`Property::Health`].
     pub health: f32,
@@ -29,22 +31,25 @@ pub struct Material {
     pub stress_linear_factor: f32,
     /// See [`Property::StressAngularFactor`].
     pub stress_angular_factor: f32,
+    /// The colour in the preview. Without one, a colour is derived from the id.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<Color>,
-    /// What a part takes when it is made of this material.
+    /// The density that a part takes when it is made of this material.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub density: Option<Density>,
     /// How an asset of this material is usually cut.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pattern: Option<Pattern>,
+    /// What the material looks like where it is cut.
     #[serde(skip_serializing_if = "Interior::is_unset")]
     pub interior: Interior,
+    /// The record of the fit, if the material is a fitted variant of another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub variant: Option<Arc<Variant>>,
-    /// Its XML in an O3DE file, if that holds anything that would not be written anyway.
+    /// The material's XML in an O3DE file, if that holds anything that would not be written anyway.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub o3de: Option<Arc<str>>,
-    /// Its own file, in a library that is a folder of them.
+    /// The material's own file, in a library that is a folder of single materials.
     #[serde(skip)]
     pub file: Option<Arc<Path>>,
 }
@@ -55,6 +60,7 @@ impl Material {
         Self { id: MaterialId::random(), name: name.into(), ..Self::unnamed() }
     }
 
+    /// A material with the default values, a nil id and an empty name.
     pub fn unnamed() -> Self {
         Self {
             id: MaterialId::default(),
@@ -107,7 +113,9 @@ impl Material {
     /// This material with the six properties of `other`.
     pub fn with_values_of(&self, other: &Self) -> Self {
         let mut material = self.clone();
-        Property::ALL.iter().for_each(|&it| material.set(it, other.get(it)));
+        for &property in Property::ALL {
+            material.set(property, other.get(property));
+        }
         material
     }
 
@@ -123,11 +131,11 @@ impl Material {
         if to_lose <= 0.0 {
             return Some(0);
         }
-        (damage > 0.0).then(|| (to_lose / damage).ceil() as u64)
+        if damage > 0.0 { Some((to_lose / damage).ceil() as u64) } else { None }
     }
 
-    /// What carries a lasting load: the minimum threshold, or in the engine the product of Health
-    /// and Force divider.
+    /// The lasting load that a bond carries without harm: the minimum threshold, or in the engine
+    /// the product of Health and Force divider.
     pub fn bearing(&self, rules: RuleSet) -> f64 {
         match rules {
             RuleSet::Documented => self.min_damage_threshold.into(),
@@ -150,10 +158,11 @@ impl Material {
     }
 
     pub(crate) fn image_mut(&mut self) -> Option<&mut PathBuf> {
-        self.interior.image.as_mut().map(|it| &mut it.0)
+        self.interior.image.as_mut().map(|ImagePath(path)| path)
     }
 
-    /// Whether it has more than its six properties and a colour, which engines have no place for.
+    /// Whether the material has settings besides its six properties and its colour. Engines have no
+    /// place for those.
     pub(crate) fn has_notes(&self) -> bool {
         self.density.is_some()
             || self.pattern.is_some()
@@ -164,16 +173,20 @@ impl Material {
     /// Whether the two behave alike in a simulation. Bits are compared, so that a material
     /// holding a NaN still equals itself.
     pub fn behaves_like(&self, other: &Self) -> bool {
-        Property::ALL.iter().all(|&each| self.get(each).to_bits() == other.get(each).to_bits())
+        Property::ALL
+            .iter()
+            .all(|&property| self.get(property).to_bits() == other.get(property).to_bits())
     }
 }
 
+/// Compares all that is saved, so not the path of the material's file.
 impl PartialEq for Material {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
             && self.name == other.name
             && self.color == other.color
-            && (self.density, self.pattern) == (other.density, other.pattern)
+            && self.density == other.density
+            && self.pattern == other.pattern
             && self.interior == other.interior
             && self.variant == other.variant
             && self.o3de == other.o3de

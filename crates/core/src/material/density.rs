@@ -1,8 +1,10 @@
+//! A density that is known to be in range.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-/// kg/m³, within [`Self::RANGE`].
+/// A density in kg/m³, within [`Self::RANGE`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "f64", try_from = "f64")]
 pub struct Density(f64);
@@ -17,12 +19,18 @@ impl From<Density> for f64 {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "Density is {0}; it must be from {least} to {most} kg/m³",
+    least = Density::RANGE.start(),
+    most = Density::RANGE.end()
+)]
+pub struct DensityOutOfRange(f64);
+
 impl TryFrom<f64> for Density {
-    type Error = String;
+    type Error = DensityOutOfRange;
 
     fn try_from(value: f64) -> Result<Self, Self::Error> {
-        let (least, most) = Self::RANGE.into_inner();
-        (Self::RANGE.contains(&value).then_some(Self(value)))
-            .ok_or_else(|| format!("Density is {value}; it must be from {least} to {most} kg/m³"))
+        if Self::RANGE.contains(&value) { Ok(Self(value)) } else { Err(DensityOutOfRange(value)) }
     }
 }

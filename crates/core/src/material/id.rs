@@ -1,3 +1,5 @@
+//! The id of a material.
+
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};

@@ -3,9 +3,12 @@
 use std::{ops::RangeInclusive, path::PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use strum::{IntoStaticStr, VariantArray};
 
 /// The looks that Blastlab makes by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
 pub enum Grain {
     Plain,
     Concrete,
@@ -17,21 +20,15 @@ pub enum Grain {
 }
 
 impl Grain {
-    pub const ALL: [Self; 7] = [
-        Self::Plain,
-        Self::Concrete,
-        Self::Brick,
-        Self::Stone,
-        Self::Wood,
-        Self::Glass,
-        Self::Metal,
-    ];
+    pub const ALL: [Self; 7] =
+        *Self::VARIANTS.as_array().expect("the length is the number of variants");
 
     pub fn label(self) -> &'static str {
-        ["Plain", "Concrete", "Brick", "Stone", "Wood", "Glass", "Metal"][self as usize]
+        self.into()
     }
 
-    /// That which the first telling word of a material's name calls for.
+    /// The look that a material's name suggests. Of several known words, the first in the name
+    /// decides.
     pub fn by_name(name: &str) -> Self {
         const WORDS: [(Grain, &[&str]); 6] = [
             (Grain::Concrete, &["concrete", "cement", "cinder", "cover"]),
@@ -43,10 +40,19 @@ impl Grain {
         ];
         // A variant has its scenario's name in brackets.
         let name = name.split('(').next().unwrap_or(name).to_lowercase();
-        let found =
-            WORDS.iter().flat_map(|&(grain, words)| words.iter().map(move |word| (grain, word)));
-        let found = found.filter_map(|(grain, word)| Some((name.find(word)?, grain)));
-        found.min_by_key(|it| it.0).map_or(Self::Plain, |it| it.1)
+        let mut grain_of_first = Self::Plain;
+        let mut first_offset = usize::MAX;
+        for (grain, words) in WORDS {
+            for word in words {
+                if let Some(offset) = name.find(word)
+                    && offset < first_offset
+                {
+                    grain_of_first = grain;
+                    first_offset = offset;
+                }
+            }
+        }
+        grain_of_first
     }
 }
 
@@ -66,18 +72,24 @@ impl From<Tile> for f64 {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "The interior's size is {0}; it must be from {least} to {most} m",
+    least = Tile::RANGE.start(),
+    most = Tile::RANGE.end()
+)]
+pub struct TileOutOfRange(f64);
+
 impl TryFrom<f64> for Tile {
-    type Error = String;
+    type Error = TileOutOfRange;
 
     fn try_from(value: f64) -> Result<Self, Self::Error> {
-        let (least, most) = Self::RANGE.into_inner();
-        (Self::RANGE.contains(&value).then_some(Self(value))).ok_or_else(|| {
-            format!("The interior's size is {value}; it must be from {least} to {most} m")
-        })
+        if Self::RANGE.contains(&value) { Ok(Self(value)) } else { Err(TileOutOfRange(value)) }
     }
 }
 
-/// Absolute in memory. In a library's file it is relative to that file, with forward slashes.
+/// The path of an image. It is absolute in memory. In a document's file it is relative to that
+/// file, with forward slashes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ImagePath(pub PathBuf);
 
@@ -93,15 +105,17 @@ impl<'de> Deserialize<'de> for ImagePath {
     }
 }
 
+/// The look of a material's cuts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Interior {
-    /// Without one, it goes by the material's name.
+    /// The built-in look. Without one, the material's name decides.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub look: Option<Grain>,
-    /// It takes the place of the look on cuts.
+    /// An image that takes the place of the look on cuts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image: Option<ImagePath>,
+    /// The size at which the look or the image repeats.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<Tile>,
 }

@@ -1,8 +1,10 @@
+//! A library of materials, and how materials are found in it by id and by name.
+
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Material, MaterialId, Origin};
+use super::{ImagePath, Material, MaterialId, Origin};
 
 /// An ordered list of materials.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,6 +12,7 @@ use super::{Material, MaterialId, Origin};
 pub struct Library {
     /// The materials, in the order that the editor lists them.
     pub materials: Vec<Material>,
+    /// What is remembered of the O3DE file that the library came from, if it did.
     pub origin: Option<Origin>,
 }
 
@@ -35,9 +38,8 @@ impl Library {
 
     /// The file of each material's interior image, for those that have one.
     pub fn interior_images(&self) -> impl Iterator<Item = &Path> {
-        self.materials
-            .iter()
-            .filter_map(|material| Some(material.interior.image.as_ref()?.0.as_path()))
+        let images = self.materials.iter().filter_map(|material| material.interior.image.as_ref());
+        images.map(|ImagePath(path)| path.as_path())
     }
 
     /// `stem` if no material has that name, or else `stem` with the lowest free number.
@@ -51,8 +53,8 @@ impl Library {
         name
     }
 
-    /// Puts a copy with its own id and name right after the material at `index`. That of a variant
-    /// is a plain material, which no refit changes.
+    /// Puts a copy with its own id and name right after the material at `index`. The copy of a
+    /// variant is a plain material, which no refit changes.
     pub fn duplicate(&mut self, index: usize) {
         let original = &self.materials[index];
         let name = self.unused_name(&format!("{} copy", original.name));

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Library, Material, MaterialId, Property, library::comparable_name};
+use super::{Library, Material, MaterialId, Problem, Property, library::comparable_name};
 
-/// What a table says of one material. What it leaves empty stays as it is.
+/// What a table says of one material. A value that the row leaves empty stays as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MergeRow {
     pub line: usize,
@@ -14,18 +14,21 @@ pub struct MergeRow {
 }
 
 impl MergeRow {
-    /// As a new material. Its id is nil if the row has none.
+    /// The row as a new material, whose id is nil if the row has none.
     pub fn material(&self) -> Material {
         let mut material = Material {
             id: self.id.unwrap_or_default(),
             name: self.name.clone().unwrap_or_default(),
             ..Material::unnamed()
         };
-        self.values.iter().for_each(|&(property, value)| material.set(property, value));
+        for &(property, value) in &self.values {
+            material.set(property, value);
+        }
         material
     }
 }
 
+/// One thing that a merge changes in the library.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Added { name: String },
@@ -33,6 +36,7 @@ pub enum Change {
     Value { name: String, property: Property, from: f32, to: f32 },
 }
 
+/// A library with a table's rows merged into it, and an account of what that has changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Merge {
     pub library: Library,
@@ -44,10 +48,11 @@ pub struct Merge {
 }
 
 impl Merge {
-    /// Each row goes to the material with its id, else to the one with its name, else to a new one.
-    /// An error has the line of the row and the cause.
+    /// Merges each row into the material with its id, else into the one with its name, else into a
+    /// new one. An error has the line of the row and the cause.
     pub fn new(before: &Library, rows: &[MergeRow]) -> Result<Self, (usize, String)> {
-        let (mut by_id, mut by_name) = (HashMap::new(), HashMap::<String, Vec<usize>>::new());
+        let mut by_id = HashMap::new();
+        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         let mut renames: HashMap<MaterialId, &String> =
             rows.iter().filter_map(|row| row.id.zip(row.name.as_ref())).collect();
         for (index, material) in before.materials.iter().enumerate() {
@@ -58,7 +63,7 @@ impl Merge {
         }
         let mut merge =
             Self { library: before.clone(), changes: Vec::new(), unchanged: 0, faults: Vec::new() };
-        let mut line_for: HashMap<usize, usize> = HashMap::new();
+        let mut line_by_material: HashMap<usize, usize> = HashMap::new();
         for row in rows {
             let name = row.name.as_deref().unwrap_or_default();
             let with_id = row.id.and_then(|id| by_id.get(&id).copied());
@@ -77,36 +82,40 @@ impl Merge {
                     merge.changes.push(Change::Added { name: name.to_owned() });
                     by_id.insert(id, index);
                     by_name.insert(comparable_name(name), vec![index]);
-                    line_for.insert(index, row.line);
+                    line_by_material.insert(index, row.line);
                     continue;
                 }
             };
-            if let Some(line) = line_for.insert(index, row.line) {
+            if let Some(line) = line_by_material.insert(index, row.line) {
                 let name = &merge.library.materials[index].name;
                 return Err((
                     row.line,
                     format!(
-                        "This row and the one on line {line} are both {name:?}; for a copy, clear its id and give it another name"
+                        "This row and the one on line {line} are both {name:?}; \
+                         for a copy, clear its id and give it another name"
                     ),
                 ));
             }
             merge.update(index, row, with_id.is_some());
         }
-        let problems =
-            merge.library.problems().into_iter().filter(|it| line_for.contains_key(&it.index));
-        merge.faults = problems
-            .map(|it| format!("{}: {}", merge.library.materials[it.index].name, it.fault))
-            .collect();
+
+        for Problem { index, fault } in merge.library.problems() {
+            if line_by_material.contains_key(&index) {
+                merge.faults.push(format!("{}: {fault}", merge.library.materials[index].name));
+            }
+        }
         Ok(merge)
     }
 
     fn update(&mut self, index: usize, row: &MergeRow, may_rename: bool) {
-        let (material, count) = (&mut self.library.materials[index], self.changes.len());
-        if let Some(to) = row.name.clone().filter(|name| may_rename && *name != material.name) {
-            self.changes.push(Change::Renamed {
-                from: std::mem::replace(&mut material.name, to.clone()),
-                to,
-            });
+        let material = &mut self.library.materials[index];
+        let changes_before = self.changes.len();
+        if may_rename
+            && let Some(to) = &row.name
+            && *to != material.name
+        {
+            let from = std::mem::replace(&mut material.name, to.clone());
+            self.changes.push(Change::Renamed { from, to: to.clone() });
         }
         for &(property, to) in &row.values {
             let from = material.get(property);
@@ -120,6 +129,8 @@ impl Merge {
                 });
             }
         }
-        self.unchanged += usize::from(self.changes.len() == count);
+        if self.changes.len() == changes_before {
+            self.unchanged += 1;
+        }
     }
 }

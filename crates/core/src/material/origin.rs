@@ -1,3 +1,5 @@
+//! What is remembered of a document's O3DE file.
+
 use serde::{Deserialize, Serialize};
 
 /// The kinds of O3DE file.
@@ -18,6 +20,7 @@ pub enum Form {
 #[serde(deny_unknown_fields)]
 pub struct Origin {
     pub form: Form,
+    /// Whether the file has Windows line ends.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub crlf: bool,
     /// The file's XML without its materials, if it holds anything that would not be written anyway.

@@ -1,3 +1,5 @@
+//! The six properties of a material, each with its names, default, range and help.
+
 use std::ops::RangeInclusive;
 
 /// One of the six numbers that make up a material.
@@ -38,7 +40,8 @@ impl Property {
         Self::StressAngularFactor,
     ];
 
-    /// The defaults are O3DE's, so that a field left out of a file means the same in both.
+    /// The table of properties. The defaults are O3DE's, so that a field left out of a file means
+    /// the same in both programs.
     fn description(self) -> Description {
         match self {
             Self::Health => Description {
@@ -101,12 +104,12 @@ impl Property {
         }
     }
 
-    /// Its name in RON, in JSON and after `--set`.
+    /// The property's name in RON, in JSON and after `--set`.
     pub fn key(self) -> &'static str {
         self.description().key
     }
 
-    /// Its name in the editor.
+    /// The property's name in the editor.
     pub fn label(self) -> &'static str {
         self.description().label
     }
@@ -116,27 +119,25 @@ impl Property {
         self.description().default
     }
 
-    /// What it is, and what more or less of it does.
+    /// What the property is, and what more or less of it does.
     pub fn help(self) -> &'static str {
         self.description().help
     }
 
-    /// What a slider covers. Any finite value that is not negative can be typed.
+    /// The range that a slider covers. Any finite value that is not negative can be typed.
     pub fn usual_range(self) -> RangeInclusive<f32> {
         self.description().usual_range
     }
-}
 
-impl Property {
-    /// For the head of a column.
+    /// A shorter label, for the head of a column.
     pub fn short_label(self) -> &'static str {
-        [
-            "Health",
-            "Force divider",
-            "Min. threshold",
-            "Max. threshold",
-            "Linear factor",
-            "Angular factor",
-        ][self as usize]
+        match self {
+            Self::Health => "Health",
+            Self::ForceDivider => "Force divider",
+            Self::MinDamageThreshold => "Min. threshold",
+            Self::MaxDamageThreshold => "Max. threshold",
+            Self::StressLinearFactor => "Linear factor",
+            Self::StressAngularFactor => "Angular factor",
+        }
     }
 }

@@ -1,3 +1,5 @@
+//! The choice between the documented rules and the engine's.
+
 use serde::{Deserialize, Serialize};
 
 /// The two accounts of what Blast does with a material.
@@ -14,6 +16,7 @@ pub enum RuleSet {
 impl RuleSet {
     pub const ALL: [Self; 2] = [Self::Documented, Self::O3de];
 
+    /// The rule set's name in files, in JSON and on the command line.
     pub fn key(self) -> &'static str {
         match self {
             Self::Documented => "documented",

@@ -1,3 +1,5 @@
+//! Finds the values, names and ids in a library that cannot be right.
+
 use std::collections::HashMap;
 
 use super::{Library, Material, Property, RuleSet, library::comparable_name};
@@ -20,6 +22,7 @@ impl Field {
     }
 }
 
+/// What can be wrong with a material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     #[error("The name is empty; give it one")]
@@ -55,7 +58,8 @@ impl Fault {
         matches!(self, Self::Negative(_) | Self::NotFinite(_) | Self::ZeroDivider)
     }
 
-    /// As [`Self::prevents_simulation`], for one rule set: the engine takes a divider of zero.
+    /// Whether the fault prevents a simulation under these `rules`. The engine accepts a divider of
+    /// zero.
     pub fn is_refused_by(self, rules: RuleSet) -> bool {
         self.prevents_simulation() && (rules, self) != (RuleSet::O3de, Self::ZeroDivider)
     }
@@ -83,7 +87,8 @@ impl Material {
         if self.force_divider == 0.0 {
             faults.push(Fault::ZeroDivider);
         }
-        let (min, max) = (self.min_damage_threshold, self.max_damage_threshold);
+        let min = self.min_damage_threshold;
+        let max = self.max_damage_threshold;
         if min.is_finite() && max >= 0.0 && min > max {
             faults.push(Fault::MinimumAboveMaximum);
         }
@@ -110,13 +115,16 @@ impl Library {
             } else if uses_of_name[name.as_str()] > 1 {
                 report(Fault::DuplicateName);
             }
-            // Single materials go by their files.
+            // A material with a file of its own is known by that file, so its id need not be
+            // unique.
             if material.file.is_none()
                 && *first_with_id.entry(material.id).or_insert(index) != index
             {
                 report(Fault::DuplicateId);
             }
-            material.faults().into_iter().for_each(report);
+            for fault in material.faults() {
+                report(fault);
+            }
         }
         problems
     }
@@ -158,7 +166,8 @@ mod tests {
     fn names_and_ids_must_tell_materials_apart() {
         let mut materials = ["Stone", " ", "stone ", "Wood"].map(Material::new).to_vec();
         materials[3].id = materials[0].id;
-        let found: Vec<_> = Library::new(materials).problems().iter().map(|p| p.fault).collect();
+        let found: Vec<_> =
+            Library::new(materials).problems().iter().map(|problem| problem.fault).collect();
         let expected =
             [Fault::DuplicateName, Fault::EmptyName, Fault::DuplicateName, Fault::DuplicateId];
         assert_eq!(found, expected);

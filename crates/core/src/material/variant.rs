@@ -1,28 +1,31 @@
-//! What a fitted material remembers of its making.
+//! What a fitted material remembers of its fit.
 
 use blastlab_geometry::Fracture;
 use serde::{Deserialize, Serialize};
 
 use super::{MaterialId, RuleSet};
 
+/// The record of a fit. The digests tell when the variant is out of date.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Variant {
-    /// A material of the library, or a preset.
+    /// The material of the library, or the preset, that the fit started from.
     pub parent: MaterialId,
-    /// The name of the scenario whose asset it was fitted to.
+    /// The name of the scenario whose asset the material was fitted to.
     pub scenario: String,
+    /// The rules that the material was fitted for.
     pub rules: RuleSet,
+    /// What the material was fitted to behave like.
     pub like: Reference,
-    /// Of the parent's six properties, as they were.
+    /// The digest of the parent's six properties at the time of the fit.
     pub parent_digest: String,
-    /// Of all in the asset that decides its loads, as it was.
+    /// The digest of all in the asset that decides its loads, at the time of the fit.
     pub asset_digest: String,
-    /// Of the reference scenario as it was, if the reference is a file.
+    /// The digest of the reference scenario at the time of the fit, if the reference is a file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference_digest: Option<String>,
-    /// The six properties as the fit found them, in the order of `Property::ALL`. A value that differs
-    /// from these was set by hand. Format version 2 does not record them.
+    /// The six properties as the fit found them, in the order of `Property::ALL`. A value that
+    /// differs from these was set by hand. Older libraries do not record them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fitted: Option<[f32; 6]>,
 }
@@ -39,6 +42,6 @@ pub enum Reference {
         fracture: Option<Fracture>,
         rules: RuleSet,
     },
-    /// `file` is relative to the project's folder.
+    /// Another scenario, under these rules. `file` is relative to the project's folder.
     Scenario { file: String, rules: RuleSet },
 }

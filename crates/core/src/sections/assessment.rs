@@ -1,4 +1,6 @@
-use super::{Cell, Channel, Location, Snapshot, snapshot::sum};
+//! Scores each location by how much damage rose in its cells.
+
+use super::{Channel, Location, Snapshot, snapshot::sum};
 
 /// What a location's intensity is measured against. BeamNG's module uses the largest rise that it
 /// has come across so far, in an order that changes from run to run; these are the two readings of
@@ -16,15 +18,16 @@ pub enum Reference {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Metrics {
-    /// The sum of its cells' rises.
+    /// The sum of the rises in the location's cells.
     pub total: f64,
-    /// The largest of them.
+    /// The largest rise.
     pub maximum: f64,
-    /// Their mean.
+    /// The mean rise.
     pub average: f64,
-    /// Their standard deviation over half the maximum, up to 1: 0 is even and 1 concentrated.
+    /// The standard deviation of the rises over half the maximum, up to 1. Even damage gives 0, and
+    /// concentrated damage 1.
     pub variation: f64,
-    /// The average over the [`Reference`].
+    /// The average divided by the [`Reference`] maximum.
     pub intensity: f64,
     /// Intensity × total × average / 1 000 000.
     pub score: f64,
@@ -41,6 +44,7 @@ impl Metrics {
         "damageScore",
     ];
 
+    /// The six figures, in the order of the fields.
     pub fn values(&self) -> [f64; 6] {
         [self.total, self.maximum, self.average, self.variation, self.intensity, self.score]
     }
@@ -53,11 +57,11 @@ impl Metrics {
         let count = rises.len() as f64;
         let total = sum(rises.iter().copied());
         let average = total / count;
-        // In units of the maximum, so that squares neither overflow nor vanish.
+        // The variance is in units of the maximum, so that squares neither overflow nor vanish.
         let variance = sum(rises.iter().map(|rise| ((rise - average) / maximum).powi(2))) / count;
         let intensity = total / (global_maximum.unwrap_or(maximum) * count);
-        let (variation, score) =
-            ((2.0 * variance.sqrt()).min(1.0), intensity * total * average / 1e6);
+        let variation = (2.0 * variance.sqrt()).min(1.0);
+        let score = intensity * total * average / 1e6;
         Self { total, maximum, average, variation, intensity, score }
     }
 }
@@ -91,10 +95,14 @@ impl Assessment {
     ) -> Self {
         let rises = new.since(old);
         let rise = |cell| rises.get(channel, cell);
-        let global = (reference == Reference::GlobalMaximum)
-            .then(|| Cell::all().map(rise).fold(0.0, f64::max));
-        let metrics =
-            Location::ALL.map(|it| Metrics::of(&it.cells().map(rise).collect::<Vec<_>>(), global));
+        let global_maximum = match reference {
+            Reference::OwnMaximum => None,
+            Reference::GlobalMaximum => Some(rises.worst_cell(channel)),
+        };
+        let metrics = Location::ALL.map(|location| {
+            let cell_rises: Vec<f64> = location.cells().map(rise).collect();
+            Metrics::of(&cell_rises, global_maximum)
+        });
         Self { rises, channel, metrics }
     }
 
@@ -127,6 +135,7 @@ impl Assessment {
 
     /// The location with the highest score, unless all scores are 0.
     pub fn most_damaged(&self) -> Option<Location> {
-        Some(self.ranking()[0]).filter(|&first| self.metrics(first).score > 0.0)
+        let first = self.ranking()[0];
+        if self.metrics(first).score > 0.0 { Some(first) } else { None }
     }
 }

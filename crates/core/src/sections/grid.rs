@@ -1,3 +1,5 @@
+//! Divides a vehicle's bounding box into 27 cells.
+
 use std::fmt;
 
 use glam::{DMat3, DVec3};
@@ -7,30 +9,31 @@ use glam::{DMat3, DVec3};
 pub struct Cell(u8);
 
 impl Cell {
-    /// How many there are.
+    /// The number of cells.
     pub const COUNT: usize = 27;
 
     /// The cell with this index, which is 9·y + 3·x + z of its [coordinates](Self::coordinates).
     pub fn new(index: usize) -> Option<Self> {
-        (index < Self::COUNT).then_some(Self(index as u8))
+        if index < Self::COUNT { Some(Self(index as u8)) } else { None }
     }
 
-    /// Every cell, by index.
+    /// Every cell, in the order of their indices.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..Self::COUNT as u8).map(Self)
     }
 
-    /// From 0 to 26.
+    /// The cell's index, from 0 to 26.
     pub fn index(self) -> usize {
         self.0.into()
     }
 
-    /// Each from 0 to 2: x from the driver's right to the left, y from front to rear, z upwards.
+    /// The cell's x, y and z, each from 0 to 2. x runs from the driver's right to the left, y from
+    /// front to rear, and z upwards.
     pub fn coordinates(self) -> [usize; 3] {
         [self.index() / 3 % 3, self.index() / 9, self.index() % 3]
     }
 
-    /// Its place lengthwise, across and in height, in words.
+    /// The cell's place lengthwise, across and in height, in words.
     pub fn place(self) -> [&'static str; 3] {
         let [x, y, z] = self.coordinates();
         [
@@ -71,7 +74,7 @@ impl Grid {
         Self { axes: DMat3::from_cols_array_2d(&axes), ..self }
     }
 
-    /// Width, length and height.
+    /// The box's width, length and height.
     pub fn size(&self) -> [f64; 3] {
         self.size.into()
     }
@@ -83,9 +86,11 @@ impl Grid {
         self.size().map(|side| side.min(sides[1]) / 3.0)
     }
 
-    /// The four planes across an axis, from the box's centre.
+    /// The offsets from the box's centre of the four planes across an axis: its two sides and the
+    /// two cuts.
     pub fn planes(&self, axis: usize) -> [f64; 4] {
-        let (half, depth) = (self.size[axis] / 2.0, self.cut_depth()[axis]);
+        let half = self.size[axis] / 2.0;
+        let depth = self.cut_depth()[axis];
         [-half, depth - half, half - depth, half]
     }
 
@@ -111,15 +116,17 @@ impl Grid {
         Cell(9 * y + 3 * x + z)
     }
 
+    /// The point of the world that is at `local`, along the vehicle's axes from the box's centre.
     pub fn to_world(self, local: DVec3) -> DVec3 {
         self.center + self.axes * local
     }
 
+    /// The inverse of [`Self::to_world`].
     pub fn to_local(self, point: DVec3) -> DVec3 {
         self.axes.transpose() * (point - self.center)
     }
 
-    /// The directions of left, rear and up.
+    /// The directions of left, rear and up, as the columns of a matrix.
     pub fn axes(&self) -> DMat3 {
         self.axes
     }

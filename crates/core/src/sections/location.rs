@@ -1,3 +1,5 @@
+//! The 14 named groups of cells by which damage is located.
+
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
@@ -42,7 +44,7 @@ impl Location {
         Self::Bottom,
     ];
 
-    /// Its name, and the coordinates that all its cells share.
+    /// The location's name, and the x, y and z that all its cells share. `None` stands for any.
     fn definition(self) -> (&'static str, [Option<usize>; 3]) {
         let [right, center, left] = [0, 1, 2].map(Some);
         let [front, middle, rear] = [0, 1, 2].map(Some);
@@ -64,19 +66,21 @@ impl Location {
         }
     }
 
-    /// As BeamNG spells it, but for "Rear Center", which it calls "Rear" like the face.
+    /// The location's name as BeamNG spells it. The exception is "Rear Center", which BeamNG calls
+    /// "Rear" like the face.
     pub fn name(self) -> &'static str {
-        self.definition().0
+        let (name, _) = self.definition();
+        name
     }
 
-    /// Its cells, by index.
+    /// The location's cells, in the order of their indices.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let (_, shared) = self.definition();
         Cell::all().filter(move |cell| {
             cell.coordinates()
                 .into_iter()
                 .zip(shared)
-                .all(|(own, wanted)| wanted.is_none_or(|it| it == own))
+                .all(|(own, wanted)| wanted.is_none_or(|wanted| wanted == own))
         })
     }
 }

@@ -1,3 +1,5 @@
+//! Grades a vehicle's overall damage.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Channel, Snapshot};
@@ -13,14 +15,20 @@ pub enum Severity {
 }
 
 impl Severity {
+    /// Every severity, from the mildest to the worst.
     pub const ALL: [Self; 4] = [Self::NoDamage, Self::Minor, Self::Moderate, Self::Severe];
 
-    /// As BeamNG spells it.
+    /// The severity's name as BeamNG spells it.
     pub fn name(self) -> &'static str {
-        ["No damage", "Minor", "Moderate", "Severe"][self as usize]
+        match self {
+            Self::NoDamage => "No damage",
+            Self::Minor => "Minor",
+            Self::Moderate => "Moderate",
+            Self::Severe => "Severe",
+        }
     }
 
-    /// From 0 to 3.
+    /// The severity as a number, from 0 for no damage to 3 for severe.
     pub fn level(self) -> u8 {
         self as u8
     }
@@ -48,27 +56,30 @@ impl SeverityBands {
     /// The top of the colour scale for a run that ends with `end`, of a vehicle of `mass` kg. It is
     /// never so low that a scratch gets the colour of a wreck.
     pub fn top_of_scale(&self, end: &Snapshot, channel: Channel, mass: f64) -> f64 {
-        /// m/s. One cell takes about this change of speed in a moderate crash.
-        const LEAST_BLOW: f64 = 2.5;
+        /// The change of speed, in m/s, that one cell takes in a moderate crash.
+        const MODERATE_DELTA_V: f64 = 2.5;
         /// Impacts that harm nothing stay in this share of the scale.
         const HARMLESS: f64 = 0.25;
         let highest = end.worst_cell(channel);
         match channel {
             Channel::Beam => highest.max(self.moderate / 3.0),
             Channel::Collision if end.total(Channel::Beam) <= self.minor => {
-                (highest / HARMLESS).max(LEAST_BLOW * mass)
+                (highest / HARMLESS).max(MODERATE_DELTA_V * mass)
             }
-            Channel::Collision => highest.max(LEAST_BLOW * mass),
+            Channel::Collision => highest.max(MODERATE_DELTA_V * mass),
         }
     }
 
     /// The band that an overall damage is in.
     pub fn severity_of(&self, damage: f64) -> Severity {
-        match damage {
-            _ if damage.is_nan() || damage <= self.minor => Severity::NoDamage,
-            _ if damage >= self.severe => Severity::Severe,
-            _ if damage >= self.moderate => Severity::Moderate,
-            _ => Severity::Minor,
+        if damage.is_nan() || damage <= self.minor {
+            Severity::NoDamage
+        } else if damage >= self.severe {
+            Severity::Severe
+        } else if damage >= self.moderate {
+            Severity::Moderate
+        } else {
+            Severity::Minor
         }
     }
 }

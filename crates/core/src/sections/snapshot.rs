@@ -1,18 +1,22 @@
+//! The damage in each of a vehicle's cells at one moment.
+
 use super::Cell;
 
 /// The two kinds of damage that each cell counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Channel {
-    /// From contact. In a run, the impulse of impacts in N·s.
+    /// Damage from contact. In a run, it is the impulse of impacts in N·s.
     #[default]
     Collision,
-    /// From deformation. In a run, how much of the structure is used up.
+    /// Damage from deformation. In a run, it is how much of the structure is used up.
     Beam,
 }
 
 impl Channel {
+    /// Both channels.
     pub const ALL: [Self; 2] = [Self::Collision, Self::Beam];
 
+    /// The channel's name in a sentence.
     pub fn name(self) -> &'static str {
         match self {
             Self::Collision => "collision",
@@ -31,30 +35,33 @@ impl Channel {
 
 /// The running totals of every cell at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Snapshot([[f64; Cell::COUNT]; 2]);
+pub struct Snapshot {
+    /// Indexed by [`Channel`], and then by cell.
+    values: [[f64; Cell::COUNT]; 2],
+}
 
 impl Snapshot {
-    /// A rise counts as no more than this, so that a score, which is a cube, stays finite.
+    /// The largest rise that is counted. It keeps a score, which is a cube, finite.
     pub(crate) const LARGEST: f64 = 1e100;
 
     /// A snapshot with these values, by cell index.
     pub fn new(beam: [f64; Cell::COUNT], collision: [f64; Cell::COUNT]) -> Self {
-        Self([collision, beam])
+        Self { values: [collision, beam] }
     }
 
     /// One cell's value.
     pub fn get(&self, channel: Channel, cell: Cell) -> f64 {
-        self.0[channel as usize][cell.index()]
+        self.values[channel as usize][cell.index()]
     }
 
     /// Adds to one cell's value.
     pub fn add(&mut self, channel: Channel, cell: Cell, damage: f64) {
-        self.0[channel as usize][cell.index()] += damage;
+        self.values[channel as usize][cell.index()] += damage;
     }
 
-    /// The sum over all cells. That of [`Channel::Beam`] is a vehicle's overall damage.
+    /// The sum over all cells. For [`Channel::Beam`] this is a vehicle's overall damage.
     pub fn total(&self, channel: Channel) -> f64 {
-        sum(self.0[channel as usize].into_iter())
+        sum(self.values[channel as usize].into_iter())
     }
 
     /// The channel that locates this damage: collision, unless there is beam damage alone, as after
@@ -70,14 +77,17 @@ impl Snapshot {
 
     /// The highest value of any one cell, or 0.
     pub fn worst_cell(&self, channel: Channel) -> f64 {
-        self.0[channel as usize].into_iter().fold(0.0, f64::max)
+        self.values[channel as usize].into_iter().fold(0.0, f64::max)
     }
 
-    /// Each value with its counterpart in `other`.
+    /// A snapshot of what `join` makes of each value and its counterpart in `other`.
     pub(crate) fn joined(&self, other: &Self, join: impl Fn(f64, f64) -> f64) -> Self {
-        Self([0, 1].map(|channel| {
-            std::array::from_fn(|cell| join(self.0[channel][cell], other.0[channel][cell]))
-        }))
+        let values = [0, 1].map(|channel| {
+            std::array::from_fn(|cell| {
+                join(self.values[channel][cell], other.values[channel][cell])
+            })
+        });
+        Self { values }
     }
 
     /// By how much each value has risen since `old`. A fall, as from a repair, counts as 0, and so

@@ -1,9 +1,14 @@
 //! Gathers the triangles that a reader finds, and sorts them into parts.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    path::Path,
+    sync::Arc,
+};
 
 use blastlab_geometry::{
-    Bounds, Look, MaterialSlot, Mesh, MeshPart, MeshTriangle, PartId, Role, Shading, settle_roles,
+    Bounds, Import, Look, MaterialSlot, Mesh, MeshPart, MeshTriangle, PartId, Role, Shading,
+    settle_roles,
 };
 use glam::{DAffine3, DVec3, Vec3};
 
@@ -21,86 +26,118 @@ pub(super) struct Soup<'a> {
     /// See [`Mesh::missing_textures`].
     pub missing_textures: Vec<String>,
     parts: Vec<MeshPart>,
-    ids: HashMap<(String, Role, String), PartId>,
+    ids: HashMap<PartKey, PartId>,
     triangles: Vec<MeshTriangle>,
     shadings: Vec<Shading>,
-    /// By slot, each with whether the file gives it any look. The first is for what has no material.
-    slots: Vec<(Look, bool)>,
+    /// The first slot is for triangles without a material. The file's materials follow.
+    slots: Vec<SlotLook>,
 }
 
-/// A part for an object called `name` in `text`.
+/// What triangles must have in common to be in one part.
+#[derive(PartialEq, Eq, Hash)]
+struct PartKey {
+    name: String,
+    role: Role,
+    object_name: String,
+}
+
+struct SlotLook {
+    look: Look,
+    /// Whether the file gives the material any look, and not only a name.
+    is_given: bool,
+}
+
+/// The part for an object called `name` in `text`.
 pub(super) fn part_in(text: &Text<'_>, name: &str) -> MeshPart {
-    let plain_name = String::from_utf8_lossy(&text.encoding.encode(name).0).into_owned();
+    let (bytes, ..) = text.encoding.encode(name);
+    let plain_name = String::from_utf8_lossy(&bytes).into_owned();
     MeshPart { name: name.to_owned(), role: Role::by_name(name), plain_name }
+}
+
+fn name_or_default(name: &str) -> String {
+    let name = name.trim();
+    if name.is_empty() { "Mesh".to_owned() } else { name.to_owned() }
 }
 
 impl<'a> Soup<'a> {
     pub fn new(path: &'a Path, located: &LocatedTextures) -> Self {
-        let (remarks, missing_textures, parts, ids, triangles, shadings) = Default::default();
-        let slots = vec![(Look::plain(""), false)];
-        let search = Search::new(path, located);
-        Self { path, search, remarks, missing_textures, parts, ids, triangles, shadings, slots }
+        Self {
+            path,
+            search: Search::new(path, located),
+            remarks: Vec::new(),
+            missing_textures: Vec::new(),
+            parts: Vec::new(),
+            ids: HashMap::new(),
+            triangles: Vec::new(),
+            shadings: Vec::new(),
+            slots: vec![SlotLook { look: Look::plain(""), is_given: false }],
+        }
     }
 
-    /// One for each of the file's materials, in its order.
+    /// Adds a slot for each of the file's materials, in the file's order. Each look comes with whether
+    /// the file gives it at all.
     pub fn add_slots(&mut self, looks: impl IntoIterator<Item = (Look, bool)>) {
-        self.slots.extend(looks);
+        self.slots.extend(looks.into_iter().map(|(look, is_given)| SlotLook { look, is_given }));
     }
 
     /// Gives a triangle the file's material of this number. Vertex colours are a look by themselves.
     pub fn dress(&self, shading: Shading, material: Option<usize>) -> Shading {
-        let slot = material
-            .map(|it| it.saturating_add(1))
-            .filter(|&it| it < self.slots.len())
-            .unwrap_or(0);
-        let drawn_as = match shading.uvs {
-            _ if self.slots[slot].1 || shading.tints != Shading::flat(shading.corners).tints => {
-                MaterialSlot::Source(slot as u32)
-            }
-            Some(_) => MaterialSlot::Blank,
-            None => MaterialSlot::Bare,
+        let slot = match material {
+            Some(number) if number < self.slots.len() - 1 => number + 1,
+            _ => 0,
         };
+        let drawn_as =
+            if self.slots[slot].is_given || shading.tints != Shading::flat(shading.corners).tints {
+                MaterialSlot::Source(slot as u32)
+            } else if shading.uvs.is_some() {
+                MaterialSlot::Blank
+            } else {
+                MaterialSlot::Bare
+            };
         Shading { drawn_as, slot: slot as u32, ..shading }
     }
 
-    pub fn looks(&self) -> std::sync::Arc<[Look]> {
-        self.slots.iter().map(|it| it.0.clone()).collect()
+    pub fn looks(&self) -> Arc<[Look]> {
+        self.slots.iter().map(|slot| slot.look.clone()).collect()
     }
 
     pub fn error(&self, cause: impl Into<String>) -> FileError {
         FileError::new(self.path, cause)
     }
 
-    /// Refuses a count that is too high before any memory is taken for it.
+    /// Fails if this many more triangles would pass the limit. Call it before memory is taken for them.
     pub fn expect(&self, triangles: usize) -> Result<(), FileError> {
-        match self.triangles.len().saturating_add(triangles) {
-            ..=MOST_TRIANGLES => Ok(()),
-            _ => Err(self.error(format!(
+        if self.triangles.len().saturating_add(triangles) > MOST_TRIANGLES {
+            return Err(self.error(format!(
                 "The mesh has more than the limit of {MOST_TRIANGLES} triangles; simplify it"
-            ))),
+            )));
         }
+        Ok(())
     }
 
     pub fn expect_parts(&self, parts: usize) -> Result<(), FileError> {
-        match parts {
-            ..=MOST_PARTS => Ok(()),
-            _ => Err(self.error(format!(
+        if parts > MOST_PARTS {
+            return Err(self.error(format!(
                 "The mesh has more than the limit of {MOST_PARTS} parts; join some"
-            ))),
+            )));
         }
+        Ok(())
     }
 
+    /// Adds triangles to `part`, moved by `transform`. A part comes to exist with its first
+    /// triangle.
     pub fn add(
         &mut self,
         part: &MeshPart,
         transform: DAffine3,
         triangles: impl IntoIterator<Item = Shading>,
     ) -> Result<(), FileError> {
-        let [name, plain_name] = [&part.name, &part.plain_name]
-            .map(|name| Some(name.trim()).filter(|it| !it.is_empty()).unwrap_or("Mesh").to_owned());
-        let key = (name.clone(), part.role, plain_name.clone());
+        let name = name_or_default(&part.name);
+        let plain_name = name_or_default(&part.plain_name);
+        let key = PartKey { name: name.clone(), role: part.role, object_name: plain_name.clone() };
         let id = self.ids.get(&key).copied().unwrap_or(PartId::at(self.parts.len()));
-        let (before, is_mirrored) = (self.triangles.len(), transform.matrix3.determinant() < 0.0);
+        let triangles_before = self.triangles.len();
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
         let for_normals = transform.matrix3.inverse().transpose();
         for shading in triangles {
             let shading = shading.transformed(transform, for_normals);
@@ -110,21 +147,27 @@ impl<'a> Soup<'a> {
                 return Err(self.error(format!("A coordinate of {name:?} is not a finite number")));
             }
             self.expect(1)?;
-            let says_nothing = (shading.drawn_as, shading.slot) == (MaterialSlot::Bare, 0)
+
+            let is_flat_and_bare = shading.drawn_as == MaterialSlot::Bare
+                && shading.slot == 0
                 && shading.normals == [Vec3::ZERO; 3];
-            let index = (!says_nothing).then_some(self.shadings.len() as u32);
-            self.shadings.extend(index.map(|_| shading));
+            let mut index = None;
+            if !is_flat_and_bare {
+                index = Some(self.shadings.len() as u32);
+                self.shadings.push(shading);
+            }
             self.triangles.push(MeshTriangle { corners, part: id, shading: index });
         }
-        if self.triangles.len() > before && self.ids.insert(key, id).is_none() {
+        if self.triangles.len() > triangles_before && self.ids.insert(key, id).is_none() {
             self.parts.push(MeshPart { name, role: part.role, plain_name });
         }
         self.expect_parts(self.parts.len())
     }
 
     pub fn into_mesh(mut self, conventions: Conventions) -> Result<Mesh, FileError> {
-        let size = Bounds::around(self.triangles.iter().flat_map(|it| it.corners)).size();
-        if self.triangles.iter().all(|it| it.area_vector() == DVec3::ZERO) {
+        let size =
+            Bounds::around(self.triangles.iter().flat_map(|triangle| triangle.corners)).size();
+        if self.triangles.iter().all(|triangle| triangle.area_vector() == DVec3::ZERO) {
             return Err(self.error("The file has no triangles; export the object's faces too"));
         } else if !(1e-30..1e30).contains(&size.max_element()) {
             return Err(self.error(format!(
@@ -135,24 +178,27 @@ impl<'a> Soup<'a> {
         settle_roles(&mut self.parts);
         self.tell_parts_apart();
         let has_looks = self.slots.len() > 1
-            || self.shadings.iter().any(|it| it.drawn_as == MaterialSlot::Source(0));
+            || self.shadings.iter().any(|shading| shading.drawn_as == MaterialSlot::Source(0));
         let looks = if has_looks { self.looks() } else { Default::default() };
         let mut mesh =
             Mesh::new(self.parts, self.triangles, conventions.metres_per_unit, conventions.up);
-        // The usual front is no news, and must not count once another axis is made the upright one.
-        let usual = blastlab_geometry::Import::default().front_of(&mesh);
-        (mesh.front, mesh.remarks) = (conventions.front.filter(|&it| it != usual), self.remarks);
-        (mesh.shadings, mesh.looks) = (self.shadings.into(), looks);
+        // A declared front that is the usual one is dropped. It must not count once the user has
+        // made another axis the upright one.
+        let usual = Import::default().front_of(&mesh);
+        mesh.front = conventions.front.filter(|&front| front != usual);
+        mesh.remarks = self.remarks;
+        mesh.shadings = self.shadings.into();
+        mesh.looks = looks;
         mesh.missing_textures = self.missing_textures;
         Ok(mesh.with_pieces_sorted_out())
     }
 
-    /// Scenarios know parts by name. A group is named after its object too where several objects
-    /// have a group of that name, and an object that is not drawn after its role.
+    /// Gives each part a name of its own, as scenarios know parts by name. Where names clash, a
+    /// group gets its object's name in brackets, and an object that is not drawn gets its role.
     fn tell_parts_apart(&mut self) {
         let mut order: Vec<usize> = (0..self.parts.len()).collect();
         order.sort_by_key(|&index| self.parts[index].role != Role::Drawn);
-        let mut taken = std::collections::HashSet::new();
+        let mut taken = HashSet::new();
         for index in order {
             let MeshPart { name, role, plain_name } = &self.parts[index];
             let what = if name == plain_name { role.label() } else { plain_name };
@@ -160,7 +206,7 @@ impl<'a> Soup<'a> {
             let mut choices =
                 [name.clone(), format!("{name} ({what})")].into_iter().chain(numbered);
             self.parts[index].name =
-                choices.find(|it| taken.insert(it.clone())).unwrap_or_default();
+                choices.find(|choice| taken.insert(choice.clone())).unwrap_or_default();
         }
     }
 }

@@ -1,3 +1,5 @@
+//! Blastlab's own RON files: what is read, what is written, and how faults are reported.
+
 use super::*;
 
 const BY_HAND: &str = r#"// Typed, not saved.
@@ -17,10 +19,9 @@ const BY_HAND: &str = r#"// Typed, not saved.
 fn a_library_comes_back_bit_for_bit() {
     let mut materials = ["\"Quoted\" \\ \n 石", "", "=SUM(A1)"].map(Material::new).to_vec();
     let awkward = [0.1, 1e-30, f32::MAX, -3.0, f32::INFINITY, f32::NAN];
-    Property::ALL
-        .iter()
-        .zip(awkward)
-        .for_each(|(&property, value)| materials[0].set(property, value));
+    for (&property, value) in Property::ALL.iter().zip(awkward) {
+        materials[0].set(property, value);
+    }
     let library = Library::new(materials);
     assert_eq!(library_from(&library.to_ron("x.ron".as_ref()).unwrap()), library);
 }
@@ -33,9 +34,9 @@ fn the_shipped_files_are_as_the_editor_would_save_them() {
     assert_eq!(files.len(), Samples::scenario_names().count() + 2);
     for file in files {
         let saved = match open(&file).unwrap().content {
-            Content::Library(it) => it.to_ron("x.ron".as_ref()),
-            Content::Configuration(it) => it.to_ron("x.ron".as_ref()),
-            Content::Scenario(it) => it.to_ron("x.ron".as_ref()),
+            Content::Library(library) => library.to_ron("x.ron".as_ref()),
+            Content::Configuration(configuration) => configuration.to_ron("x.ron".as_ref()),
+            Content::Scenario(scenario) => scenario.to_ron("x.ron".as_ref()),
             _ => continue,
         };
         assert_eq!(
@@ -58,10 +59,7 @@ fn one_edit_changes_one_line() {
 #[test]
 fn a_typed_library_gets_defaults_and_steady_ids() {
     let library = library_from(BY_HAND);
-    let values = |index: usize| {
-        Property::ALL.iter().map(|&it| library.materials[index].get(it)).collect::<Vec<_>>()
-    };
-    assert_eq!(values(1), [250.0, 1.0, 0.0, 1.0, 1.0, 1.0]);
+    assert_eq!(library.materials[1].values(), [250.0, 1.0, 0.0, 1.0, 1.0, 1.0]);
     assert_ne!(library.materials[0].id, library.materials[1].id);
     assert_eq!(library_from(&BY_HAND.replace('\n', "\r\n")), library);
 }
@@ -113,7 +111,9 @@ fn a_save_that_fails_leaves_the_file_alone() {
     let library = library_from(BY_HAND);
     let locked = folder.path().join("locked.ron");
     let foreign = folder.path().join("engine.xlsx");
-    [&locked, &foreign].iter().for_each(|path| fs::write(path, "old").unwrap());
+    for path in [&locked, &foreign] {
+        fs::write(path, "old").unwrap();
+    }
     let mut permissions = fs::metadata(&locked).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&locked, permissions).unwrap();
@@ -130,15 +130,41 @@ fn a_save_that_fails_leaves_the_file_alone() {
 fn a_save_replaces_the_file_whole_and_keeps_a_link_to_it() {
     use std::io::Read;
     let folder = tempfile::tempdir().unwrap();
-    let (real, link) = (folder.path().join("real.ron"), folder.path().join("link.ron"));
+    let real = folder.path().join("real.ron");
+    let link = folder.path().join("link.ron");
     fs::write(&real, "old").unwrap();
     std::os::unix::fs::symlink(&real, &link).unwrap();
 
     // A reader that has the file open would see a rewrite in place.
-    let (mut reader, mut seen) = (fs::File::open(&real).unwrap(), String::new());
+    let mut reader = fs::File::open(&real).unwrap();
+    let mut seen = String::new();
     save_library(&link, &library_from(BY_HAND)).unwrap();
     reader.read_to_string(&mut seen).unwrap();
     assert_eq!(seen, "old");
     assert!(link.is_symlink());
     assert_eq!(load_library(&real).unwrap(), library_from(BY_HAND));
+}
+
+#[test]
+fn values_out_of_range_are_refused_with_their_range() {
+    let with = |field: &str| BY_HAND.replace("health: 250", field);
+    assert_refused(&with("density: 0.5"), 9, "Density is 0.5; it must be from 1 to 30000 kg/m³");
+    assert_refused(&with("interior: (size: 200)"), 9, "size is 200; it must be from 0.01 to 100 m");
+    assert_refused(
+        &with("color: \"red\""),
+        9,
+        "\"red\" is not a colour; write one like \"#b0a89c\"",
+    );
+}
+
+#[test]
+fn every_kind_of_document_is_written_in_the_newest_version() {
+    let path = Path::new("x.ron");
+    for text in [
+        library_from(BY_HAND).to_ron(path),
+        Configuration::default().to_ron(path),
+        Scenario::plain_wall(&Library::default()).to_ron(path),
+    ] {
+        assert!(text.unwrap().contains("version: 3,"));
+    }
 }

@@ -5,8 +5,8 @@ use rand_pcg::Pcg64;
 
 use super::*;
 use crate::{
-    document::{RuleSet, Slot},
-    material::MaterialId,
+    document::Slot,
+    material::{MaterialId, RuleSet},
 };
 
 const LETTERS: [&str; 20] = [
@@ -22,7 +22,9 @@ fn library(random: &mut Pcg64, value: impl Fn(&mut Pcg64) -> f32) -> Library {
     let material = |_| {
         let mut material = Material::new(text(random));
         material.id = MaterialId::from_name(&random.random::<u64>().to_string());
-        Property::ALL.iter().for_each(|&property| material.set(property, value(random)));
+        for &property in Property::ALL {
+            material.set(property, value(random));
+        }
         material
     };
     Library::new((0..6).map(material).collect())
@@ -30,10 +32,14 @@ fn library(random: &mut Pcg64, value: impl Fn(&mut Pcg64) -> f32) -> Library {
 
 #[test]
 fn any_library_comes_back_from_each_format() {
-    let (folder, random) = (Scratch::new(), &mut Pcg64::seed_from_u64(1));
-    let any = |random: &mut Pcg64| match random.random() {
-        true => f32::from_bits(random.random_range(0..f32::INFINITY.to_bits())),
-        false => random.random_range(0..1_000_000) as f32 / 1000.0,
+    let folder = Scratch::new();
+    let random = &mut Pcg64::seed_from_u64(1);
+    let any = |random: &mut Pcg64| {
+        if random.random() {
+            f32::from_bits(random.random_range(0..f32::INFINITY.to_bits()))
+        } else {
+            random.random_range(0..1_000_000) as f32 / 1000.0
+        }
     };
     // O3DE's seven decimals hold every value from 1 up.
     let from_one = |random: &mut Pcg64| random.random_range(1.0..1e6_f32);
@@ -44,29 +50,29 @@ fn any_library_comes_back_from_each_format() {
             } else {
                 library(random, any)
             };
-            fs::write(folder.path(name), &saved.encode(&folder.path(name)).unwrap().files[0].1)
-                .unwrap();
-            assert_eq!(
-                load_library(folder.path(name)).unwrap().materials,
-                saved.materials,
-                "{name}"
-            );
+            let path = folder.path(name);
+            let (_, bytes) = &saved.encode(&path).unwrap().files[0];
+            fs::write(&path, bytes).unwrap();
+            assert_eq!(load_library(&path).unwrap().materials, saved.materials, "{name}");
         }
     }
 }
 
 #[test]
 fn any_scenario_and_configuration_come_back() {
-    let (path, random) = (Path::new("x.ron"), &mut Pcg64::seed_from_u64(2));
+    let path = Path::new("x.ron");
+    let random = &mut Pcg64::seed_from_u64(2);
     let every_force = include_str!("../../../../../tests/frozen/v1/scenarios/every-force.ron");
     let mut scenarios: Vec<Scenario> =
-        Samples::scenario_names().map(|it| Samples::scenario(it).unwrap().content).collect();
+        Samples::scenario_names().map(|name| Samples::scenario(name).unwrap().content).collect();
     scenarios.push(parse(every_force).unwrap().narrow().unwrap().content);
     for mut scenario in scenarios.into_iter().cycle().take(40) {
-        (scenario.description, scenario.seed, scenario.duration) =
-            (text(random), random.random(), random.random());
+        scenario.description = text(random);
+        scenario.seed = random.random();
+        scenario.duration = random.random();
         for force in &mut scenario.forces {
-            (force.name, force.time) = (text(random), random.random());
+            force.name = text(random);
+            force.time = random.random();
             for (_, slot) in force.action.parameters() {
                 match slot {
                     Slot::Number(number) => {
@@ -74,7 +80,9 @@ fn any_scenario_and_configuration_come_back() {
                     }
                     Slot::Count(count) => *count = random.random(),
                     Slot::Point(point) | Slot::Direction(point) => {
-                        *point = [(); 3].map(|()| random.random_range(-9.0..9.0)).into()
+                        *point =
+                            std::array::from_fn::<f64, 3, _>(|_| random.random_range(-9.0..9.0))
+                                .into()
                     }
                 }
             }
