@@ -13,8 +13,8 @@ fn with_a_variant(flags: &str) -> Project {
     project
 }
 
-fn with_a_variant_of_format_2() -> Project {
-    let project = with_a_variant("");
+fn with_a_variant_of_format_2(flags: &str) -> Project {
+    let project = with_a_variant(flags);
     let text = project.read(STARTER).replace("version: 3", "version: 2");
     let lines = text.lines().filter(|line| !line.contains("fitted: ("));
     project.write(STARTER, lines.collect::<Vec<_>>().join("\n"));
@@ -67,7 +67,7 @@ fn a_refit_shows_its_changes_first_and_keeps_what_was_set_by_hand() {
 #[test]
 fn a_variant_of_format_2_keeps_its_own_health_but_follows_its_parents() {
     for (edited, expected) in [(VARIANT, 7777.0), ("Concrete", 7777.0), ("neither", 5000.0)] {
-        let project = with_a_variant_of_format_2();
+        let project = with_a_variant_of_format_2("");
         if edited != "neither" {
             set(&project, edited, "health", "7777");
         }
@@ -80,12 +80,73 @@ fn a_variant_of_format_2_keeps_its_own_health_but_follows_its_parents() {
 
 #[test]
 fn a_variant_of_format_2_keeps_a_divider_that_no_fit_gave_it() {
-    let project = with_a_variant_of_format_2();
+    let project = with_a_variant_of_format_2("");
     set(&project, VARIANT, "force_divider", "0.5");
     set(&project, "Concrete", "health", "6000");
     project.command("refit").assert_ends(0, "");
     let now = variant(&project);
     assert_eq!((&now["health"], &now["force_divider"]), (&6000.0.into(), &0.5.into()));
+}
+
+/// The project's variant is out of date, and has a divider of 0.5 whose origin cannot be told.
+fn assert_divider_needs_the_users_word(project: &Project) {
+    let before = project.read(STARTER);
+    let refit = project.command("refit");
+    refit.assert_ends(1, "Force divider of \"Concrete (small)\" is 0.5");
+    refit.assert_ends(1, "refit --replace");
+    assert_eq!(project.read(STARTER), before);
+
+    assert!(project.command("refit --replace").stdout.contains("Fitted again"));
+    assert_ne!(variant(project)["force_divider"], 0.5);
+}
+
+#[test]
+fn a_divider_of_format_2_is_not_overwritten_unasked_after_the_asset_has_changed() {
+    let project = with_a_variant_of_format_2("");
+    set(&project, VARIANT, "force_divider", "0.5");
+    project.edit("scenarios/small.ron", "chunks: 24", "chunks: 16");
+    assert_divider_needs_the_users_word(&project);
+}
+
+#[test]
+fn a_divider_of_format_2_is_not_overwritten_unasked_after_the_parents_has_changed() {
+    let project = with_a_variant_of_format_2("");
+    set(&project, VARIANT, "force_divider", "0.5");
+    set(&project, "Concrete", "force_divider", "0.3");
+    assert_divider_needs_the_users_word(&project);
+}
+
+#[test]
+fn a_divider_of_format_2_is_not_overwritten_unasked_if_the_reference_is_a_file() {
+    let project = with_a_variant_of_format_2(" --like scenarios/model.ron");
+    set(&project, VARIANT, "force_divider", "0.5");
+    set(&project, "Concrete", "stress_angular_factor", "0.09");
+    assert_divider_needs_the_users_word(&project);
+}
+
+#[test]
+fn a_fit_keeps_a_threshold_of_format_2_whose_origin_cannot_be_told() {
+    let project = with_a_variant_of_format_2("");
+    set(&project, VARIANT, "min_damage_threshold", "3333");
+    project.edit("scenarios/small.ron", "chunks: 24", "chunks: 16");
+    project.command("refit").assert_ends(1, "Minimum damage threshold");
+
+    project.command("fit scenarios/small.ron --apply").assert_ends(0, "");
+    assert_eq!(variant(&project)["min_damage_threshold"], 3333.0);
+    assert_eq!(project.command("refit").stdout.trim(), "No variant was fitted again");
+}
+
+#[test]
+fn solving_a_variant_of_format_2_does_not_take_its_threshold_for_a_fitted_one() {
+    let project = with_a_variant_of_format_2("");
+    set(&project, VARIANT, "min_damage_threshold", "1400");
+    project.write("t.csv", format!("material,Grenade\n{VARIANT},6\n"));
+    project.command("balance scenarios/small.ron --targets t.csv -o solved.ron").assert_ends(0, "");
+    fs::copy(project.path("solved.ron"), project.path(STARTER)).unwrap();
+
+    set(&project, "Concrete", "stress_angular_factor", "0.09");
+    assert!(project.command("refit").stdout.contains("Fitted again"));
+    assert_eq!(variant(&project)["min_damage_threshold"], 1400.0);
 }
 
 #[test]

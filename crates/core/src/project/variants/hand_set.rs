@@ -6,16 +6,40 @@ use super::{digest, parent_of};
 use crate::material::{Library, Material, Property, Reference, Variant};
 
 /// The properties of a variant that a refit must keep. A plain material has none.
+///
+/// If the variant does not record what was fitted, each value that is not its parent's may be the user's.
 pub(super) fn hand_set_properties(material: &Material, library: &Library) -> Vec<Property> {
     let Some(variant) = &material.variant else { return Vec::new() };
-    let fitted = fitted_values(material, variant, library);
+    let Some(not_by_hand) = variant.fitted.or_else(|| inherited_values(material, variant, library))
+    else {
+        return Property::ALL.to_vec();
+    };
     let mut properties = Vec::new();
-    for (&property, fitted) in Property::ALL.iter().zip(fitted) {
-        if material.get(property).to_bits() != fitted.to_bits() {
+    for (&property, value) in Property::ALL.iter().zip(not_by_hand) {
+        if material.get(property).to_bits() != value.to_bits() {
             properties.push(property);
         }
     }
     properties
+}
+
+/// Whether it is unknown if the user or a fit has set this property of the variant.
+///
+/// That is so only if the variant does not record what was fitted. Even then, a fit copies some properties
+/// from the parent unchanged, so only the user can have made one of those differ from the former parent's.
+pub(super) fn is_in_doubt(material: &Material, property: Property, library: &Library) -> bool {
+    let Some(variant) = &material.variant else { return false };
+    if variant.fitted.is_some() {
+        return false;
+    }
+    let is_copied = match property {
+        Property::StressLinearFactor | Property::StressAngularFactor => true,
+        Property::Health => variant.like == Reference::Specimen,
+        _ => false,
+    };
+    let former =
+        parent_of(material, library).and_then(|parent| former_parent(parent, material, variant));
+    !is_copied || former.is_none()
 }
 
 /// Notes, in each variant whose values an edit has changed, that the user has set them.
@@ -31,8 +55,10 @@ pub fn note_hand_edits(before: &Library, after: &mut Library) {
         if old.id != new.id || old.variant != new.variant || old.behaves_like(new) {
             continue;
         }
-        let mut noted =
-            Variant { fitted: Some(fitted_values(old, variant, before)), ..variant.clone() };
+        let mut noted = variant.clone();
+        if noted.fitted.is_none() {
+            noted.fitted = record_after_edit(old, new, variant, before);
+        }
         if let (Some(old_parent), Some(new_parent)) =
             (parent_of(old, before), parent_of(new, after))
             && digest::of_values(old_parent) == variant.parent_digest
@@ -43,24 +69,29 @@ pub fn note_hand_edits(before: &Library, after: &mut Library) {
     }
 }
 
-/// The values that the fit gave the variant.
-///
-/// Format version 2 does not record them. But a fit copies some properties from the parent unchanged, so
-/// a variant that differs from its former parent in one of those was edited. The others count as fitted.
-fn fitted_values(material: &Material, variant: &Variant, library: &Library) -> [f32; 6] {
-    if let Some(fitted) = variant.fitted {
-        return fitted;
+/// A record for a variant that had none before it was edited from `old` to `new`. By this record, both the
+/// edited values and those of unknown origin count as set by hand.
+fn record_after_edit(
+    old: &Material,
+    new: &Material,
+    variant: &Variant,
+    library: &Library,
+) -> Option<[f32; 6]> {
+    let mut record = inherited_values(old, variant, library)?;
+    for (value, &property) in record.iter_mut().zip(Property::ALL) {
+        // An edit back to the parent's value is the user's choice too.
+        if new.get(property) == *value {
+            *value = old.get(property);
+        }
     }
-    let Some(parent) = parent_of(material, library) else { return material.values() };
-    // If the former parent cannot be told, a value in doubt is kept.
-    let parent = former_parent(parent, material, variant).unwrap_or_else(|| parent.clone());
-    let mut fitted = material.clone();
-    fitted.stress_linear_factor = parent.stress_linear_factor;
-    fitted.stress_angular_factor = parent.stress_angular_factor;
-    if variant.like == Reference::Specimen {
-        fitted.health = parent.health;
-    }
-    fitted.values()
+    Some(record)
+}
+
+/// The values of the variant's parent at the time of the fit, or its present ones if those cannot be told.
+/// `None` if the parent has been deleted.
+fn inherited_values(material: &Material, variant: &Variant, library: &Library) -> Option<[f32; 6]> {
+    let parent = parent_of(material, library)?;
+    Some(former_parent(parent, material, variant).as_ref().unwrap_or(parent).values())
 }
 
 /// The parent as it was at the fit, if some mix of its values and the variant's has the recorded digest.

@@ -6,14 +6,14 @@ use blastlab_geometry::{Fracture, Progress};
 
 use super::{
     digest,
-    hand_set::{former_parent, hand_set_properties},
+    hand_set::{former_parent, hand_set_properties, is_in_doubt},
     parent_of,
 };
 use crate::{
     diagnostic::FileError,
     disk::{ProjectFolder, is_same_file},
     document::{MaterialRef, Scenario},
-    material::{Library, Material, MaterialId, Reference, RuleSet, Variant},
+    material::{Library, Material, MaterialId, Property, Reference, RuleSet, Variant},
     project::{GeometryStore, Project, open_as},
     sim::SetupError,
     study::{Case, Fit, Fitted, Refit},
@@ -44,6 +44,18 @@ pub struct Planned {
     pub fitted: Fitted,
     /// The record for each of the materials of `fitted`, in their order.
     variants: Vec<Variant>,
+    /// The values that the fit would have changed, but has kept because they may have been set by hand.
+    pub(super) doubts: Vec<Doubt>,
+}
+
+/// A value of a variant that may be the user's, or an earlier fit's.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Doubt {
+    /// The variant's position in the library.
+    pub position: usize,
+    pub property: Property,
+    /// The value that the new fit has found.
+    pub proposed: f32,
 }
 
 impl Plan {
@@ -97,13 +109,26 @@ impl Plan {
     }
 
     pub fn run(&self, progress: &Progress) -> Result<Planned, SetupError> {
-        let fitted = self.fit(&self.with_former_fits(progress)?, progress).run()?;
+        let recorded = self.with_former_fits(progress)?;
+        let fitted = self.fit(&recorded, progress).run()?;
         let variants = fitted
             .materials
             .iter()
             .map(|refit| self.variant_of(&refit.origin, &refit.proposed))
             .collect();
-        Ok(Planned { fitted, variants })
+
+        let mut doubts = Vec::new();
+        for refit in &fitted.materials {
+            for &property in &refit.kept {
+                let proposed = refit.proposed.get(property);
+                if proposed != refit.old.get(property)
+                    && is_in_doubt(&recorded.materials[refit.position], property, &recorded)
+                {
+                    doubts.push(Doubt { position: refit.position, property, proposed });
+                }
+            }
+        }
+        Ok(Planned { fitted, variants, doubts })
     }
 
     /// The case's library, with the fitted values filled in for variants that do not record them.

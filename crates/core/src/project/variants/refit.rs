@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use blastlab_geometry::Progress;
 
-use super::{HandSet, Plan, Planned, outdated_in};
+use super::{HandSet, Plan, Planned, outdated_in, plan::Doubt};
 use crate::{
     diagnostic::FileError,
     disk::ProjectFolder,
@@ -126,9 +126,18 @@ impl Renewal {
         }
     }
 
-    /// Gives the variants at the positions `due` their new values, unless the asset of the scenario called
-    /// `home` would fall with them.
+    /// Gives the variants at the positions `due` their new values. They stay as they are if one has
+    /// a value that may have been set by hand, or if the asset of the scenario called `home` would
+    /// fall.
     fn accept(&mut self, planned: Planned, due: &[usize], home: &str) {
+        // Keeping such a value would mark its variant as up to date, and `--replace` would then pass it over.
+        let doubts: Vec<&Doubt> =
+            planned.doubts.iter().filter(|doubt| due.contains(&doubt.position)).collect();
+        if !doubts.is_empty() {
+            self.left.push(doubts_text(&doubts, &self.library, home));
+            return;
+        }
+
         let fitted = &planned.fitted;
         if !fitted.stands() {
             let cause = fitted.shortfalls.first().cloned().unwrap_or_default();
@@ -146,6 +155,25 @@ impl Renewal {
             .extend(fitted.materials.iter().filter(|refit| due.contains(&refit.position)).cloned());
         self.shortfalls.extend(fitted.shortfalls.iter().map(|text| format!("{home}: {text}")));
     }
+}
+
+fn doubts_text(doubts: &[&Doubt], library: &Library, home: &str) -> String {
+    let mut values = Vec::new();
+    for doubt in doubts {
+        let material = &library.materials[doubt.position];
+        values.push(format!(
+            "{} of {:?} is {} (the fit has {})",
+            doubt.property.label(),
+            material.name,
+            material.get(doubt.property),
+            doubt.proposed
+        ));
+    }
+    format!(
+        "The variants of {home} stay as they are, as the library does not record whether these were \
+         set by hand: {}. `blastlab refit --replace` fits them, and `blastlab fit --apply` keeps them",
+        values.join("; ")
+    )
 }
 
 /// For each variant in use, by its position in `library`, the index of its home: the case that it was
