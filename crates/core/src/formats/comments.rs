@@ -57,7 +57,7 @@ pub(crate) fn has_comments(text: &str) -> bool {
     !comments.is_empty()
 }
 
-/// The whole file, as an node whose one child is the document.
+/// The whole file, as a node whose one child is the document.
 fn outline(text: &str) -> Node<'_> {
     let mut file = Node { text, ..Node::default() };
     let mut scanner = Scanner { text, offset: 0 };
