@@ -1,16 +1,17 @@
+//! `blastlab assess`: scores a game's snapshot of a vehicle, a series of them, or a folder of either.
+
 use std::path::{Path, PathBuf};
 
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
     formats::{load_log, load_log_of, load_logs},
     project::{Project, load_snapshot},
-    report::{log_json, log_text, logs_json, logs_text},
+    report::{json::AssessJson, log_text, logs_text},
     sections::{Channel, Reference, SeverityBands},
     study::Scoring,
 };
-use clap::ValueEnum;
 
-use super::output::{Failure, Status, print, tell, with_progress};
+use super::output::{CommandError, ExitStatus, print, print_json, tell, with_progress};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -24,7 +25,7 @@ pub(super) struct Arguments {
     vehicle: Option<String>,
     /// The kind of damage to score [default: collision; shots and blasts are located by beam damage]
     #[arg(long)]
-    channel: Option<ChannelName>,
+    channel: Option<ChannelFlag>,
     /// Measure intensity against the worst of all cells, not against each location's own worst
     #[arg(long)]
     global_maximum: bool,
@@ -33,47 +34,29 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum ChannelName {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ChannelFlag {
     Collision,
     Beam,
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let channel = arguments.channel.map(|name| match name {
-        ChannelName::Collision => Channel::Collision,
-        ChannelName::Beam => Channel::Beam,
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
+    let channel = arguments.channel.map(|flag| match flag {
+        ChannelFlag::Collision => Channel::Collision,
+        ChannelFlag::Beam => Channel::Beam,
     });
     let reference =
         if arguments.global_maximum { Reference::GlobalMaximum } else { Reference::OwnMaximum };
-    let scoring = Scoring { channel, reference, bands: bands_for(&arguments.new) };
+    let scoring = Scoring { channel, reference, bands: severity_bands_for(&arguments.new) };
     if arguments.new.is_dir() {
-        return sum_up(arguments, &scoring);
-    }
-    let mut opened = match &arguments.vehicle {
-        Some(vehicle) => load_log_of(&arguments.new, vehicle)?,
-        None => load_log(&arguments.new)?,
-    };
-    if let Some(old) = &arguments.old {
-        if opened.log.impacts.is_some() {
-            let cause = "--old goes with one snapshot, not with a series";
-            return Err(FileError::new(&arguments.new, cause).into());
-        }
-        opened.log = opened.log.since(&load_snapshot(old)?);
-    }
-    for remark in &opened.remarks {
-        tell(Diagnostic::warning(remark.clone()));
-    }
-    if arguments.json {
-        print(&log_json(&opened, &scoring))?;
+        assess_folder(arguments, &scoring)
     } else {
-        print(&log_text(&opened.log, &scoring))?;
+        assess_file(arguments, &scoring)
     }
-    Ok(Status::Fine)
 }
 
-/// Those of the project that `path` is in, or else the usual ones.
-pub(super) fn bands_for(path: &Path) -> SeverityBands {
+/// The bands of the project that `path` is in, or else the usual ones.
+pub(super) fn severity_bands_for(path: &Path) -> SeverityBands {
     match Project::around(path) {
         Ok(project) => project.configuration.content.severity_bands,
         Err(error) => {
@@ -83,16 +66,42 @@ pub(super) fn bands_for(path: &Path) -> SeverityBands {
     }
 }
 
-fn sum_up(arguments: &Arguments, scoring: &Scoring) -> Result<Status, Failure> {
+fn assess_file(arguments: &Arguments, scoring: &Scoring) -> Result<ExitStatus, CommandError> {
+    let path = &arguments.new;
+    let mut opened = match &arguments.vehicle {
+        Some(vehicle) => load_log_of(path, vehicle)?,
+        None => load_log(path)?,
+    };
+    if let Some(old) = &arguments.old {
+        if opened.log.impacts.is_some() {
+            let cause = "--old goes with one snapshot, not with a series";
+            return Err(FileError::new(path, cause).into());
+        }
+        opened.log = opened.log.since(&load_snapshot(old)?);
+    }
+
+    for remark in &opened.remarks {
+        tell(Diagnostic::warning(remark.clone()));
+    }
+    if arguments.json {
+        print_json(&AssessJson::of_log(&opened, scoring))?;
+    } else {
+        print(&log_text(&opened.log, scoring))?;
+    }
+    Ok(ExitStatus::Fine)
+}
+
+fn assess_folder(arguments: &Arguments, scoring: &Scoring) -> Result<ExitStatus, CommandError> {
     let path = &arguments.new;
     if arguments.old.is_some() {
-        return Err(FileError::new(path, "--old goes with one snapshot, not with a folder").into());
+        let cause = "--old goes with one snapshot, not with a folder";
+        return Err(FileError::new(path, cause).into());
     }
     if arguments.vehicle.is_some() {
-        return Err(
-            FileError::new(path, "--vehicle goes with one series, not with a folder").into()
-        );
+        let cause = "--vehicle goes with one series, not with a folder";
+        return Err(FileError::new(path, cause).into());
     }
+
     let (folder, errors) = with_progress(|progress| load_logs(path, scoring, progress));
     for warning in folder.warnings() {
         tell(Diagnostic::warning(warning.clone()));
@@ -101,9 +110,9 @@ fn sum_up(arguments: &Arguments, scoring: &Scoring) -> Result<Status, Failure> {
         tell(Diagnostic::error(error.clone()));
     }
     if arguments.json {
-        print(&logs_json(&folder, &errors))?;
+        print_json(&AssessJson::of_folder(&folder, &errors))?;
     } else if !folder.logs.is_empty() {
         print(&logs_text(&folder))?;
     }
-    Ok(if errors.is_empty() { Status::Fine } else { Status::Unusable })
+    Ok(if errors.is_empty() { ExitStatus::Fine } else { ExitStatus::Unusable })
 }

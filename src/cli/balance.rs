@@ -1,3 +1,5 @@
+//! `blastlab balance`: counts the hits of each weapon that each material takes, and solves for targets.
+
 use std::path::PathBuf;
 
 use blastlab_core::{
@@ -6,16 +8,17 @@ use blastlab_core::{
     formats::{read_targets, targets_csv},
     material::Library,
     project::variants::note_hand_edits,
-    report::{balance_json, balance_text},
+    report::{balance_text, json::BalanceJson},
+    sim::SetupError,
     study::{BalanceRow, Case, Goal, Range, Solution, Targets},
 };
 use blastlab_geometry::Progress;
 
 use super::{
-    inputs::{Changes, Inputs},
     library_output::LibraryOutput,
-    output::{Failure, Status, print, with_progress},
-    writing::{Replace, commit, owner_by_file},
+    loader::{CaseChanges, CaseLoader},
+    output::{CommandError, ExitStatus, print, print_json, with_progress},
+    writing::{ReplaceFlag, commit, owner_by_file},
 };
 
 #[derive(clap::Args)]
@@ -32,59 +35,62 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "LIBRARY.ron", requires = "targets")]
     output: Option<PathBuf>,
     /// Count hits until this much of the mass is loose [default: until the first piece is]
-    #[arg(long, value_name = "PERCENT", value_parser = share)]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_goal)]
     share: Option<Goal>,
     /// Write the medians in the form of a table of targets
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     #[command(flatten)]
-    replace: Replace,
+    replace: ReplaceFlag,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
 }
 
-fn share(text: &str) -> Result<Goal, &'static str> {
-    let percent = text.trim_end_matches('%').trim().parse::<f64>().ok();
-    let percent = percent.filter(|&it| 0.0 < it && it <= 100.0);
-    Ok(Goal::Share(percent.ok_or("Give a percentage above 0 and up to 100")? / 100.0))
+fn parse_goal(text: &str) -> Result<Goal, &'static str> {
+    match text.trim_end_matches('%').trim().parse::<f64>() {
+        Ok(percent) if 0.0 < percent && percent <= 100.0 => Ok(Goal::Share(percent / 100.0)),
+        _ => Err("Give a percentage above 0 and up to 100"),
+    }
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let (path, mut inputs) = (&arguments.scenario, Inputs::default());
-    let prepared = inputs.prepare(path, &Changes::for_every_material(arguments.library.clone()))?;
-    prepared.warn_of_outdated();
-    let case = &prepared.case;
+struct BalanceTable {
+    /// One row per material. A material that was solved for has its solution's row.
+    rows: Vec<BalanceRow>,
+    solutions: Vec<Solution>,
+}
+
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
+    let path = &arguments.scenario;
+    let mut loader = CaseLoader::default();
+    let loaded = loader.load(path, &CaseChanges::for_every_material(arguments.library.clone()))?;
+    loaded.warn_of_outdated();
+    let case = &loaded.case;
     let weapons = case.configuration.weapons();
     if weapons.is_empty() {
-        return Err(FileError::new(
-            path,
-            "The project has no weapons; add one under Tools > Weapons",
-        )
-        .into());
+        let cause = "The project has no weapons; add one under Tools > Weapons";
+        return Err(FileError::new(path, cause).into());
     }
+
     let mut targets = vec![vec![None; weapons.len()]; case.library.materials.len()];
     if let Some(file) = &arguments.targets {
-        read_targets(file, &case.library, weapons)?
-            .into_iter()
-            .for_each(|(row, it)| targets[row] = it);
+        for (material, row) in read_targets(file, &case.library, weapons)? {
+            targets[material] = row;
+        }
+        loader.files.push(file.clone());
     }
-    inputs.files.extend(arguments.targets.clone());
-    let mut guard = Guard::new(
-        &inputs.files,
-        owner_by_file("balance", &prepared.library.path),
-        arguments.replace.permission(),
-    );
-    let output = match &arguments.output {
-        Some(file) => Some(LibraryOutput::reserve(file, &prepared.library, &mut guard)?),
-        None => None,
-    };
+
+    let owner = owner_by_file("balance", &loaded.library.path);
+    let mut guard = Guard::new(&loader.files, owner, arguments.replace.permission());
+    let output = LibraryOutput::reserve(arguments.output.as_deref(), &loaded.library, &mut guard)?;
     if let Some(file) = &arguments.csv {
         guard.reserve(file, Writing::Report)?;
     }
 
-    let (rows, solutions) = with_progress(|it| work(case, targets, arguments, it))
-        .map_err(|it| FileError::new(path, it))?;
+    let BalanceTable { rows, solutions } =
+        with_progress(|progress| count_and_solve(case, targets, arguments, progress))
+            .map_err(|error| FileError::new(path, error.to_string()))?;
+
     let mut transaction = Transaction::default();
     if let Some(output) = output {
         let mut library = Library::clone(&case.library);
@@ -93,49 +99,45 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         output.put(&library, &guard, &mut transaction)?;
     }
     if let Some(file) = &arguments.csv {
-        let medians = rows
-            .iter()
-            .map(|row| (&row.material, row.tallies.iter().map(|it| Some(it.median)).collect()));
+        let medians = rows.iter().map(|row| (&row.material, medians_as_targets(row)));
         guard.put(&mut transaction, file, targets_csv(weapons, medians), SealPlace::Record);
     }
     commit(transaction)?;
+
     if arguments.json {
-        print(&balance_json(&rows, weapons, &solutions))
+        print_json(&BalanceJson::of(&rows, weapons, &solutions))?;
     } else {
-        print(&balance_text(&rows, weapons, &solutions))
-    }?;
-    Ok(if rows.iter().all(|it| it.misses().next().is_none()) {
-        Status::Fine
-    } else {
-        Status::Failed
-    })
+        print(&balance_text(&rows, weapons, &solutions))?;
+    }
+    Ok(ExitStatus::of_check(rows.iter().all(BalanceRow::meets_targets)))
 }
 
-/// `targets` are by material. If there is a library to write, the rows are those of the solutions.
-fn work(
+fn medians_as_targets(row: &BalanceRow) -> Targets {
+    row.tallies.iter().map(|tally| Some(tally.median)).collect()
+}
+
+/// `targets` has one entry per material. The targets are solved for only if there is a library to write.
+fn count_and_solve(
     case: &Case,
     targets: Vec<Targets>,
     arguments: &Arguments,
     progress: &Progress,
-) -> Result<(Vec<BalanceRow>, Vec<Solution>), String> {
-    let (range, materials) =
-        (Range::new(case, arguments.share.unwrap_or_default(), progress), &case.library.materials);
+) -> Result<BalanceTable, SetupError> {
+    let counter = Range::new(case, arguments.share.unwrap_or_default(), progress);
+    let materials = &case.library.materials;
+    let tallies = counter.tallies(materials, |_, _| ());
+
     let mut rows = Vec::new();
-    for ((material, tallies), targets) in
-        materials.iter().zip(range.tallies(materials, |_, _| ())).zip(targets)
-    {
-        rows.push(BalanceRow {
-            material: material.clone(),
-            tallies: tallies.map_err(|it| it.to_string())?,
-            targets,
-        });
+    for ((material, tallies), targets) in materials.iter().zip(tallies).zip(targets) {
+        rows.push(BalanceRow { material: material.clone(), tallies: tallies?, targets });
     }
+
     let mut solutions = Vec::new();
     if arguments.output.is_some() {
-        for (index, solution) in range.solve(&rows).map_err(|it| it.to_string())? {
-            rows[index] = solution.row.clone();
+        for (position, solution) in counter.solve(&rows)? {
+            rows[position] = solution.row.clone();
             solutions.push(solution);
         }
     }
-    Ok((rows, solutions))
+    Ok(BalanceTable { rows, solutions })
 }

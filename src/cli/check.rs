@@ -1,3 +1,5 @@
+//! `blastlab check`: validates files, and the files that they need, without running anything.
+
 use std::{
     collections::{HashMap, HashSet},
     path::{Path, PathBuf},
@@ -16,7 +18,7 @@ use blastlab_core::{
     study::{Case, fall_text},
 };
 
-use super::output::{Failure, Status, print, tell, with_progress};
+use super::output::{CommandError, ExitStatus, print, tell, warn_about, with_progress};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -25,25 +27,18 @@ pub(super) struct Arguments {
     path: Vec<PathBuf>,
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
     let mut checker = Checker::default();
     for path in &arguments.path {
-        if !path.is_dir() {
-            checker.check(path);
-            continue;
+        if path.is_dir() {
+            checker.check_folder(path);
+        } else {
+            checker.check_file(path);
         }
-        let listing = Listing::of(path);
-        if listing.is_empty() && project::is_geometry(path) {
-            checker.check(path);
-        } else if listing.is_empty() {
-            let error = FileError::new(path, "The folder has no .ron files, and none of O3DE's");
-            checker.report([error], Status::Unusable);
-        }
-        checker.report(listing.unreadable, Status::Unusable);
-        listing.files.iter().for_each(|file| checker.check(file));
     }
+
     let files = counted(checker.checked.len(), "file");
-    let mut summary = format!("Checked {files}: {}", counted(checker.problems, "problem"));
+    let mut summary = format!("Checked {files}: {}", counted(checker.problem_count, "problem"));
     if !checker.outdated.is_empty() {
         summary += &format!(", {} out of date", counted(checker.outdated.len(), "variant"));
     }
@@ -51,73 +46,116 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
     Ok(checker.status)
 }
 
-#[derive(Default)]
-struct Checker {
-    /// Each with the project that it was checked in, as a link can put it into another.
-    checked: HashSet<(PathBuf, Option<PathBuf>)>,
-    /// The libraries that could be read, so that none is read twice.
-    libraries: HashMap<PathBuf, Arc<Library>>,
-    /// By the file of the configuration.
-    projects: HashMap<PathBuf, (Configuration, Arc<Library>)>,
-    geometry: GeometryStore,
-    problems: usize,
-    /// The names of the variants that are out of date.
-    outdated: HashSet<String>,
-    status: Status,
+/// A link can put one file into several projects, and the file is then checked in each.
+#[derive(PartialEq, Eq, Hash)]
+struct CheckedFile {
+    path: PathBuf,
+    project: Option<PathBuf>,
 }
 
-fn real(path: &Path) -> PathBuf {
+/// What a scenario is checked against.
+#[derive(Clone)]
+struct ProjectDocuments {
+    configuration: Configuration,
+    library: Arc<Library>,
+}
+
+/// All paths in here are canonical.
+#[derive(Default)]
+struct Checker {
+    checked: HashSet<CheckedFile>,
+    /// The libraries that could be read, so that none is read twice.
+    libraries: HashMap<PathBuf, Arc<Library>>,
+    /// The projects whose library could be read, by the path of their configuration.
+    projects: HashMap<PathBuf, ProjectDocuments>,
+    geometry: GeometryStore,
+    problem_count: usize,
+    /// The names of the variants that are out of date.
+    outdated: HashSet<String>,
+    status: ExitStatus,
+}
+
+fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 impl Checker {
-    fn report(&mut self, problems: impl IntoIterator<Item = FileError>, status: Status) {
+    /// Prints and counts the problems. If there are any, the exit status is at least `status`.
+    fn report(&mut self, problems: impl IntoIterator<Item = FileError>, status: ExitStatus) {
         for problem in problems {
             tell(Diagnostic::error(problem));
-            self.problems += 1;
+            self.problem_count += 1;
             self.status = self.status.max(status);
         }
     }
 
-    /// Checks a file and those that it needs, each only once.
-    fn check(&mut self, path: &Path) {
-        let project = ProjectFolder::containing(path);
-        if !self.checked.insert((real(path), project.as_ref().map(|it| real(it.root())))) {
-            return;
-        }
-        if let Some(series) = formats::open_series(path) {
-            match series {
-                Ok(opened) => opened.remarks.into_iter().map(Diagnostic::warning).for_each(tell),
-                Err(error) => self.report([error], Status::Unusable),
+    fn check_folder(&mut self, path: &Path) {
+        let listing = Listing::of(path);
+        if listing.is_empty() {
+            // A JBeam vehicle is a folder too.
+            if project::is_geometry(path) {
+                self.check_file(path);
+            } else {
+                let error =
+                    FileError::new(path, "The folder has no .ron files, and none of O3DE's");
+                self.report([error], ExitStatus::Unusable);
             }
+        }
+        self.report(listing.unreadable, ExitStatus::Unusable);
+        for file in &listing.files {
+            self.check_file(file);
+        }
+    }
+
+    /// Checks a file and the files that it needs, each only once.
+    fn check_file(&mut self, path: &Path) {
+        let folder = ProjectFolder::containing(path);
+        let project = folder.as_ref().map(|folder| canonical(folder.root()));
+        if !self.checked.insert(CheckedFile { path: canonical(path), project }) {
             return;
         }
+        match formats::open_series(path) {
+            Some(Ok(series)) => {
+                for remark in series.remarks {
+                    tell(Diagnostic::warning(remark));
+                }
+            }
+            Some(Err(error)) => self.report([error], ExitStatus::Unusable),
+            None => self.check_document(path, folder.as_ref()),
+        }
+    }
+
+    fn check_document(&mut self, path: &Path, folder: Option<&ProjectFolder>) {
         let opened = match project::open(path) {
             Ok(opened) => opened.with_links(&mut self.geometry),
-            Err(error) => return self.report([error], Status::Unusable),
+            Err(error) => return self.report([error], ExitStatus::Unusable),
         };
         for diagnostic in opened.all_diagnostics() {
             match diagnostic.severity {
-                Severity::Error => self.report([diagnostic.finding], Status::Failed),
+                Severity::Error => self.report([diagnostic.finding], ExitStatus::Failed),
                 Severity::Warning | Severity::Note => tell(diagnostic),
             }
         }
 
         match opened.content {
             Content::Library(library) => {
-                let unusable = library
-                    .interior_images()
-                    .filter_map(|image| formats::load_texture(image).err());
-                unusable.for_each(|problem| tell(Diagnostic::warning(problem)));
-                self.libraries.insert(real(path), library.into());
+                for image in library.interior_images() {
+                    if let Err(problem) = formats::load_texture(image) {
+                        tell(Diagnostic::warning(problem));
+                    }
+                }
+                self.libraries.insert(canonical(path), library.into());
             }
             Content::Configuration(_) => {
-                opened.narrow().into_iter().for_each(|it| self.check_library_of(it))
+                if let Ok(configuration) = opened.narrow() {
+                    self.check_library_of(configuration);
+                }
             }
-            Content::Scenario(_) => opened
-                .narrow()
-                .into_iter()
-                .for_each(|it| self.check_scenario(&it, project.as_ref())),
+            Content::Scenario(_) => {
+                if let Ok(scenario) = opened.narrow() {
+                    self.check_scenario(&scenario, folder);
+                }
+            }
             Content::Snapshot(_)
             | Content::Baseline(_)
             | Content::AssetFile(_)
@@ -128,84 +166,110 @@ impl Checker {
     fn check_library_of(&mut self, configuration: Opened<Configuration>) {
         let folder = ProjectFolder::of_configuration(&configuration.path);
         let project = Project::configured_by(&folder, configuration);
-        let configuration = &project.configuration;
-        let path = folder.resolve(&configuration.content.library);
-        let mut library = None;
-        if path.is_file() {
-            self.check(&path);
-            library = self.libraries.get(&real(&path)).cloned();
-        }
-        // A file that cannot be read was reported by its own check.
-        if library.is_none() && (!path.is_file() || project::open(&path).is_ok()) {
-            match project.library() {
-                Ok(opened) => library = Some(opened.content.clone().into()),
-                // O3DE runs without a library, so a configuration of its may name none.
-                Err(_) if configuration.content.library.is_empty() => {}
-                Err(error) => self.report([error], Status::Failed),
-            }
-        }
-        self.projects.extend(
-            library.map(|it| (real(&configuration.path), (configuration.content.clone(), it))),
-        );
+        let Some(library) = self.library_of(&project, &folder) else { return };
+        let documents =
+            ProjectDocuments { configuration: project.configuration.content.clone(), library };
+        self.projects.insert(canonical(&project.configuration.path), documents);
     }
 
-    fn check_scenario(&mut self, opened: &Opened<Scenario>, project: Option<&ProjectFolder>) {
-        let found = match project {
-            Some(project) => {
-                self.check(&project.configuration_path());
-                self.projects.get(&real(&project.configuration_path())).cloned()
+    /// Checks the project's library, and returns it if it can be read.
+    fn library_of(&mut self, project: &Project, folder: &ProjectFolder) -> Option<Arc<Library>> {
+        let stored_path = &project.configuration.content.library;
+        let path = folder.resolve(stored_path);
+        if path.is_file() {
+            self.check_file(&path);
+            if let Some(library) = self.libraries.get(&canonical(&path)) {
+                return Some(library.clone());
             }
-            None => Project::around(&opened.path).ok().and_then(|stand_in| {
-                let library = stand_in.library().ok()?.content.clone().into();
-                Some((stand_in.configuration.content, library))
-            }),
-        };
-        let (Some((configuration, library)), scenario) = (found, &opened.content) else { return };
-        self.report(opened.locate(scenario.missing_materials(&library)), Status::Failed);
-        self.report(
-            opened.locate(scenario.missing_weapons(configuration.weapons())),
-            Status::Failed,
-        );
-
-        let warn = |remark: String| tell(Diagnostic::warning(FileError::new(&opened.path, remark)));
-        if configuration.rules == RuleSet::O3de {
-            scenario.family.engine_remarks(&library).into_iter().for_each(warn);
+            // A file that cannot be read was reported by its own check.
+            if project::open(&path).is_err() {
+                return None;
+            }
         }
+        match project.library() {
+            Ok(opened) => Some(opened.content.clone().into()),
+            // O3DE runs without a library, so one of its configurations may name none.
+            Err(_) if stored_path.is_empty() => None,
+            Err(error) => {
+                self.report([error], ExitStatus::Failed);
+                None
+            }
+        }
+    }
+
+    /// The documents of the scenario's project. Outside a project, they are the built-in ones.
+    fn documents_for(
+        &mut self,
+        scenario: &Path,
+        folder: Option<&ProjectFolder>,
+    ) -> Option<ProjectDocuments> {
+        if let Some(folder) = folder {
+            self.check_file(&folder.configuration_path());
+            return self.projects.get(&canonical(&folder.configuration_path())).cloned();
+        }
+        let stand_in = Project::around(scenario).ok()?;
+        let library = stand_in.library().ok()?.content.clone().into();
+        Some(ProjectDocuments { configuration: stand_in.configuration.content, library })
+    }
+
+    fn check_scenario(&mut self, opened: &Opened<Scenario>, folder: Option<&ProjectFolder>) {
+        let path = &opened.path;
+        let scenario = &opened.content;
+        let Some(ProjectDocuments { configuration, library }) = self.documents_for(path, folder)
+        else {
+            return;
+        };
+        let missing_weapons = scenario.missing_weapons(configuration.weapons());
+        self.report(opened.locate(scenario.missing_materials(&library)), ExitStatus::Failed);
+        self.report(opened.locate(missing_weapons), ExitStatus::Failed);
+        if configuration.rules == RuleSet::O3de {
+            warn_about(path, scenario.family.engine_remarks(&library));
+        }
+
         let case = Case { name: String::new(), scenario: scenario.clone(), library, configuration };
-        let home = ProjectFolder::home_of(&opened.path);
+        let home = ProjectFolder::home_of(path);
         for (position, cause) in outdated_in(&case, &home) {
             let name = &case.library.materials[position].name;
-            warn(cause.remark(name));
+            warn_about(path, [cause.remark(name)]);
             self.outdated.insert(name.clone());
         }
         for image in outside_images_of(&case, Some(&home)) {
-            warn(format!(
+            let remark = format!(
                 "The image {} is outside the project and the mesh's folders, so an export asks first",
                 image.display()
-            ));
+            );
+            warn_about(path, [remark]);
         }
-        // A built-in shape is all of one piece.
-        let source = &scenario.family.asset;
-        let Some(setup) = source.link().and_then(|_| case.setup().ok()) else {
-            return;
-        };
-        let falling = with_progress(|progress| {
-            let asset = Arc::new(scenario.build_asset(progress)?);
-            asset_remarks(&asset, source).into_iter().for_each(warn);
-            Ok(falling_part(&asset, &setup, progress))
-        });
-        let stands = scenario
-            .expectations
-            .iter()
-            .position(|it| matches!(it, Expectation::StandsUntil { .. }));
-        let flaw = match (falling, stands) {
-            (Ok(Some(part)), Some(index)) => {
-                Flaw::at("time", format!("It cannot stand: {}", fall_text(source, part)))
-                    .inside(&[Step::Key("expectations"), Step::Index(index)])
-            }
-            (Err(flaw), _) => flaw,
-            _ => return,
-        };
-        self.report([opened.locate_one(flaw)], Status::Failed);
+
+        if let Err(flaw) = check_asset(&case, path) {
+            self.report([opened.locate_one(flaw)], ExitStatus::Failed);
+        }
     }
+}
+
+/// Builds the asset and warns of its oddities. It is an error if the asset cannot be built, or is
+/// expected to stand although a part of it falls.
+fn check_asset(case: &Case, path: &Path) -> Result<(), Flaw> {
+    let scenario = &case.scenario;
+    let source = &scenario.family.asset;
+    // A built-in shape is all of one piece.
+    if source.link().is_none() {
+        return Ok(());
+    }
+    // Whatever keeps the case from being set up has been reported already.
+    let Ok(setup) = case.setup() else { return Ok(()) };
+
+    let falling = with_progress(|progress| -> Result<_, Flaw> {
+        let asset = Arc::new(scenario.build_asset(progress)?);
+        warn_about(path, asset_remarks(&asset, source));
+        Ok(falling_part(&asset, &setup, progress))
+    })?;
+    let is_about_standing = |expectation| matches!(expectation, &Expectation::StandsUntil { .. });
+    if let Some(part) = falling
+        && let Some(index) = scenario.expectations.iter().position(is_about_standing)
+    {
+        let flaw = Flaw::at("time", format!("It cannot stand: {}", fall_text(source, part)));
+        return Err(flaw.inside(&[Step::Key("expectations"), Step::Index(index)]));
+    }
+    Ok(())
 }

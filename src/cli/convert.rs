@@ -1,3 +1,5 @@
+//! `blastlab convert`: writes a document in another format.
+
 use std::path::{Path, PathBuf};
 
 use blastlab_core::{
@@ -10,33 +12,36 @@ use blastlab_core::{
 };
 
 use super::{
-    output::{Failure, Status, print, tell, with_progress},
-    writing::{Replace, commit, owner_by_file},
+    output::{CommandError, ExitStatus, print, tell, warn_about, with_progress},
+    writing::{ReplaceFlag, commit, owner_by_file},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A library (.ron, .blastmaterial, .csv, or a folder of single materials), a configuration, a scenario or an asset
+    /// A library (.ron, .blastmaterial, .csv, or a folder of single materials), a configuration, a
+    /// scenario or an asset
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// A file whose extension gives the format, or a folder for one .blastmaterial per material
     #[arg(value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
-    replace: Replace,
+    replace: ReplaceFlag,
 }
 
-pub(super) fn execute(Arguments { input, output, replace }: &Arguments) -> Result<Status, Failure> {
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
+    let Arguments { input, output, replace } = arguments;
     let opened = project::open(input)?;
     for diagnostic in opened.all_diagnostics() {
         tell(diagnostic.tolerated());
     }
+
     let encoded = match &opened.content {
         Content::Library(library) if input.is_dir() && library.materials.is_empty() => {
             Err(FileError::new(input, "The folder has no single-material .blastmaterial files"))
         }
         Content::Library(table) if is_table(input) => {
-            with_what_a_table_lacks(table, output).encode(output)
+            merged_with_replaced_library(table, output).encode(output)
         }
         Content::Library(library) => library.encode_copy(output, input),
         Content::Configuration(configuration) => configuration.encode_copy(output, input),
@@ -52,14 +57,14 @@ pub(super) fn execute(Arguments { input, output, replace }: &Arguments) -> Resul
     let mut guard = Guard::new(&files_of(input), owner, replace.permission());
     guard.reserve_document(&encoded, opened.content.kind())?;
 
-    let done = if is_a_folder(output) {
+    let summary = if is_a_folder(output) {
         format!("Wrote {} in {}", counted(encoded.files.len(), "file"), output.display())
+    } else if output.is_file() {
+        format!("Replaced {}", output.display())
     } else {
-        format!("{} {}", if output.is_file() { "Replaced" } else { "Wrote" }, output.display())
+        format!("Wrote {}", output.display())
     };
-    for loss in &encoded.losses {
-        tell(Diagnostic::warning(FileError::new(output, loss)));
-    }
+    warn_about(output, &encoded.losses);
     let mut transaction = Transaction::default();
     guard.put_document(&mut transaction, encoded)?;
     commit(transaction)?;
@@ -71,17 +76,19 @@ pub(super) fn execute(Arguments { input, output, replace }: &Arguments) -> Resul
     {
         warn_of_falls(library, input, output);
     }
-    print(&done)?;
-    Ok(Status::Fine)
+    print(&summary)?;
+    Ok(ExitStatus::Fine)
 }
 
 /// A table holds only ids, names and the six properties. Its materials keep the rest, such as colours
-/// and densities, from the library that they replace.
-fn with_what_a_table_lacks(table: &Library, output: &Path) -> Library {
-    let former = output.is_file().then(|| open_as::<Library>(output).ok()).flatten();
-    let Some(former) = former.filter(|_| !is_table(output)) else { return table.clone() };
-    let mut library = former.content.clone();
-    let completed = |row: &Material| match former.content.by_id(row.id) {
+/// and densities, from the library at `output` that they replace.
+fn merged_with_replaced_library(table: &Library, output: &Path) -> Library {
+    if !output.is_file() || is_table(output) {
+        return table.clone();
+    }
+    let Ok(replaced) = open_as::<Library>(output) else { return table.clone() };
+
+    let merge = |row: &Material| match replaced.content.by_id(row.id) {
         Some(known) => {
             let mut merged = known.with_values_of(row);
             merged.name = row.name.clone();
@@ -89,19 +96,19 @@ fn with_what_a_table_lacks(table: &Library, output: &Path) -> Library {
         }
         None => row.clone(),
     };
-    library.materials = table.materials.iter().map(completed).collect();
+    let mut library = replaced.content.clone();
+    library.materials = table.materials.iter().map(merge).collect();
     library
 }
 
+/// Warns of the project's scenarios that would not stand in the engine with this library.
 fn warn_of_falls(library: &Library, input: &Path, output: &Path) {
     let remarks = match Project::around(input) {
         Ok(project) => with_progress(|progress| project.falls_in_the_engine(library, progress)),
         Err(error) => vec![format!("No scenario was tried under O3DE's rules: {error}")],
     };
-    for remark in &remarks {
-        tell(Diagnostic::warning(FileError::new(output, remark)));
-    }
     if !remarks.is_empty() {
+        warn_about(output, remarks);
         tell(Diagnostic::note(
             "`blastlab fit --rules o3de` and `blastlab export --o3de` fit materials for the engine",
         ));

@@ -1,17 +1,18 @@
+//! `blastlab export`: writes the fractured asset, or the baked run, for an engine.
+
 use std::path::{Path, PathBuf};
 
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
     disk::{Guard, ProjectFolder},
     export::{Format, Package, Preset, Request},
-    report::{counted, file_size},
+    report::{counted, file_size, json::ExportJson},
 };
-use serde_json::json;
 
 use super::{
-    inputs::{Changes, Inputs},
-    output::{Failure, Status, print, tell, with_progress},
-    writing::{Replace, commit, owner_by_scenario},
+    loader::{CaseChanges, CaseLoader},
+    output::{CommandError, ExitStatus, print, print_json, tell, with_progress},
+    writing::{ReplaceFlag, commit, owner_by_scenario},
 };
 
 #[derive(clap::Args)]
@@ -33,7 +34,7 @@ pub(super) struct Arguments {
     #[arg(long, ignore_case = true, conflicts_with = "o3de")]
     preset: Option<PresetFlag>,
     #[command(flatten)]
-    replace: Replace,
+    replace: ReplaceFlag,
     /// Agree to images from outside the project and the mesh's own folders going into the export
     #[arg(long)]
     allow_outside_images: bool,
@@ -41,7 +42,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    changes: Changes,
+    changes: CaseChanges,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
@@ -73,97 +74,95 @@ impl From<PresetFlag> for Preset {
     }
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let request = match (&arguments.output, &arguments.o3de) {
-        (Some(path), _) => Request { path: path.clone(), format: arguments.format_of(path)? },
-        (None, project) => {
-            Request { path: project.clone().unwrap_or_default(), format: Format::O3de }
-        }
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
+    let request = match &arguments.output {
+        Some(path) => Request { path: path.clone(), format: arguments.format_of(path)? },
+        // The parser has made sure that --o3de is given.
+        None => Request { path: arguments.o3de.clone().unwrap_or_default(), format: Format::O3de },
     };
-    let mut inputs = Inputs::default();
     let source = &arguments.source;
-    let prepared = inputs.prepare_any(source, &arguments.changes)?;
-    prepared.warn_of_outdated();
-    let guard = Guard::new(
-        &inputs.files,
-        owner_by_scenario("export", source),
-        arguments.replace.permission(),
-    );
+    let mut loader = CaseLoader::default();
+    let loaded = loader.load_scenario_or_asset(source, &arguments.changes)?;
+    loaded.warn_of_outdated();
+
+    let owner = owner_by_scenario("export", source);
+    let guard = Guard::new(&loader.files, owner, arguments.replace.permission());
     let home = ProjectFolder::home_of(source);
     let package =
-        with_progress(|progress| request.prepare(&prepared.case, Some(&home), &guard, progress))?;
-
+        with_progress(|progress| request.prepare(&loaded.case, Some(&home), &guard, progress))?;
     for image in &package.outside_images {
         let remark =
             "This image is outside the project and the mesh's folders, and goes into the export";
         tell(Diagnostic::warning(FileError::new(image, remark)));
     }
     if !arguments.dry_run {
-        if !package.outside_images.is_empty() && !arguments.allow_outside_images {
-            let cause = "Nothing is written; move those images into the project, or pass --allow-outside-images";
-            return Err(FileError::new(source, cause).into());
-        }
-        if let Some(path) = package.foreign().filter(|_| !guard.permission.replaces_anything()) {
-            let cause = "This is not Blastlab's export, or was changed since, or belongs to another scenario or kind of export, so nothing is written; choose another name, or pass --replace";
-            return Err(FileError::new(path, cause).into());
-        }
+        require_consent(&package, &guard, arguments)?;
         commit(package.transaction())?;
     }
+
     if arguments.animation && arguments.preset.is_some() {
         tell(Diagnostic::warning("An animation has no colliders, so --preset is passed over"));
     }
     for note in &package.notes {
         tell(Diagnostic::note(note.as_str()));
     }
-    report(&package, arguments)?;
-    Ok(Status::Fine)
+    if arguments.json {
+        print_json(&ExportJson::of(&package, !arguments.dry_run))?;
+    } else {
+        print(&package_text(&package, arguments.dry_run))?;
+    }
+    Ok(ExitStatus::Fine)
 }
 
 impl Arguments {
     fn format_of(&self, path: &Path) -> Result<Format, FileError> {
-        let cause = match Format::of_file(path) {
-            Some(Format::Glb { .. }) => {
-                return Ok(Format::Glb {
-                    preset: self.preset.map(Preset::from).unwrap_or_default(),
-                    animation: self.animation,
-                });
-            }
+        match Format::of_file(path) {
+            Some(Format::Glb { .. }) => Ok(Format::Glb {
+                preset: self.preset.map(Preset::from).unwrap_or_default(),
+                animation: self.animation,
+            }),
             Some(_) if self.animation || self.preset.is_some() => {
-                "--animation and --preset are for a .glb"
+                Err(FileError::new(path, "--animation and --preset are for a .glb"))
             }
-            Some(format) => return Ok(format),
-            None => {
-                "An asset is exported as a .glb, .fbx or .blast file; `blastlab render` makes pictures"
-            }
-        };
-        Err(FileError::new(path, cause))
+            Some(format) => Ok(format),
+            None => Err(FileError::new(
+                path,
+                "An asset is exported as a .glb, .fbx or .blast file; `blastlab render` makes pictures",
+            )),
+        }
     }
 }
 
-fn report(package: &Package, arguments: &Arguments) -> Result<(), Failure> {
-    let Package { files, notes, chunks, bonds, .. } = package;
-    if arguments.json {
-        let files = files.iter().map(|it| {
-            json!({ "path": it.path.display().to_string(), "bytes": it.bytes.len(), "state": it.fate.key() })
-        });
-        return print(&json!({
-            "chunks": chunks,
-            "bonds": bonds,
-            "files": Vec::from_iter(files),
-            "notes": notes,
-            "outside_images": Vec::from_iter(package.outside_images.iter().map(|image| image.display().to_string())),
-            "written": !arguments.dry_run,
-        }));
+/// Refuses a package with outside images, or one that replaces a foreign file, unless a flag allows that.
+fn require_consent(
+    package: &Package,
+    guard: &Guard,
+    arguments: &Arguments,
+) -> Result<(), FileError> {
+    if !package.outside_images.is_empty() && !arguments.allow_outside_images {
+        let cause = "Nothing is written; move those images into the project, or pass --allow-outside-images";
+        return Err(FileError::new(&arguments.source, cause));
     }
-    let verb = if arguments.dry_run { "Would export" } else { "Exported" };
-    let mut text = format!("{verb} {} and {}", counted(*chunks, "chunk"), counted(*bonds, "bond"));
-    for file in files {
-        text += &format!(
-            "\n  {:9}  {:>8}  {}",
-            file.fate.key(),
-            file_size(file.bytes.len()),
-            file.path.display()
-        );
+    if let Some(path) = package.foreign()
+        && !guard.permission.replaces_anything()
+    {
+        let cause = "This is not Blastlab's export, or was changed since, or belongs to another scenario or \
+                     kind of export, so nothing is written; choose another name, or pass --replace";
+        return Err(FileError::new(path, cause));
     }
-    print(&text)
+    Ok(())
+}
+
+fn package_text(package: &Package, is_dry_run: bool) -> String {
+    let verb = if is_dry_run { "Would export" } else { "Exported" };
+    let mut text = format!(
+        "{verb} {} and {}",
+        counted(package.chunks, "chunk"),
+        counted(package.bonds, "bond")
+    );
+    for file in &package.files {
+        let size = file_size(file.bytes.len());
+        text += &format!("\n  {:9}  {size:>8}  {}", file.fate.key(), file.path.display());
+    }
+    text
 }

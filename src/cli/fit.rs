@@ -1,32 +1,37 @@
-use std::path::{Path, PathBuf};
+//! `blastlab fit`: makes a scenario's materials behave on its asset as they do on a reference.
+
+use std::path::PathBuf;
 
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
-    disk::{Guard, ProjectFolder, Transaction, is_same_file},
+    disk::{Guard, Transaction, is_same_file},
     document::RuleSet,
     material::{Library, Reference},
     project::variants::{Plan, Planned, reference_of},
-    report::{fit_json, fit_text},
-    study::Case,
+    report::{fit_text, json::FitJson},
 };
 
 use super::{
-    inputs::{Changes, Inputs, Prepared},
     library_output::LibraryOutput,
-    output::{Failure, Status, print, tell, with_progress},
-    overrides::rule_set,
-    writing::{Replace, commit, owner_by_file},
+    loader::{CaseChanges, CaseLoader, LoadedCase},
+    output::{CommandError, ExitStatus, print, print_json, tell, with_progress},
+    overrides::parse_rule_set,
+    writing::{ReplaceFlag, commit, owner_by_file},
 };
+
+pub(super) const NO_PROJECT_FOR_VARIANTS: &str =
+    "This is in no project, so there is no library to keep variants in";
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The scenario whose materials are fitted to its asset
     scenario: PathBuf,
-    /// The scenario in which they behave as they should; it runs under its project's rules [default: a plain wall or pane of each, for standing only]
+    /// The scenario in which they behave as they should; it runs under its project's rules [default: a
+    /// plain wall or pane of each, for standing only]
     #[arg(long, value_name = "REFERENCE_SCENARIO")]
     like: Option<PathBuf>,
     /// The rule set to fit for: documented or o3de [default: the project's]
-    #[arg(long, value_parser = rule_set)]
+    #[arg(long, value_parser = parse_rule_set)]
     rules: Option<RuleSet>,
     /// Write the library with the new values under the same ids and names, for `run --library`
     #[arg(short, long, value_name = "LIBRARY.ron")]
@@ -35,35 +40,27 @@ pub(super) struct Arguments {
     #[arg(long)]
     apply: bool,
     #[command(flatten)]
-    replace: Replace,
+    replace: ReplaceFlag,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let (path, mut inputs) = (&arguments.scenario, Inputs::default());
-    let prepared = inputs.prepare(path, &Changes::default())?;
-    if arguments.apply && prepared.project.folder.is_none() {
-        let cause = "This is in no project, so there is no library to keep variants in";
-        return Err(FileError::new(path, cause).into());
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
+    let path = &arguments.scenario;
+    let mut loader = CaseLoader::default();
+    let loaded = loader.load(path, &CaseChanges::default())?;
+    if arguments.apply && loaded.project.folder.is_none() {
+        return Err(FileError::new(path, NO_PROJECT_FOR_VARIANTS).into());
     }
-    let mut case = prepared.case.clone();
-    case.configuration.rules = arguments.rules.unwrap_or(case.rules());
-    let plan =
-        plan_for(path, case, arguments.like.as_deref(), &prepared.project.root(), &mut inputs)?;
-    let mut guard = Guard::new(
-        &inputs.files,
-        owner_by_file("fit", &prepared.library.path),
-        arguments.replace.permission(),
-    );
-    let output = match &arguments.output {
-        Some(file) => Some(LibraryOutput::reserve(file, &prepared.library, &mut guard)?),
-        None => None,
-    };
+    let plan = plan_for(arguments, &loaded, &mut loader)?;
+    let owner = owner_by_file("fit", &loaded.library.path);
+    let mut guard = Guard::new(&loader.files, owner, arguments.replace.permission());
+    let output = LibraryOutput::reserve(arguments.output.as_deref(), &loaded.library, &mut guard)?;
 
-    let planned =
-        with_progress(|it| plan.run(it)).map_err(|it| FileError::new(path, it.to_string()))?;
+    let planned = with_progress(|progress| plan.run(progress))
+        .map_err(|error| FileError::new(path, error.to_string()))?;
+
     let mut transaction = Transaction::default();
     if let Some(output) = output {
         let mut library = Library::clone(&plan.case.library);
@@ -75,69 +72,76 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         let cause = "The asset would fall with these values, so they are not applied";
         tell(Diagnostic::error(FileError::new(path, cause)));
     } else if arguments.apply && planned.has_changes() {
-        variants = apply(&planned, &prepared, &mut transaction)?;
-        if plan.case.rules() != prepared.case.rules() {
+        variants = apply(&planned, &loaded, &mut transaction)?;
+        if plan.case.rules() != loaded.case.rules() {
             let remark = format!(
                 "The variants are for the {} rules, which the project does not use yet",
                 plan.case.rules().key()
             );
-            tell(Diagnostic::warning(FileError::new(&prepared.project.configuration.path, remark)));
+            tell(Diagnostic::warning(FileError::new(&loaded.project.configuration.path, remark)));
         }
     }
     commit(transaction)?;
 
     if arguments.json {
-        let mut json = fit_json(&planned.fitted);
-        (json["scenario"], json["rules"]) =
-            (plan.case.name.as_str().into(), plan.case.rules().key().into());
-        json["variants"] = variants.into();
-        print(&json)?;
+        print_json(&FitJson::of(&plan.case, &planned.fitted, &variants))?;
     } else {
-        let written = arguments.output.iter().map(|it| format!("Wrote {}", it.display()));
-        let applied = (!variants.is_empty())
-            .then(|| format!("{} is now made of {}", plan.case.name, variants.join(", ")));
-        let blocks = std::iter::once(fit_text(&planned.fitted)).chain(written).chain(applied);
-        print(&Vec::from_iter(blocks).join("\n\n"))?;
+        let mut paragraphs = vec![fit_text(&planned.fitted)];
+        if let Some(output) = &arguments.output {
+            paragraphs.push(format!("Wrote {}", output.display()));
+        }
+        if !variants.is_empty() {
+            paragraphs.push(format!("{} is now made of {}", plan.case.name, variants.join(", ")));
+        }
+        print(&paragraphs.join("\n\n"))?;
     }
-    Ok(if planned.fitted.is_matched() { Status::Fine } else { Status::Failed })
+    Ok(ExitStatus::of_check(planned.fitted.is_matched()))
 }
 
 fn plan_for(
-    path: &Path,
-    case: Case,
-    like: Option<&Path>,
-    folder: &ProjectFolder,
-    inputs: &mut Inputs,
+    arguments: &Arguments,
+    loaded: &LoadedCase,
+    loader: &mut CaseLoader,
 ) -> Result<Plan, FileError> {
-    let Some(path_of_reference) = like else {
-        return Plan::new(case, Reference::Specimen, folder);
+    let folder = loaded.project.root();
+    let mut case = loaded.case.clone();
+    if let Some(rules) = arguments.rules {
+        case.configuration.rules = rules;
+    }
+    let Some(reference_path) = &arguments.like else {
+        return Plan::new(case, Reference::Specimen, &folder);
     };
-    let reference = inputs.prepare(path_of_reference, &Changes::default())?.case;
+
+    let reference = loader.load(reference_path, &CaseChanges::default())?.case;
     let rules = reference.rules();
-    let like = if is_same_file(path_of_reference, path) {
-        // Once it is made of the new variants, it can no longer stand for what it was.
+    let like = if is_same_file(reference_path, &arguments.scenario) {
+        // Once the scenario is made of the new variants, its file no longer shows what it was like.
         let fracture = case.scenario.family.asset.fracture();
         reference_of(&case).unwrap_or(Reference::Itself { fracture, rules })
     } else {
-        Reference::Scenario { file: folder.store(path_of_reference), rules }
+        Reference::Scenario { file: folder.store(reference_path), rules }
     };
-    Ok(Plan::with_reference(case, like, Some(reference), folder))
+    Ok(Plan::with_reference(case, like, Some(reference), &folder))
 }
 
 /// Adds the library and the scenario to the transaction, and returns the names of the variants.
 fn apply(
     planned: &Planned,
-    Prepared { project, scenario: opened, library, .. }: &Prepared,
+    loaded: &LoadedCase,
     transaction: &mut Transaction,
 ) -> Result<Vec<String>, FileError> {
-    let is_shared = project.root().shared_materials(&library.content, Some(&opened.path));
-    let (mut library, mut scenario) = (library.content.clone(), opened.content.clone());
+    let opened = &loaded.scenario;
+    let is_shared =
+        loaded.project.root().shared_materials(&loaded.library.content, Some(&opened.path));
+    let mut library = loaded.library.content.clone();
+    let mut scenario = opened.content.clone();
     let names = planned.apply(&mut library, &mut scenario, is_shared);
-    for loss in project.save_library(&library, transaction)? {
+
+    for loss in loaded.project.save_library(&library, transaction)? {
         tell(Diagnostic::warning(loss));
     }
     if scenario == opened.content {
-        // The values are for the asset as it was read.
+        // The values are for the asset as it was read, so the file must not have changed meanwhile.
         transaction.expect(&opened.path, opened.fingerprint);
     } else {
         opened.replace_with(&scenario, transaction)?;

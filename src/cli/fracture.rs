@@ -1,20 +1,23 @@
-use std::path::PathBuf;
+//! `blastlab fracture`: cuts a mesh into chunks and bonds, and writes the asset file.
+
+use std::path::{Path, PathBuf};
 
 use blastlab_core::{
     diagnostic::{FileError, correction, nearest_name},
     disk::{Guard, Owner, Transaction},
-    document::{AssetFile, AssetSource, MeshAsset},
+    document::{AssetFile, AssetSource, Flaw, MeshAsset},
     formats::{self, FileKind},
     project::{Savable, open_geometry},
+    report::json::FractureJson,
 };
 use blastlab_geometry::{Axis, Fracture, Import, PartCut, PartsFrom, Pattern};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::ValueEnum;
 use glam::DVec3;
 
 use super::{
-    description::describe_asset,
-    output::{Failure, Status, print},
-    writing::{Replace, commit},
+    description::describe_asset_file,
+    output::{CommandError, ExitStatus, print, print_json},
+    writing::{ReplaceFlag, commit},
 };
 
 #[derive(clap::Args)]
@@ -30,16 +33,16 @@ pub(super) struct Arguments {
     /// The longest side [default: the file's own scale]
     #[arg(long, value_name = "METRES")]
     size: Option<f64>,
-    #[arg(long, default_value = "voronoi", ignore_case = true, value_parser = patterns())]
-    pattern: Pattern,
+    #[arg(long, default_value = "voronoi", ignore_case = true)]
+    pattern: PatternFlag,
     /// The centre of a clustered or radial pattern, as shares of the length, depth and height
-    #[arg(long, value_name = "X,Y,Z", default_value = "0.5,0.5,0.5", value_parser = point)]
+    #[arg(long, value_name = "X,Y,Z", default_value = "0.5,0.5,0.5", value_parser = parse_point)]
     focus: DVec3,
     /// The file's axis that points up, such as y or -z [default: as the file or its format has it]
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = axis)]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = parse_axis)]
     up: Option<Axis>,
     /// The file's axis that points to the front
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = axis)]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = parse_axis)]
     front: Option<Axis>,
     /// The thickness of single sheets [default: 1 % of the longest side]
     #[arg(long, value_name = "METRES")]
@@ -57,7 +60,7 @@ pub(super) struct Arguments {
     #[arg(long, ignore_case = true, default_value = "objects")]
     parts_from: PartsFromFlag,
     /// How one part is cut, as in Pane=radial, Pane=radial:30 for 30 % of the chunks, Door=whole or Base=unbreakable
-    #[arg(long, value_name = "PART=CUT", value_parser = part_cut)]
+    #[arg(long, value_name = "PART=CUT", value_parser = parse_part_cut)]
     part: Vec<(String, PartCut)>,
     /// A part that is not to be in the asset
     #[arg(long, value_name = "PART")]
@@ -69,13 +72,37 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "ASSET.ron")]
     output: PathBuf,
     #[command(flatten)]
-    replace: Replace,
+    replace: ReplaceFlag,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, strum::VariantNames)]
+#[value(rename_all = "verbatim")]
+enum PatternFlag {
+    Voronoi,
+    Clustered,
+    Radial,
+    Splinters,
+    Slices,
+    Bricks,
+}
+
+impl From<PatternFlag> for Pattern {
+    fn from(flag: PatternFlag) -> Self {
+        match flag {
+            PatternFlag::Voronoi => Self::Voronoi,
+            PatternFlag::Clustered => Self::Clustered,
+            PatternFlag::Radial => Self::Radial,
+            PatternFlag::Splinters => Self::Splinters,
+            PatternFlag::Slices => Self::Slices,
+            PatternFlag::Bricks => Self::Bricks,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 enum PartsFromFlag {
     Objects,
     /// The file's material slots
@@ -91,112 +118,137 @@ impl From<PartsFromFlag> for PartsFrom {
     }
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let Arguments { chunks, seed, size, pattern, focus, up, front, thickness, .. } = *arguments;
-    let (path, output) = (&arguments.mesh, &arguments.output);
-    if !formats::is_mesh(path) {
-        return Err(FileError::new(
-            path,
-            "This is no mesh; give a .gltf, .glb, .fbx, .obj or .stl file",
-        )
-        .into());
-    }
-    let file = open_geometry(path)?;
-    let inputs: Vec<PathBuf> = file.files().map(PathBuf::from).collect();
-    let owner = Owner::new("fracture", "");
-    let mut guard = Guard::new(&inputs, owner, arguments.replace.permission());
-    let mesh = MeshAsset {
-        file,
-        import: Import {
-            size,
-            up,
-            front,
-            thickness,
-            hollow: arguments.hollow,
-            bond_distance: arguments.bond_distance,
-            parts_from: arguments.parts_from.into(),
-            leave_out: arguments.leave_out.clone(),
-            keep: arguments.keep.clone(),
+impl Arguments {
+    fn import(&self) -> Import {
+        Import {
+            size: self.size,
+            up: self.up,
+            front: self.front,
+            thickness: self.thickness,
+            hollow: self.hollow,
+            bond_distance: self.bond_distance,
+            parts_from: self.parts_from.into(),
+            leave_out: self.leave_out.clone(),
+            keep: self.keep.clone(),
             ..Import::default()
-        },
-        fracture: Fracture {
-            pattern,
-            chunks,
-            focus,
-            levels: arguments.levels,
-            parts: arguments.part.iter().cloned().collect(),
-        },
-    };
-    let source = AssetSource::Mesh(mesh.clone());
-    mesh.mesh().map_err(|flaw| FileError::new(path, flaw.message))?;
-    let parts = source.part_names();
-    if let Some(name) = arguments
-        .leave_out
-        .iter()
-        .chain(&arguments.keep)
-        .chain(mesh.fracture.parts.keys())
-        .find(|name| !parts.contains(&name.as_str()))
-    {
-        let hint = nearest_name(name, parts)
-            .map_or("`blastlab info` lists them".to_owned(), |it| format!("did you mean {it:?}?"));
-        return Err(FileError::new(path, format!("There is no part {name:?}; {hint}")).into());
+        }
     }
 
-    let file = AssetFile { mesh, seed };
-    let encoded = file.encode(output)?;
+    fn fracture(&self) -> Fracture {
+        Fracture {
+            pattern: self.pattern.into(),
+            chunks: self.chunks,
+            focus: self.focus,
+            levels: self.levels,
+            parts: self.part.iter().cloned().collect(),
+        }
+    }
+}
+
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
+    let path = &arguments.mesh;
+    if !formats::is_mesh(path) {
+        let cause = "This is no mesh; give a .gltf, .glb, .fbx, .obj or .stl file";
+        return Err(FileError::new(path, cause).into());
+    }
+    let link = open_geometry(path)?;
+    let inputs: Vec<PathBuf> = link.files().map(PathBuf::from).collect();
+    let mut guard = Guard::new(&inputs, Owner::new("fracture", ""), arguments.replace.permission());
+
+    let in_the_mesh = |flaw: Flaw| FileError::new(path, flaw.message);
+    let mesh = MeshAsset { file: link, import: arguments.import(), fracture: arguments.fracture() };
+    mesh.mesh().map_err(in_the_mesh)?;
+    refuse_unknown_parts(&mesh, path)?;
+
+    let file = AssetFile { mesh, seed: arguments.seed };
+    let encoded = file.encode(&arguments.output)?;
     guard.reserve_document(&encoded, AssetFile::KIND)?;
-    let description = describe_asset(&file).map_err(|flaw| FileError::new(path, flaw.message))?;
+    let (text, json) = describe_asset_file(&file).map_err(in_the_mesh)?;
     let mut transaction = Transaction::default();
     guard.put_document(&mut transaction, encoded)?;
     commit(transaction)?;
-    if arguments.json { print(&description.json) } else { print(&description.text) }?;
-    Ok(Status::Fine)
+
+    if arguments.json {
+        print_json(&FractureJson::Asset(json))?;
+    } else {
+        print(&text)?;
+    }
+    Ok(ExitStatus::Fine)
 }
 
-fn patterns() -> impl TypedValueParser<Value = Pattern> {
-    PossibleValuesParser::new(Pattern::ALL.map(Pattern::label)).map(|name| {
-        Pattern::ALL
-            .into_iter()
-            .find(|it| it.label().eq_ignore_ascii_case(&name))
-            .unwrap_or_default()
-    })
+/// Refuses a name in `--leave-out`, `--keep` or `--part` that the mesh has no part of.
+fn refuse_unknown_parts(mesh: &MeshAsset, path: &Path) -> Result<(), FileError> {
+    let source = AssetSource::Mesh(mesh.clone());
+    let known = source.part_names();
+    let mut named =
+        mesh.import.leave_out.iter().chain(&mesh.import.keep).chain(mesh.fracture.parts.keys());
+    let Some(unknown) = named.find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
+
+    let hint = match nearest_name(unknown, known) {
+        Some(nearest) => format!("did you mean {nearest:?}?"),
+        None => "`blastlab info` lists them".to_owned(),
+    };
+    Err(FileError::new(path, format!("There is no part {unknown:?}; {hint}")))
 }
 
-fn part_cut(text: &str) -> Result<(String, PartCut), String> {
-    let (name, cut) = text.rsplit_once('=').ok_or("Give a part and its cut, as in Pane=radial")?;
-    let (kind, percent) =
-        cut.split_once(':').map_or((cut, None), |(kind, percent)| (kind, Some(percent)));
-    let percent = percent.map(|it| it.trim_end_matches('%').trim().parse()).transpose();
-    let percent = percent.map_err(|_| "Give the share as a percentage, as in Pane=radial:30")?;
-    let pattern = Pattern::ALL.into_iter().find(|it| it.label().eq_ignore_ascii_case(kind));
-    let cut = match (pattern, kind.to_lowercase().as_str(), percent) {
-        (Some(pattern), ..) => PartCut::Cut { pattern, percent },
-        (None, "whole", None) => PartCut::Whole,
-        (None, "unbreakable", None) => PartCut::Unbreakable,
-        (None, "whole" | "unbreakable", _) => {
-            return Err("A part that is one chunk has no share".to_owned());
+/// Why the value of `--part` cannot be read.
+#[derive(Debug, thiserror::Error)]
+enum PartCutError {
+    #[error("Give a part and its cut, as in Pane=radial")]
+    NoCut,
+    #[error("Give the share as a percentage, as in Pane=radial:30")]
+    BadShare,
+    #[error("A part that is one chunk has no share")]
+    ShareOfOneChunk,
+    #[error("There is no cut `{name}`; {hint}")]
+    UnknownCut { name: String, hint: String },
+}
+
+fn parse_part_cut(text: &str) -> Result<(String, PartCut), PartCutError> {
+    let (part, cut) = text.rsplit_once('=').ok_or(PartCutError::NoCut)?;
+    let (kind, percent) = match cut.split_once(':') {
+        Some((kind, share)) => {
+            let percent = share.trim_end_matches('%').trim().parse();
+            (kind, Some(percent.map_err(|_| PartCutError::BadShare)?))
         }
+        None => (cut, None),
+    };
+    if let Ok(pattern) = PatternFlag::from_str(kind, true) {
+        return Ok((part.to_owned(), PartCut::Cut { pattern: pattern.into(), percent }));
+    }
+
+    let one_chunk = match kind.to_lowercase().as_str() {
+        "whole" => PartCut::Whole,
+        "unbreakable" => PartCut::Unbreakable,
         _ => {
-            let known = [&Pattern::ALL.map(Pattern::label)[..], &["Whole", "Unbreakable"]].concat();
-            return Err(format!("There is no cut `{kind}`; {}", correction(kind, &known)));
+            let patterns = <PatternFlag as strum::VariantNames>::VARIANTS;
+            let hint = correction(kind, &[patterns, &["Whole", "Unbreakable"]].concat());
+            return Err(PartCutError::UnknownCut { name: kind.to_owned(), hint });
         }
     };
-    Ok((name.to_owned(), cut))
+    if percent.is_some() {
+        return Err(PartCutError::ShareOfOneChunk);
+    }
+    Ok((part.to_owned(), one_chunk))
 }
 
-fn axis(text: &str) -> Result<Axis, &'static str> {
-    let signed =
-        if text.starts_with(['+', '-']) { text.replace('-', "−") } else { format!("+{text}") };
-    Axis::ALL
-        .into_iter()
-        .find(|it| it.label() == signed.to_uppercase())
-        .ok_or("Use x, y, z, -x, -y or -z")
+fn parse_axis(text: &str) -> Result<Axis, &'static str> {
+    match text.to_lowercase().as_str() {
+        "x" | "+x" => Ok(Axis::PlusX),
+        "y" | "+y" => Ok(Axis::PlusY),
+        "z" | "+z" => Ok(Axis::PlusZ),
+        "-x" => Ok(Axis::MinusX),
+        "-y" => Ok(Axis::MinusY),
+        "-z" => Ok(Axis::MinusZ),
+        _ => Err("Use x, y, z, -x, -y or -z"),
+    }
 }
 
-fn point(text: &str) -> Result<DVec3, &'static str> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
-    numbers
-        .and_then(|it| <[f64; 3]>::try_from(it).ok())
-        .map(DVec3::from)
-        .ok_or("Give three numbers, as in 0.5,0.5,0.8")
+fn parse_point(text: &str) -> Result<DVec3, &'static str> {
+    let numbers: Result<Vec<f64>, _> =
+        text.split(',').map(|number| number.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y, z]) => Ok(DVec3::new(x, y, z)),
+        _ => Err("Give three numbers, as in 0.5,0.5,0.8"),
+    }
 }

@@ -3,32 +3,35 @@
 use std::path::Path;
 
 use blastlab_core::{
-    diagnostic::{Diagnostic, FileError},
+    diagnostic::FileError,
     disk::{Guard, Transaction},
     formats::FileKind,
     material::Library,
     project::{Opened, Savable},
 };
 
-use super::output::tell;
+use super::output::warn_about;
 
-/// A changed copy of `source`, which keeps that file's comments.
+/// The place for a changed copy of the library `source`. The copy keeps that file's comments.
 pub(super) struct LibraryOutput<'a> {
     path: &'a Path,
     source: &'a Opened<Library>,
 }
 
 impl<'a> LibraryOutput<'a> {
-    /// Refuses the output now, if it would be refused once the values are found.
+    /// Reserves `path`, if the user gave one. An output that would be refused once the values are found
+    /// is refused now, before any time is spent.
     pub fn reserve(
-        path: &'a Path,
+        path: Option<&'a Path>,
         source: &'a Opened<Library>,
         guard: &mut Guard,
-    ) -> Result<Self, FileError> {
+    ) -> Result<Option<Self>, FileError> {
+        let Some(path) = path else { return Ok(None) };
         guard.reserve_document(&source.content.encode_copy(path, &source.path)?, Library::KIND)?;
-        Ok(Self { path, source })
+        Ok(Some(Self { path, source }))
     }
 
+    /// Adds `library` to the transaction, and warns of what the output's format cannot hold.
     pub fn put(
         &self,
         library: &Library,
@@ -36,9 +39,7 @@ impl<'a> LibraryOutput<'a> {
         transaction: &mut Transaction,
     ) -> Result<(), FileError> {
         let encoded = library.encode_copy(self.path, &self.source.path)?;
-        for loss in &encoded.losses {
-            tell(Diagnostic::warning(FileError::new(self.path, loss)));
-        }
+        warn_about(self.path, &encoded.losses);
         guard.put_document(transaction, encoded)
     }
 }

@@ -1,28 +1,29 @@
-//! The command line.
+//! The command line. Each command has a module with its `Arguments` and its `execute`.
 
 mod assess;
 mod balance;
 mod check;
 mod convert;
 mod description;
-mod edit;
 mod export;
 mod fit;
 mod fracture;
+#[cfg(feature = "gui")]
+mod gui;
+#[cfg(not(feature = "gui"))]
+#[path = "without_gui.rs"]
+mod gui;
 mod info;
-mod inputs;
 mod library_output;
+mod loader;
 mod new;
 mod output;
 mod overrides;
-mod pictures;
 mod refit;
 mod render;
+mod render_flags;
 mod run;
-mod run_baseline;
-mod run_outputs;
-mod shard;
-mod shot;
+mod schema;
 mod tune;
 mod writing;
 
@@ -30,17 +31,19 @@ use std::{path::PathBuf, process::ExitCode};
 
 use blastlab_core::diagnostic::Diagnostic;
 use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
-use self::output::{Failure, Status, tell};
+use self::output::{CommandError, ExitStatus, print, tell};
 
 /// Edit Blast destruction materials, and see what they do.
 #[derive(Parser)]
 #[command(name = "blastlab", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Arguments {
-    /// A project, library, scenario, mesh, asset or snapshot to open in the editor [default: the last project, or the samples]
+    /// A project, library, scenario, mesh, asset or snapshot to open in the editor [default: the last
+    /// project, or the samples]
     path: Option<PathBuf>,
     #[command(subcommand)]
-    command: Option<Task>,
+    command: Option<CliCommand>,
 }
 
 const EXAMPLES: &str = "\
@@ -60,7 +63,7 @@ Examples:
 Exit status: 0 fine; 1 a check or an expectation failed; 2 input that cannot be used.";
 
 #[derive(Subcommand)]
-enum Task {
+enum CliCommand {
     /// Write a working project with the samples
     New(new::Arguments),
     /// Describe any file that Blastlab reads
@@ -86,38 +89,52 @@ enum Task {
     /// Count the hits of each weapon that each material takes, and check or solve for targets
     Balance(balance::Arguments),
     /// Print the script that completes commands in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions { shell: Shell },
     /// Score a snapshot of a vehicle's 27 sections
     Assess(assess::Arguments),
+    /// Print the JSON Schema of a command's JSON output
+    Schema(schema::Arguments),
 }
 
 /// Runs the `blastlab` program with the arguments of this process.
 pub fn main() -> ExitCode {
     let Arguments { path, command } = Arguments::parse();
     let result = match command {
-        None => edit::execute(path.as_deref()),
-        Some(Task::New(arguments)) => new::execute(&arguments),
-        Some(Task::Info(arguments)) => info::execute(&arguments),
-        Some(Task::Check(arguments)) => check::execute(&arguments),
-        Some(Task::Convert(arguments)) => convert::execute(&arguments),
-        Some(Task::Fracture(arguments)) => fracture::execute(&arguments),
-        Some(Task::Run(arguments)) => run::execute(&arguments),
-        Some(Task::Export(arguments)) => export::execute(&arguments),
-        Some(Task::Render(arguments)) => render::execute(&arguments),
-        Some(Task::Tune(arguments)) => tune::execute(&arguments),
-        Some(Task::Fit(arguments)) => fit::execute(&arguments),
-        Some(Task::Refit(arguments)) => refit::execute(&arguments),
-        Some(Task::Balance(arguments)) => balance::execute(&arguments),
-        Some(Task::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "blastlab", &mut script);
-            output::print(&String::from_utf8_lossy(&script)).map(|()| Status::Fine)
-        }
-        Some(Task::Assess(arguments)) => assess::execute(&arguments),
+        Some(command) => command.execute(),
+        None => gui::open_editor(path.as_deref()),
     };
-    let status = result.unwrap_or_else(|failure: Failure| {
-        tell(Diagnostic::error(failure.to_string()));
-        Status::Unusable
+    let status = result.unwrap_or_else(|error| {
+        tell(Diagnostic::error(error.to_string()));
+        ExitStatus::Unusable
     });
     ExitCode::from(status as u8)
+}
+
+impl CliCommand {
+    fn execute(&self) -> Result<ExitStatus, CommandError> {
+        match self {
+            Self::New(arguments) => new::execute(arguments),
+            Self::Info(arguments) => info::execute(arguments),
+            Self::Check(arguments) => check::execute(arguments),
+            Self::Convert(arguments) => convert::execute(arguments),
+            Self::Fracture(arguments) => fracture::execute(arguments),
+            Self::Run(arguments) => run::execute(arguments),
+            Self::Export(arguments) => export::execute(arguments),
+            Self::Render(arguments) => render::execute(arguments),
+            Self::Tune(arguments) => tune::execute(arguments),
+            Self::Fit(arguments) => fit::execute(arguments),
+            Self::Refit(arguments) => refit::execute(arguments),
+            Self::Balance(arguments) => balance::execute(arguments),
+            Self::Completions { shell } => print_completions(*shell),
+            Self::Assess(arguments) => assess::execute(arguments),
+            Self::Schema(arguments) => schema::execute(arguments),
+        }
+    }
+}
+
+fn print_completions(shell: Shell) -> Result<ExitStatus, CommandError> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "blastlab", &mut script);
+    print(&String::from_utf8_lossy(&script))?;
+    Ok(ExitStatus::Fine)
 }

@@ -1,3 +1,5 @@
+//! `blastlab new`: writes a working project.
+
 use std::path::PathBuf;
 
 use blastlab_core::{
@@ -7,9 +9,9 @@ use blastlab_core::{
 };
 
 use super::{
-    output::{Failure, Status, print},
-    overrides::rule_set,
-    writing::{Replace, commit},
+    output::{CommandError, ExitStatus, print},
+    overrides::parse_rule_set,
+    writing::{ReplaceFlag, commit},
 };
 
 #[derive(clap::Args)]
@@ -17,21 +19,21 @@ pub(super) struct Arguments {
     /// The project's folder; it is made if it does not exist
     dir: PathBuf,
     /// The rule set that the library and the samples are made for: documented or o3de
-    #[arg(long, value_parser = rule_set, default_value = RuleSet::default().key())]
+    #[arg(long, value_parser = parse_rule_set, default_value = RuleSet::default().key())]
     rules: RuleSet,
     /// Leave out the sample scenarios; the starter library and the weapons stay
     #[arg(long)]
     empty: bool,
     #[command(flatten)]
-    replace: Replace,
+    replace: ReplaceFlag,
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
     let start = if arguments.empty { Start::Empty } else { Start::WithSamples };
     let project = ProjectFolder::at(&arguments.dir);
     let files = Samples::project_files(&project, start, arguments.rules)?;
     commit(project.create(files, arguments.replace.permission())?)?;
     let folder = arguments.dir.display();
     print(&format!("Made a project in {folder}. Open it with: blastlab {folder}"))?;
-    Ok(Status::Fine)
+    Ok(ExitStatus::Fine)
 }

@@ -1,27 +1,59 @@
-//! `--set KEY=VALUE`.
+//! `--set KEY=VALUE`: values that replace those in the files, for one command.
 
 use std::str::FromStr;
 
 use blastlab_core::{
     diagnostic::correction,
-    document::{Action, BodyKind, Configuration, Crash, RuleSet, Scenario},
+    document::{Action, BodyKind, Configuration, Crash, Flaw, RuleSet, Scenario},
     material::{Library, Material, Property},
 };
+use strum::{EnumString, VariantNames};
 
-const OTHER_KEYS: [&str; 6] =
-    ["stress_solver_iterations", "rules", "duration", "seed", "speed", "body"];
-
-/// A value that replaces the one in the files, for one run.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Override {
+    /// A property of every material.
     Property(Property, f32),
     Iterations(u32),
     Rules(RuleSet),
+    /// In seconds.
     Duration(f64),
     Seed(u64),
     /// The speed of every crash, in km/h.
     Speed(f64),
     Body(BodyKind),
+}
+
+/// The keys of `--set` that are no material property.
+#[derive(Clone, Copy, EnumString, VariantNames)]
+#[strum(serialize_all = "snake_case")]
+enum SettingKey {
+    StressSolverIterations,
+    Rules,
+    Duration,
+    Seed,
+    Speed,
+    Body,
+}
+
+/// Why an override cannot be read, or cannot be applied to a scenario.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum OverrideError {
+    #[error("Write it as KEY=VALUE, as in health=500")]
+    NoValue,
+    #[error("There is no key `{key}`; {hint}")]
+    UnknownKey { key: String, hint: String },
+    #[error("{value:?} is not {expected}")]
+    BadValue { value: String, expected: &'static str },
+    #[error(transparent)]
+    UnknownRules(#[from] UnknownRuleSet),
+    #[error(transparent)]
+    OutOfRange(Flaw),
+    #[error("{cause}")]
+    BadProperty { cause: String },
+    #[error("--set body=crumpling needs a scenario with a vehicle")]
+    NoVehicle,
+    #[error("--set speed needs a scenario with a vehicle and a crash")]
+    NoCrash,
 }
 
 impl Override {
@@ -30,10 +62,12 @@ impl Override {
         scenario: &mut Scenario,
         library: &mut Library,
         configuration: &mut Configuration,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), OverrideError> {
         match self {
             Self::Property(property, value) => {
-                library.materials.iter_mut().for_each(|material| material.set(property, value));
+                for material in &mut library.materials {
+                    material.set(property, value);
+                }
             }
             Self::Iterations(iterations) => configuration.stress_solver_iterations = iterations,
             Self::Rules(rules) => configuration.rules = rules,
@@ -43,18 +77,20 @@ impl Override {
                 scenario.seed = seed;
             }
             Self::Body(BodyKind::Crumpling) if scenario.family.front.is_none() => {
-                return Err("--set body=crumpling needs a scenario with a vehicle");
+                return Err(OverrideError::NoVehicle);
             }
             Self::Body(body) => scenario.family.body = body,
             Self::Speed(speed) => {
-                let crashes =
-                    scenario.forces.iter_mut().filter_map(|force| match &mut force.action {
-                        Action::Crash(crash) => Some(crash),
-                        _ => None,
-                    });
-                let mut crashes = crashes.peekable();
-                crashes.peek().ok_or("--set speed needs a scenario with a vehicle and a crash")?;
-                crashes.for_each(|crash| crash.speed = speed);
+                let mut has_a_crash = false;
+                for force in &mut scenario.forces {
+                    if let Action::Crash(crash) = &mut force.action {
+                        crash.speed = speed;
+                        has_a_crash = true;
+                    }
+                }
+                if !has_a_crash {
+                    return Err(OverrideError::NoCrash);
+                }
             }
         }
         Ok(())
@@ -62,63 +98,92 @@ impl Override {
 }
 
 impl FromStr for Override {
-    type Err = String;
+    type Err = OverrideError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (key, value) = text.split_once('=').ok_or("Write it as KEY=VALUE, as in health=500")?;
-        let (key, value) = (key.trim(), value.trim());
-        let not_a = |what: &str| format!("{value:?} is not {what}");
+    fn from_str(text: &str) -> Result<Self, OverrideError> {
+        let (key, value) = text.split_once('=').ok_or(OverrideError::NoValue)?;
+        let key = key.trim();
+        let value = value.trim();
 
-        if let Some(&property) = Property::ALL.iter().find(|property| property.key() == key) {
-            let mut trial = Material::unnamed();
-            trial.set(property, value.parse().map_err(|_| not_a("a number"))?);
-            return match trial
-                .faults()
-                .into_iter()
-                .find(|&fault| RuleSet::ALL.iter().all(|&it| fault.is_refused_by(it)))
-            {
-                Some(fault) => Err(fault.to_string()),
-                None => Ok(Self::Property(property, trial.get(property))),
-            };
+        if let Some(property) = property_by_key(key) {
+            return parse_property(property, value);
         }
-        let (parsed, flaw) = match key {
-            "stress_solver_iterations" => {
-                let count: u32 =
-                    value.parse().map_err(|_| not_a("a whole number from 0 to 50000"))?;
-                (Self::Iterations(count), Configuration::ITERATIONS.check_number(count.into()))
+        match key.parse() {
+            Ok(setting) => parse_setting(setting, value),
+            Err(_) => {
+                let known = [&property_keys(), SettingKey::VARIANTS].concat();
+                Err(OverrideError::UnknownKey {
+                    key: key.to_owned(),
+                    hint: correction(key, &known),
+                })
             }
-            "duration" => {
-                let seconds = value.parse().map_err(|_| not_a("a number of seconds"))?;
-                (Self::Duration(seconds), Scenario::DURATION.check_number(seconds))
-            }
-            "seed" => (Self::Seed(value.parse().map_err(|_| not_a("a whole number"))?), None),
-            "speed" => {
-                let speed = value.parse().map_err(|_| not_a("a speed in km/h"))?;
-                (Self::Speed(speed), Crash::SPEED.check_number(speed))
-            }
-            "body" => {
-                let body = BodyKind::ALL.into_iter().find(|it| it.key() == value);
-                (
-                    Self::Body(
-                        body.ok_or_else(|| not_a("a kind of body; use crumpling or fracturing"))?,
-                    ),
-                    None,
-                )
-            }
-            "rules" => (Self::Rules(rule_set(value)?), None),
-            _ => return Err(unknown_key(key)),
-        };
-        flaw.map_or(Ok(parsed), |flaw| Err(flaw.message))
+        }
     }
 }
 
-fn unknown_key(key: &str) -> String {
-    let keys: Vec<&str> = Property::ALL.iter().map(|it| it.key()).chain(OTHER_KEYS).collect();
-    format!("There is no key `{key}`; {}", correction(key, &keys))
+/// Refuses only a value that no rule set accepts, as the rules are not known yet.
+fn parse_property(property: Property, value: &str) -> Result<Override, OverrideError> {
+    let mut trial = Material::unnamed();
+    trial.set(property, parse_as(value, "a number")?);
+    for fault in trial.faults() {
+        if RuleSet::ALL.iter().all(|&rules| fault.is_refused_by(rules)) {
+            return Err(OverrideError::BadProperty { cause: fault.to_string() });
+        }
+    }
+    Ok(Override::Property(property, trial.get(property)))
 }
 
-pub(super) fn rule_set(text: &str) -> Result<RuleSet, String> {
-    let known = RuleSet::ALL.map(RuleSet::key).join(", ");
+fn parse_setting(key: SettingKey, value: &str) -> Result<Override, OverrideError> {
+    let refuse =
+        |flaw: Option<Flaw>| flaw.map_or(Ok(()), |flaw| Err(OverrideError::OutOfRange(flaw)));
+    Ok(match key {
+        SettingKey::StressSolverIterations => {
+            let count: u32 = parse_as(value, "a whole number from 0 to 50000")?;
+            refuse(Configuration::ITERATIONS.check_number(count.into()))?;
+            Override::Iterations(count)
+        }
+        SettingKey::Rules => Override::Rules(parse_rule_set(value)?),
+        SettingKey::Duration => {
+            let seconds = parse_as(value, "a number of seconds")?;
+            refuse(Scenario::DURATION.check_number(seconds))?;
+            Override::Duration(seconds)
+        }
+        SettingKey::Seed => Override::Seed(parse_as(value, "a whole number")?),
+        SettingKey::Speed => {
+            let speed = parse_as(value, "a speed in km/h")?;
+            refuse(Crash::SPEED.check_number(speed))?;
+            Override::Speed(speed)
+        }
+        SettingKey::Body => match BodyKind::ALL.into_iter().find(|body| body.key() == value) {
+            Some(body) => Override::Body(body),
+            None => return Err(bad_value(value, "a kind of body; use crumpling or fracturing")),
+        },
+    })
+}
+
+fn parse_as<T: FromStr>(value: &str, expected: &'static str) -> Result<T, OverrideError> {
+    value.parse().map_err(|_| bad_value(value, expected))
+}
+
+fn bad_value(value: &str, expected: &'static str) -> OverrideError {
+    OverrideError::BadValue { value: value.to_owned(), expected }
+}
+
+pub(super) fn property_by_key(key: &str) -> Option<Property> {
+    Property::ALL.iter().copied().find(|property| property.key() == key)
+}
+
+pub(super) fn property_keys() -> Vec<&'static str> {
+    Property::ALL.iter().map(|property| property.key()).collect()
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("`{typed}` is not a rule set; use {}", RuleSet::ALL.map(RuleSet::key).join(", "))]
+pub(super) struct UnknownRuleSet {
+    typed: String,
+}
+
+pub(super) fn parse_rule_set(text: &str) -> Result<RuleSet, UnknownRuleSet> {
     let found = RuleSet::ALL.into_iter().find(|rules| rules.key() == text);
-    found.ok_or_else(|| format!("`{text}` is not a rule set; use {known}"))
+    found.ok_or_else(|| UnknownRuleSet { typed: text.to_owned() })
 }

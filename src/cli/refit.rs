@@ -1,3 +1,5 @@
+//! `blastlab refit`: fits again every variant of a project that is out of date.
+
 use std::path::PathBuf;
 
 use blastlab_core::{
@@ -11,7 +13,8 @@ use blastlab_core::{
 };
 
 use super::{
-    output::{Failure, Status, print, tell, with_progress},
+    fit::NO_PROJECT_FOR_VARIANTS,
+    output::{CommandError, ExitStatus, print, tell, with_progress},
     writing::commit,
 };
 
@@ -28,36 +31,36 @@ pub(super) struct Arguments {
     replace: bool,
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
-    let folder = ProjectFolder::containing(&arguments.project).ok_or_else(|| {
-        let cause = "This is in no project, so there is no library to keep variants in";
-        FileError::new(&arguments.project, cause)
-    })?;
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
+    let Some(folder) = ProjectFolder::containing(&arguments.project) else {
+        return Err(FileError::new(&arguments.project, NO_PROJECT_FOR_VARIANTS).into());
+    };
     let project = Project::open(&folder)?;
     let library = &project.library()?.content;
-    let (mut cases, mut status) = (Vec::new(), Status::Fine);
+
+    let mut status = ExitStatus::Fine;
+    let mut cases = Vec::new();
     for case in project.cases(folder.scenarios().files, library) {
         match case {
             Ok(case) => cases.push(case),
             Err(error) => {
                 tell(Diagnostic::error(error));
-                status = Status::Unusable;
+                status = ExitStatus::Unusable;
             }
         }
     }
+
     let hand_set = if arguments.replace { HandSet::Replace } else { HandSet::Keep };
     let renewal = with_progress(|progress| refit_all(library, &cases, &folder, hand_set, progress));
+    status = status.max(ExitStatus::of_check(renewal.left.is_empty() && renewal.is_matched));
     for shortfall in renewal.shortfalls {
         tell(Diagnostic::warning(shortfall));
-    }
-    if !renewal.left.is_empty() || !renewal.is_matched {
-        status = status.max(Status::Failed);
     }
     for cause in renewal.left {
         tell(Diagnostic::error(cause));
     }
     if renewal.renewed.is_empty() {
-        print(&"No variant was fitted again")?;
+        print("No variant was fitted again")?;
         return Ok(status);
     }
 
@@ -69,6 +72,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
         print(&format!("Would fit again: {}", names.join(", ")))?;
         return Ok(status);
     }
+
     let mut transaction = Transaction::default();
     for loss in project.save_library(&renewal.library, &mut transaction)? {
         tell(Diagnostic::warning(loss));

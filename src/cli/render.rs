@@ -1,13 +1,15 @@
+//! `blastlab render`: draws a run as a picture or a clip.
+
 use std::path::PathBuf;
 
 use blastlab_core::{diagnostic::FileError, disk::Guard, sim::Tick};
 
 use super::{
-    inputs::{Changes, Inputs},
-    output::{Failure, Status, print},
-    pictures::OffscreenRenderer,
-    shot::Shot,
-    writing::{Replace, owner_by_scenario},
+    gui::OffscreenRenderer,
+    loader::{CaseChanges, CaseLoader},
+    output::{CommandError, ExitStatus, print},
+    render_flags::RenderFlags,
+    writing::{ReplaceFlag, owner_by_scenario},
 };
 
 #[derive(clap::Args)]
@@ -15,30 +17,31 @@ pub(super) struct Arguments {
     /// A scenario, or a fractured asset
     scenario: PathBuf,
     #[command(flatten)]
-    shot: Shot,
+    flags: RenderFlags,
     #[command(flatten)]
-    changes: Changes,
+    changes: CaseChanges,
     #[command(flatten)]
-    replace: Replace,
+    replace: ReplaceFlag,
 }
 
-pub(super) fn execute(
-    Arguments { scenario, shot, changes, replace }: &Arguments,
-) -> Result<Status, Failure> {
-    let mut inputs = Inputs::default();
-    let prepared = inputs.prepare_any(scenario, changes)?;
-    prepared.warn_of_outdated();
-    let case = prepared.case;
-    if shot.time.is_some_and(|it| it > Tick::of_event(case.scenario.duration)) {
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
+    let Arguments { scenario: path, flags, changes, replace } = arguments;
+    let mut loader = CaseLoader::default();
+    let loaded = loader.load_scenario_or_asset(path, changes)?;
+    loaded.warn_of_outdated();
+
+    let duration = loaded.case.scenario.duration;
+    if flags.time.is_some_and(|time| time > Tick::of_event(duration)) {
         let cause = format!(
-            "The run ends at {} s; give an earlier --time, or lengthen it with --set duration=SECONDS",
-            case.scenario.duration
+            "The run ends at {duration} s; give an earlier --time, or lengthen it with --set duration=SECONDS"
         );
-        return Err(FileError::new(scenario, cause).into());
+        return Err(FileError::new(path, cause).into());
     }
+
     let mut guard =
-        Guard::new(&inputs.files, owner_by_scenario("render", scenario), replace.permission());
-    let mut renderer = OffscreenRenderer::open().map_err(|it| FileError::new(&shot.output, it))?;
-    print(&renderer.film(&case, shot, &mut guard)?)?;
-    Ok(Status::Fine)
+        Guard::new(&loader.files, owner_by_scenario("render", path), replace.permission());
+    let mut renderer = OffscreenRenderer::open()
+        .map_err(|error| FileError::new(&flags.output, error.to_string()))?;
+    print(&renderer.write_film(&loaded.case, flags, &mut guard)?)?;
+    Ok(ExitStatus::Fine)
 }

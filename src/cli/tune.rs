@@ -1,15 +1,19 @@
+//! `blastlab tune`: finds the values of a property at which a scenario's expectations hold.
+
 use std::path::PathBuf;
 
 use blastlab_core::{
-    diagnostic::{Diagnostic, FileError, correction},
+    diagnostic::{FileError, correction},
     material::Property,
-    report::{found_json, found_text, map_json, map_text},
-    study::{Search, Span},
+    report::{found_text, json::TuneJson, map_text},
+    sim::SetupError,
+    study::{Case, Search, Span},
 };
 
 use super::{
-    inputs::{Changes, FIXED_CHUNKS, Inputs, material_named},
-    output::{Failure, Status, print, tell, with_progress},
+    loader::{CaseChanges, CaseLoader, SEEDS_CHANGE_NOTHING, material_named},
+    output::{CommandError, ExitStatus, print, print_json, warn_about, with_progress},
+    overrides::{property_by_key, property_keys},
 };
 
 #[derive(clap::Args)]
@@ -17,16 +21,17 @@ pub(super) struct Arguments {
     /// A scenario with expectations
     scenario: PathBuf,
     /// The property to search, as in health or health=100..5000; give two for a pass/fail map
-    #[arg(long, value_name = "PROPERTY", required = true, value_parser = wanted)]
+    #[arg(long, value_name = "PROPERTY", required = true, value_parser = parse_varied)]
     vary: Vec<VariedProperty>,
     /// Vary only this material [default: each one that the scenario uses]
     #[arg(long, value_name = "NAME")]
     of: Option<String>,
     /// A value must hold for this many fracture seeds, from the scenario's own on
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(Search::MOST_SEEDS)))]
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Search::MOST_SEEDS)))]
     seeds: u32,
     #[command(flatten)]
-    changes: Changes,
+    changes: CaseChanges,
     /// Print one JSON value instead of text
     #[arg(long)]
     json: bool,
@@ -35,77 +40,101 @@ pub(super) struct Arguments {
 #[derive(Clone, Copy)]
 struct VariedProperty {
     property: Property,
+    /// `None` if the user gave no range.
     span: Option<Span>,
+    /// True if 0 is tried too.
     from_zero: bool,
 }
 
-fn wanted(text: &str) -> Result<VariedProperty, String> {
-    let (key, range) = text.split_once('=').map_or((text, None), |(key, range)| (key, Some(range)));
-    let property = *Property::ALL.iter().find(|it| it.key() == key.trim()).ok_or_else(|| {
-        let keys: Vec<&str> = Property::ALL.iter().map(|it| it.key()).collect();
-        format!("There is no property `{key}`; {}", correction(key, &keys))
-    })?;
+/// Why the value of `--vary` cannot be read.
+#[derive(Debug, thiserror::Error)]
+enum VaryError {
+    #[error("There is no property `{key}`; {}", correction(key, &property_keys()))]
+    UnknownProperty { key: String },
+    #[error("Write the range as LOW..HIGH, with LOW from 0 and below HIGH")]
+    BadRange,
+}
+
+fn parse_varied(text: &str) -> Result<VariedProperty, VaryError> {
+    let (key, range) = match text.split_once('=') {
+        Some((key, range)) => (key, Some(range)),
+        None => (text, None),
+    };
+    let Some(property) = property_by_key(key.trim()) else {
+        return Err(VaryError::UnknownProperty { key: key.to_owned() });
+    };
     let Some(range) = range else {
         return Ok(VariedProperty { property, span: None, from_zero: true });
     };
-    let ranged = || {
-        let (low, high) = range.split_once("..")?;
-        let (low, high): (f32, f32) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
-        // The steps are factors, so 0 is tried by itself.
-        let span = Span { property, low: if low == 0.0 { high / 1e4 } else { low }, high };
-        span.is_sound().then_some(VariedProperty {
-            property,
-            span: Some(span),
-            from_zero: low == 0.0,
-        })
-    };
-    Ok(ranged().ok_or("Write the range as LOW..HIGH, with LOW from 0 and below HIGH")?)
+
+    let (low, high) = range.split_once("..").ok_or(VaryError::BadRange)?;
+    let low: f32 = low.trim().parse().map_err(|_| VaryError::BadRange)?;
+    let high: f32 = high.trim().parse().map_err(|_| VaryError::BadRange)?;
+    // The search steps by factors, so it starts above 0, and 0 is tried by itself.
+    let from_zero = low == 0.0;
+    let span = Span { property, low: if from_zero { high / 1e4 } else { low }, high };
+    if !span.is_sound() {
+        return Err(VaryError::BadRange);
+    }
+    Ok(VariedProperty { property, span: Some(span), from_zero })
 }
 
-pub(super) fn execute(arguments: &Arguments) -> Result<Status, Failure> {
+pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
     let path = &arguments.scenario;
-    let refuse = |cause: &dyn std::fmt::Display| FileError::new(path, cause.to_string());
-    let prepared = Inputs::default().prepare(path, &arguments.changes)?;
-    prepared.warn_of_outdated();
-    let case = prepared.case;
+    let loaded = CaseLoader::default().load(path, &arguments.changes)?;
+    loaded.warn_of_outdated();
+    let case = loaded.case;
     if case.scenario.expectations.is_empty() {
-        return Err(refuse(
-            &"The scenario has no expectations, so there is nothing to tune for; add some",
-        )
-        .into());
+        let cause = "The scenario has no expectations, so there is nothing to tune for; add some";
+        return Err(FileError::new(path, cause).into());
     }
-    let mut materials = case.scenario.materials_in(&case.library);
-    if let Some(name) = &arguments.of {
-        let wanted =
-            case.library.materials.element_offset(material_named(&case.library, name, path)?);
-        materials.retain(|&index| Some(index) == wanted);
-    }
-    let first = &case.library.materials[*materials
-        .first()
-        .ok_or_else(|| refuse(&"No part of the asset is made of that material"))?];
-
-    let only = arguments.of.as_ref().map(|_| first.name.as_str());
+    let materials = materials_to_vary(&case, arguments)?;
+    // Where the user gave no range, it goes by the first material's value.
+    let first = &case.library.materials[materials[0]];
     if arguments.seeds > 1 && case.scenario.family.asset.is_authored() {
-        tell(Diagnostic::warning(refuse(&FIXED_CHUNKS)));
+        warn_about(path, [SEEDS_CHANGE_NOTHING]);
     }
 
-    let (json, text, any_holds) = with_progress(|progress| -> Result<_, Failure> {
+    let in_the_scenario = |error: SetupError| FileError::new(path, error.to_string());
+    let (json, text, any_holds) = with_progress(|progress| {
         let search = Search::new(&case, materials.clone(), arguments.seeds, progress);
         match *arguments.vary.as_slice() {
             [VariedProperty { property, span, from_zero }] => {
-                let found = search
-                    .along(span.unwrap_or(Span::usual(property, first)), from_zero)
-                    .map_err(|error| refuse(&error))?;
-                Ok((found_json(&found), found_text(&found, only), !found.ranges().is_empty()))
+                let span = span.unwrap_or(Span::usual(property, first));
+                let found = search.along(span, from_zero).map_err(in_the_scenario)?;
+                let only_material = arguments.of.as_ref().map(|_| first.name.as_str());
+                let text = found_text(&found, only_material);
+                Ok((TuneJson::of_search(&found), text, !found.ranges().is_empty()))
             }
-            [a, b] if a.property != b.property => {
-                let spans = [a, b].map(|it| it.span.unwrap_or(Span::around(it.property, first)));
-                let map = search.across(spans).map_err(|error| refuse(&error))?;
-                Ok((map_json(&map), map_text(&map), map.misses.contains(&None)))
+            [columns, rows] if columns.property != rows.property => {
+                let spans = [columns, rows]
+                    .map(|varied| varied.span.unwrap_or(Span::around(varied.property, first)));
+                let map = search.across(spans).map_err(in_the_scenario)?;
+                Ok((TuneJson::of_map(&map), map_text(&map), map.misses.contains(&None)))
             }
-            _ => Err("Give --vary once, or twice with different properties".into()),
+            _ => Err(CommandError::Usage("Give --vary once, or twice with different properties")),
         }
     })?;
-    if arguments.json { print(&json) } else { print(&text) }?;
-    Ok(if any_holds { Status::Fine } else { Status::Failed })
+
+    if arguments.json {
+        print_json(&json)?;
+    } else {
+        print(&text)?;
+    }
+    Ok(ExitStatus::of_check(any_holds))
+}
+
+/// The library positions of the materials that take the values. There is at least one.
+fn materials_to_vary(case: &Case, arguments: &Arguments) -> Result<Vec<usize>, FileError> {
+    let path = &arguments.scenario;
+    let mut materials = case.scenario.materials_in(&case.library);
+    if let Some(name) = &arguments.of {
+        let chosen =
+            case.library.materials.element_offset(material_named(&case.library, name, path)?);
+        materials.retain(|&position| Some(position) == chosen);
+    }
+    if materials.is_empty() {
+        return Err(FileError::new(path, "No part of the asset is made of that material"));
+    }
+    Ok(materials)
 }

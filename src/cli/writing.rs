@@ -1,4 +1,4 @@
-//! What all commands that write have in common.
+//! What all commands that write files have in common: `--replace`, owners and the commit.
 
 use std::{path::Path, sync::Once};
 
@@ -11,19 +11,19 @@ use blastlab_core::{
 const INTERRUPTED: i32 = 130;
 
 #[derive(Clone, Copy, clap::Args)]
-pub(super) struct Replace {
+pub(super) struct ReplaceFlag {
     /// Replace files that are not this command's own earlier output, or that have been changed since
     #[arg(long)]
     replace: bool,
 }
 
-impl Replace {
+impl ReplaceFlag {
     pub fn permission(self) -> Permission {
         Permission::Command { replace: self.replace }
     }
 }
 
-/// The owner of what `command` makes of a scenario, so that no other scenario's output renews it.
+/// The owner of what `command` makes of a scenario, so that the output of another scenario cannot replace it.
 pub(super) fn owner_by_scenario(command: &str, scenario: &Path) -> Owner {
     Owner::new(command, &ProjectFolder::scenario_name(scenario))
 }
@@ -33,8 +33,8 @@ pub(super) fn owner_by_file(command: &str, source: &Path) -> Owner {
     Owner::new(command, &source.file_name().unwrap_or_default().to_string_lossy())
 }
 
-/// Commits, and holds off Ctrl+C and SIGTERM meanwhile. Before the first commit those end the program
-/// at once, as nothing is on the disk yet.
+/// Commits, and holds off Ctrl+C and SIGTERM meanwhile. Before the first commit those signals end the
+/// program at once, as nothing is on the disk yet.
 pub(super) fn commit(transaction: Transaction) -> Result<(), FileError> {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {

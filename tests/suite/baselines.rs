@@ -1,9 +1,10 @@
-//! Baselines that know noise from change, seeds, shards and the summaries for people.
+//! Baselines that tell noise from change, and `run`'s seeds, shards and summaries.
 
 use super::*;
 
 const COVER: &str = "scenarios/cover.ron";
 
+/// The first run in the project's `b.json`.
 fn saved_run(project: &Project) -> Value {
     serde_json::from_str::<Value>(&project.read("b.json")).unwrap()["runs"][0].take()
 }
@@ -21,12 +22,12 @@ fn noise_passes_and_a_change_fails_with_its_cause_and_its_ranges() {
     let saved = saved_run(&project);
     let repeats = saved["repeats"].as_array().unwrap().iter();
     let broken =
-        Vec::from_iter(repeats.chain([&saved]).map(|it| it["bonds_broken"].as_f64().unwrap()));
+        Vec::from_iter(repeats.chain([&saved]).map(|run| run["bonds_broken"].as_f64().unwrap()));
     assert_eq!(broken.len(), 8);
 
     let mut library =
         blastlab::formats::load_library(project.path("libraries/starter.ron")).unwrap();
-    let body = library.materials.iter().position(|it| it.name == "Car body").unwrap();
+    let body = library.materials.iter().position(|material| material.name == "Car body").unwrap();
     let health = library.materials[body].health;
     let mut with_health = |health: f32, flags: &str| {
         library.materials[body].health = health;
@@ -43,7 +44,7 @@ fn noise_passes_and_a_change_fails_with_its_cause_and_its_ranges() {
         "{change}"
     );
     let mut differences = change["differences"].as_array().unwrap().iter();
-    let bonds = differences.find(|it| it["what"] == "Bonds broken").unwrap();
+    let bonds = differences.find(|difference| difference["what"] == "Bonds broken").unwrap();
     let ends = [f64::min, f64::max].map(|pick| broken.iter().copied().reduce(pick).unwrap());
     assert_eq!(bonds["old_range"], serde_json::json!(ends));
     assert!(bonds["new_range"][0].as_f64().unwrap() > ends[1], "{bonds}");
@@ -77,7 +78,7 @@ fn the_causes_name_settings_forces_and_meshes() {
     project.edit("rock.ron", "damage: 1,", "damage: 2.5,");
     project.edit("rock.ron", "2000", "2100");
     let text = project.command("run rock.ron --baseline b.json --set seed=4").stdout;
-    let causes = Vec::from_iter(text.lines().take_while(|it| !it.is_empty()).map(str::trim));
+    let causes = Vec::from_iter(text.lines().take_while(|line| !line.is_empty()).map(str::trim));
     assert!(causes[0] == "Changed since the baseline" && causes[1].starts_with("Asset, geometry"));
     let others = [
         "Force Bang, ShockWave damage: 1 → 2.5",
@@ -107,15 +108,15 @@ fn an_expectation_that_holds_on_its_own_seed_alone_is_fragile() {
         project.command(&line).json()["pieces"].take()
     };
     let own = pieces(1);
-    let others = [2, 3].into_iter().filter(|&it| pieces(it) != own).count();
+    let differing_seeds = [2, 3].into_iter().filter(|&seed| pieces(seed) != own).count();
     let exact = format!("expectations: [Pieces(time: 1, min: {own}, max: {own}),");
     project.edit("scenarios/wall.ron", "expectations: [", &exact);
     let run = project
         .command("run scenarios/wall.ron --set duration=1 --set seed=1 --seeds 3 --json")
         .json();
-    let [exact, stands] = [0, 1].map(|it| &run["expectations"][it]);
+    let [exact, stands] = [0, 1].map(|index| &run["expectations"][index]);
     assert!(exact["fragile"] == true && exact["passed"] == false, "{exact}");
-    assert!(exact["observed"].as_str().unwrap().contains(&format!("{others} of 3 seeds")));
+    assert!(exact["observed"].as_str().unwrap().contains(&format!("{differing_seeds} of 3 seeds")));
     assert!(stands["fragile"] == false && stands["passed"] == true, "{stands}");
 }
 
@@ -132,7 +133,7 @@ fn shards_share_the_runs_and_only_what_no_shard_has_is_reported_as_gone() {
             .command(&format!("run few --shard {shard} --baseline b.json --json --junit j.xml"));
         output.assert_ends(1, "\"gone\", but there is no such scenario");
         let runs = output.json();
-        assert!(runs.as_array().unwrap().iter().map(|it| &it["scenario"]).eq(names), "{runs}");
+        assert!(runs.as_array().unwrap().iter().map(|run| &run["scenario"]).eq(names), "{runs}");
         assert_eq!(project.read("j.xml").matches("<failure").count(), 1);
     }
     for shard in ["0/2", "3/2", "2", "1/0"] {
@@ -152,5 +153,22 @@ fn the_summaries_open_with_the_verdict_and_keep_names_as_text() {
     assert!(summary.starts_with("## ❌ 1 of 1 run failed"), "{summary}");
     assert!(summary.contains("**\\[a\\](b)\\_@\u{2060}c**"), "{summary}");
     let order = ["<h1", "b.json", "Health: 1000 → 2000", "Failures", "All runs"];
-    assert!(order.map(|it| page.find(it).unwrap()).is_sorted());
+    assert!(order.map(|text| page.find(text).unwrap()).is_sorted());
+}
+
+#[test]
+fn saving_keeps_the_other_runs_of_an_old_baseline_as_they_are() {
+    let project = Project::with_a_small_wall();
+    let old = include_str!("../frozen/release-0.1/baseline.json");
+    project.write("b.json", old);
+    project
+        .command("run scenarios/small.ron --save-baseline b.json --repeats 0")
+        .assert_ends(0, "");
+
+    let runs_in = |text: &str| {
+        serde_json::from_str::<Value>(text).unwrap()["runs"].as_array().unwrap().clone()
+    };
+    let mut saved = runs_in(&project.read("b.json"));
+    assert_eq!(saved.pop().unwrap()["scenario"], "small");
+    assert_eq!(saved, runs_in(old));
 }

@@ -1,8 +1,6 @@
-//! The table of materials against weapons, in words and as JSON.
+//! The table of materials against weapons, as text.
 
-use serde_json::{Value, json};
-
-use super::fit::{changes_json, changes_text};
+use super::fit::changes_text;
 use crate::{
     document::Weapon,
     study::{BalanceRow, Hits, Solution, Tally},
@@ -11,102 +9,84 @@ use crate::{
 pub const WEIGHTLESS: &str =
     "The asset does not stand in this material, so its hits are counted without weight";
 
-const SPLIT: &str = "Where a range ends in never, the hit is too weak at the farthest bond of the chunk on some seeds. \
-                     More chunks or a larger radius steady it.";
+/// The footnote for a cell that is "never" on only some seeds.
+const NEVER_ON_SOME_SEEDS: &str = "Where a range ends in never, the hit is too weak at the farthest bond of the \
+    chunk on some seeds. More chunks or a larger radius steady it.";
 
-/// The range over the seeds, unless they agree.
+/// The range of counts over the seeds. `None` if the seeds agree.
 pub fn range_text(tally: &Tally) -> Option<String> {
-    (tally.low != tally.high).then(|| format!("{} to {}", tally.low, tally.high))
+    if tally.low == tally.high { None } else { Some(format!("{} to {}", tally.low, tally.high)) }
 }
 
-/// Each target that is missed, with what the cell has instead.
+/// A line for each target that is missed, with the count that the cell has instead.
 pub fn misses_text(row: &BalanceRow, weapons: &[Weapon]) -> Vec<String> {
-    let miss = |(weapon, target): (usize, Hits)| {
+    let line = |(weapon, target): (usize, Hits)| {
         format!(
             "{} against {}: {}, not {target}",
             row.material.name, weapons[weapon].name, row.tallies[weapon].median
         )
     };
-    row.misses().map(miss).collect()
+    row.misses().map(line).collect()
 }
 
+/// The table with its footnotes, the solutions' changes, and the targets that are missed.
 pub fn balance_text(rows: &[BalanceRow], weapons: &[Weapon], solutions: &[Solution]) -> String {
-    let is_weightless = |row: &BalanceRow| row.tallies.iter().any(|it| it.is_weightless);
-    let cell = |tally: &Tally| {
-        format!(
-            "{}{}",
-            tally.median,
-            range_text(tally).map(|it| format!(" ({it})")).unwrap_or_default()
-        )
-    };
-    let line = |row: &BalanceRow| -> Vec<String> {
-        let name = format!("{}{}", row.material.name, if is_weightless(row) { " *" } else { "" });
-        std::iter::once(name).chain(row.tallies.iter().map(cell)).collect()
-    };
-    let header =
-        std::iter::once(String::new()).chain(weapons.iter().map(|it| it.name.clone())).collect();
-    let lines: Vec<Vec<String>> = std::iter::once(header).chain(rows.iter().map(line)).collect();
-    let widths =
-        Vec::from_iter((0..=weapons.len()).map(|column| {
-            lines.iter().map(|it| it[column].chars().count() + 3).max().unwrap_or(0)
+    let mut paragraphs = vec![table_text(rows, weapons)];
+    if rows.iter().any(is_weightless) {
+        paragraphs.push(format!("* {WEIGHTLESS}."));
+    }
+    let mut tallies = rows.iter().flat_map(|row| &row.tallies);
+    if tallies.any(|tally| tally.high == Hits::Never && tally.low != Hits::Never) {
+        paragraphs.push(NEVER_ON_SOME_SEEDS.to_owned());
+    }
+
+    for Solution { old, row, conflicts, side_effects } in solutions {
+        let mut text = changes_text(old, &row.material);
+        for sentence in conflicts.iter().chain(side_effects) {
+            text += &format!("\n  {sentence}.");
+        }
+        paragraphs.push(text);
+    }
+
+    let targets = rows.iter().flat_map(|row| &row.targets).flatten().count();
+    if targets > 0 {
+        let misses = rows.iter().flat_map(|row| misses_text(row, weapons));
+        let mut lines = Vec::from_iter(misses.map(|miss| format!("MISSED  {miss}")));
+        lines.push(format!("Targets met: {} of {targets}", targets - lines.len()));
+        paragraphs.push(lines.join("\n"));
+    }
+    paragraphs.join("\n\n")
+}
+
+fn is_weightless(row: &BalanceRow) -> bool {
+    row.tallies.iter().any(|tally| tally.is_weightless)
+}
+
+fn table_text(rows: &[BalanceRow], weapons: &[Weapon]) -> String {
+    const COLUMN_GAP: usize = 3;
+
+    let mut header = vec![String::new()];
+    header.extend(weapons.iter().map(|weapon| weapon.name.clone()));
+    let mut table = vec![header];
+    for row in rows {
+        let footnote = if is_weightless(row) { " *" } else { "" };
+        let mut cells = vec![format!("{}{footnote}", row.material.name)];
+        cells.extend(row.tallies.iter().map(|tally| match range_text(tally) {
+            Some(range) => format!("{} ({range})", tally.median),
+            None => tally.median.to_string(),
         }));
-    let padded = |cells: &Vec<String>| {
+        table.push(cells);
+    }
+
+    let width_of = |column: usize| {
+        table.iter().map(|cells| cells[column].chars().count() + COLUMN_GAP).max().unwrap_or(0)
+    };
+    let widths = Vec::from_iter((0..=weapons.len()).map(width_of));
+    let mut lines = Vec::new();
+    for cells in &table {
         let line: String =
             cells.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}")).collect();
-        line.trim_end().to_owned()
-    };
-
-    let mut blocks = vec![Vec::from_iter(lines.iter().map(padded)).join("\n")];
-    blocks.extend(rows.iter().any(is_weightless).then(|| format!("* {WEIGHTLESS}.")));
-    let is_split = |it: &Tally| it.high == Hits::Never && it.low != Hits::Never;
-    blocks.extend(rows.iter().flat_map(|it| &it.tallies).any(is_split).then(|| SPLIT.to_owned()));
-    for Solution { old, row, conflicts, side_effects } in solutions {
-        let conflicts: String =
-            conflicts.iter().chain(side_effects).map(|it| format!("\n  {it}.")).collect();
-        blocks.push(changes_text(old, &row.material) + &conflicts);
+        lines.push(line.trim_end().to_owned());
     }
-    let targets = rows.iter().flat_map(|it| &it.targets).flatten().count();
-    if targets > 0 {
-        let misses = Vec::from_iter(rows.iter().flat_map(|it| misses_text(it, weapons)));
-        let listed: String = misses.iter().map(|it| format!("MISSED  {it}\n")).collect();
-        blocks.push(format!("{listed}Targets met: {} of {targets}", targets - misses.len()));
-    }
-    blocks.join("\n\n")
-}
-
-/// One more than the limit stands for any count past it.
-fn hits_json(hits: Hits) -> Value {
-    match hits {
-        Hits::Count(count) => count.into(),
-        Hits::Beyond => (Hits::MOST + 1).into(),
-        Hits::Never => Value::Null,
-    }
-}
-
-pub fn balance_json(rows: &[BalanceRow], weapons: &[Weapon], solutions: &[Solution]) -> Value {
-    let mut cells = Vec::new();
-    for BalanceRow { material, tallies, targets } in rows {
-        for ((weapon, tally), target) in weapons.iter().zip(tallies).zip(targets) {
-            cells.push(json!({
-                "material": material.name,
-                "weapon": weapon.name,
-                "hits": hits_json(tally.median),
-                "low": hits_json(tally.low),
-                "high": hits_json(tally.high),
-                // Here `null` is taken for a cell with no target.
-                "target": target.map(|it| if it == Hits::Never { "never".into() } else { hits_json(it) }),
-                "met": target.map(|it| it == tally.median),
-                "weightless": tally.is_weightless,
-            }));
-        }
-    }
-    let conflicts = solutions.iter().flat_map(|it| {
-        it.conflicts.iter().map(|cause| json!({ "material": it.old.name, "cause": cause }))
-    });
-    json!({
-        "cells": cells,
-        "materials": solutions.iter().map(|it| changes_json(&it.old, &it.row.material)).collect::<Value>(),
-        "conflicts": conflicts.collect::<Value>(),
-        "passed": rows.iter().all(|it| it.misses().next().is_none()),
-    })
+    lines.join("\n")
 }

@@ -9,50 +9,50 @@ use crate::{
     document::{Action, Crash, CrashKind, Force, Front},
     figures::compact,
     sections::Channel,
+    study::Outcome,
 };
 
-/// One grid for each vehicle. A run has a place in it if one crash is all that happens.
-pub(super) fn crash_grids(report: &Report<'_>) -> Markup {
-    let mut vehicles: BTreeMap<String, Vec<(usize, &Crash)>> = BTreeMap::new();
-    for (index, (outcome, _)) in report.runs.iter().enumerate() {
-        let scenario = &outcome.case.scenario;
-        if let [Force { action: Action::Crash(crash), .. }] =
-            *Vec::from_iter(scenario.live_forces())
-        {
-            vehicles.entry(scenario.family.asset.name()).or_default().push((index, crash));
-        }
-    }
-    html! { @for (vehicle, crashes) in &vehicles { (grid(report, vehicle, crashes)) } }
+/// A run in which one crash is all that happens.
+struct CrashRun<'a> {
+    /// The run's position in the report, which its section is linked by.
+    position: usize,
+    outcome: &'a Outcome,
+    crash: &'a Crash,
+    passes: bool,
 }
 
-/// Each crash comes with the position of its run.
-fn grid(report: &Report<'_>, vehicle: &str, crashes: &[(usize, &Crash)]) -> Markup {
-    let mut speeds = Vec::from_iter(crashes.iter().map(|(_, it)| it.speed));
+/// One grid for each vehicle.
+pub(super) fn crash_grids(report: &Report<'_>) -> Markup {
+    let mut by_vehicle: BTreeMap<String, Vec<CrashRun<'_>>> = BTreeMap::new();
+    for (position, run @ (outcome, _)) in report.runs.iter().enumerate() {
+        let scenario = &outcome.case.scenario;
+        let forces = Vec::from_iter(scenario.live_forces());
+        if let [Force { action: Action::Crash(crash), .. }] = *forces {
+            let run = CrashRun { position, outcome, crash, passes: report.passes(run) };
+            by_vehicle.entry(scenario.family.asset.name()).or_default().push(run);
+        }
+    }
+    html! { @for (vehicle, runs) in &by_vehicle { (grid(vehicle, runs)) } }
+}
+
+/// `runs` is not empty.
+fn grid(vehicle: &str, runs: &[CrashRun<'_>]) -> Markup {
+    let mut speeds = Vec::from_iter(runs.iter().map(|run| run.crash.speed));
     speeds.sort_by(f64::total_cmp);
     speeds.dedup();
-    let kinds = CrashKind::ALL.into_iter().filter(|&it| crashes.iter().any(|run| run.1.kind == it));
-    let top = crashes
-        .iter()
-        .map(|&(index, _)| report.runs[index].0.top_of_scale(Channel::Collision))
-        .fold(0.0, f64::max);
-    let first = &report.runs[crashes[0].0].0;
+    let kinds =
+        CrashKind::ALL.into_iter().filter(|&kind| runs.iter().any(|run| run.crash.kind == kind));
+
+    let top_of_scale =
+        runs.iter().map(|run| run.outcome.top_of_scale(Channel::Collision)).fold(0.0, f64::max);
+    let first = runs[0].outcome;
     let outlines = Outlines::new(&first.asset, first.setup.front.unwrap_or(Front::MinusY));
-    let cell = |index: usize| {
-        let run @ (outcome, _) = &report.runs[index];
-        let has_failed = !report.passes(run);
-        html! {
-            a.crash.failed[has_failed] href={ "#run" (index) } title=(outcome.name()) {
-                @if let Some(it) = outcome.end().sections() { (Heatmap::of(it, Channel::Collision, top, &outlines).thumbnail()) }
-                span { @if has_failed { "✗ " } (outcome.severity().map_or("", |it| it.name())) }
-            }
-        }
-    };
     html! {
         section {
             h2 { "Crashes: " (vehicle) }
             p.weak {
                 "Collision damage from above, with the nose to the left; each tile has the worst of its three cells. "
-                "All share one scale, up to " (compact(top)) "."
+                "All share one scale, up to " (compact(top_of_scale)) "."
             }
             table.grid {
                 tr { th {} @for speed in &speeds { th { (speed) " km/h" } } }
@@ -61,13 +61,30 @@ fn grid(report: &Report<'_>, vehicle: &str, crashes: &[(usize, &Crash)]) -> Mark
                         th { (kind.label()) }
                         @for &speed in &speeds {
                             td {
-                                @for (index, crash) in crashes {
-                                    @if (crash.kind, crash.speed) == (kind, speed) { (cell(*index)) }
+                                @for run in runs {
+                                    @if run.crash.kind == kind && run.crash.speed == speed {
+                                        (thumbnail_link(run, top_of_scale, &outlines))
+                                    }
                                 }
                             }
                         }
                     }
                 }
+            }
+        }
+    }
+}
+
+fn thumbnail_link(run: &CrashRun<'_>, top_of_scale: f64, outlines: &Outlines) -> Markup {
+    let outcome = run.outcome;
+    html! {
+        a.crash.failed[!run.passes] href={ "#run" (run.position) } title=(outcome.name()) {
+            @if let Some(sections) = outcome.end().sections() {
+                (Heatmap::of(sections, Channel::Collision, top_of_scale, outlines).thumbnail())
+            }
+            span {
+                @if !run.passes { "✗ " }
+                @if let Some(severity) = outcome.severity() { (severity.name()) }
             }
         }
     }

@@ -1,99 +1,84 @@
-//! What a fit has found, in words and as JSON.
-
-use serde_json::{Map, Value, json};
+//! The result of a fit, as text.
 
 use crate::{
-    figures::{Spread, as_typed},
     material::{Material, Property},
-    study::{Fitted, Refit, Showing, margin_text},
+    study::{Fitted, Refit, SeedSummary, margin_text},
 };
 
 /// Each property that differs, with its old and its new value.
 pub fn changed_values(old: &Material, new: &Material) -> Vec<(Property, f32, f32)> {
-    let values = Property::ALL.iter().map(|&it| (it, old.get(it), new.get(it)));
+    let values =
+        Property::ALL.iter().map(|&property| (property, old.get(property), new.get(property)));
     values.filter(|(_, old, new)| old != new).collect()
 }
 
-/// A line for each value that differs.
+/// The material's name, and a line for each value that differs.
 pub(super) fn changes_text(old: &Material, new: &Material) -> String {
-    let line = |(property, old, new): (Property, f32, f32)| {
-        format!("\n  {:<26}{old} → {new}", property.label())
-    };
-    let lines: String = changed_values(old, new).into_iter().map(line).collect();
-    format!("{}{}", old.name, if lines.is_empty() { ": no change" } else { &lines })
+    let changes = changed_values(old, new);
+    if changes.is_empty() {
+        return format!("{}: no change", old.name);
+    }
+    let mut text = old.name.clone();
+    for (property, from, to) in changes {
+        text += &format!("\n  {:<26}{from} → {to}", property.label());
+    }
+    text
 }
 
-/// As [`changes_text`], with the values that stay as the user has set them.
+/// The material's name, a line for each value that changes, and one for each that stays as the user has set it.
 pub fn refit_text(refit: &Refit) -> String {
     let mut text = changes_text(&refit.old, &refit.new);
     for &property in &refit.kept {
-        let (own, proposed) = (refit.old.get(property), refit.proposed.get(property));
         text += &format!(
-            "\n  {:<26}{own}, kept as set by hand (the fit has {proposed})",
-            property.label()
+            "\n  {:<26}{}, kept as set by hand (the fit has {})",
+            property.label(),
+            refit.old.get(property),
+            refit.proposed.get(property)
         );
     }
     text
 }
 
-pub(super) fn changes_json(old: &Material, new: &Material) -> Value {
-    let values = |material: &Material| -> Map<String, Value> {
-        Property::ALL
-            .iter()
-            .map(|&it| (it.key().to_owned(), as_typed(material.get(it)).into()))
-            .collect()
-    };
-    json!({ "id": old.id, "name": old.name, "old": values(old), "new": values(new) })
+/// A row each for the reference, the old values and the new ones. The columns are the title, the
+/// seeds that stand, and the loose mass.
+pub fn outcome_rows(fitted: &Fitted) -> Vec<[String; 3]> {
+    let mut rows = Vec::new();
+    if let Some(reference) = fitted.reference {
+        rows.push(outcome_row("Reference", reference));
+    }
+    rows.push(outcome_row("Before", fitted.before));
+    rows.push(outcome_row("After", fitted.after));
+    rows
 }
 
-/// The title, the standing and the loose mass of each outcome.
-pub fn outcome_rows(fitted: &Fitted) -> Vec<[String; 3]> {
-    let row = |(title, showing): (&str, Option<Showing>)| {
-        let Showing { seeds, stood, margin, loose } = showing?;
-        let margin =
-            margin.median.is_finite().then(|| format!(", margin {}", margin_text(margin.median)));
-        let [low, median, high] =
-            [loose.low, loose.median, loose.high].map(|it| (100.0 * it).round());
-        let range = (low != high).then(|| format!(" ({low} to {high})"));
-        Some([
-            title.to_owned(),
-            format!("{stood} of {seeds}{}", margin.unwrap_or_default()),
-            format!("{median} %{}", range.unwrap_or_default()),
-        ])
-    };
-    let showings = [
-        ("Reference", fitted.reference),
-        ("Before", Some(fitted.before)),
-        ("After", Some(fitted.after)),
-    ];
-    showings.into_iter().filter_map(row).collect()
+fn outcome_row(
+    title: &str,
+    SeedSummary { seeds, stood, margin, loose }: SeedSummary,
+) -> [String; 3] {
+    let mut standing = format!("{stood} of {seeds}");
+    if margin.median.is_finite() {
+        standing += &format!(", margin {}", margin_text(margin.median));
+    }
+
+    let percent = |share: f64| (100.0 * share).round();
+    let mut loose_mass = format!("{} %", percent(loose.median));
+    if percent(loose.low) != percent(loose.high) {
+        loose_mass += &format!(" ({} to {})", percent(loose.low), percent(loose.high));
+    }
+    [title.to_owned(), standing, loose_mass]
 }
 
 pub fn fit_text(fitted: &Fitted) -> String {
-    let mut blocks = Vec::from_iter(fitted.materials.iter().map(refit_text));
+    let mut paragraphs = Vec::from_iter(fitted.materials.iter().map(refit_text));
+
     let header = ["", "Seeds that stand", "Mass loose"].map(str::to_owned);
     let rows = std::iter::once(header).chain(outcome_rows(fitted));
-    let lines = rows.map(|[title, stands, loose]| format!("{title:<11}{stands:<28}{loose}"));
-    blocks.push(Vec::from_iter(lines).join("\n"));
-    blocks.extend(
-        fitted
-            .shortfalls
-            .iter()
-            .map(|it| format!("Not matched: {it}."))
-            .reduce(|a, b| a + "\n" + &b),
-    );
-    blocks.join("\n\n")
-}
+    let lines = rows.map(|[title, standing, loose]| format!("{title:<11}{standing:<28}{loose}"));
+    paragraphs.push(Vec::from_iter(lines).join("\n"));
 
-pub fn fit_json(fitted: &Fitted) -> Value {
-    let spread = |Spread { low, median, high }: Spread| json!({ "median": median, "low": low, "high": high });
-    let showing = |Showing { seeds, stood, margin, loose }: Showing| json!({ "seeds": seeds, "stood": stood, "margin": spread(margin), "mass_loose": spread(loose) });
-    json!({
-        "materials": fitted.materials.iter().map(|it| changes_json(&it.old, &it.new)).collect::<Value>(),
-        "reference": fitted.reference.map(showing),
-        "before": showing(fitted.before),
-        "after": showing(fitted.after),
-        "matched": fitted.is_matched(),
-        "shortfalls": fitted.shortfalls,
-    })
+    if !fitted.shortfalls.is_empty() {
+        let lines = fitted.shortfalls.iter().map(|shortfall| format!("Not matched: {shortfall}."));
+        paragraphs.push(Vec::from_iter(lines).join("\n"));
+    }
+    paragraphs.join("\n\n")
 }

@@ -1,4 +1,6 @@
-use super::csv_bytes;
+//! The totals of every tick of some runs, as CSV.
+
+use super::{ReportError, csv_bytes};
 use crate::{
     formats::as_text,
     sections::{Cell, Channel},
@@ -6,50 +8,49 @@ use crate::{
     study::Outcome,
 };
 
-/// One row for each tick of each run.
-pub fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, csv::Error> {
-    csv_bytes(|writer| {
-        let columns =
-            ["time", "mean_health", "weakest_health", "bonds_intact", "bonds_broken", "pieces"];
-        let damage = Source::ALL.map(|source| format!("damage_{}", source.key()));
-        let has_vehicles = outcomes.iter().any(|it| it.end().vehicle.is_some());
-        let sections: Vec<(Channel, Cell)> = Channel::ALL
-            .into_iter()
-            .filter(|_| has_vehicles)
-            .flat_map(|channel| Cell::all().map(move |cell| (channel, cell)))
-            .collect();
-        let titles = sections
-            .iter()
-            .map(|(channel, cell)| format!("{}_{}", channel.name().to_lowercase(), cell.index()));
-        writer.write_record(
-            columns
-                .map(String::from)
-                .into_iter()
-                .chain(damage)
-                .chain(["scenario".to_owned()])
-                .chain(titles)
-                .chain(["pieces_moving".to_owned()]),
-        )?;
+/// One row for each tick of each run. If any run is a vehicle's, there is a column for each cell on each channel.
+pub fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, ReportError> {
+    let mut cell_columns: Vec<(Channel, Cell)> = Vec::new();
+    if outcomes.iter().any(|outcome| outcome.end().vehicle.is_some()) {
+        for channel in Channel::ALL {
+            cell_columns.extend(Cell::all().map(|cell| (channel, cell)));
+        }
+    }
 
+    csv_bytes(|writer| {
+        writer.write_record(header(&cell_columns))?;
         for outcome in outcomes {
             let name = as_text(outcome.name());
             for totals in &outcome.history {
-                let health = (totals.time, totals.mean_health, totals.weakest_health);
-                let counts = (totals.bonds_intact(), totals.bonds_broken, totals.pieces);
+                let cells = cell_columns
+                    .iter()
+                    .map(|&(channel, cell)| Some(totals.sections()?.get(channel, cell)));
                 writer.serialize((
-                    health,
-                    counts,
+                    totals.time,
+                    totals.mean_health,
+                    totals.weakest_health,
+                    totals.bonds_intact(),
+                    totals.bonds_broken,
+                    totals.pieces,
                     Source::ALL.map(|source| totals.damage.by(source)),
                     &name,
-                    Vec::from_iter(
-                        sections
-                            .iter()
-                            .map(|&(channel, cell)| Some(totals.sections()?.get(channel, cell))),
-                    ),
+                    Vec::from_iter(cells),
                     totals.pieces_moving,
                 ))?;
             }
         }
         Ok(())
     })
+}
+
+fn header(cell_columns: &[(Channel, Cell)]) -> Vec<String> {
+    let first = ["time", "mean_health", "weakest_health", "bonds_intact", "bonds_broken", "pieces"];
+    let mut titles = first.map(String::from).to_vec();
+    titles.extend(Source::ALL.map(|source| format!("damage_{}", source.key())));
+    titles.push("scenario".to_owned());
+    for (channel, cell) in cell_columns {
+        titles.push(format!("{}_{}", channel.name(), cell.index()));
+    }
+    titles.push("pieces_moving".to_owned());
+    titles
 }

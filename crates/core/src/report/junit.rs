@@ -1,68 +1,92 @@
-//! JUnit XML: a suite for each run, and a case for each expectation and for its baseline.
+//! JUnit XML: a test suite for each run, and a test case for each expectation and for the baseline.
 
-use quick_junit::{NonSuccessKind, SerializeError, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, comparison_text, verdict::VANISHED};
-use crate::formats::xml_text;
+use super::{Report, ReportError, run_text::comparison_text, verdict::VANISHED};
+use crate::{
+    formats::xml_text,
+    study::{Comparison, Outcome},
+};
 
-pub fn junit(report: &Report<'_>) -> Result<String, SerializeError> {
+/// The title of the only test case of a run that has nothing else to check, or that was not made.
+const RUNS: &str = "Runs";
+
+pub fn junit(report: &Report<'_>) -> Result<String, ReportError> {
     let mut junit = quick_junit::Report::new("blastlab");
     for (outcome, comparison) in &report.runs {
-        let mut cases = Vec::new();
-        for (expectation, finding) in &outcome.findings {
-            cases.push((expectation.to_string(), finding.miss.map(|_| finding.observed.clone())));
-        }
-        if let Some(it) = comparison {
-            let causes = String::from_iter(it.causes.iter().map(|it| format!("{it}\n")));
-            let fault = (!it.is_within(report.tolerance))
-                .then(|| causes + &comparison_text(it, report.tolerance));
-            cases.push(("Matches the baseline".to_owned(), fault));
-        }
-        cases.extend(cases.is_empty().then(|| ("Runs".to_owned(), None)));
-        let mut suite = suite(outcome.name(), cases, NonSuccessKind::Failure);
-        for variant in report.outdated.iter().filter(|variant| variant.run == outcome.name()) {
-            let title = format!("The variant {} is up to date", variant.name);
-            let message = format!("It is out of date, as {}", variant.cause);
-            suite.add_test_case(skipped(outcome.name(), &title, &message));
-        }
-        junit.add_test_suite(suite);
+        junit.add_test_suite(suite_of_run(report, outcome, comparison.as_ref()));
     }
+
+    let mut add_unmade_run = |name: &str, status: TestCaseStatus| {
+        let mut suite = TestSuite::new(xml_text(name));
+        suite.add_test_case(test_case(name, RUNS, status));
+        junit.add_test_suite(suite);
+    };
     for (name, cause) in &report.errors {
-        let cases = vec![("Runs".to_owned(), Some(cause.clone()))];
-        junit.add_test_suite(suite(name, cases, NonSuccessKind::Error));
+        add_unmade_run(name, fault(NonSuccessKind::Error, cause));
     }
     for name in &report.vanished {
-        let cases = vec![("Runs".to_owned(), Some(VANISHED.to_owned()))];
-        junit.add_test_suite(suite(name, cases, NonSuccessKind::Failure));
+        add_unmade_run(name, fault(NonSuccessKind::Failure, VANISHED));
     }
     for name in &report.not_run {
-        let mut suite = TestSuite::new(xml_text(name));
-        suite.add_test_case(skipped(name, "Runs", "It is in the baseline, but was not run"));
-        junit.add_test_suite(suite);
+        add_unmade_run(name, skipped("It is in the baseline, but was not run"));
     }
-    junit.to_string()
+    Ok(junit.to_string()?)
 }
 
-fn skipped(run: &str, title: &str, message: &str) -> TestCase {
-    let mut status = TestCaseStatus::skipped();
-    status.set_message(xml_text(message));
+fn suite_of_run(
+    report: &Report<'_>,
+    outcome: &Outcome,
+    comparison: Option<&Comparison>,
+) -> TestSuite {
+    let name = outcome.name();
+    let mut suite = TestSuite::new(xml_text(name));
+
+    for (expectation, result) in &outcome.findings {
+        let status = if result.passed() {
+            TestCaseStatus::success()
+        } else {
+            fault(NonSuccessKind::Failure, &result.observed)
+        };
+        suite.add_test_case(test_case(name, &expectation.to_string(), status));
+    }
+    if let Some(comparison) = comparison {
+        let status = if comparison.is_within(report.tolerance) {
+            TestCaseStatus::success()
+        } else {
+            let mut lines = comparison.causes.clone();
+            lines.push(comparison_text(comparison, report.tolerance));
+            fault(NonSuccessKind::Failure, &lines.join("\n"))
+        };
+        suite.add_test_case(test_case(name, "Matches the baseline", status));
+    }
+    if suite.test_cases.is_empty() {
+        suite.add_test_case(test_case(name, RUNS, TestCaseStatus::success()));
+    }
+
+    for variant in report.outdated.iter().filter(|variant| variant.run == name) {
+        let title = format!("The variant {} is up to date", variant.name);
+        let status = skipped(&format!("It is out of date, as {}", variant.cause));
+        suite.add_test_case(test_case(name, &title, status));
+    }
+    suite
+}
+
+fn test_case(run: &str, title: &str, status: TestCaseStatus) -> TestCase {
     let mut case = TestCase::new(xml_text(title), status);
     case.set_classname(xml_text(run));
     case
 }
 
-/// Each case is a name, with a message if it is a fault of that `kind`.
-fn suite(name: &str, cases: Vec<(String, Option<String>)>, kind: NonSuccessKind) -> TestSuite {
-    let mut suite = TestSuite::new(xml_text(name));
-    for (title, fault) in cases {
-        let mut status =
-            fault.as_ref().map_or(TestCaseStatus::success(), |_| TestCaseStatus::non_success(kind));
-        if let Some(text) = fault.as_deref().map(xml_text) {
-            status.set_message(&text).set_description(text);
-        }
-        let mut case = TestCase::new(xml_text(&title), status);
-        case.set_classname(xml_text(name));
-        suite.add_test_case(case);
-    }
-    suite
+fn fault(kind: NonSuccessKind, message: &str) -> TestCaseStatus {
+    let message = xml_text(message);
+    let mut status = TestCaseStatus::non_success(kind);
+    status.set_message(&message).set_description(message);
+    status
+}
+
+fn skipped(message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(xml_text(message));
+    status
 }

@@ -1,60 +1,69 @@
-//! A summary that fits in a pull request.
+//! A summary of some runs that fits in a comment on a pull request.
 
 use super::{Report, crash_summary};
 
-/// A longer list is cut short, as a comment has a limit of size.
+/// A longer list is cut short, because a comment has a limit of size.
 const MOST_LINES: usize = 50;
 
 pub fn markdown(report: &Report<'_>) -> String {
-    let mark = match (report.failures().is_empty(), report.outdated.is_empty()) {
-        (false, _) => "❌",
-        (true, false) => "⚠️",
-        (true, true) => "✅",
+    let failures = report.failures();
+    let mark = if !failures.is_empty() {
+        "❌"
+    } else if !report.outdated.is_empty() {
+        "⚠️"
+    } else {
+        "✅"
     };
-    let mut blocks = vec![format!("## {mark} {}", report.verdict()), escaped(&report.subject())];
-    let mut list = |title: &str, lines: Vec<String>| {
-        if !lines.is_empty() {
-            let items = shortened(lines.into_iter().map(|it| format!("- {it}")).collect());
-            blocks.push(format!("### {title}\n\n{items}"));
-        }
-    };
-    list("What changed", report.causes().iter().map(|it| escaped(it)).collect());
-    let failures = report
-        .failures()
-        .into_iter()
-        .map(|(name, reasons)| format!("{}: {}", bold(name), escaped(&reasons.join("; "))));
-    list("Failures", failures.collect());
-    list(
-        "Variants to fit again",
-        report.outdated_lines().iter().map(|line| escaped(line)).collect(),
-    );
-    list("In the baseline, but not run", report.not_run.iter().map(|it| bold(it)).collect());
+    let mut paragraphs =
+        vec![format!("## {mark} {}", report.verdict()), escaped(&report.subject())];
 
-    let row = |index: usize| {
-        let run @ (outcome, comparison) = &report.runs[index];
-        let cells = [
-            (if report.passes(run) { "✓" } else { "✗" }).to_owned(),
-            outcome.name().to_owned(),
-            format!("{:.1} %", 100.0 * outcome.end().mass_loose),
-            crash_summary(outcome).unwrap_or_default(),
-            comparison.as_ref().map(|it| it.summary(report.tolerance)).unwrap_or_default(),
-        ];
-        format!("| {} |", cells.map(|it| escaped(&it)).join(" | "))
-    };
+    let failure_lines = failures
+        .iter()
+        .map(|failure| format!("{}: {}", bold(failure.name), escaped(&failure.reasons.join("; "))));
+    let outdated = report.outdated_lines();
+    paragraphs.extend(list("What changed", report.causes().into_iter().map(escaped)));
+    paragraphs.extend(list("Failures", failure_lines));
+    paragraphs.extend(list("Variants to fit again", outdated.iter().map(|line| escaped(line))));
+    paragraphs
+        .extend(list("In the baseline, but not run", report.not_run.iter().map(|name| bold(name))));
+
     if !report.runs.is_empty() {
-        blocks.push(format!(
+        let rows = report.order().into_iter().map(|position| table_row(report, position));
+        paragraphs.push(format!(
             "<details><summary>All runs</summary>\n\n\
              | | Scenario | Mass loose | Vehicle | Baseline |\n|---|---|--:|---|---|\n{}\n\n</details>",
-            shortened(report.order().into_iter().map(row).collect())
+            shortened(rows.collect())
         ));
     }
-    blocks.join("\n\n") + "\n"
+    paragraphs.join("\n\n") + "\n"
+}
+
+/// A bulleted list under a heading. `None` if there are no lines.
+fn list(title: &str, lines: impl Iterator<Item = String>) -> Option<String> {
+    let bullets = Vec::from_iter(lines.map(|line| format!("- {line}")));
+    if bullets.is_empty() { None } else { Some(format!("### {title}\n\n{}", shortened(bullets))) }
+}
+
+fn table_row(report: &Report<'_>, position: usize) -> String {
+    let run @ (outcome, comparison) = &report.runs[position];
+    let cells = [
+        if report.passes(run) { "✓" } else { "✗" }.to_owned(),
+        outcome.name().to_owned(),
+        format!("{:.1} %", 100.0 * outcome.end().mass_loose),
+        crash_summary(outcome).unwrap_or_default(),
+        comparison
+            .as_ref()
+            .map(|comparison| comparison.summary(report.tolerance))
+            .unwrap_or_default(),
+    ];
+    format!("| {} |", cells.map(|cell| escaped(&cell)).join(" | "))
 }
 
 fn bold(text: &str) -> String {
     format!("**{}**", escaped(text.trim()))
 }
 
+/// Joins the first [`MOST_LINES`] lines, and counts the rest.
 fn shortened(mut lines: Vec<String>) -> String {
     if lines.len() > MOST_LINES {
         let more = lines.drain(MOST_LINES..).count();
@@ -63,14 +72,14 @@ fn shortened(mut lines: Vec<String>) -> String {
     lines.join("\n")
 }
 
-/// It keeps `text` from being markup, unless that begins a line.
+/// Keeps `text` from being read as markup. Markup that works only at the start of a line is not escaped.
 fn escaped(text: &str) -> String {
-    let plain = |letter: char| match letter {
-        // A backslash would not keep `@name` from calling someone.
+    let escape = |letter: char| match letter {
+        // A backslash would not keep `@name` from notifying someone, but a word joiner does.
         '@' => "@\u{2060}".to_owned(),
         _ if "\\`*_[]<>|~&#$".contains(letter) => format!("\\{letter}"),
         _ if letter.is_control() => " ".to_owned(),
         _ => letter.to_string(),
     };
-    text.chars().map(plain).collect()
+    text.chars().map(escape).collect()
 }

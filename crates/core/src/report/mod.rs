@@ -1,4 +1,5 @@
-//! Runs and assessments, written out for people and for other programs.
+//! Writes out runs, assessments and studies for people and for other programs: as text, JSON, CSV,
+//! HTML, Markdown and JUnit XML.
 
 mod assessment;
 mod asset;
@@ -8,41 +9,50 @@ mod fit;
 mod heatmap;
 mod history_csv;
 mod html;
+pub mod json;
 mod junit;
 mod logs;
 mod markdown;
 mod plot;
-mod run_json;
+mod run_section;
 mod run_text;
 mod search;
 mod verdict;
 
-pub use assessment::{
-    assessment_json, damage_sentence, location_name, locations_csv, sections_csv,
-};
+pub use assessment::{damage_sentence, location_name, locations_csv, sections_csv};
 pub use asset::{
-    asset_json, asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_json, mesh_remarks,
-    mesh_text, size_remark, size_text,
+    asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_remarks, mesh_text, size_remark,
+    size_text,
 };
-pub use balance::{WEIGHTLESS, balance_json, balance_text, misses_text, range_text};
-pub use fit::{changed_values, fit_json, fit_text, outcome_rows, refit_text};
+pub use balance::{WEIGHTLESS, balance_text, misses_text, range_text};
+pub use fit::{changed_values, fit_text, outcome_rows, refit_text};
 pub use heatmap::{Caption, Drawing, Heatmap, Outlines, Tile};
 pub use history_csv::history_csv;
 pub use html::html;
+pub use json::{assessment_json, baseline_json};
 pub use junit::junit;
-pub use logs::{log_json, log_text, logs_json, logs_text};
+pub use logs::{log_text, logs_text};
 pub use markdown::markdown;
-pub use run_json::{baseline_json, comparison_json, run_json, stand_json};
-pub use run_text::{comparison_text, crash_summary, run_text};
-pub use search::{found_json, found_text, map_json, map_text};
+pub use run_text::{crash_summary, runs_text};
+pub use search::{found_text, map_text};
 pub use verdict::{OutdatedVariant, Report};
 
+/// A report could not be encoded.
+#[derive(Debug, thiserror::Error)]
+pub enum ReportError {
+    #[error(transparent)]
+    Csv(#[from] csv::Error),
+    #[error(transparent)]
+    Junit(#[from] quick_junit::SerializeError),
+}
+
+/// The bytes of the rows that `write` gives to its writer.
 fn csv_bytes(
     write: impl FnOnce(&mut csv::Writer<Vec<u8>>) -> Result<(), csv::Error>,
-) -> Result<Vec<u8>, csv::Error> {
+) -> Result<Vec<u8>, ReportError> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     write(&mut writer)?;
-    writer.into_inner().map_err(|error| error.into_error().into())
+    Ok(writer.into_inner().map_err(|error| csv::Error::from(error.into_error()))?)
 }
 
 /// As in "1 material" and "8 materials".

@@ -1,92 +1,140 @@
-use super::{counted, location_name};
+//! Runs as text for a terminal.
+
+use super::{Report, counted, location_name};
 use crate::{
     document::CrashFigure,
-    sim::{Source, Tick},
-    study::{Comparison, Outcome, impacts_in},
+    sim::Source,
+    study::{Comparison, Outcome, VehicleImpact, impacts_in},
 };
 
 /// More differences than this are left to the JSON and the HTML report.
 const MOST_DIFFERENCES: usize = 8;
 
-pub fn run_text(outcome: &Outcome) -> String {
-    let end = outcome.end();
-    let first =
-        outcome.first_break().map(Tick::seconds).map(|time| format!(", the first at {time:.2} s"));
-    let mut lines = vec![
-        format!(
-            "{}: {:.2} s, {}, {}",
-            outcome.name(),
-            end.time,
-            counted(outcome.asset.support_chunks().len(), "chunk"),
-            if outcome.setup.crumples {
-                "crumpling".to_owned()
-            } else {
-                format!("{} rules", outcome.case.rules().key())
-            }
-        ),
-        format!(
-            "  broken  {} of {} ({:.1} %){}",
-            end.bonds_broken,
-            counted(end.bonds, "bond"),
-            end.percent_broken(),
-            first.unwrap_or_default(),
-        ),
-        format!("  pieces  {}, with {:.1} % of the mass loose", end.pieces, 100.0 * end.mass_loose),
-        format!("  health  {:.1} % on average", 100.0 * end.mean_health),
-    ];
-    lines.extend(outcome.case.scenario.idle_forces().map(|it| format!("  idle    {it}")));
-    if outcome.most_moving() > 0 {
-        let (most, budget) = (counted(outcome.most_moving(), "piece"), outcome.setup.debris);
-        lines.push(format!("  debris  up to {most} moving at once; budget: {budget}"));
+/// What has changed since the baseline, each run, each run's comparison, and how many passed.
+pub fn runs_text(report: &Report<'_>) -> String {
+    let mut paragraphs = Vec::new();
+    let causes = report.causes();
+    if !causes.is_empty() {
+        paragraphs.push(format!("Changed since the baseline\n  {}", causes.join("\n  ")));
     }
-    for source in Source::ALL.into_iter().filter(|&source| end.damage.by(source) > 0.0) {
+    paragraphs.extend(report.outcomes().into_iter().map(run_text));
+
+    let mut comparisons = Vec::new();
+    for position in report.order() {
+        if let (outcome, Some(comparison)) = &report.runs[position] {
+            let text = comparison_text(comparison, report.tolerance);
+            comparisons.push(format!("{}: {text}", outcome.name()));
+        }
+    }
+    if !comparisons.is_empty() {
+        paragraphs.push(comparisons.join("\n"));
+    }
+
+    if report.count() != 1 {
+        let passed = report.runs.iter().filter(|run| report.passes(run)).count();
+        paragraphs.push(format!("{passed} of {} passed", report.count()));
+    }
+    paragraphs.join("\n\n")
+}
+
+fn run_text(outcome: &Outcome) -> String {
+    let end = outcome.end();
+    let mut lines = overview_lines(outcome);
+
+    lines.extend(outcome.case.scenario.idle_forces().map(|reason| format!("  idle    {reason}")));
+    if outcome.most_moving() > 0 {
+        let pieces = counted(outcome.most_moving(), "piece");
         lines.push(format!(
-            "  damage  {:.0} from {}",
-            end.damage.by(source),
-            source.label().to_lowercase()
+            "  debris  up to {pieces} moving at once; budget: {}",
+            outcome.setup.debris
         ));
     }
+    for source in Source::ALL {
+        let damage = end.damage.by(source);
+        if damage > 0.0 {
+            lines.push(format!("  damage  {damage:.0} from {}", source.label().to_lowercase()));
+        }
+    }
+
     if let (Some(vehicle), Some(headline)) = (end.vehicle, outcome.headline()) {
-        lines
-            .push(format!("  vehicle {headline} (overall damage {:.0})", vehicle.overall_damage()));
+        let damage = vehicle.overall_damage();
+        lines.push(format!("  vehicle {headline} (overall damage {damage:.0})"));
     }
     for impact in impacts_in(&outcome.history) {
-        let (time, place) = (impact.first.seconds(), location_name(impact.location()));
-        let (speed, damage) = (impact.speed, impact.damage());
-        let severity = outcome.case.configuration.severity_bands.severity_of(damage).name();
-        lines.push(format!(
-            "  impact  {time:.2} s, {speed:.0} km/h, {place}, {severity} ({damage:.0})"
-        ));
-        let figure = |it: CrashFigure| {
-            Some(format!(
-                "{} {}",
-                it.label().to_lowercase(),
-                it.text(impact.figures.as_ref()?.get(it)?)
-            ))
-        };
-        let figures = Vec::from_iter(CrashFigure::ALL.into_iter().filter_map(figure));
-        lines.extend(figures.chunks(3).map(|it| format!("          {}", it.join(", "))));
+        lines.extend(impact_lines(&impact, outcome));
     }
+
     if end.solver.ticks_cut_short > 0 {
         let ticks = counted(end.solver.ticks_cut_short as usize, "tick");
         lines.push(format!("  solver  cut short in {ticks}; raise stress_solver_iterations"));
     }
     lines.push(format!("  hash    {:016x}", outcome.latest().hash));
-    for (expectation, finding) in &outcome.findings {
-        let verdict = if finding.passed() { "pass" } else { "FAIL" };
-        lines.push(format!("  {verdict}    {expectation}: {}", finding.observed));
+    for (expectation, result) in &outcome.findings {
+        let verdict = if result.passed() { "pass" } else { "FAIL" };
+        lines.push(format!("  {verdict}    {expectation}: {}", result.observed));
     }
     lines.join("\n")
 }
 
-/// The differences that fail it, or else its summary.
-pub fn comparison_text(comparison: &Comparison, tolerance: f64) -> String {
-    let lines = comparison.beyond(tolerance).take(MOST_DIFFERENCES).map(|it| format!("\n  {it}"));
-    let more = comparison.beyond(tolerance).skip(MOST_DIFFERENCES).count();
-    match String::from_iter(lines.chain((more > 0).then(|| format!("\n  and {more} more")))) {
-        lines if lines.is_empty() => comparison.summary(tolerance),
-        lines => format!("Differs from the baseline{lines}"),
+/// The lines that every run has: its name, and its bonds, pieces and health at the end.
+fn overview_lines(outcome: &Outcome) -> Vec<String> {
+    let end = outcome.end();
+    let chunks = counted(outcome.asset.support_chunks().len(), "chunk");
+    let model = if outcome.setup.crumples {
+        "crumpling".to_owned()
+    } else {
+        format!("{} rules", outcome.case.rules().key())
+    };
+
+    let bonds = counted(end.bonds, "bond");
+    let mut broken =
+        format!("  broken  {} of {bonds} ({:.1} %)", end.bonds_broken, end.percent_broken());
+    if let Some(tick) = outcome.first_break() {
+        broken += &format!(", the first at {:.2} s", tick.seconds());
     }
+    vec![
+        format!("{}: {:.2} s, {chunks}, {model}", outcome.name(), end.time),
+        broken,
+        format!("  pieces  {}, with {:.1} % of the mass loose", end.pieces, 100.0 * end.mass_loose),
+        format!("  health  {:.1} % on average", 100.0 * end.mean_health),
+    ]
+}
+
+/// A line on the impact, and under it the figures of a crash test, three to a line.
+fn impact_lines(impact: &VehicleImpact, outcome: &Outcome) -> Vec<String> {
+    let damage = impact.damage();
+    let mut lines = vec![format!(
+        "  impact  {:.2} s, {:.0} km/h, {}, {} ({damage:.0})",
+        impact.first.seconds(),
+        impact.speed,
+        location_name(impact.location()),
+        outcome.case.configuration.severity_bands.severity_of(damage).name()
+    )];
+
+    let mut figures = Vec::new();
+    for figure in CrashFigure::ALL {
+        if let Some(value) = impact.figure(figure) {
+            figures.push(format!("{} {}", figure.label().to_lowercase(), figure.text(value)));
+        }
+    }
+    lines.extend(figures.chunks(3).map(|three| format!("          {}", three.join(", "))));
+    lines
+}
+
+/// The differences that fail the run, or the comparison's summary if there are none.
+pub(super) fn comparison_text(comparison: &Comparison, tolerance: f64) -> String {
+    let failing = Vec::from_iter(comparison.beyond(tolerance));
+    if failing.is_empty() {
+        return comparison.summary(tolerance);
+    }
+    let mut text = "Differs from the baseline".to_owned();
+    for difference in failing.iter().take(MOST_DIFFERENCES) {
+        text += &format!("\n  {difference}");
+    }
+    if failing.len() > MOST_DIFFERENCES {
+        text += &format!("\n  and {} more", failing.len() - MOST_DIFFERENCES);
+    }
+    text
 }
 
 /// Where a vehicle was struck and how badly, as in "Front, Severe; then Rear, Moderate".

@@ -1,72 +1,50 @@
-//! What a search has found.
-
-use serde_json::{Value, json};
+//! The results of searches, as text.
 
 use super::counted;
-use crate::{
-    figures::as_typed,
-    material::Property,
-    study::{Found, Map, Miss, Span},
-};
+use crate::study::{Found, Map, Miss};
 
-pub fn found_json(found: &Found) -> Value {
-    json!({
-        "property": found.span.property.key(),
-        "searched": ([found.samples.first().map_or(found.span.low, |it| it.0), found.span.high].map(as_typed)),
-        "ranges": found.ranges().into_iter().map(|range| json!(range.map(as_typed))).collect::<Value>(),
-        "suggested": found.choices().into_iter().map(as_typed).collect::<Value>(),
-        "samples": found.samples.iter().map(|&(value, miss)| json!({ "value": as_typed(value), "passed": miss.is_none() })).collect::<Value>(),
-    })
-}
+/// `only_material` names the material that was varied, if the others kept their values.
+pub fn found_text(found: &Found, only_material: Option<&str>) -> String {
+    let key = found.span.property.key();
+    let high = found.span.high;
+    let tried = counted(found.samples.len(), "value");
+    let mut text = format!("Tried {tried} of {key} from {} to {high}", found.lowest_tried());
 
-/// `only` names the material, if the others kept their values.
-pub fn found_text(found: &Found, only: Option<&str>) -> String {
-    let Span { property, low, high } = found.span;
-    let (key, low) = (property.key(), found.samples.first().map_or(low, |it| it.0));
-    let mut text =
-        format!("Tried {} of {key} from {low} to {high}", counted(found.samples.len(), "value"));
+    let ranges = found.ranges();
     if found.always_holds() {
         return text + "\n  the expectations hold at all of them, so it can stay as it is";
     }
-    for ([from, to], choice) in found.ranges().into_iter().zip(found.choices()) {
-        let beyond = if to == high { ", where the search ends" } else { "" };
-        let advice = match only {
+    if ranges.is_empty() {
+        return text + "\n  the expectations hold at none of them";
+    }
+    for ([from, to], choice) in ranges.into_iter().zip(found.choices()) {
+        let open_end = if to == high { ", where the search ends" } else { "" };
+        let advice = match only_material {
             Some(name) => format!("set {key} of {name:?} to {choice}"),
             None => format!("try --set {key}={choice}"),
         };
-        text += &format!("\n  holds from {from} to {to}{beyond}; {advice}");
+        text += &format!("\n  holds from {from} to {to}{open_end}; {advice}");
     }
-    if found.ranges().is_empty() {
-        text + "\n  the expectations hold at none of them"
-    } else {
-        text
-    }
+    text
 }
 
-pub fn map_json(Map { properties, values, misses }: &Map) -> Value {
-    json!({
-        "properties": properties.map(Property::key),
-        "values": values.iter().map(|it| it.iter().map(|&value| as_typed(value)).collect::<Value>()).collect::<Value>(),
-        "passed": misses.chunks(values[0].len()).map(|row| row.iter().map(Option::is_none).collect::<Value>()).collect::<Value>(),
-    })
-}
-
-pub fn map_text(Map { properties: [across, up], values, misses }: &Map) -> String {
+/// A grid of signs, with the first property rising to the right and the second upwards.
+pub fn map_text(map: &Map) -> String {
+    let [column_property, row_property] = map.properties;
+    let [column_values, row_values] = &map.values;
     let sign = |miss: &Option<Miss>| match miss {
         None => " #",
         Some(Miss::TooMuchDamage) => " +",
         Some(Miss::TooLittleDamage) => " -",
         Some(Miss::Other) => " ?",
     };
-    let rows = values[1].iter().zip(misses.chunks(values[0].len())).rev();
-    let rows: String = rows
-        .map(|(value, row)| format!("\n{value:>12}{}", row.iter().map(sign).collect::<String>()))
-        .collect();
-    let columns: Vec<String> = values[0].iter().map(f32::to_string).collect();
-    format!(
-        "{}{rows}\n{} from left to right: {}\n# holds, + too much damage, - too little, ? fails otherwise",
-        up.key(),
-        across.key(),
-        columns.join(", ")
-    )
+
+    let mut lines = vec![row_property.key().to_owned()];
+    for (value, row) in row_values.iter().zip(map.misses.chunks(column_values.len())).rev() {
+        lines.push(format!("{value:>12}{}", String::from_iter(row.iter().map(sign))));
+    }
+    let columns = Vec::from_iter(column_values.iter().map(f32::to_string)).join(", ");
+    lines.push(format!("{} from left to right: {columns}", column_property.key()));
+    lines.push("# holds, + too much damage, - too little, ? fails otherwise".to_owned());
+    lines.join("\n")
 }

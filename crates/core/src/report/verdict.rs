@@ -1,4 +1,4 @@
-//! Runs that are reported on together, and what every kind of report says of them first.
+//! Runs that are reported on together, and the verdict that every kind of report opens with.
 
 use std::collections::BTreeSet;
 
@@ -11,23 +11,35 @@ use crate::{
 /// Why the run of a vanished scenario fails.
 pub(super) const VANISHED: &str = "It is in the baseline, but the project has no such scenario";
 
-/// A variant that a run was made of, and that needs a refit.
+/// A variant that a run's asset is made of, and that needs a refit.
 #[derive(Clone)]
 pub struct OutdatedVariant {
+    /// The name of the run.
     pub run: String,
+    /// The name of the variant.
     pub name: String,
     pub cause: String,
 }
 
+/// A run that fails, could not be made, or has vanished.
+pub(super) struct FailedRun<'a> {
+    pub name: &'a str,
+    /// The position in [`Report::runs`]. `None` if the run was not made.
+    pub position: Option<usize>,
+    pub reasons: Vec<String>,
+}
+
 #[derive(Default)]
 pub struct Report<'a> {
+    /// The runs that were made, each with its comparison if there is a baseline.
     pub runs: Vec<(&'a Outcome, Option<Comparison>)>,
     /// The names of the runs that could not be made, and why.
     pub errors: Vec<(&'a str, String)>,
     /// How far a figure may be from the baseline, in percent.
     pub tolerance: f64,
-    /// The names of the project's folder and of the baseline's file.
+    /// The name of the project's folder.
     pub project: Option<String>,
+    /// The name of the baseline's file.
     pub baseline: Option<String>,
     /// See [`crate::study::Baseline::wants_renewing`].
     pub wants_renewing: bool,
@@ -43,7 +55,7 @@ impl<'a> Report<'a> {
         self.runs.iter().map(|(outcome, _)| *outcome).collect()
     }
 
-    /// The runs that were made, those that could not be, and those that have vanished.
+    /// Counts the runs that were made, could not be made, or have vanished.
     pub fn count(&self) -> usize {
         self.runs.len() + self.errors.len() + self.vanished.len()
     }
@@ -63,40 +75,65 @@ impl<'a> Report<'a> {
         self.outdated.iter().map(line).collect()
     }
 
+    /// True if the run's expectations hold, and it is within the tolerance of its baseline.
     pub fn passes(&self, (outcome, comparison): &(&Outcome, Option<Comparison>)) -> bool {
         is_accepted(outcome, comparison.as_ref(), self.tolerance)
     }
 
-    /// The positions of the runs: those that fail first, and then by their change from the baseline.
+    /// The positions of the runs in the order in which they are shown: failures first, and otherwise
+    /// the largest change from the baseline.
     pub fn order(&self) -> Vec<usize> {
+        let comparison_at = |position: usize| {
+            let (_, comparison) = &self.runs[position];
+            comparison
+        };
         let mut order: Vec<usize> = (0..self.runs.len()).collect();
-        order.sort_by(|&a, &b| Comparison::largest_first(&self.runs[a].1, &self.runs[b].1));
-        order.sort_by_key(|&it| self.passes(&self.runs[it]));
+        order.sort_by(|&a, &b| Comparison::largest_first(comparison_at(a), comparison_at(b)));
+        order.sort_by_key(|&position| self.passes(&self.runs[position]));
         order
     }
 
-    /// The inputs that have changed since the baseline, each once.
+    /// The inputs that have changed since the baseline, sorted and each only once.
     pub fn causes(&self) -> Vec<&str> {
-        let causes = self.runs.iter().flat_map(|(_, it)| it).flat_map(|it| &it.causes);
+        let comparisons = self.runs.iter().filter_map(|(_, comparison)| comparison.as_ref());
+        let causes = comparisons.flat_map(|comparison| &comparison.causes);
         BTreeSet::from_iter(causes.map(String::as_str)).into_iter().collect()
     }
 
-    /// The name of each run that fails, and why it does.
-    pub(super) fn failures(&self) -> Vec<(&str, Vec<String>)> {
-        let failure = |index: usize| {
-            let (outcome, comparison) = &self.runs[index];
-            let missed = outcome.findings.iter().filter(|(_, finding)| !finding.passed());
-            let missed = missed.map(|(it, finding)| format!("{it}: {}", finding.observed));
-            let changed = comparison.iter().filter(|it| !it.is_within(self.tolerance));
-            let reasons =
-                Vec::from_iter(missed.chain(changed.map(|it| it.summary(self.tolerance))));
-            (!reasons.is_empty()).then_some((outcome.name(), reasons))
-        };
-        let errors = self.errors.iter().map(|(name, cause)| (*name, vec![cause.clone()]));
-        let vanished = self.vanished.iter().map(|name| (name.as_str(), vec![VANISHED.to_owned()]));
-        errors.chain(vanished).chain(self.order().into_iter().filter_map(failure)).collect()
+    pub(super) fn failures(&self) -> Vec<FailedRun<'_>> {
+        let mut failures = Vec::new();
+        for (name, cause) in &self.errors {
+            failures.push(FailedRun { name, position: None, reasons: vec![cause.clone()] });
+        }
+        for name in &self.vanished {
+            failures.push(FailedRun { name, position: None, reasons: vec![VANISHED.to_owned()] });
+        }
+
+        for position in self.order() {
+            let (outcome, comparison) = &self.runs[position];
+            let mut reasons = Vec::new();
+            for (expectation, result) in &outcome.findings {
+                if !result.passed() {
+                    reasons.push(format!("{expectation}: {}", result.observed));
+                }
+            }
+            if let Some(comparison) = comparison
+                && !comparison.is_within(self.tolerance)
+            {
+                reasons.push(comparison.summary(self.tolerance));
+            }
+            if !reasons.is_empty() {
+                failures.push(FailedRun {
+                    name: outcome.name(),
+                    position: Some(position),
+                    reasons,
+                });
+            }
+        }
+        failures
     }
 
+    /// As in "1 of 9 runs failed, 2 not run".
     pub(super) fn verdict(&self) -> String {
         let runs = counted(self.count(), "run");
         let mut verdict = match self.failures().len() {
@@ -113,23 +150,30 @@ impl<'a> Report<'a> {
         verdict
     }
 
-    /// What was run, against what, and what was left out.
+    /// A paragraph on what was run, against which baseline, and which forces were left out.
     pub(super) fn subject(&self) -> String {
-        let assets = self.runs.iter().map(|(it, _)| it.case.scenario.family.asset.name());
+        let outcomes = self.outcomes();
+        let mut sentences = Vec::new();
+        if let Some(project) = &self.project {
+            sentences.push(format!("Project: {project}."));
+        }
+        let assets = outcomes.iter().map(|outcome| outcome.case.scenario.family.asset.name());
         let assets = Vec::from_iter(BTreeSet::from_iter(assets));
-        let tolerance = self.tolerance;
-        let idle = self.runs.iter().flat_map(|(run, _)| {
-            run.case.scenario.idle_forces().map(|it| format!("In {}, {it}.", run.name()))
-        });
-        let sentences = [
-            self.project.as_ref().map(|it| format!("Project: {it}.")),
-            (!assets.is_empty()).then(|| format!("Assets: {}.", assets.join(", "))),
-            self.baseline.as_ref().map(|it| format!("Baseline: {it}, within {tolerance} %.")),
-            self.wants_renewing.then(|| {
-                "It records no spread and no inputs; save it again to renew it.".to_owned()
-            }),
-            Some(format!("Blastlab {}.", env!("CARGO_PKG_VERSION"))),
-        ];
-        Vec::from_iter(sentences.into_iter().flatten().chain(idle)).join(" ")
+        if !assets.is_empty() {
+            sentences.push(format!("Assets: {}.", assets.join(", ")));
+        }
+        if let Some(baseline) = &self.baseline {
+            sentences.push(format!("Baseline: {baseline}, within {} %.", self.tolerance));
+        }
+        if self.wants_renewing {
+            sentences
+                .push("It records no spread and no inputs; save it again to renew it.".to_owned());
+        }
+        sentences.push(format!("Blastlab {}.", env!("CARGO_PKG_VERSION")));
+        for outcome in outcomes {
+            let idle = outcome.case.scenario.idle_forces();
+            sentences.extend(idle.map(|reason| format!("In {}, {reason}.", outcome.name())));
+        }
+        sentences.join(" ")
     }
 }

@@ -8,15 +8,18 @@ use crate::{
     material::{MaterialId, Property},
 };
 
-/// Seconds: when each crash happens, and when its run ends.
-const CRASH_TIMES: [f64; 2] = [0.5, 2.5];
+/// When each crash of a crash test happens, in seconds.
+const CRASH_TIME: f64 = 0.5;
+/// How long each run of a crash test lasts, in seconds.
+const CRASH_RUN_DURATION: f64 = 2.5;
 
+/// A grid of crash tests: every kind of crash at every speed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crashes {
     pub kinds: Vec<CrashKind>,
-    /// km/h; 0 is passed over.
+    /// In km/h. A speed of 0 is skipped.
     pub speeds: Vec<f64>,
-    /// Whether each run is as long as the scenario, and not just long enough.
+    /// True if each run lasts as long as the scenario, instead of just long enough for the crash.
     pub keep_duration: bool,
 }
 
@@ -28,18 +31,22 @@ impl Default for Crashes {
     }
 }
 
+/// A setting that an experiment varies, with the values that it takes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExperimentAxis {
-    /// So many, from the scenario's own on.
+    /// This many consecutive seeds, starting with the scenario's.
     Seeds(u32),
-    /// What the asset is made of, and then each of these.
+    /// The scenario as it is, and then with the whole asset made of each of these materials.
     Materials(Vec<MaterialId>),
+    /// Every rule set.
     Rules,
+    /// These limits on the stress solver's iterations.
     Iterations(Vec<u32>),
-    /// Each takes the place of the scenario's forces and expectations.
+    /// Each crash replaces the scenario's forces and expectations.
     Crashes(Crashes),
-    /// `materials` are positions in the library.
+    /// These values of one material property.
     Property {
+        /// The library positions of the materials that take the values.
         materials: Vec<usize>,
         property: Property,
         values: Vec<f32>,
@@ -47,81 +54,90 @@ pub enum ExperimentAxis {
 }
 
 impl ExperimentAxis {
-    /// The case at each of its values, named after the value.
+    /// One copy of `case` for each value of the axis, named after that value.
     pub(super) fn cases(&self, case: &Case) -> Vec<Case> {
-        let vary = |name: String, change: &dyn Fn(&mut Case)| {
-            let mut case = Case { name, ..case.clone() };
-            change(&mut case);
-            case
-        };
         match self {
-            // Its file has only the one fracture.
-            Self::Seeds(_) if case.scenario.family.asset.is_authored() => {
-                vec![vary("The asset's only fracture".to_owned(), &|_| ())]
-            }
-            Self::Seeds(count) => {
-                let own = case.scenario.with_own_fracture();
-                let seeded = |seed: u64| {
-                    vary(format!("Seed {seed}"), &|it| {
-                        (it.scenario, it.scenario.seed) = (own.clone(), seed)
-                    })
-                };
-                (0..*count).map(|step| seeded(own.seed.wrapping_add(step.into()))).collect()
-            }
-            Self::Materials(ids) => {
-                let own = match *case.scenario.materials_in(&case.library) {
-                    [only] => &case.library.materials[only].name,
-                    _ => "As it is",
-                };
-                let others =
-                    ids.iter().filter_map(|&id| case.library.by_id(id)).filter(|it| it.name != own);
-                let others =
-                    others.map(|it| vary(it.name.clone(), &|case| case.scenario.assign(it)));
-                std::iter::once(vary(own.to_owned(), &|_| ())).chain(others).collect()
-            }
-            Self::Rules => {
-                let under = |rules: RuleSet| {
-                    vary(format!("{} rules", rules.key()), &|it| it.configuration.rules = rules)
-                };
-                RuleSet::ALL.map(under).into()
-            }
-            Self::Iterations(counts) => {
-                let with = |&count: &u32| {
-                    vary(format!("{count} iterations"), &|it| {
-                        it.configuration.stress_solver_iterations = count
-                    })
-                };
-                counts.iter().map(with).collect()
-            }
-            Self::Crashes(Crashes { kinds, speeds, keep_duration }) => {
-                let crashed = |(kind, speed): (CrashKind, f64)| {
-                    vary(format!("{}, {speed} km/h", kind.label()), &|Case { scenario, .. }| {
-                        let crash = Action::Crash(Crash { speed, ..Crash::of_kind(kind) });
-                        scenario.forces = vec![Force::new(CRASH_TIMES[0], crash)];
-                        (scenario.expectations, scenario.description) = Default::default();
-                        if !keep_duration {
-                            scenario.duration = CRASH_TIMES[1];
-                        }
-                    })
-                };
-                let speeds = speeds.iter().filter(|&&speed| speed != 0.0);
-                kinds
-                    .iter()
-                    .flat_map(|&kind| speeds.clone().map(move |&speed| (kind, speed)))
-                    .map(crashed)
-                    .collect()
-            }
+            Self::Seeds(count) => case.on_seeds(*count),
+            Self::Materials(ids) => vary_material(case, ids),
+            Self::Rules => vary_rules(case),
+            Self::Iterations(counts) => vary_iterations(case, counts),
+            Self::Crashes(crashes) => vary_crash(case, crashes),
             Self::Property { materials, property, values } => {
-                let with = |&value: &f32| {
-                    vary(format!("{} {value}", property.label()), &|case| {
-                        let library = Arc::make_mut(&mut case.library);
-                        materials
-                            .iter()
-                            .for_each(|&it| library.materials[it].set(*property, value));
-                    })
-                };
-                values.iter().map(with).collect()
+                vary_property(case, materials, *property, values)
             }
         }
     }
+}
+
+fn vary_material(case: &Case, ids: &[MaterialId]) -> Vec<Case> {
+    let current_name = match *case.scenario.materials_in(&case.library) {
+        [only] => &case.library.materials[only].name,
+        _ => "As it is",
+    };
+
+    let mut cases = vec![case.copy_named(current_name)];
+    for material in ids.iter().filter_map(|&id| case.library.by_id(id)) {
+        if material.name != current_name {
+            let mut varied = case.copy_named(&material.name);
+            varied.scenario.assign(material);
+            cases.push(varied);
+        }
+    }
+    cases
+}
+
+fn vary_rules(case: &Case) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for rules in RuleSet::ALL {
+        let mut varied = case.copy_named(format!("{} rules", rules.key()));
+        varied.configuration.rules = rules;
+        cases.push(varied);
+    }
+    cases
+}
+
+fn vary_iterations(case: &Case, counts: &[u32]) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for &count in counts {
+        let mut varied = case.copy_named(format!("{count} iterations"));
+        varied.configuration.stress_solver_iterations = count;
+        cases.push(varied);
+    }
+    cases
+}
+
+fn vary_crash(case: &Case, crashes: &Crashes) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for &kind in &crashes.kinds {
+        for &speed in crashes.speeds.iter().filter(|&&speed| speed != 0.0) {
+            let mut varied = case.copy_named(format!("{}, {speed} km/h", kind.label()));
+            let crash = Action::Crash(Crash { speed, ..Crash::of_kind(kind) });
+            varied.scenario.forces = vec![Force::new(CRASH_TIME, crash)];
+            varied.scenario.expectations.clear();
+            varied.scenario.description.clear();
+            if !crashes.keep_duration {
+                varied.scenario.duration = CRASH_RUN_DURATION;
+            }
+            cases.push(varied);
+        }
+    }
+    cases
+}
+
+fn vary_property(
+    case: &Case,
+    materials: &[usize],
+    property: Property,
+    values: &[f32],
+) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for &value in values {
+        let mut varied = case.copy_named(format!("{} {value}", property.label()));
+        let library = Arc::make_mut(&mut varied.library);
+        for &position in materials {
+            library.materials[position].set(property, value);
+        }
+        cases.push(varied);
+    }
+    cases
 }

@@ -1,3 +1,5 @@
+//! The inputs of one run.
+
 use std::sync::Arc;
 
 use crate::{
@@ -6,7 +8,7 @@ use crate::{
     sim::{Setup, SetupError},
 };
 
-/// All that a run is made from, and what to call it.
+/// Everything that a run is made from, and the run's name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Case {
     pub name: String,
@@ -20,21 +22,45 @@ impl Case {
         Setup::new(&self.scenario, &self.library, &self.configuration)
     }
 
-    /// What it is run under, in words. The rule set plays no part for a crumpling body.
+    /// The rule set, iterations and seed, in words. Only the seed matters to a crumpling body.
     pub fn conditions(&self) -> String {
-        let (iterations, seed) = (self.configuration.stress_solver_iterations, self.scenario.seed);
-        match self.scenario.family.crumples() {
-            true => format!("crumpling, seed {seed}"),
-            false => format!("{} rules, {iterations} iterations, seed {seed}", self.rules().key()),
+        let seed = self.scenario.seed;
+        if self.scenario.family.crumples() {
+            return format!("crumpling, seed {seed}");
         }
+        let iterations = self.configuration.stress_solver_iterations;
+        format!("{} rules, {iterations} iterations, seed {seed}", self.rules().key())
     }
 
     pub fn rules(&self) -> RuleSet {
         self.configuration.rules
     }
 
-    /// What each force that is not muted does, with weapons looked up.
+    /// A copy of the case with another name.
+    pub(super) fn copy_named(&self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self.clone() }
+    }
+
+    /// The case on `count` consecutive seeds, starting with its own. A pre-fractured asset gives only
+    /// one case, as its chunks come from its file whatever the seed.
+    pub(super) fn on_seeds(&self, count: u32) -> Vec<Self> {
+        if self.scenario.family.asset.is_authored() {
+            return vec![self.copy_named("The asset's only fracture")];
+        }
+
+        let scenario = self.scenario.with_own_fracture();
+        let mut cases = Vec::new();
+        for offset in 0..count {
+            let seed = scenario.seed.wrapping_add(offset.into());
+            let mut case = self.copy_named(format!("Seed {seed}"));
+            case.scenario = Scenario { seed, ..scenario.clone() };
+            cases.push(case);
+        }
+        cases
+    }
+
+    /// The action of each force that is not muted, with weapons replaced by what they do.
     pub(super) fn actions(&self) -> impl Iterator<Item = Action> {
-        self.scenario.live_forces().map(|it| it.action_with(self.configuration.weapons()))
+        self.scenario.live_forces().map(|force| force.action_with(self.configuration.weapons()))
     }
 }

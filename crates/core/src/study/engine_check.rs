@@ -2,7 +2,7 @@
 
 use blastlab_geometry::Progress;
 
-use super::{Case, Runner, runner::side_by_side};
+use super::{Case, Runner, runner::parallel_map};
 use crate::{
     document::RuleSet,
     sim::{Setup, SetupError, stand_of},
@@ -10,22 +10,26 @@ use crate::{
 
 /// A sentence for each case that falls under the engine's rules, or that cannot be tried.
 pub(crate) fn falls_in_the_engine(cases: &[Case], progress: &Progress) -> Vec<String> {
-    let (runner, steps) = (Runner::new(progress), progress.steps(cases.len(), 1.0));
-    let remark = |case: &Case| {
+    let runner = Runner::new(progress);
+    let steps = progress.steps(cases.len(), 1.0);
+    let verdicts = parallel_map(cases, |case| {
         let stands = stands_in_the_engine(case, &runner);
         steps.take_one();
+        stands
+    });
+
+    let mut sentences = Vec::new();
+    for (Case { name, .. }, stands) in cases.iter().zip(verdicts) {
         match stands {
-            Ok(true) => None,
+            Ok(true) => {}
             Ok(false) => {
-                Some(format!("The scenario {} does not stand under O3DE's rules", case.name))
+                sentences.push(format!("The scenario {name} does not stand under O3DE's rules"));
             }
-            Err(error) => Some(format!(
-                "The scenario {} cannot be tried under O3DE's rules: {error}",
-                case.name
-            )),
+            Err(error) => sentences
+                .push(format!("The scenario {name} cannot be tried under O3DE's rules: {error}")),
         }
-    };
-    side_by_side(cases, remark).into_iter().flatten().collect()
+    }
+    sentences
 }
 
 fn stands_in_the_engine(case: &Case, runner: &Runner<'_>) -> Result<bool, SetupError> {

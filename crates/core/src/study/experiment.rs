@@ -1,4 +1,4 @@
-//! Runs of some cases along some axes. Comparisons, batches, baselines and searches are all made so.
+//! Runs of some cases along some axes. Comparisons, batches, baselines and searches are all experiments.
 
 use std::collections::HashMap;
 
@@ -6,21 +6,22 @@ use blastlab_geometry::Steps;
 
 use super::{
     Case, ExperimentAxis, Miss, Outcome,
-    runner::{Runner, side_by_side},
+    outcome::SeedFindings,
+    runner::{Runner, parallel_map},
 };
 use crate::sim::{SetupError, Tick};
 
-/// One run of an experiment: what it is made from, or what came of it.
+/// One run of an experiment. `T` is its [`Case`] before the run, and its [`Outcome`] afterwards.
 pub struct Trial<T> {
     pub name: String,
-    /// The position of the subject that it varies.
+    /// The position, among the experiment's subjects, of the case that this trial varies.
     pub subject: usize,
     pub result: Result<T, TrialError>,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum TrialError {
-    /// The message names the file.
+    /// The subject's files could not be read. The message names the file.
     #[error("{0}")]
     Unreadable(String),
     #[error(transparent)]
@@ -29,43 +30,32 @@ pub enum TrialError {
 
 pub struct Experiment {
     trials: Vec<Trial<Case>>,
-    /// On how many seeds each expectation must hold, from the scenario's own on.
+    /// Each expectation must hold on this many consecutive seeds, starting with the scenario's.
     pub seeds: u32,
 }
 
 impl Experiment {
-    /// Each subject is a name, with its case or why there is none. The first axis varies slowest.
+    /// Makes a trial for every subject at every combination of the axes' values. The first axis varies
+    /// slowest. A subject is a name, with its case or the reason why that could not be read.
     pub fn new(subjects: Vec<(String, Result<Case, String>)>, axes: &[ExperimentAxis]) -> Self {
-        let trial = |(subject, (name, case)): (usize, (String, Result<Case, String>))| Trial {
-            name,
-            subject,
-            result: case.map_err(TrialError::Unreadable),
-        };
-        let mut trials: Vec<Trial<Case>> = subjects.into_iter().enumerate().map(trial).collect();
-        for axis in axes {
-            let is_alone = trials.len() == 1;
-            let vary = |trial: Trial<Case>| {
-                let Ok(case) = &trial.result else { return vec![trial] };
-                let named = |case: Case| Trial {
-                    name: if is_alone {
-                        case.name.clone()
-                    } else {
-                        format!("{}, {}", trial.name, case.name)
-                    },
-                    subject: trial.subject,
-                    result: Ok(case),
-                };
-                axis.cases(case).into_iter().map(named).collect()
-            };
-            trials = trials.into_iter().flat_map(vary).collect();
+        let mut trials = Vec::new();
+        for (subject, (name, case)) in subjects.into_iter().enumerate() {
+            trials.push(Trial { name, subject, result: case.map_err(TrialError::Unreadable) });
         }
+        for axis in axes {
+            trials = expand_along(axis, trials);
+        }
+
         tell_apart(trials.iter_mut().map(|trial| &mut trial.name));
-        for Trial { name, result, .. } in &mut trials {
-            result.iter_mut().for_each(|case| case.name.clone_from(name));
+        for trial in &mut trials {
+            if let Ok(case) = &mut trial.result {
+                case.name.clone_from(&trial.name);
+            }
         }
         Self { trials, seeds: 1 }
     }
 
+    /// An experiment with one subject.
     pub fn of(case: &Case, axes: &[ExperimentAxis]) -> Self {
         Self::new(vec![(case.name.clone(), Ok(case.clone()))], axes)
     }
@@ -74,49 +64,63 @@ impl Experiment {
         self.trials.iter().filter_map(|trial| trial.result.as_ref().ok())
     }
 
-    /// Keeps the cases that `keep` picks, and the subjects that could not be read.
-    pub fn retain(&mut self, keep: impl Fn(&Case) -> bool) {
-        self.trials.retain(|trial| trial.result.as_ref().map_or(true, &keep));
+    pub fn names(&self) -> Vec<&str> {
+        self.trials.iter().map(|trial| trial.name.as_str()).collect()
     }
 
-    pub fn names(&self) -> Vec<&str> {
-        self.trials.iter().map(|it| it.name.as_str()).collect()
+    /// Keeps the cases that `keep` picks, and the subjects that could not be read.
+    pub fn retain(&mut self, keep: impl Fn(&Case) -> bool) {
+        self.trials.retain(|trial| match &trial.result {
+            Ok(case) => keep(case),
+            Err(_) => true,
+        });
     }
 
     /// Keeps the trials whose positions `keep` picks.
     pub fn retain_positions(&mut self, keep: impl Fn(usize) -> bool) {
-        let mut positions = 0..;
-        self.trials.retain(|_| positions.next().is_some_and(&keep));
+        for (position, trial) in std::mem::take(&mut self.trials).into_iter().enumerate() {
+            if keep(position) {
+                self.trials.push(trial);
+            }
+        }
     }
 
-    /// Runs each to its end. `None` if it was cancelled.
+    /// Runs every trial to its end. Returns `None` if the work was cancelled.
     pub fn run(&self, runner: &Runner<'_>) -> Option<Vec<Trial<Outcome>>> {
         self.run_each(runner, |_, trial| trial)
     }
 
-    /// As [`Self::run`], but hands each trial to `take` as soon as it has ended, with its position.
+    /// Like [`Self::run`], but hands each trial and its position to `on_end` as soon as it has ended.
     pub fn run_each<T: Send>(
         &self,
         runner: &Runner<'_>,
-        take: impl Fn(usize, Trial<Outcome>) -> T + Sync,
+        on_end: impl Fn(usize, Trial<Outcome>) -> T + Sync,
     ) -> Option<Vec<T>> {
         let ticks_of = |case: &Case| {
-            (Tick::of_event(case.scenario.duration).0 as usize + 1) * (self.others(case).len() + 1)
+            let ticks_per_run = Tick::of_event(case.scenario.duration).0 as usize + 1;
+            ticks_per_run * (self.on_further_seeds(case).len() + 1)
         };
         let ticks = runner.progress.steps(self.cases().map(ticks_of).sum(), 1.0);
-        let run = |&(position, Trial { name, subject, result }): &(usize, &Trial<Case>)| {
-            let case = result.as_ref().map_err(Clone::clone);
-            let result = case.and_then(|it| Ok(self.outcome(it, runner, &ticks)?));
-            let trial = Trial { name: name.clone(), subject: *subject, result };
-            (!runner.progress.is_cancelled()).then(|| take(position, trial))
-        };
-        side_by_side(&Vec::from_iter(self.trials.iter().enumerate()), run).into_iter().collect()
+
+        let numbered = Vec::from_iter(self.trials.iter().enumerate());
+        let results = parallel_map(&numbered, |&(position, trial)| {
+            let result = match &trial.result {
+                Ok(case) => self.outcome(case, runner, &ticks).map_err(TrialError::Setup),
+                Err(error) => Err(error.clone()),
+            };
+            if runner.progress.is_cancelled() {
+                return None;
+            }
+            let ended = Trial { name: trial.name.clone(), subject: trial.subject, result };
+            Some(on_end(position, ended))
+        });
+        results.into_iter().collect()
     }
 
-    /// The case on each further seed that its expectations are required on.
-    fn others(&self, case: &Case) -> Vec<Case> {
+    /// The case on each seed after its own that its expectations must hold on.
+    fn on_further_seeds(&self, case: &Case) -> Vec<Case> {
         let seeds = if case.scenario.expectations.is_empty() { 1 } else { self.seeds };
-        ExperimentAxis::Seeds(seeds).cases(case).into_iter().skip(1).collect()
+        case.on_seeds(seeds).into_iter().skip(1).collect()
     }
 
     fn outcome(
@@ -126,33 +130,65 @@ impl Experiment {
         ticks: &Steps<'_>,
     ) -> Result<Outcome, SetupError> {
         let mut outcome = runner.outcome(case, Some(ticks))?;
-        let findings =
-            |it: &Case| Ok((it.scenario.seed, runner.outcome(it, Some(ticks))?.findings));
-        let others: Result<Vec<_>, SetupError> = self.others(case).iter().map(findings).collect();
-        outcome.require_on(&others?);
+        let mut other_seeds = Vec::new();
+        for other in self.on_further_seeds(case) {
+            let findings = runner.outcome(&other, Some(ticks))?.findings;
+            other_seeds.push(SeedFindings { seed: other.scenario.seed, findings });
+        }
+        outcome.fail_fragile_expectations(&other_seeds);
         Ok(outcome)
     }
 
-    /// How each case first fails its expectations along `across`, if it does. They count for `share`
-    /// of the progress that is left.
-    pub(super) fn misses(
+    /// For each case, the first way in which it fails an expectation on any of `seeds` consecutive
+    /// seeds, or `None` if it passes.
+    pub(super) fn first_misses(
         &self,
-        across: &ExperimentAxis,
+        seeds: u32,
         runner: &Runner<'_>,
-        share: f64,
+        progress_share: f64,
     ) -> Result<Vec<Option<Miss>>, SetupError> {
-        let cases: Vec<&Case> = self.cases().collect();
-        let steps = runner.progress.steps(cases.len(), share);
-        let miss = |case: &&Case| {
-            let first = across.cases(case).iter().find_map(|it| runner.first_miss(it).transpose());
-            steps.take_one();
-            first.transpose()
+        let first_miss = |case: &Case| {
+            for seeded in case.on_seeds(seeds) {
+                if let Some(miss) = runner.first_miss(&seeded)? {
+                    return Ok(Some(miss));
+                }
+            }
+            Ok(None)
         };
-        side_by_side(&cases, miss).into_iter().collect()
+
+        let cases: Vec<&Case> = self.cases().collect();
+        let steps = runner.progress.steps(cases.len(), progress_share);
+        let misses = parallel_map(&cases, |case| {
+            let miss = first_miss(case);
+            steps.take_one();
+            miss
+        });
+        misses.into_iter().collect()
     }
 }
 
-/// Numbers the names that an earlier one has, as baselines and reports go by name.
+/// Replaces each readable trial with one for every value of the axis.
+fn expand_along(axis: &ExperimentAxis, trials: Vec<Trial<Case>>) -> Vec<Trial<Case>> {
+    let is_only_trial = trials.len() == 1;
+    let mut expanded = Vec::new();
+    for trial in trials {
+        let Ok(case) = &trial.result else {
+            expanded.push(trial);
+            continue;
+        };
+        for varied in axis.cases(case) {
+            let name = if is_only_trial {
+                varied.name.clone()
+            } else {
+                format!("{}, {}", trial.name, varied.name)
+            };
+            expanded.push(Trial { name, subject: trial.subject, result: Ok(varied) });
+        }
+    }
+    expanded
+}
+
+/// Appends " (2)", " (3)" and so on to repeated names, because baselines and reports identify runs by name.
 pub fn tell_apart<'a>(names: impl IntoIterator<Item = &'a mut String>) {
     let mut seen: HashMap<String, usize> = HashMap::new();
     for name in names {

@@ -1,4 +1,4 @@
-//! Puts the ledger's entries into words. Every number here is one that the rules used.
+//! Puts the ledger's entries and the standing verdict into words. Every number here is one that the rules used.
 
 use blastlab_geometry::{Asset, BondId, ChunkId, PartId};
 
@@ -9,7 +9,7 @@ use crate::{
     sim::{Arithmetic, Fate, LedgerEntry, Stand, Stress, UNIT_STRENGTH},
 };
 
-/// What a history is asked for.
+/// The thing whose history of damage the user asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Bond(BondId),
@@ -18,16 +18,18 @@ pub enum Subject {
 }
 
 impl Subject {
+    /// True if `entry` belongs in this subject's history.
     pub fn concerns(self, entry: &LedgerEntry, asset: &Asset) -> bool {
         match self {
             Self::Bond(bond) => entry.bond == bond,
-            Self::Chunk(chunk) => asset.bond(entry.bond).chunks().any(|it| it == chunk),
+            Self::Chunk(chunk) => asset.bond(entry.bond).chunks().any(|bonded| bonded == chunk),
             Self::Hit(force) => entry.cause.force == Some(force),
         }
     }
 }
 
-/// To four figures.
+/// Formats a number with four significant figures. From 1000 on it is a whole number, and very
+/// large or small numbers get an exponent.
 pub fn figure(value: f64) -> String {
     match value.abs() {
         0.0 => "0".to_owned(),
@@ -37,39 +39,45 @@ pub fn figure(value: f64) -> String {
     }
 }
 
-/// `material` is the bond's.
-pub fn explain(entry: &LedgerEntry, material: &Material) -> String {
-    let share = match entry.share {
-        1.0.. => String::new(),
-        share => format!("{:.0} % of it: ", 100.0 * share),
-    };
-    share + &explain_arithmetic(entry, material)
+fn property_text(value: f32) -> String {
+    figure(value.into())
 }
 
-/// What an entry comes to, without the arithmetic.
+fn percent(share: f64) -> f64 {
+    rounded(100.0 * share, 2)
+}
+
+/// The whole arithmetic of an entry. `material` is that of the entry's bond.
+pub fn explain(entry: &LedgerEntry, material: &Material) -> String {
+    let arithmetic = explain_arithmetic(entry, material);
+    if entry.share >= 1.0 {
+        arithmetic
+    } else {
+        format!("{:.0} % of it: {arithmetic}", 100.0 * entry.share)
+    }
+}
+
+/// What an entry comes to, without the arithmetic. `material` is that of the entry's bond.
 pub fn gist(entry: &LedgerEntry, material: &Material) -> String {
-    let against = |what: &str, amount: f64| {
+    let against_health = |what: &str, amount: f64| {
         format!("{what} of {} against health {}", figure(amount), figure(entry.before))
     };
-    let gated = |what: &str, amount: f64, taken: f64| match taken {
-        0.0 if material.max_damage_threshold > 0.0 => {
-            format!(
-                "{what} of {}, ignored as not above {}",
-                figure(amount),
-                figure(material.min_damage_threshold.into())
-            )
+    let after_thresholds = |what: &str, amount: f64, taken: f64| {
+        if taken == 0.0 && material.max_damage_threshold > 0.0 {
+            let minimum = property_text(material.min_damage_threshold);
+            format!("{what} of {}, ignored as not above {minimum}", figure(amount))
+        } else {
+            against_health(what, taken)
         }
-        _ => against(what, taken),
     };
     match entry.arithmetic {
-        Arithmetic::Hit { amount, taken, .. } => gated("Hit", amount, taken),
-        Arithmetic::GatedHit { damage, passed: 0.0, .. } => gated("Hit", damage, 0.0),
-        Arithmetic::GatedHit { taken, .. } | Arithmetic::Spread { falloff: taken } => {
-            against("Hit", taken)
-        }
-        Arithmetic::Sustained { amount, taken } => gated("Steady load", amount, taken),
-        Arithmetic::Stress(Stress { stress, .. }) => against("Stress", stress),
-        Arithmetic::Crush { crush, .. } => format!("Crushed by {} %", rounded(100.0 * crush, 2)),
+        Arithmetic::Hit { amount, taken, .. } => after_thresholds("Hit", amount, taken),
+        Arithmetic::GatedHit { damage, passed: 0.0, .. } => after_thresholds("Hit", damage, 0.0),
+        Arithmetic::GatedHit { taken, .. } => against_health("Hit", taken),
+        Arithmetic::Spread { falloff } => against_health("Hit", falloff),
+        Arithmetic::Sustained { amount, taken } => after_thresholds("Steady load", amount, taken),
+        Arithmetic::Stress(Stress { stress, .. }) => against_health("Stress", stress),
+        Arithmetic::Crush { crush, .. } => format!("Crushed by {} %", percent(crush)),
         Arithmetic::ChunkCut { .. } | Arithmetic::Snap { .. } => {
             explain_arithmetic(entry, material)
         }
@@ -77,42 +85,30 @@ pub fn gist(entry: &LedgerEntry, material: &Material) -> String {
 }
 
 fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
-    let [min, max] =
-        [material.min_damage_threshold, material.max_damage_threshold].map(|it| figure(it.into()));
-    let gate = |amount: f64, passed: f64| match passed {
-        0.0 if material.max_damage_threshold == 0.0 => "capped at the maximum of 0".to_owned(),
-        0.0 => format!("not above the minimum of {min}: ignored"),
-        _ if passed < f64::from(amount as f32) => format!("capped at the maximum of {max}"),
-        _ => "within the thresholds".to_owned(),
-    };
-    let takes =
-        |taken: f64| if taken > 0.0 { format!(": takes {}", figure(taken)) } else { String::new() };
     match entry.arithmetic {
-        Arithmetic::Hit { damage, falloff, amount, taken } => {
-            format!(
-                "{} × falloff {} = {}, {}{}",
-                figure(damage),
-                figure(falloff),
-                figure(amount),
-                gate(amount, taken),
-                takes(taken)
-            )
-        }
+        Arithmetic::Hit { damage, falloff, amount, taken } => format!(
+            "{} × falloff {} = {}, {}{}",
+            figure(damage),
+            figure(falloff),
+            figure(amount),
+            thresholds_text(material, amount, taken),
+            taken_text(taken)
+        ),
         Arithmetic::GatedHit { damage, passed, falloff, taken } => {
-            let (amount, counted) = if material.force_divider > 0.0 {
-                (damage, "")
+            let mut text = figure(damage);
+            if material.force_divider > 0.0 {
+                text += &format!(", {}", thresholds_text(material, damage, passed));
             } else {
-                (1.0, " counts as 1 with a divider of 0")
-            };
-            let then = if passed > 0.0 {
-                format!(", then × falloff {}", figure(falloff))
-            } else {
-                String::new()
-            };
-            format!("{}{counted}, {}{then}{}", figure(damage), gate(amount, passed), takes(taken))
+                let thresholds = thresholds_text(material, 1.0, passed);
+                text += &format!(" counts as 1 with a divider of 0, {thresholds}");
+            }
+            if passed > 0.0 {
+                text += &format!(", then × falloff {}", figure(falloff));
+            }
+            text + &taken_text(taken)
         }
         Arithmetic::Spread { falloff } => {
-            format!("The engine's spread deals just its falloff{}", takes(falloff))
+            format!("The engine's spread deals just its falloff{}", taken_text(falloff))
         }
         Arithmetic::ChunkCut { damage } => {
             format!("Damage of {} to the nearest chunk cuts all of its bonds", figure(damage))
@@ -120,21 +116,22 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
         Arithmetic::Sustained { amount, taken } => format!(
             "A load of {} a tick, {}{} each tick",
             figure(amount),
-            gate(amount, taken),
-            takes(taken)
+            thresholds_text(material, amount, taken),
+            taken_text(taken)
         ),
         Arithmetic::Stress(stress) => explain_stress(entry, stress, material),
         Arithmetic::Crush { crush, breaks_at, strength } => {
-            let percent = |share: f64| rounded(100.0 * share, 2);
-            let [health, divider, linear] =
-                [material.health, material.force_divider, material.stress_linear_factor]
-                    .map(|it| figure(it.into()));
-            let fate = breaks_at
-                .map_or("it dents".to_owned(), |it| format!("it breaks at {} %", percent(it)));
+            let fate = match breaks_at {
+                Some(limit) => format!("it breaks at {} %", percent(limit)),
+                None => "it dents".to_owned(),
+            };
             format!(
-                "Crushed by {} %; {fate}. Strength {} = Health {health} × divider {divider} / linear {linear} / {UNIT_STRENGTH}",
+                "Crushed by {} %; {fate}. Strength {} = Health {} × divider {} / linear {} / {UNIT_STRENGTH}",
                 percent(crush),
-                rounded(strength, 2)
+                rounded(strength, 2),
+                property_text(material.health),
+                property_text(material.force_divider),
+                property_text(material.stress_linear_factor),
             )
         }
         Arithmetic::Snap { strength } => {
@@ -143,37 +140,55 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
     }
 }
 
-fn explain_stress(
-    entry: &LedgerEntry,
-    Stress { linear, angular, is_direct, connected, delivered, stress }: Stress,
-    material: &Material,
-) -> String {
-    let [l, a, divider] =
-        [material.stress_linear_factor, material.stress_angular_factor, material.force_divider]
-            .map(|it| figure(it.into()));
-    let force = format!("({l} × {} + {a} × {})", figure(linear), figure(angular));
-    let divisor = if connected == 1 {
-        format!("divider {divider}")
+/// What the thresholds did to `amount`, of which `passed` came through.
+fn thresholds_text(material: &Material, amount: f64, passed: f64) -> String {
+    if passed == 0.0 && material.max_damage_threshold == 0.0 {
+        "capped at the maximum of 0".to_owned()
+    } else if passed == 0.0 {
+        format!(
+            "not above the minimum of {}: ignored",
+            property_text(material.min_damage_threshold)
+        )
+    } else if passed < f64::from(amount as f32) {
+        format!("capped at the maximum of {}", property_text(material.max_damage_threshold))
     } else {
-        format!("(divider {divider} × {connected} bonds)")
-    };
-    let share = if delivered < 1.0 {
-        format!(" × {} delivered", figure(delivered))
-    } else {
-        String::new()
-    };
-    let (whose, against) = (
-        if is_direct { "Blow" } else { "Impulse" },
-        if entry.after > 0.0 { "within" } else { "above" },
+        "within the thresholds".to_owned()
+    }
+}
+
+fn taken_text(taken: f64) -> String {
+    if taken > 0.0 { format!(": takes {}", figure(taken)) } else { String::new() }
+}
+
+fn explain_stress(entry: &LedgerEntry, stress: Stress, material: &Material) -> String {
+    let mut text = format!(
+        "{} ({} × {} + {} × {})",
+        if stress.is_direct { "Blow" } else { "Impulse" },
+        property_text(material.stress_linear_factor),
+        figure(stress.linear),
+        property_text(material.stress_angular_factor),
+        figure(stress.angular)
     );
+
+    let divider = property_text(material.force_divider);
+    if stress.connected == 1 {
+        text += &format!(" / divider {divider}");
+    } else {
+        text += &format!(" / (divider {divider} × {} bonds)", stress.connected);
+    }
+    if stress.delivered < 1.0 {
+        text += &format!(" × {} delivered", figure(stress.delivered));
+    }
+
+    let comparison = if entry.after > 0.0 { "within" } else { "above" };
     format!(
-        "{whose} {force} / {divisor}{share} = {}, {against} its health of {}",
-        figure(stress),
+        "{text} = {}, {comparison} its health of {}",
+        figure(stress.stress),
         figure(entry.before)
     )
 }
 
-/// Rounded down, so that a margin under 1 never reads as 1.
+/// Rounds down, so that a margin under 1 never reads as 1.
 pub(crate) fn margin_text(margin: f64) -> String {
     match margin {
         ..100.0 => format!("{:.1}×", (margin * 10.0).floor() / 10.0),
@@ -182,10 +197,12 @@ pub(crate) fn margin_text(margin: f64) -> String {
     }
 }
 
+/// Says that `part` falls although none of its bonds breaks.
 pub fn fall_text(source: &AssetSource, part: PartId) -> String {
     format!("nothing holds up {:?}, which falls", source.part_name(part))
 }
 
+/// The standing verdict in one sentence.
 pub fn stand_text(stand: &Stand, family: &Family) -> String {
     match stand.fate {
         Fate::Falls { part } => format!("Does not stand: {}", fall_text(&family.asset, part)),
@@ -199,11 +216,13 @@ pub fn stand_text(stand: &Stand, family: &Family) -> String {
         Fate::Stands { .. } if stand.margin.is_infinite() => {
             "Stands on its own: no load can harm its bonds".to_owned()
         }
-        Fate::Stands { checked } => {
-            let horizon = checked
-                .map(|tick| format!(" for at least {:.0} s", tick.seconds()))
-                .unwrap_or_default();
-            format!("Stands on its own{horizon}, with a margin of {}", margin_text(stand.margin))
+        Fate::Stands { checked: Some(tick) } => format!(
+            "Stands on its own for at least {:.0} s, with a margin of {}",
+            tick.seconds(),
+            margin_text(stand.margin)
+        ),
+        Fate::Stands { checked: None } => {
+            format!("Stands on its own, with a margin of {}", margin_text(stand.margin))
         }
         Fate::Worn { left } => {
             format!("Stands, but the wind wears a bond down to {:.0} %", 100.0 * left)

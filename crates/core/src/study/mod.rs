@@ -1,4 +1,5 @@
-//! Questions that are asked of a run, or of many.
+//! Questions that are asked of a run, or of many: expectations, experiments, searches, fits, hit
+//! counts, baselines, and the impacts of vehicles.
 
 mod axis;
 mod balance;
@@ -11,6 +12,7 @@ mod experiment;
 mod explanation;
 mod fit;
 mod impacts;
+mod json;
 mod logs;
 mod outcome;
 mod runner;
@@ -35,9 +37,10 @@ pub use runner::Runner;
 pub use search::{Found, Map, Search};
 pub use span::Span;
 
-pub(crate) use baseline::{Difference, Onset, SectionChange};
+pub(crate) use baseline::{Difference, Figure, SectionChange};
 pub(crate) use engine_check::falls_in_the_engine;
-pub(crate) use expectations::Finding;
+pub(crate) use expectations::ExpectationResult;
 pub(crate) use explanation::margin_text;
-pub(crate) use fit::{Fit, Showing};
+pub(crate) use fit::{Fit, SeedSummary};
+pub(crate) use json::{AssessmentJson, RunJson, SectionsJson, SeverityJson, location_names};
 pub(crate) use logs::Sample;

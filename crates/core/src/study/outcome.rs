@@ -1,17 +1,25 @@
+//! A finished run, and the questions that are commonly asked of one.
+
 use blastlab_geometry::Progress;
 
-use super::{Case, Evidence, Finding, Headline, examine, impacts::headline_of_run};
+use super::{Case, Evidence, ExpectationResult, Headline, examine, impacts::headline_of_run};
 use crate::{
     document::Expectation,
     sections::{Assessment, Channel, Severity},
     sim::{Recording, Setup, Stand, Totals, stand_of},
 };
 
-/// A finished run, with what became of its expectations.
+/// A finished run, with the results of its expectations. It dereferences to its [`Recording`].
 pub struct Outcome {
     pub case: Case,
     recording: Recording,
-    pub findings: Vec<(Expectation, Finding)>,
+    pub findings: Vec<(Expectation, ExpectationResult)>,
+}
+
+/// The results of a scenario's expectations on another seed than its own.
+pub(super) struct SeedFindings {
+    pub seed: u64,
+    pub findings: Vec<(Expectation, ExpectationResult)>,
 }
 
 impl std::ops::Deref for Outcome {
@@ -25,26 +33,36 @@ impl std::ops::Deref for Outcome {
 impl Outcome {
     pub fn new(case: Case, recording: Recording) -> Self {
         let evidence = Evidence::of(&recording, &case.scenario, case.configuration.severity_bands);
-        let finding = |it: &Expectation| Some((it.clone(), examine(it, &evidence)?));
-        let findings = case.scenario.expectations.iter().filter_map(finding).collect();
+        let mut findings = Vec::new();
+        for expectation in &case.scenario.expectations {
+            if let Some(result) = examine(expectation, &evidence) {
+                findings.push((expectation.clone(), result));
+            }
+        }
         Self { case, recording, findings }
     }
 
-    /// Fails each expectation that holds here but not on one of the `others`, which are seeds with
-    /// their findings.
-    pub(super) fn require_on(&mut self, others: &[(u64, Vec<(Expectation, Finding)>)]) {
-        for (expectation, own) in self.findings.iter_mut().filter(|(_, it)| it.passed()) {
-            let misses = others.iter().filter_map(|(seed, findings)| {
-                let (_, finding) = findings.iter().find(|(it, _)| it == expectation)?;
-                Some((seed, finding)).filter(|_| !finding.passed())
-            });
-            let misses = Vec::from_iter(misses);
-            let Some(&(seed, Finding { miss, observed, .. })) = misses.first() else { continue };
-            let (count, all) = (misses.len(), others.len() + 1);
+    /// Fails each expectation that holds in this run, but not on one of the other seeds.
+    pub(super) fn fail_fragile_expectations(&mut self, other_seeds: &[SeedFindings]) {
+        for (expectation, own) in self.findings.iter_mut().filter(|(_, result)| result.passed()) {
+            let mut failures = Vec::new();
+            for SeedFindings { seed, findings } in other_seeds {
+                if let Some((_, result)) = findings.iter().find(|(other, _)| other == expectation)
+                    && !result.passed()
+                {
+                    failures.push((seed, result));
+                }
+            }
+            let Some(&(seed, first_failure)) = failures.first() else { continue };
+
             own.observed += &format!(
-                ", but fragile: it fails on {count} of {all} seeds, as on seed {seed} ({observed})"
+                ", but fragile: it fails on {} of {} seeds, as on seed {seed} ({})",
+                failures.len(),
+                other_seeds.len() + 1,
+                first_failure.observed
             );
-            (own.miss, own.is_fragile) = (*miss, true);
+            own.miss = first_failure.miss;
+            own.is_fragile = true;
         }
     }
 
@@ -52,27 +70,27 @@ impl Outcome {
         &self.case.name
     }
 
+    /// The totals of the last tick.
     pub fn end(&self) -> &Totals {
         &self.latest().totals
     }
 
+    /// True if every expectation holds.
     pub fn passed(&self) -> bool {
-        self.findings.iter().all(|(_, finding)| finding.passed())
+        self.findings.iter().all(|(_, result)| result.passed())
     }
 
-    /// Whether its asset carries its own weight, whatever the forces then do.
+    /// Works out whether the asset carries its own weight, whatever the forces then do.
     pub fn stand(&self, progress: &Progress) -> Stand {
         let seconds = self.case.scenario.duration.max(Setup::STANDING_TIME);
         stand_of(self.asset.clone(), self.setup.in_still_air(seconds), progress)
     }
 
-    /// The top of the colour scale for a vehicle's sections, or 0.
+    /// The top of the colour scale for a vehicle's sections. It is 0 for any other asset.
     pub fn top_of_scale(&self, channel: Channel) -> f64 {
-        let (bands, mass) = (
-            self.case.configuration.severity_bands,
-            self.case.scenario.family.mass_of(&self.asset),
-        );
-        self.end().sections().map_or(0.0, |it| bands.top_of_scale(it, channel, mass))
+        let Some(sections) = self.end().sections() else { return 0.0 };
+        let mass = self.case.scenario.family.mass_of(&self.asset);
+        self.case.configuration.severity_bands.top_of_scale(sections, channel, mass)
     }
 
     /// The channel that pictures and thumbnails show: that of the worst impact.
@@ -95,12 +113,9 @@ impl Outcome {
         Some(Assessment::of_all_damage(self.end().sections()?))
     }
 
+    /// The severity of a vehicle's overall damage.
     pub fn severity(&self) -> Option<Severity> {
-        Some(
-            self.case
-                .configuration
-                .severity_bands
-                .severity_of(self.end().vehicle?.overall_damage()),
-        )
+        let damage = self.end().vehicle?.overall_damage();
+        Some(self.case.configuration.severity_bands.severity_of(damage))
     }
 }

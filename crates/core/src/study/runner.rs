@@ -1,4 +1,7 @@
-//! Makes the runs of experiments.
+//! Simulates the cases of experiments, several at a time.
+//!
+//! Throughout `study`, a `progress_share` is the fraction of the remaining progress that a piece of
+//! work accounts for; see [`Progress::steps`].
 
 use std::{
     ops::ControlFlow,
@@ -16,14 +19,24 @@ use crate::{
     sim::{Keep, Recording, Setup, SetupError, Stand, Tick, stand_of},
 };
 
-/// An asset that is fractured by whichever run needs it first.
-type SharedAsset = Arc<OnceLock<Result<Arc<Asset>, SetupError>>>;
-type AssetKey = (Recipe, Option<Anchors>);
+struct CachedAsset {
+    recipe: Recipe,
+    anchors: Option<Anchors>,
+    /// Filled by whichever run needs the asset first. Other runs wait for it.
+    asset: Arc<OnceLock<Result<Arc<Asset>, SetupError>>>,
+}
 
-/// It fractures each asset once, however many runs and experiments have it.
+/// A run that a watcher may have stopped early.
+pub(super) struct WatchedRun<T> {
+    pub recording: Recording,
+    /// The value that the watcher stopped the run with. `None` if the run reached its end or was cancelled.
+    pub verdict: Option<T>,
+}
+
+/// Makes runs, and fractures each asset only once however many runs and experiments use it.
 pub struct Runner<'a> {
     pub progress: &'a Progress,
-    assets: Mutex<Vec<(AssetKey, SharedAsset)>>,
+    assets: Mutex<Vec<CachedAsset>>,
 }
 
 impl<'a> Runner<'a> {
@@ -32,113 +45,148 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn asset(&self, scenario: &Scenario) -> Result<Arc<Asset>, SetupError> {
-        let key = (scenario.recipe(), scenario.family.anchoring());
+        let recipe = scenario.recipe();
+        let anchors = scenario.family.anchoring();
+
         let mut assets = self.assets.lock().unwrap_or_else(PoisonError::into_inner);
-        let shared = match assets.iter().find(|(known, _)| *known == key) {
-            Some((_, shared)) => shared.clone(),
-            None => assets.push_mut((key, Arc::default())).1.clone(),
+        let known = assets.iter().find(|known| known.recipe == recipe && known.anchors == anchors);
+        let slot = match known {
+            Some(known) => known.asset.clone(),
+            None => {
+                let slot = Arc::default();
+                assets.push(CachedAsset { recipe, anchors, asset: Arc::clone(&slot) });
+                slot
+            }
         };
+        // Other assets can be fractured meanwhile.
         drop(assets);
-        shared.get_or_init(|| Ok(scenario.build_asset(&self.progress.silent())?.into())).clone()
+
+        slot.get_or_init(|| Ok(scenario.build_asset(&self.progress.silent())?.into())).clone()
     }
 
-    /// `still` picks what of the case's setup counts.
+    /// Works out whether the asset stands. `keep_loads` reduces the case's setup to the loads that count.
     pub(super) fn stand(
         &self,
         case: &Case,
-        still: impl Fn(&Setup) -> Setup,
+        keep_loads: impl Fn(&Setup) -> Setup,
     ) -> Result<Stand, SetupError> {
-        Ok(stand_of(self.asset(&case.scenario)?, still(&case.setup()?), self.progress))
+        Ok(stand_of(self.asset(&case.scenario)?, keep_loads(&case.setup()?), self.progress))
     }
 
-    /// `watch` may stop it, with a value or without.
+    /// Runs the case, and calls `watch` after each tick, which may stop it.
     pub(super) fn run<T: Send>(
         &self,
         case: &Case,
-        mut watch: impl FnMut(&Recording) -> ControlFlow<Option<T>> + Send,
-    ) -> Result<(Recording, Option<T>), SetupError> {
-        let (setup, asset) = (case.setup()?, self.asset(&case.scenario)?);
-        let watch = |it: &Recording| {
-            if self.progress.is_cancelled() { ControlFlow::Break(None) } else { watch(it) }
+        mut watch: impl FnMut(&Recording) -> ControlFlow<T> + Send,
+    ) -> Result<WatchedRun<T>, SetupError> {
+        let setup = case.setup()?;
+        let asset = self.asset(&case.scenario)?;
+        let watch_or_cancel = |recording: &Recording| {
+            if self.progress.is_cancelled() {
+                return ControlFlow::Break(None);
+            }
+            watch(recording).map_break(Some)
         };
-        let (recording, stop) = Recording::run(asset, setup, Keep::FirstAndLatest, watch);
-        Ok((recording, stop.flatten()))
+        let (recording, stop) = Recording::run(asset, setup, Keep::FirstAndLatest, watch_or_cancel);
+        Ok(WatchedRun { recording, verdict: stop.flatten() })
     }
 
-    /// Each tick takes one of `ticks`.
+    /// Runs the case to its end. Each tick takes one step of `ticks`.
     pub(super) fn outcome(
         &self,
         case: &Case,
         ticks: Option<&Steps<'_>>,
     ) -> Result<Outcome, SetupError> {
-        let (recording, _) = self.run::<()>(case, |_| {
-            ticks.inspect(|it| it.take_one());
+        let run = self.run::<()>(case, |_| {
+            if let Some(ticks) = ticks {
+                ticks.take_one();
+            }
             ControlFlow::Continue(())
         })?;
-        Ok(Outcome::new(case.clone(), recording))
+        Ok(Outcome::new(case.clone(), run.recording))
     }
 
-    /// With every frame up to `last`. It counts for `share` of the progress that is left.
-    pub fn recording(&self, case: &Case, last: Tick, share: f64) -> Result<Recording, SetupError> {
-        let (setup, asset) = (case.setup()?, self.asset(&case.scenario)?);
-        let ticks = self.progress.steps(last.min(setup.last_tick).0 as usize + 1, share);
-        let watch = |it: &Recording| {
+    /// Runs the case up to the tick `last`, and keeps every frame.
+    pub fn recording(
+        &self,
+        case: &Case,
+        last: Tick,
+        progress_share: f64,
+    ) -> Result<Recording, SetupError> {
+        let setup = case.setup()?;
+        let asset = self.asset(&case.scenario)?;
+        let ticks = self.progress.steps(last.min(setup.last_tick).0 as usize + 1, progress_share);
+        let watch = |recording: &Recording| {
             ticks.take_one();
-            let is_done = it.latest_tick() >= last || self.progress.is_cancelled();
-            match it.overflow() {
-                None if !is_done => ControlFlow::Continue(()),
-                overflow => ControlFlow::Break(overflow),
+            let overflow = recording.overflow();
+            if overflow.is_some() || recording.latest_tick() >= last || self.progress.is_cancelled()
+            {
+                return ControlFlow::Break(overflow);
             }
+            ControlFlow::Continue(())
         };
+
         let (recording, stop) = Recording::run(asset, setup, Keep::Every, watch);
-        stop.flatten().map_or(Ok(recording), |cause| Err(Flaw::at("duration", cause).into()))
+        match stop.flatten() {
+            Some(overflow) => Err(Flaw::at("duration", overflow).into()),
+            None => Ok(recording),
+        }
     }
 
-    /// The run stops as soon as anything fails, which spares the long collapses of weak values.
+    /// The way in which the case first fails an expectation, if it does. The run stops as soon as the
+    /// answer is known, which spares the long collapses of weak materials.
     pub(super) fn first_miss(&self, case: &Case) -> Result<Option<Miss>, SetupError> {
         if self.progress.is_cancelled() {
             return Ok(None);
         }
-        let mut open: Vec<_> = case.scenario.expectations.iter().collect();
+        let mut undecided: Vec<_> = case.scenario.expectations.iter().collect();
         let watch = |recording: &Recording| {
             let evidence =
                 Evidence::of(recording, &case.scenario, case.configuration.severity_bands);
             let mut miss = None;
-            open.retain(|it| {
-                examine(it, &evidence).inspect(|found| miss = miss.or(found.miss)).is_none()
+            undecided.retain(|expectation| {
+                let Some(result) = examine(expectation, &evidence) else { return true };
+                miss = miss.or(result.miss);
+                false
             });
-            if miss.is_some() || open.is_empty() {
-                ControlFlow::Break(miss)
-            } else {
-                ControlFlow::Continue(())
+            if miss.is_some() || undecided.is_empty() {
+                return ControlFlow::Break(miss);
             }
+            ControlFlow::Continue(())
         };
-        Ok(self.run(case, watch)?.1)
+        Ok(self.run(case, watch)?.verdict.flatten())
     }
 }
 
-/// Works on as many items at a time as there are threads. Each gets a pool of its own, as one that
-/// waited in a shared pool would take on another whole run, and hold up the editor's preview too.
-pub(super) fn side_by_side<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let workers = rayon::current_num_threads().min(items.len());
-    let next = AtomicUsize::new(0);
-    let take_turns = || -> Vec<(usize, R)> {
-        let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        turns.map_while(|index| Some((index, work(items.get(index)?)))).collect()
+/// Maps `jobs` in order, working on as many at a time as there are threads.
+///
+/// Each worker gets a thread pool of its own. A job that waited in a shared pool would steal another
+/// whole run, and would hold up the editor's preview too.
+pub(super) fn parallel_map<T: Sync, R: Send>(jobs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let worker_count = rayon::current_num_threads().min(jobs.len());
+    let next_job = AtomicUsize::new(0);
+    let take_jobs = || {
+        let mut results = Vec::new();
+        loop {
+            let index = next_job.fetch_add(1, Relaxed);
+            let Some(job) = jobs.get(index) else { return results };
+            results.push((index, work(job)));
+        }
     };
-    let in_own_pool = || match rayon::ThreadPoolBuilder::new()
-        .num_threads(rayon::current_num_threads() / workers)
-        .build()
-    {
-        Ok(pool) => pool.install(take_turns),
-        Err(_) => take_turns(),
+    let worker = || {
+        let threads = rayon::current_num_threads() / worker_count;
+        match rayon::ThreadPoolBuilder::new().num_threads(threads).build() {
+            Ok(pool) => pool.install(take_jobs),
+            Err(_) => take_jobs(),
+        }
     };
-    let mut results: Vec<(usize, R)> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..workers).map(|_| scope.spawn(in_own_pool)).collect();
-        threads
-            .into_iter()
-            .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+
+    let mut results: Vec<(usize, R)> = Vec::new();
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..worker_count).map(|_| scope.spawn(worker)).collect();
+        for worker in workers {
+            results.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
     });
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()

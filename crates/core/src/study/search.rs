@@ -6,158 +6,196 @@
 
 use blastlab_geometry::Progress;
 
-use super::{Case, Experiment, ExperimentAxis, Miss, Runner, Span, span::tidy};
+use super::{Case, Experiment, ExperimentAxis, Miss, Runner, Span, span::to_four_figures};
 use crate::{material::Property, sim::SetupError};
 
-const POINTS_PER_DECADE: f64 = 4.0;
-const FEWEST_POINTS: usize = 17;
-/// A gap is narrow once its ends are within this factor.
-const NARROW: f64 = 1.005;
-/// A gap that passes at both ends is split until it is within this factor, to look for a hole.
-const SOLID: f64 = 1.5;
-/// A chaotic outcome has edges without end.
+const GRID_POINTS_PER_DECADE: f64 = 4.0;
+const FEWEST_GRID_POINTS: usize = 17;
+/// A gap whose ends have different results is split until they are within this factor.
+const EDGE_RESOLUTION: f64 = 1.005;
+/// A gap that passes at both ends is split until they are within this factor, to look for a hole.
+const HOLE_RESOLUTION: f64 = 1.5;
+/// The search stops after this many values, because a chaotic outcome has edges without end.
 const MOST_SAMPLES: usize = 240;
 
+/// A value that was tried, and the way in which it failed, or `None` if it passed.
+type SearchSample = (f32, Option<Miss>);
+
+/// The result of a search along one property.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {
     pub span: Span,
-    /// Each value that was tried, in rising order, and how it failed.
-    pub samples: Vec<(f32, Option<Miss>)>,
+    /// In rising order of value.
+    pub samples: Vec<SearchSample>,
 }
 
 impl Found {
-    fn passing_runs(&self) -> impl Iterator<Item = &[(f32, Option<Miss>)]> {
-        self.samples
-            .chunk_by(|a, b| a.1.is_none() == b.1.is_none())
-            .filter(|run| run[0].1.is_none())
+    /// The values of each unbroken sequence of samples that passed. No sequence is empty.
+    fn passing_sequences(&self) -> impl Iterator<Item = Vec<f32>> {
+        let sequences = self.samples.split(|(_, miss)| miss.is_some());
+        sequences
+            .filter(|sequence| !sequence.is_empty())
+            .map(|sequence| sequence.iter().map(|&(value, _)| value).collect())
     }
 
-    /// Whether the value makes no difference to the expectations.
+    /// True if the property makes no difference to the expectations.
     pub fn always_holds(&self) -> bool {
-        self.samples.iter().all(|it| it.1.is_none())
+        self.samples.iter().all(|(_, miss)| miss.is_none())
     }
 
-    /// Both ends of each were tried and passed, as did every value tried between them.
+    /// The lowest value that was tried. It is 0, and below the span, if the search started from zero.
+    pub fn lowest_tried(&self) -> f32 {
+        self.samples.first().map_or(self.span.low, |&(value, _)| value)
+    }
+
+    /// The ranges in which the expectations hold. Both ends of each were tried and passed, as did
+    /// every value tried between them.
     pub fn ranges(&self) -> Vec<[f32; 2]> {
-        self.passing_runs().map(|run| [run[0].0, run[run.len() - 1].0]).collect()
+        self.passing_sequences().map(|values| [values[0], values[values.len() - 1]]).collect()
     }
 
-    /// For each range, the value that was tried nearest to its middle.
+    /// For each range, the tried value that is nearest to its middle on a logarithmic scale.
     pub fn choices(&self) -> Vec<f32> {
-        let middle = |run: &[(f32, Option<Miss>)]| {
-            let log = |value: f32| f64::from(value.max(self.span.low)).ln();
-            let wanted = log(run[0].0).midpoint(log(run[run.len() - 1].0));
-            run.iter()
-                .map(|it| it.0)
-                .min_by(|&a, &b| (log(a) - wanted).abs().total_cmp(&(log(b) - wanted).abs()))
+        let log = |value: f32| f64::from(value.max(self.span.low)).ln();
+        let nearest_to_middle = |values: Vec<f32>| {
+            let middle = log(values[0]).midpoint(log(values[values.len() - 1]));
+            let distance = |value: f32| (log(value) - middle).abs();
+            values.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
         };
-        self.passing_runs().filter_map(middle).collect()
+        self.passing_sequences().filter_map(nearest_to_middle).collect()
+    }
+
+    /// The middles of the gaps that are still too wide. Once there are none, the middle of each
+    /// range, so that the suggested value is well away from the edges.
+    fn next_values(&self) -> Vec<f32> {
+        let gaps = self.samples.array_windows();
+        let mut values = Vec::from_iter(gaps.filter_map(|&[below, above]| split_gap(below, above)));
+        if values.is_empty() {
+            for [low, high] in self.ranges() {
+                let middle = geometric_mean(low, high);
+                if middle > 0.0 && self.samples.iter().all(|&(tried, _)| tried != middle) {
+                    values.push(middle);
+                }
+            }
+        }
+        values
     }
 }
 
-/// How every pair of values of two properties fared.
+/// The result of every pair of values of two properties.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     pub properties: [Property; 2],
+    /// The values that were tried for each property.
     pub values: [Vec<f32>; 2],
-    /// Row by row of the second property.
+    /// One row per value of the second property, with one entry per value of the first. `None` is a pass.
     pub misses: Vec<Option<Miss>>,
 }
 
-/// A case whose materials are about to be varied.
+/// Varies properties of a case's materials.
 pub struct Search<'a> {
     case: &'a Case,
-    /// The positions of the materials that take the values.
+    /// The library positions of the materials that take the values.
     materials: Vec<usize>,
-    /// A value must hold for all of these.
-    seeds: ExperimentAxis,
+    /// A value must hold on this many consecutive seeds, starting with the scenario's.
+    seeds: u32,
     runner: Runner<'a>,
 }
 
 impl<'a> Search<'a> {
     pub const MOST_SEEDS: u32 = 32;
+    /// The number of values that a map tries for each property.
     pub const MAP_STEPS: usize = 13;
 
-    /// It uses the scenario's seed, and those that follow it.
     pub fn new(case: &'a Case, materials: Vec<usize>, seeds: u32, progress: &'a Progress) -> Self {
-        let seeds = ExperimentAxis::Seeds(seeds.clamp(1, Self::MOST_SEEDS));
+        let seeds = seeds.clamp(1, Self::MOST_SEEDS);
         Self { case, materials, seeds, runner: Runner::new(progress) }
     }
 
-    fn experiment(&self, axes: &[(Property, &[f32])]) -> Experiment {
-        let axis = |&(property, values): &(Property, &[f32])| ExperimentAxis::Property {
-            materials: self.materials.clone(),
-            property,
-            values: values.to_vec(),
-        };
-        Experiment::of(self.case, &Vec::from_iter(axes.iter().map(axis)))
-    }
-
-    /// With `from_zero`, 0 is tried too if the rules allow it.
+    /// Searches one property. With `from_zero`, 0 is tried too if the rules allow it.
     pub fn along(&self, span: Span, from_zero: bool) -> Result<Found, SetupError> {
-        let decades = (f64::from(span.high) / f64::from(span.low)).log10();
-        let mut values = span
-            .grid(((decades * POINTS_PER_DECADE) as usize).clamp(FEWEST_POINTS, MOST_SAMPLES / 3));
-        let present = self
-            .materials
-            .iter()
-            .map(|&index| self.case.library.materials[index].get(span.property));
-        values.extend(present.filter(|value| (span.low..span.high).contains(value)));
-        let has_a_minimum =
-            |&index: &usize| self.case.library.materials[index].min_damage_threshold > 0.0;
-        let from_zero = from_zero
-            && !(span.property == Property::MaxDamageThreshold
-                && self.materials.iter().any(has_a_minimum));
-        let can_be_zero =
-            self.experiment(&[(span.property, &[0.0])]).cases().all(|it| it.setup().is_ok());
-        values.extend((from_zero && can_be_zero).then_some(0.0));
-
+        let mut values = self.first_values(span, from_zero);
         let mut found = Found { span, samples: Vec::new() };
         while !values.is_empty()
             && found.samples.len() < MOST_SAMPLES
             && !self.runner.progress.is_cancelled()
         {
-            let share = if found.samples.is_empty() { 0.5 } else { 0.25 };
-            let experiment = self.experiment(&[(span.property, &values)]);
-            let misses = experiment.misses(&self.seeds, &self.runner, share)?;
+            let progress_share = if found.samples.is_empty() { 0.5 } else { 0.25 };
+            let experiment = Experiment::of(self.case, &[self.axis(span.property, &values)]);
+            let misses = experiment.first_misses(self.seeds, &self.runner, progress_share)?;
+
             found.samples.extend(values.into_iter().zip(misses));
-            found.samples.sort_by(|a, b| a.0.total_cmp(&b.0));
-            found.samples.dedup_by_key(|it| it.0);
-            values = found
-                .samples
-                .array_windows()
-                .filter_map(|&[below, above]| between(below, above))
-                .collect();
-            if values.is_empty() {
-                // So that the value which is offered is well away from the edges.
-                let middles = found
-                    .ranges()
-                    .into_iter()
-                    .map(|[low, high]| tidy((f64::from(low) * f64::from(high)).sqrt()));
-                values = middles
-                    .filter(|&middle| middle > 0.0 && found.samples.iter().all(|it| it.0 != middle))
-                    .collect();
-            }
+            found.samples.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+            found.samples.dedup_by_key(|&mut (value, _)| value);
+            values = found.next_values();
         }
         Ok(found)
     }
 
-    pub fn across(&self, spans: [Span; 2]) -> Result<Map, SetupError> {
-        let ([first, second], values) =
-            (spans.map(|it| it.property), spans.map(|it| it.grid(Self::MAP_STEPS)));
-        let experiment = self.experiment(&[(second, &values[1]), (first, &values[0])]);
-        let misses = experiment.misses(&self.seeds, &self.runner, 1.0)?;
-        Ok(Map { properties: [first, second], misses, values })
+    /// Tries a coarse grid of two properties.
+    pub fn across(&self, [columns, rows]: [Span; 2]) -> Result<Map, SetupError> {
+        let column_values = columns.grid(Self::MAP_STEPS);
+        let row_values = rows.grid(Self::MAP_STEPS);
+        let axes =
+            [self.axis(rows.property, &row_values), self.axis(columns.property, &column_values)];
+        let misses =
+            Experiment::of(self.case, &axes).first_misses(self.seeds, &self.runner, 1.0)?;
+        Ok(Map {
+            properties: [columns.property, rows.property],
+            values: [column_values, row_values],
+            misses,
+        })
+    }
+
+    fn axis(&self, property: Property, values: &[f32]) -> ExperimentAxis {
+        ExperimentAxis::Property {
+            materials: self.materials.clone(),
+            property,
+            values: values.to_vec(),
+        }
+    }
+
+    /// A grid over the span, the values that the materials have now, and 0 if that is wanted and allowed.
+    fn first_values(&self, span: Span, from_zero: bool) -> Vec<f32> {
+        let decades = (f64::from(span.high) / f64::from(span.low)).log10();
+        let points = (decades * GRID_POINTS_PER_DECADE) as usize;
+        let mut values = span.grid(points.clamp(FEWEST_GRID_POINTS, MOST_SAMPLES / 3));
+
+        for &position in &self.materials {
+            let current = self.case.library.materials[position].get(span.property);
+            if (span.low..span.high).contains(&current) {
+                values.push(current);
+            }
+        }
+        if from_zero && self.allows_zero(span.property) {
+            values.push(0.0);
+        }
+        values
+    }
+
+    fn allows_zero(&self, property: Property) -> bool {
+        let has_a_minimum =
+            |&position: &usize| self.case.library.materials[position].min_damage_threshold > 0.0;
+        if property == Property::MaxDamageThreshold && self.materials.iter().any(has_a_minimum) {
+            return false;
+        }
+        let at_zero = Experiment::of(self.case, &[self.axis(property, &[0.0])]);
+        at_zero.cases().all(|case| case.setup().is_ok())
     }
 }
 
-/// The value to try in a gap, if anything is still to be learnt there.
-fn between((low, below): (f32, Option<Miss>), (high, above): (f32, Option<Miss>)) -> Option<f32> {
-    let enough = match (below, above) {
-        (None, None) => SOLID,
-        _ if below == above => return None,
-        _ => NARROW,
+/// The value to try between two neighbouring samples, if anything is still to be learnt there.
+fn split_gap((low, low_miss): SearchSample, (high, high_miss): SearchSample) -> Option<f32> {
+    let resolution = match (low_miss, high_miss) {
+        (None, None) => HOLE_RESOLUTION,
+        _ if low_miss == high_miss => return None,
+        _ => EDGE_RESOLUTION,
     };
-    let middle = tidy((f64::from(low) * f64::from(high)).sqrt());
-    (f64::from(high) > enough * f64::from(low) && low < middle && middle < high).then_some(middle)
+    let middle = geometric_mean(low, high);
+    let is_wide = f64::from(high) > resolution * f64::from(low);
+    if is_wide && low < middle && middle < high { Some(middle) } else { None }
+}
+
+fn geometric_mean(low: f32, high: f32) -> f32 {
+    to_four_figures((f64::from(low) * f64::from(high)).sqrt())
 }

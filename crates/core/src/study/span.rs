@@ -1,9 +1,11 @@
+//! The interval of values that a search tries.
+
 use crate::{
     figures::rounded,
     material::{Material, Property},
 };
 
-/// The values of a property that are tried. Both ends are above 0, as the steps are factors.
+/// The values of a property that are tried. Both ends are above 0, because the steps are factors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
     pub property: Property,
@@ -12,31 +14,35 @@ pub struct Span {
 }
 
 impl Span {
-    /// What its slider covers, and well beyond the value that it has now, but not past the other
-    /// threshold.
+    /// Covers the property's slider, and a factor of 30 to either side of the material's value. The
+    /// span of a threshold ends at the other threshold.
     pub fn usual(property: Property, material: &Material) -> Self {
-        let (now, high) = (material.get(property), *property.usual_range().end());
-        let (low, now) = (
-            if high > 1e3 { 0.01 } else { 0.001 },
-            if now.is_normal() && now > 0.0 { now } else { 1.0 },
-        );
+        let slider_end = *property.usual_range().end();
+        let slider_start = if slider_end > 1e3 { 0.01 } else { 0.001 };
+        let value = material.get(property);
+        let center = if value.is_normal() && value > 0.0 { value } else { 1.0 };
+
         let wide = Self {
             property,
-            low: tidy(f64::from(now / 30.0).min(low)).max(f32::MIN_POSITIVE),
-            high: tidy(f64::from(now) * 30.0).max(high),
+            low: to_four_figures(f64::from(center / 30.0).min(slider_start)).max(f32::MIN_POSITIVE),
+            high: to_four_figures(f64::from(center) * 30.0).max(slider_end),
         };
-        let valid = match property {
+        let limited = match property {
             Property::MinDamageThreshold => Self { high: material.max_damage_threshold, ..wide },
             Property::MaxDamageThreshold => Self { low: material.min_damage_threshold, ..wide },
             _ => wide,
         };
-        if valid.is_sound() { valid } else { wide }
+        if limited.is_sound() { limited } else { wide }
     }
 
-    /// A decade each way, which suits the coarse steps of a map.
+    /// A decade to either side of the material's value, which suits the coarse steps of a map.
     pub fn around(property: Property, material: &Material) -> Self {
-        let now = f64::from(material.get(property));
-        let near = Self { property, low: tidy(now / 10.0), high: tidy(now * 10.0) };
+        let value = f64::from(material.get(property));
+        let near = Self {
+            property,
+            low: to_four_figures(value / 10.0),
+            high: to_four_figures(value * 10.0),
+        };
         if near.is_sound() { near } else { Self::usual(property, material) }
     }
 
@@ -44,15 +50,20 @@ impl Span {
         0.0 < self.low && self.low < self.high && self.high.is_finite()
     }
 
+    /// This many values from `low` to `high`, evenly spaced on a logarithmic scale.
     pub(super) fn grid(&self, points: usize) -> Vec<f32> {
-        let (low, high) = (f64::from(self.low), f64::from(self.high));
-        let inner = (1..points - 1)
-            .map(|step| tidy(low * (high / low).powf(step as f64 / (points - 1) as f64)));
-        std::iter::once(self.low).chain(inner).chain([self.high]).collect()
+        let low = f64::from(self.low);
+        let ratio = f64::from(self.high) / low;
+        let mut values = vec![self.low];
+        for step in 1..points - 1 {
+            values.push(to_four_figures(low * ratio.powf(step as f64 / (points - 1) as f64)));
+        }
+        values.push(self.high);
+        values
     }
 }
 
-/// To four figures, so that the value which is shown is the one that was tried.
-pub(super) fn tidy(value: f64) -> f32 {
+/// Rounds a value before it is tried, so that the value which is shown is exactly the one that was tried.
+pub(super) fn to_four_figures(value: f64) -> f32 {
     (rounded(value, 4) as f32).min(f32::MAX)
 }

@@ -1,3 +1,5 @@
+//! Searches, the standing verdict and the ledger, checked against values that can be worked out by hand.
+
 use std::sync::Arc;
 
 use blastlab_geometry::{BuiltIn, Fracture, Pattern, Progress, Shape};
@@ -5,33 +7,30 @@ use blastlab_geometry::{BuiltIn, Fracture, Pattern, Progress, Shape};
 use super::*;
 use crate::{
     document::{Action, Configuration, Expectation, Force, RuleSet, Wind},
-    material::Property,
+    material::{Material, Property},
     project::Samples,
-    sim::{Arithmetic, Fate, LedgerEntry, Setup, Simulation, Source, Stand, Tick},
+    sim::{Arithmetic, Fate, LedgerEntry, Setup, Simulation, Source, Stand, Stress, Tick},
 };
 
 fn sample(name: &str, rules: RuleSet) -> Case {
-    let (scenario, library) =
-        (Samples::scenario(name).unwrap().content, Samples::library().unwrap().content.into());
     Case {
         name: name.to_owned(),
-        scenario,
-        library,
+        scenario: Samples::scenario(name).unwrap().content,
+        library: Samples::library().unwrap().content.into(),
         configuration: Configuration { rules, ..Configuration::default() },
     }
 }
 
+/// Sets the property of every material.
 fn set(case: &mut Case, property: Property, value: f32) {
-    Arc::make_mut(&mut case.library).materials.iter_mut().for_each(|it| it.set(property, value));
+    for material in &mut Arc::make_mut(&mut case.library).materials {
+        material.set(property, value);
+    }
 }
 
 fn run(case: &Case) -> Outcome {
-    Experiment::of(case, &[])
-        .run(&Runner::new(&Progress::default()))
-        .unwrap()
-        .remove(0)
-        .result
-        .unwrap()
+    let mut trials = Experiment::of(case, &[]).run(&Runner::new(&Progress::default())).unwrap();
+    trials.remove(0).result.unwrap()
 }
 
 /// Cover whose every bond gets the whole of each hit, so that the answers can be worked out.
@@ -40,7 +39,8 @@ fn even_cover(rules: RuleSet) -> Case {
     for force in &mut case.scenario.forces {
         force.action = force.action_with(case.configuration.weapons());
         let Action::ShockWave(wave) = &mut force.action else { panic!() };
-        (wave.inner_radius, wave.outer_radius) = (9.0, 10.0);
+        wave.inner_radius = 9.0;
+        wave.outer_radius = 10.0;
     }
     case.scenario.self_weight = false;
     case
@@ -53,6 +53,7 @@ fn search(case: &Case, property: Property, seeds: u32) -> Found {
     Search::new(case, materials, seeds, &progress).along(span, true).unwrap()
 }
 
+/// Each range that was found must lie just inside the expected one, within the search's resolution.
 #[track_caller]
 fn assert_ranges(found: &Found, expected: &[[f32; 2]]) {
     let is_just_inside = |([low, high], [from, to]): (&[f32; 2], &[f32; 2])| {
@@ -83,8 +84,9 @@ fn the_search_finds_the_health_that_outlasts_two_capped_hits_but_not_three() {
 fn the_search_finds_a_window_between_two_grid_points_and_none_where_there_is_none() {
     let mut case = even_cover(RuleSet::Documented);
     let grenade = case.scenario.forces.pop().unwrap();
-    case.scenario.forces =
-        (1..=30).map(|it| Force { time: f64::from(it) / 10.0, ..grenade.clone() }).collect();
+    case.scenario.forces = (1..=30)
+        .map(|number| Force { time: f64::from(number) / 10.0, ..grenade.clone() })
+        .collect();
     case.scenario.expectations = vec![
         Expectation::StandsUntil { time: 2.95 },
         Expectation::Pieces { time: 3.0, min: 2, max: 9999 },
@@ -96,18 +98,18 @@ fn the_search_finds_a_window_between_two_grid_points_and_none_where_there_is_non
 
 #[test]
 fn a_map_passes_where_health_is_between_two_and_three_times_the_cap() {
-    let (case, progress) = (even_cover(RuleSet::Documented), Progress::default());
+    let case = even_cover(RuleSet::Documented);
+    let progress = Progress::default();
     let search = Search::new(&case, case.scenario.materials_in(&case.library), 1, &progress);
-    let spans = [(Property::Health, 310.0, 4000.0), (Property::MaxDamageThreshold, 200.0, 2000.0)];
-    let map =
-        search.across(spans.map(|(property, low, high)| Span { property, low, high })).unwrap();
-    let ratios =
-        map.values[1].iter().flat_map(|cap| map.values[0].iter().map(move |health| health / cap));
-    assert!(
-        ratios
-            .zip(&map.misses)
-            .all(|(ratio, miss)| miss.is_none() == (ratio > 2.0 && ratio <= 3.0))
-    );
+    let health_span = Span { property: Property::Health, low: 310.0, high: 4000.0 };
+    let cap_span = Span { property: Property::MaxDamageThreshold, low: 200.0, high: 2000.0 };
+    let map = search.across([health_span, cap_span]).unwrap();
+
+    let [healths, caps] = &map.values;
+    let ratios = caps.iter().flat_map(|cap| healths.iter().map(move |health| health / cap));
+    for (ratio, miss) in ratios.zip(&map.misses) {
+        assert_eq!(miss.is_none(), ratio > 2.0 && ratio <= 3.0, "{ratio}");
+    }
 }
 
 fn stand_of(case: &Case) -> Stand {
@@ -118,31 +120,41 @@ fn stand_of(case: &Case) -> Stand {
     )
 }
 
+/// The wall sample with another shape and no forces, ten minutes long.
+fn long_run_of(shape: Shape, rules: RuleSet, thresholds: [f32; 2], divider: f32) -> Case {
+    let [minimum, maximum] = thresholds;
+    let mut case = sample("wall", rules);
+    let built_in = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 60));
+    case.scenario.family.set_shape(built_in, &case.library);
+    case.scenario.forces.clear();
+    case.scenario.duration = 600.0;
+    set(&mut case, Property::MinDamageThreshold, minimum);
+    set(&mut case, Property::MaxDamageThreshold, maximum);
+    set(&mut case, Property::ForceDivider, divider);
+    case
+}
+
+fn in_a_gale(mut case: Case) -> Case {
+    let gale = Wind { direction: glam::DVec3::Y, speed: 90.0, duration: 30.0 };
+    case.scenario.forces.push(Force::new(2.0, Action::Wind(gale)));
+    case
+}
+
 #[test]
 fn the_verdict_is_what_long_runs_show_and_what_it_demands_makes_the_asset_stand() {
-    let gale = Force::new(
-        2.0,
-        Action::Wind(Wind { direction: glam::DVec3::Y, speed: 90.0, duration: 30.0 }),
-    );
-    let (documented, o3de) = (RuleSet::Documented, RuleSet::O3de);
-    for (shape, rules, min, max, divider, wind) in [
-        (Shape::Tower, documented, 10.0, 3.0, 1.0, false),
-        (Shape::Wall, documented, 250.0, 4.0, 1.0, true),
-        (Shape::Bridge, documented, 0.0, 2.0, 1.0, true),
-        (Shape::Tower, o3de, 0.0, 1.0, 2.5, false),
-        (Shape::Bridge, o3de, 0.0, 1.0, 3.0, true),
+    use RuleSet::{Documented, O3de};
+
+    for mut case in [
+        long_run_of(Shape::Tower, Documented, [10.0, 3.0], 1.0),
+        in_a_gale(long_run_of(Shape::Wall, Documented, [250.0, 4.0], 1.0)),
+        in_a_gale(long_run_of(Shape::Bridge, Documented, [0.0, 2.0], 1.0)),
+        long_run_of(Shape::Tower, O3de, [0.0, 1.0], 2.5),
+        in_a_gale(long_run_of(Shape::Bridge, O3de, [0.0, 1.0], 3.0)),
     ] {
-        let mut case = sample("wall", rules);
-        case.scenario
-            .family
-            .set_shape(BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 60)), &case.library);
-        (case.scenario.forces, case.scenario.duration) =
-            (wind.then(|| gale.clone()).into_iter().collect(), 600.0);
-        set(&mut case, Property::MinDamageThreshold, min);
-        set(&mut case, Property::MaxDamageThreshold, max);
-        set(&mut case, Property::ForceDivider, divider);
+        let rules = case.rules();
+        let name = format!("{} under {rules:?}", case.scenario.family.asset.name());
         let asset = Arc::new(case.scenario.build_asset(&Progress::default()).unwrap());
-        let first_break = |setup: Setup| {
+        let frame_at_first_break = |setup: Setup| {
             let mut simulation = Simulation::start(asset.clone(), setup);
             while !simulation.is_finished() && simulation.totals().bonds_broken == 0 {
                 simulation.step();
@@ -150,24 +162,22 @@ fn the_verdict_is_what_long_runs_show_and_what_it_demands_makes_the_asset_stand(
             simulation.frame()
         };
 
-        let (stand, frame) = (stand_of(&case), first_break(case.setup().unwrap()));
-        let Fate::Fails { time } = stand.fate else { panic!("{shape:?} {stand:?}") };
-        assert_eq!(
-            (Tick::nearest(time), frame.health[stand.weakest.unwrap().index()]),
-            (Tick::nearest(frame.totals.time), 0.0),
-            "{shape:?}"
-        );
+        let stand = stand_of(&case);
+        let frame = frame_at_first_break(case.setup().unwrap());
+        let Fate::Fails { time } = stand.fate else { panic!("{name}: {stand:?}") };
+        assert_eq!(Tick::nearest(time), Tick::nearest(frame.totals.time), "{name}");
+        assert_eq!(frame.health[stand.weakest.unwrap().index()], 0.0, "{name}");
 
         // Just above what the verdict says is needed.
         let needed = 1.01 * stand.demands.iter().copied().fold(0.0, f64::max) as f32;
         for material in &mut Arc::make_mut(&mut case.library).materials {
             match rules {
-                RuleSet::Documented => material.min_damage_threshold = needed,
-                RuleSet::O3de => material.force_divider = needed / material.health,
+                Documented => material.min_damage_threshold = needed,
+                O3de => material.force_divider = needed / material.health,
             }
         }
-        assert!(stand_of(&case).holds(), "{shape:?}");
-        assert_eq!(first_break(case.setup().unwrap()).totals.mean_health, 1.0, "{shape:?}");
+        assert!(stand_of(&case).holds(), "{name}");
+        assert_eq!(frame_at_first_break(case.setup().unwrap()).totals.mean_health, 1.0, "{name}");
     }
 }
 
@@ -175,10 +185,11 @@ fn the_verdict_is_what_long_runs_show_and_what_it_demands_makes_the_asset_stand(
 fn an_asset_stands_up_to_its_margin_and_no_further() {
     for rules in RuleSet::ALL {
         let mut case = sample("cover", rules);
-        (case.scenario.forces, case.scenario.duration) = (Vec::new(), 30.0);
-
+        case.scenario.forces.clear();
+        case.scenario.duration = 30.0;
         set(&mut case, Property::ForceDivider, 5.0);
         case.configuration.stress_solver_iterations = 20_000;
+
         let Stand { fate: Fate::Stands { .. }, margin, .. } = stand_of(&case) else {
             panic!("{rules:?}")
         };
@@ -195,43 +206,48 @@ fn an_asset_stands_up_to_its_margin_and_no_further() {
 fn the_ledger_accounts_for_every_break_and_does_not_change_the_run() {
     for rules in RuleSet::ALL {
         let mut case = sample("wall", rules);
-        case.scenario.family.set_shape(
-            BuiltIn::new(Shape::Wall, Fracture::new(Pattern::Voronoi, 80)),
-            &case.library,
-        );
+        let wall = BuiltIn::new(Shape::Wall, Fracture::new(Pattern::Voronoi, 80));
+        case.scenario.family.set_shape(wall, &case.library);
         case.scenario.duration = 3.0;
         set(&mut case, Property::ForceDivider, if rules == RuleSet::O3de { 3.0 } else { 0.08 });
-        let (plain, setup) = (run(&case), case.setup().unwrap());
+
+        let plain = run(&case);
+        let setup = case.setup().unwrap();
         let mut simulation = Simulation::start(plain.asset.clone(), setup.clone()).with_ledger();
         let mut entries: Vec<LedgerEntry> = Vec::new();
         while !simulation.is_finished() {
             simulation.step();
             entries.extend(simulation.frame().entries);
         }
+
         assert_eq!(simulation.hash(), plain.latest().hash);
-        assert_eq!(entries.iter().filter(|it| it.after == 0.0).count(), plain.end().bonds_broken);
-        assert!([Source::Projectile, Source::ShockWave].iter().all(|&source| {
-            entries.iter().any(|it| it.cause.source == source && it.cause.force.is_some())
-        }));
+        let breaks = entries.iter().filter(|entry| entry.after == 0.0).count();
+        assert_eq!(breaks, plain.end().bonds_broken);
+        for source in [Source::Projectile, Source::ShockWave] {
+            let mut causes = entries.iter().map(|entry| &entry.cause);
+            assert!(causes.any(|cause| cause.source == source && cause.force.is_some()));
+        }
         let material = setup.materials().next().unwrap();
         for entry in &entries {
-            match entry.arithmetic {
-                Arithmetic::Hit { taken, .. } | Arithmetic::GatedHit { taken, .. } => {
-                    assert_eq!(entry.after, (entry.before - taken).max(0.0))
-                }
-                Arithmetic::Stress(it) => {
-                    let force = it.linear + f64::from(material.stress_angular_factor) * it.angular;
-                    let expected = force * it.delivered
-                        / (f64::from(material.force_divider) * f64::from(it.connected));
-                    assert!(
-                        (it.stress - expected).abs() <= 1e-9 * expected
-                            && (entry.after == 0.0) == (it.stress > entry.before),
-                        "{entry:?}"
-                    );
-                }
-                _ => {}
-            }
+            assert_adds_up(entry, material);
         }
+    }
+}
+
+#[track_caller]
+fn assert_adds_up(entry: &LedgerEntry, material: &Material) {
+    match entry.arithmetic {
+        Arithmetic::Hit { taken, .. } | Arithmetic::GatedHit { taken, .. } => {
+            assert_eq!(entry.after, (entry.before - taken).max(0.0));
+        }
+        Arithmetic::Stress(Stress { linear, angular, connected, delivered, stress, .. }) => {
+            let force = linear + f64::from(material.stress_angular_factor) * angular;
+            let expected =
+                force * delivered / (f64::from(material.force_divider) * f64::from(connected));
+            assert!((stress - expected).abs() <= 1e-9 * expected, "{entry:?}");
+            assert_eq!(entry.after == 0.0, stress > entry.before, "{entry:?}");
+        }
+        _ => {}
     }
 }
 
@@ -262,7 +278,7 @@ fn an_entry_reads_as_its_arithmetic() {
         ),
         "2500, capped at the maximum of 400, then × falloff 0.5: takes 200"
     );
-    let stress = crate::sim::Stress {
+    let stress = Stress {
         linear: 1e5,
         angular: 2e5,
         is_direct: false,

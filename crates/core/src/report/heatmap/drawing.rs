@@ -1,139 +1,169 @@
-//! Where everything in a heatmap goes. The window and the SVG only paint what is here.
+//! Lays out a heatmap. The window and the SVG only paint what is placed here.
+//!
+//! Lengths are in points, and y points down.
 
 use glam::{DVec3, Vec2, vec2};
 
-use super::{Heatmap, Side};
+use super::{Heatmap, Viewpoint};
 use crate::sections::Cell;
 
+/// The space between two views.
 const GUTTER: f32 = 8.0;
-/// The height of a caption.
-const LINE: f32 = 14.0;
+const CAPTION_HEIGHT: f32 = 14.0;
 
 /// A rectangle that shows one cell.
 pub struct Tile {
     pub cell: Cell,
-    /// Top left and bottom right.
+    /// The top left and the bottom right corner.
     pub corners: [Vec2; 2],
-    /// Whether it is in a view, where the worst cell stands for the two before and behind it.
+    /// True in the three views, where a tile shows the worst of the three cells that lie behind each
+    /// other. False in the layers, where each cell has its own tile.
     pub is_in_a_view: bool,
 }
 
-/// A line of text, placed by its foot.
+/// A line of text.
 pub struct Caption {
     pub text: &'static str,
+    /// A point at the foot of the text.
     pub place: Vec2,
-    /// How much of the text is to the left of the place: 0, ½ or 1.
+    /// The share of the text's width that is to the left of `place`: 0, ½ or 1.
     pub anchor: f32,
 }
 
 #[derive(Default)]
 pub struct Drawing {
     pub tiles: Vec<Tile>,
-    /// Each with whether it is the silhouette.
+    /// The vehicle's outlines. Each is a polyline, with true if it belongs to the silhouette.
     pub lines: Vec<(Vec<Vec2>, bool)>,
     pub captions: Vec<Caption>,
+    /// The y of the drawing's lower edge.
     pub bottom: f32,
 }
 
-impl Drawing {
-    /// The three views and all three layers, one under the other or two and two, whichever is larger.
-    pub fn new(heatmap: &Heatmap<'_>, corner: Vec2, room: Vec2) -> Self {
-        let [above, side, front] = Side::ALL.map(|it| it.proportions(&heatmap.outlines.grid));
-        let tall =
-            (room.x / above.x).min((room.y - 3.0 * LINE - 2.0 * GUTTER) / (above.y + 2.0 * side.y));
-        let across = front.x.max(0.6 * above.x);
-        let wide = ((room.x - GUTTER) / (above.x + across))
-            .min((room.y - 2.0 * LINE - GUTTER) / (above.y + side.y));
-        let scale = tall.max(wide).max(1.0);
-        let [above, side, front] = [above, side, front].map(|it| it * scale);
-        let width = if tall > wide { above.x } else { above.x + GUTTER + across * scale };
-        let start = corner + vec2((room.x - width).max(0.0) / 2.0, LINE);
-        let below = |place: Vec2, size: Vec2| place + Vec2::Y * (size.y + GUTTER + LINE);
-        let beside = |place: Vec2, size: Vec2| place + Vec2::X * (size.x + GUTTER);
+#[derive(Clone, Copy)]
+struct DrawingArea {
+    /// The top left corner.
+    corner: Vec2,
+    size: Vec2,
+}
 
-        let second = below(start, above);
-        let (third, layers) = match tall > wide {
-            true => (
-                below(second, side),
-                [beside(below(second, side), front), vec2(above.x - GUTTER - front.x, front.y)],
-            ),
-            false => (beside(second, side), [beside(start, above), vec2(across * scale, above.y)]),
-        };
-        let mut drawing = Self { bottom: third.y + front.y, ..Self::default() };
-        for (side, corner, size) in
-            [(Side::Above, start, above), (Side::Left, second, side), (Side::Front, third, front)]
-        {
-            drawing.add_view(heatmap, side, corner, size);
+impl DrawingArea {
+    /// The corner of an area under this one, with room for its caption.
+    fn below(self) -> Vec2 {
+        self.corner + Vec2::Y * (self.size.y + GUTTER + CAPTION_HEIGHT)
+    }
+
+    /// The corner of an area to the right of this one.
+    fn beside(self) -> Vec2 {
+        self.corner + Vec2::X * (self.size.x + GUTTER)
+    }
+}
+
+impl Drawing {
+    /// Fits the three views and the three layers into `room`, whose top left is at `corner`. They go
+    /// into three rows or into two, whichever lets them be larger.
+    pub fn new(heatmap: &Heatmap<'_>, corner: Vec2, room: Vec2) -> Self {
+        let grid = &heatmap.outlines.grid;
+        let above = Viewpoint::Above.proportions(grid);
+        let left = Viewpoint::Left.proportions(grid);
+        let front = Viewpoint::Front.proportions(grid);
+        let second_column = front.x.max(0.6 * above.x);
+
+        let scale_in_three_rows = (room.x / above.x)
+            .min((room.y - 3.0 * CAPTION_HEIGHT - 2.0 * GUTTER) / (above.y + 2.0 * left.y));
+        let scale_in_two_rows = ((room.x - GUTTER) / (above.x + second_column))
+            .min((room.y - 2.0 * CAPTION_HEIGHT - GUTTER) / (above.y + left.y));
+        let has_three_rows = scale_in_three_rows > scale_in_two_rows;
+        let scale = scale_in_three_rows.max(scale_in_two_rows).max(1.0);
+
+        let mut width = above.x * scale;
+        if !has_three_rows {
+            width = width + GUTTER + second_column * scale;
         }
+        let start = corner + vec2((room.x - width).max(0.0) / 2.0, CAPTION_HEIGHT);
+        let above = DrawingArea { corner: start, size: above * scale };
+        let left = DrawingArea { corner: above.below(), size: left * scale };
+        let front_corner = if has_three_rows { left.below() } else { left.beside() };
+        let front = DrawingArea { corner: front_corner, size: front * scale };
+        let layers = if has_three_rows {
+            let size = vec2(above.size.x - GUTTER - front.size.x, front.size.y);
+            DrawingArea { corner: front.beside(), size }
+        } else {
+            DrawingArea { corner: above.beside(), size: vec2(second_column * scale, above.size.y) }
+        };
+
+        let mut drawing = Self { bottom: front.corner.y + front.size.y, ..Self::default() };
+        drawing.add_view(heatmap, Viewpoint::Above, above);
+        drawing.add_view(heatmap, Viewpoint::Left, left);
+        drawing.add_view(heatmap, Viewpoint::Front, front);
         drawing.add_layers(layers);
         drawing
     }
 
-    /// The view from above alone, at its own height.
+    /// Only the view from above, with no caption, and as high as its proportions make it.
     pub(super) fn thumbnail(heatmap: &Heatmap<'_>, width: f32) -> Self {
-        let shape = Side::Above.proportions(&heatmap.outlines.grid);
+        let shape = Viewpoint::Above.proportions(&heatmap.outlines.grid);
         let size = shape * (width / shape.x);
         let mut drawing = Self { bottom: size.y, ..Self::default() };
-        drawing.add_view(heatmap, Side::Above, Vec2::ZERO, size);
-        Self { captions: Vec::new(), ..drawing }
+        drawing.add_view(heatmap, Viewpoint::Above, DrawingArea { corner: Vec2::ZERO, size });
+        drawing.captions.clear();
+        drawing
     }
 
-    fn add_view(&mut self, heatmap: &Heatmap<'_>, side: Side, corner: Vec2, size: Vec2) {
+    fn add_view(&mut self, heatmap: &Heatmap<'_>, viewpoint: Viewpoint, area: DrawingArea) {
+        /// About the width of one letter of a caption.
+        const LETTER_WIDTH: f32 = 4.6;
+
+        let DrawingArea { corner, size } = area;
         let grid = &heatmap.outlines.grid;
-        let place = |local: [f64; 3]| {
-            let share = side.seen(DVec3::from(local) / DVec3::from(grid.size())) + 0.5;
+        let project = |local: [f64; 3]| {
+            let share = viewpoint.to_view(DVec3::from(local) / DVec3::from(grid.size())) + 0.5;
             corner + size * share.truncate().as_vec2()
         };
-        let worth = |cell: &Cell| heatmap.values[cell.index()].abs();
-        for first in Cell::all().filter(|it| it.coordinates()[side.depth_axis()] == 0) {
-            let in_line = Cell::all().filter(|&it| side.lines_up(it, first));
-            let cell = in_line.max_by(|a, b| worth(a).total_cmp(&worth(b))).unwrap_or(first);
-            let [a, b] = grid.local_bounds(cell).map(place);
-            self.tiles.push(Tile {
-                cell,
-                corners: [a.min(b) + 0.5, a.max(b) - 0.5],
-                is_in_a_view: true,
-            });
+        let magnitude = |cell: &Cell| heatmap.values[cell.index()].abs();
+        for first in Cell::all().filter(|cell| cell.coordinates()[viewpoint.depth_axis()] == 0) {
+            let in_line = Cell::all().filter(|&cell| viewpoint.lines_up(cell, first));
+            let cell =
+                in_line.max_by(|a, b| magnitude(a).total_cmp(&magnitude(b))).unwrap_or(first);
+            let [a, b] = grid.local_bounds(cell).map(project);
+            let corners = [a.min(b) + 0.5, a.max(b) - 0.5];
+            self.tiles.push(Tile { cell, corners, is_in_a_view: true });
         }
-        for stroke in &heatmap.outlines.strokes[side as usize] {
-            self.lines.push((
-                stroke.points.iter().map(|&it| corner + size * it).collect(),
-                stroke.is_silhouette,
-            ));
+
+        for line in heatmap.outlines.seen_from(viewpoint) {
+            let points = line.points.iter().map(|&share| corner + size * share);
+            self.lines.push((points.collect(), line.is_silhouette));
         }
-        /// About what a letter of a caption takes.
-        const LETTER: f32 = 4.6;
-        // In a small drawing it would run into the next one.
-        let fits = |text: &&str| text.len() as f32 * LETTER < size.x + GUTTER;
-        let text = [side.caption()].into_iter().chain(side.caption().split(',').next()).find(fits);
-        let place = corner - Vec2::Y;
-        self.captions.extend(text.map(|text| Caption { text, place, anchor: 0.0 }));
+
+        // In a small drawing, a long caption would run into the next one.
+        let fits = |text: &&&str| text.len() as f32 * LETTER_WIDTH < size.x + GUTTER;
+        if let Some(text) = viewpoint.captions().iter().find(fits) {
+            self.captions.push(Caption { text, place: corner - Vec2::Y, anchor: 0.0 });
+        }
     }
 
-    /// All 27, so that none is hidden behind a worse one. Each layer has its nose up.
-    fn add_layers(&mut self, [corner, room]: [Vec2; 2]) {
-        let size = vec2((room.x - GUTTER) / 9.0, room.y / 3.0).max(Vec2::splat(2.0));
-        let layer_at =
-            |layer: usize| corner + Vec2::X * layer as f32 * (3.0 * size.x + GUTTER / 2.0);
+    /// Adds all 27 cells as three layers side by side, so that none is hidden behind a worse one. Each
+    /// layer has its nose up.
+    fn add_layers(&mut self, area: DrawingArea) {
+        /// The width of the longest name of a layer.
+        const NAME_WIDTH: f32 = 34.0;
+
+        let tile_size = vec2((area.size.x - GUTTER) / 9.0, area.size.y / 3.0).max(Vec2::splat(2.0));
+        let corner_of_layer = |layer: usize| {
+            area.corner + Vec2::X * layer as f32 * (3.0 * tile_size.x + GUTTER / 2.0)
+        };
         for cell in Cell::all() {
             let [x, y, layer] = cell.coordinates();
-            let start = layer_at(layer) + size * vec2(2.0 - x as f32, y as f32);
-            self.tiles.push(Tile {
-                cell,
-                corners: [start + 0.5, start + size - 0.5],
-                is_in_a_view: false,
-            });
+            let start = corner_of_layer(layer) + tile_size * vec2(2.0 - x as f32, y as f32);
+            let corners = [start + 0.5, start + tile_size - 0.5];
+            self.tiles.push(Tile { cell, corners, is_in_a_view: false });
         }
-        /// What the longest name takes.
-        const NAME_WIDTH: f32 = 34.0;
-        let names =
-            if 3.0 * size.x < NAME_WIDTH { ["B", "M", "T"] } else { ["Bottom", "Middle", "Top"] };
+
+        let is_narrow = 3.0 * tile_size.x < NAME_WIDTH;
+        let names = if is_narrow { ["B", "M", "T"] } else { ["Bottom", "Middle", "Top"] };
         for (layer, text) in names.into_iter().enumerate() {
-            self.captions.push(Caption {
-                text,
-                place: layer_at(layer) + vec2(1.5 * size.x, -1.0),
-                anchor: 0.5,
-            });
+            let place = corner_of_layer(layer) + vec2(1.5 * tile_size.x, -1.0);
+            self.captions.push(Caption { text, place, anchor: 0.5 });
         }
     }
 }

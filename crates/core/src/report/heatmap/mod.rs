@@ -1,5 +1,6 @@
-//! A vehicle's sections over its outlines from above, the side and the front.
+//! Draws a vehicle's damage by cell over its outlines from above, the side and the front.
 
+mod depth_image;
 mod drawing;
 mod outlines;
 mod svg;
@@ -15,49 +16,63 @@ use crate::{
     sections::{Cell, Channel, Grid, Snapshot},
 };
 
-/// Where a vehicle is seen from. Its nose is to the left in the first two.
+/// Where a vehicle is seen from. From above and from the left, its nose points to the left.
 #[derive(Clone, Copy)]
-enum Side {
+enum Viewpoint {
     Above,
     Left,
     Front,
 }
 
-impl Side {
-    const ALL: [Self; 3] = [Self::Above, Self::Left, Self::Front];
-
-    fn caption(self) -> &'static str {
-        ["From above, with the left side down", "From the left", "From the front"][self as usize]
+impl Viewpoint {
+    /// The captions to choose from, the longest first.
+    fn captions(self) -> &'static [&'static str] {
+        match self {
+            Self::Above => &["From above, with the left side down", "From above"],
+            Self::Left => &["From the left"],
+            Self::Front => &["From the front"],
+        }
     }
 
-    /// From the vehicle's left, rear and up to right, down and towards the viewer.
-    fn seen(self, DVec3 { x, y, z }: DVec3) -> DVec3 {
-        [dvec3(y, x, z), dvec3(y, -z, x), dvec3(x, -z, -y)][self as usize]
+    /// Turns the vehicle's axes (left, rear, up) into the view's (right, down, towards the viewer).
+    fn to_view(self, DVec3 { x, y, z }: DVec3) -> DVec3 {
+        match self {
+            Self::Above => dvec3(y, x, z),
+            Self::Left => dvec3(y, -z, x),
+            Self::Front => dvec3(x, -z, -y),
+        }
     }
 
+    /// The index of the vehicle's axis that the view looks along.
     fn depth_axis(self) -> usize {
-        [2, 0, 1][self as usize]
+        match self {
+            Self::Above => 2,
+            Self::Left => 0,
+            Self::Front => 1,
+        }
     }
 
+    /// True if one cell is straight behind the other in this view, or they are the same.
     fn lines_up(self, a: Cell, b: Cell) -> bool {
         (0..3)
             .all(|axis| axis == self.depth_axis() || a.coordinates()[axis] == b.coordinates()[axis])
     }
 
-    /// Odd things are drawn out of proportion, so that their cells stay readable.
+    /// The view's width and height, in vehicle lengths. A vehicle of an odd shape is drawn out of
+    /// proportion, so that its cells stay readable.
     fn proportions(self, grid: &Grid) -> Vec2 {
-        let shape = (DVec3::from(grid.size()) / grid.size()[1])
-            .clamp(dvec3(0.3, 1.0, 0.25), dvec3(0.55, 1.0, 0.6));
-        self.seen(shape).truncate().abs().as_vec2()
+        let size = DVec3::from(grid.size());
+        let shape = (size / size.y).clamp(dvec3(0.3, 1.0, 0.25), dvec3(0.55, 1.0, 0.6));
+        self.to_view(shape).truncate().abs().as_vec2()
     }
 }
 
 pub struct Heatmap<'a> {
-    /// By cell.
+    /// The value of each cell, by its index.
     pub values: Vec<f64>,
     /// The value at the top of the colour scale.
     pub top: f64,
-    /// Values of both signs get a diverging scale.
+    /// True if the values have both signs. They then get a diverging colour scale.
     pub is_signed: bool,
     pub outlines: &'a Outlines,
     /// A title, and lines under it.
@@ -70,33 +85,35 @@ impl<'a> Heatmap<'a> {
     }
 
     pub fn of(sections: &Snapshot, channel: Channel, top: f64, outlines: &'a Outlines) -> Self {
-        Self::new(Cell::all().map(|it| sections.get(channel, it)).collect(), top, outlines)
+        Self::new(Cell::all().map(|cell| sections.get(channel, cell)).collect(), top, outlines)
     }
 
-    /// Of changes, on a scale that reaches the largest.
+    /// A heatmap of changes, on a scale that reaches the largest of them.
     pub fn signed(values: Vec<f64>, outlines: &'a Outlines) -> Self {
-        let top = values.iter().map(|it| it.abs()).fold(0.0, f64::max);
+        let top = values.iter().map(|value| value.abs()).fold(0.0, f64::max);
         Self { is_signed: true, ..Self::new(values, top, outlines) }
     }
 
-    /// Its value in as few letters as fit in a tile, or none for 0.
+    /// The cell's value in few enough letters to fit in a tile. It is empty for 0.
     pub fn label_of(&self, cell: Cell) -> String {
-        let sign = match self.values[cell.index()] {
+        let value = self.values[cell.index()];
+        let sign = match value {
             0.0 => return String::new(),
             1.0.. if self.is_signed => "+",
             ..=-1.0 => "−",
             _ => "",
         };
-        format!("{sign}{}", brief(self.values[cell.index()].abs()))
+        format!("{sign}{}", brief(value.abs()))
     }
 
-    /// `share` is of the top of the scale.
+    /// The colour of a value that is this `share` of the top of the scale.
     pub fn color(&self, share: f64) -> Color {
         if self.is_signed { Color::diverging(share) } else { Color::heat(share as f32) }
     }
 
-    /// `None` for 0, which stays grey so that the least damage stands out.
+    /// `None` for a value of 0. Such a cell stays grey, so that the least damage stands out.
     pub fn color_of(&self, cell: Cell) -> Option<Color> {
-        Some(self.values[cell.index()]).filter(|&it| it != 0.0).map(|it| self.color(it / self.top))
+        let value = self.values[cell.index()];
+        if value == 0.0 { None } else { Some(self.color(value / self.top)) }
     }
 }

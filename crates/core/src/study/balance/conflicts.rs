@@ -1,104 +1,127 @@
-//! Says which of a material's targets cannot be met together, and why.
+//! Explains which of a material's targets cannot be met together, and why.
+
+use std::fmt;
 
 use super::{
     BalanceRow, Hits,
-    model::{self, Strike},
+    model::{self, WeaponModel},
 };
 use crate::{document::Weapon, figures::compact};
 
 /// A weapon that deals vector damage and has a target.
 #[derive(Clone, Copy)]
-struct Aim<'a> {
+struct TargetedWeapon<'a> {
     name: &'a str,
-    strike: Strike,
+    model: WeaponModel,
     target: Hits,
 }
 
-impl Aim<'_> {
-    /// The health that it takes if no threshold is in the way.
-    fn force(&self) -> f64 {
-        self.strike.amount * self.strike.effect
+impl TargetedWeapon<'_> {
+    /// The health that one hit takes from the last bond if no threshold is in the way.
+    fn ungated_damage(&self) -> f64 {
+        self.model.amount * self.model.multiplier
     }
 }
 
-impl std::fmt::Display for Aim<'_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Display for TargetedWeapon<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} ({})", self.name, self.target)
     }
 }
 
-/// `row` is the nearest that was found. `strikes` are by weapon, and `floor` is the least minimum.
-pub(super) fn of(
+/// A sentence for each reason why `row`, the best that the solver found, still misses a target.
+///
+/// `models` has one entry per weapon, which is `None` for a projectile. `lowest_minimum` is the
+/// lowest minimum threshold with which the asset stands.
+pub(super) fn explain_conflicts(
     row: &BalanceRow,
     weapons: &[Weapon],
-    strikes: &[Option<Strike>],
-    floor: f64,
+    models: &[Option<WeaponModel>],
+    lowest_minimum: f64,
 ) -> Vec<String> {
-    let (of_hits, of_projectiles): (Vec<_>, Vec<_>) =
-        row.misses().partition(|&(weapon, _)| strikes[weapon].is_some());
-    let mut found = Vec::new();
-    if !of_hits.is_empty() {
-        let aims = weapons.iter().zip(strikes).filter_map(|(weapon, &strike)| {
-            Some(Aim { name: &weapon.name, strike: strike?, target: strike?.target? })
+    let mut sentences = Vec::new();
+
+    if row.misses().any(|(weapon, _)| models[weapon].is_some()) {
+        let mut targeted = Vec::new();
+        for (weapon, &model) in weapons.iter().zip(models) {
+            if let Some(model) = model
+                && let Some(target) = model.target
+            {
+                targeted.push(TargetedWeapon { name: &weapon.name, model, target });
+            }
+        }
+        let can_be_met = |subset: &[TargetedWeapon<'_>]| {
+            let models = Vec::from_iter(subset.iter().map(|weapon| weapon.model));
+            model::best_values(&row.material, &models, lowest_minimum).error == 0.0
+        };
+        sentences = smallest_conflicts(targeted, can_be_met, lowest_minimum);
+    }
+
+    for (weapon, target) in row.misses().filter(|&(weapon, _)| models[weapon].is_none()) {
+        sentences.push(format!(
+            "{} ({target}) is a projectile. Impacts wear nothing down, so it frees a piece almost at once or \
+             never, and no divider that suits the other targets gives this",
+            weapons[weapon].name
+        ));
+    }
+    sentences
+}
+
+/// Explains the smallest sets of targets that cannot be met: single targets, then pairs, and
+/// failing those, all of them together.
+fn smallest_conflicts(
+    weapons: Vec<TargetedWeapon<'_>>,
+    can_be_met: impl Fn(&[TargetedWeapon<'_>]) -> bool,
+    lowest_minimum: f64,
+) -> Vec<String> {
+    let (mut feasible, impossible): (Vec<_>, Vec<_>) =
+        weapons.into_iter().partition(|&weapon| can_be_met(&[weapon]));
+    let mut sentences =
+        Vec::from_iter(impossible.iter().map(|weapon| explain_single(weapon, lowest_minimum)));
+
+    feasible.sort_by(|a, b| a.ungated_damage().total_cmp(&b.ungated_damage()));
+    for (index, &weaker) in feasible.iter().enumerate() {
+        for &harder in &feasible[index + 1..] {
+            if !can_be_met(&[weaker, harder]) {
+                sentences.push(explain_pair(&weaker, &harder));
+            }
+        }
+    }
+
+    if sentences.is_empty() {
+        let names = Vec::from_iter(feasible.iter().map(ToString::to_string)).join(", ");
+        sentences.push(if can_be_met(&feasible) {
+            format!(
+                "{names} would suit the bonds that are hit, but the asset's weight or its flying pieces \
+                 change the count"
+            )
+        } else {
+            format!(
+                "{names} cannot all hold: the maximum threshold gives every weapon that it caps the same \
+                 damage, and leaves the others in the ratio of theirs"
+            )
         });
-        found = among(
-            Vec::from_iter(aims),
-            |aims| {
-                model::nearest(
-                    &row.material,
-                    &Vec::from_iter(aims.iter().map(|it| it.strike)),
-                    floor,
-                )
-                .1 == 0.0
-            },
-            floor,
+    }
+    sentences
+}
+
+fn explain_single(weapon: &TargetedWeapon<'_>, lowest_minimum: f64) -> String {
+    if weapon.ungated_damage() == 0.0 {
+        return format!(
+            "{weapon} does not reach all the bonds that would have to break, whatever the material; give it \
+             a larger radius, or the asset more chunks"
         );
     }
-    found.extend(of_projectiles.into_iter().map(|(weapon, target)| {
-        format!(
-            "{} ({target}) is a projectile. Impacts wear nothing down, so it frees a piece almost at once or never, and no divider that suits the other targets gives this",
-            weapons[weapon].name
-        )
-    }));
-    found
+    format!(
+        "{weapon} deals {} to the last bond, but the material must ignore all up to {} to carry the asset's weight",
+        compact(weapon.model.amount),
+        compact(lowest_minimum)
+    )
 }
 
-/// The smallest sets that cannot be met: single targets, then pairs, and else all of them.
-fn among(aims: Vec<Aim<'_>>, can_be_met: impl Fn(&[Aim<'_>]) -> bool, floor: f64) -> Vec<String> {
-    let (mut aims, hopeless): (Vec<_>, Vec<_>) =
-        aims.into_iter().partition(|&it| can_be_met(&[it]));
-    let mut found = Vec::from_iter(hopeless.iter().map(|it| alone(it, floor)));
-    aims.sort_by(|a, b| a.force().total_cmp(&b.force()));
-    for (index, &weaker) in aims.iter().enumerate() {
-        let clashing = aims[index + 1..].iter().filter(|&&harder| !can_be_met(&[weaker, harder]));
-        found.extend(clashing.map(|harder| together(&weaker, harder)));
-    }
-    if found.is_empty() {
-        let names = Vec::from_iter(aims.iter().map(Aim::to_string)).join(", ");
-        found.push(match can_be_met(&aims) {
-            true => format!("{names} would suit the bonds that are hit, but the asset's weight or its flying pieces change the count"),
-            false => format!("{names} cannot all hold: the maximum threshold gives every weapon that it caps the same damage, and leaves the others in the ratio of theirs"),
-        });
-    }
-    found
-}
-
-fn alone(aim: &Aim<'_>, floor: f64) -> String {
-    if aim.force() == 0.0 {
-        format!(
-            "{aim} does not reach all the bonds that would have to break, whatever the material; give it a larger radius, or the asset more chunks"
-        )
-    } else {
-        let [amount, floor] = [aim.strike.amount, floor].map(compact);
-        format!(
-            "{aim} deals {amount} to the last bond, but the material must ignore all up to {floor} to carry the asset's weight"
-        )
-    }
-}
-
-fn together(weaker: &Aim<'_>, harder: &Aim<'_>) -> String {
-    let ratio = harder.force() / weaker.force();
-    let cause = match (weaker.target.number(), harder.target.number()) {
+fn explain_pair(weaker: &TargetedWeapon<'_>, harder: &TargetedWeapon<'_>) -> String {
+    let ratio = harder.ungated_damage() / weaker.ungated_damage();
+    let cause = match (weaker.target.as_number(), harder.target.as_number()) {
         (Some(_), None) | (None, Some(_)) => {
             let (ignored, felt) =
                 if harder.target == Hits::Never { (harder, weaker) } else { (weaker, harder) };
@@ -107,14 +130,15 @@ fn together(weaker: &Aim<'_>, harder: &Aim<'_>) -> String {
                 ignored.name, felt.name
             )
         }
-        (Some(more), Some(fewer)) if more > fewer * ratio => format!(
-            "{} deals only {} times as much to the last bond, so {} takes at most {} hits if {0} takes {fewer}",
-            harder.name,
-            compact(ratio),
-            weaker.name,
-            (fewer * ratio).ceil()
+        (Some(weaker_hits), Some(harder_hits)) if weaker_hits > harder_hits * ratio => format!(
+            "{harder} deals only {ratio} times as much to the last bond, so {weaker} takes at most {most} hits \
+             if {harder} takes {harder_hits}",
+            harder = harder.name,
+            weaker = weaker.name,
+            ratio = compact(ratio),
+            most = (harder_hits * ratio).ceil()
         ),
-        (Some(weak), Some(hard)) if weak < hard => {
+        (Some(weaker_hits), Some(harder_hits)) if weaker_hits < harder_hits => {
             format!("{} hits harder, so it cannot take more hits", harder.name)
         }
         _ => "no maximum threshold at or above the minimum evens out what the two deal".to_owned(),

@@ -1,13 +1,15 @@
+//! A count of hits, and the goal that hits are counted towards.
+
 use std::{fmt, str::FromStr};
 
 use crate::figures::read_with_marks;
 
-/// How many hits it takes, from the fewest to the most.
+/// How many hits it takes to reach a [`Goal`]. The variants sort from the fewest to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hits {
     /// From 1 to [`Hits::MOST`].
     Count(u32),
-    /// Each hit still takes health, but counting has stopped.
+    /// More than [`Hits::MOST`]. Each hit still takes health, but counting has stopped.
     Beyond,
     Never,
 }
@@ -15,17 +17,19 @@ pub enum Hits {
 impl Hits {
     pub const MOST: u32 = 1000;
 
-    /// For a count that may be past the limit, or infinite.
-    pub(super) fn of(count: f64) -> Self {
-        match count {
-            f64::INFINITY => Self::Never,
-            _ if count > Self::MOST.into() => Self::Beyond,
-            _ => Self::Count((count as u32).max(1)),
+    /// `count` may be past the limit, or infinite.
+    pub(super) fn from_number(count: f64) -> Self {
+        if count == f64::INFINITY {
+            Self::Never
+        } else if count > Self::MOST.into() {
+            Self::Beyond
+        } else {
+            Self::Count((count as u32).max(1))
         }
     }
 
-    /// A count that stands for it.
-    pub(super) fn number(self) -> Option<f64> {
+    /// The count to calculate with: twice the limit for `Beyond`, and `None` for `Never`.
+    pub(super) fn as_number(self) -> Option<f64> {
         match self {
             Self::Count(count) => Some(count.into()),
             Self::Beyond => Some(2.0 * f64::from(Self::MOST)),
@@ -33,10 +37,11 @@ impl Hits {
         }
     }
 
-    /// How far apart two are, as the logarithm of a ratio.
+    /// How far apart two counts are, as the logarithm of their ratio.
     pub(super) fn distance_to(self, other: Self) -> f64 {
-        const FOR_NEVER: f64 = 1e5;
-        libm::log(self.number().unwrap_or(FOR_NEVER) / other.number().unwrap_or(FOR_NEVER)).abs()
+        const NEVER_AS_NUMBER: f64 = 1e5;
+        let number = |hits: Self| hits.as_number().unwrap_or(NEVER_AS_NUMBER);
+        libm::log(number(self) / number(other)).abs()
     }
 }
 
@@ -55,27 +60,38 @@ impl FromStr for Hits {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim();
-        let word = [Self::Never, Self::Beyond]
-            .into_iter()
-            .find(|it| text.eq_ignore_ascii_case(&it.to_string()));
-        // A spreadsheet may write 3 as 3.00 or 3,00, but 1.000 could be one or a thousand.
-        let readings = [('.', ','), (',', '.')]
-            .map(|(decimal, group)| read_with_marks::<f64>(text, decimal, group));
-        let mut counts = readings.into_iter().flatten();
-        let count = counts.next().filter(|&first| counts.all(|other| other == first));
-        let count = count.filter(|it| it.fract() == 0.0 && (1.0..=Self::MOST.into()).contains(it));
-        word.or(count.map(Self::of)).ok_or_else(|| {
-            format!("is neither `never` nor a plain whole number from 1 to {}", Self::MOST)
-        })
+        for word in [Self::Never, Self::Beyond] {
+            if text.eq_ignore_ascii_case(&word.to_string()) {
+                return Ok(word);
+            }
+        }
+        match unambiguous_number(text) {
+            Some(count) if count.fract() == 0.0 && (1.0..=Self::MOST.into()).contains(&count) => {
+                Ok(Self::from_number(count))
+            }
+            _ => {
+                Err(format!("is neither `never` nor a plain whole number from 1 to {}", Self::MOST))
+            }
+        }
     }
 }
 
-/// What the hits are counted up to.
+/// A spreadsheet may write 3 as 3.00 or 3,00. But 1.000 could be one or a thousand, and gives `None`.
+fn unambiguous_number(text: &str) -> Option<f64> {
+    let with_decimal_point = read_with_marks::<f64>(text, '.', ',');
+    let with_decimal_comma = read_with_marks::<f64>(text, ',', '.');
+    match (with_decimal_point, with_decimal_comma) {
+        (Some(first), Some(second)) if first != second => None,
+        _ => with_decimal_point.or(with_decimal_comma),
+    }
+}
+
+/// What must come loose for the counting of hits to stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Goal {
     #[default]
     FirstPiece,
-    /// Of the mass, above 0 and up to 1.
+    /// This share of the mass, above 0 and up to 1.
     Share(f64),
 }
 

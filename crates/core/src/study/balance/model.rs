@@ -1,4 +1,4 @@
-//! The hits that a material takes, worked out with no run, and the values that give those wanted.
+//! Predicts the hits that a material takes without a run, and finds the values that give the wanted hits.
 //!
 //! A piece comes loose when the last of its bonds breaks, which is the one that the least of the
 //! hit reaches. So each weapon comes down to one amount at one bond.
@@ -6,139 +6,204 @@
 use super::Hits;
 use crate::{figures::rounded, material::Material};
 
-/// What a weapon does to that bond.
+/// What one hit of a weapon does to the last bond.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Strike {
+pub(super) struct WeaponModel {
     /// The amount that meets the thresholds: the median over the seeds.
     pub amount: f64,
-    /// From the least of those amounts to the weapon's whole damage. With a minimum threshold in
-    /// here, the seeds may disagree on whether it does anything.
-    pub doubtful: [f64; 2],
-    /// What passes the thresholds takes this many times as much health.
-    pub effect: f64,
+    /// The least such amount on any seed. With a minimum threshold between this and `full_damage`,
+    /// the seeds may disagree on whether the weapon does anything.
+    pub least_amount: f64,
+    /// The weapon's damage before any falloff.
+    pub full_damage: f64,
+    /// The health that is lost for each unit that passes the thresholds.
+    pub multiplier: f64,
     pub target: Option<Hits>,
 }
 
-impl Strike {
-    fn taken_from(&self, material: &Material) -> f64 {
-        f64::from(material.vector_damage(self.amount as f32)) * self.effect
+impl WeaponModel {
+    fn damage_per_hit(&self, material: &Material) -> f64 {
+        f64::from(material.vector_damage(self.amount as f32)) * self.multiplier
     }
 
-    pub fn hits(&self, material: &Material) -> Hits {
-        let to_lose = f64::from(material.health) - material.negligible_health();
-        let taken = self.taken_from(material);
-        if taken > 0.0 { Hits::of((to_lose / taken).ceil()) } else { Hits::Never }
+    pub fn predicted_hits(&self, material: &Material) -> Hits {
+        let health_to_lose = f64::from(material.health) - material.negligible_health();
+        let damage = self.damage_per_hit(material);
+        if damage > 0.0 { Hits::from_number((health_to_lose / damage).ceil()) } else { Hits::Never }
     }
 
-    /// The target, if that is a number.
-    pub fn count(&self) -> Option<f64> {
-        self.target?.number()
+    /// `None` if there is no target, or the target is "never".
+    fn target_count(&self) -> Option<f64> {
+        self.target?.as_number()
     }
 }
 
-/// How far some hits are from their targets. Any miss weighs more than a slight difference between two.
-pub(super) fn miss(cells: impl Iterator<Item = (Hits, Option<Hits>)>) -> f64 {
-    let missed =
-        cells.filter_map(|(hits, target)| Some(target.filter(|&it| it != hits)?.distance_to(hits)));
-    missed.map(|distance| 1.0 + distance).sum()
+/// How far some counts are from their targets; 0 if all are met. Each miss adds at least 1, so it
+/// weighs more than a slight difference between two misses.
+pub(super) fn target_error(hits_and_targets: impl Iterator<Item = (Hits, Option<Hits>)>) -> f64 {
+    let mut error = 0.0;
+    for (hits, target) in hits_and_targets {
+        if let Some(target) = target
+            && target != hits
+        {
+            error += 1.0 + target.distance_to(hits);
+        }
+    }
+    error
 }
 
-/// The Health and the thresholds that come nearest to the targets, and their [`miss`]. Of equals it
-/// takes those on which the seeds agree, then those that change the other cells least, and then
-/// those nearest to `old`. The minimum stays at or above `floor`.
-pub(super) fn nearest(old: &Material, strikes: &[Strike], floor: f64) -> (Material, f64) {
-    let mut best: Option<([f64; 5], [f32; 3])> = None;
+pub(super) struct BestValues {
+    pub material: Material,
+    /// See [`target_error`].
+    pub error: f64,
+}
+
+/// Finds the Health and the thresholds with the lowest [`Cost`]. The minimum threshold stays at or
+/// above `lowest_minimum`.
+pub(super) fn best_values(
+    old: &Material,
+    weapons: &[WeaponModel],
+    lowest_minimum: f64,
+) -> BestValues {
+    let mut best = old.clone();
+    let mut lowest_cost: Option<Cost> = None;
     let mut trial = old.clone();
-    let set = |trial: &mut Material, values: [f32; 3]| {
-        [trial.health, trial.min_damage_threshold, trial.max_damage_threshold] = values;
-    };
-    for minimum in minimums(old, strikes, floor) {
-        for maximum in maximums(old, strikes).chain([minimum]).filter(|&it| it >= minimum) {
-            set(&mut trial, [old.health, minimum, maximum]);
-            for (health, is_at_an_edge) in healths(&trial, strikes) {
-                trial.health = health;
-                let cost = cost(old, &trial, strikes, is_at_an_edge);
-                if best.is_none_or(|(least, _)| cost < least) {
-                    best = Some((cost, [health, minimum, maximum]));
+    for minimum in minimums_to_try(old, weapons, lowest_minimum) {
+        let maximums = maximums_to_try(old, weapons).into_iter().chain([minimum]);
+        for maximum in maximums.filter(|&maximum| maximum >= minimum) {
+            trial.health = old.health;
+            trial.min_damage_threshold = minimum;
+            trial.max_damage_threshold = maximum;
+            for candidate in healths_to_try(&trial, weapons) {
+                trial.health = candidate.health;
+                let cost = Cost::of(old, &trial, weapons, candidate.is_at_an_edge);
+                if lowest_cost.is_none_or(|lowest| cost < lowest) {
+                    lowest_cost = Some(cost);
+                    best.health = candidate.health;
+                    best.min_damage_threshold = minimum;
+                    best.max_damage_threshold = maximum;
                 }
             }
         }
     }
-    let Some((cost, values)) = best else { return (old.clone(), f64::INFINITY) };
-    set(&mut trial, values);
-    (trial, cost[0])
+    BestValues { material: best, error: lowest_cost.map_or(f64::INFINITY, |cost| cost.error) }
 }
 
-fn cost(old: &Material, new: &Material, strikes: &[Strike], is_at_an_edge: bool) -> [f64; 5] {
-    let minimum = f64::from(new.min_damage_threshold);
-    let is_doubtful =
-        |it: &&Strike| it.target.is_some() && (it.doubtful[0]..it.doubtful[1]).contains(&minimum);
-    let free = strikes.iter().filter(|it| it.target.is_none());
-    let values = |it: &Material| {
-        [it.health, it.min_damage_threshold, it.max_damage_threshold].map(f64::from)
-    };
-    let moved = values(old)
-        .into_iter()
-        .zip(values(new))
-        .map(|(old, new)| libm::log((new + 1e-3) / (old + 1e-3)).abs());
-    [
-        miss(strikes.iter().map(|it| (it.hits(new), it.target))),
-        u8::from(is_at_an_edge).into(),
-        strikes.iter().filter(is_doubtful).count() as f64,
-        free.map(|it| it.hits(old).distance_to(it.hits(new))).sum(),
-        moved.sum(),
-    ]
+/// How bad a set of values is. Costs compare field by field, so a later field only settles ties.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Cost {
+    /// See [`target_error`].
+    error: f64,
+    /// See [`HealthCandidate::is_at_an_edge`].
+    is_at_an_edge: bool,
+    /// The number of weapons with a target on which the seeds may disagree.
+    uncertain_weapons: usize,
+    /// How far the counts of the weapons without a target move.
+    side_effects: f64,
+    /// How far the values are from the old ones.
+    distance: f64,
 }
 
-/// The least number of figures, from three on, that keep a value within this share of itself.
-fn tidy(value: f64, within: f64) -> f32 {
-    let near = (3..8)
-        .map(|figures| rounded(value, figures))
-        .find(|it| (it - value).abs() <= within * value);
-    near.unwrap_or(value) as f32
-}
-
-/// To either side of each weapon that has a target, clear of it and close to it.
-fn minimums(old: &Material, strikes: &[Strike], floor: f64) -> Vec<f32> {
-    let beside = |it: &Strike| match it.count() {
-        Some(_) => [0.8 * it.doubtful[0], 0.99 * it.amount],
-        None => [it.doubtful[1], 1.01 * it.amount],
-    };
-    let aimed = strikes.iter().filter(|it| it.target.is_some()).flat_map(beside);
-    let tried = aimed.chain([1.25 * floor, 1.01 * floor]).map(|it| tidy(it, 1e-3));
-    let all = std::iter::once(old.min_damage_threshold).chain(tried);
-    all.filter(|&it| f64::from(it) >= floor).collect()
-}
-
-/// If it caps any weapon it caps the hardest, so each is worked out for that one.
-fn maximums(old: &Material, strikes: &[Strike]) -> impl Iterator<Item = f32> {
-    let counted = Vec::from_iter(strikes.iter().filter_map(|it| Some((it, it.count()?))));
-    let mut found = Vec::new();
-    if let Some(&(hardest, count)) = counted.iter().max_by(|a, b| a.0.amount.total_cmp(&b.0.amount))
-    {
-        let healths = counted.iter().map(|(it, count)| it.amount * it.effect * (count - 0.5));
-        let for_health = |health: f64| health / (hardest.effect * (count - 0.5));
-        found.extend(
-            healths.chain([old.health.into()]).map(|it| tidy(for_health(it), 0.05 / count)),
-        );
-        found.extend(counted.iter().map(|(it, _)| tidy(it.amount, 1e-4)));
+impl Cost {
+    fn of(old: &Material, new: &Material, weapons: &[WeaponModel], is_at_an_edge: bool) -> Self {
+        let minimum = f64::from(new.min_damage_threshold);
+        let is_uncertain = |weapon: &&WeaponModel| {
+            weapon.target.is_some() && (weapon.least_amount..weapon.full_damage).contains(&minimum)
+        };
+        let untargeted = weapons.iter().filter(|weapon| weapon.target.is_none());
+        let log_ratio =
+            |from: f32, to: f32| libm::log((f64::from(to) + 1e-3) / (f64::from(from) + 1e-3)).abs();
+        Self {
+            error: target_error(
+                weapons.iter().map(|weapon| (weapon.predicted_hits(new), weapon.target)),
+            ),
+            is_at_an_edge,
+            uncertain_weapons: weapons.iter().filter(is_uncertain).count(),
+            side_effects: untargeted
+                .map(|weapon| weapon.predicted_hits(old).distance_to(weapon.predicted_hits(new)))
+                .sum(),
+            distance: log_ratio(old.health, new.health)
+                + log_ratio(old.min_damage_threshold, new.min_damage_threshold)
+                + log_ratio(old.max_damage_threshold, new.max_damage_threshold),
+        }
     }
-    std::iter::once(old.max_damage_threshold).chain(found.into_iter().filter(|it| it.is_normal()))
 }
 
-/// Within each stretch between two values at which some target begins or ends to be met: its
-/// middle, and its edges, which are marked. They come nearer to a target that has to be missed.
-fn healths(thresholds: &Material, strikes: &[Strike]) -> Vec<(f32, bool)> {
-    let ends = |it: &Strike| {
-        it.count().map(|count| [count - 1.0, count].map(|hits| hits * it.taken_from(thresholds)))
-    };
-    let mut ends = Vec::from_iter(strikes.iter().filter_map(ends).flatten());
-    ends.sort_by(f64::total_cmp);
-    ends.dedup();
-    let within = ends.array_windows().flat_map(|&[low, high]| {
-        [(0.5, false), (0.05, true), (0.95, true)].map(|(share, is_at_an_edge)| {
-            (tidy(low + share * (high - low), (high - low) / high / 40.0), is_at_an_edge)
-        })
-    });
-    std::iter::once((thresholds.health, false)).chain(within).collect()
+/// Rounds to the fewest significant figures, at least three, that keep the relative error within `tolerance`.
+fn round_within(value: f64, tolerance: f64) -> f32 {
+    let shortest = (3..8)
+        .map(|figures| rounded(value, figures))
+        .find(|candidate| (candidate - value).abs() <= tolerance * value);
+    shortest.unwrap_or(value) as f32
+}
+
+/// The old minimum threshold, and two more for each weapon with a target: one well clear of the
+/// weapon's amount and one close to it. They lie above the amount if the target is "never", else below.
+fn minimums_to_try(old: &Material, weapons: &[WeaponModel], lowest_minimum: f64) -> Vec<f32> {
+    let mut exact = Vec::new();
+    for weapon in weapons {
+        match weapon.target {
+            Some(Hits::Never) => exact.extend([weapon.full_damage, 1.01 * weapon.amount]),
+            Some(_) => exact.extend([0.8 * weapon.least_amount, 0.99 * weapon.amount]),
+            None => {}
+        }
+    }
+    exact.extend([1.25 * lowest_minimum, 1.01 * lowest_minimum]);
+
+    let mut minimums = vec![old.min_damage_threshold];
+    minimums.extend(exact.into_iter().map(|minimum| round_within(minimum, 1e-3)));
+    minimums.retain(|&minimum| f64::from(minimum) >= lowest_minimum);
+    minimums
+}
+
+/// The old maximum threshold, the caps that meet the hardest weapon's target at each likely Health,
+/// and each weapon's own amount. A maximum that caps any weapon caps the hardest.
+fn maximums_to_try(old: &Material, weapons: &[WeaponModel]) -> Vec<f32> {
+    let counted =
+        Vec::from_iter(weapons.iter().filter_map(|weapon| Some((weapon, weapon.target_count()?))));
+    let hardest = counted.iter().max_by(|(a, _), (b, _)| a.amount.total_cmp(&b.amount));
+
+    let mut maximums = Vec::new();
+    if let Some(&(hardest, hardest_count)) = hardest {
+        let healths =
+            counted.iter().map(|(weapon, count)| weapon.amount * weapon.multiplier * (count - 0.5));
+        for health in healths.chain([old.health.into()]) {
+            let cap = health / (hardest.multiplier * (hardest_count - 0.5));
+            maximums.push(round_within(cap, 0.05 / hardest_count));
+        }
+        maximums.extend(counted.iter().map(|(weapon, _)| round_within(weapon.amount, 1e-4)));
+    }
+    maximums.retain(|maximum| maximum.is_normal());
+    maximums.insert(0, old.max_damage_threshold);
+    maximums
+}
+
+struct HealthCandidate {
+    health: f32,
+    /// True if the value lies near one at which a count changes. That is less robust than the middle of
+    /// an interval, but comes nearer to a target that has to be missed.
+    is_at_an_edge: bool,
+}
+
+/// The material's own Health, and three values in each interval between two Healths at which some
+/// target starts or stops being met under the material's thresholds.
+fn healths_to_try(material: &Material, weapons: &[WeaponModel]) -> Vec<HealthCandidate> {
+    let mut bounds = Vec::new();
+    for weapon in weapons {
+        if let Some(count) = weapon.target_count() {
+            let damage = weapon.damage_per_hit(material);
+            bounds.extend([(count - 1.0) * damage, count * damage]);
+        }
+    }
+    bounds.sort_by(f64::total_cmp);
+    bounds.dedup();
+
+    let mut candidates = vec![HealthCandidate { health: material.health, is_at_an_edge: false }];
+    for &[low, high] in bounds.array_windows() {
+        for (share, is_at_an_edge) in [(0.5, false), (0.05, true), (0.95, true)] {
+            let health = round_within(low + share * (high - low), (high - low) / high / 40.0);
+            candidates.push(HealthCandidate { health, is_at_an_edge });
+        }
+    }
+    candidates
 }

@@ -1,65 +1,85 @@
-//! Finds a material's values for its targets, and tries them.
+//! Finds the values with which a material meets its targets, and checks them with runs.
 
 use super::{
-    BalanceRow, Hits, Range, conflicts,
-    model::{self, Strike},
-    range::{Specimens, spot_on},
+    BalanceRow, Hits, Range,
+    conflicts::explain_conflicts,
+    hit_counter::{Specimen, aim_at, all_stand},
+    model::{self, WeaponModel},
 };
 use crate::{
     document::Weapon,
     figures::{Spread, rounded},
     material::{Material, RuleSet},
     sim::{SetupError, loosening_falloff},
-    study::runner::side_by_side,
+    study::runner::parallel_map,
 };
 
-/// How often the model is corrected by what the runs show, at most.
-const ROUNDS: usize = 6;
-/// The minimum stays this far above the heaviest load of the seeds.
-const CLEARANCE: f64 = 1.02;
-/// For a projectile the divider is halved or doubled up to so many times.
-const DOUBLINGS: i32 = 12;
+/// How often the weapons' models are corrected by what the runs show, at most.
+const MOST_ROUNDS: usize = 6;
+/// The minimum threshold stays this factor above the heaviest load on any seed.
+const LOAD_CLEARANCE: f64 = 1.02;
+/// To meet a projectile's target, the divider is halved or doubled up to this many times.
+const MOST_DOUBLINGS: i32 = 12;
 
 /// The nearest that a material can come to its targets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solution {
     pub old: Material,
+    /// The material with its new values, and the hits that it takes.
     pub row: BalanceRow,
-    /// Why some targets are still missed.
+    /// Sentences on why some targets are still missed.
     pub conflicts: Vec<String>,
-    /// How cells without a target change.
+    /// A sentence for each weapon without a target whose count changes.
     pub side_effects: Vec<String>,
 }
 
 impl Range<'_> {
-    /// One for each row that misses a target, with that row's position.
+    /// Solves each row that misses a target. Each solution comes with the position of its row.
     pub fn solve(&self, rows: &[BalanceRow]) -> Result<Vec<(usize, Solution)>, SetupError> {
-        let missing =
-            Vec::from_iter(rows.iter().enumerate().filter(|(_, it)| it.misses().next().is_some()));
-        let steps = self.runner.progress.steps(missing.len(), 1.0);
-        let solve = |&(index, row): &(usize, &BalanceRow)| {
-            self.solve_one(row).map(|it| (index, it)).inspect(|_| steps.take_one())
-        };
-        side_by_side(&missing, solve).into_iter().collect()
+        let unmet = Vec::from_iter(rows.iter().enumerate().filter(|(_, row)| !row.meets_targets()));
+        let steps = self.runner.progress.steps(unmet.len(), 1.0);
+        let solutions = parallel_map(&unmet, |&(position, row)| {
+            let solution = self.solve_row(row)?;
+            steps.take_one();
+            Ok((position, solution))
+        });
+        solutions.into_iter().collect()
     }
 
-    fn solve_one(&self, start: &BalanceRow) -> Result<Solution, SetupError> {
-        let old = &start.material;
-        let specimens = self.specimens(old)?;
-        let floor = self.floor(old, &specimens);
-        // By weapon; a projectile has none.
-        let strikes = self
-            .weapons()
-            .iter()
-            .zip(&start.targets)
-            .map(|(it, &target)| self.strike(it, target, &specimens));
-        let strikes: Vec<Option<Strike>> = strikes.collect::<Result<_, _>>()?;
+    fn solve_row(&self, start: &BalanceRow) -> Result<Solution, SetupError> {
+        let specimens = self.specimens(&start.material)?;
+        let lowest_minimum = self.lowest_minimum(&start.material, &specimens);
+        let mut models = Vec::new();
+        for (weapon, &target) in self.weapons().iter().zip(&start.targets) {
+            models.push(self.model_of(weapon, target, &specimens)?);
+        }
 
-        let (mut best, mut corrected, mut tried) = (start.clone(), strikes.clone(), Vec::new());
-        for _ in 0..ROUNDS {
-            let (mut material, _) =
-                model::nearest(old, &Vec::from_iter(corrected.iter().flatten().copied()), floor);
-            // It holds impacts as it did, and under the engine's rules its weight too.
+        let best = self.meet_vector_targets(start, models.clone(), lowest_minimum)?;
+        let best = self.meet_projectile_targets(best, &models)?;
+        Ok(Solution {
+            old: start.material.clone(),
+            conflicts: explain_conflicts(&best, self.weapons(), &models, lowest_minimum),
+            side_effects: side_effects(start, &best, self.weapons()),
+            row: best,
+        })
+    }
+
+    /// Takes turns at solving the models and correcting them by runs, and returns the best row that was run.
+    fn meet_vector_targets(
+        &self,
+        start: &BalanceRow,
+        mut models: Vec<Option<WeaponModel>>,
+        lowest_minimum: f64,
+    ) -> Result<BalanceRow, SetupError> {
+        let old = &start.material;
+        let mut best = start.clone();
+        let mut tried = Vec::new();
+        for _ in 0..MOST_ROUNDS {
+            let vector_weapons = Vec::from_iter(models.iter().flatten().copied());
+            let mut material = model::best_values(old, &vector_weapons, lowest_minimum).material;
+
+            // With Health × divider unchanged, the material holds impacts as it did, and under the
+            // engine's rules its weight too.
             let divider =
                 f64::from(old.force_divider) * f64::from(old.health) / f64::from(material.health);
             if material.health != old.health && divider.is_normal() {
@@ -69,95 +89,106 @@ impl Range<'_> {
                 break;
             }
             tried.push(material.clone());
-            let row = self.row_of(material, start)?;
-            for (strike, tally) in corrected.iter_mut().zip(&row.tallies) {
-                strike.iter_mut().for_each(|it| correct(it, &row.material, tally.median));
+
+            let row = self.count_row(material, &start.targets)?;
+            for (model, tally) in models.iter_mut().zip(&row.tallies) {
+                if let Some(model) = model {
+                    correct_model(model, &row.material, tally.median);
+                }
             }
-            best = nearer(best, row);
+            best = better_row(best, row);
         }
-        best = self.with_projectiles_met(best, &strikes)?;
-        let conflicts = conflicts::of(&best, self.weapons(), &strikes, floor);
-        let cells = start.tallies.iter().zip(&best.tallies).zip(&start.targets).zip(self.weapons());
-        let side_effects = cells
-            .filter(|(((was, now), target), _)| target.is_none() && was.median != now.median)
-            .map(|(((was, now), _), weapon)| {
-                format!(
-                    "{}, which has no target, goes from {} to {}",
-                    weapon.name, was.median, now.median
-                )
-            })
-            .collect();
-        Ok(Solution { old: old.clone(), row: best, conflicts, side_effects })
+        Ok(best)
     }
 
-    fn row_of(&self, material: Material, like: &BalanceRow) -> Result<BalanceRow, SetupError> {
+    fn count_row(
+        &self,
+        material: Material,
+        targets: &[Option<Hits>],
+    ) -> Result<BalanceRow, SetupError> {
         let specimens = self.specimens(&material)?;
-        let tallies =
-            self.weapons().iter().map(|it| self.tally(&specimens, it)).collect::<Result<_, _>>()?;
-        Ok(BalanceRow { material, tallies, targets: like.targets.clone() })
+        let tallies = self.weapons().iter().map(|weapon| self.tally(&specimens, weapon));
+        let tallies = tallies.collect::<Result<_, _>>()?;
+        Ok(BalanceRow { material, tallies, targets: targets.to_vec() })
     }
 
-    /// The least minimum threshold with which an asset that stands now goes on standing.
-    fn floor(&self, material: &Material, specimens: &Specimens) -> f64 {
-        let demands = specimens.0.iter().flat_map(|(_, stand)| &stand.demands).copied();
-        match self.case.rules() {
-            RuleSet::Documented if specimens.stand() => {
-                (CLEARANCE * demands.fold(0.0, f64::max)).min(material.min_damage_threshold.into())
-            }
-            _ => 0.0,
+    /// The lowest minimum threshold with which an asset that stands now goes on standing.
+    fn lowest_minimum(&self, material: &Material, specimens: &[Specimen]) -> f64 {
+        if self.case.rules() != RuleSet::Documented || !all_stand(specimens) {
+            return 0.0;
         }
+        let demands = specimens.iter().flat_map(|specimen| &specimen.stand.demands);
+        let heaviest = demands.copied().fold(0.0, f64::max);
+        (LOAD_CLEARANCE * heaviest).min(material.min_damage_threshold.into())
     }
 
-    fn strike(
+    /// `None` for a projectile, which deals no vector damage.
+    fn model_of(
         &self,
         weapon: &Weapon,
         target: Option<Hits>,
-        specimens: &Specimens,
-    ) -> Result<Option<Strike>, SetupError> {
+        specimens: &[Specimen],
+    ) -> Result<Option<WeaponModel>, SetupError> {
         let Some(damage) = weapon.force.anywhere().damage() else { return Ok(None) };
+
         let mut falloffs = Vec::new();
-        for (case, _) in &specimens.0 {
+        for Specimen { case, .. } in specimens {
             let asset = self.runner.asset(&case.scenario)?;
-            let hit = weapon.force.aimed(spot_on(&asset));
-            falloffs
-                .push(loosening_falloff(asset, case.setup()?, &hit, |it| self.goal.is_reached(it)));
+            let hit = weapon.force.aimed(aim_at(&asset));
+            let is_enough = |loose| self.goal.is_reached(loose);
+            falloffs.push(loosening_falloff(asset, case.setup()?, &hit, is_enough));
         }
-        let median = Spread::of(falloffs.iter().copied()).median;
-        let least = falloffs.into_iter().filter(|&it| it > 0.0).fold(1.0, f64::min);
+        let median_falloff = Spread::of(falloffs.iter().copied()).median;
+        let least_falloff =
+            falloffs.into_iter().filter(|&falloff| falloff > 0.0).fold(1.0, f64::min);
+
         Ok(Some(match self.case.rules() {
-            RuleSet::Documented => Strike {
-                amount: damage * median,
-                doubtful: [damage * least, damage],
-                effect: 1.0,
+            RuleSet::Documented => WeaponModel {
+                amount: damage * median_falloff,
+                least_amount: damage * least_falloff,
+                full_damage: damage,
+                multiplier: 1.0,
                 target,
             },
             // The engine applies its thresholds before the falloff.
-            RuleSet::O3de => {
-                Strike { amount: damage, doubtful: [damage; 2], effect: median, target }
-            }
+            RuleSet::O3de => WeaponModel {
+                amount: damage,
+                least_amount: damage,
+                full_damage: damage,
+                multiplier: median_falloff,
+                target,
+            },
         }))
     }
 
-    /// Impacts wear nothing down, so a projectile frees a piece at once or never. The divider decides.
-    fn with_projectiles_met(
+    /// Impacts wear nothing down, so a projectile frees a piece at once or never. The divider decides which.
+    fn meet_projectile_targets(
         &self,
         start: BalanceRow,
-        strikes: &[Option<Strike>],
+        models: &[Option<WeaponModel>],
     ) -> Result<BalanceRow, SetupError> {
-        let missed = |row: &BalanceRow| row.misses().find(|&(weapon, _)| strikes[weapon].is_none());
-        let Some((weapon, target)) = missed(&start) else { return Ok(start) };
+        let missed_projectile =
+            |row: &BalanceRow| row.misses().find(|&(weapon, _)| models[weapon].is_none());
+        let Some((weapon, target)) = missed_projectile(&start) else { return Ok(start) };
         let sign = if start.tallies[weapon].median < target { 1 } else { -1 };
+
         let mut best = start.clone();
-        for doublings in (1..=DOUBLINGS).take_while(|_| !self.runner.progress.is_cancelled()) {
-            let force_divider =
-                rounded(f64::from(start.material.force_divider) * 2_f64.powi(sign * doublings), 3)
-                    as f32;
-            let row = self.row_of(Material { force_divider, ..start.material.clone() }, &start)?;
-            if row.tallies[weapon].is_weightless && !start.tallies[weapon].is_weightless {
+        for doublings in 1..=MOST_DOUBLINGS {
+            if self.runner.progress.is_cancelled() {
                 break;
             }
-            best = nearer(best, row);
-            if missed(&best).is_none() {
+            let divider = f64::from(start.material.force_divider) * 2_f64.powi(sign * doublings);
+            let mut material = start.material.clone();
+            material.force_divider = rounded(divider, 3) as f32;
+
+            let row = self.count_row(material, &start.targets)?;
+            let stops_standing =
+                row.tallies[weapon].is_weightless && !start.tallies[weapon].is_weightless;
+            if stops_standing {
+                break;
+            }
+            best = better_row(best, row);
+            if missed_projectile(&best).is_none() {
                 break;
             }
         }
@@ -165,23 +196,39 @@ impl Range<'_> {
     }
 }
 
-/// `known`, unless `new` misses by less.
-fn nearer(known: BalanceRow, new: BalanceRow) -> BalanceRow {
-    let miss = |row: &BalanceRow| {
-        model::miss(row.tallies.iter().map(|it| it.median).zip(row.targets.iter().copied()))
-    };
-    if miss(&new) < miss(&known) { new } else { known }
+fn side_effects(before: &BalanceRow, after: &BalanceRow, weapons: &[Weapon]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let tallies = before.tallies.iter().zip(&after.tallies);
+    for ((weapon, target), (old, new)) in weapons.iter().zip(&before.targets).zip(tallies) {
+        if target.is_none() && old.median != new.median {
+            sentences.push(format!(
+                "{}, which has no target, goes from {} to {}",
+                weapon.name, old.median, new.median
+            ));
+        }
+    }
+    sentences
 }
 
-/// Weight, thrown pieces and the engine's creeping stress help a weapon, which the model cannot see.
-fn correct(strike: &mut Strike, material: &Material, counted: Hits) {
-    match (strike.hits(material).number(), counted.number()) {
-        (Some(foreseen), Some(counted)) => strike.effect *= (foreseen - 0.5) / (counted - 0.5),
+/// The row that comes nearer to its targets. A tie goes to `known`.
+fn better_row(known: BalanceRow, new: BalanceRow) -> BalanceRow {
+    let error = |row: &BalanceRow| {
+        let medians = row.tallies.iter().map(|tally| tally.median);
+        model::target_error(medians.zip(row.targets.iter().copied()))
+    };
+    if error(&new) < error(&known) { new } else { known }
+}
+
+/// Moves the model towards the hits that were `counted`. Weight, thrown pieces and the engine's
+/// creeping stress all help a weapon, and the model cannot see them.
+fn correct_model(model: &mut WeaponModel, material: &Material, counted: Hits) {
+    match (model.predicted_hits(material).as_number(), counted.as_number()) {
+        (Some(predicted), Some(counted)) => model.multiplier *= (predicted - 0.5) / (counted - 0.5),
         (None, Some(_)) => {
-            strike.amount = strike.doubtful[1];
-            strike.effect = if strike.effect > 0.0 { strike.effect } else { 1.0 };
+            model.amount = model.full_damage;
+            model.multiplier = if model.multiplier > 0.0 { model.multiplier } else { 1.0 };
         }
-        (Some(_), None) => strike.amount *= 0.8,
+        (Some(_), None) => model.amount *= 0.8,
         (None, None) => {}
     }
 }

@@ -1,7 +1,8 @@
-//! All that a run was made from, in words, so that a change in its figures can be given a cause.
+//! Records everything that a run was made from as text, so that a change in its figures can be given a cause.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
@@ -13,71 +14,34 @@ use crate::{
     study::{Case, tell_apart},
 };
 
-/// By subject, such as one material, and then by setting. They are saved, so a setting that is
-/// renamed would show as a change.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Inputs(BTreeMap<String, BTreeMap<String, String>>);
+/// The value of each setting of one subject, as text.
+type Settings = BTreeMap<String, String>;
 
-impl Inputs {
+/// Everything that the run was made from, as text: by subject, such as "Material Concrete", and then by setting.
+// The names are stored in baselines, so a setting that is renamed would show as a change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RecordedInputs(BTreeMap<String, Settings>);
+
+impl RecordedInputs {
     pub(super) fn of(case: &Case) -> Self {
-        let Case { scenario, library, configuration, .. } = case;
-        let family = &scenario.family;
-        let mut subjects = vec![
-            ("Blastlab".to_owned(), json!({ "version": env!("CARGO_PKG_VERSION") })),
-            ("Asset".to_owned(), asset_settings(&family.asset)),
-            (
-                "Project".to_owned(),
-                json!({
-                    "rules": configuration.rules.key(),
-                    "stress_solver_iterations": configuration.stress_solver_iterations,
-                    "severity_bands": family.front.map(|_| configuration.severity_bands),
-                }),
-            ),
-            (
-                "Scenario".to_owned(),
-                json!({
-                    "duration": scenario.duration,
-                    "seed": scenario.seed,
-                    "self_weight": scenario.self_weight,
-                    "debris": scenario.debris,
-                    "front": family.front,
-                    "body": family.front.map(|_| family.body),
-                    "anchors": family.anchoring(),
-                }),
-            ),
-        ];
-        for part in family.parts_by_id() {
-            let material = part.material.find(library).map(|it| &it.name);
-            let settings =
-                json!({ "material": material, "density": part.density, "acts_as": part.acts_as });
-            subjects.push((format!("Part {}", part.name), settings));
-        }
-        for material in scenario.materials_in(library).into_iter().map(|it| &library.materials[it])
-        {
-            let values = Property::ALL.iter().map(|&it| (it.label(), as_typed(material.get(it))));
-            subjects.push((format!("Material {}", material.name), values.collect()));
-        }
-        for (force, action) in scenario.live_forces().zip(case.actions()) {
-            let mut settings = json!(action);
-            settings["time"] = force.time.into();
-            subjects.push((format!("Force {}", force.title()), settings));
-        }
+        let mut subjects = subjects_of(case);
         tell_apart(subjects.iter_mut().map(|(subject, _)| subject));
-        let in_words = |(subject, settings)| (subject, flattened("", &settings).collect());
-        Self(subjects.into_iter().map(in_words).collect())
+
+        let mut inputs = BTreeMap::new();
+        for (subject, tree) in subjects {
+            let mut settings = Settings::new();
+            flatten_into(&mut settings, "", &tree);
+            inputs.insert(subject, settings);
+        }
+        Self(inputs)
     }
 
+    /// A line for each setting that differs, and for each subject that is new or gone.
     pub(super) fn changes_since(&self, old: &Self) -> Vec<String> {
         let mut changes = Vec::new();
         for subject in BTreeSet::from_iter(self.0.keys().chain(old.0.keys())) {
             match (old.0.get(subject), self.0.get(subject)) {
-                (Some(old), Some(new)) => {
-                    let keys = BTreeSet::from_iter(old.keys().chain(new.keys()));
-                    for key in keys.into_iter().filter(|&key| old.get(key) != new.get(key)) {
-                        let [old, new] = [old, new].map(|it| it.get(key).map_or("none", |it| it));
-                        changes.push(format!("{subject}, {key}: {old} → {new}"));
-                    }
-                }
+                (Some(old), Some(new)) => changes.extend(changed_settings(subject, old, new)),
                 (None, _) => changes.push(format!("{subject} is new")),
                 (_, None) => changes.push(format!("{subject} is gone")),
             }
@@ -86,41 +50,122 @@ impl Inputs {
     }
 }
 
-/// A file goes by its name and its content, as its path differs from machine to machine.
+fn changed_settings(subject: &str, old: &Settings, new: &Settings) -> Vec<String> {
+    let mut changes = Vec::new();
+    for key in BTreeSet::from_iter(old.keys().chain(new.keys())) {
+        if old.get(key) != new.get(key) {
+            let from = old.get(key).map_or("none", String::as_str);
+            let to = new.get(key).map_or("none", String::as_str);
+            changes.push(format!("{subject}, {key}: {from} → {to}"));
+        }
+    }
+    changes
+}
+
+/// The name of each subject, with its settings as a tree.
+fn subjects_of(case: &Case) -> Vec<(String, Value)> {
+    let Case { scenario, library, configuration, .. } = case;
+    let family = &scenario.family;
+
+    let mut project_settings = json!({
+        "rules": configuration.rules.key(),
+        "stress_solver_iterations": configuration.stress_solver_iterations,
+    });
+    let mut scenario_settings = json!({
+        "duration": scenario.duration,
+        "seed": scenario.seed,
+        "self_weight": scenario.self_weight,
+        "debris": scenario.debris,
+        "front": family.front,
+        "anchors": family.anchoring(),
+    });
+    // These two matter only to a vehicle.
+    if family.front.is_some() {
+        project_settings["severity_bands"] = json!(configuration.severity_bands);
+        scenario_settings["body"] = json!(family.body);
+    }
+    let mut subjects = vec![
+        ("Blastlab".to_owned(), json!({ "version": env!("CARGO_PKG_VERSION") })),
+        ("Asset".to_owned(), asset_settings(&family.asset)),
+        ("Project".to_owned(), project_settings),
+        ("Scenario".to_owned(), scenario_settings),
+    ];
+
+    for part in family.parts_by_id() {
+        let material = part.material.find(library).map(|material| &material.name);
+        let settings =
+            json!({ "material": material, "density": part.density, "acts_as": part.acts_as });
+        subjects.push((format!("Part {}", part.name), settings));
+    }
+    for position in scenario.materials_in(library) {
+        let material = &library.materials[position];
+        let values = Property::ALL
+            .iter()
+            .map(|&property| (stored_name(property), as_typed(material.get(property))));
+        subjects.push((format!("Material {}", material.name), values.collect()));
+    }
+    for (force, action) in scenario.live_forces().zip(case.actions()) {
+        let mut settings = json!(action);
+        settings["time"] = force.time.into();
+        subjects.push((format!("Force {}", force.title()), settings));
+    }
+    subjects
+}
+
+/// The name that baselines store a property under. It must not follow the property's label.
+fn stored_name(property: Property) -> &'static str {
+    match property {
+        Property::Health => "Health",
+        Property::ForceDivider => "Force divider",
+        Property::MinDamageThreshold => "Minimum damage threshold",
+        Property::MaxDamageThreshold => "Maximum damage threshold",
+        Property::StressLinearFactor => "Stress linear factor",
+        Property::StressAngularFactor => "Stress angular factor",
+    }
+}
+
+/// A file is recorded by its name and a digest of its geometry, because its path differs from machine to machine.
 fn asset_settings(source: &AssetSource) -> Value {
-    let (mut settings, content) = match (source, source.mesh_asset()) {
-        (AssetSource::BuiltIn(shape), _) => return json!(shape),
-        (_, Some(asset)) => (
-            json!({ "import": asset.import, "fracture": asset.fracture }),
-            asset.mesh().ok().map(|it| it.digest()),
-        ),
-        (_, None) => match source.link().map(|it| it.target()) {
-            _ if let Some(authored) = source.authored() => (json!({}), Some(authored.digest())),
-            Some(Ok(Target::Fractured(asset, _))) => {
-                let bonds = asset.bonds().iter().map(|it| json!([it.centroid, it.area]));
-                (json!({}), Some(xxh3_64(Value::from_iter(bonds).to_string().as_bytes())))
-            }
-            _ => (json!({}), None),
-        },
-    };
-    settings["file"] = source.link().map(|it| it.name()).into();
-    settings["geometry"] = content.map(|it| format!("{it:016x}")).into();
+    if let AssetSource::BuiltIn(shape) = source {
+        return json!(shape);
+    }
+    let mut settings = json!({
+        "file": source.link().map(|link| link.name()),
+        "geometry": geometry_digest(source).map(|digest| format!("{digest:016x}")),
+    });
+    if let Some(asset) = source.mesh_asset() {
+        settings["import"] = json!(asset.import);
+        settings["fracture"] = json!(asset.fracture);
+    }
     settings
 }
 
-/// Each value that is set, with the keys that lead to it after `path`.
-fn flattened<'a>(path: &str, value: &'a Value) -> Box<dyn Iterator<Item = (String, String)> + 'a> {
-    let path = path.to_owned();
-    let text = match value {
-        Value::Null => None,
+/// `None` if the file could not be read.
+fn geometry_digest(source: &AssetSource) -> Option<u64> {
+    if let Some(asset) = source.mesh_asset() {
+        return Some(asset.mesh().ok()?.digest());
+    }
+    if let Some(vehicle) = source.authored() {
+        return Some(vehicle.digest());
+    }
+    let Ok(Target::Fractured(asset, _)) = source.link()?.target() else { return None };
+    let bonds = asset.bonds().iter().map(|bond| json!([bond.centroid, bond.area]));
+    Some(xxh3_64(Value::from_iter(bonds).to_string().as_bytes()))
+}
+
+/// Adds each value in `tree` that is not null. Its name is `path` and the keys that lead to it, with spaces between.
+fn flatten_into(settings: &mut Settings, path: &str, tree: &Value) {
+    let text = match tree {
+        Value::Null => return,
         Value::Object(entries) => {
-            return Box::new(entries.iter().flat_map(move |(key, value)| {
-                flattened(format!("{path} {key}").trim_start(), value)
-            }));
+            for (key, value) in entries {
+                flatten_into(settings, format!("{path} {key}").trim_start(), value);
+            }
+            return;
         }
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string().trim_end_matches(".0").to_owned()),
-        other => Some(other.to_string()),
+        Value::String(text) => text.clone(),
+        Value::Number(number) => number.to_string().trim_end_matches(".0").to_owned(),
+        Value::Bool(_) | Value::Array(_) => tree.to_string(),
     };
-    Box::new(text.map(|text| (path, text)).into_iter())
+    settings.insert(path.to_owned(), text);
 }

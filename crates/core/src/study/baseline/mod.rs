@@ -8,82 +8,95 @@ mod inputs;
 mod names;
 mod onset;
 mod repeats;
+mod scatter;
 
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 pub use comparison::Comparison;
-pub use repeats::Repeats;
-
-use self::{
-    figures::{Figure, Figures, Scatter},
-    inputs::Inputs,
-};
-use super::Outcome;
 pub(crate) use comparison::{Difference, SectionChange};
-pub(crate) use onset::Onset;
+pub use repeats::Repeats;
+pub(crate) use scatter::Figure;
 
-/// What is compared of a run. It is read from the run's JSON.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+use self::{figures::Figures, inputs::RecordedInputs, onset::Onset};
+use super::{Outcome, RunJson};
+
+/// A run as a baseline stores it: the keys of `run --json`, and what else a comparison needs.
+// The output of `run --json` and the baselines of release 0.1 are read into this type too. They have
+// none of the keys below, which is why each is optional here and always present in the schema.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RunRecord {
-    pub scenario: String,
-    /// False in the baselines of releases 0.1 and 0.2, whose runs go by the names of their files alone.
+    #[serde(flatten)]
+    run: RunJson,
+    /// True if `scenario` is a path within the project. Releases 0.1 and 0.2 named a run after its file alone.
     #[serde(default)]
     named_by_path: bool,
-    pub hash: String,
-    /// The version of Blastlab that made the run.
-    blastlab: Option<String>,
-    #[serde(flatten)]
-    figures: Figures,
+    #[schemars(with = "Onset")]
+    onset: Option<Onset>,
+    /// The figures of the same run with its materials' values slightly off. They show how far each
+    /// figure varies by chance.
     #[serde(default)]
-    pub repeats: Vec<Figures>,
-    /// `None` in a baseline of release 0.1, and in the output of `run --json`.
-    pub inputs: Option<Inputs>,
+    repeats: Vec<Figures>,
+    #[schemars(with = "RecordedInputs")]
+    inputs: Option<RecordedInputs>,
 }
 
 impl RunRecord {
-    /// Without repeats.
+    /// A record without repeats; [`Repeats`] adds those.
     pub fn of(outcome: &Outcome) -> Self {
         Self {
-            scenario: outcome.name().to_owned(),
+            run: RunJson::of(outcome),
             named_by_path: true,
-            hash: format!("{:016x}", outcome.latest().hash),
-            blastlab: Some(env!("CARGO_PKG_VERSION").to_owned()),
-            figures: Figures::of(outcome),
+            onset: Some(Onset::of(&outcome.history)),
             repeats: Vec::new(),
-            inputs: Some(Inputs::of(&outcome.case)),
+            inputs: Some(RecordedInputs::of(&outcome.case)),
         }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.run.scenario
+    }
+
+    /// The figures of the run itself.
+    fn figures(&self) -> Figures {
+        Figures::new(&self.run, self.onset)
+    }
+
+    /// The figures of the run itself, and then those of each repeat.
+    fn figures_with_repeats(&self) -> Vec<Figures> {
+        std::iter::once(self.figures()).chain(self.repeats.iter().cloned()).collect()
     }
 
     /// Why a record of release 0.1 differs from today's run of the same inputs. Later records name
     /// their version among their inputs.
     fn changes_since_its_release(&self) -> Vec<String> {
-        if !self.blastlab.as_ref().is_some_and(|version| version.starts_with("0.1.")) {
-            return Vec::new();
+        let mut changes = Vec::new();
+        if !self.run.blastlab.as_ref().is_some_and(|version| version.starts_with("0.1.")) {
+            return changes;
         }
-        let mut changes = vec![
-            "Blastlab 0.1 saved the baseline. Release 0.2 cuts and collides chunks a little differently, so what breaks varies as with another seed; save the baseline again"
+        changes.push(
+            "Blastlab 0.1 saved the baseline. Release 0.2 cuts and collides chunks a little differently, so what \
+             breaks varies as with another seed; save the baseline again"
                 .to_owned(),
-        ];
-        if self.figures.is_of_a_vehicle() {
+        );
+        if self.run.assessment.is_some() {
             changes.push(
-                "Blastlab 0.1 counted a vehicle's beam damage and overall damage as health lost. They are now the share of the structure that is used up, so the two cannot be compared"
+                "Blastlab 0.1 counted a vehicle's beam damage and overall damage as health lost. They are now \
+                 the share of the structure that is used up, so the two cannot be compared"
                     .to_owned(),
             );
         }
         changes
     }
-
-    fn runs(&self) -> impl Iterator<Item = &Figures> {
-        std::iter::once(&self.figures).chain(&self.repeats)
-    }
 }
 
-/// Whether a run's expectations hold, and it is within `tolerance` percent of any baseline.
+/// True if a run's expectations hold, and it is within `tolerance` percent of its baseline, if it has one.
 pub fn is_accepted(outcome: &Outcome, comparison: Option<&Comparison>, tolerance: f64) -> bool {
-    outcome.passed() && comparison.is_none_or(|it| it.is_within(tolerance))
+    outcome.passed() && comparison.is_none_or(|comparison| comparison.is_within(tolerance))
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// Stored runs that later runs are compared with, by name.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Baseline {
     pub runs: Vec<RunRecord>,
 }
@@ -93,12 +106,14 @@ impl Baseline {
     pub const USUAL_TOLERANCE: f64 = 5.0;
 
     pub fn compare(&self, new: &RunRecord) -> Comparison {
-        let old = self.runs.iter().find(|it| it.scenario == new.scenario);
-        old.map(|old| Comparison::of(old, new)).unwrap_or_default()
+        match self.runs.iter().find(|old| old.name() == new.name()) {
+            Some(old) => Comparison::of(old, new),
+            None => Comparison::default(),
+        }
     }
 
-    /// Whether some of its runs were saved without their inputs and repeats.
+    /// True if some runs were saved without their inputs and repeats.
     pub fn wants_renewing(&self) -> bool {
-        self.runs.iter().any(|it| it.inputs.is_none())
+        self.runs.iter().any(|record| record.inputs.is_none())
     }
 }

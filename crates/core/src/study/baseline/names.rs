@@ -1,17 +1,29 @@
-//! Which scenario each run of a baseline belongs to.
+//! Works out which scenario each run of a baseline belongs to.
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Baseline, inputs::Inputs};
+use super::{Baseline, RunRecord, inputs::RecordedInputs};
 use crate::study::Case;
 
-/// How the names of the runs that `--crashes` makes end.
+/// The names of the runs that `--crashes` makes end in this.
 const CRASH_ENDING: &str = " km/h";
 
+/// A name that a stored run might get. Candidates sort from the best fit to the worst.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// How many of the stored inputs differ from the scenario's.
+    differences: usize,
+    /// True if the run's number is not the scenario's place among the files of its name.
+    has_other_number: bool,
+    /// The run's position in the baseline.
+    run: usize,
+    name: String,
+}
+
 impl Baseline {
-    /// Whether it has runs that go by the names of their files alone, as release 0.2 stored them.
+    /// True if some runs are named after their files alone, as release 0.2 stored them.
     pub fn has_runs_named_by_file(&self) -> bool {
-        self.runs.iter().any(|run| !run.named_by_path)
+        self.runs.iter().any(|record| !record.named_by_path)
     }
 
     /// Renames such runs after the paths of their scenarios, and returns the new name for each old one.
@@ -21,63 +33,71 @@ impl Baseline {
     /// to the namesake whose inputs are most like its own, and the number only settles a tie.
     pub fn rename_by_path(&mut self, cases: &[Case]) -> HashMap<String, String> {
         let mut candidates = Vec::new();
-        for (index, run) in self.runs.iter().enumerate().filter(|(_, run)| !run.named_by_path) {
-            let mut namesakes: HashMap<&str, usize> = HashMap::new();
-            for case in cases {
-                let file_name = case.name.rsplit('/').next().unwrap_or_default();
-                let Some((number, ending)) = number_and_ending(&run.scenario, file_name) else {
-                    continue;
-                };
-                let place = namesakes.entry(file_name).or_default();
-                *place += 1;
-                let name = format!("{}{ending}", case.name);
-                let rank = match &run.inputs {
-                    Some(inputs) => {
-                        (Inputs::of(case).changes_since(inputs).len(), *place != number)
-                    }
-                    // The output of `run --json` has no inputs, and may have a path for its name already.
-                    None => (usize::from(name != run.scenario), *place != number),
-                };
-                candidates.push((rank, index, name));
+        let mut taken = HashSet::new();
+        for (position, record) in self.runs.iter().enumerate() {
+            if !record.named_by_path {
+                candidates.extend(candidates_for(position, record, cases));
+            }
+            if record.named_by_path || record.name().contains('/') {
+                taken.insert(record.name().to_owned());
             }
         }
         candidates.sort();
 
-        let is_settled = |run: &&super::RunRecord| run.named_by_path || run.scenario.contains('/');
-        let mut taken: HashSet<String> =
-            self.runs.iter().filter(is_settled).map(|run| run.scenario.clone()).collect();
         let mut renamed = HashMap::new();
-        for (_, index, name) in candidates {
-            let run = &mut self.runs[index];
-            if !run.named_by_path && taken.insert(name.clone()) {
-                renamed.insert(std::mem::replace(&mut run.scenario, name.clone()), name);
-                run.named_by_path = true;
+        for Candidate { run, name, .. } in candidates {
+            let record = &mut self.runs[run];
+            if !record.named_by_path && taken.insert(name.clone()) {
+                let old_name = std::mem::replace(&mut record.run.scenario, name.clone());
+                record.named_by_path = true;
+                renamed.insert(old_name, name);
             }
         }
         renamed
     }
 
-    /// The names of its runs that are not among `names`.
+    /// The names of the baseline's runs that are not among `names`.
     pub fn not_among(&self, names: &[&str]) -> Vec<String> {
-        let own = self.runs.iter().map(|run| &run.scenario);
-        own.filter(|name| !names.contains(&name.as_str())).cloned().collect()
+        let own = self.runs.iter().map(RunRecord::name);
+        own.filter(|name| !names.contains(name)).map(str::to_owned).collect()
     }
 
-    /// Whether the run called `name` is of none of a project's `scenarios`. The crashes of a single
-    /// vehicle do not name their scenario, so they are never taken for vanished.
+    /// True if the run called `name` belongs to none of a project's `scenarios`. The crashes of a single
+    /// vehicle do not name their scenario, so they never count as vanished.
     pub fn has_vanished(name: &str, scenarios: &[String]) -> bool {
         let scenario = match name.strip_suffix(CRASH_ENDING) {
             // As in "van, Front, 50 km/h".
             Some(crash) => crash.rsplitn(3, ", ").nth(2),
             None => Some(name),
         };
-        scenario.is_some_and(|scenario| {
-            !scenarios.iter().any(|known| known == scenario || known == name)
-        })
+        let Some(scenario) = scenario else { return false };
+        !scenarios.iter().any(|known| known == scenario || known == name)
     }
 }
 
-/// Splits a name such as "wall (2), Front, 50 km/h" that begins with `file_name`.
+/// One candidate for each of the `cases` whose file has the name that the stored run begins with.
+fn candidates_for(run: usize, record: &RunRecord, cases: &[Case]) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    let mut namesakes_seen: HashMap<&str, usize> = HashMap::new();
+    for case in cases {
+        let file_name = case.name.rsplit('/').next().unwrap_or_default();
+        let Some((number, ending)) = number_and_ending(record.name(), file_name) else { continue };
+        let place = namesakes_seen.entry(file_name).or_default();
+        *place += 1;
+
+        let name = format!("{}{ending}", case.name);
+        let differences = match &record.inputs {
+            Some(inputs) => RecordedInputs::of(case).changes_since(inputs).len(),
+            // The output of `run --json` has no inputs, and may have a path for its name already.
+            None => usize::from(name != record.name()),
+        };
+        candidates.push(Candidate { differences, has_other_number: *place != number, run, name });
+    }
+    candidates
+}
+
+/// Splits a name such as "wall (2), Front, 50 km/h" into 2 and ", Front, 50 km/h". Returns `None` unless
+/// the name is one that a run of the file `file_name` could have.
 fn number_and_ending<'a>(name: &'a str, file_name: &str) -> Option<(usize, &'a str)> {
     let rest = name.strip_prefix(file_name)?;
     let (number, ending) = match rest.strip_prefix(" (") {
@@ -88,5 +108,5 @@ fn number_and_ending<'a>(name: &'a str, file_name: &str) -> Option<(usize, &'a s
         None => (1, rest),
     };
     let is_a_crash = ending.starts_with(", ") && ending.ends_with(CRASH_ENDING);
-    (ending.is_empty() || is_a_crash).then_some((number, ending))
+    if ending.is_empty() || is_a_crash { Some((number, ending)) } else { None }
 }

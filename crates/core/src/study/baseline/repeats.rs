@@ -1,22 +1,22 @@
-//! Runs a case again with its materials a hair off, to find how far its figures vary by themselves.
+//! Runs a case again with its materials' values slightly off, to find how far its figures vary by chance.
 
-use std::sync::Arc;
+use std::{slice, sync::Arc};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::{Comparison, Figures, RunRecord};
+use super::{Comparison, RunRecord, figures::Figures};
 use crate::{
     material::Property,
-    study::{Case, Runner, runner::side_by_side},
+    study::{Case, Runner, runner::parallel_map},
 };
 
-/// The share by which each value is moved at most. It is twice an edit that should raise no alarm.
+/// The largest share by which a value is moved. It is twice an edit that should raise no alarm.
 const NUDGE: f64 = 0.002;
-/// The first repeats, with every value at the strong end and at the weak end.
+/// The first repeats are probes: one with every value at its strong end, and one at its weak end.
 const PROBES: u32 = 2;
 /// A run is smooth if no figure of its probes is off by more than this many percent.
-const SMOOTH: f64 = 1.0;
+const SMOOTH_PERCENT: f64 = 1.0;
 
 /// How often a run is repeated at most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,66 +28,79 @@ impl Repeats {
     pub const USUAL: Self = Self(7);
     pub const MOST: Self = Self(100);
 
-    /// For a baseline. A run that breaks nothing gets none, and a smooth one only its probes.
+    /// Adds the repeats that a saved baseline needs. A run that breaks nothing gets none, and a smooth
+    /// one only its probes.
     pub fn as_needed(self, runs: &mut [(&Case, &mut RunRecord)], runner: &Runner<'_>) {
-        Self(self.0.min(PROBES)).add(runs, |it| it.figures.has_broken_bonds(), runner, 0.3);
-        self.add(runs, is_rough, runner, 1.0);
+        let probes = Self(self.0.min(PROBES));
+        probes.fill_up(runs, |record| record.run.bonds_broken > 0, runner, 0.3);
+        self.fill_up(runs, is_chaotic, runner, 1.0);
     }
 
-    /// For runs that differ from their baseline, where each may spare a false alarm.
+    /// Adds all repeats. This is for runs that differ from their baseline, where each may spare a false alarm.
     pub fn in_full(self, runs: &mut [(&Case, &mut RunRecord)], runner: &Runner<'_>) {
-        self.add(runs, |_| true, runner, 1.0);
+        self.fill_up(runs, |_| true, runner, 1.0);
     }
 
-    /// To the records that `picks`. They count for `share` of the progress that is left.
-    fn add(
+    /// Brings each record that `needs_repeats` up to this number of repeats.
+    fn fill_up(
         self,
         runs: &mut [(&Case, &mut RunRecord)],
-        picks: fn(&RunRecord) -> bool,
+        needs_repeats: fn(&RunRecord) -> bool,
         runner: &Runner<'_>,
-        share: f64,
+        progress_share: f64,
     ) {
-        let mut wanted = Vec::new();
-        for (index, (case, record)) in runs.iter().enumerate().filter(|(_, it)| picks(it.1)) {
-            wanted.extend((record.repeats.len() as u32..self.0).map(|it| (index, *case, it)));
+        struct RepeatJob<'a> {
+            position: usize,
+            case: &'a Case,
+            number: u32,
         }
-        let steps = runner.progress.steps(wanted.len(), share);
-        // Values at the edge of what the rules allow may be nudged over it, and give no repeat.
-        let repeat = |&(index, case, number): &(usize, &Case, u32)| {
-            let outcome = runner.outcome(&nudged(case, number), None);
+
+        let mut jobs = Vec::new();
+        for (position, (case, record)) in runs.iter().enumerate() {
+            if needs_repeats(record) {
+                let numbers = record.repeats.len() as u32..self.0;
+                jobs.extend(numbers.map(|number| RepeatJob { position, case, number }));
+            }
+        }
+
+        let steps = runner.progress.steps(jobs.len(), progress_share);
+        let repeats = parallel_map(&jobs, |job| {
+            let outcome = runner.outcome(&nudged(job.case, job.number), None);
             steps.take_one();
-            Some((index, Figures::of(&outcome.ok()?)))
-        };
-        for (index, figures) in side_by_side(&wanted, repeat).into_iter().flatten() {
-            runs[index].1.repeats.push(figures);
+            // A value at the edge of what the rules allow may be nudged over it, and then gives no repeat.
+            Some((job.position, Figures::of(&outcome.ok()?)))
+        });
+        for (position, figures) in repeats.into_iter().flatten() {
+            let (_, record) = &mut runs[position];
+            record.repeats.push(figures);
         }
     }
 }
 
-fn is_rough(record: &RunRecord) -> bool {
-    let alone = |figures: &Figures| RunRecord {
-        figures: figures.clone(),
-        repeats: Vec::new(),
-        inputs: None,
-        ..record.clone()
-    };
-    let own = alone(&record.figures);
-    record.repeats.iter().any(|it| Comparison::of(&own, &alone(it)).largest() > SMOOTH)
+/// True if some repeat is too far from the run for it to count as smooth.
+fn is_chaotic(record: &RunRecord) -> bool {
+    let own = [record.figures()];
+    let distance = |repeat| Comparison::of_figures(&own, slice::from_ref(repeat)).largest();
+    record.repeats.iter().any(|repeat| distance(repeat) > SMOOTH_PERCENT)
 }
 
-/// The same `number` gives the same values.
+/// The case for the repeat with this `number`. The same number always gives the same values.
 fn nudged(case: &Case, number: u32) -> Case {
-    let (mut nudged, mut random) = (case.clone(), Pcg64::seed_from_u64(number.into()));
+    use Property::{ForceDivider, Health, MinDamageThreshold};
+
+    let mut random = Pcg64::seed_from_u64(number.into());
+    let mut nudged = case.clone();
     let library = Arc::make_mut(&mut nudged.library);
     for position in case.scenario.materials_in(&case.library) {
         let material = &mut library.materials[position];
         for &property in Property::ALL {
-            use Property::{ForceDivider, Health, MinDamageThreshold};
-            let strengthens = matches!(property, Health | ForceDivider | MinDamageThreshold);
+            let is_stronger_if_larger =
+                matches!(property, Health | ForceDivider | MinDamageThreshold);
+            let strengthening = if is_stronger_if_larger { NUDGE } else { -NUDGE };
             let share = match number {
+                0 => strengthening,
+                1 => -strengthening,
                 PROBES.. => random.random_range(-NUDGE..NUDGE),
-                _ if strengthens == (number == 0) => NUDGE,
-                _ => -NUDGE,
             };
             material.set(property, material.get(property) * (1.0 + share) as f32);
         }

@@ -1,10 +1,12 @@
 //! What the rules say about carrying a material from one asset, or one rule set, to another.
+//!
+//! A material's *bearing* is the value that carries a lasting load; see [`Material::bearing`].
 
 use std::sync::Arc;
 
 use blastlab_geometry::Asset;
 
-use super::{Refit, survey::Survey};
+use super::{Refit, survey::LoadSurvey};
 use crate::{
     figures::rounded,
     material::{Material, RuleSet},
@@ -12,146 +14,182 @@ use crate::{
     study::{Case, Runner},
 };
 
-/// A material bears this much more than the worst fracture that was tried asks of it.
-const SAFETY: f64 = 1.25;
-/// The reference's margin is kept up to this. More would only shut out weak hits.
-const AMPLE_MARGIN: f64 = 3.0;
+/// A fitted material bears this many times the load on the worst seed that was tried.
+const SAFETY_FACTOR: f64 = 1.25;
+/// The reference's margin is kept up to this factor. More would only shut out weak hits.
+const LARGEST_KEPT_MARGIN: f64 = 3.0;
 
-/// A material where it behaves as it should.
-pub(super) struct Model {
+/// A material in the setting where it behaves as it should.
+pub(super) struct ReferenceMaterial {
     pub material: Material,
     pub rules: RuleSet,
-    /// `None` for a reference that falls, or is made of something else, as it shows nothing.
+    /// `None` if the reference falls or is made of something else, as it then shows nothing.
     pub asset: Option<Arc<Asset>>,
-    /// `None` unless the reference is made of it, and stands.
-    pub loads: Option<Loads>,
+    /// `None` unless the reference is made of the material, and stands.
+    pub loads: Option<ReferenceLoads>,
 }
 
-/// Medians of what the reference asks of a material's bearing.
+/// The bearing that the reference demands of a material, as medians over the seeds.
 #[derive(Clone, Copy)]
-pub(super) struct Loads {
+pub(super) struct ReferenceLoads {
     weight: f64,
-    /// With the wind, if that is meant to harm it.
+    /// The demand of weight and wind together, if the wind is meant to harm the asset.
     felling_wind: Option<f64>,
 }
 
-/// The values that the laws give.
+/// The values that the laws give for one material.
 pub(super) struct Proposal {
-    /// As it is on the reference.
-    pub model: Material,
+    /// The material as it is on the reference.
+    pub reference: Material,
     pub values: Material,
     /// The least bearing with which the asset is safe to stand.
-    pub floor: f64,
+    pub least_bearing: f64,
 }
 
-impl Model {
-    /// The reference may be made of the material, of a variant of it, or of its namesake in another
-    /// library. If it is of none of them, the material keeps its own values.
-    pub fn in_reference(
+impl ReferenceMaterial {
+    /// Looks in the surveyed reference for the material, for a variant of it, or for its namesake
+    /// from another library. If the reference has none of them, the material keeps its own values.
+    pub fn find(
         refit: &Refit,
-        survey: &Survey,
+        survey: &LoadSurvey,
         runner: &Runner<'_>,
     ) -> Result<Self, SetupError> {
-        let (case, origin) = (&survey.case, &refit.origin);
-        let used = case.scenario.materials_in(&case.library);
-        let first = |is_it: &dyn Fn(&Material) -> bool| {
-            used.iter().copied().find(|&it| is_it(&case.library.materials[it]))
+        let case = &survey.case;
+        let rules = case.rules();
+        let Some(position) = counterpart_in(case, &refit.origin) else {
+            return Ok(Self { material: refit.origin.clone(), rules, asset: None, loads: None });
         };
-        let position = first(&|it| it.id == origin.id)
-            .or_else(|| first(&|it| it.variant.as_ref().is_some_and(|it| it.parent == origin.id)))
-            .or_else(|| first(&|it| it.name == origin.name));
-        let loads = position.filter(|_| survey.mostly_stands()).map(|position| Loads {
-            weight: survey.demand(survey.in_still_air(), position).median,
-            felling_wind: (survey.yields_to_wind())
-                .then(|| survey.demand(survey.in_wind(), position).median),
-        });
-        let material = position.map_or(origin, |it| &case.library.materials[it]).clone();
-        let asset = loads.map(|_| runner.asset(&case.scenario)).transpose()?;
-        Ok(Self { material, rules: case.rules(), asset, loads })
+        let material = case.library.materials[position].clone();
+        if !survey.mostly_stands() {
+            return Ok(Self { material, rules, asset: None, loads: None });
+        }
+
+        let weight = survey.demand(survey.in_still_air(), position).median;
+        let felling_wind = if survey.yields_to_wind() {
+            Some(survey.demand(survey.in_wind(), position).median)
+        } else {
+            None
+        };
+        let asset = runner.asset(&case.scenario)?;
+        let loads = ReferenceLoads { weight, felling_wind };
+        Ok(Self { material, rules, asset: Some(asset), loads: Some(loads) })
     }
 
-    /// For the material at `position` of the library of `own`.
-    pub fn carried_to(self, own: &Survey, position: usize, asset: &Asset) -> Proposal {
-        let (rules, model) = (own.case.rules(), &self.material);
-        let (weight, wind) =
-            (own.demand(own.in_still_air(), position), own.demand(own.in_wind(), position));
-        let bearing = model.bearing(self.rules);
-        let finer = self.asset.as_ref().map_or(1.0, |it| divider_ratio(it, asset));
-        let loads = self.loads.filter(|it| it.weight > 0.0);
-        let with_its_margin =
-            loads.map_or(0.0, |it| weight.median * (bearing / it.weight).min(AMPLE_MARGIN));
-        let felling_wind = loads.and_then(|it| it.felling_wind).filter(|_| wind != weight);
-        let floor = SAFETY * if felling_wind.is_some() { weight.high } else { wind.high };
+    /// Proposes values for the material at `position` in the library of `target`, whose asset is `asset`.
+    pub fn carry_to(self, target: &LoadSurvey, position: usize, asset: &Asset) -> Proposal {
+        let reference = &self.material;
+        let target_rules = target.case.rules();
+        let weight = target.demand(target.in_still_air(), position);
+        let wind = target.demand(target.in_wind(), position);
 
-        let mut values = model.clone();
-        let divider = f64::from(model.force_divider);
-        let wanted = match (self.rules, rules) {
+        let bearing = reference.bearing(self.rules);
+        let divider_scale = self.asset.as_ref().map_or(1.0, |from| divider_ratio(from, asset));
+        let loads = self.loads.filter(|loads| loads.weight > 0.0);
+        let with_same_margin = loads
+            .map_or(0.0, |loads| weight.median * (bearing / loads.weight).min(LARGEST_KEPT_MARGIN));
+        let target_has_wind = wind != weight;
+        let felling_wind = match loads {
+            Some(loads) if target_has_wind => loads.felling_wind,
+            _ => None,
+        };
+        let load_to_withstand = if felling_wind.is_some() { weight.high } else { wind.high };
+        let least_bearing = SAFETY_FACTOR * load_to_withstand;
+
+        let mut values = reference.clone();
+        let wanted_bearing = match (self.rules, target_rules) {
             (RuleSet::Documented, RuleSet::Documented) => {
-                values.force_divider = tidied(model.force_divider, divider * finer);
-                felling_wind.map_or(bearing.max(with_its_margin), |it| bearing * wind.median / it)
+                let divider = f64::from(reference.force_divider) * divider_scale;
+                values.force_divider = round_or_keep(reference.force_divider, divider);
+                match felling_wind {
+                    Some(reference_wind) => bearing * wind.median / reference_wind,
+                    None => bearing.max(with_same_margin),
+                }
             }
-            (RuleSet::O3de, RuleSet::Documented) => model.bearing(rules).max(with_its_margin),
-            (RuleSet::O3de, RuleSet::O3de) => {
-                bearing
-                    * loads
-                        .filter(|_| weight.median > 0.0)
-                        .map_or(finer, |it| weight.median / it.weight)
+            (RuleSet::O3de, RuleSet::Documented) => {
+                reference.bearing(target_rules).max(with_same_margin)
             }
+            (RuleSet::O3de, RuleSet::O3de) => match loads {
+                Some(loads) if weight.median > 0.0 => bearing * (weight.median / loads.weight),
+                _ => bearing * divider_scale,
+            },
             (RuleSet::Documented, RuleSet::O3de) => {
-                uncap(&mut values, &own.case);
+                raise_cap_for_engine(&mut values, &target.case);
                 // The engine takes a second's weight as stress, where the documented rules take a tick's.
-                let of_a_second = bearing * f64::from(model.stress_linear_factor) / Tick::SECONDS;
-                (of_a_second * finer.min(1.0)).max(with_its_margin).max(model.bearing(rules))
+                let per_second =
+                    bearing * f64::from(reference.stress_linear_factor) / Tick::SECONDS;
+                (per_second * divider_scale.min(1.0))
+                    .max(with_same_margin)
+                    .max(reference.bearing(target_rules))
             }
         };
-        set_bearing(&mut values, rules, wanted.max(floor));
-        Proposal { model: self.material, values, floor }
+        set_bearing(&mut values, target_rules, wanted_bearing.max(least_bearing));
+        Proposal { reference: self.material, values, least_bearing }
     }
 }
 
+/// The library position of the material in `case` that stands for `origin`.
+fn counterpart_in(case: &Case, origin: &Material) -> Option<usize> {
+    let used = case.scenario.materials_in(&case.library);
+    let find = |matches: &dyn Fn(&Material) -> bool| {
+        used.iter().copied().find(|&position| matches(&case.library.materials[position]))
+    };
+    let is_variant = |material: &Material| {
+        material.variant.as_ref().is_some_and(|variant| variant.parent == origin.id)
+    };
+    find(&|material| material.id == origin.id)
+        .or_else(|| find(&is_variant))
+        .or_else(|| find(&|material| material.name == origin.name))
+}
+
+/// The factor on the force divider with which the asset `to` resists impacts as `from` does.
+///
 /// A bond holds an impact of Health × divider × its chunk's bonds, and takes a share of the blow
 /// that follows its area. That law asks for far too little once finer chunks form a second layer,
 /// so the divider falls only as far as the asset is smaller.
 fn divider_ratio(from: &Asset, to: &Asset) -> f64 {
+    /// Two fractures of one asset differ by this share, so a smaller difference is ignored.
+    const FRACTURE_NOISE: f64 = 0.03;
+
     let area_per_bond = |asset: &Asset| {
-        let (bonds, chunks) = (asset.bonds().len() as f64, asset.support_chunks().len() as f64);
-        asset.bonds().iter().map(|it| it.area).sum::<f64>() / bonds / (bonds / chunks)
+        let bonds = asset.bonds().len() as f64;
+        let bonds_per_chunk = bonds / asset.support_chunks().len() as f64;
+        asset.bonds().iter().map(|bond| bond.area).sum::<f64>() / bonds / bonds_per_chunk
     };
-    let smaller = libm::cbrt(to.volume() / from.volume()).powi(2).min(1.0);
-    let ratio = (area_per_bond(to) / area_per_bond(from)).max(smaller);
-    // Two fractures of one asset differ by this much.
-    if ratio.is_normal() && (ratio - 1.0).abs() > 0.03 { ratio } else { 1.0 }
+    let shrinkage = libm::cbrt(to.volume() / from.volume()).powi(2).min(1.0);
+    let ratio = (area_per_bond(to) / area_per_bond(from)).max(shrinkage);
+    if ratio.is_normal() && (ratio - 1.0).abs() > FRACTURE_NOISE { ratio } else { 1.0 }
 }
 
-/// The engine caps a hit before its falloff. A cap that lets one hit break a bond was not meant to
-/// shrink the hole.
-fn uncap(material: &mut Material, case: &Case) {
-    let weapons = case.configuration.weapons().iter().map(|it| it.force.anywhere());
-    let hardest = case.actions().chain(weapons).filter_map(|it| it.damage()).fold(0.0, f64::max);
+/// Raises the maximum threshold to the hardest hit, if it already lets one hit break a bond. The
+/// engine caps a hit before its falloff, and such a cap was not meant to shrink the hole.
+fn raise_cap_for_engine(material: &mut Material, case: &Case) {
+    let weapons = case.configuration.weapons().iter().map(|weapon| weapon.force.anywhere());
+    let damages = case.actions().chain(weapons).filter_map(|action| action.damage());
+    let hardest = damages.fold(0.0, f64::max);
     if material.max_damage_threshold >= material.health {
         material.max_damage_threshold = material.max_damage_threshold.max(hardest as f32);
     }
 }
 
-/// See [`Material::bearing`].
+/// Changes the property that makes up the material's bearing under `rules`.
 pub(super) fn set_bearing(material: &mut Material, rules: RuleSet, bearing: f64) {
     match rules {
         RuleSet::Documented => {
-            let minimum = tidied(material.min_damage_threshold, bearing);
+            let minimum = round_or_keep(material.min_damage_threshold, bearing);
             material.min_damage_threshold = minimum;
             material.max_damage_threshold = material.max_damage_threshold.max(minimum);
         }
         RuleSet::O3de => {
             let divider = bearing / f64::from(material.health);
             if divider.is_normal() {
-                material.force_divider = tidied(material.force_divider, divider);
+                material.force_divider = round_or_keep(material.force_divider, divider);
             }
         }
     }
 }
 
-/// `value` to three figures, or `former` if that is as good as the same.
-pub(super) fn tidied(former: f32, value: f64) -> f32 {
-    let is_the_same = (value - f64::from(former)).abs() <= 1e-3 * value;
-    if is_the_same { former } else { (rounded(value, 3) as f32).min(f32::MAX) }
+/// Rounds `new` to three figures, or keeps `old` if the two are within 0.1 %.
+pub(super) fn round_or_keep(old: f32, new: f64) -> f32 {
+    let is_the_same = (new - f64::from(old)).abs() <= 1e-3 * new;
+    if is_the_same { old } else { (rounded(new, 3) as f32).min(f32::MAX) }
 }

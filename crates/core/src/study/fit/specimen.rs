@@ -1,11 +1,11 @@
-//! The asset on which a material is taken to be right, if nobody names another.
+//! The plain asset on which a material is assumed to be right, if the user names no reference.
 
 use std::sync::Arc;
 
 use blastlab_geometry::{BuiltIn, Fracture, Pattern, Shape};
 use glam::dvec3;
 
-use super::{Refit, laws::Model};
+use super::{Refit, laws::ReferenceMaterial};
 use crate::{
     document::{AssetSource, RuleSet, Scenario},
     material::{Library, Material},
@@ -13,7 +13,7 @@ use crate::{
     study::{Case, Runner},
 };
 
-/// A window pane for what breaks as glass, a fence for what splinters, and else a wall.
+/// A window pane for a material that breaks as glass, a fence for one that splinters, and else a wall.
 fn specimen_of(material: &Material) -> Scenario {
     let pattern = material.pattern.unwrap_or_default();
     let (size, chunks) = match pattern {
@@ -28,23 +28,28 @@ fn specimen_of(material: &Material) -> Scenario {
     scenario
 }
 
-/// Nothing says which rules a material was made for, so they are taken to be those under which its
-/// specimen stands. The case's own come first.
-pub(super) fn model_of(
+/// Takes the material's specimen as its reference.
+///
+/// Nothing records which rules a material was made for, so they are assumed to be those under which
+/// its specimen stands. The case's own rules are tried first.
+pub(super) fn as_reference(
     refit: &Refit,
     case: &Case,
     runner: &Runner<'_>,
-) -> Result<Model, SetupError> {
+) -> Result<ReferenceMaterial, SetupError> {
     let material = refit.origin.clone();
     let library = Arc::new(Library::new(vec![material.clone()]));
     let mut specimen = Case { scenario: specimen_of(&material), library, ..case.clone() };
     let asset = runner.asset(&specimen.scenario)?;
-    let mut stands_under = |rules: RuleSet| {
-        specimen.configuration.rules = rules;
-        let stand = runner.stand(&specimen, |it| it.in_still_air(Setup::STANDING_TIME));
-        stand.is_ok_and(|it| it.holds())
-    };
-    let mut candidates = std::iter::once(case.rules()).chain(RuleSet::ALL);
-    let rules = candidates.find(|&it| stands_under(it)).unwrap_or(case.rules());
-    Ok(Model { material, rules, asset: Some(asset), loads: None })
+
+    let mut rules = case.rules();
+    for candidate in std::iter::once(case.rules()).chain(RuleSet::ALL) {
+        specimen.configuration.rules = candidate;
+        let stand = runner.stand(&specimen, |setup| setup.in_still_air(Setup::STANDING_TIME));
+        if stand.is_ok_and(|stand| stand.holds()) {
+            rules = candidate;
+            break;
+        }
+    }
+    Ok(ReferenceMaterial { material, rules, asset: Some(asset), loads: None })
 }

@@ -9,7 +9,7 @@ use crate::{
     sim::QUIET,
 };
 
-/// Seconds. Times in a log are often rounded to this.
+/// The slack on every interval, in seconds, because times in a log are often rounded to this.
 const MILLISECOND: f64 = 0.001;
 /// Seconds between two moments of one burst, at most. Games are asked to log this often.
 const BURST_GAP: f64 = 0.1;
@@ -23,7 +23,7 @@ const LONGEST_FLIGHT: f64 = 1.0;
 
 /// A burst that adds less than this share to an impact's damage is its aftermath.
 const AFTERMATH_SHARE: f64 = 0.01;
-/// The same for a burst that strikes only the underside. A hard landing after a blast adds 2 %.
+/// The aftermath's share for a burst that strikes only the underside. A hard landing after a blast adds 2 %.
 const LANDING_SHARE: f64 = 0.1;
 /// A landing has at least this share of its collision damage in the bottom cells.
 const UNDERSIDE_SHARE: f64 = 0.9;
@@ -36,58 +36,63 @@ const SAG_SHARE: f64 = 0.002;
 const TRACE_SHARE: f64 = 0.001;
 
 /// A tick of a run, or a snapshot of a log, in which damage rose.
-pub(in crate::study) struct Moment<'a> {
-    /// Its position in the run's history or in the log.
+pub(in crate::study) struct DamageMoment<'a> {
+    /// The position in the run's history, or among the log's samples.
     pub index: usize,
-    /// Seconds.
+    /// In seconds.
     pub time: f64,
     pub before: &'a Snapshot,
     pub after: &'a Snapshot,
-    /// A log has none, so its impacts are told apart by their damage alone.
-    pub script: Option<Script>,
+    /// `None` in a log, whose impacts are told apart by their damage alone.
+    pub stage: Option<ScenarioStage>,
 }
 
 /// How far a run has come through its scenario.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::study) struct Script {
+pub(in crate::study) struct ScenarioStage {
+    /// How many of the scenario's forces have begun.
     pub forces_begun: usize,
     /// See [`crate::sim::Readings::launches`]. Only a crumpling body counts them.
     pub launches: Option<u32>,
 }
 
-/// The moments of each impact, in order. A sag that stands by itself is in none.
+/// The moments of each impact, in order. A sag long after any impact belongs to none.
 pub(in crate::study) fn group_into_impacts<'a, 'b>(
-    moments: &'a [Moment<'b>],
-) -> Vec<&'a [Moment<'b>]> {
-    let is_one_burst = |earlier: &Moment<'_>, later: &Moment<'_>| {
-        let has_new_cause = match later.script {
-            Some(_) => later.script != earlier.script,
-            None => is_sudden(earlier, later),
-        };
-        is_within(BURST_GAP, earlier, later) && !has_new_cause
-    };
-    let mut impacts: Vec<Group> = Vec::new();
+    moments: &'a [DamageMoment<'b>],
+) -> Vec<&'a [DamageMoment<'b>]> {
+    let mut impacts: Vec<ImpactSpan> = Vec::new();
     let mut end = 0;
     for burst in moments.chunk_by(is_one_burst) {
         let start = end;
         end += burst.len();
-        let role = impacts.last().map_or(Role::NewImpact, |group| group.role_of(burst, moments));
-        if role == Role::NewImpact {
-            impacts.push(Group { start, end, last_blow: start });
+        let role = impacts.last().map_or(BurstRole::NewImpact, |last| last.role_of(burst, moments));
+        match role {
+            BurstRole::LoneSag => continue,
+            BurstRole::NewImpact => impacts.push(ImpactSpan { start, end, last_blow: start }),
+            BurstRole::FurtherBlow | BurstRole::Aftermath => {}
         }
-        let Some(group) = impacts.last_mut().filter(|_| role != Role::LoneSag) else { continue };
-        group.end = end;
-        if role != Role::Aftermath {
-            let trace = TRACE_SHARE * damage_in(&rise_in(&moments[group.start..end]));
-            let is_blow = |moment: &Moment<'_>| damage_in(&moment.rise()) > trace;
-            group.last_blow = start + burst.iter().rposition(is_blow).unwrap_or(burst.len() - 1);
+
+        let Some(impact) = impacts.last_mut() else { continue };
+        impact.end = end;
+        if role != BurstRole::Aftermath {
+            let trace = TRACE_SHARE * combined_damage(&rise_in(&moments[impact.start..end]));
+            let is_blow = |moment: &DamageMoment<'_>| combined_damage(&moment.rise()) > trace;
+            impact.last_blow = start + burst.iter().rposition(is_blow).unwrap_or(burst.len() - 1);
         }
     }
-    impacts.into_iter().map(|group| &moments[group.start..group.end]).collect()
+    impacts.into_iter().map(|impact| &moments[impact.start..impact.end]).collect()
 }
 
-/// An impact so far, by positions in the list of all moments.
-struct Group {
+fn is_one_burst(earlier: &DamageMoment<'_>, later: &DamageMoment<'_>) -> bool {
+    let has_new_cause = match later.stage {
+        Some(_) => later.stage != earlier.stage,
+        None => is_sudden(earlier, later),
+    };
+    is_within(BURST_GAP, earlier, later) && !has_new_cause
+}
+
+/// An impact so far, as positions in the list of all moments. `end` is exclusive.
+struct ImpactSpan {
     start: usize,
     end: usize,
     /// The latest moment that was neither aftermath nor a trace.
@@ -96,40 +101,42 @@ struct Group {
 
 /// What a burst is to the impact before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum BurstRole {
     NewImpact,
     FurtherBlow,
-    /// It counts towards the impact, but does not keep the next one from beginning.
+    /// The burst counts towards the impact, but does not keep the next impact from beginning.
     Aftermath,
+    /// The body settles long after the impact. The burst counts towards no impact.
     LoneSag,
 }
 
-impl Group {
-    fn role_of(&self, burst: &[Moment<'_>], moments: &[Moment<'_>]) -> Role {
-        let (first, latest, last_blow) =
-            (&burst[0], &moments[self.end - 1], &moments[self.last_blow]);
+impl ImpactSpan {
+    fn role_of(&self, burst: &[DamageMoment<'_>], moments: &[DamageMoment<'_>]) -> BurstRole {
+        let first = &burst[0];
+        let latest = &moments[self.end - 1];
+        let last_blow = &moments[self.last_blow];
         let rise = rise_in(burst);
-        let launches = |moment: &Moment<'_>| moment.script?.launches;
+        let launches = |moment: &DamageMoment<'_>| moment.stage?.launches;
         let is_new_crash = launches(first) != launches(latest);
 
         if is_sag(first.before, &rise) {
             let follows_closely = is_within(QUIET, latest, first) && !is_new_crash;
-            return if follows_closely { Role::Aftermath } else { Role::LoneSag };
+            return if follows_closely { BurstRole::Aftermath } else { BurstRole::LoneSag };
         }
         if is_new_crash {
-            return Role::NewImpact;
+            return BurstRole::NewImpact;
         }
 
         // A vehicle that strikes the ground this soon has not come to rest, however lightly it does.
         let follows_the_blow = is_within(QUIET, last_blow, first);
         if follows_the_blow && rise.total(Channel::Collision) > 0.0 {
-            return Role::FurtherBlow;
+            return BurstRole::FurtherBlow;
         }
 
         let so_far = rise_in(&moments[self.start..self.end]);
         let is_slight = is_slight_beside(&so_far, &rise);
-        let is_the_same_impact = if first.script.is_some() {
-            first.script == last_blow.script
+        let is_the_same_impact = if first.stage.is_some() {
+            first.stage == last_blow.stage
         } else if is_slight {
             is_within(SETTLING_TIME, latest, first)
         } else {
@@ -137,15 +144,16 @@ impl Group {
             is_within(LONGEST_FLIGHT, latest, first) && (rights_itself || self.is_tumbling(moments))
         };
         if is_the_same_impact && is_slight {
-            Role::Aftermath
+            BurstRole::Aftermath
         } else if is_the_same_impact || follows_the_blow {
-            Role::FurtherBlow
+            BurstRole::FurtherBlow
         } else {
-            Role::NewImpact
+            BurstRole::NewImpact
         }
     }
 
-    fn is_tumbling(&self, moments: &[Moment<'_>]) -> bool {
+    /// True if the impact's collisions, other than landings, span more than [`TUMBLING_TIME`].
+    fn is_tumbling(&self, moments: &[DamageMoment<'_>]) -> bool {
         let blows = &moments[self.start..=self.last_blow];
         let mut collisions =
             blows.iter().filter(|moment| moment.has_collision() && !is_landing(&moment.rise()));
@@ -154,7 +162,7 @@ impl Group {
     }
 }
 
-impl Moment<'_> {
+impl DamageMoment<'_> {
     fn rise(&self) -> Snapshot {
         self.after.since(self.before)
     }
@@ -167,32 +175,33 @@ impl Moment<'_> {
     }
 }
 
-fn is_within(seconds: f64, earlier: &Moment<'_>, later: &Moment<'_>) -> bool {
+fn is_within(seconds: f64, earlier: &DamageMoment<'_>, later: &DamageMoment<'_>) -> bool {
     later.time - earlier.time <= seconds + MILLISECOND
 }
 
-/// The damage from the first of some moments to the last. There is at least one.
-pub(in crate::study) fn rise_in(moments: &[Moment<'_>]) -> Snapshot {
+/// The damage that `moments` add, from the first to the last. The slice must not be empty.
+pub(in crate::study) fn rise_in(moments: &[DamageMoment<'_>]) -> Snapshot {
     moments[moments.len() - 1].after.since(moments[0].before)
 }
 
-fn damage_in(rise: &Snapshot) -> f64 {
+/// Beam damage and collision damage together, as a measure of how much has happened.
+pub(in crate::study) fn combined_damage(rise: &Snapshot) -> f64 {
     rise.total(Channel::Beam) + rise.total(Channel::Collision)
 }
 
-/// Whether `rise` is only a body that had the damage `before` settling a little further.
+/// True if `rise` is only the body settling a little further. `before` is the damage that it had already.
 pub(super) fn is_sag(before: &Snapshot, rise: &Snapshot) -> bool {
     rise.total(Channel::Collision) == 0.0
         && rise.total(Channel::Beam) < SAG_SHARE * before.total(Channel::Beam)
 }
 
-/// Whether `later` is a blow that comes while the body has only been settling.
-fn is_sudden(earlier: &Moment<'_>, later: &Moment<'_>) -> bool {
-    let trace = TRACE_SHARE * damage_in(earlier.after);
-    damage_in(&earlier.rise()) < trace && damage_in(&later.rise()) > trace
+/// True if `later` is a blow that comes while the body has only been settling.
+fn is_sudden(earlier: &DamageMoment<'_>, later: &DamageMoment<'_>) -> bool {
+    let trace = TRACE_SHARE * combined_damage(earlier.after);
+    combined_damage(&earlier.rise()) < trace && combined_damage(&later.rise()) > trace
 }
 
-/// Whether something has struck the underside, and hardly anything else.
+/// True if something has struck the underside, and hardly anything else.
 fn is_landing(rise: &Snapshot) -> bool {
     collisions_at(Location::Bottom, rise) > UNDERSIDE_SHARE * rise.total(Channel::Collision)
 }
@@ -205,12 +214,12 @@ fn collisions_at(location: Location, rise: &Snapshot) -> f64 {
     location.cells().map(|cell| rise.get(Channel::Collision, cell)).sum()
 }
 
-/// Whether a `burst` is small enough to have come of `impact`.
+/// True if the damage of a `burst` is small enough to be the aftermath of `impact`.
 fn is_slight_beside(impact: &Snapshot, burst: &Snapshot) -> bool {
     let share = if is_landing(burst) { LANDING_SHARE } else { AFTERMATH_SHARE };
     if impact.total(Channel::Beam) > 0.0 {
         burst.total(Channel::Beam) < share * impact.total(Channel::Beam)
     } else {
-        damage_in(burst) < share * damage_in(impact)
+        combined_damage(burst) < share * combined_damage(impact)
     }
 }

@@ -1,6 +1,6 @@
 //! What a person reads first about a vehicle: "Front, Severe; then Rear, Moderate".
 
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
 use super::Scoring;
 use crate::sections::{Channel, Location, Severity, Snapshot};
@@ -11,8 +11,9 @@ const MOST_NAMED: usize = 3;
 /// What one impact did, and where.
 pub struct LocatedDamage {
     pub location: Option<Location>,
-    /// The channel that it is located by, and so the one that shows it on a heatmap.
+    /// The channel that the impact is located by, and so the one that shows it on a heatmap.
     pub channel: Channel,
+    /// The damage that the impact added.
     pub rises: Snapshot,
 }
 
@@ -24,14 +25,16 @@ impl LocatedDamage {
     }
 
     /// Orders by overall damage, and harmless knocks by their collision damage.
-    fn weight(&self) -> [f64; 2] {
-        [Channel::Beam, Channel::Collision].map(|channel| self.rises.total(channel))
+    fn compare_damage(&self, other: &Self) -> Ordering {
+        let compare_on = |channel| self.rises.total(channel).total_cmp(&other.rises.total(channel));
+        compare_on(Channel::Beam).then_with(|| compare_on(Channel::Collision))
     }
 }
 
 /// The worst impacts of a run or a log, in the order in which they happened.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Headline {
+    /// The location and the severity of each impact that is spelled out.
     named: Vec<(Option<Location>, Severity)>,
     /// How many more impacts did damage.
     lighter: usize,
@@ -44,17 +47,13 @@ pub struct Headline {
 }
 
 impl Headline {
-    /// `impacts` are in order of time. `total` is all the damage, also that between them.
+    /// `impacts` are in order of time. `total` is all the damage, including any between the impacts.
     pub fn new(mut impacts: Vec<LocatedDamage>, total: &Snapshot, scoring: &Scoring) -> Self {
         if impacts.is_empty() {
             impacts.push(LocatedDamage::of_all(total, scoring));
         }
-        let weights = Vec::from_iter(impacts.iter().map(LocatedDamage::weight));
         let mut ranking = Vec::from_iter(0..impacts.len());
-        ranking.sort_by(|&a, &b| {
-            let ([beam_a, collision_a], [beam_b, collision_b]) = (weights[a], weights[b]);
-            beam_b.total_cmp(&beam_a).then(collision_b.total_cmp(&collision_a))
-        });
+        ranking.sort_by(|&a, &b| impacts[b].compare_damage(&impacts[a]));
         let worst = &impacts[ranking[0]];
         let overall = scoring.severity_of(total);
 
@@ -62,6 +61,8 @@ impl Headline {
         ranking.retain(|&index| severity_at(index) > Severity::NoDamage);
         let lighter = ranking.len().saturating_sub(MOST_NAMED);
         ranking.truncate(MOST_NAMED);
+
+        // Back into the order of time.
         ranking.sort_unstable();
         let mut named = Vec::new();
         for index in ranking {
@@ -74,7 +75,7 @@ impl Headline {
         Self { named, lighter, overall, location: worst.location, channel: worst.channel }
     }
 
-    /// Whether more than one impact did damage, so that the score of all of it may mislead.
+    /// True if more than one impact did damage, so that the score of all damage together may mislead.
     pub fn has_several_impacts(&self) -> bool {
         self.named.len() > 1
     }
@@ -109,7 +110,8 @@ mod tests {
 
     /// Each hit is a location and the overall damage done there.
     fn headline_of(hits: &[(Location, f64)]) -> Headline {
-        let (mut total, mut impacts) = (Snapshot::default(), Vec::new());
+        let mut total = Snapshot::default();
+        let mut impacts = Vec::new();
         for &(location, damage) in hits {
             let mut rises = Snapshot::default();
             for snapshot in [&mut rises, &mut total] {

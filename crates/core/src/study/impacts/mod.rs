@@ -6,12 +6,9 @@ mod headline;
 mod of_run;
 mod scoring;
 
-pub(super) use self::{
-    grouping::{Moment, group_into_impacts, rise_in},
-    of_run::{headline_of_run, impacts_since},
-};
+pub(super) use grouping::{DamageMoment, combined_damage, group_into_impacts, rise_in};
 pub use headline::Headline;
-pub use of_run::{VehicleImpact, impacts_in};
-pub use scoring::Scoring;
-
 pub(crate) use headline::LocatedDamage;
+pub use of_run::{VehicleImpact, impacts_in};
+pub(super) use of_run::{headline_of_run, impacts_since};
+pub use scoring::Scoring;

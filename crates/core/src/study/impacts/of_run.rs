@@ -2,7 +2,7 @@
 
 use super::{
     Headline, LocatedDamage, Scoring,
-    grouping::{Moment, Script, group_into_impacts, is_sag, rise_in},
+    grouping::{DamageMoment, ScenarioStage, combined_damage, group_into_impacts, is_sag, rise_in},
 };
 use crate::{
     document::CrashFigure,
@@ -14,16 +14,19 @@ use crate::{
 /// The damage that one crash or one volley of hits did to a vehicle, with its aftermath.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VehicleImpact {
-    /// The first and the last tick with damage.
+    /// The first tick with damage.
     pub first: Tick,
+    /// The last tick with damage.
     pub last: Tick,
-    /// The vehicle's, on going into it, in km/h.
+    /// The vehicle's speed on going into the impact, in km/h.
     pub speed: f64,
-    /// What did most of its damage to bonds, if it did any.
+    /// The source that took the most health from bonds. `None` if no bond lost any.
     pub cause: Option<Source>,
+    /// The vehicle's damage just before the impact.
     pub before: Snapshot,
+    /// The vehicle's damage at the impact's last tick.
     pub after: Snapshot,
-    /// Only for a crumpling body.
+    /// `None` unless the body crumples.
     pub figures: Option<CrashFigures>,
 }
 
@@ -32,7 +35,7 @@ impl VehicleImpact {
         Scoring::default().locate(self.channel(), &self.rises())
     }
 
-    /// The channel that locates it. A blast's only collisions are those of the vehicle rocking or
+    /// The channel that locates the impact. A blast's only collisions are those of the vehicle rocking or
     /// landing on its wheels.
     pub fn channel(&self) -> Channel {
         if self.is_blast() { Channel::Beam } else { self.rises().leading_channel() }
@@ -46,35 +49,35 @@ impl VehicleImpact {
         self.after.since(&self.before)
     }
 
-    /// Whether it is the one that began at `tick` in a run of slightly other documents.
+    /// True if this impact is likely the one that began at `tick` in a run with slightly different inputs.
     pub fn begins_near(&self, tick: Tick) -> bool {
         self.first.0.abs_diff(tick.0) <= Tick::nearest(QUIET / 2.0).0
     }
 
-    /// Whether it was mainly vector damage.
+    /// True if most of the damage was vector damage, such as a shock wave's.
     pub fn is_blast(&self) -> bool {
         use Source::{Capsule, ImpactSpread, Shear, ShockWave, Triangle};
         matches!(self.cause, Some(ShockWave | Capsule | Shear | Triangle | ImpactSpread))
     }
 
-    /// A dash where it has none.
+    /// `None` for a fracturing body, and where [`CrashFigures::get`] has no value.
+    pub fn figure(&self, figure: CrashFigure) -> Option<f64> {
+        self.figures.as_ref()?.get(figure)
+    }
+
+    /// The figure with its unit, or a dash if the impact has no such figure.
     pub fn figure_text(&self, figure: CrashFigure) -> String {
-        self.figures
-            .as_ref()
-            .and_then(|it| it.get(figure))
-            .map_or("–".to_owned(), |it| figure.text(it))
+        self.figure(figure).map_or("–".to_owned(), |value| figure.text(value))
     }
 
+    /// The impact with the largest sum of collision damage and beam damage.
     pub fn hardest(impacts: &[Self]) -> Option<&Self> {
-        impacts.iter().max_by(|a, b| a.hardness().total_cmp(&b.hardness()))
+        impacts
+            .iter()
+            .max_by(|a, b| combined_damage(&a.rises()).total_cmp(&combined_damage(&b.rises())))
     }
 
-    /// The sum of its collision damage and its beam damage.
-    fn hardness(&self) -> f64 {
-        self.damage() + self.rises().total(Channel::Collision)
-    }
-
-    /// The overall damage that it added.
+    /// The overall damage that the impact added.
     pub fn damage(&self) -> f64 {
         self.rises().total(Channel::Beam)
     }
@@ -95,7 +98,7 @@ pub(in crate::study) fn headline_of_run(
     Some(Headline::new(impacts, total, &Scoring::with_bands(bands)))
 }
 
-/// The impacts that begin at `since` or later. What goes on without a pause from before is left out.
+/// The impacts that begin at `since` or later. Damage that continues from before, with no pause, is left out.
 pub(in crate::study) fn impacts_since(history: &[Totals], since: Tick) -> Vec<VehicleImpact> {
     let moments = moments_in(history);
     let groups = group_into_impacts(&moments);
@@ -111,16 +114,17 @@ pub(in crate::study) fn impacts_since(history: &[Totals], since: Tick) -> Vec<Ve
     impacts
 }
 
-fn moments_in(history: &[Totals]) -> Vec<Moment<'_>> {
+fn moments_in(history: &[Totals]) -> Vec<DamageMoment<'_>> {
     let mut moments = Vec::new();
     for (index, totals) in history.iter().enumerate().skip(1) {
         let (Some(before), Some(after)) = (history[index - 1].sections(), totals.sections()) else {
             continue;
         };
         if before != after {
-            let script = Script { forces_begun: totals.forces_begun, launches: launches(totals) };
+            let stage =
+                ScenarioStage { forces_begun: totals.forces_begun, launches: launches(totals) };
             let time = Tick(index as u32).seconds();
-            moments.push(Moment { index, time, before, after, script: Some(script) });
+            moments.push(DamageMoment { index, time, before, after, stage: Some(stage) });
         }
     }
     moments
@@ -130,23 +134,22 @@ fn launches(totals: &Totals) -> Option<u32> {
     Some(totals.vehicle?.readings?.launches)
 }
 
-/// Whether two ticks with damage are so far apart that the gauges of a crumpling body start from 0 again.
+/// True if two ticks with damage are so far apart that the gauges of a crumpling body start from 0 again.
 fn is_pause(earlier: usize, later: usize) -> bool {
     later - earlier > Tick::nearest(QUIET).0 as usize
 }
 
 /// `stretches` are the impact's moments, divided at its pauses.
-fn impact_of(stretches: &[&[Moment<'_>]], history: &[Totals]) -> Option<VehicleImpact> {
-    let (first, last) = (stretches.first()?.first()?.index, stretches.last()?.last()?.index);
-    let (before, after) = (&history[first - 1], &history[last]);
-    let done = |source: &Source| after.damage.by(*source) - before.damage.by(*source);
-    let causes = Source::ALL.into_iter().filter(|source| done(source) > 0.0);
+fn impact_of(stretches: &[&[DamageMoment<'_>]], history: &[Totals]) -> Option<VehicleImpact> {
+    let first = stretches.first()?.first()?.index;
+    let last = stretches.last()?.last()?.index;
+    let before = &history[first - 1];
+    let after = &history[last];
+    let damage_by = |source: &Source| after.damage.by(*source) - before.damage.by(*source);
+    let causes = Source::ALL.into_iter().filter(|source| damage_by(source) > 0.0);
 
     let mut hardest_first = stretches.to_vec();
-    let hardness = |stretch: &[Moment<'_>]| {
-        let rise = rise_in(stretch);
-        rise.total(Channel::Beam) + rise.total(Channel::Collision)
-    };
+    let hardness = |stretch: &[DamageMoment<'_>]| combined_damage(&rise_in(stretch));
     hardest_first.sort_by(|a, b| hardness(b).total_cmp(&hardness(a)));
     let figures = hardest_first.into_iter().filter_map(|stretch| figures_of(stretch, history));
 
@@ -154,15 +157,16 @@ fn impact_of(stretches: &[&[Moment<'_>]], history: &[Totals]) -> Option<VehicleI
         first: Tick(first as u32),
         last: Tick(last as u32),
         speed: history[first].vehicle?.speed * 3.6,
-        cause: causes.max_by(|a, b| done(a).total_cmp(&done(b))),
+        cause: causes.max_by(|a, b| damage_by(a).total_cmp(&damage_by(b))),
         before: *before.sections()?,
         after: *after.sections()?,
         figures: figures.reduce(CrashFigures::with_lighter_blow),
     })
 }
 
-fn figures_of(stretch: &[Moment<'_>], history: &[Totals]) -> Option<CrashFigures> {
-    let (first, last) = (stretch.first()?.index, stretch.last()?.index);
+fn figures_of(stretch: &[DamageMoment<'_>], history: &[Totals]) -> Option<CrashFigures> {
+    let first = stretch.first()?.index;
+    let last = stretch.last()?.index;
     let previous = &history[first - 1];
     let earliest = &history[(first - 1).saturating_sub(Tick::nearest(QUIET).0 as usize)];
     let is_settling = earliest.sections() != previous.sections()
@@ -187,7 +191,7 @@ mod tests {
     fn impacts_with(hits: &[(u32, usize, f64)], forces: &[u32]) -> Vec<VehicleImpact> {
         let mut sections = Snapshot::default();
         let totals = |tick: u32| {
-            for &(_, cell, damage) in hits.iter().filter(|hit| hit.0 == tick) {
+            for &(_, cell, damage) in hits.iter().filter(|&&(hit_tick, ..)| hit_tick == tick) {
                 sections.add(Channel::Beam, Cell::new(cell).unwrap(), damage);
             }
             Totals {
@@ -201,7 +205,7 @@ mod tests {
 
     /// Each hit is a force's tick and the cell that takes 100 of beam damage in it.
     fn impacts_of(hits: &[(u32, usize)]) -> Vec<VehicleImpact> {
-        let forces = Vec::from_iter(hits.iter().map(|hit| hit.0));
+        let forces = Vec::from_iter(hits.iter().map(|&(tick, _)| tick));
         impacts_with(&Vec::from_iter(hits.iter().map(|&(tick, cell)| (tick, cell, 100.0))), &forces)
     }
 
@@ -232,8 +236,9 @@ mod tests {
     #[test]
     fn each_impact_has_only_its_own_damage_and_its_entry_speed() {
         let impacts = impacts_of(&[(10, 6), (11, 7), (60, 18)]);
-        let summary =
-            |it: &VehicleImpact| (it.first.0, it.last.0, it.speed, it.damage(), it.location());
+        let summary = |impact: &VehicleImpact| {
+            (impact.first.0, impact.last.0, impact.speed, impact.damage(), impact.location())
+        };
         let expected = [
             (10, 11, 36.0, 200.0, Some(Location::FrontLeft)),
             (60, 60, 216.0, 100.0, Some(Location::RearRight)),

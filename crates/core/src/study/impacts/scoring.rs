@@ -1,3 +1,5 @@
+//! The settings by which a vehicle's damage is located and rated.
+
 use crate::sections::{
     Assessment, Channel, Location, Reference, Severity, SeverityBands, Snapshot,
 };
@@ -5,8 +7,9 @@ use crate::sections::{
 /// How damage is located and rated.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scoring {
-    /// `None` leaves the choice to the damage: see [`Snapshot::leading_channel`].
+    /// The channel to score. With `None` the damage decides; see [`Snapshot::leading_channel`].
     pub channel: Option<Channel>,
+    /// What a location's intensity is measured against.
     pub reference: Reference,
     pub bands: SeverityBands,
 }

@@ -1,3 +1,5 @@
+//! Sums up the logs of a folder, such as those of a playtest.
+
 use std::{cmp::Reverse, path::PathBuf};
 
 use super::DamageLog;
@@ -9,16 +11,17 @@ use crate::{
 /// All that is kept of one log among many.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogSummary {
-    /// From the folder.
+    /// Relative to the folder.
     pub path: PathBuf,
+    /// The damage at the end of the log.
     pub sections: Snapshot,
     pub severity: Severity,
-    /// By the score of all its damage together.
+    /// The location with the highest score of all damage together.
     pub most_damaged: Option<Location>,
     pub headline: Headline,
-    /// `None` for a lone snapshot.
+    /// The number of impacts. `None` for a lone snapshot.
     pub impacts: Option<usize>,
-    /// Each names the file.
+    /// Each warning names the file.
     pub warnings: Vec<String>,
 }
 
@@ -44,25 +47,29 @@ impl LogSummary {
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogFolder {
     pub logs: Vec<LogSummary>,
-    /// Of each cell by itself.
+    /// Each cell's mean damage over the logs.
     pub mean: Snapshot,
+    /// Each cell's largest damage in any log.
     pub worst: Snapshot,
-    /// How many logs have their worst impact at each, the commonest first. None has a count of 0.
+    /// How many logs have their worst impact at each location, the commonest first. No count is 0.
     pub locations: Vec<(Location, usize)>,
-    /// Likewise, from the mildest on.
+    /// How many logs have each severity, the mildest first. No count is 0.
     pub severities: Vec<(Severity, usize)>,
 }
 
 impl LogFolder {
     pub fn new(logs: Vec<LogSummary>) -> Self {
-        let fold = |join: &dyn Fn(f64, f64) -> f64| {
-            logs.iter().fold(Snapshot::default(), |all, it| all.joined(&it.sections, join))
-        };
-        let (sum, worst) = (fold(&|a, b| a + b), fold(&f64::max));
+        let mut sum = Snapshot::default();
+        let mut worst = Snapshot::default();
+        for log in &logs {
+            sum = sum.joined(&log.sections, |a, b| a + b);
+            worst = worst.joined(&log.sections, f64::max);
+        }
         let mean = sum.joined(&sum, |sum, _| sum / logs.len().max(1) as f64);
-        let mut locations = tally(&logs, &Location::ALL, |log| log.headline.location);
+
+        let mut locations = count_by(&logs, &Location::ALL, |log| log.headline.location);
         locations.sort_by_key(|&(_, count)| Reverse(count));
-        let severities = tally(&logs, &Severity::ALL, |it| Some(it.severity));
+        let severities = count_by(&logs, &Severity::ALL, |log| Some(log.severity));
         Self { logs, mean, worst, locations, severities }
     }
 
@@ -71,11 +78,12 @@ impl LogFolder {
     }
 }
 
-fn tally<T: Copy + PartialEq>(
+/// The number of logs of each of the `kinds`. Kinds that no log has are left out.
+fn count_by<T: Copy + PartialEq>(
     logs: &[LogSummary],
     kinds: &[T],
     kind_of: fn(&LogSummary) -> Option<T>,
 ) -> Vec<(T, usize)> {
-    let count = |&kind: &T| (kind, logs.iter().filter(|it| kind_of(it) == Some(kind)).count());
+    let count = |&kind: &T| (kind, logs.iter().filter(|log| kind_of(log) == Some(kind)).count());
     kinds.iter().map(count).filter(|&(_, count)| count > 0).collect()
 }

@@ -1,23 +1,29 @@
+//! One vehicle's log: its snapshots over time, with repairs undone and the damage divided into impacts.
+
 use crate::{
     sections::{Channel, Location, Snapshot},
     sim::QUIET,
-    study::impacts::{Headline, LocatedDamage, Moment, Scoring, group_into_impacts, rise_in},
+    study::impacts::{
+        DamageMoment, Headline, LocatedDamage, Scoring, combined_damage, group_into_impacts,
+        rise_in,
+    },
 };
 
 /// A smaller rise from one sample to the next is creep, which would join all impacts into one.
 const LEAST_RISE: f64 = 1.0;
-/// A fall by no more than this share of the damage is jitter, and the way back up is no new damage.
+/// A fall by more than this share of the damage is a repair. After a smaller fall, the way back up is no new damage.
 const LEAST_REPAIR: f64 = 0.5;
 /// A fall by more than this share is too large to be jitter, and is worth a warning.
 const MOST_JITTER: f64 = 0.02;
-/// Seconds. If no two snapshots are closer than this, the times are likely in milliseconds.
+/// If no two snapshots are closer than this many seconds, the times are likely in milliseconds.
 const UNLIKELY_INTERVAL: f64 = 8.0;
 
+/// One snapshot of a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sample {
-    /// Seconds, by the game's clock.
+    /// In seconds, by the game's clock.
     pub time: f64,
-    /// km/h
+    /// In km/h, if the game logs it.
     pub speed: Option<f64>,
     pub sections: Snapshot,
 }
@@ -25,27 +31,30 @@ pub struct Sample {
 /// The damage of one crash in a log, with its aftermath.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogImpact {
-    /// Of the first and the last sample with damage.
+    /// The time of the first sample with damage, in seconds.
     pub time: f64,
+    /// The time of the last sample with damage, in seconds.
     pub end: f64,
-    /// That of the last sample before it, in km/h.
+    /// The speed in the last sample before the impact, in km/h.
     pub speed: Option<f64>,
-    /// What it added.
+    /// The damage that the impact added.
     pub sections: Snapshot,
-    /// The channel that locates it.
+    /// The channel that locates the impact.
     pub channel: Channel,
 }
 
 impl LogImpact {
     /// Sums up one impact of a log. `moments` are the impact's own, and `samples` the whole log's.
-    fn of(moments: &[Moment<'_>], samples: &[Sample]) -> Self {
-        let (first, last) = (&moments[0], &moments[moments.len() - 1]);
+    fn of(moments: &[DamageMoment<'_>], samples: &[Sample]) -> Self {
+        let first = &moments[0];
+        let last = &moments[moments.len() - 1];
         let sections = rise_in(moments);
+
         // A blast does its damage before anything collides. Only then does the vehicle land.
-        let before_collisions = moments.iter().find(|moment| moment.has_collision());
-        let by_blast = before_collisions.map_or(last.after, |moment| moment.before);
-        let is_blast =
-            by_blast.since(first.before).total(Channel::Beam) > sections.total(Channel::Beam) / 2.0;
+        let first_collision = moments.iter().find(|moment| moment.has_collision());
+        let before_collisions = first_collision.map_or(last.after, |moment| moment.before);
+        let blast_damage = before_collisions.since(first.before).total(Channel::Beam);
+        let is_blast = blast_damage > sections.total(Channel::Beam) / 2.0;
         Self {
             time: first.time,
             end: last.time,
@@ -60,16 +69,47 @@ impl LogImpact {
     }
 }
 
+/// A reason why the figures of a log may be wrong.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum LogCaveat {
+    #[error(
+        "The damage falls at {time} s by too little to count as a repair, so new damage counts only above its \
+         earlier peak"
+    )]
+    SmallFall { time: f64 },
+    #[error(
+        "The damage falls back {count} times from {first_time} s on, as if the snapshots were of several \
+         vehicles; give each snapshot a \"vehicle\", or log one vehicle to a file"
+    )]
+    SmallFalls { count: usize, first_time: f64 },
+    #[error(
+        "The snapshots are at least {shortest_interval} s apart, so one crash may count as two; if the times are \
+         in milliseconds, name them \"time_ms\""
+    )]
+    LikelyMilliseconds { shortest_interval: f64 },
+    #[error(
+        "The snapshots are so far apart that one crash may count as two; log ten times a second"
+    )]
+    TooSparse,
+}
+
+/// Lets a caveat be the cause of a `FileError`.
+impl From<&LogCaveat> for String {
+    fn from(caveat: &LogCaveat) -> Self {
+        caveat.to_string()
+    }
+}
+
 /// One snapshot, or a series of them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DamageLog {
-    /// In order of time, and never empty. What was repaired still counts in them.
+    /// In order of time, and never empty. Damage that was repaired still counts in them.
     samples: Vec<Sample>,
     /// `None` for a lone snapshot.
     pub impacts: Option<Vec<LogImpact>>,
+    /// How often the vehicle was repaired.
     pub repairs: usize,
-    /// Why its figures may be wrong.
-    pub caveats: Vec<String>,
+    pub caveats: Vec<LogCaveat>,
 }
 
 impl DamageLog {
@@ -79,46 +119,28 @@ impl DamageLog {
     }
 
     /// `samples` are in order of time, with the game's own totals, which fall when the vehicle is
-    /// repaired. `None` if there are none.
+    /// repaired. Returns `None` if there are no samples.
     pub fn of_series(mut samples: Vec<Sample>) -> Option<Self> {
-        let (mut peak, mut repaired) = (samples.first()?.sections, Snapshot::default());
-        let mut previous = peak;
-        let (mut damaged, mut repairs, mut times_of_falls) = (Vec::new(), 0, Vec::new());
-        let sum =
-            |damage: &Snapshot| damage.total(Channel::Beam) + damage.total(Channel::Collision);
-        for (index, sample) in samples.iter_mut().enumerate() {
-            let (rise, fall) = (sample.sections.since(&peak), peak.since(&sample.sections));
-            if sum(&rise) >= LEAST_RISE {
-                damaged.push(index);
-            }
-            let is_more_than = |share: f64, fall: f64| fall > LEAST_RISE.max(share * sum(&peak));
-            if is_more_than(LEAST_REPAIR, sum(&fall)) {
-                (repaired, peak) = (repaired.joined(&fall, |a, b| a + b), sample.sections);
-                repairs += 1;
-            } else if is_more_than(MOST_JITTER, sum(&previous.since(&sample.sections))) {
-                times_of_falls.push(sample.time);
-            }
-            previous = sample.sections;
-            peak = peak.joined(&sample.sections, f64::max);
-            sample.sections = peak.joined(&repaired, |a, b| a + b);
-        }
+        let changes = make_cumulative(&mut samples)?;
 
-        let moment = |index: usize| Moment {
+        let moment_at = |&index: &usize| DamageMoment {
             index,
             time: samples[index].time,
             before: &samples[index - 1].sections,
             after: &samples[index].sections,
-            script: None,
+            stage: None,
         };
-        let moments = Vec::from_iter(damaged.into_iter().map(moment));
+        let moments = Vec::from_iter(changes.rises.iter().map(moment_at));
         let groups = group_into_impacts(&moments);
         let impacts = groups.iter().map(|group| LogImpact::of(group, &samples)).collect();
-        let caveats = [falls_caveat(&times_of_falls), spacing_caveat(&samples, &groups)];
-        let caveats = caveats.into_iter().flatten().collect();
-        Some(Self { samples, impacts: Some(impacts), repairs, caveats })
+
+        let mut caveats = Vec::new();
+        caveats.extend(falls_caveat(&changes.small_falls));
+        caveats.extend(spacing_caveat(&samples, &groups));
+        Some(Self { samples, impacts: Some(impacts), repairs: changes.repairs, caveats })
     }
 
-    /// Its impacts up to `time`. Damage that the first snapshot already has is told as the first.
+    /// The impacts up to `time`. Damage that the first snapshot already has counts as the first impact.
     pub fn headline_at(&self, time: f64, scoring: &Scoring) -> Headline {
         let mut impacts = Vec::new();
         if self.samples[0].sections != Snapshot::default() {
@@ -138,21 +160,23 @@ impl DamageLog {
         self.headline_at(f64::INFINITY, scoring)
     }
 
-    /// The times of its first and its last sample.
+    /// The times of the first and the last sample, in seconds.
     pub fn span(&self) -> [f64; 2] {
         [self.samples[0].time, self.sample_at(f64::INFINITY).time]
     }
 
-    /// The latest one, or the first before that.
+    /// The latest sample at or before `time`. Before the log begins, it is the first sample.
     pub fn sample_at(&self, time: f64) -> &Sample {
-        &self.samples[self.samples.partition_point(|it| it.time <= time).saturating_sub(1)]
+        let count = self.samples.partition_point(|sample| sample.time <= time);
+        &self.samples[count.saturating_sub(1)]
     }
 
+    /// The damage at the end of the log.
     pub fn total(&self) -> &Snapshot {
         &self.sample_at(f64::INFINITY).sections
     }
 
-    /// Only the damage of a lone snapshot that an `old` one does not have.
+    /// A lone snapshot with only the damage that `old` does not have.
     pub fn since(&self, old: &Snapshot) -> Self {
         Self::of_snapshot(self.total().since(old))
     }
@@ -162,34 +186,73 @@ impl DamageLog {
     }
 }
 
-/// `times` are those at which the damage fell by too much for jitter and too little for a repair.
-fn falls_caveat(times: &[f64]) -> Option<String> {
-    match times {
+/// How the game's totals went up and down.
+#[derive(Default)]
+struct TotalsChanges {
+    /// The positions of the samples that bring new damage.
+    rises: Vec<usize>,
+    repairs: usize,
+    /// The times at which the damage fell by too much for jitter, and too little for a repair.
+    small_falls: Vec<f64>,
+}
+
+/// Rewrites the samples so that their damage never falls: repaired damage is added back, and other
+/// falls are ignored. Returns `None` if there are no samples.
+fn make_cumulative(samples: &mut [Sample]) -> Option<TotalsChanges> {
+    let mut changes = TotalsChanges::default();
+    // Each cell's largest damage since the last repair.
+    let mut peak = samples.first()?.sections;
+    let mut previous = peak;
+    let mut repaired = Snapshot::default();
+
+    for (index, sample) in samples.iter_mut().enumerate() {
+        let logged = sample.sections;
+        if combined_damage(&logged.since(&peak)) >= LEAST_RISE {
+            changes.rises.push(index);
+        }
+
+        let fall = peak.since(&logged);
+        let threshold = |share: f64| LEAST_RISE.max(share * combined_damage(&peak));
+        if combined_damage(&fall) > threshold(LEAST_REPAIR) {
+            repaired = repaired.joined(&fall, |a, b| a + b);
+            peak = logged;
+            changes.repairs += 1;
+        } else if combined_damage(&previous.since(&logged)) > threshold(MOST_JITTER) {
+            changes.small_falls.push(sample.time);
+        }
+
+        previous = logged;
+        peak = peak.joined(&logged, f64::max);
+        sample.sections = peak.joined(&repaired, |a, b| a + b);
+    }
+    Some(changes)
+}
+
+fn falls_caveat(times: &[f64]) -> Option<LogCaveat> {
+    match *times {
         [] => None,
-        [time] => Some(format!(
-            "The damage falls at {time} s by too little to count as a repair, so new damage counts only above its earlier peak"
-        )),
-        [first, ..] => Some(format!(
-            "The damage falls back {} times from {first} s on, as if the snapshots were of several vehicles; give each snapshot a \"vehicle\", or log one vehicle to a file",
-            times.len()
-        )),
+        [time] => Some(LogCaveat::SmallFall { time }),
+        [first_time, ..] => Some(LogCaveat::SmallFalls { count: times.len(), first_time }),
     }
 }
 
-fn spacing_caveat(samples: &[Sample], impacts: &[&[Moment<'_>]]) -> Option<String> {
-    const ENOUGH_TO_TELL: usize = 10;
-    let shortest = samples.windows(2).map(|pair| pair[1].time - pair[0].time).reduce(f64::min)?;
-    if samples.len() >= ENOUGH_TO_TELL && shortest >= UNLIKELY_INTERVAL {
-        return Some(format!(
-            "The snapshots are at least {shortest} s apart, so one crash may count as two; if the times are in milliseconds, name them \"time_ms\""
-        ));
+fn spacing_caveat(samples: &[Sample], impacts: &[&[DamageMoment<'_>]]) -> Option<LogCaveat> {
+    /// A few snapshots may well be far apart, so the unit is doubted only from this many on.
+    const ENOUGH_SAMPLES: usize = 10;
+
+    let intervals = samples.array_windows().map(|[earlier, later]| later.time - earlier.time);
+    let shortest_interval = intervals.reduce(f64::min)?;
+    if samples.len() >= ENOUGH_SAMPLES && shortest_interval >= UNLIKELY_INTERVAL {
+        return Some(LogCaveat::LikelyMilliseconds { shortest_interval });
     }
-    let has_no_sample_between = |pair: &[&[Moment<'_>]]| {
-        pair[0].last().is_some_and(|last| last.index + 1 == pair[1][0].index)
-            && pair[1][0].time - samples[pair[1][0].index - 1].time > QUIET
-    };
-    impacts.windows(2).any(has_no_sample_between).then(|| {
-        "The snapshots are so far apart that one crash may count as two; log ten times a second"
-            .to_owned()
-    })
+
+    // Two impacts with no quiet sample between them were split only by the gap in the log.
+    for [earlier, later] in impacts.array_windows() {
+        let start = &later[0];
+        let is_next_sample = earlier.last().is_some_and(|last| last.index + 1 == start.index);
+        if is_next_sample && start.time - samples[start.index - 1].time > QUIET {
+            return Some(LogCaveat::TooSparse);
+        }
+    }
+    None
 }

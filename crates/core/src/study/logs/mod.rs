@@ -4,6 +4,5 @@ mod folder;
 mod log;
 
 pub use folder::{LogFolder, LogSummary};
-pub use log::{DamageLog, LogImpact};
-
 pub(crate) use log::Sample;
+pub use log::{DamageLog, LogImpact};
