@@ -172,3 +172,16 @@ fn saving_keeps_the_other_runs_of_an_old_baseline_as_they_are() {
     assert_eq!(saved.pop().unwrap()["scenario"], "small");
     assert_eq!(saved, runs_in(old));
 }
+
+#[test]
+fn counts_with_a_decimal_point_are_read_as_the_same_counts() {
+    let project = Project::with_a_small_wall();
+    let mut run = project.command("run . --json").json();
+    for key in ["bonds_broken", "pieces"] {
+        run[key] = run[key].as_f64().into();
+    }
+    project.write("b.json", run.to_string());
+    let again = project.command("run . --baseline b.json --json").json();
+    assert_eq!(again["baseline"]["identical"], true);
+    assert_eq!(again["baseline"]["differences"], serde_json::json!([]));
+}

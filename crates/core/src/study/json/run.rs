@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::assessment::{AssessmentJson, SeverityJson, location_names};
 use crate::{
@@ -38,8 +38,10 @@ pub struct RunJson {
     #[serde(skip_deserializing)]
     bonds: usize,
     /// The number of bonds that are broken at the end.
+    #[serde(deserialize_with = "read_count")]
     pub bonds_broken: usize,
     /// The number of pieces at the end. A piece is a group of chunks that unbroken bonds hold together.
+    #[serde(deserialize_with = "read_count")]
     pub pieces: usize,
     /// The largest number of pieces that were moving at once.
     #[serde(skip_deserializing)]
@@ -143,6 +145,11 @@ impl RunJson {
         }
         run
     }
+}
+
+/// Also takes 24.0 for 24, as a tool that a baseline has passed through may write it so.
+fn read_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    Ok(f64::deserialize(deserializer)?.round() as usize)
 }
 
 /// How hard the stress solver had to work.
