@@ -1,9 +1,11 @@
-//! Takes a fractured asset, and the run baked into it, to the files that engines and tools read.
+//! Turns a case into a package of the files that engines and tools read.
+//!
+//! This module builds the scene, bakes the run, and decides what each file may replace. The bytes
+//! come from the codecs in [`crate::formats`].
 
 mod animation;
 mod blast;
 mod dent_history;
-mod fbx;
 mod glb;
 mod names;
 mod o3de;
@@ -15,21 +17,26 @@ mod skin;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
-pub use package::{Fate, Package};
-pub use request::{Format, Preset, Request};
+use std::{fmt::Display, path::Path};
 
 use blastlab_geometry::{Asset, Progress};
 
-use self::{receipt::Receipt, scene::Scene, skin::Skin};
+pub use crate::formats::gltf::Preset;
+pub use package::{Fate, Package};
+pub use request::{Format, Request};
+
+use self::{o3de::O3deProject, receipt::Receipt, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
     disk::{Guard, Owner, ProjectFolder, SealPlace},
     document::BodyKind,
-    sim::{Recording, SetupError},
+    formats::{fbx, scene::ExportScene},
+    sim::{Recording, SetupError, Tick},
     study::{Case, Runner},
 };
+
+/// How much of the progress bar the run of an animation takes.
+const SHARE_OF_RUN: f64 = 0.95;
 
 impl Request {
     /// Makes all of the files in memory, and looks at what is in their places. Nothing is written.
@@ -41,89 +48,120 @@ impl Request {
         guard: &Guard,
         progress: &Progress,
     ) -> Result<Package, FileError> {
-        let failed = |error: SetupError| FileError::new(&self.path, error.to_string());
-        let (mut case, mut note) = (case.clone(), None);
-        if case.scenario.family.crumples()
-            && !matches!(self.format, Format::Glb { animation: true, .. })
-        {
-            if case.scenario.family.asset.authored().is_some() {
-                return Err(FileError::new(
-                    &self.path,
-                    "A JBeam vehicle has no chunks; only its run can be exported, as a .glb with the animation",
-                ));
-            }
-            case.scenario.family.body = BodyKind::Fracturing;
-            note = Some("These are the vehicle's chunks, which do not crumple; a .glb with the animation has its dents".to_owned());
-        }
-        let (case, setup) = (&case, case.setup().map_err(failed)?);
-        // What would be refused is refused before any time is spent.
-        let project = match self.format {
-            Format::O3de => Some(o3de::Game::open(&self.path)?),
-            _ => Package::refuse(&self.path, guard).map(|()| None)?,
+        let is_animated = matches!(self.format, Format::Glb { animation: true, .. });
+        let loses_dents = case.scenario.family.crumples() && !is_animated;
+        let case = if loses_dents { &self.as_fracturing(case)? } else { case };
+        let setup = case.setup().map_err(|error| self.error(error))?;
+
+        // A destination that would be refused is refused before any time is spent.
+        let project = if self.format == Format::O3de {
+            Some(O3deProject::open(&self.path)?)
+        } else {
+            Package::refuse_destination(&self.path, guard)?;
+            None
         };
-        let (asset, run): (Arc<Asset>, _) = match self.format {
-            Format::Glb { animation: true, .. } => {
-                if case.scenario.family.crumples() {
-                    Skin::check_source(&case.scenario.family.asset)
-                        .map_err(|cause| FileError::new(&self.path, cause))?;
-                }
-                let run = Runner::new(progress).recording(case, setup.last_tick, 0.95);
-                run.map(|run| (run.asset.clone(), Some(run))).map_err(failed)?
-            }
-            _ => {
-                // The fit for the engine takes far longer than the fracture.
-                let own = if project.is_some() { progress.silent() } else { progress.clone() };
-                let asset = case.scenario.build_asset(&own).map_err(|it| failed(it.into()))?;
-                (asset.into(), None)
-            }
+
+        let run =
+            if is_animated { Some(self.record(case, setup.last_tick, progress)?) } else { None };
+        let asset = match &run {
+            Some(run) => &*run.asset,
+            // The fit for the engine takes far longer than the fracture, so it gets the whole bar.
+            None if project.is_some() => &self.fracture(case, &progress.silent())?,
+            None => &self.fracture(case, progress)?,
         };
-        let scene = Scene::new(case, &asset, &setup);
+
+        let built = CaseScene::new(case, asset, &setup);
         let mut package = match project {
-            Some(project) => project.package(case, &scene, guard.owner, progress)?,
-            None => self.package(&scene, run.as_ref(), guard.owner)?,
+            Some(project) => project.package(&built, guard.owner, progress)?,
+            None => self.package(&built, run.as_ref(), guard.owner)?,
         };
-        package.outside_images = scene.outside_images(case, home);
-        package.notes.extend(scene.problems.into_iter().chain(note));
-        package.refuse_all(guard).map(|()| package)
+        package.outside_images = built.outside_images(home);
+        package.notes.extend(built.notes);
+        if loses_dents {
+            package.note(
+                "These are the vehicle's chunks, which do not crumple; a .glb with the animation \
+                 has its dents",
+            );
+        }
+        package.refuse_destinations(guard)?;
+        Ok(package)
     }
 
-    /// For a format that needs no project.
+    fn error(&self, cause: impl Display) -> FileError {
+        FileError::new(&self.path, cause.to_string())
+    }
+
+    /// The case of a crumpling vehicle, with a body that breaks into chunks instead.
+    fn as_fracturing(&self, case: &Case) -> Result<Case, FileError> {
+        if case.scenario.family.asset.authored().is_some() {
+            return Err(self.error(
+                "A JBeam vehicle has no chunks; only its run can be exported, as a .glb with the \
+                 animation",
+            ));
+        }
+        let mut case = case.clone();
+        case.scenario.family.body = BodyKind::Fracturing;
+        Ok(case)
+    }
+
+    fn fracture(&self, case: &Case, progress: &Progress) -> Result<Asset, FileError> {
+        case.scenario.build_asset(progress).map_err(|error| self.error(SetupError::from(error)))
+    }
+
+    fn record(&self, case: &Case, last: Tick, progress: &Progress) -> Result<Recording, FileError> {
+        if case.scenario.family.crumples() {
+            skin::check_source(&case.scenario.family.asset).map_err(|error| self.error(error))?;
+        }
+        Runner::new(progress).recording(case, last, SHARE_OF_RUN).map_err(|error| self.error(error))
+    }
+
+    /// The package for a format that is written to a path, and not into an O3DE project.
     fn package(
         &self,
-        scene: &Scene<'_>,
+        built: &CaseScene<'_>,
         run: Option<&Recording>,
         owner: Owner,
     ) -> Result<Package, FileError> {
-        // These come to the same file as a plain GLB or FBX does, and neither may renew the other.
+        // An animation has the same path as a plain GLB, and a `.blast`'s FBX the same as a plain
+        // FBX. Owners of their own keep each from renewing the other.
         let owner = match self.format {
             Format::Glb { animation: true, .. } => owner.narrowed("animation"),
             Format::Blast => owner.narrowed("blast"),
             _ => owner,
         };
-        let (path, mut package) = (&self.path, Package::of(scene.asset, owner));
-        let failed = |cause: String| FileError::new(path, cause);
-        let mut receipt = Receipt::beside(path, owner);
-        match self.format {
-            Format::Glb { preset, .. } => {
-                let bytes = glb::encode(scene, preset, run, &mut package.notes).map_err(failed)?;
-                package.add_sealed(path, bytes);
+        let path = &self.path;
+        let scene = &built.scene;
+        let mut package = Package::new(scene.asset, owner);
+        match (self.format, run) {
+            (Format::Glb { .. }, Some(run)) => glb::add_animation(&mut package, scene, path, run)?,
+            (Format::Glb { preset, .. }, None) => {
+                glb::add_chunks(&mut package, scene, path, preset)?
             }
-            Format::Fbx => {
-                package.notes.extend(scene.finer_chunks_note());
-                let bytes = fbx::of_loose_chunks(scene, &receipt.creator).map_err(failed)?;
-                // That of a `.blast` has its meshes in another order, which the engine counts on.
-                if path.with_extension("blast").exists() {
-                    package.add(path, SealPlace::Header.seal(bytes, owner), |_| Fate::Foreign);
-                } else {
-                    package.add_sealed(path, bytes);
-                }
-            }
-            Format::Blast | Format::O3de => {
-                blast::add_to(&mut package, scene, path, &mut receipt, |_, _, _| ())?;
+            (Format::Fbx, _) => add_loose_fbx(&mut package, scene, path)?,
+            (Format::Blast | Format::O3de, _) => {
+                let mut receipt = Receipt::beside(path, owner);
+                blast::add_to(&mut package, built, path, &mut receipt, |_, _, _| ())?;
             }
         }
         Ok(package)
     }
+}
+
+fn add_loose_fbx(
+    package: &mut Package,
+    scene: &ExportScene<'_>,
+    path: &Path,
+) -> Result<(), FileError> {
+    package.note_finer_chunks(scene.asset);
+    let creator = Receipt::empty_creator();
+    let bytes = fbx::encode_loose_chunks(scene, &creator).map_err(|error| error.at(path))?;
+    if path.with_extension("blast").exists() {
+        // The FBX of a `.blast` has its meshes in another order, which the engine counts on.
+        package.add(path, SealPlace::Header.seal(bytes, package.owner), |_| Fate::Foreign);
+    } else {
+        package.add_sealed(path, bytes);
+    }
+    Ok(())
 }
 
 /// The files of an asset that is fractured already, for the benchmark.
@@ -132,9 +170,7 @@ pub fn encode(
     asset: &Asset,
     request: &Request,
 ) -> Result<Package, Box<dyn std::error::Error>> {
-    Ok(request.package(
-        &Scene::new(case, asset, &case.setup()?),
-        None,
-        Owner::new("export", &case.name),
-    )?)
+    let setup = case.setup()?;
+    let built = CaseScene::new(case, asset, &setup);
+    Ok(request.package(&built, None, Owner::new("export", &case.name))?)
 }

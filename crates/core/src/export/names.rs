@@ -1,36 +1,49 @@
-//! Names that every engine and file system takes.
+//! Makes names that every engine and file system takes.
 
 use std::collections::HashSet;
 
-/// Blender cuts names off at 63 bytes, and the longest ending here has 24.
+/// In bytes. Blender cuts names off at 63, and the longest ending that an export adds has 24.
 const LONGEST: usize = 36;
 
-/// Only ASCII letters, digits and `_`. Other letters are spelled by number, so that names in other
-/// scripts stay apart.
-pub(super) fn plain(name: &str, otherwise: &str) -> String {
-    let spelled = name.chars().map(|letter| match letter {
-        _ if letter.is_ascii_alphanumeric() => letter.to_string(),
-        _ if letter.is_alphanumeric() => format!("u{:x}", u32::from(letter)),
-        _ => " ".to_owned(),
-    });
-    let mut plain = Vec::from_iter(String::from_iter(spelled).split_whitespace()).join("_");
-    if plain.len() > LONGEST {
-        // Long names often differ only at their ends, so a hash of the whole keeps them apart.
-        let ending = format!("_{:08x}", crc32fast::hash(plain.as_bytes()));
-        plain.truncate(LONGEST - ending.len());
-        plain += &ending;
+/// A name with only ASCII letters, digits and `_`, or `fallback` if nothing is left of it. Other
+/// letters are spelt by their code points, so that names in other scripts stay apart.
+pub(super) fn portable_name(name: &str, fallback: &str) -> String {
+    let mut spelt = String::new();
+    for letter in name.chars() {
+        if letter.is_ascii_alphanumeric() {
+            spelt.push(letter);
+        } else if letter.is_alphanumeric() {
+            spelt += &format!("u{:x}", u32::from(letter));
+        } else {
+            spelt.push(' ');
+        }
     }
-    if plain.is_empty() { otherwise.to_owned() } else { plain }
+    let mut portable = Vec::from_iter(spelt.split_whitespace()).join("_");
+    if portable.len() > LONGEST {
+        // Long names often differ only at their ends, so a hash of the whole keeps them apart.
+        let ending = format!("_{:08x}", crc32fast::hash(portable.as_bytes()));
+        portable.truncate(LONGEST - ending.len());
+        portable += &ending;
+    }
+    if portable.is_empty() { fallback.to_owned() } else { portable }
 }
 
 /// Hands out each name once, whatever its letter case.
 #[derive(Default)]
-pub(super) struct UniqueNames(HashSet<String>);
+pub(super) struct UniqueNames {
+    /// In lower case.
+    taken: HashSet<String>,
+}
 
 impl UniqueNames {
-    pub fn take(&mut self, name: &str) -> String {
-        let numbered = (2..).map(|number| format!("{name}_{number}"));
-        let mut choices = std::iter::once(name.to_owned()).chain(numbered);
-        choices.find(|it| self.0.insert(it.to_lowercase())).unwrap_or_default()
+    /// Returns `name`, with a number after it if it is taken.
+    pub fn claim(&mut self, name: &str) -> String {
+        let mut candidate = name.to_owned();
+        let mut number = 1;
+        while !self.taken.insert(candidate.to_lowercase()) {
+            number += 1;
+            candidate = format!("{name}_{number}");
+        }
+        candidate
     }
 }

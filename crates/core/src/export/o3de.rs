@@ -8,7 +8,7 @@ use std::{
 use blastlab_geometry::Progress;
 use serde_json::{Value, json};
 
-use super::{Fate, Package, Receipt, Scene, blast};
+use super::{Fate, Package, blast, receipt::Receipt, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
     disk::{MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, Owner, ProjectFolder, fingerprint},
@@ -23,35 +23,37 @@ use crate::{
     study::Case,
 };
 
-const FOLDER: &str = "Assets/Destruction";
+/// Where exports go, relative to the project's root.
+const EXPORT_FOLDER: &str = "Assets/Destruction";
 
 /// The engine's project that is exported into.
-pub(super) struct Game {
+pub(super) struct O3deProject {
     folder: ProjectFolder,
     configuration: Configuration,
-    /// From 22.10 on, all of its single materials. `None` if an older project has no library.
+    /// From 22.10 on, all of the project's single materials. `None` if an older one has no library.
     library: Option<Opened<Library>>,
 }
 
-/// What the entity is to be made of.
-struct Substance {
+/// The one material and the one density that an entity can have.
+struct EntityMaterial {
     material: Material,
-    /// kg/m³
+    /// In kg/m³.
     density: f64,
+    /// Tells of the fit, if one was needed.
     notes: Vec<String>,
 }
 
-impl Game {
+impl O3deProject {
     pub fn open(root: &Path) -> Result<Self, FileError> {
-        let (folder, file) = (ProjectFolder::at(root), root.join(O3DE_CONFIGURATION_FILE));
+        let file = root.join(O3DE_CONFIGURATION_FILE);
         if !file.is_file() {
-            return Err(FileError::new(
-                root,
-                format!(
-                    "There is no {O3DE_CONFIGURATION_FILE} here, which tells the engine's version; give the folder of a project that has been opened with the Blast gem"
-                ),
-            ));
+            let cause = format!(
+                "There is no {O3DE_CONFIGURATION_FILE} here, which tells the engine's version; \
+                 give the folder of a project that has been opened with the Blast gem"
+            );
+            return Err(FileError::new(root, cause));
         }
+        let folder = ProjectFolder::at(root);
         let project = Project::configured_by(&folder, open_as(&file)?);
         let configuration = project.configuration.content.clone();
         let has_library = has_single_materials(&configuration) || !configuration.library.is_empty();
@@ -59,160 +61,172 @@ impl Game {
         Ok(Self { folder, configuration, library })
     }
 
-    fn place(&self, name: &str, extension: &str) -> PathBuf {
-        self.folder.resolve(&format!("{FOLDER}/{name}.{extension}"))
+    fn export_path(&self, stem: &str, extension: &str) -> PathBuf {
+        self.folder.resolve(&format!("{EXPORT_FOLDER}/{stem}.{extension}"))
     }
 
     pub fn package(
         &self,
-        case: &Case,
-        scene: &Scene<'_>,
+        built: &CaseScene<'_>,
         owner: Owner,
         progress: &Progress,
     ) -> Result<Package, FileError> {
         // Windows allows no file named `con` or `aux`, and the artist's mesh may have the bare name.
-        let name = scene.root_name();
-        let path = self.place(&name, "blast");
-        let Substance { material, density, notes } = self
-            .substance(case, scene, progress)
-            .map_err(|it| FileError::new(&path, it.to_string()))?;
+        let stem = built.scene.root_name();
+        let path = self.export_path(&stem, "blast");
+        let EntityMaterial { material, density, notes } = self
+            .entity_material(built, progress)
+            .map_err(|error| FileError::new(&path, error.to_string()))?;
+
         // The user does not choose the path, so scenarios of two projects can come to the same one.
-        let owner = owner.narrowed(&made_from(case));
-        let mut package = Package {
-            folder: Some(self.folder.resolve(FOLDER)),
-            ..Package::of(scene.asset, owner)
-        };
+        let owner = owner.narrowed(&source_name(built.case));
+        let mut package = Package::new(built.scene.asset, owner);
+        package.folder = Some(self.folder.resolve(EXPORT_FOLDER));
         let mut receipt = Receipt::beside(&path, owner);
 
-        let known = self.library.as_ref().and_then(|it| it.content.by_id(material.id));
-        let assigned = match known.filter(|it| it.behaves_like(&material)) {
-            Some(known) => known.name.clone(),
-            None => {
-                let id = MaterialId::from_name(&name);
-                let own = Material { id, name: name.clone(), ..Material::unnamed() }
-                    .with_values_of(&material);
-                self.add_material(own, &mut package, &mut receipt)?;
-                name.clone()
+        let known = self.library.as_ref().and_then(|library| library.content.by_id(material.id));
+        let material_name = match known {
+            Some(known) if known.behaves_like(&material) => known.name.clone(),
+            _ => {
+                let id = MaterialId::from_name(&stem);
+                let blank = Material { id, name: stem.clone(), ..Material::unnamed() };
+                self.add_material(blank.with_values_of(&material), &mut package, &mut receipt)?;
+                stem.clone()
             }
         };
-        blast::add_to(&mut package, scene, &path, &mut receipt, |package, receipt, nodes| {
-            let manifest = format!("{:#}\n", manifest(&name, nodes));
-            package.add_listed(&self.place(&name, "fbx.assetinfo"), manifest.into_bytes(), receipt);
+        blast::add_to(&mut package, built, &path, &mut receipt, |package, receipt, nodes| {
+            let manifest = format!("{:#}\n", manifest(&stem, nodes)).into_bytes();
+            package.add_listed(&self.export_path(&stem, "fbx.assetinfo"), manifest, receipt);
         })?;
         package.notes.extend(notes);
-        package.notes.push(format!(
-            "Give the entity the Blast material {assigned}, and a physics material with a density of {density:.0} kg/m³"
+        package.note(format!(
+            "Give the entity the Blast material {material_name}, and a physics material with a \
+             density of {density:.0} kg/m³"
         ));
         Ok(package)
     }
 
-    /// The material that most of the mass is made of, fitted to the whole asset under the project's rules.
-    fn substance(
+    /// The material that most of the mass is made of, fitted to the whole asset under the project's
+    /// rules, and the asset's mean density.
+    fn entity_material(
         &self,
-        case: &Case,
-        scene: &Scene<'_>,
+        built: &CaseScene<'_>,
         progress: &Progress,
-    ) -> Result<Substance, SetupError> {
-        let (parts, mut masses) =
-            (case.scenario.family.parts_by_id(), BTreeMap::<usize, f64>::new());
+    ) -> Result<EntityMaterial, SetupError> {
+        let CaseScene { case, scene, .. } = built;
+        let parts = case.scenario.family.parts_by_id();
+        // Keyed by the material's index in the library.
+        let mut masses: BTreeMap<usize, f64> = BTreeMap::new();
         for chunk in scene.asset.support_chunks() {
-            let position = parts[chunk.part.index()].material.position_in(&case.library);
-            position
-                .into_iter()
-                .for_each(|it| *masses.entry(it).or_default() += scene.mass_of(chunk));
+            if let Some(index) = parts[chunk.part.index()].material.position_in(&case.library) {
+                *masses.entry(index).or_default() += scene.mass_of(chunk);
+            }
         }
-        let heaviest = masses.iter().max_by(|a, b| a.1.total_cmp(b.1)).map_or(0, |it| *it.0);
-        let material = case.library.materials[heaviest].clone();
+        let heaviest = masses.iter().max_by(|(_, one), (_, other)| one.total_cmp(other));
+        let material = case.library.materials[heaviest.map_or(0, |(&index, _)| index)].clone();
         let density = masses.values().sum::<f64>() / scene.asset.volume();
 
-        let mut entity = case.clone();
-        let iterations = self.configuration.stress_solver_iterations;
-        (entity.configuration.rules, entity.configuration.stress_solver_iterations) =
-            (RuleSet::O3de, iterations);
-        let of_one = |part: Part| Part {
+        // The case as the engine would have it.
+        let mut entity = Case::clone(case);
+        entity.configuration.rules = RuleSet::O3de;
+        entity.configuration.stress_solver_iterations = self.configuration.stress_solver_iterations;
+        let made_uniform = |part: Part| Part {
             material: MaterialRef::to(&material),
             density: density.round(),
             ..part
         };
-        entity.scenario.family.parts = parts.into_iter().map(of_one).collect();
-        if entity.setup()? == *scene.setup {
-            return Ok(Substance { material, density, notes: Vec::new() });
+        entity.scenario.family.parts = parts.into_iter().map(made_uniform).collect();
+        if entity.setup()? == *built.setup {
+            return Ok(EntityMaterial { material, density, notes: Vec::new() });
         }
-        let like = Reference::Itself { fracture: None, rules: case.rules() };
-        // The reference has the values that were set by hand, so the fit carries them over to the engine.
-        let plan = Plan::with_reference(entity, like, Some(case.clone()), &self.folder);
+
+        // The reference has the values that were set by hand, so the fit carries them over.
+        let reference = Reference::Itself { fracture: None, rules: case.rules() };
+        let plan = Plan::with_reference(entity, reference, Some(Case::clone(case)), &self.folder);
         let fitted = plan.treating(HandSet::Replace).run(progress)?.fitted;
         let mut notes =
             vec![format!("{} is fitted to the asset under the engine's rules", material.name)];
         notes.extend(fitted.shortfalls);
-        let material = fitted.materials.into_iter().next().map_or(material, |it| it.new);
-        Ok(Substance { material, density, notes })
+        let material = fitted.materials.into_iter().next().map_or(material, |change| change.new);
+        Ok(EntityMaterial { material, density, notes })
     }
 
+    /// Adds the file that gives the project `material`.
     fn add_material(
         &self,
         material: Material,
         package: &mut Package,
         receipt: &mut Receipt,
     ) -> Result<(), FileError> {
-        let own_file = self.place(&material.name, MATERIAL_EXTENSION);
-        let Some(opened) = &self.library else {
-            let encoded = Library::new(vec![material]).encode(&own_file)?;
-            encoded
-                .files
-                .into_iter()
-                .for_each(|(path, bytes)| package.add_listed(&path, bytes, receipt));
-            package.notes.push(format!(
-                "The project has no material library; choose {} in its Blast Configuration",
-                self.folder.store(&own_file)
-            ));
-            return Ok(());
-        };
-        if has_single_materials(&self.configuration) {
-            package.add_listed(&own_file, single_bytes(&material, &own_file), receipt);
-            return Ok(());
-        }
-
-        if fingerprint(&opened.path) != opened.fingerprint {
-            return Err(FileError::new(
-                &opened.path,
-                "The library has just been changed; export again",
-            ));
-        }
-        // As the engine's file has them, with seven decimals.
-        let values = |it: &Material| {
-            Property::ALL
-                .iter()
-                .flat_map(|&property| format!("{:.7} ", it.get(property)).into_bytes())
-                .collect::<Vec<u8>>()
-        };
-        let mut library = opened.content.clone();
-        receipt.enter(&values(&material));
-        let fate = match library.materials.iter_mut().find(|it| it.id == material.id) {
-            Some(present) => {
-                let fate =
-                    if receipt.lists(&values(present)) { Fate::Renewed } else { Fate::Foreign };
-                *present = present.with_values_of(&material);
-                fate
+        let own_file = self.export_path(&material.name, MATERIAL_EXTENSION);
+        match &self.library {
+            Some(_) if has_single_materials(&self.configuration) => {
+                package.add_listed(&own_file, single_bytes(&material, &own_file), receipt);
             }
+            Some(library) => add_to_library(library, material, package, receipt)?,
             None => {
-                let name = match library.by_name(&material.name) {
-                    Some(_) => library.unused_name(&material.name),
-                    None => material.name.clone(),
-                };
-                library.materials.push(Material { name, ..material });
-                Fate::Extended
+                for (path, bytes) in Library::new(vec![material]).encode(&own_file)?.files {
+                    package.add_listed(&path, bytes, receipt);
+                }
+                package.note(format!(
+                    "The project has no material library; choose {} in its Blast Configuration",
+                    self.folder.store(&own_file)
+                ));
             }
-        };
-        let encoded = library.encode(&opened.path)?;
-        package.notes.extend(encoded.losses);
-        encoded.files.into_iter().for_each(|(path, bytes)| package.add(&path, bytes, |_| fate));
+        }
         Ok(())
     }
 }
 
+/// Adds `material` to the project's library, or updates the entry that has its id.
+fn add_to_library(
+    opened: &Opened<Library>,
+    material: Material,
+    package: &mut Package,
+    receipt: &mut Receipt,
+) -> Result<(), FileError> {
+    if fingerprint(&opened.path) != opened.fingerprint {
+        return Err(FileError::new(
+            &opened.path,
+            "The library has just been changed; export again",
+        ));
+    }
+    // The user may edit the library's other materials, so the receipt lists only this one's values.
+    receipt.enter(&stored_values(&material));
+
+    let mut library = opened.content.clone();
+    let fate = match library.materials.iter_mut().find(|entry| entry.id == material.id) {
+        Some(entry) => {
+            let fate =
+                if receipt.lists(&stored_values(entry)) { Fate::Renewed } else { Fate::Foreign };
+            *entry = entry.with_values_of(&material);
+            fate
+        }
+        None => {
+            let name = match library.by_name(&material.name) {
+                Some(_) => library.unused_name(&material.name),
+                None => material.name.clone(),
+            };
+            library.materials.push(Material { name, ..material });
+            Fate::Extended
+        }
+    };
+    let encoded = library.encode(&opened.path)?;
+    package.notes.extend(encoded.losses);
+    for (path, bytes) in encoded.files {
+        package.add(&path, bytes, |_| fate);
+    }
+    Ok(())
+}
+
+/// A material's values as the engine's file has them, with seven decimals.
+fn stored_values(material: &Material) -> Vec<u8> {
+    let values = Property::ALL.iter().map(|&property| format!("{:.7} ", material.get(property)));
+    String::from_iter(values).into_bytes()
+}
+
 /// The name of the shape or of the mesh's file, which stays the same through edits and moves.
-fn made_from(case: &Case) -> String {
+fn source_name(case: &Case) -> String {
     match &case.scenario.family.asset {
         AssetSource::BuiltIn(recipe) => recipe.shape.label().to_owned(),
         source => {
@@ -222,9 +236,9 @@ fn made_from(case: &Case) -> String {
     }
 }
 
-/// Has the engine make a model of each node of the FBX called `stem`.
+/// The `.assetinfo` that has the engine make a model of each node of the FBX called `stem`.
 fn manifest(stem: &str, nodes: &[String]) -> Value {
-    let group = |node: &String| {
+    let mesh_group = |node: &String| {
         let name = blast::model_name(stem, node);
         json!({
             "$type": "{07B356B7-3635-40B5-878A-FAC4EFD5AD86} MeshGroup",
@@ -237,5 +251,5 @@ fn manifest(stem: &str, nodes: &[String]) -> Value {
             "rules": { "rules": [{ "$type": "MaterialRule" }] },
         })
     };
-    json!({ "values": Vec::from_iter(nodes.iter().map(group)) })
+    json!({ "values": Vec::from_iter(nodes.iter().map(mesh_group)) })
 }

@@ -18,21 +18,23 @@ use crate::{
 };
 
 /// What writing a file does to what is in its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Fate {
     New,
     Unchanged,
-    /// It replaces an earlier export that nobody has changed.
+    /// The file replaces an earlier export that nobody has changed.
     Renewed,
     /// A library keeps all that it has, and gains a material.
     Extended,
-    /// It replaces something that Blastlab did not write, which the user must agree to.
+    /// The file replaces something that Blastlab did not write, which the user must agree to.
     Foreign,
 }
 
 impl Fate {
+    /// The word for this state in the command's output.
     pub fn key(self) -> &'static str {
-        ["new", "unchanged", "renewed", "extended", "foreign"][self as usize]
+        self.into()
     }
 }
 
@@ -41,7 +43,7 @@ pub struct PackedFile {
     pub path: PathBuf,
     pub bytes: Arc<Vec<u8>>,
     pub fate: Fate,
-    /// Of what was there when the fate was judged.
+    /// The fingerprint of what was at `path` when the fate was judged.
     fingerprint: Option<u64>,
 }
 
@@ -50,8 +52,8 @@ pub struct Package {
     pub files: Vec<PackedFile>,
     /// What is not carried, and what is left for the user to do.
     pub notes: Vec<String>,
-    /// The images in it that come from outside the project and the mesh's own folders. The user must
-    /// agree to those, as a downloaded mesh or library can name any picture on the disk.
+    /// The exported images that come from outside the project and the mesh's own folders. The user
+    /// must agree to those, as a downloaded mesh or library can name any picture on the disk.
     pub outside_images: Vec<PathBuf>,
     pub chunks: usize,
     pub bonds: usize,
@@ -61,32 +63,50 @@ pub struct Package {
 }
 
 impl Package {
-    pub(super) fn of(asset: &Asset, owner: Owner) -> Self {
-        let (chunks, bonds) = (asset.support_chunks().len(), asset.bonds().len());
-        let (files, notes, outside_images) = Default::default();
-        Self { files, notes, outside_images, chunks, bonds, folder: None, owner }
+    pub(super) fn new(asset: &Asset, owner: Owner) -> Self {
+        Self {
+            files: Vec::new(),
+            notes: Vec::new(),
+            outside_images: Vec::new(),
+            chunks: asset.support_chunks().len(),
+            bonds: asset.bonds().len(),
+            folder: None,
+            owner,
+        }
     }
 
-    /// `judge` is given the bytes that are there, if they are others.
+    pub(super) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    /// Adds a note if `asset` has chunks below its support chunks, for a format that drops them.
+    pub(super) fn note_finer_chunks(&mut self, asset: &Asset) {
+        if asset.support_ids().any(|id| !asset.children_of(id).is_empty()) {
+            self.note(
+                "The smaller chunks that the bonded ones fall into are left out; a .blast keeps them",
+            );
+        }
+    }
+
+    /// If `path` holds other bytes already, `judge` is given those and says what replacing them means.
     pub(super) fn add(&mut self, path: &Path, bytes: Vec<u8>, judge: impl FnOnce(&[u8]) -> Fate) {
         undo_interrupted_save(path);
         let fingerprint = fingerprint(path);
-        let fate = match path.is_file().then(|| fs::read(path)) {
-            None => Fate::New,
-            Some(Ok(present)) if present == bytes => Fate::Unchanged,
-            Some(Ok(present)) if present.is_empty() => Fate::New,
-            Some(Ok(present)) => judge(&present),
-            Some(Err(_)) => Fate::Foreign,
+        let fate = if path.is_file() {
+            match fs::read(path) {
+                Ok(present) if present == bytes => Fate::Unchanged,
+                Ok(present) if present.is_empty() => Fate::New,
+                Ok(present) => judge(&present),
+                Err(_) => Fate::Foreign,
+            }
+        } else {
+            Fate::New
         };
-        self.files.push(PackedFile {
-            path: path.to_owned(),
-            bytes: bytes.into(),
-            fate,
-            fingerprint,
-        });
+        let path = path.to_owned();
+        self.files.push(PackedFile { path, bytes: bytes.into(), fate, fingerprint });
     }
 
-    /// For a GLB or an FBX, which has a blank seal in the name of its program.
+    /// Adds a GLB or an FBX, and fills in the blank seal in its header.
     pub(super) fn add_sealed(&mut self, path: &Path, bytes: Vec<u8>) {
         let owner = self.owner;
         let judge =
@@ -94,37 +114,44 @@ impl Package {
         self.add(path, SealPlace::Header.seal(bytes, owner), judge);
     }
 
+    /// Adds a file that has no room for a seal, and lists it in `receipt` instead.
     pub(super) fn add_listed(&mut self, path: &Path, bytes: Vec<u8>, receipt: &mut Receipt) {
         receipt.enter(&bytes);
-        self.add(path, bytes, |it| if receipt.lists(it) { Fate::Renewed } else { Fate::Foreign });
+        let judge =
+            |present: &[u8]| if receipt.lists(present) { Fate::Renewed } else { Fate::Foreign };
+        self.add(path, bytes, judge);
     }
 
-    /// Refuses a place that no consent makes right, such as the asset's own source.
-    pub(super) fn refuse(path: &Path, guard: &Guard) -> Result<(), FileError> {
+    /// Refuses a path that no consent makes right, such as the asset's own source.
+    pub(super) fn refuse_destination(path: &Path, guard: &Guard) -> Result<(), FileError> {
         guard.refuse_input(path)?;
         refuse_unwritable(path)
     }
 
-    pub(super) fn refuse_all(&self, guard: &Guard) -> Result<(), FileError> {
-        let is_made_later = |path: &Path| {
-            self.folder.as_ref().is_some_and(|it| !it.exists() && path.starts_with(it))
-        };
-        // A project's library is changed in place, although the scenario may be read with it.
-        let is_shared = |path: &Path| has_extension(path, MATERIAL_EXTENSION) && path.is_file();
-        let mut written =
-            self.written().filter(|it| !is_shared(&it.path) && !is_made_later(&it.path));
-        written.try_for_each(|it| Self::refuse(&it.path, guard))
+    /// Applies [`Self::refuse_destination`] to each file that would be written.
+    pub(super) fn refuse_destinations(&self, guard: &Guard) -> Result<(), FileError> {
+        let new_folder = self.folder.as_ref().filter(|folder| !folder.exists());
+        for PackedFile { path, .. } in self.changed_files() {
+            // A project's library is changed in place, although the scenario may be read with it.
+            let is_library = has_extension(path, MATERIAL_EXTENSION) && path.is_file();
+            let is_in_new_folder = new_folder.is_some_and(|folder| path.starts_with(folder));
+            if !is_library && !is_in_new_folder {
+                Self::refuse_destination(path, guard)?;
+            }
+        }
+        Ok(())
     }
 
-    fn written(&self) -> impl Iterator<Item = &PackedFile> {
-        self.files.iter().filter(|it| it.fate != Fate::Unchanged)
+    fn changed_files(&self) -> impl Iterator<Item = &PackedFile> {
+        self.files.iter().filter(|file| file.fate != Fate::Unchanged)
     }
 
+    /// The first path at which the export would replace something that Blastlab did not write.
     pub fn foreign(&self) -> Option<&Path> {
-        self.files.iter().find(|it| it.fate == Fate::Foreign).map(|it| it.path.as_path())
+        self.files.iter().find(|file| file.fate == Fate::Foreign).map(|file| file.path.as_path())
     }
 
-    /// Whether the user must agree before it is written.
+    /// Whether the user must agree before the package is written.
     pub fn needs_consent(&self) -> bool {
         self.foreign().is_some() || !self.outside_images.is_empty()
     }
@@ -138,7 +165,7 @@ impl Package {
         for file in &self.files {
             transaction.expect(&file.path, file.fingerprint);
         }
-        for file in self.written() {
+        for file in self.changed_files() {
             transaction.write_shared(&file.path, file.bytes.clone());
         }
         transaction

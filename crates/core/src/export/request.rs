@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk::has_extension;
+use crate::{disk::has_extension, formats::gltf::Preset};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
@@ -20,20 +20,24 @@ pub enum Format {
         animation: bool,
     },
     Fbx,
-    /// With the FBX that draws it.
+    /// A `.blast`, with the FBX that draws it.
     Blast,
+    /// A `.blast` with its FBX and its material, inside an O3DE project.
     O3de,
 }
 
 impl Format {
+    /// Each format once, with the default settings of a GLB.
     pub const ALL: [Self; 4] =
         [Self::Glb { preset: Preset::Plain, animation: false }, Self::Fbx, Self::Blast, Self::O3de];
 
+    /// The format that a path's extension asks for.
     pub fn of_file(path: &Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|it| it.extension().is_some_and(|it| has_extension(path, it)))
+        let fits = |extension| has_extension(path, extension);
+        Self::ALL.into_iter().find(|format| format.extension().is_some_and(fits))
     }
 
-    /// A project has none.
+    /// `None` for an O3DE project, which is a folder.
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Glb { .. } => Some("glb"),
@@ -42,22 +46,4 @@ impl Format {
             Self::O3de => None,
         }
     }
-}
-
-/// How a GLB offers its colliders, which no two programs take alike.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray,
-)]
-pub enum Preset {
-    /// Hulls are meshes that the extras name
-    #[default]
-    Plain,
-    /// Each chunk is a body, by the OMI physics extensions
-    Godot,
-    /// Each chunk is a body, for version 0.5.4 of Blender's KHR_physics_rigid_bodies add-on
-    Blender,
-    /// Hulls are invisible children of their chunks
-    Unity,
-    /// Hulls are nodes named UCX_
-    Unreal,
 }

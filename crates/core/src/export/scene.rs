@@ -1,178 +1,127 @@
-//! An asset with the names, materials and masses that every format needs.
+//! Builds the scene that the writers take from a case and its fractured asset.
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf};
 
-use blastlab_geometry::{Asset, Chunk, ChunkId, Import, Look, MaterialSlot, Polygon};
+use blastlab_geometry::{Asset, Import, Look, MaterialSlot, PartId};
 use glam::{DVec3, Vec2, Vec4};
 
-use super::names::{UniqueNames, plain};
+use super::names::{UniqueNames, portable_name};
 use crate::{
     disk::ProjectFolder,
     document::AssetSource,
     figures::rounded,
     finish::Finish,
-    formats::extras::{MADE_FOR_BLANKS, MADE_FOR_CUTS, MADE_FOR_OUTSIDES},
+    formats::scene::{ExportScene, SceneMaterial, ScenePart, SurfaceKey},
     material::Material,
     project::images_outside,
     sim::Setup,
     study::Case,
 };
 
-/// One of the exported file's materials.
-pub(super) struct Paint {
-    pub look: Look,
-    /// What the polygons' UVs are multiplied by.
-    pub uv_scale: Vec2,
-    /// `None` for one of the source's own.
-    pub made_for: Option<&'static str>,
-}
-
-/// A slot, and unless that is the source's, the position of a material and whether its chunks are bricks.
-type PaintKey = (MaterialSlot, usize, bool);
-
-pub(super) struct Scene<'a> {
-    pub name: String,
-    pub asset: &'a Asset,
+/// A scene, with what else an export needs to know of the case that it was built from.
+pub(super) struct CaseScene<'a> {
+    pub scene: ExportScene<'a>,
+    pub case: &'a Case,
     pub setup: &'a Setup,
-    /// Where the asset's own origin, the middle of its base, is in the export. Adding it to a point
-    /// of the asset puts that point back where the source file has it.
-    pub base: DVec3,
-    pub part_names: Vec<String>,
-    /// Those that chunks are made of.
-    pub materials: Vec<&'a Material>,
-    /// Those of the cuts come last.
-    pub paints: Vec<Paint>,
-    paint_keys: Vec<PaintKey>,
-    /// By part, a position in `materials`.
-    material_of_part: Vec<usize>,
-    pub problems: Vec<String>,
+    /// The Blast materials that chunks are made of, in the order of their first chunks.
+    pub blast_materials: Vec<&'a Material>,
+    /// Tells of interior images that cannot be used, and of import settings that move the export.
+    pub notes: Vec<String>,
 }
 
-impl<'a> Scene<'a> {
-    pub fn new(case: &Case, asset: &'a Asset, setup: &'a Setup) -> Self {
-        let mut materials: Vec<&Material> = Vec::new();
-        let mut material_of_part = vec![0; setup.materials().count()];
-        for chunk in asset.support_chunks() {
-            let material = setup.material(chunk.part);
-            let is_it = |it: &&Material| (it.id, &it.name) == (material.id, &material.name);
-            material_of_part[chunk.part.index()] =
-                materials.iter().position(is_it).unwrap_or_else(|| {
-                    materials.push(material);
-                    materials.len() - 1
-                });
-        }
-        let part_names = case.scenario.family.asset.part_names().into_iter().map(str::to_owned);
-        let (name, part_names) = (plain(&case.name, "asset"), part_names.collect());
-        let (paints, paint_keys, problems) = Default::default();
-        let mut scene = Self {
-            name,
+impl<'a> CaseScene<'a> {
+    pub fn new(case: &'a Case, asset: &'a Asset, setup: &'a Setup) -> Self {
+        let source = &case.scenario.family.asset;
+        let (parts, blast_materials) = parts_of(asset, setup);
+        let health_of = |bond| setup.material(setup.part_of(asset, bond)).health;
+        let mut scene = ExportScene {
+            name: portable_name(&case.name, "asset"),
             asset,
-            setup,
-            base: base_of(&case.scenario.family.asset, asset),
-            part_names,
-            materials,
-            paints,
-            paint_keys,
-            material_of_part,
-            problems,
+            base: base_of(source, asset),
+            part_names: source.part_names().into_iter().map(str::to_owned).collect(),
+            parts,
+            bond_healths: asset.bonds().iter().map(health_of).collect(),
+            materials: Vec::new(),
         };
-        scene.mix_paints();
-        scene.problems.extend(import_note(&case.scenario.family.asset));
-        scene
-    }
 
-    fn mix_paints(&mut self) {
-        let finishes: Vec<Arc<Finish>> = Finish::of_all(self.materials.iter().copied());
-        self.problems =
-            finishes.iter().filter_map(|it| Some(it.problem.as_ref()?.to_string())).collect();
-        let mut paints: BTreeMap<PaintKey, Paint> = BTreeMap::new();
-        for chunk in self.asset.chunk_ids().map(|it| self.asset.chunk(it)) {
-            for key in chunk.surface.polygons.iter().map(|it| self.key_of(chunk, it)) {
-                paints.entry(key).or_insert_with(|| self.paint_for(key, &finishes[key.1]));
-            }
-        }
+        let finishes = Finish::of_all(blast_materials.iter().copied());
         let mut names = UniqueNames::default();
-        paints.values_mut().for_each(|it| it.look.name = names.take(&it.look.name));
-        (self.paint_keys, self.paints) = paints.into_iter().unzip();
-    }
-
-    fn key_of(&self, chunk: &Chunk, polygon: &Polygon) -> PaintKey {
-        match polygon.slot {
-            slot @ MaterialSlot::Source(_) => (slot, 0, false),
-            slot => (
-                slot,
-                self.material_of_part[chunk.part.index()],
-                slot == MaterialSlot::Bare && chunk.is_a_brick(),
-            ),
+        for key in keys_in(&scene) {
+            let index = key.blast_material_index;
+            let mut material = match key.slot {
+                MaterialSlot::Source(number) => source_material(key, asset, number),
+                _ => made_material(key, blast_materials[index], &finishes[index]),
+            };
+            material.look.name = names.claim(&material.look.name);
+            scene.materials.push(material);
         }
+
+        let problems = finishes.iter().filter_map(|finish| finish.problem.as_ref());
+        let notes = problems.map(ToString::to_string).chain(import_note(source)).collect();
+        Self { scene, case, setup, blast_materials, notes }
     }
 
-    fn paint_for(&self, (slot, material, is_a_brick): PaintKey, finish: &Finish) -> Paint {
-        let (made_for, ending) = match slot {
-            MaterialSlot::Source(number) => {
-                let look = self
-                    .asset
-                    .looks
-                    .get(number as usize)
-                    .cloned()
-                    .unwrap_or_else(|| Look::plain(""));
-                return Paint {
-                    look: Look { name: plain(&look.name, "material"), ..look },
-                    uv_scale: Vec2::ONE,
-                    made_for: None,
-                };
-            }
-            MaterialSlot::Blank => (MADE_FOR_BLANKS, "outside"),
-            MaterialSlot::Bare => (MADE_FOR_OUTSIDES, "outside"),
-            MaterialSlot::Interior => (MADE_FOR_CUTS, "inside"),
-        };
-        let (material, coat) = (self.materials[material], finish.coat(slot, is_a_brick));
-        let mut look = coat.map_or_else(|| Look::plain(""), |it| it.look.clone());
-        if coat.is_some_and(|it| it.is_tinted) {
-            look.color =
-                (look.color * material.preview_color().linear().extend(1.0)).min(Vec4::ONE);
-        }
-        look.name = format!("{}_{ending}", plain(&material.name, "material"));
-        Paint { look, uv_scale: coat.map_or(Vec2::ONE, |it| it.uv_scale), made_for: Some(made_for) }
-    }
-
-    /// A position in `paints`.
-    pub fn paint_of(&self, chunk: &Chunk, polygon: &Polygon) -> usize {
-        let key = self.key_of(chunk, polygon);
-        self.paint_keys.partition_point(|it| *it < key)
-    }
-
-    /// Godot gives a meaning to names that end in `_col`, `_wheel` and the like, so none ends in the user's words.
-    pub fn root_name(&self) -> String {
-        format!("{}_fractured", self.name)
-    }
-
-    pub fn chunk_name(&self, id: ChunkId) -> String {
-        let digits = self.asset.chunk_ids().len().ilog10() as usize + 1;
-        format!("{}_chunk_{:0digits$}", self.name, id.index())
-    }
-
-    /// kg
-    pub fn mass_of(&self, chunk: &Chunk) -> f64 {
-        chunk.volume() * self.setup.density(chunk.part)
-    }
-
-    /// The files of the images that it shows, and that lie neither under `home` nor with the mesh.
-    pub fn outside_images(&self, case: &Case, home: Option<&ProjectFolder>) -> Vec<PathBuf> {
-        let looks = self.paints.iter().map(|paint| &paint.look);
-        let files = looks.flat_map(Look::image_files);
-        images_outside(files, &case.scenario.family.asset, home)
-    }
-
-    /// For a format that holds only the support chunks.
-    pub fn finer_chunks_note(&self) -> Option<String> {
-        let has_finer = self.asset.support_ids().any(|it| !self.asset.children_of(it).is_empty());
-        has_finer.then(|| {
-            "The smaller chunks that the bonded ones fall into are left out; a .blast keeps them".to_owned()
-        })
+    /// The image files in the scene that lie neither under `home` nor with the mesh.
+    pub fn outside_images(&self, home: Option<&ProjectFolder>) -> Vec<PathBuf> {
+        let files = self.scene.materials.iter().flat_map(|material| material.look.image_files());
+        images_outside(files, &self.case.scenario.family.asset, home)
     }
 }
 
+/// Returns the scene's parts, and the Blast materials that their indices refer to.
+fn parts_of<'a>(asset: &Asset, setup: &'a Setup) -> (Vec<ScenePart>, Vec<&'a Material>) {
+    let part_of = |(index, material): (usize, &Material)| ScenePart {
+        blast_material: material.name.clone(),
+        blast_material_index: 0,
+        density: setup.density(PartId::at(index)),
+    };
+    let mut parts = Vec::from_iter(setup.materials().enumerate().map(part_of));
+    let mut used: Vec<&Material> = Vec::new();
+    for chunk in asset.support_chunks() {
+        let material = setup.material(chunk.part);
+        let known =
+            used.iter().position(|other| other.id == material.id && other.name == material.name);
+        parts[chunk.part.index()].blast_material_index = known.unwrap_or_else(|| {
+            used.push(material);
+            used.len() - 1
+        });
+    }
+    (parts, used)
+}
+
+fn keys_in(scene: &ExportScene<'_>) -> BTreeSet<SurfaceKey> {
+    let mut keys = BTreeSet::new();
+    for id in scene.asset.chunk_ids() {
+        let chunk = scene.asset.chunk(id);
+        keys.extend(chunk.surface.polygons.iter().map(|polygon| scene.key_of(chunk, polygon)));
+    }
+    keys
+}
+
+/// The source mesh's material with this `number`.
+fn source_material(key: SurfaceKey, asset: &Asset, number: u32) -> SceneMaterial {
+    let mut look = asset.looks.get(number as usize).cloned().unwrap_or_else(|| Look::plain(""));
+    look.name = portable_name(&look.name, "material");
+    SceneMaterial { key, look, uv_scale: Vec2::ONE }
+}
+
+/// The material that a Blast material's finish gives to polygons that have none from the source.
+fn made_material(key: SurfaceKey, blast_material: &Material, finish: &Finish) -> SceneMaterial {
+    let mut material = SceneMaterial { key, look: Look::plain(""), uv_scale: Vec2::ONE };
+    if let Some(coat) = finish.coat(key.slot, key.is_brick) {
+        material.look = coat.look.clone();
+        material.uv_scale = coat.uv_scale;
+        if coat.is_tinted {
+            let tint = blast_material.preview_color().linear().extend(1.0);
+            material.look.color = (coat.look.color * tint).min(Vec4::ONE);
+        }
+    }
+    let side = if key.slot == MaterialSlot::Interior { "inside" } else { "outside" };
+    material.look.name = format!("{}_{side}", portable_name(&blast_material.name, "material"));
+    material
+}
+
+/// See [`ExportScene::base`].
 fn base_of(source: &AssetSource, asset: &Asset) -> DVec3 {
     /// A smaller offset than this share of the asset's size is an error of rounding.
     const ROUNDING: f64 = 1e-6;
@@ -184,11 +133,15 @@ fn base_of(source: &AssetSource, asset: &Asset) -> DVec3 {
 /// Says so if the import settings keep the export from lying exactly on the intact mesh.
 fn import_note(source: &AssetSource) -> Option<String> {
     let mesh_asset = source.mesh_asset()?;
-    let (import, mesh) = (&mesh_asset.import, mesh_asset.mesh().ok()?);
+    let mesh = mesh_asset.mesh().ok()?;
+    let import = &mesh_asset.import;
     let as_in_file = Import { size: None, up: None, front: None, ..import.clone() };
-    let axes = |import: &Import| (import.up_of(mesh), import.front_of(mesh));
+
+    let is_turned = import.up_of(mesh) != as_in_file.up_of(mesh)
+        || import.front_of(mesh) != as_in_file.front_of(mesh);
     let scale = import.size_of(mesh).length() / as_in_file.size_of(mesh).length();
-    let change = match (axes(import) != axes(&as_in_file), (scale - 1.0).abs() > 1e-3) {
+    let is_scaled = (scale - 1.0).abs() > 1e-3;
+    let change = match (is_turned, is_scaled) {
         (false, false) => return None,
         (true, false) => "turned".to_owned(),
         (false, true) => format!("scaled by {}", rounded(scale, 4)),

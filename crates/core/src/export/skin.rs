@@ -1,151 +1,176 @@
-//! A crumpling body as one mesh, with the shapes that it goes through.
+//! Turns a crumpling body into one mesh, and picks the shapes that it goes through.
 
 use std::collections::{BTreeMap, HashMap};
 
-use blastlab_geometry::{BoxGrid, ChunkId, Tint};
-use glam::{DVec3, Vec2, Vec3A};
+use blastlab_geometry::{BoxGrid, ChunkId};
+use glam::{IVec2, IVec3, Vec3A};
 
-use super::{Scene, dent_history::History};
+use super::{
+    animation::{main_piece_track, ticks_of},
+    dent_history::DentHistory,
+};
 use crate::{
     document::AssetSource,
-    sim::{Dents, Folds, Recording, Tick},
+    formats::scene::{ExportScene, Keyframe, MorphSkin, SkinPrimitive, SkinVertex},
+    sim::{Dents, Folds, Recording},
 };
 
-/// Engines slow down with many more.
+/// Engines slow down with many more morph targets.
 const MOST_SHAPES: usize = 48;
-/// With fewer, a crash would not be seen to happen.
+/// With fewer shapes, a crash would not be seen to happen.
 const FEWEST_SHAPES: usize = 4;
 /// The most that the morph targets may take. They are in memory twice while the file is made.
 const MOST_SHAPE_BYTES: usize = 384 << 20;
 /// Each shape has a move and a change of normal for each vertex, as six floats.
 const SHAPE_BYTES_PER_VERTEX: usize = 24;
-/// With more, the asset and the skin's own vertices leave no room for the shapes in 4 GiB.
+const MOST_VERTICES: usize = MOST_SHAPE_BYTES / (SHAPE_BYTES_PER_VERTEX * FEWEST_SHAPES);
+/// With more triangles, the asset and the skin's own vertices leave no room for the shapes in 4 GiB.
 const MOST_TRIANGLES: usize = 1_000_000;
 /// The most that the history of the dents may take while the shapes are chosen from it.
 const MOST_HISTORY_BYTES: usize = 256 << 20;
 
-#[derive(Clone, Copy)]
-pub(super) struct SkinVertex {
-    pub point: DVec3,
-    pub normal: Vec3A,
-    pub uv: Vec2,
-    pub tint: Tint,
+/// Why a vehicle is too detailed for morph targets.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum SkinTooDetailed {
+    #[error(
+        "{file} has {count} triangles, and the limit for an animation with dents is \
+         {MOST_TRIANGLES}; use a simpler mesh"
+    )]
+    Triangles { file: String, count: usize },
+    #[error(
+        "The vehicle's skin has {count} vertices, and the limit for an animation with dents is \
+         {MOST_VERTICES}; use a simpler mesh"
+    )]
+    Vertices { count: usize },
 }
 
-/// The triangles of one paint.
-#[derive(Default)]
-pub(super) struct Sheet {
-    pub vertices: Vec<SkinVertex>,
-    pub indices: Vec<u32>,
-}
-
-pub(super) struct Skin {
-    /// By paint.
-    pub sheets: BTreeMap<usize, Sheet>,
-    pub shapes: Vec<Folds>,
-    /// Each with the position of its shape. It begins with none.
-    pub keys: Vec<(Tick, Option<usize>)>,
-    /// How far it can be from the run, in metres.
-    pub error: f32,
-}
-
-impl Skin {
-    /// Refuses a mesh that is too detailed for morph targets, before it is fractured and run.
-    pub fn check_source(source: &AssetSource) -> Result<(), String> {
-        let Some(mesh_asset) = source.mesh_asset() else { return Ok(()) };
-        // A mesh that cannot be read is reported when the asset is built.
-        let Ok(mesh) = mesh_asset.mesh() else { return Ok(()) };
-        let is_kept = Vec::from_iter(mesh.parts.iter().map(|part| mesh_asset.import.keeps(part)));
-        let count = mesh.triangles.iter().filter(|triangle| is_kept[triangle.part.index()]).count();
-        if count > MOST_TRIANGLES {
-            return Err(format!(
-                "{} has {count} triangles, and the limit for an animation with dents is {MOST_TRIANGLES}; use a simpler mesh",
-                mesh_asset.file.name()
-            ));
-        }
-        Ok(())
+/// Refuses a mesh that is too detailed for morph targets, before it is fractured and run.
+pub(super) fn check_source(source: &AssetSource) -> Result<(), SkinTooDetailed> {
+    let Some(mesh_asset) = source.mesh_asset() else { return Ok(()) };
+    // A mesh that cannot be read is reported when the asset is built.
+    let Ok(mesh) = mesh_asset.mesh() else { return Ok(()) };
+    let is_kept = Vec::from_iter(mesh.parts.iter().map(|part| mesh_asset.import.keeps(part)));
+    let count = mesh.triangles.iter().filter(|triangle| is_kept[triangle.part.index()]).count();
+    if count > MOST_TRIANGLES {
+        return Err(SkinTooDetailed::Triangles { file: mesh_asset.file.name(), count });
     }
-
-    /// It has the chunks that still bend at the end of the run. `None` if there are none.
-    pub fn of(run: &Recording, scene: &Scene<'_>) -> Result<Option<Self>, String> {
-        let sheets = sheets_of(run, scene);
-        let ticks = 0..=run.latest_tick().0;
-        let dents: Option<Vec<&Dents>> =
-            ticks.map(|tick| run.frame(Tick(tick)).dents.as_deref()).collect();
-        let Some(dents) = dents.filter(|_| !sheets.is_empty()) else { return Ok(None) };
-
-        let most_shapes = most_shapes(sheets.values().map(|sheet| sheet.vertices.len()).sum())?;
-        let corners = corners_round(&sheets, &run.asset.skeleton().skin_grid);
-        let history = History::of(&dents, &corners, MOST_HISTORY_BYTES);
-        let (kept, error) = history.keys(most_shapes);
-
-        // The first moment is the undented skin, which needs no shape.
-        let mut shown = Vec::from_iter(kept.iter().map(|key| key.1).filter(|&moment| moment > 0));
-        shown.dedup();
-        let key = |(tick, moment): (Tick, usize)| (tick, shown.binary_search(&moment).ok());
-        let keys = kept.into_iter().map(key).collect();
-        let shapes = shown.iter().map(|&moment| Folds::of(history.dents_at(moment))).collect();
-        Ok(Some(Self { sheets, shapes, keys, error }))
-    }
+    Ok(())
 }
 
-/// How many shapes there is room for, on a skin with so many vertices.
-pub(super) fn most_shapes(vertices: usize) -> Result<usize, String> {
-    let shapes = MOST_SHAPE_BYTES / (SHAPE_BYTES_PER_VERTEX * vertices);
-    if shapes < FEWEST_SHAPES {
-        return Err(format!(
-            "The vehicle's skin has {vertices} vertices, and the limit for an animation with dents is {}; use a simpler mesh",
-            MOST_SHAPE_BYTES / (SHAPE_BYTES_PER_VERTEX * FEWEST_SHAPES)
-        ));
+/// The skin of the chunks that still bend at the end of the run. `None` if there are none.
+pub(super) fn skin_of(
+    run: &Recording,
+    scene: &ExportScene<'_>,
+) -> Result<Option<MorphSkin>, SkinTooDetailed> {
+    let primitives = primitives_of(run, scene);
+    if primitives.is_empty() {
+        return Ok(None);
     }
-    Ok(shapes.min(MOST_SHAPES))
+    let dents: Option<Vec<&Dents>> =
+        ticks_of(run).map(|tick| run.frame(tick).dents.as_deref()).collect();
+    let Some(dents) = dents else { return Ok(None) };
+
+    let vertex_count = primitives.values().map(|primitive| primitive.vertices.len()).sum();
+    let most_shapes = most_shapes(vertex_count)?;
+    let corners = carrying_corners(&primitives, &run.asset.skeleton().skin_grid);
+    let history = DentHistory::new(&dents, &corners, MOST_HISTORY_BYTES);
+    let (keys, error) = history.keyframes(most_shapes);
+
+    // State 0 is the undented skin, which needs no shape.
+    let mut states = Vec::from_iter(keys.iter().map(|key| key.value).filter(|&state| state > 0));
+    states.dedup();
+    let with_shape = |key: Keyframe<usize>| Keyframe {
+        tick: key.tick,
+        value: states.binary_search(&key.value).ok(),
+    };
+    Ok(Some(MorphSkin {
+        primitives,
+        shapes: states.iter().map(|&state| Folds::of(history.dents_of(state))).collect(),
+        keys: keys.into_iter().map(with_shape).collect(),
+        track: main_piece_track(run),
+        error,
+    }))
+}
+
+/// How many shapes there is room for, on a skin with this many vertices.
+pub(super) fn most_shapes(vertex_count: usize) -> Result<usize, SkinTooDetailed> {
+    if vertex_count > MOST_VERTICES {
+        return Err(SkinTooDetailed::Vertices { count: vertex_count });
+    }
+    Ok(MOST_SHAPES.min(MOST_SHAPE_BYTES / (SHAPE_BYTES_PER_VERTEX * vertex_count)))
 }
 
 /// The indices of the grid's corners that carry the skin. The skin lies between them, so it is never
 /// further from its course than they are.
-fn corners_round(sheets: &BTreeMap<usize, Sheet>, grid: &BoxGrid) -> Vec<usize> {
+fn carrying_corners(primitives: &BTreeMap<usize, SkinPrimitive>, grid: &BoxGrid) -> Vec<usize> {
     let corners = grid.of_corners();
     let mut is_used = vec![false; corners.box_count()];
-    for vertex in sheets.values().flat_map(|sheet| &sheet.vertices) {
-        for (corner, _) in grid.blend(grid.box_at(vertex.point), vertex.point) {
+    for vertex in primitives.values().flat_map(|primitive| &primitive.vertices) {
+        for (corner, _) in grid.blend(grid.box_at(vertex.position), vertex.position) {
             is_used[corners.index(corner)] = true;
         }
     }
     (0..is_used.len()).filter(|&index| is_used[index]).collect()
 }
 
-fn sheets_of(run: &Recording, scene: &Scene<'_>) -> BTreeMap<usize, Sheet> {
-    let (asset, end) = (&run.asset, run.latest());
-    let (mut sheets, mut known) = (BTreeMap::<usize, Sheet>::new(), HashMap::new());
-    for id in asset.support_ids().filter(|&it| end.bends(it)) {
-        let (chunk, surface) = (asset.chunk(id), asset.supple_surface(id));
-        let hides = |other: ChunkId| end.bends(other) && asset.chunk(other).part == chunk.part;
-        for polygon in surface.polygons.iter().filter(|it| !it.neighbour.is_some_and(hides)) {
-            let paint = scene.paint_of(chunk, polygon);
-            let Sheet { vertices, indices } = sheets.entry(paint).or_default();
-            let corners = surface.points_of(polygon).zip(surface.corners_of(polygon)).map(
-                |(point, corner)| {
-                    let (normal, uv) =
-                        (Vec3A::from(corner.normal), corner.uv * scene.paints[paint].uv_scale);
-                    // Each shape repeats every vertex, so those that polygons share are worth finding.
-                    let key = (
-                        paint,
-                        (point * 1e5).round().as_ivec3(),
-                        (normal * 1e2).round().as_ivec3(),
-                        (uv * 1e4).round().as_ivec2(),
-                        corner.tint.0,
-                    );
-                    *known.entry(key).or_insert_with(|| {
-                        vertices.push(SkinVertex { point, normal, uv, tint: corner.tint });
-                        vertices.len() as u32 - 1
-                    })
-                },
-            );
-            let corners = Vec::from_iter(corners);
-            let fan = corners[1..].array_windows().map(|&[b, c]| [corners[0], b, c]);
+/// A vertex, rounded so that the copies of it in neighbouring polygons are equal. Each shape
+/// repeats every vertex, so welding them saves a lot.
+#[derive(PartialEq, Eq, Hash)]
+struct WeldKey {
+    material: usize,
+    position: IVec3,
+    normal: IVec3,
+    uv: IVec2,
+    tint: [u16; 4],
+}
+
+impl WeldKey {
+    fn new(material: usize, vertex: &SkinVertex) -> Self {
+        Self {
+            material,
+            position: (vertex.position * 1e5).round().as_ivec3(),
+            normal: (vertex.normal * 1e2).round().as_ivec3(),
+            uv: (vertex.uv * 1e4).round().as_ivec2(),
+            tint: vertex.tint.0,
+        }
+    }
+}
+
+/// See [`MorphSkin::primitives`].
+fn primitives_of(run: &Recording, scene: &ExportScene<'_>) -> BTreeMap<usize, SkinPrimitive> {
+    let asset = &run.asset;
+    let last_frame = run.latest();
+    let mut primitives: BTreeMap<usize, SkinPrimitive> = BTreeMap::new();
+    let mut welded: HashMap<WeldKey, u32> = HashMap::new();
+    for id in asset.support_ids().filter(|&id| last_frame.bends(id)) {
+        let chunk = asset.chunk(id);
+        let surface = asset.supple_surface(id);
+        // A cut stays closed between two chunks of one part that both belong to the skin.
+        let covers =
+            |other: ChunkId| last_frame.bends(other) && asset.chunk(other).part == chunk.part;
+        for polygon in
+            surface.polygons.iter().filter(|polygon| !polygon.neighbour.is_some_and(covers))
+        {
+            let material = scene.material_of(chunk, polygon);
+            let SkinPrimitive { vertices, indices } = primitives.entry(material).or_default();
+
+            let mut outline = Vec::new();
+            for (position, corner) in surface.points_of(polygon).zip(surface.corners_of(polygon)) {
+                let vertex = SkinVertex {
+                    position,
+                    normal: Vec3A::from(corner.normal),
+                    uv: corner.uv * scene.materials[material].uv_scale,
+                    tint: corner.tint,
+                };
+                outline.push(*welded.entry(WeldKey::new(material, &vertex)).or_insert_with(|| {
+                    vertices.push(vertex);
+                    vertices.len() as u32 - 1
+                }));
+            }
+            let fan = outline[1..].array_windows().map(|&[b, c]| [outline[0], b, c]);
             indices.extend(fan.filter(|[a, b, c]| a != b && b != c && c != a).flatten());
         }
     }
-    sheets.retain(|_, it| !it.indices.is_empty());
-    sheets
+    primitives.retain(|_, primitive| !primitive.indices.is_empty());
+    primitives
 }

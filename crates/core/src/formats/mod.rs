@@ -1,17 +1,26 @@
-//! Reading and writing files. No reader panics on bad input, and every save is atomic.
+//! The codecs: each turns the bytes of a file format into values, and back. No reader panics on bad
+//! input.
 
 pub(crate) mod baseline;
 pub(crate) mod comments;
 mod content;
 mod damage_log;
+mod encode_error;
+pub(crate) mod fbx;
+pub(crate) mod gltf;
 pub(crate) mod jbeam;
 mod link_paths;
 pub(crate) mod locate;
 pub(crate) mod mesh;
 pub(crate) mod native;
 pub(crate) mod o3de;
+mod obj;
+pub(crate) mod scene;
 mod series;
 pub(crate) mod snapshot;
+#[path = "mesh/soup.rs"]
+mod soup;
+mod stl;
 pub(crate) mod table;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -33,7 +42,8 @@ pub use texture::{IMAGE_EXTENSIONS, load_texture};
 pub use xml::xml_text;
 
 pub(crate) use content::{MOST_MATERIALS, too_many_materials, with_article};
-pub(crate) use mesh::{extras, is_in_folders_of_mesh};
+pub(crate) use encode_error::EncodeError;
+pub(crate) use mesh::is_in_folders_of_mesh;
 pub(crate) use native::Native;
 pub(crate) use o3de::{
     blast::BlastFile,
@@ -42,3 +52,5 @@ pub(crate) use o3de::{
 };
 pub(crate) use table::as_text;
 pub(crate) use texture::{ImageBudget, load_texture_within};
+
+use mesh::{Conventions, search};

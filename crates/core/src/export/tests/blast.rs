@@ -1,3 +1,5 @@
+//! A `.blast`, and the FBX that goes with it.
+
 use std::collections::HashSet;
 
 use blastlab_geometry::{Chunk, ChunkId, Polyhedron};
@@ -19,16 +21,17 @@ fn a_blast_reads_back_with_its_counts_and_its_fbx_has_a_mesh_for_each_chunk() {
         of_blast(&two_cubes(true), folder.path()),
     ] {
         let package = export(&case, &path, Format::Blast);
-        let (asset, (again, _)) = (asset_of(&case), reopened(&path));
+        let asset = asset_of(&case);
+        let again = reopened(&path);
         assert_eq!((counts(&again), again.depths()), (counts(&asset), asset.depths()));
         assert_eq!(again.static_groups(), asset.static_groups());
-        let area = |it: &Asset| it.bonds().iter().map(|bond| bond.area).sum::<f64>();
+        let area = |asset: &Asset| asset.bonds().iter().map(|bond| bond.area).sum::<f64>();
         assert!((area(&again) / area(&asset) - 1.0).abs() < 1e-6);
 
         let fbx = package.files.iter().find(|file| file.path.ends_with("a.fbx")).unwrap();
         let scene = ufbx::load_memory(&fbx.bytes, Default::default()).unwrap();
         assert_eq!(scene.meshes.len(), asset.chunk_ids().len());
-        let root = scene.meshes[0].vertices.iter().map(|it| DVec3::new(it.x, it.y, it.z));
+        let root = scene.meshes[0].vertices.iter().copied().map(from_ufbx);
         let bounds = blastlab_geometry::Bounds::around(root);
         let [min, max] =
             [asset.bounds().min, asset.bounds().max].map(|end| end + asset.place_in_source);
@@ -57,7 +60,8 @@ fn support_chunks_at_any_depth_come_before_all_that_is_below_one() {
     let model = asset_of(&shape(Shape::Wall, Pattern::Voronoi, 1)).support_chunks()[0].clone();
     let chunk = |(parent, is_support): (Option<usize>, bool)| -> Chunk {
         let mut chunk = model.clone();
-        (chunk.parent, chunk.is_support) = (parent.map(ChunkId::at), is_support);
+        chunk.parent = parent.map(ChunkId::at);
+        chunk.is_support = is_support;
         chunk
     };
     let tree = [
@@ -80,13 +84,11 @@ fn every_solid_becomes_a_polyhedron_of_its_own_volume() {
         (Shape::Van, Pattern::Splinters),
     ] {
         let asset = asset_of(&shape(kind, pattern, 150));
-        for (chunk, solid) in asset
-            .support_chunks()
-            .iter()
-            .flat_map(|it| it.solids.iter().map(move |solid| (it, solid)))
-        {
-            let volume = Polyhedron::of(solid).unwrap().mass_properties().mass;
-            assert!((volume - solid.mass_properties().mass).abs() < 0.005 * chunk.volume());
+        for chunk in asset.support_chunks() {
+            for solid in &chunk.solids {
+                let volume = Polyhedron::of(solid).unwrap().mass_properties().mass;
+                assert!((volume - solid.mass_properties().mass).abs() < 0.005 * chunk.volume());
+            }
         }
     }
 }
@@ -97,11 +99,13 @@ fn no_two_products_of_a_large_fbx_share_an_id_in_the_engine() {
     assert_eq!(crc32fast::hash(b"123456789"), 0xcbf4_3926);
     let names = node_names("Wall", 5000);
     let endings = ["index", "position0", "normal0", "tangent0", "bitangent0", "uv0"]
-        .map(|it| format!("_lod0_{it}"));
+        .map(|buffer| format!("_lod0_{buffer}"));
     let endings = [&endings[..], &[String::new(), "_lod0".to_owned()]].concat();
-    let products =
-        names.iter().flat_map(|name| endings.iter().map(move |it| format!("wall_fbx_{name}{it}")));
-    let ids: HashSet<u32> = products.map(|it| crc32fast::hash(it.as_bytes()) << 8).collect();
+    let products = names
+        .iter()
+        .flat_map(|name| endings.iter().map(move |ending| format!("wall_fbx_{name}{ending}")));
+    let ids: HashSet<u32> =
+        products.map(|product| crc32fast::hash(product.as_bytes()) << 8).collect();
     assert_eq!(ids.len(), 8 * 5000);
-    assert!(names.iter().any(|it| it.ends_with("_1")) && names.is_sorted());
+    assert!(names.iter().any(|name| name.ends_with("_1")) && names.is_sorted());
 }

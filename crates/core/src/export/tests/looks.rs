@@ -1,3 +1,5 @@
+//! The textures, UVs and colours of an export.
+
 use blastlab_geometry::{Alpha, Import, MaterialSlot};
 use image::{Rgba, RgbaImage};
 
@@ -10,17 +12,20 @@ fn painted(folder: &Path) -> Case {
         .unwrap();
     std::fs::write(folder.join("a.mtl"), "newmtl Old paint!\nKd 1 1 1\nmap_Kd paint.png\n")
         .unwrap();
-    let obj = "mtllib a.mtl\nv -1 0 -1 1 0 0\nv 1 0 -1 1 0 0\nv -1 2 -1 1 0 0\nv -1 0 1 1 0 0\nvt -1 0\nvt 1 0\nvt -1 2\nusemtl Old paint!
-f 1/1 3/3 2/2\nf 1/1 2/2 4/1\nf 1/1 4/1 3/3\nf 2/2 3/3 4/1\n";
+    let obj = "mtllib a.mtl
+        v -1 0 -1 1 0 0\nv 1 0 -1 1 0 0\nv -1 2 -1 1 0 0\nv -1 0 1 1 0 0
+        vt -1 0\nvt 1 0\nvt -1 2
+        usemtl Old paint!
+        f 1/1 3/3 2/2\nf 1/1 2/2 4/1\nf 1/1 4/1 3/3\nf 2/2 3/3 4/1\n";
     of_mesh(obj, "a.obj", folder)
 }
 
 #[test]
 fn the_sources_texture_uvs_and_colours_come_back_from_a_glb_and_from_an_fbx() {
     let folder = tempfile::tempdir().unwrap();
-    let (case, [glb, fbx]) =
-        (painted(folder.path()), ["b.glb", "b.fbx"].map(|it| folder.path().join(it)));
-    export(&case, &glb, Format::ALL[0]);
+    let case = painted(folder.path());
+    let [glb, fbx] = ["b.glb", "b.fbx"].map(|name| folder.path().join(name));
+    export(&case, &glb, PLAIN_GLB);
     export(&case, &fbx, Format::Fbx);
     let original = std::fs::read(folder.path().join("paint.png")).unwrap();
     std::fs::remove_file(folder.path().join("paint.png")).unwrap();
@@ -30,19 +35,22 @@ fn the_sources_texture_uvs_and_colours_come_back_from_a_glb_and_from_an_fbx() {
         import: Import::default(),
         fracture: Fracture::new(Pattern::Voronoi, 1),
     };
-    for asset in [reopened(&glb).0, pieces.build(1, &Progress::default()).unwrap()] {
-        let number = asset.looks.iter().position(|it| it.name == "Old_paint").unwrap();
-        assert_eq!(
-            asset.looks[number].color_map.as_ref().unwrap().texture.encoded().unwrap().1,
-            original
-        );
+    for asset in [reopened(&glb), pieces.build(1, &Progress::default()).unwrap()] {
+        let number = asset.looks.iter().position(|look| look.name == "Old_paint").unwrap();
+        let (_, image) = asset.looks[number].color_map.as_ref().unwrap().texture.encoded().unwrap();
+        assert_eq!(image, original);
         assert!(
-            asset.looks.iter().any(|it| it.name == "Concrete_inside" && it.normal_map.is_some())
+            asset
+                .looks
+                .iter()
+                .any(|look| look.name == "Concrete_inside" && look.normal_map.is_some())
         );
         let mut area = 0.0;
-        for surface in asset.support_chunks().iter().map(|it| &it.surface) {
-            for polygon in
-                surface.polygons.iter().filter(|it| it.slot == MaterialSlot::Source(number as u32))
+        for surface in asset.support_chunks().iter().map(|chunk| &chunk.surface) {
+            for polygon in surface
+                .polygons
+                .iter()
+                .filter(|polygon| polygon.slot == MaterialSlot::Source(number as u32))
             {
                 area += surface.face_of(polygon).area();
                 for (corner, point) in
@@ -60,11 +68,11 @@ fn the_sources_texture_uvs_and_colours_come_back_from_a_glb_and_from_an_fbx() {
 #[test]
 fn glass_is_clear_and_each_material_has_an_outside_and_an_inside() {
     let case = shape(Shape::House, Pattern::Voronoi, 60);
-    let (asset, setup) = (asset_of(&case), case.setup().unwrap());
-    let paints = Scene::new(&case, &asset, &setup).paints;
-    let clear = paints.iter().filter(|it| it.look.alpha == Alpha::Blend).map(|it| &it.look.name);
-    assert_eq!(
-        (paints.len(), Vec::from_iter(clear)),
-        (8, vec![&"Glass_outside".to_owned(), &"Glass_inside".to_owned()])
-    );
+    let asset = asset_of(&case);
+    let setup = case.setup().unwrap();
+    let materials = CaseScene::new(&case, &asset, &setup).scene.materials;
+    assert_eq!(materials.len(), 8);
+    let looks = materials.iter().map(|material| &material.look);
+    let clear = looks.filter(|look| look.alpha == Alpha::Blend).map(|look| &look.name);
+    assert_eq!(Vec::from_iter(clear), ["Glass_outside", "Glass_inside"]);
 }

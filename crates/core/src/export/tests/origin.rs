@@ -1,7 +1,7 @@
 //! An export lies where its source does, so that it can stand in for the intact prop.
 
 use blastlab_geometry::{Bounds, Import};
-use glam::{Vec3, dvec3};
+use glam::Vec3;
 
 use super::*;
 
@@ -22,11 +22,7 @@ const DOOR: DVec3 = dvec3(1.0, 2.0, 0.1);
 /// The door's least corner, if its origin is halfway up its hinge.
 const HINGED: DVec3 = dvec3(0.0, -1.0, 0.0);
 
-fn y_up(point: DVec3) -> DVec3 {
-    dvec3(point.x, point.z, -point.y)
-}
-
-/// Of all that the scene draws, with the transforms as the JSON has them.
+/// The bounds of all that the scene draws, with the transforms as the JSON has them.
 fn glb_bounds(path: &Path) -> Bounds {
     fn add_points(json: &Value, node: &Value, parent: DVec3, points: &mut Vec<DVec3>) {
         let vector = |value: &Value| serde_json::from_value(value.clone()).unwrap_or(DVec3::ZERO);
@@ -42,7 +38,8 @@ fn glb_bounds(path: &Path) -> Bounds {
             add_points(json, entry("nodes", child), place, points);
         }
     }
-    let (json, mut points) = (json_of(path), Vec::new());
+    let json = json_of(path);
+    let mut points = Vec::new();
     assert!(json["nodes"][0]["translation"].is_null(), "an engine would overwrite it");
     add_points(&json, &json["nodes"][0], DVec3::ZERO, &mut points);
     Bounds::around(points)
@@ -55,7 +52,7 @@ fn fbx_bounds(path: &Path) -> Bounds {
         for &vertex in mesh.vertices.iter() {
             let point =
                 ufbx::transform_position(&mesh.element.instances[0].geometry_to_world, vertex);
-            points.push(y_up(dvec3(point.x, point.y, point.z)));
+            points.push(y_up(from_ufbx(point)));
         }
     }
     Bounds::around(points)
@@ -70,7 +67,8 @@ fn assert_spans(bounds: Bounds, low: DVec3, size: DVec3) {
 fn every_format_lies_where_the_source_does_and_keeps_that_when_it_is_exported_again() {
     for low in [HINGED, dvec3(600.0, 35.0, -700.0)] {
         let folder = tempfile::tempdir().unwrap();
-        let (case, path) = (door_at(low, folder.path()), |name: &str| folder.path().join(name));
+        let case = door_at(low, folder.path());
+        let path = |name: &str| folder.path().join(name);
         for preset in [Preset::Plain, Preset::Godot, Preset::Blender, Preset::Unity, Preset::Unreal]
         {
             export(&case, &path("a.glb"), Format::Glb { preset, animation: false });
@@ -93,7 +91,7 @@ fn every_format_lies_where_the_source_does_and_keeps_that_when_it_is_exported_ag
             for id in asset.support_ids() {
                 assert!(read.node_center(id).distance(asset.node_center(id)) < 1e-3);
             }
-            export(&again, &path("again.glb"), Format::ALL[0]);
+            export(&again, &path("again.glb"), PLAIN_GLB);
             assert_spans(glb_bounds(&path("again.glb")), low, DOOR);
         }
     }
@@ -101,11 +99,14 @@ fn every_format_lies_where_the_source_does_and_keeps_that_when_it_is_exported_ag
 
 #[test]
 fn a_glb_far_from_its_origin_loses_no_precision_and_a_blast_says_that_it_is_centred() {
-    let (folder, low) = (tempfile::tempdir().unwrap(), dvec3(500_000.25, 12.0, -4_000_000.5));
-    let (case, path) = (door_at(low, folder.path()), |name: &str| folder.path().join(name));
-    export(&case, &path("a.glb"), Format::ALL[0]);
+    let folder = tempfile::tempdir().unwrap();
+    let low = dvec3(500_000.25, 12.0, -4_000_000.5);
+    let case = door_at(low, folder.path());
+    let path = |name: &str| folder.path().join(name);
+    export(&case, &path("a.glb"), PLAIN_GLB);
     assert_spans(glb_bounds(&path("a.glb")), low, DOOR);
-    let (asset, (read, _)) = (asset_of(&case), reopened(&path("a.glb")));
+    let asset = asset_of(&case);
+    let read = reopened(&path("a.glb"));
     for id in asset.support_ids() {
         assert!(read.chunk(id).centroid().distance(asset.chunk(id).centroid()) < 1e-5);
     }
@@ -120,7 +121,7 @@ fn a_sheet_that_is_given_a_thickness_stays_on_its_source() {
     let folder = tempfile::tempdir().unwrap();
     let sheet = "v 3 5 7\nv 4 5 7\nv 4 7 7\nv 3 7 7\nf 1 2 3 4\n";
     let path = folder.path().join("a.glb");
-    export(&of_mesh(sheet, "sheet.obj", folder.path()), &path, Format::ALL[0]);
+    export(&of_mesh(sheet, "sheet.obj", folder.path()), &path, PLAIN_GLB);
     // The thickness, a hundredth of the longest side, is put behind the face.
     assert_spans(glb_bounds(&path), dvec3(3.0, 5.0, 6.98), dvec3(1.0, 2.0, 0.02));
 }
@@ -128,11 +129,12 @@ fn a_sheet_that_is_given_a_thickness_stays_on_its_source() {
 #[test]
 fn a_size_scales_the_export_about_the_sources_origin_and_is_named() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut case, path) = (door_at(HINGED, folder.path()), folder.path().join("a.glb"));
-    assert_eq!(export(&case, &path, Format::ALL[0]).notes, [""; 0]);
+    let mut case = door_at(HINGED, folder.path());
+    let path = folder.path().join("a.glb");
+    assert_eq!(export(&case, &path, PLAIN_GLB).notes, [""; 0]);
     let AssetSource::Mesh(mesh) = &mut case.scenario.family.asset else { panic!() };
     mesh.import = Import { size: Some(6.0), ..Import::default() };
-    let notes = export(&case, &path, Format::ALL[0]).notes;
+    let notes = export(&case, &path, PLAIN_GLB).notes;
     assert!(notes[0].contains("scaled by 3 about the origin of door.obj"), "{notes:?}");
     assert_spans(glb_bounds(&path), 3.0 * HINGED, 3.0 * DOOR);
 }
@@ -140,12 +142,14 @@ fn a_size_scales_the_export_about_the_sources_origin_and_is_named() {
 #[test]
 fn an_animation_starts_where_the_source_is() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut case, path) = (door_at(HINGED, folder.path()), folder.path().join("a.glb"));
-    let blast = "(time: 0.1, action: ShockWave((center: (0, -0.3, 1), damage: 1e9, inner_radius: 5, outer_radius: 6, push: 5)))";
+    let mut case = door_at(HINGED, folder.path());
+    let path = folder.path().join("a.glb");
+    let blast = "(time: 0.1, action: ShockWave((center: (0, -0.3, 1), damage: 1e9,
+        inner_radius: 5, outer_radius: 6, push: 5)))";
     case.scenario.forces = vec![ron::from_str(blast).unwrap()];
     case.scenario.duration = 0.4;
     case.scenario.assign(case.library.by_name("Plaster").unwrap());
-    let package = export(&case, &path, Format::Glb { preset: Preset::Plain, animation: true });
+    let package = export(&case, &path, ANIMATED_GLB);
     assert_spans(glb_bounds(&path), HINGED, DOOR);
 
     let file = gltf::Gltf::from_slice(&package.files[0].bytes).unwrap();
@@ -153,8 +157,8 @@ fn an_animation_starts_where_the_source_is() {
     for channel in file.animations().flat_map(|clip| clip.channels()) {
         let outputs = channel.reader(|_| file.blob.as_deref()).read_outputs();
         if let Some(gltf::animation::util::ReadOutputs::Translations(mut keys)) = outputs {
-            let rest = Vec3::from(channel.target().node().transform().decomposed().0);
-            assert!(rest.distance(keys.next().unwrap().into()) < 1e-5);
+            let (at_rest, _, _) = channel.target().node().transform().decomposed();
+            assert!(Vec3::from(at_rest).distance(keys.next().unwrap().into()) < 1e-5);
             moving += 1;
         }
     }
@@ -166,7 +170,7 @@ fn only_an_export_that_is_off_its_origin_needs_version_2_of_the_extras() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.glb");
     let extras_of = |case: Case| {
-        export(&case, &path, Format::ALL[0]);
+        export(&case, &path, PLAIN_GLB);
         let extras = json_of(&path)["nodes"][0]["extras"].take();
         (extras["version"].clone(), extras["base"].clone())
     };

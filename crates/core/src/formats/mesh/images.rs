@@ -1,94 +1,121 @@
-//! Reads the images that a mesh's materials name. One that cannot be had costs only a remark.
+//! Reads the images that a mesh's materials name. An unusable image costs only a warning.
 
 use std::{collections::HashMap, sync::Arc};
 
 use blastlab_geometry::{Map, Texture};
 use image::{ImageFormat, Rgba, RgbaImage};
 
-use super::{Soup, search::Search};
+use super::{
+    Soup,
+    search::{Search, SideFile, SideFileError},
+};
 use crate::{
     disk::Sources,
-    formats::texture::{self, ImageBudget},
+    formats::texture::{self, ImageBudget, UnusableImage},
 };
 
-/// How a combined map is computed, and the addresses of the two textures that it is computed from.
-type Combination = (String, [Option<*const Texture>; 2]);
+/// The brightness that stands in for a colour texture that cannot be used.
+pub(in crate::formats) const FALLBACK_GREY: f32 = 0.6;
 
-pub(super) struct Images {
+/// Why a texture cannot be used, as a clause that follows "as".
+#[derive(Debug, thiserror::Error)]
+pub(in crate::formats) enum TextureError {
+    #[error(transparent)]
+    File(#[from] SideFileError),
+    #[error(transparent)]
+    Image(#[from] UnusableImage),
+    #[error("it is damaged")]
+    BadDataUri,
+    #[error("its bytes are missing")]
+    MissingBytes,
+}
+
+/// Identifies a map that is computed from two textures.
+#[derive(PartialEq, Eq, Hash)]
+struct CombinedKey {
+    method: String,
+    /// Addresses, which are stable because [`MeshImages::by_name`] keeps the textures alive.
+    inputs: [Option<*const Texture>; 2],
+}
+
+/// The images of one mesh. Each is decoded once, however many materials use it.
+pub(in crate::formats) struct MeshImages {
     search: Search,
-    /// By the name that the mesh has for each.
-    known: HashMap<String, Option<Arc<Texture>>>,
+    /// Keyed by the name that the mesh uses. `None` for an image that cannot be used.
+    by_name: HashMap<String, Option<Arc<Texture>>>,
     budget: ImageBudget,
-    combined: HashMap<Combination, Arc<Texture>>,
+    combined: HashMap<CombinedKey, Arc<Texture>>,
     combined_budget: ImageBudget,
     /// The names of the image files that are missing or cannot be used.
     missing: Vec<String>,
-    pub remarks: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
-impl Images {
-    pub fn of(soup: &Soup<'_>) -> Self {
+impl MeshImages {
+    pub fn new(soup: &Soup<'_>) -> Self {
         Self {
             search: soup.search.clone(),
-            known: HashMap::new(),
+            by_name: HashMap::new(),
             budget: ImageBudget::OF_MESH,
             combined: HashMap::new(),
             combined_budget: ImageBudget::OF_COMBINED_MAPS,
             missing: Vec::new(),
-            remarks: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
-    /// Tells `soup` what could not be read.
+    /// Hands the warnings and the names of the missing files to `soup`.
     pub fn report_to(self, soup: &mut Soup<'_>) {
-        soup.remarks.extend(self.remarks);
+        soup.remarks.extend(self.warnings);
         soup.missing_textures.extend(self.missing);
     }
 
-    /// An image within the mesh's file. `bytes` is called only the first time that `name` is asked for.
+    /// Decodes an image inside the mesh's file. `bytes` is only called for a new `name`.
     pub fn embedded(
         &mut self,
         name: &str,
-        bytes: impl FnOnce() -> Result<Vec<u8>, String>,
+        bytes: impl FnOnce() -> Result<Vec<u8>, TextureError>,
     ) -> Option<Arc<Texture>> {
-        if let Some(known) = self.known.get(name) {
+        if let Some(known) = self.by_name.get(name) {
             return known.clone();
         }
-        let texture = bytes().and_then(|bytes| texture::decode(bytes, name, &mut self.budget));
-        self.remember(name, texture.map(Arc::new))
+        let texture = bytes().and_then(|bytes| Ok(texture::decode(bytes, name, &mut self.budget)?));
+        self.remember(name, texture)
     }
 
-    /// An image in a file of its own.
+    /// Finds and decodes an image that has a file of its own.
     pub fn linked(&mut self, name: &str, sources: &mut Sources) -> Option<Arc<Texture>> {
-        if let Some(known) = self.known.get(name) {
+        if let Some(known) = self.by_name.get(name) {
             return known.clone();
         }
-        let texture = match self.search.find(name, sources) {
-            Some(file) => texture::read(&file, sources, &mut self.budget).map(Arc::new),
-            None => Err("it is missing".to_owned()),
-        };
+        let texture = self.read_file(name, sources);
         if texture.is_err() {
             self.missing.push(name.to_owned());
         }
         self.remember(name, texture)
     }
 
+    fn read_file(&mut self, name: &str, sources: &mut Sources) -> Result<Texture, TextureError> {
+        let SideFile { path, bytes } = self.search.read(name, sources)?;
+        Ok(texture::decode_file(bytes, &path, &mut self.budget)?)
+    }
+
     fn remember(
         &mut self,
         name: &str,
-        texture: Result<Arc<Texture>, String>,
+        texture: Result<Texture, TextureError>,
     ) -> Option<Arc<Texture>> {
         if let Err(cause) = &texture {
-            self.remarks
-                .push(format!("The texture {name} has a plain colour in its place, as {cause}"));
+            let warning = format!("The texture {name} has a plain colour in its place, as {cause}");
+            self.warnings.push(warning);
         }
-        let texture = texture.ok();
-        self.known.insert(name.to_owned(), texture.clone());
+        let texture = texture.ok().map(Arc::new);
+        self.by_name.insert(name.to_owned(), texture.clone());
         texture
     }
 
-    /// One map that is computed from two, at the size of the larger. A map that is not there counts
-    /// as white. `method` must name all that `join` depends on, because materials share the result.
+    /// Computes one map from two, at the size of the larger. An absent map counts as white.
+    /// `method` must name all that `join` depends on, because materials share the result.
     pub fn combine(
         &mut self,
         material: &str,
@@ -98,13 +125,15 @@ impl Images {
     ) -> Option<Map> {
         let largest = maps.into_iter().flatten().max_by_key(|map| map.texture.pixels.len())?;
         let textures = maps.map(|map| map.map(|map| &*map.texture));
-        let key = (method.to_owned(), textures.map(|texture| texture.map(std::ptr::from_ref)));
+        let inputs = textures.map(|texture| texture.map(std::ptr::from_ref));
+        let key = CombinedKey { method: method.to_owned(), inputs };
         if let Some(texture) = self.combined.get(&key) {
             return Some(Map { texture: texture.clone(), ..largest.clone() });
         }
+
         let (width, height) = largest.texture.pixels.dimensions();
         if let Err(cause) = self.combined_budget.spend(width, height, 0) {
-            self.remarks.push(format!("A map of the material {material} is left out, as {cause}"));
+            self.warnings.push(format!("A map of the material {material} is left out, as {cause}"));
             return None;
         }
         let pixels = RgbaImage::from_fn(width, height, |x, y| {

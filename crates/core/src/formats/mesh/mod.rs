@@ -1,26 +1,19 @@
-//! Reads the triangles and the looks of glTF, FBX, OBJ and STL files.
+//! Picks the reader for a mesh file, and holds what the glTF, FBX, OBJ and STL readers share.
 
-mod fbx;
-mod fbx_looks;
-mod gltf;
-mod images;
-mod mtl;
-mod obj;
-mod search;
-mod soup;
-mod stl;
+mod conventions;
+pub(super) mod images;
+pub(super) mod search;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
 };
 
-use self::soup::Soup;
-
-use blastlab_geometry::Axis;
-pub(crate) use gltf::extras;
+pub(super) use super::soup::{MOST_TRIANGLES, Soup, part_in};
+pub(super) use conventions::Conventions;
 pub(crate) use search::is_in_folders_of_mesh;
 
+use super::{fbx, gltf, obj, stl};
 use crate::{
     diagnostic::FileError,
     disk::{Sources, has_extension},
@@ -33,32 +26,30 @@ pub fn is_mesh(path: &Path) -> bool {
     MESH_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
+/// Reads a mesh, or the fractured asset in a GLB that Blastlab exported. `located` has the textures
+/// that the user has pointed out by hand.
 pub(crate) fn read(
     path: &Path,
     located: &LocatedTextures,
     sources: &mut Sources,
 ) -> Result<Target, FileError> {
-    let (bytes, mut soup) = (sources.read(path)?, Soup::new(path, located));
-    if extras::is_an_export(&bytes) {
-        return gltf::fractured::read(&bytes, &mut soup, sources);
+    let bytes = sources.read(path)?;
+    let mut soup = Soup::new(path, located);
+    if gltf::extras::is_an_export(&bytes) {
+        return gltf::read_fractured(&bytes, &mut soup, sources);
     }
-    let read =
-        || match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-            "gltf" | "glb" => gltf::read(&bytes, &mut soup, sources),
-            "stl" => stl::read(&bytes, &mut soup),
-            "obj" => obj::read(&bytes, &mut soup, sources),
-            _ => fbx::read(&bytes, &mut soup, sources),
-        };
-    // The parsers are other people's, and some trust a file's own numbers.
-    let damaged =
-        |_| Err(FileError::new(path, "The file is damaged: its contents contradict each other"));
-    let conventions = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(damaged)?;
-    soup.into_mesh(conventions).map(Target::Mesh)
-}
 
-/// What a file or its format says of units and axes.
-struct Conventions {
-    metres_per_unit: Option<f64>,
-    up: Axis,
-    front: Option<Axis>,
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let read = || match extension.as_str() {
+        "gltf" | "glb" => gltf::read(&bytes, &mut soup, sources),
+        "stl" => stl::read(&bytes, &mut soup),
+        "obj" => obj::read(&bytes, &mut soup, sources),
+        _ => fbx::read(&bytes, &mut soup, sources),
+    };
+    // Some of the parsing crates trust a file's own counts and indices, and panic on wrong ones.
+    let Ok(conventions) = catch_unwind(AssertUnwindSafe(read)) else {
+        let cause = "The file is damaged: its contents contradict each other";
+        return Err(FileError::new(path, cause));
+    };
+    soup.into_mesh(conventions?).map(Target::Mesh)
 }

@@ -10,6 +10,7 @@ use std::{
 };
 
 use crate::{
+    diagnostic::FileError,
     disk::{Sources, find_in_any_spelling, folded, in_real_folder},
     document::LocatedTextures,
 };
@@ -26,7 +27,8 @@ const LONGEST_TAIL: usize = 4;
 /// True if `image` lies in the mesh's own folder or below it, or in a texture folder beside that
 /// folder. Symbolic links are resolved, so a link in one of these folders counts as its target does.
 pub(crate) fn is_in_folders_of_mesh(mesh: &Path, image: &Path) -> bool {
-    let (mesh, Ok(image)) = (in_real_folder(mesh), fs::canonicalize(image)) else { return false };
+    let mesh = in_real_folder(mesh);
+    let Ok(image) = fs::canonicalize(image) else { return false };
     let Some(folder) = mesh.parent() else { return false };
     if image.starts_with(folder) {
         return true;
@@ -36,9 +38,24 @@ pub(crate) fn is_in_folders_of_mesh(mesh: &Path, image: &Path) -> bool {
     neighbour.is_some_and(|name| TEXTURE_FOLDERS.contains(&folded(name).as_str()))
 }
 
+/// A file that a mesh names.
+pub(in crate::formats) struct SideFile {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+/// Why a file that a mesh names cannot be had, as a clause that follows "as".
+#[derive(Debug, thiserror::Error)]
+pub(in crate::formats) enum SideFileError {
+    #[error("it is missing")]
+    Missing,
+    #[error("it cannot be read ({})", .0.cause())]
+    Unreadable(FileError),
+}
+
 /// The places where one mesh's files may be.
 #[derive(Clone)]
-pub(super) struct Search {
+pub(in crate::formats) struct Search {
     mesh: PathBuf,
     located: LocatedTextures,
     /// The folders that a relative path may count from: the mesh's, and those of its MTL files.
@@ -62,9 +79,16 @@ impl Search {
         }
     }
 
+    /// Finds and reads the file that the mesh calls `name`.
+    pub fn read(&self, name: &str, sources: &mut Sources) -> Result<SideFile, SideFileError> {
+        let path = self.find(name, sources).ok_or(SideFileError::Missing)?;
+        let bytes = sources.read(&path).map_err(SideFileError::Unreadable)?;
+        Ok(SideFile { path, bytes })
+    }
+
     /// Finds the file that the mesh calls `name`. If there is none, `sources` notes the likeliest
     /// places, so that the mesh is read again once the file is put there.
-    pub fn find(&self, name: &str, sources: &mut Sources) -> Option<PathBuf> {
+    fn find(&self, name: &str, sources: &mut Sources) -> Option<PathBuf> {
         let file_at = |place: &Path| find_in_any_spelling(place).filter(|found| found.is_file());
         if let Some(chosen) = self.located.get(name) {
             if let Some(found) = file_at(&chosen.0) {
@@ -73,16 +97,18 @@ impl Search {
             sources.note(&chosen.0);
         }
         let path = PathBuf::from(name.trim_matches('"').replace('\\', "/"));
-        let found = (self.bases.iter().find_map(|base| file_at(&base.join(&path))))
-            .or_else(|| self.other_places(&path).iter().find_map(|place| file_at(place)));
+        let as_written = self.bases.iter().find_map(|base| file_at(&base.join(&path)));
+        let found =
+            as_written.or_else(|| self.other_places(&path).iter().find_map(|place| file_at(place)));
         if found.is_none() {
             sources.note(&self.mesh.with_file_name(path.file_name().unwrap_or_default()));
         }
         found
     }
 
-    /// The likeliest first. `C:\art\maps\wall.png` is tried as `art/maps/wall.png`, `maps/wall.png`
-    /// and `wall.png` in each folder, because a longer match tells namesakes apart.
+    /// Where else the file may be, the likeliest place first. `C:\art\maps\wall.png` is tried as
+    /// `art/maps/wall.png`, `maps/wall.png` and `wall.png` in each folder, because a longer match
+    /// tells namesakes apart.
     fn other_places(&self, path: &Path) -> Vec<PathBuf> {
         let steps = path.components().rev().take_while(|step| matches!(step, Component::Normal(_)));
         let mut steps: Vec<Component<'_>> = steps.take(LONGEST_TAIL).collect();
@@ -97,7 +123,7 @@ impl Search {
     }
 
     fn list_texture_folders(&self) -> Vec<PathBuf> {
-        // The FBX SDK unpacks a file's images into this one.
+        // The FBX SDK unpacks a file's images into a folder with this extension.
         let mut folders = vec![self.mesh.with_extension("fbm")];
         for base in self.mesh.ancestors().skip(1).take(2) {
             folders.extend(TEXTURE_FOLDERS.map(|folder| base.join(folder)));

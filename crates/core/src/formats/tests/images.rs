@@ -123,8 +123,8 @@ fn a_jpeg_that_is_cut_off_gets_a_warning_and_is_not_used() {
 fn a_budget_refuses_the_image_that_is_past_it_and_takes_a_smaller_one() {
     let mut budget = ImageBudget::OF_INTERIORS;
     assert_eq!(budget.spend(8192, 4096, 100 << 20), Ok(()));
-    assert!(budget.spend(8, 8, 29 << 20).unwrap_err().ends_with("128 MiB"));
-    assert!(budget.spend(8192, 4097, 0).unwrap_err().ends_with("67 million pixels"));
+    assert!(budget.spend(8, 8, 29 << 20).unwrap_err().to_string().ends_with("128 MiB"));
+    assert!(budget.spend(8192, 4097, 0).unwrap_err().to_string().ends_with("67 million pixels"));
     assert_eq!(budget.spend(8192, 4096, 28 << 20), Ok(()));
 }
 

@@ -107,14 +107,9 @@ pub(super) fn packed_gltf(folder: &Scratch) -> serde_json::Value {
         [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(|[x, y, z]: [f32; 3]| {
             [x, y, z, 0.6, 0.0, 0.8, x, y, 0.5, 1.0, 1.0].map(f32::to_le_bytes)
         });
-    let mut packed = vec![0; optimesh::vertexcodec::encode_vertex_buffer_bound(3, 44)];
-    let length = optimesh::vertexcodec::encode_vertex_buffer(
-        &mut packed,
-        vertices.as_flattened().as_flattened(),
-        3,
-        44,
-    );
-    folder.write("a.bin", &packed[..length]);
+    let packed = meshopt::encode_vertex_buffer(&vertices).unwrap();
+    let length = packed.len();
+    folder.write("a.bin", packed);
     folder.write("a b.png", image(ImageFormat::Png, [1, 1], [5; 4]));
     let accessor = |(offset, shape)| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": shape });
     let packing = json!({ "buffer": 0, "byteLength": length, "byteStride": 44, "count": 3, "mode": "ATTRIBUTES" });

@@ -6,6 +6,7 @@ mod meshes;
 mod mutations;
 mod native;
 mod o3de;
+mod obj;
 mod round_trips;
 mod tables;
 

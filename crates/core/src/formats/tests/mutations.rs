@@ -125,7 +125,7 @@ fn count_own_panics() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         let file = panic.location().map_or("", |it| it.file());
-        if !["gltf-", "stl_io-", "ufbx-"].iter().any(|parser| file.contains(parser)) {
+        if !["gltf-", "ufbx-"].iter().any(|parser| file.contains(parser)) {
             OWN_PANICS.set(OWN_PANICS.get() + 1);
         }
         usual(panic);

@@ -2,9 +2,18 @@
 //!
 //! A mesh and interiors that are at all of these limits together can be drawn and exported in 4 GiB.
 
-/// Pixels. Every OpenGL driver of the last ten years takes as many.
+/// In pixels. Every OpenGL driver of the last ten years takes textures of this size.
 pub(super) const LONGEST_SIDE: u32 = 8192;
 const LARGEST_IMAGE: u64 = (LONGEST_SIDE as u64).pow(2);
+
+/// Why an image does not fit into an [`ImageBudget`], as a clause that follows "as".
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OverBudget {
+    #[error("{images} together are past the limit of {} million pixels", limit / 1_000_000)]
+    Pixels { images: &'static str, limit: u64 },
+    #[error("{images} together are past the limit of {} MiB", limit >> 20)]
+    Bytes { images: &'static str, limit: usize },
+}
 
 /// The pixels and bytes that a group of images, such as one mesh's, may take and has taken so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,12 +21,12 @@ pub struct ImageBudget {
     /// What a message calls the group.
     images: &'static str,
     most_pixels: u64,
-    /// As PNG or JPEG. An export holds those several times over.
+    /// The limit on the images as PNG or JPEG files. An export holds those several times over.
     most_bytes: usize,
     /// The pixels of a larger image are scaled down to this side. An export still gets all of them.
     longest_held_side: u32,
-    pixels: u64,
-    bytes: usize,
+    spent_pixels: u64,
+    spent_bytes: usize,
 }
 
 impl ImageBudget {
@@ -36,8 +45,8 @@ impl ImageBudget {
             most_pixels,
             most_bytes,
             longest_held_side: LONGEST_SIDE,
-            pixels: 0,
-            bytes: 0,
+            spent_pixels: 0,
+            spent_bytes: 0,
         }
     }
 
@@ -47,18 +56,19 @@ impl ImageBudget {
         (width.div_ceil(divisor), height.div_ceil(divisor))
     }
 
-    /// Counts one more image, at its held size. One that does not fit costs nothing, so a smaller one may follow it.
-    pub fn spend(&mut self, width: u32, height: u32, bytes: usize) -> Result<(), String> {
-        let pixels = self.pixels + u64::from(width) * u64::from(height);
-        let bytes = self.bytes + bytes;
-        let limit = if pixels > self.most_pixels {
-            format!("{} million pixels", self.most_pixels / 1_000_000)
-        } else if bytes > self.most_bytes {
-            format!("{} MiB", self.most_bytes >> 20)
-        } else {
-            (self.pixels, self.bytes) = (pixels, bytes);
-            return Ok(());
-        };
-        Err(format!("{} together are past the limit of {limit}", self.images))
+    /// Counts one more image, at its held size. An image that does not fit costs nothing, so a
+    /// smaller one may follow it.
+    pub fn spend(&mut self, width: u32, height: u32, bytes: usize) -> Result<(), OverBudget> {
+        let spent_pixels = self.spent_pixels + u64::from(width) * u64::from(height);
+        let spent_bytes = self.spent_bytes + bytes;
+        if spent_pixels > self.most_pixels {
+            return Err(OverBudget::Pixels { images: self.images, limit: self.most_pixels });
+        }
+        if spent_bytes > self.most_bytes {
+            return Err(OverBudget::Bytes { images: self.images, limit: self.most_bytes });
+        }
+        self.spent_pixels = spent_pixels;
+        self.spent_bytes = spent_bytes;
+        Ok(())
     }
 }

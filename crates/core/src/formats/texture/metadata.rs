@@ -5,20 +5,20 @@
 
 use img_parts::{jpeg::markers, png::Png};
 
-/// The pixels, and what says how to show their colours and their shape.
+/// The PNG chunks that hold the pixels, or say how to show their colours and their shape.
 const NEEDED_CHUNKS: [&[u8; 4]; 13] = [
     b"IHDR", b"PLTE", b"IDAT", b"IEND", b"tRNS", b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"sBIT",
     b"cICP", b"bKGD", b"pHYs",
 ];
 
-/// `None` if a chunk is damaged.
+/// Returns `None` if a chunk is damaged.
 pub(super) fn strip_png(file: Vec<u8>) -> Option<Vec<u8>> {
     let mut png = Png::from_bytes(file.into()).ok()?;
     png.chunks_mut().retain(|chunk| NEEDED_CHUNKS.contains(&&chunk.kind()));
     Some(png.encoder().bytes().into())
 }
 
-/// `None` if the file is cut off.
+/// Returns `None` if the file is cut off.
 ///
 /// `img_parts` stops at the first scan and keeps the rest as it is. A progressive JPEG can have
 /// segments between its scans, and phones append whole photographs after the end.

@@ -5,12 +5,14 @@ mod metadata;
 
 use std::{io::Cursor, path::Path};
 
-use image::{ImageDecoder, ImageFormat, ImageReader, imageops};
-
 use blastlab_geometry::Texture;
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage, imageops,
+};
+
 pub(crate) use budget::ImageBudget;
 
-use self::budget::LONGEST_SIDE;
+use self::budget::{LONGEST_SIDE, OverBudget};
 use crate::{
     diagnostic::FileError,
     disk::{Sources, as_spelt_on_disk, in_real_folder},
@@ -18,45 +20,42 @@ use crate::{
 
 pub const IMAGE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "tga", "webp", "bmp"];
 
-/// `name` tells the format of a TGA, which does not say so itself.
+/// Why an image cannot be used, as a clause that follows "as".
+#[derive(Debug, thiserror::Error)]
+pub(super) enum UnusableImage {
+    #[error("it is no PNG, JPEG, TGA, WebP or BMP")]
+    UnknownFormat,
+    #[error("it is damaged: {}", .0.to_string().trim())]
+    Damaged(#[from] ImageError),
+    #[error("it is cut off")]
+    CutOff,
+    #[error("it is {width} × {height} pixels, and the limit is {LONGEST_SIDE} on a side")]
+    BadSize { width: u32, height: u32 },
+    #[error(transparent)]
+    OverBudget(#[from] OverBudget),
+}
+
+/// `name` is needed to recognise a TGA, which has no signature.
 pub(super) fn decode(
     bytes: Vec<u8>,
     name: &str,
     budget: &mut ImageBudget,
-) -> Result<Texture, String> {
+) -> Result<Texture, UnusableImage> {
     let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(name)).ok();
-    let format = format
-        .filter(ImageFormat::reading_enabled)
-        .ok_or("it is no PNG, JPEG, TGA, WebP or BMP")?;
-    let damaged = |error: image::ImageError| format!("it is damaged: {}", error.to_string().trim());
-    let decoder =
-        ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(damaged)?;
+    let format = format.filter(ImageFormat::reading_enabled).ok_or(UnusableImage::UnknownFormat)?;
+    let decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder()?;
     let (width, height) = decoder.dimensions();
-    if !(1..=LONGEST_SIDE).contains(&width.min(height)) || width.max(height) > LONGEST_SIDE {
-        return Err(format!(
-            "it is {width} × {height} pixels, and the limit is {LONGEST_SIDE} on a side"
-        ));
+    if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+        return Err(UnusableImage::BadSize { width, height });
     }
-    let (held_width, held_height) = budget.held_size(width, height);
-    // Tried on a copy first, so that an image that is past the limit is not decoded.
-    { *budget }.spend(held_width, held_height, 0)?;
-    let mut pixels = image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
 
-    // Every engine reads PNG and JPEG, so an export gets those without being encoded again.
-    let stripped = match format {
-        ImageFormat::Png => metadata::strip_png(bytes),
-        // The decoder fills in what a JPEG lacks, and says nothing.
-        ImageFormat::Jpeg => Some(metadata::strip_jpeg(&bytes).ok_or("it is cut off")?),
-        _ => None,
-    };
-    let (format, encoded) = match stripped {
-        Some(encoded) => (format, encoded),
-        None => {
-            let mut png = Cursor::new(Vec::new());
-            pixels.write_to(&mut png, ImageFormat::Png).map_err(damaged)?;
-            (ImageFormat::Png, png.into_inner())
-        }
-    };
+    // Tried on a copy of the budget first, so that an image that is past the limit is not decoded.
+    let (held_width, held_height) = budget.held_size(width, height);
+    let mut trial = *budget;
+    trial.spend(held_width, held_height, 0)?;
+
+    let mut pixels = DynamicImage::from_decoder(decoder)?.into_rgba8();
+    let (format, encoded) = file_for_export(bytes, format, &pixels)?;
     budget.spend(held_width, held_height, encoded.len())?;
     if (held_width, held_height) != (width, height) {
         pixels = imageops::thumbnail(&pixels, held_width, held_height);
@@ -64,29 +63,48 @@ pub(super) fn decode(
     Ok(Texture::decoded(pixels, format, encoded))
 }
 
-/// Reads and decodes the image in `file`. The error is a clause such as "it is cut off".
-pub(super) fn read(
+/// Every engine reads PNG and JPEG, so those only lose their metadata. Other formats become PNG.
+fn file_for_export(
+    original: Vec<u8>,
+    format: ImageFormat,
+    pixels: &RgbaImage,
+) -> Result<(ImageFormat, Vec<u8>), UnusableImage> {
+    if format == ImageFormat::Jpeg {
+        // This is where a cut shows: the decoder fills in what a JPEG lacks, and says nothing.
+        return Ok((format, metadata::strip_jpeg(&original).ok_or(UnusableImage::CutOff)?));
+    }
+    if format == ImageFormat::Png
+        && let Some(stripped) = metadata::strip_png(original)
+    {
+        return Ok((format, stripped));
+    }
+    let mut png = Cursor::new(Vec::new());
+    pixels.write_to(&mut png, ImageFormat::Png)?;
+    Ok((ImageFormat::Png, png.into_inner()))
+}
+
+/// As [`decode`], for the bytes of `file`. The texture remembers where it came from.
+pub(super) fn decode_file(
+    bytes: Vec<u8>,
     file: &Path,
-    sources: &mut Sources,
     budget: &mut ImageBudget,
-) -> Result<Texture, String> {
-    let bytes =
-        sources.read(file).map_err(|error| format!("it cannot be read ({})", error.cause()))?;
+) -> Result<Texture, UnusableImage> {
     Ok(decode(bytes, &file.to_string_lossy(), budget)?.read_from(in_real_folder(file)))
 }
 
 /// Reads one material's interior image.
 pub fn load_texture(path: &Path) -> Result<Texture, FileError> {
-    load_texture_within(path, &mut { ImageBudget::OF_INTERIORS })
+    let mut budget = ImageBudget::OF_INTERIORS;
+    load_texture_within(path, &mut budget)
 }
 
+/// Reads an interior image that shares `budget` with others.
 pub(crate) fn load_texture_within(
     path: &Path,
     budget: &mut ImageBudget,
 ) -> Result<Texture, FileError> {
     let file = as_spelt_on_disk(path);
     let bytes = Sources::default().read(&file)?;
-    let texture = decode(bytes, &file.to_string_lossy(), budget)
-        .map_err(|cause| FileError::new(path, format!("The image cannot be used, as {cause}")))?;
-    Ok(texture.read_from(in_real_folder(&file)))
+    decode_file(bytes, &file, budget)
+        .map_err(|cause| FileError::new(path, format!("The image cannot be used, as {cause}")))
 }

@@ -11,6 +11,7 @@ use super::{
     cooking::cook,
     message::{self, NONE},
 };
+use crate::formats::EncodeError;
 
 /// An asset, laid out for the engine.
 pub struct BlastFile<'a> {
@@ -52,21 +53,18 @@ impl<'a> BlastFile<'a> {
     }
 
     /// How many times the asset's own volume the hulls of the intact asset take up.
-    pub fn bulk_while_intact(&self) -> f64 {
+    pub fn intact_hull_volume_ratio(&self) -> f64 {
         let is_root = |(id, _): &(&ChunkId, _)| self.asset.chunk(**id).parent.is_none();
         let hulls = self.order.iter().zip(&self.hulls).take_while(is_root).flat_map(|it| it.1);
         hulls.map(|it| it.mass_properties().mass).sum::<f64>() / self.asset.volume()
     }
 
-    pub fn bytes(&self) -> Result<Vec<u8>, String> {
+    pub fn encode(&self) -> Result<Vec<u8>, EncodeError> {
         let mut message = capnp::message::Builder::new_default();
-        self.write(message.init_root()).map_err(|error| error.to_string())?;
+        self.write(message.init_root())?;
         let bytes = message::close(&message);
         if bytes.len() > Self::LARGEST {
-            let (size, limit) = (bytes.len() >> 20, Self::LARGEST >> 20);
-            return Err(format!(
-                "It would be {size} MiB, and the engine reads at most {limit}; use fewer chunks"
-            ));
+            return Err(EncodeError::BlastTooLarge { size: bytes.len(), limit: Self::LARGEST });
         }
         Ok(bytes)
     }

@@ -1,0 +1,12 @@
+//! Autodesk FBX. It is read with ufbx, which also parses an OBJ's materials, and written with fbxcel.
+
+mod reader;
+mod writer;
+
+pub(super) use reader::{
+    load_obj,
+    materials::{UvTransform, add_slots, tint_of_srgb},
+    names::{ESCAPED_HASH, unescape_name},
+    read, triangulate,
+};
+pub(crate) use writer::{CREATOR, FbxImages, FbxModel, ImageStorage, encode, encode_loose_chunks};

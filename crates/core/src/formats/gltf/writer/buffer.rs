@@ -1,0 +1,181 @@
+//! The binary chunk of a GLB, with the buffer views and accessors that describe it.
+
+use std::sync::Arc;
+
+use blastlab_geometry::Texture;
+use gltf_json::{
+    Accessor, Index,
+    accessor::{ComponentType, GenericComponentType, Type},
+    buffer::{Stride, Target, View},
+    validation::Checked::Valid,
+};
+use image::ImageResult;
+use serde_json::Value;
+
+/// What a buffer view holds. All accessors of one kind share a view.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ViewKind {
+    /// Positions and normals.
+    Vectors,
+    Uvs,
+    Colors,
+    Indices,
+    Keyframes,
+    /// Each image has a view to itself.
+    Image,
+}
+
+/// The bytes of one buffer view.
+struct ViewData {
+    kind: ViewKind,
+    /// The bytes of each accessor. They stay apart until the file is made, since one list that grew
+    /// by doubling would take up to three times their size.
+    lists: Vec<Vec<u8>>,
+    /// An image is not copied until the file is made, as an asset's images can take 400 MB.
+    image: Option<Arc<Texture>>,
+    /// The sum of the lists' lengths, or the image's length.
+    length: usize,
+}
+
+#[derive(Default)]
+pub(super) struct GlbBuffer {
+    views: Vec<ViewData>,
+    pub accessors: Vec<Accessor>,
+}
+
+impl GlbBuffer {
+    pub fn add_floats<const N: usize>(
+        &mut self,
+        kind: ViewKind,
+        elements: &[[f32; N]],
+    ) -> Index<Accessor> {
+        let element_type = match N {
+            1 => Type::Scalar,
+            2 => Type::Vec2,
+            3 => Type::Vec3,
+            _ => Type::Vec4,
+        };
+        let words = Vec::from_iter(elements.as_flattened().iter().map(|float| float.to_le_bytes()));
+        self.add_accessor(kind, ComponentType::F32, element_type, words.into_flattened())
+    }
+
+    /// Also states the least and the greatest values, as glTF demands of positions and times.
+    pub fn add_floats_with_bounds<const N: usize>(
+        &mut self,
+        kind: ViewKind,
+        elements: &[[f32; N]],
+    ) -> Index<Accessor> {
+        let bound = |pick: fn(f32, f32) -> f32| -> Value {
+            let along = |axis: usize| elements.iter().map(|element| element[axis]).reduce(pick);
+            (0..N).filter_map(along).map(f64::from).collect()
+        };
+        let index = self.add_floats(kind, elements);
+        let accessor = &mut self.accessors[index.value()];
+        accessor.min = Some(bound(f32::min));
+        accessor.max = Some(bound(f32::max));
+        index
+    }
+
+    pub fn add_indices(&mut self, indices: &[u32]) -> Index<Accessor> {
+        // The greatest number of each type is reserved for restarting a strip.
+        if indices.iter().all(|&index| index < u16::MAX.into()) {
+            let bytes = indices.iter().flat_map(|&index| (index as u16).to_le_bytes());
+            self.add_accessor(ViewKind::Indices, ComponentType::U16, Type::Scalar, bytes.collect())
+        } else {
+            let bytes = indices.iter().flat_map(|index| index.to_le_bytes());
+            self.add_accessor(ViewKind::Indices, ComponentType::U32, Type::Scalar, bytes.collect())
+        }
+    }
+
+    pub fn add_image(&mut self, texture: &Arc<Texture>) -> ImageResult<Index<View>> {
+        let (_, file) = texture.encoded()?;
+        self.views.push(ViewData {
+            kind: ViewKind::Image,
+            lists: Vec::new(),
+            image: Some(texture.clone()),
+            length: file.len(),
+        });
+        Ok(Index::new(self.views.len() as u32 - 1))
+    }
+
+    fn add_accessor(
+        &mut self,
+        kind: ViewKind,
+        component_type: ComponentType,
+        element_type: Type,
+        mut bytes: Vec<u8>,
+    ) -> Index<Accessor> {
+        let view_index =
+            self.views.iter().position(|view| view.kind == kind).unwrap_or_else(|| {
+                self.views.push(ViewData { kind, lists: Vec::new(), image: None, length: 0 });
+                self.views.len() - 1
+            });
+        let view = &mut self.views[view_index];
+        let count = bytes.len() / (component_type.size() * element_type.multiplicity());
+        let accessor = Accessor {
+            buffer_view: Some(Index::new(view_index as u32)),
+            byte_offset: Some(view.length.into()),
+            count: count.into(),
+            component_type: Valid(GenericComponentType(component_type)),
+            type_: Valid(element_type),
+            min: None,
+            max: None,
+            name: None,
+            normalized: false,
+            sparse: None,
+            extensions: None,
+            extras: None,
+        };
+
+        bytes.resize(bytes.len().next_multiple_of(4), 0);
+        view.length += bytes.len();
+        view.lists.push(bytes);
+        Index::push(&mut self.accessors, accessor)
+    }
+
+    /// In bytes. Each view is padded to a multiple of 4.
+    pub fn length(&self) -> usize {
+        self.views.iter().map(|view| view.length.next_multiple_of(4)).sum()
+    }
+
+    pub fn views(&self) -> Vec<View> {
+        let mut views = Vec::new();
+        let mut offset = 0;
+        for view in &self.views {
+            let (target, stride) = match view.kind {
+                ViewKind::Uvs => (Some(Target::ArrayBuffer), Some(8)),
+                ViewKind::Vectors => (Some(Target::ArrayBuffer), Some(12)),
+                ViewKind::Colors => (Some(Target::ArrayBuffer), Some(16)),
+                ViewKind::Indices => (Some(Target::ElementArrayBuffer), None),
+                ViewKind::Keyframes | ViewKind::Image => (None, None),
+            };
+            views.push(View {
+                buffer: Index::new(0),
+                byte_offset: Some(offset.into()),
+                byte_length: view.length.into(),
+                byte_stride: stride.map(Stride),
+                target: target.map(Valid),
+                name: None,
+                extensions: None,
+                extras: None,
+            });
+            offset += view.length.next_multiple_of(4);
+        }
+        views
+    }
+
+    /// Moves the bytes to the end of `file`, whose length must be a multiple of 4.
+    pub fn append_to(self, file: &mut Vec<u8>) -> ImageResult<()> {
+        for view in self.views {
+            for list in view.lists {
+                file.extend(list);
+            }
+            if let Some(image) = view.image {
+                let (_, bytes) = image.encoded()?;
+                file.extend_from_slice(bytes);
+            }
+            file.resize(file.len().next_multiple_of(4), 0);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! The JSON of a GLB that is being built, and the container round it.
+//!
+//! All objects are `gltf_json`'s but two. Its `Node` has a translation in single precision, which
+//! would move the chunks of an asset that is far from its origin. Its `Root` writes the accessors
+//! first, whereas an export is recognised, and its seal found, by how the file begins.
+
+use glam::{DVec3, Vec3};
+use gltf_json::{Accessor, Animation, Image, Material, Mesh, Texture, buffer, mesh, texture};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::buffer::GlbBuffer;
+use crate::{
+    disk::BLANK_SEAL,
+    formats::{
+        EncodeError,
+        gltf::extras::{AssetExtras, ChunkExtras},
+    },
+};
+
+/// The index of the only node at the top of the scene.
+pub(super) const ROOT: usize = 0;
+
+#[derive(Default, Serialize)]
+pub(super) struct GlbNode {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mesh: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub translation: Option<DVec3>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Vec3>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub children: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extensions: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extras: Option<NodeExtras>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum NodeExtras {
+    Asset(AssetExtras),
+    Chunk(ChunkExtras),
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct GlbDocument {
+    pub nodes: Vec<GlbNode>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub textures: Vec<Texture>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub samplers: Vec<texture::Sampler>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<Image>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub animations: Vec<Animation>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub extensions_used: Vec<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extensions: Option<Value>,
+    #[serde(skip)]
+    pub buffer: GlbBuffer,
+}
+
+/// The whole JSON. `asset` must stay the first field, and `generator` the first of that.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct GlbRoot<'a> {
+    asset: GlbHeader<'a>,
+    scene: usize,
+    scenes: Value,
+    #[serde(flatten)]
+    document: &'a GlbDocument,
+    accessors: &'a [Accessor],
+    buffer_views: Vec<buffer::View>,
+    buffers: Value,
+}
+
+#[derive(Serialize)]
+struct GlbHeader<'a> {
+    generator: &'a str,
+    version: &'static str,
+    extras: Value,
+}
+
+impl GlbDocument {
+    /// Returns the new node's index.
+    pub fn add_node(&mut self, parent: usize, node: GlbNode) -> usize {
+        let index = self.nodes.len();
+        self.nodes[parent].children.push(index);
+        self.nodes.push(node);
+        index
+    }
+
+    /// Returns the new mesh's index.
+    pub fn add_mesh(&mut self, name: String, primitives: Vec<mesh::Primitive>) -> u32 {
+        let name = Some(name);
+        self.meshes.push(Mesh { name, primitives, weights: None, extensions: None, extras: None });
+        self.meshes.len() as u32 - 1
+    }
+
+    /// The file has a blank seal, for the caller to fill in.
+    pub fn into_glb(self, generator: &str) -> Result<Vec<u8>, EncodeError> {
+        const VERSION: u32 = 2;
+        /// The header of the file, and those of its two chunks.
+        const HEADER_BYTES: usize = 12 + 8 + 8;
+
+        let binary_length = self.buffer.length();
+        let mut json = serde_json::to_vec(&GlbRoot {
+            asset: GlbHeader { generator, version: "2.0", extras: json!({ "seal": BLANK_SEAL }) },
+            scene: 0,
+            scenes: json!([{ "nodes": [ROOT] }]),
+            document: &self,
+            accessors: &self.buffer.accessors,
+            buffer_views: self.buffer.views(),
+            buffers: json!([{ "byteLength": binary_length }]),
+        })?;
+        json.resize(json.len().next_multiple_of(4), b' ');
+
+        let length = HEADER_BYTES + json.len() + binary_length;
+        let stated_length = u32::try_from(length).map_err(|_| EncodeError::GlbTooLarge)?;
+        let mut file = Vec::with_capacity(length);
+        file.extend(b"glTF");
+        file.extend(VERSION.to_le_bytes());
+        file.extend(stated_length.to_le_bytes());
+
+        file.extend((json.len() as u32).to_le_bytes());
+        file.extend(b"JSON");
+        file.extend(json);
+
+        file.extend((binary_length as u32).to_le_bytes());
+        file.extend(b"BIN\0");
+        self.buffer.append_to(&mut file)?;
+        Ok(file)
+    }
+}
