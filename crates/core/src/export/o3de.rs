@@ -13,7 +13,7 @@ use crate::{
     diagnostic::FileError,
     disk::{MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, Owner, ProjectFolder, fingerprint},
     document::{AssetSource, Configuration, Link, MaterialRef, Part},
-    formats::{guid_of, has_single_materials, single_bytes},
+    formats::{guid_of, has_single_materials, new_single_bytes},
     material::{Library, Material, MaterialId, Property, Reference, RuleSet},
     project::{
         Opened, Project, Savable, open_as,
@@ -161,7 +161,7 @@ impl O3deProject {
         let own_file = self.export_path(&material.name, MATERIAL_EXTENSION);
         match &self.library {
             Some(_) if has_single_materials(&self.configuration) => {
-                package.add_listed(&own_file, single_bytes(&material, &own_file), receipt);
+                package.add_listed(&own_file, new_single_bytes(&material, &own_file), receipt);
             }
             Some(library) => add_to_library(library, material, package, receipt)?,
             None => {

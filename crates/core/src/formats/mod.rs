@@ -4,13 +4,15 @@
 pub(crate) mod baseline;
 pub(crate) mod comments;
 mod content;
-mod damage_log;
+pub(crate) mod damage_log;
 mod encode_error;
 pub(crate) mod fbx;
 pub(crate) mod gltf;
 pub(crate) mod jbeam;
+mod line_fault;
 mod link_paths;
 pub(crate) mod locate;
+mod log_files;
 pub(crate) mod mesh;
 pub(crate) mod native;
 pub(crate) mod o3de;
@@ -29,10 +31,9 @@ mod xml;
 
 pub use baseline::save_baseline;
 pub use content::{Content, FileKind};
-pub use damage_log::{
-    LOG_EXTENSIONS, OpenedLog, is_series, load_log, load_log_of, load_logs, open_series,
-};
+pub use damage_log::OpenedLog;
 pub use jbeam::JBEAM_EXTENSIONS;
+pub use log_files::{LOG_EXTENSIONS, is_series, load_log, load_log_of, load_logs, open_series};
 pub use mesh::{MESH_EXTENSIONS, is_mesh};
 pub use o3de::blast::fixture::two_cubes;
 pub use table::{
@@ -43,12 +44,13 @@ pub use xml::xml_text;
 
 pub(crate) use content::{MOST_MATERIALS, too_many_materials, with_article};
 pub(crate) use encode_error::EncodeError;
+pub(crate) use line_fault::LineFault;
 pub(crate) use mesh::is_in_folders_of_mesh;
 pub(crate) use native::Native;
 pub(crate) use o3de::{
     blast::BlastFile,
     configuration::{guid_of, has_single_materials},
-    materials::single_bytes,
+    materials::new_single_bytes,
 };
 pub(crate) use table::as_text;
 pub(crate) use texture::{ImageBudget, load_texture_within};

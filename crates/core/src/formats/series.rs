@@ -7,34 +7,36 @@ use crate::{diagnostic::FileError, study::Sample};
 
 /// A key or a column of a series, other than a section's damage.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Field {
-    /// With the number of its units in a second.
-    Time(f64),
-    /// With the km/h in one of its units.
-    Speed(f64),
+pub(super) enum SeriesField {
+    Time {
+        units_per_second: f64,
+    },
+    Speed {
+        kmh_per_unit: f64,
+    },
     /// A speed whose title names a unit that Blastlab does not know.
     SpeedInUnknownUnit,
     Vehicle,
 }
 
-impl Field {
+impl SeriesField {
     /// The field that a title such as `time`, `Speed (km/h)` or `speed_mph` stands for.
     pub fn titled(title: &str) -> Option<Self> {
         let letters: String =
             title.to_lowercase().chars().filter(|letter| letter.is_alphanumeric()).collect();
         if let Some(unit) = letters.strip_prefix("time") {
             return match unit {
-                "" | "s" | "sec" | "seconds" => Some(Self::Time(1.0)),
-                "ms" | "milliseconds" => Some(Self::Time(1000.0)),
+                "" | "s" | "sec" | "seconds" => Some(Self::Time { units_per_second: 1.0 }),
+                "ms" | "milliseconds" => Some(Self::Time { units_per_second: 1000.0 }),
                 _ => None,
             };
         }
         if let Some(unit) = letters.strip_prefix("speed") {
             return match unit {
-                "" | "kmh" | "kph" | "kmph" => Some(Self::Speed(1.0)),
-                "ms" | "mps" => Some(Self::Speed(3.6)),
-                "mph" => Some(Self::Speed(1.609_344)),
-                // Without brackets it is another quantity, such as `speed_limit`.
+                "" | "kmh" | "kph" | "kmph" => Some(Self::Speed { kmh_per_unit: 1.0 }),
+                "ms" | "mps" => Some(Self::Speed { kmh_per_unit: 3.6 }),
+                "mph" => Some(Self::Speed { kmh_per_unit: 1.609_344 }),
+                // Without brackets the title names another quantity, such as `speed_limit`.
                 _ => title.contains(['(', '[']).then_some(Self::SpeedInUnknownUnit),
             };
         }
@@ -52,11 +54,11 @@ pub(super) const NEGATIVE_DAMAGE: &str = "is negative; log running totals, which
 /// The snapshots of a file, as far as they could be read.
 #[derive(Default)]
 pub(crate) struct Series {
-    /// In the file's order, by the name of their vehicle. That name is empty if the file gives none.
+    /// Each vehicle's samples in the file's order, keyed by its name. That is empty if there is none.
     pub vehicles: BTreeMap<String, Vec<Sample>>,
     /// The line in which the file breaks off, if its last snapshot is not whole.
     pub cut_at_line: Option<usize>,
-    pub remarks: Vec<FileError>,
+    pub warnings: Vec<FileError>,
 }
 
 impl Series {

@@ -7,57 +7,74 @@ use serde::de::{
 };
 use serde_json::Value;
 
-use super::series::{Field, NEGATIVE_DAMAGE, Series, unknown_unit_warning};
+use super::series::{NEGATIVE_DAMAGE, Series, SeriesField, unknown_unit_warning};
 use crate::{
     diagnostic::FileError,
     sections::{Cell, Channel, Snapshot},
     study::Sample,
 };
 
-/// A message of serde_json, and the line that it ends with.
-fn without_place(message: &str) -> (&str, &str) {
+/// Splits a message of serde_json into its cause, and the " at line …" that it ends with.
+fn split_off_place(message: &str) -> (&str, &str) {
     message.split_at(message.rfind(" at line ").unwrap_or(message.len()))
 }
 
-pub(crate) fn parse(path: &Path, text: &str) -> Result<Snapshot, FileError> {
-    if is_series(text) {
-        return Err(FileError::new(
-            path,
-            "This is a series of snapshots, but one is needed here; `blastlab assess` reads a series",
-        ));
-    }
-    let mut reader = Reader::default();
-    let mut json = serde_json::Deserializer::from_str(text);
-    if let Err(error) = (&mut reader).deserialize(&mut json).and_then(|()| json.end()) {
-        let cause = reader.fault(without_place(&error.to_string()).0);
-        return Err(FileError::new(path, cause).on_line(error.line().max(1)));
-    }
-    reader.finished().map_err(|cause| FileError::new(path, cause).on_line(text.lines().count()))
+fn cause_of(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let (cause, _) = split_off_place(&message);
+    cause.to_owned()
 }
 
-/// Whether it is a list whose items are not cells but hold them. It need not be whole.
+#[derive(Debug, thiserror::Error)]
+#[error("Cell {index} is missing: a snapshot has 27 cells, 0 to 26, and this has {found}")]
+struct MissingCell {
+    index: usize,
+    found: usize,
+}
+
+/// Reads one snapshot, and refuses a series.
+pub(crate) fn parse(path: &Path, text: &str) -> Result<Snapshot, FileError> {
+    if is_series(text) {
+        let cause = "This is a series of snapshots, but one is needed here; `blastlab assess` reads \
+                     a series";
+        return Err(FileError::new(path, cause));
+    }
+    let mut reader = SnapshotReader::default();
+    let mut json = serde_json::Deserializer::from_str(text);
+    if let Err(error) = (&mut reader).deserialize(&mut json).and_then(|()| json.end()) {
+        let cause = reader.located(&cause_of(&error));
+        return Err(FileError::new(path, cause).on_line(error.line().max(1)));
+    }
+    let last_line = text.lines().count();
+    reader.finish().map_err(|missing| FileError::new(path, missing.to_string()).on_line(last_line))
+}
+
+/// True for a list whose items are snapshots and not cells, even if it is cut off. The two differ in
+/// how deeply the first damage value is nested.
 fn is_list_of_snapshots(text: &str) -> bool {
-    let first_value = Channel::ALL.iter().filter_map(|it| text.find(it.key())).min();
+    let first_value = Channel::ALL.iter().filter_map(|channel| text.find(channel.key())).min();
     let before = &text[..first_value.unwrap_or(0)];
     let depth =
         before.matches(['[', '{']).count().saturating_sub(before.matches([']', '}']).count());
     text.trim_start().starts_with('[') && depth > 2
 }
 
-/// A list of snapshots, or one after the other as in JSON lines.
+/// True for a list of snapshots, or for one snapshot after another as in JSON Lines.
 pub(crate) fn is_series(text: &str) -> bool {
+    if is_list_of_snapshots(text) {
+        return true;
+    }
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    is_list_of_snapshots(text)
-        || values.next().is_some_and(|it| it.is_ok())
-            && text[values.byte_offset()..].trim_start().starts_with(['{', '['])
+    matches!(values.next(), Some(Ok(_)))
+        && text[values.byte_offset()..].trim_start().starts_with(['{', '['])
 }
 
 /// Reads up to the cut, if the text breaks off inside a snapshot or before its list is closed.
 pub(crate) fn parse_series(path: &Path, text: &str) -> Result<Series, FileError> {
     // A line break after a cut inside a string would be a syntax error, and not the text's end.
     let text = text.trim_end();
-    let mut collector = Collector::default();
-    let mut lines = serde_json::Deserializer::from_str(text).into_iter::<Entry>();
+    let mut collector = SeriesCollector::default();
+    let mut lines = serde_json::Deserializer::from_str(text).into_iter::<SeriesEntry>();
     let outcome = if is_list_of_snapshots(text) {
         let mut json = serde_json::Deserializer::from_str(text);
         json.deserialize_seq(&mut collector).and_then(|()| json.end())
@@ -65,15 +82,16 @@ pub(crate) fn parse_series(path: &Path, text: &str) -> Result<Series, FileError>
         lines.try_for_each(|entry| entry.map(|entry| collector.add(entry)))
     };
 
-    let Collector { mut series, speed_warning } = collector;
-    series.remarks.extend(speed_warning.map(|warning| FileError::new(path, warning)));
+    let SeriesCollector { mut series, speed_warning } = collector;
+    series.warnings.extend(speed_warning.map(|warning| FileError::new(path, warning)));
     match outcome {
         Ok(()) => {}
         Err(error) if error.is_eof() => series.cut_at_line = Some(text.lines().count()),
         Err(error) => {
             let line_of_snapshot = text[..lines.byte_offset()].matches('\n').count() + 1;
-            return Err(FileError::new(path, without_place(&error.to_string()).0)
-                .on_line(error.line().max(line_of_snapshot)));
+            return Err(
+                FileError::new(path, cause_of(&error)).on_line(error.line().max(line_of_snapshot))
+            );
         }
     }
     Ok(series)
@@ -81,14 +99,14 @@ pub(crate) fn parse_series(path: &Path, text: &str) -> Result<Series, FileError>
 
 /// Keeps each snapshot as soon as it is read, so that those before a cut are not lost.
 #[derive(Default)]
-struct Collector {
+struct SeriesCollector {
     series: Series,
-    /// About the first speed that could not be used.
+    /// The warning about the first speed that could not be used.
     speed_warning: Option<String>,
 }
 
-impl Collector {
-    fn add(&mut self, entry: Entry) {
+impl SeriesCollector {
+    fn add(&mut self, entry: SeriesEntry) {
         self.series.push(entry.vehicle, entry.sample);
         if self.speed_warning.is_none() {
             self.speed_warning = entry.speed_warning;
@@ -96,7 +114,7 @@ impl Collector {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Collector {
+impl<'de> Visitor<'de> for &mut SeriesCollector {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -112,25 +130,25 @@ impl<'de> Visitor<'de> for &mut Collector {
 }
 
 /// One snapshot of a series.
-struct Entry {
+struct SeriesEntry {
     sample: Sample,
     vehicle: String,
     speed_warning: Option<String>,
 }
 
-impl<'de> Deserialize<'de> for Entry {
+impl<'de> Deserialize<'de> for SeriesEntry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut reader = Reader::default();
+        let mut reader = SnapshotReader::default();
         if let Err(error) = (&mut reader).deserialize(deserializer) {
             let message = error.to_string();
-            let (cause, place) = without_place(&message);
+            let (cause, place) = split_off_place(&message);
             if cause.starts_with("EOF") {
-                // Unchanged, it still tells `parse_series` that the text was cut off.
+                // Passed on unchanged, the error still tells `parse_series` that the text was cut off.
                 return Err(error);
             }
-            return Err(de::Error::custom(reader.fault(cause) + place));
+            return Err(de::Error::custom(reader.located(cause) + place));
         }
-        let sections = reader.finished().map_err(de::Error::custom)?;
+        let sections = reader.finish().map_err(de::Error::custom)?;
         let time = reader.time.ok_or_else(|| {
             de::Error::custom(
                 "A snapshot in a series needs a \"time\", which is a number of seconds",
@@ -152,11 +170,12 @@ fn number_in(value: &Value) -> Option<f64> {
 
 /// Reads cell by cell, so that even a syntax error, such as Lua's bare `nan`, can name its cell.
 #[derive(Default)]
-struct Reader {
+struct SnapshotReader {
     snapshot: Snapshot,
     seen: [bool; Cell::COUNT],
-    /// What is being read.
+    /// The cell that is being read.
     cell: Option<usize>,
+    /// The channel whose number is being read.
     channel: Option<Channel>,
     time: Option<f64>,
     speed: Option<f64>,
@@ -164,19 +183,23 @@ struct Reader {
     vehicle: String,
 }
 
-impl Reader {
-    fn read_field(&mut self, field: Field, key: &str, value: Value) {
+impl SnapshotReader {
+    fn read_field(&mut self, field: SeriesField, key: &str, value: Value) {
         match (field, number_in(&value)) {
             _ if value.is_null() => {}
-            (Field::Time(per_second), time) => {
-                self.time = self.time.or(time.map(|time| time / per_second));
+            (SeriesField::Time { units_per_second }, time) => {
+                self.time = self.time.or(time.map(|time| time / units_per_second));
             }
-            (Field::Speed(unit), Some(speed)) => self.speed = self.speed.or(Some(speed * unit)),
-            (Field::Speed(_), None) => {
+            (SeriesField::Speed { kmh_per_unit }, Some(speed)) => {
+                self.speed = self.speed.or(Some(speed * kmh_per_unit))
+            }
+            (SeriesField::Speed { .. }, None) => {
                 self.speed_warning = Some(format!("A {key:?} that is not a number is left out"));
             }
-            (Field::SpeedInUnknownUnit, _) => self.speed_warning = Some(unknown_unit_warning(key)),
-            (Field::Vehicle, _) => match value {
+            (SeriesField::SpeedInUnknownUnit, _) => {
+                self.speed_warning = Some(unknown_unit_warning(key))
+            }
+            (SeriesField::Vehicle, _) => match value {
                 Value::String(name) => self.vehicle = name,
                 Value::Number(id) => self.vehicle = id.to_string(),
                 _ => {}
@@ -184,8 +207,8 @@ impl Reader {
         }
     }
 
-    /// Says where it had come to when it met `cause`.
-    fn fault(&self, cause: &str) -> String {
+    /// A message for `cause` that names the cell which was being read.
+    fn located(&self, cause: &str) -> String {
         match (self.cell, self.channel) {
             (Some(cell), Some(channel)) => {
                 format!("Cell {cell}: {} is not a usable number", channel.key())
@@ -195,27 +218,29 @@ impl Reader {
         }
     }
 
-    fn finished(&self) -> Result<Snapshot, String> {
+    fn finish(&self) -> Result<Snapshot, MissingCell> {
         let found = self.seen.iter().filter(|&&seen| seen).count();
         match self.seen.iter().position(|&seen| !seen) {
             None => Ok(self.snapshot),
-            Some(missing) => Err(format!(
-                "Cell {missing} is missing: a snapshot has 27 cells, 0 to 26, and this has {found}"
-            )),
+            Some(index) => Err(MissingCell { index, found }),
         }
     }
 }
 
-/// Reads the cell with this index.
-struct CellReader<'a>(&'a mut Reader, usize);
+/// Reads one cell into a snapshot.
+struct CellReader<'a> {
+    reader: &'a mut SnapshotReader,
+    index: usize,
+}
 
 impl<'de> DeserializeSeed<'de> for CellReader<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.0.cell = Some(self.1);
-        deserializer.deserialize_map(CellReader(self.0, self.1))?;
-        self.0.cell = None;
+        let Self { reader, index } = self;
+        reader.cell = Some(index);
+        deserializer.deserialize_map(CellReader { reader, index })?;
+        reader.cell = None;
         Ok(())
     }
 }
@@ -228,7 +253,7 @@ impl<'de> Visitor<'de> for CellReader<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        let Self(reader, index) = self;
+        let Self { reader, index } = self;
         let cell = Cell::new(index).ok_or_else(|| {
             de::Error::custom("there is no such cell; a snapshot has 27, from 0 to 26")
         })?;
@@ -250,18 +275,20 @@ impl<'de> Visitor<'de> for CellReader<'_> {
             if value < 0.0 {
                 return Err(de::Error::custom(format_args!("{key} {NEGATIVE_DAMAGE}")));
             }
-            if missing.extract_if(.., |it| *it == channel).count() == 0 {
+            if !missing.contains(&channel) {
                 return Err(de::Error::custom(format_args!("{key} is given twice")));
             }
+            missing.retain(|&other| other != channel);
             reader.snapshot.add(channel, cell, value);
         }
-        missing
-            .first()
-            .map_or(Ok(()), |it| Err(de::Error::custom(format_args!("{} is missing", it.key()))))
+        match missing.first() {
+            Some(channel) => Err(de::Error::custom(format_args!("{} is missing", channel.key()))),
+            None => Ok(()),
+        }
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Reader {
+impl<'de> DeserializeSeed<'de> for &mut SnapshotReader {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -269,7 +296,7 @@ impl<'de> DeserializeSeed<'de> for &mut Reader {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Reader {
+impl<'de> Visitor<'de> for &mut SnapshotReader {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -278,7 +305,7 @@ impl<'de> Visitor<'de> for &mut Reader {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut cells: A) -> Result<(), A::Error> {
         let mut index = 0;
-        while cells.next_element_seed(CellReader(self, index))?.is_some() {
+        while cells.next_element_seed(CellReader { reader: self, index })?.is_some() {
             index += 1;
         }
         Ok(())
@@ -287,10 +314,10 @@ impl<'de> Visitor<'de> for &mut Reader {
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         while let Some(key) = entries.next_key::<String>()? {
             if let Ok(index) = key.parse() {
-                entries.next_value_seed(CellReader(self, index))?;
+                entries.next_value_seed(CellReader { reader: self, index })?;
             } else if key == "sections" || key == "assessment" {
                 entries.next_value_seed(&mut *self)?;
-            } else if let Some(field) = Field::titled(&key) {
+            } else if let Some(field) = SeriesField::titled(&key) {
                 self.read_field(field, &key, entries.next_value()?);
             } else {
                 entries.next_value::<IgnoredAny>()?;

@@ -5,12 +5,12 @@ pub(super) fn is_xml_char(letter: char) -> bool {
     matches!(letter, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }
 
-/// With a space for each character that XML cannot hold.
+/// Replaces each character that XML cannot hold with a space.
 pub fn xml_text(text: &str) -> String {
-    text.replace(|it| !is_xml_char(it), " ")
+    text.replace(|letter| !is_xml_char(letter), " ")
 }
 
-/// Text for an attribute.
+/// Escapes an attribute's value, so that even its tabs and line breaks are read back.
 pub(super) fn escape(text: &str) -> String {
     let text = quick_xml::escape::partial_escape(xml_text(text)).replace('"', "&quot;");
     text.replace('\t', "&#9;").replace('\n', "&#10;").replace('\r', "&#13;")

@@ -1,116 +1,146 @@
 //! ObjectStream XML as a tree that keeps every element and attribute, known or not.
 
+use std::fmt::Display;
+
 use quick_xml::{
     Reader, XmlVersion,
     events::{BytesStart, Event},
 };
 
-use crate::formats::xml::escape;
+use crate::formats::{LineFault, xml::escape};
 
-/// Real files are six deep.
+/// The deepest nesting that is read. Real files are six deep.
 const DEEPEST: usize = 64;
-/// The largest file that is read holds about 600 000 of the engine's elements, with up to six attributes.
+/// A file of the largest size that is read holds about 600 000 of the engine's elements.
 const MOST_ELEMENTS: usize = 1_000_000;
+/// The engine writes up to six attributes on an element.
 const MOST_ATTRIBUTES: usize = 12;
 
+/// In a stream of version 2, `type` is the same for all lists, and this attribute has a list's own.
 pub(super) const SPECIALIZATION: &str = "specializationTypeId";
 
-/// One of the engine's types: its name, its version (0 for none), and its UUID.
+/// One of the engine's C++ types.
 #[derive(Clone, Copy)]
-pub(crate) struct Class(pub &'static str, pub u8, pub &'static str);
+pub(super) struct EngineClass {
+    pub name: &'static str,
+    /// 0 for a type that has no version.
+    pub version: u8,
+    pub uuid: &'static str,
+}
+
+impl EngineClass {
+    pub const fn new(name: &'static str, version: u8, uuid: &'static str) -> Self {
+        Self { name, version, uuid }
+    }
+
+    /// A field of this type.
+    pub const fn field(self, name: &'static str) -> EngineField {
+        EngineField { name, class: self }
+    }
+}
+
+/// A member of one of the engine's types.
+#[derive(Clone, Copy)]
+pub(super) struct EngineField {
+    pub name: &'static str,
+    pub class: EngineClass,
+}
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Element {
+pub(super) struct Element {
     pub tag: String,
+    /// Keys and values, in the file's order.
     attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
+    /// Counted from 1. It is 0 for an element that was not read from a file.
     pub line: usize,
 }
 
 impl Element {
-    /// The outer element of a file, round an object of `class`.
-    pub fn stream(class: Class) -> Self {
-        let attributes = vec![("version".to_owned(), "3".to_owned())];
+    /// The outer element of a file, round an empty object of `class`.
+    pub fn stream(class: EngineClass) -> Self {
         Self {
             tag: "ObjectStream".to_owned(),
-            attributes,
-            children: vec![Self::new(class, "")],
+            attributes: vec![("version".to_owned(), "3".to_owned())],
+            children: vec![Self::new(class.field(""))],
             line: 0,
         }
     }
 
-    pub fn new(Class(name, version, uuid): Class, field: &str) -> Self {
-        let version = if version > 0 { version.to_string() } else { String::new() };
-        let attributes = [("name", name), ("field", field), ("version", &version), ("type", uuid)];
-        let attributes = attributes.into_iter().filter(|(_, value)| !value.is_empty());
+    pub fn new(EngineField { name: field, class }: EngineField) -> Self {
+        let version = if class.version > 0 { class.version.to_string() } else { String::new() };
         let attributes =
-            attributes.map(|(key, value)| (key.to_owned(), value.to_owned())).collect();
+            [("name", class.name), ("field", field), ("version", &version), ("type", class.uuid)]
+                .into_iter()
+                .filter(|(_, value)| !value.is_empty())
+                .map(|(key, value)| (key.to_owned(), value.to_owned()))
+                .collect();
         Self { tag: "Class".to_owned(), attributes, ..Self::default() }
     }
 
-    /// An error has a line and a cause.
-    pub fn parse(text: &str) -> Result<Self, (usize, String)> {
+    /// Parses the first element of `text`, with all that is in it.
+    pub fn parse(text: &str) -> Result<Self, LineFault> {
         let mut reader = Reader::from_str(text);
-        let (mut open, mut line, mut counted): (Vec<Self>, _, _) = (Vec::new(), 1, 0);
-        let mut elements = 0;
+        let offset_of =
+            |reader: &Reader<&[u8]>| (reader.buffer_position() as usize).min(text.len());
+        let mut open: Vec<Self> = Vec::new();
+        let mut element_count = 0;
+        let mut line = 1;
+        let mut line_counted_to = 0;
         loop {
-            let start = (reader.buffer_position() as usize).min(text.len());
-            line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
-            counted = start;
-            let broken =
-                |cause: &dyn std::fmt::Display| (line, format!("The XML is broken: {cause}"));
-            let event = reader.read_event().map_err(|error| broken(&error))?;
+            let passed = &text.as_bytes()[line_counted_to..offset_of(&reader)];
+            line += passed.iter().filter(|&&byte| byte == b'\n').count();
+            line_counted_to += passed.len();
+
+            let event = reader.read_event().map_err(|error| broken(line, error))?;
             if let Event::Start(tag) | Event::Empty(tag) = &event {
-                elements += 1;
-                if elements > MOST_ELEMENTS || tag.attributes().nth(MOST_ATTRIBUTES).is_some() {
-                    return Err((
-                        line,
-                        format!(
-                            "The XML is past the limit of {MOST_ELEMENTS} elements with {MOST_ATTRIBUTES} attributes each"
-                        ),
-                    ));
+                element_count += 1;
+                if element_count > MOST_ELEMENTS || tag.attributes().nth(MOST_ATTRIBUTES).is_some()
+                {
+                    let cause = format!(
+                        "The XML is past the limit of {MOST_ELEMENTS} elements with \
+                         {MOST_ATTRIBUTES} attributes each"
+                    );
+                    return Err(LineFault::new(line, cause));
                 }
             }
             let closed = match event {
                 Event::Start(_) if open.len() >= DEEPEST => {
-                    return Err((
-                        line,
-                        format!("The XML is nested deeper than the limit of {DEEPEST}"),
-                    ));
+                    let cause = format!("The XML is nested deeper than the limit of {DEEPEST}");
+                    return Err(LineFault::new(line, cause));
                 }
                 Event::Start(tag) => {
-                    open.push(Self::of_tag(&tag, line).map_err(|error| broken(&error))?);
+                    open.push(Self::of_tag(&tag, line)?);
                     None
                 }
-                Event::Empty(tag) => {
-                    Some(Self::of_tag(&tag, line).map_err(|error| broken(&error))?)
-                }
+                Event::Empty(tag) => Some(Self::of_tag(&tag, line)?),
                 Event::End(_) => open.pop(),
-                Event::Eof => return Err(broken(&"it is cut off")),
+                Event::Eof => return Err(broken(line, "it is cut off")),
                 _ => None,
             };
-            match (closed, open.last_mut()) {
-                (Some(child), Some(parent)) => parent.children.push(child),
-                (Some(_), None)
-                    if text[reader.buffer_position() as usize..].contains("<ObjectStream") =>
-                {
-                    return Err(broken(&"a second ObjectStream follows the first"));
-                }
-                (Some(root), None) => return Ok(root),
-                (None, _) => {}
+
+            let Some(closed) = closed else { continue };
+            if let Some(parent) = open.last_mut() {
+                parent.children.push(closed);
+            } else if text[offset_of(&reader)..].contains("<ObjectStream") {
+                return Err(broken(line, "a second ObjectStream follows the first"));
+            } else {
+                return Ok(closed);
             }
         }
     }
 
-    fn of_tag(tag: &BytesStart<'_>, line: usize) -> Result<Self, quick_xml::Error> {
-        let mut attributes = Vec::new();
-        for attribute in tag.attributes() {
-            let attribute = attribute?;
-            attributes.push((
-                attribute.key.0.to_owned(),
-                attribute.normalized_value(XmlVersion::Implicit1_0)?.into_owned(),
-            ));
-        }
+    fn of_tag(tag: &BytesStart<'_>, line: usize) -> Result<Self, LineFault> {
+        let read_attributes = || -> Result<_, quick_xml::Error> {
+            let mut attributes = Vec::new();
+            for attribute in tag.attributes() {
+                let attribute = attribute?;
+                let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
+                attributes.push((attribute.key.0.to_owned(), value.into_owned()));
+            }
+            Ok(attributes)
+        };
+        let attributes = read_attributes().map_err(|error| broken(line, error))?;
         Ok(Self { tag: tag.name().0.to_owned(), attributes, children: Vec::new(), line })
     }
 
@@ -122,53 +152,61 @@ impl Element {
         self.attribute("value")
     }
 
+    /// The engine writes the value after the name and the field, so it goes there.
     pub fn set_value(&mut self, value: String) {
         self.attributes.retain(|(key, _)| key != "value");
-        let place =
+        let index =
             self.attributes.iter().take_while(|(key, _)| key == "name" || key == "field").count();
-        self.attributes.insert(place, ("value".to_owned(), value));
+        self.attributes.insert(index, ("value".to_owned(), value));
     }
 
-    /// Streams of version 2 give a list the type of all lists, and its own beside that.
-    pub fn is_a(&self, Class(_, _, uuid): Class) -> bool {
-        let bare = |uuid: &str| uuid.replace(['{', '}', '-'], "").to_uppercase();
-        self.attribute(SPECIALIZATION)
-            .or(self.attribute("type"))
-            .is_some_and(|own| own == uuid || bare(own) == bare(uuid))
+    pub fn is_a(&self, class: EngineClass) -> bool {
+        let digits = |uuid: &str| uuid.replace(['{', '}', '-'], "").to_uppercase();
+        let own = self.attribute(SPECIALIZATION).or(self.attribute("type"));
+        own.is_some_and(|own| own == class.uuid || digits(own) == digits(class.uuid))
     }
 
-    /// Itself or the first under it, in the order of the file.
-    pub fn find(&self, is_it: &impl Fn(&Self) -> bool) -> Option<&Self> {
-        Some(self)
-            .filter(|it| is_it(it))
-            .or_else(|| self.children.iter().find_map(|it| it.find(is_it)))
-    }
-
+    /// The name of the field that this element fills.
     pub fn field(&self) -> &str {
         self.attribute("field").or_else(|| self.attribute("name")).unwrap_or(&self.tag)
     }
 
-    /// As in the engine, letter case is ignored, another type does not count, and the last one wins.
-    fn position(&self, field: &str, class: Class) -> Option<usize> {
-        self.children
-            .iter()
-            .rposition(|it| it.field().eq_ignore_ascii_case(field) && it.is_a(class))
+    /// As in the engine, the name's letter case is ignored, and the type must match.
+    pub fn fills(&self, field: EngineField) -> bool {
+        self.field().eq_ignore_ascii_case(field.name) && self.is_a(field.class)
     }
 
-    pub fn child(&self, (field, class): (&str, Class)) -> Option<&Self> {
-        self.position(field, class).map(|index| &self.children[index])
+    /// True if the element has the name of one of `fields`, whatever its type.
+    pub fn is_named_as_any(&self, fields: &[EngineField]) -> bool {
+        fields.iter().any(|field| self.field().eq_ignore_ascii_case(field.name))
     }
 
-    /// It is added if it is not there.
-    pub fn child_mut(&mut self, (field, class): (&str, Class)) -> &mut Self {
-        let index = self.position(field, class).unwrap_or_else(|| {
-            self.children.push(Self::new(class, field));
+    /// The first match among this element and its descendants, in the order of the file.
+    pub fn find(&self, matches: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        if matches(self) {
+            return Some(self);
+        }
+        self.children.iter().find_map(|child| child.find(matches))
+    }
+
+    /// As in the engine, the last of several children for one field counts.
+    fn index_of(&self, field: EngineField) -> Option<usize> {
+        self.children.iter().rposition(|child| child.fills(field))
+    }
+
+    pub fn child(&self, field: EngineField) -> Option<&Self> {
+        self.index_of(field).map(|index| &self.children[index])
+    }
+
+    pub fn child_or_insert(&mut self, field: EngineField) -> &mut Self {
+        let index = self.index_of(field).unwrap_or_else(|| {
+            self.children.push(Self::new(field));
             self.children.len() - 1
         });
         &mut self.children[index]
     }
 
-    /// As the engine writes it, down to the empty line at the end.
+    /// The text as the engine writes it, down to the empty line at the end.
     pub fn to_xml(&self) -> String {
         let mut xml = String::new();
         self.write(0, &mut xml);
@@ -176,17 +214,24 @@ impl Element {
     }
 
     fn write(&self, depth: usize, xml: &mut String) {
-        let (indent, tag) = ("\t".repeat(depth), &self.tag);
+        let indent = "\t".repeat(depth);
+        let tag = &self.tag;
         *xml += &format!("{indent}<{tag}");
         for (key, value) in &self.attributes {
             *xml += &format!(" {key}=\"{}\"", escape(value));
         }
         if self.children.is_empty() {
             *xml += "/>\n";
-        } else {
-            *xml += ">\n";
-            self.children.iter().for_each(|child| child.write(depth + 1, xml));
-            *xml += &format!("{indent}</{tag}>\n");
+            return;
         }
+        *xml += ">\n";
+        for child in &self.children {
+            child.write(depth + 1, xml);
+        }
+        *xml += &format!("{indent}</{tag}>\n");
     }
+}
+
+fn broken(line: usize, cause: impl Display) -> LineFault {
+    LineFault::new(line, format!("The XML is broken: {cause}"))
 }

@@ -4,43 +4,76 @@ use std::{cmp::Ordering, fmt::Display, str::FromStr};
 
 use crate::figures::read_with_marks;
 
-/// A cell's value if the point is its decimal mark, and if the comma is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum DecimalMark {
+    Point,
+    Comma,
+}
+
+impl DecimalMark {
+    /// The mark that a table's cells show, unless they show none or both.
+    pub fn shown_by<T>(cells: impl Iterator<Item = NumberCell<T>>) -> Option<Self> {
+        let mut marks = cells.filter_map(|cell| match (cell.with_point, cell.with_comma) {
+            (Some(_), None) => Some(Self::Point),
+            (None, Some(_)) => Some(Self::Comma),
+            _ => None,
+        });
+        let first = marks.next()?;
+        marks.all(|mark| mark == first).then_some(first)
+    }
+}
+
+/// Why a cell gives no number, as the rest of a sentence whose subject is the cell.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum NumberError<T> {
+    #[error(
+        "could be {with_point} or {with_comma}, and no other cell shows which mark is the decimal \
+         one; write it without a thousands separator, or with a fourth decimal"
+    )]
+    Ambiguous { with_point: T, with_comma: T },
+    #[error("is not a number")]
+    NotANumber,
+}
+
+/// A cell's value if the point is its decimal mark, and its value if the comma is.
 #[derive(Clone, Copy)]
-pub(super) struct Readings<T>([Option<T>; 2]);
+pub(super) struct NumberCell<T> {
+    with_point: Option<T>,
+    with_comma: Option<T>,
+}
 
-impl<T: Copy + Display + FromStr + PartialOrd> Readings<T> {
-    pub fn of(cell: &str) -> Self {
-        Self([('.', ','), (',', '.')].map(|(decimal, group)| read_with_marks(cell, decimal, group)))
+impl<T: Copy + Display + FromStr + PartialOrd> NumberCell<T> {
+    pub fn parse(cell: &str) -> Self {
+        Self {
+            with_point: read_with_marks(cell, '.', ','),
+            with_comma: read_with_marks(cell, ',', '.'),
+        }
     }
 
-    /// Which mark the cell must have, if only one makes sense of it.
-    pub fn evidence(self) -> Option<usize> {
-        (self.0[0].is_some() != self.0[1].is_some()).then(|| usize::from(self.0[1].is_some()))
-    }
-
-    /// `mark` is the one that the rest of the table shows.
-    pub fn value(self, mark: Option<usize>) -> Result<T, String> {
-        match (self.0, mark) {
-            ([Some(point), Some(comma)], None)
-                if point.partial_cmp(&comma).is_some_and(Ordering::is_ne) =>
+    /// `mark` is the one that the rest of the table shows. It only counts if the cell allows both.
+    pub fn value(self, mark: Option<DecimalMark>) -> Result<T, NumberError<T>> {
+        match (self.with_point, self.with_comma, mark) {
+            (Some(with_point), Some(with_comma), None)
+                if with_point.partial_cmp(&with_comma).is_some_and(Ordering::is_ne) =>
             {
-                Err(format!(
-                    "could be {point} or {comma}, and no other cell shows which mark is the decimal one; write it without a thousands separator, or with a fourth decimal"
-                ))
+                Err(NumberError::Ambiguous { with_point, with_comma })
             }
-            ([Some(_), Some(comma)], Some(1)) => Ok(comma),
-            ([Some(value), _] | [None, Some(value)], _) => Ok(value),
-            ([None, None], _) => Err("is not a number".to_owned()),
+            (_, Some(value), Some(DecimalMark::Comma))
+            | (Some(value), _, _)
+            | (None, Some(value), _) => Ok(value),
+            (None, None, _) => Err(NumberError::NotANumber),
         }
     }
 }
 
-/// Never with exactly three decimals, which could be read as a thousands separator.
-pub(super) fn unmistakable(value: f32) -> String {
+/// Prints a number, but never with exactly three decimals, which could be read as a thousands group.
+pub(super) fn unambiguous(value: f32) -> String {
     let text = value.to_string();
-    match Readings::<f32>::of(&text).value(None) {
-        _ if text.len() > 16 => format!("{value:e}"),
-        Ok(_) => text,
-        Err(_) => text + "0",
+    if text.len() > 16 {
+        format!("{value:e}")
+    } else if NumberCell::<f32>::parse(&text).value(None).is_ok() {
+        text
+    } else {
+        text + "0"
     }
 }

@@ -1,28 +1,29 @@
-//! A series of snapshots as a table, with the columns that `run --csv` writes.
+//! Reads a series of snapshots from a table with the columns that `run --csv` writes.
 
-use std::{collections::BTreeSet, path::Path};
+use std::path::Path;
 
 use super::{
-    numbers::Readings,
+    numbers::{DecimalMark, NumberCell},
     records::{
-        DELIMITERS, LONGEST_PREAMBLE, MOST_CELLS, OPEN_QUOTE, TableRow, column_letter,
-        has_too_many_cells, records,
+        DELIMITERS, LONGEST_PREAMBLE, MOST_CELLS, TableRow, column_letter, has_too_many_cells,
+        split_rows,
     },
 };
 use crate::{
     diagnostic::FileError,
-    formats::series::{Field, NEGATIVE_DAMAGE, Series, unknown_unit_warning},
+    formats::{
+        LineFault,
+        series::{NEGATIVE_DAMAGE, Series, SeriesField, unknown_unit_warning},
+    },
     sections::{Cell, Channel, Snapshot},
     study::Sample,
 };
 
-/// A column of numbers.
+/// What a column of numbers holds.
 #[derive(Clone, Copy)]
 enum Quantity {
-    /// With the number of its units in a second.
-    Time(f64),
-    /// With the km/h in one of its units.
-    Speed(f64),
+    Time { units_per_second: f64 },
+    Speed { kmh_per_unit: f64 },
     Damage(Channel, Cell),
 }
 
@@ -30,110 +31,115 @@ fn is_titled(cell: &str, title: &str) -> bool {
     cell.replace([' ', '-'], "_").eq_ignore_ascii_case(title)
 }
 
-/// The header, and the rows under it.
-fn rows_of(text: &str) -> Option<(TableRow, impl Iterator<Item = TableRow>)> {
+/// Returns the header, and the rows under it.
+fn split_at_header(text: &str) -> Option<(TableRow, impl Iterator<Item = TableRow>)> {
+    let is_header = |row: &TableRow| {
+        row.cells.iter().any(|cell| is_titled(cell, "beam_0") || is_titled(cell, "collision_0"))
+    };
     DELIMITERS.into_iter().find_map(|delimiter| {
-        let mut rows = records(text, delimiter);
-        let is_first_cell = |it: &String| is_titled(it, "beam_0") || is_titled(it, "collision_0");
-        let header =
-            rows.by_ref().take(LONGEST_PREAMBLE).find(|it| it.cells.iter().any(is_first_cell))?;
+        let mut rows = split_rows(text, delimiter);
+        let header = rows.by_ref().take(LONGEST_PREAMBLE).find(is_header)?;
         Some((header, rows))
     })
 }
 
+/// Whether the table is meant as a series of snapshots, whatever faults its rows have.
 pub(crate) fn has_samples(text: &str) -> bool {
-    !has_too_many_cells(text) && rows_of(text).is_some()
+    !has_too_many_cells(text) && split_at_header(text).is_some()
 }
 
-/// Where a row has what.
-struct Columns<'a> {
+/// The index of the one column with this title.
+fn only_column(header: &TableRow, title: &str) -> Result<usize, LineFault> {
+    let wanted = title.replace([' ', '-'], "_");
+    let mut found =
+        (0..header.cells.len()).filter(|&column| is_titled(&header.cells[column], &wanted));
+    match (found.next(), found.next()) {
+        (Some(column), None) => Ok(column),
+        (None, _) => Err(header.fault(format!("The column {title} is missing"))),
+        (Some(_), Some(_)) => Err(header.fault(format!("The column {title} is given twice"))),
+    }
+}
+
+/// Which column holds what.
+struct SampleColumns<'a> {
     header: &'a TableRow,
-    /// Each with its position in a row.
+    /// The columns of numbers, each with its index.
     numbers: Vec<(usize, Quantity)>,
     vehicle: Option<usize>,
     /// The title of a column of speeds that cannot be used, if there is no other.
     unusable_speed: Option<&'a str>,
 }
 
-impl<'a> Columns<'a> {
-    fn of(header: &'a TableRow) -> Result<Self, String> {
-        let titles = &header.cells;
-        let only_column = |title: &str| {
-            let wanted = title.replace([' ', '-'], "_");
-            let mut found = (0..titles.len()).filter(|&column| is_titled(&titles[column], &wanted));
-            match (found.next(), found.next()) {
-                (Some(column), None) => Ok(column),
-                (None, _) => Err(format!("The column {title} is missing")),
-                (Some(_), Some(_)) => Err(format!("The column {title} is given twice")),
-            }
-        };
-
+impl<'a> SampleColumns<'a> {
+    fn of(header: &'a TableRow) -> Result<Self, LineFault> {
+        let mut time = None;
+        let mut speed = None;
+        let mut vehicle = None;
+        let mut unusable_speed = None;
         // Of two columns that give one quantity in different units, the first is read.
-        let (mut time, mut speed, mut vehicle, mut unusable_speed) = (None, None, None, None);
-        for title in titles {
-            match Field::titled(title) {
-                Some(Field::Time(per_second)) if time.is_none() => {
-                    time = Some((only_column(title)?, Quantity::Time(per_second)));
+        for title in &header.cells {
+            let column = || only_column(header, title);
+            match SeriesField::titled(title) {
+                Some(SeriesField::Time { units_per_second }) if time.is_none() => {
+                    time = Some((column()?, Quantity::Time { units_per_second }));
                 }
-                Some(Field::Speed(unit)) if speed.is_none() => {
-                    speed = Some((only_column(title)?, Quantity::Speed(unit)));
+                Some(SeriesField::Speed { kmh_per_unit }) if speed.is_none() => {
+                    speed = Some((column()?, Quantity::Speed { kmh_per_unit }));
                 }
-                Some(Field::Vehicle) if vehicle.is_none() => vehicle = Some(only_column(title)?),
-                Some(Field::SpeedInUnknownUnit) => unusable_speed = Some(title.as_str()),
+                Some(SeriesField::Vehicle) if vehicle.is_none() => vehicle = Some(column()?),
+                Some(SeriesField::SpeedInUnknownUnit) => unusable_speed = Some(title.as_str()),
                 _ => {}
             }
         }
 
-        let mut numbers = vec![time.ok_or("The column time is missing")?];
-        numbers.extend(speed);
+        let mut numbers = vec![time.ok_or_else(|| header.fault("The column time is missing"))?];
+        if let Some(speed) = speed {
+            numbers.push(speed);
+            unusable_speed = None;
+        }
         for channel in Channel::ALL {
             for cell in Cell::all() {
-                let column = only_column(&format!("{}_{}", channel.name(), cell.index()))?;
+                let column = only_column(header, &format!("{}_{}", channel.name(), cell.index()))?;
                 numbers.push((column, Quantity::Damage(channel, cell)));
             }
         }
-        let unusable_speed = unusable_speed.filter(|_| speed.is_none());
         Ok(Self { header, numbers, vehicle, unusable_speed })
     }
 
-    /// The decimal mark that the rows show, unless they show none or both.
-    fn decimal_mark(&self, rows: &[TableRow]) -> Option<usize> {
-        let mut marks = BTreeSet::new();
-        for row in rows {
-            for &(column, _) in &self.numbers {
-                marks.extend(Readings::<f64>::of(text_in(row, column)).evidence());
-            }
-        }
-        marks.first().copied().filter(|_| marks.len() == 1)
+    fn decimal_mark(&self, rows: &[TableRow]) -> Option<DecimalMark> {
+        let cells = rows
+            .iter()
+            .flat_map(|row| self.numbers.iter().map(|&(column, _)| text_in(row, column)));
+        DecimalMark::shown_by(cells.map(NumberCell::<f64>::parse))
     }
 
     fn vehicle_in(&self, row: &'a TableRow) -> &'a str {
         self.vehicle.map_or("", |column| text_in(row, column))
     }
 
-    fn sample_in(&self, row: &TableRow, mark: Option<usize>) -> Result<Sample, String> {
-        if row.has_open_quote {
-            return Err(OPEN_QUOTE.to_owned());
-        } else if row.cells.iter().skip(self.header.cells.len()).any(|cell| !cell.is_empty()) {
-            return Err("The row has more cells than the header".to_owned());
+    fn sample_in(&self, row: &TableRow, mark: Option<DecimalMark>) -> Result<Sample, LineFault> {
+        row.refuse_open_quote()?;
+        if row.filled_cells().any(|(column, _)| column >= self.header.cells.len()) {
+            return Err(row.fault("The row has more cells than the header"));
         }
         let mut sample = Sample::default();
         for &(column, quantity) in &self.numbers {
             let text = text_in(row, column);
-            let fault = |cause: &str| {
-                let (letter, title) = (column_letter(column), &self.header.cells[column]);
-                format!("Column {letter} ({title}): {text:?} {cause}")
-            };
-            if text.is_empty() && matches!(quantity, Quantity::Speed(_)) {
+            if text.is_empty() && matches!(quantity, Quantity::Speed { .. }) {
                 continue;
             }
-            let value = Readings::<f64>::of(text).value(mark).map_err(|cause| fault(&cause))?;
+            let fault = |cause: &str| {
+                let title = &self.header.cells[column];
+                row.fault(format!("Column {} ({title}): {text:?} {cause}", column_letter(column)))
+            };
+            let value = NumberCell::<f64>::parse(text).value(mark);
+            let value = value.map_err(|error| fault(&error.to_string()))?;
             if value.is_nan() || value.abs() > Snapshot::LARGEST {
                 return Err(fault("is not a usable number"));
             }
             match quantity {
-                Quantity::Time(per_second) => sample.time = value / per_second,
-                Quantity::Speed(unit) => sample.speed = Some(value * unit),
+                Quantity::Time { units_per_second } => sample.time = value / units_per_second,
+                Quantity::Speed { kmh_per_unit } => sample.speed = Some(value * kmh_per_unit),
                 Quantity::Damage(..) if value < 0.0 => return Err(fault(NEGATIVE_DAMAGE)),
                 Quantity::Damage(channel, cell) => sample.sections.add(channel, cell, value),
             }
@@ -156,13 +162,14 @@ impl<'a> Columns<'a> {
         }
         // Time and damage only grow, so a value below the one before has lost its end.
         let only_grows = self.numbers.iter().any(|&(column, quantity)| {
-            column == last_column && !matches!(quantity, Quantity::Speed(_))
+            column == last_column && !matches!(quantity, Quantity::Speed { .. })
         });
         if !only_grows {
             return false;
         }
         let mark = self.decimal_mark(earlier);
-        let value = |row: &TableRow| Readings::<f64>::of(text_in(row, last_column)).value(mark);
+        let value =
+            |row: &TableRow| NumberCell::<f64>::parse(text_in(row, last_column)).value(mark);
         let before = earlier.iter().rfind(|row| self.vehicle_in(row) == self.vehicle_in(last));
         match (before.map(value), value(last)) {
             (Some(Ok(before)), Ok(now)) => now < before,
@@ -178,20 +185,18 @@ fn text_in(row: &TableRow, column: usize) -> &str {
 /// Reads up to the cut, if the text breaks off inside a row.
 pub(crate) fn read_samples(path: &Path, text: &str) -> Result<Series, FileError> {
     if has_too_many_cells(text) {
-        return Err(FileError::new(
-            path,
-            format!("The table has more than the limit of {MOST_CELLS} cells"),
-        ));
+        let cause = format!("The table has more than the limit of {MOST_CELLS} cells");
+        return Err(FileError::new(path, cause));
     }
-    let (header, rows) = rows_of(text).ok_or_else(|| {
-        let cause = "This is not a log: it needs the columns time, beam_0 to beam_26 and collision_0 to collision_26";
+    let (header, rows) = split_at_header(text).ok_or_else(|| {
+        let cause = "This is not a log: it needs the columns time, beam_0 to beam_26 and \
+                     collision_0 to collision_26";
         FileError::new(path, cause)
     })?;
-    let at_row = |row: &TableRow, cause: String| FileError::new(path, cause).on_line(row.line);
-    let columns = Columns::of(&header).map_err(|cause| at_row(&header, cause))?;
+    let columns = SampleColumns::of(&header).map_err(|fault| fault.in_file(path))?;
     let mut series = Series::default();
     if let Some(title) = columns.unusable_speed {
-        series.remarks.push(at_row(&header, unknown_unit_warning(title)));
+        series.warnings.push(header.fault(unknown_unit_warning(title)).in_file(path));
     }
 
     let mut rows = Vec::from_iter(rows);
@@ -200,7 +205,7 @@ pub(crate) fn read_samples(path: &Path, text: &str) -> Result<Series, FileError>
     }
     let mark = columns.decimal_mark(&rows);
     for row in &rows {
-        let sample = columns.sample_in(row, mark).map_err(|cause| at_row(row, cause))?;
+        let sample = columns.sample_in(row, mark).map_err(|fault| fault.in_file(path))?;
         series.push(columns.vehicle_in(row).to_owned(), sample);
     }
     Ok(series)

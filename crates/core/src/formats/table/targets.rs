@@ -1,166 +1,169 @@
-//! The hits that materials are meant to take: a `material` column, and one for each weapon.
+//! Reads and writes the hits that materials are meant to take: a `material` column, and one for
+//! each weapon.
 
-use std::path::Path;
+use std::{fmt::Display, iter::once, path::Path};
 
 use super::{
-    as_text, from_text,
-    records::{
-        DELIMITERS, LONGEST_PREAMBLE, MOST_CELLS, OPEN_QUOTE, TableRow, column_letter,
-        has_too_many_cells, records,
-    },
-    with_mark, write_rows,
+    cells::{as_text, file_bytes, from_text, join_rows},
+    records::{HeaderPosition, MOST_CELLS, TableRow, column_letter, has_too_many_cells},
 };
 use crate::{
     diagnostic::{FileError, correction, nearest_name},
     disk::{Text, refuse_conflict},
     document::Weapon,
+    formats::LineFault,
     material::{Library, Material},
     study::{Hits, Targets},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Column {
+enum TargetColumn {
     Material,
+    /// Holds an index into the project's weapons.
     Weapon(usize),
-    /// For people, and not read.
+    /// A column for people, which is not read.
     Notes,
     Untitled,
 }
 
-/// Each material that has a row, by its position in `library`. There is at least one target.
+impl TargetColumn {
+    fn titled(title: &str, weapons: &[Weapon]) -> Option<Self> {
+        let weapon = weapons.iter().position(|weapon| weapon.is_called(from_text(title)));
+        match (title.to_lowercase().as_str(), weapon) {
+            ("material", _) => Some(Self::Material),
+            ("", _) => Some(Self::Untitled),
+            (_, Some(index)) => Some(Self::Weapon(index)),
+            ("note" | "notes" | "comment" | "comments" | "remark" | "remarks", _) => {
+                Some(Self::Notes)
+            }
+            _ => None,
+        }
+    }
+
+    fn is_read(self) -> bool {
+        matches!(self, Self::Material | Self::Weapon(_))
+    }
+}
+
+/// The targets of each material that has a row, with its index in `library`. There is at least one
+/// target.
 pub fn read_targets(
     path: &Path,
     library: &Library,
     weapons: &[Weapon],
 ) -> Result<Vec<(usize, Targets)>, FileError> {
     let text = Text::read(path)?.text;
-    let at = |line: usize, cause: String| FileError::new(path, cause).on_line(line);
     refuse_conflict(path, &text)?;
     if has_too_many_cells(&text) {
-        return Err(FileError::new(
-            path,
-            format!("The table is past the limit of {MOST_CELLS} cells"),
-        ));
+        let cause = format!("The table is past the limit of {MOST_CELLS} cells");
+        return Err(FileError::new(path, cause));
     }
-    let (place, delimiter) = find_header(&text, weapons).ok_or_else(|| {
-        at(
-            1,
-            "No header was found; a row must name the columns: `material`, and then weapons"
-                .to_owned(),
-        )
-    })?;
-    let mut rows = records(&text, delimiter).skip(place);
-    let header = rows.next().unwrap_or_default();
-    let columns = columns_of(&header, weapons).map_err(|cause| at(header.line, cause))?;
+    parse(&text, library, weapons).map_err(|fault| fault.in_file(path))
+}
+
+fn parse(
+    text: &str,
+    library: &Library,
+    weapons: &[Weapon],
+) -> Result<Vec<(usize, Targets)>, LineFault> {
+    let known_titles = |row: &TableRow| {
+        let columns = row.cells.iter().filter_map(|title| TargetColumn::titled(title, weapons));
+        columns.filter(|column| column.is_read()).count()
+    };
+    let Some(position) = HeaderPosition::find(text, [b'\t', b',', b';'], 1, known_titles) else {
+        let cause =
+            "No header was found; a row must name the columns: `material`, and then weapons";
+        return Err(LineFault::new(1, cause));
+    };
+    let (header, rows) = position.split(text);
+    let columns = columns_of(&header, weapons)?;
 
     let mut found: Vec<(usize, Targets)> = Vec::new();
-    let mut lines: Vec<Option<usize>> = vec![None; library.materials.len()];
-    for row in rows.filter(|it| it.cells != header.cells) {
-        let (position, targets) =
-            row_of(&row, &columns, library, weapons).map_err(|cause| at(row.line, cause))?;
-        if let Some(earlier) = lines[position].replace(row.line) {
-            let name = &library.materials[position].name;
-            return Err(at(
-                row.line,
-                format!("{name:?} has a row on line {earlier} already; remove one"),
-            ));
+    let mut line_of_material = vec![None; library.materials.len()];
+    for row in rows {
+        let (material, targets) = read_row(&row, &columns, library, weapons)?;
+        if let Some(earlier) = line_of_material[material].replace(row.line) {
+            let name = &library.materials[material].name;
+            return Err(
+                row.fault(format!("{name:?} has a row on line {earlier} already; remove one"))
+            );
         }
-        found.push((position, targets));
+        found.push((material, targets));
     }
     if found.iter().flat_map(|(_, targets)| targets).all(Option::is_none) {
-        return Err(at(
-            header.line,
-            "No cell holds a target, so there is nothing to check".to_owned(),
-        ));
+        return Err(header.fault("No cell holds a target, so there is nothing to check"));
     }
     Ok(found)
 }
 
-fn column_called(title: &str, weapons: &[Weapon]) -> Option<Column> {
-    let weapon = weapons.iter().position(|it| it.is_called(from_text(title))).map(Column::Weapon);
-    match title.to_lowercase().as_str() {
-        "material" => Some(Column::Material),
-        "" => Some(Column::Untitled),
-        "note" | "notes" | "comment" | "comments" | "remark" | "remarks" => {
-            weapon.or(Some(Column::Notes))
-        }
-        _ => weapon,
-    }
-}
-
-/// Its place among the records, and the delimiter: where the most titles are known.
-fn find_header(text: &str, weapons: &[Weapon]) -> Option<(usize, u8)> {
-    let is_known = |title: &&String| {
-        matches!(column_called(title, weapons), Some(Column::Material | Column::Weapon(_)))
-    };
-    let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
-        let rows = records(text, delimiter).take(LONGEST_PREAMBLE).enumerate();
-        rows.map(move |(place, row)| {
-            (row.cells.iter().filter(is_known).count(), std::cmp::Reverse(place), delimiter)
-        })
-    });
-    candidates.max().filter(|it| it.0 > 0).map(|(_, place, delimiter)| (place.0, delimiter))
-}
-
-fn columns_of(header: &TableRow, weapons: &[Weapon]) -> Result<Vec<Column>, String> {
-    let names = Vec::from_iter(
-        std::iter::once("material").chain(weapons.iter().map(|it| it.name.as_str())),
-    );
+fn columns_of(header: &TableRow, weapons: &[Weapon]) -> Result<Vec<TargetColumn>, LineFault> {
+    let titles = Vec::from_iter(once("material").chain(weapons.iter().map(|weapon| &*weapon.name)));
     let mut columns = Vec::new();
     for (index, title) in header.cells.iter().enumerate() {
-        let fault = |cause: String| format!("Column {}, {title:?}, {cause}", column_letter(index));
-        let column = column_called(title, weapons).ok_or_else(|| {
-            fault(format!("is no weapon of the project; {}", correction(title, &names)))
-        })?;
-        if matches!(column, Column::Material | Column::Weapon(_)) && columns.contains(&column) {
-            return Err(fault("is there twice; remove one".to_owned()));
+        let fault = |cause: &str| {
+            header.fault(format!("Column {}, {title:?}, {cause}", column_letter(index)))
+        };
+        let Some(column) = TargetColumn::titled(title, weapons) else {
+            return Err(fault(&format!(
+                "is no weapon of the project; {}",
+                correction(title, &titles)
+            )));
+        };
+        if column.is_read() && columns.contains(&column) {
+            return Err(fault("is there twice; remove one"));
         }
         columns.push(column);
     }
-    let has_names = columns.contains(&Column::Material);
-    has_names.then_some(columns).ok_or_else(|| "There is no `material` column".to_owned())
+    if !columns.contains(&TargetColumn::Material) {
+        return Err(header.fault("There is no `material` column"));
+    }
+    Ok(columns)
 }
 
-fn row_of(
+/// Returns the index of the row's material, and its targets.
+fn read_row(
     row: &TableRow,
-    columns: &[Column],
+    columns: &[TargetColumn],
     library: &Library,
     weapons: &[Weapon],
-) -> Result<(usize, Targets), String> {
-    let needed = columns.iter().rposition(|it| matches!(it, Column::Material | Column::Weapon(_)));
-    if row.has_open_quote {
-        return Err(OPEN_QUOTE.to_owned());
-    } else if needed.is_some_and(|last| row.cells.len() <= last) {
-        let (wanted, had) = (columns.len(), row.cells.len());
-        return Err(format!(
-            "The header has {wanted} cells, and this row has {had}; leave a cell empty for no target"
-        ));
+) -> Result<(usize, Targets), LineFault> {
+    row.refuse_open_quote()?;
+    if columns.iter().skip(row.cells.len()).any(|column| column.is_read()) {
+        return Err(row.fault(format!(
+            "The header has {} cells, and this row has {}; leave a cell empty for no target",
+            columns.len(),
+            row.cells.len()
+        )));
     }
-    let (mut position, mut targets) = (None, vec![None; weapons.len()]);
-    for (index, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-        let fault =
-            |cause: String| format!("Cell {}{}, {cell:?}, {cause}", column_letter(index), row.line);
-        match columns.get(index).copied().unwrap_or(Column::Untitled) {
-            Column::Material => {
-                position = Some(position_of(from_text(cell), library).map_err(fault)?)
+
+    let mut material = None;
+    let mut targets = vec![None; weapons.len()];
+    for (index, cell) in row.filled_cells() {
+        let fault = |cause: &dyn Display| {
+            row.fault(format!("Cell {}{}, {cell:?}, {cause}", column_letter(index), row.line))
+        };
+        match columns.get(index).copied().unwrap_or(TargetColumn::Untitled) {
+            TargetColumn::Material => {
+                let name = from_text(cell);
+                let found =
+                    library.by_name(name).and_then(|named| library.materials.element_offset(named));
+                material = Some(found.ok_or_else(|| fault(&unknown_material(name, library)))?);
             }
-            Column::Weapon(weapon) => targets[weapon] = Some(cell.parse().map_err(fault)?),
-            Column::Notes => {}
-            Column::Untitled => return Err(fault("is in a column with no title".to_owned())),
+            TargetColumn::Weapon(weapon) => {
+                targets[weapon] = Some(cell.parse::<Hits>().map_err(|cause| fault(&cause))?);
+            }
+            TargetColumn::Notes => {}
+            TargetColumn::Untitled => return Err(fault(&"is in a column with no title")),
         }
     }
-    Ok((position.ok_or("This row names no material")?, targets))
+    Ok((material.ok_or_else(|| row.fault("This row names no material"))?, targets))
 }
 
-fn position_of(name: &str, library: &Library) -> Result<usize, String> {
-    let found = library.by_name(name).and_then(|it| library.materials.element_offset(it));
-    found.ok_or_else(|| {
-        let nearest = nearest_name(name, library.materials.iter().map(|it| it.name.as_str()));
-        format!(
-            "is no material of the library{}",
-            nearest.map(|it| format!("; did you mean {it:?}?")).unwrap_or_default()
-        )
-    })
+fn unknown_material(name: &str, library: &Library) -> String {
+    match nearest_name(name, library.materials.iter().map(|material| &*material.name)) {
+        Some(nearest) => format!("is no material of the library; did you mean {nearest:?}?"),
+        None => "is no material of the library".to_owned(),
+    }
 }
 
 /// A table that [`read_targets`] reads.
@@ -168,12 +171,12 @@ pub fn targets_csv<'a>(
     weapons: &[Weapon],
     rows: impl Iterator<Item = (&'a Material, Targets)>,
 ) -> Vec<u8> {
-    let header =
-        std::iter::once("material".to_owned()).chain(weapons.iter().map(|it| as_text(&it.name)));
-    let row = |(material, targets): (&Material, Targets)| {
+    let titles = weapons.iter().map(|weapon| as_text(&weapon.name));
+    let header = once("material".to_owned()).chain(titles).collect();
+    let row_of = |(material, targets): (&Material, Targets)| {
         let cells =
-            targets.into_iter().map(|it| it.as_ref().map(Hits::to_string).unwrap_or_default());
-        std::iter::once(as_text(&material.name)).chain(cells).collect()
+            targets.iter().map(|target| target.as_ref().map(Hits::to_string).unwrap_or_default());
+        once(as_text(&material.name)).chain(cells).collect()
     };
-    with_mark(&write_rows(std::iter::once(header.collect()).chain(rows.map(row)), b','))
+    file_bytes(&join_rows(once(header).chain(rows.map(row_of)), b','))
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use blastlab_geometry::{Bounds, Polyhedron, Side};
 use glam::DVec3;
 
-use super::hull::VERSIONS;
+use super::hull::{HULL_VERSION, MESH_VERSION};
 
-/// It has no data for the GPU and no Gauss map, which only speed the engine up.
+/// The cooked mesh has no data for the GPU and no Gauss map, which only speed the engine up.
 pub(super) fn cook(hull: &Polyhedron) -> Vec<u8> {
     let Polyhedron { vertices, sides } = hull;
     let mut sides_by_edge: BTreeMap<[u8; 2], Vec<u8>> = BTreeMap::new();
@@ -18,46 +18,65 @@ pub(super) fn cook(hull: &Polyhedron) -> Vec<u8> {
             sides_by_vertex[usize::from(from)].push(index);
         }
     }
-    let edges = sides_by_edge.len();
 
+    const FLAGS: u32 = 0;
     let mut bytes = b"NXS\x01CVXM".to_vec();
-    bytes.extend([VERSIONS[0], 0].map(u32::to_le_bytes).as_flattened());
+    bytes.extend(MESH_VERSION.to_le_bytes());
+    bytes.extend(FLAGS.to_le_bytes());
     bytes.extend(b"ICE\x01CLHL");
-    let counts = [vertices.len(), edges, sides.len(), 2 * edges].map(|it| it as u32);
-    bytes.extend([VERSIONS[1]].into_iter().chain(counts).flat_map(u32::to_le_bytes));
-    bytes.extend(floats(vertices.iter().flat_map(DVec3::to_array)));
-    let mut first: u16 = 0;
-    for Side { corners, plane } in sides {
-        let heights = (0..=u8::MAX).zip(vertices.iter().map(|&it| plane.height_of(it)));
-        let deepest = heights.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |it| it.0);
-        bytes.extend(floats(plane.normal.extend(-plane.offset).to_array()));
-        bytes.extend(first.to_le_bytes().into_iter().chain([corners.len() as u8, deepest]));
-        first += corners.len() as u16;
+    bytes.extend(HULL_VERSION.to_le_bytes());
+    let edge_count = sides_by_edge.len();
+    let corner_count = 2 * edge_count;
+    for count in [vertices.len(), edge_count, sides.len(), corner_count] {
+        bytes.extend((count as u32).to_le_bytes());
     }
-    bytes.extend(sides.iter().flat_map(|it| &it.corners));
-    bytes.extend(sides_by_edge.values().flatten());
-    bytes.extend(sides_by_vertex.iter().flat_map(|it| &it[..3]));
 
-    let (bounds, mass) = (Bounds::around(vertices.iter().copied()), hull.mass_properties());
-    let radius = sides.iter().map(|it| -it.plane.height_of(mass.center)).fold(f64::MAX, f64::min);
-    const NO_GAUSS_MAP: f64 = -1.0;
-    let tail: [&[f64]; 8] = [
-        &[0.0],
-        &bounds.min.to_array(),
-        &bounds.max.to_array(),
-        &[mass.mass],
-        &mass.inertia_about_origin().to_cols_array(),
-        &mass.center.to_array(),
-        &[NO_GAUSS_MAP, radius],
-        // Half the sides of a box that fits inside.
-        &[radius / 3_f64.sqrt(); 3],
-    ];
-    bytes.extend(floats(tail.concat()));
+    put_floats(&mut bytes, vertices.iter().flat_map(DVec3::to_array));
+    put_polygons(&mut bytes, hull);
+    bytes.extend(sides.iter().flat_map(|side| &side.corners));
+    bytes.extend(sides_by_edge.values().flatten());
+    // PhysX keeps three of the sides at each vertex.
+    bytes.extend(sides_by_vertex.iter().flat_map(|sides| &sides[..3]));
+    put_bounds_and_mass(&mut bytes, hull);
     bytes
 }
 
-fn floats(numbers: impl IntoIterator<Item = f64>) -> impl Iterator<Item = u8> {
-    numbers.into_iter().flat_map(|it| (it as f32).to_le_bytes())
+fn put_polygons(bytes: &mut Vec<u8>, hull: &Polyhedron) {
+    let mut first_corner: u16 = 0;
+    for Side { corners, plane } in &hull.sides {
+        let heights =
+            (0..=u8::MAX).zip(hull.vertices.iter().map(|&vertex| plane.height_of(vertex)));
+        let deepest = heights.min_by(|(_, one), (_, other)| one.total_cmp(other));
+        put_floats(bytes, plane.normal.extend(-plane.offset).to_array());
+        bytes.extend(first_corner.to_le_bytes());
+        bytes.push(corners.len() as u8);
+        bytes.push(deepest.map_or(0, |(vertex, _)| vertex));
+        first_corner += corners.len() as u16;
+    }
+}
+
+fn put_bounds_and_mass(bytes: &mut Vec<u8>, hull: &Polyhedron) {
+    const UNUSED: f64 = 0.0;
+    const NO_GAUSS_MAP: f64 = -1.0;
+    let bounds = Bounds::around(hull.vertices.iter().copied());
+    let mass = hull.mass_properties();
+    put_floats(bytes, [UNUSED]);
+    put_floats(bytes, bounds.min.to_array());
+    put_floats(bytes, bounds.max.to_array());
+    put_floats(bytes, [mass.mass]);
+    put_floats(bytes, mass.inertia_about_origin().to_cols_array());
+    put_floats(bytes, mass.center.to_array());
+    put_floats(bytes, [NO_GAUSS_MAP]);
+
+    // The radius of a sphere, and half the sides of a box, that fit inside round the centre of mass.
+    let depths = hull.sides.iter().map(|side| -side.plane.height_of(mass.center));
+    let radius = depths.fold(f64::MAX, f64::min);
+    put_floats(bytes, [radius]);
+    put_floats(bytes, [radius / 3_f64.sqrt(); 3]);
+}
+
+fn put_floats(bytes: &mut Vec<u8>, numbers: impl IntoIterator<Item = f64>) {
+    bytes.extend(numbers.into_iter().flat_map(|number| (number as f32).to_le_bytes()));
 }
 
 #[cfg(test)]
@@ -72,7 +91,8 @@ mod tests {
         let solid = Solid::cuboid(Bounds { min: DVec3::ZERO, max: dvec3(1.0, 2.0, 3.0) });
         let bytes = cook(&Polyhedron::of(&solid).unwrap());
         let reals = |bytes: &[u8]| {
-            Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)))
+            let (words, _) = bytes.as_chunks();
+            Vec::from_iter(words.iter().copied().map(f32::from_le_bytes))
         };
         assert_eq!(bytes[28..44], *[8, 12, 6, 24].map(u32::to_le_bytes).as_flattened());
         let (vertices, rest) = bytes[44..].split_at(8 * 12);
@@ -88,18 +108,21 @@ mod tests {
                     .sum::<f32>()
                     + plane[3]
             };
-            assert!(corners.iter().all(|&it| height(it) == 0.0) && height(polygon[19]) <= -1.0);
+            assert!(
+                corners.iter().all(|&corner| height(corner) == 0.0) && height(polygon[19]) <= -1.0
+            );
         }
         let has =
             |polygon: u8, vertex: u8| corners[4 * usize::from(polygon)..][..4].contains(&vertex);
-        let shared =
-            |pair: &[u8]| Vec::from_iter((0..8).filter(|&it| has(pair[0], it) && has(pair[1], it)));
+        let shared = |pair: &[u8]| {
+            Vec::from_iter((0..8).filter(|&vertex| has(pair[0], vertex) && has(pair[1], vertex)))
+        };
         let edges = Vec::from_iter(by_edge.chunks(2).map(shared));
-        assert!(edges.is_sorted() && edges.iter().all(|it| it.len() == 2));
+        assert!(edges.is_sorted() && edges.iter().all(|ends| ends.len() == 2));
         assert!(
             (0..8)
                 .zip(by_vertex.chunks(3))
-                .all(|(vertex, three)| three.iter().all(|&it| has(it, vertex)))
+                .all(|(vertex, three)| three.iter().all(|&polygon| has(polygon, vertex)))
         );
 
         // About a corner, the moments are m(b² + c²)/3 and the products −mab/4.
@@ -114,7 +137,8 @@ mod tests {
         .concat();
         let found = reals(&rest[72..]);
         assert!(
-            found.len() == tail.len() && found.iter().zip(tail).all(|(a, b)| (a - b).abs() < 1e-5),
+            found.len() == tail.len()
+                && found.iter().zip(tail).all(|(found, expected)| (found - expected).abs() < 1e-5),
             "{found:?}"
         );
     }

@@ -1,81 +1,100 @@
-//! The convex meshes that PhysX has cooked.
+//! Reads a convex mesh that PhysX has cooked.
 
 use blastlab_geometry::{Face, Solid};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 
 use super::{
     blast_capnp::{hull, vector},
-    message::{Refusal, damaged},
+    error::BlastError,
 };
 
-/// The versions of the mesh and of the hull in it that the layout below is known for.
-pub(super) const VERSIONS: [u32; 2] = [13, 9];
+/// The version of the convex mesh that the offsets below are known for.
+pub(super) const MESH_VERSION: u32 = 13;
+/// The version of the hull within that mesh.
+pub(super) const HULL_VERSION: u32 = 9;
+
+// Offsets in bytes from the start of a cooked mesh.
+const MESH_VERSION_AT: usize = 8;
+const HULL_VERSION_AT: usize = 24;
+const VERTEX_COUNT_AT: usize = 28;
+const POLYGON_COUNT_AT: usize = 36;
 const VERTICES_AT: usize = 44;
+
+const VERTEX_BYTES: usize = 12;
+/// A polygon has its plane, the `u16` offset of its corners, their count, and one more vertex index.
 const POLYGON_BYTES: usize = 20;
-/// Metres.
+/// The furthest that a corner may be from the origin, in metres.
 const FURTHEST: f64 = 1e4;
 
-fn vector(of: vector::Reader<'_>) -> DVec3 {
-    Vec3::new(of.get_x(), of.get_y(), of.get_z()).as_dvec3()
-}
-
-fn rotation(of: vector::Reader<'_>) -> DQuat {
-    vector(of).extend(of.get_w().into()).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
-}
-
-pub(super) fn read(hull: hull::Reader<'_>) -> Result<Solid, Refusal> {
-    let (pose, geometry) = (hull.get_pose()?, hull.get_geometry()?);
-    let (scale, bytes) = (geometry.get_scale()?, geometry.get_cooked()?);
-    let axes = DMat3::from_quat(rotation(scale.get_axes()?));
-    let factors =
-        Some(vector(scale.get_factors()?)).filter(|it| *it != DVec3::ZERO).unwrap_or(DVec3::ONE);
-    let stretch = DAffine3::from_mat3(axes.transpose() * DMat3::from_diagonal(factors) * axes);
-    let (turn, place) = (rotation(pose.get_rotation()?), vector(pose.get_position()?));
-    let transform = DAffine3::from_rotation_translation(turn, place) * stretch;
-
+pub(super) fn read(hull: hull::Reader<'_>) -> Result<Solid, BlastError> {
+    let bytes = hull.get_geometry()?.get_cooked()?;
+    let transform = transform_of(hull)?;
     if !bytes.starts_with(b"NXS\x01CVXM") {
-        return Err(Refusal(
-            "A hull is not a little-endian PhysX convex mesh (CVXM), the only kind that is read"
-                .to_owned(),
-        ));
+        return Err(BlastError::UnknownHullFormat);
     }
-    let versions = [8, 24].map(|offset| read_u32(bytes, offset).unwrap_or(0));
-    if versions != VERSIONS {
-        return Err(Refusal(format!(
-            "A hull is cooked as CVXM version {}, hull version {}; only {} and {} are read",
-            versions[0], versions[1], VERSIONS[0], VERSIONS[1]
-        )));
+    let found = [MESH_VERSION_AT, HULL_VERSION_AT].map(|offset| u32_at(bytes, offset).unwrap_or(0));
+    let known = [MESH_VERSION, HULL_VERSION];
+    if found != known {
+        return Err(BlastError::UnknownHullVersion { found, known });
     }
-    let solid = faces(bytes, transform).map(|faces| Solid { faces });
-    solid
-        .filter(|it| it.faces.len() >= 4 && it.mass_properties().mass > 0.0)
-        .ok_or_else(|| damaged("a hull is cut off or has no volume"))
+
+    let solid = Solid { faces: faces_in(bytes, transform).unwrap_or_default() };
+    if solid.faces.len() >= 4 && solid.mass_properties().mass > 0.0 {
+        Ok(solid)
+    } else {
+        Err(BlastError::Damaged("a hull is cut off or has no volume"))
+    }
 }
 
-fn read_u32(bytes: &[u8], offset: usize) -> Option<u32> {
+/// A hull is scaled along axes of its own, and then posed. A field that is left out reads as zeros.
+fn transform_of(hull: hull::Reader<'_>) -> capnp::Result<DAffine3> {
+    let scale = hull.get_geometry()?.get_scale()?;
+    let axes = DMat3::from_quat(rotation_of(scale.get_axes()?));
+    let mut factors = vector_of(scale.get_factors()?);
+    if factors == DVec3::ZERO {
+        factors = DVec3::ONE;
+    }
+    let stretch = DAffine3::from_mat3(axes.transpose() * DMat3::from_diagonal(factors) * axes);
+
+    let pose = hull.get_pose()?;
+    let rotation = rotation_of(pose.get_rotation()?);
+    Ok(DAffine3::from_rotation_translation(rotation, vector_of(pose.get_position()?)) * stretch)
+}
+
+fn vector_of(record: vector::Reader<'_>) -> DVec3 {
+    Vec3::new(record.get_x(), record.get_y(), record.get_z()).as_dvec3()
+}
+
+fn rotation_of(record: vector::Reader<'_>) -> DQuat {
+    let components = vector_of(record).extend(record.get_w().into());
+    components.try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
+}
+
+fn u32_at(bytes: &[u8], offset: usize) -> Option<u32> {
     Some(u32::from_le_bytes(*bytes.get(offset..)?.first_chunk()?))
 }
 
-fn faces(bytes: &[u8], transform: DAffine3) -> Option<Vec<Face>> {
-    let [vertices, polygons] =
-        [read_u32(bytes, 28)?, read_u32(bytes, 36)?].map(|count| count as usize);
-    let (vertices, rest) = bytes.get(VERTICES_AT..)?.split_at_checked(vertices.checked_mul(12)?)?;
-    let (polygons, indices) = rest.split_at_checked(polygons.checked_mul(POLYGON_BYTES)?)?;
+/// Returns `None` if the lists are cut off, or a corner is missing or too far out.
+fn faces_in(bytes: &[u8], transform: DAffine3) -> Option<Vec<Face>> {
+    let vertex_bytes = (u32_at(bytes, VERTEX_COUNT_AT)? as usize).checked_mul(VERTEX_BYTES)?;
+    let polygon_bytes = (u32_at(bytes, POLYGON_COUNT_AT)? as usize).checked_mul(POLYGON_BYTES)?;
+    let (vertices, rest) = bytes.get(VERTICES_AT..)?.split_at_checked(vertex_bytes)?;
+    let (polygons, indices) = rest.split_at_checked(polygon_bytes)?;
     let vertex = |&index: &u8| {
-        let [x, y, z] = [0, 4, 8]
-            .map(|offset| read_u32(vertices, 12 * usize::from(index) + offset).map(f32::from_bits));
-        Some(transform.transform_point3(Vec3::new(x?, y?, z?).as_dvec3()))
-            .filter(|it| it.length() < FURTHEST)
+        let start = VERTEX_BYTES * usize::from(index);
+        let [x, y, z] =
+            [0, 4, 8].map(|offset| u32_at(vertices, start + offset).map(f32::from_bits));
+        let point = transform.transform_point3(Vec3::new(x?, y?, z?).as_dvec3());
+        (point.length() < FURTHEST).then_some(point)
     };
 
     let mut faces = Vec::new();
-    for polygon in polygons.as_chunks::<POLYGON_BYTES>().0 {
-        let first = usize::from(u16::from_le_bytes([polygon[16], polygon[17]]));
-        let mut corners: Vec<DVec3> = indices
-            .get(first..first + usize::from(polygon[18]))?
-            .iter()
-            .map(vertex)
-            .collect::<Option<_>>()?;
+    let (polygons, _) = polygons.as_chunks::<POLYGON_BYTES>();
+    for &[.., offset_low, offset_high, corner_count, _] in polygons {
+        let first = usize::from(u16::from_le_bytes([offset_low, offset_high]));
+        let corners = indices.get(first..first + usize::from(corner_count))?;
+        let mut corners: Vec<DVec3> = corners.iter().map(vertex).collect::<Option<_>>()?;
+        // A mirror turns the faces inside out.
         if transform.matrix3.determinant() < 0.0 {
             corners.reverse();
         }

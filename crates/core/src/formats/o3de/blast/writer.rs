@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{
     blast_capnp::{core, hull, physics_asset, vector},
     cooking::cook,
-    message::{self, NONE},
+    message::{self, NONE, floats_of},
 };
 use crate::formats::EncodeError;
 
@@ -21,20 +21,22 @@ pub struct BlastFile<'a> {
     /// The chunks in the file's order: parents before children, siblings together, and all that is
     /// below the support chunks last.
     pub order: Vec<ChunkId>,
-    /// By chunk, its place in `order`.
-    places: Vec<u32>,
+    /// Each chunk's index in `order`, indexed by `ChunkId`.
+    file_indices: Vec<u32>,
+    /// The index in `order` of the first chunk that is below a support chunk.
     first_below_support: usize,
-    /// In `order`.
+    /// The hulls of each chunk of `order`.
     hulls: Vec<Vec<Polyhedron>>,
 }
 
 impl<'a> BlastFile<'a> {
-    /// The engine's reader gives up beyond it.
+    /// The engine's reader gives up on a file of more bytes.
     const LARGEST: usize = 64 << 20;
 
     pub fn new(asset: &'a Asset, base: DVec3) -> Self {
         let roots = asset.chunk_ids().filter(|&id| asset.chunk(id).parent.is_none());
-        let (mut order, mut pending) = (Vec::new(), VecDeque::from_iter(roots));
+        let mut order = Vec::new();
+        let mut pending = VecDeque::from_iter(roots);
         let mut below = VecDeque::new();
         while let Some(id) = pending.pop_front() {
             order.push(id);
@@ -46,23 +48,26 @@ impl<'a> BlastFile<'a> {
             order.push(id);
             below.extend(asset.children_of(id));
         }
-        let mut places = vec![NONE; order.len()];
-        (0..).zip(&order).for_each(|(place, id)| places[id.index()] = place);
+        let mut file_indices = vec![NONE; order.len()];
+        for (index, id) in (0..).zip(&order) {
+            file_indices[id.index()] = index;
+        }
         let hulls = order.par_iter().map(|&id| hulls_of(asset, id)).collect();
-        Self { asset, base, order, places, first_below_support, hulls }
+        Self { asset, base, order, file_indices, first_below_support, hulls }
     }
 
     /// How many times the asset's own volume the hulls of the intact asset take up.
     pub fn intact_hull_volume_ratio(&self) -> f64 {
-        let is_root = |(id, _): &(&ChunkId, _)| self.asset.chunk(**id).parent.is_none();
-        let hulls = self.order.iter().zip(&self.hulls).take_while(is_root).flat_map(|it| it.1);
-        hulls.map(|it| it.mass_properties().mass).sum::<f64>() / self.asset.volume()
+        let root_count =
+            self.order.iter().take_while(|&&id| self.asset.chunk(id).parent.is_none()).count();
+        let hulls = self.hulls[..root_count].iter().flatten();
+        hulls.map(|hull| hull.mass_properties().mass).sum::<f64>() / self.asset.volume()
     }
 
     pub fn encode(&self) -> Result<Vec<u8>, EncodeError> {
         let mut message = capnp::message::Builder::new_default();
         self.write(message.init_root())?;
-        let bytes = message::close(&message);
+        let bytes = message::encode(&message);
         if bytes.len() > Self::LARGEST {
             return Err(EncodeError::BlastTooLarge { size: bytes.len(), limit: Self::LARGEST });
         }
@@ -71,25 +76,28 @@ impl<'a> BlastFile<'a> {
 
     fn write(&self, mut root: physics_asset::Builder<'_>) -> capnp::Result<()> {
         let health = self.asset.base_health;
-        root.set_base_bond_health(health.map_or(1.0, |it| it.bond as f32));
-        root.set_base_chunk_health(health.map_or(1.0, |it| it.chunk as f32));
+        root.set_base_bond_health(health.map_or(1.0, |health| health.bond as f32));
+        root.set_base_chunk_health(health.map_or(1.0, |health| health.chunk as f32));
 
-        let (mut chunks, mut first) = (root.reborrow().init_chunks(self.order.len() as u32), 0);
-        for ((place, &id), hulls) in (0..).zip(&self.order).zip(&self.hulls) {
-            let mut chunk = chunks.reborrow().get(place);
-            chunk.set_first_hull(first);
+        let mut chunks = root.reborrow().init_chunks(self.order.len() as u32);
+        let mut hull_count = 0;
+        for ((index, &id), hulls) in (0..).zip(&self.order).zip(&self.hulls) {
+            let mut chunk = chunks.reborrow().get(index);
+            chunk.set_first_hull(hull_count);
             chunk.set_hull_count(hulls.len() as u32);
             let Chunk { is_static, is_unbreakable, .. } = *self.asset.chunk(id);
             // The engine can cut any bond to the world, but does not move a static chunk.
             chunk.set_is_static(is_static || is_unbreakable && self.asset.is_anchor(id));
-            first += hulls.len() as u32;
+            hull_count += hulls.len() as u32;
         }
         // The corners are moved, and not the hull's pose, which the engine does not scale with its entity.
         let cook_in_place = |hull: &Polyhedron| cook(&moved(hull, self.base));
         let cooked: Vec<Vec<u8>> =
             self.hulls.par_iter().flatten_iter().map(cook_in_place).collect();
-        let mut hulls = root.reborrow().init_hulls(first);
-        (0..).zip(&cooked).for_each(|(index, it)| write_hull(hulls.reborrow().get(index), it));
+        let mut hulls = root.reborrow().init_hulls(hull_count);
+        for (index, cooked) in (0..).zip(&cooked) {
+            write_hull(hulls.reborrow().get(index), cooked);
+        }
 
         let mut toolkit = root.init_toolkit();
         toolkit.reborrow().init_joints(0);
@@ -100,62 +108,72 @@ impl<'a> BlastFile<'a> {
     }
 
     fn write_tree(&self, mut core: core::Builder<'_>) -> capnp::Result<()> {
-        let Self { asset, order, places, .. } = self;
+        let Self { asset, order, file_indices, .. } = self;
+        // How many leaves each chunk has under it. Children come later, so they are counted first.
         let mut leaves = vec![0; order.len()];
         let mut chunks = core.reborrow().init_chunks(order.len() as u32);
-        for (place, &id) in order.iter().enumerate().rev() {
-            let (chunk, mut record) = (asset.chunk(id), chunks.reborrow().get(place as u32));
-            let children = || asset.children_of(id).iter().map(|it| places[it.index()]);
-            leaves[place] = children().map(|it| leaves[it as usize]).sum::<u32>().max(1);
+        for (index, &id) in order.iter().enumerate().rev() {
+            let chunk = asset.chunk(id);
+            let mut record = chunks.reborrow().get(index as u32);
+            let children = || asset.children_of(id).iter().map(|child| file_indices[child.index()]);
+            leaves[index] = children().map(|child| leaves[child as usize]).sum::<u32>().max(1);
             record.set_volume(chunk.node_volume as f32);
-            record.set_centroid(&floats(self.base + chunk.node_center))?;
-            record.set_parent(chunk.parent.map_or(NONE, |it| places[it.index()]));
+            record.set_centroid(&floats_of(self.base + chunk.node_center))?;
+            record.set_parent(chunk.parent.map_or(NONE, |parent| file_indices[parent.index()]));
             record.set_first_child(children().min().unwrap_or(NONE));
             record.set_end_of_children(children().max().map_or(NONE, |last| last + 1));
         }
         core.set_chunk_count(order.len() as u32);
         core.set_leaf_count(
-            order.iter().filter(|&&it| asset.children_of(it).is_empty()).count() as u32
+            order.iter().filter(|&&id| asset.children_of(id).is_empty()).count() as u32
         );
         core.set_first_below_support(self.first_below_support as u32);
         core.set_leaves_under(&leaves[..])
     }
 
     fn write_graph(&self, mut core: core::Builder<'_>) -> capnp::Result<()> {
-        let Self { asset, order, places, .. } = self;
-        let is_support = |&place: &u32| asset.chunk(order[place as usize]).is_support;
+        let Self { asset, order, file_indices, .. } = self;
+        let is_support = |&index: &u32| asset.chunk(order[index as usize]).is_support;
         let mut chunks = Vec::from_iter((0..order.len() as u32).filter(is_support));
         let mut nodes = vec![NONE; order.len()];
-        (0..).zip(&chunks).for_each(|(node, &place)| nodes[place as usize] = node);
+        for (node, &index) in (0..).zip(&chunks) {
+            nodes[index as usize] = node;
+        }
         let world = chunks.len() as u32;
-        chunks.extend((asset.anchor_count() > 0).then_some(NONE));
+        if asset.anchor_count() > 0 {
+            chunks.push(NONE);
+        }
 
-        // A pair that is bonded twice would never come apart.
+        // Bonds between one pair of nodes are merged, as a pair that is bonded twice never comes apart.
         let mut bonds: BTreeMap<[u32; 2], Bond> = BTreeMap::new();
-        let node_of = |id: ChunkId| nodes[places[id.index()] as usize];
+        let node_of = |id: ChunkId| nodes[file_indices[id.index()] as usize];
         for bond in asset.bonds() {
-            let (near, far) = (node_of(bond.chunk), bond.other.map_or(world, node_of));
+            let near = node_of(bond.chunk);
+            let far = bond.other.map_or(world, node_of);
             let normal = if near < far { bond.normal } else { -bond.normal };
             let first = Bond { normal, area: 0.0, ..*bond };
             bonds.entry([near.min(far), near.max(far)]).or_insert(first).area += bond.area;
         }
-        let mut rows = vec![Vec::new(); chunks.len()];
+
+        // For each node, its neighbours and the bonds to them.
+        let mut adjacency = vec![Vec::new(); chunks.len()];
         let mut records = core.reborrow().init_bonds(bonds.len() as u32);
         for (index, (&[lower, higher], bond)) in (0..).zip(&bonds) {
-            rows[lower as usize].push([higher, index]);
-            rows[higher as usize].push([lower, index]);
+            adjacency[lower as usize].push((higher, index));
+            adjacency[higher as usize].push((lower, index));
             let mut record = records.reborrow().get(index);
             record.set_area(bond.area as f32);
-            record.set_normal(&floats(bond.normal))?;
-            record.set_centroid(&floats(self.base + bond.centroid))?;
+            record.set_normal(&floats_of(bond.normal))?;
+            record.set_centroid(&floats_of(self.base + bond.centroid))?;
         }
         core.set_bond_count(bonds.len() as u32);
         core.set_nodes(&nodes[..])?;
 
         let mut starts = vec![0];
-        rows.iter().for_each(|row| starts.push(starts[starts.len() - 1] + row.len() as u32));
-        let [neighbours, indices] =
-            [0, 1].map(|column| Vec::from_iter(rows.iter().flatten().map(|it| it[column])));
+        for entries in &adjacency {
+            starts.push(starts[starts.len() - 1] + entries.len() as u32);
+        }
+        let (neighbours, indices): (Vec<u32>, Vec<u32>) = adjacency.into_iter().flatten().unzip();
         let mut graph = core.init_graph();
         graph.set_node_count(chunks.len() as u32);
         graph.set_chunks(&chunks[..])?;
@@ -165,7 +183,7 @@ impl<'a> BlastFile<'a> {
     }
 }
 
-/// A chunk above the support chunks gets a single one, though that closes its openings: the engine
+/// A chunk above the support chunks gets a single hull, though that closes its openings: the engine
 /// deals a blast's damage once for each hull in range.
 fn hulls_of(asset: &Asset, id: ChunkId) -> Vec<Polyhedron> {
     if !asset.chunk(id).solids.is_empty() {
@@ -186,7 +204,7 @@ fn moved(hull: &Polyhedron, offset: DVec3) -> Polyhedron {
     hull
 }
 
-/// What is left out would read as zeros, which is neither a rotation nor a scale.
+/// Writes an identity pose and scale too, as a field that is left out would read as zeros.
 fn write_hull(mut hull: hull::Builder<'_>, cooked: &[u8]) {
     let set = |mut vector: vector::Builder<'_>, xyz: f32, w: f32| {
         vector.set_x(xyz);
@@ -202,8 +220,4 @@ fn write_hull(mut hull: hull::Builder<'_>, cooked: &[u8]) {
     let mut scale = geometry.init_scale();
     set(scale.reborrow().init_factors(), 1.0, 0.0);
     set(scale.init_axes(), 0.0, 1.0);
-}
-
-fn floats(vector: DVec3) -> [f32; 3] {
-    vector.as_vec3().to_array()
 }
