@@ -1,4 +1,4 @@
-//! The parts that a vehicle's files offer.
+//! An index of the parts in a vehicle's files. A part is parsed when it is first asked for.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -7,11 +7,11 @@ use std::{
 };
 
 use super::{
-    files::{File, Files},
+    files::{VehicleFile, VehicleFiles},
     layout,
-    remarks::Remarks,
-    syntax::{self, MOST_VALUES, Position},
+    syntax::{self, MOST_VALUES, TextPosition},
     value::Value,
+    warnings::{VehicleWarnings, WarningKind},
 };
 use crate::{
     diagnostic::FileError,
@@ -21,54 +21,59 @@ use crate::{
 /// The most parts in all the files, whether or not the vehicle uses them.
 const MOST_OFFERED: usize = 200_000;
 
-pub(super) struct Part {
+pub(super) struct JbeamPart {
     pub name: Rc<str>,
     pub file: Rc<Path>,
+    /// An object with the part's `nodes`, `beams`, `slots` and so on.
     pub sections: Value,
+    /// How many values `sections` has at any depth.
     value_count: usize,
 }
 
-impl Part {
+impl JbeamPart {
+    /// An error at `line`, or else at the start of the part.
     pub fn error(&self, line: Option<usize>, cause: impl Into<String>) -> FileError {
         FileError::new(&self.file, cause).on_line(line.or(self.sections.line()))
     }
 }
 
 /// One file's version of a part.
-struct Offer {
+struct PartSource {
     file: Rc<Path>,
     /// The file's text and the part's place in it, or the reason why the file does not parse.
-    source: Result<(Rc<str>, Position), Rc<FileError>>,
+    source: Result<(Rc<str>, TextPosition), Rc<FileError>>,
     is_main: bool,
 }
 
 pub(super) struct Catalogue<'a> {
-    pub files: Files<'a>,
+    pub files: VehicleFiles<'a>,
     /// The vehicle's own folder. Its parts hide any others with their names.
     pub folder: PathBuf,
-    remarks: &'a Remarks,
-    offers: BTreeMap<Rc<str>, Vec<Offer>>,
+    warnings: &'a VehicleWarnings,
+    /// Every file's version of each part, keyed by the part's name.
+    offers: BTreeMap<Rc<str>, Vec<PartSource>>,
     offer_count: usize,
-    parsed: BTreeMap<Rc<str>, Rc<Part>>,
+    parsed: BTreeMap<Rc<str>, Rc<JbeamPart>>,
+    /// How much of [`MOST_VALUES`] the parts that were asked for have left.
     values_left: usize,
     /// The fault of the first file that does not parse, or of one that seems to have a main part.
     first_fault: Option<Rc<FileError>>,
-    /// The places of the game's shared parts. They are read once a part is not found without them.
+    /// The folders and zips of the game's shared parts. They are only read if a part is missing.
     unread_common: Vec<PathBuf>,
 }
 
 impl<'a> Catalogue<'a> {
     /// Indexes the parts in `listing`, which has the files under `root`.
     pub fn new(
-        files: Files<'a>,
-        remarks: &'a Remarks,
+        files: VehicleFiles<'a>,
+        warnings: &'a VehicleWarnings,
         root: &Path,
-        listing: &[File],
+        listing: &[VehicleFile],
     ) -> Result<Self, FileError> {
         let mut catalogue = Self {
             files,
             folder: root.to_owned(),
-            remarks,
+            warnings,
             offers: BTreeMap::new(),
             offer_count: 0,
             parsed: BTreeMap::new(),
@@ -88,7 +93,7 @@ impl<'a> Catalogue<'a> {
         Ok(catalogue)
     }
 
-    fn add_files(&mut self, listing: &[File]) -> Result<(), FileError> {
+    fn add_files(&mut self, listing: &[VehicleFile]) -> Result<(), FileError> {
         for file in listing.iter().filter(|file| has_extension(&file.path, "jbeam")) {
             let text: Rc<str> = self.files.read_text(file)?.into();
             let file: Rc<Path> = file.path.as_path().into();
@@ -99,7 +104,8 @@ impl<'a> Catalogue<'a> {
                     // Of a name that one file repeats, the last part counts.
                     for part in parts.into_iter().rev() {
                         let source = Ok((text.clone(), part.start));
-                        let offer = Offer { file: file.clone(), source, is_main: part.is_main };
+                        let offer =
+                            PartSource { file: file.clone(), source, is_main: part.is_main };
                         self.add_offer(part.name, offer)?;
                     }
                 }
@@ -119,9 +125,11 @@ impl<'a> Catalogue<'a> {
     ) -> Result<(), FileError> {
         let cause =
             format!("{}; the vehicle does not use this file, so it is skipped", fault.cause());
-        self.remarks.add_at("broken files", &FileError::new(&file, cause).on_line(fault.line()));
+        self.warnings
+            .add_at(WarningKind::BrokenFiles, &FileError::new(&file, cause).on_line(fault.line()));
         for name in syntax::keys_of_objects(text) {
-            let offer = Offer { file: file.clone(), source: Err(fault.clone()), is_main: false };
+            let offer =
+                PartSource { file: file.clone(), source: Err(fault.clone()), is_main: false };
             self.add_offer(name.into(), offer)?;
         }
         if self.first_fault.is_none() || text.contains("\"main\"") {
@@ -130,7 +138,7 @@ impl<'a> Catalogue<'a> {
         Ok(())
     }
 
-    fn add_offer(&mut self, name: Rc<str>, offer: Offer) -> Result<(), FileError> {
+    fn add_offer(&mut self, name: Rc<str>, offer: PartSource) -> Result<(), FileError> {
         self.offer_count += 1;
         if self.offer_count > MOST_OFFERED {
             let cause = format!("The files hold more than the limit of {MOST_OFFERED} parts");
@@ -145,7 +153,7 @@ impl<'a> Catalogue<'a> {
 
     /// The part with this name. Its values count against the limit each time that it is asked for,
     /// as its rows are gone through for each slot that it fills.
-    pub fn find(&mut self, name: &str) -> Result<Option<Rc<Part>>, FileError> {
+    pub fn find(&mut self, name: &str) -> Result<Option<Rc<JbeamPart>>, FileError> {
         while !self.offers.contains_key(name) && !self.unread_common.is_empty() {
             let place = self.unread_common.remove(0);
             let listing = self.files.list_if_present(&place)?;
@@ -164,40 +172,48 @@ impl<'a> Catalogue<'a> {
         Ok(Some(part))
     }
 
-    fn parse(&self, name: &str) -> Result<Option<Part>, FileError> {
+    fn parse(&self, name: &str) -> Result<Option<JbeamPart>, FileError> {
         let Some((name, offers)) = self.offers.get_key_value(name) else { return Ok(None) };
-        let rank = |offer: &Offer| (!offer.file.starts_with(&self.folder), offer.source.is_err());
+        // The vehicle's own folder comes first, and within that a file that parses.
+        let rank =
+            |offer: &PartSource| (!offer.file.starts_with(&self.folder), offer.source.is_err());
         let Some(best) = offers.iter().map(rank).min() else { return Ok(None) };
-        let mut equals = offers.iter().filter(|offer| rank(offer) == best);
-        let Some(offer) = equals.next() else { return Ok(None) };
+        let mut best_ranked = offers.iter().filter(|offer| rank(offer) == best);
+        let Some(offer) = best_ranked.next() else { return Ok(None) };
         let (text, start) = offer.source.as_ref().map_err(|fault| FileError::clone(fault))?;
-        if let Some(other) = equals.next() {
-            let [used, other] = [offer, other].map(|offer| self.remarks.name_of(&offer.file));
-            self.remarks
+        if let Some(other) = best_ranked.next() {
+            let [used, other] = [offer, other].map(|offer| self.warnings.name_of(&offer.file));
+            self.warnings
                 .add(format!("The part {name:?} is in both {used} and {other}; the first is used"));
         }
         let (sections, value_count) =
             syntax::parse_part(&offer.file, text, *start, self.values_left)?;
-        Ok(Some(Part { name: name.clone(), file: offer.file.clone(), sections, value_count }))
+        Ok(Some(JbeamPart { name: name.clone(), file: offer.file.clone(), sections, value_count }))
     }
 
     /// The part that the configuration names, or else the only one of the slot type `main`.
     /// `opened` is the path that the user gave.
-    pub fn main_part(&mut self, opened: &Path, named: Option<&str>) -> Result<Rc<Part>, FileError> {
+    pub fn main_part(
+        &mut self,
+        opened: &Path,
+        named: Option<&str>,
+    ) -> Result<Rc<JbeamPart>, FileError> {
         if let Some(name) = named {
             if let Some(part) = self.find(name)? {
                 return Ok(part);
             }
-            self.remarks.add(format!(
-                "The configuration's main part {name:?} is in none of the files, so the vehicle's own is used"
+            self.warnings.add(format!(
+                "The configuration's main part {name:?} is in none of the files, so the \
+                 vehicle's own is used"
             ));
         }
-        let is_main = |offer: &Offer| offer.is_main && offer.file.starts_with(&self.folder);
+        let is_main = |offer: &PartSource| offer.is_main && offer.file.starts_with(&self.folder);
         let mut mains = self.offers.iter().filter(|(_, offers)| offers.iter().any(is_main));
         let only = match (mains.next(), mains.next()) {
             (Some((first, _)), Some((second, _))) => {
                 let cause = format!(
-                    "Both {first:?} and {second:?} are main parts; open one vehicle's folder, or a .pc file that names one"
+                    "Both {first:?} and {second:?} are main parts; open one vehicle's folder, \
+                     or a .pc file that names one"
                 );
                 return Err(FileError::new(opened, cause));
             }

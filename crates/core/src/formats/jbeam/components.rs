@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use super::{slots::Fitted, value::Value};
+use super::{slots::FittedPart, value::Value};
 use crate::diagnostic::FileError;
 
 /// The most keys in all the parts' `components`, which take far more memory than other values.
@@ -10,25 +10,25 @@ const MOST_KEYS: usize = 100_000;
 
 /// A value as a file has it, before its variables are filled in.
 #[derive(Clone, Copy)]
-pub(super) struct Written<'a> {
+pub(super) struct RawValue<'a> {
     pub value: &'a Value,
-    /// The index of the part whose variables it sees.
+    /// The index of the part whose variables the value sees.
     pub part: usize,
     pub line: Option<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Component<'a> {
-    /// The values that parts have given it, of which the last counts. It may build on the others.
-    pub values: Vec<Written<'a>>,
-    /// Its entries, if it is an object.
+    /// The values that parts have given the component. The last counts, and may refer to earlier ones.
+    pub values: Vec<RawValue<'a>>,
+    /// The component's entries, if it is an object.
     pub entries: BTreeMap<Rc<str>, Component<'a>>,
 }
 
 impl<'a> Component<'a> {
     /// Objects merge key by key, and any other value takes the place of what was there.
     /// `key_of` fills in the variables of a key.
-    pub fn merge(&mut self, written: Written<'a>, key_of: &impl Fn(&Rc<str>) -> Rc<str>) {
+    pub fn merge(&mut self, written: RawValue<'a>, key_of: &impl Fn(&Rc<str>) -> Rc<str>) {
         let Value::Object(entries, line) = written.value else {
             self.entries.clear();
             self.values.push(written);
@@ -37,14 +37,14 @@ impl<'a> Component<'a> {
         self.values.clear();
         for (key, value) in entries.iter() {
             let entry = self.entries.entry(key_of(key)).or_default();
-            entry.merge(Written { value, part: written.part, line: Some(*line) }, key_of);
+            entry.merge(RawValue { value, part: written.part, line: Some(*line) }, key_of);
         }
     }
 }
 
-pub(super) fn refuse_too_many(parts: &[Fitted]) -> Result<(), FileError> {
+pub(super) fn refuse_too_many(parts: &[FittedPart]) -> Result<(), FileError> {
     let mut count = 0;
-    for Fitted { part, .. } in parts {
+    for FittedPart { part, .. } in parts {
         let components = part.sections.get("components");
         count += key_count(components);
         if count > MOST_KEYS {

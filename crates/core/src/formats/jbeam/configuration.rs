@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    files::{File, Files, INFO_FILE, find_in_any_case},
+    files::{INFO_FILE, VehicleFile, VehicleFiles, find_in_any_case},
     layout::is_model_folder,
-    remarks::Remarks,
     value::{Object, Value},
+    warnings::{VehicleWarnings, WarningKind},
 };
 use crate::diagnostic::FileError;
 
@@ -14,64 +14,70 @@ use crate::diagnostic::FileError;
 const MOST_LINKS: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Configuration {
+pub(super) struct PartConfiguration {
+    /// The name of the main part, or nil.
     pub main_part: Value,
     /// The names of parts, by the names or the paths of their slots.
     pub parts: Value,
     /// The newer form of `parts`: each slot has a `chosenPartName`, and its `children` by name.
     pub parts_tree: Value,
+    /// Values for variables, keyed by names such as `$width`.
     pub variables: Value,
 }
 
 /// Finds and reads the configurations of the vehicle in `folder`.
 pub(super) struct ConfigurationReader<'a, 'b> {
-    pub files: &'a mut Files<'b>,
-    pub remarks: &'a Remarks,
-    pub listing: &'a [File],
+    pub files: &'a mut VehicleFiles<'b>,
+    pub warnings: &'a VehicleWarnings,
+    pub listing: &'a [VehicleFile],
     pub folder: &'a Path,
 }
 
 impl<'a> ConfigurationReader<'a, '_> {
-    fn find(&self, name: &str) -> Option<&'a File> {
+    fn find(&self, name: &str) -> Option<&'a VehicleFile> {
         find_in_any_case(self.listing, &self.folder.join(name))
     }
 
     /// The configuration that `info.json` names, or else `default.pc`. Without either, every slot
     /// has its default part.
-    pub fn read_default(&mut self) -> Result<Configuration, FileError> {
-        let mut file = self.find("default.pc");
+    pub fn read_default(&mut self) -> Result<PartConfiguration, FileError> {
+        let default = self.find("default.pc");
         let instead =
-            if file.is_some() { "default.pc is used" } else { "each slot has its default" };
-        if let Some(info_file) = self.find(INFO_FILE) {
-            match self.files.read_value(info_file) {
-                Ok(info) => {
-                    if let Some(name) =
-                        info.get("default_pc").text().filter(|name| !name.is_empty())
-                    {
-                        match self.find(&format!("{name}.pc")).or_else(|| self.find(name)) {
-                            Some(named) => file = Some(named),
-                            None => self.remarks.add(format!(
-                                "{INFO_FILE} names the configuration {name:?}, but there is no {name}.pc, so {instead}"
-                            )),
-                        }
-                    }
-                }
-                Err(fault) => {
-                    let cause = format!("{}; so {instead}", fault.cause());
-                    let remark = FileError::new(fault.path(), cause).on_line(fault.line());
-                    self.remarks.add_at("broken files", &remark);
-                }
-            }
+            if default.is_some() { "default.pc is used" } else { "each slot has its default" };
+        match self.named_in_info(instead).or(default) {
+            Some(file) => self.read(file),
+            None => Ok(PartConfiguration::default()),
         }
-        file.map_or_else(|| Ok(Configuration::default()), |file| self.read(file))
     }
 
-    pub fn read(&mut self, file: &File) -> Result<Configuration, FileError> {
+    /// The file that `info.json` names as its `default_pc`. If that cannot be had, a warning says
+    /// what happens `instead`.
+    fn named_in_info(&mut self, instead: &str) -> Option<&'a VehicleFile> {
+        let info = match self.files.read_value(self.find(INFO_FILE)?) {
+            Ok(info) => info,
+            Err(fault) => {
+                let cause = format!("{}; so {instead}", fault.cause());
+                let warning = FileError::new(fault.path(), cause).on_line(fault.line());
+                self.warnings.add_at(WarningKind::BrokenFiles, &warning);
+                return None;
+            }
+        };
+        let name = info.get("default_pc").text().filter(|name| !name.is_empty())?;
+        let named = self.find(&format!("{name}.pc")).or_else(|| self.find(name));
+        if named.is_none() {
+            self.warnings.add(format!(
+                "{INFO_FILE} names the configuration {name:?}, but there is no {name}.pc, so {instead}"
+            ));
+        }
+        named
+    }
+
+    pub fn read(&mut self, file: &VehicleFile) -> Result<PartConfiguration, FileError> {
         let content = Value::Object(self.read_vehicle(file, 0)?.into(), 1);
-        let mut configuration = Configuration {
+        let mut configuration = PartConfiguration {
             main_part: content.get("mainPartName").clone(),
             variables: content.get("vars").clone(),
-            ..Configuration::default()
+            ..PartConfiguration::default()
         };
         let is_modern = ["format", "model", "mainPartName", "vars", "parts"]
             .iter()
@@ -87,9 +93,9 @@ impl<'a> ConfigurationReader<'a, '_> {
             // The oldest files are nothing but the list of parts.
             configuration.parts = content;
         } else if content.get("parts").is_nil() {
-            self.remarks.add(format!(
+            self.warnings.add(format!(
                 "{} has no `parts` or `partsTree`, so each slot has its default",
-                self.remarks.name_of(&file.path)
+                self.warnings.name_of(&file.path)
             ));
         }
         Ok(configuration)
@@ -97,7 +103,11 @@ impl<'a> ConfigurationReader<'a, '_> {
 
     /// The settings of one vehicle. A file of format 4 lists several, such as a car and its
     /// trailer, and each may take its settings from another file.
-    fn read_vehicle(&mut self, file: &File, links_followed: usize) -> Result<Object, FileError> {
+    fn read_vehicle(
+        &mut self,
+        file: &VehicleFile,
+        links_followed: usize,
+    ) -> Result<Object, FileError> {
         let content = self.files.read_value(file)?;
         let vehicles = content.get("vehicles");
         if !vehicles.is_table() {
@@ -107,10 +117,10 @@ impl<'a> ConfigurationReader<'a, '_> {
         let Some((first @ Value::Object(..), others)) = vehicles.items().split_first() else {
             return Err(error("`vehicles` must be a list with at least one vehicle".to_owned()));
         };
-        self.remarks.add_list(
+        self.warnings.add_list(
             &format!(
                 "Only the first vehicle of {} is read, without",
-                self.remarks.name_of(&file.path)
+                self.warnings.name_of(&file.path)
             ),
             others.iter().map(|other| {
                 other.get("model").text().or(other.get("linkedPCFile").text()).unwrap_or("another")
@@ -120,7 +130,8 @@ impl<'a> ConfigurationReader<'a, '_> {
         if let Some(link) = first.get("linkedPCFile").text().filter(|link| !link.is_empty()) {
             if links_followed >= MOST_LINKS {
                 return Err(error(format!(
-                    "More than {MOST_LINKS} configurations link to one another; does {link:?} lead back here?"
+                    "More than {MOST_LINKS} configurations link to one another; does {link:?} \
+                     lead back here?"
                 )));
             }
             let Some(linked) = self.find_linked(link) else {
@@ -134,7 +145,7 @@ impl<'a> ConfigurationReader<'a, '_> {
     }
 
     /// `link` is a path in the game, such as `/vehicles/cart/long.pc`.
-    fn find_linked(&self, link: &str) -> Option<&'a File> {
+    fn find_linked(&self, link: &str) -> Option<&'a VehicleFile> {
         let steps: Vec<&str> = link.split(['/', '\\']).filter(|step| !step.is_empty()).collect();
         let (folder, inside) = match steps.as_slice() {
             [vehicles, model, inside @ ..] if vehicles.eq_ignore_ascii_case("vehicles") => {

@@ -2,43 +2,88 @@
 
 use super::{syntax::leading_number, value::Value};
 
+/// The longest expression, in bytes.
 const LONGEST: usize = 2000;
+/// The deepest nesting of operators and brackets.
 const DEEPEST: usize = 50;
 /// The most letters in a text that is joined from others. Such texts are names.
 const LONGEST_JOINED: usize = 255;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Failure {
-    /// The game would go on without a value. The text says why there is none.
-    NoValue(String),
-    /// The text says which limit.
-    PastALimit(String),
+pub(super) enum EvalError {
+    /// The game would go on without a value, so this is worth a warning.
+    NoValue(NoValue),
+    /// The vehicle is refused.
+    PastALimit(Limit),
 }
 
-pub(super) type Evaluated = Result<Value, Failure>;
+/// Why a text gives no value, as a clause that follows "as".
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(super) enum NoValue {
+    #[error("it makes no sense at {0:?}")]
+    Syntax(String),
+    #[error("`{0}` is not known")]
+    UnknownName(String),
+    #[error("`{name}` with {arguments} arguments is not known")]
+    UnknownFunction { name: String, arguments: usize },
+    #[error("it looks into something that is no table")]
+    NotATable,
+    #[error("it calculates with something that is no number")]
+    NotANumber,
+    #[error("its path does not begin with `components`")]
+    NotAComponent,
+    #[error("a variable or component is not defined")]
+    Undefined,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(super) enum Limit {
+    #[error("An expression is longer than the limit of {LONGEST} letters")]
+    Length,
+    #[error("An expression is nested more than the limit of {DEEPEST} deep")]
+    Nesting,
+    #[error("A joined text is longer than the limit of {LONGEST_JOINED} letters")]
+    JoinedLength,
+    #[error("Variables and components refer to one another more than the limit of {0} deep")]
+    ReferenceDepth(usize),
+    #[error("Variables and components give more than the limit of {0} values")]
+    ValueCount(usize),
+}
+
+pub(super) type Evaluated = Result<Value, EvalError>;
 
 /// Looks up a name with its dollar sign, such as `$width` or `$components.body.top`. It is also
 /// told how deep in the expression the name stands.
 pub(super) type Lookup<'a> = &'a dyn Fn(&str, usize) -> Evaluated;
 
-/// Each operator, with how tightly it binds to its left and to its right.
-const OPERATORS: [(&str, u8, u8); 15] = [
-    ("or", 1, 1),
-    ("and", 2, 2),
-    ("==", 3, 3),
-    ("~=", 3, 3),
-    ("<=", 3, 3),
-    (">=", 3, 3),
-    ("<", 3, 3),
-    (">", 3, 3),
-    ("..", 5, 4),
-    ("+", 6, 6),
-    ("-", 6, 6),
-    ("*", 7, 7),
-    ("/", 7, 7),
-    ("%", 7, 7),
-    ("^", 10, 9),
+/// A binary operator, with how tightly it binds to each side. One that binds tighter to its left
+/// groups from the right, as `2 ^ 3 ^ 2` does.
+#[derive(Clone, Copy)]
+struct Operator {
+    sign: &'static str,
+    left: u8,
+    right: u8,
+}
+
+/// A sign that begins with another, as `<=` does, must come before it.
+const OPERATORS: [Operator; 15] = [
+    Operator { sign: "or", left: 1, right: 1 },
+    Operator { sign: "and", left: 2, right: 2 },
+    Operator { sign: "==", left: 3, right: 3 },
+    Operator { sign: "~=", left: 3, right: 3 },
+    Operator { sign: "<=", left: 3, right: 3 },
+    Operator { sign: ">=", left: 3, right: 3 },
+    Operator { sign: "<", left: 3, right: 3 },
+    Operator { sign: ">", left: 3, right: 3 },
+    Operator { sign: "..", left: 5, right: 4 },
+    Operator { sign: "+", left: 6, right: 6 },
+    Operator { sign: "-", left: 6, right: 6 },
+    Operator { sign: "*", left: 7, right: 7 },
+    Operator { sign: "/", left: 7, right: 7 },
+    Operator { sign: "%", left: 7, right: 7 },
+    Operator { sign: "^", left: 10, right: 9 },
 ];
+/// How tightly `-` and `not` bind to their operand.
 const UNARY: u8 = 8;
 
 struct Evaluator<'a> {
@@ -48,8 +93,7 @@ struct Evaluator<'a> {
 
 pub(super) fn evaluate(text: &str, lookup: Lookup<'_>) -> Evaluated {
     if text.len() > LONGEST {
-        let cause = format!("An expression is longer than the limit of {LONGEST} letters");
-        return Err(Failure::PastALimit(cause));
+        return Err(EvalError::PastALimit(Limit::Length));
     }
     let mut evaluator = Evaluator { rest: text, lookup };
     let result = evaluator.expression(0, 0)?;
@@ -59,26 +103,27 @@ pub(super) fn evaluate(text: &str, lookup: Lookup<'_>) -> Evaluated {
 /// In these methods the outer error is a fault of the text. The inner one is a fault of its values,
 /// and counts only if the result is needed, as in `$x and $x + 1 or 0`.
 impl<'a> Evaluator<'a> {
-    fn unexpected(&self) -> Failure {
+    fn unexpected(&self) -> EvalError {
         let found: String = self.rest.chars().take(12).collect();
-        Failure::NoValue(format!("it makes no sense at {found:?}"))
+        EvalError::NoValue(NoValue::Syntax(found))
     }
 
-    fn eats(&mut self, sign: &str) -> bool {
+    /// Takes `sign` if it comes next, and says whether it did.
+    fn take_if(&mut self, sign: &str) -> bool {
         let Some(rest) = self.rest.trim_start().strip_prefix(sign) else { return false };
         self.rest = rest;
         true
     }
 
-    fn expect(&mut self, sign: &str) -> Result<(), Failure> {
-        if self.eats(sign) { Ok(()) } else { Err(self.unexpected()) }
+    fn expect(&mut self, sign: &str) -> Result<(), EvalError> {
+        if self.take_if(sign) { Ok(()) } else { Err(self.unexpected()) }
     }
 
     fn take_name(&mut self) -> &'a str {
         let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "_$".contains(letter);
         let end = self.rest.find(|letter| !is_in_name(letter)).unwrap_or(self.rest.len());
-        let name;
-        (name, self.rest) = self.rest.split_at(end);
+        let (name, rest) = self.rest.split_at(end);
+        self.rest = rest;
         name
     }
 
@@ -88,41 +133,42 @@ impl<'a> Evaluator<'a> {
         Some(self.take_name())
     }
 
-    fn expression(&mut self, tighter_than: u8, depth: usize) -> Result<Evaluated, Failure> {
+    /// Evaluates up to the first operator that does not bind tighter than `tighter_than`.
+    fn expression(&mut self, tighter_than: u8, depth: usize) -> Result<Evaluated, EvalError> {
         if depth > DEEPEST {
-            let cause = format!("An expression is nested more than the limit of {DEEPEST} deep");
-            return Err(Failure::PastALimit(cause));
+            return Err(EvalError::PastALimit(Limit::Nesting));
         }
         let mut left = self.operand(depth + 1)?;
         loop {
             let rest = self.rest.trim_start();
-            let next = OPERATORS.into_iter().find(|(sign, ..)| rest.starts_with(sign));
-            let Some((sign, _, to_right)) = next.filter(|&(_, to_left, _)| to_left > tighter_than)
-            else {
+            let next = OPERATORS.into_iter().find(|operator| rest.starts_with(operator.sign));
+            let Some(operator) = next.filter(|operator| operator.left > tighter_than) else {
                 return Ok(left);
             };
-            self.eats(sign);
-            let right = self.expression(to_right, depth + 1)?;
+            let sign = operator.sign;
+            self.take_if(sign);
+            let right = self.expression(operator.right, depth + 1)?;
             left = left.and_then(|left| match sign {
-                "or" | "and" if left.is_true() == (sign == "or") => Ok(left),
+                "or" if left.is_true() => Ok(left),
+                "and" if !left.is_true() => Ok(left),
                 "or" | "and" => right,
                 _ => combine(sign, &left, &right?),
             });
         }
     }
 
-    fn operand(&mut self, depth: usize) -> Result<Evaluated, Failure> {
-        if self.eats("-") {
+    fn operand(&mut self, depth: usize) -> Result<Evaluated, EvalError> {
+        if self.take_if("-") {
             let operand = self.expression(UNARY, depth)?;
             return Ok(operand.and_then(|value| Ok(Value::Number(-number_of(&value)?))));
         }
-        if self.eats("(") {
+        if self.take_if("(") {
             let inner = self.expression(0, depth)?;
             self.expect(")")?;
             return Ok(inner);
         }
         for quote in ["'", "\""] {
-            if self.eats(quote) {
+            if self.take_if(quote) {
                 let (text, rest) = self.rest.split_once(quote).ok_or_else(|| self.unexpected())?;
                 self.rest = rest;
                 return Ok(Ok(Value::Text(text.into())));
@@ -147,18 +193,18 @@ impl<'a> Evaluator<'a> {
             "false" => Value::Bool(false),
             "pi" => Value::Number(std::f64::consts::PI),
             "huge" => Value::Number(f64::INFINITY),
-            function if self.eats("(") => {
+            function if self.take_if("(") => {
                 let arguments: Result<Vec<_>, _> = self.arguments(depth)?.into_iter().collect();
                 return Ok(arguments.and_then(|arguments| call(function, &arguments)));
             }
-            name => return Err(Failure::NoValue(format!("`{name}` is not known"))),
+            name => return Err(EvalError::NoValue(NoValue::UnknownName(name.to_owned()))),
         };
         Ok(Ok(value))
     }
 
-    fn arguments(&mut self, depth: usize) -> Result<Vec<Evaluated>, Failure> {
+    fn arguments(&mut self, depth: usize) -> Result<Vec<Evaluated>, EvalError> {
         let mut arguments = Vec::new();
-        while !self.eats(")") {
+        while !self.take_if(")") {
             if !arguments.is_empty() {
                 self.expect(",")?;
             }
@@ -168,7 +214,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A variable, and any `.name` or `[key]` after it.
-    fn variable(&mut self, depth: usize) -> Result<Evaluated, Failure> {
+    fn variable(&mut self, depth: usize) -> Result<Evaluated, EvalError> {
         let start = self.rest;
         // A component is looked up by its whole path, so that its neighbours are not evaluated.
         if self.take_name() == "$components" {
@@ -178,7 +224,7 @@ impl<'a> Evaluator<'a> {
         loop {
             let key = if let Some(field) = self.take_field() {
                 Ok(Value::Text(field.into()))
-            } else if self.eats("[") {
+            } else if self.take_if("[") {
                 let key = self.expression(0, depth)?;
                 self.expect("]")?;
                 key
@@ -193,7 +239,7 @@ impl<'a> Evaluator<'a> {
 /// Lua counts a list's items from 1.
 fn entry_of(table: &Value, key: &Value) -> Evaluated {
     if !table.is_table() {
-        return Err(Failure::NoValue("it looks into something that is no table".to_owned()));
+        return Err(EvalError::NoValue(NoValue::NotATable));
     }
     let entry = match key {
         Value::Text(name) => Some(table.get(name)),
@@ -203,10 +249,8 @@ fn entry_of(table: &Value, key: &Value) -> Evaluated {
     Ok(entry.cloned().unwrap_or_default())
 }
 
-fn number_of(value: &Value) -> Result<f64, Failure> {
-    value.number().ok_or_else(|| {
-        Failure::NoValue("it calculates with something that is no number".to_owned())
-    })
+fn number_of(value: &Value) -> Result<f64, EvalError> {
+    value.number().ok_or(EvalError::NoValue(NoValue::NotANumber))
 }
 
 /// Joins texts and numbers, as Lua's `..` does.
@@ -218,9 +262,7 @@ pub(super) fn joined(values: &[&Value]) -> Evaluated {
             None => text += &number_of(value)?.to_string(),
         }
         if text.len() > LONGEST_JOINED {
-            let cause =
-                format!("A joined text is longer than the limit of {LONGEST_JOINED} letters");
-            return Err(Failure::PastALimit(cause));
+            return Err(EvalError::PastALimit(Limit::JoinedLength));
         }
     }
     Ok(Value::Text(text.into()))
@@ -236,7 +278,8 @@ fn combine(sign: &str, left: &Value, right: &Value) -> Evaluated {
         ".." => return joined(&[left, right]),
         _ => {}
     }
-    let (a, b) = (number_of(left)?, number_of(right)?);
+    let a = number_of(left)?;
+    let b = number_of(right)?;
     Ok(match sign {
         "<" => Value::Bool(a < b),
         "<=" => Value::Bool(a <= b),
@@ -251,8 +294,10 @@ fn combine(sign: &str, left: &Value, right: &Value) -> Evaluated {
     })
 }
 
+/// Calls one of the functions that the game offers to expressions.
 fn call(name: &str, arguments: &[Value]) -> Evaluated {
     match (name, arguments) {
+        // A number picks that choice, counted from 1. True picks the first, and false the second.
         ("case", [selector, choices @ ..]) => {
             let position = match selector {
                 Value::Number(number) => (*number as usize).wrapping_sub(1),
@@ -264,7 +309,7 @@ fn call(name: &str, arguments: &[Value]) -> Evaluated {
         _ => {}
     }
     let numbers: Vec<f64> = arguments.iter().map(number_of).collect::<Result<_, _>>()?;
-    let within = |x: f64| x.clamp(0.0, 1.0);
+    let saturate = |x: f64| x.clamp(0.0, 1.0);
     Ok(Value::Number(match (name, numbers.as_slice()) {
         ("abs", &[x]) => x.abs(),
         ("floor", &[x]) => x.floor(),
@@ -284,8 +329,10 @@ fn call(name: &str, arguments: &[Value]) -> Evaluated {
         ("atan", &[x]) => libm::atan(x),
         ("rad", &[x]) => x.to_radians(),
         ("deg", &[x]) => x.to_degrees(),
-        ("smoothstep", &[x]) => within(x).powi(2) * (3.0 - 2.0 * within(x)),
-        ("smootherstep", &[x]) => within(x).powi(3) * (within(x) * (6.0 * within(x) - 15.0) + 10.0),
+        ("smoothstep", &[x]) => saturate(x).powi(2) * (3.0 - 2.0 * saturate(x)),
+        ("smootherstep", &[x]) => {
+            saturate(x).powi(3) * (saturate(x) * (6.0 * saturate(x) - 15.0) + 10.0)
+        }
         ("atan2", &[y, x]) => libm::atan2(y, x),
         ("pow", &[x, y]) => libm::pow(x, y),
         ("fmod", &[x, y]) => x % y,
@@ -293,10 +340,9 @@ fn call(name: &str, arguments: &[Value]) -> Evaluated {
         ("min", [first, rest @ ..]) => rest.iter().copied().fold(*first, f64::min),
         ("max", [first, rest @ ..]) => rest.iter().copied().fold(*first, f64::max),
         _ => {
-            return Err(Failure::NoValue(format!(
-                "`{name}` with {} arguments is not known",
-                numbers.len()
-            )));
+            let unknown =
+                NoValue::UnknownFunction { name: name.to_owned(), arguments: numbers.len() };
+            return Err(EvalError::NoValue(unknown));
         }
     }))
 }

@@ -16,7 +16,11 @@ use std::{
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::{remarks::Remarks, syntax, value::Value};
+use super::{
+    syntax,
+    value::Value,
+    warnings::{VehicleWarnings, WarningKind},
+};
 use crate::{
     diagnostic::FileError,
     disk::{self, Sources, Text, has_extension, refuse_conflict},
@@ -33,7 +37,7 @@ pub(super) const INFO_FILE: &str = "info.json";
 type Archive = Rc<RefCell<ZipArchive<BufReader<fs::File>>>>;
 
 #[derive(Clone)]
-pub(super) struct File {
+pub(super) struct VehicleFile {
     pub path: PathBuf,
     /// In bytes, unpacked.
     size: u64,
@@ -41,7 +45,7 @@ pub(super) struct File {
     zipped: Option<(Archive, usize)>,
 }
 
-impl File {
+impl VehicleFile {
     pub fn on_disk(path: PathBuf) -> Self {
         // A file that cannot be looked at is reported when it is read.
         let size = fs::metadata(&path).map_or(0, |metadata| metadata.len());
@@ -73,21 +77,21 @@ impl File {
     }
 }
 
-pub(super) struct Files<'a> {
+pub(super) struct VehicleFiles<'a> {
     sources: &'a mut Sources,
-    remarks: &'a Remarks,
+    warnings: &'a VehicleWarnings,
     /// The size of all the `.jbeam` files that have been listed.
     bytes_listed: u64,
 }
 
-impl<'a> Files<'a> {
-    pub fn new(sources: &'a mut Sources, remarks: &'a Remarks) -> Self {
-        Self { sources, remarks, bytes_listed: 0 }
+impl<'a> VehicleFiles<'a> {
+    pub fn new(sources: &'a mut Sources, warnings: &'a VehicleWarnings) -> Self {
+        Self { sources, warnings, bytes_listed: 0 }
     }
 
     /// The `.jbeam`, `.pc` and `info.json` files under `folder`, in the order of their paths.
     /// Parts that are past the limits of size are refused here, before any is read.
-    pub fn list(&mut self, folder: &Path) -> Result<Vec<File>, FileError> {
+    pub fn list(&mut self, folder: &Path) -> Result<Vec<VehicleFile>, FileError> {
         let mut files = match zip_around(folder) {
             Some(zip) => self.list_in_zip(zip, folder)?,
             None => self.list_on_disk(folder)?,
@@ -108,9 +112,9 @@ impl<'a> Files<'a> {
     }
 
     /// Like [`Self::list`], for a folder or a zip that the user has not named. It need not exist.
-    pub fn list_if_present(&mut self, folder: &Path) -> Result<Vec<File>, FileError> {
+    pub fn list_if_present(&mut self, folder: &Path) -> Result<Vec<VehicleFile>, FileError> {
         if folder.is_symlink() {
-            self.note_link(folder);
+            self.warn_of_link(folder);
             Ok(Vec::new())
         } else if folder.is_dir() || zip_around(folder).is_some() {
             self.list(folder)
@@ -121,7 +125,7 @@ impl<'a> Files<'a> {
         }
     }
 
-    fn list_on_disk(&mut self, folder: &Path) -> Result<Vec<File>, FileError> {
+    fn list_on_disk(&mut self, folder: &Path) -> Result<Vec<VehicleFile>, FileError> {
         let mut files = Vec::new();
         let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
         let entries = entries.filter_entry(|entry| !is_macos_metadata(entry.file_name()));
@@ -137,16 +141,16 @@ impl<'a> Files<'a> {
                 self.sources.note(path);
             } else if entry.file_type().is_file() {
                 if is_vehicle_file(path) {
-                    files.push(File::on_disk(entry.into_path()));
+                    files.push(VehicleFile::on_disk(entry.into_path()));
                 }
             } else if is_vehicle_file(path) || path.is_dir() {
-                self.note_link(path);
+                self.warn_of_link(path);
             }
         }
         Ok(files)
     }
 
-    fn list_in_zip(&mut self, zip: &Path, folder: &Path) -> Result<Vec<File>, FileError> {
+    fn list_in_zip(&mut self, zip: &Path, folder: &Path) -> Result<Vec<VehicleFile>, FileError> {
         self.sources.note(zip);
         let damaged =
             |error| FileError::new(zip, format!("The zip is damaged or cut off: {error}"));
@@ -172,9 +176,9 @@ impl<'a> Files<'a> {
             let Some(inside) = strip_prefix_in_any_case(&path, folder) else { continue };
             let path = folder.join(inside);
             if entry.is_symlink() {
-                self.note_link(&path);
+                self.warn_of_link(&path);
             } else if entry.is_file() && is_vehicle_file(&path) {
-                files.push(File {
+                files.push(VehicleFile {
                     path,
                     size: entry.size(),
                     zipped: Some((archive.clone(), index)),
@@ -184,11 +188,15 @@ impl<'a> Files<'a> {
         Ok(files)
     }
 
-    fn note_link(&self, link: &Path) {
-        self.remarks.add_at("links", &FileError::new(link, "This is a link, and is not followed"));
+    fn warn_of_link(&self, link: &Path) {
+        self.warnings.add_at(
+            WarningKind::Links,
+            &FileError::new(link, "This is a link, and is not followed"),
+        );
     }
 
-    pub fn read_text(&mut self, file: &File) -> Result<String, FileError> {
+    /// The file's text, with a line feed at the end of each line.
+    pub fn read_text(&mut self, file: &VehicleFile) -> Result<String, FileError> {
         file.refuse_too_large()?;
         let bytes = match &file.zipped {
             Some((archive, index)) => file.unpack(archive, *index)?,
@@ -201,7 +209,7 @@ impl<'a> Files<'a> {
     }
 
     /// Reads a configuration or an `info.json`.
-    pub fn read_value(&mut self, file: &File) -> Result<Value, FileError> {
+    pub fn read_value(&mut self, file: &VehicleFile) -> Result<Value, FileError> {
         let text = self.read_text(file)?;
         refuse_conflict(&file.path, &text)?;
         syntax::parse(&file.path, &text)
@@ -244,7 +252,11 @@ fn strip_prefix_in_any_case<'a>(path: &'a Path, prefix: &Path) -> Option<&'a Pat
 }
 
 /// The file with exactly this path, or else the first with it in another letter case.
-pub(super) fn find_in_any_case<'a>(files: &'a [File], path: &Path) -> Option<&'a File> {
-    let is_alike = |file: &&File| strip_prefix_in_any_case(&file.path, path) == Some(Path::new(""));
+pub(super) fn find_in_any_case<'a>(
+    files: &'a [VehicleFile],
+    path: &Path,
+) -> Option<&'a VehicleFile> {
+    let is_alike =
+        |file: &&VehicleFile| strip_prefix_in_any_case(&file.path, path) == Some(Path::new(""));
     files.iter().find(|file| file.path == path).or_else(|| files.iter().find(is_alike))
 }

@@ -9,8 +9,8 @@ use std::{
 use walkdir::WalkDir;
 
 use super::{
-    files::{File, INFO_FILE, is_macos_metadata, is_named, zip_around},
-    remarks::listed,
+    files::{INFO_FILE, VehicleFile, is_macos_metadata, is_named, zip_around},
+    warnings::listed,
 };
 use crate::{
     diagnostic::FileError,
@@ -22,9 +22,10 @@ const VEHICLES: &str = "vehicles";
 /// Whether there is a `.jbeam` file near the top of `folder`, or in a `vehicles` folder there.
 /// Only a few entries are looked at, as this is asked of any folder that is opened.
 pub(super) fn holds_parts(folder: &Path) -> bool {
-    const LOOKED_AT: usize = 2000;
+    const MOST_ENTRIES: usize = 2000;
     let entries = |folder: &Path, depth: usize| {
-        let entries = WalkDir::new(folder).max_depth(depth).into_iter().take(LOOKED_AT).flatten();
+        let entries =
+            WalkDir::new(folder).max_depth(depth).into_iter().take(MOST_ENTRIES).flatten();
         entries.filter(|entry| !is_macos_metadata(entry.file_name()))
     };
     let has_parts =
@@ -68,7 +69,7 @@ pub(super) fn is_model_folder(folder: &Path) -> bool {
 /// files with a main part.
 pub(super) fn vehicle_folder<'a>(
     root: &'a Path,
-    files: &[File],
+    files: &[VehicleFile],
     main_files: impl Iterator<Item = &'a Path>,
 ) -> Result<PathBuf, FileError> {
     let configured: BTreeSet<&Path> = files
@@ -79,6 +80,7 @@ pub(super) fn vehicle_folder<'a>(
     let mut folders = BTreeSet::new();
     for file in main_files {
         let around = || file.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
+        // The best sign of a vehicle's folder is to be in `vehicles` and to have configurations.
         let of_model = around().find(|folder| is_model_folder(folder));
         let with_configuration = around().filter(|folder| configured.contains(folder)).last();
         // A mod may have an `info.json` of its own above its vehicle's.

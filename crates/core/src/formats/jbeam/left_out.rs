@@ -1,7 +1,7 @@
 //! Names what a vehicle has that the game would act on, and that a crash here does not.
 
 use super::{
-    table::{Row, Tables},
+    table::{SectionRow, SectionTables},
     value::Value,
 };
 
@@ -38,11 +38,14 @@ const BEAM_TYPES: [(&str, &str); 4] = [
     ("|PRESSURED", "the gas in pressured beams"),
 ];
 
-pub(super) struct LeftOut(Vec<&'static str>);
+/// The names of the features that the vehicle has and that are ignored, each once.
+pub(super) struct LeftOut {
+    names: Vec<&'static str>,
+}
 
 impl LeftOut {
-    pub fn of_sections(tables: &Tables<'_>) -> Self {
-        let mut left_out = Self(Vec::new());
+    pub fn of_sections(tables: &SectionTables<'_>) -> Self {
+        let mut left_out = Self { names: Vec::new() };
         for (sections, name) in SECTIONS {
             if sections.iter().any(|section| tables.has(section)) {
                 left_out.add(name);
@@ -55,12 +58,14 @@ impl LeftOut {
     }
 
     fn add(&mut self, name: &'static str) {
-        if !self.0.contains(&name) {
-            self.0.push(name);
+        if !self.names.contains(&name) {
+            self.names.push(name);
         }
     }
 
-    pub fn look_at(&mut self, row: &Row<'_>) {
+    /// Adds the ignored options that `row` uses.
+    pub fn add_options_of(&mut self, row: &SectionRow<'_>) {
+        // An infinite limit is no limit.
         let is_set = |value: &Value| value.is_true() && value.number() != Some(f64::INFINITY);
         for (keys, name) in OPTIONS {
             if keys.iter().any(|key| is_set(row.get(key))) {
@@ -72,14 +77,15 @@ impl LeftOut {
                 self.add(name);
             }
         }
-        let differs = |key: &str, neutral: f64| row.get(key).number().is_some_and(|n| n != neutral);
+        let differs =
+            |key: &str, neutral: f64| row.get(key).number().is_some_and(|number| number != neutral);
         if differs("beamPrecompression", 1.0) || differs("precompressionRange", 0.0) {
             self.add("precompression");
         }
     }
 
-    pub fn into_remark(mut self) -> String {
+    pub fn into_warning(mut self) -> String {
         self.add("the game's own friction and law of yielding");
-        format!("Left out: {}", self.0.join("; "))
+        format!("Left out: {}", self.names.join("; "))
     }
 }

@@ -9,7 +9,6 @@ mod layout;
 mod left_out;
 mod options;
 mod placement;
-mod remarks;
 mod slots;
 mod structure;
 mod syntax;
@@ -18,6 +17,7 @@ mod table;
 mod tests;
 mod value;
 mod variables;
+mod warnings;
 
 use std::path::Path;
 
@@ -26,10 +26,10 @@ use blastlab_geometry::Asset;
 use self::{
     catalogue::Catalogue,
     configuration::ConfigurationReader,
-    files::{File, Files, find_in_any_case, zip_around},
-    remarks::Remarks,
-    table::Tables,
+    files::{VehicleFile, VehicleFiles, find_in_any_case, zip_around},
+    table::SectionTables,
     variables::Variables,
+    warnings::VehicleWarnings,
 };
 use crate::{
     diagnostic::FileError,
@@ -51,16 +51,54 @@ pub(crate) fn is_jbeam(path: &Path) -> bool {
     !is_project && layout::holds_parts(path)
 }
 
+/// Reads the vehicle at `path`, which may be its folder or zip, or one of its `.pc` or `.jbeam` files.
 pub(crate) fn read(path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
     sources.note(path);
     let real_path = layout::real_path(path)?;
-    let mut root = layout::root_of(&real_path);
+    let root = layout::root_of(&real_path);
     let is_configuration = root != real_path && has_extension(path, "pc");
-    let remarks = Remarks::new(root);
-    let mut files = Files::new(sources, &remarks);
-    let mut listing = files.list(root)?;
+    let warnings = VehicleWarnings::new(root);
+    let mut files = VehicleFiles::new(sources, &warnings);
+    let (root, listing) = list_vehicle(&mut files, path, root, is_configuration)?;
+
+    let mut catalogue = Catalogue::new(files, &warnings, root, &listing)?;
+    let mut reader = ConfigurationReader {
+        files: &mut catalogue.files,
+        warnings: &warnings,
+        listing: &listing,
+        folder: &catalogue.folder,
+    };
+    let configuration = if !is_configuration {
+        reader.read_default()?
+    } else if zip_around(path).is_none() {
+        reader.read(&VehicleFile::on_disk(path.to_owned()))?
+    } else {
+        let file = find_in_any_case(&listing, &real_path);
+        reader.read(file.ok_or_else(|| FileError::new(path, "The zip has no such file"))?)?
+    };
+    let main = catalogue.main_part(path, configuration.main_part.text())?;
+    let parts = slots::assemble(main, &configuration, &mut catalogue, &warnings)?;
+    // The catalogue holds the text of every file, which is not needed any more.
+    drop(catalogue);
+
+    let variables = Variables::new(&parts, &configuration.variables, &warnings)?;
+    let mut vehicle = structure::read(path, &SectionTables::new(&parts, variables)?, &warnings)?;
+    vehicle.parts = parts.iter().map(|fitted| fitted.part.name.to_string()).collect();
+    vehicle.remarks = warnings.into_lines();
+    Ok(Target::Fractured(Asset::of_nodes_and_beams(vehicle), vec!["Body".to_owned()]))
+}
+
+/// Returns the folder that has the vehicle's parts, which is `root` or one above it, and the files in
+/// that folder. `opened` is the path that the user gave.
+fn list_vehicle<'a>(
+    files: &mut VehicleFiles<'_>,
+    opened: &Path,
+    mut root: &'a Path,
+    is_configuration: bool,
+) -> Result<(&'a Path, Vec<VehicleFile>), FileError> {
     let has_parts =
-        |listing: &[File]| listing.iter().any(|file| has_extension(&file.path, "jbeam"));
+        |listing: &[VehicleFile]| listing.iter().any(|file| has_extension(&file.path, "jbeam"));
+    let mut listing = files.list(root)?;
     // A vehicle may keep its configurations in a folder of their own.
     if is_configuration
         && !has_parts(&listing)
@@ -69,38 +107,13 @@ pub(crate) fn read(path: &Path, sources: &mut Sources) -> Result<Target, FileErr
         root = model;
         listing = files.list(root)?;
     }
-    if !has_parts(&listing) {
-        let cause = if is_configuration {
-            "There is no .jbeam file beside this configuration; copy it into its vehicle's folder"
-        } else {
-            "There is no .jbeam file in it, so it is no BeamNG vehicle; unpack any other zip first"
-        };
-        return Err(FileError::new(path, cause));
+    if has_parts(&listing) {
+        return Ok((root, listing));
     }
-
-    let mut catalogue = Catalogue::new(files, &remarks, root, &listing)?;
-    let mut reader = ConfigurationReader {
-        files: &mut catalogue.files,
-        remarks: &remarks,
-        listing: &listing,
-        folder: &catalogue.folder,
-    };
-    let configuration = if !is_configuration {
-        reader.read_default()?
-    } else if zip_around(path).is_none() {
-        reader.read(&File::on_disk(path.to_owned()))?
+    let cause = if is_configuration {
+        "There is no .jbeam file beside this configuration; copy it into its vehicle's folder"
     } else {
-        let file = find_in_any_case(&listing, &real_path);
-        reader.read(file.ok_or_else(|| FileError::new(path, "The zip has no such file"))?)?
+        "There is no .jbeam file in it, so it is no BeamNG vehicle; unpack any other zip first"
     };
-    let main = catalogue.main_part(path, configuration.main_part.text())?;
-    let parts = slots::assemble(main, &configuration, &mut catalogue, &remarks)?;
-    drop(catalogue);
-
-    let tables = Tables::new(&parts, Variables::new(&parts, &configuration.variables, &remarks)?)?;
-    let mut vehicle = structure::read(path, &tables, &remarks)?;
-    drop(tables);
-    vehicle.parts = parts.iter().map(|fitted| fitted.part.name.to_string()).collect();
-    vehicle.remarks = remarks.into_lines();
-    Ok(Target::Fractured(Asset::of_nodes_and_beams(vehicle), vec!["Body".to_owned()]))
+    Err(FileError::new(opened, cause))
 }

@@ -32,6 +32,7 @@ const OPTIONS: [&str; 23] = [
     "triangleType",
 ];
 
+/// An option such as `scalebeamSpring` multiplies the one that it is named after.
 pub(super) fn is_read(key: &str) -> bool {
     let unscaled = key.strip_prefix("scale").unwrap_or(key);
     COLUMNS.contains(&unscaled) || OPTIONS.contains(&unscaled) || Placement::of_key(key).is_some()

@@ -8,13 +8,14 @@ use std::{path::Path, rc::Rc};
 use super::value::{Object, Value};
 use crate::diagnostic::FileError;
 
+/// The deepest nesting of brackets and braces.
 const DEEPEST: usize = 64;
 /// The most numbers, texts, lists and objects in all of a vehicle's parts, or in one other file.
 pub(super) const MOST_VALUES: usize = 2_000_000;
 
 /// A place in a file's text.
 #[derive(Clone, Copy)]
-pub(super) struct Position {
+pub(super) struct TextPosition {
     offset: usize,
     line: usize,
 }
@@ -22,11 +23,12 @@ pub(super) struct Position {
 /// A part that has been checked for its syntax, but not parsed.
 pub(super) struct IndexedPart {
     pub name: Rc<str>,
-    pub start: Position,
+    pub start: TextPosition,
+    /// True if the part's `slotType` is `main`, which makes it the root of a vehicle.
     pub is_main: bool,
 }
 
-struct Parser<'a> {
+struct JbeamParser<'a> {
     path: &'a Path,
     rest: &'a str,
     line: usize,
@@ -35,7 +37,7 @@ struct Parser<'a> {
 
 /// Parses a whole file. Anything after the closing brace is ignored, as in the game.
 pub(super) fn parse(path: &Path, text: &str) -> Result<Value, FileError> {
-    let mut parser = Parser { path, rest: text, line: 1, values_left: MOST_VALUES };
+    let mut parser = JbeamParser { path, rest: text, line: 1, values_left: MOST_VALUES };
     let opened = parser.open_file()?;
     Ok(Value::Object(parser.entries(opened, 0)?.into(), 1))
 }
@@ -46,7 +48,7 @@ pub(super) fn index_parts(
     text: &str,
     most: usize,
 ) -> Result<Vec<IndexedPart>, FileError> {
-    let mut parser = Parser { path, rest: text, line: 1, values_left: MOST_VALUES };
+    let mut parser = JbeamParser { path, rest: text, line: 1, values_left: MOST_VALUES };
     let mut parts = Vec::new();
     let opened = parser.open_file()?;
     while parts.len() < most
@@ -56,7 +58,7 @@ pub(super) fn index_parts(
             parser.skip_value(1)?;
             continue;
         }
-        let start = Position { offset: text.len() - parser.rest.len(), line: parser.line };
+        let start = TextPosition { offset: text.len() - parser.rest.len(), line: parser.line };
         let mut is_main = false;
         parser.take(1);
         while let Some(section) = parser.next_key(Some(start.line))? {
@@ -75,11 +77,11 @@ pub(super) fn index_parts(
 pub(super) fn parse_part(
     path: &Path,
     text: &str,
-    start: Position,
+    start: TextPosition,
     most_values: usize,
 ) -> Result<(Value, usize), FileError> {
     let rest = &text[start.offset..];
-    let mut parser = Parser { path, rest, line: start.line, values_left: most_values };
+    let mut parser = JbeamParser { path, rest, line: start.line, values_left: most_values };
     let sections = parser.value(1)?;
     Ok((sections, most_values - parser.values_left))
 }
@@ -104,7 +106,7 @@ fn is_in_bare_key(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
-/// Unknown escapes are kept as they are written.
+/// Resolves a text's escapes. Unknown ones are kept as they are written.
 fn unescaped(written: &str) -> Rc<str> {
     let mut text = String::with_capacity(written.len());
     let mut letters = written.chars();
@@ -126,7 +128,7 @@ fn unescaped(written: &str) -> Rc<str> {
     text.into()
 }
 
-impl<'a> Parser<'a> {
+impl<'a> JbeamParser<'a> {
     fn error(&self, line: usize, cause: impl Into<String>) -> FileError {
         FileError::new(self.path, cause).on_line(line)
     }
@@ -142,8 +144,8 @@ impl<'a> Parser<'a> {
     }
 
     fn take(&mut self, length: usize) -> &'a str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(length);
+        let (taken, rest) = self.rest.split_at(length);
+        self.rest = rest;
         self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
         taken
     }
@@ -213,7 +215,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// The first letter of the next value, and its line.
+    /// Returns the first letter of the next value and its line, without taking the letter.
     fn begin_value(&mut self, depth: usize) -> Result<(Option<char>, usize), FileError> {
         let first = self.peek()?;
         if depth > DEEPEST {

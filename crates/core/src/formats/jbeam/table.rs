@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::{
-    catalogue::Part,
-    components::Written,
+    catalogue::JbeamPart,
+    components::RawValue,
     options,
     placement::{self, Placement},
-    slots::Fitted,
+    slots::FittedPart,
     value::{Object, Value},
     variables::Variables,
 };
@@ -16,26 +16,26 @@ use crate::diagnostic::FileError;
 /// The most rows in one section, its option rows included.
 const MOST_ROWS: usize = 200_000;
 
-pub(super) struct Tables<'a> {
-    parts: &'a [Fitted],
+pub(super) struct SectionTables<'a> {
+    parts: &'a [FittedPart],
     variables: Variables<'a>,
     /// The plain values at the top of the parts, which are options for the whole vehicle.
     vehicle_options: Object,
 }
 
 /// A row whose variables have been filled in.
-pub(super) struct Row<'a> {
-    part: &'a Part,
+pub(super) struct SectionRow<'a> {
+    part: &'a JbeamPart,
     line: Option<usize>,
-    /// Its columns and its own options.
+    /// The row's columns and its own options.
     own: Object,
-    /// The options of its slot and of the option rows before it, in earlier parts too.
+    /// The options of the row's slot and of the option rows before it, in earlier parts too.
     carried: &'a Object,
     vehicle_options: &'a Object,
 }
 
-impl<'a> Tables<'a> {
-    pub fn new(parts: &'a [Fitted], variables: Variables<'a>) -> Result<Self, FileError> {
+impl<'a> SectionTables<'a> {
+    pub fn new(parts: &'a [FittedPart], variables: Variables<'a>) -> Result<Self, FileError> {
         let mut vehicle_options = Object::new();
         for (part, fitted) in parts.iter().enumerate() {
             for (key, value) in fitted.part.sections.entries() {
@@ -43,7 +43,8 @@ impl<'a> Tables<'a> {
                 if value.is_table() || !options::is_read(name) {
                     continue;
                 }
-                let value = variables.fill_in(Written { value, part, line: None })?;
+                let value = variables.fill_in(RawValue { value, part, line: None })?;
+                // A prefix such as `$+` combines the value with that of the earlier parts.
                 let old = vehicle_options.get(name).and_then(Value::number);
                 let merged = match (&key[..key.len() - name.len()], old.zip(value.number())) {
                     ("$+", Some((old, new))) => Value::Number(old + new),
@@ -77,28 +78,20 @@ impl<'a> Tables<'a> {
 
     /// Calls `take` with each row that is not disabled. As in the game, the first part's header
     /// names the columns for all parts.
-    pub fn each_row(
+    pub fn for_each_row(
         &self,
         section: &str,
-        mut take: impl FnMut(&Row<'_>) -> Result<(), FileError>,
+        mut take: impl FnMut(&SectionRow<'_>) -> Result<(), FileError>,
     ) -> Result<(), FileError> {
         let mut first_header = None;
         let mut carried = Object::new();
         let mut count = 0;
-        for (index, Fitted { part, options: slot_options, .. }) in self.parts.iter().enumerate() {
-            let fill_in =
-                |value, line| self.variables.fill_in(Written { value, part: index, line });
-            let table = fill_in(part.sections.get(section), None)?;
-            let (header, rows) = match table.items() {
-                [header, rows @ ..] if is_header(header) => (header, rows),
-                [] if matches!(table, Value::Nil | Value::List(..)) => continue,
-                _ => {
-                    let cause = format!(
-                        "`{section}` must be a list that begins with the names of its columns"
-                    );
-                    return Err(part.error(table.line(), cause));
-                }
-            };
+        for (index, FittedPart { part, options: slot_options, .. }) in self.parts.iter().enumerate()
+        {
+            let table = part.sections.get(section);
+            let table =
+                self.variables.fill_in(RawValue { value: table, part: index, line: None })?;
+            let Some((header, rows)) = split_header(&table, section, part)? else { continue };
             let header = first_header.get_or_insert_with(|| header.clone()).items();
             self.add_options(&mut carried, slot_options, index, None)?;
             for written in rows {
@@ -109,7 +102,7 @@ impl<'a> Tables<'a> {
                         format!("There are more than the limit of {MOST_ROWS} rows of {section}");
                     return Err(part.error(line, cause));
                 }
-                match self.variables.fill_in(Written { value: written, part: index, line })? {
+                match self.variables.fill_in(RawValue { value: written, part: index, line })? {
                     Value::Nil => {}
                     Value::Object(options, _) => {
                         self.add_options(&mut carried, &*options, index, line)?;
@@ -117,7 +110,8 @@ impl<'a> Tables<'a> {
                     Value::List(cells, _) => {
                         let own = self.own_values(header, &cells, index, line)?;
                         let vehicle_options = &self.vehicle_options;
-                        let row = Row { part, line, own, carried: &carried, vehicle_options };
+                        let row =
+                            SectionRow { part, line, own, carried: &carried, vehicle_options };
                         if *row.get("disable") != Value::Bool(true) {
                             take(&row)?;
                         }
@@ -147,7 +141,7 @@ impl<'a> Tables<'a> {
         if let Some(last) = cells.last()
             && (cells.len() > header.len() || last.object().is_some())
         {
-            let options = self.variables.fill_in(Written { value: last, part, line })?;
+            let options = self.variables.fill_in(RawValue { value: last, part, line })?;
             self.add_options(&mut own, options.entries(), part, line)?;
         }
         let columns = header.iter().zip(cells).filter_map(|(column, cell)| match column {
@@ -158,7 +152,8 @@ impl<'a> Tables<'a> {
         Ok(own)
     }
 
-    /// Fills in those of `written` that are read. One that gives nothing leaves the earlier value.
+    /// Evaluates the entries of `written` that are read, and puts them into `options`. An entry that
+    /// gives nothing leaves the earlier value.
     fn add_options<'v>(
         &self,
         options: &mut Object,
@@ -167,12 +162,12 @@ impl<'a> Tables<'a> {
         line: Option<usize>,
     ) -> Result<(), FileError> {
         for (key, value) in written.into_iter().filter(|(key, _)| options::is_read(key)) {
-            let mut value = self.variables.fill_in(Written { value, part, line })?;
+            let mut value = self.variables.fill_in(RawValue { value, part, line })?;
             if let (Some(_), Value::Object(vector, start)) = (Placement::of_key(key), &value) {
                 let mut filled = Object::new();
                 for field in placement::FIELDS {
                     if let Some((field, value)) = vector.get_key_value(field) {
-                        let value = self.variables.fill_in(Written { value, part, line })?;
+                        let value = self.variables.fill_in(RawValue { value, part, line })?;
                         filled.insert(field.clone(), value);
                     }
                 }
@@ -186,11 +181,28 @@ impl<'a> Tables<'a> {
     }
 }
 
+/// Returns a table's header and its rows, or `None` if the part has nothing in this section.
+fn split_header<'t>(
+    table: &'t Value,
+    section: &str,
+    part: &JbeamPart,
+) -> Result<Option<(&'t Value, &'t [Value])>, FileError> {
+    match table.items() {
+        [header, rows @ ..] if is_header(header) => Ok(Some((header, rows))),
+        [] if matches!(table, Value::Nil | Value::List(..)) => Ok(None),
+        _ => {
+            let cause =
+                format!("`{section}` must be a list that begins with the names of its columns");
+            Err(part.error(table.line(), cause))
+        }
+    }
+}
+
 fn is_header(row: &Value) -> bool {
     !row.items().is_empty() && row.items().iter().all(|column| column.text().is_some())
 }
 
-impl Row<'_> {
+impl SectionRow<'_> {
     pub fn error(&self, cause: impl Into<String>) -> FileError {
         self.part.error(self.line, cause)
     }

@@ -1,10 +1,12 @@
+//! JBeam's syntax and expressions, and how parts become one vehicle.
+
 use std::fs;
 
 use blastlab_geometry::Authored;
 use glam::dvec3;
 
 use super::{
-    expression::{Failure, evaluate},
+    expression::{EvalError, evaluate},
     value::Value,
     *,
 };
@@ -44,7 +46,7 @@ fn bad_text_is_refused_by_its_line() {
 
 #[test]
 fn expressions_follow_lua() {
-    let worked = |text: &str| {
+    let evaluated = |text: &str| {
         let variables = parsed(r#""$x": 3, "$t": {list: [4, 5]}"#);
         evaluate(text, &|name, _| Ok(variables.get(name).clone()))
     };
@@ -61,20 +63,21 @@ fn expressions_follow_lua() {
         ("('1' .. 5) * 2", 30.0),
         ("$t.list[2] + $t['list'][$x - 2] + ($x..\"0\")", 39.0),
     ] {
-        assert_eq!(worked(text), Ok(Value::Number(expected)), "{text}");
+        assert_eq!(evaluated(text), Ok(Value::Number(expected)), "{text}");
     }
     for text in ["$y + 1", "1 +", "include('a.csv')", "os.exit()", "(1", "1 2", "$x.y"] {
-        assert!(matches!(worked(text), Err(Failure::NoValue(_))), "{text}");
+        assert!(matches!(evaluated(text), Err(EvalError::NoValue(_))), "{text}");
     }
     for text in ["(".repeat(500), "-".repeat(500), "1+".repeat(2000), "2^".repeat(500)] {
-        assert!(matches!(worked(&text), Err(Failure::PastALimit(_))));
+        assert!(matches!(evaluated(&text), Err(EvalError::PastALimit(_))));
     }
 }
 
-/// Each file by its path under `vehicles`. The first is opened, or its folder if it is no `.pc`.
+/// Writes each file at its path under `vehicles`. Opens the first if it is a `.pc`, or else its folder.
 fn vehicle(files: &[(&str, &str)]) -> Result<Authored, FileError> {
     let folder = tempfile::tempdir().unwrap();
-    let paths = Vec::from_iter(files.iter().map(|it| folder.path().join("vehicles").join(it.0)));
+    let paths =
+        Vec::from_iter(files.iter().map(|(name, _)| folder.path().join("vehicles").join(name)));
     for (path, (_, text)) in paths.iter().zip(files) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
@@ -112,7 +115,7 @@ fn options_carry_into_later_parts_and_a_later_node_replaces_an_earlier() {
         car.places[2..],
         [dvec3(0.0, 0.5, 2.0), dvec3(1.5, 0.5, 0.0), dvec3(-1.5, 0.5, 0.0)]
     );
-    let beams = Vec::from_iter(car.beams.iter().map(|it| (it.ends, it.spring, it.slack)));
+    let beams = Vec::from_iter(car.beams.iter().map(|beam| (beam.ends, beam.spring, beam.slack)));
     assert_eq!(beams, [([0, 1], 1000.0, None), ([3, 4], 1000.0, None), ([3, 2], 4.3e6, Some(1.0))]);
     assert_eq!(car.triangles, [[0, 3, 2], [2, 4, 0]]);
     assert_warns(&car, "dropped as in the game: 1");
@@ -135,7 +138,7 @@ fn a_configuration_chooses_parts_and_sets_variables_and_common_parts_fill_in() {
     let by_path = with(r#"{parts: {"/end/": "heavy", ned: "light"}}"#);
     assert!(
         by_path.parts[1] == "heavy"
-            && by_path.remarks.iter().any(|it| it.ends_with("has: \"ned\""))
+            && by_path.remarks.iter().any(|remark| remark.ends_with("has: \"ned\""))
     );
     assert_eq!(with(r#"{parts: {end: "", tow: "none"}}"#).parts, ["car"]);
     assert_eq!(with(r#"{parts: {end: "hook", tow: "unknown"}}"#).parts, ["car", "light", "hook"]);
@@ -190,8 +193,9 @@ fn slots_that_multiply_are_stopped() {
 #[cfg(unix)]
 fn nothing_is_read_from_outside_the_folder() {
     let folder = tempfile::tempdir().unwrap();
-    let [car, outside] = ["car", "outside"].map(|it| folder.path().join(it));
-    [&car, &outside].into_iter().for_each(|it| fs::create_dir(it).unwrap());
+    let [car, outside] = ["car", "outside"].map(|name| folder.path().join(name));
+    fs::create_dir(&car).unwrap();
+    fs::create_dir(&outside).unwrap();
     fs::write(car.join("a.jbeam"), CAR).unwrap();
     fs::write(car.join("info.json"), r#"{"default_pc": "../outside/b"}"#).unwrap();
     fs::write(outside.join("b.pc"), r#"{parts: {end: "heavy"}}"#).unwrap();
@@ -201,14 +205,16 @@ fn nothing_is_read_from_outside_the_folder() {
     }
     let car = opened(&car).unwrap();
     assert_eq!(car.parts, ["car", "light"]);
-    assert_eq!(car.remarks.iter().filter(|it| it.ends_with("is not followed")).count(), 3);
+    assert_eq!(car.remarks.iter().filter(|remark| remark.ends_with("is not followed")).count(), 3);
 }
 
 #[test]
 fn a_part_that_is_in_two_files_is_named_with_both() {
     let car = vehicle(&[("car/a.jbeam", CAR), ("car/copy.jbeam", "light: {}")]).unwrap();
     assert!(
-        car.remarks.iter().any(|it| it.contains("\"light\" is in both a.jbeam and copy.jbeam"))
+        car.remarks
+            .iter()
+            .any(|remark| remark.contains("\"light\" is in both a.jbeam and copy.jbeam"))
     );
 }
 
@@ -308,7 +314,8 @@ fn one_part_in_two_slots_has_its_names_between_each_slots_prefix_and_suffix() {
 
 #[test]
 fn components_merge_and_stand_for_values_options_rows_and_sections() {
-    let sections = r#"components: {body: {top: 1, load: 40, unused: "$=1 +"}, heavy: {nodeWeight: "$>>components.body.load"},
+    let sections = r#"components: {body: {top: 1, load: 40, unused: "$=1 +"},
+            heavy: {nodeWeight: "$>>components.body.load"},
             row: ["r", 0, 0, "$=$components.body.top + 1"], links: [["id1:", "id2:"], ["a", "r"]]},
         slots: [["rack", "rack", "", {variables: {"$more": 2}}]]"#;
     let rack = r#"rack: {slotType: "rack", components: {body: {top: 3, load: "$=$components.body.load + $more"}},
@@ -335,8 +342,8 @@ fn a_value_that_gives_nothing_is_named_and_leaves_the_earlier_option() {
 #[test]
 fn components_that_multiply_or_chain_without_end_are_stopped() {
     let chain = |count: usize, uses: usize| {
-        let link = |n: usize| {
-            format!("c{n}: [{}]", format!(r#""$>>components.c{}" "#, n + 1).repeat(uses))
+        let link = |number: usize| {
+            format!("c{number}: [{}]", format!(r#""$>>components.c{}" "#, number + 1).repeat(uses))
         };
         let components: String = (0..count).map(link).collect();
         let sections = format!(r#"components: {{{components}}}, beams: "$>>components.c0""#);

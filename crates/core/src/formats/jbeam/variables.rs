@@ -10,11 +10,11 @@ use std::{
 };
 
 use super::{
-    components::{self, Component, Written},
-    expression::{self, Evaluated, Failure},
-    remarks::Remarks,
-    slots::Fitted,
+    components::{self, Component, RawValue},
+    expression::{self, EvalError, Evaluated, Limit, NoValue},
+    slots::FittedPart,
     value::{Object, Value},
+    warnings::{VehicleWarnings, WarningKind},
 };
 use crate::diagnostic::FileError;
 
@@ -24,27 +24,28 @@ const DEEPEST: usize = 250;
 const MOST_STEPS: usize = 2_000_000;
 
 pub(super) struct Variables<'a> {
-    parts: &'a [Fitted],
-    remarks: &'a Remarks,
+    parts: &'a [FittedPart],
+    warnings: &'a VehicleWarnings,
     /// The variables of the parts' `variables` tables, which count for the whole vehicle.
     declared: BTreeMap<Rc<str>, f64>,
     components: Component<'a>,
     /// The definitions that are being evaluated. One that names itself means the one that it hides.
-    in_progress: RefCell<Vec<Written<'a>>>,
+    in_progress: RefCell<Vec<RawValue<'a>>>,
+    /// How many values have been evaluated, for [`MOST_STEPS`].
     steps: Cell<usize>,
 }
 
 impl<'a> Variables<'a> {
     /// `configured` has the values that a configuration gives to variables.
     pub fn new(
-        parts: &'a [Fitted],
+        parts: &'a [FittedPart],
         configured: &Value,
-        remarks: &'a Remarks,
+        warnings: &'a VehicleWarnings,
     ) -> Result<Self, FileError> {
         components::refuse_too_many(parts)?;
         let mut variables = Self {
             parts,
-            remarks,
+            warnings,
             declared: BTreeMap::new(),
             components: Component::default(),
             in_progress: RefCell::default(),
@@ -67,7 +68,7 @@ impl<'a> Variables<'a> {
             };
             let value = fitted.part.sections.get("components");
             if value.object().is_some() {
-                components.merge(Written { value, part, line: value.line() }, &key_of);
+                components.merge(RawValue { value, part, line: value.line() }, &key_of);
             }
         }
         components
@@ -78,38 +79,12 @@ impl<'a> Variables<'a> {
     fn declare(&mut self, part: usize, configured: &Value) -> Result<(), FileError> {
         let parts = self.parts;
         if let [header, rows @ ..] = parts[part].part.sections.get("variables").items() {
-            let [name, default, min, max] = ["name", "default", "min", "max"]
-                .map(|name| header.items().iter().position(|column| column.text() == Some(name)));
+            let columns = ["name", "default", "min", "max"]
+                .map(|title| header.items().iter().position(|column| column.text() == Some(title)));
             for row in rows {
-                let cell = |column: Option<usize>| match column
-                    .and_then(|column| row.items().get(column))
-                {
-                    // A plain `$name` here is the variable's own name, and no reference.
-                    Some(value) if value.text().is_some_and(|text| text.starts_with("$=")) => {
-                        self.fill_in(Written { value, part, line: row.line() })
-                    }
-                    value => Ok(value.cloned().unwrap_or_default()),
-                };
-                let number = |column| -> Result<_, FileError> {
-                    Ok(cell(column)?.number().filter(|number| !number.is_nan()))
-                };
-                let Value::Text(name) = cell(name)? else { continue };
-                let given = configured.get(&name).number().filter(|number| !number.is_nan());
-                let Some(mut value) = given.or(number(default)?) else {
-                    continue;
-                };
-                if let (Some(a), Some(b)) = (number(min)?, number(max)?) {
-                    let within = value.clamp(a.min(b), a.max(b));
-                    if within != value {
-                        let cause = format!(
-                            "{name} is {value}, outside its range, so {within} is used as in the game"
-                        );
-                        let remark = parts[part].part.error(row.line(), cause);
-                        self.remarks.add_at("variables out of range", &remark);
-                    }
-                    value = within;
+                if let Some((name, value)) = self.declaration(columns, row, part, configured)? {
+                    self.declared.insert(name, value);
                 }
-                self.declared.insert(name, value);
             }
         }
         for child in (part..parts.len()).rev() {
@@ -120,30 +95,68 @@ impl<'a> Variables<'a> {
         Ok(())
     }
 
+    /// The name and the value of the variable in one row of a part's `variables`, if it has both.
+    /// The array has the index of each column.
+    fn declaration(
+        &self,
+        [name, default, min, max]: [Option<usize>; 4],
+        row: &Value,
+        part: usize,
+        configured: &Value,
+    ) -> Result<Option<(Rc<str>, f64)>, FileError> {
+        let cell = |column: Option<usize>| {
+            match column.and_then(|column| row.items().get(column)) {
+                // Only expressions are evaluated, as a plain `$name` here is the variable's own name.
+                Some(value) if value.text().is_some_and(|text| text.starts_with("$=")) => {
+                    self.fill_in(RawValue { value, part, line: row.line() })
+                }
+                value => Ok(value.cloned().unwrap_or_default()),
+            }
+        };
+        let number_in = |value: &Value| value.number().filter(|number| !number.is_nan());
+
+        let Value::Text(name) = cell(name)? else { return Ok(None) };
+        let default = number_in(&cell(default)?);
+        let Some(value) = number_in(configured.get(&name)).or(default) else { return Ok(None) };
+        let (Some(min), Some(max)) = (number_in(&cell(min)?), number_in(&cell(max)?)) else {
+            return Ok(Some((name, value)));
+        };
+        // Files have the bounds in either order.
+        let clamped = value.clamp(min.min(max), min.max(max));
+        if clamped != value {
+            let cause = format!(
+                "{name} is {value}, outside its range, so {clamped} is used as in the game"
+            );
+            let warning = self.parts[part].part.error(row.line(), cause);
+            self.warnings.add_at(WarningKind::VariablesOutOfRange, &warning);
+        }
+        Ok(Some((name, clamped)))
+    }
+
     /// What a text that begins with `$` stands for. Any other value stays as it is. As in the game,
     /// one that stands for nothing gives nil, and a warning.
-    pub fn fill_in(&self, written: Written<'_>) -> Result<Value, FileError> {
+    pub fn fill_in(&self, written: RawValue<'_>) -> Result<Value, FileError> {
         match self.evaluate(written.value, written.part, 0) {
             Ok(Value::Nil) if !written.value.is_nil() => {
-                self.warn(written, "a variable or component is not defined");
+                self.warn(written, &NoValue::Undefined);
                 Ok(Value::Nil)
             }
             Ok(value) => Ok(value),
-            Err(Failure::NoValue(reason)) => {
+            Err(EvalError::NoValue(reason)) => {
                 self.warn(written, &reason);
                 Ok(Value::Nil)
             }
-            Err(Failure::PastALimit(cause)) => {
-                Err(self.parts[written.part].part.error(written.line, cause))
+            Err(EvalError::PastALimit(limit)) => {
+                Err(self.parts[written.part].part.error(written.line, limit.to_string()))
             }
         }
     }
 
-    fn warn(&self, written: Written<'_>, reason: &str) {
+    fn warn(&self, written: RawValue<'_>, reason: &NoValue) {
         let text: String = written.value.text().unwrap_or_default().chars().take(80).collect();
         let cause = format!("{text:?} gives nothing and is left out, as {reason}");
-        let remark = self.parts[written.part].part.error(written.line, cause);
-        self.remarks.add_at("values that give nothing", &remark);
+        let warning = self.parts[written.part].part.error(written.line, cause);
+        self.warnings.add_at(WarningKind::ValuesThatGiveNothing, &warning);
     }
 
     fn evaluate(&self, value: &Value, part: usize, depth: usize) -> Evaluated {
@@ -172,7 +185,7 @@ impl<'a> Variables<'a> {
         let outwards = successors(Some(part), |&part| self.parts[part].parent);
         let definitions = outwards.filter_map(|part| {
             let variables = &self.parts[part].variables;
-            Some(Written { value: variables.object()?.get(name)?, part, line: None })
+            Some(RawValue { value: variables.object()?.get(name)?, part, line: None })
         });
         match (self.first_value(definitions, depth)?, self.declared.get(name)) {
             (Value::Nil, Some(&declared)) => Ok(Value::Number(declared)),
@@ -184,7 +197,7 @@ impl<'a> Variables<'a> {
     fn component(&self, path: &str, depth: usize) -> Evaluated {
         let mut steps = path.split('.');
         if steps.next() != Some("components") {
-            return Err(Failure::NoValue("its path does not begin with `components`".to_owned()));
+            return Err(EvalError::NoValue(NoValue::NotAComponent));
         }
         let mut steps = steps.peekable();
         let mut component = &self.components;
@@ -215,11 +228,11 @@ impl<'a> Variables<'a> {
     /// The value of the first of a name's definitions that gives one.
     fn first_value(
         &self,
-        definitions: impl Iterator<Item = Written<'a>>,
+        definitions: impl Iterator<Item = RawValue<'a>>,
         depth: usize,
     ) -> Evaluated {
         for definition in definitions {
-            let is_same = |other: &Written<'_>| {
+            let is_same = |other: &RawValue<'_>| {
                 std::ptr::eq(other.value, definition.value) && other.part == definition.part
             };
             if self.in_progress.borrow().iter().any(is_same) {
@@ -236,10 +249,10 @@ impl<'a> Variables<'a> {
     }
 
     /// Evaluates a definition, and all the values in it if it is a table.
-    fn evaluate_throughout(&self, written: Written<'_>, depth: usize) -> Evaluated {
+    fn evaluate_throughout(&self, written: RawValue<'_>, depth: usize) -> Evaluated {
         self.count_step(depth)?;
         let inner =
-            |value: &Value| self.evaluate_throughout(Written { value, ..written }, depth + 1);
+            |value: &Value| self.evaluate_throughout(RawValue { value, ..written }, depth + 1);
         match written.value {
             Value::List(items, line) => {
                 let items: Vec<Value> = items.iter().map(inner).collect::<Result<_, _>>()?;
@@ -253,7 +266,7 @@ impl<'a> Variables<'a> {
                 Ok(Value::Object(object.into(), *line))
             }
             value => match self.evaluate(value, written.part, depth) {
-                Err(Failure::NoValue(reason)) => {
+                Err(EvalError::NoValue(reason)) => {
                     self.warn(written, &reason);
                     Ok(Value::Nil)
                 }
@@ -262,18 +275,15 @@ impl<'a> Variables<'a> {
         }
     }
 
-    /// A few lines in which each definition uses the one before twice would never end otherwise.
-    fn count_step(&self, depth: usize) -> Result<(), Failure> {
+    /// Enforces the limits. Without them, a few definitions that each use the one before twice would
+    /// take for ever.
+    fn count_step(&self, depth: usize) -> Result<(), EvalError> {
         self.steps.set(self.steps.get() + 1);
         if depth > DEEPEST {
-            return Err(Failure::PastALimit(format!(
-                "Variables and components refer to one another more than the limit of {DEEPEST} deep"
-            )));
+            return Err(EvalError::PastALimit(Limit::ReferenceDepth(DEEPEST)));
         }
         if self.steps.get() > MOST_STEPS {
-            return Err(Failure::PastALimit(format!(
-                "Variables and components give more than the limit of {MOST_STEPS} values"
-            )));
+            return Err(EvalError::PastALimit(Limit::ValueCount(MOST_STEPS)));
         }
         Ok(())
     }

@@ -12,37 +12,55 @@ use crate::diagnostic::FileError;
 /// The most names in one warning, and the most warnings of one kind.
 const MOST_SHOWN: usize = 8;
 
-pub(super) struct Remarks {
+/// The warnings of which there can be any number. Each displays as a plural, for the line that counts
+/// those which are not shown. Such lines come in the order of the variants.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub(super) enum WarningKind {
+    #[strum(to_string = "broken files")]
+    BrokenFiles,
+    #[strum(to_string = "faulty slots")]
+    FaultySlots,
+    #[strum(to_string = "ignored options")]
+    IgnoredOptions,
+    #[strum(to_string = "links")]
+    Links,
+    #[strum(to_string = "values that give nothing")]
+    ValuesThatGiveNothing,
+    #[strum(to_string = "variables out of range")]
+    VariablesOutOfRange,
+}
+
+/// Collects through a shared reference, as every stage of the reader holds one.
+pub(super) struct VehicleWarnings {
     /// Files are named from this folder, since warnings end up in reports that are passed on.
     root: PathBuf,
     shown: RefCell<Vec<String>>,
     /// How many warnings there have been of each kind.
-    counts: RefCell<BTreeMap<&'static str, usize>>,
+    counts: RefCell<BTreeMap<WarningKind, usize>>,
 }
 
-impl Remarks {
+impl VehicleWarnings {
     pub fn new(root: &Path) -> Self {
         Self { root: root.to_owned(), shown: RefCell::default(), counts: RefCell::default() }
     }
 
-    pub fn add(&self, remark: impl Into<String>) {
-        self.shown.borrow_mut().push(remark.into());
+    pub fn add(&self, warning: impl Into<String>) {
+        self.shown.borrow_mut().push(warning.into());
     }
 
-    /// Adds a warning about a place in a file. `kind` names such warnings in the plural, for the
-    /// line that counts those which are not shown.
-    pub fn add_at(&self, kind: &'static str, remark: &FileError) {
-        let name = self.name_of(remark.path());
-        let remark =
-            FileError::new(name.as_ref(), remark.cause()).on_line(remark.line()).to_string();
-        if self.shown.borrow().contains(&remark) {
+    /// Adds a warning about a place in a file, unless the same one is there already.
+    pub fn add_at(&self, kind: WarningKind, warning: &FileError) {
+        let name = self.name_of(warning.path());
+        let warning =
+            FileError::new(name.as_ref(), warning.cause()).on_line(warning.line()).to_string();
+        if self.shown.borrow().contains(&warning) {
             return;
         }
         let mut counts = self.counts.borrow_mut();
         let count = counts.entry(kind).or_default();
         *count += 1;
         if *count <= MOST_SHOWN {
-            self.add(remark);
+            self.add(warning);
         }
     }
 
