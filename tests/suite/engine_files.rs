@@ -2,7 +2,7 @@
 
 use super::{cases::case, *};
 
-/// A single material of this Health, whose id is `id` or else nil.
+/// The XML of a single material with this Health, whose id is `id` or else nil.
 fn single(project: &Project, health: u32, id: Option<&str>) -> String {
     const ID: &str = "0A1B2C3D-0000-4000-8000-00000000000F";
     project.write("one.csv", format!("id,name,health\n{ID},One,{health}\n"));
@@ -21,7 +21,9 @@ fn materials_with_a_missing_or_a_copied_id_come_back_to_their_own_files() {
                 .map(|(name, health)| {
                     (format!("Assets/{name}.blastmaterial"), single(&project, health, id))
                 });
-            files.iter().for_each(|(name, text)| project.write(name, text));
+            for (name, text) in &files {
+                project.write(name, text);
+            }
             project.run(&["convert", "Assets", way]).assert_ends(0, "");
             project.run(&["convert", way, "Assets"]).assert_ends(0, "");
             assert!(files.iter().all(|(name, text)| project.read(name) == *text), "{way}");
@@ -32,12 +34,15 @@ fn materials_with_a_missing_or_a_copied_id_come_back_to_their_own_files() {
 
 #[test]
 fn a_table_of_one_subfolder_goes_back_to_that_subfolder() {
-    let (project, outside) = (Project::new(), tempfile::tempdir().unwrap());
+    let project = Project::new();
+    let outside = tempfile::tempdir().unwrap();
     let at = |name: &str| outside.path().join(name).display().to_string();
     let files = [("Stone", 1), ("Old/Stone", 2), ("City/Stone", 3), ("City/Old/Stone", 4)].map(
         |(name, health)| (at(&format!("{name}.blastmaterial")), single(&project, health, None)),
     );
-    files.iter().for_each(|(name, text)| project.write(name, text));
+    for (name, text) in &files {
+        project.write(name, text);
+    }
     project.run(&["convert", &at("City"), "k.csv"]).assert_ends(0, "");
     project.run(&["convert", "k.csv", &at("")]).assert_ends(0, "");
     assert!(files.iter().all(|(name, text)| project.read(name) == *text));
@@ -45,7 +50,8 @@ fn a_table_of_one_subfolder_goes_back_to_that_subfolder() {
 
 #[test]
 fn rows_that_could_be_either_of_two_files_are_refused() {
-    let (project, id) = (Project::new(), "11111111-2222-4333-8444-555555555555");
+    let project = Project::new();
+    let id = "11111111-2222-4333-8444-555555555555";
     for folder in ["Cave", "City"] {
         project.write(&format!("A/{folder}/Stone.blastmaterial"), single(&project, 1, Some(id)));
     }
@@ -65,7 +71,7 @@ fn a_target_keeps_its_form_and_new_files_go_where_they_were_asked_for() {
     project.run(&["convert", &case("files/reserved-names.ron"), "A/"]).assert_ends(0, "");
     let mut names: Vec<_> = fs::read_dir(project.path("A"))
         .unwrap()
-        .map(|it| it.unwrap().path().file_stem().unwrap().to_owned())
+        .map(|entry| entry.unwrap().path().file_stem().unwrap().to_owned())
         .collect();
     names.sort();
     assert_eq!(
@@ -160,7 +166,9 @@ fn materials_where_the_engine_does_not_look_are_no_part_of_the_project() {
         "Gem/Code",
         "a/Build",
     ];
-    places.iter().for_each(|it| project.write(&format!("game/{it}/x.blastmaterial"), "broken"));
+    for place in places {
+        project.write(&format!("game/{place}/x.blastmaterial"), "broken");
+    }
     let checked = project.run(&["check", "game"]);
     assert!(checked.stdout.contains("3 files: 1 problem") && checked.stderr.contains("a/Build"));
 }

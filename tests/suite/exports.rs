@@ -6,18 +6,19 @@ use super::*;
 fn small_wall(rules: &str) -> Project {
     let project = Project::under(rules);
     let text = project.read("scenarios/wall.ron");
-    let line = text.lines().find(|it| it.trim_start().starts_with("chunks:")).unwrap();
+    let line = text.lines().find(|line| line.trim_start().starts_with("chunks:")).unwrap();
     project.edit("scenarios/wall.ron", line, "chunks: 30,");
     project
 }
 
+/// The `state` of each file in the JSON of an export.
 fn states(output: &Output) -> Vec<String> {
     let json = output.json();
     json["files"]
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| it["state"].as_str().unwrap().to_owned())
+        .map(|file| file["state"].as_str().unwrap().to_owned())
         .collect()
 }
 
@@ -86,6 +87,10 @@ fn other_peoples_files_are_replaced_only_when_asked_and_inputs_never() {
 }
 
 const CONFIGURATION: &str = "game/default.blastconfiguration";
+/// The configuration of a project of O3DE 22.10 or later.
+const NEWER_CONFIGURATION: &str = r#"<ObjectStream version="3">
+<Class name="BlastGlobalConfiguration" version="2" type="{0B9DB6DD-0008-4EF6-9D75-141061144353}"/>
+</ObjectStream>"#;
 const EXPORTED: &str = "game/Assets/Destruction/wall_fractured";
 
 #[test]
@@ -116,7 +121,8 @@ fn an_older_o3de_project_gains_a_material_in_its_library_with_which_the_asset_st
     // The engine's own files, under its rules.
     project.write(
         "game/try.ron",
-        r#"(kind: "scenario", version: 1, duration: 5.0, seed: 1, family: (asset: File(file: "Assets/Destruction/wall_fractured.blast"),
+        r#"(kind: "scenario", version: 1, duration: 5.0, seed: 1,
+            family: (asset: File(file: "Assets/Destruction/wall_fractured.blast"),
             parts: [(name: "Asset", material: (name: "wall_fractured"), density: 2400.0)]))"#,
     );
     let broken = |flags: &str| {
@@ -128,7 +134,7 @@ fn an_older_o3de_project_gains_a_material_in_its_library_with_which_the_asset_st
     assert_eq!(states(&export("")), ["unchanged"; 8]);
     assert_eq!(states(&export(" --set health=777"))[0], "renewed");
     let library = project.read("game/own.blastmaterial");
-    let last = library.lines().rfind(|it| it.contains(r#""Health""#)).unwrap();
+    let last = library.lines().rfind(|line| line.contains(r#""Health""#)).unwrap();
     project.edit("game/own.blastmaterial", last, &last.replace("value=\"", "value=\"1"));
     export("").assert_ends(2, "own.blastmaterial: This is not Blastlab's export, or was changed");
 }
@@ -136,10 +142,7 @@ fn an_older_o3de_project_gains_a_material_in_its_library_with_which_the_asset_st
 #[test]
 fn a_newer_o3de_project_gets_a_material_file_and_a_manifest_of_every_mesh() {
     let project = small_wall("o3de");
-    project.write(
-        CONFIGURATION,
-        r#"<ObjectStream version="3"><Class name="BlastGlobalConfiguration" version="2" type="{0B9DB6DD-0008-4EF6-9D75-141061144353}"/></ObjectStream>"#,
-    );
+    project.write(CONFIGURATION, NEWER_CONFIGURATION);
     let output = project.command("export scenarios/wall.ron --o3de game --json");
     assert_eq!(states(&output), ["new"; 8]);
     for image in ["outside_basecolor", "outside_normal", "inside_basecolor", "inside_normal"] {
@@ -154,13 +157,13 @@ fn a_newer_o3de_project_gets_a_material_file_and_a_manifest_of_every_mesh() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| &it["nodeSelectionList"]["selectedNodes"][0]);
+        .map(|group| &group["nodeSelectionList"]["selectedNodes"][0]);
     let meshes = Vec::from_iter(
         meshes
             .as_array()
             .unwrap()
             .iter()
-            .map(|it| Value::from(format!("RootNode.{}", it.as_str().unwrap()))),
+            .map(|name| Value::from(format!("RootNode.{}", name.as_str().unwrap()))),
     );
     assert!(
         selected.eq(&meshes)
@@ -177,10 +180,7 @@ fn a_newer_o3de_project_gets_a_material_file_and_a_manifest_of_every_mesh() {
 #[test]
 fn what_cannot_be_done_is_named_and_a_namesake_is_not_replaced() {
     let project = Project::new();
-    project.write(
-        CONFIGURATION,
-        r#"<ObjectStream version="3"><Class name="BlastGlobalConfiguration" version="2" type="{0B9DB6DD-0008-4EF6-9D75-141061144353}"/></ObjectStream>"#,
-    );
+    project.write(CONFIGURATION, NEWER_CONFIGURATION);
     let tetrahedron =
         "o Rock\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
     project.write("one.obj", tetrahedron);

@@ -47,7 +47,7 @@ fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
-/// A project with each of `files`, by its path.
+/// A project with `files`, each of which is a path and a text.
 fn project_with(files: &[(&str, &str)]) -> Project {
     let project = Project::new();
     for (name, text) in files {

@@ -1,3 +1,5 @@
+//! Reading a `.blast`.
+
 use blastlab_geometry::{Asset, ChunkId};
 use glam::dvec3;
 
@@ -19,7 +21,7 @@ fn an_asset_has_its_hierarchy_bonds_and_hulls_and_is_stood_on_the_ground() {
     assert_eq!((asset.volume() as f32, asset.bounds().min), (2.0, dvec3(-1.0, -0.5, 0.0)));
     assert_eq!(asset.bonds()[0].centroid, dvec3(0.0, 0.0, 0.5));
     assert_eq!((asset.depths(), asset.static_groups()[0].len()), (vec![1, 2, 2], 2));
-    let halves = asset.children_of(ChunkId::at(1)).iter().map(|&it| asset.node_center(it).z);
+    let halves = asset.children_of(ChunkId::at(1)).iter().map(|&half| asset.node_center(half).z);
     assert_eq!(halves.collect::<Vec<_>>(), [0.25, 0.75]);
     assert_eq!(read(&two_cubes(false)).unwrap().anchor_count(), 0);
 }

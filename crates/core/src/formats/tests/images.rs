@@ -53,8 +53,8 @@ fn a_texture_is_found_where_people_put_it() {
 #[test]
 fn other_folders_are_not_searched_and_are_not_the_meshs() {
     let folder = Scratch::new();
-    let (path, photo) =
-        (obj_with(&folder, "map_Kd a.png"), folder.write("model/photos/a.png", png()));
+    let path = obj_with(&folder, "map_Kd a.png");
+    let photo = folder.write("model/photos/a.png", png());
     with_mesh(&path, |mesh| assert_eq!(mesh.missing_textures, ["a.png"]));
     assert!(!is_in_folders_of_mesh(&path, &photo));
     #[cfg(unix)]
@@ -89,7 +89,8 @@ fn metadata_is_taken_out_and_all_else_is_kept() {
     let folder = Scratch::new();
     let encoded = |bytes: &[u8]| {
         let texture = load_texture(&folder.write("image", bytes)).unwrap();
-        texture.encoded().unwrap().1.to_vec()
+        let (_, file) = texture.encoded().unwrap();
+        file.to_vec()
     };
 
     let mut tagged = Png::from_bytes(png().into()).unwrap();
@@ -102,7 +103,9 @@ fn metadata_is_taken_out_and_all_else_is_kept() {
     // EXIF or XMP, IPTC and a comment before the pixels, a comment after them, and a second image.
     let before = [0xE1, 0xED, 0xFE].map(segment).concat();
     let clean = jpeg();
-    let (start, body, end) = (&clean[..2], &clean[2..clean.len() - 2], &clean[clean.len() - 2..]);
+    let start = &clean[..2];
+    let body = &clean[2..clean.len() - 2];
+    let end = &clean[clean.len() - 2..];
     assert_eq!(encoded(&[start, &before, body, &segment(0xFE), end, &clean].concat()), clean);
 }
 
@@ -131,7 +134,8 @@ fn a_budget_refuses_the_image_that_is_past_it_and_takes_a_smaller_one() {
 #[test]
 fn the_interiors_of_an_asset_share_one_budget() {
     let folder = Scratch::new();
-    let (mut materials, large) = (String::new(), image(ImageFormat::Png, [2048, 2048], [7; 4]));
+    let mut materials = String::new();
+    let large = image(ImageFormat::Png, [2048, 2048], [7; 4]);
     // Sixteen images fill the budget. The first two materials share one.
     for (number, name) in std::iter::once(0).chain(0..17).enumerate() {
         folder.write(&format!("{name}.png"), &large);
@@ -147,7 +151,9 @@ fn the_interiors_of_an_asset_share_one_budget() {
 
 #[test]
 fn a_large_interior_is_held_small_and_exported_whole() {
-    let (folder, wide) = (Scratch::new(), image(ImageFormat::Png, [8192, 16], [7; 4]));
+    let folder = Scratch::new();
+    let wide = image(ImageFormat::Png, [8192, 16], [7; 4]);
     let texture = load_texture(&folder.write("wide.png", &wide)).unwrap();
-    assert_eq!((texture.pixels.dimensions(), texture.encoded().unwrap().1), ((2048, 4), &wide[..]));
+    let (_, file) = texture.encoded().unwrap();
+    assert_eq!((texture.pixels.dimensions(), file), ((2048, 4), &wide[..]));
 }

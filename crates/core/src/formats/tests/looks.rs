@@ -18,6 +18,7 @@ pub(super) fn image(format: ImageFormat, [width, height]: [u32; 2], color: [u8; 
     bytes
 }
 
+/// Opens the mesh at `path`, and hands it to `check`.
 #[track_caller]
 pub(super) fn with_mesh(path: &Path, check: impl FnOnce(&Mesh)) {
     match open_geometry(path).unwrap().target().unwrap() {
@@ -32,8 +33,10 @@ usemtl Painted\nf 1/1/1 3/2/1 2/3/1
 usemtl Pane\nf 1 2 4
 usemtl Undescribed\nf 1/1 4/2 3/3\nf 2/1 3/2 4/99
 ";
-const UNDESCRIBED: &str = "Its MTL file has no material called Undescribed, so those faces have no texture or colour of their own";
-const MTL: &str = "newmtl Painted\r\nKd 0.8 0.8 0.8\r\nmap_Kd -bm 1 C:\\art\\paint.tga\r\nmap_Bump bumps.png\r\nnewmtl Pane\r\nKd 0 0.5 1\r\nd 0.25\r\n";
+const UNDESCRIBED: &str = "Its MTL file has no material called Undescribed, \
+    so those faces have no texture or colour of their own";
+const MTL: &str = "newmtl Painted\r\nKd 0.8 0.8 0.8\r\nmap_Kd -bm 1 C:\\art\\paint.tga\r\nmap_Bump bumps.png\r\n\
+    newmtl Pane\r\nKd 0 0.5 1\r\nd 0.25\r\n";
 
 #[test]
 fn an_obj_has_the_looks_of_its_mtl_with_textures_from_beside_it() {
@@ -64,12 +67,12 @@ fn an_obj_has_the_looks_of_its_mtl_with_textures_from_beside_it() {
             MaterialSlot::Blank,
             MaterialSlot::Bare,
         ];
-        assert_eq!(Vec::from_iter(mesh.shadings.iter().map(|it| it.drawn_as)), slots);
+        assert_eq!(Vec::from_iter(mesh.shadings.iter().map(|shading| shading.drawn_as)), slots);
         assert_eq!(
             (mesh.shadings[0].uvs.unwrap()[0], mesh.shadings[0].normals[1]),
             (vec2(0.25, 0.5), Vec3::NEG_Z)
         );
-        let parts = Vec::from_iter(mesh.by_slots().parts.iter().map(|it| &it.name));
+        let parts = Vec::from_iter(mesh.by_slots().parts.iter().map(|part| &part.name));
         assert_eq!(parts, ["Painted", "Pane", "Undescribed"]);
     });
 }
@@ -89,10 +92,12 @@ fn a_texture_that_cannot_be_used_is_named_and_costs_nothing_else() {
         (Some(b"version https://git-lfs.github.com/spec/v1".to_vec()), "git lfs pull"),
         (Some(image(ImageFormat::Png, [8193, 1], [1; 4])), "the limit is 8192"),
     ] {
-        bytes.into_iter().for_each(|it| drop(folder.write("paint.png", it)));
+        if let Some(bytes) = bytes {
+            folder.write("paint.png", bytes);
+        }
         with_mesh(&path, |mesh| {
             assert!(
-                matches!(&mesh.remarks[..], [it] if it.contains("paint.png") && it.contains(cause)),
+                matches!(&mesh.remarks[..], [remark] if remark.contains("paint.png") && remark.contains(cause)),
                 "{:?}",
                 mesh.remarks
             );
@@ -111,26 +116,42 @@ pub(super) fn packed_gltf(folder: &Scratch) -> serde_json::Value {
     let length = packed.len();
     folder.write("a.bin", packed);
     folder.write("a b.png", image(ImageFormat::Png, [1, 1], [5; 4]));
-    let accessor = |(offset, shape)| json!({ "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": shape });
+    let accessor = |(offset, shape)| {
+        json!({
+            "bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": shape,
+        })
+    };
     let packing = json!({ "buffer": 0, "byteLength": length, "byteStride": 44, "count": 3, "mode": "ATTRIBUTES" });
     json!({
         "asset": { "version": "2.0" },
         "extensionsRequired": ["EXT_meshopt_compression", "KHR_texture_transform"],
         "nodes": [{ "mesh": 0, "scale": [-3, 1, 4] }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "NORMAL": 1, "TEXCOORD_1": 2, "COLOR_0": 3 }, "material": 0 }] }],
+        "meshes": [{ "primitives": [{
+            "attributes": { "POSITION": 0, "NORMAL": 1, "TEXCOORD_1": 2, "COLOR_0": 3 },
+            "material": 0,
+        }] }],
         "materials": [{
             "alphaMode": "MASK",
             "emissiveFactor": [1, 0, 0],
             "pbrMetallicRoughness": {
                 "roughnessFactor": 0.25,
-                "baseColorTexture": { "index": 0, "texCoord": 1, "extensions": { "KHR_texture_transform": { "scale": [2, 4], "offset": [0.5, 0] } } },
+                "baseColorTexture": {
+                    "index": 0,
+                    "texCoord": 1,
+                    "extensions": { "KHR_texture_transform": { "scale": [2, 4], "offset": [0.5, 0] } },
+                },
             },
         }],
         "textures": [{ "source": 0, "sampler": 0 }],
         "samplers": [{ "wrapS": 33071, "magFilter": 9728 }],
         "images": [{ "uri": "a%20b.png" }],
         "accessors": ([(0, "VEC3"), (12, "VEC3"), (24, "VEC2"), (32, "VEC3")].map(accessor)),
-        "bufferViews": [{ "buffer": 1, "byteLength": 132, "byteStride": 44, "extensions": { "EXT_meshopt_compression": packing } }],
+        "bufferViews": [{
+            "buffer": 1,
+            "byteLength": 132,
+            "byteStride": 44,
+            "extensions": { "EXT_meshopt_compression": packing },
+        }],
         "buffers": [{ "byteLength": length, "uri": "a.bin" }, { "byteLength": 132 }],
     })
 }
@@ -140,7 +161,8 @@ fn a_packed_gltf_has_its_material_and_its_vertices_as_the_specification_places_t
     let folder = Scratch::new();
     let mut gltf = packed_gltf(&folder);
     with_mesh(&folder.write("a.gltf", gltf.to_string()), |mesh| {
-        let (look, shading) = (&mesh.looks[1], mesh.shadings[0]);
+        let look = &mesh.looks[1];
+        let shading = mesh.shadings[0];
         assert_eq!(
             (look.alpha, look.metallic, look.roughness, look.emissive),
             (Alpha::Mask(0.5), 1.0, 0.25, Vec3::X)
@@ -181,7 +203,8 @@ fn an_mtl_tiles_its_maps_and_finds_them_in_quotes_and_in_any_case() {
     let folder = Scratch::new();
     folder.write(
         "my things.mtl",
-        "newmtl Painted\nmap_Kd -s 2 4 1 -o 0.5 0 0 \"my tex\\up.png\"\nmap_Bump grey.png\nnewmtl Pane\nmap_Bump -bm 0.5 blue.png\n",
+        "newmtl Painted\nmap_Kd -s 2 4 1 -o 0.5 0 0 \"my tex\\up.png\"\nmap_Bump grey.png\n\
+         newmtl Pane\nmap_Bump -bm 0.5 blue.png\n",
     );
     folder.write("My Tex/Up.PNG", image(ImageFormat::Png, [1, 1], [9; 4]));
     folder.write("grey.png", image(ImageFormat::Png, [1, 1], [99; 4]));

@@ -63,7 +63,7 @@ fn an_fbx_from_blender_has_its_metalness_and_is_not_darkened_by_masks() {
     });
 }
 
-/// Its one texture has this pixel.
+/// The look of a glTF's `material`. The file's one texture has only this pixel.
 fn gltf_look(material: Value, pixel: [u8; 4]) -> Look {
     let folder = Scratch::new();
     let mut gltf = packed_gltf(&folder);
@@ -78,7 +78,9 @@ fn specular_and_glossiness_become_metalness_and_roughness() {
         gltf_look(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": old } }), pixel)
     };
     let of_factors = |diffuse: Vec3, specular: Vec3| {
-        let old = json!({ "diffuseFactor": diffuse.extend(1.0), "specularFactor": specular, "glossinessFactor": 0.75 });
+        let old = json!({
+            "diffuseFactor": diffuse.extend(1.0), "specularFactor": specular, "glossinessFactor": 0.75,
+        });
         look(old, [0; 4])
     };
     // Each is made from a known metalness and base colour, by glTF's own formulas.
@@ -95,7 +97,11 @@ fn specular_and_glossiness_become_metalness_and_roughness() {
     }
 
     // Gold, at a glossiness of 0.8 × 0.5.
-    let old = json!({ "diffuseFactor": [0, 0, 0, 1], "glossinessFactor": 0.5, "specularGlossinessTexture": { "index": 0 } });
+    let old = json!({
+        "diffuseFactor": [0, 0, 0, 1],
+        "glossinessFactor": 0.5,
+        "specularGlossinessTexture": { "index": 0 },
+    });
     let gold = look(old, [255, 227, 157, 204]);
     assert_eq!((gold.metallic, gold.roughness, gold.color), (1.0, 1.0, glam::Vec4::ONE));
     assert_eq!(gold.metal_map.unwrap().texture.pixels.as_raw()[1..3], [153, 255]);

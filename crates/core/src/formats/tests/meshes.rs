@@ -1,3 +1,5 @@
+//! The shapes of glTF, FBX, OBJ and STL files, and what is refused.
+
 use base64::Engine;
 use blastlab_geometry::{Import, Mesh, test_support::models};
 use glam::{DVec3, dvec3};
@@ -11,22 +13,27 @@ fn brick() -> models::Soup {
 }
 
 fn floats(points: impl IntoIterator<Item = DVec3>) -> Vec<u8> {
-    points.into_iter().flat_map(|it| it.as_vec3().to_array()).flat_map(f32::to_le_bytes).collect()
+    points
+        .into_iter()
+        .flat_map(|point| point.as_vec3().to_array())
+        .flat_map(f32::to_le_bytes)
+        .collect()
 }
 
 pub(super) fn binary_stl() -> Vec<u8> {
-    let facets =
-        brick().into_iter().flat_map(|it| [floats([DVec3::ZERO]), floats(it), vec![0; 2]].concat());
+    let facets = brick()
+        .into_iter()
+        .flat_map(|triangle| [floats([DVec3::ZERO]), floats(triangle), vec![0; 2]].concat());
     format!("{:80}", "solid but binary").bytes().chain(12_u32.to_le_bytes()).chain(facets).collect()
 }
 
 pub(super) fn text_stl() -> String {
     let corners = |triangle: [DVec3; 3]| {
-        triangle.map(|it| format!("vertex {} {} {}\n", it.x, it.y, it.z)).concat()
+        triangle.map(|point| format!("vertex {} {} {}\n", point.x, point.y, point.z)).concat()
     };
-    let facets = brick()
-        .into_iter()
-        .map(|it| format!("facet normal nan 0 0\nouter loop\n{}endloop\nendfacet\n", corners(it)));
+    let facets = brick().into_iter().map(|triangle| {
+        format!("facet normal nan 0 0\nouter loop\n{}endloop\nendfacet\n", corners(triangle))
+    });
     format!("solid\n{}endsolid\n", facets.collect::<String>())
 }
 
@@ -49,15 +56,15 @@ pub(super) fn gltf(uri: Option<String>) -> serde_json::Value {
 
 pub(super) fn glb() -> Vec<u8> {
     let json = format!("{:1000}", gltf(None).to_string());
-    let whole = |number: u32| number.to_le_bytes().to_vec();
+    let word = |number: u32| number.to_le_bytes().to_vec();
     [
         b"glTF".to_vec(),
-        whole(2),
-        whole(1460),
-        whole(1000),
+        word(2),
+        word(1460),
+        word(1000),
         b"JSON".to_vec(),
         json.into_bytes(),
-        whole(432),
+        word(432),
         b"BIN\0".to_vec(),
         floats(brick().concat()),
     ]
@@ -112,12 +119,15 @@ fn assert_mesh(path: &Path, part: &str, size: DVec3) {
         "{}",
         Import::default().size_of(mesh)
     );
-    assert!(models::volume_of(&mesh.triangles.iter().map(|it| it.corners).collect()) > 0.0);
+    assert!(
+        models::volume_of(&mesh.triangles.iter().map(|triangle| triangle.corners).collect()) > 0.0
+    );
 }
 
 #[test]
 fn each_format_is_stood_up_in_metres_with_its_transforms() {
-    let (folder, upright) = (Scratch::new(), dvec3(1.0, 2.0, 3.0));
+    let folder = Scratch::new();
+    let upright = dvec3(1.0, 2.0, 3.0);
     assert_mesh(&folder.write("a.STL", binary_stl()), "Mesh", upright);
     assert_mesh(
         &folder
@@ -203,6 +213,20 @@ fn a_mesh_that_cannot_be_used_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_faulty_facet_of_a_text_stl_is_refused_at_its_first_line() {
+    let folder = Scratch::new();
+    for (old, new, cause) in [
+        ("outer loop", "outer", "`outer loop` was expected"),
+        ("endloop", "vertex 0 0 0\nendloop", "`endloop` was expected"),
+        ("vertex 0 0 0", "vertex 0 0", "`vertex x y z` was expected"),
+        ("vertex 0 0 0", "vertex 0 0,5 0", "\"0,5\" is not a number"),
+    ] {
+        let error = folder.assert_refused("a.stl", text_stl().replacen(old, new, 1), cause);
+        assert_eq!(error.line(), Some(2), "{error}");
+    }
+}
+
+#[test]
 fn text_meshes_read_alike_in_any_encoding_and_with_any_line_ends() {
     let folder = Scratch::new();
     let name = "Кирпичная стена";
@@ -223,7 +247,8 @@ fn text_meshes_read_alike_in_any_encoding_and_with_any_line_ends() {
 
 #[test]
 fn padding_and_a_foreign_comment_change_nothing_and_a_missing_end_is_noticed() {
-    let (folder, size) = (Scratch::new(), dvec3(1.0, 2.0, 3.0));
+    let folder = Scratch::new();
+    let size = dvec3(1.0, 2.0, 3.0);
     assert_mesh(&folder.write("a.stl", [binary_stl(), vec![b' '; 100]].concat()), "Mesh", size);
     let obj = models::obj(&[("Tür", brick())]);
     assert_mesh(&folder.write("a.obj", [b"# Cr\xe9\xe9\n", obj.as_bytes()].concat()), "Tür", size);
@@ -237,12 +262,13 @@ fn quantized_and_sparse_positions_are_read() {
     let mut bytes: Vec<u8> = brick()
         .concat()
         .iter()
-        .flat_map(|it| it.extend(0.0).to_array().map(short))
+        .flat_map(|point| point.extend(0.0).to_array().map(short))
         .flatten()
         .collect();
     let first: Vec<u8> = bytes.splice(..6, [9; 6]).collect();
     bytes.extend([&[0; 4][..], &first, &[0; 134]].concat());
-    let (folder, mut file) = (Scratch::new(), gltf(Some("a.bin".to_owned())));
+    let folder = Scratch::new();
+    let mut file = gltf(Some("a.bin".to_owned()));
     folder.write("a.bin", bytes);
     file["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
     file["bufferViews"] = json!([
@@ -251,7 +277,8 @@ fn quantized_and_sparse_positions_are_read() {
     ]);
     file["accessors"] = json!([{
         "bufferView": 0, "componentType": 5122, "normalized": true, "count": 36, "type": "VEC3",
-        "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5125}, "values": {"bufferView": 1, "byteOffset": 4}},
+        "sparse": {"count": 1, "indices": {"bufferView": 1, "componentType": 5125},
+            "values": {"bufferView": 1, "byteOffset": 4}},
     }]);
     let link = open_geometry(&folder.write("a.gltf", file.to_string())).unwrap();
     let Ok(Target::Mesh(mesh @ Mesh { open_shells: 0, .. })) = link.target() else { panic!() };

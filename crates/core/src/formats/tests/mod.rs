@@ -1,3 +1,5 @@
+//! Helpers for the tests of the codecs.
+
 mod blast;
 mod images;
 mod looks;
@@ -35,7 +37,10 @@ fn write_samples(root: &Path) {
 impl Opened<Content> {
     /// What `check` counts as problems.
     fn faults(&self) -> Vec<FileError> {
-        let errors = self.all_diagnostics().into_iter().filter(|it| it.severity == Severity::Error);
+        let errors = self
+            .all_diagnostics()
+            .into_iter()
+            .filter(|diagnostic| diagnostic.severity == Severity::Error);
         errors.map(|diagnostic| diagnostic.finding).collect()
     }
 }
@@ -44,6 +49,7 @@ fn parse(text: &str) -> Result<Opened<Content>, FileError> {
     Opened::parse(Path::new("test.ron"), text.to_owned())
 }
 
+/// The library in a RON or XML text.
 fn library_from(text: &str) -> Library {
     parse(text).unwrap().narrow().unwrap().content
 }

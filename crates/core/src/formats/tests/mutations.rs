@@ -9,6 +9,7 @@ use rand_pcg::Pcg64;
 use super::{meshes, *};
 use crate::document::Target;
 
+/// What is inserted into files, or written over parts of them.
 const WORDS: [&[u8]; 22] = [
     b"\0",
     b"\xff\xff\xff\xff",
@@ -42,7 +43,10 @@ fn originals() -> Vec<(&'static str, Vec<u8>)> {
     let library = library_from(str::from_utf8(&frozen("libraries/masonry.ron")).unwrap());
     let configuration =
         Configuration { library: "a.blastmaterial".to_owned(), ..Configuration::default() };
-    let bytes = |encoded: Result<Encoded, FileError>| encoded.unwrap().files.remove(0).1;
+    let bytes = |encoded: Result<Encoded, FileError>| {
+        let (_, bytes) = encoded.unwrap().files.remove(0);
+        bytes
+    };
     let cell = r#"{"sectionBeamDamage": 1.5, "sectionCollisionDamage": 20}"#;
     vec![
         ("library.ron", frozen("libraries/masonry.ron")),
@@ -97,9 +101,11 @@ fn use_file(path: &Path) -> bool {
     };
     opened.faults();
     match &opened.content {
-        Content::Library(library) => ["x.ron", "x.csv", "x.blastmaterial"]
-            .into_iter()
-            .for_each(|it| drop(library.encode(it.as_ref()))),
+        Content::Library(library) => {
+            for name in ["x.ron", "x.csv", "x.blastmaterial"] {
+                drop(library.encode(name.as_ref()));
+            }
+        }
         Content::Configuration(configuration) => {
             drop(configuration.encode(O3DE_CONFIGURATION_FILE.as_ref()))
         }
@@ -124,7 +130,7 @@ thread_local! {
 fn count_own_panics() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        let file = panic.location().map_or("", |it| it.file());
+        let file = panic.location().map_or("", |place| place.file());
         if !["gltf-", "ufbx-"].iter().any(|parser| file.contains(parser)) {
             OWN_PANICS.set(OWN_PANICS.get() + 1);
         }
@@ -136,18 +142,23 @@ fn count_own_panics() {
 /// `BLASTLAB_MUTATED` picks the files by the end of their names.
 #[test]
 fn mutated_files_are_read_or_refused() {
-    let rounds: u64 = std::env::var("BLASTLAB_MUTATIONS").map_or(150, |it| it.parse().unwrap());
-    let (folder, mut panics) = (Scratch::new(), Vec::new());
+    let rounds: u64 =
+        std::env::var("BLASTLAB_MUTATIONS").map_or(150, |count| count.parse().unwrap());
+    let folder = Scratch::new();
+    let mut panics = Vec::new();
     count_own_panics();
     assert!(std::panic::catch_unwind(|| panic!("to see it counted")).is_err());
     assert_eq!(OWN_PANICS.take(), 1);
     let wanted = std::env::var("BLASTLAB_MUTATED").unwrap_or_default();
-    for (name, original) in originals().into_iter().filter(|it| it.0.ends_with(&wanted)) {
+    for (name, original) in originals().into_iter().filter(|(name, _)| name.ends_with(&wanted)) {
         assert!(use_file(&folder.write(name, &original)), "{name}");
         let mut refused = 0;
         for seed in 0..rounds {
-            let (mut bytes, random) = (original.clone(), &mut Pcg64::seed_from_u64(seed));
-            (0..random.random_range(1..4)).for_each(|_| mutate(&mut bytes, random));
+            let mut bytes = original.clone();
+            let random = &mut Pcg64::seed_from_u64(seed);
+            for _ in 0..random.random_range(1..4) {
+                mutate(&mut bytes, random);
+            }
             let path = folder.write(name, bytes);
             match std::panic::catch_unwind(|| use_file(&path)) {
                 Ok(is_read) if OWN_PANICS.take() == 0 => refused += u64::from(!is_read),

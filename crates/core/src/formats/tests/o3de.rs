@@ -1,3 +1,5 @@
+//! O3DE's materials and configurations.
+
 use super::*;
 use crate::{document::RuleSet, formats::o3de::configuration::guid_of};
 
@@ -18,30 +20,44 @@ pub(super) const BY_HAND: &str = r#"<ObjectStream version="3">
 
 fn oak() -> Library {
     let mut oak = Material::new("Oak & <\"ash\">");
-    (oak.id, oak.health) = ("0a1b2c3d-0000-4000-8000-00000000000f".parse().unwrap(), 100.1);
+    oak.id = "0a1b2c3d-0000-4000-8000-00000000000f".parse().unwrap();
+    oak.health = 100.1;
     Library::new(vec![oak])
 }
 
-fn text_of(document: &impl Savable, name: &str) -> (String, Vec<String>) {
+/// The text that `document` has as the file `name`, and what that leaves out.
+fn text_and_losses(document: &impl Savable, name: &str) -> (String, Vec<String>) {
     let mut encoded = document.encode(name.as_ref()).unwrap();
-    (String::from_utf8(encoded.files.remove(0).1).unwrap(), encoded.losses)
+    let (_, bytes) = encoded.files.remove(0);
+    (String::from_utf8(bytes).unwrap(), encoded.losses)
+}
+
+fn text_of(document: &impl Savable, name: &str) -> String {
+    let (text, _) = text_and_losses(document, name);
+    text
 }
 
 fn by_way_of_ron<T: Savable>(document: &T) -> T {
-    parse(&text_of(document, "x.ron").0).unwrap().narrow().unwrap().content
+    parse(&text_of(document, "x.ron")).unwrap().narrow().unwrap().content
 }
 
 fn configuration(version: u8, reference: &str) -> String {
     let library = format!(
-        "\t\t<Class name=\"Asset\" field=\"BlastMaterialLibrary\" value=\"{reference}\" version=\"2\" type=\"{{77A19D40-8731-4D3C-9041-1B43047366A4}}\"/>\n"
+        "\t\t<Class name=\"Asset\" field=\"BlastMaterialLibrary\" value=\"{reference}\" \
+         version=\"2\" type=\"{{77A19D40-8731-4D3C-9041-1B43047366A4}}\"/>\n"
     );
     format!(
-        "<ObjectStream version=\"3\">\n\t<Class name=\"BlastGlobalConfiguration\" version=\"{version}\" type=\"{{0B9DB6DD-0008-4EF6-9D75-141061144353}}\">\n{}\t\t<Class name=\"unsigned int\" field=\"StressSolverIterations\" value=\"70\" type=\"{{43DA906B-7DEF-4CA8-9790-854106D3F983}}\"/>\n\t</Class>\n</ObjectStream>\n\n",
+        "<ObjectStream version=\"3\">\n\t<Class name=\"BlastGlobalConfiguration\" version=\"{version}\" \
+         type=\"{{0B9DB6DD-0008-4EF6-9D75-141061144353}}\">\n{}\
+         \t\t<Class name=\"unsigned int\" field=\"StressSolverIterations\" value=\"70\" \
+         type=\"{{43DA906B-7DEF-4CA8-9790-854106D3F983}}\"/>\n\t</Class>\n</ObjectStream>\n\n",
         if version == 1 { &library } else { "" }
     )
 }
 
-const REFERENCE: &str = "id={FCE5C7F7-9941-5580-9050-2FD3F325CA3D}:0,type={55F38C86-0767-4E7F-830A-A4BF624BE4DA},hint={assets/destruction/brittle.blastmaterial},loadBehavior=1";
+const REFERENCE: &str = "id={FCE5C7F7-9941-5580-9050-2FD3F325CA3D}:0,\
+    type={55F38C86-0767-4E7F-830A-A4BF624BE4DA},\
+    hint={assets/destruction/brittle.blastmaterial},loadBehavior=1";
 
 #[test]
 fn xml_is_read_as_the_engine_reads_it() {
@@ -88,9 +104,14 @@ fn faults_in_xml_are_named_with_their_line() {
 
 #[test]
 fn a_library_is_written_as_the_engine_writes_it() {
-    let (xml, losses) = text_of(&oak(), "x.blastmaterial");
-    assert!(xml.starts_with("<ObjectStream version=\"3\">\n\t<Class name=\"BlastMaterialLibraryAsset\" version=\"1\" type="));
-    assert!(xml.contains("\n\t\t\t\t\t<Class name=\"float\" field=\"Health\" value=\"100.0999985\" type=\"{EA2C3E90-AFBE-44D4-A90D-FAAF79BAF93D}\"/>\n"));
+    let (xml, losses) = text_and_losses(&oak(), "x.blastmaterial");
+    assert!(xml.starts_with(
+        "<ObjectStream version=\"3\">\n\t<Class name=\"BlastMaterialLibraryAsset\" version=\"1\" type="
+    ));
+    assert!(xml.contains(
+        "\n\t\t\t\t\t<Class name=\"float\" field=\"Health\" value=\"100.0999985\" \
+         type=\"{EA2C3E90-AFBE-44D4-A90D-FAAF79BAF93D}\"/>\n"
+    ));
     assert!(
         xml.contains("value=\"{0A1B2C3D-0000-4000-8000-00000000000F}\"")
             && xml.ends_with("</ObjectStream>\n\n")
@@ -103,7 +124,6 @@ fn unknown_fields_and_line_ends_survive_ron_and_edits() {
     let stranger =
         |name: &str| format!("<Class name=\"int\" field=\"{name}\" value=\"7\" unit=\"x\"/>");
     let xml = text_of(&oak(), "x.blastmaterial")
-        .0
         .replace("value=\"100.0999985\"", "value=\"1e2\"")
         .replacen(
             "\t\t\t\t</Class>\n",
@@ -113,10 +133,10 @@ fn unknown_fields_and_line_ends_survive_ron_and_edits() {
         .replace("\n\t</Class>\n", &format!("\n\t\t{}\n\t</Class>\n", stranger("Studio")))
         .replace('\n', "\r\n");
     let mut library = by_way_of_ron(&library_from(&xml));
-    assert_eq!(text_of(&library, "x.blastmaterial").0, xml);
+    assert_eq!(text_of(&library, "x.blastmaterial"), xml);
     library.materials[0].force_divider = 2.0;
     assert_eq!(
-        text_of(&library, "x.blastmaterial").0,
+        text_of(&library, "x.blastmaterial"),
         xml.replacen("value=\"1.0000000\"", "value=\"2.0000000\"", 1)
     );
 
@@ -124,7 +144,6 @@ fn unknown_fields_and_line_ends_survive_ron_and_edits() {
     library.save(folder.0.path()).unwrap();
     assert!(
         text_of(&load_library(folder.0.path()).unwrap(), "x.blastmaterial")
-            .0
             .contains(&stranger("Grain"))
     );
 }
@@ -149,14 +168,19 @@ fn a_library_goes_to_single_files_and_back_with_its_ids() {
     fs::remove_file(other).unwrap();
 
     let back = load_library(folder.0.path()).unwrap();
-    assert!(library.materials.iter().all(|it| it.behaves_like(back.by_id(it.id).unwrap())));
+    assert!(
+        library
+            .materials
+            .iter()
+            .all(|material| material.behaves_like(back.by_id(material.id).unwrap()))
+    );
     library.save(folder.0.path()).unwrap();
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 5);
 
     let file = folder.path("Stone.blastmaterial");
     let single = by_way_of_ron(&load_library(&file).unwrap());
     assert_eq!(
-        text_of(&single, "Stone.blastmaterial"),
+        text_and_losses(&single, "Stone.blastmaterial"),
         (fs::read_to_string(&file).unwrap(), vec![])
     );
 }
@@ -169,7 +193,7 @@ fn a_single_material_without_an_id_is_not_given_one() {
     let xml = fs::read_to_string(&file)
         .unwrap()
         .replace("0A1B2C3D-0000-4000-8000-00000000000F", "00000000-0000-0000-0000-000000000000");
-    assert_eq!(text_of(&by_way_of_ron(&library_from(&xml)), "test.blastmaterial").0, xml);
+    assert_eq!(text_of(&by_way_of_ron(&library_from(&xml)), "test.blastmaterial"), xml);
 }
 
 #[test]
@@ -177,7 +201,7 @@ fn what_saving_would_lose_is_named() {
     let mut library = oak();
     library.materials[0].name = "x".repeat(65);
     library.materials[0].force_divider = 4e-8;
-    let (xml, losses) = text_of(&library, "x.blastmaterial");
+    let (xml, losses) = text_and_losses(&library, "x.blastmaterial");
     assert!(
         losses[0].contains("Force divider 4e-8 becomes 0") && losses[1].contains("64 characters"),
         "{losses:?}"
@@ -205,9 +229,9 @@ fn both_generations_of_configuration_keep_their_bytes() {
         let mut read: Configuration =
             by_way_of_ron(&parse(&xml).unwrap().narrow().unwrap().content);
         assert_eq!((read.stress_solver_iterations, read.rules), (70, RuleSet::O3de));
-        assert_eq!(text_of(&read, "x.blastconfiguration"), (xml.clone(), vec![]));
+        assert_eq!(text_and_losses(&read, "x.blastconfiguration"), (xml.clone(), vec![]));
         read.stress_solver_iterations = 9;
-        assert_eq!(text_of(&read, "x.blastconfiguration").0, xml.replace("\"70\"", "\"9\""));
+        assert_eq!(text_of(&read, "x.blastconfiguration"), xml.replace("\"70\"", "\"9\""));
     }
 }
 
@@ -246,14 +270,17 @@ fn a_project_s_library_is_found_by_its_guid_and_our_settings_go_beside_the_engin
 
 #[test]
 fn a_folder_is_saved_whole_or_not_at_all_and_a_renamed_file_changes_it() {
-    let (folder, mut library) =
-        (Scratch::new(), Library::new(["A", "B"].map(Material::new).to_vec()));
+    let folder = Scratch::new();
+    let mut library = Library::new(["A", "B"].map(Material::new).to_vec());
     library.save(folder.0.path()).unwrap();
-    let (before, second) = (fingerprint(folder.0.path()), folder.path("B.blastmaterial"));
+    let before = fingerprint(folder.0.path());
+    let second = folder.path("B.blastmaterial");
     let mut permissions = fs::metadata(&second).unwrap().permissions();
     permissions.set_readonly(true);
     fs::set_permissions(&second, permissions).unwrap();
-    library.materials.iter_mut().for_each(|it| it.health = 7.0);
+    for material in &mut library.materials {
+        material.health = 7.0;
+    }
     assert!(library.save(folder.0.path()).unwrap_err().cause().contains("read-only"));
     assert_eq!(fingerprint(folder.0.path()), before);
 
@@ -263,7 +290,7 @@ fn a_folder_is_saved_whole_or_not_at_all_and_a_renamed_file_changes_it() {
 
 #[test]
 fn a_comment_in_xml_is_remarked_on() {
-    let xml = text_of(&oak(), "x.blastmaterial").0.replacen('\n', "\n<!-- Keep it soft. -->\n", 1);
+    let xml = text_of(&oak(), "x.blastmaterial").replacen('\n', "\n<!-- Keep it soft. -->\n", 1);
     let opened = open(&Scratch::new().write("x.blastmaterial", xml)).unwrap();
     let remark = &opened.diagnostics[0].finding;
     assert!(remark.cause().contains("Comments") && remark.line() == Some(2));

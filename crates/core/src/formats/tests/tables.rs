@@ -1,16 +1,24 @@
+//! Libraries as CSV files.
+
 use super::*;
 use crate::material::{Change, Merge};
 
+/// Each material's name, with its health and its force divider.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<(String, Vec<f32>)> {
     let library = load_library(Scratch::new().write("Sheet.CSV", bytes)).unwrap();
-    library.materials.iter().map(|it| (it.name.clone(), values_of(it)[..2].to_vec())).collect()
+    library
+        .materials
+        .iter()
+        .map(|material| (material.name.clone(), values_of(material)[..2].to_vec()))
+        .collect()
 }
 
 #[test]
 fn a_table_is_read_however_it_was_saved() {
     let expected =
         [("Béton".to_owned(), vec![12_500.0, 0.5]), ("Oak, old".to_owned(), vec![1000.0, 1.0])];
-    let german = "Materials, March;;\r\n\r\n Force Divider ;Notes;NAME;Health\r\n0,5;hard;Béton;12.500\r\n;;;\r\n;;Oak, old; 1.000 \r\n";
+    let german = "Materials, March;;\r\n\r\n Force Divider ;Notes;NAME;Health\r\n\
+        0,5;hard;Béton;12.500\r\n;;;\r\n;;Oak, old; 1.000 \r\n";
     let utf16 = |order: fn(u16) -> [u8; 2], text: &str| {
         text.encode_utf16().flat_map(order).collect::<Vec<u8>>()
     };
@@ -85,17 +93,20 @@ fn an_import_merges_by_id_and_else_by_name() {
         Change::Added { name: "Ice".to_owned() },
     ];
     assert_eq!((merged.changes.as_slice(), merged.unchanged), (&expected[..], 1));
-    assert!(library.materials.iter().zip(&merged.library.materials).all(|(a, b)| a.id == b.id));
+    assert!(
+        library.materials.iter().zip(&merged.library.materials).all(|(old, new)| old.id == new.id)
+    );
     assert_eq!(merge("name,health\nOak,1\nOAK,2").unwrap_err().0, 3);
 
     let reused = merge(&format!("id,name\n,Stone\n{},Old stone", library.materials[0].id)).unwrap();
-    let names: Vec<&str> = reused.library.materials.iter().map(|it| it.name.as_str()).collect();
+    let names: Vec<&str> =
+        reused.library.materials.iter().map(|material| material.name.as_str()).collect();
     assert_eq!(names, ["Old stone", "Oak", "Glass", "Stone"]);
 }
 
 #[test]
 fn the_table_views_headings_are_read_and_other_columns_are_named() {
-    let headings: Vec<&str> = Property::ALL.iter().map(|it| it.short_label()).collect();
+    let headings: Vec<&str> = Property::ALL.iter().map(|property| property.short_label()).collect();
     let table = rows_in(
         "x".as_ref(),
         &format!("Name,{},Max dmg\nA,1,2,3,4,5,6,7", headings.join(",")),
@@ -103,7 +114,7 @@ fn the_table_views_headings_are_read_and_other_columns_are_named() {
     )
     .unwrap();
     assert_eq!(
-        Vec::from_iter(table.rows[0].values.iter().map(|it| it.1)),
+        Vec::from_iter(table.rows[0].values.iter().map(|&(_, value)| value)),
         [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]
     );
     assert_eq!(table.remark.unwrap(), "These columns are not read: \"Max dmg\"");
