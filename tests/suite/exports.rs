@@ -91,6 +91,8 @@ const CONFIGURATION: &str = "game/default.blastconfiguration";
 const NEWER_CONFIGURATION: &str = r#"<ObjectStream version="3">
 <Class name="BlastGlobalConfiguration" version="2" type="{0B9DB6DD-0008-4EF6-9D75-141061144353}"/>
 </ObjectStream>"#;
+const TETRAHEDRON: &str =
+    "o Rock\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
 const EXPORTED: &str = "game/Assets/Destruction/wall_fractured";
 
 #[test]
@@ -140,6 +142,26 @@ fn an_older_o3de_project_gains_a_material_in_its_library_with_which_the_asset_st
 }
 
 #[test]
+fn the_note_names_the_exported_material_and_not_its_namesake() {
+    let project = Project::new();
+    let id = "11111111-2222-4333-8444-555555555555";
+    project.write("own.csv", format!("id,name,health\n{id},rock_fractured,7\n"));
+    fs::create_dir(project.path("game")).unwrap();
+    project.command("convert own.csv game/own.blastmaterial").assert_ends(0, "");
+    project
+        .write("game.ron", r#"(kind: "configuration", version: 1, library: "own.blastmaterial")"#);
+    project.run(&["convert", "game.ron", CONFIGURATION]).assert_ends(0, "");
+    project.write("rock.obj", TETRAHEDRON);
+    project.command("fracture rock.obj --chunks 1 -o rock.ron").assert_ends(0, "");
+
+    let export = project.command("export rock.ron --o3de game");
+    let materials = project.command("info game --json").json()["materials"].take();
+    let added = materials[1]["name"].as_str().unwrap();
+    assert_ne!(added, "rock_fractured");
+    export.assert_ends(0, &format!("the Blast material {added},"));
+}
+
+#[test]
 fn a_newer_o3de_project_gets_a_material_file_and_a_manifest_of_every_mesh() {
     let project = small_wall("o3de");
     project.write(CONFIGURATION, NEWER_CONFIGURATION);
@@ -181,10 +203,8 @@ fn a_newer_o3de_project_gets_a_material_file_and_a_manifest_of_every_mesh() {
 fn what_cannot_be_done_is_named_and_a_namesake_is_not_replaced() {
     let project = Project::new();
     project.write(CONFIGURATION, NEWER_CONFIGURATION);
-    let tetrahedron =
-        "o Rock\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
-    project.write("one.obj", tetrahedron);
-    project.write("two.obj", tetrahedron);
+    project.write("one.obj", TETRAHEDRON);
+    project.write("two.obj", TETRAHEDRON);
     project
         .command("fracture one.obj --chunks 1 --hollow 0.5 --part Rock=unbreakable -o a.ron")
         .assert_ends(0, "Nothing is hollowed");

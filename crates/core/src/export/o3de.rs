@@ -90,8 +90,7 @@ impl O3deProject {
             _ => {
                 let id = MaterialId::from_name(&stem);
                 let blank = Material { id, name: stem.clone(), ..Material::unnamed() };
-                self.add_material(blank.with_values_of(&material), &mut package, &mut receipt)?;
-                stem.clone()
+                self.add_material(blank.with_values_of(&material), &mut package, &mut receipt)?
             }
         };
         blast::add_to(&mut package, built, &path, &mut receipt, |package, receipt, nodes| {
@@ -151,19 +150,20 @@ impl O3deProject {
         Ok(EntityMaterial { material, density, notes })
     }
 
-    /// Adds the file that gives the project `material`.
+    /// Adds the file that gives the project `material`. Returns the name that the engine shows for it.
     fn add_material(
         &self,
         material: Material,
         package: &mut Package,
         receipt: &mut Receipt,
-    ) -> Result<(), FileError> {
+    ) -> Result<String, FileError> {
+        let name = material.name.clone();
         let own_file = self.export_path(&material.name, MATERIAL_EXTENSION);
         match &self.library {
             Some(_) if has_single_materials(&self.configuration) => {
                 package.add_listed(&own_file, new_single_bytes(&material, &own_file), receipt);
             }
-            Some(library) => add_to_library(library, material, package, receipt)?,
+            Some(library) => return add_to_library(library, material, package, receipt),
             None => {
                 for (path, bytes) in Library::new(vec![material]).encode(&own_file)?.files {
                     package.add_listed(&path, bytes, receipt);
@@ -174,17 +174,18 @@ impl O3deProject {
                 ));
             }
         }
-        Ok(())
+        Ok(name)
     }
 }
 
-/// Adds `material` to the project's library, or updates the entry that has its id.
+/// Adds `material` to the project's library, or updates the entry that has its id. Returns the
+/// entry's name, which differs if the user has renamed it or has a namesake.
 fn add_to_library(
     opened: &Opened<Library>,
     material: Material,
     package: &mut Package,
     receipt: &mut Receipt,
-) -> Result<(), FileError> {
+) -> Result<String, FileError> {
     if fingerprint(&opened.path) != opened.fingerprint {
         return Err(FileError::new(
             &opened.path,
@@ -195,20 +196,20 @@ fn add_to_library(
     receipt.enter(&stored_values(&material));
 
     let mut library = opened.content.clone();
-    let fate = match library.materials.iter_mut().find(|entry| entry.id == material.id) {
+    let (name, fate) = match library.materials.iter_mut().find(|entry| entry.id == material.id) {
         Some(entry) => {
             let fate =
                 if receipt.lists(&stored_values(entry)) { Fate::Renewed } else { Fate::Foreign };
             *entry = entry.with_values_of(&material);
-            fate
+            (entry.name.clone(), fate)
         }
         None => {
             let name = match library.by_name(&material.name) {
                 Some(_) => library.unused_name(&material.name),
                 None => material.name.clone(),
             };
-            library.materials.push(Material { name, ..material });
-            Fate::Extended
+            library.materials.push(Material { name: name.clone(), ..material });
+            (name, Fate::Extended)
         }
     };
     let encoded = library.encode(&opened.path)?;
@@ -216,7 +217,7 @@ fn add_to_library(
     for (path, bytes) in encoded.files {
         package.add(&path, bytes, |_| fate);
     }
-    Ok(())
+    Ok(name)
 }
 
 /// A material's values as the engine's file has them, with seven decimals.
