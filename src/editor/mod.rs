@@ -1,93 +1,39 @@
 //! The window.
 //!
-//! Three kinds of state are kept apart: the [`Workspace`] holds the documents and their undo
-//! history, the preview holds the run that is derived from them, and the view holds what is
-//! selected and shown. Panels read all three and ask for changes with a command.
+//! The [`Workspace`] holds the documents and their undo history. The preview holds the run that is
+//! derived from them. Everything else belongs to a feature: one struct, in one folder, that owns its
+//! state, its background jobs and its dialogs.
 //!
-//! Each feature has a folder with its state, its commands, their handler and its panel.
+//! A feature's panel reads the documents through a `PanelContext` and asks for changes by sending a
+//! command. The shell hands each command to the `handle` method of the feature that it is for. No
+//! feature writes another's fields. Each feature's commands are in a file of their own, so that two
+//! features can send each other commands without importing each other.
 
-mod balance;
-mod compare;
-mod configuration;
+mod author;
+mod check;
 #[cfg(windows)]
 mod console;
-mod debris;
-mod export;
-mod files;
-mod find;
-mod fit;
-mod heatmap;
 mod job;
-mod library;
-mod logs;
-mod plots;
 mod preview;
-mod scenario;
 mod shell;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod timeline;
-mod verdict;
-mod viewport;
-mod weapons;
-mod why;
+mod tune;
 mod widgets;
 mod words;
 mod workspace;
 
-use self::{
-    balance::command::BalanceCommand,
-    compare::{
-        command::{CompareCommand, Output},
-        set::Set,
-    },
-    configuration::command::ConfigurationCommand,
-    export::command::ExportCommand,
-    files::{
-        command::{FileCommand, PathPurpose},
-        geometry::GeometryReader,
-        recovery::Recovery,
-        watcher::Watcher,
-    },
-    find::command::FindCommand,
-    fit::command::FitCommand,
-    heatmap::{
-        command::HeatmapCommand,
-        reading::{Export, Reading, Since},
-    },
-    job::Job,
-    library::command::LibraryCommand,
-    logs::command::LogCommand,
-    plots::command::PlotCommand,
-    preview::{Preview, Run},
-    scenario::{
-        command::ScenarioCommand,
-        state::{Selection, Tab},
-        tools::Tool,
-    },
-    shell::{
-        answer::Answer,
-        command::Command,
-        context::PanelContext,
-        editor::Editor,
-        panels::Region,
-        prompt::Prompt,
-        view::{Lower, Page, View},
-        waiting::Waiting,
-    },
-    timeline::{command::TimelineCommand, playback::Playback},
-    viewport::command::{SceneCommand, Viewpoint},
-    weapons::command::WeaponCommand,
-    workspace::{Consent, Gesture, Opening, SaveTarget},
-};
+use std::path::Path;
 
-pub use shell::probe::{Probe, ProbeStep};
-pub(crate) use workspace::Workspace;
+use self::shell::Editor;
 
-/// Opens the window and returns when it is closed. Without a workspace it opens on the last
+pub use self::shell::{Probe, ProbeStep};
+pub(crate) use self::workspace::Workspace;
+
+/// Opens the window and returns when it is closed. Without a workspace the editor opens on the last
 /// project, or on the samples. `log` is a game's log of damage to show.
-pub(crate) fn run(workspace: Option<Workspace>, log: Option<&std::path::Path>) -> eframe::Result {
+pub(crate) fn run(workspace: Option<Workspace>, log: Option<&Path>) -> eframe::Result {
     let icon =
         eframe::icon_data::from_png_bytes(include_bytes!("../../assets/desktop/blastlab.png"));
     let viewport = egui::ViewportBuilder::default()
@@ -98,16 +44,16 @@ pub(crate) fn run(workspace: Option<Workspace>, log: Option<&std::path::Path>) -
         .with_min_inner_size([1000.0, 600.0]);
     let options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
     let drafts = eframe::storage_dir("blastlab").map(|folder| folder.join("drafts"));
+
     eframe::run_native(
         "Blastlab",
         options,
         Box::new(|creation| {
             let mut editor = Editor::new(creation, workspace, drafts.as_deref())?;
             if let Some(path) = log {
-                editor.prompt.take_if(|it| matches!(it, Prompt::Welcome(..)));
-                editor.execute_log(&creation.egui_ctx, LogCommand::Open(path.to_owned()));
+                editor.start_on_log(&creation.egui_ctx, path);
             }
-            // Not sooner, or an error in opening the window would have nowhere to be shown.
+            // The console stays until now, so that an error in opening the window can be shown in it.
             #[cfg(windows)]
             console::close_own();
             Ok(Box::new(editor))

@@ -1,31 +1,50 @@
 //! The window's words for what files, the command line and the engines call by Blast's and BeamNG's names.
 
 use blastlab_core::{
-    document::{Expectation, Force},
+    document::{Action, Expectation, Force},
     material::Property,
     sections::Channel,
+    sim::Source,
 };
 
-/// For the label of a kind of force or damage.
-pub(super) fn of_kind(label: &str) -> &str {
-    match label {
-        "Shock wave" => "Explosion",
-        "Capsule" => "Line blast",
-        "Triangle" => "Slice",
-        other => other,
+pub(super) fn of_source(source: Source) -> &'static str {
+    match source {
+        Source::ShockWave => "Explosion",
+        Source::Capsule => "Line blast",
+        Source::Triangle => "Slice",
+        _ => source.label(),
     }
 }
 
+pub(super) fn of_action(action: &Action) -> &'static str {
+    match action {
+        Action::ShockWave(_) => of_source(Source::ShockWave),
+        Action::Capsule(_) => of_source(Source::Capsule),
+        Action::Triangle(_) => of_source(Source::Triangle),
+        _ => action.label(),
+    }
+}
+
+/// The force's name, or its kind if it has none.
 pub(super) fn of_force(force: &Force) -> &str {
-    if force.name.trim().is_empty() { of_kind(force.title()) } else { force.title() }
+    if force.name.trim().is_empty() { of_action(&force.action) } else { force.title() }
+}
+
+/// The hit that an expectation names. Scenario files refer to unnamed forces by the label of their
+/// kind, so that label is read back into a [`Source`] first.
+pub(super) fn of_hit(title: &str) -> &str {
+    match Source::ALL.into_iter().find(|source| source.label() == title) {
+        Some(source) => of_source(source),
+        None => title,
+    }
 }
 
 pub(super) fn of_expectation(expectation: &Expectation) -> String {
     match expectation {
         Expectation::NoDamage { hit } => {
-            Expectation::NoDamage { hit: of_kind(hit).to_owned() }.to_string()
+            Expectation::NoDamage { hit: of_hit(hit).to_owned() }.to_string()
         }
-        other => other.to_string(),
+        _ => expectation.to_string(),
     }
 }
 
@@ -36,7 +55,7 @@ pub(super) fn of_channel(channel: Channel) -> &'static str {
     }
 }
 
-/// It stands beside O3DE's name, by which people match the property with the engine's.
+/// What a property means. The window shows O3DE's name too, so that people can find it in the engine.
 pub(super) fn of_property(property: Property) -> &'static str {
     match property {
         Property::Health => "toughness",

@@ -1,13 +1,26 @@
+//! The one type by which anything in the editor is asked for.
+
 use blastlab_core::document::Family;
 
-use super::{panels::Region, view::Page};
+use super::{feature::OpenScope, layout::LayoutCommand};
 use crate::editor::{
-    BalanceCommand, CompareCommand, ConfigurationCommand, Consent, ExportCommand, FileCommand,
-    FindCommand, FitCommand, HeatmapCommand, LibraryCommand, LogCommand, Opening, PathPurpose,
-    PlotCommand, ScenarioCommand, SceneCommand, TimelineCommand, WeaponCommand,
+    author::{
+        configuration::ConfigurationCommand,
+        export::ExportCommand,
+        files::{FileCommand, PathPurpose},
+        library::LibraryCommand,
+        scenario::ScenarioCommand,
+    },
+    check::{compare::CompareCommand, logs::LogCommand},
+    preview::{
+        heatmap::HeatmapCommand, plots::PlotCommand, run::PreviewCommand,
+        timeline::TimelineCommand, viewport::ViewCommand, why::WhyCommand,
+    },
+    tune::{balance::BalanceCommand, find::FindCommand, fit::FitCommand, weapons::WeaponCommand},
+    workspace::{Consent, Opening},
 };
 
-/// Everything that menus, shortcuts, panels and dialogs can ask for.
+/// Everything that menus, shortcuts, panels, dialogs and features can ask for.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     Balance(BalanceCommand),
@@ -18,29 +31,33 @@ pub(crate) enum Command {
     Find(FindCommand),
     Fit(FitCommand),
     Heatmap(HeatmapCommand),
+    Layout(LayoutCommand),
     Library(LibraryCommand),
     Log(LogCommand),
     Plot(PlotCommand),
+    Preview(PreviewCommand),
     Scenario(ScenarioCommand),
-    Scene(SceneCommand),
     Timeline(TimelineCommand),
+    View(ViewCommand),
     Weapon(WeaponCommand),
-    SetPage(Page),
-    TogglePanel(Region),
-    ToggleViewAlone,
-    /// Whether the materials and the scenario each have a side.
+    Why(WhyCommand),
+
+    /// Tells every feature that documents have been opened.
+    Opened(OpenScope),
+    /// Puts a message in the status bar.
+    Tell(String),
+    /// Sets whether the materials and the scenario each have a side of the window.
     SetTwoSides(bool),
     SetTheme(egui::ThemePreference),
     ShowControls,
     ShowPalette,
-    ShowWelcome,
     /// Deletes the material, force or expectation that was selected last.
     Delete,
     Undo,
     Redo,
 }
 
-macro_rules! wrap {
+macro_rules! impl_from_feature_commands {
     ($($variant:ident($inner:ty)),+) => {$(
         impl From<$inner> for Command {
             fn from(command: $inner) -> Self {
@@ -49,7 +66,7 @@ macro_rules! wrap {
         }
     )+};
 }
-wrap!(
+impl_from_feature_commands!(
     Balance(BalanceCommand),
     Compare(CompareCommand),
     Configuration(ConfigurationCommand),
@@ -58,27 +75,33 @@ wrap!(
     Find(FindCommand),
     Fit(FitCommand),
     Heatmap(HeatmapCommand),
+    Layout(LayoutCommand),
     Library(LibraryCommand),
     Log(LogCommand),
     Plot(PlotCommand),
+    Preview(PreviewCommand),
     Scenario(ScenarioCommand),
-    Scene(SceneCommand),
     Timeline(TimelineCommand),
-    Weapon(WeaponCommand)
+    View(ViewCommand),
+    Weapon(WeaponCommand),
+    Why(WhyCommand)
 );
 
+/// Sending a family makes it the scenario's.
 impl From<Family> for Command {
     fn from(family: Family) -> Self {
         ScenarioCommand::SetFamily(family.into()).into()
     }
 }
 
+/// Sending an opening opens it, after asking about unsaved edits.
 impl From<Opening> for Command {
     fn from(opening: Opening) -> Self {
         FileCommand::Open(opening, Consent::Ask).into()
     }
 }
 
+/// Sending a purpose asks the user for a path.
 impl From<PathPurpose> for Command {
     fn from(purpose: PathPurpose) -> Self {
         FileCommand::AskForPath(purpose).into()

@@ -2,9 +2,15 @@
 
 use egui::Ui;
 
-use super::shortcuts;
-use crate::editor::widgets::split_row;
+use super::{
+    dialog::{self, Answer, Dialog},
+    shortcuts,
+};
+use crate::editor::{widgets::split_row, workspace::Workspace};
 
+const COLUMNS: usize = 3;
+
+/// What the mouse can do, and how.
 const MOUSE: [(&str, &str); 10] = [
     ("Orbit", "Drag"),
     ("Pan", "Right-drag, or Shift+drag"),
@@ -18,23 +24,30 @@ const MOUSE: [(&str, &str); 10] = [
     ("Cancel a drag, typing or a tool", "Escape"),
 ];
 
-pub(crate) fn show(ui: &mut Ui) {
-    ui.set_width(940.0);
-    ui.heading("Controls");
-    let mut rows = MOUSE.map(|(purpose, how)| (purpose, how.to_owned())).to_vec();
-    rows.extend(
-        shortcuts::all().iter().map(|shortcut| (shortcut.purpose, shortcut.text(ui.ctx()))),
-    );
-    rows.dedup_by_key(|(purpose, _)| *purpose);
+pub(super) struct ControlsDialog;
 
-    ui.spacing_mut().item_spacing.x = 28.0;
-    ui.columns(3, |columns| {
-        for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(3))) {
-            ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
-            for (purpose, how) in rows {
-                split_row(ui, |ui| drop(ui.weak(how)), |ui| drop(ui.label(*purpose)));
-            }
+impl Dialog for ControlsDialog {
+    fn ui(&mut self, ui: &mut Ui, _: &Workspace) -> Option<Answer> {
+        ui.set_width(940.0);
+        ui.heading("Controls");
+
+        let mut rows = MOUSE.map(|(purpose, how)| (purpose, how.to_owned())).to_vec();
+        for shortcut in shortcuts::all() {
+            rows.push((shortcut.purpose, shortcut.text(ui.ctx())));
         }
-    });
-    ui.spacing_mut().item_spacing.x = 0.0;
+        // Of two shortcuts for one purpose, the first is listed.
+        rows.dedup_by_key(|(purpose, _)| *purpose);
+
+        ui.spacing_mut().item_spacing.x = 28.0;
+        ui.columns(COLUMNS, |columns| {
+            for (ui, rows) in columns.iter_mut().zip(rows.chunks(rows.len().div_ceil(COLUMNS))) {
+                ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+                for (purpose, how) in rows {
+                    split_row(ui, |ui| _ = ui.weak(how), |ui| _ = ui.label(*purpose));
+                }
+            }
+        });
+        ui.spacing_mut().item_spacing.x = 0.0;
+        dialog::dismiss_button(ui, "Close")
+    }
 }

@@ -1,29 +1,55 @@
-use egui::Id;
+//! The editor's state, and the view of it that a frame is drawn from.
 
 use super::{
-    graphics::Graphics, preferences::Preferences, prompt::Prompt, studies::Studies, view::View,
+    command::Command, context::PanelContext, dialog::Dialog, features::Features,
+    gestures::GestureTracker, graphics::Graphics, key_target::KeyTarget, layout::WindowLayout,
+    preferences::Preferences, status::StatusLine,
 };
-use crate::editor::{GeometryReader, Gesture, Preview, Recovery, Watcher, Workspace};
+use crate::editor::{preview::run::Preview, workspace::Workspace};
 
 pub(crate) struct Editor {
     pub workspace: Workspace,
     pub preview: Preview,
-    pub view: View,
+    pub features: Features,
+    pub layout: WindowLayout,
+    pub status: StatusLine,
+    /// There is one dialog at a time. Opening another replaces it.
+    pub dialog: Option<Box<dyn Dialog>>,
     pub preferences: Preferences,
-    pub prompt: Option<Prompt>,
-    pub geometry: GeometryReader,
-    pub(super) watcher: Watcher,
-    /// Set once closing the window would lose nothing that the user wants.
-    pub may_close: bool,
-    pub graphics: Graphics,
-    pub studies: Studies,
-    pub recovery: Option<Recovery>,
-    /// Whether a file has changed while a prompt was open.
-    pub(super) has_news: bool,
-    /// The widget that is being dragged or typed in, and the gesture that this is.
-    pub(super) held: Option<(Id, Gesture)>,
-    pub(super) gestures_begun: u64,
-    /// The time of the last frame, if playback moved in it.
-    pub(super) played_at: Option<f64>,
+    pub(super) graphics: Graphics,
+    pub(super) key_target: KeyTarget,
+    pub(super) gestures: GestureTracker,
+    /// The title that the window was last given.
     pub(super) title: String,
+}
+
+/// The editor while it is drawn. The documents are read-only, and each feature may change itself.
+pub(super) struct Screen<'a> {
+    pub panel: PanelContext<'a>,
+    pub features: &'a mut Features,
+    pub layout: &'a mut WindowLayout,
+    pub status: &'a mut StatusLine,
+    pub preferences: &'a Preferences,
+    pub graphics: &'a Graphics,
+}
+
+impl Editor {
+    /// The commands that the panels send are added to `commands`.
+    pub(super) fn screen<'a>(&'a mut self, commands: &'a mut Vec<Command>) -> Screen<'a> {
+        Screen {
+            panel: PanelContext {
+                workspace: &self.workspace,
+                preview: &self.preview,
+                selected_material: self.features.library.selected(),
+                selection: self.features.scenario.selection(),
+                now: self.features.timeline.now(),
+                commands,
+            },
+            features: &mut self.features,
+            layout: &mut self.layout,
+            status: &mut self.status,
+            preferences: &self.preferences,
+            graphics: &self.graphics,
+        }
+    }
 }

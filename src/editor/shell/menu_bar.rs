@@ -1,46 +1,52 @@
+//! The bar at the top: the menus, the pages, and the names of the project and the scenario.
+
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
+use strum::VariantArray;
 
 use super::{
-    command::Command,
     context::PanelContext,
-    menus::{self, MENUS},
-    view::Page,
+    editor::Screen,
+    layout::{LayoutCommand, Page},
+    menu,
+    menus::MainMenu,
 };
-use crate::editor::{scenario, theme::GAP, widgets};
+use crate::editor::{author::scenario, theme::GAP, widgets};
 
-pub(crate) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+pub(super) fn show(ui: &mut Ui, screen: &mut Screen<'_>) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 6.0;
-        for (name, contents) in MENUS {
-            ui.menu_button(name, |ui| {
-                let all = contents(ui.ctx(), panel);
-                menus::show(ui, panel, all)
+        for &main_menu in MainMenu::VARIANTS {
+            ui.menu_button(main_menu.label(), |ui| {
+                let items = main_menu.items(ui.ctx(), screen);
+                menu::show(ui, &mut screen.panel, items);
             });
         }
+
         ui.add_space(6.0 * GAP);
         ui.spacing_mut().button_padding.x = 2.5 * GAP;
-        for (page, name) in Page::ALL {
-            if ui.add(Button::selectable(panel.view.page == page, name)).clicked() {
-                panel.send(Command::SetPage(page));
+        for &page in Page::VARIANTS {
+            if ui.add(Button::selectable(screen.layout.page() == page, page.label())).clicked() {
+                screen.panel.send(LayoutCommand::SetPage(page));
             }
         }
+
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let workspace = panel.workspace;
-            scenario::chooser(ui, panel);
+            scenario::chooser::show(ui, &mut screen.panel);
             ui.add_space(GAP);
-            if workspace.configuration.has_edits() {
-                widgets::unsaved_marker(ui, "configuration");
-            }
-            let place =
-                workspace.project.as_ref().map(|project| project.root().display().to_string());
-            let text = RichText::new(format!(
-                "{}  ·  {} rules",
-                workspace.project_name(),
-                panel.rules().key()
-            ));
-            ui.add(Label::new(text.weak()).truncate()).on_hover_text(
-                place.unwrap_or("The built-in samples. Save them to make a project.".to_owned()),
-            );
+            project_name(ui, &screen.panel);
         });
     });
+}
+
+fn project_name(ui: &mut Ui, panel: &PanelContext<'_>) {
+    let workspace = panel.workspace;
+    if workspace.configuration.has_edits() {
+        widgets::unsaved_marker(ui, "configuration");
+    }
+    let text = format!("{}  ·  {} rules", workspace.project_name(), panel.rules().key());
+    let place = match &workspace.project {
+        Some(project) => project.root().display().to_string(),
+        None => "The built-in samples. Save them to make a project.".to_owned(),
+    };
+    ui.add(Label::new(RichText::new(text).weak()).truncate()).on_hover_text(place);
 }

@@ -1,25 +1,43 @@
-//! What holds the features together: the window, its layout, menus and prompts, and the way of a command.
+//! What holds the features together: the window, its layout, its menus, and the way of a command.
 
-pub(super) mod answer;
-pub(super) mod app;
-pub(super) mod command;
-pub(super) mod context;
-pub(super) mod controls;
+mod app;
+mod command;
+mod context;
+mod controls;
+pub(super) mod dialog;
 mod dispatch;
-pub(super) mod editor;
-pub(super) mod graphics;
-pub(super) mod layout;
-pub(super) mod lower;
-pub(super) mod menu_bar;
-pub(super) mod menus;
-pub(super) mod palette;
-pub(super) mod panels;
-pub(super) mod preferences;
-pub(super) mod probe;
-pub(super) mod prompt;
-pub(super) mod shortcuts;
-pub(super) mod status;
-pub(super) mod status_bar;
-pub(super) mod studies;
-pub(super) mod view;
-pub(super) mod waiting;
+mod editor;
+mod feature;
+mod features;
+mod gestures;
+mod graphics;
+mod key_target;
+mod layout;
+mod lower_panel;
+pub(super) mod menu;
+mod menu_bar;
+mod menus;
+mod palette;
+mod preferences;
+mod probe;
+mod screen;
+mod shortcuts;
+mod status;
+mod status_bar;
+mod tool_button;
+mod waiting;
+
+pub use self::probe::{Probe, ProbeStep};
+pub(crate) use self::{
+    command::Command,
+    context::{HandlerContext, PanelContext},
+    dialog::{Answer, Dialog},
+    editor::Editor,
+    feature::{Feature, OpenScope},
+    graphics::Graphics,
+    layout::{LayoutCommand, LowerTab, Page},
+    preferences::Preferences,
+    status::StatusLine,
+    tool_button::ToolButton,
+    waiting::WaitingDialog,
+};

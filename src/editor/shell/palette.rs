@@ -1,111 +1,128 @@
 //! Finds any command, scenario or material by a few typed letters.
 
-use egui::{Key, Modifiers, RichText, Sense, TextEdit, Ui, vec2};
+use egui::{Context, Key, Modifiers, RichText, Sense, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
+use strum::VariantArray;
 
 use super::{
-    answer::Answer,
     command::Command,
-    context::PanelContext,
-    menus::{Item, MENUS},
+    dialog::{Answer, Dialog},
+    editor::Screen,
+    menu::MenuItem,
+    menus::MainMenu,
     shortcuts,
 };
 use crate::editor::{
-    LibraryCommand,
+    author::library::LibraryCommand,
     theme::palette,
     widgets::{ListRow, Mark},
+    workspace::Workspace,
 };
 
 const MOST_SHOWN: usize = 12;
 
-#[derive(Default)]
-pub(crate) struct CommandPalette {
+struct PaletteEntry {
+    icon: Icon,
+    label: String,
+    command: Command,
+}
+
+pub(super) struct CommandPalette {
     query: String,
-    /// The position of the chosen one among the matches.
-    chosen: usize,
+    /// The position of the highlighted entry among those that match.
+    highlighted: usize,
     /// Gathered once, as listing the scenarios reads their folder.
-    entries: Vec<(Icon, String, Command)>,
+    entries: Vec<PaletteEntry>,
 }
 
 impl CommandPalette {
-    pub fn show(&mut self, ui: &mut Ui, panel: &PanelContext<'_>) -> Option<Answer> {
-        if self.entries.is_empty() {
-            self.entries = entries(ui, panel);
+    pub fn new(window: &Context, screen: &Screen<'_>) -> Self {
+        let mut palette = Self { query: String::new(), highlighted: 0, entries: Vec::new() };
+        for &main_menu in MainMenu::VARIANTS {
+            palette.add_menu(main_menu.label(), main_menu.items(window, screen));
         }
-        let pressed = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let (down, up, entered) =
-            (pressed(Key::ArrowDown), pressed(Key::ArrowUp), pressed(Key::Enter));
-        let field = TextEdit::singleline(&mut self.query)
-            .hint_text("Search commands, scenarios and materials");
-        let field = ui
-            .add(field.margin(vec2(6.0, 5.0)).desired_width(f32::INFINITY))
-            .accessible_name("Search commands");
-        field.request_focus();
+        for shortcut in shortcuts::all() {
+            if palette.entries.iter().all(|entry| entry.command != shortcut.command) {
+                palette.add(Icon::ChevronRight, shortcut.purpose.to_owned(), shortcut.command);
+            }
+        }
+        for scenario in screen.panel.workspace.scenarios() {
+            palette.add(
+                Icon::Clapperboard,
+                format!("Scenario: {}", scenario.name),
+                scenario.opening,
+            );
+        }
+        for (position, material) in screen.panel.library().materials.iter().enumerate() {
+            let label = format!("Material: {}", material.name);
+            palette.add(Icon::Layers, label, LibraryCommand::Select(position));
+        }
+        palette
+    }
 
-        let query = self.query.to_lowercase();
-        let matches = |(_, label, _): &&(Icon, String, Command)| {
-            query.split_whitespace().all(|word| label.to_lowercase().contains(word))
-        };
-        let found: Vec<_> = self.entries.iter().filter(matches).take(MOST_SHOWN).collect();
-        self.chosen = if field.changed() {
-            0
-        } else {
-            (self.chosen + usize::from(down))
-                .saturating_sub(up.into())
-                .min(found.len().saturating_sub(1))
-        };
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ui.set_min_height(310.0);
-        if found.is_empty() {
-            ui.weak("Nothing matches.");
+    fn add(&mut self, icon: Icon, label: String, command: impl Into<Command>) {
+        self.entries.push(PaletteEntry { icon, label, command: command.into() });
+    }
+
+    fn add_menu(&mut self, name: &str, items: Vec<MenuItem>) {
+        for item in items {
+            match item {
+                MenuItem::Action { label, command, is_enabled: true, .. } => {
+                    self.add(Icon::ChevronRight, format!("{name}: {label}"), command);
+                }
+                MenuItem::Submenu(name, items) => self.add_menu(name, items),
+                MenuItem::Action { .. } | MenuItem::Separator => {}
+            }
         }
-        let mut answer = None;
-        for (place, (icon, text, command)) in found.into_iter().enumerate() {
-            let (mark, selected) = (Mark::Icon(*icon, palette(ui).weak), place == self.chosen);
-            let detail = RichText::new(shortcuts::text_for(ui.ctx(), command)).small().weak();
-            let clicked =
-                ListRow { mark, text, detail, selected, sense: Sense::click() }.show(ui).clicked();
-            answer =
-                answer.or((clicked || (selected && entered)).then(|| Answer::Do(command.clone())));
-        }
-        answer
     }
 }
 
-fn entries(ui: &Ui, panel: &PanelContext<'_>) -> Vec<(Icon, String, Command)> {
-    let mut pending: Vec<(&str, Item)> = MENUS
-        .iter()
-        .map(|(name, contents)| (*name, Item::Menu(name, contents(ui.ctx(), panel))))
-        .rev()
-        .collect();
-    let mut entries = Vec::new();
-    while let Some((menu, item)) = pending.pop() {
-        match item {
-            Item::Action { label, command, enabled: true, .. } => {
-                entries.push((Icon::ChevronRight, format!("{menu}: {label}"), command))
-            }
-            Item::Menu(name, inner) => {
-                pending.extend(inner.into_iter().rev().map(|item| (name, item)))
-            }
-            Item::Action { .. } | Item::Separator => {}
+impl Dialog for CommandPalette {
+    fn ui(&mut self, ui: &mut Ui, _: &Workspace) -> Option<Answer> {
+        // The keys are taken before the text field can see them.
+        let take_key = |key: Key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let steps_down = usize::from(take_key(Key::ArrowDown));
+        let steps_up = usize::from(take_key(Key::ArrowUp));
+        let is_entered = take_key(Key::Enter);
+
+        let field = TextEdit::singleline(&mut self.query)
+            .hint_text("Search commands, scenarios and materials")
+            .margin(vec2(6.0, 5.0))
+            .desired_width(f32::INFINITY);
+        let field = ui.add(field).accessible_name("Search commands");
+        field.request_focus();
+
+        let query = self.query.to_lowercase();
+        let is_match = |entry: &&PaletteEntry| {
+            query.split_whitespace().all(|word| entry.label.to_lowercase().contains(word))
+        };
+        let matches: Vec<_> = self.entries.iter().filter(is_match).take(MOST_SHOWN).collect();
+        let last = matches.len().saturating_sub(1);
+        self.highlighted = if field.changed() {
+            0
+        } else {
+            (self.highlighted + steps_down).saturating_sub(steps_up).min(last)
+        };
+
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.set_min_height(310.0);
+        if matches.is_empty() {
+            ui.weak("Nothing matches.");
         }
+        let mut answer = None;
+        for (position, entry) in matches.into_iter().enumerate() {
+            let selected = position == self.highlighted;
+            let row = ListRow {
+                mark: Mark::Icon(entry.icon, palette(ui).weak),
+                text: &entry.label,
+                detail: RichText::new(shortcuts::text_for(ui.ctx(), &entry.command)).small().weak(),
+                selected,
+                sense: Sense::click(),
+            };
+            if row.show(ui).clicked() || (selected && is_entered) {
+                answer.get_or_insert_with(|| Answer::Do(entry.command.clone()));
+            }
+        }
+        answer
     }
-    for shortcut in shortcuts::all() {
-        let is_new = entries.iter().all(|(.., known)| *known != shortcut.command);
-        entries.extend(
-            is_new.then(|| (Icon::ChevronRight, shortcut.purpose.to_owned(), shortcut.command)),
-        );
-    }
-    entries.extend(
-        panel
-            .workspace
-            .scenarios()
-            .into_iter()
-            .map(|it| (Icon::Clapperboard, format!("Scenario: {}", it.name), it.opening.into())),
-    );
-    let materials = panel.workspace.library.content.materials.iter().enumerate();
-    entries.extend(materials.map(|(index, it)| {
-        (Icon::Layers, format!("Material: {}", it.name), LibraryCommand::Select(index).into())
-    }));
-    entries
 }

@@ -10,59 +10,77 @@ use blastlab_core::{diagnostic::FileError, material::Property, sim::Tick};
 use eframe::App;
 use egui::{Context, Event, Pos2, RawInput, Rect, vec2};
 
-use super::{command::Command, editor::Editor, view::Page};
+use super::{
+    command::Command,
+    editor::Editor,
+    layout::{LayoutCommand, Page},
+};
 use crate::{
-    editor::{LibraryCommand, ScenarioCommand, SceneCommand, TimelineCommand, Workspace},
+    editor::{
+        author::{library::LibraryCommand, scenario::ScenarioCommand},
+        preview::{timeline::TimelineCommand, viewport::ViewCommand},
+        workspace::Workspace,
+    },
     render::Overlay,
 };
 
-const FRAME: Duration = Duration::from_millis(16);
+const FRAME_TIME: Duration = Duration::from_millis(16);
 
 /// What the user does in a frame.
 #[derive(Clone, Copy)]
-#[allow(missing_docs, reason = "the names say it")]
 pub enum ProbeStep {
+    /// Nothing.
     Wait,
+    /// Moves the time cursor to this tick.
     Seek(u32),
+    /// Picks an overlay, by a label from [`Probe::overlays`].
     ShowOverlay(&'static str),
+    /// Turns to the Preview page.
     ShowPreview,
+    /// Turns to the Table page.
     ShowTable,
+    /// Sets the Health of the library's first material.
     SetHealth(f32),
+    /// Duplicates the selected material.
     Duplicate,
+    /// Moves on to the next fracture seed.
     Reseed,
+    /// Undoes the last edit.
     Undo,
 }
 
 /// An editor of 1920 by 1080 points, with the pointer over its 3D view.
 pub struct Probe {
-    context: Context,
+    window: Context,
     editor: Editor,
 }
 
 impl Probe {
-    /// As `blastlab PATH` does.
+    /// Opens `path` as `blastlab PATH` does.
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        let context = Context::default();
-        let creation = eframe::CreationContext::_new_kittest(context.clone());
-        Ok(Self { editor: Editor::new(&creation, Some(Workspace::open(path)?), None)?, context })
+        let window = Context::default();
+        let creation = eframe::CreationContext::_new_kittest(window.clone());
+        let editor = Editor::new(&creation, Some(Workspace::open(path)?), None)?;
+        Ok(Self { window, editor })
     }
 
-    /// Their labels.
+    /// The labels of the overlays that every asset has.
     pub fn overlays() -> impl Iterator<Item = &'static str> {
-        Overlay::PLAIN.iter().map(|it| it.label())
+        Overlay::PLAIN.iter().map(|overlay| overlay.label())
     }
 
-    /// Whether the run is still to end.
+    /// True until the run has ended.
     pub fn is_busy(&self) -> bool {
         self.editor.preview.progress().is_some()
     }
 
     /// Takes as long as a frame on screen does, and returns how much of that was work.
     pub fn frame(&mut self, step: ProbeStep) -> Duration {
-        let clock = Instant::now();
+        let start = Instant::now();
         if let Some(command) = self.command_for(step) {
-            self.editor.execute(&self.context, command, None);
+            self.editor.execute(&self.window, command, None);
         }
+
         let screen = Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0));
         let input = RawInput {
             screen_rect: Some(screen),
@@ -70,14 +88,17 @@ impl Probe {
             ..RawInput::default()
         };
         let mut output =
-            self.context.run_ui(input, |ui| self.editor.ui(ui, &mut eframe::Frame::_new_kittest()));
+            self.window.run_ui(input, |ui| self.editor.ui(ui, &mut eframe::Frame::_new_kittest()));
+
+        // What a real frame would go on to compute for the GPU.
         output.textures_delta.clear();
-        black_box(self.context.tessellate(output.shapes, output.pixels_per_point));
-        black_box(
-            self.editor.view.scene.picture.take().map(|it| (it.chunk_table(), it.bond_table())),
-        );
-        let work = clock.elapsed();
-        std::thread::sleep(FRAME.saturating_sub(work));
+        black_box(self.window.tessellate(output.shapes, output.pixels_per_point));
+        if let Some(picture) = self.editor.features.viewport.take_picture() {
+            black_box((picture.chunk_table(), picture.bond_table()));
+        }
+
+        let work = start.elapsed();
+        std::thread::sleep(FRAME_TIME.saturating_sub(work));
         work
     }
 
@@ -86,13 +107,13 @@ impl Probe {
             ProbeStep::Wait => return None,
             ProbeStep::Seek(tick) => TimelineCommand::Seek(Tick(tick)).into(),
             ProbeStep::ShowOverlay(label) => {
-                SceneCommand::SetOverlay(*Overlay::PLAIN.iter().find(|it| it.label() == label)?)
-                    .into()
+                let overlay = Overlay::PLAIN.iter().find(|overlay| overlay.label() == label)?;
+                ViewCommand::SetOverlay(*overlay).into()
             }
-            ProbeStep::ShowPreview => Command::SetPage(Page::Preview),
-            ProbeStep::ShowTable => Command::SetPage(Page::Table),
+            ProbeStep::ShowPreview => LayoutCommand::SetPage(Page::Preview).into(),
+            ProbeStep::ShowTable => LayoutCommand::SetPage(Page::Table).into(),
             ProbeStep::SetHealth(health) => {
-                LibraryCommand::SetValues(vec![0], vec![(Property::Health, health)]).into()
+                LibraryCommand::set_value(0, Property::Health, health).into()
             }
             ProbeStep::Duplicate => LibraryCommand::Duplicate.into(),
             ProbeStep::Reseed => {

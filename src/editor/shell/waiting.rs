@@ -1,47 +1,53 @@
-//! A prompt that shows the progress of some work, and then carries out what came of it.
+//! A dialog that shows the progress of some work, and then sends the command that the work returns.
 
 use blastlab_geometry::Progress;
 use egui::{Context, Ui};
 
 use super::{
-    answer::{Answer, buttons, cancel_button},
     command::Command,
+    dialog::{self, Answer, Dialog},
 };
-use crate::editor::{Job, widgets};
+use crate::editor::{
+    job::{Job, JobError},
+    widgets,
+    workspace::Workspace,
+};
 
-pub(crate) struct Waiting {
+pub(crate) struct WaitingDialog {
     title: String,
-    job: Option<Job<Result<Command, String>>>,
-    failure: String,
+    job: Option<Job<Result<Command, JobError>>>,
+    error: Option<JobError>,
 }
 
-impl Waiting {
+impl WaitingDialog {
     pub fn spawn(
-        context: &Context,
+        window: &Context,
         title: String,
-        work: impl FnOnce(&Progress) -> Result<Command, String> + Send + 'static,
+        work: impl FnOnce(&Progress) -> Result<Command, JobError> + Send + 'static,
     ) -> Self {
-        Self { title, job: Some(Job::spawn(context, work)), failure: String::new() }
+        Self { title, job: Some(Job::spawn(window, work)), error: None }
     }
+}
 
-    pub fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
-        match Job::finish(&mut self.job).map(|it| it.unwrap_or_else(|panic| Err(panic.to_string())))
-        {
+impl Dialog for WaitingDialog {
+    fn ui(&mut self, ui: &mut Ui, _: &Workspace) -> Option<Answer> {
+        match Job::finish_fallible(&mut self.job) {
             Some(Ok(command)) => return Some(Answer::Do(command)),
-            Some(Err(cause)) => self.failure = cause,
+            Some(Err(error)) => self.error = Some(error),
             None => {}
         }
+
         ui.heading(&self.title);
-        let Some(job) = &self.job else {
-            widgets::problem(ui, &self.failure);
-            return buttons(ui, [("Close", Answer::Dismiss)]);
-        };
-        widgets::progress_bar(ui, job.progress.share(), ui.available_width());
-        cancel_button(ui)
+        if let Some(error) = &self.error {
+            widgets::problem(ui, &error.to_string());
+            return dialog::dismiss_button(ui, "Close");
+        }
+        let progress = self.job.as_ref().map_or(0.0, Job::progress);
+        widgets::progress_bar(ui, progress, ui.available_width());
+        dialog::cancel_job_button(ui)
     }
 
-    /// Its title, unless the work has ended.
-    pub fn running_job(&self) -> Option<&str> {
-        self.job.as_ref().map(|_| self.title.as_str())
+    fn running_job(&self) -> Option<&str> {
+        if self.job.is_some() { Some(&self.title) } else { None }
     }
 }

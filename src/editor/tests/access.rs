@@ -1,3 +1,5 @@
+//! Every control has a name for screen readers, and what the mouse does has a menu.
+
 use super::*;
 
 #[test]
@@ -12,28 +14,29 @@ fn every_control_on_every_page_has_a_name() {
         Role::MultilineTextInput,
         Role::ColorWell,
     ];
-    let (mut session, mut seen) = (Session::on_samples(), 0);
+    let mut session = Session::on_samples();
+    let mut seen = 0;
     session.outcome();
     let steps: [&dyn Fn(&mut Session); 8] = [
-        &|it| it.click("Projectile at 0.80 s"),
-        &|it| it.click("Asset"),
-        &|it| it.click("Compare"),
-        &|it| it.click("Find the value"),
-        &|it| it.click("Table"),
-        &|it| it.click("Preview"),
-        &|it| {
-            it.command("car-front-left");
-            it.outcome();
+        &|session| session.click("Projectile at 0.80 s"),
+        &|session| session.click("Asset"),
+        &|session| session.click("Compare"),
+        &|session| session.click("Find the value"),
+        &|session| session.click("Table"),
+        &|session| session.click("Preview"),
+        &|session| {
+            session.command("car-front-left");
+            session.outcome();
         },
-        &|it| it.control(Key::Comma),
+        &|session| session.control(Key::Comma),
     ];
     for (index, step) in steps.into_iter().enumerate() {
         step(&mut session);
         session.settle();
-        for control in session.harness.query_all_by(|it| CONTROLS.contains(&it.role())) {
+        for control in session.harness.query_all_by(|node| CONTROLS.contains(&node.role())) {
             let node = control.accesskit_node();
             assert!(
-                node.label().is_some_and(|it| it.chars().any(char::is_alphanumeric)),
+                node.label().is_some_and(|label| label.chars().any(char::is_alphanumeric)),
                 "{:?} at {:?} in step {index}",
                 node.role(),
                 control.rect()

@@ -1,3 +1,5 @@
+//! An artist's mesh: its import settings, its cuts and its textures.
+
 use blastlab_geometry::{PartCut, test_support::models};
 
 use super::*;
@@ -15,8 +17,8 @@ fn a_building_is_hollowed_cut_by_part_and_given_two_levels_and_all_of_it_is_save
     session.give_path("home.obj");
     session.wait_for("make it hollow");
     session.click("Hollow");
-    session.wait_until(|it| {
-        it.editor().preview.current().is_some_and(|run| run.asset.volume() < 30.0)
+    session.wait_until(|session| {
+        session.editor().preview.current().is_some_and(|run| run.asset.volume() < 30.0)
     });
     session.click("Levels");
     session.click("Two: large and small");

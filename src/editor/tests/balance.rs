@@ -1,3 +1,5 @@
+//! The Balance page, from a typed target to the run of a cell.
+
 use super::*;
 
 #[test]
@@ -17,9 +19,9 @@ fn a_typed_target_is_solved_for_and_its_cell_plays_that_many_hits() {
 
     session.control(Key::S);
     session.click("Wood against Grenade: 3");
-    assert!(session.outcome().0.mass_loose > 0.0);
-    let run = session.editor().preview.current().unwrap();
-    let first_loose = run.history.iter().find(|it| it.mass_loose > 0.0).unwrap().time;
+    assert!(session.outcome().mass_loose > 0.0);
+    let run = session.run();
+    let first_loose = run.history.iter().find(|totals| totals.mass_loose > 0.0).unwrap().time;
     let forces = &session.scenario().forces;
     assert!(forces.len() == 3 && first_loose >= forces[2].time, "{first_loose}");
 }

@@ -1,3 +1,5 @@
+//! Tools > Blast Configuration, and the choice of the project's library.
+
 use std::fs;
 
 use blastlab_core::sim::Source;
@@ -7,10 +9,10 @@ use super::*;
 #[test]
 fn the_iterations_reach_the_preview_at_once_and_are_saved() {
     let mut session = Session::on_new_project();
-    assert!(session.outcome().0.damage.by(Source::Projectile) > 0.0);
+    assert!(session.outcome().damage.by(Source::Projectile) > 0.0);
     session.menu("Tools", "Blast Configuration");
     session.fill("Stress solver iterations", "0");
-    assert_eq!(session.outcome().0.damage.by(Source::Projectile), 0.0);
+    assert_eq!(session.outcome().damage.by(Source::Projectile), 0.0);
     assert!(session.shows("Impacts do no damage"));
 
     session.fill("Stress solver iterations", "2");
@@ -33,15 +35,15 @@ fn choosing_another_library_changes_the_list_and_the_preview_and_can_be_undone()
     let other = r#"(kind: "library", version: 1, materials: [(name: "Concrete", health: 1e9)])"#;
     let mut session =
         Session::on_project(|root| fs::write(root.join("libraries/hard.ron"), other).unwrap());
-    let (_, hash) = session.outcome();
+    let hash = session.hash();
     session.menu("Tools", "Blast Configuration");
     session.click("Choose the library");
     session.give_path("libraries/hard.ron");
     assert_eq!(session.names(), ["Concrete"]);
-    assert_eq!(session.outcome().0.bonds_broken, 0);
+    assert_eq!(session.outcome().bonds_broken, 0);
 
     session.control(Key::Z);
-    assert_eq!(session.outcome().1, hash);
+    assert_eq!(session.hash(), hash);
     assert!(!session.editor().workspace.has_edits());
 
     session.fill("Library path", "libraries/hard.ron");
@@ -60,11 +62,11 @@ fn a_missing_library_asks_for_its_new_place() {
     assert!(session.shows("Where is the project's library?"));
     session.click("Locate…");
     session.give_path("moved/starter.ron");
-    assert!(session.outcome().0.bonds_broken > 0);
+    assert!(session.outcome().bonds_broken > 0);
 
     session.control(Key::S);
     let session = session.restart();
-    assert!(session.editor().prompt.is_none() && session.names().contains(&"Steel"));
+    assert!(session.editor().dialog.is_none() && session.names().contains(&"Steel"));
 }
 
 #[test]
@@ -80,6 +82,8 @@ fn undo_never_puts_one_librarys_materials_into_another() {
     session.fill("Health", "7");
     session.control(Key::S);
     session.give_path("project");
-    (0..3).for_each(|_| session.control(Key::Z));
+    for _ in 0..3 {
+        session.control(Key::Z);
+    }
     assert_eq!((session.names(), session.selected().health), (vec!["Concrete"], 1e9));
 }

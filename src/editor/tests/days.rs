@@ -4,6 +4,7 @@ use std::fs;
 
 use blastlab_core::{
     document::{Action, Expectation},
+    material::Property,
     sections::Location,
     sim::Simulation,
 };
@@ -14,11 +15,10 @@ use super::*;
 /// Two open-bottomed posts under a lintel of this height, with a door between them.
 fn doorway(height: f64) -> String {
     let post = |x: f64| {
-        [
-            &cuboid([x, 0.0, 0.0], [x + 1.0, 1.0, 3.0])[..8],
-            &cuboid([x, 0.0, 0.0], [x + 1.0, 1.0, 3.0])[10..],
-        ]
-        .concat()
+        let mut triangles = cuboid([x, 0.0, 0.0], [x + 1.0, 1.0, 3.0]).to_vec();
+        // These two are the bottom.
+        triangles.drain(8..10);
+        triangles
     };
     let wall = [post(0.0), post(3.0), cuboid([0.0, 0.0, 2.9], [4.0, 1.0, height])].concat();
     obj(&[("Wall", wall), ("Door", cuboid([1.0, 0.4, 0.0], [3.0, 0.6, 2.9]))])
@@ -28,12 +28,12 @@ impl Session {
     fn import(&mut self, name: &str) {
         self.control(Key::I);
         self.give_path(name);
-        self.wait_until(|it| name.starts_with(&it.editor().workspace.scenario.name));
+        self.wait_until(|session| name.starts_with(&session.editor().workspace.scenario.name));
         self.outcome();
     }
 
     fn asset(&self) -> &blastlab_geometry::Asset {
-        &self.editor().preview.current().unwrap().stage.asset
+        &self.run().asset
     }
 }
 
@@ -67,14 +67,14 @@ fn an_artist_brings_in_a_doorway_and_makes_a_material_that_carries_it() {
     session.click("Put on the asset");
     session.fill("Minimum damage threshold", "10");
     session.wait_for("Does not stand");
-    session.wait_until(|it| it.editor().studies.verdict.is_current());
-    assert!(session.outcome().0.bonds_broken > 0);
+    session.wait_until(|session| session.editor().features.verdict.is_current());
+    assert!(session.outcome().bonds_broken > 0);
     session.click("Make it stand");
     session.wait_for("The asset gets variants");
     session.click("Apply");
     assert!(session.shows("The asset is now made of Old Brick (doorway)"));
     session.wait_for("Stands on its own, with a margin of 1.");
-    assert_eq!(session.outcome().0.mean_health, 1.0);
+    assert_eq!(session.outcome().mean_health, 1.0);
 
     session.control(Key::S);
     session.give_path("scenarios/doorway.ron");
@@ -140,13 +140,13 @@ fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
             .scenario()
             .forces
             .iter()
-            .filter(|it| matches!(it.action, Action::ShockWave(_)))
+            .filter(|force| matches!(force.action, Action::ShockWave(_)))
             .count(),
         23
     );
     session.outcome();
     session.click("Go to the first break");
-    assert_eq!(session.editor().view.playback.tick(), Tick::nearest(3.0));
+    assert_eq!(session.editor().features.timeline.now(), Tick::nearest(3.0));
     session.menu("Add expectation", "Stands until now");
     session.fill("Time", "3.9");
     session.menu("Add expectation", "Pieces by now");
@@ -161,26 +161,23 @@ fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
     session.click("Find the value");
     session.click("Search");
     session.wait_for("Holds from 60");
-    let [[low, high]] = *session.editor().studies.finder.ranges_for(
-        session.editor().view.library.material,
-        blastlab_core::material::Property::Health,
-    ) else {
-        panic!()
+    let health_ranges = |session: &Session| {
+        let features = &session.editor().features;
+        features.find.ranges_for(features.library.selected(), Property::Health)
     };
+    let [[low, high]] = *health_ranges(&session) else { panic!("there should be one range") };
     assert!(
         (6000.0..6040.0).contains(&low) && (8950.0..=9000.0).contains(&high),
         "{low} to {high}"
     );
     session.harness.get_by_label_contains("Use ").click();
     session.settle();
-    assert!(
-        (low..high).contains(&session.selected().health)
-            && session.editor().studies.finder.is_current
-    );
+    assert!((low..high).contains(&session.selected().health));
+    assert_eq!(health_ranges(&session), [[low, high]], "the search is still current");
 
     session.command("compare fracture seeds");
     let seeds = session.finish_batch();
-    assert!(seeds.len() == 6 && seeds.iter().all(|it| it.passes(0.0)));
+    assert!(seeds.len() == 6 && seeds.iter().all(|entry| entry.passes(0.0)));
 }
 
 #[test]
@@ -198,14 +195,14 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     session.fill("Longest side", "4.5");
     session.menu("Vehicle", "Yes");
     assert_eq!(session.scenario().family.parts[1].material.name, "Car tyre");
-    assert_eq!(session.outcome().0.sections(), Some(&Default::default()));
+    assert_eq!(session.outcome().sections(), Some(&Default::default()));
 
     session.command("run crashes");
     for (field, speed) in [("Speed 1", "0"), ("Speed 3", "0")] {
         session.fill(field, speed);
     }
     session.click("Run");
-    let place = |entry: &crate::editor::compare::batch::Entry| {
+    let place = |entry: &BatchEntry| {
         entry.outcome.as_ref().unwrap().assessment().unwrap().most_damaged().unwrap()
     };
     let places: Vec<Location> = session.finish_batch().iter().map(place).collect();
@@ -217,7 +214,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     );
     session.menu("Save results", "As a baseline…");
     session.give_path("yesterday.json");
-    session.wait_until(|it| it.path("yesterday.json").exists());
+    session.wait_until(|session| session.path("yesterday.json").exists());
     session.click("Compare with a baseline…");
     session.give_path("yesterday.json");
     assert!(session.shows("5 of 5 runs pass") && session.shows("Identical to the baseline"));
@@ -226,26 +223,27 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     session.fill("Health", "20");
     assert!(session.shows("out of date, run again"));
     session.click("Run");
-    let changes: Vec<f64> =
-        session.finish_batch().iter().map(|it| it.comparison.as_ref().unwrap().largest()).collect();
+    let changes: Vec<f64> = session
+        .finish_batch()
+        .iter()
+        .map(|entry| entry.comparison.as_ref().unwrap().largest())
+        .collect();
     assert!(
         changes[0] > 5.0
-            && changes.is_sorted_by(|a, b| a >= b)
+            && changes.is_sorted_by(|earlier, later| earlier >= later)
             && session.shows("Change by section"),
         "{changes:?}"
     );
 
     session.click("Open");
     session.click("Discard");
-    let hash = session.outcome().1;
+    let hash = session.hash();
     session.command("project to pass on");
     session.give_path("bug");
     fs::remove_file(session.path("car.obj")).unwrap();
     let folder = ProjectFolder::at(&session.path("bug"));
-    let (scenario, library) = (
-        project::load_scenario(&folder.scenarios().files[0]).unwrap(),
-        project::load_library(folder.resolve("materials.ron")).unwrap(),
-    );
+    let scenario = project::load_scenario(&folder.scenarios().files[0]).unwrap();
+    let library = project::load_library(folder.resolve("materials.ron")).unwrap();
     let mut simulation = Simulation::new(
         &scenario,
         &library,

@@ -1,3 +1,5 @@
+//! Exporting the asset.
+
 use super::*;
 
 #[test]
@@ -12,7 +14,7 @@ fn an_asset_is_exported_again_with_one_key_and_other_work_is_asked_about() {
 
     std::fs::remove_file(session.path("game.glb")).unwrap();
     session.control(Key::E);
-    session.wait_until(|it| it.path("game.glb").exists());
+    session.wait_until(|session| session.path("game.glb").exists());
     assert!(std::fs::read(session.path("game.glb")).unwrap() == first);
 
     std::fs::write(session.path("game.glb"), "an artist's").unwrap();

@@ -1,3 +1,5 @@
+//! Opening, saving and closing, and the questions that come with them.
+
 use std::fs;
 
 use super::*;
@@ -59,7 +61,7 @@ fn closing_the_window_asks_first() {
 
     session.settle();
     session.click("Save");
-    assert!(session.editor().may_close);
+    assert!(session.editor().features.files.may_close());
     assert_eq!(project::load_scenario(session.path("scenarios/wall.ron")).unwrap().seed, 9);
 }
 
@@ -77,7 +79,7 @@ fn a_failed_open_names_the_line_and_changes_nothing() {
     assert!(session.shows("bad.ron, line 3") && session.shows("did you mean `health`"));
     session.click("OK");
     assert_eq!(session.selected().health, 42.0);
-    assert!(session.editor().workspace.next_steps()[0].is_some());
+    assert!(session.editor().workspace.undo_name().is_some());
 }
 
 #[test]
@@ -88,7 +90,7 @@ fn a_failed_save_keeps_the_edits_and_the_window() {
     session.fill("Health", "42");
     session.control(Key::Q);
     session.click("Save");
-    assert!(session.shows("Cannot be made") && !session.editor().may_close);
+    assert!(session.shows("Cannot be made") && !session.editor().features.files.may_close());
     assert!(session.editor().workspace.has_edits());
 }
 
@@ -112,7 +114,7 @@ fn an_o3de_library_is_previewed_and_saved_in_place() {
     session.control(Key::O);
     session.give_path("game.blastmaterial");
     assert!(session.shows("the selected Soft stands in"));
-    assert!(session.outcome().0.percent_broken() > 90.0);
+    assert!(session.outcome().percent_broken() > 90.0);
 
     session.fill("Health", "5");
     session.control(Key::S);
@@ -130,7 +132,7 @@ fn edited_samples_are_saved_as_a_project() {
     session.fill("Chunks", "50");
     session.control(Key::S);
     session.give_path("");
-    assert!(session.editor().prompt.is_none() && !session.editor().workspace.has_edits());
+    assert!(session.editor().dialog.is_none() && !session.editor().workspace.has_edits());
 
     let mut session = session.restart();
     session.outcome();

@@ -1,17 +1,18 @@
+//! Fitting materials to an asset, and following a mesh that changes.
+
 use super::*;
-use crate::editor::{Prompt, Waiting};
+use crate::editor::shell::WaitingDialog;
 
 #[test]
 fn a_change_of_chunk_count_offers_a_fit_that_is_one_undo_step() {
     let mut session = Session::on_new_project();
-    let documents =
-        |it: &Session| (it.editor().workspace.library.content.clone(), it.scenario().clone());
+    let documents = |session: &Session| (session.library().clone(), session.scenario().clone());
     session.wait_for("Stands on its own");
     assert!(!session.shows("Fit to asset"));
     session.click("Asset");
     session.fill("Chunks", "16");
     session.outcome();
-    session.wait_until(|it| it.editor().studies.verdict.is_current());
+    session.wait_until(|session| session.editor().features.verdict.is_current());
     let before = documents(&session);
 
     session.click("Fit to asset");
@@ -19,8 +20,8 @@ fn a_change_of_chunk_count_offers_a_fit_that_is_one_undo_step() {
     assert!(session.shows("Reference") && documents(&session) == before);
     session.click("Apply");
     assert_eq!(session.scenario().family.parts[0].material.name, "Concrete (wall)");
-    let library = documents(&session).0;
-    assert_eq!(library.by_name("Concrete"), before.0.by_name("Concrete"));
+    let (library_before, _) = &before;
+    assert_eq!(session.library().by_name("Concrete"), library_before.by_name("Concrete"));
 
     session.control(Key::Z);
     assert!(documents(&session) == before);
@@ -42,9 +43,9 @@ fn a_preset_arrives_fitted_to_the_rules_in_force_and_goes_out_of_date_with_the_a
     session.wait_for("Stands on its own");
     assert_eq!(session.scenario().family.parts[0].density, 1900.0);
 
-    let is_outdated = |it: &Session| {
-        let (case, folder) =
-            (it.editor().preview.case.as_ref().unwrap(), it.editor().workspace.folder());
+    let is_outdated = |session: &Session| {
+        let case = session.editor().preview.case().unwrap();
+        let folder = session.editor().workspace.folder();
         !blastlab_core::project::variants::outdated_in(case, &folder).is_empty()
     };
     assert!(!is_outdated(&session));
@@ -60,7 +61,7 @@ fn a_preset_arrives_fitted_to_the_rules_in_force_and_goes_out_of_date_with_the_a
     session.click("Apply");
     session.outcome();
     assert!(!is_outdated(&session));
-    let library = &session.editor().workspace.library.content;
+    let library = session.library();
     assert_eq!(library.by_name("Brick (wall)").unwrap().health, 600.0);
 }
 
@@ -68,15 +69,16 @@ fn a_preset_arrives_fitted_to_the_rules_in_force_and_goes_out_of_date_with_the_a
 fn enter_does_not_cancel_a_job_and_escape_says_that_it_has() {
     let mut session = Session::on_new_project();
     let (release, released) = std::sync::mpsc::channel::<()>();
-    let work = move |_: &blastlab_geometry::Progress| Err(format!("{:?}", released.recv()));
-    let waiting = Waiting::spawn(&egui::Context::default(), "Waiting for ever".to_owned(), work);
-    session.harness.state_mut().prompt = Some(Prompt::Waiting(waiting));
+    let work = move |_: &blastlab_geometry::Progress| Err(format!("{:?}", released.recv()).into());
+    let waiting =
+        WaitingDialog::spawn(&egui::Context::default(), "Waiting for ever".to_owned(), work);
+    session.harness.state_mut().dialog = Some(Box::new(waiting));
     session.wait_for("Waiting for ever");
     session.press(Modifiers::NONE, Key::Enter);
-    assert!(session.editor().prompt.is_some());
+    assert!(session.editor().dialog.is_some());
     session.press(Modifiers::NONE, Key::Escape);
     session.wait_for("Cancelled: Waiting for ever");
-    assert!(session.editor().prompt.is_none());
+    assert!(session.editor().dialog.is_none());
     drop(release);
 }
 
@@ -87,7 +89,8 @@ fn renamed_parts_keep_their_materials_or_are_asked_about() {
         let cube = |(level, name): (usize, &str)| {
             let corners = (0..8)
                 .map(|bits| format!("v {} {} {}\n", bits >> 2, (bits >> 1 & 1) + level, bits & 1));
-            let faces = "f -8 -7 -5 -6\nf -4 -2 -1 -3\nf -8 -4 -3 -7\nf -6 -5 -1 -2\nf -8 -6 -2 -4\nf -7 -3 -1 -5\n";
+            let faces = "f -8 -7 -5 -6\nf -4 -2 -1 -3\nf -8 -4 -3 -7\n\
+                         f -6 -5 -1 -2\nf -8 -6 -2 -4\nf -7 -3 -1 -5\n";
             format!("o {name}\n{}{faces}", String::from_iter(corners))
         };
         names.into_iter().enumerate().map(cube).collect()

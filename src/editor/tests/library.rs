@@ -1,3 +1,5 @@
+//! The list of materials and their properties.
+
 use super::*;
 
 #[test]
@@ -23,7 +25,7 @@ fn a_material_is_created_edited_undone_saved_and_reopened() {
     assert!(!session.shows("unsaved changes"));
     let saved = session.selected().clone();
     let session = session.restart();
-    assert_eq!(session.editor().workspace.library.content.materials.last(), Some(&saved));
+    assert_eq!(session.library().materials.last(), Some(&saved));
     assert_eq!((saved.name.as_str(), saved.health), ("Slate", 1234.5));
 }
 
@@ -41,9 +43,7 @@ fn a_drag_is_one_undo_step_and_escape_cancels_it() {
     assert_eq!(session.selected().health, after_first);
     session.control(Key::Z);
     assert_eq!(session.selected().health, before);
-    assert!(
-        session.editor().workspace.next_steps()[0].is_none() && !session.shows("unsaved changes")
-    );
+    assert!(session.editor().workspace.undo_name().is_none() && !session.shows("unsaved changes"));
 
     session.drag(slider.center(), slider.left_center());
     assert_ne!(session.selected().health, before);
@@ -114,15 +114,15 @@ fn materials_are_duplicated_reordered_filtered_and_deleted() {
 #[test]
 fn renaming_keeps_assignments_even_in_scenarios_that_are_not_saved_again() {
     let mut session = Session::on_new_project();
-    let (_, hash) = session.outcome();
+    let hash = session.hash();
     session.press(Modifiers::NONE, Key::F2);
     session.enter("Béton");
     session.control(Key::S);
 
     let mut session = session.restart();
     assert_eq!(session.selected().name, "Béton");
-    assert_eq!(session.outcome().1, hash);
-    assert!(session.editor().preview.missing.is_empty());
+    assert_eq!(session.hash(), hash);
+    assert!(session.editor().preview.missing_materials().is_empty());
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn deleting_a_material_in_use_says_where() {
         !session.names().contains(&"Concrete") && session.shows("This library has no Concrete")
     );
     session.control(Key::Z);
-    assert!(session.editor().preview.missing.is_empty());
+    assert!(session.editor().preview.missing_materials().is_empty());
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn the_whole_form_fits_a_small_screen() {
 #[test]
 fn the_delete_key_takes_what_was_selected_last() {
     let mut session = Session::on_new_project();
-    let forces = |session: &Session| session.editor().workspace.scenario.content.forces.len();
+    let forces = |session: &Session| session.scenario().forces.len();
     session.click("Explosion at 2.20 s");
     session.click("Glass");
     session.press(Modifiers::NONE, Key::ArrowDown);

@@ -1,3 +1,5 @@
+//! The Game logs page.
+
 use serde_json::json;
 
 use super::*;
@@ -32,9 +34,9 @@ fn two_folders_of_logs_are_listed_together_and_a_row_plays() {
     session.click("Compare with a folder…");
     session.give_path("new");
     session.wait_for("Not read: bad.json");
-    assert_eq!(session.editor().view.logs.rows, [(0, 1), (1, 0), (0, 0)]);
+    assert_eq!(session.editor().features.logs.rows(), [(0, 1), (1, 0), (0, 0)]);
     session.click("Sort by Overall damage");
-    assert_eq!(session.editor().view.logs.rows, [(0, 0), (1, 0), (0, 1)]);
+    assert_eq!(session.editor().features.logs.rows(), [(0, 0), (1, 0), (0, 1)]);
 
     session.click("Log new/a.jsonl");
     session.wait_for("2 impacts");

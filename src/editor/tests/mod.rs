@@ -22,13 +22,15 @@ mod vehicles;
 
 use std::{
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
 use blastlab_core::{
     disk::{Permission, ProjectFolder},
+    document::Scenario,
     formats,
-    material::{Material, RuleSet},
+    material::{Library, Material, RuleSet},
     project::{self, Samples, Start},
     sim::{Tick, Totals},
 };
@@ -39,15 +41,21 @@ use egui_kittest::{
 };
 use tempfile::TempDir;
 
-use super::{Editor, Workspace};
+use super::{
+    Editor, Workspace,
+    check::compare::BatchEntry,
+    preview::{run::PreviewRun, timeline::TimelineCommand},
+    shell::Command,
+};
 
+/// An editor in a window of 1280 by 720 points, with a folder of its own.
 struct Session {
     harness: Harness<'static, Editor>,
     folder: TempDir,
 }
 
 impl Session {
-    /// On the built-in samples, with an empty folder to save in.
+    /// Starts on the built-in samples, with an empty folder to save in.
     fn on_samples() -> Self {
         Self::start(tempfile::tempdir().unwrap(), None)
     }
@@ -56,7 +64,7 @@ impl Session {
         Self::on_project(|_| ())
     }
 
-    /// On a new project, after `prepare` has changed its files.
+    /// Starts on a new project, after `prepare` has changed its files.
     fn on_project(prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         write_samples(folder.path());
@@ -78,14 +86,14 @@ impl Session {
     }
 
     fn start(folder: TempDir, workspace: Option<Workspace>) -> Self {
-        // Only for the tests that have made the folder.
-        let drafts = Some(folder.path().join(".drafts")).filter(|it| it.exists());
+        // Drafts are kept only in the tests that have made a folder for them.
+        let drafts = Some(folder.path().join(".drafts")).filter(|drafts| drafts.exists());
         let builder = Harness::builder().with_size(vec2(1280.0, 720.0)).with_step_dt(0.1);
         let harness = builder.build_eframe(|creation| {
             let mut editor = Editor::new(creation, workspace, drafts.as_deref()).unwrap();
             editor.preferences.type_paths = true;
             editor.preferences.two_sides = Some(true);
-            editor.view.playback.playing = false;
+            editor.execute(&creation.egui_ctx, TimelineCommand::Seek(Tick(0)).into(), None);
             editor
         });
         let mut session = Self { harness, folder };
@@ -106,17 +114,18 @@ impl Session {
         self.folder.path().join(name)
     }
 
+    /// Draws enough frames for a command to be carried out and shown.
     fn settle(&mut self) {
         self.harness.run_steps(3);
     }
 
-    /// The last one drawn, so that a prompt's button is found before a panel's of the same name.
+    /// The control of this name that was drawn last, so that a dialog's button is found before a panel's.
     #[track_caller]
     fn node<'a>(&'a self, label: &'a str) -> Node<'a> {
         let mut found = self
             .harness
             .query_all_by_label(label)
-            .filter(|it| it.accesskit_node().role() != Role::Label);
+            .filter(|node| node.accesskit_node().role() != Role::Label);
         found.next_back().unwrap_or_else(|| panic!("no control is called {label:?}"))
     }
 
@@ -137,6 +146,7 @@ impl Session {
         self.settle();
     }
 
+    /// Presses Ctrl and `key`.
     fn control(&mut self, key: Key) {
         self.press(Modifiers::COMMAND, key);
     }
@@ -149,6 +159,7 @@ impl Session {
         self.press(Modifiers::NONE, Key::Enter);
     }
 
+    /// Replaces the text of a field, and presses Enter.
     #[track_caller]
     fn fill(&mut self, label: &str, text: &str) {
         self.node(label).focus();
@@ -160,7 +171,7 @@ impl Session {
         self.enter(text);
     }
 
-    /// Answers a path prompt with a file in the session's folder.
+    /// Answers a path dialog with a file in the session's folder.
     fn give_path(&mut self, name: &str) {
         self.harness.event(egui::Event::Paste(self.path(name).display().to_string()));
         self.enter("");
@@ -170,7 +181,9 @@ impl Session {
     fn drag(&mut self, from: Pos2, to: Pos2) {
         self.harness.hover_at(from);
         self.harness.drag_at(from);
-        (1..=4_u8).for_each(|step| self.harness.hover_at(from.lerp(to, f32::from(step) / 4.0)));
+        for step in 1..=4_u8 {
+            self.harness.hover_at(from.lerp(to, f32::from(step) / 4.0));
+        }
         self.settle();
     }
 
@@ -184,19 +197,13 @@ impl Session {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
+    /// The names of the library's materials.
     fn names(&self) -> Vec<&str> {
-        self.editor()
-            .workspace
-            .library
-            .content
-            .materials
-            .iter()
-            .map(|it| it.name.as_str())
-            .collect()
+        self.library().materials.iter().map(|material| material.name.as_str()).collect()
     }
 
     fn selected(&self) -> &Material {
-        self.editor().workspace.material(self.editor().view.library.material).unwrap()
+        self.editor().workspace.material(self.editor().features.library.selected()).unwrap()
     }
 
     /// Lets background work go on until `is_done`. Work that never ends fails the test after minutes.
@@ -205,7 +212,8 @@ impl Session {
         for _ in 0..15_000 {
             self.harness.step();
             if is_done(self) {
-                return self.settle();
+                self.settle();
+                return;
             }
             std::thread::sleep(Duration::from_millis(20));
         }
@@ -214,7 +222,7 @@ impl Session {
 
     #[track_caller]
     fn wait_for(&mut self, text: &str) {
-        self.wait_until(|it| it.shows(text));
+        self.wait_until(|session| session.shows(text));
     }
 
     /// Runs a command by way of the palette.
@@ -228,26 +236,47 @@ impl Session {
         self.enter(name);
     }
 
-    fn scenario(&self) -> &blastlab_core::document::Scenario {
+    fn scenario(&self) -> &Scenario {
         &self.editor().workspace.scenario.content
     }
 
-    fn finish_batch(&mut self) -> &[super::compare::batch::Entry] {
-        self.wait_until(|it| it.editor().studies.batch.job.is_none());
-        &self.editor().studies.batch.entries
+    fn library(&self) -> &Arc<Library> {
+        &self.editor().workspace.library.content
     }
 
-    /// Waits for the run of the documents as they are, and returns its end and its hash.
-    fn outcome(&mut self) -> (Totals, u64) {
+    /// The run of the documents as they are, which must be on show.
+    #[track_caller]
+    fn run(&self) -> &PreviewRun {
+        self.editor().preview.current().unwrap()
+    }
+
+    /// Carries out a command at once, with no frame before or after it.
+    fn send(&mut self, command: impl Into<Command>) {
+        let window = self.harness.ctx.clone();
+        self.harness.state_mut().execute(&window, command.into(), None);
+    }
+
+    fn finish_batch(&mut self) -> &[BatchEntry] {
+        self.wait_until(|session| session.editor().features.compare.is_idle());
+        self.editor().features.compare.entries()
+    }
+
+    /// Waits for the run of the documents as they are, and returns its totals at the end.
+    fn outcome(&mut self) -> Totals {
         self.settle();
-        let end = |session: &Self| {
+        self.wait_until(|session| {
             let preview = &session.editor().preview;
-            assert_eq!((&preview.obstacle, &preview.failure), (&None, &None));
-            let run = preview.current()?;
-            run.is_finished().then(|| (run.latest().totals, run.latest().hash))
-        };
-        self.wait_until(|it| end(it).is_some());
-        end(self).unwrap()
+            assert!(preview.obstacle().is_none(), "{:?}", preview.obstacle());
+            assert!(preview.failure().is_none(), "{:?}", preview.failure());
+            preview.finished().is_some()
+        });
+        self.run().latest().totals
+    }
+
+    /// Waits for the run of the documents as they are, and returns its hash.
+    fn hash(&mut self) -> u64 {
+        self.outcome();
+        self.run().latest().hash
     }
 }
 

@@ -1,15 +1,17 @@
+//! An O3DE project, edited in place.
+
 use std::fs;
 
 use blastlab_core::{
     document::{Configuration, RuleSet},
-    material::{Form, Library, Origin},
+    material::{Form, Origin},
     project::Savable,
 };
 
 use super::*;
-use crate::editor::FileCommand;
+use crate::editor::author::files::FileCommand;
 
-/// With Stone and Oak in a library or, for the later generation, in single files.
+/// Starts on an O3DE project with Stone and Oak in a library or, as later engines have it, in single files.
 fn o3de_project(form: Form) -> Session {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir_all(folder.path().join("Assets")).unwrap();
@@ -17,13 +19,10 @@ fn o3de_project(form: Form) -> Session {
     Library::new(["Oak", "Stone"].map(Material::new).to_vec())
         .save(&folder.path().join(place))
         .unwrap();
-    let (library, origin) = (
-        if form == Form::WithLibrary { place } else { "" }.to_owned(),
-        Some(Origin { form, crlf: false, kept: None }),
-    );
     let mut configuration = Configuration::default();
-    (configuration.library, configuration.origin, configuration.rules) =
-        (library, origin, RuleSet::O3de);
+    configuration.library = if form == Form::WithLibrary { place } else { "" }.to_owned();
+    configuration.origin = Some(Origin { form, crlf: false, kept: None });
+    configuration.rules = RuleSet::O3de;
     configuration.save(&folder.path().join("default.blastconfiguration")).unwrap();
     fs::write(folder.path().join("Assets/cubes.blast"), formats::two_cubes(false)).unwrap();
     let mut session = Session::start_in(folder);
@@ -41,8 +40,8 @@ fn a_project_is_edited_in_place_and_what_would_be_lost_is_asked_about() {
     ] {
         let mut session = o3de_project(form);
         let read = |session: &Session, name: &str| fs::read_to_string(session.path(name)).unwrap();
-        let (before, configuration) =
-            (read(&session, file), read(&session, "default.blastconfiguration"));
+        let before = read(&session, file);
+        let configuration = read(&session, "default.blastconfiguration");
         assert_eq!(session.names(), ["Oak", "Stone"]);
         session.fill("Health", "4e-8");
         session.control(Key::Comma);
@@ -67,15 +66,15 @@ fn a_project_is_edited_in_place_and_what_would_be_lost_is_asked_about() {
 fn an_asset_without_world_bonds_is_offered_anchors_and_runs_under_both_rules() {
     let mut session = o3de_project(Form::WithLibrary);
     session.wait_for("Not anchored");
-    assert_eq!(session.outcome().0.bonds, 1);
+    assert_eq!(session.outcome().bonds, 1);
     session.click("Anchor it");
-    assert_eq!(session.outcome().0.bonds, 3);
+    assert_eq!(session.outcome().bonds, 3);
 
     session.menu("Rules in force", "Compare both rule sets");
     let broken = session
         .finish_batch()
         .iter()
-        .map(|it| (it.name.clone(), it.outcome.as_ref().unwrap().end().bonds_broken > 0));
+        .map(|entry| (entry.name.clone(), entry.outcome.as_ref().unwrap().end().bonds_broken > 0));
     // Their weight wears the documented anchors through. The engine's anchors take no stress.
     assert_eq!(
         broken.collect::<Vec<_>>(),
@@ -90,15 +89,16 @@ fn a_change_to_the_settings_beside_the_engines_configuration_is_noticed() {
     let mut theirs = project::load_configuration(&file).unwrap();
     theirs.rules = RuleSet::Documented;
     theirs.save(&file).unwrap();
-    session
-        .wait_until(|it| it.editor().workspace.configuration.content.rules == RuleSet::Documented);
+    session.wait_until(|session| {
+        session.editor().workspace.configuration.content.rules == RuleSet::Documented
+    });
 }
 
 #[test]
 fn an_export_to_a_folder_asks_before_it_replaces_materials() {
     let mut session = o3de_project(Form::WithLibrary);
     let exported =
-        |it: &Session| project::load_library(it.path("out")).unwrap().materials[0].health;
+        |session: &Session| project::load_library(session.path("out")).unwrap().materials[0].health;
     session.command("a file each");
     session.give_path("out");
     session.fill("Health", "5");
@@ -112,12 +112,12 @@ fn an_export_to_a_folder_asks_before_it_replaces_materials() {
 #[test]
 fn edits_to_one_material_of_a_folder_and_changes_to_another_are_both_kept() {
     let mut session = o3de_project(Form::IterationsOnly);
-    let healths = |it: &Session| -> Vec<f32> {
-        project::load_library(it.path("Assets"))
+    let healths = |session: &Session| -> Vec<f32> {
+        project::load_library(session.path("Assets"))
             .unwrap()
             .materials
             .iter()
-            .map(|it| it.health)
+            .map(|material| material.health)
             .collect()
     };
     session.fill("Health", "5");
@@ -132,7 +132,7 @@ fn edits_to_one_material_of_a_folder_and_changes_to_another_are_both_kept() {
             overwrite: Vec::new(),
             then: Some(FileCommand::SetTypePaths(true).into()),
         });
-        assert!(session.editor().prompt.is_none());
+        assert!(session.editor().dialog.is_none());
     }
     assert_eq!(healths(&session), [5.0, 8.0, 77.0]);
 }

@@ -1,3 +1,5 @@
+//! The run follows the documents, and the timeline and the tools work on it.
+
 use blastlab_core::{
     document::Action,
     sim::{Simulation, Source},
@@ -5,29 +7,29 @@ use blastlab_core::{
 
 use super::*;
 use crate::{
-    editor::{Tool, words},
+    editor::{author::scenario::Tool, words},
     render::Overlay,
 };
 
 fn cursor(session: &Session) -> Tick {
-    session.editor().view.playback.tick()
+    session.editor().features.timeline.now()
 }
 
 #[test]
 fn editing_or_swapping_the_material_changes_the_run() {
     let mut session = Session::on_new_project();
-    let (concrete, _) = session.outcome();
+    let concrete = session.outcome();
     session.fill("Health", "1500");
-    assert!(session.outcome().0.bonds_broken > concrete.bonds_broken);
+    assert!(session.outcome().bonds_broken > concrete.bonds_broken);
 
     session.click("Steel");
     session.click("Put on the asset");
-    assert_eq!(session.outcome().0.bonds_broken, 0);
+    assert_eq!(session.outcome().bonds_broken, 0);
 
     session.click("Asset");
     session.click("Material of Wall");
     session.click("Glass");
-    assert!(session.outcome().0.percent_broken() > 80.0);
+    assert!(session.outcome().percent_broken() > 80.0);
 }
 
 #[test]
@@ -47,27 +49,27 @@ fn the_window_gets_the_same_hash_as_a_run_from_the_saved_files() {
     }
     assert!((simulation.asset().volume() - 6.0 * 0.25 * 2.5).abs() < 1e-6);
     assert_eq!((scenario.seed, scenario.family.parts[0].density), (2, 1800.0));
-    assert_eq!(session.outcome().1, simulation.hash());
+    assert_eq!(session.hash(), simulation.hash());
 }
 
 #[test]
 fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
     let mut session = Session::on_new_project();
     session.add_scenario("mine");
-    assert_eq!(session.outcome().0.bonds_broken, 0);
+    assert_eq!(session.outcome().bonds_broken, 0);
 
     session.click("Reset");
     session.press(Modifiers::NONE, Key::Num2);
     session.click("3D view");
-    let forces = |session: &Session| session.editor().workspace.scenario.content.forces.clone();
+    let forces = |session: &Session| session.scenario().forces.clone();
     let Action::ShockWave(wave) = &forces(&session)[0].action else { panic!() };
     // In front of the middle of the wall, which the camera looks at.
     assert!(wave.center.distance(glam::dvec3(0.0, -0.225, 1.4)) < 0.3, "{wave:?}");
-    let (strong, _) = session.outcome();
+    let strong = session.outcome();
     assert!(strong.bonds_broken > 0);
 
     session.fill("Damage", "3000");
-    let (weak, _) = session.outcome();
+    let weak = session.outcome();
     assert!(weak.damage.by(Source::ShockWave) < strong.damage.by(Source::ShockWave));
 
     let marker = session.node("Explosion at 0.05 s").rect().center();
@@ -75,7 +77,7 @@ fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
     assert!((forces(&session)[0].time - 3.0).abs() < 0.05);
     session.fill("Time", "1.5");
     session.outcome();
-    let history = &session.editor().preview.current().unwrap().history;
+    let history = &session.run().history;
     assert_eq!(history.iter().position(|totals| totals.mean_health < 1.0), Some(90));
 
     session.control(Key::S);
@@ -84,7 +86,7 @@ fn a_hit_is_clicked_edited_retimed_saved_and_removed() {
         forces(&session)
     );
     session.click("Remove force");
-    assert_eq!(session.outcome().0.mean_health, 1.0);
+    assert_eq!(session.outcome().mean_health, 1.0);
 }
 
 #[test]
@@ -98,19 +100,19 @@ fn every_tool_damages_a_weak_wall_and_a_click_on_the_sky_does_nothing() {
     session.click("Forces and checks");
     session.click("Self-weight");
     session.fill("Duration", "1");
-    for tool in &Tool::ALL[1..] {
+    for tool in &Tool::BUILT_IN[1..] {
         session.outcome();
         session.click("Reset");
         session.click(tool.label());
         let sky = session.node("3D view").rect().center_top() + vec2(150.0, 45.0);
         session.drag_and_drop(sky, sky);
-        assert!(session.editor().workspace.scenario.content.forces.is_empty());
+        assert!(session.scenario().forces.is_empty());
 
         session.click("3D view");
-        let (totals, _) = session.outcome();
+        let totals = session.outcome();
         let source = Source::ALL
             .into_iter()
-            .find(|source| words::of_kind(source.label()) == tool.label())
+            .find(|source| words::of_source(*source) == tool.label())
             .unwrap();
         assert!(totals.damage.by(source) > 0.0, "{tool:?}");
         session.control(Key::Z);
@@ -152,14 +154,15 @@ fn a_click_on_a_plot_moves_the_cursor_and_an_edit_keeps_it_and_the_camera() {
     session.click("Bond health over time");
     assert!((cursor(&session).seconds() - 1.5).abs() < 0.1);
 
-    let (view, framed) =
-        (session.node("3D view").rect().center(), session.editor().view.scene.camera);
+    let view = session.node("3D view").rect().center();
+    let framed = session.editor().features.viewport.camera();
     session.drag_and_drop(view, view + vec2(80.0, 20.0));
-    let (tick, camera) = (cursor(&session), session.editor().view.scene.camera);
+    let tick = cursor(&session);
+    let camera = session.editor().features.viewport.camera();
     assert_ne!(camera, framed);
     session.fill("Health", "900");
     session.outcome();
-    assert_eq!((cursor(&session), session.editor().view.scene.camera), (tick, camera));
+    assert_eq!((cursor(&session), session.editor().features.viewport.camera()), (tick, camera));
 }
 
 #[test]
@@ -189,31 +192,42 @@ fn a_window_at_rest_asks_for_no_frames() {
 
 #[test]
 fn hits_of_one_name_are_tuned_together_unless_that_is_turned_off() {
-    // Its hits are plain forces, and no weapon's.
+    // This scenario's hits are plain forces, and no weapon's.
     let mut session = Session::on_project(|root| {
         let cover = include_str!("../../../tests/frozen/release-0.1/scenarios/cover.ron");
         std::fs::write(root.join("scenarios/cover.ron"), cover).unwrap();
     });
     session.command("cover");
     let damages = |session: &Session, damage| {
-        session.scenario().forces.iter().filter(|it| it.action.damage() == Some(damage)).count()
+        session
+            .scenario()
+            .forces
+            .iter()
+            .filter(|force| force.action.damage() == Some(damage))
+            .count()
     };
     let places = |session: &Session| {
-        Vec::from_iter(session.scenario().forces.iter().map(|it| (it.time, it.action.focus())))
+        Vec::from_iter(
+            session.scenario().forces.iter().map(|force| (force.time, force.action.focus())),
+        )
     };
     let before = places(&session);
     session.click("Pistol at 0.20 s");
     session.fill("Damage", "170");
     assert_eq!((damages(&session, 170.0), places(&session)), (20, before));
     session.fill("Name of the force", "Grenade launcher");
-    let called = |name: &str| session.scenario().forces.iter().filter(|it| it.name == name).count();
+    let called =
+        |name: &str| session.scenario().forces.iter().filter(|force| force.name == name).count();
     assert_eq!(["Grenade launcher", "Pistol"].map(called), [20, 0]);
 
-    // One that is new starts like them, but becomes something else alone.
+    // A new force starts like them, but becomes something else alone.
     session.click("Reset");
     for make in [
-        |it: &mut Session| it.control(Key::D),
-        |it: &mut Session| ["Explosion", "3D view"].into_iter().for_each(|label| it.click(label)),
+        |session: &mut Session| session.control(Key::D),
+        |session: &mut Session| {
+            session.click("Explosion");
+            session.click("3D view");
+        },
     ] {
         session.click("Grenade launcher at 0.20 s");
         make(&mut session);
@@ -233,7 +247,10 @@ fn escape_puts_a_tool_down() {
     let mut session = Session::on_new_project();
     session.click("Asset");
     session.click("Paint anchors");
-    assert!(session.editor().view.scenario.picking_anchors);
+    let is_painting = |session: &Session| {
+        session.editor().features.scenario.asset_view().unwrap().is_painting_anchors
+    };
+    assert!(is_painting(&session));
     session.press(Modifiers::NONE, Key::Escape);
-    assert!(!session.editor().view.scenario.picking_anchors);
+    assert!(!is_painting(&session));
 }

@@ -7,11 +7,17 @@ use blastlab_core::{
     material::Property,
 };
 use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
 
 use super::*;
 use crate::editor::{
-    Command, ConfigurationCommand, Consent, Editor, Gesture, Job, LibraryCommand, ScenarioCommand,
-    Selection,
+    author::{
+        configuration::ConfigurationCommand,
+        files::recovery::Recovery,
+        library::LibraryCommand,
+        scenario::{ScenarioCommand, Selection},
+    },
+    workspace::{Consent, Gesture},
 };
 
 const LIBRARY: &str = "libraries/starter.ron";
@@ -29,17 +35,14 @@ fn unsaved_edits_come_back_after_a_crash_and_only_once() {
     session.fill("Duration", "1.25");
     let holds_both = |file: fs::DirEntry| {
         fs::read_to_string(file.path())
-            .is_ok_and(|it| it.contains("4321") && it.contains("duration: 1.25"))
+            .is_ok_and(|text| text.contains("4321") && text.contains("duration: 1.25"))
     };
-    session.wait_until(|it| fs::read_dir(it.path(".drafts")).unwrap().flatten().any(holds_both));
+    session.wait_until(|session| {
+        fs::read_dir(session.path(".drafts")).unwrap().flatten().any(holds_both)
+    });
 
-    assert!(
-        crate::editor::files::recovery::Recovery::start(&session.path(".drafts"))
-            .unwrap()
-            .offer()
-            .is_none(),
-        "its editor still runs"
-    );
+    let offered = Recovery::start(&session.path(".drafts")).unwrap().abandoned_drafts();
+    assert!(offered.is_empty(), "its editor still runs");
 
     let Session { harness, folder } = session;
     drop(harness);
@@ -48,17 +51,18 @@ fn unsaved_edits_come_back_after_a_crash_and_only_once() {
     assert_eq!((session.selected().health, session.scenario().duration), (4321.0, 1.25));
     session.control(Key::S);
     assert_eq!(project::load_scenario(session.path("scenarios/wall.ron")).unwrap().duration, 1.25);
-    session.wait_until(|it| !fs::read_dir(it.path(".drafts")).unwrap().flatten().any(holds_both));
+    session.wait_until(|session| {
+        !fs::read_dir(session.path(".drafts")).unwrap().flatten().any(holds_both)
+    });
     let Session { harness, folder } = session;
     drop(harness);
-    assert!(Session::start_in(folder).editor().prompt.is_none());
+    assert!(Session::start_in(folder).editor().dialog.is_none());
 }
 
 #[test]
 fn a_file_changed_by_someone_else_reloads_or_asks() {
     let mut session = Session::on_new_project();
-    let first_health =
-        |session: &Session| session.editor().workspace.library.content.materials[0].health;
+    let first_health = |session: &Session| session.library().materials[0].health;
     change_on_disk(&session, "11");
     session.wait_for("Reloaded starter");
     assert_eq!(first_health(&session), 11.0);
@@ -108,10 +112,12 @@ fn the_drafts_of_two_editors_are_both_offered() {
     let mut session = Session::on_project(|root| fs::create_dir(root.join(".drafts")).unwrap());
     for health in ["4321", "8765"] {
         session.fill("Health", health);
-        let holds_it = |file: fs::DirEntry| {
-            fs::read_to_string(file.path()).is_ok_and(|it| it.contains(health))
+        let holds_health = |file: fs::DirEntry| {
+            fs::read_to_string(file.path()).is_ok_and(|text| text.contains(health))
         };
-        session.wait_until(|it| fs::read_dir(it.path(".drafts")).unwrap().flatten().any(holds_it));
+        session.wait_until(|session| {
+            fs::read_dir(session.path(".drafts")).unwrap().flatten().any(holds_health)
+        });
         let Session { harness, folder } = session;
         drop(harness);
         session = Session::start_in(folder);
@@ -163,8 +169,9 @@ fn a_save_writes_no_document_until_it_can_write_all_of_them() {
 
 #[test]
 fn a_save_keeps_the_comments_and_first_lists_the_scenarios_that_it_would_lose() {
-    let by_name = "(kind: \"scenario\", version: 1, duration: 0.1, family: (asset: BuiltIn(shape: Wall, size: (1, 1, 1), \
-        chunks: 2), parts: [(name: \"Wall\", material: (name: \"Brick\"), density: 900)]))";
+    let by_name = r#"(kind: "scenario", version: 1, duration: 0.1, family: (
+        asset: BuiltIn(shape: Wall, size: (1, 1, 1), chunks: 2),
+        parts: [(name: "Wall", material: (name: "Brick"), density: 900)]))"#;
     let mut session = Session::on_project(|root| {
         fs::write(root.join("scenarios/wall.ron"), by_name).unwrap();
         fs::write(root.join("scenarios/yard.ron"), by_name).unwrap();
@@ -173,7 +180,7 @@ fn a_save_keeps_the_comments_and_first_lists_the_scenarios_that_it_would_lose() 
     });
     session.press(Modifiers::NONE, Key::F2);
     session.enter("Clay");
-    assert!(session.editor().preview.missing.is_empty());
+    assert!(session.editor().preview.missing_materials().is_empty());
     session.control(Key::S);
     assert!(session.shows("yard.ron knows \"Clay\" only as \"Brick\""));
     session.click("Save anyway");
@@ -193,74 +200,85 @@ fn a_panic_in_a_job_is_reported_and_the_documents_can_be_saved() {
     let mut session = Session::on_new_project();
     session.fill("Health", "42");
     session.click("Compare");
-    session.harness.state_mut().studies.batch.job =
-        Some(Job::spawn(&egui::Context::default(), |_| panic!("on purpose")));
+    session.harness.state_mut().features.compare.start_panicking_job("on purpose");
     session.wait_for("a fault of its own (on purpose)");
     session.control(Key::S);
     assert!(fs::read_to_string(session.path(LIBRARY)).unwrap().contains("health: 42.0"));
 }
 
+/// Any of the commands that edit documents, with arguments that may be out of range or not finite.
+/// Also returns whether the command is to be part of a gesture.
+fn random_command(random: &mut Pcg64) -> (Command, bool) {
+    let index = random.random_range(0..20);
+    let number = random.random_range(0.0..9.0);
+    let gale = Force::new(
+        number,
+        Action::Wind(Wind { direction: glam::DVec3::X, speed: number, duration: 1.0 }),
+    );
+    let health = if index == 3 { f32::NAN } else { number as f32 };
+    let commands: [Command; _] = [
+        LibraryCommand::Select(index).into(),
+        LibraryCommand::Add.into(),
+        LibraryCommand::Duplicate.into(),
+        LibraryCommand::Delete(Consent::Given).into(),
+        LibraryCommand::Move { from: index, to: number as usize }.into(),
+        LibraryCommand::SetValues {
+            materials: vec![index, 0],
+            values: vec![(Property::Health, health)],
+        }
+        .into(),
+        ScenarioCommand::AssignSelected.into(),
+        ScenarioCommand::Strike(gale.clone()).into(),
+        ScenarioCommand::SetForce(index % 3, gale).into(),
+        ScenarioCommand::Repeat { force: index % 3, copies: 2, interval: number }.into(),
+        ScenarioCommand::AddExpectation(Expectation::NoDamage { hit: "Projectile".to_owned() })
+            .into(),
+        ScenarioCommand::Select(Some(Selection::Force(index % 4))).into(),
+        ScenarioCommand::RemoveSelected.into(),
+        ScenarioCommand::SetSeed(index as u64).into(),
+        ConfigurationCommand::SetIterations(index as u32).into(),
+        ConfigurationCommand::SetRules(RuleSet::ALL[index % 2]).into(),
+        Command::Undo,
+        Command::Redo,
+    ];
+    let is_in_a_gesture = random.random_bool(0.4);
+    (commands[random.random_range(0..commands.len())].clone(), is_in_a_gesture)
+}
+
 #[test]
 fn undo_takes_back_any_sequence_of_commands_and_redo_repeats_it() {
     let mut session = Session::on_new_project();
-    let (context, editor) = (session.harness.ctx.clone(), session.harness.state_mut());
-    let documents = |it: &Editor| {
+    let window = session.harness.ctx.clone();
+    let editor = session.harness.state_mut();
+    let documents = |Editor { workspace, .. }: &Editor| {
         (
-            it.workspace.library.content.clone(),
-            it.workspace.scenario.content.clone(),
-            it.workspace.configuration.content.clone(),
+            workspace.library.content.clone(),
+            workspace.scenario.content.clone(),
+            workspace.configuration.content.clone(),
         )
     };
-    for seed in 0..40 {
-        let (before, mut random) = (documents(editor), rand_pcg::Pcg64::seed_from_u64(seed));
-        for _ in 0..60 {
-            let (index, number) = (random.random_range(0..20), random.random_range(0.0..9.0));
-            let gale = Force::new(
-                number,
-                Action::Wind(Wind { direction: glam::DVec3::X, speed: number, duration: 1.0 }),
-            );
-            let commands: [Command; _] = [
-                LibraryCommand::Select(index).into(),
-                LibraryCommand::Add.into(),
-                LibraryCommand::Duplicate.into(),
-                LibraryCommand::Delete(Consent::Given).into(),
-                LibraryCommand::Move { from: index, to: number as usize }.into(),
-                LibraryCommand::SetValues(
-                    vec![index, 0],
-                    vec![(Property::Health, if index == 3 { f32::NAN } else { number as f32 })],
-                )
-                .into(),
-                ScenarioCommand::AssignSelected.into(),
-                ScenarioCommand::Strike(gale.clone()).into(),
-                ScenarioCommand::SetForce(index % 3, gale).into(),
-                ScenarioCommand::Repeat { force: index % 3, copies: 2, interval: number }.into(),
-                ScenarioCommand::AddExpectation(Expectation::NoDamage {
-                    hit: "Projectile".to_owned(),
-                })
-                .into(),
-                ScenarioCommand::Select(Some(Selection::Force(index % 4))).into(),
-                ScenarioCommand::RemoveSelected.into(),
-                ScenarioCommand::SetSeed(index as u64).into(),
-                ConfigurationCommand::SetIterations(index as u32).into(),
-                ConfigurationCommand::SetRules(RuleSet::ALL[index % 2]).into(),
-                Command::Undo,
-                Command::Redo,
-            ];
-            let gesture = random.random_bool(0.4).then_some(Gesture(seed));
-            editor.execute(
-                &context,
-                commands[random.random_range(0..commands.len())].clone(),
-                gesture,
-            );
+    let repeat = |editor: &mut Editor, command: Command, times: usize| {
+        for _ in 0..times {
+            editor.execute(&window, command.clone(), None);
         }
-        let (after, mut steps) = (documents(editor), 0);
-        while editor.workspace.next_steps()[0].is_some() {
-            editor.execute(&context, Command::Undo, None);
+    };
+    for seed in 0..40 {
+        let before = documents(editor);
+        let mut random = Pcg64::seed_from_u64(seed);
+        for _ in 0..60 {
+            let (command, is_in_a_gesture) = random_command(&mut random);
+            editor.execute(&window, command, is_in_a_gesture.then_some(Gesture(seed)));
+        }
+
+        let after = documents(editor);
+        let mut steps = 0;
+        while editor.workspace.undo_name().is_some() {
+            editor.execute(&window, Command::Undo, None);
             steps += 1;
         }
         assert_eq!(documents(editor), before, "seed {seed}");
-        (0..steps).for_each(|_| editor.execute(&context, Command::Redo, None));
+        repeat(editor, Command::Redo, steps);
         assert_eq!(documents(editor), after, "seed {seed}");
-        (0..steps).for_each(|_| editor.execute(&context, Command::Undo, None));
+        repeat(editor, Command::Undo, steps);
     }
 }

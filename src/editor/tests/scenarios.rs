@@ -8,7 +8,7 @@ const MENU: &str = "Add, rename or delete scenarios";
 
 fn listed(session: &Session, project: &str) -> Vec<String> {
     let files = ProjectFolder::at(&session.path(project)).scenarios().files;
-    files.iter().map(|it| it.file_stem().unwrap().to_string_lossy().into_owned()).collect()
+    files.iter().map(|file| file.file_stem().unwrap().to_string_lossy().into_owned()).collect()
 }
 
 #[test]
@@ -61,15 +61,14 @@ fn variants_follow_a_scenario_that_is_renamed() {
         let mut library = project::load_library(&file).unwrap();
         let like =
             Reference::Scenario { file: "scenarios/wall.ron".into(), rules: RuleSet::Documented };
-        let (parent, scenario) = (library.materials[1].id, "wall".to_owned());
-        let (parent_digest, asset_digest) = Default::default();
+
         let variant = blastlab_core::material::Variant {
-            parent,
-            scenario,
+            parent: library.materials[1].id,
+            scenario: "wall".to_owned(),
             rules: RuleSet::Documented,
             like,
-            parent_digest,
-            asset_digest,
+            parent_digest: Default::default(),
+            asset_digest: Default::default(),
             reference_digest: None,
             fitted: None,
         };

@@ -7,7 +7,7 @@ use glam::{DVec3, dvec3};
 use super::*;
 
 impl Session {
-    /// On a plain wall of 6 by 3 m, seen from the front.
+    /// Starts on a plain wall of 6 by 3 m, seen from the front.
     fn facing_a_wall() -> Self {
         let mut session = Self::on_new_project();
         session.add_scenario("plain");
@@ -22,19 +22,19 @@ impl Session {
     }
 
     fn on_screen(&self, point: DVec3) -> Pos2 {
-        let (view, (place, _)) =
-            (self.node("3D view").rect(), self.editor().view.scene.camera.project(point).unwrap());
+        let view = self.node("3D view").rect();
+        let (place, _) = self.editor().features.viewport.camera().project(point).unwrap();
         view.center() + vec2(place.x as f32, -place.y as f32) * view.height() / 2.0
     }
 
-    /// By so many metres to the right and up.
+    /// Drags a handle by so many metres to the right and up.
     fn pull(&mut self, handle: &str, right: f64, up: f64) {
         let way: Vec2 = self.on_screen(dvec3(right, 0.0, up)) - self.on_screen(DVec3::ZERO);
         let from = self.node(handle).rect().center();
         self.drag_and_drop(from, from + way);
     }
 
-    /// With the tool of this key, which is then put down. The glimpse that plays is taken back, or
+    /// Places a force with the tool of this key, and puts the tool down. The time cursor is then reset, or
     /// what the next click meets would depend on the worker's speed.
     fn place(&mut self, tool: Key, point: DVec3) {
         self.key(tool);
@@ -44,10 +44,13 @@ impl Session {
         self.key(Key::Home);
     }
 
+    /// The selected force.
     fn force(&self) -> Force {
-        self.scenario().forces[self.editor().view.scenario.selected_force().unwrap()].clone()
+        let selection = self.editor().features.scenario.selection().unwrap();
+        self.scenario().forces[selection.force().unwrap()].clone()
     }
 
+    /// The share of the window that the 3D view takes.
     fn view_share(&self) -> f32 {
         self.node("3D view").rect().area() / (1280.0 * 720.0)
     }
@@ -108,14 +111,15 @@ fn a_projectile_is_aimed_and_a_line_has_its_ends() {
 fn a_force_is_duplicated_muted_and_deleted_from_the_view() {
     let mut session = Session::facing_a_wall();
     session.place(Key::Num2, dvec3(0.0, 0.0, 1.5));
-    let (once, hash) = session.outcome();
+    let once = session.outcome();
+    let hash = session.hash();
     session.click("Duplicate the force");
-    assert!(session.outcome().0.mean_health < once.mean_health);
+    assert!(session.outcome().mean_health < once.mean_health);
     session.click("Mute the force");
-    assert_eq!(session.outcome().1, hash);
+    assert_eq!(session.hash(), hash);
     session.control(Key::S);
     let saved = project::load_scenario(session.path("scenarios/plain.ron")).unwrap();
-    assert_eq!(Vec::from_iter(saved.forces.iter().map(|it| it.muted)), [false, true]);
+    assert_eq!(Vec::from_iter(saved.forces.iter().map(|force| force.muted)), [false, true]);
     session.click("Delete the force");
     assert_eq!(session.scenario().forces, saved.forces[..1]);
 }
@@ -125,7 +129,7 @@ fn placing_forces_leaves_the_duration_alone_and_works_on_the_ground() {
     let mut session = Session::facing_a_wall();
     session.key(Key::Z);
     session.click("Play");
-    session.wait_until(|it| !it.editor().view.playback.playing);
+    session.wait_until(|session| !session.editor().features.timeline.is_playing());
     session.place(Key::Num2, dvec3(1.0, -1.0, 0.0));
     assert_eq!((session.scenario().duration, session.force().time), (6.0, 5.25));
     assert_near(session.force().action.focus().unwrap(), dvec3(1.0, -1.0, 0.1));
@@ -136,10 +140,10 @@ fn anchors_are_painted_and_their_plane_and_the_focus_are_dragged() {
     let mut session = Session::facing_a_wall();
     let held_above = |session: &mut Session, height: f64| {
         session.outcome();
-        let asset = &session.editor().preview.current().unwrap().asset;
+        let asset = &session.run().asset;
         asset
             .support_ids()
-            .filter(|&it| asset.is_anchor(it) && asset.chunk(it).bounds.min.z > height)
+            .filter(|&chunk| asset.is_anchor(chunk) && asset.chunk(chunk).bounds.min.z > height)
             .count()
     };
     session.key(Key::S);
@@ -147,13 +151,12 @@ fn anchors_are_painted_and_their_plane_and_the_focus_are_dragged() {
     assert_eq!(session.scenario().family.anchors.as_ref().unwrap().plane.unwrap().depth, 0.5);
 
     session.click("Paint anchors");
-    let (camera, [left, right]) = (
-        session.editor().view.scene.camera,
-        [-2.5, 2.5].map(|x| session.on_screen(dvec3(x, 0.0, 2.3))),
-    );
+    let camera = session.editor().features.viewport.camera();
+    let left = session.on_screen(dvec3(-2.5, 0.0, 2.3));
+    let right = session.on_screen(dvec3(2.5, 0.0, 2.3));
     session.drag_and_drop(left, right);
     assert!((7..20).contains(&held_above(&mut session, 1.0)));
-    assert_eq!(session.editor().view.scene.camera, camera);
+    assert_eq!(session.editor().features.viewport.camera(), camera);
     session.drag_and_drop(left, right);
     assert_eq!(held_above(&mut session, 1.0), 0);
 
@@ -167,7 +170,7 @@ fn anchors_are_painted_and_their_plane_and_the_focus_are_dragged() {
 #[test]
 fn the_camera_looks_along_the_axes_and_frames_the_selection() {
     let mut session = Session::facing_a_wall();
-    let camera = |session: &Session| session.editor().view.scene.camera;
+    let camera = |session: &Session| session.editor().features.viewport.camera();
     for (end, back) in [("Side view", DVec3::X), ("Top view", DVec3::Z)] {
         session.click(end);
         assert!(camera(&session).is_orthographic());
@@ -176,11 +179,12 @@ fn the_camera_looks_along_the_axes_and_frames_the_selection() {
     session.key(Key::Y);
     session.place(Key::Num7, dvec3(2.0, 0.0, 2.0));
     session.key(Key::F);
-    let (view, point) = (session.node("3D view").rect(), session.on_screen(dvec3(2.0, 0.0, 2.0)));
+    let view = session.node("3D view").rect();
+    let point = session.on_screen(dvec3(2.0, 0.0, 2.0));
     assert!(point.distance(view.center()) < 0.1 * view.height());
 
     session.key(Key::C);
-    let cut = session.editor().view.scene.picture.as_ref().unwrap().cut.unwrap();
+    let cut = session.editor().features.viewport.picture().unwrap().cut.unwrap();
     assert_eq!((cut.normal, cut.offset.abs() < 1e-6), (DVec3::NEG_Y, true));
 }
 
@@ -207,7 +211,7 @@ fn the_view_has_its_share_of_a_small_window() {
 fn a_debris_budget_is_set_beside_its_plot_and_saved() {
     let mut session = Session::on_new_project();
     session.outcome();
-    let most = |session: &Session| session.editor().preview.current().unwrap().most_moving();
+    let most = |session: &Session| session.run().most_moving();
     assert!(most(&session) > 5);
     session.click("Debris");
     session.harness.get_by_role_and_label(Role::CheckBox, "Most moving").click();

@@ -4,18 +4,16 @@ use std::fs;
 
 use super::*;
 use crate::editor::{
-    Command, CompareCommand, FileCommand, LibraryCommand, Opening, Output, ScenarioCommand,
-    Selection, Set,
+    author::{
+        files::FileCommand,
+        library::LibraryCommand,
+        scenario::{ScenarioCommand, Selection},
+    },
+    check::compare::{BatchKind, CompareCommand, RunOutput},
+    workspace::Opening,
 };
 
-impl Session {
-    pub(super) fn send(&mut self, command: impl Into<Command>) {
-        let context = self.harness.ctx.clone();
-        self.harness.state_mut().execute(&context, command.into(), None);
-    }
-}
-
-/// With these scenarios alone, each a short copy of the wall with a seed of its own.
+/// Starts on a project with these scenarios alone, each a short copy of the wall with a seed of its own.
 fn on_walls(names: &[&str]) -> Session {
     Session::on_project(|root| {
         let wall = fs::read_to_string(root.join("scenarios/wall.ron")).unwrap();
@@ -25,7 +23,8 @@ fn on_walls(names: &[&str]) -> Session {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(&path, &wall).unwrap();
             let mut scenario = project::load_scenario(&path).unwrap();
-            (scenario.seed, scenario.duration) = (seed, 0.2);
+            scenario.seed = seed;
+            scenario.duration = 0.2;
             project::Savable::save(&scenario, &path).unwrap();
         }
     })
@@ -35,7 +34,8 @@ fn on_walls(names: &[&str]) -> Session {
 fn a_card_opens_its_own_file_among_scenarios_of_one_name() {
     let mut session = on_walls(&["a/wall", "wall"]);
     session.control(Key::R);
-    let names: Vec<String> = session.finish_batch().iter().map(|it| it.name.clone()).collect();
+    let names: Vec<String> =
+        session.finish_batch().iter().map(|entry| entry.name.clone()).collect();
     assert_eq!(names, ["a/wall", "wall"]);
     for (entry, seed) in [(1, 11), (0, 10)] {
         session.send(CompareCommand::OpenEntry(entry));
@@ -65,23 +65,23 @@ fn a_batch_that_is_out_of_date_gives_no_verdict_and_a_baseline_goes_with_its_bat
     session.control(Key::R);
     session.finish_batch();
     let baseline = session.path("baseline.json");
-    session.send(CompareCommand::Write(Output::Baseline, baseline.clone()));
+    session.send(CompareCommand::Write(RunOutput::Baseline, baseline.clone()));
     session.wait_until(|_| baseline.exists());
     session.send(CompareCommand::LoadBaseline(baseline));
     session.fill("Health", "20");
     assert!(session.shows("No verdict") && !session.shows("runs pass"));
-    session.send(CompareCommand::Write(Output::Html, session.path("report.html")));
+    session.send(CompareCommand::Write(RunOutput::Html, session.path("report.html")));
     session.settle();
     assert!(!session.path("report.html").exists());
     session.click("OK");
 
     session.control(Key::R);
-    assert!(session.finish_batch().iter().all(|it| it.comparison.is_some()));
+    assert!(session.finish_batch().iter().all(|entry| entry.comparison.is_some()));
     assert!(session.shows("of 2 runs pass") && session.shows("Health: "));
     fs::write(session.path("scenarios/other.ron"), "").unwrap();
     session.wait_for("No verdict");
-    session.send(CompareCommand::Compare(Set::Rules));
-    assert!(session.finish_batch().iter().all(|it| it.comparison.is_none()));
+    session.send(CompareCommand::Compare(BatchKind::Rules));
+    assert!(session.finish_batch().iter().all(|entry| entry.comparison.is_none()));
 }
 
 #[test]
@@ -89,7 +89,8 @@ fn a_found_value_goes_to_its_material_wherever_that_has_moved() {
     let mut session = Session::on_new_project();
     session.control(Key::O);
     session.give_path("scenarios/cover.ron");
-    let (searched, from) = (session.selected().id, session.editor().view.library.material);
+    let searched = session.selected().id;
+    let from = session.editor().features.library.selected();
     session.fill("Health", "5000");
     session.click("Find the value");
     session.fill("Health from", "700");
@@ -98,10 +99,10 @@ fn a_found_value_goes_to_its_material_wherever_that_has_moved() {
     session.wait_for("Holds from");
     session.send(LibraryCommand::Move { from, to: usize::from(from == 0) });
     session.settle();
-    let before = session.editor().workspace.library.content.clone();
+    let before = session.library().clone();
     session.harness.get_by_label_contains("Use ").click();
     session.settle();
-    let pairs = before.materials.iter().zip(&session.editor().workspace.library.content.materials);
+    let pairs = before.materials.iter().zip(&session.library().materials);
     let changed: Vec<_> = pairs.filter(|(old, new)| old != new).map(|(old, _)| old.id).collect();
     assert_eq!(changed, [searched]);
 }
@@ -122,7 +123,8 @@ fn the_heatmap_of_an_earlier_run_is_called_that_and_is_not_exported() {
 #[test]
 fn delete_takes_the_material_that_was_just_added_and_not_the_force_selected_before() {
     let mut session = Session::on_new_project();
-    let (forces, materials) = (session.scenario().forces.len(), session.names().len());
+    let forces = session.scenario().forces.len();
+    let materials = session.names().len();
     session.send(ScenarioCommand::Select(Some(Selection::Force(0))));
     session.menu("Add material", "O3DE's defaults");
     session.enter("");
@@ -155,7 +157,7 @@ fn a_mesh_that_is_still_being_read_does_not_replace_the_asset_of_the_next_scenar
     let mesh = session.path("step.obj");
     fs::write(&mesh, include_str!("../../../tests/frozen/v1/more/step.obj")).unwrap();
     let has_the_mesh = |session: &mut Session| {
-        session.wait_until(|it| it.editor().geometry.awaited().is_none());
+        session.wait_until(|session| session.editor().features.files.awaited_file().is_none());
         session.scenario().family.asset.link().is_some()
     };
 

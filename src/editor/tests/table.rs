@@ -1,12 +1,12 @@
+//! The Table page.
+
 use super::*;
 
 #[test]
 fn rows_are_sorted_edited_together_copied_and_pasted() {
     let mut session = Session::on_new_project();
-    let before = session.editor().workspace.library.content.clone();
-    let health = |session: &Session, name: &str| {
-        session.editor().workspace.library.content.by_name(name).unwrap().health
-    };
+    let before = session.library().clone();
+    let health = |session: &Session, name: &str| session.library().by_name(name).unwrap().health;
     session.click("Table");
     session.click("Sort by Name");
     let top =
@@ -18,7 +18,7 @@ fn rows_are_sorted_edited_together_copied_and_pasted() {
     session.settle();
     session.fill("Health of Stone", "77");
     assert_eq!(
-        ["Stone", "Brick", "Glass"].map(|it| health(&session, it) == 77.0),
+        ["Stone", "Brick", "Glass"].map(|name| health(&session, name) == 77.0),
         [true, true, false]
     );
 
@@ -39,9 +39,9 @@ fn rows_are_sorted_edited_together_copied_and_pasted() {
             && health(&session, "Stone") == 77.0
     );
     session.click("Import");
-    assert_eq!(["Brick", "=Ice"].map(|it| health(&session, it)), [1234.5, 9.0]);
+    assert_eq!(["Brick", "=Ice"].map(|name| health(&session, name)), [1234.5, 9.0]);
 
     session.control(Key::Z);
     session.control(Key::Z);
-    assert_eq!(session.editor().workspace.library.content, before);
+    assert_eq!(*session.library(), before);
 }

@@ -1,7 +1,7 @@
 //! The window does what was typed, and shows no pass for what was not checked.
 
 use super::*;
-use crate::editor::{ScenarioCommand, Selection};
+use crate::editor::author::scenario::{ScenarioCommand, Selection};
 
 fn on_case(name: &str) -> Session {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name);
@@ -39,7 +39,8 @@ fn a_typed_number_is_taken_as_meant_or_the_old_one_stays() {
 #[test]
 fn the_keys_act_on_the_force_that_was_selected_last() {
     let mut session = Session::on_new_project();
-    let (forces, materials) = (session.scenario().forces.clone(), session.names().len());
+    let forces = session.scenario().forces.clone();
+    let materials = session.names().len();
     session.send(ScenarioCommand::Select(Some(Selection::Force(0))));
     session.control(Key::D);
     session.press(Modifiers::NONE, Key::ArrowDown);
@@ -69,7 +70,7 @@ fn a_floating_part_is_named_and_what_is_left_out_comes_back_with_a_tick() {
     let mut session = on_case("meshes/lod-collision/mesh.obj");
     let volume = |session: &mut Session| {
         session.outcome();
-        (session.editor().preview.current().unwrap().stage.asset.volume() * 100.0).round()
+        (session.run().asset.volume() * 100.0).round()
     };
     session.wait_for("UCX_Wall_01 (collision)");
     assert_eq!(volume(&mut session), 300.0);

@@ -1,12 +1,23 @@
+//! A vehicle's crashes, its heatmap and its exports.
+
 use std::fs;
 
-use blastlab_core::sections::{Cell, Channel, Location};
+use blastlab_core::{
+    material::Property,
+    sections::{Cell, Channel, Location},
+};
 
 use super::*;
-use crate::editor::{Editor, LibraryCommand, Reading, ScenarioCommand, Selection, Since};
+use crate::editor::{
+    author::{
+        library::LibraryCommand,
+        scenario::{ScenarioCommand, Selection},
+    },
+    preview::heatmap::DamageReading,
+};
 
 impl Session {
-    /// On a sample crash, with the cursor at its end.
+    /// Starts on a sample crash, with the cursor at its end.
     fn on_crash(sample: &str) -> Self {
         let mut session = Self::on_new_project();
         session.menu("Open scenario", sample);
@@ -14,17 +25,18 @@ impl Session {
         session
     }
 
+    /// Waits for the run, and moves the time cursor to its end.
     fn finish(&mut self) {
         self.outcome();
         let end = self.node("Timeline").rect().right_bottom() - vec2(2.0, 4.0);
         self.drag_and_drop(end, end);
     }
 
-    fn reading(&self) -> Reading {
-        let Editor { workspace, preview, view, .. } = self.editor();
-        Reading::of(workspace, preview, &view.heatmap, view.playback.tick()).unwrap()
+    fn reading(&self) -> &DamageReading {
+        self.editor().features.heatmap.reading().unwrap()
     }
 
+    /// The label of the first row of the table of locations.
     fn first_row(&self) -> String {
         self.harness.query_all_by_role(Role::Row).next().unwrap().accesskit_node().label().unwrap()
     }
@@ -103,10 +115,8 @@ fn an_isolated_impact_follows_its_crash_and_a_harmless_one_looks_small() {
     assert_eq!(session.reading().isolated, Some(0));
 
     let all = (0..session.names().len()).collect();
-    session.send(LibraryCommand::SetValues(
-        all,
-        vec![(blastlab_core::material::Property::Health, 1e9)],
-    ));
+    session
+        .send(LibraryCommand::SetValues { materials: all, values: vec![(Property::Health, 1e9)] });
     session.finish();
     let reading = session.reading();
     let highest = Cell::all().map(|cell| reading.value(cell)).fold(0.0, f64::max);
@@ -114,7 +124,7 @@ fn an_isolated_impact_follows_its_crash_and_a_harmless_one_looks_small() {
         session.shows("No damage, but struck") && highest > 0.0 && highest <= reading.top / 4.0
     );
     remove(&mut session);
-    assert_eq!(session.editor().view.heatmap.since, Since::Start);
+    assert!(session.editor().features.heatmap.counts_from_the_start());
 }
 
 #[test]
@@ -156,10 +166,12 @@ fn the_damage_is_exported_and_its_json_opens_as_a_snapshot() {
             .map(str::to_owned)
             .collect::<Vec<_>>()
     };
-    let (sections, locations) = (lines("sections.csv"), lines("locations.csv"));
+    let sections = lines("sections.csv");
+    let locations = lines("locations.csv");
     assert_eq!((sections.len(), locations.len()), (28, 15));
     let cell = Cell::new(22).unwrap();
-    let (beam, collision) = (reading.new.get(Channel::Beam, cell), reading.value(cell));
+    let beam = reading.new.get(Channel::Beam, cell);
+    let collision = reading.value(cell);
     assert_eq!(sections[23], format!("22,rear,centre,middle,{beam:?},{collision:?}"));
     assert!(locations[1].starts_with("1,Rear,collision,"));
 
@@ -172,11 +184,12 @@ fn the_damage_is_exported_and_its_json_opens_as_a_snapshot() {
         assert!(pixels.chunks(3).filter(|&pixel| pixel == color.0).count() > 3000, "{color:?}");
     }
 
+    let exported = reading.new;
     session.menu("Open scenario", "wall");
     assert!(!session.shows("Lock the scale"));
     session.control(Key::O);
     session.give_path("damage.json");
-    assert_eq!((session.reading().new, session.first_row()), (reading.new, "1. Rear".to_owned()));
+    assert_eq!((session.reading().new, session.first_row()), (exported, "1. Rear".to_owned()));
     session.menu("More heatmap options", "Compare with a snapshot file…");
     session.give_path("damage.json");
     assert_eq!(session.reading().assessment.most_damaged(), None);
@@ -198,10 +211,10 @@ fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
 
     session.click("Asset");
     session.menu("Shape", "Van");
-    let parts = &session.editor().workspace.scenario.content.family.parts;
+    let parts = &session.scenario().family.parts;
     assert_eq!((parts.len(), parts[0].material.name.as_str()), (5, "Truck body"));
     session.menu("Shape", "Tower");
-    assert!(session.outcome().0.vehicle.is_none());
+    assert!(session.outcome().vehicle.is_none());
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! One open document, and how it stands to its file.
+
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -8,6 +10,8 @@ use blastlab_core::{
     disk::{Encoded, Transaction, fingerprint},
     project::{Opened, Savable},
 };
+
+use super::losses::SaveLoss;
 
 /// Something that is edited and saved.
 #[derive(Clone, Debug)]
@@ -21,32 +25,32 @@ pub(crate) struct Document<T> {
     pub name: String,
     /// See [`Opened::diagnostics`].
     pub diagnostics: Vec<Diagnostic>,
-    /// The hash of its file as it was last read or written here.
+    /// The hash of the file as it was last read or written here.
     pub(super) fingerprint: Option<u64>,
-    /// The hash of the changed file that the user has chosen to keep their edits against.
+    /// The hash of the changed file that the user has last been asked about.
     pub(super) asked_about: Option<u64>,
-    /// Whether its file has been deleted, which leaves this as the only copy.
+    /// True if the file has been deleted, which leaves this as the only copy.
     pub(super) is_missing: bool,
 }
 
 impl<T: Savable + PartialEq> Document<T> {
-    pub fn unfiled(name: &str, content: T) -> Self {
+    pub fn without_file(name: &str, content: T) -> Self {
         let content = Arc::new(content);
         Self {
             saved: Some(content.clone()),
-            asked_about: None,
-            is_missing: false,
             content,
             path: None,
             name: name.to_owned(),
             diagnostics: Vec::new(),
             fingerprint: None,
+            asked_about: None,
+            is_missing: false,
         }
     }
 
     pub fn from_file(Opened { path, content, diagnostics, fingerprint, .. }: Opened<T>) -> Self {
-        let mut document = Self { diagnostics, fingerprint, ..Self::unfiled("", content) };
-        document.file_at(&path);
+        let mut document = Self { diagnostics, fingerprint, ..Self::without_file("", content) };
+        document.set_path(&path);
         document
     }
 
@@ -56,32 +60,47 @@ impl<T: Savable + PartialEq> Document<T> {
     }
 
     pub fn has_edits(&self) -> bool {
-        self.is_missing
-            || self
-                .saved
-                .as_ref()
-                .is_none_or(|saved| !Arc::ptr_eq(&self.content, saved) && self.content != *saved)
+        let differs = |saved: &Arc<T>| !Arc::ptr_eq(&self.content, saved) && self.content != *saved;
+        self.is_missing || self.saved.as_ref().is_none_or(differs)
     }
 
-    /// Returns whether its file has just gone.
-    pub(super) fn look_for_file(&mut self) -> bool {
-        let is_missing = self.path.as_ref().is_some_and(|path| !path.exists());
-        !std::mem::replace(&mut self.is_missing, is_missing) && is_missing
+    /// Makes the edit, and returns the former content if the edit changed it.
+    pub(super) fn edit(&mut self, edit: impl FnOnce(&mut T)) -> Option<Arc<T>>
+    where
+        T: Clone,
+    {
+        let mut content = T::clone(&self.content);
+        edit(&mut content);
+        if content == *self.content {
+            return None;
+        }
+        Some(std::mem::replace(&mut self.content, Arc::new(content)))
     }
 
-    /// Its file, if it has edits that are to go there.
+    /// Notes whether the file is there. Returns true if it has gone since the last look.
+    pub(super) fn update_is_missing(&mut self) -> bool {
+        let was_missing = self.is_missing;
+        self.is_missing = self.path.as_ref().is_some_and(|path| !path.exists());
+        self.is_missing && !was_missing
+    }
+
+    /// The document's file, if there are edits that are to go there.
     pub fn path_to_save(&self) -> Option<PathBuf> {
-        self.path.clone().filter(|_| self.has_edits())
+        if self.has_edits() { self.path.clone() } else { None }
     }
 
-    /// Whether its file is there, and is not as it was when it was last read or written here.
+    /// True if the file is there, and is not as it was when it was last read or written here.
     pub fn has_changed_on_disk(&self) -> bool {
         self.path.as_deref().and_then(fingerprint).is_some_and(|now| Some(now) != self.fingerprint)
     }
 
-    /// What saving it there would lose.
-    pub fn losses_at(&self, path: Option<&Path>) -> Vec<String> {
-        path.and_then(|path| self.content.encode(path).ok()).map(|it| it.losses).unwrap_or_default()
+    /// What saving the document at `path` would lose.
+    pub fn losses_at(&self, path: &Path) -> Vec<SaveLoss> {
+        match self.content.encode(path) {
+            Ok(encoded) => encoded.losses.into_iter().map(SaveLoss::of_format).collect(),
+            // The save itself reports the error.
+            Err(_) => Vec::new(),
+        }
     }
 
     /// The document as the files at `path`, with the comments of its own file.
@@ -93,7 +112,7 @@ impl<T: Savable + PartialEq> Document<T> {
     }
 
     /// Adds the document to the transaction if it has edits to save. Unless its file is among those to
-    /// `overwrite`, the commit is refused if someone else changes that first.
+    /// `overwrite`, the commit is refused if someone else changes that file first.
     pub(super) fn add_edits_to(
         &self,
         transaction: &mut Transaction,
@@ -106,20 +125,26 @@ impl<T: Savable + PartialEq> Document<T> {
         self.encode(&path)?.add_to(transaction)
     }
 
-    /// After a commit that has written it at `path`.
+    /// To be called after a commit has written the document at `path`.
     pub(super) fn mark_saved(&mut self, path: &Path) {
         self.is_missing = false;
-        (self.saved, self.fingerprint) = (Some(self.content.clone()), fingerprint(path));
-        self.file_at(path);
+        self.saved = Some(self.content.clone());
+        self.fingerprint = fingerprint(path);
+        self.set_path(path);
     }
 
-    fn file_at(&mut self, path: &Path) {
-        self.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    fn set_path(&mut self, path: &Path) {
+        self.name = name_of(path);
         self.path = Some(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
     }
 
-    /// For a prompt: "the library starter".
-    pub fn description_if_edited(&self) -> Option<String> {
-        self.has_edits().then(|| format!("the {} “{}”", T::KIND, self.name))
+    /// For a dialog, as in: the library “starter”.
+    pub(super) fn description(&self) -> String {
+        format!("the {} “{}”", T::KIND, self.name)
     }
+}
+
+/// The name that a document gets from the file at `path`.
+pub(super) fn name_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

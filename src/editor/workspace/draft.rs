@@ -14,137 +14,143 @@ use blastlab_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Document, Workspace};
+use super::{Workspace, document::Document};
 
-/// What a draft is made from. It is cheap to take, and can go to another thread.
+/// The documents at one moment. They are cheap to copy, so a draft can be made on another thread.
 #[derive(Clone)]
-pub(crate) struct Documents(
-    Option<PathBuf>,
-    Document<Configuration>,
-    Document<Library>,
-    Document<Scenario>,
-);
+pub(crate) struct DraftSource {
+    project: Option<PathBuf>,
+    configuration: Document<Configuration>,
+    library: Document<Library>,
+    scenario: Document<Scenario>,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Draft {
     project: Option<PathBuf>,
-    configuration: Sheet,
-    library: Sheet,
-    scenario: Sheet,
+    configuration: DraftDocument,
+    library: DraftDocument,
+    scenario: DraftDocument,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Sheet {
+struct DraftDocument {
     name: String,
     path: Option<PathBuf>,
     /// The hash of the file that the edits were made to, so that a later change is still noticed.
     fingerprint: Option<u64>,
     is_edited: bool,
     ron: String,
-    /// What a folder of materials held before the edits, to tell them from later changes to it.
+    /// What a folder of materials held before the edits, to tell them from later changes to the folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     base: Option<String>,
 }
 
-impl Documents {
-    pub fn are_those_of(&self, workspace: &Workspace) -> bool {
-        let Self(_, configuration, library, scenario) = self;
-        configuration.is_as(&workspace.configuration)
-            && library.is_as(&workspace.library)
-            && scenario.is_as(&workspace.scenario)
+impl DraftSource {
+    /// True if no document has been edited or saved since this was taken.
+    pub fn is_up_to_date(&self, workspace: &Workspace) -> bool {
+        self.configuration.is_same_version(&workspace.configuration)
+            && self.library.is_same_version(&workspace.library)
+            && self.scenario.is_same_version(&workspace.scenario)
     }
 
-    /// Paths in it count from `file`.
-    pub fn draft(&self, file: &Path) -> Result<Draft, ron::Error> {
-        let Self(project, configuration, library, scenario) = self;
+    /// `file` is where the draft will be kept. Paths in the documents are made relative to it.
+    pub fn to_draft(&self, file: &Path) -> Result<Draft, ron::Error> {
         Ok(Draft {
-            project: project.clone(),
-            configuration: configuration.sheet(file)?,
-            library: library.sheet(file)?,
-            scenario: scenario.sheet(file)?,
+            project: self.project.clone(),
+            configuration: self.configuration.to_draft(file)?,
+            library: self.library.to_draft(file)?,
+            scenario: self.scenario.to_draft(file)?,
         })
     }
 }
 
 impl Draft {
-    /// The names of the edited documents.
-    pub fn names(&self) -> Vec<String> {
-        let edited = [&self.library, &self.scenario, &self.configuration]
-            .into_iter()
-            .filter(|it| it.is_edited);
-        edited
-            .map(|it| it.path.as_ref().map_or(it.name.clone(), |path| path.display().to_string()))
-            .collect()
+    /// The paths of the edited documents, or the names of those that have none.
+    pub fn edited_names(&self) -> Vec<String> {
+        let documents = [&self.library, &self.scenario, &self.configuration];
+        let name = |document: &DraftDocument| match &document.path {
+            Some(path) => path.display().to_string(),
+            None => document.name.clone(),
+        };
+        documents.into_iter().filter(|document| document.is_edited).map(name).collect()
     }
 }
 
 impl<T: Savable + PartialEq> Document<T> {
-    fn is_as(&self, other: &Self) -> bool {
+    fn is_same_version(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.content, &other.content) && self.fingerprint == other.fingerprint
     }
 
-    fn sheet(&self, file: &Path) -> Result<Sheet, ron::Error> {
-        let (name, path) = (self.name.clone(), self.path.clone());
-        let base = self.saved.as_ref().filter(|_| path.as_deref().is_some_and(Path::is_dir));
-        Ok(Sheet {
-            base: base.map(|it| it.to_ron(file)).transpose()?,
-            name,
-            path,
+    fn to_draft(&self, file: &Path) -> Result<DraftDocument, ron::Error> {
+        let is_folder = self.path.as_deref().is_some_and(Path::is_dir);
+        let base = match &self.saved {
+            Some(saved) if is_folder => Some(saved.to_ron(file)?),
+            _ => None,
+        };
+        Ok(DraftDocument {
+            name: self.name.clone(),
+            path: self.path.clone(),
             fingerprint: self.fingerprint,
             is_edited: self.has_edits(),
             ron: self.content.to_ron(file)?,
+            base,
         })
     }
 
-    fn restored(
-        Sheet { name, path, fingerprint, is_edited, ron, base }: &Sheet,
-        file: &Path,
-    ) -> Result<Self, FileError> {
-        let on_disk = path.as_deref().and_then(|path| open_as::<T>(path).ok()).map(Self::from_file);
-        match on_disk {
-            Some(document) if !is_edited => Ok(document),
-            _ => {
-                let parse = |ron: &String| -> Result<T, FileError> {
-                    Ok(Opened::parse(&file.with_extension("ron"), ron.clone())?.narrow()?.content)
-                };
-                let mut document = Self::unfiled(name, parse(ron)?);
-                (document.path, document.fingerprint) = (path.clone(), *fingerprint);
-                if *is_edited {
-                    let unchanged =
-                        on_disk.filter(|it| it.fingerprint == *fingerprint).and_then(|it| it.saved);
-                    document.saved =
-                        unchanged.or(base.as_ref().map(parse).transpose()?.map(Arc::new));
-                }
-                Ok(document)
-            }
+    /// A document without edits is read from its own file, if that can still be done.
+    fn from_draft(draft: &DraftDocument, file: &Path) -> Result<Self, FileError> {
+        let opened = draft.path.as_deref().and_then(|path| open_as::<T>(path).ok());
+        let on_disk = match opened.map(Self::from_file) {
+            Some(document) if !draft.is_edited => return Ok(document),
+            on_disk => on_disk,
+        };
+
+        let parse = |ron: &String| -> Result<T, FileError> {
+            Ok(Opened::parse(&file.with_extension("ron"), ron.clone())?.narrow()?.content)
+        };
+        let mut document = Self::without_file(&draft.name, parse(&draft.ron)?);
+        document.path = draft.path.clone();
+        document.fingerprint = draft.fingerprint;
+        if draft.is_edited {
+            let base = draft.base.as_ref().map(parse).transpose()?;
+            document.saved = match on_disk {
+                Some(on_disk) if on_disk.fingerprint == draft.fingerprint => on_disk.saved,
+                _ => base.map(Arc::new),
+            };
         }
+        Ok(document)
     }
 }
 
 impl Workspace {
-    pub(in crate::editor) fn documents(&self) -> Documents {
-        let project = self.project.as_ref().map(|it| it.root().to_owned());
-        Documents(project, self.configuration.clone(), self.library.clone(), self.scenario.clone())
+    pub(crate) fn draft_source(&self) -> DraftSource {
+        DraftSource {
+            project: self.project.as_ref().map(|project| project.root().to_owned()),
+            configuration: self.configuration.clone(),
+            library: self.library.clone(),
+            scenario: self.scenario.clone(),
+        }
     }
 
     /// `file` is where the draft was kept.
-    pub(in crate::editor) fn restored(draft: &Draft, file: &Path) -> Result<Self, FileError> {
+    pub(crate) fn from_draft(draft: &Draft, file: &Path) -> Result<Self, FileError> {
         let project = draft.project.as_deref().map(ProjectFolder::at);
-        let configuration = Document::restored(&draft.configuration, file)?;
-        let mut library: Document<Library> = Document::restored(&draft.library, file)?;
+        let configuration = Document::from_draft(&draft.configuration, file)?;
+        let mut library: Document<Library> = Document::from_draft(&draft.library, file)?;
+
         // A draft does not say which file each material of a folder is in.
-        if let Some(Ok(folder)) =
-            library.path.as_deref().filter(|it| it.is_dir()).map(open_as::<Library>)
+        if let Some(path) = &library.path
+            && path.is_dir()
+            && let Ok(folder) = open_as::<Library>(path)
         {
             for material in &mut Arc::make_mut(&mut library.content).materials {
-                material.file = folder.content.by_id(material.id).and_then(|it| it.file.clone());
+                material.file =
+                    folder.content.by_id(material.id).and_then(|stored| stored.file.clone());
             }
         }
-        Ok(Self::new(
-            project,
-            configuration,
-            Ok(library),
-            Document::restored(&draft.scenario, file)?,
-        ))
+
+        let scenario = Document::from_draft(&draft.scenario, file)?;
+        Ok(Self::new(project, configuration, Ok(library), scenario))
     }
 }

@@ -3,6 +3,7 @@
 mod document;
 mod draft;
 mod history;
+mod losses;
 mod merging;
 mod opening;
 mod reloading;
@@ -10,7 +11,12 @@ mod renaming;
 mod saving;
 mod step_names;
 
-use std::{collections::HashSet, mem::swap, path::PathBuf, sync::Arc};
+use std::{
+    collections::HashSet,
+    mem::swap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use blastlab_core::{
     diagnostic::FileError,
@@ -18,24 +24,26 @@ use blastlab_core::{
     document::{Configuration, Link, Part, Scenario},
     material::{Library, Material, Problem},
     project::{GeometryStore, variants::note_hand_edits},
-    sections,
+    sections::Snapshot,
 };
 
 use self::history::{History, UndoState, UndoStep};
 
-pub(super) use self::{
+pub(crate) use self::{
     document::Document,
-    draft::{Documents, Draft},
+    draft::{Draft, DraftSource},
     history::Gesture,
-    opening::{Incoming, Opening},
-    reloading::Reloaded,
+    losses::{LossId, SaveLoss},
+    opening::{EditsAtStake, Incoming, Opening, ScenarioEntry},
+    reloading::ReloadReport,
     saving::{Consent, SaveTarget, Unsaved},
 };
 
+/// A vehicle's sections from a file.
 #[derive(Debug)]
 pub(crate) struct OpenedSnapshot {
     pub name: String,
-    pub sections: sections::Snapshot,
+    pub sections: Snapshot,
 }
 
 #[derive(Debug)]
@@ -46,20 +54,22 @@ pub(crate) struct Workspace {
     /// The library that is edited and previewed. It need not be the project's.
     pub(super) library: Document<Library>,
     pub(super) scenario: Document<Scenario>,
-    /// A vehicle's sections from a file, shown in place of the run's.
+    /// The heatmap shows this in place of the run's sections.
     pub(super) snapshot: Option<OpenedSnapshot>,
     /// Why the project's library could not be opened, until another one is.
     pub(super) library_error: Option<FileError>,
-    /// What the user has agreed that saving may lose, so that it is asked only once.
-    pub(super) accepted_losses: HashSet<String>,
-    // Derived, and kept up to date by `refresh`.
+    /// What the user has agreed that saving may lose, so that each loss is asked about once.
+    accepted_losses: HashSet<LossId>,
+    history: History,
+    /// The meshes that the scenario links to, now or in an undo step. The steps hold only the paths.
+    geometry: GeometryStore,
+
+    // The rest is derived from the documents, and kept up to date by `refresh`.
+    /// The library's problems, sorted by the position of their material.
     pub(super) problems: Vec<Problem>,
     pub(super) library_is_the_projects: bool,
     /// The second file of an O3DE project's configuration.
     settings_file: Option<PathBuf>,
-    history: History,
-    /// What the scenario's links led to, here and in its undo steps, which hold only the paths.
-    geometry: GeometryStore,
 }
 
 impl Workspace {
@@ -68,13 +78,13 @@ impl Workspace {
         gesture: Option<Gesture>,
         edit: impl FnOnce(&mut Library),
     ) {
-        self.pin_materials();
+        self.fill_in_material_ids();
         let former = self.library.content.clone();
         let noted_edit = |library: &mut Library| {
             edit(library);
             note_hand_edits(&former, library);
         };
-        if let Some(before) = edited(&mut self.library, noted_edit) {
+        if let Some(before) = self.library.edit(noted_edit) {
             let name = step_names::of_library(&before, &self.library.content);
             self.history.record(name, UndoState::Library(before), gesture);
             self.problems = self.library.content.problems();
@@ -82,17 +92,22 @@ impl Workspace {
     }
 
     /// Gives the scenario the ids of the materials that it only names, so that it follows a rename.
-    /// That is no edit.
-    fn pin_materials(&mut self) {
+    /// The saved copy gets them too, so that this does not count as an edit.
+    fn fill_in_material_ids(&mut self) {
+        if !self.library_is_the_projects {
+            return;
+        }
         let library = &self.library.content;
         let lacks_an_id =
             |part: &Part| part.material.id.is_nil() && part.material.find(library).is_some();
-        for scenario in
-            [Some(&mut self.scenario.content), self.scenario.saved.as_mut()].into_iter().flatten()
-        {
-            if self.library_is_the_projects && scenario.family.parts.iter().any(lacks_an_id) {
+        let fill_in = |scenario: &mut Arc<Scenario>| {
+            if scenario.family.parts.iter().any(lacks_an_id) {
                 Arc::make_mut(scenario).refresh_references(library);
             }
+        };
+        fill_in(&mut self.scenario.content);
+        if let Some(saved) = &mut self.scenario.saved {
+            fill_in(saved);
         }
     }
 
@@ -101,8 +116,8 @@ impl Workspace {
         gesture: Option<Gesture>,
         edit: impl FnOnce(&mut Scenario),
     ) {
-        if let Some(mut before) = edited(&mut self.scenario, edit) {
-            self.put_geometry_away(&mut before);
+        if let Some(mut before) = self.scenario.edit(edit) {
+            self.store_geometry_of(&mut before);
             let name = step_names::of_scenario(&before, &self.scenario.content);
             self.history.record(name, UndoState::Scenario(before), gesture);
         }
@@ -113,7 +128,7 @@ impl Workspace {
         gesture: Option<Gesture>,
         edit: impl FnOnce(&mut Configuration),
     ) {
-        if let Some(before) = edited(&mut self.configuration, edit) {
+        if let Some(before) = self.configuration.edit(edit) {
             let name = step_names::of_configuration(&before, &self.configuration.content);
             self.history.record(name, UndoState::Configuration(before), gesture);
         }
@@ -121,93 +136,102 @@ impl Workspace {
 
     /// Makes one undo step of edits to several documents, each of which is edited at most once.
     pub(super) fn edit_together(&mut self, name: &str, edits: impl FnOnce(&mut Self)) {
-        self.history.gathered = Some(Vec::new());
+        self.history.begin_group();
         edits(self);
-        if let Some(states) = self.history.gathered.take().filter(|it| !it.is_empty()) {
-            self.history.push(UndoStep { name: name.to_owned(), states });
-        }
+        self.history.end_group(name);
     }
 
-    /// Takes in a fresh reading of a file. That is no edit.
+    /// Takes in a fresh reading of a linked file. This is not an edit.
     pub(super) fn keep_geometry(&mut self, fresh: Link) {
-        let is_on_show = self.scenario.content.family.asset.link() == Some(&fresh);
+        let is_in_use = self.scenario.content.family.asset.link() == Some(&fresh);
         self.geometry.keep(fresh);
-        if is_on_show {
+        if is_in_use {
             self.lend_geometry();
         }
     }
 
-    fn put_geometry_away(&mut self, scenario: &mut Arc<Scenario>) {
+    /// Moves the loaded mesh out of a scenario that is about to become an undo step.
+    fn store_geometry_of(&mut self, scenario: &mut Arc<Scenario>) {
         if let Some(link) = Arc::make_mut(scenario).family.asset.link_mut() {
             self.geometry.keep(Link { loaded: link.loaded.take(), ..link.clone() });
         }
     }
 
+    /// Gives the open scenario the latest reading of the file that it links to.
     fn lend_geometry(&mut self) {
-        let link = Arc::make_mut(&mut self.scenario.content).family.asset.link_mut();
-        link.into_iter().for_each(|link| self.geometry.lend(link));
-        // The file gives the front that the scenario leaves out, which is no edit.
-        let (had_edits, front) = (self.scenario.has_edits(), self.scenario.content.family.front);
+        if let Some(link) = Arc::make_mut(&mut self.scenario.content).family.asset.link_mut() {
+            self.geometry.lend(link);
+        }
+
+        // The file may give a front that the scenario leaves out. Taking it is not an edit.
+        let had_edits = self.scenario.has_edits();
+        let former_front = self.scenario.content.family.front;
         Arc::make_mut(&mut self.scenario.content).family.take_front_from_asset();
-        if !had_edits && self.scenario.content.family.front != front {
+        if !had_edits && self.scenario.content.family.front != former_front {
             self.scenario.saved = Some(self.scenario.content.clone());
         }
     }
 
-    /// The names of the steps that Undo and Redo would take.
-    pub(super) fn next_steps(&self) -> [Option<&str>; 2] {
-        [&self.history.past, &self.history.future].map(|steps| Some(steps.last()?.name.as_str()))
+    /// The name of the step that Undo would take back.
+    pub(super) fn undo_name(&self) -> Option<&str> {
+        Some(&self.history.past.last()?.name)
+    }
+
+    /// The name of the step that Redo would repeat.
+    pub(super) fn redo_name(&self) -> Option<&str> {
+        Some(&self.history.future.last()?.name)
     }
 
     pub(super) fn undo(&mut self) {
-        let undone = self.history.past.pop().map(|step| self.swap_in(step));
-        self.history.future.extend(undone);
+        if let Some(mut step) = self.history.past.pop() {
+            self.swap_with(&mut step);
+            self.history.future.push(step);
+        }
     }
 
     pub(super) fn redo(&mut self) {
-        let redone = self.history.future.pop().map(|step| self.swap_in(step));
-        self.history.past.extend(redone);
+        if let Some(mut step) = self.history.future.pop() {
+            self.swap_with(&mut step);
+            self.history.past.push(step);
+        }
     }
 
     /// Takes back what `gesture` has done, leaving nothing to redo.
     pub(super) fn cancel(&mut self, gesture: Gesture) {
-        if self.history.open == Some(gesture) {
+        if self.history.open_gesture == Some(gesture) {
             self.undo();
             self.history.future.clear();
         }
     }
 
-    fn swap_in(&mut self, mut step: UndoStep) -> UndoStep {
-        step.states.iter_mut().for_each(|state| self.swap_state(state));
-        self.history.open = None;
-        self.refresh();
-        step
-    }
-
-    fn swap_state(&mut self, state: &mut UndoState) {
-        match state {
-            UndoState::Library(library) => swap(library, &mut self.library.content),
-            UndoState::Scenario(scenario) => {
-                swap(scenario, &mut self.scenario.content);
-                self.put_geometry_away(scenario);
-                self.lend_geometry();
-            }
-            UndoState::Configuration(configuration) => {
-                swap(configuration, &mut self.configuration.content)
-            }
-            UndoState::LibraryChoice(configuration, library) => {
-                swap(configuration, &mut self.configuration.content);
-                swap(library, &mut self.library);
+    /// Swaps the documents with those in `step`, which then holds the way back.
+    fn swap_with(&mut self, step: &mut UndoStep) {
+        for state in &mut step.states {
+            match state {
+                UndoState::Library(library) => swap(library, &mut self.library.content),
+                UndoState::Scenario(scenario) => {
+                    swap(scenario, &mut self.scenario.content);
+                    self.store_geometry_of(scenario);
+                    self.lend_geometry();
+                }
+                UndoState::Configuration(configuration) => {
+                    swap(configuration, &mut self.configuration.content);
+                }
+                UndoState::LibraryChoice(configuration, library) => {
+                    swap(configuration, &mut self.configuration.content);
+                    swap(library, &mut self.library);
+                }
             }
         }
+        self.history.open_gesture = None;
+        self.refresh();
     }
 
     fn refresh(&mut self) {
         self.settings_file = self.configuration.path.as_deref().and_then(settings_beside);
         self.problems = self.library.content.problems();
-        let configured = self.folder().resolve(&self.configuration.content.library);
         self.library_is_the_projects = match &self.library.path {
-            Some(path) => is_same_file(path, &configured),
+            Some(path) => is_same_file(path, &self.configured_library()),
             None => self.project.is_none() && self.library.name == opening::SAMPLE_LIBRARY,
         };
     }
@@ -217,70 +241,87 @@ impl Workspace {
         self.project.clone().unwrap_or_else(|| ProjectFolder::at("".as_ref()))
     }
 
+    /// Where the configuration says that the project's library is.
+    pub(super) fn configured_library(&self) -> PathBuf {
+        self.folder().resolve(&self.configuration.content.library)
+    }
+
+    /// The folder whose images go into an export unasked: the project's, or else the scenario's or the mesh's.
+    pub(super) fn home_folder(&self) -> Option<ProjectFolder> {
+        self.project.clone().or_else(|| self.scenario_or_mesh_file().map(ProjectFolder::home_of))
+    }
+
+    /// The scenario's file, or that of its mesh if the scenario has none yet.
+    pub(super) fn scenario_or_mesh_file(&self) -> Option<&Path> {
+        let mesh = self.scenario.content.family.asset.link().map(|link| link.path.as_path());
+        self.scenario.path.as_deref().or(mesh)
+    }
+
     pub(super) fn project_name(&self) -> String {
-        let name = self.project.as_ref().and_then(|project| project.root().file_name());
-        name.map_or("Samples".to_owned(), |name| name.to_string_lossy().into_owned())
+        match self.project.as_ref().and_then(|project| project.root().file_name()) {
+            Some(name) => name.to_string_lossy().into_owned(),
+            None => "Samples".to_owned(),
+        }
     }
 
     pub(super) fn has_edits(&self) -> bool {
         self.library.has_edits() || self.scenario.has_edits() || self.configuration.has_edits()
     }
 
-    pub(super) fn problems_of(&self, material: usize) -> &[Problem] {
-        let [start, end] = [material, material + 1]
-            .map(|index| self.problems.partition_point(|it| it.index < index));
+    /// True if the scenario has no forces yet. Its asset is then looked over before anything is played.
+    pub(super) fn is_scenario_blank(&self) -> bool {
+        self.scenario.content.forces.is_empty()
+    }
+
+    /// The problems of the material at `position` of the library.
+    pub(super) fn problems_of(&self, position: usize) -> &[Problem] {
+        let start = self.problems.partition_point(|problem| problem.index < position);
+        let end = self.problems.partition_point(|problem| problem.index <= position);
         &self.problems[start..end]
     }
 
-    pub(super) fn material(&self, index: usize) -> Option<&Material> {
-        self.library.content.materials.get(index)
+    pub(super) fn material(&self, position: usize) -> Option<&Material> {
+        self.library.content.materials.get(position)
     }
 
-    /// The project's scenarios that can be read, but for the open one. It reads their files.
+    /// The project's scenarios that can be read, except the open one. This reads their files.
     pub(super) fn other_scenarios(&self) -> Vec<Document<Scenario>> {
-        let others = self.scenarios().into_iter().filter(|entry| !entry.is_open);
-        let read = |entry: opening::ScenarioEntry| match self.read(&entry.opening) {
-            Ok(Incoming::Scenario(document)) => Some(document),
-            _ => None,
-        };
-        others.filter_map(read).collect()
+        let mut documents = Vec::new();
+        for entry in self.scenarios() {
+            if !entry.is_open
+                && let Ok(Incoming::Scenario(document)) = self.read(&entry.opening)
+            {
+                documents.push(document);
+            }
+        }
+        documents
     }
 
-    /// Tells whether another scenario than the open one may be made of the material at a position.
+    /// Returns a test of whether another scenario than the open one may use the material at a position.
     pub(super) fn shared_materials(&self, library: &Library) -> Box<dyn Fn(usize) -> bool> {
         if let Some(project) = &self.project {
             return Box::new(project.shared_materials(library, self.scenario.path.as_deref()));
         }
         let samples = self.other_scenarios();
-        let used =
-            Vec::from_iter(samples.iter().flat_map(|sample| sample.content.materials_in(library)));
+        let used: Vec<usize> =
+            samples.iter().flat_map(|sample| sample.content.materials_in(library)).collect();
         Box::new(move |position| used.contains(&position))
     }
 
-    /// Each part of a scenario, open or not, that is made of the material at `index`.
-    pub(super) fn uses_of(&self, index: usize) -> Vec<String> {
+    /// Describes each part of a scenario, open or not, that is made of the material at `position`.
+    pub(super) fn uses_of(&self, position: usize) -> Vec<String> {
         let mut scenarios = vec![self.scenario.clone()];
         if self.library_is_the_projects {
             scenarios.extend(self.other_scenarios());
         }
-        let library = &self.library.content;
-        let uses = |scenario: &Document<Scenario>| -> Vec<String> {
-            (scenario.content.family.parts.iter())
-                .filter(|part| part.material.position_in(library) == Some(index))
-                .map(|part| format!("Scenario “{}”, part {}", scenario.name, part.name))
-                .collect()
-        };
-        scenarios.iter().flat_map(uses).collect()
+        let mut uses = Vec::new();
+        for scenario in &scenarios {
+            for part in &scenario.content.family.parts {
+                if part.material.position_in(&self.library.content) == Some(position) {
+                    uses.push(format!("Scenario “{}”, part {}", scenario.name, part.name));
+                }
+            }
+        }
+        uses
     }
-}
-
-/// Makes the edit, and returns the former content if the edit changed it.
-fn edited<T: Clone + PartialEq>(
-    document: &mut Document<T>,
-    edit: impl FnOnce(&mut T),
-) -> Option<Arc<T>> {
-    let mut content = T::clone(&document.content);
-    edit(&mut content);
-    (content != *document.content)
-        .then(|| std::mem::replace(&mut document.content, Arc::new(content)))
 }

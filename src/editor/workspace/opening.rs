@@ -1,7 +1,8 @@
-//! Opening comes in two steps, so that a file that cannot be read changes nothing, and unsaved
-//! work can be asked about in between.
+//! Opens documents in two steps, `read` and `accept`. So a file that cannot be read changes nothing,
+//! and unsaved work can be asked about in between.
 
 use std::{
+    collections::HashSet,
     mem::replace,
     path::{Path, PathBuf},
     sync::Arc,
@@ -16,7 +17,11 @@ use blastlab_core::{
     project::{self, GeometryStore, Opened, Project, Samples, open_as},
 };
 
-use super::{Document, History, OpenedSnapshot, UndoState, Workspace};
+use super::{
+    OpenedSnapshot, Workspace,
+    document::{Document, name_of},
+    history::{History, UndoState},
+};
 
 pub(super) const SAMPLE_LIBRARY: &str = "starter";
 const UNTITLED: &str = "untitled";
@@ -33,7 +38,7 @@ pub(crate) enum Opening {
     /// A mesh or an asset that has been read, and is to get a scenario of its own.
     Geometry(Link),
     SampleScenario(&'static str),
-    /// A scenario that a batch has made, with its name.
+    /// A scenario that a study has made, with its name.
     Variation(String, Box<Scenario>),
     Samples,
     NewLibrary,
@@ -56,12 +61,21 @@ pub(crate) struct ScenarioEntry {
     pub is_open: bool,
 }
 
+/// The edited documents, described for a dialog.
+#[derive(Default)]
+pub(crate) struct EditsAtStake {
+    /// The documents that are about to be closed.
+    pub closing: Vec<String>,
+    /// The documents that stay open. A Save writes these too.
+    pub staying: Vec<String>,
+}
+
 impl Workspace {
     pub fn samples() -> Result<Self, FileError> {
         Ok(Self::new(
             None,
-            Document::unfiled("blastlab", Configuration::default()),
-            Ok(Document::unfiled(SAMPLE_LIBRARY, Samples::library()?.content)),
+            Document::without_file("blastlab", Configuration::default()),
+            Ok(Document::without_file(SAMPLE_LIBRARY, Samples::library()?.content)),
             sample_scenario(Samples::FIRST)?,
         ))
     }
@@ -71,11 +85,11 @@ impl Workspace {
         let mut workspace = Self::samples()?;
         let opening = Opening::Path(path.to_owned());
         let mut incoming = workspace.read(&opening)?;
-        if let (Incoming::Library(_) | Incoming::Scenario(_), Some(folder)) =
-            (&incoming, ProjectFolder::containing(path))
+        if matches!(incoming, Incoming::Library(_) | Incoming::Scenario(_))
+            && let Some(folder) = ProjectFolder::containing(path)
         {
             workspace = Self::of_project(&folder, None)?;
-            // What a mesh is made of comes from the project's library.
+            // A mesh's materials come from the project's library, so it is read again.
             incoming = workspace.read(&opening)?;
         }
         if matches!(incoming, Incoming::Snapshot(_)) {
@@ -95,44 +109,38 @@ impl Workspace {
             project,
             configuration,
             library_error: library.as_ref().err().cloned(),
-            library: library.unwrap_or_else(|_| Document::unfiled(UNTITLED, Library::default())),
+            library: library
+                .unwrap_or_else(|_| Document::without_file(UNTITLED, Library::default())),
             scenario,
             snapshot: None,
-            accepted_losses: Default::default(),
+            accepted_losses: HashSet::new(),
+            history: History::default(),
+            geometry: GeometryStore::default(),
             problems: Vec::new(),
             library_is_the_projects: false,
             settings_file: None,
-            history: History::default(),
-            geometry: GeometryStore::default(),
         };
         workspace.refresh();
         workspace
     }
 
-    /// Without a `scenario`, it opens on the project's wall, or else on the first that can be read.
-    pub(super) fn of_project(
+    /// Without a `scenario`, opens the project's wall, or else the first scenario that can be read.
+    fn of_project(
         folder: &ProjectFolder,
         scenario: Option<Document<Scenario>>,
     ) -> Result<Self, FileError> {
         let project = Project::open(folder)?;
         let library = project.library().cloned().map(Document::from_file);
-        let scenario = scenario.or_else(|| {
-            let mut paths = folder.scenarios().files;
-            paths.sort_by_key(|path| path.file_stem().is_none_or(|stem| stem != Samples::FIRST));
-            paths.iter().find_map(|path| scenario_document(open_as(path).ok()?).ok())
-        });
-        let scenario = scenario.unwrap_or_else(|| {
-            new_scenario(&library.as_ref().map(|it| it.content.clone()).unwrap_or_default())
-        });
-        Ok(Self::new(
-            Some(folder.absolute()),
-            Document::from_file(project.configuration),
-            library,
-            scenario,
-        ))
+        let scenario =
+            scenario.or_else(|| first_scenario(folder)).unwrap_or_else(|| match &library {
+                Ok(library) => new_scenario(&library.content),
+                Err(_) => new_scenario(&Library::default()),
+            });
+        let configuration = Document::from_file(project.configuration);
+        Ok(Self::new(Some(folder.absolute()), configuration, library, scenario))
     }
 
-    pub(in crate::editor) fn read(&self, opening: &Opening) -> Result<Incoming, FileError> {
+    pub(crate) fn read(&self, opening: &Opening) -> Result<Incoming, FileError> {
         Ok(match opening {
             Opening::Path(path) => self.read_path(path)?,
             Opening::Library(path) => Incoming::Library(Document::from_file(open_as(path)?)),
@@ -142,44 +150,41 @@ impl Workspace {
                     self.library.path.as_ref().is_some_and(|open| is_same_file(open, path));
                 Incoming::ProjectLibrary(if is_open { self.library.clone() } else { library })
             }
-            Opening::Geometry(link) => self.scenario_for(link.clone()),
+            Opening::Geometry(link) => self.scenario_of_file(link.clone()),
             Opening::SampleScenario(name) => Incoming::Scenario(sample_scenario(name)?),
-            Opening::Variation(name, scenario) => Incoming::Scenario(Document::unfiled(
-                &name.replace('/', " per "),
-                *scenario.clone(),
-            )),
+            Opening::Variation(name, scenario) => {
+                // The name may become a file's, and that of a crash has "km/h" in it.
+                let name = name.replace('/', " per ");
+                Incoming::Scenario(Document::without_file(&name, *scenario.clone()))
+            }
             Opening::Samples => Incoming::Project(Box::new(Self::samples()?)),
             Opening::NewLibrary => {
                 let library = Library::new(vec![Material::new("Material")]);
-                Incoming::Library(Document::unfiled(UNTITLED, library))
+                Incoming::Library(Document::without_file(UNTITLED, library))
             }
             Opening::NewScenario => Incoming::Scenario(new_scenario(&self.library.content)),
         })
     }
 
     fn read_path(&self, path: &Path) -> Result<Incoming, FileError> {
-        let project = |folder, scenario| {
-            Ok(Incoming::Project(Box::new(Self::of_project(&folder, scenario)?)))
-        };
-        if let Some(folder) =
-            ProjectFolder::containing(path).filter(|_| path.is_dir() && !project::is_geometry(path))
+        if path.is_dir()
+            && !project::is_geometry(path)
+            && let Some(folder) = ProjectFolder::containing(path)
         {
-            return project(folder, None);
+            return read_project(&folder, None);
         }
         let opened = project::open(path)?;
         match opened.content {
             Content::Library(library) if path.is_dir() && library.materials.is_empty() => {
                 let cause = format!(
-                    "This folder has no materials and is in no project: there is no {CONFIGURATION_FILE} or {O3DE_CONFIGURATION_FILE}"
+                    "This folder has no materials and is in no project: \
+                     there is no {CONFIGURATION_FILE} or {O3DE_CONFIGURATION_FILE}"
                 );
                 Err(FileError::new(path, cause))
             }
             // A table is a way in, not a place to keep a library.
             Content::Library(library) if project::is_table(path) => {
-                Ok(Incoming::Library(Document::unfiled(
-                    &path.file_stem().unwrap_or_default().to_string_lossy(),
-                    *library,
-                )))
+                Ok(Incoming::Library(Document::without_file(&name_of(path), *library)))
             }
             Content::Library(_) => Ok(Incoming::Library(Document::from_file(opened.narrow()?))),
             Content::Snapshot(sections) => {
@@ -190,28 +195,20 @@ impl Workspace {
                 path,
                 "This is a baseline; load it under Compare, after running a batch",
             )),
-            Content::Link(link) => Ok(self.scenario_for(*link)),
+            Content::Link(link) => Ok(self.scenario_of_file(*link)),
             Content::AssetFile(file) => {
-                // Its settings are copied, so that they can be changed.
+                // The file's settings are copied into the scenario, so that they can be changed.
                 let AssetFile { mut mesh, seed } = *file;
                 GeometryStore::default().load(&mut mesh.file);
                 mesh.mesh().map_err(|flaw| FileError::new(path, flaw.message))?;
-                Ok(self.scenario_of(path, AssetSource::Mesh(mesh), seed))
+                Ok(self.scenario_of_asset(path, AssetSource::Mesh(mesh), seed))
             }
-            Content::Configuration(_) => {
-                let folder = ProjectFolder::containing(path);
-                let cause = format!(
-                    "A configuration must be named {CONFIGURATION_FILE} or {O3DE_CONFIGURATION_FILE}"
-                );
-                let folder =
-                    folder.filter(|folder| is_same_file(&folder.configuration_path(), path));
-                project(folder.ok_or_else(|| FileError::new(path, cause))?, None)
-            }
+            Content::Configuration(_) => read_project(&project_configured_by(path)?, None),
             Content::Scenario(_) => {
                 let scenario = scenario_document(opened.narrow()?)?;
                 match ProjectFolder::containing(path) {
                     Some(folder) if !is_same_file(folder.root(), self.folder().root()) => {
-                        project(folder, Some(scenario))
+                        read_project(&folder, Some(scenario))
                     }
                     _ => Ok(Incoming::Scenario(scenario)),
                 }
@@ -219,75 +216,85 @@ impl Workspace {
         }
     }
 
-    fn scenario_for(&self, file: Link) -> Incoming {
-        let (path, plain) = (file.path.clone(), Scenario::plain_wall(&self.library.content));
-        self.scenario_of(&path, AssetSource::of_file(file, &plain.family.asset), plain.seed)
+    /// A new scenario for a mesh or an asset, cut as the plain wall is.
+    fn scenario_of_file(&self, file: Link) -> Incoming {
+        let path = file.path.clone();
+        let plain = Scenario::plain_wall(&self.library.content);
+        self.scenario_of_asset(&path, AssetSource::of_file(file, &plain.family.asset), plain.seed)
     }
 
-    fn scenario_of(&self, path: &Path, asset: AssetSource, seed: u64) -> Incoming {
+    fn scenario_of_asset(&self, path: &Path, asset: AssetSource, seed: u64) -> Incoming {
         let scenario = Scenario::of_asset(asset, seed, &self.library.content);
-        Incoming::Scenario(Document::unfiled(
-            &path.file_stem().unwrap_or_default().to_string_lossy(),
-            scenario,
-        ))
+        Incoming::Scenario(Document::without_file(&name_of(path), scenario))
     }
 
-    /// The documents whose edits would be lost to `incoming`, or to closing the window.
-    pub(in crate::editor) fn at_stake(&self, incoming: Option<&Incoming>) -> Vec<String> {
-        let library = self.library.description_if_edited();
-        let scenario = self.scenario.description_if_edited();
-        let configuration =
-            self.configuration.has_edits().then(|| "the Blast configuration".to_owned());
-        let lost = match incoming {
-            None | Some(Incoming::Project(_)) => vec![library, scenario, configuration],
-            Some(Incoming::ProjectLibrary(new))
-                if Arc::ptr_eq(&new.content, &self.library.content) =>
-            {
-                vec![]
+    /// The edits that `incoming` would close. Without it, all documents count as closing.
+    pub(crate) fn edits_at_stake(&self, incoming: Option<&Incoming>) -> EditsAtStake {
+        let closes_all = matches!(incoming, None | Some(Incoming::Project(_)));
+        let closes_scenario = matches!(incoming, Some(Incoming::Scenario(_)));
+        let closes_library = match incoming {
+            Some(Incoming::Library(_)) => true,
+            Some(Incoming::ProjectLibrary(new)) => {
+                !Arc::ptr_eq(&new.content, &self.library.content)
             }
-            Some(Incoming::Library(_) | Incoming::ProjectLibrary(_)) => vec![library],
-            Some(Incoming::Scenario(_)) => vec![scenario],
-            Some(Incoming::Snapshot(_)) => vec![],
+            _ => false,
         };
-        lost.into_iter().flatten().collect()
+
+        let mut edits = EditsAtStake::default();
+        let mut add = |description: String, is_closing: bool| {
+            let list =
+                if closes_all || is_closing { &mut edits.closing } else { &mut edits.staying };
+            list.push(description);
+        };
+        if self.library.has_edits() {
+            add(self.library.description(), closes_library);
+        }
+        if self.scenario.has_edits() {
+            add(self.scenario.description(), closes_scenario);
+        }
+        if self.configuration.has_edits() {
+            add("the Blast configuration".to_owned(), false);
+        }
+        edits
     }
 
-    pub(in crate::editor) fn accept(&mut self, incoming: Incoming) {
+    pub(crate) fn accept(&mut self, incoming: Incoming) {
         match incoming {
             Incoming::Project(workspace) => *self = *workspace,
             Incoming::Library(library) => {
-                (self.library, self.library_error) = (library, None);
-                self.history.forget(|step| {
-                    matches!(step, UndoState::Library(_) | UndoState::LibraryChoice(..))
-                });
-            }
-            Incoming::ProjectLibrary(library) => {
-                let mut configuration = Configuration::clone(&self.configuration.content);
-                configuration.library =
-                    self.folder().store(library.path.as_deref().unwrap_or("".as_ref()));
-                let configuration =
-                    replace(&mut self.configuration.content, Arc::new(configuration));
-                let step = match Arc::ptr_eq(&library.content, &self.library.content) {
-                    true => UndoState::Configuration(configuration),
-                    false => {
-                        UndoState::LibraryChoice(configuration, replace(&mut self.library, library))
-                    }
-                };
-                self.history.record("Choose the library".to_owned(), step, None);
+                self.library = library;
                 self.library_error = None;
+                self.history.forget_library();
             }
+            Incoming::ProjectLibrary(library) => self.choose_library(library),
             Incoming::Snapshot(snapshot) => self.snapshot = Some(*snapshot),
             Incoming::Scenario(scenario) => {
-                (self.scenario, self.snapshot, self.geometry) =
-                    (scenario, None, Default::default());
-                self.history.forget(|step| matches!(step, UndoState::Scenario(_)));
+                self.scenario = scenario;
+                self.snapshot = None;
+                self.geometry = GeometryStore::default();
+                self.history.forget_scenario();
             }
         }
         self.refresh();
     }
 
-    /// The project's scenarios, or the samples. It reads the folder, so it is not for every frame.
-    pub(in crate::editor) fn scenarios(&self) -> Vec<ScenarioEntry> {
+    /// Points the configuration at `library` and opens it, as one undo step.
+    fn choose_library(&mut self, library: Document<Library>) {
+        let mut configuration = Configuration::clone(&self.configuration.content);
+        configuration.library = self.folder().store(library.path.as_deref().unwrap_or("".as_ref()));
+        let former = replace(&mut self.configuration.content, Arc::new(configuration));
+
+        let state = if Arc::ptr_eq(&library.content, &self.library.content) {
+            UndoState::Configuration(former)
+        } else {
+            UndoState::LibraryChoice(former, replace(&mut self.library, library))
+        };
+        self.history.record("Choose the library".to_owned(), state, None);
+        self.library_error = None;
+    }
+
+    /// The project's scenarios, or the samples. This reads the folder, so it is not for every frame.
+    pub(crate) fn scenarios(&self) -> Vec<ScenarioEntry> {
         let open = &self.scenario;
         let Some(project) = &self.project else {
             let entry = |name: &'static str| ScenarioEntry {
@@ -306,15 +313,40 @@ impl Workspace {
     }
 }
 
+fn read_project(
+    folder: &ProjectFolder,
+    scenario: Option<Document<Scenario>>,
+) -> Result<Incoming, FileError> {
+    Ok(Incoming::Project(Box::new(Workspace::of_project(folder, scenario)?)))
+}
+
+fn project_configured_by(path: &Path) -> Result<ProjectFolder, FileError> {
+    match ProjectFolder::containing(path) {
+        Some(folder) if is_same_file(&folder.configuration_path(), path) => Ok(folder),
+        _ => {
+            let cause = format!(
+                "A configuration must be named {CONFIGURATION_FILE} or {O3DE_CONFIGURATION_FILE}"
+            );
+            Err(FileError::new(path, cause))
+        }
+    }
+}
+
+fn first_scenario(folder: &ProjectFolder) -> Option<Document<Scenario>> {
+    let mut paths = folder.scenarios().files;
+    paths.sort_by_key(|path| path.file_stem().is_none_or(|stem| stem != Samples::FIRST));
+    paths.iter().find_map(|path| scenario_document(open_as(path).ok()?).ok())
+}
+
 fn scenario_document(opened: Opened<Scenario>) -> Result<Document<Scenario>, FileError> {
     opened.refuse(opened.content.part_flaws())?;
     Ok(Document::from_file(opened))
 }
 
 fn sample_scenario(name: &str) -> Result<Document<Scenario>, FileError> {
-    Ok(Document::unfiled(name, Samples::scenario(name)?.content))
+    Ok(Document::without_file(name, Samples::scenario(name)?.content))
 }
 
 fn new_scenario(library: &Library) -> Document<Scenario> {
-    Document::unfiled(UNTITLED, Scenario::plain_wall(library))
+    Document::without_file(UNTITLED, Scenario::plain_wall(library))
 }

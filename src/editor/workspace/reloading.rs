@@ -8,99 +8,106 @@ use blastlab_core::{
     project::{Savable, open_as},
 };
 
-use super::{Document, UndoState, Workspace};
+use super::{Workspace, document::Document, opening::Incoming};
 
 #[derive(Default)]
-pub(crate) struct Reloaded {
-    pub names: Vec<String>,
+pub(crate) struct ReloadReport {
+    /// The names of the documents that have been read again.
+    pub reloaded: Vec<String>,
     /// The names of the documents whose files have just been deleted.
     pub gone: Vec<String>,
-    /// Changed both here and there, and not asked about before.
+    /// The files that have changed both here and on disk, and have not been asked about before.
     pub in_conflict: Vec<PathBuf>,
     /// Why some files cannot be read as they are now. Their documents stay as they were.
     pub errors: Vec<FileError>,
 }
 
 impl<T: Savable + PartialEq> Document<T> {
-    /// Returns whether it was read again.
-    fn reload(&mut self, given_up: &[PathBuf], outcome: &mut Reloaded) -> bool {
-        outcome.gone.extend(self.look_for_file().then(|| self.name.clone()));
-        let Some(path) = self.path.clone().filter(|_| self.has_changed_on_disk()) else {
+    /// Returns whether the document was read again.
+    fn reload(&mut self, given_up: &[PathBuf], report: &mut ReloadReport) -> bool {
+        if self.update_is_missing() {
+            report.gone.push(self.name.clone());
+        }
+        let Some(path) = self.path.clone() else { return false };
+        if !self.has_changed_on_disk() {
             return false;
-        };
+        }
+
         if self.has_edits() && !given_up.contains(&path) {
-            let now = fingerprint(&path);
-            outcome
-                .in_conflict
-                .extend((std::mem::replace(&mut self.asked_about, now) != now).then_some(path));
+            let on_disk = fingerprint(&path);
+            if self.asked_about != on_disk {
+                self.asked_about = on_disk;
+                report.in_conflict.push(path);
+            }
             return false;
         }
         match open_as(&path) {
             Ok(opened) => {
                 *self = Self::from_file(opened);
-                outcome.names.push(self.name.clone());
-                return true;
+                report.reloaded.push(self.name.clone());
+                true
             }
-            Err(error) => outcome.errors.push(error),
+            Err(error) => {
+                report.errors.push(error);
+                false
+            }
         }
-        false
     }
 }
 
 impl Workspace {
-    /// The files whose changes matter.
-    pub(in crate::editor) fn files(&self) -> impl Iterator<Item = &Path> {
-        let own = [
+    /// The files whose changes matter: the documents', and those that they are made of or link to.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let documents = [
             &self.library.path,
             &self.scenario.path,
             &self.configuration.path,
             &self.settings_file,
-        ]
-        .into_iter()
-        .flatten();
-        let is_folder = self.library.content.materials.first().is_some_and(|it| it.file.is_some());
-        let singles = self
-            .library
-            .content
-            .materials
-            .iter()
-            .take_while(move |_| is_folder)
-            .filter_map(|it| it.file.as_deref());
+        ];
+        let documents = documents.into_iter().filter_map(Option::as_deref);
+
+        // This is called in every frame, so a large library in one file is not looked through.
+        let materials = &self.library.content.materials[..];
+        let is_folder = materials.first().is_some_and(|material| material.file.is_some());
+        let in_folder = if is_folder { materials } else { &[] };
+        let material_files = in_folder.iter().filter_map(|material| material.file.as_deref());
+
         let linked =
             self.scenario.content.family.asset.link().into_iter().flat_map(|link| link.files());
-        own.map(PathBuf::as_path).chain(singles).chain(linked)
+        documents.chain(material_files).chain(linked)
     }
 
-    /// Edits to the files that are `given_up` are lost.
-    pub(in crate::editor) fn reload_changed(&mut self, given_up: &[PathBuf]) -> Reloaded {
-        let mut outcome = Reloaded::default();
-        let was_the_projects = self.library_is_the_projects;
+    /// Reads again each document that has changed on disk and has no edits. The edits to the files
+    /// that are `given_up` are lost.
+    pub(crate) fn reload_changed(&mut self, given_up: &[PathBuf]) -> ReloadReport {
+        let mut report = ReloadReport::default();
+        let library_was_the_projects = self.library_is_the_projects;
+
         let is_merged = self.library.merge_from_disk();
-        outcome.names.extend(is_merged.then(|| self.library.name.clone()));
-        if self.library.reload(given_up, &mut outcome) || is_merged {
-            self.history.forget(|step| {
-                matches!(step, UndoState::Library(_) | UndoState::LibraryChoice(..))
-            });
+        if is_merged {
+            report.reloaded.push(self.library.name.clone());
         }
-        if self.scenario.reload(given_up, &mut outcome) {
-            self.history.forget(|step| matches!(step, UndoState::Scenario(_)));
+        if self.library.reload(given_up, &mut report) || is_merged {
+            self.history.forget_library();
         }
-        if self.configuration.reload(given_up, &mut outcome) {
-            self.history.forget(|step| {
-                matches!(step, UndoState::Configuration(_) | UndoState::LibraryChoice(..))
-            });
+        if self.scenario.reload(given_up, &mut report) {
+            self.history.forget_scenario();
+        }
+        if self.configuration.reload(given_up, &mut report) {
+            self.history.forget_configuration();
             self.refresh();
-            let named = open_as(&self.folder().resolve(&self.configuration.content.library));
-            if let (Ok(named), true) = (
-                named,
-                was_the_projects && !self.library_is_the_projects && !self.library.has_edits(),
-            ) {
-                self.accept(super::Incoming::Library(Document::from_file(named)));
+            let names_another_library = library_was_the_projects && !self.library_is_the_projects;
+            if names_another_library
+                && !self.library.has_edits()
+                && let Ok(opened) = open_as(&self.configured_library())
+            {
+                self.accept(Incoming::Library(Document::from_file(opened)));
             }
         }
-        if !outcome.names.is_empty() {
+
+        if !report.reloaded.is_empty() {
             self.refresh();
         }
-        outcome
+        report
     }
 }

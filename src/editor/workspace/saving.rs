@@ -1,3 +1,5 @@
+//! Writes the open documents, and what the window makes of them.
+
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -6,12 +8,15 @@ use std::{
 use blastlab_core::{
     diagnostic::FileError,
     disk::{Guard, Owner, Permission, ProjectFolder, Transaction, Writing, is_same_file},
-    document::{Configuration, Scenario},
-    material::RuleSet,
+    document::{Configuration, Part, RuleSet, Scenario},
     project::{Opened, Samples, Savable, Start, open_as},
 };
 
-use super::{Document, UndoState, Workspace};
+use super::{
+    Workspace,
+    document::Document,
+    losses::{LossId, SaveLoss},
+};
 
 /// Whether to ask before work is lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,27 +36,37 @@ pub(crate) enum SaveTarget {
 
 /// What a save has left undone, and why.
 pub(crate) enum Unsaved {
-    NeedsAPlace(SaveTarget),
+    /// The documents that have files were written, and this has none yet.
+    NeedsAPath(SaveTarget),
     /// Someone else has changed these files, so nothing was written.
     ChangedOnDisk(Vec<PathBuf>),
-    /// The formats cannot hold these things, so nothing was written.
-    WouldLose(Vec<String>),
+    /// The user has not agreed to these losses, so nothing was written.
+    WouldLose(Vec<SaveLoss>),
 }
 
 impl<T: Savable + PartialEq> Document<T> {
+    /// The document's file, if it has changed both here and on disk.
     fn path_in_conflict(&self) -> Option<PathBuf> {
-        self.path_to_save().filter(|_| self.has_changed_on_disk())
+        let path = self.path_to_save()?;
+        if self.has_changed_on_disk() { Some(path) } else { None }
     }
 
-    /// Saves it at a path that the user has chosen, which may be its own file.
+    fn losses_in_place(&self) -> Vec<SaveLoss> {
+        self.path_to_save().map(|path| self.losses_at(&path)).unwrap_or_default()
+    }
+
+    /// Saves the document at a path that the user has chosen.
     fn save_as(
         &mut self,
         path: &Path,
         mut guard: Guard,
         makes_folder: bool,
     ) -> Result<(), FileError> {
-        let (mut encoded, mut transaction) = (self.encode(path)?, Transaction::default());
+        let mut encoded = self.encode(path)?;
         encoded.makes_folders |= makes_folder;
+
+        let mut transaction = Transaction::default();
+        // The guard protects every open file, but saving to the current path is allowed.
         if self.path.as_ref().is_some_and(|own| is_same_file(own, path)) {
             encoded.add_to(&mut transaction)?;
         } else {
@@ -73,43 +88,25 @@ impl<T: Savable + PartialEq> Document<T> {
 impl Workspace {
     /// Saves each edited document that has a file. Of the files that someone else has changed, only
     /// those in `overwrite` are replaced.
-    pub(in crate::editor) fn save(
-        &mut self,
-        overwrite: &[PathBuf],
-    ) -> Result<Option<Unsaved>, FileError> {
-        let _ = [
-            self.library.look_for_file(),
-            self.scenario.look_for_file(),
-            self.configuration.look_for_file(),
-        ];
+    pub(crate) fn save(&mut self, overwrite: &[PathBuf]) -> Result<Option<Unsaved>, FileError> {
+        self.library.update_is_missing();
+        self.scenario.update_is_missing();
+        self.configuration.update_is_missing();
         if self.library.merge_from_disk() {
             // Undoing an earlier step would take the other changes back out.
-            self.history.forget(|step| {
-                matches!(step, UndoState::Library(_) | UndoState::LibraryChoice(..))
-            });
+            self.history.forget_library();
             self.refresh();
         }
-        let mut conflicts: Vec<PathBuf> = [
-            self.library.path_in_conflict(),
-            self.scenario.path_in_conflict(),
-            self.configuration.path_in_conflict(),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
-        conflicts.retain(|path| !overwrite.contains(path));
+
+        let conflicts = self.conflicts_besides(overwrite);
         if !conflicts.is_empty() {
             return Ok(Some(Unsaved::ChangedOnDisk(conflicts)));
         }
-        let losses = [
-            self.library.losses_at(self.library.path_to_save().as_deref()),
-            self.scenario.losses_at(self.scenario.path_to_save().as_deref()),
-            self.configuration.losses_at(self.configuration.path_to_save().as_deref()),
-            self.broken_by_renames(),
-        ];
-        if let Some(losses) = self.unaccepted(losses.concat()) {
+        let losses = self.unaccepted(self.losses_of_saving());
+        if !losses.is_empty() {
             return Ok(Some(Unsaved::WouldLose(losses)));
         }
+
         if self.scenario.path_to_save().is_some() {
             self.refresh_material_names();
         }
@@ -123,46 +120,91 @@ impl Workspace {
         self.scenario.mark_edits_saved();
         self.configuration.mark_edits_saved();
 
+        Ok(self.edited_without_file().map(Unsaved::NeedsAPath))
+    }
+
+    fn conflicts_besides(&self, overwrite: &[PathBuf]) -> Vec<PathBuf> {
+        let mut conflicts = Vec::new();
+        conflicts.extend(self.library.path_in_conflict());
+        conflicts.extend(self.scenario.path_in_conflict());
+        conflicts.extend(self.configuration.path_in_conflict());
+        conflicts.retain(|path| !overwrite.contains(path));
+        conflicts
+    }
+
+    fn losses_of_saving(&self) -> Vec<SaveLoss> {
+        let mut losses = self.library.losses_in_place();
+        losses.extend(self.scenario.losses_in_place());
+        losses.extend(self.configuration.losses_in_place());
+        losses.extend(self.broken_by_renames());
+        losses
+    }
+
+    /// What is still edited after a save, as it has no file.
+    fn edited_without_file(&self) -> Option<SaveTarget> {
         let needs_a_project = self.configuration.has_edits() || self.scenario.has_edits();
-        let homeless = if self.project.is_none() && needs_a_project {
+        if self.project.is_none() && needs_a_project {
             Some(SaveTarget::Project)
         } else if self.library.has_edits() {
             Some(SaveTarget::Library)
+        } else if self.scenario.has_edits() {
+            Some(SaveTarget::Scenario)
         } else {
-            self.scenario.has_edits().then_some(SaveTarget::Scenario)
-        };
-        Ok(homeless.map(Unsaved::NeedsAPlace))
+            None
+        }
     }
 
     /// The project's scenarios that know a material only by a name which it no longer has.
-    fn broken_by_renames(&self) -> Vec<String> {
-        let (Some(project), Some(before), true) = (
-            &self.project,
-            &self.library.saved,
-            self.library_is_the_projects && self.library.has_edits(),
-        ) else {
+    fn broken_by_renames(&self) -> Vec<SaveLoss> {
+        let (Some(project), Some(saved)) = (&self.project, &self.library.saved) else {
             return Vec::new();
         };
-        let (now, rewritten) = (&self.library.content, self.scenario.path_to_save());
-        let mut files = project.scenarios().files;
-        files.retain(|file| !rewritten.as_ref().is_some_and(|it| is_same_file(it, file)));
-        let broken = |Opened { path, content, .. }: Opened<Scenario>| {
-            let mut lost = content.family.parts.iter().filter(|it| it.material.find(now).is_none());
-            let (old, new) = lost.find_map(|it| {
-                Some((&it.material.name, now.by_id(it.material.find(before)?.id)?))
-            })?;
-            Some(format!(
-                "{} knows {:?} only as {old:?}, and will not find it",
-                project.store(&path),
-                new.name
-            ))
+        if !self.library_is_the_projects || !self.library.has_edits() {
+            return Vec::new();
+        }
+        let edited = &self.library.content;
+        let new_material_of = |part: &Part| match part.material.find(edited) {
+            Some(_) => None,
+            None => edited.by_id(part.material.find(saved)?.id),
         };
-        files.iter().filter_map(|file| open_as(file).ok()).filter_map(broken).collect()
+
+        let rewritten = self.scenario.path_to_save();
+        let mut losses = Vec::new();
+        for file in project.scenarios().files {
+            if rewritten.as_ref().is_some_and(|rewritten| is_same_file(rewritten, &file)) {
+                continue;
+            }
+            let Ok(Opened { path, content, .. }) = open_as::<Scenario>(&file) else { continue };
+            let mut parts = content.family.parts.iter();
+            if let Some((part, renamed)) =
+                parts.find_map(|part| Some((part, new_material_of(part)?)))
+            {
+                let message = format!(
+                    "{} knows {:?} only as {:?}, and will not find it",
+                    project.store(&path),
+                    renamed.name,
+                    part.material.name
+                );
+                let id = LossId::BrokenReference { scenario: path, material: renamed.id };
+                losses.push(SaveLoss { id, message });
+            }
+        }
+        losses
+    }
+
+    /// Those of `losses` that the user has not agreed to yet.
+    pub(crate) fn unaccepted(&self, mut losses: Vec<SaveLoss>) -> Vec<SaveLoss> {
+        losses.retain(|loss| !self.accepted_losses.contains(&loss.id));
+        losses
+    }
+
+    pub(crate) fn accept_losses(&mut self, losses: Vec<LossId>) {
+        self.accepted_losses.extend(losses);
     }
 
     /// The guard for what the window makes of the open scenario. It keeps every output off the files that
     /// are open. With the name of a `command`, the window and that command renew each other's output.
-    pub(in crate::editor) fn guard(&self, command: &str, permission: Permission) -> Guard {
+    pub(crate) fn guard(&self, command: &str, permission: Permission) -> Guard {
         let mut inputs: Vec<PathBuf> = self.files().map(Path::to_owned).collect();
         inputs.extend(self.library.content.interior_images().map(Path::to_owned));
         let subject = match &self.scenario.path {
@@ -172,52 +214,48 @@ impl Workspace {
         Guard::new(&inputs, Owner::new(command, &subject), permission)
     }
 
-    /// Writes a report, a table or a picture at a path that the user has chosen in a dialog. It has no
-    /// seal, so no command takes it for its own.
-    pub(in crate::editor) fn write_output(
+    /// Writes a report, a table or a picture at a path that the user has chosen in a dialog. The file
+    /// has no seal, so no command takes it for its own.
+    pub(crate) fn write_output(
         &self,
         path: &Path,
         writing: Writing,
         bytes: Vec<u8>,
     ) -> Result<(), FileError> {
-        let (mut guard, mut transaction) =
-            (self.guard("save", Permission::Dialog), Transaction::default());
+        let mut guard = self.guard("save", Permission::Dialog);
         guard.reserve(path, writing)?;
+
+        let mut transaction = Transaction::default();
         guard.expect_as_found(&mut transaction, path);
         transaction.write(path, bytes);
         transaction.commit()
     }
 
-    /// Those of `losses` that the user has not agreed to yet, if any.
-    pub(in crate::editor) fn unaccepted(&self, mut losses: Vec<String>) -> Option<Vec<String>> {
-        losses.retain(|loss| !self.accepted_losses.contains(loss));
-        (!losses.is_empty()).then_some(losses)
-    }
-
     /// Where the scenario of a mesh that has just come in is to go. Save writes it, edited or not.
-    pub(in crate::editor) fn unsaved_import(&self) -> Option<SaveTarget> {
-        let target =
-            if self.project.is_some() { SaveTarget::Scenario } else { SaveTarget::Project };
-        (self.scenario.path.is_none() && self.scenario.content.family.asset.link().is_some())
-            .then_some(target)
+    pub(crate) fn unsaved_import(&self) -> Option<SaveTarget> {
+        if self.scenario.path.is_some() || self.scenario.content.family.asset.link().is_none() {
+            None
+        } else if self.project.is_some() {
+            Some(SaveTarget::Scenario)
+        } else {
+            Some(SaveTarget::Project)
+        }
     }
 
     /// With nothing edited or imported, Save can only mean a document that has no file yet.
-    pub(in crate::editor) fn never_saved(&self) -> Option<SaveTarget> {
+    pub(crate) fn never_saved(&self) -> Option<SaveTarget> {
         if self.has_edits() || self.unsaved_import().is_some() {
             None
         } else if self.library.path.is_none() {
             Some(SaveTarget::Library)
+        } else if self.project.is_some() && self.scenario.path.is_none() {
+            Some(SaveTarget::Scenario)
         } else {
-            (self.project.is_some() && self.scenario.path.is_none()).then_some(SaveTarget::Scenario)
+            None
         }
     }
 
-    pub(in crate::editor) fn save_as(
-        &mut self,
-        target: SaveTarget,
-        path: &Path,
-    ) -> Result<(), FileError> {
+    pub(crate) fn save_as(&mut self, target: SaveTarget, path: &Path) -> Result<(), FileError> {
         // An O3DE project has no folder for scenarios until its first is saved.
         let usual = self.suggested_path(target);
         let makes_folder = self.project.is_some() && path.parent() == usual.parent();
@@ -234,7 +272,8 @@ impl Workspace {
         saved
     }
 
-    /// The names beside the ids are for people, and for other libraries. Renames catch up before a save.
+    /// Updates the names beside the scenario's material ids. They are for people and for other
+    /// libraries, so they need only follow a rename when the scenario is saved.
     fn refresh_material_names(&mut self) {
         if self.library_is_the_projects {
             let mut scenario = Scenario::clone(&self.scenario.content);
@@ -245,54 +284,53 @@ impl Workspace {
 
     /// Writes the samples as a project, with the open documents in the place of theirs.
     fn save_project_in(&mut self, folder: &ProjectFolder) -> Result<(), FileError> {
-        let library =
+        let library_path =
             self.library.path.clone().unwrap_or_else(|| folder.library_path(&self.library.name));
-        let scenario =
+        let scenario_path =
             self.scenario.path.clone().unwrap_or_else(|| folder.scenario_path(&self.scenario.name));
         let mut configuration = Configuration::clone(&self.configuration.content);
-        configuration.library = folder.store(&library);
+        configuration.library = folder.store(&library_path);
 
-        let mut own = configuration.encode(&folder.configuration_path())?.files;
+        let mut own_files = configuration.encode(&folder.configuration_path())?.files;
         if self.library.path.is_none() {
-            own.extend(self.library.encode(&library)?.files);
+            own_files.extend(self.library.encode(&library_path)?.files);
         }
         if self.scenario.path.is_none() {
             self.refresh_material_names();
-            own.extend(self.scenario.encode(&scenario)?.files);
+            own_files.extend(self.scenario.encode(&scenario_path)?.files);
         }
         let mut project = Samples::project_files(folder, Start::WithSamples, RuleSet::default())?;
-        project.files.retain(|(sample, _)| own.iter().all(|(path, _)| path != sample));
-        project.files.extend(own);
+        project.files.retain(|(sample, _)| own_files.iter().all(|(own, _)| own != sample));
+        project.files.extend(own_files);
         folder.create(project, Permission::Unasked)?.commit()?;
 
         self.project = Some(folder.clone());
         if self.library.path.is_none() {
-            self.library.mark_saved(&library);
+            self.library.mark_saved(&library_path);
         }
         if self.scenario.path.is_none() {
-            self.scenario.mark_saved(&scenario);
+            self.scenario.mark_saved(&scenario_path);
         }
         self.configuration.content = Arc::new(configuration);
         self.configuration.mark_saved(&folder.configuration_path());
-        // Earlier steps hold paths that were not relative to this folder.
-        self.history.forget(|step| !matches!(step, UndoState::Library(_) | UndoState::Scenario(_)));
+        // Earlier configurations hold paths that are not relative to this folder.
+        self.history.forget_configuration();
         Ok(())
     }
 
     /// Where a dialog for `target` starts.
-    pub(in crate::editor) fn suggested_path(&self, target: SaveTarget) -> PathBuf {
+    pub(crate) fn suggested_path(&self, target: SaveTarget) -> PathBuf {
         let here = std::env::current_dir().unwrap_or_default();
-        let (path, name) = match target {
+        let (own_path, name) = match target {
             SaveTarget::Library => (&self.library.path, &self.library.name),
             SaveTarget::Scenario => (&self.scenario.path, &self.scenario.name),
             SaveTarget::Project => return here.join("blastlab-project"),
         };
-        let in_project = self.project.as_ref().map(|project| match target {
-            SaveTarget::Library => project.library_path(name),
-            _ => project.scenario_path(name),
-        });
-
-        let own = path.clone().filter(|path| !path.is_dir());
-        own.or(in_project).unwrap_or_else(|| here.join(format!("{name}.ron")))
+        match (own_path, &self.project) {
+            (Some(path), _) if !path.is_dir() => path.clone(),
+            (_, Some(project)) if target == SaveTarget::Library => project.library_path(name),
+            (_, Some(project)) => project.scenario_path(name),
+            (_, None) => here.join(format!("{name}.ron")),
+        }
     }
 }

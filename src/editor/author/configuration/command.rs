@@ -1,0 +1,12 @@
+//! What can be asked of the [`ConfigurationEditor`](super::ConfigurationEditor).
+
+use blastlab_core::{document::RuleSet, sections::SeverityBands};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ConfigurationCommand {
+    /// Opens Tools > Blast Configuration.
+    Show,
+    SetIterations(u32),
+    SetRules(RuleSet),
+    SetSeverityBands(SeverityBands),
+}

@@ -1,0 +1,108 @@
+//! The row over a batch's cards: how many runs pass, the baseline, and the ways to save the results.
+
+use blastlab_core::report::counted;
+use egui::{Button, Popup, Ui};
+use lucide_icons::Icon;
+
+use super::{
+    batch::{Batch, LoadedBaseline, MissingRuns},
+    command::{CompareCommand, RunOutput},
+    entry::BatchEntry,
+};
+use crate::editor::{
+    author::files::PathPurpose,
+    shell::PanelContext,
+    theme::palette,
+    widgets::{self, form::NumberField, small_button, split_row},
+};
+
+/// Stands in for the row while the results are out of date.
+pub(super) fn show_none(ui: &mut Ui, why: &str) {
+    let save_button = |ui: &mut Ui| {
+        ui.add_enabled(false, Button::new("Save results"))
+            .on_disabled_hover_text("Run it again first");
+    };
+    split_row(ui, save_button, |ui| {
+        ui.label(widgets::icon(Icon::CircleDashed).color(palette(ui).warning));
+        ui.colored_label(palette(ui).warning, format!("No verdict: {why}"));
+    });
+}
+
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, batch: &Batch, tolerance: &mut f64) {
+    let MissingRuns { vanished, not_run } = batch.missing_runs();
+    let entries = batch.entries();
+    let passed = entries.iter().filter(|entry| entry.passes(*tolerance)).count();
+    // A run that has vanished counts as one that fails.
+    let total = entries.len() + vanished.len();
+
+    split_row(
+        ui,
+        |ui| buttons(ui, panel, batch.baseline(), tolerance),
+        |ui| {
+            if entries.iter().any(BatchEntry::is_judged) {
+                let (icon, color) = widgets::verdict_mark(ui, passed == total);
+                ui.label(widgets::icon(icon).color(color));
+                ui.label(format!("{passed} of {} pass", counted(total, "run")));
+            } else {
+                ui.weak(format!(
+                    "{}, with no expectations to check",
+                    counted(entries.len(), "run")
+                ));
+            }
+        },
+    );
+
+    if let Some(names) = first_and_count(&vanished) {
+        widgets::problem(ui, &format!("In the baseline, but gone from the project: {names}"));
+    }
+    if let Some(names) = first_and_count(&not_run) {
+        widgets::warning(ui, &format!("In the baseline, but not run: {names}"));
+    }
+    if batch.baseline().is_some_and(|loaded| loaded.baseline.wants_renewing()) {
+        let text = "This baseline records no spread and no inputs. Save the results as a baseline to renew it.";
+        widgets::warning(ui, text);
+    }
+}
+
+/// The buttons are added from right to left.
+fn buttons(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    baseline: Option<&LoadedBaseline>,
+    tolerance: &mut f64,
+) {
+    Popup::menu(&ui.button("Save results")).show(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        for output in RunOutput::OF_A_BATCH {
+            panel.menu_item(ui, output.label(), PathPurpose::RunOutput(output));
+        }
+    });
+    let Some(baseline) = baseline else {
+        if ui.button("Compare with a baseline…").clicked() {
+            panel.send(PathPurpose::LoadBaseline);
+        }
+        return;
+    };
+
+    if small_button(ui, Icon::X, "Close the baseline", true).clicked() {
+        panel.send(CompareCommand::CloseBaseline);
+    }
+    let field = NumberField {
+        name: "Tolerance",
+        unit: "%",
+        range: Some(0.0..=100.0),
+        step: 0.1,
+        whole: false,
+        width: 56.0,
+    };
+    field.show(ui, tolerance).on_hover_text("How far a figure may be from the baseline's");
+    ui.weak(format!("Against {}, within", baseline.file_name));
+}
+
+fn first_and_count(names: &[String]) -> Option<String> {
+    match names {
+        [] => None,
+        [only] => Some(only.clone()),
+        [first, others @ ..] => Some(format!("{first} and {} more", others.len())),
+    }
+}

@@ -1,5 +1,0 @@
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum PlotCommand {
-    Pin,
-    Unpin,
-}

@@ -1,0 +1,220 @@
+//! The Why tab: a table of the subject's history, with the arithmetic of each entry.
+
+use blastlab_core::{
+    document::ForceId,
+    material::Material,
+    report::counted,
+    sim::{LedgerEntry, Tick},
+    study::{Subject, explain, figure, gist},
+};
+use blastlab_geometry::{BondId, ChunkId};
+use egui::{Button, Label, Response, RichText, ScrollArea, Ui};
+
+use super::{WhyPanel, command::WhyCommand, history::HarmCounts};
+use crate::editor::{
+    preview::{run::PreviewRun, timeline::TimelineCommand},
+    shell::PanelContext,
+    theme::{self, ROW, palette},
+    widgets::{self, split_row},
+    words,
+};
+
+const TITLES: [&str; 5] = ["Time", "Source", "Bond", "What happened", "Health left"];
+const WIDTHS: [f32; 5] = [46.0, 92.0, 52.0, 0.0, 64.0];
+
+impl WhyPanel {
+    pub fn ui(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
+        let (Some(run), Some(history)) = (panel.preview.shown(), &self.history) else {
+            ui.weak(
+                "Select a hit, or click a chunk in the 3D view, to read what reached its bonds. \
+                 In the bond graph overlay, a click picks one bond.",
+            );
+            return;
+        };
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (title, detail) = match history.subject {
+            Subject::Hit(force) => {
+                (hit_title(panel, force), hit_detail(panel, force, history.counts))
+            }
+            Subject::Bond(bond) => {
+                (format!("Bond {}", bond.index()), bond_detail(panel, run, bond))
+            }
+            Subject::Chunk(chunk) => {
+                (format!("Chunk {}", chunk.index()), chunk_detail(panel, run, chunk))
+            }
+        };
+        split_row(
+            ui,
+            |ui| _ = ui.checkbox(&mut self.shows_formulas, "Formulas"),
+            |ui| {
+                ui.label(widgets::title_text(ui, &title));
+                ui.add(Label::new(RichText::new(&detail).small().weak()).truncate());
+            },
+        );
+
+        if history.entries.is_empty() {
+            let text = if run.setup.crumples {
+                "Nothing crushes it or reaches it in this run."
+            } else {
+                "Nothing notable reaches it in this run. \
+                 Stress is listed when it is 2 % of the health or more, and a new peak."
+            };
+            widgets::remark(ui, text);
+            return;
+        }
+        ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+        widgets::cells(ui, WIDTHS, |ui, column| _ = ui.weak(TITLES[column]));
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            ROW,
+            history.entries.len(),
+            |ui, rows| {
+                for row in rows {
+                    let (tick, entry) = &history.entries[row];
+                    ui.push_id(row, |ui| self.row(ui, panel, run, *tick, entry));
+                }
+            },
+        );
+    }
+
+    /// What the selected force did, and what that came to at the bond that it reached hardest. `None`
+    /// while a bond or a chunk is the subject.
+    pub fn hit_summary(&self, panel: &PanelContext<'_>) -> Option<String> {
+        let run = panel.preview.shown()?;
+        let history = self.history.as_ref()?;
+        let Subject::Hit(force) = history.subject else { return None };
+        let mut summary = hit_detail(panel, force, history.counts);
+        if let Some((_, hardest)) = history.entries.first() {
+            summary += &format!(
+                " Where it hit hardest: {}.",
+                gist(hardest, material_of(run, hardest.bond))
+            );
+        }
+        Some(summary)
+    }
+
+    fn row(
+        &self,
+        ui: &mut Ui,
+        panel: &mut PanelContext<'_>,
+        run: &PreviewRun,
+        tick: Tick,
+        entry: &LedgerEntry,
+    ) {
+        let is_to_come = tick > panel.now;
+        widgets::cells(ui, WIDTHS, |ui, column| {
+            ui.multiply_opacity(if is_to_come { 0.65 } else { 1.0 });
+            match column {
+                0 => time_cell(ui, panel, tick),
+                1 => source_cell(ui, panel, entry),
+                2 => bond_cell(ui, panel, entry.bond),
+                3 => self.event_cell(ui, run, entry),
+                _ => health_cell(ui, entry),
+            }
+        });
+    }
+
+    fn event_cell(&self, ui: &mut Ui, run: &PreviewRun, entry: &LedgerEntry) {
+        // Where a force did it by way of debris, say, that way is named too.
+        let is_indirect = entry.cause.force.is_some() && !entry.cause.is_first_hand();
+        let way =
+            if is_indirect { format!("{}: ", entry.cause.source.label()) } else { String::new() };
+        let material = material_of(run, entry.bond);
+        let formula = format!("{way}{}", explain(entry, material));
+        if self.shows_formulas {
+            ui.label(formula);
+        } else {
+            ui.label(format!("{way}{}", gist(entry, material))).on_hover_text(formula);
+        }
+    }
+}
+
+fn time_cell(ui: &mut Ui, panel: &mut PanelContext<'_>, tick: Tick) {
+    if link(ui, format!("{:.2} s", tick.seconds()), "Go to this moment").clicked() {
+        panel.send(TimelineCommand::Seek(tick));
+    }
+}
+
+fn source_cell(ui: &mut Ui, panel: &PanelContext<'_>, entry: &LedgerEntry) {
+    widgets::swatch(ui, theme::source_color(entry.cause.source));
+    let force = entry.cause.force.and_then(|force| panel.scenario().forces.get(force.index()));
+    ui.label(force.map_or(words::of_source(entry.cause.source), words::of_force));
+}
+
+fn bond_cell(ui: &mut Ui, panel: &mut PanelContext<'_>, bond: BondId) {
+    if link(ui, bond.index().to_string(), "Read this bond's own history").clicked() {
+        panel.send(WhyCommand::Inspect(Subject::Bond(bond)));
+    }
+}
+
+fn health_cell(ui: &mut Ui, entry: &LedgerEntry) {
+    if entry.after == 0.0 {
+        ui.colored_label(palette(ui).error, "broken");
+    } else {
+        ui.label(figure(entry.after));
+    }
+}
+
+fn link(ui: &mut Ui, text: String, help: &str) -> Response {
+    ui.add(Button::new(RichText::new(text).color(palette(ui).accent)).frame(false))
+        .on_hover_text(help)
+}
+
+fn material_of(run: &PreviewRun, bond: BondId) -> &Material {
+    run.setup.material(run.setup.part_of(&run.asset, run.asset.bond(bond)))
+}
+
+fn hit_title(panel: &PanelContext<'_>, force: ForceId) -> String {
+    match panel.scenario().forces.get(force.index()) {
+        Some(force) => format!("{} at {} s", words::of_force(force), force.time),
+        None => String::new(),
+    }
+}
+
+fn hit_detail(panel: &PanelContext<'_>, force: ForceId, counts: HarmCounts) -> String {
+    let HarmCounts { broken, worn, spared } = counts;
+    if let Some(why) = panel.why_untried(force) {
+        format!("It {why}.")
+    } else if broken + worn == 0 {
+        "It did no damage.".to_owned()
+    } else {
+        format!("It broke {}, wore {worn} and spared {spared}.", counted(broken, "bond"))
+    }
+}
+
+fn bond_detail(panel: &PanelContext<'_>, run: &PreviewRun, id: BondId) -> String {
+    let bond = run.asset.bond(id);
+    let far_end = match bond.other {
+        Some(chunk) => format!("chunk {}", chunk.index()),
+        None => "the world".to_owned(),
+    };
+    // A run outlasts a change of name, so its own setup may hold an old one.
+    let swatch = panel.preview.swatches().get(run.setup.part_of(&run.asset, bond).index());
+    let material = swatch.map_or("", |swatch| &swatch.name);
+    format!(
+        "{material}, from chunk {} to {far_end}. {}",
+        bond.chunk.index(),
+        load_text(run, panel.now, id)
+    )
+}
+
+fn chunk_detail(panel: &PanelContext<'_>, run: &PreviewRun, chunk: ChunkId) -> String {
+    let frame = run.frame(panel.now);
+    let bonds = run.asset.bonds_of(chunk);
+    let intact = || bonds.iter().copied().filter(|bond| frame.health[bond.index()] > 0.0);
+    let most_loaded = intact().max_by(|&a, &b| frame.load_share(a).total_cmp(&frame.load_share(b)));
+    let load = most_loaded.map(|bond| load_text(run, panel.now, bond)).unwrap_or_default();
+    format!("{} of {} left. {load}", intact().count(), counted(bonds.len(), "bond"))
+}
+
+/// The bond's load beside its limit. A crumpling body has neither.
+fn load_text(run: &PreviewRun, tick: Tick, bond: BondId) -> String {
+    if run.setup.crumples {
+        return String::new();
+    }
+    let frame = run.frame(tick);
+    let [name, _] = run.setup.rules.load_legend();
+    let load = figure(frame.load[bond.index()].into());
+    let limit = figure(frame.load_limit[bond.index()].into());
+    format!("{name}: {load} of {limit}.")
+}

@@ -1,6 +1,0 @@
-//! Whether the asset stands.
-
-mod panel;
-pub(super) mod state;
-
-pub(super) use panel::show;
