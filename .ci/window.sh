@@ -81,10 +81,10 @@ eventually() {
   fail "never true: $1"
 }
 
-# Waits until two pictures of the window, a second apart, are the same.
+# Waits until two pictures of the window, at least a second apart, are the same.
 wait_until_still() { eventually "the window comes to rest" is_still; }
 is_still() {
-  capture "$scratch/earlier.png" && sleep 1 && capture "$scratch/later.png" &&
+  capture "$scratch/earlier.png" && pause && sleep 1 && capture "$scratch/later.png" &&
     [ "$(pixels_changed "$scratch/earlier.png" "$scratch/later.png")" -eq 0 ]
 }
 
