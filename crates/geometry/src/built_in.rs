@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Anchors, Asset, Axis, Face, Fracture, FractureError, Import, Mesh, MeshPart, MeshTriangle,
-    PartId, Pattern,
+    Pattern,
     fracture::{Openings, PartSettings},
-    shapes::{self, Block, house, sites::sites, vehicles},
+    shapes::{self, Block, house, vehicles},
 };
 use crate::Progress;
 
@@ -159,13 +159,8 @@ impl BuiltIn {
     /// Fractures the shape, and anchors it where it stands. The size and the count must be within their ranges.
     pub fn build(&self, seed: u64, progress: &Progress) -> Result<Asset, FractureError> {
         let blocks = self.shape.blocks(self.size);
-        let fineness = |part: PartId| self.shape.parts()[part.index()].fineness;
-        let sites =
-            (self.pattern == Pattern::Voronoi).then(|| sites(&blocks, self.chunks, fineness, seed));
-        let mut sites = sites.into_iter().flatten();
         let settings = |(part, usual): (usize, &UsualPart)| PartSettings {
             fineness: usual.fineness,
-            sites: sites.next().unwrap_or_default(),
             walls: match self.shape {
                 Shape::Tower => shapes::tower_walls(self.size, part),
                 Shape::House => house::walls(self.size, part),

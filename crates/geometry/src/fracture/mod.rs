@@ -30,11 +30,7 @@ use self::{
     gaps::Gaps, gather::Finishing, hulls::HullBudget, patterns::CellPattern, search::Search,
     zones::Zone,
 };
-pub(super) use self::{
-    hulls::Openings,
-    sites::{SLAB_SPREAD, TRIES_PER_SITE, running_totals},
-    zones::PartSettings,
-};
+pub(super) use self::{hulls::Openings, zones::PartSettings};
 use super::{
     Asset, Import, Mesh, PartCut, PartId, Pattern,
     mesh::{Closing, SolidMesh, Thickness, bounds_of, usual_gap},

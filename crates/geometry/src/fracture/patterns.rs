@@ -41,7 +41,6 @@ impl<'a> CellPattern<'a> {
             Pattern::Radial | Pattern::Slices | Pattern::Bricks => 0.0,
         };
         let chords = zone.share.sqrt() * 2000.0 + zone.share * chords_per_chunk * f64::from(chunks);
-        let chords = if zone.sites.is_empty() { chords } else { 0.0 };
         let seed = seed ^ (zone.part.map_or(0, PartId::index) as u64).rotate_left(48);
         Some(Self {
             pool: Pool::new(mesh, zone.part, chords.max(200.0) as usize, seed)?,
@@ -68,7 +67,6 @@ impl<'a> CellPattern<'a> {
         let least_volume = size.element_product() / MOST_CELLS;
         let cell_volume = (self.pool.volume / fineness).max(least_volume);
         match self.zone.pattern {
-            _ if !self.zone.sites.is_empty() => self.cells_round(&self.zone.sites, DVec3::ONE),
             _ if fineness <= 1.0 => vec![Solid::cuboid(self.bounds)],
             Pattern::Voronoi => self.voronoi(count, |_| 1.0, DVec3::ONE, random),
             Pattern::Clustered => {
@@ -111,10 +109,7 @@ impl<'a> CellPattern<'a> {
         scale: DVec3,
         random: &mut Pcg64,
     ) -> Vec<Solid> {
-        self.cells_round(&self.pool.scatter(self.mesh, count, density, scale, random), scale)
-    }
-
-    fn cells_round(&self, sites: &[DVec3], scale: DVec3) -> Vec<Solid> {
+        let sites = self.pool.scatter(self.mesh, count, density, scale, random);
         let sites: Vec<[f64; 3]> = sites.iter().map(|&site| (site * scale).to_array()).collect();
         let tree = RTree::bulk_load(sites.clone());
         let room = Solid::cuboid(self.bounds).moved(DVec3::ZERO, scale);

@@ -71,7 +71,6 @@ impl Search<'_> {
         };
         let better = |a, b| std::cmp::min_by(a, b, |a, b| badness(a).total_cmp(&badness(b)));
         let attempt = |grade: Grade| self.cut(patterns, |_| grade).map(|it| (it, grade));
-        let is_given = patterns.iter().all(|it| !it.zone.sites.is_empty() || it.zone.share == 0.0);
 
         // Each part is a chunk at least.
         let has_too_many_parts = matches!(patterns, [all] if all.zone.part.is_none())
@@ -81,7 +80,7 @@ impl Search<'_> {
         let mut best = attempt(Grade { fineness, stretch: 1.0 })?;
         let mut off = miss(&best.0, wanted);
         for _ in 1..MOST_ATTEMPTS {
-            if is_given || off.abs() <= CLOSE_ENOUGH || (off > 0.0 && fineness <= 1.0) {
+            if off.abs() <= CLOSE_ENOUGH || (off > 0.0 && fineness <= 1.0) {
                 break;
             }
             *if off < 0.0 { &mut too_coarse } else { &mut too_fine } = fineness;

@@ -11,9 +11,9 @@ use rstar::{PointDistance, RTree};
 use crate::{PartId, Ray, mesh::SolidMesh};
 
 /// Each site is the loneliest of this many tries. One try gives slivers; many give a honeycomb.
-pub(crate) const TRIES_PER_SITE: usize = 3;
+const TRIES_PER_SITE: usize = 3;
 /// The share of a thin slab's thickness that its sites are spread over.
-pub(crate) const SLAB_SPREAD: f64 = 0.1;
+const SLAB_SPREAD: f64 = 0.1;
 
 /// A point inside the mesh.
 struct Sample {
@@ -127,7 +127,7 @@ fn pick(totals: &[f64], share: f64) -> usize {
     totals.partition_point(|&upto| upto < wanted).min(totals.len() - 1)
 }
 
-pub(crate) fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
+fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let add = |total: &mut f64, value: f64| {
         *total += value;
         Some(*total)

@@ -13,8 +13,6 @@ pub(crate) struct PartSettings {
     pub fineness: f64,
     /// Boxes that hold the part and do not overlap. Bricks run along each; without any, along the part.
     pub walls: Vec<Bounds>,
-    /// The sites of its Voronoi pattern. Without any, they are scattered through it.
-    pub sites: Vec<DVec3>,
 }
 
 /// What one pattern cuts: a part, or the whole mesh.
@@ -29,8 +27,6 @@ pub(super) struct Zone {
     pub shares_bricks: bool,
     /// See [`PartSettings::walls`].
     pub walls: Vec<Bounds>,
-    /// See [`PartSettings::sites`].
-    pub sites: Vec<DVec3>,
 }
 
 impl Zone {
@@ -54,7 +50,6 @@ impl Zone {
             walls: (parts[part.index()].walls.iter())
                 .map(|wall| Bounds::around([wall.min, wall.max].map(shrunk)))
                 .collect(),
-            sites: parts[part.index()].sites.iter().copied().map(shrunk).collect(),
             ..Self::of_all(mesh, fracture)
         };
         mesh.volumes.iter().map(zone).collect()

@@ -1,7 +1,6 @@
 //! The built-in shapes, as convex blocks that touch without overlapping.
 
 pub(super) mod house;
-pub(super) mod sites;
 pub(super) mod vehicles;
 
 use std::f64::consts::PI;

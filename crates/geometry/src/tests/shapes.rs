@@ -127,17 +127,6 @@ fn extreme_proportions_still_give_one_sound_piece() {
 }
 
 #[test]
-fn a_seed_gives_the_chunks_that_release_0_1_gave() {
-    // What its `info` says of the samples, less their anchors.
-    let inner_bonds = |recipe: BuiltIn| {
-        let asset = recipe.build(1, &Progress::default()).unwrap();
-        (asset.support_chunks().len(), asset.bonds().len() - asset.anchor_count())
-    };
-    assert_eq!(inner_bonds(recipe(Shape::Wall, Pattern::Voronoi, 400)), (400, 1142 - 24));
-    assert_eq!(inner_bonds(recipe(Shape::Bridge, Pattern::Voronoi, 500)), (500, 2364 - 34));
-}
-
-#[test]
 fn a_part_gets_chunks_by_its_volume_and_its_fineness() {
     let asset = recipe(Shape::Sedan, Pattern::Voronoi, 500).build(1, &Progress::default()).unwrap();
     let mean_volume = |part| {
