@@ -1,3 +1,5 @@
+//! A regular grid of boxes, for a vehicle's lattice and skin.
+
 use glam::{DVec3, UVec3, uvec3};
 
 use super::{Bounds, Face, Plane, face::Clipped};
@@ -7,27 +9,31 @@ use super::{Bounds, Face, Plane, face::Clipped};
 pub struct BoxGrid {
     /// The lowest corner of the first box.
     pub origin: DVec3,
-    /// The size of each.
+    /// The size of each box.
     pub step: DVec3,
+    /// The number of boxes along each axis.
     pub counts: UVec3,
 }
 
 impl BoxGrid {
-    /// About `wanted` boxes that are nearly cubes, and fill `bounds` or reach beyond its thinnest sides.
+    /// A grid of about `wanted` boxes, nearly cubes, that fill `bounds`. Very slender bounds are
+    /// widened first.
     pub(super) fn filling(bounds: Bounds, wanted: f64) -> Self {
-        const MOST_SLENDER: f64 = 16.0;
-        let size = bounds.size().max(DVec3::splat(bounds.size().max_element() / MOST_SLENDER));
+        /// The grid's longest side is at most this many times its shortest.
+        const MAX_ASPECT: f64 = 16.0;
+        let size = bounds.size().max(DVec3::splat(bounds.size().max_element() / MAX_ASPECT));
         let counts = (size / (size.element_product() / wanted).cbrt()).round().max(DVec3::ONE);
         let origin = (bounds.center() - size / 2.0).with_z(bounds.min.z);
         Self { origin, step: size / counts, counts: counts.as_uvec3() }
     }
 
-    /// With each box cut in `times` along every axis.
+    /// The grid with each box cut into `times` parts along every axis.
     pub(super) fn finer(self, times: u32) -> Self {
         Self { step: self.step / f64::from(times), counts: self.counts * times, ..self }
     }
 
-    /// One box more along every axis, so that each corner of this grid is the lowest of one of its boxes.
+    /// A grid with one more box along every axis. Its boxes stand for this grid's corners: each such
+    /// corner is the lowest corner of one of them.
     pub fn of_corners(self) -> Self {
         Self { counts: self.counts + 1, ..self }
     }
@@ -36,10 +42,11 @@ impl BoxGrid {
         self.counts.element_product() as usize
     }
 
-    /// In the order of their indices.
+    /// The coordinates of all boxes, in the order of [`Self::index`].
     pub fn boxes(&self) -> impl Iterator<Item = UVec3> + use<> {
         let UVec3 { x, y, .. } = self.counts;
-        (0..self.counts.element_product()).map(move |it| uvec3(it % x, it / x % y, it / x / y))
+        (0..self.counts.element_product())
+            .map(move |index| uvec3(index % x, index / x % y, index / x / y))
     }
 
     pub fn index(&self, at: UVec3) -> usize {
@@ -56,10 +63,11 @@ impl BoxGrid {
         ((point - self.origin) / self.step).as_uvec3().min(self.counts - 1)
     }
 
-    /// The eight corners of a box, each with its weight at a point in or near it. The lowest bit of
-    /// a corner's position says whether it is at the high end of X, and so on.
+    /// The eight corners of a box, each with its trilinear weight at a point in or near the box.
+    /// Bits 0, 1 and 2 of a corner's index say whether it is at the high end of X, Y and Z.
     pub fn blend(&self, at: UVec3, point: DVec3) -> [(UVec3, f64); 8] {
-        /// In boxes. Further out, the weights would magnify every difference between the corners.
+        /// How far outside the box the weights extrapolate, in box widths. Further out, they would
+        /// magnify every difference between the corners.
         const REACH: f64 = 0.5;
         let share = ((point - self.bounds_of(at).min) / self.step)
             .clamp(DVec3::splat(-REACH), DVec3::splat(1.0 + REACH));
@@ -70,13 +78,14 @@ impl BoxGrid {
         })
     }
 
-    /// The pieces of a face, each with its box. One that lies between two is in that behind it.
+    /// Cuts a face along the grid, and returns each piece with its box. A piece that lies on the
+    /// wall between two boxes belongs to the box behind it.
     pub(super) fn dice(&self, face: Face) -> Vec<(UVec3, Face)> {
         let tolerance = 1e-5 * self.step.min_element();
         let mut pieces = vec![face];
         for (axis, normal) in DVec3::AXES.into_iter().enumerate() {
             for mut rest in std::mem::take(&mut pieces) {
-                let Bounds { min, max } = Bounds::around(rest.corners.iter().copied());
+                let Bounds { min, max } = rest.bounds();
                 for cut in self.box_at(min)[axis] + 1..=self.box_at(max)[axis] {
                     let offset = self.origin[axis] + self.step[axis] * f64::from(cut);
                     rest = match rest.split(Plane { normal, offset }, tolerance) {
@@ -84,13 +93,14 @@ impl BoxGrid {
                             pieces.push(below);
                             above
                         }
-                        Clipped::Above(it) | Clipped::Below(it) | Clipped::On(it) => it,
+                        Clipped::Above(uncut) | Clipped::Below(uncut) | Clipped::On(uncut) => uncut,
                     };
                 }
                 pieces.push(rest);
             }
         }
-        let behind = |it: &Face| self.box_at(it.middle() - it.plane.normal * (2.0 * tolerance));
-        pieces.into_iter().map(|it| (behind(&it), it)).collect()
+        let box_behind =
+            |piece: &Face| self.box_at(piece.middle() - piece.plane.normal * (2.0 * tolerance));
+        pieces.into_iter().map(|piece| (box_behind(&piece), piece)).collect()
     }
 }

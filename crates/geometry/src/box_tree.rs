@@ -7,17 +7,18 @@ use rapier3d::parry::{
 
 use super::{Bounds, Ray};
 
-/// Finds, among many boxes, the positions of those that may meet something.
+/// Finds the boxes, among many, that may meet a box or a ray. Boxes are known by their indices.
 pub(super) struct BoxTree(pub Bvh);
 
 impl BoxTree {
-    /// The tree is in single precision, so its boxes get some slack for the `size` of the whole.
+    /// The tree is in single precision, so each box is grown by a tiny share of `size`, which is the
+    /// size of all boxes together.
     pub fn new(boxes: impl Iterator<Item = Bounds>, size: f64) -> Self {
         let boxes = boxes.map(|bounds| aabb(bounds.grown(size * 1e-5)));
         Self(Bvh::from_iter(BvhBuildStrategy::Binned, boxes.enumerate()))
     }
 
-    /// In rising order.
+    /// The boxes that touch `bounds`, in rising order.
     pub fn touching(&self, bounds: Bounds) -> Vec<usize> {
         let bounds = aabb(bounds);
         let found = self.0.leaves(|node| node.aabb().intersects(&bounds));
@@ -28,9 +29,12 @@ impl BoxTree {
 
     /// The boxes that `ray` passes through beyond `start`, in no set order.
     pub fn along(&self, ray: Ray, start: f64) -> impl Iterator<Item = usize> {
-        let (origin, inverse) = (ray.at(start).as_vec3(), ray.direction.as_vec3().recip());
+        let origin = ray.at(start).as_vec3();
+        let inverse = ray.direction.as_vec3().recip();
         let found = self.0.leaves(move |node| {
-            let (low, high) = ((node.mins() - origin) * inverse, (node.maxs() - origin) * inverse);
+            // The slab test: the ray must enter along all three axes before it leaves along any.
+            let low = (node.mins() - origin) * inverse;
+            let high = (node.maxs() - origin) * inverse;
             low.min(high).max_element().max(0.0) <= low.max(high).min_element()
         });
         found.map(|leaf| leaf as usize)

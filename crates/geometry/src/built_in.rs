@@ -1,17 +1,32 @@
+//! The built-in shapes, and the recipes that make assets of them.
+
 use std::ops::RangeInclusive;
 
 use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use super::{
-    Anchors, Asset, Axis, Face, Fracture, FractureError, Import, Mesh, MeshPart, MeshTriangle,
-    Pattern,
-    fracture::{Openings, PartSettings},
-    shapes::{self, Block, house, vehicles},
+    Anchors, Asset, Axis, Bounds, Face, Fracture, FractureError, Import, Mesh, MeshPart,
+    MeshTriangle, PartId, Pattern,
+    fracture::{Openings, PartSettings, ShapeSettings},
+    shapes::{self, Block, bridge, house, tower, vehicles},
 };
 use crate::Progress;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A shape that can be fractured without a mesh file.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumCount,
+    IntoStaticStr,
+    VariantArray,
+)]
 pub enum Shape {
     Wall,
     Tower,
@@ -27,68 +42,68 @@ pub enum Shape {
 pub struct UsualPart {
     pub name: &'static str,
     pub material: &'static str,
+    /// In kg/m³.
     pub density: f64,
-    /// How many chunks it gets for its volume, against the other parts.
+    /// How many chunks the part gets for its volume, relative to the other parts.
     fineness: f64,
 }
 
-const fn part(
-    name: &'static str,
-    material: &'static str,
-    density: f64,
-    fineness: f64,
-) -> UsualPart {
-    UsualPart { name, material, density, fineness }
-}
+const WALL_PARTS: [UsualPart; 1] =
+    [UsualPart { name: "Wall", material: "Concrete", density: 2400.0, fineness: 1.0 }];
+
+const TOWER_PARTS: [UsualPart; 2] = [
+    UsualPart { name: "Shaft", material: "Brick", density: 1900.0, fineness: 1.0 },
+    UsualPart { name: "Battlement", material: "Stone", density: 2600.0, fineness: 1.0 },
+];
+
+const BRIDGE_PARTS: [UsualPart; 2] = [
+    UsualPart { name: "Arches", material: "Stone", density: 2600.0, fineness: 1.0 },
+    UsualPart { name: "Deck", material: "Concrete", density: 2400.0, fineness: 1.0 },
+];
+
+const HOUSE_PARTS: [UsualPart; 5] = [
+    UsualPart { name: "Walls", material: "Brick", density: 1900.0, fineness: 1.0 },
+    UsualPart { name: "Trim", material: "Stone", density: 2600.0, fineness: 0.7 },
+    UsualPart { name: "Floors", material: "Wood", density: 600.0, fineness: 0.6 },
+    UsualPart { name: "Frames", material: "Wood", density: 600.0, fineness: 8.0 },
+    UsualPart { name: "Panes", material: "Glass", density: 2500.0, fineness: 50.0 },
+];
+
+const CAR_PARTS: [UsualPart; 5] = vehicle_parts("Car body", "Car bumper", 1.2);
+const TRUCK_PARTS: [UsualPart; 5] = vehicle_parts("Truck body", "Truck bumper", 1.0);
 
 /// A vehicle's blocks are solid where the real thing is mostly air, so its densities are low.
-const fn vehicle_parts([body, bumpers]: [&'static str; 2], heaviness: f64) -> [UsualPart; 5] {
+/// `body` and `bumpers` name materials, and `scale` multiplies all densities but the wheels'.
+const fn vehicle_parts(body: &'static str, bumpers: &'static str, scale: f64) -> [UsualPart; 5] {
     [
-        part("Body", body, 180.0 * heaviness, 1.0),
-        part("Frame", "Car frame", 240.0 * heaviness, 1.0),
-        part("Glass", "Car glass", 200.0 * heaviness, 2.0),
-        part("Bumpers", bumpers, 400.0 * heaviness, 5.0),
-        part("Wheels", "Car tyre", 280.0, 0.6),
+        UsualPart { name: "Body", material: body, density: 180.0 * scale, fineness: 1.0 },
+        UsualPart { name: "Frame", material: "Car frame", density: 240.0 * scale, fineness: 1.0 },
+        UsualPart { name: "Glass", material: "Car glass", density: 200.0 * scale, fineness: 2.0 },
+        UsualPart { name: "Bumpers", material: bumpers, density: 400.0 * scale, fineness: 5.0 },
+        UsualPart { name: "Wheels", material: "Car tyre", density: 280.0, fineness: 0.6 },
     ]
 }
 
 impl Shape {
-    pub const ALL: [Self; 7] =
-        [Self::Wall, Self::Tower, Self::Bridge, Self::House, Self::Sedan, Self::Van, Self::Pickup];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.first_chunk().unwrap();
 
     pub fn label(self) -> &'static str {
-        ["Wall", "Tower", "Bridge", "House", "Sedan", "Van", "Pickup"][self as usize]
+        self.into()
     }
 
-    /// By part id.
+    /// The shape's parts, indexed by part id.
     pub fn parts(self) -> &'static [UsualPart] {
         match self {
-            Self::Wall => const { &[part("Wall", "Concrete", 2400.0, 1.0)] },
-            Self::Tower => {
-                const { &[part("Shaft", "Brick", 1900.0, 1.0), part("Battlement", "Stone", 2600.0, 1.0)] }
-            }
-            Self::Bridge => {
-                const { &[part("Arches", "Stone", 2600.0, 1.0), part("Deck", "Concrete", 2400.0, 1.0)] }
-            }
-            Self::House => {
-                const {
-                    &[
-                        part("Walls", "Brick", 1900.0, 1.0),
-                        part("Trim", "Stone", 2600.0, 0.7),
-                        part("Floors", "Wood", 600.0, 0.6),
-                        part("Frames", "Wood", 600.0, 8.0),
-                        part("Panes", "Glass", 2500.0, 50.0),
-                    ]
-                }
-            }
-            Self::Sedan => const { &vehicle_parts(["Car body", "Car bumper"], 1.2) },
-            Self::Van | Self::Pickup => {
-                const { &vehicle_parts(["Truck body", "Truck bumper"], 1.0) }
-            }
+            Self::Wall => &WALL_PARTS,
+            Self::Tower => &TOWER_PARTS,
+            Self::Bridge => &BRIDGE_PARTS,
+            Self::House => &HOUSE_PARTS,
+            Self::Sedan => &CAR_PARTS,
+            Self::Van | Self::Pickup => &TRUCK_PARTS,
         }
     }
 
-    /// Whether it is a vehicle. Those face -Y.
+    /// Whether the shape is a vehicle. Vehicles face -Y.
     pub fn is_vehicle(self) -> bool {
         matches!(self, Self::Sedan | Self::Van | Self::Pickup)
     }
@@ -108,17 +123,26 @@ impl Shape {
     pub(super) fn blocks(self, size: DVec3) -> Vec<Block> {
         match self {
             Self::Wall => shapes::wall(size),
-            Self::Tower => shapes::tower(size),
-            Self::Bridge => shapes::bridge(size),
+            Self::Tower => tower::blocks(size),
+            Self::Bridge => bridge::blocks(size),
             Self::House => house::blocks(size),
             Self::Sedan => vehicles::SEDAN.blocks(size),
             Self::Van => vehicles::VAN.blocks(size),
             Self::Pickup => vehicles::PICKUP.blocks(size),
         }
     }
+
+    /// See [`PartSettings::walls`].
+    fn brick_walls(self, size: DVec3, part: PartId) -> Vec<Bounds> {
+        match self {
+            Self::Tower => tower::brick_walls(size, part.index()),
+            Self::House => house::brick_walls(size, part.index()),
+            _ => Vec::new(),
+        }
+    }
 }
 
-/// The recipe for a built-in asset. It stands on the ground, centred on the origin.
+/// The recipe for a built-in asset. The asset stands on the ground, centred on the origin.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BuiltIn {
@@ -138,12 +162,14 @@ pub struct BuiltIn {
 }
 
 impl BuiltIn {
+    /// The range of each side, in metres.
     pub const SIDE: RangeInclusive<f64> = 0.004..=200.0;
-    /// The longest side over the shortest. Beyond it, details are finer than fracture's tolerances.
+    /// The greatest ratio of longest to shortest side. Beyond it, details are finer than the
+    /// fracture's tolerances.
     pub const MOST_SLENDER: f64 = 10_000.0;
     pub const CHUNKS: RangeInclusive<u32> = 1..=20_000;
 
-    /// At its usual size.
+    /// A recipe for `shape` at its usual size.
     pub fn new(shape: Shape, Fracture { pattern, chunks, focus, levels, .. }: Fracture) -> Self {
         Self { shape, size: shape.usual_size(), pattern, chunks, focus, levels }
     }
@@ -158,35 +184,35 @@ impl BuiltIn {
 
     /// Fractures the shape, and anchors it where it stands. The size and the count must be within their ranges.
     pub fn build(&self, seed: u64, progress: &Progress) -> Result<Asset, FractureError> {
-        let blocks = self.shape.blocks(self.size);
-        let settings = |(part, usual): (usize, &UsualPart)| PartSettings {
-            fineness: usual.fineness,
-            walls: match self.shape {
-                Shape::Tower => shapes::tower_walls(self.size, part),
-                Shape::House => house::walls(self.size, part),
-                _ => Vec::new(),
-            },
-        };
-        // A pattern with a focus spreads from there across all the parts.
-        let parts = self.shape.parts().iter().enumerate().filter(|_| !self.pattern.has_focus());
-        let parts: Vec<PartSettings> = parts.map(settings).collect();
         // A slender shape's finest blocks are too thin to be told from sheets, and are thickened.
         let thickness = Some(Import::THINNEST * self.size.max_element());
-        let asset = self.fracture().by_parts(
-            &self.mesh(&blocks),
-            &Import { thickness, ..Import::default() },
-            (&parts, if self.shape.is_vehicle() { Openings::None } else { Openings::Kept }),
-            seed,
-            progress,
-        )?;
+        let import = Import { thickness, ..Import::default() };
+        let asset =
+            self.fracture().of_shape(&self.mesh(), &import, &self.settings(), seed, progress)?;
         Ok(Anchors::base().apply(&asset))
     }
 
-    fn mesh(&self, blocks: &[Block]) -> Mesh {
-        let triangles = blocks.iter().flat_map(|Block { part, solid }| {
-            solid.faces.iter().flat_map(Face::triangles).map(|it| MeshTriangle::new(it, *part))
-        });
+    fn settings(&self) -> ShapeSettings {
+        let mut parts = Vec::new();
+        // A pattern with a focus spreads from there across all the parts, so they get no settings.
+        if !self.pattern.has_focus() {
+            for (index, usual) in self.shape.parts().iter().enumerate() {
+                let walls = self.shape.brick_walls(self.size, PartId::at(index));
+                parts.push(PartSettings { fineness: usual.fineness, walls });
+            }
+        }
+        let openings = if self.shape.is_vehicle() { Openings::None } else { Openings::Kept };
+        ShapeSettings { parts, openings }
+    }
+
+    fn mesh(&self) -> Mesh {
+        let mut triangles = Vec::new();
+        for Block { part, solid } in self.shape.blocks(self.size) {
+            for corners in solid.faces.iter().flat_map(Face::triangles) {
+                triangles.push(MeshTriangle::new(corners, part));
+            }
+        }
         let parts = self.shape.parts().iter().map(|part| MeshPart::drawn(part.name));
-        Mesh::new(parts.collect(), triangles.collect(), Some(1.0), Axis::PlusZ)
+        Mesh::new(parts.collect(), triangles, Some(1.0), Axis::PlusZ)
     }
 }

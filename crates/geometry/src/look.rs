@@ -9,39 +9,44 @@ use std::{
 
 use glam::{Vec2, Vec3, Vec4};
 use image::{ImageFormat, ImageResult, RgbImage, RgbaImage, buffer::ConvertBuffer};
+use strum::{EnumCount, VariantArray};
 
+/// An image that a look uses.
 pub struct Texture {
-    /// Row by row from the top. A large interior has fewer of them than [`Self::encoded`] has.
+    /// The pixels, row by row from the top. A large interior image is scaled down here, and has its
+    /// full size only in [`Self::encoded`].
     pub pixels: RgbaImage,
-    /// PNG or JPEG.
+    /// The format in exports: PNG or JPEG.
     format: ImageFormat,
     encoded: OnceLock<Vec<u8>>,
+    /// See [`Self::files`].
     files: Vec<PathBuf>,
 }
 
 impl Texture {
-    /// An export gets it in `format`, which is PNG or JPEG.
+    /// A texture that exports encode in `format`, which is PNG or JPEG.
     pub fn new(pixels: RgbaImage, format: ImageFormat) -> Self {
         Self { pixels, format, encoded: OnceLock::new(), files: Vec::new() }
     }
 
-    /// An export gets `encoded` as it is, so that must be a PNG or a JPEG without metadata.
+    /// A texture that exports hold as the bytes `encoded`. Those must be a PNG or a JPEG without metadata.
     pub fn decoded(pixels: RgbaImage, format: ImageFormat, encoded: Vec<u8>) -> Self {
         Self { encoded: encoded.into(), ..Self::new(pixels, format) }
     }
 
+    /// Records the file that the pixels were read from.
     pub fn read_from(self, file: PathBuf) -> Self {
         Self { files: vec![file], ..self }
     }
 
-    /// Records that its pixels were computed from those of `sources`, and so show their files.
+    /// Records that the pixels were computed from `sources`, and so come from their files.
     pub fn made_of<'a>(self, sources: impl IntoIterator<Item = &'a Self>) -> Self {
         let files = sources.into_iter().flat_map(Self::files).map(Path::to_owned);
         Self { files: files.collect(), ..self }
     }
 
-    /// Every file whose pixels it holds. Roughness and metalness, for one, come as two images and
-    /// become one texture.
+    /// Every file that the pixels come from. Roughness and metalness, for one, come as two images
+    /// and become one texture.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(PathBuf::as_path)
     }
@@ -69,7 +74,7 @@ impl fmt::Debug for Texture {
 }
 
 /// What a texture shows outside the UVs from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount, VariantArray)]
 pub enum Wrap {
     #[default]
     Repeat,
@@ -78,19 +83,23 @@ pub enum Wrap {
 }
 
 impl Wrap {
-    pub const ALL: [Self; 3] = [Self::Repeat, Self::Mirror, Self::Clamp];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.first_chunk().unwrap();
 
-    /// OpenGL's, which glTF uses too.
+    /// OpenGL's number for the mode, which glTF uses too.
     pub fn gl_code(self) -> u32 {
-        [10497, 33648, 33071][self as usize]
+        match self {
+            Self::Repeat => 10497,
+            Self::Mirror => 33648,
+            Self::Clamp => 33071,
+        }
     }
 
-    /// Which of `count` pixels is shown at `place`, where the texture is 1 long.
-    fn pixel_at(self, place: f32, count: u32) -> u32 {
+    /// Which of `count` pixels is shown at a texture coordinate.
+    fn pixel_at(self, coordinate: f32, count: u32) -> u32 {
         let within = match self {
-            Self::Repeat => place.rem_euclid(1.0),
-            Self::Mirror => 1.0 - (place.rem_euclid(2.0) - 1.0).abs(),
-            Self::Clamp => place,
+            Self::Repeat => coordinate.rem_euclid(1.0),
+            Self::Mirror => 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs(),
+            Self::Clamp => coordinate,
         };
         ((within * count as f32) as u32).min(count - 1)
     }
@@ -100,16 +109,17 @@ impl Wrap {
 #[derive(Clone, Debug)]
 pub struct Map {
     pub texture: Arc<Texture>,
-    /// Along U and V.
+    /// The wrap modes along U and V.
     pub wraps: [Wrap; 2],
-    /// Whether its pixels show as squares from near by.
+    /// Whether the texture is magnified without filtering, so that its pixels show as squares.
     pub is_sharp: bool,
 }
 
 impl Map {
-    /// From 0 to 1. V runs upwards.
+    /// The alpha of the pixel at `uv`, from 0 to 1. V runs upwards.
     pub fn alpha_at(&self, uv: Vec2) -> f32 {
-        let (pixels, [across, down]) = (&self.texture.pixels, self.wraps);
+        let pixels = &self.texture.pixels;
+        let [across, down] = self.wraps;
         let x = across.pixel_at(uv.x, pixels.width());
         let y = down.pixel_at(1.0 - uv.y, pixels.height());
         f32::from(pixels.get_pixel(x, y)[3]) / 255.0
@@ -123,7 +133,7 @@ impl Map {
         let [a, b, c] = uvs.map(|uv| uv * size);
         let sides = [b.distance(c), c.distance(a), a.distance(b)];
         let outline: f32 = sides.iter().sum();
-        // Of the circle that touches all three edges.
+        // The inscribed circle has its radius in pixels, and its centre in UVs.
         let radius = (b - a).perp_dot(c - a).abs() / outline;
         let center = (a * sides[0] + b * sides[1] + c * sides[2]) / outline / size;
         if radius > 0.5 { uvs.map(|uv| uv.lerp(center, 0.5 / radius)) } else { uvs }
@@ -143,15 +153,16 @@ impl PartialEq for Map {
     }
 }
 
+/// How the alpha of a look's colour is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Alpha {
     Opaque,
-    /// What is below this cutoff is not drawn.
+    /// Pixels whose alpha is below this cutoff are not drawn.
     Mask(f32),
     Blend,
 }
 
-/// Each map multiplies its factor. Colours are linear.
+/// A material for drawing, as glTF defines it. Each map multiplies its factor. Colours are linear.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
     pub name: String,
@@ -159,21 +170,21 @@ pub struct Look {
     pub color_map: Option<Map>,
     pub metallic: f32,
     pub roughness: f32,
-    /// Its green is the roughness, and its blue how metallic.
+    /// The green channel multiplies `roughness`, and the blue channel `metallic`.
     pub metal_map: Option<Map>,
     pub normal_scale: f32,
     pub normal_map: Option<Map>,
     pub emissive: Vec3,
     pub emissive_map: Option<Map>,
-    /// With its strength. It is only passed on to a GLB.
+    /// The occlusion map and its strength. They are not drawn, only passed on to a GLB.
     pub occlusion: Option<(Map, f32)>,
     pub alpha: Alpha,
-    /// Whether the backs of its faces are drawn too. They show through the holes of a cut-out.
+    /// Whether the backs of faces are drawn too. They show through the holes of a cut-out.
     pub is_double_sided: bool,
 }
 
 impl Look {
-    /// White and matt.
+    /// A white, matt look.
     pub fn plain(name: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -192,20 +203,19 @@ impl Look {
         }
     }
 
-    /// The files of all its images.
+    /// The files of all the look's images.
     pub fn image_files(&self) -> impl Iterator<Item = &Path> {
-        let maps = [&self.color_map, &self.metal_map, &self.normal_map, &self.emissive_map];
         let occlusion = self.occlusion.iter().map(|(map, _)| map);
-        maps.into_iter().flatten().chain(occlusion).flat_map(|map| map.texture.files())
+        self.maps().into_iter().flatten().chain(occlusion).flat_map(|map| map.texture.files())
     }
 
-    /// Whether nothing is drawn in some of the triangle that has these UVs. In an atlas, that
+    /// Whether the texture is clear anywhere in the triangle that has these UVs. In an atlas, that
     /// differs from one triangle to the next.
     pub fn has_holes_within(&self, [a, b, c]: [Vec2; 3]) -> bool {
-        /// A blended surface that is fainter than this is a hole, and no glass.
+        /// A blended surface that is fainter than this counts as a hole, not as glass.
         const FAINT: f32 = 0.05;
-        /// Along a side. It is a prime, so that the samples do not fall in step with a pattern.
-        const MOST_STEPS: f32 = 47.0;
+        /// The most samples along a side. It is a prime, so that they do not fall in step with a pattern.
+        const MAX_STEPS: f32 = 47.0;
         let (map, cutoff) = match (&self.color_map, self.alpha) {
             (Some(map), Alpha::Mask(cutoff)) => (map, cutoff),
             (Some(map), Alpha::Blend) => (map, FAINT),
@@ -213,7 +223,7 @@ impl Look {
         };
         let pixels = &map.texture.pixels;
         let longest = a.distance(b).max(a.distance(c)) * pixels.width().max(pixels.height()) as f32;
-        let steps = longest.clamp(1.0, MOST_STEPS) as u16;
+        let steps = longest.clamp(1.0, MAX_STEPS) as u16;
         let share = |step: u16| (f32::from(step) + 1.0 / 3.0) / f32::from(steps);
         (0..steps).any(|towards_b| {
             (0..steps - towards_b).any(|towards_c| {
@@ -223,7 +233,7 @@ impl Look {
         })
     }
 
-    /// Of the colour, the metal, the normals and the emission.
+    /// The maps that are drawn: colour, metal, normal and emissive, in that order.
     pub fn maps(&self) -> [Option<&Map>; 4] {
         [&self.color_map, &self.metal_map, &self.normal_map, &self.emissive_map].map(Option::as_ref)
     }

@@ -1,23 +1,43 @@
+//! The ways in which an asset, or one of its parts, can be cut.
+
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 /// How a shape is cut into chunks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumCount,
+    IntoStaticStr,
+    VariantArray,
+)]
 pub enum Pattern {
+    /// Irregular cells of about one size.
     #[default]
     Voronoi,
+    /// Voronoi cells that get smaller towards the focus.
     Clustered,
+    /// Rays and rings round the focus, as in a broken pane.
     Radial,
+    /// Voronoi cells that are stretched along the longest side.
     Splinters,
+    /// Slightly crooked blocks.
     Slices,
+    /// Level courses in running bond.
     Bricks,
 }
 
 impl Pattern {
-    pub const ALL: [Self; 6] =
-        [Self::Voronoi, Self::Clustered, Self::Radial, Self::Splinters, Self::Slices, Self::Bricks];
+    pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.first_chunk().unwrap();
 
     pub fn label(self) -> &'static str {
-        ["Voronoi", "Clustered", "Radial", "Splinters", "Slices", "Bricks"][self as usize]
+        self.into()
     }
 
     pub fn has_focus(self) -> bool {
@@ -25,13 +45,13 @@ impl Pattern {
     }
 }
 
-/// How one part is cut, where that is not as the rest of its asset is.
+/// How one part is cut, if it differs from the rest of its asset.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum PartCut {
     Cut {
         pattern: Pattern,
-        /// Of all the chunks. Without one, it goes by the part's volume.
+        /// The part's share of all the chunks. Without one, the share follows the part's volume.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         percent: Option<f64>,
     },

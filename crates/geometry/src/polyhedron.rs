@@ -1,22 +1,25 @@
 //! A convex solid whose faces share their corners, as physics engines take it.
 
+use std::cmp::Reverse;
+
 use glam::DVec3;
 
 use super::{Face, MassProperties, Plane, Solid};
 
-/// Every edge lies in two polygons, and every vertex in at least three.
+/// Every edge lies in two sides, and every vertex in at least three.
 #[derive(Clone, Debug)]
 pub struct Polyhedron {
     pub vertices: Vec<DVec3>,
-    /// The one with the most corners comes first.
+    /// The side with the most corners comes first.
     pub sides: Vec<Side>,
 }
 
+/// One polygon of a [`Polyhedron`].
 #[derive(Clone, Debug)]
 pub struct Side {
     /// Indices of vertices, counter-clockwise as seen from outside.
     pub corners: Vec<u8>,
-    /// No vertex is above it.
+    /// No vertex of the polyhedron is above this plane.
     pub plane: Plane,
 }
 
@@ -27,89 +30,101 @@ impl Side {
 }
 
 impl Polyhedron {
-    /// PhysX numbers vertices and polygons with a byte.
-    const MOST: usize = 255;
+    /// The most vertices, and the most sides. PhysX numbers both with a byte.
+    const MAX_COUNT: usize = 255;
 
-    /// `None` if the solid is flat. One that is too intricate is simplified.
+    /// `None` if the solid is flat. A solid that is too intricate is simplified.
     pub fn of(solid: &Solid) -> Option<Self> {
-        // Edges that are far shorter than this have no direction in single precision. Closing them
-        // can pinch the surface, and then a smaller step is tried.
-        const STEPS: [f64; 3] = [1e-3, 1e-5, 1e-7];
-        let closed = |solid: &Solid| {
+        /// Distances within which corners are welded, as shares of the solid's thickness. An edge
+        /// that is far shorter than the first has no direction in single precision. Collapsing such
+        /// edges can pinch the surface, and then the next distance is tried.
+        const WELD_SHARES: [f64; 3] = [1e-3, 1e-5, 1e-7];
+        let try_welding = |solid: &Solid| {
             let thickness = solid.thickness();
-            STEPS.iter().find_map(|share| Self::welded(solid, share * thickness))
+            WELD_SHARES.iter().find_map(|share| Self::welded(solid, share * thickness))
         };
-        closed(solid)
-            .or_else(|| closed(&Solid::round(&solid.faces)))
-            .or_else(|| closed(&Solid::cuboid(solid.bounds())))
+        try_welding(solid)
+            .or_else(|| try_welding(&Solid::round(&solid.faces)))
+            .or_else(|| try_welding(&Solid::cuboid(solid.bounds())))
     }
 
-    fn welded(solid: &Solid, step: f64) -> Option<Self> {
-        let (mut points, mut sides) = (Vec::<DVec3>::new(), Vec::new());
+    /// Makes one vertex of the corners that are within `distance` of each other. `None` if the
+    /// result is not a valid polyhedron.
+    fn welded(solid: &Solid, distance: f64) -> Option<Self> {
+        let mut points: Vec<DVec3> = Vec::new();
+        let mut sides = Vec::new();
         for face in &solid.faces {
-            let mut index_of = |&corner: &DVec3| {
-                let known = points.iter().position(|it| it.distance_squared(corner) <= step * step);
-                u8::try_from(known.unwrap_or_else(|| {
+            let mut corners = Vec::new();
+            for &corner in &face.corners {
+                let is_near = |point: &DVec3| point.distance_squared(corner) <= distance * distance;
+                let index = points.iter().position(is_near).unwrap_or_else(|| {
                     points.push(corner);
                     points.len() - 1
-                }))
-            };
-            let mut corners: Vec<u8> =
-                face.corners.iter().map(&mut index_of).collect::<Result<_, _>>().ok()?;
+                });
+                corners.push(u8::try_from(index).ok()?);
+            }
             corners.dedup();
             if corners.first() == corners.last() {
                 corners.pop();
             }
             sides.push(Side { corners, plane: face.plane });
         }
-        let uses = drop_slivers(&mut sides, points.len());
+        let side_counts = drop_slivers(&mut sides, points.len());
 
-        let is_used = |index: &usize| uses[*index] > 0;
-        let kept = Vec::from_iter((0..points.len()).filter(is_used));
-        let vertices = Vec::from_iter(kept.iter().map(|&it| points[it]));
+        // Number the points that are still in use afresh.
+        let used: Vec<usize> = (0..points.len()).filter(|&index| side_counts[index] > 0).collect();
+        let vertices: Vec<DVec3> = used.iter().map(|&index| points[index]).collect();
         for Side { corners, plane } in &mut sides {
             for corner in corners {
-                *corner = kept.partition_point(|&it| it < usize::from(*corner)) as u8;
+                *corner = used.partition_point(|&index| index < usize::from(*corner)) as u8;
             }
             *plane = Plane::touching(vertices.iter().copied(), plane.normal);
         }
-        sides.sort_by_key(|it| std::cmp::Reverse(it.corners.len()));
-        Some(Self { vertices, sides }).filter(Self::is_closed)
+        sides.sort_by_key(|side| Reverse(side.corners.len()));
+
+        let polyhedron = Self { vertices, sides };
+        if polyhedron.is_valid() { Some(polyhedron) } else { None }
     }
 
-    fn is_closed(&self) -> bool {
-        let mut edges = Vec::from_iter(self.sides.iter().flat_map(Side::edges));
+    /// Whether the counts are within the limits, each edge is run once each way, and Euler's formula holds.
+    fn is_valid(&self) -> bool {
+        let mut edges: Vec<[u8; 2]> = self.sides.iter().flat_map(Side::edges).collect();
         edges.sort_unstable();
         let has_twin =
             |&[from, to]: &[u8; 2]| from != to && edges.binary_search(&[to, from]).is_ok();
-        (4..=Self::MOST).contains(&self.sides.len())
-            && self.vertices.len() <= Self::MOST
+        (4..=Self::MAX_COUNT).contains(&self.sides.len())
+            && self.vertices.len() <= Self::MAX_COUNT
             && edges.array_windows().all(|[a, b]| a != b)
             && edges.iter().all(has_twin)
             && self.vertices.len() + self.sides.len() == edges.len() / 2 + 2
     }
 
     pub fn points_of(&self, side: &Side) -> impl ExactSizeIterator<Item = DVec3> {
-        side.corners.iter().map(|&it| self.vertices[usize::from(it)])
+        side.corners.iter().map(|&vertex| self.vertices[usize::from(vertex)])
     }
 
-    /// At a density of 1.
+    /// The mass properties at a density of 1.
     pub fn mass_properties(&self) -> MassProperties {
-        let face = |side: &Side| Face::new(self.points_of(side).collect(), side.plane);
-        MassProperties::enclosed_by(&Vec::from_iter(self.sides.iter().map(face)))
+        let face_of = |side: &Side| Face::new(self.points_of(side).collect(), side.plane);
+        let faces: Vec<Face> = self.sides.iter().map(face_of).collect();
+        MassProperties::enclosed_by(&faces)
     }
 }
 
 /// Drops the sides that have shrunk to a line, and the vertices that this leaves in the middle of
-/// an edge. Returns, by vertex, how many sides it is in.
-fn drop_slivers(sides: &mut Vec<Side>, vertices: usize) -> Vec<usize> {
+/// an edge. Returns how many sides each vertex is still in.
+fn drop_slivers(sides: &mut Vec<Side>, vertex_count: usize) -> Vec<usize> {
     loop {
-        sides.retain(|it| it.corners.len() >= 3);
-        let mut uses = vec![0; vertices];
-        sides.iter().flat_map(|it| &it.corners).for_each(|&it| uses[usize::from(it)] += 1);
-        if uses.iter().all(|&it| it == 0 || it >= 3) {
-            return uses;
+        sides.retain(|side| side.corners.len() >= 3);
+        let mut side_counts = vec![0; vertex_count];
+        for &vertex in sides.iter().flat_map(|side| &side.corners) {
+            side_counts[usize::from(vertex)] += 1;
         }
-        sides.iter_mut().for_each(|it| it.corners.retain(|&it| uses[usize::from(it)] >= 3));
+        if side_counts.iter().all(|&count| count == 0 || count >= 3) {
+            return side_counts;
+        }
+        for side in sides.iter_mut() {
+            side.corners.retain(|&vertex| side_counts[usize::from(vertex)] >= 3);
+        }
     }
 }

@@ -1,21 +1,21 @@
-//! What a source triangle says of how it is drawn, which its pieces inherit.
+//! The normals, UVs and colours of a mesh triangle, which the pieces cut from it inherit.
 
 use glam::{DAffine3, DMat3, DVec3, U16Vec4, Vec2, Vec3, Vec4};
 
 /// Which look a polygon is drawn with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MaterialSlot {
-    /// One of the source mesh's, by its number.
+    /// The source mesh's look with this index.
     Source(u32),
-    /// The source has UVs here but no look, so it is of its material's plain colour.
+    /// The source has UVs here but no look, so the polygon has its material's plain colour.
     Blank,
-    /// The source has neither, so it gets its material's outside.
+    /// The source has neither UVs nor a look, so the polygon gets its material's outside.
     Bare,
     /// A cut, which gets its material's inside.
     Interior,
 }
 
-/// A vertex colour: linear red, green, blue and alpha, as shares of the greatest number.
+/// A vertex colour: linear red, green, blue and alpha, each from 0 to `u16::MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tint(pub [u16; 4]);
 
@@ -31,33 +31,48 @@ impl Tint {
     }
 }
 
-/// By corner.
+/// How one triangle is drawn. Each array has an entry for each corner.
 #[derive(Clone, Copy, Debug)]
 pub struct Shading {
     pub corners: [DVec3; 3],
-    /// Where they are zero, it is flat.
+    /// Zero normals mean flat shading.
     pub normals: [Vec3; 3],
     /// V runs upwards.
     pub uvs: Option<[Vec2; 3]>,
     pub tints: [Tint; 3],
     pub drawn_as: MaterialSlot,
-    /// Its material in the file, whether or not that has a look: a position among the mesh's looks.
+    /// The triangle's material slot in the file, even if that has no look of its own. It is an
+    /// index into the mesh's looks.
     pub slot: u32,
+}
+
+/// The shading at one point of a triangle.
+pub(super) struct PointShading {
+    /// Not normalised.
+    pub normal: Vec3,
+    pub uv: Option<Vec2>,
+    pub tint: Tint,
 }
 
 impl Shading {
     pub fn flat(corners: [DVec3; 3]) -> Self {
-        let (normals, tints) = ([Vec3::ZERO; 3], [Tint::WHITE; 3]);
-        Self { corners, normals, uvs: None, tints, drawn_as: MaterialSlot::Bare, slot: 0 }
+        Self {
+            corners,
+            normals: [Vec3::ZERO; 3],
+            uvs: None,
+            tints: [Tint::WHITE; 3],
+            drawn_as: MaterialSlot::Bare,
+            slot: 0,
+        }
     }
 
     /// `for_normals` is the inverse transpose of the transform, or any positive multiple of that.
     pub fn transformed(self, transform: DAffine3, for_normals: DMat3) -> Self {
         Self {
-            corners: self.corners.map(|it| transform.transform_point3(it)),
+            corners: self.corners.map(|corner| transform.transform_point3(corner)),
             normals: self
                 .normals
-                .map(|it| (for_normals * it.as_dvec3()).normalize_or_zero().as_vec3()),
+                .map(|normal| (for_normals * normal.as_dvec3()).normalize_or_zero().as_vec3()),
             ..self
         }
     }
@@ -67,19 +82,19 @@ impl Shading {
         self.transformed(transform, transform.matrix3)
     }
 
-    /// With its normals turned as the triangle has turned on its way to `corners`.
+    /// The shading of the triangle once it has moved to `corners`. The normals turn with it.
     pub fn posed(self, corners: [DVec3; 3]) -> Self {
         let frame = |[a, b, c]: [DVec3; 3]| {
-            let (along, up) =
-                ((b - a).normalize_or_zero(), (b - a).cross(c - a).normalize_or_zero());
+            let along = (b - a).normalize_or_zero();
+            let up = (b - a).cross(c - a).normalize_or_zero();
             DMat3::from_cols(along, up.cross(along), up)
         };
         let turn = frame(corners) * frame(self.corners).transpose();
         Self { corners, ..self.transformed(DAffine3::IDENTITY, turn) }
     }
 
-    /// The normal, the UV and the tint at a point in or over the triangle.
-    pub(super) fn at(&self, point: DVec3) -> (Vec3, Option<Vec2>, Tint) {
+    /// Interpolates the corners' values at a point in or over the triangle.
+    pub(super) fn at(&self, point: DVec3) -> PointShading {
         let [a, b, c] = self.corners.map(|corner| corner - point);
         let across = (b - a).cross(c - a);
         let weights = [b.cross(c), c.cross(a), a.cross(b)]
@@ -90,6 +105,6 @@ impl Shading {
             [a, b, c] if a == b && b == c => a,
             tints => Tint::of((0..3).map(|corner| tints[corner].color() * weights[corner]).sum()),
         };
-        (normal, uv.filter(|it: &Vec2| it.is_finite()), tint)
+        PointShading { normal, uv: uv.filter(|uv: &Vec2| uv.is_finite()), tint }
     }
 }

@@ -1,6 +1,6 @@
 //! Convex solids, and the cutting of them by planes.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cmp::Reverse};
 
 use glam::DVec3;
 
@@ -17,7 +17,8 @@ impl Solid {
         let mut faces = Vec::new();
         for axis in 0..3 {
             let [normal, across, up] = [0, 1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3]);
-            let (across, up) = (across * bounds.size(), up * bounds.size());
+            let across = across * bounds.size();
+            let up = up * bounds.size();
             for (start, normal, first, second) in
                 [(bounds.min, -normal, up, across), (bounds.max, normal, -across, -up)]
             {
@@ -28,31 +29,40 @@ impl Solid {
         Self { faces }
     }
 
-    /// Planes that just touch `corners`: along the largest of the faces whose normals, as long as
-    /// their areas, are `outside`, and across the axes, so that no hull reaches into the ground.
+    /// Planes that just touch `corners` and enclose them.
+    ///
+    /// `area_vectors` are the normals of a surface's faces, each as long as its face's area. The
+    /// planes follow the largest of these faces. They also follow the six axes, so that no hull
+    /// reaches into the ground.
     pub fn planes_round(
         corners: impl Iterator<Item = DVec3>,
-        mut outside: Vec<DVec3>,
+        mut area_vectors: Vec<DVec3>,
     ) -> Vec<Plane> {
-        /// A hull follows this many of the directions in which the surface faces, no two of them
-        /// closer than the angle with this cosine.
-        const MOST_FACETS: usize = 10;
-        const DISTINCT: f64 = 0.92;
-        outside.sort_by_cached_key(|it| std::cmp::Reverse(it.length_squared().to_bits()));
+        /// The most planes that follow faces.
+        const MAX_FACETS: usize = 10;
+        const MAX_PLANES: usize = MAX_FACETS + Axis::ALL.len();
+        /// Two normals count as one direction if the cosine between them is at least this.
+        const SAME_DIRECTION: f64 = 0.92;
+
+        area_vectors.sort_by_cached_key(|vector| Reverse(vector.length_squared().to_bits()));
         let mut normals: Vec<DVec3> = Vec::new();
-        for normal in outside.into_iter().filter_map(DVec3::try_normalize) {
-            if normals.len() == MOST_FACETS {
+        for normal in area_vectors.into_iter().filter_map(DVec3::try_normalize) {
+            if normals.len() == MAX_FACETS {
                 break;
-            } else if normals.iter().all(|it| it.dot(normal) < DISTINCT) {
+            }
+            if normals.iter().all(|known| known.dot(normal) < SAME_DIRECTION) {
                 normals.push(normal);
             }
         }
         normals.extend(Axis::ALL.map(Axis::vector));
-        // Laid out by axis and for all planes at once, so that the compiler takes several at a time.
-        let along = |axis: usize| -> [f64; MOST_FACETS + 6] {
-            std::array::from_fn(|it| normals.get(it).map_or(0.0, |normal| normal[axis]))
+
+        // With one array of fixed length for each axis, the compiler vectorises the loop over planes.
+        let components = |axis: usize| -> [f64; MAX_PLANES] {
+            std::array::from_fn(|plane| normals.get(plane).map_or(0.0, |normal| normal[axis]))
         };
-        let ([xs, ys, zs], mut offsets) = ([0, 1, 2].map(along), [f64::MIN; MOST_FACETS + 6]);
+        let [xs, ys, zs] = [0, 1, 2].map(components);
+        let mut offsets = [f64::MIN; MAX_PLANES];
+        // Callers pass flattened iterators, over which `for_each` is quicker than `for`.
         corners.for_each(|corner| {
             for (plane, offset) in offsets.iter_mut().enumerate() {
                 let height = corner.x * xs[plane] + corner.y * ys[plane] + corner.z * zs[plane];
@@ -62,17 +72,18 @@ impl Solid {
         normals.into_iter().zip(offsets).map(|(normal, offset)| Plane { normal, offset }).collect()
     }
 
-    /// One solid of few faces that holds all of `faces`.
+    /// A solid with few faces that encloses all of `faces`.
     pub fn round(faces: &[Face]) -> Self {
-        let corners = faces.iter().flat_map(|it| it.corners.iter().copied());
-        let outside = faces.iter().map(|it| it.plane.normal * it.area()).collect();
+        let corners = faces.iter().flat_map(|face| face.corners.iter().copied());
+        let area_vectors = faces.iter().map(|face| face.plane.normal * face.area()).collect();
         let cuboid = Self::cuboid(Bounds::around(corners.clone()));
-        cuboid.within(Self::planes_round(corners, outside)).unwrap_or(cuboid)
+        cuboid.within(Self::planes_round(corners, area_vectors)).unwrap_or(cuboid)
     }
 
-    /// The solid with these faces, whose corners may be a little off their planes.
+    /// The solid with these faces, whose corners rounding may have moved off their planes. Each
+    /// plane is shifted to touch the outermost corner.
     pub fn of_rounded(mut faces: Vec<Face>) -> Self {
-        let corners = Vec::from_iter(faces.iter().flat_map(|it| it.corners.iter().copied()));
+        let corners: Vec<DVec3> = faces.iter().flat_map(|face| &face.corners).copied().collect();
         for Face { plane, .. } in &mut faces {
             *plane = Plane::touching(corners.iter().copied(), plane.normal);
         }
@@ -96,25 +107,38 @@ impl Solid {
         if solid.corners().all(|corner| plane.height_of(corner) >= -ON_PLANE) {
             return None;
         }
-        let (mut faces, mut rim) = (solid.into_owned().faces, Vec::with_capacity(16));
+
+        let mut faces = solid.into_owned().faces;
+        let mut rim = Vec::with_capacity(16);
         faces.retain_mut(|face| {
-            face.corners.iter().all(|&corner| plane.height_of(corner) < -ON_PLANE)
-                || face.below(plane, &mut rim).map(|rest| *face = rest).is_some()
+            if face.corners.iter().all(|&corner| plane.height_of(corner) < -ON_PLANE) {
+                return true;
+            }
+            let Some(rest) = face.below(plane, &mut rim) else { return false };
+            *face = rest;
+            true
         });
         faces.extend(Face::spanning(rim, plane));
-        (faces.len() >= 4).then_some(Cow::Owned(Self { faces }))
+        if faces.len() < 4 {
+            return None;
+        }
+        Some(Cow::Owned(Self { faces }))
     }
 
-    /// What is left below all of `planes`.
+    /// What is left of the solid below all of `planes`.
     pub fn within(&self, planes: impl IntoIterator<Item = Plane>) -> Option<Self> {
-        let rest =
-            planes.into_iter().try_fold(Cow::Borrowed(self), |rest, plane| Self::cut(rest, plane));
-        rest.map(Cow::into_owned)
+        let mut rest = Cow::Borrowed(self);
+        for plane in planes {
+            rest = Self::cut(rest, plane)?;
+        }
+        Some(rest.into_owned())
     }
 
-    /// Shifted by `offset`, and then stretched by `scale` along each axis.
+    /// The solid shifted by `offset`, and then stretched by `scale` along each axis.
     pub fn moved(mut self, offset: DVec3, scale: DVec3) -> Self {
-        self.faces.iter_mut().for_each(|face| face.move_by(offset, scale));
+        for face in &mut self.faces {
+            face.move_by(offset, scale);
+        }
         self
     }
 
@@ -124,24 +148,28 @@ impl Solid {
         self.within(self.faces.iter().map(moved))
     }
 
-    /// Its least extent at a right angle to a face.
+    /// The solid's least extent along the normal of any of its faces.
     pub fn thickness(&self) -> f64 {
-        let depth =
-            |plane: Plane| self.corners().map(|it| -plane.height_of(it)).fold(0.0, f64::max);
+        let depth = |plane: Plane| {
+            self.corners().map(|corner| -plane.height_of(corner)).fold(0.0, f64::max)
+        };
         self.planes().map(depth).fold(f64::MAX, f64::min)
     }
 
-    /// How far `point` is above the face that it is furthest above; negative inside.
+    /// The greatest height of `point` above any face's plane. It is negative inside the solid.
     pub fn height_of(&self, point: DVec3) -> f64 {
         self.faces.iter().map(|face| face.plane.height_of(point)).fold(f64::MIN, f64::max)
     }
 
-    /// The distance along `ray` at which it enters, and the normal there. A ray that starts
+    /// The distance along `ray` at which it enters the solid, and the normal there. A ray that starts
     /// inside enters at 0.
     pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
-        let (mut entry, mut exit, mut normal) = (0.0, f64::INFINITY, -ray.direction);
+        let mut entry = 0.0;
+        let mut exit = f64::INFINITY;
+        let mut normal = -ray.direction;
         for Face { plane, .. } in &self.faces {
-            let (height, rise) = (plane.height_of(ray.origin), plane.normal.dot(ray.direction));
+            let height = plane.height_of(ray.origin);
+            let rise = plane.normal.dot(ray.direction);
             if rise.abs() < 1e-12 {
                 if height > ON_PLANE {
                     return None;
@@ -149,13 +177,14 @@ impl Solid {
             } else if rise > 0.0 {
                 exit = exit.min(-height / rise);
             } else if -height / rise > entry {
-                (entry, normal) = (-height / rise, plane.normal);
+                entry = -height / rise;
+                normal = plane.normal;
             }
         }
-        (entry <= exit).then_some((entry, normal))
+        if entry <= exit { Some((entry, normal)) } else { None }
     }
 
-    /// At a density of 1, so that the mass is the volume.
+    /// The mass properties at a density of 1, so that the mass is the volume.
     pub fn mass_properties(&self) -> MassProperties {
         MassProperties::enclosed_by(&self.faces)
     }

@@ -1,44 +1,49 @@
-//! What is seen of a chunk: an indexed mesh of convex polygons.
+//! The visible surface of a chunk: an indexed mesh of convex polygons.
 
 use std::{collections::HashMap, ops::Range};
 
 use foldhash::fast::FixedState;
 use glam::{DVec3, Vec2, Vec3};
 
-use super::{Bounds, BoxGrid, ChunkId, Face, MaterialSlot, Plane, Ray, Shading, Tint};
+use super::{
+    Bounds, BoxGrid, ChunkId, Face, MaterialSlot, Plane, Ray, Shading, Tint, shading::PointShading,
+};
 
 /// Corners within this share of a chunk's size have one position.
 const SAME_POSITION: f64 = 1e-7;
 
-/// What a polygon is made from.
+/// What a face needs, besides its shape, to become a [`Polygon`].
 #[derive(Clone, Copy, Default)]
 pub struct PolygonSource {
-    /// That of the triangle that it is a piece of.
+    /// The shading of the mesh triangle that the face is a piece of.
     pub shading: Option<Shading>,
     /// See [`Polygon::neighbour`].
     pub neighbour: Option<ChunkId>,
 }
 
+/// One corner of a [`Polygon`], with what is needed to draw it.
 #[derive(Clone, Copy, Debug)]
 pub struct Corner {
     /// An index into [`Surface::positions`].
     pub position: u32,
     pub normal: Vec3,
-    /// The source triangle's, or else metres along the polygon's plane. V runs upwards.
+    /// The source triangle's UV, or else metres along the polygon's plane. V runs upwards.
     pub uv: Vec2,
     pub tint: Tint,
 }
 
-/// It is convex, and its corners run counter-clockwise, seen from outside.
+/// A convex polygon of a [`Surface`]. Its corners run counter-clockwise, seen from outside.
 #[derive(Clone, Debug)]
 pub struct Polygon {
+    /// A range of the surface's corners.
     corners: Range<u32>,
     pub plane: Plane,
     pub slot: MaterialSlot,
-    /// The chunk that lies against it: a support chunk, or one with the same parent.
+    /// The chunk that lies against the polygon: a support chunk, or a sibling of the polygon's chunk.
     pub neighbour: Option<ChunkId>,
 }
 
+/// The polygons of one chunk, which share their positions.
 #[derive(Clone, Debug, Default)]
 pub struct Surface {
     pub positions: Vec<DVec3>,
@@ -49,30 +54,36 @@ pub struct Surface {
 
 impl Surface {
     pub(super) fn new(faces: &[(Face, PolygonSource)]) -> Self {
-        let bounds = Bounds::around(faces.iter().flat_map(|(it, _)| it.corners.iter().copied()));
-        let step = SAME_POSITION * bounds.size().max_element();
-        let (mut surface, mut known) = (
-            Self::default(),
-            HashMap::with_capacity_and_hasher(2 * faces.len(), FixedState::default()),
-        );
+        let points = faces.iter().flat_map(|(face, _)| face.corners.iter().copied());
+        let bounds = Bounds::around(points);
+        let weld_step = SAME_POSITION * bounds.size().max_element();
+        let mut position_in_cell =
+            HashMap::with_capacity_and_hasher(2 * faces.len(), FixedState::default());
+
+        let mut surface = Self::default();
         surface.polygons.reserve_exact(faces.len());
         surface.corners.reserve_exact(faces.iter().map(|(face, _)| face.corners.len()).sum());
         for &(ref face, PolygonSource { ref shading, neighbour }) in faces {
-            let bare =
-                if neighbour.is_some() { MaterialSlot::Interior } else { MaterialSlot::Bare };
-            let slot = shading.as_ref().map_or(bare, |it| it.drawn_as);
-            let (flat, (across, up)) =
-                (face.plane.normal.as_vec3(), texture_axes(face.plane.normal, slot));
+            let slot = match (shading, neighbour) {
+                (Some(shading), _) => shading.drawn_as,
+                (None, Some(_)) => MaterialSlot::Interior,
+                (None, None) => MaterialSlot::Bare,
+            };
+            let flat = face.plane.normal.as_vec3();
+            let (across, up) = texture_axes(face.plane.normal, slot);
+
             let first = surface.corners.len() as u32;
             for &point in &face.corners {
-                let cell = ((point - bounds.min) / step + 0.5).as_uvec3();
-                let position = *known.entry(cell).or_insert_with(|| {
+                let cell = ((point - bounds.min) / weld_step + 0.5).as_uvec3();
+                let position = *position_in_cell.entry(cell).or_insert_with(|| {
                     surface.positions.push(point);
                     surface.positions.len() as u32 - 1
                 });
                 let planar = Vec2::new(point.dot(across) as f32, point.dot(up) as f32);
-                let (normal, uv, tint) =
-                    shading.as_ref().map_or((flat, None, Tint::WHITE), |it| it.at(point));
+                let PointShading { normal, uv, tint } = match shading {
+                    Some(shading) => shading.at(point),
+                    None => PointShading { normal: flat, uv: None, tint: Tint::WHITE },
+                };
                 // The triangle may have been turned round, or be the back of a sheet.
                 let normal = (normal * normal.dot(flat).signum()).normalize_or(flat);
                 surface.corners.push(Corner { position, normal, uv: uv.unwrap_or(planar), tint });
@@ -101,14 +112,15 @@ impl Surface {
         Face::new(self.points_of(polygon).collect(), polygon.plane)
     }
 
-    /// That of the largest triangle of the polygon's fan, which gives all of its UVs.
+    /// The shading of the largest triangle of the polygon's fan. UVs are linear across a polygon, so
+    /// that one triangle gives them all.
     pub(super) fn shading_of(&self, polygon: &Polygon) -> Option<Shading> {
         let (first, rest) = self.corners_of(polygon).split_first()?;
         let shadings = rest.array_windows().map(|[b, c]| [first, b, c]).map(|corners| Shading {
-            corners: corners.map(|it| self.positions[it.position as usize]),
-            normals: corners.map(|it| it.normal),
-            uvs: Some(corners.map(|it| it.uv)),
-            tints: corners.map(|it| it.tint),
+            corners: corners.map(|corner| self.positions[corner.position as usize]),
+            normals: corners.map(|corner| corner.normal),
+            uvs: Some(corners.map(|corner| corner.uv)),
+            tints: corners.map(|corner| corner.tint),
             drawn_as: polygon.slot,
             slot: 0,
         });
@@ -116,18 +128,20 @@ impl Surface {
         shadings.max_by(|a, b| area(a).total_cmp(&area(b)))
     }
 
-    /// With the polygons that `is_seen` cut along a grid, so that they can bend.
+    /// A copy in which the polygons that `is_seen` accepts are cut along a grid, so that they can bend.
     pub fn diced(&self, grid: &BoxGrid, is_seen: impl Fn(&Polygon) -> bool) -> Self {
-        let pieces = |polygon: &Polygon| {
+        let mut faces = Vec::new();
+        for polygon in &self.polygons {
             let face = self.face_of(polygon);
             let source =
                 PolygonSource { shading: self.shading_of(polygon), neighbour: polygon.neighbour };
-            match is_seen(polygon) {
-                true => grid.dice(face).into_iter().map(|(_, piece)| (piece, source)).collect(),
-                false => vec![(face, source)],
+            if is_seen(polygon) {
+                faces.extend(grid.dice(face).into_iter().map(|(_, piece)| (piece, source)));
+            } else {
+                faces.push((face, source));
             }
-        };
-        Self::new(&Vec::from_iter(self.polygons.iter().flat_map(pieces)))
+        }
+        Self::new(&faces)
     }
 
     /// The polygons that are seen on the intact asset.
@@ -144,18 +158,19 @@ impl Surface {
             let is_within = |[start, end]: [DVec3; 2]| {
                 (end - start).cross(ray.at(distance) - start).dot(normal) >= 0.0
             };
-            (rise < 0.0 && distance >= 0.0 && self.edges_of(polygon).all(is_within))
-                .then_some((distance, normal))
+            let is_hit = rise < 0.0 && distance >= 0.0 && self.edges_of(polygon).all(is_within);
+            if is_hit { Some((distance, normal)) } else { None }
         };
-        self.polygons.iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0))
+        self.polygons.iter().filter_map(hit).min_by(|(a, _), (b, _)| a.total_cmp(b))
     }
 }
 
-/// To the right and upwards along a plane, so that courses of bricks lie level. The two sides of a
-/// cut have the same, and so show the same grain.
+/// The directions of U and V in a plane: to the right and upwards, so that courses of bricks lie
+/// level. The two sides of a cut get the same directions, and so show the same grain.
 fn texture_axes(normal: DVec3, slot: MaterialSlot) -> (DVec3, DVec3) {
-    /// No pattern's cuts run along it, so rounding does not decide which side of one is its front.
+    /// The front of a cut faces this way. No pattern's cuts run along it, so rounding never decides.
     const ASKEW: DVec3 = DVec3::new(0.31, -0.83, 0.47);
+    /// A plane is level if its normal has at least this much of Z.
     const LEVEL: f64 = 0.9999;
     let is_back = slot == MaterialSlot::Interior && normal.dot(ASKEW) < 0.0;
     let normal = if is_back { -normal } else { normal };

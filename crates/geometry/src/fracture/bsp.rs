@@ -2,25 +2,29 @@
 
 use glam::DVec3;
 
-use super::{FractureError, heap::Heap};
-use crate::{Bounds, Face, Plane, Progress, Solid, face::Clipped, mesh::SolidMesh};
+use super::{FractureError, overlaps::OverlapCuller};
+use crate::{
+    Bounds, Face, Plane, Progress, Solid, face::Clipped, ids::TriangleId, mesh::SolidMesh,
+};
 
-/// A triangle this near to a plane lies in it. Files hold single precision, which is a tenth of this.
+/// A triangle this near to a plane lies in it, in unit space. Files hold single precision, whose
+/// rounding is a tenth of this.
 pub(super) const COPLANAR: f64 = 1e-6;
-/// The same, for the faces between the pieces, which are exact but for rounding.
+/// The tolerance for the faces between a cell's pieces, which are exact but for rounding.
 pub(super) const EXACT: f64 = 1e-11;
-/// Splitting along the triangles of a smooth surface peels off one at a time, so more than this
-/// many are first halved along an axis.
+/// Splitting along the triangles of a smooth surface peels off one at a time. So a node with more
+/// faces than this is first halved along an axis.
 const CROWD: usize = 12;
-/// On a finely divided surface each halving cuts many triangles, and adds a face that all below it
-/// cut again. So there it ends at a larger crowd.
+/// On a finely divided surface each halving cuts many triangles, and adds a face that all nodes below
+/// it cut again. So there the halving ends earlier, at up to this many faces.
 const DENSE_CROWD: usize = 48;
-/// Hulls follow the halvings, so a cell keeps at least about so many regions.
-const LEAST_REGIONS: usize = 24;
-/// Triangles that cross each other can ask for the cube of their number in splits.
-const MOST_NODES_PER_FACE: usize = 300;
+/// Hulls follow the halvings, so a cell is still halved into at least about this many regions.
+const MIN_REGIONS: usize = 24;
+/// A tree that needs more nodes than this for each face is given up. Triangles that cross each
+/// other can ask for the cube of their number in splits.
+const MAX_NODES_PER_FACE: usize = 300;
 
-/// A position in [`BspTree::nodes`]. A node's descendants come right after it.
+/// An index into [`BspTree::nodes`]. A node's descendants come right after it.
 pub(super) type NodeId = usize;
 
 #[derive(Clone, Copy)]
@@ -31,96 +35,104 @@ pub(super) struct BspSplit {
 }
 
 pub(super) struct BspTree {
-    /// A leaf has no split.
+    /// Each node's split, or `None` for a leaf.
     pub nodes: Vec<Option<BspSplit>>,
+}
+
+/// A node that has yet to be added to the tree.
+struct PendingNode {
+    faces: Vec<Face>,
+    /// `None` for the root.
+    parent: Option<ParentLink>,
+}
+
+struct ParentLink {
+    id: NodeId,
+    depth: usize,
+    /// The parent's plane, turned so that the child is below it.
+    plane: Plane,
 }
 
 impl BspTree {
     pub const ROOT: NodeId = 0;
 
-    /// `faces` are those within `cell`. It comes with each node's portal: the face between its two
-    /// sides, which faces the side above.
+    /// Builds the tree of `faces`, which must lie within `cell`. Also returns each node's portal: the
+    /// face between the node's two sides, which faces the side above.
     pub fn new(
         cell: &Solid,
         faces: Vec<Face>,
         mesh: &SolidMesh,
         progress: &Progress,
     ) -> Result<(Self, Vec<Option<Face>>), FractureError> {
-        let walls = Vec::from_iter(cell.planes());
-        let most_nodes = MOST_NODES_PER_FACE * (faces.len() + 1);
-        let mut heap = Heap::of(&faces, mesh);
-        let crowd = if heap.is_none() {
-            (faces.len() / LEAST_REGIONS).clamp(CROWD, DENSE_CROWD)
-        } else {
-            CROWD
+        let walls: Vec<Plane> = cell.planes().collect();
+        let max_nodes = MAX_NODES_PER_FACE * (faces.len() + 1);
+        let mut culler = OverlapCuller::for_cell(&faces, mesh);
+        let crowd = match culler {
+            Some(_) => CROWD,
+            None => (faces.len() / MIN_REGIONS).clamp(CROWD, DENSE_CROWD),
         };
-        let (mut nodes, mut portals) = (Vec::<Option<BspSplit>>::new(), Vec::new());
-        // The planes that the node at hand is below, from the root on.
+
+        let mut nodes: Vec<Option<BspSplit>> = Vec::new();
+        let mut portals = Vec::new();
+        // The planes that the current node is below, from the root on.
         let mut path: Vec<Plane> = Vec::new();
-        // Each with its parent, the depth of that, and the plane that it is below.
-        let mut pending = vec![(None::<(NodeId, usize, Plane)>, faces)];
-        while let Some((parent, mut faces)) = pending.pop() {
+        let mut pending = vec![PendingNode { faces, parent: None }];
+        while let Some(PendingNode { mut faces, parent }) = pending.pop() {
             let id = nodes.len();
             if progress.is_cancelled() {
                 return Err(FractureError::Cancelled);
-            } else if id > most_nodes {
+            }
+            if id > max_nodes {
                 return Err(FractureError::Tangled);
             }
-            if let Some((parent, depth, plane)) = parent {
-                path.truncate(depth);
-                path.push(plane);
-                // The side above comes second.
-                nodes[parent].iter_mut().for_each(|split| split.above = id);
+            if let Some(parent) = parent {
+                path.truncate(parent.depth);
+                path.push(parent.plane);
+                // Both children write this. The one above comes second, so its id stays.
+                if let Some(split) = &mut nodes[parent.id] {
+                    split.above = id;
+                }
             }
-            let in_heap =
-                heap.as_mut().map(|it| it.enter(&mut faces, path.len())).unwrap_or_default();
-            let plane = match in_heap.len() {
-                1..=CROWD => largest(in_heap.into_iter()),
-                _ => halving(&faces, crowd).or_else(|| largest(faces.iter())),
+
+            let preferred = match &mut culler {
+                Some(culler) => culler.enter(&mut faces, path.len()),
+                None => Vec::new(),
             };
-            nodes.push(plane.map(|plane| BspSplit { plane, below: id + 1, above: id }));
+            let plane = match preferred.len() {
+                1..=CROWD => plane_of_largest(preferred.into_iter()),
+                _ => halving_plane(&faces, crowd).or_else(|| plane_of_largest(faces.iter())),
+            };
             let Some(plane) = plane else {
+                nodes.push(None);
                 portals.push(None);
                 continue;
             };
+            nodes.push(Some(BspSplit { plane, below: id + 1, above: id }));
 
-            let [mut above, mut below] = [(); 2].map(|()| Vec::with_capacity(faces.len()));
-            let mut on = (0, None);
-            for face in faces {
-                // By its plane too, as the corners of a sliver can be further off it than the tolerance.
-                match if face.plane == plane {
-                    Clipped::On(face)
-                } else {
-                    face.split(plane, COPLANAR)
-                } {
-                    Clipped::Above(face) => above.push(face),
-                    Clipped::Below(face) => below.push(face),
-                    Clipped::On(face) => on = (on.0 + 1, face.triangle),
-                    Clipped::Both { above: upper, below: lower } => {
-                        above.push(upper);
-                        below.push(lower);
-                    }
-                }
+            let Partition { above, below, sole_triangle } = partition(faces, plane);
+            let uncut_portal = Face { triangle: sole_triangle, ..large_square_on(plane) };
+            portals.push(uncut_portal.within(path.iter().rev().chain(&walls).copied(), EXACT));
+            for (faces, plane) in [(above, plane.flipped()), (below, plane)] {
+                let parent = Some(ParentLink { id, depth: path.len(), plane });
+                pending.push(PendingNode { faces, parent });
             }
-            let whole = Face { triangle: on.1.filter(|_| on.0 == 1), ..square_on(plane) };
-            portals.push(whole.within(path.iter().rev().chain(&walls).copied(), EXACT));
-            let side = |plane: Plane| Some((id, path.len(), plane));
-            pending.extend([(side(plane.flipped()), above), (side(plane), below)]);
         }
         nodes.shrink_to_fit();
         Ok((Self { nodes }, portals))
     }
 
-    /// Cuts `face` into the pieces that the leaves under `start` have of it. Where it lies in a
-    /// node's plane, it goes to the side that `towards` points to.
-    pub fn share_out(
+    /// Cuts `face` into one piece for each leaf under `start` that it passes through, and hands the
+    /// pieces to `take`. A piece that lies in a node's plane goes to the side that `towards` points to.
+    pub fn distribute(
         &self,
         start: NodeId,
         face: Face,
         towards: DVec3,
         mut take: impl FnMut(NodeId, Face),
     ) {
-        let (mut next, mut pending) = (Some((start, face)), Vec::new());
+        // `next` spares an allocation for the many faces that are never cut.
+        let mut next = Some((start, face));
+        let mut pending = Vec::new();
         while let Some((id, face)) = next.take().or_else(|| pending.pop()) {
             let Some(split) = self.nodes[id] else {
                 take(id, face);
@@ -138,31 +150,67 @@ impl BspTree {
         }
     }
 
-    /// The nodes that can be reached from `start`, each before its descendants.
-    pub fn under(&self, start: NodeId) -> impl Iterator<Item = NodeId> {
+    /// `start` and all nodes under it, each before its descendants.
+    pub fn subtree(&self, start: NodeId) -> impl Iterator<Item = NodeId> {
         let mut pending = vec![start];
         std::iter::from_fn(move || {
             let id = pending.pop()?;
-            pending.extend(self.nodes[id].into_iter().flat_map(|it| [it.above, it.below]));
+            if let Some(split) = self.nodes[id] {
+                pending.extend([split.above, split.below]);
+            }
             Some(id)
         })
     }
 }
 
-/// It is larger than any cell.
-fn square_on(plane: Plane) -> Face {
+/// A node's faces, sorted to the two sides of its plane. Those in the plane are used up.
+struct Partition {
+    above: Vec<Face>,
+    below: Vec<Face>,
+    /// The triangle of the face in the plane, if there is exactly one such face.
+    sole_triangle: Option<TriangleId>,
+}
+
+fn partition(faces: Vec<Face>, plane: Plane) -> Partition {
+    let mut above = Vec::with_capacity(faces.len());
+    let mut below = Vec::with_capacity(faces.len());
+    let mut in_plane = 0;
+    let mut sole_triangle = None;
+    for face in faces {
+        // The corners of a sliver can be further off its own plane than the tolerance.
+        let clipped =
+            if face.plane == plane { Clipped::On(face) } else { face.split(plane, COPLANAR) };
+        match clipped {
+            Clipped::Above(face) => above.push(face),
+            Clipped::Below(face) => below.push(face),
+            Clipped::On(face) => {
+                in_plane += 1;
+                sole_triangle = if in_plane == 1 { face.triangle } else { None };
+            }
+            Clipped::Both { above: upper, below: lower } => {
+                above.push(upper);
+                below.push(lower);
+            }
+        }
+    }
+    Partition { above, below, sole_triangle }
+}
+
+/// A square in `plane` that is larger than any cell in unit space.
+fn large_square_on(plane: Plane) -> Face {
     let (across, up) = plane.normal.any_orthonormal_pair();
-    let corners = [across, up, -across, -up].map(|it| plane.normal * plane.offset + it * 4.0);
+    let corners = [across, up, -across, -up].map(|way| plane.normal * plane.offset + way * 4.0);
     Face::new(corners.to_vec(), plane)
 }
 
-fn largest<'a>(faces: impl Iterator<Item = &'a Face>) -> Option<Plane> {
+fn plane_of_largest<'a>(faces: impl Iterator<Item = &'a Face>) -> Option<Plane> {
     let areas = faces.map(|face| (face.area(), face.plane));
-    areas.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plane)| plane)
+    areas.max_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, plane)| plane)
 }
 
-/// A plane across an axis that leaves clearly fewer faces on each side.
-fn halving(faces: &[Face], crowd: usize) -> Option<Plane> {
+/// A plane across an axis that leaves clearly fewer faces on each side. `None` if there is no such
+/// plane, or if there are no more than `crowd` faces.
+fn halving_plane(faces: &[Face], crowd: usize) -> Option<Plane> {
     if faces.len() <= crowd {
         return None;
     }
@@ -170,11 +218,13 @@ fn halving(faces: &[Face], crowd: usize) -> Option<Plane> {
     let axis = middles.size().max_position();
     let offset = middles.center()[axis];
     let reaching = |side: f64| {
-        let reaches =
-            |face: &&Face| face.corners.iter().any(|it| (it[axis] - offset) * side > COPLANAR);
+        let reaches = |face: &&Face| {
+            face.corners.iter().any(|corner| (corner[axis] - offset) * side > COPLANAR)
+        };
         faces.iter().filter(reaches).count()
     };
-    let (below, above) = (reaching(-1.0), reaching(1.0));
+    let below = reaching(-1.0);
+    let above = reaching(1.0);
     let is_progress = below.max(above) < faces.len() && 2 * (below + above) < 3 * faces.len();
-    is_progress.then_some(Plane { normal: DVec3::AXES[axis], offset })
+    if is_progress { Some(Plane { normal: DVec3::AXES[axis], offset }) } else { None }
 }

@@ -2,41 +2,46 @@
 //!
 //! A pattern fills space with convex cells. Each cell is split along the mesh's triangles until
 //! every piece of it is wholly inside or wholly outside, so the chunks are closed whatever state
-//! the mesh is in. The work is done on a copy that is 1 long, which keeps the tolerances fixed.
+//! the mesh is in. The crate's documentation lists the steps.
 
 mod bonding;
 mod bricks;
 mod bsp;
 mod carve;
+mod finishing;
 mod fragments;
 mod gaps;
-mod gather;
-mod heap;
 mod hulls;
 mod levels;
+mod merging;
 mod outside;
+mod overlaps;
 mod patterns;
 mod search;
 mod sites;
+mod voronoi;
 mod zones;
 
 use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec3};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::{
-    gaps::Gaps, gather::Finishing, hulls::HullBudget, patterns::CellPattern, search::Search,
+    finishing::{Finished, Finishing},
+    gaps::Gaps,
+    hulls::HullBudget,
+    patterns::CellPattern,
+    search::CountSearch,
     zones::Zone,
 };
 pub(super) use self::{hulls::Openings, zones::PartSettings};
 use super::{
-    Asset, Import, Mesh, PartCut, PartId, Pattern,
+    Asset, Chunk, Import, Mesh, PartCut, PartId, Pattern, Progress,
     mesh::{Closing, SolidMesh, Thickness, bounds_of, usual_gap},
     surface::PolygonSource,
+    unit_space::UnitSpace,
 };
-use crate::Progress;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FractureError {
@@ -48,6 +53,7 @@ pub enum FractureError {
     Tangled,
 }
 
+/// The settings by which a mesh is cut into chunks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Fracture {
@@ -58,16 +64,25 @@ pub struct Fracture {
     /// What a clustered or radial pattern is centred on, as shares of the length, depth and height.
     #[serde(default = "Fracture::middle", skip_serializing_if = "Fracture::is_middle")]
     pub focus: DVec3,
-    /// With 2, each chunk falls into smaller ones.
+    /// The number of levels of chunks: 1, or 2 if each chunk falls into smaller ones.
     #[serde(default = "Fracture::one_level", skip_serializing_if = "Fracture::is_one_level")]
     pub levels: u32,
-    /// By name. With any, every part is cut by itself. A built-in shape has none.
+    /// The parts that are cut in a way of their own, by name. If there are any, every part is cut
+    /// separately. A built-in shape has none.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub parts: BTreeMap<String, PartCut>,
 }
 
+/// What a built-in shape knows of itself, and a mesh file does not say.
+pub(super) struct ShapeSettings {
+    /// Indexed by part id. If it is empty, one pattern runs through all parts.
+    pub parts: Vec<PartSettings>,
+    pub openings: Openings,
+}
+
 impl Fracture {
-    /// With two levels, so that the small chunks stay within the limit of an asset.
+    /// The most chunks that a fracture with two levels may ask for. It keeps the small chunks
+    /// within the limit of an asset.
     pub const MOST_LARGE_CHUNKS: u32 = 4000;
 
     pub fn new(pattern: Pattern, chunks: u32) -> Self {
@@ -95,7 +110,7 @@ impl Fracture {
         *focus == Self::middle()
     }
 
-    /// The asset stands on the ground, centred on the origin, and has no anchors.
+    /// Cuts `mesh` into chunks. The asset stands on the ground, centred on the origin, and has no anchors.
     pub fn of_mesh(
         &self,
         mesh: &Mesh,
@@ -103,110 +118,123 @@ impl Fracture {
         seed: u64,
         progress: &Progress,
     ) -> Result<Asset, FractureError> {
-        self.by_parts(mesh, import, (&[], Openings::Kept), seed, progress)
+        let shape = ShapeSettings { parts: Vec::new(), openings: Openings::Kept };
+        self.of_shape(mesh, import, &shape, seed, progress)
     }
 
-    /// `parts` is by part id, and is for a built-in shape.
-    pub(super) fn by_parts(
+    /// The same as [`Self::of_mesh`], with what a built-in shape knows of its parts.
+    pub(super) fn of_shape(
         &self,
         source: &Mesh,
         import: &Import,
-        (parts, openings): (&[PartSettings], Openings),
+        shape: &ShapeSettings,
         seed: u64,
         progress: &Progress,
     ) -> Result<Asset, FractureError> {
-        let mut triangles = import.triangles_of(source);
-        let bounds = bounds_of(&triangles);
-        let length = bounds.size().max_element();
-        let shrunk = |point: DVec3| (point - bounds.center()) / length;
-        triangles.iter_mut().for_each(|triangle| triangle.corners = triangle.corners.map(shrunk));
-        let closing = Closing {
-            thickness: Thickness {
-                usual: import.thickness_of(source) / length,
-                is_set: import.thickness.is_some(),
-            },
-            hollow: import.hollow.map(|wall| wall / length),
-            are_pieces: source.piece_count().is_some(),
-            are_cut_out: source.cut_outs(),
-        };
-        let mesh = SolidMesh::new(triangles, &closing);
+        let (mesh, space) = close_in_unit_space(source, import);
 
         let keeps_pieces = self.keeps_pieces_of(source);
-        let cut_of = |part: PartId| {
-            let own = self.parts.get(&source.parts[part.index()].name).copied();
-            own.or(keeps_pieces.then_some(PartCut::Whole))
+        let own_cut_of = |part: PartId| self.parts.get(&source.parts[part.index()].name).copied();
+        let cut_of = |part: PartId| match own_cut_of(part) {
+            None if keeps_pieces => Some(PartCut::Whole),
+            cut => cut,
         };
-        let is_by_part = mesh.volumes.keys().any(|&it| cut_of(it).is_some());
-        let zones = match parts {
-            [] if is_by_part => Zone::by_cuts(&mesh, self, cut_of),
-            [] => vec![Zone::of_all(&mesh, self)],
-            _ => Zone::of_a_shape(&mesh, self, parts, shrunk),
+        let is_cut_by_part = mesh.volumes.keys().any(|&part| cut_of(part).is_some());
+        let zones = if !shape.parts.is_empty() {
+            Zone::of_shape_parts(&mesh, self, &shape.parts, space)
+        } else if is_cut_by_part {
+            Zone::of_part_cuts(&mesh, self, cut_of)
+        } else {
+            vec![Zone::of_whole_mesh(&mesh, self)]
         };
-        let patterns: Vec<CellPattern<'_>> = zones
-            .into_par_iter()
-            .filter_map(|it| CellPattern::new(&mesh, self.chunks, it, seed))
-            .collect();
-        if patterns.is_empty() {
-            return Err(FractureError::NothingSolid);
-        }
-        let budget = HullBudget::of(openings, mesh.volumes.len().max(self.chunks as usize), length);
-        let search = Search { mesh: &mesh, chunks: self.chunks.into(), budget, progress };
-        let fragments =
-            if is_by_part { search.each_alone(&patterns)? } else { search.together(&patterns)? };
+        let patterns = CellPattern::for_zones(&mesh, zones, self.chunks, seed)?;
 
-        let is_too_many = search.is_too_many(&fragments) && !keeps_pieces;
-        let from_file = import.transform_of(source) / length;
-        let from_file = DAffine3::from_mat3_translation(from_file, shrunk(DVec3::ZERO));
-        let of_pieces = source
-            .piece_count()
-            .map(|it| usual_gap(mesh.volumes.values().sum::<f64>() / it as f64));
+        let least_chunks = mesh.volumes.len().max(self.chunks as usize);
+        let budget = HullBudget::new(shape.openings, least_chunks, space.length);
+        let search = CountSearch { mesh: &mesh, chunks: self.chunks.into(), budget, progress };
+        let fragments = if is_cut_by_part {
+            search.each_alone(&patterns)?
+        } else {
+            search.together(&patterns)?
+        };
+        let must_merge = search.is_too_many(&fragments) && !keeps_pieces;
+
+        let from_file = DAffine3::from_mat3_translation(
+            import.transform_of(source) / space.length,
+            space.shrink(DVec3::ZERO),
+        );
         let shading_of = |index: u32| source.shadings[index as usize].moved(from_file);
         let finishing = Finishing {
             mesh: &mesh,
             source_of: &|index| PolygonSource { shading: Some(shading_of(index)), neighbour: None },
             has_looks: !source.looks.is_empty(),
-            most: if is_too_many { self.chunks as usize } else { usize::MAX },
-            gaps: import
-                .bond_distance
-                .map(|it| it / length)
-                .or(of_pieces)
-                .map_or(Gaps::Hairline, Gaps::UpTo),
+            max_chunks: if must_merge { self.chunks as usize } else { usize::MAX },
+            gaps: gaps_to_bond(source, import, &mesh, space),
             budget,
-            length,
+            length: space.length,
             offset: None,
             first_id: 0,
         };
-        let (mut chunks, bonds, offset) =
+        let Finished { mut chunks, bonds, placement } =
             fragments.into_chunks(&finishing).ok_or(FractureError::NothingSolid)?;
         for chunk in &mut chunks {
-            (chunk.pattern, chunk.is_unbreakable) = match cut_of(chunk.part) {
-                Some(PartCut::Cut { pattern, .. }) => (Some(pattern), false),
-                Some(cut) => (None, cut == PartCut::Unbreakable),
-                None => (Some(self.pattern), false),
-            };
+            self.record_cut(chunk, cut_of(chunk.part));
         }
+
         if self.levels > 1 {
-            let stays_whole = |part: PartId| {
-                matches!(
-                    self.parts.get(&source.parts[part.index()].name),
-                    Some(PartCut::Whole | PartCut::Unbreakable)
-                )
-            };
-            let smaller = levels::smaller_chunks(&chunks, &stays_whole, seed, progress)?;
-            chunks.extend(smaller);
+            let stays_whole =
+                |part| matches!(own_cut_of(part), Some(PartCut::Whole | PartCut::Unbreakable));
+            chunks.extend(levels::subdivide(&chunks, &stays_whole, seed, progress)?);
         }
         if let Some(cards) = &mesh.cards {
-            chunks.par_iter_mut().for_each(|chunk| {
-                if let Some(dressed) =
-                    cards.dress(&chunk.surface, offset, length, &source.looks, shading_of)
-                {
-                    chunk.surface = dressed;
-                }
-            });
+            cards.apply(&mut chunks, placement, &source.looks, &shading_of);
         }
+
         let mut asset = Asset::under_one_root(chunks, bonds);
-        (asset.looks, asset.is_hollowed) = (source.looks.clone(), mesh.is_hollowed);
-        asset.place_in_source = bounds.center() - offset * length;
+        asset.looks = source.looks.clone();
+        asset.is_hollowed = mesh.is_hollowed;
+        asset.place_in_source = space.center - placement.offset * space.length;
         Ok(asset)
+    }
+
+    /// Notes on a chunk how it was cut. `cut` is its part's own cut, if the part has one.
+    fn record_cut(&self, chunk: &mut Chunk, cut: Option<PartCut>) {
+        chunk.is_unbreakable = cut == Some(PartCut::Unbreakable);
+        chunk.pattern = match cut {
+            Some(PartCut::Cut { pattern, .. }) => Some(pattern),
+            Some(PartCut::Whole | PartCut::Unbreakable) => None,
+            None => Some(self.pattern),
+        };
+    }
+}
+
+/// Takes what `import` keeps of a mesh to unit space, and makes it solid.
+fn close_in_unit_space(source: &Mesh, import: &Import) -> (SolidMesh, UnitSpace) {
+    let mut triangles = import.triangles_of(source);
+    let space = UnitSpace::around(bounds_of(&triangles));
+    for triangle in &mut triangles {
+        triangle.corners = triangle.corners.map(|corner| space.shrink(corner));
+    }
+    let closing = Closing {
+        thickness: Thickness {
+            usual: import.thickness_of(source) / space.length,
+            is_set: import.thickness.is_some(),
+        },
+        hollow: import.hollow.map(|wall| wall / space.length),
+        are_pieces: source.piece_count().is_some(),
+        are_cut_out: source.cut_outs(),
+    };
+    (SolidMesh::new(triangles, &closing), space)
+}
+
+/// The gaps that bonds may span: the user's distance, or else what a fracture tool leaves between
+/// the pieces of a mesh that is fractured already.
+fn gaps_to_bond(source: &Mesh, import: &Import, mesh: &SolidMesh, space: UnitSpace) -> Gaps {
+    if let Some(distance) = import.bond_distance {
+        Gaps::UpTo(distance / space.length)
+    } else if let Some(pieces) = source.piece_count() {
+        Gaps::UpTo(usual_gap(mesh.volume() / pieces as f64))
+    } else {
+        Gaps::Hairline
     }
 }

@@ -1,68 +1,108 @@
-//! Scatters points through the inside of a mesh.
+//! Scatters Voronoi sites through the inside of a mesh.
 
 use std::f64::consts::TAU;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 use rstar::{PointDistance, RTree};
 
-use crate::{PartId, Ray, mesh::SolidMesh};
+use crate::{MeshTriangle, PartId, Ray, mesh::SolidMesh};
 
-/// Each site is the loneliest of this many tries. One try gives slivers; many give a honeycomb.
-const TRIES_PER_SITE: usize = 3;
-/// The share of a thin slab's thickness that its sites are spread over.
+/// Each site is the one of this many candidates that is furthest from the earlier sites. One
+/// candidate gives slivers; many give a honeycomb.
+const CANDIDATES_PER_SITE: usize = 3;
+/// The mesh is a slab where it is thinner than this many cell widths.
+const SLAB_THICKNESS: f64 = 1.5;
+/// The share of a slab's thickness that its sites are spread over.
 const SLAB_SPREAD: f64 = 0.1;
 
-/// A point inside the mesh.
-struct Sample {
+/// A random point on a random chord through the mesh.
+struct ChordSample {
     point: DVec3,
-    /// How much of the mesh it stands for.
+    /// The chord's length, which is how much of the mesh the point stands for.
     weight: f64,
-    /// Across the surface that it was reached from.
-    across: DVec3,
+    /// The inward normal of the triangle through which the chord enters.
+    inward: DVec3,
 }
 
-/// Points on chords that enter the mesh at random. Unlike points thrown into its bounds, they find
-/// a thin sheet as quickly as a block.
-pub(super) struct Pool {
-    samples: Vec<Sample>,
-    /// The part that they are in, if they are all in one.
+/// The random numbers that decide one [`ChordSample`], each from 0 to 1.
+struct ChordDraw {
+    triangle: f64,
+    /// How far the entry is from the triangle's first corner, and where along the opposite edge.
+    from_corner: f64,
+    along_edge: f64,
+    /// How far the chord leans away from the normal, and to which side.
+    lean: f64,
+    turn: f64,
+    /// Where on the chord the point is.
+    along_chord: f64,
+}
+
+impl ChordDraw {
+    fn new(random: &mut Pcg64) -> Self {
+        Self {
+            triangle: random.random(),
+            from_corner: random.random(),
+            along_edge: random.random(),
+            lean: random.random(),
+            turn: random.random(),
+            along_chord: random.random(),
+        }
+    }
+
+    /// The sample on the chord that enters through `triangle`. `None` if that leads into nothing solid.
+    fn sample(
+        &self,
+        mesh: &SolidMesh,
+        part: Option<PartId>,
+        triangle: &MeshTriangle,
+    ) -> Option<ChordSample> {
+        let [a, b, c] = triangle.corners;
+        let inward = -triangle.area_vector().try_normalize()?;
+        // Directions are weighted by their cosine to the normal, as those of random lines are.
+        let (first, second) = inward.any_orthonormal_pair();
+        let sideways = DVec2::from_angle(TAU * self.turn) * self.lean.sqrt();
+        let ray = Ray {
+            origin: a.lerp(b.lerp(c, self.along_edge), self.from_corner.sqrt()) + inward * 1e-9,
+            direction: first * sideways.x + second * sideways.y + inward * (1.0 - self.lean).sqrt(),
+        };
+        // A triangle that is buried in the solid is no way into it.
+        let [_, length] = mesh.span(ray, part).filter(|[entry, _]| *entry > -1e-6)?;
+        Some(ChordSample { point: ray.at(length * self.along_chord), weight: length, inward })
+    }
+}
+
+/// The points that sites are chosen from. They lie on chords that enter the mesh at random. Unlike
+/// points thrown into the mesh's bounds, chords find a thin sheet as quickly as a block.
+pub(super) struct SitePool {
+    samples: Vec<ChordSample>,
+    /// The part that the samples are in, or `None` for the whole mesh.
     part: Option<PartId>,
-    /// An estimate.
+    /// The volume that the samples are in, as estimated from the chords.
     pub volume: f64,
 }
 
-impl Pool {
+impl SitePool {
     /// `None` if no chord finds anything solid.
     pub fn new(mesh: &SolidMesh, part: Option<PartId>, chords: usize, seed: u64) -> Option<Self> {
-        let triangles: Vec<_> =
-            mesh.triangles(part).map(|it| (it.corners, it.area_vector())).collect();
-        let areas = running_totals(triangles.iter().map(|(_, area)| area.length()));
+        let triangles: Vec<&MeshTriangle> = mesh.triangles(part).collect();
+        let areas =
+            running_totals(triangles.iter().map(|triangle| triangle.area_vector().length()));
         let area = *areas.last()?;
-        let mut random = Pcg64::seed_from_u64(seed);
-        let draws: Vec<[f64; 6]> = (0..chords).map(|_| [(); 6].map(|()| random.random())).collect();
 
-        let sample = |[which, u, v, spread, turn, along]: [f64; 6]| {
-            let ([a, b, c], normal) = triangles[pick(&areas, which)];
-            let inward = -normal.try_normalize()?;
-            let (first, second) = inward.any_orthonormal_pair();
-            let sideways = glam::DVec2::from_angle(TAU * turn) * spread.sqrt();
-            let ray = Ray {
-                origin: a.lerp(b.lerp(c, v), u.sqrt()) + inward * 1e-9,
-                direction: first * sideways.x
-                    + second * sideways.y
-                    + inward * (1.0 - spread).sqrt(),
-            };
-            // A triangle that is buried in the solid is no way into it.
-            let [_, length] = mesh.span(ray, part).filter(|[entry, _]| *entry > -1e-6)?;
-            Some(Sample { point: ray.at(length * along), weight: length, across: inward })
-        };
-        let samples: Vec<Sample> = draws.into_par_iter().filter_map(sample).collect();
+        // All numbers are drawn first, so that the threads cannot change their order.
+        let mut random = Pcg64::seed_from_u64(seed);
+        let draws: Vec<ChordDraw> = (0..chords).map(|_| ChordDraw::new(&mut random)).collect();
+        let samples: Vec<ChordSample> = draws
+            .into_par_iter()
+            .filter_map(|draw| draw.sample(mesh, part, triangles[pick(&areas, draw.triangle)]))
+            .collect();
+
         // The mean chord of any solid is four times its volume over its area.
-        let volume = samples.iter().map(|it| it.weight).sum::<f64>() / chords as f64 * area / 4.0;
-        (volume > 0.0).then_some(Self { samples, part, volume })
+        let volume = total_weight(&samples) / chords as f64 * area / 4.0;
+        if volume > 0.0 { Some(Self { samples, part, volume }) } else { None }
     }
 
     /// About `count` sites, closer together where `density` is higher, and evenly spaced once they
@@ -75,62 +115,76 @@ impl Pool {
         scale: DVec3,
         random: &mut Pcg64,
     ) -> Vec<DVec3> {
-        let weights = running_totals(self.samples.iter().map(|it| it.weight * density(it.point)));
-        let mean_density =
-            weights[weights.len() - 1] / self.samples.iter().map(|it| it.weight).sum::<f64>();
-        let cell_volume = |point: DVec3| self.volume / count as f64 * mean_density / density(point);
+        let weights =
+            running_totals(self.samples.iter().map(|sample| sample.weight * density(sample.point)));
+        let mean_density = weights[weights.len() - 1] / total_weight(&self.samples);
 
         let mut tree: RTree<[f64; 3]> = RTree::new();
         let mut chosen = Vec::with_capacity(count);
         for _ in 0..count {
-            let mut best: (f64, _) = (0.0, None);
-            for _ in 0..TRIES_PER_SITE {
+            // A candidate's room is its distance to the nearest site, corrected for the density.
+            let mut best = None;
+            let mut best_room: f64 = 0.0;
+            for _ in 0..CANDIDATES_PER_SITE {
                 let sample = &self.samples[pick(&weights, random.random())];
                 let place = (sample.point * scale).to_array();
                 let closeness = density(sample.point).cbrt();
-                // Finding any site that rules it out is much quicker than finding the nearest.
-                if best.0 > 0.0
-                    && tree
-                        .locate_within_distance(place, (best.0 / closeness).powi(2))
-                        .next()
-                        .is_some()
+                // Finding any site that rules the candidate out is much quicker than finding the nearest.
+                let reach_squared = (best_room / closeness).powi(2);
+                if best_room > 0.0
+                    && tree.locate_within_distance(place, reach_squared).next().is_some()
                 {
                     continue;
                 }
-                let room = closeness
-                    * tree.nearest_neighbor(place).map_or(1.0, |it| it.distance_2(&place).sqrt());
-                best = if room > best.0 { (room, Some(sample)) } else { best };
+                let nearest = tree.nearest_neighbor(place);
+                let room = closeness * nearest.map_or(1.0, |site| site.distance_2(&place).sqrt());
+                if room > best_room {
+                    best_room = room;
+                    best = Some(sample);
+                }
             }
-            if let (_, Some(sample)) = best {
+            if let Some(sample) = best {
                 tree.insert((sample.point * scale).to_array());
                 chosen.push(sample);
             }
         }
 
-        // In a slab one chunk thick, sites at different depths give wedges that lock each other in.
-        let centred = |sample: &Sample| {
-            let ray = Ray { origin: sample.point, direction: sample.across };
-            match mesh.span(ray, self.part) {
-                Some([back, ahead]) if ahead - back < 1.5 * cell_volume(sample.point).cbrt() => {
-                    ray.at(back.midpoint(ahead) * (1.0 - SLAB_SPREAD))
-                }
-                _ => sample.point,
-            }
+        let site_of = |sample: &ChordSample| {
+            let cell_volume = self.volume / count as f64 * mean_density / density(sample.point);
+            self.centered_in_slab(mesh, sample, cell_volume.cbrt())
         };
-        chosen.into_par_iter().map(centred).collect()
+        chosen.into_par_iter().map(site_of).collect()
+    }
+
+    /// The sample's point, moved most of the way to the middle if it is in a slab. In a slab that
+    /// is one chunk thick, sites at different depths give wedges that lock each other in.
+    fn centered_in_slab(&self, mesh: &SolidMesh, sample: &ChordSample, cell_width: f64) -> DVec3 {
+        let ray = Ray { origin: sample.point, direction: sample.inward };
+        match mesh.span(ray, self.part) {
+            Some([back, ahead]) if ahead - back < SLAB_THICKNESS * cell_width => {
+                ray.at(back.midpoint(ahead) * (1.0 - SLAB_SPREAD))
+            }
+            _ => sample.point,
+        }
     }
 }
 
-/// The position in a list of running totals at which `share` of the whole is reached.
+fn total_weight(samples: &[ChordSample]) -> f64 {
+    samples.iter().map(|sample| sample.weight).sum()
+}
+
+/// The index in a list of running totals at which `share` of the whole is reached.
 fn pick(totals: &[f64], share: f64) -> usize {
     let wanted = share * totals[totals.len() - 1];
-    totals.partition_point(|&upto| upto < wanted).min(totals.len() - 1)
+    totals.partition_point(|&total| total < wanted).min(totals.len() - 1)
 }
 
 fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let add = |total: &mut f64, value: f64| {
-        *total += value;
-        Some(*total)
-    };
-    values.scan(0.0, add).collect()
+    let mut totals = Vec::new();
+    let mut total = 0.0;
+    for value in values {
+        total += value;
+        totals.push(total);
+    }
+    totals
 }

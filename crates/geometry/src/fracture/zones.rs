@@ -1,89 +1,126 @@
-//! Which pattern cuts which part, and into how many of the chunks.
-
-use std::collections::BTreeMap;
+//! Decides which pattern cuts which part, and into how many of the chunks.
 
 use glam::DVec3;
 
 use super::Fracture;
-use crate::{Bounds, PartCut, PartId, Pattern, mesh::SolidMesh};
+use crate::{Bounds, PartCut, PartId, Pattern, mesh::SolidMesh, unit_space::UnitSpace};
 
-/// For a part of a built-in shape, so that its chunks end where it does.
+/// How one part of a built-in shape is cut. Each part has cells of its own, so that its chunks end
+/// where it does.
 pub(crate) struct PartSettings {
-    /// How many chunks it gets for its volume, against the other parts.
+    /// How many chunks the part gets for its volume, relative to the other parts.
     pub fineness: f64,
-    /// Boxes that hold the part and do not overlap. Bricks run along each; without any, along the part.
+    /// Boxes that hold the part and do not overlap, in metres. Bricks run along each box. Without
+    /// any, they run along the part's bounds.
     pub walls: Vec<Bounds>,
 }
 
-/// What one pattern cuts: a part, or the whole mesh.
+/// What one pattern cuts: a part, or the whole mesh. It is in unit space.
 #[derive(Default)]
 pub(super) struct Zone {
+    /// `None` for the whole mesh.
     pub part: Option<PartId>,
     pub pattern: Pattern,
     pub focus: DVec3,
-    /// Its share of the chunks. With none, it stays whole.
+    /// The zone's share of the chunks, from 0 to 1. With 0, it stays whole.
     pub share: f64,
-    /// Whether its bricks are of one size with those of the other parts.
+    /// Whether the zone's bricks have the same size as those of the other parts.
     pub shares_bricks: bool,
     /// See [`PartSettings::walls`].
     pub walls: Vec<Bounds>,
 }
 
 impl Zone {
-    pub fn of_all(mesh: &SolidMesh, fracture: &Fracture) -> Self {
+    pub fn of_whole_mesh(mesh: &SolidMesh, fracture: &Fracture) -> Self {
         let focus = mesh.bounds.min + mesh.bounds.size() * fracture.focus;
         Self { pattern: fracture.pattern, focus, share: 1.0, ..Self::default() }
     }
 
-    /// `parts` is by part id, and `shrunk` takes their points to the mesh.
-    pub fn of_a_shape(
+    /// One zone for each part of a built-in shape. `parts` is indexed by part id.
+    pub fn of_shape_parts(
         mesh: &SolidMesh,
         fracture: &Fracture,
         parts: &[PartSettings],
-        shrunk: impl Fn(DVec3) -> DVec3 + Copy,
+        space: UnitSpace,
     ) -> Vec<Self> {
-        let weight = |(part, volume): (&PartId, &f64)| volume * parts[part.index()].fineness;
-        let zone = |of_part @ (&part, _): (&PartId, &f64)| Self {
-            part: Some(part),
-            share: weight(of_part) / mesh.volumes.iter().map(weight).sum::<f64>(),
+        let weight_of = |part: &PartId| mesh.volumes[part] * parts[part.index()].fineness;
+        let total_weight: f64 = mesh.volumes.keys().map(weight_of).sum();
+        let shrink =
+            |wall: &Bounds| Bounds::around([space.shrink(wall.min), space.shrink(wall.max)]);
+        let zone_of = |part: &PartId| Self {
+            part: Some(*part),
+            share: weight_of(part) / total_weight,
             shares_bricks: true,
-            walls: (parts[part.index()].walls.iter())
-                .map(|wall| Bounds::around([wall.min, wall.max].map(shrunk)))
-                .collect(),
-            ..Self::of_all(mesh, fracture)
+            walls: parts[part.index()].walls.iter().map(shrink).collect(),
+            ..Self::of_whole_mesh(mesh, fracture)
         };
-        mesh.volumes.iter().map(zone).collect()
+        mesh.volumes.keys().map(zone_of).collect()
     }
 
-    /// One for each part. Those that ask for no share divide what is left by their volumes.
-    pub fn by_cuts(
+    /// One zone for each part of a mesh. The parts that ask for no fixed share divide what is left
+    /// by their volumes.
+    pub fn of_part_cuts(
         mesh: &SolidMesh,
         fracture: &Fracture,
         cut_of: impl Fn(PartId) -> Option<PartCut>,
     ) -> Vec<Self> {
-        /// A pane has next to no volume, but whoever gives it a pattern wants to see that.
-        const LEAST_OF_ITS_OWN: f64 = 0.2;
-        /// So that the other parts are still cut where the shares ask for everything.
-        const LEAST_LEFT: f64 = 0.05;
-        let whole: f64 = mesh.volumes.values().sum();
-        let claims = |(&part, volume): (&PartId, &f64)| match cut_of(part) {
-            Some(PartCut::Cut { percent: Some(percent), .. }) => (part, (percent / 100.0, 0.0)),
-            Some(PartCut::Cut { .. }) => (part, (0.0, (volume / whole).max(LEAST_OF_ITS_OWN))),
-            Some(PartCut::Whole | PartCut::Unbreakable) => (part, (0.0, 0.0)),
-            None => (part, (0.0, (volume / whole).max(0.0))),
-        };
-        let claims: BTreeMap<PartId, (f64, f64)> = mesh.volumes.iter().map(claims).collect();
-        let (asked, weights) =
-            claims.values().fold((0.0, 0.0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-        let left: f64 = if weights > 0.0 { (1.0_f64 - asked).max(LEAST_LEFT) } else { 0.0 };
-        let zone = |(part, (own, weight)): (PartId, (f64, f64))| {
-            let share = own + if weight > 0.0 { left * weight / weights } else { 0.0 };
-            let share = if share > 0.0 { share / (asked + left) } else { 0.0 };
-            let zone = Self { part: Some(part), share, ..Self::of_all(mesh, fracture) };
-            let Some(PartCut::Cut { pattern, .. }) = cut_of(part) else { return zone };
-            let bounds = Bounds::around(mesh.triangles(Some(part)).flat_map(|it| it.corners));
-            Self { pattern, focus: bounds.min + bounds.size() * fracture.focus, ..zone }
-        };
-        claims.into_iter().map(zone).collect()
+        /// This share is always left for the other parts, even if the fixed shares ask for everything.
+        const MIN_LEFT_OVER: f64 = 0.05;
+
+        let mesh_volume = mesh.volume();
+        let mut claims = Vec::new();
+        let mut total = Claim::default();
+        for (&part, volume) in &mesh.volumes {
+            let claim = Claim::new(cut_of(part), volume / mesh_volume);
+            total.fixed_share += claim.fixed_share;
+            total.weight += claim.weight;
+            claims.push((part, claim));
+        }
+        let left_over =
+            if total.weight > 0.0 { (1.0 - total.fixed_share).max(MIN_LEFT_OVER) } else { 0.0 };
+
+        let mut zones = Vec::new();
+        for (part, claim) in claims {
+            let mut share = claim.fixed_share;
+            if claim.weight > 0.0 {
+                share += left_over * claim.weight / total.weight;
+            }
+            let share = if share > 0.0 { share / (total.fixed_share + left_over) } else { 0.0 };
+            let mut zone = Self { part: Some(part), share, ..Self::of_whole_mesh(mesh, fracture) };
+            if let Some(PartCut::Cut { pattern, .. }) = cut_of(part) {
+                let bounds = mesh.bounds_of(Some(part));
+                zone.pattern = pattern;
+                zone.focus = bounds.min + bounds.size() * fracture.focus;
+            }
+            zones.push(zone);
+        }
+        zones
+    }
+}
+
+/// What a part asks of the chunks. A part that stays whole asks for nothing.
+#[derive(Clone, Copy, Default)]
+struct Claim {
+    /// The share of all chunks that the user has set.
+    fixed_share: f64,
+    /// The part's weight when the chunks that are left over are divided.
+    weight: f64,
+}
+
+impl Claim {
+    fn new(cut: Option<PartCut>, volume_share: f64) -> Self {
+        /// The least weight of a part with a pattern of its own. A pane has next to no volume, but
+        /// whoever gives it a pattern wants to see that pattern.
+        const MIN_WEIGHT: f64 = 0.2;
+        match cut {
+            Some(PartCut::Cut { percent: Some(percent), .. }) => {
+                Self { fixed_share: percent / 100.0, weight: 0.0 }
+            }
+            Some(PartCut::Cut { percent: None, .. }) => {
+                Self { fixed_share: 0.0, weight: volume_share.max(MIN_WEIGHT) }
+            }
+            Some(PartCut::Whole | PartCut::Unbreakable) => Self::default(),
+            None => Self { fixed_share: 0.0, weight: volume_share.max(0.0) },
+        }
     }
 }

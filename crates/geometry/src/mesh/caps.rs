@@ -4,30 +4,33 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use super::welded::Vertex;
+use super::welded::VertexId;
 
-/// The search for the smallest cap takes the cube of the corners; longer loops get a fan.
-const MOST_CORNERS: usize = 160;
+/// A loop with more corners than this is capped with a fan. The time of the search for the
+/// smallest cap grows with the cube of the corners.
+const MAX_CORNERS: usize = 160;
 
 /// Splits a rim into loops that pass through no vertex twice.
-pub(super) fn loops(rim: &[[Vertex; 2]]) -> Vec<Vec<Vertex>> {
-    let mut onward: BTreeMap<Vertex, Vec<Vertex>> = BTreeMap::new();
+pub(super) fn loops(rim: &[[VertexId; 2]]) -> Vec<Vec<VertexId>> {
+    let mut onward: BTreeMap<VertexId, Vec<VertexId>> = BTreeMap::new();
     for &[from, to] in rim {
         onward.entry(from).or_default().push(to);
     }
     let mut loops = Vec::new();
     for &[start, _] in rim {
-        let (mut path, mut place_of) = (vec![start], BTreeMap::from([(start, 0)]));
+        // Follow unused edges, and take a loop off whenever the path meets itself.
+        let mut path = vec![start];
+        let mut index_in_path = BTreeMap::from([(start, 0)]);
         while let Some(next) = path.last().and_then(|last| onward.get_mut(last)?.pop()) {
-            match place_of.get(&next) {
-                Some(&place) => {
-                    loops.push(path[place..].to_vec());
-                    for passed in path.drain(place + 1..) {
-                        place_of.remove(&passed);
+            match index_in_path.get(&next) {
+                Some(&index) => {
+                    loops.push(path[index..].to_vec());
+                    for passed in path.drain(index + 1..) {
+                        index_in_path.remove(&passed);
                     }
                 }
                 None => {
-                    place_of.insert(next, path.len());
+                    index_in_path.insert(next, path.len());
                     path.push(next);
                 }
             }
@@ -36,34 +39,47 @@ pub(super) fn loops(rim: &[[Vertex; 2]]) -> Vec<Vec<Vertex>> {
     loops
 }
 
-/// The triangles of least area that run against a loop of the rim. For a box that lacks two
-/// neighbouring sides they are those sides, where a fan would scoop the box out.
+/// The triangles of least area that close a loop of the rim. They run against the loop's direction.
+/// For a box that lacks two neighbouring sides they are those sides, where a fan would scoop it out.
 pub(super) fn cap(corners: &[DVec3]) -> Vec<[DVec3; 3]> {
     let count = corners.len();
-    if count > MOST_CORNERS {
+    if count > MAX_CORNERS {
         let middle = corners.iter().sum::<DVec3>() / count as f64;
         return (0..count).map(|at| [corners[(at + 1) % count], corners[at], middle]).collect();
     }
-    // For the stretch from `first` to `last`: its least area, and the corner that gives it.
-    let mut best = vec![vec![(0.0, 0); count]; count];
+
+    // `best[first][last]` closes the corners from `first` to `last` off along the chord between the two.
+    let mut best = vec![vec![Triangulation::default(); count]; count];
     for span in 2..count {
-        for (first, last) in (0..count - span).map(|first| (first, first + span)) {
+        for first in 0..count - span {
+            let last = first + span;
             let chord = corners[last] - corners[first];
             let by_way_of = |apex: usize| {
                 let area = chord.cross(corners[apex] - corners[first]).length();
-                (area + best[first][apex].0 + best[apex][last].0, apex)
+                Triangulation { area: area + best[first][apex].area + best[apex][last].area, apex }
             };
-            let least = (first + 1..last).map(by_way_of).min_by(|a, b| a.0.total_cmp(&b.0));
+            let least = (first + 1..last).map(by_way_of).min_by(|a, b| a.area.total_cmp(&b.area));
             best[first][last] = least.unwrap_or_default();
         }
     }
-    let (mut triangles, mut stretches) = (Vec::new(), vec![(0, count - 1)]);
-    while let Some((first, last)) = stretches.pop() {
+
+    let mut triangles = Vec::new();
+    let mut chords = vec![(0, count - 1)];
+    while let Some((first, last)) = chords.pop() {
         if last > first + 1 {
-            let apex = best[first][last].1;
+            let apex = best[first][last].apex;
             triangles.push([corners[last], corners[apex], corners[first]]);
-            stretches.extend([(first, apex), (apex, last)]);
+            chords.extend([(first, apex), (apex, last)]);
         }
     }
     triangles
+}
+
+/// The best way to fill a run of corners with triangles.
+#[derive(Clone, Copy, Default)]
+struct Triangulation {
+    /// Twice the area of all the triangles.
+    area: f64,
+    /// The third corner of the triangle on the run's chord.
+    apex: usize,
 }

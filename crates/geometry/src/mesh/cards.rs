@@ -4,27 +4,30 @@
 //! and cuts would otherwise hang in the air as an opaque frame. With the card's texture drawn through
 //! the slab, they show only where the card does.
 
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
+use rayon::prelude::*;
 
-use super::{MeshTriangle, winding::Surfaces};
+use super::{MeshTriangle, winding::TriangleTree};
 use crate::{
-    Bounds, Face, Look, MaterialSlot, Plane, Shading, Surface, box_tree::BoxTree, face::Clipped,
-    surface::PolygonSource,
+    Bounds, Chunk, Face, Look, MaterialSlot, Plane, Shading, Surface, box_tree::BoxTree,
+    face::Clipped, surface::PolygonSource, unit_space::Placement,
 };
 
-/// A face that is no further than this outside a slab lies on it, where the mesh is 1 long.
+/// A face that is no further than this outside a slab lies on it, in unit space.
 const SLACK: f64 = 2e-6;
 
 /// The part of a slab that lies behind one cut-out triangle.
 pub(super) struct Card {
-    /// It is below all of them.
+    /// The card is what is below all of these: three sides, the front and the back.
     planes: [Plane; 5],
     bounds: Bounds,
+    /// The index of the triangle's shading.
     shading: u32,
 }
 
 impl Card {
-    /// `are_rim` is by edge. `None` if it has no volume.
+    /// The card between two triangles. `are_rim` tells for each edge whether the sheet ends there.
+    /// `None` if the card has no volume.
     pub fn new(
         front: [DVec3; 3],
         back: [DVec3; 3],
@@ -32,7 +35,7 @@ impl Card {
         shading: u32,
     ) -> Option<Self> {
         let corners = || front.into_iter().chain(back);
-        let around = |normal: DVec3| {
+        let just_outside = |normal: DVec3| {
             let plane = Plane::touching(corners(), normal);
             Plane { offset: plane.offset + SLACK, ..plane }
         };
@@ -41,19 +44,24 @@ impl Card {
             // The neighbour across this edge gets the same plane, so no gap is left between the two.
             let forwards = (front[from] - back[from]) + (front[to] - back[to]);
             let normal = (front[to] - front[from]).cross(forwards).try_normalize()?;
-            Some(if are_rim[from] { around(normal) } else { Plane::through(front[from], normal) })
+            Some(if are_rim[from] {
+                just_outside(normal)
+            } else {
+                Plane::through(front[from], normal)
+            })
         };
         let normal = (front[1] - front[0]).cross(front[2] - front[0]).try_normalize()?;
         Some(Self {
-            planes: [side(0)?, side(1)?, side(2)?, around(normal), around(-normal)],
+            planes: [side(0)?, side(1)?, side(2)?, just_outside(normal), just_outside(-normal)],
             bounds: Bounds::around(corners()),
             shading,
         })
     }
 
-    /// The piece of `face` that is within it. All that is not goes to `outside`.
+    /// The piece of `face` that is within the card. The rest of the face is added to `outside`.
     fn take(&self, face: Face, outside: &mut Vec<Face>) -> Option<Face> {
-        let (mut within, mut beside) = (face.clone(), Vec::new());
+        let mut within = face.clone();
+        let mut beside = Vec::new();
         for plane in self.planes {
             match within.split(plane, SLACK / 2.0) {
                 Clipped::Below(piece) | Clipped::On(piece) => within = piece,
@@ -72,50 +80,65 @@ impl Card {
     }
 }
 
-/// All the cards of a mesh that is 1 long.
+/// All the cards of a mesh, in unit space.
 pub(crate) struct Cards {
     cards: Vec<Card>,
     tree: BoxTree,
     /// What is solid without any sheet. A leaf that is stuck into a trunk makes no slit in its cuts.
-    solids: Surfaces,
+    solids: TriangleTree,
 }
 
 impl Cards {
     /// `None` if there are no cards.
     pub(super) fn new(cards: Vec<Card>, solids: &[MeshTriangle]) -> Option<Self> {
-        (!cards.is_empty()).then(|| Self {
+        if cards.is_empty() {
+            return None;
+        }
+        Some(Self {
             tree: BoxTree::new(cards.iter().map(|card| card.bounds), 1.0),
-            solids: Surfaces::new(solids.to_vec()),
+            solids: TriangleTree::new(solids.to_vec()),
             cards,
         })
     }
 
+    /// Gives the cards' looks to the rims and cuts that `chunks` have within them. The chunks have
+    /// been moved by `placement`, and `shading_of` gives a triangle's shading in unit space.
+    pub fn apply(
+        &self,
+        chunks: &mut [Chunk],
+        placement: Placement,
+        looks: &[Look],
+        shading_of: &(dyn Fn(u32) -> Shading + Sync),
+    ) {
+        let transform = placement.transform();
+        let card_shading = |index: u32| through_the_card(shading_of(index).moved(transform), looks);
+        chunks.par_iter_mut().for_each(|chunk| {
+            if let Some(surface) = self.reshaded(&chunk.surface, placement, card_shading) {
+                chunk.surface = surface;
+            }
+        });
+    }
+
     /// A chunk's surface with the cards' looks, or `None` if it has nothing of any card.
-    ///
-    /// A point of the mesh goes into the chunk shifted by `offset` and then multiplied by `length`.
-    /// `shading_of` gives a triangle's shading where the mesh is 1 long.
-    pub fn dress(
+    fn reshaded(
         &self,
         surface: &Surface,
-        offset: DVec3,
-        length: f64,
-        looks: &[Look],
-        shading_of: impl Fn(u32) -> Shading,
+        placement: Placement,
+        card_shading: impl Fn(u32) -> Shading,
     ) -> Option<Surface> {
-        let scale = DVec3::splat(length);
-        let placing = DAffine3::from_scale(scale) * DAffine3::from_translation(offset);
-        let of_card = |index: u32| through_the_card(shading_of(index).moved(placing), looks);
-        let (mut faces, mut has_a_card) = (Vec::new(), false);
+        let mut faces = Vec::new();
+        let mut has_a_card = false;
         for polygon in &surface.polygons {
             let own = PolygonSource {
                 shading: surface.shading_of(polygon),
                 neighbour: polygon.neighbour,
             };
+            // A polygon that has a look of the source's keeps it.
             let mut pieces = Vec::new();
             if !matches!(polygon.slot, MaterialSlot::Source(_)) {
                 let mut face = surface.face_of(polygon);
-                face.move_by(-offset * length, scale.recip());
-                pieces = self.share_out(face);
+                placement.undo(&mut face);
+                pieces = self.split_by_card(face);
             }
             if pieces.iter().all(|(_, shading)| shading.is_none()) {
                 faces.push((surface.face_of(polygon), own));
@@ -123,26 +146,26 @@ impl Cards {
             }
             has_a_card = true;
             for (mut piece, shading) in pieces {
-                piece.move_by(offset, scale);
-                faces.push((
-                    piece,
-                    PolygonSource { shading: shading.map(of_card).or(own.shading), ..own },
-                ));
+                placement.apply(&mut piece);
+                let shading = shading.map(&card_shading).or(own.shading);
+                faces.push((piece, PolygonSource { shading, ..own }));
             }
         }
-        has_a_card.then(|| Surface::new(&faces))
+        if has_a_card { Some(Surface::new(&faces)) } else { None }
     }
 
-    /// Cuts `face` into pieces, each with the shading of the card that it is in.
-    fn share_out(&self, face: Face) -> Vec<(Face, Option<u32>)> {
-        let near = self.tree.touching(Bounds::around(face.corners.iter().copied()));
-        let (mut pieces, mut rest) = (Vec::new(), vec![face]);
+    /// Cuts `face` into pieces, each with the shading index of the card that it is in, if any.
+    fn split_by_card(&self, face: Face) -> Vec<(Face, Option<u32>)> {
+        let near = self.tree.touching(face.bounds());
+        let mut pieces = Vec::new();
+        let mut rest = vec![face];
         for card in near.into_iter().map(|index| &self.cards[index]) {
             for face in std::mem::take(&mut rest) {
                 if let Some(piece) = card.take(face, &mut rest) {
                     let behind = piece.middle() - piece.plane.normal * SLACK;
-                    let is_in_a_solid = !self.solids.parts_round(behind).is_empty();
-                    pieces.push((piece, (!is_in_a_solid).then_some(card.shading)));
+                    let shading =
+                        if self.solids.contains(behind) { None } else { Some(card.shading) };
+                    pieces.push((piece, shading));
                 }
             }
         }

@@ -1,96 +1,125 @@
-//! Recognises what a fracture tool has cut already.
+//! Recognises a mesh that a fracture tool has cut already, and saved with an object for each piece.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    ops::Range,
+};
 
 use glam::DVec3;
 
-use super::{MeshPart, MeshTriangle, Role, bounds_of, winding::Surfaces};
-use crate::{Bounds, PartId};
+use super::{MeshPart, MeshTriangle, Role, bounds_of, winding::TriangleTree};
+use crate::{Bounds, PartId, unit_space::UnitSpace};
 
+/// The words by which tools name the cut faces of a piece, and its original faces.
 const INSIDE_WORDS: [&str; 4] = ["inside", "interior", "inner", "in"];
 const OUTSIDE_WORDS: [&str; 4] = ["outside", "exterior", "outer", "out"];
 const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
-/// Of a larger mesh, only so many triangles are looked at.
-pub(super) const MOST_PROBES: usize = 20_000;
-
-/// Tools leave gaps of up to this between pieces, in a whole that is 1 long and has this volume for each.
-pub(crate) fn usual_gap(volume_of_each: f64) -> f64 {
-    (0.06 * volume_of_each.abs().cbrt()).min(0.02)
+/// The widest gap that tools leave between pieces of this mean volume. Both are in unit space.
+pub(crate) fn usual_gap(mean_volume: f64) -> f64 {
+    (0.06 * mean_volume.abs().cbrt()).min(0.02)
 }
 
-/// By part, what it is once the inside and the outside of each piece are one. `None` unless
-/// several pieces are saved so.
+/// What each part becomes once the inside and the outside of each piece are one part. `None` unless
+/// several pieces are saved as such a pair.
 pub(super) fn joined(parts: &[MeshPart]) -> Option<Vec<MeshPart>> {
-    let without = |name: &str, known: &[&str]| {
-        let is_known = |word: &&str| {
-            known.contains(&word.trim_end_matches(SEPARATORS).to_lowercase().as_str())
+    let mut insides = BTreeSet::new();
+    let mut outsides = BTreeSet::new();
+    for part in parts.iter().filter(|part| part.role == Role::Drawn) {
+        match without_words(&part.name, &INSIDE_WORDS) {
+            Some(piece) => insides.insert(piece),
+            None => outsides.insert(piece_name(&part.name)),
         };
-        let (words, rest): (Vec<&str>, Vec<&str>) =
-            name.split_inclusive(SEPARATORS).partition(is_known);
-        (!words.is_empty()).then(|| rest.concat().trim_matches(SEPARATORS).to_owned())
-    };
-    let inside = |part: &MeshPart| without(&part.name, &INSIDE_WORDS);
-    let stem = |part: &MeshPart| {
-        inside(part).or(without(&part.name, &OUTSIDE_WORDS)).unwrap_or(part.name.clone())
-    };
-    let drawn = || parts.iter().filter(|it| it.role == Role::Drawn);
-    let insides: BTreeSet<String> = drawn().filter_map(inside).collect();
-    let outsides: BTreeSet<String> = drawn().filter(|it| inside(it).is_none()).map(stem).collect();
-    let rename = |part: &MeshPart| match stem(part) {
-        name if part.role == Role::Drawn && !name.is_empty() && insides.contains(&name) => {
-            MeshPart::drawn(&name)
+    }
+    if insides.intersection(&outsides).count() < 2 {
+        return None;
+    }
+
+    let renamed = |part: &MeshPart| {
+        let piece = piece_name(&part.name);
+        if part.role == Role::Drawn && !piece.is_empty() && insides.contains(&piece) {
+            MeshPart::drawn(&piece)
+        } else {
+            part.clone()
         }
-        _ => part.clone(),
     };
-    (insides.intersection(&outsides).count() >= 2).then(|| parts.iter().map(rename).collect())
+    Some(parts.iter().map(renamed).collect())
 }
 
-/// By part, as it would be if each were closed.
-fn volumes(parts: usize, triangles: &[MeshTriangle]) -> Vec<f64> {
-    let (mut volumes, apex) = (vec![0.0; parts], bounds_of(triangles).center());
-    triangles.iter().for_each(|it| volumes[it.part.index()] += it.volume_over(apex));
+/// An object's name without any word for inside or outside.
+fn piece_name(name: &str) -> String {
+    without_words(name, &INSIDE_WORDS)
+        .or_else(|| without_words(name, &OUTSIDE_WORDS))
+        .unwrap_or_else(|| name.to_owned())
+}
+
+/// `name` without any of `words`, or `None` if it has none of them.
+fn without_words(name: &str, words: &[&str]) -> Option<String> {
+    let is_listed =
+        |word: &&str| words.contains(&word.trim_end_matches(SEPARATORS).to_lowercase().as_str());
+    let (found, rest): (Vec<&str>, Vec<&str>) =
+        name.split_inclusive(SEPARATORS).partition(is_listed);
+    if found.is_empty() {
+        return None;
+    }
+    Some(rest.concat().trim_matches(SEPARATORS).to_owned())
+}
+
+/// The volume that each part would have if it were closed, indexed by part id.
+fn part_volumes(part_count: usize, triangles: &[MeshTriangle]) -> Vec<f64> {
+    let apex = bounds_of(triangles).center();
+    let mut volumes = vec![0.0; part_count];
+    for triangle in triangles {
+        volumes[triangle.part.index()] += triangle.volume_over(apex);
+    }
     volumes.into_iter().map(f64::abs).collect()
 }
 
-/// Whether nearly all of them are called alike but for a number, as tools call pieces.
+/// Whether nine in ten of the names differ from another only by a number, as the names of pieces do.
 fn are_numbered<'a>(names: impl Iterator<Item = &'a str>) -> bool {
     let mut counts: HashMap<String, usize> = HashMap::new();
     for name in names {
-        let stem = name.replace(|it: char| it.is_ascii_digit() || SEPARATORS.contains(&it), "");
+        let stem = name
+            .replace(|letter: char| letter.is_ascii_digit() || SEPARATORS.contains(&letter), "");
         *counts.entry(stem).or_default() += 1;
     }
     let alike: usize = counts.values().filter(|&&count| count > 1).sum();
     alike > 0 && 10 * alike >= 9 * counts.values().sum::<usize>()
 }
 
-/// The parts that numbered parts within them fill. `bounds` is by part.
+/// The intact objects that a tool has left beside its pieces: the parts that are filled by numbered
+/// parts within them. `bounds` is indexed by part id.
 pub(super) fn originals(
     parts: &[MeshPart],
     bounds: &[Bounds],
     triangles: &[MeshTriangle],
 ) -> Vec<PartId> {
-    /// Only so many of the largest are looked at.
-    const MOST: usize = 64;
-    /// Margins take some of the volume away.
-    const FILLED: std::ops::Range<f64> = 0.75..1.05;
-    let volumes = volumes(parts.len(), triangles);
-    let mut drawn = Vec::from_iter((0..parts.len()).filter(|&it| parts[it].role == Role::Drawn));
+    /// Only this many of the largest parts are tried.
+    const MAX_CANDIDATES: usize = 64;
+    /// The share of an original's volume that its pieces have. The gaps between them take some away.
+    const FILLED: Range<f64> = 0.75..1.05;
+
+    let volumes = part_volumes(parts.len(), triangles);
+    let mut drawn: Vec<usize> =
+        (0..parts.len()).filter(|&part| parts[part].role == Role::Drawn).collect();
+    // The smaller come first, so that a level in between is not counted with the pieces of the whole.
     drawn.sort_by(|&a, &b| volumes[a].total_cmp(&volumes[b]));
+    let extremes_of = |part: usize| [bounds[part].min, bounds[part].max];
+
     let mut originals = Vec::new();
-    // The smaller first, so that a level in between is not counted with the pieces of the whole.
-    for &whole in &drawn[drawn.len().saturating_sub(MOST)..] {
-        let (own, slack) = (bounds[whole], 0.02 * bounds[whole].size().max_element());
-        let is_within = |&&part: &&usize| {
-            [bounds[part].min, bounds[part].max].iter().all(|&it| own.distance_to(it) <= slack)
+    for &whole in &drawn[drawn.len().saturating_sub(MAX_CANDIDATES)..] {
+        let slack = 0.02 * bounds[whole].size().max_element();
+        let may_be_a_piece = |&part: &usize| {
+            extremes_of(part).iter().all(|&corner| bounds[whole].distance_to(corner) <= slack)
                 && volumes[part] < FILLED.start * volumes[whole]
                 && !originals.contains(&PartId::at(part))
         };
-        let pieces = Vec::from_iter(drawn.iter().filter(is_within).copied());
-        let span = Bounds::around(pieces.iter().flat_map(|&it| [bounds[it].min, bounds[it].max]));
-        if FILLED.contains(&(pieces.iter().map(|&it| volumes[it]).sum::<f64>() / volumes[whole]))
-            && span.size().distance(own.size()) < 2.0 * slack
-            && are_numbered(pieces.iter().map(|&it| parts[it].name.as_str()))
+        let pieces: Vec<usize> = drawn.iter().copied().filter(may_be_a_piece).collect();
+        let filled = pieces.iter().map(|&piece| volumes[piece]).sum::<f64>() / volumes[whole];
+        let span = Bounds::around(pieces.iter().flat_map(|&piece| extremes_of(piece)));
+        if FILLED.contains(&filled)
+            && span.size().distance(bounds[whole].size()) < 2.0 * slack
+            && are_numbered(pieces.iter().map(|&piece| parts[piece].name.as_str()))
             && encloses(PartId::at(whole), &pieces, triangles)
         {
             originals.push(PartId::at(whole));
@@ -99,86 +128,115 @@ pub(super) fn originals(
     originals
 }
 
-/// Whether `pieces` lie in the whole itself. Those in the crook of a bent piece are only in its bounds.
+/// Whether the parts `pieces` lie in the solid of `whole`. Those in the crook of a bent part are
+/// only in its bounds.
 fn encloses(whole: PartId, pieces: &[usize], triangles: &[MeshTriangle]) -> bool {
     const PROBES: usize = 200;
+    /// How far behind its triangle a probe is, in unit space.
     const DEPTH: f64 = 1e-4;
-    let mut own = Vec::from_iter(triangles.iter().copied().filter(|it| it.part == whole));
-    let bounds = bounds_of(&own);
-    let shrunk = |it: DVec3| (it - bounds.center()) / bounds.size().max_element();
-    own.iter_mut().for_each(|it| it.corners = it.corners.map(shrunk));
-    if own.iter().map(|it| it.volume_over(DVec3::ZERO)).sum::<f64>() < 0.0 {
-        own.iter_mut().for_each(|it| *it = it.flipped());
+
+    let mut own: Vec<MeshTriangle> =
+        triangles.iter().copied().filter(|triangle| triangle.part == whole).collect();
+    let space = UnitSpace::around(bounds_of(&own));
+    for triangle in &mut own {
+        triangle.corners = triangle.corners.map(|corner| space.shrink(corner));
     }
-    let (surface, pieces) = (Surfaces::new(own), BTreeSet::from_iter(pieces));
-    let probed = Vec::from_iter(triangles.iter().filter(|it| pieces.contains(&it.part.index())));
-    let probed = probed.iter().step_by(probed.len().div_ceil(PROBES).max(1));
-    let behind =
-        probed.map(|it| shrunk(it.centroid()) - it.area_vector().normalize_or_zero() * DEPTH);
-    // An original with holes lets some of them slip out.
-    4 * behind.clone().filter(|&it| !surface.parts_round(it).is_empty()).count() > behind.count()
+    if own.iter().map(|triangle| triangle.volume_over(DVec3::ZERO)).sum::<f64>() < 0.0 {
+        for triangle in &mut own {
+            *triangle = triangle.flipped();
+        }
+    }
+    let surface = TriangleTree::new(own);
+
+    let pieces: BTreeSet<&usize> = pieces.iter().collect();
+    let of_pieces: Vec<&MeshTriangle> =
+        triangles.iter().filter(|triangle| pieces.contains(&triangle.part.index())).collect();
+    let probed = of_pieces.iter().step_by(of_pieces.len().div_ceil(PROBES).max(1));
+    let probes = probed.map(|triangle| {
+        space.shrink(triangle.centroid()) - triangle.area_vector().normalize_or_zero() * DEPTH
+    });
+    // A quarter is enough, as an original with holes lets some probes slip out.
+    4 * probes.clone().filter(|&probe| surface.contains(probe)).count() > probes.count()
 }
 
-/// How many pieces the drawn parts are, if they are pieces: numbered, not set into each other, and
-/// lying against each other more widely or more askew than the parts of a model do.
+/// How many pieces the drawn parts are, if they are pieces: numbered, and lying as pieces do.
 pub(super) fn count(parts: &[MeshPart], triangles: &[MeshTriangle]) -> Option<usize> {
-    let drawn = || parts.iter().filter(|it| it.role == Role::Drawn);
-    if !are_numbered(drawn().map(|it| it.name.as_str())) {
+    let drawn = || parts.iter().filter(|part| part.role == Role::Drawn);
+    if !are_numbered(drawn().map(|part| part.name.as_str())) {
         return None;
     }
-    let triangles = drawn_at_unit_length(parts, triangles);
+    let triangles = drawn_in_unit_space(parts, triangles);
     let count = drawn().count();
-    let gap = usual_gap(volumes(parts.len(), &triangles).iter().sum::<f64>() / count as f64);
-    let surfaces = Surfaces::new(triangles);
+    let gap = usual_gap(part_volumes(parts.len(), &triangles).iter().sum::<f64>() / count as f64);
+    let surfaces = TriangleTree::new(triangles);
 
-    #[derive(PartialEq, Eq, PartialOrd, Ord)]
-    enum Lie {
-        Free,
-        Buried,
-        Square,
-        Askew,
-    }
-    let mut areas: BTreeMap<Lie, f64> = BTreeMap::new();
-    for triangle in
-        surfaces.triangles.iter().step_by(surfaces.triangles.len().div_ceil(MOST_PROBES))
-    {
+    let mut areas = ContactAreas::default();
+    let mut free_area = 0.0;
+    for triangle in probed_triangles(&surfaces) {
         let (normal, area) = triangle.area_vector().normalize_and_length();
-        let meets_another = |depth: f64| {
-            surfaces
-                .parts_round(triangle.centroid() + normal * depth)
-                .iter()
-                .any(|&it| it != triangle.part)
+        let meets_another_part = |distance: f64| {
+            let probe = triangle.centroid() + normal * distance;
+            surfaces.parts_containing(probe).iter().any(|&part| part != triangle.part)
         };
-        let lie = match (meets_another(gap), normal.abs().max_element() > 0.999) {
-            (false, _) => Lie::Free,
-            _ if meets_another(-gap / 4.0) => Lie::Buried,
-            (true, true) => Lie::Square,
-            (true, false) => Lie::Askew,
-        };
-        *areas.entry(lie).or_default() += area;
+        if !meets_another_part(gap) {
+            free_area += area;
+        } else if meets_another_part(-gap / 4.0) {
+            areas.buried += area;
+        } else {
+            areas.add_facing(normal, area);
+        }
     }
-    let share = |lie: Lie| areas.get(&lie).unwrap_or(&0.0) / areas.values().sum::<f64>();
-    lie_as_pieces(share(Lie::Buried), share(Lie::Square), share(Lie::Askew)).then_some(count)
+    let total = free_area + areas.buried + areas.square + areas.askew;
+    if areas.are_those_of_pieces(total) { Some(count) } else { None }
 }
 
-/// Each argument is a share of the whole area: what is inside another piece, and what lies against
-/// one, along an axis or askew.
-pub(super) fn lie_as_pieces(buried: f64, square: f64, askew: f64) -> bool {
-    let is_fitted = buried < 0.2 * (square + askew);
-    is_fitted && (square + askew > 0.25 || askew > square.max(0.01))
+/// How much of a mesh's surface meets other parts of the mesh, and how.
+#[derive(Default)]
+pub(super) struct ContactAreas {
+    /// The area that is inside another part.
+    pub buried: f64,
+    /// The area that faces another part along an axis.
+    square: f64,
+    /// The area that faces another part in any other direction.
+    askew: f64,
+}
+
+impl ContactAreas {
+    pub fn add_facing(&mut self, normal: DVec3, area: f64) {
+        if normal.abs().max_element() > 0.999 {
+            self.square += area;
+        } else {
+            self.askew += area;
+        }
+    }
+
+    /// Pieces are not set into each other, and they lie against each other more widely or more askew
+    /// than the parts of a model do. `total` is the area of the whole surface.
+    pub fn are_those_of_pieces(&self, total: f64) -> bool {
+        let buried = self.buried / total;
+        let square = self.square / total;
+        let askew = self.askew / total;
+        let fit_together = buried < 0.2 * (square + askew);
+        fit_together && (square + askew > 0.25 || askew > square.max(0.01))
+    }
+}
+
+/// All triangles of a small mesh, and an even choice of those of a large one.
+pub(super) fn probed_triangles(surfaces: &TriangleTree) -> impl Iterator<Item = &MeshTriangle> {
+    const MAX_PROBES: usize = 20_000;
+    surfaces.triangles.iter().step_by(surfaces.triangles.len().div_ceil(MAX_PROBES))
 }
 
 /// The triangles of the drawn parts, centred and scaled to be 1 long.
-pub(super) fn drawn_at_unit_length(
+pub(super) fn drawn_in_unit_space(
     parts: &[MeshPart],
     triangles: &[MeshTriangle],
 ) -> Vec<MeshTriangle> {
     let mut drawn = triangles.to_vec();
     drawn.retain(|triangle| parts[triangle.part.index()].role == Role::Drawn);
-    let bounds = bounds_of(&drawn);
+    let space = UnitSpace::around(bounds_of(&drawn));
     for triangle in &mut drawn {
-        triangle.corners =
-            triangle.corners.map(|corner| (corner - bounds.center()) / bounds.size().max_element());
+        triangle.corners = triangle.corners.map(|corner| space.shrink(corner));
     }
     drawn
 }

@@ -19,23 +19,23 @@ pub enum Role {
     Original,
 }
 
-/// Unreal's boxes, capsules, spheres and convex hulls.
+/// The prefixes of Unreal's collision boxes, capsules, spheres and convex hulls.
 const COLLISION_PREFIXES: [&str; 5] = ["ubx", "ucp", "usp", "ucx", "mcdcx"];
-/// Godot's. Objects that end in its `col`, `convcol` and `occ` are drawn too.
-/// The last of each is O3DE's.
+/// Godot's words for objects that are not drawn, and last in each list O3DE's. Objects that end in
+/// Godot's `col`, `convcol` and `occ` are drawn too, so those words are not listed.
 const COLLISION_WORDS: [&str; 3] = ["colonly", "convcolonly", "phys"];
 const HELPER_WORDS: [&str; 4] = ["navmesh", "occonly", "noimp", "ignore"];
 
 impl Role {
-    /// By the conventions of Unreal, Unity, Godot and O3DE.
+    /// The role that an object's name gives it, by the conventions of Unreal, Unity, Godot and O3DE.
     pub fn by_name(name: &str) -> Self {
         // Maya puts a namespace in front, and Blender a number behind.
         let name = name.rsplit([':', '|']).next().unwrap_or(name);
         let name = name.replace("LOD", "_lod").to_lowercase().replace("lod_", "lod");
         let mut words: Vec<&str> = name.split(['_', '-', '$', '.']).collect();
-        words.pop_if(|last| last.bytes().all(|it| it.is_ascii_digit()));
+        words.pop_if(|last| last.bytes().all(|byte| byte.is_ascii_digit()));
         let is_prefix =
-            |prefix: &&str| name.strip_prefix(prefix).is_some_and(|it| it.starts_with('_'));
+            |prefix: &&str| name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with('_'));
         let has_one_of = |known: &[&str]| words.iter().skip(1).any(|word| known.contains(word));
         if COLLISION_PREFIXES.iter().any(is_prefix) || has_one_of(&COLLISION_WORDS) {
             Self::Collision
@@ -67,55 +67,69 @@ impl Role {
     }
 }
 
-/// Makes `Drawn` the role of all that is the asset: the finest level of detail, and everything in
-/// a file that has nothing else.
+/// Gives the role `Drawn` to each object's finest level of detail. In a file with nothing drawn,
+/// every object gets it.
 pub fn settle_roles(parts: &mut [MeshPart]) {
-    let stem = |name: &str| {
-        let name = name.to_lowercase();
-        name[..name.rfind("lod").unwrap_or(name.len())]
-            .trim_end_matches(['_', '-', '.', ' '])
-            .to_owned()
-    };
-    let level = |it: &MeshPart| match it.role {
-        Role::Detail(level) => Some(level),
-        _ => None,
-    };
-    let finest_of_all = parts.iter().filter_map(level).min();
-    // O3DE gives the finest level no suffix.
-    let mut levels: HashMap<String, BTreeSet<u32>> = HashMap::new();
-    for part in parts.iter().filter(|it| matches!(it.role, Role::Drawn | Role::Detail(_))) {
-        let object =
-            if part.role == Role::Drawn { part.name.to_lowercase() } else { stem(&part.name) };
-        levels.entry(object).or_default().insert(level(part).unwrap_or(0));
+    let finest_of_all = parts.iter().filter_map(level_of).min();
+
+    // The levels that each object has. O3DE gives the finest level no suffix.
+    let mut levels_by_object: HashMap<String, BTreeSet<u32>> = HashMap::new();
+    for part in parts.iter() {
+        let (object, level) = match part.role {
+            Role::Drawn => (part.name.to_lowercase(), 0),
+            Role::Detail(level) => (without_level(&part.name), level),
+            _ => continue,
+        };
+        levels_by_object.entry(object).or_default().insert(level);
     }
-    for part in parts.iter_mut().filter(|it| level(it).is_some()) {
-        // An object with only one level may stand in for several finer ones.
-        let own = &levels[&stem(&part.name)];
-        let finest = if own.len() > 1 { own.first().copied() } else { finest_of_all };
-        if level(part) == finest {
+
+    for part in parts.iter_mut() {
+        let Role::Detail(level) = part.role else { continue };
+        // An object with only one level may be a coarse stand-in for several finer objects.
+        let levels = &levels_by_object[&without_level(&part.name)];
+        let finest = if levels.len() > 1 { levels.first().copied() } else { finest_of_all };
+        if finest == Some(level) {
             part.role = Role::Drawn;
         }
     }
-    if parts.iter().all(|it| it.role != Role::Drawn) {
-        parts.iter_mut().for_each(|it| it.role = Role::Drawn);
+
+    if parts.iter().all(|part| part.role != Role::Drawn) {
+        for part in parts {
+            part.role = Role::Drawn;
+        }
     }
+}
+
+fn level_of(part: &MeshPart) -> Option<u32> {
+    match part.role {
+        Role::Detail(level) => Some(level),
+        _ => None,
+    }
+}
+
+/// An object's name in lower case, up to its last "lod".
+fn without_level(name: &str) -> String {
+    let name = name.to_lowercase();
+    let end = name.rfind("lod").unwrap_or(name.len());
+    name[..end].trim_end_matches(['_', '-', '.', ' ']).to_owned()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// The objects that are drawn of a file that has objects with these names.
     fn drawn<'a>(names: &[&'a str]) -> Vec<&'a str> {
         let mut parts: Vec<_> = names
             .iter()
-            .map(|&it| MeshPart { role: Role::by_name(it), ..MeshPart::drawn(it) })
+            .map(|&name| MeshPart { role: Role::by_name(name), ..MeshPart::drawn(name) })
             .collect();
         settle_roles(&mut parts);
         names
             .iter()
             .zip(parts)
             .filter(|(_, part)| part.role == Role::Drawn)
-            .map(|it| *it.0)
+            .map(|(&name, _)| name)
             .collect()
     }
 

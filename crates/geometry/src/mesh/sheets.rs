@@ -7,22 +7,24 @@ use glam::DVec3;
 use super::{
     Import, MeshTriangle,
     cards::Card,
-    welded::{Facet, Vertex, Welded},
+    welded::{Facet, FacetId, VertexId, Welded},
 };
 
-/// How thick sheets become, where the mesh is 1 long.
+/// How thick sheets become, in unit space.
 #[derive(Clone, Copy)]
 pub(crate) struct Thickness {
+    /// The thickness of any sheet but a narrow ribbon.
     pub usual: f64,
-    /// Whether the user has set it. It then holds for ribbons too.
+    /// Whether the user has set the thickness. It then holds for ribbons too.
     pub is_set: bool,
 }
 
 /// The closed surfaces that sheets have become.
 pub(super) struct Slabs<'a> {
     pub triangles: Vec<MeshTriangle>,
+    /// The parts of the slabs that lie behind cut-out triangles.
     pub cards: Vec<Card>,
-    /// By shading.
+    /// Whether each triangle's texture has holes in it, indexed by shading.
     are_cut_out: &'a [bool],
 }
 
@@ -31,11 +33,11 @@ impl<'a> Slabs<'a> {
         Self { triangles: Vec::new(), cards: Vec::new(), are_cut_out }
     }
 
-    /// Puts the thickness behind a sheet.
-    pub fn add_sheet(&mut self, welded: &Welded, facets: &[usize], thickness: Thickness) {
+    /// Adds a sheet, with its thickness behind it.
+    pub fn add_sheet(&mut self, welded: &Welded, facets: &[FacetId], thickness: Thickness) {
         for (facets, thickness) in thickness.by_patch(welded, facets) {
             let depths = depths_behind(welded, &facets, thickness);
-            // One that is seen from both sides has half of its thickness on each.
+            // A sheet that is seen from both sides has half of its thickness on each.
             let front = if welded.facets[facets[0]].is_two_sided { -0.5 } else { 0.0 };
             self.add(welded, &facets, |vertex| {
                 [front, front + 1.0].map(|share| depths[&vertex] * share)
@@ -43,15 +45,15 @@ impl<'a> Slabs<'a> {
         }
     }
 
-    /// The same for a deck, whose rim lies against a hull.
-    pub fn add_deck(&mut self, welded: &Welded, facets: &[usize], thickness: f64) {
+    /// Adds a deck: a sheet whose rim lies against a hull, and is bevelled for that.
+    pub fn add_deck(&mut self, welded: &Welded, facets: &[FacetId], thickness: f64) {
         let mut depths = depths_behind(welded, facets, thickness);
         bevel(welded, facets, &mut depths, thickness);
         self.add(welded, facets, |vertex| [DVec3::ZERO, depths[&vertex]]);
     }
 
-    /// For facets whose fronts may be on either side. Each gets half the thickness on both.
-    pub fn add_loose_facets(&mut self, welded: &Welded, facets: &[usize], thickness: Thickness) {
+    /// Adds facets whose fronts may be on either side. Each gets half the thickness on both sides.
+    pub fn add_loose_facets(&mut self, welded: &Welded, facets: &[FacetId], thickness: Thickness) {
         for (facets, thickness) in thickness.by_patch(welded, facets) {
             for facet in facets {
                 let normal = welded.triangle(facet).area_vector().normalize_or_zero();
@@ -61,21 +63,27 @@ impl<'a> Slabs<'a> {
         }
     }
 
-    /// Adds the closed surface between two copies of a sheet, moved by the front and back `offsets`.
+    /// Adds the closed surface between two copies of a sheet, which is a slab. `offsets` gives the
+    /// way from a vertex to the front, and to the back.
     pub fn add(
         &mut self,
         welded: &Welded,
-        facets: &[usize],
-        offsets: impl Fn(Vertex) -> [DVec3; 2],
+        facets: &[FacetId],
+        offsets: impl Fn(VertexId) -> [DVec3; 2],
     ) {
-        let place = |vertex: Vertex, side: usize| welded.vertices[vertex] + offsets(vertex)[side];
+        let front_of = |vertex: VertexId| welded.vertices[vertex] + offsets(vertex)[0];
+        let back_of = |vertex: VertexId| welded.vertices[vertex] + offsets(vertex)[1];
+
+        // Each part gets a closed slab of its own.
         let mut facets = facets.to_vec();
         facets.sort_by_key(|&facet| welded.facets[facet].part);
         for of_part in facets.chunk_by(|&a, &b| welded.facets[a].part == welded.facets[b].part) {
-            let (part, rim) = (welded.facets[of_part[0]].part, welded.rim(of_part));
+            let part = welded.facets[of_part[0]].part;
+            let rim = welded.rim(of_part);
             for &facet in of_part {
                 let Facet { corners, shading, .. } = welded.facets[facet];
-                let [front, back] = [0, 1].map(|side| corners.map(|vertex| place(vertex, side)));
+                let front = corners.map(front_of);
+                let back = corners.map(back_of);
                 self.triangles.push(MeshTriangle { corners: front, part, shading });
                 self.triangles.push(MeshTriangle { corners: back, part, shading }.flipped());
                 if let Some(shading) = shading.filter(|&shading| self.are_cut_out[shading as usize])
@@ -87,8 +95,8 @@ impl<'a> Slabs<'a> {
             }
             for [from, to] in rim {
                 self.triangles.extend([
-                    MeshTriangle::new([place(to, 0), place(from, 0), place(from, 1)], part),
-                    MeshTriangle::new([place(to, 0), place(from, 1), place(to, 1)], part),
+                    MeshTriangle::new([front_of(to), front_of(from), back_of(from)], part),
+                    MeshTriangle::new([front_of(to), back_of(from), back_of(to)], part),
                 ]);
             }
         }
@@ -96,10 +104,11 @@ impl<'a> Slabs<'a> {
 }
 
 impl Thickness {
-    /// Splits a sheet into what gets the usual thickness, and ribbons. A rope that is drawn as a
-    /// ribbon becomes no thicker than it is wide, or it would be a plank.
-    fn by_patch(self, welded: &Welded, facets: &[usize]) -> Vec<(Vec<usize>, f64)> {
-        let (mut wide, mut groups) = (facets.to_vec(), Vec::new());
+    /// Splits a sheet into its wide facets and its ribbons, each with a thickness. A rope that is
+    /// drawn as a ribbon becomes no thicker than it is wide, or it would be a plank.
+    fn by_patch(self, welded: &Welded, facets: &[FacetId]) -> Vec<(Vec<FacetId>, f64)> {
+        let mut wide = facets.to_vec();
+        let mut groups = Vec::new();
         if !self.is_set {
             for patch in welded.joined_at_edges(facets) {
                 let width = width_of_patch(welded, &patch);
@@ -107,7 +116,7 @@ impl Thickness {
                     groups.push((patch, width.max(Import::THINNEST)));
                 }
             }
-            let mut narrow: Vec<usize> =
+            let mut narrow: Vec<FacetId> =
                 groups.iter().flat_map(|(patch, _)| patch).copied().collect();
             narrow.sort_unstable();
             wide.retain(|facet| narrow.binary_search(facet).is_err());
@@ -121,8 +130,13 @@ impl Thickness {
 
 /// Draws the back of a slab in along its rim. A square rim would show on the outside of an upright
 /// wall that it lies against, and would stick out of one that leans.
-fn bevel(welded: &Welded, facets: &[usize], depths: &mut BTreeMap<Vertex, DVec3>, thickness: f64) {
-    let mut inwards: BTreeMap<Vertex, Vec<DVec3>> = BTreeMap::new();
+fn bevel(
+    welded: &Welded,
+    facets: &[FacetId],
+    depths: &mut BTreeMap<VertexId, DVec3>,
+    thickness: f64,
+) {
+    let mut inwards: BTreeMap<VertexId, Vec<DVec3>> = BTreeMap::new();
     for edge @ [from, to] in welded.rim(facets) {
         let along = welded.vertices[to] - welded.vertices[from];
         for vertex in edge {
@@ -141,21 +155,21 @@ fn bevel(welded: &Welded, facets: &[usize], depths: &mut BTreeMap<Vertex, DVec3>
 /// The step from a corner that goes `distance` along each of `directions`, as nearly as it can.
 fn mitre(directions: &[DVec3], distance: f64) -> DVec3 {
     let (direction, length) = directions.iter().sum::<DVec3>().normalize_and_length();
-    // The sharper the corner, the further it is.
+    // The sharper the corner, the longer the step, up to a limit.
     direction * distance / (length / directions.len() as f64).max(0.4)
 }
 
-fn width_of_patch(welded: &Welded, facets: &[usize]) -> f64 {
+fn width_of_patch(welded: &Welded, facets: &[FacetId]) -> f64 {
     let areas = facets.iter().map(|&facet| welded.triangle(facet).area_vector().length());
     let rim = welded.rim(facets).into_iter();
     let lengths = rim.map(|[from, to]| welded.vertices[from].distance(welded.vertices[to]));
     width_of(areas.sum(), lengths.sum())
 }
 
-/// The shorter side of the rectangle with this area and this length of outline. What is rounder
+/// The shorter side of the rectangle with this area and this perimeter. What is rounder
 /// than a square counts as a square.
-pub(super) fn width_of(area: f64, outline: f64) -> f64 {
-    let half = outline / 2.0;
+pub(super) fn width_of(area: f64, perimeter: f64) -> f64 {
+    let half = perimeter / 2.0;
     let discriminant = half * half - 4.0 * area;
     if discriminant > 0.0 { (half - discriminant.sqrt()) / 2.0 } else { area.sqrt() }
 }
@@ -163,10 +177,10 @@ pub(super) fn width_of(area: f64, outline: f64) -> f64 {
 /// For each vertex of a sheet, the way to the back of the slab that it is the front of.
 pub(super) fn depths_behind(
     welded: &Welded,
-    facets: &[usize],
+    facets: &[FacetId],
     thickness: f64,
-) -> BTreeMap<Vertex, DVec3> {
-    let mut normals: BTreeMap<Vertex, Vec<DVec3>> = BTreeMap::new();
+) -> BTreeMap<VertexId, DVec3> {
+    let mut normals: BTreeMap<VertexId, Vec<DVec3>> = BTreeMap::new();
     for &facet in facets {
         let normal = welded.triangle(facet).area_vector().normalize_or_zero();
         for corner in welded.facets[facet].corners {

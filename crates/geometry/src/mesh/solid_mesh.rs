@@ -9,42 +9,59 @@ use super::{
     MeshTriangle, bounds_of,
     cards::Cards,
     hollow::Cavity,
-    shells::{self, Closed, Closing},
-    winding::Surfaces,
+    shells::{self, ClosedMesh, Closing},
+    winding::{Crossing, TriangleTree},
 };
 use crate::{Bounds, Face, PartId, Plane, Ray, ids::TriangleId};
 
-/// The solid that a mesh stands for, scaled to be about 1 long.
+/// The centroid of a triangle, with the part that the triangle has in the file.
+type PartMarker = GeomWithData<[f64; 3], PartId>;
+
+/// The solid that a mesh stands for, in unit space.
 pub(crate) struct SolidMesh {
-    /// With the linings of the cavities.
-    surfaces: Surfaces,
-    /// The surfaces without those, if there are any.
-    hollow: Option<(Surfaces, Vec<Cavity>)>,
+    /// All surfaces, with the linings of the cavities.
+    surfaces: TriangleTree,
+    /// `None` if there are no cavities.
+    hollowing: Option<Hollowing>,
     pub bounds: Bounds,
     pub is_hollowed: bool,
-    /// `None` unless it has cut-out sheets.
+    /// `None` unless the mesh has cut-out sheets.
     pub cards: Option<Cards>,
+    /// The volume of each part, as if no other part overlapped it.
     pub volumes: BTreeMap<PartId, f64>,
     part_bounds: BTreeMap<PartId, Bounds>,
-    /// For each part that a shell of several parts goes by: its triangles' places and own parts.
-    shared: BTreeMap<PartId, RTree<GeomWithData<[f64; 3], PartId>>>,
+    /// A shell that spans several parts is filed under one of them. For each such part, this tells
+    /// where the shell's real parts are.
+    part_markers: BTreeMap<PartId, RTree<PartMarker>>,
+}
+
+struct Hollowing {
+    /// The surfaces without the linings of the cavities.
+    outsides: TriangleTree,
+    cavities: Vec<Cavity>,
 }
 
 impl SolidMesh {
-    /// `triangles` must be 1 long.
+    /// Mends and closes `triangles`, which must be in unit space.
     pub fn new(triangles: Vec<MeshTriangle>, closing: &Closing) -> Self {
-        Self::of(shells::close(triangles, closing))
+        Self::index(shells::close(triangles, closing))
     }
 
-    /// For `triangles` that need no mending.
+    /// The solid of `triangles` that are closed already and face outwards.
     pub fn of_closed(triangles: Vec<MeshTriangle>) -> Self {
-        Self::of(Closed { triangles, ..Closed::default() })
+        Self::index(ClosedMesh { triangles, ..ClosedMesh::default() })
     }
 
-    fn of(Closed { mut triangles, shared, cavities, has_rooms, cards }: Closed) -> Self {
+    fn index(closed: ClosedMesh) -> Self {
+        let ClosedMesh { mut triangles, multi_part_triangles, cavities, has_rooms, cards } = closed;
         let bounds = bounds_of(&triangles);
-        let outsides = (!cavities.is_empty()).then(|| Surfaces::new(triangles.clone()));
-        triangles.extend(cavities.iter().flat_map(Cavity::faces));
+        let mut hollowing = None;
+        if !cavities.is_empty() {
+            let outsides = TriangleTree::new(triangles.clone());
+            triangles.extend(cavities.iter().flat_map(Cavity::faces));
+            hollowing = Some(Hollowing { outsides, cavities });
+        }
+
         let mut volumes: BTreeMap<PartId, f64> = BTreeMap::new();
         let mut part_bounds: BTreeMap<PartId, Bounds> = BTreeMap::new();
         for triangle in &triangles {
@@ -52,41 +69,50 @@ impl SolidMesh {
             let own = part_bounds.entry(triangle.part).or_insert(Bounds::around([]));
             *own = triangle.corners.into_iter().fold(*own, Bounds::with);
         }
-        let mut places: BTreeMap<PartId, Vec<_>> = BTreeMap::new();
-        for (host, triangle) in shared {
-            places
-                .entry(host)
-                .or_default()
-                .push(GeomWithData::new(triangle.centroid().to_array(), triangle.part));
+
+        let mut markers: BTreeMap<PartId, Vec<PartMarker>> = BTreeMap::new();
+        for (shell_part, triangle) in multi_part_triangles {
+            let marker = PartMarker::new(triangle.centroid().to_array(), triangle.part);
+            markers.entry(shell_part).or_default().push(marker);
         }
+
         Self {
+            surfaces: TriangleTree::new(triangles),
+            is_hollowed: has_rooms || hollowing.is_some(),
+            hollowing,
             bounds,
             cards,
-            is_hollowed: has_rooms || !cavities.is_empty(),
-            hollow: outsides.map(|it| (it, cavities)),
-            surfaces: Surfaces::new(triangles),
             volumes,
             part_bounds,
-            shared: places
+            part_markers: markers
                 .into_iter()
-                .map(|(host, places)| (host, RTree::bulk_load(places)))
+                .map(|(part, markers)| (part, RTree::bulk_load(markers)))
                 .collect(),
         }
     }
 
-    pub fn part_at(&self, point: DVec3) -> Option<PartId> {
-        self.parts_round(point).into_iter().min_by(|&a, &b| self.by_precedence(a, b))
+    /// The sum of [`Self::volumes`].
+    pub fn volume(&self) -> f64 {
+        self.volumes.values().sum()
     }
 
-    /// Those that would have `point` if they were alone.
-    pub fn parts_round(&self, point: DVec3) -> Vec<PartId> {
-        match &self.hollow {
-            Some((outsides, cavities)) => outsides.parts_round_but(
-                point,
-                cavities.iter().filter(|it| it.holds(point)).map(|it| it.part),
-            ),
-            None => self.surfaces.parts_round(point),
-        }
+    /// The bounds of the triangles of one part, or of all parts.
+    pub fn bounds_of(&self, only: Option<PartId>) -> Bounds {
+        Bounds::around(self.triangles(only).flat_map(|triangle| triangle.corners))
+    }
+
+    /// The part that `point` belongs to, or `None` for air.
+    pub fn part_at(&self, point: DVec3) -> Option<PartId> {
+        self.parts_containing(point).into_iter().min_by(|&a, &b| self.by_precedence(a, b))
+    }
+
+    /// All parts that contain `point`. There are several where parts overlap.
+    pub fn parts_containing(&self, point: DVec3) -> Vec<PartId> {
+        let Some(Hollowing { outsides, cavities }) = &self.hollowing else {
+            return self.surfaces.parts_containing(point);
+        };
+        let hollowed = cavities.iter().filter(|cavity| cavity.contains(point));
+        outsides.parts_containing_less(point, hollowed.map(|cavity| cavity.part))
     }
 
     /// Whether `point` is within the part's bounds, which is quick to tell.
@@ -99,37 +125,38 @@ impl SolidMesh {
         self.volumes[&a].total_cmp(&self.volumes[&b]).then(a.cmp(&b))
     }
 
-    /// Where one shell spans several parts, the one whose surface is nearest to `point`.
+    /// If a shell that spans several parts is filed under `part`, the one of those whose surface is
+    /// nearest to `point`. Otherwise `part` itself.
     pub fn nearest_part(&self, part: PartId, point: DVec3) -> PartId {
         let nearest =
-            self.shared.get(&part).and_then(|tree| tree.nearest_neighbor(point.to_array()));
-        nearest.map_or(part, |it| it.data)
+            self.part_markers.get(&part).and_then(|tree| tree.nearest_neighbor(point.to_array()));
+        nearest.map_or(part, |marker| marker.data)
     }
 
-    /// The triangles that may reach into `bounds`, and below all of `planes`. With `only`, those that
-    /// can bound that part.
+    /// The triangles that may reach into `bounds`, and below all of `planes`. With `only`, just
+    /// those that can bound that part: its own, and those of smaller parts.
     pub fn faces_near(
         &self,
-        (bounds, planes): (Bounds, &[Plane]),
+        bounds: Bounds,
+        planes: &[Plane],
         only: Option<PartId>,
     ) -> impl Iterator<Item = Face> {
-        let reaches_in = |&id: &TriangleId| {
+        let reaches_in = move |&id: &TriangleId| {
             let corners = self.triangle(id).corners;
-            planes.iter().all(|plane| corners.iter().any(|&it| plane.height_of(it) < 0.0))
+            planes.iter().all(|plane| corners.iter().any(|&corner| plane.height_of(corner) < 0.0))
         };
-        let near = self.surfaces.tree.touching(bounds).into_iter().map(TriangleId::at);
-        let near = Vec::from_iter(near.filter(reaches_in)).into_iter();
         let can_bound = move |&id: &TriangleId| {
             only.is_none_or(|part| self.volumes[&self.triangle(id).part] <= self.volumes[&part])
         };
-        near.filter(can_bound).filter_map(|id| self.face(id))
+        let near = self.surfaces.tree.touching(bounds).into_iter().map(TriangleId::at);
+        near.filter(reaches_in).filter(can_bound).filter_map(|id| self.face(id))
     }
 
     pub fn triangle(&self, id: TriangleId) -> &MeshTriangle {
         &self.surfaces.triangles[id.index()]
     }
 
-    /// `None` for a triangle with no area.
+    /// A triangle as a face. `None` if it has no area.
     pub fn face(&self, id: TriangleId) -> Option<Face> {
         let [a, b, c] = self.triangle(id).corners;
         let plane = Plane::through(a, (b - a).cross(c - a).try_normalize()?);
@@ -138,24 +165,29 @@ impl SolidMesh {
 
     /// The triangles of one part, or of all parts.
     pub fn triangles(&self, only: Option<PartId>) -> impl Iterator<Item = &MeshTriangle> {
-        self.surfaces.triangles.iter().filter(move |it| only.is_none_or(|part| it.part == part))
+        let triangles = self.surfaces.triangles.iter();
+        triangles.filter(move |triangle| only.is_none_or(|part| triangle.part == part))
     }
 
-    /// How far back and ahead along `ray` the solid, or one part, reaches, if its origin is inside.
+    /// The distances along `ray` at which it enters and leaves the solid, or one part, round its
+    /// origin. The first is not positive. `None` if the origin is outside.
     pub fn span(&self, ray: Ray, only: Option<PartId>) -> Option<[f64; 2]> {
-        let mut crossings: Vec<_> = self.surfaces.crossings(ray, -3.0).collect();
-        crossings.retain(|&(_, part, _)| only.is_none_or(|it| it == part));
-        crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut winding, mut entry) = (0, 0.0);
-        for (distance, _, sign) in crossings {
+        /// This far back along any ray is outside the whole mesh.
+        const OUTSIDE: f64 = -3.0;
+        let mut crossings: Vec<Crossing> = self.surfaces.crossings(ray, OUTSIDE).collect();
+        crossings.retain(|crossing| only.is_none_or(|part| crossing.part == part));
+        crossings.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+
+        let mut winding = 0;
+        let mut entry = 0.0;
+        for Crossing { distance, sign, .. } in crossings {
             let was_inside = winding > 0;
             winding -= sign;
-            match (was_inside, winding > 0) {
-                (false, true) => entry = distance,
-                (true, false) if distance >= 0.0 => {
-                    return (entry <= 0.0).then_some([entry, distance]);
-                }
-                _ => {}
+            let is_inside = winding > 0;
+            if is_inside && !was_inside {
+                entry = distance;
+            } else if was_inside && !is_inside && distance >= 0.0 {
+                return if entry <= 0.0 { Some([entry, distance]) } else { None };
             }
         }
         None

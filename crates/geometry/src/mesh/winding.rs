@@ -1,69 +1,87 @@
-//! Tells inside from outside by how often closed surfaces wind round a point.
+//! Casts rays through triangles, and tells inside from outside by the winding number.
 
 use glam::{DVec3, dvec3};
 
 use super::MeshTriangle;
 use crate::{Bounds, PartId, Ray, box_tree::BoxTree};
 
-/// Has unit length, and lies along no edge that anyone would model.
+/// A unit vector that lies along no edge that anyone would model.
 pub(super) const SKEW: DVec3 = dvec3(0.181_537_260_913, 0.270_946_183_027, 0.945_321_314_188);
 
-/// Closed surfaces, about 1 long, that rays can be cast through.
-pub(super) struct Surfaces {
+/// Triangles in unit space, with a tree of their bounds for casting rays.
+pub(super) struct TriangleTree {
     pub triangles: Vec<MeshTriangle>,
     pub tree: BoxTree,
 }
 
-impl Surfaces {
+/// A place where a ray passes through a triangle.
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub distance: f64,
+    /// An index into [`TriangleTree::triangles`].
+    pub triangle: usize,
+    pub part: PartId,
+    /// 1 where the ray leaves the solid, and -1 where it enters.
+    pub sign: i32,
+}
+
+impl TriangleTree {
     pub fn new(triangles: Vec<MeshTriangle>) -> Self {
-        Self {
-            tree: BoxTree::new(triangles.iter().map(|it| Bounds::around(it.corners)), 1.0),
-            triangles,
-        }
+        let bounds = triangles.iter().map(|triangle| Bounds::around(triangle.corners));
+        Self { tree: BoxTree::new(bounds, 1.0), triangles }
     }
 
-    /// Where `ray` passes through a triangle beyond `start`, with 1 for leaving and -1 for entering.
-    pub fn crossings(&self, ray: Ray, start: f64) -> impl Iterator<Item = (f64, PartId, i32)> {
-        self.hits(ray, start)
-            .map(|(distance, index, sign)| (distance, self.triangles[index].part, sign))
-    }
-
-    /// The same as [`Self::crossings`], with each triangle's position in the place of its part.
-    pub fn hits(&self, ray: Ray, start: f64) -> impl Iterator<Item = (f64, usize, i32)> {
+    /// Where `ray` passes through a triangle beyond the distance `start`, in no set order.
+    pub fn crossings(&self, ray: Ray, start: f64) -> impl Iterator<Item = Crossing> {
         self.tree.along(ray, start).filter_map(move |index| {
             let triangle = &self.triangles[index];
             let [a, b, c] = triangle.corners.map(|corner| corner - ray.origin);
-            // Neighbours get exactly opposite values for their shared edge, so no ray slips between.
-            let turns = [a.cross(b), b.cross(c), c.cross(a)].map(|it| it.dot(ray.direction));
-            let sign = [1, -1]
-                .into_iter()
-                .find(|&sign| turns.iter().all(|turn| turn * f64::from(sign) > 0.0))?;
+            // The ray passes each edge on one side. Neighbours get exactly opposite values for their
+            // shared edge, so no ray slips between them.
+            let turns =
+                [a.cross(b), b.cross(c), c.cross(a)].map(|normal| normal.dot(ray.direction));
+            let sign = if turns.iter().all(|&turn| turn > 0.0) {
+                1
+            } else if turns.iter().all(|&turn| turn < 0.0) {
+                -1
+            } else {
+                return None;
+            };
             let distance = a.dot(b.cross(c)) / turns.iter().sum::<f64>();
-            (distance > start).then_some((distance, index, sign))
+            let crossing = Crossing { distance, triangle: index, part: triangle.part, sign };
+            if distance > start { Some(crossing) } else { None }
         })
     }
 
-    /// The parts whose surfaces wind round `point`.
-    pub fn parts_round(&self, point: DVec3) -> Vec<PartId> {
-        self.parts_round_but(point, [])
+    /// Whether any part contains `point`. The triangles must form closed surfaces.
+    pub fn contains(&self, point: DVec3) -> bool {
+        !self.parts_containing(point).is_empty()
     }
 
-    /// The same, where each of `hollowed` winds once less.
-    pub fn parts_round_but(
+    /// The parts whose surfaces wind round `point`. The triangles must form closed surfaces.
+    pub fn parts_containing(&self, point: DVec3) -> Vec<PartId> {
+        self.parts_containing_less(point, [])
+    }
+
+    /// The same as [`Self::parts_containing`], but a part's winding number is lowered by one for
+    /// each time that it is in `hollowed`.
+    pub fn parts_containing_less(
         &self,
         point: DVec3,
         hollowed: impl IntoIterator<Item = PartId>,
     ) -> Vec<PartId> {
-        let crossings = self.crossings(Ray { origin: point, direction: SKEW }, 0.0);
         let mut windings: Vec<(PartId, i32)> = Vec::new();
-        for (part, sign) in
-            crossings.map(|it| (it.1, it.2)).chain(hollowed.into_iter().map(|it| (it, -1)))
-        {
-            match windings.iter_mut().find(|(known, _)| *known == part) {
+        let mut add =
+            |part: PartId, sign: i32| match windings.iter_mut().find(|(known, _)| *known == part) {
                 Some((_, winding)) => *winding += sign,
                 None => windings.push((part, sign)),
-            }
+            };
+        for crossing in self.crossings(Ray { origin: point, direction: SKEW }, 0.0) {
+            add(crossing.part, crossing.sign);
         }
-        windings.into_iter().filter_map(|(part, winding)| (winding > 0).then_some(part)).collect()
+        for part in hollowed {
+            add(part, -1);
+        }
+        windings.into_iter().filter(|&(_, winding)| winding > 0).map(|(part, _)| part).collect()
     }
 }

@@ -5,164 +5,207 @@ use std::collections::BTreeMap;
 use glam::{DVec3, UVec3};
 
 use super::{Binding, Patch};
-use crate::{Bounds, BoxGrid, Chunk, PartId};
+use crate::{Bounds, BoxGrid, Chunk, PartId, Polygon};
 
 /// A cell that the skin only grazes is still this full, or its nodes would weigh next to nothing.
-const LEAST_FILL: f64 = 0.15;
+const MIN_FILL: f64 = 0.15;
 
+/// A box of the lattice's grid that holds some of the vehicle.
 #[derive(Debug)]
 pub struct LatticeCell {
+    /// The cell's coordinates in the grid.
     at: UVec3,
     pub bounds: Bounds,
-    /// In the order of [`BoxGrid::blend`].
+    /// The nodes at the cell's corners, in the order of [`BoxGrid::blend`].
     pub nodes: [u32; 8],
-    /// The share of it that is inside the skin. The room for the passengers counts.
+    /// The share of the cell that is inside the skin. The room for the passengers counts.
     pub fill: f64,
-    /// What it is made of, in shares that add up to 1.
+    /// The parts that the cell is made of, in shares that add up to 1.
     pub parts: Vec<(PartId, f64)>,
 }
 
+/// The cells that fill a vehicle.
 #[derive(Debug)]
 pub struct Lattice {
     pub grid: BoxGrid,
     pub cells: Vec<LatticeCell>,
-    /// By box of the grid.
+    /// The index of the cell in each box of the grid, if the box has one.
     cell_in: Vec<Option<usize>>,
 }
 
-/// The skin in one small box. The vectors are sums, weighed by area.
+pub(super) struct BuiltLattice {
+    pub lattice: Lattice,
+    /// Where each node is.
+    pub nodes: Vec<DVec3>,
+    pub patches: Vec<Patch>,
+}
+
+/// The skin in one box of the fine grid. The vectors are sums, weighted by area.
 #[derive(Clone, Copy, Default)]
 struct SkinInBox {
     area: f64,
     place: DVec3,
     normal: DVec3,
-    /// Of the faces that look away from the middle, for a sheet whose two sides cancel out.
+    /// The normals of only the faces that look away from the vehicle's middle. They serve for a
+    /// sheet, whose two sides cancel out in `normal`.
     outward: DVec3,
 }
 
 impl Lattice {
-    /// With its nodes and its patches, of which there are `fineness` along a cell's side.
-    pub(super) fn of(
-        chunks: &[Chunk],
-        grid: BoxGrid,
-        fineness: u32,
-    ) -> (Self, Vec<DVec3>, Vec<Patch>) {
-        let (fine, corners) = (grid.finer(fineness), grid.of_corners());
-        let skin = skin_by_box(chunks, fine);
+    /// The lattice that fills `chunks`. There are `fineness` patches of skin along a cell's side.
+    pub(super) fn build(chunks: &[Chunk], grid: BoxGrid, fineness: u32) -> BuiltLattice {
+        let fine_grid = grid.finer(fineness);
+        let skin = skin_by_box(chunks, fine_grid);
         let mut fills = vec![0.0; grid.box_count()];
-        for at in enclosed(fine, &skin) {
+        for at in enclosed_boxes(fine_grid, &skin) {
             fills[grid.index(at / fineness)] += 1.0 / f64::from(fineness.pow(3));
         }
 
-        let (mut nodes, mut node_at) = (Vec::new(), vec![None; corners.box_count()]);
+        let corners = grid.of_corners();
+        let mut nodes = Vec::new();
+        let mut node_by_corner = vec![None; corners.box_count()];
+        let mut node_at = |corner: UVec3| {
+            *node_by_corner[corners.index(corner)].get_or_insert_with(|| {
+                nodes.push(corners.bounds_of(corner).min);
+                nodes.len() as u32 - 1
+            })
+        };
         let mut lattice = Self { grid, cells: Vec::new(), cell_in: vec![None; grid.box_count()] };
         for ((at, fill), parts) in grid.boxes().zip(fills).zip(parts_by_box(chunks, grid)) {
-            let node = |(corner, _)| {
-                *node_at[corners.index(corner)].get_or_insert_with(|| {
-                    nodes.push(corners.bounds_of(corner).min);
-                    nodes.len() as u32 - 1
-                })
-            };
             if fill > 0.0 {
-                let (bounds, fill) = (grid.bounds_of(at), fill.max(LEAST_FILL));
-                let nodes = grid.blend(at, bounds.min).map(node);
+                let bounds = grid.bounds_of(at);
+                let nodes = grid.blend(at, bounds.min).map(|(corner, _)| node_at(corner));
                 lattice.cell_in[grid.index(at)] = Some(lattice.cells.len());
-                lattice.cells.push(LatticeCell { at, bounds, nodes, fill, parts });
+                lattice.cells.push(LatticeCell {
+                    at,
+                    bounds,
+                    nodes,
+                    fill: fill.max(MIN_FILL),
+                    parts,
+                });
             }
         }
-        let patch = |SkinInBox { area, place, normal, outward }| {
-            let (place, normal) = (place / area, normal / area);
-            let normal = if normal.length() > 0.3 { normal } else { outward }.normalize_or_zero();
-            Patch { place, normal, area, binding: lattice.bind(place) }
-        };
-        let patches = skin.into_iter().flatten().map(patch).collect();
-        (lattice, nodes, patches)
+
+        let patches = skin.into_iter().flatten().map(|skin| lattice.patch_of(skin)).collect();
+        BuiltLattice { lattice, nodes, patches }
     }
 
-    /// The position of the cell that a point is in, or is nearest to.
+    fn patch_of(&self, skin: SkinInBox) -> Patch {
+        let place = skin.place / skin.area;
+        let mean_normal = skin.normal / skin.area;
+        let normal = if mean_normal.length() > 0.3 { mean_normal } else { skin.outward };
+        Patch {
+            place,
+            normal: normal.normalize_or_zero(),
+            area: skin.area,
+            binding: self.bind(place),
+        }
+    }
+
+    /// The index of the cell that a point is in, or is nearest to.
     pub fn cell_at(&self, point: DVec3) -> usize {
-        let distance = |cell: &usize| self.cells[*cell].bounds.distance_to(point);
-        let nearest = || (0..self.cells.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-        self.cell_in[self.grid.index(self.grid.box_at(point))].or_else(nearest).unwrap_or(0)
+        if let Some(cell) = self.cell_in[self.grid.index(self.grid.box_at(point))] {
+            return cell;
+        }
+        let distance = |cell: usize| self.cells[cell].bounds.distance_to(point);
+        (0..self.cells.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
     }
 
     pub(super) fn bind(&self, point: DVec3) -> Binding {
         let cell = &self.cells[self.cell_at(point)];
-        Binding::of(cell.nodes.into_iter().zip(self.grid.blend(cell.at, point).map(|it| it.1)))
+        let weights = self.grid.blend(cell.at, point).map(|(_, weight)| weight);
+        Binding::of(cell.nodes.into_iter().zip(weights))
     }
 }
 
+/// The skin in each box of `grid`, if the box has any.
 fn skin_by_box(chunks: &[Chunk], grid: BoxGrid) -> Vec<Option<SkinInBox>> {
-    let mut skin = vec![SkinInBox::default(); grid.box_count()];
+    let mut boxes = vec![SkinInBox::default(); grid.box_count()];
     let middle = grid.origin + grid.step * grid.counts.as_dvec3() / 2.0;
     for Chunk { surface, .. } in chunks {
-        for (at, piece) in surface.outside().flat_map(|it| grid.dice(surface.face_of(it))) {
-            let sum = &mut skin[grid.index(at)];
+        for (at, piece) in surface.outside().flat_map(|polygon| grid.dice(surface.face_of(polygon)))
+        {
+            let skin = &mut boxes[grid.index(at)];
+            let faces_outward = piece.plane.height_of(middle) < 0.0;
             for (area, centroid) in piece.patches() {
-                sum.area += area;
-                sum.place += centroid * area;
-                sum.normal += piece.plane.normal * area;
-                sum.outward +=
-                    piece.plane.normal * area * f64::from(piece.plane.height_of(middle) < 0.0);
+                skin.area += area;
+                skin.place += centroid * area;
+                skin.normal += piece.plane.normal * area;
+                if faces_outward {
+                    skin.outward += piece.plane.normal * area;
+                }
             }
         }
     }
-    // Rounding leaves slivers on one side of a car and not on the other.
-    let least = 1e-3 * skin.iter().map(|it| it.area).fold(0.0, f64::max);
-    skin.into_iter().map(|it| Some(it).filter(|it| it.area > least)).collect()
+    // Slivers are dropped, as rounding leaves them on one side of a car and not on the other.
+    let sliver = 1e-3 * boxes.iter().map(|skin| skin.area).fold(0.0, f64::max);
+    boxes.into_iter().map(|skin| if skin.area > sliver { Some(skin) } else { None }).collect()
 }
 
 /// The boxes that have skin, or lie between some along two of the three axes. That fills a cabin
-/// whatever its windows are like, and leaves the room under the floor.
-fn enclosed(grid: BoxGrid, skin: &[Option<SkinInBox>]) -> impl Iterator<Item = UVec3> {
-    let line_of = move |mut at: UVec3, axis: usize| {
+/// whatever its windows are like, and leaves the room under the floor empty.
+fn enclosed_boxes(grid: BoxGrid, skin: &[Option<SkinInBox>]) -> impl Iterator<Item = UVec3> {
+    // A row of boxes along an axis is known by the index of its first box.
+    let row_of = move |mut at: UVec3, axis: usize| {
         at[axis] = 0;
         grid.index(at)
     };
+    // The first and the last box with skin, by row and axis.
     let mut spans = vec![[(u32::MAX, 0); 3]; grid.box_count()];
     for at in grid.boxes().filter(|&at| skin[grid.index(at)].is_some()) {
         for axis in 0..3 {
-            let (first, last) = &mut spans[line_of(at, axis)][axis];
-            (*first, *last) = (at[axis].min(*first), at[axis].max(*last));
+            let (first, last) = &mut spans[row_of(at, axis)][axis];
+            *first = at[axis].min(*first);
+            *last = at[axis].max(*last);
         }
     }
     grid.boxes().filter(move |&at| {
         let is_between = |&axis: &usize| {
-            let (first, last) = spans[line_of(at, axis)][axis];
+            let (first, last) = spans[row_of(at, axis)][axis];
             (first..=last).contains(&at[axis])
         };
         (0..3).filter(is_between).count() >= 2
     })
 }
 
-/// By box, each part's share of what is solid there. An empty one is made like the whole vehicle.
+/// For each box, each part's share of what is solid there. An empty box is made like the whole vehicle.
 fn parts_by_box(chunks: &[Chunk], grid: BoxGrid) -> Vec<Vec<(PartId, f64)>> {
     /// The share of every box that counts as made like the whole.
     const TRACE: f64 = 0.01;
-    let mut wholes: BTreeMap<PartId, f64> = BTreeMap::new();
-    chunks.iter().for_each(|it| *wholes.entry(it.part).or_default() += it.volume());
-    let trace = TRACE * grid.step.element_product() / wholes.values().sum::<f64>();
-    let mut volumes = BTreeMap::from_iter(
-        wholes.into_iter().map(|(part, whole)| (part, vec![trace * whole; grid.box_count()])),
-    );
+    let mut part_volumes: BTreeMap<PartId, f64> = BTreeMap::new();
+    for chunk in chunks {
+        *part_volumes.entry(chunk.part).or_default() += chunk.volume();
+    }
+    let trace = TRACE * grid.step.element_product() / part_volumes.values().sum::<f64>();
+    // Each part's volume in each box.
+    let mut volumes: BTreeMap<PartId, Vec<f64>> = part_volumes
+        .into_iter()
+        .map(|(part, volume)| (part, vec![trace * volume; grid.box_count()]))
+        .collect();
+
     // A closed surface holds the columns under its upper faces, less those under its lower ones.
     for Chunk { surface, part, .. } in chunks {
         let Some(volumes) = volumes.get_mut(part) else { continue };
-        let polygons = surface.polygons.iter();
-        let bounding =
-            polygons.filter(|it| it.neighbour.is_none_or(|it| chunks[it.index()].part != *part));
-        for (at, piece) in bounding.flat_map(|it| grid.dice(surface.face_of(it))) {
+        let bounds_the_part = |polygon: &&Polygon| {
+            polygon.neighbour.is_none_or(|other| chunks[other.index()].part != *part)
+        };
+        let polygons = surface.polygons.iter().filter(bounds_the_part);
+        for (at, piece) in polygons.flat_map(|polygon| grid.dice(surface.face_of(polygon))) {
             for (area, centroid) in piece.patches() {
                 let shadow = area * piece.plane.normal.z;
                 volumes[grid.index(at)] += shadow * (centroid.z - grid.bounds_of(at).min.z);
-                (0..at.z).for_each(|z| volumes[grid.index(at.with_z(z))] += shadow * grid.step.z);
+                for z in 0..at.z {
+                    volumes[grid.index(at.with_z(z))] += shadow * grid.step.z;
+                }
             }
         }
     }
-    let shares = |index: usize| {
-        let present = volumes.iter().map(|(&part, it)| (part, it[index].max(f64::MIN_POSITIVE)));
-        let whole: f64 = present.clone().map(|it| it.1).sum();
-        present.map(|(part, volume)| (part, volume / whole)).collect()
+
+    let shares_in = |index: usize| {
+        let present =
+            volumes.iter().map(|(&part, by_box)| (part, by_box[index].max(f64::MIN_POSITIVE)));
+        let total: f64 = present.clone().map(|(_, volume)| volume).sum();
+        present.map(|(part, volume)| (part, volume / total)).collect()
     };
-    (0..grid.box_count()).map(shares).collect()
+    (0..grid.box_count()).map(shares_in).collect()
 }

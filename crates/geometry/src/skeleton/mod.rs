@@ -12,23 +12,28 @@ pub use authored::{Authored, AuthoredBeam};
 pub use lattice::Lattice;
 pub use patch::{Binding, Patch};
 
+use self::lattice::BuiltLattice;
 use super::{Bounds, BoxGrid, Chunk};
 
-/// How many cells a lattice's box has. They are 0.3 m wide in a sedan; eight times as many change
-/// the damage by about 6 %.
+/// About how many cells fill a vehicle's bounds. They are 0.3 m wide in a sedan; eight times as many
+/// change the damage by about 6 %.
 const CELLS: f64 = 440.0;
-/// The skin is felt and folded in boxes this many times smaller.
+/// The skin collides and bends in boxes whose sides are this many times shorter than a cell's.
 const FINENESS: u32 = 3;
 
+/// Where a skeleton's nodes come from.
 #[derive(Debug)]
 pub enum Build {
+    /// They are the corners of cells that fill the vehicle's shape.
     Lattice(Lattice),
+    /// They are read from the vehicle's file.
     Authored(Authored),
 }
 
+/// The nodes of a crumpling body, and the skin that they carry.
 #[derive(Debug)]
 pub struct Skeleton {
-    /// Where each is on the undamaged vehicle.
+    /// Where each node is on the undamaged vehicle.
     pub nodes: Vec<DVec3>,
     pub build: Build,
     pub patches: Vec<Patch>,
@@ -38,12 +43,18 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    /// It goes by the shapes of the parts alone, so neither the seed nor the chunk count changes it.
+    /// A lattice that fills `chunks`. Only the shapes of the parts count, so neither the seed nor the
+    /// chunk count changes it.
     pub(super) fn of_chunks(chunks: &[Chunk], bounds: Bounds) -> Self {
         let grid = BoxGrid::filling(bounds, CELLS);
-        let (lattice, nodes, patches) = Lattice::of(chunks, grid, FINENESS);
-        let (build, skin_grid) = (Build::Lattice(lattice), grid.finer(FINENESS));
-        Self { nodes, build, patches, skin_grid, skin_bindings: OnceLock::new() }
+        let BuiltLattice { lattice, nodes, patches } = Lattice::build(chunks, grid, FINENESS);
+        Self {
+            nodes,
+            build: Build::Lattice(lattice),
+            patches,
+            skin_grid: grid.finer(FINENESS),
+            skin_bindings: OnceLock::new(),
+        }
     }
 
     pub(super) fn of_authored(authored: Authored) -> Self {
@@ -69,10 +80,11 @@ impl Skeleton {
         }
     }
 
-    /// By corner of [`Self::skin_grid`].
+    /// The binding of each corner of [`Self::skin_grid`], in the order of [`BoxGrid::of_corners`].
     pub fn skin_bindings(&self) -> &[Binding] {
         let corners = self.skin_grid.of_corners();
-        let bind = || corners.boxes().map(|it| self.bind(corners.bounds_of(it).min)).collect();
+        let bind =
+            || corners.boxes().map(|corner| self.bind(corners.bounds_of(corner).min)).collect();
         self.skin_bindings.get_or_init(bind)
     }
 }

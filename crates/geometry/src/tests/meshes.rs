@@ -1,29 +1,34 @@
 //! What must hold of any fractured mesh, tried on generated ones.
 
-use glam::{DVec3, dvec3};
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec3, IVec3, dvec3, ivec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::models::*;
-use crate::{Progress, *};
+use super::{anchored_area, centroids_of, models::*, validator::assert_valid, volume_of_part};
+use crate::*;
 
 fn unit_cube() -> Soup {
     cuboid([0.0; 3], [1.0; 3])
 }
 
+/// The area of all polygons that are drawn as `slot`.
 fn area(asset: &Asset, slot: MaterialSlot) -> f64 {
     let of_chunk = |Chunk { surface, .. }: &Chunk| -> f64 {
-        let polygons = surface.polygons.iter().filter(|it| it.slot == slot);
-        polygons.map(|it| surface.face_of(it).area()).sum()
+        let polygons = surface.polygons.iter().filter(|polygon| polygon.slot == slot);
+        polygons.map(|polygon| surface.face_of(polygon).area()).sum()
     };
     asset.support_chunks().iter().map(of_chunk).sum()
 }
 
+/// `tolerance` is a share of the expected value.
 #[track_caller]
 pub(super) fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found / expected - 1.0).abs() < tolerance, "found {found}, expected {expected}");
 }
 
+/// Asserts that every pattern makes a sound asset of `parts`, with this volume and this many loose pieces.
 #[track_caller]
 fn assert_solid(parts: &[Soup], volume: f64, pieces: usize) {
     for pattern in Pattern::ALL {
@@ -34,16 +39,17 @@ fn assert_solid(parts: &[Soup], volume: f64, pieces: usize) {
     }
 }
 
-/// It is valid, and no hull reaches into another chunk's.
+/// Asserts that the asset is valid, and that no hull reaches into another chunk's or into the ground.
 #[track_caller]
 fn assert_sound(asset: &Asset) {
     let size = asset.bounds().size().max_element();
-    super::validator::assert_valid(asset);
+    assert_valid(asset);
     for (index, chunk) in asset.support_chunks().iter().enumerate() {
         let corners: Vec<DVec3> = chunk.solids.iter().flat_map(Solid::corners).collect();
-        for other in
-            asset.support_chunks().iter().enumerate().filter(|it| it.0 != index).map(|it| it.1)
-        {
+        for (other_index, other) in asset.support_chunks().iter().enumerate() {
+            if other_index == index {
+                continue;
+            }
             assert!(
                 corners.iter().all(|&corner| other.distance_within(corner, -1e-5 * size).is_none())
             );
@@ -56,7 +62,8 @@ fn assert_sound(asset: &Asset) {
 fn closed_shapes_keep_their_volume_surface_and_extents_in_every_pattern() {
     let mut random = Pcg64::seed_from_u64(4);
     for (seed, pattern) in (0..18).zip(Pattern::ALL.into_iter().cycle()) {
-        let (soup, chunks) = (blob(&mut random), random.random_range(5..120));
+        let soup = blob(&mut random);
+        let chunks = random.random_range(5..120);
         let asset = cut(std::slice::from_ref(&soup), pattern, chunks, seed);
         assert_near(asset.volume(), volume_of(&soup), 1e-4);
         let surface = soup.iter().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
@@ -80,8 +87,10 @@ fn a_hole_stays_open_to_the_eye_and_to_collisions() {
         let asset = cut(&[torus(2.0, 0.5)], Pattern::Voronoi, chunks, 1);
         assert_eq!(asset.support_chunks().len(), chunks as usize);
         let through = Ray { origin: dvec3(0.01, 0.02, 5.0), direction: DVec3::NEG_Z };
-        assert!(asset.support_chunks().iter().all(|it| it.surface.cast(through).is_none()
-            && it.distance_within(DVec3::Z / 2.0, 0.5).is_none()));
+        for chunk in asset.support_chunks() {
+            assert!(chunk.surface.cast(through).is_none());
+            assert!(chunk.distance_within(DVec3::Z / 2.0, 0.5).is_none());
+        }
     }
 }
 
@@ -107,8 +116,9 @@ fn open_shells_are_closed() {
 
 #[test]
 fn faces_with_cracks_between_them_make_one_solid() {
-    let nudged =
-        |(index, triangle): (usize, [DVec3; 3])| triangle.map(|it| it + 1e-5 * (index / 2) as f64);
+    let nudged = |(index, triangle): (usize, [DVec3; 3])| {
+        triangle.map(|corner| corner + 1e-5 * (index / 2) as f64)
+    };
     assert_solid(&[unit_cube().into_iter().enumerate().map(nudged).collect()], 1.0, 1);
 }
 
@@ -153,18 +163,12 @@ fn parts_keep_their_chunks_and_are_bonded_where_they_touch() {
     let asset = cut(&[unit_cube(), set_in, nearly_on_top, floating], Pattern::Voronoi, 40, 2);
     let part_of = |chunk: ChunkId| asset.chunk(chunk).part.index();
     for (part, volume) in [0.95, 0.125, 0.125, 0.125].into_iter().enumerate() {
-        assert_near(
-            asset
-                .support_ids()
-                .filter(|&it| part_of(it) == part)
-                .map(|it| asset.chunk(it).volume())
-                .sum(),
-            volume,
-            0.01,
-        );
+        assert_near(volume_of_part(&asset, part), volume, 0.01);
     }
-    let to_the_top =
-        asset.bonds().iter().filter(|it| it.chunks().filter(|&id| part_of(id) == 2).count() == 1);
+    let to_the_top = asset
+        .bonds()
+        .iter()
+        .filter(|bond| bond.chunks().filter(|&id| part_of(id) == 2).count() == 1);
     assert_near(to_the_top.map(|bond| bond.area).sum(), 0.25, 0.03);
     let floating = Anchors::base().apply(&asset).floating_pieces();
     assert!(floating.len() == 1 && floating[0].iter().all(|&chunk| part_of(chunk) == 3));
@@ -177,9 +181,7 @@ fn one_surface_in_two_parts_is_one_solid_of_both() {
     let (left, right) = ring.split_at(200);
     let asset = cut(&[left.to_vec(), right.to_vec()], Pattern::Voronoi, 60, 1);
     assert_near(asset.volume(), volume_of(&ring), 1e-4);
-    let of_left =
-        asset.support_chunks().iter().filter(|it| it.part.index() == 0).map(Chunk::volume);
-    assert_near(of_left.sum(), volume_of(&ring) * 200.0 / 512.0, 0.15);
+    assert_near(volume_of_part(&asset, 0), volume_of(&ring) * 200.0 / 512.0, 0.15);
 }
 
 #[test]
@@ -189,33 +191,28 @@ fn each_pattern_has_its_own_look() {
     for pattern in [Pattern::Clustered, Pattern::Radial] {
         let asset = cut(&slab, pattern, 200, 1);
         // The circle is 6.5 % of the slab.
-        let near = asset.support_chunks().iter().filter(|it| it.centroid().distance(focus) < 0.5);
+        let near =
+            asset.support_chunks().iter().filter(|chunk| chunk.centroid().distance(focus) < 0.5);
         assert!(near.count() > 50, "{pattern:?}");
     }
-    let shape = |pattern| {
+    let total_size = |pattern| {
         cut(&slab, pattern, 200, 1)
             .support_chunks()
             .iter()
-            .map(|it| it.bounds.size())
+            .map(|chunk| chunk.bounds.size())
             .sum::<DVec3>()
     };
     let [even, splinters, bricks] =
-        [Pattern::Voronoi, Pattern::Splinters, Pattern::Bricks].map(shape);
+        [Pattern::Voronoi, Pattern::Splinters, Pattern::Bricks].map(total_size);
     assert_near(even.x, even.z, 0.15);
     assert!(splinters.x > 3.0 * splinters.z);
     assert_near(bricks.x, 2.2 * bricks.z, 0.15);
 }
 
 #[test]
-fn the_seed_alone_decides_a_mesh_s_chunks() {
+fn the_seed_alone_decides_the_chunks_of_a_mesh() {
     for pattern in Pattern::ALL {
-        let centroids = |seed| -> Vec<DVec3> {
-            cut(&[torus(2.0, 0.7)], pattern, 30, seed)
-                .support_chunks()
-                .iter()
-                .map(Chunk::centroid)
-                .collect()
-        };
+        let centroids = |seed| centroids_of(&cut(&[torus(2.0, 0.7)], pattern, 30, seed));
         assert_eq!(centroids(3), centroids(3));
         assert_ne!(centroids(3), centroids(4));
     }
@@ -243,27 +240,27 @@ fn size_up_and_front_stand_a_mesh_up() {
 #[test]
 fn anchors_follow_the_plane_and_the_picks() {
     let asset = cut(&[cuboid([0.0; 3], [2.0, 1.0, 3.0])], Pattern::Voronoi, 60, 1);
-    let footprint = |anchors: &Anchors| -> f64 {
-        anchors.apply(&asset).bonds().iter().filter(|it| it.other.is_none()).map(|it| it.area).sum()
-    };
+    let footprint = |anchors: &Anchors| anchored_area(&anchors.apply(&asset));
     assert_near(footprint(&Anchors::base()), 2.0, 0.03);
     let mut anchors = Anchors {
         plane: Some(AnchorPlane { side: Axis::PlusX, depth: 0.0 }),
         ..Anchors::default()
     };
     assert_near(footprint(&anchors), 3.0, 0.03);
-    for own in [Anchors::base(), Anchors::default(), anchors.clone()].map(|it| it.apply(&asset)) {
-        let again = Anchors::of(&own).apply(&own);
-        assert!(asset.support_ids().all(|it| again.is_anchor(it) == own.is_anchor(it)));
+    for original in [Anchors::base(), Anchors::default(), anchors.clone()] {
+        let anchored = original.apply(&asset);
+        let again = Anchors::of(&anchored).apply(&anchored);
+        assert!(asset.support_ids().all(|id| again.is_anchor(id) == anchored.is_anchor(id)));
     }
 
+    // Toggling a chunk changes that chunk alone, and toggling it back restores the anchors.
     let before = anchors.clone();
     for chunk in asset.support_ids() {
         let was = anchors.apply(&asset);
         anchors.set(&was, &[chunk].into(), !was.is_anchor(chunk));
         let now = anchors.apply(&asset);
         assert!(
-            asset.support_ids().all(|it| (now.is_anchor(it) != was.is_anchor(it)) == (it == chunk))
+            asset.support_ids().all(|id| (now.is_anchor(id) != was.is_anchor(id)) == (id == chunk))
         );
         anchors.set(&now, &[chunk].into(), was.is_anchor(chunk));
         assert_eq!(anchors, before);
@@ -292,7 +289,8 @@ fn normals_uvs_colours_and_slots_survive_the_cutting_and_the_standing_up() {
     // A ball's normals, and UVs and slots that follow from the place, in a file with Y up.
     let cube = cuboid([-1.0; 3], [1.0; 3]);
     let ball = surface(10, |u, v| {
-        let (around, down) = (u * std::f64::consts::TAU, v * std::f64::consts::PI);
+        let around = u * TAU;
+        let down = v * PI;
         dvec3(around.cos() * down.sin(), around.sin() * down.sin(), -down.cos())
     });
     for (soup, pattern) in [cube.clone(), inside_out(cube), ball].into_iter().zip(Pattern::ALL) {
@@ -301,9 +299,9 @@ fn normals_uvs_colours_and_slots_survive_the_cutting_and_the_standing_up() {
             let corners = triangle.corners;
             triangle.shading = Some(index);
             Shading {
-                normals: corners.map(|it| it.as_vec3()),
-                uvs: Some(corners.map(|it| glam::dvec2(it.x + 2.0 * it.y, it.z).as_vec2())),
-                tints: corners.map(|it| Tint::of((it.as_vec3() / 2.0 + 0.5).extend(1.0))),
+                normals: corners.map(|corner| corner.as_vec3()),
+                uvs: Some(corners.map(|DVec3 { x, y, z }| glam::dvec2(x + 2.0 * y, z).as_vec2())),
+                tints: corners.map(|corner| Tint::of((corner.as_vec3() / 2.0 + 0.5).extend(1.0))),
                 drawn_as: MaterialSlot::Source(index),
                 ..Shading::flat(corners)
             }
@@ -314,8 +312,12 @@ fn normals_uvs_colours_and_slots_survive_the_cutting_and_the_standing_up() {
             Fracture::new(pattern, 12).of_mesh(&mesh, &import, 1, &Progress::default()).unwrap();
         let mut areas = vec![0.0; mesh.triangles.len()];
         for Chunk { surface, .. } in asset.support_chunks() {
-            for polygon in surface.outside().filter(|it| surface.face_of(it).area() > 1e-6) {
-                let MaterialSlot::Source(slot) = polygon.slot else { panic!() };
+            for polygon in
+                surface.outside().filter(|polygon| surface.face_of(polygon).area() > 1e-6)
+            {
+                let MaterialSlot::Source(slot) = polygon.slot else {
+                    panic!("{polygon:?} has lost its look")
+                };
                 areas[slot as usize] += surface.face_of(polygon).area() / 9.0;
                 for (corner, point) in
                     surface.corners_of(polygon).iter().zip(surface.points_of(polygon))
@@ -328,7 +330,7 @@ fn normals_uvs_colours_and_slots_survive_the_cutting_and_the_standing_up() {
             }
             // Each position of a closed surface is on several polygons.
             let corners: usize =
-                surface.polygons.iter().map(|it| surface.corners_of(it).len()).sum();
+                surface.polygons.iter().map(|polygon| surface.corners_of(polygon).len()).sum();
             assert!(corners >= 2 * surface.positions.len());
         }
         for (area, triangle) in areas.iter().zip(&mesh.triangles) {
@@ -349,35 +351,34 @@ fn a_mesh_with_every_triangle_twice_is_a_solid_if_closed_and_a_sheet_if_open() {
 
 #[test]
 fn in_a_heap_of_boxes_each_place_belongs_to_the_smallest_that_is_there() {
-    for seed in 0..3 {
-        // On a grid of tenths, so that counting its cells gives each part's volume.
+    for (seed, chunks) in [(0, 5), (1, 40), (2, 150)] {
+        // The boxes are on a grid of tenths, so that counting its cells gives each part's volume.
         let mut random = Pcg64::seed_from_u64(seed);
-        let sizes = (3..7).flat_map(|x| (7..10).map(move |y| [x, y, 11]));
-        let boxes = Vec::from_iter(sizes.map(|size| {
-            (
-                glam::IVec3::from([(); 3].map(|()| random.random_range(0..6))),
-                glam::IVec3::from(size),
-            )
-        }));
-        let tenths = |it: glam::IVec3| (it.as_dvec3() / 10.0).to_array();
-        let parts = Vec::from_iter(
-            boxes.iter().map(|&(min, size)| cuboid(tenths(min), tenths(min + size))),
-        );
-        let mut expected = vec![0.0; boxes.len()];
-        for cell in (0..8000).map(|it| glam::ivec3(it % 20, it / 20 % 20, it / 400)) {
-            let round = (0..boxes.len()).filter(|&it| {
-                cell.cmpge(boxes[it].0).all() && cell.cmplt(boxes[it].0 + boxes[it].1).all()
-            });
-            round
-                .min_by_key(|&it| boxes[it].1.element_product())
-                .into_iter()
-                .for_each(|it| expected[it] += 0.001);
+        let mut boxes = Vec::new();
+        for length in 3..7 {
+            for depth in 7..10 {
+                let min = IVec3::from(std::array::from_fn(|_| random.random_range(0..6)));
+                boxes.push([min, min + ivec3(length, depth, 11)]);
+            }
         }
-        let asset = cut(&parts, Pattern::Voronoi, [5, 40, 150][seed as usize], seed);
+        let mut expected = vec![0.0; boxes.len()];
+        for cell in (0..8000).map(|index| ivec3(index % 20, index / 20 % 20, index / 400)) {
+            let smallest = (0_usize..)
+                .zip(&boxes)
+                .filter(|&(_, &[min, max])| cell.cmpge(min).all() && cell.cmplt(max).all())
+                .min_by_key(|&(_, &[min, max])| (max - min).element_product());
+            if let Some((part, _)) = smallest {
+                expected[part] += 0.001;
+            }
+        }
+
+        let in_metres = |corner: IVec3| (corner.as_dvec3() / 10.0).to_array();
+        let parts: Vec<Soup> =
+            boxes.iter().map(|&[min, max]| cuboid(in_metres(min), in_metres(max))).collect();
+        let asset = cut(&parts, Pattern::Voronoi, chunks, seed);
         assert_near(asset.volume(), expected.iter().sum(), 1e-4);
         for (part, expected) in expected.into_iter().enumerate() {
-            let own = asset.support_chunks().iter().filter(|it| it.part.index() == part);
-            let found: f64 = own.map(Chunk::volume).sum();
+            let found = volume_of_part(&asset, part);
             assert!((found - expected).abs() < 0.002, "part {part}: {found}, not {expected}");
         }
     }
@@ -387,7 +388,8 @@ fn in_a_heap_of_boxes_each_place_belongs_to_the_smallest_that_is_there() {
 fn finely_divided_shells_keep_their_volume_and_lose_what_is_buried() {
     let ball = |center: DVec3| {
         surface(60, move |round, up| {
-            let (turn, rise) = (std::f64::consts::TAU * round, std::f64::consts::PI * (up - 0.5));
+            let turn = TAU * round;
+            let rise = PI * (up - 0.5);
             center + dvec3(turn.cos() * rise.cos(), turn.sin() * rise.cos(), rise.sin())
         })
     };

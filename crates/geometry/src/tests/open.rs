@@ -1,4 +1,4 @@
-//! Open meshes that are no solids with a face missing: hulls, parapets, ribbons and cut-out cards.
+//! Open meshes that are more than a solid with a face missing: hulls, parapets, ribbons and cut-out cards.
 
 use std::sync::Arc;
 
@@ -6,14 +6,14 @@ use glam::{DVec3, Vec3Swizzles, dvec3};
 use image::{ImageFormat, Rgba, RgbaImage};
 
 use super::{meshes::assert_near, models::*, validator::assert_valid};
-use crate::{Progress, *};
+use crate::*;
 
 /// The four upright sides of a box.
 fn walls(min: [f64; 3], max: [f64; 3]) -> Soup {
     cuboid(min, max)[..8].to_vec()
 }
 
-/// It faces up.
+/// A level rectangle that faces up.
 fn floor(length: f64, depth: f64, height: f64) -> Soup {
     surface(1, |u, v| dvec3(length * u, depth * v, height))
 }
@@ -28,7 +28,8 @@ fn height_in_the_middle(asset: &Asset) -> f64 {
 #[test]
 fn a_deck_stays_in_sight_over_a_solid_hull() {
     let hull = cuboid([0.0; 3], [6.0, 2.0, 2.0])[..10].to_vec();
-    let (deck, upper) = (floor(6.0, 2.0, 1.0), walls([0.0, 0.0, 1.0], [6.0, 2.0, 2.0]));
+    let deck = floor(6.0, 2.0, 1.0);
+    let upper = walls([0.0, 0.0, 1.0], [6.0, 2.0, 2.0]);
     let boats = [
         vec![[hull.clone(), deck.clone()].concat()],
         vec![hull.clone(), deck.clone()],
@@ -60,11 +61,11 @@ fn a_hole_with_no_deck_in_sight_is_still_capped() {
 #[test]
 fn a_ribbon_is_no_thicker_than_it_is_wide_unless_the_thickness_is_set() {
     let ribbon = surface(1, |u, v| dvec3(0.02 * u, 0.0, 1.0 + 9.0 * v));
-    // It hangs from a corner of the sail.
+    // The ribbon hangs from a corner of the sail.
     let sail = surface(1, |u, v| dvec3(-u, 0.0, v));
     let volume = |parts: &[Soup], thickness: Option<f64>| {
-        let (import, fracture) =
-            (Import { thickness, ..Import::default() }, Fracture::new(Pattern::Voronoi, 4));
+        let import = Import { thickness, ..Import::default() };
+        let fracture = Fracture::new(Pattern::Voronoi, 4);
         fracture.of_mesh(&mesh(parts), &import, 1, &Progress::default()).unwrap().volume()
     };
     assert_near(volume(std::slice::from_ref(&ribbon), None), 9.0 * 0.02 * 0.02, 1e-3);
@@ -72,7 +73,7 @@ fn a_ribbon_is_no_thicker_than_it_is_wide_unless_the_thickness_is_set() {
     assert_near(volume(&[[sail, ribbon].concat()], None), 0.1 + 9.0 * 0.02 * 0.02, 1e-3);
 }
 
-/// Its texture is opaque below a height of 0.5 m, and clear from there to 1 m.
+/// A mesh whose texture is opaque below a height of 0.5 m, and clear from there to 1 m.
 fn with_clear_top(soup: Soup, alpha: Alpha) -> Mesh {
     let pixels = RgbaImage::from_fn(64, 64, |_, y| Rgba([0, 255, 0, if y < 32 { 0 } else { 255 }]));
     let color_map = Some(Arc::new(Texture::new(pixels, ImageFormat::Png)).into());
@@ -91,8 +92,8 @@ fn with_clear_top(soup: Soup, alpha: Alpha) -> Mesh {
             ..Shading::flat(triangle.corners)
         });
     }
-    (mesh.shadings, mesh.looks) =
-        (shadings.into(), [Look { color_map, alpha, ..Look::plain("Leaf") }].into());
+    mesh.shadings = shadings.into();
+    mesh.looks = [Look { color_map, alpha, ..Look::plain("Leaf") }].into();
     mesh
 }
 

@@ -1,15 +1,24 @@
+//! Convex solids, and the built-in shapes that are made of them.
+
+use std::collections::BTreeSet;
+
 use glam::{DMat3, DVec3, dvec3};
 
-use crate::{Progress, *};
+use super::{anchored_area, centroids_of, chunks_of, validator::assert_valid, volume_of_part};
+use crate::*;
 
-const USUAL: [Pattern; 2] = [Pattern::Voronoi, Pattern::Bricks];
+/// The patterns that the samples use.
+const USUAL_PATTERNS: [Pattern; 2] = [Pattern::Voronoi, Pattern::Bricks];
 
 fn recipe(shape: Shape, pattern: Pattern, chunks: u32) -> BuiltIn {
     BuiltIn::new(shape, Fracture::new(pattern, chunks))
 }
 
+/// Every shape in each of the usual patterns.
 fn every_kind(chunks: u32) -> impl Iterator<Item = BuiltIn> {
-    Shape::ALL.into_iter().flat_map(move |shape| USUAL.map(|it| recipe(shape, it, chunks)))
+    Shape::ALL
+        .into_iter()
+        .flat_map(move |shape| USUAL_PATTERNS.map(|pattern| recipe(shape, pattern, chunks)))
 }
 
 #[test]
@@ -39,8 +48,8 @@ fn chunks_fill_the_shape_and_hold_together() {
     for (seed, recipe) in (0..).zip(every_kind(150).chain(others)) {
         let asset = recipe.build(seed, &Progress::default()).unwrap();
         let blocks = recipe.shape.blocks(recipe.size);
-        let volume: f64 = blocks.iter().map(|it| it.solid.mass_properties().mass).sum();
-        super::validator::assert_valid(&asset);
+        let volume: f64 = blocks.iter().map(|block| block.solid.mass_properties().mass).sum();
+        assert_valid(&asset);
         assert_eq!(Anchors::of(&asset), Anchors::base(), "{recipe:?}");
         assert!((asset.volume() / volume - 1.0).abs() < 1e-5, "{recipe:?}");
         assert!(asset.bounds().size().abs_diff_eq(recipe.size, 1e-6), "{recipe:?}");
@@ -72,7 +81,7 @@ fn bricks_reach_the_count_where_one_more_leaf_would_double_it() {
 
 #[test]
 fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
-    for pattern in USUAL {
+    for pattern in USUAL_PATTERNS {
         let asset = recipe(Shape::Wall, pattern, 200).build(7, &Progress::default()).unwrap();
         for bond in asset.bonds() {
             for chunk in bond.chunks() {
@@ -83,18 +92,18 @@ fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
             }
             assert!(bond.normal.dot(bond.centroid - asset.chunk(bond.chunk).centroid()) > 0.0);
         }
-        let anchors = asset.bonds().iter().filter(|bond| bond.other.is_none());
-        let footprint: f64 = anchors.map(|bond| bond.area).sum();
+        let footprint = anchored_area(&asset);
         assert!((footprint / (6.0 * 0.25) - 1.0).abs() < 0.02, "{footprint}");
     }
 }
 
 #[test]
 fn the_seed_alone_decides_the_pattern() {
-    for pattern in USUAL {
-        let centroids = |seed| -> Vec<DVec3> {
-            let asset = recipe(Shape::Wall, pattern, 60).build(seed, &Progress::default()).unwrap();
-            asset.support_chunks().iter().map(Chunk::centroid).collect()
+    for pattern in USUAL_PATTERNS {
+        let centroids = |seed| {
+            centroids_of(
+                &recipe(Shape::Wall, pattern, 60).build(seed, &Progress::default()).unwrap(),
+            )
         };
         assert_eq!(centroids(3), centroids(3));
         assert_ne!(centroids(3), centroids(4));
@@ -129,10 +138,7 @@ fn extreme_proportions_still_give_one_sound_piece() {
 #[test]
 fn a_part_gets_chunks_by_its_volume_and_its_fineness() {
     let asset = recipe(Shape::Sedan, Pattern::Voronoi, 500).build(1, &Progress::default()).unwrap();
-    let mean_volume = |part| {
-        let chunks = asset.support_chunks().iter().filter(|it| it.part == PartId::at(part));
-        chunks.clone().map(Chunk::volume).sum::<f64>() / chunks.count() as f64
-    };
+    let mean_volume = |part| volume_of_part(&asset, part) / chunks_of(&asset, part).len() as f64;
     // The bumpers are five times as fine as the frame.
     assert!((3.5..7.0).contains(&(mean_volume(1) / mean_volume(3))));
 }
@@ -140,13 +146,16 @@ fn a_part_gets_chunks_by_its_volume_and_its_fineness() {
 #[test]
 fn the_towers_bricks_run_along_each_of_its_walls() {
     let asset = recipe(Shape::Tower, Pattern::Bricks, 500).build(1, &Progress::default()).unwrap();
-    let shaft = || asset.support_chunks().iter().filter(|it| it.part == PartId::at(0));
+    let shaft = chunks_of(&asset, 0);
     for along in 0..2 {
-        let wall = shaft().filter(|it| it.centroid()[along].abs() < 0.4);
-        let joints: std::collections::BTreeSet<i64> =
-            wall.clone().map(|it| (it.bounds.min[along] * 1e3) as i64).collect();
+        // The bricks in the middle of the two walls that run along this axis.
+        let bricks = shaft.iter().filter(|brick| brick.centroid()[along].abs() < 0.4);
+        let joints: BTreeSet<i64> =
+            bricks.clone().map(|brick| (brick.bounds.min[along] * 1e3) as i64).collect();
         // In stack bond every course would have the same few joints.
         assert!(joints.len() > 15, "{joints:?}");
-        assert!(wall.clone().all(|it| (it.bounds.size()[1 - along] - 0.36).abs() < 1e-6));
+        for brick in bricks {
+            assert!((brick.bounds.size()[1 - along] - 0.36).abs() < 1e-6);
+        }
     }
 }
