@@ -90,7 +90,7 @@ impl Face {
 
     /// The sides of `plane` that the face reaches into by more than `tolerance`.
     #[inline]
-    fn reach(&self, plane: Plane, tolerance: f64) -> Reach {
+    fn reach(&self, plane: Plane, tolerance: f64) -> SidesReached {
         let mut lowest = 0.0;
         let mut highest = 0.0;
         for &corner in &self.corners {
@@ -99,17 +99,17 @@ impl Face {
             lowest = if height < lowest { height } else { lowest };
             highest = if height > highest { height } else { highest };
         }
-        Reach { below: lowest < -tolerance, above: highest > tolerance }
+        SidesReached { below: lowest < -tolerance, above: highest > tolerance }
     }
 
     /// Cuts the face in two, unless it reaches no further than `tolerance` past the plane.
     #[inline(always)]
     pub(super) fn split(self, plane: Plane, tolerance: f64) -> Clipped {
         match self.reach(plane, tolerance) {
-            Reach { below: false, above: false } => Clipped::On(self),
-            Reach { below: false, above: true } => Clipped::Above(self),
-            Reach { below: true, above: false } => Clipped::Below(self),
-            Reach { below: true, above: true } => self.halves(plane),
+            SidesReached { below: false, above: false } => Clipped::On(self),
+            SidesReached { below: false, above: true } => Clipped::Above(self),
+            SidesReached { below: true, above: false } => Clipped::Below(self),
+            SidesReached { below: true, above: true } => self.halves(plane),
         }
     }
 
@@ -258,7 +258,7 @@ impl Face {
 }
 
 /// The sides of a plane that a face reaches into.
-struct Reach {
+struct SidesReached {
     below: bool,
     above: bool,
 }

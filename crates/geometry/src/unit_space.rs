@@ -25,13 +25,13 @@ impl UnitSpace {
 /// Takes a point from unit space into the asset: it is shifted by `offset`, and then multiplied by
 /// `length`.
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
+pub(super) struct AssetPlacement {
     pub offset: DVec3,
     /// The length in metres that is 1 in unit space.
     pub length: f64,
 }
 
-impl Placement {
+impl AssetPlacement {
     pub fn scale(self) -> DVec3 {
         DVec3::splat(self.length)
     }

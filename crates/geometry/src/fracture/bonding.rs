@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use crate::{Bond, Chunk, ChunkId, Face, unit_space::Placement};
+use crate::{Bond, Chunk, ChunkId, Face, unit_space::AssetPlacement};
 
 /// Every bond has full health whatever its area, so a contact smaller than this share of the
 /// smaller chunk's cross-section gets none.
@@ -43,8 +43,8 @@ impl Interfaces {
     }
 
     /// The bonds between `chunks`, which have been moved by `placement` already.
-    pub fn into_bonds(mut self, chunks: &[Chunk], placement: Placement) -> Vec<Bond> {
-        let Placement { offset, length } = placement;
+    pub fn into_bonds(mut self, chunks: &[Chunk], placement: AssetPlacement) -> Vec<Bond> {
+        let AssetPlacement { offset, length } = placement;
         for bond in self.by_pair.values_mut() {
             bond.centroid = (bond.centroid / bond.area + offset) * length;
             bond.normal = bond.normal.normalize_or(DVec3::Z);

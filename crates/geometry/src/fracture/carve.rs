@@ -6,7 +6,7 @@ use petgraph::unionfind::UnionFind;
 use super::{
     FractureError,
     bsp::{BspTree, COPLANAR, EXACT, NodeId},
-    hulls::{HullBudget, Leaf, OutsideFace, hulls_of_islands},
+    hulls::{HullBudget, IslandId, Leaf, OutsideFace, hulls_of_islands},
 };
 use crate::{Face, PartId, Plane, Progress, Solid, mesh::SolidMesh};
 
@@ -19,9 +19,6 @@ const LATEST_CORNERS: usize = 12;
 
 /// A cell with more triangles than this has a finely divided surface.
 const DENSE: usize = 300;
-
-/// An index into [`CarvedCell::islands`].
-pub(super) type IslandId = usize;
 
 /// A piece of one part that hangs together within a cell.
 pub(super) struct Island {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Bond, Bounds, Chunk, ChunkId, Face, MassProperties, MaterialSlot, PartId, Solid, Surface,
-    mesh::SolidMesh, surface::PolygonSource, unit_space::Placement,
+    mesh::SolidMesh, surface::PolygonSource, unit_space::AssetPlacement,
 };
 
 /// The settings by which fragments become chunks.
@@ -26,9 +26,9 @@ pub(super) struct Finishing<'a> {
     pub max_chunks: usize,
     pub gaps: Gaps,
     pub budget: HullBudget,
-    /// See [`Placement::length`].
+    /// See [`AssetPlacement::length`].
     pub length: f64,
-    /// See [`Placement::offset`]. With `None`, the asset stands on the ground, centred on the origin.
+    /// See [`AssetPlacement::offset`]. With `None`, the asset stands on the ground, centred on the origin.
     pub offset: Option<DVec3>,
     /// The id that the first chunk will have in the asset. Polygons name their neighbours by such ids.
     pub first_id: usize,
@@ -38,7 +38,7 @@ pub(super) struct Finished {
     pub chunks: Vec<Chunk>,
     pub bonds: Vec<Bond>,
     /// How the chunks and bonds were moved out of unit space.
-    pub placement: Placement,
+    pub placement: AssetPlacement,
 }
 
 impl Fragments {
@@ -72,7 +72,7 @@ impl Fragments {
         }
 
         let offset = finishing.offset.unwrap_or(-bounds.center().with_z(bounds.min.z));
-        let placement = Placement { offset, length: finishing.length };
+        let placement = AssetPlacement { offset, length: finishing.length };
         let builder = ChunkBuilder {
             finishing,
             cells: &cells,
@@ -97,13 +97,13 @@ struct ChunkBuilder<'a> {
     chunk_of: &'a [Option<ChunkId>],
     /// Indexed by fragment.
     part_of: &'a [PartId],
-    placement: Placement,
+    placement: AssetPlacement,
 }
 
 impl ChunkBuilder<'_> {
     /// The chunk that is made of `members`. `None` if there are none.
     fn build(&self, id: ChunkId, members: Vec<Fragment>) -> Option<Chunk> {
-        let Placement { offset, length } = self.placement;
+        let AssetPlacement { offset, length } = self.placement;
         let main_part = members.iter().max_by(|a, b| a.volume.total_cmp(&b.volume))?.part;
 
         let mut masses = Vec::new();

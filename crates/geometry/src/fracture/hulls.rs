@@ -7,10 +7,7 @@ use std::collections::VecDeque;
 
 use glam::DVec3;
 
-use super::{
-    bsp::{BspSplit, BspTree, NodeId},
-    carve::IslandId,
-};
+use super::bsp::{BspSplit, BspTree, NodeId};
 use crate::{Plane, Solid};
 
 /// A hull is split if its island fills less than this share of it.
@@ -21,6 +18,9 @@ const TIGHT_MIN_FILL: f64 = 0.98;
 const MAX_FILL_SPLITS: usize = 11;
 /// A branch with less than this share of the volume of each island in it gets no hull.
 const CRUMB: f64 = 0.01;
+
+/// An index into the islands of one cell.
+pub(super) type IslandId = usize;
 
 /// A leaf of a cell's BSP tree. A solid leaf is a convex piece of an island.
 #[derive(Clone, Default)]

@@ -29,14 +29,14 @@ pub(super) struct CountSearch<'a> {
 }
 
 /// The result of cutting at one resolution.
-struct Attempt {
+struct CutAttempt {
     resolution: Resolution,
     fragments: Fragments,
     /// See [`count_error`].
     error: f64,
 }
 
-impl Attempt {
+impl CutAttempt {
     /// The better of two attempts, or `self` if they are equally good.
     fn or_better(self, other: Self) -> Self {
         std::cmp::min_by(self, other, |a, b| a.cost().total_cmp(&b.cost()))
@@ -92,10 +92,10 @@ impl CountSearch<'_> {
         &self,
         patterns: &[CellPattern<'_>],
         wanted: f64,
-    ) -> Result<Attempt, FractureError> {
-        let attempt = |resolution: Resolution| -> Result<Attempt, FractureError> {
+    ) -> Result<CutAttempt, FractureError> {
+        let attempt = |resolution: Resolution| -> Result<CutAttempt, FractureError> {
             let fragments = self.cut(patterns, |_| resolution)?;
-            Ok(Attempt { resolution, error: count_error(&fragments, wanted), fragments })
+            Ok(CutAttempt { resolution, error: count_error(&fragments, wanted), fragments })
         };
 
         // Each part gives at least one chunk, so with too many parts one cell is the best there is.

@@ -105,6 +105,23 @@ impl SitePool {
         if volume > 0.0 { Some(Self { samples, part, volume }) } else { None }
     }
 
+    /// Moves the samples that are in a slab along any axis towards its middle.
+    ///
+    /// [`Self::scatter`] only looks for a slab behind the face that a chord came in through, so it
+    /// misses a wall that was entered at its edge. Where the walls are known to lie along the axes,
+    /// this finds them all, and the sites are then spaced as they will end up.
+    pub fn center_in_axis_aligned_slabs(&mut self, mesh: &SolidMesh, cell_width: f64) {
+        self.samples.par_iter_mut().for_each(|sample| {
+            let across = |direction| Ray { origin: sample.point, direction };
+            let mut directions = [sample.inward].into_iter().chain(DVec3::AXES);
+            if let Some(point) = directions
+                .find_map(|way| centered_in_slab(mesh, self.part, across(way), cell_width))
+            {
+                sample.point = point;
+            }
+        });
+    }
+
     /// About `count` sites, closer together where `density` is higher, and evenly spaced once they
     /// are multiplied by `scale`.
     pub fn scatter(
@@ -151,22 +168,26 @@ impl SitePool {
 
         let site_of = |sample: &ChordSample| {
             let cell_volume = self.volume / count as f64 * mean_density / density(sample.point);
-            self.centered_in_slab(mesh, sample, cell_volume.cbrt())
+            let across = Ray { origin: sample.point, direction: sample.inward };
+            centered_in_slab(mesh, self.part, across, cell_volume.cbrt()).unwrap_or(sample.point)
         };
         chosen.into_par_iter().map(site_of).collect()
     }
+}
 
-    /// The sample's point, moved most of the way to the middle if it is in a slab. In a slab that
-    /// is one chunk thick, sites at different depths give wedges that lock each other in.
-    fn centered_in_slab(&self, mesh: &SolidMesh, sample: &ChordSample, cell_width: f64) -> DVec3 {
-        let ray = Ray { origin: sample.point, direction: sample.inward };
-        match mesh.span(ray, self.part) {
-            Some([back, ahead]) if ahead - back < SLAB_THICKNESS * cell_width => {
-                ray.at(back.midpoint(ahead) * (1.0 - SLAB_SPREAD))
-            }
-            _ => sample.point,
-        }
-    }
+/// The ray's origin, moved most of the way to the middle of the slab that the ray crosses. `None`
+/// if the solid is too thick there to be a slab.
+///
+/// In a slab that is one chunk thick, sites at different depths give wedges that lock each other in.
+fn centered_in_slab(
+    mesh: &SolidMesh,
+    part: Option<PartId>,
+    across: Ray,
+    cell_width: f64,
+) -> Option<DVec3> {
+    let [back, ahead] = mesh.span(across, part)?;
+    let is_slab = ahead - back < SLAB_THICKNESS * cell_width;
+    if is_slab { Some(across.at(back.midpoint(ahead) * (1.0 - SLAB_SPREAD))) } else { None }
 }
 
 fn total_weight(samples: &[ChordSample]) -> f64 {

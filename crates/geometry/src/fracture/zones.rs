@@ -24,8 +24,9 @@ pub(super) struct Zone {
     pub focus: DVec3,
     /// The zone's share of the chunks, from 0 to 1. With 0, it stays whole.
     pub share: f64,
-    /// Whether the zone's bricks have the same size as those of the other parts.
-    pub shares_bricks: bool,
+    /// Whether the zone is a part of a built-in shape. Such parts have bricks of one size, and their
+    /// walls lie along the axes.
+    pub is_built_in: bool,
     /// See [`PartSettings::walls`].
     pub walls: Vec<Bounds>,
 }
@@ -50,7 +51,7 @@ impl Zone {
         let zone_of = |part: &PartId| Self {
             part: Some(*part),
             share: weight_of(part) / total_weight,
-            shares_bricks: true,
+            is_built_in: true,
             walls: parts[part.index()].walls.iter().map(shrink).collect(),
             ..Self::of_whole_mesh(mesh, fracture)
         };

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::{MeshTriangle, winding::TriangleTree};
 use crate::{
     Bounds, Chunk, Face, Look, MaterialSlot, Plane, Shading, Surface, box_tree::BoxTree,
-    face::Clipped, surface::PolygonSource, unit_space::Placement,
+    face::Clipped, surface::PolygonSource, unit_space::AssetPlacement,
 };
 
 /// A face that is no further than this outside a slab lies on it, in unit space.
@@ -106,7 +106,7 @@ impl Cards {
     pub fn apply(
         &self,
         chunks: &mut [Chunk],
-        placement: Placement,
+        placement: AssetPlacement,
         looks: &[Look],
         shading_of: &(dyn Fn(u32) -> Shading + Sync),
     ) {
@@ -123,7 +123,7 @@ impl Cards {
     fn reshaded(
         &self,
         surface: &Surface,
-        placement: Placement,
+        placement: AssetPlacement,
         card_shading: impl Fn(u32) -> Shading,
     ) -> Option<Surface> {
         let mut faces = Vec::new();

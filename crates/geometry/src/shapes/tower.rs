@@ -14,7 +14,7 @@ const SHAFT_TOP: f64 = 0.86;
 const PARAPET_TOP: f64 = 0.94;
 
 /// A hole in the middle of a wall.
-struct Opening {
+struct WallOpening {
     /// The width, as a share of the tower's narrower side.
     width: f64,
     /// The heights of the lower and the upper edge, as shares of the tower's.
@@ -23,10 +23,10 @@ struct Opening {
 }
 
 /// The door, which only the front wall has, and then the windows.
-const OPENINGS: [Opening; 3] = [
-    Opening { width: 0.26, sill: 0.0, lintel: 0.2 },
-    Opening { width: 0.14, sill: 0.36, lintel: 0.48 },
-    Opening { width: 0.14, sill: 0.62, lintel: 0.74 },
+const OPENINGS: [WallOpening; 3] = [
+    WallOpening { width: 0.26, sill: 0.0, lintel: 0.2 },
+    WallOpening { width: 0.14, sill: 0.36, lintel: 0.48 },
+    WallOpening { width: 0.14, sill: 0.62, lintel: 0.74 },
 ];
 
 /// The plan of one of the four walls of the shaft or the battlement.
@@ -74,7 +74,7 @@ pub(crate) fn blocks(size: DVec3) -> Vec<Block> {
     for (index, wall) in walls(size, SHAFT).iter().enumerate() {
         let openings = if index == 0 { &OPENINGS[..] } else { &OPENINGS[1..] };
         let mut built_up_to = 0.0;
-        for &Opening { width, sill, lintel } in openings {
+        for &WallOpening { width, sill, lintel } in openings {
             if sill > built_up_to {
                 add(SHAFT, wall, centered(wall.length), [built_up_to, sill]);
             }

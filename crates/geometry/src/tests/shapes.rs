@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use glam::{DMat3, DVec3, dvec3};
 
-use super::{anchored_area, centroids_of, chunks_of, validator::assert_valid, volume_of_part};
+use super::{
+    anchored_area, centroids_of, chunks_of, meshes::assert_near, validator::assert_valid,
+    volume_of_part,
+};
 use crate::*;
 
 /// The patterns that the samples use.
@@ -51,7 +54,7 @@ fn chunks_fill_the_shape_and_hold_together() {
         let volume: f64 = blocks.iter().map(|block| block.solid.mass_properties().mass).sum();
         assert_valid(&asset);
         assert_eq!(Anchors::of(&asset), Anchors::base(), "{recipe:?}");
-        assert!((asset.volume() / volume - 1.0).abs() < 1e-5, "{recipe:?}");
+        assert!((asset.volume() / volume - 1.0).abs() < 1e-6, "{recipe:?}");
         assert!(asset.bounds().size().abs_diff_eq(recipe.size, 1e-6), "{recipe:?}");
         assert_eq!(asset.piece_count(), 1, "{recipe:?}");
         assert!(asset.bonds().iter().any(|bond| bond.other.is_none()), "{recipe:?}");
@@ -80,7 +83,7 @@ fn bricks_reach_the_count_where_one_more_leaf_would_double_it() {
 }
 
 #[test]
-fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
+fn bonds_lie_on_both_their_chunks() {
     for pattern in USUAL_PATTERNS {
         let asset = recipe(Shape::Wall, pattern, 200).build(7, &Progress::default()).unwrap();
         for bond in asset.bonds() {
@@ -92,8 +95,35 @@ fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
             }
             assert!(bond.normal.dot(bond.centroid - asset.chunk(bond.chunk).centroid()) > 0.0);
         }
-        let footprint = anchored_area(&asset);
-        assert!((footprint / (6.0 * 0.25) - 1.0).abs() < 0.02, "{footprint}");
+    }
+}
+
+#[test]
+fn anchors_cover_the_footprint() {
+    // The ground holds what is within 0.4 % of the wall's height of 3 m.
+    let top_of_foot = Plane { normal: DVec3::Z, offset: 0.012 };
+    let shadow_of_foot = |solid: &Solid| -> f64 {
+        let foot = solid.within([top_of_foot]).unwrap();
+        foot.faces.iter().map(|face| face.area() * face.plane.normal.z.max(0.0)).sum()
+    };
+    for seed in 5..=7 {
+        let wall =
+            |pattern| recipe(Shape::Wall, pattern, 200).build(seed, &Progress::default()).unwrap();
+        assert_near(anchored_area(&wall(Pattern::Bricks)), 6.0 * 0.25, 1e-9);
+
+        // Where cuts lean, the shadows of neighbours overlap, and add up to more than the footprint.
+        let asset = wall(Pattern::Voronoi);
+        let mut on_the_ground = 0.0;
+        for bond in asset.bonds().iter().filter(|bond| bond.other.is_none()) {
+            let Chunk { solids, surface, .. } = asset.chunk(bond.chunk);
+            let soles = surface.outside().filter(|polygon| polygon.plane.normal.z < -0.5);
+            on_the_ground += soles.map(|polygon| surface.face_of(polygon).area()).sum::<f64>();
+            // A chunk that has taken in a crumb has several solids, whose shadows can overlap too.
+            if let [solid] = &solids[..] {
+                assert_near(bond.area, shadow_of_foot(solid), 1e-6);
+            }
+        }
+        assert_near(on_the_ground, 6.0 * 0.25, 1e-9);
     }
 }
 
@@ -132,6 +162,27 @@ fn extreme_proportions_still_give_one_sound_piece() {
                 "{recipe:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_wall_is_cut_straight_through_into_even_chunks() {
+    for seed in 1..=3 {
+        let asset =
+            recipe(Shape::Wall, Pattern::Voronoi, 400).build(seed, &Progress::default()).unwrap();
+        let chunks = asset.support_chunks();
+        let count = chunks.len() as f64;
+
+        // A prism has its centroid in the middle of the wall, and a wedge does not.
+        let wedges = chunks.iter().filter(|chunk| chunk.centroid().y.abs() > 0.05 * 0.25).count();
+        assert!((wedges as f64) < 0.03 * count, "{wedges} wedges, seed {seed}");
+
+        // The areas of Voronoi cells round purely random points vary by 0.53 of their mean.
+        let mean = asset.volume() / count;
+        let variance =
+            chunks.iter().map(|chunk| (chunk.volume() / mean - 1.0).powi(2)).sum::<f64>() / count;
+        assert!(variance.sqrt() < 0.4, "{}, seed {seed}", variance.sqrt());
+        assert!(chunks.iter().all(|chunk| chunk.volume() > 0.1 * mean), "seed {seed}");
     }
 }
 

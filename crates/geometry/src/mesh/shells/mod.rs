@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::DVec3;
 use rayon::prelude::*;
 
-use self::shell::Shell;
+use self::shell::MeshShell;
 use super::{
     MeshTriangle,
     cards::Cards,
@@ -57,8 +57,10 @@ pub(super) fn close(triangles: Vec<MeshTriangle>, closing: &Closing) -> ClosedMe
     let mut welded = Welded::new(&triangles);
     drop(triangles);
     welded.are_pieces = are_pieces;
-    let shells = welded.mend().into_par_iter().map(|facets| Shell::new(&welded, facets, closing));
-    let (sheets, mut solids): (Vec<Shell>, Vec<Shell>) = shells.partition(|shell| shell.is_sheet);
+    let shells =
+        welded.mend().into_par_iter().map(|facets| MeshShell::new(&welded, facets, closing));
+    let (sheets, mut solids): (Vec<MeshShell>, Vec<MeshShell>) =
+        shells.partition(|shell| shell.is_sheet);
 
     let mut rooms = Slabs::new(are_cut_out);
     if let Some(wall) = hollow {
@@ -94,7 +96,7 @@ pub(super) fn close(triangles: Vec<MeshTriangle>, closing: &Closing) -> ClosedMe
 }
 
 /// See [`ClosedMesh::multi_part_triangles`].
-fn multi_part_triangles(welded: &Welded, solids: &[Shell]) -> Vec<(PartId, MeshTriangle)> {
+fn multi_part_triangles(welded: &Welded, solids: &[MeshShell]) -> Vec<(PartId, MeshTriangle)> {
     let mut triangles = Vec::new();
     for shell in solids {
         if shell.facets.iter().any(|&facet| welded.facets[facet].part != shell.part()) {
@@ -107,7 +109,7 @@ fn multi_part_triangles(welded: &Welded, solids: &[Shell]) -> Vec<(PartId, MeshT
 
 /// The facets of `solids` that have air on both sides, such as a fin on a box. `closed` is the
 /// triangles of all the solids.
-fn loose_facets(welded: &Welded, solids: &[Shell], closed: &[MeshTriangle]) -> Vec<FacetId> {
+fn loose_facets(welded: &Welded, solids: &[MeshShell], closed: &[MeshTriangle]) -> Vec<FacetId> {
     let doubtful: Vec<FacetId> = solids
         .iter()
         .filter(|shell| !shell.is_sound)
@@ -131,8 +133,8 @@ fn loose_facets(welded: &Welded, solids: &[Shell], closed: &[MeshTriangle]) -> V
 /// higher to `slabs`. Returns the indices of the `sheets` that are decks.
 fn uncover_decks(
     slabs: &mut Slabs<'_>,
-    solids: &mut Vec<Shell>,
-    sheets: &[Shell],
+    solids: &mut Vec<MeshShell>,
+    sheets: &[MeshShell],
     thickness: f64,
 ) -> BTreeSet<usize> {
     let decks = buried_decks(solids, sheets, thickness);
@@ -149,7 +151,7 @@ fn uncover_decks(
 }
 
 /// For each of `solids`, the deck that its cap would bury.
-fn buried_decks(solids: &[Shell], sheets: &[Shell], thickness: f64) -> Vec<Option<Deck>> {
+fn buried_decks(solids: &[MeshShell], sheets: &[MeshShell], thickness: f64) -> Vec<Option<Deck>> {
     if solids.iter().all(|shell| shell.visible_holes(thickness).next().is_none()) {
         return solids.iter().map(|_| None).collect();
     }
@@ -162,7 +164,7 @@ fn buried_decks(solids: &[Shell], sheets: &[Shell], thickness: f64) -> Vec<Optio
         drawn.extend(sheet.drawn().iter().map(|&triangle| (triangle, ShellKind::Sheet(index))));
     }
     let scenery = Scenery::new(drawn);
-    let deck_in = |shell: &Shell| {
+    let deck_in = |shell: &MeshShell| {
         shell
             .visible_holes(thickness)
             .find_map(|hole| hole.deck(&shell.closed, &scenery, thickness))
@@ -172,11 +174,17 @@ fn buried_decks(solids: &[Shell], sheets: &[Shell], thickness: f64) -> Vec<Optio
 
 /// Takes the shells that are seen from inside out of `solids`, and puts walls behind their facets.
 /// Their doors stay open.
-fn add_walls_of_rooms(walls: &mut Slabs<'_>, welded: &Welded, solids: &mut Vec<Shell>, wall: f64) {
+fn add_walls_of_rooms(
+    walls: &mut Slabs<'_>,
+    welded: &Welded,
+    solids: &mut Vec<MeshShell>,
+    wall: f64,
+) {
     let outward = outward_facing(solids);
-    let is_a_room =
-        |shell: &mut Shell| -shell.volume > (4.0 * wall).powi(3) && !shell.lies_within(&outward);
-    for Shell { facets, .. } in solids.extract_if(.., is_a_room) {
+    let is_a_room = |shell: &mut MeshShell| {
+        -shell.volume > (4.0 * wall).powi(3) && !shell.lies_within(&outward)
+    };
+    for MeshShell { facets, .. } in solids.extract_if(.., is_a_room) {
         let offsets = InwardOffsets::new(&welded.triangles(&facets));
         walls.add(welded, &facets, |vertex| {
             [DVec3::ZERO, offsets.at(welded.vertices[vertex]) * wall]
@@ -186,7 +194,7 @@ fn add_walls_of_rooms(walls: &mut Slabs<'_>, welded: &Welded, solids: &mut Vec<S
 
 /// Hollows out the larger solids. Furniture stays solid: what is small beside the largest solid, or
 /// is inside one that is hollowed.
-fn cavities_in(mut solids: Vec<Shell>, wall: f64) -> Vec<Cavity> {
+fn cavities_in(mut solids: Vec<MeshShell>, wall: f64) -> Vec<Cavity> {
     /// A solid with no more than this share of the largest volume is furniture.
     const FURNITURE: f64 = 0.01;
     solids.retain(|shell| shell.volume > 0.0);
@@ -201,7 +209,7 @@ fn cavities_in(mut solids: Vec<Shell>, wall: f64) -> Vec<Cavity> {
 }
 
 /// Turns the shells that face inwards by mistake. One that lies within another is a cavity, and stays.
-fn face_outwards(shells: &mut [Shell]) {
+fn face_outwards(shells: &mut [MeshShell]) {
     if shells.iter().all(|shell| shell.volume >= 0.0) {
         return;
     }
@@ -227,7 +235,7 @@ fn face_outwards(shells: &mut [Shell]) {
     }
 }
 
-fn outward_facing(shells: &[Shell]) -> TriangleTree {
+fn outward_facing(shells: &[MeshShell]) -> TriangleTree {
     let outward = shells.iter().filter(|shell| shell.volume > 0.0);
     TriangleTree::new(outward.flat_map(|shell| shell.closed.clone()).collect())
 }

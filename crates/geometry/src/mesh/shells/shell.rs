@@ -18,7 +18,7 @@ use crate::{
 /// A shell may be a sheet if its caps have more than this share of its own area.
 const MAX_CAP_SHARE: f64 = 0.7;
 
-pub(super) struct Shell {
+pub(super) struct MeshShell {
     pub facets: Vec<FacetId>,
     /// The triangles of the facets, and then those of the caps. All carry the part that has most of
     /// the shell's area.
@@ -34,12 +34,12 @@ pub(super) struct Shell {
 
 /// The cap of one hole.
 struct Cap {
-    /// A range of [`Shell::closed`].
+    /// A range of [`MeshShell::closed`].
     triangles: Range<usize>,
     perimeter: f64,
 }
 
-impl Shell {
+impl MeshShell {
     pub fn new(welded: &Welded, facets: Vec<FacetId>, closing: &Closing) -> Self {
         let mut closed = welded.triangles(&facets);
         let (part, area) = main_part_and_total_area(&closed);
