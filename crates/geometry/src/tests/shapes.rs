@@ -1,15 +1,27 @@
+//! Convex solids, and the built-in shapes that are made of them.
+
+use std::collections::BTreeSet;
+
 use glam::{DMat3, DVec3, dvec3};
 
-use crate::{Progress, *};
+use super::{
+    anchored_area, centroids_of, chunks_of, meshes::assert_near, validator::assert_valid,
+    volume_of_part,
+};
+use crate::*;
 
-const USUAL: [Pattern; 2] = [Pattern::Voronoi, Pattern::Bricks];
+/// The patterns that the samples use.
+const USUAL_PATTERNS: [Pattern; 2] = [Pattern::Voronoi, Pattern::Bricks];
 
 fn recipe(shape: Shape, pattern: Pattern, chunks: u32) -> BuiltIn {
     BuiltIn::new(shape, Fracture::new(pattern, chunks))
 }
 
+/// Every shape in each of the usual patterns.
 fn every_kind(chunks: u32) -> impl Iterator<Item = BuiltIn> {
-    Shape::ALL.into_iter().flat_map(move |shape| USUAL.map(|it| recipe(shape, it, chunks)))
+    Shape::ALL
+        .into_iter()
+        .flat_map(move |shape| USUAL_PATTERNS.map(|pattern| recipe(shape, pattern, chunks)))
 }
 
 #[test]
@@ -39,10 +51,10 @@ fn chunks_fill_the_shape_and_hold_together() {
     for (seed, recipe) in (0..).zip(every_kind(150).chain(others)) {
         let asset = recipe.build(seed, &Progress::default()).unwrap();
         let blocks = recipe.shape.blocks(recipe.size);
-        let volume: f64 = blocks.iter().map(|it| it.solid.mass_properties().mass).sum();
-        super::validator::assert_valid(&asset);
+        let volume: f64 = blocks.iter().map(|block| block.solid.mass_properties().mass).sum();
+        assert_valid(&asset);
         assert_eq!(Anchors::of(&asset), Anchors::base(), "{recipe:?}");
-        assert!((asset.volume() / volume - 1.0).abs() < 1e-5, "{recipe:?}");
+        assert!((asset.volume() / volume - 1.0).abs() < 1e-6, "{recipe:?}");
         assert!(asset.bounds().size().abs_diff_eq(recipe.size, 1e-6), "{recipe:?}");
         assert_eq!(asset.piece_count(), 1, "{recipe:?}");
         assert!(asset.bonds().iter().any(|bond| bond.other.is_none()), "{recipe:?}");
@@ -71,8 +83,8 @@ fn bricks_reach_the_count_where_one_more_leaf_would_double_it() {
 }
 
 #[test]
-fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
-    for pattern in USUAL {
+fn bonds_lie_on_both_their_chunks() {
+    for pattern in USUAL_PATTERNS {
         let asset = recipe(Shape::Wall, pattern, 200).build(7, &Progress::default()).unwrap();
         for bond in asset.bonds() {
             for chunk in bond.chunks() {
@@ -83,18 +95,45 @@ fn bonds_lie_on_both_their_chunks_and_cover_the_footprint() {
             }
             assert!(bond.normal.dot(bond.centroid - asset.chunk(bond.chunk).centroid()) > 0.0);
         }
-        let anchors = asset.bonds().iter().filter(|bond| bond.other.is_none());
-        let footprint: f64 = anchors.map(|bond| bond.area).sum();
-        assert!((footprint / (6.0 * 0.25) - 1.0).abs() < 0.02, "{footprint}");
+    }
+}
+
+#[test]
+fn anchors_cover_the_footprint() {
+    // The ground holds what is within 0.4 % of the wall's height of 3 m.
+    let top_of_foot = Plane { normal: DVec3::Z, offset: 0.012 };
+    let shadow_of_foot = |solid: &Solid| -> f64 {
+        let foot = solid.within([top_of_foot]).unwrap();
+        foot.faces.iter().map(|face| face.area() * face.plane.normal.z.max(0.0)).sum()
+    };
+    for seed in 5..=7 {
+        let wall =
+            |pattern| recipe(Shape::Wall, pattern, 200).build(seed, &Progress::default()).unwrap();
+        assert_near(anchored_area(&wall(Pattern::Bricks)), 6.0 * 0.25, 1e-9);
+
+        // Where cuts lean, the shadows of neighbours overlap, and add up to more than the footprint.
+        let asset = wall(Pattern::Voronoi);
+        let mut on_the_ground = 0.0;
+        for bond in asset.bonds().iter().filter(|bond| bond.other.is_none()) {
+            let Chunk { solids, surface, .. } = asset.chunk(bond.chunk);
+            let soles = surface.outside().filter(|polygon| polygon.plane.normal.z < -0.5);
+            on_the_ground += soles.map(|polygon| surface.face_of(polygon).area()).sum::<f64>();
+            // A chunk that has taken in a crumb has several solids, whose shadows can overlap too.
+            if let [solid] = &solids[..] {
+                assert_near(bond.area, shadow_of_foot(solid), 1e-6);
+            }
+        }
+        assert_near(on_the_ground, 6.0 * 0.25, 1e-9);
     }
 }
 
 #[test]
 fn the_seed_alone_decides_the_pattern() {
-    for pattern in USUAL {
-        let centroids = |seed| -> Vec<DVec3> {
-            let asset = recipe(Shape::Wall, pattern, 60).build(seed, &Progress::default()).unwrap();
-            asset.support_chunks().iter().map(Chunk::centroid).collect()
+    for pattern in USUAL_PATTERNS {
+        let centroids = |seed| {
+            centroids_of(
+                &recipe(Shape::Wall, pattern, 60).build(seed, &Progress::default()).unwrap(),
+            )
         };
         assert_eq!(centroids(3), centroids(3));
         assert_ne!(centroids(3), centroids(4));
@@ -127,23 +166,30 @@ fn extreme_proportions_still_give_one_sound_piece() {
 }
 
 #[test]
-fn a_seed_gives_the_chunks_that_release_0_1_gave() {
-    // What its `info` says of the samples, less their anchors.
-    let inner_bonds = |recipe: BuiltIn| {
-        let asset = recipe.build(1, &Progress::default()).unwrap();
-        (asset.support_chunks().len(), asset.bonds().len() - asset.anchor_count())
-    };
-    assert_eq!(inner_bonds(recipe(Shape::Wall, Pattern::Voronoi, 400)), (400, 1142 - 24));
-    assert_eq!(inner_bonds(recipe(Shape::Bridge, Pattern::Voronoi, 500)), (500, 2364 - 34));
+fn a_wall_is_cut_straight_through_into_even_chunks() {
+    for seed in 1..=3 {
+        let asset =
+            recipe(Shape::Wall, Pattern::Voronoi, 400).build(seed, &Progress::default()).unwrap();
+        let chunks = asset.support_chunks();
+        let count = chunks.len() as f64;
+
+        // A prism has its centroid in the middle of the wall, and a wedge does not.
+        let wedges = chunks.iter().filter(|chunk| chunk.centroid().y.abs() > 0.05 * 0.25).count();
+        assert!((wedges as f64) < 0.03 * count, "{wedges} wedges, seed {seed}");
+
+        // The areas of Voronoi cells round purely random points vary by 0.53 of their mean.
+        let mean = asset.volume() / count;
+        let variance =
+            chunks.iter().map(|chunk| (chunk.volume() / mean - 1.0).powi(2)).sum::<f64>() / count;
+        assert!(variance.sqrt() < 0.4, "{}, seed {seed}", variance.sqrt());
+        assert!(chunks.iter().all(|chunk| chunk.volume() > 0.1 * mean), "seed {seed}");
+    }
 }
 
 #[test]
 fn a_part_gets_chunks_by_its_volume_and_its_fineness() {
     let asset = recipe(Shape::Sedan, Pattern::Voronoi, 500).build(1, &Progress::default()).unwrap();
-    let mean_volume = |part| {
-        let chunks = asset.support_chunks().iter().filter(|it| it.part == PartId::at(part));
-        chunks.clone().map(Chunk::volume).sum::<f64>() / chunks.count() as f64
-    };
+    let mean_volume = |part| volume_of_part(&asset, part) / chunks_of(&asset, part).len() as f64;
     // The bumpers are five times as fine as the frame.
     assert!((3.5..7.0).contains(&(mean_volume(1) / mean_volume(3))));
 }
@@ -151,13 +197,16 @@ fn a_part_gets_chunks_by_its_volume_and_its_fineness() {
 #[test]
 fn the_towers_bricks_run_along_each_of_its_walls() {
     let asset = recipe(Shape::Tower, Pattern::Bricks, 500).build(1, &Progress::default()).unwrap();
-    let shaft = || asset.support_chunks().iter().filter(|it| it.part == PartId::at(0));
+    let shaft = chunks_of(&asset, 0);
     for along in 0..2 {
-        let wall = shaft().filter(|it| it.centroid()[along].abs() < 0.4);
-        let joints: std::collections::BTreeSet<i64> =
-            wall.clone().map(|it| (it.bounds.min[along] * 1e3) as i64).collect();
+        // The bricks in the middle of the two walls that run along this axis.
+        let bricks = shaft.iter().filter(|brick| brick.centroid()[along].abs() < 0.4);
+        let joints: BTreeSet<i64> =
+            bricks.clone().map(|brick| (brick.bounds.min[along] * 1e3) as i64).collect();
         // In stack bond every course would have the same few joints.
         assert!(joints.len() > 15, "{joints:?}");
-        assert!(wall.clone().all(|it| (it.bounds.size()[1 - along] - 0.36).abs() < 1e-6));
+        for brick in bricks {
+            assert!((brick.bounds.size()[1 - along] - 0.36).abs() < 1e-6);
+        }
     }
 }
