@@ -9,6 +9,8 @@ pub mod figures;
 
 pub mod diagnostic;
 
+pub mod disk;
+
 pub mod material;
 
 pub mod sections;
@@ -18,8 +20,6 @@ pub mod document;
 pub mod sim;
 
 pub mod study;
-
-pub mod disk;
 
 pub mod formats;
 

@@ -15,10 +15,10 @@ use super::{Crash, Flaw, Parameter, Step, parameter::LONGEST_RUN};
 pub struct Force {
     /// Seconds from the start of the run.
     pub time: f64,
-    /// What people and expectations call it. Several forces may share one.
+    /// The name by which people and expectations know the force. Several forces may share one.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
-    /// It stays in the list, and the run goes as if it were not there.
+    /// True if the force stays in the list, but the run goes as if it were not there.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub muted: bool,
     pub action: Action,
@@ -35,7 +35,8 @@ pub enum Action {
     Impulse(Impulse),
     Wind(Wind),
     Crash(Crash),
-    /// The project's weapon that has the force's name. A run sees what it stands for.
+    /// A shot of the project's weapon that has the force's name. A run sees the action that it
+    /// stands for.
     Weapon(Shot),
 }
 
@@ -53,9 +54,9 @@ pub struct Shot {
 pub struct Projectile {
     pub target: DVec3,
     pub direction: DVec3,
-    /// m/s
+    /// In m/s.
     pub speed: f64,
-    /// kg
+    /// In kg.
     pub mass: f64,
     pub radius: f64,
 }
@@ -66,22 +67,24 @@ pub struct Projectile {
 pub struct Impulse {
     pub point: DVec3,
     pub direction: DVec3,
-    /// N·s
+    /// In N·s.
     pub impulse: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wind {
-    /// Where it blows to.
+    /// The direction in which the wind blows.
     pub direction: DVec3,
-    /// m/s
+    /// In m/s.
     pub speed: f64,
-    /// Seconds.
+    /// How long the wind blows, in seconds.
     pub duration: f64,
 }
 
 impl Action {
+    /// The kind of action, in words. It is also the title of a force that has no name, and
+    /// expectations store titles, so these words must not change.
     pub fn label(&self) -> &'static str {
         match self {
             Self::ShockWave(_) => "Shock wave",
@@ -94,6 +97,14 @@ impl Action {
             Self::Wind(_) => "Wind",
             Self::Crash(crash) => crash.kind.label(),
             Self::Weapon(_) => "Weapon",
+        }
+    }
+
+    /// Whether both are the same kind of action. Each kind of crash counts as a kind of its own.
+    pub(super) fn is_same_kind(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Crash(own), Self::Crash(other)) => own.kind == other.kind,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
 
@@ -127,35 +138,23 @@ impl Action {
 
     /// The amount of a hit of vector damage, before any falloff.
     pub fn damage(&self) -> Option<f64> {
-        match *self {
-            Self::ShockWave(ShockWave { damage, .. })
-            | Self::Capsule(Capsule { damage, .. })
-            | Self::Shear(Shear { damage, .. })
-            | Self::Triangle(Triangle { damage, .. })
-            | Self::ImpactSpread(ImpactSpread { damage, .. }) => Some(damage),
-            _ => None,
-        }
+        Some(self.hit()?.damage())
     }
 
     /// The inner and the outer radius of an action that has a falloff.
     pub fn radii(&self) -> Option<[f64; 2]> {
-        match *self {
-            Self::ShockWave(ShockWave { inner_radius, outer_radius, .. })
-            | Self::Capsule(Capsule { inner_radius, outer_radius, .. })
-            | Self::Shear(Shear { inner_radius, outer_radius, .. })
-            | Self::ImpactSpread(ImpactSpread { inner_radius, outer_radius, .. }) => {
-                Some([inner_radius, outer_radius])
-            }
-            _ => None,
-        }
+        self.hit()?.radii()
     }
 
     pub(super) fn crossed_radii(&self) -> Option<Flaw> {
-        self.radii().filter(|[inner, outer]| inner > outer)?;
-        Some(Flaw::at("inner_radius", "The inner radius is larger than the outer one"))
+        let [inner, outer] = self.radii()?;
+        if inner > outer {
+            return Some(Flaw::at("inner_radius", "The inner radius is larger than the outer one"));
+        }
+        None
     }
 
-    /// The way that it travels, if it has one.
+    /// The direction in which the action travels, if it has one.
     pub fn direction(&self) -> Option<DVec3> {
         match *self {
             Self::Shear(Shear { direction, .. })
@@ -170,15 +169,10 @@ impl Action {
     /// The place that stands for the action, if it happens at one.
     pub fn focus(&self) -> Option<DVec3> {
         match self {
-            Self::ShockWave(ShockWave { center: point, .. })
-            | Self::Shear(Shear { center: point, .. })
-            | Self::ImpactSpread(ImpactSpread { center: point, .. })
-            | Self::Projectile(Projectile { target: point, .. })
+            Self::Projectile(Projectile { target: point, .. })
             | Self::Weapon(Shot { point, .. })
             | Self::Impulse(Impulse { point, .. }) => Some(*point),
-            Self::Capsule(capsule) => Some(capsule.start.midpoint(capsule.end)),
-            Self::Triangle(blade) => Some((blade.a + blade.b + blade.c) / 3.0),
-            Self::Wind(_) | Self::Crash(_) => None,
+            _ => Some(self.hit()?.center()),
         }
     }
 }
@@ -197,15 +191,18 @@ impl Force {
         Self { time, name: String::new(), muted: false, action }
     }
 
-    /// Its name, or else its kind.
+    /// The force's name, or else the kind of its action.
     pub fn title(&self) -> &str {
-        Some(self.name.trim()).filter(|name| !name.is_empty()).unwrap_or(self.action.label())
+        let name = self.name.trim();
+        if name.is_empty() { self.action.label() } else { name }
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
-        let mut flaws = Parameter::check_all(&self.action.clone().parameters());
-        flaws.extend(self.action.crossed_radii());
-        let flaws = flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("action")]));
-        Self::TIME.check_number(self.time).into_iter().chain(flaws).collect()
+        let mut action_flaws = Parameter::check_all(&self.action.clone().parameters());
+        action_flaws.extend(self.action.crossed_radii());
+
+        let mut flaws = Vec::from_iter(Self::TIME.check_number(self.time));
+        flaws.extend(action_flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("action")])));
+        flaws
     }
 }

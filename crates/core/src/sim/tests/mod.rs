@@ -26,8 +26,8 @@ use super::{
     setup::{PartSetup, VehicleSetup},
 };
 use crate::{
-    document::{Action, BodyKind, DebrisBudget, Force, Front, Impulse, RuleSet, ShockWave},
-    material::Material,
+    document::{Action, BodyKind, DebrisBudget, Force, Front, Impulse, ShockWave},
+    material::{Material, RuleSet},
 };
 
 /// Cubes of 1 m and 1000 kg. Those that touch are bonded, in the order in which they are listed;
