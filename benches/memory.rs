@@ -7,7 +7,7 @@ mod common;
 
 use std::fs;
 
-use blastlab_core::formats::load_logs;
+use blastlab_core::project::load_logs;
 use blastlab_geometry::Progress;
 use peak_alloc::PeakAlloc;
 use serde_json::json;

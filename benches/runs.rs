@@ -8,7 +8,7 @@ mod common;
 use std::{fs, path::Path, process::Command, time::Instant};
 
 use blastlab::{formats, material::Library};
-use blastlab_core::sim::stress_solver::{Deflection, Effort, Load, StressSolver};
+use blastlab_runtime::stress_solver::{Deflection, Effort, Load, StressSolver};
 use glam::DVec3;
 use rayon::ThreadPoolBuilder;
 

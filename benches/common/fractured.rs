@@ -6,10 +6,11 @@ use blastlab_core::{
     document::{Configuration, Scenario},
     export::{self, Format, Request},
     material::Library,
-    sim::{Keep, Recording, Setup, SetupError, stress_solver::SolverBond},
+    sim::{Keep, Recording, Setup, SetupError},
     study::Case,
 };
-use blastlab_geometry::{Asset, Bond, Chunk, ChunkId, Progress};
+use blastlab_geometry::{Asset, Chunk, Progress};
+use blastlab_runtime::{Bond, ChunkId, stress_solver::SolverBond};
 use glam::DVec3;
 
 pub struct Fractured {

@@ -1,6 +1,6 @@
 //! The structures that both solvers get, and the residual that both are judged by.
 
-use blastlab_core::sim::stress_solver::{Load, SolverBond};
+use blastlab_runtime::stress_solver::{Load, SolverBond};
 use glam::{DVec3, IVec3, dvec3};
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_pcg::Pcg64;

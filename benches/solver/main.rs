@@ -12,7 +12,7 @@ mod peer;
 
 use std::time::Instant;
 
-use blastlab_core::sim::stress_solver::{Deflection, Effort, StressSolver};
+use blastlab_runtime::stress_solver::{Deflection, Effort, StressSolver};
 use glam::ivec3;
 
 use self::graphs::{BondNetwork, WEIGHT};

@@ -6,7 +6,7 @@ use blast_stress_solver::{
     StressBondDesc, StressDataParams, StressImpulse, StressNodeDesc, StressProcessor,
     StressSolverParams, StressVelocity, Vec3,
 };
-use blastlab_core::sim::stress_solver::Load;
+use blastlab_runtime::stress_solver::Load;
 use glam::DVec3;
 
 use crate::{

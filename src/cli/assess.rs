@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
-    formats::{load_log, load_log_of, load_logs},
-    project::{Project, load_snapshot},
+    project::{Project, load_log, load_log_of, load_logs, load_snapshot},
     report::{json::AssessJson, log_text, logs_text},
     sections::{Channel, Reference, SeverityBands},
     study::Scoring,

@@ -114,7 +114,7 @@ impl Checker {
         if !self.checked.insert(CheckedFile { path: canonical(path), project }) {
             return;
         }
-        match formats::open_series(path) {
+        match project::open_series(path) {
             Some(Ok(series)) => {
                 for remark in series.remarks {
                     tell(Diagnostic::warning(remark));

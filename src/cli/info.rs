@@ -6,7 +6,7 @@ use blastlab_core::{
     diagnostic::{Diagnostic, FileError, Severity},
     disk::ProjectFolder,
     document::{AssetSource, Link, Step, Target},
-    formats::{self, Content, OpenedLog},
+    formats::{Content, OpenedLog},
     material::Library,
     project::{self, GeometryStore, Opened, Project},
     report::{
@@ -44,7 +44,7 @@ struct FileDescription<'a> {
 
 pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
     let path = &arguments.file;
-    if let Some(series) = formats::open_series(path) {
+    if let Some(series) = project::open_series(path) {
         let opened = series?;
         for remark in &opened.remarks {
             tell(Diagnostic::warning(remark.clone()));

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use blastlab_core::{diagnostic::FileError, project::Guard, sim::Tick};
+use blastlab_core::{diagnostic::FileError, project::Guard};
+use blastlab_runtime::Tick;
 
 use super::{
     gui::OffscreenRenderer,

@@ -2,7 +2,8 @@
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
-use blastlab_core::{document::LONGEST_RUN, sim::Tick};
+use blastlab_core::document::LONGEST_RUN;
+use blastlab_runtime::Tick;
 
 /// The allowed sides of an image, in pixels. Some drivers draw no larger image.
 const SIDES: RangeInclusive<u32> = 16..=4096;

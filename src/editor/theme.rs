@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use blastlab_core::{material::Color, sections::Severity, sim::Source};
+use blastlab_core::{material::Color, sections::Severity};
+use blastlab_runtime::Source;
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Id,
     Key, LayerId, Margin, Order, Stroke, StrokeKind, Style, TextStyle, Theme, Ui,

@@ -4,8 +4,8 @@ use blastlab_core::{
     document::{Action, Expectation, Force},
     material::Property,
     sections::Channel,
-    sim::Source,
 };
+use blastlab_runtime::Source;
 
 pub(super) fn of_source(source: Source) -> &'static str {
     match source {

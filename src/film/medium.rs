@@ -6,8 +6,8 @@ use blastlab_core::{
     diagnostic::FileError,
     disk::has_extension,
     project::{Guard, Writing},
-    sim::Tick,
 };
+use blastlab_runtime::Tick;
 use strum::{EnumIter, IntoEnumIterator};
 
 use super::{frames, mp4};

@@ -10,13 +10,10 @@ mod mp4;
 use std::{path::Path, sync::Arc};
 
 use blastlab_core::{
-    diagnostic::FileError,
-    disk::Transaction,
-    figures::compact,
-    project::Guard,
-    sim::{Recording, Tick},
+    diagnostic::FileError, disk::Transaction, figures::compact, project::Guard, sim::Recording,
 };
 use blastlab_geometry::Progress;
+use blastlab_runtime::Tick;
 
 pub(crate) use self::medium::Medium;
 use self::{caption::FrameCaption, error::FilmError};

@@ -1,9 +1,7 @@
 //! What the colours of a picture mean, for the window and for saved images alike.
 
-use blastlab_core::{
-    material::{Color, RuleSet},
-    sim::PieceId,
-};
+use blastlab_core::material::{Color, RuleSet};
+use blastlab_runtime::PieceId;
 
 use super::{ANCHOR_COLORS, Overlay, Picture, piece_color};
 

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{
-    Asset, BondId, Bounds, Chunk, ChunkId, Corner, MaterialSlot, PartId, Polygon, Surface,
-};
+use blastlab_geometry::{Asset, Bounds, Chunk, Corner, MaterialSlot, Polygon, Surface};
+use blastlab_runtime::{BondId, ChunkId, PartId};
 use glam::DVec3;
 use three_d::{Vec3, Vec4, vec3, vec4};
 

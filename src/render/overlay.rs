@@ -1,11 +1,8 @@
 //! The overlays: the ways to colour an asset, such as by material, health or stress.
 
-use blastlab_core::{
-    document::Family,
-    material::Color,
-    sim::{Frame, PieceId},
-};
-use blastlab_geometry::{Asset, BondId, ChunkId};
+use blastlab_core::{document::Family, material::Color, sim::Frame};
+use blastlab_geometry::Asset;
+use blastlab_runtime::{BondId, ChunkId, PieceId};
 use strum::EnumString;
 
 pub(super) const ANCHORED_COLOR: Color = Color([56, 150, 230]);

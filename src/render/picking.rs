@@ -1,7 +1,7 @@
 //! Finds the chunk under the pointer, by casting a ray on the CPU.
 
-use blastlab_core::sim::{PieceId, Pose};
-use blastlab_geometry::{ChunkId, Ray};
+use blastlab_geometry::Ray;
+use blastlab_runtime::{ChunkId, PieceId, Pose};
 use glam::DVec3;
 
 use super::Picture;

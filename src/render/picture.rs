@@ -6,10 +6,11 @@ use blastlab_core::{
     finish::Finish,
     material::{Color, Material},
     sections::Grid,
-    sim::{Frame, PieceId, Pose, Recording, Tick},
+    sim::{Frame, Recording},
     study::Outcome,
 };
-use blastlab_geometry::{Asset, Bounds, ChunkId, Plane};
+use blastlab_geometry::{Asset, Bounds, Plane};
+use blastlab_runtime::{ChunkId, PieceId, Pose, Tick};
 use glam::DVec3;
 
 use super::{

@@ -1,6 +1,7 @@
 //! Finds the seams of a chunk: the lines on its outside along which the shader draws its bonds' cracks.
 
-use blastlab_geometry::{Asset, BondId, Bounds, ChunkId, Plane};
+use blastlab_geometry::{Asset, Bounds, Plane};
+use blastlab_runtime::{BondId, ChunkId};
 use glam::DVec3;
 
 /// A flat patch of the cut between two bonded chunks. The crack runs where it meets the outside.

@@ -4,12 +4,8 @@
 
 use std::sync::Arc;
 
-use blastlab_core::{
-    finish::Finish,
-    material::Color,
-    sim::{PieceId, Pose},
-};
-use blastlab_geometry::{Bond, ChunkId};
+use blastlab_core::{finish::Finish, material::Color};
+use blastlab_runtime::{Bond, ChunkId, PieceId, Pose};
 use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
 
 use super::{Overlay, Picture};

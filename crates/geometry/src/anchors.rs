@@ -2,10 +2,11 @@
 
 use std::{collections::BTreeSet, fmt};
 
+use blastlab_runtime::{Bond, ChunkId};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Asset, Axis, Bond, Chunk, ChunkId, Plane};
+use super::{Asset, Axis, Chunk, Plane};
 
 /// Holds every chunk that comes within `depth` metres of one side of the asset's bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

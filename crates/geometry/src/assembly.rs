@@ -1,11 +1,10 @@
 //! Makes an asset of chunks that were cut already, as an export holds them.
 
+use blastlab_runtime::{Bond, ChunkId, MassProperties, PartId};
 use glam::DVec3;
 
-use super::{
-    Asset, Bond, Chunk, ChunkId, Face, MassProperties, PartId, Shading, Solid, Surface,
-    surface::PolygonSource,
-};
+use super::{Asset, Chunk, Face, Shading, Solid, Surface, surface::PolygonSource};
+use crate::mass::mass_enclosed_by;
 
 /// The shape of one chunk, as it is read from a file.
 pub struct ChunkFaces {
@@ -23,7 +22,7 @@ pub struct ChunkFaces {
 impl ChunkFaces {
     /// The mass properties at a density of 1.
     pub fn mass_properties(&self) -> MassProperties {
-        crate::mass::mass_enclosed_by(self.outside.iter().map(|(face, _)| face).chain(&self.cuts))
+        mass_enclosed_by(self.outside.iter().map(|(face, _)| face).chain(&self.cuts))
     }
 
     /// `neighbours` are the chunks that this one is bonded to, as indices into `all`.

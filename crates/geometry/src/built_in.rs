@@ -2,13 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use blastlab_runtime::PartId;
 use glam::{DVec3, dvec3};
 use serde::{Deserialize, Serialize};
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 use super::{
     Anchors, Asset, Axis, Bounds, Face, Fracture, FractureError, Import, Mesh, MeshPart,
-    MeshTriangle, PartId, Pattern,
+    MeshTriangle, Pattern,
     fracture::{Openings, PartSettings, ShapeSettings},
     shapes::{self, Block, bridge, house, tower, vehicles},
 };

@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use blastlab_runtime::ChunkNode;
+use blastlab_runtime::{ChunkId, ChunkNode, MassProperties, PartId};
 use glam::DVec3;
 
 use super::{
-    Bounds, ChunkId, MassProperties, PartId, Pattern, Polyhedron, Solid, Surface,
+    Bounds, Pattern, Polyhedron, Solid, Surface,
     collision::{Hull, hulls_of},
     surface::PolygonSource,
 };

@@ -1,8 +1,9 @@
 //! Convex polygons, and the cutting of them by planes.
 
+use blastlab_runtime::distance_to_segment;
 use glam::DVec3;
 
-use super::{Bounds, Plane, distance_to_segment, ids::TriangleId};
+use super::{Bounds, Plane, ids::TriangleId};
 
 /// Points nearer to a plane than this, in metres, lie on it.
 pub(super) const ON_PLANE: f64 = 1e-9;

@@ -59,7 +59,6 @@ mod unit_space;
 pub use anchors::{AnchorPlane, Anchors};
 pub use assembly::ChunkFaces;
 pub use asset::{Asset, BaseHealth};
-pub use blastlab_runtime::{Bond, BondId, ChunkId, MassProperties, PartId, distance_to_segment};
 pub use box_grid::BoxGrid;
 pub use built_in::{BuiltIn, Shape, UsualPart};
 pub use chunk::Chunk;

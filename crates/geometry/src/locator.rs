@@ -1,10 +1,10 @@
 //! Finds chunks by point or by ray.
 
-use blastlab_runtime::RayCaster;
+use blastlab_runtime::{ChunkId, RayCaster};
 use glam::DVec3;
 use rapier3d::parry::query;
 
-use super::{Asset, ChunkId, Ray, Solid, box_tree::BoxTree};
+use super::{Asset, Ray, Solid, box_tree::BoxTree};
 
 /// Finds the chunks of an unmoved asset at a point or along a ray, by their solids.
 pub struct Locator<'a> {

@@ -2,9 +2,11 @@
 
 use std::cmp::Reverse;
 
+use blastlab_runtime::MassProperties;
 use glam::DVec3;
 
-use super::{Face, MassProperties, Plane, Solid};
+use super::{Face, Plane, Solid};
+use crate::mass::mass_enclosed_by;
 
 /// Every edge lies in two sides, and every vertex in at least three.
 #[derive(Clone, Debug)]
@@ -107,7 +109,7 @@ impl Polyhedron {
     pub fn mass_properties(&self) -> MassProperties {
         let face_of = |side: &Side| Face::new(self.points_of(side).collect(), side.plane);
         let faces: Vec<Face> = self.sides.iter().map(face_of).collect();
-        crate::mass::mass_enclosed_by(&faces)
+        mass_enclosed_by(&faces)
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::{borrow::Cow, cmp::Reverse};
 
+use blastlab_runtime::MassProperties;
 use glam::DVec3;
 
-use super::{Axis, Bounds, Face, MassProperties, Plane, Ray, face::ON_PLANE};
+use super::{Axis, Bounds, Face, Plane, Ray, face::ON_PLANE};
+use crate::mass::mass_enclosed_by;
 
 /// A closed convex polyhedron.
 #[derive(Clone, Debug)]
@@ -186,7 +188,7 @@ impl Solid {
 
     /// The mass properties at a density of 1, so that the mass is the volume.
     pub fn mass_properties(&self) -> MassProperties {
-        crate::mass::mass_enclosed_by(&self.faces)
+        mass_enclosed_by(&self.faces)
     }
 
     pub fn planes(&self) -> impl Iterator<Item = Plane> {

@@ -2,11 +2,12 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use blastlab_runtime::ChunkId;
 use foldhash::fast::FixedState;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::{
-    Bounds, BoxGrid, ChunkId, Face, MaterialSlot, Plane, Ray, Shading, Tint, shading::PointShading,
+    Bounds, BoxGrid, Face, MaterialSlot, Plane, Ray, Shading, Tint, shading::PointShading,
 };
 
 /// Corners within this share of a chunk's size have one position.

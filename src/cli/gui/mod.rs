@@ -5,7 +5,7 @@ mod pictures;
 
 use std::path::Path;
 
-use blastlab_core::formats::is_series;
+use blastlab_core::project::is_series;
 
 pub(super) use pictures::OffscreenRenderer;
 

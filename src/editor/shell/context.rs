@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use blastlab_core::{
-    document::{Configuration, Force, ForceId, Scenario, Weapon},
+    document::{Configuration, Force, Scenario, Weapon},
     material::{Library, RuleSet},
-    sim::{Frame, Tick},
+    sim::Frame,
     study::Evidence,
 };
 use blastlab_geometry::Progress;
+use blastlab_runtime::{ForceId, Tick};
 use egui::{Button, Context, Ui};
 use lucide_icons::Icon;
 

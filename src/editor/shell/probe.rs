@@ -6,7 +6,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use blastlab_core::{diagnostic::FileError, material::Property, sim::Tick};
+use blastlab_core::{diagnostic::FileError, material::Property};
+use blastlab_runtime::Tick;
 use eframe::App;
 use egui::{Context, Event, Pos2, RawInput, Rect, vec2};
 

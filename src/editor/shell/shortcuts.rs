@@ -1,6 +1,6 @@
 //! The one table of keys. Menus, tooltips and the help all read it.
 
-use blastlab_core::sim::Tick;
+use blastlab_runtime::Tick;
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 use strum::VariantArray;
 

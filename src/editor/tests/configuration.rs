@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use blastlab_core::sim::Source;
+use blastlab_runtime::Source;
 
 use super::*;
 

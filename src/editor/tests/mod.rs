@@ -32,8 +32,9 @@ use blastlab_core::{
     formats,
     material::{Library, Material, RuleSet},
     project::{self, Permission, Samples, Start},
-    sim::{Tick, Totals},
+    sim::Totals,
 };
+use blastlab_runtime::Tick;
 use egui::{Key, Modifiers, Pos2, Role, vec2};
 use egui_kittest::{
     Harness, Node,

@@ -1,9 +1,7 @@
 //! The run follows the documents, and the timeline and the tools work on it.
 
-use blastlab_core::{
-    document::Action,
-    sim::{Simulation, Source},
-};
+use blastlab_core::{document::Action, sim::Simulation};
+use blastlab_runtime::Source;
 
 use super::*;
 use crate::{

@@ -2,11 +2,9 @@
 
 use std::convert::Infallible;
 
-use blastlab_core::{
-    material::Color,
-    sim::{Barrier, Pose},
-};
+use blastlab_core::{material::Color, sim::Barrier};
 use blastlab_geometry::{Alpha, Look};
+use blastlab_runtime::Pose;
 use three_d::{
     Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Program,
     RenderStates, Vec2, Vec3, VertexBuffer, Viewport, Wrapping, vec2,

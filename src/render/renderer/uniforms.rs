@@ -1,6 +1,7 @@
 //! Sets the groups of uniforms that several passes share.
 
-use blastlab_core::{material::Color, sections::Cell, sim::Pose};
+use blastlab_core::{material::Color, sections::Cell};
+use blastlab_runtime::Pose;
 use glam::{DMat3, DMat4, DVec3, DVec4};
 use three_d::{Mat4, Program, Vec3, Vec4};
 

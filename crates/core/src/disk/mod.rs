@@ -2,11 +2,13 @@
 //!
 //! Nothing here knows what a file's bytes mean.
 
+mod document_listing;
 mod encoded;
 mod fingerprint;
 mod folder;
 mod listing;
 mod names;
+pub(crate) mod o3de_ignored;
 mod paths;
 mod sources;
 mod spelling;
@@ -14,7 +16,6 @@ pub(crate) mod text;
 mod writing;
 
 pub use encoded::Encoded;
-
 pub use folder::ProjectFolder;
 pub use listing::Listing;
 pub use names::{CONFIGURATION_FILE, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE};

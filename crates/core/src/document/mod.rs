@@ -15,16 +15,12 @@ mod source;
 mod vehicle;
 mod weapon;
 
-pub use blastlab_runtime::DebrisBudget;
 pub use configuration::Configuration;
 pub use crash_figure::CrashFigure;
 pub use expectation::Expectation;
 pub use family::{Family, MaterialRef, Part};
 pub use flaw::{Flaw, Step};
-pub use force::{
-    Action, Capsule, Force, ForceId, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Shot,
-    Triangle, Wind,
-};
+pub use force::{Action, Force, Impulse, Projectile, Shot, Wind};
 pub use parameter::{LONGEST_RUN, Parameter, Slot};
 pub use renamed_parts::RenamedParts;
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use blastlab_geometry::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape};
+use blastlab_runtime::{DebrisBudget, ForceId};
 
 use super::{
-    Action, AssetSource, DebrisBudget, Expectation, Family, Flaw, Force, ForceId, Link,
-    MaterialRef, Parameter, Part, Recipe, Slot, Step, Target, Weapon, parameter::LONGEST_RUN,
+    Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
+    Recipe, Slot, Step, Target, Weapon, parameter::LONGEST_RUN,
 };
 use crate::material::{Library, Material, MaterialId};
 

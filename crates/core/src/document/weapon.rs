@@ -3,10 +3,11 @@
 
 use std::sync::LazyLock;
 
+use blastlab_runtime::ShockWave;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Flaw, Force, Parameter, Projectile, ShockWave, Shot, Slot, Step};
+use super::{Action, Flaw, Force, Parameter, Projectile, Shot, Slot, Step};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,6 +1,6 @@
 //! Bakes a run into keyframes, and drops those that interpolation gives anyway.
 
-use blastlab_geometry::ChunkId;
+use blastlab_runtime::{ChunkId, PieceId, Pose, Tick};
 use glam::{DVec3, Quat, Vec3};
 use rayon::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::{
         gltf::extras::to_y_up,
         scene::{Keyframe, NodeTrack},
     },
-    sim::{PieceId, Pose, Recording, Tick},
+    sim::Recording,
 };
 
 /// In metres. It is a tenth under the promised millimetre, to leave room for a player's rounding.

@@ -25,6 +25,8 @@ pub use crate::formats::gltf::Preset;
 pub use package::{Fate, Package};
 pub use request::{Format, Request};
 
+use blastlab_runtime::Tick;
+
 use self::{o3de::O3deProject, receipt::Receipt, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
@@ -32,7 +34,7 @@ use crate::{
     document::BodyKind,
     formats::{fbx, scene::ExportScene},
     project::Guard,
-    sim::{Recording, SetupError, Tick},
+    sim::{Recording, SetupError},
     study::{Case, Runner},
 };
 

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use blastlab_geometry::{Asset, Import, Look, MaterialSlot, PartId};
+use blastlab_geometry::{Asset, Import, Look, MaterialSlot};
+use blastlab_runtime::PartId;
 use glam::{DVec3, Vec2, Vec4};
 
 use super::names::{UniqueNames, portable_name};

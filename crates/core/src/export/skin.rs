@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use blastlab_geometry::{BoxGrid, ChunkId};
+use blastlab_geometry::BoxGrid;
+use blastlab_runtime::ChunkId;
 use glam::{IVec2, IVec3, Vec3A};
 
 use super::{

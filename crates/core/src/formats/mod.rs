@@ -12,7 +12,6 @@ pub(crate) mod jbeam;
 mod line_fault;
 mod link_paths;
 pub(crate) mod locate;
-mod log_files;
 pub(crate) mod mesh;
 pub(crate) mod native;
 pub(crate) mod o3de;
@@ -20,8 +19,6 @@ mod obj;
 pub(crate) mod scene;
 mod series;
 pub(crate) mod snapshot;
-#[path = "mesh/soup.rs"]
-mod soup;
 mod stl;
 pub(crate) mod table;
 #[cfg(test)]
@@ -33,7 +30,6 @@ pub use baseline::save_baseline;
 pub use content::{Content, FileKind};
 pub use damage_log::OpenedLog;
 pub use jbeam::JBEAM_EXTENSIONS;
-pub use log_files::{LOG_EXTENSIONS, is_series, load_log, load_log_of, load_logs, open_series};
 pub use mesh::{MESH_EXTENSIONS, is_mesh};
 pub use o3de::blast::fixture::two_cubes;
 pub use table::{
@@ -54,5 +50,3 @@ pub(crate) use o3de::{
 };
 pub(crate) use table::as_text;
 pub(crate) use texture::{ImageBudget, load_texture_within};
-
-use mesh::{Conventions, search};

@@ -5,6 +5,9 @@ mod fingerprint;
 mod folder;
 mod geometry_store;
 mod guard;
+mod library_lookup;
+mod log_files;
+mod material_folder;
 mod opened;
 mod opening;
 mod outside_images;
@@ -19,6 +22,7 @@ pub use documents::{
 pub use fingerprint::{files_of, fingerprint, settings_beside};
 pub use geometry_store::{GeometryStore, is_fresh, is_geometry, open_geometry};
 pub use guard::{Guard, Permission, Writing};
+pub use log_files::{LOG_EXTENSIONS, is_series, load_log, load_log_of, load_logs, open_series};
 pub use opened::{Opened, is_table};
 pub use opening::{open, open_as};
 pub use outside_images::outside_images_of;
@@ -26,7 +30,6 @@ pub use reproduction::write_reproduction;
 pub use samples::{Samples, Start};
 pub use saving::{Savable, is_a_folder, is_for_the_engine};
 
-pub(crate) use opened::open_file;
 pub(crate) use outside_images::images_outside;
 
 use std::{

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::{
-    Opened, fingerprint,
+    Opened, fingerprint, library_lookup, material_folder,
     opened::{SourceText, open_file},
     settings_beside,
 };
 use crate::{
     diagnostic::{Diagnostic, FileError},
     disk::{ProjectFolder, read_text, undo_interrupted_save},
-    formats::{Content, FileKind, native, o3de},
+    formats::{Content, FileKind, native},
     project::geometry_store::{GeometryStore, is_geometry, open_geometry},
 };
 
@@ -22,7 +22,7 @@ pub fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     }
     let fingerprint = fingerprint(path);
     let mut opened = if path.is_dir() {
-        let (library, faults) = o3de::folder::read(path)?;
+        let (library, faults) = material_folder::read(path)?;
         let diagnostics = faults.into_iter().map(Diagnostic::error).collect();
         Opened { diagnostics, ..Opened::new(path, library.into(), SourceText::Other)? }
     } else {
@@ -31,10 +31,10 @@ pub fn open(path: &Path) -> Result<Opened<Content>, FileError> {
     if let (Content::Configuration(configuration), Some(beside)) =
         (&mut opened.content, settings_beside(path))
     {
-        let flaw = o3de::configuration::find_library(
+        let flaw = library_lookup::find_library(
             configuration,
             &ProjectFolder::of_configuration(path),
-            o3de::folder::holds_a_single,
+            material_folder::holds_a_single,
         );
         if beside.exists() {
             native::read_settings(&beside, &read_text(&beside)?, configuration)?;

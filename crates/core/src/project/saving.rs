@@ -4,7 +4,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Opened, is_table, settings_beside};
+use super::{Opened, is_table, library_lookup, material_folder, settings_beside};
 use crate::{
     diagnostic::FileError,
     disk::{
@@ -116,12 +116,12 @@ impl Savable for Library {
         if self.materials.len() > MOST_MATERIALS {
             Err(FileError::new(path, too_many_materials()))
         } else if has_extension(path, MATERIAL_EXTENSION) {
-            let present = o3de::folder::open_materials(path).ok().map(|opened| opened.content);
+            let present = material_folder::open_materials(path).ok().map(|opened| opened.content);
             o3de::materials::encode(self, path, present)
         } else if is_table(path) {
             Ok(table::encode(self, path))
         } else if is_a_folder(path) {
-            o3de::folder::encode(self, path)
+            material_folder::encode(self, path)
         } else {
             as_ron(self, path, source, ".ron, .blastmaterial or .csv")
         }
@@ -134,7 +134,7 @@ impl Savable for Configuration {
         if !has_extension(path, CONFIGURATION_EXTENSION) {
             return as_ron(self, path, source, ".ron or .blastconfiguration");
         }
-        let mut encoded = o3de::configuration::encode(self, path);
+        let mut encoded = library_lookup::encode(self, path);
         let has_own_settings = self.rules != RuleSet::O3de
             || self.severity_bands != Default::default()
             || self.weapons() != Weapon::standard();

@@ -1,10 +1,11 @@
 //! The totals of every tick of some runs, as CSV.
 
+use blastlab_runtime::Source;
+
 use super::{ReportError, csv_bytes};
 use crate::{
     formats::as_text,
     sections::{Cell, Channel},
-    sim::Source,
     study::Outcome,
 };
 

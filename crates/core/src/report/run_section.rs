@@ -1,6 +1,7 @@
 //! The section of the HTML report that shows one run.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use blastlab_runtime::Source;
 use maud::{Markup, html};
 
 use super::{
@@ -11,7 +12,7 @@ use crate::{
     document::CrashFigure,
     material::{Material, Property},
     sections::Channel,
-    sim::{Source, Totals},
+    sim::Totals,
     study::{Comparison, CrashFigures, Outcome, Scoring, SectionChange, VehicleImpact, impacts_in},
 };
 

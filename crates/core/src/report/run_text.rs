@@ -1,9 +1,10 @@
 //! Runs as text for a terminal.
 
+use blastlab_runtime::Source;
+
 use super::{Report, counted, location_name};
 use crate::{
     document::{CrashFigure, debris_settings},
-    sim::Source,
     study::{Comparison, Outcome, VehicleImpact, impacts_in},
 };
 

@@ -25,10 +25,6 @@ mod tests;
 mod tuning;
 mod vehicle;
 
-pub use blastlab_runtime::{
-    Arithmetic, Cause, Effect, Fate, LedgerEntry, PieceId, Pose, Reach, Source, Stand, Stress,
-    Tick, stress_solver,
-};
 pub use crumple::{Dents, Folds};
 pub use frame::{Frame, SolverReport, Totals};
 pub use physics::Barrier;

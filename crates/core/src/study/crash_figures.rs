@@ -1,10 +1,11 @@
 //! The figures of a crash test, from a crumpling body's readings.
 
+use blastlab_runtime::Tick;
 use glam::DVec3;
 
 use crate::{
     document::CrashFigure,
-    sim::{QUIET, Readings, Tick, Totals},
+    sim::{QUIET, Readings, Totals},
 };
 
 /// In m/s².

@@ -2,15 +2,17 @@
 
 use std::cmp::Ordering;
 
+use blastlab_runtime::{Effect, ForceId, Reach, Source, Tick};
+
 use super::{
     VehicleImpact, fall_text,
     impacts::{headline_of_run, impacts_since},
 };
 use crate::{
-    document::{Action, CrashFigure, Expectation, Force, ForceId, Scenario},
+    document::{Action, CrashFigure, Expectation, Force, Scenario},
     material::RuleSet,
     sections::{Assessment, Cell, Channel, Location, Severity, SeverityBands, Snapshot},
-    sim::{Effect, Reach, Recording, Setup, Source, Tick, Totals},
+    sim::{Recording, Setup, Totals},
 };
 
 /// Appended to what was observed, if a failed expectation may have been written for the former unit.

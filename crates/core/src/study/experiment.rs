@@ -3,16 +3,14 @@
 use std::collections::HashMap;
 
 use blastlab_geometry::Steps;
+use blastlab_runtime::Tick;
 
 use super::{
     Case, ExperimentAxis, Miss, Outcome,
     outcome::SeedFindings,
     runner::{Runner, parallel_map},
 };
-use crate::{
-    diagnostic::FileError,
-    sim::{SetupError, Tick},
-};
+use crate::{diagnostic::FileError, sim::SetupError};
 
 /// One run of an experiment. `T` is its [`Case`] before the run, and its [`Outcome`] afterwards.
 pub struct Trial<T> {

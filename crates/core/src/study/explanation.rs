@@ -1,12 +1,15 @@
 //! Puts the ledger's entries and the standing verdict into words. Every number here is one that the rules used.
 
-use blastlab_geometry::{Asset, BondId, ChunkId, PartId};
+use blastlab_geometry::Asset;
+use blastlab_runtime::{
+    Arithmetic, BondId, ChunkId, Fate, ForceId, LedgerEntry, PartId, Stand, Stress,
+};
 
 use crate::{
-    document::{AssetSource, Family, ForceId},
+    document::{AssetSource, Family},
     figures::rounded,
     material::Material,
-    sim::{Arithmetic, Fate, LedgerEntry, Stand, Stress, UNIT_STRENGTH},
+    sim::UNIT_STRENGTH,
 };
 
 /// The thing whose history of damage the user asks for.

@@ -1,12 +1,13 @@
 //! A finished run, and the questions that are commonly asked of one.
 
 use blastlab_geometry::Progress;
+use blastlab_runtime::Stand;
 
 use super::{Case, Evidence, ExpectationResult, Headline, examine, impacts::headline_of_run};
 use crate::{
     document::Expectation,
     sections::{Assessment, Channel, Severity},
-    sim::{Recording, Setup, Stand, Totals, stand_of},
+    sim::{Recording, Setup, Totals, stand_of},
 };
 
 /// A finished run, with the results of its expectations. It dereferences to its [`Recording`].

@@ -12,11 +12,12 @@ use std::{
 };
 
 use blastlab_geometry::{Anchors, Asset, Progress, Steps};
+use blastlab_runtime::{Stand, Tick};
 
 use super::{Case, Evidence, Miss, Outcome, examine};
 use crate::{
     document::{Flaw, Recipe, Scenario},
-    sim::{Keep, Recording, Setup, SetupError, Stand, Tick, stand_of},
+    sim::{Keep, Recording, Setup, SetupError, stand_of},
 };
 
 struct CachedAsset {

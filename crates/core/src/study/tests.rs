@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use blastlab_geometry::{BuiltIn, Fracture, Pattern, Progress, Shape};
+use blastlab_runtime::{Arithmetic, Fate, LedgerEntry, Source, Stand, Stress, Tick};
 
 use super::*;
 use crate::{
     document::{Action, Configuration, Expectation, Force, Wind},
     material::{Material, Property, RuleSet},
     project::Samples,
-    sim::{Arithmetic, Fate, LedgerEntry, Setup, Simulation, Source, Stand, Stress, Tick},
+    sim::{Setup, Simulation},
 };
 
 fn sample(name: &str, rules: RuleSet) -> Case {
@@ -257,7 +258,7 @@ fn an_entry_reads_as_its_arithmetic() {
     let text = |arithmetic, after| {
         explain(
             &LedgerEntry {
-                bond: blastlab_geometry::BondId::at(0),
+                bond: blastlab_runtime::BondId::at(0),
                 cause: Source::Debris.into(),
                 share: 1.0,
                 arithmetic,

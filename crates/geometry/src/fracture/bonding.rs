@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use blastlab_runtime::{Bond, ChunkId};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use crate::{Bond, Chunk, ChunkId, Face, unit_space::AssetPlacement};
+use crate::{Chunk, Face, unit_space::AssetPlacement};
 
 /// Every bond has full health whatever its area, so a contact smaller than this share of the
 /// smaller chunk's cross-section gets none.

@@ -1,5 +1,6 @@
 //! Finds what one cell holds of the mesh.
 
+use blastlab_runtime::PartId;
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
@@ -8,7 +9,7 @@ use super::{
     bsp::{BspTree, COPLANAR, EXACT, NodeId},
     hulls::{HullBudget, IslandId, Leaf, OutsideFace, hulls_of_islands},
 };
-use crate::{Face, PartId, Plane, Progress, Solid, mesh::SolidMesh};
+use crate::{Face, Plane, Progress, Solid, mesh::SolidMesh};
 
 /// Things that share less area than this, in unit space, meet only by rounding.
 pub(super) const NO_AREA: f64 = 1e-14;

@@ -1,5 +1,6 @@
 //! Turns fragments into chunks and bonds, in the asset's frame.
 
+use blastlab_runtime::{Bond, ChunkId, MassProperties, PartId};
 use glam::DVec3;
 use rayon::prelude::*;
 
@@ -11,8 +12,8 @@ use super::{
     outside::clip_from_triangles,
 };
 use crate::{
-    Bond, Bounds, Chunk, ChunkId, Face, MassProperties, MaterialSlot, PartId, Solid, Surface,
-    mesh::SolidMesh, surface::PolygonSource, unit_space::AssetPlacement,
+    Bounds, Chunk, Face, MaterialSlot, Solid, Surface, mass::mass_enclosed_by, mesh::SolidMesh,
+    surface::PolygonSource, unit_space::AssetPlacement,
 };
 
 /// The settings by which fragments become chunks.
@@ -110,8 +111,7 @@ impl ChunkBuilder<'_> {
         let mut hulls = Vec::new();
         let mut faces = Vec::new();
         for mut fragment in members {
-            masses
-                .push(crate::mass::mass_enclosed_by(fragment.faces.iter().map(|side| &side.face)));
+            masses.push(mass_enclosed_by(fragment.faces.iter().map(|side| &side.face)));
             hulls.extend(fragment.hulls.drain(..).map(|hull| (hull.mass_properties().mass, hull)));
             self.add_faces(id, fragment, &mut faces);
         }

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, mem::take};
 
+use blastlab_runtime::PartId;
 use glam::DVec3;
 use rayon::prelude::*;
 
@@ -11,7 +12,7 @@ use super::{
     carve::{CarvedCell, InnerFace, NO_AREA, WallFace},
     hulls::HullBudget,
 };
-use crate::{Face, PartId, Progress, Solid, box_tree::BoxTree, mesh::SolidMesh};
+use crate::{Face, Progress, Solid, box_tree::BoxTree, mesh::SolidMesh};
 
 /// Parts with cells of their own touch across this gap, which only allows for rounding.
 const SEAM: f64 = 1e-8;

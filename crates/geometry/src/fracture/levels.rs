@@ -1,5 +1,6 @@
 //! Cuts each chunk again, into the smaller chunks that it falls into.
 
+use blastlab_runtime::{ChunkId, PartId};
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 
@@ -11,10 +12,7 @@ use super::{
     hulls::{HullBudget, Openings},
     patterns::{CellPattern, Resolution},
 };
-use crate::{
-    Chunk, ChunkId, MeshTriangle, PartId, Pattern, Progress, mesh::SolidMesh,
-    surface::PolygonSource,
-};
+use crate::{Chunk, MeshTriangle, Pattern, Progress, mesh::SolidMesh, surface::PolygonSource};
 
 /// Each chunk gets about this many children.
 const CHILDREN: usize = 5;

@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use blastlab_runtime::{ChunkId, PartId};
 use petgraph::unionfind::UnionFind;
 
 use super::fragments::{FragmentId, Fragments};
-use crate::{ChunkId, PartId};
 
 /// A fragment with less than this share of a usual one's volume is merged with a neighbour of its part.
 const CRUMB: f64 = 0.12;

@@ -36,8 +36,10 @@ use self::{
     zones::Zone,
 };
 pub(super) use self::{hulls::Openings, zones::PartSettings};
+use blastlab_runtime::PartId;
+
 use super::{
-    Asset, Chunk, Import, Mesh, PartCut, PartId, Pattern, Progress,
+    Asset, Chunk, Import, Mesh, PartCut, Pattern, Progress,
     mesh::{Closing, SolidMesh, Thickness, bounds_of, usual_gap},
     surface::PolygonSource,
     unit_space::UnitSpace,

@@ -1,6 +1,8 @@
 //! Keeps a BSP tree from splitting along buried faces, in a cell where many parts overlap.
 
-use crate::{Face, PartId, mesh::SolidMesh};
+use blastlab_runtime::PartId;
+
+use crate::{Face, mesh::SolidMesh};
 
 /// With no more parts than this in a cell, there is too little to save.
 const FEW_PARTS: usize = 5;

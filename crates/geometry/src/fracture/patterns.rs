@@ -2,13 +2,14 @@
 
 use std::f64::consts::TAU;
 
+use blastlab_runtime::PartId;
 use glam::{DVec2, DVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::{FractureError, bricks, sites::SitePool, voronoi, zones::Zone};
-use crate::{Bounds, PartId, Pattern, Plane, Solid, mesh::SolidMesh};
+use crate::{Bounds, Pattern, Plane, Solid, mesh::SolidMesh};
 
 /// A splinter is this many times as long as it is wide.
 const SPLINTER_ASPECT: f64 = 6.0;

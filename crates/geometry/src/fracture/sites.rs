@@ -2,13 +2,14 @@
 
 use std::f64::consts::TAU;
 
+use blastlab_runtime::PartId;
 use glam::{DVec2, DVec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 use rstar::{PointDistance, RTree};
 
-use crate::{MeshTriangle, PartId, Ray, mesh::SolidMesh};
+use crate::{MeshTriangle, Ray, mesh::SolidMesh};
 
 /// Each site is the one of this many candidates that is furthest from the earlier sites. One
 /// candidate gives slivers; many give a honeycomb.

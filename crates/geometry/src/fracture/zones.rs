@@ -1,9 +1,10 @@
 //! Decides which pattern cuts which part, and into how many of the chunks.
 
+use blastlab_runtime::PartId;
 use glam::DVec3;
 
 use super::Fracture;
-use crate::{Bounds, PartCut, PartId, Pattern, mesh::SolidMesh, unit_space::UnitSpace};
+use crate::{Bounds, PartCut, Pattern, mesh::SolidMesh, unit_space::UnitSpace};
 
 /// How one part of a built-in shape is cut. Each part has cells of its own, so that its chunks end
 /// where it does.

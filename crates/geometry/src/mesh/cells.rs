@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use blastlab_runtime::PartId;
 use foldhash::fast::FixedState;
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
@@ -14,7 +15,7 @@ use super::{
     pieces::{ContactAreas, drawn_in_unit_space, probed_triangles, usual_gap},
     winding::{Crossing, TriangleTree},
 };
-use crate::{PartId, Ray};
+use crate::Ray;
 
 /// The fewest shells that count as cells. Two are more likely a wall and its cladding.
 const MIN_CELLS: usize = 3;

@@ -5,10 +5,11 @@
 
 use std::collections::HashMap;
 
+use blastlab_runtime::PartId;
 use glam::{DMat3, DVec3};
 
 use super::{MeshTriangle, bounds_of, winding::TriangleTree};
-use crate::{Bounds, Face, PartId};
+use crate::{Bounds, Face};
 
 /// No cavity comes nearer to the outside than this share of the wall's thickness.
 const MIN_DEPTH: f64 = 0.6;

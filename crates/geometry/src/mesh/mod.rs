@@ -19,12 +19,13 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use blastlab_runtime::PartId;
 use glam::DVec3;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use self::welded::Welded;
-use super::{Axis, Bounds, Look, MaterialSlot, PartId, Shading};
+use super::{Axis, Bounds, Look, MaterialSlot, Shading};
 
 pub use import::{Import, PartsFrom};
 pub use role::{Role, settle_roles};

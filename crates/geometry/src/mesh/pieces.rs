@@ -5,10 +5,11 @@ use std::{
     ops::Range,
 };
 
+use blastlab_runtime::PartId;
 use glam::DVec3;
 
 use super::{MeshPart, MeshTriangle, Role, bounds_of, winding::TriangleTree};
-use crate::{Bounds, PartId, unit_space::UnitSpace};
+use crate::{Bounds, unit_space::UnitSpace};
 
 /// The words by which tools name the cut faces of a piece, and its original faces.
 const INSIDE_WORDS: [&str; 4] = ["inside", "interior", "inner", "in"];

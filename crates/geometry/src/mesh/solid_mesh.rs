@@ -2,6 +2,7 @@
 
 use std::{cmp::Ordering, collections::BTreeMap};
 
+use blastlab_runtime::PartId;
 use glam::DVec3;
 use rstar::{RTree, primitives::GeomWithData};
 
@@ -12,7 +13,7 @@ use super::{
     shells::{self, ClosedMesh, Closing},
     winding::{Crossing, TriangleTree},
 };
-use crate::{Bounds, Face, PartId, Plane, Ray, ids::TriangleId};
+use crate::{Bounds, Face, Plane, Ray, ids::TriangleId};
 
 /// The centroid of a triangle, with the part that the triangle has in the file.
 type PartMarker = GeomWithData<[f64; 3], PartId>;

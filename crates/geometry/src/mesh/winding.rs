@@ -1,9 +1,10 @@
 //! Casts rays through triangles, and tells inside from outside by the winding number.
 
+use blastlab_runtime::PartId;
 use glam::{DVec3, dvec3};
 
 use super::MeshTriangle;
-use crate::{Bounds, PartId, Ray, box_tree::BoxTree};
+use crate::{Bounds, Ray, box_tree::BoxTree};
 
 /// A unit vector that lies along no edge that anyone would model.
 pub(super) const SKEW: DVec3 = dvec3(0.181_537_260_913, 0.270_946_183_027, 0.945_321_314_188);

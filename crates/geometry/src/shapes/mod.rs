@@ -5,9 +5,10 @@ pub(super) mod house;
 pub(super) mod tower;
 pub(super) mod vehicles;
 
+use blastlab_runtime::PartId;
 use glam::{DVec3, dvec3};
 
-use super::{Bounds, PartId, Plane, Solid};
+use super::{Bounds, Plane, Solid};
 
 // The indices of the two level axes.
 const X: usize = 0;

@@ -2,10 +2,11 @@
 
 use std::f64::consts::TAU;
 
+use blastlab_runtime::PartId;
 use glam::{DVec3, dvec3};
 
 use super::{Block, X, Y};
-use crate::{Bounds, PartId, Plane, Solid};
+use crate::{Bounds, Plane, Solid};
 use VehiclePart::{Body, Bumpers, Frame, Glass, Wheels};
 
 const Z: usize = 2;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use blastlab_runtime::PartId;
 use glam::{DMat2, DVec3, dvec2};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Binding, Patch};
-use crate::{Bounds, Chunk, Face, PartId, Solid, Surface, surface::PolygonSource};
+use crate::{Bounds, Chunk, Face, Solid, Surface, surface::PolygonSource};
 
 /// Half the side of the cube that shows a node, in metres.
 const NODE_SIZE: f64 = 0.015;

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use blastlab_runtime::PartId;
 use glam::{DVec3, UVec3};
 
 use super::{Binding, Patch};
-use crate::{Bounds, BoxGrid, Chunk, PartId, Polygon};
+use crate::{Bounds, BoxGrid, Chunk, Polygon};
 
 /// A cell that the skin only grazes is still this full, or its nodes would weigh next to nothing.
 const MIN_FILL: f64 = 0.15;

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use blastlab_runtime::PartId;
 use glam::{DQuat, DVec3, dvec3};
 use rand::RngExt;
 use rand_pcg::Pcg64;

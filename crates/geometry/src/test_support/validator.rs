@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use blastlab_runtime::ChunkId;
 use glam::DVec3;
 
-use crate::*;
+use crate::{mass::mass_enclosed_by, *};
 
 /// Everything that is wrong with the tree, the bond graph and the surfaces.
 pub fn faults_of(asset: &Asset) -> BTreeSet<&'static str> {
@@ -68,7 +69,7 @@ impl Validator<'_> {
             surface.polygons.iter().map(|polygon| surface.face_of(polygon)).collect();
         let flux: DVec3 = faces.iter().map(|face| face.plane.normal * face.area()).sum();
         self.require(flux.length() < 1e-3 * surface.area, "a surface is not closed");
-        let enclosed = crate::mass::mass_enclosed_by(&faces).mass / chunk.volume();
+        let enclosed = mass_enclosed_by(&faces).mass / chunk.volume();
         self.require((enclosed - 1.0).abs() < 0.02, "a surface does not hold its chunk");
         self.require(!chunk.solids.is_empty(), "a chunk has nothing to collide with");
         for corner in surface.polygons.iter().flat_map(|polygon| surface.corners_of(polygon)) {
@@ -119,7 +120,7 @@ fn each_kind_of_fault_is_found() {
         super::models::cut(&[super::models::cuboid([0.0; 3], [4.0; 3])], Pattern::Voronoi, 9, 1);
     assert_valid(&asset);
     let root = asset.chunk_ids().len() - 1;
-    let spoiled = |spoil: &dyn Fn(&mut Vec<Chunk>, &mut Vec<Bond>)| {
+    let spoiled = |spoil: &dyn Fn(&mut Vec<Chunk>, &mut Vec<blastlab_runtime::Bond>)| {
         let mut chunks: Vec<Chunk> = asset.chunk_ids().map(|id| asset.chunk(id).clone()).collect();
         let mut bonds = asset.bonds().to_vec();
         spoil(&mut chunks, &mut bonds);

@@ -1,5 +1,7 @@
 //! Parts that are cut in ways of their own, and chunks within chunks.
 
+use blastlab_runtime::BondId;
+
 use super::{centroids_of, chunks_of, meshes::assert_near, models::*, validator::assert_valid};
 use crate::*;
 

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
+use blastlab_runtime::ChunkId;
 use glam::{DVec3, IVec3, dvec3, ivec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;

@@ -6,9 +6,8 @@ use blastlab_core::{
     diagnostic::FileError,
     disk::ProjectFolder,
     document::Link,
-    formats::is_series,
     material::RuleSet,
-    project::{Permission, Samples, Start, is_geometry, is_table},
+    project::{Permission, Samples, Start, is_geometry, is_series, is_table},
 };
 
 use super::{

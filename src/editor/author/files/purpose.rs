@@ -5,10 +5,8 @@ use std::path::PathBuf;
 use blastlab_core::{
     disk::MATERIAL_EXTENSION,
     export::Request,
-    formats::{
-        IMAGE_EXTENSIONS, JBEAM_EXTENSIONS, LOG_EXTENSIONS, MESH_EXTENSIONS, TABLE_EXTENSIONS,
-    },
-    project::Start,
+    formats::{IMAGE_EXTENSIONS, JBEAM_EXTENSIONS, MESH_EXTENSIONS, TABLE_EXTENSIONS},
+    project::{LOG_EXTENSIONS, Start},
 };
 
 use super::command::{FileCommand, PathPurpose};

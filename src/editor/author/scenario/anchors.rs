@@ -1,10 +1,8 @@
 //! The form for which chunks are bonded to the world.
 
-use blastlab_core::{
-    document::{Family, Slot},
-    sim::Tick,
-};
+use blastlab_core::document::{Family, Slot};
 use blastlab_geometry::{AnchorPlane, Anchors, Axis};
+use blastlab_runtime::Tick;
 use egui::{Response, Ui};
 use lucide_icons::Icon;
 

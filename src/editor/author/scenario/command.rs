@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use blastlab_core::document::{DebrisBudget, Expectation, Family, Force};
+use blastlab_core::document::{Expectation, Family, Force};
+use blastlab_runtime::DebrisBudget;
 
 use super::tools::Tool;
 

@@ -1,9 +1,7 @@
 //! The list of forces, in the order of their times.
 
-use blastlab_core::{
-    document::{Action, Crash, CrashKind, Force, ForceId, Scenario},
-    sim::Tick,
-};
+use blastlab_core::document::{Action, Crash, CrashKind, Force, Scenario};
+use blastlab_runtime::{ForceId, Tick};
 use egui::{Popup, ScrollArea, Ui};
 use lucide_icons::Icon;
 

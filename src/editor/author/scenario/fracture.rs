@@ -4,7 +4,8 @@ use blastlab_core::{
     document::{AssetSource, Family, Slot, fracture_settings},
     report::{asset_text, hierarchy_text},
 };
-use blastlab_geometry::{Asset, ChunkId, Fracture, Pattern};
+use blastlab_geometry::{Asset, Fracture, Pattern};
+use blastlab_runtime::ChunkId;
 use egui::{Slider, Ui};
 use lucide_icons::Icon;
 

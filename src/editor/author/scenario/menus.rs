@@ -1,6 +1,7 @@
 //! The menus for the project's scenarios, and for a force or an expectation.
 
-use blastlab_core::{document::Scenario, sim::Tick};
+use blastlab_core::document::Scenario;
+use blastlab_runtime::Tick;
 
 use super::command::{ScenarioCommand, Selection};
 use crate::editor::{

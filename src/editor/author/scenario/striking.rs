@@ -1,9 +1,7 @@
 //! Adds forces to the scenario.
 
-use blastlab_core::{
-    document::{Action, Force, LONGEST_RUN, Scenario},
-    sim::Tick,
-};
+use blastlab_core::document::{Action, Force, LONGEST_RUN, Scenario};
+use blastlab_runtime::Tick;
 
 use super::{ScenarioEditor, command::Selection};
 use crate::editor::{

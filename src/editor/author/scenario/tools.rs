@@ -1,12 +1,10 @@
 //! The tools, which decide what a click on the asset does.
 
 use blastlab_core::{
-    document::{
-        Action, Capsule, Force, ImpactSpread, Impulse, Projectile, Shear, ShockWave, Shot,
-        Triangle, Weapon, Wind,
-    },
+    document::{Action, Force, Impulse, Projectile, Shot, Weapon, Wind},
     material::RuleSet,
 };
+use blastlab_runtime::{Capsule, ImpactSpread, Shear, ShockWave, Triangle};
 use glam::DVec3;
 use lucide_icons::Icon;
 

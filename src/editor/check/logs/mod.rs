@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use blastlab_core::{
     diagnostic::FileError,
-    formats::{load_log, load_logs},
+    project::{load_log, load_logs},
     sections::Channel,
     study::Scoring,
 };

@@ -2,10 +2,8 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use blastlab_core::{
-    sections::{Cell, Channel, Snapshot},
-    sim::Tick,
-};
+use blastlab_core::sections::{Cell, Channel, Snapshot};
+use blastlab_runtime::Tick;
 use strum::{IntoStaticStr, VariantArray};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -2,9 +2,9 @@
 
 use blastlab_core::{
     document::CrashFigure,
-    sim::Tick,
     study::{CrashFigures, VehicleImpact},
 };
+use blastlab_runtime::Tick;
 use egui::{RichText, Ui, UiBuilder};
 use egui_plot::{HoverPosition, Line, VLine};
 

@@ -17,8 +17,8 @@ use blastlab_core::{
     diagnostic::FileError,
     project::load_snapshot,
     sections::{Cell, Channel, Location},
-    sim::Tick,
 };
+use blastlab_runtime::Tick;
 
 use self::{command::Since, reading::ReadingSettings};
 use crate::editor::{

@@ -6,9 +6,9 @@ use blastlab_core::{
     material::Color,
     report::{self, Heatmap, Outlines},
     sections::{Assessment, Cell, Channel, Reference, SeverityBands, Snapshot},
-    sim::Tick,
     study::{Headline, Scoring, VehicleImpact},
 };
+use blastlab_runtime::Tick;
 
 use super::{channel_choice::ChannelChoice, command::Since};
 use crate::{

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use blastlab_core::{
     document::{Force, Weapon},
     figures::compact,
-    sim::{Effect, Source, Tick, Totals},
+    sim::Totals,
 };
+use blastlab_runtime::{Effect, Source, Tick};
 use egui::{Button, RichText, Ui};
 
 use super::{

@@ -4,8 +4,8 @@ use blastlab_core::{
     document::{Parameter, debris_settings},
     figures::rounded,
     report::counted,
-    sim::Tick,
 };
+use blastlab_runtime::Tick;
 use egui::{Ui, vec2};
 
 use super::{

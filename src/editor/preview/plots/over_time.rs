@@ -1,10 +1,7 @@
 //! A plot of a run over time, with its forces and the time cursor.
 
-use blastlab_core::{
-    document::Force,
-    figures::compact,
-    sim::{Tick, Totals},
-};
+use blastlab_core::{document::Force, figures::compact, sim::Totals};
+use blastlab_runtime::Tick;
 use egui::{Color32, PointerButton, Ui};
 use egui_plot::{HoverPosition, Line, LineStyle, MarkerShape, PlotResponse, PlotUi, Points, VLine};
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use blastlab_core::{
     document::{Slot, debris_settings},
     material::Property,
-    sim::{Source, Totals, first_break},
+    sim::{Totals, first_break},
     study::{Case, figure},
 };
+use blastlab_runtime::Source;
 
 use crate::editor::{
     preview::run::{EffectHistory, PreviewRun},

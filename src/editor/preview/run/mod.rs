@@ -10,9 +10,10 @@ use blastlab_core::{
     document::{Configuration, MaterialRef, Scenario},
     finish::Finish,
     material::{Color, Library, Material},
-    sim::{Effect, Recording, Setup, SetupError, Tick},
+    sim::{Recording, Setup, SetupError},
     study::{Case, Outcome, VehicleImpact, impacts_in},
 };
+use blastlab_runtime::{Effect, Tick};
 use egui::Context;
 
 use self::worker::{RunFailure, RunRequest, RunUpdate, Ticket, Worker};

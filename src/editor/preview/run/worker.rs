@@ -12,9 +12,10 @@ use std::{
 use blastlab_core::{
     document::{Flaw, Front, Recipe},
     report::{Outlines, asset_remarks, loose_parts},
-    sim::{Frame, Keep, Recording, Setup, Tick},
+    sim::{Frame, Keep, Recording, Setup},
 };
 use blastlab_geometry::{Anchors, Asset, Progress};
+use blastlab_runtime::Tick;
 use egui::Context;
 
 use crate::{

@@ -1,6 +1,6 @@
 //! What can be asked of the [`Timeline`](super::Timeline).
 
-use blastlab_core::sim::Tick;
+use blastlab_runtime::Tick;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum TimelineCommand {

@@ -4,7 +4,7 @@ mod command;
 mod panel;
 mod track;
 
-use blastlab_core::sim::Tick;
+use blastlab_runtime::Tick;
 use egui::Context;
 
 use crate::editor::{

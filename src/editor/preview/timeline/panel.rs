@@ -1,6 +1,7 @@
 //! The strip under the 3D view: the playback controls, the track and the time.
 
-use blastlab_core::{figures::compact, sim::Tick};
+use blastlab_core::figures::compact;
+use blastlab_runtime::Tick;
 use egui::{Align, Layout, Ui, vec2};
 use lucide_icons::Icon;
 

@@ -1,9 +1,7 @@
 //! The timeline's track, with the time cursor and a marker for each force.
 
-use blastlab_core::{
-    document::{Action, Force},
-    sim::Tick,
-};
+use blastlab_core::document::{Action, Force};
+use blastlab_runtime::Tick;
 use egui::{
     Align2, CursorIcon, FontId, Pos2, Rangef, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo,
     emath::remap_clamp, pos2, vec2,

@@ -2,10 +2,10 @@
 
 use blastlab_core::{
     document::Family,
-    sim::{Fate, Stand},
     study::{Subject, stand_text},
 };
 use blastlab_geometry::Anchors;
+use blastlab_runtime::{Fate, Stand};
 use egui::{Align, Button, Frame, Layout, Margin, Popup, Rect, RichText, Ui, UiBuilder};
 use lucide_icons::Icon;
 

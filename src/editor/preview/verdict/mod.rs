@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use blastlab_core::{
     document::LONGEST_RUN,
-    sim::{Setup, Stand, stand_of},
+    sim::{Setup, stand_of},
 };
 use blastlab_geometry::Asset;
+use blastlab_runtime::Stand;
 use egui::Context;
 
 use crate::editor::{

@@ -1,8 +1,9 @@
 //! What the 3D view adds while the asset is being set up: its measures, its anchor plane and the focus
 //! of its fracture.
 
-use blastlab_core::{document::Family, figures::compact, sim::Pose};
+use blastlab_core::{document::Family, figures::compact};
 use blastlab_geometry::{AnchorPlane, Anchors, Bounds, PartCut, Plane};
+use blastlab_runtime::Pose;
 use egui::{Id, Rect, Stroke, Ui, vec2};
 use glam::DVec3;
 use lucide_icons::Icon;

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use blastlab_core::document::Family;
-use blastlab_geometry::{Anchors, ChunkId};
+use blastlab_geometry::Anchors;
+use blastlab_runtime::ChunkId;
 use egui::{CursorIcon, PointerButton, Pos2, Response, Stroke, Ui};
 
 use super::lens::DrawnScene;

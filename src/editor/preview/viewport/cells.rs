@@ -3,9 +3,9 @@
 use blastlab_core::{
     figures::brief,
     sections::{Cell, Grid},
-    sim::Pose,
 };
 use blastlab_geometry::Bounds;
+use blastlab_runtime::Pose;
 use egui::{Pos2, Rect, Stroke, Ui};
 use glam::DVec3;
 

@@ -2,11 +2,9 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use blastlab_core::{
-    document::{Action, Force},
-    sim::Tick,
-};
+use blastlab_core::document::{Action, Force};
 use blastlab_geometry::Bounds;
+use blastlab_runtime::Tick;
 use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, vec2};
 use glam::DVec3;
 

@@ -1,7 +1,7 @@
 //! What the colours of the 3D view mean, and the reading of the chunk under the pointer.
 
 use blastlab_core::material::Color;
-use blastlab_geometry::ChunkId;
+use blastlab_runtime::ChunkId;
 use egui::{Align, Align2, Color32, FontId, Frame, Layout, Margin, Rect, Ui, UiBuilder, vec2};
 
 use super::lens::DrawnScene;

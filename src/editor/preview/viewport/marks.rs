@@ -1,10 +1,8 @@
 //! Picks and marks bonds and chunks: the one whose history is shown, and the weakest.
 
-use blastlab_core::{
-    sim::{Fate, Stand},
-    study::Subject,
-};
-use blastlab_geometry::{Asset, BondId, ChunkId};
+use blastlab_core::study::Subject;
+use blastlab_geometry::Asset;
+use blastlab_runtime::{BondId, ChunkId, Fate, Stand};
 use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
 
 use super::lens::DrawnScene;

@@ -3,10 +3,10 @@
 use blastlab_core::{
     document::{Action, Slot},
     sections::Cell,
-    sim::PieceId,
     study::Subject,
 };
 use blastlab_geometry::{Asset, Bounds};
+use blastlab_runtime::PieceId;
 use egui::{PointerButton, Rect, Response, Ui};
 use glam::DVec3;
 

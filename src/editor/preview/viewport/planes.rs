@@ -1,7 +1,7 @@
 //! Planes across the asset that can be dragged, and the one that cuts it open.
 
-use blastlab_core::sim::{PieceId, Pose};
 use blastlab_geometry::{Axis, Bounds, Plane};
+use blastlab_runtime::{PieceId, Pose};
 use egui::{Color32, Stroke};
 use glam::DVec3;
 

@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use blastlab_core::{
-    material::Color,
-    sections::Cell,
-    sim::{PieceId, Tick},
-};
+use blastlab_core::{material::Color, sections::Cell};
+use blastlab_runtime::{PieceId, Tick};
 use egui::{Id, PaintCallback, PaintCallbackInfo, Response, Stroke, Ui};
 use glam::DVec3;
 

@@ -1,10 +1,7 @@
 //! The ledger's entries on one subject.
 
-use blastlab_core::{
-    sim::{Arithmetic, LedgerEntry, Tick},
-    study::Subject,
-};
-use blastlab_geometry::BondId;
+use blastlab_core::study::Subject;
+use blastlab_runtime::{Arithmetic, BondId, LedgerEntry, Tick};
 
 use crate::editor::preview::run::PreviewRun;
 

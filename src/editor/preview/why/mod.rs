@@ -6,8 +6,9 @@ mod panel;
 
 use std::sync::{Arc, Weak};
 
-use blastlab_core::{document::ForceId, study::Subject};
+use blastlab_core::study::Subject;
 use blastlab_geometry::Asset;
+use blastlab_runtime::ForceId;
 
 use self::history::SubjectHistory;
 use crate::editor::{

@@ -1,13 +1,11 @@
 //! The Why tab: a table of the subject's history, with the arithmetic of each entry.
 
 use blastlab_core::{
-    document::ForceId,
     material::Material,
     report::counted,
-    sim::{LedgerEntry, Tick},
     study::{Subject, explain, figure, gist},
 };
-use blastlab_geometry::{BondId, ChunkId};
+use blastlab_runtime::{BondId, ChunkId, ForceId, LedgerEntry, Tick};
 use egui::{Button, Label, Response, RichText, ScrollArea, Ui};
 
 use super::{WhyPanel, command::WhyCommand, history::HarmCounts};

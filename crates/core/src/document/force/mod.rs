@@ -2,8 +2,7 @@
 
 mod parameters;
 
-pub use blastlab_runtime::{Capsule, ForceId, ImpactSpread, Shear, ShockWave, Triangle};
-use blastlab_runtime::{Hit, Source};
+use blastlab_runtime::{Capsule, Hit, ImpactSpread, Shear, ShockWave, Source, Triangle};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 

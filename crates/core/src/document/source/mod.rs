@@ -6,7 +6,8 @@ mod mesh_asset;
 
 use std::path::PathBuf;
 
-use blastlab_geometry::{Asset, Authored, BuiltIn, Fracture, Import, PartId, Pattern, Progress};
+use blastlab_geometry::{Asset, Authored, BuiltIn, Fracture, Import, Pattern, Progress};
+use blastlab_runtime::PartId;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! An animated GLB, played back as the glTF specification says and compared with its run.
 
-use blastlab_geometry::{ChunkId, Role};
+use blastlab_geometry::Role;
+use blastlab_runtime::ChunkId;
 use glam::{Quat, Vec3, vec3};
 use gltf::{
     Gltf,

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use blastlab_geometry::{Chunk, ChunkId, Polyhedron};
+use blastlab_geometry::{Chunk, Polyhedron};
+use blastlab_runtime::ChunkId;
 
 use super::*;
 use crate::{

@@ -7,7 +7,7 @@ use image::{ImageFormat, Rgba, RgbaImage};
 
 use super::{
     Soup,
-    search::{Search, SideFile, SideFileError},
+    side_files::{Search, SideFile, SideFileError},
 };
 use crate::{
     disk::Sources,

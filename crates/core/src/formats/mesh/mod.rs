@@ -1,17 +1,18 @@
 //! Picks the reader for a mesh file, and holds what the glTF, FBX, OBJ and STL readers share.
 
+mod builder;
 mod conventions;
 pub(super) mod images;
-pub(super) mod search;
+pub(super) mod side_files;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     path::Path,
 };
 
-pub(super) use super::soup::{MOST_TRIANGLES, Soup, part_in};
+pub(super) use builder::{MOST_TRIANGLES, Soup, part_in};
 pub(super) use conventions::Conventions;
-pub(crate) use search::is_in_folders_of_mesh;
+pub(crate) use side_files::is_in_folders_of_mesh;
 
 use super::{fbx, gltf, obj, stl};
 use crate::{

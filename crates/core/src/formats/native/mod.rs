@@ -11,6 +11,7 @@ pub(crate) use header::{claimed_kind, newer_version};
 
 use std::path::Path;
 
+use blastlab_runtime::DebrisBudget;
 use serde::{Deserialize, Serialize};
 
 use self::{
@@ -24,8 +25,8 @@ use super::{
 use crate::{
     diagnostic::FileError,
     document::{
-        AssetFile, AssetSource, Configuration, DebrisBudget, Expectation, Family, Force, MeshAsset,
-        Scenario, Weapon,
+        AssetFile, AssetSource, Configuration, Expectation, Family, Force, MeshAsset, Scenario,
+        Weapon,
     },
     material::{Library, Material, Origin, RuleSet},
     sections::SeverityBands,

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use uuid::Uuid;
 
-pub(crate) use super::library_lookup::{encode, find_library};
 use super::{
     fields::{read_number, warn_of_skipped_fields},
     materials,

@@ -6,9 +6,6 @@
 pub(crate) mod blast;
 pub(crate) mod configuration;
 mod fields;
-pub(crate) mod folder;
-pub(crate) mod ignored;
-mod library_lookup;
 pub(crate) mod materials;
 mod round_trip;
 mod stream;

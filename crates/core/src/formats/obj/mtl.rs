@@ -10,7 +10,7 @@ use crate::{
     disk::{Sources, Text, folded},
     formats::{
         fbx::{self, ESCAPED_HASH, UvTransform, unescape_name},
-        mesh::{Soup, search::SideFile},
+        mesh::{Soup, side_files::SideFile},
     },
 };
 

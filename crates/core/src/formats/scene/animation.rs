@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{ChunkId, Tint};
+use blastlab_geometry::Tint;
+use blastlab_runtime::{ChunkId, Tick};
 use glam::{DVec3, Quat, Vec2, Vec3, Vec3A};
 
-use crate::sim::{Folds, Tick};
+use crate::sim::Folds;
 
 pub(crate) struct BakedAnimation {
     /// The chunks that get a node: the support chunks, and then the smaller ones that come out.

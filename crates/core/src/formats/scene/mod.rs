@@ -4,7 +4,8 @@
 
 mod animation;
 
-use blastlab_geometry::{Asset, Chunk, ChunkId, Look, MaterialSlot, Polygon};
+use blastlab_geometry::{Asset, Chunk, Look, MaterialSlot, Polygon};
+use blastlab_runtime::ChunkId;
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 //! Reading a `.blast`.
 
-use blastlab_geometry::{Asset, ChunkId};
+use blastlab_geometry::Asset;
+use blastlab_runtime::ChunkId;
 use glam::dvec3;
 
 use super::*;

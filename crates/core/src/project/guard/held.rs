@@ -5,9 +5,9 @@ use std::path::Path;
 use crate::{
     disk::{CONFIGURATION_EXTENSION, MATERIAL_EXTENSION, SETTINGS_FILE, has_extension, read_text},
     document::{Configuration, Link},
-    formats::{FileKind, baseline, load_log, native, snapshot, table},
+    formats::{FileKind, baseline, native, snapshot, table},
     material::Library,
-    project::{is_geometry, is_table, load_baseline, load_snapshot},
+    project::{is_geometry, is_table, load_baseline, load_log, load_snapshot},
     sections::Snapshot,
     study::Baseline,
 };

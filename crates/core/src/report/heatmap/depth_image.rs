@@ -1,6 +1,7 @@
 //! Rasterises an asset's surface into a picture of its depth, and finds the edges in that picture.
 
-use blastlab_geometry::{Asset, PartId};
+use blastlab_geometry::Asset;
+use blastlab_runtime::PartId;
 use glam::{DVec3, IVec2, Vec3};
 
 use super::Viewpoint;

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use blastlab_geometry::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape, distance_to_segment};
+use blastlab_geometry::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape};
+use blastlab_runtime::distance_to_segment;
 use glam::{IVec2, Vec2, ivec2};
 
 use super::{

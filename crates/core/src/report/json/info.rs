@@ -1,6 +1,7 @@
 //! The output of `info --json`.
 
 use blastlab_geometry::Asset;
+use blastlab_runtime::DebrisBudget;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -11,7 +12,7 @@ use super::{
     material::MaterialJson,
 };
 use crate::{
-    document::{BodyKind, Configuration, DebrisBudget, Scenario, Weapon},
+    document::{BodyKind, Configuration, Scenario, Weapon},
     formats::OpenedLog,
     material::{Library, RuleSet},
     sections::SeverityBands,

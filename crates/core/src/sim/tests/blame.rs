@@ -1,10 +1,9 @@
 //! Which force each bond's damage is blamed on.
 
+use blastlab_runtime::Reach;
+
 use super::*;
-use crate::{
-    document::{Projectile, Wind},
-    sim::Reach,
-};
+use crate::document::{Projectile, Wind};
 
 /// The damage that is blamed on each force.
 fn damage(cubes: &Cubes, ticks: u32) -> Vec<f64> {

@@ -1,6 +1,7 @@
 //! Crashes of the built-in vehicles as crumpling bodies, with the starter library.
 
 use blastlab_geometry::{Fracture, Pattern, Shape};
+use blastlab_runtime::PieceId;
 use rayon::prelude::*;
 
 use super::{
@@ -10,7 +11,7 @@ use super::{
 use crate::{
     document::{BodyKind, CrashFigure, CrashKind, Projectile, Scenario},
     sections::{Cell, Channel, Location, Severity, SeverityBands, Snapshot},
-    sim::{Folds, PieceId},
+    sim::Folds,
     study::impacts_in,
 };
 
@@ -205,7 +206,7 @@ fn a_pebble_that_lands_during_a_crash_is_not_blamed_for_it() {
     scenario.forces.push(Force::new(0.12, Action::Projectile(pebble)));
     let effects = Crashed::of(&scenario).simulation.frame().effects;
     assert!(effects[0].damage > 0.0 && effects[1].damage == 0.0);
-    assert_eq!(effects[1].reach, crate::sim::Reach::Bonds);
+    assert_eq!(effects[1].reach, blastlab_runtime::Reach::Bonds);
 }
 
 #[test]

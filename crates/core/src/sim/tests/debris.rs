@@ -119,5 +119,5 @@ fn spent_bullets_are_cleared_away_and_every_one_arrives() {
     let frame =
         (0..60).fold(post, |post, shot| post.with(5 + 4 * shot, bullet(shot))).run(260).frame();
     assert!((16..25).contains(&frame.balls.len()), "{}", frame.balls.len());
-    assert!(frame.effects.iter().all(|effect| effect.reach == crate::sim::Reach::Bonds));
+    assert!(frame.effects.iter().all(|effect| effect.reach == blastlab_runtime::Reach::Bonds));
 }

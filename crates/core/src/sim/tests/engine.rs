@@ -1,12 +1,12 @@
 //! The `o3de` rules, on the engine's reference values and on each way that it departs from its guide.
 
 use blastlab_geometry::BaseHealth;
-use blastlab_runtime::Event;
+use blastlab_runtime::{Event, ImpactSpread, PieceId, Shear, Triangle};
 
 use super::*;
 use crate::{
-    document::{ImpactSpread, Projectile, Shear, Triangle, Wind},
-    sim::{PieceId, model::ObjectId},
+    document::{Projectile, Wind},
+    sim::model::ObjectId,
 };
 
 fn engine(cubes: Cubes) -> Cubes {

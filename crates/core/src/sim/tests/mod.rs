@@ -18,15 +18,16 @@ mod vehicles;
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Asset, Bond, Bounds, Chunk, ChunkId, PartId, Solid};
+use blastlab_geometry::{Asset, Bounds, Chunk, Solid};
+use blastlab_runtime::{Bond, ChunkId, DebrisBudget, PartId, ShockWave, Source, Tick};
 use glam::{DVec3, dvec3};
 
 use super::{
-    Setup, Simulation, Source, Tick,
+    Setup, Simulation,
     setup::{PartSetup, VehicleSetup},
 };
 use crate::{
-    document::{Action, BodyKind, DebrisBudget, Force, Front, Impulse, ShockWave},
+    document::{Action, BodyKind, Force, Front, Impulse},
     material::{Material, RuleSet},
 };
 

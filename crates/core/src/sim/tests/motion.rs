@@ -1,10 +1,12 @@
 //! Splitting, falling, breaking through, and the repeatability of it all.
 
+use blastlab_runtime::{Effect, LedgerEntry};
+
 use super::*;
 use crate::{
     document::{Configuration, Projectile, Scenario, Wind},
     project::Samples,
-    sim::{Effect, Frame, LedgerEntry},
+    sim::Frame,
 };
 
 fn position_of(simulation: &Simulation, cube: usize) -> DVec3 {

@@ -1,6 +1,7 @@
 //! What holds of every run, tried on seeded random ones.
 
 use blastlab_geometry::{BuiltIn, Fracture, Pattern, Progress, Shape, test_support::models};
+use blastlab_runtime::PieceId;
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 
@@ -8,7 +9,7 @@ use super::*;
 use crate::{
     document::{Crash, CrashKind, Projectile, Wind},
     material::Property,
-    sim::{PieceId, model::ObjectId, physics::Body},
+    sim::{model::ObjectId, physics::Body},
 };
 
 fn setup_of(

@@ -1,10 +1,10 @@
 //! The engine's rules against figures recorded from the Blast library; see tests/recordings.
 
-use blastlab_geometry::BondId;
+use blastlab_runtime::{
+    AtRest, Blow, BondId, Capsule, GRAVITY, Hit, InitialState, Instance, Shear,
+};
 use glam::DQuat;
 use serde_json::Value;
-
-use blastlab_runtime::{AtRest, Blow, Capsule, GRAVITY, Hit, InitialState, Instance, Shear};
 
 use super::*;
 use crate::{

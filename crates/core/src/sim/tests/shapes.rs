@@ -1,7 +1,8 @@
 //! Vector damage from hits.
 
+use blastlab_runtime::{Capsule, ImpactSpread, Shear, Triangle};
+
 use super::*;
-use crate::document::{Capsule, ImpactSpread, Shear, Triangle};
 
 /// Five cubes out from a wall, with bonds at x = -0.5 (the wall), 0.5, 1.5, 2.5 and 3.5.
 fn lost_to(action: Action) -> Vec<f64> {

@@ -1,12 +1,10 @@
 //! The solver against a dense direct solve, the equations of balance, and the statics of a beam.
 
-use blastlab_geometry::{BuiltIn, Chunk, ChunkId, Fracture, Pattern, Shape};
-use glam::dvec3;
+use blastlab_geometry::{BuiltIn, Chunk, Fracture, Pattern, Shape};
+use blastlab_runtime::{ChunkId, stress_solver::*};
+use glam::{DVec3, dvec3};
 use petgraph::unionfind::UnionFind;
 use rapier3d::na::{DMatrix, DVector};
-
-use crate::sim::stress_solver::*;
-use glam::DVec3;
 
 const LEVER: f64 = 0.3;
 

@@ -88,7 +88,7 @@ fn a_chunk_is_sheltered_until_the_one_upwind_comes_loose() {
 
 #[test]
 fn a_part_that_nothing_holds_up_falls_and_one_that_lies_on_something_does_not() {
-    use crate::sim::Fate;
+    use blastlab_runtime::Fate;
     let sturdy = material(1e9, 1e9, 1e9);
     // On the ground, on the plinth with a gap too wide for a bond, and in the air.
     for (center, falls) in [

@@ -1,6 +1,7 @@
 //! Crashes of the built-in vehicles as fracturing bodies, with the starter library.
 
 use blastlab_geometry::{BuiltIn, Fracture, Pattern, Shape};
+use blastlab_runtime::PieceId;
 use rayon::prelude::*;
 
 use super::*;
@@ -9,7 +10,7 @@ use crate::{
     material::Library,
     project::Samples,
     sections::{Assessment, Cell, Channel, Location, Severity, SeverityBands, Snapshot},
-    sim::{PieceId, Totals, VehicleTotals, tuning::WHOLE_STRUCTURE},
+    sim::{Totals, VehicleTotals, tuning::WHOLE_STRUCTURE},
     study::impacts_in,
 };
 

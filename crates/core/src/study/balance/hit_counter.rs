@@ -3,13 +3,14 @@
 use std::{ops::ControlFlow, sync::Arc};
 
 use blastlab_geometry::{Asset, Progress, Ray};
+use blastlab_runtime::{Stand, Tick};
 use glam::DVec3;
 
 use super::{Goal, Hits};
 use crate::{
     document::{BodyKind, Scenario, Shot, Weapon},
     material::{Library, Material},
-    sim::{Recording, SetupError, Stand, Tick},
+    sim::{Recording, SetupError},
     study::{Case, Runner, runner::parallel_map},
 };
 

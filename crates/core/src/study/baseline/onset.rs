@@ -1,10 +1,11 @@
 //! How a run begins to break. Chaos has not grown by then, so these figures show a change of
 //! material that the scatter of the run's end hides.
 
+use blastlab_runtime::Source;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::sim::{Source, Totals, first_break};
+use crate::sim::{Totals, first_break};
 
 const IMPACT_SOURCES: [Source; 4] =
     [Source::Projectile, Source::Ground, Source::Debris, Source::Barrier];

@@ -5,12 +5,13 @@
 use std::sync::Arc;
 
 use blastlab_geometry::Asset;
+use blastlab_runtime::Tick;
 
 use super::{Refit, survey::LoadSurvey};
 use crate::{
     figures::rounded,
     material::{Material, RuleSet},
-    sim::{SetupError, Tick},
+    sim::SetupError,
     study::{Case, Runner},
 };
 

@@ -2,11 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use blastlab_runtime::{Stand, Tick};
+
 use super::seed_count;
 use crate::{
     document::Action,
     figures::Spread,
-    sim::{Recording, SetupError, Stand, Tick},
+    sim::{Recording, SetupError},
     study::{Case, Runner, runner::parallel_map},
 };
 

@@ -2,12 +2,13 @@
 
 use std::mem::discriminant;
 
+use blastlab_runtime::Fate;
+
 use super::{Fitted, LOOSE_MASS_TOLERANCE, laws::Proposal, survey::LoadSurvey};
 use crate::{
     diagnostic::Diagnostic,
     document::Action,
     material::{Material, RuleSet},
-    sim::Fate,
     study::{Case, fall_text},
 };
 

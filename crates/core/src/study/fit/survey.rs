@@ -1,10 +1,12 @@
 //! Measures the lasting loads on an asset, weight and wind, over several seeds.
 
+use blastlab_runtime::Stand;
+
 use crate::{
     document::{Action, LONGEST_RUN},
     figures::Spread,
     material::RuleSet,
-    sim::{Setup, SetupError, Stand},
+    sim::{Setup, SetupError},
     study::{Case, Runner, runner::parallel_map},
 };
 

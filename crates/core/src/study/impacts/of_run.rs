@@ -1,5 +1,7 @@
 //! The impacts of a run, with their speeds, causes and crash figures.
 
+use blastlab_runtime::{Source, Tick};
+
 use super::{
     Headline, LocatedDamage, Scoring,
     grouping::{DamageMoment, ScenarioStage, combined_damage, group_into_impacts, is_sag, rise_in},
@@ -7,7 +9,7 @@ use super::{
 use crate::{
     document::CrashFigure,
     sections::{Channel, Location, SeverityBands, Snapshot},
-    sim::{QUIET, Source, Tick, Totals},
+    sim::{QUIET, Totals},
     study::CrashFigures,
 };
 

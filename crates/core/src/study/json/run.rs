@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use blastlab_runtime::{Source, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -10,7 +11,6 @@ use crate::{
     document::{BodyKind, CrashFigure},
     material::RuleSet,
     sections::SeverityBands,
-    sim::{Source, Tick},
     study::{CrashFigures, Outcome, Scoring, VehicleImpact, impacts_in},
 };
 

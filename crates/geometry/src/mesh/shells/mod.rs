@@ -7,6 +7,7 @@ mod shell;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use blastlab_runtime::PartId;
 use glam::DVec3;
 use rayon::prelude::*;
 
@@ -20,7 +21,6 @@ use super::{
     welded::{FacetId, Welded},
     winding::TriangleTree,
 };
-use crate::PartId;
 
 /// How far from a triangle its two sides are probed.
 const PROBE: f64 = 2e-6;

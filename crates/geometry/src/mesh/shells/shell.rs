@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use blastlab_runtime::PartId;
 use glam::DVec3;
 
 use super::{Closing, PROBE};
 use crate::{
-    PartId, Plane,
+    Plane,
     mesh::{
         MeshTriangle, bounds_of, caps,
         decks::{self, Hole},

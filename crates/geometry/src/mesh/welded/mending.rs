@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use blastlab_runtime::PartId;
 use foldhash::fast::FixedState;
 use rayon::prelude::*;
 
 use super::{Facet, FacetId, VertexId, Welded, edge_key};
-use crate::PartId;
 
 /// The rims of two surfaces within this share of the diagonal are meant to meet.
 const CRACK: f64 = 5e-4;

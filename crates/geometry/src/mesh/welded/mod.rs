@@ -9,13 +9,13 @@ mod topology;
 
 use std::collections::HashMap;
 
+use blastlab_runtime::PartId;
 use foldhash::fast::FixedState;
 use glam::DVec3;
 use rayon::prelude::*;
 use rstar::{RTree, primitives::GeomWithData};
 
 use super::{MeshTriangle, bounds_of, winding::SKEW};
-use crate::PartId;
 
 /// Corners within this share of the mesh's diagonal are one.
 const SAME_CORNER: f64 = 1e-6;

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use blastlab_runtime::PartId;
 use foldhash::fast::FixedState;
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 
 use super::{Facet, FacetId, VertexId, Welded, edge_key};
-use crate::PartId;
 
 impl Welded {
     /// Joins the patches that have a corner of one part in common.

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use blastlab_geometry::{Chunk, ChunkId, Polygon, Tint};
+use blastlab_geometry::{Chunk, Polygon, Tint};
+use blastlab_runtime::ChunkId;
 use glam::DVec3;
 
 use super::nodes::{

@@ -5,7 +5,7 @@ mod images;
 mod materials;
 mod nodes;
 
-use blastlab_geometry::ChunkId;
+use blastlab_runtime::ChunkId;
 use glam::DVec3;
 use rayon::prelude::*;
 

@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use blastlab_geometry::{Asset, Bond, BuiltIn, ChunkFaces, ChunkId, Face, PartId, Shading, Solid};
+use blastlab_geometry::{Asset, BuiltIn, ChunkFaces, Face, Shading, Solid};
+use blastlab_runtime::{Bond, ChunkId, PartId};
 use glam::DVec3;
 use gltf::{Document, Mesh, Node, Primitive, Semantic};
 use serde::Deserialize;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use blastlab_runtime::Tick;
 use glam::Vec3;
 use gltf_json::{
     Accessor, Animation, Index,
@@ -10,12 +11,9 @@ use gltf_json::{
 };
 
 use super::buffer::{GlbBuffer, ViewKind};
-use crate::{
-    formats::{
-        gltf::extras::HIDDEN_SCALE,
-        scene::{Keyframe, MorphSkin, NodeTrack},
-    },
-    sim::Tick,
+use crate::formats::{
+    gltf::extras::HIDDEN_SCALE,
+    scene::{Keyframe, MorphSkin, NodeTrack},
 };
 
 #[derive(Default)]

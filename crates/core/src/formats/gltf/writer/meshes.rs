@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{ChunkId, Tint};
+use blastlab_geometry::Tint;
+use blastlab_runtime::ChunkId;
 use glam::{DVec3, Vec2, Vec3};
 use gltf_json::{
     Index, Material,

@@ -8,7 +8,7 @@ mod materials;
 mod meshes;
 mod morphs;
 
-use blastlab_geometry::{Bond, ChunkId};
+use blastlab_runtime::{Bond, ChunkId};
 use glam::{DVec3, Vec3};
 use gltf_json::{Index, Material};
 

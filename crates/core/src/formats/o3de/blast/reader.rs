@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use blastlab_geometry::{
-    Asset, BaseHealth, Bond, Bounds, BuiltIn, Chunk, ChunkId, Locator, MaterialSlot, PartId, Solid,
-};
+use blastlab_geometry::{Asset, BaseHealth, Bounds, BuiltIn, Chunk, Locator, MaterialSlot, Solid};
+use blastlab_runtime::{Bond, ChunkId, PartId};
 use glam::DVec3;
 
 use super::{

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use blastlab_geometry::{Asset, Bond, Chunk, ChunkId, Polyhedron, Solid};
+use blastlab_geometry::{Asset, Chunk, Polyhedron, Solid};
+use blastlab_runtime::{Bond, ChunkId};
 use glam::DVec3;
 use rayon::prelude::*;
 

@@ -9,7 +9,7 @@ use crate::{
     diagnostic::FileError,
     disk::{self, Listing, Text, has_extension},
     formats::damage_log::{LogText, OpenedLog},
-    project::is_table,
+    project::opened::is_table,
     study::{LogFolder, LogSummary, Scoring},
 };
 

@@ -3,12 +3,9 @@
 use std::path::Path;
 
 use crate::{
-    disk::{Encoded, Listing, ProjectFolder},
+    disk::{Encoded, Listing, ProjectFolder, o3de_ignored},
     document::{Configuration, Flaw},
-    formats::o3de::{
-        configuration::{self, LibraryReference, LibraryTarget},
-        ignored,
-    },
+    formats::o3de::configuration::{self, LibraryReference, LibraryTarget},
 };
 
 /// The reference by which the engine finds `library`, which is relative to the project's `root`.
@@ -52,7 +49,7 @@ pub(crate) fn find_library(
         format!("No file has the library's GUID; {library} is only its hint")
     } else if !reference.is_first_product {
         "The number after the library's GUID is not 0".to_owned()
-    } else if ignored::is_ignored(library.as_ref()) {
+    } else if o3de_ignored::is_ignored(library.as_ref()) {
         format!("{library} is in a folder that O3DE ignores")
     } else if holds_single_material(&file) {
         format!("{library} is a single material, not a library")

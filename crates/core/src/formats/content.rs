@@ -1,7 +1,5 @@
 //! What a file can hold.
 
-mod listing;
-
 use crate::{
     document::{AssetFile, Configuration, Link, Scenario},
     material::Library,

@@ -7,19 +7,19 @@ use std::{
 };
 
 use blastlab_geometry::{
-    Bounds, Import, Look, MaterialSlot, Mesh, MeshPart, MeshTriangle, PartId, Role, Shading,
-    settle_roles,
+    Bounds, Import, Look, MaterialSlot, Mesh, MeshPart, MeshTriangle, Role, Shading, settle_roles,
 };
+use blastlab_runtime::PartId;
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::{Conventions, search::Search};
+use super::{Conventions, side_files::Search};
 use crate::{diagnostic::FileError, disk::Text, document::LocatedTextures};
 
-pub(super) const MOST_TRIANGLES: usize = 2_000_000;
+pub(in crate::formats) const MOST_TRIANGLES: usize = 2_000_000;
 const MOST_PARTS: usize = 10_000;
 
 /// The triangles read so far.
-pub(super) struct Soup<'a> {
+pub(in crate::formats) struct Soup<'a> {
     pub path: &'a Path,
     pub search: Search,
     pub remarks: Vec<String>,
@@ -48,7 +48,7 @@ struct SlotLook {
 }
 
 /// The part for an object called `name` in `text`.
-pub(super) fn part_in(text: &Text<'_>, name: &str) -> MeshPart {
+pub(in crate::formats) fn part_in(text: &Text<'_>, name: &str) -> MeshPart {
     let (bytes, ..) = text.encoding.encode(name);
     let plain_name = String::from_utf8_lossy(&bytes).into_owned();
     MeshPart { name: name.to_owned(), role: Role::by_name(name), plain_name }

@@ -16,7 +16,7 @@ use crate::{
     },
     formats::o3de::materials::{self, is_single},
     material::{Library, Material, MaterialId},
-    project::{Opened, open_file},
+    project::opened::{Opened, open_file},
 };
 
 /// Windows, where the engine runs, allows no file with one of these names before its first dot. It

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use crate::{
+    disk::o3de_ignored,
     disk::{
         Listing, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, as_named, has_document_extension,
         has_extension,
     },
-    formats::o3de::ignored,
 };
 
 impl Listing {
@@ -26,10 +26,10 @@ impl Listing {
         let is_ignored = |file: &Path| {
             let inside = file.strip_prefix(folder).unwrap_or(file);
             !has_extension(file, "ron")
-                && ignored::is_source_only(inside)
+                && o3de_ignored::is_source_only(inside)
                 && is_in_o3de_project(file)
         };
-        Self::walk(folder, ignored::is_generated, |file| picks(file) && !is_ignored(file))
+        Self::walk(folder, o3de_ignored::is_generated, |file| picks(file) && !is_ignored(file))
     }
 }
 
