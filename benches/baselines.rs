@@ -1,4 +1,4 @@
-//! The rates in docs/baselines.md: how often a baseline fails after an edit of 0.1 %, which it should
+//! The rates in docs/validation.md: how often a baseline fails after an edit of 0.1 %, which it should
 //! let pass, and after one of 20 %, which it should catch.
 
 #[allow(dead_code, reason = "each benchmark uses a part")]

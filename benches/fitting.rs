@@ -1,4 +1,4 @@
-//! The table in docs/fitting.md: `blastlab fit`, judged by `run` on seeds that the fit has not tried.
+//! The table in docs/validation.md: `blastlab fit`, judged by `run` on seeds that the fit has not tried.
 
 #[allow(dead_code, reason = "each benchmark uses a part")]
 mod common;

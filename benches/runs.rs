@@ -8,7 +8,7 @@ mod common;
 use std::{fs, path::Path, process::Command, time::Instant};
 
 use blastlab::{formats, material::Library};
-use blastlab_runtime::stress_solver::{Deflection, Effort, Load, StressSolver};
+use blastlab_runtime::stress_solver::{Deflection, Load, StoppingCriteria, StressSolver};
 use glam::DVec3;
 use rayon::ThreadPoolBuilder;
 
@@ -114,7 +114,7 @@ impl BuildingTimes {
         let lever = bonds.iter().map(|bond| bond.point.distance(centers[bond.near])).sum::<f64>()
             / bonds.len() as f64;
         let (first_solve, ()) = timed(9, || {
-            let effort = Effort { tolerance: 1e-3, iteration_cap: 1000 };
+            let effort = StoppingCriteria { tolerance: 1e-3, iteration_cap: 1000 };
             StressSolver::new(&centers, &bonds, lever).solve(
                 &weights,
                 &mut Deflection::default(),

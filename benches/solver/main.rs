@@ -12,7 +12,7 @@ mod peer;
 
 use std::time::Instant;
 
-use blastlab_runtime::stress_solver::{Deflection, Effort, StressSolver};
+use blastlab_runtime::stress_solver::{Deflection, StoppingCriteria, StressSolver};
 use glam::ivec3;
 
 use self::graphs::{BondNetwork, WEIGHT};
@@ -65,7 +65,7 @@ impl<'a> SolveStart<'a> {
 fn measure(network: &BondNetwork, start: SolveStart<'_>) -> SolveTiming {
     let lever = network.lever();
     let loads = vec![WEIGHT; network.centers.len()];
-    let effort = Effort { tolerance: GOAL, iteration_cap: 1000 };
+    let effort = StoppingCriteria { tolerance: GOAL, iteration_cap: 1000 };
     let set_up =
         || (StressSolver::new(&network.centers, &network.bonds, lever), Deflection::default());
     let (mut intact_solver, mut intact_deflection) = set_up();
@@ -89,7 +89,7 @@ fn measure(network: &BondNetwork, start: SolveStart<'_>) -> SolveTiming {
             solver.cut(bond);
         }
         solver.solve(&loads, &mut deflection, effort);
-        carried.extend(remaining.iter().map(|&bond| (bond, solver.carried(bond, &deflection))));
+        carried.extend(remaining.iter().map(|&bond| (bond, solver.bond_load(bond, &deflection))));
         let seconds = clock.elapsed().as_secs_f64();
 
         SolveTiming {

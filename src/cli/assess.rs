@@ -79,7 +79,7 @@ fn assess_file(arguments: &Arguments, scoring: &Scoring) -> Result<ExitStatus, C
         opened.log = opened.log.since(&load_snapshot(old)?);
     }
 
-    for remark in &opened.remarks {
+    for remark in &opened.warnings {
         tell(Diagnostic::warning(remark.clone()));
     }
     if arguments.json {

@@ -7,10 +7,10 @@ use blastlab_core::{
     disk::{SealPlace, Transaction},
     formats::{read_targets, targets_csv},
     material::Library,
-    project::{Guard, Writing, variants::note_hand_edits},
+    project::{OutputGuard, OutputKind, variants::note_hand_edits},
     report::{balance_text, json::BalanceJson},
     sim::SetupError,
-    study::{BalanceRow, Case, Goal, Range, Solution, Targets},
+    study::{BalanceRow, Case, HitCounter, HitGoal, Solution, Targets},
 };
 use blastlab_geometry::Progress;
 
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
     output: Option<PathBuf>,
     /// Count hits until this much of the mass is loose [default: until the first piece is]
     #[arg(long, value_name = "PERCENT", value_parser = parse_goal)]
-    share: Option<Goal>,
+    share: Option<HitGoal>,
     /// Write the medians in the form of a table of targets
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -47,9 +47,9 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-fn parse_goal(text: &str) -> Result<Goal, &'static str> {
+fn parse_goal(text: &str) -> Result<HitGoal, &'static str> {
     match text.trim_end_matches('%').trim().parse::<f64>() {
-        Ok(percent) if 0.0 < percent && percent <= 100.0 => Ok(Goal::Share(percent / 100.0)),
+        Ok(percent) if 0.0 < percent && percent <= 100.0 => Ok(HitGoal::Share(percent / 100.0)),
         _ => Err("Give a percentage above 0 and up to 100"),
     }
 }
@@ -81,10 +81,10 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     }
 
     let owner = owner_by_file("balance", &loaded.library.path);
-    let mut guard = Guard::new(&loader.files, owner, arguments.replace.permission());
+    let mut guard = OutputGuard::new(&loader.files, owner, arguments.replace.permission());
     let output = LibraryOutput::reserve(arguments.output.as_deref(), &loaded.library, &mut guard)?;
     if let Some(file) = &arguments.csv {
-        guard.reserve(file, Writing::Report)?;
+        guard.reserve(file, OutputKind::Report)?;
     }
 
     let BalanceTable { rows, solutions } =
@@ -123,7 +123,7 @@ fn count_and_solve(
     arguments: &Arguments,
     progress: &Progress,
 ) -> Result<BalanceTable, SetupError> {
-    let counter = Range::new(case, arguments.share.unwrap_or_default(), progress);
+    let counter = HitCounter::new(case, arguments.share.unwrap_or_default(), progress);
     let materials = &case.library.materials;
     let tallies = counter.tallies(materials, |_, _| ());
 

@@ -7,9 +7,9 @@ use std::{
 };
 
 use blastlab_core::{
-    diagnostic::{Diagnostic, FileError, Severity},
+    diagnostic::{Diagnostic, FileError, Level},
     disk::{Listing, ProjectFolder},
-    document::{Configuration, Expectation, Flaw, Scenario, Step},
+    document::{Configuration, Expectation, Flaw, PathStep, Scenario},
     formats::{self, Content},
     material::{Library, RuleSet},
     project::{self, GeometryStore, Opened, Project, outside_images_of, variants::outdated_in},
@@ -116,7 +116,7 @@ impl Checker {
         }
         match project::open_series(path) {
             Some(Ok(series)) => {
-                for remark in series.remarks {
+                for remark in series.warnings {
                     tell(Diagnostic::warning(remark));
                 }
             }
@@ -132,8 +132,8 @@ impl Checker {
         };
         for diagnostic in opened.all_diagnostics() {
             match diagnostic.severity {
-                Severity::Error => self.report([diagnostic.finding], ExitStatus::Failed),
-                Severity::Warning | Severity::Note => tell(diagnostic),
+                Level::Error => self.report([diagnostic.finding], ExitStatus::Failed),
+                Level::Warning | Level::Note => tell(diagnostic),
             }
         }
 
@@ -223,7 +223,7 @@ impl Checker {
         self.report(opened.locate(scenario.missing_materials(&library)), ExitStatus::Failed);
         self.report(opened.locate(missing_weapons), ExitStatus::Failed);
         if configuration.rules == RuleSet::O3de {
-            warn_about(path, scenario.family.engine_remarks(&library));
+            warn_about(path, scenario.family.engine_warnings(&library));
         }
 
         let case = Case { name: String::new(), scenario: scenario.clone(), library, configuration };
@@ -269,7 +269,7 @@ fn check_asset(case: &Case, path: &Path) -> Result<(), Flaw> {
         && let Some(index) = scenario.expectations.iter().position(is_about_standing)
     {
         let flaw = Flaw::at("time", format!("It cannot stand: {}", fall_text(source, part)));
-        return Err(flaw.inside(&[Step::Key("expectations"), Step::Index(index)]));
+        return Err(flaw.inside(&[PathStep::Key("expectations"), PathStep::Index(index)]));
     }
     Ok(())
 }

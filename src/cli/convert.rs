@@ -8,7 +8,8 @@ use blastlab_core::{
     formats::Content,
     material::{Library, Material},
     project::{
-        self, Guard, Project, Savable, files_of, is_a_folder, is_for_the_engine, is_table, open_as,
+        self, OutputGuard, Project, Savable, files_of, is_a_folder, is_for_the_engine, is_table,
+        open_as,
     },
     report::counted,
 };
@@ -56,7 +57,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
         other => Err(FileError::new(input, format!("A {} has only one format", other.kind()))),
     }?;
     let owner = owner_by_file("convert", input);
-    let mut guard = Guard::new(&files_of(input), owner, replace.permission());
+    let mut guard = OutputGuard::new(&files_of(input), owner, replace.permission());
     guard.reserve_document(&encoded, opened.content.kind())?;
 
     let summary = if is_a_folder(output) {

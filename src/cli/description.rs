@@ -99,13 +99,13 @@ pub(super) fn warn_of_asset(asset: &Asset, source: &AssetSource) -> Vec<String> 
 
 /// For a fractured asset or a JBeam vehicle.
 pub(super) fn describe_asset(asset: &Asset) -> String {
-    if let Some(vehicle) = asset.authored() {
+    if let Some(vehicle) = asset.jbeam_vehicle() {
         return format!(
             "JBeam vehicle of {} and {:.0} kg in {}, facing {:?}: {}",
             size_text(vehicle.bounds().size()),
             vehicle.mass(),
             counted(vehicle.parts.len(), "part"),
-            Front::of_authored(vehicle),
+            Front::of_jbeam(vehicle),
             asset_text(asset)
         );
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
     disk::ProjectFolder,
-    export::{Format, Package, Preset, Request},
-    project::Guard,
+    export::{ColliderPreset, Format, Package, Request},
+    project::OutputGuard,
     report::{counted, file_size, json::ExportJson},
 };
 
@@ -63,7 +63,7 @@ enum PresetFlag {
     Unreal,
 }
 
-impl From<PresetFlag> for Preset {
+impl From<PresetFlag> for ColliderPreset {
     fn from(flag: PresetFlag) -> Self {
         match flag {
             PresetFlag::Plain => Self::Plain,
@@ -87,7 +87,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     loaded.warn_of_outdated();
 
     let owner = owner_by_scenario("export", source);
-    let guard = Guard::new(&loader.files, owner, arguments.replace.permission());
+    let guard = OutputGuard::new(&loader.files, owner, arguments.replace.permission());
     let home = ProjectFolder::home_of(source);
     let package =
         with_progress(|progress| request.prepare(&loaded.case, Some(&home), &guard, progress))?;
@@ -119,7 +119,7 @@ impl Arguments {
     fn format_of(&self, path: &Path) -> Result<Format, FileError> {
         match Format::of_file(path) {
             Some(Format::Glb { .. }) => Ok(Format::Glb {
-                preset: self.preset.map(Preset::from).unwrap_or_default(),
+                preset: self.preset.map(ColliderPreset::from).unwrap_or_default(),
                 animation: self.animation,
             }),
             Some(_) if self.animation || self.preset.is_some() => {
@@ -137,14 +137,14 @@ impl Arguments {
 /// Refuses a package with outside images, or one that replaces a foreign file, unless a flag allows that.
 fn require_consent(
     package: &Package,
-    guard: &Guard,
+    guard: &OutputGuard,
     arguments: &Arguments,
 ) -> Result<(), FileError> {
     if !package.outside_images.is_empty() && !arguments.allow_outside_images {
         let cause = "Nothing is written; move those images into the project, or pass --allow-outside-images";
         return Err(FileError::new(&arguments.source, cause));
     }
-    if let Some(path) = package.foreign()
+    if let Some(path) = package.first_foreign_file()
         && !guard.permission.replaces_anything()
     {
         let cause = "This is not Blastlab's export, or was changed since, or belongs to another scenario or \
@@ -158,12 +158,12 @@ fn package_text(package: &Package, is_dry_run: bool) -> String {
     let verb = if is_dry_run { "Would export" } else { "Exported" };
     let mut text = format!(
         "{verb} {} and {}",
-        counted(package.chunks, "chunk"),
-        counted(package.bonds, "bond")
+        counted(package.chunk_count, "chunk"),
+        counted(package.bond_count, "bond")
     );
     for file in &package.files {
         let size = file_size(file.bytes.len());
-        text += &format!("\n  {:9}  {size:>8}  {}", file.fate.key(), file.path.display());
+        text += &format!("\n  {:9}  {size:>8}  {}", file.state.key(), file.path.display());
     }
     text
 }

@@ -7,8 +7,8 @@ use blastlab_core::{
     disk::{Transaction, is_same_file},
     material::{Library, Reference, RuleSet},
     project::{
-        Guard,
-        variants::{Plan, Planned, reference_of},
+        OutputGuard,
+        variants::{FinishedFit, FitPlan, reference_of},
     },
     report::{fit_text, json::FitJson},
 };
@@ -57,7 +57,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     }
     let plan = plan_for(arguments, &loaded, &mut loader)?;
     let owner = owner_by_file("fit", &loaded.library.path);
-    let mut guard = Guard::new(&loader.files, owner, arguments.replace.permission());
+    let mut guard = OutputGuard::new(&loader.files, owner, arguments.replace.permission());
     let output = LibraryOutput::reserve(arguments.output.as_deref(), &loaded.library, &mut guard)?;
 
     let planned = with_progress(|progress| plan.run(progress))
@@ -104,14 +104,14 @@ fn plan_for(
     arguments: &Arguments,
     loaded: &LoadedCase,
     loader: &mut CaseLoader,
-) -> Result<Plan, FileError> {
+) -> Result<FitPlan, FileError> {
     let folder = loaded.project.root();
     let mut case = loaded.case.clone();
     if let Some(rules) = arguments.rules {
         case.configuration.rules = rules;
     }
     let Some(reference_path) = &arguments.like else {
-        return Plan::new(case, Reference::Specimen, &folder);
+        return FitPlan::new(case, Reference::Specimen, &folder);
     };
 
     let reference = loader.load(reference_path, &CaseChanges::default())?.case;
@@ -123,12 +123,12 @@ fn plan_for(
     } else {
         Reference::Scenario { file: folder.store(reference_path), rules }
     };
-    Ok(Plan::with_reference(case, like, Some(reference), &folder))
+    Ok(FitPlan::with_reference(case, like, Some(reference), &folder))
 }
 
 /// Adds the library and the scenario to the transaction, and returns the names of the variants.
 fn apply(
-    planned: &Planned,
+    planned: &FinishedFit,
     loaded: &LoadedCase,
     transaction: &mut Transaction,
 ) -> Result<Vec<String>, FileError> {

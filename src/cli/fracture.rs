@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use blastlab_core::{
     diagnostic::{FileError, correction, nearest_name},
-    disk::{Owner, Transaction},
+    disk::{OutputOwner, Transaction},
     document::{AssetFile, AssetSource, Flaw, MeshAsset},
     formats::{self, FileKind},
-    project::{Guard, Savable, open_geometry},
+    project::{OutputGuard, Savable, open_geometry},
     report::json::FractureJson,
 };
 use blastlab_geometry::{Axis, Fracture, Import, PartCut, PartsFrom, Pattern};
@@ -153,7 +153,8 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     }
     let link = open_geometry(path)?;
     let inputs: Vec<PathBuf> = link.files().map(PathBuf::from).collect();
-    let mut guard = Guard::new(&inputs, Owner::new("fracture", ""), arguments.replace.permission());
+    let mut guard =
+        OutputGuard::new(&inputs, OutputOwner::new("fracture", ""), arguments.replace.permission());
 
     let in_the_mesh = |flaw: Flaw| FileError::new(path, flaw.message);
     let mesh = MeshAsset { file: link, import: arguments.import(), fracture: arguments.fracture() };

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use blastlab_core::{
-    diagnostic::{Diagnostic, FileError, Severity},
+    diagnostic::{Diagnostic, FileError, Level},
     disk::ProjectFolder,
-    document::{AssetSource, Link, Step, Target},
+    document::{AssetSource, Link, LinkedContent, PathStep},
     formats::{Content, OpenedLog},
     material::Library,
     project::{self, GeometryStore, Opened, Project},
@@ -46,7 +46,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     let path = &arguments.file;
     if let Some(series) = project::open_series(path) {
         let opened = series?;
-        for remark in &opened.remarks {
+        for remark in &opened.warnings {
             tell(Diagnostic::warning(remark.clone()));
         }
         return print_description(describe_log(path, &opened), Vec::new(), arguments);
@@ -66,7 +66,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     let mut problems = Vec::new();
     for diagnostic in opened.all_diagnostics() {
         tell(diagnostic.tolerated());
-        if diagnostic.severity == Severity::Error {
+        if diagnostic.severity == Level::Error {
             problems.push(diagnostic.finding.to_string());
         }
     }
@@ -119,7 +119,7 @@ fn describe<'a>(
         }
         Content::Snapshot(snapshot) => {
             let log = DamageLog::of_snapshot(**snapshot);
-            describe_log(&opened.path, &OpenedLog { log, remarks: Vec::new() })
+            describe_log(&opened.path, &OpenedLog { log, warnings: Vec::new() })
         }
         Content::Scenario(scenario) => {
             opened.refuse(scenario.flaws())?;
@@ -133,7 +133,7 @@ fn describe<'a>(
         }
         Content::AssetFile(file) => {
             let (text, json) = describe_asset_file(file)
-                .map_err(|flaw| opened.locate_one(flaw.inside(&[Step::Key("mesh")])))?;
+                .map_err(|flaw| opened.locate_one(flaw.inside(&[PathStep::Key("mesh")])))?;
             FileDescription { text, json: FileJson::Asset(json) }
         }
         Content::Baseline(baseline) => {
@@ -150,7 +150,7 @@ fn describe<'a>(
 /// For a file that a scenario would link to: a mesh, an engine's asset or a JBeam vehicle.
 fn describe_geometry(link: &Link) -> Result<FileDescription<'_>, CommandError> {
     Ok(match link.target().map_err(CommandError::other)? {
-        Target::Mesh(mesh) => {
+        LinkedContent::Mesh(mesh) => {
             let import = Import::default();
             for remark in mesh_remarks(mesh, &import) {
                 tell(Diagnostic::warning(remark));
@@ -158,11 +158,11 @@ fn describe_geometry(link: &Link) -> Result<FileDescription<'_>, CommandError> {
             let json = FileJson::Mesh(MeshJson::of(mesh, &import));
             FileDescription { text: describe_mesh(mesh, &import), json }
         }
-        Target::Asset(file) => {
+        LinkedContent::Asset(file) => {
             let (text, json) = describe_asset_file(file)?;
             FileDescription { text, json: FileJson::Asset(json) }
         }
-        Target::Fractured(asset, _) => {
+        LinkedContent::Fractured(asset, _) => {
             let warnings = warn_of_asset(asset, &AssetSource::File { file: link.clone() });
             FileDescription {
                 text: describe_asset(asset),

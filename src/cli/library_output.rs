@@ -7,7 +7,7 @@ use blastlab_core::{
     disk::Transaction,
     formats::FileKind,
     material::Library,
-    project::{Guard, Opened, Savable},
+    project::{Opened, OutputGuard, Savable},
 };
 
 use super::output::warn_about;
@@ -24,7 +24,7 @@ impl<'a> LibraryOutput<'a> {
     pub fn reserve(
         path: Option<&'a Path>,
         source: &'a Opened<Library>,
-        guard: &mut Guard,
+        guard: &mut OutputGuard,
     ) -> Result<Option<Self>, FileError> {
         let Some(path) = path else { return Ok(None) };
         guard.reserve_document(&source.content.encode_copy(path, &source.path)?, Library::KIND)?;
@@ -35,7 +35,7 @@ impl<'a> LibraryOutput<'a> {
     pub fn put(
         &self,
         library: &Library,
-        guard: &Guard,
+        guard: &OutputGuard,
         transaction: &mut Transaction,
     ) -> Result<(), FileError> {
         let encoded = library.encode_copy(self.path, &self.source.path)?;

@@ -9,7 +9,7 @@ use std::{
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError, nearest_name},
     disk::ProjectFolder,
-    document::{AssetSource, MaterialRef, Scenario, Target},
+    document::{AssetSource, LinkedContent, MaterialRef, Scenario},
     formats::Content,
     material::{Library, Material, RuleSet},
     project::{
@@ -108,7 +108,7 @@ impl CaseLoader {
         }
 
         let file = open_geometry(path)?;
-        if matches!(file.target(), Ok(Target::Mesh(_))) {
+        if matches!(file.target(), Ok(LinkedContent::Mesh(_))) {
             let cause = "This mesh is not fractured yet; give it to `blastlab fracture` first";
             return Err(FileError::new(path, cause));
         }
@@ -172,7 +172,7 @@ impl CaseLoader {
             scenario.assign(material_named(&library.content, name, &library.path)?);
         }
         let sets_the_seed = changes.set.iter().any(|change| matches!(change, Override::Seed(_)));
-        if sets_the_seed && opened.content.family.asset.is_authored() {
+        if sets_the_seed && opened.content.family.asset.is_prefractured() {
             warn_about(path, [SEEDS_CHANGE_NOTHING]);
         }
         for change in &changes.set {
@@ -237,7 +237,7 @@ fn warn_of_scenario_files(opened: &Opened<Scenario>) {
     {
         warn_about(&opened.path, mesh_remarks(mesh, &asset.import));
     }
-    if let Some(vehicle) = source.authored() {
+    if let Some(vehicle) = source.jbeam_vehicle() {
         warn_about(&opened.path, &vehicle.remarks);
     }
 }
@@ -263,7 +263,7 @@ fn check_case(
         tell(diagnostic.tolerated());
     }
     if case.rules() == RuleSet::O3de {
-        warn_about(&scenario_file.path, case.scenario.family.engine_remarks(&case.library));
+        warn_about(&scenario_file.path, case.scenario.family.engine_warnings(&case.library));
     }
     Ok(())
 }

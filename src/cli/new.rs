@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use blastlab_core::{
     disk::ProjectFolder,
     material::RuleSet,
-    project::{Samples, Start},
+    project::{ProjectTemplate, Samples},
 };
 
 use super::{
@@ -29,7 +29,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
-    let start = if arguments.empty { Start::Empty } else { Start::WithSamples };
+    let start = if arguments.empty { ProjectTemplate::Empty } else { ProjectTemplate::WithSamples };
     let project = ProjectFolder::at(&arguments.dir);
     let files = Samples::project_files(&project, start, arguments.rules)?;
     commit(project.create(files, arguments.replace.permission())?)?;

@@ -52,11 +52,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
 
     let hand_set = if arguments.replace { HandSet::Replace } else { HandSet::Keep };
     let renewal = with_progress(|progress| refit_all(library, &cases, &folder, hand_set, progress));
-    status = status.max(ExitStatus::of_check(renewal.left.is_empty() && renewal.is_matched));
+    status = status.max(ExitStatus::of_check(renewal.errors.is_empty() && renewal.is_matched));
     for shortfall in renewal.shortfalls {
         tell(Diagnostic::warning(shortfall));
     }
-    for cause in renewal.left {
+    for cause in renewal.errors {
         tell(Diagnostic::error(cause));
     }
     if renewal.renewed.is_empty() {

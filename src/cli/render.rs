@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use blastlab_core::{diagnostic::FileError, project::Guard};
+use blastlab_core::{diagnostic::FileError, project::OutputGuard};
 use blastlab_runtime::Tick;
 
 use super::{
@@ -40,7 +40,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     }
 
     let mut guard =
-        Guard::new(&loader.files, owner_by_scenario("render", path), replace.permission());
+        OutputGuard::new(&loader.files, owner_by_scenario("render", path), replace.permission());
     let mut renderer = OffscreenRenderer::open()
         .map_err(|error| FileError::new(&flags.output, error.to_string()))?;
     print(&renderer.write_film(&loaded.case, flags, &mut guard)?)?;

@@ -7,7 +7,7 @@ use blastlab_core::{
     material::Property,
     report::{found_text, json::TuneJson, map_text},
     sim::SetupError,
-    study::{Case, Search, Span},
+    study::{Case, PropertySearch, SearchSpan},
 };
 
 use super::{
@@ -28,7 +28,7 @@ pub(super) struct Arguments {
     of: Option<String>,
     /// A value must hold for this many fracture seeds, from the scenario's own on
     #[arg(long, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Search::MOST_SEEDS)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(PropertySearch::MOST_SEEDS)))]
     seeds: u32,
     #[command(flatten)]
     changes: CaseChanges,
@@ -41,7 +41,7 @@ pub(super) struct Arguments {
 struct VariedProperty {
     property: Property,
     /// `None` if the user gave no range.
-    span: Option<Span>,
+    span: Option<SearchSpan>,
     /// True if 0 is tried too.
     from_zero: bool,
 }
@@ -72,8 +72,8 @@ fn parse_varied(text: &str) -> Result<VariedProperty, VaryError> {
     let high: f32 = high.trim().parse().map_err(|_| VaryError::BadRange)?;
     // The search steps by factors, so it starts above 0, and 0 is tried by itself.
     let from_zero = low == 0.0;
-    let span = Span { property, low: if from_zero { high / 1e4 } else { low }, high };
-    if !span.is_sound() {
+    let span = SearchSpan { property, low: if from_zero { high / 1e4 } else { low }, high };
+    if !span.is_valid() {
         return Err(VaryError::BadRange);
     }
     Ok(VariedProperty { property, span: Some(span), from_zero })
@@ -91,25 +91,26 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     let materials = materials_to_vary(&case, arguments)?;
     // Where the user gave no range, it goes by the first material's value.
     let first = &case.library.materials[materials[0]];
-    if arguments.seeds > 1 && case.scenario.family.asset.is_authored() {
+    if arguments.seeds > 1 && case.scenario.family.asset.is_prefractured() {
         warn_about(path, [SEEDS_CHANGE_NOTHING]);
     }
 
     let in_the_scenario = |error: SetupError| FileError::new(path, error.to_string());
     let (json, text, any_holds) = with_progress(|progress| {
-        let search = Search::new(&case, materials.clone(), arguments.seeds, progress);
+        let search = PropertySearch::new(&case, materials.clone(), arguments.seeds, progress);
         match *arguments.vary.as_slice() {
             [VariedProperty { property, span, from_zero }] => {
-                let span = span.unwrap_or(Span::usual(property, first));
-                let found = search.along(span, from_zero).map_err(in_the_scenario)?;
+                let span = span.unwrap_or(SearchSpan::usual(property, first));
+                let found = search.search_one(span, from_zero).map_err(in_the_scenario)?;
                 let only_material = arguments.of.as_ref().map(|_| first.name.as_str());
                 let text = found_text(&found, only_material);
                 Ok((TuneJson::of_search(&found), text, !found.ranges().is_empty()))
             }
             [columns, rows] if columns.property != rows.property => {
-                let spans = [columns, rows]
-                    .map(|varied| varied.span.unwrap_or(Span::around(varied.property, first)));
-                let map = search.across(spans).map_err(in_the_scenario)?;
+                let spans = [columns, rows].map(|varied| {
+                    varied.span.unwrap_or(SearchSpan::around(varied.property, first))
+                });
+                let map = search.map_two(spans).map_err(in_the_scenario)?;
                 Ok((TuneJson::of_map(&map), map_text(&map), map.misses.contains(&None)))
             }
             _ => Err(CommandError::Usage("Give --vary once, or twice with different properties")),

@@ -4,7 +4,7 @@ use std::{path::Path, sync::Once};
 
 use blastlab_core::{
     diagnostic::FileError,
-    disk::{Owner, ProjectFolder, Transaction, wait_for_commits},
+    disk::{OutputOwner, ProjectFolder, Transaction, wait_for_commits},
     project::Permission,
 };
 
@@ -25,13 +25,13 @@ impl ReplaceFlag {
 }
 
 /// The owner of what `command` makes of a scenario, so that the output of another scenario cannot replace it.
-pub(super) fn owner_by_scenario(command: &str, scenario: &Path) -> Owner {
-    Owner::new(command, &ProjectFolder::scenario_name(scenario))
+pub(super) fn owner_by_scenario(command: &str, scenario: &Path) -> OutputOwner {
+    OutputOwner::new(command, &ProjectFolder::scenario_name(scenario))
 }
 
 /// The owner of what `command` makes of a library or another document, by the name of its file.
-pub(super) fn owner_by_file(command: &str, source: &Path) -> Owner {
-    Owner::new(command, &source.file_name().unwrap_or_default().to_string_lossy())
+pub(super) fn owner_by_file(command: &str, source: &Path) -> OutputOwner {
+    OutputOwner::new(command, &source.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Commits, and holds off Ctrl+C and SIGTERM meanwhile. Before the first commit those signals end the

@@ -30,7 +30,7 @@ pub(super) struct Palette {
     pub bar: Color32,
     pub panel: Color32,
     /// The background of lists, plots and text fields.
-    pub well: Color32,
+    pub inset: Color32,
     /// The fill of buttons and other controls.
     pub control: Color32,
     pub control_hovered: Color32,
@@ -57,7 +57,7 @@ pub(super) const fn hex(rgb: u32) -> Color32 {
 const DARK: Palette = Palette {
     bar: hex(0x15171b),
     panel: hex(0x1e2126),
-    well: hex(0x15171b),
+    inset: hex(0x15171b),
     control: hex(0x2d3139),
     control_hovered: hex(0x3a3f49),
     line: hex(0x31353d),
@@ -74,7 +74,7 @@ const DARK: Palette = Palette {
 const LIGHT: Palette = Palette {
     bar: hex(0xe6e8ec),
     panel: hex(0xf4f5f7),
-    well: hex(0xffffff),
+    inset: hex(0xffffff),
     control: hex(0xe0e3e8),
     control_hovered: hex(0xd0d4db),
     line: hex(0xd2d6dc),
@@ -188,7 +188,7 @@ fn apply(style: &mut Style, palette: &Palette) {
     visuals.window_fill = palette.panel;
     visuals.window_stroke = Stroke::new(1.0, palette.control_hovered);
     visuals.window_corner_radius = CornerRadius::same(8);
-    visuals.extreme_bg_color = palette.well;
+    visuals.extreme_bg_color = palette.inset;
     visuals.weak_text_color = Some(palette.weak);
     visuals.warn_fg_color = palette.warning;
     visuals.error_fg_color = palette.error;
@@ -214,7 +214,7 @@ fn apply(style: &mut Style, palette: &Palette) {
 }
 
 /// Draws a ring round the widget that has the keyboard focus, from a press of Tab until the next click.
-pub(super) fn ring_focus(context: &Context) {
+pub(super) fn draw_focus_ring(context: &Context) {
     let id = Id::unique("focus ring");
     let tabbed = context.input(|input| input.key_pressed(Key::Tab));
     let clicked = context.input(|input| input.pointer.any_pressed());
@@ -233,6 +233,6 @@ pub(super) fn ring_focus(context: &Context) {
 }
 
 /// Black or white, whichever is easier to read on `fill`.
-pub(super) fn ink_on(fill: Color) -> Color32 {
+pub(super) fn text_color_on(fill: Color) -> Color32 {
     if fill.is_light() { Color32::BLACK } else { Color32::WHITE }
 }

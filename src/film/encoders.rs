@@ -4,7 +4,7 @@ use std::path::Path;
 
 use blastlab_core::{
     disk::{SealPlace, Transaction},
-    project::Guard,
+    project::OutputGuard,
 };
 
 use super::{FilmError, Medium, frames, mp4};
@@ -15,7 +15,7 @@ pub(super) fn put(
     medium: Medium,
     path: &Path,
     mut images: impl Iterator<Item = Result<Image, FilmError>>,
-    guard: &Guard,
+    guard: &OutputGuard,
     transaction: &mut Transaction,
 ) -> Result<Option<String>, FilmError> {
     let first = images.next().ok_or(FilmError::NoFrames)??;

@@ -9,7 +9,7 @@ use std::{
 use blastlab_core::{
     diagnostic::FileError,
     disk::{SealPlace, Transaction, undo_interrupted_save},
-    project::{Guard, Writing},
+    project::{OutputGuard, OutputKind},
 };
 
 use super::FilmError;
@@ -20,7 +20,7 @@ const SYSTEM_FILES: [&str; 2] = ["thumbs.db", "desktop.ini"];
 
 /// Reserves the frames that the folder holds now. Any other file in it needs the user's permission,
 /// and is left alone even then.
-pub(super) fn reserve(folder: &Path, guard: &mut Guard) -> Result<(), FileError> {
+pub(super) fn reserve(folder: &Path, guard: &mut OutputGuard) -> Result<(), FileError> {
     undo_interrupted_save(folder);
     if !folder.exists() {
         let has_a_parent = std::path::absolute(folder)
@@ -35,7 +35,7 @@ pub(super) fn reserve(folder: &Path, guard: &mut Guard) -> Result<(), FileError>
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_system_file = name.starts_with('.') || SYSTEM_FILES.contains(&name.as_str());
         if is_a_frame(&path) {
-            guard.reserve(&path, Writing::Report)?;
+            guard.reserve(&path, OutputKind::Report)?;
         } else if !is_system_file && !guard.permission.replaces_anything() {
             let remedy = guard.permission.remedy();
             let cause =
@@ -50,7 +50,7 @@ pub(super) fn reserve(folder: &Path, guard: &mut Guard) -> Result<(), FileError>
 pub(super) fn put(
     frames: impl Iterator<Item = Result<Image, FilmError>>,
     folder: &Path,
-    guard: &Guard,
+    guard: &OutputGuard,
     transaction: &mut Transaction,
 ) -> Result<(), FilmError> {
     let mut left_over = if folder.exists() { files_in(folder)? } else { BTreeSet::new() };

@@ -5,7 +5,7 @@ use std::path::Path;
 use blastlab_core::{
     diagnostic::FileError,
     disk::has_extension,
-    project::{Guard, Writing},
+    project::{OutputGuard, OutputKind},
 };
 use blastlab_runtime::Tick;
 use strum::{EnumIter, IntoEnumIterator};
@@ -82,7 +82,7 @@ impl Medium {
     }
 
     /// Reserves the output files. Call it before rendering, so that a refusal costs the user no time.
-    pub fn reserve(self, path: &Path, guard: &mut Guard) -> Result<(), FileError> {
+    pub fn reserve(self, path: &Path, guard: &mut OutputGuard) -> Result<(), FileError> {
         match self {
             Self::Frames => frames::reserve(path, guard),
             Self::Mp4 if !mp4::has_ffmpeg() => Err(FileError::new(
@@ -90,7 +90,7 @@ impl Medium {
                 "An .mp4 needs the program ffmpeg, which is not on the PATH; \
                  install it, or write a .gif or a folder of frames",
             )),
-            Self::Png | Self::Gif | Self::Mp4 => guard.reserve(path, Writing::Report),
+            Self::Png | Self::Gif | Self::Mp4 => guard.reserve(path, OutputKind::Report),
         }
     }
 }

@@ -10,7 +10,8 @@ mod mp4;
 use std::{path::Path, sync::Arc};
 
 use blastlab_core::{
-    diagnostic::FileError, disk::Transaction, figures::compact, project::Guard, sim::Recording,
+    diagnostic::FileError, disk::Transaction, figures::compact, project::OutputGuard,
+    sim::Recording,
 };
 use blastlab_geometry::Progress;
 use blastlab_runtime::Tick;
@@ -71,7 +72,7 @@ impl Film {
         &self,
         path: &Path,
         mut images: impl Iterator<Item = Image>,
-        guard: &Guard,
+        guard: &OutputGuard,
         transaction: &mut Transaction,
         progress: &Progress,
     ) -> Result<Option<String>, FileError> {

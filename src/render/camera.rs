@@ -131,13 +131,13 @@ impl Camera {
     }
 
     /// The camera drawn back and up, so that an exploded asset stays in view.
-    pub fn following(self, explosion: f64) -> Self {
-        let growth = Self::growth(explosion);
+    pub fn fitted_to_explosion(self, explosion: f64) -> Self {
+        let growth = Self::explosion_growth(explosion);
         Self { target: self.target * growth, distance: self.distance * growth, ..self }
     }
 
     /// Roughly the factor by which an asset's bounds grow at this [explosion](super::Picture::explosion).
-    pub fn growth(explosion: f64) -> f64 {
+    pub fn explosion_growth(explosion: f64) -> f64 {
         1.0 + 0.85 * explosion
     }
 

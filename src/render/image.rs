@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use blastlab_core::formats::xml_text;
+use blastlab_core::formats::replace_invalid_xml_chars;
 use resvg::{
     tiny_skia::{PixmapMut, Transform},
     usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb},
@@ -31,7 +31,7 @@ impl Image {
         let options = Options { font_family, ..Options::default() };
         let font_resolver = FontdbResolver::new(|| fonts);
         let resolvers = Resolvers { font: &font_resolver, ..Resolvers::default() };
-        let tree = Tree::from_str(&xml_text(svg), &options, &resolvers)?;
+        let tree = Tree::from_str(&replace_invalid_xml_chars(svg), &options, &resolvers)?;
 
         let [width, height] = self.size;
         let mut pixmap = PixmapMut::from_bytes(self.pixels.as_flattened_mut(), width, height)

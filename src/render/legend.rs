@@ -25,7 +25,7 @@ impl Legend {
     ) -> Option<Self> {
         let legend = match picture.overlay {
             Overlay::Look | Overlay::Material => {
-                Self::of_materials(&picture.materials, material_names)
+                Self::of_materials(&picture.part_colors, material_names)
             }
             Overlay::Pieces => {
                 let other_colors = (1..=3).map(|index| piece_color(PieceId::at(index))).collect();

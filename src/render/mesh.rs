@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{Asset, Bounds, Chunk, Corner, MaterialSlot, Polygon, Surface};
+use blastlab_geometry::{Asset, Bounds, Chunk, MaterialSlot, Polygon, PolygonCorner, Surface};
 use blastlab_runtime::{BondId, ChunkId, PartId};
 use glam::DVec3;
 use three_d::{Vec3, Vec4, vec3, vec4};
@@ -11,7 +11,7 @@ use super::seams::ChunkSeams;
 
 /// The CPU side of everything that the renderer needs of an asset. Building it is slow but needs no GL
 /// context, so a worker thread can do it.
-pub(crate) struct Meshes {
+pub(crate) struct AssetMeshes {
     pub(super) batches: BTreeMap<BatchKey, Triangles>,
     pub(super) bond_lines: BondLines,
     pub(super) bounds: Bounds,
@@ -23,14 +23,14 @@ pub(crate) struct Meshes {
     pub(super) chunk_summaries: Vec<ChunkSummary>,
 }
 
-impl Meshes {
+impl AssetMeshes {
     /// If the asset `crumples`, its outer faces are subdivided so that the shader can bend them.
     pub fn new(asset: &Asset, crumples: bool) -> Self {
         let mut batches = BTreeMap::new();
         for id in asset.chunk_ids() {
             let chunk = asset.chunk(id);
             if crumples && chunk.is_support {
-                add_chunk(&mut batches, asset, id, &asset.supple_surface(id));
+                add_chunk(&mut batches, asset, id, &asset.bendable_surface(id));
             } else {
                 add_chunk(&mut batches, asset, id, &chunk.surface);
             }
@@ -121,7 +121,7 @@ struct MeshVertex {
 }
 
 impl MeshVertex {
-    fn of(corner: &Corner, surface: &Surface) -> Self {
+    fn of(corner: &PolygonCorner, surface: &Surface) -> Self {
         Self {
             position: surface.positions[corner.position as usize],
             normal: corner.normal.as_dvec3(),

@@ -1,7 +1,7 @@
 //! Draws a frame of a run in 3D, with three-d and our own shaders.
 //!
 //! A [`Picture`] describes one image. A [`Renderer`] draws it, in the window's GL context or in an
-//! [`Offscreen`] one. An asset's [`Meshes`] are uploaded once. Each frame then uploads only small
+//! [`Offscreen`] one. An asset's [`AssetMeshes`] are uploaded once. Each frame then uploads only small
 //! tables with the chunks' poses and colours and the bonds' health, which the shaders look up.
 
 mod camera;
@@ -26,7 +26,7 @@ pub(crate) use camera::Camera;
 pub(crate) use font::INTER_FONT;
 pub(crate) use image::Image;
 pub(crate) use legend::Legend;
-pub(crate) use mesh::Meshes;
+pub(crate) use mesh::AssetMeshes;
 pub(crate) use offscreen::Offscreen;
 pub(crate) use overlay::{ANCHOR_COLORS, Overlay, piece_color};
 pub(crate) use picking::Pick;

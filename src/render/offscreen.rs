@@ -20,19 +20,22 @@ pub(crate) struct Offscreen {
     _one_thread: PhantomData<*const ()>,
 }
 
+const REMEDY: &str = if cfg!(any(windows, target_os = "macos")) {
+    "This system comes without EGL; export the picture or the report from the window"
+} else {
+    "On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri"
+};
+
+#[derive(Debug, thiserror::Error)]
+#[error("Pictures need OpenGL 3.3 through EGL, and there is none here ({cause}). {REMEDY}")]
+pub(crate) struct NoOpenGl {
+    /// What the driver or its loader said.
+    cause: String,
+}
+
 impl Offscreen {
-    /// The error is a message for the user, with a remedy for their system.
-    pub fn new() -> Result<Self, String> {
-        Self::open().map_err(|cause| {
-            let remedy = if cfg!(any(windows, target_os = "macos")) {
-                "This system comes without EGL; export the picture or the report from the window"
-            } else {
-                "On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri"
-            };
-            format!(
-                "Pictures need OpenGL 3.3 through EGL, and there is none here ({cause}). {remedy}"
-            )
-        })
+    pub fn new() -> Result<Self, NoOpenGl> {
+        Self::open().map_err(|error| NoOpenGl { cause: error.to_string() })
     }
 
     #[expect(unsafe_code, reason = "the compiler cannot check a driver or its function pointers")]

@@ -44,7 +44,7 @@ pub(crate) enum Overlay {
 
 impl Overlay {
     /// The overlays of an asset that is not a vehicle.
-    pub const PLAIN: [Self; 8] = [
+    pub const FOR_STRUCTURES: [Self; 8] = [
         Self::Look,
         Self::Material,
         Self::Health,
@@ -64,7 +64,7 @@ impl Overlay {
         } else if family.front.is_some() {
             &[Look, Material, Health, Stress, Load, Pieces, Bonds, Anchors, Sections]
         } else {
-            &Self::PLAIN
+            &Self::FOR_STRUCTURES
         }
     }
 

@@ -51,7 +51,7 @@ impl Picture {
         let main_ray = to_asset_frame(ray, main_pose);
 
         let mut candidates = Vec::new();
-        for chunk in self.asset.chunk_ids().filter(|&chunk| self.frame.has(chunk)) {
+        for chunk in self.asset.chunk_ids().filter(|&chunk| self.frame.shows(chunk)) {
             let pose = self.pose_of(chunk);
             let local_ray = if pose == main_pose { main_ray } else { to_asset_frame(ray, pose) };
             let sphere = &self.meshes.chunk_summaries[chunk.index()];
@@ -71,7 +71,7 @@ impl Picture {
     /// and the normal.
     fn cast(&self, chunk: ChunkId, ray: Ray) -> Option<(f64, DVec3)> {
         let chunk = self.asset.chunk(chunk);
-        let Some(plane) = self.cut else { return chunk.surface.cast(ray) };
+        let Some(plane) = self.clip_plane else { return chunk.surface.cast(ray) };
 
         // A ray from the hidden side starts at the plane, where it may meet the chunk's cap at once.
         let is_from_hidden_side = plane.height_of(ray.origin) > 0.0;
@@ -103,8 +103,8 @@ mod tests {
     #[test]
     fn a_ray_passes_through_what_is_cut_away_and_meets_the_cut() {
         let outcome = outcome_of("wall", 0.1);
-        let mut picture = Picture::opening(&outcome, None, [4, 3], true);
-        picture.cut = Some(Plane::through(DVec3::X * 0.7, DVec3::X));
+        let mut picture = Picture::at_start(&outcome, None, [4, 3], true);
+        picture.clip_plane = Some(Plane::through(DVec3::X * 0.7, DVec3::X));
         let picked_point = |origin: DVec3, direction: DVec3| {
             picture.pick(Ray { origin, direction }).map(|pick| pick.point)
         };

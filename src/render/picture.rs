@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use blastlab_core::{
-    finish::Finish,
+    finish::MaterialSet,
     material::{Color, Material},
     sections::Grid,
     sim::{Frame, Recording},
@@ -14,7 +14,7 @@ use blastlab_runtime::{ChunkId, PieceId, Pose, Tick};
 use glam::DVec3;
 
 use super::{
-    Camera, Meshes, Overlay, SectionScale, Staging,
+    AssetMeshes, Camera, Overlay, SectionScale, Staging,
     camera::CameraShift,
     overlay::{ANCHORED_COLOR, FLOATING_COLOR, NEUTRAL_COLOR},
     piece_color,
@@ -26,12 +26,12 @@ const HIGHLIGHT_COLOR: Color = Color([255, 170, 70]);
 #[derive(Clone)]
 pub(crate) struct Picture {
     pub asset: Arc<Asset>,
-    pub meshes: Arc<Meshes>,
+    pub meshes: Arc<AssetMeshes>,
     pub frame: Arc<Frame>,
     /// The preview colour of each part's material, indexed by `PartId`.
-    pub materials: Vec<Color>,
+    pub part_colors: Vec<Color>,
     /// The material set of each part, indexed by `PartId`.
-    pub finishes: Vec<Arc<Finish>>,
+    pub material_sets: Vec<Arc<MaterialSet>>,
     /// Whether [`Overlay::Look`] draws lines where intact chunks meet.
     pub shows_seams: bool,
     /// The level of the chunk hierarchy to show, with the root at 0. `None` shows the simulated chunks.
@@ -43,7 +43,7 @@ pub(crate) struct Picture {
     /// How far the chunks are drawn apart. At 1 they are twice as far from the middle of the base.
     pub explosion: f64,
     /// A clip plane in the asset's frame. Whatever lies on the side of its normal is hidden.
-    pub cut: Option<Plane>,
+    pub clip_plane: Option<Plane>,
     /// Whether the sky and the ground have the dark theme's colours.
     pub dark: bool,
     /// The chunks that are drawn in the highlight colour.
@@ -53,26 +53,26 @@ pub(crate) struct Picture {
 impl Picture {
     /// The first frame of a run, framed for an image of `size` pixels. The camera looks from the
     /// direction `side`, or else as it first does in the editor.
-    pub fn opening(run: &Recording, side: Option<DVec3>, size: [u32; 2], dark: bool) -> Self {
+    pub fn at_start(run: &Recording, side: Option<DVec3>, size: [u32; 2], dark: bool) -> Self {
         let asset = &run.asset;
         let frame = run.frame(Tick(0));
         let staging = Staging::of(frame);
         let [width, height] = size.map(f64::from);
         let mut camera = side.map_or(staging.camera, Camera::from_side);
-        camera.frame(staging.to_frame(asset.bounds()), width / height);
+        camera.frame(staging.bounds_to_frame(asset.bounds()), width / height);
         Self {
             asset: asset.clone(),
-            meshes: Arc::new(Meshes::new(asset, run.setup.crumples())),
+            meshes: Arc::new(AssetMeshes::new(asset, run.setup.crumples())),
             frame: frame.clone(),
-            materials: run.setup.materials().map(Material::preview_color).collect(),
-            finishes: Finish::of_all(run.setup.materials()),
+            part_colors: run.setup.materials().map(Material::preview_color).collect(),
+            material_sets: MaterialSet::of_all(run.setup.materials()),
             shows_seams: false,
             depth: None,
             overlay: Overlay::Look,
             sections: None,
-            camera: camera.shifted(Self::pursuit(asset, frame)),
+            camera: camera.shifted(Self::camera_shift(asset, frame)),
             explosion: 0.0,
-            cut: None,
+            clip_plane: None,
             dark,
             highlights: Vec::new(),
         }
@@ -80,8 +80,8 @@ impl Picture {
 
     /// The same view of another frame of the same run. The camera follows a vehicle there.
     pub fn at(&self, frame: &Arc<Frame>, scale: Option<&SectionScale>) -> Self {
-        let old = Self::pursuit(&self.asset, &self.frame);
-        let new = Self::pursuit(&self.asset, frame);
+        let old = Self::camera_shift(&self.asset, &self.frame);
+        let new = Self::camera_shift(&self.asset, frame);
         let shift = CameraShift { offset: new.offset - old.offset, yaw: new.yaw - old.yaw };
         Self {
             frame: frame.clone(),
@@ -94,7 +94,7 @@ impl Picture {
     /// The first and the last frame of a run, for an image of `size` pixels. In the last one a vehicle
     /// shows its damage by section, on a scale up to `top`.
     pub fn of_outcome(outcome: &Outcome, top: f64, size: [u32; 2], dark: bool) -> [Self; 2] {
-        let first = Self::opening(outcome, None, size, dark);
+        let first = Self::at_start(outcome, None, size, dark);
         let scale = SectionScale::of_outcome(outcome, top);
         let overlay = if scale.is_some() { Overlay::Sections } else { Overlay::Look };
         let last = Self { overlay, ..first.at(outcome.latest(), scale.as_ref()) };
@@ -114,7 +114,7 @@ impl Picture {
             return self.overlay.color_of(value);
         }
         let material_color =
-            self.materials[self.meshes.chunk_summaries[chunk.index()].part.index()];
+            self.part_colors[self.meshes.chunk_summaries[chunk.index()].part.index()];
         match self.overlay {
             Overlay::Pieces => piece_color(self.frame.piece_of[chunk.index()]),
             Overlay::Anchors if self.asset.is_anchor(chunk) => ANCHORED_COLOR,
@@ -139,9 +139,9 @@ impl Picture {
     }
 
     /// The parts' material sets without repeats. The shaders know each set by its index in this list.
-    pub(super) fn distinct_material_sets(&self) -> Vec<&Arc<Finish>> {
-        let mut distinct: Vec<&Arc<Finish>> = Vec::new();
-        for set in &self.finishes {
+    pub(super) fn distinct_material_sets(&self) -> Vec<&Arc<MaterialSet>> {
+        let mut distinct: Vec<&Arc<MaterialSet>> = Vec::new();
+        for set in &self.material_sets {
             if !distinct.iter().any(|known| Arc::ptr_eq(known, set)) {
                 distinct.push(set);
             }
@@ -155,19 +155,19 @@ impl Picture {
         if self.depth.is_none() {
             return drawn;
         }
-        self.asset.lineage(drawn).find(|&ancestor| self.frame.has(ancestor)).unwrap_or(drawn)
+        self.asset.lineage(drawn).find(|&ancestor| self.frame.shows(ancestor)).unwrap_or(drawn)
     }
 
     pub(super) fn is_drawn(&self, chunk: ChunkId) -> bool {
-        let Some(shown_depth) = self.depth else { return self.frame.has(chunk) };
+        let Some(shown_depth) = self.depth else { return self.frame.shows(chunk) };
         let own_depth = self.asset.lineage(chunk).count() - 1;
         let is_replaced_by_children =
             own_depth < shown_depth && !self.asset.children_of(chunk).is_empty();
         if is_replaced_by_children {
             return false;
         }
-        self.frame.has(chunk)
-            || (own_depth <= shown_depth && self.frame.has(self.simulated_chunk(chunk)))
+        self.frame.shows(chunk)
+            || (own_depth <= shown_depth && self.frame.shows(self.simulated_chunk(chunk)))
     }
 
     /// The pose in which a chunk is drawn, with the explosion.
@@ -221,7 +221,7 @@ impl Picture {
 
     /// How far the camera moves with a vehicle. It also turns with a crumpling one, whose spin would
     /// otherwise take its dents out of sight.
-    pub fn pursuit(asset: &Asset, frame: &Frame) -> CameraShift {
+    pub fn camera_shift(asset: &Asset, frame: &Frame) -> CameraShift {
         let long_axis = DVec3::AXES[asset.bounds().size().truncate().max_position()];
         let heading =
             frame.poses[PieceId::MAIN.index()].turn_to_world(long_axis).truncate().try_normalize();
@@ -236,12 +236,16 @@ impl Picture {
     pub(super) fn has_same_shadows(&self, other: &Self) -> bool {
         // Transparent materials cast no shadow, and only the look overlay has them.
         let has_same_opacity = (self.overlay == Overlay::Look) == (other.overlay == Overlay::Look)
-            && self.finishes.iter().map(Arc::as_ptr).eq(other.finishes.iter().map(Arc::as_ptr));
+            && self
+                .material_sets
+                .iter()
+                .map(Arc::as_ptr)
+                .eq(other.material_sets.iter().map(Arc::as_ptr));
         has_same_opacity
             && Arc::ptr_eq(&self.meshes, &other.meshes)
             && self.explosion == other.explosion
             && self.depth == other.depth
-            && self.cut == other.cut
+            && self.clip_plane == other.clip_plane
             && Arc::ptr_eq(&self.frame.poses, &other.frame.poses)
             && self.frame.is_dented_like(&other.frame)
             && self.frame.balls == other.frame.balls
@@ -259,7 +263,7 @@ impl Picture {
             && self.camera == other.camera
             && self.dark == other.dark
             && self.shows_seams == other.shows_seams
-            && self.materials == other.materials
+            && self.part_colors == other.part_colors
             && self.sections == other.sections
             && self.highlights == other.highlights
     }

@@ -54,7 +54,7 @@ impl Staging {
 
     /// The bounds that the camera should frame. They take in the figure, unless it or the asset would
     /// be a speck beside the other.
-    pub fn to_frame(self, bounds: Bounds) -> Bounds {
+    pub fn bounds_to_frame(self, bounds: Bounds) -> Bounds {
         let is_human_sized =
             (0.4..=8.0).contains(&bounds.size().max_element()) && bounds.size().z < 3.0;
         let figure_head = Self::figure_position(bounds).with_z(1.85);

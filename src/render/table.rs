@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use blastlab_core::{finish::Finish, material::Color};
+use blastlab_core::{finish::MaterialSet, material::Color};
 use blastlab_runtime::{Bond, ChunkId, PieceId, Pose};
 use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
 
@@ -49,10 +49,10 @@ impl Picture {
     /// index of its material set.
     pub fn chunk_table(&self) -> Vec<[f32; 4]> {
         let distinct = self.distinct_material_sets();
-        let index_of = |set: &Arc<Finish>| {
+        let index_of = |set: &Arc<MaterialSet>| {
             distinct.iter().position(|known| Arc::ptr_eq(known, set)).unwrap_or(0) as f32
         };
-        let set_of_part: Vec<f32> = self.finishes.iter().map(index_of).collect();
+        let set_of_part: Vec<f32> = self.material_sets.iter().map(index_of).collect();
 
         let mut entries = table_with_capacity(ENTRIES_PER_CHUNK * self.asset.chunk_ids().len());
         for chunk in self.asset.chunk_ids() {

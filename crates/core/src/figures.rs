@@ -15,7 +15,7 @@ pub fn rounded(value: f64, figures: usize) -> f64 {
 
 /// Parses a number that has `decimal` as its decimal mark. Its thousands may be separated by `group`,
 /// a space or an apostrophe. Returns `None` if `text` is no number under these marks.
-pub fn read_with_marks<T: FromStr>(text: &str, decimal: char, group: char) -> Option<T> {
+pub fn parse_with_separators<T: FromStr>(text: &str, decimal: char, group: char) -> Option<T> {
     let text = text.replace('−', "-");
     let (whole, fraction) = match text.split_once(decimal) {
         Some((whole, fraction)) => (whole, Some(fraction)),
@@ -71,13 +71,13 @@ fn with_si_prefix(value: f64, figures: usize) -> String {
 
 /// The minimum, the median and the maximum of several measurements.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spread {
+pub struct MedianAndRange {
     pub low: f64,
     pub median: f64,
     pub high: f64,
 }
 
-impl Spread {
+impl MedianAndRange {
     /// Summarises `values`. All three figures are 0 if there are no values.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
         let mut values = Vec::from_iter(values);

@@ -146,7 +146,7 @@ fn footprint(chunk: &Chunk, normal: DVec3, limit: f64) -> (f64, DVec3) {
     let mut moment = DVec3::ZERO;
     let faces = chunk.surface.polygons.iter().map(|polygon| chunk.surface.face_of(polygon));
     for face in faces.filter_map(|face| face.below(beyond, &mut Vec::new())) {
-        for (triangle_area, centroid) in face.patches() {
+        for (triangle_area, centroid) in face.triangle_areas_and_centroids() {
             let shown = triangle_area * face.plane.normal.dot(normal).max(0.0);
             area += shown;
             moment += centroid * shown;

@@ -5,10 +5,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use blastlab_runtime::{Bond, BondGraph, ChunkId, ChunkShapes, RayCaster, SurfacePatch};
+use blastlab_runtime::{Bond, BondGraph, ChunkId};
 use glam::DVec3;
 
-use super::{Authored, AuthoredBeam, Bounds, Chunk, Locator, Look, Polygon, Skeleton, Surface};
+use super::{
+    AuthoredBeam, AuthoredVehicle, Bounds, Chunk, Polygon, Skeleton, Surface, SurfaceMaterial,
+};
 
 /// What an asset that was made for the engine multiplies a material's Health by.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,7 @@ pub struct Asset {
     /// `None` for an asset that Blastlab fractured.
     pub base_health: Option<BaseHealth>,
     /// The source's material slots, which the polygons refer to.
-    pub looks: Arc<[Look]>,
+    pub looks: Arc<[SurfaceMaterial]>,
     /// True if the mesh was to be made hollow, and at least some of it was thick enough.
     pub is_hollowed: bool,
     /// Where the asset's origin, the middle of its base, lies in the file that it came from.
@@ -77,9 +79,9 @@ impl Asset {
 
     /// A JBeam vehicle as an asset, with a chunk for each node and a bond for each beam. The plots,
     /// the ledger and the overlays then need no second kind of asset.
-    pub fn of_nodes_and_beams(authored: Authored) -> Self {
+    pub fn of_nodes_and_beams(authored: AuthoredVehicle) -> Self {
         let bond_of = |beam: &AuthoredBeam| {
-            let [from, to] = beam.ends.map(|node| authored.places[node as usize]);
+            let [from, to] = beam.ends.map(|node| authored.positions[node as usize]);
             let [chunk, other] = beam.ends.map(|node| ChunkId::at(node as usize));
             let normal = (to - from).normalize_or(DVec3::Z);
             Bond { chunk, other: Some(other), centroid: from.midpoint(to), normal, area: 0.0 }
@@ -106,7 +108,7 @@ impl Asset {
     }
 
     /// The nodes and beams of a JBeam vehicle, or `None` for any other asset.
-    pub fn authored(&self) -> Option<&Authored> {
+    pub fn jbeam_vehicle(&self) -> Option<&AuthoredVehicle> {
         self.skeleton.get()?.authored()
     }
 
@@ -156,7 +158,7 @@ impl Asset {
 
     /// The polygons that are seen of a whole chunk, each with the chunk that owns it. A chunk above
     /// the support chunks has none of its own, and shows theirs without the cuts between them.
-    pub fn seen_of(&self, id: ChunkId) -> impl Iterator<Item = (&Chunk, &Polygon)> {
+    pub fn visible_polygons(&self, id: ChunkId) -> impl Iterator<Item = (&Chunk, &Polygon)> {
         self.movable_in(id).into_iter().flat_map(move |member| {
             let is_inside =
                 move |other: ChunkId| self.lineage(other).any(|ancestor| ancestor == id);
@@ -171,32 +173,11 @@ impl Asset {
 
     /// A chunk's surface in polygons that are small enough to bend with a crumpling body. Cuts
     /// within a part are not divided, because they are hidden while the chunk is on the body.
-    pub fn supple_surface(&self, id: ChunkId) -> Surface {
+    pub fn bendable_surface(&self, id: ChunkId) -> Surface {
         let chunk = self.chunk(id);
         let is_seen = |polygon: &Polygon| {
             polygon.neighbour.is_none_or(|neighbour| self.chunk(neighbour).part != chunk.part)
         };
         chunk.surface.diced(&self.skeleton().skin_grid, is_seen)
-    }
-}
-
-/// The rules see each chunk as its convex solids, which have far fewer faces than a mesh's surface.
-impl ChunkShapes for Asset {
-    fn distance_within(&self, chunk: ChunkId, point: DVec3, limit: f64) -> Option<f64> {
-        self.chunk(chunk).distance_within(point, limit)
-    }
-
-    fn surface_patches(&self, chunk: ChunkId) -> Vec<SurfacePatch> {
-        let mut patches = Vec::new();
-        for face in self.chunk(chunk).solids.iter().flat_map(|solid| &solid.faces) {
-            for (area, center) in face.patches() {
-                patches.push(SurfacePatch { center, normal: face.plane.normal, area });
-            }
-        }
-        patches
-    }
-
-    fn ray_caster(&self) -> Box<dyn RayCaster + '_> {
-        Box::new(Locator::new(self))
     }
 }

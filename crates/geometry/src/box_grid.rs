@@ -34,7 +34,7 @@ impl BoxGrid {
 
     /// A grid with one more box along every axis. Its boxes stand for this grid's corners: each such
     /// corner is the lowest corner of one of them.
-    pub fn of_corners(self) -> Self {
+    pub fn corner_grid(self) -> Self {
         Self { counts: self.counts + 1, ..self }
     }
 
@@ -65,7 +65,7 @@ impl BoxGrid {
 
     /// The eight corners of a box, each with its trilinear weight at a point in or near the box.
     /// Bits 0, 1 and 2 of a corner's index say whether it is at the high end of X, Y and Z.
-    pub fn blend(&self, at: UVec3, point: DVec3) -> [(UVec3, f64); 8] {
+    pub fn corner_weights(&self, at: UVec3, point: DVec3) -> [(UVec3, f64); 8] {
         /// How far outside the box the weights extrapolate, in box widths. Further out, they would
         /// magnify every difference between the corners.
         const REACH: f64 = 0.5;

@@ -10,7 +10,7 @@ use strum::{EnumCount, IntoStaticStr, VariantArray};
 use super::{
     Anchors, Asset, Axis, Bounds, Face, Fracture, FractureError, Import, Mesh, MeshPart,
     MeshTriangle, Pattern,
-    fracture::{Openings, PartSettings, ShapeSettings},
+    fracture::{Openings, PartCutSettings, ShapeSettings},
     shapes::{self, Block, bridge, house, tower, vehicles},
 };
 use crate::Progress;
@@ -40,7 +40,7 @@ pub enum Shape {
 
 /// A part of a shape, with the starter material and the density that suit it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct UsualPart {
+pub struct DefaultPart {
     pub name: &'static str,
     pub material: &'static str,
     /// In kg/m³.
@@ -49,39 +49,39 @@ pub struct UsualPart {
     fineness: f64,
 }
 
-const WALL_PARTS: [UsualPart; 1] =
-    [UsualPart { name: "Wall", material: "Concrete", density: 2400.0, fineness: 1.0 }];
+const WALL_PARTS: [DefaultPart; 1] =
+    [DefaultPart { name: "Wall", material: "Concrete", density: 2400.0, fineness: 1.0 }];
 
-const TOWER_PARTS: [UsualPart; 2] = [
-    UsualPart { name: "Shaft", material: "Brick", density: 1900.0, fineness: 1.0 },
-    UsualPart { name: "Battlement", material: "Stone", density: 2600.0, fineness: 1.0 },
+const TOWER_PARTS: [DefaultPart; 2] = [
+    DefaultPart { name: "Shaft", material: "Brick", density: 1900.0, fineness: 1.0 },
+    DefaultPart { name: "Battlement", material: "Stone", density: 2600.0, fineness: 1.0 },
 ];
 
-const BRIDGE_PARTS: [UsualPart; 2] = [
-    UsualPart { name: "Arches", material: "Stone", density: 2600.0, fineness: 1.0 },
-    UsualPart { name: "Deck", material: "Concrete", density: 2400.0, fineness: 1.0 },
+const BRIDGE_PARTS: [DefaultPart; 2] = [
+    DefaultPart { name: "Arches", material: "Stone", density: 2600.0, fineness: 1.0 },
+    DefaultPart { name: "Deck", material: "Concrete", density: 2400.0, fineness: 1.0 },
 ];
 
-const HOUSE_PARTS: [UsualPart; 5] = [
-    UsualPart { name: "Walls", material: "Brick", density: 1900.0, fineness: 1.0 },
-    UsualPart { name: "Trim", material: "Stone", density: 2600.0, fineness: 0.7 },
-    UsualPart { name: "Floors", material: "Wood", density: 600.0, fineness: 0.6 },
-    UsualPart { name: "Frames", material: "Wood", density: 600.0, fineness: 8.0 },
-    UsualPart { name: "Panes", material: "Glass", density: 2500.0, fineness: 50.0 },
+const HOUSE_PARTS: [DefaultPart; 5] = [
+    DefaultPart { name: "Walls", material: "Brick", density: 1900.0, fineness: 1.0 },
+    DefaultPart { name: "Trim", material: "Stone", density: 2600.0, fineness: 0.7 },
+    DefaultPart { name: "Floors", material: "Wood", density: 600.0, fineness: 0.6 },
+    DefaultPart { name: "Frames", material: "Wood", density: 600.0, fineness: 8.0 },
+    DefaultPart { name: "Panes", material: "Glass", density: 2500.0, fineness: 50.0 },
 ];
 
-const CAR_PARTS: [UsualPart; 5] = vehicle_parts("Car body", "Car bumper", 1.2);
-const TRUCK_PARTS: [UsualPart; 5] = vehicle_parts("Truck body", "Truck bumper", 1.0);
+const CAR_PARTS: [DefaultPart; 5] = vehicle_parts("Car body", "Car bumper", 1.2);
+const TRUCK_PARTS: [DefaultPart; 5] = vehicle_parts("Truck body", "Truck bumper", 1.0);
 
 /// A vehicle's blocks are solid where the real thing is mostly air, so its densities are low.
 /// `body` and `bumpers` name materials, and `scale` multiplies all densities but the wheels'.
-const fn vehicle_parts(body: &'static str, bumpers: &'static str, scale: f64) -> [UsualPart; 5] {
+const fn vehicle_parts(body: &'static str, bumpers: &'static str, scale: f64) -> [DefaultPart; 5] {
     [
-        UsualPart { name: "Body", material: body, density: 180.0 * scale, fineness: 1.0 },
-        UsualPart { name: "Frame", material: "Car frame", density: 240.0 * scale, fineness: 1.0 },
-        UsualPart { name: "Glass", material: "Car glass", density: 200.0 * scale, fineness: 2.0 },
-        UsualPart { name: "Bumpers", material: bumpers, density: 400.0 * scale, fineness: 5.0 },
-        UsualPart { name: "Wheels", material: "Car tyre", density: 280.0, fineness: 0.6 },
+        DefaultPart { name: "Body", material: body, density: 180.0 * scale, fineness: 1.0 },
+        DefaultPart { name: "Frame", material: "Car frame", density: 240.0 * scale, fineness: 1.0 },
+        DefaultPart { name: "Glass", material: "Car glass", density: 200.0 * scale, fineness: 2.0 },
+        DefaultPart { name: "Bumpers", material: bumpers, density: 400.0 * scale, fineness: 5.0 },
+        DefaultPart { name: "Wheels", material: "Car tyre", density: 280.0, fineness: 0.6 },
     ]
 }
 
@@ -93,7 +93,7 @@ impl Shape {
     }
 
     /// The shape's parts, indexed by part id.
-    pub fn parts(self) -> &'static [UsualPart] {
+    pub fn parts(self) -> &'static [DefaultPart] {
         match self {
             Self::Wall => &WALL_PARTS,
             Self::Tower => &TOWER_PARTS,
@@ -109,7 +109,7 @@ impl Shape {
         matches!(self, Self::Sedan | Self::Van | Self::Pickup)
     }
 
-    pub fn usual_size(self) -> DVec3 {
+    pub fn default_size(self) -> DVec3 {
         match self {
             Self::Wall => dvec3(6.0, 0.25, 3.0),
             Self::Tower => dvec3(2.4, 2.4, 9.0),
@@ -133,7 +133,7 @@ impl Shape {
         }
     }
 
-    /// See [`PartSettings::walls`].
+    /// See [`PartCutSettings::walls`].
     fn brick_walls(self, size: DVec3, part: PartId) -> Vec<Bounds> {
         match self {
             Self::Tower => tower::brick_walls(size, part.index()),
@@ -167,12 +167,12 @@ impl BuiltIn {
     pub const SIDE: RangeInclusive<f64> = 0.004..=200.0;
     /// The greatest ratio of longest to shortest side. Beyond it, details are finer than the
     /// fracture's tolerances.
-    pub const MOST_SLENDER: f64 = 10_000.0;
+    pub const MAX_ASPECT: f64 = 10_000.0;
     pub const CHUNKS: RangeInclusive<u32> = 1..=20_000;
 
     /// A recipe for `shape` at its usual size.
     pub fn new(shape: Shape, Fracture { pattern, chunks, focus, levels, .. }: Fracture) -> Self {
-        Self { shape, size: shape.usual_size(), pattern, chunks, focus, levels }
+        Self { shape, size: shape.default_size(), pattern, chunks, focus, levels }
     }
 
     pub fn fracture(&self) -> Fracture {
@@ -199,7 +199,7 @@ impl BuiltIn {
         if !self.pattern.has_focus() {
             for (index, usual) in self.shape.parts().iter().enumerate() {
                 let walls = self.shape.brick_walls(self.size, PartId::at(index));
-                parts.push(PartSettings { fineness: usual.fineness, walls });
+                parts.push(PartCutSettings { fineness: usual.fineness, walls });
             }
         }
         let openings = if self.shape.is_vehicle() { Openings::None } else { Openings::Kept };

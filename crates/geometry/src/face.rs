@@ -42,7 +42,7 @@ impl Face {
     }
 
     /// The area and the centroid of each triangle of [`Self::triangles`].
-    pub fn patches(&self) -> impl Iterator<Item = (f64, DVec3)> {
+    pub fn triangle_areas_and_centroids(&self) -> impl Iterator<Item = (f64, DVec3)> {
         self.triangles().map(|[a, b, c]| ((b - a).cross(c - a).length() / 2.0, (a + b + c) / 3.0))
     }
 
@@ -60,7 +60,7 @@ impl Face {
     }
 
     pub fn area(&self) -> f64 {
-        self.patches().map(|(area, _)| area).sum()
+        self.triangle_areas_and_centroids().map(|(area, _)| area).sum()
     }
 
     /// The mean of the corners.
@@ -152,7 +152,7 @@ impl Face {
     }
 
     /// The part of the face that is below all of `planes`. A face that lies in one of them is dropped.
-    pub(super) fn within(
+    pub(super) fn clipped(
         mut self,
         planes: impl IntoIterator<Item = Plane>,
         tolerance: f64,

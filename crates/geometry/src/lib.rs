@@ -34,6 +34,7 @@ mod box_grid;
 mod box_tree;
 mod built_in;
 mod chunk;
+mod chunk_shapes;
 mod collision;
 mod face;
 mod fracture;
@@ -60,20 +61,22 @@ pub use anchors::{AnchorPlane, Anchors};
 pub use assembly::ChunkFaces;
 pub use asset::{Asset, BaseHealth};
 pub use box_grid::BoxGrid;
-pub use built_in::{BuiltIn, Shape, UsualPart};
+pub use built_in::{BuiltIn, DefaultPart, Shape};
 pub use chunk::Chunk;
 pub use face::Face;
 pub use fracture::Fracture;
 pub use locator::Locator;
-pub use look::{Alpha, Look, Map, Texture, Wrap};
-pub use mesh::{Import, Mesh, MeshPart, MeshTriangle, PartsFrom, Role, settle_roles};
+pub use look::{AlphaMode, SurfaceMaterial, Texture, TextureMap, WrapMode};
+pub use mesh::{Import, Mesh, MeshPart, MeshRole, MeshTriangle, PartsFrom, settle_roles};
 pub use pattern::{PartCut, Pattern};
-pub use polyhedron::{Polyhedron, Side};
-pub use progress::{Progress, Steps};
+pub use polyhedron::{Polyhedron, PolyhedronSide};
+pub use progress::{Progress, ProgressSteps};
 pub use shading::{MaterialSlot, Shading, Tint};
-pub use skeleton::{Authored, AuthoredBeam, Binding, Build, Lattice, Patch, Skeleton};
+pub use skeleton::{
+    AuthoredBeam, AuthoredVehicle, Lattice, NodeSource, NodeWeights, Skeleton, SkinPatch,
+};
 pub use solid::Solid;
 pub use space::{Axis, Bounds, Plane, Ray};
-pub use surface::{Corner, Polygon, Surface};
+pub use surface::{Polygon, PolygonCorner, Surface};
 
 pub(crate) use fracture::FractureError;

@@ -30,7 +30,7 @@ impl Texture {
     }
 
     /// A texture that exports hold as the bytes `encoded`. Those must be a PNG or a JPEG without metadata.
-    pub fn decoded(pixels: RgbaImage, format: ImageFormat, encoded: Vec<u8>) -> Self {
+    pub fn with_encoding(pixels: RgbaImage, format: ImageFormat, encoded: Vec<u8>) -> Self {
         Self { encoded: encoded.into(), ..Self::new(pixels, format) }
     }
 
@@ -75,14 +75,14 @@ impl fmt::Debug for Texture {
 
 /// What a texture shows outside the UVs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumCount, VariantArray)]
-pub enum Wrap {
+pub enum WrapMode {
     #[default]
     Repeat,
     Mirror,
     Clamp,
 }
 
-impl Wrap {
+impl WrapMode {
     pub const ALL: [Self; Self::COUNT] = *Self::VARIANTS.first_chunk().unwrap();
 
     /// OpenGL's number for the mode, which glTF uses too.
@@ -107,15 +107,15 @@ impl Wrap {
 
 /// A texture, and how it is sampled.
 #[derive(Clone, Debug)]
-pub struct Map {
+pub struct TextureMap {
     pub texture: Arc<Texture>,
     /// The wrap modes along U and V.
-    pub wraps: [Wrap; 2],
+    pub wraps: [WrapMode; 2],
     /// Whether the texture is magnified without filtering, so that its pixels show as squares.
     pub is_sharp: bool,
 }
 
-impl Map {
+impl TextureMap {
     /// The alpha of the pixel at `uv`, from 0 to 1. V runs upwards.
     pub fn alpha_at(&self, uv: Vec2) -> f32 {
         let pixels = &self.texture.pixels;
@@ -140,13 +140,13 @@ impl Map {
     }
 }
 
-impl From<Arc<Texture>> for Map {
+impl From<Arc<Texture>> for TextureMap {
     fn from(texture: Arc<Texture>) -> Self {
         Self { texture, wraps: Default::default(), is_sharp: false }
     }
 }
 
-impl PartialEq for Map {
+impl PartialEq for TextureMap {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.texture, &other.texture)
             && (self.wraps, self.is_sharp) == (other.wraps, other.is_sharp)
@@ -155,7 +155,7 @@ impl PartialEq for Map {
 
 /// How the alpha of a look's colour is used.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Alpha {
+pub enum AlphaMode {
     Opaque,
     /// Pixels whose alpha is below this cutoff are not drawn.
     Mask(f32),
@@ -164,26 +164,26 @@ pub enum Alpha {
 
 /// A material for drawing, as glTF defines it. Each map multiplies its factor. Colours are linear.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Look {
+pub struct SurfaceMaterial {
     pub name: String,
     pub color: Vec4,
-    pub color_map: Option<Map>,
+    pub color_map: Option<TextureMap>,
     pub metallic: f32,
     pub roughness: f32,
     /// The green channel multiplies `roughness`, and the blue channel `metallic`.
-    pub metal_map: Option<Map>,
+    pub metal_map: Option<TextureMap>,
     pub normal_scale: f32,
-    pub normal_map: Option<Map>,
+    pub normal_map: Option<TextureMap>,
     pub emissive: Vec3,
-    pub emissive_map: Option<Map>,
+    pub emissive_map: Option<TextureMap>,
     /// The occlusion map and its strength. They are not drawn, only passed on to a GLB.
-    pub occlusion: Option<(Map, f32)>,
-    pub alpha: Alpha,
+    pub occlusion: Option<(TextureMap, f32)>,
+    pub alpha: AlphaMode,
     /// Whether the backs of faces are drawn too. They show through the holes of a cut-out.
     pub is_double_sided: bool,
 }
 
-impl Look {
+impl SurfaceMaterial {
     /// A white, matt look.
     pub fn plain(name: &str) -> Self {
         Self {
@@ -198,7 +198,7 @@ impl Look {
             emissive: Vec3::ZERO,
             emissive_map: None,
             occlusion: None,
-            alpha: Alpha::Opaque,
+            alpha: AlphaMode::Opaque,
             is_double_sided: false,
         }
     }
@@ -217,8 +217,8 @@ impl Look {
         /// The most samples along a side. It is a prime, so that they do not fall in step with a pattern.
         const MAX_STEPS: f32 = 47.0;
         let (map, cutoff) = match (&self.color_map, self.alpha) {
-            (Some(map), Alpha::Mask(cutoff)) => (map, cutoff),
-            (Some(map), Alpha::Blend) => (map, FAINT),
+            (Some(map), AlphaMode::Mask(cutoff)) => (map, cutoff),
+            (Some(map), AlphaMode::Blend) => (map, FAINT),
             _ => return false,
         };
         let pixels = &map.texture.pixels;
@@ -234,7 +234,7 @@ impl Look {
     }
 
     /// The maps that are drawn: colour, metal, normal and emissive, in that order.
-    pub fn maps(&self) -> [Option<&Map>; 4] {
+    pub fn maps(&self) -> [Option<&TextureMap>; 4] {
         [&self.color_map, &self.metal_map, &self.normal_map, &self.emissive_map].map(Option::as_ref)
     }
 }

@@ -13,19 +13,19 @@ use crate::mass::mass_enclosed_by;
 pub struct Polyhedron {
     pub vertices: Vec<DVec3>,
     /// The side with the most corners comes first.
-    pub sides: Vec<Side>,
+    pub sides: Vec<PolyhedronSide>,
 }
 
 /// One polygon of a [`Polyhedron`].
 #[derive(Clone, Debug)]
-pub struct Side {
+pub struct PolyhedronSide {
     /// Indices of vertices, counter-clockwise as seen from outside.
     pub corners: Vec<u8>,
     /// No vertex of the polyhedron is above this plane.
     pub plane: Plane,
 }
 
-impl Side {
+impl PolyhedronSide {
     pub fn edges(&self) -> impl Iterator<Item = [u8; 2]> {
         self.corners.iter().zip(self.corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
     }
@@ -46,7 +46,7 @@ impl Polyhedron {
             WELD_SHARES.iter().find_map(|share| Self::welded(solid, share * thickness))
         };
         try_welding(solid)
-            .or_else(|| try_welding(&Solid::round(&solid.faces)))
+            .or_else(|| try_welding(&Solid::enclosing(&solid.faces)))
             .or_else(|| try_welding(&Solid::cuboid(solid.bounds())))
     }
 
@@ -69,14 +69,14 @@ impl Polyhedron {
             if corners.first() == corners.last() {
                 corners.pop();
             }
-            sides.push(Side { corners, plane: face.plane });
+            sides.push(PolyhedronSide { corners, plane: face.plane });
         }
         let side_counts = drop_slivers(&mut sides, points.len());
 
         // Number the points that are still in use afresh.
         let used: Vec<usize> = (0..points.len()).filter(|&index| side_counts[index] > 0).collect();
         let vertices: Vec<DVec3> = used.iter().map(|&index| points[index]).collect();
-        for Side { corners, plane } in &mut sides {
+        for PolyhedronSide { corners, plane } in &mut sides {
             for corner in corners {
                 *corner = used.partition_point(|&index| index < usize::from(*corner)) as u8;
             }
@@ -90,7 +90,7 @@ impl Polyhedron {
 
     /// Whether the counts are within the limits, each edge is run once each way, and Euler's formula holds.
     fn is_valid(&self) -> bool {
-        let mut edges: Vec<[u8; 2]> = self.sides.iter().flat_map(Side::edges).collect();
+        let mut edges: Vec<[u8; 2]> = self.sides.iter().flat_map(PolyhedronSide::edges).collect();
         edges.sort_unstable();
         let has_twin =
             |&[from, to]: &[u8; 2]| from != to && edges.binary_search(&[to, from]).is_ok();
@@ -101,13 +101,13 @@ impl Polyhedron {
             && self.vertices.len() + self.sides.len() == edges.len() / 2 + 2
     }
 
-    pub fn points_of(&self, side: &Side) -> impl ExactSizeIterator<Item = DVec3> {
+    pub fn points_of(&self, side: &PolyhedronSide) -> impl ExactSizeIterator<Item = DVec3> {
         side.corners.iter().map(|&vertex| self.vertices[usize::from(vertex)])
     }
 
     /// The mass properties at a density of 1.
     pub fn mass_properties(&self) -> MassProperties {
-        let face_of = |side: &Side| Face::new(self.points_of(side).collect(), side.plane);
+        let face_of = |side: &PolyhedronSide| Face::new(self.points_of(side).collect(), side.plane);
         let faces: Vec<Face> = self.sides.iter().map(face_of).collect();
         mass_enclosed_by(&faces)
     }
@@ -115,7 +115,7 @@ impl Polyhedron {
 
 /// Drops the sides that have shrunk to a line, and the vertices that this leaves in the middle of
 /// an edge. Returns how many sides each vertex is still in.
-fn drop_slivers(sides: &mut Vec<Side>, vertex_count: usize) -> Vec<usize> {
+fn drop_slivers(sides: &mut Vec<PolyhedronSide>, vertex_count: usize) -> Vec<usize> {
     loop {
         sides.retain(|side| side.corners.len() >= 3);
         let mut side_counts = vec![0; vertex_count];

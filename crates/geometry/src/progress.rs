@@ -30,10 +30,10 @@ impl Progress {
     }
 
     /// A counter for `count` equal steps, which together make up `share` of the work that is left.
-    pub fn steps(&self, count: usize, share: f64) -> Steps<'_> {
+    pub fn steps(&self, count: usize, share: f64) -> ProgressSteps<'_> {
         let start = f64::from(self.share());
         let share_per_step = (1.0 - start) * share / count as f64;
-        Steps { progress: self, start, share_per_step, taken: AtomicU32::new(0) }
+        ProgressSteps { progress: self, start, share_per_step, taken: AtomicU32::new(0) }
     }
 
     pub fn cancel(&self) {
@@ -46,14 +46,14 @@ impl Progress {
 }
 
 /// Counts equal steps of work towards a [`Progress`].
-pub struct Steps<'a> {
+pub struct ProgressSteps<'a> {
     progress: &'a Progress,
     start: f64,
     share_per_step: f64,
     taken: AtomicU32,
 }
 
-impl Steps<'_> {
+impl ProgressSteps<'_> {
     pub fn take_one(&self) {
         let taken = self.taken.fetch_add(1, Relaxed) + 1;
         self.progress.reach(self.start + self.share_per_step * f64::from(taken));

@@ -36,7 +36,7 @@ impl Solid {
     /// `area_vectors` are the normals of a surface's faces, each as long as its face's area. The
     /// planes follow the largest of these faces. They also follow the six axes, so that no hull
     /// reaches into the ground.
-    pub fn planes_round(
+    pub fn enclosing_planes(
         corners: impl Iterator<Item = DVec3>,
         mut area_vectors: Vec<DVec3>,
     ) -> Vec<Plane> {
@@ -75,16 +75,16 @@ impl Solid {
     }
 
     /// A solid with few faces that encloses all of `faces`.
-    pub fn round(faces: &[Face]) -> Self {
+    pub fn enclosing(faces: &[Face]) -> Self {
         let corners = faces.iter().flat_map(|face| face.corners.iter().copied());
         let area_vectors = faces.iter().map(|face| face.plane.normal * face.area()).collect();
         let cuboid = Self::cuboid(Bounds::around(corners.clone()));
-        cuboid.within(Self::planes_round(corners, area_vectors)).unwrap_or(cuboid)
+        cuboid.clipped(Self::enclosing_planes(corners, area_vectors)).unwrap_or(cuboid)
     }
 
     /// The solid with these faces, whose corners rounding may have moved off their planes. Each
     /// plane is shifted to touch the outermost corner.
-    pub fn of_rounded(mut faces: Vec<Face>) -> Self {
+    pub fn from_inexact_faces(mut faces: Vec<Face>) -> Self {
         let corners: Vec<DVec3> = faces.iter().flat_map(|face| &face.corners).copied().collect();
         for Face { plane, .. } in &mut faces {
             *plane = Plane::touching(corners.iter().copied(), plane.normal);
@@ -128,7 +128,7 @@ impl Solid {
     }
 
     /// What is left of the solid below all of `planes`.
-    pub fn within(&self, planes: impl IntoIterator<Item = Plane>) -> Option<Self> {
+    pub fn clipped(&self, planes: impl IntoIterator<Item = Plane>) -> Option<Self> {
         let mut rest = Cow::Borrowed(self);
         for plane in planes {
             rest = Self::cut(rest, plane)?;
@@ -147,7 +147,7 @@ impl Solid {
     /// The solid with every face moved inwards, unless that leaves nothing.
     pub fn inset(&self, distance: f64) -> Option<Self> {
         let moved = |face: &Face| Plane { offset: face.plane.offset - distance, ..face.plane };
-        self.within(self.faces.iter().map(moved))
+        self.clipped(self.faces.iter().map(moved))
     }
 
     /// The solid's least extent along the normal of any of its faces.

@@ -24,7 +24,7 @@ pub struct PolygonSource {
 
 /// One corner of a [`Polygon`], with what is needed to draw it.
 #[derive(Clone, Copy, Debug)]
-pub struct Corner {
+pub struct PolygonCorner {
     /// An index into [`Surface::positions`].
     pub position: u32,
     pub normal: Vec3,
@@ -48,7 +48,7 @@ pub struct Polygon {
 #[derive(Clone, Debug, Default)]
 pub struct Surface {
     pub positions: Vec<DVec3>,
-    corners: Vec<Corner>,
+    corners: Vec<PolygonCorner>,
     pub polygons: Vec<Polygon>,
     pub area: f64,
 }
@@ -87,7 +87,12 @@ impl Surface {
                 };
                 // The triangle may have been turned round, or be the back of a sheet.
                 let normal = (normal * normal.dot(flat).signum()).normalize_or(flat);
-                surface.corners.push(Corner { position, normal, uv: uv.unwrap_or(planar), tint });
+                surface.corners.push(PolygonCorner {
+                    position,
+                    normal,
+                    uv: uv.unwrap_or(planar),
+                    tint,
+                });
             }
             let corners = first..surface.corners.len() as u32;
             surface.polygons.push(Polygon { corners, plane: face.plane, slot, neighbour });
@@ -96,7 +101,7 @@ impl Surface {
         surface
     }
 
-    pub fn corners_of(&self, polygon: &Polygon) -> &[Corner] {
+    pub fn corners_of(&self, polygon: &Polygon) -> &[PolygonCorner] {
         &self.corners[polygon.corners.start as usize..polygon.corners.end as usize]
     }
 

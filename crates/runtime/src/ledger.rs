@@ -154,7 +154,7 @@ pub struct Stress {
     /// what the bond carries for the rest of the piece.
     pub is_direct: bool,
     /// The number of bonds that share the impulses.
-    pub connected: u32,
+    pub bond_count: u32,
     /// The share of the blows that reached the piece. It is below 1 if the struck chunks gave way.
     pub delivered: f64,
     /// The result, in units of health.

@@ -6,7 +6,7 @@ use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
     disk::Transaction,
     document::Family,
-    project::Guard,
+    project::OutputGuard,
     report::counted,
     study::{Case, Outcome, Runner},
 };
@@ -50,7 +50,7 @@ impl OffscreenRenderer {
         &mut self,
         case: &Case,
         flags: &RenderFlags,
-        guard: &mut Guard,
+        guard: &mut OutputGuard,
     ) -> Result<String, CommandError> {
         let path = &flags.output;
         let medium = Medium::of(path)?;
@@ -67,8 +67,8 @@ impl OffscreenRenderer {
             let run = Runner::new(progress).recording(case, last_needed, 0.2)?;
 
             let side = flags.view.map(|view| towards_viewer(view, family));
-            let opening = Picture::opening(&run, side, size, true);
-            let camera = opening.camera.following(flags.explode);
+            let opening = Picture::at_start(&run, side, size, true);
+            let camera = opening.camera.fitted_to_explosion(flags.explode);
             let look = Picture { overlay, camera, explosion: flags.explode, ..opening };
             warn_of_texture_problems(&look);
 
@@ -122,7 +122,7 @@ fn towards_viewer(view: ViewFlag, family: &Family) -> DVec3 {
 
 /// Several parts may share a texture, so each problem is told only once.
 fn warn_of_texture_problems(picture: &Picture) {
-    let problems = picture.finishes.iter().filter_map(|finish| finish.problem.as_ref());
+    let problems = picture.material_sets.iter().filter_map(|finish| finish.image_error.as_ref());
     for problem in BTreeSet::from_iter(problems.map(ToString::to_string)) {
         tell(Diagnostic::warning(problem));
     }

@@ -56,7 +56,7 @@ impl RunScope {
         }
         let mut baseline = load_baseline(path)?;
         self.rename_runs(&mut baseline);
-        if baseline.wants_renewing() {
+        if baseline.lacks_repeats_and_inputs() {
             let note = "It records no spread and no inputs, so noise may fail a run and no cause is \
                         given; renew it with --save-baseline";
             tell(Diagnostic::note(FileError::new(path, note)));

@@ -13,10 +13,11 @@ use std::{
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
     disk::{ProjectFolder, Transaction},
-    project::Guard,
+    project::OutputGuard,
     report::{Report, json::RunsJson, runs_text},
     study::{
-        Baseline, Crashes, Experiment, ExperimentAxis, Outcome, Repeats, RunRecord, Runner, Search,
+        Baseline, Crashes, Experiment, ExperimentAxis, Outcome, PropertySearch, Repeats, RunRecord,
+        Runner,
     },
 };
 
@@ -62,7 +63,7 @@ pub(super) struct Arguments {
     repeats: u32,
     /// Expectations must hold on this many fracture seeds, from the scenario's own on
     #[arg(long, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Search::MOST_SEEDS)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(PropertySearch::MOST_SEEDS)))]
     seeds: u32,
     /// Make only every Nth run, from the Ith on, so that N machines can share them
     #[arg(long, value_name = "I/N")]
@@ -112,7 +113,7 @@ struct RunJob<'a> {
     scope: RunScope,
     /// The outputs that could be reserved.
     outputs: OutputFlags,
-    guard: Guard,
+    guard: OutputGuard,
     baseline: Option<Baseline>,
     missing: MissingRuns,
     /// The outputs that cannot be written, and a baseline that cannot be read. If there are any, nothing is run.
@@ -204,11 +205,13 @@ impl<'a> RunJob<'a> {
         let mut runs = Vec::from_iter(cases.zip(&mut records));
 
         if self.arguments.outputs.save_baseline.is_some() {
-            with_progress(|progress| Repeats(repeats).as_needed(&mut runs, &Runner::new(progress)));
+            with_progress(|progress| {
+                Repeats(repeats).add_as_needed(&mut runs, &Runner::new(progress))
+            });
         }
         if let Some(baseline) = &self.baseline {
             runs.retain(|(_, record)| baseline.compare(record).beyond(tolerance).next().is_some());
-            with_progress(|progress| Repeats(repeats).in_full(&mut runs, &Runner::new(progress)));
+            with_progress(|progress| Repeats(repeats).add_all(&mut runs, &Runner::new(progress)));
         }
         records
     }
@@ -226,7 +229,10 @@ impl<'a> RunJob<'a> {
             project: ProjectFolder::containing(first_path)
                 .and_then(|folder| file_name(folder.absolute().root())),
             baseline: self.arguments.baseline.as_deref().and_then(file_name),
-            wants_renewing: self.baseline.as_ref().is_some_and(Baseline::wants_renewing),
+            baseline_lacks_repeats: self
+                .baseline
+                .as_ref()
+                .is_some_and(Baseline::lacks_repeats_and_inputs),
             vanished: self.missing.vanished.clone(),
             not_run: self.missing.not_run.clone(),
             outdated: results.outdated.clone(),

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use blastlab_core::{
     diagnostic::FileError,
-    disk::{Owner, SealPlace, Transaction, is_same_file},
+    disk::{OutputOwner, SealPlace, Transaction, is_same_file},
     formats::FileKind,
-    project::{Guard, Writing},
+    project::{OutputGuard, OutputKind},
     report::{self, Report},
     study::Baseline,
 };
@@ -55,7 +55,7 @@ impl OutputFlags {
         mut inputs: Vec<PathBuf>,
         baseline: Option<&Path>,
         run_names: &[&str],
-    ) -> (Guard, Vec<FileError>) {
+    ) -> (OutputGuard, Vec<FileError>) {
         // The baseline is protected like any other input, unless it is to be read and then renewed.
         if let Some(baseline) = baseline
             && !self.renews(baseline)
@@ -63,13 +63,15 @@ impl OutputFlags {
             inputs.push(baseline.to_owned());
         }
         // A build's reports are its own whichever scenarios it runs, so the owner has no subject.
-        let mut guard = Guard::new(&inputs, Owner::new("run", ""), self.replace.permission());
+        let mut guard =
+            OutputGuard::new(&inputs, OutputOwner::new("run", ""), self.replace.permission());
         let mut errors = Vec::new();
 
         self.has_several_pictures = run_names.len() > 1;
         if let Some(png) = &self.png {
             for name in run_names {
-                errors.extend(guard.reserve(&self.picture_path(png, name), Writing::Report).err());
+                errors
+                    .extend(guard.reserve(&self.picture_path(png, name), OutputKind::Report).err());
             }
         }
         if !errors.is_empty() {
@@ -77,11 +79,11 @@ impl OutputFlags {
         }
 
         for (output, writing) in [
-            (&mut self.save_baseline, Writing::Document(Baseline::KIND)),
-            (&mut self.csv, Writing::Report),
-            (&mut self.html, Writing::Report),
-            (&mut self.junit, Writing::Report),
-            (&mut self.markdown, Writing::Report),
+            (&mut self.save_baseline, OutputKind::Document(Baseline::KIND)),
+            (&mut self.csv, OutputKind::Report),
+            (&mut self.html, OutputKind::Report),
+            (&mut self.junit, OutputKind::Report),
+            (&mut self.markdown, OutputKind::Report),
         ] {
             if let Some(path) = output
                 && let Err(error) = guard.reserve(path, writing)
@@ -113,7 +115,7 @@ impl OutputFlags {
     pub fn put_reports(
         &self,
         report: &Report<'_>,
-        guard: &Guard,
+        guard: &OutputGuard,
         transaction: &mut Transaction,
     ) -> Result<(), CommandError> {
         if let Some(path) = &self.junit {
@@ -150,7 +152,7 @@ impl OutputFlags {
     pub fn put_pictures(
         &self,
         report: &Report<'_>,
-        guard: &Guard,
+        guard: &OutputGuard,
         transaction: &mut Transaction,
     ) -> Result<(), CommandError> {
         let Some(png) = &self.png else { return Ok(()) };

@@ -8,7 +8,7 @@ use blastlab_core::{
     formats::Content,
     project::{open, variants::Outdated},
     report::OutdatedVariant,
-    study::{Case, Outcome, Trial, TrialError, tell_apart},
+    study::{Case, Outcome, Trial, TrialError, number_duplicates},
 };
 
 use crate::cli::{
@@ -47,7 +47,7 @@ impl ScenarioSet {
                 scenarios.push(ListedScenario { path, name, outdated: Vec::new() });
             }
         }
-        tell_apart(scenarios.iter_mut().map(|scenario| &mut scenario.name));
+        number_duplicates(scenarios.iter_mut().map(|scenario| &mut scenario.name));
 
         let first_path = scenarios.first().map_or(&arguments[0], |scenario| &scenario.path).clone();
         let has_a_folder = arguments.iter().any(|path| path.is_dir());

@@ -180,7 +180,7 @@ impl eframe::App for Editor {
         let mut commands = Vec::new();
         self.screen(&mut commands).ui(ui);
         commands.extend(self.show_dialog(&window));
-        theme::ring_focus(&window);
+        theme::draw_focus_ring(&window);
 
         // The panels' edits come first, so that a Save in the same frame includes them.
         commands.extend(from_input);

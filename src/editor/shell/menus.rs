@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use blastlab_core::{disk::MATERIAL_EXTENSION, project::Start};
+use blastlab_core::{disk::MATERIAL_EXTENSION, project::ProjectTemplate};
 use egui::{Context, ThemePreference};
 use strum::{IntoStaticStr, VariantArray};
 
@@ -64,8 +64,11 @@ fn file_menu(screen: &Screen<'_>) -> Vec<MenuItem> {
     let types_paths = screen.preferences.type_paths;
     vec![
         action("New library", Opening::NewLibrary),
-        action("New empty project…", PathPurpose::NewProject(Start::Empty)),
-        action("New project of the samples…", PathPurpose::NewProject(Start::WithSamples)),
+        action("New empty project…", PathPurpose::NewProject(ProjectTemplate::Empty)),
+        action(
+            "New project of the samples…",
+            PathPurpose::NewProject(ProjectTemplate::WithSamples),
+        ),
         Submenu("Scenario", scenario::menus::scenario_files(workspace)),
         Separator,
         action("Open…", PathPurpose::OpenFile),

@@ -15,7 +15,7 @@ use super::{
 use crate::editor::{
     author::library::LibraryCommand,
     theme::palette,
-    widgets::{ListRow, Mark},
+    widgets::{ListRow, RowMark},
     workspace::Workspace,
 };
 
@@ -113,7 +113,7 @@ impl Dialog for CommandPalette {
         for (position, entry) in matches.into_iter().enumerate() {
             let selected = position == self.highlighted;
             let row = ListRow {
-                mark: Mark::Icon(entry.icon, palette(ui).weak),
+                mark: RowMark::Icon(entry.icon, palette(ui).weak),
                 text: &entry.label,
                 detail: RichText::new(shortcuts::text_for(ui.ctx(), &entry.command)).small().weak(),
                 selected,

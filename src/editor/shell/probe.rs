@@ -67,7 +67,7 @@ impl Probe {
 
     /// The labels of the overlays that every asset has.
     pub fn overlays() -> impl Iterator<Item = &'static str> {
-        Overlay::PLAIN.iter().map(|overlay| overlay.label())
+        Overlay::FOR_STRUCTURES.iter().map(|overlay| overlay.label())
     }
 
     /// True until the run has ended.
@@ -108,7 +108,8 @@ impl Probe {
             ProbeStep::Wait => return None,
             ProbeStep::Seek(tick) => TimelineCommand::Seek(Tick(tick)).into(),
             ProbeStep::ShowOverlay(label) => {
-                let overlay = Overlay::PLAIN.iter().find(|overlay| overlay.label() == label)?;
+                let overlay =
+                    Overlay::FOR_STRUCTURES.iter().find(|overlay| overlay.label() == label)?;
                 ViewCommand::SetOverlay(*overlay).into()
             }
             ProbeStep::ShowPreview => LayoutCommand::SetPage(Page::Preview).into(),

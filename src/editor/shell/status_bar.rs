@@ -115,7 +115,7 @@ fn solver_text(run: &PreviewRun, most_iterations: u32) -> String {
     let effort =
         format!("at worst {iterations} of {most_iterations} iterations, residual {residual:.1e}");
     if let Some(dents) = &latest.dents {
-        format!("Crumpling, with {}", counted(dents.moves.len(), "node"))
+        format!("Crumpling, with {}", counted(dents.displacements.len(), "node"))
     } else if bonds > 0 {
         let sweeps = counted(iterations as usize, "sweep");
         format!("Stress solver: {most_iterations} iterations give {sweeps} a tick")

@@ -31,7 +31,7 @@ use blastlab_core::{
     document::Scenario,
     formats,
     material::{Library, Material, RuleSet},
-    project::{self, Permission, Samples, Start},
+    project::{self, Permission, ProjectTemplate, Samples},
     sim::Totals,
 };
 use blastlab_runtime::Tick;
@@ -283,6 +283,7 @@ impl Session {
 
 fn write_samples(root: &Path) {
     let folder = ProjectFolder::at(root);
-    let files = Samples::project_files(&folder, Start::WithSamples, Default::default()).unwrap();
+    let files =
+        Samples::project_files(&folder, ProjectTemplate::WithSamples, Default::default()).unwrap();
     folder.create(files, Permission::Unasked).unwrap().commit().unwrap();
 }

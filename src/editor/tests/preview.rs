@@ -174,7 +174,7 @@ fn each_overlay_has_its_legend() {
         "Other pieces",
         "thick bonds",
     ];
-    for (overlay, legend) in Overlay::PLAIN[2..].iter().zip(legends) {
+    for (overlay, legend) in Overlay::FOR_STRUCTURES[2..].iter().zip(legends) {
         assert!(!session.shows(legend));
         session.menu("Overlay", overlay.label());
         assert!(session.shows(legend), "{overlay:?}");

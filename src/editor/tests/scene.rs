@@ -184,7 +184,7 @@ fn the_camera_looks_along_the_axes_and_frames_the_selection() {
     assert!(point.distance(view.center()) < 0.1 * view.height());
 
     session.key(Key::C);
-    let cut = session.editor().features.viewport.picture().unwrap().cut.unwrap();
+    let cut = session.editor().features.viewport.picture().unwrap().clip_plane.unwrap();
     assert_eq!((cut.normal, cut.offset.abs() < 1e-6), (DVec3::NEG_Y, true));
 }
 

@@ -273,5 +273,5 @@ fn a_jbeam_folder_opens_as_a_crumpling_vehicle_and_is_saved_and_crashed() {
     session.control(Key::S);
     session.give_path("cart.ron");
     let saved = project::load_scenario(session.path("cart.ron")).unwrap();
-    assert!(saved.family.crumples() && saved.family.asset.authored().is_some());
+    assert!(saved.family.crumples() && saved.family.asset.jbeam_vehicle().is_some());
 }

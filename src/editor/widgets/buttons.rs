@@ -43,7 +43,7 @@ pub(in crate::editor) fn small_button(
 
 /// The button for the main action of a page or a prompt, in the accent colour.
 pub(in crate::editor) fn main_button(ui: &Ui, label: &str) -> Button<'static> {
-    Button::new(RichText::new(label).color(palette(ui).well))
+    Button::new(RichText::new(label).color(palette(ui).inset))
         .min_size(MAIN_BUTTON_SIZE)
         .fill(palette(ui).accent)
 }

@@ -1,6 +1,6 @@
 //! Labelled fields in aligned rows.
 
-use blastlab_core::document::{Flaw, Parameter, Slot, Step};
+use blastlab_core::document::{Flaw, Parameter, ParameterValue, PathStep};
 use egui::{
     Align, Align2, Checkbox, ComboBox, Label, Layout, RichText, Sense, StrokeKind, Ui, WidgetText,
     vec2,
@@ -56,20 +56,24 @@ fn field_for<'a>(ui: &Ui, parameter: &'a Parameter) -> NumberField<'a> {
 }
 
 /// The row for one parameter, which edits the value in `slot`. Returns whether the value changed.
-pub(in crate::editor) fn parameter(ui: &mut Ui, parameter: &Parameter, slot: Slot<'_>) -> bool {
+pub(in crate::editor) fn parameter(
+    ui: &mut Ui,
+    parameter: &Parameter,
+    slot: ParameterValue<'_>,
+) -> bool {
     let Parameter { label, unit, help, .. } = *parameter;
     match slot {
-        Slot::Number(value) => row(ui, label, help, |ui| {
+        ParameterValue::Number(value) => row(ui, label, help, |ui| {
             field_for(ui, parameter).show(ui, value).on_hover_text(help).changed()
         }),
-        Slot::Count(count) => row(ui, label, help, |ui| {
+        ParameterValue::Count(count) => row(ui, label, help, |ui| {
             let mut value = f64::from(*count);
             let field = NumberField { whole: true, ..field_for(ui, parameter) };
             let response = field.show(ui, &mut value).on_hover_text(help);
             *count = value as u32;
             response.changed()
         }),
-        Slot::Point(vector) | Slot::Direction(vector) => {
+        ParameterValue::Point(vector) | ParameterValue::Direction(vector) => {
             // The three fields have no room for the unit, so it goes into the label.
             let label = if unit.is_empty() { label.to_owned() } else { format!("{label}, {unit}") };
             row_with_label_width(ui, &label, VECTOR_LABEL_WIDTH, help, |ui| {
@@ -129,14 +133,14 @@ pub(in crate::editor) fn optional(
 /// A row for each setting, with a red frame round those that have `flaws`. Returns whether any changed.
 pub(in crate::editor) fn parameters(
     ui: &mut Ui,
-    settings: Vec<(Parameter, Slot<'_>)>,
+    settings: Vec<(Parameter, ParameterValue<'_>)>,
     flaws: &[Flaw],
 ) -> bool {
     let mut changed = false;
     for (setting, slot) in settings {
         let row = ui.push_id(setting.key, |ui| parameter(ui, &setting, slot));
         changed |= row.inner;
-        if flaws.iter().any(|flaw| flaw.path.last() == Some(&Step::Key(setting.key))) {
+        if flaws.iter().any(|flaw| flaw.path.last() == Some(&PathStep::Key(setting.key))) {
             let frame = row.response.rect.expand2(vec2(3.0, 1.0));
             ui.painter().rect_stroke(frame, 4.0, (1.5, palette(ui).error), StrokeKind::Inside);
         }

@@ -31,7 +31,7 @@ pub(in crate::editor) fn heading(ui: &mut Ui, title: &str, buttons: impl FnOnce(
 
 /// One row of a table, whose rectangle is returned. `fill_cell` is called with each column's index.
 /// A column with a width of 0 takes the room that the others leave.
-pub(in crate::editor) fn cells<const COUNT: usize>(
+pub(in crate::editor) fn table_row<const COUNT: usize>(
     ui: &mut Ui,
     widths: [f32; COUNT],
     mut fill_cell: impl FnMut(&mut Ui, usize),

@@ -12,13 +12,13 @@ use super::paint_icon;
 use crate::editor::theme::{GAP, ROW, palette};
 
 /// The symbol at the start of a [`ListRow`].
-pub(in crate::editor) enum Mark {
+pub(in crate::editor) enum RowMark {
     Swatch(Color32),
     Icon(Icon, Color32),
 }
 
 pub(in crate::editor) struct ListRow<'a> {
-    pub mark: Mark,
+    pub mark: RowMark,
     /// The row's name, which is cut short where it would run into `detail`.
     pub text: &'a str,
     /// Secondary text at the right end.
@@ -42,10 +42,10 @@ impl ListRow<'_> {
 
         let mark_rect = Rect::from_min_size(rect.min + vec2(2.0, 0.0), vec2(ROW, ROW));
         match self.mark {
-            Mark::Swatch(color) => {
+            RowMark::Swatch(color) => {
                 ui.painter().rect_filled(mark_rect.shrink(5.0), 3.0, color);
             }
-            Mark::Icon(symbol, color) => paint_icon(ui, mark_rect, symbol, 14.0, color),
+            RowMark::Icon(symbol, color) => paint_icon(ui, mark_rect, symbol, 14.0, color),
         }
 
         let text_rect =

@@ -14,9 +14,9 @@ mod typed;
 pub(super) use self::{
     buttons::{icon_button, main_button, progress_bar, small_button, tabs, work_button},
     colors::{color_scale, color_scale_of, swatch},
-    layout::{cells, fade_unless, growing_list, heading, split_row},
-    list_row::{ListRow, Mark},
-    tag::Tag,
+    layout::{fade_unless, growing_list, heading, split_row, table_row},
+    list_row::{ListRow, RowMark},
+    tag::ViewportLabel,
     text::{
         focus_and_select, icon, note, paint_icon, problem, remark, title_text, unsaved_marker,
         verdict_mark, warning,

@@ -1,6 +1,6 @@
 //! Parses the numbers that people type into a field, and formats numbers for editing.
 
-use blastlab_core::figures::read_with_marks;
+use blastlab_core::figures::parse_with_separators;
 
 const OPERATORS: [char; 2] = ['*', '/'];
 
@@ -50,8 +50,8 @@ pub(super) fn parse_number(text: &str, unit: &str) -> Result<f64, NumberRefusal>
 
 fn parse_factor(text: &str) -> Result<f64, NumberRefusal> {
     let (digits, exponent) = split_si_prefix(text);
-    let with_decimal_point = read_with_marks::<f64>(digits, '.', ',');
-    let with_decimal_comma = read_with_marks::<f64>(digits, ',', '.');
+    let with_decimal_point = parse_with_separators::<f64>(digits, '.', ',');
+    let with_decimal_comma = parse_with_separators::<f64>(digits, ',', '.');
     // The window itself writes a decimal point, so only a comma can be in doubt. Even then, nobody
     // types three zeros after a decimal comma.
     let has_doubtful_comma = digits.contains(',') && !digits.ends_with(",000");

@@ -22,7 +22,7 @@ use blastlab_core::{
     diagnostic::FileError,
     disk::{ProjectFolder, is_same_file},
     document::{Configuration, Link, Part, Scenario},
-    material::{Library, Material, Problem},
+    material::{Library, LibraryProblem, Material},
     project::{GeometryStore, settings_beside, variants::note_hand_edits},
     sections::Snapshot,
 };
@@ -66,7 +66,7 @@ pub(crate) struct Workspace {
 
     // The rest is derived from the documents, and kept up to date by `refresh`.
     /// The library's problems, sorted by the position of their material.
-    pub(super) problems: Vec<Problem>,
+    pub(super) problems: Vec<LibraryProblem>,
     pub(super) library_is_the_projects: bool,
     /// The second file of an O3DE project's configuration.
     settings_file: Option<PathBuf>,
@@ -160,7 +160,7 @@ impl Workspace {
     /// Gives the open scenario the latest reading of the file that it links to.
     fn lend_geometry(&mut self) {
         if let Some(link) = Arc::make_mut(&mut self.scenario.content).family.asset.link_mut() {
-            self.geometry.lend(link);
+            self.geometry.restore(link);
         }
 
         // The file may give a front that the scenario leaves out. Taking it is not an edit.
@@ -274,7 +274,7 @@ impl Workspace {
     }
 
     /// The problems of the material at `position` of the library.
-    pub(super) fn problems_of(&self, position: usize) -> &[Problem] {
+    pub(super) fn problems_of(&self, position: usize) -> &[LibraryProblem] {
         let start = self.problems.partition_point(|problem| problem.index < position);
         let end = self.problems.partition_point(|problem| problem.index <= position);
         &self.problems[start..end]

@@ -7,10 +7,12 @@ use std::{
 
 use blastlab_core::{
     diagnostic::FileError,
-    disk::{Owner, ProjectFolder, Transaction, is_same_file},
+    disk::{OutputOwner, ProjectFolder, Transaction, is_same_file},
     document::{Configuration, Part, Scenario},
     material::RuleSet,
-    project::{Guard, Opened, Permission, Samples, Savable, Start, Writing, open_as},
+    project::{
+        Opened, OutputGuard, OutputKind, Permission, ProjectTemplate, Samples, Savable, open_as,
+    },
 };
 
 use super::{
@@ -60,7 +62,7 @@ impl<T: Savable + PartialEq> Document<T> {
     fn save_as(
         &mut self,
         path: &Path,
-        mut guard: Guard,
+        mut guard: OutputGuard,
         makes_folder: bool,
     ) -> Result<(), FileError> {
         let mut encoded = self.encode(path)?;
@@ -205,14 +207,14 @@ impl Workspace {
 
     /// The guard for what the window makes of the open scenario. It keeps every output off the files that
     /// are open. With the name of a `command`, the window and that command renew each other's output.
-    pub(crate) fn guard(&self, command: &str, permission: Permission) -> Guard {
+    pub(crate) fn guard(&self, command: &str, permission: Permission) -> OutputGuard {
         let mut inputs: Vec<PathBuf> = self.files().map(Path::to_owned).collect();
         inputs.extend(self.library.content.interior_images().map(Path::to_owned));
         let subject = match &self.scenario.path {
             Some(path) => ProjectFolder::scenario_name(path),
             None => self.scenario.name.clone(),
         };
-        Guard::new(&inputs, Owner::new(command, &subject), permission)
+        OutputGuard::new(&inputs, OutputOwner::new(command, &subject), permission)
     }
 
     /// Writes a report, a table or a picture at a path that the user has chosen in a dialog. The file
@@ -220,7 +222,7 @@ impl Workspace {
     pub(crate) fn write_output(
         &self,
         path: &Path,
-        writing: Writing,
+        writing: OutputKind,
         bytes: Vec<u8>,
     ) -> Result<(), FileError> {
         let mut guard = self.guard("save", Permission::Dialog);
@@ -300,7 +302,8 @@ impl Workspace {
             self.refresh_material_names();
             own_files.extend(self.scenario.encode(&scenario_path)?.files);
         }
-        let mut project = Samples::project_files(folder, Start::WithSamples, RuleSet::default())?;
+        let mut project =
+            Samples::project_files(folder, ProjectTemplate::WithSamples, RuleSet::default())?;
         project.files.retain(|(sample, _)| own_files.iter().all(|(own, _)| own != sample));
         project.files.extend(own_files);
         folder.create(project, Permission::Unasked)?.commit()?;

@@ -6,7 +6,7 @@ use blastlab_core::sim::{Dents, Folds};
 use three_d::{Context, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport};
 
 use crate::render::{
-    Meshes, Picture,
+    AssetMeshes, Picture,
     mesh::{BatchKey, Triangles, gpu_vector},
     table::{DataTexture, ENTRIES_PER_CHUNK},
 };
@@ -45,7 +45,7 @@ impl TriangleBuffers {
 
 pub(super) struct AssetBuffers {
     /// The meshes that the buffers were made from.
-    pub meshes: Arc<Meshes>,
+    pub meshes: Arc<AssetMeshes>,
     pub batches: Vec<(BatchKey, TriangleBuffers)>,
     line_starts: VertexBuffer<Vec4>,
     line_ends: VertexBuffer<Vec4>,
@@ -68,7 +68,7 @@ impl AssetBuffers {
         let fold_count = frame
             .dents
             .as_ref()
-            .map_or(0, |dents| dents.skeleton().skin_grid.of_corners().box_count());
+            .map_or(0, |dents| dents.skeleton().skin_grid.corner_grid().box_count());
         Self {
             meshes: meshes.clone(),
             batches: batches.collect(),

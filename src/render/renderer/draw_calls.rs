@@ -1,6 +1,6 @@
 //! Plans the draw calls for an asset's chunks: one for each batch, or for each batch and material set.
 
-use blastlab_geometry::{Alpha, Look, MaterialSlot};
+use blastlab_geometry::{AlphaMode, MaterialSlot, SurfaceMaterial};
 use glam::Vec2;
 use three_d::{Blend, Cull, Program, RenderStates, Viewport, WriteMask};
 
@@ -18,7 +18,7 @@ const BRICK_VARIATION: f32 = 0.22;
 
 pub(super) struct DrawCall<'a> {
     triangles: &'a TriangleBuffers,
-    pub material: Look,
+    pub material: SurfaceMaterial,
     uv_scale: Vec2,
     /// Limits the call to chunks whose material set has this index. `None` draws the whole batch.
     material_set: Option<usize>,
@@ -50,7 +50,7 @@ pub(super) fn draw_calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Ve
         };
         let flat = DrawCall {
             triangles,
-            material: Look::plain(""),
+            material: SurfaceMaterial::plain(""),
             uv_scale: Vec2::ONE,
             material_set: None,
             is_tinted: true,
@@ -77,9 +77,9 @@ pub(super) fn draw_calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Ve
             });
         } else {
             for (index, set) in material_sets.iter().enumerate() {
-                let Some(face) = set.coat(slot, is_a_brick) else { continue };
+                let Some(face) = set.for_slot(slot, is_a_brick) else { continue };
                 calls.push(DrawCall {
-                    material: face.look.clone(),
+                    material: face.surface.clone(),
                     uv_scale: face.uv_scale,
                     material_set: Some(index),
                     is_tinted: face.is_tinted,
@@ -93,13 +93,13 @@ pub(super) fn draw_calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Ve
     calls
 }
 
-fn is_cut_out(material: &Look) -> bool {
-    matches!(material.alpha, Alpha::Mask(_))
+fn is_cut_out(material: &SurfaceMaterial) -> bool {
+    matches!(material.alpha, AlphaMode::Mask(_))
 }
 
 impl DrawCall<'_> {
     pub fn is_transparent(&self) -> bool {
-        self.material.alpha == Alpha::Blend
+        self.material.alpha == AlphaMode::Blend
     }
 
     /// Draws with the solid or the shadow program, which must have been given `self.material` already.

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use blastlab_core::{material::Color, sim::Barrier};
-use blastlab_geometry::{Alpha, Look};
+use blastlab_geometry::{AlphaMode, SurfaceMaterial};
 use blastlab_runtime::Pose;
 use three_d::{
     Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Program,
@@ -13,7 +13,7 @@ use three_d::{
 use super::{
     buffers::{AssetBuffers, TriangleBuffers},
     draw_calls::{DrawCall, draw_calls},
-    materials::MaterialTextures,
+    materials::GpuTextures,
     sun::{SHADOW_MAP_SIZE, Sun},
     uniforms::{ALL_MATERIAL_SETS, use_chunks, use_clip_plane, use_prop, use_section_colors},
 };
@@ -33,7 +33,7 @@ pub(super) struct Passes {
     solid_program: Program,
     ground_program: Program,
     bond_program: Program,
-    textures: MaterialTextures,
+    textures: GpuTextures,
     shadow_map: DepthTexture2D,
     ground_quad: VertexBuffer<Vec2>,
     ball: TriangleBuffers,
@@ -69,7 +69,7 @@ impl Passes {
             solid_program: program(solid_vertex, source!("light.glsl", "solid.frag"))?,
             ground_program: program(source!("ground.vert"), source!("light.glsl", "ground.frag"))?,
             bond_program: program(source!("table.glsl", "bond.vert"), source!("bond.frag"))?,
-            textures: MaterialTextures::new(context),
+            textures: GpuTextures::new(context),
             shadow_map: DepthTexture2D::new::<f32>(
                 context,
                 SHADOW_MAP_SIZE,
@@ -100,12 +100,12 @@ impl Passes {
             use_clip_plane(program, picture);
 
             // Through the clip plane the sun sees the chunks from inside.
-            let cull = if picture.cut.is_some() { Cull::None } else { Cull::Back };
+            let cull = if picture.clip_plane.is_some() { Cull::None } else { Cull::Back };
             for call in draw_calls(picture, buffers).iter().filter(|call| !call.is_transparent()) {
                 self.textures.use_shadow_material(program, &call.material);
                 call.draw(program, buffers, cull, target.viewport());
             }
-            self.textures.use_shadow_material(program, &Look::plain(""));
+            self.textures.use_shadow_material(program, &SurfaceMaterial::plain(""));
             self.draw_props(program, picture, buffers, target.viewport());
             Ok(())
         });
@@ -144,7 +144,7 @@ impl Passes {
         program.use_uniform("hasNaturalLight", f32::from(has_natural_colors(picture)));
         use_section_colors(program, picture);
 
-        if picture.cut.is_some() {
+        if picture.clip_plane.is_some() {
             self.draw_caps(inputs);
         }
         use_clip_plane(program, picture);
@@ -292,8 +292,12 @@ impl Passes {
 
     /// Gives the solid program an untextured material in the prop's or the chunk's own colour.
     fn use_plain_material(&self, opacity: f32) {
-        let alpha = if opacity < 1.0 { Alpha::Blend } else { Alpha::Opaque };
-        let material = Look { color: glam::Vec3::ONE.extend(opacity), alpha, ..Look::plain("") };
+        let alpha = if opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
+        let material = SurfaceMaterial {
+            color: glam::Vec3::ONE.extend(opacity),
+            alpha,
+            ..SurfaceMaterial::plain("")
+        };
         let program = &self.solid_program;
         self.textures.use_material(program, &material);
         program.use_uniform("isTextured", 0.0_f32);

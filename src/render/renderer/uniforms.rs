@@ -34,7 +34,7 @@ pub(super) fn use_prop(
 
 /// Sets the picture's clip plane, for drawing anything but its caps.
 pub(super) fn use_clip_plane(program: &Program, picture: &Picture) {
-    let plane = picture.cut.map_or(DVec4::ZERO, |plane| plane.normal.extend(plane.offset));
+    let plane = picture.clip_plane.map_or(DVec4::ZERO, |plane| plane.normal.extend(plane.offset));
     program.use_uniform("clipPlane", Vec4::from(plane.as_vec4().to_array()));
     program.use_uniform_if_required("capOffset", 0.0_f32);
 }

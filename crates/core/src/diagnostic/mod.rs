@@ -10,7 +10,7 @@ use std::{fmt, path::Path};
 
 /// How grave a diagnostic is, from the mildest to the gravest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
+pub enum Level {
     /// Good to know. Nothing is wrong.
     Note,
     /// The work goes on, but its result may not be what the user meant.
@@ -22,27 +22,27 @@ pub enum Severity {
 /// A note, a warning or an error for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    pub severity: Severity,
+    pub severity: Level,
     /// The file, the line and the cause. The path is empty if no file is at fault.
     pub finding: FileError,
 }
 
 impl Diagnostic {
     pub fn note(message: impl Into<Message>) -> Self {
-        Self { severity: Severity::Note, finding: message.into().finding }
+        Self { severity: Level::Note, finding: message.into().finding }
     }
 
     pub fn warning(message: impl Into<Message>) -> Self {
-        Self { severity: Severity::Warning, finding: message.into().finding }
+        Self { severity: Level::Warning, finding: message.into().finding }
     }
 
     pub fn error(message: impl Into<Message>) -> Self {
-        Self { severity: Severity::Error, finding: message.into().finding }
+        Self { severity: Level::Error, finding: message.into().finding }
     }
 
     /// The same finding as a warning, for work that can go on in spite of it.
     pub fn tolerated(&self) -> Self {
-        Self { severity: self.severity.min(Severity::Warning), finding: self.finding.clone() }
+        Self { severity: self.severity.min(Level::Warning), finding: self.finding.clone() }
     }
 }
 
@@ -72,9 +72,9 @@ impl From<&str> for Message {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let severity = match self.severity {
-            Severity::Note => "note",
-            Severity::Warning => "warning",
-            Severity::Error => "error",
+            Level::Note => "note",
+            Level::Warning => "warning",
+            Level::Error => "error",
         };
         if self.finding.path().as_os_str().is_empty() {
             write!(formatter, "{severity}: {}", self.finding.cause())

@@ -20,14 +20,14 @@ pub use folder::ProjectFolder;
 pub use listing::Listing;
 pub use names::{CONFIGURATION_FILE, MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE};
 pub use paths::{has_extension, is_same_file};
-pub use writing::{Owner, SealPlace, Transaction, undo_interrupted_save, wait_for_commits};
+pub use writing::{OutputOwner, SealPlace, Transaction, undo_interrupted_save, wait_for_commits};
 
 pub(crate) use fingerprint::fingerprint_of_file;
 pub(crate) use names::{CONFIGURATION_EXTENSION, SETTINGS_FILE, has_document_extension};
 pub(crate) use paths::{as_named, in_real_folder, is_inside, resolved};
 pub(crate) use sources::Sources;
 pub(crate) use spelling::{as_spelt_on_disk, find_in_any_spelling, folded};
-pub(crate) use text::{Text, read_text, refuse_conflict};
+pub(crate) use text::{DecodedText, read_text, refuse_conflict};
 pub(crate) use writing::{BLANK_SEAL, SEAL_MARK, has_any_seal, is_stream, record};
 
 use std::{fs, path::Path, time::SystemTime};

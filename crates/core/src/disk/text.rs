@@ -8,25 +8,25 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::{diagnostic::FileError, disk};
 
 /// Decoded text, and the encoding that it came in.
-pub struct Text<'a> {
+pub struct DecodedText<'a> {
     pub text: Cow<'a, str>,
     pub encoding: &'static Encoding,
     /// Whether the bytes began with a byte-order mark.
-    pub has_mark: bool,
+    pub has_bom: bool,
     /// Whether some bytes are no characters of the encoding.
     is_damaged: bool,
 }
 
-impl<'a> Text<'a> {
+impl<'a> DecodedText<'a> {
     /// Decodes `bytes`. A byte-order mark settles the encoding. Without one, the likeliest encoding
     /// is used.
     pub fn of(bytes: &'a [u8]) -> Self {
-        Self::going_by(bytes, |_| true)
+        Self::guessing_from(bytes, |_| true)
     }
 
     /// Decodes `bytes`, guessing the encoding only from the lines that `is_used` picks. An
     /// exporter's own comment is often in another encoding than the names that it was given.
-    pub fn going_by(bytes: &'a [u8], is_used: impl Fn(&[u8]) -> bool) -> Self {
+    pub fn guessing_from(bytes: &'a [u8], is_used: impl Fn(&[u8]) -> bool) -> Self {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         // ASCII lines say nothing about the encoding, and a mesh has millions of them.
         for line in bytes
@@ -36,7 +36,7 @@ impl<'a> Text<'a> {
             detector.feed(line, false);
         }
         let (text, encoding, is_damaged) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-        Self { text, encoding, is_damaged, has_mark: Encoding::for_bom(bytes).is_some() }
+        Self { text, encoding, is_damaged, has_bom: Encoding::for_bom(bytes).is_some() }
     }
 
     /// The text with a line feed for each carriage return that ends a line by itself, as on old
@@ -51,8 +51,8 @@ impl<'a> Text<'a> {
     }
 
     /// A warning, if the encoding is a guess.
-    pub fn remark(&self) -> Option<String> {
-        if self.encoding == UTF_8 || self.has_mark {
+    pub fn encoding_warning(&self) -> Option<String> {
+        if self.encoding == UTF_8 || self.has_bom {
             return None;
         }
         Some(format!(
@@ -62,18 +62,18 @@ impl<'a> Text<'a> {
     }
 }
 
-impl Text<'static> {
+impl DecodedText<'static> {
     /// Reads a document or a table. A binary file is refused.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let bytes = disk::read_bytes(path, disk::LARGEST_FILE)?;
         refuse_binary(path, &bytes)?;
-        let Text { text, encoding, has_mark, is_damaged } = Text::of(&bytes);
+        let DecodedText { text, encoding, has_bom: has_mark, is_damaged } = DecodedText::of(&bytes);
         // The replacement character stands for unreadable bytes, and would be saved in their place.
         if is_damaged && let Some(index) = text.lines().position(|line| line.contains('\u{fffd}')) {
             let cause = format!("The {} text is damaged or cut off", encoding.name());
             return Err(FileError::new(path, cause).on_line(index + 1));
         }
-        Ok(Self { text: text.into_owned().into(), encoding, has_mark, is_damaged })
+        Ok(Self { text: text.into_owned().into(), encoding, has_bom: has_mark, is_damaged })
     }
 }
 
@@ -94,7 +94,7 @@ fn refuse_binary(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
-    Ok(Text::read(path)?.with_line_feeds().text.into_owned())
+    Ok(DecodedText::read(path)?.with_line_feeds().text.into_owned())
 }
 
 /// Fails at the first marker of a merge conflict, whether Git's or Perforce's.

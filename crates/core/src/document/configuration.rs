@@ -1,6 +1,6 @@
 //! The settings that all scenarios of a project share.
 
-use super::{Flaw, Parameter, Slot, Step, Weapon};
+use super::{Flaw, Parameter, ParameterValue, PathStep, Weapon};
 use crate::{
     material::{Origin, RuleSet},
     sections::SeverityBands,
@@ -48,19 +48,19 @@ impl Configuration {
         }
         flaws.extend(Self::ITERATIONS.check_number(self.stress_solver_iterations.into()));
         for flaw in self.severity_flaws() {
-            flaws.push(flaw.inside(&[Step::Key("severity_bands")]));
+            flaws.push(flaw.inside(&[PathStep::Key("severity_bands")]));
         }
         flaws.extend(Weapon::flaws_of(self.weapons()));
         flaws
     }
 
-    pub fn severity_parameters(bands: &mut SeverityBands) -> Vec<(Parameter, Slot<'_>)> {
+    pub fn severity_parameters(bands: &mut SeverityBands) -> Vec<(Parameter, ParameterValue<'_>)> {
         let help = "The overall damage, which is how much of a vehicle's structure is used up, at \
                     which this severity begins.";
         let band = |key, label, value| {
             (
                 Parameter { key, label, unit: "", range: 0.0..=1e15, step: 50.0, help },
-                Slot::Number(value),
+                ParameterValue::Number(value),
             )
         };
         vec![

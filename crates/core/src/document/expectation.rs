@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CrashFigure, Flaw, Force, Parameter, Slot};
+use super::{CrashFigure, Flaw, Force, Parameter, ParameterValue};
 use crate::sections::{Cell, Channel, Location, Severity};
 
 /// Something that must be true of a run. Times are in seconds, and ranges include their ends.
@@ -56,7 +56,7 @@ impl Expectation {
     }
 
     /// The numeric settings, in the order of the form.
-    pub fn parameters(&mut self) -> Vec<(Parameter, Slot<'_>)> {
+    pub fn parameters(&mut self) -> Vec<(Parameter, ParameterValue<'_>)> {
         let when = Parameter { help: "When it is checked.", ..Force::TIME };
         let bound = |key, label, unit, most| Parameter {
             key,
@@ -69,12 +69,12 @@ impl Expectation {
         match self {
             Self::StandsUntil { time }
             | Self::Severity { time, .. }
-            | Self::MostDamaged { time, .. } => vec![(when, Slot::Number(time))],
+            | Self::MostDamaged { time, .. } => vec![(when, ParameterValue::Number(time))],
             Self::BondsBroken { time, min_percent, max_percent }
             | Self::MassLoose { time, min_percent, max_percent } => vec![
-                (when, Slot::Number(time)),
-                (bound("min_percent", "At least", "%", 100.0), Slot::Number(min_percent)),
-                (bound("max_percent", "At most", "%", 100.0), Slot::Number(max_percent)),
+                (when, ParameterValue::Number(time)),
+                (bound("min_percent", "At least", "%", 100.0), ParameterValue::Number(min_percent)),
+                (bound("max_percent", "At most", "%", 100.0), ParameterValue::Number(max_percent)),
             ],
             Self::NoDamage { .. } => Vec::new(),
             Self::Section { time, cell, min, max, .. } => {
@@ -82,13 +82,13 @@ impl Expectation {
                             each from 0: front, right, bottom.";
                 let damage = |key, label| Parameter { step: 20.0, ..bound(key, label, "", 1e15) };
                 vec![
-                    (when, Slot::Number(time)),
+                    (when, ParameterValue::Number(time)),
                     (
                         Parameter { help, ..bound("cell", "Cell", "", (Cell::COUNT - 1) as f64) },
-                        Slot::Count(cell),
+                        ParameterValue::Count(cell),
                     ),
-                    (damage("min", "At least"), Slot::Number(min)),
-                    (damage("max", "At most"), Slot::Number(max)),
+                    (damage("min", "At least"), ParameterValue::Number(min)),
+                    (damage("max", "At most"), ParameterValue::Number(max)),
                 ]
             }
             Self::Impact { time, since, figure, min, max } => {
@@ -102,17 +102,17 @@ impl Expectation {
                 vec![
                     (
                         Parameter { key: "since", label: "Since", help, ..Force::TIME },
-                        Slot::Number(since),
+                        ParameterValue::Number(since),
                     ),
-                    (when, Slot::Number(time)),
-                    (bound("min", "At least"), Slot::Number(min)),
-                    (bound("max", "At most"), Slot::Number(max)),
+                    (when, ParameterValue::Number(time)),
+                    (bound("min", "At least"), ParameterValue::Number(min)),
+                    (bound("max", "At most"), ParameterValue::Number(max)),
                 ]
             }
             Self::Pieces { time, min, max } => vec![
-                (when, Slot::Number(time)),
-                (bound("min", "At least", "", 1e6), Slot::Count(min)),
-                (bound("max", "At most", "", 1e6), Slot::Count(max)),
+                (when, ParameterValue::Number(time)),
+                (bound("min", "At least", "", 1e6), ParameterValue::Count(min)),
+                (bound("max", "At most", "", 1e6), ParameterValue::Count(max)),
             ],
         }
     }

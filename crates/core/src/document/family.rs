@@ -1,9 +1,9 @@
 //! A scenario's asset together with its anchors and the materials of its parts.
 
-use blastlab_geometry::{Anchors, Asset, BuiltIn, Fracture, UsualPart};
+use blastlab_geometry::{Anchors, Asset, BuiltIn, DefaultPart, Fracture};
 use serde::{Deserialize, Serialize};
 
-use super::{AssetSource, BodyKind, CarPart, Flaw, Front, Parameter, Slot, Step};
+use super::{AssetSource, BodyKind, CarPart, Flaw, Front, Parameter, ParameterValue, PathStep};
 use crate::material::{Density, Library, Material, MaterialId};
 
 /// Names a material by id, so that renaming keeps the assignment, and by name, so that the
@@ -115,7 +115,7 @@ impl Family {
 
     /// A built-in shape with the materials that suit it, or `fallback` where the library lacks those.
     pub fn of(shape: BuiltIn, library: &Library, fallback: &MaterialRef) -> Self {
-        let part = |usual: &UsualPart| Part {
+        let part = |usual: &DefaultPart| Part {
             name: usual.name.to_owned(),
             material: library
                 .by_name(usual.material)
@@ -137,7 +137,7 @@ impl Family {
     pub fn with_asset(&self, asset: AssetSource) -> Self {
         let mut family = Self { asset, ..self.clone() };
         family.parts = family.parts_by_id();
-        if family.asset.authored().is_some() {
+        if family.asset.jbeam_vehicle().is_some() {
             family.front = None;
             family.take_front_from_asset();
         }
@@ -148,16 +148,16 @@ impl Family {
     /// asset's file has been read. A front that the scenario gives is kept.
     pub fn take_front_from_asset(&mut self) {
         if self.front.is_none()
-            && let Some(authored) = self.asset.authored()
+            && let Some(authored) = self.asset.jbeam_vehicle()
         {
-            self.front = Some(Front::of_authored(authored));
+            self.front = Some(Front::of_jbeam(authored));
             self.body = BodyKind::Crumpling;
         }
     }
 
     /// A warning if the scenario turns a JBeam vehicle against its own `refNodes`.
     fn front_remark(&self) -> Option<String> {
-        let own = Front::nearest_to(self.asset.authored()?.forward?);
+        let own = Front::nearest_to(self.asset.jbeam_vehicle()?.forward?);
         let given = self.front.filter(|&front| front != own)?;
         Some(format!(
             "`front` is {given:?}, but the vehicle's `refNodes` face {own:?}, \
@@ -222,13 +222,13 @@ impl Family {
     }
 
     /// The anchors that take the place of the asset's own, if any do. For a vehicle they are empty.
-    pub fn anchoring(&self) -> Option<Anchors> {
+    pub fn anchor_override(&self) -> Option<Anchors> {
         if self.front.is_some() { Some(Anchors::default()) } else { self.anchors.clone() }
     }
 
     /// The asset's mass in kg.
     pub fn mass_of(&self, asset: &Asset) -> f64 {
-        if let Some(vehicle) = asset.authored() {
+        if let Some(vehicle) = asset.jbeam_vehicle() {
             return vehicle.mass();
         }
         let parts = self.parts_by_id();
@@ -292,7 +292,7 @@ impl Family {
 
     /// Warnings about where the scenario does not match its asset's file, which may have changed
     /// since.
-    pub fn remarks(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<String> {
         let renamed = self.renamed_parts();
         let mut remarks = Vec::new();
         for (Part { name: former, material, .. }, name) in &renamed.matched {
@@ -328,7 +328,7 @@ impl Family {
     }
 
     /// Warnings about where the asset will not do in O3DE what its materials suggest.
-    pub fn engine_remarks(&self, library: &Library) -> Vec<String> {
+    pub fn engine_warnings(&self, library: &Library) -> Vec<String> {
         if self.crumples() {
             let remark =
                 "O3DE has no crumpling bodies, so this one does not follow the engine's rules";
@@ -358,14 +358,14 @@ impl Family {
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = Vec::new();
         for flaw in self.asset.flaws() {
-            flaws.push(flaw.inside(&[Step::Key("asset")]));
+            flaws.push(flaw.inside(&[PathStep::Key("asset")]));
         }
-        if self.asset.authored().is_some() && !self.crumples() {
+        if self.asset.jbeam_vehicle().is_some() && !self.crumples() {
             let cause = "A JBeam vehicle has no chunks to fracture; give it `body: Crumpling`";
             flaws.push(Flaw::at("body", cause));
         }
         for flaw in self.anchor_flaws() {
-            flaws.push(flaw.inside(&[Step::Key("anchors")]));
+            flaws.push(flaw.inside(&[PathStep::Key("anchors")]));
         }
         flaws.extend(self.part_flaws());
         flaws.extend(self.unclear_parts_flaw());
@@ -378,7 +378,7 @@ impl Family {
         if let Some(plane) = plane
             && let Some(flaw) = Self::ANCHOR_DEPTH.check_number(plane.depth)
         {
-            flaws.push(flaw.inside(&[Step::Key("plane")]));
+            flaws.push(flaw.inside(&[PathStep::Key("plane")]));
         }
         for (key, points) in [("held", held), ("freed", freed)] {
             let place = Parameter {
@@ -388,7 +388,9 @@ impl Family {
                 ..Self::ANCHOR_DEPTH
             };
             flaws.extend(
-                points.into_iter().find_map(|mut point| place.check(&Slot::Point(&mut point))),
+                points
+                    .into_iter()
+                    .find_map(|mut point| place.check(&ParameterValue::Point(&mut point))),
             );
         }
         flaws
@@ -401,7 +403,7 @@ impl Family {
         let is_shape = self.asset.link().is_none();
         let mut flaws = Vec::new();
         for (index, part) in self.parts.iter().enumerate() {
-            let place = [Step::Key("parts"), Step::Index(index)];
+            let place = [PathStep::Key("parts"), PathStep::Index(index)];
             if is_shape && !names.contains(&part.name.as_str()) {
                 let cause =
                     format!("The asset has no part {:?}; it has {}", part.name, names.join(", "));

@@ -2,7 +2,7 @@
 
 /// One step of the way from the top of a document to a value in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum PathStep {
     Key(&'static str),
     Index(usize),
 }
@@ -12,17 +12,17 @@ pub enum Step {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Flaw {
-    pub path: Vec<Step>,
+    pub path: Vec<PathStep>,
     pub message: String,
 }
 
 impl Flaw {
     pub fn at(key: &'static str, message: impl Into<String>) -> Self {
-        Self { path: vec![Step::Key(key)], message: message.into() }
+        Self { path: vec![PathStep::Key(key)], message: message.into() }
     }
 
     /// The same flaw, with `outer` put in front of its path.
-    pub fn inside(mut self, outer: &[Step]) -> Self {
+    pub fn inside(mut self, outer: &[PathStep]) -> Self {
         self.path.splice(0..0, outer.iter().copied());
         self
     }

@@ -19,13 +19,15 @@ pub use configuration::Configuration;
 pub use crash_figure::CrashFigure;
 pub use expectation::Expectation;
 pub use family::{Family, MaterialRef, Part};
-pub use flaw::{Flaw, Step};
+pub use flaw::{Flaw, PathStep};
 pub use force::{Action, Force, Impulse, Projectile, Shot, Wind};
-pub use parameter::{LONGEST_RUN, Parameter, Slot};
+pub use parameter::{LONGEST_RUN, Parameter, ParameterValue};
 pub use renamed_parts::RenamedParts;
 
 pub use scenario::Scenario;
-pub use source::{AssetFile, AssetSource, Link, MeshAsset, Recipe, Target, fracture_settings};
+pub use source::{
+    AssetFile, AssetRecipe, AssetSource, Link, LinkedContent, MeshAsset, fracture_settings,
+};
 pub use vehicle::{BodyKind, CarPart, Crash, CrashKind, Front};
 pub use weapon::{Weapon, WeaponForce, WeaponIcon};
 

@@ -24,7 +24,7 @@ pub struct Parameter {
 }
 
 /// The value that a [`Parameter`] describes.
-pub enum Slot<'a> {
+pub enum ParameterValue<'a> {
     Number(&'a mut f64),
     Count(&'a mut u32),
     Point(&'a mut DVec3),
@@ -33,18 +33,20 @@ pub enum Slot<'a> {
 }
 
 impl Parameter {
-    pub fn check_all(settings: &[(Self, Slot<'_>)]) -> Vec<Flaw> {
+    pub fn check_all(settings: &[(Self, ParameterValue<'_>)]) -> Vec<Flaw> {
         settings.iter().filter_map(|(parameter, slot)| parameter.check(slot)).collect()
     }
 
-    pub fn check(&self, slot: &Slot<'_>) -> Option<Flaw> {
+    pub fn check(&self, slot: &ParameterValue<'_>) -> Option<Flaw> {
         let values = match slot {
-            Slot::Number(value) => vec![**value],
-            Slot::Count(value) => vec![f64::from(**value)],
-            Slot::Direction(vector) if vector.try_normalize().is_none() => {
+            ParameterValue::Number(value) => vec![**value],
+            ParameterValue::Count(value) => vec![f64::from(**value)],
+            ParameterValue::Direction(vector) if vector.try_normalize().is_none() => {
                 return Some(Flaw::at(self.key, format!("{} points nowhere", self.label)));
             }
-            Slot::Point(vector) | Slot::Direction(vector) => vector.to_array().to_vec(),
+            ParameterValue::Point(vector) | ParameterValue::Direction(vector) => {
+                vector.to_array().to_vec()
+            }
         };
         values.into_iter().find_map(|value| self.check_number(value))
     }

@@ -6,8 +6,8 @@ use blastlab_geometry::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape};
 use blastlab_runtime::{DebrisBudget, ForceId};
 
 use super::{
-    Action, AssetSource, Expectation, Family, Flaw, Force, Link, MaterialRef, Parameter, Part,
-    Recipe, Slot, Step, Target, Weapon, parameter::LONGEST_RUN,
+    Action, AssetRecipe, AssetSource, Expectation, Family, Flaw, Force, Link, LinkedContent,
+    MaterialRef, Parameter, ParameterValue, Part, PathStep, Weapon, parameter::LONGEST_RUN,
 };
 use crate::material::{Library, Material, MaterialId};
 
@@ -69,14 +69,14 @@ impl Scenario {
     pub fn of_asset(asset: AssetSource, seed: u64, library: &Library) -> Self {
         let plain = Self::plain_wall(library);
         let mut family = plain.family.with_asset(asset);
-        if let Some(Ok(Target::Fractured(asset, _))) = family.asset.link().map(Link::target)
+        if let Some(Ok(LinkedContent::Fractured(asset, _))) = family.asset.link().map(Link::target)
             && asset.base_health.is_some()
         {
             for part in &mut family.parts {
                 part.density = Part::ENGINE_DENSITY;
             }
         }
-        if family.asset.authored().is_some()
+        if family.asset.jbeam_vehicle().is_some()
             && let Some(material) = library.by_name(Family::BODY_MATERIAL)
         {
             family.assign(material, None);
@@ -88,7 +88,7 @@ impl Scenario {
     /// changed.
     pub fn with_own_fracture(&self) -> Self {
         let mut own = self.clone();
-        if let Some(Ok(Target::Asset(file))) = self.family.asset.link().map(Link::target) {
+        if let Some(Ok(LinkedContent::Asset(file))) = self.family.asset.link().map(Link::target) {
             own.family.asset = AssetSource::Mesh(file.mesh.clone());
             own.seed = file.seed;
         }
@@ -96,14 +96,14 @@ impl Scenario {
     }
 
     /// The forces in the order of their times, each with its position in the list.
-    pub fn forces_in_time(&self) -> Vec<(usize, &Force)> {
+    pub fn forces_by_time(&self) -> Vec<(usize, &Force)> {
         let mut forces: Vec<_> = self.forces.iter().enumerate().collect();
         forces.sort_by(|(_, first), (_, second)| first.time.total_cmp(&second.time));
         forces
     }
 
     /// The forces that are not muted.
-    pub fn live_forces(&self) -> impl Iterator<Item = &Force> + Clone {
+    pub fn unmuted_forces(&self) -> impl Iterator<Item = &Force> + Clone {
         self.forces.iter().filter(|force| !force.muted)
     }
 
@@ -138,15 +138,15 @@ impl Scenario {
         })
     }
 
-    pub fn recipe(&self) -> Recipe {
-        Recipe { source: self.family.asset.clone(), seed: self.seed }
+    pub fn recipe(&self) -> AssetRecipe {
+        AssetRecipe { source: self.family.asset.clone(), seed: self.seed }
     }
 
     /// Fractures and anchors the asset, or says why it cannot be.
     pub fn build_asset(&self, progress: &Progress) -> Result<Asset, Flaw> {
-        let place = [Step::Key("family"), Step::Key("asset")];
+        let place = [PathStep::Key("family"), PathStep::Key("asset")];
         let asset = self.recipe().build(progress).map_err(|flaw| flaw.inside(&place))?;
-        Ok(self.family.anchoring().map(|anchors| anchors.apply(&asset)).unwrap_or(asset))
+        Ok(self.family.anchor_override().map(|anchors| anchors.apply(&asset)).unwrap_or(asset))
     }
 
     /// Makes every part of the asset of `material`. If that has a density, they take it too, unless
@@ -160,7 +160,7 @@ impl Scenario {
         self.family
             .part_flaws()
             .into_iter()
-            .map(|flaw| flaw.inside(&[Step::Key("family")]))
+            .map(|flaw| flaw.inside(&[PathStep::Key("family")]))
             .collect()
     }
 
@@ -204,7 +204,11 @@ impl Scenario {
             other.name.clone_from(&force.name);
             let changes = former.action.parameters().into_iter().zip(force.action.parameters());
             for (((_, old), (_, new)), (_, own)) in changes.zip(other.action.parameters()) {
-                if let (Slot::Number(old), Slot::Number(new), Slot::Number(own)) = (old, new, own)
+                if let (
+                    ParameterValue::Number(old),
+                    ParameterValue::Number(new),
+                    ParameterValue::Number(own),
+                ) = (old, new, own)
                     && old != new
                 {
                     *own = *new;
@@ -235,7 +239,7 @@ impl Scenario {
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = self.run_flaws();
         for (index, expectation) in self.expectations.iter().enumerate() {
-            let place = [Step::Key("expectations"), Step::Index(index)];
+            let place = [PathStep::Key("expectations"), PathStep::Index(index)];
             flaws.extend(expectation.flaws().into_iter().map(|flaw| flaw.inside(&place)));
         }
         flaws
@@ -244,11 +248,11 @@ impl Scenario {
     /// The flaws that keep the scenario from being simulated at all.
     pub(crate) fn run_flaws(&self) -> Vec<Flaw> {
         let mut flaws: Vec<Flaw> = Self::DURATION.check_number(self.duration).into_iter().collect();
-        let mut add = |found: Vec<Flaw>, outer: &[Step]| {
+        let mut add = |found: Vec<Flaw>, outer: &[PathStep]| {
             flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
         };
-        add(super::debris_settings::flaws(&self.debris), &[Step::Key("debris")]);
-        add(self.family.flaws(), &[Step::Key("family")]);
+        add(super::debris_settings::flaws(&self.debris), &[PathStep::Key("debris")]);
+        add(self.family.flaws(), &[PathStep::Key("family")]);
         for (index, force) in self.forces.iter().enumerate() {
             let mut found = force.flaws();
             if matches!(force.action, Action::Crash(_)) && self.family.front.is_none() {
@@ -257,7 +261,7 @@ impl Scenario {
                     "A crash needs a vehicle; give the asset a front, or remove the crash",
                 ));
             }
-            add(found, &[Step::Key("forces"), Step::Index(index)]);
+            add(found, &[PathStep::Key("forces"), PathStep::Index(index)]);
         }
         if self.forces.len() > Self::MOST_FORCES {
             flaws.push(Flaw::at(
@@ -277,7 +281,8 @@ impl Scenario {
             if matches!(force.action_with(weapons), Action::Weapon(_)) {
                 let cause = format!("The project has no weapon {:?}; it has {known}", force.name);
                 flaws.push(
-                    Flaw::at("name", cause).inside(&[Step::Key("forces"), Step::Index(index)]),
+                    Flaw::at("name", cause)
+                        .inside(&[PathStep::Key("forces"), PathStep::Index(index)]),
                 );
             }
         }
@@ -294,7 +299,8 @@ impl Scenario {
                     "The library has no material {:?}, which the part {name:?} is made of",
                     material.name
                 );
-                let part = [Step::Key("family"), Step::Key("parts"), Step::Index(index)];
+                let part =
+                    [PathStep::Key("family"), PathStep::Key("parts"), PathStep::Index(index)];
                 Flaw::at("material", message).inside(&part)
             })
             .collect()

@@ -1,7 +1,7 @@
 //! The settings of a vehicle: its front, its kind of body, its parts and the crashes that it can
 //! have.
 
-use blastlab_geometry::{Authored, Bounds};
+use blastlab_geometry::{AuthoredVehicle, Bounds};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
@@ -51,7 +51,7 @@ impl Front {
     }
 
     /// The front of a JBeam vehicle: by its `refNodes`, or else the game's usual one.
-    pub fn of_authored(authored: &Authored) -> Self {
+    pub fn of_jbeam(authored: &AuthoredVehicle) -> Self {
         authored.forward.map_or(Self::MinusY, Self::nearest_to)
     }
 

@@ -7,7 +7,7 @@ use blastlab_runtime::ShockWave;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Flaw, Force, Parameter, Projectile, Shot, Slot, Step};
+use super::{Action, Flaw, Force, Parameter, ParameterValue, PathStep, Projectile, Shot};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,7 +53,7 @@ pub enum WeaponForce {
 
 impl Weapon {
     /// The most weapons that a project may have.
-    pub const MOST: usize = 100;
+    pub const MAX_COUNT: usize = 100;
 
     /// The weapons of a project that lists none.
     pub fn standard() -> &'static [Self] {
@@ -92,13 +92,13 @@ impl Weapon {
 
     /// What is wrong with a project's weapons.
     pub fn flaws_of(weapons: &[Self]) -> Vec<Flaw> {
-        if weapons.len() > Self::MOST {
-            let cause = format!("There are more than the limit of {} weapons", Self::MOST);
+        if weapons.len() > Self::MAX_COUNT {
+            let cause = format!("There are more than the limit of {} weapons", Self::MAX_COUNT);
             return vec![Flaw::at("weapons", cause)];
         }
         let mut flaws = Vec::new();
         for (index, weapon) in weapons.iter().enumerate() {
-            let place = [Step::Key("weapons"), Step::Index(index)];
+            let place = [PathStep::Key("weapons"), PathStep::Index(index)];
             if weapon.name.trim().is_empty() {
                 flaws.push(Flaw::at("name", "A weapon has no name; give it one").inside(&place));
             } else if weapons[..index].iter().any(|earlier| earlier.is_called(&weapon.name)) {
@@ -106,7 +106,7 @@ impl Weapon {
                 flaws.push(Flaw::at("name", cause).inside(&place));
             }
             for flaw in weapon.force.flaws() {
-                flaws.push(flaw.inside(&[Step::Key("force")]).inside(&place));
+                flaws.push(flaw.inside(&[PathStep::Key("force")]).inside(&place));
             }
         }
         flaws
@@ -134,7 +134,7 @@ impl WeaponForce {
     }
 
     /// The settings, in the order of the form.
-    pub fn parameters(&mut self) -> Vec<(Parameter, Slot<'_>)> {
+    pub fn parameters(&mut self) -> Vec<(Parameter, ParameterValue<'_>)> {
         // An action lists its numbers before its place, so the zip below leaves the place out.
         let descriptions = Vec::from_iter(
             self.anywhere().parameters().into_iter().map(|(parameter, _)| parameter),
@@ -145,7 +145,7 @@ impl WeaponForce {
             }
             Self::Projectile { speed, mass, radius } => vec![speed, mass, radius],
         };
-        descriptions.into_iter().zip(values.into_iter().map(Slot::Number)).collect()
+        descriptions.into_iter().zip(values.into_iter().map(ParameterValue::Number)).collect()
     }
 
     pub fn flaws(mut self) -> Vec<Flaw> {

@@ -36,7 +36,7 @@ pub(super) fn ticks_of(run: &Recording) -> impl Iterator<Item = Tick> + use<> {
 /// The track of a chunk's centre of mass. `None` for a chunk that is never visible.
 fn chunk_track(run: &Recording, id: ChunkId) -> Option<NodeTrack> {
     let chunk = run.asset.chunk(id);
-    let keyframe = |tick| Keyframe { tick, value: run.frame(tick).has(id) };
+    let keyframe = |tick| Keyframe { tick, value: run.frame(tick).shows(id) };
     let mut visibility = Vec::from_iter(ticks_of(run).map(keyframe));
     visibility.dedup_by_key(|key| key.value);
     let stays_as_at_rest = visibility == [Keyframe { tick: Tick(0), value: chunk.is_support }];
@@ -49,10 +49,10 @@ fn chunk_track(run: &Recording, id: ChunkId) -> Option<NodeTrack> {
 
     // A hidden chunk waits where it was last seen, or where it will first be.
     let frames = || ticks_of(run).map(|tick| run.frame(tick));
-    let first_seen = frames().find(|frame| frame.has(id));
+    let first_seen = frames().find(|frame| frame.shows(id));
     let mut pose = first_seen.map(|frame| frame.pose_of(id)).unwrap_or_default();
     let poses = frames().map(|frame| {
-        if frame.has(id) {
+        if frame.shows(id) {
             pose = frame.pose_of(id);
         }
         pose

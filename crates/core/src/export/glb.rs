@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    Package, Preset,
+    ColliderPreset, Package,
     animation::{POSITION_TOLERANCE, chunk_tracks},
     skin::skin_of,
 };
@@ -20,7 +20,7 @@ pub(super) fn add_chunks(
     package: &mut Package,
     scene: &ExportScene<'_>,
     path: &Path,
-    preset: Preset,
+    preset: ColliderPreset,
 ) -> Result<(), FileError> {
     package.note_finer_chunks(scene.asset);
     package.add_sealed(path, gltf::encode_chunks(scene, preset).map_err(|error| error.at(path))?);

@@ -21,8 +21,8 @@ use std::{fmt::Display, path::Path};
 
 use blastlab_geometry::{Asset, Progress};
 
-pub use crate::formats::gltf::Preset;
-pub use package::{Fate, Package};
+pub use crate::formats::gltf::ColliderPreset;
+pub use package::{FileState, Package};
 pub use request::{Format, Request};
 
 use blastlab_runtime::Tick;
@@ -30,10 +30,10 @@ use blastlab_runtime::Tick;
 use self::{o3de::O3deProject, receipt::Receipt, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
-    disk::{Owner, ProjectFolder, SealPlace},
+    disk::{OutputOwner, ProjectFolder, SealPlace},
     document::BodyKind,
     formats::{fbx, scene::ExportScene},
-    project::Guard,
+    project::OutputGuard,
     sim::{Recording, SetupError},
     study::{Case, Runner},
 };
@@ -48,7 +48,7 @@ impl Request {
         &self,
         case: &Case,
         home: Option<&ProjectFolder>,
-        guard: &Guard,
+        guard: &OutputGuard,
         progress: &Progress,
     ) -> Result<Package, FileError> {
         let is_animated = matches!(self.format, Format::Glb { animation: true, .. });
@@ -96,7 +96,7 @@ impl Request {
 
     /// The case of a crumpling vehicle, with a body that breaks into chunks instead.
     fn as_fracturing(&self, case: &Case) -> Result<Case, FileError> {
-        if case.scenario.family.asset.authored().is_some() {
+        if case.scenario.family.asset.jbeam_vehicle().is_some() {
             return Err(self.error(
                 "A JBeam vehicle has no chunks; only its run can be exported, as a .glb with the \
                  animation",
@@ -123,7 +123,7 @@ impl Request {
         &self,
         built: &CaseScene<'_>,
         run: Option<&Recording>,
-        owner: Owner,
+        owner: OutputOwner,
     ) -> Result<Package, FileError> {
         // An animation has the same path as a plain GLB, and a `.blast`'s FBX the same as a plain
         // FBX. Owners of their own keep each from renewing the other.
@@ -160,7 +160,7 @@ fn add_loose_fbx(
     let bytes = fbx::encode_loose_chunks(scene, &creator).map_err(|error| error.at(path))?;
     if path.with_extension("blast").exists() {
         // The FBX of a `.blast` has its meshes in another order, which the engine counts on.
-        package.add(path, SealPlace::Header.seal(bytes, package.owner), |_| Fate::Foreign);
+        package.add(path, SealPlace::Header.seal(bytes, package.owner), |_| FileState::Foreign);
     } else {
         package.add_sealed(path, bytes);
     }
@@ -175,5 +175,5 @@ pub fn encode(
 ) -> Result<Package, Box<dyn std::error::Error>> {
     let setup = case.setup()?;
     let built = CaseScene::new(case, asset, &setup);
-    Ok(request.package(&built, None, Owner::new("export", &case.name))?)
+    Ok(request.package(&built, None, OutputOwner::new("export", &case.name))?)
 }

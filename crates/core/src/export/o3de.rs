@@ -8,16 +8,16 @@ use std::{
 use blastlab_geometry::Progress;
 use serde_json::{Value, json};
 
-use super::{Fate, Package, blast, receipt::Receipt, scene::CaseScene};
+use super::{FileState, Package, blast, receipt::Receipt, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
-    disk::{MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, Owner, ProjectFolder},
+    disk::{MATERIAL_EXTENSION, O3DE_CONFIGURATION_FILE, OutputOwner, ProjectFolder},
     document::{AssetSource, Configuration, Link, MaterialRef, Part},
     formats::{guid_of, has_single_materials, new_single_bytes},
     material::{Library, Material, MaterialId, Property, Reference, RuleSet},
     project::{
         Opened, Project, Savable, fingerprint, open_as,
-        variants::{HandSet, Plan},
+        variants::{FitPlan, HandSet},
     },
     sim::SetupError,
     study::Case,
@@ -68,7 +68,7 @@ impl O3deProject {
     pub fn package(
         &self,
         built: &CaseScene<'_>,
-        owner: Owner,
+        owner: OutputOwner,
         progress: &Progress,
     ) -> Result<Package, FileError> {
         // Windows allows no file named `con` or `aux`, and the artist's mesh may have the bare name.
@@ -141,8 +141,9 @@ impl O3deProject {
 
         // The reference has the values that were set by hand, so the fit carries them over.
         let reference = Reference::Itself { fracture: None, rules: case.rules() };
-        let plan = Plan::with_reference(entity, reference, Some(Case::clone(case)), &self.folder);
-        let fitted = plan.treating(HandSet::Replace).run(progress)?.fitted;
+        let plan =
+            FitPlan::with_reference(entity, reference, Some(Case::clone(case)), &self.folder);
+        let fitted = plan.with_hand_set(HandSet::Replace).run(progress)?.fitted;
         let mut notes =
             vec![format!("{} is fitted to the asset under the engine's rules", material.name)];
         notes
@@ -199,8 +200,11 @@ fn add_to_library(
     let mut library = opened.content.clone();
     let (name, fate) = match library.materials.iter_mut().find(|entry| entry.id == material.id) {
         Some(entry) => {
-            let fate =
-                if receipt.lists(&stored_values(entry)) { Fate::Renewed } else { Fate::Foreign };
+            let fate = if receipt.lists(&stored_values(entry)) {
+                FileState::Renewed
+            } else {
+                FileState::Foreign
+            };
             *entry = entry.with_values_of(&material);
             (entry.name.clone(), fate)
         }
@@ -210,7 +214,7 @@ fn add_to_library(
                 None => material.name.clone(),
             };
             library.materials.push(Material { name: name.clone(), ..material });
-            (name, Fate::Extended)
+            (name, FileState::Extended)
         }
     };
     let encoded = library.encode(&opened.path)?;

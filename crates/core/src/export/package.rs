@@ -12,16 +12,16 @@ use super::receipt::Receipt;
 use crate::{
     diagnostic::FileError,
     disk::{
-        MATERIAL_EXTENSION, Owner, SealPlace, Transaction, has_extension, refuse_unwritable,
+        MATERIAL_EXTENSION, OutputOwner, SealPlace, Transaction, has_extension, refuse_unwritable,
         undo_interrupted_save,
     },
-    project::{Guard, fingerprint},
+    project::{OutputGuard, fingerprint},
 };
 
 /// What writing a file does to what is in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub enum Fate {
+pub enum FileState {
     New,
     Unchanged,
     /// The file replaces an earlier export that nobody has changed.
@@ -32,7 +32,7 @@ pub enum Fate {
     Foreign,
 }
 
-impl Fate {
+impl FileState {
     /// The word for this state in the command's output.
     pub fn key(self) -> &'static str {
         self.into()
@@ -43,7 +43,7 @@ impl Fate {
 pub struct PackedFile {
     pub path: PathBuf,
     pub bytes: Arc<Vec<u8>>,
-    pub fate: Fate,
+    pub state: FileState,
     /// The fingerprint of what was at `path` when the fate was judged.
     fingerprint: Option<u64>,
 }
@@ -56,21 +56,21 @@ pub struct Package {
     /// The exported images that come from outside the project and the mesh's own folders. The user
     /// must agree to those, as a downloaded mesh or library can name any picture on the disk.
     pub outside_images: Vec<PathBuf>,
-    pub chunks: usize,
-    pub bonds: usize,
+    pub chunk_count: usize,
+    pub bond_count: usize,
     /// The folder that is made for the files, if it is not there.
     pub(super) folder: Option<PathBuf>,
-    pub(super) owner: Owner,
+    pub(super) owner: OutputOwner,
 }
 
 impl Package {
-    pub(super) fn new(asset: &Asset, owner: Owner) -> Self {
+    pub(super) fn new(asset: &Asset, owner: OutputOwner) -> Self {
         Self {
             files: Vec::new(),
             notes: Vec::new(),
             outside_images: Vec::new(),
-            chunks: asset.support_chunks().len(),
-            bonds: asset.bonds().len(),
+            chunk_count: asset.support_chunks().len(),
+            bond_count: asset.bonds().len(),
             folder: None,
             owner,
         }
@@ -90,47 +90,54 @@ impl Package {
     }
 
     /// If `path` holds other bytes already, `judge` is given those and says what replacing them means.
-    pub(super) fn add(&mut self, path: &Path, bytes: Vec<u8>, judge: impl FnOnce(&[u8]) -> Fate) {
+    pub(super) fn add(
+        &mut self,
+        path: &Path,
+        bytes: Vec<u8>,
+        judge: impl FnOnce(&[u8]) -> FileState,
+    ) {
         undo_interrupted_save(path);
         let fingerprint = fingerprint(path);
         let fate = if path.is_file() {
             match fs::read(path) {
-                Ok(present) if present == bytes => Fate::Unchanged,
-                Ok(present) if present.is_empty() => Fate::New,
+                Ok(present) if present == bytes => FileState::Unchanged,
+                Ok(present) if present.is_empty() => FileState::New,
                 Ok(present) => judge(&present),
-                Err(_) => Fate::Foreign,
+                Err(_) => FileState::Foreign,
             }
         } else {
-            Fate::New
+            FileState::New
         };
         let path = path.to_owned();
-        self.files.push(PackedFile { path, bytes: bytes.into(), fate, fingerprint });
+        self.files.push(PackedFile { path, bytes: bytes.into(), state: fate, fingerprint });
     }
 
     /// Adds a GLB or an FBX, and fills in the blank seal in its header.
     pub(super) fn add_sealed(&mut self, path: &Path, bytes: Vec<u8>) {
         let owner = self.owner;
-        let judge =
-            |present: &[u8]| if owner.has_sealed(present) { Fate::Renewed } else { Fate::Foreign };
+        let judge = |present: &[u8]| {
+            if owner.has_sealed(present) { FileState::Renewed } else { FileState::Foreign }
+        };
         self.add(path, SealPlace::Header.seal(bytes, owner), judge);
     }
 
     /// Adds a file that has no room for a seal, and lists it in `receipt` instead.
     pub(super) fn add_listed(&mut self, path: &Path, bytes: Vec<u8>, receipt: &mut Receipt) {
         receipt.enter(&bytes);
-        let judge =
-            |present: &[u8]| if receipt.lists(present) { Fate::Renewed } else { Fate::Foreign };
+        let judge = |present: &[u8]| {
+            if receipt.lists(present) { FileState::Renewed } else { FileState::Foreign }
+        };
         self.add(path, bytes, judge);
     }
 
     /// Refuses a path that no consent makes right, such as the asset's own source.
-    pub(super) fn refuse_destination(path: &Path, guard: &Guard) -> Result<(), FileError> {
+    pub(super) fn refuse_destination(path: &Path, guard: &OutputGuard) -> Result<(), FileError> {
         guard.refuse_input(path)?;
         refuse_unwritable(path)
     }
 
     /// Applies [`Self::refuse_destination`] to each file that would be written.
-    pub(super) fn refuse_destinations(&self, guard: &Guard) -> Result<(), FileError> {
+    pub(super) fn refuse_destinations(&self, guard: &OutputGuard) -> Result<(), FileError> {
         let new_folder = self.folder.as_ref().filter(|folder| !folder.exists());
         for PackedFile { path, .. } in self.changed_files() {
             // A project's library is changed in place, although the scenario may be read with it.
@@ -144,17 +151,20 @@ impl Package {
     }
 
     fn changed_files(&self) -> impl Iterator<Item = &PackedFile> {
-        self.files.iter().filter(|file| file.fate != Fate::Unchanged)
+        self.files.iter().filter(|file| file.state != FileState::Unchanged)
     }
 
     /// The first path at which the export would replace something that Blastlab did not write.
-    pub fn foreign(&self) -> Option<&Path> {
-        self.files.iter().find(|file| file.fate == Fate::Foreign).map(|file| file.path.as_path())
+    pub fn first_foreign_file(&self) -> Option<&Path> {
+        self.files
+            .iter()
+            .find(|file| file.state == FileState::Foreign)
+            .map(|file| file.path.as_path())
     }
 
     /// Whether the user must agree before the package is written.
     pub fn needs_consent(&self) -> bool {
-        self.foreign().is_some() || !self.outside_images.is_empty()
+        self.first_foreign_file().is_some() || !self.outside_images.is_empty()
     }
 
     /// The transaction that writes all of the files, the foreign ones too.

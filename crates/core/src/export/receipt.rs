@@ -5,7 +5,7 @@
 use std::{fs::File, io::Read, path::Path};
 
 use crate::{
-    disk::{BLANK_SEAL, Owner},
+    disk::{BLANK_SEAL, OutputOwner},
     formats::fbx::CREATOR,
 };
 
@@ -15,14 +15,14 @@ const LONGEST_HEADER: u64 = 1 << 20;
 pub(super) struct Receipt {
     /// The start of the FBX that the last export wrote.
     previous_header: String,
-    owner: Owner,
+    owner: OutputOwner,
     /// The `Creator` field for the FBX that is about to be written.
     pub creator: String,
 }
 
 impl Receipt {
     /// The receipt for the export whose `.blast` is at `path`.
-    pub fn beside(path: &Path, owner: Owner) -> Self {
+    pub fn beside(path: &Path, owner: OutputOwner) -> Self {
         let fbx = path.with_extension("fbx");
         let mut header = Vec::new();
         if fbx.is_file()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{disk::has_extension, formats::gltf::Preset};
+use crate::{disk::has_extension, formats::gltf::ColliderPreset};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
@@ -16,7 +16,7 @@ pub struct Request {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Format {
     Glb {
-        preset: Preset,
+        preset: ColliderPreset,
         animation: bool,
     },
     Fbx,
@@ -28,8 +28,12 @@ pub enum Format {
 
 impl Format {
     /// Each format once, with the default settings of a GLB.
-    pub const ALL: [Self; 4] =
-        [Self::Glb { preset: Preset::Plain, animation: false }, Self::Fbx, Self::Blast, Self::O3de];
+    pub const ALL: [Self; 4] = [
+        Self::Glb { preset: ColliderPreset::Plain, animation: false },
+        Self::Fbx,
+        Self::Blast,
+        Self::O3de,
+    ];
 
     /// The format that a path's extension asks for.
     pub fn of_file(path: &Path) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::PathBuf};
 
-use blastlab_geometry::{Asset, Import, Look, MaterialSlot};
+use blastlab_geometry::{Asset, Import, MaterialSlot, SurfaceMaterial};
 use blastlab_runtime::PartId;
 use glam::{DVec3, Vec2, Vec4};
 
@@ -11,7 +11,7 @@ use crate::{
     disk::ProjectFolder,
     document::AssetSource,
     figures::rounded,
-    finish::Finish,
+    finish::MaterialSet,
     formats::scene::{ExportScene, SceneMaterial, ScenePart, SurfaceKey},
     material::Material,
     project::images_outside,
@@ -45,7 +45,7 @@ impl<'a> CaseScene<'a> {
             materials: Vec::new(),
         };
 
-        let finishes = Finish::of_all(blast_materials.iter().copied());
+        let finishes = MaterialSet::of_all(blast_materials.iter().copied());
         let mut names = UniqueNames::default();
         for key in keys_in(&scene) {
             let index = key.blast_material_index;
@@ -57,7 +57,7 @@ impl<'a> CaseScene<'a> {
             scene.materials.push(material);
         }
 
-        let problems = finishes.iter().filter_map(|finish| finish.problem.as_ref());
+        let problems = finishes.iter().filter_map(|finish| finish.image_error.as_ref());
         let notes = problems.map(ToString::to_string).chain(import_note(source)).collect();
         Self { scene, case, setup, blast_materials, notes }
     }
@@ -101,20 +101,25 @@ fn keys_in(scene: &ExportScene<'_>) -> BTreeSet<SurfaceKey> {
 
 /// The source mesh's material with this `number`.
 fn source_material(key: SurfaceKey, asset: &Asset, number: u32) -> SceneMaterial {
-    let mut look = asset.looks.get(number as usize).cloned().unwrap_or_else(|| Look::plain(""));
+    let mut look =
+        asset.looks.get(number as usize).cloned().unwrap_or_else(|| SurfaceMaterial::plain(""));
     look.name = portable_name(&look.name, "material");
     SceneMaterial { key, look, uv_scale: Vec2::ONE }
 }
 
 /// The material that a Blast material's finish gives to polygons that have none from the source.
-fn made_material(key: SurfaceKey, blast_material: &Material, finish: &Finish) -> SceneMaterial {
-    let mut material = SceneMaterial { key, look: Look::plain(""), uv_scale: Vec2::ONE };
-    if let Some(coat) = finish.coat(key.slot, key.is_brick) {
-        material.look = coat.look.clone();
+fn made_material(
+    key: SurfaceKey,
+    blast_material: &Material,
+    finish: &MaterialSet,
+) -> SceneMaterial {
+    let mut material = SceneMaterial { key, look: SurfaceMaterial::plain(""), uv_scale: Vec2::ONE };
+    if let Some(coat) = finish.for_slot(key.slot, key.is_brick) {
+        material.look = coat.surface.clone();
         material.uv_scale = coat.uv_scale;
         if coat.is_tinted {
             let tint = blast_material.preview_color().linear().extend(1.0);
-            material.look.color = (coat.look.color * tint).min(Vec4::ONE);
+            material.look.color = (coat.surface.color * tint).min(Vec4::ONE);
         }
     }
     let side = if key.slot == MaterialSlot::Interior { "inside" } else { "outside" };

@@ -104,10 +104,10 @@ pub(super) fn most_shapes(vertex_count: usize) -> Result<usize, SkinTooDetailed>
 /// The indices of the grid's corners that carry the skin. The skin lies between them, so it is never
 /// further from its course than they are.
 fn carrying_corners(primitives: &BTreeMap<usize, SkinPrimitive>, grid: &BoxGrid) -> Vec<usize> {
-    let corners = grid.of_corners();
+    let corners = grid.corner_grid();
     let mut is_used = vec![false; corners.box_count()];
     for vertex in primitives.values().flat_map(|primitive| &primitive.vertices) {
-        for (corner, _) in grid.blend(grid.box_at(vertex.position), vertex.position) {
+        for (corner, _) in grid.corner_weights(grid.box_at(vertex.position), vertex.position) {
             is_used[corners.index(corner)] = true;
         }
     }
@@ -145,7 +145,7 @@ fn primitives_of(run: &Recording, scene: &ExportScene<'_>) -> BTreeMap<usize, Sk
     let mut welded: HashMap<WeldKey, u32> = HashMap::new();
     for id in asset.support_ids().filter(|&id| last_frame.bends(id)) {
         let chunk = asset.chunk(id);
-        let surface = asset.supple_surface(id);
+        let surface = asset.bendable_surface(id);
         // A cut stays closed between two chunks of one part that both belong to the skin.
         let covers =
             |other: ChunkId| last_frame.bends(other) && asset.chunk(other).part == chunk.part;

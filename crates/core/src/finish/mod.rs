@@ -9,7 +9,7 @@ mod procedural;
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use blastlab_geometry::{Alpha, Look, Map, MaterialSlot};
+use blastlab_geometry::{AlphaMode, MaterialSlot, SurfaceMaterial, TextureMap};
 use glam::{Vec2, Vec3, Vec4, vec2};
 
 use self::{
@@ -28,7 +28,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq)]
 pub struct FaceMaterial {
     /// The parameters and textures. The base colour may exceed 1 until the tint is applied.
-    pub look: Look,
+    pub surface: SurfaceMaterial,
     /// Texture repeats per metre. It multiplies the polygons' UVs, which are in metres.
     pub uv_scale: Vec2,
     /// Whether the destruction material's preview colour multiplies the base colour.
@@ -36,35 +36,47 @@ pub struct FaceMaterial {
 }
 
 impl FaceMaterial {
-    fn untextured(look: Look) -> Self {
-        Self { look, uv_scale: Vec2::ONE, is_tinted: true }
+    fn untextured(look: SurfaceMaterial) -> Self {
+        Self { surface: look, uv_scale: Vec2::ONE, is_tinted: true }
     }
 
     fn matt() -> Self {
-        Self::untextured(Look::plain(""))
+        Self::untextured(SurfaceMaterial::plain(""))
     }
 
     fn glass(opacity: f32) -> Self {
         let color = Vec3::ONE.extend(opacity);
-        Self::untextured(Look { color, alpha: Alpha::Blend, roughness: 0.08, ..Look::plain("") })
+        Self::untextured(SurfaceMaterial {
+            color,
+            alpha: AlphaMode::Blend,
+            roughness: 0.08,
+            ..SurfaceMaterial::plain("")
+        })
     }
 
     fn painted_metal() -> Self {
-        Self::untextured(Look { metallic: 0.25, roughness: 0.35, ..Look::plain("") })
+        Self::untextured(SurfaceMaterial {
+            metallic: 0.25,
+            roughness: 0.35,
+            ..SurfaceMaterial::plain("")
+        })
     }
 
     /// Bare metal, which does not take the colour of the paint.
     fn torn_metal(tile_size: f32) -> Self {
-        let FaceMaterial { look, uv_scale, .. } = TORN_METAL.material(tile_size);
-        let look = Look { color: Vec4::ONE, metallic: 0.7, roughness: 0.55, ..look };
-        Self { look, uv_scale, is_tinted: false }
+        let FaceMaterial { surface: look, uv_scale, .. } = TORN_METAL.material(tile_size);
+        let look = SurfaceMaterial { color: Vec4::ONE, metallic: 0.7, roughness: 0.55, ..look };
+        Self { surface: look, uv_scale, is_tinted: false }
     }
 
     /// The user's own image, `tile_size` metres wide and with its aspect ratio kept.
-    fn of_image(image: &Map, tile_size: f32) -> Self {
+    fn of_image(image: &TextureMap, tile_size: f32) -> Self {
         let (width, height) = image.texture.pixels.dimensions();
         Self {
-            look: Look { color_map: Some(image.clone()), ..Look::plain("") },
+            surface: SurfaceMaterial {
+                color_map: Some(image.clone()),
+                ..SurfaceMaterial::plain("")
+            },
             uv_scale: vec2(1.0, width as f32 / height as f32) / tile_size,
             is_tinted: false,
         }
@@ -73,7 +85,7 @@ impl FaceMaterial {
 
 /// A material set: the [`FaceMaterial`] that a destruction material has for each kind of face.
 #[derive(Debug, PartialEq)]
-pub struct Finish {
+pub struct MaterialSet {
     /// For outer faces that have neither UVs nor a material in the source.
     outside: FaceMaterial,
     /// Replaces `outside` on a chunk that is a single brick, which must not show a pattern of many.
@@ -83,10 +95,10 @@ pub struct Finish {
     /// For cuts.
     inside: FaceMaterial,
     /// Why the material's interior image could not be used. The cuts then get a generated texture.
-    pub problem: Option<FileError>,
+    pub image_error: Option<FileError>,
 }
 
-impl Finish {
+impl MaterialSet {
     /// The set of each of an asset's materials. Their interior images share one memory budget, and an
     /// image that exceeds it is reported in [`Self::problem`].
     pub fn of_all<'a>(materials: impl IntoIterator<Item = &'a Material>) -> Vec<Arc<Self>> {
@@ -117,8 +129,11 @@ impl Finish {
             }
             _ => outside.clone(),
         };
-        let blank =
-            if outside.look.color_map.is_none() { outside.clone() } else { FaceMaterial::matt() };
+        let blank = if outside.surface.color_map.is_none() {
+            outside.clone()
+        } else {
+            FaceMaterial::matt()
+        };
 
         let mut problem = None;
         if let Some(image) = &material.interior.image {
@@ -127,13 +142,13 @@ impl Finish {
                 Err(error) => problem = Some(error),
             }
         }
-        Self { outside, single_brick, blank, inside, problem }
+        Self { outside, single_brick, blank, inside, image_error: problem }
     }
 
     /// Returns an equal set that is in use already, if there is one. Materials that differ only in
     /// colour thus share a pointer, and the renderer draws them together.
     fn interned(self) -> Arc<Self> {
-        static IN_USE: Mutex<Vec<Weak<Finish>>> = Mutex::new(Vec::new());
+        static IN_USE: Mutex<Vec<Weak<MaterialSet>>> = Mutex::new(Vec::new());
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         in_use.retain(|known| known.strong_count() > 0);
         if let Some(known) = in_use.iter().filter_map(Weak::upgrade).find(|known| **known == self) {
@@ -145,7 +160,7 @@ impl Finish {
     }
 
     /// The material of the faces in `slot`. `None` if the source mesh supplies their material.
-    pub fn coat(&self, slot: MaterialSlot, is_a_brick: bool) -> Option<&FaceMaterial> {
+    pub fn for_slot(&self, slot: MaterialSlot, is_a_brick: bool) -> Option<&FaceMaterial> {
         match slot {
             MaterialSlot::Source(_) => None,
             MaterialSlot::Blank => Some(&self.blank),

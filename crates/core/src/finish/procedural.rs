@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use blastlab_geometry::{Look, Map, Texture};
+use blastlab_geometry::{SurfaceMaterial, Texture, TextureMap};
 use glam::{Vec2, vec2, vec3};
 use image::{ImageFormat, Rgba, RgbaImage};
 use rayon::prelude::*;
@@ -45,8 +45,8 @@ pub(super) struct ProceduralTexture {
 }
 
 struct BakedMaps {
-    color: Map,
-    normal: Map,
+    color: TextureMap,
+    normal: TextureMap,
 }
 
 impl ProceduralTexture {
@@ -57,14 +57,14 @@ impl ProceduralTexture {
     /// A material in which the texture repeats every `tile_size` metres.
     pub fn material(&self, tile_size: f32) -> FaceMaterial {
         let maps = self.maps();
-        let look = Look {
+        let look = SurfaceMaterial {
             // This cancels the baked colour, so that the tint alone decides the colour.
             color: self.baked_color.linear().recip().extend(1.0),
             color_map: Some(maps.color.clone()),
             normal_map: Some(maps.normal.clone()),
-            ..Look::plain("")
+            ..SurfaceMaterial::plain("")
         };
-        FaceMaterial { look, uv_scale: Vec2::splat(tile_size.recip()), is_tinted: true }
+        FaceMaterial { surface: look, uv_scale: Vec2::splat(tile_size.recip()), is_tinted: true }
     }
 
     fn maps(&self) -> &BakedMaps {
@@ -99,7 +99,7 @@ impl ProceduralTexture {
     }
 }
 
-fn opaque_map(rgb_at: impl Fn(u32, u32) -> [u8; 3]) -> Map {
+fn opaque_map(rgb_at: impl Fn(u32, u32) -> [u8; 3]) -> TextureMap {
     let pixels = RgbaImage::from_fn(SIZE, SIZE, |x, y| {
         let [red, green, blue] = rgb_at(x, y);
         Rgba([red, green, blue, u8::MAX])
@@ -111,7 +111,7 @@ fn opaque_map(rgb_at: impl Fn(u32, u32) -> [u8; 3]) -> Map {
 fn to_srgb(linear: f32) -> u8 {
     static TABLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
         (0..4096)
-            .map(|step| (255.0 * Color::to_shown(f64::from(step) / 4095.0)).round() as u8)
+            .map(|step| (255.0 * Color::to_srgb(f64::from(step) / 4095.0)).round() as u8)
             .collect()
     });
     TABLE[(linear.clamp(0.0, 1.0) * 4095.0) as usize]

@@ -6,7 +6,7 @@ use super::{series::Series, snapshot, table};
 use crate::{
     diagnostic::FileError,
     disk::refuse_conflict,
-    study::{DamageLog, Sample},
+    study::{DamageLog, LogSample},
 };
 
 /// A warning names no more vehicles than this.
@@ -17,7 +17,7 @@ const NO_SNAPSHOTS: &str = "The log has no snapshots";
 pub struct OpenedLog {
     pub log: DamageLog,
     /// What was left out of the log, and why its figures may be off. Each is worth a warning.
-    pub remarks: Vec<FileError>,
+    pub warnings: Vec<FileError>,
 }
 
 /// The text of a log's file.
@@ -50,7 +50,7 @@ impl LogText {
             ));
         } else {
             let log = DamageLog::of_snapshot(snapshot::parse(path, text)?);
-            return Ok(OpenedLog { log, remarks: Vec::new() });
+            return Ok(OpenedLog { log, warnings: Vec::new() });
         };
 
         if self.has_lost_its_end && series.cut_at_line.is_none() {
@@ -65,7 +65,7 @@ impl LogText {
 
 fn keep_only(
     wanted: &str,
-    vehicles: &mut BTreeMap<String, Vec<Sample>>,
+    vehicles: &mut BTreeMap<String, Vec<LogSample>>,
     path: &Path,
 ) -> Result<(), FileError> {
     if vehicles.contains_key(wanted) {
@@ -104,11 +104,11 @@ fn most_damaged_in(series: Series, path: &Path) -> Result<OpenedLog, FileError> 
         warnings.push(FileError::new(path, warning).on_line(line));
     }
     warnings.extend(log.caveats.iter().map(|caveat| FileError::new(path, caveat)));
-    Ok(OpenedLog { log, remarks: warnings })
+    Ok(OpenedLog { log, warnings })
 }
 
 /// Refuses samples that cannot be the running totals of one drive.
-fn log_of(path: &Path, samples: Vec<Sample>) -> Result<DamageLog, FileError> {
+fn log_of(path: &Path, samples: Vec<LogSample>) -> Result<DamageLog, FileError> {
     for (number, [earlier, later]) in (2..).zip(samples.array_windows()) {
         if later.time < earlier.time {
             let cause = format!(

@@ -8,19 +8,19 @@ use std::{collections::HashMap, fmt};
 use ron::value::RawValue;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::document::Step;
+use crate::document::PathStep;
 
 /// For each path, the line of its value. If the text leaves a value out, the line is that of the
 /// nearest struct or list around it. `None` if that is the whole document.
 pub(crate) fn lines_of<'a>(
     text: &str,
-    paths: impl Iterator<Item = &'a [Step]>,
+    paths: impl Iterator<Item = &'a [PathStep]>,
 ) -> Vec<Option<usize>> {
     let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     // Every value is a slice of `text`, so its address gives its offset.
     let offset_of = |value: &str| value.as_ptr().addr() - text.as_ptr().addr();
     let mut members_by_offset: HashMap<usize, Members<'_>> = HashMap::new();
-    let line_of = |path: &[Step]| {
+    let line_of = |path: &[PathStep]| {
         let mut value = text;
         for step in path {
             let members = members_by_offset.entry(offset_of(value)).or_insert_with(|| {
@@ -37,7 +37,7 @@ pub(crate) fn lines_of<'a>(
     paths.map(line_of).collect()
 }
 
-pub(crate) fn line_of(text: &str, path: &[Step]) -> Option<usize> {
+pub(crate) fn line_of(text: &str, path: &[PathStep]) -> Option<usize> {
     lines_of(text, std::iter::once(path))[0]
 }
 
@@ -49,10 +49,10 @@ struct Members<'a> {
 }
 
 impl<'a> Members<'a> {
-    fn at(&self, step: &Step) -> Option<&'a str> {
+    fn at(&self, step: &PathStep) -> Option<&'a str> {
         let (_, value) = match *step {
-            Step::Key(wanted) => self.entries.iter().find(|(key, _)| key == wanted),
-            Step::Index(index) => self.entries.get(index),
+            PathStep::Key(wanted) => self.entries.iter().find(|(key, _)| key == wanted),
+            PathStep::Index(index) => self.entries.get(index),
         }?;
         Some(value.trim().get_ron())
     }

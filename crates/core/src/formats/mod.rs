@@ -33,10 +33,11 @@ pub use jbeam::JBEAM_EXTENSIONS;
 pub use mesh::{MESH_EXTENSIONS, is_mesh};
 pub use o3de::blast::fixture::two_cubes;
 pub use table::{
-    TABLE_EXTENSIONS, Table, read_rows, read_targets, rows_in, table_text, targets_csv,
+    MaterialTable, TABLE_EXTENSIONS, parse_material_table, read_material_table, read_targets,
+    table_text, targets_csv,
 };
 pub use texture::{IMAGE_EXTENSIONS, load_texture};
-pub use xml::xml_text;
+pub use xml::replace_invalid_xml_chars;
 
 pub(crate) use content::{MOST_MATERIALS, too_many_materials, with_article};
 pub(crate) use encode_error::EncodeError;
@@ -48,5 +49,5 @@ pub(crate) use o3de::{
     configuration::{guid_of, has_single_materials},
     materials::new_single_bytes,
 };
-pub(crate) use table::as_text;
+pub(crate) use table::escape_cell;
 pub(crate) use texture::{ImageBudget, load_texture_within};

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{diagnostic::FileError, study::Sample};
+use crate::{diagnostic::FileError, study::LogSample};
 
 /// A key or a column of a series, other than a section's damage.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,14 +55,14 @@ pub(super) const NEGATIVE_DAMAGE: &str = "is negative; log running totals, which
 #[derive(Default)]
 pub(crate) struct Series {
     /// Each vehicle's samples in the file's order, keyed by its name. That is empty if there is none.
-    pub vehicles: BTreeMap<String, Vec<Sample>>,
+    pub vehicles: BTreeMap<String, Vec<LogSample>>,
     /// The line in which the file breaks off, if its last snapshot is not whole.
     pub cut_at_line: Option<usize>,
     pub warnings: Vec<FileError>,
 }
 
 impl Series {
-    pub fn push(&mut self, vehicle: String, sample: Sample) {
+    pub fn push(&mut self, vehicle: String, sample: LogSample) {
         self.vehicles.entry(vehicle).or_default().push(sample);
     }
 }

@@ -11,7 +11,7 @@ use super::series::{NEGATIVE_DAMAGE, Series, SeriesField, unknown_unit_warning};
 use crate::{
     diagnostic::FileError,
     sections::{Cell, Channel, Snapshot},
-    study::Sample,
+    study::LogSample,
 };
 
 /// Splits a message of serde_json into its cause, and the " at line …" that it ends with.
@@ -131,7 +131,7 @@ impl<'de> Visitor<'de> for &mut SeriesCollector {
 
 /// One snapshot of a series.
 struct SeriesEntry {
-    sample: Sample,
+    sample: LogSample,
     vehicle: String,
     speed_warning: Option<String>,
 }
@@ -155,7 +155,7 @@ impl<'de> Deserialize<'de> for SeriesEntry {
             )
         })?;
         Ok(Self {
-            sample: Sample { time, speed: reader.speed, sections },
+            sample: LogSample { time, speed: reader.speed, sections },
             vehicle: reader.vehicle,
             speed_warning: reader.speed_warning,
         })

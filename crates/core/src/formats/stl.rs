@@ -3,33 +3,33 @@
 use blastlab_geometry::{Axis, MeshPart, Shading};
 use glam::{DAffine3, DVec3, Vec3};
 
-use super::mesh::{Conventions, Soup, part_in};
-use crate::{diagnostic::FileError, disk::Text};
+use super::mesh::{Conventions, MeshBuilder, part_in};
+use crate::{diagnostic::FileError, disk::DecodedText};
 
 /// A binary file opens with 80 bytes of comment and the number of its facets.
 const HEADER_BYTES: usize = 84;
 /// A binary facet has a normal and three corners of 12 bytes each, and two spare bytes.
 const FACET_BYTES: usize = 50;
 
-pub(super) fn read(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Conventions, FileError> {
+pub(super) fn read(bytes: &[u8], builder: &mut MeshBuilder<'_>) -> Result<Conventions, FileError> {
     // A binary file may begin with "solid" too, but its count always has a zero byte.
     let is_text = !bytes.iter().take(HEADER_BYTES).any(|&byte| byte == 0);
     if is_text || encoding_rs::Encoding::for_bom(bytes).is_some() {
-        read_text(&Text::of(bytes).with_line_feeds(), soup)?;
+        read_text(&DecodedText::of(bytes).with_line_feeds(), builder)?;
     } else {
-        read_binary(bytes, soup)?;
+        read_binary(bytes, builder)?;
     }
     Ok(Conventions { metres_per_unit: None, up: Axis::PlusZ, front: None })
 }
 
-fn read_binary(bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), FileError> {
+fn read_binary(bytes: &[u8], builder: &mut MeshBuilder<'_>) -> Result<(), FileError> {
     let Some((&[.., a, b, c, d], body)) = bytes.split_first_chunk::<HEADER_BYTES>() else {
-        return Err(soup.error("The file is cut off in its header"));
+        return Err(builder.error("The file is cut off in its header"));
     };
     let mut count = u32::from_le_bytes([a, b, c, d]) as usize;
     let (facets, leftover) = body.as_chunks::<FACET_BYTES>();
     if facets.len() < count {
-        return Err(soup.error(format!(
+        return Err(builder.error(format!(
             "The file is cut off: its header says {count} triangles, and it holds {}",
             facets.len()
         )));
@@ -39,19 +39,19 @@ fn read_binary(bytes: &[u8], soup: &mut Soup<'_>) -> Result<(), FileError> {
     let is_padding = |facet: &[u8; FACET_BYTES]| facet[12..24] == facet[24..36];
     let filled = facets.iter().rposition(|facet| !is_padding(facet)).map_or(0, |last| last + 1);
     if filled > count && leftover.is_empty() {
-        soup.remarks.push(format!(
+        builder.remarks.push(format!(
             "Its header says {count} triangles, but it holds {filled}, which are all read"
         ));
         count = filled;
     } else if filled > count {
-        soup.remarks.push(format!(
+        builder.remarks.push(format!(
             "Its header says {count} triangles, and the bytes after those are not read"
         ));
     }
 
-    soup.expect(count)?;
+    builder.check_triangle_count(count)?;
     let triangles = facets[..count].iter().map(corners_of).map(Shading::flat);
-    soup.add(&MeshPart::drawn(""), DAffine3::IDENTITY, triangles)
+    builder.add(&MeshPart::drawn(""), DAffine3::IDENTITY, triangles)
 }
 
 fn corners_of(facet: &[u8; FACET_BYTES]) -> [DVec3; 3] {
@@ -96,8 +96,8 @@ enum FacetError {
 }
 
 /// A file may hold several solids, each of which becomes a part.
-fn read_text(text: &Text<'_>, soup: &mut Soup<'_>) -> Result<(), FileError> {
-    soup.remarks.extend(text.remark());
+fn read_text(text: &DecodedText<'_>, builder: &mut MeshBuilder<'_>) -> Result<(), FileError> {
+    builder.remarks.extend(text.encoding_warning());
     // C programs leave a zero at the end, and DOS its own mark.
     let trimmed = text.text.trim_end_matches(|letter: char| letter.is_control() || letter == ' ');
     let mut lines = (1..)
@@ -108,11 +108,11 @@ fn read_text(text: &Text<'_>, soup: &mut Soup<'_>) -> Result<(), FileError> {
     while let Some(title) = lines.next() {
         if !title.starts_with("solid") {
             let cause = "This is not an STL file: `solid` was expected here";
-            return Err(soup.error(cause).on_line(title.number));
+            return Err(builder.error(cause).on_line(title.number));
         }
-        let triangles = read_solid(title, &mut lines, soup)?;
+        let triangles = read_solid(title, &mut lines, builder)?;
         let part = part_in(text, title.text["solid".len()..].trim());
-        soup.add(&part, DAffine3::IDENTITY, triangles.into_iter().map(Shading::flat))?;
+        builder.add(&part, DAffine3::IDENTITY, triangles.into_iter().map(Shading::flat))?;
     }
     Ok(())
 }
@@ -121,7 +121,7 @@ fn read_text(text: &Text<'_>, soup: &mut Soup<'_>) -> Result<(), FileError> {
 fn read_solid<'a>(
     title: StlLine<'_>,
     lines: &mut impl Iterator<Item = StlLine<'a>>,
-    soup: &Soup<'_>,
+    builder: &MeshBuilder<'_>,
 ) -> Result<Vec<[DVec3; 3]>, FileError> {
     let mut last_line = title.number;
     let mut is_closed = false;
@@ -137,11 +137,11 @@ fn read_solid<'a>(
     let mut triangles = Vec::new();
     let mut fault = None;
     while let Some(first) = body.next() {
-        soup.expect(triangles.len() + 1)?;
+        builder.check_triangle_count(triangles.len() + 1)?;
         match read_facet(first, &mut body) {
             Ok(corners) => triangles.push(corners),
             Err(cause) => {
-                fault = Some(soup.error(cause.to_string()).on_line(first.number));
+                fault = Some(builder.error(cause.to_string()).on_line(first.number));
                 break;
             }
         }
@@ -150,7 +150,7 @@ fn read_solid<'a>(
     // A cut usually spoils the last facet too, and is the better thing to report.
     body.last();
     if !is_closed {
-        return Err(soup.error("The file is cut off: `endsolid` is missing").on_line(last_line));
+        return Err(builder.error("The file is cut off: `endsolid` is missing").on_line(last_line));
     }
     match fault {
         Some(error) => Err(error),

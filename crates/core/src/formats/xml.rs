@@ -6,12 +6,13 @@ pub(super) fn is_xml_char(letter: char) -> bool {
 }
 
 /// Replaces each character that XML cannot hold with a space.
-pub fn xml_text(text: &str) -> String {
+pub fn replace_invalid_xml_chars(text: &str) -> String {
     text.replace(|letter| !is_xml_char(letter), " ")
 }
 
 /// Escapes an attribute's value, so that even its tabs and line breaks are read back.
 pub(super) fn escape(text: &str) -> String {
-    let text = quick_xml::escape::partial_escape(xml_text(text)).replace('"', "&quot;");
+    let text =
+        quick_xml::escape::partial_escape(replace_invalid_xml_chars(text)).replace('"', "&quot;");
     text.replace('\t', "&#9;").replace('\n', "&#10;").replace('\r', "&#13;")
 }

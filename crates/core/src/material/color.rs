@@ -44,7 +44,7 @@ impl Color {
     }
 
     /// Converts one channel, from 0 to 1, from linear light to sRGB.
-    pub fn to_shown(linear: f64) -> f64 {
+    pub fn to_srgb(linear: f64) -> f64 {
         match linear {
             ..=0.003_130_8 => linear * 12.92,
             _ => 1.055 * libm::pow(linear, 1.0 / 2.4) - 0.055,

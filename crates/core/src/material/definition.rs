@@ -149,7 +149,7 @@ impl Material {
 
     /// The lasting load that a bond carries without harm: the minimum threshold, or in the engine
     /// the product of Health and Force divider.
-    pub fn bearing(&self, rules: RuleSet) -> f64 {
+    pub fn load_capacity(&self, rules: RuleSet) -> f64 {
         match rules {
             RuleSet::Documented => self.min_damage_threshold.into(),
             RuleSet::O3de => f64::from(self.health) * f64::from(self.force_divider),
@@ -170,7 +170,7 @@ impl Material {
 
     /// Whether the material has settings besides its six properties and its colour. Engines have no
     /// place for those.
-    pub(crate) fn has_notes(&self) -> bool {
+    pub(crate) fn has_editor_settings(&self) -> bool {
         self.density.is_some()
             || self.pattern.is_some()
             || self.variant.is_some()

@@ -71,10 +71,10 @@ impl Library {
 
 /// Names that people would take for the same one compare equal in this form.
 pub(super) fn comparable_name(name: &str) -> String {
-    plain_name(name).to_lowercase()
+    normalized_name(name).to_lowercase()
 }
 
 /// The name with single ordinary spaces and composed accents. Spreadsheets and macOS vary both unseen.
-pub(crate) fn plain_name(name: &str) -> String {
+pub(crate) fn normalized_name(name: &str) -> String {
     Vec::from_iter(name.split_whitespace()).join(" ").nfc().collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Library, Material, MaterialId, Problem, Property, library::comparable_name};
+use super::{Library, LibraryProblem, Material, MaterialId, Property, library::comparable_name};
 
 /// What a table says of one material. A value that the row leaves empty stays as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,7 +30,7 @@ impl MergeRow {
 
 /// One thing that a merge changes in the library.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
+pub enum MergeChange {
     Added { name: String },
     Renamed { from: String, to: String },
     Value { name: String, property: Property, from: f32, to: f32 },
@@ -40,7 +40,7 @@ pub enum Change {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Merge {
     pub library: Library,
-    pub changes: Vec<Change>,
+    pub changes: Vec<MergeChange>,
     /// How many rows say what the library says already.
     pub unchanged: usize,
     /// What is wrong with the materials that the rows are for.
@@ -79,7 +79,7 @@ impl Merge {
                     let id = row.id.unwrap_or_else(MaterialId::random);
                     let index = merge.library.materials.len();
                     merge.library.materials.push(Material { id, ..row.material() });
-                    merge.changes.push(Change::Added { name: name.to_owned() });
+                    merge.changes.push(MergeChange::Added { name: name.to_owned() });
                     by_id.insert(id, index);
                     by_name.insert(comparable_name(name), vec![index]);
                     line_by_material.insert(index, row.line);
@@ -99,7 +99,7 @@ impl Merge {
             merge.update(index, row, with_id.is_some());
         }
 
-        for Problem { index, fault } in merge.library.problems() {
+        for LibraryProblem { index, fault } in merge.library.problems() {
             if line_by_material.contains_key(&index) {
                 merge.faults.push(format!("{}: {fault}", merge.library.materials[index].name));
             }
@@ -115,13 +115,13 @@ impl Merge {
             && *to != material.name
         {
             let from = std::mem::replace(&mut material.name, to.clone());
-            self.changes.push(Change::Renamed { from, to: to.clone() });
+            self.changes.push(MergeChange::Renamed { from, to: to.clone() });
         }
         for &(property, to) in &row.values {
             let from = material.get(property);
             if from.to_bits() != to.to_bits() {
                 material.set(property, to);
-                self.changes.push(Change::Value {
+                self.changes.push(MergeChange::Value {
                     name: material.name.clone(),
                     property,
                     from,

@@ -18,14 +18,14 @@ pub use definition::Material;
 pub use id::MaterialId;
 pub use interior::{Grain, ImagePath, Tile};
 pub use library::Library;
-pub use merge::{Change, Merge};
+pub use merge::{Merge, MergeChange};
 pub use origin::{Form, Origin};
 pub use property::Property;
 pub use rule_set::RuleSet;
-pub use validation::{Fault, Field, Problem};
+pub use validation::{Fault, LibraryProblem, MaterialField};
 pub use variant::{Reference, Variant};
 
 pub(crate) use density::Density;
 pub(crate) use interior::Interior;
-pub(crate) use library::plain_name;
+pub(crate) use library::normalized_name;
 pub(crate) use merge::MergeRow;

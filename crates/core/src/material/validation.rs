@@ -6,13 +6,13 @@ use super::{Library, Material, Property, RuleSet, library::comparable_name};
 
 /// The part of a material that a problem is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
+pub enum MaterialField {
     Id,
     Name,
     Property(Property),
 }
 
-impl Field {
+impl MaterialField {
     pub fn key(self) -> &'static str {
         match self {
             Self::Id => "id",
@@ -42,13 +42,15 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub fn field(self) -> Field {
+    pub fn field(self) -> MaterialField {
         match self {
-            Self::EmptyName | Self::DuplicateName => Field::Name,
-            Self::DuplicateId => Field::Id,
-            Self::Negative(property) | Self::NotFinite(property) => Field::Property(property),
-            Self::MinimumAboveMaximum => Field::Property(Property::MinDamageThreshold),
-            Self::ZeroDivider => Field::Property(Property::ForceDivider),
+            Self::EmptyName | Self::DuplicateName => MaterialField::Name,
+            Self::DuplicateId => MaterialField::Id,
+            Self::Negative(property) | Self::NotFinite(property) => {
+                MaterialField::Property(property)
+            }
+            Self::MinimumAboveMaximum => MaterialField::Property(Property::MinDamageThreshold),
+            Self::ZeroDivider => MaterialField::Property(Property::ForceDivider),
         }
     }
 
@@ -67,7 +69,7 @@ impl Fault {
 
 /// Something wrong with the material at `index` of a library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Problem {
+pub struct LibraryProblem {
     pub index: usize,
     pub fault: Fault,
 }
@@ -98,7 +100,7 @@ impl Material {
 
 impl Library {
     /// Every problem, in the order of the materials.
-    pub fn problems(&self) -> Vec<Problem> {
+    pub fn problems(&self) -> Vec<LibraryProblem> {
         let names: Vec<String> =
             self.materials.iter().map(|material| comparable_name(&material.name)).collect();
         let mut uses_of_name: HashMap<&str, usize> = HashMap::new();
@@ -109,7 +111,7 @@ impl Library {
         let mut first_with_id = HashMap::new();
         let mut problems = Vec::new();
         for (index, (material, name)) in self.materials.iter().zip(&names).enumerate() {
-            let mut report = |fault: Fault| problems.push(Problem { index, fault });
+            let mut report = |fault: Fault| problems.push(LibraryProblem { index, fault });
             if name.is_empty() {
                 report(Fault::EmptyName);
             } else if uses_of_name[name.as_str()] > 1 {

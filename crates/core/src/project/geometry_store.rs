@@ -10,7 +10,7 @@ use super::opened::open_file;
 use crate::{
     diagnostic::FileError,
     disk::{self, Sources, Stamp, has_extension, in_real_folder},
-    document::{AssetFile, Family, Link, Loaded, LocatedTextures, Target},
+    document::{AssetFile, Family, Link, LinkedContent, Loaded, LocatedTextures},
     formats::{jbeam, mesh, o3de::blast},
 };
 
@@ -47,7 +47,7 @@ impl GeometryStore {
     /// Gives the link what its file holds now, or why that cannot be read. The file is read only if
     /// it is new here or its stamp has changed.
     pub fn load(&mut self, link: &mut Link) {
-        self.lend(link);
+        self.restore(link);
         if !is_fresh(link) {
             let mut sources = Sources::default();
             let target = self.read(&link.path, &link.textures, &mut sources);
@@ -63,7 +63,7 @@ impl GeometryStore {
             self.load(link);
         }
         family.take_front_from_asset();
-        let remarks = family.remarks();
+        let remarks = family.warnings();
         family.follow_renames();
         remarks
     }
@@ -76,7 +76,7 @@ impl GeometryStore {
     }
 
     /// Gives the link the latest reading of its file, if there is one.
-    pub fn lend(&self, link: &mut Link) {
+    pub fn restore(&self, link: &mut Link) {
         link.loaded = self
             .latest
             .get(&link.path)
@@ -89,14 +89,14 @@ impl GeometryStore {
         path: &Path,
         textures: &LocatedTextures,
         sources: &mut Sources,
-    ) -> Result<Target, FileError> {
+    ) -> Result<LinkedContent, FileError> {
         if mesh::is_mesh(path) {
             return mesh::read(path, textures, sources);
         } else if jbeam::is_jbeam(path) {
             return jbeam::read(path, sources);
         } else if has_extension(path, blast::EXTENSION) {
             let asset = blast::parse(path, &sources.read(path)?)?;
-            return Ok(Target::Fractured(asset, vec!["Asset".to_owned()]));
+            return Ok(LinkedContent::Fractured(asset, vec!["Asset".to_owned()]));
         }
         sources.note(path);
         let mut asset: AssetFile = open_file(path)?.narrow()?.content;
@@ -107,6 +107,6 @@ impl GeometryStore {
         }
         self.load(&mut asset.mesh.file);
         sources.files.extend(asset.mesh.file.loaded.iter().flat_map(|loaded| loaded.files.clone()));
-        Ok(Target::Asset(Box::new(asset)))
+        Ok(LinkedContent::Asset(Box::new(asset)))
     }
 }

@@ -7,7 +7,7 @@ use rayon::{iter::Either, prelude::*};
 
 use crate::{
     diagnostic::FileError,
-    disk::{self, Listing, Text, has_extension},
+    disk::{self, DecodedText, Listing, has_extension},
     formats::damage_log::{LogText, OpenedLog},
     project::opened::is_table,
     study::{LogFolder, LogSummary, Scoring},
@@ -22,11 +22,11 @@ fn has_log_extension(path: &Path) -> bool {
 /// Unlike a document, a log may be cut off inside a character: that spoils only its last snapshot.
 fn read_log_text(path: &Path) -> Result<LogText, FileError> {
     let bytes = disk::read_bytes(path, disk::LARGEST_FILE)?;
-    let decoded = Text::of(&bytes).with_line_feeds();
+    let decoded = DecodedText::of(&bytes).with_line_feeds();
     let written = decoded.text.trim_end_matches('\0');
     if written.contains('\0') {
         // The reader of documents refuses such a file, and names the kind of binary file that it is.
-        Text::read(path)?;
+        DecodedText::read(path)?;
     }
     Ok(LogText {
         text: written.to_owned(),
@@ -81,7 +81,7 @@ pub fn load_logs(
     let (summaries, errors): (Vec<_>, Vec<_>) = files.partition_map(|path| {
         steps.take_one();
         match load_log(path) {
-            Ok(OpenedLog { log, remarks }) => {
+            Ok(OpenedLog { log, warnings: remarks }) => {
                 let name = path.strip_prefix(folder).unwrap_or(path).to_owned();
                 let warnings = remarks.iter().map(ToString::to_string).collect();
                 Either::Left(LogSummary::of(name, &log, warnings, scoring))

@@ -203,7 +203,7 @@ fn unused_path(folder: &Path, name: &str, taken: &mut HashSet<String>) -> PathBu
 /// True for the file of a single material.
 ///
 /// A library can be large, so only what is small enough to be a single material is parsed.
-pub(crate) fn holds_a_single(file: &Path) -> bool {
+pub(crate) fn holds_single_material(file: &Path) -> bool {
     const LARGEST_SINGLE: u64 = 1 << 16;
     stamp(file).is_some_and(|(_, length)| length < LARGEST_SINGLE)
         && has_extension(file, MATERIAL_EXTENSION)

@@ -21,13 +21,13 @@ pub use documents::{
 };
 pub use fingerprint::{files_of, fingerprint, settings_beside};
 pub use geometry_store::{GeometryStore, is_fresh, is_geometry, open_geometry};
-pub use guard::{Guard, Permission, Writing};
+pub use guard::{OutputGuard, OutputKind, Permission};
 pub use log_files::{LOG_EXTENSIONS, is_series, load_log, load_log_of, load_logs, open_series};
 pub use opened::{Opened, is_table};
 pub use opening::{open, open_as};
 pub use outside_images::outside_images_of;
 pub use reproduction::write_reproduction;
-pub use samples::{Samples, Start};
+pub use samples::{ProjectTemplate, Samples};
 pub use saving::{Savable, is_a_folder, is_for_the_engine};
 
 pub(crate) use outside_images::images_outside;

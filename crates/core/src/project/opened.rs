@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     diagnostic::{Diagnostic, FileError},
-    disk::{CONFIGURATION_EXTENSION, MATERIAL_EXTENSION, Text, has_extension, refuse_conflict},
-    document::{Flaw, Step},
-    formats::{
-        Content, FileKind, MOST_MATERIALS, TABLE_EXTENSIONS, Table, baseline, locate, native, o3de,
-        snapshot, table, too_many_materials, with_article,
+    disk::{
+        CONFIGURATION_EXTENSION, DecodedText, MATERIAL_EXTENSION, has_extension, refuse_conflict,
     },
-    material::{Form, Library, MaterialId, MergeRow, Problem, Property, plain_name},
+    document::{Flaw, PathStep},
+    formats::{
+        Content, FileKind, MOST_MATERIALS, MaterialTable, TABLE_EXTENSIONS, baseline, locate,
+        native, o3de, snapshot, table, too_many_materials, with_article,
+    },
+    material::{Form, Library, LibraryProblem, MaterialId, MergeRow, Property, normalized_name},
 };
 
 /// A file that was read. It keeps the text, so that faults found later can be given a line.
@@ -46,7 +48,7 @@ pub(crate) fn open_file(path: &Path) -> Result<Opened<Content>, FileError> {
 }
 
 fn open_table(path: &Path) -> Result<Opened<Content>, FileError> {
-    let Table { rows, remark } = table::read_rows(path)?;
+    let MaterialTable { rows, warning: remark } = table::read_material_table(path)?;
     let library = Library::new(rows.iter().map(MergeRow::material).collect());
     let source = SourceText::Rows(rows.iter().map(|row| row.line).collect());
     let mut opened = Opened::new(path, library.into(), source)?;
@@ -61,16 +63,16 @@ fn open_table(path: &Path) -> Result<Opened<Content>, FileError> {
 }
 
 fn open_document(path: &Path) -> Result<Opened<Content>, FileError> {
-    let text = Text::read(path)?.with_line_feeds();
+    let text = DecodedText::read(path)?.with_line_feeds();
     // The engine tells its three kinds of stream apart by the very first byte.
-    let bad_start = if text.has_mark {
+    let bad_start = if text.has_bom {
         Some("a byte-order mark")
     } else if text.text.starts_with(char::is_whitespace) {
         Some("a blank line or a space")
     } else {
         None
     };
-    let encoding_warning = text.remark();
+    let encoding_warning = text.encoding_warning();
     let mut opened = Opened::parse(path, text.text.into_owned())?;
     if let Some(warning) = encoding_warning {
         opened.warn(warning, None);
@@ -103,7 +105,7 @@ impl Opened<Content> {
             let is_o3de_library = matches!(source, SourceText::Xml(_))
                 && library.origin.as_ref().is_some_and(|origin| origin.form == Form::Library);
             for material in library.materials.iter_mut().filter(|material| material.id.is_nil()) {
-                material.id = MaterialId::from_name(&plain_name(&material.name));
+                material.id = MaterialId::from_name(&normalized_name(&material.name));
                 if is_o3de_library {
                     let cause = format!(
                         "Material {:?} has no id, so nothing in O3DE can refer to it; saving gives it one",
@@ -169,7 +171,7 @@ impl Opened<Content> {
                 .mesh
                 .flaws()
                 .into_iter()
-                .map(|flaw| flaw.inside(&[Step::Key("mesh")]))
+                .map(|flaw| flaw.inside(&[PathStep::Key("mesh")]))
                 .collect(),
             Content::Snapshot(_) | Content::Baseline(_) | Content::Link(_) => Vec::new(),
         });
@@ -178,7 +180,7 @@ impl Opened<Content> {
 }
 
 impl Opened<Library> {
-    pub fn locate_problems(&self, problems: Vec<Problem>) -> Vec<FileError> {
+    pub fn locate_problems(&self, problems: Vec<LibraryProblem>) -> Vec<FileError> {
         self.locate(flaws_of(&self.content, problems))
     }
 }
@@ -204,8 +206,8 @@ impl<T> Opened<T> {
     /// Gives each flaw the name of this file and its line in it.
     pub fn locate(&self, flaws: Vec<Flaw>) -> Vec<FileError> {
         let paths = flaws.iter().map(|flaw| flaw.path.as_slice());
-        let row_of = |path: &[Step]| {
-            if let [_, Step::Index(index), ..] = *path { Some(index) } else { None }
+        let row_of = |path: &[PathStep]| {
+            if let [_, PathStep::Index(index), ..] = *path { Some(index) } else { None }
         };
         let lines: Vec<Option<usize>> = match &self.source {
             _ if flaws.is_empty() => Vec::new(),
@@ -238,10 +240,11 @@ impl<T> Opened<T> {
     }
 }
 
-fn flaws_of(library: &Library, problems: Vec<Problem>) -> Vec<Flaw> {
-    let flaw = |Problem { index, fault }| {
+fn flaws_of(library: &Library, problems: Vec<LibraryProblem>) -> Vec<Flaw> {
+    let flaw = |LibraryProblem { index, fault }| {
         let message = format!("Material {:?}: {fault}", library.materials[index].name);
-        Flaw::at(fault.field().key(), message).inside(&[Step::Key("materials"), Step::Index(index)])
+        Flaw::at(fault.field().key(), message)
+            .inside(&[PathStep::Key("materials"), PathStep::Index(index)])
     };
     problems.into_iter().map(flaw).collect()
 }

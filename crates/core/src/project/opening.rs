@@ -34,7 +34,7 @@ pub fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         let flaw = library_lookup::find_library(
             configuration,
             &ProjectFolder::of_configuration(path),
-            material_folder::holds_a_single,
+            material_folder::holds_single_material,
         );
         if beside.exists() {
             native::read_settings(&beside, &read_text(&beside)?, configuration)?;

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use blastlab_geometry::Look;
+use blastlab_geometry::SurfaceMaterial;
 
 use crate::{
     disk::{ProjectFolder, is_inside},
@@ -43,7 +43,7 @@ pub fn outside_images_of(case: &Case, home: Option<&ProjectFolder>) -> Vec<PathB
     if let Some(asset) = source.mesh_asset()
         && let Ok(mesh) = asset.mesh()
     {
-        images.extend(mesh.looks.iter().flat_map(Look::image_files));
+        images.extend(mesh.looks.iter().flat_map(SurfaceMaterial::image_files));
     }
     for position in case.scenario.materials_in(&case.library) {
         if let Some(ImagePath(image)) = &case.library.materials[position].interior.image {

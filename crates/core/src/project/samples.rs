@@ -40,7 +40,7 @@ const ENGINE_SCENARIOS: &[(&str, &str)] = &[
 
 /// What a new project has besides its configuration and the starter library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Start {
+pub enum ProjectTemplate {
     WithSamples,
     Empty,
 }
@@ -92,7 +92,7 @@ impl Samples {
     /// The files of a new project for `rules`, its configuration last.
     pub fn project_files(
         project: &ProjectFolder,
-        start: Start,
+        start: ProjectTemplate,
         rules: RuleSet,
     ) -> Result<Encoded, FileError> {
         let weapons = Some(Weapon::standard().to_vec());
@@ -102,7 +102,7 @@ impl Samples {
             RuleSet::O3de => (ENGINE_LIBRARY, ENGINE_SCENARIOS),
         };
         let mut files = vec![(project.resolve(&configuration.library), library.into())];
-        if start == Start::WithSamples {
+        if start == ProjectTemplate::WithSamples {
             // In the map, a replacement takes the place of the sample of the same name.
             for (name, text) in BTreeMap::from_iter(SCENARIOS.iter().chain(replacements).copied()) {
                 let path = project.scenario_path(name);

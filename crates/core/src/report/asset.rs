@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use blastlab_geometry::{Asset, Import, Mesh, Role};
+use blastlab_geometry::{Asset, Import, Mesh, MeshRole};
 use glam::DVec3;
 
 use super::counted;
@@ -41,7 +41,8 @@ pub fn mesh_text(mesh: &Mesh) -> String {
 /// Warnings on what was odd about the file, and on the parts that are left out although the user did not ask.
 pub fn mesh_remarks(mesh: &Mesh, import: &Import) -> Vec<String> {
     let mut left_out = Vec::new();
-    for part in mesh.parts.iter().filter(|part| part.role != Role::Drawn && !import.keeps(part)) {
+    for part in mesh.parts.iter().filter(|part| part.role != MeshRole::Drawn && !import.keeps(part))
+    {
         // The name may end in its role already.
         let role = format!(" ({})", part.role.label());
         left_out.push(format!("{}{role}", part.name.trim_end_matches(&role)));
@@ -77,10 +78,10 @@ pub fn size_remark(mesh: &Mesh, import: &Import) -> Option<String> {
 
 /// Counts the asset's chunks and bonds, or a JBeam vehicle's nodes, beams and triangles.
 pub fn asset_text(asset: &Asset) -> String {
-    if let Some(vehicle) = asset.authored() {
+    if let Some(vehicle) = asset.jbeam_vehicle() {
         return format!(
             "{}, {}, {}",
-            counted(vehicle.places.len(), "node"),
+            counted(vehicle.positions.len(), "node"),
             counted(vehicle.beams.len() - vehicle.steering_beams, "beam"),
             counted(vehicle.triangles.len(), "triangle")
         );
@@ -111,7 +112,7 @@ pub fn hierarchy_text(asset: &Asset) -> Option<String> {
 
 /// Warnings on where the asset is not what its maker would expect.
 pub fn asset_remarks(asset: &Asset, source: &AssetSource) -> Vec<String> {
-    if let Some(vehicle) = asset.authored() {
+    if let Some(vehicle) = asset.jbeam_vehicle() {
         return vehicle.remarks.clone();
     }
 

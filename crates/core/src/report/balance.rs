@@ -3,7 +3,7 @@
 use super::fit::changes_text;
 use crate::{
     document::Weapon,
-    study::{BalanceRow, Hits, Solution, Tally},
+    study::{BalanceRow, HitTally, Hits, Solution},
 };
 
 pub const WEIGHTLESS: &str =
@@ -14,7 +14,7 @@ const NEVER_ON_SOME_SEEDS: &str = "Where a range ends in never, the hit is too w
     chunk on some seeds. More chunks or a larger radius steady it.";
 
 /// The range of counts over the seeds. `None` if the seeds agree.
-pub fn range_text(tally: &Tally) -> Option<String> {
+pub fn range_text(tally: &HitTally) -> Option<String> {
     if tally.low == tally.high { None } else { Some(format!("{} to {}", tally.low, tally.high)) }
 }
 

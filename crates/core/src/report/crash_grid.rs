@@ -26,7 +26,7 @@ pub(super) fn crash_grids(report: &Report<'_>) -> Markup {
     let mut by_vehicle: BTreeMap<String, Vec<CrashRun<'_>>> = BTreeMap::new();
     for (position, run @ (outcome, _)) in report.runs.iter().enumerate() {
         let scenario = &outcome.case.scenario;
-        let forces = Vec::from_iter(scenario.live_forces());
+        let forces = Vec::from_iter(scenario.unmuted_forces());
         if let [Force { action: Action::Crash(crash), .. }] = *forces {
             let run = CrashRun { position, outcome, crash, passes: report.passes(run) };
             by_vehicle.entry(scenario.family.asset.name()).or_default().push(run);

@@ -4,7 +4,7 @@ use blastlab_runtime::Source;
 
 use super::{ReportError, csv_bytes};
 use crate::{
-    formats::as_text,
+    formats::escape_cell,
     sections::{Cell, Channel},
     study::Outcome,
 };
@@ -21,7 +21,7 @@ pub fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, ReportError> {
     csv_bytes(|writer| {
         writer.write_record(header(&cell_columns))?;
         for outcome in outcomes {
-            let name = as_text(outcome.name());
+            let name = escape_cell(outcome.name());
             for totals in &outcome.history {
                 let cells = cell_columns
                     .iter()

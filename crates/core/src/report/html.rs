@@ -11,7 +11,7 @@ use super::{
     crash_summary,
     run_section::{header_row, run_section, verdict_cell},
 };
-use crate::{formats::xml_text, study::Outcome};
+use crate::{formats::replace_invalid_xml_chars, study::Outcome};
 
 /// `pictures` gives the PNGs of a run's start and end, if they can be drawn.
 pub fn html(
@@ -40,7 +40,7 @@ pub fn html(
             }
         }
     };
-    xml_text(&page.into_string()) + "\n"
+    replace_invalid_xml_chars(&page.into_string()) + "\n"
 }
 
 /// The verdict, what has changed, and the failures.

@@ -4,7 +4,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Report, ReportError, run_text::comparison_text, verdict::VANISHED};
 use crate::{
-    formats::xml_text,
+    formats::replace_invalid_xml_chars,
     study::{Comparison, Outcome},
 };
 
@@ -18,7 +18,7 @@ pub fn junit(report: &Report<'_>) -> Result<String, ReportError> {
     }
 
     let mut add_unmade_run = |name: &str, status: TestCaseStatus| {
-        let mut suite = TestSuite::new(xml_text(name));
+        let mut suite = TestSuite::new(replace_invalid_xml_chars(name));
         suite.add_test_case(test_case(name, RUNS, status));
         junit.add_test_suite(suite);
     };
@@ -40,7 +40,7 @@ fn suite_of_run(
     comparison: Option<&Comparison>,
 ) -> TestSuite {
     let name = outcome.name();
-    let mut suite = TestSuite::new(xml_text(name));
+    let mut suite = TestSuite::new(replace_invalid_xml_chars(name));
 
     for (expectation, result) in &outcome.findings {
         let status = if result.passed() {
@@ -73,13 +73,13 @@ fn suite_of_run(
 }
 
 fn test_case(run: &str, title: &str, status: TestCaseStatus) -> TestCase {
-    let mut case = TestCase::new(xml_text(title), status);
-    case.set_classname(xml_text(run));
+    let mut case = TestCase::new(replace_invalid_xml_chars(title), status);
+    case.set_classname(replace_invalid_xml_chars(run));
     case
 }
 
 fn fault(kind: NonSuccessKind, message: &str) -> TestCaseStatus {
-    let message = xml_text(message);
+    let message = replace_invalid_xml_chars(message);
     let mut status = TestCaseStatus::non_success(kind);
     status.set_message(&message).set_description(message);
     status
@@ -87,6 +87,6 @@ fn fault(kind: NonSuccessKind, message: &str) -> TestCaseStatus {
 
 fn skipped(message: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::skipped();
-    status.set_message(xml_text(message));
+    status.set_message(replace_invalid_xml_chars(message));
     status
 }

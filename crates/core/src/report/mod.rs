@@ -26,7 +26,7 @@ pub use asset::{
 };
 pub use balance::{WEIGHTLESS, balance_text, misses_text, range_text};
 pub use fit::{changed_values, fit_text, outcome_rows, refit_text};
-pub use heatmap::{Caption, Drawing, Heatmap, Outlines, Tile};
+pub use heatmap::{Heatmap, HeatmapCaption, HeatmapLayout, HeatmapTile, Outlines};
 pub use history_csv::history_csv;
 pub use html::html;
 pub use json::{assessment_json, baseline_json};

@@ -197,7 +197,7 @@ fn history_plots(outcome: &Outcome) -> Markup {
         damage.push(series(source.label(), &|totals| totals.damage.by(source)));
     }
 
-    let forces = outcome.case.scenario.live_forces();
+    let forces = outcome.case.scenario.unmuted_forces();
     let marks =
         Vec::from_iter(forces.map(|force| PlotMark { time: force.time, name: force.title() }));
     html! {

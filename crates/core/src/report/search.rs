@@ -1,10 +1,10 @@
 //! The results of searches, as text.
 
 use super::counted;
-use crate::study::{Found, Map, Miss};
+use crate::study::{Miss, PassMap, SearchResult};
 
 /// `only_material` names the material that was varied, if the others kept their values.
-pub fn found_text(found: &Found, only_material: Option<&str>) -> String {
+pub fn found_text(found: &SearchResult, only_material: Option<&str>) -> String {
     let key = found.span.property.key();
     let high = found.span.high;
     let tried = counted(found.samples.len(), "value");
@@ -17,7 +17,7 @@ pub fn found_text(found: &Found, only_material: Option<&str>) -> String {
     if ranges.is_empty() {
         return text + "\n  the expectations hold at none of them";
     }
-    for ([from, to], choice) in ranges.into_iter().zip(found.choices()) {
+    for ([from, to], choice) in ranges.into_iter().zip(found.suggested_values()) {
         let open_end = if to == high { ", where the search ends" } else { "" };
         let advice = match only_material {
             Some(name) => format!("set {key} of {name:?} to {choice}"),
@@ -29,7 +29,7 @@ pub fn found_text(found: &Found, only_material: Option<&str>) -> String {
 }
 
 /// A grid of signs, with the first property rising to the right and the second upwards.
-pub fn map_text(map: &Map) -> String {
+pub fn map_text(map: &PassMap) -> String {
     let [column_property, row_property] = map.properties;
     let [column_values, row_values] = &map.values;
     let sign = |miss: &Option<Miss>| match miss {

@@ -41,8 +41,8 @@ pub struct Report<'a> {
     pub project: Option<String>,
     /// The name of the baseline's file.
     pub baseline: Option<String>,
-    /// See [`crate::study::Baseline::wants_renewing`].
-    pub wants_renewing: bool,
+    /// See [`crate::study::Baseline::lacks_repeats_and_inputs`].
+    pub baseline_lacks_repeats: bool,
     /// The baseline's runs whose scenarios are gone from the project. Each is a failure.
     pub vanished: Vec<String>,
     /// The baseline's other runs that were not made, such as crashes that were not asked for.
@@ -165,7 +165,7 @@ impl<'a> Report<'a> {
         if let Some(baseline) = &self.baseline {
             sentences.push(format!("Baseline: {baseline}, within {} %.", self.tolerance));
         }
-        if self.wants_renewing {
+        if self.baseline_lacks_repeats {
             sentences
                 .push("It records no spread and no inputs; save it again to renew it.".to_owned());
         }

@@ -127,7 +127,7 @@ impl Frame {
         }
         let new_dents = self.dents.as_ref().filter(|_| !self.is_dented_like(previous));
         size_of::<Self>()
-            + new_dents.map_or(0, |dents| size_of_val(dents.moves.as_slice()))
+            + new_dents.map_or(0, |dents| size_of_val(dents.displacements.as_slice()))
             + size_of_val(self.balls.as_slice())
             + size_of_val(self.entries.as_slice())
             + unshared(&self.health, &previous.health)
@@ -141,7 +141,7 @@ impl Frame {
 
     /// True if the chunk is to be seen. It is not if it has faded, has crumbled into smaller chunks,
     /// or is still inside a larger one.
-    pub fn has(&self, chunk: ChunkId) -> bool {
+    pub fn shows(&self, chunk: ChunkId) -> bool {
         self.piece_of[chunk.index()] != PieceId::NONE && self.size_of(chunk) > 0.0
     }
 

@@ -36,4 +36,4 @@ pub use standing::{falling_part, stand_of};
 pub(crate) use crumple::{Readings, UNIT_STRENGTH};
 pub(crate) use frame::VehicleTotals;
 pub(crate) use loosening::loosening_falloff;
-pub(crate) use tuning::QUIET;
+pub(crate) use tuning::IMPACT_END_SECONDS;

@@ -28,7 +28,7 @@ pub(super) const BARRIER_FRICTION: f32 = 0.2;
 pub(super) const BALL_SPIN_DAMPING: f32 = 3.0;
 
 /// A vehicle's impact is over after this many seconds without damage.
-pub(crate) const QUIET: f64 = 0.3;
+pub(crate) const IMPACT_END_SECONDS: f64 = 0.3;
 
 /// The overall damage of a vehicle with no health left. On this scale the built-in vehicles reach
 /// the default severity bands at the speeds that the manual gives.

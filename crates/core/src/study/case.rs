@@ -44,7 +44,7 @@ impl Case {
     /// The case on `count` consecutive seeds, starting with its own. A pre-fractured asset gives only
     /// one case, as its chunks come from its file whatever the seed.
     pub(super) fn on_seeds(&self, count: u32) -> Vec<Self> {
-        if self.scenario.family.asset.is_authored() {
+        if self.scenario.family.asset.is_prefractured() {
             return vec![self.copy_named("The asset's only fracture")];
         }
 
@@ -61,6 +61,6 @@ impl Case {
 
     /// The action of each force that is not muted, with weapons replaced by what they do.
     pub(super) fn actions(&self) -> impl Iterator<Item = Action> {
-        self.scenario.live_forces().map(|force| force.action_with(self.configuration.weapons()))
+        self.scenario.unmuted_forces().map(|force| force.action_with(self.configuration.weapons()))
     }
 }

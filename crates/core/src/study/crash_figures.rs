@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use crate::{
     document::CrashFigure,
-    sim::{QUIET, Readings, Totals},
+    sim::{IMPACT_END_SECONDS, Readings, Totals},
 };
 
 /// In m/s².
@@ -38,7 +38,7 @@ impl CrashFigures {
     /// unless the body crumples.
     pub(super) fn of(history: &[Totals], ticks: usize) -> Option<Self> {
         // The body springs back in the quiet time after the impact, so that is measured too.
-        let measured = history.iter().take(ticks + Tick::nearest(QUIET).0 as usize);
+        let measured = history.iter().take(ticks + Tick::nearest(IMPACT_END_SECONDS).0 as usize);
         let readings: Vec<Readings> =
             measured.map(|totals| totals.vehicle?.readings).collect::<Option<_>>()?;
         // The run-up to the next crash is no part of this one.

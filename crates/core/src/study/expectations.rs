@@ -117,7 +117,10 @@ impl<'a> Evidence<'a> {
 
 /// Checks one expectation. Returns `None` while the run has not come far enough to tell. Damage
 /// never heals, so too much of it fails the expectation as soon as it is there.
-pub fn examine(expectation: &Expectation, evidence: &Evidence<'_>) -> Option<ExpectationResult> {
+pub fn check_expectation(
+    expectation: &Expectation,
+    evidence: &Evidence<'_>,
+) -> Option<ExpectationResult> {
     let last_tick = evidence.setup.last_tick;
     let tick = expectation.time().map_or(last_tick, Tick::nearest);
     if tick > last_tick {
@@ -372,7 +375,7 @@ mod tests {
             effects: &effects,
             bands: SeverityBands::default(),
         };
-        examine(expectation, &evidence)
+        check_expectation(expectation, &evidence)
     }
 
     fn passes(expectation: Expectation) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use blastlab_geometry::Steps;
+use blastlab_geometry::ProgressSteps;
 use blastlab_runtime::Tick;
 
 use super::{
@@ -47,7 +47,7 @@ impl Experiment {
             trials = expand_along(axis, trials);
         }
 
-        tell_apart(trials.iter_mut().map(|trial| &mut trial.name));
+        number_duplicates(trials.iter_mut().map(|trial| &mut trial.name));
         for trial in &mut trials {
             if let Ok(case) = &mut trial.result {
                 case.name.clone_from(&trial.name);
@@ -128,7 +128,7 @@ impl Experiment {
         &self,
         case: &Case,
         runner: &Runner<'_>,
-        ticks: &Steps<'_>,
+        ticks: &ProgressSteps<'_>,
     ) -> Result<Outcome, SetupError> {
         let mut outcome = runner.outcome(case, Some(ticks))?;
         let mut other_seeds = Vec::new();
@@ -190,7 +190,7 @@ fn expand_along(axis: &ExperimentAxis, trials: Vec<Trial<Case>>) -> Vec<Trial<Ca
 }
 
 /// Appends " (2)", " (3)" and so on to repeated names, because baselines and reports identify runs by name.
-pub fn tell_apart<'a>(names: impl IntoIterator<Item = &'a mut String>) {
+pub fn number_duplicates<'a>(names: impl IntoIterator<Item = &'a mut String>) {
     let mut seen: HashMap<String, usize> = HashMap::new();
     for name in names {
         let count = seen.entry(name.clone()).or_default();

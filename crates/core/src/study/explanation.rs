@@ -14,13 +14,13 @@ use crate::{
 
 /// The thing whose history of damage the user asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum LedgerSubject {
     Bond(BondId),
     Chunk(ChunkId),
     Hit(ForceId),
 }
 
-impl Subject {
+impl LedgerSubject {
     /// True if `entry` belongs in this subject's history.
     pub fn concerns(self, entry: &LedgerEntry, asset: &Asset) -> bool {
         match self {
@@ -33,7 +33,7 @@ impl Subject {
 
 /// Formats a number with four significant figures. From 1000 on it is a whole number, and very
 /// large or small numbers get an exponent.
-pub fn figure(value: f64) -> String {
+pub fn number_text(value: f64) -> String {
     match value.abs() {
         0.0 => "0".to_owned(),
         1e3..1e9 => format!("{value:.0}"),
@@ -43,7 +43,7 @@ pub fn figure(value: f64) -> String {
 }
 
 fn property_text(value: f32) -> String {
-    figure(value.into())
+    number_text(value.into())
 }
 
 fn percent(share: f64) -> f64 {
@@ -51,7 +51,7 @@ fn percent(share: f64) -> f64 {
 }
 
 /// The whole arithmetic of an entry. `material` is that of the entry's bond.
-pub fn explain(entry: &LedgerEntry, material: &Material) -> String {
+pub fn explain_entry(entry: &LedgerEntry, material: &Material) -> String {
     let arithmetic = explain_arithmetic(entry, material);
     if entry.share >= 1.0 {
         arithmetic
@@ -61,14 +61,14 @@ pub fn explain(entry: &LedgerEntry, material: &Material) -> String {
 }
 
 /// What an entry comes to, without the arithmetic. `material` is that of the entry's bond.
-pub fn gist(entry: &LedgerEntry, material: &Material) -> String {
+pub fn summarize_entry(entry: &LedgerEntry, material: &Material) -> String {
     let against_health = |what: &str, amount: f64| {
-        format!("{what} of {} against health {}", figure(amount), figure(entry.before))
+        format!("{what} of {} against health {}", number_text(amount), number_text(entry.before))
     };
     let after_thresholds = |what: &str, amount: f64, taken: f64| {
         if taken == 0.0 && material.max_damage_threshold > 0.0 {
             let minimum = property_text(material.min_damage_threshold);
-            format!("{what} of {}, ignored as not above {minimum}", figure(amount))
+            format!("{what} of {}, ignored as not above {minimum}", number_text(amount))
         } else {
             against_health(what, taken)
         }
@@ -91,14 +91,14 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
     match entry.arithmetic {
         Arithmetic::Hit { damage, falloff, amount, taken } => format!(
             "{} × falloff {} = {}, {}{}",
-            figure(damage),
-            figure(falloff),
-            figure(amount),
+            number_text(damage),
+            number_text(falloff),
+            number_text(amount),
             thresholds_text(material, amount, taken),
             taken_text(taken)
         ),
         Arithmetic::GatedHit { damage, passed, falloff, taken } => {
-            let mut text = figure(damage);
+            let mut text = number_text(damage);
             if material.force_divider > 0.0 {
                 text += &format!(", {}", thresholds_text(material, damage, passed));
             } else {
@@ -106,7 +106,7 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
                 text += &format!(" counts as 1 with a divider of 0, {thresholds}");
             }
             if passed > 0.0 {
-                text += &format!(", then × falloff {}", figure(falloff));
+                text += &format!(", then × falloff {}", number_text(falloff));
             }
             text + &taken_text(taken)
         }
@@ -114,11 +114,11 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
             format!("The engine's spread deals just its falloff{}", taken_text(falloff))
         }
         Arithmetic::ChunkCut { damage } => {
-            format!("Damage of {} to the nearest chunk cuts all of its bonds", figure(damage))
+            format!("Damage of {} to the nearest chunk cuts all of its bonds", number_text(damage))
         }
         Arithmetic::Sustained { amount, taken } => format!(
             "A load of {} a tick, {}{} each tick",
-            figure(amount),
+            number_text(amount),
             thresholds_text(material, amount, taken),
             taken_text(taken)
         ),
@@ -138,7 +138,10 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
             )
         }
         Arithmetic::Snap { strength } => {
-            format!("The beam is pulled or pushed past its limit; it bears {} N", figure(strength))
+            format!(
+                "The beam is pulled or pushed past its limit; it bears {} N",
+                number_text(strength)
+            )
         }
     }
 }
@@ -160,7 +163,7 @@ fn thresholds_text(material: &Material, amount: f64, passed: f64) -> String {
 }
 
 fn taken_text(taken: f64) -> String {
-    if taken > 0.0 { format!(": takes {}", figure(taken)) } else { String::new() }
+    if taken > 0.0 { format!(": takes {}", number_text(taken)) } else { String::new() }
 }
 
 fn explain_stress(entry: &LedgerEntry, stress: Stress, material: &Material) -> String {
@@ -168,26 +171,26 @@ fn explain_stress(entry: &LedgerEntry, stress: Stress, material: &Material) -> S
         "{} ({} × {} + {} × {})",
         if stress.is_direct { "Blow" } else { "Impulse" },
         property_text(material.stress_linear_factor),
-        figure(stress.linear),
+        number_text(stress.linear),
         property_text(material.stress_angular_factor),
-        figure(stress.angular)
+        number_text(stress.angular)
     );
 
     let divider = property_text(material.force_divider);
-    if stress.connected == 1 {
+    if stress.bond_count == 1 {
         text += &format!(" / divider {divider}");
     } else {
-        text += &format!(" / (divider {divider} × {} bonds)", stress.connected);
+        text += &format!(" / (divider {divider} × {} bonds)", stress.bond_count);
     }
     if stress.delivered < 1.0 {
-        text += &format!(" × {} delivered", figure(stress.delivered));
+        text += &format!(" × {} delivered", number_text(stress.delivered));
     }
 
     let comparison = if entry.after > 0.0 { "within" } else { "above" };
     format!(
         "{text} = {}, {comparison} its health of {}",
-        figure(stress.stress),
-        figure(entry.before)
+        number_text(stress.stress),
+        number_text(entry.before)
     )
 }
 
@@ -234,7 +237,7 @@ pub fn stand_text(stand: &Stand, family: &Family) -> String {
             format!("Does not stand: a bond breaks at {time:.2} s")
         }
         Fate::Fails { time } => {
-            format!("Does not stand for ever: a bond breaks after {} s", figure(time))
+            format!("Does not stand for ever: a bond breaks after {} s", number_text(time))
         }
     }
 }

@@ -22,20 +22,22 @@ mod span;
 mod tests;
 
 pub use axis::{Crashes, ExperimentAxis};
-pub use balance::{BalanceRow, Goal, Hits, Range, Solution, Tally, Targets};
+pub use balance::{BalanceRow, HitCounter, HitGoal, HitTally, Hits, Solution, Targets};
 pub use baseline::{Baseline, Comparison, Repeats, RunRecord, is_accepted};
 pub use case::Case;
 pub use crash_figures::CrashFigures;
-pub use expectations::{Evidence, Miss, examine};
-pub use experiment::{Experiment, Trial, TrialError, tell_apart};
-pub use explanation::{Subject, explain, fall_text, figure, gist, stand_text};
+pub use expectations::{Evidence, Miss, check_expectation};
+pub use experiment::{Experiment, Trial, TrialError, number_duplicates};
+pub use explanation::{
+    LedgerSubject, explain_entry, fall_text, number_text, stand_text, summarize_entry,
+};
 pub use fit::{Fitted, Refit, changed_hits};
 pub use impacts::{Headline, Scoring, VehicleImpact, impacts_in};
 pub use logs::{DamageLog, LogFolder, LogImpact, LogSummary};
 pub use outcome::Outcome;
 pub use runner::Runner;
-pub use search::{Found, Map, Search};
-pub use span::Span;
+pub use search::{PassMap, PropertySearch, SearchResult};
+pub use span::SearchSpan;
 
 pub(crate) use baseline::{Difference, Figure, SectionChange};
 pub(crate) use engine_check::falls_in_the_engine;
@@ -43,4 +45,4 @@ pub(crate) use expectations::ExpectationResult;
 pub(crate) use explanation::margin_text;
 pub(crate) use fit::{Fit, SeedSummary};
 pub(crate) use json::{AssessmentJson, RunJson, SectionsJson, SeverityJson, location_names};
-pub(crate) use logs::Sample;
+pub(crate) use logs::LogSample;

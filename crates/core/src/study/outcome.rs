@@ -3,7 +3,9 @@
 use blastlab_geometry::Progress;
 use blastlab_runtime::Stand;
 
-use super::{Case, Evidence, ExpectationResult, Headline, examine, impacts::headline_of_run};
+use super::{
+    Case, Evidence, ExpectationResult, Headline, check_expectation, impacts::headline_of_run,
+};
 use crate::{
     document::Expectation,
     sections::{Assessment, Channel, Severity},
@@ -36,7 +38,7 @@ impl Outcome {
         let evidence = Evidence::of(&recording, &case.scenario, case.configuration.severity_bands);
         let mut findings = Vec::new();
         for expectation in &case.scenario.expectations {
-            if let Some(result) = examine(expectation, &evidence) {
+            if let Some(result) = check_expectation(expectation, &evidence) {
                 findings.push((expectation.clone(), result));
             }
         }

@@ -11,17 +11,17 @@ use std::{
     },
 };
 
-use blastlab_geometry::{Anchors, Asset, Progress, Steps};
+use blastlab_geometry::{Anchors, Asset, Progress, ProgressSteps};
 use blastlab_runtime::{Stand, Tick};
 
-use super::{Case, Evidence, Miss, Outcome, examine};
+use super::{Case, Evidence, Miss, Outcome, check_expectation};
 use crate::{
-    document::{Flaw, Recipe, Scenario},
+    document::{AssetRecipe, Flaw, Scenario},
     sim::{Keep, Recording, Setup, SetupError, stand_of},
 };
 
 struct CachedAsset {
-    recipe: Recipe,
+    recipe: AssetRecipe,
     anchors: Option<Anchors>,
     /// Filled by whichever run needs the asset first. Other runs wait for it.
     asset: Arc<OnceLock<Result<Arc<Asset>, SetupError>>>,
@@ -47,7 +47,7 @@ impl<'a> Runner<'a> {
 
     pub(super) fn asset(&self, scenario: &Scenario) -> Result<Arc<Asset>, SetupError> {
         let recipe = scenario.recipe();
-        let anchors = scenario.family.anchoring();
+        let anchors = scenario.family.anchor_override();
 
         let mut assets = self.assets.lock().unwrap_or_else(PoisonError::into_inner);
         let known = assets.iter().find(|known| known.recipe == recipe && known.anchors == anchors);
@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
     pub(super) fn outcome(
         &self,
         case: &Case,
-        ticks: Option<&Steps<'_>>,
+        ticks: Option<&ProgressSteps<'_>>,
     ) -> Result<Outcome, SetupError> {
         let run = self.run::<()>(case, |_| {
             if let Some(ticks) = ticks {
@@ -146,7 +146,7 @@ impl<'a> Runner<'a> {
                 Evidence::of(recording, &case.scenario, case.configuration.severity_bands);
             let mut miss = None;
             undecided.retain(|expectation| {
-                let Some(result) = examine(expectation, &evidence) else { return true };
+                let Some(result) = check_expectation(expectation, &evidence) else { return true };
                 miss = miss.or(result.miss);
                 false
             });

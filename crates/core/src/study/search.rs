@@ -6,7 +6,7 @@
 
 use blastlab_geometry::Progress;
 
-use super::{Case, Experiment, ExperimentAxis, Miss, Runner, Span, span::to_four_figures};
+use super::{Case, Experiment, ExperimentAxis, Miss, Runner, SearchSpan, span::to_four_figures};
 use crate::{material::Property, sim::SetupError};
 
 const GRID_POINTS_PER_DECADE: f64 = 4.0;
@@ -23,13 +23,13 @@ type SearchSample = (f32, Option<Miss>);
 
 /// The result of a search along one property.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Found {
-    pub span: Span,
+pub struct SearchResult {
+    pub span: SearchSpan,
     /// In rising order of value.
     pub samples: Vec<SearchSample>,
 }
 
-impl Found {
+impl SearchResult {
     /// The values of each unbroken sequence of samples that passed. No sequence is empty.
     fn passing_sequences(&self) -> impl Iterator<Item = Vec<f32>> {
         let sequences = self.samples.split(|(_, miss)| miss.is_some());
@@ -55,7 +55,7 @@ impl Found {
     }
 
     /// For each range, the tried value that is nearest to its middle on a logarithmic scale.
-    pub fn choices(&self) -> Vec<f32> {
+    pub fn suggested_values(&self) -> Vec<f32> {
         let log = |value: f32| f64::from(value.max(self.span.low)).ln();
         let nearest_to_middle = |values: Vec<f32>| {
             let middle = log(values[0]).midpoint(log(values[values.len() - 1]));
@@ -84,7 +84,7 @@ impl Found {
 
 /// The result of every pair of values of two properties.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Map {
+pub struct PassMap {
     pub properties: [Property; 2],
     /// The values that were tried for each property.
     pub values: [Vec<f32>; 2],
@@ -93,7 +93,7 @@ pub struct Map {
 }
 
 /// Varies properties of a case's materials.
-pub struct Search<'a> {
+pub struct PropertySearch<'a> {
     case: &'a Case,
     /// The library positions of the materials that take the values.
     materials: Vec<usize>,
@@ -102,7 +102,7 @@ pub struct Search<'a> {
     runner: Runner<'a>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> PropertySearch<'a> {
     pub const MOST_SEEDS: u32 = 32;
     /// The number of values that a map tries for each property.
     pub const MAP_STEPS: usize = 13;
@@ -113,9 +113,13 @@ impl<'a> Search<'a> {
     }
 
     /// Searches one property. With `from_zero`, 0 is tried too if the rules allow it.
-    pub fn along(&self, span: Span, from_zero: bool) -> Result<Found, SetupError> {
+    pub fn search_one(
+        &self,
+        span: SearchSpan,
+        from_zero: bool,
+    ) -> Result<SearchResult, SetupError> {
         let mut values = self.first_values(span, from_zero);
-        let mut found = Found { span, samples: Vec::new() };
+        let mut found = SearchResult { span, samples: Vec::new() };
         while !values.is_empty()
             && found.samples.len() < MOST_SAMPLES
             && !self.runner.progress.is_cancelled()
@@ -133,14 +137,14 @@ impl<'a> Search<'a> {
     }
 
     /// Tries a coarse grid of two properties.
-    pub fn across(&self, [columns, rows]: [Span; 2]) -> Result<Map, SetupError> {
+    pub fn map_two(&self, [columns, rows]: [SearchSpan; 2]) -> Result<PassMap, SetupError> {
         let column_values = columns.grid(Self::MAP_STEPS);
         let row_values = rows.grid(Self::MAP_STEPS);
         let axes =
             [self.axis(rows.property, &row_values), self.axis(columns.property, &column_values)];
         let misses =
             Experiment::of(self.case, &axes).first_misses(self.seeds, &self.runner, 1.0)?;
-        Ok(Map {
+        Ok(PassMap {
             properties: [columns.property, rows.property],
             values: [column_values, row_values],
             misses,
@@ -156,7 +160,7 @@ impl<'a> Search<'a> {
     }
 
     /// A grid over the span, the values that the materials have now, and 0 if that is wanted and allowed.
-    fn first_values(&self, span: Span, from_zero: bool) -> Vec<f32> {
+    fn first_values(&self, span: SearchSpan, from_zero: bool) -> Vec<f32> {
         let decades = (f64::from(span.high) / f64::from(span.low)).log10();
         let points = (decades * GRID_POINTS_PER_DECADE) as usize;
         let mut values = span.grid(points.clamp(FEWEST_GRID_POINTS, MOST_SAMPLES / 3));

@@ -7,13 +7,13 @@ use crate::{
 
 /// The values of a property that are tried. Both ends are above 0, because the steps are factors.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
+pub struct SearchSpan {
     pub property: Property,
     pub low: f32,
     pub high: f32,
 }
 
-impl Span {
+impl SearchSpan {
     /// Covers the property's slider, and a factor of 30 to either side of the material's value. The
     /// span of a threshold ends at the other threshold.
     pub fn usual(property: Property, material: &Material) -> Self {
@@ -32,7 +32,7 @@ impl Span {
             Property::MaxDamageThreshold => Self { low: material.min_damage_threshold, ..wide },
             _ => wide,
         };
-        if limited.is_sound() { limited } else { wide }
+        if limited.is_valid() { limited } else { wide }
     }
 
     /// A decade to either side of the material's value, which suits the coarse steps of a map.
@@ -43,10 +43,10 @@ impl Span {
             low: to_four_figures(value / 10.0),
             high: to_four_figures(value * 10.0),
         };
-        if near.is_sound() { near } else { Self::usual(property, material) }
+        if near.is_valid() { near } else { Self::usual(property, material) }
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         0.0 < self.low && self.low < self.high && self.high.is_finite()
     }
 

@@ -47,16 +47,16 @@ fn even_cover(rules: RuleSet) -> Case {
     case
 }
 
-fn search(case: &Case, property: Property, seeds: u32) -> Found {
+fn search(case: &Case, property: Property, seeds: u32) -> SearchResult {
     let progress = Progress::default();
     let materials = case.scenario.materials_in(&case.library);
-    let span = Span::usual(property, &case.library.materials[materials[0]]);
-    Search::new(case, materials, seeds, &progress).along(span, true).unwrap()
+    let span = SearchSpan::usual(property, &case.library.materials[materials[0]]);
+    PropertySearch::new(case, materials, seeds, &progress).search_one(span, true).unwrap()
 }
 
 /// Each range that was found must lie just inside the expected one, within the search's resolution.
 #[track_caller]
-fn assert_ranges(found: &Found, expected: &[[f32; 2]]) {
+fn assert_ranges(found: &SearchResult, expected: &[[f32; 2]]) {
     let is_just_inside = |([low, high], [from, to]): (&[f32; 2], &[f32; 2])| {
         (*from..=from * 1.006).contains(low) && (to / 1.006..=*to).contains(high)
     };
@@ -75,7 +75,7 @@ fn the_search_finds_the_health_that_outlasts_two_capped_hits_but_not_three() {
         let mut case = even_cover(rules);
         let found = search(&case, Property::Health, 2);
         assert_ranges(&found, &[[800.0, 1200.0]]);
-        set(&mut case, Property::Health, found.choices()[0]);
+        set(&mut case, Property::Health, found.suggested_values()[0]);
         assert!(run(&case).passed());
         assert_ranges(&search(&case, Property::MinDamageThreshold, 1), &[[150.0, 400.0]]);
     }
@@ -101,10 +101,11 @@ fn the_search_finds_a_window_between_two_grid_points_and_none_where_there_is_non
 fn a_map_passes_where_health_is_between_two_and_three_times_the_cap() {
     let case = even_cover(RuleSet::Documented);
     let progress = Progress::default();
-    let search = Search::new(&case, case.scenario.materials_in(&case.library), 1, &progress);
-    let health_span = Span { property: Property::Health, low: 310.0, high: 4000.0 };
-    let cap_span = Span { property: Property::MaxDamageThreshold, low: 200.0, high: 2000.0 };
-    let map = search.across([health_span, cap_span]).unwrap();
+    let search =
+        PropertySearch::new(&case, case.scenario.materials_in(&case.library), 1, &progress);
+    let health_span = SearchSpan { property: Property::Health, low: 310.0, high: 4000.0 };
+    let cap_span = SearchSpan { property: Property::MaxDamageThreshold, low: 200.0, high: 2000.0 };
+    let map = search.map_two([health_span, cap_span]).unwrap();
 
     let [healths, caps] = &map.values;
     let ratios = caps.iter().flat_map(|cap| healths.iter().map(move |health| health / cap));
@@ -241,7 +242,14 @@ fn assert_adds_up(entry: &LedgerEntry, material: &Material) {
         Arithmetic::Hit { taken, .. } | Arithmetic::GatedHit { taken, .. } => {
             assert_eq!(entry.after, (entry.before - taken).max(0.0));
         }
-        Arithmetic::Stress(Stress { linear, angular, connected, delivered, stress, .. }) => {
+        Arithmetic::Stress(Stress {
+            linear,
+            angular,
+            bond_count: connected,
+            delivered,
+            stress,
+            ..
+        }) => {
             let force = linear + f64::from(material.stress_angular_factor) * angular;
             let expected =
                 force * delivered / (f64::from(material.force_divider) * f64::from(connected));
@@ -256,7 +264,7 @@ fn assert_adds_up(entry: &LedgerEntry, material: &Material) {
 fn an_entry_reads_as_its_arithmetic() {
     let material = Samples::library().unwrap().content.by_name("Cover").unwrap().clone();
     let text = |arithmetic, after| {
-        explain(
+        explain_entry(
             &LedgerEntry {
                 bond: blastlab_runtime::BondId::at(0),
                 cause: Source::Debris.into(),
@@ -283,7 +291,7 @@ fn an_entry_reads_as_its_arithmetic() {
         linear: 1e5,
         angular: 2e5,
         is_direct: false,
-        connected: 4,
+        bond_count: 4,
         delivered: 1.0,
         stress: 750.0,
     };

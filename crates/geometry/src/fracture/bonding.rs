@@ -36,7 +36,7 @@ impl Interfaces {
             normal: DVec3::ZERO,
             area: 0.0,
         });
-        for (area, centroid) in face.patches() {
+        for (area, centroid) in face.triangle_areas_and_centroids() {
             bond.area += area;
             bond.centroid += centroid * area;
             bond.normal += face.plane.normal * (area * sign);

@@ -111,7 +111,7 @@ impl BspTree {
 
             let Partition { above, below, sole_triangle } = partition(faces, plane);
             let uncut_portal = Face { triangle: sole_triangle, ..large_square_on(plane) };
-            portals.push(uncut_portal.within(path.iter().rev().chain(&walls).copied(), EXACT));
+            portals.push(uncut_portal.clipped(path.iter().rev().chain(&walls).copied(), EXACT));
             for (faces, plane) in [(above, plane.flipped()), (below, plane)] {
                 let parent = Some(ParentLink { id, depth: path.len(), plane });
                 pending.push(PendingNode { faces, parent });

@@ -68,7 +68,7 @@ impl CarvedCell {
         let walls: Vec<Plane> = solid.planes().collect();
         let near = mesh.faces_near(solid.bounds(), &walls, part);
         let faces: Vec<Face> =
-            near.filter_map(|face| face.within(solid.planes(), COPLANAR)).collect();
+            near.filter_map(|face| face.clipped(solid.planes(), COPLANAR)).collect();
         let dense_faces = if faces.len() > DENSE { Some(faces.clone()) } else { None };
 
         let (mut bsp, portals) = BspTree::new(&solid, faces, mesh, progress)?;
@@ -298,7 +298,7 @@ fn classify_and_prune(
     let mut surfaces = vec![(0.0, DVec3::ZERO); portals.len()];
     let mut add = |leaf: NodeId, face: Face| {
         let (total_area, moment) = &mut surfaces[leaf];
-        for (area, centroid) in face.patches() {
+        for (area, centroid) in face.triangle_areas_and_centroids() {
             *total_area += area;
             *moment += centroid * area;
         }

@@ -286,7 +286,9 @@ impl Fragments {
             if skipped_part.is_some() && carved.part == skipped_part {
                 continue;
             }
-            let Some(in_cell) = face.clone().within(carved.solid.planes(), EXACT) else { continue };
+            let Some(in_cell) = face.clone().clipped(carved.solid.planes(), EXACT) else {
+                continue;
+            };
             for (island, piece) in carved.islands_on(in_cell, face.plane.normal) {
                 if let Some(island) = island {
                     found.push((first_fragment + island, piece));

@@ -122,7 +122,7 @@ pub(super) fn hulls_of_islands(
         // A branch with several islands is always split. One island is split if its hull fits badly.
         let split = split_between(bsp, branch, first, last);
         if members.iter().all(|&(_, other)| other == island) {
-            let Some(hull) = region.within(bounding_planes(&leaves)) else { continue };
+            let Some(hull) = region.clipped(bounding_planes(&leaves)) else { continue };
             let is_too_empty = || {
                 split_counts[island] < MAX_FILL_SPLITS
                     && volume < budget.min_fill * hull.mass_properties().mass
@@ -139,7 +139,7 @@ pub(super) fn hulls_of_islands(
         }
         let Some(BspSplit { plane, below, above }) = split else { continue };
         for (side, plane) in [(below, plane), (above, plane.flipped())] {
-            if let Some(region) = region.within([plane]) {
+            if let Some(region) = region.clipped([plane]) {
                 pending.push_back((side, region));
             }
         }
@@ -166,7 +166,7 @@ fn split_between(bsp: &BspTree, branch: NodeId, first: NodeId, last: NodeId) -> 
 fn bounding_planes(leaves: &[&Leaf]) -> Vec<Plane> {
     let corners = leaves.iter().flat_map(|leaf| leaf.corners.iter().copied());
     let area_vectors = leaves.iter().flat_map(|leaf| &leaf.outside).map(|face| face.area_vector);
-    Solid::planes_round(corners, area_vectors.collect())
+    Solid::enclosing_planes(corners, area_vectors.collect())
 }
 
 /// Whether the hull reaches further than `limit` beyond any outside face of its leaves.

@@ -33,9 +33,9 @@ use self::{
     hulls::HullBudget,
     patterns::CellPattern,
     search::CountSearch,
-    zones::Zone,
+    zones::PatternZone,
 };
-pub(super) use self::{hulls::Openings, zones::PartSettings};
+pub(super) use self::{hulls::Openings, zones::PartCutSettings};
 use blastlab_runtime::PartId;
 
 use super::{
@@ -78,14 +78,14 @@ pub struct Fracture {
 /// What a built-in shape knows of itself, and a mesh file does not say.
 pub(super) struct ShapeSettings {
     /// Indexed by part id. If it is empty, one pattern runs through all parts.
-    pub parts: Vec<PartSettings>,
+    pub parts: Vec<PartCutSettings>,
     pub openings: Openings,
 }
 
 impl Fracture {
     /// The most chunks that a fracture with two levels may ask for. It keeps the small chunks
     /// within the limit of an asset.
-    pub const MOST_LARGE_CHUNKS: u32 = 4000;
+    pub const MAX_LARGE_CHUNKS: u32 = 4000;
 
     pub fn new(pattern: Pattern, chunks: u32) -> Self {
         Self { pattern, chunks, focus: Self::middle(), levels: 1, parts: BTreeMap::new() }
@@ -143,11 +143,11 @@ impl Fracture {
         };
         let is_cut_by_part = mesh.volumes.keys().any(|&part| cut_of(part).is_some());
         let zones = if !shape.parts.is_empty() {
-            Zone::of_shape_parts(&mesh, self, &shape.parts, space)
+            PatternZone::of_shape_parts(&mesh, self, &shape.parts, space)
         } else if is_cut_by_part {
-            Zone::of_part_cuts(&mesh, self, cut_of)
+            PatternZone::of_part_cuts(&mesh, self, cut_of)
         } else {
-            vec![Zone::of_whole_mesh(&mesh, self)]
+            vec![PatternZone::of_whole_mesh(&mesh, self)]
         };
         let patterns = CellPattern::for_zones(&mesh, zones, self.chunks, seed)?;
 

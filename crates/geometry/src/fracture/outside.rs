@@ -19,7 +19,7 @@ pub(super) fn clip_from_triangles(mesh: &SolidMesh, cell: &Solid, faces: Vec<Fac
     let mut clipped = Vec::new();
     for group in pieces.chunk_by(|a, b| a.triangle == b.triangle) {
         let triangle = group[0].triangle.filter(|_| group.len() > 1).and_then(|id| mesh.face(id));
-        match triangle.and_then(|triangle| triangle.within(cell.planes(), EXACT)) {
+        match triangle.and_then(|triangle| triangle.clipped(cell.planes(), EXACT)) {
             Some(whole) if add_up_to(group, &whole) => clipped.push(whole),
             // Some of the triangle is buried, or belongs to another fragment of the cell.
             _ => clipped.extend_from_slice(group),

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use super::{FractureError, bricks, sites::SitePool, voronoi, zones::Zone};
+use super::{FractureError, bricks, sites::SitePool, voronoi, zones::PatternZone};
 use crate::{Bounds, Pattern, Plane, Solid, mesh::SolidMesh};
 
 /// A splinter is this many times as long as it is wide.
@@ -43,7 +43,7 @@ impl Resolution {
 /// A zone's pattern, ready to give cells at any resolution.
 pub(super) struct CellPattern<'a> {
     mesh: &'a SolidMesh,
-    pub zone: Zone,
+    pub zone: PatternZone,
     /// The box that the cells fill.
     bounds: Bounds,
     pool: SitePool,
@@ -54,7 +54,7 @@ impl<'a> CellPattern<'a> {
     /// A pattern for each zone that has an inside. `chunks` is the count for the whole mesh.
     pub fn for_zones(
         mesh: &'a SolidMesh,
-        zones: Vec<Zone>,
+        zones: Vec<PatternZone>,
         chunks: u32,
         seed: u64,
     ) -> Result<Vec<Self>, FractureError> {
@@ -63,7 +63,7 @@ impl<'a> CellPattern<'a> {
         if patterns.is_empty() { Err(FractureError::NothingSolid) } else { Ok(patterns) }
     }
 
-    fn new(mesh: &'a SolidMesh, zone: Zone, chunks: u32, seed: u64) -> Option<Self> {
+    fn new(mesh: &'a SolidMesh, zone: PatternZone, chunks: u32, seed: u64) -> Option<Self> {
         // Patterns without sites need chords only to estimate the zone's volume.
         let chords_per_chunk = match zone.pattern {
             Pattern::Clustered => 20.0,
@@ -89,7 +89,7 @@ impl<'a> CellPattern<'a> {
 
     /// A pattern for the few children of one chunk, whose surface is `mesh`. It needs few chords.
     pub fn for_one_chunk(mesh: &'a SolidMesh, pattern: Pattern, seed: u64) -> Option<Self> {
-        let zone = Zone { pattern, share: 1.0, ..Zone::default() };
+        let zone = PatternZone { pattern, share: 1.0, ..PatternZone::default() };
         let pool = SitePool::new(mesh, None, 60, seed)?;
         Some(Self { mesh, zone, bounds: mesh.bounds.grown(MARGIN), pool, seed })
     }
@@ -176,7 +176,7 @@ impl<'a> CellPattern<'a> {
         let mut cells = Vec::new();
         for (spoke, angle) in angles.iter().enumerate() {
             let sides = [crack(spoke).flipped(), crack(spoke + 1)];
-            let Some(wedge) = Solid::cuboid(self.bounds).within(sides) else {
+            let Some(wedge) = Solid::cuboid(self.bounds).clipped(sides) else {
                 continue;
             };
             let outward = (heading(*angle) + heading(angles[(spoke + 1) % spokes])).normalize();
@@ -226,8 +226,8 @@ impl<'a> CellPattern<'a> {
 fn peel(mut rest: Solid, planes: impl Iterator<Item = Plane>) -> Vec<Solid> {
     let mut cells = Vec::new();
     for plane in planes {
-        cells.extend(rest.within([plane]));
-        match rest.within([plane.flipped()]) {
+        cells.extend(rest.clipped([plane]));
+        match rest.clipped([plane.flipped()]) {
             Some(above) => rest = above,
             None => return cells,
         }

@@ -8,7 +8,7 @@ use crate::{Bounds, PartCut, Pattern, mesh::SolidMesh, unit_space::UnitSpace};
 
 /// How one part of a built-in shape is cut. Each part has cells of its own, so that its chunks end
 /// where it does.
-pub(crate) struct PartSettings {
+pub(crate) struct PartCutSettings {
     /// How many chunks the part gets for its volume, relative to the other parts.
     pub fineness: f64,
     /// Boxes that hold the part and do not overlap, in metres. Bricks run along each box. Without
@@ -18,7 +18,7 @@ pub(crate) struct PartSettings {
 
 /// What one pattern cuts: a part, or the whole mesh. It is in unit space.
 #[derive(Default)]
-pub(super) struct Zone {
+pub(super) struct PatternZone {
     /// `None` for the whole mesh.
     pub part: Option<PartId>,
     pub pattern: Pattern,
@@ -28,11 +28,11 @@ pub(super) struct Zone {
     /// Whether the zone is a part of a built-in shape. Such parts have bricks of one size, and their
     /// walls lie along the axes.
     pub is_built_in: bool,
-    /// See [`PartSettings::walls`].
+    /// See [`PartCutSettings::walls`].
     pub walls: Vec<Bounds>,
 }
 
-impl Zone {
+impl PatternZone {
     pub fn of_whole_mesh(mesh: &SolidMesh, fracture: &Fracture) -> Self {
         let focus = mesh.bounds.min + mesh.bounds.size() * fracture.focus;
         Self { pattern: fracture.pattern, focus, share: 1.0, ..Self::default() }
@@ -42,7 +42,7 @@ impl Zone {
     pub fn of_shape_parts(
         mesh: &SolidMesh,
         fracture: &Fracture,
-        parts: &[PartSettings],
+        parts: &[PartCutSettings],
         space: UnitSpace,
     ) -> Vec<Self> {
         let weight_of = |part: &PartId| mesh.volumes[part] * parts[part.index()].fineness;

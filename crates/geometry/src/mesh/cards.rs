@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{MeshTriangle, winding::TriangleTree};
 use crate::{
-    Bounds, Chunk, Face, Look, MaterialSlot, Plane, Shading, Surface, box_tree::BoxTree,
+    Bounds, Chunk, Face, MaterialSlot, Plane, Shading, Surface, SurfaceMaterial, box_tree::BoxTree,
     face::Clipped, surface::PolygonSource, unit_space::AssetPlacement,
 };
 
@@ -107,7 +107,7 @@ impl Cards {
         &self,
         chunks: &mut [Chunk],
         placement: AssetPlacement,
-        looks: &[Look],
+        looks: &[SurfaceMaterial],
         shading_of: &(dyn Fn(u32) -> Shading + Sync),
     ) {
         let transform = placement.transform();
@@ -175,7 +175,7 @@ impl Cards {
 }
 
 /// How a card's triangle shades the faces that stand across it.
-fn through_the_card(mut shading: Shading, looks: &[Look]) -> Shading {
+fn through_the_card(mut shading: Shading, looks: &[SurfaceMaterial]) -> Shading {
     // Without normals, each face is lit by its own plane.
     shading.normals = Default::default();
     if let MaterialSlot::Source(slot) = shading.drawn_as

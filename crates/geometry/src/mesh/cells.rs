@@ -11,7 +11,7 @@ use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
 use super::{
-    MeshPart, MeshTriangle, Role,
+    MeshPart, MeshRole, MeshTriangle,
     pieces::{ContactAreas, drawn_in_unit_space, probed_triangles, usual_gap},
     winding::{Crossing, TriangleTree},
 };
@@ -31,7 +31,7 @@ pub(super) fn count(parts: &[MeshPart], triangles: &[MeshTriangle]) -> Option<us
     let whole: f64 = volumes.iter().sum();
     // A model with small things on it has one shell with most of the volume.
     let has_a_body = volumes.iter().any(|&volume| volume > whole / 2.0);
-    let drawn = parts.iter().filter(|part| part.role == Role::Drawn).count();
+    let drawn = parts.iter().filter(|part| part.role == MeshRole::Drawn).count();
     if volumes.len() < MIN_CELLS || volumes.len() <= drawn || has_a_body {
         return None;
     }

@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Mesh, MeshPart, MeshTriangle, Role};
+use super::{Mesh, MeshPart, MeshRole, MeshTriangle};
 use crate::{Axis, Bounds};
 
 /// The settings with which a mesh is imported. A setting that is left unset follows the file.
@@ -133,13 +133,13 @@ impl Import {
 
     pub fn keeps(&self, part: &MeshPart) -> bool {
         !self.leave_out.contains(&part.name)
-            && (part.role == Role::Drawn || self.keep.contains(&part.name))
+            && (part.role == MeshRole::Drawn || self.keep.contains(&part.name))
     }
 
     pub fn set_kept(&mut self, part: &MeshPart, is_kept: bool) {
         self.leave_out.retain(|name| *name != part.name);
         self.keep.retain(|name| *name != part.name);
-        match (is_kept, part.role == Role::Drawn) {
+        match (is_kept, part.role == MeshRole::Drawn) {
             (true, false) => self.keep.push(part.name.clone()),
             (false, true) => self.leave_out.push(part.name.clone()),
             _ => {}

@@ -25,10 +25,10 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use self::welded::Welded;
-use super::{Axis, Bounds, Look, MaterialSlot, Shading};
+use super::{Axis, Bounds, MaterialSlot, Shading, SurfaceMaterial};
 
 pub use import::{Import, PartsFrom};
-pub use role::{Role, settle_roles};
+pub use role::{MeshRole, settle_roles};
 
 pub(super) use self::{
     pieces::usual_gap, sheets::Thickness, shells::Closing, solid_mesh::SolidMesh,
@@ -78,15 +78,15 @@ pub(super) fn bounds_of(triangles: &[MeshTriangle]) -> Bounds {
 #[derive(Clone, Debug, PartialEq)]
 pub struct MeshPart {
     pub name: String,
-    pub role: Role,
+    pub role: MeshRole,
     /// The name of the object that holds this part, with its bytes taken for UTF-8. It names the
     /// part in [`Mesh::by_whole_objects`].
-    pub plain_name: String,
+    pub object_name: String,
 }
 
 impl MeshPart {
     pub fn drawn(name: &str) -> Self {
-        Self { name: name.to_owned(), role: Role::Drawn, plain_name: name.to_owned() }
+        Self { name: name.to_owned(), role: MeshRole::Drawn, object_name: name.to_owned() }
     }
 }
 
@@ -100,7 +100,7 @@ pub struct Mesh {
     /// bare.
     pub shadings: Arc<[Shading]>,
     /// The look of each of the file's material slots.
-    pub looks: Arc<[Look]>,
+    pub looks: Arc<[SurfaceMaterial]>,
     /// `None` if the format has no units, in which case they are taken as metres.
     pub metres_per_unit: Option<f64>,
     /// The up axis that the file declares, or the usual one of its format.
@@ -182,7 +182,7 @@ impl Mesh {
     pub fn by_whole_objects(&self) -> &Self {
         let regrouped = self.cache.by_whole_objects.get_or_init(|| {
             let is_whole =
-                |part: &MeshPart| part.role == Role::Drawn && part.name == part.plain_name;
+                |part: &MeshPart| part.role == MeshRole::Drawn && part.name == part.object_name;
             if self.parts.iter().all(is_whole) { None } else { Some(self.regrouped_by_objects()) }
         });
         regrouped.as_deref().unwrap_or(self)
@@ -190,7 +190,7 @@ impl Mesh {
 
     fn regrouped_by_objects(&self) -> Box<Self> {
         let part_of = |triangle: &MeshTriangle| {
-            MeshPart::drawn(&self.parts[triangle.part.index()].plain_name)
+            MeshPart::drawn(&self.parts[triangle.part.index()].object_name)
         };
         Box::new(self.regrouped(part_of))
     }
@@ -207,7 +207,7 @@ impl Mesh {
 
     fn slot_part_of(&self, triangle: &MeshTriangle) -> MeshPart {
         let part = &self.parts[triangle.part.index()];
-        if part.role != Role::Drawn {
+        if part.role != MeshRole::Drawn {
             return part.clone();
         }
         let slot = triangle.shading.map(|index| self.shadings[index as usize].slot);
@@ -262,7 +262,7 @@ impl Mesh {
             self.cache.by_whole_objects = OnceLock::from(Some(by_whole_objects));
         }
         for original in pieces::originals(&self.parts, &self.bounds, &self.triangles) {
-            self.parts[original.index()].role = Role::Original;
+            self.parts[original.index()].role = MeshRole::Original;
         }
         self
     }

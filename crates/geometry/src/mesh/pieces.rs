@@ -8,7 +8,7 @@ use std::{
 use blastlab_runtime::PartId;
 use glam::DVec3;
 
-use super::{MeshPart, MeshTriangle, Role, bounds_of, winding::TriangleTree};
+use super::{MeshPart, MeshRole, MeshTriangle, bounds_of, winding::TriangleTree};
 use crate::{Bounds, unit_space::UnitSpace};
 
 /// The words by which tools name the cut faces of a piece, and its original faces.
@@ -26,7 +26,7 @@ pub(crate) fn usual_gap(mean_volume: f64) -> f64 {
 pub(super) fn joined(parts: &[MeshPart]) -> Option<Vec<MeshPart>> {
     let mut insides = BTreeSet::new();
     let mut outsides = BTreeSet::new();
-    for part in parts.iter().filter(|part| part.role == Role::Drawn) {
+    for part in parts.iter().filter(|part| part.role == MeshRole::Drawn) {
         match without_words(&part.name, &INSIDE_WORDS) {
             Some(piece) => insides.insert(piece),
             None => outsides.insert(piece_name(&part.name)),
@@ -38,7 +38,7 @@ pub(super) fn joined(parts: &[MeshPart]) -> Option<Vec<MeshPart>> {
 
     let renamed = |part: &MeshPart| {
         let piece = piece_name(&part.name);
-        if part.role == Role::Drawn && !piece.is_empty() && insides.contains(&piece) {
+        if part.role == MeshRole::Drawn && !piece.is_empty() && insides.contains(&piece) {
             MeshPart::drawn(&piece)
         } else {
             part.clone()
@@ -102,7 +102,7 @@ pub(super) fn originals(
 
     let volumes = part_volumes(parts.len(), triangles);
     let mut drawn: Vec<usize> =
-        (0..parts.len()).filter(|&part| parts[part].role == Role::Drawn).collect();
+        (0..parts.len()).filter(|&part| parts[part].role == MeshRole::Drawn).collect();
     // The smaller come first, so that a level in between is not counted with the pieces of the whole.
     drawn.sort_by(|&a, &b| volumes[a].total_cmp(&volumes[b]));
     let extremes_of = |part: usize| [bounds[part].min, bounds[part].max];
@@ -162,7 +162,7 @@ fn encloses(whole: PartId, pieces: &[usize], triangles: &[MeshTriangle]) -> bool
 
 /// How many pieces the drawn parts are, if they are pieces: numbered, and lying as pieces do.
 pub(super) fn count(parts: &[MeshPart], triangles: &[MeshTriangle]) -> Option<usize> {
-    let drawn = || parts.iter().filter(|part| part.role == Role::Drawn);
+    let drawn = || parts.iter().filter(|part| part.role == MeshRole::Drawn);
     if !are_numbered(drawn().map(|part| part.name.as_str())) {
         return None;
     }
@@ -234,7 +234,7 @@ pub(super) fn drawn_in_unit_space(
     triangles: &[MeshTriangle],
 ) -> Vec<MeshTriangle> {
     let mut drawn = triangles.to_vec();
-    drawn.retain(|triangle| parts[triangle.part.index()].role == Role::Drawn);
+    drawn.retain(|triangle| parts[triangle.part.index()].role == MeshRole::Drawn);
     let space = UnitSpace::around(bounds_of(&drawn));
     for triangle in &mut drawn {
         triangle.corners = triangle.corners.map(|corner| space.shrink(corner));

@@ -6,7 +6,7 @@ use super::MeshPart;
 
 /// What an object in a file is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum MeshRole {
     #[default]
     Drawn,
     /// One of several versions of an object. Level 0 has the most detail.
@@ -26,7 +26,7 @@ const COLLISION_PREFIXES: [&str; 5] = ["ubx", "ucp", "usp", "ucx", "mcdcx"];
 const COLLISION_WORDS: [&str; 3] = ["colonly", "convcolonly", "phys"];
 const HELPER_WORDS: [&str; 4] = ["navmesh", "occonly", "noimp", "ignore"];
 
-impl Role {
+impl MeshRole {
     /// The role that an object's name gives it, by the conventions of Unreal, Unity, Godot and O3DE.
     pub fn by_name(name: &str) -> Self {
         // Maya puts a namespace in front, and Blender a number behind.
@@ -76,33 +76,33 @@ pub fn settle_roles(parts: &mut [MeshPart]) {
     let mut levels_by_object: HashMap<String, BTreeSet<u32>> = HashMap::new();
     for part in parts.iter() {
         let (object, level) = match part.role {
-            Role::Drawn => (part.name.to_lowercase(), 0),
-            Role::Detail(level) => (without_level(&part.name), level),
+            MeshRole::Drawn => (part.name.to_lowercase(), 0),
+            MeshRole::Detail(level) => (without_level(&part.name), level),
             _ => continue,
         };
         levels_by_object.entry(object).or_default().insert(level);
     }
 
     for part in parts.iter_mut() {
-        let Role::Detail(level) = part.role else { continue };
+        let MeshRole::Detail(level) = part.role else { continue };
         // An object with only one level may be a coarse stand-in for several finer objects.
         let levels = &levels_by_object[&without_level(&part.name)];
         let finest = if levels.len() > 1 { levels.first().copied() } else { finest_of_all };
         if finest == Some(level) {
-            part.role = Role::Drawn;
+            part.role = MeshRole::Drawn;
         }
     }
 
-    if parts.iter().all(|part| part.role != Role::Drawn) {
+    if parts.iter().all(|part| part.role != MeshRole::Drawn) {
         for part in parts {
-            part.role = Role::Drawn;
+            part.role = MeshRole::Drawn;
         }
     }
 }
 
 fn level_of(part: &MeshPart) -> Option<u32> {
     match part.role {
-        Role::Detail(level) => Some(level),
+        MeshRole::Detail(level) => Some(level),
         _ => None,
     }
 }
@@ -122,13 +122,13 @@ mod tests {
     fn drawn<'a>(names: &[&'a str]) -> Vec<&'a str> {
         let mut parts: Vec<_> = names
             .iter()
-            .map(|&name| MeshPart { role: Role::by_name(name), ..MeshPart::drawn(name) })
+            .map(|&name| MeshPart { role: MeshRole::by_name(name), ..MeshPart::drawn(name) })
             .collect();
         settle_roles(&mut parts);
         names
             .iter()
             .zip(parts)
-            .filter(|(_, part)| part.role == Role::Drawn)
+            .filter(|(_, part)| part.role == MeshRole::Drawn)
             .map(|(&name, _)| name)
             .collect()
     }

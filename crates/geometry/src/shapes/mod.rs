@@ -37,7 +37,7 @@ impl Block {
 
     /// What is left of the block below all of `planes`.
     fn within(&self, planes: impl IntoIterator<Item = Plane>) -> Option<Self> {
-        Some(Self { part: self.part, solid: self.solid.within(planes)? })
+        Some(Self { part: self.part, solid: self.solid.clipped(planes)? })
     }
 }
 

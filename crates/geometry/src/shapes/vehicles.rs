@@ -102,7 +102,7 @@ impl Sculpture {
     /// Adds the solid that is below all planes of `region`.
     fn add(&mut self, part: VehiclePart, region: &[Plane]) {
         let space = Solid::cuboid(Bounds { min: DVec3::splat(-10.0), max: DVec3::splat(10.0) });
-        if let Some(solid) = space.within(region.iter().copied()) {
+        if let Some(solid) = space.clipped(region.iter().copied()) {
             self.solids.push((part, solid));
         }
     }
@@ -110,7 +110,7 @@ impl Sculpture {
     /// Turns what the parts `from` have inside `region` into the part `to`. With `None`, removes it.
     fn carve(&mut self, region: &[Plane], from: &[VehiclePart], to: Option<VehiclePart>) {
         for (part, solid) in std::mem::take(&mut self.solids) {
-            let inside = solid.within(region.iter().copied()).filter(|_| from.contains(&part));
+            let inside = solid.clipped(region.iter().copied()).filter(|_| from.contains(&part));
             let Some(inside) = inside else {
                 self.solids.push((part, solid));
                 continue;
@@ -121,7 +121,7 @@ impl Sculpture {
             // The rest stays, as one convex piece beyond each plane of the region.
             for (index, plane) in region.iter().enumerate() {
                 let beyond = region[..index].iter().copied().chain([plane.flipped()]);
-                if let Some(outside) = solid.within(beyond) {
+                if let Some(outside) = solid.clipped(beyond) {
                     self.solids.push((part, outside));
                 }
             }

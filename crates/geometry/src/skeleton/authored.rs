@@ -6,7 +6,7 @@ use blastlab_runtime::PartId;
 use glam::{DMat2, DVec3, dvec2};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Binding, Patch};
+use super::{NodeWeights, SkinPatch};
 use crate::{Bounds, Chunk, Face, Solid, Surface, surface::PolygonSource};
 
 /// Half the side of the cube that shows a node, in metres.
@@ -14,7 +14,7 @@ const NODE_SIZE: f64 = 0.015;
 
 /// A spring between two nodes.
 ///
-/// [`Authored::digest`] hashes the `Debug` text, so renaming the type or a field outdates stored baselines.
+/// [`AuthoredVehicle::digest`] hashes the `Debug` text, so renaming the type or a field outdates stored baselines.
 #[derive(Clone, Copy, Debug)]
 pub struct AuthoredBeam {
     /// The indices of the two nodes.
@@ -33,11 +33,11 @@ pub struct AuthoredBeam {
 
 /// A vehicle's nodes, beams and triangles. It stands on the ground, centred on the origin.
 #[derive(Clone, Debug)]
-pub struct Authored {
+pub struct AuthoredVehicle {
     /// Where each node is.
-    pub places: Vec<DVec3>,
+    pub positions: Vec<DVec3>,
     /// Each node's mass, in kg.
-    pub weights: Vec<f64>,
+    pub masses: Vec<f64>,
     /// The nodes that the world holds still, until a crash throws the vehicle.
     pub fixed_nodes: BTreeSet<u32>,
     /// The nodes that pass through everything, as their triangles do. Some node always collides.
@@ -58,19 +58,19 @@ pub struct Authored {
     pub remarks: Vec<String>,
 }
 
-impl Authored {
+impl AuthoredVehicle {
     pub fn mass(&self) -> f64 {
-        self.weights.iter().sum()
+        self.masses.iter().sum()
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.places.iter().copied())
+        Bounds::around(self.positions.iter().copied())
     }
 
     /// A hash of all that a run depends on. Baselines store it, so it must stay the same for a
     /// vehicle without fixed or non-colliding elements.
     pub fn digest(&self) -> u64 {
-        let Self { places, weights, beams, triangles, .. } = self;
+        let Self { positions: places, masses: weights, beams, triangles, .. } = self;
         let mut text = format!("{places:?} {weights:?} {beams:?} {triangles:?}");
         let has_marks = !self.fixed_nodes.is_empty()
             || !self.non_colliding_nodes.is_empty()
@@ -84,7 +84,7 @@ impl Authored {
     }
 
     fn corners_of(&self, triangle: [u32; 3]) -> [DVec3; 3] {
-        triangle.map(|node| self.places[node as usize])
+        triangle.map(|node| self.positions[node as usize])
     }
 
     /// One chunk for each node: a small cube, and the nearest third of each of the node's triangles.
@@ -92,7 +92,7 @@ impl Authored {
         let cube_at =
             |place: DVec3| Solid::cuboid(Bounds { min: place, max: place }.grown(NODE_SIZE));
         let mut faces: Vec<Vec<Face>> =
-            self.places.iter().map(|&place| cube_at(place).faces).collect();
+            self.positions.iter().map(|&place| cube_at(place).faces).collect();
         for &[first, second, third] in &self.triangles {
             for nodes in [[first, second, third], [second, third, first], [third, first, second]] {
                 let [a, b, c] = self.corners_of(nodes);
@@ -111,21 +111,21 @@ impl Authored {
             let mass = cube.mass_properties();
             Chunk::with_surface(PartId::at(0), vec![cube], Surface::new(&faces), mass)
         };
-        self.places.iter().zip(faces).map(chunk_of).collect()
+        self.positions.iter().zip(faces).map(chunk_of).collect()
     }
 
     /// The nodes that collide, and points about `spacing` apart on the triangles that do.
-    pub(super) fn patches(&self, spacing: f64) -> Vec<Patch> {
+    pub(super) fn patches(&self, spacing: f64) -> Vec<SkinPatch> {
         /// The spacing widens so that the triangles get no more than about this many patches.
         const MAX_PATCHES: f64 = 20_000.0;
         let collides = |node: &u32| !self.non_colliding_nodes.contains(node);
 
         let mut patches = Vec::new();
-        for (node, &place) in (0..).zip(&self.places) {
+        for (node, &place) in (0..).zip(&self.positions) {
             if collides(&node) {
-                let binding = Binding::of([(node, 1.0)]);
-                patches.push(Patch {
-                    place,
+                let binding = NodeWeights::of([(node, 1.0)]);
+                patches.push(SkinPatch {
+                    position: place,
                     normal: DVec3::ZERO,
                     area: spacing * spacing,
                     binding,
@@ -150,9 +150,9 @@ impl Authored {
             for row in 0..rows as u32 {
                 for column in 0..rows as u32 - row {
                     let [u, v] = [row, column].map(|step| (f64::from(step) + 1.0 / 3.0) / rows);
-                    let binding = Binding::of(triangle.into_iter().zip([1.0 - u - v, u, v]));
-                    patches.push(Patch {
-                        place: a + (b - a) * u + (c - a) * v,
+                    let binding = NodeWeights::of(triangle.into_iter().zip([1.0 - u - v, u, v]));
+                    patches.push(SkinPatch {
+                        position: a + (b - a) * u + (c - a) * v,
                         normal,
                         area,
                         binding,
@@ -164,18 +164,18 @@ impl Authored {
     }
 
     /// Binds a point to the nearest triangle, or to the nearest node if there are no triangles.
-    pub(super) fn bind(&self, point: DVec3) -> Binding {
+    pub(super) fn bind(&self, point: DVec3) -> NodeWeights {
         let on_triangles =
             self.triangles.iter().filter_map(|&triangle| self.bind_to(triangle, point));
         let at_nodes = (0..)
-            .zip(&self.places)
-            .map(|(node, place)| (place.distance(point), Binding::of([(node, 1.0)])));
+            .zip(&self.positions)
+            .map(|(node, place)| (place.distance(point), NodeWeights::of([(node, 1.0)])));
         nearest(on_triangles).or_else(|| nearest(at_nodes)).unwrap_or_default()
     }
 
     /// The distance from `point` to a place near it on the triangle, and the binding of that place.
     /// `None` if the triangle has no area.
-    fn bind_to(&self, triangle: [u32; 3], point: DVec3) -> Option<(f64, Binding)> {
+    fn bind_to(&self, triangle: [u32; 3], point: DVec3) -> Option<(f64, NodeWeights)> {
         let [a, b, c] = self.corners_of(triangle);
         let dots = |vector: DVec3| dvec2(vector.dot(b - a), vector.dot(c - a));
         let barycentric = DMat2::from_cols(dots(b - a), dots(c - a)).inverse() * dots(point - a);
@@ -185,11 +185,11 @@ impl Authored {
         let weights = barycentric.extend(1.0 - barycentric.element_sum()).max(DVec3::ZERO);
         let DVec3 { x: u, y: v, z: w } = weights / weights.element_sum();
         let distance = point.distance(a * w + b * u + c * v);
-        Some((distance, Binding::of(triangle.into_iter().zip([w, u, v]))))
+        Some((distance, NodeWeights::of(triangle.into_iter().zip([w, u, v]))))
     }
 }
 
 /// The binding with the least distance.
-fn nearest(candidates: impl Iterator<Item = (f64, Binding)>) -> Option<Binding> {
+fn nearest(candidates: impl Iterator<Item = (f64, NodeWeights)>) -> Option<NodeWeights> {
     candidates.min_by(|(a, _), (b, _)| a.total_cmp(b)).map(|(_, binding)| binding)
 }

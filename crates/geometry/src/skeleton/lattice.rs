@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use blastlab_runtime::PartId;
 use glam::{DVec3, UVec3};
 
-use super::{Binding, Patch};
+use super::{NodeWeights, SkinPatch};
 use crate::{Bounds, BoxGrid, Chunk, Polygon};
 
 /// A cell that the skin only grazes is still this full, or its nodes would weigh next to nothing.
@@ -17,7 +17,7 @@ pub struct LatticeCell {
     /// The cell's coordinates in the grid.
     at: UVec3,
     pub bounds: Bounds,
-    /// The nodes at the cell's corners, in the order of [`BoxGrid::blend`].
+    /// The nodes at the cell's corners, in the order of [`BoxGrid::corner_weights`].
     pub nodes: [u32; 8],
     /// The share of the cell that is inside the skin. The room for the passengers counts.
     pub fill: f64,
@@ -38,7 +38,7 @@ pub(super) struct BuiltLattice {
     pub lattice: Lattice,
     /// Where each node is.
     pub nodes: Vec<DVec3>,
-    pub patches: Vec<Patch>,
+    pub patches: Vec<SkinPatch>,
 }
 
 /// The skin in one box of the fine grid. The vectors are sums, weighted by area.
@@ -62,7 +62,7 @@ impl Lattice {
             fills[grid.index(at / fineness)] += 1.0 / f64::from(fineness.pow(3));
         }
 
-        let corners = grid.of_corners();
+        let corners = grid.corner_grid();
         let mut nodes = Vec::new();
         let mut node_by_corner = vec![None; corners.box_count()];
         let mut node_at = |corner: UVec3| {
@@ -75,7 +75,7 @@ impl Lattice {
         for ((at, fill), parts) in grid.boxes().zip(fills).zip(parts_by_box(chunks, grid)) {
             if fill > 0.0 {
                 let bounds = grid.bounds_of(at);
-                let nodes = grid.blend(at, bounds.min).map(|(corner, _)| node_at(corner));
+                let nodes = grid.corner_weights(at, bounds.min).map(|(corner, _)| node_at(corner));
                 lattice.cell_in[grid.index(at)] = Some(lattice.cells.len());
                 lattice.cells.push(LatticeCell {
                     at,
@@ -91,12 +91,12 @@ impl Lattice {
         BuiltLattice { lattice, nodes, patches }
     }
 
-    fn patch_of(&self, skin: SkinInBox) -> Patch {
+    fn patch_of(&self, skin: SkinInBox) -> SkinPatch {
         let place = skin.place / skin.area;
         let mean_normal = skin.normal / skin.area;
         let normal = if mean_normal.length() > 0.3 { mean_normal } else { skin.outward };
-        Patch {
-            place,
+        SkinPatch {
+            position: place,
             normal: normal.normalize_or_zero(),
             area: skin.area,
             binding: self.bind(place),
@@ -112,10 +112,10 @@ impl Lattice {
         (0..self.cells.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
     }
 
-    pub(super) fn bind(&self, point: DVec3) -> Binding {
+    pub(super) fn bind(&self, point: DVec3) -> NodeWeights {
         let cell = &self.cells[self.cell_at(point)];
-        let weights = self.grid.blend(cell.at, point).map(|(_, weight)| weight);
-        Binding::of(cell.nodes.into_iter().zip(weights))
+        let weights = self.grid.corner_weights(cell.at, point).map(|(_, weight)| weight);
+        NodeWeights::of(cell.nodes.into_iter().zip(weights))
     }
 }
 
@@ -128,7 +128,7 @@ fn skin_by_box(chunks: &[Chunk], grid: BoxGrid) -> Vec<Option<SkinInBox>> {
         {
             let skin = &mut boxes[grid.index(at)];
             let faces_outward = piece.plane.height_of(middle) < 0.0;
-            for (area, centroid) in piece.patches() {
+            for (area, centroid) in piece.triangle_areas_and_centroids() {
                 skin.area += area;
                 skin.place += centroid * area;
                 skin.normal += piece.plane.normal * area;
@@ -192,7 +192,7 @@ fn parts_by_box(chunks: &[Chunk], grid: BoxGrid) -> Vec<Vec<(PartId, f64)>> {
         };
         let polygons = surface.polygons.iter().filter(bounds_the_part);
         for (at, piece) in polygons.flat_map(|polygon| grid.dice(surface.face_of(polygon))) {
-            for (area, centroid) in piece.patches() {
+            for (area, centroid) in piece.triangle_areas_and_centroids() {
                 let shadow = area * piece.plane.normal.z;
                 volumes[grid.index(at)] += shadow * (centroid.z - grid.bounds_of(at).min.z);
                 for z in 0..at.z {

@@ -8,9 +8,9 @@ use std::sync::OnceLock;
 
 use glam::DVec3;
 
-pub use authored::{Authored, AuthoredBeam};
+pub use authored::{AuthoredBeam, AuthoredVehicle};
 pub use lattice::Lattice;
-pub use patch::{Binding, Patch};
+pub use patch::{NodeWeights, SkinPatch};
 
 use self::lattice::BuiltLattice;
 use super::{Bounds, BoxGrid, Chunk};
@@ -23,11 +23,11 @@ const FINENESS: u32 = 3;
 
 /// Where a skeleton's nodes come from.
 #[derive(Debug)]
-pub enum Build {
+pub enum NodeSource {
     /// They are the corners of cells that fill the vehicle's shape.
     Lattice(Lattice),
     /// They are read from the vehicle's file.
-    Authored(Authored),
+    Authored(AuthoredVehicle),
 }
 
 /// The nodes of a crumpling body, and the skin that they carry.
@@ -35,11 +35,11 @@ pub enum Build {
 pub struct Skeleton {
     /// Where each node is on the undamaged vehicle.
     pub nodes: Vec<DVec3>,
-    pub build: Build,
-    pub patches: Vec<Patch>,
+    pub node_source: NodeSource,
+    pub patches: Vec<SkinPatch>,
     /// The boxes whose corners carry the skin.
     pub skin_grid: BoxGrid,
-    skin_bindings: OnceLock<Vec<Binding>>,
+    skin_bindings: OnceLock<Vec<NodeWeights>>,
 }
 
 impl Skeleton {
@@ -50,39 +50,39 @@ impl Skeleton {
         let BuiltLattice { lattice, nodes, patches } = Lattice::build(chunks, grid, FINENESS);
         Self {
             nodes,
-            build: Build::Lattice(lattice),
+            node_source: NodeSource::Lattice(lattice),
             patches,
             skin_grid: grid.finer(FINENESS),
             skin_bindings: OnceLock::new(),
         }
     }
 
-    pub(super) fn of_authored(authored: Authored) -> Self {
+    pub(super) fn of_authored(authored: AuthoredVehicle) -> Self {
         let skin_grid = BoxGrid::filling(authored.bounds(), CELLS).finer(FINENESS);
         Self {
-            nodes: authored.places.clone(),
+            nodes: authored.positions.clone(),
             patches: authored.patches(skin_grid.step.max_element()),
-            build: Build::Authored(authored),
+            node_source: NodeSource::Authored(authored),
             skin_grid,
             skin_bindings: OnceLock::new(),
         }
     }
 
-    pub fn authored(&self) -> Option<&Authored> {
-        if let Build::Authored(authored) = &self.build { Some(authored) } else { None }
+    pub fn authored(&self) -> Option<&AuthoredVehicle> {
+        if let NodeSource::Authored(authored) = &self.node_source { Some(authored) } else { None }
     }
 
     /// The nodes that a point of the undamaged vehicle moves with.
-    pub fn bind(&self, point: DVec3) -> Binding {
-        match &self.build {
-            Build::Lattice(lattice) => lattice.bind(point),
-            Build::Authored(authored) => authored.bind(point),
+    pub fn bind(&self, point: DVec3) -> NodeWeights {
+        match &self.node_source {
+            NodeSource::Lattice(lattice) => lattice.bind(point),
+            NodeSource::Authored(authored) => authored.bind(point),
         }
     }
 
-    /// The binding of each corner of [`Self::skin_grid`], in the order of [`BoxGrid::of_corners`].
-    pub fn skin_bindings(&self) -> &[Binding] {
-        let corners = self.skin_grid.of_corners();
+    /// The binding of each corner of [`Self::skin_grid`], in the order of [`BoxGrid::corner_grid`].
+    pub fn skin_bindings(&self) -> &[NodeWeights] {
+        let corners = self.skin_grid.corner_grid();
         let bind =
             || corners.boxes().map(|corner| self.bind(corners.bounds_of(corner).min)).collect();
         self.skin_bindings.get_or_init(bind)

@@ -5,9 +5,9 @@ use glam::{DVec3, Vec3A};
 /// The nodes that a point moves with: up to eight node indices, each with a weight. The weights add
 /// up to 1, and unused entries have the weight 0.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Binding(pub [(u32, f32); 8]);
+pub struct NodeWeights(pub [(u32, f32); 8]);
 
-impl Binding {
+impl NodeWeights {
     pub(super) fn of(weights: impl IntoIterator<Item = (u32, f64)>) -> Self {
         let mut binding = Self::default();
         for (entry, (node, weight)) in binding.0.iter_mut().zip(weights) {
@@ -35,11 +35,11 @@ impl Binding {
 /// A hand's breadth of skin, by which a body touches things. If only nodes collided, a pole
 /// between two rows of them would cut through the whole car.
 #[derive(Clone, Copy, Debug)]
-pub struct Patch {
+pub struct SkinPatch {
     /// Where the patch is on the undamaged vehicle.
-    pub place: DVec3,
+    pub position: DVec3,
     /// The outward normal, or zero where the skin faces no one way.
     pub normal: DVec3,
     pub area: f64,
-    pub binding: Binding,
+    pub binding: NodeWeights,
 }

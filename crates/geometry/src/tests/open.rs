@@ -74,7 +74,7 @@ fn a_ribbon_is_no_thicker_than_it_is_wide_unless_the_thickness_is_set() {
 }
 
 /// A mesh whose texture is opaque below a height of 0.5 m, and clear from there to 1 m.
-fn with_clear_top(soup: Soup, alpha: Alpha) -> Mesh {
+fn with_clear_top(soup: Soup, alpha: AlphaMode) -> Mesh {
     let pixels = RgbaImage::from_fn(64, 64, |_, y| Rgba([0, 255, 0, if y < 32 { 0 } else { 255 }]));
     let color_map = Some(Arc::new(Texture::new(pixels, ImageFormat::Png)).into());
     let mut mesh = mesh(&[soup]);
@@ -93,7 +93,7 @@ fn with_clear_top(soup: Soup, alpha: Alpha) -> Mesh {
         });
     }
     mesh.shadings = shadings.into();
-    mesh.looks = [Look { color_map, alpha, ..Look::plain("Leaf") }].into();
+    mesh.looks = [SurfaceMaterial { color_map, alpha, ..SurfaceMaterial::plain("Leaf") }].into();
     mesh
 }
 
@@ -103,7 +103,7 @@ fn nothing_opaque_is_left_where_a_card_is_clear() {
     // Without its texture, this ring would be a solid.
     for (soup, volume) in [(card, 0.01), (walls([0.0; 3], [1.0; 3]), 1.0 - 0.98 * 0.98)] {
         let fracture = Fracture { levels: 2, ..Fracture::new(Pattern::Voronoi, 6) };
-        let mesh = with_clear_top(soup, Alpha::Mask(0.5));
+        let mesh = with_clear_top(soup, AlphaMode::Mask(0.5));
         let asset = fracture.of_mesh(&mesh, &Import::default(), 1, &Progress::default()).unwrap();
         assert_valid(&asset);
         assert_near(asset.volume(), volume, 1e-3);
@@ -128,7 +128,7 @@ fn nothing_opaque_is_left_where_a_card_is_clear() {
 
 #[test]
 fn an_opaque_card_keeps_its_materials_cuts() {
-    let mesh = with_clear_top(surface(1, |u, v| dvec3(u, 0.0, v)), Alpha::Opaque);
+    let mesh = with_clear_top(surface(1, |u, v| dvec3(u, 0.0, v)), AlphaMode::Opaque);
     let fracture = Fracture::new(Pattern::Voronoi, 6);
     let asset = fracture.of_mesh(&mesh, &Import::default(), 1, &Progress::default()).unwrap();
     let polygons = asset.support_chunks().iter().flat_map(|chunk| &chunk.surface.polygons);

@@ -14,7 +14,7 @@ fn cells(asset: &Asset, margin: f64) -> Vec<Soup> {
     let rounded = |corners: [DVec3; 3]| corners.map(|corner| corner.as_vec3().as_dvec3());
     let cell = |chunk: &Chunk| {
         let solid = Solid::cuboid(chunk.bounds.grown(1.0))
-            .within(chunk.surface.polygons.iter().map(|polygon| polygon.plane))
+            .clipped(chunk.surface.polygons.iter().map(|polygon| polygon.plane))
             .unwrap();
         solid.inset(margin).unwrap().faces.iter().flat_map(Face::triangles).map(rounded).collect()
     };
@@ -92,7 +92,10 @@ fn an_intact_original_is_left_out_and_insides_join_their_outsides() {
     let mut saved = mesh(&soups);
     saved.parts = names.iter().map(|name| MeshPart::drawn(name)).collect();
     let sorted = saved.with_pieces_sorted_out();
-    assert_eq!((sorted.parts[0].role, sorted.parts[1].name.as_str()), (Role::Original, "Wall_000"));
+    assert_eq!(
+        (sorted.parts[0].role, sorted.parts[1].name.as_str()),
+        (MeshRole::Original, "Wall_000")
+    );
     let asset = refracture(&sorted, 1, None);
     assert_eq!(
         (asset.support_chunks().len(), asset.bonds().len()),
@@ -101,7 +104,7 @@ fn an_intact_original_is_left_out_and_insides_join_their_outsides() {
     assert_near(asset.volume(), 0.9, 1e-6);
 
     let whole_objects = sorted.by_whole_objects().parts.iter().map(|part| (&part.name, part.role));
-    assert!(whole_objects.eq(names.iter().map(|name| (name, Role::Drawn))));
+    assert!(whole_objects.eq(names.iter().map(|name| (name, MeshRole::Drawn))));
 }
 
 #[test]
@@ -112,7 +115,7 @@ fn a_piece_that_reaches_round_others_is_no_original() {
     let mut parts = vec![even.into_iter().flat_map(block).collect()];
     parts.extend(even.map(|[x, y, z]| block([1.0 - x, y, z])));
     assert!(
-        mesh(&parts).with_pieces_sorted_out().parts.iter().all(|part| part.role == Role::Drawn)
+        mesh(&parts).with_pieces_sorted_out().parts.iter().all(|part| part.role == MeshRole::Drawn)
     );
 }
 

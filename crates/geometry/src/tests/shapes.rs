@@ -38,7 +38,7 @@ fn a_box_has_its_textbook_mass_properties() {
 fn a_cut_through_three_corners_leaves_a_sixth_of_a_cube() {
     let cube = Solid::cuboid(Bounds { min: DVec3::ZERO, max: DVec3::ONE });
     let plane = Plane::through(DVec3::X, DVec3::ONE.normalize());
-    let corner = cube.within([plane]).unwrap();
+    let corner = cube.clipped([plane]).unwrap();
     assert_eq!(corner.faces.len(), 4);
     assert!((corner.mass_properties().mass - 1.0 / 6.0).abs() < 1e-12);
 }
@@ -103,7 +103,7 @@ fn anchors_cover_the_footprint() {
     // The ground holds what is within 0.4 % of the wall's height of 3 m.
     let top_of_foot = Plane { normal: DVec3::Z, offset: 0.012 };
     let shadow_of_foot = |solid: &Solid| -> f64 {
-        let foot = solid.within([top_of_foot]).unwrap();
+        let foot = solid.clipped([top_of_foot]).unwrap();
         foot.faces.iter().map(|face| face.area() * face.plane.normal.z.max(0.0)).sum()
     };
     for seed in 5..=7 {
@@ -144,7 +144,7 @@ fn the_seed_alone_decides_the_pattern() {
 #[ignore = "a long sweep"]
 fn extreme_proportions_still_give_one_sound_piece() {
     let long = *BuiltIn::SIDE.end();
-    let thin = long / BuiltIn::MOST_SLENDER;
+    let thin = long / BuiltIn::MAX_ASPECT;
     for corner in 0..8 {
         let size = DVec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { thin } else { long }));
         for recipe in every_kind(1).chain(every_kind(50)) {

@@ -9,7 +9,7 @@ use glam::DVec3;
 
 use crate::{
     BondId, ChunkId, Instance, PieceId,
-    stress_solver::{Deflection, Effort, Load, SolverBond, StressSolver},
+    stress_solver::{Deflection, Load, SolverBond, StoppingCriteria, StressSolver},
 };
 
 /// A network with less than this share of its links left is set up again.
@@ -113,7 +113,12 @@ impl Network {
 
     /// Solves for `loads`, starting from `guess`. There is a load for each node, and it must be zero
     /// for the chunks that have left the piece.
-    pub fn solve(&mut self, loads: &[Load], mut guess: Deflection, effort: Effort) -> Deflection {
+    pub fn solve(
+        &mut self,
+        loads: &[Load],
+        mut guess: Deflection,
+        effort: StoppingCriteria,
+    ) -> Deflection {
         self.solver.solve(loads, &mut guess, effort);
         guess
     }
@@ -121,7 +126,7 @@ impl Network {
     /// The load that a link carries in a solution.
     #[inline]
     pub fn load_in(&self, link: NetworkLink, solution: &Deflection) -> Load {
-        self.solver.carried(link.index as usize, solution)
+        self.solver.bond_load(link.index as usize, solution)
     }
 }
 

@@ -9,7 +9,7 @@ use super::network::{Network, NetworkLink};
 use crate::{
     Blame, Blow, BondId, Bonds, Cause, ChunkId, DestructibleAsset, ForceId, Instance, Piece,
     PieceId, Source, Stress, Suspect, exceeds_health, parallel,
-    stress_solver::{Deflection, Effort, Load},
+    stress_solver::{Deflection, Load, StoppingCriteria},
 };
 
 /// The force residual at which the solver stops, as a share of the load.
@@ -69,7 +69,7 @@ pub(super) fn judge(
         .max_by(|first, second| first.impulse.length().total_cmp(&second.impulse.length()))?;
 
     let direct_loads = loads_on_nodes(instance, network, blows);
-    let effort = Effort { tolerance: TOLERANCE, iteration_cap };
+    let effort = StoppingCriteria { tolerance: TOLERANCE, iteration_cap };
     let solution = if piece.is_anchored {
         network.solve(&direct_loads, Deflection::default(), effort)
     } else {
@@ -156,7 +156,7 @@ fn bond_stresses(
             let linear = load.linear.length();
             let angular = load.angular.length();
             let stress = material.stress(linear, angular, connected);
-            Stress { linear, angular, is_direct, connected, delivered: 1.0, stress }
+            Stress { linear, angular, is_direct, bond_count: connected, delivered: 1.0, stress }
         };
 
         let fewest_bonds = link.nodes().map(|node| bond_counts[node]).min().unwrap_or(1);

@@ -16,16 +16,16 @@ use crate::{
     Air, Arithmetic, Blame, BondId, BondMaterial, Cause, ChunkId, Instance, PieceId, Source,
     Suspect, Tick,
     blame::JOINT_SHARE,
-    stress_solver::{Deflection, Effort, Load},
+    stress_solver::{Deflection, Load, StoppingCriteria},
     wind::pressure,
 };
 
 /// A load that wears a bond goes into the ledger again when it has changed by this share.
 const NOTABLE_CHANGE: f64 = 0.05;
 /// The rules ask for equilibrium whatever the iteration setting, so this cap only rules out a hang.
-const FIRST_SOLVE: Effort = Effort { tolerance: 1e-6, iteration_cap: 10_000 };
+const FIRST_SOLVE: StoppingCriteria = StoppingCriteria { tolerance: 1e-6, iteration_cap: 10_000 };
 /// After a change a looser answer will do. Among 10 000 chunks it is off by 1 % of one chunk's weight.
-const LATER_SOLVE: Effort = Effort { tolerance: 1e-4, ..FIRST_SOLVE };
+const LATER_SOLVE: StoppingCriteria = StoppingCriteria { tolerance: 1e-4, ..FIRST_SOLVE };
 
 /// A load that is large enough to harm its bond.
 struct Overload {

@@ -71,7 +71,7 @@ pub struct SolverBond {
 
 /// When to stop iterating. A solve ends at whichever limit it reaches first.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct StoppingCriteria {
     /// A solve has converged when [`Deflection::residual`] is below this.
     pub tolerance: f64,
     /// The most iterations that one solve may take.
@@ -157,7 +157,7 @@ impl StressSolver {
     ///
     /// The iteration starts from `deflection`, so the result of a similar solve saves iterations.
     /// If no bond leads to the world, the loads and their moments must add up to zero.
-    pub fn solve(&mut self, loads: &[Load], deflection: &mut Deflection, effort: Effort) {
+    pub fn solve(&mut self, loads: &[Load], deflection: &mut Deflection, effort: StoppingCriteria) {
         #[cfg(target_arch = "x86_64")]
         if self.uses_simd
             && let Some(cpu) = pulp::x86::V3::try_new()
@@ -176,7 +176,7 @@ impl StressSolver {
         cpu: C,
         loads: &[Load],
         deflection: &mut Deflection,
-        effort: Effort,
+        effort: StoppingCriteria,
     ) {
         // With no motion the residual is the load itself, with its moment taken about the origin.
         for (load, &index) in loads.iter().zip(&self.internal_index) {
@@ -231,7 +231,7 @@ impl StressSolver {
     ///
     /// The bond must not have been cut, and `deflection` must come from [`Self::solve`].
     #[inline]
-    pub fn carried(&self, bond: usize, deflection: &Deflection) -> Load {
+    pub fn bond_load(&self, bond: usize, deflection: &Deflection) -> Load {
         let Edge { ends, spring } = self.edges[bond];
         let world = self.centers.len();
         let [first, second] =

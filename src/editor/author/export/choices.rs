@@ -1,6 +1,6 @@
 //! Asks what the asset is to be exported as.
 
-use blastlab_core::export::{Format, Preset, Request};
+use blastlab_core::export::{ColliderPreset, Format, Request};
 use egui::Ui;
 use strum::VariantArray;
 
@@ -55,7 +55,13 @@ impl Dialog for FormatDialog {
             ui.add_enabled_ui(!*animation, |ui| {
                 let help = "Each program takes colliders in another way. \
                             An animation has no bodies, and suits them all.";
-                form::pick(ui, ["Colliders for", help], preset, Preset::VARIANTS, preset_label);
+                form::pick(
+                    ui,
+                    ["Colliders for", help],
+                    preset,
+                    ColliderPreset::VARIANTS,
+                    preset_label,
+                );
             });
             ui.checkbox(animation, "Bake the run as an animation");
         }
@@ -91,12 +97,12 @@ fn format_help(format: Format) -> &'static str {
     }
 }
 
-fn preset_label(preset: Preset) -> &'static str {
+fn preset_label(preset: ColliderPreset) -> &'static str {
     match preset {
-        Preset::Plain => "Any program",
-        Preset::Godot => "Godot",
-        Preset::Blender => "Blender",
-        Preset::Unity => "Unity",
-        Preset::Unreal => "Unreal",
+        ColliderPreset::Plain => "Any program",
+        ColliderPreset::Godot => "Godot",
+        ColliderPreset::Blender => "Blender",
+        ColliderPreset::Unity => "Unity",
+        ColliderPreset::Unreal => "Unreal",
     }
 }

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use blastlab_core::{
-    export::{Fate, Package, Request},
+    export::{FileState, Package, Request},
     report::{counted, file_size},
 };
 use egui::{Label, RichText, ScrollArea, Ui};
@@ -28,8 +28,8 @@ impl Dialog for ReviewDialog {
         ui.set_width(560.0);
         ui.heading(format!(
             "Export {} and {}",
-            counted(package.chunks, "chunk"),
-            counted(package.bonds, "bond")
+            counted(package.chunk_count, "chunk"),
+            counted(package.bond_count, "bond")
         ));
         let folder = match request.format.extension() {
             Some(_) => request.path.parent().unwrap_or(&request.path),
@@ -41,7 +41,7 @@ impl Dialog for ReviewDialog {
 
         // Where consent is needed, Enter cancels.
         let write = Answer::send(ExportCommand::Write(request.clone(), package.clone()));
-        if package.foreign().is_some() {
+        if package.first_foreign_file().is_some() {
             widgets::warning(
                 ui,
                 "A file is not from an earlier export of this, or has been changed since.",
@@ -59,12 +59,12 @@ fn files_and_notes(ui: &mut Ui, package: &Package, folder: &Path) {
     let palette = palette(ui);
     ui.spacing_mut().item_spacing.y = GAP;
     for file in &package.files {
-        let (fate, color) = match file.fate {
-            Fate::New => ("new", palette.weak),
-            Fate::Unchanged => ("unchanged", palette.weak),
-            Fate::Renewed => ("renews the last export", palette.weak),
-            Fate::Extended => ("gains a material", palette.weak),
-            Fate::Foreign => ("replaces other work", palette.warning),
+        let (fate, color) = match file.state {
+            FileState::New => ("new", palette.weak),
+            FileState::Unchanged => ("unchanged", palette.weak),
+            FileState::Renewed => ("renews the last export", palette.weak),
+            FileState::Extended => ("gains a material", palette.weak),
+            FileState::Foreign => ("replaces other work", palette.warning),
         };
         let name = file.path.strip_prefix(folder).unwrap_or(&file.path).display().to_string();
         let detail = format!("{}  ·  {fate}", file_size(file.bytes.len()));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use blastlab_core::{export::Request, project::Start};
+use blastlab_core::{export::Request, project::ProjectTemplate};
 
 use crate::{
     editor::{
@@ -28,7 +28,7 @@ pub(crate) enum FileCommand {
     Quit(Consent),
 
     Open(Opening, Consent),
-    NewProject(PathBuf, Start),
+    NewProject(PathBuf, ProjectTemplate),
     /// Puts a mesh or an asset in the place of the open scenario's.
     ReplaceAsset(PathBuf),
     /// Gives up on the mesh or asset that is being read.
@@ -82,7 +82,7 @@ pub(crate) enum Naming {
 pub(crate) enum PathPurpose {
     OpenFile,
     OpenProject,
-    NewProject(Start),
+    NewProject(ProjectTemplate),
     SaveAs {
         target: SaveTarget,
         then: Option<Box<FileCommand>>,

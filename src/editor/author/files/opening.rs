@@ -7,7 +7,7 @@ use blastlab_core::{
     disk::ProjectFolder,
     document::Link,
     material::RuleSet,
-    project::{Permission, Samples, Start, is_geometry, is_series, is_table},
+    project::{Permission, ProjectTemplate, Samples, is_geometry, is_series, is_table},
 };
 
 use super::{
@@ -64,7 +64,7 @@ fn path_for_recent_list<'a>(opening: &'a Opening, workspace: &Workspace) -> Opti
 
 pub(super) fn create_project(
     folder: PathBuf,
-    start: Start,
+    start: ProjectTemplate,
     context: &mut HandlerContext<'_>,
 ) -> Result<(), FileError> {
     let project = ProjectFolder::at(&folder);

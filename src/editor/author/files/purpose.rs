@@ -6,7 +6,7 @@ use blastlab_core::{
     disk::MATERIAL_EXTENSION,
     export::Request,
     formats::{IMAGE_EXTENSIONS, JBEAM_EXTENSIONS, MESH_EXTENSIONS, TABLE_EXTENSIONS},
-    project::{LOG_EXTENSIONS, Start},
+    project::{LOG_EXTENSIONS, ProjectTemplate},
 };
 
 use super::command::{FileCommand, PathPurpose};
@@ -66,10 +66,10 @@ impl PathPurpose {
                 open("Open a library, scenario, project, mesh or snapshot", ExistingFile)
             }
             Self::OpenProject => open("Open a project's folder", Folder),
-            Self::NewProject(Start::WithSamples) => {
+            Self::NewProject(ProjectTemplate::WithSamples) => {
                 create("Make a project of the samples in a folder")
             }
-            Self::NewProject(Start::Empty) => create("Make an empty project in a folder"),
+            Self::NewProject(ProjectTemplate::Empty) => create("Make an empty project in a folder"),
             Self::SaveAs { target: SaveTarget::Library, .. } => save(
                 "Save the library as",
                 NewFile { extension: "ron", others: &[MATERIAL_EXTENSION] },

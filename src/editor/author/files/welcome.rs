@@ -1,6 +1,6 @@
 //! What the first start offers.
 
-use blastlab_core::project::{Samples, Start};
+use blastlab_core::project::{ProjectTemplate, Samples};
 use egui::{Label, RichText, Sense, Ui};
 use lucide_icons::Icon;
 
@@ -8,7 +8,7 @@ use super::command::PathPurpose;
 use crate::editor::{
     shell::{Answer, Dialog, dialog},
     theme::palette,
-    widgets::{ListRow, Mark},
+    widgets::{ListRow, RowMark},
     workspace::{Opening, Workspace},
 };
 
@@ -48,7 +48,7 @@ impl Dialog for WelcomeDialog {
             for sample in &self.samples {
                 let icon = if sample.is_vehicle { Icon::Car } else { Icon::BrickWall };
                 let row = ListRow {
-                    mark: Mark::Icon(icon, palette(ui).accent),
+                    mark: RowMark::Icon(icon, palette(ui).accent),
                     text: sample.name,
                     detail: RichText::new(&sample.description).small().weak(),
                     selected: false,
@@ -64,7 +64,7 @@ impl Dialog for WelcomeDialog {
             ("Start", Answer::Dismiss),
             ("Import mesh…", Answer::send(PathPurpose::ImportMesh)),
             ("Open project…", Answer::send(PathPurpose::OpenProject)),
-            ("New empty project…", Answer::send(PathPurpose::NewProject(Start::Empty))),
+            ("New empty project…", Answer::send(PathPurpose::NewProject(ProjectTemplate::Empty))),
         ];
         picked.or(dialog::buttons(ui, choices))
     }

@@ -29,7 +29,7 @@ pub(crate) fn show(ui: &mut Ui, old: &Material, new: &Material) {
             RichText::new(new_value.to_string()).strong(),
         ];
         ui.push_id(property, |ui| {
-            widgets::cells(ui, WIDTHS, |ui, column| _ = ui.label(texts[column].clone()))
+            widgets::table_row(ui, WIDTHS, |ui, column| _ = ui.label(texts[column].clone()))
         });
     }
 }

@@ -1,7 +1,7 @@
 //! The questions before a material in use is deleted, and before a table is merged into the library.
 
 use blastlab_core::{
-    material::{Change, Merge},
+    material::{Merge, MergeChange},
     report::counted,
 };
 use egui::{RichText, ScrollArea, Sense, Ui};
@@ -11,7 +11,7 @@ use super::command::LibraryCommand;
 use crate::editor::{
     shell::{Answer, Dialog, dialog},
     theme::{GAP, ROW, palette},
-    widgets::{self, ListRow, Mark},
+    widgets::{self, ListRow, RowMark},
     workspace::{Consent, Workspace},
 };
 
@@ -87,17 +87,17 @@ impl Dialog for ImportDialog {
     }
 }
 
-fn change_row(ui: &mut Ui, change: &Change) {
-    let icon = if matches!(change, Change::Added { .. }) { Icon::Plus } else { Icon::Pencil };
+fn change_row(ui: &mut Ui, change: &MergeChange) {
+    let icon = if matches!(change, MergeChange::Added { .. }) { Icon::Plus } else { Icon::Pencil };
     let (text, detail) = match change {
-        Change::Added { name } => (name.clone(), "new".to_owned()),
-        Change::Renamed { from, to } => (from.clone(), format!("renamed to {to}")),
-        Change::Value { name, property, from, to } => {
+        MergeChange::Added { name } => (name.clone(), "new".to_owned()),
+        MergeChange::Renamed { from, to } => (from.clone(), format!("renamed to {to}")),
+        MergeChange::Value { name, property, from, to } => {
             (format!("{name}: {}", property.label()), format!("{from} → {to}"))
         }
     };
     let row = ListRow {
-        mark: Mark::Icon(icon, palette(ui).accent),
+        mark: RowMark::Icon(icon, palette(ui).accent),
         text: &text,
         detail: RichText::new(detail),
         selected: false,

@@ -1,8 +1,8 @@
 //! What the selected material looks like where it is cut.
 
 use blastlab_core::{
-    document::{Parameter, Slot},
-    finish::Finish,
+    document::{Parameter, ParameterValue},
+    finish::MaterialSet,
     material::{Grain, ImagePath, Material, Tile},
 };
 use egui::Ui;
@@ -40,11 +40,11 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, material: &mut Mat
     }
 
     let mut size = material.interior.size.unwrap_or(Tile::USUAL).into();
-    if form::parameter(ui, &SIZE, Slot::Number(&mut size)) {
+    if form::parameter(ui, &SIZE, ParameterValue::Number(&mut size)) {
         material.interior.size = size.try_into().ok();
     }
     if material.interior.image.is_some()
-        && let Some(problem) = &Finish::of(material).problem
+        && let Some(problem) = &MaterialSet::of(material).image_error
     {
         widgets::warning(ui, &format!("{}.", problem.cause()));
     }

@@ -10,7 +10,7 @@ use crate::editor::{
     shell::{PanelContext, menu},
     theme::{self, GAP, ROW, palette},
     tune::fit::Fitter,
-    widgets::{self, ListRow, Mark, small_button, split_row},
+    widgets::{self, ListRow, RowMark, small_button, split_row},
     workspace::{Consent, Opening},
 };
 
@@ -156,7 +156,7 @@ fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, fit: &Fitter, position: usize,
         RichText::new(if is_in_use { "on the asset" } else { "" }).small().weak()
     };
     let row = ListRow {
-        mark: Mark::Swatch(theme::color(material.preview_color())),
+        mark: RowMark::Swatch(theme::color(material.preview_color())),
         text: if material.name.trim().is_empty() { "(no name)" } else { &material.name },
         detail,
         selected: panel.selected_material == position,

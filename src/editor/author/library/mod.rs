@@ -16,14 +16,14 @@ use std::{fs, path::Path};
 
 use blastlab_core::{
     diagnostic::FileError,
-    formats::{Table, read_rows, rows_in},
-    material::{Field, ImagePath, Library, Material, Merge, Property},
+    formats::{MaterialTable, parse_material_table, read_material_table},
+    material::{ImagePath, Library, Material, MaterialField, Merge, Property},
 };
 use egui::Ui;
 
 use self::{
     dialogs::{DeleteUsedDialog, ImportDialog},
-    table::MaterialTable,
+    table::TablePage,
 };
 use crate::editor::{
     shell::{Feature, HandlerContext, OpenScope, PanelContext},
@@ -41,7 +41,7 @@ pub(crate) struct LibraryEditor {
     starts_renaming: bool,
     /// Asks the list to scroll to the selected material when it is next drawn.
     scrolls_to_selected: bool,
-    table: MaterialTable,
+    table: TablePage,
 }
 
 impl Feature for LibraryEditor {
@@ -50,7 +50,7 @@ impl Feature for LibraryEditor {
         let in_use =
             first_part.and_then(|part| part.material.position_in(&workspace.library.content));
         self.reveal(in_use.unwrap_or(0));
-        self.table = MaterialTable::default();
+        self.table = TablePage::default();
     }
 
     fn keep_valid(&mut self, workspace: &Workspace) {
@@ -121,13 +121,19 @@ impl LibraryEditor {
             }
             LibraryCommand::Replace(new) => workspace.edit_library(None, |library| *library = new),
 
-            LibraryCommand::ImportTable(path) => offer_import(&path, read_rows(&path)?, context)?,
+            LibraryCommand::ImportTable(path) => {
+                offer_import(&path, read_material_table(&path)?, context)?
+            }
             LibraryCommand::PasteRows(text) => {
                 let source = Path::new("The pasted text");
                 // Rows that are pasted without a header have the columns of the Table page.
-                let mut columns = vec![Field::Name];
-                columns.extend(Property::ALL.iter().copied().map(Field::Property));
-                offer_import(source, rows_in(source, &text, Some(&columns))?, context)?;
+                let mut columns = vec![MaterialField::Name];
+                columns.extend(Property::ALL.iter().copied().map(MaterialField::Property));
+                offer_import(
+                    source,
+                    parse_material_table(source, &text, Some(&columns))?,
+                    context,
+                )?;
             }
         }
         Ok(())
@@ -198,11 +204,11 @@ fn set_values(library: &mut Library, positions: &[usize], values: &[(Property, f
 
 fn offer_import(
     source: &Path,
-    table: Table,
+    table: MaterialTable,
     context: &mut HandlerContext<'_>,
 ) -> Result<(), FileError> {
     let merge = Merge::new(&context.workspace.library.content, &table.rows)
         .map_err(|(line, cause)| FileError::new(source, cause).on_line(line))?;
-    context.open_dialog(ImportDialog { merge, remark: table.remark });
+    context.open_dialog(ImportDialog { merge, remark: table.warning });
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use blastlab_core::{
     document::{Parameter, Part},
-    material::{Color, Field, Material, Problem, Property},
+    material::{Color, LibraryProblem, Material, MaterialField, Property},
     project::variants::parent_of,
 };
 use blastlab_geometry::Pattern;
@@ -46,7 +46,9 @@ impl LibraryEditor {
             // Each field has a scope of its own, so that it keeps the keyboard as messages come and go.
             ui.push_id((position, "name"), |ui| {
                 name_and_color(ui, &mut material, std::mem::take(&mut self.starts_renaming));
-                show_problems(ui, problems, |field| matches!(field, Field::Name | Field::Id));
+                show_problems(ui, problems, |field| {
+                    matches!(field, MaterialField::Name | MaterialField::Id)
+                });
                 lineage(ui, panel, fit, original);
             });
             for &property in Property::ALL {
@@ -56,7 +58,7 @@ impl LibraryEditor {
             }
             // The problems come under all of the sliders, so that none moves while it is dragged.
             ui.push_id((position, "problems"), |ui| {
-                show_problems(ui, problems, |field| matches!(field, Field::Property(_)));
+                show_problems(ui, problems, |field| matches!(field, MaterialField::Property(_)));
             });
 
             ui.add_space(GAP);
@@ -86,7 +88,11 @@ fn assign_button(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     }
 }
 
-fn show_problems(ui: &mut Ui, problems: &[Problem], is_wanted: impl Fn(Field) -> bool) {
+fn show_problems(
+    ui: &mut Ui,
+    problems: &[LibraryProblem],
+    is_wanted: impl Fn(MaterialField) -> bool,
+) {
     for problem in problems {
         if is_wanted(problem.fault.field()) {
             widgets::problem(ui, &problem.fault.to_string());
@@ -157,7 +163,7 @@ fn property_row(
         .context_menu(|ui| panel.menu_item(ui, "Find the value…", FindCommand::Prepare(property)));
 
     let problems = panel.workspace.problems_of(panel.selected_material);
-    if problems.iter().any(|problem| problem.fault.field() == Field::Property(property)) {
+    if problems.iter().any(|problem| problem.fault.field() == MaterialField::Property(property)) {
         let outline = ui.min_rect().expand2(vec2(3.0, 1.0));
         ui.painter().rect_stroke(outline, 4.0, (1.0, palette(ui).error), StrokeKind::Inside);
     }

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use blastlab_core::{
     figures::as_typed,
     formats::table_text,
-    material::{Field, Library, Material, Property},
+    material::{Library, Material, MaterialField, Property},
     report::counted,
 };
 use egui::{Button, Event, Key, Label, Modifiers, RichText, ScrollArea, Sense, Ui};
@@ -16,7 +16,7 @@ use crate::editor::{
     author::files::PathPurpose,
     shell::{Command, PanelContext},
     theme::{self, ROW, palette},
-    widgets::{self, ListRow, Mark, form::NumberField, split_row},
+    widgets::{self, ListRow, RowMark, form::NumberField, split_row},
     workspace::Workspace,
 };
 
@@ -35,7 +35,7 @@ struct TableSorting {
 }
 
 #[derive(Default)]
-pub(super) struct MaterialTable {
+pub(super) struct TablePage {
     /// Without a sorting the rows have the library's order.
     sorting: Option<TableSorting>,
     /// The positions in the library of the selected rows' materials.
@@ -46,7 +46,7 @@ pub(super) struct MaterialTable {
     listed_for: Option<(Arc<Library>, MaterialFilter)>,
 }
 
-impl MaterialTable {
+impl TablePage {
     pub fn ui(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, filter: &MaterialFilter) {
         if !self.is_listed(ui, panel.library(), filter) {
             self.list_rows(panel.library(), filter);
@@ -58,7 +58,7 @@ impl MaterialTable {
         // The names take what is left.
         widths[0] = 0.0;
         ui.spacing_mut().item_spacing.y = 2.0;
-        widgets::cells(ui, widths, |ui, column| self.column_title(ui, column));
+        widgets::table_row(ui, widths, |ui, column| self.column_title(ui, column));
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
             ROW,
@@ -66,7 +66,7 @@ impl MaterialTable {
             |ui, rows| {
                 for row in rows {
                     ui.push_id(self.rows[row], |ui| {
-                        widgets::cells(ui, widths, |ui, column| match property_in(column) {
+                        widgets::table_row(ui, widths, |ui, column| match property_in(column) {
                             Some(property) => self.value_cell(ui, panel, row, property),
                             None => self.name_cell(ui, panel, row),
                         });
@@ -195,9 +195,10 @@ impl MaterialTable {
     fn name_cell(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, row: usize) {
         let position = self.rows[row];
         let material = &panel.library().materials[position];
-        let fault = fault_text(panel.workspace, position, &[Field::Name, Field::Id]);
+        let fault =
+            fault_text(panel.workspace, position, &[MaterialField::Name, MaterialField::Id]);
         let name = ListRow {
-            mark: Mark::Swatch(theme::color(material.preview_color())),
+            mark: RowMark::Swatch(theme::color(material.preview_color())),
             text: &material.name,
             detail: match fault {
                 Some(_) => widgets::icon(Icon::TriangleAlert).color(palette(ui).error),
@@ -224,7 +225,7 @@ impl MaterialTable {
     ) {
         let position = self.rows[row];
         let material = &panel.library().materials[position];
-        let fault = fault_text(panel.workspace, position, &[Field::Property(property)]);
+        let fault = fault_text(panel.workspace, position, &[MaterialField::Property(property)]);
         ui.visuals_mut().override_text_color =
             if fault.is_some() { Some(palette(ui).error) } else { None };
 
@@ -269,7 +270,7 @@ impl MaterialTable {
 }
 
 /// The first fault in one of these fields of the material at `position`.
-fn fault_text(workspace: &Workspace, position: usize, fields: &[Field]) -> Option<String> {
+fn fault_text(workspace: &Workspace, position: usize, fields: &[MaterialField]) -> Option<String> {
     let problem = workspace
         .problems_of(position)
         .iter()

@@ -1,6 +1,6 @@
 //! The form for which chunks are bonded to the world.
 
-use blastlab_core::document::{Family, Slot};
+use blastlab_core::document::{Family, ParameterValue};
 use blastlab_geometry::{AnchorPlane, Anchors, Axis};
 use blastlab_runtime::Tick;
 use egui::{Response, Ui};
@@ -47,7 +47,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: &mut AssetVi
         );
     });
     if let Some(plane) = &mut anchors.plane {
-        form::parameter(ui, &Family::ANCHOR_DEPTH, Slot::Number(&mut plane.depth));
+        form::parameter(ui, &Family::ANCHOR_DEPTH, ParameterValue::Number(&mut plane.depth));
     }
     painted_chunks(ui, &mut anchors);
     if asset.is_some_and(|asset| asset.anchor_count() == 0) {

@@ -1,7 +1,7 @@
 //! The form for which shape or file the asset is, how it is stood up, and whether it is a vehicle.
 
 use blastlab_core::{
-    document::{AssetSource, BodyKind, Family, Front, Link, MeshAsset, Slot},
+    document::{AssetSource, BodyKind, Family, Front, Link, MeshAsset, ParameterValue},
     figures::rounded,
     report::{mesh_text, size_remark, size_text},
 };
@@ -24,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     shape_choice(ui, panel, &mut family);
     match &mut family.asset {
         AssetSource::BuiltIn(shape) => {
-            form::parameter(ui, &AssetSource::SIZE, Slot::Point(&mut shape.size));
+            form::parameter(ui, &AssetSource::SIZE, ParameterValue::Point(&mut shape.size));
         }
         AssetSource::Mesh(asset) => import_settings(ui, asset),
         AssetSource::File { .. } => {}
@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     textures::show(ui, panel);
 
     vehicle_choice(ui, panel, &mut family);
-    if family.front.is_some() && family.asset.authored().is_none() {
+    if family.front.is_some() && family.asset.jbeam_vehicle().is_none() {
         body_kind_choice(ui, &mut family.body);
     }
 
@@ -92,7 +92,7 @@ fn import_settings(ui: &mut Ui, asset: &mut MeshAsset) {
     widgets::remark(ui, &format!("{} high\n{}", size_text(size), mesh_text(mesh)));
 
     let mut wanted_size = import.size.unwrap_or_else(|| rounded(longest, 4));
-    if form::parameter(ui, &MeshAsset::SIZE, Slot::Number(&mut wanted_size)) {
+    if form::parameter(ui, &MeshAsset::SIZE, ParameterValue::Number(&mut wanted_size)) {
         import.size = Some(wanted_size);
     }
     if let Some(remark) = size_remark(mesh, import) {
@@ -103,7 +103,7 @@ fn import_settings(ui: &mut Ui, asset: &mut MeshAsset) {
     if mesh.open_shells > 0 {
         let mut thickness =
             import.thickness.unwrap_or_else(|| rounded(before.import.thickness_of(mesh), 4));
-        if form::parameter(ui, &MeshAsset::THICKNESS, Slot::Number(&mut thickness)) {
+        if form::parameter(ui, &MeshAsset::THICKNESS, ParameterValue::Number(&mut thickness)) {
             import.thickness = Some(thickness);
         }
     }
@@ -180,7 +180,7 @@ fn axes(ui: &mut Ui, mesh: &Mesh, import: &mut Import) {
 
 fn vehicle_choice(ui: &mut Ui, panel: &PanelContext<'_>, family: &mut Family) {
     let is_mesh = matches!(family.asset, AssetSource::Mesh(_));
-    let is_jbeam = family.asset.authored().is_some();
+    let is_jbeam = family.asset.jbeam_vehicle().is_some();
     let label = |front: Option<Front>| match front {
         None => "No".to_owned(),
         Some(Front::MinusY) if is_mesh => "Yes".to_owned(),

@@ -8,7 +8,7 @@ use crate::editor::{
     author::library::LibraryCommand,
     shell::{Answer, Dialog, HandlerContext, dialog},
     theme::{self, ROW, palette},
-    widgets::{ListRow, Mark},
+    widgets::{ListRow, RowMark},
     workspace::Workspace,
 };
 
@@ -92,7 +92,7 @@ fn part_row(ui: &mut Ui, part: &Part, library: &Library) -> Response {
         None => (palette(ui).error, &part.material.name),
     };
     let row = ListRow {
-        mark: Mark::Swatch(color),
+        mark: RowMark::Swatch(color),
         text: &part.name,
         detail: RichText::new(material_name).small().weak(),
         selected: false,

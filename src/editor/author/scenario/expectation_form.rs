@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use blastlab_core::{
     document::{CrashFigure, Expectation, Force},
     sections::{Channel, Location, Severity},
-    study::examine,
+    study::check_expectation,
 };
 use egui::Ui;
 use lucide_icons::Icon;
@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, position: usize) {
         if !flaws.is_empty() {
             form::flaws(ui, &flaws);
         } else if let Some(finding) =
-            panel.evidence().and_then(|evidence| examine(before, &evidence))
+            panel.evidence().and_then(|evidence| check_expectation(before, &evidence))
         {
             let (icon, color) = widgets::verdict_mark(ui, finding.passed());
             let verdict = if finding.passed() { "Holds" } else { "Fails" };

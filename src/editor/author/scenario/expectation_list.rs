@@ -6,7 +6,7 @@ use blastlab_core::{
     document::{CrashFigure, Expectation, Force},
     sections::{Assessment, Cell, Location, SeverityBands},
     sim::Totals,
-    study::{VehicleImpact, examine},
+    study::{VehicleImpact, check_expectation},
 };
 use egui::{Popup, Ui};
 use lucide_icons::Icon;
@@ -19,7 +19,7 @@ use crate::editor::{
     preview::heatmap::HeatmapPanel,
     shell::PanelContext,
     theme::palette,
-    widgets::{self, Mark, small_button},
+    widgets::{self, RowMark, small_button},
     words,
 };
 
@@ -42,16 +42,18 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, heatmap: &HeatmapP
     ui.spacing_mut().item_spacing.y = 0.0;
     let palette = palette(ui);
     for (position, expectation) in expectations.iter().enumerate() {
-        let finding = panel.evidence().and_then(|evidence| examine(expectation, &evidence));
+        let finding =
+            panel.evidence().and_then(|evidence| check_expectation(expectation, &evidence));
         let (mark, verdict) = match finding {
             Some(finding) if finding.passed() => (
-                Mark::Icon(Icon::CircleCheck, palette.good),
+                RowMark::Icon(Icon::CircleCheck, palette.good),
                 format!("Holds: {}", finding.observed),
             ),
-            Some(finding) => {
-                (Mark::Icon(Icon::CircleX, palette.error), format!("Fails: {}", finding.observed))
-            }
-            None => (Mark::Icon(Icon::CircleDashed, palette.weak), "Not known yet".to_owned()),
+            Some(finding) => (
+                RowMark::Icon(Icon::CircleX, palette.error),
+                format!("Fails: {}", finding.observed),
+            ),
+            None => (RowMark::Icon(Icon::CircleDashed, palette.weak), "Not known yet".to_owned()),
         };
         let text = words::of_expectation(expectation);
         selectable_row::show(ui, panel, Selection::Expectation(position), mark, &text, "")

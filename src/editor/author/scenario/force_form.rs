@@ -1,6 +1,6 @@
 //! The settings of the selected force, and what it did.
 
-use blastlab_core::document::{Action, CrashKind, Force, Parameter, Slot};
+use blastlab_core::document::{Action, CrashKind, Force, Parameter, ParameterValue};
 use egui::{
     CursorIcon, Key, Label, Popup, PopupCloseBehavior, RichText, Sense, TextEdit, Ui, vec2,
 };
@@ -63,7 +63,7 @@ impl ScenarioEditor {
             form::pick(ui, ["Crash", help], &mut crash.kind, &CrashKind::ALL, CrashKind::label);
         }
         let mut settings = force.action.parameters();
-        settings.insert(0, (Force::TIME, Slot::Number(&mut force.time)));
+        settings.insert(0, (Force::TIME, ParameterValue::Number(&mut force.time)));
         form::parameters(ui, settings, &flaws);
 
         let namesakes = panel.scenario().forces_like(position).count();
@@ -167,8 +167,8 @@ fn repeat_button(ui: &mut Ui, panel: &mut PanelContext<'_>, force: usize) {
         ui.set_width(170.0);
         let (mut copies, mut interval) =
             ui.data(|data| data.get_temp(button.id)).unwrap_or((2_u32, 1.0));
-        form::parameter(ui, &COPIES, Slot::Count(&mut copies));
-        form::parameter(ui, &INTERVAL, Slot::Number(&mut interval));
+        form::parameter(ui, &COPIES, ParameterValue::Count(&mut copies));
+        form::parameter(ui, &INTERVAL, ParameterValue::Number(&mut interval));
         ui.data_mut(|data| data.insert_temp(button.id, (copies, interval)));
 
         if ui.add(widgets::main_button(ui, "Add them")).clicked() {

@@ -13,7 +13,7 @@ use crate::editor::{
     preview::timeline::TimelineCommand,
     shell::PanelContext,
     theme::{ROW, palette},
-    widgets::{self, Mark, small_button},
+    widgets::{self, RowMark, small_button},
     words,
 };
 
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, scrolls_to_selecte
         widgets::remark(ui, "Pick a force at the top of the 3D view, then click the asset.");
     }
 
-    let forces = scenario.forces_in_time();
+    let forces = scenario.forces_by_time();
     let selected = panel.selected_force();
     let lines = fold_bursts(&forces, selected);
 
@@ -100,13 +100,13 @@ fn show_line(ui: &mut Ui, panel: &mut PanelContext<'_>, forces: &[ListedForce<'_
         forces.iter().find_map(|&(position, _)| panel.why_untried(ForceId::at(position)));
 
     let mark = if !first.flaws().is_empty() {
-        Mark::Icon(Icon::TriangleAlert, palette.error)
+        RowMark::Icon(Icon::TriangleAlert, palette.error)
     } else if first.muted {
-        Mark::Icon(panel.icon_of(first), palette.weak)
+        RowMark::Icon(panel.icon_of(first), palette.weak)
     } else if why_untried.is_some() {
-        Mark::Icon(Icon::CircleOff, palette.warning)
+        RowMark::Icon(Icon::CircleOff, palette.warning)
     } else {
-        Mark::Icon(panel.icon_of(first), palette.accent)
+        RowMark::Icon(panel.icon_of(first), palette.accent)
     };
     let name = words::of_force(first);
     let (title, detail) = if let [_, .., (_, last)] = forces {

@@ -1,7 +1,7 @@
 //! The form for how the asset is cut into chunks, and what came of that.
 
 use blastlab_core::{
-    document::{AssetSource, Family, Slot, fracture_settings},
+    document::{AssetSource, Family, ParameterValue, fracture_settings},
     report::{asset_text, hierarchy_text},
 };
 use blastlab_geometry::{Asset, Fracture, Pattern};
@@ -58,9 +58,9 @@ fn cut_settings(ui: &mut Ui, fracture: &mut Fracture) {
                 Splinters: wood, with the grain along the longest side. Slices: blocks. Bricks: masonry.";
     form::pick(ui, ["Pattern", help], &mut fracture.pattern, &Pattern::ALL, Pattern::label);
     if fracture.pattern.has_focus() {
-        form::parameter(ui, &fracture_settings::FOCUS, Slot::Point(&mut fracture.focus));
+        form::parameter(ui, &fracture_settings::FOCUS, ParameterValue::Point(&mut fracture.focus));
     }
-    form::parameter(ui, &fracture_settings::CHUNKS, Slot::Count(&mut fracture.chunks));
+    form::parameter(ui, &fracture_settings::CHUNKS, ParameterValue::Count(&mut fracture.chunks));
     let label = |levels: u32| if levels > 1 { "Two: large and small" } else { "One" };
     form::pick(
         ui,

@@ -1,6 +1,6 @@
 //! The scenario's panel: the sections of its two tabs, and the inspector under them.
 
-use blastlab_core::document::{Scenario, Slot};
+use blastlab_core::document::{ParameterValue, Scenario};
 use egui::{ScrollArea, TextEdit, Ui};
 
 use super::{
@@ -59,7 +59,7 @@ fn run_settings(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let scenario = panel.scenario();
 
     let mut duration = scenario.duration;
-    if form::parameter(ui, &Scenario::DURATION, Slot::Number(&mut duration)) {
+    if form::parameter(ui, &Scenario::DURATION, ParameterValue::Number(&mut duration)) {
         panel.send(ScenarioCommand::SetDuration(duration));
     }
 

@@ -6,7 +6,7 @@ use blastlab_core::{
     material::RuleSet,
     report::counted,
 };
-use blastlab_geometry::{Fracture, Import, MeshPart, Role};
+use blastlab_geometry::{Fracture, Import, MeshPart, MeshRole};
 use egui::{Checkbox, Label, Rect, RichText, Ui, vec2};
 
 use super::{AssetView, command::ScenarioCommand, part_cut};
@@ -70,7 +70,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: &mut AssetVi
     }
 
     if panel.rules() == RuleSet::O3de {
-        for remark in before.engine_remarks(panel.library()) {
+        for remark in before.engine_warnings(panel.library()) {
             widgets::warning(ui, &format!("{remark}."));
         }
     }
@@ -109,7 +109,7 @@ fn name_and_material(
         ui.add(Checkbox::without_text(&mut is_kept))
             .accessible_name(format!("Keep {}", part.name))
             .on_hover_text("Whether this part is in the asset");
-        if in_mesh.part.role != Role::Drawn {
+        if in_mesh.part.role != MeshRole::Drawn {
             ui.label(RichText::new(in_mesh.part.role.label()).small().weak());
         }
     };
@@ -120,7 +120,7 @@ fn name_and_material(
     });
 
     // A JBeam vehicle weighs what its nodes do.
-    let has_density = panel.scenario().family.asset.authored().is_none();
+    let has_density = panel.scenario().family.asset.jbeam_vehicle().is_none();
     let mut density = part.density;
     let mut is_density_changed = false;
     ui.add_enabled_ui(was_kept, |ui| {

@@ -107,7 +107,7 @@ impl RenamedPartsDialog {
                     *origin = picked;
                 }
             };
-            ui.push_id(name.as_str(), |ui| widgets::cells(ui, [200.0, 0.0], cell));
+            ui.push_id(name.as_str(), |ui| widgets::table_row(ui, [200.0, 0.0], cell));
         }
     }
 

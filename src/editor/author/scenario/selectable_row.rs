@@ -8,7 +8,7 @@ use super::{
 };
 use crate::editor::{
     shell::{PanelContext, menu},
-    widgets::{ListRow, Mark},
+    widgets::{ListRow, RowMark},
 };
 
 /// A click selects `target`, which opens the inspector. A right click also opens its menu.
@@ -16,7 +16,7 @@ pub(super) fn show(
     ui: &mut Ui,
     panel: &mut PanelContext<'_>,
     target: Selection,
-    mark: Mark,
+    mark: RowMark,
     text: &str,
     detail: &str,
 ) -> Response {

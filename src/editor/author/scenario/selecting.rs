@@ -25,7 +25,7 @@ impl ScenarioEditor {
         let scenario = &context.workspace.scenario.content;
         let rows: Vec<Selection> = if self.selected_force().is_some() {
             scenario
-                .forces_in_time()
+                .forces_by_time()
                 .iter()
                 .map(|&(position, _)| Selection::Force(position))
                 .collect()

@@ -232,7 +232,7 @@ impl Batch {
         self.job = Some(Job::spawn(window, move |progress| {
             let mut cases: Vec<_> =
                 runs.iter_mut().map(|(outcome, record)| (&outcome.case, record)).collect();
-            Repeats::USUAL.in_full(&mut cases, &Runner::new(progress));
+            Repeats::USUAL.add_all(&mut cases, &Runner::new(progress));
             let records = runs.into_iter().map(|(_, record)| record);
             EntryUpdates::Repeats(positions.into_iter().zip(records).collect())
         }));
@@ -355,10 +355,10 @@ impl Batch {
             tolerance,
             project: None,
             baseline: self.baseline.as_ref().map(|loaded| loaded.file_name.clone()),
-            wants_renewing: self
+            baseline_lacks_repeats: self
                 .baseline
                 .as_ref()
-                .is_some_and(|loaded| loaded.baseline.wants_renewing()),
+                .is_some_and(|loaded| loaded.baseline.lacks_repeats_and_inputs()),
             vanished,
             not_run,
             outdated,

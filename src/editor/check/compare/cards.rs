@@ -112,7 +112,7 @@ fn card(
     });
 
     let (picture, caption) = rect.split_top_bottom_at_y(rect.bottom() - CAPTION_HEIGHT);
-    ui.painter().rect_filled(rect, 6.0, palette.well);
+    ui.painter().rect_filled(rect, 6.0, palette.inset);
     if let Some(texture) = &entry.thumbnail {
         egui::Image::new(texture)
             .corner_radius(egui::CornerRadius { nw: 6, ne: 6, sw: 0, se: 0 })

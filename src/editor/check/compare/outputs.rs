@@ -6,7 +6,9 @@ use blastlab_core::{
     diagnostic::FileError,
     disk::Transaction,
     formats::{FileKind, save_baseline},
-    project::{Permission, Project, Writing, load_baseline, outside_images_of, write_reproduction},
+    project::{
+        OutputKind, Permission, Project, load_baseline, outside_images_of, write_reproduction,
+    },
     report::{self, counted},
     study::{Baseline, Outcome, Repeats, RunRecord, Runner},
 };
@@ -63,7 +65,7 @@ pub(super) fn write(
             report::history_csv(&[&preview_outcome()?]).map_err(|error| refusal(&error))?
         }
     };
-    context.workspace.write_output(path, Writing::Report, bytes)?;
+    context.workspace.write_output(path, OutputKind::Report, bytes)?;
     context.status.tell_exported(path);
     Ok(())
 }
@@ -106,7 +108,7 @@ fn repeat_for_baseline(
 ) -> Result<(), FileError> {
     // A path that would be refused is refused before the wait.
     let mut guard = context.workspace.guard("save", Permission::Dialog);
-    guard.reserve(path, Writing::Document(Baseline::KIND))?;
+    guard.reserve(path, OutputKind::Document(Baseline::KIND))?;
 
     let path = path.to_owned();
     let mut runs: Vec<_> = batch.entries().iter().filter_map(BatchEntry::to_repeat).collect();
@@ -115,7 +117,7 @@ fn repeat_for_baseline(
         move |progress| {
             let mut cases: Vec<_> =
                 runs.iter_mut().map(|(outcome, record)| (&outcome.case, record)).collect();
-            Repeats::USUAL.as_needed(&mut cases, &Runner::new(progress));
+            Repeats::USUAL.add_as_needed(&mut cases, &Runner::new(progress));
             let runs = runs.iter().map(|(_, record)| report::baseline_json(record));
             Ok(CompareCommand::SaveBaseline(path, runs.collect()).into())
         },

@@ -58,7 +58,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, batch: &Batch, tol
     if let Some(names) = first_and_count(&not_run) {
         widgets::warning(ui, &format!("In the baseline, but not run: {names}"));
     }
-    if batch.baseline().is_some_and(|loaded| loaded.baseline.wants_renewing()) {
+    if batch.baseline().is_some_and(|loaded| loaded.baseline.lacks_repeats_and_inputs()) {
         let text = "This baseline records no spread and no inputs. Save the results as a baseline to renew it.";
         widgets::warning(ui, text);
     }

@@ -85,7 +85,7 @@ impl LogList {
     ) {
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().scroll.floating = true;
-        widgets::cells(ui, WIDTHS, |ui, index| {
+        widgets::table_row(ui, WIDTHS, |ui, index| {
             self.column_title(ui, LogColumn::VARIANTS[index], folders)
         });
 
@@ -135,7 +135,7 @@ impl LogList {
 fn show_row(ui: &mut Ui, log: &LogSummary, name: &str, path: &Path, is_playing: bool) -> Response {
     // The background is filled in once it is known whether the pointer is on the row.
     let background = ui.painter().add(Shape::Noop);
-    let rect = widgets::cells(ui, WIDTHS, |ui, index| {
+    let rect = widgets::table_row(ui, WIDTHS, |ui, index| {
         let text = match LogColumn::VARIANTS[index] {
             LogColumn::File => name.to_owned(),
             LogColumn::Damage => {

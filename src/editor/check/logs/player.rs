@@ -19,7 +19,7 @@ use lucide_icons::Icon;
 use crate::editor::{
     preview::heatmap::painting,
     theme::{self, ROW, palette},
-    widgets::{self, ListRow, Mark, small_button},
+    widgets::{self, ListRow, RowMark, small_button},
 };
 
 const MOST_WIDTH: f32 = 560.0;
@@ -42,7 +42,7 @@ pub(super) struct LogPlayer {
 
 impl LogPlayer {
     /// The player starts at the log's end, where all of its damage shows.
-    pub fn new(path: PathBuf, OpenedLog { log, remarks }: OpenedLog) -> Self {
+    pub fn new(path: PathBuf, OpenedLog { log, warnings: remarks }: OpenedLog) -> Self {
         let [_, end] = log.span();
         Self {
             path,
@@ -203,7 +203,7 @@ fn impact_row(ui: &mut Ui, impact: &LogImpact, scoring: &Scoring, selected: bool
     let severity = scoring.severity_of(&impact.sections);
     let speed = impact.speed.map(|speed| format!(", {speed:.0} km/h")).unwrap_or_default();
     let row = ListRow {
-        mark: Mark::Swatch(theme::severity_color(ui, severity)),
+        mark: RowMark::Swatch(theme::severity_color(ui, severity)),
         text: location_name(impact.location(scoring)),
         detail: RichText::new(format!("{}, {:.2} s{speed}", severity.name(), impact.time))
             .small()

@@ -5,7 +5,7 @@ use std::{error::Error, path::Path};
 use blastlab_core::{
     diagnostic::FileError,
     formats::FileKind,
-    project::Writing,
+    project::OutputKind,
     report::{self, Heatmap},
     sections::Snapshot,
 };
@@ -37,9 +37,9 @@ pub(super) fn write(
     let bytes = encode(reading, export).map_err(|error| FileError::new(path, error.to_string()))?;
     // The JSON opens again as a snapshot.
     let writing = if export == DamageExport::Json {
-        Writing::Document(Snapshot::KIND)
+        OutputKind::Document(Snapshot::KIND)
     } else {
-        Writing::Report
+        OutputKind::Report
     };
     context.workspace.write_output(path, writing, bytes)?;
     context.status.tell_exported(path);

@@ -16,7 +16,7 @@ use crate::editor::{
     preview::timeline::TimelineCommand,
     shell::PanelContext,
     theme::{self, GAP},
-    widgets::{ListRow, Mark},
+    widgets::{ListRow, RowMark},
     words,
 };
 
@@ -80,7 +80,7 @@ fn row(ui: &mut Ui, impact: &VehicleImpact, bands: SeverityBands, selected: bool
         _ => format!("{:.0} km/h", impact.speed),
     };
     let row = ListRow {
-        mark: Mark::Swatch(theme::severity_color(ui, severity)),
+        mark: RowMark::Swatch(theme::severity_color(ui, severity)),
         text: impact.location().map_or("Core", |location| location.name()),
         detail: RichText::new(format!("{:.2} s, {how}", impact.first.seconds())).small().weak(),
         selected,

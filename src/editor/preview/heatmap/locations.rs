@@ -130,7 +130,7 @@ fn paint_row(
     if is_most_damaged {
         ui.painter().rect_filled(rect, 3.0, palette.selection);
     } else if is_striped {
-        ui.painter().rect_filled(rect, 3.0, palette.well);
+        ui.painter().rect_filled(rect, 3.0, palette.inset);
     }
 
     let metrics = assessment.metrics(location);

@@ -2,7 +2,7 @@
 
 use blastlab_core::{
     figures::compact,
-    report::{Caption, Drawing, Heatmap, Tile},
+    report::{Heatmap, HeatmapCaption, HeatmapLayout, HeatmapTile},
     sections::Cell,
 };
 use egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
@@ -33,20 +33,21 @@ pub(crate) fn show(ui: &mut Ui, heatmap: &Heatmap<'_>, height: f32) {
 }
 
 /// Lays the heatmap out in the whole width, and in no more than `height`.
-pub(super) fn allocate(ui: &mut Ui, heatmap: &Heatmap<'_>, height: f32) -> Drawing {
+pub(super) fn allocate(ui: &mut Ui, heatmap: &Heatmap<'_>, height: f32) -> HeatmapLayout {
     let corner = ui.cursor().min;
     let width = ui.available_width();
-    let drawing = Drawing::new(heatmap, glam::vec2(corner.x, corner.y), glam::vec2(width, height));
+    let drawing =
+        HeatmapLayout::new(heatmap, glam::vec2(corner.x, corner.y), glam::vec2(width, height));
     ui.allocate_space(vec2(width, drawing.bottom - corner.y));
     drawing
 }
 
-pub(super) fn rect_of(tile: &Tile) -> Rect {
+pub(super) fn rect_of(tile: &HeatmapTile) -> Rect {
     tile.corners.map(to_pos).into()
 }
 
 /// The `marked` cells get a frame.
-pub(super) fn paint(ui: &Ui, heatmap: &Heatmap<'_>, drawing: &Drawing, marked: &[Cell]) {
+pub(super) fn paint(ui: &Ui, heatmap: &Heatmap<'_>, drawing: &HeatmapLayout, marked: &[Cell]) {
     let painter = ui.painter();
     let palette = palette(ui);
     let fill_of = |cell| heatmap.color_of(cell).map_or(palette.control, theme::color);
@@ -64,7 +65,7 @@ pub(super) fn paint(ui: &Ui, heatmap: &Heatmap<'_>, drawing: &Drawing, marked: &
             points.array_windows().map(|ends| egui::Shape::line_segment(ends.map(to_pos), stroke)),
         );
     }
-    for &Caption { text, place, anchor } in &drawing.captions {
+    for &HeatmapCaption { text, place, anchor } in &drawing.captions {
         // The anchor is 0, 0.5 or 1 of the way along the text.
         let align = [Align2::LEFT_BOTTOM, Align2::CENTER_BOTTOM, Align2::RIGHT_BOTTOM]
             [(2.0 * anchor) as usize];
@@ -74,7 +75,7 @@ pub(super) fn paint(ui: &Ui, heatmap: &Heatmap<'_>, drawing: &Drawing, marked: &
     // The values go over the vehicle's lines, each on a patch of its tile's colour.
     for tile in &drawing.tiles {
         let rect = rect_of(tile);
-        let ink = heatmap.color_of(tile.cell).map_or(palette.text, theme::ink_on);
+        let ink = heatmap.color_of(tile.cell).map_or(palette.text, theme::text_color_on);
         let font = theme::bold((rect.size().min_elem() / 4.0).clamp(9.5, 14.0));
         let text = painter.layout_no_wrap(heatmap.label_of(tile.cell), font, ink);
         let place = Rect::from_center_size(rect.center(), text.size());

@@ -188,7 +188,7 @@ fn severity(ui: &mut Ui, panel: &mut PanelContext<'_>, reading: &DamageReading) 
             .fill(theme::severity_color(ui, severity))
             .corner_radius(9)
             .inner_margin(Margin::symmetric(8, 1));
-        let text = RichText::new(severity.name()).font(theme::bold(12.0)).color(palette(ui).well);
+        let text = RichText::new(severity.name()).font(theme::bold(12.0)).color(palette(ui).inset);
         badge
             .show(ui, |ui| ui.label(text))
             .inner

@@ -12,7 +12,7 @@ use egui::{Button, RichText, Ui};
 
 use super::{
     Plots, legend,
-    over_time::{PlottedValue, Series, TimePlot},
+    over_time::{PlotSeries, PlottedValue, TimePlot},
     pinned::PinnedRun,
 };
 use crate::editor::{
@@ -54,7 +54,7 @@ impl Plots {
         } else {
             series_by_force(&panel.scenario().forces, panel.weapons(), &effects, pinned)
         };
-        let final_value = |series: &Series<'_>| {
+        let final_value = |series: &PlotSeries<'_>| {
             let pinned_end =
                 pinned.and_then(|run| run.history.last()).map_or(0.0, series.pinned_value());
             (series.value)(&run.frame(run.setup.last_tick).totals).max(pinned_end)
@@ -68,7 +68,7 @@ impl Plots {
             legend::show(ui, [(palette(ui).line, "No damage in this run".to_owned())]);
         } else {
             let now = &run.frame(panel.now).totals;
-            let entry = |series: &Series<'_>| {
+            let entry = |series: &PlotSeries<'_>| {
                 (series.color, format!("{} {}", series.name, compact((series.value)(now))))
             };
             legend::show(ui, all_series.iter().take(MOST_IN_LEGEND).map(entry));
@@ -85,14 +85,14 @@ impl Plots {
     }
 }
 
-fn series_of_source<'a>(source: Source) -> Series<'a> {
-    Series::new(words::of_source(source), source_color(source), move |totals| {
+fn series_of_source<'a>(source: Source) -> PlotSeries<'a> {
+    PlotSeries::new(words::of_source(source), source_color(source), move |totals| {
         totals.damage.by(source)
     })
 }
 
 /// Forces of one kind would all have its colour, so the later ones borrow those of other sources.
-fn make_colors_distinct(all_series: &mut [Series<'_>]) {
+fn make_colors_distinct(all_series: &mut [PlotSeries<'_>]) {
     let mut taken = Vec::new();
     for series in all_series {
         if taken.contains(&series.color)
@@ -111,7 +111,7 @@ fn series_by_force<'a>(
     weapons: &[Weapon],
     effects: &'a EffectHistory,
     pinned: Option<&'a PinnedRun>,
-) -> Vec<Series<'a>> {
+) -> Vec<PlotSeries<'a>> {
     let mut pinned_groups =
         pinned.map(|run| positions_by_title(&run.case.scenario.forces)).unwrap_or_default();
     let mut all_series = Vec::new();
@@ -121,7 +121,7 @@ fn series_by_force<'a>(
             Some(weapon) => weapon.icon.color(),
             None => source_color(first.action.source()),
         };
-        all_series.push(Series {
+        all_series.push(PlotSeries {
             name: words::of_force(first),
             color,
             value: damage_by(effects, positions),
@@ -130,7 +130,7 @@ fn series_by_force<'a>(
             }),
         });
     }
-    all_series.push(Series {
+    all_series.push(PlotSeries {
         name: "Own weight",
         color: source_color(Source::Gravity),
         value: damage_by_no_force(effects),

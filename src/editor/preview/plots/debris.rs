@@ -10,7 +10,7 @@ use egui::{Ui, vec2};
 
 use super::{
     Plots,
-    over_time::{Series, TimePlot},
+    over_time::{PlotSeries, TimePlot},
 };
 use crate::editor::{
     author::scenario::ScenarioCommand,
@@ -57,7 +57,7 @@ impl Plots {
             name: "Moving pieces over time",
             unit: "",
             top: peak.max(4) as f64,
-            series: &[Series::new("Moving pieces", palette(ui).series[0], |totals| {
+            series: &[PlotSeries::new("Moving pieces", palette(ui).series[0], |totals| {
                 totals.pieces_moving as f64
             })],
             pinned: self.pinned.as_ref(),

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::{
     Plots, legend,
-    over_time::{Series, TimePlot},
+    over_time::{PlotSeries, TimePlot},
 };
 use crate::editor::{preview::run::PreviewRun, shell::PanelContext, theme::palette, widgets};
 
@@ -16,13 +16,14 @@ impl Plots {
         run: &PreviewRun,
     ) {
         let [mean_color, weakest_color, intact_color] = palette(ui).series;
-        let mean = Series::new("Mean", mean_color, |totals| 100.0 * totals.mean_health);
-        let weakest = Series::new("Weakest", weakest_color, |totals| 100.0 * totals.weakest_health);
+        let mean = PlotSeries::new("Mean", mean_color, |totals| 100.0 * totals.mean_health);
+        let weakest =
+            PlotSeries::new("Weakest", weakest_color, |totals| 100.0 * totals.weakest_health);
         let intact =
-            Series::new("Bonds intact", intact_color, |totals| 100.0 - totals.percent_broken());
+            PlotSeries::new("Bonds intact", intact_color, |totals| 100.0 - totals.percent_broken());
 
         let now = &run.frame(panel.now).totals;
-        let in_percent = |series: &Series<'_>| {
+        let in_percent = |series: &PlotSeries<'_>| {
             (series.color, format!("{} {:.0}%", series.name, (series.value)(now)))
         };
         let intact_count =

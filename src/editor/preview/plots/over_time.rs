@@ -24,7 +24,7 @@ const MOST_FORCE_LINES: usize = 8;
 pub(super) type PlottedValue<'a> = Box<dyn Fn(&Totals) -> f64 + 'a>;
 
 /// One line of a plot.
-pub(super) struct Series<'a> {
+pub(super) struct PlotSeries<'a> {
     pub name: &'a str,
     pub color: Color32,
     pub value: PlottedValue<'a>,
@@ -32,7 +32,7 @@ pub(super) struct Series<'a> {
     pub pinned: Option<PlottedValue<'a>>,
 }
 
-impl<'a> Series<'a> {
+impl<'a> PlotSeries<'a> {
     pub fn new(name: &'a str, color: Color32, value: impl Fn(&Totals) -> f64 + 'a) -> Self {
         Self { name, color, value: Box::new(value), pinned: None }
     }
@@ -47,7 +47,7 @@ pub(super) struct TimePlot<'a> {
     pub unit: &'a str,
     /// The largest value. The forces' markers go above it.
     pub top: f64,
-    pub series: &'a [Series<'a>],
+    pub series: &'a [PlotSeries<'a>],
     /// A run that is drawn as dashed lines.
     pub pinned: Option<&'a PinnedRun>,
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use blastlab_core::{
-    document::{Slot, debris_settings},
+    document::{ParameterValue, debris_settings},
     material::Property,
     sim::{Totals, first_break},
-    study::{Case, figure},
+    study::{Case, number_text},
 };
 use blastlab_runtime::Source;
 
@@ -86,7 +86,7 @@ impl PinnedRun {
         ];
         for source in Source::ALL {
             let name = format!("{} damage", words::of_source(source));
-            let row = at_the_end(&name, &|totals| figure(totals.damage.by(source)));
+            let row = at_the_end(&name, &|totals| number_text(totals.damage.by(source)));
             if row.pinned != "0" || row.now != "0" {
                 rows.push(row);
             }
@@ -116,8 +116,10 @@ impl Setting {
 }
 
 fn settings_of(Case { scenario, library, configuration, .. }: &Case) -> Vec<Setting> {
-    let anchors =
-        scenario.family.anchoring().map_or("its own".to_owned(), |anchors| anchors.to_string());
+    let anchors = scenario
+        .family
+        .anchor_override()
+        .map_or("its own".to_owned(), |anchors| anchors.to_string());
     let mut settings = vec![
         Setting::new("Rule set", configuration.rules.key()),
         Setting::new("Solver iterations", configuration.stress_solver_iterations),
@@ -127,7 +129,7 @@ fn settings_of(Case { scenario, library, configuration, .. }: &Case) -> Vec<Sett
         Setting::new("Duration", format!("{} s", scenario.duration)),
         Setting::new("Self-weight", if scenario.self_weight { "on" } else { "off" }),
         Setting::new("Debris budget", debris_settings::describe(&scenario.debris)),
-        Setting::new("Forces", scenario.live_forces().count()),
+        Setting::new("Forces", scenario.unmuted_forces().count()),
     ];
 
     let parts = scenario.family.parts_by_id();
@@ -147,9 +149,11 @@ fn settings_of(Case { scenario, library, configuration, .. }: &Case) -> Vec<Sett
         settings.push(Setting::new(format!("Force {number}: time"), format!("{} s", force.time)));
         for (parameter, slot) in force.action.clone().parameters() {
             let value = match slot {
-                Slot::Number(number) => number.to_string(),
-                Slot::Count(count) => count.to_string(),
-                Slot::Point(vector) | Slot::Direction(vector) => vector.to_string(),
+                ParameterValue::Number(number) => number.to_string(),
+                ParameterValue::Count(count) => count.to_string(),
+                ParameterValue::Point(vector) | ParameterValue::Direction(vector) => {
+                    vector.to_string()
+                }
             };
             let name = format!("Force {number}: {}", parameter.label.to_lowercase());
             settings.push(Setting { name, value, is_force_detail: true });

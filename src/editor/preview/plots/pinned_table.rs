@@ -23,7 +23,9 @@ impl Plots {
 fn table(ui: &mut Ui, title: &str, rows: &[ComparedRow]) {
     ui.spacing_mut().item_spacing.y = 0.0;
     let titles = [title, "Pinned", "Now"];
-    widgets::cells(ui, WIDTHS, |ui, column| _ = ui.label(widgets::title_text(ui, titles[column])));
+    widgets::table_row(ui, WIDTHS, |ui, column| {
+        _ = ui.label(widgets::title_text(ui, titles[column]))
+    });
     if rows.is_empty() {
         ui.weak("Nothing yet. Edit a value, and see what it does.");
     }
@@ -34,7 +36,7 @@ fn table(ui: &mut Ui, title: &str, rows: &[ComparedRow]) {
             let now_color = if row.pinned == row.now { palette.text } else { palette.accent };
             let texts =
                 [(&row.name, palette.weak), (&row.pinned, palette.text), (&row.now, now_color)];
-            widgets::cells(ui, WIDTHS, |ui, column| {
+            widgets::table_row(ui, WIDTHS, |ui, column| {
                 let (text, color) = texts[column];
                 ui.label(RichText::new(text).color(color));
             });

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use blastlab_core::{
     diagnostic::FileError,
     document::{Configuration, MaterialRef, Scenario},
-    finish::Finish,
+    finish::MaterialSet,
     material::{Color, Library, Material},
     sim::{Recording, Setup, SetupError},
     study::{Case, Outcome, VehicleImpact, impacts_in},
@@ -53,7 +53,7 @@ impl std::ops::Deref for PreviewRun {
 pub(crate) struct Swatch {
     pub name: String,
     pub color: Color,
-    pub finish: Arc<Finish>,
+    pub finish: Arc<MaterialSet>,
 }
 
 /// Why the documents cannot be run as they are.
@@ -229,7 +229,7 @@ impl Preview {
         match Setup::new(&scenario, library, configuration) {
             Ok(setup) => {
                 self.swatches = swatches_of(&setup);
-                let anchors = scenario.family.anchoring();
+                let anchors = scenario.family.anchor_override();
                 self.start_unless_running(RunRequest { recipe: scenario.recipe(), anchors, setup });
                 self.case = Some(Arc::new(Case {
                     name: workspace.scenario.name.clone(),
@@ -352,10 +352,10 @@ fn replace_missing_materials(
 }
 
 fn swatches_of(setup: &Setup) -> Vec<Swatch> {
-    let swatch = |(material, finish): (&Material, Arc<Finish>)| Swatch {
+    let swatch = |(material, finish): (&Material, Arc<MaterialSet>)| Swatch {
         name: material.name.clone(),
         color: material.preview_color(),
         finish,
     };
-    setup.materials().zip(Finish::of_all(setup.materials())).map(swatch).collect()
+    setup.materials().zip(MaterialSet::of_all(setup.materials())).map(swatch).collect()
 }

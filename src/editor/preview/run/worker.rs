@@ -10,7 +10,7 @@ use std::{
 };
 
 use blastlab_core::{
-    document::{Flaw, Front, Recipe},
+    document::{AssetRecipe, Flaw, Front},
     report::{Outlines, asset_remarks, loose_parts},
     sim::{Frame, Keep, Recording, Setup},
 };
@@ -20,7 +20,7 @@ use egui::Context;
 
 use crate::{
     editor::job::{Panic, catch_panic},
-    render::Meshes,
+    render::AssetMeshes,
 };
 
 /// How often the window is woken to show the progress of a run.
@@ -29,7 +29,7 @@ const REPAINT_INTERVAL: Duration = Duration::from_millis(100);
 /// All that decides a run.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct RunRequest {
-    pub recipe: Recipe,
+    pub recipe: AssetRecipe,
     pub anchors: Option<Anchors>,
     pub setup: Setup,
 }
@@ -38,7 +38,7 @@ pub(super) struct RunRequest {
 #[derive(Clone)]
 pub(crate) struct StagedAsset {
     pub asset: Arc<Asset>,
-    pub meshes: Arc<Meshes>,
+    pub meshes: Arc<AssetMeshes>,
     /// The drawing under a vehicle's heatmap. Other assets have none.
     pub outlines: Option<Arc<Outlines>>,
     /// Sentences on where the asset is not what its maker would expect.
@@ -166,7 +166,7 @@ fn simulate(staged: &StagedAsset, order: &RunOrder, window: &Context) -> Option<
 /// one, and keeps its fracture while the anchors are dragged or painted.
 #[derive(Default)]
 struct AssetCache {
-    fractured: Option<(Recipe, Asset)>,
+    fractured: Option<(AssetRecipe, Asset)>,
     staged: Option<(StageKey, StagedAsset)>,
 }
 
@@ -196,7 +196,7 @@ impl AssetCache {
                 None => fractured.clone(),
             };
             let staged = StagedAsset {
-                meshes: Meshes::new(&asset, setup.crumples()).into(),
+                meshes: AssetMeshes::new(&asset, setup.crumples()).into(),
                 outlines: setup.front().map(|front| Outlines::new(&asset, front).into()),
                 remarks: asset_remarks(&asset, &recipe.source).into(),
                 loose_parts: loose_parts(&asset, &recipe.source).into(),

@@ -70,7 +70,7 @@ fn paint_rail(ui: &Ui, panel: &PanelContext<'_>, ruler: &Ruler, y: f32) {
     let now = panel.now.seconds();
     let recorded = ruler.duration * f64::from(panel.preview.progress().unwrap_or(1.0));
 
-    painter.rect_filled(bar_until(ruler.duration), 2.0, palette.well);
+    painter.rect_filled(bar_until(ruler.duration), 2.0, palette.inset);
     painter.rect_filled(bar_until(recorded), 2.0, palette.control_hovered);
     painter.rect_filled(bar_until(now), 2.0, palette.accent.gamma_multiply(0.75));
     painter.circle_filled(pos2(ruler.x_of(now), y), 5.5, palette.accent);
@@ -124,7 +124,7 @@ fn paint_marker(
         let has_selected =
             panel.selected_force().is_some_and(|selected| forces[selected].time == force.time);
         let color = if has_selected { palette.accent } else { palette.weak };
-        ui.painter().circle(center, 0.45 * MARKER_SIZE, palette.well, Stroke::new(1.0, color));
+        ui.painter().circle(center, 0.45 * MARKER_SIZE, palette.inset, Stroke::new(1.0, color));
         ui.painter().text(
             center,
             Align2::CENTER_CENTER,

@@ -2,7 +2,7 @@
 
 use blastlab_core::{
     document::Family,
-    study::{Subject, stand_text},
+    study::{LedgerSubject, stand_text},
 };
 use blastlab_geometry::Anchors;
 use blastlab_runtime::{Fate, Stand};
@@ -85,7 +85,7 @@ fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, stand: &Stand, fit_reason:
         .clicked()
     {
         panel.send(match stand.weakest {
-            Some(bond) => WhyCommand::Inspect(Subject::Bond(bond)),
+            Some(bond) => WhyCommand::Inspect(LedgerSubject::Bond(bond)),
             None => WhyCommand::FollowSelection,
         });
     }

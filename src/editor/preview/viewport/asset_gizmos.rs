@@ -14,7 +14,7 @@ use crate::{
         author::scenario::ScenarioCommand,
         shell::PanelContext,
         theme::{self, palette},
-        widgets::{self, Tag},
+        widgets::{self, ViewportLabel},
     },
     render::{ANCHOR_COLORS, Overlay, Picture},
 };
@@ -70,14 +70,14 @@ fn measure(ui: &Ui, lens: Lens, middle: DVec3, half: DVec3, prefix: &str) {
         // The tag would hide a short line.
         let aside = if length < 60.0 { vec2(28.0, 8.0) } else { vec2(0.0, 0.0) };
         let text = format!("{prefix}{} m", compact(2.0 * half.length()));
-        Tag::centered(ui, from.lerp(to, 0.5) + aside, text).paint(ui, &[]);
+        ViewportLabel::centered(ui, from.lerp(to, 0.5) + aside, text).paint(ui, &[]);
     }
 }
 
 fn anchor_plane(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &Picture) {
     let family = &panel.scenario().family;
     let bounds = picture.asset.bounds();
-    let anchors = family.anchoring().unwrap_or_else(|| Anchors::of(&picture.asset));
+    let anchors = family.anchor_override().unwrap_or_else(|| Anchors::of(&picture.asset));
     let Some(plane @ AnchorPlane { side, depth }) = anchors.plane else { return };
 
     let (anchored_color, _) = ANCHOR_COLORS[0];

@@ -13,7 +13,7 @@ use super::lens::Lens;
 use crate::editor::{
     preview::heatmap::{DamageReading, HeatmapPanel},
     theme::palette,
-    widgets::Tag,
+    widgets::ViewportLabel,
 };
 
 /// The vehicle's sides, with their outward directions in the grid's coordinates.
@@ -121,7 +121,8 @@ impl SectionBox {
 
     fn tag(&self, ui: &Ui, point: DVec3, text: String, opacity: f32, taken: &mut Vec<Rect>) {
         let Some(center) = self.project(point) else { return };
-        let area = Tag { opacity, ..Tag::centered(ui, center, text) }.paint(ui, taken);
+        let area =
+            ViewportLabel { opacity, ..ViewportLabel::centered(ui, center, text) }.paint(ui, taken);
         taken.extend(area);
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_4;
 
 use blastlab_core::{
-    document::{Action, Crash, Front, Parameter, Slot},
+    document::{Action, Crash, Front, Parameter, ParameterValue},
     figures::rounded,
 };
 use blastlab_geometry::{Bounds, Ray};
@@ -93,7 +93,7 @@ fn shift(action: &mut Action, offset: DVec3) {
     // The sum's rounding noise is kept out of the file. Adding 0 turns -0 into 0.
     let tidy = |coordinate: f64| rounded((coordinate * 1e7).round() / 1e7, 12) + 0.0;
     for (_, slot) in action.parameters() {
-        if let Slot::Point(point) = slot {
+        if let ParameterValue::Point(point) = slot {
             *point = (*point + offset).map(tidy);
         }
     }
@@ -118,13 +118,13 @@ fn adjust(handles: &Handles<'_>, action: &mut Action, bounds: Bounds, front: Opt
     let has_corners = matches!(action, Action::Capsule(_) | Action::Triangle(_));
     for (parameter, slot) in action.parameters() {
         match slot {
-            Slot::Point(point) if has_corners => {
+            ParameterValue::Point(point) if has_corners => {
                 *point = handles.corner(parameter.label, *point).unwrap_or(*point);
             }
-            Slot::Direction(direction) => {
+            ParameterValue::Direction(direction) => {
                 *direction = handles.aim(center, *direction).unwrap_or(*direction)
             }
-            Slot::Number(radius)
+            ParameterValue::Number(radius)
                 if matches!(parameter.key, "radius" | "inner_radius" | "outer_radius") =>
             {
                 drag_radius(handles, &parameter, radius, rim_center, radii);

@@ -14,7 +14,7 @@ use glam::DVec3;
 use super::lens::Lens;
 use crate::editor::{
     theme::{self, palette},
-    widgets::Tag,
+    widgets::ViewportLabel,
 };
 
 // Sizes on screen, in points.
@@ -130,7 +130,8 @@ impl Handles<'_> {
     }
 
     fn tag_above(&self, place: Pos2, text: &str) {
-        Tag::centered(self.ui, place - vec2(0.0, 22.0), text.to_owned()).paint(self.ui, &[]);
+        ViewportLabel::centered(self.ui, place - vec2(0.0, 22.0), text.to_owned())
+            .paint(self.ui, &[]);
     }
 
     /// Where `ray` meets the plane through `point` that faces the camera.

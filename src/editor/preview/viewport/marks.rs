@@ -1,6 +1,6 @@
 //! Picks and marks bonds and chunks: the one whose history is shown, and the weakest.
 
-use blastlab_core::study::Subject;
+use blastlab_core::study::LedgerSubject;
 use blastlab_geometry::Asset;
 use blastlab_runtime::{BondId, ChunkId, Fate, Stand};
 use egui::{Align2, Color32, Pos2, Response, Stroke, Ui, vec2};
@@ -9,7 +9,7 @@ use super::lens::DrawnScene;
 use crate::{
     editor::{
         author::scenario::ScenarioCommand, preview::why::WhyCommand, shell::PanelContext,
-        theme::palette, widgets::Tag,
+        theme::palette, widgets::ViewportLabel,
     },
     render::Overlay,
 };
@@ -17,18 +17,23 @@ use crate::{
 /// How near a click must be to a bond, in points.
 const BOND_REACH: f32 = 14.0;
 
-pub(super) fn highlighted_chunks(subject: Option<Subject>, asset: &Asset) -> Vec<ChunkId> {
+pub(super) fn highlighted_chunks(subject: Option<LedgerSubject>, asset: &Asset) -> Vec<ChunkId> {
     match subject {
-        Some(Subject::Chunk(chunk)) => vec![chunk],
-        Some(Subject::Bond(bond)) => asset.bond(bond).chunks().collect(),
-        Some(Subject::Hit(_)) | None => Vec::new(),
+        Some(LedgerSubject::Chunk(chunk)) => vec![chunk],
+        Some(LedgerSubject::Bond(bond)) => asset.bond(bond).chunks().collect(),
+        Some(LedgerSubject::Hit(_)) | None => Vec::new(),
     }
 }
 
 /// Rings the bond that is the `subject`, and the weakest bond where that is of interest.
-pub(super) fn show(ui: &Ui, scene: &DrawnScene, subject: Option<Subject>, stand: Option<&Stand>) {
+pub(super) fn show(
+    ui: &Ui,
+    scene: &DrawnScene,
+    subject: Option<LedgerSubject>,
+    stand: Option<&Stand>,
+) {
     let palette = palette(ui);
-    if let Some(Subject::Bond(bond)) = subject {
+    if let Some(LedgerSubject::Bond(bond)) = subject {
         ring(ui, scene, bond, palette.accent, format!("Bond {}", bond.index()));
     }
 
@@ -39,7 +44,7 @@ pub(super) fn show(ui: &Ui, scene: &DrawnScene, subject: Option<Subject>, stand:
         Fate::Stands { .. } => (scene.picture.overlay == Overlay::Load, palette.text),
         _ => (scene.picture.frame.totals.percent_broken() < 5.0, palette.error),
     };
-    if is_wanted && subject != Some(Subject::Bond(weakest)) {
+    if is_wanted && subject != Some(LedgerSubject::Bond(weakest)) {
         ring(ui, scene, weakest, color, "Weakest bond".to_owned());
     }
 }
@@ -48,8 +53,8 @@ fn ring(ui: &Ui, scene: &DrawnScene, bond: BondId, color: Color32, name: String)
     let Some(center) = place_of(scene, bond) else { return };
     ui.painter().circle_stroke(center, 7.0, Stroke::new(4.0, palette(ui).bar.gamma_multiply(0.7)));
     ui.painter().circle_stroke(center, 7.0, Stroke::new(2.0, color));
-    let tag = Tag::centered(ui, center + vec2(15.0, 0.0), name);
-    Tag { align: Align2::LEFT_CENTER, ink: color, ..tag }.paint(ui, &[]);
+    let tag = ViewportLabel::centered(ui, center + vec2(15.0, 0.0), name);
+    ViewportLabel { align: Align2::LEFT_CENTER, color, ..tag }.paint(ui, &[]);
 }
 
 /// A click takes a bond where those are drawn, and else a chunk. A click on nothing clears the selection.
@@ -58,11 +63,11 @@ pub(super) fn select(panel: &mut PanelContext<'_>, response: &Response, scene: &
         return;
     }
     let Some(pointer) = response.interact_pointer_pos() else { return };
-    let chunk = scene.picked.as_ref().map(|pick| Subject::Chunk(pick.chunk));
+    let chunk = scene.picked.as_ref().map(|pick| LedgerSubject::Chunk(pick.chunk));
     let subject = match scene.picture.overlay {
         // With the sections on show, a click is for a cell.
         Overlay::Sections => None,
-        Overlay::Bonds => nearest_bond(scene, pointer).map(Subject::Bond).or(chunk),
+        Overlay::Bonds => nearest_bond(scene, pointer).map(LedgerSubject::Bond).or(chunk),
         _ => chunk,
     };
     match subject {

@@ -19,7 +19,7 @@ mod scene;
 mod tool_options;
 mod toolbar;
 
-use blastlab_core::{sections::Cell, study::Subject};
+use blastlab_core::{sections::Cell, study::LedgerSubject};
 use egui::{Sense, Ui, WidgetInfo, vec2};
 use strum::VariantArray;
 
@@ -50,7 +50,7 @@ pub(crate) struct ViewportInputs<'a> {
     /// Why the materials should be fitted to the asset, if they should.
     pub fit_reason: Option<&'a str>,
     /// The bond, chunk or hit whose history Why has.
-    pub subject: Option<Subject>,
+    pub subject: Option<LedgerSubject>,
     /// True while the Why tab is chosen, so that its subject is marked on the asset.
     pub marks_subject: bool,
     pub is_playing: bool,
@@ -60,7 +60,7 @@ pub(crate) struct ViewportInputs<'a> {
 }
 
 impl ViewportInputs<'_> {
-    fn marked_subject(&self) -> Option<Subject> {
+    fn marked_subject(&self) -> Option<LedgerSubject> {
         if self.marks_subject { self.subject } else { None }
     }
 
@@ -184,7 +184,7 @@ impl Viewport {
             ui.memory_mut(egui::Memory::stop_text_input);
         }
         ui.set_clip_rect(rect);
-        ui.painter().rect_filled(rect, 0.0, palette(ui).well);
+        ui.painter().rect_filled(rect, 0.0, palette(ui).inset);
 
         self.pointed_cell = None;
         let scene = match panel.preview.shown() {
@@ -195,7 +195,7 @@ impl Viewport {
         };
         // With an obstacle the scene is an earlier run, so it is dimmed.
         if panel.preview.obstacle().is_some() {
-            ui.painter().rect_filled(rect, 0.0, palette(ui).well.gamma_multiply(0.6));
+            ui.painter().rect_filled(rect, 0.0, palette(ui).inset.gamma_multiply(0.6));
         }
 
         let below_toolbar = rect.with_min_y(self.toolbar(ui, panel, inputs, rect));

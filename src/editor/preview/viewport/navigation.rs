@@ -1,9 +1,9 @@
 //! Moves the camera: by the mouse, and to take in the asset or what is selected.
 
 use blastlab_core::{
-    document::{Action, Slot},
+    document::{Action, ParameterValue},
     sections::Cell,
-    study::Subject,
+    study::LedgerSubject,
 };
 use blastlab_geometry::{Asset, Bounds};
 use blastlab_runtime::PieceId;
@@ -45,7 +45,7 @@ impl Navigator {
             self.staging = Some(staging);
             self.camera = staging.camera;
         }
-        self.camera.frame(staging.to_frame(bounds), view.aspect_ratio().into());
+        self.camera.frame(staging.bounds_to_frame(bounds), view.aspect_ratio().into());
         self.framed = Some(bounds);
     }
 
@@ -59,7 +59,7 @@ impl Navigator {
         let bounds = selected.grown(picture.asset.chunk_width());
         // The drawn camera follows a vehicle and backs off from an exploded view. This one does neither.
         let travel = Picture::travel(&picture.asset, &picture.frame);
-        let growth = Camera::growth(picture.explosion);
+        let growth = Camera::explosion_growth(picture.explosion);
         let bounds = Bounds::around(bounds.corners().map(|corner| (corner - travel) / growth));
         self.camera.frame(bounds, view.aspect_ratio().into());
     }
@@ -89,7 +89,7 @@ pub(super) fn selected_bounds(
     panel: &PanelContext<'_>,
     picture: &Picture,
     cell: Option<Cell>,
-    subject: Option<Subject>,
+    subject: Option<LedgerSubject>,
 ) -> Option<Bounds> {
     if let (Some((grid, _)), Some(cell)) = (&picture.sections, cell) {
         let [min, max] = grid.local_bounds(cell).map(DVec3::from);
@@ -98,9 +98,9 @@ pub(super) fn selected_bounds(
         return Some(Bounds::around(corners.map(|corner| pose.to_world(grid.to_world(corner)))));
     }
     let chunk = match subject? {
-        Subject::Chunk(chunk) => chunk,
-        Subject::Bond(bond) => picture.asset.bond(bond).chunk,
-        Subject::Hit(force) => {
+        LedgerSubject::Chunk(chunk) => chunk,
+        LedgerSubject::Bond(bond) => picture.asset.bond(bond).chunk,
+        LedgerSubject::Hit(force) => {
             return bounds_of_action(
                 panel.scenario().forces.get(force.index())?.action_with(panel.weapons()),
             );
@@ -115,7 +115,7 @@ fn bounds_of_action(mut action: Action) -> Option<Bounds> {
     let reach = action.radii().map_or(0.0, |[_, outer]| outer);
     let mut points = vec![action.focus()?];
     for (_, slot) in action.parameters() {
-        if let Slot::Point(point) = slot {
+        if let ParameterValue::Point(point) = slot {
             points.push(*point);
         }
     }

@@ -106,8 +106,8 @@ impl Viewport {
             asset: asset.clone(),
             meshes: run.staged.meshes.clone(),
             frame: frame.clone(),
-            materials: (0..part_count).map(color_of).collect(),
-            finishes: swatches.iter().map(|swatch| swatch.finish.clone()).collect(),
+            part_colors: (0..part_count).map(color_of).collect(),
+            material_sets: swatches.iter().map(|swatch| swatch.finish.clone()).collect(),
             shows_seams: asset_view.shows_seams,
             depth: asset_view.depth,
             overlay: self.overlay,
@@ -115,10 +115,10 @@ impl Viewport {
             camera: self
                 .navigator
                 .camera
-                .following(asset_view.explosion)
-                .shifted(Picture::pursuit(asset, frame)),
+                .fitted_to_explosion(asset_view.explosion)
+                .shifted(Picture::camera_shift(asset, frame)),
             explosion: asset_view.explosion,
-            cut: self.cut.map(|cut| cut.plane(asset.bounds())),
+            clip_plane: self.cut.map(|cut| cut.plane(asset.bounds())),
             dark: ui.visuals().dark_mode,
             highlights: marks::highlighted_chunks(inputs.marked_subject(), asset),
         }

@@ -1,6 +1,6 @@
 //! The ledger's entries on one subject.
 
-use blastlab_core::study::Subject;
+use blastlab_core::study::LedgerSubject;
 use blastlab_runtime::{Arithmetic, BondId, LedgerEntry, Tick};
 
 use crate::editor::preview::run::PreviewRun;
@@ -35,7 +35,7 @@ pub(super) struct HarmCounts {
 
 pub(super) struct SubjectHistory {
     pub run_number: u64,
-    pub subject: Subject,
+    pub subject: LedgerSubject,
     /// In order of time. For a hit, the hardest entry of each tick comes first.
     pub entries: Vec<(Tick, LedgerEntry)>,
     pub counts: HarmCounts,
@@ -44,7 +44,7 @@ pub(super) struct SubjectHistory {
 }
 
 impl SubjectHistory {
-    pub fn new(run: &PreviewRun, subject: Subject) -> Self {
+    pub fn new(run: &PreviewRun, subject: LedgerSubject) -> Self {
         Self {
             run_number: run.number,
             subject,
@@ -71,7 +71,7 @@ impl SubjectHistory {
             return;
         }
 
-        if matches!(self.subject, Subject::Hit(_)) {
+        if matches!(self.subject, LedgerSubject::Hit(_)) {
             // Time comes first, so that what the hit did itself precedes what its debris and the load did.
             self.entries.sort_by(|(tick_a, entry_a), (tick_b, entry_b)| {
                 tick_a.cmp(tick_b).then_with(|| hardness(entry_b).total_cmp(&hardness(entry_a)))

@@ -6,7 +6,7 @@ mod panel;
 
 use std::sync::{Arc, Weak};
 
-use blastlab_core::study::Subject;
+use blastlab_core::study::LedgerSubject;
 use blastlab_geometry::Asset;
 use blastlab_runtime::ForceId;
 
@@ -21,7 +21,7 @@ pub(crate) use self::command::WhyCommand;
 
 /// A bond or chunk that the user has clicked.
 struct Inspected {
-    subject: Subject,
+    subject: LedgerSubject,
     /// The subject's id means nothing in another asset.
     asset: Weak<Asset>,
 }
@@ -38,7 +38,7 @@ impl Feature for WhyPanel {}
 impl WhyPanel {
     /// Whose history is shown: the clicked bond's or chunk's, or else the selected force's. `None`
     /// without a run.
-    pub fn subject(&self) -> Option<Subject> {
+    pub fn subject(&self) -> Option<LedgerSubject> {
         Some(self.history.as_ref()?.subject)
     }
 
@@ -64,9 +64,9 @@ impl WhyPanel {
 
         let subject = match &self.inspected {
             Some(inspected) => Some(inspected.subject),
-            None => {
-                selection.and_then(Selection::force).map(|force| Subject::Hit(ForceId::at(force)))
-            }
+            None => selection
+                .and_then(Selection::force)
+                .map(|force| LedgerSubject::Hit(ForceId::at(force))),
         };
         self.history.take_if(|history| {
             history.run_number != run.number || Some(history.subject) != subject

@@ -3,7 +3,7 @@
 use blastlab_core::{
     material::Material,
     report::counted,
-    study::{Subject, explain, figure, gist},
+    study::{LedgerSubject, explain_entry, number_text, summarize_entry},
 };
 use blastlab_runtime::{BondId, ChunkId, ForceId, LedgerEntry, Tick};
 use egui::{Button, Label, Response, RichText, ScrollArea, Ui};
@@ -31,13 +31,13 @@ impl WhyPanel {
         };
         ui.spacing_mut().item_spacing.y = 0.0;
         let (title, detail) = match history.subject {
-            Subject::Hit(force) => {
+            LedgerSubject::Hit(force) => {
                 (hit_title(panel, force), hit_detail(panel, force, history.counts))
             }
-            Subject::Bond(bond) => {
+            LedgerSubject::Bond(bond) => {
                 (format!("Bond {}", bond.index()), bond_detail(panel, run, bond))
             }
-            Subject::Chunk(chunk) => {
+            LedgerSubject::Chunk(chunk) => {
                 (format!("Chunk {}", chunk.index()), chunk_detail(panel, run, chunk))
             }
         };
@@ -61,7 +61,7 @@ impl WhyPanel {
             return;
         }
         ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
-        widgets::cells(ui, WIDTHS, |ui, column| _ = ui.weak(TITLES[column]));
+        widgets::table_row(ui, WIDTHS, |ui, column| _ = ui.weak(TITLES[column]));
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
             ROW,
@@ -80,12 +80,12 @@ impl WhyPanel {
     pub fn hit_summary(&self, panel: &PanelContext<'_>) -> Option<String> {
         let run = panel.preview.shown()?;
         let history = self.history.as_ref()?;
-        let Subject::Hit(force) = history.subject else { return None };
+        let LedgerSubject::Hit(force) = history.subject else { return None };
         let mut summary = hit_detail(panel, force, history.counts);
         if let Some((_, hardest)) = history.entries.first() {
             summary += &format!(
                 " Where it hit hardest: {}.",
-                gist(hardest, material_of(run, hardest.bond))
+                summarize_entry(hardest, material_of(run, hardest.bond))
             );
         }
         Some(summary)
@@ -100,7 +100,7 @@ impl WhyPanel {
         entry: &LedgerEntry,
     ) {
         let is_to_come = tick > panel.now;
-        widgets::cells(ui, WIDTHS, |ui, column| {
+        widgets::table_row(ui, WIDTHS, |ui, column| {
             ui.multiply_opacity(if is_to_come { 0.65 } else { 1.0 });
             match column {
                 0 => time_cell(ui, panel, tick),
@@ -118,11 +118,11 @@ impl WhyPanel {
         let way =
             if is_indirect { format!("{}: ", entry.cause.source.label()) } else { String::new() };
         let material = material_of(run, entry.bond);
-        let formula = format!("{way}{}", explain(entry, material));
+        let formula = format!("{way}{}", explain_entry(entry, material));
         if self.shows_formulas {
             ui.label(formula);
         } else {
-            ui.label(format!("{way}{}", gist(entry, material))).on_hover_text(formula);
+            ui.label(format!("{way}{}", summarize_entry(entry, material))).on_hover_text(formula);
         }
     }
 }
@@ -141,7 +141,7 @@ fn source_cell(ui: &mut Ui, panel: &PanelContext<'_>, entry: &LedgerEntry) {
 
 fn bond_cell(ui: &mut Ui, panel: &mut PanelContext<'_>, bond: BondId) {
     if link(ui, bond.index().to_string(), "Read this bond's own history").clicked() {
-        panel.send(WhyCommand::Inspect(Subject::Bond(bond)));
+        panel.send(WhyCommand::Inspect(LedgerSubject::Bond(bond)));
     }
 }
 
@@ -149,7 +149,7 @@ fn health_cell(ui: &mut Ui, entry: &LedgerEntry) {
     if entry.after == 0.0 {
         ui.colored_label(palette(ui).error, "broken");
     } else {
-        ui.label(figure(entry.after));
+        ui.label(number_text(entry.after));
     }
 }
 
@@ -212,7 +212,7 @@ fn load_text(run: &PreviewRun, tick: Tick, bond: BondId) -> String {
     }
     let frame = run.frame(tick);
     let [name, _] = run.setup.rules.load_legend();
-    let load = figure(frame.load[bond.index()].into());
-    let limit = figure(frame.load_limit[bond.index()].into());
+    let load = number_text(frame.load[bond.index()].into());
+    let limit = number_text(frame.load_limit[bond.index()].into());
     format!("{name}: {load} of {limit}.")
 }

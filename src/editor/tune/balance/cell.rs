@@ -4,7 +4,7 @@ use blastlab_core::{
     document::Weapon,
     material::Material,
     report::range_text,
-    study::{Hits, Tally},
+    study::{HitTally, Hits},
 };
 use egui::{Align2, FontId, Rect, Response, RichText, Sense, TextEdit, Ui, WidgetInfo, vec2};
 
@@ -18,11 +18,11 @@ pub(super) fn name(material: &Material, weapon: &Weapon) -> String {
 }
 
 /// Returns whether the count was clicked. Without a `tally` there is only a blank.
-pub(super) fn count_button(ui: &mut Ui, name: &str, tally: Option<&Tally>) -> bool {
+pub(super) fn count_button(ui: &mut Ui, name: &str, tally: Option<&HitTally>) -> bool {
     let size = vec2(ui.available_width() - TARGET_WIDTH - 2.0, HEIGHT);
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let Some(tally) = tally else {
-        ui.painter().rect_filled(rect, 4.0, palette(ui).well);
+        ui.painter().rect_filled(rect, 4.0, palette(ui).inset);
         return false;
     };
 
@@ -39,7 +39,7 @@ pub(super) fn count_button(ui: &mut Ui, name: &str, tally: Option<&Tally>) -> bo
         .clicked()
 }
 
-fn paint_count(ui: &Ui, rect: Rect, tally: &Tally, is_lit: bool) {
+fn paint_count(ui: &Ui, rect: Rect, tally: &HitTally, is_lit: bool) {
     let palette = palette(ui);
     // The fewer hits it takes, the more the cell glows.
     let (mut fill, ink) = match tally.median {
@@ -48,7 +48,7 @@ fn paint_count(ui: &Ui, rect: Rect, tally: &Tally, is_lit: bool) {
             palette.text,
         ),
         Hits::Beyond => (palette.control, palette.text),
-        Hits::Never => (palette.well, palette.weak),
+        Hits::Never => (palette.inset, palette.weak),
     };
     if is_lit {
         fill = fill.lerp_to_gamma(palette.accent, 0.3);
@@ -75,7 +75,7 @@ pub(super) fn target_field(
     ui: &mut Ui,
     name: &str,
     text: &mut String,
-    tally: Option<&Tally>,
+    tally: Option<&HitTally>,
 ) -> Response {
     let palette = palette(ui);
     let (color, help) = match (text.parse::<Hits>(), tally) {

@@ -12,7 +12,7 @@ use blastlab_core::{
     document::{Scenario, Weapon},
     material::{Material, MaterialId},
     sim::SetupError,
-    study::{Case, Goal, Range, Tally},
+    study::{Case, HitCounter, HitGoal, HitTally},
 };
 use egui::Context;
 
@@ -34,16 +34,16 @@ pub(super) struct CountedRow {
     /// The material as it was counted.
     material: Material,
     /// One tally for each weapon, as far as the counting has come.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<HitTally>,
     pub error: Option<CountError>,
 }
 
 /// What the hits are counted on, and until when.
 #[derive(Clone)]
 pub(super) struct CountedSubject {
-    /// The case as [`Range::bare`] gives it.
+    /// The case as [`HitCounter::bare_case`] gives it.
     pub case: Case,
-    pub goal: Goal,
+    pub goal: HitGoal,
 }
 
 impl CountedSubject {
@@ -59,7 +59,7 @@ impl CountedSubject {
 struct CounterInputs {
     case: Arc<Case>,
     filter: MaterialFilter,
-    goal: Goal,
+    goal: HitGoal,
 }
 
 #[derive(Default)]
@@ -73,7 +73,7 @@ pub(super) struct BackgroundCounter {
     /// The job ends with the materials that cannot be counted.
     job: Option<Job<Vec<(MaterialId, SetupError)>>>,
     /// The job's tallies, each material's in the order of the weapons.
-    incoming: Option<Receiver<(MaterialId, Tally)>>,
+    incoming: Option<Receiver<(MaterialId, HitTally)>>,
 }
 
 impl BackgroundCounter {
@@ -95,7 +95,7 @@ impl BackgroundCounter {
     }
 
     /// The count of the material against the weapon in `column`.
-    pub fn tally_of(&self, material: &Material, column: usize) -> Option<&Tally> {
+    pub fn tally_of(&self, material: &Material, column: usize) -> Option<&HitTally> {
         self.row_of(material)?.tallies.get(column)
     }
 
@@ -117,7 +117,7 @@ impl BackgroundCounter {
         window: &Context,
         case: Option<&Arc<Case>>,
         filter: &MaterialFilter,
-        goal: Goal,
+        goal: HitGoal,
     ) {
         self.receive();
         let Some(case) = case else {
@@ -132,7 +132,7 @@ impl BackgroundCounter {
         }
         self.inputs = Some(CounterInputs { case: case.clone(), filter: filter.clone(), goal });
 
-        let mut subject = CountedSubject { case: Range::bare(case), goal };
+        let mut subject = CountedSubject { case: HitCounter::bare_case(case), goal };
         if let Some(former) = &self.subject
             && self.played.as_ref() == Some(&case.scenario)
         {
@@ -179,13 +179,13 @@ impl BackgroundCounter {
         let waker = window.clone();
         self.incoming = Some(incoming);
         self.job = Some(Job::spawn(window, move |progress| {
-            let send = |row: usize, tally: Tally| {
+            let send = |row: usize, tally: HitTally| {
                 if sender.send((materials[row].id, tally)).is_ok() {
                     waker.request_repaint();
                 }
             };
             let results =
-                Range::new(&subject.case, subject.goal, progress).tallies(&materials, send);
+                HitCounter::new(&subject.case, subject.goal, progress).tallies(&materials, send);
             materials
                 .iter()
                 .zip(results)

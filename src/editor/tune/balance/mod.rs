@@ -14,8 +14,8 @@ use blastlab_core::{
     document::Weapon,
     formats::{read_targets, targets_csv},
     material::{Library, Material},
-    project::Writing,
-    study::{BalanceRow, Goal, Range, Targets},
+    project::OutputKind,
+    study::{BalanceRow, HitCounter, HitGoal, Targets},
 };
 use egui::Context;
 
@@ -36,7 +36,7 @@ pub(crate) use self::command::BalanceCommand;
 #[derive(Default)]
 pub(crate) struct BalancePage {
     /// What the hits are counted until.
-    goal: Goal,
+    goal: HitGoal,
     targets: TypedTargets,
     counter: BackgroundCounter,
 }
@@ -124,7 +124,7 @@ impl BalancePage {
         };
         let rows: Vec<BalanceRow> = library.materials.iter().map(row_of).collect();
         context.run_with_progress("Solving for the targets", move |progress| {
-            let solutions = Range::new(&case, goal, progress).solve(&rows)?;
+            let solutions = HitCounter::new(&case, goal, progress).solve(&rows)?;
             Ok(BalanceCommand::Offer(solutions).into())
         });
     }
@@ -135,7 +135,7 @@ fn export_table(
     table: Vec<u8>,
     context: &mut HandlerContext<'_>,
 ) -> Result<(), FileError> {
-    context.workspace.write_output(path, Writing::Report, table)?;
+    context.workspace.write_output(path, OutputKind::Report, table)?;
     context.status.tell_exported(path);
     Ok(())
 }

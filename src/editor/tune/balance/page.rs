@@ -1,6 +1,6 @@
 //! The table: a row for each material, and a column for each weapon.
 
-use blastlab_core::{report::WEIGHTLESS, study::Goal};
+use blastlab_core::{report::WEIGHTLESS, study::HitGoal};
 use egui::{Align, Button, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
@@ -13,7 +13,7 @@ use crate::editor::{
     shell::PanelContext,
     theme::{self, GAP, palette},
     tune::weapons::{WeaponCommand, WeaponLook},
-    widgets::{self, ListRow, Mark, form::NumberField, split_row},
+    widgets::{self, ListRow, RowMark, form::NumberField, split_row},
 };
 
 const NAME_WIDTH: f32 = 176.0;
@@ -149,7 +149,7 @@ impl BalancePage {
             _ => None,
         };
         let row = ListRow {
-            mark: Mark::Swatch(theme::color(material.preview_color())),
+            mark: RowMark::Swatch(theme::color(material.preview_color())),
             text: &material.name,
             detail: match &warning {
                 Some((_, color)) => widgets::icon(Icon::TriangleAlert).color(*color),
@@ -213,15 +213,15 @@ impl TableColumns {
     }
 }
 
-fn goal_choice(ui: &mut Ui, goal: &mut Goal) {
+fn goal_choice(ui: &mut Ui, goal: &mut HitGoal) {
     ui.weak("Until");
-    ui.selectable_value(goal, Goal::FirstPiece, "the first piece is loose");
-    let is_a_share = *goal != Goal::FirstPiece;
+    ui.selectable_value(goal, HitGoal::FirstPiece, "the first piece is loose");
+    let is_a_share = *goal != HitGoal::FirstPiece;
     if ui.selectable_label(is_a_share, "a share is loose").clicked() && !is_a_share {
-        *goal = Goal::Share(0.1);
+        *goal = HitGoal::Share(0.1);
     }
 
-    if let Goal::Share(share) = goal {
+    if let HitGoal::Share(share) = goal {
         let field = NumberField {
             name: "Share of the mass",
             unit: "%",

@@ -2,7 +2,7 @@
 
 use blastlab_core::{
     figures::{as_typed, compact},
-    study::Map,
+    study::PassMap,
 };
 use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
@@ -15,7 +15,7 @@ use crate::editor::{
 };
 
 /// `material` is the position of the searched material.
-pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, map: &Map, material: usize) {
+pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, map: &PassMap, material: usize) {
     let [across, upwards] = map.properties;
     let [column_values, row_values] = &map.values;
     let title = format!(

@@ -1,11 +1,11 @@
 //! The Find the value page: the search's settings, and under them its result.
 
 use blastlab_core::{
-    document::{Parameter, Slot},
+    document::{Parameter, ParameterValue},
     figures::as_typed,
     material::Property,
     report::counted,
-    study::{Search, Span},
+    study::{PropertySearch, SearchSpan},
 };
 use egui::Ui;
 
@@ -13,7 +13,7 @@ use super::{
     FindPage,
     command::FindCommand,
     map, ranges,
-    search::{SearchResult, SearchSettings, ValueSearch},
+    search::{FinishedSearch, SearchSettings, ValueSearch},
 };
 use crate::editor::{
     author::library::LibraryCommand,
@@ -31,7 +31,7 @@ const SEEDS: Parameter = Parameter {
     key: "seeds",
     label: "Seeds",
     unit: "",
-    range: 1.0..=Search::MOST_SEEDS as f64,
+    range: 1.0..=PropertySearch::MOST_SEEDS as f64,
     step: 0.05,
     help: "A value must hold for this many fractures of the asset, from the scenario's seed on.",
 };
@@ -97,7 +97,7 @@ impl FindPage {
         panel: &mut PanelContext<'_>,
         axis: usize,
         in_use: &[usize],
-        span: Option<&Span>,
+        span: Option<&SearchSpan>,
     ) {
         let settings = &mut self.settings;
         let before = *settings;
@@ -113,8 +113,8 @@ impl FindPage {
             );
         } else {
             // An asset that comes fractured has no seed.
-            ui.add_enabled_ui(!panel.scenario().family.asset.is_authored(), |ui| {
-                form::parameter(ui, &SEEDS, Slot::Count(&mut settings.seeds))
+            ui.add_enabled_ui(!panel.scenario().family.asset.is_prefractured(), |ui| {
+                form::parameter(ui, &SEEDS, ParameterValue::Count(&mut settings.seeds))
             });
             second_property_choice(ui, settings);
         }
@@ -147,10 +147,12 @@ impl FindPage {
         }
         match (result, search.material_in(panel.library())) {
             (Err(error), _) => widgets::problem(ui, &error.to_string()),
-            (Ok(SearchResult::Ranges(found)), Some(material)) => {
+            (Ok(FinishedSearch::Ranges(found)), Some(material)) => {
                 ranges::show(ui, panel, found, material)
             }
-            (Ok(SearchResult::Map(found)), Some(material)) => map::show(ui, panel, found, material),
+            (Ok(FinishedSearch::Map(found)), Some(material)) => {
+                map::show(ui, panel, found, material)
+            }
             (Ok(_), None) => {
                 ui.weak("The material that was searched is no longer in the library.");
             }
@@ -159,14 +161,14 @@ impl FindPage {
 }
 
 /// `spans` is empty unless the asset is made of the selected material.
-fn why_not_ready(panel: &PanelContext<'_>, spans: &[Span]) -> Option<String> {
+fn why_not_ready(panel: &PanelContext<'_>, spans: &[SearchSpan]) -> Option<String> {
     if let Some(obstacle) = panel.preview.obstacle() {
         Some(format!("{obstacle}."))
     } else if panel.scenario().expectations.is_empty() {
         Some("Say what to look for first: add an expectation under Forces and checks.".to_owned())
     } else if spans.is_empty() {
         Some("Choose one of the materials that the asset is made of.".to_owned())
-    } else if !spans.iter().all(Span::is_sound) {
+    } else if !spans.iter().all(SearchSpan::is_valid) {
         Some("A range must go from above 0 to something larger.".to_owned())
     } else {
         None
@@ -204,7 +206,7 @@ fn second_property_choice(ui: &mut Ui, settings: &mut SearchSettings) {
 }
 
 /// Returns the lowest and the highest value, if the user has changed either.
-fn limit_fields(ui: &mut Ui, span: &Span) -> Option<[f32; 2]> {
+fn limit_fields(ui: &mut Ui, span: &SearchSpan) -> Option<[f32; 2]> {
     let before = [span.low, span.high];
     let mut limits = before.map(as_typed);
     form::row(ui, "From, to", "The values that are tried.", |ui| {

@@ -3,7 +3,7 @@
 use blastlab_core::{
     figures::{as_typed, compact},
     report::counted,
-    study::{Found, Miss, Span},
+    study::{Miss, SearchResult, SearchSpan},
 };
 use egui::{Align2, Button, Rect, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
@@ -19,7 +19,12 @@ use crate::editor::{
 const MOST_AXIS_LABELS: usize = 12;
 
 /// `material` is the position of the searched material.
-pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, found: &Found, material: usize) {
+pub(super) fn show(
+    ui: &mut Ui,
+    panel: &mut PanelContext<'_>,
+    found: &SearchResult,
+    material: usize,
+) {
     let property = found.span.property;
     let current = panel.workspace.material(material).map(|material| material.get(property));
     let title = format!("{}: {} tried", property.label(), counted(found.samples.len(), "value"));
@@ -40,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, found: &Found, mat
         return;
     }
     ScrollArea::vertical().show(ui, |ui| {
-        for ([from, to], choice) in found.ranges().into_iter().zip(found.choices()) {
+        for ([from, to], choice) in found.ranges().into_iter().zip(found.suggested_values()) {
             let use_button = |ui: &mut Ui| {
                 if ui
                     .add_enabled(current != Some(choice), Button::new(format!("Use {choice}")))
@@ -59,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, found: &Found, mat
 }
 
 /// Draws the outcomes on a logarithmic axis, and marks the material's `current` value.
-fn outcome_bar(ui: &mut Ui, found: &Found, current: Option<f32>) {
+fn outcome_bar(ui: &mut Ui, found: &SearchResult, current: Option<f32>) {
     let palette = palette(ui);
     let span = found.span;
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 78.0), Sense::hover());
@@ -108,7 +113,7 @@ fn outcome_bar(ui: &mut Ui, found: &Found, current: Option<f32>) {
 }
 
 /// The powers of ten in the span, or its ends if it has fewer than two.
-fn axis_labels(span: Span) -> Vec<f32> {
+fn axis_labels(span: SearchSpan) -> Vec<f32> {
     let exponents = span.low.log10().ceil() as i32..=span.high.log10().floor() as i32;
     let powers: Vec<f32> = exponents.map(|exponent| 10_f32.powi(exponent)).collect();
     if powers.len() < 2 {

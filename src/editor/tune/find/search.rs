@@ -5,7 +5,7 @@ use std::sync::Arc;
 use blastlab_core::{
     document::MaterialRef,
     material::{Library, Material, Property},
-    study::{Case, Found, Map, Search, Span},
+    study::{Case, PassMap, PropertySearch, SearchResult, SearchSpan},
 };
 use egui::Context;
 
@@ -30,11 +30,11 @@ impl Default for SearchSettings {
 
 impl SearchSettings {
     /// The values to try of each property.
-    pub fn spans(&self, material: &Material) -> Vec<Span> {
+    pub fn spans(&self, material: &Material) -> Vec<SearchSpan> {
         let span_of = |property: Property, limits: Option<[f32; 2]>| match limits {
-            Some([low, high]) => Span { property, low, high },
-            None if self.second.is_some() => Span::around(property, material),
-            None => Span::usual(property, material),
+            Some([low, high]) => SearchSpan { property, low, high },
+            None if self.second.is_some() => SearchSpan::around(property, material),
+            None => SearchSpan::usual(property, material),
         };
         let [first_limits, second_limits] = self.limits;
         let mut spans = vec![span_of(self.property, first_limits)];
@@ -45,9 +45,9 @@ impl SearchSettings {
     }
 }
 
-pub(super) enum SearchResult {
-    Ranges(Found),
-    Map(Map),
+pub(super) enum FinishedSearch {
+    Ranges(SearchResult),
+    Map(PassMap),
 }
 
 pub(super) struct ValueSearch {
@@ -55,8 +55,8 @@ pub(super) struct ValueSearch {
     /// The searched material's position in the case's library.
     material: usize,
     properties: Vec<Property>,
-    job: Option<Job<Result<SearchResult, JobError>>>,
-    pub result: Option<Result<SearchResult, JobError>>,
+    job: Option<Job<Result<FinishedSearch, JobError>>>,
+    pub result: Option<Result<FinishedSearch, JobError>>,
     /// True if nothing but the searched values has changed since the search began.
     pub is_current: bool,
     /// The case that `is_current` was worked out for.
@@ -74,11 +74,12 @@ impl ValueSearch {
         let properties = spans.iter().map(|span| span.property).collect();
         let searched_case = case.clone();
         let job = Job::spawn(window, move |progress| {
-            let search = Search::new(&searched_case, vec![material], settings.seeds, progress);
+            let search =
+                PropertySearch::new(&searched_case, vec![material], settings.seeds, progress);
             let tries_zero = settings.limits[0].is_none();
             Ok(match *spans {
-                [first, second] => SearchResult::Map(search.across([first, second])?),
-                _ => SearchResult::Ranges(search.along(spans[0], tries_zero)?),
+                [first, second] => FinishedSearch::Map(search.map_two([first, second])?),
+                _ => FinishedSearch::Ranges(search.search_one(spans[0], tries_zero)?),
             })
         });
         Self {
@@ -138,7 +139,7 @@ impl ValueSearch {
 
     pub fn ranges_for(&self, material: usize, property: Property) -> Vec<[f32; 2]> {
         match &self.result {
-            Some(Ok(SearchResult::Ranges(found)))
+            Some(Ok(FinishedSearch::Ranges(found)))
                 if self.is_current
                     && self.material == material
                     && found.span.property == property =>

@@ -2,14 +2,14 @@
 
 use blastlab_core::{
     material::Material,
-    project::variants::{Planned, Renewal},
+    project::variants::{FinishedFit, RefitReport},
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FitCommand {
     /// Opens the dialog that fits the asset's materials.
     Begin,
-    Apply(Box<Planned>),
+    Apply(Box<FinishedFit>),
 
     /// Fits the preset at this position to the asset.
     FitPreset(usize),
@@ -24,6 +24,6 @@ pub(crate) enum FitCommand {
     /// The same, but also for the values that were, or may have been, set by hand.
     RefitAllValues,
     /// Shows what a refit would change.
-    ReviewRefit(Renewal),
-    ApplyRefit(Renewal),
+    ReviewRefit(RefitReport),
+    ApplyRefit(RefitReport),
 }

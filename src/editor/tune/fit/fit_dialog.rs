@@ -3,7 +3,7 @@
 use blastlab_core::{
     disk::ProjectFolder,
     material::Reference,
-    project::variants::{Plan, Planned, reference_of},
+    project::variants::{FinishedFit, FitPlan, reference_of},
     report::outcome_rows,
     study::{Case, Fitted},
 };
@@ -27,8 +27,8 @@ pub(super) struct FitDialog {
     /// What the asset can be made to behave like.
     references: Vec<Reference>,
     chosen: Reference,
-    job: Option<Job<Result<Planned, JobError>>>,
-    result: Option<Result<Planned, JobError>>,
+    job: Option<Job<Result<FinishedFit, JobError>>>,
+    result: Option<Result<FinishedFit, JobError>>,
 }
 
 impl FitDialog {
@@ -47,7 +47,7 @@ impl FitDialog {
         let project = self.project.clone();
         self.result = None;
         self.job = Some(Job::spawn(window, move |progress| {
-            Ok(Plan::new(case, reference, &project)?.run(progress)?)
+            Ok(FitPlan::new(case, reference, &project)?.run(progress)?)
         }));
     }
 
@@ -152,7 +152,7 @@ fn label_of(reference: &Reference) -> String {
     }
 }
 
-fn review(ui: &mut Ui, planned: &Planned) -> Option<Answer> {
+fn review(ui: &mut Ui, planned: &FinishedFit) -> Option<Answer> {
     let fitted = &planned.fitted;
     widgets::growing_list(ui, 240.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -182,7 +182,7 @@ fn review(ui: &mut Ui, planned: &Planned) -> Option<Answer> {
 
 /// The last row has the outcome with the fitted values, and is marked by whether that matches.
 fn outcome_table(ui: &mut Ui, fitted: &Fitted) {
-    widgets::cells(ui, OUTCOME_WIDTHS, |ui, column| {
+    widgets::table_row(ui, OUTCOME_WIDTHS, |ui, column| {
         _ = ui.label(RichText::new(OUTCOME_TITLES[column]).small().weak())
     });
 
@@ -197,6 +197,6 @@ fn outcome_table(ui: &mut Ui, fitted: &Fitted) {
                 ui.label(widgets::icon(icon).color(color));
             }
         };
-        ui.push_id(index, |ui| widgets::cells(ui, OUTCOME_WIDTHS, cell));
+        ui.push_id(index, |ui| widgets::table_row(ui, OUTCOME_WIDTHS, cell));
     }
 }

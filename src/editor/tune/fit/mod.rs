@@ -10,7 +10,7 @@ use blastlab_core::{
     material::{Library, Material},
     project::{
         GeometryStore, Samples,
-        variants::{self, HandSet, Outdated, Plan, Planned, refit_all},
+        variants::{self, FinishedFit, FitPlan, HandSet, Outdated, refit_all},
     },
     report::counted,
     study::{Case, changed_hits},
@@ -95,7 +95,7 @@ impl Fitter {
     }
 }
 
-fn apply_fit(planned: &Planned, context: &mut HandlerContext<'_>) {
+fn apply_fit(planned: &FinishedFit, context: &mut HandlerContext<'_>) {
     let Some(case) = context.preview.case() else { return };
     let is_shared = context.workspace.shared_materials(&case.library);
     let mut new_library = Library::clone(&case.library);
@@ -119,7 +119,7 @@ fn apply_fit(planned: &Planned, context: &mut HandlerContext<'_>) {
 fn fit_preset(preset: &'static Material, context: &mut HandlerContext<'_>) {
     let case = case_of(&context.workspace.scenario, context.workspace);
     context.run_with_progress(format!("Fitting {} to the asset", preset.name), move |progress| {
-        let material = Plan::preset(preset, &case, progress)?;
+        let material = FitPlan::preset(preset, &case, progress)?;
         let warning = changed_hits(&case, preset, &material);
         Ok(FitCommand::AddPreset { material, warning }.into())
     });

@@ -1,6 +1,6 @@
 //! Shows what a refit of all variants would change, before it is applied.
 
-use blastlab_core::{project::variants::Renewal, report::counted, study::Refit};
+use blastlab_core::{project::variants::RefitReport, report::counted, study::Refit};
 use egui::Ui;
 use lucide_icons::Icon;
 
@@ -14,12 +14,12 @@ use crate::editor::{
 };
 
 pub(super) struct RefitDialog {
-    pub renewal: Renewal,
+    pub renewal: RefitReport,
 }
 
 impl Dialog for RefitDialog {
     fn ui(&mut self, ui: &mut Ui, _: &Workspace) -> Option<Answer> {
-        let Renewal { renewed, shortfalls, left, needs_consent, .. } = &self.renewal;
+        let RefitReport { renewed, shortfalls, errors: left, needs_consent, .. } = &self.renewal;
         ui.set_width(520.0);
         if !renewed.is_empty() {
             ui.heading(format!("Fit {} again?", counted(renewed.len(), "variant")));

@@ -39,7 +39,7 @@ impl WeaponEditor {
         let mut weapons = context.workspace.configuration.content.weapons().to_vec();
         match command {
             WeaponCommand::Edit(position) => self.edited = Some(position),
-            WeaponCommand::Add if weapons.len() < Weapon::MOST => {
+            WeaponCommand::Add if weapons.len() < Weapon::MAX_COUNT => {
                 self.edited = Some(weapons.len());
                 weapons.push(new_weapon(&weapons));
                 set_weapons(weapons, context);

@@ -14,7 +14,7 @@ use super::{
 use crate::editor::{
     shell::PanelContext,
     theme::ROW,
-    widgets::{self, ListRow, Mark, form, small_button},
+    widgets::{self, ListRow, RowMark, form, small_button},
 };
 
 impl WeaponEditor {
@@ -52,7 +52,7 @@ impl WeaponEditor {
 fn list(ui: &mut Ui, panel: &mut PanelContext<'_>, edited: usize) {
     let weapons = panel.weapons();
     widgets::heading(ui, "The project's weapons", |ui| {
-        if small_button(ui, Icon::Plus, "Add weapon", weapons.len() < Weapon::MOST).clicked() {
+        if small_button(ui, Icon::Plus, "Add weapon", weapons.len() < Weapon::MAX_COUNT).clicked() {
             panel.send(WeaponCommand::Add);
         }
         if small_button(ui, Icon::Trash2, "Remove weapon", !weapons.is_empty()).clicked() {
@@ -63,7 +63,7 @@ fn list(ui: &mut Ui, panel: &mut PanelContext<'_>, edited: usize) {
         ui.spacing_mut().item_spacing.y = 0.0;
         for (position, weapon) in weapons.iter().enumerate() {
             let row = ListRow {
-                mark: Mark::Icon(weapon.icon.picture(), weapon.icon.color()),
+                mark: RowMark::Icon(weapon.icon.picture(), weapon.icon.color()),
                 text: &weapon.name,
                 detail: RichText::new(strength_text(weapon.force)).small().weak(),
                 selected: position == edited,

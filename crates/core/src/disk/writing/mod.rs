@@ -10,7 +10,7 @@ mod streams;
 mod transaction;
 
 pub use journal::undo_interrupted_save;
-pub use seal::{Owner, SealPlace};
+pub use seal::{OutputOwner, SealPlace};
 pub use transaction::{Transaction, wait_for_commits};
 
 pub(crate) use seal::{BLANK_SEAL, SEAL_MARK, has_any_seal};

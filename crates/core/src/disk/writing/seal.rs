@@ -1,6 +1,6 @@
 //! The checksum by which a command knows its own earlier output, and that nobody has changed it.
 //!
-//! A seal is the hash of the file without the seal, seeded with the output's [`Owner`]. It stands in a
+//! A seal is the hash of the file without the seal, seeded with the output's [`OutputOwner`]. It stands in a
 //! place that the format's readers skip, so it travels with the file to other machines.
 
 use std::borrow::Cow;
@@ -19,9 +19,9 @@ const TRAILER_LENGTH: usize = 64;
 
 /// Whose output a file is: a command, and the scenario or the file that it was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Owner(u64);
+pub struct OutputOwner(u64);
 
-impl Owner {
+impl OutputOwner {
     /// `subject` must be the same on every machine, so it holds no absolute path.
     pub fn new(command: &str, subject: &str) -> Self {
         Self(xxh3_64(format!("{command}\n{subject}").as_bytes()))
@@ -84,7 +84,7 @@ pub enum SealPlace {
 
 impl SealPlace {
     /// `bytes` with the owner's seal in this place.
-    pub fn seal(self, mut bytes: Vec<u8>, owner: Owner) -> Vec<u8> {
+    pub fn seal(self, mut bytes: Vec<u8>, owner: OutputOwner) -> Vec<u8> {
         if self == Self::Header {
             if let Some(start) = seal_in_header(&bytes) {
                 let seal = owner.header_seal(&bytes, start);
@@ -100,7 +100,7 @@ impl SealPlace {
     }
 
     /// Whether `bytes` end with a seal in this place that is the owner's and still holds.
-    fn verifies(self, bytes: &[u8], owner: Owner) -> bool {
+    fn verifies(self, bytes: &[u8], owner: OutputOwner) -> bool {
         let bytes = if self.is_text() { without_carriage_returns(bytes) } else { bytes.into() };
         let end = bytes.len().saturating_sub(self.bytes_after_seal());
         let Some(start) = end.checked_sub(self.wrap(BLANK_SEAL).len()) else { return false };
@@ -173,8 +173,8 @@ mod tests {
 
     #[test]
     fn a_seal_holds_only_for_its_owner_and_only_while_every_byte_is_the_same() {
-        let owner = Owner::new("export", "wall");
-        let other = Owner::new("export", "tower");
+        let owner = OutputOwner::new("export", "wall");
+        let other = OutputOwner::new("export", "tower");
         let body = format!("some header, {BLANK_SEAL}, and some content\n").into_bytes();
         let plain = b"some header, and then some content\n".to_vec();
         for (place, bytes) in [
@@ -198,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_sealed_text_outlives_a_checkout_with_windows_line_ends() {
-        let owner = Owner::new("run", "");
+        let owner = OutputOwner::new("run", "");
         let sealed = SealPlace::Markup.seal(b"# Report\n\nPassed\n".to_vec(), owner);
         let checked_out = String::from_utf8(sealed).unwrap().replace('\n', "\r\n");
         assert!(owner.has_sealed(checked_out.as_bytes()));

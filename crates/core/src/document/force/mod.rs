@@ -6,7 +6,7 @@ use blastlab_runtime::{Capsule, Hit, ImpactSpread, Shear, ShockWave, Source, Tri
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Crash, Flaw, Parameter, Step, parameter::LONGEST_RUN};
+use super::{Crash, Flaw, Parameter, PathStep, parameter::LONGEST_RUN};
 
 /// Something that happens to the asset at a moment of the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -201,7 +201,7 @@ impl Force {
         action_flaws.extend(self.action.crossed_radii());
 
         let mut flaws = Vec::from_iter(Self::TIME.check_number(self.time));
-        flaws.extend(action_flaws.into_iter().map(|flaw| flaw.inside(&[Step::Key("action")])));
+        flaws.extend(action_flaws.into_iter().map(|flaw| flaw.inside(&[PathStep::Key("action")])));
         flaws
     }
 }

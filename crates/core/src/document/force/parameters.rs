@@ -1,7 +1,7 @@
 //! The label, unit, range and help of every setting of a force.
 
 use super::Action;
-use crate::document::{Crash, Parameter, Slot, parameter::LONGEST_RUN};
+use crate::document::{Crash, Parameter, ParameterValue, parameter::LONGEST_RUN};
 
 const fn point(key: &'static str, label: &'static str, help: &'static str) -> Parameter {
     Parameter { key, label, unit: "m", range: -1e4..=1e4, step: 0.01, help }
@@ -110,8 +110,8 @@ impl Crash {
 
 impl Action {
     /// The action's settings, in the order of the form.
-    pub fn parameters(&mut self) -> Vec<(Parameter, Slot<'_>)> {
-        use Slot::{Direction, Number, Point};
+    pub fn parameters(&mut self) -> Vec<(Parameter, ParameterValue<'_>)> {
+        use ParameterValue::{Direction, Number, Point};
         let corner = |key, label| point(key, label, "A corner of the blade.");
         let end = |key, label| point(key, label, "An end of the line that the damage surrounds.");
         match self {

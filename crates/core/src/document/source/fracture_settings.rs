@@ -2,7 +2,7 @@
 
 use blastlab_geometry::{BuiltIn, Fracture, PartCut};
 
-use crate::document::{Flaw, Parameter, Slot};
+use crate::document::{Flaw, Parameter, ParameterValue};
 
 pub const CHUNKS: Parameter = Parameter {
     key: "chunks",
@@ -43,9 +43,9 @@ pub(super) fn flaws(fracture: &Fracture) -> Vec<Flaw> {
     let mut flaws = Vec::new();
     flaws.extend(CHUNKS.check_number(fracture.chunks.into()));
     let mut focus = fracture.focus;
-    flaws.extend(FOCUS.check(&Slot::Point(&mut focus)));
+    flaws.extend(FOCUS.check(&ParameterValue::Point(&mut focus)));
     flaws.extend(LEVELS.check_number(fracture.levels.into()));
-    let most = Fracture::MOST_LARGE_CHUNKS;
+    let most = Fracture::MAX_LARGE_CHUNKS;
     if fracture.levels > 1 && fracture.chunks > most {
         flaws.push(Flaw::at(
             "chunks",

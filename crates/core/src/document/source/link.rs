@@ -27,7 +27,7 @@ pub struct Loaded<T> {
 /// A link has two halves. `path` and `textures` are the user's choice: they are saved, compared and
 /// undone with the document. `loaded` is only a cache of the file's content. It rides in the link
 /// so that a scenario can be run or sent to another thread on its own. Equality ignores it, so
-/// reading a file, or exporting it again, is no edit to the document. [`Recipe`](super::Recipe) is
+/// reading a file, or exporting it again, is no edit to the document. [`super::AssetRecipe`] is
 /// the type to compare where the content matters.
 #[derive(Debug)]
 pub struct Link<T> {

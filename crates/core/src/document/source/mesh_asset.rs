@@ -8,16 +8,16 @@ use super::{
     link::{self, LocatedTextures},
 };
 use crate::{
-    document::{Flaw, Parameter, Step},
+    document::{Flaw, Parameter, PathStep},
     figures::rounded,
 };
 
-pub type Link = link::Link<Target>;
-pub type Loaded = link::Loaded<Target>;
+pub type Link = link::Link<LinkedContent>;
+pub type Loaded = link::Loaded<LinkedContent>;
 
 /// What a linked file holds.
 #[derive(Debug)]
-pub enum Target {
+pub enum LinkedContent {
     Mesh(Mesh),
     Asset(Box<AssetFile>),
     /// A `.blast`, an exported `.glb` or a JBeam vehicle, with the names of its parts by id.
@@ -104,15 +104,15 @@ impl MeshAsset {
     /// The mesh with the parts that the import settings give it, or why the file yields none.
     pub fn mesh(&self) -> Result<&Mesh, Flaw> {
         match self.file.target().map_err(|cause| Flaw::at("file", cause))? {
-            Target::Mesh(mesh) => Ok(self.import.view_of(mesh)),
-            Target::Fractured(..) => Err(Flaw::at(
+            LinkedContent::Mesh(mesh) => Ok(self.import.view_of(mesh)),
+            LinkedContent::Fractured(..) => Err(Flaw::at(
                 "file",
                 format!(
                     "{} is fractured already; in a scenario, refer to it with `File`",
                     self.file.name()
                 ),
             )),
-            Target::Asset(_) => Err(Flaw::at(
+            LinkedContent::Asset(_) => Err(Flaw::at(
                 "file",
                 format!("{} is not a mesh; refer to it with `File`", self.file.name()),
             )),
@@ -126,10 +126,10 @@ impl MeshAsset {
             flaws.extend(self.mesh().err());
         }
         for flaw in self.import_flaws() {
-            flaws.push(flaw.inside(&[Step::Key("import")]));
+            flaws.push(flaw.inside(&[PathStep::Key("import")]));
         }
         for flaw in fracture_settings::flaws(&self.fracture) {
-            flaws.push(flaw.inside(&[Step::Key("fracture")]));
+            flaws.push(flaw.inside(&[PathStep::Key("fracture")]));
         }
         flaws
     }

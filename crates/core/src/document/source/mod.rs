@@ -6,15 +6,15 @@ mod mesh_asset;
 
 use std::path::PathBuf;
 
-use blastlab_geometry::{Asset, Authored, BuiltIn, Fracture, Import, Pattern, Progress};
+use blastlab_geometry::{Asset, AuthoredVehicle, BuiltIn, Fracture, Import, Pattern, Progress};
 use blastlab_runtime::PartId;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Parameter, Slot};
+use super::{Flaw, Parameter, ParameterValue};
 use crate::disk::Stamp;
 
-pub use mesh_asset::{AssetFile, Link, MeshAsset, Target};
+pub use mesh_asset::{AssetFile, Link, LinkedContent, MeshAsset};
 
 pub(crate) use link::LocatedTextures;
 pub(crate) use mesh_asset::Loaded;
@@ -46,10 +46,10 @@ impl AssetSource {
     pub fn of_file(file: Link, former: &Self) -> Self {
         const USUAL_CHUNKS: u32 = 150;
         match (file.target(), former) {
-            (Ok(Target::Mesh(_)), Self::Mesh(former)) => {
+            (Ok(LinkedContent::Mesh(_)), Self::Mesh(former)) => {
                 Self::Mesh(MeshAsset { file, ..former.clone() })
             }
-            (Ok(Target::Mesh(mesh)), _) => {
+            (Ok(LinkedContent::Mesh(mesh)), _) => {
                 let chunks = mesh.piece_count().map_or(USUAL_CHUNKS, |pieces| pieces as u32);
                 let fracture = Fracture::new(Pattern::Voronoi, chunks);
                 Self::Mesh(MeshAsset { file, import: Import::default(), fracture })
@@ -81,14 +81,14 @@ impl AssetSource {
     }
 
     /// Whether the chunks come as they are in the file, so that no seed changes them.
-    pub fn is_authored(&self) -> bool {
-        matches!(self.link().map(Link::target), Some(Ok(Target::Fractured(..))))
+    pub fn is_prefractured(&self) -> bool {
+        matches!(self.link().map(Link::target), Some(Ok(LinkedContent::Fractured(..))))
     }
 
     /// The nodes and beams of a JBeam vehicle.
-    pub fn authored(&self) -> Option<&Authored> {
+    pub fn jbeam_vehicle(&self) -> Option<&AuthoredVehicle> {
         match self.link()?.target() {
-            Ok(Target::Fractured(asset, _)) => asset.authored(),
+            Ok(LinkedContent::Fractured(asset, _)) => asset.jbeam_vehicle(),
             _ => None,
         }
     }
@@ -97,7 +97,7 @@ impl AssetSource {
     pub fn mesh_asset(&self) -> Option<&MeshAsset> {
         match (self, self.link()?.target()) {
             (Self::Mesh(asset), _) => Some(asset),
-            (_, Ok(Target::Asset(file))) => Some(&file.mesh),
+            (_, Ok(LinkedContent::Asset(file))) => Some(&file.mesh),
             _ => None,
         }
     }
@@ -109,7 +109,7 @@ impl AssetSource {
             Self::BuiltIn(built_in) => {
                 built_in.shape.parts().iter().map(|part| part.name).collect()
             }
-            Self::File { file } if let Ok(Target::Fractured(_, parts)) = file.target() => {
+            Self::File { file } if let Ok(LinkedContent::Fractured(_, parts)) = file.target() => {
                 parts.iter().map(String::as_str).collect()
             }
             _ => {
@@ -186,14 +186,12 @@ impl AssetSource {
     }
 
     fn size_flaw(mut size: DVec3) -> Option<Flaw> {
-        if let Some(flaw) = Self::SIZE.check(&Slot::Point(&mut size)) {
+        if let Some(flaw) = Self::SIZE.check(&ParameterValue::Point(&mut size)) {
             return Some(flaw);
         }
-        if size.max_element() > BuiltIn::MOST_SLENDER * size.min_element() {
-            let cause = format!(
-                "The longest side is more than {} times the shortest",
-                BuiltIn::MOST_SLENDER
-            );
+        if size.max_element() > BuiltIn::MAX_ASPECT * size.min_element() {
+            let cause =
+                format!("The longest side is more than {} times the shortest", BuiltIn::MAX_ASPECT);
             return Some(Flaw::at("size", cause));
         }
         None
@@ -202,9 +200,13 @@ impl AssetSource {
     /// What is wrong with the file of a [`Self::File`]. Nothing is, until it has been read.
     fn file_flaw(file: &Link) -> Option<Flaw> {
         let cause = match &file.loaded.as_ref()?.target {
-            Ok(Target::Mesh(_)) => format!("{} is a mesh; refer to it with `Mesh`", file.name()),
-            Ok(Target::Asset(asset)) => format!("{}: {}", file.name(), asset.mesh.flaws().pop()?),
-            Ok(Target::Fractured(..)) => return None,
+            Ok(LinkedContent::Mesh(_)) => {
+                format!("{} is a mesh; refer to it with `Mesh`", file.name())
+            }
+            Ok(LinkedContent::Asset(asset)) => {
+                format!("{}: {}", file.name(), asset.mesh.flaws().pop()?)
+            }
+            Ok(LinkedContent::Fractured(..)) => return None,
             Err(error) => error.to_string(),
         };
         Some(Flaw::at("file", cause))
@@ -213,12 +215,12 @@ impl AssetSource {
 
 /// All that decides an asset's chunks and the bonds between them.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct AssetRecipe {
     pub source: AssetSource,
     pub(super) seed: u64,
 }
 
-impl Recipe {
+impl AssetRecipe {
     /// Fractures the asset, with the anchors that it comes with, or says why it cannot be.
     pub fn build(&self, progress: &Progress) -> Result<Asset, Flaw> {
         if let Some(flaw) = self.source.flaws().into_iter().next() {
@@ -231,9 +233,11 @@ impl Recipe {
             AssetSource::Mesh(asset) => asset.build(self.seed, progress),
             AssetSource::File { file } => {
                 match file.target().map_err(|cause| Flaw::at("file", cause))? {
-                    Target::Asset(file) => file.mesh.build(file.seed, progress),
-                    Target::Fractured(asset, _) => Ok(asset.clone()),
-                    Target::Mesh(_) => Err(Flaw::at("file", "A mesh needs fracture settings")),
+                    LinkedContent::Asset(file) => file.mesh.build(file.seed, progress),
+                    LinkedContent::Fractured(asset, _) => Ok(asset.clone()),
+                    LinkedContent::Mesh(_) => {
+                        Err(Flaw::at("file", "A mesh needs fracture settings"))
+                    }
                 }
             }
         }
@@ -245,7 +249,7 @@ impl Recipe {
     }
 }
 
-impl PartialEq for Recipe {
+impl PartialEq for AssetRecipe {
     /// Unlike documents, recipes differ once one of their files has changed.
     fn eq(&self, other: &Self) -> bool {
         self.source == other.source && self.seed == other.seed && self.files() == other.files()

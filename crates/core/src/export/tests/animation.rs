@@ -1,6 +1,6 @@
 //! An animated GLB, played back as the glTF specification says and compared with its run.
 
-use blastlab_geometry::Role;
+use blastlab_geometry::MeshRole;
 use blastlab_runtime::ChunkId;
 use glam::{Quat, Vec3, vec3};
 use gltf::{
@@ -78,7 +78,9 @@ fn assert_plays_as_simulated(case: &Case) -> f64 {
 
         let is_visible = |node: &gltf::Node<'_>| poses[node.index()].scale == Vec3::ONE;
         let visible = Vec::from_iter(file.nodes().skip(1).filter(is_visible));
-        assert!(visible.iter().map(chunk_of).eq(run.asset.chunk_ids().filter(|&id| frame.has(id))));
+        assert!(
+            visible.iter().map(chunk_of).eq(run.asset.chunk_ids().filter(|&id| frame.shows(id)))
+        );
         for node in &visible {
             let id = chunk_of(node);
             let baked = &poses[node.index()];
@@ -132,9 +134,9 @@ fn smaller_chunks_take_the_place_of_their_parent_when_the_engine_destroys_it() {
     let resaved = [&bytes[..name_at], b"Blender ", &bytes[name_at + 8..]].concat();
     std::fs::write(folder.path().join("b.glb"), resaved).unwrap();
     let link = open_geometry(&folder.path().join("b.glb")).unwrap();
-    let Ok(Target::Mesh(mesh)) = link.target() else { panic!() };
+    let Ok(LinkedContent::Mesh(mesh)) = link.target() else { panic!() };
     let roles = Vec::from_iter(mesh.parts.iter().map(|part| part.role));
-    assert_eq!(roles, [Role::Drawn, Role::Drawn, Role::Hidden, Role::Hidden]);
+    assert_eq!(roles, [MeshRole::Drawn, MeshRole::Drawn, MeshRole::Hidden, MeshRole::Hidden]);
 }
 
 #[test]
@@ -191,7 +193,7 @@ fn the_dents_play_within_a_millimetre_as_morph_targets() {
         for (vertex, rest) in at_rest.iter().enumerate().step_by(7) {
             let weighted = |target: usize| targets[target][vertex] * weight_of(target);
             let baked: Vec3 = (0..targets.len()).map(weighted).sum();
-            let real = folds.move_of(vec3(rest.x, -rest.z, rest.y).as_dvec3());
+            let real = folds.displacement_at(vec3(rest.x, -rest.z, rest.y).as_dvec3());
             assert!(baked.distance(vec3(real.x, real.z, -real.y)) < 1e-3, "{tick:?}");
             deepest = deepest.max(baked.length());
         }
@@ -200,7 +202,7 @@ fn the_dents_play_within_a_millimetre_as_morph_targets() {
         assert!(baked.distance(vec3(body.x, body.z, -body.y)) < 1e-3);
     }
     assert!(deepest > 0.7);
-    assert_eq!(export(&case, &path, PLAIN_GLB).files[0].fate, Fate::Foreign);
+    assert_eq!(export(&case, &path, PLAIN_GLB).files[0].state, FileState::Foreign);
 }
 
 #[test]

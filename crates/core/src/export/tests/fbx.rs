@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Alpha, Look, Map, MaterialSlot, Texture};
+use blastlab_geometry::{AlphaMode, MaterialSlot, SurfaceMaterial, Texture, TextureMap};
 use glam::{Vec3, vec4};
 use image::{ImageFormat, Rgba, RgbaImage};
 
@@ -63,7 +63,7 @@ fn an_fbx_has_the_records_without_which_autodesks_sdk_reads_nothing() {
     assert!(scene.videos.iter().all(|video| !video.content.is_empty()));
 }
 
-fn material(look: Look) -> SceneMaterial {
+fn material(look: SurfaceMaterial) -> SceneMaterial {
     let key =
         SurfaceKey { slot: MaterialSlot::Source(0), blast_material_index: 0, is_brick: false };
     SceneMaterial { key, look, uv_scale: glam::Vec2::ONE }
@@ -72,20 +72,21 @@ fn material(look: Look) -> SceneMaterial {
 #[test]
 fn a_colour_is_multiplied_into_its_image_in_linear_light() {
     let pixels = RgbaImage::from_pixel(1, 1, Rgba([255, 188, 255, 200]));
-    let map = Some(Map::from(Arc::new(Texture::new(pixels, ImageFormat::Png))));
-    let textured = |name: &str| Look { color_map: map.clone(), ..Look::plain(name) };
+    let map = Some(TextureMap::from(Arc::new(Texture::new(pixels, ImageFormat::Png))));
+    let textured =
+        |name: &str| SurfaceMaterial { color_map: map.clone(), ..SurfaceMaterial::plain(name) };
     let materials = [
         material(textured("Plain")),
-        material(Look {
+        material(SurfaceMaterial {
             color: vec4(0.5, 0.5, 0.02, 0.5),
-            alpha: Alpha::Blend,
+            alpha: AlphaMode::Blend,
             ..textured("Tyre")
         }),
         material(textured("Twin")),
-        material(Look {
+        material(SurfaceMaterial {
             emissive: Vec3::new(4.0, 0.0, 2.0),
             emissive_map: map.clone(),
-            ..Look::plain("Lamp")
+            ..SurfaceMaterial::plain("Lamp")
         }),
     ];
     let files = FbxImages::new(&materials, "a").unwrap().files;
@@ -106,10 +107,15 @@ fn a_colour_is_multiplied_into_its_image_in_linear_light() {
 
 #[test]
 fn too_many_tinted_copies_of_a_large_image_are_refused_before_any_is_made() {
-    let map = Map::from(Arc::new(Texture::new(RgbaImage::new(2048, 2048), ImageFormat::Png)));
+    let map =
+        TextureMap::from(Arc::new(Texture::new(RgbaImage::new(2048, 2048), ImageFormat::Png)));
     let tinted = |number: u8| {
         let color = vec4(f32::from(number) / 100.0, 1.0, 1.0, 1.0);
-        material(Look { color, color_map: Some(map.clone()), ..Look::plain("") })
+        material(SurfaceMaterial {
+            color,
+            color_map: Some(map.clone()),
+            ..SurfaceMaterial::plain("")
+        })
     };
     let materials = Vec::from_iter((0..65).map(tinted));
     assert!(

@@ -9,11 +9,11 @@ fn an_export_opens_again_as_the_asset_that_it_was() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.glb");
     for (case, preset) in [
-        (shape(Shape::Wall, Pattern::Radial, 60), Preset::Plain),
-        (shape(Shape::Wall, Pattern::Voronoi, 1), Preset::Blender),
-        (shape(Shape::Tower, Pattern::Bricks, 80), Preset::Godot),
-        (shape(Shape::Bridge, Pattern::Voronoi, 30), Preset::Unreal),
-        (shape(Shape::Sedan, Pattern::Voronoi, 70), Preset::Unity),
+        (shape(Shape::Wall, Pattern::Radial, 60), ColliderPreset::Plain),
+        (shape(Shape::Wall, Pattern::Voronoi, 1), ColliderPreset::Blender),
+        (shape(Shape::Tower, Pattern::Bricks, 80), ColliderPreset::Godot),
+        (shape(Shape::Bridge, Pattern::Voronoi, 30), ColliderPreset::Unreal),
+        (shape(Shape::Sedan, Pattern::Voronoi, 70), ColliderPreset::Unity),
     ] {
         export(&case, &path, Format::Glb { preset, animation: false });
         let asset = asset_of(&case);
@@ -21,7 +21,7 @@ fn an_export_opens_again_as_the_asset_that_it_was() {
         assert_valid(&again);
         assert_eq!(counts(&again), counts(&asset));
         let link = open_geometry(&path).unwrap();
-        let Ok(Target::Fractured(_, parts)) = link.target() else { panic!() };
+        let Ok(LinkedContent::Fractured(_, parts)) = link.target() else { panic!() };
         assert_eq!(*parts, case.scenario.family.asset.part_names());
         for (old, new) in asset.support_chunks().iter().zip(again.support_chunks()) {
             assert_eq!((old.part, old.solids.len()), (new.part, new.solids.len()));
@@ -56,7 +56,10 @@ fn an_export_is_a_plain_mesh_once_another_program_has_saved_it_and_refused_if_da
         std::fs::write(&path, bytes).unwrap();
         open_geometry(&path)
     };
-    assert!(matches!(opened_with("Blastlab", "Blender ").unwrap().target(), Ok(Target::Mesh(_))));
+    assert!(matches!(
+        opened_with("Blastlab", "Blender ").unwrap().target(),
+        Ok(LinkedContent::Mesh(_))
+    ));
     for (old, new, cause) in [
         (r#""version":1"#, r#""version":3"#, "newer format version 3"),
         (r#""bonds":[{"chunk":0"#, r#""bonds":[{"chunk":9"#, "bond 0"),
@@ -102,7 +105,7 @@ fn the_blender_preset_has_each_hull_on_a_child_of_the_node_that_collides_with_it
     let folder = tempfile::tempdir().unwrap();
     let case = shape(Shape::Tower, Pattern::Voronoi, 12);
     let path = folder.path().join("a.glb");
-    export(&case, &path, Format::Glb { preset: Preset::Blender, animation: false });
+    export(&case, &path, Format::Glb { preset: ColliderPreset::Blender, animation: false });
     let json = json_of(&path);
     assert!(json["extensions"][EXTENSION].is_object());
 

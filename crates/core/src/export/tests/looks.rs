@@ -1,6 +1,6 @@
 //! The textures, UVs and colours of an export.
 
-use blastlab_geometry::{Alpha, Import, MaterialSlot};
+use blastlab_geometry::{AlphaMode, Import, MaterialSlot};
 use image::{Rgba, RgbaImage};
 
 use super::*;
@@ -73,6 +73,6 @@ fn glass_is_clear_and_each_material_has_an_outside_and_an_inside() {
     let materials = CaseScene::new(&case, &asset, &setup).scene.materials;
     assert_eq!(materials.len(), 8);
     let looks = materials.iter().map(|material| &material.look);
-    let clear = looks.filter(|look| look.alpha == Alpha::Blend).map(|look| &look.name);
+    let clear = looks.filter(|look| look.alpha == AlphaMode::Blend).map(|look| &look.name);
     assert_eq!(Vec::from_iter(clear), ["Glass_outside", "Glass_inside"]);
 }

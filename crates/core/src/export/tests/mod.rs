@@ -20,12 +20,12 @@ use super::{
     *,
 };
 use crate::{
-    document::{AssetSource, MeshAsset, Scenario, Target},
+    document::{AssetSource, LinkedContent, MeshAsset, Scenario},
     project::{Samples, open_geometry},
 };
 
-const PLAIN_GLB: Format = Format::Glb { preset: Preset::Plain, animation: false };
-const ANIMATED_GLB: Format = Format::Glb { preset: Preset::Plain, animation: true };
+const PLAIN_GLB: Format = Format::Glb { preset: ColliderPreset::Plain, animation: false };
+const ANIMATED_GLB: Format = Format::Glb { preset: ColliderPreset::Plain, animation: true };
 
 fn sample(name: &str, duration: f64) -> Case {
     let mut scenario = Samples::scenario(name).unwrap().content;
@@ -84,8 +84,8 @@ fn asset_of(case: &Case) -> Asset {
     case.scenario.build_asset(&Progress::default()).unwrap()
 }
 
-fn guard() -> Guard {
-    Guard::new(&[], Owner::new("export", "asset"), crate::project::Permission::Unasked)
+fn guard() -> OutputGuard {
+    OutputGuard::new(&[], OutputOwner::new("export", "asset"), crate::project::Permission::Unasked)
 }
 
 /// Prepares an export, and writes it.
@@ -99,7 +99,7 @@ fn export(case: &Case, path: &Path, format: Format) -> Package {
 /// The asset in a `.blast` or an exported GLB.
 fn reopened(path: &Path) -> Asset {
     match open_geometry(path).unwrap().target().unwrap() {
-        Target::Fractured(asset, _) => asset.clone(),
+        LinkedContent::Fractured(asset, _) => asset.clone(),
         _ => panic!("{} is not taken as fractured", path.display()),
     }
 }

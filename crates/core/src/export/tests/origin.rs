@@ -69,8 +69,13 @@ fn every_format_lies_where_the_source_does_and_keeps_that_when_it_is_exported_ag
         let folder = tempfile::tempdir().unwrap();
         let case = door_at(low, folder.path());
         let path = |name: &str| folder.path().join(name);
-        for preset in [Preset::Plain, Preset::Godot, Preset::Blender, Preset::Unity, Preset::Unreal]
-        {
+        for preset in [
+            ColliderPreset::Plain,
+            ColliderPreset::Godot,
+            ColliderPreset::Blender,
+            ColliderPreset::Unity,
+            ColliderPreset::Unreal,
+        ] {
             export(&case, &path("a.glb"), Format::Glb { preset, animation: false });
             assert_spans(glb_bounds(&path("a.glb")), low, DOOR);
         }

@@ -6,7 +6,7 @@ pub(crate) mod extras;
 mod reader;
 mod writer;
 
-pub use writer::Preset;
+pub use writer::ColliderPreset;
 
 pub(super) use reader::{fractured::read_fractured, read};
 pub(crate) use writer::{encode_animation, encode_chunks};

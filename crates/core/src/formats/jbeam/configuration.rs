@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{
     files::{INFO_FILE, VehicleFile, VehicleFiles, find_in_any_case},
     layout::is_model_folder,
-    value::{Object, Value},
+    value::{JbeamObject, Value},
     warnings::{VehicleWarnings, WarningKind},
 };
 use crate::diagnostic::FileError;
@@ -107,7 +107,7 @@ impl<'a> ConfigurationReader<'a, '_> {
         &mut self,
         file: &VehicleFile,
         links_followed: usize,
-    ) -> Result<Object, FileError> {
+    ) -> Result<JbeamObject, FileError> {
         let content = self.files.read_value(file)?;
         let vehicles = content.get("vehicles");
         if !vehicles.is_table() {

@@ -23,7 +23,7 @@ use super::{
 };
 use crate::{
     diagnostic::FileError,
-    disk::{self, Sources, Text, has_extension, refuse_conflict},
+    disk::{self, DecodedText, Sources, has_extension, refuse_conflict},
 };
 
 /// The most files and folders of any kind in one folder or zip.
@@ -205,7 +205,7 @@ impl<'a> VehicleFiles<'a> {
                 disk::read_bytes(&file.path, LARGEST_FILE)?
             }
         };
-        Ok(Text::of(&bytes).with_line_feeds().text.into_owned())
+        Ok(DecodedText::of(&bytes).with_line_feeds().text.into_owned())
     }
 
     /// Reads a configuration or an `info.json`.

@@ -34,7 +34,7 @@ use self::{
 use crate::{
     diagnostic::FileError,
     disk::{CONFIGURATION_FILE, O3DE_CONFIGURATION_FILE, Sources, has_extension},
-    document::Target,
+    document::LinkedContent,
 };
 
 pub const JBEAM_EXTENSIONS: [&str; 3] = ["pc", "jbeam", "zip"];
@@ -52,7 +52,7 @@ pub(crate) fn is_jbeam(path: &Path) -> bool {
 }
 
 /// Reads the vehicle at `path`, which may be its folder or zip, or one of its `.pc` or `.jbeam` files.
-pub(crate) fn read(path: &Path, sources: &mut Sources) -> Result<Target, FileError> {
+pub(crate) fn read(path: &Path, sources: &mut Sources) -> Result<LinkedContent, FileError> {
     sources.note(path);
     let real_path = layout::real_path(path)?;
     let root = layout::root_of(&real_path);
@@ -85,7 +85,7 @@ pub(crate) fn read(path: &Path, sources: &mut Sources) -> Result<Target, FileErr
     let mut vehicle = structure::read(path, &SectionTables::new(&parts, variables)?, &warnings)?;
     vehicle.parts = parts.iter().map(|fitted| fitted.part.name.to_string()).collect();
     vehicle.remarks = warnings.into_lines();
-    Ok(Target::Fractured(Asset::of_nodes_and_beams(vehicle), vec!["Body".to_owned()]))
+    Ok(LinkedContent::Fractured(Asset::of_nodes_and_beams(vehicle), vec!["Body".to_owned()]))
 }
 
 /// Returns the folder that has the vehicle's parts, which is `root` or one above it, and the files in

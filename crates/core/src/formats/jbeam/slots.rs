@@ -6,7 +6,7 @@ use super::{
     catalogue::{Catalogue, JbeamPart},
     configuration::PartConfiguration,
     options,
-    value::{Object, Value},
+    value::{JbeamObject, Value},
     warnings::{VehicleWarnings, WarningKind},
 };
 use crate::diagnostic::FileError;
@@ -25,7 +25,7 @@ pub(super) struct FittedPart {
     /// The index of the part that has the slot. The main part has none.
     pub parent: Option<usize>,
     /// The slot's options, over those of the slots that it is in.
-    pub options: Object,
+    pub options: JbeamObject,
     /// The slot's own `variables`.
     pub variables: Value,
 }
@@ -37,7 +37,7 @@ struct Slot {
     denied_types: Value,
     /// The name of the part that fills the slot unless the configuration says otherwise.
     default: Value,
-    options: Object,
+    options: JbeamObject,
     line: Option<usize>,
 }
 
@@ -81,7 +81,7 @@ fn slots_in_rows(header: &[&str], rows: &[Value]) -> Vec<Slot> {
             .map(|title| header.iter().position(|&column| column == title));
     let mut slots = Vec::new();
     // A row of options in braces applies to all the slots after it.
-    let mut carried = Object::new();
+    let mut carried = JbeamObject::new();
     for row in rows {
         add_options(&mut carried, row);
         let cell = |column: Option<usize>| row.items().get(column?).cloned();
@@ -108,7 +108,7 @@ fn slots_in_rows(header: &[&str], rows: &[Value]) -> Vec<Slot> {
 }
 
 /// Copies the options that are read from `written`, if it is an object.
-fn add_options(options: &mut Object, written: &Value) {
+fn add_options(options: &mut JbeamObject, written: &Value) {
     for (key, value) in written.entries() {
         if options::is_read(key) || &**key == "variables" {
             options.insert(key.clone(), value.clone());
@@ -146,7 +146,7 @@ pub(super) fn assemble(
     // Some configurations list the main part as if it were in a slot.
     assembler.unknown_slots.remove("main");
     let main =
-        FittedPart { part: main, parent: None, options: Object::new(), variables: Value::Nil };
+        FittedPart { part: main, parent: None, options: JbeamObject::new(), variables: Value::Nil };
     assembler.add(main, "/", &configuration.parts_tree, 0)?;
     warnings.add_list(
         "Parts that do not fit their slots, or are in none of the files (the game's shared \

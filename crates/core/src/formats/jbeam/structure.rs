@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use blastlab_geometry::{Authored, AuthoredBeam, Bounds};
+use blastlab_geometry::{AuthoredBeam, AuthoredVehicle, Bounds};
 use glam::{DVec3, dvec3};
 
 use super::{
@@ -56,7 +56,7 @@ pub(super) fn read(
     path: &Path,
     tables: &SectionTables<'_>,
     warnings: &VehicleWarnings,
-) -> Result<Authored, FileError> {
+) -> Result<AuthoredVehicle, FileError> {
     let mut structure = StructureBuilder {
         warnings,
         left_out: LeftOut::of_sections(tables),
@@ -243,7 +243,7 @@ impl StructureBuilder<'_> {
     }
 
     /// The beams after the first `plain_beams` are hydros.
-    fn finish(self, plain_beams: usize) -> Authored {
+    fn finish(self, plain_beams: usize) -> AuthoredVehicle {
         let Self { warnings, nodes, .. } = self;
         let indices_of = |is_wanted: fn(&JbeamNode) -> bool| -> BTreeSet<u32> {
             (0..).zip(&nodes).filter(|(_, node)| is_wanted(node)).map(|(index, _)| index).collect()
@@ -277,9 +277,9 @@ impl StructureBuilder<'_> {
             );
             non_colliding_nodes.clear();
         }
-        Authored {
-            places: nodes.iter().map(|node| node.position).collect(),
-            weights: nodes.iter().map(|node| node.weight).collect(),
+        AuthoredVehicle {
+            positions: nodes.iter().map(|node| node.position).collect(),
+            masses: nodes.iter().map(|node| node.weight).collect(),
             fixed_nodes,
             non_colliding_nodes,
             steering_beams: self.beams.len() - plain_beams,

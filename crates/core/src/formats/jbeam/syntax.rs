@@ -5,7 +5,7 @@
 
 use std::{path::Path, rc::Rc};
 
-use super::value::{Object, Value};
+use super::value::{JbeamObject, Value};
 use crate::diagnostic::FileError;
 
 /// The deepest nesting of brackets and braces.
@@ -250,8 +250,8 @@ impl<'a> JbeamParser<'a> {
         }
     }
 
-    fn entries(&mut self, opened: Option<usize>, depth: usize) -> Result<Object, FileError> {
-        let mut object = Object::new();
+    fn entries(&mut self, opened: Option<usize>, depth: usize) -> Result<JbeamObject, FileError> {
+        let mut object = JbeamObject::new();
         while let Some(key) = self.next_key(opened)? {
             object.insert(unescaped(key), self.value(depth + 1)?);
         }

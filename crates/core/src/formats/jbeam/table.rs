@@ -8,7 +8,7 @@ use super::{
     options,
     placement::{self, Placement},
     slots::FittedPart,
-    value::{Object, Value},
+    value::{JbeamObject, Value},
     variables::Variables,
 };
 use crate::diagnostic::FileError;
@@ -20,7 +20,7 @@ pub(super) struct SectionTables<'a> {
     parts: &'a [FittedPart],
     variables: Variables<'a>,
     /// The plain values at the top of the parts, which are options for the whole vehicle.
-    vehicle_options: Object,
+    vehicle_options: JbeamObject,
 }
 
 /// A row whose variables have been filled in.
@@ -28,15 +28,15 @@ pub(super) struct SectionRow<'a> {
     part: &'a JbeamPart,
     line: Option<usize>,
     /// The row's columns and its own options.
-    own: Object,
+    own: JbeamObject,
     /// The options of the row's slot and of the option rows before it, in earlier parts too.
-    carried: &'a Object,
-    vehicle_options: &'a Object,
+    carried: &'a JbeamObject,
+    vehicle_options: &'a JbeamObject,
 }
 
 impl<'a> SectionTables<'a> {
     pub fn new(parts: &'a [FittedPart], variables: Variables<'a>) -> Result<Self, FileError> {
-        let mut vehicle_options = Object::new();
+        let mut vehicle_options = JbeamObject::new();
         for (part, fitted) in parts.iter().enumerate() {
             for (key, value) in fitted.part.sections.entries() {
                 let name = key.trim_start_matches(['$', '+', '*', '<', '>']);
@@ -84,7 +84,7 @@ impl<'a> SectionTables<'a> {
         mut take: impl FnMut(&SectionRow<'_>) -> Result<(), FileError>,
     ) -> Result<(), FileError> {
         let mut first_header = None;
-        let mut carried = Object::new();
+        let mut carried = JbeamObject::new();
         let mut count = 0;
         for (index, FittedPart { part, options: slot_options, .. }) in self.parts.iter().enumerate()
         {
@@ -136,8 +136,8 @@ impl<'a> SectionTables<'a> {
         cells: &[Value],
         part: usize,
         line: Option<usize>,
-    ) -> Result<Object, FileError> {
-        let mut own = Object::new();
+    ) -> Result<JbeamObject, FileError> {
+        let mut own = JbeamObject::new();
         if let Some(last) = cells.last()
             && (cells.len() > header.len() || last.object().is_some())
         {
@@ -156,7 +156,7 @@ impl<'a> SectionTables<'a> {
     /// gives nothing leaves the earlier value.
     fn add_options<'v>(
         &self,
-        options: &mut Object,
+        options: &mut JbeamObject,
         written: impl IntoIterator<Item = (&'v Rc<str>, &'v Value)>,
         part: usize,
         line: Option<usize>,
@@ -164,7 +164,7 @@ impl<'a> SectionTables<'a> {
         for (key, value) in written.into_iter().filter(|(key, _)| options::is_read(key)) {
             let mut value = self.variables.fill_in(RawValue { value, part, line })?;
             if let (Some(_), Value::Object(vector, start)) = (Placement::of_key(key), &value) {
-                let mut filled = Object::new();
+                let mut filled = JbeamObject::new();
                 for field in placement::FIELDS {
                     if let Some((field, value)) = vector.get_key_value(field) {
                         let value = self.variables.fill_in(RawValue { value, part, line })?;

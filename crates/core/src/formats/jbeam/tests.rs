@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use blastlab_geometry::Authored;
+use blastlab_geometry::AuthoredVehicle;
 use glam::dvec3;
 
 use super::{
@@ -74,7 +74,7 @@ fn expressions_follow_lua() {
 }
 
 /// Writes each file at its path under `vehicles`. Opens the first if it is a `.pc`, or else its folder.
-fn vehicle(files: &[(&str, &str)]) -> Result<Authored, FileError> {
+fn vehicle(files: &[(&str, &str)]) -> Result<AuthoredVehicle, FileError> {
     let folder = tempfile::tempdir().unwrap();
     let paths =
         Vec::from_iter(files.iter().map(|(name, _)| folder.path().join("vehicles").join(name)));
@@ -85,14 +85,14 @@ fn vehicle(files: &[(&str, &str)]) -> Result<Authored, FileError> {
     opened(if has_extension(&paths[0], "pc") { &paths[0] } else { paths[0].parent().unwrap() })
 }
 
-fn opened(path: &Path) -> Result<Authored, FileError> {
+fn opened(path: &Path) -> Result<AuthoredVehicle, FileError> {
     assert!(is_jbeam(path));
-    let Target::Fractured(asset, _) = read(path, &mut Sources::default())? else { panic!() };
-    Ok(asset.authored().unwrap().clone())
+    let LinkedContent::Fractured(asset, _) = read(path, &mut Sources::default())? else { panic!() };
+    Ok(asset.jbeam_vehicle().unwrap().clone())
 }
 
 #[track_caller]
-fn assert_warns(vehicle: &Authored, words: &str) {
+fn assert_warns(vehicle: &AuthoredVehicle, words: &str) {
     assert!(vehicle.remarks.iter().any(|remark| remark.contains(words)), "{:#?}", vehicle.remarks);
 }
 
@@ -110,9 +110,9 @@ heavy: {slotType: ["other", "end"], nodes: [["id", "posX", "posY", "posZ"], ["h"
 #[test]
 fn options_carry_into_later_parts_and_a_later_node_replaces_an_earlier() {
     let car = vehicle(&[("car/a.jbeam", CAR)]).unwrap();
-    assert_eq!(car.weights, [25.0, 14.0, 20.0, 20.0, 20.0]);
+    assert_eq!(car.masses, [25.0, 14.0, 20.0, 20.0, 20.0]);
     assert_eq!(
-        car.places[2..],
+        car.positions[2..],
         [dvec3(0.0, 0.5, 2.0), dvec3(1.5, 0.5, 0.0), dvec3(-1.5, 0.5, 0.0)]
     );
     let beams = Vec::from_iter(car.beams.iter().map(|beam| (beam.ends, beam.spring, beam.slack)));
@@ -220,7 +220,7 @@ fn a_part_that_is_in_two_files_is_named_with_both() {
 
 /// A main part whose two nodes keep the origin where the file has it, with `sections` in it, and
 /// `other_parts`. `HEADER` stands for the header of a table of nodes.
-fn frame_with(sections: &str, other_parts: &str) -> Result<Authored, FileError> {
+fn frame_with(sections: &str, other_parts: &str) -> Result<AuthoredVehicle, FileError> {
     let text = format!(
         r#"frame: {{slotType: "main", nodes: [HEADER, ["a", -20, -20, 0], ["b", 20, 20, 0]], {sections}}}
         {other_parts}"#
@@ -259,11 +259,11 @@ fn nodes_are_shifted_and_turned_in_the_games_order() {
         let slots = format!(r#"slots: [["arm", "arm", "", {{{options}}}], ["next", "next", ""]]"#);
         let arm = r#"arm: {slotType: "arm", nodes: [HEADER, ["t", -1, 2, 3]]}"#;
         let frame = frame_with(&slots, &(weight("next", "1", "") + arm)).unwrap();
-        assert_eq!(frame.places[2..], [expected, dvec3(0.0, 0.0, 1.0)], "{options}");
+        assert_eq!(frame.positions[2..], [expected, dvec3(0.0, 0.0, 1.0)], "{options}");
     }
     let slots = r#"slots: [["arm", "arm", "", {nodeMove: {z: 2}}]]"#;
     let frame = frame_with(slots, &weight("arm", "1", "")).unwrap();
-    assert_eq!(frame.places[2].z, 1.0);
+    assert_eq!(frame.positions[2].z, 1.0);
     assert_warns(&frame, "a.jbeam:2: `nodeMove` lacks a number");
 }
 
@@ -272,7 +272,7 @@ fn option_rows_among_slots_carry_on_and_a_disabled_slot_stays_empty() {
     let slots = r#"slots: [["type", "default", "description"], ["one", "one", "", {disable: true}],
         {nodeMove: {x: 0, y: 0, z: 2}}, ["two", "two", ""]]"#;
     let frame = frame_with(slots, &(weight("one", "1", "") + &weight("two", "2", ""))).unwrap();
-    assert_eq!((frame.parts.join(" "), frame.places[2].z), ("frame two".to_owned(), 3.0));
+    assert_eq!((frame.parts.join(" "), frame.positions[2].z), ("frame two".to_owned(), 3.0));
 }
 
 #[test]
@@ -284,7 +284,7 @@ fn a_slots_variables_are_evaluated_and_merged_with_those_outside_it() {
     let parts = weight("outer", r#""$w""#, inner_slot)
         + &weight("inner", r#""$=$w + $kept / 7""#, "")
         + &weight("beside", r#""$=$w or 3""#, "");
-    assert_eq!(frame_with(sections, &parts).unwrap().weights[2..], [200.0, 208.0, 3.0]);
+    assert_eq!(frame_with(sections, &parts).unwrap().masses[2..], [200.0, 208.0, 3.0]);
 }
 
 #[test]
@@ -293,11 +293,11 @@ fn a_variable_is_that_of_the_earlier_slot_and_of_the_inner_part() {
     let slots = declare("1") + r#", slots: [["one", "one", ""], ["two", "two", ""]]"#;
     let two = weight("two", r#""$w""#, &declare("20"));
     let frame = frame_with(&slots, &(weight("one", "1", &declare(r#""$=5 * 2""#)) + &two)).unwrap();
-    assert_eq!(frame.weights[3], 10.0);
+    assert_eq!(frame.masses[3], 10.0);
 
     let holder = declare("10") + r#", slots: [["inner", "inner", ""]]"#;
     let parts = weight("one", "1", &holder) + &weight("inner", "1", &declare("30")) + &two;
-    assert_eq!(frame_with(&slots, &parts).unwrap().weights[4], 30.0);
+    assert_eq!(frame_with(&slots, &parts).unwrap().masses[4], 30.0);
 }
 
 #[test]
@@ -321,7 +321,7 @@ fn components_merge_and_stand_for_values_options_rows_and_sections() {
     let rack = r#"rack: {slotType: "rack", components: {body: {top: 3, load: "$=$components.body.load + $more"}},
         nodes: [HEADER, "$>>components.heavy", "$>>components.row"], beams: "$>>components.links"}"#;
     let frame = frame_with(sections, rack).unwrap();
-    assert_eq!((frame.places[2].z, frame.weights[2], frame.beams[0].ends), (4.0, 42.0, [0, 2]));
+    assert_eq!((frame.positions[2].z, frame.masses[2], frame.beams[0].ends), (4.0, 42.0, [0, 2]));
     assert!(!frame.remarks.concat().contains("gives nothing"), "{:?}", frame.remarks);
 }
 
@@ -333,7 +333,7 @@ fn a_value_that_gives_nothing_is_named_and_leaves_the_earlier_option() {
             nodes: [HEADER, {{nodeWeight: 9, burnRate: "$irrelevant"}}, {{nodeWeight: "{value}"}}, ["t", 0, 0, 1]]}}"#
         );
         let frame = frame_with(r#"slots: [["arm", "arm", ""]]"#, &arm).unwrap();
-        assert_eq!(frame.weights[2], 9.0);
+        assert_eq!(frame.masses[2], 9.0);
         assert_warns(&frame, &format!("a.jbeam:3: {value:?} gives nothing"));
         assert!(!frame.remarks.concat().contains("irrelevant"));
     }

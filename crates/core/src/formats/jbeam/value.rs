@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, rc::Rc};
 
-pub(super) type Object = BTreeMap<Rc<str>, Value>;
+pub(super) type JbeamObject = BTreeMap<Rc<str>, Value>;
 
 /// Texts and tables are shared, so a variable costs the same to use however large its value is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,7 +15,7 @@ pub(super) enum Value {
     /// The items, and the line on which the list begins.
     List(Rc<Vec<Value>>, usize),
     /// The entries, and the line on which the object begins.
-    Object(Rc<Object>, usize),
+    Object(Rc<JbeamObject>, usize),
 }
 
 impl Value {
@@ -41,7 +41,7 @@ impl Value {
         if let Self::List(items, _) = self { items } else { &[] }
     }
 
-    pub fn object(&self) -> Option<&Object> {
+    pub fn object(&self) -> Option<&JbeamObject> {
         if let Self::Object(object, _) = self { Some(object) } else { None }
     }
 

@@ -13,7 +13,7 @@ use super::{
     components::{self, Component, RawValue},
     expression::{self, EvalError, Evaluated, Limit, NoValue},
     slots::FittedPart,
-    value::{Object, Value},
+    value::{JbeamObject, Value},
     warnings::{VehicleWarnings, WarningKind},
 };
 use crate::diagnostic::FileError;
@@ -218,7 +218,7 @@ impl<'a> Variables<'a> {
         if !component.values.is_empty() {
             return self.first_value(component.values.iter().rev().copied(), depth);
         }
-        let mut object = Object::new();
+        let mut object = JbeamObject::new();
         for (key, entry) in &component.entries {
             object.insert(key.clone(), self.value_of_component(entry, depth + 1)?);
         }
@@ -259,7 +259,7 @@ impl<'a> Variables<'a> {
                 Ok(Value::List(items.into(), *line))
             }
             Value::Object(entries, line) => {
-                let mut object = Object::new();
+                let mut object = JbeamObject::new();
                 for (key, value) in entries.iter() {
                     object.insert(key.clone(), inner(value)?);
                 }

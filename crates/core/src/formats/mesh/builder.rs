@@ -7,19 +7,20 @@ use std::{
 };
 
 use blastlab_geometry::{
-    Bounds, Import, Look, MaterialSlot, Mesh, MeshPart, MeshTriangle, Role, Shading, settle_roles,
+    Bounds, Import, MaterialSlot, Mesh, MeshPart, MeshRole, MeshTriangle, Shading, SurfaceMaterial,
+    settle_roles,
 };
 use blastlab_runtime::PartId;
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::{Conventions, side_files::Search};
-use crate::{diagnostic::FileError, disk::Text, document::LocatedTextures};
+use crate::{diagnostic::FileError, disk::DecodedText, document::LocatedTextures};
 
 pub(in crate::formats) const MOST_TRIANGLES: usize = 2_000_000;
 const MOST_PARTS: usize = 10_000;
 
 /// The triangles read so far.
-pub(in crate::formats) struct Soup<'a> {
+pub(in crate::formats) struct MeshBuilder<'a> {
     pub path: &'a Path,
     pub search: Search,
     pub remarks: Vec<String>,
@@ -37,21 +38,21 @@ pub(in crate::formats) struct Soup<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct PartKey {
     name: String,
-    role: Role,
+    role: MeshRole,
     object_name: String,
 }
 
 struct SlotLook {
-    look: Look,
+    look: SurfaceMaterial,
     /// Whether the file gives the material any look, and not only a name.
     is_given: bool,
 }
 
 /// The part for an object called `name` in `text`.
-pub(in crate::formats) fn part_in(text: &Text<'_>, name: &str) -> MeshPart {
+pub(in crate::formats) fn part_in(text: &DecodedText<'_>, name: &str) -> MeshPart {
     let (bytes, ..) = text.encoding.encode(name);
     let plain_name = String::from_utf8_lossy(&bytes).into_owned();
-    MeshPart { name: name.to_owned(), role: Role::by_name(name), plain_name }
+    MeshPart { name: name.to_owned(), role: MeshRole::by_name(name), object_name: plain_name }
 }
 
 fn name_or_default(name: &str) -> String {
@@ -59,7 +60,7 @@ fn name_or_default(name: &str) -> String {
     if name.is_empty() { "Mesh".to_owned() } else { name.to_owned() }
 }
 
-impl<'a> Soup<'a> {
+impl<'a> MeshBuilder<'a> {
     pub fn new(path: &'a Path, located: &LocatedTextures) -> Self {
         Self {
             path,
@@ -70,18 +71,18 @@ impl<'a> Soup<'a> {
             ids: HashMap::new(),
             triangles: Vec::new(),
             shadings: Vec::new(),
-            slots: vec![SlotLook { look: Look::plain(""), is_given: false }],
+            slots: vec![SlotLook { look: SurfaceMaterial::plain(""), is_given: false }],
         }
     }
 
     /// Adds a slot for each of the file's materials, in the file's order. Each look comes with whether
     /// the file gives it at all.
-    pub fn add_slots(&mut self, looks: impl IntoIterator<Item = (Look, bool)>) {
+    pub fn add_slots(&mut self, looks: impl IntoIterator<Item = (SurfaceMaterial, bool)>) {
         self.slots.extend(looks.into_iter().map(|(look, is_given)| SlotLook { look, is_given }));
     }
 
     /// Gives a triangle the file's material of this number. Vertex colours are a look by themselves.
-    pub fn dress(&self, shading: Shading, material: Option<usize>) -> Shading {
+    pub fn with_material(&self, shading: Shading, material: Option<usize>) -> Shading {
         let slot = match material {
             Some(number) if number < self.slots.len() - 1 => number + 1,
             _ => 0,
@@ -97,7 +98,7 @@ impl<'a> Soup<'a> {
         Shading { drawn_as, slot: slot as u32, ..shading }
     }
 
-    pub fn looks(&self) -> Arc<[Look]> {
+    pub fn looks(&self) -> Arc<[SurfaceMaterial]> {
         self.slots.iter().map(|slot| slot.look.clone()).collect()
     }
 
@@ -106,7 +107,7 @@ impl<'a> Soup<'a> {
     }
 
     /// Fails if this many more triangles would pass the limit. Call it before memory is taken for them.
-    pub fn expect(&self, triangles: usize) -> Result<(), FileError> {
+    pub fn check_triangle_count(&self, triangles: usize) -> Result<(), FileError> {
         if self.triangles.len().saturating_add(triangles) > MOST_TRIANGLES {
             return Err(self.error(format!(
                 "The mesh has more than the limit of {MOST_TRIANGLES} triangles; simplify it"
@@ -115,7 +116,7 @@ impl<'a> Soup<'a> {
         Ok(())
     }
 
-    pub fn expect_parts(&self, parts: usize) -> Result<(), FileError> {
+    pub fn check_part_count(&self, parts: usize) -> Result<(), FileError> {
         if parts > MOST_PARTS {
             return Err(self.error(format!(
                 "The mesh has more than the limit of {MOST_PARTS} parts; join some"
@@ -133,7 +134,7 @@ impl<'a> Soup<'a> {
         triangles: impl IntoIterator<Item = Shading>,
     ) -> Result<(), FileError> {
         let name = name_or_default(&part.name);
-        let plain_name = name_or_default(&part.plain_name);
+        let plain_name = name_or_default(&part.object_name);
         let key = PartKey { name: name.clone(), role: part.role, object_name: plain_name.clone() };
         let id = self.ids.get(&key).copied().unwrap_or(PartId::at(self.parts.len()));
         let triangles_before = self.triangles.len();
@@ -146,7 +147,7 @@ impl<'a> Soup<'a> {
             if !corners.iter().all(|corner| corner.is_finite()) {
                 return Err(self.error(format!("A coordinate of {name:?} is not a finite number")));
             }
-            self.expect(1)?;
+            self.check_triangle_count(1)?;
 
             let is_flat_and_bare = shading.drawn_as == MaterialSlot::Bare
                 && shading.slot == 0
@@ -159,9 +160,9 @@ impl<'a> Soup<'a> {
             self.triangles.push(MeshTriangle { corners, part: id, shading: index });
         }
         if self.triangles.len() > triangles_before && self.ids.insert(key, id).is_none() {
-            self.parts.push(MeshPart { name, role: part.role, plain_name });
+            self.parts.push(MeshPart { name, role: part.role, object_name: plain_name });
         }
-        self.expect_parts(self.parts.len())
+        self.check_part_count(self.parts.len())
     }
 
     pub fn into_mesh(mut self, conventions: Conventions) -> Result<Mesh, FileError> {
@@ -197,10 +198,10 @@ impl<'a> Soup<'a> {
     /// group gets its object's name in brackets, and an object that is not drawn gets its role.
     fn tell_parts_apart(&mut self) {
         let mut order: Vec<usize> = (0..self.parts.len()).collect();
-        order.sort_by_key(|&index| self.parts[index].role != Role::Drawn);
+        order.sort_by_key(|&index| self.parts[index].role != MeshRole::Drawn);
         let mut taken = HashSet::new();
         for index in order {
-            let MeshPart { name, role, plain_name } = &self.parts[index];
+            let MeshPart { name, role, object_name: plain_name } = &self.parts[index];
             let what = if name == plain_name { role.label() } else { plain_name };
             let numbered = (2..).map(|number| format!("{name} ({what} {number})"));
             let mut choices =

@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use blastlab_geometry::{Map, Texture};
+use blastlab_geometry::{Texture, TextureMap};
 use image::{ImageFormat, Rgba, RgbaImage};
 
 use super::{
-    Soup,
+    MeshBuilder,
     side_files::{Search, SideFile, SideFileError},
 };
 use crate::{
@@ -52,9 +52,9 @@ pub(in crate::formats) struct MeshImages {
 }
 
 impl MeshImages {
-    pub fn new(soup: &Soup<'_>) -> Self {
+    pub fn new(builder: &MeshBuilder<'_>) -> Self {
         Self {
-            search: soup.search.clone(),
+            search: builder.search.clone(),
             by_name: HashMap::new(),
             budget: ImageBudget::OF_MESH,
             combined: HashMap::new(),
@@ -64,10 +64,10 @@ impl MeshImages {
         }
     }
 
-    /// Hands the warnings and the names of the missing files to `soup`.
-    pub fn report_to(self, soup: &mut Soup<'_>) {
-        soup.remarks.extend(self.warnings);
-        soup.missing_textures.extend(self.missing);
+    /// Hands the warnings and the names of the missing files to `builder`.
+    pub fn report_to(self, builder: &mut MeshBuilder<'_>) {
+        builder.remarks.extend(self.warnings);
+        builder.missing_textures.extend(self.missing);
     }
 
     /// Decodes an image inside the mesh's file. `bytes` is only called for a new `name`.
@@ -119,16 +119,16 @@ impl MeshImages {
     pub fn combine(
         &mut self,
         material: &str,
-        maps: [Option<&Map>; 2],
+        maps: [Option<&TextureMap>; 2],
         method: &str,
         join: impl Fn([Rgba<u8>; 2]) -> Rgba<u8>,
-    ) -> Option<Map> {
+    ) -> Option<TextureMap> {
         let largest = maps.into_iter().flatten().max_by_key(|map| map.texture.pixels.len())?;
         let textures = maps.map(|map| map.map(|map| &*map.texture));
         let inputs = textures.map(|texture| texture.map(std::ptr::from_ref));
         let key = CombinedKey { method: method.to_owned(), inputs };
         if let Some(texture) = self.combined.get(&key) {
-            return Some(Map { texture: texture.clone(), ..largest.clone() });
+            return Some(TextureMap { texture: texture.clone(), ..largest.clone() });
         }
 
         let (width, height) = largest.texture.pixels.dimensions();
@@ -147,6 +147,6 @@ impl MeshImages {
         let texture = Texture::new(pixels, ImageFormat::Png);
         let texture = Arc::new(texture.made_of(textures.into_iter().flatten()));
         self.combined.insert(key, texture.clone());
-        Some(Map { texture, ..largest.clone() })
+        Some(TextureMap { texture, ..largest.clone() })
     }
 }

@@ -10,7 +10,7 @@ use std::{
     path::Path,
 };
 
-pub(super) use builder::{MOST_TRIANGLES, Soup, part_in};
+pub(super) use builder::{MOST_TRIANGLES, MeshBuilder, part_in};
 pub(super) use conventions::Conventions;
 pub(crate) use side_files::is_in_folders_of_mesh;
 
@@ -18,7 +18,7 @@ use super::{fbx, gltf, obj, stl};
 use crate::{
     diagnostic::FileError,
     disk::{Sources, has_extension},
-    document::{LocatedTextures, Target},
+    document::{LinkedContent, LocatedTextures},
 };
 
 pub const MESH_EXTENSIONS: [&str; 5] = ["gltf", "glb", "fbx", "obj", "stl"];
@@ -33,24 +33,24 @@ pub(crate) fn read(
     path: &Path,
     located: &LocatedTextures,
     sources: &mut Sources,
-) -> Result<Target, FileError> {
+) -> Result<LinkedContent, FileError> {
     let bytes = sources.read(path)?;
-    let mut soup = Soup::new(path, located);
+    let mut builder = MeshBuilder::new(path, located);
     if gltf::extras::is_an_export(&bytes) {
-        return gltf::read_fractured(&bytes, &mut soup, sources);
+        return gltf::read_fractured(&bytes, &mut builder, sources);
     }
 
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let read = || match extension.as_str() {
-        "gltf" | "glb" => gltf::read(&bytes, &mut soup, sources),
-        "stl" => stl::read(&bytes, &mut soup),
-        "obj" => obj::read(&bytes, &mut soup, sources),
-        _ => fbx::read(&bytes, &mut soup, sources),
+        "gltf" | "glb" => gltf::read(&bytes, &mut builder, sources),
+        "stl" => stl::read(&bytes, &mut builder),
+        "obj" => obj::read(&bytes, &mut builder, sources),
+        _ => fbx::read(&bytes, &mut builder, sources),
     };
     // Some of the parsing crates trust a file's own counts and indices, and panic on wrong ones.
     let Ok(conventions) = catch_unwind(AssertUnwindSafe(read)) else {
         let cause = "The file is damaged: its contents contradict each other";
         return Err(FileError::new(path, cause));
     };
-    soup.into_mesh(conventions?).map(Target::Mesh)
+    builder.into_mesh(conventions?).map(LinkedContent::Mesh)
 }

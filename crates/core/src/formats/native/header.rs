@@ -10,7 +10,7 @@ use serde::{
 use super::syntax::{options, read};
 use crate::{
     diagnostic::FileError,
-    document::{AssetFile, Configuration, Scenario, Step},
+    document::{AssetFile, Configuration, PathStep, Scenario},
     formats::{FileKind, MOST_MATERIALS, locate::line_of, too_many_materials},
     material::Library,
 };
@@ -55,7 +55,7 @@ fn count_materials<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::
 /// The kind that `text` says it is. Fails unless its format version is one that can be read.
 pub(super) fn read_kind(path: &Path, text: &str) -> Result<String, FileError> {
     let error_at = |key, cause: String| {
-        FileError::new(path, cause).on_line(line_of(text, &[Step::Key(key)]).unwrap_or(1))
+        FileError::new(path, cause).on_line(line_of(text, &[PathStep::Key(key)]).unwrap_or(1))
     };
     let header: Header = read(path, text)?;
     let Some(kind) = header.kind else {
@@ -76,7 +76,7 @@ pub(super) fn read_kind(path: &Path, text: &str) -> Result<String, FileError> {
 
 pub(super) fn unknown_kind(path: &Path, text: &str, kind: &str) -> FileError {
     let cause = format!("The kind is {kind:?}; it must be {KINDS}");
-    FileError::new(path, cause).on_line(line_of(text, &[Step::Key("kind")]))
+    FileError::new(path, cause).on_line(line_of(text, &[PathStep::Key("kind")]))
 }
 
 /// The format version of `text`, if it is newer than this release reads.

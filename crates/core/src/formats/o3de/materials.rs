@@ -416,7 +416,7 @@ pub(crate) fn value_losses(library: &Library) -> Vec<String> {
     if library.materials.iter().any(|material| material.color.is_some()) {
         losses.push("Preview colours are left out, as O3DE has none".to_owned());
     }
-    if library.materials.iter().any(Material::has_notes) {
+    if library.materials.iter().any(Material::has_editor_settings) {
         let loss = "Densities, fracture patterns, interiors and what variants were fitted to are \
                     left out, as O3DE's materials have none";
         losses.push(loss.to_owned());

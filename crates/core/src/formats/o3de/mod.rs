@@ -14,7 +14,7 @@ use std::path::Path;
 
 use self::stream::{Element, SPECIALIZATION};
 use super::{Content, LineFault};
-use crate::{diagnostic::FileError, document::Step};
+use crate::{diagnostic::FileError, document::PathStep};
 
 const NEWEST_STREAM_VERSION: u32 = 3;
 
@@ -75,13 +75,13 @@ pub(crate) fn newer_version(text: &str) -> Option<u32> {
 /// The line of the XML that holds each value, given the path that the value has in a RON document.
 pub(crate) fn lines_of<'a>(
     text: &str,
-    paths: impl Iterator<Item = &'a [Step]>,
+    paths: impl Iterator<Item = &'a [PathStep]>,
 ) -> Vec<Option<usize>> {
     let stream = Element::parse(text).unwrap_or_default();
     let materials = materials::elements_in(&stream);
-    let line_of = |path: &[Step]| match *path {
-        [_, Step::Index(index), Step::Key(key)] => Some(materials.get(index)?.line_of(key)),
-        [Step::Key(key)] => configuration::line_of(&stream, key),
+    let line_of = |path: &[PathStep]| match *path {
+        [_, PathStep::Index(index), PathStep::Key(key)] => Some(materials.get(index)?.line_of(key)),
+        [PathStep::Key(key)] => configuration::line_of(&stream, key),
         _ => None,
     };
     paths.map(line_of).collect()

@@ -4,7 +4,7 @@ mod mtl;
 mod statements;
 mod triangulation;
 
-use blastlab_geometry::{Axis, MeshPart, Role, Shading};
+use blastlab_geometry::{Axis, MeshPart, MeshRole, Shading};
 use glam::DAffine3;
 
 use self::{
@@ -12,26 +12,26 @@ use self::{
     statements::{ObjCorner, ObjFace, ObjFile, ObjObject},
     triangulation::Triangulator,
 };
-use super::mesh::{Conventions, Soup, part_in};
+use super::mesh::{Conventions, MeshBuilder, part_in};
 use crate::{
     diagnostic::FileError,
-    disk::{Sources, Text},
+    disk::{DecodedText, Sources},
 };
 
 pub(super) fn read(
     bytes: &[u8],
-    soup: &mut Soup<'_>,
+    builder: &mut MeshBuilder<'_>,
     sources: &mut Sources,
 ) -> Result<Conventions, FileError> {
     // Only `o`, `g`, `usemtl` and `mtllib` hold names, so only they tell the encoding.
     let has_a_name =
         |line: &[u8]| matches!(line.trim_ascii_start(), [b'o' | b'g' | b'u' | b'm', ..]);
-    let text = Text::going_by(bytes, has_a_name).with_line_feeds();
-    let file = ObjFile::parse(&text.text, soup)?;
-    let materials = mtl::add_slots(&text.text, &file.material_names, soup, sources)?;
-    soup.remarks.extend(text.remark());
+    let text = DecodedText::guessing_from(bytes, has_a_name).with_line_feeds();
+    let file = ObjFile::parse(&text.text, builder)?;
+    let materials = mtl::add_slots(&text.text, &file.material_names, builder, sources)?;
+    builder.remarks.extend(text.encoding_warning());
 
-    let mut triangulator = Triangulator::new(&file, soup)?;
+    let mut triangulator = Triangulator::new(&file, builder)?;
     for object in &file.objects {
         let whole = part_in(&text, &object.name);
         for group in object.faces.chunk_by(|face, next| face.group == next.group) {
@@ -40,10 +40,11 @@ pub(super) fn read(
                 let material = face.material.map(|index| &materials[index]);
                 for corners in triangulator.triangles_of(face) {
                     let shading = shading_of(&file, corners, material);
-                    triangles.push(soup.dress(shading, material.and_then(|used| used.slot)));
+                    triangles
+                        .push(builder.with_material(shading, material.and_then(|used| used.slot)));
                 }
             }
-            soup.add(&part_of(&whole, object, group), DAffine3::IDENTITY, triangles)?;
+            builder.add(&part_of(&whole, object, group), DAffine3::IDENTITY, triangles)?;
         }
     }
     Ok(Conventions { metres_per_unit: None, up: Axis::PlusY, front: None })
@@ -53,8 +54,8 @@ pub(super) fn read(
 fn part_of(whole: &MeshPart, object: &ObjObject, faces: &[ObjFace]) -> MeshPart {
     let group = &*faces[0].group;
     let mut part = whole.clone();
-    if part.role == Role::Drawn {
-        part.role = Role::by_name(group);
+    if part.role == MeshRole::Drawn {
+        part.role = MeshRole::by_name(group);
     }
     // Blender gives each object a single group, with a name that nobody chose.
     let is_only_group = faces.len() == object.faces.len();

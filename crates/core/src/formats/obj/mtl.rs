@@ -7,10 +7,10 @@ use std::{
 
 use crate::{
     diagnostic::FileError,
-    disk::{Sources, Text, folded},
+    disk::{DecodedText, Sources, folded},
     formats::{
         fbx::{self, ESCAPED_HASH, UvTransform, unescape_name},
-        mesh::{Soup, side_files::SideFile},
+        mesh::{MeshBuilder, side_files::SideFile},
     },
 };
 
@@ -22,31 +22,31 @@ const NO_MATERIAL: [&str; 2] = ["None", "(null)"];
 
 /// What the faces under one `usemtl` need to know about their material.
 pub(super) struct ObjMaterial {
-    /// The material's number, for [`Soup::dress`].
+    /// The material's number, for [`MeshBuilder::with_material`].
     pub slot: Option<usize>,
     pub uv_transform: UvTransform,
 }
 
-/// Gives `soup` a slot for each of the `used` names, and then for the MTL files' other materials.
+/// Gives `builder` a slot for each of the `used` names, and then for the MTL files' other materials.
 /// Returns one entry for each of `used`.
 pub(super) fn add_slots(
     obj: &str,
     used: &[String],
-    soup: &mut Soup<'_>,
+    builder: &mut MeshBuilder<'_>,
     sources: &mut Sources,
 ) -> Result<Vec<ObjMaterial>, FileError> {
-    let mtl = read_files(obj, soup, sources);
+    let mtl = read_files(obj, builder, sources);
     // ufbx makes a plain material for each name that it meets in an OBJ and not in the MTL.
     let uses: String =
         used.iter().flat_map(|name| ["usemtl ", name, " \n"]).chain(["\n"]).collect();
-    let scene = match fbx::load_obj(&uses, &mtl, soup) {
+    let scene = match fbx::load_obj(&uses, &mtl, builder) {
         Ok(scene) => scene,
         Err(_) => {
-            soup.remarks.push("Its MTL file is damaged, and is passed over".to_owned());
-            fbx::load_obj(&uses, "", soup)?
+            builder.remarks.push("Its MTL file is damaged, and is passed over".to_owned());
+            fbx::load_obj(&uses, "", builder)?
         }
     };
-    fbx::add_slots(&scene, soup, sources);
+    fbx::add_slots(&scene, builder, sources);
 
     let material_at = |index: usize| match scene.materials.get(index) {
         Some(material) => {
@@ -58,26 +58,26 @@ pub(super) fn add_slots(
 }
 
 /// The joined text of the MTL files that `obj` names.
-fn read_files(obj: &str, soup: &mut Soup<'_>, sources: &mut Sources) -> String {
+fn read_files(obj: &str, builder: &mut MeshBuilder<'_>, sources: &mut Sources) -> String {
     let mut text = String::new();
     let mut has_all_files = true;
     for name in file_names(obj).take(MOST_FILES) {
-        match soup.search.read(name, sources) {
+        match builder.search.read(name, sources) {
             Ok(SideFile { path, bytes }) => {
-                soup.search.add_base(&path);
-                for line in Text::of(&bytes).with_line_feeds().text.lines() {
+                builder.search.add_base(&path);
+                for line in DecodedText::of(&bytes).with_line_feeds().text.lines() {
                     text.extend([&*escape_name(line), "\n"]);
                 }
             }
             Err(cause) => {
                 has_all_files = false;
-                soup.remarks.push(format!(
+                builder.remarks.push(format!(
                     "The materials of {name} have plain colours in their place, as {cause}"
                 ));
             }
         }
     }
-    if has_all_files && !text.is_empty() { match_names(obj, &text, soup) } else { text }
+    if has_all_files && !text.is_empty() { match_names(obj, &text, builder) } else { text }
 }
 
 fn file_names(obj: &str) -> impl Iterator<Item = &str> {
@@ -122,7 +122,7 @@ fn name_after(keyword: &str, line: &str) -> Option<String> {
 
 /// Warns of each material that `obj` uses and `mtl` lacks. Returns `mtl`, in which a material that
 /// only differs in letter case has the OBJ's spelling.
-fn match_names(obj: &str, mtl: &str, soup: &mut Soup<'_>) -> String {
+fn match_names(obj: &str, mtl: &str, builder: &mut MeshBuilder<'_>) -> String {
     let names = |keyword: &str, text: &str| -> BTreeSet<String> {
         text.lines().filter_map(|line| name_after(keyword, line)).collect()
     };
@@ -142,10 +142,10 @@ fn match_names(obj: &str, mtl: &str, soup: &mut Soup<'_>) -> String {
             warnings.push(format!("{lack}, so those faces have no texture or colour of their own"));
         }
     }
-    soup.remarks.extend(warnings.iter().take(MOST_WARNINGS).map(|text| unescape_name(text)));
+    builder.remarks.extend(warnings.iter().take(MOST_WARNINGS).map(|text| unescape_name(text)));
     if warnings.len() > MOST_WARNINGS {
         let more = warnings.len() - MOST_WARNINGS;
-        soup.remarks.push(format!("Its MTL file lacks {more} more of the names that it uses"));
+        builder.remarks.push(format!("Its MTL file lacks {more} more of the names that it uses"));
     }
 
     let mut matched = String::new();

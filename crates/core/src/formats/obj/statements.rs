@@ -12,7 +12,7 @@ use crate::{
     diagnostic::FileError,
     formats::{
         fbx::tint_of_srgb,
-        mesh::{MOST_TRIANGLES, Soup},
+        mesh::{MOST_TRIANGLES, MeshBuilder},
     },
 };
 
@@ -65,18 +65,18 @@ pub(super) struct ObjFile {
 }
 
 impl ObjFile {
-    pub fn parse(text: &str, soup: &Soup<'_>) -> Result<Self, FileError> {
+    pub fn parse(text: &str, builder: &MeshBuilder<'_>) -> Result<Self, FileError> {
         let totals = VertexCounts::in_text(text);
         let longest_list = totals.positions.max(totals.uvs).max(totals.normals);
         if longest_list > 3 * MOST_TRIANGLES {
-            soup.expect(longest_list)?;
+            builder.check_triangle_count(longest_list)?;
         }
 
         let mut parser = ObjParser { totals, ..ObjParser::default() };
         for statement in statements_in(text) {
             let parsed = parser.add(&statement);
-            parsed.map_err(|cause| soup.error(cause.to_string()).on_line(statement.line))?;
-            soup.expect(parser.triangle_count)?;
+            parsed.map_err(|cause| builder.error(cause.to_string()).on_line(statement.line))?;
+            builder.check_triangle_count(parser.triangle_count)?;
         }
         Ok(parser.file)
     }

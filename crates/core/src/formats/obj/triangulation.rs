@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::statements::{ObjCorner, ObjFace, ObjFile};
 use crate::{
     diagnostic::FileError,
-    formats::{fbx, mesh::Soup},
+    formats::{fbx, mesh::MeshBuilder},
 };
 
 /// A triangle, as the positions of its corners within its polygon.
@@ -24,8 +24,8 @@ pub(super) struct Triangulator<'a> {
 }
 
 impl<'a> Triangulator<'a> {
-    pub fn new(file: &'a ObjFile, soup: &Soup<'_>) -> Result<Self, FileError> {
-        let large_polygons = triangulate_large_polygons(file, soup)?.into_iter();
+    pub fn new(file: &'a ObjFile, builder: &MeshBuilder<'_>) -> Result<Self, FileError> {
+        let large_polygons = triangulate_large_polygons(file, builder)?.into_iter();
         Ok(Self { file, large_polygons, latest: Vec::new() })
     }
 
@@ -66,7 +66,7 @@ fn split_quad([a, b, c, d]: [DVec3; 4]) -> [CornerNumbers; 2] {
 /// only takes polygons which ufbx has loaded, so they are handed over as a bare OBJ.
 fn triangulate_large_polygons(
     file: &ObjFile,
-    soup: &Soup<'_>,
+    builder: &MeshBuilder<'_>,
 ) -> Result<Vec<Vec<CornerNumbers>>, FileError> {
     let mut outlines = String::new();
     let faces = file.objects.iter().flat_map(|object| &object.faces);
@@ -86,7 +86,7 @@ fn triangulate_large_polygons(
         return Ok(Vec::new());
     }
 
-    let scene = fbx::load_obj(&outlines, "", soup)?;
+    let scene = fbx::load_obj(&outlines, "", builder)?;
     let mut polygons = Vec::new();
     for mesh in &scene.meshes {
         for &face in mesh.faces.iter() {

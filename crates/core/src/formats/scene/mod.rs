@@ -4,7 +4,7 @@
 
 mod animation;
 
-use blastlab_geometry::{Asset, Chunk, Look, MaterialSlot, Polygon};
+use blastlab_geometry::{Asset, Chunk, MaterialSlot, Polygon, SurfaceMaterial};
 use blastlab_runtime::ChunkId;
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ pub(crate) struct ScenePart {
 /// One of the exported file's surface materials.
 pub(crate) struct SceneMaterial {
     pub key: SurfaceKey,
-    pub look: Look,
+    pub look: SurfaceMaterial,
     /// What the polygons' UVs are multiplied by.
     pub uv_scale: Vec2,
 }

@@ -16,8 +16,8 @@ pub(super) fn file_bytes(text: &str) -> Vec<u8> {
 }
 
 /// Adds apostrophes that keep a spreadsheet from taking text for a formula, a number or a date, and
-/// a reader from trimming it. Different texts stay different, so that [`from_text`] can undo this.
-pub(crate) fn as_text(text: &str) -> String {
+/// a reader from trimming it. Different texts stay different, so that [`unescape_cell`] can undo this.
+pub(crate) fn escape_cell(text: &str) -> String {
     let looks_numeric = text.contains(|letter: char| letter.is_ascii_digit())
         && text.chars().all(|letter| letter.is_ascii_digit() || " .,:/-%eE".contains(letter));
     let needs_apostrophe = looks_numeric || text.starts_with(['=', '+', '-', '@', '\'']);
@@ -30,12 +30,12 @@ pub(crate) fn as_text(text: &str) -> String {
     }
 }
 
-/// Removes the apostrophes that [`as_text`] added, and no others.
-pub(super) fn from_text(cell: &str) -> &str {
+/// Removes the apostrophes that [`escape_cell`] added, and no others.
+pub(super) fn unescape_cell(cell: &str) -> &str {
     let Some(rest) = cell.strip_prefix('\'') else { return cell };
     match rest.strip_suffix('\'') {
-        Some(inner) if as_text(inner) == cell => inner,
-        _ if as_text(rest) == cell => rest,
+        Some(inner) if escape_cell(inner) == cell => inner,
+        _ if escape_cell(rest) == cell => rest,
         _ => cell,
     }
 }

@@ -4,7 +4,7 @@ use super::records::{DELIMITERS, HeaderPosition, TableRow, column_letter};
 use crate::{
     diagnostic::misspelt,
     formats::LineFault,
-    material::{Field, Property},
+    material::{MaterialField, Property},
 };
 
 /// The header is the row that names the most fields, and at least two.
@@ -20,10 +20,11 @@ pub(super) fn find_header(text: &str) -> Option<HeaderPosition> {
 }
 
 /// The field in each column, or `None` for a column that is not read.
-pub(super) fn columns_of(header: &TableRow) -> Result<Vec<Option<Field>>, LineFault> {
+pub(super) fn columns_of(header: &TableRow) -> Result<Vec<Option<MaterialField>>, LineFault> {
     let columns = Vec::from_iter(header.cells.iter().map(|title| field_titled(title)));
     for (index, (title, column)) in header.cells.iter().zip(&columns).enumerate() {
-        let is_meant = |&field: &Field| !columns.contains(&Some(field)) && resembles(title, field);
+        let is_meant =
+            |&field: &MaterialField| !columns.contains(&Some(field)) && resembles(title, field);
         let cause = match column {
             Some(field) if columns[..index].contains(column) => {
                 format!("is a second column for `{}`; remove one", field.key())
@@ -35,7 +36,8 @@ pub(super) fn columns_of(header: &TableRow) -> Result<Vec<Option<Field>>, LineFa
         };
         return Err(header.fault(format!("Column {}, {title:?}, {cause}", column_letter(index))));
     }
-    if !columns.contains(&Some(Field::Id)) && !columns.contains(&Some(Field::Name)) {
+    if !columns.contains(&Some(MaterialField::Id)) && !columns.contains(&Some(MaterialField::Name))
+    {
         return Err(header.fault("There is no `name` or `id` column to tell the materials by"));
     }
     Ok(columns)
@@ -46,15 +48,17 @@ pub(super) fn normalized(title: &str) -> String {
     title.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn all_fields() -> impl Iterator<Item = Field> {
-    [Field::Id, Field::Name].into_iter().chain(Property::ALL.iter().copied().map(Field::Property))
+fn all_fields() -> impl Iterator<Item = MaterialField> {
+    [MaterialField::Id, MaterialField::Name]
+        .into_iter()
+        .chain(Property::ALL.iter().copied().map(MaterialField::Property))
 }
 
-fn titles_of(field: Field) -> Vec<&'static str> {
+fn titles_of(field: MaterialField) -> Vec<&'static str> {
     match field {
-        Field::Id => vec!["id", "uid", "uuid", "material id"],
-        Field::Name => vec!["name", "material name", "material"],
-        Field::Property(property) => {
+        MaterialField::Id => vec!["id", "uid", "uuid", "material id"],
+        MaterialField::Name => vec!["name", "material name", "material"],
+        MaterialField::Property(property) => {
             let others: &[&str] = match property {
                 Property::ForceDivider => &["divider"],
                 Property::MinDamageThreshold => &["min damage", "minimum threshold"],
@@ -66,13 +70,13 @@ fn titles_of(field: Field) -> Vec<&'static str> {
     }
 }
 
-fn field_titled(title: &str) -> Option<Field> {
+fn field_titled(title: &str) -> Option<MaterialField> {
     let title = normalized(title);
     all_fields().find(|&field| titles_of(field).into_iter().any(|known| normalized(known) == title))
 }
 
 /// True if `title` is one of the field's titles, or a misspelling of one.
-fn resembles(title: &str, field: Field) -> bool {
+fn resembles(title: &str, field: MaterialField) -> bool {
     let known = Vec::from_iter(titles_of(field).into_iter().map(normalized));
     misspelt(&normalized(title), known.iter().map(String::as_str)).is_some()
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    cells::{as_text, file_bytes, from_text, join_rows},
+    cells::{escape_cell, file_bytes, join_rows, unescape_cell},
     columns::{columns_of, find_header, normalized},
     numbers::{DecimalMark, NumberCell, unambiguous},
     records::{
@@ -12,12 +12,12 @@ use super::{
 };
 use crate::{
     diagnostic::FileError,
-    disk::{Encoded, Text, has_extension, refuse_conflict},
+    disk::{DecodedText, Encoded, has_extension, refuse_conflict},
     formats::{
         LineFault,
         content::{MOST_MATERIALS, too_many_materials},
     },
-    material::{Field, Library, Material, MaterialId, MergeRow, Property},
+    material::{Library, Material, MaterialField, MaterialId, MergeRow, Property},
 };
 
 /// The materials as rows, under a header that has the properties' JSON keys.
@@ -26,7 +26,7 @@ pub fn table_text<'a>(materials: impl Iterator<Item = &'a Material>, delimiter: 
     let header = ["id", "name"].into_iter().chain(keys).map(str::to_owned).collect();
     let row_of = |material: &Material| -> Vec<String> {
         let values = Property::ALL.iter().map(|&property| unambiguous(material.get(property)));
-        [material.id.to_string(), as_text(&material.name)].into_iter().chain(values).collect()
+        [material.id.to_string(), escape_cell(&material.name)].into_iter().chain(values).collect()
     };
     join_rows(std::iter::once(header).chain(materials.map(row_of)), delimiter)
 }
@@ -36,7 +36,7 @@ pub(crate) fn encode(library: &Library, path: &Path) -> Encoded {
     let delimiter = if has_extension(path, "csv") { b',' } else { b'\t' };
     let text = table_text(library.materials.iter(), delimiter);
     let has_more = |material: &Material| {
-        material.color.is_some() || material.has_notes() || material.o3de.is_some()
+        material.color.is_some() || material.has_editor_settings() || material.o3de.is_some()
     };
     let mut losses = Vec::new();
     if library.materials.iter().any(has_more) {
@@ -48,26 +48,33 @@ pub(crate) fn encode(library: &Library, path: &Path) -> Encoded {
 }
 
 /// The materials that a table holds.
-pub struct Table {
+pub struct MaterialTable {
     pub rows: Vec<MergeRow>,
     /// Says which columns and rows were not read, and whether the encoding is a guess.
-    pub remark: Option<String>,
+    pub warning: Option<String>,
 }
 
 /// Whether the file is meant as a library, whatever faults its rows have.
 pub(crate) fn has_materials(path: &Path) -> bool {
-    let Ok(Text { text, .. }) = Text::read(path) else { return false };
+    let Ok(DecodedText { text, .. }) = DecodedText::read(path) else { return false };
     !has_too_many_cells(&text) && find_header(&text).is_some()
 }
 
-pub fn read_rows(path: &Path) -> Result<Table, FileError> {
-    let text = Text::read(path)?;
-    let Table { rows, remark } = rows_in(path, &text.text, None)?;
-    Ok(Table { rows, remark: joined_sentences(remark.into_iter().chain(text.remark()).collect()) })
+pub fn read_material_table(path: &Path) -> Result<MaterialTable, FileError> {
+    let text = DecodedText::read(path)?;
+    let MaterialTable { rows, warning: remark } = parse_material_table(path, &text.text, None)?;
+    Ok(MaterialTable {
+        rows,
+        warning: joined_sentences(remark.into_iter().chain(text.encoding_warning()).collect()),
+    })
 }
 
 /// Without a header, rows that were pasted are taken to have the columns `by_position`.
-pub fn rows_in(path: &Path, text: &str, by_position: Option<&[Field]>) -> Result<Table, FileError> {
+pub fn parse_material_table(
+    path: &Path,
+    text: &str,
+    by_position: Option<&[MaterialField]>,
+) -> Result<MaterialTable, FileError> {
     refuse_conflict(path, text)?;
     if has_too_many_cells(text) {
         let cause = format!(
@@ -90,7 +97,7 @@ fn joined_sentences(sentences: Vec<String>) -> Option<String> {
     if sentences.is_empty() { None } else { Some(sentences.join(". ")) }
 }
 
-fn read_with_header(text: &str, position: HeaderPosition) -> Result<Table, LineFault> {
+fn read_with_header(text: &str, position: HeaderPosition) -> Result<MaterialTable, LineFault> {
     let (header, rows) = position.split(text);
     let columns = columns_of(&header)?;
     let mut rows = collect_within_limit(rows)?;
@@ -108,23 +115,23 @@ fn read_with_header(text: &str, position: HeaderPosition) -> Result<Table, LineF
         remarks.push(format!("The sums and averages on these lines are not read: {lines}"));
     }
     let rows = read_materials(&rows, &columns, position.delimiter)?;
-    Ok(Table { rows, remark: joined_sentences(remarks) })
+    Ok(MaterialTable { rows, warning: joined_sentences(remarks) })
 }
 
 /// The rows may have an id before `fields`, and may stop short of the last of those.
-fn read_pasted(text: &str, fields: &[Field]) -> Result<Table, LineFault> {
+fn read_pasted(text: &str, fields: &[MaterialField]) -> Result<MaterialTable, LineFault> {
     let rows = collect_within_limit(split_rows(text, b'\t'))?;
     let first = rows.first().ok_or_else(|| LineFault::new(1, "There are no rows in it"))?;
     let mut columns = Vec::from_iter(fields.iter().copied().map(Some));
     if first.cells[0].parse::<MaterialId>().is_ok() {
-        columns.insert(0, Some(Field::Id));
+        columns.insert(0, Some(MaterialField::Id));
     }
     columns.truncate(first.cells.len());
     if columns.len() < 2 {
         let cause = "A row needs a name and at least one value, with tabs between them";
         return Err(LineFault::new(1, cause));
     }
-    Ok(Table { rows: read_materials(&rows, &columns, b'\t')?, remark: None })
+    Ok(MaterialTable { rows: read_materials(&rows, &columns, b'\t')?, warning: None })
 }
 
 fn collect_within_limit(
@@ -138,27 +145,27 @@ fn collect_within_limit(
 }
 
 /// Whether the row is one that spreadsheets add under a table. A material of such a name needs an id.
-fn is_summary(row: &TableRow, columns: &[Option<Field>]) -> bool {
+fn is_summary(row: &TableRow, columns: &[Option<MaterialField>]) -> bool {
     const TITLES: [&str; 7] =
         ["total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"];
-    let cell_of = |field: Field| {
+    let cell_of = |field: MaterialField| {
         let column = columns.iter().position(|&column| column == Some(field))?;
         row.cells.get(column).filter(|cell| !cell.is_empty())
     };
-    let title = cell_of(Field::Id).or(cell_of(Field::Name));
+    let title = cell_of(MaterialField::Id).or(cell_of(MaterialField::Name));
     title.is_some_and(|title| TITLES.contains(&normalized(title).as_str()))
 }
 
 fn read_materials(
     rows: &[TableRow],
-    columns: &[Option<Field>],
+    columns: &[Option<MaterialField>],
     delimiter: u8,
 ) -> Result<Vec<MergeRow>, LineFault> {
     for row in rows {
         row.refuse_open_quote()?;
     }
     let cells = rows.iter().flat_map(|row| row.cells.iter().zip(columns));
-    let numbers = cells.filter(|(_, field)| matches!(field, Some(Field::Property(_))));
+    let numbers = cells.filter(|(_, field)| matches!(field, Some(MaterialField::Property(_))));
     let mark = DecimalMark::shown_by(numbers.map(|(cell, _)| NumberCell::<f32>::parse(cell)));
     let reader = MaterialRowReader { columns, delimiter, mark };
 
@@ -169,7 +176,7 @@ fn read_materials(
 }
 
 struct MaterialRowReader<'a> {
-    columns: &'a [Option<Field>],
+    columns: &'a [Option<MaterialField>],
     delimiter: u8,
     /// The decimal mark that the whole table shows.
     mark: Option<DecimalMark>,
@@ -186,13 +193,13 @@ impl MaterialRowReader<'_> {
                 row.fault(format!("Cell {letter}{} ({}), {cell:?}, {cause}", row.line, field.key()))
             };
             match field {
-                Field::Id => {
+                MaterialField::Id => {
                     let id =
                         cell.parse().map_err(|_| fault("is not a UUID; clear it to match by name"));
                     material.id = Some(id?);
                 }
-                Field::Name => material.name = Some(from_text(cell).to_owned()),
-                Field::Property(property) => {
+                MaterialField::Name => material.name = Some(unescape_cell(cell).to_owned()),
+                MaterialField::Property(property) => {
                     let value = NumberCell::parse(cell).value(self.mark_for(cell));
                     material
                         .values

@@ -8,10 +8,10 @@ mod records;
 mod samples;
 mod targets;
 
-pub use materials::{Table, read_rows, rows_in, table_text};
+pub use materials::{MaterialTable, parse_material_table, read_material_table, table_text};
 pub use targets::{read_targets, targets_csv};
 
-pub(crate) use cells::as_text;
+pub(crate) use cells::escape_cell;
 pub(crate) use materials::{encode, has_materials};
 pub(crate) use samples::{has_samples, read_samples};
 

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt::Display, str::FromStr};
 
-use crate::figures::read_with_marks;
+use crate::figures::parse_with_separators;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum DecimalMark {
@@ -45,8 +45,8 @@ pub(super) struct NumberCell<T> {
 impl<T: Copy + Display + FromStr + PartialOrd> NumberCell<T> {
     pub fn parse(cell: &str) -> Self {
         Self {
-            with_point: read_with_marks(cell, '.', ','),
-            with_comma: read_with_marks(cell, ',', '.'),
+            with_point: parse_with_separators(cell, '.', ','),
+            with_comma: parse_with_separators(cell, ',', '.'),
         }
     }
 

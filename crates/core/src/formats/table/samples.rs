@@ -16,7 +16,7 @@ use crate::{
         series::{NEGATIVE_DAMAGE, Series, SeriesField, unknown_unit_warning},
     },
     sections::{Cell, Channel, Snapshot},
-    study::Sample,
+    study::LogSample,
 };
 
 /// What a column of numbers holds.
@@ -117,12 +117,12 @@ impl<'a> SampleColumns<'a> {
         self.vehicle.map_or("", |column| text_in(row, column))
     }
 
-    fn sample_in(&self, row: &TableRow, mark: Option<DecimalMark>) -> Result<Sample, LineFault> {
+    fn sample_in(&self, row: &TableRow, mark: Option<DecimalMark>) -> Result<LogSample, LineFault> {
         row.refuse_open_quote()?;
         if row.filled_cells().any(|(column, _)| column >= self.header.cells.len()) {
             return Err(row.fault("The row has more cells than the header"));
         }
-        let mut sample = Sample::default();
+        let mut sample = LogSample::default();
         for &(column, quantity) in &self.numbers {
             let text = text_in(row, column);
             if text.is_empty() && matches!(quantity, Quantity::Speed { .. }) {

@@ -4,12 +4,12 @@
 use std::{fmt::Display, iter::once, path::Path};
 
 use super::{
-    cells::{as_text, file_bytes, from_text, join_rows},
+    cells::{escape_cell, file_bytes, join_rows, unescape_cell},
     records::{HeaderPosition, MOST_CELLS, TableRow, column_letter, has_too_many_cells},
 };
 use crate::{
     diagnostic::{FileError, correction, nearest_name},
-    disk::{Text, refuse_conflict},
+    disk::{DecodedText, refuse_conflict},
     document::Weapon,
     formats::LineFault,
     material::{Library, Material},
@@ -28,7 +28,7 @@ enum TargetColumn {
 
 impl TargetColumn {
     fn titled(title: &str, weapons: &[Weapon]) -> Option<Self> {
-        let weapon = weapons.iter().position(|weapon| weapon.is_called(from_text(title)));
+        let weapon = weapons.iter().position(|weapon| weapon.is_called(unescape_cell(title)));
         match (title.to_lowercase().as_str(), weapon) {
             ("material", _) => Some(Self::Material),
             ("", _) => Some(Self::Untitled),
@@ -52,7 +52,7 @@ pub fn read_targets(
     library: &Library,
     weapons: &[Weapon],
 ) -> Result<Vec<(usize, Targets)>, FileError> {
-    let text = Text::read(path)?.text;
+    let text = DecodedText::read(path)?.text;
     refuse_conflict(path, &text)?;
     if has_too_many_cells(&text) {
         let cause = format!("The table is past the limit of {MOST_CELLS} cells");
@@ -144,7 +144,7 @@ fn read_row(
         };
         match columns.get(index).copied().unwrap_or(TargetColumn::Untitled) {
             TargetColumn::Material => {
-                let name = from_text(cell);
+                let name = unescape_cell(cell);
                 let found =
                     library.by_name(name).and_then(|named| library.materials.element_offset(named));
                 material = Some(found.ok_or_else(|| fault(&unknown_material(name, library)))?);
@@ -172,12 +172,12 @@ pub fn targets_csv<'a>(
     weapons: &[Weapon],
     rows: impl Iterator<Item = (&'a Material, Targets)>,
 ) -> Vec<u8> {
-    let titles = weapons.iter().map(|weapon| as_text(&weapon.name));
+    let titles = weapons.iter().map(|weapon| escape_cell(&weapon.name));
     let header = once("material".to_owned()).chain(titles).collect();
     let row_of = |(material, targets): (&Material, Targets)| {
         let cells =
             targets.iter().map(|target| target.as_ref().map(Hits::to_string).unwrap_or_default());
-        once(as_text(&material.name)).chain(cells).collect()
+        once(escape_cell(&material.name)).chain(cells).collect()
     };
     file_bytes(&join_rows(once(header).chain(rows.map(row_of)), b','))
 }

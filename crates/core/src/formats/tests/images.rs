@@ -7,7 +7,7 @@ use super::{
     looks::{image, packed_gltf, with_mesh},
     *,
 };
-use crate::finish::Finish;
+use crate::finish::MaterialSet;
 
 /// Writes `model/meshes/a.obj`, whose one material has these statements.
 pub(super) fn obj_with(folder: &Scratch, statements: &str) -> PathBuf {
@@ -143,10 +143,10 @@ fn the_interiors_of_an_asset_share_one_budget() {
     }
     let text = format!(r#"(kind: "library", version: 2, materials: [{materials}])"#);
     let library = load_library(folder.write("library.ron", text)).unwrap();
-    let finishes = Finish::of_all(&library.materials);
-    assert!(finishes[..17].iter().all(|finish| finish.problem.is_none()));
-    assert!(finishes[17].problem.as_ref().unwrap().cause().contains("past the limit"));
-    assert_eq!(Finish::of(&library.materials[17]).problem, None);
+    let finishes = MaterialSet::of_all(&library.materials);
+    assert!(finishes[..17].iter().all(|finish| finish.image_error.is_none()));
+    assert!(finishes[17].image_error.as_ref().unwrap().cause().contains("past the limit"));
+    assert_eq!(MaterialSet::of(&library.materials[17]).image_error, None);
 }
 
 #[test]

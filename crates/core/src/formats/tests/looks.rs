@@ -2,13 +2,13 @@
 
 use std::io::Cursor;
 
-use blastlab_geometry::{Alpha, MaterialSlot, Mesh, Wrap};
+use blastlab_geometry::{AlphaMode, MaterialSlot, Mesh, WrapMode};
 use glam::{Vec3, vec2, vec4};
 use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::json;
 
 use super::*;
-use crate::document::Target;
+use crate::document::LinkedContent;
 
 pub(super) fn image(format: ImageFormat, [width, height]: [u32; 2], color: [u8; 4]) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -22,7 +22,7 @@ pub(super) fn image(format: ImageFormat, [width, height]: [u32; 2], color: [u8; 
 #[track_caller]
 pub(super) fn with_mesh(path: &Path, check: impl FnOnce(&Mesh)) {
     match open_geometry(path).unwrap().target().unwrap() {
-        Target::Mesh(mesh) => check(mesh),
+        LinkedContent::Mesh(mesh) => check(mesh),
         _ => panic!("no mesh"),
     }
 }
@@ -57,9 +57,9 @@ fn an_obj_has_the_looks_of_its_mtl_with_textures_from_beside_it() {
         );
         assert_eq!(
             (painted.color, painted.alpha, painted.normal_map.is_some()),
-            (glam::Vec4::ONE, Alpha::Opaque, true)
+            (glam::Vec4::ONE, AlphaMode::Opaque, true)
         );
-        assert_eq!((pane.color, pane.alpha), (vec4(0.0, 0.5, 1.0, 0.25), Alpha::Blend));
+        assert_eq!((pane.color, pane.alpha), (vec4(0.0, 0.5, 1.0, 0.25), AlphaMode::Blend));
 
         let slots = [
             MaterialSlot::Source(1),
@@ -165,10 +165,10 @@ fn a_packed_gltf_has_its_material_and_its_vertices_as_the_specification_places_t
         let shading = mesh.shadings[0];
         assert_eq!(
             (look.alpha, look.metallic, look.roughness, look.emissive),
-            (Alpha::Mask(0.5), 1.0, 0.25, Vec3::X)
+            (AlphaMode::Mask(0.5), 1.0, 0.25, Vec3::X)
         );
         let map = look.color_map.as_ref().unwrap();
-        assert_eq!((map.wraps, map.is_sharp), ([Wrap::Clamp, Wrap::Repeat], true));
+        assert_eq!((map.wraps, map.is_sharp), ([WrapMode::Clamp, WrapMode::Repeat], true));
         // Scaled, shifted, and with V turned to run upwards.
         assert_eq!(shading.uvs, Some([vec2(0.5, 1.0), vec2(2.5, 1.0), vec2(0.5, -3.0)]));
         // A normal is divided by its node's scale.
@@ -185,10 +185,10 @@ fn an_interiors_image_follows_its_library_to_another_folder() {
     let folder = Scratch::new();
     let text = r#"(kind: "library", version: 2, materials: [(name: "Cake", interior: (image: "art\\crumb.png", size: 0.3))])"#;
     let library = load_library(folder.write("a/one.ron", text)).unwrap();
-    let finish = || crate::finish::Finish::of(&library.materials[0]);
-    assert!(finish().problem.as_ref().unwrap().path().ends_with("a/art/crumb.png"));
+    let finish = || crate::finish::MaterialSet::of(&library.materials[0]);
+    assert!(finish().image_error.as_ref().unwrap().path().ends_with("a/art/crumb.png"));
     folder.write("a/art/crumb.png", image(ImageFormat::Png, [4, 2], [7; 4]));
-    let inside = finish().coat(MaterialSlot::Interior, false).unwrap().clone();
+    let inside = finish().for_slot(MaterialSlot::Interior, false).unwrap().clone();
     assert_eq!((inside.uv_scale, inside.is_tinted), (vec2(1.0, 2.0) / 0.3, false));
 
     save_library(folder.path("two.ron"), &library).unwrap();

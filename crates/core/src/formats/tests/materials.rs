@@ -1,6 +1,6 @@
 //! Materials as modelling programs write them.
 
-use blastlab_geometry::{Alpha, Look, Tint, Wrap};
+use blastlab_geometry::{AlphaMode, SurfaceMaterial, Tint, WrapMode};
 use glam::{Vec3, vec3};
 use image::ImageFormat;
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use super::{
     *,
 };
 
-fn look_in(path: &Path) -> Look {
+fn look_in(path: &Path) -> SurfaceMaterial {
     let mut look = None;
     with_mesh(path, |mesh| look = mesh.looks.get(1).cloned());
     look.unwrap()
@@ -30,9 +30,9 @@ fn an_mtl_has_its_roughness_opacity_and_wrapping() {
     }
     for (statements, opacity) in [("Tr 0.75", 0.25), ("d 0.5\nTr 0.75", 0.5), ("Tr 1", 1.0)] {
         let look = look(statements);
-        assert_eq!((look.color.w, look.alpha == Alpha::Blend), (opacity, opacity < 1.0));
+        assert_eq!((look.color.w, look.alpha == AlphaMode::Blend), (opacity, opacity < 1.0));
     }
-    for (value, wrap) in [("on", Wrap::Clamp), ("off", Wrap::Repeat)] {
+    for (value, wrap) in [("on", WrapMode::Clamp), ("off", WrapMode::Repeat)] {
         let look = look(&format!("map_Kd -clamp {value} my paint.png"));
         assert_eq!(look.color_map.unwrap().wraps, [wrap; 2]);
     }
@@ -64,7 +64,7 @@ fn an_fbx_from_blender_has_its_metalness_and_is_not_darkened_by_masks() {
 }
 
 /// The look of a glTF's `material`. The file's one texture has only this pixel.
-fn gltf_look(material: Value, pixel: [u8; 4]) -> Look {
+fn gltf_look(material: Value, pixel: [u8; 4]) -> SurfaceMaterial {
     let folder = Scratch::new();
     let mut gltf = packed_gltf(&folder);
     gltf["materials"][0] = material;

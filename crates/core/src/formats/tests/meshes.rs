@@ -6,7 +6,7 @@ use glam::{DVec3, dvec3};
 use serde_json::json;
 
 use super::*;
-use crate::document::Target;
+use crate::document::LinkedContent;
 
 fn brick() -> models::Soup {
     models::cuboid([0.0; 3], [1.0, 2.0, 3.0])
@@ -107,7 +107,8 @@ Connections:  {
 #[track_caller]
 fn assert_mesh(path: &Path, part: &str, size: DVec3) {
     let link = open_geometry(path).unwrap();
-    let Ok(Target::Mesh(mesh @ Mesh { shells: 1, open_shells: 0, .. })) = link.target() else {
+    let Ok(LinkedContent::Mesh(mesh @ Mesh { shells: 1, open_shells: 0, .. })) = link.target()
+    else {
         panic!("{link:?}")
     };
     assert_eq!(
@@ -239,7 +240,7 @@ fn text_meshes_read_alike_in_any_encoding_and_with_any_line_ends() {
         let russian = encoding_rs::WINDOWS_1251.encode(&text).0.into_owned();
         for bytes in [russian, text.replace('\n', "\r").into_bytes()] {
             let link = open_geometry(&folder.write(file, bytes)).unwrap();
-            let Ok(Target::Mesh(mesh)) = link.target() else { panic!() };
+            let Ok(LinkedContent::Mesh(mesh)) = link.target() else { panic!() };
             assert_eq!((mesh.parts[0].name.as_str(), mesh.triangles.len()), (name, 12), "{file}");
         }
     }
@@ -281,6 +282,8 @@ fn quantized_and_sparse_positions_are_read() {
             "values": {"bufferView": 1, "byteOffset": 4}},
     }]);
     let link = open_geometry(&folder.write("a.gltf", file.to_string())).unwrap();
-    let Ok(Target::Mesh(mesh @ Mesh { open_shells: 0, .. })) = link.target() else { panic!() };
+    let Ok(LinkedContent::Mesh(mesh @ Mesh { open_shells: 0, .. })) = link.target() else {
+        panic!()
+    };
     assert!(Import::default().size_of(mesh).abs_diff_eq(dvec3(1.0, 1.5, 1.0) / 4.0, 1e-4));
 }

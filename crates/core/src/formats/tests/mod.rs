@@ -30,7 +30,8 @@ use crate::{
 
 fn write_samples(root: &Path) {
     let folder = ProjectFolder::at(root);
-    let files = Samples::project_files(&folder, Start::WithSamples, Default::default()).unwrap();
+    let files =
+        Samples::project_files(&folder, ProjectTemplate::WithSamples, Default::default()).unwrap();
     folder.create(files, Permission::Unasked).unwrap().commit().unwrap();
 }
 
@@ -40,7 +41,7 @@ impl Opened<Content> {
         let errors = self
             .all_diagnostics()
             .into_iter()
-            .filter(|diagnostic| diagnostic.severity == Severity::Error);
+            .filter(|diagnostic| diagnostic.severity == Level::Error);
         errors.map(|diagnostic| diagnostic.finding).collect()
     }
 }

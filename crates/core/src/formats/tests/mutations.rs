@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64;
 
 use super::{meshes, *};
-use crate::document::Target;
+use crate::document::LinkedContent;
 
 /// What is inserted into files, or written over parts of them.
 const WORDS: [&[u8]; 22] = [
@@ -109,7 +109,7 @@ fn use_file(path: &Path) -> bool {
         Content::Configuration(configuration) => {
             drop(configuration.encode(O3DE_CONFIGURATION_FILE.as_ref()))
         }
-        Content::Link(link) if let Ok(Target::Mesh(mesh)) = link.target() => {
+        Content::Link(link) if let Ok(LinkedContent::Mesh(mesh)) = link.target() => {
             drop(Fracture::new(Pattern::Voronoi, 3).of_mesh(
                 mesh,
                 &Import::default(),

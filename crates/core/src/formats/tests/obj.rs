@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use blastlab_geometry::Role;
+use blastlab_geometry::MeshRole;
 use glam::{DVec3, dvec3};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -58,6 +58,6 @@ fn groups_are_parts_unless_an_object_has_only_one() {
     with_mesh(&Scratch::new().write("a.obj", obj), |mesh| {
         let names = Vec::from_iter(mesh.parts.iter().map(|part| &part.name));
         assert_eq!(names, ["Loose", "Door#2", "Left", "Right", "Post"]);
-        assert_eq!(mesh.parts[4].role, Role::Collision);
+        assert_eq!(mesh.parts[4].role, MeshRole::Collision);
     });
 }

@@ -5,7 +5,7 @@ use rand_pcg::Pcg64;
 
 use super::*;
 use crate::{
-    document::Slot,
+    document::ParameterValue,
     material::{MaterialId, RuleSet},
 };
 
@@ -75,11 +75,11 @@ fn any_scenario_and_configuration_come_back() {
             force.time = random.random();
             for (_, slot) in force.action.parameters() {
                 match slot {
-                    Slot::Number(number) => {
+                    ParameterValue::Number(number) => {
                         *number = random.random::<f64>() * 10_f64.powi(random.random_range(-30..30))
                     }
-                    Slot::Count(count) => *count = random.random(),
-                    Slot::Point(point) | Slot::Direction(point) => {
+                    ParameterValue::Count(count) => *count = random.random(),
+                    ParameterValue::Point(point) | ParameterValue::Direction(point) => {
                         *point =
                             std::array::from_fn::<f64, 3, _>(|_| random.random_range(-9.0..9.0))
                                 .into()

@@ -1,7 +1,7 @@
 //! Libraries as CSV files.
 
 use super::*;
-use crate::material::{Change, Merge};
+use crate::material::{Merge, MergeChange};
 
 /// Each material's name, with its health and its force divider.
 fn read(bytes: impl AsRef<[u8]>) -> Vec<(String, Vec<f32>)> {
@@ -81,16 +81,23 @@ fn names_stay_text_and_come_back_unchanged() {
 #[test]
 fn an_import_merges_by_id_and_else_by_name() {
     let library = Library::new(["Stone", "Oak", "Glass"].map(Material::new).to_vec());
-    let merge = |text: &str| Merge::new(&library, &rows_in("x".as_ref(), text, None).unwrap().rows);
+    let merge = |text: &str| {
+        Merge::new(&library, &parse_material_table("x".as_ref(), text, None).unwrap().rows)
+    };
     let merged = merge(&format!(
         "id,name,health\n{},Granite,\n, oak ,5\n,Glass,1\n,Ice,2",
         library.materials[0].id
     ))
     .unwrap();
     let expected = [
-        Change::Renamed { from: "Stone".to_owned(), to: "Granite".to_owned() },
-        Change::Value { name: "Oak".to_owned(), property: Property::Health, from: 1.0, to: 5.0 },
-        Change::Added { name: "Ice".to_owned() },
+        MergeChange::Renamed { from: "Stone".to_owned(), to: "Granite".to_owned() },
+        MergeChange::Value {
+            name: "Oak".to_owned(),
+            property: Property::Health,
+            from: 1.0,
+            to: 5.0,
+        },
+        MergeChange::Added { name: "Ice".to_owned() },
     ];
     assert_eq!((merged.changes.as_slice(), merged.unchanged), (&expected[..], 1));
     assert!(
@@ -107,7 +114,7 @@ fn an_import_merges_by_id_and_else_by_name() {
 #[test]
 fn the_table_views_headings_are_read_and_other_columns_are_named() {
     let headings: Vec<&str> = Property::ALL.iter().map(|property| property.short_label()).collect();
-    let table = rows_in(
+    let table = parse_material_table(
         "x".as_ref(),
         &format!("Name,{},Max dmg\nA,1,2,3,4,5,6,7", headings.join(",")),
         None,
@@ -117,7 +124,8 @@ fn the_table_views_headings_are_read_and_other_columns_are_named() {
         Vec::from_iter(table.rows[0].values.iter().map(|&(_, value)| value)),
         [1.0, 2.0, 3.0, 4.0, 5.0, 6.0]
     );
-    assert_eq!(table.remark.unwrap(), "These columns are not read: \"Max dmg\"");
-    let misspelt = rows_in("x".as_ref(), "name,helth,force_divder\nA,1,2", None).err().unwrap();
+    assert_eq!(table.warning.unwrap(), "These columns are not read: \"Max dmg\"");
+    let misspelt =
+        parse_material_table("x".as_ref(), "name,helth,force_divder\nA,1,2", None).err().unwrap();
     assert!(misspelt.cause().contains("did you mean `health`"), "{misspelt}");
 }

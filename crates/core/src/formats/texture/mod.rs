@@ -60,7 +60,7 @@ pub(super) fn decode(
     if (held_width, held_height) != (width, height) {
         pixels = imageops::thumbnail(&pixels, held_width, held_height);
     }
-    Ok(Texture::decoded(pixels, format, encoded))
+    Ok(Texture::with_encoding(pixels, format, encoded))
 }
 
 /// Every engine reads PNG and JPEG, so those only lose their metadata. Other formats become PNG.

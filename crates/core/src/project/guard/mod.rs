@@ -1,6 +1,6 @@
 //! The one check on every output that a command or the window is asked to write.
 //!
-//! The [`Guard`] decides whether an output may go to a path, and remembers what was there. The
+//! The [`OutputGuard`] decides whether an output may go to a path, and remembers what was there. The
 //! [`Transaction`] that writes the output is refused if that has changed in the meantime.
 
 mod held;
@@ -18,8 +18,9 @@ use super::{fingerprint, load_baseline};
 use crate::{
     diagnostic::FileError,
     disk::{
-        self, Encoded, LARGEST_GEOMETRY, Owner, SealPlace, Stamp, Transaction, fingerprint_of_file,
-        has_any_seal, has_document_extension, has_extension, is_same_file, is_stream,
+        self, Encoded, LARGEST_GEOMETRY, OutputOwner, SealPlace, Stamp, Transaction,
+        fingerprint_of_file, has_any_seal, has_document_extension, has_extension, is_same_file,
+        is_stream,
         record::{self, Digests},
         resolved, stamp, undo_interrupted_save,
     },
@@ -29,7 +30,7 @@ use crate::{
 
 /// What is about to be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Writing {
+pub enum OutputKind {
     /// Something that Blastlab reads, of this [`FileKind`].
     Document(&'static str),
     /// A report, a table or a picture.
@@ -69,11 +70,11 @@ impl Permission {
 
 /// Refuses an output that would destroy what the user did not mean to replace, and writes the others.
 #[derive(Clone, Debug)]
-pub struct Guard {
+pub struct OutputGuard {
     /// The real path of each file that the work reads, by the file's stamp. No permission lets an
     /// output land on one of them.
     inputs: HashMap<Stamp, Vec<PathBuf>>,
-    pub owner: Owner,
+    pub owner: OutputOwner,
     pub permission: Permission,
     /// The real path of each reserved output, with the fingerprint of what was there.
     reserved: HashMap<PathBuf, Option<u64>>,
@@ -81,8 +82,8 @@ pub struct Guard {
     records: HashMap<PathBuf, Digests>,
 }
 
-impl Guard {
-    pub fn new(inputs: &[PathBuf], owner: Owner, permission: Permission) -> Self {
+impl OutputGuard {
+    pub fn new(inputs: &[PathBuf], owner: OutputOwner, permission: Permission) -> Self {
         // A folder of materials has thousands of files, which must not be compared in pairs.
         let mut by_stamp: HashMap<Stamp, Vec<PathBuf>> = HashMap::new();
         for input in inputs {
@@ -99,7 +100,7 @@ impl Guard {
 
     /// Reserves `path` for one output, or says why it may not be written. Call this before any time
     /// is spent on the work.
-    pub fn reserve(&mut self, path: &Path, writing: Writing) -> Result<(), FileError> {
+    pub fn reserve(&mut self, path: &Path, writing: OutputKind) -> Result<(), FileError> {
         self.reserve_for(path, writing, None)
     }
 
@@ -114,7 +115,7 @@ impl Guard {
             if !encoded.makes_folders && !path.exists() {
                 disk::refuse_unwritable(path)?;
             }
-            self.reserve_for(path, Writing::Document(kind), Some(bytes))?;
+            self.reserve_for(path, OutputKind::Document(kind), Some(bytes))?;
         }
         Ok(())
     }
@@ -123,7 +124,7 @@ impl Guard {
     fn reserve_for(
         &mut self,
         path: &Path,
-        writing: Writing,
+        writing: OutputKind,
         bytes: Option<&[u8]>,
     ) -> Result<(), FileError> {
         if is_stream(path) && !has_document_extension(path) {
@@ -178,11 +179,11 @@ impl Guard {
     fn refuse_other_work(
         &mut self,
         path: &Path,
-        writing: Writing,
+        writing: OutputKind,
         present: &[u8],
     ) -> Result<(), FileError> {
         let held = kind_held_by(&resolved(path));
-        let is_the_same_kind = held.is_some_and(|kind| writing == Writing::Document(kind));
+        let is_the_same_kind = held.is_some_and(|kind| writing == OutputKind::Document(kind));
         if is_the_same_kind && held == Some(Baseline::KIND) {
             // A baseline is added to and not replaced, so it must be whole.
             return load_baseline(path).map(drop);
@@ -284,9 +285,12 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let path = root.path().join("notes.md");
         fs::write(&path, "before").unwrap();
-        let mut guard =
-            Guard::new(&[], Owner::new("run", ""), Permission::Command { replace: true });
-        guard.reserve(&path, Writing::Report).unwrap();
+        let mut guard = OutputGuard::new(
+            &[],
+            OutputOwner::new("run", ""),
+            Permission::Command { replace: true },
+        );
+        guard.reserve(&path, OutputKind::Report).unwrap();
 
         fs::write(&path, "meanwhile").unwrap();
         let mut transaction = Transaction::default();

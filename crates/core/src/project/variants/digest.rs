@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    document::{AssetSource, Link, Scenario, Target},
+    document::{AssetSource, Link, LinkedContent, Scenario},
     material::{Library, Material, Reference, RuleSet},
     study::Case,
 };
@@ -40,7 +40,7 @@ pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Refere
         parts.push(json!([part.name, part.density, material.map(of_values)]));
     }
     let forces =
-        Vec::from_iter(scenario.live_forces().map(|force| json!([force.time, force.action])));
+        Vec::from_iter(scenario.unmuted_forces().map(|force| json!([force.time, force.action])));
     digest(&json!([family, parts, forces, scenario.self_weight, scenario.duration]))
 }
 
@@ -55,7 +55,7 @@ pub(super) fn of_asset(case: &Case) -> Option<String> {
             json!([asset.mesh().ok()?.digest(), asset.import.as_recorded(), asset.fracture])
         }
         (source, None) => match source.link()?.target().ok()? {
-            Target::Fractured(asset, _) => {
+            LinkedContent::Fractured(asset, _) => {
                 asset.bonds().iter().map(|bond| json!([bond.centroid, bond.area])).collect()
             }
             _ => return None,
@@ -69,7 +69,7 @@ pub(super) fn of_asset(case: &Case) -> Option<String> {
     };
     Some(digest(&json!([
         shape,
-        family.anchoring(),
+        family.anchor_override(),
         densities,
         case.scenario.self_weight,
         iterations

@@ -6,8 +6,8 @@ mod plan;
 mod refit;
 
 pub use hand_set::note_hand_edits;
-pub use plan::{HandSet, Plan, Planned};
-pub use refit::{Renewal, refit_all};
+pub use plan::{FinishedFit, FitPlan, HandSet};
+pub use refit::{RefitReport, refit_all};
 
 use crate::{
     disk::ProjectFolder,

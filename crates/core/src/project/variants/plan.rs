@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A fit that is ready to run.
-pub struct Plan {
+pub struct FitPlan {
     /// The scenario to fit, with the rules to fit for.
     pub case: Case,
     like: Reference,
@@ -40,7 +40,7 @@ pub enum HandSet {
 
 /// A fit, and what its variants are to remember.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Planned {
+pub struct FinishedFit {
     pub fitted: Fitted,
     /// The record for each of the materials of `fitted`, in their order.
     variants: Vec<Variant>,
@@ -58,7 +58,7 @@ pub(super) struct Doubt {
     pub proposed: f32,
 }
 
-impl Plan {
+impl FitPlan {
     /// Plans a fit of `case` to the reference `like`, which is read if it is a file.
     pub fn new(case: Case, like: Reference, project: &ProjectFolder) -> Result<Self, FileError> {
         let reference = match &like {
@@ -90,7 +90,7 @@ impl Plan {
         Self { case, like, reference, reference_digest, hand_set: HandSet::Keep }
     }
 
-    pub fn treating(self, hand_set: HandSet) -> Self {
+    pub fn with_hand_set(self, hand_set: HandSet) -> Self {
         Self { hand_set, ..self }
     }
 
@@ -108,7 +108,7 @@ impl Plan {
         Fit::new(&self.case, self.reference.as_ref(), start_of, progress)
     }
 
-    pub fn run(&self, progress: &Progress) -> Result<Planned, SetupError> {
+    pub fn run(&self, progress: &Progress) -> Result<FinishedFit, SetupError> {
         let recorded = self.with_former_fits(progress)?;
         let fitted = self.fit(&recorded, progress).run()?;
         let variants = fitted
@@ -128,7 +128,7 @@ impl Plan {
                 }
             }
         }
-        Ok(Planned { fitted, variants, doubts })
+        Ok(FinishedFit { fitted, variants, doubts })
     }
 
     /// The case's library, with the fitted values filled in for variants that do not record them.
@@ -165,7 +165,7 @@ impl Plan {
         let Ok(plan) = Self::new(case, self.like.clone(), &ProjectFolder::at("".as_ref())) else {
             return Ok(library);
         };
-        let fitted = plan.treating(HandSet::Replace).run(&progress.silent())?.fitted;
+        let fitted = plan.with_hand_set(HandSet::Replace).run(&progress.silent())?.fitted;
         for refit in fitted.materials.iter().filter(|refit| unrecorded.contains(&refit.position)) {
             let mut values = refit.new.values();
             let own = refit.old.values();
@@ -275,7 +275,7 @@ fn scenario_at(file: &str, own: &Case, project: &ProjectFolder) -> Result<Case, 
     Ok(Case { name: file.to_owned(), scenario: open_as(&path)?.content, library, configuration })
 }
 
-impl Planned {
+impl FinishedFit {
     fn refits(&self) -> impl DoubleEndedIterator<Item = (&Refit, &Variant)> {
         self.fitted.materials.iter().zip(&self.variants)
     }

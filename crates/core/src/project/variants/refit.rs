@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use blastlab_geometry::Progress;
 
-use super::{HandSet, Plan, Planned, outdated_in, plan::Doubt};
+use super::{FinishedFit, FitPlan, HandSet, outdated_in, plan::Doubt};
 use crate::{
     diagnostic::FileError,
     disk::ProjectFolder,
@@ -15,7 +15,7 @@ use crate::{
 
 /// The outcome of [`refit_all`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Renewal {
+pub struct RefitReport {
     /// The library with the new values.
     pub library: Library,
     /// The variants that have been fitted again, with their old and their new values.
@@ -25,7 +25,7 @@ pub struct Renewal {
     /// Warnings about what those fits could not match.
     pub shortfalls: Vec<String>,
     /// Errors that say why some variants are still out of date.
-    pub left: Vec<String>,
+    pub errors: Vec<String>,
     /// True if some of those variants were left because they may have values that were set by hand.
     pub needs_consent: bool,
 }
@@ -47,15 +47,15 @@ pub fn refit_all(
     project: &ProjectFolder,
     hand_set: HandSet,
     progress: &Progress,
-) -> Renewal {
+) -> RefitReport {
     let homes = homes_in(library, cases);
     let fits = fits_in_order(library, cases, &homes);
-    let mut renewal = Renewal {
+    let mut renewal = RefitReport {
         library: library.clone(),
         renewed: Vec::new(),
         is_matched: true,
         shortfalls: Vec::new(),
-        left: Vec::new(),
+        errors: Vec::new(),
         needs_consent: false,
     };
 
@@ -75,7 +75,9 @@ pub fn refit_all(
             renewal.warn_of_other_rules(&due, case.rules());
             match fit(case, like, project, hand_set, progress) {
                 Ok(planned) => renewal.accept(planned, &due, &home.name),
-                Err(cause) => renewal.left.push(format!("{} cannot be fitted: {cause}", home.name)),
+                Err(cause) => {
+                    renewal.errors.push(format!("{} cannot be fitted: {cause}", home.name))
+                }
             }
         }
         steps.take_one();
@@ -86,7 +88,7 @@ pub fn refit_all(
             if homes[&position] != index {
                 let name = &library.materials[position].name;
                 let home = &cases[homes[&position]].name;
-                renewal.left.push(format!(
+                renewal.errors.push(format!(
                     "{} shares {name:?} with {home}, whose asset it is for; fit it to give it a variant of its own",
                     case.name
                 ));
@@ -102,11 +104,11 @@ fn fit(
     project: &ProjectFolder,
     hand_set: HandSet,
     progress: &Progress,
-) -> Result<Planned, CannotFit> {
-    Ok(Plan::new(case, like, project)?.treating(hand_set).run(&progress.silent())?)
+) -> Result<FinishedFit, CannotFit> {
+    Ok(FitPlan::new(case, like, project)?.with_hand_set(hand_set).run(&progress.silent())?)
 }
 
-impl Renewal {
+impl RefitReport {
     /// `case` with the library as it has been renewed so far.
     fn case_for(&self, case: &Case) -> Case {
         Case { library: self.library.clone().into(), ..case.clone() }
@@ -132,12 +134,12 @@ impl Renewal {
     /// Gives the variants at the positions `due` their new values. They stay as they are if one has
     /// a value that may have been set by hand, or if the asset of the scenario called `home` would
     /// fall.
-    fn accept(&mut self, planned: Planned, due: &[usize], home: &str) {
+    fn accept(&mut self, planned: FinishedFit, due: &[usize], home: &str) {
         // Keeping such a value would mark its variant as up to date, and `--replace` would then pass it over.
         let doubts: Vec<&Doubt> =
             planned.doubts.iter().filter(|doubt| due.contains(&doubt.position)).collect();
         if !doubts.is_empty() {
-            self.left.push(doubts_text(&doubts, &self.library, home));
+            self.errors.push(doubts_text(&doubts, &self.library, home));
             self.needs_consent = true;
             return;
         }
@@ -147,7 +149,7 @@ impl Renewal {
             let cause = fitted.shortfalls.first().map_or("", |shortfall| shortfall.finding.cause());
             let keeps = fitted.materials.iter().any(|refit| !refit.kept.is_empty());
             let proviso = if keeps { " and those that were set by hand" } else { "" };
-            self.left.push(format!(
+            self.errors.push(format!(
                 "{home} would fall with the new values{proviso}, so its variants stay as they are. {cause}"
             ));
             return;

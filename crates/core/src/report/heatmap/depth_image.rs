@@ -4,7 +4,7 @@ use blastlab_geometry::Asset;
 use blastlab_runtime::PartId;
 use glam::{DVec3, IVec2, Vec3};
 
-use super::Viewpoint;
+use super::HeatmapSide;
 use crate::sections::Grid;
 
 /// The number of pixels along the vehicle's longest side.
@@ -35,7 +35,7 @@ pub(super) struct DepthImage {
 }
 
 impl DepthImage {
-    pub fn render(asset: &Asset, grid: &Grid, viewpoint: Viewpoint) -> Self {
+    pub fn render(asset: &Asset, grid: &Grid, viewpoint: HeatmapSide) -> Self {
         let extent = DVec3::from(grid.size());
         let extent_in_pixels = (viewpoint.to_view(extent).abs() * RESOLUTION
             / extent.max_element())

@@ -4,7 +4,7 @@
 
 use glam::{DVec3, Vec2, vec2};
 
-use super::{Heatmap, Viewpoint};
+use super::{Heatmap, HeatmapSide};
 use crate::sections::Cell;
 
 /// The space between two views.
@@ -12,7 +12,7 @@ const GUTTER: f32 = 8.0;
 const CAPTION_HEIGHT: f32 = 14.0;
 
 /// A rectangle that shows one cell.
-pub struct Tile {
+pub struct HeatmapTile {
     pub cell: Cell,
     /// The top left and the bottom right corner.
     pub corners: [Vec2; 2],
@@ -22,7 +22,7 @@ pub struct Tile {
 }
 
 /// A line of text.
-pub struct Caption {
+pub struct HeatmapCaption {
     pub text: &'static str,
     /// A point at the foot of the text.
     pub place: Vec2,
@@ -31,11 +31,11 @@ pub struct Caption {
 }
 
 #[derive(Default)]
-pub struct Drawing {
-    pub tiles: Vec<Tile>,
+pub struct HeatmapLayout {
+    pub tiles: Vec<HeatmapTile>,
     /// The vehicle's outlines. Each is a polyline, with true if it belongs to the silhouette.
     pub lines: Vec<(Vec<Vec2>, bool)>,
-    pub captions: Vec<Caption>,
+    pub captions: Vec<HeatmapCaption>,
     /// The y of the drawing's lower edge.
     pub bottom: f32,
 }
@@ -59,14 +59,14 @@ impl DrawingArea {
     }
 }
 
-impl Drawing {
+impl HeatmapLayout {
     /// Fits the three views and the three layers into `room`, whose top left is at `corner`. They go
     /// into three rows or into two, whichever lets them be larger.
     pub fn new(heatmap: &Heatmap<'_>, corner: Vec2, room: Vec2) -> Self {
         let grid = &heatmap.outlines.grid;
-        let above = Viewpoint::Above.proportions(grid);
-        let left = Viewpoint::Left.proportions(grid);
-        let front = Viewpoint::Front.proportions(grid);
+        let above = HeatmapSide::Above.proportions(grid);
+        let left = HeatmapSide::Left.proportions(grid);
+        let front = HeatmapSide::Front.proportions(grid);
         let second_column = front.x.max(0.6 * above.x);
 
         let scale_in_three_rows = (room.x / above.x)
@@ -93,24 +93,24 @@ impl Drawing {
         };
 
         let mut drawing = Self { bottom: front.corner.y + front.size.y, ..Self::default() };
-        drawing.add_view(heatmap, Viewpoint::Above, above);
-        drawing.add_view(heatmap, Viewpoint::Left, left);
-        drawing.add_view(heatmap, Viewpoint::Front, front);
+        drawing.add_view(heatmap, HeatmapSide::Above, above);
+        drawing.add_view(heatmap, HeatmapSide::Left, left);
+        drawing.add_view(heatmap, HeatmapSide::Front, front);
         drawing.add_layers(layers);
         drawing
     }
 
     /// Only the view from above, with no caption, and as high as its proportions make it.
     pub(super) fn thumbnail(heatmap: &Heatmap<'_>, width: f32) -> Self {
-        let shape = Viewpoint::Above.proportions(&heatmap.outlines.grid);
+        let shape = HeatmapSide::Above.proportions(&heatmap.outlines.grid);
         let size = shape * (width / shape.x);
         let mut drawing = Self { bottom: size.y, ..Self::default() };
-        drawing.add_view(heatmap, Viewpoint::Above, DrawingArea { corner: Vec2::ZERO, size });
+        drawing.add_view(heatmap, HeatmapSide::Above, DrawingArea { corner: Vec2::ZERO, size });
         drawing.captions.clear();
         drawing
     }
 
-    fn add_view(&mut self, heatmap: &Heatmap<'_>, viewpoint: Viewpoint, area: DrawingArea) {
+    fn add_view(&mut self, heatmap: &Heatmap<'_>, viewpoint: HeatmapSide, area: DrawingArea) {
         /// About the width of one letter of a caption.
         const LETTER_WIDTH: f32 = 4.6;
 
@@ -127,7 +127,7 @@ impl Drawing {
                 in_line.max_by(|a, b| magnitude(a).total_cmp(&magnitude(b))).unwrap_or(first);
             let [a, b] = grid.local_bounds(cell).map(project);
             let corners = [a.min(b) + 0.5, a.max(b) - 0.5];
-            self.tiles.push(Tile { cell, corners, is_in_a_view: true });
+            self.tiles.push(HeatmapTile { cell, corners, is_in_a_view: true });
         }
 
         for line in heatmap.outlines.seen_from(viewpoint) {
@@ -138,7 +138,7 @@ impl Drawing {
         // In a small drawing, a long caption would run into the next one.
         let fits = |text: &&&str| text.len() as f32 * LETTER_WIDTH < size.x + GUTTER;
         if let Some(text) = viewpoint.captions().iter().find(fits) {
-            self.captions.push(Caption { text, place: corner - Vec2::Y, anchor: 0.0 });
+            self.captions.push(HeatmapCaption { text, place: corner - Vec2::Y, anchor: 0.0 });
         }
     }
 
@@ -156,14 +156,14 @@ impl Drawing {
             let [x, y, layer] = cell.coordinates();
             let start = corner_of_layer(layer) + tile_size * vec2(2.0 - x as f32, y as f32);
             let corners = [start + 0.5, start + tile_size - 0.5];
-            self.tiles.push(Tile { cell, corners, is_in_a_view: false });
+            self.tiles.push(HeatmapTile { cell, corners, is_in_a_view: false });
         }
 
         let is_narrow = 3.0 * tile_size.x < NAME_WIDTH;
         let names = if is_narrow { ["B", "M", "T"] } else { ["Bottom", "Middle", "Top"] };
         for (layer, text) in names.into_iter().enumerate() {
             let place = corner_of_layer(layer) + vec2(1.5 * tile_size.x, -1.0);
-            self.captions.push(Caption { text, place, anchor: 0.5 });
+            self.captions.push(HeatmapCaption { text, place, anchor: 0.5 });
         }
     }
 }

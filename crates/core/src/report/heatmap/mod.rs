@@ -7,7 +7,7 @@ mod svg;
 
 use glam::{DVec3, Vec2, dvec3};
 
-pub use drawing::{Caption, Drawing, Tile};
+pub use drawing::{HeatmapCaption, HeatmapLayout, HeatmapTile};
 pub use outlines::Outlines;
 
 use crate::{
@@ -18,13 +18,13 @@ use crate::{
 
 /// Where a vehicle is seen from. From above and from the left, its nose points to the left.
 #[derive(Clone, Copy)]
-enum Viewpoint {
+enum HeatmapSide {
     Above,
     Left,
     Front,
 }
 
-impl Viewpoint {
+impl HeatmapSide {
     /// The captions to choose from, the longest first.
     fn captions(self) -> &'static [&'static str] {
         match self {

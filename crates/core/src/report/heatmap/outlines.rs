@@ -7,7 +7,7 @@ use blastlab_runtime::distance_to_segment;
 use glam::{IVec2, Vec2, ivec2};
 
 use super::{
-    Viewpoint,
+    HeatmapSide,
     depth_image::{DepthImage, EdgeKind},
 };
 use crate::{document::Front, sections::Grid};
@@ -34,9 +34,9 @@ impl Outlines {
         let trace_from = |viewpoint| trace(&DepthImage::render(asset, &grid, viewpoint));
         Self {
             grid,
-            above: trace_from(Viewpoint::Above),
-            left: trace_from(Viewpoint::Left),
-            front: trace_from(Viewpoint::Front),
+            above: trace_from(HeatmapSide::Above),
+            left: trace_from(HeatmapSide::Left),
+            front: trace_from(HeatmapSide::Front),
         }
     }
 
@@ -57,11 +57,11 @@ impl Outlines {
         &SEDAN
     }
 
-    pub(super) fn seen_from(&self, viewpoint: Viewpoint) -> &[OutlinePath] {
+    pub(super) fn seen_from(&self, viewpoint: HeatmapSide) -> &[OutlinePath] {
         match viewpoint {
-            Viewpoint::Above => &self.above,
-            Viewpoint::Left => &self.left,
-            Viewpoint::Front => &self.front,
+            HeatmapSide::Above => &self.above,
+            HeatmapSide::Left => &self.left,
+            HeatmapSide::Front => &self.front,
         }
     }
 }

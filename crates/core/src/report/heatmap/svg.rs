@@ -3,8 +3,8 @@
 use glam::{Vec2, vec2};
 use maud::{Markup, html};
 
-use super::{Caption, Drawing, Heatmap, Tile};
-use crate::{figures::compact, material::Color, study::figure};
+use super::{Heatmap, HeatmapCaption, HeatmapLayout, HeatmapTile};
+use crate::{figures::compact, material::Color, study::number_text};
 
 /// The colour of outlines and headings.
 const INK: &str = "#1c2027";
@@ -14,7 +14,7 @@ impl Heatmap<'_> {
     /// The view from above alone, without labels.
     pub(in crate::report) fn thumbnail(&self) -> Markup {
         const WIDTH: f32 = 120.0;
-        let drawing = Drawing::thumbnail(self, WIDTH);
+        let drawing = HeatmapLayout::thumbnail(self, WIDTH);
         let view_box = format!("-1 -1 {} {}", WIDTH + 2.0, drawing.bottom + 2.0);
         html! { svg viewBox=(view_box) role="img" { (self.tiles_and_outlines(&drawing)) } }
     }
@@ -28,7 +28,7 @@ impl Heatmap<'_> {
 
         let corner = vec2(MARGIN, (LINE_HEIGHT * self.heading.len()) as f32 + MARGIN / 2.0);
         let room = vec2(width - 2.0 * MARGIN, height - corner.y - SCALE_HEIGHT);
-        let drawing = Drawing::new(self, corner, room);
+        let drawing = HeatmapLayout::new(self, corner, room);
         html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox=(format!("0 0 {width} {height}"))
                 role="img" font-size="9.5" fill="#5d6572" {
@@ -43,17 +43,17 @@ impl Heatmap<'_> {
         }
     }
 
-    fn fill(&self, tile: &Tile) -> Color {
+    fn fill(&self, tile: &HeatmapTile) -> Color {
         self.color_of(tile.cell).unwrap_or(UNDAMAGED)
     }
 
-    fn tiles_and_outlines(&self, drawing: &Drawing) -> Markup {
+    fn tiles_and_outlines(&self, drawing: &HeatmapLayout) -> Markup {
         html! {
             @for tile in &drawing.tiles {
                 @let [from, to] = tile.corners;
                 @let fill = String::from(self.fill(tile));
                 rect x=(from.x) y=(from.y) width=(to.x - from.x) height=(to.y - from.y) rx="2" fill=(fill) {
-                    title { (tile.cell) ": " (figure(self.values[tile.cell.index()])) }
+                    title { (tile.cell) ": " (number_text(self.values[tile.cell.index()])) }
                 }
             }
             @for (is_silhouette, opacity) in [(false, 0.4), (true, 0.9)] {
@@ -62,7 +62,7 @@ impl Heatmap<'_> {
                     path d=(data) stroke=(INK) stroke-opacity=(opacity) stroke-width=(opacity + 0.2) fill="none" {}
                 }
             }
-            @for Caption { text, place, anchor } in &drawing.captions {
+            @for HeatmapCaption { text, place, anchor } in &drawing.captions {
                 @let text_anchor = ["start", "middle", "end"][(2.0 * anchor) as usize];
                 text x=(place.x) y=(place.y - 3.0) text-anchor=(text_anchor) { (text) }
             }
@@ -70,7 +70,7 @@ impl Heatmap<'_> {
     }
 
     /// The tile's value, on a patch that hides the outlines behind it. Empty if it does not fit.
-    fn label(&self, tile: &Tile) -> Markup {
+    fn label(&self, tile: &HeatmapTile) -> Markup {
         const WIDEST_LETTER: f32 = 6.0;
 
         let [from, to] = tile.corners;
@@ -107,7 +107,7 @@ impl Heatmap<'_> {
 }
 
 /// The `d` attribute of a path with either the silhouette or the inner lines.
-fn path_data(drawing: &Drawing, wants_silhouette: bool) -> String {
+fn path_data(drawing: &HeatmapLayout, wants_silhouette: bool) -> String {
     let mut data = String::new();
     for (points, is_silhouette) in &drawing.lines {
         if *is_silhouette != wants_silhouette {

@@ -71,7 +71,10 @@ pub struct SeriesJson {
 
 impl SeriesJson {
     /// `None` for a lone snapshot.
-    pub(super) fn of(OpenedLog { log, remarks }: &OpenedLog, scoring: &Scoring) -> Option<Self> {
+    pub(super) fn of(
+        OpenedLog { log, warnings: remarks }: &OpenedLog,
+        scoring: &Scoring,
+    ) -> Option<Self> {
         let impacts = log.impacts.as_ref()?;
         Some(Self {
             assessment: AssessmentJson::of_damage(log.total(), scoring),

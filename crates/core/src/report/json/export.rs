@@ -40,12 +40,12 @@ impl<'a> ExportJson<'a> {
         let files = package.files.iter().map(|file| ExportedFileJson {
             path: file.path.display().to_string(),
             bytes: file.bytes.len(),
-            state: file.fate.key(),
+            state: file.state.key(),
         });
         let outside_images = package.outside_images.iter().map(|image| image.display().to_string());
         Self {
-            chunks: package.chunks,
-            bonds: package.bonds,
+            chunks: package.chunk_count,
+            bonds: package.bond_count,
             files: files.collect(),
             notes: &package.notes,
             outside_images: outside_images.collect(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::material::MaterialChangeJson;
 use crate::{
-    figures::Spread,
+    figures::MedianAndRange,
     material::RuleSet,
     study::{Case, Fitted, SeedSummary},
 };
@@ -91,7 +91,7 @@ struct SpreadJson {
 }
 
 impl SpreadJson {
-    fn of(Spread { low, median, high }: Spread) -> Self {
+    fn of(MedianAndRange { low, median, high }: MedianAndRange) -> Self {
         Self { low, median, high }
     }
 }

@@ -1,6 +1,6 @@
 //! The JSON of meshes, fractured assets and JBeam vehicles, for `info` and `fracture`.
 
-use blastlab_geometry::{Asset, Authored, Axis, Import, Mesh};
+use blastlab_geometry::{Asset, AuthoredVehicle, Axis, Import, Mesh};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -108,10 +108,10 @@ pub struct BeamsJson {
 }
 
 impl BeamsJson {
-    pub(super) fn of(vehicle: &Authored, warnings: Vec<String>) -> Self {
+    pub(super) fn of(vehicle: &AuthoredVehicle, warnings: Vec<String>) -> Self {
         Self {
-            front: Front::of_authored(vehicle),
-            nodes: vehicle.places.len(),
+            front: Front::of_jbeam(vehicle),
+            nodes: vehicle.positions.len(),
             beams: vehicle.beams.len() - vehicle.steering_beams,
             hydros: vehicle.steering_beams,
             triangles: vehicle.triangles.len(),

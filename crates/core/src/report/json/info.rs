@@ -91,7 +91,7 @@ impl<'a> FileJson<'a> {
 
     /// For a file that holds its chunks, or a JBeam vehicle.
     pub fn of_fractured(asset: &'a Asset, warnings: Vec<String>) -> Self {
-        match asset.authored() {
+        match asset.jbeam_vehicle() {
             Some(vehicle) => Self::Vehicle {
                 structure: BeamsJson::of(vehicle, warnings),
                 mass: vehicle.mass(),
@@ -253,7 +253,7 @@ impl<'a> ScenarioJson<'a> {
             muted: force.muted,
         });
         Self {
-            asset: match asset.authored() {
+            asset: match asset.jbeam_vehicle() {
                 Some(vehicle) => ScenarioAssetJson::Beams(BeamsJson::of(vehicle, warnings)),
                 None => ScenarioAssetJson::Chunks(ChunksJson::of(asset, warnings)),
             },

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     material::Property,
-    study::{Found, Map},
+    study::{PassMap, SearchResult},
 };
 
 /// The keys depend on whether `--vary` is given once or twice.
@@ -46,20 +46,20 @@ pub struct SampleJson {
 }
 
 impl TuneJson {
-    pub fn of_search(found: &Found) -> Self {
+    pub fn of_search(found: &SearchResult) -> Self {
         let samples = found.samples.iter();
         Self::Search {
             property: found.span.property.key(),
             searched: [found.lowest_tried(), found.span.high],
             ranges: found.ranges(),
-            suggested: found.choices(),
+            suggested: found.suggested_values(),
             samples: samples
                 .map(|&(value, miss)| SampleJson { value, passed: miss.is_none() })
                 .collect(),
         }
     }
 
-    pub fn of_map(map: &Map) -> Self {
+    pub fn of_map(map: &PassMap) -> Self {
         let [column_values, _] = &map.values;
         let rows = map.misses.chunks(column_values.len());
         Self::Map {

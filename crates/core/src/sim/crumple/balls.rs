@@ -1,6 +1,6 @@
 //! Projectiles against the skin. They do not bounce off it, and do not go through.
 
-use blastlab_geometry::{Patch, Skeleton};
+use blastlab_geometry::{Skeleton, SkinPatch};
 use blastlab_runtime::{ForceId, IMPACT_SPEED};
 use glam::{DVec3, Vec3A};
 
@@ -21,7 +21,7 @@ pub(in crate::sim) struct FlyingBall {
     pub strike: Option<BallStrike>,
     /// True if the ball came fast enough to be an impact, and does not just lie on the body.
     pub(super) is_fast: bool,
-    nearby: Vec<NearbyPatch>,
+    nearby: Vec<PatchAhead>,
 }
 
 pub(in crate::sim) struct BallStrike {
@@ -32,7 +32,7 @@ pub(in crate::sim) struct BallStrike {
 }
 
 /// A patch that the ball may meet soon.
-struct NearbyPatch {
+struct PatchAhead {
     index: usize,
     /// The patch's normal in the world, or zero for a node that has no surface.
     normal: Vec3A,
@@ -83,7 +83,7 @@ impl FlyingBall {
         nodes: &MassNodes,
         seconds: f32,
         margin: f32,
-        normal_of: impl Fn(&Patch) -> Vec3A,
+        normal_of: impl Fn(&SkinPatch) -> Vec3A,
     ) -> bool {
         let path = self.velocity * seconds;
         let range = self.contact_radius(skeleton) + margin;
@@ -100,7 +100,7 @@ impl FlyingBall {
         if nodes.positions.iter().any(|&position| is_within(position, node_range)) {
             for (index, patch) in skeleton.patches.iter().enumerate() {
                 if is_within(patch.binding.blend(&nodes.positions), range) {
-                    self.nearby.push(NearbyPatch { index, normal: normal_of(patch) });
+                    self.nearby.push(PatchAhead { index, normal: normal_of(patch) });
                 }
             }
         }
@@ -131,7 +131,7 @@ impl FlyingBall {
         let radius = self.contact_radius(skeleton);
         let path = self.velocity * seconds;
         let mut touched = Vec::new();
-        for &NearbyPatch { index, normal } in &self.nearby {
+        for &PatchAhead { index, normal } in &self.nearby {
             let binding = &skeleton.patches[index].binding;
             let position = binding.blend(&nodes.positions);
             let closing = self.velocity - binding.blend(&nodes.velocities);

@@ -1,6 +1,6 @@
 //! The push of the ground and of a barrier on the skin.
 
-use blastlab_geometry::Patch;
+use blastlab_geometry::SkinPatch;
 use blastlab_runtime::IMPACT_SPEED;
 use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 
@@ -82,7 +82,7 @@ struct NearbyPatch {
 
 /// The state of the body's contact with one obstacle.
 #[derive(Default)]
-struct Touch {
+struct ObstacleTouch {
     nearby: Vec<NearbyPatch>,
     /// For how many more seconds the obstacle's push is part of an impact.
     impact_time_left: f32,
@@ -98,15 +98,15 @@ pub(super) struct ObstacleContacts {
     travel: f32,
     /// For each patch, the value of `travel` before which it cannot touch anything.
     clear_until: Vec<f32>,
-    ground: Touch,
-    barrier: Touch,
+    ground: ObstacleTouch,
+    barrier: ObstacleTouch,
     /// The share of the ground's latest push that [`Self::absorb_bounce`] did not take back.
     ground_share_kept: f32,
     pub is_on_the_ground: bool,
 }
 
 impl ObstacleContacts {
-    pub fn new(patches: &[Patch], nodes: &MassNodes) -> Self {
+    pub fn new(patches: &[SkinPatch], nodes: &MassNodes) -> Self {
         // The area of skin that each node carries.
         let mut node_areas = vec![0.0; nodes.masses.len()];
         for patch in patches {
@@ -114,7 +114,7 @@ impl ObstacleContacts {
                 node_areas[node as usize] += weight.abs() * patch.area as f32;
             }
         }
-        let mass_of = |patch: &Patch| {
+        let mass_of = |patch: &SkinPatch| {
             let area_per_mass = |&(node, weight): &(u32, f32)| {
                 weight.abs() * node_areas[node as usize] / nodes.masses[node as usize]
             };
@@ -122,13 +122,13 @@ impl ObstacleContacts {
         };
 
         Self {
-            floor: patches.iter().map(|patch| patch.place.z).fold(f64::MAX, f64::min) as f32,
+            floor: patches.iter().map(|patch| patch.position.z).fold(f64::MAX, f64::min) as f32,
             outline: None,
             patch_masses: patches.iter().map(mass_of).collect(),
             travel: 0.0,
             clear_until: vec![0.0; patches.len()],
-            ground: Touch::default(),
-            barrier: Touch::default(),
+            ground: ObstacleTouch::default(),
+            barrier: ObstacleTouch::default(),
             ground_share_kept: 1.0,
             is_on_the_ground: false,
         }
@@ -156,7 +156,7 @@ impl ObstacleContacts {
         self.ground.impact_time_left > 0.0 || self.barrier.impact_time_left > 0.0
     }
 
-    fn touch_mut(&mut self, obstacle: Obstacle) -> &mut Touch {
+    fn touch_mut(&mut self, obstacle: Obstacle) -> &mut ObstacleTouch {
         match obstacle {
             Obstacle::Ground => &mut self.ground,
             Obstacle::Barrier => &mut self.barrier,
@@ -174,7 +174,7 @@ impl ObstacleContacts {
 
     /// Starts a round in which no patch moves by more than `most_travel`, and lists the patches that
     /// can touch anything in it.
-    pub fn look_ahead(&mut self, patches: &[Patch], nodes: &MassNodes, most_travel: f32) {
+    pub fn look_ahead(&mut self, patches: &[SkinPatch], nodes: &MassNodes, most_travel: f32) {
         let former_travel = self.travel;
         self.travel += most_travel;
         for (index, patch) in patches.iter().enumerate() {
@@ -198,7 +198,7 @@ impl ObstacleContacts {
     /// `longest_step`, so that rounding the number of steps hardly changes the outcome.
     pub fn add_forces(
         &mut self,
-        patches: &[Patch],
+        patches: &[SkinPatch],
         nodes: &mut MassNodes,
         seconds: f32,
         longest_step: f32,
@@ -242,7 +242,7 @@ impl ObstacleContacts {
 
     /// Does at the end of a round what dampers and tyres do: the ground gives back nothing of a
     /// landing. On its beams alone, a car would bound down the road.
-    pub fn absorb_bounce(&mut self, patches: &[Patch], nodes: &mut MassNodes) {
+    pub fn absorb_bounce(&mut self, patches: &[SkinPatch], nodes: &mut MassNodes) {
         let total_impulse: f32 = self.ground.nearby.iter().map(|patch| patch.impulse).sum();
         self.is_on_the_ground = total_impulse > 0.0;
         if self.is_on_the_ground {

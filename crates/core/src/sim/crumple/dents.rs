@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Binding, Bounds, Skeleton};
+use blastlab_geometry::{Bounds, NodeWeights, Skeleton};
 use blastlab_runtime::{ChunkId, Pose};
 use glam::{DVec3, Vec3A};
 use petgraph::unionfind::UnionFind;
@@ -17,7 +17,7 @@ const LARGEST_WHEEL: f64 = 0.45;
 #[derive(Clone, Copy, Debug)]
 enum Mount {
     /// The chunk bends with the nodes. The binding is that of its centre.
-    Skin(Binding),
+    Skin(NodeWeights),
     /// The chunk is part of the wheel with this index. A wheel stays round, and moves as a whole.
     Wheel(usize),
 }
@@ -30,14 +30,14 @@ struct Rigging {
     mounts: Vec<Mount>,
     is_glass: Vec<bool>,
     /// The corners of each wheel's box, with their bindings to the nodes.
-    wheel_corners: Vec<Vec<(DVec3, Binding)>>,
+    wheel_corners: Vec<Vec<(DVec3, NodeWeights)>>,
 }
 
 #[derive(Debug)]
 pub struct Dents {
     rigging: Arc<Rigging>,
     /// How far each node is from where it began.
-    pub moves: Vec<Vec3A>,
+    pub displacements: Vec<Vec3A>,
     wheel_poses: Vec<Pose>,
 }
 
@@ -68,7 +68,7 @@ impl Dents {
         };
         Self {
             rigging: rigging.into(),
-            moves: vec![Vec3A::ZERO; skeleton.nodes.len()],
+            displacements: vec![Vec3A::ZERO; skeleton.nodes.len()],
             wheel_poses: vec![Pose::default(); wheels.len()],
         }
     }
@@ -77,14 +77,14 @@ impl Dents {
     pub(super) fn with_displacements(&self, moves: Vec<Vec3A>) -> Self {
         let mut wheel_poses = Vec::new();
         for (corners, &former_pose) in self.rigging.wheel_corners.iter().zip(&self.wheel_poses) {
-            let pair_of = |&(from, binding): &(DVec3, Binding)| PointPair {
+            let pair_of = |&(from, binding): &(DVec3, NodeWeights)| PointPair {
                 from,
                 to: from + binding.blend(&moves).as_dvec3(),
                 weight: 1.0,
             };
             wheel_poses.push(best_pose(corners.iter().map(pair_of), former_pose));
         }
-        Self { rigging: self.rigging.clone(), moves, wheel_poses }
+        Self { rigging: self.rigging.clone(), displacements: moves, wheel_poses }
     }
 
     pub fn skeleton(&self) -> &Skeleton {
@@ -104,7 +104,7 @@ impl Dents {
     pub fn pose_of(&self, chunk: ChunkId) -> Pose {
         match self.rigging.mounts[chunk.index()] {
             Mount::Skin(binding) => {
-                Pose { translation: binding.blend(&self.moves).into(), ..Pose::default() }
+                Pose { translation: binding.blend(&self.displacements).into(), ..Pose::default() }
             }
             Mount::Wheel(wheel) => self.wheel_poses[wheel],
         }

@@ -54,13 +54,13 @@ impl Folds {
         /// A squeeze of less than this share is elastic, or too slight to see.
         const SLIGHT: f32 = 0.012;
         let grid = dents.skeleton().skin_grid;
-        let corners = grid.of_corners();
+        let corners = grid.corner_grid();
         let step = grid.step.as_vec3a();
         let smooth: Vec<Vec3A> = dents
             .skeleton()
             .skin_bindings()
             .iter()
-            .map(|binding| binding.blend(&dents.moves))
+            .map(|binding| binding.blend(&dents.displacements))
             .collect();
         // A JBeam vehicle's own triangles fold by themselves, so they need little added.
         let depth = if dents.skeleton().authored().is_some() { 0.2 } else { 1.0 };
@@ -90,21 +90,21 @@ impl Folds {
     }
 
     /// The displacement of a point. The function `dent` in the shaders must give the same.
-    pub fn move_of(&self, point: DVec3) -> Vec3A {
+    pub fn displacement_at(&self, point: DVec3) -> Vec3A {
         let term = |(corner, weight): (UVec3, f64)| {
-            self.corners[self.grid.of_corners().index(corner)] * weight as f32
+            self.corners[self.grid.corner_grid().index(corner)] * weight as f32
         };
         Vec3A::from_vec4(
-            self.grid.blend(self.grid.box_at(point), point).map(term).into_iter().sum(),
+            self.grid.corner_weights(self.grid.box_at(point), point).map(term).into_iter().sum(),
         )
     }
 
     /// The normal that a surface has after folding, given the one that it had at `point`.
-    pub fn turned(&self, point: DVec3, normal: Vec3A) -> Vec3A {
+    pub fn folded_normal(&self, point: DVec3, normal: Vec3A) -> Vec3A {
         let [x, y, z] = [0, 1, 2].map(|axis| {
             let aside = DVec3::AXES[axis] * self.grid.step * 0.25;
             Vec3A::AXES[axis]
-                + (self.move_of(point + aside) - self.move_of(point - aside))
+                + (self.displacement_at(point + aside) - self.displacement_at(point - aside))
                     / (2.0 * aside[axis] as f32)
         });
         (Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * normal).normalize_or(normal)

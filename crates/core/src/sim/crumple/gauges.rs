@@ -1,6 +1,6 @@
 //! What a crash test would measure: the cabin's motion, and how far things are pushed in.
 
-use blastlab_geometry::{Binding, Bounds, Skeleton};
+use blastlab_geometry::{Bounds, NodeWeights, Skeleton};
 use glam::{DVec3, Vec3, Vec3A, dvec3};
 
 use super::nodes::MassNodes;
@@ -35,7 +35,7 @@ impl Readings {
 
 /// A point at which the depth of a dent is measured.
 struct DepthProbe {
-    binding: Binding,
+    binding: NodeWeights,
     inward: Vec3A,
 }
 
@@ -133,7 +133,7 @@ fn skin_probes(skeleton: &Skeleton, grid: &Grid) -> Vec<DepthProbe> {
         };
         // The lower limit on Z leaves out the underside.
         let from_middle =
-            (grid.to_local(patch.place) / DVec3::from(grid.size())).max(dvec3(-1.0, -1.0, 0.0));
+            (grid.to_local(patch.position) / DVec3::from(grid.size())).max(dvec3(-1.0, -1.0, 0.0));
         for axis in 0..3 {
             if from_middle[axis].abs() > OUTERMOST {
                 add_probe(grid.axes().col(axis) * from_middle[axis].signum());

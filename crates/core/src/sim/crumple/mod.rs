@@ -41,7 +41,7 @@ use super::{
     Barrier, VehicleTotals,
     model::ObjectModel,
     physics::Launch,
-    tuning::{QUIET, WHOLE_STRUCTURE},
+    tuning::{IMPACT_END_SECONDS, WHOLE_STRUCTURE},
 };
 use crate::sections::{Cell, Grid, Snapshot};
 
@@ -151,23 +151,24 @@ impl CrumplingBody {
         let sections = Snapshot::new(self.beam_damage(), self.collision);
         if sections != self.sections {
             // The gauges measure each impact from the shape that the body had before it.
-            let is_new_impact =
-                self.last_damaged.is_none_or(|last| now.0 - last.0 > Tick::nearest(QUIET).0);
+            let is_new_impact = self
+                .last_damaged
+                .is_none_or(|last| now.0 - last.0 > Tick::nearest(IMPACT_END_SECONDS).0);
             if is_new_impact {
-                self.soft_body.gauges.set_zero(&dents_before.moves);
+                self.soft_body.gauges.set_zero(&dents_before.displacements);
             }
             self.last_damaged = Some(now);
         }
         self.sections = sections;
         self.needs_recount = false;
-        self.soft_body.gauges.measure(&self.soft_body.dents.moves);
+        self.soft_body.gauges.measure(&self.soft_body.dents.displacements);
         self.strikes.grow_older();
     }
 
     fn count_ball_strikes(&mut self, balls: &[FlyingBall], was_asleep: bool, bonds: &mut Bonds) {
         for ball in balls {
             let Some(strike) = &ball.strike else { continue };
-            let point = self.soft_body.skeleton.patches[strike.patch].place;
+            let point = self.soft_body.skeleton.patches[strike.patch].position;
             let cause = Cause::new(Source::Projectile, ball.force);
             if ball.is_fast {
                 self.count_collision(point, strike.impulse.into(), cause);
@@ -194,7 +195,7 @@ impl CrumplingBody {
                 Obstacle::Barrier => Cause { source: Source::Barrier, force: crash },
             };
             self.count_collision(
-                self.soft_body.skeleton.patches[patch].place,
+                self.soft_body.skeleton.patches[patch].position,
                 impulse.into(),
                 cause,
             );

@@ -2,7 +2,7 @@
 //!
 //! The plots, the overlays and the explanations read those bonds, and glass and bumpers come off by them.
 
-use blastlab_geometry::Build;
+use blastlab_geometry::NodeSource;
 use blastlab_runtime::{Arithmetic, Blame, BondId, BondMaterial, Bonds, PartId};
 
 use super::{
@@ -51,9 +51,9 @@ impl SkinBonds {
     pub fn new(model: &ObjectModel, zone_count: usize) -> Self {
         let mut by_zone = vec![Vec::new(); zone_count];
         for id in model.asset.bond_ids() {
-            let zone = match &model.asset.skeleton().build {
-                Build::Lattice(lattice) => lattice.cell_at(model.asset.bond(id).centroid),
-                Build::Authored(_) => id.index(),
+            let zone = match &model.asset.skeleton().node_source {
+                NodeSource::Lattice(lattice) => lattice.cell_at(model.asset.bond(id).centroid),
+                NodeSource::Authored(_) => id.index(),
             };
             by_zone[zone].push(SkinBond { id, breaks_at: breaking_crush(model, id) });
         }

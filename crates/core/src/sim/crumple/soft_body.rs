@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Patch, Skeleton};
+use blastlab_geometry::{Skeleton, SkinPatch};
 use blastlab_runtime::{Pose, Tick};
 use glam::{DVec3, Vec3A};
 
@@ -91,7 +91,8 @@ impl SoftBody {
     /// Where each patch of the skin is now, in the asset's frame.
     pub fn skin_points(&self) -> impl Iterator<Item = DVec3> {
         let patches = self.skeleton.patches.iter();
-        patches.map(|patch| patch.place + patch.binding.blend(&self.dents.moves).as_dvec3())
+        patches
+            .map(|patch| patch.position + patch.binding.blend(&self.dents.displacements).as_dvec3())
     }
 
     /// The height at which the skin meets the ground.
@@ -101,7 +102,7 @@ impl SoftBody {
 
     /// Where a point of the undamaged vehicle is in the world now.
     pub(super) fn position_of(&self, point: DVec3) -> DVec3 {
-        let displacement = self.skeleton.bind(point).blend(&self.dents.moves);
+        let displacement = self.skeleton.bind(point).blend(&self.dents.displacements);
         self.pose.to_world(point + displacement.as_dvec3())
     }
 
@@ -115,7 +116,7 @@ impl SoftBody {
         let nodes = &mut self.structure.nodes;
         nodes.origin = pose.translation.as_dvec3().with_z(0.0);
         for (node, position) in nodes.positions.iter_mut().enumerate() {
-            let dented = self.skeleton.nodes[node] + self.dents.moves[node].as_dvec3();
+            let dented = self.skeleton.nodes[node] + self.dents.displacements[node].as_dvec3();
             *position = (pose.to_world(dented) - nodes.origin).as_vec3a();
         }
         self.pose = pose;
@@ -187,7 +188,7 @@ impl SoftBody {
         let most_travel = ((1.5 * top_speed + 1.0) * ROUND_SECONDS) as f32;
 
         let rotation = self.pose.rotation;
-        let normal_of = |patch: &Patch| rotation * patch.normal.as_vec3a();
+        let normal_of = |patch: &SkinPatch| rotation * patch.normal.as_vec3a();
         for ball in balls.iter_mut() {
             let is_coming = ball.look_ahead(
                 &self.skeleton,
@@ -262,7 +263,7 @@ impl SoftBody {
         // A node that is displaced this far counts half.
         let half_weight_at = 0.3 * self.skeleton.skin_grid.step.min_element() as f32;
 
-        let mut displacements = self.dents.moves.clone();
+        let mut displacements = self.dents.displacements.clone();
         for _ in 0..ITERATIONS {
             let pair_of = |node: usize| {
                 let deformation =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{Authored, Bounds, Build, Lattice};
+use blastlab_geometry::{AuthoredVehicle, Bounds, Lattice, NodeSource};
 use blastlab_runtime::{BondMaterial, PartId};
 use glam::{DVec3, Vec3A};
 
@@ -35,9 +35,9 @@ pub(super) struct BeamStructure {
 
 impl BeamStructure {
     pub fn new(model: &ObjectModel, grid: &Grid) -> Self {
-        let mut structure = match &model.asset.skeleton().build {
-            Build::Lattice(lattice) => Self::of_lattice(lattice, model, grid),
-            Build::Authored(authored) => Self::of_jbeam(authored, model, grid),
+        let mut structure = match &model.asset.skeleton().node_source {
+            NodeSource::Lattice(lattice) => Self::of_lattice(lattice, model, grid),
+            NodeSource::Authored(authored) => Self::of_jbeam(authored, model, grid),
         };
         structure.update_yield_forces();
         structure
@@ -100,10 +100,10 @@ impl BeamStructure {
     }
 
     /// The material scales the forces at which the file's beams yield and break.
-    fn of_jbeam(authored: &Authored, model: &ObjectModel, grid: &Grid) -> Self {
+    fn of_jbeam(authored: &AuthoredVehicle, model: &ObjectModel, grid: &Grid) -> Self {
         let part = PartId::at(0);
         let strength = strength_of(model.runtime_asset.part_material(part));
-        let positions_of = |ends: [u32; 2]| ends.map(|node| authored.places[node as usize]);
+        let positions_of = |ends: [u32; 2]| ends.map(|node| authored.positions[node as usize]);
         let length_of = |ends: [u32; 2]| {
             let [from, to] = positions_of(ends);
             from.distance(to).max(1e-4)
@@ -132,7 +132,7 @@ impl BeamStructure {
             zones.push(zone);
         }
 
-        let mut nodes = MassNodes::at_rest(&authored.places, &authored.weights);
+        let mut nodes = MassNodes::at_rest(&authored.positions, &authored.masses);
         nodes.fixed = authored.fixed_nodes.iter().copied().collect();
         Self {
             nodes,

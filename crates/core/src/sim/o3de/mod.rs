@@ -324,7 +324,7 @@ fn stress_in(model: &ObjectModel, joint: &Joint) -> Option<Stress> {
     let stress = model.runtime_asset.bond_material(joint.bond).stress(linear, angular, 1);
     // With a force divider of 0, no load at all gives NaN, which fails this comparison.
     if stress >= 0.0 && can_break(model, joint.bond) {
-        Some(Stress { linear, angular, is_direct: false, connected: 1, delivered: 1.0, stress })
+        Some(Stress { linear, angular, is_direct: false, bond_count: 1, delivered: 1.0, stress })
     } else {
         None
     }

@@ -122,7 +122,9 @@ impl Observer {
             coordinates.extend(ball.center.to_array());
         }
         if let Some(dents) = object.dents() {
-            coordinates.extend(dents.moves.iter().flat_map(|displacement| displacement.to_array()));
+            coordinates.extend(
+                dents.displacements.iter().flat_map(|displacement| displacement.to_array()),
+            );
         }
         let bytes: Vec<[u8; 4]> = coordinates.into_iter().map(f32::to_le_bytes).collect();
         digest.update(bytes.as_flattened());

@@ -109,14 +109,14 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for HullContact
 
 /// How a hull meets something else, in the hull's frame.
 #[derive(Default)]
-struct Touch {
+struct HullTouch {
     /// The contact normal, pointing out of the hull.
     normal: Vec3,
     /// Points of the hull, each with the gap from there along the normal; negative for an overlap.
     points: Vec<(Vec3, f32)>,
 }
 
-fn with_ground(hull: &ConvexPolyhedron, origin: Vec3, up: Vec3) -> Touch {
+fn with_ground(hull: &ConvexPolyhedron, origin: Vec3, up: Vec3) -> HullTouch {
     // Of a thin hull the upper corners are within reach too, but would crowd out the lower ones.
     let mut corners: Vec<Vec3> =
         facing(hull, -up).iter().flat_map(HullFace::edges).map(|[corner, _]| corner).collect();
@@ -125,13 +125,13 @@ fn with_ground(hull: &ConvexPolyhedron, origin: Vec3, up: Vec3) -> Touch {
         corners.push(lowest);
     }
     let points = corners.into_iter().map(|corner| (corner, (corner - origin).dot(up)));
-    Touch { normal: -up, points: points.collect() }
+    HullTouch { normal: -up, points: points.collect() }
 }
 
-fn with_ball(hull: &ConvexPolyhedron, center: Vec3, radius: f32) -> Touch {
+fn with_ball(hull: &ConvexPolyhedron, center: Vec3, radius: f32) -> HullTouch {
     let height = |face: &HullFace<'_>| (center - face.corner(0)).dot(face.normal);
     let Some(highest) = faces_of(hull).max_by(|a, b| height(a).total_cmp(&height(b))) else {
-        return Touch::default();
+        return HullTouch::default();
     };
     let in_sight = faces_of(hull).filter(|face| height(face) > 0.0);
     let nearest = in_sight
@@ -140,7 +140,7 @@ fn with_ball(hull: &ConvexPolyhedron, center: Vec3, radius: f32) -> Touch {
     let outside = nearest.and_then(|point| Some((point, (center - point).try_normalize()?)));
     let (point, normal) =
         outside.unwrap_or((center - highest.normal * height(&highest), highest.normal));
-    Touch { normal, points: vec![(point, (center - point).dot(normal) - radius)] }
+    HullTouch { normal, points: vec![(point, (center - point).dot(normal) - radius)] }
 }
 
 /// The nearest points give the normal. The two faces that are turned to each other give the rest.
@@ -151,7 +151,7 @@ fn with_hull(
     margin: f32,
     radius: f32,
     former_normal: Vec3,
-) -> Touch {
+) -> HullTouch {
     // Parry's tolerances are absolute, so small hulls are magnified to a radius of 1.
     let zoom = radius.recip().max(1.0);
     let found = contact_support_map_support_map_with_params(
@@ -166,8 +166,8 @@ fn with_hull(
         GJKResult::ClosestPoints(near, far, normal) => {
             (near / zoom, (far - near).dot(normal) / zoom, normal)
         }
-        GJKResult::NoIntersection(normal) => return Touch { normal, points: Vec::new() },
-        GJKResult::Intersection | GJKResult::Proximity(_) => return Touch::default(),
+        GJKResult::NoIntersection(normal) => return HullTouch { normal, points: Vec::new() },
+        GJKResult::Intersection | GJKResult::Proximity(_) => return HullTouch::default(),
     };
 
     let mut points: Vec<(Vec3, f32)> = Vec::new();
@@ -187,7 +187,7 @@ fn with_hull(
         points.retain(|(known, _)| known.distance(nearest) > SAME_POINT * radius);
         points.push((nearest, least_gap));
     }
-    Touch { normal, points }
+    HullTouch { normal, points }
 }
 
 /// The distance of a hull's furthest corner from its origin, which is the middle of its box.

@@ -121,7 +121,7 @@ fn wheels_keep_their_shape_while_glass_breaks_and_the_bumper_comes_off() {
 
     let (dents, [nose, tail]) = (frame.dents.unwrap(), [-2.2, 2.2].map(|y| dvec3(0.0, y, 0.55)));
     let folds = Folds::of(&dents);
-    assert!(folds.move_of(nose).y > 0.5 && folds.move_of(tail).length() < 0.05);
+    assert!(folds.displacement_at(nose).y > 0.5 && folds.displacement_at(tail).length() < 0.05);
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn broken_beam(debris: DebrisBudget) -> Cubes {
 }
 
 fn shown_at(run: &Recording, tick: u32) -> Vec<bool> {
-    run.asset.support_ids().map(|chunk| run.frame(Tick(tick)).has(chunk)).collect()
+    run.asset.support_ids().map(|chunk| run.frame(Tick(tick)).shows(chunk)).collect()
 }
 
 #[test]

@@ -269,7 +269,7 @@ fn a_loose_chunk_falls_into_its_children_when_its_own_health_is_used_up() {
         let frame = cubes.run_on(authored(&cubes), 20).frame();
         assert_eq!(frame.totals.pieces, pieces);
         assert_eq!(
-            [0, 1, 2, 3].map(|chunk| frame.has(ChunkId::at(chunk))),
+            [0, 1, 2, 3].map(|chunk| frame.shows(ChunkId::at(chunk))),
             [true, pieces == 2, pieces == 3, pieces == 3]
         );
     }
@@ -282,7 +282,10 @@ fn a_chunk_inside_one_that_dead_bonds_still_hold_does_not_crumble() {
     let cubes = engine(Cubes::row(ALOFT, DVec3::X, 2, material(10.0, 0.0, 100.0)))
         .with(1, Action::ImpactSpread(spread));
     let frame = cubes.run_on(authored_with(&cubes, [1, 2], 0.0), 2).frame();
-    assert_eq!([0, 1, 2, 3].map(|chunk| frame.has(ChunkId::at(chunk))), [true, true, false, false]);
+    assert_eq!(
+        [0, 1, 2, 3].map(|chunk| frame.shows(ChunkId::at(chunk))),
+        [true, true, false, false]
+    );
 }
 
 #[test]
@@ -291,7 +294,9 @@ fn the_engines_own_assets_give_the_reference_stresses() {
     let peak = |name: &str, node: usize, impulse: DVec3, iteration_cap: u32| {
         let folder = std::path::PathBuf::from(std::env::var_os("BLASTLAB_TEST_DATA").unwrap());
         let link = crate::project::open_geometry(&folder.join("o3de").join(name)).unwrap();
-        let Ok(crate::document::Target::Fractured(asset, _)) = link.target() else { panic!() };
+        let Ok(crate::document::LinkedContent::Fractured(asset, _)) = link.target() else {
+            panic!()
+        };
         let cubes = Cubes {
             iteration_cap,
             self_weight: true,

@@ -69,8 +69,12 @@ impl LoadedNetwork {
 
     /// Returns the unknowns x: P and Q/ℓ of each intact bond.
     fn solve(&mut self, deflection: &mut Deflection, tolerance: f64) -> DVector<f64> {
-        self.solver.solve(&self.loads, deflection, Effort { tolerance, iteration_cap: 180 });
-        stacked(self.intact.iter().map(|&bond| self.solver.carried(bond, deflection)))
+        self.solver.solve(
+            &self.loads,
+            deflection,
+            StoppingCriteria { tolerance, iteration_cap: 180 },
+        );
+        stacked(self.intact.iter().map(|&bond| self.solver.bond_load(bond, deflection)))
     }
 
     /// The matrix B of the balance equations, as the rules state them.
@@ -186,7 +190,7 @@ fn a_long_cantilever_converges_on_the_statics() {
     let mut force = 0.0;
     let mut moment = 0.0;
     for root_bond in 0..4 {
-        let load = beam.solver.carried(root_bond, &deflection);
+        let load = beam.solver.bond_load(root_bond, &deflection);
         force += load.linear.z;
         moment += (load.angular + beam.bonds[root_bond].point.cross(load.linear)).y;
     }

@@ -250,6 +250,6 @@ pub(in crate::sim) fn chunk_corners_within(
 ) -> Vec<DVec3> {
     let solids = chunks.iter().flat_map(|&chunk| &asset.chunk(chunk).solids);
     let clipped: Vec<Solid> =
-        solids.filter_map(|solid| solid.within(planes.iter().copied())).collect();
+        solids.filter_map(|solid| solid.clipped(planes.iter().copied())).collect();
     clipped.iter().flat_map(Solid::corners).collect()
 }

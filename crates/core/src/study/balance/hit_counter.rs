@@ -6,7 +6,7 @@ use blastlab_geometry::{Asset, Progress, Ray};
 use blastlab_runtime::{Stand, Tick};
 use glam::DVec3;
 
-use super::{Goal, Hits};
+use super::{HitGoal, Hits};
 use crate::{
     document::{BodyKind, Scenario, Shot, Weapon},
     material::{Library, Material},
@@ -27,7 +27,7 @@ const STANDING_TIME: f64 = 10.0;
 
 /// The hits of one weapon that one material takes, over the seeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tally {
+pub struct HitTally {
     pub median: Hits,
     pub low: Hits,
     pub high: Hits,
@@ -49,26 +49,26 @@ pub(super) struct Specimen {
 /// that falls whatever the material and is loose from the start.
 pub(super) fn all_stand(specimens: &[Specimen]) -> bool {
     specimens.iter().all(|Specimen { case, stand }| {
-        let bearing = case.library.materials[0].bearing(case.rules());
+        let bearing = case.library.materials[0].load_capacity(case.rules());
         stand.holds() || stand.demands.iter().all(|&demand| demand <= bearing)
     })
 }
 
 /// Counts hits on one asset, for any material and each of the project's weapons.
-pub struct Range<'a> {
+pub struct HitCounter<'a> {
     /// The asset, with no forces and no library.
     pub(super) case: Case,
-    pub(super) goal: Goal,
+    pub(super) goal: HitGoal,
     pub(super) runner: Runner<'a>,
 }
 
-impl<'a> Range<'a> {
-    pub fn new(case: &Case, goal: Goal, progress: &'a Progress) -> Self {
-        Self { case: Self::bare(case), goal, runner: Runner::new(progress) }
+impl<'a> HitCounter<'a> {
+    pub fn new(case: &Case, goal: HitGoal, progress: &'a Progress) -> Self {
+        Self { case: Self::bare_case(case), goal, runner: Runner::new(progress) }
     }
 
     /// Strips a case down to what a table of hits depends on, besides the materials of its rows.
-    pub fn bare(case: &Case) -> Case {
+    pub fn bare_case(case: &Case) -> Case {
         let mut scenario = Scenario { seed: 1, duration: 1.0, ..case.scenario.with_own_fracture() };
         scenario.description.clear();
         scenario.forces.clear();
@@ -89,8 +89,8 @@ impl<'a> Range<'a> {
     pub fn tallies(
         &self,
         materials: &[Material],
-        on_tally: impl Fn(usize, Tally) + Sync,
-    ) -> Vec<Result<Vec<Tally>, SetupError>> {
+        on_tally: impl Fn(usize, HitTally) + Sync,
+    ) -> Vec<Result<Vec<HitTally>, SetupError>> {
         let steps = self.runner.progress.steps(materials.len() * self.weapons().len(), 1.0);
         parallel_map(&Vec::from_iter(materials.iter().enumerate()), |&(row, material)| {
             let mut tallies = Vec::new();
@@ -126,7 +126,7 @@ impl<'a> Range<'a> {
         &self,
         specimens: &[Specimen],
         weapon: &Weapon,
-    ) -> Result<Tally, SetupError> {
+    ) -> Result<HitTally, SetupError> {
         struct CountedRun {
             hits: Hits,
             seed: u64,
@@ -145,7 +145,7 @@ impl<'a> Range<'a> {
 
         runs.sort_by_key(|run| (run.hits, run.seed));
         let median = &runs[runs.len() / 2];
-        Ok(Tally {
+        Ok(HitTally {
             median: median.hits,
             low: runs[0].hits,
             high: runs[runs.len() - 1].hits,
@@ -235,13 +235,13 @@ pub(super) fn aim_at(asset: &Asset) -> Shot {
     Shot { point, direction }
 }
 
-impl Tally {
+impl HitTally {
     /// The scenario of the run that gave the median, on the asset of `case`, with time to see what follows.
     pub fn replay(&self, case: &Case, material: &Material, weapon: &Weapon) -> Scenario {
         const AFTERMATH_SECONDS: f64 = 2.5;
         const SHOTS_WITHOUT_A_COUNT: u32 = 5;
 
-        let mut scenario = Scenario { seed: self.seed, ..Range::bare(case).scenario };
+        let mut scenario = Scenario { seed: self.seed, ..HitCounter::bare_case(case).scenario };
         scenario.assign(material);
         scenario.self_weight &= !self.is_weightless;
         let shots = match self.median {

@@ -2,9 +2,9 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::figures::read_with_marks;
+use crate::figures::parse_with_separators;
 
-/// How many hits it takes to reach a [`Goal`]. The variants sort from the fewest to the most.
+/// How many hits it takes to reach a [`HitGoal`]. The variants sort from the fewest to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hits {
     /// From 1 to [`Hits::MOST`].
@@ -81,8 +81,8 @@ impl FromStr for Hits {
 
 /// A spreadsheet may write 3 as 3.00 or 3,00. But 1.000 could be one or a thousand, and gives `None`.
 fn unambiguous_number(text: &str) -> Option<f64> {
-    let with_decimal_point = read_with_marks::<f64>(text, '.', ',');
-    let with_decimal_comma = read_with_marks::<f64>(text, ',', '.');
+    let with_decimal_point = parse_with_separators::<f64>(text, '.', ',');
+    let with_decimal_comma = parse_with_separators::<f64>(text, ',', '.');
     match (with_decimal_point, with_decimal_comma) {
         (Some(first), Some(second)) if first != second => None,
         _ => with_decimal_point.or(with_decimal_comma),
@@ -91,14 +91,14 @@ fn unambiguous_number(text: &str) -> Option<f64> {
 
 /// What must come loose for the counting of hits to stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Goal {
+pub enum HitGoal {
     #[default]
     FirstPiece,
     /// This share of the mass, above 0 and up to 1.
     Share(f64),
 }
 
-impl Goal {
+impl HitGoal {
     /// `loose` is the share of the mass that the hits have freed.
     pub(super) fn is_reached(self, loose: f64) -> bool {
         const ROUNDING: f64 = 1e-12;

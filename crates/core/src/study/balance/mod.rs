@@ -6,8 +6,8 @@ mod hits;
 mod model;
 mod solver;
 
-pub use hit_counter::{Range, Tally};
-pub use hits::{Goal, Hits};
+pub use hit_counter::{HitCounter, HitTally};
+pub use hits::{HitGoal, Hits};
 pub use solver::Solution;
 
 use crate::material::Material;
@@ -20,7 +20,7 @@ pub type Targets = Vec<Option<Hits>>;
 pub struct BalanceRow {
     pub material: Material,
     /// The hits that were counted, with one entry per weapon.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<HitTally>,
     pub targets: Targets,
 }
 

@@ -1,14 +1,14 @@
 //! Finds the values with which a material meets its targets, and checks them with runs.
 
 use super::{
-    BalanceRow, Hits, Range,
+    BalanceRow, HitCounter, Hits,
     conflicts::explain_conflicts,
     hit_counter::{Specimen, aim_at, all_stand},
     model::{self, WeaponModel},
 };
 use crate::{
     document::Weapon,
-    figures::{Spread, rounded},
+    figures::{MedianAndRange, rounded},
     material::{Material, RuleSet},
     sim::{SetupError, loosening_falloff},
     study::runner::parallel_map,
@@ -33,7 +33,7 @@ pub struct Solution {
     pub side_effects: Vec<String>,
 }
 
-impl Range<'_> {
+impl HitCounter<'_> {
     /// Solves each row that misses a target. Each solution comes with the position of its row.
     pub fn solve(&self, rows: &[BalanceRow]) -> Result<Vec<(usize, Solution)>, SetupError> {
         let unmet = Vec::from_iter(rows.iter().enumerate().filter(|(_, row)| !row.meets_targets()));
@@ -138,7 +138,7 @@ impl Range<'_> {
             let is_enough = |loose| self.goal.is_reached(loose);
             falloffs.push(loosening_falloff(asset, case.setup()?, &hit, is_enough));
         }
-        let median_falloff = Spread::of(falloffs.iter().copied()).median;
+        let median_falloff = MedianAndRange::of(falloffs.iter().copied()).median;
         let least_falloff =
             falloffs.into_iter().filter(|&falloff| falloff > 0.0).fold(1.0, f64::min);
 

@@ -8,28 +8,28 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    document::{AssetSource, Target},
+    document::{AssetSource, LinkedContent},
     figures::as_typed,
     material::Property,
-    study::{Case, tell_apart},
+    study::{Case, number_duplicates},
 };
 
 /// The value of each setting of one subject, as text.
-type Settings = BTreeMap<String, String>;
+type RecordedSettings = BTreeMap<String, String>;
 
 /// Everything that the run was made from, as text: by subject, such as "Material Concrete", and then by setting.
 // The names are stored in baselines, so a setting that is renamed would show as a change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct RecordedInputs(BTreeMap<String, Settings>);
+pub struct RecordedInputs(BTreeMap<String, RecordedSettings>);
 
 impl RecordedInputs {
     pub(super) fn of(case: &Case) -> Self {
         let mut subjects = subjects_of(case);
-        tell_apart(subjects.iter_mut().map(|(subject, _)| subject));
+        number_duplicates(subjects.iter_mut().map(|(subject, _)| subject));
 
         let mut inputs = BTreeMap::new();
         for (subject, tree) in subjects {
-            let mut settings = Settings::new();
+            let mut settings = RecordedSettings::new();
             flatten_into(&mut settings, "", &tree);
             inputs.insert(subject, settings);
         }
@@ -50,7 +50,7 @@ impl RecordedInputs {
     }
 }
 
-fn changed_settings(subject: &str, old: &Settings, new: &Settings) -> Vec<String> {
+fn changed_settings(subject: &str, old: &RecordedSettings, new: &RecordedSettings) -> Vec<String> {
     let mut changes = Vec::new();
     for key in BTreeSet::from_iter(old.keys().chain(new.keys())) {
         if old.get(key) != new.get(key) {
@@ -77,7 +77,7 @@ fn subjects_of(case: &Case) -> Vec<(String, Value)> {
         "self_weight": scenario.self_weight,
         "debris": scenario.debris,
         "front": family.front,
-        "anchors": family.anchoring(),
+        "anchors": family.anchor_override(),
     });
     // These two matter only to a vehicle.
     if family.front.is_some() {
@@ -104,7 +104,7 @@ fn subjects_of(case: &Case) -> Vec<(String, Value)> {
             .map(|&property| (stored_name(property), as_typed(material.get(property))));
         subjects.push((format!("Material {}", material.name), values.collect()));
     }
-    for (force, action) in scenario.live_forces().zip(case.actions()) {
+    for (force, action) in scenario.unmuted_forces().zip(case.actions()) {
         let mut settings = json!(action);
         settings["time"] = force.time.into();
         subjects.push((format!("Force {}", force.title()), settings));
@@ -145,16 +145,16 @@ fn geometry_digest(source: &AssetSource) -> Option<u64> {
     if let Some(asset) = source.mesh_asset() {
         return Some(asset.mesh().ok()?.digest());
     }
-    if let Some(vehicle) = source.authored() {
+    if let Some(vehicle) = source.jbeam_vehicle() {
         return Some(vehicle.digest());
     }
-    let Ok(Target::Fractured(asset, _)) = source.link()?.target() else { return None };
+    let Ok(LinkedContent::Fractured(asset, _)) = source.link()?.target() else { return None };
     let bonds = asset.bonds().iter().map(|bond| json!([bond.centroid, bond.area]));
     Some(xxh3_64(Value::from_iter(bonds).to_string().as_bytes()))
 }
 
 /// Adds each value in `tree` that is not null. Its name is `path` and the keys that lead to it, with spaces between.
-fn flatten_into(settings: &mut Settings, path: &str, tree: &Value) {
+fn flatten_into(settings: &mut RecordedSettings, path: &str, tree: &Value) {
     let text = match tree {
         Value::Null => return,
         Value::Object(entries) => {

@@ -113,7 +113,7 @@ impl Baseline {
     }
 
     /// True if some runs were saved without their inputs and repeats.
-    pub fn wants_renewing(&self) -> bool {
+    pub fn lacks_repeats_and_inputs(&self) -> bool {
         self.runs.iter().any(|record| record.inputs.is_none())
     }
 }

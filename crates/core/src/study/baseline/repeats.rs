@@ -30,14 +30,14 @@ impl Repeats {
 
     /// Adds the repeats that a saved baseline needs. A run that breaks nothing gets none, and a smooth
     /// one only its probes.
-    pub fn as_needed(self, runs: &mut [(&Case, &mut RunRecord)], runner: &Runner<'_>) {
+    pub fn add_as_needed(self, runs: &mut [(&Case, &mut RunRecord)], runner: &Runner<'_>) {
         let probes = Self(self.0.min(PROBES));
         probes.fill_up(runs, |record| record.run.bonds_broken > 0, runner, 0.3);
         self.fill_up(runs, is_chaotic, runner, 1.0);
     }
 
     /// Adds all repeats. This is for runs that differ from their baseline, where each may spare a false alarm.
-    pub fn in_full(self, runs: &mut [(&Case, &mut RunRecord)], runner: &Runner<'_>) {
+    pub fn add_all(self, runs: &mut [(&Case, &mut RunRecord)], runner: &Runner<'_>) {
         self.fill_up(runs, |_| true, runner, 1.0);
     }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fmt};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::figures::{Spread, compact};
+use crate::figures::{MedianAndRange, compact};
 
 /// The value of a figure: a number, or a name such as a severity. It is "none" where a run has no value.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -42,7 +42,7 @@ impl fmt::Display for Figure {
 pub struct Scatter {
     /// The median of the numbers. If there are none, the name that the run itself has.
     pub typical: Figure,
-    numbers: Option<Spread>,
+    numbers: Option<MedianAndRange>,
     names: BTreeSet<String>,
 }
 
@@ -58,7 +58,7 @@ impl Scatter {
             }
         }
 
-        let numbers = if numbers.is_empty() { None } else { Some(Spread::of(numbers)) };
+        let numbers = if numbers.is_empty() { None } else { Some(MedianAndRange::of(numbers)) };
         let typical = match numbers {
             Some(spread) => Figure::Number(spread.median),
             None => Figure::Text(names.first()?.clone()),
@@ -80,7 +80,7 @@ impl Scatter {
     /// The lowest and the highest number, and then each name.
     pub fn extent(&self) -> Vec<Figure> {
         let mut extent = Vec::new();
-        if let Some(Spread { low, high, .. }) = self.numbers {
+        if let Some(MedianAndRange { low, high, .. }) = self.numbers {
             extent.extend([Figure::Number(low), Figure::Number(high)]);
         }
         extent.extend(self.names.iter().cloned().map(Figure::Text));

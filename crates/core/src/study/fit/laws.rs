@@ -1,6 +1,6 @@
 //! What the rules say about carrying a material from one asset, or one rule set, to another.
 //!
-//! A material's *bearing* is the value that carries a lasting load; see [`Material::bearing`].
+//! A material's *bearing* is the value that carries a lasting load; see [`Material::load_capacity`].
 
 use std::sync::Arc;
 
@@ -83,7 +83,7 @@ impl ReferenceMaterial {
         let weight = target.demand(target.in_still_air(), position);
         let wind = target.demand(target.in_wind(), position);
 
-        let bearing = reference.bearing(self.rules);
+        let bearing = reference.load_capacity(self.rules);
         let divider_scale = self.asset.as_ref().map_or(1.0, |from| divider_ratio(from, asset));
         let loads = self.loads.filter(|loads| loads.weight > 0.0);
         let with_same_margin = loads
@@ -107,7 +107,7 @@ impl ReferenceMaterial {
                 }
             }
             (RuleSet::O3de, RuleSet::Documented) => {
-                reference.bearing(target_rules).max(with_same_margin)
+                reference.load_capacity(target_rules).max(with_same_margin)
             }
             (RuleSet::O3de, RuleSet::O3de) => match loads {
                 Some(loads) if weight.median > 0.0 => bearing * (weight.median / loads.weight),
@@ -120,7 +120,7 @@ impl ReferenceMaterial {
                     bearing * f64::from(reference.stress_linear_factor) / Tick::SECONDS;
                 (per_second * divider_scale.min(1.0))
                     .max(with_same_margin)
-                    .max(reference.bearing(target_rules))
+                    .max(reference.load_capacity(target_rules))
             }
         };
         set_bearing(&mut values, target_rules, wanted_bearing.max(least_bearing));

@@ -3,7 +3,7 @@
 use super::laws::{Proposal, round_or_keep, set_bearing};
 use crate::{
     document::Action,
-    figures::Spread,
+    figures::MedianAndRange,
     material::{Material, RuleSet},
     sim::SetupError,
     study::Case,
@@ -39,7 +39,7 @@ impl LooseMassTarget {
     fn error(&self, loose: &[f64]) -> f64 {
         let deviations = loose.iter().map(|share| (share - self.median).abs());
         let mean_deviation = deviations.sum::<f64>() / loose.len() as f64;
-        mean_deviation.max((Spread::of(loose.iter().copied()).median - self.median).abs())
+        mean_deviation.max((MedianAndRange::of(loose.iter().copied()).median - self.median).abs())
     }
 
     /// True if too much comes loose on average.
@@ -83,7 +83,7 @@ pub(super) fn refine(
     proposals: &[Proposal],
     measure: impl Fn(&[Material]) -> Result<Vec<f64>, SetupError>,
 ) -> Result<Attempt, SetupError> {
-    let target = LooseMassTarget { median: Spread::of(wanted.iter().copied()).median };
+    let target = LooseMassTarget { median: MedianAndRange::of(wanted.iter().copied()).median };
     let tolerance = target.error(wanted).min(NEAR_ENOUGH / 2.0) + NEAR_ENOUGH;
 
     for knob in knobs_for(case, target.error(&best.loose) > COLLAPSE_ERROR) {
@@ -166,7 +166,9 @@ impl Knob {
         let mut turned = material.clone();
         match self {
             Self::Divider => turned.force_divider = scaled(material.force_divider, factor),
-            Self::Minimum => set_bearing(&mut turned, rules, material.bearing(rules) * factor),
+            Self::Minimum => {
+                set_bearing(&mut turned, rules, material.load_capacity(rules) * factor)
+            }
             Self::Health => {
                 turned.health = scaled(material.health, factor);
                 turned.force_divider = scaled(material.force_divider, 1.0 / factor);
@@ -176,7 +178,7 @@ impl Knob {
                 }
             }
         }
-        if turned.bearing(rules) < least_bearing {
+        if turned.load_capacity(rules) < least_bearing {
             set_bearing(&mut turned, rules, least_bearing);
         }
         turned

@@ -7,7 +7,7 @@ use blastlab_runtime::{Stand, Tick};
 use super::seed_count;
 use crate::{
     document::Action,
-    figures::Spread,
+    figures::MedianAndRange,
     sim::{Recording, SetupError},
     study::{Case, Runner, runner::parallel_map},
 };
@@ -23,9 +23,9 @@ pub struct SeedSummary {
     /// The number of seeds on which the asset carries its own weight.
     pub stood: usize,
     /// See [`Stand::margin`].
-    pub margin: Spread,
+    pub margin: MedianAndRange,
     /// The share of the mass that is loose at the end.
-    pub loose: Spread,
+    pub loose: MedianAndRange,
 }
 
 impl SeedSummary {
@@ -33,8 +33,8 @@ impl SeedSummary {
         Self {
             seeds: stands.len(),
             stood: stands.iter().filter(|stand| stand.holds()).count(),
-            margin: Spread::of(stands.iter().map(|stand| stand.margin)),
-            loose: Spread::of(loose.iter().copied()),
+            margin: MedianAndRange::of(stands.iter().map(|stand| stand.margin)),
+            loose: MedianAndRange::of(loose.iter().copied()),
         }
     }
 }
@@ -57,7 +57,7 @@ pub(super) fn loose_masses(
 
 /// Stops the run early, because rubble takes far longer to settle than to come loose.
 fn loose_mass(case: &Case, runner: &Runner<'_>) -> Result<f64, SetupError> {
-    let force_ends = case.scenario.live_forces().map(|force| match &force.action {
+    let force_ends = case.scenario.unmuted_forces().map(|force| match &force.action {
         Action::Wind(wind) => force.time + wind.duration,
         _ => force.time,
     });

@@ -121,7 +121,7 @@ fn is_same_kind(a: &Action, b: &Action) -> bool {
 pub fn changed_hits(case: &Case, old: &Material, new: &Material) -> Option<String> {
     let weapons = case.configuration.weapons().iter();
     let weapons = weapons.map(|weapon| (weapon.name.as_str(), weapon.force.anywhere()));
-    let forces = case.scenario.live_forces().map(|force| force.title()).zip(case.actions());
+    let forces = case.scenario.unmuted_forces().map(|force| force.title()).zip(case.actions());
     let hits_text = |material: &Material, damage: f64| match material.hits_to_break(damage as f32) {
         Some(hits) => hits.to_string(),
         None => "never".to_owned(),

@@ -19,7 +19,7 @@ fn specimen_of(material: &Material) -> Scenario {
     let (size, chunks) = match pattern {
         Pattern::Radial => (dvec3(1.2, 0.004, 1.5), 100),
         Pattern::Splinters => (dvec3(3.0, 0.05, 2.0), 200),
-        _ => (Shape::Wall.usual_size(), 400),
+        _ => (Shape::Wall.default_size(), 400),
     };
     let mut scenario = Scenario::plain_wall(&Library::default());
     let wall = BuiltIn { size, ..BuiltIn::new(Shape::Wall, Fracture::new(pattern, chunks)) };

@@ -4,7 +4,7 @@ use blastlab_runtime::Stand;
 
 use crate::{
     document::{Action, LONGEST_RUN},
-    figures::Spread,
+    figures::MedianAndRange,
     material::RuleSet,
     sim::{Setup, SetupError},
     study::{Case, Runner, runner::parallel_map},
@@ -80,7 +80,7 @@ impl LoadSurvey {
 
     /// The bearing that `stands` demand of the material at `position` in the library. On each seed
     /// the most loaded part of that material counts.
-    pub fn demand(&self, stands: &[Stand], position: usize) -> Spread {
+    pub fn demand(&self, stands: &[Stand], position: usize) -> MedianAndRange {
         let parts = self.case.scenario.family.parts_by_id();
         let part_materials =
             Vec::from_iter(parts.iter().map(|part| part.material.position_in(&self.case.library)));
@@ -91,7 +91,7 @@ impl LoadSurvey {
                 .map(|(&demand, _)| demand)
                 .fold(0.0, f64::max)
         };
-        Spread::of(stands.iter().map(largest_demand))
+        MedianAndRange::of(stands.iter().map(largest_demand))
     }
 }
 

@@ -6,7 +6,7 @@
 
 use crate::{
     sections::{Cell, Channel, Location, Snapshot},
-    sim::QUIET,
+    sim::IMPACT_END_SECONDS,
 };
 
 /// The slack on every interval, in seconds, because times in a log are often rounded to this.
@@ -120,7 +120,7 @@ impl ImpactSpan {
         let is_new_crash = launches(first) != launches(latest);
 
         if is_sag(first.before, &rise) {
-            let follows_closely = is_within(QUIET, latest, first) && !is_new_crash;
+            let follows_closely = is_within(IMPACT_END_SECONDS, latest, first) && !is_new_crash;
             return if follows_closely { BurstRole::Aftermath } else { BurstRole::LoneSag };
         }
         if is_new_crash {
@@ -128,7 +128,7 @@ impl ImpactSpan {
         }
 
         // A vehicle that strikes the ground this soon has not come to rest, however lightly it does.
-        let follows_the_blow = is_within(QUIET, last_blow, first);
+        let follows_the_blow = is_within(IMPACT_END_SECONDS, last_blow, first);
         if follows_the_blow && rise.total(Channel::Collision) > 0.0 {
             return BurstRole::FurtherBlow;
         }

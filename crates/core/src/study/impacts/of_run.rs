@@ -9,7 +9,7 @@ use super::{
 use crate::{
     document::CrashFigure,
     sections::{Channel, Location, SeverityBands, Snapshot},
-    sim::{QUIET, Totals},
+    sim::{IMPACT_END_SECONDS, Totals},
     study::CrashFigures,
 };
 
@@ -53,7 +53,7 @@ impl VehicleImpact {
 
     /// True if this impact is likely the one that began at `tick` in a run with slightly different inputs.
     pub fn begins_near(&self, tick: Tick) -> bool {
-        self.first.0.abs_diff(tick.0) <= Tick::nearest(QUIET / 2.0).0
+        self.first.0.abs_diff(tick.0) <= Tick::nearest(IMPACT_END_SECONDS / 2.0).0
     }
 
     /// True if most of the damage was vector damage, such as a shock wave's.
@@ -138,7 +138,7 @@ fn launches(totals: &Totals) -> Option<u32> {
 
 /// True if two ticks with damage are so far apart that the gauges of a crumpling body start from 0 again.
 fn is_pause(earlier: usize, later: usize) -> bool {
-    later - earlier > Tick::nearest(QUIET).0 as usize
+    later - earlier > Tick::nearest(IMPACT_END_SECONDS).0 as usize
 }
 
 /// `stretches` are the impact's moments, divided at its pauses.
@@ -170,7 +170,8 @@ fn figures_of(stretch: &[DamageMoment<'_>], history: &[Totals]) -> Option<CrashF
     let first = stretch.first()?.index;
     let last = stretch.last()?.index;
     let previous = &history[first - 1];
-    let earliest = &history[(first - 1).saturating_sub(Tick::nearest(QUIET).0 as usize)];
+    let earliest =
+        &history[(first - 1).saturating_sub(Tick::nearest(IMPACT_END_SECONDS).0 as usize)];
     let is_settling = earliest.sections() != previous.sections()
         && launches(earliest) == launches(&history[first]);
     if !is_settling {

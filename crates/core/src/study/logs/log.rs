@@ -2,7 +2,7 @@
 
 use crate::{
     sections::{Channel, Location, Snapshot},
-    sim::QUIET,
+    sim::IMPACT_END_SECONDS,
     study::impacts::{
         DamageMoment, Headline, LocatedDamage, Scoring, combined_damage, group_into_impacts,
         rise_in,
@@ -20,7 +20,7 @@ const UNLIKELY_INTERVAL: f64 = 8.0;
 
 /// One snapshot of a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sample {
+pub struct LogSample {
     /// In seconds, by the game's clock.
     pub time: f64,
     /// In km/h, if the game logs it.
@@ -45,7 +45,7 @@ pub struct LogImpact {
 
 impl LogImpact {
     /// Sums up one impact of a log. `moments` are the impact's own, and `samples` the whole log's.
-    fn of(moments: &[DamageMoment<'_>], samples: &[Sample]) -> Self {
+    fn of(moments: &[DamageMoment<'_>], samples: &[LogSample]) -> Self {
         let first = &moments[0];
         let last = &moments[moments.len() - 1];
         let sections = rise_in(moments);
@@ -104,7 +104,7 @@ impl From<&LogCaveat> for String {
 #[derive(Clone, Debug, PartialEq)]
 pub struct DamageLog {
     /// In order of time, and never empty. Damage that was repaired still counts in them.
-    samples: Vec<Sample>,
+    samples: Vec<LogSample>,
     /// `None` for a lone snapshot.
     pub impacts: Option<Vec<LogImpact>>,
     /// How often the vehicle was repaired.
@@ -114,13 +114,13 @@ pub struct DamageLog {
 
 impl DamageLog {
     pub fn of_snapshot(sections: Snapshot) -> Self {
-        let samples = vec![Sample { sections, ..Sample::default() }];
+        let samples = vec![LogSample { sections, ..LogSample::default() }];
         Self { samples, impacts: None, repairs: 0, caveats: Vec::new() }
     }
 
     /// `samples` are in order of time, with the game's own totals, which fall when the vehicle is
     /// repaired. Returns `None` if there are no samples.
-    pub fn of_series(mut samples: Vec<Sample>) -> Option<Self> {
+    pub fn of_series(mut samples: Vec<LogSample>) -> Option<Self> {
         let changes = make_cumulative(&mut samples)?;
 
         let moment_at = |&index: &usize| DamageMoment {
@@ -166,7 +166,7 @@ impl DamageLog {
     }
 
     /// The latest sample at or before `time`. Before the log begins, it is the first sample.
-    pub fn sample_at(&self, time: f64) -> &Sample {
+    pub fn sample_at(&self, time: f64) -> &LogSample {
         let count = self.samples.partition_point(|sample| sample.time <= time);
         &self.samples[count.saturating_sub(1)]
     }
@@ -198,7 +198,7 @@ struct TotalsChanges {
 
 /// Rewrites the samples so that their damage never falls: repaired damage is added back, and other
 /// falls are ignored. Returns `None` if there are no samples.
-fn make_cumulative(samples: &mut [Sample]) -> Option<TotalsChanges> {
+fn make_cumulative(samples: &mut [LogSample]) -> Option<TotalsChanges> {
     let mut changes = TotalsChanges::default();
     // Each cell's largest damage since the last repair.
     let mut peak = samples.first()?.sections;
@@ -236,7 +236,7 @@ fn falls_caveat(times: &[f64]) -> Option<LogCaveat> {
     }
 }
 
-fn spacing_caveat(samples: &[Sample], impacts: &[&[DamageMoment<'_>]]) -> Option<LogCaveat> {
+fn spacing_caveat(samples: &[LogSample], impacts: &[&[DamageMoment<'_>]]) -> Option<LogCaveat> {
     /// A few snapshots may well be far apart, so the unit is doubted only from this many on.
     const ENOUGH_SAMPLES: usize = 10;
 
@@ -250,7 +250,7 @@ fn spacing_caveat(samples: &[Sample], impacts: &[&[DamageMoment<'_>]]) -> Option
     for [earlier, later] in impacts.array_windows() {
         let start = &later[0];
         let is_next_sample = earlier.last().is_some_and(|last| last.index + 1 == start.index);
-        if is_next_sample && start.time - samples[start.index - 1].time > QUIET {
+        if is_next_sample && start.time - samples[start.index - 1].time > IMPACT_END_SECONDS {
             return Some(LogCaveat::TooSparse);
         }
     }

@@ -4,5 +4,5 @@ mod folder;
 mod log;
 
 pub use folder::{LogFolder, LogSummary};
-pub(crate) use log::Sample;
+pub(crate) use log::LogSample;
 pub use log::{DamageLog, LogImpact};

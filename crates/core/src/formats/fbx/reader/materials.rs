@@ -2,30 +2,34 @@
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Alpha, Look, Map, Tint, Wrap};
+use blastlab_geometry::{AlphaMode, SurfaceMaterial, TextureMap, Tint, WrapMode};
 use glam::{DVec2, Vec2, Vec3, Vec4, dvec2, dvec4};
 use image::Rgba;
-use ufbx::{Material, MaterialMap, Scene, ShaderType, WrapMode};
+use ufbx::{Material, MaterialMap, Scene, ShaderType};
 
 use super::names::{name_after_options, unescape_name};
 use crate::{
     disk::Sources,
     formats::mesh::{
-        Soup,
+        MeshBuilder,
         images::{FALLBACK_GREY, MeshImages},
     },
     material::Color,
 };
 
-/// Gives `soup` a slot for each of the scene's materials, in their order.
-pub(in crate::formats) fn add_slots(scene: &Scene, soup: &mut Soup<'_>, sources: &mut Sources) {
-    let mut reader = MaterialReader { images: MeshImages::new(soup), sources };
+/// Gives `builder` a slot for each of the scene's materials, in their order.
+pub(in crate::formats) fn add_slots(
+    scene: &Scene,
+    builder: &mut MeshBuilder<'_>,
+    sources: &mut Sources,
+) {
+    let mut reader = MaterialReader { images: MeshImages::new(builder), sources };
     for material in &scene.materials {
         // An OBJ can name a material that no MTL describes.
         let is_described = material.pbr.base_color.has_value || !material.textures.is_empty();
-        soup.add_slots([(reader.look_of(material), is_described)]);
+        builder.add_slots([(reader.look_of(material), is_described)]);
     }
-    reader.images.report_to(soup);
+    reader.images.report_to(builder);
 }
 
 /// True even if the image is missing, so that locating it changes nothing else.
@@ -135,8 +139,8 @@ struct MaterialReader<'a> {
 
 impl MaterialReader<'_> {
     /// In these formats a texture replaces its property's value, whereas a look multiplies the two.
-    fn look_of(&mut self, material: &Material) -> Look {
-        let mut look = Look::plain(&unescape_name(&material.element.name));
+    fn look_of(&mut self, material: &Material) -> SurfaceMaterial {
+        let mut look = SurfaceMaterial::plain(&unescape_name(&material.element.name));
         self.add_color(material, &mut look);
         self.add_emission(material, &mut look);
         self.add_normal_map(material, &mut look);
@@ -146,7 +150,7 @@ impl MaterialReader<'_> {
     }
 
     /// The property's texture, if it has one that can be used.
-    fn map_of(&mut self, property: &MaterialMap) -> Option<Map> {
+    fn map_of(&mut self, property: &MaterialMap) -> Option<TextureMap> {
         let file = property.texture.as_ref()?.file_textures.first()?;
         let names =
             [&file.relative_filename, &file.filename, &file.absolute_filename, &file.element.name];
@@ -165,13 +169,17 @@ impl MaterialReader<'_> {
         // An MTL says `-clamp on`. ufbx takes the first words of the name for more of that value.
         let clamp = file.element.props.find_prop("clamp");
         let is_clamped = clamp.is_some_and(|option| option.value_str.starts_with("on"));
-        let wrap = |mode: WrapMode| {
-            if is_clamped || mode == WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat }
+        let wrap = |mode: ufbx::WrapMode| {
+            if is_clamped || mode == ufbx::WrapMode::Clamp {
+                WrapMode::Clamp
+            } else {
+                WrapMode::Repeat
+            }
         };
-        Some(Map { texture, wraps: [wrap(file.wrap_u), wrap(file.wrap_v)], is_sharp: false })
+        Some(TextureMap { texture, wraps: [wrap(file.wrap_u), wrap(file.wrap_v)], is_sharp: false })
     }
 
-    fn add_color(&mut self, material: &Material, look: &mut Look) {
+    fn add_color(&mut self, material: &Material, look: &mut SurfaceMaterial) {
         let stated = value_or(&material.pbr.base_color, FALLBACK_GREY);
         look.color_map = self.map_of(&material.pbr.base_color);
         look.color = if look.color_map.is_some() {
@@ -184,7 +192,7 @@ impl MaterialReader<'_> {
         };
     }
 
-    fn add_emission(&mut self, material: &Material, look: &mut Look) {
+    fn add_emission(&mut self, material: &Material, look: &mut SurfaceMaterial) {
         let pbr = &material.pbr;
         look.emissive_map = self.map_of(&pbr.emission_color);
         let color = match look.emissive_map {
@@ -194,7 +202,7 @@ impl MaterialReader<'_> {
         look.emissive = color * value_or(&pbr.emission_factor, 1.0).x;
     }
 
-    fn add_normal_map(&mut self, material: &Material, look: &mut Look) {
+    fn add_normal_map(&mut self, material: &Material, look: &mut SurfaceMaterial) {
         let normal_map = &material.pbr.normal_map;
         // Blender writes a normal map as a bump map. A true bump map is grey, and is left out.
         look.normal_map = self.map_of(normal_map).or_else(|| self.map_of(&material.fbx.bump));
@@ -209,7 +217,7 @@ impl MaterialReader<'_> {
     }
 
     /// Packs the two maps into one, with roughness in green and metalness in blue as in glTF.
-    fn add_metal_and_roughness(&mut self, material: &Material, look: &mut Look) {
+    fn add_metal_and_roughness(&mut self, material: &Material, look: &mut SurfaceMaterial) {
         let roughness_map = self.map_of(&material.pbr.roughness);
         let metalness_map = self.map_of(&material.pbr.metalness);
         let maps = [roughness_map.as_ref(), metalness_map.as_ref()];
@@ -228,13 +236,13 @@ impl MaterialReader<'_> {
     }
 
     /// Moves an opacity map into the alpha of the colour map, which must be set already.
-    fn add_alpha(&mut self, material: &Material, look: &mut Look) {
+    fn add_alpha(&mut self, material: &Material, look: &mut SurfaceMaterial) {
         let fbx = &material.fbx;
         let properties = [&material.pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
         let Some(opacity) = properties.into_iter().find_map(|property| self.map_of(property))
         else {
             look.color.w = opacity_of(material);
-            look.alpha = if look.color.w < 0.99 { Alpha::Blend } else { Alpha::Opaque };
+            look.alpha = if look.color.w < 0.99 { AlphaMode::Blend } else { AlphaMode::Opaque };
             return;
         };
 
@@ -249,19 +257,19 @@ impl MaterialReader<'_> {
             look.color_map = combined.or(look.color_map.take());
         }
         let is_cutout = look.color_map.as_ref().is_some_and(is_cutout);
-        look.alpha = if is_cutout { Alpha::Mask(0.5) } else { Alpha::Blend };
+        look.alpha = if is_cutout { AlphaMode::Mask(0.5) } else { AlphaMode::Blend };
     }
 }
 
 /// True if fewer than a twentieth of the pixels are partly transparent.
-fn is_cutout(map: &Map) -> bool {
+fn is_cutout(map: &TextureMap) -> bool {
     let pixels = map.texture.pixels.pixels();
     let count = pixels.len();
     pixels.filter(|pixel| (16..240).contains(&pixel[3])).count() < count / 20
 }
 
 /// True if blue exceeds red by more than 40 levels on average, as it does in a normal map.
-fn is_bluish(map: &Map) -> bool {
+fn is_bluish(map: &TextureMap) -> bool {
     let excess = |&Rgba([red, _, blue, _]): &Rgba<u8>| i64::from(blue) - i64::from(red) - 40;
     map.texture.pixels.pixels().map(excess).sum::<i64>() > 0
 }

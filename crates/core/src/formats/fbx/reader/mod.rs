@@ -5,7 +5,7 @@ pub(super) mod names;
 
 use std::collections::HashSet;
 
-use blastlab_geometry::{Axis, MeshPart, Role, Shading};
+use blastlab_geometry::{Axis, MeshPart, MeshRole, Shading};
 use glam::{DAffine3, DVec3, dvec2, dvec3};
 use ufbx::{
     AllocatorOpts, CoordinateAxis, ElementType, ErrorType, Face, FileFormat, IndexErrorHandling,
@@ -18,8 +18,8 @@ use self::{
 };
 use crate::{
     diagnostic::FileError,
-    disk::{Sources, Text},
-    formats::mesh::{Conventions, Soup},
+    disk::{DecodedText, Sources},
+    formats::mesh::{Conventions, MeshBuilder},
 };
 
 /// In bytes. A damaged count or a compressed array could otherwise ask for any amount.
@@ -30,16 +30,16 @@ const MISSING_VERTEX: &str =
 
 pub(in crate::formats) fn read(
     bytes: &[u8],
-    soup: &mut Soup<'_>,
+    builder: &mut MeshBuilder<'_>,
     sources: &mut Sources,
 ) -> Result<Conventions, FileError> {
-    let scene = load_fbx(bytes, soup)?;
+    let scene = load_fbx(bytes, builder)?;
     // The names are decoded together, as one name is too short to tell its encoding.
     let raw_names = Vec::from_iter(scene.nodes.iter().map(|node| raw_name(node))).join(&b'\n');
-    let decoded = Text::of(&raw_names);
+    let decoded = DecodedText::of(&raw_names);
     let names = Vec::from_iter(decoded.text.split('\n'));
-    soup.remarks.extend(decoded.remark());
-    materials::add_slots(&scene, soup, sources);
+    builder.remarks.extend(decoded.encoding_warning());
+    materials::add_slots(&scene, builder, sources);
 
     // An FBX material does not say that vertex colours multiply its texture, and games often keep
     // masks in them. Only in Blastlab's own exports are they known to be colours.
@@ -51,14 +51,14 @@ pub(in crate::formats) fn read(
         if !tints_textures && has_colors_under_a_texture(node, mesh) {
             masked_names.push(name);
         }
-        let triangles = triangles_of(node, mesh, tints_textures, soup)?;
+        let triangles = triangles_of(node, mesh, tints_textures, builder)?;
         let plain_name = node.element.name.to_string();
-        let part = MeshPart { name: name.to_owned(), role, plain_name };
-        soup.add(&part, transform_of(node, mesh), triangles)?;
+        let part = MeshPart { name: name.to_owned(), role, object_name: plain_name };
+        builder.add(&part, transform_of(node, mesh), triangles)?;
     }
     if let Some(first) = masked_names.first() {
         let others = if masked_names.len() > 1 { " and others" } else { "" };
-        soup.remarks.push(format!(
+        builder.remarks.push(format!(
             "The vertex colours of {first}{others} are taken for masks, and left out where there \
              is a texture"
         ));
@@ -72,30 +72,30 @@ pub(in crate::formats) fn read(
     })
 }
 
-fn load_fbx(bytes: &[u8], soup: &Soup<'_>) -> Result<SceneRoot, FileError> {
+fn load_fbx(bytes: &[u8], builder: &MeshBuilder<'_>) -> Result<SceneRoot, FileError> {
     let options = LoadOpts { file_format: FileFormat::Fbx, retain_dom: true, ..load_options() };
     if bytes.starts_with(b"Kaydara FBX Binary") {
-        return load(bytes, options, soup);
+        return load(bytes, options, builder);
     }
     // Without a byte-order mark the text stays bytes, so that only its names tell the encoding.
-    let decoded = encoding_rs::Encoding::for_bom(bytes).map(|_| Text::of(bytes).text);
+    let decoded = encoding_rs::Encoding::for_bom(bytes).map(|_| DecodedText::of(bytes).text);
     let text = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
     if has_unclosed_block(text) {
-        return Err(soup.error("The file is cut off"));
+        return Err(builder.error("The file is cut off"));
     }
     let with_line_feeds = text.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte });
-    load(&Vec::from_iter(with_line_feeds), options, soup)
+    load(&Vec::from_iter(with_line_feeds), options, builder)
 }
 
 /// Has ufbx parse OBJ statements, with the materials that the text of an MTL describes.
 pub(in crate::formats) fn load_obj(
     obj: &str,
     mtl: &str,
-    soup: &Soup<'_>,
+    builder: &MeshBuilder<'_>,
 ) -> Result<SceneRoot, FileError> {
     let obj_mtl_data = ufbx::BlobOpt::Ref(mtl.as_bytes());
     let options = LoadOpts { file_format: FileFormat::Obj, obj_mtl_data, ..load_options() };
-    load(obj.as_bytes(), options, soup)
+    load(obj.as_bytes(), options, builder)
 }
 
 fn load_options<'a>() -> LoadOpts<'a> {
@@ -114,8 +114,12 @@ fn load_options<'a>() -> LoadOpts<'a> {
     }
 }
 
-fn load(bytes: &[u8], options: LoadOpts<'_>, soup: &Soup<'_>) -> Result<SceneRoot, FileError> {
-    ufbx::load_memory(bytes, options).map_err(|error| soup.error(explain(&error)))
+fn load(
+    bytes: &[u8],
+    options: LoadOpts<'_>,
+    builder: &MeshBuilder<'_>,
+) -> Result<SceneRoot, FileError> {
+    ufbx::load_memory(bytes, options).map_err(|error| builder.error(explain(&error)))
 }
 
 fn explain(error: &ufbx::Error) -> String {
@@ -141,28 +145,29 @@ fn has_unclosed_block(text: &[u8]) -> bool {
 }
 
 /// The role of each node of the scene. `names` are the nodes' decoded names.
-fn roles_of(scene: &Scene, names: &[&str]) -> Vec<Role> {
+fn roles_of(scene: &Scene, names: &[&str]) -> Vec<MeshRole> {
     let hidden_layers = scene.display_layers.iter().filter(|layer| !layer.visible);
     let on_hidden_layers: HashSet<u32> = hidden_layers
         .flat_map(|layer| layer.nodes.iter().map(|node| node.element.typed_id))
         .collect();
 
-    let mut roles = vec![Role::Drawn; scene.nodes.len()];
+    let mut roles = vec![MeshRole::Drawn; scene.nodes.len()];
     // Parents come before their children.
     for (node, name) in scene.nodes.iter().zip(names) {
         let id = node.element.typed_id;
         let own = if !node.visible || is_off(node, "Show") || on_hidden_layers.contains(&id) {
-            Role::Hidden
+            MeshRole::Hidden
         } else if let Some(level) = level_of_detail(node) {
-            Role::Detail(level)
+            MeshRole::Detail(level)
         } else {
-            Role::by_name(name)
+            MeshRole::by_name(name)
         };
         let inherited = match &node.parent {
             Some(parent) => roles[parent.element.typed_id as usize],
-            None => Role::Drawn,
+            None => MeshRole::Drawn,
         };
-        let ignores_parent = inherited == Role::Hidden && is_off(node, "Visibility Inheritance");
+        let ignores_parent =
+            inherited == MeshRole::Hidden && is_off(node, "Visibility Inheritance");
         roles[id as usize] = if ignores_parent { own } else { own.inside(inherited) };
     }
     roles
@@ -205,14 +210,14 @@ fn triangles_of(
     node: &Node,
     mesh: &Mesh,
     tints_textures: bool,
-    soup: &Soup<'_>,
+    builder: &MeshBuilder<'_>,
 ) -> Result<Vec<Shading>, FileError> {
-    soup.expect(mesh.num_triangles)?;
+    builder.check_triangle_count(mesh.num_triangles)?;
     let mut triangles = Vec::with_capacity(mesh.num_triangles);
     for (index, &face) in mesh.faces.iter().enumerate() {
         let mut corners = face.index_begin..face.index_begin + face.num_indices;
         if corners.any(|corner| position_of(mesh, corner).is_none()) {
-            return Err(soup.error(MISSING_VERTEX));
+            return Err(builder.error(MISSING_VERTEX));
         }
         let slot = mesh.face_material.get(index);
         let material = slot.and_then(|&slot| node.materials.get(slot as usize).map(|used| &**used));
@@ -220,7 +225,7 @@ fn triangles_of(
         let material_number = material.map(|material| material.element.typed_id as usize);
         for corners in triangulate(mesh, face) {
             let shading = shading_of(mesh, corners, material, is_tinted);
-            triangles.push(soup.dress(shading, material_number));
+            triangles.push(builder.with_material(shading, material_number));
         }
     }
     Ok(triangles)

@@ -50,7 +50,7 @@ impl<'a> LayerElement<'a> {
 impl FbxGeometry {
     /// A chunk above the support chunks has the visible polygons of those under it.
     pub fn of(scene: &ExportScene<'_>, id: ChunkId, pivot: DVec3) -> Self {
-        let polygons = Vec::from_iter(scene.asset.seen_of(id));
+        let polygons = Vec::from_iter(scene.asset.visible_polygons(id));
         let materials = polygons.iter().map(|(chunk, polygon)| scene.material_of(chunk, polygon));
         let materials = BTreeSet::from_iter(materials).into_iter().collect();
         let mut geometry = Self { materials, ..Self::default() };
@@ -139,7 +139,7 @@ impl FbxGeometry {
         }
         let srgb = |tint: &Tint| {
             let [red, green, blue, alpha] = tint.color().as_dvec4().to_array();
-            [Color::to_shown(red), Color::to_shown(green), Color::to_shown(blue), alpha]
+            [Color::to_srgb(red), Color::to_srgb(green), Color::to_srgb(blue), alpha]
         };
         Some(self.tints.iter().flat_map(srgb).collect())
     }

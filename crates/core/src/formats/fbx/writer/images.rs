@@ -5,7 +5,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use blastlab_geometry::{Alpha, Look, Map, Texture, Wrap};
+use blastlab_geometry::{AlphaMode, SurfaceMaterial, Texture, TextureMap, WrapMode};
 use glam::Vec4;
 use image::{
     ImageFormat, ImageResult, RgbImage, Rgba, RgbaImage,
@@ -49,10 +49,10 @@ impl TextureUse {
     }
 
     /// The look's map for this use, and the linear colour that multiplies it.
-    fn map_of(self, look: &Look) -> Option<(&Map, Vec4)> {
+    fn map_of(self, look: &SurfaceMaterial) -> Option<(&TextureMap, Vec4)> {
         match self {
             Self::Color => {
-                let alpha = if look.alpha == Alpha::Opaque { 1.0 } else { look.color.w };
+                let alpha = if look.alpha == AlphaMode::Opaque { 1.0 } else { look.color.w };
                 Some((look.color_map.as_ref()?, look.color.with_w(alpha)))
             }
             Self::Normal => Some((look.normal_map.as_ref()?, Vec4::ONE)),
@@ -65,7 +65,7 @@ impl TextureUse {
 }
 
 /// How many times brighter than white the look glows, and at least 1. No image can hold that part.
-pub(super) fn emission_strength(look: &Look) -> f32 {
+pub(super) fn emission_strength(look: &SurfaceMaterial) -> f32 {
     look.emissive.max_element().max(1.0)
 }
 
@@ -82,7 +82,7 @@ pub(super) struct TextureBinding {
     pub usage: TextureUse,
     /// An index into [`FbxImages::files`].
     pub file: usize,
-    pub wraps: [Wrap; 2],
+    pub wraps: [WrapMode; 2],
 }
 
 pub(crate) struct FbxImages<'a> {
@@ -175,7 +175,7 @@ fn tinted(pixels: &RgbaImage, tint: Vec4) -> RgbaImage {
             let product = if channel == ALPHA {
                 share * factor
             } else {
-                Color::to_shown(Color::to_linear(share) * factor)
+                Color::to_srgb(Color::to_linear(share) * factor)
             };
             (255.0 * product).round() as u8
         })

@@ -1,6 +1,6 @@
 //! Writes a scene's materials. FBX has no place for a map of metalness and roughness.
 
-use blastlab_geometry::{Alpha, Look, Wrap};
+use blastlab_geometry::{AlphaMode, SurfaceMaterial, WrapMode};
 use glam::Vec3;
 
 use super::{
@@ -59,7 +59,7 @@ pub(super) fn connect(
         let material = ObjectClass::Material.id(binding.material);
         nodes.connect(ObjectClass::Video.id(binding.file), texture)?;
         nodes.connect_to_property(texture, material, binding.usage.property())?;
-        let is_opaque = materials[binding.material].look.alpha == Alpha::Opaque;
+        let is_opaque = materials[binding.material].look.alpha == AlphaMode::Opaque;
         if binding.usage == TextureUse::Color && !is_opaque {
             nodes.connect_to_property(texture, material, "TransparencyFactor")?;
         }
@@ -67,11 +67,11 @@ pub(super) fn connect(
     Ok(())
 }
 
-fn write_material(nodes: &mut NodeWriter<'_>, look: &Look) -> WriteResult {
+fn write_material(nodes: &mut NodeWriter<'_>, look: &SurfaceMaterial) -> WriteResult {
     // A colour that is multiplied into its image is white here, for programs that multiply the two.
     let is_textured = look.color_map.is_some();
     let diffuse = if is_textured { Vec3::ONE } else { look.color.truncate() };
-    let opacity = if look.alpha == Alpha::Blend && !is_textured { look.color.w } else { 1.0 };
+    let opacity = if look.alpha == AlphaMode::Blend && !is_textured { look.color.w } else { 1.0 };
     let strength = emission_strength(look);
     let emissive = if look.emissive_map.is_some() { Vec3::ONE } else { look.emissive / strength };
     let colors = [
@@ -103,13 +103,13 @@ fn write_material(nodes: &mut NodeWriter<'_>, look: &Look) -> WriteResult {
     })
 }
 
-fn write_texture(nodes: &mut NodeWriter<'_>, file_name: &str, wraps: [Wrap; 2]) -> WriteResult {
+fn write_texture(nodes: &mut NodeWriter<'_>, file_name: &str, wraps: [WrapMode; 2]) -> WriteResult {
     nodes.field("Type", Text("TextureVideoClip"))?;
     nodes.field("Version", Int(202))?;
     nodes.node("Properties70", &[], |nodes| {
         // FBX has 0 to repeat and 1 to clamp. It cannot mirror.
         for (name, wrap) in ["WrapModeU", "WrapModeV"].into_iter().zip(wraps) {
-            nodes.property(name, nodes::ENUM, [Int((wrap == Wrap::Clamp).into())])?;
+            nodes.property(name, nodes::ENUM, [Int((wrap == WrapMode::Clamp).into())])?;
         }
         Ok(())
     })?;

@@ -6,7 +6,7 @@ use gltf::{Document, Glb};
 use gltf_json::validation::{self, Validate};
 use serde_json::{Map, Value, json};
 
-use crate::{diagnostic::FileError, disk::Text, formats::mesh::Soup};
+use crate::{diagnostic::FileError, disk::DecodedText, formats::mesh::MeshBuilder};
 
 /// A file may require an extension whose name contains one of these. Each is understood, or has no
 /// bearing on the shape at rest.
@@ -42,15 +42,15 @@ pub(super) struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    pub fn parse(bytes: &'a [u8], soup: &mut Soup<'_>) -> Result<Self, FileError> {
+    pub fn parse(bytes: &'a [u8], builder: &mut MeshBuilder<'_>) -> Result<Self, FileError> {
         if !bytes.starts_with(b"glTF") {
-            return Ok(Self { json: parse_json(bytes, soup)?, binary_chunk: None });
+            return Ok(Self { json: parse_json(bytes, builder)?, binary_chunk: None });
         }
         let Some(whole) = stated_extent(bytes) else {
-            return Err(soup.error("The file is cut off: it is shorter than its header says"));
+            return Err(builder.error("The file is cut off: it is shorter than its header says"));
         };
-        let glb = Glb::from_slice(whole).map_err(|error| invalid(error, soup))?;
-        Ok(Self { json: parse_json(&glb.json, soup)?, binary_chunk: glb.bin })
+        let glb = Glb::from_slice(whole).map_err(|error| invalid(error, builder))?;
+        Ok(Self { json: parse_json(&glb.json, builder)?, binary_chunk: glb.bin })
     }
 }
 
@@ -62,33 +62,39 @@ fn stated_extent(glb: &[u8]) -> Option<&[u8]> {
     if length < SHORTEST { None } else { glb.get(..length) }
 }
 
-fn parse_json(bytes: &[u8], soup: &mut Soup<'_>) -> Result<Value, FileError> {
+fn parse_json(bytes: &[u8], builder: &mut MeshBuilder<'_>) -> Result<Value, FileError> {
     let count = |marks: &[u8]| bytes.iter().filter(|byte| marks.contains(byte)).count();
     if count(b"{") > MOST_OBJECTS || count(b",[") > MOST_VALUES {
-        return Err(soup.error(format!(
+        return Err(builder.error(format!(
             "Its JSON is past the limit of {MOST_OBJECTS} objects or {MOST_VALUES} values"
         )));
     }
-    let text = Text::of(bytes);
-    soup.remarks.extend(text.remark());
+    let text = DecodedText::of(bytes);
+    builder.remarks.extend(text.encoding_warning());
     // Some exporters pad the JSON with zeros.
     serde_json::from_str(text.text.trim_end_matches('\0')).map_err(|error| {
-        let fault =
-            if error.is_eof() { soup.error("The file is cut off") } else { invalid(&error, soup) };
+        let fault = if error.is_eof() {
+            builder.error("The file is cut off")
+        } else {
+            invalid(&error, builder)
+        };
         fault.on_line(error.line())
     })
 }
 
-fn invalid(cause: impl Display, soup: &Soup<'_>) -> FileError {
-    soup.error(format!("This is not valid glTF: {cause}"))
+fn invalid(cause: impl Display, builder: &MeshBuilder<'_>) -> FileError {
+    builder.error(format!("This is not valid glTF: {cause}"))
 }
 
 /// The validated nodes, meshes, skins and buffers. Materials are read from `json` itself.
-pub(super) fn shape_document(json: &Value, soup: &Soup<'_>) -> Result<Document, FileError> {
+pub(super) fn shape_document(
+    json: &Value,
+    builder: &MeshBuilder<'_>,
+) -> Result<Document, FileError> {
     let required = json["extensionsRequired"].as_array().into_iter().flatten();
     for name in required.filter_map(Value::as_str) {
         if !HARMLESS_EXTENSIONS.iter().any(|known| name.contains(known)) {
-            return Err(soup.error(format!(
+            return Err(builder.error(format!(
                 "The file requires {name}, which is not understood and may change its shape; \
                  export it without"
             )));
@@ -98,17 +104,17 @@ pub(super) fn shape_document(json: &Value, soup: &Soup<'_>) -> Result<Document, 
     if let Some(root) = json.as_object_mut() {
         keep_only_the_shape(root);
     }
-    let root = serde_json::from_value(json).map_err(|error| invalid(error, soup))?;
-    validate(&root, soup)?;
+    let root = serde_json::from_value(json).map_err(|error| invalid(error, builder))?;
+    validate(&root, builder)?;
     Ok(Document::from_json_without_validation(root))
 }
 
-fn validate(root: &gltf_json::Root, soup: &Soup<'_>) -> Result<(), FileError> {
+fn validate(root: &gltf_json::Root, builder: &MeshBuilder<'_>) -> Result<(), FileError> {
     // The crate's own validation panics on such an index.
     let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let mut attributes = primitives.flat_map(|primitive| primitive.attributes.values());
     if let Some(index) = attributes.find(|index| index.value() >= root.accessors.len()) {
-        return Err(soup.error(format!("A mesh refers to accessor {index}, which is not there")));
+        return Err(builder.error(format!("A mesh refers to accessor {index}, which is not there")));
     }
 
     let mut faults = Vec::new();
@@ -118,7 +124,7 @@ fn validate(root: &gltf_json::Root, soup: &Soup<'_>) -> Result<(), FileError> {
         let is_optional =
             place.as_str().ends_with("bufferView") || place.as_str().contains("POSITION");
         if !(is_optional && fault == validation::Error::Missing) {
-            return Err(invalid(format!("{place}: {fault}"), soup));
+            return Err(invalid(format!("{place}: {fault}"), builder));
         }
     }
     Ok(())

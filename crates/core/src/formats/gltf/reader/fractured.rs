@@ -18,12 +18,12 @@ use super::{
 use crate::{
     diagnostic::FileError,
     disk::Sources,
-    document::Target,
+    document::LinkedContent,
     formats::{
         gltf::extras::{
             AssetExtras, BondExtras, ChunkExtras, MaterialExtras, VERSION, WORLD, to_z_up,
         },
-        mesh::Soup,
+        mesh::MeshBuilder,
         scene::MadeFor,
     },
 };
@@ -36,40 +36,40 @@ const MOST_HULL_FACES: usize = 255;
 
 pub(in crate::formats) fn read_fractured(
     bytes: &[u8],
-    soup: &mut Soup<'_>,
+    builder: &mut MeshBuilder<'_>,
     sources: &mut Sources,
-) -> Result<Target, FileError> {
-    let Container { json, binary_chunk } = Container::parse(bytes, soup)?;
+) -> Result<LinkedContent, FileError> {
+    let Container { json, binary_chunk } = Container::parse(bytes, builder)?;
     let extras = &json["nodes"][0]["extras"];
     if let Some(version) = extras["version"].as_u64()
         && version > VERSION.into()
     {
         let cause = format!("The export has the newer format version {version}; update Blastlab");
-        return Err(soup.error(cause));
+        return Err(builder.error(cause));
     }
-    let document = shape_document(&json, soup)?;
-    let mut accessors = Accessors::new(soup.path, &document, binary_chunk, sources);
-    materials::add_slots(&json, &mut accessors, soup);
+    let document = shape_document(&json, builder)?;
+    let mut accessors = Accessors::new(builder.path, &document, binary_chunk, sources);
+    materials::add_slots(&json, &mut accessors, builder);
 
-    let extras = AssetExtras::deserialize(extras).map_err(|error| damaged(soup, error))?;
+    let extras = AssetExtras::deserialize(extras).map_err(|error| damaged(builder, error))?;
     let base = extras.base.unwrap_or_default();
     let mut reader =
-        ChunkReader { json: &json, document: &document, accessors, soup, base, corners_read: 0 };
+        ChunkReader { json: &json, document: &document, accessors, builder, base, corners_read: 0 };
     let chunks = reader.support_chunks(extras.parts.len())?;
 
     let mut bonds = Vec::new();
     for (index, bond) in extras.bonds.iter().enumerate() {
         let bond = bond_of(bond, base, chunks.len());
-        bonds.push(bond.ok_or_else(|| damaged(soup, format!("bond {index} is unsound")))?);
+        bonds.push(bond.ok_or_else(|| damaged(builder, format!("bond {index} is unsound")))?);
     }
     let mut asset = Asset::assemble(&chunks, bonds);
-    asset.looks = soup.looks();
+    asset.looks = builder.looks();
     asset.place_in_source = to_z_up(base);
-    Ok(Target::Fractured(asset, extras.parts))
+    Ok(LinkedContent::Fractured(asset, extras.parts))
 }
 
-fn damaged(soup: &Soup<'_>, cause: impl Display) -> FileError {
-    soup.error(format!("The exported asset is damaged: {cause}"))
+fn damaged(builder: &MeshBuilder<'_>, cause: impl Display) -> FileError {
+    builder.error(format!("The exported asset is damaged: {cause}"))
 }
 
 /// A point of the JSON, measured from the asset's base. It is rounded to single precision, as the
@@ -108,7 +108,7 @@ struct ChunkReader<'a> {
     json: &'a Value,
     document: &'a Document,
     accessors: Accessors<'a>,
-    soup: &'a Soup<'a>,
+    builder: &'a MeshBuilder<'a>,
     /// See [`AssetExtras::base`].
     base: DVec3,
     corners_read: usize,
@@ -116,7 +116,7 @@ struct ChunkReader<'a> {
 
 impl ChunkReader<'_> {
     fn damaged(&self, cause: impl Display) -> FileError {
-        damaged(self.soup, cause)
+        damaged(self.builder, cause)
     }
 
     fn support_chunks(&mut self, part_count: usize) -> Result<Vec<ChunkFaces>, FileError> {
@@ -163,7 +163,7 @@ impl ChunkReader<'_> {
             let fans = self.fans_of(&primitive, pivot)?;
             if (4..=MOST_HULL_FACES).contains(&fans.len()) {
                 let faces = fans.into_iter().map(|fan| fan.face).collect();
-                chunk.solids.push(Solid::of_rounded(faces));
+                chunk.solids.push(Solid::from_inexact_faces(faces));
             }
         }
         if chunk.solids.is_empty() || chunk.mass_properties().mass <= 0.0 {
@@ -196,8 +196,8 @@ impl ChunkReader<'_> {
                         continue;
                     }
                     Some(MadeFor::Outside) => Shading { uvs: None, ..shading },
-                    Some(MadeFor::Blank) => self.soup.dress(shading, None),
-                    None => self.soup.dress(shading, attributes.material),
+                    Some(MadeFor::Blank) => self.builder.with_material(shading, None),
+                    None => self.builder.with_material(shading, attributes.material),
                 };
                 chunk.outside.push((face, Some(shading)));
             }
@@ -216,7 +216,7 @@ impl ChunkReader<'_> {
         self.corners_read = self.corners_read.saturating_add(corner_count);
         if self.corners_read > MOST_CORNERS {
             let cause = format!("The asset has more than the limit of {MOST_CORNERS} corners");
-            return Err(self.soup.error(cause));
+            return Err(self.builder.error(cause));
         }
         let positions = self.accessors.read::<3>(&positions)?;
         let indices = self.accessors.read::<1>(&indices)?;

@@ -1,6 +1,6 @@
 //! Reads a glTF's materials from the bare JSON, so that a fault in one costs only that material.
 
-use blastlab_geometry::{Alpha, Look, Map, Wrap};
+use blastlab_geometry::{AlphaMode, SurfaceMaterial, TextureMap, WrapMode};
 use glam::{Affine2, Vec2, Vec3, Vec4};
 use serde_json::Value;
 
@@ -9,13 +9,17 @@ use super::{
     specular::SpecularGlossiness,
 };
 use crate::formats::mesh::{
-    Soup,
+    MeshBuilder,
     images::{FALLBACK_GREY, MeshImages, TextureError},
 };
 
-/// Gives `soup` a slot for each of the file's materials, in their order.
-pub(super) fn add_slots(json: &Value, accessors: &mut Accessors<'_>, soup: &mut Soup<'_>) {
-    let mut images = MeshImages::new(soup);
+/// Gives `builder` a slot for each of the file's materials, in their order.
+pub(super) fn add_slots(
+    json: &Value,
+    accessors: &mut Accessors<'_>,
+    builder: &mut MeshBuilder<'_>,
+) {
+    let mut images = MeshImages::new(builder);
     for (index, material) in json["materials"].as_array().into_iter().flatten().enumerate() {
         let name = match material["name"].as_str() {
             Some(name) => name.to_owned(),
@@ -24,16 +28,16 @@ pub(super) fn add_slots(json: &Value, accessors: &mut Accessors<'_>, soup: &mut 
         let uvs = UvMapping::of_material(material);
         let maps = MaterialTextures::of(material).map(|info| {
             if info.is_object() && UvMapping::of_texture(info) != uvs {
-                soup.remarks.push(format!(
+                builder.remarks.push(format!(
                     "A texture of the material {name} has other UVs than its first, and is left out"
                 ));
                 return None;
             }
             map_of(json, element_at(json, "textures", &info["index"]), &mut images, accessors)
         });
-        soup.add_slots([(look_of(name, material, maps, &mut images), true)]);
+        builder.add_slots([(look_of(name, material, maps, &mut images), true)]);
     }
-    images.report_to(soup);
+    images.report_to(builder);
 }
 
 /// The element of one of the file's top-level lists that `index` names, or null.
@@ -139,9 +143,9 @@ impl UvMapping {
 fn look_of(
     name: String,
     material: &Value,
-    maps: MaterialTextures<Option<Map>>,
+    maps: MaterialTextures<Option<TextureMap>>,
     images: &mut MeshImages,
-) -> Look {
+) -> SurfaceMaterial {
     // The factors beside a texture are usually 1, which without it would be glaring or a mirror.
     let infos = MaterialTextures::of(material);
     let color_is_lost = infos.color.is_object() && maps.color.is_none();
@@ -153,7 +157,7 @@ fn look_of(
     let color = older.map_or(&pbr["baseColorFactor"], |older| &older["diffuseFactor"]);
     let dimming = if color_is_lost { FALLBACK_GREY } else { 1.0 };
     let emissive = factors_or(&material["emissiveFactor"], 0.0);
-    let mut look = Look {
+    let mut look = SurfaceMaterial {
         name,
         color: Vec4::from(factors_or(color, 1.0)) * Vec3::splat(dimming).extend(1.0),
         color_map: maps.color,
@@ -170,7 +174,7 @@ fn look_of(
     };
 
     match older {
-        Some(_) if surface_is_lost => look.roughness = Look::plain("").roughness,
+        Some(_) if surface_is_lost => look.roughness = SurfaceMaterial::plain("").roughness,
         Some(older) => {
             let specular = SpecularGlossiness {
                 specular: factors_or(&older["specularFactor"], 1.0).into(),
@@ -187,16 +191,16 @@ fn look_of(
     let transmission = factor_or(transmission, 0.0);
     if transmission > 0.0 {
         look.color.w *= 1.0 - 0.75 * transmission;
-        look.alpha = Alpha::Blend;
+        look.alpha = AlphaMode::Blend;
     }
     look
 }
 
-fn alpha_of(material: &Value) -> Alpha {
+fn alpha_of(material: &Value) -> AlphaMode {
     match material["alphaMode"].as_str() {
-        Some("MASK") => Alpha::Mask(number_or(&material["alphaCutoff"], 0.5).max(0.0)),
-        Some("BLEND") => Alpha::Blend,
-        _ => Alpha::Opaque,
+        Some("MASK") => AlphaMode::Mask(number_or(&material["alphaCutoff"], 0.5).max(0.0)),
+        Some("BLEND") => AlphaMode::Blend,
+        _ => AlphaMode::Opaque,
     }
 }
 
@@ -205,7 +209,7 @@ fn map_of(
     texture: &Value,
     images: &mut MeshImages,
     accessors: &mut Accessors<'_>,
-) -> Option<Map> {
+) -> Option<TextureMap> {
     // Extensions such as `EXT_texture_webp` name the image in their own object.
     let extensions = texture["extensions"].as_object().into_iter().flat_map(|all| all.values());
     let mut sources = std::iter::once(texture).chain(extensions).map(|holder| &holder["source"]);
@@ -229,9 +233,9 @@ fn map_of(
 
     let sampler = element_at(json, "samplers", &texture["sampler"]);
     let wrap = |key: &str| {
-        Wrap::ALL.into_iter().find(|wrap| sampler[key] == wrap.gl_code()).unwrap_or_default()
+        WrapMode::ALL.into_iter().find(|wrap| sampler[key] == wrap.gl_code()).unwrap_or_default()
     };
-    Some(Map {
+    Some(TextureMap {
         texture: decoded?,
         wraps: [wrap("wrapS"), wrap("wrapT")],
         is_sharp: sampler["magFilter"] == gltf_json::texture::NEAREST,

@@ -10,7 +10,7 @@ mod meshopt;
 mod primitives;
 mod specular;
 
-use blastlab_geometry::{Axis, MeshPart, Role};
+use blastlab_geometry::{Axis, MeshPart, MeshRole};
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, DVec4, Mat4};
 use gltf::{Document, Node};
 use serde_json::Value;
@@ -24,19 +24,19 @@ use super::extras::HIDDEN_SCALE;
 use crate::{
     diagnostic::FileError,
     disk::Sources,
-    formats::mesh::{Conventions, Soup},
+    formats::mesh::{Conventions, MeshBuilder},
 };
 
 pub(in crate::formats) fn read(
     bytes: &[u8],
-    soup: &mut Soup<'_>,
+    builder: &mut MeshBuilder<'_>,
     sources: &mut Sources,
 ) -> Result<Conventions, FileError> {
-    let Container { json, binary_chunk } = Container::parse(bytes, soup)?;
-    let document = shape_document(&json, soup)?;
-    let mut accessors = Accessors::new(soup.path, &document, binary_chunk, sources);
-    let transforms = world_transforms(&document, soup)?;
-    materials::add_slots(&json, &mut accessors, soup);
+    let Container { json, binary_chunk } = Container::parse(bytes, builder)?;
+    let document = shape_document(&json, builder)?;
+    let mut accessors = Accessors::new(builder.path, &document, binary_chunk, sources);
+    let transforms = world_transforms(&document, builder)?;
+    materials::add_slots(&json, &mut accessors, builder);
     let mut reader = NodeReader { json: &json, accessors, transforms };
 
     let scene = document.default_scene();
@@ -45,16 +45,17 @@ pub(in crate::formats) fn read(
         None => roots_of(&document),
     };
     // Depth first, in the file's order. Each node is listed with the role of its parent.
-    let mut pending = Vec::from_iter(roots.into_iter().rev().map(|node| (node, Role::Drawn)));
+    let mut pending = Vec::from_iter(roots.into_iter().rev().map(|node| (node, MeshRole::Drawn)));
     let mut is_visited = vec![false; document.nodes().len()];
     while let Some((node, parent_role)) = pending.pop() {
         if std::mem::replace(&mut is_visited[node.index()], true) {
-            return Err(not_a_tree(&node, soup));
+            return Err(not_a_tree(&node, builder));
         }
         let name = node.name().or(node.mesh().and_then(|mesh| mesh.name())).unwrap_or_default();
-        let own_role = if reader.is_hidden(&node) { Role::Hidden } else { Role::by_name(name) };
+        let own_role =
+            if reader.is_hidden(&node) { MeshRole::Hidden } else { MeshRole::by_name(name) };
         let role = own_role.inside(parent_role);
-        reader.add_mesh_of(&node, &MeshPart { role, ..MeshPart::drawn(name) }, soup)?;
+        reader.add_mesh_of(&node, &MeshPart { role, ..MeshPart::drawn(name) }, builder)?;
 
         let children = Vec::from_iter(node.children());
         pending.extend(children.into_iter().rev().map(|child| (child, role)));
@@ -84,7 +85,7 @@ impl NodeReader<'_> {
         &mut self,
         node: &Node<'_>,
         part: &MeshPart,
-        soup: &mut Soup<'_>,
+        builder: &mut MeshBuilder<'_>,
     ) -> Result<(), FileError> {
         let Some(mesh) = node.mesh() else { return Ok(()) };
         let deformation = Deformation {
@@ -99,7 +100,7 @@ impl NodeReader<'_> {
                 self.json,
                 &deformation,
                 &mut self.accessors,
-                soup,
+                builder,
             )?;
             if triangles.is_empty() {
                 continue;
@@ -110,9 +111,9 @@ impl NodeReader<'_> {
             } else {
                 self.transforms[node.index()]
             };
-            soup.expect(triangles.len().saturating_mul(instances.len()))?;
+            builder.check_triangle_count(triangles.len().saturating_mul(instances.len()))?;
             for &instance in &instances {
-                soup.add(part, transform * instance, triangles.iter().copied())?;
+                builder.add(part, transform * instance, triangles.iter().copied())?;
             }
         }
         Ok(())
@@ -169,8 +170,8 @@ fn is_a_hidden_chunk(node: &Node<'_>) -> bool {
         && scale.iter().all(|factor| (factor / HIDDEN_SCALE - 1.0).abs() < 0.01)
 }
 
-fn not_a_tree(node: &Node<'_>, soup: &Soup<'_>) -> FileError {
-    soup.error(format!("Node {} has two parents, or is its own ancestor", node.index()))
+fn not_a_tree(node: &Node<'_>, builder: &MeshBuilder<'_>) -> FileError {
+    builder.error(format!("Node {} has two parents, or is its own ancestor", node.index()))
 }
 
 fn roots_of(document: &Document) -> Vec<Node<'_>> {
@@ -182,7 +183,10 @@ fn roots_of(document: &Document) -> Vec<Node<'_>> {
 }
 
 /// See [`NodeReader::transforms`]. Joints may be outside the scene, so every node gets one.
-fn world_transforms(document: &Document, soup: &Soup<'_>) -> Result<Vec<DAffine3>, FileError> {
+fn world_transforms(
+    document: &Document,
+    builder: &MeshBuilder<'_>,
+) -> Result<Vec<DAffine3>, FileError> {
     let mut transforms = vec![None; document.nodes().len()];
     let roots = roots_of(document).into_iter();
     let mut pending = Vec::from_iter(roots.map(|root| (root, DAffine3::IDENTITY)));
@@ -190,11 +194,12 @@ fn world_transforms(document: &Document, soup: &Soup<'_>) -> Result<Vec<DAffine3
         let local = Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
         let world = of_parent * DAffine3::from_mat4(local);
         if transforms[node.index()].replace(world).is_some() {
-            return Err(not_a_tree(&node, soup));
+            return Err(not_a_tree(&node, builder));
         }
         pending.extend(node.children().map(|child| (child, world)));
     }
     // A node that no root leads to is in a cycle, or below one.
-    let reached = |node: Node<'_>| transforms[node.index()].ok_or_else(|| not_a_tree(&node, soup));
+    let reached =
+        |node: Node<'_>| transforms[node.index()].ok_or_else(|| not_a_tree(&node, builder));
     document.nodes().map(reached).collect()
 }

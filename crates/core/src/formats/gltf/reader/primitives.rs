@@ -6,7 +6,7 @@ use gltf::{Accessor, Primitive, Semantic, mesh::Mode};
 use serde_json::Value;
 
 use super::{accessors::Accessors, attributes::VertexAttributes, draco};
-use crate::{diagnostic::FileError, formats::mesh::Soup};
+use crate::{diagnostic::FileError, formats::mesh::MeshBuilder};
 
 /// How a node deforms its mesh.
 pub(super) struct Deformation<'a> {
@@ -30,7 +30,7 @@ pub(super) fn triangles_of(
     json: &Value,
     deformation: &Deformation<'_>,
     accessors: &mut Accessors<'_>,
-    soup: &Soup<'_>,
+    builder: &MeshBuilder<'_>,
 ) -> Result<Vec<Shading>, FileError> {
     if !matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
         return Ok(Vec::new());
@@ -45,7 +45,7 @@ pub(super) fn triangles_of(
         points = skinned(&points, primitive, &deformation.joints, accessors)?;
     }
     let is_deformed = points != at_rest;
-    let triangles = vertices_of_triangles(primitive, points.len(), accessors, soup)?;
+    let triangles = vertices_of_triangles(primitive, points.len(), accessors, builder)?;
 
     let attributes = VertexAttributes::read(json, primitive_json, accessors);
     let shading_of = |triangle: [usize; 3]| {
@@ -53,7 +53,7 @@ pub(super) fn triangles_of(
         if is_deformed {
             shading = shading.posed(triangle.map(|vertex| points[vertex]));
         }
-        soup.dress(shading, attributes.material)
+        builder.with_material(shading, attributes.material)
     };
     Ok(triangles.into_iter().map(shading_of).collect())
 }
@@ -79,13 +79,13 @@ fn vertices_of_triangles(
     primitive: &Primitive<'_>,
     vertex_count: usize,
     accessors: &mut Accessors<'_>,
-    soup: &Soup<'_>,
+    builder: &MeshBuilder<'_>,
 ) -> Result<Vec<[usize; 3]>, FileError> {
     let indices: Vec<usize> = match primitive.indices() {
         Some(accessor) => {
             let indices = accessors.read::<1>(&accessor)?;
             if !indices.iter().all(|[index]| (0.0..vertex_count as f64).contains(index)) {
-                return Err(soup.error("A face refers to a vertex that is not there"));
+                return Err(builder.error("A face refers to a vertex that is not there"));
             }
             indices.into_iter().map(|[index]| index as usize).collect()
         }
@@ -95,11 +95,11 @@ fn vertices_of_triangles(
     // Draco decodes to a list of triangles, whatever the primitive's mode is.
     if primitive.mode() == Mode::Triangles || !accessors.draco_values.is_empty() {
         let (triangles, _) = indices.as_chunks();
-        soup.expect(triangles.len())?;
+        builder.check_triangle_count(triangles.len())?;
         return Ok(triangles.to_vec());
     }
     let windows = indices.array_windows::<3>();
-    soup.expect(windows.len())?;
+    builder.check_triangle_count(windows.len())?;
     if primitive.mode() == Mode::TriangleFan {
         return Ok(windows.map(|&[_, b, c]| [indices[0], b, c]).collect());
     }

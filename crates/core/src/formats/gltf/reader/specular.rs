@@ -5,7 +5,7 @@
 
 use std::sync::LazyLock;
 
-use blastlab_geometry::{Look, Map};
+use blastlab_geometry::{SurfaceMaterial, TextureMap};
 use glam::{Vec3, Vec4, vec3};
 use image::Rgba;
 
@@ -18,12 +18,12 @@ const DIELECTRIC: f32 = 0.04;
 pub(super) struct SpecularGlossiness {
     pub specular: Vec3,
     pub glossiness: f32,
-    pub map: Option<Map>,
+    pub map: Option<TextureMap>,
 }
 
 impl SpecularGlossiness {
     /// Converts `look`, which must come with the diffuse colour and map as its base colour and map.
-    pub fn apply(&self, look: &mut Look, images: &mut MeshImages) {
+    pub fn apply(&self, look: &mut SurfaceMaterial, images: &mut MeshImages) {
         let Self { specular, glossiness, ref map } = *self;
         let diffuse = look.color.truncate();
         let diffuse_map = look.color_map.clone();
@@ -110,5 +110,5 @@ fn to_linear(Rgba([red, green, blue, _]): Rgba<u8>) -> Vec3 {
 }
 
 fn to_srgb(linear: f32) -> u8 {
-    to_byte(Color::to_shown(linear.into()) as f32)
+    to_byte(Color::to_srgb(linear.into()) as f32)
 }

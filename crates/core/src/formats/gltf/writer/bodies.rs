@@ -14,7 +14,7 @@ use crate::formats::gltf::extras::ChunkExtras;
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray,
 )]
-pub enum Preset {
+pub enum ColliderPreset {
     /// Hulls are meshes that the extras name
     #[default]
     Plain,
@@ -28,7 +28,7 @@ pub enum Preset {
     Unreal,
 }
 
-impl Preset {
+impl ColliderPreset {
     /// True if nodes have the hulls as their meshes, so that a viewer would draw them.
     pub(super) fn puts_hulls_in_scene(self) -> bool {
         matches!(self, Self::Blender | Self::Unity | Self::Unreal)

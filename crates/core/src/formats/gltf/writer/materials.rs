@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use blastlab_geometry::{Alpha, Map, Texture, Wrap};
+use blastlab_geometry::{AlphaMode, Texture, TextureMap, WrapMode};
 use gltf_json::{
     Image, Index, Material,
     image::MimeType,
     material::{
-        AlphaCutoff, AlphaMode, EmissiveFactor, NormalTexture, OcclusionTexture,
-        PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor,
+        self, AlphaCutoff, EmissiveFactor, NormalTexture, OcclusionTexture, PbrBaseColorFactor,
+        PbrMetallicRoughness, StrengthFactor,
     },
     texture::{Info, MagFilter, Sampler, WrappingMode},
     validation::Checked::Valid,
@@ -35,7 +35,7 @@ pub(super) fn add_all(
 pub(super) fn invisible() -> Material {
     Material {
         name: Some("collider".to_owned()),
-        alpha_mode: Valid(AlphaMode::Mask),
+        alpha_mode: Valid(material::AlphaMode::Mask),
         pbr_metallic_roughness: PbrMetallicRoughness {
             base_color_factor: PbrBaseColorFactor([0.0; 4]),
             ..PbrMetallicRoughness::default()
@@ -89,12 +89,12 @@ impl MaterialWriter<'_> {
             });
         }
         match look.alpha {
-            Alpha::Opaque => {}
-            Alpha::Mask(cutoff) => {
-                converted.alpha_mode = Valid(AlphaMode::Mask);
+            AlphaMode::Opaque => {}
+            AlphaMode::Mask(cutoff) => {
+                converted.alpha_mode = Valid(material::AlphaMode::Mask);
                 converted.alpha_cutoff = Some(AlphaCutoff(cutoff));
             }
-            Alpha::Blend => converted.alpha_mode = Valid(AlphaMode::Blend),
+            AlphaMode::Blend => converted.alpha_mode = Valid(material::AlphaMode::Blend),
         }
         if let Some(made_for) = material.key.made_for() {
             converted.extras = Some(serde_json::value::to_raw_value(&MaterialExtras { made_for })?);
@@ -102,7 +102,7 @@ impl MaterialWriter<'_> {
         Ok(converted)
     }
 
-    fn info_of(&mut self, map: &Option<Map>) -> ImageResult<Option<Info>> {
+    fn info_of(&mut self, map: &Option<TextureMap>) -> ImageResult<Option<Info>> {
         let Some(map) = map else { return Ok(None) };
         Ok(Some(Info {
             index: self.texture_of(map)?,
@@ -113,7 +113,7 @@ impl MaterialWriter<'_> {
     }
 
     /// Textures, images and samplers are each added only once.
-    fn texture_of(&mut self, map: &Map) -> ImageResult<Index<gltf_json::Texture>> {
+    fn texture_of(&mut self, map: &TextureMap) -> ImageResult<Index<gltf_json::Texture>> {
         let source = self.image_of(&map.texture)?;
         let sampler = Some(self.sampler_of(map));
         let texture =
@@ -140,11 +140,11 @@ impl MaterialWriter<'_> {
         Ok(Index::push(&mut self.document.images, image))
     }
 
-    fn sampler_of(&mut self, map: &Map) -> Index<Sampler> {
+    fn sampler_of(&mut self, map: &TextureMap) -> Index<Sampler> {
         let [wrap_s, wrap_t] = map.wraps.map(|wrap| match wrap {
-            Wrap::Repeat => Valid(WrappingMode::Repeat),
-            Wrap::Mirror => Valid(WrappingMode::MirroredRepeat),
-            Wrap::Clamp => Valid(WrappingMode::ClampToEdge),
+            WrapMode::Repeat => Valid(WrappingMode::Repeat),
+            WrapMode::Mirror => Valid(WrappingMode::MirroredRepeat),
+            WrapMode::Clamp => Valid(WrappingMode::ClampToEdge),
         });
         let mag_filter =
             Some(Valid(if map.is_sharp { MagFilter::Nearest } else { MagFilter::Linear }));

@@ -12,7 +12,7 @@ use blastlab_runtime::{Bond, ChunkId};
 use glam::{DVec3, Vec3};
 use gltf_json::{Index, Material};
 
-pub use bodies::Preset;
+pub use bodies::ColliderPreset;
 
 use self::{
     clip::ClipBuilder,
@@ -35,7 +35,7 @@ const GENERATOR_WITH_DENTS: &str = "Blastlab export with dents";
 /// A GLB of the support chunks at rest, whose hulls are offered as `preset` asks.
 pub(crate) fn encode_chunks(
     scene: &ExportScene<'_>,
-    preset: Preset,
+    preset: ColliderPreset,
 ) -> Result<Vec<u8>, EncodeError> {
     let mut writer = GlbWriter::new(scene, preset)?;
     for meshes in ChunkMeshes::of_each(scene, scene.asset.support_ids().collect()) {
@@ -49,7 +49,7 @@ pub(crate) fn encode_animation(
     scene: &ExportScene<'_>,
     animation: &BakedAnimation,
 ) -> Result<Vec<u8>, EncodeError> {
-    let mut writer = GlbWriter::new(scene, Preset::Plain)?;
+    let mut writer = GlbWriter::new(scene, ColliderPreset::Plain)?;
     let mut clip = ClipBuilder::new(to_y_up(scene.base));
     let ids = animation.chunks.iter().map(|&(id, _)| id).collect();
     for (meshes, (_, track)) in ChunkMeshes::of_each(scene, ids).iter().zip(&animation.chunks) {
@@ -75,13 +75,13 @@ pub(crate) fn encode_animation(
 
 struct GlbWriter<'a> {
     scene: &'a ExportScene<'a>,
-    preset: Preset,
+    preset: ColliderPreset,
     hull_material: Option<Index<Material>>,
     document: GlbDocument,
 }
 
 impl<'a> GlbWriter<'a> {
-    fn new(scene: &'a ExportScene<'a>, preset: Preset) -> Result<Self, EncodeError> {
+    fn new(scene: &'a ExportScene<'a>, preset: ColliderPreset) -> Result<Self, EncodeError> {
         let mut document = GlbDocument { nodes: vec![root_of(scene)], ..GlbDocument::default() };
         materials::add_all(&mut document, &scene.materials)?;
         let hull_material = if preset.puts_hulls_in_scene() {

@@ -46,7 +46,10 @@ fn undented(source: &SkinPrimitive) -> PrimitiveBuilder {
 fn target_of(vertices: &[SkinVertex], shape: &Folds, buffer: &mut GlbBuffer) -> MorphTarget {
     let stored = |change: Vec3A| to_y_up(change.as_dvec3()).to_array();
     let changes_of = |&SkinVertex { position, normal, .. }: &SkinVertex| {
-        (stored(shape.move_of(position)), stored(shape.turned(position, normal) - normal))
+        (
+            stored(shape.displacement_at(position)),
+            stored(shape.folded_normal(position, normal) - normal),
+        )
     };
     let (of_positions, of_normals): (Vec<_>, Vec<_>) = vertices.par_iter().map(changes_of).unzip();
     MorphTarget {

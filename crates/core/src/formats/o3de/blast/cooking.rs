@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{Bounds, Polyhedron, Side};
+use blastlab_geometry::{Bounds, Polyhedron, PolyhedronSide};
 use glam::DVec3;
 
 use super::hull::{HULL_VERSION, MESH_VERSION};
@@ -43,7 +43,7 @@ pub(super) fn cook(hull: &Polyhedron) -> Vec<u8> {
 
 fn put_polygons(bytes: &mut Vec<u8>, hull: &Polyhedron) {
     let mut first_corner: u16 = 0;
-    for Side { corners, plane } in &hull.sides {
+    for PolyhedronSide { corners, plane } in &hull.sides {
         let heights =
             (0..=u8::MAX).zip(hull.vertices.iter().map(|&vertex| plane.height_of(vertex)));
         let deepest = heights.min_by(|(_, one), (_, other)| one.total_cmp(other));

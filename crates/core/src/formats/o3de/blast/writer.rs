@@ -190,8 +190,8 @@ fn hulls_of(asset: &Asset, id: ChunkId) -> Vec<Polyhedron> {
     if !asset.chunk(id).solids.is_empty() {
         return asset.chunk(id).polyhedra();
     }
-    let faces = asset.seen_of(id).map(|(chunk, polygon)| chunk.surface.face_of(polygon));
-    Vec::from_iter(Polyhedron::of(&Solid::round(&Vec::from_iter(faces))))
+    let faces = asset.visible_polygons(id).map(|(chunk, polygon)| chunk.surface.face_of(polygon));
+    Vec::from_iter(Polyhedron::of(&Solid::enclosing(&Vec::from_iter(faces))))
 }
 
 fn moved(hull: &Polyhedron, offset: DVec3) -> Polyhedron {

@@ -1,0 +1,27 @@
+//! Answers the runtime's questions about the shapes of an asset's chunks.
+
+use blastlab_runtime::{ChunkId, ChunkShapes, RayCaster, SurfacePatch};
+use glam::DVec3;
+
+use super::{Asset, Locator};
+
+/// The rules see each chunk as its convex solids, which have far fewer faces than a mesh's surface.
+impl ChunkShapes for Asset {
+    fn distance_within(&self, chunk: ChunkId, point: DVec3, limit: f64) -> Option<f64> {
+        self.chunk(chunk).distance_within(point, limit)
+    }
+
+    fn surface_patches(&self, chunk: ChunkId) -> Vec<SurfacePatch> {
+        let mut patches = Vec::new();
+        for face in self.chunk(chunk).solids.iter().flat_map(|solid| &solid.faces) {
+            for (area, center) in face.triangle_areas_and_centroids() {
+                patches.push(SurfacePatch { center, normal: face.plane.normal, area });
+            }
+        }
+        patches
+    }
+
+    fn ray_caster(&self) -> Box<dyn RayCaster + '_> {
+        Box::new(Locator::new(self))
+    }
+}
