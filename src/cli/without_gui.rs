@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use blastlab_core::{
-    project::Guard,
+    project::OutputGuard,
     study::{Case, Outcome},
 };
 
@@ -41,7 +41,7 @@ impl OffscreenRenderer {
         &mut self,
         _: &Case,
         _: &RenderFlags,
-        _: &mut Guard,
+        _: &mut OutputGuard,
     ) -> Result<String, CommandError> {
         match *self {}
     }

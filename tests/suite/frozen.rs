@@ -147,26 +147,10 @@ fn a_project_of_release_0_2_opens_whole() {
 }
 
 #[test]
-fn the_scenarios_of_release_0_2_run_and_are_compared_with_its_baseline() {
+fn the_scenarios_of_release_0_2_still_match_its_baseline() {
     let root = frozen("release-0.2");
     let baseline = format!("{root}/baseline.json");
-    let project = Project::new();
-    project.run(&["run", &root]).assert_ends(0, "");
-
-    // Meshes, JBeam vehicles and bricks are cut as they were, so these give the same figures.
-    let compare = |name: &str| {
-        project.run(&["run", &format!("{root}/scenarios/{name}.ron"), "--baseline", &baseline])
-    };
-    for name in ["cart", "cover", "door", "tower"] {
-        compare(name).assert_ends(0, "");
-    }
-    // A built-in shape gets other Voronoi chunks, and the stored record shows that.
-    let recut = compare("coarse-wall");
-    assert!(
-        recut.status == 1 && recut.stdout.contains("Differs from the baseline"),
-        "{}",
-        recut.stdout
-    );
+    Project::new().run(&["run", &root, "--baseline", &baseline]).assert_ends(0, "");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::{
     Anchors, Asset, Axis, Bounds, Face, Fracture, FractureError, Import, Mesh, MeshPart,
     MeshTriangle, Pattern,
     fracture::{Openings, PartCutSettings, ShapeSettings},
-    shapes::{self, Block, bridge, house, tower, vehicles},
+    shapes::{self, Block, bridge, house, sites::sites_by_part, tower, vehicles},
 };
 use crate::Progress;
 
@@ -188,18 +188,31 @@ impl BuiltIn {
         // A slender shape's finest blocks are too thin to be told from sheets, and are thickened.
         let thickness = Some(Import::THINNEST * self.size.max_element());
         let import = Import { thickness, ..Import::default() };
-        let asset =
-            self.fracture().of_shape(&self.mesh(), &import, &self.settings(), seed, progress)?;
+        let asset = self.fracture().of_shape(
+            &self.mesh(),
+            &import,
+            &self.settings(seed),
+            seed,
+            progress,
+        )?;
         Ok(Anchors::base().apply(&asset))
     }
 
-    fn settings(&self) -> ShapeSettings {
+    fn settings(&self, seed: u64) -> ShapeSettings {
+        let sites = if self.pattern == Pattern::Voronoi {
+            let fineness_of = |part: PartId| self.shape.parts()[part.index()].fineness;
+            sites_by_part(&self.shape.blocks(self.size), self.chunks, fineness_of, seed)
+        } else {
+            Vec::new()
+        };
+
         let mut parts = Vec::new();
         // A pattern with a focus spreads from there across all the parts, so they get no settings.
         if !self.pattern.has_focus() {
             for (index, usual) in self.shape.parts().iter().enumerate() {
                 let walls = self.shape.brick_walls(self.size, PartId::at(index));
-                parts.push(PartCutSettings { fineness: usual.fineness, walls });
+                let sites = sites.get(index).cloned().unwrap_or_default();
+                parts.push(PartCutSettings { fineness: usual.fineness, walls, sites });
             }
         }
         let openings = if self.shape.is_vehicle() { Openings::None } else { Openings::Kept };

@@ -20,7 +20,7 @@
 //!    coarser cells until the chunk count is near the one asked for (`fracture::search`).
 //! 6. **Merge** (`fracture::merging`). Fragments that are too small join a neighbour.
 //! 7. **Finish** (`fracture::finishing`). Each group of fragments becomes a [`Chunk`] in metres,
-//!    and the faces that two chunks share become a [`Bond`].
+//!    and the faces that two chunks share become a [`blastlab_runtime::Bond`].
 //! 8. **Subdivide** (`fracture::levels`). With two levels, each chunk goes through steps 3 to 7 again.
 //!
 //! The seed alone decides the result. The number of threads does not.

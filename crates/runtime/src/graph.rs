@@ -89,8 +89,12 @@ impl BondGraph {
     ///
     /// # Panics
     ///
-    /// If a bond or a parent names a chunk that is not in `nodes`.
+    /// If they do not, or if a bond or a parent names a chunk that is not in `nodes`.
     pub fn new(nodes: Vec<ChunkNode>, bonds: Vec<Bond>) -> Self {
+        assert!(
+            nodes.is_sorted_by_key(|node| !node.is_support),
+            "the support chunks must come before all other chunks"
+        );
         let mut children = vec![Vec::new(); nodes.len()];
         for (index, node) in nodes.iter().enumerate() {
             if let Some(parent) = node.parent {

@@ -114,7 +114,9 @@ pub struct Blow {
     pub point: DVec3,
     /// In N·s, in the asset's frame.
     pub impulse: DVec3,
-    /// What the damage is blamed on.
+    /// What the damage is blamed on. The source also decides how much of the blow arrives. A
+    /// [`Source::Impulse`] has an exact size, and all of it reaches the piece. Any other blow comes
+    /// from a collision, and less of it arrives if the struck chunk gives way.
     pub cause: Cause,
 }
 
@@ -190,7 +192,8 @@ impl ShockWave {
 }
 
 impl Triangle {
-    /// True if a line segment passes through the triangle's interior.
+    /// True if a line segment passes through the triangle's interior. As in Blast, an edge does not
+    /// cut, so two triangles that make one blade should overlap.
     pub fn cuts(&self, [from, to]: [DVec3; 2]) -> bool {
         let Self { a, b, c, .. } = *self;
         let normal = (b - a).cross(c - a);

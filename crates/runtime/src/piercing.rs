@@ -56,10 +56,10 @@ pub fn break_through<Body: Copy + Ord>(collisions: &[Collision<Body>]) -> Vec<Br
         }
 
         if unresisted > 0.0 {
-            // Once half of the support has given way, the chunks that held are ignored. They have
-            // not yet felt the whole load, and get their turn in the next step.
+            // Once the chunks that broke took half of the strikes' impulse, those that held are
+            // ignored. They have not yet felt the whole load, and get their turn in the next step.
             let share = unresisted / f64::max(on_broken_chunks, of_strikes / 2.0);
-            let speed = share * weighted_speed / of_strikes;
+            let speed = if of_strikes > 0.0 { share * weighted_speed / of_strikes } else { 0.0 };
             found.push(BreakThrough { bodies, collisions: indices, share, speed });
         }
     }

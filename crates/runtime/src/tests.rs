@@ -152,3 +152,20 @@ fn a_body_gets_back_the_speed_that_a_broken_chunk_did_not_take() {
     assert_eq!(through.bodies, ["ball"]);
     assert!((through.share - 0.75).abs() < 1e-6 && (through.speed - 6.0).abs() < 1e-5);
 }
+
+#[test]
+fn a_collision_that_is_no_strike_gives_back_no_closing_speed() {
+    let passed_on =
+        Collision { bodies: [Some(1), None], impulse: 8.0, closing_speed: None, held_share: 0.25 };
+    let [found] = &break_through(&[passed_on])[..] else { panic!("one group is expected") };
+    assert_eq!((found.share, found.speed), (0.75, 0.0));
+}
+
+#[test]
+#[should_panic = "the support chunks must come before"]
+fn a_tree_that_starts_with_its_root_is_refused() {
+    let cube = block(UVec3::ONE, 1.0, WEIGHTLESS);
+    let support = cube.instance().graph().node(ChunkId::at(0));
+    let root = ChunkNode { is_support: false, ..*support };
+    BondGraph::new(vec![root, ChunkNode { parent: Some(ChunkId::at(0)), ..*support }], Vec::new());
+}

@@ -100,7 +100,7 @@ pub struct MaterialSet {
 
 impl MaterialSet {
     /// The set of each of an asset's materials. Their interior images share one memory budget, and an
-    /// image that exceeds it is reported in [`Self::problem`].
+    /// image that exceeds it is reported in [`Self::image_error`].
     pub fn of_all<'a>(materials: impl IntoIterator<Item = &'a Material>) -> Vec<Arc<Self>> {
         let mut images = InteriorImages::new();
         materials.into_iter().map(|material| Self::new(material, &mut images).interned()).collect()

@@ -80,7 +80,7 @@ impl Assessment {
         Self::with_reference(old, new, channel, Reference::default())
     }
 
-    /// All the damage in a snapshot, on its [leading channel](Snapshot::leading_channel). Runs,
+    /// All the damage in a snapshot, on its leading channel. Runs,
     /// baselines and expectations go by this.
     pub fn of_all_damage(snapshot: &Snapshot) -> Self {
         Self::between(&Snapshot::default(), snapshot, snapshot.leading_channel())

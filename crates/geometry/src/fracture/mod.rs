@@ -35,7 +35,11 @@ use self::{
     search::CountSearch,
     zones::PatternZone,
 };
-pub(super) use self::{hulls::Openings, zones::PartCutSettings};
+pub(super) use self::{
+    hulls::Openings,
+    sites::{CANDIDATES_PER_SITE, SLAB_SPREAD, SLAB_THICKNESS, pick, running_totals},
+    zones::PartCutSettings,
+};
 use blastlab_runtime::PartId;
 
 use super::{

@@ -70,20 +70,14 @@ impl<'a> CellPattern<'a> {
             Pattern::Voronoi | Pattern::Splinters => 4.0,
             Pattern::Radial | Pattern::Slices | Pattern::Bricks => 0.0,
         };
-        let mut chords =
-            zone.share.sqrt() * 2000.0 + zone.share * chords_per_chunk * f64::from(chunks);
-        let is_built_in_voronoi = zone.is_built_in && zone.pattern == Pattern::Voronoi;
-        if is_built_in_voronoi {
-            // A larger pool gives more even chunks, and chords are cheap among a shape's few triangles.
-            chords += zone.share * (16.0 * f64::from(chunks)).min(8000.0);
-        }
+        let chords = if zone.sites.is_empty() {
+            zone.share.sqrt() * 2000.0 + zone.share * chords_per_chunk * f64::from(chunks)
+        } else {
+            0.0
+        };
 
         let seed = seed ^ (zone.part.map_or(0, PartId::index) as u64).rotate_left(48);
-        let mut pool = SitePool::new(mesh, zone.part, chords.max(200.0) as usize, seed)?;
-        if is_built_in_voronoi {
-            let cell_volume = pool.volume / (zone.share * f64::from(chunks));
-            pool.center_in_axis_aligned_slabs(mesh, cell_volume.cbrt());
-        }
+        let pool = SitePool::new(mesh, zone.part, chords.max(200.0) as usize, seed)?;
         Some(Self { mesh, bounds: mesh.bounds_of(zone.part).grown(MARGIN), zone, pool, seed })
     }
 
@@ -95,6 +89,10 @@ impl<'a> CellPattern<'a> {
     }
 
     pub fn cells(&self, resolution: Resolution) -> Vec<Solid> {
+        if !self.zone.sites.is_empty() {
+            return voronoi::cells(&self.zone.sites, self.bounds, DVec3::ONE);
+        }
+
         let wanted = resolution.cell_count * self.zone.share;
         if wanted <= 1.0 {
             return vec![Solid::cuboid(self.bounds)];
@@ -119,7 +117,7 @@ impl<'a> CellPattern<'a> {
             }
             Pattern::Radial => self.radial(count, random),
             Pattern::Slices => self.slices(cell_volume.cbrt(), random),
-            Pattern::Bricks if self.zone.is_built_in => {
+            Pattern::Bricks if self.zone.shares_bricks => {
                 let volume = self.shared_brick_volume(wanted).max(min_volume);
                 self.bricks(volume, resolution.brick_stretch)
             }

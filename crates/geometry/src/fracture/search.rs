@@ -104,6 +104,13 @@ impl CountSearch<'_> {
         let mut cell_count = if has_too_many_parts { 1.0 } else { self.chunks };
         let mut best = attempt(Resolution::new(cell_count))?;
 
+        // The resolution does nothing to a pattern whose sites are given.
+        let is_adjustable =
+            |pattern: &CellPattern<'_>| pattern.zone.sites.is_empty() && pattern.zone.share != 0.0;
+        if !patterns.iter().any(is_adjustable) {
+            return Ok(best);
+        }
+
         let mut error = best.error;
         let mut too_coarse = 0.0;
         let mut too_fine = f64::INFINITY;

@@ -13,11 +13,11 @@ use crate::{MeshTriangle, Ray, mesh::SolidMesh};
 
 /// Each site is the one of this many candidates that is furthest from the earlier sites. One
 /// candidate gives slivers; many give a honeycomb.
-const CANDIDATES_PER_SITE: usize = 3;
+pub(crate) const CANDIDATES_PER_SITE: usize = 3;
 /// The mesh is a slab where it is thinner than this many cell widths.
-const SLAB_THICKNESS: f64 = 1.5;
+pub(crate) const SLAB_THICKNESS: f64 = 1.5;
 /// The share of a slab's thickness that its sites are spread over.
-const SLAB_SPREAD: f64 = 0.1;
+pub(crate) const SLAB_SPREAD: f64 = 0.1;
 
 /// A random point on a random chord through the mesh.
 struct ChordSample {
@@ -106,23 +106,6 @@ impl SitePool {
         if volume > 0.0 { Some(Self { samples, part, volume }) } else { None }
     }
 
-    /// Moves the samples that are in a slab along any axis towards its middle.
-    ///
-    /// [`Self::scatter`] only looks for a slab behind the face that a chord came in through, so it
-    /// misses a wall that was entered at its edge. Where the walls are known to lie along the axes,
-    /// this finds them all, and the sites are then spaced as they will end up.
-    pub fn center_in_axis_aligned_slabs(&mut self, mesh: &SolidMesh, cell_width: f64) {
-        self.samples.par_iter_mut().for_each(|sample| {
-            let across = |direction| Ray { origin: sample.point, direction };
-            let mut directions = [sample.inward].into_iter().chain(DVec3::AXES);
-            if let Some(point) = directions
-                .find_map(|way| centered_in_slab(mesh, self.part, across(way), cell_width))
-            {
-                sample.point = point;
-            }
-        });
-    }
-
     /// About `count` sites, closer together where `density` is higher, and evenly spaced once they
     /// are multiplied by `scale`.
     pub fn scatter(
@@ -196,12 +179,12 @@ fn total_weight(samples: &[ChordSample]) -> f64 {
 }
 
 /// The index in a list of running totals at which `share` of the whole is reached.
-fn pick(totals: &[f64], share: f64) -> usize {
+pub(crate) fn pick(totals: &[f64], share: f64) -> usize {
     let wanted = share * totals[totals.len() - 1];
     totals.partition_point(|&total| total < wanted).min(totals.len() - 1)
 }
 
-fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
+pub(crate) fn running_totals(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut totals = Vec::new();
     let mut total = 0.0;
     for value in values {

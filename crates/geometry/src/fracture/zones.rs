@@ -14,6 +14,8 @@ pub(crate) struct PartCutSettings {
     /// Boxes that hold the part and do not overlap, in metres. Bricks run along each box. Without
     /// any, they run along the part's bounds.
     pub walls: Vec<Bounds>,
+    /// The sites of the part's Voronoi pattern, in metres. Empty for any other pattern.
+    pub sites: Vec<DVec3>,
 }
 
 /// What one pattern cuts: a part, or the whole mesh. It is in unit space.
@@ -25,11 +27,12 @@ pub(super) struct PatternZone {
     pub focus: DVec3,
     /// The zone's share of the chunks, from 0 to 1. With 0, it stays whole.
     pub share: f64,
-    /// Whether the zone is a part of a built-in shape. Such parts have bricks of one size, and their
-    /// walls lie along the axes.
-    pub is_built_in: bool,
+    /// Whether the zone's bricks have the same size as those of the other parts.
+    pub shares_bricks: bool,
     /// See [`PartCutSettings::walls`].
     pub walls: Vec<Bounds>,
+    /// See [`PartCutSettings::sites`]. Without any, they are scattered along chords.
+    pub sites: Vec<DVec3>,
 }
 
 impl PatternZone {
@@ -52,8 +55,9 @@ impl PatternZone {
         let zone_of = |part: &PartId| Self {
             part: Some(*part),
             share: weight_of(part) / total_weight,
-            is_built_in: true,
+            shares_bricks: true,
             walls: parts[part.index()].walls.iter().map(shrink).collect(),
+            sites: parts[part.index()].sites.iter().map(|&site| space.shrink(site)).collect(),
             ..Self::of_whole_mesh(mesh, fracture)
         };
         mesh.volumes.keys().map(zone_of).collect()

@@ -2,6 +2,7 @@
 
 pub(super) mod bridge;
 pub(super) mod house;
+pub(super) mod sites;
 pub(super) mod tower;
 pub(super) mod vehicles;
 

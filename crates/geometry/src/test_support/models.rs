@@ -70,7 +70,7 @@ pub fn mesh(parts: &[Soup]) -> Mesh {
     )
 }
 
-/// Fractures the [`mesh`] of `parts` with the default import settings.
+/// Fractures the [`mesh()`] of `parts` with the default import settings.
 pub fn cut(parts: &[Soup], pattern: Pattern, chunks: u32, seed: u64) -> Asset {
     Fracture::new(pattern, chunks)
         .of_mesh(&mesh(parts), &Import::default(), seed, &Progress::default())

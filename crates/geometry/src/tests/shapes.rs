@@ -210,3 +210,20 @@ fn the_towers_bricks_run_along_each_of_its_walls() {
         }
     }
 }
+
+#[test]
+fn a_seed_gives_the_chunks_that_release_0_1_gave() {
+    // The expected counts are what that release's `info` says of the samples, less their anchors.
+    let chunks_and_inner_bonds = |recipe: BuiltIn| {
+        let asset = recipe.build(1, &Progress::default()).unwrap();
+        (asset.support_chunks().len(), asset.bonds().len() - asset.anchor_count())
+    };
+    assert_eq!(
+        chunks_and_inner_bonds(recipe(Shape::Wall, Pattern::Voronoi, 400)),
+        (400, 1142 - 24)
+    );
+    assert_eq!(
+        chunks_and_inner_bonds(recipe(Shape::Bridge, Pattern::Voronoi, 500)),
+        (500, 2364 - 34)
+    );
+}

@@ -2,8 +2,9 @@
 
 use crate::{Air, Event, Instance, Piece, PieceBodies, PieceId, Tick, wind::pressure};
 
-/// For blame, a wind accounts for at most this many times the speed that a piece has along it. The
-/// wind then takes over only a piece that flies within 48° of its way, and not one that crosses it.
+/// Decides when the wind is blamed for what a flying piece hits. The wind's credit is at most this
+/// many times the piece's speed downwind, and it must exceed the piece's whole speed. That holds for
+/// a piece that flies within 48° of the wind's direction, and not for one that crosses the wind.
 const DOWNWIND_CREDIT: f64 = 1.5;
 
 /// Emits one tick's change of velocity for each moving piece. If the air `has_changed` since the

@@ -28,8 +28,10 @@ use crate::{
 ///
 /// 1. [`Self::begin_tick`], for weight and wind on what stands.
 /// 2. [`Self::drag_loose_pieces`], if a wind blows.
-/// 3. Its own physics step, and then [`Self::apply_blows`] with that step's impacts. Before the
-///    events, it gives back the speed that [`crate::break_through`] finds.
+/// 3. Its own physics step, and then [`Self::apply_blows`] with that step's impacts. The step stops
+///    bodies as if nothing could break. So before it applies the events, the host passes its
+///    collisions to [`crate::break_through`], and speeds those bodies up again. One step breaks only
+///    what a body touches, so a host may split a tick into shorter steps and repeat this for each.
 /// 4. [`Self::enforce_debris_budget`], if there is a budget.
 /// 5. [`Self::end_tick`].
 pub struct Destructible {

@@ -135,8 +135,12 @@ impl SustainedLoads {
         self.exposure.take_if(|exposure| exposure.direction != direction);
         let exposure =
             self.exposure.get_or_insert_with(|| Exposure::new(&instance.asset, direction));
-        let pieces = &instance.pieces;
-        Some(exposure.areas(&instance.asset, |chunk| pieces.get(pieces.of(chunk)).is_anchored))
+        let is_standing = |chunk: ChunkId| {
+            // A chunk that has crumbled is in no piece.
+            let piece = instance.pieces.of(chunk);
+            piece != PieceId::NONE && instance.pieces.get(piece).is_anchored
+        };
+        Some(exposure.areas(&instance.asset, is_standing))
     }
 
     /// Solves one anchored piece. Writes its bonds' amounts into `loads`, and returns the harmful ones.

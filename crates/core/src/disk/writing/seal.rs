@@ -66,7 +66,7 @@ impl OutputOwner {
 /// Where a format has room for the seal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SealPlace {
-    /// Over the [`BLANK_SEAL`] that the encoder has put near the start.
+    /// Over the `BLANK_SEAL` that the encoder has put near the start.
     Header,
     /// In a text chunk before the last chunk.
     Png,
@@ -78,7 +78,7 @@ pub enum SealPlace {
     Markup,
     /// In a comment at the end.
     Ron,
-    /// Nowhere, as in a table or a file of O3DE's. The folder's [record](super::record) holds it.
+    /// Nowhere, as in a table or a file of O3DE's. The folder's record of outputs holds it.
     Record,
 }
 

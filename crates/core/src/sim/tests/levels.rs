@@ -1,6 +1,7 @@
 //! Chunks that fall into smaller ones, and bonds that cannot break.
 
 use super::*;
+use crate::document::Wind;
 
 fn wave(damage: f64) -> Action {
     Action::ShockWave(ShockWave {
@@ -55,6 +56,14 @@ fn a_bonded_chunk_stays_whole_and_a_hit_that_frees_it_can_shatter_it() {
         beam.run_on(halved(&beam), 2).totals().pieces
     };
     assert_eq!([99.0, 101.0].map(pieces), [1, 3]);
+}
+
+#[test]
+fn a_wind_can_blow_after_a_chunk_has_crumbled() {
+    let breeze = Action::Wind(Wind { direction: DVec3::Y, speed: 5.0, duration: 1.0 });
+    let beam = Cubes::cantilever(2, stone()).with(1, wave(101.0)).with(3, breeze);
+    // The two halves and the other cube.
+    assert_eq!(beam.run_on(halved(&beam), 10).totals().pieces, 3);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::sections::{
 /// How damage is located and rated.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Scoring {
-    /// The channel to score. With `None` the damage decides; see [`Snapshot::leading_channel`].
+    /// The channel to score. With `None` the damage decides; see `Snapshot::leading_channel`.
     pub channel: Option<Channel>,
     /// What a location's intensity is measured against.
     pub reference: Reference,
