@@ -177,7 +177,13 @@ impl<'a> RunJob<'a> {
         let early_errors = self.scenarios.unreadable.iter().chain(&self.obstacles);
         results.errors.extend(early_errors.map(RunError::of_file));
 
-        let trials = with_progress(|progress| self.experiment.run(&Runner::new(progress)));
+        let trials = with_progress(|progress| {
+            let mut runner = Runner::new(progress);
+            if self.outputs.show_every_tick() {
+                runner = runner.with_cover_history();
+            }
+            self.experiment.run(&runner)
+        });
         for trial in trials.unwrap_or_default() {
             results.add(trial, &self.scenarios);
         }

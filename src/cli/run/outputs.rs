@@ -22,7 +22,7 @@ const PICTURE_SIZE: [u32; 2] = [1280, 720];
 
 #[derive(Clone, clap::Args)]
 pub(super) struct OutputFlags {
-    /// Write the health, bonds and damage of every tick to this file
+    /// Write the health, bonds, damage and cover of every tick to this file
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// Write a picture of the end of the run; with several scenarios, each adds its name to the file's
@@ -93,6 +93,11 @@ impl OutputFlags {
             }
         }
         (guard, errors)
+    }
+
+    /// True if an output has figures for every tick, and not only for the end.
+    pub fn show_every_tick(&self) -> bool {
+        self.csv.is_some() || self.html.is_some()
     }
 
     /// True if `--save-baseline` names the file `baseline`.

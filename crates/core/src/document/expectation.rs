@@ -17,6 +17,8 @@ pub enum Expectation {
     BondsBroken { time: f64, min_percent: f64, max_percent: f64 },
     /// The percentage of the mass that is loose at `time`.
     MassLoose { time: f64, min_percent: f64, max_percent: f64 },
+    /// The percentage of the asset's outline that still blocks a line of sight at `time`.
+    CoverLeft { time: f64, min_percent: f64, max_percent: f64 },
     /// The number of pieces at `time`.
     Pieces { time: f64, min: u32, max: u32 },
     /// A vehicle's severity at `time`.
@@ -49,6 +51,7 @@ impl Expectation {
             | Self::StandsUntil { time }
             | Self::BondsBroken { time, .. }
             | Self::MassLoose { time, .. }
+            | Self::CoverLeft { time, .. }
             | Self::Pieces { time, .. }
             | Self::Severity { time, .. }
             | Self::MostDamaged { time, .. } => Some(time),
@@ -71,7 +74,8 @@ impl Expectation {
             | Self::Severity { time, .. }
             | Self::MostDamaged { time, .. } => vec![(when, ParameterValue::Number(time))],
             Self::BondsBroken { time, min_percent, max_percent }
-            | Self::MassLoose { time, min_percent, max_percent } => vec![
+            | Self::MassLoose { time, min_percent, max_percent }
+            | Self::CoverLeft { time, min_percent, max_percent } => vec![
                 (when, ParameterValue::Number(time)),
                 (bound("min_percent", "At least", "%", 100.0), ParameterValue::Number(min_percent)),
                 (bound("max_percent", "At most", "%", 100.0), ParameterValue::Number(max_percent)),
@@ -123,6 +127,7 @@ impl Expectation {
         match *self {
             Self::BondsBroken { min_percent, max_percent, .. }
             | Self::MassLoose { min_percent, max_percent, .. }
+            | Self::CoverLeft { min_percent, max_percent, .. }
                 if min_percent > max_percent =>
             {
                 flaws.push(crossed("min_percent"));
@@ -166,6 +171,9 @@ impl fmt::Display for Expectation {
             }
             Self::MassLoose { time, min_percent, max_percent } => {
                 write!(formatter, "{min_percent} to {max_percent} % of mass loose at {time} s")
+            }
+            Self::CoverLeft { time, min_percent, max_percent } => {
+                write!(formatter, "{min_percent} to {max_percent} % of cover left at {time} s")
             }
             Self::Pieces { time, min, max } => {
                 write!(formatter, "{min} to {max} pieces at {time} s")

@@ -37,6 +37,7 @@ pub fn history_csv(outcomes: &[&Outcome]) -> Result<Vec<u8>, ReportError> {
                     &name,
                     Vec::from_iter(cells),
                     totals.pieces_moving,
+                    totals.cover_left,
                 ))?;
             }
         }
@@ -52,6 +53,6 @@ fn header(cell_columns: &[(Channel, Cell)]) -> Vec<String> {
     for (channel, cell) in cell_columns {
         titles.push(format!("{}_{}", channel.name(), cell.index()));
     }
-    titles.push("pieces_moving".to_owned());
+    titles.extend(["pieces_moving", "cover_left"].map(String::from));
     titles
 }

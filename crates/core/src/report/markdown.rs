@@ -31,7 +31,8 @@ pub fn markdown(report: &Report<'_>) -> String {
         let rows = report.order().into_iter().map(|position| table_row(report, position));
         paragraphs.push(format!(
             "<details><summary>All runs</summary>\n\n\
-             | | Scenario | Mass loose | Vehicle | Baseline |\n|---|---|--:|---|---|\n{}\n\n</details>",
+             | | Scenario | Mass loose | Cover left | Vehicle | Baseline |\n\
+             |---|---|--:|--:|---|---|\n{}\n\n</details>",
             shortened(rows.collect())
         ));
     }
@@ -50,6 +51,10 @@ fn table_row(report: &Report<'_>, position: usize) -> String {
         if report.passes(run) { "✓" } else { "✗" }.to_owned(),
         outcome.name().to_owned(),
         format!("{:.1} %", 100.0 * outcome.end().mass_loose),
+        match outcome.end().vehicle {
+            None => format!("{:.1} %", 100.0 * outcome.cover_left()),
+            Some(_) => String::new(),
+        },
         crash_summary(outcome).unwrap_or_default(),
         comparison
             .as_ref()

@@ -192,6 +192,10 @@ fn history_plots(outcome: &Outcome) -> Markup {
         series("Weakest", &|totals| 100.0 * totals.weakest_health),
         series("Bonds intact", &|totals| 100.0 - totals.percent_broken()),
     ];
+    let cover = [
+        series("Cover left", &|totals| 100.0 * totals.cover_left.unwrap_or_default()),
+        series("Mass loose", &|totals| 100.0 * totals.mass_loose),
+    ];
     let mut damage = Vec::new();
     for source in Source::ALL.into_iter().filter(|&source| end.damage.by(source) > 0.0) {
         damage.push(series(source.label(), &|totals| totals.damage.by(source)));
@@ -203,5 +207,8 @@ fn history_plots(outcome: &Outcome) -> Markup {
     html! {
         (captioned("Bond health, %", plot(end.time, &health, &marks)))
         (captioned("Damage by source", plot(end.time, &damage, &marks)))
+        @if end.cover_left.is_some() && end.vehicle.is_none() {
+            (captioned("Cover, %", plot(end.time, &cover, &marks)))
+        }
     }
 }

@@ -42,6 +42,9 @@ fn run_text(outcome: &Outcome) -> String {
     let end = outcome.end();
     let mut lines = overview_lines(outcome);
 
+    if end.vehicle.is_none() {
+        lines.push(format!("  cover   {:.1} % left", 100.0 * outcome.cover_left()));
+    }
     lines.extend(outcome.case.scenario.idle_forces().map(|reason| format!("  idle    {reason}")));
     if outcome.most_moving() > 0 {
         let pieces = counted(outcome.most_moving(), "piece");

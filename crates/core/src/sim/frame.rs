@@ -57,6 +57,9 @@ pub struct Totals {
     /// The share of the mass that is no longer held to the world, from 0 to 1. Of an asset that was
     /// never anchored, it is the share outside the heaviest piece.
     pub mass_loose: f64,
+    /// The share of the intact asset's outline that still blocks a line of sight, from 0 to 1. Loose
+    /// chunks count wherever they lie. It takes time to measure, so only some recordings have it.
+    pub cover_left: Option<f64>,
     /// The first part that has fallen although no bond had broken.
     pub(crate) fallen: Option<PartId>,
     /// How many of the scenario's forces have begun. A projectile begins when it is launched.
@@ -153,6 +156,14 @@ impl Frame {
     /// True if the two frames share their dents, or neither has any.
     pub fn is_dented_like(&self, other: &Self) -> bool {
         self.dents.as_ref().map(Arc::as_ptr) == other.dents.as_ref().map(Arc::as_ptr)
+    }
+
+    /// True if the two frames share all the lists that say where the chunks are.
+    pub(super) fn is_posed_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.piece_of, &other.piece_of)
+            && Arc::ptr_eq(&self.poses, &other.poses)
+            && Arc::ptr_eq(&self.sizes, &other.sizes)
+            && self.is_dented_like(other)
     }
 
     /// The dents of the body, if `chunk` is still on it.

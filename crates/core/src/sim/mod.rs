@@ -7,6 +7,8 @@
 //! object either fractures, under the runtime's documented rules or those of the engine (`o3de`),
 //! or it crumples (`crumple`).
 
+mod broad_side;
+mod cover;
 mod crumple;
 mod forces;
 mod frame;
@@ -15,6 +17,7 @@ mod loosening;
 mod model;
 mod o3de;
 mod object;
+mod outline;
 mod physics;
 mod recording;
 mod setup;
@@ -27,6 +30,7 @@ mod vehicle;
 
 pub use crumple::{Dents, Folds};
 pub use frame::{Frame, SolverReport, Totals};
+pub use outline::{Crossing, Outline};
 pub use physics::Barrier;
 pub use recording::{Keep, Recording, first_break};
 pub use setup::{Setup, SetupError};

@@ -5,13 +5,15 @@ use std::{ops::ControlFlow, sync::Arc};
 use blastlab_geometry::Asset;
 use blastlab_runtime::Tick;
 
-use super::{Frame, Setup, Simulation, Totals};
+use super::{Frame, Setup, Simulation, Totals, cover::CoverGauge};
 
 /// Which frames a recording keeps. It has the totals of every tick either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {
     FirstAndLatest,
-    /// Every frame, each with the ledger entries from which its damage can be explained.
+    /// The same two frames, and [`Totals::cover_left`] for every tick.
+    CoverHistory,
+    /// Every frame, each with its cover left and the ledger entries that explain its damage.
     Every,
 }
 
@@ -42,8 +44,18 @@ impl Recording {
         if keep == Keep::Every {
             simulation = simulation.with_ledger();
         }
-        let frames = vec![simulation.frame().into()];
-        let history = vec![simulation.totals()];
+        let mut gauge = match keep {
+            Keep::FirstAndLatest => None,
+            Keep::CoverHistory | Keep::Every => Some(CoverGauge::new(asset.clone())),
+        };
+        let mut frame_of = |simulation: &Simulation| {
+            let mut frame = simulation.frame();
+            frame.totals.cover_left = gauge.as_mut().map(|gauge| gauge.measure(&frame));
+            Arc::new(frame)
+        };
+
+        let frames = vec![frame_of(&simulation)];
+        let history = vec![frames[0].totals];
         let mut recording = Self { asset, setup, keep, frames, history, bytes: 0 };
 
         // From outside a pool, every tick would have to wake a thread and wait for it.
@@ -53,17 +65,17 @@ impl Recording {
                     ControlFlow::Continue(()) if !simulation.is_finished() => simulation.step(),
                     flow => return flow.break_value(),
                 }
-                recording.push(simulation.frame().into());
+                recording.push(frame_of(&simulation));
             }
         });
         (recording, stop)
     }
 
     pub fn push(&mut self, frame: Arc<Frame>) {
-        if self.keep == Keep::FirstAndLatest {
-            self.frames.truncate(1);
-        } else {
+        if self.keep == Keep::Every {
             self.bytes += frame.bytes_beyond(self.latest());
+        } else {
+            self.frames.truncate(1);
         }
         self.history.push(frame.totals);
         self.frames.push(frame);
@@ -95,6 +107,13 @@ impl Recording {
     /// The most pieces that move in any one tick.
     pub fn most_moving(&self) -> usize {
         self.history.iter().map(|totals| totals.pieces_moving).max().unwrap_or(0)
+    }
+
+    /// [`Totals::cover_left`] of the latest tick. It is measured now if the recording lacks it.
+    pub fn measure_cover(&self) -> f64 {
+        let latest = self.latest();
+        let measure = || CoverGauge::new(self.asset.clone()).measure(latest);
+        latest.totals.cover_left.unwrap_or_else(measure)
     }
 
     pub fn first_break(&self) -> Option<Tick> {

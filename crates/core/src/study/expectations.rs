@@ -132,7 +132,8 @@ pub fn check_expectation(
     }
 
     // The figures of an impact cannot fail early: crush springs back, and a harder impact may follow.
-    if matches!(expectation, Expectation::Impact { .. }) {
+    // Nor can cover, because what falls may close a hole again.
+    if matches!(expectation, Expectation::Impact { .. } | Expectation::CoverLeft { .. }) {
         return None;
     }
     let so_far = check_at(expectation, evidence.history.last()?, evidence);
@@ -156,6 +157,15 @@ fn check_at(
             let percent = 100.0 * totals.mass_loose;
             let miss = Miss::of_range(percent, min_percent, max_percent);
             ExpectationResult::new(miss, format!("{percent:.1} % loose"))
+        }
+        (&Expectation::CoverLeft { min_percent, max_percent, .. }, _) => {
+            let Some(share) = totals.cover_left else {
+                return ExpectationResult::failure(Miss::Other, "not checked: it was not measured");
+            };
+            // Cover falls with damage.
+            let percent = 100.0 * share;
+            let miss = Miss::of_range(-percent, -max_percent, -min_percent);
+            ExpectationResult::new(miss, format!("{percent:.1} % left"))
         }
         (&Expectation::Pieces { min, max, .. }, _) => {
             let miss = Miss::of_range(totals.pieces as f64, min.into(), max.into());

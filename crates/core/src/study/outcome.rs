@@ -1,5 +1,7 @@
 //! A finished run, and the questions that are commonly asked of one.
 
+use std::sync::OnceLock;
+
 use blastlab_geometry::Progress;
 use blastlab_runtime::Stand;
 
@@ -17,6 +19,7 @@ pub struct Outcome {
     pub case: Case,
     recording: Recording,
     pub findings: Vec<(Expectation, ExpectationResult)>,
+    cover_left: OnceLock<f64>,
 }
 
 /// The results of a scenario's expectations on another seed than its own.
@@ -42,7 +45,7 @@ impl Outcome {
                 findings.push((expectation.clone(), result));
             }
         }
-        Self { case, recording, findings }
+        Self { case, recording, findings, cover_left: OnceLock::new() }
     }
 
     /// Fails each expectation that holds in this run, but not on one of the other seeds.
@@ -76,6 +79,11 @@ impl Outcome {
     /// The totals of the last tick.
     pub fn end(&self) -> &Totals {
         &self.latest().totals
+    }
+
+    /// The share of the asset's outline that still blocks a line of sight at the end, from 0 to 1.
+    pub fn cover_left(&self) -> f64 {
+        *self.cover_left.get_or_init(|| self.recording.measure_cover())
     }
 
     /// True if every expectation holds.

@@ -16,7 +16,7 @@ use blastlab_runtime::{Stand, Tick};
 
 use super::{Case, Evidence, Miss, Outcome, check_expectation};
 use crate::{
-    document::{AssetRecipe, Flaw, Scenario},
+    document::{AssetRecipe, Expectation, Flaw, Scenario},
     sim::{Keep, Recording, Setup, SetupError, stand_of},
 };
 
@@ -38,11 +38,18 @@ pub(super) struct WatchedRun<T> {
 pub struct Runner<'a> {
     pub progress: &'a Progress,
     assets: Mutex<Vec<CachedAsset>>,
+    /// True if every run measures its cover in each tick. Otherwise only those do that expect some.
+    keeps_cover_history: bool,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(progress: &'a Progress) -> Self {
-        Self { progress, assets: Mutex::default() }
+        Self { progress, assets: Mutex::default(), keeps_cover_history: false }
+    }
+
+    /// Makes every run measure its cover in each tick, as the CSV and the HTML report need.
+    pub fn with_cover_history(self) -> Self {
+        Self { keeps_cover_history: true, ..self }
     }
 
     pub(super) fn asset(&self, scenario: &Scenario) -> Result<Arc<Asset>, SetupError> {
@@ -88,7 +95,12 @@ impl<'a> Runner<'a> {
             }
             watch(recording).map_break(Some)
         };
-        let (recording, stop) = Recording::run(asset, setup, Keep::FirstAndLatest, watch_or_cancel);
+        let is_about_cover =
+            |expectation: &Expectation| matches!(expectation, Expectation::CoverLeft { .. });
+        let needs_cover =
+            self.keeps_cover_history || case.scenario.expectations.iter().any(is_about_cover);
+        let keep = if needs_cover { Keep::CoverHistory } else { Keep::FirstAndLatest };
+        let (recording, stop) = Recording::run(asset, setup, keep, watch_or_cancel);
         Ok(WatchedRun { recording, verdict: stop.flatten() })
     }
 

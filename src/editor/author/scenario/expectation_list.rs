@@ -100,6 +100,7 @@ fn offers_for_any_asset(totals: &Totals, time: f64) -> Vec<(&'static str, Expect
     let least = |percent: f64| (percent - 10.0).max(0.0);
     let most = |percent: f64| (percent + 10.0).min(100.0);
     let loose = (100.0 * totals.mass_loose).round();
+    let cover = (100.0 * totals.cover_left.unwrap_or(1.0)).round();
     let broken = totals.percent_broken().round();
     let pieces = totals.pieces as u32;
     vec![
@@ -107,6 +108,10 @@ fn offers_for_any_asset(totals: &Totals, time: f64) -> Vec<(&'static str, Expect
         (
             "Mass loose by now",
             Expectation::MassLoose { time, min_percent: least(loose), max_percent: most(loose) },
+        ),
+        (
+            "Cover left by now",
+            Expectation::CoverLeft { time, min_percent: least(cover), max_percent: most(cover) },
         ),
         (
             "Bonds broken by now",

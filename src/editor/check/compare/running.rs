@@ -61,7 +61,9 @@ impl BatchOrder {
             });
             Some((position, ended?))
         };
-        let results = self.experiment().run_each(&Runner::new(progress), take).unwrap_or_default();
+        // A report may be asked for once the runs have ended.
+        let runner = Runner::new(progress).with_cover_history();
+        let results = self.experiment().run_each(&runner, take).unwrap_or_default();
         let ended: Vec<(usize, Arc<Outcome>)> = results.into_iter().flatten().collect();
         self.pictures_on_shared_scales(&ended)
     }

@@ -1,7 +1,8 @@
-//! The tabs that plot the run: health and damage, the debris, and the comparison with a pinned run.
+//! The tabs that plot the run: cover, health and damage, the debris, and the comparison with a pinned run.
 //! Their plots share one time axis.
 
 mod command;
+mod cover;
 mod damage;
 mod debris;
 mod health;
@@ -63,10 +64,16 @@ impl Plots {
         };
         ui.spacing_mut().item_spacing = vec2(12.0, 2.0);
         ui.spacing_mut().interact_size.y = 14.0;
-        ui.columns_const(|[left, middle, right]| {
-            self.health_plot(left, panel, run);
-            self.damage_plot(middle, panel, run);
-            histogram::show(right, run.frame(panel.now));
+        // A vehicle's cover would say mostly where it has been driven to.
+        let cover_columns = usize::from(run.setup.vehicle.is_none());
+        ui.columns(cover_columns + 3, |columns| {
+            let (cover, others) = columns.split_at_mut(cover_columns);
+            if let [column] = cover {
+                self.cover_plot(column, panel, run);
+            }
+            self.health_plot(&mut others[0], panel, run);
+            self.damage_plot(&mut others[1], panel, run);
+            histogram::show(&mut others[2], run.frame(panel.now));
         });
     }
 }

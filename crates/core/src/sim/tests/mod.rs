@@ -2,6 +2,7 @@
 
 mod blame;
 mod collisions;
+mod cover;
 mod crumpling;
 mod debris;
 mod engine;

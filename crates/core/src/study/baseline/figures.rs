@@ -21,6 +21,9 @@ pub struct Figures {
     /// The share of the mass that is loose at the end, from 0 to 1.
     #[schemars(with = "f64")]
     mass_loose: Option<f64>,
+    /// The share of the outline that still blocks a line of sight at the end, from 0 to 1.
+    #[schemars(with = "f64")]
+    cover_left: Option<f64>,
     /// The mean health of all bonds at the end, from 0 to 1.
     mean_health: f64,
     /// When the first bond broke, in seconds, or `null` if none did.
@@ -94,6 +97,7 @@ impl Figures {
             bonds_broken: run.bonds_broken as f64,
             pieces: run.pieces as f64,
             mass_loose: run.mass_loose,
+            cover_left: run.cover_left,
             mean_health: run.mean_health,
             first_break: run.first_break,
             onset,
@@ -110,6 +114,14 @@ impl Figures {
     /// `None` unless the run is a vehicle's.
     pub(super) fn cell_damage(&self, channel: Channel, cell: Cell) -> Option<Figure> {
         Some(Figure::Number(self.assessment.as_ref()?.sections.channel(channel)[cell.index()]))
+    }
+
+    /// `None` for a vehicle, whose cover says mostly where it has come to rest.
+    fn cover_percent(&self) -> Option<Figure> {
+        if self.assessment.is_some() {
+            return None;
+        }
+        Some(Figure::Number(100.0 * self.cover_left?))
     }
 
     fn largest_of_impacts(&self, read: fn(&ImpactFigures) -> Option<f64>) -> Option<Figure> {
@@ -139,6 +151,11 @@ impl Measure {
         Self { is_headline: true, ..self }
     }
 
+    /// For a percentage whose change is counted in points, so that 2 % against 3 % raises no alarm.
+    const fn share_of_whole(self) -> Self {
+        Self { least_scale: 100.0, ..self }
+    }
+
     /// For a depth in metres.
     const fn dent_depth(self) -> Self {
         Self { least_scale: 0.1, ..self }
@@ -146,7 +163,7 @@ impl Measure {
 }
 
 /// Of two equal changes, the one that is earlier in this list is reported first.
-pub(super) const MEASURES: [Measure; 15] = [
+pub(super) const MEASURES: [Measure; 16] = [
     Measure::new("Severity", |run| {
         Some(Figure::text_or_none(
             run.assessment.as_ref().map(|vehicle| vehicle.damage_name.clone()),
@@ -160,6 +177,7 @@ pub(super) const MEASURES: [Measure; 15] = [
     Measure::new("Bonds broken", |run| Some(Figure::Number(run.bonds_broken))),
     Measure::new("Pieces", |run| Some(Figure::Number(run.pieces))),
     Measure::new("Mass loose, %", |run| Some(Figure::Number(100.0 * run.mass_loose?))),
+    Measure::new("Cover left, %", Figures::cover_percent).share_of_whole(),
     Measure::new("Health lost, %", |run| Some(Figure::Number(100.0 * (1.0 - run.mean_health)))),
     Measure::new("Damage to bonds", |run| {
         Some(Figure::Number(run.damage.as_ref()?.values().sum()))

@@ -52,6 +52,11 @@ pub struct RunJson {
     // Release 0.1 did not write this key.
     #[schemars(with = "f64")]
     pub mass_loose: Option<f64>,
+    /// The share of the intact asset's broad outline, from 0 to 1, that still blocks a line of sight
+    /// at the end. Anchored and loose chunks count alike, wherever they lie.
+    // Releases 0.1 and 0.2 did not write this key.
+    #[schemars(with = "f64")]
+    pub cover_left: Option<f64>,
     /// The length of the run, in seconds.
     #[serde(skip_deserializing)]
     duration: f64,
@@ -116,6 +121,7 @@ impl RunJson {
             pieces: end.pieces,
             most_moving: outcome.most_moving(),
             mass_loose: Some(end.mass_loose),
+            cover_left: Some(outcome.cover_left()),
             duration: end.time,
             first_break: outcome.first_break().map(Tick::seconds),
             mean_health: end.mean_health,
