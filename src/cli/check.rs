@@ -9,7 +9,7 @@ use std::{
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError, Level},
     disk::{Listing, ProjectFolder},
-    document::{Configuration, Expectation, Flaw, PathStep, Scenario},
+    document::{Configuration, Expectation, Flaw, PathStep, Scenario, Weapon},
     formats::{self, Content},
     material::{Library, RuleSet},
     project::{self, GeometryStore, Opened, Project, outside_images_of, variants::outdated_in},
@@ -72,6 +72,8 @@ struct Checker {
     problem_count: usize,
     /// The names of the variants that are out of date.
     outdated: HashSet<String>,
+    /// The configurations whose guns have had a note.
+    advised: HashSet<PathBuf>,
     status: ExitStatus,
 }
 
@@ -165,11 +167,26 @@ impl Checker {
 
     fn check_library_of(&mut self, configuration: Opened<Configuration>) {
         let folder = ProjectFolder::of_configuration(&configuration.path);
+        // Weapons that the file does not list are noted only if a scenario fires them.
+        let line = configuration.line_of(&[PathStep::Key("weapons")]);
+        if line.is_some() {
+            self.advise_bullets(&configuration.path, line, configuration.content.weapons());
+        }
         let project = Project::configured_by(&folder, configuration);
         let Some(library) = self.library_of(&project, &folder) else { return };
         let documents =
             ProjectDocuments { configuration: project.configuration.content.clone(), library };
         self.projects.insert(canonical(&project.configuration.path), documents);
+    }
+
+    /// Notes the guns that are small explosions, once for the configuration at `path`.
+    fn advise_bullets(&mut self, path: &Path, line: Option<usize>, weapons: &[Weapon]) {
+        if let Some(advice) = Weapon::bullet_advice(weapons)
+            && self.advised.insert(canonical(path))
+        {
+            let note = format!("{advice} The editor offers the change in Tools > Weapons");
+            tell(Diagnostic::note(FileError::new(path, note).on_line(line)));
+        }
     }
 
     /// Checks the project's library, and returns it if it can be read.
@@ -222,6 +239,13 @@ impl Checker {
         let missing_weapons = scenario.missing_weapons(configuration.weapons());
         self.report(opened.locate(scenario.missing_materials(&library)), ExitStatus::Failed);
         self.report(opened.locate(missing_weapons), ExitStatus::Failed);
+        let weapons = configuration.weapons();
+        let mut fired = scenario.forces.iter().filter_map(|force| force.weapon_in(weapons));
+        if let Some(folder) = folder
+            && fired.any(|weapon| weapon.as_bullet().is_some())
+        {
+            self.advise_bullets(&folder.configuration_path(), None, weapons);
+        }
         if configuration.rules == RuleSet::O3de {
             warn_about(path, scenario.family.engine_warnings(&library));
         }

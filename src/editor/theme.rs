@@ -112,6 +112,8 @@ pub(super) fn source_color(source: Source) -> Color32 {
         Source::ImpactSpread => 0xa9794f,
         Source::Impulse => 0x8f98a3,
         Source::Spin => 0x3fc1c9,
+        Source::Bullet => 0xd9c93a,
+        Source::Shell => 0xb8467a,
     })
 }
 

@@ -9,7 +9,8 @@ use blastlab_runtime::{Bond, BondGraph, ChunkId};
 use glam::DVec3;
 
 use super::{
-    AuthoredBeam, AuthoredVehicle, Bounds, Chunk, Polygon, Skeleton, Surface, SurfaceMaterial,
+    AuthoredBeam, AuthoredVehicle, Bounds, Chunk, Polygon, Ray, Skeleton, Surface, SurfaceMaterial,
+    box_tree::BoxTree,
 };
 
 /// What an asset that was made for the engine multiplies a material's Health by.
@@ -38,6 +39,8 @@ pub struct Asset {
     pub place_in_source: DVec3,
     /// Built for the first crumpling run, and shared by all later ones.
     skeleton: Arc<OnceLock<Arc<Skeleton>>>,
+    /// The boxes round the chunks' solids, indexed by `ChunkId`. Built for the first ray.
+    solid_boxes: Arc<OnceLock<BoxTree>>,
 }
 
 impl Deref for Asset {
@@ -62,6 +65,7 @@ impl Asset {
             is_hollowed: false,
             place_in_source: DVec3::ZERO,
             skeleton: Arc::default(),
+            solid_boxes: Arc::default(),
         }
     }
 
@@ -124,6 +128,17 @@ impl Asset {
 
     pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// The chunks of any level whose solids `ray` may pass through, in no set order.
+    pub fn chunks_near(&self, ray: Ray) -> impl Iterator<Item = ChunkId> {
+        let size = self.bounds.size().length();
+        let tree = self
+            .solid_boxes
+            .get_or_init(|| BoxTree::new(self.chunks.iter().map(Chunk::solid_bounds), size));
+        // The tree is in single precision, so a ray from afar is first brought near.
+        let start = (self.bounds.center() - ray.origin).dot(ray.direction) - size;
+        tree.along(ray, start.max(0.0)).map(ChunkId::at)
     }
 
     /// The chunk itself, its parent, and so on up to its root.

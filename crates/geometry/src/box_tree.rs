@@ -8,6 +8,7 @@ use rapier3d::parry::{
 use super::{Bounds, Ray};
 
 /// Finds the boxes, among many, that may meet a box or a ray. Boxes are known by their indices.
+#[derive(Debug)]
 pub(super) struct BoxTree(pub Bvh);
 
 impl BoxTree {

@@ -1,12 +1,12 @@
 //! One chunk of an asset, with its shape.
 
-use std::sync::OnceLock;
+use std::{ops::Range, sync::OnceLock};
 
 use blastlab_runtime::{ChunkId, ChunkNode, MassProperties, PartId};
 use glam::DVec3;
 
 use super::{
-    Bounds, Pattern, Polyhedron, Solid, Surface,
+    Bounds, Pattern, Polyhedron, Ray, Solid, Surface,
     collision::{Hull, hulls_of},
     surface::PolygonSource,
 };
@@ -129,6 +129,17 @@ impl Chunk {
     /// The thickness of the thickest solid. For a shard of a pane this is far less than the width.
     pub fn thickness(&self) -> f64 {
         *self.thickness.get_or_init(|| self.solids.iter().map(Solid::thickness).fold(0.0, f64::max))
+    }
+
+    /// The box round the surface and the solids, which may stand out from a mesh's surface.
+    pub(super) fn solid_bounds(&self) -> Bounds {
+        let corners = self.solids.iter().flat_map(Solid::corners);
+        Bounds::around(corners.chain([self.bounds.min, self.bounds.max]))
+    }
+
+    /// The stretches of `ray` that lie inside each of the solids.
+    pub fn spans_inside(&self, ray: Ray) -> impl Iterator<Item = Range<f64>> {
+        self.solids.iter().filter_map(move |solid| solid.span_inside(ray)).map(|(span, _)| span)
     }
 
     /// The distance from `point` to the solids, negative inside. `None` if it is `limit` or more.

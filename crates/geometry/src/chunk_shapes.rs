@@ -1,9 +1,11 @@
 //! Answers the runtime's questions about the shapes of an asset's chunks.
 
+use std::ops::Range;
+
 use blastlab_runtime::{ChunkId, ChunkShapes, RayCaster, SurfacePatch};
 use glam::DVec3;
 
-use super::{Asset, Locator};
+use super::{Asset, Locator, Ray};
 
 /// The rules see each chunk as its convex solids, which have far fewer faces than a mesh's surface.
 impl ChunkShapes for Asset {
@@ -19,6 +21,14 @@ impl ChunkShapes for Asset {
             }
         }
         patches
+    }
+
+    fn chunks_near_ray(&self, origin: DVec3, direction: DVec3) -> Vec<ChunkId> {
+        self.chunks_near(Ray { origin, direction }).collect()
+    }
+
+    fn spans_inside(&self, chunk: ChunkId, origin: DVec3, direction: DVec3) -> Vec<Range<f64>> {
+        self.chunk(chunk).spans_inside(Ray { origin, direction }).collect()
     }
 
     fn ray_caster(&self) -> Box<dyn RayCaster + '_> {

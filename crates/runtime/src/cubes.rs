@@ -1,6 +1,6 @@
 //! A block of equal cubes: an asset that needs no mesh, for trying the rules and testing a host.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use glam::{DMat3, DVec3, UVec3, uvec3};
 
@@ -88,14 +88,16 @@ impl CubeLattice {
         SurfacePatch { center, normal, area: self.side * self.side }
     }
 
-    /// The distance at which a ray enters a cube, by the slab method.
-    fn entry_distance(&self, chunk: ChunkId, origin: DVec3, direction: DVec3) -> Option<f64> {
+    /// The distances at which a ray enters and leaves a cube, by the slab method.
+    fn span(&self, chunk: ChunkId, origin: DVec3, direction: DVec3) -> Option<Range<f64>> {
         let offset = self.center_of(chunk) - origin;
+        // A ray that runs along a face would give 0 / 0. This tilt puts it into one of the two cubes.
+        let direction = direction.map(|part| if part == 0.0 { f64::MIN_POSITIVE } else { part });
         let to_low_faces = (offset - self.side / 2.0) / direction;
         let to_high_faces = (offset + self.side / 2.0) / direction;
         let entry = to_low_faces.min(to_high_faces).max_element().max(0.0);
         let exit = to_low_faces.max(to_high_faces).min_element();
-        if entry <= exit { Some(entry) } else { None }
+        if entry <= exit { Some(entry..exit) } else { None }
     }
 }
 
@@ -109,6 +111,14 @@ impl ChunkShapes for CubeLattice {
     fn surface_patches(&self, chunk: ChunkId) -> Vec<SurfacePatch> {
         let normals = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         normals.map(|normal| self.face(chunk, normal)).collect()
+    }
+
+    fn chunks_near_ray(&self, origin: DVec3, direction: DVec3) -> Vec<ChunkId> {
+        self.chunk_ids().filter(|&chunk| self.span(chunk, origin, direction).is_some()).collect()
+    }
+
+    fn spans_inside(&self, chunk: ChunkId, origin: DVec3, direction: DVec3) -> Vec<Range<f64>> {
+        Vec::from_iter(self.span(chunk, origin, direction))
     }
 
     fn ray_caster(&self) -> Box<dyn RayCaster + '_> {
@@ -126,7 +136,7 @@ impl RayCaster for CubeLattice {
         let entries = self
             .chunk_ids()
             .filter(|&chunk| is_solid(chunk))
-            .filter_map(|chunk| Some((self.entry_distance(chunk, origin, direction)?, chunk)));
+            .filter_map(|chunk| Some((self.span(chunk, origin, direction)?.start, chunk)));
         let (_, first) = entries.min_by(|(first, _), (second, _)| first.total_cmp(second))?;
         Some(first)
     }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::{Cause, ChunkId, Source};
+use crate::{Bullet, Cause, ChunkId, Shell, Source};
 
 /// Vector damage, which takes health from bonds directly. Positions are in the world.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +17,10 @@ pub enum Hit {
     Triangle(Triangle),
     /// A knock that travels through the bonds.
     ImpactSpread(ImpactSpread),
+    /// A shot of a gun.
+    Bullet(Bullet),
+    /// A shot that strikes and then explodes.
+    Shell(Shell),
 }
 
 /// Vector damage that falls off with the distance from a point, and throws loose pieces.
@@ -121,38 +125,42 @@ pub struct Blow {
 }
 
 impl Hit {
-    /// The amount before any falloff.
+    /// The amount before any falloff. For a shell it is the larger of the strike and the explosion.
     pub fn damage(&self) -> f64 {
         match *self {
             Self::ShockWave(ShockWave { damage, .. })
             | Self::Capsule(Capsule { damage, .. })
             | Self::Shear(Shear { damage, .. })
             | Self::Triangle(Triangle { damage, .. })
-            | Self::ImpactSpread(ImpactSpread { damage, .. }) => damage,
+            | Self::ImpactSpread(ImpactSpread { damage, .. })
+            | Self::Bullet(Bullet { damage, .. }) => damage,
+            Self::Shell(Shell { damage, blast_damage, .. }) => damage.max(blast_damage),
         }
     }
 
-    /// The inner and the outer radius. A triangle has none.
+    /// The inner and the outer radius. A triangle and a bullet have none.
     #[inline]
     pub fn radii(&self) -> Option<[f64; 2]> {
         match *self {
             Self::ShockWave(ShockWave { inner_radius, outer_radius, .. })
             | Self::Capsule(Capsule { inner_radius, outer_radius, .. })
             | Self::Shear(Shear { inner_radius, outer_radius, .. })
-            | Self::ImpactSpread(ImpactSpread { inner_radius, outer_radius, .. }) => {
+            | Self::ImpactSpread(ImpactSpread { inner_radius, outer_radius, .. })
+            | Self::Shell(Shell { inner_radius, outer_radius, .. }) => {
                 Some([inner_radius, outer_radius])
             }
-            Self::Triangle(_) => None,
+            Self::Triangle(_) | Self::Bullet(_) => None,
         }
     }
 
-    /// The middle of the hit's shape.
+    /// The middle of the hit's shape, or the point that a bullet or a shell is aimed at.
     #[inline]
     pub fn center(&self) -> DVec3 {
         match self {
             Self::ShockWave(ShockWave { center, .. })
             | Self::Shear(Shear { center, .. })
             | Self::ImpactSpread(ImpactSpread { center, .. }) => *center,
+            Self::Bullet(Bullet { point, .. }) | Self::Shell(Shell { point, .. }) => *point,
             Self::Capsule(capsule) => capsule.start.midpoint(capsule.end),
             Self::Triangle(blade) => (blade.a + blade.b + blade.c) / 3.0,
         }
@@ -166,16 +174,20 @@ impl Hit {
             Self::Shear(_) => Source::Shear,
             Self::Triangle(_) => Source::Triangle,
             Self::ImpactSpread(_) => Source::ImpactSpread,
+            Self::Bullet(_) => Source::Bullet,
+            Self::Shell(_) => Source::Shell,
         }
     }
 
     /// The share of the amount that reaches a point of the world in a straight line. A triangle has
-    /// no thickness, so it gives 0 everywhere; see [`Triangle::cuts`].
+    /// no thickness, so it gives 0 everywhere; see [`Triangle::cuts`]. So do a bullet and a shell,
+    /// whose reach depends on what is in their way; see [`crate::Instance::trace`].
     #[inline]
     pub fn falloff_at(&self, point: DVec3) -> f64 {
         let Some([inner_radius, outer_radius]) = self.radii() else { return 0.0 };
         let distance = match self {
             Self::Capsule(capsule) => distance_to_segment([capsule.start, capsule.end], point),
+            Self::Shell(_) => return 0.0,
             _ => self.center().distance(point),
         };
         falloff(distance, inner_radius, outer_radius)
@@ -183,6 +195,13 @@ impl Hit {
 }
 
 impl ShockWave {
+    /// The same wave a little way back against `direction`. A weapon explodes just off the surface
+    /// that it lands on, so that its push points into the object.
+    pub fn backed_off(self, direction: DVec3) -> Self {
+        let center = self.center - direction.normalize_or_zero() * (self.outer_radius / 20.0);
+        Self { center, ..self }
+    }
+
     /// The direction in which the wave pushes at `point`, and its impulse there for each m².
     #[inline]
     pub fn push_at(&self, point: DVec3) -> (DVec3, f64) {

@@ -34,11 +34,15 @@ pub enum Source {
     Barrier,
     /// The stress in a spinning piece. Only the O3DE engine's rules have it.
     Spin,
+    /// A [`crate::Bullet`].
+    Bullet,
+    /// A [`crate::Shell`]: both its strike and its explosion.
+    Shell,
 }
 
 impl Source {
     /// Every source, in the order of declaration.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         Self::ShockWave,
         Self::Capsule,
         Self::Shear,
@@ -52,6 +56,8 @@ impl Source {
         Self::Debris,
         Self::Barrier,
         Self::Spin,
+        Self::Bullet,
+        Self::Shell,
     ];
 
     /// The source's name in JSON and CSV. Programs rely on it, so it must never change.
@@ -70,6 +76,8 @@ impl Source {
             Self::Debris => "debris",
             Self::Barrier => "barrier",
             Self::Spin => "spin",
+            Self::Bullet => "bullet",
+            Self::Shell => "shell",
         }
     }
 
@@ -89,6 +97,8 @@ impl Source {
             Self::Debris => "Debris",
             Self::Barrier => "Barrier",
             Self::Spin => "Spin",
+            Self::Bullet => "Bullet",
+            Self::Shell => "Shell",
         }
     }
 }
@@ -213,6 +223,13 @@ pub enum Arithmetic {
         breaks_at: Option<f64>,
         /// What the bond's material multiplies the body's yield forces by.
         strength: f64,
+    },
+    /// A projectile went through one of the bond's chunks, on a crumpling body.
+    Pierce {
+        /// The projectile's kinetic energy, in joules.
+        energy: f64,
+        /// The energy that the chunk could have stopped.
+        needed: f64,
     },
     /// A beam of a JBeam vehicle broke.
     Snap {

@@ -48,11 +48,13 @@
 mod asset;
 mod blame;
 mod bonds;
+mod bullet;
 mod cubes;
 mod debris;
 mod documented;
 mod event;
 mod graph;
+mod gunfire;
 mod hit;
 mod host;
 mod ids;
@@ -80,11 +82,13 @@ pub use self::{
     asset::{DestructibleAsset, PartMaterial},
     blame::{Blame, Suspect},
     bonds::{Bonds, exceeds_health},
+    bullet::{Bullet, Shell},
     cubes::CubeLattice,
     debris::DebrisBudget,
     documented::{Destructible, Settings, SteadyWind, StressReport, forecast_stand},
     event::{Event, NewPiece, Split},
     graph::{Bond, BondGraph, ChunkNode},
+    gunfire::{Crossing, Gunfire, Strike},
     hit::{
         Blow, Capsule, Hit, ImpactSpread, Shear, ShockWave, Triangle, distance_to_segment, falloff,
     },

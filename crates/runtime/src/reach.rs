@@ -103,6 +103,10 @@ impl Instance {
             Hit::ShockWave(_) | Hit::Capsule(_) | Hit::Triangle(_) => {
                 self.bonds_in_shape(hit, bodies)
             }
+            Hit::Bullet(_) | Hit::Shell(_) => match self.trace(hit, bodies) {
+                Some(gunfire) => self.bonds_under_fire(&gunfire, bodies),
+                None => Vec::new(),
+            },
         }
     }
 

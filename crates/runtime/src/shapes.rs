@@ -1,5 +1,7 @@
 //! The few questions that the rules ask about the shapes of chunks.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use crate::ChunkId;
@@ -13,6 +15,14 @@ pub trait ChunkShapes: Send + Sync {
     /// Flat patches that cover the chunk's surface, for the wind to push on. A patch is either
     /// wholly exposed or wholly sheltered, as its centre is.
     fn surface_patches(&self, chunk: ChunkId) -> Vec<SurfacePatch>;
+
+    /// The chunks of any level that a ray may pass through, each once. Chunks that it only comes near
+    /// may be among them. `direction` has unit length. Every pellet asks this, so it should not
+    /// take time for the chunks that are far from the ray.
+    fn chunks_near_ray(&self, origin: DVec3, direction: DVec3) -> Vec<ChunkId>;
+
+    /// The stretches of a ray that lie inside the chunk, as distances from `origin`.
+    fn spans_inside(&self, chunk: ChunkId, origin: DVec3, direction: DVec3) -> Vec<Range<f64>>;
 
     /// Prepares for many ray casts against the support chunks.
     fn ray_caster(&self) -> Box<dyn RayCaster + '_>;

@@ -19,6 +19,7 @@ mod studies;
 mod table;
 mod truth;
 mod vehicles;
+mod weapons;
 
 use std::{
     path::{Path, PathBuf},

@@ -263,10 +263,11 @@ impl Scenario {
             }
             add(found, &[PathStep::Key("forces"), PathStep::Index(index)]);
         }
-        if self.forces.len() > Self::MOST_FORCES {
+        let rounds: u64 = self.forces.iter().map(|force| u64::from(force.rounds)).sum();
+        if rounds > Self::MOST_FORCES as u64 {
             flaws.push(Flaw::at(
                 "forces",
-                format!("There are more than the limit of {} forces", Self::MOST_FORCES),
+                format!("There are more than the limit of {} forces and rounds", Self::MOST_FORCES),
             ));
         }
         flaws

@@ -226,6 +226,13 @@ impl<T> Opened<T> {
             .collect()
     }
 
+    /// The line of the value at `path`, or of the nearest one around it. `None` if the file is not
+    /// RON, or has not even the path's first step.
+    pub fn line_of(&self, path: &[PathStep]) -> Option<usize> {
+        let SourceText::Ron(text) = &self.source else { return None };
+        locate::line_of(text, path)
+    }
+
     pub fn locate_one(&self, flaw: Flaw) -> FileError {
         self.locate(vec![flaw]).remove(0)
     }

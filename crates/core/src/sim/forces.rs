@@ -16,25 +16,37 @@ const FLIGHT_TICKS: u32 = 12;
 /// A projectile starts no further away than about this, in metres, so that little else is in its way.
 const FLIGHT_DISTANCE: f64 = 5.0;
 
-/// The forces that have not begun yet, by the tick in which they begin.
-pub(super) struct Agenda(BTreeMap<Tick, Vec<ForceId>>);
+/// A force, or one round of a burst.
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    pub force: ForceId,
+    /// The tick in which it lands. A projectile begins its flight earlier.
+    pub arrival: Tick,
+}
+
+/// The rounds that have not begun yet, by the tick in which they begin.
+pub(super) struct Agenda(BTreeMap<Tick, Vec<Round>>);
 
 impl Agenda {
     pub fn new(setup: &Setup) -> Self {
-        let mut by_tick: BTreeMap<Tick, Vec<ForceId>> = BTreeMap::new();
-        for (id, force) in setup.active_forces() {
-            let due = Tick::of_event(force.time);
-            let lead = match &force.action {
-                Action::Projectile(ball) => flight_ticks(ball, due),
+        let mut times = Vec::from_iter(setup.active_forces().map(|(id, force)| (id, force.time)));
+        times.extend(&setup.later_rounds);
+        times.sort_by_key(|&(force, _)| force);
+
+        let mut by_tick: BTreeMap<Tick, Vec<Round>> = BTreeMap::new();
+        for (force, time) in times {
+            let arrival = Tick::of_event(time);
+            let lead = match &setup.forces[force.index()].action {
+                Action::Projectile(ball) => flight_ticks(ball, arrival),
                 _ => 0,
             };
-            by_tick.entry(Tick(due.0 - lead)).or_default().push(id);
+            by_tick.entry(Tick(arrival.0 - lead)).or_default().push(Round { force, arrival });
         }
         Self(by_tick)
     }
 
-    /// The forces that begin in `tick`, in the order of the scenario's list.
-    pub fn take(&mut self, tick: Tick) -> Vec<ForceId> {
+    /// The rounds that begin in `tick`, in the order of the scenario's list.
+    pub fn take(&mut self, tick: Tick) -> Vec<Round> {
         self.0.remove(&tick).unwrap_or_default()
     }
 }

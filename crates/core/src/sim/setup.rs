@@ -64,6 +64,8 @@ pub struct Setup {
     pub(super) parts: Vec<PartSetup>,
     /// The scenario's forces, indexed by `ForceId`. Each weapon is replaced by what it does.
     pub forces: Vec<Force>,
+    /// The time of each round of a burst but the first, which is at its force's own time.
+    pub(super) later_rounds: Vec<(ForceId, f64)>,
     pub(super) self_weight: bool,
     pub debris: DebrisBudget,
     pub(super) iteration_cap: u32,
@@ -115,10 +117,17 @@ impl Setup {
             muted: force.muted,
             ..Force::new(force.time, force.action_with(weapons))
         };
+        let mut later_rounds = Vec::new();
+        for (index, force) in scenario.forces.iter().enumerate().filter(|(_, force)| !force.muted) {
+            let times = force.round_times(weapons).into_iter().skip(1);
+            later_rounds.extend(times.map(|time| (ForceId::at(index), time)));
+        }
+
         let body = if family.crumples() { BodyKind::Crumpling } else { BodyKind::Fracturing };
         Ok(Self {
             parts,
             forces: scenario.forces.iter().map(without_name).collect(),
+            later_rounds,
             self_weight: scenario.self_weight,
             debris: scenario.debris,
             iteration_cap,
@@ -133,6 +142,7 @@ impl Setup {
     pub fn at_rest(&self, seconds: f64) -> Self {
         let mut setup = Self { last_tick: Tick::nearest(seconds), ..self.clone() };
         setup.forces.retain(|force| matches!(force.action, Action::Wind(_)));
+        setup.later_rounds.clear();
         setup
     }
 

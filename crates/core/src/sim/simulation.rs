@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{
     Frame, Setup, SetupError, Totals,
-    forces::{self, Agenda},
+    forces::{self, Agenda, Round},
     impacts::{self, Impact, ImpactFinder, ImpactKind},
     model::{ObjectId, ObjectModel},
     object::{Object, Observer},
@@ -178,12 +178,14 @@ impl Simulation {
         self.update_totals(has_moved);
     }
 
-    fn apply_hits_and_wind(&mut self, due: &[ForceId]) {
+    fn apply_hits_and_wind(&mut self, due: &[Round]) {
         let setup = self.setup();
         let air = forces::air_at(setup, self.tick);
         let hits: Vec<(ForceId, Hit)> = due
             .iter()
-            .filter_map(|&force| Some((force, setup.forces[force.index()].action.hit()?)))
+            .filter_map(|&Round { force, .. }| {
+                Some((force, setup.forces[force.index()].action.hit()?))
+            })
             .collect();
         for object in &mut self.objects {
             object.begin_tick(&hits, &air, &mut self.physics);
@@ -200,22 +202,21 @@ impl Simulation {
         }
     }
 
-    fn launch_projectiles(&mut self, due: &[ForceId]) {
+    fn launch_projectiles(&mut self, due: &[Round]) {
         let forces = &self.objects[0].model().setup.forces;
-        for &id in due {
-            let force = &forces[id.index()];
-            if let Action::Projectile(ball) = &force.action {
+        for &Round { force: id, arrival } in due {
+            if let Action::Projectile(ball) = &forces[id.index()].action {
                 // The ball lands in the middle of one step, and the next step stops it.
-                let ticks = f64::from(Tick::of_event(force.time).0 - self.tick.0) - 0.5;
+                let ticks = f64::from(arrival.0 - self.tick.0) - 0.5;
                 self.physics.launch_ball(id, ball, ticks.max(0.0) * Tick::SECONDS);
             }
         }
     }
 
     /// The blows of this tick's `Impulse` forces.
-    fn exact_blows(&self, due: &[ForceId]) -> Vec<(ObjectId, Blow)> {
+    fn exact_blows(&self, due: &[Round]) -> Vec<(ObjectId, Blow)> {
         let mut blows = Vec::new();
-        for &force in due {
+        for &Round { force, .. } in due {
             if let Action::Impulse(impulse) = &self.setup().forces[force.index()].action {
                 blows.extend(self.blow_on_nearest_chunk(impulse, force));
             }

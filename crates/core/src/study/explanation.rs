@@ -81,7 +81,7 @@ pub fn summarize_entry(entry: &LedgerEntry, material: &Material) -> String {
         Arithmetic::Sustained { amount, taken } => after_thresholds("Steady load", amount, taken),
         Arithmetic::Stress(Stress { stress, .. }) => against_health("Stress", stress),
         Arithmetic::Crush { crush, .. } => format!("Crushed by {} %", percent(crush)),
-        Arithmetic::ChunkCut { .. } | Arithmetic::Snap { .. } => {
+        Arithmetic::ChunkCut { .. } | Arithmetic::Pierce { .. } | Arithmetic::Snap { .. } => {
             explain_arithmetic(entry, material)
         }
     }
@@ -135,6 +135,13 @@ fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
                 property_text(material.health),
                 property_text(material.force_divider),
                 property_text(material.stress_linear_factor),
+            )
+        }
+        Arithmetic::Pierce { energy, needed } => {
+            format!(
+                "Pierced with {} J, where {} J would do",
+                number_text(energy),
+                number_text(needed)
             )
         }
         Arithmetic::Snap { strength } => {

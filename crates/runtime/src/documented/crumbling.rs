@@ -26,23 +26,24 @@ impl Crumbling {
     pub fn apply_hit(&mut self, instance: &mut Instance, hit: &Hit, bodies: &dyn PieceBodies) {
         for (_, piece) in instance.pieces.iter() {
             let chunk = piece.chunks[0];
-            if instance.graph().children_of(chunk).is_empty()
-                || instance.bonds.intact_count(chunk) > 0
-            {
-                continue;
-            }
-
-            let amount = hit.damage() * instance.falloff_at_chunk(hit, chunk, bodies);
-            let taken =
-                f64::from(instance.asset.chunk_material(chunk).vector_damage(amount as f32));
-            if taken > 0.0 {
-                *self.lost_health.entry(chunk).or_default() += taken;
-                if self.health_of(&instance.asset, chunk) <= 0.0 {
-                    self.doomed.insert(chunk);
-                }
+            if can_crumble(instance, chunk) {
+                let amount = hit.damage() * instance.falloff_at_chunk(hit, chunk, bodies);
+                self.wear(instance, chunk, amount);
             }
         }
         self.crumble_doomed(instance);
+    }
+
+    /// Applies an amount of vector damage to a chunk that can crumble, and dooms the chunk if it has
+    /// no health left.
+    pub fn wear(&mut self, instance: &Instance, chunk: ChunkId, amount: f64) {
+        let taken = f64::from(instance.asset.chunk_material(chunk).vector_damage(amount as f32));
+        if taken > 0.0 && can_crumble(instance, chunk) {
+            *self.lost_health.entry(chunk).or_default() += taken;
+            if self.health_of(&instance.asset, chunk) <= 0.0 {
+                self.doomed.insert(chunk);
+            }
+        }
     }
 
     /// Dooms a chunk without bonds if a blow overstresses it. The chunk crumbles in the next tick,
@@ -64,4 +65,9 @@ impl Crumbling {
             instance.crumble(chunk);
         }
     }
+}
+
+/// True if the chunk is made of smaller ones, and has no bonds left.
+fn can_crumble(instance: &Instance, chunk: ChunkId) -> bool {
+    !instance.graph().children_of(chunk).is_empty() && instance.bonds.intact_count(chunk) == 0
 }

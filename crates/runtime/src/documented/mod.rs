@@ -18,7 +18,7 @@ pub use self::{
 };
 use crate::{
     Air, Arithmetic, Blame, Blow, BondFalloff, Cause, ChunkId, DestructibleAsset, Event, ForceId,
-    Hit, Instance, PieceBodies, PieceId, Reach, parallel,
+    Gunfire, Hit, Instance, PieceBodies, PieceId, Reach, parallel,
 };
 
 /// One breakable object under the documented rules.
@@ -126,9 +126,45 @@ impl Destructible {
 
     /// Applies a hit of vector damage. `force` is the caller's tag, on which the damage is blamed.
     pub fn hit(&mut self, hit: &Hit, force: ForceId, bodies: &dyn PieceBodies) {
+        if let Some(gunfire) = self.instance.trace(hit, bodies) {
+            self.apply_gunfire(hit, gunfire, force, bodies);
+            return;
+        }
         let reached = self.instance.bonds_reached_by(hit, bodies);
         self.instance.record_reach_of(hit, force, !reached.is_empty(), bodies);
+        self.damage_bonds(hit, reached, force);
+        self.hit_loose_pieces(hit, force, bodies);
+    }
 
+    /// `gunfire` is the trace of `hit`, which is a bullet or a shell.
+    fn apply_gunfire(
+        &mut self,
+        hit: &Hit,
+        gunfire: Gunfire,
+        force: ForceId,
+        bodies: &dyn PieceBodies,
+    ) {
+        let reached = self.instance.bonds_under_fire(&gunfire, bodies);
+        self.instance.record_strikes(&gunfire, force);
+        if !reached.is_empty() {
+            self.instance.bonds.record_reach(force, Reach::Bonds);
+        }
+        self.damage_bonds(hit, reached, force);
+
+        // A chunk is pushed before it crumbles, so that its crumbs take its speed with them.
+        for strike in gunfire.hardest_strikes() {
+            self.instance.push_struck_chunk(&gunfire.bullet, &strike, force, bodies);
+            let amount = gunfire.bullet.damage * strike.falloff;
+            self.crumbling.wear(&self.instance, strike.chunk, amount);
+        }
+        self.crumbling.crumble_doomed(&mut self.instance);
+
+        if let Some(blast) = gunfire.blast {
+            self.hit_loose_pieces(&Hit::ShockWave(blast), force, bodies);
+        }
+    }
+
+    fn damage_bonds(&mut self, hit: &Hit, reached: Vec<BondFalloff>, force: ForceId) {
         // The thresholds apply to what arrives at each bond, after the falloff.
         let damage = hit.damage();
         let blame = Blame::from(Cause::new(hit.source(), force));
@@ -140,8 +176,10 @@ impl Destructible {
             self.instance.bonds.apply_damage(bond, taken, &blame, arithmetic);
         }
         self.split_pieces();
+    }
 
-        // A hit that is strong enough frees a chunk, crumbles it and throws the crumbs, all at once.
+    /// A hit that is strong enough frees a chunk, crumbles it and throws the crumbs, all at once.
+    fn hit_loose_pieces(&mut self, hit: &Hit, force: ForceId, bodies: &dyn PieceBodies) {
         self.crumbling.apply_hit(&mut self.instance, hit, bodies);
         if let Hit::ShockWave(wave) = hit {
             self.instance.throw_loose_pieces(wave, force, bodies);

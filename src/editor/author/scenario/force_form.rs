@@ -64,6 +64,9 @@ impl ScenarioEditor {
         }
         let mut settings = force.action.parameters();
         settings.insert(0, (Force::TIME, ParameterValue::Number(&mut force.time)));
+        if is_a_shot {
+            settings.insert(1, (Force::ROUNDS, ParameterValue::Count(&mut force.rounds)));
+        }
         form::parameters(ui, settings, &flaws);
 
         let namesakes = panel.scenario().forces_like(position).count();

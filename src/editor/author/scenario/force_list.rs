@@ -112,7 +112,12 @@ fn show_line(ui: &mut Ui, panel: &mut PanelContext<'_>, forces: &[ListedForce<'_
     let (title, detail) = if let [_, .., (_, last)] = forces {
         (format!("{name} × {}", forces.len()), format!("{:.2} to {:.2} s", first.time, last.time))
     } else {
-        (name.to_owned(), detail_of(first, panel.scenario(), why_untried.is_some()))
+        let title = if first.rounds > 1 {
+            format!("{name}, {} rounds", first.rounds)
+        } else {
+            name.to_owned()
+        };
+        (title, detail_of(first, panel.scenario(), why_untried.is_some()))
     };
 
     let mut response =

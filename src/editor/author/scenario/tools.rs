@@ -59,7 +59,7 @@ impl Tool {
             Action::ImpactSpread(_) => Some(Self::ImpactSpread),
             Action::Impulse(_) => Some(Self::Impulse),
             Action::Wind(_) => Some(Self::Wind),
-            Action::Crash(_) | Action::Weapon(_) => None,
+            Action::Bullet(_) | Action::Shell(_) | Action::Crash(_) | Action::Weapon(_) => None,
         }
     }
 
@@ -67,6 +67,8 @@ impl Tool {
         match (Self::of(action), action) {
             (Some(tool), _) => tool.icon(),
             (None, Action::Crash(_)) => Icon::Car,
+            (None, Action::Bullet(_)) => Icon::CircleDot,
+            (None, Action::Shell(_)) => Icon::Target,
             (None, _) => Icon::CircleQuestionMark,
         }
     }
@@ -237,7 +239,8 @@ fn move_to(action: &mut Action, spot: &ClickedSpot, camera: &Camera) {
         }
         Action::Wind(wind) => wind.direction = to_millimetres(DVec3::Z.cross(right)),
         Action::Weapon(shot) => *shot = Shot { point: to_millimetres(point), direction },
-        Action::Crash(_) => {}
+        // No tool makes these.
+        Action::Bullet(_) | Action::Shell(_) | Action::Crash(_) => {}
     }
 }
 

@@ -107,6 +107,16 @@ fn paint_marker(
         ui.painter().hline(start..=end, center.y, Stroke::new(1.5, color.gamma_multiply(0.6)));
     }
 
+    if !force.muted {
+        // The marker stands for a burst's first round, and a dot for each later one.
+        for time in force.round_times(panel.weapons()) {
+            let x = ruler.x_of(time);
+            if x > center.x + MARKER_SIZE / 2.0 && time <= panel.scenario().duration {
+                ui.painter().circle_filled(Pos2::new(x, center.y), 1.5, color);
+            }
+        }
+    }
+
     let count_left_of = |limit: f32| sorted_xs.partition_point(|&x| x < limit);
     let at_same_time = sorted_xs.partition_point(|&x| x <= center.x) - count_left_of(center.x);
     let nearby =

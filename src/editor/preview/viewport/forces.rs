@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use blastlab_core::document::{Action, Force};
 use blastlab_geometry::Bounds;
-use blastlab_runtime::Tick;
+use blastlab_runtime::{Bullet, ShockWave, Tick};
 use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, vec2};
 use glam::DVec3;
 
@@ -17,6 +17,10 @@ const AFTERGLOW: f64 = 0.4;
 const MOST_MARKERS: usize = 8;
 /// In seconds.
 const SOON: f64 = 0.35;
+/// How long a bullet's tracer shows, in seconds. The rounds of a burst must not run together.
+const TRACER_TIME: f64 = 0.15;
+/// The longest tracer, in metres.
+const TRACER_LENGTH: f64 = 2.5;
 const MARKER_RADIUS: f32 = 10.0;
 const FLASH_COLOR: Color32 = Color32::from_rgb(255, 176, 72);
 
@@ -46,7 +50,9 @@ impl<'a> ForcePainter<'a> {
             let age = panel.now.seconds() - Tick::of_event(force.time).seconds();
             let action = force.action_with(panel.weapons());
             if !force.muted {
-                self.in_action(&action, age);
+                for time in force.round_times(panel.weapons()) {
+                    self.in_action(&action, panel.now.seconds() - Tick::of_event(time).seconds());
+                }
             }
 
             let is_selected = panel.selected_force() == Some(position);
@@ -87,6 +93,11 @@ impl<'a> ForcePainter<'a> {
             }
             // A projectile is in the picture itself.
             Action::Wind(_) | Action::Projectile(_) => {}
+            Action::Bullet(bullet) => self.tracers(bullet, age),
+            Action::Shell(shell) if (0.0..AFTERGLOW).contains(&age) => {
+                self.tracers(&shell.bullet(), age);
+                self.fireball(&shell.blast_at(shell.point), (age / AFTERGLOW) as f32);
+            }
             _ if (0.0..AFTERGLOW).contains(&age) => self.flash(action, (age / AFTERGLOW) as f32),
             _ => {}
         }
@@ -144,11 +155,17 @@ impl<'a> ForcePainter<'a> {
                 }
             }
             Action::Wind(wind) => self.streaks(wind.direction, 0.0, color),
+            Action::Bullet(bullet) => {
+                for place in pellet_places(bullet).filter_map(|place| self.lens.project(place)) {
+                    painter.circle(place, 3.0, color.gamma_multiply(0.3), stroke);
+                }
+            }
             Action::ShockWave(_)
             | Action::Capsule(_)
             | Action::Impulse(_)
             | Action::Shear(_)
             | Action::ImpactSpread(_)
+            | Action::Shell(_)
             | Action::Crash(_)
             | Action::Weapon(_) => {}
         }
@@ -156,14 +173,36 @@ impl<'a> ForcePainter<'a> {
 
     /// Draws a hit as it lands. `progress` goes from 0 to 1.
     fn flash(&self, action: &Action, progress: f32) {
+        if let Action::ShockWave(wave) = action {
+            self.fireball(wave, progress);
+        } else {
+            self.direction_arrow(action, flash_color(progress));
+            self.outline(action, flash_color(progress));
+        }
+    }
+
+    /// Draws a streak and a spark for each pellet, `age` seconds after the shot.
+    fn tracers(&self, bullet: &Bullet, age: f64) {
+        if !(0.0..TRACER_TIME).contains(&age) {
+            return;
+        }
+        let progress = age / TRACER_TIME;
+        let color = flash_color(progress as f32);
+        let length = TRACER_LENGTH.min(bullet.distance) * (1.0 - progress);
+        for place in pellet_places(bullet) {
+            let Some(head) = self.lens.project(place) else { continue };
+            if let Some(tail) = self.lens.project(place.move_towards(bullet.muzzle(), length)) {
+                self.ui.painter().line_segment([tail, head], Stroke::new(1.8, color));
+            }
+            self.ui.painter().circle_filled(head, 3.0 + 5.0 * progress as f32, color);
+        }
+    }
+
+    /// Draws an explosion as it spreads. `progress` goes from 0 to 1.
+    fn fireball(&self, wave: &ShockWave, progress: f32) {
         const RAYS: u16 = 48;
 
-        let color = FLASH_COLOR.gamma_multiply((1.0 - progress).powi(2));
-        self.direction_arrow(action, color);
-        let Action::ShockWave(wave) = action else {
-            self.outline(action, color);
-            return;
-        };
+        let color = flash_color(progress);
         let Some((center, scale)) = self.lens.project_with_scale(wave.center) else { return };
         let radius = wave.outer_radius as f32 * scale * (1.0 - 0.7 * (1.0 - progress).powi(4));
 
@@ -202,6 +241,17 @@ impl<'a> ForcePainter<'a> {
             }
         }
     }
+}
+
+/// The colour of a hit that has faded by `progress`, from 0 to 1.
+fn flash_color(progress: f32) -> Color32 {
+    FLASH_COLOR.gamma_multiply((1.0 - progress).powi(2))
+}
+
+/// Where each pellet is when it has flown as far as the point that is aimed at.
+fn pellet_places(bullet: &Bullet) -> impl Iterator<Item = DVec3> {
+    let directions = bullet.pellet_directions().into_iter();
+    directions.map(|direction| bullet.muzzle() + direction * bullet.distance)
 }
 
 fn marker_place(force: &Force, lens: Lens) -> Option<Pos2> {

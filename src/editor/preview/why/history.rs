@@ -103,7 +103,9 @@ fn hardness(entry: &LedgerEntry) -> f64 {
         | Arithmetic::GatedHit { falloff, .. }
         | Arithmetic::Spread { falloff } => falloff,
         Arithmetic::Crush { crush, .. } => crush,
-        Arithmetic::ChunkCut { .. } | Arithmetic::Snap { .. } => f64::INFINITY,
+        Arithmetic::ChunkCut { .. } | Arithmetic::Pierce { .. } | Arithmetic::Snap { .. } => {
+            f64::INFINITY
+        }
         Arithmetic::Sustained { amount, .. } => amount,
         Arithmetic::Stress(stress) => stress.stress / entry.before,
     }

@@ -12,4 +12,6 @@ pub(crate) enum WeaponCommand {
     Set(usize, Weapon),
     Rename(usize, String),
     Remove(usize),
+    /// Makes a bullet of each gun that is a small explosion.
+    MakeBullets,
 }

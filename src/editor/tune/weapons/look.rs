@@ -10,11 +10,13 @@ use lucide_icons::Icon;
 use crate::editor::theme::hex;
 
 /// The icons that a weapon can have, in the order in which they are offered.
-pub(super) const ICONS: [WeaponIcon; 8] = [
+pub(super) const ICONS: [WeaponIcon; 10] = [
     WeaponIcon::Pistol,
     WeaponIcon::Rifle,
+    WeaponIcon::Shotgun,
     WeaponIcon::Grenade,
     WeaponIcon::Rocket,
+    WeaponIcon::Shell,
     WeaponIcon::Axe,
     WeaponIcon::Sword,
     WeaponIcon::Fire,
@@ -34,8 +36,10 @@ impl WeaponLook for WeaponIcon {
         match self {
             Self::Pistol => "Pistol icon",
             Self::Rifle => "Rifle icon",
+            Self::Shotgun => "Shotgun icon",
             Self::Grenade => "Grenade icon",
             Self::Rocket => "Rocket icon",
+            Self::Shell => "Shell icon",
             Self::Axe => "Axe icon",
             Self::Sword => "Sword icon",
             Self::Fire => "Fire icon",
@@ -47,8 +51,10 @@ impl WeaponLook for WeaponIcon {
         match self {
             Self::Pistol => Icon::CircleDot,
             Self::Rifle => Icon::LocateFixed,
+            Self::Shotgun => Icon::Grip,
             Self::Grenade => Icon::Bomb,
             Self::Rocket => Icon::Rocket,
+            Self::Shell => Icon::Target,
             Self::Axe => Icon::Axe,
             Self::Sword => Icon::Sword,
             Self::Fire => Icon::Flame,
@@ -60,8 +66,10 @@ impl WeaponLook for WeaponIcon {
         match self {
             Self::Pistol => hex(0x56b4e9),
             Self::Rifle => hex(0x2fbf95),
+            Self::Shotgun => hex(0xd9c93a),
             Self::Grenade => hex(0xe69f00),
             Self::Rocket => hex(0xe0564f),
+            Self::Shell => hex(0xb07ce8),
             Self::Axe => hex(0xa9794f),
             Self::Sword => hex(0x9a7fd6),
             Self::Fire => hex(0xcc79a7),
@@ -72,6 +80,13 @@ impl WeaponLook for WeaponIcon {
 
 pub(crate) fn strength_text(force: WeaponForce) -> String {
     match force {
+        WeaponForce::Bullet { damage, pellets: 1, .. } => format!("bullet of {}", compact(damage)),
+        WeaponForce::Bullet { damage, pellets, .. } => {
+            format!("{pellets} pellets of {}", compact(damage))
+        }
+        WeaponForce::Shell { damage, outer_radius, .. } => {
+            format!("shell of {}, {} m blast", compact(damage), compact(outer_radius))
+        }
         WeaponForce::ShockWave { damage, outer_radius, .. } => {
             format!("{} within {} m", compact(damage), compact(outer_radius))
         }

@@ -6,7 +6,7 @@ mod window;
 
 use blastlab_core::{
     diagnostic::FileError,
-    document::{Force, Scenario, Weapon, WeaponIcon},
+    document::{Force, Scenario, Weapon, WeaponForce, WeaponIcon},
 };
 
 use crate::editor::{
@@ -54,6 +54,7 @@ impl WeaponEditor {
             WeaponCommand::Remove(position) if position < weapons.len() => {
                 remove(weapons, position, context)?
             }
+            WeaponCommand::MakeBullets => make_bullets(weapons, context),
             WeaponCommand::Add
             | WeaponCommand::Set(..)
             | WeaponCommand::Rename(..)
@@ -73,15 +74,16 @@ fn set_weapons(weapons: Vec<Weapon>, context: &mut HandlerContext<'_>) {
 fn new_weapon(weapons: &[Weapon]) -> Weapon {
     let is_free_name = |name: &String| weapons.iter().all(|weapon| !weapon.is_called(name));
     let is_free_icon = |&icon: &WeaponIcon| weapons.iter().all(|weapon| weapon.icon != icon);
-    let rifle = &Weapon::standard()[1];
-    Weapon {
-        name: (1_u32..)
-            .map(|number| format!("Weapon {number}"))
-            .find(is_free_name)
-            .unwrap_or_default(),
-        icon: look::ICONS.into_iter().rfind(is_free_icon).unwrap_or_default(),
-        force: rifle.force,
-    }
+    let name = (1_u32..).map(|number| format!("Weapon {number}")).find(is_free_name);
+    let icon = look::ICONS.into_iter().rfind(is_free_icon);
+    Weapon::new(&name.unwrap_or_default(), icon.unwrap_or_default(), WeaponForce::RIFLE)
+}
+
+fn make_bullets(weapons: Vec<Weapon>, context: &mut HandlerContext<'_>) {
+    let changed = weapons.into_iter().map(|weapon| weapon.as_bullet().unwrap_or(weapon)).collect();
+    context.workspace.edit_together("Make the guns bullets", |workspace| {
+        workspace.edit_configuration(None, |configuration| configuration.weapons = Some(changed));
+    });
 }
 
 /// The open scenario's shots and expectations follow, in the same undo step.

@@ -2,7 +2,7 @@
 
 use std::mem::discriminant;
 
-use blastlab_core::document::{Weapon, WeaponForce, WeaponIcon};
+use blastlab_core::document::{ParameterValue, Weapon, WeaponForce, WeaponIcon};
 use egui::{Align2, Context, Key, RichText, ScrollArea, Sense, TextEdit, Ui, Window, vec2};
 use lucide_icons::Icon;
 
@@ -15,6 +15,7 @@ use crate::editor::{
     shell::PanelContext,
     theme::ROW,
     widgets::{self, ListRow, RowMark, form, small_button},
+    words,
 };
 
 impl WeaponEditor {
@@ -32,8 +33,9 @@ impl WeaponEditor {
             .pivot(Align2::LEFT_TOP)
             .default_pos(window.content_rect().left_top() + vec2(6.0, 36.0))
             .show(window, |ui| {
-                ui.set_width(250.0);
+                ui.set_width(300.0);
                 list(ui, panel, edited);
+                offer_bullets(ui, panel);
                 if let Some(weapon) = weapons.get(edited) {
                     ui.separator();
                     ui.push_id(edited, |ui| settings(ui, panel, edited, weapon));
@@ -76,6 +78,17 @@ fn list(ui: &mut Ui, panel: &mut PanelContext<'_>, edited: usize) {
     });
 }
 
+/// Offers to change the guns that are small explosions, if the project has any.
+fn offer_bullets(ui: &mut Ui, panel: &mut PanelContext<'_>) {
+    let Some(advice) = Weapon::bullet_advice(panel.weapons()) else { return };
+    ui.separator();
+    widgets::remark(ui, &advice);
+    let button = ui.button("Make the guns bullets");
+    if button.on_hover_text("Each keeps its name and its damage. Undo takes it back.").clicked() {
+        panel.send(WeaponCommand::MakeBullets);
+    }
+}
+
 fn settings(ui: &mut Ui, panel: &mut PanelContext<'_>, position: usize, before: &Weapon) {
     if let Some(name) = name_field(ui, &before.name) {
         panel.send(WeaponCommand::Rename(position, name));
@@ -86,7 +99,8 @@ fn settings(ui: &mut Ui, panel: &mut PanelContext<'_>, position: usize, before: 
     kind_choice(ui, &mut weapon.force);
     let flaws = before.force.flaws();
     form::parameters(ui, weapon.force.parameters(), &flaws);
-    form::flaws(ui, &flaws);
+    form::parameter(ui, &Weapon::RATE_OF_FIRE, ParameterValue::Number(&mut weapon.rate_of_fire));
+    form::flaws(ui, &before.flaws());
     if weapon != *before {
         panel.send(WeaponCommand::Set(position, weapon));
     }
@@ -126,16 +140,16 @@ fn icon_choice(ui: &mut Ui, chosen: &mut WeaponIcon) {
     });
 }
 
-/// A weapon whose kind is changed starts as a grenade, or as a thrown rock.
+/// A weapon whose kind is changed starts as the stock weapon of that kind, or as a thrown rock.
 fn kind_choice(ui: &mut Ui, force: &mut WeaponForce) {
-    let label = |force: WeaponForce| force.anywhere().label();
+    let label = |force: WeaponForce| words::of_action(&force.anywhere());
     let options = || {
-        let grenade = Weapon::standard()[2].force;
         let rock = WeaponForce::Projectile { speed: 15.0, mass: 0.5, radius: 0.035 };
-        vec![(grenade, label(grenade)), (rock, label(rock))]
+        let kinds = [WeaponForce::RIFLE, WeaponForce::TANK_SHELL, WeaponForce::GRENADE, rock];
+        kinds.map(|kind| (kind, label(kind))).into()
     };
-    let help =
-        "A shock wave takes health from the bonds in its reach. A projectile strikes as a ball.";
+    let help = "A bullet damages the chunk that it strikes, and an explosion all bonds in its reach. \
+                A shell strikes and then explodes. A projectile is a ball that damages by its impact.";
     let picked = form::row(ui, "Kind", help, |ui| {
         form::choice(ui, "Kind of weapon", label(*force), None, options)
     });

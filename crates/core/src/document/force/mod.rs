@@ -2,7 +2,9 @@
 
 mod parameters;
 
-use blastlab_runtime::{Capsule, Hit, ImpactSpread, Shear, ShockWave, Source, Triangle};
+use blastlab_runtime::{
+    Bullet, Capsule, Hit, ImpactSpread, Shear, Shell, ShockWave, Source, Triangle,
+};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +22,18 @@ pub struct Force {
     /// True if the force stays in the list, but the run goes as if it were not there.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub muted: bool,
+    /// How many times a weapon is fired, at its rate of fire. Any other action happens once.
+    #[serde(default = "one_round", skip_serializing_if = "is_one_round")]
+    pub rounds: u32,
     pub action: Action,
+}
+
+fn one_round() -> u32 {
+    1
+}
+
+fn is_one_round(rounds: &u32) -> bool {
+    *rounds == 1
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +43,8 @@ pub enum Action {
     Shear(Shear),
     Triangle(Triangle),
     ImpactSpread(ImpactSpread),
+    Bullet(Bullet),
+    Shell(Shell),
     Projectile(Projectile),
     Impulse(Impulse),
     Wind(Wind),
@@ -91,6 +106,8 @@ impl Action {
             Self::Shear(_) => "Shear",
             Self::Triangle(_) => "Triangle",
             Self::ImpactSpread(_) => "Impact spread",
+            Self::Bullet(_) => "Bullet",
+            Self::Shell(_) => "Shell",
             Self::Projectile(_) => "Projectile",
             Self::Impulse(_) => "Impulse",
             Self::Wind(_) => "Wind",
@@ -115,6 +132,8 @@ impl Action {
             Self::Shear(shear) => Some(Hit::Shear(shear.clone())),
             Self::Triangle(blade) => Some(Hit::Triangle(blade.clone())),
             Self::ImpactSpread(spread) => Some(Hit::ImpactSpread(spread.clone())),
+            Self::Bullet(bullet) => Some(Hit::Bullet(bullet.clone())),
+            Self::Shell(shell) => Some(Hit::Shell(shell.clone())),
             _ => None,
         }
     }
@@ -128,6 +147,8 @@ impl Action {
             Self::Shear(_) => Source::Shear,
             Self::Triangle(_) => Source::Triangle,
             Self::ImpactSpread(_) => Source::ImpactSpread,
+            Self::Bullet(_) => Source::Bullet,
+            Self::Shell(_) => Source::Shell,
             Self::Projectile(_) => Source::Projectile,
             Self::Impulse(_) => Source::Impulse,
             Self::Wind(_) => Source::Wind,
@@ -157,6 +178,8 @@ impl Action {
     pub fn direction(&self) -> Option<DVec3> {
         match *self {
             Self::Shear(Shear { direction, .. })
+            | Self::Bullet(Bullet { direction, .. })
+            | Self::Shell(Shell { direction, .. })
             | Self::Projectile(Projectile { direction, .. })
             | Self::Impulse(Impulse { direction, .. })
             | Self::Wind(Wind { direction, .. })
@@ -186,8 +209,17 @@ impl Force {
         help: "When it happens. A projectile arrives, and a vehicle meets its obstacle, at this time.",
     };
 
+    pub const ROUNDS: Parameter = Parameter {
+        key: "rounds",
+        label: "Rounds",
+        unit: "",
+        range: 1.0..=1000.0,
+        step: 0.1,
+        help: "More than one make a burst at the same point, at the weapon's rate of fire.",
+    };
+
     pub fn new(time: f64, action: Action) -> Self {
-        Self { time, name: String::new(), muted: false, action }
+        Self { time, name: String::new(), muted: false, rounds: 1, action }
     }
 
     /// The force's name, or else the kind of its action.
@@ -201,6 +233,14 @@ impl Force {
         action_flaws.extend(self.action.crossed_radii());
 
         let mut flaws = Vec::from_iter(Self::TIME.check_number(self.time));
+        if matches!(self.action, Action::Weapon(_)) {
+            flaws.extend(Self::ROUNDS.check_number(self.rounds.into()));
+        } else if self.rounds != 1 {
+            flaws.push(Flaw::at(
+                "rounds",
+                "Only a weapon has rounds, as only it has a rate of fire",
+            ));
+        }
         flaws.extend(action_flaws.into_iter().map(|flaw| flaw.inside(&[PathStep::Key("action")])));
         flaws
     }

@@ -1,5 +1,7 @@
 //! The label, unit, range and help of every setting of a force.
 
+use blastlab_runtime::Bullet;
+
 use super::Action;
 use crate::document::{Crash, Parameter, ParameterValue, parameter::LONGEST_RUN};
 
@@ -42,6 +44,60 @@ const PUSH: Parameter = Parameter {
     step: 20.0,
     help: "The impulse on loose chunks at full strength, for each m² of their cross-section. It \
            does no damage itself.",
+};
+const AIM: Parameter =
+    point("point", "Point", "The point that it is aimed at. It strikes what is first in its way.");
+const STRIKE_DAMAGE: Parameter = Parameter {
+    help: "The amount that reaches every bond of the chunk that it strikes, before the material's \
+           thresholds.",
+    ..DAMAGE
+};
+const BLAST_DAMAGE: Parameter = Parameter {
+    key: "blast_damage",
+    label: "Blast damage",
+    help: "The amount of the explosion at full strength. A bond takes the strike or the explosion, \
+           whichever is more.",
+    ..DAMAGE
+};
+const PENETRATION: Parameter = Parameter {
+    key: "penetration",
+    label: "Penetration",
+    unit: "m",
+    range: 0.0..=1000.0,
+    step: 0.005,
+    help: "How far it goes through a material of 1000 kg/m³, losing its damage on the way. It goes \
+           half as far at twice the density, and a material that ignores it stops it. At 0 it \
+           strikes one chunk.",
+};
+const PELLETS: Parameter = Parameter {
+    key: "pellets",
+    label: "Pellets",
+    unit: "",
+    range: 1.0..=Bullet::MOST_PELLETS as f64,
+    step: 0.1,
+    help: "More pellets strike more chunks. A bond takes the damage only once for each shot.",
+};
+const SPREAD: Parameter = Parameter {
+    key: "spread",
+    label: "Spread",
+    unit: "°",
+    range: 0.0..=45.0,
+    step: 0.02,
+    help: "The angle from the aim to the outermost pellet. The first pellet is always on the aim.",
+};
+const DISTANCE: Parameter = Parameter {
+    key: "distance",
+    label: "Distance",
+    unit: "m",
+    range: 0.0..=1e4,
+    step: 0.05,
+    help: "How far the muzzle is from the point that is aimed at. Pellets spread over this distance.",
+};
+const BULLET_IMPULSE: Parameter = Parameter {
+    range: 0.0..=1e7,
+    step: 1.0,
+    help: "The push on a loose chunk that it strikes. It adds no more than 6 m/s to the chunk's speed.",
+    ..IMPULSE
 };
 const SPEED: Parameter = Parameter {
     key: "speed",
@@ -111,7 +167,7 @@ impl Crash {
 impl Action {
     /// The action's settings, in the order of the form.
     pub fn parameters(&mut self) -> Vec<(Parameter, ParameterValue<'_>)> {
-        use ParameterValue::{Direction, Number, Point};
+        use ParameterValue::{Count, Direction, Number, Point};
         let corner = |key, label| point(key, label, "A corner of the blade.");
         let end = |key, label| point(key, label, "An end of the line that the damage surrounds.");
         match self {
@@ -147,6 +203,27 @@ impl Action {
                 (INNER_RADIUS, Number(&mut spread.inner_radius)),
                 (OUTER_RADIUS, Number(&mut spread.outer_radius)),
                 (CENTER, Point(&mut spread.center)),
+            ],
+            Self::Bullet(bullet) => vec![
+                (STRIKE_DAMAGE, Number(&mut bullet.damage)),
+                (PENETRATION, Number(&mut bullet.penetration)),
+                (PELLETS, Count(&mut bullet.pellets)),
+                (SPREAD, Number(&mut bullet.spread)),
+                (DISTANCE, Number(&mut bullet.distance)),
+                (BULLET_IMPULSE, Number(&mut bullet.impulse)),
+                (AIM, Point(&mut bullet.point)),
+                (DIRECTION, Direction(&mut bullet.direction)),
+            ],
+            Self::Shell(shell) => vec![
+                (STRIKE_DAMAGE, Number(&mut shell.damage)),
+                (PENETRATION, Number(&mut shell.penetration)),
+                (DISTANCE, Number(&mut shell.distance)),
+                (BLAST_DAMAGE, Number(&mut shell.blast_damage)),
+                (INNER_RADIUS, Number(&mut shell.inner_radius)),
+                (OUTER_RADIUS, Number(&mut shell.outer_radius)),
+                (PUSH, Number(&mut shell.push)),
+                (AIM, Point(&mut shell.point)),
+                (DIRECTION, Direction(&mut shell.direction)),
             ],
             Self::Projectile(ball) => vec![
                 (SPEED, Number(&mut ball.speed)),

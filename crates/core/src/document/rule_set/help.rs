@@ -90,6 +90,13 @@ impl RuleSet {
     pub fn caveat(self, action: &Action) -> Option<&'static str> {
         let caveat = match action {
             Action::ShockWave(_) => "In O3DE damage pushes nothing, so what it frees only falls.",
+            Action::Bullet(_) => {
+                "O3DE has no bullet. This is one call round the chunks struck, which reaches some \
+                 of their neighbours' bonds too, and pushes nothing."
+            }
+            Action::Shell(_) => {
+                "O3DE has no shell. This is two calls, whose damage adds up, and it pushes nothing."
+            }
             Action::Shear(_) => {
                 "In O3DE it also cuts the nearest chunk loose, whatever its Health."
             }

@@ -111,7 +111,7 @@ fn parse_configuration(path: &Path, text: &str) -> Result<Configuration, FileErr
         stress_solver_iterations: file.stress_solver_iterations,
         rules: file.rules,
         severity_bands: file.severity_bands,
-        weapons: file.weapons,
+        weapons: migration::update_weapons(file.weapons, file.version),
         origin: file.o3de,
     })
 }
@@ -268,7 +268,7 @@ pub(crate) fn read_settings(
     let file: SettingsFile = read(path, text)?;
     configuration.rules = file.rules;
     configuration.severity_bands = file.severity_bands;
-    configuration.weapons = file.weapons;
+    configuration.weapons = migration::update_weapons(file.weapons, file.version);
     Ok(())
 }
 

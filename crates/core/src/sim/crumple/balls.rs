@@ -1,4 +1,4 @@
-//! Projectiles against the skin. They do not bounce off it, and do not go through.
+//! Projectiles against the skin. They do not bounce off it. Those that go through are in `piercing`.
 
 use blastlab_geometry::{Skeleton, SkinPatch};
 use blastlab_runtime::{ForceId, IMPACT_SPEED};

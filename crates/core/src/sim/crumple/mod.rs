@@ -12,7 +12,9 @@ mod dents;
 mod folds;
 mod gauges;
 mod hits;
+mod holes;
 mod nodes;
+mod piercing;
 mod skin_bonds;
 mod soft_body;
 mod strikes;
@@ -22,12 +24,14 @@ mod tests;
 mod tuning;
 mod zones;
 
+use std::collections::BTreeSet;
+
 use blastlab_runtime::{Arithmetic, BondId, Bonds, Cause, ForceId, Instance, Reach, Source, Tick};
 use glam::{DVec3, Vec3};
 
 pub(super) use self::{
     balls::FlyingBall,
-    skin_bonds::{breaking_crush, full_health},
+    skin_bonds::{damage_skin_bond, full_health},
 };
 use self::{
     contacts::{Obstacle, ObstacleImpulse},
@@ -55,6 +59,8 @@ pub(super) struct CrumplingBody {
     grid: Grid,
     skin_bonds: SkinBonds,
     strikes: RecentStrikes,
+    /// The numbers of the balls that have got through the skin.
+    balls_let_in: BTreeSet<usize>,
     /// The force that set the body moving. What the ground does to the body is blamed on it.
     mover: Option<ForceId>,
     /// The impulses on the body so far, indexed by cell.
@@ -74,6 +80,7 @@ impl CrumplingBody {
             soft_body,
             grid,
             strikes: RecentStrikes::default(),
+            balls_let_in: BTreeSet::new(),
             mover: None,
             collision: [0.0; _],
             sections: Snapshot::default(),

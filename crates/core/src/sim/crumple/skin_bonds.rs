@@ -18,7 +18,7 @@ pub(in crate::sim) fn full_health(material: &BondMaterial) -> f64 {
 }
 
 /// The crush at which a bond breaks. Only bonds of glass, and those that hold a bumper on, ever do.
-pub(in crate::sim) fn breaking_crush(model: &ObjectModel, bond: BondId) -> Option<f64> {
+fn breaking_crush(model: &ObjectModel, bond: BondId) -> Option<f64> {
     let limit_at = |part: PartId, other_part: PartId| {
         let limit = match model.setup.car_part(part) {
             CarPart::Glass => GLASS_LIMIT,
@@ -35,6 +35,21 @@ pub(in crate::sim) fn breaking_crush(model: &ObjectModel, bond: BondId) -> Optio
         (Some(first), Some(second)) => Some(first.min(second)),
         (first, second) => first.or(second),
     }
+}
+
+/// Takes health from a bond of the skin. Sheet metal is weakened and does not tear, so only glass and
+/// the mountings of bumpers break.
+pub(in crate::sim) fn damage_skin_bond(
+    model: &ObjectModel,
+    bonds: &mut Bonds,
+    bond: BondId,
+    damage: f64,
+    blame: &Blame,
+    arithmetic: Arithmetic,
+) {
+    let can_break = breaking_crush(model, bond).is_some();
+    let applied = if can_break { damage } else { damage.min(bonds.damage_short_of_breaking(bond)) };
+    bonds.apply_damage(bond, applied, blame, arithmetic);
 }
 
 #[derive(Clone)]

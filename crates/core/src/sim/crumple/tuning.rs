@@ -33,6 +33,20 @@ pub(super) const HALF_WORN: f64 = 0.15;
 /// The speed, in m/s, at which a hit drives in a zone that loses all of its health to it.
 pub(super) const DENTING_SPEED: f32 = 14.0;
 
+/// The share of the whole structure that one shot through the skin uses up. It is an overall damage
+/// of 100, so that one shot is Minor with the default bands, and so are three magazines.
+pub(super) const BULLET_HOLE: f64 = 1.0 / 3600.0;
+/// The thickness, in metres, that a ray crosses in a panel that is only a surface.
+pub(super) const SHEET_THICKNESS: f64 = 0.01;
+/// The kinetic energy, in joules, above which a ball breaks glass of strength 1. The starter
+/// library's *Car glass* then breaks at 44 J, which is a stone of 0.5 kg at 13 m/s.
+pub(super) const GLASS_ENERGY: f64 = 100.0;
+/// The speed, in m/s, above which a ball enters a panel of strength 1. Nothing that is thrown or
+/// crashed is as fast, and anything that is fired is faster.
+pub(super) const BALLISTIC_LIMIT: f64 = 250.0;
+/// A ball with a larger radius, in metres, fits through no window, and crushes a panel at any speed.
+pub(super) const WIDEST_PIERCING_BALL: f32 = 0.15;
+
 /// The Health × force divider / stress linear factor that is a strength of 1.
 pub(crate) const UNIT_STRENGTH: f64 = 90.0;
 /// The least and the most of [`strength_of`].

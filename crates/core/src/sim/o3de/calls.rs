@@ -1,8 +1,8 @@
-//! Works out what one of the engine's damage calls does, from the state before the call.
+//! Picks the engine's damage calls for a hit, and works out what a call does from the state before it.
 
 use blastlab_runtime::{
-    Arithmetic, BondFalloff, BondId, BondMaterial, ChunkId, Hit, Instance, PieceBodies,
-    WalkAtAnchor,
+    Arithmetic, BondFalloff, BondId, BondMaterial, Capsule, ChunkId, Gunfire, Hit, Instance,
+    PieceBodies, ShockWave, WalkAtAnchor, distance_to_segment,
 };
 
 use super::actors::Actor;
@@ -30,6 +30,52 @@ pub(in crate::sim) fn gate(material: &BondMaterial, damage: f64) -> f64 {
     material.vector_damage(amount).into()
 }
 
+/// The engine has no bullet and no shell. These are the calls that a game would make after its own
+/// ray cast: one for the strike, and a radial one for a shell's explosion.
+pub(super) fn calls_for(
+    instance: &Instance,
+    gunfire: Gunfire,
+    bodies: &dyn PieceBodies,
+) -> Vec<Hit> {
+    let mut calls = Vec::from_iter(strike_call(instance, &gunfire, bodies));
+    calls.extend(gunfire.blast.map(Hit::ShockWave));
+    calls
+}
+
+/// The call that is just wide enough to give its full amount to every bond of the struck chunks. It is
+/// a capsule from the first to the last chunk on one pellet's way, or radial if those are the same.
+///
+/// The engine's shear and impact spread would strike one chunk too, but free it whatever its Health.
+fn strike_call(instance: &Instance, gunfire: &Gunfire, bodies: &dyn PieceBodies) -> Option<Hit> {
+    /// Added to the radius, in metres, as a bond right on a call's rim gets nothing.
+    const MARGIN: f64 = 1e-4;
+
+    let graph = instance.graph();
+    let pose_of = |chunk: ChunkId| instance.pose(instance.pieces().of(chunk), bodies);
+    let strikes = Vec::from_iter(gunfire.strikes.iter().filter(|strike| strike.is_bonded));
+    let first = strikes.first()?;
+    let last = strikes.iter().rfind(|strike| strike.pellet == first.pellet)?;
+    let [start, end] =
+        [first.chunk, last.chunk].map(|chunk| pose_of(chunk).to_world(graph.node_center(chunk)));
+
+    let mut radius: f64 = 0.0;
+    for strike in &strikes {
+        for bond in instance.bonds().intact_bonds_of(strike.chunk) {
+            let centroid = pose_of(strike.chunk).to_world(graph.bond(bond).centroid);
+            radius = radius.max(distance_to_segment([start, end], centroid) + MARGIN);
+        }
+    }
+
+    let damage = gunfire.bullet.damage;
+    let (inner_radius, outer_radius) = (radius, radius);
+    Some(if first.chunk == last.chunk {
+        Hit::ShockWave(ShockWave { center: start, damage, inner_radius, outer_radius, push: 0.0 })
+    } else {
+        Hit::Capsule(Capsule { start, end, damage, inner_radius, outer_radius })
+    })
+}
+
+/// `hit` is one of the engine's calls, and so neither a bullet nor a shell.
 pub(in crate::sim) fn damage_commands(
     instance: &Instance,
     hit: &Hit,

@@ -19,6 +19,7 @@ pub(super) use self::forecast::forecast_stand;
 use self::{
     actors::Actor,
     blame::RecentBlows,
+    calls::DamageCommands,
     solver::{EngineSolver, Joint, SolverNode, spin_load},
 };
 use super::{
@@ -116,7 +117,19 @@ impl EngineFamily {
 
         let mut destroyed = Vec::new();
         for (force, hit) in std::mem::take(&mut self.queued_hits) {
-            self.apply_hit(model, &hit, force, bodies, &mut destroyed);
+            let blame = Blame::from(Cause::new(hit.source(), force));
+            let calls = match self.instance.trace(&hit, bodies) {
+                Some(gunfire) => {
+                    self.instance.record_strikes(&gunfire, force);
+                    calls::calls_for(&self.instance, gunfire, bodies)
+                }
+                None => vec![hit],
+            };
+            for call in calls {
+                let commands = calls::damage_commands(&self.instance, &call, bodies);
+                self.instance.record_reach_of(&call, force, !commands.bonds.is_empty(), bodies);
+                self.apply_commands(model, commands, &blame, &mut destroyed);
+            }
         }
         self.instance.split_pieces();
         for chunk in destroyed {
@@ -191,18 +204,13 @@ impl EngineFamily {
     }
 
     /// Applies one damage call. Chunks whose own health it uses up are added to `destroyed`.
-    fn apply_hit(
+    fn apply_commands(
         &mut self,
         model: &ObjectModel,
-        hit: &Hit,
-        force: ForceId,
-        bodies: &dyn PieceBodies,
+        commands: DamageCommands,
+        blame: &Blame,
         destroyed: &mut Vec<ChunkId>,
     ) {
-        let commands = calls::damage_commands(&self.instance, hit, bodies);
-        self.instance.record_reach_of(hit, force, !commands.bonds.is_empty(), bodies);
-        let blame = Blame::from(Cause::new(hit.source(), force));
-
         for (chunk, damage) in commands.chunks {
             if self.chunk_health[chunk.index()] > 0.0 {
                 // Any damage to a chunk cuts all of its bonds.
@@ -212,7 +220,7 @@ impl EngineFamily {
                     self.instance.bonds_mut().apply_damage(
                         bond,
                         f64::INFINITY,
-                        &blame,
+                        blame,
                         Arithmetic::ChunkCut { damage },
                     );
                 }
@@ -223,7 +231,7 @@ impl EngineFamily {
             self.instance.bonds_mut().apply_damage(
                 command.bond,
                 command.damage,
-                &blame,
+                blame,
                 command.arithmetic,
             );
         }

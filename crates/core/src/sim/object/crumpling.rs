@@ -5,8 +5,9 @@
 
 use std::sync::Arc;
 
+use blastlab_geometry::Ray;
 use blastlab_runtime::{
-    Air, Arithmetic, Blame, Blow, BondFalloff, Cause, Cohesion, ForceId, GRAVITY, Hit,
+    Air, Arithmetic, Blame, Blow, BondFalloff, Cause, Cohesion, ForceId, GRAVITY, Gunfire, Hit,
     InitialState, Instance, PieceId, Pose, Reach, Source, Tick,
 };
 use glam::{DVec3, Vec3};
@@ -16,7 +17,7 @@ use crate::{
     sections::Snapshot,
     sim::{
         Dents, VehicleTotals,
-        crumple::{CrumplingBody, FlyingBall, breaking_crush, full_health},
+        crumple::{CrumplingBody, FlyingBall, damage_skin_bond, full_health},
         model::{ObjectId, ObjectModel},
         physics::{Launch, Physics},
         vehicle::{CrashRig, VehicleState, capped_sections},
@@ -55,6 +56,13 @@ pub(in crate::sim) fn skin_cohesion(model: &ObjectModel) -> Cohesion {
     }
 }
 
+/// Makes a ball end this tick at `end`. Rapier has yet to move it through the tick, so it is put one
+/// step back.
+fn send_ball_to(physics: &mut Physics, number: usize, end: DVec3, velocity: DVec3) {
+    let travel = (velocity + GRAVITY * (FALL_IN_A_STEP * Tick::SECONDS)) * Tick::SECONDS;
+    physics.redirect_ball(number, end - travel, velocity);
+}
+
 impl CrumplingObject {
     pub fn new(id: ObjectId, model: ObjectModel, front: Front) -> Self {
         let initial = InitialState {
@@ -86,51 +94,89 @@ impl CrumplingObject {
     pub fn begin_tick(&mut self, hits: &[(ForceId, Hit)], air: &Air, physics: &mut Physics) {
         self.instance.begin_tick();
         for (force, hit) in hits {
-            self.apply_hit(hit, *force, physics);
-            self.release_broken_parts(physics);
-            if let Hit::ShockWave(wave) = hit {
-                self.body.apply_shock_wave_push(wave, Cause::new(hit.source(), *force));
-                self.instance.throw_loose_pieces(wave, *force, &physics.of_object(self.id));
-                physics.apply_events(self.id, &self.model.asset, self.instance.take_events());
+            let cause = Cause::new(hit.source(), *force);
+            let bodies = physics.of_object(self.id);
+            let gunfire = self.instance.trace_through(hit, |origin, direction| {
+                self.body.crossings(&self.model, &self.instance, &bodies, Ray { origin, direction })
+            });
+            let Some(mut gunfire) = gunfire else {
+                self.apply_hit(hit, *force, cause, physics);
+                continue;
+            };
+
+            // An explosion dents the zones, which a strike does not, so a shell is applied in two steps.
+            let blast = gunfire.blast.take();
+            self.apply_gunfire(&gunfire, *force, cause, physics);
+            if let Some(blast) = blast {
+                self.apply_hit(&Hit::ShockWave(blast), *force, cause, physics);
             }
         }
         self.apply_wind(air);
     }
 
-    /// Sheet metal is weakened and does not tear, so only glass and the mountings of bumpers break.
-    fn apply_hit(&mut self, hit: &Hit, force: ForceId, physics: &Physics) {
-        let cause = Cause::new(hit.source(), force);
-        let blame = Blame::from(cause);
+    /// Applies a hit that is neither a bullet nor a shell.
+    fn apply_hit(&mut self, hit: &Hit, force: ForceId, cause: Cause, physics: &mut Physics) {
         let reached = self.instance.bonds_reached_by(hit, &physics.of_object(self.id));
+        let taken_from_zones = self.body.apply_hit(&self.model, hit, cause);
+        if taken_from_zones.is_some() || !reached.is_empty() {
+            self.instance.bonds_mut().record_reach(force, Reach::Bonds);
+        }
+        self.damage_skin(&reached, hit.damage(), taken_from_zones.unwrap_or(0.0), cause);
+        self.release_broken_parts(physics);
+
+        if let Hit::ShockWave(wave) = hit {
+            self.body.apply_shock_wave_push(wave, cause);
+            self.instance.throw_loose_pieces(wave, force, &physics.of_object(self.id));
+            physics.apply_events(self.id, &self.model.asset, self.instance.take_events());
+        }
+    }
+
+    /// Applies a bullet, or a shell's strike without its explosion.
+    fn apply_gunfire(
+        &mut self,
+        gunfire: &Gunfire,
+        force: ForceId,
+        cause: Cause,
+        physics: &mut Physics,
+    ) {
+        let reached = self.instance.bonds_under_fire(gunfire, &physics.of_object(self.id));
+        let taken_from_zones = self.body.apply_gunfire(&self.model, &self.instance, gunfire, cause);
+        self.instance.record_strikes(gunfire, force);
+        self.damage_skin(&reached, gunfire.bullet.damage, taken_from_zones, cause);
+        self.release_broken_parts(physics);
+
+        for strike in gunfire.hardest_strikes() {
+            if self.instance.pieces().of(strike.chunk) != PieceId::MAIN {
+                let bodies = physics.of_object(self.id);
+                self.instance.push_struck_chunk(&gunfire.bullet, &strike, force, &bodies);
+            }
+        }
+        physics.apply_events(self.id, &self.model.asset, self.instance.take_events());
+    }
+
+    /// Passes a hit of the amount `damage` through the thresholds of the skin's bonds that it reaches.
+    fn damage_skin(
+        &mut self,
+        reached: &[BondFalloff],
+        damage: f64,
+        taken_from_zones: f64,
+        cause: Cause,
+    ) {
+        let blame = Blame::from(cause);
         let bonds = self.instance.bonds_mut();
         let damage_before = bonds.damage();
-
-        let damage = hit.damage();
-        for &BondFalloff { bond, falloff } in &reached {
+        for &BondFalloff { bond, falloff } in reached {
             let amount = damage * falloff;
             let taken = f64::from(
                 self.model.runtime_asset.bond_material(bond).vector_damage(amount as f32),
             );
-            let can_break = breaking_crush(&self.model, bond).is_some();
-            let applied =
-                if can_break { taken } else { taken.min(bonds.damage_short_of_breaking(bond)) };
-            bonds.apply_damage(
-                bond,
-                applied,
-                &blame,
-                Arithmetic::Hit { damage, falloff, amount, taken },
-            );
+            let arithmetic = Arithmetic::Hit { damage, falloff, amount, taken };
+            damage_skin_bond(&self.model, bonds, bond, taken, &blame, arithmetic);
         }
 
-        let taken_from_zones = self.body.apply_hit(&self.model, hit, cause);
-        // A hit that dents the body between its bonds must not seem to have done no harm.
-        if let Some(taken) = taken_from_zones
-            && bonds.damage() == damage_before
-        {
-            bonds.attribute_damage(&blame, taken);
-        }
-        if taken_from_zones.is_some() || !reached.is_empty() {
-            bonds.record_reach(force, Reach::Bonds);
+        // A hit that harms the body between its bonds must not seem to have done no harm.
+        if taken_from_zones > 0.0 && bonds.damage() == damage_before {
+            bonds.attribute_damage(&blame, taken_from_zones);
         }
     }
 
@@ -154,10 +200,15 @@ impl CrumplingObject {
     pub fn before_motion(&mut self, physics: &mut Physics) {
         self.follow_rig(physics);
 
+        self.let_balls_through(physics);
+
         self.body.recenter_origin();
         let origin = self.body.soft_body.origin();
-        let mut balls: Vec<FlyingBall> =
-            physics.moving_balls().map(|ball| FlyingBall::new(&ball, origin)).collect();
+        let mut balls: Vec<FlyingBall> = physics
+            .moving_balls()
+            .filter(|ball| !self.body.has_let_in(ball))
+            .map(|ball| FlyingBall::new(&ball, origin))
+            .collect();
 
         let was_asleep = self.body.soft_body.is_asleep();
         self.body.advance(
@@ -169,13 +220,25 @@ impl CrumplingObject {
         );
 
         for ball in balls.iter().filter(|ball| ball.strike.is_some()) {
-            // Rapier has yet to move the ball through this tick, so the ball is put one step back.
             let end = origin + ball.center.as_dvec3();
-            let velocity = ball.velocity.as_dvec3();
-            let travel = (velocity + GRAVITY * (FALL_IN_A_STEP * Tick::SECONDS)) * Tick::SECONDS;
-            physics.redirect_ball(ball.number, end - travel, velocity);
+            send_ball_to(physics, ball.number, end, ball.velocity.as_dvec3());
         }
         if !was_asleep || !self.body.soft_body.is_asleep() {
+            self.release_broken_parts(physics);
+        }
+    }
+
+    /// Lets each ball break the glass and pierce the panels that cannot stop it.
+    fn let_balls_through(&mut self, physics: &mut Physics) {
+        let broken_before = self.instance.bonds().broken_count();
+        for ball in Vec::from_iter(physics.moving_balls()) {
+            let bodies = physics.of_object(self.id);
+            let passage = self.body.let_through(&self.model, &mut self.instance, &bodies, &ball);
+            if let Some(passage) = passage {
+                send_ball_to(physics, ball.number, passage.center, passage.velocity);
+            }
+        }
+        if self.instance.bonds().broken_count() > broken_before {
             self.release_broken_parts(physics);
         }
     }

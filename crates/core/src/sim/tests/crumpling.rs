@@ -176,11 +176,11 @@ fn a_blast_dents_it_only_above_the_thresholds_and_is_blamed_for_that() {
 }
 
 #[test]
-fn a_ball_of_any_size_is_stopped_and_gives_up_its_momentum_where_it_lands() {
+fn a_ball_below_the_ballistic_limit_is_stopped_and_gives_up_its_momentum_where_it_lands() {
     let side = (dvec3(-0.9, 0.0, 0.7), DVec3::X, Location::RightCenter);
     let roof = (dvec3(0.0, 0.3, 1.42), DVec3::NEG_Z, Location::Top);
     for ((target, direction, location), speed, mass, radius) in
-        [(side, 20.0, 50.0, 0.15), (side, 900.0, 0.05, 0.004), (roof, 12.0, 30.0, 0.2)]
+        [(side, 20.0, 50.0, 0.15), (side, 100.0, 0.45, 0.004), (roof, 12.0, 30.0, 0.2)]
     {
         let ball = Action::Projectile(Projectile { target, direction, speed, mass, radius });
         let crashed = Crashed::of(&Scenario { duration: 0.2, ..crumpling(Shape::Sedan, &[ball]) });
@@ -191,6 +191,24 @@ fn a_ball_of_any_size_is_stopped_and_gives_up_its_momentum_where_it_lands() {
         let depth = (crashed.simulation.frame().balls[0].center.as_dvec3() - target).dot(direction);
         assert!(depth < 0.15, "{depth} at {speed}");
     }
+}
+
+#[test]
+fn a_tank_shell_goes_through_and_slows_by_the_mass_in_its_way() {
+    let target = dvec3(0.9, 0.0, 0.6);
+    let shell =
+        Projectile { target, direction: DVec3::NEG_X, speed: 1600.0, mass: 8.0, radius: 0.06 };
+    let scenario = crumpling(Shape::Sedan, &[Action::Projectile(shell)]);
+    let run_for = |duration: f64| Crashed::of(&Scenario { duration, ..scenario.clone() });
+    let runs = [run_for(0.2), run_for(0.3)];
+    let [early, late] = runs.each_ref().map(|run| run.simulation.frame().balls[0].center.x);
+
+    // The shell sweeps 0.0113 m² × 1.8 m × 216 kg/m³ = 4.4 kg, which leaves it e^(-4.4 / 8) of its
+    // energy. That is 1215 m/s.
+    let speed = f64::from(early - late) / 0.1;
+    assert!((speed - 1215.0).abs() < 60.0, "{speed}");
+    let crush = figure(&runs[1], CrashFigure::DynamicCrush);
+    assert!(0.01 < crush && crush < 0.5, "{crush}");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod collisions;
 mod crumpling;
 mod debris;
 mod engine;
+mod guns;
 mod levels;
 mod motion;
 mod objects;
@@ -123,6 +124,7 @@ impl Cubes {
         Setup {
             parts: self.materials.iter().map(part).collect(),
             forces: self.forces.clone(),
+            later_rounds: Vec::new(),
             self_weight: self.self_weight,
             debris: self.debris,
             iteration_cap: self.iteration_cap,

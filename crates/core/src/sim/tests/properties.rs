@@ -21,6 +21,7 @@ fn setup_of(
 ) -> Setup {
     let parts = asset.support_chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap();
     Setup {
+        later_rounds: Vec::new(),
         forces,
         rules,
         self_weight: true,

@@ -107,6 +107,11 @@ fn subjects_of(case: &Case) -> Vec<(String, Value)> {
     for (force, action) in scenario.unmuted_forces().zip(case.actions()) {
         let mut settings = json!(action);
         settings["time"] = force.time.into();
+        if let Some(weapon) = force.weapon_in(configuration.weapons()).filter(|_| force.rounds > 1)
+        {
+            settings["rounds"] = force.rounds.into();
+            settings["rate_of_fire"] = weapon.rate_of_fire.into();
+        }
         subjects.push((format!("Force {}", force.title()), settings));
     }
     subjects

@@ -56,10 +56,13 @@ impl VehicleImpact {
         self.first.0.abs_diff(tick.0) <= Tick::nearest(IMPACT_END_SECONDS / 2.0).0
     }
 
-    /// True if most of the damage was vector damage, such as a shock wave's.
+    /// True if most of the damage was vector damage, such as a shock wave's or a bullet's.
     pub fn is_blast(&self) -> bool {
-        use Source::{Capsule, ImpactSpread, Shear, ShockWave, Triangle};
-        matches!(self.cause, Some(ShockWave | Capsule | Shear | Triangle | ImpactSpread))
+        use Source::{Bullet, Capsule, ImpactSpread, Shear, Shell, ShockWave, Triangle};
+        matches!(
+            self.cause,
+            Some(ShockWave | Capsule | Shear | Triangle | ImpactSpread | Bullet | Shell)
+        )
     }
 
     /// `None` for a fracturing body, and where [`CrashFigures::get`] has no value.

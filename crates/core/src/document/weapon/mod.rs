@@ -1,9 +1,9 @@
 //! Weapons: forces that a project defines once, by name. Scenarios say only where and when they
 //! land.
 
-use std::sync::LazyLock;
+mod standard;
 
-use blastlab_runtime::ShockWave;
+use blastlab_runtime::{Bullet, Shell, ShockWave};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,15 @@ pub struct Weapon {
     pub name: String,
     #[serde(default)]
     pub icon: WeaponIcon,
+    /// In rounds a minute.
+    #[serde(default = "default_rate_of_fire")]
+    pub rate_of_fire: f64,
     pub force: WeaponForce,
+}
+
+/// Four rounds a second leave time for a ball to arrive, and for weight to finish what a hit began.
+fn default_rate_of_fire() -> f64 {
+    240.0
 }
 
 /// A weapon's icon. It also picks the colour of the weapon's line in plots.
@@ -23,8 +31,10 @@ pub struct Weapon {
 pub enum WeaponIcon {
     Pistol,
     Rifle,
+    Shotgun,
     Grenade,
     Rocket,
+    Shell,
     Axe,
     Sword,
     Fire,
@@ -36,6 +46,32 @@ pub enum WeaponIcon {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum WeaponForce {
+    Bullet {
+        damage: f64,
+        #[serde(default)]
+        penetration: f64,
+        #[serde(default = "Bullet::default_pellets")]
+        pellets: u32,
+        #[serde(default)]
+        spread: f64,
+        #[serde(default = "Bullet::default_distance")]
+        distance: f64,
+        #[serde(default)]
+        impulse: f64,
+    },
+    Shell {
+        damage: f64,
+        #[serde(default)]
+        penetration: f64,
+        #[serde(default = "Bullet::default_distance")]
+        distance: f64,
+        blast_damage: f64,
+        #[serde(default)]
+        inner_radius: f64,
+        outer_radius: f64,
+        #[serde(default)]
+        push: f64,
+    },
     ShockWave {
         damage: f64,
         #[serde(default)]
@@ -55,28 +91,24 @@ impl Weapon {
     /// The most weapons that a project may have.
     pub const MAX_COUNT: usize = 100;
 
-    /// The weapons of a project that lists none.
-    pub fn standard() -> &'static [Self] {
-        use WeaponForce::ShockWave;
-        static STANDARD: LazyLock<[Weapon; 4]> = LazyLock::new(|| {
-            // Scenarios store these names.
-            let weapon = |name: &str, icon, force| Weapon { name: name.to_owned(), icon, force };
-            let pistol =
-                ShockWave { damage: 150.0, inner_radius: 0.3, outer_radius: 0.45, push: 20.0 };
-            let rifle =
-                ShockWave { damage: 1000.0, inner_radius: 0.3, outer_radius: 0.45, push: 300.0 };
-            let grenade =
-                ShockWave { damage: 2500.0, inner_radius: 1.3, outer_radius: 2.0, push: 1500.0 };
-            let rocket =
-                ShockWave { damage: 14_000.0, inner_radius: 0.8, outer_radius: 2.2, push: 4000.0 };
-            [
-                weapon("Pistol", WeaponIcon::Pistol, pistol),
-                weapon("Rifle", WeaponIcon::Rifle, rifle),
-                weapon("Grenade", WeaponIcon::Grenade, grenade),
-                weapon("Rocket", WeaponIcon::Rocket, rocket),
-            ]
-        });
-        &*STANDARD
+    /// The limit is one round in each tick.
+    pub const RATE_OF_FIRE: Parameter = Parameter {
+        key: "rate_of_fire",
+        label: "Rate of fire",
+        unit: "/min",
+        range: 1.0..=3600.0,
+        step: 2.0,
+        help: "Rounds in a minute. It spaces the rounds of a burst.",
+    };
+
+    /// A weapon with the default rate of fire.
+    pub fn new(name: &str, icon: WeaponIcon, force: WeaponForce) -> Self {
+        Self { name: name.to_owned(), icon, rate_of_fire: default_rate_of_fire(), force }
+    }
+
+    /// The time from one round of a burst to the next.
+    pub fn seconds_between_rounds(&self) -> f64 {
+        60.0 / self.rate_of_fire
     }
 
     /// Whether the weapon has this name. Letter case and surrounding spaces do not count, so no two
@@ -105,9 +137,16 @@ impl Weapon {
                 let cause = format!("Two weapons are called {:?}; rename one", weapon.name);
                 flaws.push(Flaw::at("name", cause).inside(&place));
             }
-            for flaw in weapon.force.flaws() {
-                flaws.push(flaw.inside(&[PathStep::Key("force")]).inside(&place));
-            }
+            flaws.extend(weapon.flaws().into_iter().map(|flaw| flaw.inside(&place)));
+        }
+        flaws
+    }
+
+    /// What is wrong with the weapon's numbers.
+    pub fn flaws(&self) -> Vec<Flaw> {
+        let mut flaws = Vec::from_iter(Self::RATE_OF_FIRE.check_number(self.rate_of_fire));
+        for flaw in self.force.flaws() {
+            flaws.push(flaw.inside(&[PathStep::Key("force")]));
         }
         flaws
     }
@@ -118,10 +157,40 @@ impl WeaponForce {
     pub fn aimed(self, Shot { point, direction }: Shot) -> Action {
         match self {
             Self::ShockWave { damage, inner_radius, outer_radius, push } => {
-                // The centre is a little off the surface, so that the push points into the asset.
-                let center = point - direction.normalize_or_zero() * (outer_radius / 20.0);
-                Action::ShockWave(ShockWave { center, damage, inner_radius, outer_radius, push })
+                let wave = ShockWave { center: point, damage, inner_radius, outer_radius, push };
+                Action::ShockWave(wave.backed_off(direction))
             }
+            Self::Bullet { damage, penetration, pellets, spread, distance, impulse } => {
+                Action::Bullet(Bullet {
+                    point,
+                    direction,
+                    damage,
+                    penetration,
+                    pellets,
+                    spread,
+                    distance,
+                    impulse,
+                })
+            }
+            Self::Shell {
+                damage,
+                penetration,
+                distance,
+                blast_damage,
+                inner_radius,
+                outer_radius,
+                push,
+            } => Action::Shell(Shell {
+                point,
+                direction,
+                damage,
+                penetration,
+                distance,
+                blast_damage,
+                inner_radius,
+                outer_radius,
+                push,
+            }),
             Self::Projectile { speed, mass, radius } => {
                 Action::Projectile(Projectile { target: point, direction, speed, mass, radius })
             }
@@ -135,17 +204,40 @@ impl WeaponForce {
 
     /// The settings, in the order of the form.
     pub fn parameters(&mut self) -> Vec<(Parameter, ParameterValue<'_>)> {
+        use ParameterValue::{Count, Number};
+
         // An action lists its numbers before its place, so the zip below leaves the place out.
         let descriptions = Vec::from_iter(
             self.anywhere().parameters().into_iter().map(|(parameter, _)| parameter),
         );
         let values = match self {
             Self::ShockWave { damage, inner_radius, outer_radius, push } => {
-                vec![damage, inner_radius, outer_radius, push]
+                [damage, inner_radius, outer_radius, push].map(Number).into()
             }
-            Self::Projectile { speed, mass, radius } => vec![speed, mass, radius],
+            Self::Bullet { damage, penetration, pellets, spread, distance, impulse } => {
+                vec![
+                    Number(damage),
+                    Number(penetration),
+                    Count(pellets),
+                    Number(spread),
+                    Number(distance),
+                    Number(impulse),
+                ]
+            }
+            Self::Shell {
+                damage,
+                penetration,
+                distance,
+                blast_damage,
+                inner_radius,
+                outer_radius,
+                push,
+            } => [damage, penetration, distance, blast_damage, inner_radius, outer_radius, push]
+                .map(Number)
+                .into(),
+            Self::Projectile { speed, mass, radius } => [speed, mass, radius].map(Number).into(),
         };
-        descriptions.into_iter().zip(values.into_iter().map(ParameterValue::Number)).collect()
+        descriptions.into_iter().zip(values).collect()
     }
 
     pub fn flaws(mut self) -> Vec<Flaw> {
@@ -160,6 +252,15 @@ impl Force {
     pub fn weapon_in<'a>(&self, weapons: &'a [Weapon]) -> Option<&'a Weapon> {
         let Action::Weapon(_) = self.action else { return None };
         weapons.iter().find(|weapon| weapon.is_called(&self.name))
+    }
+
+    /// The time of each round, in seconds. Only a burst of one of `weapons` has more than one.
+    pub fn round_times(&self, weapons: &[Weapon]) -> Vec<f64> {
+        let Some(weapon) = self.weapon_in(weapons) else { return vec![self.time] };
+        let time_of = |round: u32| self.time + f64::from(round) * weapon.seconds_between_rounds();
+        // The editor draws forces that have not been checked.
+        let rounds = self.rounds.clamp(1, *Self::ROUNDS.range.end() as u32);
+        (0..rounds).map(time_of).collect()
     }
 
     /// The force's action, with a shot replaced by what its weapon does. A shot of an unknown
