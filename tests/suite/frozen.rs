@@ -170,6 +170,13 @@ fn a_version_3_project_opens_whole() {
     assert!((info("export.glb")["volume"].as_f64().unwrap() - 1.0 / 3.0).abs() < 1e-6);
 }
 
+#[test]
+fn the_bullets_shells_and_bursts_of_version_3_open_whole() {
+    let run = Project::new().run(&["run", &frozen("v3-guns/guns.ron"), "--json"]).json();
+    // A Health of 1000 takes three rounds of 400, which come 0.5 s apart from 0.1 s on.
+    assert_eq!((&run["passed"], &run["first_break"]), (&true.into(), &1.1.into()), "{run}");
+}
+
 /// The scenarios of `plain-meshes`. Each would be another asset if its mesh were not taken literally.
 const PLAIN_SCENARIOS: [&str; 3] =
     ["scenarios/gate.ron", "scenarios/wall.ron", "scenarios/blocks.ron"];

@@ -29,6 +29,7 @@ mod sections;
 mod third_party;
 mod vehicles;
 mod verdicts;
+mod weapons;
 
 use std::{
     fs,
