@@ -6,6 +6,7 @@ mod cover;
 mod crumpling;
 mod debris;
 mod engine;
+mod guns;
 mod levels;
 mod motion;
 mod objects;
@@ -124,6 +125,7 @@ impl Cubes {
         Setup {
             parts: self.materials.iter().map(part).collect(),
             forces: self.forces.clone(),
+            later_rounds: Vec::new(),
             self_weight: self.self_weight,
             debris: self.debris,
             iteration_cap: self.iteration_cap,
