@@ -6,7 +6,7 @@ use super::*;
 fn a_material_is_created_edited_undone_saved_and_reopened() {
     let mut session = Session::on_new_project();
     assert!(!session.shows("unsaved changes"));
-    session.menu("Add material", "O3DE's defaults");
+    session.command("new material defaults");
     session.enter("Slate");
     session.fill("Health", "1234.5");
     session.fill("Maximum damage threshold", "500");
@@ -149,7 +149,7 @@ fn deleting_a_material_in_use_says_where() {
 #[test]
 fn the_whole_form_fits_a_small_screen() {
     let session = Session::on_samples();
-    let caption = session.harness.get_by_label_contains("At the maximum").rect();
+    let caption = session.harness.get_by_label_contains("Ignores Pistol").rect();
     let status = session.harness.get_by_label("No problems in the library").rect();
     assert!(caption.bottom() < status.top() - 6.0, "{caption:?} {status:?}");
 }

@@ -126,7 +126,7 @@ fn delete_takes_the_material_that_was_just_added_and_not_the_force_selected_befo
     let forces = session.scenario().forces.len();
     let materials = session.names().len();
     session.send(ScenarioCommand::Select(Some(Selection::Force(0))));
-    session.menu("Add material", "O3DE's defaults");
+    session.click("Add material");
     session.enter("");
     session.press(Modifiers::NONE, Key::Delete);
     assert_eq!((session.scenario().forces.len(), session.names().len()), (forces, materials));

@@ -87,6 +87,44 @@ pub fn summarize_entry(entry: &LedgerEntry, material: &Material) -> String {
     }
 }
 
+/// What a force did to a bond, as a sentence. `name` is the force's, and `material` the bond's.
+pub fn hit_sentence(name: &str, entry: &LedgerEntry, material: &Material) -> String {
+    let health = number_text(entry.before);
+    let dealt = |amount: f64, taken: f64, how_often: &str| {
+        let dealt = format!("{name} dealt {}{how_often}", number_text(amount));
+        if taken == 0.0 && material.max_damage_threshold > 0.0 {
+            let minimum = property_text(material.min_damage_threshold);
+            format!("{dealt}, which is ignored as not above {minimum}.")
+        } else if amount as f32 > material.max_damage_threshold {
+            let maximum = property_text(material.max_damage_threshold);
+            format!("{dealt}, capped at {maximum}, against health {health}.")
+        } else {
+            format!("{dealt} against health {health}.")
+        }
+    };
+    match entry.arithmetic {
+        Arithmetic::Hit { amount, taken, .. } => dealt(amount, taken, ""),
+        Arithmetic::GatedHit { damage, passed, falloff, .. } if passed == 0.0 || falloff == 1.0 => {
+            dealt(damage, passed, "")
+        }
+        Arithmetic::GatedHit { taken, .. } | Arithmetic::Spread { falloff: taken } => {
+            format!("{name} dealt {} against health {health}.", number_text(taken))
+        }
+        Arithmetic::Sustained { amount, taken } => dealt(amount, taken, " a tick"),
+        Arithmetic::Stress(Stress { stress, .. }) => {
+            format!("{name} caused a stress of {} against health {health}.", number_text(stress))
+        }
+        Arithmetic::ChunkCut { .. } => format!("{name} cut the nearest chunk loose."),
+        Arithmetic::Crush { crush, .. } => {
+            format!("{name} crushed the body by up to {} %.", percent(crush))
+        }
+        Arithmetic::Pierce { .. } => format!("{name} went through the body."),
+        Arithmetic::Snap { strength } => {
+            format!("{name} snapped a beam that bears {} N.", number_text(strength))
+        }
+    }
+}
+
 fn explain_arithmetic(entry: &LedgerEntry, material: &Material) -> String {
     match entry.arithmetic {
         Arithmetic::Hit { damage, falloff, amount, taken } => format!(

@@ -29,7 +29,7 @@ pub use crash_figures::CrashFigures;
 pub use expectations::{Evidence, Miss, check_expectation};
 pub use experiment::{Experiment, Trial, TrialError, number_duplicates};
 pub use explanation::{
-    LedgerSubject, explain_entry, fall_text, number_text, stand_text, summarize_entry,
+    LedgerSubject, explain_entry, fall_text, hit_sentence, number_text, stand_text, summarize_entry,
 };
 pub use fit::{Fitted, Refit, changed_hits};
 pub use impacts::{Headline, Scoring, VehicleImpact, impacts_in};

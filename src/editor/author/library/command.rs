@@ -18,10 +18,10 @@ pub(crate) enum LibraryCommand {
     Highlight(usize),
     ScrollToSelected,
 
-    /// Adds a material with O3DE's defaults.
+    /// Adds a material with the values of the one on the asset, ready to be renamed.
     Add,
-    /// Adds this material at the end, and selects it.
-    Append(Material),
+    /// Adds a copy of this material, ready to be renamed.
+    AddCopyOf(Material),
     Duplicate,
     /// Gives the keyboard to the name field.
     Rename,

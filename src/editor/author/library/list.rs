@@ -1,10 +1,10 @@
 //! The list of materials.
 
 use blastlab_core::diagnostic::Diagnostic;
-use egui::{Label, Popup, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
+use egui::{Label, Response, RichText, ScrollArea, Sense, Stroke, TextEdit, Ui, pos2, vec2};
 use lucide_icons::Icon;
 
-use super::{LibraryEditor, command::LibraryCommand, menus};
+use super::{LibraryEditor, command::LibraryCommand, listing::listed_materials, menus};
 use crate::editor::{
     author::{files::PathPurpose, scenario::ScenarioCommand},
     shell::{PanelContext, menu},
@@ -36,7 +36,7 @@ impl LibraryEditor {
         ui.add(filter).accessible_name("Filter materials");
 
         let library = panel.library();
-        let listed = self.filter.positions_in(library);
+        let listed = listed_materials(library, &self.filter);
         if library.materials.is_empty() {
             ui.weak("No materials yet. Add one with +.");
         } else if listed.is_empty() {
@@ -48,15 +48,22 @@ impl LibraryEditor {
         // The panels take a few frames to find their sizes.
         if self.scrolls_to_selected && ui.ctx().cumulative_frame_nr() > 2 {
             self.scrolls_to_selected = false;
-            let selected_row = listed.binary_search(&self.selected).unwrap_or(0);
+            let selected_row =
+                listed.iter().position(|row| row.position == self.selected).unwrap_or(0);
             let offset = (selected_row + 2) as f32 * ROW - ui.available_height();
             list = list.vertical_scroll_offset(offset.max(0.0));
         }
         let in_use = panel.scenario().materials_in(library);
         list.show_rows(ui, ROW, listed.len(), |ui, rows| {
-            for &position in &listed[rows] {
+            for material in &listed[rows] {
+                let position = material.position;
                 ui.push_id(position, |ui| {
-                    row(ui, panel, fit, position, in_use.contains(&position))
+                    ui.horizontal(|ui| {
+                        if material.under.is_some() {
+                            indent(ui);
+                        }
+                        row(ui, panel, fit, position, in_use.contains(&position));
+                    })
                 });
             }
         });
@@ -69,7 +76,10 @@ fn header(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         let add = small_button(ui, Icon::Plus, "Add material", true);
-        Popup::menu(&add).show(|ui| menu::show(ui, panel, menus::new_material()));
+        if add.clicked() {
+            panel.send(LibraryCommand::Add);
+        }
+        add.context_menu(|ui| menu::show(ui, panel, menus::new_material()));
         if small_button(ui, Icon::Copy, "Duplicate material", has_materials).clicked() {
             panel.send(LibraryCommand::Duplicate);
         }
@@ -143,6 +153,15 @@ fn other_library_notice(ui: &mut Ui, panel: &mut PanelContext<'_>) {
             }
         }
     });
+}
+
+/// Moves a variant's row to the right, and joins it to the row above.
+fn indent(ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let (rect, _) = ui.allocate_exact_size(vec2(ROW - 2.0, ROW), Sense::hover());
+    let corner = pos2(rect.left() + 2.0 + ROW / 2.0, rect.center().y);
+    let elbow = vec![pos2(corner.x, rect.top()), corner, rect.right_center()];
+    ui.painter().line(elbow, Stroke::new(1.0, palette(ui).weak));
 }
 
 fn row(ui: &mut Ui, panel: &mut PanelContext<'_>, fit: &Fitter, position: usize, is_in_use: bool) {

@@ -6,6 +6,7 @@ mod dialogs;
 mod filter;
 mod interior;
 mod list;
+mod listing;
 pub(crate) mod menus;
 mod properties;
 mod property_field;
@@ -17,12 +18,14 @@ use std::{fs, path::Path};
 use blastlab_core::{
     diagnostic::FileError,
     formats::{MaterialTable, parse_material_table, read_material_table},
-    material::{ImagePath, Library, Material, MaterialField, Merge, Property},
+    material::{ImagePath, Library, Material, MaterialField, MaterialId, Merge, Property},
+    project::Samples,
 };
 use egui::Ui;
 
 use self::{
     dialogs::{DeleteUsedDialog, ImportDialog},
+    listing::listed_materials,
     table::TablePage,
 };
 use crate::editor::{
@@ -90,12 +93,8 @@ impl LibraryEditor {
             LibraryCommand::Reveal(position) => self.reveal(position),
             LibraryCommand::ScrollToSelected => self.scrolls_to_selected = true,
 
-            LibraryCommand::Add => {
-                let name = workspace.library.content.unused_name("Material");
-                self.append(Material::new(name), workspace);
-                self.starts_renaming = true;
-            }
-            LibraryCommand::Append(material) => self.append(material, workspace),
+            LibraryCommand::Add => self.add(new_material(workspace), workspace),
+            LibraryCommand::AddCopyOf(material) => self.add(material, workspace),
             LibraryCommand::Duplicate => self.duplicate(workspace),
             LibraryCommand::Rename => self.starts_renaming = true,
             LibraryCommand::Delete(consent) => self.delete(consent, context),
@@ -146,16 +145,20 @@ impl LibraryEditor {
     }
 
     fn select_beside(&mut self, step: isize, library: &Library) {
-        let listed = self.filter.positions_in(library);
-        let row =
-            listed.binary_search(&self.selected).map_or(0, |row| row.saturating_add_signed(step));
-        if let Some(&position) = listed.get(row) {
-            self.selected = position;
+        let listed = listed_materials(library, &self.filter);
+        let selected_row = listed.iter().position(|row| row.position == self.selected);
+        if let Some(row) = listed.get(selected_row.map_or(0, |row| row.saturating_add_signed(step)))
+        {
+            self.selected = row.position;
         }
         self.scrolls_to_selected = true;
     }
 
-    fn append(&mut self, material: Material, workspace: &mut Workspace) {
+    /// Adds the material at the end, with an id and a name of its own, and starts to rename it.
+    fn add(&mut self, mut material: Material, workspace: &mut Workspace) {
+        material.id = MaterialId::random();
+        material.name = workspace.library.content.unused_name(&material.name);
+        self.starts_renaming = true;
         self.reveal(workspace.library.content.materials.len());
         workspace.edit_library(None, |library| library.materials.push(material));
     }
@@ -191,6 +194,22 @@ impl LibraryEditor {
         self.selected = to;
         self.scrolls_to_selected = true;
     }
+}
+
+/// A material with the six values of the one on the asset, which suit that asset and the rules in
+/// force. O3DE's defaults would let any wall fall down.
+fn new_material(workspace: &Workspace) -> Material {
+    let parts = &workspace.scenario.content.family.parts;
+    let on_the_asset = parts.iter().find_map(|part| part.material.find(&workspace.library.content));
+    let concrete = || Samples::presets().iter().find(|preset| preset.name == "Concrete");
+
+    let mut material = Material::new("Material");
+    if let Some(model) = on_the_asset.or_else(concrete) {
+        for &property in Property::ALL {
+            material.set(property, model.get(property));
+        }
+    }
+    material
 }
 
 fn set_values(library: &mut Library, positions: &[usize], values: &[(Property, f32)]) {

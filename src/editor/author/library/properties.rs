@@ -62,7 +62,7 @@ impl LibraryEditor {
             });
 
             ui.add_space(GAP);
-            response_curve::show(ui, &material);
+            response_curve::show(ui, &material, panel.weapons());
             ui.push_id((position, "density and pattern"), |ui| {
                 density(ui, &mut material);
                 pattern(ui, &mut material);

@@ -10,7 +10,7 @@ use blastlab_core::study::LedgerSubject;
 use blastlab_geometry::Asset;
 use blastlab_runtime::ForceId;
 
-use self::history::SubjectHistory;
+use self::history::{Likeness, SubjectHistory};
 use crate::editor::{
     author::scenario::Selection,
     preview::run::Preview,
@@ -30,6 +30,8 @@ struct Inspected {
 pub(crate) struct WhyPanel {
     inspected: Option<Inspected>,
     history: Option<SubjectHistory>,
+    /// The groups of the history whose entries are listed one by one.
+    unfolded: Vec<Likeness>,
     shows_formulas: bool,
 }
 
@@ -68,6 +70,9 @@ impl WhyPanel {
                 .and_then(Selection::force)
                 .map(|force| LedgerSubject::Hit(ForceId::at(force))),
         };
+        if self.subject() != subject {
+            self.unfolded.clear();
+        }
         self.history.take_if(|history| {
             history.run_number != run.number || Some(history.subject) != subject
         });

@@ -3,12 +3,16 @@
 use blastlab_core::{
     material::Material,
     report::counted,
-    study::{LedgerSubject, explain_entry, number_text, summarize_entry},
+    study::{LedgerSubject, explain_entry, hit_sentence, number_text, summarize_entry},
 };
 use blastlab_runtime::{BondId, ChunkId, ForceId, LedgerEntry, Tick};
 use egui::{Button, Label, Response, RichText, ScrollArea, Ui};
 
-use super::{WhyPanel, command::WhyCommand, history::HarmCounts};
+use super::{
+    WhyPanel,
+    command::WhyCommand,
+    history::{EntryGroup, HarmCounts, Likeness, SubjectHistory},
+};
 use crate::editor::{
     preview::{run::PreviewRun, timeline::TimelineCommand},
     shell::PanelContext,
@@ -17,8 +21,19 @@ use crate::editor::{
     words,
 };
 
-const TITLES: [&str; 5] = ["Time", "Source", "Bond", "What happened", "Health left"];
-const WIDTHS: [f32; 5] = [46.0, 92.0, 52.0, 0.0, 64.0];
+const TITLES: [&str; 5] = ["Time", "Source", "Bonds", "What happened", "Health left"];
+const WIDTHS: [f32; 5] = [46.0, 92.0, 84.0, 0.0, 64.0];
+
+/// One line of the table.
+#[derive(Clone, Copy)]
+enum WhyRow<'a> {
+    Entry(Tick, &'a LedgerEntry),
+    /// Stands for several entries, and shows the hardest.
+    Group {
+        group: &'a EntryGroup,
+        is_unfolded: bool,
+    },
+}
 
 impl WhyPanel {
     pub fn ui(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
@@ -32,7 +47,7 @@ impl WhyPanel {
         ui.spacing_mut().item_spacing.y = 0.0;
         let (title, detail) = match history.subject {
             LedgerSubject::Hit(force) => {
-                (hit_title(panel, force), hit_detail(panel, force, history.counts))
+                (hit_title(panel, run, force, history), hit_detail(panel, force, history.counts))
             }
             LedgerSubject::Bond(bond) => {
                 (format!("Bond {}", bond.index()), bond_detail(panel, run, bond))
@@ -45,12 +60,12 @@ impl WhyPanel {
             ui,
             |ui| _ = ui.checkbox(&mut self.shows_formulas, "Formulas"),
             |ui| {
-                ui.label(widgets::title_text(ui, &title));
+                ui.add(Label::new(widgets::title_text(ui, &title)).truncate());
                 ui.add(Label::new(RichText::new(&detail).small().weak()).truncate());
             },
         );
 
-        if history.entries.is_empty() {
+        if history.groups.is_empty() {
             let text = if run.setup.crumples() {
                 "Nothing crushes it or reaches it in this run."
             } else {
@@ -60,53 +75,82 @@ impl WhyPanel {
             widgets::remark(ui, text);
             return;
         }
+
+        let rows = self.rows_of(history);
+        let mut clicked = None;
         ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
         widgets::table_row(ui, WIDTHS, |ui, column| _ = ui.weak(TITLES[column]));
-        ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            ROW,
-            history.entries.len(),
-            |ui, rows| {
-                for row in rows {
-                    let (tick, entry) = &history.entries[row];
-                    ui.push_id(row, |ui| self.row(ui, panel, run, *tick, entry));
-                }
-            },
-        );
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, shown| {
+            for index in shown {
+                ui.push_id(index, |ui| self.row(ui, panel, run, rows[index], &mut clicked));
+            }
+        });
+        if let Some(likeness) = clicked {
+            match self.unfolded.iter().position(|unfolded| *unfolded == likeness) {
+                Some(index) => _ = self.unfolded.remove(index),
+                None => self.unfolded.push(likeness),
+            }
+        }
     }
 
-    /// What the selected force did, and what that came to at the bond that it reached hardest. `None`
-    /// while a bond or a chunk is the subject.
+    /// What the selected force did, in two sentences. `None` while a bond or a chunk is the subject.
     pub fn hit_summary(&self, panel: &PanelContext<'_>) -> Option<String> {
         let run = panel.preview.shown()?;
         let history = self.history.as_ref()?;
         let LedgerSubject::Hit(force) = history.subject else { return None };
-        let mut summary = hit_detail(panel, force, history.counts);
-        if let Some((_, hardest)) = history.entries.first() {
-            summary += &format!(
-                " Where it hit hardest: {}.",
-                summarize_entry(hardest, material_of(run, hardest.bond))
-            );
-        }
-        Some(summary)
+        let detail = hit_detail(panel, force, history.counts);
+        Some(match leading_sentence(panel, run, force, history) {
+            Some(sentence) => format!("{sentence} {detail}"),
+            None => detail,
+        })
     }
 
+    fn rows_of<'a>(&self, history: &'a SubjectHistory) -> Vec<WhyRow<'a>> {
+        let mut rows = Vec::new();
+        for group in &history.groups {
+            let is_single = group.entries.len() == 1;
+            let is_unfolded = self.unfolded.contains(&group.likeness);
+            if !is_single {
+                rows.push(WhyRow::Group { group, is_unfolded });
+            }
+            if is_single || is_unfolded {
+                rows.extend(group.entries.iter().map(|(tick, entry)| WhyRow::Entry(*tick, entry)));
+            }
+        }
+        rows
+    }
+
+    /// Sets `clicked` if the row's group is to be folded or unfolded.
     fn row(
         &self,
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
         run: &PreviewRun,
-        tick: Tick,
-        entry: &LedgerEntry,
+        row: WhyRow<'_>,
+        clicked: &mut Option<Likeness>,
     ) {
+        let (tick, entry) = match row {
+            WhyRow::Entry(tick, entry) => (tick, entry),
+            WhyRow::Group { group, .. } => (group.first_tick, group.hardest()),
+        };
         let is_to_come = tick > panel.now;
         widgets::table_row(ui, WIDTHS, |ui, column| {
             ui.multiply_opacity(if is_to_come { 0.65 } else { 1.0 });
-            match column {
-                0 => time_cell(ui, panel, tick),
-                1 => source_cell(ui, panel, entry),
-                2 => bond_cell(ui, panel, entry.bond),
-                3 => self.event_cell(ui, run, entry),
+            match (column, row) {
+                (0, _) => time_cell(ui, panel, tick),
+                (1, _) => source_cell(ui, panel, entry),
+                (2, WhyRow::Entry(..)) => bond_cell(ui, panel, entry.bond),
+                (2, WhyRow::Group { group, is_unfolded }) => {
+                    if group_cell(ui, group, is_unfolded).clicked() {
+                        *clicked = Some(group.likeness);
+                    }
+                }
+                (3, _) => {
+                    self.event_cell(ui, run, entry);
+                    if matches!(row, WhyRow::Group { group, .. } if varies(run, group)) {
+                        ui.weak("at the hardest");
+                    }
+                }
                 _ => health_cell(ui, entry),
             }
         });
@@ -127,6 +171,17 @@ impl WhyPanel {
     }
 }
 
+/// True if the hardest and the softest entry of a group read differently.
+fn varies(run: &PreviewRun, group: &EntryGroup) -> bool {
+    let text = |entry: &LedgerEntry| summarize_entry(entry, material_of(run, entry.bond));
+    group.entries.last().is_some_and(|(_, softest)| text(softest) != text(group.hardest()))
+}
+
+fn group_cell(ui: &mut Ui, group: &EntryGroup, is_unfolded: bool) -> Response {
+    let help = if is_unfolded { "Show them as one row" } else { "List them one by one" };
+    link(ui, counted(group.bonds.len(), "bond"), help)
+}
+
 fn time_cell(ui: &mut Ui, panel: &mut PanelContext<'_>, tick: Tick) {
     if link(ui, format!("{:.2} s", tick.seconds()), "Go to this moment").clicked() {
         panel.send(TimelineCommand::Seek(tick));
@@ -140,7 +195,7 @@ fn source_cell(ui: &mut Ui, panel: &PanelContext<'_>, entry: &LedgerEntry) {
 }
 
 fn bond_cell(ui: &mut Ui, panel: &mut PanelContext<'_>, bond: BondId) {
-    if link(ui, bond.index().to_string(), "Read this bond's own history").clicked() {
+    if link(ui, format!("Bond {}", bond.index()), "Read this bond's own history").clicked() {
         panel.send(WhyCommand::Inspect(LedgerSubject::Bond(bond)));
     }
 }
@@ -162,7 +217,27 @@ fn material_of(run: &PreviewRun, bond: BondId) -> &Material {
     run.setup.material(run.setup.part_of(&run.asset, run.asset.bond(bond)))
 }
 
-fn hit_title(panel: &PanelContext<'_>, force: ForceId) -> String {
+/// What a force did itself where it hit hardest. `None` if it reached no bond.
+fn leading_sentence(
+    panel: &PanelContext<'_>,
+    run: &PreviewRun,
+    force: ForceId,
+    history: &SubjectHistory,
+) -> Option<String> {
+    let name = words::of_force(panel.scenario().forces.get(force.index())?);
+    let entry = history.leading_entry()?;
+    Some(hit_sentence(name, entry, material_of(run, entry.bond)))
+}
+
+fn hit_title(
+    panel: &PanelContext<'_>,
+    run: &PreviewRun,
+    force: ForceId,
+    history: &SubjectHistory,
+) -> String {
+    if let Some(sentence) = leading_sentence(panel, run, force, history) {
+        return sentence;
+    }
     match panel.scenario().forces.get(force.index()) {
         Some(force) => format!("{} at {} s", words::of_force(force), force.time),
         None => String::new(),
@@ -170,13 +245,14 @@ fn hit_title(panel: &PanelContext<'_>, force: ForceId) -> String {
 }
 
 fn hit_detail(panel: &PanelContext<'_>, force: ForceId, counts: HarmCounts) -> String {
-    let HarmCounts { broken, worn, spared } = counts;
     if let Some(why) = panel.why_untried(force) {
-        format!("It {why}.")
-    } else if broken + worn == 0 {
-        "It did no damage.".to_owned()
-    } else {
-        format!("It broke {}, wore {worn} and spared {spared}.", counted(broken, "bond"))
+        return format!("It {why}.");
+    }
+    match (counts.broken, counts.worn) {
+        (0, 0) => "It did no damage.".to_owned(),
+        (0, worn) => format!("It weakened {}.", counted(worn, "bond")),
+        (broken, 0) => format!("It broke {}.", counted(broken, "bond")),
+        (broken, worn) => format!("It broke {} and weakened {worn}.", counted(broken, "bond")),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Fitting materials to the open asset: the offer to do so, the dialog, presets and refits.
+//! Fitting materials to the open asset: the offer to do so, the dialog and refits.
 
 mod command;
 mod fit_dialog;
@@ -7,13 +7,13 @@ mod refit_dialog;
 
 use blastlab_core::{
     document::{Configuration, Scenario},
-    material::{Library, Material},
+    material::Library,
     project::{
-        GeometryStore, Samples,
-        variants::{self, FinishedFit, FitPlan, HandSet, Outdated, refit_all},
+        GeometryStore,
+        variants::{self, FinishedFit, HandSet, Outdated, refit_all},
     },
     report::counted,
-    study::{Case, changed_hits},
+    study::Case,
 };
 
 use self::{fit_dialog::FitDialog, offer::FitOffer, refit_dialog::RefitDialog};
@@ -71,15 +71,6 @@ impl Fitter {
             }
             FitCommand::Apply(planned) => apply_fit(&planned, context),
 
-            FitCommand::FitPreset(position) => fit_preset(&Samples::presets()[position], context),
-            FitCommand::AddPreset { material, warning } => {
-                let warning = warning.map(|warning| format!(". {warning}")).unwrap_or_default();
-                context
-                    .status
-                    .tell(format!("Added {}, fitted to the asset{warning}", material.name));
-                context.send(LibraryCommand::Append(material));
-            }
-
             FitCommand::RefitAll => refit_variants(HandSet::Keep, context),
             FitCommand::RefitAllValues => refit_variants(HandSet::Replace, context),
             FitCommand::ReviewRefit(renewal) => context.open_dialog(RefitDialog { renewal }),
@@ -114,15 +105,6 @@ fn apply_fit(planned: &FinishedFit, context: &mut HandlerContext<'_>) {
         workspace.edit_scenario(None, |scenario| scenario.family.parts = new_scenario.family.parts);
     });
     context.status.tell(format!("The asset is now made of {}", names.join(" and ")));
-}
-
-fn fit_preset(preset: &'static Material, context: &mut HandlerContext<'_>) {
-    let case = case_of(&context.workspace.scenario, context.workspace);
-    context.run_with_progress(format!("Fitting {} to the asset", preset.name), move |progress| {
-        let material = FitPlan::preset(preset, &case, progress)?;
-        let warning = changed_hits(&case, preset, &material);
-        Ok(FitCommand::AddPreset { material, warning }.into())
-    });
 }
 
 fn refit_variants(hand_set: HandSet, context: &mut HandlerContext<'_>) {
