@@ -177,6 +177,14 @@ fn the_bullets_shells_and_bursts_of_version_3_open_whole() {
     assert_eq!((&run["passed"], &run["first_break"]), (&true.into(), &1.1.into()), "{run}");
 }
 
+#[test]
+fn the_expectations_on_cover_of_version_3_open_whole() {
+    let run = Project::new().run(&["run", &frozen("v3-guns/cover.ron"), "--json"]).json();
+    // A slice takes the top quarter off the wall.
+    assert_eq!(run["expectations"][1]["description"], "68 to 82 % of cover left at 1.5 s");
+    assert_eq!(run["passed"], true, "{run}");
+}
+
 /// The scenarios of `plain-meshes`. Each would be another asset if its mesh were not taken literally.
 const PLAIN_SCENARIOS: [&str; 3] =
     ["scenarios/gate.ron", "scenarios/wall.ron", "scenarios/blocks.ron"];

@@ -7,6 +7,7 @@ mod baselines;
 mod cases;
 mod commands;
 mod comments;
+mod cover;
 mod engine_files;
 mod exports;
 mod fitting;

@@ -1,6 +1,9 @@
 //! The list of materials and their properties.
 
+use blastlab_core::material::{Reference, Variant};
+
 use super::*;
+use crate::editor::author::library::LibraryCommand;
 
 #[test]
 fn a_material_is_created_edited_undone_saved_and_reopened() {
@@ -27,6 +30,63 @@ fn a_material_is_created_edited_undone_saved_and_reopened() {
     let session = session.restart();
     assert_eq!(session.library().materials.last(), Some(&saved));
     assert_eq!((saved.name.as_str(), saved.health), ("Slate", 1234.5));
+}
+
+#[test]
+fn plus_makes_a_material_that_the_asset_stands_in_and_a_preset_needs_no_dialog_either() {
+    let mut session = Session::on_new_project();
+    let concrete = session.selected().clone();
+    session.click("Glass");
+    session.click("Add material");
+    session.enter("Slate");
+    let slate = session.selected().clone();
+    assert!(slate.name == "Slate" && slate.id != concrete.id && slate.behaves_like(&concrete));
+
+    session.command("new material wood");
+    assert_eq!((session.selected().name.as_str(), session.selected().health), ("Wood 2", 1800.0));
+    session.enter("Oak");
+    assert_eq!(session.names()[session.names().len() - 2..], ["Slate", "Oak"]);
+}
+
+#[test]
+fn the_threshold_plot_names_the_weapons_that_the_minimum_shuts_out() {
+    let mut session = Session::on_new_project();
+    // The Pistol deals 150, the Shotgun 500 and the Rifle 1000. An equal amount is ignored.
+    for (minimum, caption) in [
+        ("1000", "Ignores Pistol, Shotgun, Rifle"),
+        ("999", "Ignores Pistol, Shotgun"),
+        ("149", "At the maximum: breaks in 1 hit"),
+    ] {
+        session.fill("Minimum damage threshold", minimum);
+        assert!(session.harness.query_by_label(caption).is_some(), "{caption}");
+    }
+}
+
+#[test]
+fn a_variant_is_listed_under_its_parent_and_the_keys_follow_the_list() {
+    let mut session = Session::on_new_project();
+    let mut library = Library::clone(session.library());
+    let mut pane = Material::new("Pane");
+    pane.variant = Some(Arc::new(Variant {
+        parent: library.by_name("Glass").unwrap().id,
+        scenario: "wall".to_owned(),
+        rules: RuleSet::Documented,
+        like: Reference::Specimen,
+        parent_digest: String::new(),
+        asset_digest: String::new(),
+        reference_digest: None,
+        fitted: None,
+    }));
+    library.materials.push(pane);
+    session.send(LibraryCommand::Replace(library));
+    session.click("Glass");
+
+    let [glass, pane, plaster] = ["Glass", "Pane", "Plaster"].map(|name| session.node(name).rect());
+    assert!(glass.top() < pane.top() && pane.top() < plaster.top() && pane.left() > glass.left());
+    for name in ["Pane", "Plaster"] {
+        session.press(Modifiers::NONE, Key::ArrowDown);
+        assert_eq!(session.selected().name, name);
+    }
 }
 
 #[test]

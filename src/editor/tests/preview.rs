@@ -252,3 +252,31 @@ fn escape_puts_a_tool_down() {
     session.press(Modifiers::NONE, Key::Escape);
     assert!(!is_painting(&session));
 }
+
+#[test]
+fn why_leads_with_the_hit_itself_and_folds_like_rows() {
+    let scenario = r#"(kind: "scenario", version: 3, duration: 1, family: (
+        asset: BuiltIn(shape: Wall, size: (4, 0.3, 2.5), chunks: 200),
+        parts: [(name: "Wall", material: (name: "Concrete"), density: 2400)]), forces: [
+        (time: 0.1, name: "Grenade", action: Weapon(point: (0, -0.15, 1.1), direction: (0, 1, 0))),
+        (time: 0.3, name: "Grenade", action: Weapon(point: (0, -0.15, 1.1), direction: (0, 1, 0)))])"#;
+    let mut session = Session::on_project(|root| {
+        std::fs::write(root.join("scenarios/wall.ron"), scenario).unwrap();
+    });
+    let end = session.outcome();
+    assert!(end.cover_left.unwrap() < 0.8 && session.shows("Cover left 100%"));
+
+    // The first grenade has left 2500 of Concrete's 5000.
+    session.click("Grenade at 0.30 s");
+    session.click("Why");
+    assert!(session.harness.query_by_label("Grenade dealt 2500 against health 2500.").is_some());
+    let same_rows = |session: &Session| {
+        session.harness.query_all_by_label("Hit of 2500 against health 2500").count()
+    };
+    assert_eq!(same_rows(&session), 1);
+
+    let own = session.run().frame(Tick(18)).entries.iter();
+    let broken = own.filter(|entry| entry.after == 0.0 && entry.cause.is_first_hand()).count();
+    session.click(&format!("{broken} bonds"));
+    assert!(same_rows(&session) > 2);
+}

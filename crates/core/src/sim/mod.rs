@@ -9,7 +9,9 @@
 
 mod broad_side;
 mod cover;
+mod craters;
 mod crumple;
+mod ejection;
 mod forces;
 mod frame;
 mod impacts;

@@ -66,6 +66,8 @@ pub struct Setup {
     pub forces: Vec<Force>,
     /// The time of each round of a burst but the first, which is at its force's own time.
     pub(super) later_rounds: Vec<(ForceId, f64)>,
+    /// The forces that are shots of the project's weapons, in rising order.
+    pub(super) weapon_shots: Vec<ForceId>,
     pub(super) self_weight: bool,
     pub debris: DebrisBudget,
     pub(super) iteration_cap: u32,
@@ -123,11 +125,18 @@ impl Setup {
             later_rounds.extend(times.map(|time| (ForceId::at(index), time)));
         }
 
+        let mut weapon_shots = Vec::new();
+        for (index, force) in scenario.forces.iter().enumerate() {
+            if matches!(force.action, Action::Weapon(_)) {
+                weapon_shots.push(ForceId::at(index));
+            }
+        }
         let body = if family.crumples() { BodyKind::Crumpling } else { BodyKind::Fracturing };
         Ok(Self {
             parts,
             forces: scenario.forces.iter().map(without_name).collect(),
             later_rounds,
+            weapon_shots,
             self_weight: scenario.self_weight,
             debris: scenario.debris,
             iteration_cap,
@@ -141,6 +150,7 @@ impl Setup {
     /// here stand alike.
     pub fn at_rest(&self, seconds: f64) -> Self {
         let mut setup = Self { last_tick: Tick::nearest(seconds), ..self.clone() };
+        setup.weapon_shots.clear();
         setup.forces.retain(|force| matches!(force.action, Action::Wind(_)));
         setup.later_rounds.clear();
         setup

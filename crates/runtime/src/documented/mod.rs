@@ -132,7 +132,7 @@ impl Destructible {
         }
         let reached = self.instance.bonds_reached_by(hit, bodies);
         self.instance.record_reach_of(hit, force, !reached.is_empty(), bodies);
-        self.damage_bonds(hit, reached, force);
+        self.damage_bonds(reached, hit.damage(), Cause::new(hit.source(), force));
         self.hit_loose_pieces(hit, force, bodies);
     }
 
@@ -149,7 +149,7 @@ impl Destructible {
         if !reached.is_empty() {
             self.instance.bonds.record_reach(force, Reach::Bonds);
         }
-        self.damage_bonds(hit, reached, force);
+        self.damage_bonds(reached, hit.damage(), Cause::new(hit.source(), force));
 
         // A chunk is pushed before it crumbles, so that its crumbs take its speed with them.
         for strike in gunfire.hardest_strikes() {
@@ -164,10 +164,11 @@ impl Destructible {
         }
     }
 
-    fn damage_bonds(&mut self, hit: &Hit, reached: Vec<BondFalloff>, force: ForceId) {
+    /// Applies an amount of vector damage to some bonds. With this a host can deal a hit in a shape
+    /// of its own.
+    pub fn damage_bonds(&mut self, reached: Vec<BondFalloff>, damage: f64, cause: Cause) {
         // The thresholds apply to what arrives at each bond, after the falloff.
-        let damage = hit.damage();
-        let blame = Blame::from(Cause::new(hit.source(), force));
+        let blame = Blame::from(cause);
         for BondFalloff { bond, falloff } in reached {
             let amount = damage * falloff;
             let taken =

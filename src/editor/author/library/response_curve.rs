@@ -44,8 +44,10 @@ pub(super) fn show(ui: &mut Ui, material: &Material, weapons: &[Weapon]) {
     let ignored_names = Vec::from_iter(ignored.map(|mark| mark.weapon.name.as_str()));
     let caption = match curve(ui, material, &marks) {
         Some(Reading { amount, weapon }) => {
-            let subject =
-                weapon.map_or_else(|| compact(amount.into()), |weapon| weapon.name.clone());
+            let subject = weapon.map_or_else(
+                || compact(amount.into()),
+                |weapon| format!("{}, {},", weapon.name, compact(amount.into())),
+            );
             let taken = compact(material.vector_damage(amount).into());
             format!("{subject} takes {taken}: {}", hits_text(material, amount))
         }
@@ -71,15 +73,15 @@ fn marks_of<'a>(weapons: &'a [Weapon], material: &Material) -> Vec<WeaponMark<'a
     marks
 }
 
-/// The powers of ten at the two ends of both axes. They are whole or half powers beyond the
-/// weapons and the thresholds, so that the marks mostly stay put during a drag.
+/// The powers of ten at the two ends of the axis of amounts. They move in steps of a half, so that
+/// the marks mostly stay put during a drag. They lie between whole powers, whose labels need room.
 fn range_of(material: &Material, marks: &[WeaponMark<'_>]) -> [f64; 2] {
     let thresholds = [material.min_damage_threshold, material.max_damage_threshold];
     let amounts = marks.iter().map(|mark| mark.amount).chain(thresholds);
     let powers = amounts.filter(|&amount| amount > 0.0).map(|amount| f64::from(amount).log10());
     let lowest = powers.clone().reduce(f64::min).unwrap_or(0.0);
     let highest = powers.reduce(f64::max).unwrap_or(0.0);
-    [(2.0 * lowest - 0.3).floor() / 2.0, (2.0 * highest + 0.3).ceil() / 2.0]
+    [(2.0 * lowest).floor() / 2.0 - 0.25, (2.0 * highest).ceil() / 2.0 + 0.25]
 }
 
 fn curve<'a>(ui: &mut Ui, material: &Material, marks: &[WeaponMark<'a>]) -> Option<Reading<'a>> {
@@ -105,7 +107,7 @@ fn curve<'a>(ui: &mut Ui, material: &Material, marks: &[WeaponMark<'a>]) -> Opti
         .show_y(false);
     let shown = frame.show(ui, |plot| {
         plot.set_plot_bounds_x(low..=high);
-        plot.set_plot_bounds_y(low - 0.04 * (high - low)..=high + 0.15 * (high - low));
+        plot.set_plot_bounds_y(low - 0.04 * (high - low)..=high);
         let health = HLine::new("Health", power(material.health)).color(palette.series[0]);
         plot.hline(health.style(LineStyle::dashed_dense()));
         let line = Line::new("Damage taken", points).allow_band(false).color(palette.accent);

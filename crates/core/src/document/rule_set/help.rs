@@ -89,13 +89,16 @@ impl RuleSet {
     /// A warning, if the action does something else under these rules than its name suggests.
     pub fn caveat(self, action: &Action) -> Option<&'static str> {
         let caveat = match action {
-            Action::ShockWave(_) => "In O3DE damage pushes nothing, so what it frees only falls.",
+            Action::ShockWave(_) => {
+                "In O3DE damage pushes nothing, so what it frees only falls. A weapon throws it."
+            }
             Action::Bullet(_) => {
                 "O3DE has no bullet. This is one call round the chunks struck, which reaches some \
-                 of their neighbours' bonds too, and pushes nothing."
+                 of their neighbours' bonds too. Your game must throw what it frees."
             }
             Action::Shell(_) => {
-                "O3DE has no shell. This is two calls, whose damage adds up, and it pushes nothing."
+                "O3DE has no shell. This is two calls, whose damage adds up. Your game must \
+                 throw what they free."
             }
             Action::Shear(_) => {
                 "In O3DE it also cuts the nearest chunk loose, whatever its Health."

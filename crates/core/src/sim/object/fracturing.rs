@@ -1,11 +1,15 @@
 //! An object of rigid chunks, under one of the two rule sets.
 
-use blastlab_runtime::{Air, Blow, Destructible, ForceId, Hit, Instance, PieceId, StressReport};
+use blastlab_runtime::{
+    Air, Blow, Cause, Destructible, ForceId, Hit, Instance, PieceId, Source, StressReport,
+};
 
 use crate::{
     material::RuleSet,
     sim::{
         SolverReport, VehicleTotals,
+        craters::Crater,
+        ejection::Ejection,
         impacts::Impact,
         model::{ObjectId, ObjectModel},
         o3de::{self, EngineFamily},
@@ -34,6 +38,9 @@ pub(in crate::sim) struct FracturingObject {
     pub(super) solver_report: SolverReport,
     /// True if the iteration cap has stopped a solve in this tick.
     was_cut_short: bool,
+    /// The ejections that wait for the end of a physics step: those of projectiles, and under the
+    /// engine's rules those of all hits.
+    late_ejections: Vec<Ejection>,
 }
 
 impl FracturingObject {
@@ -55,7 +62,15 @@ impl FracturingObject {
             let grid = front.grid(model.asset.bounds());
             RigidVehicle { rig: CrashRig::new(grid), tally: SectionTally::new(&model.asset, grid) }
         });
-        Self { id, model, rules, vehicle, solver_report, was_cut_short: false }
+        Self {
+            id,
+            model,
+            rules,
+            vehicle,
+            solver_report,
+            was_cut_short: false,
+            late_ejections: Vec::new(),
+        }
     }
 
     pub fn instance(&self) -> &Instance {
@@ -63,10 +78,7 @@ impl FracturingObject {
     }
 
     pub fn instance_mut(&mut self) -> &mut Instance {
-        match &mut self.rules {
-            Rules::Documented(destructible) => destructible.instance_mut(),
-            Rules::O3de(family) => &mut family.instance,
-        }
+        self.rules.instance_mut()
     }
 
     pub fn follows_o3de(&self) -> bool {
@@ -85,18 +97,35 @@ impl FracturingObject {
     }
 
     pub fn begin_tick(&mut self, hits: &[(ForceId, Hit)], air: &Air, physics: &mut Physics) {
+        let (id, asset, setup) = (self.id, &self.model.asset, &self.model.setup);
         let destructible = match &mut self.rules {
             Rules::Documented(destructible) => destructible,
             // The engine has no wind, and keeps hits until after its physics step.
-            Rules::O3de(family) => return family.begin_tick(hits),
+            Rules::O3de(family) => {
+                for (force, hit) in hits {
+                    let bodies = physics.of_object(id);
+                    let ejection = Ejection::of_hit(hit, *force, setup, &family.instance, &bodies);
+                    self.late_ejections.extend(ejection);
+                }
+                return family.begin_tick(hits);
+            }
         };
-        let (id, asset) = (self.id, &self.model.asset);
 
         destructible.begin_tick(air.clone());
         physics.apply_events(id, asset, destructible.take_events());
         for (force, hit) in hits {
-            destructible.hit(hit, *force, &physics.of_object(id));
-            physics.apply_events(id, asset, destructible.take_events());
+            let bodies = physics.of_object(id);
+            let mut ejection =
+                Ejection::of_hit(hit, *force, setup, destructible.instance(), &bodies);
+            destructible.hit(hit, *force, &bodies);
+            let events = destructible.take_events();
+            if let Some(ejection) = &mut ejection {
+                ejection.record(&events);
+            }
+            physics.apply_events(id, asset, events);
+            if let Some(ejection) = ejection {
+                ejection.carry_out(id, &self.model, destructible.instance_mut(), physics);
+            }
         }
         destructible.drag_loose_pieces(&physics.of_object(id));
         physics.apply_events(id, asset, destructible.take_events());
@@ -168,8 +197,21 @@ impl FracturingObject {
         impacts: &[Impact],
         physics: &mut Physics,
     ) {
+        self.dig_craters(impacts, physics);
         let events = self.instance_mut().take_events();
+        let mut ejections = std::mem::take(&mut self.late_ejections);
+        for ejection in &mut ejections {
+            ejection.record(&events);
+        }
         physics.apply_events(self.id, &self.model.asset, events);
+        for mut ejection in ejections {
+            let instance = self.rules.instance_mut();
+            // The engine's call pushes nothing, so the weapon does, as it would in a game.
+            let pushes = ejection.push_loose_pieces(instance, &physics.of_object(self.id));
+            physics.apply_events(self.id, &self.model.asset, pushes);
+            ejection.carry_out(self.id, &self.model, instance, physics);
+        }
+
         if let Some(vehicle) = &mut self.vehicle {
             vehicle.tally.count_blows(
                 self.id,
@@ -178,6 +220,21 @@ impl FracturingObject {
                 impacts,
                 physics,
             );
+        }
+    }
+
+    /// Deals the vector damage of fast projectiles. The engine has none, and with no iterations
+    /// impacts do no damage at all.
+    fn dig_craters(&mut self, impacts: &[Impact], physics: &Physics) {
+        let Rules::Documented(destructible) = &mut self.rules else { return };
+        if self.model.setup.iteration_cap == 0 {
+            return;
+        }
+        for crater in impacts.iter().filter_map(|impact| Crater::of(impact, self.id, physics)) {
+            let reached = crater.bonds_reached(destructible.instance());
+            let cause = Cause::new(Source::Projectile, crater.force);
+            destructible.damage_bonds(reached, crater.damage(), cause);
+            self.late_ejections.push(Ejection::of_crater(&crater));
         }
     }
 
@@ -200,6 +257,13 @@ impl Rules {
         match self {
             Self::Documented(destructible) => destructible.instance(),
             Self::O3de(family) => &family.instance,
+        }
+    }
+
+    fn instance_mut(&mut self) -> &mut Instance {
+        match self {
+            Self::Documented(destructible) => destructible.instance_mut(),
+            Self::O3de(family) => &mut family.instance,
         }
     }
 }

@@ -4,7 +4,7 @@ use blastlab_runtime::ChunkId;
 use glam::{DVec3, Vec3};
 use rapier3d::{
     geometry::NEW_CONTACT_BIT,
-    prelude::{ColliderHandle, ContactPair},
+    prelude::{ColliderHandle, ContactPair, SolverFlags},
 };
 use rayon::prelude::*;
 
@@ -63,11 +63,13 @@ impl Physics {
     /// The contacts of awake bodies, in rising order of their keys.
     pub(super) fn contacts(&self) -> Vec<Contact> {
         // A sleeping pair still holds the impulse of its last waking step, so it must be left out.
+        // So must a pair in which one chunk is clearing its socket, and passes through the other.
         let is_solved = |pair: &&ContactPair| {
             let Some(manifold) = pair.solver_manifolds().first() else { return false };
             let mut bodies =
                 [manifold.data.rigid_body1, manifold.data.rigid_body2].into_iter().flatten();
             !manifold.data.solver_contacts.is_empty()
+                && manifold.data.solver_flags.contains(SolverFlags::COMPUTE_RIGID_IMPULSES)
                 && bodies.any(|handle| self.world.bodies.get(handle).is_some_and(is_awake))
         };
         let mut pairs: Vec<_> =

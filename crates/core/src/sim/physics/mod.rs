@@ -2,6 +2,7 @@
 
 mod balls;
 mod bounce;
+mod clearing;
 mod contacts;
 mod crash;
 mod manifolds;
@@ -26,11 +27,12 @@ use rapier3d::{
 
 pub use self::{balls::Ball, crash::Barrier};
 use self::{
-    balls::BallBody, bounce::Bounce, manifolds::HullContacts, pieces::ObjectBodies,
-    tolerances::Tolerances,
+    balls::BallBody, bounce::Bounce, clearing::Clearing, manifolds::HullContacts,
+    pieces::ObjectBodies, tolerances::Tolerances,
 };
 pub(super) use self::{
     balls::MovingBall,
+    clearing::Throw,
     contacts::{Contact, ContactKey},
     crash::{CrashStaging, Launch},
 };
@@ -76,6 +78,8 @@ pub(super) struct Physics {
     ball_forces: Vec<ForceId>,
     barrier: Option<(Barrier, ColliderHandle)>,
     latest_crash: Option<ForceId>,
+    /// The throws whose chunks are not out of their sockets yet.
+    clearings: Vec<Clearing>,
     /// Indexed by a collider's `user_data`. All colliders of a chunk share one entry.
     owners: Vec<ColliderOwner>,
     /// The hooks of every collider. With none, nothing bounces.
@@ -112,6 +116,7 @@ impl Physics {
             ball_forces: Vec::new(),
             barrier: None,
             latest_crash: None,
+            clearings: Vec::new(),
             owners: Vec::new(),
             hooks: if bounces { ActiveHooks::MODIFY_SOLVER_CONTACTS } else { ActiveHooks::empty() },
             sleep_threshold: tolerances.sleep_threshold,
@@ -166,7 +171,9 @@ impl Physics {
         let clock = Instant::now();
         self.world.step_with_events(&Bounce, &());
         self.time_in_steps += clock.elapsed();
-        Some(self.contacts())
+        let contacts = self.contacts();
+        self.end_clearings(seconds);
+        Some(contacts)
     }
 
     /// Takes back `share` of what the latest step did to a body's velocity and spin.

@@ -11,8 +11,8 @@ use rapier3d::prelude::{
 use rayon::prelude::*;
 
 use super::{
-    Body, ColliderOwner, Launch, Physics, TrackedBody, crash::collision_groups, is_awake,
-    motion_of, rapier_pose,
+    Body, ColliderOwner, Launch, Physics, TrackedBody, clearing::solver_groups,
+    crash::collision_groups, is_awake, motion_of, rapier_pose,
 };
 use crate::sim::{
     model::{ObjectId, ObjectModel},
@@ -106,6 +106,7 @@ impl Physics {
                 .friction(FRICTION)
                 .active_hooks(self.hooks)
                 .user_data(owner as u128)
+                .solver_groups(solver_groups(false))
                 .collision_groups(collision_groups(bodies.is_vehicle, piece));
             handles.push(self.world.insert_collider(collider, Some(parent)));
         }
@@ -127,6 +128,10 @@ impl Physics {
     pub fn awake_piece_count(&self, object: ObjectId) -> usize {
         let pieces = self.objects[object.index()].pieces.iter();
         pieces.filter(|piece| is_awake(&self.world.bodies[piece.handle])).count()
+    }
+
+    pub(super) fn colliders_of(&self, object: ObjectId, chunk: ChunkId) -> &[ColliderHandle] {
+        &self.objects[object.index()].colliders[chunk.index()]
     }
 
     fn piece_handle(&self, object: ObjectId, piece: PieceId) -> RigidBodyHandle {
@@ -249,6 +254,7 @@ impl Physics {
                 new_piece.map_or(split.parent, |piece| piece.id),
             );
         }
+        self.pass_clearing_on(object, chunk, asset.children_of(chunk));
         self.is_disturbed = true;
     }
 

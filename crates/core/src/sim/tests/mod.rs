@@ -1,6 +1,7 @@
 //! The rules, tried on structures small enough to work out by hand.
 
 mod blame;
+mod breaches;
 mod collisions;
 mod cover;
 mod crumpling;
@@ -126,6 +127,7 @@ impl Cubes {
             parts: self.materials.iter().map(part).collect(),
             forces: self.forces.clone(),
             later_rounds: Vec::new(),
+            weapon_shots: Vec::new(),
             self_weight: self.self_weight,
             debris: self.debris,
             iteration_cap: self.iteration_cap,
