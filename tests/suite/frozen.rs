@@ -147,10 +147,20 @@ fn a_project_of_release_0_2_opens_whole() {
 }
 
 #[test]
-fn the_scenarios_of_release_0_2_still_match_its_baseline() {
+fn the_scenarios_of_release_0_2_match_its_baseline_but_for_what_blasts_now_throw() {
     let root = frozen("release-0.2");
     let baseline = format!("{root}/baseline.json");
-    Project::new().run(&["run", &root, "--baseline", &baseline]).assert_ends(0, "");
+    let runs = Project::new().run(&["run", &root, "--baseline", &baseline, "--json"]).json();
+
+    let mut differing = Vec::new();
+    for run in runs.as_array().unwrap() {
+        assert!(run["passed"] == true && run["baseline"]["found"] == true, "{run}");
+        if run["baseline"]["passed"] == false {
+            differing.push(run["scenario"].as_str().unwrap());
+        }
+    }
+    // In release 0.2 the chunks that these blasts free stayed wedged, and broke the bonds around them.
+    assert_eq!(differing, ["bridge", "coarse-wall", "house", "wall"]);
 }
 
 #[test]
