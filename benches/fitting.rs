@@ -145,9 +145,6 @@ fn main() -> BenchResult {
     let folder = tempfile::tempdir()?;
     let project = folder.path();
     Command::new(env!("CARGO_BIN_EXE_blastlab")).arg("new").arg(project).output()?;
-    let run = blastlab(project, "run scenarios/wall.ron")?.seconds;
-    let table = blastlab(project, "balance scenarios/wall.ron")?.seconds;
-    println!("The wall's balance table: {table:.1} s, as long as {:.0} runs\n", table / run);
 
     println!("| Asset | At 400 | 150 chunks | 1500 chunks | `o3de` at 400 | Seconds (runs) |");
     for (name, text) in scenarios()? {

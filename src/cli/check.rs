@@ -174,6 +174,17 @@ impl Checker {
         }
         let project = Project::configured_by(&folder, configuration);
         let Some(library) = self.library_of(&project, &folder) else { return };
+        let targets = &project.configuration.content.targets;
+        let mut flaws = targets.flaws_with(&library);
+        if !targets.test_assets.is_empty() {
+            let names = Vec::from_iter(
+                folder.scenario_files().iter().map(|file| ProjectFolder::scenario_name(file)),
+            );
+            flaws.extend(
+                targets.missing_test_assets(&Vec::from_iter(names.iter().map(String::as_str))),
+            );
+        }
+        self.report(project.configuration.locate(flaws), ExitStatus::Failed);
         let documents =
             ProjectDocuments { configuration: project.configuration.content.clone(), library };
         self.projects.insert(canonical(&project.configuration.path), documents);

@@ -8,12 +8,16 @@ use blastlab_core::{
     material::{Library, Reference, RuleSet},
     project::{
         OutputGuard,
-        variants::{FinishedFit, FitPlan, reference_of},
+        variants::{FitPlan, reference_of},
     },
-    report::{fit_text, json::FitJson},
+    report::{fit_text, json::FitJson, review_paragraphs},
+    sim::SetupError,
+    solver::{Proposal, Solver},
+    study::AssetCache,
 };
 
 use super::{
+    goals::goals_around,
     library_output::LibraryOutput,
     loader::{CaseChanges, CaseLoader, LoadedCase},
     output::{CommandError, ExitStatus, print, print_json, tell, with_progress},
@@ -60,8 +64,13 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     let mut guard = OutputGuard::new(&loader.files, owner, arguments.replace.permission());
     let output = LibraryOutput::reserve(arguments.output.as_deref(), &loaded.library, &mut guard)?;
 
-    let planned = with_progress(|progress| plan.run(progress))
-        .map_err(|error| FileError::new(path, error.to_string()))?;
+    let goals = goals_around(&loaded, &plan.case);
+    let is_shared = loaded.project.root().shared_materials(&loaded.library.content, Some(path));
+    let (planned, proposal) = with_progress(|progress| -> Result<_, SetupError> {
+        let mut solver = Solver::new(&goals, AssetCache::default(), progress);
+        Ok((solver.fit(0, &plan, is_shared)?, solver.finish()?))
+    })
+    .map_err(|error| FileError::new(path, error.to_string()))?;
 
     let mut transaction = Transaction::default();
     if let Some(output) = output {
@@ -73,8 +82,9 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     if arguments.apply && !planned.fitted.stands() {
         let cause = "The asset would fall with these values, so they are not applied";
         tell(Diagnostic::error(FileError::new(path, cause)));
-    } else if arguments.apply && planned.has_changes() {
-        variants = apply(&planned, &loaded, &mut transaction)?;
+    } else if arguments.apply && !proposal.changes.is_empty() {
+        apply(&proposal, &loaded, &mut transaction)?;
+        variants.extend(proposal.changes.iter().map(|change| change.new.name.clone()));
         if plan.case.rules() != loaded.case.rules() {
             let remark = format!(
                 "The variants are for the {} rules, which the project does not use yet",
@@ -86,9 +96,10 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     commit(transaction)?;
 
     if arguments.json {
-        print_json(&FitJson::of(&plan.case, &planned.fitted, &variants))?;
+        print_json(&FitJson::of(&plan.case, &planned.fitted, &variants, &proposal.review))?;
     } else {
         let mut paragraphs = vec![fit_text(&planned.fitted)];
+        paragraphs.extend(review_paragraphs(&proposal.review));
         if let Some(output) = &arguments.output {
             paragraphs.push(format!("Wrote {}", output.display()));
         }
@@ -97,7 +108,8 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
         }
         print(&paragraphs.join("\n\n"))?;
     }
-    Ok(ExitStatus::of_check(planned.fitted.is_matched()))
+    let has_broken_the_project = !variants.is_empty() && !proposal.review.broken.is_empty();
+    Ok(ExitStatus::of_check(proposal.is_matched && !has_broken_the_project))
 }
 
 fn plan_for(
@@ -126,27 +138,22 @@ fn plan_for(
     Ok(FitPlan::with_reference(case, like, Some(reference), &folder))
 }
 
-/// Adds the library and the scenario to the transaction, and returns the names of the variants.
+/// Adds the library and the scenario to the transaction.
 fn apply(
-    planned: &FinishedFit,
+    proposal: &Proposal,
     loaded: &LoadedCase,
     transaction: &mut Transaction,
-) -> Result<Vec<String>, FileError> {
+) -> Result<(), FileError> {
     let opened = &loaded.scenario;
-    let is_shared =
-        loaded.project.root().shared_materials(&loaded.library.content, Some(&opened.path));
-    let mut library = loaded.library.content.clone();
-    let mut scenario = opened.content.clone();
-    let names = planned.apply(&mut library, &mut scenario, is_shared);
-
-    for loss in loaded.project.save_library(&library, transaction)? {
+    let scenario = &proposal.goals.scenarios[0].scenario;
+    for loss in loaded.project.save_library(&proposal.goals.library, transaction)? {
         tell(Diagnostic::warning(loss));
     }
-    if scenario == opened.content {
+    if *scenario == opened.content {
         // The values are for the asset as it was read, so the file must not have changed meanwhile.
         transaction.expect(&opened.path, opened.fingerprint);
     } else {
-        opened.replace_with(&scenario, transaction)?;
+        opened.replace_with(scenario, transaction)?;
     }
-    Ok(names)
+    Ok(())
 }

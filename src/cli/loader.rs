@@ -9,7 +9,7 @@ use std::{
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError, nearest_name},
     disk::ProjectFolder,
-    document::{AssetSource, LinkedContent, MaterialRef, Scenario},
+    document::{AssetSource, LinkedContent, Scenario},
     formats::Content,
     material::{Library, Material, RuleSet},
     project::{
@@ -50,6 +50,12 @@ pub(super) struct CaseChanges {
 }
 
 impl CaseChanges {
+    /// True if a flag gives parts or materials other values than the files do.
+    pub fn overrides_materials(&self) -> bool {
+        self.material.is_some()
+            || self.set.iter().any(|change| matches!(change, Override::Property(..)))
+    }
+
     pub fn for_every_material(library: Option<PathBuf>) -> Self {
         Self { library, tries_every_material: true, ..Self::default() }
     }
@@ -116,6 +122,24 @@ impl CaseLoader {
         let library = self.library_for(path, &project, changes)?;
         let scenario = Scenario::of_asset(AssetSource::File { file }, 1, &library.content);
         self.case_of(opened.with_content(scenario), changes)
+    }
+
+    /// The project round `path` and its library, for a command that uses all of the materials.
+    pub fn load_project(
+        &mut self,
+        path: &Path,
+        changes: &CaseChanges,
+    ) -> Result<(Arc<Project>, Arc<Opened<Library>>), FileError> {
+        let project = self.project_around(path)?;
+        let library = self.library_for(path, &project, changes)?;
+        self.files.extend(project.configuration_files());
+        let configuration = &project.configuration.content;
+        project.configuration.refuse(configuration.flaws())?;
+        if library.content.materials.is_empty() {
+            return Err(FileError::new(&library.path, "The library has no materials"));
+        }
+        check_materials(&library, |_| true, configuration.rules, changes)?;
+        Ok((project, library))
     }
 
     pub fn project_around(&mut self, path: &Path) -> Result<Arc<Project>, FileError> {
@@ -190,17 +214,9 @@ impl CaseLoader {
         }
         case.library = library.content.clone().into();
 
-        if changes.tries_every_material {
-            // The scenario's own materials are going to be replaced, so they need not exist.
-            let Some(first) = library.content.materials.first() else {
-                return Err(FileError::new(&library.path, "The library has no materials"));
-            };
-            for part in &mut case.scenario.family.parts {
-                part.material = MaterialRef::to(first);
-            }
-        }
-        check_case(&case, &opened, &project, &library)?;
-        check_materials_in_use(&case, &library, changes)?;
+        check_case(&case, &opened, &project, &library, changes)?;
+        let used = case.scenario.materials_in(&case.library);
+        check_materials(&library, |position| used.contains(&position), case.rules(), changes)?;
         Ok(LoadedCase { case, project, scenario: opened, library: stored_library, outdated })
     }
 }
@@ -249,6 +265,7 @@ fn check_case(
     scenario_file: &Opened<Scenario>,
     project: &Project,
     library: &Opened<Library>,
+    changes: &CaseChanges,
 ) -> Result<(), FileError> {
     project.configuration.refuse(case.configuration.flaws())?;
     scenario_file.refuse(case.scenario.flaws())?;
@@ -257,7 +274,10 @@ fn check_case(
     for flaw in &mut missing {
         flaw.message += "; choose one with --material";
     }
-    scenario_file.refuse(missing)?;
+    // Materials that are going to be replaced need not exist.
+    if !changes.tries_every_material {
+        scenario_file.refuse(missing)?;
+    }
 
     for diagnostic in project.configuration.diagnostics.iter().chain(&library.diagnostics) {
         tell(diagnostic.tolerated());
@@ -268,19 +288,18 @@ fn check_case(
     Ok(())
 }
 
-/// Refuses a material in use that cannot be simulated, and warns of the lesser problems of those in use.
-fn check_materials_in_use(
-    case: &Case,
+/// Refuses a material that cannot be simulated, and warns of lesser problems. Only the positions that
+/// `is_used` picks count.
+fn check_materials(
     library: &Opened<Library>,
+    is_used: impl Fn(usize) -> bool,
+    rules: RuleSet,
     changes: &CaseChanges,
 ) -> Result<(), FileError> {
     let mut problems = library.content.problems();
-    if !changes.tries_every_material {
-        let used = case.scenario.materials_in(&case.library);
-        problems.retain(|problem| used.contains(&problem.index));
-    }
+    problems.retain(|problem| is_used(problem.index));
     let (fatal, lesser) =
-        problems.into_iter().partition(|problem| problem.fault.is_refused_by(case.rules()));
+        problems.into_iter().partition(|problem| problem.fault.is_refused_by(rules));
 
     // With `--set`, the line in the file may not hold the value that is at fault.
     let is_overridden = changes.set.iter().any(|change| matches!(change, Override::Property(..)));

@@ -8,6 +8,7 @@ mod description;
 mod export;
 mod fit;
 mod fracture;
+mod goals;
 #[cfg(feature = "gui")]
 mod gui;
 #[cfg(not(feature = "gui"))]

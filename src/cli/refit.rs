@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
     disk::{ProjectFolder, Transaction},
-    project::{
-        Project,
-        variants::{HandSet, refit_all},
-    },
-    report::refit_text,
+    project::{Project, variants::HandSet},
+    report::{change_text, review_paragraphs},
+    solver::Solver,
+    study::{AssetCache, ProjectGoals},
 };
 
 use super::{
@@ -39,10 +38,11 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     let library = &project.library()?.content;
 
     let mut status = ExitStatus::Fine;
-    let mut cases = Vec::new();
-    for case in project.cases(folder.scenarios().files, library) {
-        match case {
-            Ok(case) => cases.push(case),
+    let configuration = project.configuration.content.clone();
+    let mut goals = ProjectGoals::new(library.clone().into(), configuration, Vec::new());
+    for scenario in folder.read_scenarios(&[]) {
+        match scenario {
+            Ok(scenario) => goals.scenarios.push(scenario),
             Err(error) => {
                 tell(Diagnostic::error(error));
                 status = ExitStatus::Unusable;
@@ -51,30 +51,38 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     }
 
     let hand_set = if arguments.replace { HandSet::Replace } else { HandSet::Keep };
-    let renewal = with_progress(|progress| refit_all(library, &cases, &folder, hand_set, progress));
-    status = status.max(ExitStatus::of_check(renewal.errors.is_empty() && renewal.is_matched));
-    for shortfall in renewal.shortfalls {
-        tell(Diagnostic::warning(shortfall));
+    let proposal = with_progress(|progress| {
+        let mut solver = Solver::new(&goals, AssetCache::default(), progress);
+        solver.refit(&folder, hand_set);
+        solver.finish()
+    })
+    .map_err(|error| FileError::new(&arguments.project, error.to_string()))?;
+
+    let keeps_all = proposal.conflicts.is_empty() && proposal.review.broken.is_empty();
+    status = status.max(ExitStatus::of_check(keeps_all && proposal.is_matched));
+    for shortfall in &proposal.shortfalls {
+        tell(Diagnostic::warning(shortfall.as_str()));
     }
-    for cause in renewal.errors {
-        tell(Diagnostic::error(cause));
+    for conflict in &proposal.conflicts {
+        tell(Diagnostic::error(format!("{}: {}", conflict.subject, conflict.cause)));
     }
-    if renewal.renewed.is_empty() {
+    if proposal.changes.is_empty() {
         print("No variant was fitted again")?;
         return Ok(status);
     }
 
-    for refit in &renewal.renewed {
-        print(&format!("{}\n", refit_text(refit)))?;
+    let changes = proposal.changes.iter().map(change_text);
+    for paragraph in changes.chain(review_paragraphs(&proposal.review)) {
+        print(&format!("{paragraph}\n"))?;
     }
-    let names: Vec<&str> = renewal.renewed.iter().map(|refit| refit.old.name.as_str()).collect();
+    let names: Vec<&str> = proposal.changes.iter().map(|change| change.old.name.as_str()).collect();
     if arguments.dry_run {
         print(&format!("Would fit again: {}", names.join(", ")))?;
         return Ok(status);
     }
 
     let mut transaction = Transaction::default();
-    for loss in project.save_library(&renewal.library, &mut transaction)? {
+    for loss in project.save_library(&proposal.goals.library, &mut transaction)? {
         tell(Diagnostic::warning(loss));
     }
     commit(transaction)?;

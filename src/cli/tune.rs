@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use blastlab_core::{
     diagnostic::{FileError, correction},
     material::Property,
-    report::{found_text, json::TuneJson, map_text},
+    report::{found_text, json::TuneJson, map_text, review_paragraphs},
     sim::SetupError,
-    study::{Case, PropertySearch, SearchSpan},
+    solver::{SearchSpan, Solver, ValueQuest},
+    study::{AssetCache, Case, Experiment},
 };
 
 use super::{
+    goals::goals_around,
     loader::{CaseChanges, CaseLoader, SEEDS_CHANGE_NOTHING, material_named},
     output::{CommandError, ExitStatus, print, print_json, warn_about, with_progress},
     overrides::{property_by_key, property_keys},
@@ -26,10 +28,10 @@ pub(super) struct Arguments {
     /// Vary only this material [default: each one that the scenario uses]
     #[arg(long, value_name = "NAME")]
     of: Option<String>,
-    /// A value must hold for this many fracture seeds, from the scenario's own on
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(PropertySearch::MOST_SEEDS)))]
-    seeds: u32,
+    /// A value must hold for this many fracture seeds, from the scenario's own on [default: 4]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Experiment::MOST_SEEDS)))]
+    seeds: Option<u32>,
     #[command(flatten)]
     changes: CaseChanges,
     /// Print one JSON value instead of text
@@ -83,46 +85,52 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     let path = &arguments.scenario;
     let loaded = CaseLoader::default().load(path, &arguments.changes)?;
     loaded.warn_of_outdated();
-    let case = loaded.case;
+    let case = &loaded.case;
     if case.scenario.expectations.is_empty() {
         let cause = "The scenario has no expectations, so there is nothing to tune for; add some";
         return Err(FileError::new(path, cause).into());
     }
-    let materials = materials_to_vary(&case, arguments)?;
+    let materials = materials_to_vary(case, arguments)?;
     // Where the user gave no range, it goes by the first material's value.
     let first = &case.library.materials[materials[0]];
-    if arguments.seeds > 1 && case.scenario.family.asset.is_prefractured() {
+    if arguments.seeds > Some(1) && case.scenario.family.asset.is_prefractured() {
         warn_about(path, [SEEDS_CHANGE_NOTHING]);
     }
 
+    let goals = goals_around(&loaded, case);
+    let seeds = arguments.seeds.unwrap_or(ValueQuest::USUAL_SEEDS);
+    let quest = ValueQuest { scenario: 0, materials, seeds };
     let in_the_scenario = |error: SetupError| FileError::new(path, error.to_string());
-    let (json, text, any_holds) = with_progress(|progress| {
-        let search = PropertySearch::new(&case, materials.clone(), arguments.seeds, progress);
-        match *arguments.vary.as_slice() {
-            [VariedProperty { property, span, from_zero }] => {
-                let span = span.unwrap_or(SearchSpan::usual(property, first));
-                let found = search.search_one(span, from_zero).map_err(in_the_scenario)?;
-                let only_material = arguments.of.as_ref().map(|_| first.name.as_str());
-                let text = found_text(&found, only_material);
-                Ok((TuneJson::of_search(&found), text, !found.ranges().is_empty()))
-            }
-            [columns, rows] if columns.property != rows.property => {
-                let spans = [columns, rows].map(|varied| {
-                    varied.span.unwrap_or(SearchSpan::around(varied.property, first))
-                });
-                let map = search.map_two(spans).map_err(in_the_scenario)?;
-                Ok((TuneJson::of_map(&map), map_text(&map), map.misses.contains(&None)))
-            }
-            _ => Err(CommandError::Usage("Give --vary once, or twice with different properties")),
-        }
-    })?;
+    let show = |json: TuneJson<'_>, text: String| {
+        if arguments.json { print_json(&json) } else { print(&text) }
+    };
+    match *arguments.vary.as_slice() {
+        [VariedProperty { property, span, from_zero }] => {
+            let span = span.unwrap_or(SearchSpan::usual(property, first));
+            let (found, proposal) = with_progress(|progress| {
+                let mut solver = Solver::new(&goals, AssetCache::default(), progress);
+                Ok((solver.find_value(&quest, span, from_zero)?, solver.finish()?))
+            })
+            .map_err(in_the_scenario)?;
 
-    if arguments.json {
-        print_json(&json)?;
-    } else {
-        print(&text)?;
+            let only_material = arguments.of.as_ref().map(|_| first.name.as_str());
+            let mut paragraphs = vec![found_text(&found, only_material)];
+            paragraphs.extend(review_paragraphs(&proposal.review));
+            show(TuneJson::of_search(&found, &proposal.review), paragraphs.join("\n\n"))?;
+            Ok(ExitStatus::of_check(!found.ranges().is_empty()))
+        }
+        [columns, rows] if columns.property != rows.property => {
+            let spans = [columns, rows]
+                .map(|varied| varied.span.unwrap_or(SearchSpan::around(varied.property, first)));
+            let map = with_progress(|progress| {
+                Solver::new(&goals, AssetCache::default(), progress).map_values(&quest, spans)
+            })
+            .map_err(in_the_scenario)?;
+            show(TuneJson::of_map(&map), map_text(&map))?;
+            Ok(ExitStatus::of_check(map.misses.contains(&None)))
+        }
+        _ => Err(CommandError::Usage("Give --vary once, or twice with different properties")),
     }
-    Ok(ExitStatus::of_check(any_holds))
 }
 
 /// The library positions of the materials that take the values. There is at least one.

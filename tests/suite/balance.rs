@@ -66,7 +66,7 @@ fn missed_targets_fail_and_the_solved_library_meets_them() {
 }
 
 #[test]
-fn contradicting_targets_are_named_and_the_nearest_values_are_written() {
+fn contradicting_targets_are_named_and_the_others_are_met() {
     let project = shooting_range("documented");
     project.write("wanted.csv", "material,Dart,Club,Bomb\nClay,2,5,\nGrès,3,,never\n");
     let output = project.command("balance wall.ron --targets wanted.csv -o nearest.ron");
@@ -84,7 +84,7 @@ fn the_counts_that_are_written_guard_the_balance() {
     project.command("balance wall.ron --targets now.csv").assert_ends(0, "");
     project.edit("library.ron", "health: 100", "health: 130");
     let output = project.command("balance wall.ron --targets now.csv");
-    assert!(output.status == 1 && output.stdout.contains("Clay against Club: 5, not 4"));
+    assert!(output.status == 1 && output.stdout.contains("Clay against Club on wall: 5, not 4"));
 }
 
 #[test]
@@ -100,10 +100,18 @@ fn targets_are_read_as_spreadsheets_save_them_or_refused_by_their_place() {
     ] {
         assert_eq!(cell_values(&run(text), "target"), json!(["never", 4, null, null, null, null]));
     }
+    for range in ["3 to 5", "3-5", "3 – 5", "3..5", "3 TO 5"] {
+        assert_eq!(
+            cell_values(&run(&format!("material,Club\nClay,{range}\n")), "target")[1],
+            json!([3, 5])
+        );
+    }
     for (text, complaint) in [
         ("material,Clubb\nClay,4\n", "t.csv:1: Column B"),
         ("material,Club\nClay,4\nGres,2\n", "t.csv:3: Cell A3"),
         ("material,Club\nClay,2.5\n", "t.csv:2: Cell B2"),
+        ("material,Club\nClay,5 to 3\n", "t.csv:2: Cell B2"),
+        ("material,Club\nClay,05-Mar\n", "t.csv:2: Cell B2"),
         ("material,Club\nClay,0\n", "t.csv:2: Cell B2"),
         ("material,Club\nClay,4,2\n", "t.csv:2: Cell C2"),
         ("material,Club\nClay,4\nClay,5\n", "on line 2 already"),
@@ -115,13 +123,12 @@ fn targets_are_read_as_spreadsheets_save_them_or_refused_by_their_place() {
 }
 
 #[test]
-fn a_target_that_must_be_missed_is_missed_by_as_little_as_it_can_be() {
+fn a_target_that_must_be_missed_changes_nothing() {
     let project = shooting_range("documented");
-    // One bomb of 500 leaves room for at most 17 clubs of 30.
+    // One bomb of 500, which holds today, leaves room for at most 17 clubs of 30.
     project.write("wanted.csv", "material,Club,Bomb\nGrès,19,1\n");
-    let hits = cell_values(
-        &project.command("balance wall.ron --targets wanted.csv -o o.ron --json"),
-        "hits",
-    );
-    assert!(hits[5] == 1 && (16..=17).contains(&hits[4].as_u64().unwrap()), "{hits}");
+    let solved = project.command("balance wall.ron --targets wanted.csv -o o.ron --json");
+    assert_eq!(cell_values(&solved, "hits"), json!([null, 4, 2, 10, 4, 1]));
+    assert_eq!(solved.json()["materials"], json!([]));
+    assert!(solved.json()["conflicts"].to_string().contains("at most 17 hits"));
 }

@@ -120,8 +120,7 @@ fn a_variant_leaves_its_parent_alone_and_is_refitted_when_what_it_remembers_chan
     refit();
     project.command("run scenarios/coarse.ron").assert_ends(0, "");
     project.edit(STARTER, "stress_angular_factor: 0.15", "stress_angular_factor: 0.2");
-    assert!(complaints().contains("its parent has changed"));
-    refit();
+    assert!(!complaints().contains("out of date"));
     project.edit("blastlab.ron", "documented", "o3de");
     assert!(complaints().contains("fitted for the documented rules"));
 

@@ -26,6 +26,7 @@ mod samples;
 mod saving;
 mod schemas;
 mod sections;
+mod targets;
 mod third_party;
 mod vehicles;
 mod verdicts;

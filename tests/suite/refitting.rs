@@ -16,8 +16,10 @@ fn with_a_variant(flags: &str) -> Project {
 fn with_a_variant_of_format_2(flags: &str) -> Project {
     let project = with_a_variant(flags);
     let text = project.read(STARTER).replace("version: 3", "version: 2");
-    let lines = text.lines().filter(|line| !line.contains("fitted: ("));
-    project.write(STARTER, lines.collect::<Vec<_>>().join("\n"));
+    let start = text.find("fitted: (").unwrap();
+    let last_field = start + text[start..].find("least_bearing").unwrap();
+    let end = last_field + text[last_field..].find("),").unwrap() + 2;
+    project.write(STARTER, [&text[..start], &text[end..]].concat());
     project
 }
 
@@ -42,24 +44,66 @@ fn variant(project: &Project) -> Value {
 }
 
 #[test]
+fn a_variant_follows_its_parent_with_no_refit_and_keeps_what_was_set_by_hand() {
+    let project = with_a_variant("");
+    let fitted = variant(&project);
+    let toughness = |material: &Value| {
+        material["health"].as_f64().unwrap() * material["force_divider"].as_f64().unwrap()
+    };
+
+    set(&project, VARIANT, "max_damage_threshold", "7777");
+    for (key, value) in
+        [("health", "10000"), ("max_damage_threshold", "20000"), ("stress_angular_factor", "0.09")]
+    {
+        set(&project, "Concrete", key, value);
+    }
+    let now = variant(&project);
+    assert_eq!((&now["health"], &now["max_damage_threshold"]), (&10_000.0.into(), &7777.0.into()));
+    assert_eq!(now["stress_angular_factor"], 0.09);
+    assert!((toughness(&now) / toughness(&fitted) - 2.0).abs() < 0.01, "the parent's has doubled");
+    assert!(!project.command("check .").stderr.contains("out of date"));
+
+    set(&project, "Concrete", "min_damage_threshold", "1");
+    assert_eq!(project.command("run scenarios/small.ron --json").json()["stand"]["stands"], true);
+}
+
+#[test]
+fn a_variant_takes_the_hits_of_its_parent_and_has_its_targets() {
+    let project = with_a_variant(" --like scenarios/model.ron");
+    set(&project, "Concrete", "min_damage_threshold", "900");
+    project.write("t.csv", "material,Rifle\nConcrete,5\n");
+    let table = project.command("balance . --targets t.csv --json").json();
+    let row = |material: &str, key: &str| {
+        let cells = table["cells"].as_array().unwrap().iter();
+        let guns =
+            cells.filter(|cell| ["Pistol", "Rifle"].map(Value::from).contains(&cell["weapon"]));
+        Value::from_iter(
+            guns.filter(|cell| cell["material"] == material).map(|cell| cell[key].clone()),
+        )
+    };
+    for (material, key) in [("Concrete", "hits"), (VARIANT, "hits"), (VARIANT, "target")] {
+        assert_eq!(row(material, key), serde_json::json!([null, 5]), "{key} of {material}");
+    }
+}
+
+#[test]
 fn a_refit_shows_its_changes_first_and_keeps_what_was_set_by_hand() {
     let project = with_a_variant("");
     set(&project, VARIANT, "health", "7777");
     set(&project, VARIANT, "force_divider", "0.5");
-    set(&project, "Concrete", "stress_angular_factor", "0.09");
+    project.edit("scenarios/small.ron", "chunks: 24", "chunks: 16");
     let before = project.read(STARTER);
     let shown = project.command("refit --dry-run").stdout;
-    assert!(shown.contains("0.08 → 0.09") && shown.contains("7777, kept"), "{shown}");
+    assert!(shown.contains("7777, kept"), "{shown}");
     assert_eq!(project.read(STARTER), before);
 
-    for angular in [0.09, 0.11] {
-        set(&project, "Concrete", "stress_angular_factor", &angular.to_string());
+    for (former, chunks) in [("chunks: 16", "chunks: 12"), ("chunks: 12", "chunks: 30")] {
+        project.edit("scenarios/small.ron", former, chunks);
         project.command("refit").assert_ends(0, "");
         let now = variant(&project);
         assert_eq!((&now["health"], &now["force_divider"]), (&7777.0.into(), &0.5.into()));
-        assert_eq!(now["stress_angular_factor"], angular);
     }
-    set(&project, "Concrete", "stress_angular_factor", "0.08");
+    project.edit("scenarios/small.ron", "chunks: 30", "chunks: 24");
     project.command("refit --replace").assert_ends(0, "");
     assert_eq!(variant(&project)["health"], 5000.0);
 }
@@ -189,7 +233,7 @@ fn a_refit_is_not_applied_if_a_value_set_by_hand_fells_the_asset() {
     let project = with_a_variant("");
     set(&project, VARIANT, "min_damage_threshold", "1");
     set(&project, VARIANT, "health", "2");
-    set(&project, "Concrete", "stress_angular_factor", "0.09");
+    project.edit("scenarios/small.ron", "chunks: 24", "chunks: 16");
     let before = project.read(STARTER);
     project.command("refit").assert_ends(1, "set by hand");
     assert_eq!(project.read(STARTER), before);
@@ -197,7 +241,7 @@ fn a_refit_is_not_applied_if_a_value_set_by_hand_fells_the_asset() {
 
 #[test]
 fn every_report_and_every_command_names_a_variant_that_is_out_of_date() {
-    let project = with_a_variant("");
+    let project = with_a_variant_of_format_2("");
     assert!(!project.command("run scenarios/small.ron --set health=50").stderr.contains("out of"));
     set(&project, "Concrete", "health", "50");
     let run = project

@@ -25,6 +25,8 @@ pub mod formats;
 
 pub mod project;
 
+pub mod solver;
+
 pub mod finish;
 
 pub mod export;

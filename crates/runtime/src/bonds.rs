@@ -16,6 +16,7 @@ const NOTABLE_RISE: f32 = 1.05;
 ///
 /// The lists are in `Arc`s so that a host can keep those of every tick. A list is copied only in a
 /// tick that changes it.
+#[derive(Clone)]
 pub struct Bonds {
     graph: Arc<BondGraph>,
     /// Each bond's health before any damage, indexed by `BondId`.

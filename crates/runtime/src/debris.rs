@@ -42,7 +42,7 @@ pub(crate) struct SizedPiece {
 }
 
 /// Follows each piece from fixed to loose to retired.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Debris {
     budget: DebrisBudget,
     /// Indexed by `PieceId`.

@@ -25,6 +25,7 @@ pub struct InitialState {
 
 /// The state that every rule set works on. An instance has no opinion on what harms a bond: a rule
 /// set damages [`Self::bonds_mut`], and then calls [`Self::split_pieces`].
+#[derive(Clone)]
 pub struct Instance {
     pub(crate) asset: Arc<DestructibleAsset>,
     pub(crate) bonds: Bonds,

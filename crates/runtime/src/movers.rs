@@ -11,7 +11,7 @@ pub const IMPACT_SPEED: f64 = 0.5;
 
 /// The force behind each moving piece. A piece at rest is not listed, and one that only its weight
 /// moves is listed with no force.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Movers(BTreeMap<PieceId, Option<ForceId>>);
 
 impl Movers {

@@ -18,7 +18,7 @@ pub struct Cohesion {
 }
 
 /// The chunks that unbroken bonds hold together: one rigid body.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Piece {
     /// The piece's chunks, in rising order.
     pub chunks: Vec<ChunkId>,
@@ -47,6 +47,7 @@ impl Piece {
 }
 
 /// All pieces of one object.
+#[derive(Clone)]
 pub struct Pieces {
     asset: Arc<DestructibleAsset>,
     cohesion: Cohesion,
@@ -118,6 +119,20 @@ impl Pieces {
             self.pieces.iter().map(mass_of).fold(0.0, f64::max)
         };
         (1.0 - held / total).clamp(0.0, 1.0)
+    }
+
+    /// For each support chunk, whether it is in no loose piece; see [`Self::loose_share`].
+    pub fn held_chunks(&self) -> Vec<bool> {
+        let by_mass = |(_, a): &(PieceId, &Piece), (_, b): &(PieceId, &Piece)| {
+            a.mass.mass.total_cmp(&b.mass.mass)
+        };
+        let heaviest = self.iter().max_by(by_mass).map(|(id, _)| id);
+        let is_held = |chunk: ChunkId| match self.of(chunk) {
+            PieceId::NONE => false,
+            piece if self.is_meant_to_stand => self.get(piece).is_fixed,
+            piece => Some(piece) == heaviest,
+        };
+        self.asset.graph().support_ids().map(is_held).collect()
     }
 
     pub(crate) fn retire(&mut self, piece: PieceId) {

@@ -1,9 +1,10 @@
-//! `blastlab run`: simulates scenarios, checks their expectations, and compares them with a baseline.
+//! `blastlab run`: simulates scenarios, checks their expectations and the targets, and compares them with a baseline.
 
 mod baseline;
 mod outputs;
 mod scenarios;
 mod shard;
+mod targets;
 
 use std::{
     collections::BTreeSet,
@@ -16,8 +17,8 @@ use blastlab_core::{
     project::OutputGuard,
     report::{Report, json::RunsJson, runs_text},
     study::{
-        Baseline, Crashes, Experiment, ExperimentAxis, Outcome, PropertySearch, Repeats, RunRecord,
-        Runner,
+        Baseline, Crashes, Experiment, ExperimentAxis, HitTable, Outcome, ProjectGoals, Repeats,
+        RunRecord, Runner,
     },
 };
 
@@ -63,7 +64,7 @@ pub(super) struct Arguments {
     repeats: u32,
     /// Expectations must hold on this many fracture seeds, from the scenario's own on
     #[arg(long, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(PropertySearch::MOST_SEEDS)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Experiment::MOST_SEEDS)))]
     seeds: u32,
     /// Make only every Nth run, from the Ith on, so that N machines can share them
     #[arg(long, value_name = "I/N")]
@@ -85,7 +86,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
 
     let status = if report.errors.is_empty() {
         let all_pass = report.runs.iter().all(|run| report.passes(run));
-        ExitStatus::of_check(all_pass && report.vanished.is_empty())
+        ExitStatus::of_check(all_pass && report.vanished.is_empty() && report.targets.passed())
     } else {
         ExitStatus::Unusable
     };
@@ -111,6 +112,8 @@ struct RunJob<'a> {
     /// The runs of this shard.
     experiment: Experiment,
     scope: RunScope,
+    /// `None` unless there are targets to check.
+    goals: Option<ProjectGoals>,
     /// The outputs that could be reserved.
     outputs: OutputFlags,
     guard: OutputGuard,
@@ -134,10 +137,16 @@ impl<'a> RunJob<'a> {
             whole_folder: scenarios.names_if_whole_folder(),
             runs: experiment.names().into_iter().map(str::to_owned).collect(),
         };
+        let goals = targets::goals_to_check(arguments, &experiment, &mut loader);
         let mut outputs = arguments.outputs.clone();
         let case_names = Vec::from_iter(experiment.cases().map(|case| case.name.as_str()));
         let (guard, mut obstacles) =
             outputs.reserve(loader.files, arguments.baseline.as_deref(), &case_names);
+
+        let goals = goals.unwrap_or_else(|error| {
+            obstacles.push(error);
+            None
+        });
 
         let mut baseline = None;
         let mut missing = MissingRuns::default();
@@ -163,6 +172,7 @@ impl<'a> RunJob<'a> {
             scenarios,
             experiment,
             scope,
+            goals,
             outputs,
             guard,
             baseline,
@@ -177,7 +187,17 @@ impl<'a> RunJob<'a> {
         let early_errors = self.scenarios.unreadable.iter().chain(&self.obstacles);
         results.errors.extend(early_errors.map(RunError::of_file));
 
-        let trials = with_progress(|progress| self.experiment.run(&Runner::new(progress)));
+        let trials = with_progress(|progress| {
+            let runner = Runner::new(progress);
+            let trials = self.experiment.run(&runner);
+            if let Some(goals) = self.goals.as_ref().filter(|_| self.obstacles.is_empty()) {
+                results.targets = HitTable::count(goals, None, &runner);
+            }
+            trials
+        });
+        for cause in &results.targets.errors {
+            tell(Diagnostic::error(cause.as_str()));
+        }
         for trial in trials.unwrap_or_default() {
             results.add(trial, &self.scenarios);
         }
@@ -236,6 +256,7 @@ impl<'a> RunJob<'a> {
             vanished: self.missing.vanished.clone(),
             not_run: self.missing.not_run.clone(),
             outdated: results.outdated.clone(),
+            targets: results.targets.clone(),
         };
         report.hide_absolute_paths(&ProjectFolder::home_of(first_path));
         report

@@ -8,7 +8,7 @@ use blastlab_core::{
     formats::Content,
     project::{open, variants::Outdated},
     report::OutdatedVariant,
-    study::{Case, Outcome, Trial, TrialError, number_duplicates},
+    study::{Case, HitTable, Outcome, Trial, TrialError, number_duplicates},
 };
 
 use crate::cli::{
@@ -104,6 +104,9 @@ fn scenarios_at(path: &Path) -> Listing {
         listing.files.retain(|file| !is_another_kind(file));
     }
     if listing.is_empty() {
+        listing.files = folder.scenario_files();
+    }
+    if listing.is_empty() {
         listing.unreadable.push(FileError::new(path, "This folder has no scenarios"));
     }
     listing
@@ -128,6 +131,7 @@ pub(super) struct RunResults {
     pub outcomes: Vec<Outcome>,
     pub outdated: Vec<OutdatedVariant>,
     pub errors: Vec<RunError>,
+    pub targets: HitTable,
 }
 
 impl RunResults {

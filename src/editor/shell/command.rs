@@ -16,7 +16,12 @@ use crate::editor::{
         heatmap::HeatmapCommand, plots::PlotCommand, run::PreviewCommand,
         timeline::TimelineCommand, viewport::ViewCommand, why::WhyCommand,
     },
-    tune::{balance::BalanceCommand, find::FindCommand, fit::FitCommand, weapons::WeaponCommand},
+    tune::{
+        balance::BalanceCommand,
+        fit::FitCommand,
+        solve::{SolveCommand, SolverTask},
+        weapons::WeaponCommand,
+    },
     workspace::{Consent, Opening},
 };
 
@@ -28,7 +33,6 @@ pub(crate) enum Command {
     Configuration(ConfigurationCommand),
     Export(ExportCommand),
     File(FileCommand),
-    Find(FindCommand),
     Fit(FitCommand),
     Heatmap(HeatmapCommand),
     Layout(LayoutCommand),
@@ -37,6 +41,7 @@ pub(crate) enum Command {
     Plot(PlotCommand),
     Preview(PreviewCommand),
     Scenario(ScenarioCommand),
+    Solve(SolveCommand),
     Timeline(TimelineCommand),
     View(ViewCommand),
     Weapon(WeaponCommand),
@@ -72,7 +77,6 @@ impl_from_feature_commands!(
     Configuration(ConfigurationCommand),
     Export(ExportCommand),
     File(FileCommand),
-    Find(FindCommand),
     Fit(FitCommand),
     Heatmap(HeatmapCommand),
     Layout(LayoutCommand),
@@ -81,6 +85,7 @@ impl_from_feature_commands!(
     Plot(PlotCommand),
     Preview(PreviewCommand),
     Scenario(ScenarioCommand),
+    Solve(SolveCommand),
     Timeline(TimelineCommand),
     View(ViewCommand),
     Weapon(WeaponCommand),
@@ -105,5 +110,11 @@ impl From<Opening> for Command {
 impl From<PathPurpose> for Command {
     fn from(purpose: PathPurpose) -> Self {
         FileCommand::AskForPath(purpose).into()
+    }
+}
+
+impl From<SolverTask> for Command {
+    fn from(task: SolverTask) -> Self {
+        SolveCommand::Begin(task).into()
     }
 }

@@ -91,7 +91,6 @@ impl Editor {
             Command::File(command) => {
                 features.files.handle(command, context, &mut self.preferences)?
             }
-            Command::Find(command) => features.find.handle(command, context),
             Command::Fit(command) => features.fit.handle(command, context),
             Command::Heatmap(command) => features.heatmap.handle(command, context)?,
             Command::Layout(command) => self.layout.handle(command),
@@ -100,6 +99,7 @@ impl Editor {
             Command::Plot(command) => features.plots.handle(command, context),
             Command::Preview(command) => self.preview.handle(command, &mut self.status),
             Command::Scenario(command) => features.scenario.handle(command, context),
+            Command::Solve(command) => features.solver.handle(command, context),
             Command::Timeline(command) => features.timeline.handle(command, context),
             Command::View(command) => features.viewport.handle(command, context),
             Command::Weapon(command) => features.weapons.handle(command, context)?,

@@ -13,7 +13,7 @@ use crate::editor::{
         heatmap::HeatmapPanel, plots::Plots, run::Preview, timeline::Timeline, verdict::VerdictBar,
         viewport::Viewport, why::WhyPanel,
     },
-    tune::{balance::BalancePage, find::FindPage, fit::Fitter, weapons::WeaponEditor},
+    tune::{balance::BalanceTable, fit::Fitter, solve::GoalSolver, weapons::WeaponEditor},
     workspace::Workspace,
 };
 
@@ -32,9 +32,9 @@ pub(crate) struct Features {
     pub verdict: VerdictBar,
 
     pub weapons: WeaponEditor,
-    pub balance: BalancePage,
+    pub balance: BalanceTable,
     pub fit: Fitter,
-    pub find: FindPage,
+    pub solver: GoalSolver,
 
     pub compare: ComparePage,
     pub logs: LogsPage,
@@ -55,9 +55,9 @@ impl Features {
             why: WhyPanel::default(),
             verdict: VerdictBar::default(),
             weapons: WeaponEditor::default(),
-            balance: BalancePage::default(),
+            balance: BalanceTable::default(),
             fit: Fitter::default(),
-            find: FindPage::default(),
+            solver: GoalSolver::default(),
             compare: ComparePage::default(),
             logs: LogsPage::default(),
         }
@@ -80,7 +80,7 @@ impl Features {
             weapons,
             balance,
             fit,
-            find,
+            solver,
             compare,
             logs,
         } = self;
@@ -99,7 +99,7 @@ impl Features {
             weapons,
             balance,
             fit,
-            find,
+            solver,
             compare,
             logs,
         ];
@@ -119,13 +119,9 @@ impl Features {
         self.verdict.update(window, preview);
         self.why.update(preview, self.scenario.selection());
         self.heatmap.update(workspace, preview, self.timeline.now(), self.viewport.pointed_cell());
-        self.find.update(preview);
         self.fit.update(workspace, preview);
         self.compare.update(window, graphics);
         self.logs.update();
-        // Counting hits is slow, so it waits until someone looks.
-        if page == Page::Balance {
-            self.balance.update(window, preview, self.library.filter());
-        }
+        self.balance.update(window, workspace, preview, page == Page::Tune);
     }
 }

@@ -15,10 +15,8 @@ pub(crate) enum Page {
     #[default]
     Preview,
     Compare,
-    #[strum(serialize = "Find the value")]
-    Find,
+    Tune,
     Table,
-    Balance,
     #[strum(serialize = "Game logs")]
     Logs,
 }
@@ -51,6 +49,8 @@ impl Region {
 /// A tab of the panel under the timeline. The plots stand in for a tab that has nothing to show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, IntoStaticStr, VariantArray)]
 pub(crate) enum LowerTab {
+    /// Only the Tune page has this one.
+    Hits,
     #[default]
     #[strum(serialize = "Locations and impacts")]
     Locations,
@@ -120,18 +120,30 @@ impl WindowLayout {
     pub(super) fn handle(&mut self, command: LayoutCommand) {
         match command {
             LayoutCommand::SetPage(page) => {
-                self.page = page;
+                self.turn_to(page);
                 self.is_view_alone = false;
             }
-            LayoutCommand::TurnTo(page) => self.page = page,
+            LayoutCommand::TurnTo(page) => self.turn_to(page),
             LayoutCommand::SetLowerTab(tab) => self.lower_tab = tab,
             LayoutCommand::TogglePanel(region) if self.shows(region) => self.hidden.push(region),
             LayoutCommand::TogglePanel(region) => self.reveal(region),
             LayoutCommand::ToggleViewAlone => {
                 self.is_view_alone = !self.is_view_alone;
-                self.page = Page::Preview;
+                self.turn_to(Page::Preview);
             }
         }
+    }
+
+    /// Tune opens on the table of hits, with the materials beside it.
+    fn turn_to(&mut self, page: Page) {
+        if page == Page::Tune {
+            self.lower_tab = LowerTab::Hits;
+            self.is_scenario_in_front = false;
+            self.reveal(Region::Lower);
+        } else if self.lower_tab == LowerTab::Hits {
+            self.lower_tab = LowerTab::default();
+        }
+        self.page = page;
     }
 
     /// If the 3D view was alone, only this panel joins it.
@@ -149,12 +161,15 @@ impl Feature for WindowLayout {
         if !scope.includes_scenario() {
             return;
         }
-        self.page = Page::Preview;
+        // Tune has a 3D view of its own, which shows what has been opened.
+        if self.page != Page::Tune {
+            self.turn_to(Page::Preview);
+        }
         // Why was about something in the former scenario.
         if self.lower_tab == LowerTab::Why {
             self.lower_tab = LowerTab::default();
         }
-        if workspace.is_scenario_blank() {
+        if workspace.is_scenario_blank() && self.page == Page::Preview {
             self.reveal(Region::Scenario);
             self.is_scenario_in_front = true;
         }

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::{
     context::PanelContext,
     editor::Screen,
-    layout::{LayoutCommand, LowerTab},
+    layout::{LayoutCommand, LowerTab, Page},
     tool_button::ToolButton,
 };
 use crate::editor::{
@@ -37,8 +37,10 @@ pub(super) fn show(ui: &mut Ui, screen: &mut Screen<'_>) {
     }
 
     let is_from_a_file = shown == LowerTab::Locations && panel.workspace.snapshot.is_some();
-    widgets::fade_unless(ui, !panel.preview.shows_an_earlier_run() || is_from_a_file);
+    let is_of_the_run = shown != LowerTab::Hits && !is_from_a_file;
+    widgets::fade_unless(ui, !(is_of_the_run && panel.preview.shows_an_earlier_run()));
     match shown {
+        LowerTab::Hits => features.balance.ui(ui, panel, features.library.filter()),
         LowerTab::Locations => features.heatmap.locations_ui(ui, panel),
         LowerTab::CrashTest => features.heatmap.crash_test_ui(ui, panel),
         LowerTab::Plots => features.plots.ui(ui, panel),
@@ -52,6 +54,7 @@ pub(super) fn show(ui: &mut Ui, screen: &mut Screen<'_>) {
 fn is_available(tab: LowerTab, screen: &Screen<'_>) -> bool {
     let reading = screen.features.heatmap.reading();
     match tab {
+        LowerTab::Hits => screen.layout.page() == Page::Tune,
         LowerTab::Locations => reading.is_some(),
         LowerTab::CrashTest => {
             reading.is_some_and(|reading| reading.is_of_a_run)

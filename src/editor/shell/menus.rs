@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use blastlab_core::project::variants::HandSet;
 use blastlab_core::{disk::MATERIAL_EXTENSION, project::ProjectTemplate};
 use egui::{Context, ThemePreference};
 use strum::{IntoStaticStr, VariantArray};
@@ -24,7 +25,7 @@ use crate::{
         },
         check::compare::{BatchKind, CompareCommand, RunOutput},
         preview::{heatmap::DamageExport, plots::PlotCommand, timeline},
-        tune::{fit::FitCommand, weapons::WeaponCommand},
+        tune::{solve::SolverTask, weapons::WeaponCommand},
         workspace::{Consent, Opening, SaveTarget},
     },
     film::Medium,
@@ -198,10 +199,10 @@ fn tools_menu(screen: &Screen<'_>) -> Vec<MenuItem> {
     items.extend([
         Separator,
         action("Pin this run", PlotCommand::Pin),
-        action_if(panel.preview.case().is_some(), "Fit to asset…", FitCommand::Begin),
-        action("Refit all variants", FitCommand::RefitAll),
-        action("Import balance targets…", PathPurpose::ImportTargets),
-        action("Find the value…", LayoutCommand::SetPage(Page::Find)),
+        action_if(panel.preview.case().is_some(), "Solve…", SolverTask::EveryGoal),
+        action_if(panel.preview.case().is_some(), "Fit to asset…", SolverTask::Fit),
+        action("Refit all variants", SolverTask::Refit(HandSet::Keep)),
+        action("Import targets…", PathPurpose::ImportTargets),
         Separator,
         action("Run every scenario", CompareCommand::Compare(BatchKind::Project)),
         action("Compare materials…", CompareCommand::Compare(BatchKind::Materials)),

@@ -38,19 +38,13 @@ impl Screen<'_> {
         let features = &mut *self.features;
         let panel = &mut self.panel;
         match self.layout.page() {
-            Page::Preview => self.preview_page(ui),
+            Page::Preview | Page::Tune => self.preview_page(ui),
             Page::Compare => {
                 let channel = features.heatmap.last_channel();
                 center.show(ui, |ui| features.compare.ui(ui, panel, channel));
             }
-            Page::Find => {
-                center.show(ui, |ui| features.find.ui(ui, panel));
-            }
             Page::Table => {
                 center.show(ui, |ui| features.library.table_ui(ui, panel));
-            }
-            Page::Balance => {
-                center.show(ui, |ui| features.balance.ui(ui, panel, features.library.filter()));
             }
             Page::Logs => {
                 center.show(ui, |ui| features.logs.ui(ui, panel));
@@ -60,11 +54,12 @@ impl Screen<'_> {
 
     fn side_panels(&mut self, ui: &mut Ui) {
         let has_materials = self.layout.shows(Region::Materials);
-        // The tables need the room, and have nothing to do with the scenario's forces.
-        let has_scenario = self.layout.shows(Region::Scenario)
-            && !matches!(self.layout.page(), Page::Table | Page::Balance);
-        let share_a_side =
-            has_materials && has_scenario && !has_two_sides(ui.ctx(), self.preferences.two_sides);
+        // The table needs the room, and has nothing to do with the scenario's forces.
+        let has_scenario = self.layout.shows(Region::Scenario) && self.layout.page() != Page::Table;
+        // Tune has the goals on its other side.
+        let has_room =
+            has_two_sides(ui.ctx(), self.preferences.two_sides) && self.layout.page() != Page::Tune;
+        let share_a_side = has_materials && has_scenario && !has_room;
 
         let frame = padded(ui).inner_margin(0);
         let side = |panel: Panel| panel.frame(frame).default_size(288.0).size_range(270.0..=440.0);
@@ -119,7 +114,7 @@ impl Screen<'_> {
     }
 
     fn materials_side(&mut self, ui: &mut Ui) {
-        let Features { library, fit, find, .. } = self.features;
+        let Features { library, fit, solver, .. } = self.features;
         let tallest_list = (ui.available_height() - PROPERTIES_HEIGHT).max(150.0);
         Panel::top("library")
             .frame(padded(ui))
@@ -129,7 +124,7 @@ impl Screen<'_> {
             .show(ui, |ui| library.list_ui(ui, &mut self.panel, fit));
         CentralPanel::default()
             .frame(padded(ui))
-            .show(ui, |ui| library.properties_ui(ui, &mut self.panel, fit, find));
+            .show(ui, |ui| library.properties_ui(ui, &mut self.panel, fit, solver));
     }
 
     fn scenario_side(&mut self, ui: &mut Ui) {
@@ -145,9 +140,11 @@ impl Screen<'_> {
     }
 
     fn preview_page(&mut self, ui: &mut Ui) {
+        let is_tuning = self.layout.page() == Page::Tune;
         if self.layout.shows(Region::Lower) {
             let height = ui.available_height();
-            let usual = (0.28 * height / 20.0).floor().clamp(9.0, 14.0) * 20.0 + 6.0;
+            let (share, most_rows) = if is_tuning { (0.44, 20.0) } else { (0.28, 14.0) };
+            let usual = (share * height / 20.0).floor().clamp(9.0, most_rows) * 20.0 + 6.0;
             Panel::bottom(id_for_size("plots", usual))
                 .frame(padded(ui))
                 .resizable(true)
@@ -156,7 +153,14 @@ impl Screen<'_> {
                 .show(ui, |ui| lower_panel::show(ui, self));
         }
 
-        if self.features.heatmap.reading().is_some() && self.layout.shows(Region::Heatmap) {
+        if is_tuning {
+            let Features { balance, verdict, .. } = self.features;
+            Panel::right("goals")
+                .frame(padded(ui))
+                .default_size(270.0)
+                .size_range(220.0..=440.0)
+                .show(ui, |ui| balance.goals_ui(ui, &mut self.panel, verdict.stand()));
+        } else if self.features.heatmap.reading().is_some() && self.layout.shows(Region::Heatmap) {
             let usual = (0.27 * ui.available_width() / 40.0).floor().max(6.5) * 40.0;
             Panel::right(id_for_size("heatmap", usual))
                 .frame(padded(ui))

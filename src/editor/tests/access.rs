@@ -21,7 +21,7 @@ fn every_control_on_every_page_has_a_name() {
         &|session| session.click("Projectile at 0.80 s"),
         &|session| session.click("Asset"),
         &|session| session.click("Compare"),
-        &|session| session.click("Find the value"),
+        &|session| session.click("Tune"),
         &|session| session.click("Table"),
         &|session| session.click("Preview"),
         &|session| {

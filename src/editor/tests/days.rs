@@ -11,6 +11,7 @@ use blastlab_core::{
 use blastlab_geometry::test_support::models::{cuboid, obj};
 
 use super::*;
+use crate::editor::tune::solve::SolverTask;
 
 /// Two open-bottomed posts under a lintel of this height, with a door between them.
 fn doorway(height: f64) -> String {
@@ -158,22 +159,20 @@ fn a_designer_tunes_cover_to_ignore_pistols_and_fall_to_the_third_grenade() {
         Expectation::Pieces { time: 4.0, min: 2, max: 999 }
     );
 
-    session.click("Find the value");
-    session.click("Search");
+    session.fill("Health", "20000");
+    session.send(SolverTask::FindValue(Property::Health));
     session.wait_for("Holds from 60");
-    let health_ranges = |session: &Session| {
-        let features = &session.editor().features;
-        features.find.ranges_for(features.library.selected(), Property::Health)
-    };
-    let [[low, high]] = *health_ranges(&session) else { panic!("there should be one range") };
+    session.click("Apply");
+    session.outcome();
+    let editor = session.editor();
+    let selected = editor.features.library.selected();
+    let ranges = editor.features.solver.ranges_for(&editor.preview, selected, Property::Health);
+    let [[low, high]] = *ranges else { panic!("there should be one range") };
     assert!(
         (6000.0..6040.0).contains(&low) && (8950.0..=9000.0).contains(&high),
         "{low} to {high}"
     );
-    session.harness.get_by_label_contains("Use ").click();
-    session.settle();
     assert!((low..high).contains(&session.selected().health));
-    assert_eq!(health_ranges(&session), [[low, high]], "the search is still current");
 
     session.command("compare fracture seeds");
     let seeds = session.finish_batch();

@@ -89,10 +89,10 @@ fn a_value_that_may_be_the_users_own_is_refitted_only_on_request() {
     session.outcome();
 
     session.command("refit all");
-    session.wait_for("No variant can be fitted again");
+    session.wait_for("No values were found");
     assert_eq!(session.library().materials[position].force_divider, 12_345.0);
     session.click("Fit every value…");
-    session.wait_for("Fit 1 variant again?");
+    session.wait_for("The materials change wherever");
     session.click("Apply");
     assert_ne!(session.library().materials[position].force_divider, 12_345.0);
 }

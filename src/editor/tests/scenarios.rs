@@ -71,6 +71,7 @@ fn variants_follow_a_scenario_that_is_renamed() {
             asset_digest: Default::default(),
             reference_digest: None,
             fitted: None,
+            basis: None,
         };
         library.materials[0].variant = Some(variant.into());
         project::save_library(&file, &library).unwrap();

@@ -6,7 +6,6 @@ use super::*;
 use crate::editor::{
     author::{
         files::FileCommand,
-        library::LibraryCommand,
         scenario::{ScenarioCommand, Selection},
     },
     check::compare::{BatchKind, CompareCommand, RunOutput},
@@ -85,26 +84,29 @@ fn a_batch_that_is_out_of_date_gives_no_verdict_and_a_baseline_goes_with_its_bat
 }
 
 #[test]
-fn a_found_value_goes_to_its_material_wherever_that_has_moved() {
-    let mut session = Session::on_new_project();
-    session.control(Key::O);
-    session.give_path("scenarios/cover.ron");
-    let searched = session.selected().id;
-    let from = session.editor().features.library.selected();
+fn solve_mends_a_failing_expectation_in_one_undo_step_and_changes_no_other_material() {
+    let mut session = on_walls(&["wall"]);
+    fs::write(
+        session.path("scenarios/cover.ron"),
+        include_str!("../../../assets/scenarios/cover.ron"),
+    )
+    .unwrap();
+    session.send(Opening::Path(session.path("scenarios/cover.ron")));
+    session.settle();
+    let cover = session.selected().id;
     session.fill("Health", "5000");
-    session.click("Find the value");
-    session.fill("Health from", "700");
-    session.fill("Health to", "1400");
-    session.click("Search");
-    session.wait_for("Holds from");
-    session.send(LibraryCommand::Move { from, to: usize::from(from == 0) });
-    session.settle();
     let before = session.library().clone();
-    session.harness.get_by_label_contains("Use ").click();
-    session.settle();
+
+    session.command("solve");
+    session.wait_for("The expectations of cover");
+    session.click("Apply");
     let pairs = before.materials.iter().zip(&session.library().materials);
     let changed: Vec<_> = pairs.filter(|(old, new)| old != new).map(|(old, _)| old.id).collect();
-    assert_eq!(changed, [searched]);
+    assert_eq!(changed, [cover]);
+    session.outcome();
+    assert!(session.editor().preview.outcome().unwrap().passed());
+    session.control(Key::Z);
+    assert_eq!(*session.library(), before);
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub(crate) struct Document<T> {
     pub path: Option<PathBuf>,
     /// The file's name without its extension, or what stands in for one.
     pub name: String,
+    /// True for a scenario that only shows a cell or a card, until it is saved.
+    pub is_variation: bool,
     /// See [`Opened::diagnostics`].
     pub diagnostics: Vec<Diagnostic>,
     /// The hash of the file as it was last read or written here.
@@ -41,6 +43,7 @@ impl<T: Savable + PartialEq> Document<T> {
             content,
             path: None,
             name: name.to_owned(),
+            is_variation: false,
             diagnostics: Vec::new(),
             fingerprint: None,
             asked_about: None,
@@ -135,6 +138,7 @@ impl<T: Savable + PartialEq> Document<T> {
 
     fn set_path(&mut self, path: &Path) {
         self.name = name_of(path);
+        self.is_variation = false;
         self.path = Some(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
     }
 

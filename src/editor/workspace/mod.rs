@@ -23,7 +23,7 @@ use blastlab_core::{
     disk::{ProjectFolder, is_same_file},
     document::{Configuration, Link, Part, Scenario},
     material::{Library, LibraryProblem, Material},
-    project::{GeometryStore, settings_beside, variants::note_hand_edits},
+    project::{GeometryStore, settings_beside, variants::settle_variants},
     sections::Snapshot,
 };
 
@@ -82,7 +82,7 @@ impl Workspace {
         let former = self.library.content.clone();
         let noted_edit = |library: &mut Library| {
             edit(library);
-            note_hand_edits(&former, library);
+            settle_variants(&former, library);
         };
         if let Some(before) = self.library.edit(noted_edit) {
             let name = step_names::of_library(&before, &self.library.content);
@@ -91,8 +91,8 @@ impl Workspace {
         }
     }
 
-    /// Gives the scenario the ids of the materials that it only names, so that it follows a rename.
-    /// The saved copy gets them too, so that this does not count as an edit.
+    /// Gives the scenario and the targets the ids of the materials that they only name, so that they
+    /// follow a rename. The saved copies get them too, so that this does not count as an edit.
     fn fill_in_material_ids(&mut self) {
         if !self.library_is_the_projects {
             return;
@@ -108,6 +108,13 @@ impl Workspace {
         fill_in(&mut self.scenario.content);
         if let Some(saved) = &mut self.scenario.saved {
             fill_in(saved);
+        }
+
+        let Document { content, saved, .. } = &mut self.configuration;
+        for configuration in saved.iter_mut().chain([content]) {
+            if configuration.targets.list.iter().any(|target| target.material.id.is_nil()) {
+                Arc::make_mut(configuration).targets.refresh_references(library);
+            }
         }
     }
 

@@ -155,7 +155,8 @@ impl Workspace {
             Opening::Variation(name, scenario) => {
                 // The name may become a file's, and that of a crash has "km/h" in it.
                 let name = name.replace('/', " per ");
-                Incoming::Scenario(Document::without_file(&name, *scenario.clone()))
+                let document = Document::without_file(&name, *scenario.clone());
+                Incoming::Scenario(Document { is_variation: true, ..document })
             }
             Opening::Samples => Incoming::Project(Box::new(Self::samples()?)),
             Opening::NewLibrary => {

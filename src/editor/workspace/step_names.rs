@@ -62,6 +62,8 @@ pub(super) fn of_configuration(before: &Configuration, after: &Configuration) ->
         return format!("Use the {} rules", after.rules.key());
     }
     of_list(before.weapons(), after.weapons(), "weapon")
+        .or_else(|| of_list(&before.targets.list, &after.targets.list, "target"))
+        .or_else(|| of_list(&before.targets.test_assets, &after.targets.test_assets, "test asset"))
         .unwrap_or_else(|| "Change the configuration".to_owned())
 }
 

@@ -1,6 +1,6 @@
 //! The settings that all scenarios of a project share.
 
-use super::{Flaw, Parameter, ParameterValue, PathStep, Weapon};
+use super::{Flaw, Parameter, ParameterValue, PathStep, Targets, Weapon};
 use crate::{
     material::{Origin, RuleSet},
     sections::SeverityBands,
@@ -20,6 +20,8 @@ pub struct Configuration {
     pub rules: RuleSet,
     /// The project's weapons. `None` stands for the standard ones.
     pub weapons: Option<Vec<Weapon>>,
+    /// The hits that the materials are meant to take.
+    pub targets: Targets,
     /// What is remembered of the O3DE file that the configuration came from, if it did.
     pub origin: Option<Origin>,
 }
@@ -51,6 +53,7 @@ impl Configuration {
             flaws.push(flaw.inside(&[PathStep::Key("severity_bands")]));
         }
         flaws.extend(Weapon::flaws_of(self.weapons()));
+        flaws.extend(self.targets.flaws(self.weapons()));
         flaws
     }
 
@@ -91,6 +94,7 @@ impl Default for Configuration {
             severity_bands: SeverityBands::default(),
             rules: RuleSet::default(),
             weapons: None,
+            targets: Targets::default(),
             origin: None,
         }
     }

@@ -7,11 +7,13 @@ mod expectation;
 mod family;
 mod flaw;
 mod force;
+mod hits;
 mod parameter;
 mod renamed_parts;
 mod rule_set;
 mod scenario;
 mod source;
+mod target;
 mod vehicle;
 mod weapon;
 
@@ -21,6 +23,7 @@ pub use expectation::Expectation;
 pub use family::{Family, MaterialRef, Part};
 pub use flaw::{Flaw, PathStep};
 pub use force::{Action, Force, Impulse, Projectile, Shot, Wind};
+pub use hits::{HitGoal, HitRange, Hits};
 pub use parameter::{LONGEST_RUN, Parameter, ParameterValue};
 pub use renamed_parts::RenamedParts;
 
@@ -28,6 +31,7 @@ pub use scenario::Scenario;
 pub use source::{
     AssetFile, AssetRecipe, AssetSource, Link, LinkedContent, MeshAsset, fracture_settings,
 };
+pub use target::{Target, Targets};
 pub use vehicle::{BodyKind, CarPart, Crash, CrashKind, Front};
 pub use weapon::{Weapon, WeaponForce, WeaponIcon};
 

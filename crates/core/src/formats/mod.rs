@@ -33,7 +33,7 @@ pub use jbeam::JBEAM_EXTENSIONS;
 pub use mesh::{MESH_EXTENSIONS, is_mesh};
 pub use o3de::blast::fixture::two_cubes;
 pub use table::{
-    MaterialTable, TABLE_EXTENSIONS, parse_material_table, read_material_table, read_targets,
+    MaterialTable, TABLE_EXTENSIONS, import_targets, parse_material_table, read_material_table,
     table_text, targets_csv,
 };
 pub use texture::{IMAGE_EXTENSIONS, load_texture};

@@ -23,7 +23,7 @@ pub use origin::{Form, Origin};
 pub use property::Property;
 pub use rule_set::RuleSet;
 pub use validation::{Fault, LibraryProblem, MaterialField};
-pub use variant::{Reference, Variant};
+pub use variant::{FitBasis, Reference, Variant};
 
 pub(crate) use density::Density;
 pub(crate) use interior::Interior;

@@ -42,11 +42,11 @@ use blastlab_geometry::Progress;
 
 use crate::{
     diagnostic::FileError,
-    disk::{Listing, ProjectFolder, Transaction, is_same_file},
+    disk::{Listing, ProjectFolder, Transaction, has_extension, is_same_file},
     document::{Configuration, Flaw, Scenario},
     formats::o3de,
     material::Library,
-    study::{Baseline, Case, falls_in_the_engine},
+    study::{Baseline, Case, NamedScenario, falls_in_the_engine},
 };
 
 #[derive(Debug)]
@@ -190,6 +190,32 @@ impl Project {
 }
 
 impl ProjectFolder {
+    /// The scenario folder's files, and the scenarios that a small project keeps beside its configuration.
+    pub fn scenario_files(&self) -> Vec<PathBuf> {
+        let mut files = self.scenarios().files;
+        let root = if self.root().as_os_str().is_empty() { ".".as_ref() } else { self.root() };
+        let entries = std::fs::read_dir(root).into_iter().flatten().flatten();
+        let mut beside = Vec::from_iter(entries.map(|entry| self.root().join(entry.file_name())));
+        beside.retain(|file| {
+            has_extension(file, "ron") && file.is_file() && open_as::<Scenario>(file).is_ok()
+        });
+        beside.sort();
+        files.extend(beside);
+        files
+    }
+
+    /// Each of the [scenario files](Self::scenario_files) with its mesh, except for the files `known`.
+    pub fn read_scenarios(&self, known: &[PathBuf]) -> Vec<Result<NamedScenario, FileError>> {
+        let mut geometry = GeometryStore::default();
+        let mut files = self.scenario_files();
+        files.retain(|file| !known.iter().any(|own| is_same_file(own, file)));
+        let read = |file: PathBuf| {
+            let scenario = open(&file)?.with_links(&mut geometry).narrow()?.content;
+            Ok(NamedScenario { name: Self::scenario_name(&file), scenario })
+        };
+        files.into_iter().map(read).collect()
+    }
+
     /// Returns a test of whether the material at a position of `library` may be used by a scenario
     /// other than the one at `own`. A scenario that cannot be read may use any material.
     pub fn shared_materials(

@@ -6,6 +6,7 @@ use super::{
     Opened, fingerprint, library_lookup, material_folder,
     opened::{SourceText, open_file},
     settings_beside,
+    variants::follow_parents,
 };
 use crate::{
     diagnostic::{Diagnostic, FileError},
@@ -42,6 +43,10 @@ pub fn open(path: &Path) -> Result<Opened<Content>, FileError> {
         if let Some(flaw) = flaw {
             opened.diagnostics.push(Diagnostic::error(opened.locate_one(flaw)));
         }
+    }
+    // A parent may have been edited in the file, or merged from another branch.
+    if let Content::Library(library) = &mut opened.content {
+        follow_parents(library);
     }
     Ok(Opened { fingerprint, ..opened })
 }

@@ -137,7 +137,8 @@ impl Savable for Configuration {
         let mut encoded = library_lookup::encode(self, path);
         let has_own_settings = self.rules != RuleSet::O3de
             || self.severity_bands != Default::default()
-            || self.weapons() != Weapon::standard();
+            || self.weapons() != Weapon::standard()
+            || self.targets != Default::default();
         match settings_beside(path).filter(|_| self.origin.is_some()) {
             Some(beside) if has_own_settings || beside.exists() => {
                 let text = native::settings_text(self)
@@ -146,7 +147,7 @@ impl Savable for Configuration {
                 encoded.files.push((beside, bytes));
             }
             None if has_own_settings => {
-                let loss = "The rule set, the severity bands and the weapons are left out, as O3DE has none";
+                let loss = "The rule set, the severity bands, the weapons and the targets are left out, as O3DE has none";
                 encoded.losses.push(loss.to_owned());
             }
             _ => {}

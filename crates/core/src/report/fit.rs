@@ -1,43 +1,10 @@
 //! The result of a fit, as text.
 
+use super::change_text;
 use crate::{
-    material::{Material, Property},
-    study::{Fitted, Refit, SeedSummary, margin_text},
+    solver::MaterialChange,
+    study::{Fitted, SeedSummary, margin_text},
 };
-
-/// Each property that differs, with its old and its new value.
-pub fn changed_values(old: &Material, new: &Material) -> Vec<(Property, f32, f32)> {
-    let values =
-        Property::ALL.iter().map(|&property| (property, old.get(property), new.get(property)));
-    values.filter(|(_, old, new)| old != new).collect()
-}
-
-/// The material's name, and a line for each value that differs.
-pub(super) fn changes_text(old: &Material, new: &Material) -> String {
-    let changes = changed_values(old, new);
-    if changes.is_empty() {
-        return format!("{}: no change", old.name);
-    }
-    let mut text = old.name.clone();
-    for (property, from, to) in changes {
-        text += &format!("\n  {:<26}{from} → {to}", property.label());
-    }
-    text
-}
-
-/// The material's name, a line for each value that changes, and one for each that stays as the user has set it.
-pub fn refit_text(refit: &Refit) -> String {
-    let mut text = changes_text(&refit.old, &refit.new);
-    for &property in &refit.kept {
-        text += &format!(
-            "\n  {:<26}{}, kept as set by hand (the fit has {})",
-            property.label(),
-            refit.old.get(property),
-            refit.proposed.get(property)
-        );
-    }
-    text
-}
 
 /// A row each for the reference, the old values and the new ones. The columns are the title, the
 /// seeds that stand, and the loose mass.
@@ -69,7 +36,9 @@ fn outcome_row(
 }
 
 pub fn fit_text(fitted: &Fitted) -> String {
-    let mut paragraphs = Vec::from_iter(fitted.materials.iter().map(refit_text));
+    let mut paragraphs = Vec::from_iter(
+        fitted.materials.iter().map(|refit| change_text(&MaterialChange::of_refit(refit))),
+    );
 
     let header = ["", "Seeds that stand", "Mass loose"].map(str::to_owned);
     let rows = std::iter::once(header).chain(outcome_rows(fitted));

@@ -11,7 +11,10 @@ use super::{
     crash_summary,
     run_section::{header_row, run_section, verdict_cell},
 };
-use crate::{formats::replace_invalid_xml_chars, study::Outcome};
+use crate::{
+    formats::replace_invalid_xml_chars,
+    study::{HitTable, Outcome},
+};
 
 /// `pictures` gives the PNGs of a run's start and end, if they can be drawn.
 pub fn html(
@@ -29,6 +32,9 @@ pub fn html(
             }
             body {
                 (opening(report))
+                @if let Some(title) = report.targets_title() {
+                    section { h2 { (title) } (table_of_targets(&report.targets)) }
+                }
                 (crash_grids(report))
                 section { h2 { "All runs" } (table_of_runs(report)) }
                 @for position in report.order() {
@@ -49,7 +55,7 @@ fn opening(report: &Report<'_>) -> Markup {
     let causes = report.causes();
     let today = DateTime::<Utc>::from(SystemTime::now()).date_naive();
     html! {
-        @if failures.is_empty() { h1.pass { "✓ " (report.verdict()) } }
+        @if !report.has_failed() { h1.pass { "✓ " (report.verdict()) } }
         @else { h1.fail { "✗ " (report.verdict()) } }
         p.weak { (report.subject()) " " (today) "." }
         @if !causes.is_empty() {
@@ -77,6 +83,29 @@ fn opening(report: &Report<'_>) -> Markup {
         }
         @if !report.not_run.is_empty() {
             section { h2 { "In the baseline, but not run" } p { (report.not_run.join("; ")) } }
+        }
+    }
+}
+
+/// The misses come first.
+fn table_of_targets(table: &HitTable) -> Markup {
+    let mut cells = Vec::from_iter(table.targeted());
+    cells.sort_by_key(|cell| cell.is_met());
+    html! {
+        @for cause in &table.errors { p.fail { (cause) } }
+        table {
+            (header_row(["", "Material", "Weapon", "Asset", "Until", "Wanted", "Counted"]))
+            @for cell in cells {
+                tr {
+                    (verdict_cell(cell.is_met() == Some(true)))
+                    td { (cell.material) }
+                    td { (cell.weapon) }
+                    td { (cell.scenario) }
+                    td { (cell.question.goal) }
+                    td { @if let Some(target) = cell.target { (target) } }
+                    td { (cell.tally.range()) }
+                }
+            }
         }
     }
 }

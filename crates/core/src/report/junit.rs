@@ -1,11 +1,12 @@
 //! JUnit XML: a test suite for each run, and a test case for each expectation and for the baseline.
+//! The targets are one more suite.
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Report, ReportError, run_text::comparison_text, verdict::VANISHED};
 use crate::{
     formats::replace_invalid_xml_chars,
-    study::{Comparison, Outcome},
+    study::{Comparison, HitTable, Outcome},
 };
 
 /// The title of the only test case of a run that has nothing else to check, or that was not made.
@@ -15,6 +16,9 @@ pub fn junit(report: &Report<'_>) -> Result<String, ReportError> {
     let mut junit = quick_junit::Report::new("blastlab");
     for (outcome, comparison) in &report.runs {
         junit.add_test_suite(suite_of_run(report, outcome, comparison.as_ref()));
+    }
+    if report.targets_title().is_some() {
+        junit.add_test_suite(suite_of_targets(&report.targets));
     }
 
     let mut add_unmade_run = |name: &str, status: TestCaseStatus| {
@@ -32,6 +36,22 @@ pub fn junit(report: &Report<'_>) -> Result<String, ReportError> {
         add_unmade_run(name, skipped("It is in the baseline, but was not run"));
     }
     Ok(junit.to_string()?)
+}
+
+fn suite_of_targets(table: &HitTable) -> TestSuite {
+    const NAME: &str = "Targets";
+    let mut suite = TestSuite::new(NAME);
+    for cell in table.targeted() {
+        let status = match cell.is_met() {
+            Some(false) => fault(NonSuccessKind::Failure, &cell.observed()),
+            _ => TestCaseStatus::success(),
+        };
+        suite.add_test_case(test_case(NAME, &cell.title(), status));
+    }
+    for cause in &table.errors {
+        suite.add_test_case(test_case(NAME, "Can be counted", fault(NonSuccessKind::Error, cause)));
+    }
+    suite
 }
 
 fn suite_of_run(

@@ -1,13 +1,14 @@
 //! A summary of some runs that fits in a comment on a pull request.
 
 use super::{Report, crash_summary};
+use crate::study::HitCell;
 
 /// A longer list is cut short, because a comment has a limit of size.
 const MOST_LINES: usize = 50;
 
 pub fn markdown(report: &Report<'_>) -> String {
     let failures = report.failures();
-    let mark = if !failures.is_empty() {
+    let mark = if report.has_failed() {
         "❌"
     } else if !report.outdated.is_empty() {
         "⚠️"
@@ -23,6 +24,7 @@ pub fn markdown(report: &Report<'_>) -> String {
     let outdated = report.outdated_lines();
     paragraphs.extend(list("What changed", report.causes().into_iter().map(escaped)));
     paragraphs.extend(list("Failures", failure_lines));
+    paragraphs.extend(targets(report));
     paragraphs.extend(list("Variants to fit again", outdated.iter().map(|line| escaped(line))));
     paragraphs
         .extend(list("In the baseline, but not run", report.not_run.iter().map(|name| bold(name))));
@@ -36,6 +38,31 @@ pub fn markdown(report: &Report<'_>) -> String {
         ));
     }
     paragraphs.join("\n\n") + "\n"
+}
+
+/// The score, the misses, and all the targets folded away. `None` if there are none.
+fn targets(report: &Report<'_>) -> Option<String> {
+    let table = &report.targets;
+    let mut paragraphs = vec![format!("### {}", report.targets_title()?)];
+
+    let line_of =
+        |cell: &HitCell| format!("- {}: {}", bold(&cell.title()), escaped(&cell.observed()));
+    let mut misses =
+        Vec::from_iter(table.errors.iter().map(|cause| format!("- {}", escaped(cause))));
+    misses.extend(table.misses().map(line_of));
+    if !misses.is_empty() {
+        paragraphs.push(shortened(misses));
+    }
+
+    let row_of = |cell: &HitCell| {
+        let mark = if cell.is_met() == Some(true) { "✓" } else { "✗" };
+        format!("| {mark} | {} | {} |", escaped(&cell.title()), escaped(&cell.observed()))
+    };
+    paragraphs.push(format!(
+        "<details><summary>All targets</summary>\n\n| | Target | Hits |\n|---|---|---|\n{}\n\n</details>",
+        shortened(table.targeted().map(row_of).collect())
+    ));
+    Some(paragraphs.join("\n\n"))
 }
 
 /// A bulleted list under a heading. `None` if there are no lines.

@@ -14,6 +14,7 @@ mod junit;
 mod logs;
 mod markdown;
 mod plot;
+mod proposal;
 mod run_section;
 mod run_text;
 mod search;
@@ -24,8 +25,8 @@ pub use asset::{
     asset_remarks, asset_text, hierarchy_text, loose_parts, mesh_remarks, mesh_text, size_remark,
     size_text,
 };
-pub use balance::{WEIGHTLESS, balance_text, misses_text, range_text};
-pub use fit::{changed_values, fit_text, outcome_rows, refit_text};
+pub use balance::{WEIGHTLESS, balance_text, score_text};
+pub use fit::{fit_text, outcome_rows};
 pub use heatmap::{Heatmap, HeatmapCaption, HeatmapLayout, HeatmapTile, Outlines};
 pub use history_csv::history_csv;
 pub use html::html;
@@ -33,6 +34,7 @@ pub use json::{assessment_json, baseline_json};
 pub use junit::junit;
 pub use logs::{log_text, logs_text};
 pub use markdown::markdown;
+pub use proposal::{change_text, changed_values, proposal_paragraphs, review_paragraphs};
 pub use run_text::{crash_summary, runs_text};
 pub use search::{found_text, map_text};
 pub use verdict::{OutdatedVariant, Report};

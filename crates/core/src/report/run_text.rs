@@ -2,7 +2,7 @@
 
 use blastlab_runtime::Source;
 
-use super::{Report, counted, location_name};
+use super::{Report, balance::targets_text, counted, location_name};
 use crate::{
     document::{CrashFigure, debris_settings},
     study::{Comparison, Outcome, VehicleImpact, impacts_in},
@@ -31,6 +31,7 @@ pub fn runs_text(report: &Report<'_>) -> String {
         paragraphs.push(comparisons.join("\n"));
     }
 
+    paragraphs.extend(targets_text(&report.targets));
     if report.count() != 1 {
         let passed = report.runs.iter().filter(|run| report.passes(run)).count();
         paragraphs.push(format!("{passed} of {} passed", report.count()));

@@ -1,7 +1,10 @@
 //! The results of searches, as text.
 
 use super::counted;
-use crate::study::{Miss, PassMap, SearchResult};
+use crate::{
+    solver::{PassMap, SearchResult},
+    study::Miss,
+};
 
 /// `only_material` names the material that was varied, if the others kept their values.
 pub fn found_text(found: &SearchResult, only_material: Option<&str>) -> String {
@@ -17,13 +20,18 @@ pub fn found_text(found: &SearchResult, only_material: Option<&str>) -> String {
     if ranges.is_empty() {
         return text + "\n  the expectations hold at none of them";
     }
-    for ([from, to], choice) in ranges.into_iter().zip(found.suggested_values()) {
+    for [from, to] in ranges {
         let open_end = if to == high { ", where the search ends" } else { "" };
-        let advice = match only_material {
-            Some(name) => format!("set {key} of {name:?} to {choice}"),
-            None => format!("try --set {key}={choice}"),
-        };
-        text += &format!("\n  holds from {from} to {to}{open_end}; {advice}");
+        text += &format!("\n  holds from {from} to {to}{open_end}");
+        if let Some(choice) = found.offered.filter(|choice| (from..=to).contains(choice)) {
+            text += &match only_material {
+                Some(name) => format!("; set {key} of {name:?} to {choice}"),
+                None => format!("; try --set {key}={choice}"),
+            };
+        }
+    }
+    if found.offered.is_none() {
+        text += "\n  none of these values is offered, as further seeds fail them; widen the expectations";
     }
     text
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::counted;
+use super::{counted, score_text};
 use crate::{
     disk::ProjectFolder,
-    study::{Comparison, Outcome, is_accepted},
+    study::{Comparison, HitTable, Outcome, is_accepted},
 };
 
 /// Why the run of a vanished scenario fails.
@@ -48,6 +48,8 @@ pub struct Report<'a> {
     /// The baseline's other runs that were not made, such as crashes that were not asked for.
     pub not_run: Vec<String>,
     pub outdated: Vec<OutdatedVariant>,
+    /// The project's targets. It is empty unless a whole project was run.
+    pub targets: HitTable,
 }
 
 impl<'a> Report<'a> {
@@ -62,7 +64,8 @@ impl<'a> Report<'a> {
 
     /// Reports are passed on, so they must not show how the disk that they were made on is laid out.
     pub fn hide_absolute_paths(&mut self, project: &ProjectFolder) {
-        for (_, cause) in &mut self.errors {
+        let of_runs = self.errors.iter_mut().map(|(_, cause)| cause);
+        for cause in of_runs.chain(&mut self.targets.errors) {
             *cause = project.without_absolute_paths(cause);
         }
     }
@@ -133,6 +136,17 @@ impl<'a> Report<'a> {
         failures
     }
 
+    /// True if a run fails or a target is missed.
+    pub(super) fn has_failed(&self) -> bool {
+        !self.failures().is_empty() || !self.targets.passed()
+    }
+
+    /// The heading of the targets, if there is anything to say of them.
+    pub(super) fn targets_title(&self) -> Option<String> {
+        let uncounted = self.targets.errors.first().map(|_| "Targets".to_owned());
+        score_text(&self.targets).or(uncounted)
+    }
+
     /// As in "1 of 9 runs failed, 2 not run".
     pub(super) fn verdict(&self) -> String {
         let runs = counted(self.count(), "run");
@@ -140,6 +154,15 @@ impl<'a> Report<'a> {
             0 => format!("{runs} passed"),
             failed => format!("{failed} of {runs} failed"),
         };
+        let (met, total) = self.targets.score();
+        if met < total {
+            verdict += &format!(", {} of {} missed", total - met, counted(total, "target"));
+        } else if total > 0 {
+            verdict += &format!(", {} met", counted(total, "target"));
+        }
+        if !self.targets.errors.is_empty() {
+            verdict += ", some targets not counted";
+        }
         if !self.not_run.is_empty() {
             verdict += &format!(", {} not run", self.not_run.len());
         }

@@ -7,14 +7,16 @@
 //! object either fractures, under the runtime's documented rules or those of the engine (`o3de`),
 //! or it crumples (`crumple`).
 
+mod broad_side;
 mod crumple;
+mod firing_range;
 mod forces;
 mod frame;
 mod impacts;
-mod loosening;
 mod model;
 mod o3de;
 mod object;
+mod outline;
 mod physics;
 mod recording;
 mod setup;
@@ -27,6 +29,7 @@ mod vehicle;
 
 pub use crumple::{Dents, Folds};
 pub use frame::{Frame, SolverReport, Totals};
+pub use outline::{Crossing, Outline};
 pub use physics::Barrier;
 pub use recording::{Keep, Recording, first_break};
 pub use setup::{Setup, SetupError};
@@ -34,6 +37,7 @@ pub use simulation::Simulation;
 pub use standing::{falling_part, stand_of};
 
 pub(crate) use crumple::{Readings, UNIT_STRENGTH};
+pub(crate) use firing_range::{FiringRange, Volley};
 pub(crate) use frame::VehicleTotals;
-pub(crate) use loosening::loosening_falloff;
+pub(crate) use standing::stand_of_bonds;
 pub(crate) use tuning::IMPACT_END_SECONDS;

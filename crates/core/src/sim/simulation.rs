@@ -18,7 +18,7 @@ use super::{
     tuning::{GIVE, PIERCING_SPEED, PIERCING_STEPS},
 };
 use crate::{
-    document::{Action, Configuration, Impulse, Scenario},
+    document::{Action, Configuration, Force, Impulse, Scenario},
     material::Library,
 };
 
@@ -96,6 +96,17 @@ impl Simulation {
             object.instance_mut().bonds_mut().keep_ledger();
         }
         self
+    }
+
+    /// Adds a force that has yet to begin. What the earlier forces have done is no longer kept apart.
+    pub(super) fn add_force(&mut self, force: &Force) {
+        for object in &mut self.objects {
+            let forces = &mut object.model_mut().setup.forces;
+            forces.push(force.clone());
+            let force_count = forces.len();
+            object.instance_mut().bonds_mut().track_effects(force_count);
+        }
+        self.agenda = Agenda::new(self.setup());
     }
 
     /// The forces and the duration, which all objects share.

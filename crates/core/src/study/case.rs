@@ -43,20 +43,21 @@ impl Case {
 
     /// The case on `count` consecutive seeds, starting with its own. A pre-fractured asset gives only
     /// one case, as its chunks come from its file whatever the seed.
-    pub(super) fn on_seeds(&self, count: u32) -> Vec<Self> {
+    pub(crate) fn on_seeds(&self, count: u32) -> Vec<Self> {
         if self.scenario.family.asset.is_prefractured() {
             return vec![self.copy_named("The asset's only fracture")];
         }
+        let named_by_seed = |case: Self| case.copy_named(format!("Seed {}", case.scenario.seed));
+        (0..count).map(|offset| named_by_seed(self.on_seed(offset))).collect()
+    }
 
-        let scenario = self.scenario.with_own_fracture();
-        let mut cases = Vec::new();
-        for offset in 0..count {
-            let seed = scenario.seed.wrapping_add(offset.into());
-            let mut case = self.copy_named(format!("Seed {seed}"));
-            case.scenario = Scenario { seed, ..scenario.clone() };
-            cases.push(case);
+    /// The case on the seed that is `offset` after its own.
+    pub(crate) fn on_seed(&self, offset: u32) -> Self {
+        let mut scenario = self.scenario.with_own_fracture();
+        if !scenario.family.asset.is_prefractured() {
+            scenario.seed = scenario.seed.wrapping_add(offset.into());
         }
-        cases
+        Self { scenario, ..self.clone() }
     }
 
     /// The action of each force that is not muted, with weapons replaced by what they do.

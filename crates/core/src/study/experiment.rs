@@ -36,6 +36,9 @@ pub struct Experiment {
 }
 
 impl Experiment {
+    /// The most seeds that expectations can be required on.
+    pub const MOST_SEEDS: u32 = 32;
+
     /// Makes a trial for every subject at every combination of the axes' values. The first axis varies
     /// slowest. A subject is a name, with its case or the reason why that could not be read.
     pub fn new(subjects: Vec<(String, Result<Case, FileError>)>, axes: &[ExperimentAxis]) -> Self {
@@ -142,7 +145,7 @@ impl Experiment {
 
     /// For each case, the first way in which it fails an expectation on any of `seeds` consecutive
     /// seeds, or `None` if it passes.
-    pub(super) fn first_misses(
+    pub(crate) fn first_misses(
         &self,
         seeds: u32,
         runner: &Runner<'_>,

@@ -1,6 +1,7 @@
-//! Questions that are asked of a run, or of many: expectations, experiments, searches, fits, hit
-//! counts, baselines, and the impacts of vehicles.
+//! Questions that are asked of a run, or of many: expectations, experiments, fits, hit counts,
+//! baselines, and the impacts of vehicles.
 
+mod asset_cache;
 mod axis;
 mod balance;
 mod baseline;
@@ -11,18 +12,18 @@ mod expectations;
 mod experiment;
 mod explanation;
 mod fit;
+mod goals;
 mod impacts;
 mod json;
 mod logs;
 mod outcome;
 mod runner;
-mod search;
-mod span;
 #[cfg(test)]
 mod tests;
 
+pub use asset_cache::AssetCache;
 pub use axis::{Crashes, ExperimentAxis};
-pub use balance::{BalanceRow, HitCounter, HitGoal, HitTally, Hits, Solution, Targets};
+pub use balance::{HitCell, HitTable, HitTally, Question, Subject};
 pub use baseline::{Baseline, Comparison, Repeats, RunRecord, is_accepted};
 pub use case::Case;
 pub use crash_figures::CrashFigures;
@@ -32,13 +33,13 @@ pub use explanation::{
     LedgerSubject, explain_entry, fall_text, number_text, stand_text, summarize_entry,
 };
 pub use fit::{Fitted, Refit, changed_hits};
+pub use goals::{NamedScenario, ProjectGoals};
 pub use impacts::{Headline, Scoring, VehicleImpact, impacts_in};
 pub use logs::{DamageLog, LogFolder, LogImpact, LogSummary};
 pub use outcome::Outcome;
 pub use runner::Runner;
-pub use search::{PassMap, PropertySearch, SearchResult};
-pub use span::SearchSpan;
 
+pub(crate) use balance::{Specimen, TABLE_SEEDS, count_hits};
 pub(crate) use baseline::{Difference, Figure, SectionChange};
 pub(crate) use engine_check::falls_in_the_engine;
 pub(crate) use expectations::ExpectationResult;
@@ -46,3 +47,4 @@ pub(crate) use explanation::margin_text;
 pub(crate) use fit::{Fit, SeedSummary};
 pub(crate) use json::{AssessmentJson, RunJson, SectionsJson, SeverityJson, location_names};
 pub(crate) use logs::LogSample;
+pub(crate) use runner::parallel_map;

@@ -6,26 +6,19 @@
 use std::{
     ops::ControlFlow,
     sync::{
-        Arc, Mutex, OnceLock, PoisonError,
+        Arc,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
 };
 
-use blastlab_geometry::{Anchors, Asset, Progress, ProgressSteps};
+use blastlab_geometry::{Asset, Progress, ProgressSteps};
 use blastlab_runtime::{Stand, Tick};
 
-use super::{Case, Evidence, Miss, Outcome, check_expectation};
+use super::{AssetCache, Case, Evidence, Miss, Outcome, check_expectation};
 use crate::{
-    document::{AssetRecipe, Flaw, Scenario},
-    sim::{Keep, Recording, Setup, SetupError, stand_of},
+    document::{Flaw, Scenario},
+    sim::{Keep, Outline, Recording, Setup, SetupError, stand_of},
 };
-
-struct CachedAsset {
-    recipe: AssetRecipe,
-    anchors: Option<Anchors>,
-    /// Filled by whichever run needs the asset first. Other runs wait for it.
-    asset: Arc<OnceLock<Result<Arc<Asset>, SetupError>>>,
-}
 
 /// A run that a watcher may have stopped early.
 pub(super) struct WatchedRun<T> {
@@ -37,36 +30,29 @@ pub(super) struct WatchedRun<T> {
 /// Makes runs, and fractures each asset only once however many runs and experiments use it.
 pub struct Runner<'a> {
     pub progress: &'a Progress,
-    assets: Mutex<Vec<CachedAsset>>,
+    assets: AssetCache,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(progress: &'a Progress) -> Self {
-        Self { progress, assets: Mutex::default() }
+        Self::with_assets(progress, AssetCache::default())
+    }
+
+    /// A runner that finds what earlier ones have left in `assets`.
+    pub fn with_assets(progress: &'a Progress, assets: AssetCache) -> Self {
+        Self { progress, assets }
     }
 
     pub(super) fn asset(&self, scenario: &Scenario) -> Result<Arc<Asset>, SetupError> {
-        let recipe = scenario.recipe();
-        let anchors = scenario.family.anchor_override();
+        self.assets.asset(scenario, self.progress)
+    }
 
-        let mut assets = self.assets.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = assets.iter().find(|known| known.recipe == recipe && known.anchors == anchors);
-        let slot = match known {
-            Some(known) => known.asset.clone(),
-            None => {
-                let slot = Arc::default();
-                assets.push(CachedAsset { recipe, anchors, asset: Arc::clone(&slot) });
-                slot
-            }
-        };
-        // Other assets can be fractured meanwhile.
-        drop(assets);
-
-        slot.get_or_init(|| Ok(scenario.build_asset(&self.progress.silent())?.into())).clone()
+    pub(super) fn outline(&self, scenario: &Scenario) -> Result<Arc<Outline>, SetupError> {
+        self.assets.outline(scenario, self.progress)
     }
 
     /// Works out whether the asset stands. `keep_loads` reduces the case's setup to the loads that count.
-    pub(super) fn stand(
+    pub(crate) fn stand(
         &self,
         case: &Case,
         keep_loads: impl Fn(&Setup) -> Setup,
@@ -93,7 +79,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs the case to its end. Each tick takes one step of `ticks`.
-    pub(super) fn outcome(
+    pub(crate) fn outcome(
         &self,
         case: &Case,
         ticks: Option<&ProgressSteps<'_>>,
@@ -136,7 +122,7 @@ impl<'a> Runner<'a> {
 
     /// The way in which the case first fails an expectation, if it does. The run stops as soon as the
     /// answer is known, which spares the long collapses of weak materials.
-    pub(super) fn first_miss(&self, case: &Case) -> Result<Option<Miss>, SetupError> {
+    pub(crate) fn first_miss(&self, case: &Case) -> Result<Option<Miss>, SetupError> {
         if self.progress.is_cancelled() {
             return Ok(None);
         }
@@ -163,7 +149,7 @@ impl<'a> Runner<'a> {
 ///
 /// Each worker gets a thread pool of its own. A job that waited in a shared pool would steal another
 /// whole run, and would hold up the editor's preview too.
-pub(super) fn parallel_map<T: Sync, R: Send>(jobs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub(crate) fn parallel_map<T: Sync, R: Send>(jobs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let worker_count = rayon::current_num_threads().min(jobs.len());
     let next_job = AtomicUsize::new(0);
     let take_jobs = || {

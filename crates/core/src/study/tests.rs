@@ -11,6 +11,7 @@ use crate::{
     material::{Material, Property, RuleSet},
     project::Samples,
     sim::{Setup, Simulation},
+    solver::{PropertySearch, SearchResult, SearchSpan},
 };
 
 fn sample(name: &str, rules: RuleSet) -> Case {
@@ -51,7 +52,9 @@ fn search(case: &Case, property: Property, seeds: u32) -> SearchResult {
     let progress = Progress::default();
     let materials = case.scenario.materials_in(&case.library);
     let span = SearchSpan::usual(property, &case.library.materials[materials[0]]);
-    PropertySearch::new(case, materials, seeds, &progress).search_one(span, true).unwrap()
+    PropertySearch::new(case, materials, seeds, &Runner::new(&progress))
+        .search_one(span, true)
+        .unwrap()
 }
 
 /// Each range that was found must lie just inside the expected one, within the search's resolution.
@@ -101,8 +104,8 @@ fn the_search_finds_a_window_between_two_grid_points_and_none_where_there_is_non
 fn a_map_passes_where_health_is_between_two_and_three_times_the_cap() {
     let case = even_cover(RuleSet::Documented);
     let progress = Progress::default();
-    let search =
-        PropertySearch::new(&case, case.scenario.materials_in(&case.library), 1, &progress);
+    let runner = Runner::new(&progress);
+    let search = PropertySearch::new(&case, case.scenario.materials_in(&case.library), 1, &runner);
     let health_span = SearchSpan { property: Property::Health, low: 310.0, high: 4000.0 };
     let cap_span = SearchSpan { property: Property::MaxDamageThreshold, low: 200.0, high: 2000.0 };
     let map = search.map_two([health_span, cap_span]).unwrap();

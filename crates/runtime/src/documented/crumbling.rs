@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{Blow, ChunkId, DestructibleAsset, Hit, Instance, PieceBodies};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Crumbling {
     /// The health that loose chunks have lost to hits.
     lost_health: BTreeMap<ChunkId, f64>,

@@ -5,6 +5,7 @@ use glam::DVec3;
 use crate::{ChunkId, DestructibleAsset};
 
 /// A patch of a chunk's surface that faces the wind.
+#[derive(Clone)]
 struct WindwardPatch {
     chunk: ChunkId,
     /// A point just off the patch, so that a ray from there does not meet the patch's own chunk.
@@ -16,6 +17,7 @@ struct WindwardPatch {
 }
 
 /// The windward patches of an asset for one direction of the wind.
+#[derive(Clone)]
 pub(super) struct Exposure {
     /// The unit vector along which the wind blows.
     pub direction: DVec3,

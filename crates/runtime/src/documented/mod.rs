@@ -34,6 +34,7 @@ use crate::{
 ///    what a body touches, so a host may split a tick into shorter steps and repeat this for each.
 /// 4. [`Self::enforce_debris_budget`], if there is a budget.
 /// 5. [`Self::end_tick`].
+#[derive(Clone)]
 pub struct Destructible {
     instance: Instance,
     settings: Settings,

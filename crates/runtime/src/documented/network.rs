@@ -41,6 +41,7 @@ impl NetworkLink {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Network {
     /// The chunk of each node, in rising order. Some may have left the piece since.
     pub chunks: Vec<ChunkId>,

@@ -28,6 +28,7 @@ const FIRST_SOLVE: StoppingCriteria = StoppingCriteria { tolerance: 1e-6, iterat
 const LATER_SOLVE: StoppingCriteria = StoppingCriteria { tolerance: 1e-4, ..FIRST_SOLVE };
 
 /// A load that is large enough to harm its bond.
+#[derive(Clone)]
 struct Overload {
     bond: BondId,
     /// The impulse in one tick, in N·s.
@@ -35,6 +36,7 @@ struct Overload {
     blame: Blame,
 }
 
+#[derive(Clone)]
 pub(super) struct SustainedLoads {
     /// Gravity, or zero if the bonds bear no weight.
     gravity: DVec3,

@@ -177,7 +177,18 @@ impl LibraryEditor {
                 return;
             }
         }
-        context.workspace.edit_library(None, |library| _ = library.materials.remove(self.selected));
+        let before = context.workspace.library.content.clone();
+        let deleted = &before.materials[self.selected];
+        let takes_targets = context.workspace.library_is_the_projects;
+        context.workspace.edit_together("Remove material", |workspace| {
+            workspace.edit_library(None, |library| _ = library.materials.remove(self.selected));
+            workspace.edit_configuration(None, |configuration| {
+                configuration
+                    .targets
+                    .list
+                    .retain(|target| !(takes_targets && target.is_for(deleted, &before)));
+            });
+        });
     }
 
     fn move_material(&mut self, from: usize, to: usize, workspace: &mut Workspace) {

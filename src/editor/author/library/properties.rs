@@ -3,7 +3,7 @@
 use blastlab_core::{
     document::{Parameter, Part},
     material::{Color, LibraryProblem, Material, MaterialField, Property},
-    project::variants::parent_of,
+    project::variants::{HandSet, parent_of},
 };
 use blastlab_geometry::Pattern;
 use egui::{Checkbox, RichText, ScrollArea, StrokeKind, TextEdit, Ui, vec2};
@@ -14,8 +14,8 @@ use crate::editor::{
     shell::PanelContext,
     theme::{GAP, ROW, palette},
     tune::{
-        find::{FindCommand, FindPage},
-        fit::{FitCommand, Fitter},
+        fit::Fitter,
+        solve::{GoalSolver, SolverTask},
     },
     widgets::{
         self,
@@ -30,7 +30,7 @@ impl LibraryEditor {
         ui: &mut Ui,
         panel: &mut PanelContext<'_>,
         fit: &Fitter,
-        find: &FindPage,
+        solver: &GoalSolver,
     ) {
         let position = self.selected;
         let Some(original) = panel.workspace.material(position) else {
@@ -53,7 +53,7 @@ impl LibraryEditor {
             });
             for &property in Property::ALL {
                 ui.push_id((position, property), |ui| {
-                    property_row(ui, panel, find, &mut material, property)
+                    property_row(ui, panel, solver, &mut material, property)
                 });
             }
             // The problems come under all of the sliders, so that none moves while it is dragged.
@@ -135,7 +135,7 @@ fn lineage(ui: &mut Ui, panel: &mut PanelContext<'_>, fit: &Fitter, material: &M
     if let Some(cause) = fit.why_outdated(panel.selected_material, panel.workspace) {
         widgets::warning(ui, &format!("Out of date: {cause}."));
         if ui.button("Refit all variants").clicked() {
-            panel.send(FitCommand::RefitAll);
+            panel.send(SolverTask::Refit(HandSet::Keep));
         }
     }
 }
@@ -143,7 +143,7 @@ fn lineage(ui: &mut Ui, panel: &mut PanelContext<'_>, fit: &Fitter, material: &M
 fn property_row(
     ui: &mut Ui,
     panel: &mut PanelContext<'_>,
-    find: &FindPage,
+    solver: &GoalSolver,
     material: &mut Material,
     property: Property,
 ) {
@@ -157,10 +157,19 @@ fn property_row(
         ui,
         &slider,
         property,
-        &find.ranges_for(panel.selected_material, property),
+        &solver.ranges_for(panel.preview, panel.selected_material, property),
     );
-    slider
-        .context_menu(|ui| panel.menu_item(ui, "Find the value…", FindCommand::Prepare(property)));
+    slider.context_menu(|ui| {
+        let can_search = panel.preview.case().is_some_and(|case| {
+            let is_in_use =
+                case.scenario.materials_in(&case.library).contains(&panel.selected_material);
+            is_in_use && !case.scenario.expectations.is_empty()
+        });
+        panel.menu_item_if(ui, can_search, "Find the value…", SolverTask::FindValue(property));
+        if !can_search {
+            widgets::remark(ui, "This needs an asset of the material, and an expectation.");
+        }
+    });
 
     let problems = panel.workspace.problems_of(panel.selected_material);
     if problems.iter().any(|problem| problem.fault.field() == MaterialField::Property(property)) {

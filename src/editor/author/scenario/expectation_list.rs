@@ -35,7 +35,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, heatmap: &HeatmapP
     if expectations.is_empty() {
         widgets::remark(
             ui,
-            "Add what should hold, such as “stands until 2 s”. Find and Compare check it.",
+            "Add what should hold, such as “stands until 2 s”. Solve finds the values for it.",
         );
     }
 

@@ -12,7 +12,7 @@ use blastlab_core::{
     disk::ProjectFolder,
     project::variants::outdated_in,
     report::{OutdatedVariant, Report},
-    study::{Baseline, Case, Comparison, Repeats, RunRecord, Runner},
+    study::{Baseline, Case, Comparison, HitTable, Repeats, RunRecord, Runner},
 };
 use egui::{ColorImage, Context, TextureOptions};
 
@@ -42,7 +42,8 @@ pub(super) struct MissingRuns {
 
 /// What a job brings for some of the entries, by their positions in the experiment.
 enum EntryUpdates {
-    Pictures(HashMap<usize, Picture>),
+    /// The end of the runs, with the counts for the targets.
+    Pictures(HashMap<usize, Picture>, HitTable),
     Repeats(HashMap<usize, RunRecord>),
 }
 
@@ -72,6 +73,7 @@ pub(super) struct Batch {
     job: Option<Job<EntryUpdates>>,
     arrivals: Option<Arrivals>,
     entries: Vec<BatchEntry>,
+    targets: HitTable,
     /// What `entries` were run with.
     inputs: Option<BatchInputs>,
     /// True if some of the runs have yet to end, or were cancelled.
@@ -86,6 +88,11 @@ impl Batch {
     /// In the experiment's order, or with a baseline the largest change first.
     pub fn entries(&self) -> &[BatchEntry] {
         &self.entries
+    }
+
+    /// The project's targets. It is empty unless the whole project was run.
+    pub fn targets(&self) -> &HitTable {
+        &self.targets
     }
 
     /// Counts the batches, so that each starts with its cards scrolled to the top.
@@ -125,11 +132,12 @@ impl Batch {
         self.arrivals = Some(Arrivals { entries, inputs: Some(inputs) });
         let waker = window.clone();
         self.job = Some(Job::spawn(window, move |progress| {
-            EntryUpdates::Pictures(order.run(progress, |entry| {
+            let (pictures, targets) = order.run(progress, |entry| {
                 // No one receives after a cancel.
                 let _ = sender.send(entry);
                 waker.request_repaint();
-            }))
+            });
+            EntryUpdates::Pictures(pictures, targets)
         }));
     }
 
@@ -176,6 +184,7 @@ impl Batch {
         if let Some(inputs) = arrivals.inputs.take() {
             self.inputs = Some(inputs);
             self.entries.clear();
+            self.targets = HitTable::default();
             self.number += 1;
         }
         self.entries.extend(arrived);
@@ -189,13 +198,16 @@ impl Batch {
     fn apply(&mut self, mut updates: EntryUpdates) {
         for entry in &mut self.entries {
             match &mut updates {
-                EntryUpdates::Pictures(pictures) => {
+                EntryUpdates::Pictures(pictures, _) => {
                     entry.picture = pictures.remove(&entry.position).or(entry.picture.take());
                 }
                 EntryUpdates::Repeats(records) => {
                     entry.record = records.remove(&entry.position).or(entry.record.take());
                 }
             }
+        }
+        if let EntryUpdates::Pictures(_, targets) = updates {
+            self.targets = targets;
         }
         self.compare_and_sort();
     }
@@ -362,6 +374,7 @@ impl Batch {
             vanished,
             not_run,
             outdated,
+            targets: self.targets.clone(),
         };
         report.hide_absolute_paths(project);
         report

@@ -22,6 +22,7 @@ use self::{
 };
 use crate::editor::{
     shell::{Feature, Graphics, HandlerContext, LayoutCommand, OpenScope, Page, PanelContext},
+    tune::goal_source::GoalSource,
     widgets,
     workspace::Workspace,
 };
@@ -117,6 +118,8 @@ impl ComparePage {
         let order = BatchOrder {
             open_case: case.clone(),
             scenarios: if is_project { context.workspace.scenarios() } else { Vec::new() },
+            goal_source: is_project
+                .then(|| GoalSource::new(case, context.workspace, Default::default())),
             settings: self.settings.clone(),
             selected_material: context.selected_material,
             is_dark: context.window.global_style().visuals.dark_mode,

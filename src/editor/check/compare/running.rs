@@ -7,7 +7,7 @@ use blastlab_core::{
     document::Scenario,
     project::{self, GeometryStore, Samples},
     sections::Channel,
-    study::{Case, Experiment, Outcome, Runner, Trial},
+    study::{Case, Experiment, HitTable, Outcome, Runner, Trial},
 };
 use blastlab_geometry::Progress;
 
@@ -19,6 +19,7 @@ use super::{
 use crate::{
     editor::{
         job::JobError,
+        tune::goal_source::GoalSource,
         workspace::{Opening, ScenarioEntry},
     },
     render::Picture,
@@ -30,6 +31,8 @@ pub(super) struct BatchOrder {
     pub open_case: Arc<Case>,
     /// The project's scenarios. This is empty for variations on the open one.
     pub scenarios: Vec<ScenarioEntry>,
+    /// What the targets are counted on. `None` unless the whole project is run.
+    pub goal_source: Option<GoalSource>,
     pub settings: BatchSettings,
     pub selected_material: usize,
     /// Whether the thumbnails are for the dark theme.
@@ -38,12 +41,12 @@ pub(super) struct BatchOrder {
 
 impl BatchOrder {
     /// Gives each run to `deliver` as it ends. Returns new pictures for the vehicles whose scale has
-    /// changed, by their runs' positions.
+    /// changed, by their runs' positions, and the counts for the targets of a whole project.
     pub fn run(
         &self,
         progress: &Progress,
         deliver: impl Fn(BatchEntry) + Sync,
-    ) -> HashMap<usize, Picture> {
+    ) -> (HashMap<usize, Picture>, HitTable) {
         let origins: Vec<EntryOrigin> = self
             .scenarios
             .iter()
@@ -61,9 +64,19 @@ impl BatchOrder {
             });
             Some((position, ended?))
         };
-        let results = self.experiment().run_each(&Runner::new(progress), take).unwrap_or_default();
+        let experiment = self.experiment();
+        let runner = Runner::new(progress);
+        let results = experiment.run_each(&runner, take).unwrap_or_default();
         let ended: Vec<(usize, Arc<Outcome>)> = results.into_iter().flatten().collect();
-        self.pictures_on_shared_scales(&ended)
+        (self.pictures_on_shared_scales(&ended), self.count_targets(&runner))
+    }
+
+    fn count_targets(&self, runner: &Runner<'_>) -> HitTable {
+        let source = self
+            .goal_source
+            .as_ref()
+            .filter(|_| !self.open_case.configuration.targets.list.is_empty());
+        source.map(|source| HitTable::count(&source.goals(), None, runner)).unwrap_or_default()
     }
 
     fn experiment(&self) -> Experiment {

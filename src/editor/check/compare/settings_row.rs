@@ -3,7 +3,7 @@
 use blastlab_core::{
     document::{Crash, CrashKind},
     report::counted,
-    study::{Crashes, PropertySearch},
+    study::{Crashes, Experiment},
 };
 use egui::{Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
 use strum::VariantArray;
@@ -118,7 +118,7 @@ fn seeds_field(ui: &mut Ui, name: &str, fewest: u32, seeds: &mut u32) {
     let field = NumberField {
         name,
         unit: if *seeds == 1 { "seed" } else { "seeds" },
-        range: Some(fewest.into()..=PropertySearch::MOST_SEEDS.into()),
+        range: Some(fewest.into()..=Experiment::MOST_SEEDS.into()),
         step: 0.05,
         whole: true,
         width: 80.0,

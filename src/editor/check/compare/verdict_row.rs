@@ -1,6 +1,6 @@
 //! The row over a batch's cards: how many runs pass, the baseline, and the ways to save the results.
 
-use blastlab_core::report::counted;
+use blastlab_core::report::{counted, score_text};
 use egui::{Button, Popup, Ui};
 use lucide_icons::Icon;
 
@@ -52,6 +52,10 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, batch: &Batch, tol
         },
     );
 
+    if let Some(score) = score_text(batch.targets()) {
+        let (icon, color) = widgets::verdict_mark(ui, batch.targets().passed());
+        widgets::note(ui, icon, color, &format!("{score}. The Tune page has the table."));
+    }
     if let Some(names) = first_and_count(&vanished) {
         widgets::problem(ui, &format!("In the baseline, but gone from the project: {names}"));
     }

@@ -15,7 +15,7 @@ use crate::editor::{
     preview::why::WhyCommand,
     shell::{PanelContext, menu},
     theme::{GAP, palette},
-    tune::fit::FitCommand,
+    tune::solve::SolverTask,
     widgets,
 };
 
@@ -106,6 +106,6 @@ fn fit_button(ui: &mut Ui, panel: &mut PanelContext<'_>, label: &str, reason: &s
     let help =
         format!("{reason}\nFits variants of the materials to it. No other scenario changes.");
     if ui.button(RichText::new(label).color(palette(ui).accent)).on_hover_text(help).clicked() {
-        panel.send(FitCommand::Begin);
+        panel.send(SolverTask::Fit);
     }
 }

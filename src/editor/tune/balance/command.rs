@@ -1,25 +1,26 @@
-//! What can be asked of the [`BalancePage`](super::BalancePage).
+//! What can be asked of the [`BalanceTable`](super::BalanceTable).
 
 use std::path::PathBuf;
 
-use blastlab_core::study::Solution;
+use blastlab_core::{document::HitRange, study::Question};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum BalanceCommand {
-    /// Opens the run of a cell, given by the positions of its material and its weapon.
+    /// Opens the run of a cell, on the asset that is worst for it. `material` is a library position.
     Play {
         material: usize,
-        weapon: usize,
+        question: Question,
     },
-    /// Looks for the values that meet the targets.
-    Solve,
-    /// Shows what was found. Each solution comes with its material's position in the library.
-    Offer(Vec<(usize, Solution)>),
-    /// Keeps the targets of a weapon that has been renamed.
-    FollowWeaponRename {
-        from: String,
-        to: String,
+    /// Sets a cell's target, or with `None` removes it.
+    SetTarget {
+        material: usize,
+        question: Question,
+        hits: Option<HitRange>,
     },
+    /// Sets whether every material is counted on the asset of the scenario with this name.
+    SetTestAsset(String, bool),
+    /// Removes the targets whose material is not in the library.
+    RemoveOrphans,
     ImportTargets(PathBuf),
     ExportTargets(PathBuf),
     ExportCounts(PathBuf),

@@ -1,31 +1,25 @@
-//! The page of materials against weapons: how many hits each takes, and how many are wanted.
+//! The table of materials against weapons, and the list of goals beside it.
 
 mod cell;
 mod command;
-mod counter;
-mod page;
-mod solutions;
-mod targets;
+mod counting;
+mod goal_list;
+mod table;
 
 use std::path::Path;
 
 use blastlab_core::{
     diagnostic::FileError,
-    document::Weapon,
-    formats::{read_targets, targets_csv},
-    material::{Library, Material},
+    document::{HitGoal, HitRange, Targets},
+    formats::{import_targets, targets_csv},
+    material::{Material, MaterialId},
     project::OutputKind,
-    study::{BalanceRow, HitCounter, HitGoal, Targets},
+    study::{HitCell, Question},
 };
 use egui::Context;
 
-use self::{
-    counter::{BackgroundCounter, CountedSubject},
-    solutions::SolutionsDialog,
-    targets::TypedTargets,
-};
+use self::counting::BackgroundCounter;
 use crate::editor::{
-    author::library::MaterialFilter,
     preview::run::Preview,
     shell::{Feature, HandlerContext, LayoutCommand, OpenScope, Page},
     workspace::{Opening, Workspace},
@@ -33,26 +27,44 @@ use crate::editor::{
 
 pub(crate) use self::command::BalanceCommand;
 
+/// The text of the cell that was typed into last. It need not be a target yet.
+struct TypedTarget {
+    material: MaterialId,
+    question: Question,
+    text: String,
+}
+
 #[derive(Default)]
-pub(crate) struct BalancePage {
-    /// What the hits are counted until.
+pub(crate) struct BalanceTable {
+    /// What the hits on show are counted until.
     goal: HitGoal,
-    targets: TypedTargets,
+    typed: Option<TypedTarget>,
     counter: BackgroundCounter,
 }
 
-impl Feature for BalancePage {
-    fn on_open(&mut self, scope: OpenScope, _workspace: &Workspace) {
+impl Feature for BalanceTable {
+    fn on_open(&mut self, scope: OpenScope, workspace: &Workspace) {
         if scope == OpenScope::Project {
-            *self = Self::default();
+            let goals = workspace.configuration.content.targets.goals();
+            *self = Self { goal: goals.first().copied().unwrap_or_default(), ..Self::default() };
         }
+        self.counter.pause();
     }
 }
 
-impl BalancePage {
-    /// Keeps the counts of the materials that pass the filter up to date.
-    pub fn update(&mut self, window: &Context, preview: &Preview, filter: &MaterialFilter) {
-        self.counter.update(window, preview.case(), filter, self.goal);
+impl BalanceTable {
+    /// Counting hits is slow, so it waits until the table `is_shown`.
+    pub fn update(
+        &mut self,
+        window: &Context,
+        workspace: &Workspace,
+        preview: &Preview,
+        is_shown: bool,
+    ) {
+        match preview.case() {
+            Some(case) if is_shown => self.counter.update(window, workspace, case, self.goal),
+            _ => self.counter.pause(),
+        }
     }
 
     pub fn handle(
@@ -63,71 +75,76 @@ impl BalancePage {
         let library = context.workspace.library.content.clone();
         let configuration = context.workspace.configuration.content.clone();
         let weapons = configuration.weapons();
+        let mut targets = configuration.targets.clone();
         match command {
-            BalanceCommand::Play { material, weapon: column } => {
+            BalanceCommand::Play { material, question } => {
                 let material = &library.materials[material];
-                let weapon = &weapons[column];
-                if let Some(scenario) = self.counter.replay(material, weapon, column) {
-                    context.send(Opening::Variation(cell::name(material, weapon), scenario.into()));
+                if let Some(row) = self.counter.row_of(material.id)
+                    && let Some(worst) = worst_of(row.cells(question))
+                    && let Some(subject) =
+                        row.subjects.iter().find(|own| own.name() == worst.scenario)
+                {
+                    let scenario =
+                        worst.tally.replay(subject, &weapons[question.weapon], worst.target);
+                    context.send(Opening::Variation(worst.title(), scenario.into()));
                 }
             }
-            BalanceCommand::Solve => self.solve(&library, context),
-            BalanceCommand::Offer(solutions) => context.open_dialog(SolutionsDialog { solutions }),
-            BalanceCommand::FollowWeaponRename { from, to } => {
-                self.targets.rename_weapon(&from, &to)
+            BalanceCommand::SetTarget { material, question: Question { weapon, goal }, hits } => {
+                targets.set((&library.materials[material], &library), &weapons[weapon], goal, hits);
+                set_targets(targets, context);
+            }
+            BalanceCommand::SetTestAsset(name, is_test_asset) => {
+                targets.test_assets.retain(|own| *own != name);
+                targets.test_assets.extend(is_test_asset.then_some(name));
+                set_targets(targets, context);
+            }
+            BalanceCommand::RemoveOrphans => {
+                targets.list.retain(|target| target.material.find(&library).is_some());
+                set_targets(targets, context);
             }
             BalanceCommand::ImportTargets(path) => {
-                let rows = read_targets(&path, &library, weapons)?;
-                self.targets = TypedTargets::default();
-                for (position, targets) in rows {
-                    self.targets.set_row(&library.materials[position], weapons, &targets);
-                }
-                context.send(LayoutCommand::TurnTo(Page::Balance));
+                import_targets(&path, (&library, weapons), self.goal, &mut targets)?;
+                set_targets(targets, context);
+                context.send(LayoutCommand::TurnTo(Page::Tune));
             }
             BalanceCommand::ExportTargets(path) => {
-                let rows = library
-                    .materials
-                    .iter()
-                    .map(|material| (material, self.targets.row(material, weapons)));
-                export_table(&path, targets_csv(weapons, rows), context)?;
+                let table = targets_csv(&library, weapons, |material, weapon| {
+                    let mut own = targets.own_of(&library.materials[material], &library);
+                    let target = own.find(|own| {
+                        own.until == self.goal && weapons[weapon].is_called(&own.weapon)
+                    });
+                    Some(target?.hits)
+                });
+                export_table(&path, table, context)?;
             }
             BalanceCommand::ExportCounts(path) => {
-                let rows = library
-                    .materials
-                    .iter()
-                    .filter_map(|material| Some((material, self.full_counts(material, weapons)?)));
-                export_table(&path, targets_csv(weapons, rows), context)?;
+                let table = targets_csv(&library, weapons, |material, weapon| {
+                    self.counted(&library.materials[material], Question { weapon, goal: self.goal })
+                });
+                export_table(&path, table, context)?;
             }
         }
         Ok(())
     }
 
-    /// The material's counts in the form of targets, if it has been counted for every weapon.
-    fn full_counts(&self, material: &Material, weapons: &[Weapon]) -> Option<Targets> {
-        let tallies = &self.counter.row_of(material)?.tallies;
-        if tallies.len() != weapons.len() {
-            return None;
-        }
-        Some(tallies.iter().map(|tally| Some(tally.median)).collect())
+    /// The counts over all of the material's assets, if they are known.
+    fn counted(&self, material: &Material, question: Question) -> Option<HitRange> {
+        let cells = self.counter.row_of(material.id)?.cells(question);
+        cells.map(|cell| cell.tally.range()).reduce(HitRange::joined)
     }
+}
 
-    fn solve(&self, library: &Library, context: &mut HandlerContext<'_>) {
-        let Some(CountedSubject { case, goal }) = self.counter.subject().cloned() else { return };
-        let row_of = |material: &Material| BalanceRow {
-            material: material.clone(),
-            tallies: self
-                .counter
-                .row_of(material)
-                .map(|row| row.tallies.clone())
-                .unwrap_or_default(),
-            targets: self.targets.row(material, case.configuration.weapons()),
-        };
-        let rows: Vec<BalanceRow> = library.materials.iter().map(row_of).collect();
-        context.run_with_progress("Solving for the targets", move |progress| {
-            let solutions = HitCounter::new(&case, goal, progress).solve(&rows)?;
-            Ok(BalanceCommand::Offer(solutions).into())
-        });
-    }
+/// The first cell that misses its target, or else the first that takes the most hits.
+fn worst_of<'a>(cells: impl Iterator<Item = &'a HitCell>) -> Option<&'a HitCell> {
+    cells.min_by_key(|cell| {
+        (cell.is_met() != Some(false), std::cmp::Reverse(cell.tally.range().most))
+    })
+}
+
+fn set_targets(targets: Targets, context: &mut HandlerContext<'_>) {
+    context
+        .workspace
+        .edit_configuration(context.gesture, |configuration| configuration.targets = targets);
 }
 
 fn export_table(

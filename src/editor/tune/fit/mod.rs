@@ -1,22 +1,19 @@
-//! Fitting materials to the open asset: the offer to do so, the dialog, presets and refits.
+//! Tells when the open asset needs a fit, and fits presets to it.
 
 mod command;
-mod fit_dialog;
 mod offer;
-mod refit_dialog;
 
 use blastlab_core::{
     document::{Configuration, Scenario},
-    material::{Library, Material},
+    material::Material,
     project::{
-        GeometryStore, Samples,
-        variants::{self, FinishedFit, FitPlan, HandSet, Outdated, refit_all},
+        Samples,
+        variants::{self, FitPlan, Outdated},
     },
-    report::counted,
     study::{Case, changed_hits},
 };
 
-use self::{fit_dialog::FitDialog, offer::FitOffer, refit_dialog::RefitDialog};
+use self::offer::FitOffer;
 use crate::editor::{
     author::library::LibraryCommand,
     preview::run::Preview,
@@ -25,6 +22,7 @@ use crate::editor::{
 };
 
 pub(crate) use self::command::FitCommand;
+pub(super) use self::offer::saved_reference;
 
 #[derive(Default)]
 pub(crate) struct Fitter {
@@ -60,17 +58,6 @@ impl Fitter {
 
     pub fn handle(&self, command: FitCommand, context: &mut HandlerContext<'_>) {
         match command {
-            FitCommand::Begin => {
-                if let Some(case) = context.preview.case() {
-                    context.open_dialog(FitDialog::new(
-                        context.window,
-                        Case::clone(case),
-                        context.workspace,
-                    ));
-                }
-            }
-            FitCommand::Apply(planned) => apply_fit(&planned, context),
-
             FitCommand::FitPreset(position) => fit_preset(&Samples::presets()[position], context),
             FitCommand::AddPreset { material, warning } => {
                 let warning = warning.map(|warning| format!(". {warning}")).unwrap_or_default();
@@ -79,41 +66,8 @@ impl Fitter {
                     .tell(format!("Added {}, fitted to the asset{warning}", material.name));
                 context.send(LibraryCommand::Append(material));
             }
-
-            FitCommand::RefitAll => refit_variants(HandSet::Keep, context),
-            FitCommand::RefitAllValues => refit_variants(HandSet::Replace, context),
-            FitCommand::ReviewRefit(renewal) => context.open_dialog(RefitDialog { renewal }),
-            FitCommand::ApplyRefit(renewal) => {
-                context.workspace.edit_together("Refit the variants", |workspace| {
-                    workspace.edit_library(None, |library| *library = renewal.library);
-                });
-                context
-                    .status
-                    .tell(format!("{} fitted again", counted(renewal.renewed.len(), "variant")));
-            }
         }
     }
-}
-
-fn apply_fit(planned: &FinishedFit, context: &mut HandlerContext<'_>) {
-    let Some(case) = context.preview.case() else { return };
-    let is_shared = context.workspace.shared_materials(&case.library);
-    let mut new_library = Library::clone(&case.library);
-    // The case's scenario has a stand-in for any material that is missing, as the fit had.
-    let mut new_scenario = case.scenario.clone();
-    let names = planned.apply(&mut new_library, &mut new_scenario, is_shared);
-
-    if let Some(first) = names.first().and_then(|name| new_library.by_name(name))
-        && let Some(position) = new_library.materials.element_offset(first)
-    {
-        context.send(LibraryCommand::Highlight(position));
-    }
-    context.send(LibraryCommand::ScrollToSelected);
-    context.workspace.edit_together("Fit to asset", |workspace| {
-        workspace.edit_library(None, |library| *library = new_library);
-        workspace.edit_scenario(None, |scenario| scenario.family.parts = new_scenario.family.parts);
-    });
-    context.status.tell(format!("The asset is now made of {}", names.join(" and ")));
 }
 
 fn fit_preset(preset: &'static Material, context: &mut HandlerContext<'_>) {
@@ -122,28 +76,6 @@ fn fit_preset(preset: &'static Material, context: &mut HandlerContext<'_>) {
         let material = FitPlan::preset(preset, &case, progress)?;
         let warning = changed_hits(&case, preset, &material);
         Ok(FitCommand::AddPreset { material, warning }.into())
-    });
-}
-
-fn refit_variants(hand_set: HandSet, context: &mut HandlerContext<'_>) {
-    let workspace = &*context.workspace;
-    let mut cases = vec![case_of(&workspace.scenario, workspace)];
-    if workspace.library_is_the_projects {
-        cases.extend(
-            workspace.other_scenarios().iter().map(|scenario| case_of(scenario, workspace)),
-        );
-    }
-    let library = workspace.library.content.clone();
-    let folder = workspace.folder();
-
-    context.run_with_progress("Fitting the variants that are out of date", move |progress| {
-        // Only the open scenario has its mesh already.
-        let mut geometry = GeometryStore::default();
-        for case in &mut cases[1..] {
-            geometry.load_asset_of(&mut case.scenario.family);
-        }
-        let renewal = refit_all(&library, &cases, &folder, hand_set, progress);
-        Ok(FitCommand::ReviewRefit(renewal).into())
     });
 }
 

@@ -80,7 +80,7 @@ fn is_same_shape(former: &Family, now: &Family) -> bool {
 }
 
 /// The scenario as it was last saved, if its cut or the rules have changed since and its shape has not.
-pub(super) fn saved_reference(workspace: &Workspace) -> Option<Reference> {
+pub(in crate::editor::tune) fn saved_reference(workspace: &Workspace) -> Option<Reference> {
     let former = &workspace.scenario.saved()?.family;
     let now = &workspace.scenario.content.family;
     let fracture = former.asset.fracture();

@@ -13,7 +13,6 @@ use crate::editor::{
     author::scenario::Tool,
     preview::viewport::ViewCommand,
     shell::{Feature, HandlerContext},
-    tune::balance::BalanceCommand,
     workspace::Workspace,
 };
 
@@ -86,7 +85,7 @@ fn make_bullets(weapons: Vec<Weapon>, context: &mut HandlerContext<'_>) {
     });
 }
 
-/// The open scenario's shots and expectations follow, in the same undo step.
+/// The targets, and the open scenario's shots and expectations, follow, in the same undo step.
 fn rename(
     mut weapons: Vec<Weapon>,
     position: usize,
@@ -111,7 +110,13 @@ fn rename(
 
     name.clone_into(&mut weapons[position].name);
     context.workspace.edit_together("Rename weapon", |workspace| {
-        workspace.edit_configuration(None, |configuration| configuration.weapons = Some(weapons));
+        workspace.edit_configuration(None, |configuration| {
+            configuration.weapons = Some(weapons);
+            let targets = configuration.targets.list.iter_mut();
+            for target in targets.filter(|target| former.is_called(&target.weapon)) {
+                name.clone_into(&mut target.weapon);
+            }
+        });
         workspace.edit_scenario(None, |scenario| {
             for (position, force) in scenario.forces.clone().into_iter().enumerate() {
                 if is_shot_of(&force, &former) {
@@ -120,7 +125,6 @@ fn rename(
             }
         });
     });
-    context.send(BalanceCommand::FollowWeaponRename { from: former.name, to: name.to_owned() });
     Ok(())
 }
 
@@ -137,7 +141,10 @@ fn remove(
     }
     refuse_if_used(&users, &removed, "removed", context.workspace)?;
 
-    set_weapons(weapons, context);
+    context.workspace.edit_configuration(None, |configuration| {
+        configuration.weapons = Some(weapons);
+        configuration.targets.list.retain(|target| !removed.is_called(&target.weapon));
+    });
     // A weapon in hand is known by its position, which may now be another's.
     context.send(ViewCommand::SetTool(Tool::Select));
     Ok(())

@@ -26,7 +26,7 @@ use crate::{
     diagnostic::FileError,
     document::{
         AssetFile, AssetSource, Configuration, Expectation, Family, Force, MeshAsset, Scenario,
-        Weapon,
+        Target, Targets, Weapon,
     },
     material::{Library, Material, Origin, RuleSet},
     sections::SeverityBands,
@@ -96,6 +96,10 @@ struct ConfigurationFile {
     severity_bands: SeverityBands,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     weapons: Option<Vec<Weapon>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    targets: Vec<Target>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    test_assets: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     o3de: Option<Origin>,
 }
@@ -112,14 +116,22 @@ fn parse_configuration(path: &Path, text: &str) -> Result<Configuration, FileErr
         rules: file.rules,
         severity_bands: file.severity_bands,
         weapons: migration::update_weapons(file.weapons, file.version),
+        targets: Targets { list: file.targets, test_assets: file.test_assets },
         origin: file.o3de,
     })
 }
 
 impl Native for Configuration {
     fn to_ron(&self, _: &Path) -> Result<String, ron::Error> {
-        let Self { library, stress_solver_iterations, rules, severity_bands, weapons, origin } =
-            self.clone();
+        let Self {
+            library,
+            stress_solver_iterations,
+            rules,
+            severity_bands,
+            weapons,
+            targets,
+            origin,
+        } = self.clone();
         write(&ConfigurationFile {
             kind: Self::KIND.to_owned(),
             version: VERSION,
@@ -128,6 +140,8 @@ impl Native for Configuration {
             rules,
             severity_bands,
             weapons,
+            targets: targets.list,
+            test_assets: targets.test_assets,
             o3de: origin,
         })
     }
@@ -256,6 +270,10 @@ struct SettingsFile {
     severity_bands: SeverityBands,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     weapons: Option<Vec<Weapon>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    targets: Vec<Target>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    test_assets: Vec<String>,
 }
 
 /// Reads the settings file of an O3DE project into its `configuration`.
@@ -269,17 +287,20 @@ pub(crate) fn read_settings(
     configuration.rules = file.rules;
     configuration.severity_bands = file.severity_bands;
     configuration.weapons = migration::update_weapons(file.weapons, file.version);
+    configuration.targets = Targets { list: file.targets, test_assets: file.test_assets };
     Ok(())
 }
 
 /// The text of the settings file of an O3DE project.
 pub(crate) fn settings_text(configuration: &Configuration) -> Result<String, ron::Error> {
-    let Configuration { rules, severity_bands, weapons, .. } = configuration.clone();
+    let Configuration { rules, severity_bands, weapons, targets, .. } = configuration.clone();
     write(&SettingsFile {
         kind: "settings".to_owned(),
         version: VERSION,
         rules,
         severity_bands,
         weapons,
+        targets: targets.list,
+        test_assets: targets.test_assets,
     })
 }

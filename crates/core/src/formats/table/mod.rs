@@ -9,7 +9,7 @@ mod samples;
 mod targets;
 
 pub use materials::{MaterialTable, parse_material_table, read_material_table, table_text};
-pub use targets::{read_targets, targets_csv};
+pub use targets::{import_targets, targets_csv};
 
 pub(crate) use cells::escape_cell;
 pub(crate) use materials::{encode, has_materials};

@@ -10,11 +10,13 @@ use super::{
 use crate::{
     diagnostic::{FileError, correction, nearest_name},
     disk::{DecodedText, refuse_conflict},
-    document::Weapon,
+    document::{HitGoal, HitRange, Targets, Weapon},
     formats::LineFault,
     material::{Library, Material},
-    study::{Hits, Targets},
 };
+
+/// The hits in one material's row, with an entry for each weapon. `None` is an empty cell.
+type RowOfHits = Vec<Option<HitRange>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum TargetColumn {
@@ -45,27 +47,32 @@ impl TargetColumn {
     }
 }
 
-/// The targets of each material that has a row, with its index in `library`. There is at least one
-/// target.
-pub fn read_targets(
+/// Reads a table into `targets`. Each of its rows replaces that material's targets for the goal `until`.
+pub fn import_targets(
     path: &Path,
-    library: &Library,
-    weapons: &[Weapon],
-) -> Result<Vec<(usize, Targets)>, FileError> {
+    (library, weapons): (&Library, &[Weapon]),
+    until: HitGoal,
+    targets: &mut Targets,
+) -> Result<(), FileError> {
     let text = DecodedText::read(path)?.text;
     refuse_conflict(path, &text)?;
     if has_too_many_cells(&text) {
         let cause = format!("The table is past the limit of {MOST_CELLS} cells");
         return Err(FileError::new(path, cause));
     }
-    parse(&text, library, weapons).map_err(|fault| fault.in_file(path))
+    for (position, row) in parse(&text, library, weapons).map_err(|fault| fault.in_file(path))? {
+        for (weapon, hits) in weapons.iter().zip(row) {
+            targets.set((&library.materials[position], library), weapon, until, hits);
+        }
+    }
+    Ok(())
 }
 
 fn parse(
     text: &str,
     library: &Library,
     weapons: &[Weapon],
-) -> Result<Vec<(usize, Targets)>, LineFault> {
+) -> Result<Vec<(usize, RowOfHits)>, LineFault> {
     let known_titles = |row: &TableRow| {
         let columns = row.cells.iter().filter_map(|title| TargetColumn::titled(title, weapons));
         columns.filter(|column| column.is_read()).count()
@@ -78,7 +85,8 @@ fn parse(
     let (header, rows) = position.split(text);
     let columns = columns_of(&header, weapons)?;
 
-    let mut found: Vec<(usize, Targets)> = Vec::new();
+    let mut found: Vec<(usize, RowOfHits)> = Vec::new();
+    let mut target_count = 0;
     let mut line_of_material = vec![None; library.materials.len()];
     for row in rows {
         let (material, targets) = read_row(&row, &columns, library, weapons)?;
@@ -88,9 +96,14 @@ fn parse(
                 row.fault(format!("{name:?} has a row on line {earlier} already; remove one"))
             );
         }
+        target_count += targets.iter().flatten().count();
+        if target_count > Targets::MAX_COUNT {
+            let cause = format!("There are more than the limit of {} targets", Targets::MAX_COUNT);
+            return Err(row.fault(cause));
+        }
         found.push((material, targets));
     }
-    if found.iter().flat_map(|(_, targets)| targets).all(Option::is_none) {
+    if target_count == 0 {
         return Err(header.fault("No cell holds a target, so there is nothing to check"));
     }
     Ok(found)
@@ -126,7 +139,7 @@ fn read_row(
     columns: &[TargetColumn],
     library: &Library,
     weapons: &[Weapon],
-) -> Result<(usize, Targets), LineFault> {
+) -> Result<(usize, RowOfHits), LineFault> {
     row.refuse_open_quote()?;
     if columns.iter().skip(row.cells.len()).any(|column| column.is_read()) {
         return Err(row.fault(format!(
@@ -151,7 +164,7 @@ fn read_row(
             }
             TargetColumn::Weapon(weapon) => {
                 targets[weapon] =
-                    Some(cell.parse::<Hits>().map_err(|error| fault(&error.to_string()))?);
+                    Some(cell.parse::<HitRange>().map_err(|error| fault(&error.to_string()))?);
             }
             TargetColumn::Notes => {}
             TargetColumn::Untitled => return Err(fault(&"is in a column with no title")),
@@ -167,17 +180,20 @@ fn unknown_material(name: &str, library: &Library) -> String {
     }
 }
 
-/// A table that [`read_targets`] reads.
-pub fn targets_csv<'a>(
+/// A table that [`import_targets`] reads. `hits_of` gives the cell of a material and a weapon, by
+/// their positions.
+pub fn targets_csv(
+    library: &Library,
     weapons: &[Weapon],
-    rows: impl Iterator<Item = (&'a Material, Targets)>,
+    hits_of: impl Fn(usize, usize) -> Option<HitRange>,
 ) -> Vec<u8> {
     let titles = weapons.iter().map(|weapon| escape_cell(&weapon.name));
     let header = once("material".to_owned()).chain(titles).collect();
-    let row_of = |(material, targets): (&Material, Targets)| {
-        let cells =
-            targets.iter().map(|target| target.as_ref().map(Hits::to_string).unwrap_or_default());
+    let row_of = |(position, material): (usize, &Material)| {
+        let cell = |weapon: usize| hits_of(position, weapon).map(|hits| hits.to_string());
+        let cells = (0..weapons.len()).map(|weapon| cell(weapon).unwrap_or_default());
         once(escape_cell(&material.name)).chain(cells).collect()
     };
-    file_bytes(&join_rows(once(header).chain(rows.map(row_of)), b','))
+    let rows = library.materials.iter().enumerate().map(row_of);
+    file_bytes(&join_rows(once(header).chain(rows), b','))
 }

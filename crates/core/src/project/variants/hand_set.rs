@@ -46,7 +46,7 @@ pub(super) fn is_in_doubt(material: &Material, property: Property, library: &Lib
 ///
 /// If the same edit has changed its parent too, as solving for targets does, the user has chosen both,
 /// and the variant stays up to date.
-pub fn note_hand_edits(before: &Library, after: &mut Library) {
+pub(super) fn note_hand_edits(before: &Library, after: &mut Library) {
     for position in 0..before.materials.len().min(after.materials.len()) {
         let old = &before.materials[position];
         let new = &after.materials[position];
@@ -59,8 +59,9 @@ pub fn note_hand_edits(before: &Library, after: &mut Library) {
         if noted.fitted.is_none() {
             noted.fitted = record_after_edit(old, new, variant, before);
         }
-        if let (Some(old_parent), Some(new_parent)) =
-            (parent_of(old, before), parent_of(new, after))
+        if noted.basis.is_none()
+            && let (Some(old_parent), Some(new_parent)) =
+                (parent_of(old, before), parent_of(new, after))
             && digest::of_values(old_parent) == variant.parent_digest
         {
             noted.parent_digest = digest::of_values(new_parent);

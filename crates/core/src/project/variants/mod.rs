@@ -1,13 +1,15 @@
-//! Fitted materials in a project: making them, telling when they are out of date, and refitting.
+//! Fitted materials in a project: making them, following their parents, and telling when they are
+//! out of date.
 
 mod digest;
+mod following;
 mod hand_set;
 mod plan;
-mod refit;
 
-pub use hand_set::note_hand_edits;
 pub use plan::{FinishedFit, FitPlan, HandSet};
-pub use refit::{RefitReport, refit_all};
+
+pub(crate) use following::follow_parents;
+pub(crate) use plan::Doubt;
 
 use crate::{
     disk::ProjectFolder,
@@ -34,6 +36,13 @@ pub enum Outdated {
 pub fn parent_of<'a>(material: &Material, library: &'a Library) -> Option<&'a Material> {
     let id = material.variant.as_ref()?.parent;
     library.by_id(id).or_else(|| Samples::presets().iter().find(|preset| preset.id == id))
+}
+
+/// Completes an edit that has turned `before` into `after`: the variants that it has changed note
+/// which values are now the user's, and the others follow their parents.
+pub fn settle_variants(before: &Library, after: &mut Library) {
+    hand_set::note_hand_edits(before, after);
+    follow_parents(after);
 }
 
 /// What the variants on the case's asset were fitted like, if it has any.

@@ -12,8 +12,9 @@ use super::{
 use crate::{
     diagnostic::FileError,
     disk::{ProjectFolder, is_same_file},
-    document::{MaterialRef, Scenario},
-    material::{Library, Material, MaterialId, Property, Reference, RuleSet, Variant},
+    document::{Flaw, MaterialRef, Scenario},
+    figures::rounded,
+    material::{FitBasis, Library, Material, MaterialId, Property, Reference, RuleSet, Variant},
     project::{GeometryStore, Project, open_as},
     sim::SetupError,
     study::{Case, Fit, Fitted, Refit},
@@ -45,12 +46,12 @@ pub struct FinishedFit {
     /// The record for each of the materials of `fitted`, in their order.
     variants: Vec<Variant>,
     /// The values that the fit would have changed, but has kept because they may have been set by hand.
-    pub(super) doubts: Vec<Doubt>,
+    pub(crate) doubts: Vec<Doubt>,
 }
 
 /// A value of a variant that may be the user's, or an earlier fit's.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Doubt {
+pub(crate) struct Doubt {
     /// The variant's position in the library.
     pub position: usize,
     pub property: Property,
@@ -111,11 +112,7 @@ impl FitPlan {
     pub fn run(&self, progress: &Progress) -> Result<FinishedFit, SetupError> {
         let recorded = self.with_former_fits(progress)?;
         let fitted = self.fit(&recorded, progress).run()?;
-        let variants = fitted
-            .materials
-            .iter()
-            .map(|refit| self.variant_of(&refit.origin, &refit.proposed))
-            .collect();
+        let variants = fitted.materials.iter().map(|refit| self.variant_of(refit)).collect();
 
         let mut doubts = Vec::new();
         for refit in &fitted.materials {
@@ -181,7 +178,9 @@ impl FitPlan {
         Ok(library)
     }
 
-    fn variant_of(&self, parent: &Material, fitted: &Material) -> Variant {
+    fn variant_of(&self, refit: &Refit) -> Variant {
+        let Refit { origin: parent, proposed: fitted, .. } = refit;
+        let least_bearing = refit.least_bearing.min(fitted.load_capacity(self.case.rules()));
         Variant {
             parent: parent.id,
             scenario: self.case.name.clone(),
@@ -191,6 +190,11 @@ impl FitPlan {
             asset_digest: digest::of_asset(&self.case).unwrap_or_default(),
             reference_digest: self.reference_digest.clone(),
             fitted: Some(fitted.values()),
+            basis: Some(FitBasis {
+                parent: parent.values(),
+                values: fitted.values(),
+                least_bearing: rounded(least_bearing, 3) as f32,
+            }),
         }
     }
 
@@ -210,17 +214,16 @@ impl FitPlan {
             reference_digest: None,
             hand_set: HandSet::Keep,
         };
-        let fitted = plan
-            .fit(&plan.case.library, progress)
-            .estimate()?
-            .pop()
-            .map_or_else(|| preset.clone(), |refit| refit.new);
+        let Some(refit) = plan.fit(&plan.case.library, progress).estimate()?.pop() else {
+            return Err(Flaw::at("parts", "The asset has no part to fit the material to").into());
+        };
         let name = match case.library.by_name(&preset.name) {
             Some(_) => variant_name(preset, &case.name, &case.library),
             None => preset.name.clone(),
         };
-        let variant = Some(plan.variant_of(preset, &fitted).into());
-        Ok(Material { id: MaterialId::random(), name, variant, ..fitted })
+        let variant =
+            Some(plan.variant_of(&Refit { origin: preset.clone(), ..refit.clone() }).into());
+        Ok(Material { id: MaterialId::random(), name, variant, ..refit.new })
     }
 }
 
@@ -280,11 +283,6 @@ impl FinishedFit {
         self.fitted.materials.iter().zip(&self.variants)
     }
 
-    /// Whether applying the fit would change anything.
-    pub fn has_changes(&self) -> bool {
-        self.refits().any(|(refit, variant)| is_changed(refit, variant))
-    }
-
     /// Gives the new values to the materials that `is_wanted` picks by position. They keep their
     /// ids and names.
     pub fn overwrite(&self, library: &mut Library, is_wanted: impl Fn(usize) -> bool) {
@@ -295,7 +293,7 @@ impl FinishedFit {
         }
     }
 
-    /// Makes `scenario` of variants with the new values, and returns their names.
+    /// Makes `scenario` of variants with the new values, and returns each after its refit.
     ///
     /// No other scenario changes. An existing variant is renewed in place, unless `is_shared` holds for
     /// its position. Every other material gets a new variant beside it.
@@ -304,9 +302,9 @@ impl FinishedFit {
         library: &mut Library,
         scenario: &mut Scenario,
         is_shared: impl Fn(usize) -> bool,
-    ) -> Vec<String> {
+    ) -> Vec<(&Refit, Material)> {
         let former = library.clone();
-        let mut names = Vec::new();
+        let mut variants = Vec::new();
         // From the end, so that an insertion moves no material that is still to come.
         for (refit, variant) in self.refits().rev() {
             if !is_changed(refit, variant) {
@@ -332,9 +330,9 @@ impl FinishedFit {
                     part.material = MaterialRef::to(material);
                 }
             }
-            names.insert(0, material.name.clone());
+            variants.insert(0, (refit, material.clone()));
         }
-        names
+        variants
     }
 }
 

@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::material::MaterialChangeJson;
+use super::{material::MaterialChangeJson, review::ReviewJson};
 use crate::{
     figures::MedianAndRange,
     material::RuleSet,
+    solver::Review,
     study::{Case, Fitted, SeedSummary},
 };
 
@@ -32,10 +33,17 @@ pub struct FitJson<'a> {
     shortfalls: Vec<&'a str>,
     /// The names of the variants that `--apply` has made the scenario of.
     variants: &'a [String],
+    #[serde(flatten)]
+    review: ReviewJson<'a>,
 }
 
 impl<'a> FitJson<'a> {
-    pub fn of(case: &'a Case, fitted: &'a Fitted, variants: &'a [String]) -> Self {
+    pub fn of(
+        case: &'a Case,
+        fitted: &'a Fitted,
+        variants: &'a [String],
+        review: &'a Review,
+    ) -> Self {
         let materials = fitted.materials.iter();
         Self {
             scenario: &case.name,
@@ -53,6 +61,7 @@ impl<'a> FitJson<'a> {
                 .map(|shortfall| shortfall.finding.cause())
                 .collect(),
             variants,
+            review: ReviewJson::of(review),
         }
     }
 }

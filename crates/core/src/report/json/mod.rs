@@ -13,6 +13,7 @@ mod fit;
 mod geometry;
 mod info;
 mod material;
+mod review;
 mod run;
 mod schema;
 mod tune;

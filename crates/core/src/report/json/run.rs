@@ -4,6 +4,7 @@ use blastlab_geometry::Progress;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::balance::HitsCellJson;
 use crate::{
     report::Report,
     study::{Comparison, Difference, Figure, Outcome, RunJson},
@@ -42,6 +43,8 @@ pub struct ReportedRunJson<'a> {
     stand: StandJson,
     /// The variants on the asset that need a refit.
     outdated_variants: Vec<OutdatedVariantJson<'a>>,
+    /// The project's targets on this run's asset. They are checked only if a whole project is run.
+    targets: Vec<HitsCellJson<'a>>,
     /// The comparison with the baseline. This key is there only with `--baseline`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "ComparisonJson<'a>")]
@@ -57,6 +60,12 @@ impl<'a> ReportedRunJson<'a> {
             stand: StandJson { stands: stand.holds(), margin: stand.margin },
             outdated_variants: outdated
                 .map(|variant| OutdatedVariantJson { name: &variant.name, cause: &variant.cause })
+                .collect(),
+            targets: report
+                .targets
+                .targeted()
+                .filter(|cell| cell.scenario == outcome.name())
+                .map(HitsCellJson::of)
                 .collect(),
             baseline: comparison.map(|comparison| ComparisonJson::of(comparison, report.tolerance)),
         }

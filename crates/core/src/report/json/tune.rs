@@ -3,15 +3,16 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::review::ReviewJson;
 use crate::{
     material::Property,
-    study::{PassMap, SearchResult},
+    solver::{PassMap, Review, SearchResult},
 };
 
 /// The keys depend on whether `--vary` is given once or twice.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
-pub enum TuneJson {
+pub enum TuneJson<'a> {
     /// The search along one property.
     Search {
         /// The property that was varied, as in `health`.
@@ -22,8 +23,13 @@ pub enum TuneJson {
         ranges: Vec<[f32; 2]>,
         /// For each range, a value near its middle that was tried and passed.
         suggested: Vec<f32>,
+        /// The one of `suggested` to take, which has held on further seeds too. It is `null` if no
+        /// value has, and if the property makes no difference.
+        offered: Option<f32>,
         /// Every value that was tried, in rising order.
         samples: Vec<SampleJson>,
+        #[serde(flatten)]
+        review: ReviewJson<'a>,
     },
     /// The map of two properties.
     Map {
@@ -45,14 +51,16 @@ pub struct SampleJson {
     passed: bool,
 }
 
-impl TuneJson {
-    pub fn of_search(found: &SearchResult) -> Self {
+impl<'a> TuneJson<'a> {
+    pub fn of_search(found: &SearchResult, review: &'a Review) -> Self {
         let samples = found.samples.iter();
         Self::Search {
             property: found.span.property.key(),
             searched: [found.lowest_tried(), found.span.high],
             ranges: found.ranges(),
             suggested: found.suggested_values(),
+            offered: found.offered,
+            review: ReviewJson::of(review),
             samples: samples
                 .map(|&(value, miss)| SampleJson { value, passed: miss.is_none() })
                 .collect(),

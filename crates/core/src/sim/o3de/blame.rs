@@ -15,6 +15,7 @@ const SUSPECT_TICKS: u32 = 30;
 const NEGLIGIBLE_STRESS: f64 = 0.01;
 
 /// The blows of one force on one piece in one tick.
+#[derive(Clone)]
 struct Volley {
     tick: Tick,
     /// The strongest first. Each is on the chunk that the solver was given it on.
@@ -28,7 +29,7 @@ impl Volley {
 }
 
 /// The strongest recent volley of each force on each piece.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct RecentBlows {
     volleys: BTreeMap<PieceId, BTreeMap<Option<ForceId>, Volley>>,
 }

@@ -32,6 +32,7 @@ use super::{
 const VISIBLE_CHANGE: f64 = 1e-3;
 
 /// One object under the engine's rules. *Family* is Blast's word for an asset with all its pieces.
+#[derive(Clone)]
 pub(super) struct EngineFamily {
     pub instance: Instance,
     pub solver: EngineSolver,

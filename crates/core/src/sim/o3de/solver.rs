@@ -48,6 +48,7 @@ pub(in crate::sim) struct Joint {
     pub angular: DVec3,
 }
 
+#[derive(Clone)]
 pub(in crate::sim) struct EngineSolver {
     pub nodes: Vec<SolverNode>,
     pub joints: Vec<Joint>,

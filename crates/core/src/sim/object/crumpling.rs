@@ -44,7 +44,7 @@ pub(in crate::sim) struct CrumplingObject {
 
 /// A crumpling body carries all of its chunks, bonded or not. Only glass and bumpers can come off.
 /// Any other asset is held by its bonds alone.
-pub(in crate::sim) fn skin_cohesion(model: &ObjectModel) -> Cohesion {
+fn skin_cohesion(model: &ObjectModel) -> Cohesion {
     if !model.setup.crumples() {
         return Cohesion::default();
     }

@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use blastlab_runtime::{Air, Blow, ForceId, Hit, Instance, StressReport};
 
+pub(super) use self::observer::Observer;
 use self::{crumpling::CrumplingObject, fracturing::FracturingObject};
-pub(super) use self::{crumpling::skin_cohesion, observer::Observer};
 use super::{
     Dents, SolverReport, VehicleTotals,
     impacts::Impact,
@@ -49,6 +49,13 @@ impl Object {
         match self {
             Self::Fracturing(object) => &object.model,
             Self::Crumpling(object) => &object.model,
+        }
+    }
+
+    pub fn model_mut(&mut self) -> &mut ObjectModel {
+        match self {
+            Self::Fracturing(object) => &mut object.model,
+            Self::Crumpling(object) => &mut object.model,
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use blastlab_geometry::Asset;
 use blastlab_runtime::Tick;
 
-use super::{Refit, survey::LoadSurvey};
+use super::{Refit, same_hits::keep_hits, survey::LoadSurvey};
 use crate::{
     figures::rounded,
     material::{Material, RuleSet},
@@ -124,6 +124,7 @@ impl ReferenceMaterial {
             }
         };
         set_bearing(&mut values, target_rules, wanted_bearing.max(least_bearing));
+        keep_hits(&mut values, reference, &target.case, least_bearing);
         Proposal { reference: self.material, values, least_bearing }
     }
 }

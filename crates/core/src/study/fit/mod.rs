@@ -5,6 +5,7 @@
 
 mod laws;
 mod refinement;
+mod same_hits;
 mod seed_summary;
 mod shortfalls;
 mod specimen;
@@ -48,11 +49,21 @@ pub struct Refit {
     pub kept: Vec<Property>,
     /// What `new` would be if no value were kept.
     pub proposed: Material,
+    /// The least bearing with which the asset is safe to stand; see [`Material::load_capacity`].
+    pub least_bearing: f64,
 }
 
 impl Refit {
     pub fn new(position: usize, old: Material, origin: Material, kept: Vec<Property>) -> Self {
-        Self { position, origin, new: old.clone(), proposed: old.clone(), old, kept }
+        Self {
+            position,
+            origin,
+            new: old.clone(),
+            proposed: old.clone(),
+            old,
+            kept,
+            least_bearing: 0.0,
+        }
     }
 
     fn with_values(&self, values: &Material) -> Self {
@@ -111,6 +122,13 @@ struct Estimate {
 }
 
 impl Estimate {
+    fn with_bearings(&self, mut refits: Vec<Refit>) -> Vec<Refit> {
+        for (refit, proposal) in refits.iter_mut().zip(&self.proposals) {
+            refit.least_bearing = proposal.least_bearing;
+        }
+        refits
+    }
+
     fn values(&self) -> Vec<Material> {
         self.proposals.iter().map(|proposal| proposal.values.clone()).collect()
     }
@@ -145,7 +163,8 @@ impl<'a> Fit<'a> {
 
     /// The values that the loads call for, with no run to try them.
     pub fn estimate(&self) -> Result<Vec<Refit>, SetupError> {
-        Ok(self.refits(&self.estimate_from_loads(0.9)?.values()))
+        let estimate = self.estimate_from_loads(0.9)?;
+        Ok(estimate.with_bearings(self.refits(&estimate.values())))
     }
 
     pub fn run(&self) -> Result<Fitted, SetupError> {
@@ -177,7 +196,7 @@ impl<'a> Fit<'a> {
         let survey = self.survey_of(&best)?;
         let after = SeedSummary::new(survey.in_still_air(), &best.loose);
 
-        let materials = self.refits(&best.values);
+        let materials = estimate.with_bearings(self.refits(&best.values));
         let mut fitted = Fitted { materials, reference, before, after, shortfalls: Vec::new() };
         fitted.shortfalls =
             shortfalls::of(&fitted, &estimate.proposals, &survey, estimate.reference.as_ref());

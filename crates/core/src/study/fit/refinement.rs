@@ -1,6 +1,9 @@
 //! Scales one property at a time, of all the materials together, until as much comes loose as should.
 
-use super::laws::{Proposal, round_or_keep, set_bearing};
+use super::{
+    laws::{Proposal, round_or_keep, set_bearing},
+    same_hits::keep_hits,
+};
 use crate::{
     document::Action,
     figures::MedianAndRange,
@@ -99,7 +102,9 @@ pub(super) fn refine(
             let scale = libm::pow(factor, exponent);
             let mut values = Vec::new();
             for (material, proposal) in start.values.iter().zip(proposals) {
-                values.push(knob.turn(material, scale, case.rules(), proposal.least_bearing));
+                let mut turned = knob.turn(material, scale, case.rules(), proposal.least_bearing);
+                keep_hits(&mut turned, &proposal.reference, case, proposal.least_bearing);
+                values.push(turned);
             }
             // The values have run into their limits.
             if values == last_tried {

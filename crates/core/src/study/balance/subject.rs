@@ -1,0 +1,103 @@
+//! Chooses the assets on which a material's hits are counted.
+
+use crate::{
+    document::{BodyKind, Scenario},
+    material::{Library, Material},
+    study::{Case, ProjectGoals},
+};
+
+/// One material on one asset. Equal subjects take equal numbers of hits.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    /// The asset alone, with no forces. Its library has only the materials that it is made of.
+    pub case: Case,
+    pub material: Material,
+    /// True if the asset has been made of the material just to be counted.
+    pub is_remade: bool,
+}
+
+impl PartialEq for Subject {
+    /// Equal scenarios may link to a mesh that has changed, which only their recipes tell.
+    fn eq(&self, other: &Self) -> bool {
+        self.material == other.material
+            && self.case == other.case
+            && self.case.scenario.recipe() == other.case.scenario.recipe()
+    }
+}
+
+impl ProjectGoals {
+    /// The assets for the material at `position`: the test assets, and each that uses the material.
+    /// Where that makes none, the material is tried on every asset that is all of one material.
+    ///
+    /// A crumpling vehicle is left out unless it is a test asset, as sheet metal never comes loose.
+    pub fn subjects(&self, position: usize) -> Vec<Subject> {
+        let material = &self.library.materials[position];
+        let is_usable = |case: &Case| {
+            let scenario = &case.scenario;
+            !self.counts_only_test_assets
+                && scenario.family.front.is_none()
+                && scenario.family.flaws().is_empty()
+                && scenario.missing_materials(&case.library).is_empty()
+        };
+        let used_by = |case: &Case| case.scenario.materials_in(&case.library);
+
+        let mut cases = Vec::from_iter(self.cases().filter(|case| {
+            self.is_test_asset(&case.name) || is_usable(case) && used_by(case).contains(&position)
+        }));
+        if cases.is_empty() && !self.is_only_on_vehicles(position) {
+            cases.extend(self.cases().filter(|case| is_usable(case) && used_by(case).len() == 1));
+        }
+        cases.into_iter().map(|case| Subject::new(case, material)).collect()
+    }
+
+    fn is_only_on_vehicles(&self, position: usize) -> bool {
+        self.scenarios.iter().any(|named| {
+            named.scenario.family.front.is_some()
+                && named.scenario.materials_in(&self.library).contains(&position)
+        })
+    }
+}
+
+impl Subject {
+    /// An asset that lacks the material is made of it, and cut as it cuts, as a double click would do.
+    fn new(case: Case, material: &Material) -> Self {
+        let mut scenario = Scenario { duration: 1.0, ..case.scenario.with_own_fracture() };
+        scenario.description.clear();
+        scenario.forces.clear();
+        scenario.expectations.clear();
+        scenario.debris = Default::default();
+        scenario.family.body = BodyKind::Fracturing;
+
+        let parts = scenario.family.kept_parts();
+        let has_material = parts.iter().any(|part| {
+            part.material.find(&case.library).is_some_and(|found| found.id == material.id)
+        });
+        let is_remade = !has_material || !scenario.missing_materials(&case.library).is_empty();
+        if is_remade {
+            scenario.family.remake_of(material, &case.library);
+        }
+        scenario.refresh_references(&case.library);
+
+        let is_in_use =
+            |own: &&Material| scenario.family.parts.iter().any(|part| part.material.id == own.id);
+        let in_use = case.library.materials.iter().filter(is_in_use).cloned().collect();
+        let case = Case { library: Library::new(in_use).into(), scenario, ..case };
+        Self { case, material: material.clone(), is_remade }
+    }
+
+    /// The name of the asset's scenario.
+    pub fn name(&self) -> &str {
+        &self.case.name
+    }
+
+    /// The same asset, with the six properties of `values` in the material.
+    pub(crate) fn with_values_of(&self, values: &Material) -> Self {
+        let material = self.material.with_values_of(values);
+        let mut library = Library::clone(&self.case.library);
+        for own in library.materials.iter_mut().filter(|own| own.id == material.id) {
+            *own = material.clone();
+        }
+        let case = Case { library: library.into(), ..self.case.clone() };
+        Self { case, material, is_remade: self.is_remade }
+    }
+}
