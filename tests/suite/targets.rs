@@ -145,8 +145,8 @@ fn applied_targets_are_stored_met_in_real_runs_and_checked_by_run() {
 #[test]
 fn solving_does_not_fell_another_asset_and_changes_nothing_for_the_target_that_would() {
     let project = yard();
-    // 18 tonnes on a few bonds give each far more than a dart's 100 N·s in a tick.
-    project.write("scenarios/keep.ron", wall("Flint", "3, 3, 4", 40, ""));
+    // Ten tonnes on a few bonds give each more than a dart's 100 N·s in a tick.
+    project.write("scenarios/keep.ron", wall("Flint", "2.6, 2.6, 3", 40, ""));
     assert_eq!(project.command("run scenarios/keep.ron --json").json()["stand"]["stands"], true);
     project.write("t.csv", "material,Dart\nFlint,12\n");
 

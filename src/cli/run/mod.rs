@@ -188,7 +188,10 @@ impl<'a> RunJob<'a> {
         results.errors.extend(early_errors.map(RunError::of_file));
 
         let trials = with_progress(|progress| {
-            let runner = Runner::new(progress);
+            let mut runner = Runner::new(progress);
+            if self.outputs.show_every_tick() {
+                runner = runner.with_cover_history();
+            }
             let trials = self.experiment.run(&runner);
             if let Some(goals) = self.goals.as_ref().filter(|_| self.obstacles.is_empty()) {
                 results.targets = HitTable::count(goals, None, &runner);

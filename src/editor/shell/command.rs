@@ -18,7 +18,6 @@ use crate::editor::{
     },
     tune::{
         balance::BalanceCommand,
-        fit::FitCommand,
         solve::{SolveCommand, SolverTask},
         weapons::WeaponCommand,
     },
@@ -33,7 +32,6 @@ pub(crate) enum Command {
     Configuration(ConfigurationCommand),
     Export(ExportCommand),
     File(FileCommand),
-    Fit(FitCommand),
     Heatmap(HeatmapCommand),
     Layout(LayoutCommand),
     Library(LibraryCommand),
@@ -77,7 +75,6 @@ impl_from_feature_commands!(
     Configuration(ConfigurationCommand),
     Export(ExportCommand),
     File(FileCommand),
-    Fit(FitCommand),
     Heatmap(HeatmapCommand),
     Layout(LayoutCommand),
     Library(LibraryCommand),

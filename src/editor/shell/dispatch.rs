@@ -91,7 +91,6 @@ impl Editor {
             Command::File(command) => {
                 features.files.handle(command, context, &mut self.preferences)?
             }
-            Command::Fit(command) => features.fit.handle(command, context),
             Command::Heatmap(command) => features.heatmap.handle(command, context)?,
             Command::Layout(command) => self.layout.handle(command),
             Command::Library(command) => features.library.handle(command, context)?,

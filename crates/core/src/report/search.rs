@@ -18,7 +18,11 @@ pub fn found_text(found: &SearchResult, only_material: Option<&str>) -> String {
         return text + "\n  the expectations hold at all of them, so it can stay as it is";
     }
     if ranges.is_empty() {
-        return text + "\n  the expectations hold at none of them";
+        text += "\n  the expectations hold at none of them";
+        if found.seeds > 1 {
+            text += &format!(" on all of {} seeds; widen them, or try fewer --seeds", found.seeds);
+        }
+        return text;
     }
     for [from, to] in ranges {
         let open_end = if to == high { ", where the search ends" } else { "" };

@@ -8,7 +8,10 @@
 //! or it crumples (`crumple`).
 
 mod broad_side;
+mod cover;
+mod craters;
 mod crumple;
+mod ejection;
 mod firing_range;
 mod forces;
 mod frame;

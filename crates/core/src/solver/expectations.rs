@@ -69,7 +69,7 @@ impl Solver<'_> {
                 None if found.ranges().is_empty() => {
                     self.give_up_on(
                         &case.name,
-                        format!("The expectations hold at no {label} that was tried"),
+                        format!("No {label} that was tried meets the expectations on every seed"),
                     );
                 }
                 None => {

@@ -27,6 +27,8 @@ type SearchSample = (f32, Option<Miss>);
 #[derive(Clone, Debug, PartialEq)]
 pub struct SearchResult {
     pub span: SearchSpan,
+    /// A value has passed only if it held on this many seeds.
+    pub seeds: u32,
     /// In rising order of value.
     pub samples: Vec<SearchSample>,
     /// The value that the solver has chosen, which has held on further seeds too.
@@ -140,7 +142,8 @@ impl<'a> PropertySearch<'a> {
         from_zero: bool,
     ) -> Result<SearchResult, SetupError> {
         let mut values = self.first_values(span, from_zero);
-        let mut found = SearchResult { span, samples: Vec::new(), offered: None };
+        let mut found =
+            SearchResult { span, seeds: self.seeds, samples: Vec::new(), offered: None };
         while !values.is_empty()
             && found.samples.len() < MOST_SAMPLES
             && !self.runner.progress.is_cancelled()

@@ -16,7 +16,7 @@ use blastlab_runtime::{Stand, Tick};
 
 use super::{AssetCache, Case, Evidence, Miss, Outcome, check_expectation};
 use crate::{
-    document::{Flaw, Scenario},
+    document::{Expectation, Flaw, Scenario},
     sim::{Keep, Outline, Recording, Setup, SetupError, stand_of},
 };
 
@@ -31,6 +31,8 @@ pub(super) struct WatchedRun<T> {
 pub struct Runner<'a> {
     pub progress: &'a Progress,
     assets: AssetCache,
+    /// True if every run measures its cover in each tick. Otherwise only those do that expect some.
+    keeps_cover_history: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -40,7 +42,12 @@ impl<'a> Runner<'a> {
 
     /// A runner that finds what earlier ones have left in `assets`.
     pub fn with_assets(progress: &'a Progress, assets: AssetCache) -> Self {
-        Self { progress, assets }
+        Self { progress, assets, keeps_cover_history: false }
+    }
+
+    /// Makes every run measure its cover in each tick, as the CSV and the HTML report need.
+    pub fn with_cover_history(self) -> Self {
+        Self { keeps_cover_history: true, ..self }
     }
 
     pub(super) fn asset(&self, scenario: &Scenario) -> Result<Arc<Asset>, SetupError> {
@@ -74,7 +81,12 @@ impl<'a> Runner<'a> {
             }
             watch(recording).map_break(Some)
         };
-        let (recording, stop) = Recording::run(asset, setup, Keep::FirstAndLatest, watch_or_cancel);
+        let is_about_cover =
+            |expectation: &Expectation| matches!(expectation, Expectation::CoverLeft { .. });
+        let needs_cover =
+            self.keeps_cover_history || case.scenario.expectations.iter().any(is_about_cover);
+        let keep = if needs_cover { Keep::CoverHistory } else { Keep::FirstAndLatest };
+        let (recording, stop) = Recording::run(asset, setup, keep, watch_or_cancel);
         Ok(WatchedRun { recording, verdict: stop.flatten() })
     }
 

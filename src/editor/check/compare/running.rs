@@ -64,9 +64,9 @@ impl BatchOrder {
             });
             Some((position, ended?))
         };
-        let experiment = self.experiment();
-        let runner = Runner::new(progress);
-        let results = experiment.run_each(&runner, take).unwrap_or_default();
+        // A report may be asked for once the runs have ended.
+        let runner = Runner::new(progress).with_cover_history();
+        let results = self.experiment().run_each(&runner, take).unwrap_or_default();
         let ended: Vec<(usize, Arc<Outcome>)> = results.into_iter().flatten().collect();
         (self.pictures_on_shared_scales(&ended), self.count_targets(&runner))
     }

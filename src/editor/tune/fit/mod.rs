@@ -1,27 +1,12 @@
-//! Tells when the open asset needs a fit, and fits presets to it.
+//! Tells when the open asset needs a fit, and which variants are out of date.
 
-mod command;
 mod offer;
 
-use blastlab_core::{
-    document::{Configuration, Scenario},
-    material::Material,
-    project::{
-        Samples,
-        variants::{self, FitPlan, Outdated},
-    },
-    study::{Case, changed_hits},
-};
+use blastlab_core::project::variants::{self, Outdated};
 
 use self::offer::FitOffer;
-use crate::editor::{
-    author::library::LibraryCommand,
-    preview::run::Preview,
-    shell::{Feature, HandlerContext},
-    workspace::{Document, Workspace},
-};
+use crate::editor::{preview::run::Preview, shell::Feature, workspace::Workspace};
 
-pub(crate) use self::command::FitCommand;
 pub(super) use self::offer::saved_reference;
 
 #[derive(Default)]
@@ -54,37 +39,5 @@ impl Fitter {
         if !self.offer.as_ref().is_some_and(|offer| offer.is_for(case, workspace)) {
             self.offer = Some(FitOffer::new(case, workspace));
         }
-    }
-
-    pub fn handle(&self, command: FitCommand, context: &mut HandlerContext<'_>) {
-        match command {
-            FitCommand::FitPreset(position) => fit_preset(&Samples::presets()[position], context),
-            FitCommand::AddPreset { material, warning } => {
-                let warning = warning.map(|warning| format!(". {warning}")).unwrap_or_default();
-                context
-                    .status
-                    .tell(format!("Added {}, fitted to the asset{warning}", material.name));
-                context.send(LibraryCommand::Append(material));
-            }
-        }
-    }
-}
-
-fn fit_preset(preset: &'static Material, context: &mut HandlerContext<'_>) {
-    let case = case_of(&context.workspace.scenario, context.workspace);
-    context.run_with_progress(format!("Fitting {} to the asset", preset.name), move |progress| {
-        let material = FitPlan::preset(preset, &case, progress)?;
-        let warning = changed_hits(&case, preset, &material);
-        Ok(FitCommand::AddPreset { material, warning }.into())
-    });
-}
-
-/// A scenario with the open library and configuration.
-fn case_of(scenario: &Document<Scenario>, workspace: &Workspace) -> Case {
-    Case {
-        name: scenario.name.clone(),
-        scenario: Scenario::clone(&scenario.content),
-        library: workspace.library.content.clone(),
-        configuration: Configuration::clone(&workspace.configuration.content),
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use plan::Doubt;
 
 use crate::{
     disk::ProjectFolder,
-    material::{Library, Material, Reference, RuleSet},
+    material::{Library, Material, Property, Reference, RuleSet},
     project::Samples,
     study::Case,
 };
@@ -74,7 +74,7 @@ pub fn outdated_in(case: &Case, project: &ProjectFolder) -> Vec<(usize, Outdated
         }
         // A reference that cannot be read gives no reason to fit again.
         let former = variant.reference_digest.as_ref()?;
-        let now = plan::reference_digest(&variant.like, case, project)?;
+        let now = plan::reference_digest(&variant.like, &with_parents_as_fitted(case), project)?;
         if now != *former { Some(Outdated::Reference) } else { None }
     };
     let mut found = Vec::new();
@@ -84,6 +84,22 @@ pub fn outdated_in(case: &Case, project: &ProjectFolder) -> Vec<(usize, Outdated
         }
     }
     found
+}
+
+/// The case in which the parent of each of its variants has the values that it had at the fit. A
+/// variant follows its parent, so a reference that is made of the parent has not changed with it.
+fn with_parents_as_fitted(case: &Case) -> Case {
+    let mut library = Library::clone(&case.library);
+    for position in case.scenario.materials_in(&case.library) {
+        let Some(variant) = &case.library.materials[position].variant else { continue };
+        let parent = library.materials.iter_mut().find(|material| material.id == variant.parent);
+        if let (Some(parent), Some(basis)) = (parent, &variant.basis) {
+            for (&property, value) in Property::ALL.iter().zip(basis.parent) {
+                parent.set(property, value);
+            }
+        }
+    }
+    Case { library: library.into(), ..case.clone() }
 }
 
 impl Outdated {

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     diagnostic::FileError,
     disk::{ProjectFolder, is_same_file},
-    document::{Flaw, MaterialRef, Scenario},
+    document::{MaterialRef, Scenario},
     figures::rounded,
     material::{FitBasis, Library, Material, MaterialId, Property, Reference, RuleSet, Variant},
     project::{GeometryStore, Project, open_as},
@@ -196,34 +196,6 @@ impl FitPlan {
                 least_bearing: rounded(least_bearing, 3) as f32,
             }),
         }
-    }
-
-    /// A new material for the library of `case`: `preset`, fitted to the asset as it will be once
-    /// it is made of that preset.
-    pub fn preset(
-        preset: &Material,
-        case: &Case,
-        progress: &Progress,
-    ) -> Result<Material, SetupError> {
-        let mut made = Case { library: Library::new(vec![preset.clone()]).into(), ..case.clone() };
-        made.scenario.family.remake_of(preset, &case.library);
-        let plan = Self {
-            case: made,
-            like: Reference::Specimen,
-            reference: None,
-            reference_digest: None,
-            hand_set: HandSet::Keep,
-        };
-        let Some(refit) = plan.fit(&plan.case.library, progress).estimate()?.pop() else {
-            return Err(Flaw::at("parts", "The asset has no part to fit the material to").into());
-        };
-        let name = match case.library.by_name(&preset.name) {
-            Some(_) => variant_name(preset, &case.name, &case.library),
-            None => preset.name.clone(),
-        };
-        let variant =
-            Some(plan.variant_of(&Refit { origin: preset.clone(), ..refit.clone() }).into());
-        Ok(Material { id: MaterialId::random(), name, variant, ..refit.new })
     }
 }
 

@@ -16,7 +16,6 @@ use std::sync::Arc;
 use blastlab_geometry::Progress;
 
 pub(crate) use seed_summary::SeedSummary;
-pub use shortfalls::changed_hits;
 
 use self::{
     laws::{Proposal, ReferenceMaterial},
@@ -161,14 +160,8 @@ impl<'a> Fit<'a> {
         Self { case, reference, materials, runner: Runner::new(progress) }
     }
 
-    /// The values that the loads call for, with no run to try them.
-    pub fn estimate(&self) -> Result<Vec<Refit>, SetupError> {
-        let estimate = self.estimate_from_loads(0.9)?;
-        Ok(estimate.with_bearings(self.refits(&estimate.values())))
-    }
-
     pub fn run(&self) -> Result<Fitted, SetupError> {
-        let estimate = self.estimate_from_loads(0.25)?;
+        let estimate = self.estimate_from_loads()?;
         let comparable =
             estimate.reference.as_ref().filter(|survey| self.is_comparable_with(survey));
         let tried = match comparable {
@@ -209,7 +202,8 @@ impl<'a> Fit<'a> {
         LoadSurvey::of(case, attempt.loose.len() as u32, &self.runner, 0.3)
     }
 
-    fn estimate_from_loads(&self, progress_share: f64) -> Result<Estimate, SetupError> {
+    fn estimate_from_loads(&self) -> Result<Estimate, SetupError> {
+        let progress_share = 0.25;
         let crumples = |case: &Case| case.scenario.family.crumples();
         if crumples(self.case) || self.reference.is_some_and(crumples) {
             let cause = "A crumpling body needs no fit, as its strength depends on neither its chunks nor the rules";

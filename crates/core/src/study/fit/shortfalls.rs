@@ -118,7 +118,7 @@ fn is_same_kind(a: &Action, b: &Action) -> bool {
 
 /// A sentence on the weapons and the scenario's hits that need another number of hits to break a
 /// bond of `new` than one of `old`. `None` if no count changes.
-pub fn changed_hits(case: &Case, old: &Material, new: &Material) -> Option<String> {
+fn changed_hits(case: &Case, old: &Material, new: &Material) -> Option<String> {
     let weapons = case.configuration.weapons().iter();
     let weapons = weapons.map(|weapon| (weapon.name.as_str(), weapon.force.anywhere()));
     let forces = case.scenario.unmuted_forces().map(|force| force.title()).zip(case.actions());
