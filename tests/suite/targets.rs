@@ -64,6 +64,24 @@ fn a_material_is_counted_on_the_assets_that_use_it_and_fails_by_the_worst() {
 }
 
 #[test]
+fn on_an_asset_of_several_materials_each_is_counted_and_solved_by_its_own_bonds() {
+    let project = yard();
+    project.write("stack.obj", renamed_parts::cubes(&[("Base", 0.0), ("Top", 1.0)]));
+    project.write(
+        "scenarios/flint.ron",
+        r#"(kind: "scenario", version: 3, duration: 0.1, self_weight: false, family: (
+        asset: Mesh(file: "../stack.obj", fracture: (chunks: 30)), parts: [
+        (name: "Base", material: (name: "Peat"), density: 500),
+        (name: "Top", material: (name: "Flint"), density: 500)]))"#,
+    );
+    project.write("t.csv", "material,Slug\nFlint,7\nPeat,2\n");
+    let table = project.command("balance . --targets t.csv --json");
+    assert_eq!(counts(&table, "Flint", "Slug"), json!([["flint", 5, 5]]));
+    assert_eq!(counts(&table, "Peat", "Slug"), json!([["flint", 1, 1]]));
+    project.command("balance . --targets t.csv --apply").assert_ends(0, "");
+}
+
+#[test]
 fn a_row_is_counted_on_the_cut_that_its_material_brings() {
     let project = yard();
     project.edit("library.ron", "\"Peat\",", "\"Peat\", pattern: Slices,");

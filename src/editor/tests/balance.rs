@@ -55,6 +55,7 @@ fn targets_have_undo_are_saved_and_follow_a_weapon_or_a_material_that_goes() {
         Vec::from_iter(list.iter().map(|target| format!("{} {}", target.weapon, target.hits)))
     };
     session.fill("Target of Wood against Rifle", "2-4");
+    session.fill("Target of Wood against Rifle", "2.5");
     session.fill("Target of Wood against Pistol", "never");
     assert_eq!(targets(&session), ["Rifle 2 to 4", "Pistol never"]);
     session.control(Key::Z);

@@ -3,7 +3,7 @@
 //! Repeated hits break bonds in the order of what reaches them. So a piece comes loose when the least
 //! reached of its bonds breaks, and a weapon comes down to what arrives there, whatever the material.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use blastlab_runtime::{Arithmetic, BondId, Hit, LedgerEntry};
 use petgraph::unionfind::UnionFind;
@@ -62,20 +62,23 @@ pub(super) fn measure_doses(
     probe.health = 1e30;
     probe.max_damage_threshold = f32::MAX;
 
-    let mut jobs = Vec::new();
-    for subject in subjects {
-        let mut probed = subject.with_values_of(&probe);
+    let jobs = Vec::from_iter(
+        subjects.iter().flat_map(|subject| seeds.clone().map(move |offset| (subject, offset))),
+    );
+    let by_specimen = parallel_map(&jobs, |&(subject, offset)| -> Result<_, SetupError> {
+        let mut probed = subject.clone();
         probed.case.scenario.self_weight = false;
-        jobs.extend(seeds.clone().map(|offset| (probed.clone(), offset)));
-    }
-    let by_specimen = parallel_map(&jobs, |(subject, offset)| -> Result<_, SetupError> {
-        let specimen = Specimen::new(subject, *offset, runner)?;
+        for material in &mut Arc::make_mut(&mut probed.case.library).materials {
+            *material = material.with_values_of(&probe);
+        }
+        let specimen = Specimen::new(&probed, offset, runner)?;
+        let is_own_bond = subject.own_bonds(&specimen.asset)?;
         let spots = specimen.spots(SPOTS_PER_SEED, HitGoal::FirstPiece);
         let doses_of = |question: &Question| {
             let force = subject.case.configuration.weapons()[question.weapon].force;
             let hits =
                 spots.iter().filter_map(|&spot| force.aimed(specimen.shot_at_spot(spot)).hit());
-            Vec::from_iter(hits.map(|hit| doses_at_last_bond(&specimen, &hit)))
+            Vec::from_iter(hits.filter_map(|hit| doses_at_last_bond(&specimen, &is_own_bond, &hit)))
         };
         Ok(Vec::from_iter(questions.iter().map(doses_of)))
     });
@@ -91,16 +94,20 @@ pub(super) fn measure_doses(
 
 /// Joins the chunks bond by bond, from the least harmed on. The last bond that joins anything is the
 /// one whose break first parts them.
-fn doses_at_last_bond(specimen: &Specimen, hit: &Hit) -> Vec<Dose> {
+/// `None` if that is a bond of another material, so that the spot says nothing of this one.
+fn doses_at_last_bond(specimen: &Specimen, is_own_bond: &[bool], hit: &Hit) -> Option<Vec<Dose>> {
     let graph = specimen.asset.graph();
-    let is_own =
-        |bond: BondId| graph.bond(bond).chunks().all(|chunk| specimen.is_own[chunk.index()]);
+    let holds_the_material =
+        |bond: BondId| graph.bond(bond).chunks().any(|chunk| specimen.is_own[chunk.index()]);
     let mut entries = specimen.range.ledger_of(hit);
-    entries.retain(|entry| is_own(entry.bond));
+    entries.retain(|entry| holds_the_material(entry.bond));
 
     let mut losses = vec![0.0; graph.bonds().len()];
     for entry in &entries {
-        losses[entry.bond.index()] += ungated_loss(&[dose_of(entry, hit)]);
+        // A bond that has another material's values has those of a weaker one, and is taken to go first.
+        let is_own = is_own_bond[entry.bond.index()];
+        losses[entry.bond.index()] +=
+            if is_own { ungated_loss(&[dose_of(entry, hit)]) } else { f64::INFINITY };
     }
     let (unharmed, mut harmed): (Vec<BondId>, Vec<BondId>) =
         graph.bond_ids().partition(|bond| losses[bond.index()] == 0.0);
@@ -115,8 +122,11 @@ fn doses_at_last_bond(specimen: &Specimen, hit: &Hit) -> Vec<Dose> {
             last_bond = Some(id);
         }
     }
+    if last_bond.is_some_and(|bond| losses[bond.index()].is_infinite()) {
+        return None;
+    }
     let at_last_bond = entries.iter().filter(|entry| Some(entry.bond) == last_bond);
-    at_last_bond.map(|entry| dose_of(entry, hit)).collect()
+    Some(at_last_bond.map(|entry| dose_of(entry, hit)).collect())
 }
 
 fn dose_of(entry: &LedgerEntry, hit: &Hit) -> Dose {

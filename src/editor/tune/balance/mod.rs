@@ -32,6 +32,8 @@ struct TypedTarget {
     material: MaterialId,
     question: Question,
     text: String,
+    /// The cell's target before the typing began. It holds for as long as the text is no target.
+    former: Option<HitRange>,
 }
 
 #[derive(Default)]

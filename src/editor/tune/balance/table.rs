@@ -181,18 +181,20 @@ impl BalanceTable {
         let typed =
             self.typed.take_if(|own| own.material == material.id && own.question == question);
         let was_typed = typed.is_some();
+        let former = typed.as_ref().map_or(own_target.map(|own| own.hits), |typed| typed.former);
         let stored_text = || own_target.map(|own| cell::short_text(own.hits)).unwrap_or_default();
         let mut text = typed.map_or_else(stored_text, |typed| typed.text);
         let field = view.target_field(ui, &mut text);
 
         let hits = text.parse::<HitRange>().ok();
         let is_understood = hits.is_some() || text.trim().is_empty();
-        if field.changed() && is_understood {
+        if field.changed() {
+            let hits = if is_understood { hits } else { former };
             panel.send(BalanceCommand::SetTarget { material: position, question, hits });
         }
         // A text that is no target stays on show, so that the slip is seen.
         if field.changed() || was_typed && (field.has_focus() || !is_understood) {
-            self.typed = Some(TypedTarget { material: material.id, question, text });
+            self.typed = Some(TypedTarget { material: material.id, question, text, former });
         }
     }
 }

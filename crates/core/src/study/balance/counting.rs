@@ -78,6 +78,7 @@ impl Specimen {
             hits: Hits::Never,
             seed: self.case.scenario.seed,
             is_weightless: self.is_weightless,
+            is_owed_to_others: false,
             shots: Vec::new(),
         };
         let start = self.range.instance();
@@ -120,6 +121,10 @@ impl Specimen {
 
             if is_reached {
                 counted.hits = Hits::Count(counted.shots.len() as u32);
+                let bonds = volley.instance().bonds();
+                let mut own =
+                    start.graph().bond_ids().filter(|bond| self.is_own_bond[bond.index()]);
+                counted.is_owed_to_others = own.all(|bond| bonds.is_intact(bond));
                 break;
             } else if wear_towards(goal, chunk, volley.instance()) == wear_before {
                 player.give_up(chunk);

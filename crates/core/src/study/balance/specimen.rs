@@ -25,6 +25,8 @@ pub(crate) struct Specimen {
     pub range: FiringRange,
     /// For each support chunk, whether it is made of the subject's material.
     pub is_own: Vec<bool>,
+    /// See [`Subject::own_bonds`].
+    pub(super) is_own_bond: Vec<bool>,
     /// The lines of sight that the material blocks at the start, in rising order.
     pub lines: Vec<usize>,
     /// True if the asset would fall by itself, and so is counted without its weight.
@@ -59,7 +61,8 @@ impl Specimen {
                 format!("No part of the asset that can be aimed at is {}", subject.material.name);
             return Err(Flaw::at("parts", cause).into());
         }
-        Ok(Self { case, offset, asset, outline, range, is_own, lines, is_weightless })
+        let is_own_bond = subject.own_bonds(&asset)?;
+        Ok(Self { case, offset, asset, outline, range, is_own, is_own_bond, lines, is_weightless })
     }
 }
 

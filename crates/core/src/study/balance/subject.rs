@@ -1,8 +1,12 @@
 //! Chooses the assets on which a material's hits are counted.
 
+use blastlab_geometry::Asset;
+use blastlab_runtime::Bond;
+
 use crate::{
     document::{BodyKind, Scenario},
     material::{Library, Material},
+    sim::SetupError,
     study::{Case, ProjectGoals},
 };
 
@@ -88,6 +92,15 @@ impl Subject {
     /// The name of the asset's scenario.
     pub fn name(&self) -> &str {
         &self.case.name
+    }
+
+    /// For each bond of `asset`, whether it has the material's values. A bond between two parts has
+    /// those of the weaker.
+    pub(crate) fn own_bonds(&self, asset: &Asset) -> Result<Vec<bool>, SetupError> {
+        let setup = self.case.setup()?;
+        let is_own =
+            |bond: &Bond| setup.material(setup.part_of(asset, bond)).id == self.material.id;
+        Ok(asset.bonds().iter().map(is_own).collect())
     }
 
     /// The same asset, with the six properties of `values` in the material.

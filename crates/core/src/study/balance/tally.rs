@@ -14,6 +14,8 @@ pub(super) struct CountedVolley {
     pub hits: Hits,
     pub seed: u64,
     pub is_weightless: bool,
+    /// True if the goal was reached with no bond of the material broken, because weaker parts gave way.
+    pub is_owed_to_others: bool,
     pub shots: Vec<Shot>,
 }
 
@@ -32,6 +34,10 @@ pub struct HitTally {
 impl HitTally {
     /// There is at least one volley.
     pub(super) fn of(mut volleys: Vec<CountedVolley>) -> Self {
+        // Volleys that are owed to other parts say nothing of the material.
+        if !volleys.iter().all(|volley| volley.is_owed_to_others) {
+            volleys.retain(|volley| !volley.is_owed_to_others);
+        }
         volleys.sort_by_key(|volley| volley.hits);
         Self {
             fewest: volleys[0].clone(),
