@@ -254,5 +254,5 @@ fn searches_fits_and_hit_counts_fit_their_schemas() {
     let flags = "--library one.csv --targets targets.csv -o solved.ron";
     let table = checked_output(&project, &format!("balance {small} {flags}"));
     let targets = table["cells"].as_array().unwrap().iter().map(|cell| cell["target"].clone());
-    assert_eq!(Value::from_iter(targets), json!(["never", null, null, 2]));
+    assert_eq!(Value::from_iter(targets), json!(["never", null, null, null, 2, null]));
 }

@@ -76,6 +76,7 @@ fn a_variant_is_listed_under_its_parent_and_the_keys_follow_the_list() {
         asset_digest: String::new(),
         reference_digest: None,
         fitted: None,
+        basis: None,
     }));
     library.materials.push(pane);
     session.send(LibraryCommand::Replace(library));

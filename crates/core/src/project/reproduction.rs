@@ -50,6 +50,8 @@ pub fn write_reproduction(
     let configuration = Configuration {
         library: "materials.ron".to_owned(),
         origin: None,
+        // The targets are about materials and scenarios that do not go along.
+        targets: Default::default(),
         ..case.configuration.clone()
     };
     let mut library = Library::new(used.collect());

@@ -5,6 +5,7 @@
 
 mod laws;
 mod refinement;
+mod same_hits;
 mod seed_summary;
 mod shortfalls;
 mod specimen;
@@ -15,7 +16,6 @@ use std::sync::Arc;
 use blastlab_geometry::Progress;
 
 pub(crate) use seed_summary::SeedSummary;
-pub use shortfalls::changed_hits;
 
 use self::{
     laws::{Proposal, ReferenceMaterial},
@@ -48,11 +48,21 @@ pub struct Refit {
     pub kept: Vec<Property>,
     /// What `new` would be if no value were kept.
     pub proposed: Material,
+    /// The least bearing with which the asset is safe to stand; see [`Material::load_capacity`].
+    pub least_bearing: f64,
 }
 
 impl Refit {
     pub fn new(position: usize, old: Material, origin: Material, kept: Vec<Property>) -> Self {
-        Self { position, origin, new: old.clone(), proposed: old.clone(), old, kept }
+        Self {
+            position,
+            origin,
+            new: old.clone(),
+            proposed: old.clone(),
+            old,
+            kept,
+            least_bearing: 0.0,
+        }
     }
 
     fn with_values(&self, values: &Material) -> Self {
@@ -111,6 +121,13 @@ struct Estimate {
 }
 
 impl Estimate {
+    fn with_bearings(&self, mut refits: Vec<Refit>) -> Vec<Refit> {
+        for (refit, proposal) in refits.iter_mut().zip(&self.proposals) {
+            refit.least_bearing = proposal.least_bearing;
+        }
+        refits
+    }
+
     fn values(&self) -> Vec<Material> {
         self.proposals.iter().map(|proposal| proposal.values.clone()).collect()
     }
@@ -143,13 +160,8 @@ impl<'a> Fit<'a> {
         Self { case, reference, materials, runner: Runner::new(progress) }
     }
 
-    /// The values that the loads call for, with no run to try them.
-    pub fn estimate(&self) -> Result<Vec<Refit>, SetupError> {
-        Ok(self.refits(&self.estimate_from_loads(0.9)?.values()))
-    }
-
     pub fn run(&self) -> Result<Fitted, SetupError> {
-        let estimate = self.estimate_from_loads(0.25)?;
+        let estimate = self.estimate_from_loads()?;
         let comparable =
             estimate.reference.as_ref().filter(|survey| self.is_comparable_with(survey));
         let tried = match comparable {
@@ -177,7 +189,7 @@ impl<'a> Fit<'a> {
         let survey = self.survey_of(&best)?;
         let after = SeedSummary::new(survey.in_still_air(), &best.loose);
 
-        let materials = self.refits(&best.values);
+        let materials = estimate.with_bearings(self.refits(&best.values));
         let mut fitted = Fitted { materials, reference, before, after, shortfalls: Vec::new() };
         fitted.shortfalls =
             shortfalls::of(&fitted, &estimate.proposals, &survey, estimate.reference.as_ref());
@@ -190,7 +202,8 @@ impl<'a> Fit<'a> {
         LoadSurvey::of(case, attempt.loose.len() as u32, &self.runner, 0.3)
     }
 
-    fn estimate_from_loads(&self, progress_share: f64) -> Result<Estimate, SetupError> {
+    fn estimate_from_loads(&self) -> Result<Estimate, SetupError> {
+        let progress_share = 0.25;
         let crumples = |case: &Case| case.scenario.family.crumples();
         if crumples(self.case) || self.reference.is_some_and(crumples) {
             let cause = "A crumpling body needs no fit, as its strength depends on neither its chunks nor the rules";
