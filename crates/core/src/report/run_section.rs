@@ -193,7 +193,7 @@ fn history_plots(outcome: &Outcome) -> Markup {
         series("Bonds intact", &|totals| 100.0 - totals.percent_broken()),
     ];
     let cover = [
-        series("Cover left", &|totals| 100.0 * totals.cover_left.unwrap_or_default()),
+        series("Cover left", &Totals::percent_cover_left),
         series("Mass loose", &|totals| 100.0 * totals.mass_loose),
     ];
     let mut damage = Vec::new();

@@ -83,6 +83,11 @@ impl Totals {
         self.bonds - self.bonds_broken
     }
 
+    /// [`Self::cover_left`] as a percentage, or 0 if it was not measured.
+    pub fn percent_cover_left(&self) -> f64 {
+        100.0 * self.cover_left.unwrap_or_default()
+    }
+
     /// The broken bonds as a percentage of all.
     pub fn percent_broken(&self) -> f64 {
         100.0 * self.bonds_broken as f64 / self.bonds.max(1) as f64

@@ -18,7 +18,7 @@ impl Plots {
     ) {
         let [cover_color, loose_color, _] = palette(ui).series;
         let series = [
-            PlotSeries::new("Cover left", cover_color, cover_percent),
+            PlotSeries::new("Cover left", cover_color, Totals::percent_cover_left),
             PlotSeries::new("Loose", loose_color, |totals| 100.0 * totals.mass_loose),
         ];
 
@@ -41,9 +41,4 @@ impl Plots {
         };
         plot.show(ui, panel, run, &mut self.zoomed_span);
     }
-}
-
-/// The preview's runs measure their cover in every tick.
-pub(super) fn cover_percent(totals: &Totals) -> f64 {
-    100.0 * totals.cover_left.unwrap_or_default()
 }

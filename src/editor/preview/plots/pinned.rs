@@ -10,7 +10,6 @@ use blastlab_core::{
 };
 use blastlab_runtime::Source;
 
-use super::cover::cover_percent;
 use crate::editor::{
     preview::run::{EffectHistory, PreviewRun},
     words,
@@ -83,7 +82,7 @@ impl PinnedRun {
                 format!("{} ({:.0} %)", totals.bonds_broken, totals.percent_broken())
             }),
             at_the_end("Pieces", &|totals| totals.pieces.to_string()),
-            at_the_end("Cover left", &|totals| format!("{:.0} %", cover_percent(totals))),
+            at_the_end("Cover left", &|totals| format!("{:.0} %", totals.percent_cover_left())),
             at_the_end("Mean health", &|totals| format!("{:.1} %", 100.0 * totals.mean_health)),
         ];
         for source in Source::ALL {
