@@ -28,20 +28,23 @@ fn a_change_of_chunk_count_offers_a_fit_that_is_one_undo_step() {
 }
 
 #[test]
-fn a_preset_arrives_fitted_to_the_rules_in_force_and_goes_out_of_date_with_the_asset() {
+fn solve_makes_the_asset_stand_under_the_rules_in_force_with_a_variant_that_can_go_out_of_date() {
     let mut session = Session::on_project(|root| {
         let path = root.join("blastlab.ron");
         let text = std::fs::read_to_string(&path).unwrap();
         std::fs::write(path, text.replace("documented", "o3de")).unwrap();
+        std::fs::remove_dir_all(root.join("scenarios")).unwrap();
+        std::fs::create_dir(root.join("scenarios")).unwrap();
+        let wall = r#"(kind: "scenario", version: 3, duration: 0.2, family: (
+            asset: BuiltIn(shape: Wall, size: (4, 0.3, 3), pattern: Voronoi, chunks: 60),
+            parts: [(name: "Wall", material: (name: "Concrete"), density: 2400)]))"#;
+        std::fs::write(root.join("scenarios/wall.ron"), wall).unwrap();
     });
     session.wait_for("Does not stand");
-    // The list has a Brick too.
-    session.fill("Filter materials", "Concrete");
-    session.menu("Add material", "Brick");
-    session.wait_for("Added Brick (wall)");
-    session.click("Put on the asset");
+    session.command("solve");
+    session.wait_for("The asset of wall stands");
+    session.press(Modifiers::NONE, Key::Enter);
     session.wait_for("Stands on its own");
-    assert_eq!(session.scenario().family.parts[0].density, 1900.0);
 
     let is_outdated = |session: &Session| {
         let case = session.editor().preview.case().unwrap();
@@ -62,7 +65,7 @@ fn a_preset_arrives_fitted_to_the_rules_in_force_and_goes_out_of_date_with_the_a
     session.outcome();
     assert!(!is_outdated(&session));
     let library = session.library();
-    assert_eq!(library.by_name("Brick (wall)").unwrap().health, 600.0);
+    assert_eq!(library.by_name("Concrete (wall)").unwrap().health, 600.0);
 }
 
 #[test]

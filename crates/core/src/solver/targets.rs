@@ -271,7 +271,7 @@ impl<'a> TargetRow<'a> {
         Ok(best)
     }
 
-    /// Impacts wear nothing down, so a projectile frees a piece at once or never. The divider decides which.
+    /// A projectile does most of its damage by its impact, which the divider resists.
     fn meet_projectile_targets(
         &self,
         mut best: Attempt,
@@ -345,8 +345,8 @@ impl<'a> TargetRow<'a> {
         let explain = |target: usize| match targeted(target) {
             Some(missed) => explain_miss(missed, best.counts[target], &met, (&best.values, limits)),
             None => format!(
-                "{} ({}) is a projectile, which frees a piece almost at once or never; make it a shell \
-                 to count its hits",
+                "{} ({}) is a projectile, and no Force divider gives it that count; make it a shell, \
+                 whose damage is a number",
                 self.weapon(target).name,
                 self.targets[target]
             ),

@@ -71,7 +71,7 @@ impl CellView<'_> {
     fn why_never(&self) -> String {
         let minimum = self.material.min_damage_threshold;
         match self.weapon.force.anywhere().damage() {
-            None => "A projectile frees a piece almost at once or never.".to_owned(),
+            None => "Its impact breaks nothing loose, and wears nothing further.".to_owned(),
             Some(damage) if damage <= minimum.into() => {
                 format!("Its {damage} is not above the minimum threshold of {minimum}.")
             }

@@ -71,8 +71,18 @@ pub(super) struct Player<'a> {
     stood: Vec<bool>,
     /// The same for now.
     stands: Vec<bool>,
-    /// The chunks that a hit has not harmed, and that get no more.
-    is_given_up: Vec<bool>,
+    /// One for each support chunk.
+    aims: Vec<ChunkAim>,
+}
+
+/// How a player goes for one chunk.
+#[derive(Clone, Copy)]
+enum ChunkAim {
+    /// Wherever it shows nearest to the spot, which is usually at its edge.
+    Nearest,
+    /// Along this line through its middle, because a hit at its edge did not harm it.
+    Middle(usize),
+    GivenUp,
 }
 
 impl<'a> Player<'a> {
@@ -87,10 +97,10 @@ impl<'a> Player<'a> {
         lines
             .sort_by_cached_key(|&line| specimen.place_of(line).distance_squared(center).to_bits());
 
-        let is_given_up = vec![false; specimen.is_own.len()];
+        let aims = vec![ChunkAim::Nearest; specimen.is_own.len()];
         let stands = specimen.is_own.clone();
         let mut player =
-            Self { specimen, goal, lines, next_line: 0, stood: Vec::new(), stands, is_given_up };
+            Self { specimen, goal, lines, next_line: 0, stood: Vec::new(), stands, aims };
         player.look(&specimen.range.instance().pieces().held_chunks());
         player.stood.clone_from(&player.stands);
         player
@@ -103,20 +113,41 @@ impl<'a> Player<'a> {
         }
     }
 
-    pub fn give_up(&mut self, chunk: ChunkId) {
-        self.is_given_up[chunk.index()] = true;
+    /// After a hit that has not harmed `chunk`, the next goes to its middle, and after that to another
+    /// chunk. The first piece is counted on one spot, and so gets no second try.
+    pub fn note_wasted_hit(&mut self, chunk: ChunkId) {
+        let may_try_again =
+            !self.goal.is_first_piece() && matches!(self.aims[chunk.index()], ChunkAim::Nearest);
+        let middle = if may_try_again { self.line_through_middle_of(chunk) } else { None };
+        self.aims[chunk.index()] = middle.map_or(ChunkAim::GivenUp, ChunkAim::Middle);
+    }
+
+    fn line_through_middle_of(&self, chunk: ChunkId) -> Option<usize> {
+        let specimen = self.specimen;
+        let shows_chunk =
+            |&line: &usize| self.first_standing_on(line).is_some_and(|(first, _)| first == chunk);
+        let lines = Vec::from_iter(specimen.lines.iter().copied().filter(shows_chunk));
+        let middle =
+            lines.iter().map(|&line| specimen.place_of(line)).sum::<DVec2>() / lines.len() as f64;
+        let distance = |line: usize| specimen.place_of(line).distance(middle);
+        lines.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
+    }
+
+    fn first_standing_on(&self, line: usize) -> Option<(ChunkId, Shot)> {
+        self.specimen.first_on(line, |chunk| self.stands[chunk.index()])
     }
 
     /// The next shot, and the chunk that it is meant for. `None` if nothing is left to shoot at.
     pub fn aim(&mut self) -> Option<(ChunkId, Shot)> {
         loop {
-            let line = *self.lines.get(self.next_line)?;
-            match self.specimen.first_on(line, |chunk| self.stands[chunk.index()]) {
-                Some((chunk, shot)) if !self.is_given_up[chunk.index()] => {
-                    return Some((chunk, shot));
+            if let Some((chunk, shot)) = self.first_standing_on(*self.lines.get(self.next_line)?) {
+                match self.aims[chunk.index()] {
+                    ChunkAim::Nearest => return Some((chunk, shot)),
+                    ChunkAim::Middle(line) => return self.first_standing_on(line),
+                    ChunkAim::GivenUp => {}
                 }
-                _ => self.next_line += 1,
             }
+            self.next_line += 1;
         }
     }
 

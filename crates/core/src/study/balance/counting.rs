@@ -6,7 +6,7 @@ use blastlab_geometry::Progress;
 use blastlab_runtime::{ChunkId, Instance};
 
 use super::{
-    HitTally, Question, Specimen, Subject,
+    HitTally, Specimen, Subject,
     aiming::Player,
     tally::{CountedVolley, ticks_between_hits},
 };
@@ -20,6 +20,14 @@ use crate::{
 pub(crate) const TABLE_SEEDS: Range<u32> = 0..4;
 /// A player stops after this many hits in a row that have not harmed what they were meant for.
 const MOST_WASTED_HITS: u32 = 5;
+
+/// How many hits of one weapon reach one goal?
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Question {
+    /// The weapon's position in the project's list.
+    pub weapon: usize,
+    pub goal: HitGoal,
+}
 
 /// For each subject, a tally for each question.
 pub(crate) fn count_hits(
@@ -127,7 +135,7 @@ impl Specimen {
                 counted.is_owed_to_others = own.all(|bond| bonds.is_intact(bond));
                 break;
             } else if wear_towards(goal, chunk, volley.instance()) == wear_before {
-                player.give_up(chunk);
+                player.note_wasted_hit(chunk);
                 wasted_hits += 1;
             } else {
                 wasted_hits = 0;

@@ -7,8 +7,9 @@ mod subject;
 mod table;
 mod tally;
 
+pub use counting::Question;
 pub use subject::Subject;
-pub use table::{HitCell, HitTable, Question};
+pub use table::{HitCell, HitTable};
 pub use tally::HitTally;
 
 pub(crate) use counting::{TABLE_SEEDS, count_hits};

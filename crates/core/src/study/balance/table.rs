@@ -1,19 +1,11 @@
 //! The table of materials against weapons, judged by the project's targets.
 
-use super::{HitTally, Subject, TABLE_SEEDS, count_hits};
+use super::{HitTally, Question, Subject, TABLE_SEEDS, count_hits};
 use crate::{
     document::{HitGoal, HitRange},
     sim::SetupError,
     study::{ProjectGoals, Runner},
 };
-
-/// How many hits of one weapon reach one goal?
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Question {
-    /// The weapon's position in the project's list.
-    pub weapon: usize,
-    pub goal: HitGoal,
-}
 
 /// One material against one weapon, on one asset.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use blastlab_geometry::Asset;
 use blastlab_runtime::Tick;
 
-use super::{Refit, same_hits::keep_hits, survey::LoadSurvey};
+use super::{Refit, rounding::round_or_keep, same_hits::keep_hits, survey::LoadSurvey};
 use crate::{
-    figures::rounded,
     material::{Material, RuleSet},
     sim::SetupError,
     study::{Case, Runner},
@@ -188,10 +187,4 @@ pub(super) fn set_bearing(material: &mut Material, rules: RuleSet, bearing: f64)
             }
         }
     }
-}
-
-/// Rounds `new` to three figures, or keeps `old` if the two are within 0.1 %.
-pub(super) fn round_or_keep(old: f32, new: f64) -> f32 {
-    let is_the_same = (new - f64::from(old)).abs() <= 1e-3 * new;
-    if is_the_same { old } else { (rounded(new, 3) as f32).min(f32::MAX) }
 }

@@ -5,6 +5,7 @@
 
 mod laws;
 mod refinement;
+mod rounding;
 mod same_hits;
 mod seed_summary;
 mod shortfalls;

@@ -1,7 +1,8 @@
 //! Scales one property at a time, of all the materials together, until as much comes loose as should.
 
 use super::{
-    laws::{Proposal, round_or_keep, set_bearing},
+    laws::{Proposal, set_bearing},
+    rounding::round_or_keep,
     same_hits::keep_hits,
 };
 use crate::{

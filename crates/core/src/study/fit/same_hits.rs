@@ -1,6 +1,6 @@
 //! Keeps a fit from changing the number of hits that each weapon needs.
 
-use super::laws::round_or_keep;
+use super::rounding::round_or_keep;
 use crate::{
     material::{Material, RuleSet},
     study::Case,
