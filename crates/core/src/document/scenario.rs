@@ -204,14 +204,11 @@ impl Scenario {
             other.name.clone_from(&force.name);
             let changes = former.action.parameters().into_iter().zip(force.action.parameters());
             for (((_, old), (_, new)), (_, own)) in changes.zip(other.action.parameters()) {
-                if let (
-                    ParameterValue::Number(old),
-                    ParameterValue::Number(new),
-                    ParameterValue::Number(own),
-                ) = (old, new, own)
-                    && old != new
-                {
-                    *own = *new;
+                use ParameterValue::{Count, Number};
+                match (old, new, own) {
+                    (Number(old), Number(new), Number(own)) if old != new => *own = *new,
+                    (Count(old), Count(new), Count(own)) if old != new => *own = *new,
+                    _ => {}
                 }
             }
         }

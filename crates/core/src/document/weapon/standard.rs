@@ -80,7 +80,7 @@ impl Weapon {
             return None;
         }
 
-        // The pistol has 150 and the rifle 1000, which this divides into equal ratios.
+        // 390 is about the geometric mean of the pistol's damage and the rifle's.
         let nearest = if damage < 390.0 { WeaponForce::PISTOL } else { WeaponForce::RIFLE };
         let namesake = Self::standard().iter().find(|stock| {
             stock.is_called(&self.name) && matches!(stock.force, WeaponForce::Bullet { .. })
