@@ -2,7 +2,7 @@
 
 use blastlab_runtime::Source;
 
-use super::{Report, counted, location_name};
+use super::{Report, balance::targets_text, counted, location_name};
 use crate::{
     document::{CrashFigure, debris_settings},
     study::{Comparison, Outcome, VehicleImpact, impacts_in},
@@ -31,6 +31,7 @@ pub fn runs_text(report: &Report<'_>) -> String {
         paragraphs.push(comparisons.join("\n"));
     }
 
+    paragraphs.extend(targets_text(&report.targets));
     if report.count() != 1 {
         let passed = report.runs.iter().filter(|run| report.passes(run)).count();
         paragraphs.push(format!("{passed} of {} passed", report.count()));
@@ -42,6 +43,9 @@ fn run_text(outcome: &Outcome) -> String {
     let end = outcome.end();
     let mut lines = overview_lines(outcome);
 
+    if end.vehicle.is_none() {
+        lines.push(format!("  cover   {:.1} % left", 100.0 * outcome.cover_left()));
+    }
     lines.extend(outcome.case.scenario.idle_forces().map(|reason| format!("  idle    {reason}")));
     if outcome.most_moving() > 0 {
         let pieces = counted(outcome.most_moving(), "piece");

@@ -1,17 +1,19 @@
-//! Fitted materials in a project: making them, telling when they are out of date, and refitting.
+//! Fitted materials in a project: making them, following their parents, and telling when they are
+//! out of date.
 
 mod digest;
+mod following;
 mod hand_set;
 mod plan;
-mod refit;
 
-pub use hand_set::note_hand_edits;
 pub use plan::{FinishedFit, FitPlan, HandSet};
-pub use refit::{RefitReport, refit_all};
+
+pub(crate) use following::follow_parents;
+pub(crate) use plan::Doubt;
 
 use crate::{
     disk::ProjectFolder,
-    material::{Library, Material, Reference, RuleSet},
+    material::{Library, Material, Property, Reference, RuleSet},
     project::Samples,
     study::Case,
 };
@@ -34,6 +36,13 @@ pub enum Outdated {
 pub fn parent_of<'a>(material: &Material, library: &'a Library) -> Option<&'a Material> {
     let id = material.variant.as_ref()?.parent;
     library.by_id(id).or_else(|| Samples::presets().iter().find(|preset| preset.id == id))
+}
+
+/// Completes an edit that has turned `before` into `after`: the variants that it has changed note
+/// which values are now the user's, and the others follow their parents.
+pub fn settle_variants(before: &Library, after: &mut Library) {
+    hand_set::note_hand_edits(before, after);
+    follow_parents(after);
 }
 
 /// What the variants on the case's asset were fitted like, if it has any.
@@ -65,7 +74,7 @@ pub fn outdated_in(case: &Case, project: &ProjectFolder) -> Vec<(usize, Outdated
         }
         // A reference that cannot be read gives no reason to fit again.
         let former = variant.reference_digest.as_ref()?;
-        let now = plan::reference_digest(&variant.like, case, project)?;
+        let now = plan::reference_digest(&variant.like, &with_parents_as_fitted(case), project)?;
         if now != *former { Some(Outdated::Reference) } else { None }
     };
     let mut found = Vec::new();
@@ -75,6 +84,22 @@ pub fn outdated_in(case: &Case, project: &ProjectFolder) -> Vec<(usize, Outdated
         }
     }
     found
+}
+
+/// The case in which the parent of each of its variants has the values that it had at the fit. A
+/// variant follows its parent, so a reference that is made of the parent has not changed with it.
+fn with_parents_as_fitted(case: &Case) -> Case {
+    let mut library = Library::clone(&case.library);
+    for position in case.scenario.materials_in(&case.library) {
+        let Some(variant) = &case.library.materials[position].variant else { continue };
+        let parent = library.materials.iter_mut().find(|material| material.id == variant.parent);
+        if let (Some(parent), Some(basis)) = (parent, &variant.basis) {
+            for (&property, value) in Property::ALL.iter().zip(basis.parent) {
+                parent.set(property, value);
+            }
+        }
+    }
+    Case { library: library.into(), ..case.clone() }
 }
 
 impl Outdated {
