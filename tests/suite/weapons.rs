@@ -201,5 +201,6 @@ fn a_brick_and_a_fast_slug_break_a_cars_window_and_a_pebble_does_not() {
         );
         let run = on_the_sedan(&ball, 0.6);
         assert_eq!(run["pieces"] != 1, breaks, "{mass} kg: {run}");
+        assert!(!breaks || run["impacts"][0]["location"] == "Left Center", "{mass} kg: {run}");
     }
 }

@@ -39,8 +39,8 @@ pub struct Asset {
     pub place_in_source: DVec3,
     /// Built for the first crumpling run, and shared by all later ones.
     skeleton: Arc<OnceLock<Arc<Skeleton>>>,
-    /// The boxes round the chunks' solids, indexed by `ChunkId`. Built for the first ray.
-    solid_boxes: Arc<OnceLock<BoxTree>>,
+    /// The boxes round the chunks, indexed by `ChunkId`. Built for the first ray.
+    chunk_boxes: Arc<OnceLock<BoxTree>>,
 }
 
 impl Deref for Asset {
@@ -65,7 +65,7 @@ impl Asset {
             is_hollowed: false,
             place_in_source: DVec3::ZERO,
             skeleton: Arc::default(),
-            solid_boxes: Arc::default(),
+            chunk_boxes: Arc::default(),
         }
     }
 
@@ -130,12 +130,12 @@ impl Asset {
         self.bounds
     }
 
-    /// The chunks of any level whose solids `ray` may pass through, in no set order.
+    /// The chunks of any level that `ray` may pass through, in no set order.
     pub fn chunks_near(&self, ray: Ray) -> impl Iterator<Item = ChunkId> {
         let size = self.bounds.size().length();
         let tree = self
-            .solid_boxes
-            .get_or_init(|| BoxTree::new(self.chunks.iter().map(Chunk::solid_bounds), size));
+            .chunk_boxes
+            .get_or_init(|| BoxTree::new(self.chunks.iter().map(|chunk| chunk.bounds), size));
         // The tree is in single precision, so a ray from afar is first brought near.
         let start = (self.bounds.center() - ray.origin).dot(ray.direction) - size;
         tree.along(ray, start.max(0.0)).map(ChunkId::at)

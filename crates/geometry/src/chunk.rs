@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::{
     Bounds, Pattern, Polyhedron, Ray, Solid, Surface,
     collision::{Hull, hulls_of},
-    surface::PolygonSource,
+    surface::{PolygonSource, SurfaceCrossing},
 };
 
 /// A node of an asset's tree. If it has children, they fill it exactly.
@@ -131,15 +131,32 @@ impl Chunk {
         *self.thickness.get_or_init(|| self.solids.iter().map(Solid::thickness).fold(0.0, f64::max))
     }
 
-    /// The box round the surface and the solids, which may stand out from a mesh's surface.
-    pub(super) fn solid_bounds(&self) -> Bounds {
-        let corners = self.solids.iter().flat_map(Solid::corners);
-        Bounds::around(corners.chain([self.bounds.min, self.bounds.max]))
-    }
+    /// The stretches of `ray` that lie inside the chunk, in order. They follow the surface, because
+    /// the solids of a mesh's chunk may reach across an opening, and may leave out its small parts.
+    pub fn spans_inside(&self, ray: Ray) -> Vec<Range<f64>> {
+        // The sphere round the bounds rules most chunks out quickly.
+        let to_center = self.bounds.center() - ray.origin;
+        let off_the_ray = to_center.reject_from_normalized(ray.direction);
+        if off_the_ray.length_squared() > self.bounds.size().length_squared() / 4.0 {
+            return Vec::new();
+        }
 
-    /// The stretches of `ray` that lie inside each of the solids.
-    pub fn spans_inside(&self, ray: Ray) -> impl Iterator<Item = Range<f64>> {
-        self.solids.iter().filter_map(move |solid| solid.span_inside(ray)).map(|(span, _)| span)
+        let mut spans: Vec<Range<f64>> = Vec::new();
+        let mut is_inside = false;
+        for SurfaceCrossing { distance, is_entry } in self.surface.crossings(ray) {
+            // A ray through an edge meets both of its polygons, and so enters or leaves twice.
+            if is_entry {
+                if !is_inside {
+                    spans.push(distance..distance);
+                }
+            } else if let Some(span) = spans.last_mut() {
+                span.end = distance;
+            } else if self.bounds.distance_to(ray.origin) == 0.0 {
+                spans.push(0.0..distance);
+            }
+            is_inside = is_entry;
+        }
+        spans
     }
 
     /// The distance from `point` to the solids, negative inside. `None` if it is `limit` or more.

@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::{Asset, Locator, Ray};
 
 /// The rules see each chunk as its convex solids, which have far fewer faces than a mesh's surface.
+/// Only a bullet meets the surface itself, so that it strikes what a player sees.
 impl ChunkShapes for Asset {
     fn distance_within(&self, chunk: ChunkId, point: DVec3, limit: f64) -> Option<f64> {
         self.chunk(chunk).distance_within(point, limit)
@@ -28,7 +29,7 @@ impl ChunkShapes for Asset {
     }
 
     fn spans_inside(&self, chunk: ChunkId, origin: DVec3, direction: DVec3) -> Vec<Range<f64>> {
-        self.chunk(chunk).spans_inside(Ray { origin, direction }).collect()
+        self.chunk(chunk).spans_inside(Ray { origin, direction })
     }
 
     fn ray_caster(&self) -> Box<dyn RayCaster + '_> {

@@ -1,6 +1,6 @@
 //! Convex solids, and the cutting of them by planes.
 
-use std::{borrow::Cow, cmp::Reverse, ops::Range};
+use std::{borrow::Cow, cmp::Reverse};
 
 use blastlab_runtime::MassProperties;
 use glam::DVec3;
@@ -166,11 +166,6 @@ impl Solid {
     /// The distance along `ray` at which it enters the solid, and the normal there. A ray that starts
     /// inside enters at 0.
     pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
-        self.span_inside(ray).map(|(span, normal)| (span.start, normal))
-    }
-
-    /// The distances along `ray` between which it is inside the solid, and the normal where it enters.
-    pub fn span_inside(&self, ray: Ray) -> Option<(Range<f64>, DVec3)> {
         let mut entry = 0.0;
         let mut exit = f64::INFINITY;
         let mut normal = -ray.direction;
@@ -188,7 +183,7 @@ impl Solid {
                 normal = plane.normal;
             }
         }
-        if entry <= exit { Some((entry..exit, normal)) } else { None }
+        if entry <= exit { Some((entry, normal)) } else { None }
     }
 
     /// The mass properties at a density of 1, so that the mass is the volume.

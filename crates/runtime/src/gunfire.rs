@@ -141,7 +141,7 @@ impl Instance {
         // Both are masses for each m² across the ray.
         let most_crossed = bullet.penetration * Bullet::REFERENCE_DENSITY;
         let mut crossed = 0.0;
-        // The shapes of a mesh's chunks overlap a little, and no stretch may count twice.
+        // The parts of a mesh may overlap, and no stretch may count twice.
         let mut counted_until: f64 = 0.0;
         let mut falloff = 1.0;
         let mut strikes = Vec::new();

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use blastlab_core::{material::Color, sim::Barrier};
 use blastlab_geometry::{AlphaMode, SurfaceMaterial};
-use blastlab_runtime::Pose;
+use blastlab_runtime::{PieceId, Pose};
 use three_d::{
     Blend, ClearState, Context, CoreError, Cull, DepthTest, DepthTexture2D, Mat4, Program,
     RenderStates, Vec2, Vec3, VertexBuffer, Viewport, Wrapping, vec2,
@@ -19,6 +19,9 @@ use super::{
 };
 use crate::render::{Overlay, Picture, Staging, mesh::gpu_vector, props, table::srgb_vector};
 
+const HOLE_COLOR: Color = Color([12, 12, 14]);
+/// A hole is drawn as a ball that is pressed flat, and stands out from its panel by this much, in metres.
+const HOLE_HEIGHT: f32 = 0.004;
 const BALL_COLOR: Color = Color([226, 112, 48]);
 const BARRIER_COLOR: Color = Color([190, 200, 215]);
 const FIGURE_COLOR: Color = Color([104, 132, 170]);
@@ -238,7 +241,7 @@ impl Passes {
         buffers.draw_bond_lines(program, on_top, viewport);
     }
 
-    /// Draws the balls and the figure, with the solid or the shadow program.
+    /// Draws the balls, the holes in a crumpling body and the figure, with the solid or the shadow program.
     fn draw_props(
         &self,
         program: &Program,
@@ -255,6 +258,18 @@ impl Passes {
             };
         for ball in &picture.frame.balls {
             draw(&self.ball, ball.center, ball.radius, BALL_COLOR);
+        }
+        let frame = &picture.frame;
+        for hole in frame.dents.iter().flat_map(|dents| dents.holes()) {
+            if frame.piece_of[hole.chunk.index()] == PieceId::MAIN {
+                let rotation =
+                    glam::DQuat::from_rotation_arc(glam::DVec3::Z, hole.normal).as_quat();
+                let on_the_body = Pose { translation: hole.point.as_vec3(), rotation };
+                let pose = frame.poses[PieceId::MAIN.index()] * on_the_body;
+                let scale = glam::vec3(hole.radius, hole.radius, HOLE_HEIGHT);
+                use_prop(program, buffers, pose, scale, HOLE_COLOR);
+                self.ball.draw(program, states, viewport);
+            }
         }
         if picture.staging().has_figure {
             let position = Staging::figure_position(picture.bounds()).as_vec3();

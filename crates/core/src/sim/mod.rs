@@ -30,7 +30,7 @@ mod tests;
 mod tuning;
 mod vehicle;
 
-pub use crumple::{Dents, Folds};
+pub use crumple::{Dents, Folds, HoleMark};
 pub use frame::{Frame, SolverReport, Totals};
 pub use outline::{Crossing, Outline};
 pub use physics::Barrier;

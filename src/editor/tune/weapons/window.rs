@@ -33,7 +33,7 @@ impl WeaponEditor {
             .pivot(Align2::LEFT_TOP)
             .default_pos(window.content_rect().left_top() + vec2(6.0, 36.0))
             .show(window, |ui| {
-                ui.set_width(300.0);
+                ui.set_width(250.0);
                 list(ui, panel, edited);
                 offer_bullets(ui, panel);
                 if let Some(weapon) = weapons.get(edited) {
@@ -130,13 +130,25 @@ fn icon_choice(ui: &mut Ui, chosen: &mut WeaponIcon) {
     form::row(ui, "Icon", "It also sets the colour of the weapon's line in plots.", |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding = vec2(0.0, 0.0);
-        for icon in look::ICONS {
-            if widgets::icon_button(ui, icon.picture(), icon.spoken_name(), icon == *chosen, 20.0)
-                .clicked()
-            {
-                *chosen = icon;
+        ui.vertical(|ui| {
+            for icons in look::ICONS.chunks(5) {
+                ui.horizontal(|ui| {
+                    for &icon in icons {
+                        if widgets::icon_button(
+                            ui,
+                            icon.picture(),
+                            icon.spoken_name(),
+                            icon == *chosen,
+                            20.0,
+                        )
+                        .clicked()
+                        {
+                            *chosen = icon;
+                        }
+                    }
+                });
             }
-        }
+        });
     });
 }
 

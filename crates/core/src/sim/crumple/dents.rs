@@ -13,6 +13,24 @@ use crate::{document::CarPart, sim::model::ObjectModel};
 /// A group of wheel chunks is one wheel only if it is smaller than this share of the vehicle's length.
 const LARGEST_WHEEL: f64 = 0.45;
 
+/// Only the latest holes are drawn, as each takes a draw call.
+const MOST_HOLES: usize = 300;
+/// A hole is not drawn where the skin has moved further than this, in metres. The skin is drawn
+/// with folds there, over which the hole would float.
+const FOLDED_DENT: f32 = 0.1;
+
+/// A hole in a panel, as it is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct HoleMark {
+    pub chunk: ChunkId,
+    /// The hole's centre, in the asset's frame.
+    pub point: DVec3,
+    /// The panel's unit normal there.
+    pub normal: DVec3,
+    /// In metres.
+    pub radius: f32,
+}
+
 /// How a chunk is carried for as long as it is on the vehicle.
 #[derive(Clone, Copy, Debug)]
 enum Mount {
@@ -39,6 +57,8 @@ pub struct Dents {
     /// How far each node is from where it began.
     pub displacements: Vec<Vec3A>,
     wheel_poses: Vec<Pose>,
+    /// Where each hole is on the undamaged vehicle, the oldest first.
+    holes: Arc<[HoleMark]>,
 }
 
 impl Dents {
@@ -70,6 +90,7 @@ impl Dents {
             rigging: rigging.into(),
             displacements: vec![Vec3A::ZERO; skeleton.nodes.len()],
             wheel_poses: vec![Pose::default(); wheels.len()],
+            holes: Arc::default(),
         }
     }
 
@@ -84,7 +105,41 @@ impl Dents {
             };
             wheel_poses.push(best_pose(corners.iter().map(pair_of), former_pose));
         }
-        Self { rigging: self.rigging.clone(), displacements: moves, wheel_poses }
+        Self {
+            rigging: self.rigging.clone(),
+            displacements: moves,
+            wheel_poses,
+            holes: self.holes.clone(),
+        }
+    }
+
+    /// The same shape with one more hole.
+    pub(super) fn with_hole(&self, hole: HoleMark) -> Self {
+        let kept = &self.holes[(self.holes.len() + 1).saturating_sub(MOST_HOLES)..];
+        Self {
+            rigging: self.rigging.clone(),
+            displacements: self.displacements.clone(),
+            wheel_poses: self.wheel_poses.clone(),
+            holes: kept.iter().copied().chain([hole]).collect(),
+        }
+    }
+
+    /// The holes that can be seen, where the dents have moved them to.
+    pub fn holes(&self) -> Vec<HoleMark> {
+        let mut holes = Vec::new();
+        for &hole in self.holes.iter() {
+            let mut pose = self.pose_of(hole.chunk);
+            if self.bends(hole.chunk) {
+                let dent = self.skeleton().bind(hole.point).blend(&self.displacements);
+                if dent.length() > FOLDED_DENT {
+                    continue;
+                }
+                pose.translation = dent.into();
+            }
+            let (point, normal) = (pose.to_world(hole.point), pose.turn_to_world(hole.normal));
+            holes.push(HoleMark { point, normal, ..hole });
+        }
+        holes
     }
 
     pub fn skeleton(&self) -> &Skeleton {

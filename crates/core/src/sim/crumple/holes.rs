@@ -2,14 +2,13 @@
 //!
 //! A hole is far smaller than a zone, so it takes a little health and dents nothing.
 
-use blastlab_geometry::{Chunk, Ray};
-use blastlab_runtime::{
-    Cause, ChunkId, Crossing, Gunfire, Instance, PieceBodies, PieceId, Pose, distance_to_segment,
-};
+use blastlab_geometry::Ray;
+use blastlab_runtime::{Cause, ChunkId, Crossing, Gunfire, Instance, PieceBodies, PieceId, Pose};
 use glam::DVec3;
 
 use super::{
     CrumplingBody,
+    dents::HoleMark,
     skin_bonds::full_health,
     tuning::{BULLET_HOLE, SHEET_THICKNESS},
 };
@@ -18,6 +17,10 @@ use crate::sim::model::ObjectModel;
 /// One hole takes at most this share of the health that a zone has left. The zones of a JBeam
 /// vehicle are single beams, and a bullet must not cut through a suspension arm.
 const MOST_OF_A_ZONE: f64 = 0.1;
+
+/// The radius at which a bullet's hole is drawn, in metres. A true one would be lost in a view of
+/// the whole vehicle.
+const LEAST_MARK_RADIUS: f32 = 0.018;
 
 impl CrumplingBody {
     /// Every stretch of a ray of the world that lies in the dented skin, or in a piece that has come
@@ -39,12 +42,10 @@ impl CrumplingBody {
                 };
                 let origin = pose.to_asset(ray.origin);
                 let direction = pose.turn_to_asset(ray.direction);
-                add_crossings(
-                    chunk,
-                    model.asset.chunk(chunk),
-                    Ray { origin, direction },
-                    &mut crossings,
-                );
+                for span in model.asset.chunk(chunk).spans_inside(Ray { origin, direction }) {
+                    let end = span.end.max(span.start + SHEET_THICKNESS);
+                    crossings.push(Crossing { chunk, span: span.start..end });
+                }
             }
         }
         crossings
@@ -77,10 +78,29 @@ impl CrumplingBody {
             if taken > 0.0 {
                 let point = self.pose_on_skin(strike.chunk).to_asset(strike.point);
                 self.make_hole(point, BULLET_HOLE * taken / full_health(material) / pellets, cause);
+                let ray = Ray { origin: strike.point, direction: strike.direction };
+                self.mark_hole(model, strike.chunk, ray, 0.0);
                 health_taken += taken / pellets;
             }
         }
         health_taken
+    }
+
+    /// Leaves a hole to be drawn where `ray` enters a chunk. The ray starts there, in the world.
+    /// Glass gets none, as it cracks or falls out.
+    pub(super) fn mark_hole(&mut self, model: &ObjectModel, chunk: ChunkId, ray: Ray, radius: f32) {
+        let dents = &self.soft_body.dents;
+        if dents.is_glass(chunk) {
+            return;
+        }
+        let pose = self.pose_on_skin(chunk);
+        let point = pose.to_asset(ray.origin);
+        let direction = pose.turn_to_asset(ray.direction);
+        let from_outside = Ray { origin: point - direction * SHEET_THICKNESS, direction };
+        let face = model.asset.chunk(chunk).surface.cast(from_outside);
+        let normal = face.map_or(-direction, |(_, normal)| normal);
+        let mark = HoleMark { chunk, point, normal, radius: radius.max(LEAST_MARK_RADIUS) };
+        self.soft_body.dents = dents.with_hole(mark).into();
     }
 
     /// Takes the share `size` of the whole structure's health from the zones that are nearest to a
@@ -105,25 +125,5 @@ impl CrumplingBody {
         // The hole carries no impulse, but it is to blame if the weakened body sags.
         self.strikes.add(cause, point, 0.0);
         self.needs_recount = true;
-    }
-}
-
-/// A ray enters a chunk at its drawn surface, because the solids of a mesh's panels may reach across
-/// a window, and a JBeam vehicle's panels have none. `ray` is in the asset's frame.
-fn add_crossings(id: ChunkId, chunk: &Chunk, ray: Ray, crossings: &mut Vec<Crossing>) {
-    let center = chunk.bounds.center();
-    let radius = chunk.bounds.size().length() / 2.0;
-    let beyond = ray.at(ray.origin.distance(center) + radius);
-    if distance_to_segment([ray.origin, beyond], center) > radius {
-        return;
-    }
-    let Some((entry, _)) = chunk.surface.cast(ray) else { return };
-
-    let count_before = crossings.len();
-    for span in chunk.spans_inside(ray).filter(|span| span.end > entry) {
-        crossings.push(Crossing { chunk: id, span: span.start.max(entry)..span.end });
-    }
-    if crossings.len() == count_before {
-        crossings.push(Crossing { chunk: id, span: entry..entry + SHEET_THICKNESS });
     }
 }

@@ -24,9 +24,11 @@ mod tests;
 mod tuning;
 mod zones;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use blastlab_runtime::{Arithmetic, BondId, Bonds, Cause, ForceId, Instance, Reach, Source, Tick};
+use blastlab_runtime::{
+    Arithmetic, BondId, Bonds, Cause, ChunkId, ForceId, Instance, Reach, Source, Tick,
+};
 use glam::{DVec3, Vec3};
 
 pub(super) use self::{
@@ -39,7 +41,10 @@ use self::{
     soft_body::SoftBody,
     strikes::RecentStrikes,
 };
-pub use self::{dents::Dents, folds::Folds};
+pub use self::{
+    dents::{Dents, HoleMark},
+    folds::Folds,
+};
 pub(crate) use self::{gauges::Readings, tuning::UNIT_STRENGTH};
 use super::{
     Barrier, VehicleTotals,
@@ -59,8 +64,9 @@ pub(super) struct CrumplingBody {
     grid: Grid,
     skin_bonds: SkinBonds,
     strikes: RecentStrikes,
-    /// The numbers of the balls that have got through the skin.
-    balls_let_in: BTreeSet<usize>,
+    /// The balls that have got through the skin, by their numbers, each with the chunk and the point of
+    /// the undamaged vehicle at which it did.
+    balls_let_in: BTreeMap<usize, (ChunkId, DVec3)>,
     /// The force that set the body moving. What the ground does to the body is blamed on it.
     mover: Option<ForceId>,
     /// The impulses on the body so far, indexed by cell.
@@ -80,7 +86,7 @@ impl CrumplingBody {
             soft_body,
             grid,
             strikes: RecentStrikes::default(),
-            balls_let_in: BTreeSet::new(),
+            balls_let_in: BTreeMap::new(),
             mover: None,
             collision: [0.0; _],
             sections: Snapshot::default(),

@@ -34,7 +34,7 @@ pub(in crate::sim) struct BallPassage {
 impl CrumplingBody {
     /// True if the ball has got through the skin, which then no longer acts on it.
     pub fn has_let_in(&self, ball: &MovingBall) -> bool {
-        self.balls_let_in.contains(&ball.number)
+        self.balls_let_in.contains_key(&ball.number)
     }
 
     /// Lets a ball break the glass and pierce the panels that it meets in this tick. Returns `None`
@@ -74,7 +74,9 @@ impl CrumplingBody {
                 tear_chunk(model, instance, ball, first.chunk, speed);
                 return None;
             }
-            self.balls_let_in.insert(ball.number);
+            let from_entry = Ray { origin: ray.at(first.span.start), direction };
+            self.mark_hole(model, first.chunk, from_entry, ball.radius);
+            self.balls_let_in.insert(ball.number, (first.chunk, entry));
         }
 
         let passage = self.fly_through(model, instance, ball, ray, speed, &crossings)?;
@@ -99,7 +101,6 @@ impl CrumplingBody {
         let mut speed = first_speed;
         let mut travelled = 0.0;
         let mut seconds_left = Tick::SECONDS;
-        let mut blow: Option<Blow> = None;
         for crossing @ Crossing { chunk, span } in crossings {
             if speed == 0.0 || span.start > travelled + speed * seconds_left {
                 break;
@@ -115,19 +116,19 @@ impl CrumplingBody {
                 tear_chunk(model, instance, ball, *chunk, speed);
             }
 
-            let exit_speed = exit_speed.unwrap_or(0.0);
-            let lost_momentum = ray.direction * (f64::from(ball.mass) * (speed - exit_speed));
-            let first_blow =
-                Blow { chunk: *chunk, point, impulse: DVec3::ZERO, cause: cause_of(ball) };
-            blow.get_or_insert(first_blow).impulse +=
-                self.soft_body.pose.turn_to_asset(lost_momentum);
-            speed = exit_speed;
+            speed = exit_speed.unwrap_or(0.0);
+        }
+        if speed == first_speed {
+            return None;
         }
 
         // The momentum that the ball has lost dents the body where it went in, and moves it.
-        let blow = blow?;
-        self.apply_blow(&blow);
-        self.push_whole(self.soft_body.pose.turn_to_world(blow.impulse), blow.cause);
+        let lost_momentum = ray.direction * (f64::from(ball.mass) * (first_speed - speed));
+        let &(chunk, point) = self.balls_let_in.get(&ball.number)?;
+        let impulse = self.soft_body.pose.turn_to_asset(lost_momentum);
+        self.apply_blow(&Blow { chunk, point, impulse, cause: cause_of(ball) });
+        self.push_whole(lost_momentum, cause_of(ball));
+
         let center = ray.at(travelled + speed * seconds_left);
         Some(BallPassage { center, velocity: ray.direction * speed })
     }

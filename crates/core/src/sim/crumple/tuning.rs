@@ -36,7 +36,7 @@ pub(super) const DENTING_SPEED: f32 = 14.0;
 /// The share of the whole structure that one shot through the skin uses up. It is an overall damage
 /// of 100, so that one shot is Minor with the default bands, and so are three magazines.
 pub(super) const BULLET_HOLE: f64 = 1.0 / 3600.0;
-/// The thickness, in metres, that a ray crosses in a panel that is only a surface.
+/// The least thickness of a panel, in metres. Those of a JBeam vehicle have none of their own.
 pub(super) const SHEET_THICKNESS: f64 = 0.01;
 /// The kinetic energy, in joules, above which a ball breaks glass of strength 1. The starter
 /// library's *Car glass* then breaks at 44 J, which is a stone of 0.5 kg at 13 m/s.

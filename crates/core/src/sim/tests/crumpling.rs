@@ -9,7 +9,7 @@ use super::{
     *,
 };
 use crate::{
-    document::{BodyKind, CrashFigure, CrashKind, Projectile, Scenario},
+    document::{BodyKind, CrashFigure, CrashKind, Projectile, Scenario, Shot, WeaponForce},
     sections::{Cell, Channel, Location, Severity, SeverityBands, Snapshot},
     sim::Folds,
     study::impacts_in,
@@ -203,12 +203,25 @@ fn a_tank_shell_goes_through_and_slows_by_the_mass_in_its_way() {
     let runs = [run_for(0.2), run_for(0.3)];
     let [early, late] = runs.each_ref().map(|run| run.simulation.frame().balls[0].center.x);
 
-    // The shell sweeps 0.0113 m² × 1.8 m × 216 kg/m³ = 4.4 kg, which leaves it e^(-4.4 / 8) of its
-    // energy. That is 1215 m/s.
+    // The shell sweeps 0.0113 m² of 0.08 m of body, 1.64 m of frame and 0.08 m of body. Poncelet's law,
+    // with limits of 152 and 250 m/s and densities of 216 and 288 kg/m³, leaves it 1104 m/s.
     let speed = f64::from(early - late) / 0.1;
-    assert!((speed - 1215.0).abs() < 60.0, "{speed}");
+    assert!((speed - 1104.0).abs() < 5.0, "{speed}");
     let crush = figure(&runs[1], CrashFigure::DynamicCrush);
     assert!(0.01 < crush && crush < 0.5, "{crush}");
+}
+
+#[test]
+fn a_bullet_leaves_a_hole_where_it_meets_a_door_and_none_in_a_window() {
+    let holes_from = |point: DVec3| {
+        let shot = WeaponForce::PISTOL.aimed(Shot { point, direction: DVec3::NEG_X });
+        let crashed = Crashed::of(&Scenario { duration: 0.2, ..crumpling(Shape::Sedan, &[shot]) });
+        crashed.simulation.frame().dents.unwrap().holes()
+    };
+    // The aim is inside the car, whose side is at 0.9 m.
+    let [hole] = holes_from(dvec3(0.2, 0.3, 0.8))[..] else { panic!() };
+    assert!(hole.point.distance(dvec3(0.9, 0.3, 0.8)) < 1e-3 && hole.normal.x > 0.999, "{hole:?}");
+    assert!(holes_from(dvec3(0.78, -0.1, 1.12)).is_empty());
 }
 
 #[test]
