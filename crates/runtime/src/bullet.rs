@@ -2,8 +2,6 @@
 
 use glam::DVec3;
 
-use crate::ShockWave;
-
 /// Vector damage along a ray. It reaches all the bonds of each chunk that the ray strikes.
 ///
 /// This is one pull of the trigger. A bond takes its damage once, however many of the bond's chunks
@@ -62,7 +60,7 @@ pub struct Shell {
     pub inner_radius: f64,
     /// The distance at which the explosion's amount has fallen to 0.
     pub outer_radius: f64,
-    /// See [`ShockWave::push`].
+    /// See [`crate::ShockWave::push`].
     #[cfg_attr(feature = "serde", serde(default))]
     pub push: f64,
 }
@@ -118,12 +116,5 @@ impl Shell {
         let Self { point, direction, damage, penetration, distance, .. } = *self;
         let impulse = f64::MAX;
         Bullet { point, direction, damage, penetration, pellets: 1, spread: 0.0, distance, impulse }
-    }
-
-    /// The shell's explosion, if it strikes at `point`.
-    pub fn blast_at(&self, point: DVec3) -> ShockWave {
-        let Self { blast_damage, inner_radius, outer_radius, push, .. } = *self;
-        ShockWave { center: point, damage: blast_damage, inner_radius, outer_radius, push }
-            .backed_off(self.direction)
     }
 }

@@ -210,6 +210,15 @@ impl ShockWave {
     }
 }
 
+impl Shell {
+    /// The shell's explosion, if it strikes at `point`.
+    pub fn blast_at(&self, point: DVec3) -> ShockWave {
+        let Self { blast_damage, inner_radius, outer_radius, push, .. } = *self;
+        ShockWave { center: point, damage: blast_damage, inner_radius, outer_radius, push }
+            .backed_off(self.direction)
+    }
+}
+
 impl Triangle {
     /// True if a line segment passes through the triangle's interior. As in Blast, an edge does not
     /// cut, so two triangles that make one blade should overlap.
