@@ -94,7 +94,7 @@ fn a_bad_weapon_is_refused_by_its_file_and_line() {
 }
 
 #[test]
-fn an_older_project_keeps_the_explosions_that_it_did_not_list() {
+fn a_project_keeps_the_guns_that_it_lists_and_otherwise_has_the_stock_ones() {
     let project = Project::with_a_small_wall();
     project.write("scenarios/burst.ron", burst_at_a_wall("Rifle", 1, 0.2));
     let source_of_damage = |configuration_text: &str| {
@@ -102,9 +102,9 @@ fn an_older_project_keeps_the_explosions_that_it_did_not_list() {
         let run = project.command("run scenarios/burst.ron --json").json();
         ["shock_wave", "bullet"].into_iter().find(|&key| run["damage"][key].as_f64().unwrap() > 0.0)
     };
-    assert_eq!(source_of_damage(&configuration(3, "")), Some("bullet"));
-    assert_eq!(source_of_damage(&configuration(2, "")), Some("shock_wave"));
-    project.command("check .").assert_ends(0, "Pistol and Rifle are small explosions");
+    assert_eq!(source_of_damage(&configuration(2, "")), Some("bullet"));
+    let own = r#"weapons: [(name: "Rifle", force: ShockWave(damage: 1000, inner_radius: 0.3, outer_radius: 0.45))]"#;
+    assert_eq!(source_of_damage(&configuration(2, own)), Some("shock_wave"));
 
     project.command("convert blastlab.ron saved.ron").assert_ends(0, "");
     let saved = project.read("saved.ron");

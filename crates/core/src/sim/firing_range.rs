@@ -7,13 +7,9 @@
 use std::sync::Arc;
 
 use blastlab_geometry::Asset;
-use blastlab_runtime::{Air, AtRest, Destructible, ForceId, Hit, Instance, LedgerEntry, Tick};
+use blastlab_runtime::{Air, AtRest, ForceId, Hit, Instance, LedgerEntry, Tick};
 
-use super::{
-    Setup, Simulation,
-    model::ObjectModel,
-    o3de::{self, EngineFamily},
-};
+use super::{Setup, Simulation, model::ObjectModel, rules::Rules};
 use crate::{
     document::{Action, Force},
     material::RuleSet,
@@ -22,13 +18,7 @@ use crate::{
 /// An undamaged asset that has settled under its weight. Each [`Volley`] starts from a copy of it.
 pub(crate) struct FiringRange {
     model: ObjectModel,
-    settled: RulesAtRest,
-}
-
-#[derive(Clone)]
-enum RulesAtRest {
-    Documented(Box<Destructible>),
-    O3de(Box<EngineFamily>),
+    settled: Rules,
 }
 
 /// A series of shots at one copy of the asset.
@@ -38,7 +28,7 @@ pub(crate) struct Volley<'a> {
 }
 
 enum VolleyHost {
-    Rules(RulesAtRest),
+    Rules(Rules),
     /// `now` is the simulation's latest tick.
     Physics {
         simulation: Box<Simulation>,
@@ -53,20 +43,10 @@ impl FiringRange {
     /// `setup` has no forces.
     pub fn new(asset: Arc<Asset>, setup: Setup) -> Self {
         let model = ObjectModel::new(asset, setup);
-        let settled = match model.setup.rules {
-            RuleSet::Documented => {
-                let destructible = Destructible::new(model.runtime_asset.clone(), model.settings());
-                RulesAtRest::Documented(Box::new(destructible))
-            }
-            RuleSet::O3de => {
-                let family = EngineFamily::new(&model, o3de::initial_state(&model));
-                let mut rules = RulesAtRest::O3de(Box::new(family));
-                if model.setup.self_weight {
-                    (1..Self::FIRST_SHOT.0).for_each(|_| rules.idle(&model));
-                }
-                rules
-            }
-        };
+        let mut settled = Rules::new(&model);
+        if model.setup.rules == RuleSet::O3de && model.setup.self_weight {
+            (1..Self::FIRST_SHOT.0).for_each(|_| settled.idle_at_rest(&model));
+        }
         Self { model, settled }
     }
 
@@ -90,7 +70,7 @@ impl FiringRange {
     pub fn ledger_of(&self, hit: &Hit) -> Vec<LedgerEntry> {
         let mut rules = self.settled.clone();
         rules.instance_mut().bonds_mut().keep_ledger();
-        rules.hit(&self.model, hit);
+        rules.hit_at_rest(&self.model, hit);
         rules.instance().bonds().ledger().unwrap_or_default().to_vec()
     }
 }
@@ -111,7 +91,7 @@ impl Volley<'_> {
         match &mut self.host {
             VolleyHost::Rules(rules) => {
                 if let Some(hit) = action.hit() {
-                    rules.hit(self.model, &hit);
+                    rules.hit_at_rest(self.model, &hit);
                 }
             }
             VolleyHost::Physics { simulation, now } => {
@@ -127,7 +107,7 @@ impl Volley<'_> {
     pub fn wait(&mut self, ticks: u32) {
         let VolleyHost::Rules(rules) = &mut self.host else { return };
         for _ in 0..ticks {
-            rules.idle(self.model);
+            rules.idle_at_rest(self.model);
             // The loads stay as they have settled until a bond breaks.
             if rules.instance().bonds().broken_count() == 0 {
                 break;
@@ -136,22 +116,8 @@ impl Volley<'_> {
     }
 }
 
-impl RulesAtRest {
-    fn instance(&self) -> &Instance {
-        match self {
-            Self::Documented(destructible) => destructible.instance(),
-            Self::O3de(family) => &family.instance,
-        }
-    }
-
-    fn instance_mut(&mut self) -> &mut Instance {
-        match self {
-            Self::Documented(destructible) => destructible.instance_mut(),
-            Self::O3de(family) => &mut family.instance,
-        }
-    }
-
-    fn hit(&mut self, model: &ObjectModel, hit: &Hit) {
+impl Rules {
+    fn hit_at_rest(&mut self, model: &ObjectModel, hit: &Hit) {
         let force = ForceId::at(0);
         match self {
             Self::Documented(destructible) => destructible.hit(hit, force, &AtRest),
@@ -164,7 +130,7 @@ impl RulesAtRest {
     }
 
     /// One tick in which nothing strikes.
-    fn idle(&mut self, model: &ObjectModel) {
+    fn idle_at_rest(&mut self, model: &ObjectModel) {
         match self {
             Self::Documented(destructible) => destructible.begin_tick(Air::default()),
             Self::O3de(family) => {

@@ -22,6 +22,7 @@ mod object;
 mod outline;
 mod physics;
 mod recording;
+mod rules;
 mod setup;
 mod simulation;
 mod standing;

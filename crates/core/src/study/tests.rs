@@ -7,7 +7,7 @@ use blastlab_runtime::{Arithmetic, Fate, LedgerEntry, Source, Stand, Stress, Tic
 
 use super::*;
 use crate::{
-    document::{Action, Configuration, Expectation, Force, Wind},
+    document::{Action, Configuration, Expectation, Force, WeaponForce, Wind},
     material::{Material, Property, RuleSet},
     project::Samples,
     sim::{Setup, Simulation},
@@ -39,10 +39,10 @@ fn run(case: &Case) -> Outcome {
 fn even_cover(rules: RuleSet) -> Case {
     let mut case = sample("cover", rules);
     for force in &mut case.scenario.forces {
-        force.action = force.action_with(case.configuration.weapons());
-        let Action::ShockWave(wave) = &mut force.action else { panic!() };
-        wave.inner_radius = 9.0;
-        wave.outer_radius = 10.0;
+        let damage = force.action_with(case.configuration.weapons()).damage().unwrap();
+        let everywhere =
+            WeaponForce::ShockWave { damage, inner_radius: 9.0, outer_radius: 10.0, push: 0.0 };
+        force.action = everywhere.anywhere();
     }
     case.scenario.self_weight = false;
     case

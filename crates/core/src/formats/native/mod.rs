@@ -115,7 +115,7 @@ fn parse_configuration(path: &Path, text: &str) -> Result<Configuration, FileErr
         stress_solver_iterations: file.stress_solver_iterations,
         rules: file.rules,
         severity_bands: file.severity_bands,
-        weapons: migration::update_weapons(file.weapons, file.version),
+        weapons: file.weapons,
         targets: Targets { list: file.targets, test_assets: file.test_assets },
         origin: file.o3de,
     })
@@ -286,7 +286,7 @@ pub(crate) fn read_settings(
     let file: SettingsFile = read(path, text)?;
     configuration.rules = file.rules;
     configuration.severity_bands = file.severity_bands;
-    configuration.weapons = migration::update_weapons(file.weapons, file.version);
+    configuration.weapons = file.weapons;
     configuration.targets = Targets { list: file.targets, test_assets: file.test_assets };
     Ok(())
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    document::{AssetSource, Link, LinkedContent, Scenario},
+    document::{AssetSource, Force, Link, LinkedContent, Scenario},
     material::{Library, Material, Reference, RuleSet},
     study::Case,
 };
@@ -39,8 +39,11 @@ pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Refere
         let material = part.material.find(library).filter(|found| !is_fitted_like_it(found));
         parts.push(json!([part.name, part.density, material.map(of_values)]));
     }
-    let forces =
-        Vec::from_iter(scenario.unmuted_forces().map(|force| json!([force.time, force.action])));
+    let recorded = |force: &Force| match force.rounds {
+        1 => json!([force.time, force.action]),
+        rounds => json!([force.time, force.action, rounds]),
+    };
+    let forces = Vec::from_iter(scenario.unmuted_forces().map(recorded));
     digest(&json!([family, parts, forces, scenario.self_weight, scenario.duration]))
 }
 

@@ -1,28 +1,18 @@
 //! An object of rigid chunks, under one of the two rule sets.
 
-use blastlab_runtime::{
-    Air, Blow, Cause, Destructible, ForceId, Hit, Instance, PieceId, Source, StressReport,
-};
+use blastlab_runtime::{Air, Blow, Cause, ForceId, Hit, Instance, PieceId, Source, StressReport};
 
-use crate::{
-    material::RuleSet,
-    sim::{
-        SolverReport, VehicleTotals,
-        craters::Crater,
-        ejection::Ejection,
-        impacts::Impact,
-        model::{ObjectId, ObjectModel},
-        o3de::{self, EngineFamily},
-        physics::{Body, Physics},
-        vehicle::{CrashRig, SectionTally, VehicleState, chunk_corners_within},
-    },
+use crate::sim::{
+    SolverReport, VehicleTotals,
+    craters::Crater,
+    ejection::Ejection,
+    impacts::Impact,
+    model::{ObjectId, ObjectModel},
+    o3de,
+    physics::{Body, Physics},
+    rules::Rules,
+    vehicle::{CrashRig, SectionTally, VehicleState, chunk_corners_within},
 };
-
-/// The state of the rule set that decides the bonds' health.
-enum Rules {
-    Documented(Box<Destructible>),
-    O3de(Box<EngineFamily>),
-}
 
 /// What a fracturing vehicle has besides its chunks.
 struct RigidVehicle {
@@ -46,17 +36,10 @@ pub(in crate::sim) struct FracturingObject {
 impl FracturingObject {
     pub fn new(id: ObjectId, model: ObjectModel) -> Self {
         let mut solver_report = SolverReport::default();
-        let rules = match model.setup.rules {
-            RuleSet::Documented => Rules::Documented(Box::new(Destructible::new(
-                model.runtime_asset.clone(),
-                model.settings(),
-            ))),
-            RuleSet::O3de => {
-                let family = EngineFamily::new(&model, o3de::initial_state(&model));
-                solver_report.bonds = family.solver.joints.len();
-                Rules::O3de(Box::new(family))
-            }
-        };
+        let rules = Rules::new(&model);
+        if let Rules::O3de(family) = &rules {
+            solver_report.bonds = family.solver.joints.len();
+        }
 
         let vehicle = model.setup.front().map(|front| {
             let grid = front.grid(model.asset.bounds());
@@ -249,21 +232,5 @@ impl FracturingObject {
     pub fn update_vehicle_totals(&mut self) -> Option<VehicleTotals> {
         let vehicle = self.vehicle.as_mut()?;
         Some(vehicle.tally.update_totals(self.rules.instance().bonds()))
-    }
-}
-
-impl Rules {
-    fn instance(&self) -> &Instance {
-        match self {
-            Self::Documented(destructible) => destructible.instance(),
-            Self::O3de(family) => &family.instance,
-        }
-    }
-
-    fn instance_mut(&mut self) -> &mut Instance {
-        match self {
-            Self::Documented(destructible) => destructible.instance_mut(),
-            Self::O3de(family) => &mut family.instance,
-        }
     }
 }
