@@ -161,6 +161,37 @@ fn applied_targets_are_stored_met_in_real_runs_and_checked_by_run() {
 }
 
 #[test]
+fn a_table_removes_no_stored_target_that_it_leaves_empty_or_has_no_column_for() {
+    let project = yard();
+    for table in ["material,Dart,Slug,Puff\nClay,9,2,1 to never\n", "material,Dart,Slug\nClay,8,\n"]
+    {
+        project.write("t.csv", table);
+        let applied = project.command("balance . --targets t.csv --apply");
+        assert!(applied.stdout.contains("Targets met: 3 of 3"), "{}", applied.stdout);
+    }
+}
+
+#[test]
+fn a_blast_is_solved_for_a_hole_that_reaches_into_its_falloff() {
+    let project = yard();
+    project.edit(
+        "blastlab.ron",
+        "inner_radius: 0.3, outer_radius: 0.45",
+        "inner_radius: 0.1, outer_radius: 1.2",
+    );
+    project.edit(
+        "library.ron",
+        "health: 2000, min_damage_threshold: 400",
+        "health: 700, min_damage_threshold: 20",
+    );
+    project.write("scenarios/flint.ron", wall("Flint", "2, 0.05, 2", 150, "self_weight: false,"));
+    project.write("t.csv", "material,Puff\nFlint,1\n");
+    project.command("balance . --hole 1 --targets t.csv").assert_ends(1, "");
+    project.command("balance . --hole 1 --targets t.csv --apply").assert_ends(0, "");
+    assert!(project.command("run .").stdout.contains("Targets met: 1 of 1"));
+}
+
+#[test]
 fn solving_does_not_fell_another_asset_and_changes_nothing_for_the_target_that_would() {
     let project = yard();
     // Ten tonnes on a few bonds give each more than a dart's 100 N·s in a tick.

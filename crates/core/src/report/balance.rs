@@ -25,7 +25,8 @@ pub fn balance_text(table: &HitTable) -> String {
     if table.cells.iter().any(|cell| cell.tally.is_weightless) {
         paragraphs.push(format!("* {WEIGHTLESS}."));
     }
-    let mut ranges = table.cells.iter().map(|cell| cell.tally.range());
+    let first_pieces = table.cells.iter().filter(|cell| cell.question.goal.is_first_piece());
+    let mut ranges = first_pieces.map(|cell| cell.tally.range());
     if ranges.any(|range| range.most == Hits::Never && range.fewest != Hits::Never) {
         paragraphs.push(NEVER_AT_SOME_SPOTS.to_owned());
     }

@@ -27,12 +27,13 @@ pub fn change_text(MaterialChange { old, new, kept }: &MaterialChange) -> String
     text
 }
 
-/// A paragraph for each material that changes, one on what is still missed, and the review.
+/// A paragraph for each material that changes, those on what is now met and still missed, and the review.
 pub fn proposal_paragraphs(proposal: &Proposal) -> Vec<String> {
     let mut paragraphs = Vec::from_iter(proposal.changes.iter().map(change_text));
+    paragraphs.extend(listed("Now met", proposal.gains.iter().cloned()));
     let conflicts = proposal.conflicts.iter();
     paragraphs.extend(listed(
-        "Left as it is",
+        "Still missed",
         conflicts.map(|conflict| format!("{}: {}", conflict.subject, conflict.cause)),
     ));
     paragraphs.extend(review_paragraphs(&proposal.review));

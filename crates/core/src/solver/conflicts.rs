@@ -51,7 +51,7 @@ pub(super) fn explain_miss(
         models.iter().all(|model| model.meets_target(&best))
     };
     if !can_be_met(&[missed]) {
-        return explain_single(&missed, counted, limits);
+        return explain_single(&missed, counted, (material, limits));
     }
     if let Some(other) = met.iter().find(|&&other| !can_be_met(&[missed, other])) {
         return if missed.most_damage() < other.most_damage() {
@@ -66,13 +66,25 @@ pub(super) fn explain_miss(
              count; give a wider range"
         );
     }
+    // Each target that `missed` can do without is dropped, which leaves the few that it clashes with.
+    let mut clashing = met.to_vec();
+    for index in (0..clashing.len()).rev() {
+        let dropped = clashing.remove(index);
+        if can_be_met(&[&clashing[..], &[missed]].concat()) {
+            clashing.insert(index, dropped);
+        }
+    }
+    let names = Vec::from_iter(clashing.iter().map(ToString::to_string)).join(" and ");
     format!(
-        "{missed} cannot hold beside the other targets: the maximum threshold gives every weapon that it \
-         caps the same damage, and leaves the others in the ratio of theirs"
+        "{missed} cannot hold together with {names}: no Health and maximum threshold suit them all"
     )
 }
 
-fn explain_single(weapon: &TargetedWeapon<'_>, counted: HitRange, limits: &LoadLimits) -> String {
+fn explain_single(
+    weapon: &TargetedWeapon<'_>,
+    counted: HitRange,
+    (material, limits): (&Material, &LoadLimits),
+) -> String {
     if weapon.least_damage() == 0.0 {
         return format!(
             "{weapon} does not reach all the bonds of a chunk at every spot, whatever the material; make it \
@@ -80,12 +92,21 @@ fn explain_single(weapon: &TargetedWeapon<'_>, counted: HitRange, limits: &LoadL
         );
     }
     if weapon.model.doses.weakest.iter().all(|dose| dose.amount <= 1.02 * limits.required) {
+        let remedy = match material.variant {
+            Some(_) => "give this variant a target of its own, such as never",
+            None => "give that asset a material of its own",
+        };
         return format!(
             "{weapon} deals {}, but the material must ignore all up to {} to carry the weight of {}; \
-             give that asset a material of its own",
+             {remedy}",
             compact(weapon.least_damage()),
             compact(limits.required),
             limits.scenario
+        );
+    }
+    if counted.fewest == counted.most {
+        return format!(
+            "{weapon} takes {counted}, and no values were found that meet it and keep the other targets"
         );
     }
     format!(

@@ -109,7 +109,7 @@ impl Solver<'_> {
     fn mend(&mut self, scenario: usize) -> Result<(), SetupError> {
         let case = self.goals().case(scenario);
         if self.runner.first_miss(&case)?.is_none() {
-            self.proposal.gains.push(format!("The expectations of {}", case.name));
+            self.proposal.gains.push(format!("The expectations of {} hold", case.name));
             return Ok(());
         }
         for property in PROPERTIES {
@@ -138,7 +138,7 @@ impl Solver<'_> {
 
     fn take(&mut self, offer: Offer, case: &Case) -> Result<(), SetupError> {
         if self.runner.first_miss(case)?.is_some() {
-            self.proposal.gains.push(format!("The expectations of {}", case.name));
+            self.proposal.gains.push(format!("The expectations of {} hold", case.name));
         }
         self.adopt(offer.goals);
         Ok(())

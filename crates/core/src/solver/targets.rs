@@ -9,7 +9,7 @@ use super::{
     model::{LoadLimits, WeaponModel, best_values},
 };
 use crate::{
-    document::{HitGoal, HitRange, Weapon},
+    document::{HitGoal, HitRange, Hits, Weapon},
     figures::rounded,
     material::{Material, RuleSet},
     sim::{Setup, SetupError},
@@ -22,6 +22,9 @@ const SOLVED_SEEDS: Range<u32> = 0..2 * TABLE_SEEDS.end;
 const MOST_ROUNDS: usize = 5;
 /// The minimum threshold stays this factor above the heaviest load on any seed, for the untried ones.
 const LOAD_CLEARANCE: f64 = 1.1;
+/// For a hole or a share, Health is searched within this factor, in this many steps.
+const HEALTH_SPAN: f64 = 8.0;
+const HEALTH_BISECTIONS: usize = 8;
 /// To meet a projectile's target, the divider is halved or doubled up to this many times.
 const MOST_DOUBLINGS: i32 = 12;
 
@@ -142,6 +145,7 @@ impl<'a> TargetRow<'a> {
         let limits = self.load_limits()?;
 
         let best = self.meet_vector_targets(&today, &mut models, &limits)?;
+        let best = self.meet_breach_targets(best, &today)?;
         let best = self.meet_projectile_targets(best, &today)?;
 
         let gained = self.missed(&today).filter(|&target| self.is_met(&best, target));
@@ -245,15 +249,8 @@ impl<'a> TargetRow<'a> {
         let mut tried = vec![old.clone()];
         for _ in 0..MOST_ROUNDS {
             let weapons = Vec::from_iter(models.iter().flatten().cloned());
-            let mut values = best_values(old, &weapons, limits);
+            let values = self.with_same_toughness(best_values(old, &weapons, limits));
 
-            // With Health × divider unchanged, the material holds impacts as it did, and under the
-            // engine's rules its weight too.
-            let divider =
-                f64::from(old.force_divider) * f64::from(old.health) / f64::from(values.health);
-            if values.health != old.health && divider.is_normal() {
-                values.force_divider = rounded(divider, 4) as f32;
-            }
             if tried.contains(&values) || self.runner.progress.is_cancelled() {
                 break;
             }
@@ -269,6 +266,79 @@ impl<'a> TargetRow<'a> {
             }
         }
         Ok(best)
+    }
+
+    /// With Health × divider unchanged, the material holds impacts as it did, and under the engine's
+    /// rules its weight too.
+    fn with_same_toughness(&self, mut values: Material) -> Material {
+        let divider = self.old.load_capacity(RuleSet::O3de) / f64::from(values.health);
+        if divider.is_normal() {
+            let is_as_old = values.health == self.old.health;
+            values.force_divider =
+                if is_as_old { self.old.force_divider } else { rounded(divider, 4) as f32 };
+        }
+        values
+    }
+
+    /// The size of a blast's hole follows from no one bond, so the model is poor at it. Health is
+    /// searched by counts instead, under the present maximum threshold and under one that caps nothing.
+    fn meet_breach_targets(
+        &self,
+        mut best: Attempt,
+        today: &Attempt,
+    ) -> Result<Attempt, SetupError> {
+        for target in 0..self.targets.len() {
+            let Some(damage) = self.weapon(target).force.anywhere().damage() else { continue };
+            let is_gated = self.targets[target].fewest == Hits::Never
+                || best.counts[target].fewest == Hits::Never;
+            if self.questions[target].goal.is_first_piece() || is_gated {
+                continue;
+            }
+            let present = best.values.max_damage_threshold;
+            let uncapped = Some(damage as f32).filter(|&damage| damage > present);
+            for maximum in [Some(present), uncapped].into_iter().flatten() {
+                if !self.is_met(&best, target)
+                    && let Some(found) = self.bisect_health(&best, target, maximum)?
+                    && self.is_better(&found, &best, today)
+                {
+                    best = found;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    /// Looks for a Health that meets `target` and all that `start` meets. Every count rises with Health.
+    fn bisect_health(
+        &self,
+        start: &Attempt,
+        target: usize,
+        maximum: f32,
+    ) -> Result<Option<Attempt>, SetupError> {
+        let wanted = Vec::from_iter(
+            (0..self.targets.len()).filter(|&own| own == target || self.is_met(start, own)),
+        );
+        let health = f64::from(start.values.health);
+        let (mut low, mut high) = (health / HEALTH_SPAN, health * HEALTH_SPAN);
+        for _ in 0..HEALTH_BISECTIONS {
+            let middle = rounded((low * high).sqrt(), 3);
+            let mut values = start.values.clone();
+            values.health = middle as f32;
+            values.max_damage_threshold = maximum;
+            let attempt = self.attempt(self.with_same_toughness(values), SOLVED_SEEDS)?;
+
+            let is_too_weak =
+                wanted.iter().any(|&own| attempt.counts[own].fewest < self.targets[own].fewest);
+            let is_too_strong =
+                wanted.iter().any(|&own| attempt.counts[own].most > self.targets[own].most);
+            match (is_too_weak, is_too_strong) {
+                (false, false) => return Ok(Some(attempt)),
+                (true, false) => low = middle,
+                (false, true) => high = middle,
+                (true, true) => break,
+            }
+        }
+        Ok(None)
     }
 
     /// A projectile does most of its damage by its impact, which the divider resists.

@@ -1,9 +1,8 @@
 //! The list of the project's goals, with the button that solves for them.
 
 use blastlab_core::{
-    document::HitRange,
     report::counted,
-    study::{HitCell, Question, check_expectation, stand_text},
+    study::{HitCell, check_expectation, stand_text},
 };
 use blastlab_runtime::Stand;
 use egui::{Label, RichText, ScrollArea, Ui};
@@ -51,7 +50,7 @@ impl BalanceTable {
     fn target_goals(&self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
         let score = self.score(panel);
         ui.label(widgets::title_text(ui, "The project"));
-        if score.total == 0 {
+        if panel.configuration().targets.list.is_empty() {
             widgets::remark(
                 ui,
                 "No targets yet. Type the hits that you want beside a count in the table.",
@@ -89,25 +88,23 @@ impl BalanceTable {
         let library = panel.library();
         let mut score = TargetScore::default();
         for material in &library.materials {
-            let targets = panel.configuration().targets.of(material, library);
-            score.total += targets.len();
-            let Some(row) = self.counter.row_of(material.id).filter(|row| row.is_current) else {
-                continue;
-            };
-            if !targets.is_empty() {
-                score.errors.extend(row.table.errors.iter().map(String::as_str));
-            }
-            for target in targets {
-                let weapon = panel.weapons().iter().position(|own| own.is_called(&target.weapon));
-                let Some(weapon) = weapon else { continue };
-                let mut cells = row.cells(Question { weapon, goal: target.until }).peekable();
-                let misses = |cell: &&HitCell| !HitRange::includes(target.hits, cell.tally.range());
-                if cells.peek().is_some() {
-                    match cells.find(misses) {
-                        Some(miss) => score.misses.push(miss),
-                        None => score.met += 1,
+            match self.counter.row_of(material.id).filter(|row| row.is_current) {
+                Some(row) => {
+                    let (met, total) = row.table.score();
+                    score.met += met;
+                    score.total += total;
+                    for miss in row.table.misses() {
+                        if !score.misses.iter().any(|known| {
+                            (known.position, known.question) == (miss.position, miss.question)
+                        }) {
+                            score.misses.push(miss);
+                        }
+                    }
+                    if panel.configuration().targets.own_of(material, library).next().is_some() {
+                        score.errors.extend(row.table.errors.iter().map(String::as_str));
                     }
                 }
+                None => score.total += panel.configuration().targets.of(material, library).len(),
             }
         }
         score

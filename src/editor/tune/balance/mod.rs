@@ -82,7 +82,8 @@ impl BalanceTable {
             BalanceCommand::Play { material, question } => {
                 let material = &library.materials[material];
                 if let Some(row) = self.counter.row_of(material.id)
-                    && let Some(worst) = worst_of(row.cells(question))
+                    && let Some(worst) =
+                        worst_of(row.cells(question), &context.workspace.scenario.name)
                     && let Some(subject) =
                         row.subjects.iter().find(|own| own.name() == worst.scenario)
                 {
@@ -136,10 +137,15 @@ impl BalanceTable {
     }
 }
 
-/// The first cell that misses its target, or else the first that takes the most hits.
-fn worst_of<'a>(cells: impl Iterator<Item = &'a HitCell>) -> Option<&'a HitCell> {
+/// The first cell that misses its target, or else the first that takes the most hits. Of equal ones,
+/// that on the `open` scenario's asset is taken.
+fn worst_of<'a>(cells: impl Iterator<Item = &'a HitCell>, open: &str) -> Option<&'a HitCell> {
     cells.min_by_key(|cell| {
-        (cell.is_met() != Some(false), std::cmp::Reverse(cell.tally.range().most))
+        (
+            cell.is_met() != Some(false),
+            std::cmp::Reverse(cell.tally.range().most),
+            cell.scenario != open,
+        )
     })
 }
 

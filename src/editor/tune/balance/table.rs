@@ -5,7 +5,7 @@ use blastlab_core::{
     report::WEIGHTLESS,
     study::Question,
 };
-use egui::{Align, Button, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Button, Key, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
 use super::{
@@ -35,6 +35,9 @@ impl BalanceTable {
         split_row(ui, |ui| self.menus(ui, panel), |ui| goal_choice(ui, &mut goal, &targeted_goals));
         self.goal = goal;
 
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.typed = None;
+        }
         if let Some(obstacle) = panel.preview.obstacle() {
             widgets::warning(ui, &format!("{obstacle}."));
         } else if let Some(panic) = &self.counter.panic {
@@ -86,6 +89,11 @@ impl BalanceTable {
         });
         if let Some(share) = progress {
             widgets::progress_bar(ui, share, 90.0);
+        } else if let Some(typed) = &self.typed
+            && !typed.text.trim().is_empty()
+            && typed.text.parse::<HitRange>().is_err()
+        {
+            ui.colored_label(palette(ui).warning, "Type 4, 3 to 5, or never");
         }
     }
 
@@ -165,19 +173,26 @@ impl BalanceTable {
         let target = targets.find(|own| own.until == self.goal && weapon.is_called(&own.weapon));
 
         let row = self.counter.row_of(material.id);
-        let view = CellView {
+        // Until it is counted again, a row may still have the columns of other weapons.
+        let mut view = CellView {
             material,
             weapon,
-            counted: row.map(|row| row.cells(question).collect()).unwrap_or_default(),
+            counted: row
+                .map(|row| row.cells(question).filter(|cell| cell.weapon == weapon.name).collect())
+                .unwrap_or_default(),
             is_current: row.is_some_and(|row| row.is_current),
             target: target.map(|target| target.hits),
         };
+        let own_target = target.filter(|target| target.is_for(material, library));
+        if own_target.is_none() {
+            view.target =
+                view.counted.first().and_then(|cell| cell.target).filter(|_| target.is_some());
+        }
         ui.spacing_mut().item_spacing.x = 2.0;
         if view.count_button(ui) {
             panel.send(BalanceCommand::Play { material: position, question });
         }
 
-        let own_target = target.filter(|target| target.is_for(material, library));
         let typed =
             self.typed.take_if(|own| own.material == material.id && own.question == question);
         let was_typed = typed.is_some();

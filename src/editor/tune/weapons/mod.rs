@@ -7,6 +7,7 @@ mod window;
 use blastlab_core::{
     diagnostic::FileError,
     document::{Force, Scenario, Weapon, WeaponForce, WeaponIcon},
+    report::counted,
 };
 
 use crate::editor::{
@@ -141,6 +142,15 @@ fn remove(
     }
     refuse_if_used(&users, &removed, "removed", context.workspace)?;
 
+    let targets = &context.workspace.configuration.content.targets.list;
+    let lost = targets.iter().filter(|target| removed.is_called(&target.weapon)).count();
+    if lost > 0 {
+        context.status.tell(format!(
+            "Removed {}, and its {}",
+            removed.name,
+            counted(lost, "target")
+        ));
+    }
     context.workspace.edit_configuration(None, |configuration| {
         configuration.weapons = Some(weapons);
         configuration.targets.list.retain(|target| !removed.is_called(&target.weapon));

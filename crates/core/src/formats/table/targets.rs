@@ -47,7 +47,7 @@ impl TargetColumn {
     }
 }
 
-/// Reads a table into `targets`. Each of its rows replaces that material's targets for the goal `until`.
+/// Reads a table into `targets`. Its cells are for the goal `until`, and an empty one changes nothing.
 pub fn import_targets(
     path: &Path,
     (library, weapons): (&Library, &[Weapon]),
@@ -61,7 +61,7 @@ pub fn import_targets(
         return Err(FileError::new(path, cause));
     }
     for (position, row) in parse(&text, library, weapons).map_err(|fault| fault.in_file(path))? {
-        for (weapon, hits) in weapons.iter().zip(row) {
+        for (weapon, hits) in weapons.iter().zip(row).filter(|(_, hits)| hits.is_some()) {
             targets.set((&library.materials[position], library), weapon, until, hits);
         }
     }

@@ -122,6 +122,10 @@ impl<'a> Player<'a> {
         self.aims[chunk.index()] = middle.map_or(ChunkAim::GivenUp, ChunkAim::Middle);
     }
 
+    pub fn has_adjusted_aim_at(&self, chunk: ChunkId) -> bool {
+        matches!(self.aims[chunk.index()], ChunkAim::Middle(_))
+    }
+
     fn line_through_middle_of(&self, chunk: ChunkId) -> Option<usize> {
         let specimen = self.specimen;
         let shows_chunk =

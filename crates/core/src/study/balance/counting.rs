@@ -119,7 +119,8 @@ impl Specimen {
                 break;
             }
             counted.shots.push(shot);
-            let wear_before = wear_towards(goal, chunk, volley.instance());
+            let any_harm_counts = goal.is_first_piece() || player.has_adjusted_aim_at(chunk);
+            let wear_before = wear_of(chunk, any_harm_counts, volley.instance());
             volley.fire(weapon.force.aimed(shot));
             let mut is_reached = has_reached_goal(&mut player, volley.instance());
             if !is_reached {
@@ -134,7 +135,7 @@ impl Specimen {
                     start.graph().bond_ids().filter(|bond| self.is_own_bond[bond.index()]);
                 counted.is_owed_to_others = own.all(|bond| bonds.is_intact(bond));
                 break;
-            } else if wear_towards(goal, chunk, volley.instance()) == wear_before {
+            } else if wear_of(chunk, any_harm_counts, volley.instance()) == wear_before {
                 player.note_wasted_hit(chunk);
                 wasted_hits += 1;
             } else {
@@ -145,11 +146,11 @@ impl Specimen {
     }
 }
 
-/// A figure that changes with each hit that is of any use. Any piece may be the first, but a hole
-/// needs the very chunk that is aimed at.
-fn wear_towards(goal: HitGoal, chunk: ChunkId, instance: &Instance) -> f64 {
+/// A figure that changes with each hit that is of any use. A hole needs the very chunk that is aimed at.
+/// But any piece may be the first, and whatever still shields the middle of a chunk must go too.
+fn wear_of(chunk: ChunkId, any_harm_counts: bool, instance: &Instance) -> f64 {
     let bonds = instance.bonds();
-    if goal == HitGoal::FirstPiece {
+    if any_harm_counts {
         return bonds.damage().total();
     }
     bonds.intact_bonds_of(chunk).map(|bond| bonds.health(bond)).sum()

@@ -7,7 +7,7 @@ use crate::{
     document::{BodyKind, Scenario},
     material::{Library, Material},
     sim::SetupError,
-    study::{Case, ProjectGoals},
+    study::{Case, NamedScenario, ProjectGoals},
 };
 
 /// One material on one asset. Equal subjects take equal numbers of hits.
@@ -31,6 +31,7 @@ impl PartialEq for Subject {
 
 impl ProjectGoals {
     /// The assets for the material at `position`: the test assets, and each that uses the material.
+    /// A variant is for the assets that use it, and is tried on others only if none does.
     /// Where that makes none, the material is tried on every asset that is all of one material.
     ///
     /// A crumpling vehicle is left out unless it is a test asset, as sheet metal never comes loose.
@@ -48,10 +49,22 @@ impl ProjectGoals {
         let mut cases = Vec::from_iter(self.cases().filter(|case| {
             self.is_test_asset(&case.name) || is_usable(case) && used_by(case).contains(&position)
         }));
+        if material.variant.is_some() && self.is_on_a_counted_asset(position) {
+            cases.retain(|case| used_by(case).contains(&position));
+        }
         if cases.is_empty() && !self.is_only_on_vehicles(position) {
             cases.extend(self.cases().filter(|case| is_usable(case) && used_by(case).len() == 1));
         }
         cases.into_iter().map(|case| Subject::new(case, material)).collect()
+    }
+
+    /// Whether the material at `position` is in use on an asset whose hits are counted.
+    pub(super) fn is_on_a_counted_asset(&self, position: usize) -> bool {
+        self.scenarios.iter().any(|NamedScenario { name, scenario }| {
+            let is_counted = self.is_test_asset(name)
+                || !self.counts_only_test_assets && scenario.family.front.is_none();
+            is_counted && scenario.materials_in(&self.library).contains(&position)
+        })
     }
 
     fn is_only_on_vehicles(&self, position: usize) -> bool {

@@ -58,7 +58,12 @@ impl ProjectGoals {
     pub fn targets_of(&self, position: usize) -> Vec<(Question, HitRange)> {
         let material = &self.library.materials[position];
         let mut targets = Vec::new();
-        for target in self.configuration.targets.of(material, &self.library) {
+        let mut stated = self.configuration.targets.of(material, &self.library);
+        // A variant that no asset uses is not bound by its parent's targets.
+        if material.variant.is_some() && !self.is_on_a_counted_asset(position) {
+            stated.retain(|target| target.is_for(material, &self.library));
+        }
+        for target in stated {
             let weapons = self.weapons();
             if let Some(weapon) = weapons.iter().position(|own| own.is_called(&target.weapon)) {
                 targets.push((Question { weapon, goal: target.until }, target.hits));

@@ -21,6 +21,7 @@ pub(crate) use seed_summary::SeedSummary;
 use self::{
     laws::{Proposal, ReferenceMaterial},
     refinement::{Attempt, refine},
+    rounding::round_or_keep,
     seed_summary::loose_masses,
     survey::LoadSurvey,
 };
@@ -75,6 +76,12 @@ impl Refit {
         } else if self.kept.contains(&Property::MaxDamageThreshold) {
             proposed.min_damage_threshold =
                 proposed.min_damage_threshold.min(self.old.max_damage_threshold);
+        }
+        // Health × divider resists impacts, and in the engine carries the weight. The divider makes up
+        // for a Health that is kept.
+        let divider = values.load_capacity(RuleSet::O3de) / f64::from(self.old.health);
+        if self.kept.contains(&Property::Health) && divider.is_normal() {
+            proposed.force_divider = round_or_keep(values.force_divider, divider);
         }
 
         let mut new = proposed.clone();
