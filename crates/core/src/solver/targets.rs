@@ -22,9 +22,9 @@ const SOLVED_SEEDS: Range<u32> = 0..2 * TABLE_SEEDS.end;
 const MOST_ROUNDS: usize = 5;
 /// The minimum threshold stays this factor above the heaviest load on any seed, for the untried ones.
 const LOAD_CLEARANCE: f64 = 1.1;
-/// For a hole or a share, Health is searched within this factor, in this many steps.
+/// For a hole or a share, Health is searched within this factor, in up to this many steps.
 const HEALTH_SPAN: f64 = 8.0;
-const HEALTH_BISECTIONS: usize = 8;
+const HEALTH_BISECTIONS: usize = 12;
 /// To meet a projectile's target, the divider is halved or doubled up to this many times.
 const MOST_DOUBLINGS: i32 = 12;
 
@@ -152,7 +152,12 @@ impl<'a> TargetRow<'a> {
         let describe = |target: usize| {
             let (name, weapon) = (&self.old.name, &self.weapon(target).name);
             let (from, to) = (today.counts[target], best.counts[target]);
-            format!("{name} against {weapon}: {to}, where it was {from}")
+            match self.questions[target].goal {
+                HitGoal::FirstPiece => {
+                    format!("{name} against {weapon}: {to}, where it was {from}")
+                }
+                goal => format!("{name} against {weapon}, until {goal}: {to}, where it was {from}"),
+            }
         };
         Ok(Some(Solution {
             gains: gained.map(describe).collect(),
@@ -322,6 +327,9 @@ impl<'a> TargetRow<'a> {
         let (mut low, mut high) = (health / HEALTH_SPAN, health * HEALTH_SPAN);
         for _ in 0..HEALTH_BISECTIONS {
             let middle = rounded((low * high).sqrt(), 3);
+            if middle <= low || middle >= high || self.runner.progress.is_cancelled() {
+                break;
+            }
             let mut values = start.values.clone();
             values.health = middle as f32;
             values.max_damage_threshold = maximum;

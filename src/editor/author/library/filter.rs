@@ -2,7 +2,7 @@
 
 use blastlab_core::material::Library;
 
-/// What is typed over the list. It also narrows the Table and Balance pages.
+/// What is typed over the list. It also narrows the Table page and the table of hits.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct MaterialFilter {
     pub(super) text: String,

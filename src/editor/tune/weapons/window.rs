@@ -29,7 +29,7 @@ impl WeaponEditor {
             .open(&mut is_open)
             .collapsible(false)
             .resizable(false)
-            // It opens over the library, which leaves the asset and the balance in view.
+            // It opens over the library, which leaves the asset and the table of hits in view.
             .pivot(Align2::LEFT_TOP)
             .default_pos(window.content_rect().left_top() + vec2(6.0, 36.0))
             .show(window, |ui| {
