@@ -249,9 +249,7 @@ impl BalanceInputs {
     /// Adds the project's library and configuration to the transaction, where `solved` has changed them.
     fn store(&self, solved: &ProjectGoals, transaction: &mut Transaction) -> Result<(), FileError> {
         let folder = self.project.root();
-        let own_names = Vec::from_iter(
-            folder.scenario_files().iter().map(|file| ProjectFolder::scenario_name(file)),
-        );
+        let own_names = folder.scenario_names();
         let mut configuration = solved.configuration.clone();
         for name in
             configuration.targets.test_assets.extract_if(.., |name| !own_names.contains(name))

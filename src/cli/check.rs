@@ -177,9 +177,7 @@ impl Checker {
         let targets = &project.configuration.content.targets;
         let mut flaws = targets.flaws_with(&library);
         if !targets.test_assets.is_empty() {
-            let names = Vec::from_iter(
-                folder.scenario_files().iter().map(|file| ProjectFolder::scenario_name(file)),
-            );
+            let names = folder.scenario_names();
             flaws.extend(
                 targets.missing_test_assets(&Vec::from_iter(names.iter().map(String::as_str))),
             );

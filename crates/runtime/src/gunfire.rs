@@ -14,7 +14,7 @@ use crate::{
 pub struct Crossing {
     /// The chunk.
     pub chunk: ChunkId,
-    /// The distances along the ray at which it enters and leaves, in metres.
+    /// The distances at which the ray enters and leaves the chunk, in metres.
     pub span: Range<f64>,
 }
 

@@ -32,7 +32,7 @@ impl Targets {
     /// The most targets that a project may have.
     pub const MAX_COUNT: usize = 10_000;
 
-    /// The targets that name `material` itself.
+    /// A material's own targets, without those that a variant inherits from its parent.
     pub fn own_of<'a>(
         &'a self,
         material: &'a Material,
@@ -174,7 +174,6 @@ impl Target {
 
     /// Whether the two count the same weapon until the same goal.
     fn asks_the_same(&self, other: &Self) -> bool {
-        self.until == other.until
-            && self.weapon.trim().to_lowercase() == other.weapon.trim().to_lowercase()
+        self.until == other.until && Weapon::is_same_name(&self.weapon, &other.weapon)
     }
 }

@@ -124,7 +124,7 @@ impl Project {
 
     /// Each of the scenario `files` with its mesh, to be run with `library`, or why it cannot be read.
     /// A case is named after its file.
-    pub fn cases(&self, files: Vec<PathBuf>, library: &Library) -> Vec<Result<Case, FileError>> {
+    fn cases(&self, files: Vec<PathBuf>, library: &Library) -> Vec<Result<Case, FileError>> {
         let library = Arc::new(library.clone());
         let mut geometry = GeometryStore::default();
         let read = |path: PathBuf| {
@@ -202,6 +202,11 @@ impl ProjectFolder {
         beside.sort();
         files.extend(beside);
         files
+    }
+
+    /// The name of each of the [scenario files](Self::scenario_files).
+    pub fn scenario_names(&self) -> Vec<String> {
+        self.scenario_files().iter().map(|file| Self::scenario_name(file)).collect()
     }
 
     /// Each of the [scenario files](Self::scenario_files) with its mesh, except for the files `known`.

@@ -98,7 +98,7 @@ impl Simulation {
         self
     }
 
-    /// Adds a force that has yet to begin. What the earlier forces have done is no longer kept apart.
+    /// Adds a force that has yet to begin. This resets the record of each force's effect.
     pub(super) fn add_force(&mut self, force: &Force) {
         for object in &mut self.objects {
             let forces = &mut object.model_mut().setup.forces;

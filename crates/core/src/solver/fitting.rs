@@ -7,7 +7,7 @@ use crate::{
     disk::ProjectFolder,
     material::{Library, Reference},
     project::variants::{FinishedFit, FitPlan, HandSet, reference_of},
-    sim::{Setup, SetupError},
+    sim::SetupError,
 };
 
 impl Solver<'_> {
@@ -50,7 +50,7 @@ impl Solver<'_> {
         is_shared: impl Fn(usize) -> bool,
     ) -> Result<(), SetupError> {
         let case = self.goals().case(position);
-        if self.runner.stand(&case, |setup| setup.in_still_air(Setup::STANDING_TIME))?.holds() {
+        if self.runner.stand_in_still_air(&case)?.holds() {
             return Ok(());
         }
         let name = case.name.clone();

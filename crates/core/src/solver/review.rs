@@ -5,17 +5,14 @@ use std::ops::Range;
 use crate::{
     document::{HitGoal, HitRange},
     material::Material,
-    sim::{Setup, SetupError},
-    study::{
-        Case, HitCell, HitTable, ProjectGoals, Runner, TABLE_SEEDS, count_hits, parallel_map,
-        stand_text,
-    },
+    sim::SetupError,
+    study::{Case, HitCell, HitTable, ProjectGoals, Runner, TABLE_SEEDS, parallel_map, stand_text},
 };
 
 /// The seeds that no step has solved on, counted from each scenario's own.
 const UNTRIED_SEEDS: Range<u32> = 8..12;
 
-/// Each entry is a sentence.
+/// What a proposal would cost, as sentences for the user.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Review {
     /// The goals that hold today, and would not.
@@ -32,31 +29,28 @@ impl Review {
     ) -> Result<Self, SetupError> {
         let mut review = Self::default();
         for position in changed_materials(before, after) {
-            review.compare_hits(before, after, position, runner);
-            review.try_further_seeds(after, position, runner);
+            let shown = Some(HitGoal::FirstPiece);
+            let new_row = HitTable::count_row(after, position, shown, TABLE_SEEDS, runner);
+            if let Some(former) = former_position(&after.library.materials[position], before) {
+                let old_row = HitTable::count_row(before, former, shown, TABLE_SEEDS, runner);
+                review.compare_hits(&old_row, &new_row);
+            }
+
+            let untried = HitTable::count_row(after, position, None, UNTRIED_SEEDS, runner);
+            for lost in lost_targets(&new_row, &untried) {
+                review.side_effects.push(format!("{lost}, on seeds that the table does not cover"));
+            }
         }
         review.broken.extend(broken_in_scenarios(before, after, runner)?);
         Ok(review)
     }
 
-    /// Compares the row of the material at `position` of `after` with the row that it had.
-    fn compare_hits(
-        &mut self,
-        before: &ProjectGoals,
-        after: &ProjectGoals,
-        position: usize,
-        runner: &Runner<'_>,
-    ) {
-        let shown = Some(HitGoal::FirstPiece);
-        let Some(former) = former_position(&after.library.materials[position], before) else {
-            return;
-        };
-        let old_row = row(before, former, shown, TABLE_SEEDS, runner);
-        let new_row = row(after, position, shown, TABLE_SEEDS, runner);
-        self.broken.extend(lost_targets(&old_row, &new_row));
+    /// Compares a material's row of the table with the row that it had.
+    fn compare_hits(&mut self, old_row: &HitTable, new_row: &HitTable) {
+        self.broken.extend(lost_targets(old_row, new_row));
 
         let mut changes: Vec<(String, Vec<&str>)> = Vec::new();
-        for (old, new) in pairs(&old_row, &new_row) {
+        for (old, new) in pairs(old_row, new_row) {
             let HitCell { material, weapon, scenario, .. } = new;
             if new.tally.is_weightless && !old.tally.is_weightless {
                 let change = format!("{material} no longer carries its own weight");
@@ -72,14 +66,6 @@ impl Review {
             self.side_effects.push(format!("{change}, on {}", scenarios.join(", ")));
         }
     }
-
-    fn try_further_seeds(&mut self, after: &ProjectGoals, position: usize, runner: &Runner<'_>) {
-        let tried = row(after, position, None, TABLE_SEEDS, runner);
-        let untried = row(after, position, None, UNTRIED_SEEDS, runner);
-        for lost in lost_targets(&tried, &untried) {
-            self.side_effects.push(format!("{lost}, on seeds that the table does not cover"));
-        }
-    }
 }
 
 /// Whether every target that `before` meets is met by `after` too.
@@ -89,9 +75,9 @@ pub(super) fn keeps_targets(
     runner: &Runner<'_>,
 ) -> bool {
     changed_materials(before, after).all(|position| {
-        let new_row = row(after, position, None, TABLE_SEEDS, runner);
-        new_row.misses().next().is_none()
-            || lost_targets(&row(before, position, None, TABLE_SEEDS, runner), &new_row).is_empty()
+        let row_in = |goals| HitTable::count_row(goals, position, None, TABLE_SEEDS, runner);
+        let new_row = row_in(after);
+        new_row.misses().next().is_none() || lost_targets(&row_in(before), &new_row).is_empty()
     })
 }
 
@@ -110,24 +96,7 @@ fn former_position(material: &Material, before: &ProjectGoals) -> Option<usize> 
     library.materials.element_offset(library.by_id(material.id).or_else(parent)?)
 }
 
-fn row(
-    goals: &ProjectGoals,
-    position: usize,
-    shown: Option<HitGoal>,
-    seeds: Range<u32>,
-    runner: &Runner<'_>,
-) -> HitTable {
-    let mut table = HitTable::default();
-    let questions = goals.questions(position, shown);
-    if !questions.is_empty() {
-        let subjects = goals.subjects(position);
-        let tallies = count_hits(&subjects, &questions, seeds, runner);
-        table.add_row(goals, position, &questions, subjects.iter().zip(tallies));
-    }
-    table
-}
-
-/// Each cell of `new` that `old` has too, after that one.
+/// The old and the new cell of each asset and question that both tables have.
 fn pairs<'a>(
     old: &'a HitTable,
     new: &'a HitTable,
@@ -177,13 +146,12 @@ pub(super) fn broken_in_scenarios(
 }
 
 fn broken_in(old: &Case, new: &Case, runner: &Runner<'_>) -> Result<Vec<String>, SetupError> {
-    let in_still_air = |setup: &Setup| setup.in_still_air(Setup::STANDING_TIME);
     let name = &new.name;
     let mut broken = Vec::new();
 
     // An asset that cannot be cut has no goal that holds.
-    let Ok(stand) = runner.stand(new, in_still_air) else { return Ok(broken) };
-    if !stand.holds() && runner.stand(old, in_still_air)?.holds() {
+    let Ok(stand) = runner.stand_in_still_air(new) else { return Ok(broken) };
+    if !stand.holds() && runner.stand_in_still_air(old)?.holds() {
         broken.push(format!("{name}: {}", stand_text(&stand, &new.scenario.family)));
     }
 

@@ -12,7 +12,7 @@ use crate::{
     document::{HitGoal, HitRange, Hits, Weapon},
     figures::rounded,
     material::{Material, RuleSet},
-    sim::{Setup, SetupError},
+    sim::SetupError,
     study::{Case, ProjectGoals, Question, Runner, Subject, TABLE_SEEDS, count_hits, parallel_map},
 };
 
@@ -228,7 +228,7 @@ impl<'a> TargetRow<'a> {
             return Ok(0.0);
         }
         let stands = parallel_map(&case.on_seeds(SOLVED_SEEDS.end), |seeded| {
-            self.runner.stand(seeded, |setup| setup.in_still_air(Setup::STANDING_TIME))
+            self.runner.stand_in_still_air(seeded)
         });
         let stands = stands.into_iter().collect::<Result<Vec<_>, _>>()?;
         if !stands[0].holds() {
@@ -391,8 +391,7 @@ impl<'a> TargetRow<'a> {
     /// Whether each asset of the material that stands today does so with `values` too.
     fn stands_with(&self, values: &Material) -> Result<bool, SetupError> {
         let stands = |subject: &Subject| {
-            let in_still_air = |setup: &Setup| setup.in_still_air(Setup::STANDING_TIME);
-            self.runner.stand(&subject.case, in_still_air).map(|stand| stand.holds())
+            self.runner.stand_in_still_air(&subject.case).map(|stand| stand.holds())
         };
         for subject in self.subjects.iter().filter(|subject| !subject.is_remade) {
             if !stands(&subject.with_values_of(values))? && stands(subject)? {

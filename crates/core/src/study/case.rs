@@ -51,7 +51,7 @@ impl Case {
         (0..count).map(|offset| named_by_seed(self.on_seed(offset))).collect()
     }
 
-    /// The case on the seed that is `offset` after its own.
+    /// A copy of the case whose fracture seed is `offset` higher. A pre-fractured asset keeps its seed.
     pub(crate) fn on_seed(&self, offset: u32) -> Self {
         let mut scenario = self.scenario.with_own_fracture();
         if !scenario.family.asset.is_prefractured() {

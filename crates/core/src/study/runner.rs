@@ -59,12 +59,17 @@ impl<'a> Runner<'a> {
     }
 
     /// Works out whether the asset stands. `keep_loads` reduces the case's setup to the loads that count.
-    pub(crate) fn stand(
+    pub(super) fn stand(
         &self,
         case: &Case,
         keep_loads: impl Fn(&Setup) -> Setup,
     ) -> Result<Stand, SetupError> {
         Ok(stand_of(self.asset(&case.scenario)?, keep_loads(&case.setup()?), self.progress))
+    }
+
+    /// Works out whether the asset carries its own weight, with no wind.
+    pub(crate) fn stand_in_still_air(&self, case: &Case) -> Result<Stand, SetupError> {
+        self.stand(case, |setup| setup.in_still_air(Setup::STANDING_TIME))
     }
 
     /// Runs the case, and calls `watch` after each tick, which may stop it.

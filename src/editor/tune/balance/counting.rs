@@ -50,7 +50,7 @@ struct KnownTallies {
     tallies: Result<Vec<HitTally>, SetupError>,
 }
 
-/// What the jobs keep from one to the next.
+/// The fractured assets and the tallies that each counting job leaves for the next.
 #[derive(Clone, Default)]
 struct CountMemory {
     assets: AssetCache,

@@ -91,7 +91,7 @@ impl Weapon {
     /// The most weapons that a project may have.
     pub const MAX_COUNT: usize = 100;
 
-    /// The limit is one round in each tick.
+    /// The highest rate of fire is one round in each tick.
     pub const RATE_OF_FIRE: Parameter = Parameter {
         key: "rate_of_fire",
         label: "Rate of fire",
@@ -114,7 +114,12 @@ impl Weapon {
     /// Whether the weapon has this name. Letter case and surrounding spaces do not count, so no two
     /// weapons may differ only in those.
     pub fn is_called(&self, name: &str) -> bool {
-        self.name.trim().to_lowercase() == name.trim().to_lowercase()
+        Self::is_same_name(&self.name, name)
+    }
+
+    /// Whether two names stand for one weapon; see [`Self::is_called`].
+    pub(super) fn is_same_name(first: &str, second: &str) -> bool {
+        first.trim().to_lowercase() == second.trim().to_lowercase()
     }
 
     /// A force that is a shot of this weapon.

@@ -38,7 +38,8 @@ pub(super) struct Clearing {
     longest: f64,
 }
 
-/// Rapier still finds the contacts that these groups keep from pushing.
+/// The solver groups of a chunk's colliders, which keep a clearing chunk and an ordinary one from
+/// pushing each other. Rapier still reports their contacts.
 pub(super) fn solver_groups(is_clearing: bool) -> InteractionGroups {
     let all = InteractionGroups::all();
     if is_clearing {

@@ -31,10 +31,10 @@ impl PartialEq for Subject {
 
 impl ProjectGoals {
     /// The assets for the material at `position`: the test assets, and each that uses the material.
-    /// A variant is for the assets that use it, and is tried on others only if none does.
-    /// Where that makes none, the material is tried on every asset that is all of one material.
+    /// Where that makes none, the material is tried on every asset that is all of one material. A
+    /// variant that is in use is counted only on the assets that use it.
     ///
-    /// A crumpling vehicle is left out unless it is a test asset, as sheet metal never comes loose.
+    /// A vehicle is left out unless it is a test asset, as sheet metal never comes loose.
     pub fn subjects(&self, position: usize) -> Vec<Subject> {
         let material = &self.library.materials[position];
         let is_usable = |case: &Case| {
@@ -52,7 +52,7 @@ impl ProjectGoals {
         if material.variant.is_some() && self.is_on_a_counted_asset(position) {
             cases.retain(|case| used_by(case).contains(&position));
         }
-        if cases.is_empty() && !self.is_only_on_vehicles(position) {
+        if cases.is_empty() && !self.is_on_a_vehicle(position) {
             cases.extend(self.cases().filter(|case| is_usable(case) && used_by(case).len() == 1));
         }
         cases.into_iter().map(|case| Subject::new(case, material)).collect()
@@ -67,7 +67,7 @@ impl ProjectGoals {
         })
     }
 
-    fn is_only_on_vehicles(&self, position: usize) -> bool {
+    fn is_on_a_vehicle(&self, position: usize) -> bool {
         self.scenarios.iter().any(|named| {
             named.scenario.family.front.is_some()
                 && named.scenario.materials_in(&self.library).contains(&position)

@@ -1,5 +1,7 @@
 //! The table of materials against weapons, judged by the project's targets.
 
+use std::ops::Range;
+
 use super::{HitTally, Question, Subject, TABLE_SEEDS, count_hits};
 use crate::{
     document::{HitGoal, HitRange},
@@ -102,15 +104,32 @@ impl HitTable {
         let mut table = Self::default();
         let steps = runner.progress.steps(goals.library.materials.len(), 1.0);
         for position in 0..goals.library.materials.len() {
-            let questions = goals.questions(position, shown);
-            if !questions.is_empty() && !runner.progress.is_cancelled() {
-                let subjects = goals.subjects(position);
-                let tallies = count_hits(&subjects, &questions, TABLE_SEEDS, runner);
-                table.add_row(goals, position, &questions, subjects.iter().zip(tallies));
+            if !runner.progress.is_cancelled() {
+                let row = Self::count_row(goals, position, shown, TABLE_SEEDS, runner);
+                table.cells.extend(row.cells);
+                table.errors.extend(row.errors);
             }
             steps.take_one();
         }
         table
+    }
+
+    /// As [`Self::count`], for the material at `position` alone. `seeds` count from each scenario's own.
+    pub(crate) fn count_row(
+        goals: &ProjectGoals,
+        position: usize,
+        shown: Option<HitGoal>,
+        seeds: Range<u32>,
+        runner: &Runner<'_>,
+    ) -> Self {
+        let mut row = Self::default();
+        let questions = goals.questions(position, shown);
+        if !questions.is_empty() {
+            let subjects = goals.subjects(position);
+            let tallies = count_hits(&subjects, &questions, seeds, runner);
+            row.add_row(goals, position, &questions, subjects.iter().zip(tallies));
+        }
+        row
     }
 
     /// Adds the material at `position`, from the tallies of its `questions` on each of its subjects.

@@ -9,7 +9,7 @@ use super::{Refit, laws::ReferenceMaterial};
 use crate::{
     document::{AssetSource, Scenario},
     material::{Library, Material, RuleSet},
-    sim::{Setup, SetupError},
+    sim::SetupError,
     study::{Case, Runner},
 };
 
@@ -45,7 +45,7 @@ pub(super) fn as_reference(
     let mut rules = case.rules();
     for candidate in std::iter::once(case.rules()).chain(RuleSet::ALL) {
         specimen.configuration.rules = candidate;
-        let stand = runner.stand(&specimen, |setup| setup.in_still_air(Setup::STANDING_TIME));
+        let stand = runner.stand_in_still_air(&specimen);
         if stand.is_ok_and(|stand| stand.holds()) {
             rules = candidate;
             break;

@@ -30,7 +30,7 @@ impl LoadSurvey {
             && case.actions().any(|action| matches!(action, Action::Wind(_)));
         let steps = runner.progress.steps(cases.len(), progress_share);
         let verdicts = parallel_map(&cases, |case| -> Result<_, SetupError> {
-            let still = runner.stand(case, |setup| setup.in_still_air(Setup::STANDING_TIME))?;
+            let still = runner.stand_in_still_air(case)?;
             let mut windy = None;
             if has_wind {
                 windy = Some(runner.stand(case, |setup| setup.at_rest(Setup::STANDING_TIME))?);
