@@ -76,7 +76,7 @@ impl Picture {
         // A ray from the hidden side starts at the plane, where it may meet the chunk's cap at once.
         let is_from_hidden_side = plane.height_of(ray.origin) > 0.0;
         let start = if is_from_hidden_side { plane.crossing(ray).unwrap_or(0.0) } else { 0.0 };
-        if start > 0.0 && chunk.distance_within(ray.at(start), 0.0).is_some() {
+        if start > 0.0 && chunk.shape().distance_within(ray.at(start), 0.0).is_some() {
             return Some((start, plane.normal));
         }
 

@@ -5,12 +5,11 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use blastlab_runtime::{Bond, BondGraph, ChunkId};
+use blastlab_runtime::{Bond, BondGraph, ChunkId, ChunkShapes};
 use glam::DVec3;
 
 use super::{
-    AuthoredBeam, AuthoredVehicle, Bounds, Chunk, Polygon, Ray, Skeleton, Surface, SurfaceMaterial,
-    box_tree::BoxTree,
+    AuthoredBeam, AuthoredVehicle, Bounds, Chunk, Polygon, Skeleton, Surface, SurfaceMaterial,
 };
 
 /// What an asset that was made for the engine multiplies a material's Health by.
@@ -39,8 +38,8 @@ pub struct Asset {
     pub place_in_source: DVec3,
     /// Built for the first crumpling run, and shared by all later ones.
     skeleton: Arc<OnceLock<Arc<Skeleton>>>,
-    /// The boxes round the chunks, indexed by `ChunkId`. Built for the first ray.
-    chunk_boxes: Arc<OnceLock<BoxTree>>,
+    /// Built for the first run, and shared by all later ones.
+    shapes: Arc<OnceLock<Arc<ChunkShapes>>>,
 }
 
 impl Deref for Asset {
@@ -65,7 +64,7 @@ impl Asset {
             is_hollowed: false,
             place_in_source: DVec3::ZERO,
             skeleton: Arc::default(),
-            chunk_boxes: Arc::default(),
+            shapes: Arc::default(),
         }
     }
 
@@ -130,20 +129,12 @@ impl Asset {
         self.bounds
     }
 
-    /// The chunks of any level that `ray` may pass through, in no set order.
-    pub fn chunks_near(&self, ray: Ray) -> impl Iterator<Item = ChunkId> {
-        let size = self.bounds.size().length();
-        let tree = self
-            .chunk_boxes
-            .get_or_init(|| BoxTree::new(self.chunks.iter().map(|chunk| chunk.bounds), size));
-        // The tree is in single precision, so a ray from afar is first brought near.
-        let start = (self.bounds.center() - ray.origin).dot(ray.direction) - size;
-        tree.along(ray, start.max(0.0)).map(ChunkId::at)
-    }
-
-    /// The chunk itself, its parent, and so on up to its root.
-    pub fn lineage(&self, id: ChunkId) -> impl Iterator<Item = ChunkId> {
-        std::iter::successors(Some(id), |&id| self.chunk(id).parent)
+    /// The shapes that the rules work on.
+    pub fn shapes(&self) -> &Arc<ChunkShapes> {
+        self.shapes.get_or_init(|| {
+            let shapes = self.chunks.iter().map(|chunk| chunk.shape().clone()).collect();
+            Arc::new(ChunkShapes::new(shapes))
+        })
     }
 
     /// The number of chunks at each depth of the tree, from the roots down.

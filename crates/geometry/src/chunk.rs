@@ -1,14 +1,14 @@
 //! One chunk of an asset, with its shape.
 
-use std::{ops::Range, sync::OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use blastlab_runtime::{ChunkId, ChunkNode, MassProperties, PartId};
-use glam::DVec3;
+use blastlab_runtime::{ChunkId, ChunkNode, ChunkShape, Facets, MassProperties, PartId};
+use glam::{DVec3, Vec3};
 
 use super::{
-    Bounds, Pattern, Polyhedron, Ray, Solid, Surface,
-    collision::{Hull, hulls_of},
-    surface::{PolygonSource, SurfaceCrossing},
+    Bounds, Pattern, Polyhedron, Solid, Surface,
+    collision::{Hull, corners_of, hulls_of},
+    surface::PolygonSource,
 };
 
 /// A node of an asset's tree. If it has children, they fill it exactly.
@@ -36,6 +36,7 @@ pub struct Chunk {
     pub unit_mass: MassProperties,
     pub bounds: Bounds,
     hulls: OnceLock<Vec<Hull>>,
+    shape: OnceLock<Arc<ChunkShape>>,
     thickness: OnceLock<f64>,
 }
 
@@ -81,6 +82,7 @@ impl Chunk {
             surface,
             unit_mass,
             hulls: OnceLock::new(),
+            shape: OnceLock::new(),
             thickness: OnceLock::new(),
         }
     }
@@ -102,6 +104,15 @@ impl Chunk {
     pub fn hulls(&self) -> &[Hull] {
         self.hulls
             .get_or_init(|| hulls_of(&self.solids, self.centroid(), self.width(), self.thickness()))
+    }
+
+    /// The corners of each of [`Self::hulls`], in the asset's frame. A chunk above the support chunks
+    /// has none.
+    pub fn hull_corners(&self) -> Vec<Vec<Vec3>> {
+        if self.solids.is_empty() && !self.is_support {
+            return Vec::new();
+        }
+        self.hulls().iter().map(corners_of).collect()
     }
 
     /// The solids as indexed polyhedra, which is how engines take hulls.
@@ -131,43 +142,21 @@ impl Chunk {
         *self.thickness.get_or_init(|| self.solids.iter().map(Solid::thickness).fold(0.0, f64::max))
     }
 
-    /// The stretches of `ray` that lie inside the chunk, in order. They follow the surface, because
-    /// the solids of a mesh's chunk may reach across an opening, and may leave out its small parts.
-    pub fn spans_inside(&self, ray: Ray) -> Vec<Range<f64>> {
-        // The sphere round the bounds rules most chunks out quickly.
-        let to_center = self.bounds.center() - ray.origin;
-        let off_the_ray = to_center.reject_from_normalized(ray.direction);
-        if off_the_ray.length_squared() > self.bounds.size().length_squared() / 4.0 {
-            return Vec::new();
-        }
-
-        let mut spans: Vec<Range<f64>> = Vec::new();
-        let mut is_inside = false;
-        for SurfaceCrossing { distance, is_entry } in self.surface.crossings(ray) {
-            // A ray through an edge meets both of its polygons, and so enters or leaves twice.
-            if is_entry {
-                if !is_inside {
-                    spans.push(distance..distance);
+    /// The solids and the surface as the rules see them. It is built on first use.
+    pub fn shape(&self) -> &Arc<ChunkShape> {
+        self.shape.get_or_init(|| {
+            let mut solids = vec![Facets::default(); self.solids.len()];
+            for (facets, solid) in solids.iter_mut().zip(&self.solids) {
+                for face in &solid.faces {
+                    facets.add_polygon(face.plane, &face.corners);
                 }
-            } else if let Some(span) = spans.last_mut() {
-                span.end = distance;
-            } else if self.bounds.distance_to(ray.origin) == 0.0 {
-                spans.push(0.0..distance);
             }
-            is_inside = is_entry;
-        }
-        spans
-    }
-
-    /// The distance from `point` to the solids, negative inside. `None` if it is `limit` or more.
-    pub fn distance_within(&self, point: DVec3, limit: f64) -> Option<f64> {
-        let distance = |solid: &Solid| match solid.height_of(point) {
-            // Beyond an edge, the height above the faces' planes is less than the true distance.
-            height if 0.0 < height && height < limit => {
-                solid.faces.iter().map(|face| face.distance_to(point)).fold(f64::MAX, f64::min)
+            let mut surface = Facets::new(self.surface.positions.clone());
+            for polygon in &self.surface.polygons {
+                let corners = self.surface.corners_of(polygon);
+                surface.add(polygon.plane, corners.iter().map(|corner| corner.position));
             }
-            height => height,
-        };
-        self.solids.iter().map(distance).reduce(f64::min).filter(|&distance| distance < limit)
+            Arc::new(ChunkShape::new(solids, surface))
+        })
     }
 }

@@ -42,3 +42,15 @@ pub(super) fn hulls_of(solids: &[Solid], centroid: DVec3, width: f64, thickness:
     }
     hulls
 }
+
+/// A hull's corners in the asset's frame. The ball of a sliver gives those of an octahedron.
+pub(super) fn corners_of((shape, origin): &Hull) -> Vec<Vec3> {
+    let corners = match shape.as_convex_polyhedron() {
+        Some(polyhedron) => polyhedron.points().to_vec(),
+        None => {
+            let radius = shape.compute_local_aabb().half_extents().x;
+            Vec3::AXES.iter().flat_map(|&axis| [axis * radius, -axis * radius]).collect()
+        }
+    };
+    corners.into_iter().map(|corner| corner + *origin).collect()
+}

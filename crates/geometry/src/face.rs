@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::{Bounds, Plane, ids::TriangleId};
 
 /// Points nearer to a plane than this, in metres, lie on it.
-pub(super) const ON_PLANE: f64 = 1e-9;
+pub(super) const ON_PLANE: f64 = Plane::THICKNESS;
 
 /// A convex polygon whose corners run counter-clockwise, seen from outside.
 #[derive(Clone, Debug)]

@@ -34,7 +34,6 @@ mod box_grid;
 mod box_tree;
 mod built_in;
 mod chunk;
-mod chunk_shapes;
 mod collision;
 mod face;
 mod fracture;

@@ -163,27 +163,9 @@ impl Solid {
         self.faces.iter().map(|face| face.plane.height_of(point)).fold(f64::MIN, f64::max)
     }
 
-    /// The distance along `ray` at which it enters the solid, and the normal there. A ray that starts
-    /// inside enters at 0.
+    /// See [`Ray::entry_into`].
     pub fn cast(&self, ray: Ray) -> Option<(f64, DVec3)> {
-        let mut entry = 0.0;
-        let mut exit = f64::INFINITY;
-        let mut normal = -ray.direction;
-        for Face { plane, .. } in &self.faces {
-            let height = plane.height_of(ray.origin);
-            let rise = plane.normal.dot(ray.direction);
-            if rise.abs() < 1e-12 {
-                if height > ON_PLANE {
-                    return None;
-                }
-            } else if rise > 0.0 {
-                exit = exit.min(-height / rise);
-            } else if -height / rise > entry {
-                entry = -height / rise;
-                normal = plane.normal;
-            }
-        }
-        if entry <= exit { Some((entry, normal)) } else { None }
+        ray.entry_into(self.planes())
     }
 
     /// The mass properties at a density of 1, so that the mass is the volume.

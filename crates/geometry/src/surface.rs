@@ -169,39 +169,6 @@ impl Surface {
         };
         self.polygons.iter().filter_map(hit).min_by(|(a, _), (b, _)| a.total_cmp(b))
     }
-
-    /// Every place at which `ray` passes through a polygon, the nearest first.
-    pub(crate) fn crossings(&self, ray: Ray) -> Vec<SurfaceCrossing> {
-        /// A polygon counts as this much wider, in metres, so that no ray slips through a joint.
-        const MARGIN: f64 = 1e-7;
-
-        let mut crossings = Vec::new();
-        for polygon in &self.polygons {
-            let normal = polygon.plane.normal;
-            let rise = normal.dot(ray.direction);
-            let distance = -polygon.plane.height_of(ray.origin) / rise;
-            let is_within = |[start, end]: [DVec3; 2]| {
-                let edge = end - start;
-                edge.cross(ray.at(distance) - start).dot(normal) >= -MARGIN * edge.length()
-            };
-            if rise.abs() > 1e-9 && distance >= 0.0 && self.edges_of(polygon).all(is_within) {
-                crossings.push(SurfaceCrossing { distance, is_entry: rise < 0.0 });
-            }
-        }
-        // A sheet without thickness is entered before it is left.
-        crossings.sort_by(|first, second| {
-            first.distance.total_cmp(&second.distance).then(second.is_entry.cmp(&first.is_entry))
-        });
-        crossings
-    }
-}
-
-/// A ray passing through a polygon.
-pub(crate) struct SurfaceCrossing {
-    /// Along the ray, in metres.
-    pub distance: f64,
-    /// True if the ray comes from the polygon's front.
-    pub is_entry: bool,
 }
 
 /// The directions of U and V in a plane: to the right and upwards, so that courses of bricks lie

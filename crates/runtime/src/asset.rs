@@ -16,7 +16,7 @@ pub struct PartMaterial {
 /// Chunks, bonds and materials. Any number of [`crate::Destructible`]s can share one.
 pub struct DestructibleAsset {
     graph: Arc<BondGraph>,
-    shapes: Arc<dyn ChunkShapes>,
+    shapes: Arc<ChunkShapes>,
     /// Indexed by `PartId`.
     parts: Vec<PartMaterial>,
     /// The part whose material each bond has, indexed by `BondId`.
@@ -30,11 +30,7 @@ impl DestructibleAsset {
     /// # Panics
     ///
     /// Here or in later calls, if a chunk's part is not in `parts`.
-    pub fn new(
-        graph: Arc<BondGraph>,
-        shapes: Arc<dyn ChunkShapes>,
-        parts: Vec<PartMaterial>,
-    ) -> Self {
+    pub fn new(graph: Arc<BondGraph>, shapes: Arc<ChunkShapes>, parts: Vec<PartMaterial>) -> Self {
         let health_of = |part: PartId| parts[part.index()].material.health;
         let bond_parts =
             graph.bonds().iter().map(|bond| graph.part_of_bond(bond, health_of)).collect();
@@ -47,8 +43,20 @@ impl DestructibleAsset {
         &self.graph
     }
 
-    pub(crate) fn shapes(&self) -> &dyn ChunkShapes {
-        &*self.shapes
+    /// The shapes of the chunks.
+    pub fn shapes(&self) -> &ChunkShapes {
+        &self.shapes
+    }
+
+    /// What each part is made of, indexed by [`PartId`].
+    pub fn parts(&self) -> &[PartMaterial] {
+        &self.parts
+    }
+
+    /// The part whose material a bond has; see [`BondGraph::part_of_bond`].
+    #[inline]
+    pub fn bond_part(&self, bond: BondId) -> PartId {
+        self.bond_parts[bond.index()]
     }
 
     /// The mean distance from a chunk's centre to its bonds, in metres. The stress solver divides
@@ -71,7 +79,7 @@ impl DestructibleAsset {
     /// The material of a bond; see [`BondGraph::part_of_bond`].
     #[inline]
     pub fn bond_material(&self, bond: BondId) -> &BondMaterial {
-        self.part_material(self.bond_parts[bond.index()])
+        self.part_material(self.bond_part(bond))
     }
 
     /// A chunk's density, in kg/m³.

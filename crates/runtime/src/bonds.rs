@@ -77,6 +77,12 @@ impl Bonds {
         self.health[bond.index()]
     }
 
+    /// The health that a bond had before any damage.
+    #[inline]
+    pub fn full_health(&self, bond: BondId) -> f64 {
+        self.full_health[bond.index()]
+    }
+
     /// True if the bond has any health left.
     #[inline]
     pub fn is_intact(&self, bond: BondId) -> bool {
@@ -216,9 +222,26 @@ impl Bonds {
         }
 
         self.attribute_damage(blame, damage);
-        self.health[bond.index()] = health - damage;
+        self.set_health(bond, health - damage);
+    }
+
+    /// Takes a bond down to a health that was worked out elsewhere. Nothing is blamed for that.
+    pub(crate) fn lower_health(&mut self, bond: BondId, health: f64) {
+        if health >= self.health(bond) || !self.is_intact(bond) {
+            return;
+        }
+        if health > 0.0 {
+            self.set_health(bond, health);
+        } else {
+            self.newly_broken.push((bond, None));
+            self.mark_broken(bond);
+        }
+    }
+
+    fn set_health(&mut self, bond: BondId, health: f64) {
+        self.health[bond.index()] = health;
         // A share that rounded to 0 would read as broken.
-        let share = ((self.health(bond) / full_health) as f32).max(f32::MIN_POSITIVE);
+        let share = ((health / self.full_health(bond)) as f32).max(f32::MIN_POSITIVE);
         Arc::make_mut(&mut self.health_shares)[bond.index()] = share;
     }
 

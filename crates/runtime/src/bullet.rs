@@ -96,14 +96,17 @@ impl Bullet {
         const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
 
         let Some(aim) = self.direction.try_normalize() else { return Vec::new() };
-        let (across, up) = aim.any_orthonormal_pair();
-        let widest = self.spread.to_radians().tan();
+        // The pattern must not turn over with the last bit of a level aim, or of an upright one.
+        let upright = if aim.z.abs() < 0.99 { DVec3::Z } else { DVec3::Y };
+        let across = upright.cross(aim).normalize();
+        let up = aim.cross(across);
+        let widest = libm::tan(self.spread.to_radians());
 
         let count = self.pellets.min(Self::MOST_PELLETS);
         let mut directions = vec![aim];
         for pellet in 1..count {
             let offset = widest * (f64::from(pellet) / f64::from(count - 1)).sqrt();
-            let (sine, cosine) = (GOLDEN_ANGLE * f64::from(pellet)).sin_cos();
+            let (sine, cosine) = libm::sincos(GOLDEN_ANGLE * f64::from(pellet));
             directions.push((aim + (across * cosine + up * sine) * offset).normalize());
         }
         directions

@@ -1,12 +1,12 @@
 //! A block of equal cubes: an asset that needs no mesh, for trying the rules and testing a host.
 
-use std::{ops::Range, sync::Arc};
+use std::sync::Arc;
 
 use glam::{DMat3, DVec3, UVec3, uvec3};
 
 use crate::{
-    Bond, BondGraph, ChunkId, ChunkNode, ChunkShapes, DestructibleAsset, MassProperties, PartId,
-    PartMaterial, RayCaster, SurfacePatch,
+    Bond, BondGraph, ChunkId, ChunkNode, ChunkShape, ChunkShapes, DestructibleAsset, Facets,
+    MassProperties, PartId, PartMaterial, Plane,
 };
 
 /// A block of cubes that stands on the plane Z = 0, centred on the origin. Neighbours are bonded,
@@ -24,7 +24,8 @@ impl CubeLattice {
     pub fn into_asset(self, part: PartMaterial) -> DestructibleAsset {
         let nodes = self.chunk_ids().map(|chunk| self.node(chunk)).collect();
         let graph = BondGraph::new(nodes, self.bonds());
-        DestructibleAsset::new(Arc::new(graph), Arc::new(self), vec![part])
+        let shapes = self.chunk_ids().map(|chunk| Arc::new(self.shape(chunk))).collect();
+        DestructibleAsset::new(Arc::new(graph), Arc::new(ChunkShapes::new(shapes)), vec![part])
     }
 
     /// The centre of one cube.
@@ -66,8 +67,8 @@ impl CubeLattice {
         for chunk in self.chunk_ids() {
             let coordinates = self.coordinates_of(chunk);
             let bond = |other: Option<ChunkId>, normal: DVec3| {
-                let SurfacePatch { center, area, .. } = self.face(chunk, normal);
-                Bond { chunk, other, centroid: center, normal, area }
+                let centroid = self.center_of(chunk) + normal * (self.side / 2.0);
+                Bond { chunk, other, centroid, normal, area: self.side * self.side }
             };
 
             if coordinates.z == 0 {
@@ -83,61 +84,16 @@ impl CubeLattice {
         bonds
     }
 
-    fn face(&self, chunk: ChunkId, normal: DVec3) -> SurfacePatch {
-        let center = self.center_of(chunk) + normal * (self.side / 2.0);
-        SurfacePatch { center, normal, area: self.side * self.side }
-    }
-
-    /// The distances at which a ray enters and leaves a cube, by the slab method.
-    fn span(&self, chunk: ChunkId, origin: DVec3, direction: DVec3) -> Option<Range<f64>> {
-        let offset = self.center_of(chunk) - origin;
-        // A ray that runs along a face would give 0 / 0. This tilt puts it into one of the two cubes.
-        let direction = direction.map(|part| if part == 0.0 { f64::MIN_POSITIVE } else { part });
-        let to_low_faces = (offset - self.side / 2.0) / direction;
-        let to_high_faces = (offset + self.side / 2.0) / direction;
-        let entry = to_low_faces.min(to_high_faces).max_element().max(0.0);
-        let exit = to_low_faces.max(to_high_faces).min_element();
-        if entry <= exit { Some(entry..exit) } else { None }
-    }
-}
-
-impl ChunkShapes for CubeLattice {
-    fn distance_within(&self, chunk: ChunkId, point: DVec3, limit: f64) -> Option<f64> {
-        let beyond_faces = (point - self.center_of(chunk)).abs() - self.side / 2.0;
-        let distance = beyond_faces.max(DVec3::ZERO).length() + beyond_faces.max_element().min(0.0);
-        if distance < limit { Some(distance) } else { None }
-    }
-
-    fn surface_patches(&self, chunk: ChunkId) -> Vec<SurfacePatch> {
-        let normals = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        normals.map(|normal| self.face(chunk, normal)).collect()
-    }
-
-    fn chunks_near_ray(&self, origin: DVec3, direction: DVec3) -> Vec<ChunkId> {
-        self.chunk_ids().filter(|&chunk| self.span(chunk, origin, direction).is_some()).collect()
-    }
-
-    fn spans_inside(&self, chunk: ChunkId, origin: DVec3, direction: DVec3) -> Vec<Range<f64>> {
-        Vec::from_iter(self.span(chunk, origin, direction))
-    }
-
-    fn ray_caster(&self) -> Box<dyn RayCaster + '_> {
-        Box::new(*self)
-    }
-}
-
-impl RayCaster for CubeLattice {
-    fn first_chunk(
-        &self,
-        origin: DVec3,
-        direction: DVec3,
-        is_solid: &dyn Fn(ChunkId) -> bool,
-    ) -> Option<ChunkId> {
-        let entries = self
-            .chunk_ids()
-            .filter(|&chunk| is_solid(chunk))
-            .filter_map(|chunk| Some((self.span(chunk, origin, direction)?.start, chunk)));
-        let (_, first) = entries.min_by(|(first, _), (second, _)| first.total_cmp(second))?;
-        Some(first)
+    fn shape(&self, chunk: ChunkId) -> ChunkShape {
+        let mut cube = Facets::default();
+        for axis in 0..3 {
+            let [out, across, up] = [0, 1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3]);
+            for (normal, across) in [(out, across), (-out, -across)] {
+                let corners = [-across - up, across - up, across + up, up - across]
+                    .map(|corner| self.center_of(chunk) + (normal + corner) * (self.side / 2.0));
+                cube.add_polygon(Plane::through(corners[0], normal), &corners);
+            }
+        }
+        ChunkShape::new(vec![cube.clone()], cube)
     }
 }

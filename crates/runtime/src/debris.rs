@@ -85,8 +85,7 @@ impl Debris {
                 continue;
             };
 
-            let volume = piece.chunks.iter().map(|&chunk| graph.node(chunk).volume()).sum();
-            let size = libm::cbrt(volume);
+            let size = piece.size(graph);
             let age = Tick(now.0 - since.0);
             let is_too_small = self.budget.smallest.is_some_and(|smallest| size < smallest);
             let is_too_old =

@@ -63,6 +63,11 @@ impl ChunkNode {
         self.unit_mass.mass
     }
 
+    /// The side of a cube with the same volume.
+    pub fn width(&self) -> f64 {
+        libm::cbrt(self.volume())
+    }
+
     /// The centre of mass.
     #[inline]
     pub fn centroid(&self) -> DVec3 {
@@ -158,6 +163,11 @@ impl BondGraph {
     #[inline]
     pub fn children_of(&self, chunk: ChunkId) -> &[ChunkId] {
         &self.children[chunk.index()]
+    }
+
+    /// The chunk itself, its parent, and so on up to its root.
+    pub fn lineage(&self, chunk: ChunkId) -> impl Iterator<Item = ChunkId> {
+        std::iter::successors(Some(chunk), |&chunk| self.node(chunk).parent)
     }
 
     /// All bonds, indexed by [`BondId`].

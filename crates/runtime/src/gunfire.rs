@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::{
     BondFalloff, BondId, Bullet, ChunkId, Event, ForceId, Hit, Instance, PieceBodies, PieceId,
-    Pose, ShockWave,
+    Pose, Ray, ShockWave,
 };
 
 /// A stretch of a ray that lies inside a chunk.
@@ -94,7 +94,7 @@ impl Instance {
 
     /// Every stretch of a ray that lies inside a chunk. Chunks that have not moved are found through
     /// the asset's index, and only the others are tried one by one.
-    fn crossings(
+    pub(crate) fn crossings(
         &self,
         origin: DVec3,
         direction: DVec3,
@@ -103,11 +103,11 @@ impl Instance {
         let shapes = self.asset.shapes();
         let mut crossings = Vec::new();
         let mut try_chunk = |chunk: ChunkId, origin: DVec3, direction: DVec3| {
-            let spans = shapes.spans_inside(chunk, origin, direction);
+            let spans = shapes.of(chunk).spans_inside(Ray { origin, direction });
             crossings.extend(spans.into_iter().map(|span| Crossing { chunk, span }));
         };
 
-        for chunk in shapes.chunks_near_ray(origin, direction) {
+        for chunk in shapes.chunks_near_ray(Ray { origin, direction }) {
             let piece = self.pieces.of(chunk);
             if piece != PieceId::NONE && self.pose(piece, bodies) == Pose::default() {
                 try_chunk(chunk, origin, direction);

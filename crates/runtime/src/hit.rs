@@ -166,6 +166,12 @@ impl Hit {
         }
     }
 
+    /// False for a shock wave whose push is 0, which only damages. Any other hit throws what it
+    /// frees; see [`crate::Ejection`].
+    pub fn throws(&self) -> bool {
+        !matches!(self, Self::ShockWave(wave) if wave.push == 0.0)
+    }
+
     /// The source that the hit's damage is counted under.
     pub fn source(&self) -> Source {
         match self {

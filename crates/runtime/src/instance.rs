@@ -266,9 +266,13 @@ impl Instance {
         self.debris = debris;
 
         for SizedPiece { piece, size } in excess {
-            self.pieces.retire(piece);
-            let chunks = self.pieces.get(piece).chunks.clone();
-            self.emit(Event::Retired { piece, chunks, size });
+            self.retire(piece, size);
         }
+    }
+
+    pub(crate) fn retire(&mut self, piece: PieceId, size: f64) {
+        self.pieces.retire(piece);
+        let chunks = self.pieces.get(piece).chunks.clone();
+        self.emit(Event::Retired { piece, chunks, size });
     }
 }

@@ -1,8 +1,26 @@
 //! Blastlab's damage rules, without physics, files or a window.
 //!
-//! A [`Destructible`] is one breakable object: chunks that bonds hold together. A *host*, which is
-//! a game or Blastlab's own simulation, owns the rigid bodies. The host tells the rules what strikes
-//! the object, and they answer with [`Event`]s, such as "these chunks are now a body of their own".
+//! A game loads each exported file as a [`GameAsset`], and places copies of it in a [`Level`]. The
+//! game is the *host*: it owns the rigid bodies. It tells the level of shots and of its physics'
+//! contacts, and the level answers with [`LevelEvent`]s, such as "these chunks are now a body".
+//!
+//! ```no_run
+//! use std::sync::Arc;
+//!
+//! use blastlab_runtime::{GameAsset, Level, Shot, Transform, glam::DVec3};
+//!
+//! let asset = Arc::new(GameAsset::from_bytes(&std::fs::read("wall.blastlab")?)?);
+//! let mut level = Level::default();
+//! let wall = level.add(&asset, Transform::default())?;
+//! level.fire(wall, "Grenade", Shot { point: DVec3::Y, direction: DVec3::NEG_Z, distance: None })?;
+//! for event in level.take_events() {
+//!     println!("{event:?}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Destructible`] is the layer below: one breakable object in its asset's own frame, which has Z
+//! up. It trusts its caller. A level and Blastlab's own simulation are both built on it.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -40,7 +58,7 @@
 //! [`Destructible`] lists the calls of one tick. Lengths are in metres, masses in kilograms and
 //! times in seconds. Every list is walked in a fixed order, so equal calls give equal results.
 //!
-//! [`Instance`] is the layer below: bonds, pieces and events, with no rules. Blastlab builds the
+//! [`Instance`] is the lowest layer: bonds, pieces and events, with no rules. Blastlab builds the
 //! O3DE engine's rules and crumpling vehicles on it.
 
 #![warn(missing_docs)]
@@ -49,17 +67,23 @@ mod asset;
 mod blame;
 mod bonds;
 mod bullet;
+mod bytes;
+mod crater;
 mod cubes;
 mod debris;
 mod documented;
+mod ejection;
 mod event;
+mod game_asset;
 mod graph;
 mod gunfire;
 mod hit;
 mod host;
 mod ids;
+mod impacts;
 mod instance;
 mod ledger;
+mod level;
 mod mass;
 mod material;
 mod movers;
@@ -69,11 +93,14 @@ mod piercing;
 mod pose;
 mod reach;
 mod shapes;
+mod space;
 mod stand;
 pub mod stress_solver;
 #[cfg(test)]
 mod tests;
 mod tick;
+pub mod tuning;
+mod weapon;
 mod wind;
 
 pub use glam;
@@ -83,10 +110,14 @@ pub use self::{
     blame::{Blame, Suspect},
     bonds::{Bonds, exceeds_health},
     bullet::{Bullet, Shell},
+    bytes::ReadError,
+    crater::Crater,
     cubes::CubeLattice,
     debris::DebrisBudget,
     documented::{Destructible, Settings, SteadyWind, StressReport, forecast_stand},
+    ejection::{Ejection, Throw},
     event::{Event, NewPiece, Split},
+    game_asset::{AssetContents, GameAsset, Substance},
     graph::{Bond, BondGraph, ChunkNode},
     gunfire::{Crossing, Gunfire, Strike},
     hit::{
@@ -94,18 +125,27 @@ pub use self::{
     },
     host::{AtRest, PieceBodies},
     ids::{BondId, ChunkId, ForceId, PartId, PieceId},
+    impacts::{
+        FaceContact, ImpactBody, Manifold, SolvedImpact, enclosed_area, even_out, solve_impacts,
+    },
     instance::{InitialState, Instance},
     ledger::{Arithmetic, Cause, Damage, Effect, LedgerEntry, Reach, Source, Stress},
+    level::{
+        BodyHandle, BodyMotion, Contact, HostBody, Level, LevelBudget, LevelError, LevelEvent,
+        ObjectHandle, PieceBody, PieceHandle, PieceMotion, Shot, Spot, Step, Touched,
+    },
     mass::MassProperties,
     material::BondMaterial,
     movers::{IMPACT_SPEED, Movers},
     pieces::{Cohesion, Piece, Pieces},
     piercing::{BreakThrough, Collision, break_through},
-    pose::{Motion, Pose},
+    pose::{Motion, Pose, Transform},
     reach::{BondFalloff, NearestChunk, WalkAtAnchor},
-    shapes::{ChunkShapes, RayCaster, SurfacePatch},
+    shapes::{ChunkShape, ChunkShapes, Facets},
+    space::{Bounds, Plane, Ray},
     stand::{Fate, Stand},
     tick::Tick,
+    weapon::{Round, Weapon},
     wind::Air,
 };
 

@@ -1,6 +1,6 @@
 //! Mass, centre of mass and inertia.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 
 /// How a rigid body's mass is distributed.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +51,17 @@ impl MassProperties {
     #[inline]
     pub fn scaled(self, factor: f64) -> Self {
         Self { mass: self.mass * factor, inertia: self.inertia * factor, ..self }
+    }
+
+    /// The inverse of the inertia tensor, once the body is turned by `rotation`. A body that is too
+    /// thin to have one does not turn.
+    pub fn inverse_inertia(&self, rotation: DQuat) -> DMat3 {
+        if self.inertia.determinant() > 0.0 {
+            let turn = DMat3::from_quat(rotation);
+            turn * self.inertia.inverse() * turn.transpose()
+        } else {
+            DMat3::ZERO
+        }
     }
 
     /// The inertia tensor about the origin instead of the centre of mass.

@@ -33,6 +33,11 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// The side of a cube with the piece's volume, in metres.
+    pub fn size(&self, graph: &BondGraph) -> f64 {
+        libm::cbrt(self.chunks.iter().map(|&chunk| graph.node(chunk).volume()).sum())
+    }
+
     /// The piece's unbroken bonds, each once.
     pub fn bonds<'a>(
         &'a self,

@@ -1,6 +1,8 @@
 //! Where rigid bodies are, and how they move.
 
-use glam::{DVec3, Quat, Vec3};
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use glam::{DQuat, DVec3, Quat, Vec3};
 
 /// The transform from the asset's frame to the world.
 ///
@@ -69,5 +71,60 @@ impl Motion {
     #[inline]
     pub fn velocity_at(&self, point: DVec3) -> DVec3 {
         self.velocity + self.spin.cross(point - self.center)
+    }
+}
+
+/// A rotation, and then a shift. It has the precision that a large level needs, which [`Pose`] lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Transform {
+    /// Where the origin ends up.
+    pub position: DVec3,
+    /// The rotation about the origin.
+    pub rotation: DQuat,
+}
+
+impl Transform {
+    /// A quarter turn about X.
+    pub(crate) const Z_UP_TO_Y_UP: DQuat =
+        DQuat::from_xyzw(-FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2);
+
+    /// Transforms a point.
+    #[inline]
+    pub fn apply(self, point: DVec3) -> DVec3 {
+        self.rotation * point + self.position
+    }
+
+    /// The transform that undoes this one.
+    #[inline]
+    pub fn inverse(self) -> Self {
+        let rotation = self.rotation.inverse();
+        Self { position: rotation * -self.position, rotation }
+    }
+}
+
+impl std::ops::Mul for Transform {
+    type Output = Self;
+
+    /// The transform that applies `inner` first, and then `self`.
+    #[inline]
+    fn mul(self, inner: Self) -> Self {
+        Self { position: self.apply(inner.position), rotation: self.rotation * inner.rotation }
+    }
+}
+
+impl From<Pose> for Transform {
+    #[inline]
+    fn from(pose: Pose) -> Self {
+        Self {
+            position: pose.translation.as_dvec3(),
+            rotation: pose.rotation.as_dquat().normalize(),
+        }
+    }
+}
+
+impl From<Transform> for Pose {
+    #[inline]
+    fn from(transform: Transform) -> Self {
+        Self { translation: transform.position.as_vec3(), rotation: transform.rotation.as_quat() }
     }
 }

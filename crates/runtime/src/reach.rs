@@ -73,7 +73,8 @@ impl Instance {
 
         let mut nearest = NearestChunk { chunk: chunks[0], distance: f64::MAX, local_point };
         for &chunk in chunks {
-            if let Some(distance) = shapes.distance_within(chunk, local_point, nearest.distance) {
+            if let Some(distance) = shapes.of(chunk).distance_within(local_point, nearest.distance)
+            {
                 nearest = NearestChunk { chunk, distance, local_point };
             }
         }

@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use blastlab_runtime::{Blow, Cause, ForceId, IMPACT_SPEED, PieceId, Source};
+use blastlab_runtime::{
+    Blow, Cause, Crater, ForceId, IMPACT_SPEED, PieceId, Source, tuning::PASSED_ON,
+};
 use glam::DVec3;
 
 use super::{
     model::ObjectId,
     physics::{Body, Contact, ContactKey, Physics},
-    tuning::PASSED_ON,
 };
 
 /// Rapier spreads a stop over this many steps: the one in which the gap closes, and the next.
@@ -49,6 +50,25 @@ impl Impact {
             let pose = physics.motion_before_step(side.body).pose;
             let impulse = pose.turn_to_asset(self.contact.normal * (sign * self.impulse));
             Some(Blow { chunk, point: side.point, impulse, cause: self.cause })
+        })
+    }
+
+    /// `None` unless this is a projectile's strike on a chunk of `object`.
+    pub fn crater_in(&self, object: ObjectId, physics: &Physics) -> Option<Crater> {
+        if self.kind != ImpactKind::Strike || self.cause.source != Source::Projectile {
+            return None;
+        }
+        let sides = self.contact.sides;
+        let ball = sides.iter().find(|side| matches!(side.body, Body::Ball(_)))?;
+        let struck =
+            sides.iter().find(|side| matches!(side.body, Body::Piece(id, _) if id == object))?;
+        Some(Crater {
+            force: self.cause.force?,
+            chunk: struck.chunk?,
+            point: struck.point,
+            direction: physics.motion_before_step(ball.body).velocity,
+            speed: self.contact.closing_speed(),
+            impulse: self.impulse * self.kept_share,
         })
     }
 

@@ -9,9 +9,7 @@
 
 mod broad_side;
 mod cover;
-mod craters;
 mod crumple;
-mod ejection;
 mod firing_range;
 mod forces;
 mod frame;
@@ -33,6 +31,7 @@ mod vehicle;
 
 pub use crumple::{Dents, Folds, HoleMark};
 pub use frame::{Frame, SolverReport, Totals};
+pub use model::game_asset;
 pub use outline::{Crossing, Outline};
 pub use physics::Barrier;
 pub use recording::{Keep, Recording, first_break};

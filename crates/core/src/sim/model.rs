@@ -3,10 +3,18 @@
 use std::sync::Arc;
 
 use blastlab_geometry::Asset;
-use blastlab_runtime::{ChunkId, DestructibleAsset, GRAVITY, PartMaterial, Settings, index_id};
+use blastlab_runtime::{
+    AssetContents, ChunkId, DestructibleAsset, GRAVITY, GameAsset, PartMaterial, Settings,
+    Substance, index_id,
+};
+use glam::DVec3;
+use rayon::prelude::*;
 
 use super::{Setup, setup::PartSetup};
-use crate::document::CarPart;
+use crate::{
+    document::{CarPart, Weapon},
+    material::{Material, RuleSet},
+};
 
 index_id!(
     /// An object's index in its simulation.
@@ -24,6 +32,8 @@ pub(super) struct ObjectModel {
     pub setup: Setup,
     /// The same asset and materials, as the runtime takes them.
     pub runtime_asset: Arc<DestructibleAsset>,
+    /// The settings for the documented rules.
+    pub settings: Settings,
 }
 
 impl ObjectModel {
@@ -34,17 +44,61 @@ impl ObjectModel {
         };
         let parts = setup.parts.iter().map(part_material).collect();
         let runtime_asset =
-            Arc::new(DestructibleAsset::new(asset.graph().clone(), asset.clone(), parts));
-        Self { asset, setup, runtime_asset }
+            Arc::new(DestructibleAsset::new(asset.graph().clone(), asset.shapes().clone(), parts));
+        let Setup { self_weight, iteration_cap, debris, .. } = setup;
+        let settings = Settings { gravity: GRAVITY, self_weight, iteration_cap, debris };
+        Self { asset, setup, runtime_asset, settings }
     }
 
-    /// The settings for the documented rules.
-    pub fn settings(&self) -> Settings {
-        let Setup { self_weight, iteration_cap, debris, .. } = self.setup;
-        Settings { gravity: GRAVITY, self_weight, iteration_cap, debris }
+    /// The model as a game gets it: written to the bytes of a `.blastlab` file, and read back. So a
+    /// run cannot depend on anything that the file leaves out.
+    ///
+    /// What no game can load runs as it is. That is a vehicle, an asset under the engine's rules, and
+    /// one that the reader refuses, for which the export gives the reason.
+    pub fn as_exported(asset: Arc<Asset>, setup: Setup) -> Self {
+        let mut model = Self::new(asset, setup);
+        if model.setup.vehicle.is_none()
+            && model.setup.rules == RuleSet::Documented
+            && let Ok(read) = GameAsset::from_bytes(&GameAsset::new(model.contents()).to_bytes())
+        {
+            model.runtime_asset = read.contents().rules.clone();
+            model.settings = read.contents().settings;
+        }
+        model
+    }
+
+    /// What a `.blastlab` file holds, without the weapons and what belongs to the drawn model.
+    fn contents(&self) -> AssetContents {
+        let substance_of = |material: &Material| Substance {
+            name: material.name.clone(),
+            color: material.preview_color().0,
+        };
+        let chunks = Vec::from_iter(self.asset.chunk_ids().map(|chunk| self.asset.chunk(chunk)));
+        AssetContents {
+            rules: self.runtime_asset.clone(),
+            settings: self.settings,
+            substances: self.setup.materials().map(substance_of).collect(),
+            weapons: Vec::new(),
+            hulls: chunks.par_iter().map(|chunk| chunk.hull_corners()).collect(),
+            base: DVec3::ZERO,
+            seams: Vec::new(),
+        }
     }
 
     pub fn car_part_of(&self, chunk: ChunkId) -> CarPart {
         self.setup.car_part(self.asset.chunk(chunk).part)
     }
+}
+
+/// An asset as it is exported for a game. [`AssetContents`] says what `base` and `seams` are.
+pub fn game_asset(
+    asset: &Arc<Asset>,
+    setup: &Setup,
+    weapons: &[Weapon],
+    base: DVec3,
+    seams: Vec<[ChunkId; 2]>,
+) -> GameAsset {
+    let contents = ObjectModel::new(asset.clone(), setup.clone()).contents();
+    let weapons = weapons.iter().map(Weapon::for_a_game).collect();
+    GameAsset::new(AssetContents { weapons, base, seams, ..contents })
 }

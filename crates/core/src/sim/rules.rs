@@ -20,7 +20,7 @@ impl Rules {
         match model.setup.rules {
             RuleSet::Documented => Self::Documented(Box::new(Destructible::new(
                 model.runtime_asset.clone(),
-                model.settings(),
+                model.settings,
             ))),
             RuleSet::O3de => {
                 Self::O3de(Box::new(EngineFamily::new(model, o3de::initial_state(model))))

@@ -1,7 +1,7 @@
 //! A scenario that has been checked, with its materials and weapons looked up.
 
 use blastlab_geometry::Asset;
-use blastlab_runtime::{Bond, DebrisBudget, ForceId, PartId, Tick};
+use blastlab_runtime::{Bond, DebrisBudget, ForceId, Hit, PartId, Tick};
 
 use crate::{
     document::{Action, BodyKind, CarPart, Configuration, Flaw, Force, Front, Scenario, Weapon},
@@ -174,6 +174,14 @@ impl Setup {
     /// Each part's material, in the order of the parts' ids.
     pub fn materials(&self) -> impl Iterator<Item = &Material> {
         self.parts.iter().map(|part| &part.material)
+    }
+
+    /// True if `hit`, which is what `force` does, throws out what it frees. A weapon always does, and
+    /// the engine's bare damage calls never do.
+    pub(super) fn throws(&self, force: ForceId, hit: &Hit) -> bool {
+        let is_a_weapon =
+            self.weapon_shots.contains(&force) || matches!(hit, Hit::Bullet(_) | Hit::Shell(_));
+        is_a_weapon || (self.rules == RuleSet::Documented && hit.throws())
     }
 
     /// The forces that are not muted.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use blastlab_geometry::{Asset, Progress};
 use blastlab_runtime::{
-    Blow, Cause, Collision, ForceId, Hit, Source, StressReport, Tick, break_through,
+    Blow, Cause, Collision, ForceId, Hit, Source, StressReport, Tick, break_through, tuning::GIVE,
 };
 use xxhash_rust::xxh3::Xxh3;
 
@@ -15,7 +15,7 @@ use super::{
     model::{ObjectId, ObjectModel},
     object::{Object, Observer},
     physics::{Body, Physics},
-    tuning::{GIVE, PIERCING_SPEED, PIERCING_STEPS},
+    tuning::{PIERCING_SPEED, PIERCING_STEPS},
 };
 use crate::{
     document::{Action, Configuration, Force, Impulse, Scenario},
@@ -51,7 +51,7 @@ impl Simulation {
 
     /// Stands up an asset that has been fractured already.
     pub fn start(asset: Arc<Asset>, setup: Setup) -> Self {
-        Self::of_objects(vec![ObjectModel::new(asset, setup)])
+        Self::of_objects(vec![ObjectModel::as_exported(asset, setup)])
     }
 
     /// Stands up objects in one world. There must be at least one, and their setups must have the

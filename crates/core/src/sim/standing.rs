@@ -31,7 +31,7 @@ pub(crate) fn stand_of_bonds(asset: Arc<Asset>, setup: Setup, progress: &Progres
     match model.setup.rules {
         RuleSet::Documented => {
             let weather = forces::weather(&model.setup);
-            forecast_stand(&model.runtime_asset, &model.settings(), &weather, || {
+            forecast_stand(&model.runtime_asset, &model.settings, &weather, || {
                 progress.is_cancelled()
             })
         }

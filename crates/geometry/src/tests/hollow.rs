@@ -65,7 +65,10 @@ fn a_curved_solid_is_hollowed_like_a_smaller_copy_of_it() {
 fn clearance(asset: &Asset, [start, end]: [DVec3; 2]) -> f64 {
     let points = (0..=40).map(|step| start.lerp(end, f64::from(step) / 40.0));
     let nearest = |point| {
-        asset.support_chunks().iter().filter_map(move |chunk| chunk.distance_within(point, 9.0))
+        asset
+            .support_chunks()
+            .iter()
+            .filter_map(move |chunk| chunk.shape().distance_within(point, 9.0))
     };
     points.flat_map(nearest).fold(f64::MAX, f64::min)
 }

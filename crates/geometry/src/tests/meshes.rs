@@ -52,7 +52,9 @@ fn assert_sound(asset: &Asset) {
                 continue;
             }
             assert!(
-                corners.iter().all(|&corner| other.distance_within(corner, -1e-5 * size).is_none())
+                corners
+                    .iter()
+                    .all(|&corner| other.shape().distance_within(corner, -1e-5 * size).is_none())
             );
         }
         assert!(corners.iter().all(|corner| corner.z > -1e-5 * size));
@@ -90,7 +92,7 @@ fn a_hole_stays_open_to_the_eye_and_to_collisions() {
         let through = Ray { origin: dvec3(0.01, 0.02, 5.0), direction: DVec3::NEG_Z };
         for chunk in asset.support_chunks() {
             assert!(chunk.surface.cast(through).is_none());
-            assert!(chunk.distance_within(DVec3::Z / 2.0, 0.5).is_none());
+            assert!(chunk.shape().distance_within(DVec3::Z / 2.0, 0.5).is_none());
         }
     }
 }

@@ -89,7 +89,7 @@ fn bonds_lie_on_both_their_chunks() {
         for bond in asset.bonds() {
             for chunk in bond.chunks() {
                 assert!(
-                    asset.chunk(chunk).distance_within(bond.centroid, 1e-6).is_some(),
+                    asset.chunk(chunk).shape().distance_within(bond.centroid, 1e-6).is_some(),
                     "{bond:?}"
                 );
             }

@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{Blow, ChunkId, DestructibleAsset, Hit, Instance, PieceBodies};
 
 #[derive(Clone, Default)]
-pub(super) struct Crumbling {
+pub(crate) struct Crumbling {
     /// The health that loose chunks have lost to hits.
-    lost_health: BTreeMap<ChunkId, f64>,
+    pub lost_health: BTreeMap<ChunkId, f64>,
     /// The chunks that have failed, and have not crumbled yet.
-    doomed: BTreeSet<ChunkId>,
+    pub doomed: BTreeSet<ChunkId>,
 }
 
 impl Crumbling {

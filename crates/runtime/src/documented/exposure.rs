@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::{ChunkId, DestructibleAsset};
+use crate::{ChunkId, DestructibleAsset, Ray};
 
 /// A patch of a chunk's surface that faces the wind.
 #[derive(Clone)]
@@ -26,14 +26,15 @@ pub(super) struct Exposure {
 
 impl Exposure {
     pub fn new(asset: &DestructibleAsset, direction: DVec3) -> Self {
-        let rays = asset.shapes().ray_caster();
+        let is_support = |chunk: ChunkId| asset.graph().node(chunk).is_support;
         let mut patches = Vec::new();
         for chunk in asset.graph().support_ids() {
-            for patch in asset.shapes().surface_patches(chunk) {
+            for patch in asset.shapes().of(chunk).surface_patches() {
                 let facing = -patch.normal.dot(direction);
                 if facing > 1e-6 {
                     let ray_origin = patch.center + patch.normal * 1e-6;
-                    let shelter = rays.first_chunk(ray_origin, -direction, &|_| true);
+                    let upwind = Ray { origin: ray_origin, direction: -direction };
+                    let shelter = asset.shapes().first_chunk(upwind, is_support);
                     patches.push(WindwardPatch {
                         chunk,
                         ray_origin,
@@ -56,12 +57,11 @@ impl Exposure {
     ) -> Vec<f64> {
         self.patches.retain(|patch| is_standing(patch.chunk));
 
-        let mut rays = None;
         let mut areas = vec![0.0; asset.graph().support_ids().len()];
         for patch in &mut self.patches {
             if patch.shelter.is_some_and(|shelter| !is_standing(shelter)) {
-                let rays = rays.get_or_insert_with(|| asset.shapes().ray_caster());
-                patch.shelter = rays.first_chunk(patch.ray_origin, -self.direction, &is_standing);
+                let upwind = Ray { origin: patch.ray_origin, direction: -self.direction };
+                patch.shelter = asset.shapes().first_chunk(upwind, &is_standing);
             }
             if patch.shelter.is_none() {
                 areas[patch.chunk.index()] += patch.projected_area;

@@ -17,18 +17,20 @@ pub use self::{
     settings::Settings,
 };
 use crate::{
-    Air, Arithmetic, Blame, Blow, BondFalloff, Cause, ChunkId, DestructibleAsset, Event, ForceId,
-    Gunfire, Hit, Instance, PieceBodies, PieceId, Reach, parallel,
+    Air, Arithmetic, Blame, Blow, BondFalloff, Cause, ChunkId, Crater, DestructibleAsset, Ejection,
+    Event, ForceId, Gunfire, Hit, Instance, PieceBodies, PieceId, Reach, Source, parallel,
 };
 
 /// One breakable object under the documented rules.
 ///
+/// A game should use a [`crate::Level`], which makes all these calls itself. Otherwise,
 /// [`Self::hit`] can be called at any time. In each tick of 1/60 s the host makes these calls, and
 /// applies [`Self::take_events`] after each:
 ///
 /// 1. [`Self::begin_tick`], for weight and wind on what stands.
 /// 2. [`Self::drag_loose_pieces`], if a wind blows.
-/// 3. Its own physics step, and then [`Self::apply_blows`] with that step's impacts. The step stops
+/// 3. Its own physics step, and then [`Self::apply_blows`] with that step's
+///    [impacts](crate::solve_impacts). The step stops
 ///    bodies as if nothing could break. So before it applies the events, the host passes its
 ///    collisions to [`crate::break_through`], and speeds those bodies up again. One step breaks only
 ///    what a body touches, so a host may split a tick into shorter steps and repeat this for each.
@@ -43,7 +45,7 @@ pub struct Destructible {
     former_air_velocity: glam::DVec3,
     sustained: SustainedLoads,
     networks: Networks,
-    crumbling: Crumbling,
+    pub(crate) crumbling: Crumbling,
 }
 
 /// What one step's blows did, besides breaking bonds.
@@ -108,11 +110,7 @@ impl Destructible {
     /// Starts a tick, and wears the bonds by one tick of weight and wind. `air` is in the asset's
     /// frame, which the rules take to be the world's for as long as a piece is anchored.
     pub fn begin_tick(&mut self, air: Air) {
-        self.instance.begin_tick();
-        self.crumbling.crumble_doomed(&mut self.instance);
-
-        self.former_air_velocity = self.air.velocity();
-        self.air = air;
+        self.begin_tick_without_wear(air);
         let is_all_rubble =
             self.instance.bonds.broken_count() == self.instance.graph().bonds().len();
         let reach = if is_all_rubble { Reach::Rubble } else { Reach::Bonds };
@@ -123,6 +121,19 @@ impl Destructible {
         self.update_sustained_loads();
         self.sustained.wear_bonds(&mut self.instance);
         self.split_pieces();
+    }
+
+    /// As [`Self::begin_tick`], for a client, whose server decides what breaks.
+    pub(crate) fn begin_tick_without_wear(&mut self, air: Air) {
+        self.instance.begin_tick();
+        self.crumbling.crumble_doomed(&mut self.instance);
+        self.former_air_velocity = self.air.velocity();
+        self.air = air;
+    }
+
+    /// True if ticks in `air` would change no bond and no chunk.
+    pub(crate) fn is_settled_in(&self, air: &Air) -> bool {
+        self.air == *air && self.sustained.is_harmless() && self.crumbling.doomed.is_empty()
     }
 
     /// Applies a hit of vector damage. `force` is the caller's tag, on which the damage is blamed.
@@ -178,6 +189,17 @@ impl Destructible {
             self.instance.bonds.apply_damage(bond, taken, &blame, arithmetic);
         }
         self.split_pieces();
+    }
+
+    /// Deals the vector damage of a fast projectile, and returns what throws the chunks that it
+    /// frees. A slow one makes no crater, and with no iterations impacts do no damage at all.
+    pub fn dig(&mut self, crater: &Crater) -> Option<Ejection> {
+        if crater.energy() <= 0.0 || self.settings.iteration_cap == 0 {
+            return None;
+        }
+        let reached = crater.bonds_reached(&self.instance);
+        self.damage_bonds(reached, crater.damage(), Cause::new(Source::Projectile, crater.force));
+        Some(Ejection::of_crater(crater))
     }
 
     /// A hit that is strong enough frees a chunk, crumbles it and throws the crumbs, all at once.
@@ -261,7 +283,7 @@ impl Destructible {
         self.sustained.update(&mut self.instance, &mut self.networks, &self.air);
     }
 
-    fn split_pieces(&mut self) {
+    pub(crate) fn split_pieces(&mut self) {
         for piece in self.instance.split_pieces() {
             self.sustained.invalidate(piece);
         }

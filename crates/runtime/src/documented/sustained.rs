@@ -109,6 +109,11 @@ impl SustainedLoads {
         instance.bonds.set_loads(loads);
     }
 
+    /// True if the loads are known, and harm no bond.
+    pub fn is_harmless(&self) -> bool {
+        self.is_up_to_date && self.overloads.values().all(Vec::is_empty)
+    }
+
     /// Does one tick's damage.
     pub fn wear_bonds(&mut self, instance: &mut Instance) {
         let Instance { asset, bonds, .. } = instance;

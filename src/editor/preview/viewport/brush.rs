@@ -102,7 +102,7 @@ impl BrushStroke {
                 let chunk = picture.asset.chunk(id);
                 id == pick.chunk
                     || (chunk.bounds.distance_to(point) < reach
-                        && chunk.distance_within(point, reach).is_some())
+                        && chunk.shape().distance_within(point, reach).is_some())
             };
             self.chunks.extend(picture.asset.support_ids().filter(is_reached));
         }

@@ -3,7 +3,7 @@
 
 mod standard;
 
-use blastlab_runtime::{Bullet, Shell, ShockWave};
+use blastlab_runtime::{Bullet, Round, Shell, ShockWave};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -119,7 +119,13 @@ impl Weapon {
 
     /// Whether two names stand for one weapon; see [`Self::is_called`].
     pub(super) fn is_same_name(first: &str, second: &str) -> bool {
-        first.trim().to_lowercase() == second.trim().to_lowercase()
+        blastlab_runtime::Weapon::is_same_name(first, second)
+    }
+
+    /// The weapon as an exported asset carries it.
+    pub fn for_a_game(&self) -> blastlab_runtime::Weapon {
+        let round = self.force.round();
+        blastlab_runtime::Weapon { name: self.name.clone(), rate_of_fire: self.rate_of_fire, round }
     }
 
     /// A force that is a shot of this weapon.
@@ -160,13 +166,31 @@ impl Weapon {
 impl WeaponForce {
     /// The action of one shot.
     pub fn aimed(self, Shot { point, direction }: Shot) -> Action {
+        match self.round().aimed(point, direction) {
+            Round::Bullet(bullet) => Action::Bullet(bullet),
+            Round::Shell(shell) => Action::Shell(shell),
+            Round::ShockWave(wave) => Action::ShockWave(wave),
+            Round::Projectile { speed, mass, radius } => {
+                Action::Projectile(Projectile { target: point, direction, speed, mass, radius })
+            }
+        }
+    }
+
+    /// The same settings as the runtime takes them.
+    fn round(self) -> Round {
+        let (point, direction) = (DVec3::ZERO, DVec3::Y);
         match self {
             Self::ShockWave { damage, inner_radius, outer_radius, push } => {
-                let wave = ShockWave { center: point, damage, inner_radius, outer_radius, push };
-                Action::ShockWave(wave.backed_off(direction))
+                Round::ShockWave(ShockWave {
+                    center: point,
+                    damage,
+                    inner_radius,
+                    outer_radius,
+                    push,
+                })
             }
             Self::Bullet { damage, penetration, pellets, spread, distance, impulse } => {
-                Action::Bullet(Bullet {
+                Round::Bullet(Bullet {
                     point,
                     direction,
                     damage,
@@ -185,7 +209,7 @@ impl WeaponForce {
                 inner_radius,
                 outer_radius,
                 push,
-            } => Action::Shell(Shell {
+            } => Round::Shell(Shell {
                 point,
                 direction,
                 damage,
@@ -196,9 +220,7 @@ impl WeaponForce {
                 outer_radius,
                 push,
             }),
-            Self::Projectile { speed, mass, radius } => {
-                Action::Projectile(Projectile { target: point, direction, speed, mass, radius })
-            }
+            Self::Projectile { speed, mass, radius } => Round::Projectile { speed, mass, radius },
         }
     }
 

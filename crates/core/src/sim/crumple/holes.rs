@@ -42,7 +42,8 @@ impl CrumplingBody {
                 };
                 let origin = pose.to_asset(ray.origin);
                 let direction = pose.turn_to_asset(ray.direction);
-                for span in model.asset.chunk(chunk).spans_inside(Ray { origin, direction }) {
+                for span in model.asset.chunk(chunk).shape().spans_inside(Ray { origin, direction })
+                {
                     let end = span.end.max(span.start + SHEET_THICKNESS);
                     crossings.push(Crossing { chunk, span: span.start..end });
                 }

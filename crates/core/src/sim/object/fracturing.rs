@@ -1,11 +1,9 @@
 //! An object of rigid chunks, under one of the two rule sets.
 
-use blastlab_runtime::{Air, Blow, Cause, ForceId, Hit, Instance, PieceId, Source, StressReport};
+use blastlab_runtime::{Air, Blow, Ejection, ForceId, Hit, Instance, PieceId, StressReport};
 
 use crate::sim::{
     SolverReport, VehicleTotals,
-    craters::Crater,
-    ejection::Ejection,
     impacts::Impact,
     model::{ObjectId, ObjectModel},
     o3de,
@@ -85,10 +83,14 @@ impl FracturingObject {
             Rules::Documented(destructible) => destructible,
             // The engine has no wind, and keeps hits until after its physics step.
             Rules::O3de(family) => {
-                for (force, hit) in hits {
+                for (force, hit) in hits.iter().filter(|(force, hit)| setup.throws(*force, hit)) {
                     let bodies = physics.of_object(id);
-                    let ejection = Ejection::of_hit(hit, *force, setup, &family.instance, &bodies);
-                    self.late_ejections.extend(ejection);
+                    self.late_ejections.push(Ejection::of_hit(
+                        hit,
+                        *force,
+                        &family.instance,
+                        &bodies,
+                    ));
                 }
                 return family.begin_tick(hits);
             }
@@ -98,8 +100,10 @@ impl FracturingObject {
         physics.apply_events(id, asset, destructible.take_events());
         for (force, hit) in hits {
             let bodies = physics.of_object(id);
-            let mut ejection =
-                Ejection::of_hit(hit, *force, setup, destructible.instance(), &bodies);
+            let mut ejection = None;
+            if setup.throws(*force, hit) {
+                ejection = Some(Ejection::of_hit(hit, *force, destructible.instance(), &bodies));
+            }
             destructible.hit(hit, *force, &bodies);
             let events = destructible.take_events();
             if let Some(ejection) = &mut ejection {
@@ -107,7 +111,7 @@ impl FracturingObject {
             }
             physics.apply_events(id, asset, events);
             if let Some(ejection) = ejection {
-                ejection.carry_out(id, &self.model, destructible.instance_mut(), physics);
+                carry_out(&ejection, id, &self.model, destructible.instance_mut(), physics);
             }
         }
         destructible.drag_loose_pieces(&physics.of_object(id));
@@ -192,7 +196,7 @@ impl FracturingObject {
             // The engine's call pushes nothing, so the weapon does, as it would in a game.
             let pushes = ejection.push_loose_pieces(instance, &physics.of_object(self.id));
             physics.apply_events(self.id, &self.model.asset, pushes);
-            ejection.carry_out(self.id, &self.model, instance, physics);
+            carry_out(&ejection, self.id, &self.model, instance, physics);
         }
 
         if let Some(vehicle) = &mut self.vehicle {
@@ -206,18 +210,11 @@ impl FracturingObject {
         }
     }
 
-    /// Deals the vector damage of fast projectiles. The engine has none, and with no iterations
-    /// impacts do no damage at all.
+    /// Deals the vector damage of fast projectiles, which the engine does not have.
     fn dig_craters(&mut self, impacts: &[Impact], physics: &Physics) {
         let Rules::Documented(destructible) = &mut self.rules else { return };
-        if self.model.setup.iteration_cap == 0 {
-            return;
-        }
-        for crater in impacts.iter().filter_map(|impact| Crater::of(impact, self.id, physics)) {
-            let reached = crater.bonds_reached(destructible.instance());
-            let cause = Cause::new(Source::Projectile, crater.force);
-            destructible.damage_bonds(reached, crater.damage(), cause);
-            self.late_ejections.push(Ejection::of_crater(&crater));
+        for crater in impacts.iter().filter_map(|impact| impact.crater_in(self.id, physics)) {
+            self.late_ejections.extend(destructible.dig(&crater));
         }
     }
 
@@ -232,5 +229,23 @@ impl FracturingObject {
     pub fn update_vehicle_totals(&mut self) -> Option<VehicleTotals> {
         let vehicle = self.vehicle.as_mut()?;
         Some(vehicle.tally.update_totals(self.rules.instance().bonds()))
+    }
+}
+
+/// Throws out what a hit has freed. The physics must have applied the hit's events.
+fn carry_out(
+    ejection: &Ejection,
+    id: ObjectId,
+    model: &ObjectModel,
+    instance: &mut Instance,
+    physics: &mut Physics,
+) {
+    // What comes off a vehicle does not collide with its body, and so cannot be wedged in it.
+    if model.setup.vehicle.is_some() {
+        return;
+    }
+    let is_clearing = |chunk| physics.is_clearing(id, chunk);
+    for throw in ejection.throws(instance, &physics.of_object(id), &is_clearing) {
+        physics.throw(id, throw);
     }
 }

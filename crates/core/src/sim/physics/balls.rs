@@ -1,14 +1,14 @@
 //! The balls that projectiles are.
 
-use blastlab_runtime::{ForceId, GRAVITY, Motion};
+use blastlab_runtime::{
+    ForceId, GRAVITY, Motion,
+    tuning::{BALL_SPIN_DAMPING, FRICTION},
+};
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::{ColliderBuilder, RigidBodyBuilder};
 
 use super::{Body, Physics, TrackedBody};
-use crate::{
-    document::Projectile,
-    sim::tuning::{BALL_SPIN_DAMPING, FRICTION, MOST_SPENT_BALLS},
-};
+use crate::{document::Projectile, sim::tuning::MOST_SPENT_BALLS};
 
 /// A ball on the ground is spent once it has less than this share of the speed that it was shot at.
 const SPENT_SPEED: f64 = 0.05;

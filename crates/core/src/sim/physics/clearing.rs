@@ -4,8 +4,7 @@
 //! is often wider inside the wall than at either face, so no push could drive it out. A chunk that
 //! is *clearing* its socket therefore meets only the ground, projectiles and other such chunks.
 
-use blastlab_runtime::{ChunkId, PieceId};
-use glam::DVec3;
+use blastlab_runtime::{ChunkId, Throw};
 use rapier3d::prelude::{ColliderHandle, ContactPair, Group, InteractionGroups};
 
 use super::{Body, Physics};
@@ -13,21 +12,6 @@ use crate::sim::model::ObjectId;
 
 const ORDINARY_CHUNK: Group = Group::GROUP_1;
 const CLEARING_CHUNK: Group = Group::GROUP_2;
-
-/// A motion that takes a piece out of its place in an asset.
-pub(in crate::sim) struct Throw {
-    pub piece: PieceId,
-    pub chunks: Vec<ChunkId>,
-    /// In m/s, in the world.
-    pub velocity_change: DVec3,
-    /// In rad/s, in the world.
-    pub spin_change: DVec3,
-    /// The piece passes through ordinary chunks for at least this many seconds, and from then on
-    /// until it is inside none.
-    pub shortest_clearing: f64,
-    /// After this many seconds it collides again wherever it is.
-    pub longest_clearing: f64,
-}
 
 /// The chunks of one throw. They are listed by themselves because their piece may split on its way.
 pub(super) struct Clearing {

@@ -15,7 +15,7 @@ use std::{
 };
 
 use blastlab_geometry::Asset;
-use blastlab_runtime::{ChunkId, ForceId, GRAVITY, Motion, PieceId, Pose};
+use blastlab_runtime::{ChunkId, ForceId, GRAVITY, Motion, PieceId, Pose, tuning::FRICTION};
 use glam::Vec3;
 use rapier3d::{
     parry::query::{DefaultQueryDispatcher, QueryDispatcher},
@@ -32,11 +32,10 @@ use self::{
 };
 pub(super) use self::{
     balls::MovingBall,
-    clearing::Throw,
     contacts::{Contact, ContactKey},
     crash::{CrashStaging, Launch},
 };
-use super::{model::ObjectId, tuning::FRICTION};
+use super::model::ObjectId;
 
 /// Anything that can be in a contact. Obstacles sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,6 +3,7 @@
 use blastlab_geometry::Asset;
 use blastlab_runtime::{
     ChunkId, Event, MassProperties, Motion, NewPiece, PieceBodies, PieceId, Pieces, Pose, Split,
+    tuning::FRICTION,
 };
 use glam::{DVec3, Vec3};
 use rapier3d::prelude::{
@@ -14,10 +15,7 @@ use super::{
     Body, ColliderOwner, Launch, Physics, TrackedBody, clearing::solver_groups,
     crash::collision_groups, is_awake, motion_of, rapier_pose,
 };
-use crate::sim::{
-    model::{ObjectId, ObjectModel},
-    tuning::FRICTION,
-};
+use crate::sim::model::{ObjectId, ObjectModel};
 
 /// The height, in metres, at which the body of a retired piece is parked. Keeping the body lets a
 /// piece's id remain its index.

@@ -203,8 +203,8 @@ fn a_ray_is_tried_against_few_of_a_large_walls_chunks() {
     let ray =
         blastlab_geometry::Ray { origin: asset.bounds().center() - direction * 5000.0, direction };
 
-    let near = Vec::from_iter(asset.chunks_near(ray));
-    let is_crossed = |&chunk: &ChunkId| !asset.chunk(chunk).spans_inside(ray).is_empty();
+    let near = asset.shapes().chunks_near_ray(ray);
+    let is_crossed = |&chunk: &ChunkId| !asset.chunk(chunk).shape().spans_inside(ray).is_empty();
     let crossed = Vec::from_iter(asset.chunk_ids().filter(is_crossed));
     assert!(!crossed.is_empty() && crossed.iter().all(|chunk| near.contains(chunk)));
     assert!(near.len() < 40, "{}", near.len());

@@ -7,24 +7,15 @@ mod way_out;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use blastlab_geometry::Asset;
-use blastlab_runtime::{
-    BondId, ChunkId, Event, ForceId, GRAVITY, Gunfire, Hit, Instance, Piece, PieceBodies, PieceId,
-    Pose, ShockWave, Triangle,
-};
 use glam::DVec3;
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::way_out::{LEVEL_DIRECTIONS, Socket};
-use super::{
-    Setup,
-    craters::Crater,
-    model::{ObjectId, ObjectModel},
-    physics::{Physics, Throw},
+use crate::{
+    BondGraph, BondId, ChunkId, Crater, Event, ForceId, GRAVITY, Gunfire, Hit, Instance,
+    PieceBodies, PieceId, Pose, ShockWave, Triangle,
     tuning::{EJECTION_DROP, EJECTION_SCATTER, EJECTION_SPREAD, FASTEST_PARTING},
 };
-use crate::material::RuleSet;
 
 /// A piece can rest on a face whose outward normal points down by at least this much.
 const RESTING_SLOPE: f64 = 0.05;
@@ -33,6 +24,29 @@ const IN_PLACE: f64 = 0.35;
 /// A piece that is still inside the wall after this many times the time that it should take to get
 /// out has been stopped by other debris, and collides again.
 const LONGEST_CLEARING: f64 = 3.0;
+
+/// A motion that takes a piece out of its place in an asset.
+///
+/// A rigid chunk fits its place exactly, and a Voronoi cell is often wider inside a wall than at
+/// either face. So the piece must pass through the chunks that stay, until it is clear of them.
+#[derive(Clone, Debug)]
+pub struct Throw {
+    /// A loose piece.
+    pub piece: PieceId,
+    /// The piece's chunks.
+    pub chunks: Vec<ChunkId>,
+    /// In m/s, in the world.
+    pub velocity_change: DVec3,
+    /// In rad/s, in the world.
+    pub spin_change: DVec3,
+    /// How far the piece must go to be clear, in metres.
+    pub travel: f64,
+    /// The piece passes through the others for at least this many seconds, and from then on until
+    /// it is clear.
+    pub shortest_clearing: f64,
+    /// After this many seconds it collides again wherever it is.
+    pub longest_clearing: f64,
+}
 
 /// What sends freed pieces on their way.
 enum Thrower {
@@ -80,7 +94,7 @@ impl Thrower {
 }
 
 /// One force that throws what it frees, and what the rules have done about it so far.
-pub(super) struct Ejection {
+pub struct Ejection {
     force: ForceId,
     thrower: Thrower,
     broken: Vec<BondId>,
@@ -89,27 +103,24 @@ pub(super) struct Ejection {
 }
 
 impl Ejection {
-    /// For a hit that has yet to be applied, or `None` if it throws nothing. A weapon always throws.
-    /// The engine's bare damage calls never do, and nor does a shock wave whose push is 0.
+    /// For a hit that has yet to be applied.
     pub fn of_hit(
         hit: &Hit,
         force: ForceId,
-        setup: &Setup,
         instance: &Instance,
         bodies: &dyn PieceBodies,
-    ) -> Option<Self> {
-        let is_a_weapon =
-            setup.weapon_shots.contains(&force) || matches!(hit, Hit::Bullet(_) | Hit::Shell(_));
-        let has_no_push = matches!(hit, Hit::ShockWave(wave) if wave.push == 0.0);
-        if !is_a_weapon && (setup.rules == RuleSet::O3de || has_no_push) {
-            return None;
-        }
+    ) -> Self {
         let gunfire = instance.trace(hit, bodies);
-        Some(Self::new(force, gunfire.map_or_else(|| Thrower::Hit(hit.clone()), Thrower::Gunfire)))
+        Self::new(force, gunfire.map_or_else(|| Thrower::Hit(hit.clone()), Thrower::Gunfire))
     }
 
-    pub fn of_crater(&Crater { force, chunk, direction, .. }: &Crater) -> Self {
+    pub(crate) fn of_crater(&Crater { force, chunk, direction, .. }: &Crater) -> Self {
         Self::new(force, Thrower::Projectile { chunk, direction })
+    }
+
+    /// What the hit meets, if it is a bullet or a shell.
+    pub(crate) fn gunfire(&self) -> Option<&Gunfire> {
+        if let Thrower::Gunfire(gunfire) = &self.thrower { Some(gunfire) } else { None }
     }
 
     fn new(force: ForceId, thrower: Thrower) -> Self {
@@ -143,33 +154,29 @@ impl Ejection {
         events
     }
 
-    /// Throws the pieces. The physics must have applied the hit's events.
-    pub fn carry_out(
+    /// The pieces to throw. The host must have applied the hit's events to `bodies`. `is_clearing`
+    /// says whether a chunk is still on its way out from an earlier throw.
+    pub fn throws(
         &self,
-        object: ObjectId,
-        model: &ObjectModel,
         instance: &mut Instance,
-        physics: &mut Physics,
-    ) {
-        // What comes off a vehicle does not collide with its body, and so cannot be wedged in it.
-        if model.setup.vehicle.is_some() {
-            return;
+        bodies: &dyn PieceBodies,
+        is_clearing: &dyn Fn(ChunkId) -> bool,
+    ) -> Vec<Throw> {
+        let throws =
+            Ejector { graph: instance.graph(), instance, bodies, is_clearing }.throws(self);
+        for throw in &throws {
+            instance.movers.set(throw.piece, Some(self.force));
         }
-        let asset = &model.asset;
-        let throws = Ejector { object, asset, instance, physics }.throws(self);
-        for throw in throws {
-            instance.movers_mut().set(throw.piece, Some(self.force));
-            physics.throw(object, throw);
-        }
+        throws
     }
 }
 
 /// Works out the throws, from an object as it is just after a hit.
 struct Ejector<'a> {
-    object: ObjectId,
-    asset: &'a Asset,
+    graph: &'a BondGraph,
     instance: &'a Instance,
-    physics: &'a Physics,
+    bodies: &'a dyn PieceBodies,
+    is_clearing: &'a dyn Fn(ChunkId) -> bool,
 }
 
 impl Ejector<'_> {
@@ -190,22 +197,24 @@ impl Ejector<'_> {
     /// The loose pieces of which the hit has struck at least half of the chunks, and which would
     /// stay where they are. A larger piece that has only lost its footing is left to fall.
     fn struck_pieces(&self, thrower: &Thrower, broken: &[BondId]) -> BTreeSet<PieceId> {
-        let mut has_lost_a_bond = vec![false; self.asset.support_ids().len()];
-        for chunk in broken.iter().flat_map(|&bond| self.asset.bond(bond).chunks()) {
+        let mut has_lost_a_bond = vec![false; self.graph.support_ids().len()];
+        for chunk in broken.iter().flat_map(|&bond| self.graph.bond(bond).chunks()) {
             has_lost_a_bond[chunk.index()] = true;
         }
 
         let mut struck = BTreeSet::new();
-        for (id, piece) in self.instance.pieces().iter().filter(|(_, piece)| can_move(piece)) {
+        for (id, piece) in
+            self.instance.pieces().iter().filter(|&(id, _)| self.instance.can_move(id))
+        {
             let pose = self.pose_of(id);
             // Chunks that something earlier has loosened count if they have stayed in the wall.
             let is_struck = |&&chunk: &&ChunkId| {
-                let center = pose.to_world(self.asset.chunk(chunk).centroid());
+                let center = pose.to_world(self.graph.node(chunk).centroid());
                 has_lost_a_bond[self.support_of(chunk).index()]
                     || (self.lies_at(chunk, Pose::default()) && thrower.reaches(chunk, center))
             };
             if 2 * piece.chunks.iter().filter(is_struck).count() >= piece.chunks.len()
-                && !self.physics.is_clearing(self.object, piece.chunks[0])
+                && !(self.is_clearing)(piece.chunks[0])
                 && self.has_something_to_rest_on(id)
             {
                 struck.insert(id);
@@ -219,8 +228,8 @@ impl Ejector<'_> {
         let pose = self.pose_of(id);
         let pieces = self.instance.pieces();
         pieces.get(id).chunks.iter().map(|&chunk| self.support_of(chunk)).any(|chunk| {
-            self.asset.bonds_of(chunk).iter().any(|&bond| {
-                let other = self.asset.bond(bond).across_from(chunk);
+            self.graph.bonds_of(chunk).iter().any(|&bond| {
+                let other = self.graph.bond(bond).across_from(chunk);
                 other.is_none_or(|other| pieces.of(other) != id)
                     && pose.turn_to_world(self.outward_normal(bond, chunk)).z < -RESTING_SLOPE
             })
@@ -239,7 +248,7 @@ impl Ejector<'_> {
         let piece = self.instance.pieces().get(id);
         let pose = self.pose_of(id);
         let distance_from_center =
-            |chunk: &ChunkId| self.asset.chunk(*chunk).centroid().distance(piece.mass.center);
+            |chunk: &ChunkId| self.graph.node(*chunk).centroid().distance(piece.mass.center);
         let middle = *piece
             .chunks
             .iter()
@@ -248,33 +257,38 @@ impl Ejector<'_> {
         let stays = |chunk: ChunkId| {
             !leaving.contains(&self.instance.pieces().of(chunk)) && self.lies_at(chunk, pose)
         };
-        let socket =
-            Socket { asset: self.asset, chunk: self.support_of(middle), pose, stays: &stays };
+        let socket = Socket {
+            asset: self.instance.asset(),
+            chunk: self.support_of(middle),
+            pose,
+            stays: &stays,
+        };
         let way = socket.way_out(thrower.heading_at(pose.to_world(piece.mass.center)))?;
 
         // The piece is out once its rearmost corner is.
         let backwards = pose.turn_to_asset(-way.direction);
-        let start = self.asset.chunk(socket.chunk).centroid();
-        let corners =
-            piece.chunks.iter().flat_map(|&chunk| &self.asset.chunk(chunk).surface.positions);
+        let start = self.graph.node(socket.chunk).centroid();
+        let shapes = self.instance.asset().shapes();
+        let corners = piece.chunks.iter().flat_map(|&chunk| &shapes.of(chunk).surface.positions);
         let tail = corners.map(|&corner| (corner - start).dot(backwards)).fold(0.0, f64::max);
-        let width = self.asset.chunk(middle).width();
+        let width = self.graph.node(middle).width();
         let travel = (way.length + tail).max(width);
 
         let pushed = push / piece.mass.mass;
         let least_speed = (GRAVITY.length() * travel / (2.0 * EJECTION_DROP)).sqrt();
-        let mut random = Pcg64::seed_from_u64(middle.index() as u64);
-        let speed = pushed.length().max(least_speed) * random.random_range(1.0..EJECTION_SCATTER);
+        let scatter = 1.0 + (EJECTION_SCATTER - 1.0) * chance(middle, 0);
+        let speed = pushed.length().max(least_speed) * scatter;
         let sideways = pushed.reject_from_normalized(way.direction) * EJECTION_SPREAD;
 
         // The piece turns by up to a quarter of a radian about each axis while it leaves.
         let seconds = travel / speed;
-        let turn = DVec3::from_array([(); 3].map(|()| random.random_range(-0.25..0.25)));
+        let turn = DVec3::from_array([1, 2, 3].map(|draw| chance(middle, draw) / 2.0 - 0.25));
         Some(Throw {
             piece: id,
             chunks: piece.chunks.clone(),
             velocity_change: way.direction * speed + sideways - pushed,
             spin_change: turn / (seconds * piece.chunks.len() as f64),
+            travel,
             shortest_clearing: seconds,
             longest_clearing: LONGEST_CLEARING * seconds,
         })
@@ -285,12 +299,12 @@ impl Ejector<'_> {
         let pieces = self.instance.pieces();
         let mut faces_by_piece: BTreeMap<PieceId, Vec<(BondId, ChunkId)>> = BTreeMap::new();
         for &id in cut {
-            let bond = self.asset.bond(id);
+            let bond = self.graph.bond(id);
             for chunk in bond.chunks() {
                 let piece = pieces.of(chunk);
                 let is_parted =
                     bond.across_from(chunk).is_none_or(|other| pieces.of(other) != piece);
-                if piece != PieceId::NONE && is_parted && can_move(pieces.get(piece)) {
+                if piece != PieceId::NONE && is_parted && self.instance.can_move(piece) {
                     faces_by_piece.entry(piece).or_default().push((id, chunk));
                 }
             }
@@ -306,7 +320,7 @@ impl Ejector<'_> {
         let pose = self.pose_of(id);
         // The bonds of some files have no area.
         let area_vector = |&(bond, chunk): &(BondId, ChunkId)| {
-            self.outward_normal(bond, chunk) * self.asset.bond(bond).area.max(1e-12)
+            self.outward_normal(bond, chunk) * self.graph.bond(bond).area.max(1e-12)
         };
         let off_the_cut =
             -pose.turn_to_world(faces.iter().map(area_vector).sum()).try_normalize()?;
@@ -315,7 +329,7 @@ impl Ejector<'_> {
         }
 
         // A cut follows the chunks, so it has teeth about as high as those are wide.
-        let widths = faces.iter().map(|&(_, chunk)| self.asset.chunk(chunk).width());
+        let widths = faces.iter().map(|&(_, chunk)| self.graph.node(chunk).width());
         let tooth = widths.sum::<f64>() / faces.len() as f64;
         let lift = (2.0 * GRAVITY.length() * tooth).sqrt();
         let rising_time = lift / GRAVITY.length();
@@ -323,7 +337,7 @@ impl Ejector<'_> {
         let distance_to_edge = |direction: DVec3| {
             let along = pose.turn_to_asset(direction);
             let ahead = |&(bond, _): &(BondId, ChunkId)| {
-                (self.asset.bond(bond).centroid - piece.mass.center).dot(along)
+                (self.graph.bond(bond).centroid - piece.mass.center).dot(along)
             };
             faces.iter().map(ahead).fold(0.0, f64::max) + tooth
         };
@@ -337,13 +351,14 @@ impl Ejector<'_> {
             chunks: piece.chunks.clone(),
             velocity_change: off_the_cut * lift + direction * (slide * off_the_cut.z.max(0.0)),
             spin_change: DVec3::ZERO,
+            travel: tooth,
             shortest_clearing: rising_time / 2.0,
             longest_clearing: rising_time,
         })
     }
 
     fn pose_of(&self, piece: PieceId) -> Pose {
-        self.physics.pose(self.object, piece)
+        self.bodies.motion(piece).pose
     }
 
     /// True if a chunk is in the world, and about where `pose` would put it.
@@ -352,23 +367,25 @@ impl Ejector<'_> {
         if piece == PieceId::NONE || self.instance.pieces().get(piece).is_retired {
             return false;
         }
-        let chunk = self.asset.chunk(id);
+        let chunk = self.graph.node(id);
         let center = self.pose_of(piece).to_world(chunk.centroid());
         center.distance(pose.to_world(chunk.centroid())) < IN_PLACE * chunk.width()
     }
 
     /// The chunk itself, or the support chunk that it has crumbled from.
     fn support_of(&self, chunk: ChunkId) -> ChunkId {
-        self.asset.lineage(chunk).find(|&id| self.asset.chunk(id).is_support).unwrap_or(chunk)
+        self.graph.lineage(chunk).find(|&id| self.graph.node(id).is_support).unwrap_or(chunk)
     }
 
     /// The normal of a bond's face as it points out of `chunk`, in the asset's frame.
     fn outward_normal(&self, bond: BondId, chunk: ChunkId) -> DVec3 {
-        let bond = self.asset.bond(bond);
+        let bond = self.graph.bond(bond);
         if bond.chunk == chunk { bond.normal } else { -bond.normal }
     }
 }
 
-fn can_move(piece: &Piece) -> bool {
-    !piece.is_fixed && !piece.is_retired
+/// A number from 0 to 1 that looks random, and is always the same for one chunk and one `draw`.
+fn chance(chunk: ChunkId, draw: u8) -> f64 {
+    let bits = xxh3_64_with_seed(&[draw], chunk.index() as u64);
+    f64::from(bits as u32) / f64::from(u32::MAX)
 }

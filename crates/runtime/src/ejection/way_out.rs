@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use blastlab_geometry::{Asset, Ray};
-use blastlab_runtime::{ChunkId, Pose};
 use glam::{DVec3, dvec3};
+
+use crate::{ChunkId, DestructibleAsset, Pose, Ray};
 
 /// A metre through chunks that stay counts as this many more metres, so that a chip comes out of
 /// the face that was struck, and not through the wall behind it.
@@ -51,7 +51,7 @@ impl WayOut {
 
 /// A support chunk in its place among the others.
 pub(super) struct Socket<'a> {
-    pub asset: &'a Asset,
+    pub asset: &'a DestructibleAsset,
     pub chunk: ChunkId,
     /// How the chunk and those around it lie in the world.
     pub pose: Pose,
@@ -63,7 +63,7 @@ impl Socket<'_> {
     /// The shortest way out. In a wall that is across it, to the side that `heading` points to if
     /// both are open. `None` if the chunk is walled in.
     pub fn way_out(&self, heading: DVec3) -> Option<WayOut> {
-        let width = self.asset.chunk(self.chunk).width();
+        let width = self.asset.graph().node(self.chunk).width();
         let mut best: Option<WayOut> = None;
         let mut least_cost = f64::INFINITY;
         for &direction in LEVEL_DIRECTIONS.iter().chain(&[DVec3::NEG_Z, DVec3::Z]) {
@@ -85,7 +85,7 @@ impl Socket<'_> {
     /// Follows a direction from chunk to bonded chunk until it is in the open. `None` if that costs
     /// `limit` or more, or leads into the ground.
     fn follow(&self, direction: DVec3, limit: f64) -> Option<WayOut> {
-        let start = self.asset.chunk(self.chunk);
+        let start = self.asset.graph().node(self.chunk);
         let ray = Ray { origin: start.centroid(), direction: self.pose.turn_to_asset(direction) };
         let gap = WIDEST_GAP * start.width();
 
@@ -94,7 +94,7 @@ impl Socket<'_> {
         let mut chunk = self.chunk;
         while way.cost() < limit {
             let mut next: Option<(ChunkId, f64)> = None;
-            for (_, neighbour) in self.asset.neighbours_of(chunk) {
+            for (_, neighbour) in self.asset.graph().neighbours_of(chunk) {
                 if let Some([entry, exit]) = self.span_in(neighbour, ray)
                     && entry <= way.length + gap
                     && exit > next.map_or(way.length, |(_, furthest)| furthest)
@@ -103,7 +103,8 @@ impl Socket<'_> {
                 }
             }
             let Some((neighbour, exit)) = next else {
-                let is_underground = self.pose.to_world(ray.at(way.length + gap)).z < 0.0;
+                let is_underground =
+                    direction.z < 0.0 && self.pose.to_world(ray.at(way.length + gap)).z < 0.0;
                 return if is_underground { None } else { Some(way) };
             };
             if (self.stays)(neighbour) {
@@ -117,13 +118,9 @@ impl Socket<'_> {
 
     /// The distances along `ray` at which it first enters a chunk and last leaves it.
     fn span_in(&self, chunk: ChunkId, ray: Ray) -> Option<[f64; 2]> {
-        let chunk = self.asset.chunk(chunk);
-        let beyond = ray.origin.distance(chunk.bounds.center()) + chunk.bounds.size().length();
+        let shape = self.asset.shapes().of(chunk);
+        let beyond = ray.origin.distance(shape.bounds.center()) + shape.bounds.size().length();
         let back = Ray { origin: ray.at(beyond), direction: -ray.direction };
-        let first_hit = |ray: Ray| {
-            let hits = chunk.solids.iter().filter_map(|solid| solid.cast(ray));
-            hits.map(|(distance, _)| distance).reduce(f64::min)
-        };
-        Some([first_hit(ray)?, beyond - first_hit(back)?])
+        Some([shape.entry_of(ray)?, beyond - shape.entry_of(back)?])
     }
 }
