@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::{Setup, setup::PartSetup};
 use crate::{
     document::{CarPart, Weapon},
-    material::{Material, RuleSet},
+    material::Material,
 };
 
 index_id!(
@@ -57,8 +57,7 @@ impl ObjectModel {
     /// one that the reader refuses, for which the export gives the reason.
     pub fn as_exported(asset: Arc<Asset>, setup: Setup) -> Self {
         let mut model = Self::new(asset, setup);
-        if model.setup.vehicle.is_none()
-            && model.setup.rules == RuleSet::Documented
+        if model.setup.is_for_a_game()
             && let Ok(read) = GameAsset::from_bytes(&GameAsset::new(model.contents()).to_bytes())
         {
             model.runtime_asset = read.contents().rules.clone();

@@ -166,6 +166,12 @@ impl Setup {
         self.vehicle.map(|vehicle| vehicle.front)
     }
 
+    /// True if a game can run the asset as it is set up. Vehicles and the engine's rules are not part
+    /// of the runtime.
+    pub(super) fn is_for_a_game(&self) -> bool {
+        self.vehicle.is_none() && self.rules == RuleSet::Documented
+    }
+
     /// True if the asset crumples instead of fracturing. Only vehicles can crumple.
     pub fn crumples(&self) -> bool {
         self.vehicle.is_some_and(|vehicle| vehicle.body == BodyKind::Crumpling)

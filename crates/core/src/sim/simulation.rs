@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::{
     Frame, Setup, SetupError, Totals,
     forces::{self, Agenda, Round},
-    impacts::{self, Impact, ImpactFinder, ImpactKind},
+    impacts::{Impact, ImpactFinder, ImpactKind, solved_impacts},
     model::{ObjectId, ObjectModel},
     object::{Object, Observer},
     physics::{Body, Physics},
@@ -29,7 +29,8 @@ pub struct Simulation {
     pub(super) objects: Vec<Object>,
     /// What is reported about each object.
     observers: Vec<Observer>,
-    impact_finder: ImpactFinder,
+    /// `None` if the runtime solves for the impacts.
+    impact_finder: Option<ImpactFinder>,
     agenda: Agenda,
     tick: Tick,
     /// True if something broke through at speed in the latest tick.
@@ -76,9 +77,14 @@ impl Simulation {
             object.instance_mut().bonds_mut().track_effects(force_count);
         }
 
+        let is_for_a_game = objects.iter().all(|object| object.model().setup.is_for_a_game());
         let mut simulation = Self {
             observers: objects.iter().map(Observer::new).collect(),
-            impact_finder: ImpactFinder::new(imitates_physx),
+            impact_finder: if is_for_a_game {
+                None
+            } else {
+                Some(ImpactFinder::new(imitates_physx))
+            },
             agenda: Agenda::new(&objects[0].model().setup),
             tick: Tick(0),
             is_piercing: false,
@@ -173,7 +179,9 @@ impl Simulation {
             object.before_motion(&mut self.physics);
         }
 
-        let steps = if self.is_piercing { PIERCING_STEPS } else { 1 };
+        // A game cannot ask its engine for shorter steps, so what it can load gets none here either.
+        let steps =
+            if self.is_piercing && self.impact_finder.is_some() { PIERCING_STEPS } else { 1 };
         self.is_piercing = false;
         let mut has_moved = false;
         for _ in 0..steps {
@@ -284,19 +292,24 @@ impl Simulation {
 
     /// Steps the physics, and returns the impacts among its contacts.
     fn move_bodies(&mut self, seconds: f64) -> Vec<Impact> {
-        let Some(mut contacts) = self.physics.step(seconds) else { return Vec::new() };
-        let lever_arm_of =
-            |object: ObjectId| self.objects[object.index()].model().runtime_asset.lever_arm();
-        impacts::even_out(&mut contacts, |body| match body {
-            Body::Piece(object, _) => GIVE * lever_arm_of(object),
-            // A ball has one contact with an obstacle, so any length will do.
-            _ => GIVE * lever_arm_of(ObjectId::FIRST),
-        });
+        if self.physics.is_at_rest() {
+            return Vec::new();
+        }
+        self.physics.step(seconds);
 
+        let give_of = |body: Body| match body {
+            Body::Piece(object, _) => {
+                GIVE * self.objects[object.index()].model().runtime_asset.lever_arm()
+            }
+            Body::Ground | Body::Barrier | Body::Ball(_) => 0.0,
+        };
         let force_behind = |object: ObjectId, piece| {
             self.objects[object.index()].instance().movers().force_behind(piece)
         };
-        self.impact_finder.find(&contacts, seconds, &self.physics, force_behind)
+        match &mut self.impact_finder {
+            Some(finder) => finder.find(&self.physics, seconds, give_of, force_behind),
+            None => solved_impacts(&self.physics, seconds, give_of, force_behind),
+        }
     }
 
     /// Lets bodies carry on through what they broke. `reports` is indexed by `ObjectId`.

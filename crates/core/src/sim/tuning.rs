@@ -2,7 +2,7 @@
 //!
 //! A change to any of them changes the hashes and may move the samples' figures.
 
-/// A body that breaks through something faster than this, in m/s, gets shorter steps in the next
+/// A vehicle that breaks through something faster than this, in m/s, gets shorter steps in the next
 /// tick. A step breaks only the chunks that the body is touching, so it would otherwise hang in a wall.
 pub(super) const PIERCING_SPEED: f64 = 3.0;
 

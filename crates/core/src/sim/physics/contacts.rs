@@ -1,9 +1,10 @@
-//! Reads out of rapier what pushed on what in the latest step.
+//! Reads out of rapier what touched what in the latest step.
 
-use blastlab_runtime::ChunkId;
-use glam::{DVec3, Vec3};
+use blastlab_runtime::{ChunkId, ImpactBody, Manifold, enclosed_area};
+use glam::{DMat3, DVec3, Vec3};
 use rapier3d::{
-    geometry::NEW_CONTACT_BIT,
+    geometry::{ContactData, ContactManifold, NEW_CONTACT_BIT},
+    parry::query::TrackedContact,
     prelude::{ColliderHandle, ContactPair, SolverFlags},
 };
 use rayon::prelude::*;
@@ -31,13 +32,21 @@ impl ContactSide {
     }
 }
 
-/// The push between two colliders during one step. Friction is not part of it.
+/// Where and how fast two colliders met in one step.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::sim) struct Contact {
-    pub key: ContactKey,
     pub sides: [ContactSide; 2],
     /// The unit normal in the world, from the first side to the second.
     pub normal: DVec3,
+    /// How fast each side was moving towards the other before the step, in m/s.
+    pub speeds: [f64; 2],
+}
+
+/// Rapier's push between two colliders during one step. Friction is not part of it.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::sim) struct ReportedContact {
+    pub key: ContactKey,
+    pub meeting: Contact,
     /// In N·s.
     pub impulse: f64,
     /// How far the two overlapped before the step, in metres. A gap is negative.
@@ -45,8 +54,6 @@ pub(in crate::sim) struct Contact {
     /// The rough area that touches, in m². It is 0 for a corner or an edge, and is worked out only
     /// for the contacts of an obstacle.
     pub area: f64,
-    /// How fast each side was moving towards the other before the step, in m/s.
-    pub speeds: [f64; 2],
 }
 
 impl Contact {
@@ -61,7 +68,42 @@ impl Contact {
 
 impl Physics {
     /// The contacts of awake bodies, in rising order of their keys.
-    pub(super) fn contacts(&self) -> Vec<Contact> {
+    pub fn reported_contacts(&self) -> Vec<ReportedContact> {
+        let pairs = self.solved_pairs();
+        pairs.par_iter().with_min_len(512).filter_map(|(_, pair)| self.contact_in(pair)).collect()
+    }
+
+    /// The points at which awake bodies touched before the step, with the owners of the two
+    /// colliders. The manifolds' indices of bodies are left for the caller to fill in.
+    pub fn manifolds(&self) -> Vec<([ColliderOwner; 2], Manifold)> {
+        let pairs = self.solved_pairs();
+        pairs.par_iter().with_min_len(512).filter_map(|(_, pair)| self.manifold_in(pair)).collect()
+    }
+
+    /// A body as it was before the step.
+    pub fn impact_body(&self, body: Body) -> ImpactBody {
+        let Some(rigid_body) = self.rigid_body(body).filter(|body| body.is_dynamic()) else {
+            return ImpactBody::FIXED;
+        };
+        let before = self.motion_before_step(body);
+        let mass = &rigid_body.mass_properties().local_mprops;
+        let axes = DMat3::from_quat(
+            (before.pose.rotation * mass.principal_inertia_local_frame).as_dquat(),
+        );
+        ImpactBody {
+            // A ball that has just been launched has no centre of mass in `before` yet.
+            center: before.pose.to_world(mass.local_com.as_dvec3()),
+            velocity: before.velocity,
+            spin: before.spin,
+            inverse_mass: mass.inv_mass.into(),
+            inverse_inertia: axes
+                * DMat3::from_diagonal(mass.inv_principal_inertia.as_dvec3())
+                * axes.transpose(),
+            give: 0.0,
+        }
+    }
+
+    fn solved_pairs(&self) -> Vec<(ContactKey, &ContactPair)> {
         // A sleeping pair still holds the impulse of its last waking step, so it must be left out.
         // So must a pair in which one chunk is clearing its socket, and passes through the other.
         let is_solved = |pair: &&ContactPair| {
@@ -75,27 +117,39 @@ impl Physics {
         let mut pairs: Vec<_> =
             self.world.contact_pairs().filter(is_solved).map(|pair| (key_of(pair), pair)).collect();
         pairs.sort_unstable_by_key(|&(key, _)| key);
-        pairs.par_iter().with_min_len(512).filter_map(|(_, pair)| self.contact_in(pair)).collect()
+        pairs
     }
 
-    fn contact_in(&self, pair: &ContactPair) -> Option<Contact> {
+    fn manifold_in(&self, pair: &ContactPair) -> Option<([ColliderOwner; 2], Manifold)> {
+        let found = pair.solver_manifolds().first()?;
+        let first = self.contact_side(pair.collider1, DVec3::ZERO)?;
+        let second = self.contact_side(pair.collider2, DVec3::ZERO)?;
+        let pose = self.motion_before_step(first.body).pose;
+
+        // Without a barrier, which is turned, every collider has the axes of its body.
+        let mut manifold = Manifold::new([0, 0], found.data.normal.as_dvec3());
+        for point in touching_points(found) {
+            manifold.add_point(
+                pose.to_world(first.point + point.local_p1.as_dvec3()),
+                f64::from(-point.dist),
+            );
+        }
+        let owners =
+            [first, second].map(|ContactSide { body, chunk, .. }| ColliderOwner { body, chunk });
+        Some((owners, manifold))
+    }
+
+    fn contact_in(&self, pair: &ContactPair) -> Option<ReportedContact> {
         // All shapes are convex, so a pair has one manifold at most.
         let manifold = pair.solver_manifolds().first()?;
-        let touching_points = || {
-            let ids = manifold
-                .data
-                .solver_contacts
-                .iter()
-                .map(|solved| solved.contact_id[0] & !NEW_CONTACT_BIT);
-            ids.filter_map(|id| manifold.points.get(id as usize))
-        };
-        let depth = touching_points().map(|point| f64::from(-point.dist)).reduce(f64::max)?;
+        let depth =
+            touching_points(manifold).map(|point| f64::from(-point.dist)).reduce(f64::max)?;
 
         // The contact acts at the mean of its points, weighted by their impulses.
         let mut impulse = 0.0;
         let mut total_weight = 0.0;
         let mut weighted_points = [DVec3::ZERO; 2];
-        for point in touching_points() {
+        for point in touching_points(manifold) {
             let own_impulse = f64::from(point.data.impulse).max(0.0);
             // Where nothing pushes, the points count alike.
             let weight = own_impulse.max(1e-30);
@@ -115,7 +169,9 @@ impl Physics {
             return None;
         }
         let area = if is_on_obstacle {
-            enclosed_area(touching_points().map(|point| point.local_p1))
+            enclosed_area(&Vec::from_iter(
+                touching_points(manifold).map(|point| point.local_p1.as_dvec3()),
+            ))
         } else {
             0.0
         };
@@ -126,7 +182,8 @@ impl Physics {
         });
         let normal = manifold.data.normal.as_dvec3();
         let speeds = [first_velocity.dot(normal), -second_velocity.dot(normal)];
-        Some(Contact { key: key_of(pair), sides, normal, impulse, depth, area, speeds })
+        let meeting = Contact { sides, normal, speeds };
+        Some(ReportedContact { key: key_of(pair), meeting, impulse, depth, area })
     }
 
     /// `point` is in the collider's frame.
@@ -142,16 +199,12 @@ fn key_of(pair: &ContactPair) -> ContactKey {
     [pair.collider1, pair.collider2].map(|handle| handle.into_raw_parts())
 }
 
-/// The area that the first four of a contact's points enclose.
-fn enclosed_area(mut points: impl Iterator<Item = Vec3>) -> f64 {
-    let spanned = |first: Vec3, second: Vec3| first.cross(second).length() / 2.0;
-    let (Some(a), Some(b), Some(c)) = (points.next(), points.next(), points.next()) else {
-        return 0.0;
-    };
-    let area = match points.next() {
-        None => spanned(b - a, c - a),
-        // The corners come in any order. Of the three ways to pair them, the diagonals span the most.
-        Some(d) => spanned(b - a, d - c).max(spanned(c - a, d - b)).max(spanned(d - a, c - b)),
-    };
-    area.into()
+/// The points of a manifold that rapier's solver has worked on.
+fn touching_points(
+    manifold: &ContactManifold,
+) -> impl Iterator<Item = &TrackedContact<ContactData>> {
+    let solved = manifold.data.solver_contacts.iter();
+    solved.filter_map(|solved| {
+        manifold.points.get((solved.contact_id[0] & !NEW_CONTACT_BIT) as usize)
+    })
 }

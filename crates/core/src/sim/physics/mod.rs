@@ -32,7 +32,7 @@ use self::{
 };
 pub(super) use self::{
     balls::MovingBall,
-    contacts::{Contact, ContactKey},
+    contacts::{Contact, ContactKey, ContactSide, ReportedContact},
     crash::{CrashStaging, Launch},
 };
 use super::model::ObjectId;
@@ -55,9 +55,9 @@ impl Body {
 
 /// What a collider belongs to.
 #[derive(Clone, Copy)]
-struct ColliderOwner {
-    body: Body,
-    chunk: Option<ChunkId>,
+pub(super) struct ColliderOwner {
+    pub body: Body,
+    pub chunk: Option<ChunkId>,
 }
 
 /// One of rapier's bodies, with the state that it had before the latest step. Impacts are judged
@@ -153,11 +153,8 @@ impl Physics {
         !self.is_disturbed && self.world.active_bodies().next().is_none()
     }
 
-    /// Advances by `seconds` and returns the contacts, or `None` if everything is at rest.
-    pub fn step(&mut self, seconds: f64) -> Option<Vec<Contact>> {
-        if self.is_at_rest() {
-            return None;
-        }
+    /// Advances by `seconds`.
+    pub fn step(&mut self, seconds: f64) {
         self.is_disturbed = false;
 
         let pieces = self.objects.iter_mut().flat_map(|object| &mut object.pieces);
@@ -170,9 +167,7 @@ impl Physics {
         let clock = Instant::now();
         self.world.step_with_events(&Bounce, &());
         self.time_in_steps += clock.elapsed();
-        let contacts = self.contacts();
         self.end_clearings(seconds);
-        Some(contacts)
     }
 
     /// Takes back `share` of what the latest step did to a body's velocity and spin.
