@@ -47,10 +47,10 @@ impl Object {
         let mut object =
             Self::undamaged(self.handle, self.asset.clone(), self.home, self.untouched.clone());
         ENVELOPE.read(bytes, |input| object.read_state(input))?;
-        if object.instance().bonds().health_shares() == &object.sent_shares
-            && object.crumbled.is_empty()
-            && object.rules.crumbling.lost_health.is_empty()
-        {
+        let crumbling = &object.rules.crumbling;
+        let has_worn_chunks = !crumbling.lost_health.is_empty() || !crumbling.doomed.is_empty();
+        let has_worn_bonds = object.instance().bonds().health_shares() != &object.sent_shares;
+        if !has_worn_bonds && !has_worn_chunks && object.crumbled.is_empty() {
             // A level of saved objects that nothing had touched still shares their state.
             object.rules = self.untouched.clone();
         }
