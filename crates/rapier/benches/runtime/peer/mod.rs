@@ -18,6 +18,8 @@ use crate::{
 };
 
 const GOAL: f64 = 5.0;
+/// With this cap, Blast's solver stops at its own tolerance.
+const AMPLE_CAP: u32 = 5000;
 /// The way into the wall, in the asset's frame.
 const AHEAD: DVec3 = DVec3::Y;
 
@@ -51,7 +53,7 @@ pub fn measure(asset: &GameAsset) -> BenchResult {
     }
 
     let default_cap = SolverSettings::default().max_solver_iterations_per_frame;
-    for cap in [contents.settings.iteration_cap, default_cap] {
+    for cap in [AMPLE_CAP, contents.settings.iteration_cap, default_cap] {
         let races = best_races(&spots, |spot| strike(&wall, spot, cap))?;
         print(&format!("A blow, with Blast's cap at {cap}"), &races);
     }
