@@ -273,7 +273,7 @@ impl Destructible {
 
         let mut judgements = Vec::new();
         for (piece, network, judgement) in results {
-            self.networks.insert(piece, network);
+            self.networks.insert(piece, Arc::new(network));
             judgements.extend(judgement);
         }
         judgements

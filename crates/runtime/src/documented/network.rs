@@ -3,7 +3,7 @@
 //! A network is kept while its piece loses bonds, because cutting links out of the solver costs far
 //! less than setting it up again.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::DVec3;
 
@@ -15,8 +15,9 @@ use crate::{
 /// A network with less than this share of its links left is set up again.
 const WORTH_KEEPING: f64 = 0.85;
 
-/// The networks of the pieces that have been solved so far.
-pub(super) type Networks = BTreeMap<PieceId, Network>;
+/// The networks of the pieces that have been solved so far. They are most of an object's memory, so
+/// its clones share each one until they solve it.
+pub(super) type Networks = BTreeMap<PieceId, Arc<Network>>;
 
 /// An unbroken bond of the piece.
 #[derive(Clone, Copy)]
@@ -57,8 +58,9 @@ pub(super) struct Network {
 
 impl Network {
     /// The network of `piece` as it is now. `kept` is reused if enough of it is left.
-    pub fn renewed(kept: Option<Self>, instance: &Instance, piece: PieceId) -> Self {
-        let Some(mut network) = kept else { return Self::new(instance, piece) };
+    pub fn renewed(kept: Option<Arc<Self>>, instance: &Instance, piece: PieceId) -> Self {
+        let Some(kept) = kept else { return Self::new(instance, piece) };
+        let mut network = Arc::unwrap_or_clone(kept);
 
         let is_lost = |link: &mut NetworkLink| {
             let chunk = network.chunks[link.near_node as usize];

@@ -3,7 +3,7 @@
 //! The force that a bond carries, times the length of a tick, is an amount of vector damage. It
 //! meets the material's thresholds in every tick.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::DVec3;
 
@@ -103,7 +103,7 @@ impl SustainedLoads {
                     &mut loads,
                 );
                 self.overloads.insert(id, overloads);
-                networks.insert(id, network);
+                networks.insert(id, Arc::new(network));
             }
         }
         instance.bonds.set_loads(loads);
