@@ -100,6 +100,15 @@ impl Bonds {
         self.graph.bonds_of(chunk).iter().copied().filter(|&bond| self.is_intact(bond))
     }
 
+    /// The unbroken bonds of which a chunk is the near end. Over all chunks, each bond comes once.
+    pub(crate) fn intact_bonds_from(
+        &self,
+        graph: &BondGraph,
+        chunk: ChunkId,
+    ) -> impl Iterator<Item = BondId> {
+        self.intact_bonds_of(chunk).filter(move |&bond| graph.bond(bond).chunk == chunk)
+    }
+
     /// The number of bonds with no health left.
     pub fn broken_count(&self) -> usize {
         self.broken_count

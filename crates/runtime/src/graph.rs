@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use crate::{BondId, ChunkId, MassProperties, PartId};
+use crate::{BondId, Bounds, ChunkId, MassProperties, PartId};
 
 /// What holds a chunk to another chunk, or to the world. A bond to the world is an *anchor*.
 #[derive(Clone, Debug)]
@@ -87,6 +87,8 @@ pub struct BondGraph {
     bonds_by_chunk: Vec<Vec<BondId>>,
     /// The chunk across each of those bonds. Flood fills read this instead of the larger `bonds`.
     across_by_chunk: Vec<Vec<Option<ChunkId>>>,
+    /// The box round the centroids of each chunk's bonds.
+    bond_bounds: Vec<Bounds>,
 }
 
 impl BondGraph {
@@ -113,6 +115,7 @@ impl BondGraph {
             bonds: Vec::new(),
             bonds_by_chunk: Vec::new(),
             across_by_chunk: Vec::new(),
+            bond_bounds: Vec::new(),
         };
         without_bonds.with_bonds(bonds)
     }
@@ -121,8 +124,10 @@ impl BondGraph {
     pub fn with_bonds(&self, bonds: Vec<Bond>) -> Self {
         let mut bonds_by_chunk = vec![Vec::new(); self.nodes.len()];
         let mut across_by_chunk = vec![Vec::new(); self.nodes.len()];
+        let mut bond_bounds = vec![Bounds::around([]); self.nodes.len()];
         for (index, bond) in bonds.iter().enumerate() {
             for chunk in bond.chunks() {
+                bond_bounds[chunk.index()] = bond_bounds[chunk.index()].with(bond.centroid);
                 bonds_by_chunk[chunk.index()].push(BondId::at(index));
                 across_by_chunk[chunk.index()].push(bond.across_from(chunk));
             }
@@ -134,6 +139,7 @@ impl BondGraph {
             bonds,
             bonds_by_chunk,
             across_by_chunk,
+            bond_bounds,
         }
     }
 
@@ -191,6 +197,12 @@ impl BondGraph {
     #[inline]
     pub fn bonds_of(&self, chunk: ChunkId) -> &[BondId] {
         &self.bonds_by_chunk[chunk.index()]
+    }
+
+    /// The box round the centroids of a chunk's bonds. A chunk without bonds has an empty one.
+    #[inline]
+    pub(crate) fn bond_bounds(&self, chunk: ChunkId) -> &Bounds {
+        &self.bond_bounds[chunk.index()]
     }
 
     /// A chunk's bonds to the world.

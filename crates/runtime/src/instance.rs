@@ -178,6 +178,9 @@ impl Instance {
     /// not anything came off them.
     pub fn split_pieces(&mut self) -> BTreeSet<PieceId> {
         let broken = self.bonds.take_newly_broken();
+        if broken.is_empty() {
+            return BTreeSet::new();
+        }
         for &(bond, force) in &broken {
             self.emit(Event::Broke { bond, force });
         }
@@ -193,10 +196,12 @@ impl Instance {
         }
 
         // The last bond to break is the one that set a piece free, so its force is the mover.
+        let mut is_seen = vec![false; self.pieces.count()];
         for &(bond, force) in broken.iter().rev() {
             for chunk in self.asset.graph().bond(bond).chunks() {
                 let piece = self.pieces.of(chunk);
-                if !self.pieces.get(piece).is_fixed {
+                let was_seen = std::mem::replace(&mut is_seen[piece.index()], true);
+                if !was_seen && !self.pieces.get(piece).is_fixed {
                     self.movers.set_if_at_rest(piece, force);
                 }
             }

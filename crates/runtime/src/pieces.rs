@@ -44,10 +44,7 @@ impl Piece {
         graph: &'a BondGraph,
         bonds: &'a Bonds,
     ) -> impl Iterator<Item = BondId> {
-        self.chunks.iter().flat_map(move |&chunk| {
-            // Both ends list a bond, so only the near end reports it.
-            bonds.intact_bonds_of(chunk).filter(move |&bond| graph.bond(bond).chunk == chunk)
-        })
+        self.chunks.iter().flat_map(move |&chunk| bonds.intact_bonds_from(graph, chunk))
     }
 }
 

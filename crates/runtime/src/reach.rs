@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::DVec3;
 
 use crate::{
-    BondId, ChunkId, ForceId, Hit, ImpactSpread, Instance, PieceBodies, PieceId, Reach, Shear,
-    falloff,
+    BondId, Bounds, ChunkId, ForceId, Hit, ImpactSpread, Instance, PieceBodies, PieceId, Pose,
+    Reach, Shear, Transform, falloff,
 };
 
 /// A bond that a hit reaches.
@@ -117,13 +117,17 @@ impl Instance {
         let mut reached = Vec::new();
         for (id, piece) in self.pieces.iter() {
             let pose = self.pose(id, bodies);
-            for bond in piece.bonds(graph, &self.bonds) {
+            let region = region_of(hit, pose);
+            let to_world = Transform::from(pose);
+            let near =
+                piece.chunks.iter().filter(|&&chunk| graph.bond_bounds(chunk).touches(&region));
+            for bond in near.flat_map(|&chunk| self.bonds.intact_bonds_from(graph, chunk)) {
                 let falloff = match hit {
                     Hit::Triangle(blade) => {
-                        let span = graph.span(graph.bond(bond)).map(|end| pose.to_world(end));
+                        let span = graph.span(graph.bond(bond)).map(|end| to_world.apply(end));
                         if blade.cuts(span) { 1.0 } else { 0.0 }
                     }
-                    _ => hit.falloff_at(pose.to_world(graph.bond(bond).centroid)),
+                    _ => hit.falloff_at(to_world.apply(graph.bond(bond).centroid)),
                 };
                 if falloff > 0.0 {
                     reached.push(BondFalloff { bond, falloff });
@@ -261,4 +265,19 @@ impl Instance {
             }
         }
     }
+}
+
+/// A box round the centroids of all the bonds that a hit can reach in a piece at `pose`. It is in the
+/// asset's frame.
+fn region_of(hit: &Hit, pose: Pose) -> Bounds {
+    /// In metres. It is far more than the rounding of a change of frame.
+    const MARGIN: f64 = 1e-3;
+
+    let (ends, radius) = match hit {
+        Hit::ShockWave(wave) => ([wave.center; 2], wave.outer_radius),
+        Hit::Capsule(capsule) => ([capsule.start, capsule.end], capsule.outer_radius),
+        // A triangle cuts the line between two chunks, which may pass far from their bond.
+        _ => ([DVec3::ZERO; 2], f64::INFINITY),
+    };
+    Bounds::around(ends.map(|end| pose.to_asset(end))).grown(radius + MARGIN)
 }

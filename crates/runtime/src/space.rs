@@ -48,6 +48,12 @@ impl Bounds {
         point.distance(point.max(self.min).min(self.max))
     }
 
+    /// True if the two boxes have a point in common.
+    #[inline]
+    pub(crate) fn touches(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
+    }
+
     /// The box with each side moved outwards by `margin`.
     #[inline]
     pub fn grown(&self, margin: f64) -> Self {

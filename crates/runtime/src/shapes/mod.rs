@@ -48,8 +48,7 @@ impl ChunkShapes {
 
     /// The chunks of any level whose boxes touch `region`, in no set order.
     pub(crate) fn chunks_touching(&self, region: Bounds) -> Vec<ChunkId> {
-        self.tree()
-            .find(|bounds| bounds.min.cmple(region.max).all() && bounds.max.cmpge(region.min).all())
+        self.tree().find(|bounds| bounds.touches(&region))
     }
 
     /// The first chunk along `ray`, among those for which `is_solid` returns true.
