@@ -78,9 +78,11 @@ impl ChunkNode {
 /// A tree of chunks, and the bonds that join its support chunks to each other and to the world.
 #[derive(Clone, Debug)]
 pub struct BondGraph {
-    /// Indexed by `ChunkId`. Graphs that differ only in their bonds share this list and the next.
+    /// Indexed by `ChunkId`. Graphs that differ only in their bonds share this list and the next two.
     nodes: Arc<[ChunkNode]>,
     children: Arc<[Vec<ChunkId>]>,
+    /// Each chunk's [`ChunkNode::width`], because a cube root is slow.
+    widths: Arc<[f64]>,
     support_count: usize,
     bonds: Vec<Bond>,
     /// Each chunk's bonds, indexed by `ChunkId`.
@@ -110,6 +112,7 @@ impl BondGraph {
         }
         let without_bonds = Self {
             support_count: nodes.partition_point(|node| node.is_support),
+            widths: nodes.iter().map(ChunkNode::width).collect(),
             nodes: nodes.into(),
             children: children.into(),
             bonds: Vec::new(),
@@ -135,6 +138,7 @@ impl BondGraph {
         Self {
             nodes: self.nodes.clone(),
             children: self.children.clone(),
+            widths: self.widths.clone(),
             support_count: self.support_count,
             bonds,
             bonds_by_chunk,
@@ -191,6 +195,12 @@ impl BondGraph {
     /// The ids of all bonds, in rising order.
     pub fn bond_ids(&self) -> impl Iterator<Item = BondId> + use<> {
         (0..self.bonds.len()).map(BondId::at)
+    }
+
+    /// The same as [`ChunkNode::width`], and quicker.
+    #[inline]
+    pub(crate) fn width_of(&self, chunk: ChunkId) -> f64 {
+        self.widths[chunk.index()]
     }
 
     /// All of a chunk's bonds, anchors included.

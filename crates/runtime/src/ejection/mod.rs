@@ -257,21 +257,17 @@ impl Ejector<'_> {
         let stays = |chunk: ChunkId| {
             !leaving.contains(&self.instance.pieces().of(chunk)) && self.lies_at(chunk, pose)
         };
-        let socket = Socket {
-            asset: self.instance.asset(),
-            chunk: self.support_of(middle),
-            pose,
-            stays: &stays,
-        };
+        let support = self.support_of(middle);
+        let socket = Socket::new(self.instance.asset(), support, pose, &stays);
         let way = socket.way_out(thrower.heading_at(pose.to_world(piece.mass.center)))?;
 
         // The piece is out once its rearmost corner is.
         let backwards = pose.turn_to_asset(-way.direction);
-        let start = self.graph.node(socket.chunk).centroid();
+        let start = self.graph.node(support).centroid();
         let shapes = self.instance.asset().shapes();
         let corners = piece.chunks.iter().flat_map(|&chunk| &shapes.of(chunk).surface.positions);
         let tail = corners.map(|&corner| (corner - start).dot(backwards)).fold(0.0, f64::max);
-        let width = self.graph.node(middle).width();
+        let width = self.graph.width_of(middle);
         let travel = (way.length + tail).max(width);
 
         let pushed = push / piece.mass.mass;
@@ -329,7 +325,7 @@ impl Ejector<'_> {
         }
 
         // A cut follows the chunks, so it has teeth about as high as those are wide.
-        let widths = faces.iter().map(|&(_, chunk)| self.graph.node(chunk).width());
+        let widths = faces.iter().map(|&(_, chunk)| self.graph.width_of(chunk));
         let tooth = widths.sum::<f64>() / faces.len() as f64;
         let lift = (2.0 * GRAVITY.length() * tooth).sqrt();
         let rising_time = lift / GRAVITY.length();
@@ -367,9 +363,14 @@ impl Ejector<'_> {
         if piece == PieceId::NONE || self.instance.pieces().get(piece).is_retired {
             return false;
         }
-        let chunk = self.graph.node(id);
-        let center = self.pose_of(piece).to_world(chunk.centroid());
-        center.distance(pose.to_world(chunk.centroid())) < IN_PLACE * chunk.width()
+        let own_pose = self.pose_of(piece);
+        let center = self.graph.node(id).centroid();
+        let shift = if own_pose == pose {
+            0.0
+        } else {
+            own_pose.to_world(center).distance(pose.to_world(center))
+        };
+        shift < IN_PLACE * self.graph.width_of(id)
     }
 
     /// The chunk itself, or the support chunk that it has crumbled from.

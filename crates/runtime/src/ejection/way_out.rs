@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{DVec3, dvec3};
 
-use crate::{ChunkId, DestructibleAsset, Pose, Ray};
+use crate::{ChunkId, DestructibleAsset, Pose, Ray, Transform};
 
 /// A metre through chunks that stay counts as this many more metres, so that a chip comes out of
 /// the face that was struck, and not through the wall behind it.
@@ -51,19 +51,32 @@ impl WayOut {
 
 /// A support chunk in its place among the others.
 pub(super) struct Socket<'a> {
-    pub asset: &'a DestructibleAsset,
-    pub chunk: ChunkId,
+    asset: &'a DestructibleAsset,
+    chunk: ChunkId,
+    /// False for a bent chunk whose centre lies outside it.
+    contains_its_center: bool,
     /// How the chunk and those around it lie in the world.
-    pub pose: Pose,
+    to_world: Transform,
     /// True for a chunk that is still in its place, and is not being thrown too.
-    pub stays: &'a dyn Fn(ChunkId) -> bool,
+    stays: &'a dyn Fn(ChunkId) -> bool,
 }
 
-impl Socket<'_> {
+impl<'a> Socket<'a> {
+    pub fn new(
+        asset: &'a DestructibleAsset,
+        chunk: ChunkId,
+        pose: Pose,
+        stays: &'a dyn Fn(ChunkId) -> bool,
+    ) -> Self {
+        let center = asset.graph().node(chunk).centroid();
+        let contains_its_center = asset.shapes().of(chunk).contains(center);
+        Self { asset, chunk, contains_its_center, to_world: pose.into(), stays }
+    }
+
     /// The shortest way out. In a wall that is across it, to the side that `heading` points to if
     /// both are open. `None` if the chunk is walled in.
     pub fn way_out(&self, heading: DVec3) -> Option<WayOut> {
-        let width = self.asset.graph().node(self.chunk).width();
+        let width = self.asset.graph().width_of(self.chunk);
         let mut best: Option<WayOut> = None;
         let mut least_cost = f64::INFINITY;
         for &direction in LEVEL_DIRECTIONS.iter().chain(&[DVec3::NEG_Z, DVec3::Z]) {
@@ -85,17 +98,28 @@ impl Socket<'_> {
     /// Follows a direction from chunk to bonded chunk until it is in the open. `None` if that costs
     /// `limit` or more, or leads into the ground.
     fn follow(&self, direction: DVec3, limit: f64) -> Option<WayOut> {
-        let start = self.asset.graph().node(self.chunk);
-        let ray = Ray { origin: start.centroid(), direction: self.pose.turn_to_asset(direction) };
-        let gap = WIDEST_GAP * start.width();
+        if limit <= 0.0 {
+            return None;
+        }
+        let origin = self.asset.graph().node(self.chunk).centroid();
+        let ray = Ray { origin, direction: self.to_world.rotation.inverse() * direction };
+        let gap = WIDEST_GAP * self.asset.graph().width_of(self.chunk);
 
-        let length = self.span_in(self.chunk, ray).map_or(0.0, |[_, exit]| exit.max(0.0));
+        let own_exit = if self.contains_its_center {
+            self.exit_from(self.chunk, ray)
+        } else {
+            self.span_in(self.chunk, ray).map(|[_, exit]| exit)
+        };
+        let length = own_exit.map_or(0.0, |exit| exit.max(0.0));
         let mut way = WayOut { direction, length, blocked: 0.0 };
         let mut chunk = self.chunk;
         while way.cost() < limit {
             let mut next: Option<(ChunkId, f64)> = None;
+            let end = ray.at(way.length);
             for (_, neighbour) in self.asset.graph().neighbours_of(chunk) {
-                if let Some([entry, exit]) = self.span_in(neighbour, ray)
+                // The first test only saves time. Its wider gap leaves room for rounding.
+                if !self.asset.shapes().of(neighbour).is_clear_of(end, 1.01 * gap)
+                    && let Some([entry, exit]) = self.span_in(neighbour, ray)
                     && entry <= way.length + gap
                     && exit > next.map_or(way.length, |(_, furthest)| furthest)
                 {
@@ -104,7 +128,7 @@ impl Socket<'_> {
             }
             let Some((neighbour, exit)) = next else {
                 let is_underground =
-                    direction.z < 0.0 && self.pose.to_world(ray.at(way.length + gap)).z < 0.0;
+                    direction.z < 0.0 && self.to_world.apply(ray.at(way.length + gap)).z < 0.0;
                 return if is_underground { None } else { Some(way) };
             };
             if (self.stays)(neighbour) {
@@ -118,9 +142,14 @@ impl Socket<'_> {
 
     /// The distances along `ray` at which it first enters a chunk and last leaves it.
     fn span_in(&self, chunk: ChunkId, ray: Ray) -> Option<[f64; 2]> {
+        Some([self.asset.shapes().of(chunk).entry_of(ray)?, self.exit_from(chunk, ray)?])
+    }
+
+    /// The distance along the line of `ray` at which it last leaves a chunk.
+    fn exit_from(&self, chunk: ChunkId, ray: Ray) -> Option<f64> {
         let shape = self.asset.shapes().of(chunk);
         let beyond = ray.origin.distance(shape.bounds.center()) + shape.bounds.size().length();
         let back = Ray { origin: ray.at(beyond), direction: -ray.direction };
-        Some([shape.entry_of(ray)?, beyond - shape.entry_of(back)?])
+        Some(beyond - shape.entry_of(back)?)
     }
 }

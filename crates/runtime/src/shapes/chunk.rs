@@ -75,6 +75,18 @@ impl ChunkShape {
         spans
     }
 
+    /// True if `point` is inside one of the solids, and not merely on it.
+    pub(crate) fn contains(&self, point: DVec3) -> bool {
+        self.solids.iter().any(|solid| solid.planes().all(|plane| plane.height_of(point) < 0.0))
+    }
+
+    /// True only if `point` is further than `distance` from the solids and from all that lies between
+    /// them. This is a quick test, which may also return false for a point that is far away.
+    pub(crate) fn is_clear_of(&self, point: DVec3, distance: f64) -> bool {
+        let [solid] = self.solids.as_slice() else { return false };
+        solid.planes().any(|plane| plane.height_of(point) > distance)
+    }
+
     /// The distance along `ray` at which it first enters one of the solids.
     pub(crate) fn entry_of(&self, ray: Ray) -> Option<f64> {
         let entries = self.solids.iter().filter_map(|solid| ray.entry_into(solid.planes()));
