@@ -7,8 +7,8 @@ mod blast;
 
 use blast_stress_solver::SolverSettings;
 use blastlab_runtime::{
-    AtRest, Blow, Cause, Destructible, ForceId, GameAsset, Hit, Round, ShockWave, Source,
-    glam::DVec3,
+    AssetContents, AtRest, Blow, Cause, Destructible, ForceId, GameAsset, Hit, Round, ShockWave,
+    Source, glam::DVec3,
 };
 
 use self::blast::Family;
@@ -34,7 +34,6 @@ struct Race {
 
 pub fn measure(asset: &GameAsset) -> BenchResult {
     let contents = asset.contents();
-    let wall = Destructible::new(contents.rules.clone(), contents.settings);
     let to_asset = asset.asset_to_model().inverse();
     let spots = Vec::from_iter(spots(asset).into_iter().map(|spot| to_asset.apply(spot)));
     let Some(Round::ShockWave(rocket)) = asset.weapon("Rocket").map(|weapon| &weapon.round) else {
@@ -47,14 +46,17 @@ pub fn measure(asset: &GameAsset) -> BenchResult {
         let inner_radius = rocket.inner_radius * scale;
         let outer_radius = rocket.outer_radius * scale;
         let races = best_races(&spots, |center| {
-            explode(&wall, ShockWave { center, inner_radius, outer_radius, push: 0.0, ..*rocket })
+            explode(
+                contents,
+                ShockWave { center, inner_radius, outer_radius, push: 0.0, ..*rocket },
+            )
         })?;
         print(label, &races);
     }
 
     let default_cap = SolverSettings::default().max_solver_iterations_per_frame;
     for cap in [AMPLE_CAP, contents.settings.iteration_cap, default_cap] {
-        let races = best_races(&spots, |spot| strike(&wall, spot, cap))?;
+        let races = best_races(&spots, |spot| strike(contents, spot, cap))?;
         print(&format!("A blow, with Blast's cap at {cap}"), &races);
     }
     Ok(())
@@ -76,25 +78,26 @@ fn best_races(
     Ok(races)
 }
 
-fn explode(whole: &Destructible, wave: ShockWave) -> BenchResult<Race> {
-    let mut family = Family::new(whole.instance().asset(), 1)?;
+fn explode(asset: &AssetContents, wave: ShockWave) -> BenchResult<Race> {
+    let mut family = Family::new(&asset.rules, 1)?;
     let (_, theirs) = timed(|| family.explode(&wave));
     let hit = Hit::ShockWave(wave);
-    let (wall, ours) = time_ours(whole, |wall| wall.hit(&hit, ForceId::at(0), &AtRest));
+    let (wall, ours) = time_ours(asset, |wall| wall.hit(&hit, ForceId::at(0), &AtRest));
 
     require_same_pieces(&wall, &family)?;
     let broken_bonds = wall.instance().bonds().broken_count();
     Ok(Race { ours, theirs, broken_bonds, has_converged: true })
 }
 
-fn strike(whole: &Destructible, spot: DVec3, iteration_cap: u32) -> BenchResult<Race> {
+fn strike(asset: &AssetContents, spot: DVec3, iteration_cap: u32) -> BenchResult<Race> {
+    let whole = Destructible::new(asset.rules.clone(), asset.settings);
     let instance = whole.instance();
     let chunk = instance.nearest_chunk(spot, 1.0, &AtRest).ok_or("the blow misses")?.chunk;
     // Blast applies a force at a chunk's centre.
     let point = instance.graph().node(chunk).centroid();
     let blow =
         Blow { chunk, point, impulse: AHEAD * BLOWS[1], cause: Cause::from(Source::Impulse) };
-    let (wall, ours) = time_ours(whole, |wall| drop(wall.apply_blows([blow])));
+    let (wall, ours) = time_ours(asset, |wall| drop(wall.apply_blows([blow])));
 
     let bonds = instance.graph().bond_ids();
     let broken = Vec::from_iter(bonds.filter(|&bond| !wall.instance().bonds().is_intact(bond)));
@@ -105,9 +108,9 @@ fn strike(whole: &Destructible, spot: DVec3, iteration_cap: u32) -> BenchResult<
     Ok(Race { ours, theirs, broken_bonds: broken.len(), has_converged: family.has_converged() })
 }
 
-/// A copy of the wall after `hit`, and the time from the hit to its events.
-fn time_ours(whole: &Destructible, hit: impl Fn(&mut Destructible)) -> (Destructible, f64) {
-    let mut wall = whole.clone();
+/// A new wall after `hit`, and the time from the hit to its events.
+fn time_ours(asset: &AssetContents, hit: impl Fn(&mut Destructible)) -> (Destructible, f64) {
+    let mut wall = Destructible::new(asset.rules.clone(), asset.settings);
     let (_, time) = timed(|| {
         hit(&mut wall);
         wall.take_events()
