@@ -181,9 +181,7 @@ impl Instance {
         if broken.is_empty() {
             return BTreeSet::new();
         }
-        for &(bond, force) in &broken {
-            self.emit(Event::Broke { bond, force });
-        }
+        self.events.extend(broken.iter().map(|&(bond, force)| Event::Broke { bond, force }));
 
         let weakened = self.pieces.containing(broken.iter().map(|&(bond, _)| bond));
         for &piece in &weakened {

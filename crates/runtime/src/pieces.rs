@@ -143,7 +143,10 @@ impl Pieces {
 
     /// The pieces that any of `bonds` are in.
     pub(crate) fn containing(&self, bonds: impl Iterator<Item = BondId>) -> BTreeSet<PieceId> {
-        bonds.map(|bond| self.of(self.asset.graph().bond(bond).chunk)).collect()
+        // Collecting would first sort all of the repeats.
+        let mut pieces = BTreeSet::new();
+        pieces.extend(bonds.map(|bond| self.of(self.asset.graph().bond(bond).chunk)));
+        pieces
     }
 
     /// Makes a piece of each connected group of the chunks of `parent`.
@@ -232,7 +235,8 @@ impl Pieces {
             self.pieces[parent.index()] = heaviest;
         }
 
-        let mut children = Vec::new();
+        let mut children = Vec::with_capacity(pieces.len());
+        self.pieces.reserve(pieces.len());
         for piece in pieces {
             let id = PieceId::at(self.pieces.len());
             let piece_of_chunk = Arc::make_mut(&mut self.piece_of_chunk);

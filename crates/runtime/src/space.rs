@@ -1,5 +1,7 @@
 //! Boxes, planes and rays.
 
+use std::hint::select_unpredictable;
+
 use glam::{BVec3, DVec3};
 
 /// An axis-aligned box.
@@ -123,6 +125,7 @@ impl Ray {
 
     /// The distance at which the ray enters the convex solid below all of `planes`, and the normal
     /// there. A ray that starts inside enters at 0.
+    #[inline]
     pub fn entry_into(self, planes: impl Iterator<Item = Plane>) -> Option<(f64, DVec3)> {
         let mut entry = 0.0;
         let mut exit = f64::INFINITY;
@@ -134,10 +137,15 @@ impl Ray {
                 if height > Plane::THICKNESS {
                     return None;
                 }
-            } else if rise > 0.0 {
-                exit = exit.min(-height / rise);
-            } else if -height / rise > entry {
-                entry = -height / rise;
+                continue;
+            }
+
+            // Half of the planes face each way, so a branch on that would often be mispredicted.
+            let crossing = -height / rise;
+            exit = exit.min(select_unpredictable(rise > 0.0, crossing, f64::INFINITY));
+            let entering = select_unpredictable(rise > 0.0, 0.0, crossing);
+            if entering > entry {
+                entry = entering;
                 normal = plane.normal;
             }
         }
