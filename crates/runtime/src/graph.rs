@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::DVec3;
 use petgraph::unionfind::UnionFind;
 
-use crate::{BondId, ChunkId, MassProperties, PartId};
+use crate::{BondId, Bounds, ChunkId, MassProperties, PartId};
 
 /// What holds a chunk to another chunk, or to the world. A bond to the world is an *anchor*.
 #[derive(Clone, Debug)]
@@ -78,15 +78,19 @@ impl ChunkNode {
 /// A tree of chunks, and the bonds that join its support chunks to each other and to the world.
 #[derive(Clone, Debug)]
 pub struct BondGraph {
-    /// Indexed by `ChunkId`. Graphs that differ only in their bonds share this list and the next.
+    /// Indexed by `ChunkId`. Graphs that differ only in their bonds share this list and the next two.
     nodes: Arc<[ChunkNode]>,
     children: Arc<[Vec<ChunkId>]>,
+    /// Each chunk's [`ChunkNode::width`], because a cube root is slow.
+    widths: Arc<[f64]>,
     support_count: usize,
     bonds: Vec<Bond>,
     /// Each chunk's bonds, indexed by `ChunkId`.
     bonds_by_chunk: Vec<Vec<BondId>>,
     /// The chunk across each of those bonds. Flood fills read this instead of the larger `bonds`.
     across_by_chunk: Vec<Vec<Option<ChunkId>>>,
+    /// The box round the centroids of each chunk's bonds.
+    bond_bounds: Vec<Bounds>,
 }
 
 impl BondGraph {
@@ -108,11 +112,13 @@ impl BondGraph {
         }
         let without_bonds = Self {
             support_count: nodes.partition_point(|node| node.is_support),
+            widths: nodes.iter().map(ChunkNode::width).collect(),
             nodes: nodes.into(),
             children: children.into(),
             bonds: Vec::new(),
             bonds_by_chunk: Vec::new(),
             across_by_chunk: Vec::new(),
+            bond_bounds: Vec::new(),
         };
         without_bonds.with_bonds(bonds)
     }
@@ -121,8 +127,10 @@ impl BondGraph {
     pub fn with_bonds(&self, bonds: Vec<Bond>) -> Self {
         let mut bonds_by_chunk = vec![Vec::new(); self.nodes.len()];
         let mut across_by_chunk = vec![Vec::new(); self.nodes.len()];
+        let mut bond_bounds = vec![Bounds::around([]); self.nodes.len()];
         for (index, bond) in bonds.iter().enumerate() {
             for chunk in bond.chunks() {
+                bond_bounds[chunk.index()] = bond_bounds[chunk.index()].with(bond.centroid);
                 bonds_by_chunk[chunk.index()].push(BondId::at(index));
                 across_by_chunk[chunk.index()].push(bond.across_from(chunk));
             }
@@ -130,10 +138,12 @@ impl BondGraph {
         Self {
             nodes: self.nodes.clone(),
             children: self.children.clone(),
+            widths: self.widths.clone(),
             support_count: self.support_count,
             bonds,
             bonds_by_chunk,
             across_by_chunk,
+            bond_bounds,
         }
     }
 
@@ -187,10 +197,22 @@ impl BondGraph {
         (0..self.bonds.len()).map(BondId::at)
     }
 
+    /// The same as [`ChunkNode::width`], and quicker.
+    #[inline]
+    pub(crate) fn width_of(&self, chunk: ChunkId) -> f64 {
+        self.widths[chunk.index()]
+    }
+
     /// All of a chunk's bonds, anchors included.
     #[inline]
     pub fn bonds_of(&self, chunk: ChunkId) -> &[BondId] {
         &self.bonds_by_chunk[chunk.index()]
+    }
+
+    /// The box round the centroids of a chunk's bonds. A chunk without bonds has an empty one.
+    #[inline]
+    pub(crate) fn bond_bounds(&self, chunk: ChunkId) -> &Bounds {
+        &self.bond_bounds[chunk.index()]
     }
 
     /// A chunk's bonds to the world.
