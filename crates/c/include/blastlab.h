@@ -1,4 +1,4 @@
-// Blastlab's damage rules, for any engine. docs/other-engines.md is the guide.
+// Blastlab's damage rules, for any engine. docs/guides/other-engines.md is the guide.
 //
 // Load each exported file as a bl_asset, and place copies of it in a bl_level. Your game is the
 // *host*: it owns the rigid bodies. It tells the level of shots and of its physics' contacts, and
