@@ -322,6 +322,12 @@ impl Level {
         records
     }
 
+    /// Like [`Self::take_changes`], for one object. `None` if it has not changed.
+    pub fn take_changes_of(&mut self, handle: ObjectHandle) -> Result<Option<Vec<u8>>, LevelError> {
+        let object = self.objects.get_mut(&handle).ok_or(LevelError::UnknownObject(handle))?;
+        Ok(if self.unsent.remove(&handle) { object.take_changes() } else { None })
+    }
+
     /// For a client: applies one of the server's records to its own copy of the object.
     pub fn apply_changes(&mut self, handle: ObjectHandle, record: &[u8]) -> Result<(), LevelError> {
         let object = self.objects.get_mut(&handle).ok_or(LevelError::UnknownObject(handle))?;
