@@ -22,17 +22,20 @@ pub(super) struct Arguments {
     /// A scenario, an asset file, a .blast or an exported .glb
     #[arg(value_name = "SCENARIO_OR_ASSET")]
     source: PathBuf,
-    /// A .glb, an .fbx, or a .blast, which gets its .fbx beside it
+    /// A .glb; an .fbx; a .blastlab for the runtime, with a .glb beside it; or a .blast, with an .fbx
     #[arg(short, long, value_name = "FILE", group = "place")]
     output: Option<PathBuf>,
+    /// Put a scene that breaks in the game, with its files, into this Godot project
+    #[arg(long, value_name = "PROJECT", group = "place")]
+    godot: Option<PathBuf>,
     /// Put the asset, its meshes and a material fitted for the engine into this O3DE project
     #[arg(long, value_name = "PROJECT", group = "place")]
     o3de: Option<PathBuf>,
     /// Bake the run into a .glb
-    #[arg(long, conflicts_with = "o3de")]
+    #[arg(long, conflicts_with_all = ["godot", "o3de"])]
     animation: bool,
     /// How a .glb without an animation offers its colliders [default: plain]
-    #[arg(long, ignore_case = true, conflicts_with = "o3de")]
+    #[arg(long, ignore_case = true, conflicts_with_all = ["godot", "o3de"])]
     preset: Option<PresetFlag>,
     #[command(flatten)]
     replace: ReplaceFlag,
@@ -76,11 +79,7 @@ impl From<PresetFlag> for ColliderPreset {
 }
 
 pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError> {
-    let request = match &arguments.output {
-        Some(path) => Request { path: path.clone(), format: arguments.format_of(path)? },
-        // The parser has made sure that --o3de is given.
-        None => Request { path: arguments.o3de.clone().unwrap_or_default(), format: Format::O3de },
-    };
+    let request = arguments.request()?;
     let source = &arguments.source;
     let mut loader = CaseLoader::default();
     let loaded = loader.load_scenario_or_asset(source, &arguments.changes)?;
@@ -116,6 +115,16 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
 }
 
 impl Arguments {
+    fn request(&self) -> Result<Request, FileError> {
+        let (path, format) = match (&self.output, &self.godot) {
+            (Some(path), _) => (path.clone(), self.format_of(path)?),
+            (None, Some(project)) => (project.clone(), Format::Godot),
+            // The parser has made sure that --o3de is given.
+            (None, None) => (self.o3de.clone().unwrap_or_default(), Format::O3de),
+        };
+        Ok(Request { path, format })
+    }
+
     fn format_of(&self, path: &Path) -> Result<Format, FileError> {
         match Format::of_file(path) {
             Some(Format::Glb { .. }) => Ok(Format::Glb {
@@ -128,7 +137,7 @@ impl Arguments {
             Some(format) => Ok(format),
             None => Err(FileError::new(
                 path,
-                "An asset is exported as a .glb, .fbx or .blast file; `blastlab render` makes pictures",
+                "An asset is exported as a .glb, .fbx, .blastlab or .blast file; `blastlab render` makes pictures",
             )),
         }
     }

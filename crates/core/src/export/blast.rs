@@ -52,7 +52,7 @@ pub(super) fn add_to(
     let model_of =
         |(name, &chunk)| FbxModel { name, chunk, pivot: -base, translation: DVec3::ZERO };
     let models = Vec::from_iter(names.into_iter().zip(&file.order).map(model_of));
-    let meshes = fbx::encode(scene, &models, &images, ImageStorage::SideFiles, &receipt.creator);
+    let meshes = fbx::encode(scene, &models, &images, ImageStorage::SideFiles, &receipt.text);
     package.add_sealed(&path.with_extension("fbx"), meshes.map_err(|error| error.at(path))?);
 
     note_what_is_lost(package, built, &file);

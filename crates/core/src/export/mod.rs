@@ -6,7 +6,10 @@
 mod animation;
 mod blast;
 mod dent_history;
+mod game;
 mod glb;
+mod godot;
+mod godot_import;
 mod names;
 mod o3de;
 mod package;
@@ -27,7 +30,7 @@ pub use request::{Format, Request};
 
 use blastlab_runtime::Tick;
 
-use self::{o3de::O3deProject, receipt::Receipt, scene::CaseScene};
+use self::{godot::GodotProject, o3de::O3deProject, receipt::Receipt, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
     disk::{OutputOwner, ProjectFolder, SealPlace},
@@ -41,6 +44,14 @@ use crate::{
 /// How much of the progress bar the run of an animation takes.
 const SHARE_OF_RUN: f64 = 0.95;
 
+/// Where the files of an export go.
+enum Destination {
+    /// To the request's path, and beside it.
+    Path,
+    Godot(GodotProject),
+    O3de(Box<O3deProject>),
+}
+
 impl Request {
     /// Makes all of the files in memory, and looks at what is in their places. Nothing is written.
     /// `home` is the project's folder, or else the scenario's.
@@ -51,32 +62,36 @@ impl Request {
         guard: &OutputGuard,
         progress: &Progress,
     ) -> Result<Package, FileError> {
+        if matches!(self.format, Format::Game | Format::Godot)
+            && case.scenario.family.front.is_some()
+        {
+            return Err(self.error(
+                "The runtime for games has no vehicles; export the run as a .glb with the animation",
+            ));
+        }
         let is_animated = matches!(self.format, Format::Glb { animation: true, .. });
         let loses_dents = case.scenario.family.crumples() && !is_animated;
         let case = if loses_dents { &self.as_fracturing(case)? } else { case };
         let setup = case.setup().map_err(|error| self.error(error))?;
 
         // A destination that would be refused is refused before any time is spent.
-        let project = if self.format == Format::O3de {
-            Some(O3deProject::open(&self.path)?)
-        } else {
-            Package::refuse_destination(&self.path, guard)?;
-            None
-        };
+        let destination = self.destination(guard)?;
 
         let run =
             if is_animated { Some(self.record(case, setup.last_tick, progress)?) } else { None };
         let asset = match &run {
             Some(run) => &*run.asset,
             // The fit for the engine takes far longer than the fracture, so it gets the whole bar.
-            None if project.is_some() => &self.fracture(case, &progress.silent())?,
+            None if self.format == Format::O3de => &self.fracture(case, &progress.silent())?,
             None => &self.fracture(case, progress)?,
         };
 
         let built = CaseScene::new(case, asset, &setup);
-        let mut package = match project {
-            Some(project) => project.package(&built, guard.owner, progress)?,
-            None => self.package(&built, run.as_ref(), guard.owner)?,
+        let owner = self.narrowed(guard.owner);
+        let mut package = match destination {
+            Destination::Path => self.package(&built, run.as_ref(), owner)?,
+            Destination::Godot(project) => project.package(&built, owner)?,
+            Destination::O3de(project) => project.package(&built, owner, progress)?,
         };
         package.outside_images = built.outside_images(home);
         package.notes.extend(built.notes);
@@ -88,6 +103,28 @@ impl Request {
         }
         package.refuse_destinations(guard)?;
         Ok(package)
+    }
+
+    fn destination(&self, guard: &OutputGuard) -> Result<Destination, FileError> {
+        Ok(match self.format {
+            Format::Godot => Destination::Godot(GodotProject::open(&self.path)?),
+            Format::O3de => Destination::O3de(O3deProject::open(&self.path)?.into()),
+            _ => {
+                Package::refuse_destination(&self.path, guard)?;
+                Destination::Path
+            }
+        })
+    }
+
+    /// An animation and a game's model can have the same path as a plain GLB, and a `.blast`'s FBX
+    /// the same as a plain FBX. Owners of their own keep each from renewing the other.
+    fn narrowed(&self, owner: OutputOwner) -> OutputOwner {
+        match self.format {
+            Format::Glb { animation: true, .. } => owner.narrowed("animation"),
+            Format::Blast => owner.narrowed("blast"),
+            Format::Game | Format::Godot => owner.narrowed("game"),
+            _ => owner,
+        }
     }
 
     fn error(&self, cause: impl Display) -> FileError {
@@ -118,20 +155,13 @@ impl Request {
         Runner::new(progress).recording(case, last, SHARE_OF_RUN).map_err(|error| self.error(error))
     }
 
-    /// The package for a format that is written to a path, and not into an O3DE project.
+    /// The package for a format that is written to a path, and not into an engine's project.
     fn package(
         &self,
         built: &CaseScene<'_>,
         run: Option<&Recording>,
         owner: OutputOwner,
     ) -> Result<Package, FileError> {
-        // An animation has the same path as a plain GLB, and a `.blast`'s FBX the same as a plain
-        // FBX. Owners of their own keep each from renewing the other.
-        let owner = match self.format {
-            Format::Glb { animation: true, .. } => owner.narrowed("animation"),
-            Format::Blast => owner.narrowed("blast"),
-            _ => owner,
-        };
         let path = &self.path;
         let scene = &built.scene;
         let mut package = Package::new(scene.asset, owner);
@@ -141,8 +171,9 @@ impl Request {
                 glb::add_chunks(&mut package, scene, path, preset)?
             }
             (Format::Fbx, _) => add_loose_fbx(&mut package, scene, path)?,
+            (Format::Game | Format::Godot, _) => game::add_to(&mut package, built, path)?,
             (Format::Blast | Format::O3de, _) => {
-                let mut receipt = Receipt::beside(path, owner);
+                let mut receipt = Receipt::in_file(&path.with_extension("fbx"), owner);
                 blast::add_to(&mut package, built, path, &mut receipt, |_, _, _| ())?;
             }
         }
@@ -156,8 +187,7 @@ fn add_loose_fbx(
     path: &Path,
 ) -> Result<(), FileError> {
     package.note_finer_chunks(scene.asset);
-    let creator = Receipt::empty_creator();
-    let bytes = fbx::encode_loose_chunks(scene, &creator).map_err(|error| error.at(path))?;
+    let bytes = fbx::encode_loose_chunks(scene).map_err(|error| error.at(path))?;
     if path.with_extension("blast").exists() {
         // The FBX of a `.blast` has its meshes in another order, which the engine counts on.
         package.add(path, SealPlace::Header.seal(bytes, package.owner), |_| FileState::Foreign);

@@ -82,7 +82,7 @@ impl O3deProject {
         let owner = owner.narrowed(&source_name(built.case));
         let mut package = Package::new(built.scene.asset, owner);
         package.folder = Some(self.folder.resolve(EXPORT_FOLDER));
-        let mut receipt = Receipt::beside(&path, owner);
+        let mut receipt = Receipt::in_file(&path.with_extension("fbx"), owner);
 
         let known = self.library.as_ref().and_then(|library| library.content.by_id(material.id));
         let material_name = match known {

@@ -130,6 +130,27 @@ impl Package {
         self.add(path, bytes, judge);
     }
 
+    /// Adds a file that is the user's to change once it is there. What is at `path` is kept if
+    /// `is_usable` says so.
+    pub(super) fn add_unless_present(
+        &mut self,
+        path: &Path,
+        bytes: Vec<u8>,
+        is_usable: impl FnOnce(&[u8]) -> bool,
+    ) {
+        let mut kept = None;
+        self.add(path, bytes, |present| {
+            if !is_usable(present) {
+                return FileState::Foreign;
+            }
+            kept = Some(present.to_vec());
+            FileState::Unchanged
+        });
+        if let (Some(present), Some(file)) = (kept, self.files.last_mut()) {
+            file.bytes = present.into();
+        }
+    }
+
     /// Refuses a path that no consent makes right, such as the asset's own source.
     pub(super) fn refuse_destination(path: &Path, guard: &OutputGuard) -> Result<(), FileError> {
         guard.refuse_input(path)?;

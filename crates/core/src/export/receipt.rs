@@ -1,43 +1,34 @@
 //! Vouches for the files of an export that have no room for a seal of their own.
 //!
-//! The engine's files and the textures go with an FBX, whose `Creator` field lists their digests.
+//! Such files go with an FBX or a GLB, whose header lists their digests after its own seal.
 
 use std::{fs::File, io::Read, path::Path};
 
-use crate::{
-    disk::{BLANK_SEAL, OutputOwner},
-    formats::fbx::CREATOR,
-};
+use crate::disk::{BLANK_SEAL, OutputOwner};
 
-/// The `Creator` field lies within this many bytes of an FBX's start, even with thousands of digests.
+/// A receipt lies within this many bytes of its file's start, even with thousands of digests.
 const LONGEST_HEADER: u64 = 1 << 20;
 
 pub(super) struct Receipt {
-    /// The start of the FBX that the last export wrote.
+    /// The start of the FBX or the GLB that the last export wrote.
     previous_header: String,
     owner: OutputOwner,
-    /// The `Creator` field for the FBX that is about to be written.
-    pub creator: String,
+    /// A blank seal and the digests, for the header of the file that is about to be written.
+    pub text: String,
 }
 
 impl Receipt {
-    /// The receipt for the export whose `.blast` is at `path`.
-    pub fn beside(path: &Path, owner: OutputOwner) -> Self {
-        let fbx = path.with_extension("fbx");
+    /// The receipt that the FBX or the GLB at `path` holds.
+    pub fn in_file(path: &Path, owner: OutputOwner) -> Self {
         let mut header = Vec::new();
-        if fbx.is_file()
-            && let Ok(file) = File::open(fbx)
+        if path.is_file()
+            && let Ok(file) = File::open(path)
         {
-            // An FBX that cannot be read vouches for nothing.
+            // A file that cannot be read vouches for nothing.
             let _ = file.take(LONGEST_HEADER).read_to_end(&mut header);
         }
         let previous_header = String::from_utf8_lossy(&header).into_owned();
-        Self { previous_header, owner, creator: Self::empty_creator() }
-    }
-
-    /// A `Creator` field that has a blank seal, and lists no files.
-    pub fn empty_creator() -> String {
-        format!("{CREATOR}, {BLANK_SEAL}")
+        Self { previous_header, owner, text: BLANK_SEAL.to_owned() }
     }
 
     /// True if the last export wrote exactly these bytes.
@@ -47,7 +38,7 @@ impl Receipt {
 
     /// Lists `bytes` for the next export to recognise.
     pub fn enter(&mut self, bytes: &[u8]) {
-        self.creator += &self.entry_for(bytes);
+        self.text += &self.entry_for(bytes);
     }
 
     fn entry_for(&self, bytes: &[u8]) -> String {

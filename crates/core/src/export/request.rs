@@ -8,7 +8,7 @@ use crate::{disk::has_extension, formats::gltf::ColliderPreset};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Request {
-    /// The file, or the folder of an O3DE project.
+    /// The file, or the folder of a Godot or an O3DE project.
     pub path: PathBuf,
     pub format: Format,
 }
@@ -24,13 +24,19 @@ pub enum Format {
     Blast,
     /// A `.blast` with its FBX and its material, inside an O3DE project.
     O3de,
+    /// A `.blastlab` for the runtime, with the GLB that draws it.
+    Game,
+    /// The same two files and a scene, inside a Godot project.
+    Godot,
 }
 
 impl Format {
     /// Each format once, with the default settings of a GLB.
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 6] = [
         Self::Glb { preset: ColliderPreset::Plain, animation: false },
         Self::Fbx,
+        Self::Godot,
+        Self::Game,
         Self::Blast,
         Self::O3de,
     ];
@@ -41,13 +47,14 @@ impl Format {
         Self::ALL.into_iter().find(|format| format.extension().is_some_and(fits))
     }
 
-    /// `None` for an O3DE project, which is a folder.
+    /// `None` for an engine's project, which is a folder.
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Glb { .. } => Some("glb"),
             Self::Fbx => Some("fbx"),
             Self::Blast => Some("blast"),
-            Self::O3de => None,
+            Self::Game => Some("blastlab"),
+            Self::Godot | Self::O3de => None,
         }
     }
 }

@@ -8,6 +8,11 @@ use crate::diagnostic::FileError;
 pub enum EncodeError {
     #[error("It would be past the 4 GiB that a GLB can hold; use fewer chunks")]
     GlbTooLarge,
+    #[error(
+        "It would need {count} joints for its chunks and the cuts in its glass, and a mesh can have \
+         {limit}; use fewer chunks"
+    )]
+    TooManyJoints { count: usize, limit: usize },
     /// Both fields are in bytes.
     #[error(
         "It would be {} MiB, and the engine reads at most {}; use fewer chunks",

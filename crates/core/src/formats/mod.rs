@@ -8,6 +8,7 @@ pub(crate) mod damage_log;
 mod encode_error;
 pub(crate) mod fbx;
 pub(crate) mod gltf;
+pub(crate) mod godot;
 pub(crate) mod jbeam;
 mod line_fault;
 mod link_paths;

@@ -18,17 +18,16 @@ pub(super) struct FormatDialog {
 
 impl FormatDialog {
     fn format_row(&mut self, ui: &mut Ui) {
-        // Formats are told apart by their extensions, as that of glTF also holds its options.
+        // Formats are told apart by their labels, as that of glTF also holds its options.
         let current = self.request.format;
-        let options =
-            || Format::ALL.map(|format| (format.extension(), format_label(format))).into();
+        let label = format_label(current);
+        let options = || Format::ALL.map(|format| (format, format_label(format))).into();
+        let listed = Format::ALL.into_iter().find(|&format| format_label(format) == label);
         let picked = form::row(ui, "Format", format_help(current), |ui| {
-            form::choice(ui, "Format", format_label(current), Some(current.extension()), options)
+            form::choice(ui, "Format", label, listed, options)
         });
-        if let Some(extension) = picked
-            && extension != current.extension()
-            && let Some(format) =
-                Format::ALL.into_iter().find(|format| format.extension() == extension)
+        if let Some(format) = picked
+            && picked != listed
         {
             self.set_format(format);
         }
@@ -41,7 +40,8 @@ impl FormatDialog {
         self.request.path = match (self.request.format.extension(), format.extension()) {
             (Some(_), Some(extension)) => path.with_extension(extension),
             (None, Some(extension)) => path.join("asset").with_extension(extension),
-            (_, None) => path.with_file_name(""),
+            (Some(_), None) => path.with_file_name(""),
+            (None, None) => path.clone(),
         };
         self.request.format = format;
     }
@@ -75,6 +75,8 @@ fn format_label(format: Format) -> &'static str {
     match format {
         Format::Glb { .. } => "glTF (.glb)",
         Format::Fbx => "FBX (.fbx)",
+        Format::Godot => "Into a Godot project",
+        Format::Game => "For any game (.blastlab)",
         Format::Blast => "Blast asset (.blast)",
         Format::O3de => "Into an O3DE project",
     }
@@ -87,6 +89,13 @@ fn format_help(format: Format) -> &'static str {
              Blastlab opens it again."
         }
         Format::Fbx => "A mesh for each chunk, with its pivot at the centre of mass.",
+        Format::Godot => {
+            "A scene that stands until it is hit, and then breaks as it does here. \
+             It needs Blastlab's add-on."
+        }
+        Format::Game => {
+            "The chunks, bonds, materials and weapons for Blastlab's runtime, and beside it the .glb that draws them."
+        }
         Format::Blast => {
             "The chunks, bonds, anchors and hulls for PhysX Blast, and beside it the .fbx that draws them."
         }

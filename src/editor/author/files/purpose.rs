@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use blastlab_core::{
     disk::MATERIAL_EXTENSION,
-    export::Request,
+    export::{Format, Request},
     formats::{IMAGE_EXTENSIONS, JBEAM_EXTENSIONS, MESH_EXTENSIONS, TABLE_EXTENSIONS},
     project::{LOG_EXTENSIONS, ProjectTemplate},
 };
@@ -96,6 +96,9 @@ impl PathPurpose {
             Self::LocateTexture(_) => choose("Locate the texture", ExistingFile),
             Self::ExportAsset(request) => match request.format.extension() {
                 Some(extension) => export("Export the asset to", PathKind::new_file(extension)),
+                None if request.format == Format::Godot => {
+                    choose("Choose the Godot project's folder", Folder)
+                }
                 None => choose("Choose the O3DE project's folder", Folder),
             },
             Self::Film(medium) => {

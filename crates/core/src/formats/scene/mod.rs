@@ -3,6 +3,8 @@
 //! Everything here is in metres with Z up, except for the keys of a [`NodeTrack`].
 
 mod animation;
+mod cuts;
+mod rig;
 
 use blastlab_geometry::{Asset, Chunk, MaterialSlot, Polygon, SurfaceMaterial};
 use blastlab_runtime::ChunkId;
@@ -12,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use animation::{
     BakedAnimation, Keyframe, MorphSkin, NodeTrack, SkinPrimitive, SkinVertex,
 };
+pub(crate) use rig::Rig;
 
 pub(crate) struct ExportScene<'a> {
     /// Has only ASCII letters, digits and `_`. The names of the nodes begin with it.
@@ -108,6 +111,11 @@ impl ExportScene<'_> {
     pub fn chunk_name(&self, id: ChunkId) -> String {
         let digits = self.asset.chunk_ids().len().ilog10() as usize + 1;
         format!("{}_chunk_{:0digits$}", self.name, id.index())
+    }
+
+    /// The name of the joint for a chunk's cuts against a neighbour.
+    pub fn seam_name(&self, [chunk, neighbour]: [ChunkId; 2]) -> String {
+        format!("{}_seam_{}", self.chunk_name(chunk), neighbour.index())
     }
 
     /// In kg.

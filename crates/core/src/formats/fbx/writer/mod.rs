@@ -20,10 +20,13 @@ use self::{
         NodeWriter, ObjectClass, WriteResult,
     },
 };
-use crate::formats::{EncodeError, scene::ExportScene};
+use crate::{
+    disk::BLANK_SEAL,
+    formats::{EncodeError, scene::ExportScene},
+};
 
 /// How the name of an export's creator begins.
-pub(crate) const CREATOR: &str = "Blastlab export";
+const CREATOR: &str = "Blastlab export";
 
 /// The id of the implicit node at the top of the scene.
 const ROOT_ID: i64 = 0;
@@ -39,26 +42,23 @@ pub(crate) struct FbxModel {
 }
 
 /// An FBX of the support chunks with their images. Each chunk's pivot is its centre of mass.
-pub(crate) fn encode_loose_chunks(
-    scene: &ExportScene<'_>,
-    creator: &str,
-) -> Result<Vec<u8>, EncodeError> {
+pub(crate) fn encode_loose_chunks(scene: &ExportScene<'_>) -> Result<Vec<u8>, EncodeError> {
     let model_of = |chunk| {
         let pivot = scene.asset.chunk(chunk).centroid();
         FbxModel { name: scene.chunk_name(chunk), chunk, pivot, translation: scene.base + pivot }
     };
     let models = Vec::from_iter(scene.asset.support_ids().map(model_of));
     let images = FbxImages::new(&scene.materials, &scene.root_name())?;
-    encode(scene, &models, &images, ImageStorage::Embedded, creator)
+    encode(scene, &models, &images, ImageStorage::Embedded, BLANK_SEAL)
 }
 
-/// `images` must be those of the scene's materials.
+/// `images` must be those of the scene's materials. `receipt` must begin with a blank seal.
 pub(crate) fn encode(
     scene: &ExportScene<'_>,
     models: &[FbxModel],
     images: &FbxImages<'_>,
     storage: ImageStorage,
-    creator: &str,
+    receipt: &str,
 ) -> Result<Vec<u8>, EncodeError> {
     let geometries: Vec<FbxGeometry> =
         models.par_iter().map(|model| FbxGeometry::of(scene, model.chunk, model.pivot)).collect();
@@ -70,7 +70,7 @@ pub(crate) fn encode(
         (ObjectClass::Geometry, models.len()),
     ];
     let file = NodeWriter::file(|nodes| {
-        write_header(nodes, creator)?;
+        write_header(nodes, &format!("{CREATOR}, {receipt}"))?;
         nodes.node("GlobalSettings", &[], write_settings)?;
         nodes.node("Definitions", &[], |nodes| write_definitions(nodes, &counts))?;
         nodes.node("Objects", &[], |nodes| {

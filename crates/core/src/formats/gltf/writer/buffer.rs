@@ -19,6 +19,9 @@ pub(super) enum ViewKind {
     Vectors,
     Uvs,
     Colors,
+    Joints,
+    Weights,
+    Matrices,
     Indices,
     Keyframes,
     /// Each image has a view to itself.
@@ -53,7 +56,8 @@ impl GlbBuffer {
             1 => Type::Scalar,
             2 => Type::Vec2,
             3 => Type::Vec3,
-            _ => Type::Vec4,
+            4 => Type::Vec4,
+            _ => Type::Mat4,
         };
         let words = Vec::from_iter(elements.as_flattened().iter().map(|float| float.to_le_bytes()));
         self.add_accessor(kind, ComponentType::F32, element_type, words.into_flattened())
@@ -85,6 +89,18 @@ impl GlbBuffer {
             let bytes = indices.iter().flat_map(|index| index.to_le_bytes());
             self.add_accessor(ViewKind::Indices, ComponentType::U32, Type::Scalar, bytes.collect())
         }
+    }
+
+    /// The joints and the weights of vertices that each follow only one of `joints`.
+    pub fn add_sole_joints(&mut self, joints: &[u32]) -> [Index<Accessor>; 2] {
+        let numbers = joints.iter().flat_map(|&joint| [joint as u16, 0, 0, 0]);
+        let numbers = numbers.flat_map(u16::to_le_bytes).collect();
+        let numbers = self.add_accessor(ViewKind::Joints, ComponentType::U16, Type::Vec4, numbers);
+
+        let weights = [u8::MAX, 0, 0, 0].repeat(joints.len());
+        let weights = self.add_accessor(ViewKind::Weights, ComponentType::U8, Type::Vec4, weights);
+        self.accessors[weights.value()].normalized = true;
+        [numbers, weights]
     }
 
     pub fn add_image(&mut self, texture: &Arc<Texture>) -> ImageResult<Index<View>> {
@@ -143,11 +159,12 @@ impl GlbBuffer {
         let mut offset = 0;
         for view in &self.views {
             let (target, stride) = match view.kind {
-                ViewKind::Uvs => (Some(Target::ArrayBuffer), Some(8)),
+                ViewKind::Weights => (Some(Target::ArrayBuffer), Some(4)),
+                ViewKind::Uvs | ViewKind::Joints => (Some(Target::ArrayBuffer), Some(8)),
                 ViewKind::Vectors => (Some(Target::ArrayBuffer), Some(12)),
                 ViewKind::Colors => (Some(Target::ArrayBuffer), Some(16)),
                 ViewKind::Indices => (Some(Target::ElementArrayBuffer), None),
-                ViewKind::Keyframes | ViewKind::Image => (None, None),
+                ViewKind::Matrices | ViewKind::Keyframes | ViewKind::Image => (None, None),
             };
             views.push(View {
                 buffer: Index::new(0),

@@ -5,20 +5,19 @@
 //! first, whereas an export is recognised, and its seal found, by how the file begins.
 
 use glam::{DVec3, Vec3};
-use gltf_json::{Accessor, Animation, Image, Material, Mesh, Texture, buffer, mesh, texture};
+use gltf_json::{
+    Accessor, Animation, Image, Index, Material, Mesh, Skin, Texture, buffer, mesh, texture,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::buffer::GlbBuffer;
-use crate::{
-    disk::BLANK_SEAL,
-    formats::{
-        EncodeError,
-        gltf::extras::{AssetExtras, ChunkExtras},
-    },
+use crate::formats::{
+    EncodeError,
+    gltf::extras::{AssetExtras, ChunkExtras},
 };
 
-/// The index of the only node at the top of the scene.
+/// The index of the first node at the top of the scene. Most exports have no other there.
 pub(super) const ROOT: usize = 0;
 
 #[derive(Default, Serialize)]
@@ -26,6 +25,8 @@ pub(super) struct GlbNode {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mesh: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skin: Option<Index<Skin>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub translation: Option<DVec3>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +51,8 @@ pub(super) enum NodeExtras {
 pub(super) struct GlbDocument {
     pub nodes: Vec<GlbNode>,
     pub meshes: Vec<Mesh>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skins: Vec<Skin>,
     pub materials: Vec<Material>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub textures: Vec<Texture>,
@@ -63,6 +66,9 @@ pub(super) struct GlbDocument {
     pub extensions_used: Vec<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extensions: Option<Value>,
+    /// The indices of the nodes that have no parent.
+    #[serde(skip)]
+    top_nodes: Vec<usize>,
     #[serde(skip)]
     pub buffer: GlbBuffer,
 }
@@ -89,6 +95,12 @@ struct GlbHeader<'a> {
 }
 
 impl GlbDocument {
+    /// Adds a node that has no parent. The first becomes [`ROOT`].
+    pub fn add_top_node(&mut self, node: GlbNode) {
+        self.top_nodes.push(self.nodes.len());
+        self.nodes.push(node);
+    }
+
     /// Returns the new node's index.
     pub fn add_node(&mut self, parent: usize, node: GlbNode) -> usize {
         let index = self.nodes.len();
@@ -104,17 +116,17 @@ impl GlbDocument {
         self.meshes.len() as u32 - 1
     }
 
-    /// The file has a blank seal, for the caller to fill in.
-    pub fn into_glb(self, generator: &str) -> Result<Vec<u8>, EncodeError> {
+    /// `seal` must have a blank seal near its start, for the caller to fill in.
+    pub fn into_glb(self, generator: &str, seal: &str) -> Result<Vec<u8>, EncodeError> {
         const VERSION: u32 = 2;
         /// The header of the file, and those of its two chunks.
         const HEADER_BYTES: usize = 12 + 8 + 8;
 
         let binary_length = self.buffer.length();
         let mut json = serde_json::to_vec(&GlbRoot {
-            asset: GlbHeader { generator, version: "2.0", extras: json!({ "seal": BLANK_SEAL }) },
+            asset: GlbHeader { generator, version: "2.0", extras: json!({ "seal": seal }) },
             scene: 0,
-            scenes: json!([{ "nodes": [ROOT] }]),
+            scenes: json!([{ "nodes": self.top_nodes }]),
             document: &self,
             accessors: &self.buffer.accessors,
             buffer_views: self.buffer.views(),

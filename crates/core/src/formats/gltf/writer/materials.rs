@@ -53,12 +53,14 @@ struct MaterialWriter<'a> {
 impl MaterialWriter<'_> {
     fn convert(&mut self, material: &SceneMaterial) -> Result<Material, EncodeError> {
         let look = &material.look;
+        // Godot unpacks each image into a file that has its name.
+        let name_for = |usage: &str| format!("{}_{usage}", look.name);
         let pbr_metallic_roughness = PbrMetallicRoughness {
             base_color_factor: PbrBaseColorFactor(look.color.to_array()),
-            base_color_texture: self.info_of(&look.color_map)?,
+            base_color_texture: self.info_of(&look.color_map, name_for("color"))?,
             metallic_factor: StrengthFactor(look.metallic),
             roughness_factor: StrengthFactor(look.roughness),
-            metallic_roughness_texture: self.info_of(&look.metal_map)?,
+            metallic_roughness_texture: self.info_of(&look.metal_map, name_for("roughness"))?,
             ..PbrMetallicRoughness::default()
         };
         let mut converted = Material {
@@ -71,17 +73,17 @@ impl MaterialWriter<'_> {
 
         if let Some(map) = &look.normal_map {
             converted.normal_texture = Some(NormalTexture {
-                index: self.texture_of(map)?,
+                index: self.texture_of(map, name_for("normal"))?,
                 scale: look.normal_scale,
                 tex_coord: 0,
                 extensions: None,
                 extras: None,
             });
         }
-        converted.emissive_texture = self.info_of(&look.emissive_map)?;
+        converted.emissive_texture = self.info_of(&look.emissive_map, name_for("emissive"))?;
         if let Some((map, strength)) = &look.occlusion {
             converted.occlusion_texture = Some(OcclusionTexture {
-                index: self.texture_of(map)?,
+                index: self.texture_of(map, name_for("occlusion"))?,
                 strength: StrengthFactor(*strength),
                 tex_coord: 0,
                 extensions: None,
@@ -102,19 +104,23 @@ impl MaterialWriter<'_> {
         Ok(converted)
     }
 
-    fn info_of(&mut self, map: &Option<TextureMap>) -> ImageResult<Option<Info>> {
+    fn info_of(&mut self, map: &Option<TextureMap>, name: String) -> ImageResult<Option<Info>> {
         let Some(map) = map else { return Ok(None) };
         Ok(Some(Info {
-            index: self.texture_of(map)?,
+            index: self.texture_of(map, name)?,
             tex_coord: 0,
             extensions: None,
             extras: None,
         }))
     }
 
-    /// Textures, images and samplers are each added only once.
-    fn texture_of(&mut self, map: &TextureMap) -> ImageResult<Index<gltf_json::Texture>> {
-        let source = self.image_of(&map.texture)?;
+    /// Textures, images and samplers are each added only once. An image keeps the `name` of its first use.
+    fn texture_of(
+        &mut self,
+        map: &TextureMap,
+        name: String,
+    ) -> ImageResult<Index<gltf_json::Texture>> {
+        let source = self.image_of(&map.texture, name)?;
         let sampler = Some(self.sampler_of(map));
         let texture =
             gltf_json::Texture { source, sampler, name: None, extensions: None, extras: None };
@@ -123,7 +129,7 @@ impl MaterialWriter<'_> {
         Ok(find_or_push(&mut self.document.textures, is_same, texture))
     }
 
-    fn image_of(&mut self, texture: &Arc<Texture>) -> ImageResult<Index<Image>> {
+    fn image_of(&mut self, texture: &Arc<Texture>, name: String) -> ImageResult<Index<Image>> {
         if let Some(index) = self.images.iter().position(|known| Arc::ptr_eq(known, texture)) {
             return Ok(Index::new(index as u32));
         }
@@ -131,7 +137,7 @@ impl MaterialWriter<'_> {
         let image = Image {
             buffer_view: Some(self.document.buffer.add_image(texture)?),
             mime_type: Some(MimeType(format.to_mime_type().to_owned())),
-            name: None,
+            name: Some(name),
             uri: None,
             extensions: None,
             extras: None,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::Tint;
+use blastlab_geometry::{Chunk, Polygon, Tint};
 use blastlab_runtime::ChunkId;
 use glam::{DVec3, Vec2, Vec3};
 use gltf_json::{
@@ -23,6 +23,8 @@ pub(super) struct PrimitiveBuilder {
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     tints: Vec<Tint>,
+    /// The joint that each vertex follows. Empty unless the mesh is rigged.
+    joints: Vec<u32>,
     indices: Vec<u32>,
 }
 
@@ -39,6 +41,26 @@ impl PrimitiveBuilder {
         for last in first + 2..self.positions.len() as u32 {
             self.indices.extend([first, last - 1, last]);
         }
+    }
+
+    /// Adds one of a chunk's polygons, measured from the point `pivot` of the asset.
+    pub fn add_shaded_polygon(
+        &mut self,
+        scene: &ExportScene<'_>,
+        chunk: &Chunk,
+        polygon: &Polygon,
+        pivot: DVec3,
+    ) {
+        let uv_scale = scene.materials[scene.material_of(chunk, polygon)].uv_scale;
+        self.add_polygon(chunk.surface.points_of(polygon), pivot);
+        for corner in chunk.surface.corners_of(polygon) {
+            self.shade_next_vertex(corner.normal, corner.uv * uv_scale, corner.tint);
+        }
+    }
+
+    /// Makes the vertices that have no joint yet follow this one.
+    pub fn bind_new_vertices(&mut self, joint: u32) {
+        self.joints.resize(self.positions.len(), joint);
     }
 
     /// Must be called once for each vertex, in their order, or not at all.
@@ -60,6 +82,11 @@ impl PrimitiveBuilder {
         if self.tints.iter().any(|&tint| tint != Tint::WHITE) {
             let colors = Vec::from_iter(self.tints.iter().map(|tint| tint.color().to_array()));
             add(Semantic::Colors(0), buffer.add_floats(ViewKind::Colors, &colors));
+        }
+        if !self.joints.is_empty() {
+            let [joints, weights] = buffer.add_sole_joints(&self.joints);
+            add(Semantic::Joints(0), joints);
+            add(Semantic::Weights(0), weights);
         }
         Primitive {
             attributes,
@@ -92,13 +119,8 @@ impl ChunkMeshes {
 
         let mut surface: BTreeMap<usize, PrimitiveBuilder> = BTreeMap::new();
         for polygon in &chunk.surface.polygons {
-            let material = scene.material_of(chunk, polygon);
-            let uv_scale = scene.materials[material].uv_scale;
-            let builder = surface.entry(material).or_default();
-            builder.add_polygon(chunk.surface.points_of(polygon), pivot);
-            for corner in chunk.surface.corners_of(polygon) {
-                builder.shade_next_vertex(corner.normal, corner.uv * uv_scale, corner.tint);
-            }
+            let builder = surface.entry(scene.material_of(chunk, polygon)).or_default();
+            builder.add_shaded_polygon(scene, chunk, polygon, pivot);
         }
 
         let mut hulls = Vec::new();

@@ -1,12 +1,14 @@
-//! Writes a GLB with one root node, and under it a node for each chunk.
+//! Writes a GLB that has a node for each chunk, or all chunks in one mesh.
 
 mod bodies;
 mod buffer;
 mod clip;
 mod document;
 mod materials;
+mod merged;
 mod meshes;
 mod morphs;
+mod skeleton;
 
 use blastlab_runtime::{Bond, ChunkId};
 use glam::{DVec3, Vec3};
@@ -17,20 +19,26 @@ pub use bodies::ColliderPreset;
 use self::{
     clip::ClipBuilder,
     document::{GlbDocument, GlbNode, NodeExtras, ROOT},
+    merged::MergedMesh,
     meshes::ChunkMeshes,
 };
 use super::extras::{
     AssetExtras, BondExtras, ChunkExtras, HIDDEN_SCALE, WORLD, to_precise_y_up, to_y_up,
 };
-use crate::formats::{
-    EncodeError,
-    scene::{BakedAnimation, ExportScene, MorphSkin},
+use crate::{
+    disk::BLANK_SEAL,
+    formats::{
+        EncodeError,
+        scene::{BakedAnimation, ExportScene, MorphSkin, Rig},
+    },
 };
 
 /// A file with this generator opens again as a fractured asset.
 const GENERATOR: &str = "Blastlab";
 /// A file with a crumpling skin lacks most of its chunks, so it must open again as a plain mesh.
 const GENERATOR_WITH_DENTS: &str = "Blastlab export with dents";
+/// So must a file whose chunks are merged.
+const GENERATOR_OF_MERGED: &str = "Blastlab export with merged chunks";
 
 /// A GLB of the support chunks at rest, whose hulls are offered as `preset` asks.
 pub(crate) fn encode_chunks(
@@ -41,7 +49,22 @@ pub(crate) fn encode_chunks(
     for meshes in ChunkMeshes::of_each(scene, scene.asset.support_ids().collect()) {
         writer.add_chunk(&meshes);
     }
-    writer.document.into_glb(GENERATOR)
+    writer.document.into_glb(GENERATOR, BLANK_SEAL)
+}
+
+/// The GLB that a game draws while the runtime breaks the asset. The add-on for Godot finds its two
+/// meshes by their names. `receipt` takes the place of the blank seal, which it must begin with.
+pub(crate) fn encode_for_game(
+    scene: &ExportScene<'_>,
+    rig: &Rig,
+    receipt: &str,
+) -> Result<Vec<u8>, EncodeError> {
+    let mut writer = GlbWriter::new(scene, ColliderPreset::Plain)?;
+    // The bonds are in the runtime's own file.
+    writer.document.nodes[ROOT].extras = None;
+    writer.add_intact("intact".to_owned());
+    skeleton::add_skinned_chunks(&mut writer.document, scene, rig, "chunks".to_owned())?;
+    writer.document.into_glb(GENERATOR_OF_MERGED, receipt)
 }
 
 /// A GLB that plays a run. It has no physics bodies, which would fall and fight the animation.
@@ -70,7 +93,7 @@ pub(crate) fn encode_animation(
     if !animation.is_still() {
         writer.document.animations.push(clip.finish());
     }
-    writer.document.into_glb(generator)
+    writer.document.into_glb(generator, BLANK_SEAL)
 }
 
 struct GlbWriter<'a> {
@@ -82,7 +105,8 @@ struct GlbWriter<'a> {
 
 impl<'a> GlbWriter<'a> {
     fn new(scene: &'a ExportScene<'a>, preset: ColliderPreset) -> Result<Self, EncodeError> {
-        let mut document = GlbDocument { nodes: vec![root_of(scene)], ..GlbDocument::default() };
+        let mut document = GlbDocument::default();
+        document.add_top_node(root_of(scene));
         materials::add_all(&mut document, &scene.materials)?;
         let hull_material = if preset.puts_hulls_in_scene() {
             Some(Index::push(&mut document.materials, materials::invisible()))
@@ -120,6 +144,12 @@ impl<'a> GlbWriter<'a> {
         self.preset.add_body(document, node, &extras);
         document.nodes[node].extras = Some(NodeExtras::Chunk(extras));
         node
+    }
+
+    fn add_intact(&mut self, name: String) {
+        let primitives = MergedMesh::intact(self.scene).write(&mut self.document.buffer);
+        let mesh = Some(self.document.add_mesh(name.clone(), primitives));
+        self.document.add_top_node(GlbNode { name, mesh, ..GlbNode::default() });
     }
 
     /// Returns the index of the skin's node.
