@@ -52,8 +52,7 @@ impl Fractured {
             configuration: Configuration::default(),
         };
         let format = Format::of_file(path).ok_or("no format has that extension")?;
-        let package =
-            export::encode(&case, &self.asset, &Request { path: path.to_owned(), format })?;
+        let package = export::encode(&case, &self.asset, &Request::new(path.to_owned(), format))?;
         Ok(package.files.iter().map(|file| file.bytes.len()).sum())
     }
 

@@ -1,11 +1,14 @@
 //! `blastlab export`: writes the fractured asset, or the baked run, for an engine.
 
-use std::path::{Path, PathBuf};
+use std::{
+    num::NonZeroU32,
+    path::{Path, PathBuf},
+};
 
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError},
     disk::ProjectFolder,
-    export::{ColliderPreset, Format, Package, Request},
+    export::{Bake, ColliderPreset, Format, Options, Package, Request},
     project::OutputGuard,
     report::{counted, file_size, json::ExportJson},
 };
@@ -31,10 +34,22 @@ pub(super) struct Arguments {
     /// Put the asset, its meshes and a material fitted for the engine into this O3DE project
     #[arg(long, value_name = "PROJECT", group = "place")]
     o3de: Option<PathBuf>,
-    /// Bake the run into a .glb
+    /// Bake the run into a .glb or an .fbx
     #[arg(long, conflicts_with_all = ["godot", "o3de"])]
     animation: bool,
-    /// How a .glb without an animation offers its colliders [default: plain]
+    /// How the animation moves the chunks [default: nodes]
+    #[arg(long, ignore_case = true, requires = "animation", conflicts_with_all = ["godot", "o3de"])]
+    bake: Option<BakeFlag>,
+    /// Write the time, place and material of each break beside the animation, as NAME.events.json
+    #[arg(long, requires = "animation", conflicts_with_all = ["godot", "o3de"])]
+    events: bool,
+    /// Give a .glb or an .fbx the intact mesh too, as a hidden node
+    #[arg(long, conflicts_with_all = ["godot", "o3de"])]
+    intact: bool,
+    /// Merge the hulls of a .glb until no chunk has more than this
+    #[arg(long, value_name = "COUNT", conflicts_with_all = ["animation", "godot", "o3de"])]
+    max_hulls: Option<NonZeroU32>,
+    /// How a .glb offers its colliders. With an animation, godot adds Godot's import settings [default: plain]
     #[arg(long, ignore_case = true, conflicts_with_all = ["godot", "o3de"])]
     preset: Option<PresetFlag>,
     #[command(flatten)]
@@ -53,12 +68,32 @@ pub(super) struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
+enum BakeFlag {
+    /// A node and a mesh for each chunk
+    Nodes,
+    /// One skinned mesh, with a draw call for each material
+    Bones,
+    /// One mesh and vertex animation textures, with a shader and a scene for Godot
+    Textures,
+}
+
+impl From<BakeFlag> for Bake {
+    fn from(flag: BakeFlag) -> Self {
+        match flag {
+            BakeFlag::Nodes => Self::Nodes,
+            BakeFlag::Bones => Self::Bones,
+            BakeFlag::Textures => Self::Textures,
+        }
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum PresetFlag {
     /// Hulls are meshes that the extras name
     Plain,
-    /// Each chunk is a body, by the OMI physics extensions
+    /// Each chunk is a frozen body, by the OMI physics extensions
     Godot,
-    /// Each chunk is a body, for version 0.5.4 of Blender's KHR_physics_rigid_bodies add-on
+    /// Each chunk is a frozen body, for version 0.5.4 of Blender's KHR_physics_rigid_bodies add-on
     Blender,
     /// Hulls are invisible children of their chunks
     Unity,
@@ -100,7 +135,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
         commit(package.transaction())?;
     }
 
-    if arguments.animation && arguments.preset.is_some() {
+    if arguments.animation && !matches!(arguments.preset, None | Some(PresetFlag::Godot)) {
         tell(Diagnostic::warning("An animation has no colliders, so --preset is passed over"));
     }
     for note in &package.notes {
@@ -122,24 +157,33 @@ impl Arguments {
             // The parser has made sure that --o3de is given.
             (None, None) => (self.o3de.clone().unwrap_or_default(), Format::O3de),
         };
-        Ok(Request { path, format })
+        let options = Options {
+            bake: self.bake.map(Bake::from).unwrap_or_default(),
+            intact: self.intact,
+            events: self.events,
+            most_hulls: self.max_hulls,
+        };
+        Ok(Request { path, format, options })
     }
 
     fn format_of(&self, path: &Path) -> Result<Format, FileError> {
-        match Format::of_file(path) {
-            Some(Format::Glb { .. }) => Ok(Format::Glb {
-                preset: self.preset.map(ColliderPreset::from).unwrap_or_default(),
-                animation: self.animation,
-            }),
-            Some(_) if self.animation || self.preset.is_some() => {
-                Err(FileError::new(path, "--animation and --preset are for a .glb"))
+        let cause = match Format::of_file(path) {
+            Some(Format::Glb { .. }) => {
+                let preset = self.preset.map(ColliderPreset::from).unwrap_or_default();
+                return Ok(Format::Glb { preset, animation: self.animation });
             }
-            Some(format) => Ok(format),
-            None => Err(FileError::new(
-                path,
-                "An asset is exported as a .glb, .fbx, .blastlab or .blast file; `blastlab render` makes pictures",
-            )),
-        }
+            Some(_) if self.preset.is_some() || self.max_hulls.is_some() => {
+                "--preset and --max-hulls are for a .glb"
+            }
+            Some(format) if !format.is_model() && (self.animation || self.intact) => {
+                "--animation and --intact are for a .glb or an .fbx"
+            }
+            Some(format) => return Ok(format.with_animation(self.animation)),
+            None => {
+                "An asset is exported as a .glb, .fbx, .blastlab or .blast file; `blastlab render` makes pictures"
+            }
+        };
+        Err(FileError::new(path, cause))
     }
 }
 

@@ -81,9 +81,82 @@ fn other_peoples_files_are_replaced_only_when_asked_and_inputs_never() {
     project
         .command("export asset.ron -o art.blast --replace")
         .assert_ends(2, "art.fbx: This file is an input");
-    project.command("export asset.ron -o b.obj").assert_ends(2, ".glb, .fbx or .blast");
-    project.command("export asset.ron -o b.fbx --animation").assert_ends(2, "are for a .glb");
+    project.command("export asset.ron -o b.obj").assert_ends(2, ".glb, .fbx, .blastlab or .blast");
+    project.command("export asset.ron -o b.blast --animation").assert_ends(2, "are for a .glb");
     project.command("export asset.ron -o gone/b.glb").assert_ends(2, "no such file or folder");
+}
+
+#[test]
+fn a_godot_project_gets_a_scene_that_later_exports_leave_to_the_user() {
+    let project = small_wall("o3de");
+    let export = "export scenarios/wall.ron --godot game --json";
+    project.write("game/readme.txt", "");
+    project.command(export).assert_ends(2, "There is no project.godot here");
+
+    project.write("game/project.godot", "config_version=5\n");
+    let output = project.command(export);
+    assert_eq!(states(&output), ["new"; 4]);
+    for note in ["documented rules", "addons/blastlab", "Jolt Physics"] {
+        output.assert_ends(0, note);
+    }
+    let scene = project.read("game/destructibles/wall.tscn");
+    assert!(scene.contains("[node name=\"wall\" type=\"Destructible3D\"]"), "{scene}");
+
+    project.write("game/project.godot", "[physics]\r\n\r\n3d/physics_engine=\"Jolt Physics\"\r\n");
+    project.write("game/addons/blastlab/plugin.cfg", "");
+    let resaved = scene.replace(" path=", " uid=\"uid://b1\" path=") + "[node name=\"Lamp\"]\n";
+    project.write("game/destructibles/wall.tscn", &resaved);
+    let output = project.command(&format!("{export} --set seed=8 --set rules=documented"));
+    assert_eq!(states(&output), ["unchanged", "renewed", "renewed", "unchanged"]);
+    assert!(output.json()["notes"].as_array().unwrap().is_empty());
+    assert_eq!(project.read("game/destructibles/wall.tscn"), resaved);
+
+    project.write("game/destructibles/wall.blastlab", "from another tool");
+    project.command(export).assert_ends(2, "wall.blastlab: This is not Blastlab's");
+    project.write("game/destructibles/wall.tscn", "[gd_scene format=3]\n");
+    project.command(export).assert_ends(2, "wall.tscn: This is not Blastlab's");
+    project.command("export scenarios/car-front.ron --godot game").assert_ends(2, "no vehicles");
+}
+
+#[test]
+fn a_clip_in_a_godot_project_gets_import_settings_unless_it_has_the_users_own() {
+    let project = small_wall("documented");
+    project.write("game/project.godot", "");
+    let export = |more: &str| {
+        project.command(&format!(
+            "export scenarios/wall.ron --animation --set duration=1 --json {more}"
+        ))
+    };
+    assert_eq!(states(&export("-o a.glb")), ["new"]);
+    assert_eq!(states(&export("-o a.glb --preset godot")), ["unchanged", "new"]);
+    assert_eq!(states(&export("-o game/a.glb")), ["new", "new"]);
+    for bake in ["bones", "textures"] {
+        let output = export(&format!("-o game/a.glb --bake {bake}"));
+        assert_eq!(states(&output)[..2], ["renewed", "unchanged"]);
+        assert!(!output.stderr.contains("do not suit"), "{}", output.stderr);
+    }
+    let renewed = states(&export("-o game/a.glb --bake textures --set seed=8"));
+    assert_eq!(renewed.iter().filter(|state| *state == "renewed").count(), 3);
+
+    project.write("game/a.glb.import", "[params]\nanimation/fps=30\n");
+    export("-o game/a.glb").assert_ends(0, "set Animation > FPS to 60");
+    assert_eq!(project.read("game/a.glb.import"), "[params]\nanimation/fps=30\n");
+}
+
+#[test]
+fn an_option_is_refused_where_the_format_has_no_use_for_it() {
+    let project = Project::new();
+    for (arguments, complaint) in [
+        ("wall.ron -o a.glb --bake bones", "--animation"),
+        ("wall.ron -o a.glb --events", "--animation"),
+        ("wall.ron -o a.glb --max-hulls 0", "--max-hulls"),
+        ("wall.ron -o a.fbx --max-hulls 1", "are for a .glb"),
+        ("wall.ron -o a.blastlab --intact", "are for a .glb or an .fbx"),
+        ("wall.ron -o a.fbx --animation --bake textures", "takes nodes or bones"),
+        ("car-front.ron -o a.glb --animation --bake textures", "this vehicle crumples"),
+    ] {
+        project.command(&format!("export scenarios/{arguments}")).assert_ends(2, complaint);
+    }
 }
 
 const CONFIGURATION: &str = "game/default.blastconfiguration";

@@ -213,6 +213,9 @@ fn descriptions_assessments_and_exports_fit_their_schemas() {
     let project = project_with_every_kind_of_file();
     checked_output(&project, "fracture doorway.obj --chunks 6 -o asset.ron");
     checked_output(&project, "export asset.ron -o asset.glb");
+    checked_output(&project, "export scenarios/small.ron -o run.glb --animation --events");
+    let events = serde_json::from_str(&project.read("run.events.json")).unwrap();
+    assert_eq!(validate("events", &events), Ok(()));
     for (file, kind) in [
         (".", "configuration"),
         ("blastlab.ron", "configuration"),

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::{
     formats::{
+        fbx::euler_blend,
         gltf::extras::to_y_up,
         scene::{Keyframe, NodeTrack},
     },
@@ -17,16 +18,36 @@ pub(super) const POSITION_TOLERANCE: f32 = 0.9e-3;
 /// In radians. It is a tenth under the promised half degree.
 const ANGLE_TOLERANCE: f32 = 0.45_f32.to_radians();
 
-/// The tracks of the chunks that get a node. See `BakedAnimation::chunks`.
-pub(super) fn chunk_tracks(run: &Recording) -> Vec<(ChunkId, NodeTrack)> {
+/// How a format stores rotations, which decides what a player shows between two keyframes.
+#[derive(Clone, Copy)]
+pub(super) enum Rotations {
+    Quaternions,
+    EulerAngles,
+}
+
+/// The chunks that are rigid and ever visible, and their tracks.
+pub(super) fn chunk_tracks(
+    run: &Recording,
+    stored_as: Rotations,
+) -> (Vec<ChunkId>, Vec<NodeTrack>) {
     let rigid = Vec::from_iter(run.asset.chunk_ids().filter(|&id| !run.latest().bends(id)));
-    rigid.into_par_iter().filter_map(|id| Some((id, chunk_track(run, id)?))).collect()
+    rigid.into_par_iter().filter_map(|id| Some((id, chunk_track(run, id, stored_as)?))).unzip()
+}
+
+/// The first tick at which a chunk is no longer bonded to its neighbour, or no longer in one piece with it.
+pub(super) fn seam_opening(run: &Recording, [chunk, neighbour]: [ChunkId; 2]) -> Option<Tick> {
+    let bond = run.asset.neighbours_of(chunk).find(|&(_, other)| other == neighbour);
+    ticks_of(run).find(|&tick| {
+        let frame = run.frame(tick);
+        bond.is_some_and(|(bond, _)| frame.health[bond.index()] == 0.0)
+            || frame.piece_of[chunk.index()] != frame.piece_of[neighbour.index()]
+    })
 }
 
 /// The track of the asset's origin, as the main piece carries it.
-pub(super) fn main_piece_track(run: &Recording) -> NodeTrack {
+pub(super) fn main_piece_track(run: &Recording, stored_as: Rotations) -> NodeTrack {
     let poses = ticks_of(run).map(|tick| run.frame(tick).poses[PieceId::MAIN.index()]);
-    track_through(poses, DVec3::ZERO)
+    track_through(poses, DVec3::ZERO, stored_as)
 }
 
 pub(super) fn ticks_of(run: &Recording) -> impl Iterator<Item = Tick> + use<> {
@@ -34,7 +55,7 @@ pub(super) fn ticks_of(run: &Recording) -> impl Iterator<Item = Tick> + use<> {
 }
 
 /// The track of a chunk's centre of mass. `None` for a chunk that is never visible.
-fn chunk_track(run: &Recording, id: ChunkId) -> Option<NodeTrack> {
+fn chunk_track(run: &Recording, id: ChunkId, stored_as: Rotations) -> Option<NodeTrack> {
     let chunk = run.asset.chunk(id);
     let keyframe = |tick| Keyframe { tick, value: run.frame(tick).shows(id) };
     let mut visibility = Vec::from_iter(ticks_of(run).map(keyframe));
@@ -57,11 +78,15 @@ fn chunk_track(run: &Recording, id: ChunkId) -> Option<NodeTrack> {
         }
         pose
     });
-    Some(NodeTrack { visibility, ..track_through(poses, chunk.centroid()) })
+    Some(NodeTrack { visibility, ..track_through(poses, chunk.centroid(), stored_as) })
 }
 
 /// The track of the point `pivot` of a body that has one of `poses` at each tick.
-fn track_through(poses: impl Iterator<Item = Pose>, pivot: DVec3) -> NodeTrack {
+fn track_through(
+    poses: impl Iterator<Item = Pose>,
+    pivot: DVec3,
+    stored_as: Rotations,
+) -> NodeTrack {
     let mut positions = Vec::new();
     let mut rotations = Vec::new();
     for pose in poses {
@@ -73,11 +98,15 @@ fn track_through(poses: impl Iterator<Item = Pose>, pivot: DVec3) -> NodeTrack {
     let position_error = |Blend::<Vec3> { from, to, share }, actual| {
         from.lerp(to, share).distance(actual) / POSITION_TOLERANCE
     };
-    // glTF calls for a spherical blend, but Blender blends linearly.
     let angle_error = |Blend::<Quat> { from, to, share }, actual| {
         let spherical = small_angle_between(from.slerp(to, share), actual);
-        let linear = small_angle_between(from.lerp(to, share), actual);
-        spherical.max(linear) / ANGLE_TOLERANCE
+        // glTF calls for a spherical blend, but Blender blends the stored numbers linearly. An FBX
+        // is blended that way too, unless its importer has turned the angles into quaternions.
+        let linear = match stored_as {
+            Rotations::Quaternions => from.lerp(to, share),
+            Rotations::EulerAngles => euler_blend(from, to, share),
+        };
+        spherical.max(small_angle_between(linear, actual)) / ANGLE_TOLERANCE
     };
     let translation = thinned(&positions, to_y_up(pivot), position_error);
     let mut rotation = thinned(&rotations, Quat::IDENTITY, angle_error);

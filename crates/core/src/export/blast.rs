@@ -49,8 +49,7 @@ pub(super) fn add_to(
         package.add_listed(&path.with_file_name(&image.name), image.bytes.to_vec(), receipt);
     }
     // The engine draws its nth mesh for the nth chunk, in the frame of the `.blast`.
-    let model_of =
-        |(name, &chunk)| FbxModel { name, chunk, pivot: -base, translation: DVec3::ZERO };
+    let model_of = |(name, &chunk)| FbxModel { name, chunk, pivot: -base };
     let models = Vec::from_iter(names.into_iter().zip(&file.order).map(model_of));
     let meshes = fbx::encode(scene, &models, &images, ImageStorage::SideFiles, &receipt.text);
     package.add_sealed(&path.with_extension("fbx"), meshes.map_err(|error| error.at(path))?);

@@ -1,6 +1,8 @@
 //! How a crumpling skin moved during a run, and the few states that are enough to play that back.
 
-use glam::Vec3A;
+use blastlab_geometry::BoxGrid;
+use blastlab_runtime::Tick;
+use glam::{DVec3, Vec3A};
 use rayon::prelude::*;
 
 use super::animation::{Blend, POSITION_TOLERANCE, thinned};
@@ -25,17 +27,20 @@ impl<'a> SkinState<'a> {
 }
 
 pub(super) struct DentHistory<'a> {
+    grid: BoxGrid,
+    /// The indices of the watched corners of the grid, in rising order.
+    corners: &'a [usize],
     states: Vec<SkinState<'a>>,
     /// An index into `states` for each tick.
     state_at_tick: Vec<usize>,
     /// How far a tick's skin may be from its state, in metres.
-    slack: f32,
+    pub slack: f32,
 }
 
 impl<'a> DentHistory<'a> {
     /// `dents` has those of each tick, and `corners` the indices of the grid's corners to watch. If
     /// a long run does not fit into `most_bytes`, ticks that differ little share a state.
-    pub fn new(dents: &[&'a Dents], corners: &[usize], most_bytes: usize) -> Self {
+    pub fn new(dents: &[&'a Dents], corners: &'a [usize], most_bytes: usize) -> Self {
         const FIRST_SLACK: f32 = 0.25e-3;
         let most_states = (most_bytes / (corners.len() * size_of::<Vec3A>())).max(2);
         let mut slack = 0.0;
@@ -51,14 +56,16 @@ impl<'a> DentHistory<'a> {
     fn with_slack(
         slack: f32,
         dents: &[&'a Dents],
-        corners: &[usize],
+        corners: &'a [usize],
         most_states: usize,
     ) -> Option<Self> {
         /// This many states are worked out in parallel.
         const BATCH: usize = 64;
         // While the body rests, consecutive ticks share one `Dents`.
         let spans = Vec::from_iter(dents.chunk_by(|&one, &next| std::ptr::eq(one, next)));
-        let mut history = Self { states: Vec::new(), state_at_tick: Vec::new(), slack };
+        let grid = dents[0].skeleton().skin_grid;
+        let mut history =
+            Self { grid, corners, states: Vec::new(), state_at_tick: Vec::new(), slack };
         for batch in spans.chunks(BATCH) {
             let states: Vec<SkinState<'a>> =
                 batch.par_iter().map(|span| SkinState::new(span[0], corners)).collect();
@@ -81,6 +88,36 @@ impl<'a> DentHistory<'a> {
 
     pub fn dents_of(&self, state: usize) -> &'a Dents {
         self.states[state].dents
+    }
+
+    /// The state at each tick that begins or ends one, and at the ticks of `keys`. A blend between
+    /// keyframes is furthest from the history at one of these.
+    pub fn turning_points(&self, keys: &[Keyframe<usize>]) -> Vec<Keyframe<usize>> {
+        let mut points = keys.to_vec();
+        let mut start = 0;
+        for ticks in self.state_at_tick.chunk_by(|one, next| one == next) {
+            let ends = [start, start + ticks.len() - 1];
+            points.extend(ends.map(|tick| Keyframe { tick: Tick(tick as u32), value: ticks[0] }));
+            start += ticks.len();
+        }
+        points.sort_by_key(|point| point.tick);
+        points.dedup();
+        points
+    }
+
+    /// How far a point has moved in each of `states`. The corners round it must be watched.
+    pub fn course_of(&self, point: DVec3, states: &[Keyframe<usize>]) -> Vec<Keyframe<Vec3A>> {
+        let terms =
+            self.grid.corner_weights(self.grid.box_at(point), point).map(|(corner, weight)| {
+                let corner = self.grid.corner_grid().index(corner);
+                (self.corners.partition_point(|&watched| watched < corner), weight as f32)
+            });
+        let displacement_in = |key: &Keyframe<usize>| {
+            let offsets = &self.states[key.value].offsets;
+            let value = terms.iter().map(|&(corner, weight)| offsets[corner] * weight).sum();
+            Keyframe { tick: key.tick, value }
+        };
+        states.iter().map(displacement_in).collect()
     }
 
     /// Returns at most `most` keyframes, whose values are states, and how many metres a blend between

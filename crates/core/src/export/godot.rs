@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Package, game, godot_import, scene::CaseScene};
+use super::{Package, game, godot_files, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
     disk::{DecodedText, OutputOwner},
@@ -46,7 +46,7 @@ impl GodotProject {
         });
         game::add_to(&mut package, built, &path_of("blastlab"))?;
         let needed = [ImportSetting::NoLevelsOfDetail];
-        godot_import::add_settings(&mut package, &path_of("glb"), &needed);
+        godot_files::add_import_settings(&mut package, &path_of("glb"), &needed, None);
         package.folder = Some(folder);
 
         if !self.root.join(ADD_ON_FOLDER).is_dir() {

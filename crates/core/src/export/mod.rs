@@ -6,10 +6,12 @@
 mod animation;
 mod blast;
 mod dent_history;
+mod dent_targets;
+mod events;
 mod game;
-mod glb;
 mod godot;
-mod godot_import;
+mod godot_files;
+mod model;
 mod names;
 mod o3de;
 mod package;
@@ -20,24 +22,23 @@ mod skin;
 #[cfg(test)]
 mod tests;
 
-use std::{fmt::Display, path::Path};
+use std::fmt::Display;
 
 use blastlab_geometry::{Asset, Progress};
 
 pub use crate::formats::gltf::ColliderPreset;
 pub use package::{FileState, Package};
-pub use request::{Format, Request};
+pub use request::{Bake, Format, Options, Request};
 
 use blastlab_runtime::Tick;
 
 use self::{godot::GodotProject, o3de::O3deProject, receipt::Receipt, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
-    disk::{OutputOwner, ProjectFolder, SealPlace},
+    disk::{OutputOwner, ProjectFolder},
     document::BodyKind,
-    formats::{fbx, scene::ExportScene},
     project::OutputGuard,
-    sim::{Recording, SetupError},
+    sim::{Recording, Setup, SetupError},
     study::{Case, Runner},
 };
 
@@ -62,14 +63,8 @@ impl Request {
         guard: &OutputGuard,
         progress: &Progress,
     ) -> Result<Package, FileError> {
-        if matches!(self.format, Format::Game | Format::Godot)
-            && case.scenario.family.front.is_some()
-        {
-            return Err(self.error(
-                "The runtime for games has no vehicles; export the run as a .glb with the animation",
-            ));
-        }
-        let is_animated = matches!(self.format, Format::Glb { animation: true, .. });
+        self.refuse_impossible(case)?;
+        let is_animated = self.format.is_animated();
         let loses_dents = case.scenario.family.crumples() && !is_animated;
         let case = if loses_dents { &self.as_fracturing(case)? } else { case };
         let setup = case.setup().map_err(|error| self.error(error))?;
@@ -86,7 +81,7 @@ impl Request {
             None => &self.fracture(case, progress)?,
         };
 
-        let built = CaseScene::new(case, asset, &setup);
+        let built = self.scene_of(case, asset, &setup);
         let owner = self.narrowed(guard.owner);
         let mut package = match destination {
             Destination::Path => self.package(&built, run.as_ref(), owner)?,
@@ -97,12 +92,32 @@ impl Request {
         package.notes.extend(built.notes);
         if loses_dents {
             package.note(
-                "These are the vehicle's chunks, which do not crumple; a .glb with the animation \
+                "These are the vehicle's chunks, which do not crumple; an export with the animation \
                  has its dents",
             );
         }
         package.refuse_destinations(guard)?;
         Ok(package)
+    }
+
+    /// Refuses what the format cannot hold.
+    fn refuse_impossible(&self, case: &Case) -> Result<(), FileError> {
+        let family = &case.scenario.family;
+        let bakes_textures = self.format.is_animated() && self.options.bake == Bake::Textures;
+        let cause = match self.format {
+            Format::Game | Format::Godot if family.front.is_some() => {
+                "The runtime for games has no vehicles; export the run as an animation instead"
+            }
+            Format::AnimatedFbx if bakes_textures => {
+                "Vertex animation textures go with a .glb; an .fbx takes nodes or bones"
+            }
+            _ if bakes_textures && family.crumples() => {
+                "Vertex animation textures hold only rigid chunks, and this vehicle crumples; bake \
+                 it as nodes or bones"
+            }
+            _ => return Ok(()),
+        };
+        Err(self.error(cause))
     }
 
     fn destination(&self, guard: &OutputGuard) -> Result<Destination, FileError> {
@@ -120,7 +135,9 @@ impl Request {
     /// the same as a plain FBX. Owners of their own keep each from renewing the other.
     fn narrowed(&self, owner: OutputOwner) -> OutputOwner {
         match self.format {
-            Format::Glb { animation: true, .. } => owner.narrowed("animation"),
+            Format::Glb { animation: true, .. } | Format::AnimatedFbx => {
+                owner.narrowed("animation")
+            }
             Format::Blast => owner.narrowed("blast"),
             Format::Game | Format::Godot => owner.narrowed("game"),
             _ => owner,
@@ -135,7 +152,7 @@ impl Request {
     fn as_fracturing(&self, case: &Case) -> Result<Case, FileError> {
         if case.scenario.family.asset.jbeam_vehicle().is_some() {
             return Err(self.error(
-                "A JBeam vehicle has no chunks; only its run can be exported, as a .glb with the \
+                "A JBeam vehicle has no chunks; only its run can be exported, as a .glb or an .fbx with the \
                  animation",
             ));
         }
@@ -163,38 +180,26 @@ impl Request {
         owner: OutputOwner,
     ) -> Result<Package, FileError> {
         let path = &self.path;
-        let scene = &built.scene;
-        let mut package = Package::new(scene.asset, owner);
-        match (self.format, run) {
-            (Format::Glb { .. }, Some(run)) => glb::add_animation(&mut package, scene, path, run)?,
-            (Format::Glb { preset, .. }, None) => {
-                glb::add_chunks(&mut package, scene, path, preset)?
+        let mut package = Package::new(built.scene.asset, owner);
+        match self.format {
+            Format::Glb { .. } | Format::Fbx | Format::AnimatedFbx => {
+                model::add_to(&mut package, self, &built.scene, run)?;
             }
-            (Format::Fbx, _) => add_loose_fbx(&mut package, scene, path)?,
-            (Format::Game | Format::Godot, _) => game::add_to(&mut package, built, path)?,
-            (Format::Blast | Format::O3de, _) => {
+            Format::Game | Format::Godot => game::add_to(&mut package, built, path)?,
+            Format::Blast | Format::O3de => {
                 let mut receipt = Receipt::in_file(&path.with_extension("fbx"), owner);
                 blast::add_to(&mut package, built, path, &mut receipt, |_, _, _| ())?;
             }
         }
         Ok(package)
     }
-}
 
-fn add_loose_fbx(
-    package: &mut Package,
-    scene: &ExportScene<'_>,
-    path: &Path,
-) -> Result<(), FileError> {
-    package.note_finer_chunks(scene.asset);
-    let bytes = fbx::encode_loose_chunks(scene).map_err(|error| error.at(path))?;
-    if path.with_extension("blast").exists() {
-        // The FBX of a `.blast` has its meshes in another order, which the engine counts on.
-        package.add(path, SealPlace::Header.seal(bytes, package.owner), |_| FileState::Foreign);
-    } else {
-        package.add_sealed(path, bytes);
+    fn scene_of<'a>(&self, case: &'a Case, asset: &'a Asset, setup: &'a Setup) -> CaseScene<'a> {
+        let mut built = CaseScene::new(case, asset, setup);
+        built.scene.includes_intact = self.options.intact && self.format.is_model();
+        built.scene.most_hulls = self.options.most_hulls.filter(|_| !self.format.is_animated());
+        built
     }
-    Ok(())
 }
 
 /// The files of an asset that is fractured already, for the benchmark.
@@ -204,6 +209,6 @@ pub fn encode(
     request: &Request,
 ) -> Result<Package, Box<dyn std::error::Error>> {
     let setup = case.setup()?;
-    let built = CaseScene::new(case, asset, &setup);
+    let built = request.scene_of(case, asset, &setup);
     Ok(request.package(&built, None, OutputOwner::new("export", &case.name))?)
 }

@@ -1,6 +1,9 @@
 //! What the user asks to have exported.
 
-use std::path::{Path, PathBuf};
+use std::{
+    num::NonZeroU32,
+    path::{Path, PathBuf},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +14,43 @@ pub struct Request {
     /// The file, or the folder of a Godot or an O3DE project.
     pub path: PathBuf,
     pub format: Format,
+    #[serde(default)]
+    pub options: Options,
+}
+
+impl Request {
+    /// A request with the default options.
+    pub fn new(path: PathBuf, format: Format) -> Self {
+        Self { path, format, options: Options::default() }
+    }
+}
+
+/// The choices that several formats share. A format passes over those that are not for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// How an animation moves the chunks.
+    pub bake: Bake,
+    /// True to give a GLB or an FBX the intact mesh too.
+    pub intact: bool,
+    /// True to write the list of break events beside an animation.
+    pub events: bool,
+    /// The most hulls that a GLB without an animation gives one chunk.
+    pub most_hulls: Option<NonZeroU32>,
+}
+
+/// How a file moves the chunks of a baked run.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray,
+)]
+pub enum Bake {
+    /// Each chunk is a node with a mesh of its own.
+    #[default]
+    Nodes,
+    /// All chunks are one skinned mesh.
+    Bones,
+    /// All chunks are one mesh, which a shader moves by vertex animation textures.
+    Textures,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +60,7 @@ pub enum Format {
         animation: bool,
     },
     Fbx,
+    AnimatedFbx,
     /// A `.blast`, with the FBX that draws it.
     Blast,
     /// A `.blast` with its FBX and its material, inside an O3DE project.
@@ -31,7 +72,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// Each format once, with the default settings of a GLB.
+    /// Each format once, without an animation and with the default preset.
     pub const ALL: [Self; 6] = [
         Self::Glb { preset: ColliderPreset::Plain, animation: false },
         Self::Fbx,
@@ -47,11 +88,30 @@ impl Format {
         Self::ALL.into_iter().find(|format| format.extension().is_some_and(fits))
     }
 
+    /// True for a GLB or an FBX, which other programs read without any help from Blastlab or Blast.
+    pub fn is_model(self) -> bool {
+        matches!(self, Self::Glb { .. } | Self::Fbx | Self::AnimatedFbx)
+    }
+
+    pub fn is_animated(self) -> bool {
+        matches!(self, Self::Glb { animation: true, .. } | Self::AnimatedFbx)
+    }
+
+    /// The same format with or without the baked run. Only a model can have that.
+    pub fn with_animation(self, animation: bool) -> Self {
+        match self {
+            Self::Glb { preset, .. } => Self::Glb { preset, animation },
+            Self::Fbx | Self::AnimatedFbx if animation => Self::AnimatedFbx,
+            Self::AnimatedFbx => Self::Fbx,
+            other => other,
+        }
+    }
+
     /// `None` for an engine's project, which is a folder.
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Glb { .. } => Some("glb"),
-            Self::Fbx => Some("fbx"),
+            Self::Fbx | Self::AnimatedFbx => Some("fbx"),
             Self::Blast => Some("blast"),
             Self::Game => Some("blastlab"),
             Self::Godot | Self::O3de => None,

@@ -43,6 +43,8 @@ impl<'a> CaseScene<'a> {
             parts,
             bond_healths: asset.bonds().iter().map(health_of).collect(),
             materials: Vec::new(),
+            includes_intact: false,
+            most_hulls: None,
         };
 
         let finishes = MaterialSet::of_all(blast_materials.iter().copied());

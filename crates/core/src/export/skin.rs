@@ -7,22 +7,23 @@ use blastlab_runtime::ChunkId;
 use glam::{IVec2, IVec3, Vec3A};
 
 use super::{
-    animation::{main_piece_track, ticks_of},
+    animation::{Rotations, main_piece_track, ticks_of},
     dent_history::DentHistory,
+    dent_targets::add_targets,
 };
 use crate::{
     document::AssetSource,
-    formats::scene::{ExportScene, Keyframe, MorphSkin, SkinPrimitive, SkinVertex},
-    sim::{Dents, Folds, Recording},
+    formats::scene::{ExportScene, MorphSkin, SkinPrimitive, SkinVertex},
+    sim::{Dents, Recording},
 };
 
 /// Engines slow down with many more morph targets.
 const MOST_SHAPES: usize = 48;
 /// With fewer shapes, a crash would not be seen to happen.
 const FEWEST_SHAPES: usize = 4;
-/// The most that the morph targets may take. They are in memory twice while the file is made.
+/// The most that the morph targets may take. They are in memory up to three times while the file is made.
 const MOST_SHAPE_BYTES: usize = 384 << 20;
-/// Each shape has a move and a change of normal for each vertex, as six floats.
+/// At worst a shape has a move and a change of normal for each vertex, as six floats.
 const SHAPE_BYTES_PER_VERTEX: usize = 24;
 const MOST_VERTICES: usize = MOST_SHAPE_BYTES / (SHAPE_BYTES_PER_VERTEX * FEWEST_SHAPES);
 /// With more triangles, the asset and the skin's own vertices leave no room for the shapes in 4 GiB.
@@ -62,8 +63,9 @@ pub(super) fn check_source(source: &AssetSource) -> Result<(), SkinTooDetailed> 
 pub(super) fn skin_of(
     run: &Recording,
     scene: &ExportScene<'_>,
+    rotations: Rotations,
 ) -> Result<Option<MorphSkin>, SkinTooDetailed> {
-    let primitives = primitives_of(run, scene);
+    let mut primitives = primitives_of(run, scene);
     if primitives.is_empty() {
         return Ok(None);
     }
@@ -77,20 +79,8 @@ pub(super) fn skin_of(
     let history = DentHistory::new(&dents, &corners, MOST_HISTORY_BYTES);
     let (keys, error) = history.keyframes(most_shapes);
 
-    // State 0 is the undented skin, which needs no shape.
-    let mut states = Vec::from_iter(keys.iter().map(|key| key.value).filter(|&state| state > 0));
-    states.dedup();
-    let with_shape = |key: Keyframe<usize>| Keyframe {
-        tick: key.tick,
-        value: states.binary_search(&key.value).ok(),
-    };
-    Ok(Some(MorphSkin {
-        primitives,
-        shapes: states.iter().map(|&state| Folds::of(history.dents_of(state))).collect(),
-        keys: keys.into_iter().map(with_shape).collect(),
-        track: main_piece_track(run),
-        error,
-    }))
+    let weights = add_targets(&mut primitives, &history, &keys, error - history.slack);
+    Ok(Some(MorphSkin { primitives, weights, track: main_piece_track(run, rotations), error }))
 }
 
 /// How many shapes there is room for, on a skin with this many vertices.
@@ -116,7 +106,7 @@ fn carrying_corners(primitives: &BTreeMap<usize, SkinPrimitive>, grid: &BoxGrid)
 
 /// A vertex, rounded so that the copies of it in neighbouring polygons are equal. Each shape
 /// repeats every vertex, so welding them saves a lot.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct WeldKey {
     material: usize,
     position: IVec3,
@@ -142,18 +132,23 @@ fn primitives_of(run: &Recording, scene: &ExportScene<'_>) -> BTreeMap<usize, Sk
     let asset = &run.asset;
     let last_frame = run.latest();
     let mut primitives: BTreeMap<usize, SkinPrimitive> = BTreeMap::new();
+    let see_through = scene.see_through_chunks();
     let mut welded: HashMap<WeldKey, u32> = HashMap::new();
     for id in asset.support_ids().filter(|&id| last_frame.bends(id)) {
         let chunk = asset.chunk(id);
         let surface = asset.bendable_surface(id);
-        // A cut stays closed between two chunks of one part that both belong to the skin.
-        let covers =
-            |other: ChunkId| last_frame.bends(other) && asset.chunk(other).part == chunk.part;
+        // A cut stays closed between two chunks that both belong to the skin. Where two parts meet,
+        // it can still be seen through glass.
+        let covers = |other: ChunkId| {
+            let is_in_sight = asset.chunk(other).part != chunk.part
+                && (see_through[id.index()] || see_through[other.index()]);
+            last_frame.bends(other) && !is_in_sight
+        };
         for polygon in
             surface.polygons.iter().filter(|polygon| !polygon.neighbour.is_some_and(covers))
         {
             let material = scene.material_of(chunk, polygon);
-            let SkinPrimitive { vertices, indices } = primitives.entry(material).or_default();
+            let SkinPrimitive { vertices, indices, .. } = primitives.entry(material).or_default();
 
             let mut outline = Vec::new();
             for (position, corner) in surface.points_of(polygon).zip(surface.corners_of(polygon)) {
@@ -163,13 +158,22 @@ fn primitives_of(run: &Recording, scene: &ExportScene<'_>) -> BTreeMap<usize, Sk
                     uv: corner.uv * scene.materials[material].uv_scale,
                     tint: corner.tint,
                 };
-                outline.push(*welded.entry(WeldKey::new(material, &vertex)).or_insert_with(|| {
-                    vertices.push(vertex);
-                    vertices.len() as u32 - 1
-                }));
+                outline.push((WeldKey::new(material, &vertex), vertex));
             }
-            let fan = outline[1..].array_windows().map(|&[b, c]| [outline[0], b, c]);
-            indices.extend(fan.filter(|[a, b, c]| a != b && b != c && c != a).flatten());
+            for &[second, third] in outline[1..].array_windows() {
+                let triangle = [outline[0], second, third];
+                // Welding leaves nothing of a sliver.
+                let [a, b, c] = triangle.map(|(key, _)| key);
+                if a == b || b == c || c == a {
+                    continue;
+                }
+                for (key, vertex) in triangle {
+                    indices.push(*welded.entry(key).or_insert_with(|| {
+                        vertices.push(vertex);
+                        vertices.len() as u32 - 1
+                    }));
+                }
+            }
         }
     }
     primitives.retain(|_, primitive| !primitive.indices.is_empty());

@@ -13,6 +13,11 @@ pub enum EncodeError {
          {limit}; use fewer chunks"
     )]
     TooManyJoints { count: usize, limit: usize },
+    #[error(
+        "It would need {count} texels, one for each chunk in each tick, and the limit is {limit}; \
+         use fewer chunks or a shorter duration"
+    )]
+    TooManyPoses { count: usize, limit: usize },
     /// Both fields are in bytes.
     #[error(
         "It would be {} MiB, and the engine reads at most {}; use fewer chunks",
@@ -28,6 +33,8 @@ pub enum EncodeError {
     TooManyTintedPixels { limit: u64 },
     #[error(transparent)]
     Image(#[from] image::ImageError),
+    #[error(transparent)]
+    Exr(#[from] exr::error::Error),
     #[error(transparent)]
     Json(#[from] serde_json::Error),
     #[error(transparent)]

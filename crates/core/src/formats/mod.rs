@@ -2,6 +2,7 @@
 //! input.
 
 pub(crate) mod baseline;
+pub(crate) mod break_events;
 pub(crate) mod comments;
 mod content;
 pub(crate) mod damage_log;
@@ -17,6 +18,7 @@ pub(crate) mod mesh;
 pub(crate) mod native;
 pub(crate) mod o3de;
 mod obj;
+pub(crate) mod pose_textures;
 pub(crate) mod scene;
 mod series;
 pub(crate) mod snapshot;

@@ -103,7 +103,7 @@ fn first_request(workspace: &Workspace) -> Request {
     if path.exists() {
         path = project.root().join(format!("{name}_fractured.glb"));
     }
-    Request { path, format: Format::ALL[0] }
+    Request::new(path, Format::ALL[0])
 }
 
 fn prepare(

@@ -2,11 +2,8 @@
 
 use blastlab_geometry::MeshRole;
 use blastlab_runtime::ChunkId;
-use glam::{Quat, Vec3, vec3};
-use gltf::{
-    Gltf,
-    animation::{Interpolation, Property, util::ReadOutputs},
-};
+use glam::{Quat, vec3};
+use gltf::animation::{Interpolation, Property, util::ReadOutputs};
 
 use super::*;
 use crate::{
@@ -16,18 +13,14 @@ use crate::{
     sim::Folds,
 };
 
-fn run_of(case: &Case) -> Recording {
-    Runner::new(&Progress::default()).recording(case, Tick(u32::MAX), 1.0).unwrap()
-}
-
-struct NodePose {
-    translation: Vec3,
-    rotation: Quat,
-    scale: Vec3,
+pub(super) struct NodePose {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
 }
 
 /// The pose of each node, this many seconds into the file's animation.
-fn played(file: &Gltf, seconds: f32) -> Vec<NodePose> {
+pub(super) fn played(file: &Gltf, seconds: f32) -> Vec<NodePose> {
     let at_rest = |node: gltf::Node<'_>| {
         let (translation, rotation, scale) = node.transform().decomposed();
         let rotation = Quat::from_array(rotation);
@@ -176,7 +169,13 @@ fn the_dents_play_within_a_millimetre_as_morph_targets() {
     let at_rest = Vec::from_iter(reader.read_positions().unwrap().map(Vec3::from));
     let offsets = reader.read_morph_targets().map(|(positions, _, _)| positions.unwrap());
     let targets = Vec::from_iter(offsets.map(|offsets| Vec::from_iter(offsets.map(Vec3::from))));
+    let turns = reader.read_morph_targets().map(|(_, normals, _)| normals.unwrap());
+    let turns = Vec::from_iter(turns.map(|turns| Vec::from_iter(turns.map(Vec3::from))));
+    let normals = Vec::from_iter(reader.read_normals().unwrap().map(Vec3::from));
     let (times, weights) = morph_weights(&file);
+    assert!(weights.iter().all(|weight| (0.0..=1.0).contains(weight)), "Blender clamps them");
+    let changes = targets.iter().chain(&turns).flatten();
+    assert!(2 * changes.clone().filter(|&&change| change != Vec3::ZERO).count() < changes.count());
     assert!(targets.len() < 20 && weights.len() == times.len() * targets.len());
 
     let mut deepest = 0.0_f32;
@@ -196,6 +195,15 @@ fn the_dents_play_within_a_millimetre_as_morph_targets() {
             let real = folds.displacement_at(vec3(rest.x, -rest.z, rest.y).as_dvec3());
             assert!(baked.distance(vec3(real.x, real.z, -real.y)) < 1e-3, "{tick:?}");
             deepest = deepest.max(baked.length());
+
+            if share == 0.0 {
+                let z_up = |vector: Vec3| vec3(vector.x, -vector.z, vector.y);
+                let weighted = |target: usize| turns[target][vertex] * weight_of(target);
+                let baked = normals[vertex] + (0..turns.len()).map(weighted).sum::<Vec3>();
+                let real =
+                    folds.folded_normal(z_up(*rest).as_dvec3(), z_up(normals[vertex]).into());
+                assert!(z_up(baked).distance(real.into()) < 1.1_f32.to_radians(), "{tick:?}");
+            }
         }
         let body = frame.poses[0].translation;
         let baked = played(&file, seconds)[skin.index()].translation;

@@ -107,7 +107,8 @@ fn the_blender_preset_has_each_hull_on_a_child_of_the_node_that_collides_with_it
     let path = folder.path().join("a.glb");
     export(&case, &path, Format::Glb { preset: ColliderPreset::Blender, animation: false });
     let json = json_of(&path);
-    assert!(json["extensions"][EXTENSION].is_object());
+    let friction = &json["extensions"][EXTENSION]["physicsMaterials"][0]["dynamicFriction"];
+    assert_eq!(friction.as_f64().unwrap() as f32, 0.6);
 
     let node = |index: &Value| &json["nodes"][index.as_u64().unwrap() as usize];
     let primitive =
@@ -115,8 +116,9 @@ fn the_blender_preset_has_each_hull_on_a_child_of_the_node_that_collides_with_it
     let mut most_hulls = 0;
     for chunk in json["nodes"][0]["children"].as_array().unwrap().iter().map(node) {
         let extras = &chunk["extras"];
-        let mass = &chunk["extensions"][EXTENSION]["motion"]["mass"];
-        assert_eq!(mass.is_null(), extras["anchored"] == true);
+        let body = &chunk["extensions"][EXTENSION];
+        assert!(body["motion"].is_null(), "a body with a motion would fall");
+        assert_eq!(body["collider"]["physicsMaterial"], 0);
         let mut hulls = Vec::new();
         for holder in
             [chunk].into_iter().chain(chunk["children"].as_array().unwrap().iter().map(node))
@@ -134,4 +136,43 @@ fn the_blender_preset_has_each_hull_on_a_child_of_the_node_that_collides_with_it
         assert_eq!(hulls, Vec::from_iter(colliders.map(|mesh| &primitive(mesh)["attributes"])));
     }
     assert!(most_hulls > 1);
+}
+
+#[test]
+fn merged_hulls_are_no_more_than_asked_and_hold_all_of_the_former_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.glb");
+    let case = shape(Shape::Tower, Pattern::Voronoi, 6);
+    let asset = asset_of(&case);
+    assert!(asset.support_chunks().iter().any(|chunk| chunk.solids.len() > 2));
+
+    let volume_with = |most: u32| -> f64 {
+        let options = Options { most_hulls: most.try_into().ok(), ..Options::default() };
+        export_with(&case, &path, PLAIN_GLB, options);
+        let again = reopened(&path);
+        for (old, new) in asset.support_chunks().iter().zip(again.support_chunks()) {
+            assert_eq!(new.solids.len(), old.solids.len().min(most as usize));
+            for corner in old.solids.iter().flat_map(|solid| solid.corners()) {
+                assert!(new.solids.iter().any(|hull| hull.height_of(corner) < 1e-2));
+            }
+        }
+        let hulls = again.support_chunks().iter().flat_map(|chunk| &chunk.solids);
+        hulls.map(|hull| hull.mass_properties().mass).sum()
+    };
+    assert!(volume_with(2) < volume_with(1));
+}
+
+#[test]
+fn the_intact_mesh_is_a_hidden_extra_that_leaves_the_asset_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.glb");
+    let case = shape(Shape::Wall, Pattern::Voronoi, 20);
+    export_with(&case, &path, PLAIN_GLB, Options { intact: true, ..Options::default() });
+    assert_eq!(counts(&reopened(&path)), counts(&asset_of(&case)));
+
+    let file = Gltf::open(&path).unwrap();
+    let intact = node_named(&file, "test_intact");
+    assert!((area_of(&file, &intact) / box_area(&asset_of(&case)) - 1.0).abs() < 1e-4);
+    let extensions = &json_of(&path)["nodes"][intact.index()]["extensions"];
+    assert_eq!(extensions["KHR_node_visibility"]["visible"], false);
 }

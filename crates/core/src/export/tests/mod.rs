@@ -1,8 +1,10 @@
 //! Helpers for the tests of exports, and the tests that belong to no one format.
 
 mod animation;
+mod bakes;
 mod blast;
 mod fbx;
+mod game;
 mod glb;
 mod looks;
 mod origin;
@@ -12,7 +14,8 @@ use std::path::Path;
 use blastlab_geometry::{
     Anchors, BuiltIn, Fracture, Pattern, Shape, test_support::validator::assert_valid,
 };
-use glam::{DVec3, dvec3};
+use glam::{DVec3, Vec3, dvec3};
+use gltf::Gltf;
 use serde_json::{Value, json};
 
 use super::{
@@ -80,6 +83,43 @@ fn json_of(path: &Path) -> Value {
     serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap()
 }
 
+/// A wall of this many chunks that is all glass, and that the sample's forces break within 2 seconds.
+fn pane(chunks: u32) -> Case {
+    let mut case = sample("wall", 2.0);
+    case.scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, chunks));
+    case.scenario.assign(case.library.by_name("Glass").unwrap());
+    case
+}
+
+fn run_of(case: &Case) -> Recording {
+    Runner::new(&Progress::default()).recording(case, Tick(u32::MAX), 1.0).unwrap()
+}
+
+fn node_named<'a>(file: &'a Gltf, name: &str) -> gltf::Node<'a> {
+    file.nodes().find(|node| node.name() == Some(name)).unwrap()
+}
+
+/// The area of all triangles of a node's mesh.
+fn area_of(file: &Gltf, node: &gltf::Node<'_>) -> f64 {
+    let mut area = 0.0;
+    for primitive in node.mesh().unwrap().primitives() {
+        let reader = primitive.reader(|_| file.blob.as_deref());
+        let points = Vec::from_iter(reader.read_positions().unwrap().map(Vec3::from));
+        let indices = Vec::from_iter(reader.read_indices().unwrap().into_u32());
+        for triangle in indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| points[index as usize].as_dvec3());
+            area += (b - a).cross(c - a).length() / 2.0;
+        }
+    }
+    area
+}
+
+/// The area of the box round an asset, which is all the outside that a wall has.
+fn box_area(asset: &Asset) -> f64 {
+    let DVec3 { x, y, z } = asset.bounds().size();
+    2.0 * (x * y + y * z + z * x)
+}
+
 fn asset_of(case: &Case) -> Asset {
     case.scenario.build_asset(&Progress::default()).unwrap()
 }
@@ -90,7 +130,11 @@ fn guard() -> OutputGuard {
 
 /// Prepares an export, and writes it.
 fn export(case: &Case, path: &Path, format: Format) -> Package {
-    let request = Request { path: path.to_owned(), format };
+    export_with(case, path, format, Options::default())
+}
+
+fn export_with(case: &Case, path: &Path, format: Format, options: Options) -> Package {
+    let request = Request { path: path.to_owned(), format, options };
     let package = request.prepare(case, None, &guard(), &Progress::default()).unwrap();
     package.transaction().commit().unwrap();
     package
@@ -120,10 +164,18 @@ fn names_of_any_kind_become_plain_and_stay_apart() {
 }
 
 #[test]
+fn requests_that_release_0_2_stored_still_load() {
+    let animated = r#"(path: "a.glb", format: Glb(preset: Plain, animation: true))"#;
+    assert_eq!(ron::from_str(animated), Ok(Request::new("a.glb".into(), ANIMATED_GLB)));
+    let fbx = r#"(path: "a.fbx", format: Fbx)"#;
+    assert_eq!(ron::from_str(fbx), Ok(Request::new("a.fbx".into(), Format::Fbx)));
+}
+
+#[test]
 fn a_file_that_changes_while_the_list_is_read_stops_all_of_the_export() {
     let folder = tempfile::tempdir().unwrap();
     let case = shape(Shape::Wall, Pattern::Voronoi, 4);
-    let request = Request { path: folder.path().join("a.blast"), format: Format::Blast };
+    let request = Request::new(folder.path().join("a.blast"), Format::Blast);
     let package = request.prepare(&case, None, &guard(), &Progress::default()).unwrap();
     std::fs::write(folder.path().join("a.fbx"), "someone's").unwrap();
     assert!(

@@ -9,4 +9,6 @@ pub(super) use reader::{
     names::{ESCAPED_HASH, unescape_name},
     read, triangulate,
 };
-pub(crate) use writer::{FbxImages, FbxModel, ImageStorage, encode, encode_loose_chunks};
+pub(crate) use writer::{
+    FbxImages, FbxModel, ImageStorage, encode, encode_animation, encode_loose_chunks, euler_blend,
+};

@@ -14,9 +14,6 @@ pub(super) const VERSION: u32 = 2;
 /// [`BondExtras::other`] of a bond to the world.
 pub(crate) const WORLD: i32 = -1;
 
-/// The scale of a chunk that an animation hides. Godot cannot invert a scale of 0.
-pub(crate) const HIDDEN_SCALE: f32 = 1e-5;
-
 /// True for a GLB as Blastlab wrote it. `start` needs only the first hundred bytes of the file.
 pub(crate) fn is_an_export(start: &[u8]) -> bool {
     /// The length of the file's header and of the JSON chunk's.
@@ -35,7 +32,7 @@ pub(crate) fn to_precise_y_up(point: DVec3) -> DVec3 {
     (dvec3(point.x, point.z, -point.y) * 1e9).round() / 1e9 + 0.0
 }
 
-pub(super) fn to_z_up(vector: DVec3) -> DVec3 {
+pub(crate) fn to_z_up(vector: DVec3) -> DVec3 {
     dvec3(vector.x, -vector.z, vector.y)
 }
 
@@ -88,6 +85,18 @@ pub struct ChunkExtras {
     pub unbreakable: bool,
     /// The numbers of the meshes that are the chunk's convex hulls.
     pub colliders: Vec<u32>,
+}
+
+/// The extras of the node whose mesh is moved by vertex animation textures.
+#[derive(Serialize)]
+pub(crate) struct TextureAnimationExtras {
+    /// The number of texels in each frame.
+    pub chunks: u32,
+    pub frames: u32,
+    pub frames_per_second: u32,
+    /// The corners of a box that holds the mesh throughout the animation.
+    pub min: Vec3,
+    pub max: Vec3,
 }
 
 /// The extras of each material that Blastlab made, as against one of the source mesh's own.

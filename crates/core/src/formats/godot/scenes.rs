@@ -1,5 +1,7 @@
 //! Writes Godot's `.tscn` scenes.
 
+use super::syntax::quoted;
+
 /// A scene whose root is the add-on's `Destructible3D`. `asset` and `model` are the `res://` paths of
 /// the `.blastlab` and of the GLB.
 pub(crate) fn destructible_scene(name: &str, asset: &str, model: &str) -> String {
@@ -15,14 +17,44 @@ model = ExtResource("2")
     )
 }
 
-/// True if a scene uses the resource at this `res://` path, also after Godot has saved it again.
-pub(crate) fn refers_to(scene: &str, resource: &str) -> bool {
-    let attribute = format!(" path={}", quoted(resource));
-    scene.lines().any(|line| line.starts_with("[ext_resource ") && line.contains(&attribute))
+/// The names of the files that play vertex animation textures. They all lie beside the scene.
+pub(crate) struct TexturePlayerFiles {
+    pub model: String,
+    pub positions: String,
+    pub rotations: String,
+    pub shader: String,
+    pub script: String,
 }
 
-/// `text` as a string of Godot's, which nothing in it can end early.
-fn quoted(text: &str) -> String {
-    let escaped = text.replace('\\', r"\\").replace('"', "\\\"");
-    format!("\"{}\"", escaped.replace('\n', r"\n").replace('\r', r"\r"))
+/// A scene that plays vertex animation textures. Nothing in it depends on the run.
+pub(crate) fn texture_player_scene(name: &str, files: &TexturePlayerFiles) -> String {
+    // Godot allows none of these in the name of a node.
+    let name = quoted(&name.replace(['.', ':', '@', '/', '"', '%'], "_"));
+    let TexturePlayerFiles { model, positions, rotations, shader, script } = files;
+    let [model, positions, rotations, shader, script] =
+        [model, positions, rotations, shader, script].map(|file| quoted(file));
+    format!(
+        r#"[gd_scene format=3]
+[ext_resource type="Script" path={script} id="1"]
+[ext_resource type="Shader" path={shader} id="2"]
+[ext_resource type="Texture2D" path={positions} id="3"]
+[ext_resource type="Texture2D" path={rotations} id="4"]
+[ext_resource type="PackedScene" path={model} id="5"]
+[node name={name} type="Node3D"]
+script = ExtResource("1")
+model = ExtResource("5")
+shader = ExtResource("2")
+positions = ExtResource("3")
+rotations = ExtResource("4")
+"#
+    )
+}
+
+/// True if a scene uses `resource`, which is a `res://` path or only the name of a file. That stays
+/// so after Godot has saved the scene again.
+pub(crate) fn refers_to(scene: &str, resource: &str) -> bool {
+    let whole = quoted(resource);
+    let spellings = [format!(" path={whole}"), whole.replacen('"', "/", 1)];
+    let mut resources = scene.lines().filter(|line| line.starts_with("[ext_resource "));
+    resources.any(|line| spellings.iter().any(|spelling| line.contains(spelling)))
 }

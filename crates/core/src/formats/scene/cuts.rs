@@ -21,12 +21,8 @@ impl ExportScene<'_> {
     /// The polygons that are seen while the asset is whole, each with its chunk. These are the
     /// outside, and the opaque cuts that lie against glass, such as the inside of a window's frame.
     pub fn intact_polygons(&self) -> Vec<(&Chunk, &Polygon)> {
-        let is_see_through = |chunk: &Chunk| {
-            let mut polygons = chunk.surface.polygons.iter();
-            polygons.any(|polygon| self.alpha_of(chunk, polygon) != AlphaMode::Opaque)
-        };
         let chunks = self.asset.support_chunks();
-        let see_through = Vec::from_iter(chunks.iter().map(is_see_through));
+        let see_through = self.see_through_chunks();
         let covers = |neighbour: ChunkId| !see_through[neighbour.index()];
 
         let mut seen = Vec::new();
@@ -38,6 +34,15 @@ impl ExportScene<'_> {
             }
         }
         seen
+    }
+
+    /// Whether one can look into each support chunk, indexed by `ChunkId`.
+    pub fn see_through_chunks(&self) -> Vec<bool> {
+        let is_see_through = |chunk: &Chunk| {
+            let mut polygons = chunk.surface.polygons.iter();
+            polygons.any(|polygon| self.alpha_of(chunk, polygon) != AlphaMode::Opaque)
+        };
+        self.asset.support_chunks().iter().map(is_see_through).collect()
     }
 
     fn alpha_of(&self, chunk: &Chunk, polygon: &Polygon) -> AlphaMode {

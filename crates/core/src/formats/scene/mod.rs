@@ -4,7 +4,10 @@
 
 mod animation;
 mod cuts;
+mod hulls;
 mod rig;
+
+use std::num::NonZeroU32;
 
 use blastlab_geometry::{Asset, Chunk, MaterialSlot, Polygon, SurfaceMaterial};
 use blastlab_runtime::ChunkId;
@@ -12,7 +15,8 @@ use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use animation::{
-    BakedAnimation, Keyframe, MorphSkin, NodeTrack, SkinPrimitive, SkinVertex,
+    BakedAnimation, CLIP_NAME, HIDDEN_SCALE, Keyframe, MorphSkin, MorphTarget, Movers, NodeTrack,
+    SkinPrimitive, SkinVertex, VertexChange,
 };
 pub(crate) use rig::Rig;
 
@@ -30,6 +34,10 @@ pub(crate) struct ExportScene<'a> {
     pub bond_healths: Vec<f32>,
     /// One for each key that a polygon has, sorted by key. So the materials of the cuts come last.
     pub materials: Vec<SceneMaterial>,
+    /// True if the file is to have the intact mesh as a further, hidden node.
+    pub includes_intact: bool,
+    /// The most hulls that a GLB gives one chunk.
+    pub most_hulls: Option<NonZeroU32>,
 }
 
 /// What one of the asset's parts is made of.
@@ -105,6 +113,20 @@ impl ExportScene<'_> {
     /// the user's own words.
     pub fn root_name(&self) -> String {
         format!("{}_fractured", self.name)
+    }
+
+    pub fn intact_name(&self) -> String {
+        format!("{}_intact", self.name)
+    }
+
+    /// The name of the one mesh that has all chunks of an animation.
+    pub fn merged_name(&self) -> String {
+        format!("{}_chunks", self.name)
+    }
+
+    /// The name of a crumpling body's mesh.
+    pub fn skin_name(&self) -> String {
+        format!("{}_skin", self.name)
     }
 
     /// The number is padded with zeros, so that the names sort in the order of the chunks.

@@ -9,7 +9,7 @@ use super::{
     geometry::FractureJson, info::InfoJson, run::RunsJson, tune::TuneJson,
 };
 use crate::{
-    formats::baseline::BaselineFile,
+    formats::{baseline::BaselineFile, break_events::BreakEvents},
     study::{AssessmentJson, RunRecord},
 };
 
@@ -28,6 +28,7 @@ pub enum JsonOutput {
     Assess,
     Baseline,
     Assessment,
+    Events,
 }
 
 impl JsonOutput {
@@ -36,6 +37,7 @@ impl JsonOutput {
         match self {
             Self::Baseline => "The file that `blastlab run --save-baseline` writes".to_owned(),
             Self::Assessment => "The assessment of a vehicle that the editor exports".to_owned(),
+            Self::Events => "The file that `blastlab export --events` writes".to_owned(),
             command => format!("What `blastlab {command} --json` prints"),
         }
     }
@@ -52,6 +54,7 @@ impl JsonOutput {
             Self::Assess => schema_of::<AssessJson>(),
             Self::Baseline => schema_of::<BaselineFile<RunRecord>>(),
             Self::Assessment => schema_of::<AssessmentJson>(),
+            Self::Events => schema_of::<BreakEvents<'_>>(),
         };
         schema.insert("title".to_owned(), self.title().into());
         schema.to_value()

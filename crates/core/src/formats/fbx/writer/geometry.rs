@@ -1,6 +1,6 @@
-//! Lists a chunk's polygons as an FBX `Geometry` does.
+//! Lists polygons as an FBX `Geometry` does.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use blastlab_geometry::{Chunk, Polygon, Tint};
 use blastlab_runtime::ChunkId;
@@ -10,7 +10,10 @@ use super::nodes::{
     FbxValue::{self, Int, Ints, Reals, Text},
     NodeWriter, WriteResult,
 };
-use crate::{formats::scene::ExportScene, material::Color};
+use crate::{
+    formats::scene::{ExportScene, MorphSkin, Rig},
+    material::Color,
+};
 
 /// `normals`, `uvs` and `tints` have an entry for each of `corners`.
 #[derive(Default)]
@@ -49,17 +52,84 @@ impl<'a> LayerElement<'a> {
 
 impl FbxGeometry {
     /// A chunk above the support chunks has the visible polygons of those under it.
-    pub fn of(scene: &ExportScene<'_>, id: ChunkId, pivot: DVec3) -> Self {
+    pub fn of_chunk(scene: &ExportScene<'_>, id: ChunkId, pivot: DVec3) -> Self {
         let polygons = Vec::from_iter(scene.asset.visible_polygons(id));
-        let materials = polygons.iter().map(|(chunk, polygon)| scene.material_of(chunk, polygon));
-        let materials = BTreeSet::from_iter(materials).into_iter().collect();
+        let mut geometry = Self::with_materials_of(scene, &polygons);
+        geometry.add_chunks(scene, &polygons, pivot);
+        geometry
+    }
+
+    /// What is seen of the asset while it is whole, in the file's own frame.
+    pub fn intact(scene: &ExportScene<'_>) -> Self {
+        let polygons = scene.intact_polygons();
+        let mut geometry = Self::with_materials_of(scene, &polygons);
+        geometry.add_chunks(scene, &polygons, -scene.base);
+        geometry
+    }
+
+    /// All of a rig's chunks in the file's own frame, and the vertices of each of its joints.
+    pub fn of_rig(scene: &ExportScene<'_>, rig: &Rig) -> (Self, Vec<Range<i32>>) {
+        let mut by_joint = vec![Vec::new(); rig.joint_count()];
+        for &id in &rig.chunks {
+            let chunk = scene.asset.chunk(id);
+            for polygon in &chunk.surface.polygons {
+                by_joint[rig.joint_of(scene, id, polygon)].push((chunk, polygon));
+            }
+        }
+        let mut geometry = Self::with_materials_of(scene, &by_joint.concat());
+        let mut ranges = Vec::new();
+        for polygons in &by_joint {
+            let first = geometry.vertex_count();
+            geometry.add_chunks(scene, polygons, -scene.base);
+            ranges.push(first..geometry.vertex_count());
+        }
+        (geometry, ranges)
+    }
+
+    /// A crumpling body's skin, with the vertices of one primitive after those of the other.
+    pub fn of_skin(skin: &MorphSkin) -> Self {
+        let materials = skin.primitives.keys().copied().collect();
         let mut geometry = Self { materials, ..Self::default() };
+        for (slot, primitive) in skin.primitives.values().enumerate() {
+            let first = geometry.vertex_count();
+            geometry
+                .vertices
+                .extend(primitive.vertices.iter().flat_map(|vertex| vertex.position.to_array()));
+            for triangle in primitive.indices.as_chunks::<3>().0 {
+                let [a, b, c] = triangle.map(|index| first + index as i32);
+                geometry.corners.extend([a, b, !c]);
+                geometry.material_slots.push(slot as i32);
+                for vertex in triangle.map(|index| primitive.vertices[index as usize]) {
+                    geometry.normals.extend(vertex.normal.as_dvec3().to_array());
+                    geometry.uvs.extend(vertex.uv.as_dvec2().to_array());
+                    geometry.tints.push(vertex.tint);
+                }
+            }
+        }
+        geometry
+    }
+
+    /// An empty geometry that is ready for `polygons`.
+    fn with_materials_of(scene: &ExportScene<'_>, polygons: &[(&Chunk, &Polygon)]) -> Self {
+        let materials = polygons.iter().map(|(chunk, polygon)| scene.material_of(chunk, polygon));
+        Self { materials: BTreeSet::from_iter(materials).into_iter().collect(), ..Self::default() }
+    }
+
+    fn vertex_count(&self) -> i32 {
+        self.vertices.len() as i32 / 3
+    }
+
+    fn add_chunks(
+        &mut self,
+        scene: &ExportScene<'_>,
+        polygons: &[(&Chunk, &Polygon)],
+        pivot: DVec3,
+    ) {
         for of_one_chunk in polygons.chunk_by(|(one, _), (next, _)| std::ptr::eq(*one, *next)) {
             let (chunk, _) = of_one_chunk[0];
             let polygons = of_one_chunk.iter().map(|&(_, polygon)| polygon);
-            geometry.add_polygons(scene, chunk, polygons, pivot);
+            self.add_polygons(scene, chunk, polygons, pivot);
         }
-        geometry
     }
 
     fn add_polygons<'a>(
@@ -89,7 +159,7 @@ impl FbxGeometry {
                 let position = corner.position as usize;
                 let vertex = vertex_of_position[position].get_or_insert_with(|| {
                     self.vertices.extend((surface.positions[position] - pivot).to_array());
-                    self.vertices.len() as i32 / 3 - 1
+                    self.vertex_count() - 1
                 });
                 self.corners.push(*vertex);
                 self.normals.extend(corner.normal.as_dvec3().to_array());

@@ -1,58 +1,97 @@
-//! Writes a binary FBX in metres with Z up, with a mesh for each chunk.
+//! Writes a binary FBX in metres with Z up: the chunks' meshes, and perhaps a baked run.
 
+mod blend_shapes;
+mod euler;
 mod geometry;
 mod images;
 mod materials;
+mod models;
 mod nodes;
+mod skinning;
+mod take;
 
 use blastlab_runtime::ChunkId;
 use glam::DVec3;
 use rayon::prelude::*;
 
-pub(crate) use self::images::FbxImages;
-pub(crate) use self::materials::ImageStorage;
+pub(crate) use self::{euler::euler_blend, images::FbxImages, materials::ImageStorage};
 
 use self::{
+    blend_shapes::BlendShapes,
     geometry::FbxGeometry,
+    models::Model,
     nodes::{
         CREATION_TIME, FILE_ID,
-        FbxValue::{Bytes, Int, Real, Text},
+        FbxValue::{Bytes, Int, Long, Real, Text},
         NodeWriter, ObjectClass, WriteResult,
     },
+    skinning::Skinning,
+    take::Take,
 };
-use crate::{
-    disk::BLANK_SEAL,
-    formats::{EncodeError, scene::ExportScene},
+use crate::formats::{
+    EncodeError,
+    scene::{BakedAnimation, ExportScene, Movers},
 };
 
 /// How the name of an export's creator begins.
 const CREATOR: &str = "Blastlab export";
 
-/// The id of the implicit node at the top of the scene.
-const ROOT_ID: i64 = 0;
-
 /// A node with one chunk's mesh.
 pub(crate) struct FbxModel {
     pub name: String,
     pub chunk: ChunkId,
-    /// The point of the asset that the mesh's vertices are measured from.
+    /// The point of the asset that the mesh's vertices are measured from. It goes to the file's origin.
     pub pivot: DVec3,
-    /// Where the pivot is in the file.
-    pub translation: DVec3,
 }
+
+// Each of the functions below takes a `receipt` for the file's header. It must begin with a blank
+// seal, for the caller to fill in.
 
 /// An FBX of the support chunks with their images. Each chunk's pivot is its centre of mass.
-pub(crate) fn encode_loose_chunks(scene: &ExportScene<'_>) -> Result<Vec<u8>, EncodeError> {
-    let model_of = |chunk| {
-        let pivot = scene.asset.chunk(chunk).centroid();
-        FbxModel { name: scene.chunk_name(chunk), chunk, pivot, translation: scene.base + pivot }
-    };
-    let models = Vec::from_iter(scene.asset.support_ids().map(model_of));
-    let images = FbxImages::new(&scene.materials, &scene.root_name())?;
-    encode(scene, &models, &images, ImageStorage::Embedded, BLANK_SEAL)
+pub(crate) fn encode_loose_chunks(
+    scene: &ExportScene<'_>,
+    receipt: &str,
+) -> Result<Vec<u8>, EncodeError> {
+    let ids = Vec::from_iter(scene.asset.support_ids());
+    let models = ids.par_iter().map(|&id| Model::of_chunk(scene, id)).collect();
+    FbxContent { models, ..FbxContent::default() }.encode_with_images(scene, receipt)
 }
 
-/// `images` must be those of the scene's materials. `receipt` must begin with a blank seal.
+/// An FBX that plays a run, with its images. The tracks must have been thinned for Euler angles.
+pub(crate) fn encode_animation(
+    scene: &ExportScene<'_>,
+    animation: &BakedAnimation,
+    movers: Movers,
+    receipt: &str,
+) -> Result<Vec<u8>, EncodeError> {
+    let rig = &animation.rig;
+    let mut content = FbxContent::default();
+    let models = &mut content.models;
+    let moved = if movers == Movers::Nodes || rig.chunks.is_empty() {
+        models.par_extend(rig.chunks.par_iter().map(|&id| Model::of_chunk(scene, id)));
+        Vec::from_iter(0..models.len())
+    } else {
+        content.skinning.insert(Skinning::add(models, scene, rig)).bones().collect()
+    };
+
+    let mut take = Take::new(animation.last_tick);
+    // Chunks that are nodes have no joints for their seams, whose tracks come last.
+    for (model, track) in moved.into_iter().zip(animation.joint_tracks()) {
+        take.add_track(models::id_of(models, model), &track, scene.base);
+    }
+    if let Some(skin) = &animation.skin {
+        let model = models.len();
+        let at_origin = Model::new(scene.skin_name(), Some(FbxGeometry::of_skin(skin)));
+        models.push(Model { translation: scene.base, ..at_origin });
+        take.add_track(models::id_of(models, model), &skin.track, scene.base);
+        take.add_morph_weights(skin);
+        content.blend_shapes = (skin.target_count() > 0).then_some(BlendShapes { skin, model });
+    }
+    content.take = Some(take).filter(|take| !take.is_empty());
+    content.encode_with_images(scene, receipt)
+}
+
+/// An FBX with exactly these `models`. `images` must be those of the scene's materials.
 pub(crate) fn encode(
     scene: &ExportScene<'_>,
     models: &[FbxModel],
@@ -60,29 +99,100 @@ pub(crate) fn encode(
     storage: ImageStorage,
     receipt: &str,
 ) -> Result<Vec<u8>, EncodeError> {
-    let geometries: Vec<FbxGeometry> =
-        models.par_iter().map(|model| FbxGeometry::of(scene, model.chunk, model.pivot)).collect();
-    let counts = [
-        (ObjectClass::Material, scene.materials.len()),
-        (ObjectClass::Texture, images.bindings.len()),
-        (ObjectClass::Video, images.files.len()),
-        (ObjectClass::Model, models.len()),
-        (ObjectClass::Geometry, models.len()),
-    ];
-    let file = NodeWriter::file(|nodes| {
-        write_header(nodes, &format!("{CREATOR}, {receipt}"))?;
-        nodes.node("GlobalSettings", &[], write_settings)?;
-        nodes.node("Definitions", &[], |nodes| write_definitions(nodes, &counts))?;
-        nodes.node("Objects", &[], |nodes| {
-            materials::write(nodes, &scene.materials, images, storage)?;
-            write_models(nodes, models, &geometries)
+    let with_mesh = |FbxModel { name, chunk, pivot }: &FbxModel| {
+        Model::new(name.clone(), Some(FbxGeometry::of_chunk(scene, *chunk, *pivot)))
+    };
+    let models = models.par_iter().map(with_mesh).collect();
+    FbxContent { models, ..FbxContent::default() }.encode(scene, images, storage, receipt)
+}
+
+/// All of a file's objects but its materials.
+#[derive(Default)]
+struct FbxContent<'a> {
+    models: Vec<Model>,
+    skinning: Option<Skinning>,
+    blend_shapes: Option<BlendShapes<'a>>,
+    take: Option<Take>,
+}
+
+impl FbxContent<'_> {
+    /// A file that stands alone. It has the intact mesh if the scene asks for that.
+    fn encode_with_images(
+        mut self,
+        scene: &ExportScene<'_>,
+        receipt: &str,
+    ) -> Result<Vec<u8>, EncodeError> {
+        if scene.includes_intact {
+            // It lies exactly on the chunks, so it is hidden until a game swaps the two.
+            let intact = Model::new(scene.intact_name(), Some(FbxGeometry::intact(scene)));
+            self.models.push(Model { is_hidden: true, ..intact });
+        }
+        let images = FbxImages::new(&scene.materials, &scene.root_name())?;
+        self.encode(scene, &images, ImageStorage::Embedded, receipt)
+    }
+
+    fn encode(
+        &self,
+        scene: &ExportScene<'_>,
+        images: &FbxImages<'_>,
+        storage: ImageStorage,
+        receipt: &str,
+    ) -> Result<Vec<u8>, EncodeError> {
+        let mut counts = vec![
+            (ObjectClass::Material, scene.materials.len()),
+            (ObjectClass::Texture, images.bindings.len()),
+            (ObjectClass::Video, images.files.len()),
+        ];
+        for model in &self.models {
+            counts.extend([(model.class(), 1), (model.attribute_class(), 1)]);
+        }
+        counts.extend(self.skinning.iter().flat_map(Skinning::counts));
+        counts.extend(self.blend_shapes.iter().flat_map(BlendShapes::counts));
+        counts.extend(self.take.iter().flat_map(Take::counts));
+
+        let file = NodeWriter::file(|nodes| {
+            write_header(nodes, &format!("{CREATOR}, {receipt}"))?;
+            nodes.node("GlobalSettings", &[], |nodes| write_settings(nodes, self.take.as_ref()))?;
+            nodes.node("Definitions", &[], |nodes| write_definitions(nodes, &counts))?;
+            nodes.node("Objects", &[], |nodes| {
+                materials::write(nodes, &scene.materials, images, storage)?;
+                self.write_objects(nodes)
+            })?;
+            nodes.node("Connections", &[], |nodes| {
+                materials::connect(nodes, &scene.materials, images)?;
+                self.connect(nodes)
+            })
         })?;
-        nodes.node("Connections", &[], |nodes| {
-            materials::connect(nodes, &scene.materials, images)?;
-            connect_models(nodes, &geometries)
-        })
-    })?;
-    Ok(file)
+        Ok(file)
+    }
+
+    fn write_objects(&self, nodes: &mut NodeWriter<'_>) -> WriteResult {
+        models::write(nodes, &self.models)?;
+        if let Some(skinning) = &self.skinning {
+            skinning.write(nodes, &self.models)?;
+        }
+        if let Some(blend_shapes) = &self.blend_shapes {
+            blend_shapes.write(nodes)?;
+        }
+        if let Some(take) = &self.take {
+            take.write(nodes)?;
+        }
+        Ok(())
+    }
+
+    fn connect(&self, nodes: &mut NodeWriter<'_>) -> WriteResult {
+        models::connect(nodes, &self.models)?;
+        if let Some(skinning) = &self.skinning {
+            skinning.connect(nodes)?;
+        }
+        if let Some(blend_shapes) = &self.blend_shapes {
+            blend_shapes.connect(nodes)?;
+        }
+        if let Some(take) = &self.take {
+            take.connect(nodes)?;
+        }
+        Ok(())
+    }
 }
 
 fn write_header(nodes: &mut NodeWriter<'_>, creator: &str) -> WriteResult {
@@ -95,7 +205,7 @@ fn write_header(nodes: &mut NodeWriter<'_>, creator: &str) -> WriteResult {
     nodes.field("CreationTime", Text(CREATION_TIME))
 }
 
-fn write_settings(nodes: &mut NodeWriter<'_>) -> WriteResult {
+fn write_settings(nodes: &mut NodeWriter<'_>, take: Option<&Take>) -> WriteResult {
     /// The axes 0 to 2 are X to Z.
     const AXES: [(&str, i32); 6] = [
         ("UpAxis", 2),
@@ -105,6 +215,7 @@ fn write_settings(nodes: &mut NodeWriter<'_>) -> WriteResult {
         ("CoordAxis", 0),
         ("CoordAxisSign", 1),
     ];
+    const SIXTY_FRAMES_A_SECOND: i32 = 3;
     const CENTIMETRES_PER_UNIT: f64 = 100.0;
     nodes.field("Version", Int(1000))?;
     nodes.node("Properties70", &[], |nodes| {
@@ -112,51 +223,30 @@ fn write_settings(nodes: &mut NodeWriter<'_>) -> WriteResult {
             nodes.property(name, nodes::INTEGER, [Int(value)])?;
         }
         nodes.property("UnitScaleFactor", nodes::DOUBLE, [Real(CENTIMETRES_PER_UNIT)])?;
-        nodes.property("OriginalUnitScaleFactor", nodes::DOUBLE, [Real(CENTIMETRES_PER_UNIT)])
+        nodes.property("OriginalUnitScaleFactor", nodes::DOUBLE, [Real(CENTIMETRES_PER_UNIT)])?;
+        if let Some(take) = take {
+            nodes.property("TimeMode", nodes::ENUM, [Int(SIXTY_FRAMES_A_SECOND)])?;
+            nodes.property("TimeSpanStart", nodes::TIME, [Long(0)])?;
+            nodes.property("TimeSpanStop", nodes::TIME, [Long(take.duration())])?;
+        }
+        Ok(())
     })
 }
 
+/// Several classes can have one type of node, so their counts are added up.
 fn write_definitions(nodes: &mut NodeWriter<'_>, counts: &[(ObjectClass, usize)]) -> WriteResult {
-    nodes.field("Version", Int(100))?;
-    nodes.field("Count", Int(counts.iter().map(|&(_, count)| count as i32).sum()))?;
+    let mut totals: Vec<(&str, i32)> = Vec::new();
     for &(class, count) in counts {
-        let write_count = |nodes: &mut NodeWriter<'_>| nodes.field("Count", Int(count as i32));
-        nodes.node("ObjectType", &[Text(class.into())], write_count)?;
-    }
-    Ok(())
-}
-
-fn write_models(
-    nodes: &mut NodeWriter<'_>,
-    models: &[FbxModel],
-    geometries: &[FbxGeometry],
-) -> WriteResult {
-    for (index, (model, geometry)) in models.iter().zip(geometries).enumerate() {
-        nodes.object(ObjectClass::Geometry, index, &model.name, |nodes| geometry.write(nodes))?;
-        nodes.object(ObjectClass::Model, index, &model.name, |nodes| {
-            nodes.field("Version", Int(232))?;
-            nodes.node("Properties70", &[], |nodes| {
-                // Without this, Autodesk's SDK leaves the node empty and drops its mesh.
-                nodes.property("DefaultAttributeIndex", nodes::INTEGER, [Int(0)])?;
-                // A parent's scale and rotation apply as they do in game engines.
-                nodes.property("InheritType", nodes::ENUM, [Int(1)])?;
-                let translation = model.translation.to_array().map(Real);
-                nodes.property("Lcl Translation", nodes::TRANSLATION, translation)
-            })
-        })?;
-    }
-    Ok(())
-}
-
-/// A model's material slots are numbered in the order in which the materials are connected to it.
-fn connect_models(nodes: &mut NodeWriter<'_>, geometries: &[FbxGeometry]) -> WriteResult {
-    for (index, geometry) in geometries.iter().enumerate() {
-        let model = ObjectClass::Model.id(index);
-        nodes.connect(model, ROOT_ID)?;
-        nodes.connect(ObjectClass::Geometry.id(index), model)?;
-        for &material in &geometry.materials {
-            nodes.connect(ObjectClass::Material.id(material), model)?;
+        let node_type = class.names().node_type;
+        match totals.iter_mut().find(|(known, _)| *known == node_type) {
+            Some((_, total)) => *total += count as i32,
+            None => totals.push((node_type, count as i32)),
         }
+    }
+    nodes.field("Version", Int(100))?;
+    nodes.field("Count", Int(totals.iter().map(|&(_, total)| total).sum()))?;
+    for (node_type, total) in totals {
+        nodes.node("ObjectType", &[Text(node_type)], |nodes| nodes.field("Count", Int(total)))?;
     }
     Ok(())
 }

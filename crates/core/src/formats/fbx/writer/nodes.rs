@@ -7,7 +7,7 @@ use fbxcel::{
     writer::v7400::binary::{FbxFooter, Result, Writer},
 };
 
-use self::FbxValue::{Id, Text};
+use self::FbxValue::{Long, Text};
 
 // Autodesk's SDK derives a file's id and its footer's code from its creation time. If the three do
 // not agree, it reads an empty scene and reports no error. The derivation is not published, so these
@@ -21,11 +21,13 @@ pub(super) type WriteResult = Result<()>;
 /// One of a node's values.
 pub(super) enum FbxValue<'a> {
     Int(i32),
-    Id(i64),
+    Long(i64),
     Real(f64),
     Text(&'a str),
     Bytes(&'a [u8]),
     Ints(&'a [i32]),
+    Longs(&'a [i64]),
+    Floats(&'a [f32]),
     Reals(&'a [f64]),
 }
 
@@ -45,9 +47,14 @@ pub(super) const NUMBER: PropertyType = PropertyType { name: "Number", label: ""
 pub(super) const COLOR: PropertyType = PropertyType { name: "Color", label: "", flags: "A" };
 pub(super) const TRANSLATION: PropertyType =
     PropertyType { name: "Lcl Translation", label: "", flags: "A" };
+pub(super) const SCALING: PropertyType =
+    PropertyType { name: "Lcl Scaling", label: "", flags: "A" };
+pub(super) const VISIBILITY: PropertyType =
+    PropertyType { name: "Visibility", label: "", flags: "A" };
+pub(super) const TIME: PropertyType = PropertyType { name: "KTime", label: "Time", flags: "" };
 
-/// The kinds of object in the file, by the format's own names.
-#[derive(Clone, Copy, strum::IntoStaticStr)]
+/// The kinds of object in the file.
+#[derive(Clone, Copy)]
 pub(super) enum ObjectClass {
     Material = 1,
     Model,
@@ -55,6 +62,21 @@ pub(super) enum ObjectClass {
     Texture,
     /// An image file.
     Video,
+    Bone,
+    BoneAttribute,
+    Skin,
+    /// The vertices of a skin that one bone moves.
+    Cluster,
+    BindPose,
+    /// All morph targets of a mesh. Each is a `Shape`, whose weight is in a `ShapeChannel`.
+    BlendShape,
+    ShapeChannel,
+    Shape,
+    Take,
+    Layer,
+    /// The curves of one property.
+    CurveNode,
+    Curve,
 }
 
 impl ObjectClass {
@@ -63,13 +85,35 @@ impl ObjectClass {
         ((self as i64) << 32) + index as i64
     }
 
-    fn subclass(self) -> &'static str {
-        match self {
-            Self::Material | Self::Texture => "",
-            Self::Model | Self::Geometry => "Mesh",
-            Self::Video => "Clip",
-        }
+    pub fn names(self) -> ClassNames {
+        let (node_type, class, subclass) = match self {
+            Self::Material => ("Material", "Material", ""),
+            Self::Model => ("Model", "Model", "Mesh"),
+            Self::Geometry => ("Geometry", "Geometry", "Mesh"),
+            Self::Texture => ("Texture", "Texture", ""),
+            Self::Video => ("Video", "Video", "Clip"),
+            Self::Bone => ("Model", "Model", "LimbNode"),
+            Self::BoneAttribute => ("NodeAttribute", "NodeAttribute", "LimbNode"),
+            Self::Skin => ("Deformer", "Deformer", "Skin"),
+            Self::Cluster => ("Deformer", "SubDeformer", "Cluster"),
+            Self::BindPose => ("Pose", "Pose", "BindPose"),
+            Self::BlendShape => ("Deformer", "Deformer", "BlendShape"),
+            Self::ShapeChannel => ("Deformer", "SubDeformer", "BlendShapeChannel"),
+            Self::Shape => ("Geometry", "Geometry", "Shape"),
+            Self::Take => ("AnimationStack", "AnimStack", ""),
+            Self::Layer => ("AnimationLayer", "AnimLayer", ""),
+            Self::CurveNode => ("AnimationCurveNode", "AnimCurveNode", ""),
+            Self::Curve => ("AnimationCurve", "AnimCurve", ""),
+        };
+        ClassNames { node_type, class, subclass }
     }
+}
+
+/// The three names by which the format knows a kind of object.
+pub(super) struct ClassNames {
+    pub node_type: &'static str,
+    class: &'static str,
+    subclass: &'static str,
 }
 
 pub(super) struct NodeWriter<'a> {
@@ -98,11 +142,13 @@ impl NodeWriter<'_> {
         for value in values {
             match *value {
                 FbxValue::Int(number) => node.append_i32(number),
-                FbxValue::Id(id) => node.append_i64(id),
+                FbxValue::Long(id) => node.append_i64(id),
                 FbxValue::Real(number) => node.append_f64(number),
                 FbxValue::Text(text) => node.append_string_direct(text),
                 FbxValue::Bytes(bytes) => node.append_binary_direct(bytes),
                 FbxValue::Ints(list) => node.append_arr_i32_from_iter(None, list.iter().copied()),
+                FbxValue::Longs(list) => node.append_arr_i64_from_iter(None, list.iter().copied()),
+                FbxValue::Floats(list) => node.append_arr_f32_from_iter(None, list.iter().copied()),
                 FbxValue::Reals(list) => node.append_arr_f64_from_iter(None, list.iter().copied()),
             }?;
         }
@@ -138,19 +184,19 @@ impl NodeWriter<'_> {
         name: &str,
         content: impl FnOnce(&mut Self) -> WriteResult,
     ) -> WriteResult {
-        let class_name: &str = class.into();
+        let ClassNames { node_type, class: class_name, subclass } = class.names();
         let full_name = format!("{name}\0\u{1}{class_name}");
-        let values = [Id(class.id(index)), Text(&full_name), Text(class.subclass())];
-        self.node(class_name, &values, content)
+        let values = [Long(class.id(index)), Text(&full_name), Text(subclass)];
+        self.node(node_type, &values, content)
     }
 
     /// Writes a row of the `Connections` node that attaches one object to another.
     pub fn connect(&mut self, child: i64, parent: i64) -> WriteResult {
-        self.leaf("C", &[Text("OO"), Id(child), Id(parent)])
+        self.leaf("C", &[Text("OO"), Long(child), Long(parent)])
     }
 
     /// Writes a row of the `Connections` node that attaches an object to another's property.
     pub fn connect_to_property(&mut self, child: i64, parent: i64, property: &str) -> WriteResult {
-        self.leaf("C", &[Text("OP"), Id(child), Id(parent), Text(property)])
+        self.leaf("C", &[Text("OP"), Long(child), Long(parent), Text(property)])
     }
 }

@@ -20,7 +20,7 @@ use self::{
     document::{Container, shape_document},
     primitives::Deformation,
 };
-use super::extras::HIDDEN_SCALE;
+use crate::formats::scene::HIDDEN_SCALE;
 use crate::{
     diagnostic::FileError,
     disk::Sources,

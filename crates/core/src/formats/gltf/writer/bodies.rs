@@ -1,11 +1,12 @@
 //! Offers the chunks' hulls to each program in the way that it takes them.
 
+use blastlab_runtime::tuning::FRICTION;
 use gltf_json::{
     mesh::{Mode, Primitive},
     validation::Checked::Valid,
 };
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::document::{GlbDocument, GlbNode, ROOT};
 use crate::formats::gltf::extras::ChunkExtras;
@@ -18,9 +19,9 @@ pub enum ColliderPreset {
     /// Hulls are meshes that the extras name
     #[default]
     Plain,
-    /// Each chunk is a body, by the OMI physics extensions
+    /// Each chunk is a frozen body, by the OMI physics extensions
     Godot,
-    /// Each chunk is a body, for version 0.5.4 of Blender's KHR_physics_rigid_bodies add-on
+    /// Each chunk is a frozen body, for version 0.5.4 of Blender's KHR_physics_rigid_bodies add-on
     Blender,
     /// Hulls are invisible children of their chunks
     Unity,
@@ -46,10 +47,12 @@ impl ColliderPreset {
     }
 }
 
-fn is_fixed(chunk: &ChunkExtras) -> bool {
-    chunk.anchored || chunk.is_static
+/// The list of physics materials, which both extensions spell alike. Every collider has the first.
+fn physics_materials() -> Value {
+    json!({ "physicsMaterials": [{ "staticFriction": FRICTION, "dynamicFriction": FRICTION }] })
 }
 
+/// Nothing holds the bodies together, so they are kinematic until a game frees them.
 fn add_godot_body(document: &mut GlbDocument, node: usize, chunk: &ChunkExtras) {
     const BODY: &str = "OMI_physics_body";
     const SHAPE: &str = "OMI_physics_shape";
@@ -57,7 +60,7 @@ fn add_godot_body(document: &mut GlbDocument, node: usize, chunk: &ChunkExtras) 
 
     let body = &mut document.nodes[node];
     let chunk_name = body.name.clone();
-    let motion = if is_fixed(chunk) { "static" } else { "dynamic" };
+    let motion = if chunk.anchored || chunk.is_static { "static" } else { "kinematic" };
     body.extensions = Some(json!({ BODY: { "motion": { "type": motion, "mass": chunk.mass } } }));
     // Godot makes a node either a body or a mesh, so the mesh moves to a child.
     let mesh = body.mesh.take();
@@ -65,9 +68,12 @@ fn add_godot_body(document: &mut GlbDocument, node: usize, chunk: &ChunkExtras) 
         .add_node(node, GlbNode { name: format!("{chunk_name}_mesh"), mesh, ..GlbNode::default() });
 
     for (number, &hull) in chunk.colliders.iter().enumerate() {
-        let of_file = document.extensions.get_or_insert_with(|| json!({ SHAPE: { "shapes": [] } }));
+        let of_file = document
+            .extensions
+            .get_or_insert_with(|| json!({ BODY: physics_materials(), SHAPE: { "shapes": [] } }));
         let Some(shapes) = of_file[SHAPE]["shapes"].as_array_mut() else { return };
-        let extensions = Some(json!({ BODY: { "collider": { "shape": shapes.len() } } }));
+        let collider = json!({ "shape": shapes.len(), "physicsMaterial": 0 });
+        let extensions = Some(json!({ BODY: { "collider": collider } }));
         shapes.push(json!({ "type": "convex", "convex": { "mesh": hull } }));
         let name = format!("{chunk_name}_hull_{number}");
         document.add_node(node, GlbNode { name, extensions, ..GlbNode::default() });
@@ -76,10 +82,12 @@ fn add_godot_body(document: &mut GlbDocument, node: usize, chunk: &ChunkExtras) 
 
 /// Follows the draft of `KHR_physics_rigid_bodies` that Blender's add-on 0.5 reads. There a collider
 /// names a node with its hull, and the add-on makes that node a child of the collider's.
+///
+/// The add-on makes a frozen body of a collider that has no `motion`. It fails on a motion that is
+/// kinematic, so the mass is only in the extras.
 fn add_blender_body(document: &mut GlbDocument, node: usize, chunk: &ChunkExtras) {
     const EXTENSION: &str = "KHR_physics_rigid_bodies";
-    // The add-on reads no body unless the file has this object, though it may be empty.
-    document.extensions = Some(json!({ EXTENSION: {} }));
+    document.extensions = Some(json!({ EXTENSION: physics_materials() }));
     document.extensions_used = vec![EXTENSION];
 
     let chunk_name = document.nodes[node].name.clone();
@@ -95,10 +103,8 @@ fn add_blender_body(document: &mut GlbDocument, node: usize, chunk: &ChunkExtras
             document.add_node(node, with_corners(format!("{chunk_name}_part_{number}")))
         };
         let shape = document.add_node(holder, with_corners(format!("{chunk_name}_hull_{number}")));
-        let mut body = json!({ "collider": { "geometry": { "node": shape, "convexHull": true } } });
-        if holder == node && !is_fixed(chunk) {
-            body["motion"] = json!({ "mass": chunk.mass });
-        }
+        let geometry = json!({ "node": shape, "convexHull": true });
+        let body = json!({ "collider": { "geometry": geometry, "physicsMaterial": 0 } });
         document.nodes[holder].extensions = Some(json!({ EXTENSION: body }));
     }
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use blastlab_geometry::Texture;
 use gltf_json::{
     Accessor, Index,
-    accessor::{ComponentType, GenericComponentType, Type},
+    accessor::{ComponentType, GenericComponentType, IndexComponentType, Type, sparse},
     buffer::{Stride, Target, View},
-    validation::Checked::Valid,
+    validation::{Checked::Valid, USize64},
 };
 use image::ImageResult;
 use serde_json::Value;
 
-/// What a buffer view holds. All accessors of one kind share a view.
+/// What a buffer view holds. Most accessors of one kind share a view.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ViewKind {
     /// Positions and normals.
@@ -24,6 +24,8 @@ pub(super) enum ViewKind {
     Matrices,
     Indices,
     Keyframes,
+    /// The indices or the values of one sparse accessor. Godot wants a view of exactly their length.
+    Sparse,
     /// Each image has a view to itself.
     Image,
 }
@@ -59,8 +61,7 @@ impl GlbBuffer {
             4 => Type::Vec4,
             _ => Type::Mat4,
         };
-        let words = Vec::from_iter(elements.as_flattened().iter().map(|float| float.to_le_bytes()));
-        self.add_accessor(kind, ComponentType::F32, element_type, words.into_flattened())
+        self.add_accessor(kind, ComponentType::F32, element_type, bytes_of_floats(elements))
     }
 
     /// Also states the least and the greatest values, as glTF demands of positions and times.
@@ -69,11 +70,68 @@ impl GlbBuffer {
         kind: ViewKind,
         elements: &[[f32; N]],
     ) -> Index<Accessor> {
+        let index = self.add_floats(kind, elements);
+        self.state_bounds(index, elements)
+    }
+
+    /// Stores only the vectors that are not zero, where that takes less room.
+    pub fn add_sparse_vectors(&mut self, vectors: &[[f32; 3]]) -> Index<Accessor> {
+        let is_zero = |&index: &u32| vectors[index as usize] == [0.0; 3];
+        let mut indices = Vec::from_iter((0..vectors.len() as u32).filter(|index| !is_zero(index)));
+        // A sparse accessor must store something.
+        if indices.is_empty() {
+            indices.push(0);
+        }
+        let values = Vec::from_iter(indices.iter().map(|&index| vectors[index as usize]));
+        let (index_type, index_bytes) = bytes_of_indices(&indices);
+        if index_bytes.len() + size_of_val(values.as_slice()) >= size_of_val(vectors) {
+            return self.add_floats_with_bounds(ViewKind::Vectors, vectors);
+        }
+
+        let sparse = sparse::Sparse {
+            count: indices.len().into(),
+            indices: sparse::Indices {
+                buffer_view: self.add_sparse_view(index_bytes),
+                byte_offset: USize64(0),
+                component_type: Valid(IndexComponentType(index_type)),
+                extensions: None,
+                extras: None,
+            },
+            values: sparse::Values {
+                buffer_view: self.add_sparse_view(bytes_of_floats(&values)),
+                byte_offset: USize64(0),
+                extensions: None,
+                extras: None,
+            },
+            extensions: None,
+            extras: None,
+        };
+        let zeros = zeros(ComponentType::F32, Type::Vec3, vectors.len());
+        let index = Index::push(&mut self.accessors, Accessor { sparse: Some(sparse), ..zeros });
+        self.state_bounds(index, vectors)
+    }
+
+    fn add_sparse_view(&mut self, bytes: Vec<u8>) -> Index<View> {
+        let length = bytes.len();
+        self.views.push(ViewData {
+            kind: ViewKind::Sparse,
+            lists: vec![bytes],
+            image: None,
+            length,
+        });
+        Index::new(self.views.len() as u32 - 1)
+    }
+
+    /// Returns `index` again.
+    fn state_bounds<const N: usize>(
+        &mut self,
+        index: Index<Accessor>,
+        elements: &[[f32; N]],
+    ) -> Index<Accessor> {
         let bound = |pick: fn(f32, f32) -> f32| -> Value {
             let along = |axis: usize| elements.iter().map(|element| element[axis]).reduce(pick);
             (0..N).filter_map(along).map(f64::from).collect()
         };
-        let index = self.add_floats(kind, elements);
         let accessor = &mut self.accessors[index.value()];
         accessor.min = Some(bound(f32::min));
         accessor.max = Some(bound(f32::max));
@@ -81,14 +139,8 @@ impl GlbBuffer {
     }
 
     pub fn add_indices(&mut self, indices: &[u32]) -> Index<Accessor> {
-        // The greatest number of each type is reserved for restarting a strip.
-        if indices.iter().all(|&index| index < u16::MAX.into()) {
-            let bytes = indices.iter().flat_map(|&index| (index as u16).to_le_bytes());
-            self.add_accessor(ViewKind::Indices, ComponentType::U16, Type::Scalar, bytes.collect())
-        } else {
-            let bytes = indices.iter().flat_map(|index| index.to_le_bytes());
-            self.add_accessor(ViewKind::Indices, ComponentType::U32, Type::Scalar, bytes.collect())
-        }
+        let (component_type, bytes) = bytes_of_indices(indices);
+        self.add_accessor(ViewKind::Indices, component_type, Type::Scalar, bytes)
     }
 
     /// The joints and the weights of vertices that each follow only one of `joints`.
@@ -131,16 +183,7 @@ impl GlbBuffer {
         let accessor = Accessor {
             buffer_view: Some(Index::new(view_index as u32)),
             byte_offset: Some(view.length.into()),
-            count: count.into(),
-            component_type: Valid(GenericComponentType(component_type)),
-            type_: Valid(element_type),
-            min: None,
-            max: None,
-            name: None,
-            normalized: false,
-            sparse: None,
-            extensions: None,
-            extras: None,
+            ..zeros(component_type, element_type, count)
         };
 
         bytes.resize(bytes.len().next_multiple_of(4), 0);
@@ -164,7 +207,9 @@ impl GlbBuffer {
                 ViewKind::Vectors => (Some(Target::ArrayBuffer), Some(12)),
                 ViewKind::Colors => (Some(Target::ArrayBuffer), Some(16)),
                 ViewKind::Indices => (Some(Target::ElementArrayBuffer), None),
-                ViewKind::Matrices | ViewKind::Keyframes | ViewKind::Image => (None, None),
+                ViewKind::Matrices | ViewKind::Keyframes | ViewKind::Sparse | ViewKind::Image => {
+                    (None, None)
+                }
             };
             views.push(View {
                 buffer: Index::new(0),
@@ -194,5 +239,41 @@ impl GlbBuffer {
             file.resize(file.len().next_multiple_of(4), 0);
         }
         Ok(())
+    }
+}
+
+/// An accessor that has no view, and so reads as zeros.
+fn zeros(component_type: ComponentType, element_type: Type, count: usize) -> Accessor {
+    Accessor {
+        buffer_view: None,
+        byte_offset: None,
+        count: count.into(),
+        component_type: Valid(GenericComponentType(component_type)),
+        type_: Valid(element_type),
+        min: None,
+        max: None,
+        name: None,
+        normalized: false,
+        sparse: None,
+        extensions: None,
+        extras: None,
+    }
+}
+
+fn bytes_of_floats<const N: usize>(elements: &[[f32; N]]) -> Vec<u8> {
+    let words = Vec::from_iter(elements.as_flattened().iter().map(|float| float.to_le_bytes()));
+    words.into_flattened()
+}
+
+/// Uses 16 bits for each index if that is enough.
+fn bytes_of_indices(indices: &[u32]) -> (ComponentType, Vec<u8>) {
+    // The greatest number of each type is reserved for restarting a strip.
+    if indices.iter().all(|&index| index < u16::MAX.into()) {
+        (
+            ComponentType::U16,
+            indices.iter().flat_map(|&index| (index as u16).to_le_bytes()).collect(),
+        )
+    } else {
+        (ComponentType::U32, indices.iter().flat_map(|index| index.to_le_bytes()).collect())
     }
 }

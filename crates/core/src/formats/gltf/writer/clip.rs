@@ -11,10 +11,7 @@ use gltf_json::{
 };
 
 use super::buffer::{GlbBuffer, ViewKind};
-use crate::formats::{
-    gltf::extras::HIDDEN_SCALE,
-    scene::{Keyframe, MorphSkin, NodeTrack},
-};
+use crate::formats::scene::{CLIP_NAME, HIDDEN_SCALE, Keyframe, MorphSkin, NodeTrack};
 
 #[derive(Default)]
 pub(super) struct ClipBuilder {
@@ -48,10 +45,8 @@ impl ClipBuilder {
     }
 
     pub fn add_morph_weights(&mut self, node: usize, skin: &MorphSkin, buffer: &mut GlbBuffer) {
-        let weights = |&shown: &Option<usize>| {
-            (0..skin.shapes.len()).map(move |shape| [f32::from(Some(shape) == shown)])
-        };
-        self.add_channel(node, Property::MorphTargetWeights, &skin.keys, weights, buffer);
+        let weights = |weights: &Vec<f32>| Vec::from_iter(weights.iter().map(|&weight| [weight]));
+        self.add_channel(node, Property::MorphTargetWeights, &skin.weights, weights, buffer);
     }
 
     /// `outputs_of` gives the elements that glTF stores for one keyframe.
@@ -87,13 +82,17 @@ impl ClipBuilder {
         self.channels.push(Channel { sampler, target, extensions: None, extras: None });
     }
 
-    pub fn finish(self) -> Animation {
-        Animation {
-            name: Some("destruction".to_owned()),
+    /// `None` if nothing moves, as glTF allows no animation without channels.
+    pub fn finish(self) -> Option<Animation> {
+        if self.channels.is_empty() {
+            return None;
+        }
+        Some(Animation {
+            name: Some(CLIP_NAME.to_owned()),
             channels: self.channels,
             samplers: self.samplers,
             extensions: None,
             extras: None,
-        }
+        })
     }
 }

@@ -4,6 +4,7 @@
 //! would move the chunks of an asset that is far from its origin. Its `Root` writes the accessors
 //! first, whereas an export is recognised, and its seal found, by how the file begins.
 
+use blastlab_runtime::ChunkId;
 use glam::{DVec3, Vec3};
 use gltf_json::{
     Accessor, Animation, Image, Index, Material, Mesh, Skin, Texture, buffer, mesh, texture,
@@ -14,7 +15,8 @@ use serde_json::{Value, json};
 use super::buffer::GlbBuffer;
 use crate::formats::{
     EncodeError,
-    gltf::extras::{AssetExtras, ChunkExtras},
+    gltf::extras::{AssetExtras, ChunkExtras, TextureAnimationExtras, to_precise_y_up},
+    scene::{ExportScene, HIDDEN_SCALE},
 };
 
 /// The index of the first node at the top of the scene. Most exports have no other there.
@@ -39,11 +41,25 @@ pub(super) struct GlbNode {
     pub extras: Option<NodeExtras>,
 }
 
+impl GlbNode {
+    /// An empty node at the chunk's centre of mass. A chunk that is still inside a larger one is hidden.
+    pub fn of_chunk(scene: &ExportScene<'_>, id: ChunkId) -> Self {
+        let chunk = scene.asset.chunk(id);
+        Self {
+            name: scene.chunk_name(id),
+            translation: Some(to_precise_y_up(scene.base + chunk.centroid())),
+            scale: if chunk.is_support { None } else { Some(Vec3::splat(HIDDEN_SCALE)) },
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Serialize)]
 #[serde(untagged)]
 pub(super) enum NodeExtras {
     Asset(AssetExtras),
     Chunk(ChunkExtras),
+    TextureAnimation(TextureAnimationExtras),
 }
 
 #[derive(Default, Serialize)]

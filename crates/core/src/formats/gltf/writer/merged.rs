@@ -3,16 +3,30 @@
 use std::collections::BTreeMap;
 
 use blastlab_geometry::{Chunk, Polygon};
-use gltf_json::{Index, mesh::Primitive};
+use gltf_json::{
+    Accessor, Index,
+    mesh::{Primitive, Semantic},
+    validation::Checked::Valid,
+};
 
-use super::{buffer::GlbBuffer, meshes::PrimitiveBuilder};
+use super::{
+    buffer::{GlbBuffer, ViewKind},
+    meshes::PrimitiveBuilder,
+};
 use crate::formats::scene::{ExportScene, Rig};
 
 /// A mesh whose vertices are in the file's own frame.
 #[derive(Default)]
 pub(super) struct MergedMesh {
     /// Keyed by an index into the scene's materials.
-    surface: BTreeMap<usize, PrimitiveBuilder>,
+    primitives: BTreeMap<usize, MergedPrimitive>,
+}
+
+#[derive(Default)]
+struct MergedPrimitive {
+    builder: PrimitiveBuilder,
+    /// The joint that each vertex follows.
+    joints: Vec<u32>,
 }
 
 impl MergedMesh {
@@ -20,7 +34,7 @@ impl MergedMesh {
     pub fn intact(scene: &ExportScene<'_>) -> Self {
         let mut mesh = Self::default();
         for (chunk, polygon) in scene.intact_polygons() {
-            mesh.add(scene, chunk, polygon);
+            mesh.add(scene, chunk, polygon, 0);
         }
         mesh
     }
@@ -31,29 +45,57 @@ impl MergedMesh {
         for &id in &rig.chunks {
             let chunk = scene.asset.chunk(id);
             for polygon in &chunk.surface.polygons {
-                let joint = rig.joint_of(scene, id, polygon);
-                mesh.add(scene, chunk, polygon).bind_new_vertices(joint as u32);
+                mesh.add(scene, chunk, polygon, rig.joint_of(scene, id, polygon));
             }
         }
         mesh
     }
 
-    /// Returns the primitive that the polygon has gone into.
-    fn add(
-        &mut self,
-        scene: &ExportScene<'_>,
-        chunk: &Chunk,
-        polygon: &Polygon,
-    ) -> &mut PrimitiveBuilder {
-        let builder = self.surface.entry(scene.material_of(chunk, polygon)).or_default();
+    fn add(&mut self, scene: &ExportScene<'_>, chunk: &Chunk, polygon: &Polygon, joint: usize) {
+        let MergedPrimitive { builder, joints } =
+            self.primitives.entry(scene.material_of(chunk, polygon)).or_default();
         builder.add_shaded_polygon(scene, chunk, polygon, -scene.base);
-        builder
+        joints.resize(builder.vertex_count(), joint as u32);
     }
 
-    pub fn write(&self, buffer: &mut GlbBuffer) -> Vec<Primitive> {
-        let write = |(&material, builder): (&usize, &PrimitiveBuilder)| {
-            builder.write(Some(Index::new(material as u32)), buffer)
-        };
-        self.surface.iter().map(write).collect()
+    /// Leaves the joints out.
+    pub fn write_rigid(&self, buffer: &mut GlbBuffer) -> Vec<Primitive> {
+        self.write(buffer, |_, _| [])
+    }
+
+    pub fn write_skinned(&self, buffer: &mut GlbBuffer) -> Vec<Primitive> {
+        self.write(buffer, |joints, buffer| {
+            let [joints, weights] = buffer.add_sole_joints(joints);
+            [(Semantic::Joints(0), joints), (Semantic::Weights(0), weights)]
+        })
+    }
+
+    /// Gives each vertex the second UV that `uv_of_joint` has for its joint.
+    pub fn write_with_second_uvs(
+        &self,
+        uv_of_joint: &[[f32; 2]],
+        buffer: &mut GlbBuffer,
+    ) -> Vec<Primitive> {
+        self.write(buffer, |joints, buffer| {
+            let uvs = Vec::from_iter(joints.iter().map(|&joint| uv_of_joint[joint as usize]));
+            [(Semantic::TexCoords(1), buffer.add_floats(ViewKind::Uvs, &uvs))]
+        })
+    }
+
+    /// `attributes_of` turns the joints of a primitive's vertices into further attributes.
+    fn write<const N: usize>(
+        &self,
+        buffer: &mut GlbBuffer,
+        attributes_of: impl Fn(&[u32], &mut GlbBuffer) -> [(Semantic, Index<Accessor>); N],
+    ) -> Vec<Primitive> {
+        let mut primitives = Vec::new();
+        for (&material, MergedPrimitive { builder, joints }) in &self.primitives {
+            let mut primitive = builder.write(Some(Index::new(material as u32)), buffer);
+            for (semantic, accessor) in attributes_of(joints, buffer) {
+                primitive.attributes.insert(Valid(semantic), accessor);
+            }
+            primitives.push(primitive);
+        }
+        primitives
     }
 }

@@ -23,8 +23,6 @@ pub(super) struct PrimitiveBuilder {
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     tints: Vec<Tint>,
-    /// The joint that each vertex follows. Empty unless the mesh is rigged.
-    joints: Vec<u32>,
     indices: Vec<u32>,
 }
 
@@ -58,9 +56,8 @@ impl PrimitiveBuilder {
         }
     }
 
-    /// Makes the vertices that have no joint yet follow this one.
-    pub fn bind_new_vertices(&mut self, joint: u32) {
-        self.joints.resize(self.positions.len(), joint);
+    pub fn vertex_count(&self) -> usize {
+        self.positions.len()
     }
 
     /// Must be called once for each vertex, in their order, or not at all.
@@ -82,11 +79,6 @@ impl PrimitiveBuilder {
         if self.tints.iter().any(|&tint| tint != Tint::WHITE) {
             let colors = Vec::from_iter(self.tints.iter().map(|tint| tint.color().to_array()));
             add(Semantic::Colors(0), buffer.add_floats(ViewKind::Colors, &colors));
-        }
-        if !self.joints.is_empty() {
-            let [joints, weights] = buffer.add_sole_joints(&self.joints);
-            add(Semantic::Joints(0), joints);
-            add(Semantic::Weights(0), weights);
         }
         Primitive {
             attributes,
@@ -124,7 +116,7 @@ impl ChunkMeshes {
         }
 
         let mut hulls = Vec::new();
-        for hull in chunk.polyhedra() {
+        for hull in scene.hulls_of(chunk) {
             let mut builder = PrimitiveBuilder::default();
             for side in &hull.sides {
                 builder.add_polygon(hull.points_of(side), pivot);

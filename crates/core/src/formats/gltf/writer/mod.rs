@@ -10,9 +10,11 @@ mod meshes;
 mod morphs;
 mod skeleton;
 
-use blastlab_runtime::{Bond, ChunkId};
-use glam::{DVec3, Vec3};
+use blastlab_geometry::Bounds;
+use blastlab_runtime::{Bond, ChunkId, Tick};
+use glam::DVec3;
 use gltf_json::{Index, Material};
+use serde_json::json;
 
 pub use bodies::ColliderPreset;
 
@@ -21,16 +23,14 @@ use self::{
     document::{GlbDocument, GlbNode, NodeExtras, ROOT},
     merged::MergedMesh,
     meshes::ChunkMeshes,
+    skeleton::Skeleton,
 };
 use super::extras::{
-    AssetExtras, BondExtras, ChunkExtras, HIDDEN_SCALE, WORLD, to_precise_y_up, to_y_up,
+    AssetExtras, BondExtras, ChunkExtras, TextureAnimationExtras, WORLD, to_precise_y_up, to_y_up,
 };
-use crate::{
-    disk::BLANK_SEAL,
-    formats::{
-        EncodeError,
-        scene::{BakedAnimation, ExportScene, MorphSkin, Rig},
-    },
+use crate::formats::{
+    EncodeError,
+    scene::{BakedAnimation, ExportScene, MorphSkin, Movers, Rig},
 };
 
 /// A file with this generator opens again as a fractured asset.
@@ -40,66 +40,119 @@ const GENERATOR_WITH_DENTS: &str = "Blastlab export with dents";
 /// So must a file whose chunks are merged.
 const GENERATOR_OF_MERGED: &str = "Blastlab export with merged chunks";
 
+// Each of the functions below takes a `receipt` for the file's header. It must begin with a blank
+// seal, for the caller to fill in.
+
 /// A GLB of the support chunks at rest, whose hulls are offered as `preset` asks.
 pub(crate) fn encode_chunks(
     scene: &ExportScene<'_>,
     preset: ColliderPreset,
+    receipt: &str,
 ) -> Result<Vec<u8>, EncodeError> {
     let mut writer = GlbWriter::new(scene, preset)?;
-    for meshes in ChunkMeshes::of_each(scene, scene.asset.support_ids().collect()) {
-        writer.add_chunk(&meshes);
-    }
-    writer.document.into_glb(GENERATOR, BLANK_SEAL)
+    writer.add_chunks(scene.asset.support_ids().collect());
+    writer.finish(receipt)
 }
 
 /// The GLB that a game draws while the runtime breaks the asset. The add-on for Godot finds its two
-/// meshes by their names. `receipt` takes the place of the blank seal, which it must begin with.
+/// meshes by their names.
 pub(crate) fn encode_for_game(
     scene: &ExportScene<'_>,
     rig: &Rig,
     receipt: &str,
 ) -> Result<Vec<u8>, EncodeError> {
     let mut writer = GlbWriter::new(scene, ColliderPreset::Plain)?;
-    // The bonds are in the runtime's own file.
-    writer.document.nodes[ROOT].extras = None;
-    writer.add_intact("intact".to_owned());
-    skeleton::add_skinned_chunks(&mut writer.document, scene, rig, "chunks".to_owned())?;
-    writer.document.into_glb(GENERATOR_OF_MERGED, receipt)
+    writer.mark_as_plain_mesh(GENERATOR_OF_MERGED);
+    let intact = writer.intact_node("intact".to_owned());
+    let document = &mut writer.document;
+    document.add_top_node(intact);
+    Skeleton::at_origin(document, scene, rig).add_mesh(
+        document,
+        scene,
+        rig,
+        "chunks".to_owned(),
+    )?;
+    writer.finish(receipt)
 }
 
 /// A GLB that plays a run. It has no physics bodies, which would fall and fight the animation.
 pub(crate) fn encode_animation(
     scene: &ExportScene<'_>,
     animation: &BakedAnimation,
+    movers: Movers,
+    receipt: &str,
 ) -> Result<Vec<u8>, EncodeError> {
     let mut writer = GlbWriter::new(scene, ColliderPreset::Plain)?;
-    let mut clip = ClipBuilder::new(to_y_up(scene.base));
-    let ids = animation.chunks.iter().map(|&(id, _)| id).collect();
-    for (meshes, (_, track)) in ChunkMeshes::of_each(scene, ids).iter().zip(&animation.chunks) {
-        let node = writer.add_chunk(meshes);
-        clip.add_track(node, track, &mut writer.document.buffer);
-    }
+    let rig = &animation.rig;
+    let nodes = if movers == Movers::Nodes || rig.chunks.is_empty() {
+        writer.add_chunks(rig.chunks.clone())
+    } else {
+        writer.mark_as_plain_mesh(GENERATOR_OF_MERGED);
+        let skeleton = Skeleton::at_centers(&mut writer.document, scene, rig);
+        skeleton.add_mesh(&mut writer.document, scene, rig, scene.merged_name())?;
+        skeleton.nodes
+    };
 
-    let mut generator = GENERATOR;
+    let mut clip = ClipBuilder::new(to_y_up(scene.base));
+    // Chunks that are nodes have no joints for their seams, whose tracks come last.
+    for (&node, track) in nodes.iter().zip(animation.joint_tracks()) {
+        clip.add_track(node, &track, &mut writer.document.buffer);
+    }
     if let Some(skin) = &animation.skin {
+        writer.mark_as_plain_mesh(GENERATOR_WITH_DENTS);
         let node = writer.add_skin(skin);
         clip.add_track(node, &skin.track, &mut writer.document.buffer);
         clip.add_morph_weights(node, skin, &mut writer.document.buffer);
-        // The root's extras list bonds between chunks that have become the skin.
-        writer.document.nodes[ROOT].extras = None;
-        generator = GENERATOR_WITH_DENTS;
     }
-    // glTF allows no animation without channels.
-    if !animation.is_still() {
-        writer.document.animations.push(clip.finish());
+    writer.document.animations.extend(clip.finish());
+    writer.finish(receipt)
+}
+
+/// A GLB with the mesh that a shader moves by vertex animation textures. `bounds` holds the whole
+/// run, with Y up.
+///
+/// A vertex's second UV has its chunk's place in the textures, and the tick from which it is seen.
+pub(crate) fn encode_for_textures(
+    scene: &ExportScene<'_>,
+    animation: &BakedAnimation,
+    bounds: Bounds,
+    receipt: &str,
+) -> Result<Vec<u8>, EncodeError> {
+    let mut writer = GlbWriter::new(scene, ColliderPreset::Plain)?;
+    writer.mark_as_plain_mesh(GENERATOR_OF_MERGED);
+    let rig = &animation.rig;
+    let frames = animation.last_tick.0 + 1;
+
+    let mut uvs = Vec::from_iter((0..rig.chunks.len()).map(|place| [place as f32, 0.0]));
+    for (&[chunk, _], opening) in rig.seams.iter().zip(&animation.seam_openings) {
+        let first_frame = opening.map_or(frames, |tick| tick.0);
+        uvs.push([rig.joint_of_chunk(chunk) as f32, first_frame as f32]);
     }
-    writer.document.into_glb(generator, BLANK_SEAL)
+    let document = &mut writer.document;
+    let primitives =
+        MergedMesh::rigged(scene, rig).write_with_second_uvs(&uvs, &mut document.buffer);
+    let extras = TextureAnimationExtras {
+        chunks: rig.chunks.len() as u32,
+        frames,
+        frames_per_second: Tick::nearest(1.0).0,
+        min: bounds.min.as_vec3(),
+        max: bounds.max.as_vec3(),
+    };
+    let node = GlbNode {
+        name: scene.merged_name(),
+        mesh: Some(document.add_mesh(scene.merged_name(), primitives)),
+        extras: Some(NodeExtras::TextureAnimation(extras)),
+        ..GlbNode::default()
+    };
+    document.add_node(ROOT, node);
+    writer.finish(receipt)
 }
 
 struct GlbWriter<'a> {
     scene: &'a ExportScene<'a>,
     preset: ColliderPreset,
     hull_material: Option<Index<Material>>,
+    generator: &'static str,
     document: GlbDocument,
 }
 
@@ -113,27 +166,42 @@ impl<'a> GlbWriter<'a> {
         } else {
             None
         };
-        Ok(Self { scene, preset, hull_material, document })
+        Ok(Self { scene, preset, hull_material, generator: GENERATOR, document })
     }
 
-    /// Returns the index of the chunk's node.
+    /// Keeps Blastlab from opening the file as a fractured asset, and drops the bonds from it.
+    fn mark_as_plain_mesh(&mut self, generator: &'static str) {
+        self.generator = generator;
+        self.document.nodes[ROOT].extras = None;
+    }
+
+    fn finish(mut self, receipt: &str) -> Result<Vec<u8>, EncodeError> {
+        const VISIBILITY: &str = "KHR_node_visibility";
+        if self.scene.includes_intact {
+            // It lies exactly on the chunks, so it is hidden until a game swaps the two.
+            let extensions = Some(json!({ VISIBILITY: { "visible": false } }));
+            let node = GlbNode { extensions, ..self.intact_node(self.scene.intact_name()) };
+            self.document.extensions_used.push(VISIBILITY);
+            self.document.add_top_node(node);
+        }
+        self.document.into_glb(self.generator, receipt)
+    }
+
+    /// Returns the index of each chunk's node.
+    fn add_chunks(&mut self, ids: Vec<ChunkId>) -> Vec<usize> {
+        ChunkMeshes::of_each(self.scene, ids).iter().map(|meshes| self.add_chunk(meshes)).collect()
+    }
+
     fn add_chunk(&mut self, meshes: &ChunkMeshes) -> usize {
         let Self { scene, document, .. } = self;
-        let chunk = scene.asset.chunk(meshes.id);
         let name = scene.chunk_name(meshes.id);
 
         let mut primitives = Vec::new();
         for (&material, builder) in &meshes.surface {
             primitives.push(builder.write(Some(Index::new(material as u32)), &mut document.buffer));
         }
-        let node = GlbNode {
-            name: name.clone(),
-            mesh: Some(document.add_mesh(name.clone(), primitives)),
-            translation: Some(to_precise_y_up(scene.base + chunk.centroid())),
-            scale: if chunk.is_support { None } else { Some(Vec3::splat(HIDDEN_SCALE)) },
-            ..GlbNode::default()
-        };
-        let node = document.add_node(ROOT, node);
+        let mesh = Some(document.add_mesh(name.clone(), primitives));
+        let node = document.add_node(ROOT, GlbNode { mesh, ..GlbNode::of_chunk(scene, meshes.id) });
 
         let mut colliders = Vec::new();
         for (number, hull) in meshes.hulls.iter().enumerate() {
@@ -146,15 +214,16 @@ impl<'a> GlbWriter<'a> {
         node
     }
 
-    fn add_intact(&mut self, name: String) {
-        let primitives = MergedMesh::intact(self.scene).write(&mut self.document.buffer);
+    /// Adds the intact mesh, and returns a node for it.
+    fn intact_node(&mut self, name: String) -> GlbNode {
+        let primitives = MergedMesh::intact(self.scene).write_rigid(&mut self.document.buffer);
         let mesh = Some(self.document.add_mesh(name.clone(), primitives));
-        self.document.add_top_node(GlbNode { name, mesh, ..GlbNode::default() });
+        GlbNode { name, mesh, ..GlbNode::default() }
     }
 
     /// Returns the index of the skin's node.
     fn add_skin(&mut self, skin: &MorphSkin) -> usize {
-        let name = format!("{}_skin", self.scene.name);
+        let name = self.scene.skin_name();
         let primitives = morphs::primitives_of(skin, &mut self.document.buffer);
         let node = GlbNode {
             mesh: Some(self.document.add_mesh(name.clone(), primitives)),
