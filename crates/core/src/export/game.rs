@@ -2,6 +2,8 @@
 
 use std::{path::Path, sync::Arc};
 
+use blastlab_runtime::GameAsset;
+
 use super::{Package, receipt::Receipt, scene::CaseScene};
 use crate::{
     diagnostic::FileError,
@@ -24,7 +26,15 @@ pub(super) fn add_to(
     let asset = Arc::new(scene.asset.clone());
     let weapons = case.configuration.weapons();
     let for_runtime = game_asset(&asset, setup, weapons, scene.base, rig.seams.clone());
-    package.add_listed(path, for_runtime.to_bytes(), &mut receipt);
+    let bytes = for_runtime.to_bytes();
+    // A `.blast` from another tool may have chunks or bonds that the runtime would refuse.
+    if let Err(error) = GameAsset::from_bytes(&bytes) {
+        return Err(FileError::new(
+            path,
+            format!("No game could load this asset: {}", error.cause),
+        ));
+    }
+    package.add_listed(path, bytes, &mut receipt);
 
     let model = gltf::encode_for_game(scene, &rig, &receipt.text);
     package.add_sealed(&model_path, model.map_err(|error| error.at(&model_path))?);

@@ -8,14 +8,14 @@ mod collisions;
 mod error;
 mod event;
 mod handles;
+mod harming;
 mod motions;
 mod object;
 mod saves;
 mod step;
+mod stepping;
 
 use std::{collections::BTreeSet, sync::Arc};
-
-use glam::DVec3;
 
 pub use self::{
     aiming::Shot,
@@ -26,19 +26,12 @@ pub use self::{
     step::{BodyMotion, Contact, HostBody, PieceMotion, Step, Touched},
 };
 use self::{
-    aiming::checked_hit,
     budget::{DebrisPiece, excess},
-    collisions::{Collisions, Objects},
-    error::{checked_direction, checked_transform, checked_vector, require},
-    object::{Object, any_force},
+    collisions::Objects,
+    error::checked_transform,
+    object::Object,
 };
-use crate::{
-    Air, Blow, Cause, GameAsset, Hit, Instance, Motion, PieceId, Pose, Round, Source, Tick,
-    Transform,
-};
-
-/// A step of 1/60 s in single precision may fall short of a tick by less than this many seconds.
-const CLOCK_SLACK: f64 = 1e-6;
+use crate::{GameAsset, Instance, Transform};
 
 /// The destructible objects of one physics world. Coordinates are the world's: metres, right-handed,
 /// with Y up.
@@ -99,110 +92,6 @@ impl Level {
         Ok(())
     }
 
-    /// Fires one round of one of the asset's weapons at an object.
-    pub fn fire(
-        &mut self,
-        handle: ObjectHandle,
-        weapon: &str,
-        shot: Shot,
-    ) -> Result<(), LevelError> {
-        let object = self.judged(handle)?;
-        let Some(weapon) = object.asset.weapon(weapon) else {
-            let known = object.asset.contents().weapons.iter().map(|weapon| weapon.name.clone());
-            return Err(LevelError::UnknownWeapon {
-                name: weapon.to_owned(),
-                known: known.collect(),
-            });
-        };
-        let point = checked_vector(shot.point, "The shot's point")?;
-        let direction = checked_direction(shot.direction, "The shot's direction")?;
-        require(
-            shot.distance.is_none_or(|distance| (0.0..1e9).contains(&distance)),
-            "The shot's distance",
-        )?;
-
-        let hit = match weapon.round.aimed(point, direction) {
-            Round::Bullet(bullet) => Hit::Bullet(bullet),
-            Round::Shell(shell) => Hit::Shell(shell),
-            Round::ShockWave(wave) => Hit::ShockWave(wave),
-            Round::Projectile { speed, mass, radius } => {
-                let distance = shot.distance.unwrap_or(radius + speed * Tick::SECONDS / 2.0);
-                let position = point - direction * distance;
-                let velocity = direction * speed;
-                self.events.push(LevelEvent::Launched {
-                    object: handle,
-                    position,
-                    velocity,
-                    mass,
-                    radius,
-                });
-                return Ok(());
-            }
-        };
-        let mut hit = checked_hit(&hit, object.home.inverse())?;
-        object.place_muzzle(&mut hit, shot.distance);
-        self.touch(handle)?.hit(&hit, true);
-        self.enforce_budget();
-        Ok(())
-    }
-
-    /// Deals a hit of any shape to an object.
-    pub fn hit(&mut self, handle: ObjectHandle, hit: &Hit) -> Result<(), LevelError> {
-        let hit = checked_hit(hit, self.judged(handle)?.home.inverse())?;
-        self.touch(handle)?.hit(&hit, hit.throws());
-        self.enforce_budget();
-        Ok(())
-    }
-
-    /// Stresses an object by an exact impulse, in N·s, on the chunk that is nearest to `point`. It
-    /// moves nothing. If no chunk is within a chunk's width, nothing happens.
-    pub fn apply_impulse(
-        &mut self,
-        handle: ObjectHandle,
-        point: DVec3,
-        impulse: DVec3,
-    ) -> Result<(), LevelError> {
-        let object = self.judged(handle)?;
-        let to_home = object.home.inverse();
-        let point = to_home.apply(checked_vector(point, "The impulse's point")?);
-        require(impulse.as_vec3().is_finite(), "The impulse")?;
-
-        let instance = object.instance();
-        let range = instance.graph().chunk_width();
-        let Some(nearest) = instance.nearest_chunk(point, range, &object.motions) else {
-            return Ok(());
-        };
-        let pose = instance.pose(instance.pieces().of(nearest.chunk), &object.motions);
-        let blow = Blow {
-            chunk: nearest.chunk,
-            point: nearest.local_point,
-            impulse: pose.turn_to_asset(to_home.rotation * impulse),
-            cause: Cause::new(Source::Impulse, any_force()),
-        };
-
-        let object = self.touch(handle)?;
-        object.rules_mut().apply_blows([blow]);
-        object.follow_rules(&mut []);
-        self.enforce_budget();
-        Ok(())
-    }
-
-    /// Sets the wind that blows on an object from now on, in m/s. Each change costs a solve of the
-    /// object's loads, so change it in gusts, and not in every frame.
-    pub fn set_wind(&mut self, handle: ObjectHandle, velocity: DVec3) -> Result<(), LevelError> {
-        let object = self.object(handle)?;
-        let velocity = object.home.rotation.inverse() * checked_vector(velocity, "The wind")?;
-        let air = if velocity == DVec3::ZERO {
-            Air::default()
-        } else {
-            Air::new(vec![(any_force(), velocity)])
-        };
-        if air != object.air {
-            self.touch(handle)?.air = air;
-        }
-        Ok(())
-    }
-
     /// Sets the one debris budget that all objects share.
     pub fn set_budget(&mut self, budget: LevelBudget) {
         self.budget = budget;
@@ -215,46 +104,6 @@ impl Level {
         self.is_client = is_client;
         let busy = self.objects.values().filter(|object| object.is_busy(is_client));
         self.busy = busy.map(|object| object.handle).collect();
-    }
-
-    /// True if a step without contacts would change nothing, so that it need not be reported.
-    pub fn is_idle(&self) -> bool {
-        self.busy.is_empty()
-    }
-
-    /// Takes in one step of the host's physics: its impacts, and the wear of weight and wind. Wear
-    /// keeps its own clock of 1/60 s, whatever the length of the steps.
-    pub fn advance(&mut self, step: &Step<'_>) -> Result<(), LevelError> {
-        if !self.unannounced.is_empty() {
-            return Err(LevelError::EventsNotTaken);
-        }
-        require(step.seconds > 0.0 && step.seconds <= 1.0, "The length of the step")?;
-        let moved: Vec<_> =
-            step.pieces.iter().map(|piece| self.checked_motion(piece)).collect::<Result<_, _>>()?;
-        let collisions = Collisions::solve(&self.objects, step)?;
-
-        self.move_pieces(&moved, step.seconds)?;
-        collisions.announce(&self.objects, &mut self.events);
-        if !self.is_client {
-            for handle in BTreeSet::from_iter(collisions.struck_objects()) {
-                self.touch(handle)?;
-            }
-            collisions.damage(&mut self.objects, &mut self.events);
-        }
-
-        let is_client = self.is_client;
-        self.clock += step.seconds;
-        while self.clock > Tick::SECONDS - CLOCK_SLACK {
-            self.clock -= Tick::SECONDS;
-            for handle in self.busy.clone() {
-                self.touch(handle)?.tick(is_client);
-            }
-        }
-        if !self.is_idle() {
-            self.enforce_budget();
-        }
-        self.busy.retain(|handle| self.objects[handle].is_busy(is_client));
-        Ok(())
     }
 
     /// The events since the last call.
@@ -341,11 +190,6 @@ impl Level {
         self.objects.get(&handle).ok_or(LevelError::UnknownObject(handle))
     }
 
-    /// An object that this level may damage.
-    fn judged(&self, handle: ObjectHandle) -> Result<&Object, LevelError> {
-        if self.is_client { Err(LevelError::NotTheServer) } else { self.object(handle) }
-    }
-
     /// An object that is about to change.
     fn touch(&mut self, handle: ObjectHandle) -> Result<&mut Object, LevelError> {
         let object = self.objects.get_mut(&handle).ok_or(LevelError::UnknownObject(handle))?;
@@ -353,58 +197,6 @@ impl Level {
             set.insert(handle);
         }
         Ok(object)
-    }
-
-    /// A reported piece, with its motion in its object's home frame.
-    fn checked_motion(
-        &self,
-        reported: &PieceMotion,
-    ) -> Result<(ObjectHandle, PieceId, Motion), LevelError> {
-        let PieceHandle { object: handle, chunk } = reported.piece;
-        let object = self.object(handle)?;
-        let piece = object.piece_with(chunk)?;
-        if object.name_of(piece) != chunk {
-            return Err(LevelError::StaleChunk(handle, chunk));
-        }
-
-        let to_home = object.home.inverse();
-        let transform = checked_transform(reported.transform, "A piece's transform")?;
-        let pose = Pose::from(to_home * transform * object.asset.asset_to_model());
-        let motion = Motion {
-            pose,
-            center: pose.to_world(object.motions.get(piece).mass.center),
-            velocity: to_home.rotation * checked_vector(reported.velocity, "A piece's velocity")?,
-            spin: to_home.rotation * checked_vector(reported.spin, "A piece's spin")?,
-        };
-        Ok((handle, piece, motion))
-    }
-
-    /// Wakes the pieces that have `moved`, and puts all others to sleep.
-    fn move_pieces(
-        &mut self,
-        moved: &[(ObjectHandle, PieceId, Motion)],
-        seconds: f64,
-    ) -> Result<(), LevelError> {
-        for handle in self.busy.clone() {
-            let object = self.touch(handle)?;
-            object.needs_passing |= object.motions.end_clearings(seconds);
-            for state in &mut object.motions.0 {
-                state.is_awake = false;
-                state.motion.velocity = DVec3::ZERO;
-                state.motion.spin = DVec3::ZERO;
-            }
-        }
-        for of_one_object in moved.chunk_by(|first, second| first.0 == second.0) {
-            let object = self.touch(of_one_object[0].0)?;
-            for &(_, piece, motion) in of_one_object {
-                let state = object.motions.get_mut(piece);
-                if state.is_loose() {
-                    state.motion = motion;
-                    state.is_awake = true;
-                }
-            }
-        }
-        Ok(())
     }
 
     fn enforce_budget(&mut self) {
