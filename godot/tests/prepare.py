@@ -7,6 +7,7 @@ With --balls it also runs the balls that benchmark.gd compares.
 """
 
 import json
+import math
 import re
 import subprocess
 import sys
@@ -124,6 +125,23 @@ def prepare_ball(ball: tuple[int, int, float]) -> Json:
     }
 
 
+def drum_as_obj() -> str:
+    """An open drum of 1 m with ribs, and a wall of 1 cm. Each of its thin, curved chunks has many hulls."""
+    sides, ribs = 32, 12
+    outside = [(0.33 + 0.02 * (rib % 2), rib / ribs) for rib in range(ribs + 1)]
+    profile = outside + [(radius - 0.01, height) for radius, height in reversed(outside)]
+    lines = []
+    for side in range(sides):
+        angle = math.tau * side / sides
+        lines += [f"v {radius * math.cos(angle)} {height} {radius * math.sin(angle)}" for radius, height in profile]
+    for side in range(sides):
+        for point in range(len(profile)):
+            corners = [(side, point), (side, point + 1), (side + 1, point + 1), (side + 1, point)]
+            numbers = [1 + around % sides * len(profile) + along % len(profile) for around, along in corners]
+            lines.append("f " + " ".join(map(str, numbers)))
+    return "\n".join(lines)
+
+
 def export_special_cases() -> None:
     wall = Path("scenarios/wall.ron")
     export_bare(wall, "wall-seed-2", "--set", "seed=2")
@@ -135,6 +153,10 @@ def export_special_cases() -> None:
     run("export", glass, "--material", "Glass", "--godot", project)
     two_levels = text_of("wall").replace("chunks: 400,", "chunks: 40, levels: 2,")
     run("export", write_scenario("crumbling", two_levels), "--godot", project)
+
+    (source / "drum.obj").write_text(drum_as_obj())
+    run("fracture", "drum.obj", "--chunks", "20", "--levels", "2", "--output", "drum.ron")
+    export_bare(Path("drum.ron"), "drum", "--material", "Wood")
 
     # The weapons are the project's, so this comes last.
     configuration = source / "blastlab.ron"

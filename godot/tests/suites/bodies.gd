@@ -24,6 +24,28 @@ func test_a_sleeping_body_that_is_kicked_at_a_later_wall_breaks_it() -> void:
 	check(wall.get_mass_loose() > 0.0 and ball.position.z < -1.0, "the ball has broken through")
 
 
+func test_the_shards_of_thin_drums_do_not_overflow_jolt() -> void:
+	var drums: Array[Destructible3D] = []
+	var most_shapes: int = 0
+	for number: int in 3:
+		var at: Vector3 = Vector3(10.0 * (number + 1), 0.0, 0.0)
+		drums.append(place("res://bare/drum.blastlab", Transform3D(Basis.IDENTITY, at)))
+		drums[-1].hit_shock_wave(at + Vector3.UP * 0.5, 1e6, 2.0, 2.0, 10.0)
+		check(drums[-1].get_loose_bodies().size() > 60, "the drum has crumbled")
+		for body: RID in drums[-1].get_loose_bodies():
+			most_shapes = maxi(most_shapes, PhysicsServer3D.body_get_shape_count(body))
+	check_between(most_shapes, 1, 3, "the most shapes of a shard")
+
+	# After an overflow, freeing the bodies would end Godot's reports of all contacts.
+	await steps(60)
+	for drum: Destructible3D in drums:
+		drum.queue_free()
+	var wall: Destructible3D = place("wall")
+	add_ball(0.3, 1200.0, ON_WALL + Vector3.BACK * 3.0, Vector3.FORWARD * 45.0)
+	await steps(30)
+	check(wall.get_mass_loose() > 0.0, "a later wall has a hole")
+
+
 func test_a_light_body_bounces_off() -> void:
 	var wall: Destructible3D = place("wall")
 	var ball: RigidBody3D = add_ball(0.1, 1.0, ON_WALL + Vector3.BACK, Vector3.FORWARD * 20.0)

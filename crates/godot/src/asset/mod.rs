@@ -1,5 +1,6 @@
 //! An exported `.blastlab` file as a resource.
 
+mod colliders;
 mod loader;
 mod shared;
 
@@ -9,6 +10,7 @@ use blastlab_runtime::{GameAsset, ReadError, Round};
 use godot::prelude::*;
 
 pub use self::{
+    colliders::ChunkRole,
     loader::{register_loader, unregister_loader},
     shared::SharedAsset,
 };

@@ -14,7 +14,7 @@ use super::{
     inertia::principal_axes,
 };
 use crate::{
-    asset::SharedAsset,
+    asset::{ChunkRole, SharedAsset},
     convert::{ToEngine, ToRuntime},
 };
 
@@ -106,7 +106,8 @@ impl Piece {
             self.replace_shapes(wanted, asset);
         }
 
-        let boxes = wanted.chunks.iter().map(|&chunk| asset.colliders(chunk, self.is_fixed).bounds);
+        let role = ChunkRole::in_piece(wanted);
+        let boxes = wanted.chunks.iter().map(|&chunk| asset.colliders(chunk, role).bounds);
         self.bounds = union(boxes);
         self.transform = wanted.transform;
         self.still_steps = 0;
@@ -129,7 +130,7 @@ impl Piece {
             if let Some(chunk) = chunk.take_if(|chunk| wanted.chunks.binary_search(chunk).is_err())
             {
                 physics.body_set_shape_disabled(self.body, shape as i32, true);
-                lost.push(asset.colliders(chunk, true).bounds);
+                lost.push(asset.colliders(chunk, ChunkRole::Fixed).bounds);
             }
         }
         lost
@@ -157,9 +158,10 @@ impl Piece {
             }
         }
 
+        let role = ChunkRole::in_piece(wanted);
         let model_to_body = self.frame.inverse().to_engine();
         for &chunk in &wanted.chunks {
-            for &shape in &asset.colliders(chunk, self.is_fixed).shapes {
+            for &shape in &asset.colliders(chunk, role).shapes {
                 physics.body_add_shape_ex(self.body, shape).transform(model_to_body).done();
                 self.chunk_of_shape.push(Some(chunk));
             }
@@ -169,7 +171,7 @@ impl Piece {
             let contacts = CONTACTS_OF_A_PIECE + CONTACTS_PER_SHAPE * self.chunk_of_shape.len();
             physics.body_set_max_contacts_reported(self.body, contacts.min(MOST_CONTACTS) as i32);
             // A fast shard would pass through a floor that is a mesh.
-            let is_shard = wanted.chunks.len() == 1;
+            let is_shard = role == ChunkRole::Shard;
             physics.body_set_enable_continuous_collision_detection(self.body, is_shard);
         }
     }

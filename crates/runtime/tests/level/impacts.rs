@@ -83,7 +83,7 @@ fn stop_a_ball(game: &mut Game, cube: ObjectHandle) -> Vec<LevelEvent> {
         HostBody { id: 7, inverse_mass: 0.01, inverse_inertia: DMat3::IDENTITY, before, after };
     let sides = [Touched::Host(7), Touched::Chunk(cube, ChunkId::at(0))];
     let contact = Contact { sides, point: dvec3(-0.5, 0.5, 0.0), normal: DVec3::X, depth: 0.0 };
-    game.try_step(Tick::SECONDS, &[ball], &[contact]).unwrap()
+    game.try_step(Tick::SECONDS, &[ball], &[contact]).expect("the step is sound")
 }
 
 #[test]
