@@ -65,6 +65,44 @@ fn a_fitted_library_stands_and_breaks_like_the_reference_and_keeps_its_ids() {
     }
 }
 
+/// An OBJ object that is a box. `earlier` is the number of boxes before it in the file.
+fn obj_box(name: &str, min: [f64; 3], max: [f64; 3], earlier: usize) -> String {
+    let mut text = format!("o {name}\n");
+    for corner in 0..8 {
+        let [x, y, z] =
+            [0, 1, 2].map(|axis| if corner >> axis & 1 == 0 { min[axis] } else { max[axis] });
+        text += &format!("v {x} {y} {z}\n");
+    }
+    for face in [[1, 3, 4, 2], [5, 6, 8, 7], [1, 2, 6, 5], [3, 7, 8, 4], [1, 5, 7, 3], [2, 4, 8, 6]]
+    {
+        let [a, b, c, d] = face.map(|corner| corner + 8 * earlier);
+        text += &format!("f {a} {b} {c} {d}\n");
+    }
+    text
+}
+
+#[test]
+fn a_pane_on_a_thick_wall_still_breaks_once_it_is_fitted() {
+    let project = Project::new();
+    let wall = obj_box("Wall", [-3.0, 0.0, -0.5], [3.0, 2.0, 0.5], 0);
+    project.write("window.obj", wall + &obj_box("Pane", [-0.5, 2.0, -0.005], [0.5, 3.0, 0.005], 1));
+    project.command("fracture window.obj --chunks 60 -o window.ron --json").json();
+    let with_forces = |forces: &str| {
+        format!(
+            r#"(kind: "scenario", version: 3, duration: 0.6, seed: 1, family: (asset: File(file: "window.ron"),
+            parts: [(name: "Wall", material: (name: "Concrete"), density: 2400),
+            (name: "Pane", material: (name: "Glass"), density: 2500)]), forces: [{forces}])"#
+        )
+    };
+    project.write("still.ron", with_forces(""));
+    let stone = "Projectile(target: (0, -0.005, 2.5), direction: (0, 1, 0), speed: 10, mass: 1, radius: 0.05)";
+    project.write("stoned.ron", with_forces(&format!("(time: 0.3, action: {stone})")));
+
+    project.command("fit still.ron -o fitted.ron --json").json();
+    let run = project.command("run stoned.ron --library fitted.ron --json").json();
+    assert!(run["bonds_broken"].as_u64().unwrap() > 0, "{run}");
+}
+
 #[test]
 fn where_standing_shuts_out_the_blast_it_stands_and_says_what_it_lost() {
     let project = with_pillars();

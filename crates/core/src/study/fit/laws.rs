@@ -2,10 +2,8 @@
 //!
 //! A material's *bearing* is the value that carries a lasting load; see [`Material::load_capacity`].
 
-use std::sync::Arc;
-
 use blastlab_geometry::Asset;
-use blastlab_runtime::Tick;
+use blastlab_runtime::{Bond, ChunkId, Tick};
 
 use super::{Refit, rounding::round_or_keep, same_hits::keep_hits, survey::LoadSurvey};
 use crate::{
@@ -24,7 +22,7 @@ pub(super) struct ReferenceMaterial {
     pub material: Material,
     pub rules: RuleSet,
     /// `None` if the reference falls or is made of something else, as it then shows nothing.
-    pub asset: Option<Arc<Asset>>,
+    pub cut: Option<MaterialCut>,
     /// `None` unless the reference is made of the material, and stands.
     pub loads: Option<ReferenceLoads>,
 }
@@ -35,6 +33,38 @@ pub(super) struct ReferenceLoads {
     weight: f64,
     /// The demand of weight and wind together, if the wind is meant to harm the asset.
     felling_wind: Option<f64>,
+}
+
+/// How the parts of an asset that have one material are cut. The other parts do not count, or a
+/// window would be fitted to the bonds of its wall.
+#[derive(Clone, Copy)]
+pub(super) struct MaterialCut {
+    /// The mean area of a bond, over the number of bonds for each chunk, in m².
+    area_per_bond: f64,
+    /// In m³.
+    volume: f64,
+}
+
+impl MaterialCut {
+    /// For the material at `position` in the library of `case`, whose asset is `asset`.
+    pub fn of(asset: &Asset, case: &Case, position: usize) -> Self {
+        let parts = case.scenario.family.parts_by_id();
+        let is_of_it = Vec::from_iter(
+            parts.iter().map(|part| part.material.position_in(&case.library) == Some(position)),
+        );
+        let has_it =
+            |chunk: &ChunkId| is_of_it.get(asset.chunk(*chunk).part.index()) == Some(&true);
+        let touches_it = |bond: &&Bond| bond.chunks().any(|chunk| has_it(&chunk));
+
+        let chunks = Vec::from_iter(asset.support_ids().filter(has_it));
+        let areas = Vec::from_iter(asset.bonds().iter().filter(touches_it).map(|bond| bond.area));
+        let bond_count = areas.len() as f64;
+        let bonds_per_chunk = bond_count / chunks.len() as f64;
+        Self {
+            area_per_bond: areas.iter().sum::<f64>() / bond_count / bonds_per_chunk,
+            volume: chunks.iter().map(|&chunk| asset.chunk(chunk).volume()).sum(),
+        }
+    }
 }
 
 /// The values that the laws give for one material.
@@ -57,11 +87,11 @@ impl ReferenceMaterial {
         let case = &survey.case;
         let rules = case.rules();
         let Some(position) = counterpart_in(case, &refit.origin) else {
-            return Ok(Self { material: refit.origin.clone(), rules, asset: None, loads: None });
+            return Ok(Self { material: refit.origin.clone(), rules, cut: None, loads: None });
         };
         let material = case.library.materials[position].clone();
         if !survey.mostly_stands() {
-            return Ok(Self { material, rules, asset: None, loads: None });
+            return Ok(Self { material, rules, cut: None, loads: None });
         }
 
         let weight = survey.demand(survey.in_still_air(), position).median;
@@ -72,7 +102,12 @@ impl ReferenceMaterial {
         };
         let asset = runner.asset(&case.scenario)?;
         let loads = ReferenceLoads { weight, felling_wind };
-        Ok(Self { material, rules, asset: Some(asset), loads: Some(loads) })
+        Ok(Self {
+            material,
+            rules,
+            cut: Some(MaterialCut::of(&asset, case, position)),
+            loads: Some(loads),
+        })
     }
 
     /// Proposes values for the material at `position` in the library of `target`, whose asset is `asset`.
@@ -83,7 +118,8 @@ impl ReferenceMaterial {
         let wind = target.demand(target.in_wind(), position);
 
         let bearing = reference.load_capacity(self.rules);
-        let divider_scale = self.asset.as_ref().map_or(1.0, |from| divider_ratio(from, asset));
+        let cut = MaterialCut::of(asset, &target.case, position);
+        let divider_scale = self.cut.map_or(1.0, |from| divider_ratio(from, cut));
         let loads = self.loads.filter(|loads| loads.weight > 0.0);
         let with_same_margin = loads
             .map_or(0.0, |loads| weight.median * (bearing / loads.weight).min(LARGEST_KEPT_MARGIN));
@@ -142,22 +178,17 @@ fn counterpart_in(case: &Case, origin: &Material) -> Option<usize> {
         .or_else(|| find(&|material| material.name == origin.name))
 }
 
-/// The factor on the force divider with which the asset `to` resists impacts as `from` does.
+/// The factor on the force divider with which the cut `to` resists impacts as `from` does.
 ///
 /// A bond holds an impact of Health × divider × its chunk's bonds, and takes a share of the blow
 /// that follows its area. That law asks for far too little once finer chunks form a second layer,
 /// so the divider falls only as far as the asset is smaller.
-fn divider_ratio(from: &Asset, to: &Asset) -> f64 {
+fn divider_ratio(from: MaterialCut, to: MaterialCut) -> f64 {
     /// Two fractures of one asset differ by this share, so a smaller difference is ignored.
     const FRACTURE_NOISE: f64 = 0.03;
 
-    let area_per_bond = |asset: &Asset| {
-        let bonds = asset.bonds().len() as f64;
-        let bonds_per_chunk = bonds / asset.support_chunks().len() as f64;
-        asset.bonds().iter().map(|bond| bond.area).sum::<f64>() / bonds / bonds_per_chunk
-    };
-    let shrinkage = libm::cbrt(to.volume() / from.volume()).powi(2).min(1.0);
-    let ratio = (area_per_bond(to) / area_per_bond(from)).max(shrinkage);
+    let shrinkage = libm::cbrt(to.volume / from.volume).powi(2).min(1.0);
+    let ratio = (to.area_per_bond / from.area_per_bond).max(shrinkage);
     if ratio.is_normal() && (ratio - 1.0).abs() > FRACTURE_NOISE { ratio } else { 1.0 }
 }
 

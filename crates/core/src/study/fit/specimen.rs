@@ -5,7 +5,10 @@ use std::sync::Arc;
 use blastlab_geometry::{BuiltIn, Fracture, Pattern, Shape};
 use glam::dvec3;
 
-use super::{Refit, laws::ReferenceMaterial};
+use super::{
+    Refit,
+    laws::{MaterialCut, ReferenceMaterial},
+};
 use crate::{
     document::{AssetSource, Scenario},
     material::{Library, Material, RuleSet},
@@ -51,5 +54,6 @@ pub(super) fn as_reference(
             break;
         }
     }
-    Ok(ReferenceMaterial { material, rules, asset: Some(asset), loads: None })
+    let cut = MaterialCut::of(&asset, &specimen, 0);
+    Ok(ReferenceMaterial { material, rules, cut: Some(cut), loads: None })
 }
