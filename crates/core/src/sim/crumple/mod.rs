@@ -13,6 +13,7 @@ mod folds;
 mod gauges;
 mod hits;
 mod holes;
+mod jbeam_structure;
 mod nodes;
 mod piercing;
 mod skin_bonds;

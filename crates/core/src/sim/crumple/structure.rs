@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use blastlab_geometry::{AuthoredVehicle, Bounds, Lattice, NodeSource};
-use blastlab_runtime::{BondMaterial, PartId};
-use glam::{DVec3, Vec3A};
+use blastlab_geometry::{Bounds, Lattice, NodeSource};
+use blastlab_runtime::BondMaterial;
+use glam::DVec3;
 
 use super::{
     beams::{Beam, Beams},
@@ -22,8 +22,6 @@ use crate::{sections::Grid, sim::model::ObjectModel};
 /// makes the cell about as stiff in every direction.
 const EDGE_WEIGHT: f64 = 1.0 / 60.0;
 const DIAGONAL_WEIGHT: f64 = 1.0 / 15.0;
-/// The damage of a JBeam vehicle's beam is spread this far round it, in metres.
-const BEAM_GIRTH: f64 = 0.02;
 
 pub(super) struct BeamStructure {
     pub nodes: MassNodes,
@@ -95,49 +93,6 @@ impl BeamStructure {
             nodes: MassNodes::at_rest(positions, &node_masses),
             beams: Beams::new(beams.beams),
             corners: Corners::new(corners, lattice.grid.step.as_vec3a()),
-            zones,
-        }
-    }
-
-    /// The material scales the forces at which the file's beams yield and break.
-    fn of_jbeam(authored: &AuthoredVehicle, model: &ObjectModel, grid: &Grid) -> Self {
-        let part = PartId::at(0);
-        let strength = strength_of(model.runtime_asset.part_material(part));
-        let positions_of = |ends: [u32; 2]| ends.map(|node| authored.positions[node as usize]);
-        let length_of = |ends: [u32; 2]| {
-            let [from, to] = positions_of(ends);
-            from.distance(to).max(1e-4)
-        };
-        let total_length: f64 = authored.beams.iter().map(|beam| length_of(beam.ends)).sum();
-
-        let mut beams = Vec::new();
-        let mut zones = Vec::new();
-        for (index, beam) in authored.beams.iter().enumerate() {
-            let length = length_of(beam.ends);
-            beams.push(Beam {
-                stiffness: beam.spring as f32,
-                damping: beam.damping as f32,
-                breaking_force: (strength * beam.strength) as f32,
-                slack_until: beam.slack.map(|share| ((1.0 + share) * length) as f32),
-                ..bare_beam(beam.ends, length)
-            });
-
-            let bounds = Bounds::around(positions_of(beam.ends)).grown(BEAM_GIRTH);
-            let mut zone = Zone::new(bounds, length / total_length, vec![(part, 1.0)], grid);
-            zone.beams.push(ZoneBeam {
-                beam: index,
-                weight: 1.0,
-                yield_force: (strength * beam.deform).min(1e30),
-            });
-            zones.push(zone);
-        }
-
-        let mut nodes = MassNodes::at_rest(&authored.positions, &authored.masses);
-        nodes.fixed = authored.fixed_nodes.iter().copied().collect();
-        Self {
-            nodes,
-            beams: Beams::new(beams),
-            corners: Corners::new(Vec::new(), Vec3A::ONE),
             zones,
         }
     }
@@ -237,7 +192,7 @@ impl LatticeBeams<'_> {
 }
 
 /// An unbreakable beam that has no stiffness yet.
-fn bare_beam(ends: [u32; 2], length: f64) -> Beam {
+pub(super) fn bare_beam(ends: [u32; 2], length: f64) -> Beam {
     Beam {
         ends,
         stiffness: 0.0,
