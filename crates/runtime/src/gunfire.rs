@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, ops::Range};
 use glam::DVec3;
 
 use crate::{
-    BondFalloff, BondId, Bullet, ChunkId, Event, ForceId, Hit, Instance, PieceBodies, PieceId,
-    Pose, Ray, ShockWave,
+    BondFalloff, BondId, Bullet, ChunkId, Event, ForceId, Hit, Instance, PieceBodies, PieceId, Ray,
+    ShockWave,
 };
 
 /// A stretch of a ray that lies inside a chunk.
@@ -42,6 +42,8 @@ pub struct Gunfire {
     pub bullet: Bullet,
     /// In the order of the pellets, and for each from the muzzle on.
     pub strikes: Vec<Strike>,
+    /// The share of the bullet that each pellet has left behind the object, or 0 if it was stopped.
+    pub shares_left: Vec<f64>,
     /// A shell's explosion.
     pub blast: Option<ShockWave>,
 }
@@ -79,9 +81,16 @@ impl Instance {
         };
 
         let mut strikes = Vec::new();
+        let mut shares_left = Vec::new();
         for (pellet, direction) in bullet.pellet_directions().into_iter().enumerate() {
             let crossings = crossings_of(bullet.muzzle(), direction);
-            strikes.extend(self.follow_pellet(&bullet, pellet, direction, crossings));
+            shares_left.push(self.follow_pellet(
+                &bullet,
+                pellet,
+                direction,
+                crossings,
+                &mut strikes,
+            ));
         }
 
         let mut blast = None;
@@ -89,7 +98,7 @@ impl Instance {
             let first = strikes.iter().find(|strike| strike.is_bonded);
             blast = Some(shell.blast_at(first.map_or(shell.point, |strike| strike.point)));
         }
-        Some(Gunfire { bullet, strikes, blast })
+        Some(Gunfire { bullet, strikes, shares_left, blast })
     }
 
     /// Every stretch of a ray that lies inside a chunk. Chunks that have not moved are found through
@@ -107,15 +116,19 @@ impl Instance {
             crossings.extend(spans.into_iter().map(|span| Crossing { chunk, span }));
         };
 
-        for chunk in shapes.chunks_near_ray(Ray { origin, direction }) {
+        let at_home = Ray {
+            origin: self.home.to_asset(origin),
+            direction: self.home.turn_to_asset(direction),
+        };
+        for chunk in shapes.chunks_near_ray(at_home) {
             let piece = self.pieces.of(chunk);
-            if piece != PieceId::NONE && self.pose(piece, bodies) == Pose::default() {
-                try_chunk(chunk, origin, direction);
+            if piece != PieceId::NONE && self.pose(piece, bodies) == self.home {
+                try_chunk(chunk, at_home.origin, at_home.direction);
             }
         }
         for (id, piece) in self.pieces.iter().filter(|(_, piece)| !piece.is_retired) {
             let pose = self.pose(id, bodies);
-            if pose != Pose::default() {
+            if pose != self.home {
                 let local_origin = pose.to_asset(origin);
                 let local_direction = pose.turn_to_asset(direction);
                 for &chunk in &piece.chunks {
@@ -126,14 +139,16 @@ impl Instance {
         crossings
     }
 
-    /// The strikes of one pellet, until it is used up or meets a material that ignores it.
+    /// Adds the strikes of one pellet, until it is used up or meets a material that ignores it.
+    /// Returns the share that it has left.
     fn follow_pellet(
         &self,
         bullet: &Bullet,
         pellet: usize,
         direction: DVec3,
         mut crossings: Vec<Crossing>,
-    ) -> Vec<Strike> {
+        strikes: &mut Vec<Strike>,
+    ) -> f64 {
         crossings.sort_by(|first, second| {
             first.span.start.total_cmp(&second.span.start).then(first.chunk.cmp(&second.chunk))
         });
@@ -144,7 +159,6 @@ impl Instance {
         // The parts of a mesh may overlap, and no stretch may count twice.
         let mut counted_until: f64 = 0.0;
         let mut falloff = 1.0;
-        let mut strikes = Vec::new();
         for Crossing { chunk, span } in crossings {
             let is_bonded = self.bonds.intact_count(chunk) > 0;
             let point = bullet.muzzle() + direction * span.start;
@@ -159,11 +173,11 @@ impl Instance {
             let amount = bullet.damage * falloff;
             let is_ignored = self.asset.chunk_material(chunk).vector_damage(amount as f32) == 0.0;
             if is_ignored || crossed >= most_crossed {
-                break;
+                return 0.0;
             }
             falloff = 1.0 - crossed / most_crossed;
         }
-        strikes
+        falloff
     }
 
     /// The bonds that a bullet or a shell reaches, each once, with the largest amount that arrives

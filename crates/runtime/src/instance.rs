@@ -31,6 +31,8 @@ pub struct Instance {
     pub(crate) bonds: Bonds,
     pub(crate) pieces: Pieces,
     pub(crate) movers: Movers,
+    /// Where the object stands while nothing has moved it.
+    pub(crate) home: Pose,
     debris: Debris,
     tick: Tick,
     events: Vec<Event>,
@@ -57,6 +59,7 @@ impl Instance {
             debris: Debris::new(initial.debris, &pieces),
             pieces_known_to_host: pieces.count(),
             known_ancestors: Vec::new(),
+            home: Pose::default(),
             tick: Tick(0),
             events: Vec::new(),
             asset,
@@ -64,6 +67,12 @@ impl Instance {
             pieces,
             movers,
         }
+    }
+
+    /// Says where the host has put the object, if that is not at the origin. The turn must be about
+    /// the direction of gravity. Call it before the first tick.
+    pub fn place_at(&mut self, home: Pose) {
+        self.home = home;
     }
 
     /// The chunks, bonds and materials that this is a copy of.

@@ -4,6 +4,8 @@ use std::hint::select_unpredictable;
 
 use glam::{BVec3, DVec3};
 
+use crate::Pose;
+
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -24,6 +26,16 @@ impl Bounds {
     #[inline]
     pub fn with(self, point: DVec3) -> Self {
         Self { min: self.min.min(point), max: self.max.max(point) }
+    }
+
+    /// The smallest box that contains both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The box in the world round this one, which is in the frame of an asset at `pose`.
+    pub fn to_world(self, pose: Pose) -> Self {
+        Self::around(self.corners().map(|corner| pose.to_world(corner)))
     }
 
     /// The extent along each axis.
@@ -52,7 +64,7 @@ impl Bounds {
 
     /// True if the two boxes have a point in common.
     #[inline]
-    pub(crate) fn touches(&self, other: &Self) -> bool {
+    pub fn touches(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && self.max.cmpge(other.min).all()
     }
 

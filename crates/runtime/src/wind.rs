@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::ForceId;
+use crate::{ForceId, Pose};
 
 /// In kg/m³.
 const AIR_DENSITY: f64 = 1.225;
@@ -20,6 +20,12 @@ impl Air {
     /// Air in which several winds add up. Each has its tag, and its velocity in m/s.
     pub fn new(winds: Vec<(ForceId, DVec3)>) -> Self {
         Self { velocity: winds.iter().map(|&(_, velocity)| velocity).sum(), winds }
+    }
+
+    /// The same air in the frame of an asset at `pose`.
+    pub fn in_frame_of(&self, pose: Pose) -> Self {
+        let winds = self.winds.iter();
+        Self::new(winds.map(|&(force, velocity)| (force, pose.turn_to_asset(velocity))).collect())
     }
 
     /// The sum of the winds' velocities.

@@ -125,6 +125,7 @@ impl Rules {
                 family.begin_tick(&[(force, hit.clone())]);
                 family.finish_tick(model, Vec::new(), &AtRest);
             }
+            Self::Scenery(_) => {}
         }
         self.instance_mut().take_events();
     }
@@ -137,6 +138,7 @@ impl Rules {
                 family.begin_tick(&[]);
                 family.finish_tick(model, Vec::new(), &AtRest);
             }
+            Self::Scenery(_) => {}
         }
         self.instance_mut().take_events();
     }

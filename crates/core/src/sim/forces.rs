@@ -87,7 +87,7 @@ pub(super) fn air_at(setup: &Setup, tick: Tick) -> Air {
     Air::new(blowing.map(|wind| (wind.force, wind.velocity)).collect())
 }
 
-/// The air from tick 1 on, in stretches between the ticks at which a wind starts or stops.
+/// The air in the asset's frame from tick 1 on, in stretches between the ticks at which a wind starts or stops.
 pub(super) fn weather(setup: &Setup) -> Vec<SteadyWind> {
     let mut starts = BTreeSet::from([1]);
     for wind in winds(setup) {
@@ -95,6 +95,9 @@ pub(super) fn weather(setup: &Setup) -> Vec<SteadyWind> {
     }
     starts
         .into_iter()
-        .map(|start| SteadyWind { start: Tick(start), air: air_at(setup, Tick(start)) })
+        .map(|start| SteadyWind {
+            start: Tick(start),
+            air: air_at(setup, Tick(start)).in_frame_of(setup.start.pose),
+        })
         .collect()
 }

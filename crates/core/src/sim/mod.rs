@@ -35,7 +35,7 @@ pub use model::game_asset;
 pub use outline::{Crossing, Outline};
 pub use physics::Barrier;
 pub use recording::{Keep, Recording, first_break};
-pub use setup::{Setup, SetupError};
+pub use setup::{Setup, SetupError, Start};
 pub use simulation::Simulation;
 pub use standing::{falling_part, stand_of};
 

@@ -1,7 +1,8 @@
 //! A scenario that has been checked, with its materials and weapons looked up.
 
 use blastlab_geometry::Asset;
-use blastlab_runtime::{Bond, DebrisBudget, ForceId, Hit, PartId, Tick};
+use blastlab_runtime::{Bond, DebrisBudget, ForceId, Hit, PartId, Pose, Tick};
+use glam::DVec3;
 
 use crate::{
     document::{Action, BodyKind, CarPart, Configuration, Flaw, Force, Front, Scenario, Weapon},
@@ -57,7 +58,16 @@ pub struct VehicleSetup {
     pub body: BodyKind,
 }
 
-/// All that decides a run besides the asset's geometry. Equal setups give equal runs.
+/// Where an object is in the first tick, and how it moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Start {
+    /// A turn about Z, and a shift.
+    pub pose: Pose,
+    /// In m/s, in the world.
+    pub velocity: DVec3,
+}
+
+/// All that decides an object's run besides its geometry and the other objects. Equal setups give equal runs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     /// Indexed by `PartId`.
@@ -73,6 +83,9 @@ pub struct Setup {
     pub(super) iteration_cap: u32,
     pub rules: RuleSet,
     pub vehicle: Option<VehicleSetup>,
+    pub start: Start,
+    /// True if the object neither moves nor breaks.
+    pub is_scenery: bool,
     pub last_tick: Tick,
 }
 
@@ -142,6 +155,8 @@ impl Setup {
             iteration_cap,
             rules: configuration.rules,
             vehicle: family.front.map(|front| VehicleSetup { front, body }),
+            start: Start::default(),
+            is_scenery: false,
             last_tick: Tick::of_event(scenario.duration),
         })
     }

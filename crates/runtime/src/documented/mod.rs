@@ -107,8 +107,7 @@ impl Destructible {
         self.instance.take_events()
     }
 
-    /// Starts a tick, and wears the bonds by one tick of weight and wind. `air` is in the asset's
-    /// frame, which the rules take to be the world's for as long as a piece is anchored.
+    /// Starts a tick, and wears the bonds by one tick of weight and wind.
     pub fn begin_tick(&mut self, air: Air) {
         self.begin_tick_without_wear(air);
         let is_all_rubble =
@@ -121,6 +120,12 @@ impl Destructible {
         self.update_sustained_loads();
         self.sustained.wear_bonds(&mut self.instance);
         self.split_pieces();
+    }
+
+    /// Sets the force, in newtons and in the asset's frame, with which other things rest on each chunk.
+    /// From the next tick on, what is anchored bears it as it does its own weight.
+    pub fn set_burdens(&mut self, burdens: BTreeMap<ChunkId, glam::DVec3>) {
+        self.sustained.set_burdens(burdens);
     }
 
     /// As [`Self::begin_tick`], for a client, whose server decides what breaks.
@@ -280,7 +285,8 @@ impl Destructible {
     }
 
     fn update_sustained_loads(&mut self) {
-        self.sustained.update(&mut self.instance, &mut self.networks, &self.air);
+        let air = self.air.in_frame_of(self.instance.home);
+        self.sustained.update(&mut self.instance, &mut self.networks, &air);
     }
 
     pub(crate) fn split_pieces(&mut self) {

@@ -40,6 +40,8 @@ struct Overload {
 pub(super) struct SustainedLoads {
     /// Gravity, or zero if the bonds bear no weight.
     gravity: DVec3,
+    /// The force with which other things rest on a chunk.
+    burdens: BTreeMap<ChunkId, DVec3>,
     /// The air that the loads were solved for.
     air: Air,
     exposure: Option<Exposure>,
@@ -54,6 +56,7 @@ impl SustainedLoads {
     pub fn new(settings: &Settings) -> Self {
         Self {
             gravity: if settings.self_weight { settings.gravity } else { DVec3::ZERO },
+            burdens: BTreeMap::new(),
             air: Air::default(),
             exposure: None,
             overloads: BTreeMap::new(),
@@ -71,6 +74,12 @@ impl SustainedLoads {
                 self.overloads.clear();
             }
         }
+    }
+
+    pub fn set_burdens(&mut self, burdens: BTreeMap<ChunkId, DVec3>) {
+        self.burdens = burdens;
+        self.overloads.clear();
+        self.is_up_to_date = false;
     }
 
     /// Finds the equilibrium again if the bonds or the wind have changed, and updates the bonds' loads.
@@ -159,7 +168,10 @@ impl SustainedLoads {
         exposed_areas: Option<&[f64]>,
         loads: &mut [f32],
     ) -> Vec<Overload> {
-        let weight_of = |chunk: ChunkId| self.gravity * instance.asset.mass_of(chunk).mass;
+        let weight_of = |chunk: ChunkId| {
+            let burden = self.burdens.get(&chunk).copied().unwrap_or_default();
+            self.gravity * instance.asset.mass_of(chunk).mass + burden
+        };
         let wind_pressure = pressure(self.air.velocity());
         let drag_on = |chunk: ChunkId| {
             wind_pressure * exposed_areas.map_or(0.0, |areas| areas[chunk.index()])

@@ -211,7 +211,7 @@ impl Ejector<'_> {
             let is_struck = |&&chunk: &&ChunkId| {
                 let center = pose.to_world(self.graph.node(chunk).centroid());
                 has_lost_a_bond[self.support_of(chunk).index()]
-                    || (self.lies_at(chunk, Pose::default()) && thrower.reaches(chunk, center))
+                    || (self.lies_at(chunk, self.instance.home) && thrower.reaches(chunk, center))
             };
             if 2 * piece.chunks.iter().filter(is_struck).count() >= piece.chunks.len()
                 && !(self.is_clearing)(piece.chunks[0])

@@ -28,7 +28,8 @@ impl FallWatch {
             let is_vehicle_body = model.setup.vehicle.is_some() && id == PieceId::MAIN;
             if !piece.is_fixed && !is_vehicle_body {
                 let center = piece.mass.center;
-                let lowest_height = center.z - FALL * widest_chunk_in_or_under(&model.asset, piece);
+                let height = model.setup.start.pose.to_world(center).z;
+                let lowest_height = height - FALL * widest_chunk_in_or_under(&model.asset, piece);
                 unheld.push(UnheldPiece { id, center, lowest_height });
             }
         }

@@ -68,7 +68,7 @@ impl FracturingObject {
 
     pub fn load_limits(&self) -> Vec<f32> {
         match self.rules {
-            Rules::Documented(_) => self.model.runtime_asset.load_limits(),
+            Rules::Documented(_) | Rules::Scenery(_) => self.model.runtime_asset.load_limits(),
             Rules::O3de(_) => o3de::load_limits(&self.model),
         }
     }
@@ -81,6 +81,7 @@ impl FracturingObject {
         let (id, asset, setup) = (self.id, &self.model.asset, &self.model.setup);
         let destructible = match &mut self.rules {
             Rules::Documented(destructible) => destructible,
+            Rules::Scenery(instance) => return instance.begin_tick(),
             // The engine has no wind, and keeps hits until after its physics step.
             Rules::O3de(family) => {
                 for (force, hit) in hits.iter().filter(|(force, hit)| setup.throws(*force, hit)) {
@@ -175,6 +176,7 @@ impl FracturingObject {
                 // In the engine nothing breaks through: a body stays stopped by what it broke.
                 StressReport::default()
             }
+            Rules::Scenery(_) => StressReport::default(),
         }
     }
 

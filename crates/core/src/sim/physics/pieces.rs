@@ -15,7 +15,10 @@ use super::{
     Body, ColliderOwner, Launch, Physics, TrackedBody, clearing::solver_groups,
     crash::collision_groups, is_awake, motion_of, rapier_pose,
 };
-use crate::sim::model::{ObjectId, ObjectModel};
+use crate::sim::{
+    Start,
+    model::{ObjectId, ObjectModel},
+};
 
 /// The height, in metres, at which the body of a retired piece is parked. Keeping the body lets a
 /// piece's id remain its index.
@@ -64,10 +67,11 @@ impl Physics {
             });
         }
 
+        let Start { pose, velocity } = model.setup.start;
         for (_, piece) in pieces.iter() {
-            let handle = self.add_fixed_piece(object, Motion::default());
+            let handle = self.add_fixed_piece(object, Motion { pose, ..Motion::default() });
             if !piece.is_fixed {
-                self.set_loose(handle, piece.mass, Motion::default());
+                self.set_loose(handle, piece.mass, Motion { pose, velocity, ..Motion::default() });
             }
         }
     }

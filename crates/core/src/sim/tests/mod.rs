@@ -133,6 +133,8 @@ impl Cubes {
             iteration_cap: self.iteration_cap,
             rules: self.rules,
             vehicle: None,
+            start: Default::default(),
+            is_scenery: false,
             last_tick: Tick(ticks),
         }
     }
