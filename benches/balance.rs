@@ -155,7 +155,7 @@ fn judge(
     configuration: &Configuration,
 ) -> BenchResult<[usize; 3]> {
     let [mut missed, mut runs, mut weightless] = [0; 3];
-    scenario.family.remake_of(material, library);
+    scenario.family_mut().remake_of(material, library);
     for seed in UNSEEN_SEEDS {
         let mut scenario = scenario.clone();
         scenario.seed = seed;

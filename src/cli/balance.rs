@@ -13,9 +13,10 @@ use blastlab_core::{
     material::Library,
     project::{Opened, OutputGuard, OutputKind, Project},
     report::{balance_text, json::BalanceJson, proposal_paragraphs},
+    sim::AssetCache,
     sim::SetupError,
     solver::{Proposal, Solver},
-    study::{AssetCache, HitTable, NamedScenario, ProjectGoals, Question, Runner},
+    study::{HitTable, NamedScenario, ProjectGoals, Question, Runner},
 };
 use blastlab_geometry::Progress;
 

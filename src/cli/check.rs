@@ -14,7 +14,7 @@ use blastlab_core::{
     material::{Library, RuleSet},
     project::{self, GeometryStore, Opened, Project, outside_images_of, variants::outdated_in},
     report::{asset_remarks, counted},
-    sim::falling_part,
+    sim::{AssetCache, PlacedAsset, SetupError, falling_part},
     study::{Case, fall_text},
 };
 
@@ -256,7 +256,7 @@ impl Checker {
             self.advise_bullets(&folder.configuration_path(), None, weapons);
         }
         if configuration.rules == RuleSet::O3de {
-            warn_about(path, scenario.family.engine_warnings(&library));
+            warn_about(path, scenario.engine_warnings(&library));
         }
 
         let case = Case { name: String::new(), scenario: scenario.clone(), library, configuration };
@@ -274,35 +274,47 @@ impl Checker {
             warn_about(path, [remark]);
         }
 
-        if let Err(flaw) = check_asset(&case, path) {
+        if let Err(flaw) = check_assets(&case, path) {
             self.report([opened.locate_one(flaw)], ExitStatus::Failed);
         }
     }
 }
 
-/// Builds the asset and warns of its oddities. It is an error if the asset cannot be built, or is
+/// Builds the assets and warns of their oddities. It is an error if one cannot be built or placed, or is
 /// expected to stand although a part of it falls.
-fn check_asset(case: &Case, path: &Path) -> Result<(), Flaw> {
+fn check_assets(case: &Case, path: &Path) -> Result<(), Flaw> {
     let scenario = &case.scenario;
-    let source = &scenario.family.asset;
     // A built-in shape is all of one piece.
-    if source.link().is_none() {
+    if scenario.links().next().is_none() && scenario.has_short_form() {
         return Ok(());
     }
     // Whatever keeps the case from being set up has been reported already.
-    let Ok(setup) = case.setup() else { return Ok(()) };
+    let Ok(setups) = case.setups() else { return Ok(()) };
+    let objects =
+        match with_progress(|progress| AssetCache::default().place(scenario, setups, progress)) {
+            Ok(objects) => objects,
+            Err(SetupError::Flaw(flaw)) => return Err(flaw),
+            Err(_) => return Ok(()),
+        };
 
-    let falling = with_progress(|progress| -> Result<_, Flaw> {
-        let asset = Arc::new(scenario.build_asset(progress)?);
-        warn_about(path, asset_remarks(&asset, source));
-        Ok(falling_part(&asset, &setup, progress))
-    })?;
-    let is_about_standing = |expectation| matches!(expectation, &Expectation::StandsUntil { .. });
-    if let Some(part) = falling
-        && let Some(index) = scenario.expectations.iter().position(is_about_standing)
-    {
-        let flaw = Flaw::at("time", format!("It cannot stand: {}", fall_text(source, part)));
-        return Err(flaw.inside(&[PathStep::Key("expectations"), PathStep::Index(index)]));
+    for index in scenario.distinct_objects() {
+        let PlacedAsset { asset, setup } = &objects[index];
+        let source = &scenario.objects[index].family.asset;
+        if source.link().is_none() {
+            continue;
+        }
+        warn_about(path, asset_remarks(asset, source));
+
+        let expects_it_to_stand = |expectation: &Expectation| {
+            matches!(expectation.condition(), Expectation::StandsUntil { .. })
+                && scenario.object_of(expectation) == Some(index)
+        };
+        if let Some(position) = scenario.expectations.iter().position(expects_it_to_stand)
+            && let Some(part) = with_progress(|progress| falling_part(asset, setup, progress))
+        {
+            let flaw = Flaw::at("time", format!("It cannot stand: {}", fall_text(source, part)));
+            return Err(flaw.inside(&[PathStep::Key("expectations"), PathStep::Index(position)]));
+        }
     }
     Ok(())
 }

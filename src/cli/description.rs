@@ -2,7 +2,10 @@
 
 use blastlab_core::{
     diagnostic::Diagnostic,
-    document::{AssetFile, AssetSource, Configuration, Flaw, Front, Scenario, debris_settings},
+    document::{
+        AssetFile, AssetSource, Configuration, Flaw, Front, Placement, Scenario, SceneObject,
+        debris_settings,
+    },
     material::{Library, Property},
     report::{
         asset_remarks, asset_text, counted, hierarchy_text,
@@ -122,9 +125,10 @@ pub(super) fn describe_asset(asset: &Asset) -> String {
     text
 }
 
-/// `asset` is the scenario's own.
+/// `asset` is that of the scenario's first object.
 pub(super) fn describe_scenario(scenario: &Scenario, asset: &Asset) -> String {
-    let Scenario { duration, seed, description, family, .. } = scenario;
+    let Scenario { duration, seed, description, .. } = scenario;
+    let family = scenario.family();
     let size = size_text(asset.bounds().size());
     let mut lines = vec![
         format!("Scenario of {duration} s, seed {seed}. {description}"),
@@ -135,6 +139,9 @@ pub(super) fn describe_scenario(scenario: &Scenario, asset: &Asset) -> String {
             "  part    {}: {}, {} kg/m³",
             part.name, part.material.name, part.density
         ));
+    }
+    if !scenario.has_short_form() {
+        lines.extend(scenario.objects.iter().map(describe_object));
     }
     for force in &scenario.forces {
         let muted = if force.muted { ", muted" } else { "" };
@@ -147,4 +154,19 @@ pub(super) fn describe_scenario(scenario: &Scenario, asset: &Asset) -> String {
         lines.push(format!("  expect  {expectation}"));
     }
     lines.join("\n")
+}
+
+fn describe_object(object: &SceneObject) -> String {
+    let Placement { position, turn, .. } = object.placement;
+    let asset = object.family.asset.summary();
+    let mut line = format!("  object  {}: {asset}, at {position}", object.title());
+    if turn != 0.0 {
+        line += &format!(", turned by {turn}°");
+    }
+    if object.is_fixed {
+        line += ", fixed";
+    } else if object.speed() > 0.0 {
+        line += &format!(", at {:.0} km/h", object.speed());
+    }
+    line
 }

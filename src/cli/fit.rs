@@ -11,9 +11,9 @@ use blastlab_core::{
         variants::{FitPlan, reference_of},
     },
     report::{fit_text, json::FitJson, review_paragraphs},
+    sim::AssetCache,
     sim::SetupError,
     solver::{Proposal, Solver},
-    study::AssetCache,
 };
 
 use super::{
@@ -130,7 +130,7 @@ fn plan_for(
     let rules = reference.rules();
     let like = if is_same_file(reference_path, &arguments.scenario) {
         // Once the scenario is made of the new variants, its file no longer shows what it was like.
-        let fracture = case.scenario.family.asset.fracture();
+        let fracture = case.scenario.family().asset.fracture();
         reference_of(&case).unwrap_or(Reference::Itself { fracture, rules })
     } else {
         Reference::Scenario { file: folder.store(reference_path), rules }

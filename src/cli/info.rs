@@ -125,7 +125,7 @@ fn describe<'a>(
             opened.refuse(scenario.flaws())?;
             let asset = with_progress(|progress| scenario.build_asset(progress))
                 .map_err(|flaw| opened.locate_one(flaw))?;
-            let warnings = warn_of_asset(&asset, &scenario.family.asset);
+            let warnings = warn_of_asset(&asset, &scenario.family().asset);
             FileDescription {
                 text: describe_scenario(scenario, &asset),
                 json: FileJson::of_scenario(scenario, &asset, warnings),

@@ -9,7 +9,7 @@ use std::{
 use blastlab_core::{
     diagnostic::{Diagnostic, FileError, nearest_name},
     disk::ProjectFolder,
-    document::{AssetSource, LinkedContent, Scenario},
+    document::{AssetSource, Link, LinkedContent, Scenario},
     formats::Content,
     material::{Library, Material, RuleSet},
     project::{
@@ -35,12 +35,16 @@ pub(super) struct CaseChanges {
     /// Take the materials from this library instead of the project's
     #[arg(long, value_name = "FILE")]
     library: Option<PathBuf>,
+    /// In a scene, the object that the command is about, in place of the first
+    #[arg(long, value_name = "NAME")]
+    object: Option<String>,
     /// Make every part of this material
     #[arg(long, value_name = "NAME")]
     material: Option<String>,
     /// Override a material property (health, force_divider, min_damage_threshold,
     /// max_damage_threshold, stress_linear_factor, stress_angular_factor) or
-    /// stress_solver_iterations, rules, duration, seed, the speed of crashes in km/h, or a
+    /// stress_solver_iterations, rules, duration, seed, the speed in km/h of crashes and
+    /// moving vehicles, or a
     /// vehicle's body (crumpling, fracturing)
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<Override>,
@@ -185,18 +189,22 @@ impl CaseLoader {
         let project = self.project_around(path)?;
         let stored_library = self.library_for(path, &project, changes)?;
         self.files.extend(project.configuration_files());
-        if let Some(link) = opened.content.family.asset.link() {
-            self.files.extend(link.files().map(Path::to_owned));
-        }
+        self.files.extend(opened.content.links().flat_map(Link::files).map(Path::to_owned));
 
         let mut scenario = opened.content.clone();
         let mut library = Opened::clone(&stored_library);
         let mut configuration = project.configuration.content.clone();
+        if let Some(title) = &changes.object {
+            let Some(index) = scenario.object_titled(title) else {
+                return Err(FileError::new(path, scenario.no_such_object(title)));
+            };
+            scenario.activate(index);
+        }
         if let Some(name) = &changes.material {
             scenario.assign(material_named(&library.content, name, &library.path)?);
         }
         let sets_the_seed = changes.set.iter().any(|change| matches!(change, Override::Seed(_)));
-        if sets_the_seed && opened.content.family.asset.is_prefractured() {
+        if sets_the_seed && opened.content.is_prefractured() {
             warn_about(path, [SEEDS_CHANGE_NOTHING]);
         }
         for change in &changes.set {
@@ -242,19 +250,21 @@ pub(super) fn material_named<'a>(
     Err(FileError::new(path, format!("There is no material {name:?}; {hint}")))
 }
 
-/// Prints the warnings of the scenario's own file, and of the mesh or the vehicle that it links to.
+/// Prints the warnings of the scenario's own file, and of the meshes and vehicles that it links to.
 fn warn_of_scenario_files(opened: &Opened<Scenario>) {
     for diagnostic in &opened.diagnostics {
         tell(diagnostic.tolerated());
     }
-    let source = &opened.content.family.asset;
-    if let Some(asset) = source.mesh_asset()
-        && let Ok(mesh) = asset.mesh()
-    {
-        warn_about(&opened.path, mesh_remarks(mesh, &asset.import));
-    }
-    if let Some(vehicle) = source.jbeam_vehicle() {
-        warn_about(&opened.path, &vehicle.remarks);
+    for index in opened.content.distinct_objects() {
+        let source = &opened.content.objects[index].family.asset;
+        if let Some(asset) = source.mesh_asset()
+            && let Ok(mesh) = asset.mesh()
+        {
+            warn_about(&opened.path, mesh_remarks(mesh, &asset.import));
+        }
+        if let Some(vehicle) = source.jbeam_vehicle() {
+            warn_about(&opened.path, &vehicle.remarks);
+        }
     }
 }
 
@@ -283,7 +293,7 @@ fn check_case(
         tell(diagnostic.tolerated());
     }
     if case.rules() == RuleSet::O3de {
-        warn_about(&scenario_file.path, case.scenario.family.engine_warnings(&case.library));
+        warn_about(&scenario_file.path, case.scenario.engine_warnings(&case.library));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use blastlab_core::{
     diagnostic::correction,
-    document::{Action, BodyKind, Configuration, Crash, Flaw, Scenario},
+    document::{Action, BodyKind, Configuration, Crash, Flaw, Scenario, SceneObject},
     material::{Library, Material, Property, RuleSet},
 };
 use strum::{EnumString, VariantNames};
@@ -18,7 +18,7 @@ pub(super) enum Override {
     /// In seconds.
     Duration(f64),
     Seed(u64),
-    /// The speed of every crash, in km/h.
+    /// The speed of every crash, and of every vehicle that starts out moving, in km/h.
     Speed(f64),
     Body(BodyKind),
 }
@@ -52,8 +52,8 @@ pub(super) enum OverrideError {
     BadProperty { cause: String },
     #[error("--set body=crumpling needs a scenario with a vehicle")]
     NoVehicle,
-    #[error("--set speed needs a scenario with a vehicle and a crash")]
-    NoCrash,
+    #[error("--set speed needs a scenario with a vehicle that crashes or moves")]
+    NoSpeed,
 }
 
 impl Override {
@@ -75,21 +75,32 @@ impl Override {
             Self::Seed(seed) => {
                 *scenario = scenario.with_own_fracture();
                 scenario.seed = seed;
+                for object in &mut scenario.objects {
+                    object.seed = None;
+                }
             }
-            Self::Body(BodyKind::Crumpling) if scenario.family.front.is_none() => {
+            Self::Body(BodyKind::Crumpling)
+                if !scenario.objects.iter().any(SceneObject::is_vehicle) =>
+            {
                 return Err(OverrideError::NoVehicle);
             }
-            Self::Body(body) => scenario.family.body = body,
+            Self::Body(body) => scenario.families_mut().for_each(|family| family.body = body),
             Self::Speed(speed) => {
-                let mut has_a_crash = false;
+                let mut has_a_speed = false;
                 for force in &mut scenario.forces {
                     if let Action::Crash(crash) = &mut force.action {
                         crash.speed = speed;
-                        has_a_crash = true;
+                        has_a_speed = true;
                     }
                 }
-                if !has_a_crash {
-                    return Err(OverrideError::NoCrash);
+                for object in &mut scenario.objects {
+                    if object.is_vehicle() && object.speed() > 0.0 {
+                        object.set_speed(speed);
+                        has_a_speed = true;
+                    }
+                }
+                if !has_a_speed {
+                    return Err(OverrideError::NoSpeed);
                 }
             }
         }

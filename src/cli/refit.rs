@@ -7,8 +7,9 @@ use blastlab_core::{
     disk::{ProjectFolder, Transaction},
     project::{Project, variants::HandSet},
     report::{change_text, review_paragraphs},
+    sim::AssetCache,
     solver::Solver,
-    study::{AssetCache, ProjectGoals},
+    study::ProjectGoals,
 };
 
 use super::{

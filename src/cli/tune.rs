@@ -6,9 +6,10 @@ use blastlab_core::{
     diagnostic::{FileError, correction},
     material::Property,
     report::{found_text, json::TuneJson, map_text, review_paragraphs},
+    sim::AssetCache,
     sim::SetupError,
     solver::{SearchSpan, Solver, ValueQuest},
-    study::{AssetCache, Case, Experiment},
+    study::{Case, Experiment},
 };
 
 use super::{
@@ -93,7 +94,7 @@ pub(super) fn execute(arguments: &Arguments) -> Result<ExitStatus, CommandError>
     let materials = materials_to_vary(case, arguments)?;
     // Where the user gave no range, it goes by the first material's value.
     let first = &case.library.materials[materials[0]];
-    if arguments.seeds > Some(1) && case.scenario.family.asset.is_prefractured() {
+    if arguments.seeds > Some(1) && case.scenario.is_prefractured() {
         warn_about(path, [SEEDS_CHANGE_NOTHING]);
     }
 

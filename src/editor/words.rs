@@ -41,6 +41,7 @@ pub(super) fn of_hit(title: &str) -> &str {
 
 pub(super) fn of_expectation(expectation: &Expectation) -> String {
     match expectation {
+        Expectation::Of { object, expect } => format!("{object}: {}", of_expectation(expect)),
         Expectation::NoDamage { hit } => {
             Expectation::NoDamage { hit: of_hit(hit).to_owned() }.to_string()
         }

@@ -11,7 +11,7 @@ use std::{path::Path, sync::Arc};
 
 use blastlab_core::{
     diagnostic::FileError, disk::Transaction, figures::compact, project::OutputGuard,
-    sim::Recording,
+    sim::SceneRecording,
 };
 use blastlab_geometry::Progress;
 use blastlab_runtime::Tick;
@@ -34,9 +34,10 @@ pub(crate) struct Film {
 impl Film {
     /// Plans a still of the tick `last`, or a clip from the start of the run up to that tick.
     ///
-    /// Each frame has the camera and the overlay of `view`. `material_names` has a name for each part.
+    /// Each frame has the camera and the overlay of `view`. `material_names` has a name for each part
+    /// of its active object.
     pub fn new(
-        run: &Recording,
+        run: &SceneRecording,
         (view, material_names): (&Picture, &[&str]),
         scale: Option<SectionScale>,
         medium: Medium,
@@ -44,12 +45,12 @@ impl Film {
     ) -> Self {
         let scale = scale.filter(|_| view.overlay == Overlay::Sections);
         let picture_at = |tick: Tick| {
-            let frame = run.frame(tick);
+            let frame = run.objects[view.active].frame(tick);
             // On its own frame, the window may show other damage than the run's, such as a game's snapshot.
             if Arc::ptr_eq(frame, &view.frame) && view.sections.is_some() {
                 view.clone()
             } else {
-                view.at(frame, scale.as_ref())
+                view.at(run, tick, scale.as_ref())
             }
         };
         let pictures: Vec<Picture> = medium.ticks_up_to(last).into_iter().map(picture_at).collect();
@@ -58,8 +59,9 @@ impl Film {
             title,
             labels: [0.0, top / 2.0, top].map(compact),
         });
+        let rules = run.objects[view.active].setup.rules;
         let caption_of = |picture: &Picture| {
-            let legend = Legend::of(picture, material_names.iter().copied(), run.setup.rules);
+            let legend = Legend::of(picture, material_names.iter().copied(), rules);
             FrameCaption::of(picture, legend.or_else(|| sections_legend.clone()))
         };
         Self { captions: pictures.iter().map(caption_of).collect(), pictures, medium }

@@ -66,6 +66,11 @@ impl Camera {
         Self { yaw: 1.02, pitch: 0.33, ..Self::default() }
     }
 
+    /// A first view that is more from above than the default, for scenes.
+    pub fn raised() -> Self {
+        Self { pitch: 0.4, ..Self::default() }
+    }
+
     /// A perspective view from the direction `side`, which is level or straight up.
     pub fn from_side(side: DVec3) -> Self {
         const ALMOST_LEVEL: f64 = 0.08;
@@ -136,7 +141,7 @@ impl Camera {
         Self { target: self.target * growth, distance: self.distance * growth, ..self }
     }
 
-    /// Roughly the factor by which an asset's bounds grow at this [explosion](super::Picture::explosion).
+    /// Roughly the factor by which an asset's bounds grow at this [explosion](super::ObjectPicture::explosion).
     pub fn explosion_growth(explosion: f64) -> f64 {
         1.0 + 0.85 * explosion
     }

@@ -4,7 +4,7 @@ use blastlab_geometry::Ray;
 use blastlab_runtime::{ChunkId, PieceId, Pose};
 use glam::DVec3;
 
-use super::Picture;
+use super::{ObjectPicture, Picture};
 
 /// Where a ray meets the asset. The point and the normal are in the world.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,16 @@ struct PickCandidate {
 }
 
 impl Picture {
+    /// The first point of any object that `ray` meets, with that object's position in the list.
+    pub fn pick_any(&self, ray: Ray) -> Option<(usize, Pick)> {
+        let picks =
+            self.shown_objects().filter_map(|(index, object)| Some((index, object.pick(ray)?)));
+        let distance_to = |pick: &Pick| pick.point.distance(ray.origin);
+        picks.min_by(|(_, first), (_, second)| distance_to(first).total_cmp(&distance_to(second)))
+    }
+}
+
+impl ObjectPicture {
     /// The first point of the asset, as it is drawn, that `ray` meets.
     pub fn pick(&self, ray: Ray) -> Option<Pick> {
         let mut nearest = f64::MAX;

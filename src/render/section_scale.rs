@@ -41,7 +41,7 @@ impl SectionScale {
         }
     }
 
-    /// The value of [`Picture::sections`](super::Picture::sections) for this frame.
+    /// The value of [`super::ObjectPicture::sections`] for this frame.
     pub(super) fn colors_in(&self, frame: &Frame) -> Option<(Grid, Vec<Option<Color>>)> {
         let new_damage = frame.totals.sections()?.since(&self.before);
         let color_of = |cell: Cell| {

@@ -36,15 +36,24 @@ impl Staging {
                 follows_main_piece: true,
             }
         } else {
-            Self {
-                camera: Camera::default(),
-                to_sun: dvec3(-0.48, -0.6, 0.64),
-                seam_opacity: 0.42,
-                varies_brightness: true,
-                has_figure: true,
-                follows_main_piece: false,
-            }
+            Self::of_a_structure()
         }
+    }
+
+    fn of_a_structure() -> Self {
+        Self {
+            camera: Camera::default(),
+            to_sun: dvec3(-0.48, -0.6, 0.64),
+            seam_opacity: 0.42,
+            varies_brightness: true,
+            has_figure: true,
+            follows_main_piece: false,
+        }
+    }
+
+    /// Several objects give each other their scale, and are seen from high enough to tell their places.
+    pub(super) fn of_a_scene() -> Self {
+        Self { camera: Camera::raised(), has_figure: false, ..Self::of_a_structure() }
     }
 
     /// Where the figure's feet are, beside an asset with these bounds.

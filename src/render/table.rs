@@ -8,7 +8,7 @@ use blastlab_core::{finish::MaterialSet, material::Color};
 use blastlab_runtime::{Bond, ChunkId, PieceId, Pose};
 use three_d::{Context, Interpolation, Texture2D, Vec3, Wrapping};
 
-use super::{Overlay, Picture};
+use super::{ObjectPicture, Overlay};
 
 /// The number of entries in a row of a table's texture.
 const TABLE_WIDTH: usize = 1024;
@@ -44,7 +44,7 @@ pub(super) fn unfiltered_texture<T: three_d::TextureDataType>(
     Texture2D::new_empty::<T>(context, width, height, nearest, nearest, None, clamp, clamp)
 }
 
-impl Picture {
+impl ObjectPicture {
     /// Three entries for each chunk: its translation and scale; its rotation; and its colour with the
     /// index of its material set.
     pub fn chunk_table(&self) -> Vec<[f32; 4]> {

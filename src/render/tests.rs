@@ -29,9 +29,9 @@ fn the_shaders_draw_the_reference_pictures() {
     let [_, wall] = Picture::of_outcome(&outcome_of("wall", 1.2), 1.0, SIZE, true);
     let [car, _] = Picture::of_outcome(&outcome_of("car-front", 0.1), 1.0, SIZE, false);
     let [house, _] = Picture::of_outcome(&outcome_of("house", 0.1), 1.0, SIZE, true);
-    let bonds = Picture { overlay: Overlay::Bonds, ..wall.clone() };
-    let exploded =
-        Picture { explosion: 0.5, camera: house.camera.fitted_to_explosion(0.2), ..house.clone() };
+    let bonds = wall.clone().with_overlay(Overlay::Bonds);
+    let mut exploded = house.clone().with_explosion(0.2);
+    exploded.explosion = 0.5;
 
     let pictures =
         [("house", house), ("exploded", exploded), ("wall", wall), ("bonds", bonds), ("car", car)];

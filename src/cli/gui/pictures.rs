@@ -55,7 +55,7 @@ impl OffscreenRenderer {
         let path = &flags.output;
         let medium = Medium::of(path)?;
         medium.reserve(path, guard)?;
-        let family = &case.scenario.family;
+        let family = case.scenario.family();
         let overlay = overlay_for(flags, family)?;
         let size = flags.size.unwrap_or(medium.usual_size());
         let end = case.setup()?.last_tick;
@@ -65,18 +65,18 @@ impl OffscreenRenderer {
             // The colours of sections are scaled by the damage at the end of the run.
             let last_needed = if overlay == Overlay::Sections { end } else { last_shown };
             let run = Runner::new(progress).recording(case, last_needed, 0.2)?;
+            let outcome = Outcome::new(case.clone(), run);
 
-            let side = flags.view.map(|view| towards_viewer(view, family));
-            let opening = Picture::at_start(&run, side, size, true);
-            let camera = opening.camera.fitted_to_explosion(flags.explode);
-            let look = Picture { overlay, camera, explosion: flags.explode, ..opening };
+            let turn = outcome.setup.start.pose;
+            let side = flags.view.map(|view| turn.turn_to_world(towards_viewer(view, family)));
+            let opening = Picture::at_start(&outcome, side, size, true);
+            let look = opening.with_overlay(overlay).with_explosion(flags.explode);
             warn_of_texture_problems(&look);
 
             let names =
-                Vec::from_iter(run.setup.materials().map(|material| material.name.as_str()));
-            let outcome = Outcome::new(case.clone(), run.clone());
+                Vec::from_iter(outcome.setup.materials().map(|material| material.name.as_str()));
             let scale = SectionScale::of_outcome(&outcome, outcome.usual_top());
-            let film = Film::new(&run, (&look, &names), scale, medium, last_shown);
+            let film = Film::new(&outcome.scene, (&look, &names), scale, medium, last_shown);
 
             let renderer = &mut self.offscreen.renderer;
             let images = film.pictures.iter().map(|picture| renderer.image(picture, size));
@@ -122,7 +122,8 @@ fn towards_viewer(view: ViewFlag, family: &Family) -> DVec3 {
 
 /// Several parts may share a texture, so each problem is told only once.
 fn warn_of_texture_problems(picture: &Picture) {
-    let problems = picture.material_sets.iter().filter_map(|finish| finish.image_error.as_ref());
+    let finishes = picture.objects.iter().flat_map(|object| &object.material_sets);
+    let problems = finishes.filter_map(|finish| finish.image_error.as_ref());
     for problem in BTreeSet::from_iter(problems.map(ToString::to_string)) {
         tell(Diagnostic::warning(problem));
     }

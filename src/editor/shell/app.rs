@@ -1,8 +1,11 @@
 //! How the editor starts and ends, and what it does in each frame.
 
-use std::{any::TypeId, path::Path};
+use std::{
+    any::TypeId,
+    path::{Path, PathBuf},
+};
 
-use blastlab_core::diagnostic::FileError;
+use blastlab_core::{diagnostic::FileError, project::is_geometry};
 use egui::{Context, Key, Popup, Ui, ViewportCommand};
 
 use super::{
@@ -22,7 +25,7 @@ use crate::editor::{
     author::{
         export::Exporter,
         files::{FileCommand, WelcomeDialog, pasted},
-        scenario::Tool,
+        scenario::{ScenarioTab, Tool},
     },
     check::logs::LogCommand,
     preview::{run::Preview, viewport::ViewCommand},
@@ -118,10 +121,16 @@ impl Editor {
             commands.push(ViewCommand::SetTool(Tool::Select).into());
         }
 
-        let dropped =
-            window.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
-        if let Some(path) = dropped.or_else(|| pasted::take_path(window)) {
-            commands.push(Opening::Path(path).into());
+        let mut paths: Vec<PathBuf> = window.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
+        });
+        paths.extend(pasted::take_path(window));
+        let adds_objects = self.features.scenario.tab() == ScenarioTab::Scene
+            && paths.iter().all(|path| is_geometry(path));
+        if adds_objects {
+            commands.extend(paths.into_iter().map(|path| FileCommand::AddObject(path).into()));
+        } else {
+            commands.extend(paths.into_iter().next().map(|path| Opening::Path(path).into()));
         }
         commands
     }

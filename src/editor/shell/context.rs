@@ -86,7 +86,7 @@ impl<'a> PanelContext<'a> {
     /// What expectations are judged by, if the run on show is that of the documents as they are.
     pub fn evidence(&self) -> Option<Evidence<'a>> {
         let bands = self.configuration().severity_bands;
-        Some(Evidence::of(self.preview.current()?, self.scenario(), bands))
+        Some(Evidence::of(&self.preview.current()?.scene, self.scenario(), bands))
     }
 
     /// Why a force has not put the asset to the test, if the run of the documents shows that.

@@ -29,7 +29,9 @@ impl Editor {
         match command {
             Command::Library(_) => self.layout.set_scenario_in_front(false),
             Command::Scenario(
-                ScenarioCommand::Select(Some(_)) | ScenarioCommand::RenameSelected,
+                ScenarioCommand::Select(Some(_))
+                | ScenarioCommand::RenameSelected
+                | ScenarioCommand::AddObject(_),
             ) => {
                 self.layout.set_scenario_in_front(true);
             }

@@ -58,7 +58,7 @@ fn is_available(tab: LowerTab, screen: &Screen<'_>) -> bool {
         LowerTab::Locations => reading.is_some(),
         LowerTab::CrashTest => {
             reading.is_some_and(|reading| reading.is_of_a_run)
-                && screen.panel.scenario().family.crumples()
+                && screen.panel.scenario().family().crumples()
         }
         LowerTab::Pinned => screen.features.plots.has_pinned_run(),
         LowerTab::Plots | LowerTab::Debris | LowerTab::Why => true,

@@ -188,7 +188,7 @@ fn panels_menu(window: &Context, screen: &Screen<'_>) -> Vec<MenuItem> {
 
 fn tools_menu(screen: &Screen<'_>) -> Vec<MenuItem> {
     let panel = &screen.panel;
-    let is_vehicle = panel.scenario().family.front.is_some();
+    let is_vehicle = panel.scenario().family().front.is_some();
     let has_results = screen.features.compare.has_results();
 
     let mut items = vec![

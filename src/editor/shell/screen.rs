@@ -87,7 +87,8 @@ impl Screen<'_> {
         // `None` stands for the materials.
         let mut tabs = vec![
             (Some(ScenarioTab::Asset), "Asset"),
-            (Some(ScenarioTab::Forces), "Forces and checks"),
+            (Some(ScenarioTab::Forces), "Forces"),
+            (Some(ScenarioTab::Scene), "Scene"),
         ];
         let mut shown = Some(self.features.scenario.tab());
         if with_materials {
@@ -178,6 +179,8 @@ impl Screen<'_> {
         let inputs = ViewportInputs {
             graphics: self.graphics,
             asset_view: features.scenario.asset_view(),
+            is_arranging: features.scenario.tab() == ScenarioTab::Scene,
+            hidden: features.scenario.hidden(),
             heatmap: &features.heatmap,
             verdict: &features.verdict,
             fit_reason: features.fit.reason_to_fit(),

@@ -33,7 +33,7 @@ fn a_building_is_hollowed_cut_by_part_and_given_two_levels_and_all_of_it_is_save
     session.control(Key::S);
     session.give_path("scenarios/home.ron");
     let saved = blastlab_core::project::load_scenario(session.path("scenarios/home.ron")).unwrap();
-    let mesh = saved.family.asset.mesh_asset().unwrap();
+    let mesh = saved.family().asset.mesh_asset().unwrap();
     assert_eq!(
         (mesh.import.hollow, mesh.fracture.levels, mesh.fracture.parts["Porch"]),
         (Some(0.2), 2, PartCut::Unbreakable)
@@ -72,5 +72,7 @@ fn a_missing_texture_is_located_undone_and_saved_as_a_relative_link() {
     let path = session.path("scenarios/crate.ron");
     assert!(std::fs::read_to_string(&path).unwrap().contains(r#""../art/new paint.png""#));
     let saved = blastlab_core::project::load_scenario(path).unwrap();
-    assert!(saved.family.asset.mesh_asset().unwrap().mesh().unwrap().looks[1].color_map.is_some());
+    assert!(
+        saved.family().asset.mesh_asset().unwrap().mesh().unwrap().looks[1].color_map.is_some()
+    );
 }

@@ -193,7 +193,7 @@ fn qa_crashes_an_imported_car_and_finds_what_a_library_change_did() {
     session.import("car.obj");
     session.fill("Longest side", "4.5");
     session.menu("Vehicle", "Yes");
-    assert_eq!(session.scenario().family.parts[1].material.name, "Car tyre");
+    assert_eq!(session.scenario().family().parts[1].material.name, "Car tyre");
     assert_eq!(session.outcome().sections(), Some(&Default::default()));
 
     session.command("run crashes");

@@ -19,7 +19,7 @@ fn a_change_of_chunk_count_offers_a_fit_that_is_one_undo_step() {
     session.wait_for("The asset gets variants");
     assert!(session.shows("Reference") && documents(&session) == before);
     session.click("Apply");
-    assert_eq!(session.scenario().family.parts[0].material.name, "Concrete (wall)");
+    assert_eq!(session.scenario().family().parts[0].material.name, "Concrete (wall)");
     let (library_before, _) = &before;
     assert_eq!(session.library().by_name("Concrete"), library_before.by_name("Concrete"));
 
@@ -142,7 +142,7 @@ fn renamed_parts_keep_their_materials_or_are_asked_about() {
         std::fs::write(root.join("stack.obj"), stack(["Wall", "Door", "Window"])).unwrap();
     });
     let materials = |session: &Session| {
-        let parts = session.scenario().family.parts_by_id();
+        let parts = session.scenario().family().parts_by_id();
         Vec::from_iter(parts.into_iter().map(|part| part.material.name))
     };
     session.wait_for("Pane is now called Window and stays Glass");

@@ -46,7 +46,7 @@ fn the_window_gets_the_same_hash_as_a_run_from_the_saved_files() {
         simulation.step();
     }
     assert!((simulation.asset().volume() - 6.0 * 0.25 * 2.5).abs() < 1e-6);
-    assert_eq!((scenario.seed, scenario.family.parts[0].density), (2, 1800.0));
+    assert_eq!((scenario.seed, scenario.family().parts[0].density), (2, 1800.0));
     assert_eq!(session.hash(), simulation.hash());
 }
 
@@ -95,7 +95,7 @@ fn every_tool_damages_a_weak_wall_and_a_click_on_the_sky_does_nothing() {
     session.click("Put on the asset");
     session.fill("Minimum damage threshold", "0");
     session.fill("Chunks", "80");
-    session.click("Forces and checks");
+    session.click("Forces");
     session.click("Self-weight");
     session.fill("Duration", "1");
     for tool in &Tool::BUILT_IN[1..] {

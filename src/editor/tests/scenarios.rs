@@ -24,7 +24,7 @@ fn an_empty_project_gets_scenarios_that_are_duplicated_renamed_and_deleted() {
     session.enter("");
     let chunks = |session: &Session, name: &str| {
         let scenario = project::load_scenario(session.path(&format!("game/scenarios/{name}.ron")));
-        scenario.unwrap().family.asset.wanted_chunks()
+        scenario.unwrap().family().asset.wanted_chunks()
     };
     assert_eq!([chunks(&session, "gate"), chunks(&session, "gate-2")], [Some(400), Some(30)]);
 

@@ -148,7 +148,7 @@ fn anchors_are_painted_and_their_plane_and_the_focus_are_dragged() {
     };
     session.key(Key::S);
     session.pull("Move the anchor plane", 0.0, 0.52);
-    assert_eq!(session.scenario().family.anchors.as_ref().unwrap().plane.unwrap().depth, 0.5);
+    assert_eq!(session.scenario().family().anchors.as_ref().unwrap().plane.unwrap().depth, 0.5);
 
     session.click("Paint anchors");
     let camera = session.editor().features.viewport.camera();
@@ -164,7 +164,7 @@ fn anchors_are_painted_and_their_plane_and_the_focus_are_dragged() {
     session.menu("Pattern", "Radial");
     session.outcome();
     session.pull("Move the focus", 1.5, 0.6);
-    assert_near(session.scenario().family.asset.fracture().unwrap().focus, dvec3(0.75, 0.5, 0.7));
+    assert_near(session.scenario().family().asset.fracture().unwrap().focus, dvec3(0.75, 0.5, 0.7));
 }
 
 #[test]

@@ -160,7 +160,7 @@ fn a_mesh_that_is_still_being_read_does_not_replace_the_asset_of_the_next_scenar
     fs::write(&mesh, include_str!("../../../tests/frozen/v1/more/step.obj")).unwrap();
     let has_the_mesh = |session: &mut Session| {
         session.wait_until(|session| session.editor().features.files.awaited_file().is_none());
-        session.scenario().family.asset.link().is_some()
+        session.scenario().family().asset.link().is_some()
     };
 
     // No frame comes between the two, so the mesh cannot have arrived.

@@ -204,14 +204,14 @@ fn a_shape_brings_its_materials_and_any_asset_can_be_given_a_front() {
     session.menu("Vehicle", "Front is +X");
     session.outcome();
     session.click("Reset");
-    session.click("Forces and checks");
+    session.click("Forces");
     session.menu("Add crash", "Pole");
     session.finish();
     assert_eq!(session.reading().impacts[0].location(), Some(Location::FrontCenter));
 
     session.click("Asset");
     session.menu("Shape", "Van");
-    let parts = &session.scenario().family.parts;
+    let parts = &session.scenario().family().parts;
     assert_eq!((parts.len(), parts[0].material.name.as_str()), (5, "Truck body"));
     session.menu("Shape", "Tower");
     assert!(session.outcome().vehicle.is_none());
@@ -265,7 +265,7 @@ fn a_jbeam_folder_opens_as_a_crumpling_vehicle_and_is_saved_and_crashed() {
     session.give_path("cart");
     session.outcome();
     assert!(session.shows("5 nodes, 10 beams, 4 triangles") && session.shows("Left out: "));
-    session.click("Forces and checks");
+    session.click("Forces");
     session.menu("Add crash", "Roughly NCAP frontal");
     session.finish();
     assert!(session.reading().impacts[0].damage() > 0.0);
@@ -273,5 +273,5 @@ fn a_jbeam_folder_opens_as_a_crumpling_vehicle_and_is_saved_and_crashed() {
     session.control(Key::S);
     session.give_path("cart.ron");
     let saved = project::load_scenario(session.path("cart.ron")).unwrap();
-    assert!(saved.family.crumples() && saved.family.asset.jbeam_vehicle().is_some());
+    assert!(saved.family().crumples() && saved.family().asset.jbeam_vehicle().is_some());
 }

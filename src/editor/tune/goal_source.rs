@@ -68,7 +68,7 @@ impl GoalSource {
         let mut geometry = GeometryStore::default();
         let read = |name: &str| {
             let mut scenario = Samples::scenario(name).ok()?.content;
-            geometry.load_asset_of(&mut scenario.family);
+            geometry.load_assets_of(&mut scenario);
             Some(NamedScenario { name: name.to_owned(), scenario })
         };
         Samples::scenario_names().filter(|&name| name != self.open.name).filter_map(read).collect()

@@ -101,7 +101,7 @@ impl Workspace {
         let lacks_an_id =
             |part: &Part| part.material.id.is_nil() && part.material.find(library).is_some();
         let fill_in = |scenario: &mut Arc<Scenario>| {
-            if scenario.family.parts.iter().any(lacks_an_id) {
+            if scenario.parts().any(lacks_an_id) {
                 Arc::make_mut(scenario).refresh_references(library);
             }
         };
@@ -150,31 +150,48 @@ impl Workspace {
 
     /// Takes in a fresh reading of a linked file. This is not an edit.
     pub(super) fn keep_geometry(&mut self, fresh: Link) {
-        let is_in_use = self.scenario.content.family.asset.link() == Some(&fresh);
+        let is_in_use = self.scenario.content.links().any(|link| *link == fresh);
+        // The store may not have seen the files of the other objects yet.
+        for link in self.scenario.content.links() {
+            self.geometry.keep(link.clone());
+        }
         self.geometry.keep(fresh);
         if is_in_use {
             self.lend_geometry();
         }
     }
 
-    /// Moves the loaded mesh out of a scenario that is about to become an undo step.
+    /// Chooses the object that the window is about. This is not an edit.
+    pub(super) fn activate_object(&mut self, index: usize) {
+        if index != self.scenario.content.active() {
+            Arc::make_mut(&mut self.scenario.content).activate(index);
+        }
+    }
+
+    /// Reads the files that another scenario links to, and waits for that.
+    pub(super) fn load_geometry_of(&mut self, scenario: &mut Scenario) {
+        self.geometry.load_assets_of(scenario);
+    }
+
+    /// Moves the loaded meshes out of a scenario that is about to become an undo step.
     fn store_geometry_of(&mut self, scenario: &mut Arc<Scenario>) {
-        if let Some(link) = Arc::make_mut(scenario).family.asset.link_mut() {
+        for link in Arc::make_mut(scenario).links_mut() {
             self.geometry.keep(Link { loaded: link.loaded.take(), ..link.clone() });
         }
     }
 
-    /// Gives the open scenario the latest reading of the file that it links to.
+    /// Gives the open scenario the latest readings of the files that it links to.
     fn lend_geometry(&mut self) {
-        if let Some(link) = Arc::make_mut(&mut self.scenario.content).family.asset.link_mut() {
+        for link in Arc::make_mut(&mut self.scenario.content).links_mut() {
             self.geometry.restore(link);
         }
 
-        // The file may give a front that the scenario leaves out. Taking it is not an edit.
+        // A file may give a front that the scenario leaves out. Taking it is not an edit.
         let had_edits = self.scenario.has_edits();
-        let former_front = self.scenario.content.family.front;
-        Arc::make_mut(&mut self.scenario.content).family.take_front_from_asset();
-        if !had_edits && self.scenario.content.family.front != former_front {
+        for family in Arc::make_mut(&mut self.scenario.content).families_mut() {
+            family.take_front_from_asset();
+        }
+        if !had_edits && self.scenario.has_edits() {
             self.scenario.saved = Some(self.scenario.content.clone());
         }
     }
@@ -260,7 +277,7 @@ impl Workspace {
 
     /// The scenario's file, or that of its mesh if the scenario has none yet.
     pub(super) fn scenario_or_mesh_file(&self) -> Option<&Path> {
-        let mesh = self.scenario.content.family.asset.link().map(|link| link.path.as_path());
+        let mesh = self.scenario.content.links().next().map(|link| link.path.as_path());
         self.scenario.path.as_deref().or(mesh)
     }
 
@@ -275,9 +292,11 @@ impl Workspace {
         self.library.has_edits() || self.scenario.has_edits() || self.configuration.has_edits()
     }
 
-    /// True if the scenario has no forces yet. Its asset is then looked over before anything is played.
+    /// True if the scenario has no forces yet, and nothing in it moves. Its asset is then looked over
+    /// before anything is played.
     pub(super) fn is_scenario_blank(&self) -> bool {
-        self.scenario.content.forces.is_empty()
+        let Scenario { forces, objects, .. } = &*self.scenario.content;
+        forces.is_empty() && objects.iter().all(|object| object.speed() == 0.0)
     }
 
     /// The problems of the material at `position` of the library.
@@ -323,9 +342,13 @@ impl Workspace {
         }
         let mut uses = Vec::new();
         for scenario in &scenarios {
-            for part in &scenario.content.family.parts {
+            for part in scenario.content.parts() {
                 if part.material.position_in(&self.library.content) == Some(position) {
-                    uses.push(format!("Scenario “{}”, part {}", scenario.name, part.name));
+                    let usage = format!("Scenario “{}”, part {}", scenario.name, part.name);
+                    // Copies of an object would each say the same.
+                    if !uses.contains(&usage) {
+                        uses.push(usage);
+                    }
                 }
             }
         }

@@ -217,11 +217,10 @@ impl Workspace {
         }
     }
 
-    /// A new scenario for a mesh or an asset, cut as the plain wall is.
     fn scenario_of_file(&self, file: Link) -> Incoming {
-        let path = file.path.clone();
-        let plain = Scenario::plain_wall(&self.library.content);
-        self.scenario_of_asset(&path, AssetSource::of_file(file, &plain.family.asset), plain.seed)
+        let name = name_of(&file.path);
+        let scenario = Scenario::of_file(file, &self.library.content);
+        Incoming::Scenario(Document::without_file(&name, scenario))
     }
 
     fn scenario_of_asset(&self, path: &Path, asset: AssetSource, seed: u64) -> Incoming {

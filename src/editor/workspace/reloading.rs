@@ -71,8 +71,7 @@ impl Workspace {
         let in_folder = if is_folder { materials } else { &[] };
         let material_files = in_folder.iter().filter_map(|material| material.file.as_deref());
 
-        let linked =
-            self.scenario.content.family.asset.link().into_iter().flat_map(|link| link.files());
+        let linked = self.scenario.content.links().flat_map(|link| link.files());
         documents.chain(material_files).chain(linked)
     }
 

@@ -178,7 +178,7 @@ impl Workspace {
                 continue;
             }
             let Ok(Opened { path, content, .. }) = open_as::<Scenario>(&file) else { continue };
-            let mut parts = content.family.parts.iter();
+            let mut parts = content.parts();
             if let Some((part, renamed)) =
                 parts.find_map(|part| Some((part, new_material_of(part)?)))
             {
@@ -236,7 +236,7 @@ impl Workspace {
 
     /// Where the scenario of a mesh that has just come in is to go. Save writes it, edited or not.
     pub(crate) fn unsaved_import(&self) -> Option<SaveTarget> {
-        if self.scenario.path.is_some() || self.scenario.content.family.asset.link().is_none() {
+        if self.scenario.path.is_some() || self.scenario.content.links().next().is_none() {
             None
         } else if self.project.is_some() {
             Some(SaveTarget::Scenario)

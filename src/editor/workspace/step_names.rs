@@ -37,13 +37,21 @@ fn of_material(old: &Material, new: &Material) -> String {
 }
 
 pub(super) fn of_scenario(before: &Scenario, after: &Scenario) -> String {
-    let setting = if before.family.parts != after.family.parts {
+    if before.objects.len() != after.objects.len() {
+        return of_list(&before.objects, &after.objects, "object").unwrap_or_default();
+    }
+    let (old, new) = (&before.objects[after.active()], after.object());
+    let setting = if old.placement != new.placement {
+        return format!("Move {}", new.title());
+    } else if old.name != new.name {
+        return format!("Rename {}", old.title());
+    } else if old.family.parts != new.family.parts {
         "what the asset is made of"
-    } else if before.family.anchors != after.family.anchors {
+    } else if old.family.anchors != new.family.anchors {
         "the anchors"
-    } else if before.family != after.family {
+    } else if old.family != new.family || old.is_fixed != new.is_fixed {
         "the asset"
-    } else if before.seed != after.seed {
+    } else if before.seed != after.seed || old.seed != new.seed {
         "the seed"
     } else if before.debris != after.debris {
         "the debris budget"

@@ -1,4 +1,4 @@
-//! An asset's vertex buffers and data tables on the GPU.
+//! What the GPU holds: the vertices of each asset, and the data tables of each object.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use blastlab_core::sim::{Dents, Folds};
 use three_d::{Context, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport};
 
 use crate::render::{
-    AssetMeshes, Picture,
+    AssetMeshes, ObjectPicture, Picture,
     mesh::{BatchKey, Triangles, gpu_vector},
     table::{DataTexture, ENTRIES_PER_CHUNK},
 };
@@ -43,47 +43,97 @@ impl TriangleBuffers {
     }
 }
 
+/// An asset's vertices, which its copies share.
 pub(super) struct AssetBuffers {
     /// The meshes that the buffers were made from.
-    pub meshes: Arc<AssetMeshes>,
+    meshes: Arc<AssetMeshes>,
     pub batches: Vec<(BatchKey, TriangleBuffers)>,
     line_starts: VertexBuffer<Vec4>,
     line_ends: VertexBuffer<Vec4>,
     line_corners: VertexBuffer<Vec4>,
-    chunk_table: DataTexture,
-    bond_table: DataTexture,
-    fold_table: DataTexture,
-    /// The dents that `fold_table` was last filled from.
-    dents: Option<Arc<Dents>>,
 }
 
 impl AssetBuffers {
-    /// Uploads the vertices. The tables stay empty until [`Self::update`].
-    pub fn new(context: &Context, picture: &Picture) -> Self {
-        let Picture { asset, meshes, frame, .. } = picture;
+    fn new(context: &Context, meshes: &Arc<AssetMeshes>) -> Self {
         let batches = meshes
             .batches
             .iter()
             .map(|(&key, triangles)| (key, TriangleBuffers::new(context, triangles)));
-        let fold_count = frame
-            .dents
-            .as_ref()
-            .map_or(0, |dents| dents.skeleton().skin_grid.corner_grid().box_count());
         Self {
             meshes: meshes.clone(),
             batches: batches.collect(),
             line_starts: VertexBuffer::new_with_data(context, &meshes.bond_lines.starts),
             line_ends: VertexBuffer::new_with_data(context, &meshes.bond_lines.ends),
             line_corners: VertexBuffer::new_with_data(context, &meshes.bond_lines.corners),
+        }
+    }
+
+    pub fn draw_bond_lines(&self, program: &Program, states: RenderStates, viewport: Viewport) {
+        program.use_vertex_attribute("start", &self.line_starts);
+        program.use_vertex_attribute("end", &self.line_ends);
+        program.use_vertex_attribute("corner", &self.line_corners);
+        program.draw_arrays(states, viewport, self.line_starts.vertex_count());
+    }
+}
+
+pub(super) struct ObjectBuffers {
+    pub vertices: Arc<AssetBuffers>,
+    chunk_table: DataTexture,
+    bond_table: DataTexture,
+    fold_table: DataTexture,
+    /// What the tables were last filled from.
+    uploaded: Option<ObjectPicture>,
+    /// The dents that `fold_table` was last filled from.
+    dents: Option<Arc<Dents>>,
+}
+
+/// Makes `all` the buffers of the picture's objects. Only what has changed is uploaded.
+pub(super) fn update_all(context: &Context, all: &mut Vec<ObjectBuffers>, picture: &Picture) {
+    // The buffers of assets that are gone are freed before any new ones are made.
+    let is_in_use = |meshes: &Arc<AssetMeshes>| {
+        picture.objects.iter().any(|object| Arc::ptr_eq(&object.meshes, meshes))
+    };
+    all.retain(|buffers| is_in_use(&buffers.vertices.meshes));
+
+    for (index, object) in picture.objects.iter().enumerate() {
+        let has_its_meshes =
+            |buffers: &ObjectBuffers| Arc::ptr_eq(&buffers.vertices.meshes, &object.meshes);
+        if !all.get(index).is_some_and(has_its_meshes) {
+            let vertices = match all.iter().find(|buffers| has_its_meshes(buffers)) {
+                Some(copy) => copy.vertices.clone(),
+                None => Arc::new(AssetBuffers::new(context, &object.meshes)),
+            };
+            all.insert(index, ObjectBuffers::new(context, vertices, object));
+        }
+        all[index].update(object);
+    }
+    all.truncate(picture.objects.len());
+}
+
+impl ObjectBuffers {
+    /// The tables stay empty until [`Self::update`].
+    fn new(context: &Context, vertices: Arc<AssetBuffers>, object: &ObjectPicture) -> Self {
+        let ObjectPicture { asset, frame, .. } = object;
+        let fold_count = frame
+            .dents
+            .as_ref()
+            .map_or(0, |dents| dents.skeleton().skin_grid.corner_grid().box_count());
+        Self {
+            vertices,
             chunk_table: DataTexture::new(context, ENTRIES_PER_CHUNK * asset.chunk_ids().len()),
             bond_table: DataTexture::new(context, asset.bonds().len()),
             fold_table: DataTexture::new(context, fold_count),
+            uploaded: None,
             dents: None,
         }
     }
 
     /// Fills the tables from `picture`, which must show the same asset.
-    pub fn update(&mut self, picture: &Picture) {
+    fn update(&mut self, picture: &ObjectPicture) {
+        if self.uploaded.as_ref().is_some_and(|uploaded| uploaded.looks_like(picture)) {
+            return;
+        }
+        self.uploaded = Some(picture.clone());
         self.chunk_table.fill(picture.chunk_table());
         self.bond_table.fill(picture.bond_table());
 
@@ -114,12 +164,5 @@ impl AssetBuffers {
             program.use_uniform_if_required("foldStep", gpu_vector(grid.step));
             program.use_uniform_if_required("foldCounts", gpu_vector(grid.counts.as_dvec3()));
         }
-    }
-
-    pub fn draw_bond_lines(&self, program: &Program, states: RenderStates, viewport: Viewport) {
-        program.use_vertex_attribute("start", &self.line_starts);
-        program.use_vertex_attribute("end", &self.line_ends);
-        program.use_vertex_attribute("corner", &self.line_corners);
-        program.draw_arrays(states, viewport, self.line_starts.vertex_count());
     }
 }

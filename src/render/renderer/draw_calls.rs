@@ -5,10 +5,10 @@ use glam::Vec2;
 use three_d::{Blend, Cull, Program, RenderStates, Viewport, WriteMask};
 
 use super::{
-    buffers::{AssetBuffers, TriangleBuffers},
+    buffers::{ObjectBuffers, TriangleBuffers},
     uniforms::{ALL_MATERIAL_SETS, use_chunks},
 };
-use crate::render::{Overlay, Picture, mesh::BatchKey};
+use crate::render::{ObjectPicture, Overlay, Staging, mesh::BatchKey};
 
 /// The opacity of intact seams between bricks, and between all chunks if the user asks for seams.
 const MORTAR_OPACITY: f32 = 0.6;
@@ -34,15 +34,18 @@ pub(super) struct DrawCall<'a> {
     is_behind_holes: bool,
 }
 
-pub(super) fn draw_calls<'a>(picture: &Picture, buffers: &'a AssetBuffers) -> Vec<DrawCall<'a>> {
-    let staging = picture.staging();
+pub(super) fn draw_calls<'a>(
+    picture: &ObjectPicture,
+    buffers: &'a ObjectBuffers,
+) -> Vec<DrawCall<'a>> {
+    let staging = Staging::of(&picture.frame);
     let material_sets = picture.distinct_material_sets();
     let has_holes = picture.asset.looks.iter().any(is_cut_out);
     let varies_brightness = picture.overlay == Overlay::Material && staging.varies_brightness;
     let textured_seam_opacity = if picture.shows_seams { MORTAR_OPACITY } else { 0.0 };
 
     let mut calls = Vec::new();
-    for (key, triangles) in &buffers.batches {
+    for (key, triangles) in &buffers.vertices.batches {
         let BatchKey { slot, is_a_brick } = *key;
         let source_material = match slot {
             MaterialSlot::Source(index) => picture.asset.looks.get(index as usize),
@@ -103,7 +106,7 @@ impl DrawCall<'_> {
     }
 
     /// Draws with the solid or the shadow program, which must have been given `self.material` already.
-    pub fn draw(&self, program: &Program, buffers: &AssetBuffers, cull: Cull, viewport: Viewport) {
+    pub fn draw(&self, program: &Program, buffers: &ObjectBuffers, cull: Cull, viewport: Viewport) {
         // A chunk is closed, so the backs of its faces show only through the holes of a cut-out.
         let shows_backs = self.material.is_double_sided && is_cut_out(&self.material);
         let cull = if shows_backs { Cull::None } else { cull };

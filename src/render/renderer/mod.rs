@@ -15,7 +15,7 @@ use three_d::{
     RenderTargetMultisample, ScissorBox, Texture2D, Viewport,
 };
 
-use self::{buffers::AssetBuffers, passes::Passes};
+use self::{buffers::ObjectBuffers, passes::Passes};
 use super::{Image, Picture, table::unfiltered_texture};
 
 /// The multisampling that every OpenGL 3.3 driver must offer. Asking for more can fail silently.
@@ -43,8 +43,8 @@ impl Canvas {
 pub(crate) struct Renderer {
     context: Context,
     passes: Passes,
-    /// The buffers of the asset that was drawn last.
-    buffers: Option<AssetBuffers>,
+    /// The buffers of each object that was drawn last.
+    buffers: Vec<ObjectBuffers>,
     canvas: Option<Canvas>,
     /// The picture that is on the canvas and in the shadow map.
     last_drawn: Option<Picture>,
@@ -57,7 +57,7 @@ impl Renderer {
         Ok(Self {
             passes: Passes::new(&context)?,
             context,
-            buffers: None,
+            buffers: Vec::new(),
             canvas: None,
             last_drawn: None,
         })
@@ -118,10 +118,8 @@ impl Renderer {
             return &canvas.resolved;
         }
 
-        // Another asset's buffers are freed before the new ones are made.
-        self.buffers.take_if(|buffers| !Arc::ptr_eq(&buffers.meshes, &picture.meshes));
-        let buffers = self.buffers.get_or_insert_with(|| AssetBuffers::new(&self.context, picture));
-        buffers.update(picture);
+        buffers::update_all(&self.context, &mut self.buffers, picture);
+        let buffers = &self.buffers;
         self.passes.upload_textures(picture, buffers);
         if !previous.is_some_and(|previous| previous.has_same_shadows(picture)) {
             self.passes.draw_shadows(picture, buffers);

@@ -11,13 +11,15 @@ use three_d::{
 };
 
 use super::{
-    buffers::{AssetBuffers, TriangleBuffers},
+    buffers::{ObjectBuffers, TriangleBuffers},
     draw_calls::{DrawCall, draw_calls},
     materials::GpuTextures,
     sun::{SHADOW_MAP_SIZE, Sun},
     uniforms::{ALL_MATERIAL_SETS, use_chunks, use_clip_plane, use_prop, use_section_colors},
 };
-use crate::render::{Overlay, Picture, Staging, mesh::gpu_vector, props, table::srgb_vector};
+use crate::render::{
+    ObjectPicture, Overlay, Picture, Staging, mesh::gpu_vector, props, table::srgb_vector,
+};
 
 const HOLE_COLOR: Color = Color([12, 12, 14]);
 /// A hole is drawn as a ball that is pressed flat, and stands out from its panel by this much, in metres.
@@ -45,10 +47,27 @@ pub(super) struct Passes {
     pole: TriangleBuffers,
 }
 
+/// An object that is not hidden, with all that it takes to draw it.
+struct DrawnObject<'a> {
+    picture: &'a ObjectPicture,
+    buffers: &'a ObjectBuffers,
+    calls: Vec<DrawCall<'a>>,
+}
+
+/// `buffers` has an entry for each of the picture's objects.
+fn drawn_objects<'a>(picture: &'a Picture, buffers: &'a [ObjectBuffers]) -> Vec<DrawnObject<'a>> {
+    let drawn = |(index, picture)| {
+        let buffers = &buffers[index];
+        DrawnObject { picture, buffers, calls: draw_calls(picture, buffers) }
+    };
+    picture.shown_objects().map(drawn).collect()
+}
+
 /// What all the passes of one image share.
 struct PassInputs<'a> {
     picture: &'a Picture,
-    buffers: &'a AssetBuffers,
+    /// The active object's. Props are drawn with these bound, though they read nothing from them.
+    buffers: &'a ObjectBuffers,
     viewport: Viewport,
     view_projection: Mat4,
     sun: Sun,
@@ -89,101 +108,122 @@ impl Passes {
     }
 
     /// Uploads the textures that `picture` needs. Call it before drawing anything of that picture.
-    pub fn upload_textures(&mut self, picture: &Picture, buffers: &AssetBuffers) {
-        self.textures.upload_for(draw_calls(picture, buffers).iter().map(|call| &call.material));
+    pub fn upload_textures(&mut self, picture: &Picture, buffers: &[ObjectBuffers]) {
+        let objects = drawn_objects(picture, buffers);
+        let calls = objects.iter().flat_map(|object| &object.calls);
+        self.textures.upload_for(calls.map(|call| &call.material));
     }
 
     /// Draws the shadow map. Transparent materials cast no shadow.
-    pub fn draw_shadows(&self, picture: &Picture, buffers: &AssetBuffers) {
+    pub fn draw_shadows(&self, picture: &Picture, buffers: &[ObjectBuffers]) {
         let program = &self.shadow_program;
         let target = self.shadow_map.as_depth_target();
         let Ok(_) = target.clear(ClearState::depth(1.0)).write::<Infallible>(|| {
             program.use_uniform("viewProjection", Sun::over(picture).view_projection);
             program.use_uniform_if_required("eye", gpu_vector(picture.camera.eye()));
-            use_clip_plane(program, picture);
-
-            // Through the clip plane the sun sees the chunks from inside.
-            let cull = if picture.clip_plane.is_some() { Cull::None } else { Cull::Back };
-            for call in draw_calls(picture, buffers).iter().filter(|call| !call.is_transparent()) {
-                self.textures.use_shadow_material(program, &call.material);
-                call.draw(program, buffers, cull, target.viewport());
+            for object in drawn_objects(picture, buffers) {
+                use_clip_plane(program, object.picture);
+                // Through the clip plane the sun sees the chunks from inside.
+                let cull =
+                    if object.picture.clip_plane.is_some() { Cull::None } else { Cull::Back };
+                for call in object.calls.iter().filter(|call| !call.is_transparent()) {
+                    self.textures.use_shadow_material(program, &call.material);
+                    call.draw(program, object.buffers, cull, target.viewport());
+                }
             }
             self.textures.use_shadow_material(program, &SurfaceMaterial::plain(""));
-            self.draw_props(program, picture, buffers, target.viewport());
+            self.draw_props(program, picture, &buffers[picture.active], target.viewport());
             Ok(())
         });
     }
 
     /// Draws the picture to the bound target. The shadow map must be up to date.
-    pub fn draw_scene(&self, picture: &Picture, buffers: &AssetBuffers, viewport: Viewport) {
-        let ground_radius = (picture.camera.distance + picture.meshes.bounds.size().length()) * 2.2;
+    pub fn draw_scene(&self, picture: &Picture, buffers: &[ObjectBuffers], viewport: Viewport) {
+        let bounds = if picture.is_scene() { picture.bounds() } else { picture.meshes.bounds };
+        let ground_radius = (picture.camera.distance + bounds.size().length()) * 2.2;
         let view_projection =
             picture.camera.view_projection(viewport.aspect(), ground_radius as f32 * 3.0);
         let inputs = PassInputs {
             picture,
-            buffers,
+            buffers: &buffers[picture.active],
             viewport,
             view_projection,
             sun: Sun::over(picture),
             ground_radius,
         };
-        let (transparent, opaque): (Vec<_>, Vec<_>) =
-            draw_calls(picture, buffers).into_iter().partition(DrawCall::is_transparent);
+        let mut objects = drawn_objects(picture, buffers);
+        // Glass must be drawn after the glass behind it.
+        let distance_to = |object: &DrawnObject<'_>| {
+            (object.picture.bounds().center() + object.picture.drive())
+                .distance(picture.camera.eye())
+        };
+        objects.sort_by(|first, second| distance_to(second).total_cmp(&distance_to(first)));
 
-        self.draw_opaque(&inputs, &opaque);
+        self.draw_opaque(&inputs, &objects);
         self.draw_ground(&inputs);
-        self.draw_transparent(&inputs, &transparent);
+        self.draw_transparent(&inputs, &objects);
         if picture.overlay == Overlay::Bonds && !picture.asset.bonds().is_empty() {
             self.draw_bond_graph(&inputs);
         }
     }
 
-    fn draw_opaque(&self, inputs: &PassInputs<'_>, calls: &[DrawCall<'_>]) {
+    fn draw_opaque(&self, inputs: &PassInputs<'_>, objects: &[DrawnObject<'_>]) {
         let PassInputs { picture, buffers, viewport, .. } = *inputs;
         let program = &self.solid_program;
         self.use_camera_and_sun(program, inputs);
         program.use_uniform("eye", gpu_vector(picture.camera.eye()));
-        program.use_uniform("chunkWidth", picture.meshes.chunk_width);
-        program.use_uniform("hasNaturalLight", f32::from(has_natural_colors(picture)));
-        use_section_colors(program, picture);
-
-        if picture.clip_plane.is_some() {
-            self.draw_caps(inputs);
+        for object in objects {
+            if object.picture.clip_plane.is_some() {
+                self.draw_caps(inputs, object);
+            }
+            self.use_object(object.picture);
+            for call in object.calls.iter().filter(|call| !call.is_transparent()) {
+                self.draw_chunks(inputs, object, call);
+            }
         }
-        use_clip_plane(program, picture);
-        for call in calls {
-            self.draw_chunks(inputs, call);
-        }
+        self.use_object(picture);
         self.use_plain_material(1.0);
         self.draw_props(program, picture, buffers, viewport);
     }
 
     /// Relies on the uniforms that [`Self::draw_opaque`] has left in the solid program.
-    fn draw_transparent(&self, inputs: &PassInputs<'_>, calls: &[DrawCall<'_>]) {
+    fn draw_transparent(&self, inputs: &PassInputs<'_>, objects: &[DrawnObject<'_>]) {
         self.use_camera_and_sun(&self.solid_program, inputs);
-        // The batch of cuts is last in the list. It must be drawn first, as it lies behind the outsides.
-        for call in calls.iter().rev() {
-            self.draw_chunks(inputs, call);
+        for object in objects {
+            self.use_object(object.picture);
+            // The batch of cuts is last in the list. It must be drawn first, as it lies behind the outsides.
+            for call in object.calls.iter().rev().filter(|call| call.is_transparent()) {
+                self.draw_chunks(inputs, object, call);
+            }
         }
         if let Some(barrier) = inputs.picture.frame.barrier {
             self.draw_barrier(inputs, barrier);
         }
     }
 
-    fn draw_chunks(&self, inputs: &PassInputs<'_>, call: &DrawCall<'_>) {
+    /// Gives the solid program what holds for all of an object's draw calls.
+    fn use_object(&self, picture: &ObjectPicture) {
+        let program = &self.solid_program;
+        program.use_uniform("chunkWidth", picture.meshes.chunk_width);
+        program.use_uniform("hasNaturalLight", f32::from(has_natural_colors(picture)));
+        use_section_colors(program, picture);
+        use_clip_plane(program, picture);
+    }
+
+    fn draw_chunks(&self, inputs: &PassInputs<'_>, object: &DrawnObject<'_>, call: &DrawCall<'_>) {
         let program = &self.solid_program;
         self.textures.use_material(program, &call.material);
-        program.use_uniform("isTextured", f32::from(inputs.picture.overlay == Overlay::Look));
-        call.draw(program, inputs.buffers, Cull::Back, inputs.viewport);
+        program.use_uniform("isTextured", f32::from(object.picture.overlay == Overlay::Look));
+        call.draw(program, object.buffers, Cull::Back, inputs.viewport);
     }
 
     /// Closes the chunks that the clip plane cuts open. Through the opening one sees a chunk's far walls
     /// from inside. Drawn in one flat colour, they look like a face in the plane.
-    fn draw_caps(&self, inputs: &PassInputs<'_>) {
+    fn draw_caps(&self, inputs: &PassInputs<'_>, object: &DrawnObject<'_>) {
         const BRIGHTNESS_VARIATION: f32 = 0.3;
-        let PassInputs { picture, buffers, viewport, .. } = *inputs;
+        let DrawnObject { picture, buffers, .. } = *object;
         let program = &self.solid_program;
-        use_clip_plane(program, picture);
+        self.use_object(picture);
         // This is enough to bring a wall in front of the neighbour's wall that lies against it.
         program.use_uniform_if_required("capOffset", picture.meshes.chunk_width / 200.0);
         self.use_plain_material(1.0);
@@ -201,8 +241,8 @@ impl Passes {
         program.use_uniform("seamOpacity", 0.0_f32);
 
         let from_inside = RenderStates { cull: Cull::Front, ..RenderStates::default() };
-        for (_, triangles) in &buffers.batches {
-            triangles.draw(program, from_inside, viewport);
+        for (_, triangles) in &buffers.vertices.batches {
+            triangles.draw(program, from_inside, inputs.viewport);
         }
     }
 
@@ -238,7 +278,7 @@ impl Passes {
 
         // Bonds are inside the chunks, so they are drawn through them.
         let on_top = RenderStates { depth_test: DepthTest::Always, ..RenderStates::default() };
-        buffers.draw_bond_lines(program, on_top, viewport);
+        buffers.vertices.draw_bond_lines(program, on_top, viewport);
     }
 
     /// Draws the balls, the holes in a crumpling body and the figure, with the solid or the shadow program.
@@ -246,7 +286,7 @@ impl Passes {
         &self,
         program: &Program,
         picture: &Picture,
-        buffers: &AssetBuffers,
+        buffers: &ObjectBuffers,
         viewport: Viewport,
     ) {
         let states = RenderStates { cull: Cull::Back, ..RenderStates::default() };
@@ -259,9 +299,9 @@ impl Passes {
         for ball in &picture.frame.balls {
             draw(&self.ball, ball.center, ball.radius, BALL_COLOR);
         }
-        let frame = &picture.frame;
-        for hole in frame.dents.iter().flat_map(|dents| dents.holes()) {
-            if frame.piece_of[hole.chunk.index()] == PieceId::MAIN {
+        for (_, ObjectPicture { frame, .. }) in picture.shown_objects() {
+            let holes = frame.dents.iter().flat_map(|dents| dents.holes());
+            for hole in holes.filter(|hole| frame.piece_of[hole.chunk.index()] == PieceId::MAIN) {
                 let rotation =
                     glam::DQuat::from_rotation_arc(glam::DVec3::Z, hole.normal).as_quat();
                 let on_the_body = Pose { translation: hole.point.as_vec3(), rotation };
@@ -322,6 +362,6 @@ impl Passes {
 }
 
 /// Whether the colours are those of the materials, and not values to be read against a legend.
-fn has_natural_colors(picture: &Picture) -> bool {
+fn has_natural_colors(picture: &ObjectPicture) -> bool {
     matches!(picture.overlay, Overlay::Look | Overlay::Material)
 }

@@ -18,12 +18,13 @@ pub(super) struct Sun {
 }
 
 impl Sun {
-    /// Covers the asset and the ground round it. Debris that flies further casts no shadow, which
+    /// Covers the objects and the ground round them. Debris that flies further casts no shadow, which
     /// is better than blurring all shadows to take it in.
     pub fn over(picture: &Picture) -> Self {
-        let bounds = picture.bounds();
-        let center = bounds.center() + Picture::travel(&picture.asset, &picture.frame);
-        let reach = (bounds.size().length() * 1.2 + 1.0) as f32;
+        let bounds = if picture.is_scene() { picture.bounds_to_frame() } else { picture.bounds() };
+        let center = bounds.center() + picture.travel();
+        let room = if picture.is_scene() { 0.75 } else { 1.2 };
+        let reach = (bounds.size().length() * room + 1.0) as f32;
         let projection = three_d::ortho(-reach, reach, -reach, reach, -3.0 * reach, 3.0 * reach);
         let direction = picture.staging().to_sun;
         Self {

@@ -5,14 +5,14 @@ use blastlab_runtime::Pose;
 use glam::{DMat3, DMat4, DVec3, DVec4};
 use three_d::{Mat4, Program, Vec3, Vec4};
 
-use super::buffers::AssetBuffers;
-use crate::render::{Overlay, Picture, table::srgb_vector};
+use super::buffers::ObjectBuffers;
+use crate::render::{ObjectPicture, Overlay, table::srgb_vector};
 
 /// The value of the `materialSet` uniform that draws every chunk.
 pub(super) const ALL_MATERIAL_SETS: f32 = -1.0;
 
 /// Makes `solid.vert` draw chunks, placed and coloured by the tables.
-pub(super) fn use_chunks(program: &Program, buffers: &AssetBuffers) {
+pub(super) fn use_chunks(program: &Program, buffers: &ObjectBuffers) {
     // To the shader, a scale of zero means that there is no prop.
     use_prop(program, buffers, Pose::default(), glam::Vec3::ZERO, Color([0; 3]));
 }
@@ -20,7 +20,7 @@ pub(super) fn use_chunks(program: &Program, buffers: &AssetBuffers) {
 /// Makes `solid.vert` draw a prop. The program's samplers still need the tables bound.
 pub(super) fn use_prop(
     program: &Program,
-    buffers: &AssetBuffers,
+    buffers: &ObjectBuffers,
     pose: Pose,
     scale: glam::Vec3,
     color: Color,
@@ -33,14 +33,14 @@ pub(super) fn use_prop(
 }
 
 /// Sets the picture's clip plane, for drawing anything but its caps.
-pub(super) fn use_clip_plane(program: &Program, picture: &Picture) {
+pub(super) fn use_clip_plane(program: &Program, picture: &ObjectPicture) {
     let plane = picture.clip_plane.map_or(DVec4::ZERO, |plane| plane.normal.extend(plane.offset));
     program.use_uniform("clipPlane", Vec4::from(plane.as_vec4().to_array()));
     program.use_uniform_if_required("capOffset", 0.0_f32);
 }
 
 /// Sets the colours that a crumpling skin has in each section. They are clear in any other overlay.
-pub(super) fn use_section_colors(program: &Program, picture: &Picture) {
+pub(super) fn use_section_colors(program: &Program, picture: &ObjectPicture) {
     let mut colors = [Vec4::from([0.0; 4]); Cell::COUNT];
     if picture.overlay == Overlay::Sections
         && let Some((grid, cell_colors)) = &picture.sections

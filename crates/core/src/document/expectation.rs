@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CrashFigure, Flaw, Force, Parameter, ParameterValue};
+use super::{CrashFigure, Flaw, Force, Parameter, ParameterValue, PathStep};
 use crate::sections::{Cell, Channel, Location, Severity};
 
 /// Something that must be true of a run. Times are in seconds, and ranges include their ends.
@@ -39,12 +39,38 @@ pub enum Expectation {
         min: f64,
         max: f64,
     },
+    /// An expectation of the object with this name. Any other is about the scenario's first object.
+    Of { object: String, expect: Box<Self> },
 }
 
 impl Expectation {
+    /// The name of the object that the expectation is about, if it gives one.
+    pub fn object(&self) -> Option<&str> {
+        if let Self::Of { object, .. } = self { Some(object) } else { None }
+    }
+
+    pub fn object_mut(&mut self) -> Option<&mut String> {
+        if let Self::Of { object, .. } = self { Some(object) } else { None }
+    }
+
+    /// What must hold, whichever object it is about.
+    pub fn condition(&self) -> &Self {
+        if let Self::Of { expect, .. } = self { expect.condition() } else { self }
+    }
+
+    pub fn condition_mut(&mut self) -> &mut Self {
+        if let Self::Of { expect, .. } = self { expect.condition_mut() } else { self }
+    }
+
+    /// The same condition, about the object called `title`.
+    pub fn of_object(&self, title: String) -> Self {
+        Self::Of { object: title, expect: Box::new(self.condition().clone()) }
+    }
+
     /// When the expectation is checked. `None` if it must hold over the whole run.
     pub fn time(&self) -> Option<f64> {
         match *self {
+            Self::Of { ref expect, .. } => expect.time(),
             Self::NoDamage { .. } => None,
             Self::Section { time, .. }
             | Self::Impact { time, .. }
@@ -80,6 +106,7 @@ impl Expectation {
                 (bound("min_percent", "At least", "%", 100.0), ParameterValue::Number(min_percent)),
                 (bound("max_percent", "At most", "%", 100.0), ParameterValue::Number(max_percent)),
             ],
+            Self::Of { expect, .. } => expect.parameters(),
             Self::NoDamage { .. } => Vec::new(),
             Self::Section { time, cell, min, max, .. } => {
                 let help = "Its number is 9 × lengthwise + 3 × across + height, \
@@ -122,6 +149,14 @@ impl Expectation {
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
+        if let Self::Of { expect, .. } = self {
+            let mut flaws = expect.flaws();
+            if expect.object().is_some() {
+                flaws.push(Flaw::at("object", "An expectation is about one object, not two"));
+            }
+            return flaws.into_iter().map(|flaw| flaw.inside(&[PathStep::Key("expect")])).collect();
+        }
+
         let mut flaws = Parameter::check_all(&self.clone().parameters());
         let crossed = |key| Flaw::at(key, "The least is above the most, so nothing can meet it");
         match *self {
@@ -148,6 +183,7 @@ impl Expectation {
 impl fmt::Display for Expectation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Of { object, expect } => write!(formatter, "{object}: {expect}"),
             Self::Severity { time, is } => write!(formatter, "{} at {time} s", is.name()),
             Self::MostDamaged { time, is } => {
                 write!(formatter, "{} most damaged at {time} s", is.name())

@@ -133,6 +133,16 @@ impl Family {
         }
     }
 
+    /// The same, with the library's first material as the fallback.
+    pub fn of_shape(shape: BuiltIn, library: &Library) -> Self {
+        let unknown = || MaterialRef {
+            id: MaterialId::default(),
+            name: shape.shape.parts()[0].material.to_owned(),
+        };
+        let fallback = library.materials.first().map_or_else(unknown, MaterialRef::to);
+        Self::of(shape, library, &fallback)
+    }
+
     /// This family with another asset, whose parts are made of the same materials.
     pub fn with_asset(&self, asset: AssetSource) -> Self {
         let mut family = Self { asset, ..self.clone() };

@@ -12,6 +12,8 @@ mod parameter;
 mod renamed_parts;
 mod rule_set;
 mod scenario;
+mod scene;
+mod scene_object;
 mod source;
 mod target;
 mod vehicle;
@@ -26,8 +28,8 @@ pub use force::{Action, Force, Impulse, Projectile, Shot, Wind};
 pub use hits::{HitGoal, HitRange, Hits};
 pub use parameter::{LONGEST_RUN, Parameter, ParameterValue};
 pub use renamed_parts::RenamedParts;
-
 pub use scenario::Scenario;
+pub use scene_object::{Placement, SceneObject};
 pub use source::{
     AssetFile, AssetRecipe, AssetSource, Link, LinkedContent, MeshAsset, fracture_settings,
 };
@@ -36,4 +38,5 @@ pub use vehicle::{BodyKind, CarPart, Crash, CrashKind, Front};
 pub use weapon::{Weapon, WeaponForce, WeaponIcon};
 
 pub(crate) use rule_set::engine_sweeps;
+pub(crate) use scene::ActiveObject;
 pub(crate) use source::{Loaded, LocatedTextures};

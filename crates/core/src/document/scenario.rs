@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use blastlab_geometry::{Asset, BuiltIn, Fracture, Pattern, Progress, Shape};
+use blastlab_geometry::{BuiltIn, Fracture, Pattern, Shape};
 use blastlab_runtime::{DebrisBudget, ForceId};
 
 use super::{
-    Action, AssetRecipe, AssetSource, Expectation, Family, Flaw, Force, Link, LinkedContent,
-    MaterialRef, Parameter, ParameterValue, Part, PathStep, Weapon, parameter::LONGEST_RUN,
+    Action, ActiveObject, AssetSource, Expectation, Family, Flaw, Force, Link, LinkedContent,
+    MaterialRef, Parameter, ParameterValue, Part, PathStep, SceneObject, Weapon,
+    parameter::LONGEST_RUN,
 };
-use crate::material::{Library, Material, MaterialId};
+use crate::material::{Library, Material};
 
-/// An asset with its materials, the forces on it over time, and what is expected of the outcome.
+/// Objects with their materials, the forces on them over time, and what is expected of the outcome.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scenario {
@@ -24,7 +25,9 @@ pub struct Scenario {
     /// Whether bonds carry the asset's weight. Loose pieces fall either way.
     pub self_weight: bool,
     pub debris: DebrisBudget,
-    pub family: Family,
+    /// There is at least one.
+    pub objects: Vec<SceneObject>,
+    pub(crate) active: ActiveObject,
     pub forces: Vec<Force>,
     pub expectations: Vec<Expectation>,
 }
@@ -42,14 +45,8 @@ impl Scenario {
 
     /// A wall to which nothing happens yet.
     pub fn plain_wall(library: &Library) -> Self {
-        let shape = Shape::Wall;
-        let wall = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 400));
-        let unknown = || MaterialRef {
-            id: MaterialId::default(),
-            name: shape.parts()[0].material.to_owned(),
-        };
-        let fallback = library.materials.first().map_or_else(unknown, MaterialRef::to);
-        let mut family = Family::of(wall, library, &fallback);
+        let wall = BuiltIn::new(Shape::Wall, Fracture::new(Pattern::Voronoi, 400));
+        let mut family = Family::of_shape(wall, library);
         if let Some(material) = family.parts[0].material.find(library) {
             family.assign(material, None);
         }
@@ -59,7 +56,8 @@ impl Scenario {
             seed: 1,
             self_weight: true,
             debris: DebrisBudget::default(),
-            family,
+            objects: vec![SceneObject::of(family)],
+            active: ActiveObject::default(),
             forces: Vec::new(),
             expectations: Vec::new(),
         }
@@ -68,7 +66,7 @@ impl Scenario {
     /// An asset to which nothing happens yet, made of what a plain wall is.
     pub fn of_asset(asset: AssetSource, seed: u64, library: &Library) -> Self {
         let plain = Self::plain_wall(library);
-        let mut family = plain.family.with_asset(asset);
+        let mut family = plain.family().with_asset(asset);
         if let Some(Ok(LinkedContent::Fractured(asset, _))) = family.asset.link().map(Link::target)
             && asset.base_health.is_some()
         {
@@ -81,18 +79,13 @@ impl Scenario {
         {
             family.assign(material, None);
         }
-        Self { seed, family, ..plain }
+        Self { seed, objects: vec![SceneObject::of(family)], ..plain }
     }
 
-    /// This scenario with its asset file's settings and seed copied in, so that they can be
-    /// changed.
-    pub fn with_own_fracture(&self) -> Self {
-        let mut own = self.clone();
-        if let Some(Ok(LinkedContent::Asset(file))) = self.family.asset.link().map(Link::target) {
-            own.family.asset = AssetSource::Mesh(file.mesh.clone());
-            own.seed = file.seed;
-        }
-        own
+    /// The same for a mesh or an asset that has been read. A mesh gets the usual cut.
+    pub fn of_file(file: Link, library: &Library) -> Self {
+        let plain = Self::plain_wall(library);
+        Self::of_asset(AssetSource::of_file(file, &plain.family().asset), plain.seed, library)
     }
 
     /// The forces in the order of their times, each with its position in the list.
@@ -138,30 +131,15 @@ impl Scenario {
         })
     }
 
-    pub fn recipe(&self) -> AssetRecipe {
-        AssetRecipe { source: self.family.asset.clone(), seed: self.seed }
-    }
-
-    /// Fractures and anchors the asset, or says why it cannot be.
-    pub fn build_asset(&self, progress: &Progress) -> Result<Asset, Flaw> {
-        let place = [PathStep::Key("family"), PathStep::Key("asset")];
-        let asset = self.recipe().build(progress).map_err(|flaw| flaw.inside(&place))?;
-        Ok(self.family.anchor_override().map(|anchors| anchors.apply(&asset)).unwrap_or(asset))
-    }
-
-    /// Makes every part of the asset of `material`. If that has a density, they take it too, unless
-    /// the asset is a vehicle.
+    /// Makes every part of the active object of `material`. If that has a density, they take it too,
+    /// unless the object is a vehicle.
     pub fn assign(&mut self, material: &Material) {
-        self.family.assign(material, None);
+        self.family_mut().assign(material, None);
     }
 
     /// The flaws that the editor's form has no way to mend.
     pub fn part_flaws(&self) -> Vec<Flaw> {
-        self.family
-            .part_flaws()
-            .into_iter()
-            .map(|flaw| flaw.inside(&[PathStep::Key("family")]))
-            .collect()
+        self.family_flaws(Family::part_flaws)
     }
 
     /// Replaces a force. If no force has its former title afterwards, the expectations with that
@@ -174,7 +152,7 @@ impl Scenario {
             return;
         }
         for expectation in &mut self.expectations {
-            if let Expectation::NoDamage { hit } = expectation
+            if let Expectation::NoDamage { hit } = expectation.condition_mut()
                 && hit == former.title()
             {
                 hit.clone_from(&title);
@@ -217,15 +195,15 @@ impl Scenario {
 
     /// The positions in `library` of the materials that the scenario uses, each once and in order.
     pub fn materials_in(&self, library: &Library) -> Vec<usize> {
-        let parts = self.family.parts_by_id();
-        BTreeSet::from_iter(parts.iter().filter_map(|part| part.material.position_in(library)))
+        let parts = self.families().flat_map(Family::parts_by_id);
+        BTreeSet::from_iter(parts.filter_map(|part| part.material.position_in(library)))
             .into_iter()
             .collect()
     }
 
     /// Brings the ids and names of the scenario's materials up to date with `library`.
     pub fn refresh_references(&mut self, library: &Library) {
-        for part in &mut self.family.parts {
+        for part in self.parts_mut() {
             if let Some(material) = part.material.find(library) {
                 part.material = MaterialRef::to(material);
             }
@@ -237,7 +215,11 @@ impl Scenario {
         let mut flaws = self.run_flaws();
         for (index, expectation) in self.expectations.iter().enumerate() {
             let place = [PathStep::Key("expectations"), PathStep::Index(index)];
-            flaws.extend(expectation.flaws().into_iter().map(|flaw| flaw.inside(&place)));
+            let mut found = expectation.flaws();
+            if let (Some(title), None) = (expectation.object(), self.object_of(expectation)) {
+                found.push(Flaw::at("object", self.no_such_object(title)));
+            }
+            flaws.extend(found.into_iter().map(|flaw| flaw.inside(&place)));
         }
         flaws
     }
@@ -249,15 +231,10 @@ impl Scenario {
             flaws.extend(found.into_iter().map(|flaw| flaw.inside(outer)));
         };
         add(super::debris_settings::flaws(&self.debris), &[PathStep::Key("debris")]);
-        add(self.family.flaws(), &[PathStep::Key("family")]);
+        add(self.object_flaws(), &[]);
         for (index, force) in self.forces.iter().enumerate() {
             let mut found = force.flaws();
-            if matches!(force.action, Action::Crash(_)) && self.family.front.is_none() {
-                found.push(Flaw::at(
-                    "action",
-                    "A crash needs a vehicle; give the asset a front, or remove the crash",
-                ));
-            }
+            found.extend(self.vehicle_flaw(force));
             add(found, &[PathStep::Key("forces"), PathStep::Index(index)]);
         }
         let rounds: u64 = self.forces.iter().map(|force| u64::from(force.rounds)).sum();
@@ -268,6 +245,24 @@ impl Scenario {
             ));
         }
         flaws
+    }
+
+    /// What is wrong with the vehicle that a force is for.
+    fn vehicle_flaw(&self, force: &Force) -> Option<Flaw> {
+        let is_crash = matches!(force.action, Action::Crash(_));
+        let title = &force.object;
+        if !is_crash && !title.is_empty() {
+            let cause = "Only a crash names an object; any other force acts on all that it reaches";
+            return Some(Flaw::at("object", cause));
+        }
+        if !is_crash || self.vehicle_in(force).is_some() {
+            return None;
+        }
+        if !title.is_empty() && self.object_titled(title).is_none() {
+            return Some(Flaw::at("object", self.no_such_object(title)));
+        }
+        let cause = "A crash needs a vehicle; give the asset a front, or remove the crash";
+        Some(Flaw::at("action", cause))
     }
 
     /// A flaw for each shot whose weapon is not among `weapons`.
@@ -289,18 +284,19 @@ impl Scenario {
 
     /// A flaw for each part whose material is not in `library`.
     pub fn missing_materials(&self, library: &Library) -> Vec<Flaw> {
-        let parts = self.family.parts.iter().enumerate();
-        parts
-            .filter(|(_, part)| part.material.find(library).is_none())
-            .map(|(index, Part { name, material, .. })| {
-                let message = format!(
-                    "The library has no material {:?}, which the part {name:?} is made of",
-                    material.name
-                );
-                let part =
-                    [PathStep::Key("family"), PathStep::Key("parts"), PathStep::Index(index)];
-                Flaw::at("material", message).inside(&part)
-            })
-            .collect()
+        self.family_flaws(|family| {
+            let mut flaws = Vec::new();
+            for (index, Part { name, material, .. }) in family.parts.iter().enumerate() {
+                if material.find(library).is_none() {
+                    let message = format!(
+                        "The library has no material {:?}, which the part {name:?} is made of",
+                        material.name
+                    );
+                    let part = [PathStep::Key("parts"), PathStep::Index(index)];
+                    flaws.push(Flaw::at("material", message).inside(&part));
+                }
+            }
+            flaws
+        })
     }
 }

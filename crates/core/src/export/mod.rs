@@ -65,7 +65,7 @@ impl Request {
     ) -> Result<Package, FileError> {
         self.refuse_impossible(case)?;
         let is_animated = self.format.is_animated();
-        let loses_dents = case.scenario.family.crumples() && !is_animated;
+        let loses_dents = case.scenario.family().crumples() && !is_animated;
         let case = if loses_dents { &self.as_fracturing(case)? } else { case };
         let setup = case.setup().map_err(|error| self.error(error))?;
 
@@ -102,7 +102,7 @@ impl Request {
 
     /// Refuses what the format cannot hold.
     fn refuse_impossible(&self, case: &Case) -> Result<(), FileError> {
-        let family = &case.scenario.family;
+        let family = case.scenario.family();
         let bakes_textures = self.format.is_animated() && self.options.bake == Bake::Textures;
         let cause = match self.format {
             Format::Game | Format::Godot if family.front.is_some() => {
@@ -150,14 +150,14 @@ impl Request {
 
     /// The case of a crumpling vehicle, with a body that breaks into chunks instead.
     fn as_fracturing(&self, case: &Case) -> Result<Case, FileError> {
-        if case.scenario.family.asset.jbeam_vehicle().is_some() {
+        if case.scenario.family().asset.jbeam_vehicle().is_some() {
             return Err(self.error(
                 "A JBeam vehicle has no chunks; only its run can be exported, as a .glb or an .fbx with the \
                  animation",
             ));
         }
         let mut case = case.clone();
-        case.scenario.family.body = BodyKind::Fracturing;
+        case.scenario.family_mut().body = BodyKind::Fracturing;
         Ok(case)
     }
 
@@ -166,10 +166,11 @@ impl Request {
     }
 
     fn record(&self, case: &Case, last: Tick, progress: &Progress) -> Result<Recording, FileError> {
-        if case.scenario.family.crumples() {
-            skin::check_source(&case.scenario.family.asset).map_err(|error| self.error(error))?;
+        if case.scenario.family().crumples() {
+            skin::check_source(&case.scenario.family().asset).map_err(|error| self.error(error))?;
         }
-        Runner::new(progress).recording(case, last, SHARE_OF_RUN).map_err(|error| self.error(error))
+        let run = Runner::new(progress).recording(case, last, SHARE_OF_RUN);
+        Ok(run.map_err(|error| self.error(error))?.objects.swap_remove(case.scenario.active()))
     }
 
     /// The package for a format that is written to a path, and not into an engine's project.

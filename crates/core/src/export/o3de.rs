@@ -113,7 +113,7 @@ impl O3deProject {
         progress: &Progress,
     ) -> Result<EntityMaterial, SetupError> {
         let CaseScene { case, scene, .. } = built;
-        let parts = case.scenario.family.parts_by_id();
+        let parts = case.scenario.family().parts_by_id();
         // Keyed by the material's index in the library.
         let mut masses: BTreeMap<usize, f64> = BTreeMap::new();
         for chunk in scene.asset.support_chunks() {
@@ -134,7 +134,7 @@ impl O3deProject {
             density: density.round(),
             ..part
         };
-        entity.scenario.family.parts = parts.into_iter().map(made_uniform).collect();
+        entity.scenario.family_mut().parts = parts.into_iter().map(made_uniform).collect();
         if entity.setup()? == *built.setup {
             return Ok(EntityMaterial { material, density, notes: Vec::new() });
         }
@@ -233,7 +233,7 @@ fn stored_values(material: &Material) -> Vec<u8> {
 
 /// The name of the shape or of the mesh's file, which stays the same through edits and moves.
 fn source_name(case: &Case) -> String {
-    match &case.scenario.family.asset {
+    match &case.scenario.family().asset {
         AssetSource::BuiltIn(recipe) => recipe.shape.label().to_owned(),
         source => {
             let file = source.mesh_asset().map(|mesh| &mesh.file).or(source.link());

@@ -32,7 +32,7 @@ pub(super) struct CaseScene<'a> {
 
 impl<'a> CaseScene<'a> {
     pub fn new(case: &'a Case, asset: &'a Asset, setup: &'a Setup) -> Self {
-        let source = &case.scenario.family.asset;
+        let source = &case.scenario.family().asset;
         let (parts, blast_materials) = parts_of(asset, setup);
         let health_of = |bond| setup.material(setup.part_of(asset, bond)).health;
         let mut scene = ExportScene {
@@ -67,7 +67,7 @@ impl<'a> CaseScene<'a> {
     /// The image files in the scene that lie neither under `home` nor with the mesh.
     pub fn outside_images(&self, home: Option<&ProjectFolder>) -> Vec<PathBuf> {
         let files = self.scene.materials.iter().flat_map(|material| material.look.image_files());
-        images_outside(files, &self.case.scenario.family.asset, home)
+        images_outside(files, &self.case.scenario.family().asset, home)
     }
 }
 

@@ -10,7 +10,7 @@ use super::opened::open_file;
 use crate::{
     diagnostic::FileError,
     disk::{self, Sources, Stamp, has_extension, in_real_folder},
-    document::{AssetFile, Family, Link, LinkedContent, Loaded, LocatedTextures},
+    document::{AssetFile, Link, LinkedContent, Loaded, LocatedTextures, Scenario},
     formats::{jbeam, mesh, o3de::blast},
 };
 
@@ -56,15 +56,23 @@ impl GeometryStore {
         }
     }
 
-    /// Reads the family's asset, and has the family follow what the file says now: its front and the
-    /// names of its parts. Returns a remark for each difference.
-    pub fn load_asset_of(&mut self, family: &mut Family) -> Vec<String> {
-        if let Some(link) = family.asset.link_mut() {
-            self.load(link);
+    /// Reads the scenario's assets, and has each family follow what its file says now: its front and
+    /// the names of its parts. Returns a remark for each difference.
+    pub fn load_assets_of(&mut self, scenario: &mut Scenario) -> Vec<String> {
+        let mut remarks = Vec::new();
+        for family in scenario.families_mut() {
+            if let Some(link) = family.asset.link_mut() {
+                self.load(link);
+            }
+            family.take_front_from_asset();
+            for remark in family.warnings() {
+                // Copies would each say the same.
+                if !remarks.contains(&remark) {
+                    remarks.push(remark);
+                }
+            }
+            family.follow_renames();
         }
-        family.take_front_from_asset();
-        let remarks = family.warnings();
-        family.follow_renames();
         remarks
     }
 

@@ -235,7 +235,7 @@ impl ProjectFolder {
         for path in others {
             match open_as::<Scenario>(&path) {
                 Ok(opened) => {
-                    let parts = opened.content.family.parts.iter();
+                    let parts = opened.content.parts();
                     used.extend(parts.filter_map(|part| part.material.position_in(library)));
                 }
                 Err(_) => has_unreadable = true,

@@ -57,11 +57,11 @@ pub fn open_as<T: FileKind>(path: &Path) -> Result<Opened<T>, FileError> {
 }
 
 impl Opened<Content> {
-    /// Reads the mesh or the asset that the document refers to.
+    /// Reads the meshes and the assets that the document refers to.
     pub fn with_links(mut self, geometry: &mut GeometryStore) -> Self {
         match &mut self.content {
             Content::Scenario(scenario) => {
-                for remark in geometry.load_asset_of(&mut scenario.family) {
+                for remark in geometry.load_assets_of(scenario) {
                     self.diagnostics.push(Diagnostic::warning(FileError::new(&self.path, remark)));
                 }
             }

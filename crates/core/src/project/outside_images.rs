@@ -11,9 +11,9 @@ use blastlab_geometry::SurfaceMaterial;
 
 use crate::{
     disk::{ProjectFolder, is_inside},
-    document::AssetSource,
+    document::{AssetSource, Family},
     formats::is_in_folders_of_mesh,
-    material::ImagePath,
+    material::{ImagePath, Library},
     study::Case,
 };
 
@@ -35,18 +35,27 @@ pub(crate) fn images_outside<'a>(
     outside
 }
 
-/// The images that the case's mesh and interiors name, and that lie outside both `home` and the
-/// mesh's folders.
+/// The images that the case's meshes and interiors name, and that lie outside both `home` and the
+/// meshes' folders.
 pub fn outside_images_of(case: &Case, home: Option<&ProjectFolder>) -> Vec<PathBuf> {
-    let source = &case.scenario.family.asset;
+    let of_family = |family| outside_images_in(family, &case.library, home);
+    Vec::from_iter(BTreeSet::from_iter(case.scenario.families().flat_map(of_family)))
+}
+
+fn outside_images_in(
+    family: &Family,
+    library: &Library,
+    home: Option<&ProjectFolder>,
+) -> Vec<PathBuf> {
+    let source = &family.asset;
     let mut images: Vec<&Path> = Vec::new();
     if let Some(asset) = source.mesh_asset()
         && let Ok(mesh) = asset.mesh()
     {
         images.extend(mesh.looks.iter().flat_map(SurfaceMaterial::image_files));
     }
-    for position in case.scenario.materials_in(&case.library) {
-        if let Some(ImagePath(image)) = &case.library.materials[position].interior.image {
+    for material in family.parts_by_id().iter().filter_map(|part| part.material.find(library)) {
+        if let Some(ImagePath(image)) = &material.interior.image {
             images.push(image);
         }
     }

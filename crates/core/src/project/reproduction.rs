@@ -9,7 +9,7 @@ use super::{Savable, outside_images_of};
 use crate::{
     diagnostic::FileError,
     disk::{self, ProjectFolder, Transaction, has_extension, in_real_folder},
-    document::{AssetSource, Configuration},
+    document::{AssetSource, Configuration, Link},
     formats::load_texture,
     material::{ImagePath, Library},
     study::Case,
@@ -34,10 +34,25 @@ pub fn write_reproduction(
     transaction.make_folder(&project.scenario_folder());
 
     let mut scenario = case.scenario.with_own_fracture();
-    // The materials of parts that the mesh has lost are not passed on.
-    scenario.family.parts = scenario.family.parts_by_id();
     let left_out = outside_images_of(case, origin);
-    copy_asset(&mut scenario.family.asset, &home.join("asset"), &left_out, transaction)?;
+    // Each file that has been copied, with the link to its copy.
+    let mut copies: Vec<(Link, Link)> = Vec::new();
+    for family in scenario.families_mut() {
+        // The materials of parts that the mesh has lost are not passed on.
+        family.parts = family.parts_by_id();
+        let Some(link) = family.asset.link_mut() else { continue };
+        if let Some((_, copy)) = copies.iter().find(|(original, _)| original == link) {
+            *link = copy.clone();
+            continue;
+        }
+        let original = link.clone();
+        let folder = match copies.len() {
+            0 => "asset".to_owned(),
+            count => format!("asset-{}", count + 1),
+        };
+        copy_asset(&mut family.asset, &home.join(folder), &left_out, transaction)?;
+        copies.extend(family.asset.link().map(|copy| (original, copy.clone())));
+    }
     let scenario_path = project.scenario_path(&case.name);
     transaction.make_folder(scenario_path.parent().unwrap_or(&home));
     scenario.encode(&scenario_path)?.add_to(transaction)?;

@@ -147,6 +147,8 @@ impl ProjectFolder {
 /// The text of a sample with a fracturing body, which is the only kind that the engine has.
 fn with_fracturing_body(path: &Path, text: &str) -> Result<String, FileError> {
     let mut scenario: Scenario = Opened::parse(path, text.to_owned())?.narrow()?.content;
-    scenario.family.body = BodyKind::Fracturing;
+    for family in scenario.families_mut() {
+        family.body = BodyKind::Fracturing;
+    }
     scenario.to_ron(path).map_err(|error| FileError::new(path, error.to_string()))
 }

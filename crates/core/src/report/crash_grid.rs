@@ -29,7 +29,7 @@ pub(super) fn crash_grids(report: &Report<'_>) -> Markup {
         let forces = Vec::from_iter(scenario.unmuted_forces());
         if let [Force { action: Action::Crash(crash), .. }] = *forces {
             let run = CrashRun { position, outcome, crash, passes: report.passes(run) };
-            by_vehicle.entry(scenario.family.asset.name()).or_default().push(run);
+            by_vehicle.entry(scenario.family().asset.name()).or_default().push(run);
         }
     }
     html! { @for (vehicle, runs) in &by_vehicle { (grid(vehicle, runs)) } }

@@ -180,7 +180,7 @@ impl<'a> Report<'a> {
         if let Some(project) = &self.project {
             sentences.push(format!("Project: {project}."));
         }
-        let assets = outcomes.iter().map(|outcome| outcome.case.scenario.family.asset.name());
+        let assets = outcomes.iter().map(|outcome| outcome.case.scenario.family().asset.name());
         let assets = Vec::from_iter(BTreeSet::from_iter(assets));
         if !assets.is_empty() {
             sentences.push(format!("Assets: {}.", assets.join(", ")));

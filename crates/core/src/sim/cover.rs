@@ -5,19 +5,34 @@ use std::sync::Arc;
 use blastlab_geometry::Asset;
 use blastlab_runtime::{ChunkId, Pose};
 
-use super::{Frame, Outline};
+use super::{Frame, Outline, PlacedAsset};
 
 /// Measures the frames of one run.
 pub(super) struct CoverGauge {
     asset: Arc<Asset>,
-    outline: Outline,
+    outline: Arc<Outline>,
+    /// Where the object started. Its outline is measured there.
+    home: Pose,
     /// The latest frame that was measured, and its result.
     latest: Option<(Frame, f64)>,
 }
 
 impl CoverGauge {
-    pub fn new(asset: Arc<Asset>) -> Self {
-        Self { outline: Outline::of(&asset), asset, latest: None }
+    pub fn new(asset: Arc<Asset>, home: Pose) -> Self {
+        Self { outline: Outline::of(&asset).into(), asset, home, latest: None }
+    }
+
+    /// A gauge for each object. Copies share their outline.
+    pub fn of_each(objects: &[PlacedAsset]) -> Vec<Self> {
+        let mut gauges: Vec<Self> = Vec::new();
+        for PlacedAsset { asset, setup } in objects {
+            let (asset, home) = (asset.clone(), setup.start.pose);
+            gauges.push(match gauges.iter().find(|known| Arc::ptr_eq(&known.asset, &asset)) {
+                Some(known) => Self { outline: known.outline.clone(), asset, home, latest: None },
+                None => Self::new(asset, home),
+            });
+        }
+        gauges
     }
 
     /// See [`super::Totals::cover_left`]. A frame in which nothing has moved costs nothing.
@@ -32,12 +47,21 @@ impl CoverGauge {
         share
     }
 
+    /// A chunk that has not moved gets exactly the identity.
+    fn in_home_frame(&self, pose: Pose) -> Pose {
+        if pose == self.home {
+            return Pose::default();
+        }
+        let rotation = self.home.rotation.inverse();
+        Pose { translation: rotation * -self.home.translation, rotation } * pose
+    }
+
     fn blocked_share(&self, frame: &Frame) -> f64 {
         let Self { asset, outline, .. } = self;
         // Debris that is over the budget gives no cover while it fades.
         let pose_of = |chunk: ChunkId| {
             let is_solid = frame.shows(chunk) && frame.size_of(chunk) == 1.0;
-            if is_solid { Some(frame.pose_of(chunk)) } else { None }
+            if is_solid { Some(self.in_home_frame(frame.pose_of(chunk))) } else { None }
         };
         let poses: Vec<Option<Pose>> = asset.chunk_ids().map(pose_of).collect();
         let is_in_place = |chunk: ChunkId| {

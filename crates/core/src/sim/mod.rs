@@ -7,8 +7,10 @@
 //! object either fractures, under the runtime's documented rules or those of the engine (`o3de`),
 //! or it crumples (`crumple`).
 
+mod asset_cache;
 mod broad_side;
 mod cover;
+mod crossfire;
 mod crumple;
 mod firing_range;
 mod forces;
@@ -21,6 +23,7 @@ mod outline;
 mod physics;
 mod recording;
 mod rules;
+mod scene;
 mod setup;
 mod simulation;
 mod standing;
@@ -29,12 +32,14 @@ mod tests;
 mod tuning;
 mod vehicle;
 
+pub use asset_cache::AssetCache;
 pub use crumple::{Dents, Folds, HoleMark};
 pub use frame::{Frame, SolverReport, Totals};
 pub use model::game_asset;
 pub use outline::{Crossing, Outline};
 pub use physics::Barrier;
-pub use recording::{Keep, Recording, first_break};
+pub use recording::{Keep, Recording, SceneRecording, first_break};
+pub use scene::{PlacedAsset, check_placements};
 pub use setup::{Setup, SetupError, Start};
 pub use simulation::Simulation;
 pub use standing::{falling_part, stand_of};

@@ -10,7 +10,7 @@ use blastlab_runtime::{
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::{Setup, setup::PartSetup};
+use super::{PlacedAsset, Setup, setup::PartSetup};
 use crate::{
     document::{CarPart, Weapon},
     material::Material,
@@ -20,11 +20,6 @@ index_id!(
     /// An object's index in its simulation.
     ObjectId
 );
-
-impl ObjectId {
-    /// The asset of a scenario.
-    pub const FIRST: Self = Self(0);
-}
 
 /// An asset with its setup.
 pub(super) struct ObjectModel {
@@ -55,7 +50,7 @@ impl ObjectModel {
     ///
     /// What no game can load runs as it is. That is a vehicle, an asset under the engine's rules, and
     /// one that the reader refuses, for which the export gives the reason.
-    pub fn as_exported(asset: Arc<Asset>, setup: Setup) -> Self {
+    fn as_exported(asset: Arc<Asset>, setup: Setup) -> Self {
         let mut model = Self::new(asset, setup);
         if model.setup.is_for_a_game()
             && let Ok(read) = GameAsset::from_bytes(&GameAsset::new(model.contents()).to_bytes())
@@ -64,6 +59,23 @@ impl ObjectModel {
             model.settings = read.contents().settings;
         }
         model
+    }
+
+    /// The [exported](Self::as_exported) model of each object. Copies share theirs.
+    pub fn of_each(objects: Vec<PlacedAsset>) -> Vec<Self> {
+        let mut models: Vec<Self> = Vec::new();
+        for PlacedAsset { asset, setup } in objects {
+            let original = models.iter().find(|model| {
+                Arc::ptr_eq(&model.asset, &asset) && model.setup.is_made_like(&setup)
+            });
+            models.push(match original {
+                Some(Self { runtime_asset, settings, .. }) => {
+                    Self { asset, setup, runtime_asset: runtime_asset.clone(), settings: *settings }
+                }
+                None => Self::as_exported(asset, setup),
+            });
+        }
+        models
     }
 
     /// What a `.blastlab` file holds, without the weapons and what belongs to the drawn model.

@@ -1,11 +1,11 @@
-//! Runs a simulation to its end, and keeps what is asked for of it.
+//! What is kept of a run: a recording for each object, and the loop that makes them.
 
 use std::{ops::ControlFlow, sync::Arc};
 
 use blastlab_geometry::Asset;
 use blastlab_runtime::Tick;
 
-use super::{Frame, Setup, Simulation, Totals, cover::CoverGauge};
+use super::{Frame, PlacedAsset, Setup, Simulation, Totals, cover::CoverGauge};
 
 /// Which frames a recording keeps. It has the totals of every tick either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,80 @@ pub enum Keep {
     Every,
 }
 
-/// A run, as far as it has come.
+/// A run of all of a scenario's objects, as far as it has come.
+#[derive(Clone)]
+pub struct SceneRecording {
+    /// In the scenario's order. There is at least one, and all have come to the same tick.
+    pub objects: Vec<Recording>,
+}
+
+impl SceneRecording {
+    /// Runs to the end. `watch` sees the recording at the start and after each tick, and may stop the
+    /// run with a value, which is then returned too.
+    pub fn run<T: Send>(
+        objects: Vec<PlacedAsset>,
+        keep: Keep,
+        mut watch: impl FnMut(&Self) -> ControlFlow<T> + Send,
+    ) -> (Self, Option<T>) {
+        let mut simulation = Simulation::of_scene(objects.clone());
+        if keep == Keep::Every {
+            simulation = simulation.with_ledger();
+        }
+        let mut gauges = match keep {
+            Keep::FirstAndLatest => Vec::new(),
+            Keep::CoverHistory | Keep::Every => CoverGauge::of_each(&objects),
+        };
+        let mut frames_of = |simulation: &Simulation| {
+            let mut frames = simulation.frames();
+            for (frame, gauge) in frames.iter_mut().zip(&mut gauges) {
+                frame.totals.cover_left = Some(gauge.measure(frame));
+            }
+            Vec::from_iter(frames.into_iter().map(Arc::new))
+        };
+
+        let begin = |(PlacedAsset { asset, setup }, first): (PlacedAsset, Arc<Frame>)| {
+            let history = vec![first.totals];
+            Recording { asset, setup, keep, frames: vec![first], history, bytes: 0 }
+        };
+        let objects = objects.into_iter().zip(frames_of(&simulation)).map(begin).collect();
+        let mut recording = Self { objects };
+
+        // From outside a pool, every tick would have to wake a thread and wait for it.
+        let stop = rayon::scope(|_| {
+            loop {
+                match watch(&recording) {
+                    ControlFlow::Continue(()) if !simulation.is_finished() => simulation.step(),
+                    flow => return flow.break_value(),
+                }
+                recording.push(frames_of(&simulation));
+            }
+        });
+        (recording, stop)
+    }
+
+    /// Adds a tick, with a frame for each object.
+    pub fn push(&mut self, frames: Vec<Arc<Frame>>) {
+        for (object, frame) in self.objects.iter_mut().zip(frames) {
+            object.push(frame);
+        }
+    }
+
+    pub fn latest_tick(&self) -> Tick {
+        self.objects[0].latest_tick()
+    }
+
+    /// The message with which to stop the run, once its frames take too much memory.
+    pub fn overflow(&self) -> Option<&'static str> {
+        const LARGEST: usize = 2 << 30;
+        if self.objects.iter().map(|object| object.bytes).sum::<usize>() > LARGEST {
+            Some("The run is too large to record; use fewer chunks or a shorter duration")
+        } else {
+            None
+        }
+    }
+}
+
+/// One object's part in a run.
 #[derive(Clone)]
 pub struct Recording {
     pub asset: Arc<Asset>,
@@ -32,46 +105,19 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// Runs to the end. `watch` sees the recording at the start and after each tick, and may stop the
-    /// run with a value, which is then returned too.
+    /// As [`SceneRecording::run`], for an object that is alone in the world.
     pub fn run<T: Send>(
         asset: Arc<Asset>,
         setup: Setup,
         keep: Keep,
         mut watch: impl FnMut(&Self) -> ControlFlow<T> + Send,
     ) -> (Self, Option<T>) {
-        let mut simulation = Simulation::start(asset.clone(), setup.clone());
-        if keep == Keep::Every {
-            simulation = simulation.with_ledger();
-        }
-        let mut gauge = match keep {
-            Keep::FirstAndLatest => None,
-            Keep::CoverHistory | Keep::Every => Some(CoverGauge::new(asset.clone())),
-        };
-        let mut frame_of = |simulation: &Simulation| {
-            let mut frame = simulation.frame();
-            frame.totals.cover_left = gauge.as_mut().map(|gauge| gauge.measure(&frame));
-            Arc::new(frame)
-        };
-
-        let frames = vec![frame_of(&simulation)];
-        let history = vec![frames[0].totals];
-        let mut recording = Self { asset, setup, keep, frames, history, bytes: 0 };
-
-        // From outside a pool, every tick would have to wake a thread and wait for it.
-        let stop = rayon::scope(|_| {
-            loop {
-                match watch(&recording) {
-                    ControlFlow::Continue(()) if !simulation.is_finished() => simulation.step(),
-                    flow => return flow.break_value(),
-                }
-                recording.push(frame_of(&simulation));
-            }
-        });
-        (recording, stop)
+        let alone = vec![PlacedAsset { asset, setup }];
+        let (mut scene, stop) = SceneRecording::run(alone, keep, |scene| watch(&scene.objects[0]));
+        (scene.objects.swap_remove(0), stop)
     }
 
-    pub fn push(&mut self, frame: Arc<Frame>) {
+    fn push(&mut self, frame: Arc<Frame>) {
         if self.keep == Keep::Every {
             self.bytes += frame.bytes_beyond(self.latest());
         } else {
@@ -79,16 +125,6 @@ impl Recording {
         }
         self.history.push(frame.totals);
         self.frames.push(frame);
-    }
-
-    /// The message with which to stop the run, once its frames take too much memory.
-    pub fn overflow(&self) -> Option<&'static str> {
-        const LARGEST: usize = 2 << 30;
-        if self.bytes > LARGEST {
-            Some("The run is too large to record; use fewer chunks or a shorter duration")
-        } else {
-            None
-        }
     }
 
     pub fn latest_tick(&self) -> Tick {
@@ -112,7 +148,7 @@ impl Recording {
     /// [`Totals::cover_left`] of the latest tick. It is measured now if the recording lacks it.
     pub fn measure_cover(&self) -> f64 {
         let latest = self.latest();
-        let measure = || CoverGauge::new(self.asset.clone()).measure(latest);
+        let measure = || CoverGauge::new(self.asset.clone(), self.setup.start.pose).measure(latest);
         latest.totals.cover_left.unwrap_or_else(measure)
     }
 

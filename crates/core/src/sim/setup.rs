@@ -94,11 +94,21 @@ impl Setup {
     /// stress creeps up for as long as it runs, but by then it is near enough to its end.
     pub const STANDING_TIME: f64 = 60.0;
 
+    /// The setup of the scenario's active object.
     pub fn new(
         scenario: &Scenario,
         library: &Library,
         configuration: &Configuration,
     ) -> Result<Self, SetupError> {
+        Ok(Self::of_each(scenario, library, configuration)?.swap_remove(scenario.active()))
+    }
+
+    /// The setup of each of the scenario's objects.
+    pub fn of_each(
+        scenario: &Scenario,
+        library: &Library,
+        configuration: &Configuration,
+    ) -> Result<Vec<Self>, SetupError> {
         let iteration_cap = configuration.stress_solver_iterations;
         let weapons = configuration.weapons();
 
@@ -110,11 +120,23 @@ impl Setup {
         if let Some(flaw) = flaws.into_iter().next() {
             return Err(flaw.into());
         }
+        let setup_of = |index| Self::of_object(scenario, index, library, configuration);
+        (0..scenario.objects.len()).map(setup_of).collect()
+    }
 
-        let family = &scenario.family;
+    /// The scenario must have been checked.
+    fn of_object(
+        scenario: &Scenario,
+        index: usize,
+        library: &Library,
+        configuration: &Configuration,
+    ) -> Result<Self, SetupError> {
+        let weapons = configuration.weapons();
+        let object = &scenario.objects[index];
+        let family = &object.family;
+        let crumples = family.crumples() && !object.is_fixed;
         let mut parts = Vec::new();
         for part in family.parts_by_id() {
-            // A missing material has been reported above.
             let Some(material) = part.material.find(library) else { continue };
             let refused = material
                 .faults()
@@ -123,13 +145,16 @@ impl Setup {
             if let Some(fault) = refused {
                 return Err(SetupError::Material { name: material.name.clone(), fault });
             }
-            let car_part = if family.crumples() { part.car_part() } else { CarPart::Panel };
+            let car_part = if crumples { part.car_part() } else { CarPart::Panel };
             parts.push(PartSetup { material: material.clone(), density: part.density, car_part });
         }
 
+        let is_crash_of_another = |force: &Force| {
+            matches!(force.action, Action::Crash(_)) && scenario.vehicle_in(force) != Some(index)
+        };
         // Names are dropped, so that renaming a force does not start another run.
         let without_name = |force: &Force| Force {
-            muted: force.muted,
+            muted: force.muted || is_crash_of_another(force),
             ..Force::new(force.time, force.action_with(weapons))
         };
         let mut later_rounds = Vec::new();
@@ -144,7 +169,7 @@ impl Setup {
                 weapon_shots.push(ForceId::at(index));
             }
         }
-        let body = if family.crumples() { BodyKind::Crumpling } else { BodyKind::Fracturing };
+        let body = if crumples { BodyKind::Crumpling } else { BodyKind::Fracturing };
         Ok(Self {
             parts,
             forces: scenario.forces.iter().map(without_name).collect(),
@@ -152,19 +177,24 @@ impl Setup {
             weapon_shots,
             self_weight: scenario.self_weight,
             debris: scenario.debris,
-            iteration_cap,
+            iteration_cap: configuration.stress_solver_iterations,
             rules: configuration.rules,
-            vehicle: family.front.map(|front| VehicleSetup { front, body }),
-            start: Start::default(),
-            is_scenery: false,
+            vehicle: family
+                .front
+                .filter(|_| !object.is_fixed)
+                .map(|front| VehicleSetup { front, body }),
+            start: Start { pose: object.placement.pose(), velocity: object.placement.velocity },
+            is_scenery: object.is_fixed,
             last_tick: Tick::of_event(scenario.duration),
         })
     }
 
-    /// The same asset, left to its weight and the wind for `seconds`. Scenarios with equal results
-    /// here stand alike.
+    /// The same asset on the ground, left to its weight and the wind for `seconds`. Scenarios with
+    /// equal results here stand alike.
     pub fn at_rest(&self, seconds: f64) -> Self {
         let mut setup = Self { last_tick: Tick::nearest(seconds), ..self.clone() };
+        setup.start.pose.translation = glam::Vec3::ZERO;
+        setup.start.velocity = DVec3::ZERO;
         setup.weapon_shots.clear();
         setup.forces.retain(|force| matches!(force.action, Action::Wind(_)));
         setup.later_rounds.clear();
@@ -173,7 +203,12 @@ impl Setup {
 
     /// As [`Self::at_rest`], but without the wind.
     pub fn in_still_air(&self, seconds: f64) -> Self {
-        Self { forces: Vec::new(), ..self.at_rest(seconds) }
+        Self { forces: Vec::new(), start: Start::default(), ..self.at_rest(seconds) }
+    }
+
+    /// True if the two objects are made alike, wherever they are.
+    pub(super) fn is_made_like(&self, other: &Self) -> bool {
+        self.parts == other.parts && self.vehicle == other.vehicle
     }
 
     /// The side that a vehicle faces, or `None` if the asset is no vehicle.

@@ -9,7 +9,7 @@ use blastlab_runtime::{
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    Frame, Setup, SetupError, Totals,
+    AssetCache, Frame, PlacedAsset, Setup, SetupError, Totals, crossfire,
     forces::{self, Agenda, Round},
     impacts::{Impact, ImpactFinder, ImpactKind, solved_impacts},
     model::{ObjectId, ObjectModel},
@@ -25,7 +25,7 @@ use crate::{
 /// A run in progress, advanced one tick of 1/60 s at a time.
 pub struct Simulation {
     pub(super) physics: Physics,
-    /// Indexed by `ObjectId`. A scenario has one.
+    /// Indexed by `ObjectId`.
     pub(super) objects: Vec<Object>,
     /// What is reported about each object.
     observers: Vec<Observer>,
@@ -39,20 +39,25 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Fractures the scenario's asset and stands it up, ready for the first tick.
+    /// Fractures the scenario's objects and stands them up, ready for the first tick.
     pub fn new(
         scenario: &Scenario,
         library: &Library,
         configuration: &Configuration,
     ) -> Result<Self, SetupError> {
-        let setup = Setup::new(scenario, library, configuration)?;
-        let asset = scenario.build_asset(&Progress::default())?;
-        Ok(Self::start(Arc::new(asset), setup))
+        let setups = Setup::of_each(scenario, library, configuration)?;
+        let objects = AssetCache::default().place(scenario, setups, &Progress::default())?;
+        Ok(Self::of_scene(objects))
     }
 
-    /// Stands up an asset that has been fractured already.
+    /// Stands up an asset that has been fractured already, alone in the world.
     pub fn start(asset: Arc<Asset>, setup: Setup) -> Self {
-        Self::of_objects(vec![ObjectModel::as_exported(asset, setup)])
+        Self::of_scene(vec![PlacedAsset { asset, setup }])
+    }
+
+    /// Stands up the objects of one scenario.
+    pub fn of_scene(objects: Vec<PlacedAsset>) -> Self {
+        Self::of_objects(ObjectModel::of_each(objects))
     }
 
     /// Stands up objects in one world. There must be at least one, and their setups must have the
@@ -125,9 +130,14 @@ impl Simulation {
         self.tick >= self.setup().last_tick
     }
 
-    /// The state after the latest tick.
+    /// The state of the first object after the latest tick.
     pub fn totals(&self) -> Totals {
         self.observers[0].totals
+    }
+
+    /// The state of each object after the latest tick, in the scenario's order.
+    pub fn totals_by_object(&self) -> impl Iterator<Item = Totals> {
+        self.observers.iter().map(|observer| observer.totals)
     }
 
     /// A digest of every bond's health and every body's place in every tick so far.
@@ -135,14 +145,19 @@ impl Simulation {
         self.digest.digest()
     }
 
-    /// The fractured asset that is being simulated.
+    /// The first object's fractured asset.
     pub fn asset(&self) -> &Arc<Asset> {
         &self.objects[0].model().asset
     }
 
-    /// All that there is to see after the latest tick.
+    /// All that there is to see of the first object after the latest tick.
     pub fn frame(&self) -> Frame {
-        self.frame_of(ObjectId::FIRST)
+        self.frame_of(ObjectId::at(0))
+    }
+
+    /// The same for each object.
+    pub fn frames(&self) -> Vec<Frame> {
+        self.objects.iter().map(|object| self.frame_of(object.id())).collect()
     }
 
     pub(super) fn frame_of(&self, object: ObjectId) -> Frame {
@@ -200,13 +215,15 @@ impl Simulation {
     fn apply_hits_and_wind(&mut self, due: &[Round]) {
         let setup = self.setup();
         let air = forces::air_at(setup, self.tick);
-        let hits: Vec<(ForceId, Hit)> = due
-            .iter()
-            .filter_map(|&Round { force, .. }| {
-                Some((force, setup.forces[force.index()].action.hit()?))
-            })
-            .collect();
-        for object in &mut self.objects {
+        let mut hits_by_object: Vec<Vec<(ForceId, Hit)>> = vec![Vec::new(); self.objects.len()];
+        for &Round { force, .. } in due {
+            let Some(hit) = setup.forces[force.index()].action.hit() else { continue };
+            let shares = crossfire::share_out(&hit, &self.objects, &self.physics);
+            for (hits, share) in hits_by_object.iter_mut().zip(shares) {
+                hits.extend(share.map(|hit| (force, hit)));
+            }
+        }
+        for (object, hits) in self.objects.iter_mut().zip(hits_by_object) {
             object.begin_tick(&hits, &air, &mut self.physics);
         }
     }

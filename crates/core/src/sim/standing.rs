@@ -23,7 +23,7 @@ pub fn stand_of(asset: Arc<Asset>, setup: Setup, progress: &Progress) -> Stand {
 /// Whether the bonds bear their loads.
 pub(crate) fn stand_of_bonds(asset: Arc<Asset>, setup: Setup, progress: &Progress) -> Stand {
     // The beams of a crumpling body carry its weight, and its bonds only record the damage.
-    if asset.anchor_count() == 0 || setup.crumples() {
+    if asset.anchor_count() == 0 || setup.crumples() || setup.is_scenery {
         return Stand::unanchored(setup.parts.len());
     }
 

@@ -28,8 +28,9 @@ use crate::{
     disk::ProjectFolder,
     material::{Library, Material, Property},
     project::variants::{HandSet, settle_variants},
+    sim::AssetCache,
     sim::SetupError,
-    study::{AssetCache, Fitted, ProjectGoals, Refit, Runner},
+    study::{Fitted, ProjectGoals, Refit, Runner},
 };
 
 /// One material before and after.

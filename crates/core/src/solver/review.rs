@@ -133,8 +133,9 @@ pub(super) fn broken_in_scenarios(
     runner: &Runner<'_>,
 ) -> Result<Vec<String>, SetupError> {
     // A scenario that cannot be run today has no goal that holds.
-    let is_affected =
-        |(old, new): &(Case, Case)| old.setup().is_ok_and(|setup| new.setup().ok() != Some(setup));
+    let is_affected = |(old, new): &(Case, Case)| {
+        old.setups().is_ok_and(|setups| new.setups().ok() != Some(setups))
+    };
     let affected = Vec::from_iter(before.cases().zip(after.cases()).filter(is_affected));
     let steps = runner.progress.steps(affected.len(), 0.9);
     let by_scenario = parallel_map(&affected, |(old, new)| {
@@ -149,10 +150,17 @@ fn broken_in(old: &Case, new: &Case, runner: &Runner<'_>) -> Result<Vec<String>,
     let name = &new.name;
     let mut broken = Vec::new();
 
-    // An asset that cannot be cut has no goal that holds.
-    let Ok(stand) = runner.stand_in_still_air(new) else { return Ok(broken) };
-    if !stand.holds() && runner.stand_in_still_air(old)?.holds() {
-        broken.push(format!("{name}: {}", stand_text(&stand, &new.scenario.family)));
+    // A scenario whose objects cannot be cut or placed has no goal that holds.
+    if runner.objects(new).is_err() {
+        return Ok(broken);
+    }
+    for object in new.by_distinct_object() {
+        let stand = runner.stand_in_still_air(&object)?;
+        let before = old.with_active(object.scenario.active());
+        if !stand.holds() && runner.stand_in_still_air(&before)?.holds() {
+            let verdict = stand_text(&stand, object.scenario.family());
+            broken.push(format!("{}: {verdict}", object.name_with_object()));
+        }
     }
 
     if !new.scenario.expectations.is_empty() && runner.first_miss(new)?.is_some() {

@@ -209,11 +209,12 @@ impl<'a> TargetRow<'a> {
         if self.goals.configuration.rules == RuleSet::O3de {
             return Ok(limits);
         }
-        for case in self.goals.cases_using(self.position) {
+        let scenarios = self.goals.cases_using(self.position);
+        for case in scenarios.flat_map(|case| case.by_distinct_object()) {
             let demand = self.demand_of(&case)?;
             if demand > limits.required {
                 limits.required = demand;
-                limits.scenario = case.name;
+                limits.scenario = case.name_with_object();
             }
         }
         for subject in self.subjects.iter().filter(|subject| subject.is_remade) {
@@ -224,7 +225,7 @@ impl<'a> TargetRow<'a> {
 
     /// The lowest minimum threshold with which the asset goes on standing. It is 0 if it falls today.
     fn demand_of(&self, case: &Case) -> Result<f64, SetupError> {
-        if case.scenario.family.front.is_some() {
+        if case.scenario.family().front.is_some() {
             return Ok(0.0);
         }
         let stands = parallel_map(&case.on_seeds(SOLVED_SEEDS.end), |seeded| {

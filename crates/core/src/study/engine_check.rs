@@ -34,12 +34,13 @@ pub(crate) fn falls_in_the_engine(cases: &[Case], progress: &Progress) -> Vec<St
 
 fn stands_in_the_engine(case: &Case, runner: &Runner<'_>) -> Result<bool, SetupError> {
     // A vehicle has no anchors, so it has no weight to carry.
-    if case.scenario.family.front.is_some() {
-        return Ok(true);
+    let structures = case.by_distinct_object().into_iter();
+    for mut case in structures.filter(|case| !case.scenario.object().is_vehicle()) {
+        case.configuration.rules = RuleSet::O3de;
+        let setup = case.setup()?.in_still_air(Setup::STANDING_TIME);
+        if !stand_of(runner.asset(&case.scenario)?, setup, &runner.progress.silent()).holds() {
+            return Ok(false);
+        }
     }
-    let mut case = case.clone();
-    case.configuration.rules = RuleSet::O3de;
-    let setup = case.setup()?.in_still_air(Setup::STANDING_TIME);
-    let stand = stand_of(runner.asset(&case.scenario)?, setup, &runner.progress.silent());
-    Ok(stand.holds())
+    Ok(true)
 }

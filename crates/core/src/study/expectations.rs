@@ -9,10 +9,10 @@ use super::{
     impacts::{headline_of_run, impacts_since},
 };
 use crate::{
-    document::{Action, CrashFigure, Expectation, Force, Scenario},
+    document::{Action, CrashFigure, Expectation, Family, Force, Scenario},
     material::RuleSet,
     sections::{Assessment, Cell, Channel, Location, Severity, SeverityBands, Snapshot},
-    sim::{Recording, Setup, Totals},
+    sim::{Recording, SceneRecording, Setup, Totals},
 };
 
 /// Appended to what was observed, if a failed expectation may have been written for the former unit.
@@ -67,29 +67,58 @@ impl ExpectationResult {
 
 /// What expectations are checked against: a run, as far as it has come.
 pub struct Evidence<'a> {
-    /// The totals of every tick from 0 on.
-    pub history: &'a [Totals],
-    pub scenario: &'a Scenario,
-    pub setup: &'a Setup,
-    /// What each force has done so far, indexed by [`ForceId`].
-    pub effects: &'a [Effect],
-    pub bands: SeverityBands,
+    run: &'a SceneRecording,
+    scenario: &'a Scenario,
+    bands: SeverityBands,
 }
 
 impl<'a> Evidence<'a> {
-    /// `recording` must be a run of `scenario`.
-    pub fn of(recording: &'a Recording, scenario: &'a Scenario, bands: SeverityBands) -> Self {
-        let Recording { history, setup, .. } = recording;
-        Self { history, scenario, setup, effects: &recording.latest().effects, bands }
+    /// `run` must be a run of `scenario`.
+    pub fn of(run: &'a SceneRecording, scenario: &'a Scenario, bands: SeverityBands) -> Self {
+        Self { run, scenario, bands }
     }
 
+    /// Why a force reached no unbroken bond of any object. `None` if it reached one, or if the run has
+    /// not ended.
+    pub fn why_untried(&self, id: ForceId) -> Option<&'static str> {
+        let objects = (0..self.run.objects.len()).filter_map(|index| self.of_object(index));
+        let reach_in = |object: &ObjectEvidence<'_>| Some(object.effects.get(id.index())?.reach);
+        objects.max_by_key(reach_in)?.why_untried(id)
+    }
+
+    fn of_object(&self, index: usize) -> Option<ObjectEvidence<'a>> {
+        let recording = self.run.objects.get(index)?;
+        let Recording { history, setup, .. } = recording;
+        Some(ObjectEvidence {
+            history,
+            scenario: self.scenario,
+            family: &self.scenario.objects.get(index)?.family,
+            setup,
+            effects: &recording.latest().effects,
+            bands: self.bands,
+        })
+    }
+}
+
+/// What the run shows of one object.
+struct ObjectEvidence<'a> {
+    /// The totals of every tick from 0 on.
+    history: &'a [Totals],
+    scenario: &'a Scenario,
+    family: &'a Family,
+    setup: &'a Setup,
+    /// What each force has done so far, indexed by [`ForceId`].
+    effects: &'a [Effect],
+    bands: SeverityBands,
+}
+
+impl<'a> ObjectEvidence<'a> {
     /// The history up to and including the tick of `totals`.
     fn history_until(&self, totals: &Totals) -> &'a [Totals] {
         &self.history[..=Tick::nearest(totals.time).0 as usize]
     }
 
-    /// Why a force reached no unbroken bond. `None` if it reached one, or if the run has not ended.
-    pub fn why_untried(&self, id: ForceId) -> Option<&'static str> {
+    fn why_untried(&self, id: ForceId) -> Option<&'static str> {
         let force = self.scenario.forces.get(id.index())?;
         let effect = self.effects.get(id.index())?;
         let has_ended = self.history.len() > self.setup.last_tick.0 as usize;
@@ -121,6 +150,16 @@ pub fn check_expectation(
     expectation: &Expectation,
     evidence: &Evidence<'_>,
 ) -> Option<ExpectationResult> {
+    match evidence.scenario.object_of(expectation).and_then(|index| evidence.of_object(index)) {
+        Some(object) => check_condition(expectation.condition(), &object),
+        None => Some(ExpectationResult::failure(Miss::Other, "no object has that name")),
+    }
+}
+
+fn check_condition(
+    expectation: &Expectation,
+    evidence: &ObjectEvidence<'_>,
+) -> Option<ExpectationResult> {
     let last_tick = evidence.setup.last_tick;
     let tick = expectation.time().map_or(last_tick, Tick::nearest);
     if tick > last_tick {
@@ -144,9 +183,10 @@ pub fn check_expectation(
 fn check_at(
     expectation: &Expectation,
     totals: &Totals,
-    evidence: &Evidence<'_>,
+    evidence: &ObjectEvidence<'_>,
 ) -> ExpectationResult {
     match (expectation, totals.sections()) {
+        (Expectation::Of { expect, .. }, _) => check_at(expect, totals, evidence),
         (Expectation::StandsUntil { .. }, _) => check_standing(totals, evidence),
         (&Expectation::BondsBroken { min_percent, max_percent, .. }, _) => {
             let percent = totals.percent_broken();
@@ -208,11 +248,11 @@ fn check_at(
     }
 }
 
-fn check_standing(totals: &Totals, evidence: &Evidence<'_>) -> ExpectationResult {
+fn check_standing(totals: &Totals, evidence: &ObjectEvidence<'_>) -> ExpectationResult {
     let failure = |observed: String| ExpectationResult::failure(Miss::TooMuchDamage, observed);
 
     if let Some(part) = totals.fallen {
-        return failure(fall_text(&evidence.scenario.family.asset, part));
+        return failure(fall_text(&evidence.family.asset, part));
     }
     if let Some(vehicle) = totals.vehicle
         && evidence.setup.crumples()
@@ -231,7 +271,7 @@ fn check_severity(
     expected: Severity,
     sections: &Snapshot,
     totals: &Totals,
-    evidence: &Evidence<'_>,
+    evidence: &ObjectEvidence<'_>,
 ) -> ExpectationResult {
     let overall_damage = sections.total(Channel::Beam);
     let found = evidence.bands.severity_of(overall_damage);
@@ -255,7 +295,7 @@ fn check_location(
     expected: Location,
     sections: &Snapshot,
     totals: &Totals,
-    evidence: &Evidence<'_>,
+    evidence: &ObjectEvidence<'_>,
 ) -> ExpectationResult {
     let found = Assessment::of_all_damage(sections).most_damaged();
     let mut observed = found.map_or("nothing is damaged", Location::name).to_owned();
@@ -311,7 +351,7 @@ fn is_being_crushed(history: &[Totals]) -> bool {
 }
 
 /// Checks that the forces called `title` reached the asset and did no damage.
-fn check_no_damage(title: &str, evidence: &Evidence<'_>) -> ExpectationResult {
+fn check_no_damage(title: &str, evidence: &ObjectEvidence<'_>) -> ExpectationResult {
     let ids = evidence.scenario.forces_titled(title);
     let hits: Vec<(ForceId, &Force)> =
         ids.into_iter().map(|id| (id, &evidence.scenario.forces[id.index()])).collect();
@@ -378,14 +418,15 @@ mod tests {
         let library = Samples::library().unwrap().content;
         let scenario =
             Scenario { duration: 1.0, forces: forces.into(), ..Scenario::plain_wall(&library) };
-        let evidence = Evidence {
+        let evidence = ObjectEvidence {
             history: &history_up_to(tick),
             scenario: &scenario,
+            family: scenario.family(),
             setup: &Setup::new(&scenario, &library, &Configuration::default()).unwrap(),
             effects: &effects,
             bands: SeverityBands::default(),
         };
-        check_expectation(expectation, &evidence)
+        check_condition(expectation, &evidence)
     }
 
     fn passes(expectation: Expectation) -> bool {

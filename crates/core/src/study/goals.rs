@@ -65,6 +65,16 @@ impl ProjectGoals {
         })
     }
 
+    /// Each distinct object of the scenes, as a case of its own that is named after both.
+    pub(super) fn objects_of_scenes(&self) -> impl Iterator<Item = Case> {
+        let scenes = self.cases().filter(|case| case.scenario.is_scene());
+        scenes.flat_map(|scene| scene.by_distinct_object()).map(|object| Case {
+            name: object.name_with_object(),
+            scenario: object.scenario.alone(),
+            ..object
+        })
+    }
+
     pub fn is_test_asset(&self, name: &str) -> bool {
         self.configuration.targets.test_assets.iter().any(|test_asset| test_asset == name)
     }

@@ -1,7 +1,6 @@
 //! Questions that are asked of a run, or of many: expectations, experiments, fits, hit counts,
 //! baselines, and the impacts of vehicles.
 
-mod asset_cache;
 mod axis;
 mod balance;
 mod baseline;
@@ -21,7 +20,6 @@ mod runner;
 #[cfg(test)]
 mod tests;
 
-pub use asset_cache::AssetCache;
 pub use axis::{Crashes, ExperimentAxis};
 pub use balance::{HitCell, HitTable, HitTally, Question, Subject};
 pub use baseline::{Baseline, Comparison, Repeats, RunRecord, is_accepted};

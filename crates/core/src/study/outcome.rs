@@ -1,6 +1,6 @@
 //! A finished run, and the questions that are commonly asked of one.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use blastlab_geometry::Progress;
 use blastlab_runtime::Stand;
@@ -11,13 +11,14 @@ use super::{
 use crate::{
     document::Expectation,
     sections::{Assessment, Channel, Severity},
-    sim::{Recording, Setup, Totals, stand_of},
+    sim::{Recording, SceneRecording, Setup, Totals, stand_of},
 };
 
-/// A finished run, with the results of its expectations. It dereferences to its [`Recording`].
+/// A finished run, with the results of its expectations. Its figures are those of the scenario's
+/// active object, and it dereferences to that object's [`Recording`].
 pub struct Outcome {
     pub case: Case,
-    recording: Recording,
+    pub scene: Arc<SceneRecording>,
     pub findings: Vec<(Expectation, ExpectationResult)>,
     cover_left: OnceLock<f64>,
 }
@@ -32,20 +33,39 @@ impl std::ops::Deref for Outcome {
     type Target = Recording;
 
     fn deref(&self) -> &Recording {
-        &self.recording
+        &self.scene.objects[self.case.scenario.active()]
     }
 }
 
 impl Outcome {
-    pub fn new(case: Case, recording: Recording) -> Self {
-        let evidence = Evidence::of(&recording, &case.scenario, case.configuration.severity_bands);
+    pub fn new(case: Case, scene: SceneRecording) -> Self {
+        let evidence = Evidence::of(&scene, &case.scenario, case.configuration.severity_bands);
         let mut findings = Vec::new();
         for expectation in &case.scenario.expectations {
             if let Some(result) = check_expectation(expectation, &evidence) {
                 findings.push((expectation.clone(), result));
             }
         }
-        Self { case, recording, findings, cover_left: OnceLock::new() }
+        Self { case, scene: Arc::new(scene), findings, cover_left: OnceLock::new() }
+    }
+
+    /// The same run, with the figures of the object at `index`.
+    pub fn of_object(&self, index: usize) -> Self {
+        Self {
+            case: self.case.with_active(index),
+            scene: self.scene.clone(),
+            findings: self.findings.clone(),
+            cover_left: OnceLock::new(),
+        }
+    }
+
+    /// The run with the figures of each object in turn.
+    pub fn by_object(&self) -> impl Iterator<Item = Self> {
+        (0..self.scene.objects.len()).map(|index| self.of_object(index))
+    }
+
+    pub fn evidence(&self) -> Evidence<'_> {
+        Evidence::of(&self.scene, &self.case.scenario, self.case.configuration.severity_bands)
     }
 
     /// Fails each expectation that holds in this run, but not on one of the other seeds.
@@ -83,7 +103,7 @@ impl Outcome {
 
     /// The share of the asset's outline that still blocks a line of sight at the end, from 0 to 1.
     pub fn cover_left(&self) -> f64 {
-        *self.cover_left.get_or_init(|| self.recording.measure_cover())
+        *self.cover_left.get_or_init(|| self.measure_cover())
     }
 
     /// True if every expectation holds.
@@ -100,7 +120,7 @@ impl Outcome {
     /// The top of the colour scale for a vehicle's sections. It is 0 for any other asset.
     pub fn top_of_scale(&self, channel: Channel) -> f64 {
         let Some(sections) = self.end().sections() else { return 0.0 };
-        let mass = self.case.scenario.family.mass_of(&self.asset);
+        let mass = self.case.scenario.family().mass_of(&self.asset);
         self.case.configuration.severity_bands.top_of_scale(sections, channel, mass)
     }
 

@@ -14,15 +14,15 @@ use std::{
 use blastlab_geometry::{Asset, Progress, ProgressSteps};
 use blastlab_runtime::{Stand, Tick};
 
-use super::{AssetCache, Case, Evidence, Miss, Outcome, check_expectation};
+use super::{Case, Evidence, Miss, Outcome, check_expectation};
 use crate::{
     document::{Expectation, Flaw, Scenario},
-    sim::{Keep, Outline, Recording, Setup, SetupError, stand_of},
+    sim::{AssetCache, Keep, Outline, PlacedAsset, SceneRecording, Setup, SetupError, stand_of},
 };
 
 /// A run that a watcher may have stopped early.
 pub(super) struct WatchedRun<T> {
-    pub recording: Recording,
+    pub recording: SceneRecording,
     /// The value that the watcher stopped the run with. `None` if the run reached its end or was cancelled.
     pub verdict: Option<T>,
 }
@@ -50,15 +50,21 @@ impl<'a> Runner<'a> {
         Self { keeps_cover_history: true, ..self }
     }
 
+    /// The active object's asset.
     pub(super) fn asset(&self, scenario: &Scenario) -> Result<Arc<Asset>, SetupError> {
-        self.assets.asset(scenario, self.progress)
+        self.assets.asset(scenario, scenario.active(), self.progress)
+    }
+
+    /// All of the case's objects, ready to be run.
+    pub fn objects(&self, case: &Case) -> Result<Vec<PlacedAsset>, SetupError> {
+        self.assets.place(&case.scenario, case.setups()?, self.progress)
     }
 
     pub(super) fn outline(&self, scenario: &Scenario) -> Result<Arc<Outline>, SetupError> {
         self.assets.outline(scenario, self.progress)
     }
 
-    /// Works out whether the asset stands. `keep_loads` reduces the case's setup to the loads that count.
+    /// Works out whether the active object stands. `keep_loads` reduces the case's setup to the loads that count.
     pub(super) fn stand(
         &self,
         case: &Case,
@@ -76,22 +82,22 @@ impl<'a> Runner<'a> {
     pub(super) fn run<T: Send>(
         &self,
         case: &Case,
-        mut watch: impl FnMut(&Recording) -> ControlFlow<T> + Send,
+        mut watch: impl FnMut(&SceneRecording) -> ControlFlow<T> + Send,
     ) -> Result<WatchedRun<T>, SetupError> {
-        let setup = case.setup()?;
-        let asset = self.asset(&case.scenario)?;
-        let watch_or_cancel = |recording: &Recording| {
+        let objects = self.objects(case)?;
+        let watch_or_cancel = |recording: &SceneRecording| {
             if self.progress.is_cancelled() {
                 return ControlFlow::Break(None);
             }
             watch(recording).map_break(Some)
         };
-        let is_about_cover =
-            |expectation: &Expectation| matches!(expectation, Expectation::CoverLeft { .. });
+        let is_about_cover = |expectation: &Expectation| {
+            matches!(expectation.condition(), Expectation::CoverLeft { .. })
+        };
         let needs_cover =
             self.keeps_cover_history || case.scenario.expectations.iter().any(is_about_cover);
         let keep = if needs_cover { Keep::CoverHistory } else { Keep::FirstAndLatest };
-        let (recording, stop) = Recording::run(asset, setup, keep, watch_or_cancel);
+        let (recording, stop) = SceneRecording::run(objects, keep, watch_or_cancel);
         Ok(WatchedRun { recording, verdict: stop.flatten() })
     }
 
@@ -116,11 +122,11 @@ impl<'a> Runner<'a> {
         case: &Case,
         last: Tick,
         progress_share: f64,
-    ) -> Result<Recording, SetupError> {
-        let setup = case.setup()?;
-        let asset = self.asset(&case.scenario)?;
-        let ticks = self.progress.steps(last.min(setup.last_tick).0 as usize + 1, progress_share);
-        let watch = |recording: &Recording| {
+    ) -> Result<SceneRecording, SetupError> {
+        let objects = self.objects(case)?;
+        let end = objects[0].setup.last_tick;
+        let ticks = self.progress.steps(last.min(end).0 as usize + 1, progress_share);
+        let watch = |recording: &SceneRecording| {
             ticks.take_one();
             let overflow = recording.overflow();
             if overflow.is_some() || recording.latest_tick() >= last || self.progress.is_cancelled()
@@ -130,7 +136,7 @@ impl<'a> Runner<'a> {
             ControlFlow::Continue(())
         };
 
-        let (recording, stop) = Recording::run(asset, setup, Keep::Every, watch);
+        let (recording, stop) = SceneRecording::run(objects, Keep::Every, watch);
         match stop.flatten() {
             Some(overflow) => Err(Flaw::at("duration", overflow).into()),
             None => Ok(recording),
@@ -144,7 +150,7 @@ impl<'a> Runner<'a> {
             return Ok(None);
         }
         let mut undecided: Vec<_> = case.scenario.expectations.iter().collect();
-        let watch = |recording: &Recording| {
+        let watch = |recording: &SceneRecording| {
             let evidence =
                 Evidence::of(recording, &case.scenario, case.configuration.severity_bands);
             let mut miss = None;

@@ -130,7 +130,7 @@ fn long_run_of(shape: Shape, rules: RuleSet, thresholds: [f32; 2], divider: f32)
     let [minimum, maximum] = thresholds;
     let mut case = sample("wall", rules);
     let built_in = BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, 60));
-    case.scenario.family.set_shape(built_in, &case.library);
+    case.scenario.family_mut().set_shape(built_in, &case.library);
     case.scenario.forces.clear();
     case.scenario.duration = 600.0;
     set(&mut case, Property::MinDamageThreshold, minimum);
@@ -157,7 +157,7 @@ fn the_verdict_is_what_long_runs_show_and_what_it_demands_makes_the_asset_stand(
         in_a_gale(long_run_of(Shape::Bridge, O3de, [0.0, 1.0], 3.0)),
     ] {
         let rules = case.rules();
-        let name = format!("{} under {rules:?}", case.scenario.family.asset.name());
+        let name = format!("{} under {rules:?}", case.scenario.family().asset.name());
         let asset = Arc::new(case.scenario.build_asset(&Progress::default()).unwrap());
         let frame_at_first_break = |setup: Setup| {
             let mut simulation = Simulation::start(asset.clone(), setup);
@@ -200,7 +200,7 @@ fn an_asset_stands_up_to_its_margin_and_no_further() {
         };
         let harmed = [0.99, 1.01].map(|share| {
             let mut case = case.clone();
-            case.scenario.family.parts[0].density *= margin * share;
+            case.scenario.family_mut().parts[0].density *= margin * share;
             run(&case).end().mean_health < 1.0
         });
         assert_eq!(harmed, [false, true], "{rules:?}");
@@ -212,7 +212,7 @@ fn the_ledger_accounts_for_every_break_and_does_not_change_the_run() {
     for rules in RuleSet::ALL {
         let mut case = sample("wall", rules);
         let wall = BuiltIn::new(Shape::Wall, Fracture::new(Pattern::Voronoi, 80));
-        case.scenario.family.set_shape(wall, &case.library);
+        case.scenario.family_mut().set_shape(wall, &case.library);
         case.scenario.duration = 3.0;
         set(&mut case, Property::ForceDivider, if rules == RuleSet::O3de { 3.0 } else { 0.08 });
 

@@ -9,7 +9,9 @@ use std::{
     },
 };
 
-use blastlab_core::{diagnostic::FileError, disk::Transaction, project::Permission};
+use blastlab_core::{
+    diagnostic::FileError, disk::Transaction, project::Permission, sim::SceneRecording,
+};
 use egui::Ui;
 
 use super::command::ExportCommand;
@@ -84,7 +86,7 @@ fn film_of(
     context: &HandlerContext<'_>,
 ) -> Result<Film, FileError> {
     let (run, picture) = match (context.preview.shown(), source.picture) {
-        (Some(run), Some(picture)) if Arc::ptr_eq(&run.asset, &picture.asset) => (run, picture),
+        (Some(run), Some(picture)) if is_picture_of(picture, &run.scene) => (run, picture),
         _ => {
             return Err(FileError::new(
                 path,
@@ -99,10 +101,16 @@ fn film_of(
     };
 
     let scale = source.reading.and_then(DamageReading::section_scale);
-    let look = Picture { highlights: Vec::new(), ..picture.clone() };
+    let mut look = picture.clone();
+    look.highlights.clear();
     let materials: Vec<&str> =
         context.preview.swatches().iter().map(|swatch| swatch.name.as_str()).collect();
-    Ok(Film::new(run, (&look, &materials), scale, medium, last_tick))
+    Ok(Film::new(&run.scene, (&look, &materials), scale, medium, last_tick))
+}
+
+fn is_picture_of(picture: &Picture, run: &SceneRecording) -> bool {
+    let drawn = picture.objects.iter().map(|object| Arc::as_ptr(&object.asset));
+    drawn.eq(run.objects.iter().map(|object| Arc::as_ptr(&object.asset)))
 }
 
 struct FilmingDialog {

@@ -31,6 +31,8 @@ pub(crate) enum FileCommand {
     NewProject(PathBuf, ProjectTemplate),
     /// Puts a mesh or an asset in the place of the open scenario's.
     ReplaceAsset(PathBuf),
+    /// Adds a mesh or an asset to the open scenario, as another object.
+    AddObject(PathBuf),
     /// Gives up on the mesh or asset that is being read.
     CancelReading,
     /// Takes these files as someone else has changed them, and loses the edits to them.
@@ -100,6 +102,7 @@ pub(crate) enum PathPurpose {
 
     ImportMesh,
     ReplaceAsset,
+    AddObject,
     /// An image for the texture that the scenario's mesh has this name for.
     LocateTexture(String),
     /// The request has the path to suggest.

@@ -1,11 +1,11 @@
 //! Reads meshes and assets in the background: those that the user opens, and the scenario's own when
 //! its file changes.
 
-use std::path::PathBuf;
+use std::{collections::VecDeque, path::PathBuf};
 
 use blastlab_core::{
     diagnostic::FileError,
-    document::{AssetSource, Link},
+    document::{AssetSource, Link, Scenario},
     project::{GeometryStore, is_fresh, open_geometry},
 };
 use egui::Context;
@@ -21,6 +21,7 @@ pub(super) enum GeometryUse {
     NewScenario,
     /// The file takes the place of the open scenario's asset.
     Replacement,
+    NewObject,
 }
 
 struct WantedFile {
@@ -31,6 +32,8 @@ struct WantedFile {
 #[derive(Default)]
 pub(super) struct GeometryReader {
     wanted: Option<WantedFile>,
+    /// The files that are to become objects once the wanted one has, as when several are dropped.
+    further_objects: VecDeque<PathBuf>,
     /// Reads the wanted file.
     opening: Option<Job<Result<Link, FileError>>>,
     /// Reads the file that the scenario links to.
@@ -41,6 +44,10 @@ pub(super) struct GeometryReader {
 
 impl GeometryReader {
     pub fn open(&mut self, window: &Context, path: PathBuf, usage: GeometryUse) {
+        if usage == GeometryUse::NewObject && self.wanted.is_some() {
+            self.further_objects.push_back(path);
+            return;
+        }
         self.wanted = Some(WantedFile { path: path.clone(), usage });
         self.opening = Some(Job::spawn(window, move |_| open_geometry(&path)));
     }
@@ -48,11 +55,12 @@ impl GeometryReader {
     pub fn cancel(&mut self) {
         self.wanted = None;
         self.opening = None;
+        self.further_objects.clear();
     }
 
     /// To be called when the scenario is closed, so that its new asset does not land in the next one.
     pub fn cancel_replacement(&mut self) {
-        if self.wanted.as_ref().is_some_and(|wanted| wanted.usage == GeometryUse::Replacement) {
+        if self.wanted.as_ref().is_some_and(|wanted| wanted.usage != GeometryUse::NewScenario) {
             self.cancel();
         }
     }
@@ -65,18 +73,25 @@ impl GeometryReader {
     pub fn finish_opening(&mut self, context: &mut HandlerContext<'_>) -> Result<(), FileError> {
         let Some(result) = Job::finish(&mut self.opening) else { return Ok(()) };
         let Some(WantedFile { path, usage }) = self.wanted.take() else { return Ok(()) };
+        if let Some(next) = self.further_objects.pop_front() {
+            self.open(context.window, next, GeometryUse::NewObject);
+        }
         let link = result.map_err(|panic| FileError::new(&path, panic.to_string()))??;
         match usage {
             GeometryUse::NewScenario => context.send(Opening::Geometry(link)),
             GeometryUse::Replacement => {
-                let family = &context.workspace.scenario.content.family;
+                let family = context.workspace.scenario.content.family();
                 context.send(family.with_asset(AssetSource::of_file(link, &family.asset)));
+            }
+            GeometryUse::NewObject => {
+                let mut own = Scenario::of_file(link, &context.workspace.library.content);
+                context.send(ScenarioCommand::AddObject(Box::new(own.objects.remove(0))));
             }
         }
         Ok(())
     }
 
-    /// Reads the scenario's linked file if it has not been read, or has changed since.
+    /// Reads the scenario's linked files that have not been read, or have changed since, one by one.
     pub fn refresh(&mut self, files_changed: bool, context: &mut HandlerContext<'_>) {
         self.may_be_stale |= files_changed;
         match Job::finish(&mut self.refreshing) {
@@ -95,10 +110,12 @@ impl GeometryReader {
         }
 
         let may_be_stale = std::mem::take(&mut self.may_be_stale);
-        let Some(link) = context.workspace.scenario.content.family.asset.link() else { return };
-        // After a panic the file is not tried again and again.
-        let is_unread = link.loaded.is_none() && context.preview.failure().is_none();
-        if (may_be_stale || is_unread) && !is_fresh(link) {
+        // After a panic a file is not tried again and again.
+        let is_unread = |link: &Link| link.loaded.is_none() && context.preview.failure().is_none();
+        let is_due = |link: &&Link| (may_be_stale || is_unread(link)) && !is_fresh(link);
+        if let Some(link) = context.workspace.scenario.content.links().find(is_due) {
+            // The files of other objects may have changed too.
+            self.may_be_stale = may_be_stale;
             let mut link = link.clone();
             self.refreshing = Some(Job::spawn(context.window, move |_| {
                 GeometryStore::default().load(&mut link);

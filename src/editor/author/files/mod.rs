@@ -111,6 +111,9 @@ impl Files {
             FileCommand::ReplaceAsset(path) => {
                 self.geometry.open(context.window, path, GeometryUse::Replacement)
             }
+            FileCommand::AddObject(path) => {
+                self.geometry.open(context.window, path, GeometryUse::NewObject)
+            }
             FileCommand::CancelReading => {
                 context.status.tell_cancelled("Preparing the asset");
                 self.geometry.cancel();

@@ -93,6 +93,7 @@ impl PathPurpose {
 
             Self::ImportMesh => import("Import a glTF, GLB, FBX, OBJ or STL mesh"),
             Self::ReplaceAsset => choose("Choose the scenario's mesh or asset", ExistingFile),
+            Self::AddObject => choose("Choose a mesh or an asset to add", ExistingFile),
             Self::LocateTexture(_) => choose("Locate the texture", ExistingFile),
             Self::ExportAsset(request) => match request.format.extension() {
                 Some(extension) => export("Export the asset to", PathKind::new_file(extension)),
@@ -159,8 +160,8 @@ impl PathPurpose {
             Self::NewProject(_) => workspace.suggested_path(SaveTarget::Project),
             Self::ExportLibraryFile { extension } => library.with_extension(extension),
             Self::ExportLibraryFolder => library.with_extension(""),
-            Self::ImportMesh | Self::ReplaceAsset | Self::LocateTexture(_) => {
-                let link = workspace.scenario.content.family.asset.link();
+            Self::ImportMesh | Self::ReplaceAsset | Self::AddObject | Self::LocateTexture(_) => {
+                let link = workspace.scenario.content.family().asset.link();
                 link.and_then(|link| link.path.parent()).unwrap_or(root).join("")
             }
             Self::ExportAsset(request) => request.path.clone(),
@@ -196,6 +197,7 @@ impl PathPurpose {
             Self::InteriorImage => LibraryCommand::SetInteriorImage(path).into(),
 
             Self::ReplaceAsset => FileCommand::ReplaceAsset(path).into(),
+            Self::AddObject => FileCommand::AddObject(path).into(),
             Self::LocateTexture(name) => {
                 ScenarioCommand::LocateTexture { name, image: path }.into()
             }

@@ -29,7 +29,7 @@ impl WelcomeDialog {
     pub(super) fn new() -> Self {
         let row_of = |name: &'static str| {
             let scenario = Samples::scenario(name).ok()?.content;
-            let is_vehicle = scenario.family.front.is_some();
+            let is_vehicle = scenario.family().front.is_some();
             Some(SampleRow { name, description: scenario.description, is_vehicle })
         };
         Self { samples: Samples::scenario_names().filter_map(row_of).collect() }

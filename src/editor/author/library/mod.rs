@@ -49,7 +49,7 @@ pub(crate) struct LibraryEditor {
 
 impl Feature for LibraryEditor {
     fn on_open(&mut self, _scope: OpenScope, workspace: &Workspace) {
-        let first_part = workspace.scenario.content.family.parts.first();
+        let first_part = workspace.scenario.content.family().parts.first();
         let in_use =
             first_part.and_then(|part| part.material.position_in(&workspace.library.content));
         self.reveal(in_use.unwrap_or(0));
@@ -210,7 +210,7 @@ impl LibraryEditor {
 /// A material with the six values of the one on the asset, which suit that asset and the rules in
 /// force. O3DE's defaults would let any wall fall down.
 fn new_material(workspace: &Workspace) -> Material {
-    let parts = &workspace.scenario.content.family.parts;
+    let parts = &workspace.scenario.content.family().parts;
     let on_the_asset = parts.iter().find_map(|part| part.material.find(&workspace.library.content));
     let concrete = || Samples::presets().iter().find(|preset| preset.name == "Concrete");
 

@@ -79,7 +79,7 @@ impl LibraryEditor {
 fn assign_button(ui: &mut Ui, panel: &mut PanelContext<'_>) {
     let is_made_of_it =
         |part: &Part| part.material.position_in(panel.library()) == Some(panel.selected_material);
-    if panel.scenario().family.parts.iter().any(is_made_of_it) {
+    if panel.scenario().parts().any(is_made_of_it) {
         return;
     }
     let button = ui.button(RichText::new("Put on the asset").color(palette(ui).accent));

@@ -28,7 +28,7 @@ const SIDES: [(Option<Axis>, &str); 7] = [
 ];
 
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: &mut AssetView) {
-    let family = &panel.scenario().family;
+    let family = panel.scenario().family();
     if family.front.is_some() {
         widgets::remark(ui, "A vehicle has no anchors.");
         return;

@@ -18,7 +18,7 @@ use crate::editor::{
 };
 
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
-    let before = &panel.scenario().family;
+    let before = panel.scenario().family();
     let mut family = before.clone();
 
     shape_choice(ui, panel, &mut family);

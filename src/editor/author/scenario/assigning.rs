@@ -17,7 +17,7 @@ pub(super) fn assign_selected(context: &mut HandlerContext<'_>) {
     if context.workspace.material(material).is_none() {
         return;
     }
-    if context.workspace.scenario.content.family.kept_parts().len() > 1 {
+    if context.workspace.scenario.content.family().kept_parts().len() > 1 {
         context.open_dialog(ChoosePartDialog { material });
     } else {
         assign(material, None, context);
@@ -30,13 +30,13 @@ pub(super) fn assign(position: usize, part: Option<&str>, context: &mut HandlerC
     let Some(material) = library.materials.get(position) else { return };
     context.send(LibraryCommand::Highlight(position));
 
-    let former_fracture = context.workspace.scenario.content.family.asset.fracture();
+    let former_fracture = context.workspace.scenario.content.family().asset.fracture();
     context.workspace.edit_scenario(None, |scenario| match part {
-        Some(_) => scenario.family.assign(material, part),
-        None => scenario.family.remake_of(material, &library),
+        Some(_) => scenario.family_mut().assign(material, part),
+        None => scenario.family_mut().remake_of(material, &library),
     });
 
-    let family = &context.workspace.scenario.content.family;
+    let family = context.workspace.scenario.content.family();
     let mut message = format!("{} is now {}", part.unwrap_or("The asset"), material.name);
     if let Some(density) = material.density
         && family.front.is_none()
@@ -65,7 +65,7 @@ impl Dialog for ChoosePartDialog {
         let put_on = |part| Answer::send(ScenarioCommand::Assign { material: self.material, part });
         ui.heading(format!("Put “{}” on which part?", material.name));
 
-        let parts = workspace.scenario.content.family.kept_parts();
+        let parts = workspace.scenario.content.family().kept_parts();
         let mut chosen = None;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;

@@ -2,23 +2,26 @@
 
 use std::path::PathBuf;
 
-use blastlab_core::document::{Expectation, Family, Force};
+use blastlab_core::document::{Expectation, Family, Force, SceneObject};
 use blastlab_runtime::DebrisBudget;
 
 use super::tools::Tool;
+use crate::editor::workspace::Opening;
 
-/// What the inspector shows: a position in one of the scenario's lists.
+/// What Delete and the like act on: a position in one of the scenario's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Selection {
     Force(usize),
     Expectation(usize),
+    /// The active object.
+    Object,
 }
 
 impl Selection {
     pub fn force(self) -> Option<usize> {
         match self {
             Self::Force(position) => Some(position),
-            Self::Expectation(_) => None,
+            Self::Expectation(_) | Self::Object => None,
         }
     }
 }
@@ -43,6 +46,17 @@ pub(crate) enum ScenarioCommand {
     FollowRenamedParts,
     /// Asks again which part is which.
     MatchParts,
+
+    /// Makes the object at this position the one that the window is about.
+    Activate(usize),
+    /// Adds an object, under a free name and at a free place.
+    AddObject(Box<SceneObject>),
+    /// Adds the objects of another scenario.
+    AddObjectsOf(Opening),
+    /// Replaces the active object.
+    SetObject(Box<SceneObject>),
+    /// Hides or shows the object at this position. A hidden object still takes part in the run.
+    ToggleHidden(usize),
 
     SetSeed(u64),
     SetDuration(f64),

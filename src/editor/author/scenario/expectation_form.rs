@@ -10,7 +10,7 @@ use blastlab_core::{
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::{command::ScenarioCommand, inspector};
+use super::{command::ScenarioCommand, inspector, outliner};
 use crate::editor::{
     shell::PanelContext,
     widgets::{self, form},
@@ -25,7 +25,16 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, position: usize) {
     widgets::heading(ui, &words::of_expectation(before), |ui| {
         inspector::buttons(ui, panel, "Remove expectation")
     });
-    choice(ui, &mut expectation, &panel.scenario().forces);
+    let scenario = panel.scenario();
+    if scenario.is_scene() {
+        let labels = ["About", "The object that this is expected of."];
+        if let Some(index) =
+            outliner::object_choice(ui, scenario, labels, scenario.object_of(before))
+        {
+            expectation = before.of_object(scenario.objects[index].title());
+        }
+    }
+    choice(ui, expectation.condition_mut(), &scenario.forces);
     form::parameters(ui, expectation.parameters(), &flaws);
     if expectation != *before {
         panel.send(ScenarioCommand::SetExpectation(position, expectation));

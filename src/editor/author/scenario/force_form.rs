@@ -83,7 +83,7 @@ impl ScenarioEditor {
         inspector::messages(ui, 56.0, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             form::flaws(ui, &flaws);
-            if !panel.scenario().family.crumples()
+            if !panel.scenario().family().crumples()
                 && let Some(caveat) = panel.rules().caveat(&before.action_with(panel.weapons()))
             {
                 widgets::warning(ui, caveat);

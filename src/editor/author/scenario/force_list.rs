@@ -29,7 +29,7 @@ type ListedForce<'a> = (usize, &'a Force);
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, scrolls_to_selected: bool) {
     let scenario = panel.scenario();
     widgets::heading(ui, "Forces", |ui| {
-        if scenario.family.front.is_some() {
+        if scenario.object().is_vehicle() {
             Popup::menu(&small_button(ui, Icon::Plus, "Add crash", true))
                 .show(|ui| crash_menu(ui, panel));
         }

@@ -25,7 +25,7 @@ use crate::editor::{
 const SEAMS_WIDTH: f32 = 72.0;
 
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: &mut AssetView) {
-    let family = &panel.scenario().family;
+    let family = panel.scenario().family();
     if let Some(before) = family.asset.fracture() {
         let mut fracture = before.clone();
         cut_settings(ui, &mut fracture);
@@ -49,7 +49,7 @@ pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: &mut AssetVi
     });
     if let Some(run) = panel.preview.shown() {
         depth_slider(ui, &run.asset, &mut view.depth);
-        outcome(ui, panel, &run.staged);
+        outcome(ui, panel, run.staged());
     }
 }
 
@@ -72,7 +72,7 @@ fn cut_settings(ui: &mut Ui, fracture: &mut Fracture) {
 }
 
 fn seed(ui: &mut Ui, panel: &mut PanelContext<'_>, view: &mut AssetView) {
-    let current = panel.scenario().seed;
+    let current = panel.scenario().seed_of(panel.scenario().active());
     form::row(ui, "Seed", "Each seed gives another fracture of the same shape.", |ui| {
         let field = NumberField {
             name: "Seed",
@@ -124,7 +124,7 @@ fn outcome(ui: &mut Ui, panel: &mut PanelContext<'_>, staged: &StagedAsset) {
         widgets::warning(ui, &format!("{remark}."));
     }
 
-    let family = &panel.scenario().family;
+    let family = panel.scenario().family();
     if let AssetSource::Mesh(mesh) = &family.asset
         && !staged.loose_parts.is_empty()
         && ui.button("Leave out the floating parts").clicked()

@@ -1,4 +1,4 @@
-//! The menus for the project's scenarios, and for a force or an expectation.
+//! The menus for the project's scenarios, and for a force, an expectation or an object.
 
 use blastlab_core::document::Scenario;
 use blastlab_runtime::Tick;
@@ -35,7 +35,12 @@ pub(crate) fn selection(scenario: &Scenario, target: Selection) -> Vec<MenuItem>
             toggle(force.muted, "Mute", ScenarioCommand::MuteSelected),
         ]);
     }
+    if target == Selection::Object {
+        items.push(action("Rename", ScenarioCommand::RenameSelected));
+        items.push(action("Hide or show", ScenarioCommand::ToggleHidden(scenario.active())));
+    }
+    let may_go = target != Selection::Object || scenario.is_scene();
     items.push(action("Duplicate", ScenarioCommand::DuplicateSelected));
-    items.push(action("Remove", ScenarioCommand::RemoveSelected));
+    items.push(action_if(may_go, "Remove", ScenarioCommand::RemoveSelected));
     items
 }

@@ -1,6 +1,7 @@
-//! Editing the scenario: its asset, parts, forces and expectations.
+//! Editing the scenario: its objects with their assets and parts, and its forces and expectations.
 
 mod anchors;
+mod arranging;
 mod asset;
 mod assigning;
 pub(crate) mod chooser;
@@ -12,6 +13,7 @@ mod force_list;
 mod fracture;
 mod inspector;
 pub(crate) mod menus;
+mod outliner;
 mod panel;
 mod part_cut;
 mod parts;
@@ -22,7 +24,9 @@ mod striking;
 mod textures;
 mod tools;
 
-use blastlab_core::document::{Action, Family};
+use std::collections::BTreeSet;
+
+use blastlab_core::document::{Family, SceneObject};
 
 use crate::{
     editor::{
@@ -38,20 +42,21 @@ pub(crate) use self::{
     tools::{ClickedSpot, Tool},
 };
 
-/// Which half of the scenario its panel shows.
+/// Which side of the scenario its panel shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum ScenarioTab {
     Asset,
     #[default]
     Forces,
+    Scene,
 }
 
 /// How the 3D view shows the asset while the Asset tab is open.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct AssetView {
-    /// See [`crate::render::Picture::explosion`].
+    /// See [`crate::render::ObjectPicture::explosion`].
     pub explosion: f64,
-    /// See [`crate::render::Picture::depth`].
+    /// See [`crate::render::ObjectPicture::depth`].
     pub depth: Option<usize>,
     pub shows_seams: bool,
     pub is_painting_anchors: bool,
@@ -62,6 +67,8 @@ pub(crate) struct ScenarioEditor {
     tab: ScenarioTab,
     asset_view: AssetView,
     selection: Option<Selection>,
+    /// The names of the objects that the 3D view leaves out.
+    hidden: BTreeSet<String>,
     /// True if the user has chosen that an edit to a force leaves the others of its name alone.
     edits_one_force: bool,
     /// The force that was just placed or duplicated. It has another's name, and is often about to
@@ -69,14 +76,16 @@ pub(crate) struct ScenarioEditor {
     new_force: Option<usize>,
     /// Asks the list of forces to scroll to the selected one when it is next drawn.
     scrolls_to_selected: bool,
-    /// Asks the force's name field to take the keyboard when it is next drawn.
+    /// Asks the name field of the force or the object to take the keyboard when it is next drawn.
     starts_renaming: bool,
 }
 
 impl Feature for ScenarioEditor {
     fn on_open(&mut self, scope: OpenScope, workspace: &Workspace) {
         if scope.includes_scenario() {
-            let tab = if workspace.is_scenario_blank() {
+            let tab = if workspace.scenario.content.is_scene() {
+                ScenarioTab::Scene
+            } else if workspace.is_scenario_blank() {
                 ScenarioTab::Asset
             } else {
                 ScenarioTab::Forces
@@ -90,6 +99,7 @@ impl Feature for ScenarioEditor {
         self.selection.take_if(|selection| match *selection {
             Selection::Force(position) => position >= scenario.forces.len(),
             Selection::Expectation(position) => position >= scenario.expectations.len(),
+            Selection::Object => self.tab != ScenarioTab::Scene,
         });
     }
 }
@@ -101,17 +111,24 @@ impl ScenarioEditor {
 
     pub fn set_tab(&mut self, tab: ScenarioTab) {
         self.tab = tab;
+        // Delete must not act on something that is out of sight.
+        self.selection
+            .take_if(|selection| (*selection == Selection::Object) != (tab == ScenarioTab::Scene));
     }
 
     pub fn selection(&self) -> Option<Selection> {
         self.selection
     }
 
+    pub fn hidden(&self) -> &BTreeSet<String> {
+        &self.hidden
+    }
+
     /// `None` unless the Asset tab is open.
     pub fn asset_view(&self) -> Option<AssetView> {
         match self.tab {
             ScenarioTab::Asset => Some(self.asset_view),
-            ScenarioTab::Forces => None,
+            ScenarioTab::Forces | ScenarioTab::Scene => None,
         }
     }
 
@@ -132,7 +149,19 @@ impl ScenarioEditor {
             Do::FollowRenamedParts => renamed_parts::follow(context),
             Do::MatchParts => renamed_parts::ask_if_unclear(context),
 
-            Do::SetSeed(seed) => workspace.edit_scenario(gesture, |scenario| scenario.seed = seed),
+            Do::Activate(index) => self.activate(index, context),
+            Do::AddObject(object) => self.add_objects(vec![*object], context),
+            Do::AddObjectsOf(scenario) => self.add_objects_of(&scenario, context),
+            Do::SetObject(object) => self.set_object(*object, context),
+            Do::ToggleHidden(index) => {
+                if let Some(object) = workspace.scenario.content.objects.get(index) {
+                    self.toggle_hidden(object);
+                }
+            }
+
+            Do::SetSeed(seed) => {
+                workspace.edit_scenario(gesture, |scenario| scenario.set_active_seed(seed))
+            }
             Do::SetDuration(duration) => {
                 workspace.edit_scenario(gesture, |scenario| scenario.duration = duration)
             }
@@ -159,7 +188,11 @@ impl ScenarioEditor {
                     scenario.replace_forces_like(position, force)
                 });
             }
-            Do::AddExpectation(expectation) => {
+            Do::AddExpectation(mut expectation) => {
+                if workspace.scenario.content.is_scene() {
+                    expectation =
+                        expectation.of_object(workspace.scenario.content.object().title());
+                }
                 self.selection =
                     Some(Selection::Expectation(workspace.scenario.content.expectations.len()));
                 workspace.edit_scenario(None, |scenario| scenario.expectations.push(expectation));
@@ -175,7 +208,7 @@ impl ScenarioEditor {
             Do::Select(selection) => self.select(selection, context),
             Do::SelectBeside(step) => self.select_beside(step, context),
             Do::ScrollToSelected => self.scrolls_to_selected = true,
-            Do::DuplicateSelected => self.duplicate_selected(workspace),
+            Do::DuplicateSelected => self.duplicate_selected(context),
             Do::MuteSelected => self.mute_selected(workspace),
             Do::RenameSelected => self.rename_selected(context),
             Do::RemoveSelected => self.remove_selected(workspace),
@@ -197,16 +230,13 @@ impl ScenarioEditor {
 }
 
 fn set_family(family: Family, context: &mut HandlerContext<'_>) {
-    let was_vehicle = context.workspace.scenario.content.family.front.is_some();
+    let was_vehicle = context.workspace.scenario.content.family().front.is_some();
     let is_vehicle = family.front.is_some();
     // Rubble does not show where a vehicle was struck, as dents do.
     if is_vehicle && !was_vehicle && !family.crumples() {
         context.send(ViewCommand::SetOverlay(Overlay::Sections));
     }
     context.workspace.edit_scenario(context.gesture, |scenario| {
-        if !is_vehicle {
-            scenario.forces.retain(|force| !matches!(force.action, Action::Crash(_)));
-        }
-        scenario.family = family;
+        scenario.replace_object(SceneObject { family, ..scenario.object().clone() });
     });
 }

@@ -1,4 +1,4 @@
-//! The scenario's panel: the sections of its two tabs, and the inspector under them.
+//! The scenario's panel: the sections of its tabs, and the inspector under them.
 
 use blastlab_core::document::{ParameterValue, Scenario};
 use egui::{ScrollArea, TextEdit, Ui};
@@ -6,7 +6,7 @@ use egui::{ScrollArea, TextEdit, Ui};
 use super::{
     ScenarioEditor, ScenarioTab, anchors, asset,
     command::{ScenarioCommand, Selection},
-    expectation_form, expectation_list, force_list, fracture, parts,
+    expectation_form, expectation_list, force_list, fracture, outliner, parts,
 };
 use crate::editor::{
     preview::{heatmap::HeatmapPanel, why::WhyPanel},
@@ -18,6 +18,10 @@ use crate::editor::{
 impl ScenarioEditor {
     /// New expectations start from what `heatmap` shows.
     pub fn ui(&mut self, ui: &mut Ui, panel: &mut PanelContext<'_>, heatmap: &HeatmapPanel) {
+        if panel.scenario().is_scene() && self.tab != ScenarioTab::Scene {
+            outliner::active_object_choice(ui, panel);
+            ui.separator();
+        }
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self
             .tab
         {
@@ -30,6 +34,7 @@ impl ScenarioEditor {
                 ui.separator();
                 ui.push_id("parts", |ui| parts::show(ui, panel, &mut self.asset_view));
             }
+            ScenarioTab::Scene => self.outliner_ui(ui, panel),
             ScenarioTab::Forces => {
                 let scrolls_to_selected = std::mem::take(&mut self.scrolls_to_selected);
                 ui.push_id("forces", |ui| force_list::show(ui, panel, scrolls_to_selected));
@@ -51,6 +56,7 @@ impl ScenarioEditor {
         ui.push_id(selection, |ui| match selection {
             Selection::Force(position) => self.force_form(ui, panel, why, position),
             Selection::Expectation(position) => expectation_form::show(ui, panel, position),
+            Selection::Object => {}
         });
     }
 }

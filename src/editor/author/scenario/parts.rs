@@ -21,7 +21,7 @@ use crate::editor::{
 };
 
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>, view: &mut AssetView) {
-    let before = &panel.scenario().family;
+    let before = panel.scenario().family();
     let mut parts = before.parts_by_id();
     let mut asset = before.asset.clone();
     let mass = panel.preview.shown().map_or(0.0, |run| before.mass_of(&run.asset));
@@ -120,7 +120,7 @@ fn name_and_material(
     });
 
     // A JBeam vehicle weighs what its nodes do.
-    let has_density = panel.scenario().family.asset.jbeam_vehicle().is_none();
+    let has_density = panel.scenario().family().asset.jbeam_vehicle().is_none();
     let mut density = part.density;
     let mut is_density_changed = false;
     ui.add_enabled_ui(was_kept, |ui| {

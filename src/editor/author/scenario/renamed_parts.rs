@@ -14,7 +14,9 @@ use crate::editor::{
 
 /// Lists the parts that the mesh has plainly renamed under their new names, and asks about the rest.
 pub(super) fn follow(context: &mut HandlerContext<'_>) {
-    let renames = context.workspace.scenario.content.family.renamed_parts().matched;
+    let scenario = &context.workspace.scenario.content;
+    let renames = scenario.families().map(|family| family.renamed_parts().matched);
+    let renames = renames.max_by_key(Vec::len).unwrap_or_default();
     if let [(part, new_name), others @ ..] = &renames[..] {
         let mut message =
             format!("{} is now called {new_name} and stays {}", part.name, part.material.name);
@@ -23,8 +25,16 @@ pub(super) fn follow(context: &mut HandlerContext<'_>) {
         }
         context.status.tell(message);
         context.workspace.edit_together("Follow the renamed parts", |workspace| {
-            workspace.edit_scenario(None, |scenario| scenario.family.rename_parts(&renames));
+            workspace.edit_scenario(None, |scenario| {
+                scenario.families_mut().for_each(Family::follow_renames);
+            });
         });
+    }
+    // The question is put for one object at a time, which has to be the active one.
+    let is_unclear = |family: &Family| family.unclear_parts().is_some();
+    let unclear = context.workspace.scenario.content.families().position(is_unclear);
+    if let Some(index) = unclear {
+        context.workspace.activate_object(index);
     }
     ask_if_unclear(context);
 }
@@ -33,7 +43,7 @@ pub(super) fn follow(context: &mut HandlerContext<'_>) {
 pub(super) fn ask_if_unclear(context: &mut HandlerContext<'_>) {
     if !context.has_dialog()
         && let Some(RenamedParts { gone, unlisted, .. }) =
-            context.workspace.scenario.content.family.unclear_parts()
+            context.workspace.scenario.content.family().unclear_parts()
     {
         let origins = unlisted.into_iter().map(|name| (name, PartOrigin::Unanswered)).collect();
         context.open_dialog(RenamedPartsDialog { gone, origins });
@@ -59,7 +69,7 @@ struct RenamedPartsDialog {
 
 impl Dialog for RenamedPartsDialog {
     fn ui(&mut self, ui: &mut Ui, workspace: &Workspace) -> Option<Answer> {
-        let family = &workspace.scenario.content.family;
+        let family = workspace.scenario.content.family();
         let Some(first) = family.parts.first() else { return Some(Answer::Dismiss) };
         ui.set_width(520.0);
         ui.heading("Which part is which?");

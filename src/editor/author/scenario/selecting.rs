@@ -1,4 +1,4 @@
-//! Selects a force or an expectation, and acts on the one that is selected.
+//! Selects a force, an expectation or an object, and acts on the one that is selected.
 
 use blastlab_core::document::Action;
 
@@ -15,14 +15,20 @@ impl ScenarioEditor {
             self.new_force = None;
         }
         self.selection = selection;
-        if selection.is_some() {
-            self.tab = ScenarioTab::Forces;
+        match selection {
+            Some(Selection::Object) => self.tab = ScenarioTab::Scene,
+            Some(_) => self.tab = ScenarioTab::Forces,
+            None => {}
         }
         context.send(WhyCommand::FollowSelection);
     }
 
     pub(super) fn select_beside(&mut self, step: isize, context: &mut HandlerContext<'_>) {
         let scenario = &context.workspace.scenario.content;
+        if self.selection == Some(Selection::Object) {
+            let beside = scenario.active().saturating_add_signed(step);
+            return self.activate(beside.min(scenario.objects.len() - 1), context);
+        }
         let rows: Vec<Selection> = if self.selected_force().is_some() {
             scenario
                 .forces_by_time()
@@ -42,15 +48,19 @@ impl ScenarioEditor {
     }
 
     /// The copy follows the original in its list, and is selected.
-    pub(super) fn duplicate_selected(&mut self, workspace: &mut Workspace) {
-        workspace.edit_scenario(None, |scenario| match &mut self.selection {
+    pub(super) fn duplicate_selected(&mut self, context: &mut HandlerContext<'_>) {
+        if self.selection == Some(Selection::Object) {
+            let copy = context.workspace.scenario.content.object().clone();
+            return self.add_objects(vec![copy], context);
+        }
+        context.workspace.edit_scenario(None, |scenario| match &mut self.selection {
             Some(Selection::Force(position)) => {
                 *position = duplicate(&mut scenario.forces, *position)
             }
             Some(Selection::Expectation(position)) => {
                 *position = duplicate(&mut scenario.expectations, *position)
             }
-            None => {}
+            Some(Selection::Object) | None => {}
         });
         self.new_force = self.selected_force();
     }
@@ -64,6 +74,7 @@ impl ScenarioEditor {
     }
 
     pub(super) fn rename_selected(&mut self, context: &mut HandlerContext<'_>) {
+        self.starts_renaming = self.selection == Some(Selection::Object);
         let Some(position) = self.selected_force() else { return };
         if matches!(context.workspace.scenario.content.forces[position].action, Action::Weapon(_)) {
             context.status.tell("A shot has its weapon's name; change that in Tools > Weapons");
@@ -77,6 +88,7 @@ impl ScenarioEditor {
         workspace.edit_scenario(None, |scenario| match selection {
             Selection::Force(position) => _ = scenario.forces.remove(position),
             Selection::Expectation(position) => _ = scenario.expectations.remove(position),
+            Selection::Object => scenario.remove_object(),
         });
     }
 }

@@ -14,7 +14,7 @@ const AFTERMATH: f64 = 3.0;
 const GLIMPSE: f64 = 0.75;
 
 impl ScenarioEditor {
-    pub(super) fn strike(&mut self, force: Force, context: &mut HandlerContext<'_>) {
+    pub(super) fn strike(&mut self, mut force: Force, context: &mut HandlerContext<'_>) {
         // The force comes after what is on screen, so that the past stays as it was. Some forces need
         // longer, for a flight or a run-up.
         let delay = match force.action_with(context.workspace.configuration.content.weapons()) {
@@ -27,6 +27,9 @@ impl ScenarioEditor {
         let mut play_until = None;
         // Two crashes cannot share a moment, so a crash makes the run longer. Other forces move earlier.
         let is_crash = matches!(force.action, Action::Crash(_));
+        if is_crash && context.workspace.scenario.content.is_scene() {
+            force.object = context.workspace.scenario.content.object().title();
+        }
         if !is_crash {
             time = time.min((duration - GLIMPSE).max(duration / 2.0));
             play_until = Some(Tick::nearest(time + GLIMPSE));

@@ -13,7 +13,7 @@ use crate::editor::{
 const MOST_ROWS: usize = 6;
 
 pub(super) fn show(ui: &mut Ui, panel: &mut PanelContext<'_>) {
-    let source = &panel.scenario().family.asset;
+    let source = &panel.scenario().family().asset;
     let Some(asset) = source.mesh_asset() else { return };
     let Ok(mesh) = asset.mesh() else { return };
 
@@ -65,7 +65,7 @@ pub(super) fn locate(name: String, image: &Path, workspace: &mut Workspace) {
     let image = fs::canonicalize(image).unwrap_or_else(|_| image.to_owned());
     workspace.edit_scenario(None, |scenario| {
         *scenario = scenario.with_own_fracture();
-        if let AssetSource::Mesh(mesh) = &mut scenario.family.asset {
+        if let AssetSource::Mesh(mesh) = &mut scenario.family_mut().asset {
             mesh.file.textures.insert(name, ImagePath(image));
             // This has the mesh read again.
             mesh.file.loaded = None;

@@ -118,10 +118,10 @@ fn change_heatmap(
     }
 
     // Only the vehicle in the preview has outlines, and a batch may hold others.
-    let is_previewed = entry
-        .ended()
-        .is_some_and(|outcome| outcome.case.scenario.family.asset == panel.scenario().family.asset);
-    let outlines = match panel.preview.shown().and_then(|run| run.staged.outlines.as_deref()) {
+    let is_previewed = entry.ended().is_some_and(|outcome| {
+        outcome.case.scenario.family().asset == panel.scenario().family().asset
+    });
+    let outlines = match panel.preview.shown().and_then(|run| run.staged().outlines.as_deref()) {
         Some(outlines) if is_previewed => outlines,
         _ => Outlines::usual(),
     };

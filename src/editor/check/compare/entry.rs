@@ -117,7 +117,7 @@ impl BatchEntry {
     /// is no change.
     pub(super) fn has_changed_on_disk(&self, open: &Scenario) -> bool {
         let is_saved_anew = self.origin.as_ref().is_some_and(EntryOrigin::has_changed_on_disk);
-        let link = self.ended().and_then(|outcome| outcome.case.scenario.family.asset.link());
+        let link = self.ended().and_then(|outcome| outcome.case.scenario.family().asset.link());
         (is_saved_anew && !self.is_of(open)) || link.is_some_and(|link| !is_fresh(link))
     }
 }

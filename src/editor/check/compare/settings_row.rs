@@ -29,7 +29,7 @@ pub(super) fn show(
     settings: &mut BatchSettings,
     progress: Option<f32>,
 ) {
-    let is_vehicle = panel.scenario().family.front.is_some();
+    let is_vehicle = panel.scenario().family().front.is_some();
     if settings.kind == BatchKind::Crashes && !is_vehicle {
         settings.kind = BatchKind::Project;
     }

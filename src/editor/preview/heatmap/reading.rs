@@ -130,7 +130,7 @@ impl DamageReading {
         settings: &ReadingSettings,
         now: Tick,
     ) -> Option<Self> {
-        let family = &workspace.scenario.content.family;
+        let family = workspace.scenario.content.family();
         let run = if family.front.is_some() { preview.shown() } else { None };
         let run_name =
             if preview.current().is_some() { &workspace.scenario.name } else { "An earlier run" };
@@ -180,7 +180,7 @@ impl DamageReading {
             is_of_a_run,
             impacts: stretch.impacts,
             isolated: stretch.isolated,
-            vehicle: run.and_then(|run| run.staged.outlines.clone()),
+            vehicle: run.and_then(|run| run.staged().outlines.clone()),
             caption: stretch.caption,
         })
     }

@@ -118,13 +118,13 @@ impl Setting {
 
 fn settings_of(Case { scenario, library, configuration, .. }: &Case) -> Vec<Setting> {
     let anchors = scenario
-        .family
+        .family()
         .anchor_override()
         .map_or("its own".to_owned(), |anchors| anchors.to_string());
     let mut settings = vec![
         Setting::new("Rule set", configuration.rules.key()),
         Setting::new("Solver iterations", configuration.stress_solver_iterations),
-        Setting::new("Asset", scenario.family.asset.summary()),
+        Setting::new("Asset", scenario.family().asset.summary()),
         Setting::new("Anchors", anchors),
         Setting::new("Seed", scenario.seed),
         Setting::new("Duration", format!("{} s", scenario.duration)),
@@ -133,7 +133,7 @@ fn settings_of(Case { scenario, library, configuration, .. }: &Case) -> Vec<Sett
         Setting::new("Forces", scenario.unmuted_forces().count()),
     ];
 
-    let parts = scenario.family.parts_by_id();
+    let parts = scenario.family().parts_by_id();
     for part in &parts {
         let Some(material) = part.material.find(library) else { continue };
         let name = |what: &str| {

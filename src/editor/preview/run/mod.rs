@@ -10,24 +10,30 @@ use blastlab_core::{
     document::{Configuration, MaterialRef, Scenario},
     finish::MaterialSet,
     material::{Color, Library, Material},
-    sim::{Recording, Setup, SetupError},
+    sim::{Recording, SceneRecording, Setup, SetupError},
     study::{Case, Outcome, VehicleImpact, impacts_in},
 };
 use blastlab_runtime::{Effect, Tick};
 use egui::Context;
 
-use self::worker::{RunFailure, RunRequest, RunUpdate, Ticket, Worker};
+use self::worker::{ObjectRequest, RunUpdate, Ticket, Worker};
 use crate::editor::{shell::StatusLine, workspace::Workspace};
 
-pub(crate) use self::{command::PreviewCommand, worker::StagedAsset};
+pub(crate) use self::{
+    command::PreviewCommand,
+    worker::{RunFailure, StagedAsset},
+};
 
-/// The recording of the preview, with what is needed to show it.
+/// The recording of the preview, with what is needed to show it. It dereferences to the recording of
+/// the active object.
 pub(crate) struct PreviewRun {
-    pub staged: StagedAsset,
-    recording: Recording,
-    /// Counts the runs, so that what is derived from one can tell when another has taken its place.
+    pub scene: SceneRecording,
+    /// The asset of each object.
+    pub assets: Vec<StagedAsset>,
+    pub active: usize,
+    /// Changes with each run and each choice of object, so that what is derived from them can tell.
     pub number: u64,
-    /// Empty unless the asset is a vehicle.
+    /// Empty unless the active object is a vehicle.
     pub impacts: Vec<VehicleImpact>,
 }
 
@@ -35,6 +41,11 @@ pub(crate) struct PreviewRun {
 pub(crate) type EffectHistory = Vec<Arc<Vec<Effect>>>;
 
 impl PreviewRun {
+    /// The active object's asset.
+    pub fn staged(&self) -> &StagedAsset {
+        &self.assets[self.active]
+    }
+
     pub fn effects(&self) -> EffectHistory {
         (0..=self.latest_tick().0).map(|tick| self.frame(Tick(tick)).effects.clone()).collect()
     }
@@ -44,7 +55,7 @@ impl std::ops::Deref for PreviewRun {
     type Target = Recording;
 
     fn deref(&self) -> &Recording {
-        &self.recording
+        &self.scene.objects[self.active]
     }
 }
 
@@ -76,10 +87,13 @@ struct FollowedDocuments {
 pub(crate) struct Preview {
     worker: Worker,
     followed: Option<FollowedDocuments>,
-    runs_begun: u64,
+    /// The latest [`PreviewRun::number`].
+    last_number: u64,
+    /// The position of the scenario's active object.
+    active: usize,
     case: Option<Arc<Case>>,
     /// What the latest run was started with.
-    request: Option<RunRequest>,
+    request: Option<Vec<ObjectRequest>>,
     /// The latest run, while the worker is still on it.
     ticket: Option<Ticket>,
     /// A new run stays here until it has caught up with the time cursor, so that the picture does
@@ -91,7 +105,8 @@ pub(crate) struct Preview {
     obstacle: Option<PreviewObstacle>,
     failure: Option<RunFailure>,
     missing_materials: Vec<String>,
-    swatches: Vec<Swatch>,
+    /// By object.
+    swatches: Vec<Vec<Swatch>>,
 }
 
 impl Preview {
@@ -99,7 +114,8 @@ impl Preview {
         Self {
             worker: Worker::spawn(window),
             followed: None,
-            runs_begun: 0,
+            last_number: 0,
+            active: 0,
             case: None,
             request: None,
             ticket: None,
@@ -156,15 +172,19 @@ impl Preview {
         &self.missing_materials
     }
 
-    /// Each part's material, indexed by `PartId`.
+    /// The material of each part of the active object, indexed by `PartId`.
     pub fn swatches(&self) -> &[Swatch] {
-        &self.swatches
+        self.swatches_of(self.active)
+    }
+
+    pub fn swatches_of(&self, object: usize) -> &[Swatch] {
+        self.swatches.get(object).map_or(&[], Vec::as_slice)
     }
 
     /// The verdicts on the run of the documents as they are now, once it has ended.
     pub fn outcome(&self) -> Option<Outcome> {
         let run = self.finished()?;
-        Some(Outcome::new(Case::clone(self.case()?), run.recording.clone()))
+        Some(Outcome::new(Case::clone(self.case()?), run.scene.clone()))
     }
 
     /// From 0 to 1 while the asset is being fractured.
@@ -215,22 +235,28 @@ impl Preview {
             stand_in: stand_in.cloned(),
         });
         self.case = None;
+        self.active = workspace.scenario.content.active();
 
         let mut scenario = Scenario::clone(&workspace.scenario.content);
         self.missing_materials = replace_missing_materials(&mut scenario, library, stand_in);
 
-        let is_being_read = scenario.family.asset.link().is_some_and(|link| link.loaded.is_none());
+        let is_being_read = scenario.links().any(|link| link.loaded.is_none());
         if is_being_read {
             self.clear_runs();
             return;
         }
 
         self.obstacle = None;
-        match Setup::new(&scenario, library, configuration) {
-            Ok(setup) => {
-                self.swatches = swatches_of(&setup);
-                let anchors = scenario.family.anchor_override();
-                self.start_unless_running(RunRequest { recipe: scenario.recipe(), anchors, setup });
+        match Setup::of_each(&scenario, library, configuration) {
+            Ok(setups) => {
+                self.swatches = setups.iter().map(swatches_of).collect();
+                let request_of = |(index, setup): (usize, Setup)| ObjectRequest {
+                    recipe: scenario.recipe_of(index),
+                    anchors: scenario.objects[index].family.anchor_override(),
+                    setup,
+                };
+                let request = setups.into_iter().enumerate().map(request_of).collect();
+                self.start_unless_running(request, &workspace.scenario.content);
                 self.case = Some(Arc::new(Case {
                     name: workspace.scenario.name.clone(),
                     scenario,
@@ -265,11 +291,11 @@ impl Preview {
     }
 
     /// Many edits, such as a new name or colour, leave the request as it was.
-    fn start_unless_running(&mut self, request: RunRequest) {
+    fn start_unless_running(&mut self, request: Vec<ObjectRequest>, scenario: &Arc<Scenario>) {
         if self.request.as_ref() == Some(&request) {
             return;
         }
-        self.ticket = Some(self.worker.start(request.clone()));
+        self.ticket = Some(self.worker.start(request.clone(), scenario.clone()));
         self.request = Some(request);
         self.catching_up = None;
         self.is_current = false;
@@ -297,6 +323,16 @@ impl Preview {
             }
         }
 
+        // An earlier run may not have the object that has just been added.
+        if let Some(run) = &mut self.shown
+            && run.active != self.active
+            && self.active < run.assets.len()
+        {
+            self.last_number += 1;
+            run.active = self.active;
+            run.number = self.last_number;
+            run.impacts.clear();
+        }
         if let Some(run) = &mut self.shown
             && (has_news || run.impacts.is_empty())
         {
@@ -307,18 +343,19 @@ impl Preview {
     fn apply(&mut self, update: RunUpdate) {
         let newest = if self.is_current { &mut self.shown } else { &mut self.catching_up };
         match update {
-            RunUpdate::Started(staged, recording) => {
-                self.runs_begun += 1;
+            RunUpdate::Started(assets, scene) => {
+                self.last_number += 1;
                 *newest = Some(PreviewRun {
-                    staged,
-                    recording: *recording,
-                    number: self.runs_begun,
+                    scene,
+                    assets,
+                    active: 0,
+                    number: self.last_number,
                     impacts: Vec::new(),
                 });
             }
-            RunUpdate::Stepped(frame) => {
+            RunUpdate::Stepped(frames) => {
                 if let Some(run) = newest {
-                    run.recording.push(frame);
+                    run.scene.push(frames);
                 }
             }
             RunUpdate::Finished => self.ticket = None,
@@ -337,7 +374,7 @@ fn replace_missing_materials(
     stand_in: Option<&Material>,
 ) -> Vec<String> {
     let mut missing = Vec::new();
-    for part in &mut scenario.family.parts {
+    for part in scenario.parts_mut() {
         if part.material.find(library).is_some() {
             continue;
         }

@@ -10,9 +10,9 @@ use std::{
 };
 
 use blastlab_core::{
-    document::{AssetRecipe, Flaw, Front},
+    document::{AssetRecipe, Flaw, Front, Scenario},
     report::{Outlines, asset_remarks, loose_parts},
-    sim::{Frame, Keep, Recording, Setup},
+    sim::{Frame, Keep, PlacedAsset, SceneRecording, Setup, check_placements},
 };
 use blastlab_geometry::{Anchors, Asset, Progress};
 use blastlab_runtime::Tick;
@@ -26,9 +26,9 @@ use crate::{
 /// How often the window is woken to show the progress of a run.
 const REPAINT_INTERVAL: Duration = Duration::from_millis(100);
 
-/// All that decides a run.
+/// All that decides one object's part in a run.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct RunRequest {
+pub(super) struct ObjectRequest {
     pub recipe: AssetRecipe,
     pub anchors: Option<Anchors>,
     pub setup: Setup,
@@ -52,6 +52,9 @@ pub(crate) struct StagedAsset {
 pub(crate) enum RunFailure {
     #[error("{0}.")]
     Fracture(Flaw),
+    /// The objects cannot start where they are. The run has only its first frame.
+    #[error("{0}.")]
+    Placement(Flaw),
     /// The recording has outgrown its limit, for this reason.
     #[error("{0}.")]
     Overflow(&'static str),
@@ -62,8 +65,9 @@ pub(crate) enum RunFailure {
 }
 
 pub(super) enum RunUpdate {
-    Started(StagedAsset, Box<Recording>),
-    Stepped(Arc<Frame>),
+    Started(Vec<StagedAsset>, SceneRecording),
+    /// The next frame of each object.
+    Stepped(Vec<Arc<Frame>>),
     Finished,
     Failed(RunFailure),
 }
@@ -82,7 +86,9 @@ impl Drop for Ticket {
 
 /// The worker's end of a run that has been asked for.
 struct RunOrder {
-    request: RunRequest,
+    request: Vec<ObjectRequest>,
+    /// What the request was made from. Messages take their names from it.
+    scenario: Arc<Scenario>,
     updates: Sender<RunUpdate>,
     fracture_progress: Progress,
 }
@@ -99,10 +105,11 @@ impl Worker {
         Self { orders }
     }
 
-    pub fn start(&self, request: RunRequest) -> Ticket {
+    pub fn start(&self, request: Vec<ObjectRequest>, scenario: Arc<Scenario>) -> Ticket {
         let (sender, receiver) = channel();
         let progress = Progress::default();
-        let order = RunOrder { request, updates: sender, fracture_progress: progress.clone() };
+        let order =
+            RunOrder { request, scenario, updates: sender, fracture_progress: progress.clone() };
         // The thread outlives every panic of a run, so it is there to receive.
         let _ = self.orders.send(order);
         Ticket { updates: receiver, fracture_progress: progress }
@@ -110,13 +117,13 @@ impl Worker {
 }
 
 fn serve(inbox: &Receiver<RunOrder>, window: &Context) {
-    let mut cache = AssetCache::default();
+    let mut cache = StagedAssets::default();
     // The preview has a pool of its own, so that no other work holds it up.
     let pool = rayon::ThreadPoolBuilder::new().build().ok();
 
     while let Ok(oldest) = inbox.recv() {
         let order = inbox.try_iter().last().unwrap_or(oldest);
-        let mut run = || match cache.stage(&order.request, &order.fracture_progress) {
+        let mut run = || match cache.stage(&order) {
             Ok(staged) => simulate(&staged, &order, window),
             Err(flaw) => Some(RunUpdate::Failed(RunFailure::Fracture(flaw))),
         };
@@ -136,20 +143,31 @@ fn serve(inbox: &Receiver<RunOrder>, window: &Context) {
 }
 
 /// Returns the run's last update, or `None` if the run was cancelled.
-fn simulate(staged: &StagedAsset, order: &RunOrder, window: &Context) -> Option<RunUpdate> {
+fn simulate(staged: &[StagedAsset], order: &RunOrder, window: &Context) -> Option<RunUpdate> {
+    let place = |(staged, request): (&StagedAsset, &ObjectRequest)| PlacedAsset {
+        asset: staged.asset.clone(),
+        setup: request.setup.clone(),
+    };
+    let objects = Vec::from_iter(staged.iter().zip(&order.request).map(place));
+    // The first frame is sent all the same, so that the user sees what has to be moved.
+    let mut misplaced = check_placements(&order.scenario, &objects).err();
+
     let mut last_repaint = Instant::now();
-    let watch = |recording: &Recording| {
+    let watch = |recording: &SceneRecording| {
         if let Some(cause) = recording.overflow() {
             return ControlFlow::Break(Some(RunUpdate::Failed(RunFailure::Overflow(cause))));
         }
         let is_first = recording.latest_tick() == Tick(0);
         let update = if is_first {
-            RunUpdate::Started(staged.clone(), recording.clone().into())
+            RunUpdate::Started(staged.to_vec(), recording.clone())
         } else {
-            RunUpdate::Stepped(recording.latest().clone())
+            RunUpdate::Stepped(recording.objects.iter().map(|run| run.latest().clone()).collect())
         };
         if order.updates.send(update).is_err() {
             return ControlFlow::Break(None);
+        }
+        if let Some(flaw) = misplaced.take() {
+            return ControlFlow::Break(Some(RunUpdate::Failed(RunFailure::Placement(flaw))));
         }
         if is_first || last_repaint.elapsed() > REPAINT_INTERVAL {
             last_repaint = Instant::now();
@@ -157,53 +175,70 @@ fn simulate(staged: &StagedAsset, order: &RunOrder, window: &Context) -> Option<
         }
         ControlFlow::Continue(())
     };
-    let setup = order.request.setup.clone();
-    let (_, stop) = Recording::run(staged.asset.clone(), setup, Keep::Every, watch);
+    let (_, stop) = SceneRecording::run(objects, Keep::Every, watch);
     stop.unwrap_or(Some(RunUpdate::Finished))
 }
 
-/// The latest asset. Unlike a study's `Runner`, which keeps every asset that it has made, this keeps
-/// one, and keeps its fracture while the anchors are dragged or painted.
+/// The assets of the latest run. Unlike a study's `Runner`, which keeps every asset that it has made,
+/// this keeps only those in use, and keeps their fractures while anchors are dragged or painted.
 #[derive(Default)]
-struct AssetCache {
-    fractured: Option<(AssetRecipe, Asset)>,
-    staged: Option<(StageKey, StagedAsset)>,
+struct StagedAssets {
+    fractured: Vec<(AssetRecipe, Asset)>,
+    staged: Vec<(StageKey, StagedAsset)>,
 }
 
-/// What a staged asset depends on besides its fracture.
+/// All that a staged asset depends on. Copies have equal keys.
 #[derive(PartialEq)]
 struct StageKey {
+    recipe: AssetRecipe,
     anchors: Option<Anchors>,
     front: Option<Front>,
     crumples: bool,
 }
 
-impl AssetCache {
-    fn stage(&mut self, request: &RunRequest, progress: &Progress) -> Result<StagedAsset, Flaw> {
-        let RunRequest { recipe, anchors, setup } = request;
-        if self.fractured.as_ref().is_none_or(|(known, _)| known != recipe) {
-            self.fractured = Some((recipe.clone(), recipe.build(progress)?));
-            self.staged = None;
-        }
-        let (_, fractured) = self.fractured.as_ref().expect("the asset has just been fractured");
+impl StageKey {
+    fn of(ObjectRequest { recipe, anchors, setup }: &ObjectRequest) -> Self {
+        let (recipe, anchors) = (recipe.clone(), anchors.clone());
+        Self { recipe, anchors, front: setup.front(), crumples: setup.crumples() }
+    }
+}
 
-        let key =
-            StageKey { anchors: anchors.clone(), front: setup.front(), crumples: setup.crumples() };
-        self.staged.take_if(|(known, _)| *known != key);
-        let (_, staged) = self.staged.get_or_insert_with(|| {
-            let asset = match anchors {
-                Some(anchors) => anchors.apply(fractured),
-                None => fractured.clone(),
-            };
-            let staged = StagedAsset {
-                meshes: AssetMeshes::new(&asset, setup.crumples()).into(),
-                outlines: setup.front().map(|front| Outlines::new(&asset, front).into()),
-                remarks: asset_remarks(&asset, &recipe.source).into(),
-                loose_parts: loose_parts(&asset, &recipe.source).into(),
-                asset: asset.into(),
-            };
-            (key, staged)
-        });
-        Ok(staged.clone())
+impl StagedAssets {
+    /// The asset of each of the order's objects.
+    fn stage(&mut self, order: &RunOrder) -> Result<Vec<StagedAsset>, Flaw> {
+        let keys = Vec::from_iter(order.request.iter().map(StageKey::of));
+        self.fractured.retain(|(recipe, _)| keys.iter().any(|key| key.recipe == *recipe));
+        self.staged.retain(|(known, _)| keys.contains(known));
+
+        let mut assets = Vec::new();
+        for (index, key) in keys.into_iter().enumerate() {
+            let staged = self.stage_one(key, &order.fracture_progress);
+            assets.push(staged.map_err(|flaw| order.scenario.in_family(index, flaw))?);
+        }
+        Ok(assets)
+    }
+
+    fn stage_one(&mut self, key: StageKey, progress: &Progress) -> Result<StagedAsset, Flaw> {
+        if let Some((_, staged)) = self.staged.iter().find(|(known, _)| *known == key) {
+            return Ok(staged.clone());
+        }
+        let StageKey { recipe, anchors, front, crumples } = &key;
+        let fractured = match self.fractured.iter().position(|(known, _)| known == recipe) {
+            Some(index) => &self.fractured[index].1,
+            None => &self.fractured.push_mut((recipe.clone(), recipe.build(progress)?)).1,
+        };
+        let asset = match anchors {
+            Some(anchors) => anchors.apply(fractured),
+            None => fractured.clone(),
+        };
+        let staged = StagedAsset {
+            meshes: AssetMeshes::new(&asset, *crumples).into(),
+            outlines: front.map(|front| Outlines::new(&asset, front).into()),
+            remarks: asset_remarks(&asset, &recipe.source).into(),
+            loose_parts: loose_parts(&asset, &recipe.source).into(),
+            asset: asset.into(),
+        };
+        self.staged.push((key, staged.clone()));
+        Ok(staged)
     }
 }

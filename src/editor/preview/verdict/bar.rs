@@ -47,6 +47,9 @@ impl VerdictBar {
             .inner_margin(Margin::symmetric(8, 3));
         let card = card.show(&mut ui, |ui| {
             rules_button(ui, panel);
+            if panel.scenario().is_scene() {
+                ui.strong(panel.scenario().object().title());
+            }
             if let Some(stand) = &self.stand {
                 let is_current = self.is_current() && panel.preview.current().is_some();
                 ui.add_enabled_ui(is_current, |ui| verdict(ui, panel, stand, fit_reason));
@@ -65,8 +68,17 @@ fn rules_button(ui: &mut Ui, panel: &mut PanelContext<'_>) {
 
 fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, stand: &Stand, fit_reason: Option<&str>) {
     let palette = palette(ui);
-    let family = &panel.scenario().family;
+    let family = panel.scenario().family();
     let text = stand_text(stand, family);
+    if panel.scenario().object().is_fixed {
+        ui.weak("Fixed scenery");
+        return;
+    }
+    // In a scene, an object without anchors is most often there to be knocked over.
+    if stand.fate == Fate::Unanchored && panel.scenario().is_scene() && family.front.is_none() {
+        ui.weak("Stands free");
+        return;
+    }
     // A vehicle is meant to stand free.
     if stand.fate == Fate::Unanchored && family.front.is_some() {
         ui.weak(text);
@@ -94,6 +106,10 @@ fn verdict(ui: &mut Ui, panel: &mut PanelContext<'_>, stand: &Stand, fit_reason:
         && ui.button("Anchor it").on_hover_text("Bond its base to the world").clicked()
     {
         panel.send(Family { anchors: Some(Anchors::base()), ..family.clone() });
+    }
+    // A fit is of one asset, in a scenario of its own.
+    if panel.scenario().is_scene() {
+        return;
     }
     if matches!(stand.fate, Fate::Fails { .. }) {
         fit_button(ui, panel, "Make it stand", "The materials are too weak for this asset.");

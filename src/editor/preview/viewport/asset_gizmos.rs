@@ -31,9 +31,9 @@ pub(super) fn show(
     anchor_plane(handles, panel, picture);
 
     let is_intact = picture.frame.totals.bonds_broken == 0;
-    let is_in_place = Picture::travel(&picture.asset, &picture.frame).length() < 0.05;
+    let is_in_place = picture.drive().length() < 0.05;
     if is_intact && is_in_place {
-        measures(handles.ui, handles.lens, picture.asset.bounds());
+        measures(handles.ui, handles.lens, picture.asset.bounds(), picture.start.pose);
     }
     if !is_painting_anchors {
         fracture_focus(&Handles { id: Id::unique("focus"), ..*handles }, panel, picture);
@@ -41,17 +41,20 @@ pub(super) fn show(
 }
 
 /// The lengths run along the ground on the near sides, and the height up a corner of the outline.
-fn measures(ui: &Ui, lens: Lens, bounds: Bounds) {
-    let eye = lens.camera.eye() - bounds.center();
+fn measures(ui: &Ui, lens: Lens, bounds: Bounds, pose: Pose) {
+    let eye = pose.to_asset(lens.camera.eye()) - bounds.center();
     let half = bounds.size() / 2.0;
     let outside = (half + 0.04 * bounds.size().max_element()).copysign(eye);
     let ground = bounds.center().with_z(bounds.min.z);
     let far_corner = bounds.center() + DVec3::X * outside.x - DVec3::Y * half.y.copysign(eye.y);
 
     let near_side = if eye.y < 0.0 { "Front, " } else { "Back, " };
-    measure(ui, lens, ground + DVec3::Y * outside.y, DVec3::X * half.x, near_side);
-    measure(ui, lens, ground + DVec3::X * outside.x, DVec3::Y * half.y, "");
-    measure(ui, lens, far_corner, DVec3::Z * half.z, "");
+    let draw = |middle: DVec3, half: DVec3, prefix: &str| {
+        measure(ui, lens, pose.to_world(middle), pose.turn_to_world(half), prefix);
+    };
+    draw(ground + DVec3::Y * outside.y, DVec3::X * half.x, near_side);
+    draw(ground + DVec3::X * outside.x, DVec3::Y * half.y, "");
+    draw(far_corner, DVec3::Z * half.z, "");
 }
 
 /// Draws a line from `middle - half` to `middle + half`, with its length after `prefix`.
@@ -75,7 +78,7 @@ fn measure(ui: &Ui, lens: Lens, middle: DVec3, half: DVec3, prefix: &str) {
 }
 
 fn anchor_plane(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &Picture) {
-    let family = &panel.scenario().family;
+    let family = panel.scenario().family();
     let bounds = picture.asset.bounds();
     let anchors = family.anchor_override().unwrap_or_else(|| Anchors::of(&picture.asset));
     let Some(plane @ AnchorPlane { side, depth }) = anchors.plane else { return };
@@ -90,7 +93,7 @@ fn anchor_plane(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &P
         name: "Move the anchor plane",
         plane: inward,
         bounds,
-        pose: Pose::default(),
+        pose: picture.start.pose,
         color,
     };
     let Some(offset) = gizmo.show(handles) else { return };
@@ -103,7 +106,7 @@ fn anchor_plane(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &P
 }
 
 fn fracture_focus(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: &Picture) {
-    let family = &panel.scenario().family;
+    let family = panel.scenario().family();
     let Some(mut fracture) = family.asset.fracture() else { return };
     let has_focus =
         |cut: &PartCut| matches!(cut, PartCut::Cut { pattern, .. } if pattern.has_focus());
@@ -113,7 +116,8 @@ fn fracture_focus(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: 
 
     // The focus is stored as shares of the asset's size.
     let bounds = picture.asset.bounds();
-    let point = bounds.min + bounds.size() * fracture.focus;
+    let pose = picture.start.pose;
+    let point = pose.to_world(bounds.min + bounds.size() * fracture.focus);
     let moved_by_arrow = handles.arrows(point);
     if let Some(center) = handles.lens.project(point) {
         let palette = palette(handles.ui);
@@ -124,7 +128,8 @@ fn fracture_focus(handles: &Handles<'_>, panel: &mut PanelContext<'_>, picture: 
         handles.ring("Move the focus", point, &|ray| picture.pick(ray).map(|pick| pick.point));
     let Some(moved) = moved_by_arrow.or(ring.and_then(|ring| ring.moved_to)) else { return };
 
-    let shares = ((moved - bounds.min) / bounds.size()).clamp(DVec3::ZERO, DVec3::ONE);
+    let shares =
+        ((pose.to_asset(moved) - bounds.min) / bounds.size()).clamp(DVec3::ZERO, DVec3::ONE);
     fracture.focus = (shares * 1000.0).round() / 1000.0;
     let mut family = family.clone();
     family.asset.set_fracture(fracture);

@@ -51,7 +51,7 @@ impl AnchorBrush {
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         ui.painter().circle_stroke(pointer, self.radius, Stroke::new(1.5, palette(ui).accent));
 
-        let family = &panel.scenario().family;
+        let family = panel.scenario().family();
         let is_dragged =
             response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
         if response.clicked() || (is_dragged && response.drag_started()) {

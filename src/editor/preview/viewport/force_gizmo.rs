@@ -20,7 +20,7 @@ use crate::{
         author::scenario::{self, ScenarioCommand, Selection},
         shell::{PanelContext, menu},
     },
-    render::Picture,
+    render::{ObjectPicture, Picture},
 };
 
 /// Where on screen the knobs of the radii sit, in radians clockwise from the right.
@@ -57,12 +57,20 @@ fn show_force(
     let is_selected = panel.selected_force() == Some(position);
     let mut force = before.clone();
     if is_selected {
-        adjust(&handles, &mut force.action, intact.asset.bounds(), panel.scenario().family.front);
+        if let Action::Crash(crash) = &mut force.action {
+            if let Some(index) = panel.scenario().vehicle_in(before)
+                && let Some(front) = panel.scenario().objects[index].family.front
+                && let Some(object) = intact.objects.get(index)
+            {
+                turn_crash(&handles, crash, object, front);
+            }
+        } else {
+            adjust(&handles, &mut force.action, intact.bounds());
+        }
     }
 
     if let Some(focus) = force.action.focus() {
-        let surface =
-            |ray: Ray| placing::spot_of(ray, intact, intact.pick(ray)).map(|spot| spot.point);
+        let surface = |ray: Ray| placing::spot_of(ray, intact).map(|spot| spot.point);
         let Some(RingGrip { response, moved_to }) = handles.ring("Move the force", focus, &surface)
         else {
             return;
@@ -99,12 +107,8 @@ fn shift(action: &mut Action, offset: DVec3) {
     }
 }
 
-/// Shows all of a selected force's grips but the ring at its middle. `bounds` are the asset's.
-fn adjust(handles: &Handles<'_>, action: &mut Action, bounds: Bounds, front: Option<Front>) {
-    if let (Action::Crash(crash), Some(front)) = (&mut *action, front) {
-        turn_crash(handles, crash, bounds, front);
-        return;
-    }
+/// Shows all of a selected force's grips but the ring at its middle. `bounds` are the objects'.
+fn adjust(handles: &Handles<'_>, action: &mut Action, bounds: Bounds) {
     if let Some(focus) = action.focus()
         && let Some(moved) = handles.arrows(focus)
     {
@@ -153,8 +157,9 @@ fn drag_radius(
 }
 
 /// The dial takes the obstacle round the vehicle. In a crash against the ground it rolls the vehicle.
-fn turn_crash(handles: &Handles<'_>, crash: &mut Crash, bounds: Bounds, front: Front) {
-    let ahead = front.vector();
+fn turn_crash(handles: &Handles<'_>, crash: &mut Crash, vehicle: &ObjectPicture, front: Front) {
+    let bounds = vehicle.bounds();
+    let ahead = vehicle.start.pose.turn_to_world(front.vector());
     let reach = 0.6 * bounds.size().max_element();
     let (center, spokes) = match crash.kind.bearing() {
         Some(bearing) => {

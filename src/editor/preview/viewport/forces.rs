@@ -33,7 +33,7 @@ pub(super) struct ForcePainter<'a> {
 
 impl<'a> ForcePainter<'a> {
     pub fn new(ui: &'a Ui, scene: &DrawnScene) -> Self {
-        Self { ui, lens: scene.lens, asset_bounds: scene.picture.asset.bounds() }
+        Self { ui, lens: scene.lens, asset_bounds: scene.picture.bounds() }
     }
 
     /// If the selected force `has_gizmo`, that shows its direction.

@@ -11,7 +11,7 @@ use crate::{
         theme::{self, GAP, palette},
         widgets,
     },
-    render::{Legend, Overlay, Picture},
+    render::{Legend, ObjectPicture, Overlay, Picture},
 };
 
 const SCALE_WIDTH: f32 = 170.0;
@@ -78,7 +78,7 @@ fn swatch_row(ui: &mut Ui, colors: &[Color], text: &str) {
     });
 }
 
-fn chunk_text(Picture { asset, frame, .. }: &Picture, chunk: ChunkId) -> String {
+fn chunk_text(ObjectPicture { asset, frame, .. }: &ObjectPicture, chunk: ChunkId) -> String {
     let percent_of = |overlay: Overlay| {
         let percent = 100.0 * overlay.value(asset, frame, chunk).unwrap_or(0.0);
         if percent < 1000.0 { format!("{percent:.0}%") } else { "over 1000%".to_owned() }

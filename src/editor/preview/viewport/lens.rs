@@ -54,5 +54,8 @@ impl Lens {
 pub(super) struct DrawnScene {
     pub lens: Lens,
     pub picture: Picture,
+    /// The point of the active object that the pointer is on, unless another object hides it.
     pub picked: Option<Pick>,
+    /// The position in the scenario of any other object that the pointer is on.
+    pub pointed_other: Option<usize>,
 }

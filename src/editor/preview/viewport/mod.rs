@@ -13,11 +13,14 @@ mod lens;
 mod marks;
 mod navigation;
 mod notices;
+mod object_gizmo;
 mod placing;
 mod planes;
 mod scene;
 mod tool_options;
 mod toolbar;
+
+use std::collections::BTreeSet;
 
 use blastlab_core::{sections::Cell, study::LedgerSubject};
 use egui::{Sense, Ui, WidgetInfo, vec2};
@@ -45,6 +48,10 @@ pub(crate) struct ViewportInputs<'a> {
     pub graphics: &'a Graphics,
     /// `None` unless the Asset tab is open. The view then has the asset's gizmos in place of the forces'.
     pub asset_view: Option<AssetView>,
+    /// True while the Scene tab is open. The view then has the gizmo of the active object.
+    pub is_arranging: bool,
+    /// The names of the objects that are not drawn.
+    pub hidden: &'a BTreeSet<String>,
     pub heatmap: &'a HeatmapPanel,
     pub verdict: &'a VerdictBar,
     /// Why the materials should be fitted to the asset, if they should.
@@ -95,7 +102,7 @@ impl Feature for Viewport {
         }
 
         // Dents show where a vehicle was struck. Rubble does not, and a snapshot has neither.
-        let family = &workspace.scenario.content.family;
+        let family = workspace.scenario.content.family();
         let shows_dents = family.crumples() && workspace.snapshot.is_none();
         if self.overlay == Overlay::Look && family.front.is_some() && !shows_dents {
             self.overlay = Overlay::Sections;
@@ -103,7 +110,7 @@ impl Feature for Viewport {
     }
 
     fn keep_valid(&mut self, workspace: &Workspace) {
-        if !Overlay::available(&workspace.scenario.content.family).contains(&self.overlay) {
+        if !Overlay::available(workspace.scenario.content.family()).contains(&self.overlay) {
             self.overlay = Overlay::Look;
         }
     }
@@ -155,7 +162,7 @@ impl Viewport {
         };
         let viewpoint_item =
             |&viewpoint: &Viewpoint| action(viewpoint.label(), ViewCommand::LookFrom(viewpoint));
-        let overlays = Overlay::available(&panel.scenario().family);
+        let overlays = Overlay::available(panel.scenario().family());
         vec![
             MenuItem::Submenu("Overlay", overlays.iter().map(overlay_item).collect()),
             MenuItem::Submenu(

@@ -5,7 +5,7 @@ use blastlab_core::{
     sections::Cell,
     study::LedgerSubject,
 };
-use blastlab_geometry::{Asset, Bounds};
+use blastlab_geometry::Bounds;
 use blastlab_runtime::PieceId;
 use egui::{PointerButton, Rect, Response, Ui};
 use glam::DVec3;
@@ -33,19 +33,21 @@ impl Navigator {
         self.framed = None;
     }
 
-    /// Points the camera at the asset, unless its size is within a fifth of what was last framed.
-    pub fn frame_if_new(&mut self, asset: &Asset, staging: Staging, view: Rect) {
-        let bounds = asset.bounds();
+    /// Points the camera at a lone asset, unless its size is within a fifth of what was last framed. A
+    /// scene is framed only when that is asked for, so that the view keeps still while it is arranged.
+    pub fn frame_if_new(&mut self, picture: &Picture, view: Rect) {
+        let bounds = picture.asset.bounds();
+        let staging = picture.staging();
         let is_similar =
             |framed: Bounds| framed.size().distance(bounds.size()) < 0.2 * bounds.size().length();
-        if self.framed.is_some_and(is_similar) {
+        if self.framed.is_some_and(|framed| picture.is_scene() || is_similar(framed)) {
             return;
         }
         if self.staging != Some(staging) {
             self.staging = Some(staging);
             self.camera = staging.camera;
         }
-        self.camera.frame(staging.bounds_to_frame(bounds), view.aspect_ratio().into());
+        self.camera.frame(picture.bounds_to_frame(), view.aspect_ratio().into());
         self.framed = Some(bounds);
     }
 
@@ -58,8 +60,9 @@ impl Navigator {
         // Some of the surroundings are taken in too, as a point has no size.
         let bounds = selected.grown(picture.asset.chunk_width());
         // The drawn camera follows a vehicle and backs off from an exploded view. This one does neither.
-        let travel = Picture::travel(&picture.asset, &picture.frame);
-        let growth = Camera::explosion_growth(picture.explosion);
+        let travel = picture.travel();
+        let growth =
+            if picture.is_scene() { 1.0 } else { Camera::explosion_growth(picture.explosion) };
         let bounds = Bounds::around(bounds.corners().map(|corner| (corner - travel) / growth));
         self.camera.frame(bounds, view.aspect_ratio().into());
     }
@@ -84,7 +87,8 @@ impl Navigator {
     }
 }
 
-/// The bounds of the selected section, or else of the chunk, bond or force that is the `subject`, as drawn.
+/// The bounds of the selected section, or else of the chunk, bond or force that is the `subject`, as
+/// drawn. In a scene with neither, they are those of the active object.
 pub(super) fn selected_bounds(
     panel: &PanelContext<'_>,
     picture: &Picture,
@@ -96,6 +100,9 @@ pub(super) fn selected_bounds(
         let pose = picture.frame.poses[PieceId::MAIN.index()];
         let corners = Bounds { min, max }.corners();
         return Some(Bounds::around(corners.map(|corner| pose.to_world(grid.to_world(corner)))));
+    }
+    if subject.is_none() && picture.objects.len() > 1 {
+        return Some(picture.asset.bounds().to_world(picture.frame.poses[PieceId::MAIN.index()]));
     }
     let chunk = match subject? {
         LedgerSubject::Chunk(chunk) => chunk,

@@ -7,7 +7,7 @@ use egui::{Align, Color32, Frame, Layout, Margin, ProgressBar, Rect, Stroke, Ui,
 use super::ViewportInputs;
 use crate::editor::{
     author::{files::FileCommand, scenario::ScenarioCommand},
-    preview::run::PreviewCommand,
+    preview::run::{PreviewCommand, RunFailure},
     shell::{Command, PanelContext},
     theme::palette,
 };
@@ -77,11 +77,14 @@ fn most_pressing(ui: &Ui, panel: &PanelContext<'_>, inputs: &ViewportInputs<'_>)
         return Some(notice.with_button("Cancel", FileCommand::CancelReading));
     }
     if let Some(obstacle) = preview.obstacle() {
-        if panel.scenario().family.unclear_parts().is_some() {
+        if panel.scenario().family().unclear_parts().is_some() {
             let notice = Notice::new("The mesh has other part names than before.", palette.warning);
             return Some(notice.with_button("Say which is which…", ScenarioCommand::MatchParts));
         }
         return Some(Notice::new(format!("The preview cannot run. {obstacle}."), palette.error));
+    }
+    if let Some(failure @ RunFailure::Placement(_)) = preview.failure() {
+        return Some(Notice::new(failure, palette.warning));
     }
     if let Some(failure) = preview.failure() {
         return Some(

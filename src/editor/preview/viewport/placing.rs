@@ -29,7 +29,7 @@ pub(super) fn show(
         return;
     }
     let Some(pointer) = response.hover_pos() else { return };
-    let Some(spot) = spot_of(scene.lens.ray_through(pointer), &scene.picture, scene.picked) else {
+    let Some(spot) = spot_of(scene.lens.ray_through(pointer), &scene.picture) else {
         return;
     };
 
@@ -45,17 +45,18 @@ pub(super) fn show(
     }
 }
 
-/// Where `ray` lands: on the chunk that it has `picked`, or else on the ground near the asset.
-pub(super) fn spot_of(ray: Ray, picture: &Picture, picked: Option<Pick>) -> Option<ClickedSpot> {
-    if let Some(Pick { chunk, point, normal }) = picked {
+/// Where `ray` lands: on a chunk, or else on the ground near the objects.
+pub(super) fn spot_of(ray: Ray, picture: &Picture) -> Option<ClickedSpot> {
+    if let Some((object, Pick { chunk, point, normal })) = picture.pick_any(ray) {
+        let picture = &picture.objects[object];
         // A force is aimed at where the chunk really is, and not where an exploded view draws it.
         let point = picture.frame.pose_of(chunk).to_world(picture.pose_of(chunk).to_asset(point));
         return Some(ClickedSpot { point, normal, direction: ray.direction });
     }
 
     let point = ray.at(Plane::through(DVec3::ZERO, DVec3::Z).crossing(ray)?);
-    let bounds = picture.asset.bounds();
-    let gap = bounds.distance_to(point - Picture::travel(&picture.asset, &picture.frame));
+    let bounds = picture.bounds();
+    let gap = bounds.distance_to(point - picture.travel());
     if gap < GROUND_REACH * bounds.size().max_element() {
         Some(ClickedSpot { point, normal: DVec3::Z, direction: ray.direction })
     } else {

@@ -38,8 +38,11 @@ impl ViewCut {
         let plane = self.plane(bounds);
         // The cut travels with a vehicle.
         let is_vehicle = picture.frame.totals.vehicle.is_some();
-        let pose =
-            if is_vehicle { picture.frame.poses[PieceId::MAIN.index()] } else { Pose::default() };
+        let pose = if is_vehicle {
+            picture.frame.poses[PieceId::MAIN.index()]
+        } else {
+            picture.start.pose
+        };
 
         let color = palette(handles.ui).series[1];
         let gizmo = PlaneGizmo { name: "Move the cutting plane", plane, bounds, pose, color };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use blastlab_core::{material::Color, sections::Cell};
+use blastlab_core::{material::Color, sections::Cell, sim::Frame};
 use blastlab_runtime::{PieceId, Tick};
 use egui::{Id, PaintCallback, PaintCallbackInfo, Response, Stroke, Ui};
 use glam::DVec3;
@@ -14,16 +14,16 @@ use super::{
     forces::ForcePainter,
     handles::{DragSteps, Handles},
     lens::{DrawnScene, Lens},
-    marks, navigation, placing,
+    marks, navigation, object_gizmo, placing,
 };
 use crate::{
     editor::{
-        author::scenario::Tool,
+        author::scenario::{ScenarioCommand, Tool},
         preview::{heatmap::HeatmapCommand, run::PreviewRun},
         shell::{Graphics, PanelContext},
         theme::palette,
     },
-    render::{Overlay, Picture, Staging},
+    render::{ObjectPicture, Overlay, Picture},
 };
 
 /// For a part of the run on show that the documents no longer have.
@@ -39,14 +39,15 @@ impl Viewport {
         run: &PreviewRun,
     ) -> DrawnScene {
         let rect = response.rect;
-        let frame = run.frame(panel.now);
+        let mut picture = self.picture_of(ui, panel, inputs, run);
         // An earlier run is not framed while the new one is on its way.
         if panel.preview.current().is_some() || panel.preview.obstacle().is_some() {
-            self.navigator.frame_if_new(&run.asset, Staging::of(frame), rect);
+            self.navigator.frame_if_new(&picture, rect);
         }
         self.navigator.steer(ui, response, !self.brush.is_down());
+        picture.camera = self.navigator.camera.shifted(picture.camera_shift());
+        let picture = picture.with_explosion(inputs.asset_view.unwrap_or_default().explosion);
 
-        let picture = self.picture_of(ui, panel, inputs, run);
         let lens = Lens { camera: picture.camera, rect };
         paint(ui, inputs.graphics, lens, picture.clone());
         self.picture = Some(picture.clone());
@@ -62,18 +63,31 @@ impl Viewport {
         }
 
         let pointer = if response.dragged() { None } else { response.hover_pos() };
-        let picked = pointer.and_then(|pointer| picture.pick(lens.ray_through(pointer)));
-        let scene = DrawnScene { lens, picture, picked };
+        let (picked, pointed_other) =
+            match pointer.and_then(|pointer| picture.pick_any(lens.ray_through(pointer))) {
+                Some((object, pick)) if object == picture.active => (Some(pick), None),
+                Some((object, _)) => (None, Some(object)),
+                None => (None, None),
+            };
+        let scene = DrawnScene { lens, picture, picked, pointed_other };
+        if scene.picture.objects.len() > 1 && scene.picture.sections.is_none() && !inputs.is_playing
+        {
+            object_gizmo::mark_active(ui, &scene);
+        }
         self.sections(ui, panel, inputs, response, &scene);
         marks::show(ui, &scene, inputs.marked_subject(), inputs.verdict.stand());
         self.gizmos(ui, panel, inputs, &scene, run);
 
         if inputs.is_painting_anchors() {
             self.brush.paint(ui, panel, response, &scene);
-        } else if self.tool == Tool::Select {
-            marks::select(panel, response, &scene);
-        } else {
+        } else if self.tool != Tool::Select {
             placing::show(ui, panel, response, &scene, self.tool);
+        } else if let Some(other) = scene.pointed_other.filter(|_| response.clicked()) {
+            panel.send(ScenarioCommand::Activate(other));
+        } else if inputs.is_arranging && scene.picked.is_some() && response.clicked() {
+            panel.send(ScenarioCommand::Activate(scene.picture.active));
+        } else {
+            marks::select(panel, response, &scene);
         }
         scene
     }
@@ -85,43 +99,27 @@ impl Viewport {
         inputs: &ViewportInputs<'_>,
         run: &PreviewRun,
     ) -> Picture {
-        let asset = &run.asset;
-        let frame = run.frame(panel.now);
-        let asset_view = inputs.asset_view.unwrap_or_default();
-        let swatches = panel.preview.swatches();
-        let color_of =
-            |part: usize| swatches.get(part).map_or(UNKNOWN_PART_COLOR, |swatch| swatch.color);
-        let part_count =
-            asset.support_chunks().iter().map(|chunk| chunk.part.index() + 1).max().unwrap_or(0);
+        let objects = (0..run.assets.len()).map(|index| object_picture(panel, inputs, run, index));
+        let mut picture = Picture {
+            objects: objects.collect(),
+            active: run.active,
+            camera: self.navigator.camera,
+            dark: ui.visuals().dark_mode,
+        };
 
-        let mut sections = None;
         if self.overlay == Overlay::Sections
             && let Some(reading) = inputs.heatmap.reading()
             && let Some(vehicle) = &reading.vehicle
         {
-            sections = Some((vehicle.grid, Cell::all().map(|cell| reading.color(cell)).collect()));
+            let colors = Cell::all().map(|cell| reading.color(cell)).collect();
+            picture.sections = Some((vehicle.grid, colors));
         }
-
-        Picture {
-            asset: asset.clone(),
-            meshes: run.staged.meshes.clone(),
-            frame: frame.clone(),
-            part_colors: (0..part_count).map(color_of).collect(),
-            material_sets: swatches.iter().map(|swatch| swatch.finish.clone()).collect(),
-            shows_seams: asset_view.shows_seams,
-            depth: asset_view.depth,
-            overlay: self.overlay,
-            sections,
-            camera: self
-                .navigator
-                .camera
-                .fitted_to_explosion(asset_view.explosion)
-                .shifted(Picture::camera_shift(asset, frame)),
-            explosion: asset_view.explosion,
-            clip_plane: self.cut.map(|cut| cut.plane(asset.bounds())),
-            dark: ui.visuals().dark_mode,
-            highlights: marks::highlighted_chunks(inputs.marked_subject(), asset),
-        }
+        let asset_view = inputs.asset_view.unwrap_or_default();
+        picture.shows_seams = asset_view.shows_seams;
+        picture.depth = asset_view.depth;
+        picture.clip_plane = self.cut.map(|cut| cut.plane(run.asset.bounds()));
+        picture.highlights = marks::highlighted_chunks(inputs.marked_subject(), &run.asset);
+        picture.with_overlay(self.overlay)
     }
 
     /// With the Sections overlay, draws the cells and lets the pointer pick one.
@@ -169,12 +167,47 @@ impl Viewport {
         }
 
         let has_gizmo = self.tool == Tool::Select;
+        if inputs.is_arranging && has_gizmo {
+            object_gizmo::show(&handles, panel, picture);
+            return;
+        }
         ForcePainter::new(ui, scene).show_scenario(panel, inputs.is_playing, has_gizmo);
         if has_gizmo {
-            let intact = Picture { frame: run.frame(Tick(0)).clone(), ..picture.clone() };
+            let intact = picture.at(&run.scene, Tick(0), None);
             force_gizmo::show(&handles, panel, &intact);
         }
     }
+}
+
+/// The run's object at `index`, in the colours that the library has now.
+fn object_picture(
+    panel: &PanelContext<'_>,
+    inputs: &ViewportInputs<'_>,
+    run: &PreviewRun,
+    index: usize,
+) -> ObjectPicture {
+    let recording = &run.scene.objects[index];
+    let mut picture = ObjectPicture::new(recording, panel.now, run.assets[index].meshes.clone());
+    let swatches = panel.preview.swatches_of(index);
+    for (part, color) in picture.part_colors.iter_mut().enumerate() {
+        *color = swatches.get(part).map_or(UNKNOWN_PART_COLOR, |swatch| swatch.color);
+    }
+    picture.material_sets = swatches.iter().map(|swatch| swatch.finish.clone()).collect();
+
+    let objects = &panel.scenario().objects;
+    if objects.len() != run.assets.len() {
+        return picture;
+    }
+    picture.is_hidden = inputs.hidden.contains(&objects[index].title());
+    // An object that is dragged follows the pointer at once, without waiting for its new run.
+    let pose = objects[index].placement.pose();
+    if pose != picture.start.pose {
+        let first = recording.frame(Tick(0));
+        let poses = Arc::new(vec![pose; first.poses.len()]);
+        picture.frame = Arc::new(Frame { poses, ..Frame::clone(first) });
+        picture.start.pose = pose;
+    }
+    picture
 }
 
 /// Has the renderer draw the picture when egui paints this frame.

@@ -110,7 +110,7 @@ impl Viewport {
     }
 
     fn overlay_choice(&self, ui: &mut Ui, panel: &mut PanelContext<'_>) {
-        let available = Overlay::available(&panel.scenario().family);
+        let available = Overlay::available(panel.scenario().family());
         let options = || available.iter().map(|&overlay| (overlay, overlay.label())).collect();
         let list = |ui: &mut Ui| {
             form::choice(ui, "Overlay", self.overlay.label(), Some(self.overlay), options)

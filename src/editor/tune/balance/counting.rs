@@ -11,10 +11,9 @@ use std::{
 use blastlab_core::{
     document::HitGoal,
     material::MaterialId,
+    sim::AssetCache,
     sim::SetupError,
-    study::{
-        AssetCache, Case, HitCell, HitTable, HitTally, ProjectGoals, Question, Runner, Subject,
-    },
+    study::{Case, HitCell, HitTable, HitTally, ProjectGoals, Question, Runner, Subject},
 };
 use blastlab_geometry::Progress;
 use egui::Context;
@@ -150,7 +149,7 @@ impl CountMemory {
         deliver: impl Fn(Arrival),
     ) {
         let fracturing =
-            goals.scenarios.iter().filter(|named| named.scenario.family.front.is_none());
+            goals.scenarios.iter().filter(|named| named.scenario.family().front.is_none());
         deliver(Arrival::Scenarios(fracturing.map(|named| named.name.clone()).collect()));
 
         let mut rows = Vec::new();

@@ -114,8 +114,8 @@ impl BalanceTable {
 fn scenario_goals(ui: &mut Ui, panel: &PanelContext<'_>, stand: Option<&Stand>) {
     let scenario = panel.scenario();
     ui.label(widgets::title_text(ui, "This scenario"));
-    if let Some(stand) = stand.filter(|_| scenario.family.front.is_none()) {
-        goal_row(ui, Some(stand.holds()), &stand_text(stand, &scenario.family));
+    if let Some(stand) = stand.filter(|_| scenario.family().front.is_none()) {
+        goal_row(ui, Some(stand.holds()), &stand_text(stand, scenario.family()));
     }
     for expectation in &scenario.expectations {
         let finding =
@@ -130,10 +130,7 @@ fn scenario_goals(ui: &mut Ui, panel: &PanelContext<'_>, stand: Option<&Stand>) 
         }
     }
     ui.add_space(GAP);
-    widgets::remark(
-        ui,
-        "Add expectations under Forces and checks. Solve minds those of every scenario.",
-    );
+    widgets::remark(ui, "Add expectations under Forces. Solve minds those of every scenario.");
 }
 
 /// `holds` is `None` while that is not known.

@@ -43,8 +43,8 @@ fn reason_to_fit(
     outdated: &[(usize, Outdated)],
     workspace: &Workspace,
 ) -> Option<String> {
-    let family = &case.scenario.family;
-    if family.crumples() {
+    let family = case.scenario.family();
+    if family.crumples() || case.scenario.is_scene() {
         return None;
     }
     if let Some((position, cause)) = outdated.first() {
@@ -60,7 +60,7 @@ fn reason_to_fit(
 
     let is_imported = family.asset.link().is_some() && workspace.scenario.path.is_none();
     let is_another_shape =
-        workspace.scenario.saved().is_some_and(|saved| !is_same_shape(&saved.family, family));
+        workspace.scenario.saved().is_some_and(|saved| !is_same_shape(saved.family(), family));
     if is_imported || is_another_shape {
         Some("The materials were not made for this asset.".to_owned())
     } else if saved_reference(workspace).is_some() {
@@ -81,8 +81,8 @@ fn is_same_shape(former: &Family, now: &Family) -> bool {
 
 /// The scenario as it was last saved, if its cut or the rules have changed since and its shape has not.
 pub(in crate::editor::tune) fn saved_reference(workspace: &Workspace) -> Option<Reference> {
-    let former = &workspace.scenario.saved()?.family;
-    let now = &workspace.scenario.content.family;
+    let former = &workspace.scenario.saved()?.family();
+    let now = workspace.scenario.content.family();
     let fracture = former.asset.fracture();
     let rules = workspace.configuration.saved()?.rules;
 

@@ -4,8 +4,9 @@ use blastlab_core::{
     disk::ProjectFolder,
     material::Reference,
     project::variants::{FitPlan, HandSet},
+    sim::AssetCache,
     solver::{Proposal, SearchSpan, Solver, ValueQuest},
-    study::{AssetCache, Case},
+    study::Case,
 };
 use blastlab_geometry::Progress;
 use egui::{Context, Ui};

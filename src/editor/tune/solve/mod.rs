@@ -70,9 +70,9 @@ fn apply(accepted: command::AcceptedProposal, context: &mut HandlerContext<'_>) 
     let command::AcceptedProposal { step_name, before, scenario, proposal } = accepted;
     let library = Library::clone(&proposal.goals.library);
     let names = Vec::from_iter(proposal.changes.iter().map(|change| change.new.name.as_str()));
-    let parts = scenario.family.parts;
+    let parts = scenario.family().parts.clone();
 
-    if parts == before.scenario.family.parts {
+    if parts == before.scenario.family().parts {
         context.status.tell(format!("Changed {}", names.join(", ")));
     } else {
         context.status.tell(format!("The asset is now made of {}", names.join(" and ")));
@@ -85,8 +85,8 @@ fn apply(accepted: command::AcceptedProposal, context: &mut HandlerContext<'_>) 
     }
     context.workspace.edit_together(step_name, |workspace| {
         workspace.edit_library(None, |own| *own = library);
-        if parts != before.scenario.family.parts {
-            workspace.edit_scenario(None, |own| own.family.parts = parts);
+        if parts != before.scenario.family().parts {
+            workspace.edit_scenario(None, |own| own.family_mut().parts = parts);
         }
     });
 }

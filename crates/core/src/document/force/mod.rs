@@ -1,4 +1,4 @@
-//! The things that a scenario can do to its asset. Positions are in the world, in metres.
+//! The things that a scenario can do to its objects. Positions are in the world, in metres.
 
 mod parameters;
 
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Crash, Flaw, Parameter, PathStep, parameter::LONGEST_RUN};
 
-/// Something that happens to the asset at a moment of the timeline.
+/// Something that happens at a moment of the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Force {
@@ -25,6 +25,9 @@ pub struct Force {
     /// How many times a weapon is fired, at its rate of fire. Any other action happens once.
     #[serde(default = "one_round", skip_serializing_if = "is_one_round")]
     pub rounds: u32,
+    /// The name of the vehicle that a crash is of. If it is empty, that is the first vehicle.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub object: String,
     pub action: Action,
 }
 
@@ -219,7 +222,7 @@ impl Force {
     };
 
     pub fn new(time: f64, action: Action) -> Self {
-        Self { time, name: String::new(), muted: false, rounds: 1, action }
+        Self { time, name: String::new(), muted: false, rounds: 1, object: String::new(), action }
     }
 
     /// The force's name, or else the kind of its action.

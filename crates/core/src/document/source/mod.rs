@@ -165,6 +165,18 @@ impl AssetSource {
         }
     }
 
+    /// The asset's length, depth and height in metres. `None` while its file cannot be read.
+    pub(super) fn size(&self) -> Option<DVec3> {
+        if let Self::BuiltIn(built_in) = self {
+            return Some(built_in.size);
+        }
+        if let Ok(LinkedContent::Fractured(asset, _)) = self.link()?.target() {
+            return Some(asset.bounds().size());
+        }
+        let asset = self.mesh_asset()?;
+        Some(asset.import.size_of(asset.mesh().ok()?))
+    }
+
     /// How many chunks are asked for. `None` for an asset that is fractured already.
     pub fn wanted_chunks(&self) -> Option<u32> {
         match self {

@@ -97,9 +97,9 @@ fn assert_plays_as_simulated(case: &Case) -> f64 {
 fn the_animation_stays_within_a_millimetre_and_half_a_degree_with_few_keys() {
     for (name, duration) in [("wall", 2.0), ("car-front", 1.2)] {
         let mut case = sample(name, duration);
-        let fracture = Fracture { chunks: 120, ..case.scenario.family.asset.fracture().unwrap() };
-        case.scenario.family.asset.set_fracture(fracture);
-        case.scenario.family.body = BodyKind::Fracturing;
+        let fracture = Fracture { chunks: 120, ..case.scenario.family().asset.fracture().unwrap() };
+        case.scenario.family_mut().asset.set_fracture(fracture);
+        case.scenario.family_mut().body = BodyKind::Fracturing;
         case.scenario.assign(case.library.by_name("Plaster").unwrap());
         // Unthinned, there would be 2: a translation and a rotation.
         assert!(assert_plays_as_simulated(&case) < 1.3, "{name}");
@@ -137,7 +137,7 @@ fn a_run_in_which_nothing_moves_has_no_clip_and_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let mut case = shape(Shape::Wall, Pattern::Voronoi, 9);
     case.scenario.duration = 0.2;
-    case.scenario.family.anchors = Some(Anchors::base());
+    case.scenario.family_mut().anchors = Some(Anchors::base());
     let package = export(&case, &folder.path().join("a.glb"), ANIMATED_GLB);
     assert_eq!(Gltf::from_slice(&package.files[0].bytes).unwrap().animations().len(), 0);
     assert!(package.notes[0].starts_with("Nothing moves"));
@@ -159,7 +159,7 @@ fn the_dents_play_within_a_millimetre_as_morph_targets() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.glb");
     let mut case = sample("car-front-left", 0.9);
-    case.scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 30));
+    case.scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 30));
     let file = Gltf::from_slice(&export(&case, &path, ANIMATED_GLB).files[0].bytes).unwrap();
     let run = run_of(&case);
 
@@ -223,7 +223,7 @@ fn a_detailed_skin_gets_fewer_shapes_and_one_with_no_room_for_them_is_refused() 
 #[test]
 fn a_history_that_is_short_of_room_keeps_within_the_error_that_it_states() {
     let mut case = sample("car-front-left", 0.7);
-    case.scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 30));
+    case.scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 30));
     let run = run_of(&case);
     let dents =
         Vec::from_iter(ticks_of(&run).map(|tick| run.frame(tick).dents.as_deref().unwrap()));

@@ -220,7 +220,7 @@ fn an_fbx_follows_the_run_with_nodes_and_with_bones() {
 #[test]
 fn an_fbx_has_a_vehicles_dents_as_blend_shapes() {
     let mut case = sample("car-front", 0.75);
-    case.scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 30));
+    case.scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 30));
     let run = run_of(&case);
     let file = opened_fbx(&baked(&case, Format::AnimatedFbx, as_bake(Bake::Bones)));
 

@@ -36,7 +36,7 @@ fn has_corner(asset: &Asset, chunk: ChunkId, vertex: DVec3) -> bool {
 fn each_chunk_of_both_levels_follows_the_joint_with_its_number() {
     let mut case = shape(Shape::Wall, Pattern::Voronoi, 8);
     case.scenario
-        .family
+        .family_mut()
         .asset
         .set_fracture(Fracture { levels: 2, ..Fracture::new(Pattern::Voronoi, 8) });
     let asset = asset_of(&case);
@@ -83,8 +83,8 @@ fn glass_has_a_joint_for_each_side_of_each_bond_and_no_cuts_while_intact() {
 #[test]
 fn the_intact_house_shows_its_walls_where_they_meet_the_glass() {
     let mut case = sample("house", 1.0);
-    let fracture = Fracture { chunks: 60, ..case.scenario.family.asset.fracture().unwrap() };
-    case.scenario.family.asset.set_fracture(fracture);
+    let fracture = Fracture { chunks: 60, ..case.scenario.family().asset.fracture().unwrap() };
+    case.scenario.family_mut().asset.set_fracture(fracture);
     let (asset, setup) = (asset_of(&case), case.setup().unwrap());
     let is_glass =
         |chunk: ChunkId| setup.material(asset.chunk(chunk).part).name.starts_with("Glass");

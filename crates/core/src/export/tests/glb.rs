@@ -22,7 +22,7 @@ fn an_export_opens_again_as_the_asset_that_it_was() {
         assert_eq!(counts(&again), counts(&asset));
         let link = open_geometry(&path).unwrap();
         let Ok(LinkedContent::Fractured(_, parts)) = link.target() else { panic!() };
-        assert_eq!(*parts, case.scenario.family.asset.part_names());
+        assert_eq!(*parts, case.scenario.family().asset.part_names());
         for (old, new) in asset.support_chunks().iter().zip(again.support_chunks()) {
             assert_eq!((old.part, old.solids.len()), (new.part, new.solids.len()));
             assert!((new.volume() / old.volume() - 1.0).abs() < 1e-3);

@@ -44,7 +44,7 @@ fn case_of(scenario: Scenario) -> Case {
 fn shape(shape: Shape, pattern: Pattern, chunks: u32) -> Case {
     let library = Samples::library().unwrap().content;
     let mut scenario = Scenario::plain_wall(&library);
-    scenario.family.set_shape(BuiltIn::new(shape, Fracture::new(pattern, chunks)), &library);
+    scenario.family_mut().set_shape(BuiltIn::new(shape, Fracture::new(pattern, chunks)), &library);
     case_of(scenario)
 }
 
@@ -86,13 +86,17 @@ fn json_of(path: &Path) -> Value {
 /// A wall of this many chunks that is all glass, and that the sample's forces break within 2 seconds.
 fn pane(chunks: u32) -> Case {
     let mut case = sample("wall", 2.0);
-    case.scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, chunks));
+    case.scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, chunks));
     case.scenario.assign(case.library.by_name("Glass").unwrap());
     case
 }
 
 fn run_of(case: &Case) -> Recording {
-    Runner::new(&Progress::default()).recording(case, Tick(u32::MAX), 1.0).unwrap()
+    Runner::new(&Progress::default())
+        .recording(case, Tick(u32::MAX), 1.0)
+        .unwrap()
+        .objects
+        .remove(0)
 }
 
 fn node_named<'a>(file: &'a Gltf, name: &str) -> gltf::Node<'a> {

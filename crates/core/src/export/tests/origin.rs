@@ -137,7 +137,7 @@ fn a_size_scales_the_export_about_the_sources_origin_and_is_named() {
     let mut case = door_at(HINGED, folder.path());
     let path = folder.path().join("a.glb");
     assert_eq!(export(&case, &path, PLAIN_GLB).notes, [""; 0]);
-    let AssetSource::Mesh(mesh) = &mut case.scenario.family.asset else { panic!() };
+    let AssetSource::Mesh(mesh) = &mut case.scenario.family_mut().asset else { panic!() };
     mesh.import = Import { size: Some(6.0), ..Import::default() };
     let notes = export(&case, &path, PLAIN_GLB).notes;
     assert!(notes[0].contains("scaled by 3 about the origin of door.obj"), "{notes:?}");

@@ -5,6 +5,7 @@
 
 mod header;
 pub(super) mod migration;
+mod objects;
 mod syntax;
 
 pub(crate) use header::{claimed_kind, newer_version};
@@ -16,17 +17,19 @@ use serde::{Deserialize, Serialize};
 
 use self::{
     header::{VERSION, read_kind, unknown_kind},
+    objects::ObjectEntry,
     syntax::{read, write},
 };
 use super::{
     Content, FileKind,
     link_paths::{make_absolute, make_relative},
+    locate::line_of,
 };
 use crate::{
     diagnostic::FileError,
     document::{
-        AssetFile, AssetSource, Configuration, Expectation, Family, Force, MeshAsset, Scenario,
-        Target, Targets, Weapon,
+        AssetFile, AssetSource, Configuration, Expectation, Family, Force, Link, MeshAsset,
+        Scenario, Target, Targets, Weapon,
     },
     material::{Library, Material, Origin, RuleSet},
     sections::SeverityBands,
@@ -164,7 +167,10 @@ struct ScenarioFile {
     /// Only read. See [`migration::update_import`].
     #[serde(default, skip_serializing)]
     plain_mesh: bool,
-    family: Family,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    family: Option<Family>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    objects: Vec<ObjectEntry>,
     #[serde(default)]
     forces: Vec<Force>,
     #[serde(default)]
@@ -176,56 +182,60 @@ fn default_self_weight() -> bool {
 }
 
 fn parse_scenario(path: &Path, text: &str) -> Result<Scenario, FileError> {
-    let mut file: ScenarioFile = read(path, text)?;
-    if let AssetSource::Mesh(mesh) = &mut file.family.asset {
-        migration::update_import(&mut mesh.import, file.version, file.plain_mesh);
-    }
-    if let Some(link) = file.family.asset.link_mut() {
-        for linked in link.paths_mut() {
-            make_absolute(linked, path);
+    let file: ScenarioFile = read(path, text)?;
+    let objects = objects::read(file.family, file.objects).map_err(|flaw| {
+        let error = FileError::new(path, flaw.message);
+        match line_of(text, &flaw.path) {
+            Some(line) => error.on_line(line),
+            None => error,
         }
-    }
-    Ok(Scenario {
+    })?;
+    let mut scenario = Scenario {
         description: file.description,
         duration: file.duration,
         seed: file.seed,
         self_weight: file.self_weight,
         debris: file.debris,
-        family: file.family,
+        objects,
+        active: Default::default(),
         forces: file.forces,
         expectations: file.expectations,
-    })
+    };
+    for family in scenario.families_mut() {
+        if let AssetSource::Mesh(mesh) = &mut family.asset {
+            migration::update_import(&mut mesh.import, file.version, file.plain_mesh);
+        }
+    }
+    for linked in scenario.links_mut().flat_map(Link::paths_mut) {
+        make_absolute(linked, path);
+    }
+    Ok(scenario)
 }
 
 impl Native for Scenario {
     fn to_ron(&self, path: &Path) -> Result<String, ron::Error> {
-        let Self {
-            description,
-            duration,
-            seed,
-            self_weight,
-            debris,
-            mut family,
-            forces,
-            expectations,
-        } = self.clone();
-        if let Some(link) = family.asset.link_mut() {
-            for linked in link.paths_mut() {
-                make_relative(linked, path);
-            }
+        let mut scenario = self.clone();
+        for linked in scenario.links_mut().flat_map(Link::paths_mut) {
+            make_relative(linked, path);
         }
+        let (family, objects) = if scenario.has_short_form() {
+            (Some(scenario.family().clone()), Vec::new())
+        } else {
+            (None, objects::entries_of(&scenario.objects))
+        };
         write(&ScenarioFile {
             kind: Self::KIND.to_owned(),
             version: VERSION,
-            description,
-            duration,
-            seed,
-            self_weight,
-            debris,
+            description: scenario.description,
+            duration: scenario.duration,
+            seed: scenario.seed,
+            self_weight: scenario.self_weight,
+            debris: scenario.debris,
             plain_mesh: false,
             family,
-            forces,
-            expectations,
+            objects,
+            forces: scenario.forces,
+            expectations: scenario.expectations,
         })
     }
 }

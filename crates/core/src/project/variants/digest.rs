@@ -23,7 +23,7 @@ pub(super) fn of_values(material: &Material) -> String {
 /// left out, as that is too slow to read at each edit. `like` is the reference that names this
 /// scenario.
 pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Reference) -> String {
-    let mut family = scenario.family.clone();
+    let mut family = scenario.objects[0].family.clone();
     if let Some(link) = family.asset.link_mut() {
         *link = Link::to(link.name().into());
     }
@@ -51,7 +51,7 @@ pub(super) fn of_reference(scenario: &Scenario, library: &Library, like: &Refere
 /// cannot be read. The seed is left out, as a fit holds for all seeds, and so are paths, as files
 /// may move.
 pub(super) fn of_asset(case: &Case) -> Option<String> {
-    let family = &case.scenario.family;
+    let family = &case.scenario.objects[0].family;
     let shape = match (&family.asset, family.asset.mesh_asset()) {
         (AssetSource::BuiltIn(shape), _) => json!(shape),
         (_, Some(asset)) => {

@@ -69,7 +69,7 @@ impl FitPlan {
             }
             Reference::Scenario { file, rules } => {
                 let mut other = scenario_at(file, &case, project)?;
-                GeometryStore::default().load_asset_of(&mut other.scenario.family);
+                GeometryStore::default().load_assets_of(&mut other.scenario);
                 let unusable =
                     |error: SetupError| FileError::new(&project.resolve(file), error.to_string());
                 other.setup().map_err(unusable)?;
@@ -204,7 +204,7 @@ fn former_case(case: &Case, fracture: Option<&Fracture>, rules: RuleSet) -> Case
     let mut former = Case { scenario: case.scenario.with_own_fracture(), ..case.clone() };
     former.configuration.rules = rules;
     if let Some(fracture) = fracture {
-        former.scenario.family.asset.set_fracture(fracture.clone());
+        former.scenario.family_mut().asset.set_fracture(fracture.clone());
     }
     for position in case.scenario.materials_in(&case.library) {
         let origin = origin_of(&case.library.materials[position], &case.library);
@@ -297,7 +297,7 @@ impl FinishedFit {
                 };
                 library.materials.insert_mut(refit.position + 1, made)
             };
-            for part in &mut scenario.family.parts {
+            for part in &mut scenario.family_mut().parts {
                 if part.material.position_in(&former) == Some(refit.position) {
                     part.material = MaterialRef::to(material);
                 }

@@ -238,7 +238,7 @@ struct ForceJson<'a> {
 
 impl<'a> ScenarioJson<'a> {
     fn of(scenario: &'a Scenario, asset: &Asset, warnings: Vec<String>) -> Self {
-        let family = &scenario.family;
+        let family = scenario.family();
         let is_vehicle = family.front.is_some();
         let DebrisBudget { most_moving, smallest, lifetime } = scenario.debris;
         let parts = family.parts_by_id().into_iter().map(|part| PartJson {

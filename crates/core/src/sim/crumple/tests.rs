@@ -92,7 +92,7 @@ fn the_best_pose_of_a_rigid_move_is_that_move() {
 fn most_energy(kilometres_an_hour: f64, is_pole: bool, strength: f32) -> f64 {
     let mut scenario = Samples::scenario("car-front").unwrap().content;
     let mut library = Samples::library().unwrap().content;
-    scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 10));
+    scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 10));
     for material in &mut library.materials {
         material.health *= strength;
     }

@@ -95,11 +95,7 @@ impl CrumplingObject {
         self.instance.begin_tick();
         for (force, hit) in hits {
             let cause = Cause::new(hit.source(), *force);
-            let bodies = physics.of_object(self.id);
-            let gunfire = self.instance.trace_through(hit, |origin, direction| {
-                self.body.crossings(&self.model, &self.instance, &bodies, Ray { origin, direction })
-            });
-            let Some(mut gunfire) = gunfire else {
+            let Some(mut gunfire) = self.trace(hit, physics) else {
                 self.apply_hit(hit, *force, cause, physics);
                 continue;
             };
@@ -112,6 +108,13 @@ impl CrumplingObject {
             }
         }
         self.apply_wind(air);
+    }
+
+    pub fn trace(&self, hit: &Hit, physics: &Physics) -> Option<Gunfire> {
+        let bodies = physics.of_object(self.id);
+        self.instance.trace_through(hit, |origin, direction| {
+            self.body.crossings(&self.model, &self.instance, &bodies, Ray { origin, direction })
+        })
     }
 
     /// Applies a hit that is neither a bullet nor a shell.

@@ -8,7 +8,7 @@ mod observer;
 
 use std::sync::Arc;
 
-use blastlab_runtime::{Air, Blow, ForceId, Hit, Instance, StressReport};
+use blastlab_runtime::{Air, Blow, ForceId, Gunfire, Hit, Instance, StressReport};
 
 pub(super) use self::observer::Observer;
 use self::{crumpling::CrumplingObject, fracturing::FracturingObject};
@@ -85,6 +85,14 @@ impl Object {
         match self {
             Self::Fracturing(object) => object.add_colliders(physics),
             Self::Crumpling(object) => object.hold_main_piece(physics),
+        }
+    }
+
+    /// What a bullet or a shell would meet in the object as it lies. `None` for any other hit.
+    pub fn trace(&self, hit: &Hit, physics: &Physics) -> Option<Gunfire> {
+        match self {
+            Self::Fracturing(object) => object.instance().trace(hit, &physics.of_object(object.id)),
+            Self::Crumpling(object) => object.trace(hit, physics),
         }
     }
 

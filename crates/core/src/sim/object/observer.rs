@@ -76,7 +76,10 @@ impl Observer {
             self.totals.fallen = self.fall_watch.fallen_part(instance, &physics.of_object(self.id));
         }
         if has_moved && !object.model().setup.debris.is_off() {
-            self.sizes = self.fades.sizes(instance.pieces(), now).into();
+            let sizes = self.fades.sizes(instance.pieces(), now);
+            if sizes != *self.sizes {
+                self.sizes = Arc::new(sizes);
+            }
         }
         if has_moved || self.poses.len() != instance.pieces().count() {
             self.update_poses(object, physics, digest);
@@ -107,9 +110,11 @@ impl Observer {
         let now = object.instance().tick();
         let seen_pose =
             |piece| self.fades.pose_of(piece, now).unwrap_or_else(|| physics.pose(self.id, piece));
-        self.poses = Arc::new(
-            object.instance().pieces().iter().map(|(piece, _)| seen_pose(piece)).collect(),
-        );
+        let poses = Vec::from_iter(object.instance().pieces().iter().map(|(id, _)| seen_pose(id)));
+        // Whatever reads frames tells an object that has not moved by its list being the same one.
+        if poses != *self.poses {
+            self.poses = Arc::new(poses);
+        }
         // Before the first step every loose body counts as awake, although none has moved.
         self.totals.pieces_moving = if now.0 > 0 { physics.awake_piece_count(self.id) } else { 0 };
 

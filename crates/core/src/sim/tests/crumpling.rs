@@ -18,8 +18,8 @@ use crate::{
 /// A crumpling vehicle. The chunks are only its skin, so a few will do.
 fn crumpling(shape: Shape, actions: &[Action]) -> Scenario {
     let mut scenario = scenario(shape, 1, actions);
-    scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 20));
-    scenario.family.body = BodyKind::Crumpling;
+    scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 20));
+    scenario.family_mut().body = BodyKind::Crumpling;
     scenario
 }
 
@@ -72,7 +72,7 @@ fn a_straight_crash_is_symmetric_and_its_collision_damage_is_the_momentum_lost()
         }
     }
     let momentum = figure(&crashed, CrashFigure::DeltaV) / 3.6
-        * scenario.family.mass_of(crashed.simulation.asset());
+        * scenario.family().mass_of(crashed.simulation.asset());
     let front: f64 =
         Location::Front.cells().map(|cell| sections.get(Channel::Collision, cell)).sum();
     assert!((0.9..1.1).contains(&(front / momentum)), "{front} of {momentum}");
@@ -85,7 +85,7 @@ fn a_hair_more_speed_does_a_hair_more_damage_whatever_the_seed_and_the_chunks() 
     assert!((1.0..1.01).contains(&(faster / damage)), "{damage} {faster}");
 
     let mut recut = Scenario { seed: 7, ..sedan_into(CrashKind::FrontLeft, 64.0) };
-    recut.family.asset.set_fracture(Fracture::new(Pattern::Bricks, 150));
+    recut.family_mut().asset.set_fracture(Fracture::new(Pattern::Bricks, 150));
     assert!((damage_of(&recut) / damage - 1.0).abs() < 0.01);
 }
 
@@ -106,7 +106,7 @@ fn a_stronger_part_takes_less_and_only_where_it_is() {
 #[test]
 fn wheels_keep_their_shape_while_glass_breaks_and_the_bumper_comes_off() {
     let mut scenario = sedan_into(CrashKind::Front, 70.0);
-    scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 200));
+    scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 200));
     let crashed = Crashed::of(&scenario);
     let (asset, frame) = (crashed.simulation.asset(), crashed.simulation.frame());
     let of_part = |part: usize| {
@@ -284,7 +284,7 @@ fn the_run_up_to_a_crash_that_follows_closely_is_in_no_impacts_figures() {
 fn a_rollover_goes_over_the_roof_with_either_body() {
     for body in BodyKind::ALL {
         let mut scenario = Scenario { duration: 2.0, ..sedan_into(CrashKind::Rollover, 48.0) };
-        scenario.family.body = body;
+        scenario.family_mut().body = body;
         let mut simulation = Simulation::new(&scenario, &library(), &Default::default()).unwrap();
         let mut lowest = 1.0_f64;
         while !simulation.is_finished() {

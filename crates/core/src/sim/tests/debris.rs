@@ -79,7 +79,7 @@ fn the_cap_holds_in_every_tick_of_the_samples_and_spares_a_vehicles_body() {
     {
         let mut scenario = Samples::scenario(name).unwrap().content;
         scenario.duration = 2.0;
-        scenario.family.body = BodyKind::Fracturing;
+        scenario.family_mut().body = BodyKind::Fracturing;
         scenario.debris =
             DebrisBudget { most_moving: Some(4), smallest: None, lifetime: Some(0.3) };
         let setup = Setup::new(&scenario, &library, &Configuration { rules, ..Default::default() });

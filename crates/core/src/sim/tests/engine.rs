@@ -147,7 +147,7 @@ fn a_turning_piece_is_stressed_by_its_spin() {
     let mut run = engine(Cubes::row(ALOFT, DVec3::X, 2, material(5000.0, 0.0, 1.0))).run(1);
     let push = Event::Pushed { piece: PieceId::MAIN, point: ALOFT, impulse: DVec3::Y * 5000.0 };
     let asset = run.asset().clone();
-    run.physics.apply_events(ObjectId::FIRST, &asset, vec![push]);
+    run.physics.apply_events(ObjectId::at(0), &asset, vec![push]);
     run.step();
     // Inertia 2000 × (4 + 1) / 12, so 3 rad/s; each cube needs 1000 × 3² × 0.5.
     assert!((run.frame().load[0] / 4500.0 - 1.0).abs() < 0.01);

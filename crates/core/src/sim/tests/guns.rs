@@ -218,7 +218,7 @@ fn a_burst_lands_its_rounds_at_the_weapons_rate_of_fire() {
         // 600 rounds a minute are one in 6 ticks.
         let weapon = Weapon { rate_of_fire: 600.0, ..Weapon::new("Gun", WeaponIcon::Rifle, force) };
         let mut scenario = Scenario { duration: 1.0, ..Scenario::plain_wall(&library) };
-        scenario.family.asset.set_fracture(Fracture::new(Pattern::Voronoi, 8));
+        scenario.family_mut().asset.set_fracture(Fracture::new(Pattern::Voronoi, 8));
         scenario.assign(library.by_name("Cover").unwrap());
         scenario.self_weight = false;
         let shot = Shot { point: dvec3(0.3, -0.125, 1.0), direction: DVec3::Y };

@@ -144,7 +144,7 @@ fn the_hashes_are_pinned() {
     use crate::document::BodyKind::{Crumpling, Fracturing};
     let hash = |(sample, rules, body)| {
         let mut scenario = crate::project::Samples::scenario(sample).unwrap().content;
-        scenario.family.body = body;
+        scenario.family_mut().body = body;
         let library = crate::project::Samples::library().unwrap().content;
         let configuration = crate::document::Configuration { rules, ..Default::default() };
         let mut simulation = Simulation::new(&scenario, &library, &configuration).unwrap();

@@ -54,7 +54,7 @@ fn one_blast_breaks_a_fracturing_object_and_dents_a_crumpling_one_as_it_does_eac
     let blast =
         ShockWave { center, damage: 300.0, inner_radius: 0.5, outer_radius: 1.2, push: 0.0 };
     let mut car = scenario(Shape::Sedan, 1, &[Action::ShockWave(blast)]);
-    car.family.body = BodyKind::Crumpling;
+    car.family_mut().body = BodyKind::Crumpling;
     let car_setup = Setup::new(&car, &library(), &Default::default()).unwrap();
     let car_asset = Arc::new(car.build_asset(&Default::default()).unwrap());
     let car = || ObjectModel::new(car_asset.clone(), car_setup.clone());

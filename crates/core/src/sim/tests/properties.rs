@@ -154,6 +154,6 @@ fn wind_drags_a_loose_piece_of_a_mesh_by_a_quarter_of_its_surface() {
     simulation.step();
 
     let drag = 0.5 * 1.225 * 1.2 * 300.0 * 300.0 * surface / 4.0;
-    let rise = simulation.physics.motion(Body::Piece(ObjectId::FIRST, PieceId::MAIN)).velocity.z;
+    let rise = simulation.physics.motion(Body::Piece(ObjectId::at(0), PieceId::MAIN)).velocity.z;
     assert_close(&[rise], &[(drag / mass - 9.81) / 60.0]);
 }

@@ -31,10 +31,10 @@ pub(super) fn scenario(shape: Shape, seed: u64, actions: &[Action]) -> Scenario 
     let force =
         |(count, action): (u8, &Action)| Force::new(0.1 + 2.0 * f64::from(count), action.clone());
     Scenario {
-        family: Family {
+        objects: vec![crate::document::SceneObject::of(Family {
             body: BodyKind::Fracturing,
-            ..Family::of(recipe, &library(), &plain.family.parts[0].material)
-        },
+            ..Family::of_shape(recipe, &library())
+        })],
         forces: (0..).zip(actions).map(force).collect(),
         duration: 2.0 * actions.len().max(1) as f64 - 1.0,
         seed,
@@ -80,7 +80,7 @@ fn a_parked_vehicle_is_of_a_real_weight_stays_put_and_has_no_damage() {
         let parked = Crashed::of(&scenario);
         assert_eq!(parked.end().sections, Snapshot::default(), "{shape:?}");
         assert!(parked.simulation.frame().poses[0].translation.length() < 0.01, "{shape:?}");
-        assert!(mass.contains(&scenario.family.mass_of(parked.simulation.asset())), "{shape:?}");
+        assert!(mass.contains(&scenario.family().mass_of(parked.simulation.asset())), "{shape:?}");
     }
 }
 
@@ -172,7 +172,7 @@ fn collision_damage_is_the_momentum_that_the_body_lost() {
     let scenario = scenario(Shape::Sedan, 1, &[crash(CrashKind::Front, 36.0, 0.0)]);
     for (library, least) in [(solid, 0.95), (library(), 0.8)] {
         let crashed = Crashed::with(&scenario, &library);
-        let momentum = 10.0 * scenario.family.mass_of(crashed.simulation.asset());
+        let momentum = 10.0 * scenario.family().mass_of(crashed.simulation.asset());
         let front: f64 = Location::Front
             .cells()
             .map(|cell| crashed.end().sections.get(Channel::Collision, cell))
@@ -205,7 +205,7 @@ fn a_stronger_car_does_not_rate_worse() {
     cases.into_par_iter().for_each(|(shape, seed, chunks)| {
         let mut scenario = scenario(shape, seed, &[crash(CrashKind::Front, 50.0, 0.0)]);
         scenario
-            .family
+            .family_mut()
             .set_shape(BuiltIn::new(shape, Fracture::new(Pattern::Voronoi, chunks)), &library());
         let damage = [1.0, 2.0, 4.0, 16.0].map(|times| {
             let mut stronger = library();
@@ -292,8 +292,8 @@ fn any_asset_is_a_vehicle_once_it_has_a_front() {
             chunks: 100,
             levels: 1,
         };
-        block.family.set_shape(recipe, &library());
-        block.family.front = Some(front);
+        block.family_mut().set_shape(recipe, &library());
+        block.family_mut().front = Some(front);
         let crashed = Crashed::of(&block);
         assert_eq!(crashed.location(), Some(Location::FrontLeft), "{front:?}");
 

@@ -4,7 +4,7 @@ use blastlab_geometry::Asset;
 use blastlab_runtime::Bond;
 
 use crate::{
-    document::{BodyKind, Scenario},
+    document::{BodyKind, Family, Scenario},
     material::{Library, Material},
     sim::SetupError,
     study::{Case, NamedScenario, ProjectGoals},
@@ -34,14 +34,16 @@ impl ProjectGoals {
     /// Where that makes none, the material is tried on every asset that is all of one material. A
     /// variant that is in use is counted only on the assets that use it.
     ///
-    /// A vehicle is left out unless it is a test asset, as sheet metal never comes loose.
+    /// A vehicle is left out unless it is a test asset, as sheet metal never comes loose. The objects of
+    /// scenes count only where no scenario of one asset does, as most of them repeat those.
     pub fn subjects(&self, position: usize) -> Vec<Subject> {
         let material = &self.library.materials[position];
         let is_usable = |case: &Case| {
             let scenario = &case.scenario;
             !self.counts_only_test_assets
-                && scenario.family.front.is_none()
-                && scenario.family.flaws().is_empty()
+                && !scenario.is_scene()
+                && scenario.family().front.is_none()
+                && scenario.family().flaws().is_empty()
                 && scenario.missing_materials(&case.library).is_empty()
         };
         let used_by = |case: &Case| case.scenario.materials_in(&case.library);
@@ -52,8 +54,18 @@ impl ProjectGoals {
         if material.variant.is_some() && self.is_on_a_counted_asset(position) {
             cases.retain(|case| used_by(case).contains(&position));
         }
+        if cases.is_empty() {
+            let objects = self.objects_of_scenes();
+            cases.extend(
+                objects.filter(|case| is_usable(case) && used_by(case).contains(&position)),
+            );
+        }
         if cases.is_empty() && !self.is_on_a_vehicle(position) {
-            cases.extend(self.cases().filter(|case| is_usable(case) && used_by(case).len() == 1));
+            let is_uniform = |case: &Case| is_usable(case) && used_by(case).len() == 1;
+            cases.extend(self.cases().filter(is_uniform));
+            if cases.is_empty() {
+                cases.extend(self.objects_of_scenes().filter(is_uniform));
+            }
         }
         cases.into_iter().map(|case| Subject::new(case, material)).collect()
     }
@@ -62,41 +74,40 @@ impl ProjectGoals {
     pub(super) fn is_on_a_counted_asset(&self, position: usize) -> bool {
         self.scenarios.iter().any(|NamedScenario { name, scenario }| {
             let is_counted = self.is_test_asset(name)
-                || !self.counts_only_test_assets && scenario.family.front.is_none();
+                || !self.counts_only_test_assets
+                    && !scenario.is_scene()
+                    && scenario.family().front.is_none();
             is_counted && scenario.materials_in(&self.library).contains(&position)
         })
     }
 
     fn is_on_a_vehicle(&self, position: usize) -> bool {
-        self.scenarios.iter().any(|named| {
-            named.scenario.family.front.is_some()
-                && named.scenario.materials_in(&self.library).contains(&position)
-        })
+        let families = self.scenarios.iter().flat_map(|named| named.scenario.families());
+        let mut parts =
+            families.filter(|family| family.front.is_some()).flat_map(Family::parts_by_id);
+        parts.any(|part| part.material.position_in(&self.library) == Some(position))
     }
 }
 
 impl Subject {
     /// An asset that lacks the material is made of it, and cut as it cuts, as a double click would do.
     fn new(case: Case, material: &Material) -> Self {
-        let mut scenario = Scenario { duration: 1.0, ..case.scenario.with_own_fracture() };
-        scenario.description.clear();
-        scenario.forces.clear();
-        scenario.expectations.clear();
+        let mut scenario = Scenario { duration: 1.0, ..case.scenario.alone().with_own_fracture() };
         scenario.debris = Default::default();
-        scenario.family.body = BodyKind::Fracturing;
+        scenario.family_mut().body = BodyKind::Fracturing;
 
-        let parts = scenario.family.kept_parts();
+        let parts = scenario.family().kept_parts();
         let has_material = parts.iter().any(|part| {
             part.material.find(&case.library).is_some_and(|found| found.id == material.id)
         });
         let is_remade = !has_material || !scenario.missing_materials(&case.library).is_empty();
         if is_remade {
-            scenario.family.remake_of(material, &case.library);
+            scenario.family_mut().remake_of(material, &case.library);
         }
         scenario.refresh_references(&case.library);
 
         let is_in_use =
-            |own: &&Material| scenario.family.parts.iter().any(|part| part.material.id == own.id);
+            |own: &&Material| scenario.family().parts.iter().any(|part| part.material.id == own.id);
         let in_use = case.library.materials.iter().filter(is_in_use).cloned().collect();
         let case = Case { library: Library::new(in_use).into(), scenario, ..case };
         Self { case, material: material.clone(), is_remade }

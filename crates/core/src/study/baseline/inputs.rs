@@ -65,7 +65,7 @@ fn changed_settings(subject: &str, old: &RecordedSettings, new: &RecordedSetting
 /// The name of each subject, with its settings as a tree.
 fn subjects_of(case: &Case) -> Vec<(String, Value)> {
     let Case { scenario, library, configuration, .. } = case;
-    let family = &scenario.family;
+    let family = scenario.family();
 
     let mut project_settings = json!({
         "rules": configuration.rules.key(),

@@ -48,7 +48,7 @@ pub(super) struct MaterialCut {
 impl MaterialCut {
     /// For the material at `position` in the library of `case`, whose asset is `asset`.
     pub fn of(asset: &Asset, case: &Case, position: usize) -> Self {
-        let parts = case.scenario.family.parts_by_id();
+        let parts = case.scenario.family().parts_by_id();
         let is_of_it = Vec::from_iter(
             parts.iter().map(|part| part.material.position_in(&case.library) == Some(position)),
         );

@@ -158,7 +158,7 @@ impl<'a> Fit<'a> {
         start_of: impl Fn(usize) -> Refit,
         progress: &'a Progress,
     ) -> Self {
-        let parts = case.scenario.family.kept_parts();
+        let parts = case.scenario.family().kept_parts();
         let mut used = Vec::from_iter(
             parts.iter().filter_map(|part| part.material.position_in(&case.library)),
         );
@@ -212,7 +212,12 @@ impl<'a> Fit<'a> {
 
     fn estimate_from_loads(&self) -> Result<Estimate, SetupError> {
         let progress_share = 0.25;
-        let crumples = |case: &Case| case.scenario.family.crumples();
+        let is_scene = |case: &Case| case.scenario.is_scene();
+        if is_scene(self.case) || self.reference.is_some_and(is_scene) {
+            let cause = "A fit is of one asset; fit it in a scenario of its own, and give its variant to the object";
+            return Err(Flaw::at("objects", cause).into());
+        }
+        let crumples = |case: &Case| case.scenario.family().crumples();
         if crumples(self.case) || self.reference.is_some_and(crumples) {
             let cause = "A crumpling body needs no fit, as its strength depends on neither its chunks nor the rules";
             return Err(Flaw::at("body", cause).into());
@@ -284,6 +289,6 @@ impl<'a> Fit<'a> {
 
 /// How many seeds are run. A large asset gets fewer, as its fractures are slow and all stay in memory.
 fn seed_count(case: &Case) -> u32 {
-    let is_large = case.scenario.family.asset.wanted_chunks().is_some_and(|chunks| chunks > 3000);
+    let is_large = case.scenario.family().asset.wanted_chunks().is_some_and(|chunks| chunks > 3000);
     if is_large { 2 } else { 6 }
 }

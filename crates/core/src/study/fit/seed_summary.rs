@@ -8,7 +8,7 @@ use super::seed_count;
 use crate::{
     document::Action,
     figures::MedianAndRange,
-    sim::{Recording, SetupError},
+    sim::{SceneRecording, SetupError},
     study::{Case, Runner, runner::parallel_map},
 };
 
@@ -64,7 +64,8 @@ fn loose_mass(case: &Case, runner: &Runner<'_>) -> Result<f64, SetupError> {
     let last_force_end = force_ends.fold(0.0, f64::max);
     let quiet_ticks = Tick::nearest(QUIET_TIME).0 as usize;
 
-    let watch = |run: &Recording| {
+    let watch = |scene: &SceneRecording| {
+        let run = &scene.objects[0];
         let now = run.latest().totals;
         let earlier = run.history.iter().rev().nth(quiet_ticks);
         let is_settled = now.time > last_force_end + QUIET_TIME
@@ -74,5 +75,5 @@ fn loose_mass(case: &Case, runner: &Runner<'_>) -> Result<f64, SetupError> {
         }
         ControlFlow::Continue(())
     };
-    Ok(runner.run(case, watch)?.recording.latest().totals.mass_loose)
+    Ok(runner.run(case, watch)?.recording.objects[0].latest().totals.mass_loose)
 }

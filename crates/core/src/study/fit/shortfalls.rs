@@ -50,7 +50,7 @@ pub(super) fn of(
 fn why_it_falls(fitted: &Fitted, own: &LoadSurvey) -> Option<String> {
     for stand in own.in_still_air() {
         if let Fate::Falls { part } = stand.fate {
-            let cause = fall_text(&own.case.scenario.family.asset, part);
+            let cause = fall_text(&own.case.scenario.family().asset, part);
             return Some(format!("No material can make it stand: {cause}"));
         }
     }

@@ -26,7 +26,7 @@ fn specimen_of(material: &Material) -> Scenario {
     };
     let mut scenario = Scenario::plain_wall(&Library::default());
     let wall = BuiltIn { size, ..BuiltIn::new(Shape::Wall, Fracture::new(pattern, chunks)) };
-    scenario.family.asset = AssetSource::BuiltIn(wall);
+    scenario.family_mut().asset = AssetSource::BuiltIn(wall);
     scenario.assign(material);
     scenario
 }

@@ -81,7 +81,7 @@ impl LoadSurvey {
     /// The bearing that `stands` demand of the material at `position` in the library. On each seed
     /// the most loaded part of that material counts.
     pub fn demand(&self, stands: &[Stand], position: usize) -> MedianAndRange {
-        let parts = self.case.scenario.family.parts_by_id();
+        let parts = self.case.scenario.family().parts_by_id();
         let part_materials =
             Vec::from_iter(parts.iter().map(|part| part.material.position_in(&self.case.library)));
         let largest_demand = |stand: &Stand| {

@@ -146,7 +146,7 @@ impl RunJson {
         if let Some(sections) = end.sections() {
             let bands = case.configuration.severity_bands;
             let impacts = impacts_in(&outcome.history);
-            run.body = Some(case.scenario.family.body.key());
+            run.body = Some(case.scenario.family().body.key());
             run.assessment = Some(AssessmentJson::of_damage(sections, &Scoring::with_bands(bands)));
             run.summary = outcome.headline().map(|headline| headline.to_string());
             run.impacts =

@@ -4,10 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use blastlab_geometry::{Anchors, Asset, Progress};
 
-use crate::{
-    document::{AssetRecipe, Scenario},
-    sim::{Outline, SetupError},
-};
+use super::{Outline, PlacedAsset, Setup, SetupError, check_placements};
+use crate::document::{AssetRecipe, Scenario};
 
 /// Clones share their assets.
 #[derive(Clone, Default)]
@@ -22,30 +20,50 @@ struct CachedAsset {
 }
 
 impl AssetCache {
-    pub(super) fn asset(
+    /// Gives each of the scenario's `setups` its asset, and checks that the objects can start so.
+    pub fn place(
         &self,
         scenario: &Scenario,
+        setups: Vec<Setup>,
+        progress: &Progress,
+    ) -> Result<Vec<PlacedAsset>, SetupError> {
+        let mut objects = Vec::new();
+        for (index, setup) in setups.into_iter().enumerate() {
+            objects.push(PlacedAsset { asset: self.asset(scenario, index, progress)?, setup });
+        }
+        check_placements(scenario, &objects)?;
+        Ok(objects)
+    }
+
+    /// The asset of the object at `index`.
+    pub fn asset(
+        &self,
+        scenario: &Scenario,
+        index: usize,
         progress: &Progress,
     ) -> Result<Arc<Asset>, SetupError> {
-        let entry = self.entry_for(scenario);
+        let entry = self.entry_for(scenario, index);
         let mut cached = locked(&entry.asset);
         if let Some(known) = &*cached {
             return known.clone();
         }
-        let built = scenario.build_asset(&progress.silent()).map(Arc::new).map_err(Into::into);
+        let built =
+            scenario.build_asset_of(index, &progress.silent()).map(Arc::new).map_err(Into::into);
         if !progress.is_cancelled() {
             *cached = Some(built.clone());
         }
         built
     }
 
-    pub(super) fn outline(
+    /// The outline of the active object.
+    pub(crate) fn outline(
         &self,
         scenario: &Scenario,
         progress: &Progress,
     ) -> Result<Arc<Outline>, SetupError> {
-        let asset = self.asset(scenario, progress)?;
-        Ok(self.entry_for(scenario).outline.get_or_init(|| Outline::of(&asset).into()).clone())
+        let asset = self.asset(scenario, scenario.active(), progress)?;
+        let entry = self.entry_for(scenario, scenario.active());
+        Ok(entry.outline.get_or_init(|| Outline::of(&asset).into()).clone())
     }
 
     /// Forgets all but the `count` assets that were last asked for.
@@ -55,9 +73,9 @@ impl AssetCache {
         entries.drain(..excess);
     }
 
-    fn entry_for(&self, scenario: &Scenario) -> Arc<CachedAsset> {
-        let recipe = scenario.recipe();
-        let anchors = scenario.family.anchor_override();
+    fn entry_for(&self, scenario: &Scenario, index: usize) -> Arc<CachedAsset> {
+        let recipe = scenario.recipe_of(index);
+        let anchors = scenario.objects[index].family.anchor_override();
         let mut entries = locked(&self.0);
         let known =
             entries.iter().position(|entry| entry.recipe == recipe && entry.anchors == anchors);
