@@ -31,6 +31,16 @@ BALLS = [
     (1200, 45, 0.3),
 ]
 BARE_LIBRARY = "bare-library.ron"
+YARD = """(kind: "scenario", version: 3, duration: 1, seed: 1, objects: [
+    (name: "North", family: (
+        asset: BuiltIn(shape: Wall, size: (3, 0.25, 2), pattern: Voronoi, chunks: 24),
+        parts: [(name: "Wall", material: (name: "Concrete"), density: 2400)])),
+    (name: "East", position: (6, 2, 0), turn: 30, copy_of: "North"),
+    (name: "Rock", position: (0, 8, 0), fixed: true, copy_of: "North"),
+    (name: "Drum", position: (-4, 0, 0), turn: 90, family: (
+        asset: Mesh(file: "../far-drum.obj", fracture: (chunks: 8)),
+        parts: [(name: "far-drum", material: (name: "Steel"), density: 7850)])),
+])"""
 BALL_SEEDS = range(1, 6)
 FORCE = re.compile(r'time: ([\d.]+),\s+(?:name: "(.*?)",\s+)?action: (\w+)\((.*?)\n {12}\)', re.DOTALL)
 FIELD = re.compile(r"(\w+): \(?([-\d., ]+?)\)?,\n")
@@ -125,7 +135,7 @@ def prepare_ball(ball: tuple[int, int, float]) -> Json:
     }
 
 
-def drum_as_obj() -> str:
+def drum_as_obj(x: float = 0.0) -> str:
     """An open drum of 1 m with ribs, and a wall of 1 cm. Each of its thin, curved chunks has many hulls."""
     sides, ribs = 32, 12
     outside = [(0.33 + 0.02 * (rib % 2), rib / ribs) for rib in range(ribs + 1)]
@@ -133,7 +143,8 @@ def drum_as_obj() -> str:
     lines = []
     for side in range(sides):
         angle = math.tau * side / sides
-        lines += [f"v {radius * math.cos(angle)} {height} {radius * math.sin(angle)}" for radius, height in profile]
+        cosine, sine = math.cos(angle), math.sin(angle)
+        lines += [f"v {x + radius * cosine} {height} {radius * sine}" for radius, height in profile]
     for side in range(sides):
         for point in range(len(profile)):
             corners = [(side, point), (side, point + 1), (side + 1, point + 1), (side + 1, point)]
@@ -157,6 +168,9 @@ def export_special_cases() -> None:
     (source / "drum.obj").write_text(drum_as_obj())
     run("fracture", "drum.obj", "--chunks", "20", "--levels", "2", "--output", "drum.ron")
     export_bare(Path("drum.ron"), "drum", "--material", "Wood")
+
+    (source / "far-drum.obj").write_text(drum_as_obj(x=5.0))
+    run("export", write_scenario("yard", YARD), "--godot", project)
 
     # The weapons are the project's, so this comes last.
     configuration = source / "blastlab.ron"

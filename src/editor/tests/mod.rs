@@ -11,6 +11,7 @@ mod fitting;
 mod library;
 mod logs;
 mod o3de;
+mod objects;
 mod preview;
 mod safety;
 mod scenarios;

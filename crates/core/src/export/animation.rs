@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::{
     formats::{
         fbx::euler_blend,
-        gltf::extras::to_y_up,
+        gltf::extras::{to_y_up, turn_to_y_up},
         scene::{Keyframe, NodeTrack},
     },
     sim::Recording,
@@ -91,8 +91,7 @@ fn track_through(
     let mut rotations = Vec::new();
     for pose in poses {
         positions.push(to_y_up(pose.to_world(pivot)));
-        let axis = to_y_up(pose.rotation.xyz().as_dvec3());
-        rotations.push(Quat::from_vec4(axis.extend(pose.rotation.w)).normalize());
+        rotations.push(turn_to_y_up(pose.rotation));
     }
 
     let position_error = |Blend::<Vec3> { from, to, share }, actual| {

@@ -4,16 +4,28 @@ use std::sync::Arc;
 
 use blastlab_runtime::Tick;
 
+use super::scene::CaseScene;
 use crate::{
     formats::{
         break_events::{BreakEvent, BreakEvents},
         gltf::extras::{WORLD, to_y_up},
-        scene::ExportScene,
     },
-    sim::Recording,
+    sim::{Recording, SceneRecording},
 };
 
-pub(super) fn events_of<'a>(run: &'a Recording, scene: &ExportScene<'_>) -> BreakEvents<'a> {
+/// `objects` are those of the run.
+pub(super) fn events_of<'a>(run: &'a SceneRecording, objects: &[CaseScene<'_>]) -> BreakEvents<'a> {
+    let mut events = Vec::new();
+    for (run, built) in run.objects.iter().zip(objects) {
+        events.extend(events_of_object(run, built));
+    }
+    events.sort_by(|first, second| first.time.total_cmp(&second.time));
+    BreakEvents::new(events)
+}
+
+fn events_of_object<'a>(run: &'a Recording, built: &CaseScene<'_>) -> Vec<BreakEvent<'a>> {
+    let CaseScene { scene, case, .. } = built;
+    let object = if case.scenario.is_scene() { Some(case.scenario.object().title()) } else { None };
     let mut events = Vec::new();
     for tick in 1..=run.latest_tick().0 {
         let [before, after] = [tick - 1, tick].map(|tick| run.frame(Tick(tick)));
@@ -31,10 +43,11 @@ pub(super) fn events_of<'a>(run: &'a Recording, scene: &ExportScene<'_>) -> Brea
                 position: to_y_up(position).to_array(),
                 material: &run.setup.material(run.setup.part_of(&run.asset, bond)).name,
                 area: bond.area as f32,
+                object: object.clone(),
                 chunk: bond.chunk.index() as u32,
                 other: bond.other.map_or(WORLD, |other| other.index() as i32),
             });
         }
     }
-    BreakEvents::new(events)
+    events
 }

@@ -11,6 +11,7 @@ use super::{
     package::{FileState, Package},
     receipt::Receipt,
     request::{Bake, Format, Request},
+    scene::CaseScene,
     skin::skin_of,
 };
 use crate::{
@@ -20,25 +21,31 @@ use crate::{
         EncodeError, fbx,
         gltf::{self, ColliderPreset},
         pose_textures::PoseTextures,
-        scene::{BakedAnimation, ExportScene, Movers, Rig},
+        scene::{BakedAnimation, BakedObject, ExportScene, Movers, Rig},
     },
-    sim::Recording,
+    sim::{Recording, SceneRecording},
 };
 
-/// `run` is there if the format is animated.
+/// `run` is there if the format is animated, and `objects` are then those of the run. Otherwise there is one.
 pub(super) fn add_to(
     package: &mut Package,
     request: &Request,
-    scene: &ExportScene<'_>,
-    run: Option<&Recording>,
+    objects: &[CaseScene<'_>],
+    run: Option<&SceneRecording>,
 ) -> Result<(), FileError> {
     let path = &request.path;
     let receipt = Receipt::in_file(path, package.owner);
-    let mut export = ModelExport { package, request, scene, receipt };
+    let mut export = ModelExport { package, request, objects, receipt };
     let bytes = match run {
         Some(run) => {
-            let animation = export.bake(run)?;
-            export.encode_animated(run, &animation)
+            let mut baked = Vec::new();
+            for (CaseScene { scene, .. }, recording) in objects.iter().zip(&run.objects) {
+                baked.push(BakedObject { scene, animation: export.bake(scene, recording)? });
+            }
+            if baked.iter().all(|object| object.animation.is_still()) {
+                export.package.note("Nothing moves in the run, so there is no animation");
+            }
+            export.encode_animated(run, &baked)
         }
         None => export.encode_at_rest(),
     };
@@ -58,13 +65,14 @@ pub(super) fn add_to(
 struct ModelExport<'a> {
     package: &'a mut Package,
     request: &'a Request,
-    scene: &'a ExportScene<'a>,
+    objects: &'a [CaseScene<'a>],
     receipt: Receipt,
 }
 
 impl ModelExport<'_> {
     fn encode_at_rest(&mut self) -> Result<Vec<u8>, EncodeError> {
-        let Self { package, request, scene, receipt } = self;
+        let Self { package, request, objects, receipt } = self;
+        let scene = &objects[0].scene;
         package.note_finer_chunks(scene.asset);
         let Format::Glb { preset, .. } = request.format else {
             return fbx::encode_loose_chunks(scene, &receipt.text);
@@ -75,15 +83,19 @@ impl ModelExport<'_> {
         gltf::encode_chunks(scene, preset, &receipt.text)
     }
 
-    fn bake(&mut self, run: &Recording) -> Result<BakedAnimation, FileError> {
+    fn bake(
+        &mut self,
+        scene: &ExportScene<'_>,
+        run: &Recording,
+    ) -> Result<BakedAnimation, FileError> {
         let rotations = match self.request.format {
             Format::AnimatedFbx => Rotations::EulerAngles,
             _ => Rotations::Quaternions,
         };
-        let skin = skin_of(run, self.scene, rotations)
+        let skin = skin_of(run, scene, rotations)
             .map_err(|error| FileError::new(&self.request.path, error.to_string()))?;
         let (chunks, tracks) = chunk_tracks(run, rotations);
-        let rig = Rig::new(self.scene, chunks);
+        let rig = Rig::new(scene, chunks);
         let seam_openings = rig.seams.par_iter().map(|&seam| seam_opening(run, seam)).collect();
         let animation =
             BakedAnimation { rig, tracks, seam_openings, skin, last_tick: run.latest_tick() };
@@ -97,21 +109,18 @@ impl ModelExport<'_> {
                 (1e3 * skin.error).ceil()
             ));
         }
-        if animation.is_still() {
-            self.package.note("Nothing moves in the run, so there is no animation");
-        }
         Ok(animation)
     }
 
     fn encode_animated(
         &mut self,
-        run: &Recording,
-        animation: &BakedAnimation,
+        run: &SceneRecording,
+        baked: &[BakedObject<'_>],
     ) -> Result<Vec<u8>, EncodeError> {
-        let Self { package, request, scene, receipt } = self;
+        let Self { package, request, objects, receipt } = self;
         let Request { path, format, options } = request;
         if options.events {
-            let events = events_of(run, scene).encode()?;
+            let events = events_of(run, objects).encode()?;
             package.add_listed(&path.with_extension("events.json"), events, receipt);
         }
 
@@ -119,6 +128,7 @@ impl ModelExport<'_> {
             Bake::Nodes => Movers::Nodes,
             Bake::Bones => Movers::Bones,
             Bake::Textures => {
+                let BakedObject { scene, animation } = &baked[0];
                 let textures = PoseTextures::new(scene, animation)?;
                 godot_files::add_for_textures(package, path, textures.encode()?, receipt);
                 return gltf::encode_for_textures(scene, animation, textures.bounds, &receipt.text);
@@ -128,8 +138,8 @@ impl ModelExport<'_> {
             godot_files::add_for_clip(package, path, movers);
         }
         match format {
-            Format::AnimatedFbx => fbx::encode_animation(scene, animation, movers, &receipt.text),
-            _ => gltf::encode_animation(scene, animation, movers, &receipt.text),
+            Format::AnimatedFbx => fbx::encode_animation(baked, movers, &receipt.text),
+            _ => gltf::encode_animation(baked, movers, &receipt.text),
         }
     }
 }

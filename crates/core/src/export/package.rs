@@ -77,7 +77,17 @@ impl Package {
     }
 
     pub(super) fn note(&mut self, note: impl Into<String>) {
-        self.notes.push(note.into());
+        let note = note.into();
+        // Several objects may give rise to the same one.
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    /// Adds the chunks and bonds of a further asset to the counts.
+    pub(super) fn count(&mut self, asset: &Asset) {
+        self.chunk_count += asset.support_chunks().len();
+        self.bond_count += asset.bonds().len();
     }
 
     /// Adds a note if `asset` has chunks below its support chunks, for a format that drops them.
@@ -112,7 +122,7 @@ impl Package {
         self.files.push(PackedFile { path, bytes: bytes.into(), state: fate, fingerprint });
     }
 
-    /// Adds a GLB or an FBX, and fills in the blank seal in its header.
+    /// Adds a GLB, an FBX or a scene of Godot's, and fills in the blank seal in its header.
     pub(super) fn add_sealed(&mut self, path: &Path, bytes: Vec<u8>) {
         let owner = self.owner;
         let judge = |present: &[u8]| {

@@ -97,6 +97,11 @@ impl Format {
         matches!(self, Self::Glb { animation: true, .. } | Self::AnimatedFbx)
     }
 
+    /// True if the format holds all objects of a scene. Any other holds only the active one.
+    pub fn takes_a_scene(self) -> bool {
+        self.is_animated() || self == Self::Godot
+    }
+
     /// The same format with or without the baked run. Only a model can have that.
     pub fn with_animation(self, animation: bool) -> Self {
         match self {

@@ -3,16 +3,17 @@
 use std::{collections::BTreeSet, path::PathBuf};
 
 use blastlab_geometry::{Asset, Import, MaterialSlot, SurfaceMaterial};
-use blastlab_runtime::PartId;
+use blastlab_runtime::{PartId, Pose};
 use glam::{DVec3, Vec2, Vec4};
 
-use super::names::{UniqueNames, portable_name};
 use crate::{
     disk::ProjectFolder,
     document::AssetSource,
     figures::rounded,
     finish::MaterialSet,
-    formats::scene::{ExportScene, SceneMaterial, ScenePart, SurfaceKey},
+    formats::scene::{
+        ExportScene, SceneMaterial, ScenePart, SurfaceKey, UniqueNames, portable_name,
+    },
     material::Material,
     project::images_outside,
     sim::Setup,
@@ -39,6 +40,7 @@ impl<'a> CaseScene<'a> {
             name: portable_name(&case.name, "asset"),
             asset,
             base: base_of(source, asset),
+            place: Pose::default(),
             part_names: source.part_names().into_iter().map(str::to_owned).collect(),
             parts,
             bond_healths: asset.bonds().iter().map(health_of).collect(),

@@ -25,6 +25,9 @@ pub(crate) struct BreakEvent<'a> {
     pub material: &'a str,
     /// The bond's area, in m².
     pub area: f32,
+    /// The name of the bond's object. It is there only in a scene of several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
     /// The number of one of the bond's chunks.
     pub chunk: u32,
     /// The number of the other chunk, or -1 for a bond to the world.

@@ -24,6 +24,9 @@ const SCENARIOS: &[(&str, &str)] = &[
     ("car-side-left", include_str!("../../../../assets/scenarios/car-side-left.ron")),
     ("car-rear", include_str!("../../../../assets/scenarios/car-rear.ron")),
     ("car-roof", include_str!("../../../../assets/scenarios/car-roof.ron")),
+    ("street", include_str!("../../../../assets/scenarios/street.ron")),
+    ("car-to-car", include_str!("../../../../assets/scenarios/car-to-car.ron")),
+    ("car-through-wall", include_str!("../../../../assets/scenarios/car-through-wall.ron")),
 ];
 /// The starter library's materials, with values for the engine's rules.
 const ENGINE_LIBRARY: &str = include_str!("../../../../libraries/starter-o3de.ron");
@@ -107,10 +110,10 @@ impl Samples {
             for (name, text) in BTreeMap::from_iter(SCENARIOS.iter().chain(replacements).copied()) {
                 let path = project.scenario_path(name);
                 let text = match rules {
-                    RuleSet::Documented => text.to_owned(),
-                    RuleSet::O3de => with_fracturing_body(&path, text)?,
+                    RuleSet::Documented => Some(text.to_owned()),
+                    RuleSet::O3de => for_the_engine(&path, text)?,
                 };
-                files.push((path, text.into_bytes()));
+                files.extend(text.map(|text| (path, text.into_bytes())));
             }
         }
 
@@ -144,11 +147,13 @@ impl ProjectFolder {
     }
 }
 
-/// The text of a sample with a fracturing body, which is the only kind that the engine has.
-fn with_fracturing_body(path: &Path, text: &str) -> Result<String, FileError> {
+/// The text of a sample with a fracturing body, which is the only kind that the engine has. `None` for
+/// a scene, as nothing breaks through anything in the engine.
+fn for_the_engine(path: &Path, text: &str) -> Result<Option<String>, FileError> {
     let mut scenario: Scenario = Opened::parse(path, text.to_owned())?.narrow()?.content;
-    for family in scenario.families_mut() {
-        family.body = BodyKind::Fracturing;
+    if scenario.is_scene() {
+        return Ok(None);
     }
-    scenario.to_ron(path).map_err(|error| FileError::new(path, error.to_string()))
+    scenario.family_mut().body = BodyKind::Fracturing;
+    scenario.to_ron(path).map(Some).map_err(|error| FileError::new(path, error.to_string()))
 }

@@ -9,6 +9,7 @@
 
 mod asset_cache;
 mod broad_side;
+mod burdens;
 mod cover;
 mod crossfire;
 mod crumple;

@@ -9,7 +9,9 @@ use blastlab_runtime::{
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{
-    AssetCache, Frame, PlacedAsset, Setup, SetupError, Totals, crossfire,
+    AssetCache, Frame, PlacedAsset, Setup, SetupError, Totals,
+    burdens::BurdenGauge,
+    crossfire,
     forces::{self, Agenda, Round},
     impacts::{Impact, ImpactFinder, ImpactKind, solved_impacts},
     model::{ObjectId, ObjectModel},
@@ -31,6 +33,7 @@ pub struct Simulation {
     observers: Vec<Observer>,
     /// `None` if the runtime solves for the impacts.
     impact_finder: Option<ImpactFinder>,
+    burden_gauge: BurdenGauge,
     agenda: Agenda,
     tick: Tick,
     /// True if something broke through at speed in the latest tick.
@@ -90,6 +93,7 @@ impl Simulation {
             } else {
                 Some(ImpactFinder::new(imitates_physx))
             },
+            burden_gauge: BurdenGauge::default(),
             agenda: Agenda::new(&objects[0].model().setup),
             tick: Tick(0),
             is_piercing: false,
@@ -205,6 +209,11 @@ impl Simulation {
             exact_blows.clear();
         }
 
+        if has_moved && self.objects.len() > 1 && self.setup().self_weight {
+            for (object, burdens) in self.burden_gauge.changes(self.tick, &self.physics) {
+                self.objects[object.index()].set_burdens(burdens);
+            }
+        }
         self.enforce_debris_budgets();
         for object in &mut self.objects {
             object.end_tick(&self.physics);

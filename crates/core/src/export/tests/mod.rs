@@ -8,6 +8,7 @@ mod game;
 mod glb;
 mod looks;
 mod origin;
+mod scenes;
 
 use std::path::Path;
 
@@ -19,12 +20,13 @@ use gltf::Gltf;
 use serde_json::{Value, json};
 
 use super::{
-    names::{UniqueNames, portable_name},
     *,
 };
 use crate::{
     document::{AssetSource, LinkedContent, MeshAsset, Scenario},
+    formats::scene::{UniqueNames, portable_name},
     project::{Samples, open_geometry},
+    sim::Recording,
 };
 
 const PLAIN_GLB: Format = Format::Glb { preset: ColliderPreset::Plain, animation: false };

@@ -1,7 +1,7 @@
 //! The `extras` in which an exported GLB describes its chunks and bonds. Like the meshes, they are in
 //! metres with Y up.
 
-use glam::{DVec3, Vec3, dvec3, vec3};
+use glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::formats::scene::MadeFor;
@@ -24,6 +24,10 @@ pub(crate) fn is_an_export(start: &[u8]) -> bool {
 
 pub(crate) fn to_y_up(vector: DVec3) -> Vec3 {
     vec3(vector.x as f32, vector.z as f32, -vector.y as f32)
+}
+
+pub(crate) fn turn_to_y_up(rotation: Quat) -> Quat {
+    Quat::from_vec4(to_y_up(rotation.xyz().as_dvec3()).extend(rotation.w)).normalize()
 }
 
 /// As [`to_y_up`], for the JSON, where a point that is far from the origin can keep its precision.

@@ -9,4 +9,6 @@ mod writer;
 pub use writer::ColliderPreset;
 
 pub(super) use reader::{fractured::read_fractured, read};
-pub(crate) use writer::{encode_animation, encode_chunks, encode_for_game, encode_for_textures};
+pub(crate) use writer::{
+    encode_animation, encode_chunks, encode_for_game, encode_for_textures, encode_scenery,
+};

@@ -1,6 +1,9 @@
 //! Writes Godot's `.tscn` scenes.
 
+use glam::{DMat3, DVec3};
+
 use super::syntax::quoted;
+use crate::disk::BLANK_SEAL;
 
 /// A scene whose root is the add-on's `Destructible3D`. `asset` and `model` are the `res://` paths of
 /// the `.blastlab` and of the GLB.
@@ -17,6 +20,49 @@ model = ExtResource("2")
     )
 }
 
+/// One child of a [`level_scene`].
+pub(crate) struct SceneInstance {
+    pub name: String,
+    /// The `res://` path of a scene or a model.
+    pub resource: String,
+    /// Both are in Godot's axes.
+    pub basis: DMat3,
+    pub origin: DVec3,
+}
+
+/// A scene of other scenes, each at its place. It has a blank seal in a comment, for the caller to fill in.
+pub(crate) fn level_scene(name: &str, instances: &[SceneInstance]) -> String {
+    let mut resources: Vec<&str> = Vec::new();
+    let mut nodes = format!("[node name={} type=\"Node3D\"]\n", node_name(name));
+    for SceneInstance { name, resource, basis, origin } in instances {
+        let index = resources.iter().position(|known| known == resource).unwrap_or_else(|| {
+            resources.push(resource);
+            resources.len() - 1
+        });
+        // Godot lists a basis row by row. Adding 0 turns -0 into 0.
+        let numbers = basis.transpose().to_cols_array().into_iter().chain(origin.to_array());
+        let numbers = numbers.map(|number| ((number * 1e6).round() / 1e6 + 0.0).to_string());
+        nodes += &format!(
+            "[node name={} parent=\".\" instance=ExtResource(\"{}\")]\ntransform = Transform3D({})\n",
+            node_name(name),
+            index + 1,
+            Vec::from_iter(numbers).join(", ")
+        );
+    }
+
+    let mut text = format!("[gd_scene format=3]\n; {BLANK_SEAL}\n");
+    for (index, resource) in resources.into_iter().enumerate() {
+        let path = quoted(resource);
+        text += &format!("[ext_resource type=\"PackedScene\" path={path} id=\"{}\"]\n", index + 1);
+    }
+    text + &nodes
+}
+
+/// A quoted name, without the characters that Godot allows in no node's.
+fn node_name(name: &str) -> String {
+    quoted(&name.replace(['.', ':', '@', '/', '"', '%'], "_"))
+}
+
 /// The names of the files that play vertex animation textures. They all lie beside the scene.
 pub(crate) struct TexturePlayerFiles {
     pub model: String,
@@ -28,8 +74,7 @@ pub(crate) struct TexturePlayerFiles {
 
 /// A scene that plays vertex animation textures. Nothing in it depends on the run.
 pub(crate) fn texture_player_scene(name: &str, files: &TexturePlayerFiles) -> String {
-    // Godot allows none of these in the name of a node.
-    let name = quoted(&name.replace(['.', ':', '@', '/', '"', '%'], "_"));
+    let name = node_name(name);
     let TexturePlayerFiles { model, positions, rotations, shader, script } = files;
     let [model, positions, rotations, shader, script] =
         [model, positions, rotations, shader, script].map(|file| quoted(file));

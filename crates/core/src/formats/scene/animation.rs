@@ -6,7 +6,7 @@ use blastlab_geometry::Tint;
 use blastlab_runtime::Tick;
 use glam::{DVec3, Quat, Vec2, Vec3, Vec3A};
 
-use super::Rig;
+use super::{ExportScene, Rig};
 
 /// What the keyframes of a file's animation move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,12 @@ pub(crate) enum Movers {
 pub(crate) const CLIP_NAME: &str = "destruction";
 /// The scale of a chunk that an animation hides. Godot cannot invert a scale of 0.
 pub(crate) const HIDDEN_SCALE: f32 = 1e-5;
+
+/// One of the objects in a file with an animation.
+pub(crate) struct BakedObject<'a> {
+    pub scene: &'a ExportScene<'a>,
+    pub animation: BakedAnimation,
+}
 
 pub(crate) struct BakedAnimation {
     /// Its chunks are the support chunks, and then the smaller ones that come out. Chunks that stay

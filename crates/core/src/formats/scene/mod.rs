@@ -5,19 +5,23 @@
 mod animation;
 mod cuts;
 mod hulls;
+mod names;
+mod palette;
 mod rig;
 
 use std::num::NonZeroU32;
 
 use blastlab_geometry::{Asset, Chunk, MaterialSlot, Polygon, SurfaceMaterial};
-use blastlab_runtime::ChunkId;
+use blastlab_runtime::{ChunkId, Pose};
 use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use animation::{
-    BakedAnimation, CLIP_NAME, HIDDEN_SCALE, Keyframe, MorphSkin, MorphTarget, Movers, NodeTrack,
-    SkinPrimitive, SkinVertex, VertexChange,
+    BakedAnimation, BakedObject, CLIP_NAME, HIDDEN_SCALE, Keyframe, MorphSkin, MorphTarget, Movers,
+    NodeTrack, SkinPrimitive, SkinVertex, VertexChange,
 };
+pub(crate) use names::{UniqueNames, portable_name};
+pub(crate) use palette::Palette;
 pub(crate) use rig::Rig;
 
 pub(crate) struct ExportScene<'a> {
@@ -27,6 +31,8 @@ pub(crate) struct ExportScene<'a> {
     /// Where the asset's own origin, the middle of its base, is in the export. Adding it to a point
     /// of the asset puts that point back where the source file has it.
     pub base: DVec3,
+    /// Where the object starts in a baked scene. `base` is then zero.
+    pub place: Pose,
     pub part_names: Vec<String>,
     /// Indexed by `PartId`.
     pub parts: Vec<ScenePart>,
@@ -51,6 +57,7 @@ pub(crate) struct ScenePart {
 }
 
 /// One of the exported file's surface materials.
+#[derive(Clone)]
 pub(crate) struct SceneMaterial {
     pub key: SurfaceKey,
     pub look: SurfaceMaterial,
@@ -93,6 +100,11 @@ impl SurfaceKey {
 }
 
 impl ExportScene<'_> {
+    /// Where a point of the asset is in the export, before anything has moved.
+    pub fn at_rest(&self, point: DVec3) -> DVec3 {
+        self.base + self.place.to_world(point)
+    }
+
     pub fn key_of(&self, chunk: &Chunk, polygon: &Polygon) -> SurfaceKey {
         let slot = polygon.slot;
         let blast_material_index = match slot {

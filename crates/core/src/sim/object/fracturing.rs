@@ -4,6 +4,7 @@ use blastlab_runtime::{Air, Blow, Ejection, ForceId, Hit, Instance, PieceId, Str
 
 use crate::sim::{
     SolverReport, VehicleTotals,
+    burdens::Burdens,
     impacts::Impact,
     model::{ObjectId, ObjectModel},
     o3de,
@@ -217,6 +218,13 @@ impl FracturingObject {
         let Rules::Documented(destructible) = &mut self.rules else { return };
         for crater in impacts.iter().filter_map(|impact| impact.crater_in(self.id, physics)) {
             self.late_ejections.extend(destructible.dig(&crater));
+        }
+    }
+
+    /// The engine's rules know of no weight but the object's own.
+    pub fn set_burdens(&mut self, burdens: Burdens) {
+        if let Rules::Documented(destructible) = &mut self.rules {
+            destructible.set_burdens(burdens);
         }
     }
 

@@ -14,6 +14,7 @@ pub(super) use self::observer::Observer;
 use self::{crumpling::CrumplingObject, fracturing::FracturingObject};
 use super::{
     Dents, SolverReport, VehicleTotals,
+    burdens::Burdens,
     impacts::Impact,
     model::{ObjectId, ObjectModel},
     physics::{Body, Physics},
@@ -139,6 +140,13 @@ impl Object {
         // Blows only set a crumpling body's nodes moving, which breaks nothing until the next tick.
         if let Self::Fracturing(object) = self {
             object.after_motion(exact_blows, impacts, physics);
+        }
+    }
+
+    /// Only a fracturing object bears the weight of others.
+    pub fn set_burdens(&mut self, burdens: Burdens) {
+        if let Self::Fracturing(object) = self {
+            object.set_burdens(burdens);
         }
     }
 

@@ -56,6 +56,16 @@ pub(in crate::sim) struct ReportedContact {
     pub area: f64,
 }
 
+/// The push of one object's loose piece on a fixed piece of another.
+pub(in crate::sim) struct RestingPush {
+    pub body: Body,
+    /// What is pushed.
+    pub object: ObjectId,
+    pub chunk: ChunkId,
+    /// In newtons, in the frame of the object that is pushed.
+    pub force: DVec3,
+}
+
 impl Contact {
     pub fn closing_speed(&self) -> f64 {
         self.speeds[0] + self.speeds[1]
@@ -71,6 +81,35 @@ impl Physics {
     pub fn reported_contacts(&self) -> Vec<ReportedContact> {
         let pairs = self.solved_pairs();
         pairs.par_iter().with_min_len(512).filter_map(|(_, pair)| self.contact_in(pair)).collect()
+    }
+
+    /// What awake pieces pushed the fixed pieces of other objects with, in the latest step.
+    pub fn pushes_on_anchored_pieces(&self) -> Vec<RestingPush> {
+        let seconds = f64::from(self.world.integration_parameters.dt);
+        let object_of = |collider: ColliderHandle| {
+            Some(self.contact_side(collider, DVec3::ZERO)?.struck_chunk()?.0)
+        };
+        let mut pushes = Vec::new();
+        for (_, pair) in self.solved_pairs() {
+            if let (Some(first), Some(second)) =
+                (object_of(pair.collider1), object_of(pair.collider2))
+                && first != second
+                && let Some(ReportedContact { meeting, impulse, .. }) = self.contact_in(pair)
+            {
+                // The normal points at the second side, so the first is pushed against it.
+                let [first, second] = meeting.sides;
+                for (pushed, pusher, sign) in [(first, second, -1.0), (second, first, 1.0)] {
+                    if let Some((object, chunk)) = pushed.struck_chunk()
+                        && !self.is_loose(pushed.body)
+                    {
+                        let in_world = meeting.normal * (sign * impulse / seconds);
+                        let force = self.motion(pushed.body).pose.turn_to_asset(in_world);
+                        pushes.push(RestingPush { body: pusher.body, object, chunk, force });
+                    }
+                }
+            }
+        }
+        pushes
     }
 
     /// The points at which awake bodies touched before the step, with the owners of the two

@@ -32,7 +32,7 @@ use self::{
 };
 pub(super) use self::{
     balls::MovingBall,
-    contacts::{Contact, ContactKey, ContactSide, ReportedContact},
+    contacts::{Contact, ContactKey, ContactSide, ReportedContact, RestingPush},
     crash::{CrashStaging, Launch},
 };
 use super::model::ObjectId;

@@ -11,6 +11,7 @@ mod guns;
 mod levels;
 mod motion;
 mod objects;
+mod placements;
 mod properties;
 mod recordings;
 mod shapes;

@@ -18,6 +18,8 @@ pub(super) struct BlendShapes<'a> {
     pub skin: &'a MorphSkin,
     /// The index of the skin's model.
     pub model: usize,
+    /// The number of shapes that the file has before these.
+    pub first_shape: usize,
 }
 
 /// What a shape adds to one vertex.
@@ -38,7 +40,7 @@ impl BlendShapes<'_> {
     }
 
     pub fn write(&self, nodes: &mut NodeWriter<'_>) -> WriteResult {
-        nodes.object(ObjectClass::BlendShape, 0, "dents", |nodes| {
+        nodes.object(ObjectClass::BlendShape, self.model, "dents", |nodes| {
             nodes.field("Version", Int(100))
         })?;
         for target in 0..self.skin.target_count() {
@@ -49,13 +51,13 @@ impl BlendShapes<'_> {
                     changes.values().flat_map(|vertex| pick(vertex).as_dvec3().to_array()),
                 )
             };
-            nodes.object(ObjectClass::Shape, target, &name, |nodes| {
+            nodes.object(ObjectClass::Shape, self.first_shape + target, &name, |nodes| {
                 nodes.field("Version", Int(100))?;
                 nodes.field("Indexes", Ints(&Vec::from_iter(changes.keys().copied())))?;
                 nodes.field("Vertices", Reals(&list_of(|vertex| vertex.position)))?;
                 nodes.field("Normals", Reals(&list_of(|vertex| vertex.normal)))
             })?;
-            nodes.object(ObjectClass::ShapeChannel, target, &name, |nodes| {
+            nodes.object(ObjectClass::ShapeChannel, self.first_shape + target, &name, |nodes| {
                 nodes.field("Version", Int(100))?;
                 nodes.node("Properties70", &[], |nodes| {
                     nodes.property(WEIGHT_PROPERTY, nodes::NUMBER, [Real(0.0)])
@@ -84,9 +86,9 @@ impl BlendShapes<'_> {
     }
 
     pub fn connect(&self, nodes: &mut NodeWriter<'_>) -> WriteResult {
-        let deformer = ObjectClass::BlendShape.id(0);
+        let deformer = ObjectClass::BlendShape.id(self.model);
         nodes.connect(deformer, ObjectClass::Geometry.id(self.model))?;
-        for target in 0..self.skin.target_count() {
+        for target in self.first_shape..self.first_shape + self.skin.target_count() {
             nodes.connect(ObjectClass::ShapeChannel.id(target), deformer)?;
             nodes.connect(ObjectClass::Shape.id(target), ObjectClass::ShapeChannel.id(target))?;
         }

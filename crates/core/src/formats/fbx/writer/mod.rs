@@ -30,7 +30,7 @@ use self::{
 };
 use crate::formats::{
     EncodeError,
-    scene::{BakedAnimation, ExportScene, Movers},
+    scene::{BakedObject, ExportScene, Movers, Palette, SceneMaterial},
 };
 
 /// How the name of an export's creator begins.
@@ -54,41 +54,35 @@ pub(crate) fn encode_loose_chunks(
 ) -> Result<Vec<u8>, EncodeError> {
     let ids = Vec::from_iter(scene.asset.support_ids());
     let models = ids.par_iter().map(|&id| Model::of_chunk(scene, id)).collect();
-    FbxContent { models, ..FbxContent::default() }.encode_with_images(scene, receipt)
+    let mut content = FbxContent { models, ..FbxContent::default() };
+    content.add_hidden_intact(scene);
+    content.encode_with_images(&scene.materials, &scene.root_name(), receipt)
 }
 
-/// An FBX that plays a run, with its images. The tracks must have been thinned for Euler angles.
+/// An FBX that plays a run of at least one object, with its images. The tracks must have been thinned
+/// for Euler angles.
 pub(crate) fn encode_animation(
-    scene: &ExportScene<'_>,
-    animation: &BakedAnimation,
+    objects: &[BakedObject<'_>],
     movers: Movers,
     receipt: &str,
 ) -> Result<Vec<u8>, EncodeError> {
-    let rig = &animation.rig;
+    let palette = Palette::of(objects.iter().map(|object| object.scene));
     let mut content = FbxContent::default();
-    let models = &mut content.models;
-    let moved = if movers == Movers::Nodes || rig.chunks.is_empty() {
-        models.par_extend(rig.chunks.par_iter().map(|&id| Model::of_chunk(scene, id)));
-        Vec::from_iter(0..models.len())
-    } else {
-        content.skinning.insert(Skinning::add(models, scene, rig)).bones().collect()
-    };
+    let mut take = Take::new(objects[0].animation.last_tick);
+    for (object, materials) in objects.iter().zip(&palette.indices) {
+        let first_model = content.models.len();
+        content.add_animated(object, movers, &mut take);
+        content.add_hidden_intact(object.scene);
 
-    let mut take = Take::new(animation.last_tick);
-    // Chunks that are nodes have no joints for their seams, whose tracks come last.
-    for (model, track) in moved.into_iter().zip(animation.joint_tracks()) {
-        take.add_track(models::id_of(models, model), &track, scene.base);
-    }
-    if let Some(skin) = &animation.skin {
-        let model = models.len();
-        let at_origin = Model::new(scene.skin_name(), Some(FbxGeometry::of_skin(skin)));
-        models.push(Model { translation: scene.base, ..at_origin });
-        take.add_track(models::id_of(models, model), &skin.track, scene.base);
-        take.add_morph_weights(skin);
-        content.blend_shapes = (skin.target_count() > 0).then_some(BlendShapes { skin, model });
+        // The meshes were made with the numbers that the object has for its materials.
+        let meshes =
+            content.models[first_model..].iter_mut().filter_map(|model| model.mesh.as_mut());
+        for material in meshes.flat_map(|mesh| &mut mesh.materials) {
+            *material = materials[*material];
+        }
     }
     content.take = Some(take).filter(|take| !take.is_empty());
-    content.encode_with_images(scene, receipt)
+    content.encode_with_images(&palette.materials, &objects[0].scene.root_name(), receipt)
 }
 
 /// An FBX with exactly these `models`. `images` must be those of the scene's materials.
@@ -103,50 +97,92 @@ pub(crate) fn encode(
         Model::new(name.clone(), Some(FbxGeometry::of_chunk(scene, *chunk, *pivot)))
     };
     let models = models.par_iter().map(with_mesh).collect();
-    FbxContent { models, ..FbxContent::default() }.encode(scene, images, storage, receipt)
+    FbxContent { models, ..FbxContent::default() }.encode(
+        &scene.materials,
+        images,
+        storage,
+        receipt,
+    )
 }
 
 /// All of a file's objects but its materials.
 #[derive(Default)]
 struct FbxContent<'a> {
     models: Vec<Model>,
-    skinning: Option<Skinning>,
-    blend_shapes: Option<BlendShapes<'a>>,
+    skinnings: Vec<Skinning>,
+    blend_shapes: Vec<BlendShapes<'a>>,
     take: Option<Take>,
 }
 
-impl FbxContent<'_> {
-    /// A file that stands alone. It has the intact mesh if the scene asks for that.
+impl<'a> FbxContent<'a> {
+    /// Adds the object's chunks and its skin, and their tracks to `take`.
+    fn add_animated(&mut self, object: &'a BakedObject<'_>, movers: Movers, take: &mut Take) {
+        let BakedObject { scene, animation } = object;
+        let rig = &animation.rig;
+        let models = &mut self.models;
+        let moved = if movers == Movers::Nodes || rig.chunks.is_empty() {
+            let first = models.len();
+            models.par_extend(rig.chunks.par_iter().map(|&id| Model::of_chunk(scene, id)));
+            Vec::from_iter(first..models.len())
+        } else {
+            self.skinnings.push_mut(Skinning::add(models, scene, rig)).bones().collect()
+        };
+
+        // Chunks that are nodes have no joints for their seams, whose tracks come last.
+        for (model, track) in moved.into_iter().zip(animation.joint_tracks()) {
+            take.add_track(models::id_of(models, model), &track, scene.base);
+        }
+        let Some(skin) = &animation.skin else { return };
+        let model = models.len();
+        let mesh = Some(FbxGeometry::of_skin(skin));
+        models.push(Model::new(scene.skin_name(), mesh).at(scene, DVec3::ZERO));
+        take.add_track(models::id_of(models, model), &skin.track, scene.base);
+        if skin.target_count() > 0 {
+            let first_shape = self.blend_shapes.iter().map(|own| own.skin.target_count()).sum();
+            take.add_morph_weights(self.blend_shapes.push_mut(BlendShapes {
+                skin,
+                model,
+                first_shape,
+            }));
+        }
+    }
+
+    /// Adds the intact mesh, if it is asked for. It lies exactly on the chunks, so it is hidden until a
+    /// game swaps the two.
+    fn add_hidden_intact(&mut self, scene: &ExportScene<'_>) {
+        if scene.includes_intact {
+            let intact = Model::new(scene.intact_name(), Some(FbxGeometry::intact(scene)));
+            // The mesh's vertices have the base in them already.
+            self.models.push(Model { is_hidden: true, ..intact.at(scene, -scene.base) });
+        }
+    }
+
+    /// A file that stands alone. The names of its images begin with `stem`.
     fn encode_with_images(
-        mut self,
-        scene: &ExportScene<'_>,
+        &self,
+        materials: &[SceneMaterial],
+        stem: &str,
         receipt: &str,
     ) -> Result<Vec<u8>, EncodeError> {
-        if scene.includes_intact {
-            // It lies exactly on the chunks, so it is hidden until a game swaps the two.
-            let intact = Model::new(scene.intact_name(), Some(FbxGeometry::intact(scene)));
-            self.models.push(Model { is_hidden: true, ..intact });
-        }
-        let images = FbxImages::new(&scene.materials, &scene.root_name())?;
-        self.encode(scene, &images, ImageStorage::Embedded, receipt)
+        self.encode(materials, &FbxImages::new(materials, stem)?, ImageStorage::Embedded, receipt)
     }
 
     fn encode(
         &self,
-        scene: &ExportScene<'_>,
+        materials: &[SceneMaterial],
         images: &FbxImages<'_>,
         storage: ImageStorage,
         receipt: &str,
     ) -> Result<Vec<u8>, EncodeError> {
         let mut counts = vec![
-            (ObjectClass::Material, scene.materials.len()),
+            (ObjectClass::Material, materials.len()),
             (ObjectClass::Texture, images.bindings.len()),
             (ObjectClass::Video, images.files.len()),
         ];
         for model in &self.models {
             counts.extend([(model.class(), 1), (model.attribute_class(), 1)]);
         }
-        counts.extend(self.skinning.iter().flat_map(Skinning::counts));
+        counts.extend(self.skinnings.iter().flat_map(Skinning::counts));
         counts.extend(self.blend_shapes.iter().flat_map(BlendShapes::counts));
         counts.extend(self.take.iter().flat_map(Take::counts));
 
@@ -155,11 +191,11 @@ impl FbxContent<'_> {
             nodes.node("GlobalSettings", &[], |nodes| write_settings(nodes, self.take.as_ref()))?;
             nodes.node("Definitions", &[], |nodes| write_definitions(nodes, &counts))?;
             nodes.node("Objects", &[], |nodes| {
-                materials::write(nodes, &scene.materials, images, storage)?;
+                materials::write(nodes, materials, images, storage)?;
                 self.write_objects(nodes)
             })?;
             nodes.node("Connections", &[], |nodes| {
-                materials::connect(nodes, &scene.materials, images)?;
+                materials::connect(nodes, materials, images)?;
                 self.connect(nodes)
             })
         })?;
@@ -168,10 +204,10 @@ impl FbxContent<'_> {
 
     fn write_objects(&self, nodes: &mut NodeWriter<'_>) -> WriteResult {
         models::write(nodes, &self.models)?;
-        if let Some(skinning) = &self.skinning {
+        for skinning in &self.skinnings {
             skinning.write(nodes, &self.models)?;
         }
-        if let Some(blend_shapes) = &self.blend_shapes {
+        for blend_shapes in &self.blend_shapes {
             blend_shapes.write(nodes)?;
         }
         if let Some(take) = &self.take {
@@ -182,10 +218,10 @@ impl FbxContent<'_> {
 
     fn connect(&self, nodes: &mut NodeWriter<'_>) -> WriteResult {
         models::connect(nodes, &self.models)?;
-        if let Some(skinning) = &self.skinning {
+        for skinning in &self.skinnings {
             skinning.connect(nodes)?;
         }
-        if let Some(blend_shapes) = &self.blend_shapes {
+        for blend_shapes in &self.blend_shapes {
             blend_shapes.connect(nodes)?;
         }
         if let Some(take) = &self.take {

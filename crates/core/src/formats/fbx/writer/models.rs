@@ -4,6 +4,7 @@ use blastlab_runtime::ChunkId;
 use glam::DVec3;
 
 use super::{
+    euler::angles_near,
     geometry::FbxGeometry,
     nodes::{
         self,
@@ -11,7 +12,10 @@ use super::{
         NodeWriter, ObjectClass, WriteResult,
     },
 };
-use crate::formats::scene::{ExportScene, HIDDEN_SCALE};
+use crate::formats::{
+    gltf::extras::turn_to_y_up,
+    scene::{ExportScene, HIDDEN_SCALE},
+};
 
 /// The id of the implicit node at the top of the scene.
 const ROOT_ID: i64 = 0;
@@ -23,6 +27,8 @@ pub(super) struct Model {
     /// The index of another model.
     pub parent: Option<usize>,
     pub translation: DVec3,
+    /// Euler angles in degrees.
+    pub rotation: DVec3,
     pub scale: f64,
     pub is_hidden: bool,
 }
@@ -30,16 +36,29 @@ pub(super) struct Model {
 impl Model {
     /// A model at the origin of the scene.
     pub fn new(name: String, mesh: Option<FbxGeometry>) -> Self {
-        Self { name, mesh, parent: None, translation: DVec3::ZERO, scale: 1.0, is_hidden: false }
+        Self {
+            name,
+            mesh,
+            parent: None,
+            translation: DVec3::ZERO,
+            rotation: DVec3::ZERO,
+            scale: 1.0,
+            is_hidden: false,
+        }
+    }
+
+    /// The same model at a point of the asset, turned as the asset is.
+    pub fn at(self, scene: &ExportScene<'_>, point: DVec3) -> Self {
+        let angles = angles_near(DVec3::ZERO, turn_to_y_up(scene.place.rotation));
+        Self { translation: scene.at_rest(point), rotation: angles.map(f64::to_degrees), ..self }
     }
 
     /// A bone at the chunk's centre of mass. A chunk that is still inside a larger one is shrunk away.
     pub fn bone_of(scene: &ExportScene<'_>, id: ChunkId) -> Self {
         let chunk = scene.asset.chunk(id);
         Self {
-            translation: scene.base + chunk.centroid(),
             scale: if chunk.is_support { 1.0 } else { HIDDEN_SCALE.into() },
-            ..Self::new(scene.chunk_name(id), None)
+            ..Self::new(scene.chunk_name(id), None).at(scene, chunk.centroid())
         }
     }
 
@@ -68,6 +87,9 @@ impl Model {
             nodes::TRANSLATION,
             self.translation.to_array().map(Real),
         )?;
+        if self.rotation != DVec3::ZERO {
+            nodes.property("Lcl Rotation", nodes::ROTATION, self.rotation.to_array().map(Real))?;
+        }
         if self.scale != 1.0 {
             nodes.property("Lcl Scaling", nodes::SCALING, [self.scale; 3].map(Real))?;
         }

@@ -47,6 +47,8 @@ pub(super) const NUMBER: PropertyType = PropertyType { name: "Number", label: ""
 pub(super) const COLOR: PropertyType = PropertyType { name: "Color", label: "", flags: "A" };
 pub(super) const TRANSLATION: PropertyType =
     PropertyType { name: "Lcl Translation", label: "", flags: "A" };
+pub(super) const ROTATION: PropertyType =
+    PropertyType { name: "Lcl Rotation", label: "", flags: "A" };
 pub(super) const SCALING: PropertyType =
     PropertyType { name: "Lcl Scaling", label: "", flags: "A" };
 pub(super) const VISIBILITY: PropertyType =

@@ -26,7 +26,7 @@ pub(super) struct Skinning {
 struct Cluster {
     /// The index of the bone's model.
     bone: usize,
-    /// Where the bone is in the file while the asset is whole.
+    /// Where the bone is among the mesh's vertices.
     pivot: DVec3,
     vertices: Range<i32>,
 }
@@ -41,7 +41,9 @@ impl Skinning {
         for &id in &rig.chunks {
             models.push(Model { parent: Some(root), ..Model::bone_of(scene, id) });
         }
-        let mut pivots = Vec::from_iter(models[first..].iter().map(|bone| bone.translation));
+        let mut pivots = Vec::from_iter(
+            rig.chunks.iter().map(|&id| scene.base + scene.asset.chunk(id).centroid()),
+        );
         for &seam in &rig.seams {
             let joint = rig.joint_of_chunk(seam[0]);
             let bone = Model::new(scene.seam_name(seam), None);
@@ -74,9 +76,10 @@ impl Skinning {
     pub fn write(&self, nodes: &mut NodeWriter<'_>, models: &[Model]) -> WriteResult {
         let matrix_of = |translation| DMat4::from_translation(translation).to_cols_array();
         let name = &models[self.mesh].name;
-        nodes.object(ObjectClass::Skin, 0, name, |nodes| nodes.field("Version", Int(101)))?;
-        for (index, Cluster { bone, pivot, vertices }) in self.clusters.iter().enumerate() {
-            nodes.object(ObjectClass::Cluster, index, &models[*bone].name, |nodes| {
+        nodes
+            .object(ObjectClass::Skin, self.mesh, name, |nodes| nodes.field("Version", Int(101)))?;
+        for Cluster { bone, pivot, vertices } in &self.clusters {
+            nodes.object(ObjectClass::Cluster, *bone, &models[*bone].name, |nodes| {
                 nodes.field("Version", Int(100))?;
                 nodes.field("Indexes", Ints(&Vec::from_iter(vertices.clone())))?;
                 nodes.field("Weights", Reals(&vec![1.0; vertices.len()]))?;
@@ -88,7 +91,7 @@ impl Skinning {
 
         let mut places = vec![(self.mesh, DVec3::ZERO), (self.root, DVec3::ZERO)];
         places.extend(self.clusters.iter().map(|cluster| (cluster.bone, cluster.pivot)));
-        nodes.object(ObjectClass::BindPose, 0, name, |nodes| {
+        nodes.object(ObjectClass::BindPose, self.mesh, name, |nodes| {
             nodes.field("Type", Text("BindPose"))?;
             nodes.field("Version", Int(100))?;
             nodes.field("NbPoseNodes", Int(places.len() as i32))?;
@@ -103,11 +106,14 @@ impl Skinning {
     }
 
     pub fn connect(&self, nodes: &mut NodeWriter<'_>) -> WriteResult {
-        let skin = ObjectClass::Skin.id(0);
+        let skin = ObjectClass::Skin.id(self.mesh);
         nodes.connect(skin, ObjectClass::Geometry.id(self.mesh))?;
-        for (index, cluster) in self.clusters.iter().enumerate() {
-            nodes.connect(ObjectClass::Cluster.id(index), skin)?;
-            nodes.connect(ObjectClass::Bone.id(cluster.bone), ObjectClass::Cluster.id(index))?;
+        for cluster in &self.clusters {
+            nodes.connect(ObjectClass::Cluster.id(cluster.bone), skin)?;
+            nodes.connect(
+                ObjectClass::Bone.id(cluster.bone),
+                ObjectClass::Cluster.id(cluster.bone),
+            )?;
         }
         Ok(())
     }

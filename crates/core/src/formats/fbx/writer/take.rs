@@ -4,7 +4,7 @@ use blastlab_runtime::Tick;
 use glam::{DVec3, Quat, Vec3};
 
 use super::{
-    blend_shapes::WEIGHT_PROPERTY,
+    blend_shapes::{BlendShapes, WEIGHT_PROPERTY},
     euler::angles_near,
     nodes::{
         self,
@@ -14,7 +14,7 @@ use super::{
 };
 use crate::formats::{
     gltf::extras::to_z_up,
-    scene::{CLIP_NAME, HIDDEN_SCALE, Keyframe, MorphSkin, NodeTrack},
+    scene::{CLIP_NAME, HIDDEN_SCALE, Keyframe, NodeTrack},
 };
 
 /// An FBX counts 46 186 158 000 units in a second, and a tick is a sixtieth of that.
@@ -92,11 +92,11 @@ impl Take {
         );
     }
 
-    pub fn add_morph_weights(&mut self, skin: &MorphSkin) {
+    pub fn add_morph_weights(&mut self, &BlendShapes { skin, first_shape, .. }: &BlendShapes<'_>) {
         for target in 0..skin.target_count() {
             let per_cents = skin.weights.iter().map(|key| 100.0 * key.value[target]).collect();
             self.properties.push(AnimatedProperty {
-                object: ObjectClass::ShapeChannel.id(target),
+                object: ObjectClass::ShapeChannel.id(first_shape + target),
                 name: WEIGHT_PROPERTY,
                 label: WEIGHT_PROPERTY,
                 times: skin.weights.iter().map(|key| time_of(key.tick)).collect(),

@@ -8,7 +8,7 @@ use gltf_json::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::document::{GlbDocument, GlbNode, ROOT};
+use super::document::{GlbDocument, GlbNode};
 use crate::formats::gltf::extras::ChunkExtras;
 
 /// How a GLB offers its colliders, which no two programs take alike.
@@ -132,7 +132,9 @@ fn add_unreal_hulls(document: &mut GlbDocument, node: usize, chunk: &ChunkExtras
     for (number, &hull) in chunk.colliders.iter().enumerate() {
         let name = format!("UCX_{}_{number:02}", document.nodes[node].name);
         document.meshes[hull as usize].name = Some(name.clone());
-        document
-            .add_node(ROOT, GlbNode { name, mesh: Some(hull), translation, ..GlbNode::default() });
+        document.add_node(
+            document.root,
+            GlbNode { name, mesh: Some(hull), translation, ..GlbNode::default() },
+        );
     }
 }

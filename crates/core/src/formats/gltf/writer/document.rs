@@ -5,7 +5,7 @@
 //! first, whereas an export is recognised, and its seal found, by how the file begins.
 
 use blastlab_runtime::ChunkId;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use gltf_json::{
     Accessor, Animation, Image, Index, Material, Mesh, Skin, Texture, buffer, mesh, texture,
 };
@@ -15,12 +15,11 @@ use serde_json::{Value, json};
 use super::buffer::GlbBuffer;
 use crate::formats::{
     EncodeError,
-    gltf::extras::{AssetExtras, ChunkExtras, TextureAnimationExtras, to_precise_y_up},
+    gltf::extras::{
+        AssetExtras, ChunkExtras, TextureAnimationExtras, to_precise_y_up, turn_to_y_up,
+    },
     scene::{ExportScene, HIDDEN_SCALE},
 };
-
-/// The index of the first node at the top of the scene. Most exports have no other there.
-pub(super) const ROOT: usize = 0;
 
 #[derive(Default, Serialize)]
 pub(super) struct GlbNode {
@@ -32,6 +31,8 @@ pub(super) struct GlbNode {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub translation: Option<DVec3>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub rotation: Option<Quat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub scale: Option<Vec3>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<usize>,
@@ -42,14 +43,23 @@ pub(super) struct GlbNode {
 }
 
 impl GlbNode {
+    /// An empty node at a point of the asset, turned as the asset is.
+    pub fn at(scene: &ExportScene<'_>, point: DVec3, name: String) -> Self {
+        let turn = scene.place.rotation;
+        Self {
+            name,
+            translation: Some(to_precise_y_up(scene.at_rest(point))),
+            rotation: if turn == Quat::IDENTITY { None } else { Some(turn_to_y_up(turn)) },
+            ..Self::default()
+        }
+    }
+
     /// An empty node at the chunk's centre of mass. A chunk that is still inside a larger one is hidden.
     pub fn of_chunk(scene: &ExportScene<'_>, id: ChunkId) -> Self {
         let chunk = scene.asset.chunk(id);
         Self {
-            name: scene.chunk_name(id),
-            translation: Some(to_precise_y_up(scene.base + chunk.centroid())),
             scale: if chunk.is_support { None } else { Some(Vec3::splat(HIDDEN_SCALE)) },
-            ..Self::default()
+            ..Self::at(scene, chunk.centroid(), scene.chunk_name(id))
         }
     }
 }
@@ -85,6 +95,9 @@ pub(super) struct GlbDocument {
     /// The indices of the nodes that have no parent.
     #[serde(skip)]
     top_nodes: Vec<usize>,
+    /// The index of the node above the chunks of the object that is being added.
+    #[serde(skip)]
+    pub root: usize,
     #[serde(skip)]
     pub buffer: GlbBuffer,
 }
@@ -111,7 +124,13 @@ struct GlbHeader<'a> {
 }
 
 impl GlbDocument {
-    /// Adds a node that has no parent. The first becomes [`ROOT`].
+    /// Begins an object, with a node that has no parent.
+    pub fn add_root(&mut self, node: GlbNode) {
+        self.root = self.nodes.len();
+        self.add_top_node(node);
+    }
+
+    /// Adds a node that has no parent.
     pub fn add_top_node(&mut self, node: GlbNode) {
         self.top_nodes.push(self.nodes.len());
         self.nodes.push(node);

@@ -11,7 +11,7 @@ mod morphs;
 mod skeleton;
 
 use blastlab_geometry::Bounds;
-use blastlab_runtime::{Bond, ChunkId, Tick};
+use blastlab_runtime::{Bond, ChunkId, Pose, Tick};
 use glam::DVec3;
 use gltf_json::{Index, Material};
 use serde_json::json;
@@ -20,7 +20,7 @@ pub use bodies::ColliderPreset;
 
 use self::{
     clip::ClipBuilder,
-    document::{GlbDocument, GlbNode, NodeExtras, ROOT},
+    document::{GlbDocument, GlbNode, NodeExtras},
     merged::MergedMesh,
     meshes::ChunkMeshes,
     skeleton::Skeleton,
@@ -30,7 +30,9 @@ use super::extras::{
 };
 use crate::formats::{
     EncodeError,
-    scene::{BakedAnimation, ExportScene, MorphSkin, Movers, Rig},
+    scene::{
+        BakedAnimation, BakedObject, ExportScene, MorphSkin, Movers, Palette, Rig, SceneMaterial,
+    },
 };
 
 /// A file with this generator opens again as a fractured asset.
@@ -39,6 +41,8 @@ const GENERATOR: &str = "Blastlab";
 const GENERATOR_WITH_DENTS: &str = "Blastlab export with dents";
 /// So must a file whose chunks are merged.
 const GENERATOR_OF_MERGED: &str = "Blastlab export with merged chunks";
+/// And one in which objects have places of their own.
+const GENERATOR_OF_SCENE: &str = "Blastlab export of a scene";
 
 // Each of the functions below takes a `receipt` for the file's header. It must begin with a blank
 // seal, for the caller to fill in.
@@ -75,37 +79,47 @@ pub(crate) fn encode_for_game(
     writer.finish(receipt)
 }
 
-/// A GLB that plays a run. It has no physics bodies, which would fall and fight the animation.
-pub(crate) fn encode_animation(
+/// A GLB of the intact asset, to which Godot gives a static body of the same shape.
+pub(crate) fn encode_scenery(
     scene: &ExportScene<'_>,
-    animation: &BakedAnimation,
-    movers: Movers,
     receipt: &str,
 ) -> Result<Vec<u8>, EncodeError> {
     let mut writer = GlbWriter::new(scene, ColliderPreset::Plain)?;
-    let rig = &animation.rig;
-    let nodes = if movers == Movers::Nodes || rig.chunks.is_empty() {
-        writer.add_chunks(rig.chunks.clone())
-    } else {
-        writer.mark_as_plain_mesh(GENERATOR_OF_MERGED);
-        let skeleton = Skeleton::at_centers(&mut writer.document, scene, rig);
-        skeleton.add_mesh(&mut writer.document, scene, rig, scene.merged_name())?;
-        skeleton.nodes
-    };
+    writer.mark_as_plain_mesh(GENERATOR_OF_MERGED);
+    let node = writer.intact_node(format!("{}-col", scene.intact_name()));
+    writer.document.add_node(writer.document.root, node);
+    writer.finish(receipt)
+}
 
-    let mut clip = ClipBuilder::new(to_y_up(scene.base));
-    // Chunks that are nodes have no joints for their seams, whose tracks come last.
-    for (&node, track) in nodes.iter().zip(animation.joint_tracks()) {
-        clip.add_track(node, &track, &mut writer.document.buffer);
-    }
-    if let Some(skin) = &animation.skin {
-        writer.mark_as_plain_mesh(GENERATOR_WITH_DENTS);
-        let node = writer.add_skin(skin);
-        clip.add_track(node, &skin.track, &mut writer.document.buffer);
-        clip.add_morph_weights(node, skin, &mut writer.document.buffer);
+/// A GLB that plays a run of at least one object. It has no physics bodies, which would fall and
+/// fight the animation.
+pub(crate) fn encode_animation(
+    objects: &[BakedObject<'_>],
+    movers: Movers,
+    receipt: &str,
+) -> Result<Vec<u8>, EncodeError> {
+    let palette = Palette::of(objects.iter().map(|object| object.scene));
+    let first = objects[0].scene;
+    let mut writer = GlbWriter::with_materials(first, ColliderPreset::Plain, &palette.materials)?;
+    let mut clip = ClipBuilder::new(to_y_up(first.base));
+    for (BakedObject { scene, animation }, materials) in objects.iter().zip(&palette.indices) {
+        let first_mesh = writer.document.meshes.len();
+        writer.begin_object(scene);
+        if objects.len() > 1 || scene.place != Pose::default() {
+            writer.mark_as_plain_mesh(GENERATOR_OF_SCENE);
+        }
+        writer.add_animated(animation, movers, &mut clip)?;
+        writer.add_hidden_intact();
+
+        // The meshes were written with the numbers that the object has for its materials.
+        let meshes = &mut writer.document.meshes[first_mesh..];
+        let primitives = meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives);
+        for material in primitives.filter_map(|primitive| primitive.material.as_mut()) {
+            *material = Index::new(materials[material.value()] as u32);
+        }
     }
     writer.document.animations.extend(clip.finish());
-    writer.finish(receipt)
+    writer.document.into_glb(writer.generator, receipt)
 }
 
 /// A GLB with the mesh that a shader moves by vertex animation textures. `bounds` holds the whole
@@ -144,11 +158,12 @@ pub(crate) fn encode_for_textures(
         extras: Some(NodeExtras::TextureAnimation(extras)),
         ..GlbNode::default()
     };
-    document.add_node(ROOT, node);
+    document.add_node(document.root, node);
     writer.finish(receipt)
 }
 
 struct GlbWriter<'a> {
+    /// The object that is being added.
     scene: &'a ExportScene<'a>,
     preset: ColliderPreset,
     hull_material: Option<Index<Material>>,
@@ -157,10 +172,21 @@ struct GlbWriter<'a> {
 }
 
 impl<'a> GlbWriter<'a> {
+    /// A writer for a file of one object.
     fn new(scene: &'a ExportScene<'a>, preset: ColliderPreset) -> Result<Self, EncodeError> {
+        let mut writer = Self::with_materials(scene, preset, &scene.materials)?;
+        writer.begin_object(scene);
+        Ok(writer)
+    }
+
+    /// A writer that has no nodes yet.
+    fn with_materials(
+        scene: &'a ExportScene<'a>,
+        preset: ColliderPreset,
+        materials: &[SceneMaterial],
+    ) -> Result<Self, EncodeError> {
         let mut document = GlbDocument::default();
-        document.add_top_node(root_of(scene));
-        materials::add_all(&mut document, &scene.materials)?;
+        materials::add_all(&mut document, materials)?;
         let hull_material = if preset.puts_hulls_in_scene() {
             Some(Index::push(&mut document.materials, materials::invisible()))
         } else {
@@ -169,22 +195,66 @@ impl<'a> GlbWriter<'a> {
         Ok(Self { scene, preset, hull_material, generator: GENERATOR, document })
     }
 
+    fn begin_object(&mut self, scene: &'a ExportScene<'a>) {
+        self.scene = scene;
+        self.document.add_root(root_of(scene));
+    }
+
     /// Keeps Blastlab from opening the file as a fractured asset, and drops the bonds from it.
     fn mark_as_plain_mesh(&mut self, generator: &'static str) {
         self.generator = generator;
-        self.document.nodes[ROOT].extras = None;
+        let root = self.document.root;
+        self.document.nodes[root].extras = None;
     }
 
     fn finish(mut self, receipt: &str) -> Result<Vec<u8>, EncodeError> {
-        const VISIBILITY: &str = "KHR_node_visibility";
-        if self.scene.includes_intact {
-            // It lies exactly on the chunks, so it is hidden until a game swaps the two.
-            let extensions = Some(json!({ VISIBILITY: { "visible": false } }));
-            let node = GlbNode { extensions, ..self.intact_node(self.scene.intact_name()) };
-            self.document.extensions_used.push(VISIBILITY);
-            self.document.add_top_node(node);
-        }
+        self.add_hidden_intact();
         self.document.into_glb(self.generator, receipt)
+    }
+
+    /// Adds the intact mesh, if it is asked for. It lies exactly on the chunks, so it is hidden until a
+    /// game swaps the two.
+    fn add_hidden_intact(&mut self) {
+        const VISIBILITY: &str = "KHR_node_visibility";
+        if !self.scene.includes_intact {
+            return;
+        }
+        let extensions = Some(json!({ VISIBILITY: { "visible": false } }));
+        let node = GlbNode { extensions, ..self.intact_node(self.scene.intact_name()) };
+        if !self.document.extensions_used.contains(&VISIBILITY) {
+            self.document.extensions_used.push(VISIBILITY);
+        }
+        self.document.add_top_node(node);
+    }
+
+    /// Adds the object's chunks and its skin, and their tracks to `clip`.
+    fn add_animated(
+        &mut self,
+        animation: &BakedAnimation,
+        movers: Movers,
+        clip: &mut ClipBuilder,
+    ) -> Result<(), EncodeError> {
+        let (scene, rig) = (self.scene, &animation.rig);
+        let nodes = if movers == Movers::Nodes || rig.chunks.is_empty() {
+            self.add_chunks(rig.chunks.clone())
+        } else {
+            self.mark_as_plain_mesh(GENERATOR_OF_MERGED);
+            let skeleton = Skeleton::at_centers(&mut self.document, scene, rig);
+            skeleton.add_mesh(&mut self.document, scene, rig, scene.merged_name())?;
+            skeleton.nodes
+        };
+
+        // Chunks that are nodes have no joints for their seams, whose tracks come last.
+        for (&node, track) in nodes.iter().zip(animation.joint_tracks()) {
+            clip.add_track(node, &track, &mut self.document.buffer);
+        }
+        if let Some(skin) = &animation.skin {
+            self.mark_as_plain_mesh(GENERATOR_WITH_DENTS);
+            let node = self.add_skin(skin);
+            clip.add_track(node, &skin.track, &mut self.document.buffer);
+            clip.add_morph_weights(node, skin, &mut self.document.buffer);
+        }
+        Ok(())
     }
 
     /// Returns the index of each chunk's node.
@@ -201,7 +271,8 @@ impl<'a> GlbWriter<'a> {
             primitives.push(builder.write(Some(Index::new(material as u32)), &mut document.buffer));
         }
         let mesh = Some(document.add_mesh(name.clone(), primitives));
-        let node = document.add_node(ROOT, GlbNode { mesh, ..GlbNode::of_chunk(scene, meshes.id) });
+        let node = document
+            .add_node(document.root, GlbNode { mesh, ..GlbNode::of_chunk(scene, meshes.id) });
 
         let mut colliders = Vec::new();
         for (number, hull) in meshes.hulls.iter().enumerate() {
@@ -218,7 +289,11 @@ impl<'a> GlbWriter<'a> {
     fn intact_node(&mut self, name: String) -> GlbNode {
         let primitives = MergedMesh::intact(self.scene).write_rigid(&mut self.document.buffer);
         let mesh = Some(self.document.add_mesh(name.clone(), primitives));
-        GlbNode { name, mesh, ..GlbNode::default() }
+        if self.scene.place == Pose::default() {
+            GlbNode { name, mesh, ..GlbNode::default() }
+        } else {
+            GlbNode { mesh, ..GlbNode::at(self.scene, DVec3::ZERO, name) }
+        }
     }
 
     /// Returns the index of the skin's node.
@@ -227,11 +302,9 @@ impl<'a> GlbWriter<'a> {
         let primitives = morphs::primitives_of(skin, &mut self.document.buffer);
         let node = GlbNode {
             mesh: Some(self.document.add_mesh(name.clone(), primitives)),
-            translation: Some(to_precise_y_up(self.scene.base)),
-            name,
-            ..GlbNode::default()
+            ..GlbNode::at(self.scene, DVec3::ZERO, name)
         };
-        self.document.add_node(ROOT, node)
+        self.document.add_node(self.document.root, node)
     }
 }
 

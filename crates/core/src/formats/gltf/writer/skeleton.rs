@@ -5,7 +5,7 @@ use gltf_json::{Index, Skin};
 
 use super::{
     buffer::ViewKind,
-    document::{GlbDocument, GlbNode, ROOT},
+    document::{GlbDocument, GlbNode},
     merged::MergedMesh,
 };
 use crate::formats::{
@@ -21,7 +21,7 @@ const MOST_JOINTS: usize = 1 << 16;
 pub(super) struct Skeleton {
     /// The index of each joint's node.
     pub nodes: Vec<usize>,
-    /// Where each joint is in the file while the asset is whole, with Z up.
+    /// Where each joint is among the mesh's vertices, with Z up.
     pivots: Vec<DVec3>,
 }
 
@@ -31,7 +31,7 @@ impl Skeleton {
     pub fn at_origin(document: &mut GlbDocument, scene: &ExportScene<'_>, rig: &Rig) -> Self {
         let chunk_names = rig.chunks.iter().map(|&id| scene.chunk_name(id));
         let seam_names = rig.seams.iter().map(|&seam| scene.seam_name(seam));
-        let add = |name| document.add_node(ROOT, GlbNode { name, ..GlbNode::default() });
+        let add = |name| document.add_node(document.root, GlbNode { name, ..GlbNode::default() });
         let nodes = chunk_names.chain(seam_names).map(add).collect();
         Self { nodes, pivots: vec![DVec3::ZERO; rig.joint_count()] }
     }
@@ -42,7 +42,7 @@ impl Skeleton {
         let mut nodes = Vec::new();
         let mut pivots = Vec::new();
         for &id in &rig.chunks {
-            nodes.push(document.add_node(ROOT, GlbNode::of_chunk(scene, id)));
+            nodes.push(document.add_node(document.root, GlbNode::of_chunk(scene, id)));
             pivots.push(scene.base + scene.asset.chunk(id).centroid());
         }
         for &seam in &rig.seams {

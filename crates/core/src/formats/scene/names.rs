@@ -7,7 +7,7 @@ const LONGEST: usize = 36;
 
 /// A name with only ASCII letters, digits and `_`, or `fallback` if nothing is left of it. Other
 /// letters are spelt by their code points, so that names in other scripts stay apart.
-pub(super) fn portable_name(name: &str, fallback: &str) -> String {
+pub(crate) fn portable_name(name: &str, fallback: &str) -> String {
     let mut spelt = String::new();
     for letter in name.chars() {
         if letter.is_ascii_alphanumeric() {
@@ -30,7 +30,7 @@ pub(super) fn portable_name(name: &str, fallback: &str) -> String {
 
 /// Hands out each name once, whatever its letter case.
 #[derive(Default)]
-pub(super) struct UniqueNames {
+pub(crate) struct UniqueNames {
     /// In lower case.
     taken: HashSet<String>,
 }
